@@ -1,0 +1,33 @@
+package scene
+
+import "unicode/utf8"
+
+// matchGlob reports whether name matches a glob of * (any text) and ? (one
+// character). Unlike a path's, it gives no meaning to slashes and brackets,
+// which oids may hold.
+func matchGlob(glob, name string) bool {
+	g, n := 0, 0
+	starG, starN := -1, 0 // where to go on when the last star must take more
+	for n < len(name) {
+		switch {
+		case g < len(glob) && glob[g] == '*':
+			g++
+			starG, starN = g, n
+		case g < len(glob) && glob[g] == '?':
+			_, size := utf8.DecodeRuneInString(name[n:])
+			g, n = g+1, n+size
+		case g < len(glob) && glob[g] == name[n]:
+			g, n = g+1, n+1
+		case starG >= 0:
+			_, size := utf8.DecodeRuneInString(name[starN:])
+			starN += size
+			g, n = starG, starN
+		default:
+			return false
+		}
+	}
+	for g < len(glob) && glob[g] == '*' {
+		g++
+	}
+	return g == len(glob)
+}

@@ -1,0 +1,94 @@
+package scene
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+)
+
+// The names that stamp built tables, so that other tools can tell what they hold.
+const (
+	SchemaVersion   = 4
+	ContractsPin    = "lsd-runtime-scene-v4"
+	Contract        = "lsd:runtime"
+	ObjectNamespace = "lsd-runtime/object@1"
+	ObjectArchetype = "object"
+	DefaultShader   = "lsd-shader/standard"
+)
+
+// MintOID returns the oid of a row that was given none: its name, or else
+// object_<row>, counted from 0 in the order of the file.
+func MintOID(name string, row int) string {
+	if name != "" {
+		return name
+	}
+	return "object_" + strconv.Itoa(row)
+}
+
+// IDFor returns the scene id of a member: the explicit one where its
+// parameters give that, and otherwise one derived from the member's id.
+func IDFor(member, explicit string) string {
+	if explicit != "" {
+		return explicit
+	}
+	return "scene:" + member
+}
+
+// StableEID returns a positive 63-bit id that depends on nothing but its
+// arguments: the XXH3-64 of the three, joined by NUL bytes, less its top bit.
+func StableEID(owner, archetype, oid string) int64 {
+	return max(int64(xxh3.HashString(owner+"\x00"+archetype+"\x00"+oid)&math.MaxInt64), 1)
+}
+
+// ObjectEID returns the id of an object that holds across edits, builds and releases.
+func ObjectEID(sceneID, oid string) int64 { return StableEID(sceneID, ObjectArchetype, oid) }
+
+// SceneID returns the id that the eids of the member's objects are derived from.
+func (m *Member) SceneID() string {
+	if c := m.Params.Column("scene_id"); c != nil && c.Type == TypeText {
+		return IDFor(m.ID, c.Text(0))
+	}
+	return IDFor(m.ID, "")
+}
+
+// EID returns an object's [ObjectEID].
+func (b *Bundle) EID(row Row) int64 { return ObjectEID(b.MemberOf(row).SceneID(), b.OID(row)) }
+
+// RowsByEID returns the row of every eid.
+func (b *Bundle) RowsByEID() map[int64]Row {
+	rows := make(map[int64]Row, b.objects)
+	for row := range Row(b.objects) {
+		rows[b.EID(row)] = row
+	}
+	return rows
+}
+
+// MeshFingerprint returns 16 hex digits that change when the set of meshes in
+// use changes or the bytes of one do, and with nothing else: a key for a cache
+// of geometry.
+func (b *Bundle) MeshFingerprint() string {
+	h := xxh3.New()
+	for _, mesh := range b.meshes() {
+		file, node, _ := strings.Cut(mesh, "#")
+		content, embedded := b.File(file)
+		if !embedded {
+			content = []byte(file)
+		}
+		_, _ = h.Write(binary.LittleEndian.AppendUint64(nil, xxh3.Hash(content)))
+		_, _ = h.WriteString(node + "\x00")
+	}
+	return fmt.Sprintf("%016x", h.Sum64())
+}
+
+// validMemberID keeps out of an id the characters that member/oid and --set
+// give a meaning to, and those that a file's name cannot hold.
+func validMemberID(id string) bool {
+	const longest = 100
+	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
+	return id != "" && len(id) <= longest && !strings.ContainsFunc(id, odd)
+}

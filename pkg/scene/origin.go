@@ -1,0 +1,3 @@
+package scene
+
+type origin struct{}

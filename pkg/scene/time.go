@@ -1,0 +1,136 @@
+package scene
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Limits of the clock.
+const (
+	MaxRate  = 100_000 // keeps ticks ten times further apart than the tolerance of a time
+	MaxTicks = 1 << 42 // 500 days at MaxRate; keeps a time in microseconds in an int64 at any rate
+)
+
+// tolerance is how near a time must be to a tick to be that tick.
+const tolerance = time.Microsecond
+
+// Rate is a whole number of ticks a second.
+type Rate int
+
+// Valid reports whether the rate is from 1 to [MaxRate].
+func (r Rate) Valid() bool { return r >= 1 && r <= MaxRate }
+
+// Micros returns ⌊ticks × 1,000,000 / rate⌋.
+func (r Rate) Micros(ticks int64) int64 { return ticks * 1_000_000 / int64(r) }
+
+// Floor returns the last tick that is not after d.
+func (r Rate) Floor(d time.Duration) int64 {
+	return r.scale(uint64(max(d, 0))+uint64(tolerance), 0)
+}
+
+// Ceil returns the first tick that is not before d.
+func (r Rate) Ceil(d time.Duration) int64 {
+	return r.scale(uint64(max(d, tolerance)-tolerance), uint64(time.Second)-1)
+}
+
+// scale returns ⌊(nanos × rate + bias) / 10⁹⌋, exactly.
+func (r Rate) scale(nanos, bias uint64) int64 {
+	hi, lo := bits.Mul64(nanos, uint64(r))
+	lo, carry := bits.Add64(lo, bias, 0)
+	ticks, _ := bits.Div64(hi+carry, lo, uint64(time.Second))
+	return int64(ticks)
+}
+
+// Ticks returns a time in ticks: a whole number where it is within 1 µs of a
+// tick, and a fraction otherwise.
+func (r Rate) Ticks(s Seconds) float64 {
+	ticks := float64(float64(s) * float64(r))
+	whole := math.Round(ticks)
+	if math.Abs(ticks-whole) <= float64(r)*tolerance.Seconds() {
+		return whole
+	}
+	return ticks
+}
+
+// Seconds is a time. As a field of a row struct it is read from a number of
+// seconds, a duration, or text such as "150ms".
+type Seconds float64
+
+// Moment is a time argument: a tick ("120") or a duration from tick 0 ("2.5s").
+// The zero value is no time at all, which is not the same as tick 0.
+type Moment struct {
+	text     string
+	tick     int64
+	duration time.Duration
+}
+
+// Tick returns the moment of a tick.
+func Tick(tick int64) Moment { return Moment{text: strconv.FormatInt(tick, 10), tick: tick} }
+
+// ParseMoment reads a time argument.
+func ParseMoment(text string) (Moment, error) {
+	text = strings.TrimSpace(text)
+	tick, tickErr := strconv.ParseInt(text, 10, 64)
+	d, durationErr := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	switch {
+	case tickErr == nil && tick > MaxTicks:
+		return Moment{}, fault.New(fault.Limit, "tick %d is past the limit of %d", tick, int64(MaxTicks))
+	case tickErr == nil && tick >= 0:
+		return Tick(tick), nil
+	case durationErr == nil && d >= 0:
+		return Moment{text: text, duration: d}, nil
+	}
+	return Moment{}, fault.New(fault.Usage, "expected a tick or a duration, not below 0, found %q", text).
+		Hintf("a whole number is a tick (120); a duration has a unit (2.5s, 150ms, 1h)")
+}
+
+// IsSet reports whether the moment holds a time.
+func (m Moment) IsSet() bool { return m.text != "" }
+
+// Floor returns the last tick that is not after the moment.
+func (m Moment) Floor(r Rate) int64 { return min(m.tick+r.Floor(m.duration), MaxTicks) }
+
+// Ceil returns the first tick that is not before the moment.
+func (m Moment) Ceil(r Rate) int64 { return min(m.tick+r.Ceil(m.duration), MaxTicks) }
+
+// String returns the moment as [ParseMoment] reads it, or "" for none.
+func (m Moment) String() string { return m.text }
+
+// MarshalText returns [Moment.String].
+func (m Moment) MarshalText() ([]byte, error) { return []byte(m.text), nil }
+
+// UnmarshalText reads what [Moment.MarshalText] wrote.
+func (m *Moment) UnmarshalText(text []byte) (err error) {
+	*m = Moment{}
+	if len(text) > 0 {
+		*m, err = ParseMoment(string(text))
+	}
+	return err
+}
+
+// Window is the stretch of play time, [Start, End), in which a member plays.
+// Either end may be unset.
+type Window struct {
+	Start Moment `json:"start,omitzero"`
+	End   Moment `json:"end,omitzero"`
+}
+
+// Interval is a half-open range of play ticks.
+type Interval struct{ Start, End int64 }
+
+// Ticks returns the play ticks inside the window.
+func (w Window) Ticks(r Rate) Interval {
+	ticks := Interval{Start: w.Start.Ceil(r), End: math.MaxInt64}
+	if w.End.IsSet() {
+		ticks.End = w.End.Ceil(r)
+	}
+	return ticks
+}
+
+// Contains reports whether a play tick is inside the interval.
+func (i Interval) Contains(play int64) bool { return i.Start <= play && play < i.End }

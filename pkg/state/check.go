@@ -1,0 +1,65 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/ecs"
+)
+
+// Check verifies a schema that came from outside, for a scene of so many
+// objects, so that nothing that reads it need doubt it.
+func (s *Schema) Check(objects int) error {
+	for i := range s.Fields {
+		f := &s.Fields[i]
+		if i > 0 && CompareFields(s.Fields[i-1], *f) >= 0 {
+			return fmt.Errorf("field %q is repeated or out of order", f.FullName())
+		}
+		if err := f.check(objects); err != nil {
+			return fmt.Errorf("field %q: %w", f.FullName(), err)
+		}
+	}
+	for _, want := range []struct {
+		owner, name string
+		extent      Extent
+		kind        ecs.Kind
+		parts       int
+	}{
+		{OwnerScene, "position", PerObject, ecs.Float64, 3},
+		{OwnerScene, "rotation", PerObject, ecs.Float64, 4},
+		{OwnerScene, "alive", PerObject, ecs.Bool, 1},
+		{OwnerRuntime, "clock", PerWorld, ecs.Int64, 1},
+	} {
+		i, ok := s.Index(want.owner, want.name)
+		if !ok || s.Fields[i].Extent != want.extent || s.Fields[i].Class != Hashed || !s.Fields[i].madeOf(want.kind, want.parts) {
+			return fmt.Errorf("field %s.%s is missing or has another shape", want.owner, want.name)
+		}
+	}
+	for i, a := range s.Actions {
+		if a.Seat < 0 || i > 0 && CompareActions(s.Actions[i-1], a) >= 0 {
+			return fmt.Errorf("action %q of seat %d is repeated or out of order", a.Name, a.Seat)
+		}
+	}
+	return nil
+}
+
+func (f *Field) madeOf(kind ecs.Kind, parts int) bool {
+	return len(f.Layout) == parts && !slices.ContainsFunc(f.Layout, func(p ecs.Part) bool { return p.Kind != kind })
+}
+
+func (f *Field) check(objects int) error {
+	switch {
+	case !slices.Contains([]Extent{PerObject, PerWorld, PerEntity, Table, Events}, f.Extent):
+		return fmt.Errorf("unknown extent %q", f.Extent)
+	case !slices.Contains([]Class{Hashed, Unhashed, Derived}, f.Class):
+		return fmt.Errorf("unknown class %q", f.Class)
+	case len(f.Layout) == 0 || slices.ContainsFunc(f.Layout, func(p ecs.Part) bool { return p.Kind.Size() == 0 }):
+		return errors.New("its layout is empty or has an unknown kind")
+	case f.Extent == Events && (len(f.Layout) < 2 || f.Layout[0].Kind != ecs.Int32 || f.Layout[1].Kind != ecs.Int32):
+		return errors.New("an event does not start with two rows")
+	case !f.Rows.within(objects) || slices.ContainsFunc(f.Claims, func(c Claim) bool { return !c.Rows.within(objects) }):
+		return errors.New("its rows are out of order or outside the scene")
+	}
+	return nil
+}

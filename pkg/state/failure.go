@@ -1,0 +1,56 @@
+package state
+
+import "fmt"
+
+// FailureKind says how a run failed.
+type FailureKind string
+
+// The ways in which a run fails. Only after a failed check is the tick whole,
+// with state and hashes.
+const (
+	FailedCheck FailureKind = "check"      // a system found a condition false
+	Panicked    FailureKind = "panic"      // a system panicked
+	NotFinite   FailureKind = "not_finite" // a field turned NaN or infinite
+	Errored     FailureKind = "error"      // a system or a command's commit returned an error
+)
+
+// Failure is what ended a run early. Playing the same inputs meets it again.
+type Failure struct {
+	Kind    FailureKind `json:"kind"`
+	Tick    int64       `json:"tick"` // the tick that the step was reaching
+	System  string      `json:"system"`
+	Name    string      `json:"name,omitempty"` // of the check, or of the field
+	Member  string      `json:"member,omitempty"`
+	OID     string      `json:"oid,omitempty"`
+	Message string      `json:"message,omitempty"`
+	// Stack is where a panic came from. It holds paths, so a trace never stores it.
+	Stack string `json:"-"`
+}
+
+// Same reports whether two failures agree in all but their wording.
+func (f *Failure) Same(g *Failure) bool {
+	if f == nil || g == nil {
+		return f == g
+	}
+	a, b := *f, *g
+	a.Message, a.Stack, b.Message, b.Stack = "", "", "", ""
+	return a == b
+}
+
+// Error names the tick, the system and, where there is one, the object.
+func (f *Failure) Error() string {
+	object := ""
+	if f.OID != "" {
+		object = fmt.Sprintf(" for %q", f.Member+"/"+f.OID)
+	}
+	switch f.Kind {
+	case FailedCheck:
+		return fmt.Sprintf("tick %d: check %q failed%s", f.Tick, f.Name, object)
+	case NotFinite:
+		return fmt.Sprintf("tick %d: system %s made %s %s%s", f.Tick, f.System, f.Name, f.Message, object)
+	case Panicked:
+		return fmt.Sprintf("tick %d: system %s panicked: %s", f.Tick, f.System, f.Message)
+	default:
+		return fmt.Sprintf("tick %d: system %s failed: %s", f.Tick, f.System, f.Message)
+	}
+}

@@ -1,0 +1,136 @@
+// Package state is the vocabulary that a world and a trace share: which fields
+// a simulation has, their values at one tick, their hashes, and the input that
+// leads from one tick to the next.
+//
+// It is data alone. It knows no system and no file format, so a [Frame] reads
+// the same whether a world filled it or a trace did.
+package state
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// The owners of the fields that every world has.
+const (
+	OwnerScene   = "scene"   // position, rotation, scale, enabled, alive and color
+	OwnerRuntime = "runtime" // clock, seats and paused
+)
+
+// Schema says what a world's state is made of.
+type Schema struct {
+	Version  int      `json:"version"`  // of the runtime's own behaviour
+	Systems  []System `json:"systems"`  // in run order
+	Fields   []Field  `json:"fields"`   // sorted by owner and then name
+	Actions  []Action `json:"actions"`  // sorted by seat and then name
+	Commands []string `json:"commands"` // sorted
+}
+
+// System names one behaviour version of a system.
+type System struct {
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+}
+
+// Extent says what the rows of a field stand for.
+type Extent string
+
+// The extents of a field.
+const (
+	PerObject Extent = "object" // one row for every object of the scene
+	PerWorld  Extent = "world"  // one row
+	PerEntity Extent = "entity" // one row for every entity slot of an attached world
+	Table     Extent = "table"  // any number of rows
+	Events    Extent = "events" // one row for each time that an event occurred in this tick: a, b, then its data
+)
+
+// Class says what the runtime does with a field.
+type Class string
+
+// The classes of a field.
+const (
+	Hashed   Class = "state"    // captured, and part of state_hash
+	Unhashed Class = "unhashed" // captured but never hashed, like a colour
+	Derived  Class = "derived"  // neither: rebuilt from state after a restore
+)
+
+// Field is one column of state.
+type Field struct {
+	Owner  string     `json:"owner"`
+	Name   string     `json:"name"`
+	Layout ecs.Layout `json:"layout"`
+	Extent Extent     `json:"extent"`
+	Class  Class      `json:"class"`
+	// World names the attached world that the field belongs to, if any.
+	World string `json:"world,omitempty"`
+	// Rows are the objects that have a per-object field. Its other rows are zero.
+	Rows Runs `json:"rows,omitempty"`
+	// Claims say which system writes which rows of a per-object field, in run order.
+	Claims []Claim           `json:"claims,omitempty"`
+	Info   scene.Info        `json:"info,omitzero"`
+	Parts  []scene.NamedInfo `json:"parts,omitempty"`
+}
+
+// Claim is the rows of a field that one system alone writes.
+type Claim struct {
+	System string `json:"system"`
+	Rows   Runs   `json:"rows"`
+}
+
+// FullName returns owner.name.
+func (f *Field) FullName() string { return f.Owner + "." + f.Name }
+
+// Saved reports whether a capture and a checkpoint hold the field.
+func (f *Field) Saved() bool { return f.Class != Derived }
+
+// Framed reports whether a trace of frames holds the field at every tick:
+// every saved field does, but for a system's own tables.
+func (f *Field) Framed() bool { return f.Saved() && (f.Extent != Table || f.World != "") }
+
+// ClaimedBy returns the system that has claimed a row, or "".
+func (f *Field) ClaimedBy(row scene.Row) string {
+	for _, c := range f.Claims {
+		if c.Rows.Contains(row) {
+			return c.System
+		}
+	}
+	return ""
+}
+
+// Index returns the place of a field in Fields.
+func (s *Schema) Index(owner, name string) (int, bool) {
+	return slices.BinarySearchFunc(s.Fields, Field{Owner: owner, Name: name}, CompareFields)
+}
+
+// CompareFields is the order of [Schema.Fields].
+func CompareFields(a, b Field) int {
+	return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Name, b.Name))
+}
+
+// Mark is what one of a tick's 2-byte hashes covers.
+type Mark struct {
+	Field    int    // index in Fields
+	Claimant string // the system whose rows it covers, or "" for the whole field
+}
+
+// Marks lists a tick's 2-byte hashes: one for each hashed field, followed, if
+// several systems share the field, by one for each of them.
+func (s *Schema) Marks() []Mark {
+	var marks []Mark
+	for i := range s.Fields {
+		f := &s.Fields[i]
+		if f.Class != Hashed {
+			continue
+		}
+		marks = append(marks, Mark{Field: i})
+		if len(f.Claims) > 1 {
+			for _, c := range f.Claims {
+				marks = append(marks, Mark{Field: i, Claimant: c.System})
+			}
+		}
+	}
+	return marks
+}
