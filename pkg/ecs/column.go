@@ -3,6 +3,7 @@ package ecs
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 )
@@ -47,17 +48,18 @@ func (c *Column) RowSize() int { return c.size }
 func (c *Column) Len() int { return c.rows }
 
 // Bytes returns all rows, for reading only.
-func (c *Column) Bytes() []byte { return c.data }
+func (c *Column) Bytes() []byte { return slices.Clip(c.data) }
 
 // Block returns the rows of one block, for reading only.
 func (c *Column) Block(b int) []byte {
-	return c.data[b*BlockRows*c.size : min((b+1)*BlockRows, c.rows)*c.size]
+	return slices.Clip(c.data[b*BlockRows*c.size : min((b+1)*BlockRows, c.rows)*c.size])
 }
 
 // WriteBytes stamps rows [lo, hi) and returns them for writing.
 func (c *Column) WriteBytes(lo, hi int) []byte {
+	rows := c.Bytes()[lo*c.size : hi*c.size : hi*c.size]
 	c.stamp(lo, hi)
-	return c.data[lo*c.size : hi*c.size : hi*c.size]
+	return rows
 }
 
 // Stamps returns the stamp of each block, for reading only.
