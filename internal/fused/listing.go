@@ -1,0 +1,62 @@
+package fused
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A listing is what the go command prints under -S. For each package it has a
+// heading, then a line for each symbol followed by indented contents:
+//
+//	# example.com/mix
+//	example.com/mix.Blend STEXT size=16 args=0x18 locals=0x0
+//		0x0000 00000 (/src/mix/blend.go:4)	FMADDD	F0, F2, F1, F0
+
+// fusedMnemonic matches the scalar and vector multiply-adds of both targets,
+// such as FNMSUBD and VFMLA on arm64, and VFMADD231SD on amd64.
+const fusedMnemonic = `V?FN?M(?:ADD|SUB|LA|LS)\w*`
+
+// scanListing returns the fused instructions in a listing, and the import paths
+// of the packages for which it shows any instruction at all.
+func scanListing(target, listing string) (findings []Finding, listed map[string]bool) {
+	instruction := regexp.MustCompile(`^\t0x\w+ \d+ \(.*\)\t[A-Z]`)
+	fused := regexp.MustCompile(`^\t0x\w+ \d+ \((.*?)(?::(\d+))?\)\t(` + fusedMnemonic + `)\s`)
+	listed = map[string]bool{}
+	var pkg, function string
+	for line := range strings.Lines(listing) {
+		if path, ok := strings.CutPrefix(line, "# "); ok {
+			pkg = strings.TrimSpace(path)
+			continue
+		}
+		if !strings.HasPrefix(line, "\t") {
+			function, _, _ = strings.Cut(line, " STEXT")
+			continue
+		}
+		if !listed[pkg] && instruction.MatchString(line) {
+			listed[pkg] = true
+		}
+		// A listing can run to millions of lines: spare most of them the regexp.
+		if !strings.Contains(line, ")\tF") && !strings.Contains(line, ")\tVF") {
+			continue
+		}
+		if m := fused.FindStringSubmatch(line); m != nil {
+			n, _ := strconv.Atoi(m[2]) // Zero for generated code, which has no line.
+			findings = append(findings, Finding{Target: target, File: m[1], Line: n, Instruction: m[3], Function: function})
+		}
+	}
+	return findings, listed
+}
+
+// complaints returns what the go command printed apart from assembly, each line
+// after a newline.
+func complaints(output string) string {
+	assembly := regexp.MustCompile(`^(# |\t0x|\trel )| S[A-Z]+ .*size=\d`)
+	var text strings.Builder
+	for line := range strings.Lines(output) {
+		if !assembly.MatchString(line) {
+			text.WriteString("\n" + strings.TrimRight(line, "\n"))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,4 @@
+// Package handwritten fuses in an assembly file.
+package handwritten
+
+func Lanes()

@@ -1,0 +1,3 @@
+TEXT ·Lanes(SB), 4, $0-0
+	VFMADD231PS Y0, Y1, Y2
+	RET

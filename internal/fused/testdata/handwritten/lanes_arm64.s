@@ -1,0 +1,3 @@
+TEXT ·Lanes(SB), 4, $0-0
+	VFMLA V0.S4, V1.S4, V2.S4
+	RET
