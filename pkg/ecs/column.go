@@ -163,7 +163,12 @@ func (d Dense[T]) Write(lo, hi int) []T {
 }
 
 // At stamps one row and returns it for writing.
-func (d Dense[T]) At(row int) *T { return &d.Write(row, row+1)[0] }
+func (d Dense[T]) At(row int) *T {
+	value := &d.Read()[row]
+	d.stamps[uint(row)/BlockRows] = d.now
+	d.touch()
+	return value
+}
 
 // Append adds one row at the end.
 func (d Dense[T]) Append(value T) {

@@ -133,9 +133,11 @@ func (w *World) destroy(index int) {
 	for _, c := range w.components {
 		c.remove(index)
 	}
+	if index < w.nextFree || w.alive.count == w.slots {
+		w.nextFree = index
+	}
 	w.alive.remove(index)
 	reuses := w.reuses.At(index)
 	*reuses = (*reuses + 1) % math.MaxUint32
-	w.nextFree = min(w.nextFree, index)
 	w.counters.At(0).Destroyed++
 }
