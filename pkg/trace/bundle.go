@@ -1,0 +1,113 @@
+package trace
+
+import (
+	"bytes"
+
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// bundleJSON is the shape of a bundle. Its columns' values and its files'
+// bytes follow in binary, in the order in which they are named here.
+type bundleJSON struct {
+	Name     text         `json:"name"`
+	Up       scene.Axis   `json:"up"`
+	Rate     scene.Rate   `json:"rate"`
+	Substeps int          `json:"substeps"`
+	Members  []memberJSON `json:"members"`
+	Files    []text       `json:"files,omitzero"`
+}
+
+type memberJSON struct {
+	ID      text         `json:"id"`
+	Role    text         `json:"role"`
+	Version int          `json:"version,omitzero"`
+	Window  scene.Window `json:"window,omitzero"`
+	Params  *tableJSON   `json:"params,omitzero"`
+	Objects *tableJSON   `json:"objects,omitzero"`
+	Tables  []tableJSON  `json:"tables,omitzero"`
+	Paths   []pathJSON   `json:"paths,omitzero"`
+}
+
+type tableJSON struct {
+	Port    text         `json:"port"`
+	Rows    int          `json:"rows"`
+	Columns []columnJSON `json:"columns,omitzero"`
+}
+
+type columnJSON struct {
+	Name text       `json:"name"`
+	Type scene.Type `json:"type"`
+}
+
+type pathJSON struct {
+	Port text `json:"port"`
+	File text `json:"file"`
+}
+
+func describeBundle(b *scene.Bundle) bundleJSON {
+	return bundleJSON{
+		Name: text(b.Name), Up: b.Up, Rate: b.Rate, Substeps: b.Substeps,
+		Members: convert(b.Members, describeMember),
+		Files:   convert(b.Files, func(f scene.File) text { return text(f.Name) }),
+	}
+}
+
+func describeMember(m *scene.Member) memberJSON {
+	return memberJSON{
+		ID: text(m.ID), Role: text(m.Role), Version: m.Version, Window: m.Window,
+		Params: describeTable(m.Params), Objects: describeTable(m.Objects),
+		Tables: convert(m.Tables, func(d *scene.Data) tableJSON { return *describeTable(d) }),
+		Paths:  convert(m.Paths, func(p scene.PathRef) pathJSON { return pathJSON{text(p.Port), text(p.File)} }),
+	}
+}
+
+func describeTable(d *scene.Data) *tableJSON {
+	if d == nil {
+		return nil
+	}
+	return &tableJSON{
+		Port: text(d.Port), Rows: d.Rows,
+		Columns: convert(d.Columns, func(c scene.Column) columnJSON { return columnJSON{text(c.Name), c.Type} }),
+	}
+}
+
+func writeBundleValues(c *chunkWriter, b *scene.Bundle) {
+	for _, m := range b.Members {
+		for _, d := range append([]*scene.Data{m.Params, m.Objects}, m.Tables...) {
+			for i := 0; d != nil && i < len(d.Columns); i++ {
+				writeColumn(c, &d.Columns[i])
+			}
+		}
+	}
+	for _, f := range b.Files {
+		c.writeNumber(len(f.Data))
+		c.write(f.Data)
+	}
+}
+
+func (j *bundleJSON) parse(p *parser) *scene.Bundle {
+	return &scene.Bundle{
+		Name: string(j.Name), Up: j.Up, Rate: j.Rate, Substeps: j.Substeps,
+		Members: convert(j.Members, func(m memberJSON) *scene.Member { return m.parse(p) }),
+		Files:   convert(j.Files, func(name text) scene.File { return scene.File{Name: string(name), Data: bytes.Clone(p.blob())} }),
+	}
+}
+
+func (j *memberJSON) parse(p *parser) *scene.Member {
+	return &scene.Member{
+		ID: string(j.ID), Role: string(j.Role), Version: j.Version, Window: j.Window,
+		Params: j.Params.parse(p), Objects: j.Objects.parse(p),
+		Tables: convert(j.Tables, func(t tableJSON) *scene.Data { return t.parse(p) }),
+		Paths:  convert(j.Paths, func(r pathJSON) scene.PathRef { return scene.PathRef{Port: string(r.Port), File: string(r.File)} }),
+	}
+}
+
+func (j *tableJSON) parse(p *parser) *scene.Data {
+	if j == nil {
+		return nil
+	}
+	return &scene.Data{
+		Port: string(j.Port), Rows: j.Rows,
+		Columns: convert(j.Columns, func(c columnJSON) scene.Column { return parseColumn(p, string(c.Name), c.Type) }),
+	}
+}

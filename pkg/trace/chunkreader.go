@@ -1,0 +1,208 @@
+package trace
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
+)
+
+// A read fetches more than was asked for, to spare a journal of tiny chunks a
+// system call each: little after a seek, and more as reading goes on.
+const (
+	minReadAhead = 1 << 9
+	maxReadAhead = 1 << 16
+)
+
+// zstdSlack is the room past its output that lets zstd take its fast path.
+const zstdSlack = 32
+
+// chunkReader reads the sections in a range of a file, one after another.
+type chunkReader struct {
+	*source
+	at, end int64 // the next chunk, and the end of the range
+
+	window    []byte // the file's bytes from windowAt
+	windowAt  int64
+	readAhead int
+	decoder   *zstd.Decoder
+}
+
+// head is what precedes a chunk's stored bytes.
+type head struct {
+	kind    kind
+	flags   int
+	size    int // of the head itself
+	stored  int
+	content int
+}
+
+// span returns the bytes of the whole chunk.
+func (h head) span() int { return h.size + h.stored + sumBytes }
+
+func (c *chunkReader) seek(offset int64) { c.at, c.readAhead = offset, 0 }
+
+// fetch returns the checksum before the next chunk, and n bytes after it.
+func (c *chunkReader) fetch(n int) ([]byte, error) {
+	from, n := c.at-sumBytes, n+sumBytes
+	if from < c.windowAt || from+int64(n) > c.windowAt+int64(len(c.window)) {
+		c.readAhead = min(max(2*c.readAhead, minReadAhead), maxReadAhead)
+		size := int(min(int64(max(n+maxHeadBytes, c.readAhead)), c.end-from))
+		c.window, c.windowAt = slices.Grow(c.window[:0], size)[:size], from
+		if err := c.readAt(c.window, from); err != nil {
+			c.window = c.window[:0]
+			return nil, err
+		}
+	}
+	return c.window[from-c.windowAt:][:n], nil
+}
+
+// head returns the next chunk's head, which is within bounds but not yet
+// checksummed.
+func (c *chunkReader) head() (head, error) {
+	if c.at >= c.end {
+		return head{}, c.damaged(c.at, "a chunk is missing")
+	}
+	b, err := c.fetch(int(min(maxHeadBytes, c.end-c.at)))
+	if err != nil {
+		return head{}, err
+	}
+	p := parser{rest: b[sumBytes:]}
+	h := head{kind: kind(p.uint8())}
+	length := p.number((maxChunkBytes+1)<<flagBits - 1)
+	h.flags, h.stored, h.content = length&(1<<flagBits-1), length>>flagBits, length>>flagBits
+	if h.flags&flagCompressed != 0 {
+		h.content = p.number(min(maxChunkBytes, h.stored*maxExpansion))
+	}
+	h.size = len(b) - sumBytes - len(p.rest)
+	if p.err != nil || int64(h.span()) > c.end-c.at {
+		return head{}, c.damaged(c.at, "a chunk has an impossible length")
+	}
+	return h, nil
+}
+
+// verify returns the stored bytes of the next chunk, if its checksum holds.
+func (c *chunkReader) verify(h head) ([]byte, error) {
+	b, err := c.fetch(h.span())
+	if err != nil {
+		return nil, err
+	}
+	covered := b[:len(b)-sumBytes]
+	if xxh3.Hash(covered) != binary.LittleEndian.Uint64(b[len(covered):]) {
+		return nil, c.damaged(c.at, "a chunk does not match its checksum: it was changed, or is out of place")
+	}
+	return covered[sumBytes+h.size:], nil
+}
+
+// lastSum returns the checksum of the chunk just read.
+func (c *chunkReader) lastSum() (uint64, error) {
+	b, err := c.fetch(0)
+	if err != nil {
+		return 0, err
+	}
+	return binary.LittleEndian.Uint64(b), nil
+}
+
+// each visits the chunks of the next section, and moves past it.
+func (c *chunkReader) each(k kind, visit func(head) error) error {
+	for {
+		h, err := c.head()
+		if err != nil {
+			return err
+		}
+		if h.kind != k {
+			return c.damaged(c.at, "found a chunk of kind %q where one of kind %q belongs", h.kind, k)
+		}
+		if err := visit(h); err != nil {
+			return err
+		}
+		c.at += int64(h.span())
+		if h.flags&flagMore == 0 {
+			return nil
+		}
+	}
+}
+
+// measure moves past the next section on its heads alone, and returns the size
+// of its content.
+func (c *chunkReader) measure(k kind) (size int64, err error) {
+	err = c.each(k, func(h head) error {
+		size, c.readAhead = size+int64(h.content), 0
+		return nil
+	})
+	return size, err
+}
+
+// check moves past the next section, checking its checksums.
+func (c *chunkReader) check(k kind) error {
+	return c.each(k, func(h head) error {
+		_, err := c.verify(h)
+		return err
+	})
+}
+
+// peek moves past any optional sections, and returns the kind of the next one,
+// unless the range ends first.
+func (c *chunkReader) peek() (k kind, ok bool, err error) {
+	for c.at < c.end {
+		h, err := c.head()
+		if err != nil {
+			return 0, false, err
+		}
+		if !h.kind.optional() {
+			return h.kind, true, nil
+		}
+		if err := c.check(h.kind); err != nil {
+			return 0, false, err
+		}
+	}
+	return 0, false, nil
+}
+
+// read returns the content of the next section that is not optional, in buf's
+// memory where that is enough.
+func (c *chunkReader) read(k kind, buf []byte) ([]byte, error) {
+	if _, _, err := c.peek(); err != nil {
+		return nil, err
+	}
+	start, readAhead := c.at, c.readAhead
+	size, err := c.measure(k)
+	if err != nil {
+		return nil, err
+	}
+	if size > min(maxSectionBytes, math.MaxInt-zstdSlack) {
+		return nil, c.damaged(start, "a section claims %d bytes, which is past the limit", size)
+	}
+	c.at, c.readAhead = start, readAhead
+	buf = slices.Grow(buf[:0], int(size)+zstdSlack)
+	err = c.each(k, func(h head) (err error) {
+		buf, err = c.appendContent(buf, h)
+		return err
+	})
+	return buf, err
+}
+
+func (c *chunkReader) appendContent(buf []byte, h head) ([]byte, error) {
+	stored, err := c.verify(h)
+	if err != nil {
+		return nil, err
+	}
+	if h.flags&flagCompressed == 0 {
+		return append(buf, stored...), nil
+	}
+	if c.decoder == nil {
+		c.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxMemory(maxChunkBytes), zstd.WithDecodeAllCapLimit(true))
+		if err != nil {
+			return nil, err
+		}
+	}
+	buf = slices.Grow(buf, h.content+zstdSlack)
+	content, err := c.decoder.DecodeAll(stored, buf[len(buf):][:0:h.content+zstdSlack])
+	if err != nil || len(content) != h.content {
+		return nil, c.damaged(c.at, "a chunk does not decompress to its %d bytes", h.content)
+	}
+	return append(buf, content...), nil // moves nothing: the content is in place
+}

@@ -1,0 +1,240 @@
+package trace
+
+import "github.com/lsd/lsd/pkg/state"
+
+// Cursor walks the ticks of a trace in order, checking all that it passes.
+//
+// A tick's input and checkpoint may lie in later sections than its hashes, so a
+// cursor reads on to the start of the next tick before it reports one. On
+// reaching the last tick it has therefore checked the ending too.
+type Cursor struct {
+	reader  *Reader
+	from    int64 // the first tick to report
+	chunks  chunkReader
+	content []byte
+	section int64 // the offset of the last section read
+	entries entryReader
+	frames  *frameReader
+
+	key        key  // the last one read
+	atKey      bool // it is the next tick
+	indexed    int  // the next entry of the index to be met
+	checkpoint place
+	framed     bool // a section of frames awaits its ticks
+	landed     bool // the last Next returned true
+	done       bool
+	err        error
+
+	salvage *salvage // takes the place of the index and the ending, where there are none
+}
+
+func (r *Reader) newCursor(from int64) *Cursor {
+	return &Cursor{
+		reader: r, from: from, chunks: r.body(), entries: entryReader{schema: r.header.Schema},
+		key: key{marks: make([]uint16, r.marks)}, checkpoint: place{tick: -1},
+	}
+}
+
+// Next moves to the next tick. It returns false after the last, and on an error.
+func (c *Cursor) Next() bool {
+	for c.landed = false; !c.landed && !c.done && c.err == nil; {
+		c.err = c.advance()
+		c.landed = c.err == nil && c.entries.record.Tick >= c.from
+	}
+	return c.landed
+}
+
+// Err returns the error that stopped the cursor, if any.
+func (c *Cursor) Err() error { return c.err }
+
+// Record returns the current tick, for reading only. Next reuses its memory.
+func (c *Cursor) Record() *Record { return &c.entries.record }
+
+// Frame returns the state stored at the current tick, or nil if there is none:
+// every saved field at a checkpoint, and the framed fields at the other ticks
+// of a trace of frames. An error also stops the cursor.
+//
+// The frame is for reading only. Every call returns the same frame and the same
+// columns, whose stamps tell what has changed.
+func (c *Cursor) Frame() (*state.Frame, error) {
+	if c.err != nil || !c.landed {
+		return nil, c.err
+	}
+	if c.checkpoint.tick != c.entries.record.Tick && c.reader.header.Detail != Frames {
+		return nil, nil
+	}
+	if c.frames == nil {
+		c.frames = newFrameReader(c.reader)
+	}
+	var frame *state.Frame
+	frame, c.err = c.frames.at(&c.entries.record, c.checkpoint)
+	return frame, c.err
+}
+
+// advance reads one tick and all that belongs to it.
+func (c *Cursor) advance() error {
+	e := &c.entries
+	if c.atKey {
+		if err := c.takeKey(); err != nil {
+			return err
+		}
+	} else {
+		e.entry()
+	}
+	for !e.atTick() && !c.atKey && !c.done {
+		if e.err != nil {
+			return c.damaged("a section of ticks: %v", e.err)
+		}
+		if len(e.rest) > 0 {
+			e.entry()
+		} else if err := c.nextSection(); err != nil {
+			return err
+		}
+	}
+	return c.checkTick()
+}
+
+func (c *Cursor) damaged(format string, args ...any) error {
+	return c.reader.damaged(c.section, format, args...)
+}
+
+// checkState verifies that the current tick has the key and the checkpoint that
+// the detail calls for.
+func (c *Cursor) checkState() error {
+	tick, h := c.entries.record.Tick, &c.reader.header
+	keyed, regular := c.entries.keyTick == tick, h.regular(tick)
+	switch {
+	case regular && (!keyed || c.checkpoint.tick != tick):
+		return c.damaged("tick %d lacks its key or its checkpoint", tick)
+	case keyed && !regular && h.Detail == Frames:
+		return c.damaged("tick %d has a key out of turn", tick)
+	}
+	return nil
+}
+
+// checkTick verifies a tick, once it is known whether another follows.
+func (c *Cursor) checkTick() error {
+	if err := c.checkState(); err != nil {
+		return err
+	}
+	r := &c.entries.record
+	stored := c.checkpoint.tick == r.Tick
+	switch {
+	case c.done:
+		return c.checkEnding(stored)
+	case stored && !c.reader.header.regular(r.Tick):
+		return c.damaged("tick %d has a checkpoint out of turn", r.Tick)
+	case !r.Stepped:
+		return c.damaged("tick %d lacks its input", r.Tick)
+	case c.salvage == nil && r.Tick >= c.reader.ending.Tick:
+		return c.damaged("the ticks go on past %d, where the ending has them stop", c.reader.ending.Tick)
+	}
+	return nil
+}
+
+func (c *Cursor) checkEnding(checkpoint bool) error {
+	if c.salvage != nil {
+		return nil
+	}
+	r, e := &c.entries.record, &c.reader.ending
+	switch {
+	case r.Tick != e.Tick:
+		return c.damaged("the ticks stop at %d, and the ending has them go on to %d", r.Tick, e.Tick)
+	case r.Hashes != e.Hashes || c.entries.commands != e.Commands || checkpoint != e.checkpoint:
+		return c.damaged("the ending does not agree with the last tick")
+	case c.indexed != len(c.reader.index):
+		return c.damaged("the index lists a key that the trace lacks")
+	}
+	return nil
+}
+
+// nextSection reads one section of the body, or meets its end.
+func (c *Cursor) nextSection() error {
+	if c.salvage != nil {
+		c.salvage.reach(c)
+	}
+	k, more, err := c.chunks.peek()
+	if err != nil {
+		return err
+	}
+	c.section = c.chunks.at
+	detail := c.reader.header.Detail
+	switch {
+	case c.framed && k != kindTicks:
+		return c.damaged("a section of frames lacks its ticks")
+	case !more:
+		c.done = true
+		return nil
+	case k == kindTicks:
+		return c.readTicks()
+	case k == kindKey:
+		return c.readNextKey()
+	case k == kindFrames && detail == Frames:
+		c.framed = true
+		return c.chunks.check(k)
+	case k == kindCheckpoint && detail != Hashes && c.checkpoint.tick != c.entries.record.Tick:
+		return c.passCheckpoint()
+	}
+	return c.damaged("a chunk of kind %q is unknown or out of place", k)
+}
+
+func (c *Cursor) readTicks() (err error) {
+	if c.content, err = c.chunks.read(kindTicks, c.content); err != nil {
+		return err
+	}
+	c.entries.rest = c.content
+	c.entries.unframed = c.reader.header.Detail == Frames && !c.framed
+	c.framed = false
+	return nil
+}
+
+func (c *Cursor) passCheckpoint() error {
+	c.checkpoint = place{c.entries.record.Tick, c.section}
+	if c.checkpoint.tick < c.from {
+		_, err := c.chunks.measure(kindCheckpoint)
+		return err
+	}
+	return c.chunks.check(kindCheckpoint)
+}
+
+func (c *Cursor) readKey() (err error) {
+	if _, _, err = c.chunks.peek(); err != nil {
+		return err
+	}
+	c.section = c.chunks.at
+	if c.content, err = c.chunks.read(kindKey, c.content); err != nil {
+		return err
+	}
+	if err := c.key.parse(c.content, c.section); err != nil {
+		return c.damaged("a key: %v", err)
+	}
+	c.atKey = true
+	return nil
+}
+
+// readNextKey reads a key that must follow on from the current tick.
+func (c *Cursor) readNextKey() error {
+	previous, tick := c.key.offset, c.entries.record.Tick
+	if err := c.readKey(); err != nil {
+		return err
+	}
+	if c.key.tick != tick+1 || c.key.previous != previous || c.key.commands != c.entries.commands {
+		return c.damaged("the key of tick %d does not follow on from tick %d", c.key.tick, tick)
+	}
+	return nil
+}
+
+// takeKey makes the last key read the current tick, if the index agrees.
+func (c *Cursor) takeKey() error {
+	c.atKey = false
+	c.entries.restart(&c.key)
+	if c.salvage != nil {
+		return nil
+	}
+	if x := c.reader.index[c.indexed:]; len(x) > 0 && x[0] == c.key.place {
+		c.indexed++
+	} else if len(x) == 0 || x[0].tick <= c.key.tick || x[0].offset <= c.key.offset {
+		return c.damaged("the key of tick %d does not agree with the index", c.key.tick)
+	}
+	return nil
+}

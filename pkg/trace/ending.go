@@ -1,0 +1,93 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Outcome says how a recording ended.
+type Outcome string
+
+// The outcomes of a recording.
+const (
+	Complete    Outcome = "complete"    // the run reached its end
+	Failed      Outcome = "failed"      // a failure ended it
+	Interrupted Outcome = "interrupted" // it was asked to stop
+	Recovered   Outcome = "recovered"   // this is what a killed or damaged recording left
+)
+
+// Ending is how and where a trace ends.
+type Ending struct {
+	Outcome  Outcome
+	Tick     int64          // the last tick that has hashes
+	Hashes   state.Hashes   // at Tick
+	Failure  *state.Failure // set where the outcome is Failed, and only there
+	Commands int64          // how many the trace holds
+}
+
+// ending adds what only a reader needs.
+type ending struct {
+	Ending
+	checkpoint bool // the last tick has one
+}
+
+type endingJSON struct {
+	Outcome Outcome `json:"outcome"`
+	Tick    int64   `json:"tick"`
+	state.Hashes
+	Checkpoint bool         `json:"checkpoint"`
+	Commands   int64        `json:"commands"`
+	Failure    *failureJSON `json:"failure,omitzero"`
+}
+
+type failureJSON struct {
+	Kind    state.FailureKind `json:"kind"`
+	Tick    int64             `json:"tick"`
+	System  text              `json:"system"`
+	Name    text              `json:"name,omitzero"`
+	Member  text              `json:"member,omitzero"`
+	OID     text              `json:"oid,omitzero"`
+	Message text              `json:"message,omitzero"`
+}
+
+func (e *ending) check(h *Header) error {
+	switch {
+	case e.Outcome != Complete && e.Outcome != Failed && e.Outcome != Interrupted && e.Outcome != Recovered:
+		return fmt.Errorf("the outcome %q does not exist", e.Outcome)
+	case (e.Outcome == Failed) != (e.Failure != nil):
+		return fmt.Errorf("the outcome %q, and no other, goes with a failure", Failed)
+	case e.Tick < 0:
+		return errors.New("there is no tick")
+	case e.Tick > scene.MaxTicks || e.Commands < 0:
+		return fmt.Errorf("%d ticks and %d commands are out of range", e.Tick, e.Commands)
+	case e.checkpoint && h.Detail == Hashes || !e.checkpoint && h.regular(e.Tick):
+		return errors.New("the last checkpoint does not fit the detail")
+	}
+	return nil
+}
+
+func (e *ending) marshal() ([]byte, error) {
+	j := endingJSON{Outcome: e.Outcome, Tick: e.Tick, Hashes: e.Hashes, Checkpoint: e.checkpoint, Commands: e.Commands}
+	if f := e.Failure; f != nil {
+		j.Failure = &failureJSON{f.Kind, f.Tick, text(f.System), text(f.Name), text(f.Member), text(f.OID), text(f.Message)}
+	}
+	return marshalJSON(j)
+}
+
+func parseEnding(content []byte, h *Header) (ending, error) {
+	var j endingJSON
+	if err := unmarshalJSON(content, &j); err != nil {
+		return ending{}, err
+	}
+	e := ending{Ending{Outcome: j.Outcome, Tick: j.Tick, Hashes: j.Hashes, Commands: j.Commands}, j.Checkpoint}
+	if f := j.Failure; f != nil {
+		e.Failure = &state.Failure{
+			Kind: f.Kind, Tick: f.Tick, System: string(f.System), Name: string(f.Name),
+			Member: string(f.Member), OID: string(f.OID), Message: string(f.Message),
+		}
+	}
+	return e, e.check(h)
+}

@@ -1,0 +1,125 @@
+package trace
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// A section of ticks is a run of entries: a tick, the input that follows a
+// tick, or both. An entry opens with a tag that says what it holds.
+const (
+	tagTick     = 1 << iota // a tick, with its state hash
+	tagPose                 // a pose hash, where that has changed
+	tagChanged              // which marks changed, where those are not the ones that last did
+	tagStep                 // an input
+	tagSamples              // its samples, if any
+	tagCommands             // its commands, if any
+
+	tickTags = tagTick | tagPose | tagChanged
+	stepTags = tagStep | tagSamples | tagCommands
+)
+
+// entryWriter gathers the entries of a section of ticks.
+type entryWriter struct {
+	actions    []state.Action
+	content    []byte
+	tag        int // where the last tick's tag is, if content is not empty
+	inputBytes int // how much of content is input, which alone compresses
+
+	hashes  state.Hashes
+	marks   []uint16
+	changed []byte // a bit for each mark that changed at the last tick
+}
+
+func newEntryWriter(s *state.Schema) entryWriter {
+	marks := len(s.Marks())
+	return entryWriter{actions: s.Actions, marks: make([]uint16, marks), changed: make([]byte, (marks+7)/8)}
+}
+
+// restart takes a key as the tick that the next is told against.
+func (e *entryWriter) restart(k *key) {
+	e.hashes = k.hashes
+	copy(e.marks, k.marks)
+	clear(e.changed)
+}
+
+func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
+	e.tag = len(e.content)
+	tag := byte(tagTick)
+	b := binary.LittleEndian.AppendUint64(append(e.content, 0), uint64(hashes.State))
+	if hashes.Pose != e.hashes.Pose {
+		tag |= tagPose
+		b = binary.LittleEndian.AppendUint64(b, uint64(hashes.Pose))
+	}
+	e.hashes = hashes
+
+	marksAt, last := len(b), e.marks[:len(marks)]
+	for group, was := range e.changed {
+		var bits byte
+		for i := 8 * group; i < min(8*group+8, len(marks)); i++ {
+			if mark := marks[i]; mark != last[i] {
+				last[i] = mark
+				bits |= 1 << (i & 7)
+				b = binary.LittleEndian.AppendUint16(b, mark)
+			}
+		}
+		if bits != was {
+			e.changed[group] = bits
+			tag |= tagChanged
+		}
+	}
+	if tag&tagChanged != 0 {
+		b = slices.Insert(b, marksAt, e.changed...)
+	}
+	b[e.tag] = tag
+	e.content = b
+}
+
+// input adds to the last tick's entry, or starts one if that has been written.
+// On an error it changes nothing.
+func (e *entryWriter) input(in state.Input) error {
+	b, tag := e.content, byte(tagStep)
+	if len(b) == 0 {
+		b, e.tag = append(b, 0), 0
+	}
+	start := len(b)
+	if len(in.Samples) > 0 {
+		tag |= tagSamples
+		b = appendNumber(b, len(in.Samples))
+		for _, s := range in.Samples {
+			action, ok := slices.BinarySearchFunc(e.actions, state.Action{Seat: s.Seat, Name: s.Action}, state.CompareActions)
+			if !ok {
+				return fault.New(fault.Usage, "cannot record a sample: seat %d has no action %q", s.Seat, s.Action)
+			}
+			b = binary.LittleEndian.AppendUint64(appendNumber(b, action), math.Float64bits(s.Value))
+		}
+	}
+	if len(in.Commands) > 0 {
+		tag |= tagCommands
+		b = appendNumber(b, len(in.Commands))
+		for _, c := range in.Commands {
+			b = appendBlob(appendBlob(b, c.Name), c.Payload)
+		}
+	}
+	b[e.tag] |= tag
+	e.content = b
+	e.inputBytes += len(b) - start
+	return nil
+}
+
+// writeTo writes the entries so far, if any, as a section.
+func (e *entryWriter) writeTo(c *chunkWriter) {
+	if len(e.content) == 0 {
+		return
+	}
+	compressFrom := compressNever
+	if 4*e.inputBytes >= len(e.content) {
+		compressFrom = compressLarge
+	}
+	c.section(kindTicks, compressFrom, e.content)
+	e.content, e.inputBytes = e.content[:0], 0
+}

@@ -1,0 +1,142 @@
+package trace
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// frameWriter gathers a section of frames: for each tick, the rows of the
+// framed fields that differ from the tick before.
+type frameWriter struct {
+	fields    []framedField
+	content   []byte
+	changed   state.Runs
+	residuals []uint64
+}
+
+// framedField is a field as a reader knows it at the last tick.
+type framedField struct {
+	index        int // in the schema
+	rows, slopes []byte
+	column       *ecs.Column // which rows were taken from
+	seen         uint64      // its mark when they were
+}
+
+func newFrameWriter(s *state.Schema) frameWriter {
+	var w frameWriter
+	for i := range s.Fields {
+		if s.Fields[i].Framed() {
+			w.fields = append(w.fields, framedField{index: i})
+		}
+	}
+	return w
+}
+
+// restart takes a checkpoint as the tick that the next is told against.
+func (w *frameWriter) restart(frame *state.Frame) {
+	for i := range w.fields {
+		f := &w.fields[i]
+		f.column = frame.Columns[f.index]
+		f.seen = f.column.Mark()
+		f.rows = append(f.rows[:0], f.column.Bytes()...)
+		f.slopes = resized(f.slopes[:0], len(f.rows))
+	}
+}
+
+func (w *frameWriter) tick(frame *state.Frame) {
+	if len(w.content) == 0 {
+		w.content = appendNumber(w.content, frame.Tick)
+	}
+	for i := range w.fields {
+		f := &w.fields[i]
+		if column := frame.Columns[f.index]; column != f.column {
+			f.column, f.seen = column, 0 // another column's stamps say nothing about these rows
+		} else if column.Latest() <= f.seen {
+			continue
+		}
+		w.field(f)
+		f.seen = f.column.Mark()
+	}
+	w.content = append(w.content, 0)
+}
+
+// field appends a field's difference, if it has one.
+func (w *frameWriter) field(f *framedField) {
+	now, size := f.column.Bytes(), f.column.RowSize()
+	kept := min(len(now), len(f.rows))
+	w.changed = f.appendChanged(w.changed[:0], kept/size)
+	if len(w.changed) == 0 && len(now) == len(f.rows) {
+		return
+	}
+	w.content = appendRuns(appendNumber(appendNumber(w.content, f.index+1), f.column.Len()), w.changed)
+	if len(w.changed) > 0 {
+		offset := 0
+		for _, part := range f.column.Layout() {
+			w.part(f, offset, part.Kind.Size())
+			offset += part.Kind.Size()
+		}
+	}
+	w.content = append(w.content, now[kept:]...)
+	f.rows = append(f.rows[:kept], now[kept:]...)
+	f.slopes = resized(f.slopes, len(now))
+}
+
+// appendChanged appends the rows that differ, among the first so many.
+func (f *framedField) appendChanged(changed state.Runs, rows int) state.Runs {
+	now, size := f.column.Bytes(), f.column.RowSize()
+	same := func(lo, hi int) bool { return bytes.Equal(now[lo*size:hi*size], f.rows[lo*size:hi*size]) }
+	for block, stamp := range f.column.Stamps()[:ecs.Blocks(rows)] {
+		lo, hi := block*ecs.BlockRows, min((block+1)*ecs.BlockRows, rows)
+		if stamp <= f.seen || same(lo, hi) {
+			continue
+		}
+		for row := lo; row < hi; row++ {
+			if !same(row, row+1) {
+				changed = changed.With(scene.Row(row))
+			}
+		}
+	}
+	return changed
+}
+
+// part appends the residuals of one scalar of the changed rows as byte planes,
+// lowest first, less those on top that are all zero.
+func (w *frameWriter) part(f *framedField, offset, size int) {
+	now, stride := f.column.Bytes(), f.column.RowSize()
+	residuals, used := w.residuals[:0], uint64(0)
+	for _, run := range w.changed {
+		for at, end := int(run[0])*stride+offset, int(run[1])*stride; at < end; at += stride {
+			value := load(now[at:], size)
+			slope := value - load(f.rows[at:], size)
+			residual := zigzag(slope-load(f.slopes[at:], size), size)
+			store(f.rows[at:], size, value)
+			store(f.slopes[at:], size, slope)
+			residuals, used = append(residuals, residual), used|residual
+		}
+	}
+	w.residuals = residuals
+
+	planes := (bits.Len64(used) + 7) / 8
+	b := slices.Grow(append(w.content, byte(planes)), planes*len(residuals))
+	for plane := range planes {
+		out, shift := b[len(b):][:len(residuals)], uint(8*plane)&63
+		for i, residual := range residuals {
+			out[i] = byte(residual >> shift)
+		}
+		b = b[:len(b)+len(residuals)]
+	}
+	w.content = b
+}
+
+// writeTo writes the frames so far, if any, as a section.
+func (w *frameWriter) writeTo(c *chunkWriter) {
+	if len(w.content) > 0 {
+		c.section(kindFrames, compressLarge, w.content)
+		w.content = w.content[:0]
+	}
+}

@@ -1,0 +1,145 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// DefaultCheckpointEvery is the ticks between checkpoints where a header gives none.
+const DefaultCheckpointEvery = 300
+
+// Detail says how much state a trace holds.
+type Detail string
+
+// The details of a trace. Each holds all that the one before it does.
+const (
+	Hashes      Detail = "hashes"      // every tick's hashes, marks and input
+	Checkpoints Detail = "checkpoints" // every saved field at regular ticks and at the last one
+	Frames      Detail = "frames"      // the framed fields at every tick
+)
+
+// Header is all that is known of a run before its first tick.
+type Header struct {
+	Detail          Detail // empty stands for Checkpoints
+	CheckpointEvery int64  // in ticks; 0 stands for DefaultCheckpointEvery
+	Settings        Settings
+	Labels          []Label
+	Schema          *state.Schema
+	Bundle          *scene.Bundle
+}
+
+// Label is a user's note on a run, such as a commit. It changes no hash.
+type Label struct{ Key, Value string }
+
+// Settings are what came from flags or from a live program rather than from
+// the scene's files, so that the gate can apply them again.
+type Settings struct {
+	Scene     string       // the scene's path relative to the trace, with slashes; may be empty
+	Example   string       // the name of the embedded example that stood for a scene, if any
+	Sets      []string     // overrides, each KEY=VALUE
+	Rate      scene.Rate   // 0 for the manifest's
+	Length    scene.Moment // unset for the manifest's
+	OwnInputs bool         // the inputs came from a flag or a live program, not from the manifest
+	Live      bool         // a program stepped the world
+}
+
+// regular reports whether a tick has a checkpoint whether or not it is the last.
+func (h *Header) regular(tick int64) bool {
+	return h.Detail != Hashes && tick%h.CheckpointEvery == 0
+}
+
+// check verifies a header whose bundle is indexed.
+func (h *Header) check() error {
+	switch {
+	case h.Detail != Hashes && h.Detail != Checkpoints && h.Detail != Frames:
+		return fmt.Errorf("the detail is %q, not %s, %s or %s", h.Detail, Hashes, Checkpoints, Frames)
+	case h.CheckpointEvery < 1:
+		return fmt.Errorf("checkpoints are %d ticks apart", h.CheckpointEvery)
+	case h.Settings.Rate != 0 && !h.Settings.Rate.Valid():
+		return fmt.Errorf("the rate is set to %d", h.Settings.Rate)
+	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0:
+		return errors.New("it lacks a schema or an indexed bundle")
+	}
+	return h.Schema.Check(h.Bundle.Len())
+}
+
+// headerJSON is the part of a header that is stored as JSON. What grows with
+// the scene follows it in binary.
+type headerJSON struct {
+	Detail          Detail       `json:"detail"`
+	CheckpointEvery int64        `json:"checkpoint_every"`
+	Settings        settingsJSON `json:"settings"`
+	Labels          []labelJSON  `json:"labels,omitzero"`
+	Schema          schemaJSON   `json:"schema"`
+	Bundle          bundleJSON   `json:"bundle"`
+}
+
+type labelJSON struct {
+	Key   text `json:"key"`
+	Value text `json:"value"`
+}
+
+type settingsJSON struct {
+	Scene     text         `json:"scene,omitzero"`
+	Example   text         `json:"example,omitzero"`
+	Sets      []text       `json:"sets,omitzero"`
+	Rate      scene.Rate   `json:"rate,omitzero"`
+	Length    scene.Moment `json:"length,omitzero"`
+	OwnInputs bool         `json:"own_inputs,omitzero"`
+	Live      bool         `json:"live,omitzero"`
+}
+
+func (h *Header) marshal() ([]byte, error) {
+	if err := checkNames(h.Schema); err != nil {
+		return nil, err
+	}
+	s := h.Settings
+	return marshalJSON(headerJSON{
+		Detail: h.Detail, CheckpointEvery: h.CheckpointEvery,
+		Settings: settingsJSON{
+			Scene: text(s.Scene), Example: text(s.Example), Sets: convert(s.Sets, func(s string) text { return text(s) }),
+			Rate: s.Rate, Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
+		},
+		Labels: convert(h.Labels, func(l Label) labelJSON { return labelJSON{text(l.Key), text(l.Value)} }),
+		Schema: describeSchema(h.Schema),
+		Bundle: describeBundle(h.Bundle),
+	})
+}
+
+// writeHeader writes the header's section, given its marshalled part.
+func writeHeader(c *chunkWriter, h *Header, description []byte) {
+	c.begin(kindHeader, compressSmall)
+	c.write(appendBlob(nil, description))
+	writeSchemaRows(c, h.Schema)
+	writeBundleValues(c, h.Bundle)
+	c.end()
+}
+
+func parseHeader(content []byte) (Header, error) {
+	p := &parser{rest: content}
+	var j headerJSON
+	if err := unmarshalJSON(p.blob(), &j); err != nil {
+		return Header{}, err
+	}
+	s := j.Settings
+	h := Header{
+		Detail: j.Detail, CheckpointEvery: j.CheckpointEvery,
+		Settings: Settings{
+			Scene: string(s.Scene), Example: string(s.Example), Sets: convert(s.Sets, func(t text) string { return string(t) }),
+			Rate: s.Rate, Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
+		},
+		Labels: convert(j.Labels, func(l labelJSON) Label { return Label{string(l.Key), string(l.Value)} }),
+	}
+	h.Schema = j.Schema.parse(p)
+	h.Bundle = j.Bundle.parse(p)
+	if err := p.finish(); err != nil {
+		return Header{}, err
+	}
+	if err := h.Bundle.Index(); err != nil {
+		return Header{}, err
+	}
+	return h, h.check()
+}

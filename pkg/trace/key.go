@@ -1,0 +1,40 @@
+package trace
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// key is a tick told in full, so that reading can start there.
+type key struct {
+	place
+	previous int64 // the offset of the key before it, or 0
+	commands int64 // how many came before it
+	hashes   state.Hashes
+	marks    []uint16
+}
+
+func (k *key) append(b []byte) []byte {
+	b = appendNumber(appendNumber(appendNumber(b, k.tick), k.previous), k.commands)
+	b = binary.LittleEndian.AppendUint64(b, uint64(k.hashes.Pose))
+	b = binary.LittleEndian.AppendUint64(b, uint64(k.hashes.State))
+	for _, mark := range k.marks {
+		b = binary.LittleEndian.AppendUint16(b, mark)
+	}
+	return b
+}
+
+// parse fills a key whose marks have their length.
+func (k *key) parse(content []byte, offset int64) error {
+	p := parser{rest: content}
+	k.place = place{p.upTo(scene.MaxTicks), offset}
+	k.previous, k.commands = p.upTo(offset-1), p.upTo(math.MaxInt64)
+	k.hashes = state.Hashes{Pose: state.Hash(p.uint64()), State: state.Hash(p.uint64())}
+	for i := range k.marks {
+		k.marks[i] = p.uint16()
+	}
+	return p.finish()
+}

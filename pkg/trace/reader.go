@@ -1,0 +1,195 @@
+package trace
+
+import (
+	"encoding/binary"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Reader is an open trace. Goroutines may share it.
+type Reader struct {
+	source
+	closer     io.Closer
+	header     Header
+	headerSum  uint64
+	marks      int
+	start, end int64 // of the body: what lies between the header and the index
+	index      index
+	ending     ending
+}
+
+// Open reads and checks the header, the index and the ending of a whole trace.
+// The rest is read and checked by cursors.
+func Open(r io.ReaderAt, size int64) (*Reader, error) { return open(source{r: r, size: size}) }
+
+// OpenFile is [Open] for a file, whose path is the place of every fault. The
+// caller closes the reader.
+func OpenFile(path string) (*Reader, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.File("read", path, err)
+	}
+	r, err := openFile(file, path)
+	if err != nil {
+		_ = file.Close() // nothing was written, and err says more
+		return nil, err
+	}
+	return r, nil
+}
+
+func openFile(file *os.File, path string) (*Reader, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, fault.File("read", path, err)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fault.New(fault.IO, "cannot read: it is not a regular file").At(path).
+			Hintf("give the path of a .lsdt file; a trace is read by seeking, so a pipe will not do")
+	}
+	r, err := open(source{file, info.Size(), path})
+	if err != nil {
+		return nil, err
+	}
+	r.closer = file
+	return r, nil
+}
+
+func open(s source) (*Reader, error) {
+	r := &Reader{source: s}
+	if err := r.readMagic(); err != nil {
+		return nil, err
+	}
+	if err := r.readFooter(); err != nil {
+		return nil, err
+	}
+	if err := r.readHeader(); err != nil {
+		return nil, err
+	}
+	if err := r.readTail(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Reader) readMagic() error {
+	b := make([]byte, min(max(r.size, 0), sumBytes))
+	if err := r.readAt(b, 0); err != nil {
+		return err
+	}
+	if !strings.HasPrefix(magic, string(b[:min(len(b), len(magic))])) {
+		return fault.New(fault.Trace, "not a trace: the magic number at byte 0 is missing").At(r.place).
+			Hintf("give a .lsdt file that was recorded by lsd and copied as binary")
+	}
+	if len(b) < sumBytes {
+		return r.cutShort(r.size)
+	}
+	switch format := binary.LittleEndian.Uint16(b[len(magic):]); {
+	case format == 0:
+		return r.damaged(int64(len(magic)), "there is no format 0")
+	case format > Format:
+		return fault.New(fault.Trace, "the trace has format %d (at byte %d), and this program reads up to format %d", format, len(magic), Format).
+			At(r.place).Hintf("use a newer release of lsd")
+	}
+	return nil
+}
+
+// readFooter finds the end of the body.
+func (r *Reader) readFooter() error {
+	at := r.size - footerBytes
+	if at < sumBytes {
+		return r.cutShort(r.size)
+	}
+	chunks := r.chunks(at, r.size)
+	content, err := chunks.read(kindFooter, nil)
+	if err != nil && fault.From(err, fault.IO).Code != fault.Trace {
+		return err
+	}
+	if err != nil || len(content) != 8 {
+		return r.cutShort(r.size)
+	}
+	if r.end = int64(binary.LittleEndian.Uint64(content)); r.end < sumBytes || r.end >= at {
+		return r.damaged(at, "the footer points outside the file")
+	}
+	return nil
+}
+
+// readHeader finds the start of the body.
+func (r *Reader) readHeader() error {
+	chunks := r.chunks(sumBytes, r.end)
+	content, err := chunks.read(kindHeader, nil)
+	if err != nil {
+		return err
+	}
+	if r.header, err = parseHeader(content); err != nil {
+		return r.damaged(sumBytes, "the header: %v", err)
+	}
+	r.start, r.marks = chunks.at, len(r.header.Schema.Marks())
+	r.headerSum, err = chunks.lastSum()
+	return err
+}
+
+// readTail reads from the end of the body to the footer.
+func (r *Reader) readTail() error {
+	chunks := r.chunks(r.end, r.size-footerBytes)
+	content, err := chunks.read(kindIndex, nil)
+	if err != nil {
+		return err
+	}
+	if r.index, err = parseIndex(content, r.headerSum, r.start, r.end); err != nil {
+		return r.damaged(r.end, "the index: %v", err)
+	}
+	at := chunks.at
+	if content, err = chunks.read(kindEnding, content); err != nil {
+		return err
+	}
+	if r.ending, err = parseEnding(content, &r.header); err != nil {
+		return r.damaged(at, "the ending: %v", err)
+	}
+	if r.index[len(r.index)-1].tick > r.ending.Tick {
+		return r.damaged(r.end, "the index goes past the last tick")
+	}
+	_, more, err := chunks.peek()
+	if more {
+		return r.damaged(chunks.at, "the file goes on after its ending")
+	}
+	return err
+}
+
+func (r *Reader) chunks(start, end int64) chunkReader {
+	return chunkReader{source: &r.source, at: start, end: end}
+}
+
+func (r *Reader) body() chunkReader { return r.chunks(r.start, r.end) }
+
+// Header returns the header, whose schema and bundle are checked and indexed,
+// and are for reading only.
+func (r *Reader) Header() Header { return r.header }
+
+// Ending returns how and where the trace ends.
+func (r *Reader) Ending() Ending { return r.ending.Ending }
+
+// Size returns the bytes of the file.
+func (r *Reader) Size() int64 { return r.size }
+
+// Checkpoint returns the last tick, not after the given one, at which every
+// saved field is stored.
+func (r *Reader) Checkpoint(tick int64) (int64, bool) {
+	if r.header.Detail == Hashes || tick < 0 {
+		return 0, false
+	}
+	if tick = min(tick, r.ending.Tick); tick == r.ending.Tick && r.ending.checkpoint {
+		return tick, true
+	}
+	return tick - tick%r.header.CheckpointEvery, true
+}
+
+// Close closes the file of a reader from [OpenFile], and does nothing otherwise.
+func (r *Reader) Close() error {
+	if r.closer == nil {
+		return nil
+	}
+	return r.closer.Close()
+}

@@ -1,0 +1,120 @@
+package trace
+
+import (
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// schemaJSON is a schema without its sets of rows, which can be as long as the
+// scene and so follow in binary.
+type schemaJSON struct {
+	Version  int            `json:"version"`
+	Systems  []state.System `json:"systems,omitzero"`
+	Fields   []fieldJSON    `json:"fields"`
+	Actions  []actionJSON   `json:"actions,omitzero"`
+	Commands []string       `json:"commands,omitzero"`
+}
+
+type fieldJSON struct {
+	Owner  string            `json:"owner"`
+	Name   string            `json:"name"`
+	Layout ecs.Layout        `json:"layout"`
+	Extent state.Extent      `json:"extent"`
+	Class  state.Class       `json:"class"`
+	World  string            `json:"world,omitzero"`
+	Claims []string          `json:"claims,omitzero"`
+	Info   scene.Info        `json:"info,omitzero"`
+	Parts  []scene.NamedInfo `json:"parts,omitzero"`
+}
+
+type actionJSON struct {
+	Seat int              `json:"seat"`
+	Name text             `json:"name"`
+	Kind state.ActionKind `json:"kind"`
+}
+
+// checkNames refuses a name from a system's code that JSON would alter.
+func checkNames(s *state.Schema) error {
+	names := slices.Clone(s.Commands)
+	for _, system := range s.Systems {
+		names = append(names, system.Name)
+	}
+	for _, f := range s.Fields {
+		names = append(names, f.Owner, f.Name, f.World)
+	}
+	for _, name := range names {
+		if !utf8.ValidString(name) {
+			return fmt.Errorf("the name %q is not UTF-8", name)
+		}
+	}
+	return nil
+}
+
+func describeSchema(s *state.Schema) schemaJSON {
+	return schemaJSON{
+		Version: s.Version, Systems: s.Systems, Commands: s.Commands,
+		Actions: convert(s.Actions, func(a state.Action) actionJSON { return actionJSON{a.Seat, text(a.Name), a.Kind} }),
+		Fields: convert(s.Fields, func(f state.Field) fieldJSON {
+			return fieldJSON{
+				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
+				Claims: convert(f.Claims, func(c state.Claim) string { return c.System }), Info: f.Info, Parts: f.Parts,
+			}
+		}),
+	}
+}
+
+func writeSchemaRows(c *chunkWriter, s *state.Schema) {
+	var b []byte
+	for _, f := range s.Fields {
+		b = appendRuns(b[:0], f.Rows)
+		for _, claim := range f.Claims {
+			b = appendRuns(b, claim.Rows)
+		}
+		c.write(b)
+	}
+}
+
+func (j *schemaJSON) parse(p *parser) *state.Schema {
+	rows := func() state.Runs { return parseRuns(p, nil, scene.MaxRows) }
+	return &state.Schema{
+		Version: j.Version, Systems: j.Systems, Commands: j.Commands,
+		Actions: convert(j.Actions, func(a actionJSON) state.Action {
+			return state.Action{Seat: a.Seat, Name: string(a.Name), Kind: a.Kind}
+		}),
+		Fields: convert(j.Fields, func(f fieldJSON) state.Field {
+			return state.Field{
+				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
+				Rows:   rows(),
+				Claims: convert(f.Claims, func(system string) state.Claim { return state.Claim{System: system, Rows: rows()} }),
+				Info:   f.Info, Parts: f.Parts,
+			}
+		}),
+	}
+}
+
+func appendRuns(b []byte, runs state.Runs) []byte {
+	b = appendNumber(b, len(runs))
+	end := scene.Row(0)
+	for _, run := range runs {
+		b = appendNumber(appendNumber(b, run[0]-end), run[1]-run[0])
+		end = run[1]
+	}
+	return b
+}
+
+// parseRuns appends runs that lie within so many rows.
+func parseRuns(p *parser, runs state.Runs, rows int) state.Runs {
+	n, end := p.count(2), 0
+	runs = slices.Grow(runs, n)
+	for range n {
+		start := end + p.number(rows-end)
+		end = start + p.number(rows-start)
+		runs = append(runs, state.Run{scene.Row(start), scene.Row(end)})
+	}
+	return runs
+}

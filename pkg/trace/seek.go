@@ -1,0 +1,59 @@
+package trace
+
+import "github.com/lsd/lsd/pkg/fault"
+
+// From returns a cursor whose first Next lands on a tick. It reads from the
+// last key not after that. Cursors are independent, and may run in parallel.
+func (r *Reader) From(tick int64) (*Cursor, error) {
+	if tick < 0 || tick > r.ending.Tick {
+		return nil, fault.New(fault.Usage, "there is no tick %d: the trace holds ticks 0 to %d", tick, r.ending.Tick).At(r.place)
+	}
+	c := r.newCursor(tick)
+	if err := c.seek(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// seek reads the last key that is not after the cursor's first tick.
+func (c *Cursor) seek() error {
+	x := c.reader.index
+	after := x.after(c.from)
+	c.indexed = after - 1
+	floor := x[after-1]
+	if c.from == 0 {
+		return c.readFirstKey() // from the start of the body, so that no byte is passed over
+	}
+	// The keys that the index lacks are reached backwards from the entry after them.
+	offset := floor.offset
+	if after < len(x) && c.from > floor.tick {
+		offset = x[after].offset
+	}
+	for {
+		c.chunks.seek(offset)
+		if err := c.readKey(); err != nil {
+			return err
+		}
+		if c.key.tick <= c.from {
+			break
+		}
+		if c.key.previous < floor.offset || c.key.previous >= offset {
+			return c.reader.damaged(offset, "the key of tick %d does not agree with the index", c.key.tick)
+		}
+		offset = c.key.previous
+	}
+	if c.key.tick > floor.tick && c.key.offset > floor.offset {
+		c.indexed = after
+	}
+	return nil
+}
+
+func (c *Cursor) readFirstKey() error {
+	if err := c.readKey(); err != nil {
+		return err
+	}
+	if c.key.tick != 0 || c.key.previous != 0 || c.key.commands != 0 {
+		return c.reader.damaged(c.key.offset, "the first key is not that of tick 0")
+	}
+	return nil
+}

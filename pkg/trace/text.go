@@ -1,0 +1,67 @@
+package trace
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"unicode/utf8"
+)
+
+// text is a string whose bytes survive JSON even where they are not UTF-8, as
+// those of a path or an oid need not be.
+type text string
+
+type hexText struct {
+	Hex string `json:"hex"`
+}
+
+func (t text) MarshalJSON() ([]byte, error) {
+	if utf8.ValidString(string(t)) {
+		return json.Marshal(string(t))
+	}
+	return json.Marshal(hexText{hex.EncodeToString([]byte(t))})
+}
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return json.Unmarshal(data, (*string)(t))
+	}
+	var h hexText
+	if err := json.Unmarshal(data, &h); err != nil {
+		return err
+	}
+	b, err := hex.DecodeString(h.Hex)
+	*t = text(b)
+	return err
+}
+
+// convert maps a slice to or from its stored form, and keeps nil as nil.
+func convert[A, B any](from []A, f func(A) B) []B {
+	if from == nil {
+		return nil
+	}
+	to := make([]B, len(from))
+	for i, a := range from {
+		to[i] = f(a)
+	}
+	return to
+}
+
+func marshalJSON(v any) ([]byte, error) {
+	data, err := json.Marshal(v)
+	if len(data) > maxJSONBytes {
+		return nil, errJSONSize(data)
+	}
+	return data, err
+}
+
+func unmarshalJSON(data []byte, v any) error {
+	if len(data) > maxJSONBytes {
+		return errJSONSize(data)
+	}
+	return json.Unmarshal(data, v)
+}
+
+func errJSONSize(data []byte) error {
+	return fmt.Errorf("its names and texts take %d bytes, and the limit is %d", len(data), maxJSONBytes)
+}

@@ -1,0 +1,223 @@
+package trace
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"io"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// When a writer hands over what it has gathered, unasked. They bound what a
+// kill loses and what a seek reads.
+const (
+	batchTicks = 512
+	batchBytes = 1 << 18
+)
+
+// Writer records a trace: Tick and Input in turn, starting with Tick, and then
+// End. A call that is refused with a [fault.Usage] changes nothing; after any
+// other error, every call returns that error.
+type Writer struct {
+	header    Header
+	headerSum uint64
+	rowSizes  []int // by field
+	chunks    chunkWriter
+	entries   entryWriter
+	frames    frameWriter
+	indexer   indexer
+	scratch   []byte
+
+	tick           int64 // the last one stored
+	lastKey        place
+	nextCheckpoint int64 // −1 for never
+	commands       int64
+	stepped        bool // the next call is Tick rather than Input
+	ended          bool
+}
+
+// NewWriter writes the header of a trace to w, which needs no buffer. The
+// header's bundle must be indexed.
+func NewWriter(w io.Writer, h Header) (*Writer, error) {
+	h.Detail, h.CheckpointEvery = cmp.Or(h.Detail, Checkpoints), cmp.Or(h.CheckpointEvery, DefaultCheckpointEvery)
+	if err := h.check(); err != nil {
+		return nil, fault.New(fault.Usage, "cannot start the trace: %w", err)
+	}
+	description, err := h.marshal()
+	if err != nil {
+		return nil, fault.New(fault.Usage, "cannot start the trace: %w", err)
+	}
+	t := &Writer{
+		header: h, chunks: chunkWriter{w: w}, entries: newEntryWriter(h.Schema), tick: -1, stepped: true,
+		rowSizes: convert(h.Schema.Fields, func(f state.Field) int { return f.Layout.Size() }),
+	}
+	switch h.Detail {
+	case Hashes:
+		t.nextCheckpoint = -1
+	case Frames:
+		t.frames = newFrameWriter(h.Schema)
+	}
+	t.chunks.start()
+	writeHeader(&t.chunks, &h, description)
+	t.headerSum = t.chunks.lastSum()
+	if t.chunks.flush(); t.chunks.err != nil {
+		return nil, t.chunks.err
+	}
+	return t, nil
+}
+
+// Tick stores the next tick, which frame.Tick must name: the frame's hashes,
+// one mark for each entry of [state.Schema.Marks], and whatever state the
+// detail asks for at that tick. The frame needs no columns but those.
+//
+// At the detail [Frames], passing the same columns at every call lets the
+// writer skip the blocks that have not been stamped since the last.
+func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
+	if w.chunks.err != nil || w.ended || !w.stepped {
+		return w.outOfTurn("Tick")
+	}
+	tick, framed := w.tick+1, w.header.Detail == Frames
+	checkpoint := tick == w.nextCheckpoint
+	switch {
+	case frame.Tick != tick:
+		return fault.New(fault.Usage, "cannot record tick %d: the next is %d", frame.Tick, tick)
+	case len(marks) != len(w.entries.marks):
+		return fault.New(fault.Usage, "cannot record tick %d: found %d marks, expected %d", tick, len(marks), len(w.entries.marks))
+	case tick > scene.MaxTicks:
+		return fault.New(fault.Limit, "tick %d is past the limit of %d", tick, int64(scene.MaxTicks))
+	case checkpoint || framed:
+		if err := w.checkColumns(frame, checkpoint); err != nil {
+			return fault.New(fault.Usage, "cannot record tick %d: %w", tick, err)
+		}
+	}
+	w.tick, w.stepped = tick, false
+
+	due := (tick-w.lastKey.tick)%batchTicks == 0
+	if checkpoint || due && !framed { // frames can be read only from a checkpoint, so other keys would serve nothing
+		w.writeKey(frame, marks, checkpoint)
+		return w.chunks.err
+	}
+	if due || len(w.entries.content)+len(w.frames.content) >= batchBytes {
+		w.writeBatch()
+		w.chunks.flush()
+	}
+	w.entries.tick(frame.Hashes, marks)
+	if framed {
+		w.frames.tick(frame)
+	}
+	return w.chunks.err
+}
+
+// checkColumns verifies the columns of the saved fields, or of the framed ones.
+func (w *Writer) checkColumns(frame *state.Frame, whole bool) error {
+	fields := w.header.Schema.Fields
+	for i := range fields {
+		f := &fields[i]
+		if !f.Saved() || !whole && !f.Framed() {
+			continue
+		}
+		if i >= len(frame.Columns) || frame.Columns[i] == nil || frame.Columns[i].RowSize() != w.rowSizes[i] {
+			return fmt.Errorf("field %s is missing or has another layout", f.FullName())
+		}
+		if rows := frame.Columns[i].Len(); !rowsFit(f, rows, w.header.Bundle.Len()) {
+			return errRows(f, rows)
+		}
+	}
+	return nil
+}
+
+func (w *Writer) writeKey(frame *state.Frame, marks []uint16, checkpoint bool) {
+	w.writeBatch()
+	k := key{place{w.tick, w.chunks.offset()}, w.lastKey.offset, w.commands, frame.Hashes, marks}
+	w.scratch = k.append(w.scratch[:0])
+	w.chunks.section(kindKey, compressNever, w.scratch)
+	w.entries.restart(&k)
+	w.indexer.add(k.place)
+	w.lastKey = k.place
+	if checkpoint {
+		writeCheckpoint(&w.chunks, w.header.Schema, frame)
+		w.frames.restart(frame)
+		w.nextCheckpoint += w.header.CheckpointEvery
+	}
+	w.chunks.flush()
+}
+
+// writeBatch puts frames before their ticks, so that wherever a file is cut,
+// each tick that it holds has its state.
+func (w *Writer) writeBatch() {
+	w.frames.writeTo(&w.chunks)
+	w.entries.writeTo(&w.chunks)
+}
+
+// Input stores the input that drives the step from the last tick stored. It is
+// called before every step, even where the input is empty. A trace may end
+// after an input, with no further tick.
+func (w *Writer) Input(in state.Input) error {
+	if w.chunks.err != nil || w.ended || w.stepped {
+		return w.outOfTurn("Input")
+	}
+	if err := w.entries.input(in); err != nil {
+		return err
+	}
+	w.commands += int64(len(in.Commands))
+	w.stepped = true
+	return nil
+}
+
+// Flush hands everything so far to the underlying writer, in whole chunks, so
+// that [Salvage] finds it after a kill. It is cheap enough to follow every input.
+func (w *Writer) Flush() error {
+	w.writeBatch()
+	w.chunks.flush()
+	return w.chunks.err
+}
+
+// End completes a trace of one tick or more. The failure goes with the outcome
+// [Failed] alone. Last is the state at the last tick stored, which becomes its
+// checkpoint, or nil where a failed step has spoilt that.
+func (w *Writer) End(outcome Outcome, failure *state.Failure, last *state.Frame) error {
+	if w.chunks.err != nil || w.ended {
+		return w.outOfTurn("End")
+	}
+	regular := w.header.regular(w.tick)
+	extra := last != nil && !regular && w.header.Detail != Hashes
+	e := ending{Ending{outcome, w.tick, w.entries.hashes, failure, w.commands}, regular || extra}
+	content, err := e.marshal()
+	if err = cmp.Or(err, e.check(&w.header)); err == nil && extra {
+		err = w.checkLast(last)
+	}
+	if err != nil {
+		return fault.New(fault.Usage, "cannot end the trace: %w", err)
+	}
+	w.ended = true
+	w.writeBatch()
+	if extra {
+		writeCheckpoint(&w.chunks, w.header.Schema, last)
+	}
+	indexAt := w.chunks.offset()
+	w.chunks.section(kindIndex, compressSmall, appendIndex(nil, w.headerSum, w.indexer.index))
+	w.chunks.section(kindEnding, compressSmall, content)
+	w.chunks.section(kindFooter, compressNever, binary.LittleEndian.AppendUint64(nil, uint64(indexAt)))
+	w.chunks.flush()
+	return w.chunks.err
+}
+
+func (w *Writer) checkLast(last *state.Frame) error {
+	if last.Tick != w.tick || last.Hashes != w.entries.hashes {
+		return fmt.Errorf("the last frame, of tick %d, is not the one stored as tick %d", last.Tick, w.tick)
+	}
+	return w.checkColumns(last, true)
+}
+
+func (w *Writer) outOfTurn(call string) error {
+	switch {
+	case w.chunks.err != nil:
+		return w.chunks.err
+	case w.ended:
+		return fault.New(fault.Usage, "%s was called on a trace that has ended", call)
+	}
+	return fault.New(fault.Usage, "%s was called out of turn: a trace takes Tick and Input by turns, Tick first", call)
+}
