@@ -1,0 +1,40 @@
+package column
+
+import "github.com/lsd/lsd/pkg/fault"
+
+// Limits on one table. Each is checked before the memory is taken.
+const (
+	// MaxRows is more than a day of ticks at 1 kHz.
+	MaxRows = 1 << 27
+	// MaxValues bounds one column, counting every item of its lists: six times
+	// the quaternions of ten million objects.
+	MaxValues = 1 << 28
+	// MaxColumns is as many as a spreadsheet has.
+	MaxColumns = 1 << 14
+	// MaxBytes bounds a file that is held in memory, before and after
+	// decompression, and the text of one Parquet column. It keeps offsets
+	// within 32 bits.
+	MaxBytes = 1<<31 - 1
+	// MaxDepth bounds the nesting of a cell and of a folder of part files.
+	MaxDepth = 32
+	// MaxParts bounds the files and folders under a table's folder; the files
+	// are open together.
+	MaxParts = 10_000
+	// MaxInlineBytes bounds an inline table once its YAML aliases are
+	// expanded, which can multiply its size at every level.
+	MaxInlineBytes = 1 << 26
+)
+
+// Exceeded returns the fault for having more of something than its limit.
+func Exceeded(what string, limit int64) *fault.Error {
+	return fault.New(fault.Limit, "more than the limit of %d %s", limit, what).
+		Hintf("split the table, or write it again if it is not meant to be this large")
+}
+
+// CheckValues returns a fault if a column of n values is past [MaxValues].
+func CheckValues(n int64) error {
+	if n > MaxValues {
+		return Exceeded("values in a column", MaxValues)
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package columnar
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/lsd/lsd/internal/table/column"
+)
+
+// Arrow opens an Arrow IPC file or stream.
+func Arrow(data []byte) (source *column.Source, err error) {
+	memory := new(budget)
+	defer func() {
+		if memory.exceeded {
+			err = column.Exceeded("bytes once decompressed", column.MaxBytes)
+		}
+	}()
+	defer guard("Arrow", &err)
+	read := readStream
+	if bytes.HasPrefix(data, ipc.Magic) {
+		read = readFile
+	}
+	schema, batches, err := read(data, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
+	if err != nil {
+		return nil, err
+	}
+	source = &column.Source{Format: "Arrow", Meta: schema.Metadata().ToMap()}
+	for _, field := range schema.Fields() {
+		source.Names = append(source.Names, field.Name)
+	}
+	for _, batch := range batches {
+		if batch.NumRows() < 0 {
+			return nil, errors.New("a batch has a negative length")
+		}
+		if batch.NumRows() > int64(column.MaxRows-source.Rows) {
+			return nil, column.Exceeded("rows", column.MaxRows)
+		}
+		source.Rows += int(batch.NumRows())
+	}
+	source.Read = func(index int) ([]*column.Column, error) { return readBatches(batches, index) }
+	addRangeIndex(source)
+	return source, nil
+}
+
+func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column, err error) {
+	defer guard("Arrow", &err)
+	for _, batch := range batches {
+		values := batch.Column(index)
+		if int64(values.Len()) != batch.NumRows() {
+			return nil, errors.New("a column and its batch differ in length")
+		}
+		if values.Len() == 0 {
+			continue
+		}
+		if err := array.ValidateFull(values); err != nil {
+			return nil, err
+		}
+		run, err := convert(values)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}
+
+func readFile(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	reader, err := ipc.NewMappedFileReader(data, options...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var batches []arrow.RecordBatch
+	for i := range reader.NumRecords() {
+		batch, err := reader.RecordBatchAt(i)
+		if err != nil {
+			return nil, nil, err
+		}
+		batches = append(batches, batch)
+	}
+	return reader.Schema(), batches, nil
+}
+
+func readStream(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	rest := bytes.NewReader(data)
+	reader, err := ipc.NewReader(endless{rest}, options...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var batches []arrow.RecordBatch
+	for reader.Next() {
+		batch := reader.RecordBatch()
+		batch.Retain()
+		batches = append(batches, batch)
+	}
+	if err := reader.Err(); err != nil {
+		return nil, nil, err
+	}
+	if rest.Len() > 0 {
+		return nil, nil, errors.New("bytes follow the end of the stream")
+	}
+	return reader.Schema(), batches, nil
+}
+
+// endless makes running out of bytes an error. A whole stream ends with a
+// marker, but the library takes one cut between messages for a shorter table.
+type endless struct{ io.Reader }
+
+func (e endless) Read(p []byte) (int, error) {
+	n, err := e.Reader.Read(p)
+	if errors.Is(err, io.EOF) && len(p) > 0 {
+		err = errors.New("the stream has no end marker")
+	}
+	return n, err
+}

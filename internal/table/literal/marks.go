@@ -1,0 +1,110 @@
+package literal
+
+import (
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Meaning is what the mark means in a number like 1.234 or 1,234.
+type Meaning int
+
+// The meanings of a mark.
+const (
+	Fraction Meaning = iota
+	Thousands
+	Unknown
+)
+
+// Marks says how a column's numbers are written. The zero value takes decimal
+// points only.
+type Marks struct {
+	Local        bool // decimal commas and grouping may occur, as spreadsheets write them
+	Point, Comma Meaning
+}
+
+func (m Marks) of(mark byte) Meaning {
+	if mark == '.' {
+		return m.Point
+	}
+	return m.Comma
+}
+
+// ambiguousMark returns the mark of a number that could be a fraction or a
+// count of thousands, such as 1.234 or 12,500, and otherwise 0.
+func ambiguousMark(s string) byte {
+	_, s = cutSign(s)
+	n := len(s) - 4
+	if n < 1 || n > 3 || s[0] == '0' || s[n] != '.' && s[n] != ',' || !AllDigits(s[:n]) || !AllDigits(s[n+1:]) {
+		return 0
+	}
+	return s[n]
+}
+
+func ambiguity(s string, mark byte) error {
+	fraction, thousands := strings.Replace(s, string(mark), ".", 1), strings.Replace(s, string(mark), "", 1)
+	return fault.New(fault.Scene, "%s is ambiguous: the file does not show whether %q is a decimal mark or a thousands separator",
+		Show(s), string(mark)).Hintf("write %s0 or %s", fraction, thousands)
+}
+
+// Evidence is what the unambiguous numbers among some cells show of their notation.
+type Evidence struct {
+	point, comma usage
+	ambiguous    bool
+}
+
+type usage struct{ fraction, thousands bool }
+
+// Observe takes note of one cell.
+func (e *Evidence) Observe(s string) {
+	if ambiguousMark(s) != 0 {
+		e.ambiguous = true
+		return
+	}
+	if isPlain(s) {
+		e.point.fraction = e.point.fraction || strings.IndexByte(s, '.') >= 0
+		return
+	}
+	if !strings.ContainsAny(s, ".,") || !IsNumber(s) {
+		return
+	}
+	mark := decimalMark(s)
+	e.point.observe(s, '.', mark)
+	e.comma.observe(s, ',', mark)
+}
+
+func (u *usage) observe(s string, mark, decimal byte) {
+	if mark == decimal {
+		u.fraction = true
+	} else if strings.IndexByte(s, mark) >= 0 {
+		u.thousands = true
+	}
+}
+
+// Marks decides the notation of the column that e describes: by the column's
+// own numbers, else by the whole file's, else by the decimal mark that is
+// usual with the file's delimiter.
+func (e Evidence) Marks(file func() Evidence, usual byte) Marks {
+	if !e.ambiguous {
+		return Marks{Local: true}
+	}
+	if !e.point.fraction && !e.comma.fraction && !e.point.thousands && !e.comma.thousands {
+		// Another column's grouping says nothing of this one's.
+		all := file()
+		e.point.fraction, e.comma.fraction = all.point.fraction, all.comma.fraction
+		if e.point.fraction == e.comma.fraction {
+			e.point.fraction, e.comma.fraction = usual == '.', usual == ','
+		}
+	}
+	return Marks{Local: true, Point: e.point.meaning(e.comma), Comma: e.comma.meaning(e.point)}
+}
+
+func (u usage) meaning(other usage) Meaning {
+	switch {
+	case u.thousands && !u.fraction:
+		return Thousands
+	case !u.thousands && !other.fraction && (u.fraction || other.thousands):
+		return Fraction
+	}
+	return Unknown
+}

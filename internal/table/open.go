@@ -1,0 +1,181 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/lsd/lsd/internal/table/column"
+	"github.com/lsd/lsd/internal/table/columnar"
+	"github.com/lsd/lsd/internal/table/text"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// The bytes that each format starts with.
+const (
+	parquetMagic     = "PAR1"
+	arrowFileMagic   = "ARROW1"
+	arrowStreamMagic = "\xff\xff\xff\xff"
+	gzipMagic        = "\x1f\x8b"
+	zstdMagic        = "\x28\xb5\x2f\xfd"
+	zipMagic         = "PK\x03\x04"
+	officeMagic      = "\xd0\xcf\x11\xe0"
+	lfsPointer       = "version https://git-lfs"
+)
+
+// Open opens a file, whose format is told from its content, or a folder of
+// part files. The path is passed to fsys as it is.
+func Open(fsys fs.FS, path string) (*Table, error) {
+	o := &opener{fsys: fsys}
+	err := o.open(path, nil, 0)
+	if err == nil {
+		err = o.checkParts(path)
+	}
+	if err != nil {
+		for _, file := range o.files {
+			_ = file.Close() // the first failure is the one to report
+		}
+		return nil, err
+	}
+	t := newTable(path, o.parts...)
+	t.files = o.files
+	return t, nil
+}
+
+// opener gathers the parts of a table.
+type opener struct {
+	fsys    fs.FS
+	parts   []part
+	files   []io.Closer // those that parts still read from
+	visited int
+}
+
+func (o *opener) open(path string, partitions []partition, depth int) error {
+	file, err := o.fsys.Open(path)
+	if err != nil {
+		return fault.File("read", path, err)
+	}
+	inUse := false
+	defer func() {
+		if !inUse {
+			_ = file.Close() // only read from, so nothing can be lost
+		}
+	}()
+	info, err := file.Stat()
+	if err != nil {
+		return fault.File("read", path, err)
+	}
+	if info.IsDir() {
+		return o.openFolder(path, partitions, depth)
+	}
+	var source *column.Source
+	if section := parquetSection(file, info); section != nil {
+		inUse, o.files = true, append(o.files, file)
+		source, err = columnar.Parquet(section)
+	} else {
+		source, err = readWhole(path, file, info.Size())
+	}
+	if err != nil {
+		if e := fault.From(err, fault.Scene); e.Place == "" {
+			return e.At(path)
+		}
+		return err
+	}
+	if len(source.Names) > column.MaxColumns {
+		return column.Exceeded("columns", column.MaxColumns).At(path)
+	}
+	for _, p := range partitions {
+		p.addTo(source)
+	}
+	o.parts = append(o.parts, part{source, path})
+	return nil
+}
+
+// parquetSection returns a file's bytes if it is Parquet and can be read in place.
+func parquetSection(file fs.File, info fs.FileInfo) *io.SectionReader {
+	data, ok := file.(io.ReaderAt)
+	if !ok || !info.Mode().IsRegular() {
+		return nil
+	}
+	var head [len(parquetMagic)]byte
+	if _, err := data.ReadAt(head[:], 0); err != nil || string(head[:]) != parquetMagic {
+		return nil
+	}
+	return io.NewSectionReader(data, 0, info.Size())
+}
+
+func readWhole(path string, file io.Reader, size int64) (*column.Source, error) {
+	data, err := readAll(file, size)
+	if errors.As(err, new(*fault.Error)) {
+		return nil, err
+	} else if err != nil {
+		return nil, fault.File("read", path, err)
+	}
+	if data, err = decompress(data); errors.As(err, new(*fault.Error)) {
+		return nil, err
+	} else if err != nil {
+		return nil, fault.New(fault.Scene, "the compressed file is damaged or cut short: %w", err).Hintf("write or copy the file again")
+	}
+	switch head := string(data[:min(len(data), len(lfsPointer))]); {
+	case strings.HasPrefix(head, parquetMagic):
+		return columnar.Parquet(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	case strings.HasPrefix(head, arrowFileMagic), strings.HasPrefix(head, arrowStreamMagic):
+		return columnar.Arrow(data)
+	case strings.HasPrefix(head, zipMagic), strings.HasPrefix(head, officeMagic):
+		return nil, fault.New(fault.Scene, "expected a table, found a workbook or a zip archive").
+			Hintf("save the sheet as CSV, or unpack the archive")
+	case head == lfsPointer:
+		return nil, fault.New(fault.Scene, "expected a table, found a Git LFS pointer to one").Hintf("run git lfs pull")
+	}
+	return text.Read(path, data)
+}
+
+// readAll reads to the end of r, which is expected after size bytes.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	if size <= column.MaxBytes {
+		var buffer bytes.Buffer
+		buffer.Grow(int(max(size, 0)) + bytes.MinRead)
+		if n, err := buffer.ReadFrom(io.LimitReader(r, column.MaxBytes+1)); n <= column.MaxBytes {
+			return buffer.Bytes(), err
+		}
+	}
+	return nil, column.Exceeded("bytes in a file that is not Parquet", column.MaxBytes).Hintf("write the table as Parquet")
+}
+
+// decompress unpacks gzip and Zstandard, and returns other data as it is. It
+// measures first, so that data past the limit never takes the memory.
+func decompress(data []byte) ([]byte, error) {
+	var open func() (io.ReadCloser, error)
+	switch {
+	case bytes.HasPrefix(data, []byte(gzipMagic)):
+		open = func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) }
+	case bytes.HasPrefix(data, []byte(zstdMagic)):
+		open = func() (io.ReadCloser, error) {
+			decoder, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))
+			if err != nil {
+				return nil, err
+			}
+			return decoder.IOReadCloser(), nil
+		}
+	default:
+		return data, nil
+	}
+	r, err := open()
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(io.Discard, io.LimitReader(r, column.MaxBytes+1))
+	if err = errors.Join(err, r.Close()); err != nil {
+		return nil, err
+	}
+	if r, err = open(); err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return readAll(r, size)
+}

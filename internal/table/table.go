@@ -1,0 +1,167 @@
+// Package table reads files as typed columns, and writes them.
+//
+// A [Table] is opened from Parquet, Arrow IPC, CSV, JSON, JSON Lines, a folder
+// of those or inline YAML. The caller asks for a column by name and type, and
+// the same values give the same bits whatever form they were written in. What
+// could mean two things is a fault that names its place, never a guess.
+//
+// A table's methods may be called from several goroutines at once, Close aside.
+package table
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/table/column"
+	"github.com/lsd/lsd/internal/table/literal"
+	"github.com/lsd/lsd/internal/table/text"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Table is rows with named columns, which are decoded when they are asked for.
+type Table struct {
+	name     string
+	rows     int
+	names    []string
+	consumed []atomic.Bool // one a name
+	parts    []part
+	places   Places
+	files    []io.Closer
+}
+
+// part is the share of a table that one file holds.
+type part struct {
+	*column.Source
+	name string
+}
+
+// FromYAML returns an inline table: a sequence of mappings, or one mapping as
+// one row. Scalars keep their source text.
+func FromYAML(file string, node *yaml.Node) (*Table, error) {
+	source, err := text.YAML(file, node)
+	if err != nil {
+		return nil, err
+	}
+	return newTable(file, part{source, file}), nil
+}
+
+// FromJSONObject returns a JSON object as a table of one row, at the given place.
+func FromJSONObject(place string, object []byte) (*Table, error) {
+	source, err := text.Object(object)
+	if err != nil {
+		return nil, fault.From(err, fault.Scene).At(place)
+	}
+	return oneRow(place, source), nil
+}
+
+// FromCell returns a table of one text cell, at the given place.
+func FromCell(place, name, text string) *Table {
+	return oneRow(place, &column.Source{Names: []string{name}, Rows: 1, Read: func(int) ([]*column.Column, error) {
+		return []*column.Column{{Kind: column.Text, Len: 1, Texts: []string{text}}}, nil
+	}})
+}
+
+func oneRow(place string, source *column.Source) *Table {
+	t := newTable(place, part{source, place})
+	t.places.files = nil
+	return t
+}
+
+func newTable(name string, parts ...part) *Table {
+	t := &Table{name: name, parts: parts, places: Places{name: name}}
+	seen := map[string]bool{}
+	for _, p := range parts {
+		for i, name := range p.Names {
+			name = column.Fold(name)
+			if p.Names[i] = name; !isIndex(name) && !seen[name] {
+				seen[name], t.names = true, append(t.names, name)
+			}
+		}
+		t.places.files = append(t.places.files, filePlaces{p.name, t.rows, p.Lines})
+		t.rows += p.Rows
+	}
+	t.consumed = make([]atomic.Bool, len(t.names))
+	return t
+}
+
+// isIndex recognises what data frames call an index that has no name.
+func isIndex(name string) bool {
+	if level, ok := strings.CutPrefix(name, "__index_level_"); ok {
+		return literal.AllDigits(strings.TrimSuffix(level, "__"))
+	}
+	return name == "" || name == "unnamed: 0" || name == "__null_dask_index__"
+}
+
+// Close releases the table's files. Values already read stay valid.
+func (t *Table) Close() error {
+	var err error
+	for _, file := range t.files {
+		err = errors.Join(err, file.Close())
+	}
+	t.files = nil
+	if err != nil {
+		return fault.File("close", t.name, err)
+	}
+	return nil
+}
+
+// Name returns the table's path as it was given.
+func (t *Table) Name() string { return t.name }
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int { return t.rows }
+
+// Names returns the columns' names, trimmed and in lower case, in the file's
+// order. Index columns that have no name are left out.
+func (t *Table) Names() []string { return slices.Clone(t.names) }
+
+// Meta returns an entry of a Parquet or Arrow schema's metadata, or "".
+func (t *Table) Meta(key string) string { return t.parts[0].Meta[key] }
+
+// Places returns the places of the rows.
+func (t *Table) Places() Places { return t.places }
+
+// Unread returns the names of the columns that no typed read has consumed.
+func (t *Table) Unread() []string {
+	var unread []string
+	for i, name := range t.names {
+		if !t.consumed[i].Load() {
+			unread = append(unread, name)
+		}
+	}
+	return unread
+}
+
+// decode returns the named column as consecutive runs of cells.
+func (t *Table) decode(name string) ([]*column.Column, error) {
+	var runs []*column.Column
+	for _, p := range t.parts {
+		index := slices.Index(p.Names, name)
+		if index < 0 {
+			runs = append(runs, &column.Column{Len: p.Rows})
+			continue
+		}
+		if slices.Contains(p.Names[index+1:], name) {
+			return nil, fault.New(fault.Scene, "%s: expected one column of this name, found several", name).At(p.name).
+				Hintf("remove or rename all but one; names ignore case and surrounding space")
+		}
+		more, err := p.Read(index)
+		if err != nil {
+			return nil, inColumn(name, err).At(p.name)
+		}
+		runs = append(runs, more...)
+	}
+	return runs, nil
+}
+
+// inColumn returns err as a fault whose message starts with a column's name.
+func inColumn(name string, err error) *fault.Error {
+	e := *fault.From(err, fault.Scene)
+	e.Message = name + ": " + e.Message
+	return &e
+}
