@@ -20,7 +20,7 @@
 // # Elementary functions
 //
 // Each states its error in units in the last place (ULP): the largest found in
-// millions of comparisons with math/big, rounded up. All are under 1, so a
+// a million comparisons with math/big, rounded up. All are under 1, so a
 // result that a float64 can hold exactly is returned exactly.
 //
 // Zeros, infinities and NaNs are treated as package math documents, and a NaN

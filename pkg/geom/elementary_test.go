@@ -66,6 +66,8 @@ func TestEveryExponentIsReduced(t *testing.T) {
 	ref := newReference()
 	// The first is the float64 nearest of all to a multiple of π/2.
 	angles := []float64{6381956970095103 * 0x1p797, math.MaxFloat64, math.Pi / 2, math.Pi, 0x1p20, 1e22}
+	// Below 2²⁰, these are the nearest to a multiple of π/2 for their size.
+	angles = append(angles, 0x1.39c6fd67805a7p+18, 0x1.39c6fd67805a7p+19, 0x1.a9adcc7f96cf0p+19, 0x1.93c05c9ed3cbcp+18)
 	var s sweep
 	for e := -1; e <= 1023; e++ {
 		angles = append(angles, s.binade(e, e))
