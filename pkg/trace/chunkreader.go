@@ -129,7 +129,10 @@ func (c *chunkReader) each(k kind, visit func(head) error) error {
 // of its content.
 func (c *chunkReader) measure(k kind) (size int64, err error) {
 	err = c.each(k, func(h head) error {
-		size, c.readAhead = size+int64(h.content), 0
+		size += int64(h.content)
+		if h.span() > c.readAhead {
+			c.readAhead = 0 // the next head is too far off to come with this one
+		}
 		return nil
 	})
 	return size, err

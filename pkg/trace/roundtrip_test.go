@@ -10,7 +10,7 @@ import (
 func TestWhatIsWrittenIsRead(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		for seed := range uint64(40) {
-			random := rand.New(rand.NewPCG(seed, 2))
+			random := seeded(seed)
 			p := plan{
 				header: sampleHeader(t, detail, []int{1, 3, 128, 300}[random.IntN(4)]),
 				seed:   seed, last: random.Int64N(25), flushes: []int{0, 30, 100}[random.IntN(3)], spoilt: random.IntN(3) == 0,

@@ -3,15 +3,18 @@ package trace
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -28,6 +31,16 @@ func must(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+func wantError(t testing.TB, err error, code fault.Code, text string) {
+	t.Helper()
+	var e *fault.Error
+	if !errors.As(err, &e) || e.Code != code || !strings.Contains(e.Error(), text) {
+		t.Fatalf("got %v, want a %s with %q", err, code, text)
+	}
+}
+
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 2)) }
 
 func layout(kinds ...ecs.Kind) ecs.Layout {
 	l := make(ecs.Layout, len(kinds))

@@ -1,0 +1,137 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"testing"
+
+	"github.com/zeebo/xxh3"
+)
+
+// section is one section of a trace that has been taken apart.
+type section struct {
+	kind    kind
+	content []byte
+}
+
+func readerOf(data []byte) chunkReader {
+	return chunkReader{source: &source{r: bytes.NewReader(data), size: int64(len(data))}, at: sumBytes, end: int64(len(data))}
+}
+
+func sectionsOf(t testing.TB, data []byte) (sections []section) {
+	for c := readerOf(data); c.at < c.end; {
+		k, _, err := c.peek()
+		must(t, err)
+		content, err := c.read(k, nil)
+		must(t, err)
+		sections = append(sections, section{k, content})
+	}
+	return sections
+}
+
+// chunksOf returns the opening bytes and then each chunk, as far as lengths make sense.
+func chunksOf(data []byte) [][]byte {
+	chunks := [][]byte{data[:min(len(data), sumBytes)]}
+	for c := readerOf(data); ; {
+		h, err := c.head()
+		if err != nil {
+			return chunks
+		}
+		chunks = append(chunks, data[c.at:][:h.span()])
+		c.at += int64(h.span())
+	}
+}
+
+// repairSums gives every chunk the checksum that its bytes call for.
+func repairSums(data []byte) {
+	end := sumBytes
+	for _, chunk := range chunksOf(data)[1:] {
+		binary.LittleEndian.PutUint64(chunk[len(chunk)-sumBytes:], xxh3.Hash(data[end-sumBytes:][:len(chunk)]))
+		end += len(chunk)
+	}
+}
+
+// forgery puts sections together with sound checksums and offsets, so that
+// what is wrong with them reaches the code behind the checksums. An empty index
+// or footer is filled in.
+type forgery struct {
+	sections []section
+	index    func(index) index
+	previous func(k place, previous int64) int64
+}
+
+func forgeryOf(t testing.TB, data []byte) *forgery {
+	f := &forgery{sections: sectionsOf(t, data)}
+	f.nth(kindIndex, 0).content, f.nth(kindFooter, 0).content = nil, nil
+	return f
+}
+
+func (f *forgery) find(k kind, n int) int {
+	return slices.IndexFunc(f.sections, func(s section) bool {
+		if s.kind == k {
+			n--
+		}
+		return n < 0
+	})
+}
+
+func (f *forgery) nth(k kind, n int) *section { return &f.sections[f.find(k, n)] }
+
+func (f *forgery) drop(k kind, n int) {
+	i := f.find(k, n)
+	f.sections = slices.Delete(f.sections, i, i+1)
+}
+
+func (f *forgery) insert(k kind, n int, s section) {
+	f.sections = slices.Insert(f.sections, f.find(k, n), s)
+}
+
+// replace edits the JSON of the header or the ending.
+func (f *forgery) replace(k kind, old, with string) {
+	s := f.nth(k, 0)
+	edit := func(b []byte) []byte { return bytes.Replace(b, []byte(old), []byte(with), 1) }
+	if k != kindHeader {
+		s.content = edit(s.content)
+		return
+	}
+	p := parser{rest: s.content}
+	description := edit(p.blob())
+	s.content = append(appendBlob(nil, description), p.rest...)
+}
+
+func (f *forgery) bytes() []byte {
+	var out bytes.Buffer
+	c := chunkWriter{w: &out}
+	c.start()
+	var keys index
+	var headerSum uint64
+	var indexAt, previous int64
+	for _, s := range f.sections {
+		switch {
+		case s.kind == kindKey:
+			tick, n := binary.Uvarint(s.content)
+			_, m := binary.Uvarint(s.content[max(n, 0):])
+			k := place{int64(tick), c.offset()}
+			if f.previous != nil {
+				previous = f.previous(k, previous)
+			}
+			s.content = append(appendNumber(appendNumber(nil, k.tick), previous), s.content[max(n, 0)+max(m, 0):]...)
+			keys, previous = append(keys, k), k.offset
+		case s.kind == kindIndex && len(s.content) == 0:
+			if indexAt = c.offset(); f.index != nil {
+				keys = f.index(keys)
+			}
+			s.content = appendIndex(nil, headerSum, keys)
+		case s.kind == kindIndex:
+			indexAt = c.offset()
+		case s.kind == kindFooter && len(s.content) == 0:
+			s.content = binary.LittleEndian.AppendUint64(nil, uint64(indexAt))
+		}
+		if c.section(s.kind, compressNever, s.content); s.kind == kindHeader {
+			headerSum = c.lastSum()
+		}
+	}
+	c.flush()
+	return out.Bytes()
+}

@@ -1,0 +1,36 @@
+package trace
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/zeebo/xxh3"
+)
+
+func goldenRecording(t *testing.T, detail Detail) *recording {
+	return record(t, plan{header: fullHeader(t, detail), seed: 7, last: 21, flushes: 20, spoilt: detail == Checkpoints})
+}
+
+// The files are never written again: they hold the reader to format 1.
+func TestFormat1StaysReadable(t *testing.T) {
+	eachDetail(t, func(t *testing.T, detail Detail) {
+		rec := goldenRecording(t, detail)
+		var err error
+		rec.data, err = os.ReadFile(filepath.Join("testdata", "format1-"+string(detail)+".lsdt"))
+		must(t, err)
+		checkRoundTrip(t, rec, seeded(1))
+		r, err := openBytes(rec.data)
+		must(t, err)
+		checkHeader(t, rec.header, r.Header())
+	})
+}
+
+// A new compressor may change these figures; a platform may not.
+func TestTheBytesAreTheSameEverywhere(t *testing.T) {
+	for detail, want := range map[Detail]uint64{Hashes: 0x8350f0bada475ebb, Checkpoints: 0x330ceadadd4ae303, Frames: 0x41a93c61df508376} {
+		if got := xxh3.Hash(record(t, plan{header: sampleHeader(t, detail, 3000), seed: 7, last: 21}).data); got != want {
+			t.Errorf("the trace of %s has the hash %#016x, want %#016x", detail, got, want)
+		}
+	}
+}
