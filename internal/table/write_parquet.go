@@ -30,6 +30,7 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 		parquet.WithCompression(compress.Codecs.Snappy),
 		parquet.WithDictionaryDefault(false),
 		parquet.WithStats(false),
+		parquet.WithDataPageSize(1 << 16), // a page is copied several times, so keep it in cache
 	}
 	nodes := make(schema.FieldList, len(fields))
 	for c, f := range fields {

@@ -66,7 +66,7 @@ func appendCSVText(line []byte, s string, quote bool) []byte {
 	if text.IsFormula(s) && !literal.IsNumber(s) {
 		s = "'" + s
 	}
-	quote = quote || strings.ContainsFunc(s, func(r rune) bool {
+	quote = quote || text.IsTotal(s) || strings.ContainsFunc(s, func(r rune) bool {
 		switch r {
 		case ',', '"', ';', '|', '#', '[', '(', '{':
 			return true

@@ -39,7 +39,13 @@ func convert(values arrow.Array) (*column.Column, error) {
 		return c, convertStruct(c, a)
 	case array.ListLike:
 		return c, convertList(c, a)
+	case array.Union:
+		return nil, unsupported(a.DataType().String())
 	default:
+		// Only leaves: the library refuses its own arrays of nulls, at any depth.
+		if err := array.ValidateFull(a); err != nil {
+			return nil, err
+		}
 		if !convertNumbers(c, a) && !convertTexts(c, a) && !convertTimes(c, a) {
 			return nil, unsupported(a.DataType().String())
 		}

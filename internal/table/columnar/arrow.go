@@ -3,10 +3,8 @@ package columnar
 import (
 	"bytes"
 	"errors"
-	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/lsd/lsd/internal/table/column"
@@ -57,9 +55,6 @@ func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column,
 		if values.Len() == 0 {
 			continue
 		}
-		if err := array.ValidateFull(values); err != nil {
-			return nil, err
-		}
 		run, err := convert(values)
 		if err != nil {
 			return nil, err
@@ -70,6 +65,7 @@ func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column,
 }
 
 func readFile(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	checkFile(data)
 	reader, err := ipc.NewMappedFileReader(data, options...)
 	if err != nil {
 		return nil, nil, err
@@ -86,8 +82,8 @@ func readFile(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.Record
 }
 
 func readStream(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	rest := bytes.NewReader(data)
-	reader, err := ipc.NewReader(endless{rest}, options...)
+	checkStream(data)
+	reader, err := ipc.NewReader(bytes.NewReader(data), options...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -97,23 +93,5 @@ func readStream(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.Reco
 		batch.Retain()
 		batches = append(batches, batch)
 	}
-	if err := reader.Err(); err != nil {
-		return nil, nil, err
-	}
-	if rest.Len() > 0 {
-		return nil, nil, errors.New("bytes follow the end of the stream")
-	}
-	return reader.Schema(), batches, nil
-}
-
-// endless makes running out of bytes an error. A whole stream ends with a
-// marker, but the library takes one cut between messages for a shorter table.
-type endless struct{ io.Reader }
-
-func (e endless) Read(p []byte) (int, error) {
-	n, err := e.Reader.Read(p)
-	if errors.Is(err, io.EOF) && len(p) > 0 {
-		err = errors.New("the stream has no end marker")
-	}
-	return n, err
+	return reader.Schema(), batches, reader.Err()
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
@@ -21,6 +22,8 @@ func guard(format string, err *error) {
 		cause, ok := recovered.(error)
 		if !ok {
 			cause = fmt.Errorf("%v", recovered)
+		} else if errors.As(cause, new(runtime.Error)) {
+			cause = errors.New("its offsets and lengths do not fit its content")
 		}
 		*err = cause
 	}

@@ -89,6 +89,7 @@ func (p *parquetFile) readArrowSchema(meta map[string]string) error {
 	if err != nil {
 		return err
 	}
+	checkMessage(message)
 	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(new(budget)))
 	if err != nil {
 		return err

@@ -57,7 +57,7 @@ func IsNumber(s string) bool {
 	if rest == "" || !isDigit(rest[0]) && rest[0] != '.' {
 		return false
 	}
-	_, err := plain(s, Marks{Point: Fraction, Comma: Fraction})
+	_, err := plain(s, Marks{Local: true})
 	return err == nil
 }
 
@@ -94,7 +94,7 @@ func plain(s string, marks Marks) (string, error) {
 	if !ok || !isPlain(text) {
 		return "", Expected("a number", Show(s)).Hintf("write a plain number such as 1.5 or 2e-3, with no unit")
 	}
-	if !marks.Local && (strings.Contains(body, ",") || strings.Count(body, ".") > 1) {
+	if !marks.Local && text != sign+strings.ReplaceAll(body, "_", "")+exponent {
 		return "", Expected("a number", Show(s)).Hintf("write a decimal point, and no thousands separators")
 	}
 	return text, nil

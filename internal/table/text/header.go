@@ -7,7 +7,6 @@ import (
 
 	"github.com/lsd/lsd/internal/table/column"
 	"github.com/lsd/lsd/internal/table/literal"
-	"github.com/lsd/lsd/pkg/fault"
 )
 
 const (
@@ -160,10 +159,14 @@ func headerIndex(records []sampled, delimiter byte) int {
 		if areNames(r.cells) && n > widestTitle && (header < 0 || i+1 < len(records)) {
 			header = i
 		}
-		isTitle := n == 1 || !areIdentifiers(r.cells)
-		startsTable := header == i && n > 1 && i+1 < len(records) &&
-			fits(len(records[i+1].cells), extent(records[i+1].cells), r.cells)
-		if !isTitle || startsTable || delimiter == blanks {
+		if i+1 == len(records) || delimiter == blanks {
+			break
+		}
+		next := records[i+1].cells
+		// A spreadsheet pads a note with empty cells to the width of the table.
+		padded := len(r.cells) == len(next) && 2*n <= filled(next) && areNames(next)
+		startsTable := header == i && fits(len(next), extent(next), r.cells)
+		if n > 1 && !padded && (startsTable || areIdentifiers(r.cells)) {
 			break
 		}
 		widestTitle = max(widestTitle, n)
@@ -239,8 +242,4 @@ func areIdentifiers(cells []string) bool {
 		}
 	}
 	return true
-}
-
-func tooWide(file string) *fault.Error {
-	return column.Exceeded("columns", column.MaxColumns).At(file)
 }

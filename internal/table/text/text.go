@@ -24,6 +24,7 @@ func Read(file string, data []byte) (*column.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	s = unfence(s)
 	start := strings.TrimSpace(s)
 	if start == "" {
 		// JSON Lines has no header, so only its name tells it from a failed write.
@@ -37,6 +38,17 @@ func Read(file string, data []byte) (*column.Source, error) {
 		return readJSON(file, s)
 	}
 	return readDelimited(file, s)
+}
+
+// unfence removes the Markdown code fence that pasted text may come with,
+// keeping the lines' numbers.
+func unfence(s string) string {
+	const fence = "```"
+	body, closed := strings.CutSuffix(strings.TrimRight(s, " \t\r\n"), fence)
+	if start := strings.IndexAny(body, "\r\n"); closed && start >= 0 && strings.HasPrefix(body, fence) {
+		return body[start:]
+	}
+	return s
 }
 
 func at(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }

@@ -1,0 +1,141 @@
+package table_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+func fixture(name string) string { return string(must(os.ReadFile("testdata/" + name))) }
+
+// The values are those in testdata/generate.py.
+func TestColumnTypes(t *testing.T) {
+	expected := map[string]string{
+		"whole": "3|-|100", "number": "1.5|-|-0.25", "decimal": "0.1|-|-1234.567", "bool": "true|-|false",
+		"text": "007|-|a text of more than twelve bytes", "vector": "1 2 3|-|4 5 6", "null": "-|-|-",
+		"instant": "0.009|-|0", "seconds": "0.15|-|3600", "nested": "[[1],[],null,[2,null]]|-|[[3]]",
+		"json":           `{"object":"a","push":[1,2]}|-|{"object":"b"}`,
+		"large_unsigned": "18446744073709551615|-|4294967295", "large_unsigned32": "4294967295|-|0",
+		"unsupported": "!found the type sparse_union",
+	}
+	for file, columns := range map[string]int{
+		"types.parquet": 41, "types-v2.parquet": 41, "types.arrow": 44, "types.arrows": 44, "types-duckdb.parquet": 2,
+	} {
+		t.Run(file, func(t *testing.T) {
+			tab := must(table.Open(os.DirFS("testdata"), file))
+			defer tab.Close()
+			if len(tab.Names()) != columns || columns > 2 && tab.Meta("origin") != "pyarrow" {
+				t.Errorf("got %d columns from %q", len(tab.Names()), tab.Meta("origin"))
+			}
+			for _, name := range tab.Names() {
+				kind, _, _ := strings.Cut(name, "_")
+				check(t, tab, nil, name, expected[kind]+expected[name])
+			}
+		})
+	}
+}
+
+func TestIndexInMetadata(t *testing.T) {
+	tab, err := open(fixture("range-index.parquet"))
+	check(t, tab, err, "oid", "10|12|14")
+}
+
+func TestPageChecksums(t *testing.T) {
+	whole := fixture("checksums.parquet")
+	tab, err := open(whole)
+	check(t, tab, err, "n", "1111|2222|3333")
+	tab, err = open(strings.Replace(whole, "\xae\x08\x00\x00", "\xaf\x08\x00\x00", 1)) // 2222 to 2223
+	check(t, tab, err, "n", "!checksum")
+}
+
+func TestACutFileIsNeverAShorterTable(t *testing.T) {
+	arrow := write(t, table.Arrow, []table.Field{{Name: "n"}}, 1, table.Values{Floats: []float64{1}})
+	for _, whole := range []string{fixture("batches.arrows"), fixture("checksums.parquet"), arrow} {
+		must(open(whole))
+		for size := len("ARROW1"); size < len(whole); size++ {
+			if tab, err := open(whole[:size]); err == nil {
+				t.Fatalf("%d of %d bytes gave %d rows", size, len(whole), tab.Rows())
+			}
+		}
+	}
+}
+
+func TestDamageNeverPanics(t *testing.T) {
+	for _, path := range []string{"plain/duckdb.parquet", "varied/struct-w-first.parquet", "plain/polars.arrow", "plain/pyarrow-stream.arrows"} {
+		whole := must(fs.ReadFile(samples(), path))
+		for at := 0; at < len(whole); at += 3 {
+			whole[at] ^= 0x55
+			if tab, err := open(string(whole)); err == nil {
+				readEveryWay(t, tab)
+			}
+			whole[at] ^= 0x55
+		}
+	}
+}
+
+func readEveryWay(t *testing.T, tab *table.Table) {
+	for _, name := range tab.Names() {
+		want := xyz(name)
+		want.Uniform = true
+		for _, rows := range []int{
+			count(tab.Numbers(want)), count(tab.Integers(want)), count(tab.Bools(want)), count(tab.Texts(want)),
+			count(tab.JSON(want)), count(tab.Seconds(want)), count(tab.Instants(want)),
+			count(tab.Vectors(want)), count(tab.Colors(want)),
+		} {
+			if rows >= 0 && rows != tab.Rows() {
+				t.Fatalf("%q has %d of %d rows", name, rows, tab.Rows())
+			}
+		}
+	}
+}
+
+func count[T any](cells table.Cells[T], err error) int {
+	if err != nil {
+		return -1
+	}
+	return len(cells.Set)
+}
+
+func TestFolders(t *testing.T) {
+	files := fstest.MapFS{}
+	for path, content := range map[string]string{
+		"d/_SUCCESS": "", "d/oid=a%2Fb/.part.crc": "x",
+		"d/oid=a%2Fb/part-10.csv": "n\n3\n", "d/oid=a%2Fb/part-2.csv": "n\n2\n",
+		"d/oid=__HIVE_DEFAULT_PARTITION__/part-0.csv": "n\n\n1\n",
+		"mixed/a.csv": "n\n1\n", "mixed/b.csv": "m\n1\n", "none/_SUCCESS": "",
+	} {
+		files[path] = &fstest.MapFile{Data: []byte(content)}
+	}
+	tab, err := table.Open(files, "d")
+	check(t, tab, err, "n", "1|2|3")
+	check(t, tab, err, "oid", "-|a/b|a/b")
+	if got := tab.Places().At(2); got != "d/oid=a%2Fb/part-10.csv:2" {
+		t.Errorf("row 2 is at %s", got)
+	}
+	tab, err = table.Open(files, "mixed")
+	check(t, tab, err, "n", "!mixed/b.csv: expected the columns of mixed/a.csv")
+	tab, err = table.Open(files, "none")
+	check(t, tab, err, "n", "!found none")
+	if _, err := table.Open(files, "absent"); !errors.Is(err, fs.ErrNotExist) || fault.From(err, "").Code != fault.IO {
+		t.Errorf("got %v", err)
+	}
+}
+
+// streams takes any path, and hides its files' ReadAt.
+type streams struct{}
+
+func (streams) Open(path string) (fs.File, error) {
+	file, err := os.Open(path)
+	return struct{ fs.File }{file}, err
+}
+
+func TestAnyPathAndPlainFiles(t *testing.T) {
+	tab, err := table.Open(streams{}, "../table/testdata/checksums.parquet")
+	check(t, tab, err, "n", "1111|2222|3333")
+}

@@ -1,0 +1,104 @@
+package table_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"testing"
+)
+
+func TestTextFiles(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"byte-order mark":    {"\ufeffoid,n\r\na,1\r\n", "oid", "a"},
+		"old line endings":   {"oid,n\ra,1\rb,x\r", "n", "!t:3:"},
+		"Windows-1252":       {"oid\ncaf\xe9\n", "oid", "café"},
+		"UTF-16 big-endian":  {"\xfe\xff\x00n\x00\n\x007", "n", "7"},
+		"UTF-16 cut":         {"\xff\xfen\x00\n\x007", "n", "!cut short"},
+		"mixed encodings":    {"oid\ncafé\ncaf\xe9\n", "oid", "!t:3: expected UTF-8"},
+		"padding":            {" oid , n \n a , 1 \n \" b \" ,2\n,\n\n", "oid", "a| b "},
+		"quoted lines":       {"oid,n\n\"a\n\"\"b\",1\nc,x\n", "n", "!t:4:"},
+		"bare brackets":      {"oid,vector\na,[1, 2, 3]\n", "vector", "1 2 3"},
+		"titles":             {"Yard, north side\nv2\n\noid,n,m\na,1,2\n", "n", "1"},
+		"padded titles":      {"Yard;;;\nAuthor;Kim;;\noid;n;m;k\na;1;2;3\n", "n", "1"},
+		"grouped header":     {"Who,,,Where,,\noid,a,b,n,c,d\na,1,2,3,4,5\n", "n", "3"},
+		"separator line":     {"sep=;\noid;n\na,b;1\n", "oid", "a,b"},
+		"one column":         {"oid\ndrone a\ndrone b\n", "oid", "drone a|drone b"},
+		"header only":        {"oid,n\n", "oid", ""},
+		"joined files":       {"oid,n\na,1\noid,n\nb,2\n", "n", "1|2"},
+		"fenced":             {"```json\n{\"n\": 1}\n{\"n\": \"x\"}\n```\n", "n", "!t:3: n:"},
+		"comments":           {"# yard, v2\noid,n\n# a,1\n#note\nb,2\n", "oid", "b"},
+		"commented header":   {"#oid,parent\na,b\n", "oid", "a"},
+		"colour first":       {"color,n\n#ff0000,1\n", "color", "1 0 0 1"},
+		"hash oid":           {"oid,n\n#7,1\nb,2\n", "oid", `!t:2: oid: "#7" may be a value or the start of a comment`},
+		"quoted hash oid":    {"oid,n\n\"#7\",1\n", "oid", "#7"},
+		"short row":          {"oid,n,m\na,1,2\nb,1\n", "n", "!t:3: expected 3 cells as in the header, found 2"},
+		"long row":           {"oid,number\na,1,5\n", "number", "!t:2: expected 2 cells"},
+		"open quote":         {"oid,n\na,1\n\"b,2\n", "n", "!t:3: a quoted cell is never closed"},
+		"no header":          {"a,1.5\nb,2.5\n", "n", "!t:1: expected a line of column names"},
+		"sums":               {"oid,mesh,n\na,box,1\nb,box,2\nTotal,,3\n", "n", "!t:4: the last row"},
+		"named total":        {"oid,n\na,1\ntotal,3\n", "n", "1|3"},
+		"empty":              {"", "n", "!empty file"},
+		"workbook":           {"PK\x03\x04", "n", "!workbook"},
+		"decimal comma":      {"oid;number\na;1,234\nb;0,5\n", "number", "1.234|0.5"},
+		"comma by file":      {"number\tm\n1,234\t0,5\n", "number", "1.234"},
+		"point by file":      {"number;m\n1.234;0.5\n", "number", "1.234"},
+		"point by default":   {"number,m\n1.234,5\n", "number", "1.234"},
+		"grouped by commas":  {"number,m\n\"1,234\",1\n\"1,234.5\",2\n", "number", "1234|1234.5"},
+		"grouped by points":  {"number;m\n1.234;1\n1.234,5;2\n", "number", "1234|1234.5"},
+		"ambiguous point":    {"number;m\n1.234;5\n", "number", `!t:2: number: "1.234" is ambiguous`},
+		"ambiguous comma":    {"number\tm\n1,234\t5\n", "number", "!ambiguous"},
+		"mixed marks":        {"number;m\n1.234;1\n0,5;2\n", "number", "!ambiguous"},
+		"uniform comma":      {"scale;m\n1,5;1\n[1.5, 2, 3];2\n", "scale", "1.5 1.5 1.5|1.5 2 3"},
+		"TUM":                {"# a, b\n# timestamp tx ty tz qx qy qz qw\n1.5 7 0 0 0 0 0 1\n#2 7 0 0 0 0 0 1\n3.5\t8  0 0 0 0 0 1 \n", "tx", "7|8"},
+		"TUM without header": {"# one two three four five more words here\n1.5 7 0 0 0 0 0 1\n", "tx", "7"},
+		"TUM of no rows":     {"# timestamp tx ty tz qx qy qz qw\n", "tx", ""},
+		"JSON array":         {"[\n{\"oid\": \"caf\\u00e9\"},\n{\"n\": 1}, {\"OID\": 7}]", "oid", "café|-|7"},
+		"JSON place":         {"[\n{\"n\": 1},\n{\"n\": 1.5}]", "n", "!t:3: n:"},
+		"JSON minified":      {`[{"n":1},{"n":1.5}]`, "n", "!t:1: row 2: n:"},
+		"JSON cut":           {"{\"n\": 1}\n{\"n\": 2", "n", "!t:2: expected JSON"},
+		"JSON key twice":     {`{"n": 1, "n": 2}`, "n", "!twice"},
+		"JSON one row":       {`{"vector": [1, 2, 3]}`, "vector", "1 2 3"},
+		"JSON wrapped":       {`{"objects": [{"n": 1}, {"n": 2}]}`, "n", "1|2"},
+		"JSON lists":         {`{"oid": ["a", "b"], "n": [1, 2]}`, "n", "1|2"},
+		"pandas columns":     {`{"oid":{"0":"a","1":"b"},"n":{"0":1,"1":null}}`, "n", "1|-"},
+		"pandas index":       {`{"0":{"n":1},"1":{"n":2}}`, "n", "1|2"},
+		"pandas split":       {`{"columns":["oid","n"],"index":[0],"data":[["a",1]]}`, "n", "1"},
+		"pandas table":       {`{"schema":{"fields":[]},"data":[{"n":1}]}`, "n", "1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab, err := open(c[0])
+			check(t, tab, err, c[1], c[2])
+		})
+	}
+}
+
+func TestCompressedText(t *testing.T) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	must(w.Write([]byte("n\n1\n2\n")))
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	tab, err := open(packed.String())
+	check(t, tab, err, "n", "1|2")
+	tab, err = open(packed.String()[:packed.Len()-1])
+	check(t, tab, err, "n", "!cut short")
+}
+
+// FuzzText checks that no text makes a read panic or lose a row.
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{
+		"Title\n\noid;n;vector\n\"a\"\"\";1,5;[1, 2, 3]\n# c\n",
+		"# timestamp tx ty tz qx qy qz qw\n1 2 3 4 5 6 7 8\n",
+		"t,u\n1h30m,2024-01-01T00:00:00Z\n0 days 00:00:01,#fff\n",
+		`[{"a": {"x": 1, "y": [null, "\u00e9"]}}]`,
+		`{"columns": ["a"], "data": [[1]]}`,
+		`{"a": {"0": 1}, "b": {"0": "c"}}`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if tab, err := open(content); err == nil {
+			readEveryWay(t, tab)
+		}
+	})
+}
