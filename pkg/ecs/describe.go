@@ -46,7 +46,7 @@ func (w *World) Describe() WorldInfo {
 		Components: make([]ComponentInfo, len(w.components)),
 		Queries:    make([]QueryInfo, len(w.queries)),
 		Resources:  make([]ResourceInfo, len(w.resources)),
-		Counters:   w.counters.Read()[0],
+		Counters:   w.Counters(),
 	}
 	for _, c := range w.columns {
 		info.Bytes += int64(len(c.Column.data))

@@ -3,6 +3,7 @@ package ecs
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -132,4 +133,10 @@ func PartName(f reflect.StructField) string {
 		b.WriteRune(unicode.ToLower(r))
 	}
 	return b.String()
+}
+
+// Matches reports whether two layouts have the same kinds in the same order,
+// whatever their parts are called.
+func (l Layout) Matches(other Layout) bool {
+	return slices.EqualFunc(l, other, func(a, b Part) bool { return a.Kind == b.Kind })
 }

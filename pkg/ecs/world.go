@@ -66,3 +66,6 @@ func (w *World) resize(slots int) {
 		c.present.words.Resize(wordsFor(slots))
 	}
 }
+
+// Counters returns how many structural changes the world has applied.
+func (w *World) Counters() Counters { return w.counters.Read()[0] }

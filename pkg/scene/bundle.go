@@ -97,7 +97,7 @@ func (b *Bundle) index() error {
 		return fmt.Errorf("up axis %q, rate %d and %d substeps", b.Up, b.Rate, b.Substeps)
 	}
 	for i, f := range b.Files {
-		if !fs.ValidPath(f.Name) || strings.ContainsAny(f.Name, `\:`) || i > 0 && b.Files[i-1].Name >= f.Name {
+		if !validFileName(f.Name) || i > 0 && b.Files[i-1].Name >= f.Name {
 			return fmt.Errorf("file name %q is not relative, or is out of order", f.Name)
 		}
 	}
@@ -291,4 +291,9 @@ func compareOIDs(a, b string) int {
 		return len(a) - len(b)
 	}
 	return strings.Compare(a, b)
+}
+
+// validFileName reports whether a name stays inside its folder on every system.
+func validFileName(name string) bool {
+	return name != "." && fs.ValidPath(name) && !strings.ContainsAny(name, "\\:\x00")
 }

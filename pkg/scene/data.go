@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -163,4 +165,30 @@ func (c *Column) check(rows, objects int) error {
 		return fmt.Errorf("it names a row outside the %d objects", objects)
 	}
 	return nil
+}
+
+// JSON returns a cell as it could be authored, with an object by its name in
+// b, and null for an empty one.
+func (c *Column) JSON(row int, b *Bundle) json.RawMessage {
+	var value any // at the boundary to JSON
+	switch {
+	case !c.Has(row), c.Type == TypeObject && c.Int(row) < 0:
+	case c.Type == TypeObject:
+		value = b.Ref(Row(c.Int(row)))
+	case c.Type == TypeInteger:
+		value = c.Int(row)
+	case c.Type == TypeBool:
+		value = c.Bool(row)
+	case c.Type == TypeText:
+		value = c.Text(row)
+	case c.Type.Width() == 1:
+		value = c.Numbers(row)[0]
+	default:
+		value = c.Numbers(row)
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // every number in a bundle is finite
+	return bytes.TrimSpace(text.Bytes())
 }

@@ -20,6 +20,7 @@ type Info struct {
 	Max      *float64 `json:"max,omitempty"`       // max:"1"
 	Choices  []string `json:"choices,omitempty"`   // choices:"linear step cubic"
 	Widget   string   `json:"widget,omitempty"`    // widget:"slider"
+	Source   string   `json:"source,omitempty"`    // source:"path": the neighbour that a widget takes its content from
 	Group    string   `json:"group,omitempty"`     // group:"Engine/Fuel"; slashes nest groups
 	ReadOnly bool     `json:"read_only,omitempty"` // lsd:",readonly": the scene's files may give it, --set may not
 	Runtime  bool     `json:"runtime,omitempty"`   // lsd:",runtime": it arises in play, so nothing may author it
@@ -30,7 +31,7 @@ type Info struct {
 func ParseInfo(tag reflect.StructTag) (Info, error) {
 	options := tagOptions(tag)
 	info := Info{
-		Label: tag.Get("label"), Unit: tag.Get("unit"), Widget: tag.Get("widget"), Group: tag.Get("group"),
+		Label: tag.Get("label"), Unit: tag.Get("unit"), Widget: tag.Get("widget"), Source: tag.Get("source"), Group: tag.Get("group"),
 		ReadOnly: slices.Contains(options, "readonly"),
 		Runtime:  slices.Contains(options, "runtime"),
 		Hidden:   slices.Contains(options, "hidden"),

@@ -13,7 +13,7 @@ type Color struct{ R, G, B, A float32 }
 
 // Object is one row of an objects table, as authored.
 type Object struct {
-	OID      string    `lsd:"oid"`
+	OID      string    `lsd:"oid,key"`
 	Name     string    `lsd:"name"`
 	Position geom.Vec3 `lsd:"position" parts:"x y z" unit:"m"`
 	Rotation geom.Quat `lsd:"rotation" alias:"orientation" parts:"qx qy qz qw"`
@@ -81,4 +81,24 @@ func quatOf(v []float64) geom.Quat { return geom.Quat{X: v[0], Y: v[1], Z: v[2],
 
 func colorOf(v []float64) Color {
 	return Color{R: float32(v[0]), G: float32(v[1]), B: float32(v[2]), A: float32(v[3])}
+}
+
+// DefaultObject returns an object with the given oid and every default.
+func DefaultObject(oid string) Object {
+	o, _ := Params[Object]().Of(&Member{}) // Object is well formed and requires nothing
+	o.OID = oid
+	return o
+}
+
+// ObjectsPort returns the port of the scene role, which lists objects.
+func ObjectsPort() TablePort[Object] {
+	const (
+		shape  = "an object's form is its mesh: name box, sphere, capsule, cylinder, plane or a file in the mesh column"
+		extent = "an object's size is its scale: every built-in mesh fills the unit cube, so give the full lengths in the scale column"
+	)
+	return Table[Object](objectsPort).Refusing(map[string]string{
+		"shape": shape, "shape_kind": shape,
+		"extent": extent, "ex": extent, "e0": extent, "extent_x": extent,
+		"archetype": "a scene lists objects and nothing else: actors, cameras and lights go in members of their own",
+	})
 }

@@ -1,6 +1,10 @@
 package state
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
 
 // FailureKind says how a run failed.
 type FailureKind string
@@ -53,4 +57,17 @@ func (f *Failure) Error() string {
 	default:
 		return fmt.Sprintf("tick %d: system %s failed: %s", f.Tick, f.System, f.Message)
 	}
+}
+
+// Fault returns the failure as a run error, with a hint.
+func (f *Failure) Fault() *fault.Error {
+	e := fault.New(fault.Run, "%w", f)
+	switch f.Kind {
+	case NotFinite:
+		e.Hint = "look for a division by zero or a value that grows without bound; `lsd describe --at` shows the tick before"
+	case Panicked:
+		e.Hint = "this is a fault in the system's code"
+	default:
+	}
+	return e
 }

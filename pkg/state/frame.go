@@ -2,7 +2,6 @@ package state
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/geom"
@@ -39,7 +38,7 @@ func Read[T any](f *Frame, owner, name string) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.EqualFunc(layout, c.Layout(), func(a, b ecs.Part) bool { return a.Kind == b.Kind }) {
+	if !layout.Matches(c.Layout()) {
 		return nil, fmt.Errorf("field %s.%s has the layout %v, not %v", owner, name, c.Layout(), layout)
 	}
 	return ecs.Dense[T]{Column: c}.Read(), nil

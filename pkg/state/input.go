@@ -49,3 +49,12 @@ type Input struct {
 
 // Empty reports whether the input changes nothing.
 func (in Input) Empty() bool { return len(in.Samples) == 0 && len(in.Commands) == 0 }
+
+// Seats returns the names of each seat's actions.
+func (s *Schema) Seats() map[int][]string {
+	seats := map[int][]string{}
+	for _, a := range s.Actions {
+		seats[a.Seat] = append(seats[a.Seat], a.Name)
+	}
+	return seats
+}

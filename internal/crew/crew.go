@@ -1,0 +1,125 @@
+// Package crew runs numbered jobs on several goroutines, with no allocation and
+// little enough delay that one tick can hand out work many times.
+//
+// Which goroutine takes a job is left to chance, so a job's result must depend
+// on its number alone.
+package crew
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+)
+
+// An idle goroutine looks for work this often before it yields its processor,
+// and yields this often before it ends: about a tenth of a millisecond in all.
+const (
+	looks  = 256
+	yields = 400
+)
+
+// Panic is what [Crew.Run] panics with when a job did.
+type Panic struct {
+	Value any
+	Stack []byte
+	job   int
+}
+
+// Crew is the goroutine that calls Run, and some that help it. Those end by
+// themselves when there is no work, so a crew needs no closing.
+type Crew struct {
+	size    int
+	help    func()
+	helping atomic.Int32
+	job     func(int)
+
+	_       [64]byte      // keeps the counters off the cache line of what is only read
+	ticket  atomic.Uint64 // the number of jobs in the high half, the next to take in the low
+	pending atomic.Int32
+
+	mu       sync.Mutex
+	panicked *Panic
+}
+
+// New returns a crew of the given size; below 1 means one for each processor.
+func New(size int) *Crew {
+	if size < 1 {
+		size = runtime.GOMAXPROCS(0)
+	}
+	c := &Crew{size: size}
+	c.help = c.helpOut
+	return c
+}
+
+// Size returns how many jobs can run at once.
+func (c *Crew) Size() int { return c.size }
+
+// Run calls job for each number below n and returns when all have returned. If
+// some panic, it panics for the lowest of them, as a plain loop would have. One
+// goroutine at a time may call it, and a job may not.
+func (c *Crew) Run(n int, job func(int)) {
+	if n < 2 || c.size < 2 {
+		for i := range n {
+			job(i)
+		}
+		return
+	}
+	c.job = job
+	c.pending.Store(int32(n))
+	c.ticket.Store(uint64(n) << 32)
+	for int(c.helping.Load()) < min(c.size, n)-1 {
+		c.helping.Add(1)
+		go c.help()
+	}
+	for c.takeJob() {
+	}
+	for spins := 1; c.pending.Load() != 0; spins++ {
+		if spins%looks == 0 {
+			runtime.Gosched()
+		}
+	}
+	if p := c.panicked; p != nil {
+		c.panicked = nil
+		panic(p)
+	}
+}
+
+func (c *Crew) helpOut() {
+	defer c.helping.Add(-1)
+	for idle := 1; idle < looks*yields; idle++ {
+		if c.takeJob() {
+			idle = 0
+		} else if idle%looks == 0 {
+			runtime.Gosched()
+		}
+	}
+}
+
+// takeJob runs the next job, and reports false if there is none.
+func (c *Crew) takeJob() bool {
+	for {
+		ticket := c.ticket.Load()
+		if uint32(ticket) >= uint32(ticket>>32) {
+			return false
+		}
+		if c.ticket.CompareAndSwap(ticket, ticket+1) {
+			c.do(int(uint32(ticket)))
+			return true
+		}
+	}
+}
+
+func (c *Crew) do(job int) {
+	defer func() {
+		if value := recover(); value != nil {
+			c.mu.Lock()
+			if c.panicked == nil || job < c.panicked.job {
+				c.panicked = &Panic{Value: value, Stack: debug.Stack(), job: job}
+			}
+			c.mu.Unlock()
+		}
+		c.pending.Add(-1)
+	}()
+	c.job(job)
+}

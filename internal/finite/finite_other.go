@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package finite
+
+func allFinite(floats []byte) bool { return allFinitePlain(floats) }

@@ -1,0 +1,61 @@
+// Package motion moves objects by their velocity and acceleration, with no
+// collisions. It takes one step a tick: velocity first, then position.
+package motion
+
+import (
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+type mover struct {
+	Object       scene.Row `lsd:"oid,key"`
+	Body         string    `lsd:"body,skip"` // a body is for physics to move
+	Velocity     geom.Vec3 `lsd:"velocity,any,lone" parts:"vx vy vz" unit:"m/s"`
+	Acceleration geom.Vec3 `lsd:"acceleration,any,lone" unit:"m/s²"`
+	Spin         geom.Vec3 `lsd:"angular_velocity,any,lone" unit:"rad/s"` // about the world's axes
+}
+
+// System returns version 1.
+func System() runtime.System {
+	port := scene.Table[mover]("motion")
+	return runtime.System{
+		Name: "motion", Version: 1, Rank: 350, Ports: []scene.Port{port},
+		Description: "moves and spins objects at their velocity, with no collisions",
+		Load:        func(l *runtime.Loader) error { return load(runtime.Objects(l, port)) },
+	}
+}
+
+func load(movers *runtime.Set[mover]) error {
+	var zero geom.Vec3
+	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
+	spin := runtime.PerObject(movers, "angular_velocity", func(m mover) geom.Vec3 { return m.Spin }, runtime.Tags(`unit:"rad/s"`))
+
+	// Each property is claimed only where it changes, so another system may turn what this one slides.
+	accelerating := movers.Where(func(m mover) bool { return m.Acceleration != zero })
+	accelerating.Each(runtime.Before, func(s *runtime.Span[mover]) {
+		v := velocity.Write(s)
+		for i := range v {
+			v[i] = v[i].AddScaled(s.Rows[i].Acceleration, s.Dt)
+		}
+	})
+
+	moving := movers.Where(func(m mover) bool { return m.Velocity != zero || m.Acceleration != zero })
+	position := runtime.Claims(moving, runtime.Position())
+	moving.Each(runtime.Before, func(s *runtime.Span[mover]) {
+		p := position.Write(s)
+		for i, v := range velocity.Read(s) {
+			p[i] = p[i].AddScaled(v, s.Dt)
+		}
+	})
+
+	spinning := movers.Where(func(m mover) bool { return m.Spin != zero })
+	rotation := runtime.Claims(spinning, runtime.Rotation())
+	spinning.Each(runtime.Before, func(s *runtime.Span[mover]) {
+		q := rotation.Write(s)
+		for i, w := range spin.Read(s) {
+			q[i] = q[i].Integrate(w, s.Dt)
+		}
+	})
+	return nil
+}

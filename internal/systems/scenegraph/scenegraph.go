@@ -1,0 +1,107 @@
+// Package scenegraph makes objects follow their parents.
+//
+// A child's authored pose, and whatever another system does to it, is local.
+// This system alone writes its position and rotation, which are always in the
+// world. Scale is an object's own size and is not passed down.
+package scenegraph
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+type link struct {
+	Object scene.Row `lsd:"oid,key"`
+	Parent scene.Row `lsd:"parent,any,lone"`
+}
+
+// System returns version 1.
+func System() runtime.System {
+	port := scene.Table[link]("parents")
+	return runtime.System{
+		Name: "scenegraph", Version: 1, Rank: 150, Ports: []scene.Port{port},
+		Description: "carries objects along with their parents",
+		Load:        func(l *runtime.Loader) error { return load(l, runtime.Objects(l, port)) },
+	}
+}
+
+func load(l *runtime.Loader, children *runtime.Set[link]) error {
+	order, err := parentsFirst(l.Bundle(), children)
+	if err != nil {
+		return err
+	}
+	position, localPosition := runtime.Redirects(children, runtime.Position(), "local_position")
+	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
+
+	// A child that is not alive is carried too, so that it is in its place when it appears.
+	carry := func(t *runtime.Tick) error {
+		positions, rotations, offsets, turns := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
+		for _, i := range order {
+			if t.Tick > 0 && !t.Active(children.Member(i)) {
+				continue
+			}
+			child, parent := children.Rows()[i].Object, children.Rows()[i].Parent
+			world := geom.Pose{Position: positions[parent], Rotation: rotations[parent]}.Mul(geom.Pose{Position: offsets[child], Rotation: turns[child]})
+			// Neither holds −0, so equal values are equal bits and need no writing.
+			if p := world.Position.Add(geom.Vec3{}); p != positions[child] {
+				*position.At(t, child) = p
+			}
+			if q := world.Rotation.Canonical(); q != rotations[child] {
+				*rotation.At(t, child) = q
+			}
+		}
+		t.Count(len(order))
+		return nil
+	}
+	l.Pure()
+	l.OnLast(runtime.Start, carry)
+	l.OnLast(runtime.Before, carry) // so that the step sees children where they are
+	l.On(runtime.After, carry)
+	return nil
+}
+
+// parentsFirst returns the places of the children in their set, by depth. It
+// climbs in a loop, so a chain may be of any length.
+func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
+	const climbing = math.MaxInt
+	depths, order := make([]int, children.Len()), make([]int, children.Len())
+	var path []int
+	for start := range order {
+		order[start], path = start, path[:0]
+		depth := 0
+		for i, isChild := start, true; isChild; i, isChild = children.Index(children.Rows()[i].Parent) {
+			if depths[i] == climbing {
+				return nil, cycleError(b, children, path[slices.Index(path, i):])
+			}
+			if depth = depths[i]; depth > 0 {
+				break
+			}
+			depths[i], path = climbing, append(path, i)
+		}
+		for _, i := range slices.Backward(path) {
+			depth++
+			depths[i] = depth
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(depths[a], depths[b]) })
+	return order, nil
+}
+
+func cycleError(b *scene.Bundle, children *runtime.Set[link], cycle []int) error {
+	const shown = 20
+	var names []string
+	for _, i := range cycle[:min(len(cycle), shown)] {
+		names = append(names, b.Ref(children.Object(i)))
+	}
+	if len(cycle) > shown {
+		names = append(names, "…")
+	}
+	return children.Errorf(cycle[0], "the parents form a cycle: %s → %s", strings.Join(names, " → "), names[0]).
+		Hintf("leave the parent of one of them empty")
+}

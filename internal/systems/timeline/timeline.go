@@ -1,0 +1,96 @@
+// Package timeline poses objects from keys over time.
+//
+// Each property of each object is a track. A track is a function of play time
+// alone, so the system keeps no state and seeks at once.
+package timeline
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+const portName = "timeline"
+
+type row struct {
+	Object        scene.Row              `lsd:"oid,order" param:"object"`
+	Time          scene.Seconds          `lsd:"time,order,required" since:"timestamp" min:"-1e9" max:"1e9" unit:"s"`
+	Position      scene.Opt[geom.Vec3]   `lsd:"position" parts:"x y z,tx ty tz" unit:"m"`
+	Rotation      scene.Opt[geom.Quat]   `lsd:"rotation" alias:"orientation" parts:"qx qy qz qw"`
+	Scale         scene.Opt[geom.Vec3]   `lsd:"scale,uniform"`
+	Enabled       scene.Opt[bool]        `lsd:"enabled"`
+	Color         scene.Opt[scene.Color] `lsd:"color" alias:"colour"`
+	Interpolation interpolation          `lsd:"interpolation" default:"linear" choices:"linear step cubic"`
+}
+
+type params struct {
+	Object scene.Opt[scene.Row] `lsd:"object" label:"Object of the keys that name none"`
+	Loop   bool                 `lsd:"loop" label:"Start over at the last key"`
+}
+
+// System returns version 1.
+func System() runtime.System {
+	port, settings := scene.Table[row](portName), scene.Params[params]()
+	return runtime.System{
+		Name: "timeline", Version: 1, Rank: runtime.RankFirst, Ports: []scene.Port{port}, Params: settings, Trajectories: true,
+		Description: "poses objects from keys over time",
+		Load: func(l *runtime.Loader) error {
+			var reels []*reel
+			for _, m := range l.Members() {
+				rows, err := port.Rows(m)
+				l.Fail(err)
+				p, err := settings.Of(m)
+				l.Fail(err)
+				reels = append(reels, newReel(l, m, rows, p.Loop))
+			}
+			load(l, reels)
+			return nil
+		},
+	}
+}
+
+// reel is one member's keys, and the clock that they share.
+type reel struct {
+	member *scene.Member
+	rows   []row
+	rate   scene.Rate
+	window scene.Interval
+	period float64 // in ticks; 0 unless it loops
+	slack  float64 // a microsecond, in ticks
+}
+
+func newReel(l *runtime.Loader, m *scene.Member, rows []row, loop bool) *reel {
+	rate := l.Bundle().Rate
+	r := &reel{member: m, rows: rows, rate: rate, window: m.Window.Ticks(rate), slack: float64(rate) / 1e6}
+	last := 0.0
+	for _, key := range rows {
+		last = max(last, rate.Ticks(key.Time))
+	}
+	if loop && last > r.slack {
+		r.period = last
+	} else {
+		l.Lasts(min(r.window.Start+int64(math.Ceil(last)), r.window.End))
+	}
+	return r
+}
+
+// local returns a play tick as the reel's own time, in ticks.
+func (r *reel) local(play int64) float64 {
+	t := float64(play - r.window.Start)
+	if r.period == 0 {
+		return t
+	}
+	return max(t-float64(math.Floor((t+r.slack)/r.period)*r.period), 0)
+}
+
+func load(l *runtime.Loader, reels []*reel) {
+	l.Pure()
+	switches := tracksOf(l, reels, "enabled", func(r row) scene.Opt[bool] { return r.Enabled }, nil)
+	switches.bind(runtime.Enabled(), nil)
+	tracksOf(l, reels, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &switches)
+	tracksOf(l, reels, "rotation", func(r row) scene.Opt[geom.Quat] { return r.Rotation }, rotations()).bind(runtime.Rotation(), &switches)
+	tracksOf(l, reels, "scale", func(r row) scene.Opt[geom.Vec3] { return r.Scale }, vectors()).bind(runtime.Scale(), &switches)
+	tracksOf(l, reels, "color", func(r row) scene.Opt[scene.Color] { return r.Color }, colors()).bind(runtime.Color(), &switches)
+}

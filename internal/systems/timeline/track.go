@@ -1,0 +1,138 @@
+package timeline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// track is the keys of one property of one object.
+type track[T comparable] struct {
+	reel    *reel
+	object  scene.Row
+	playing scene.Interval // inside both the reel's window and the object's
+	times   []float64      // in ticks, never falling
+	values  []T
+	ways    []interpolation // from each key to the next
+	curve   *curve[T]       // nil for a property that can only step
+}
+
+// tracks is every track of one property.
+type tracks[T comparable] struct{ *runtime.Set[*track[T]] }
+
+func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell func(row) scene.Opt[T], c *curve[T]) tracks[T] {
+	var all []*track[T]
+	owners := map[scene.Row]*reel{}
+	for _, r := range reels {
+		for i, key := range r.rows {
+			value := cell(key)
+			if !value.Set {
+				continue
+			}
+			switch owner := owners[key.Object]; owner {
+			case nil:
+				own := l.Bundle().MemberOf(key.Object).Window.Ticks(r.rate)
+				playing := scene.Interval{Start: max(own.Start, r.window.Start), End: min(own.End, r.window.End)}
+				owners[key.Object], all = r, append(all, &track[T]{reel: r, object: key.Object, playing: playing, curve: c})
+			case r:
+			default:
+				l.Fail(r.member.Errorf(portName, i, "%s of %q is claimed by both %s and %s", name, l.Bundle().Ref(key.Object), owner.member.ID, r.member.ID).
+					Hintf("put all the keys of one property of an object in one timeline"))
+				return tracks[T]{runtime.Select(l, []*track[T]{}, nil)}
+			}
+			t := all[len(all)-1] // rows are sorted by object
+			t.times, t.values, t.ways = append(t.times, r.rate.Ticks(key.Time)), append(t.values, value.Value), append(t.ways, key.Interpolation)
+		}
+	}
+	return tracks[T]{runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated()}
+}
+
+// bind has the tracks write their property. switches are the tracks of enabled,
+// and nil for those themselves, which play whether their object is on or not.
+func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) {
+	if ts.Len() == 0 {
+		return
+	}
+	column := runtime.Claims(ts.Set, property)
+	ts.Each(runtime.Start, func(s *runtime.Span[*track[T]]) {
+		values := column.Write(s)
+		for i, t := range s.Rows {
+			if t.reel.window.Contains(0) {
+				values[i] = t.at(0)
+			}
+		}
+	})
+	ts.Each(runtime.Before, func(s *runtime.Span[*track[T]]) {
+		now := column.Read(s)
+		for i, t := range s.Rows {
+			play, plays := s.Play, t.playing.Contains(s.Play)
+			if plays && switches != nil && !s.Enabled(t.object) {
+				play, plays = lastOn(switches, t.object, s.From, s.Play-1)
+			}
+			if !plays {
+				continue
+			}
+			if value := t.at(play); value != now[i] { // a track at rest is not hashed again
+				column.Write(s)[i] = value
+			}
+		}
+	})
+}
+
+// lastOn returns the last tick in (from, to] at which a track had an object
+// switched on. An object holds still while it is off, so that is the tick whose
+// pose a seek must leave it with. In an ordinary step the range is empty.
+func lastOn(switches *tracks[bool], object scene.Row, from, to int64) (int64, bool) {
+	if to <= from {
+		return 0, false
+	}
+	i, found := switches.Index(object)
+	if !found {
+		return 0, false
+	}
+	t := switches.Rows()[i]
+	if !t.playing.Contains(to) || !slices.Contains(t.values, true) {
+		return 0, false
+	}
+	for play := to; play > from; {
+		local := t.reel.local(play)
+		key := t.keyAt(local)
+		if t.values[max(key, 0)] {
+			return play, true
+		}
+		if key >= 0 {
+			local -= max(t.times[key], 0)
+		}
+		play -= max(int64(math.Floor(local)), 1) // to where this key began, and then before it
+	}
+	return 0, false
+}
+
+// keyAt returns the last key that is not after a local time, or −1.
+func (t *track[T]) keyAt(local float64) int {
+	lo, hi := 0, len(t.times)
+	for lo < hi {
+		if mid := (lo + hi) / 2; t.times[mid] <= local+t.reel.slack {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo - 1
+}
+
+// at returns the track's value at a play tick.
+func (t *track[T]) at(play int64) T {
+	local := t.reel.local(play)
+	i := t.keyAt(local)
+	if i < 0 || i == len(t.times)-1 || t.curve == nil || t.ways[i] == step || local <= t.times[i] {
+		return t.values[max(i, 0)]
+	}
+	part := (local - t.times[i]) / (t.times[i+1] - t.times[i])
+	if t.ways[i] == cubic {
+		return t.curve.whole(t.hermite(i, part))
+	}
+	return t.curve.whole(t.curve.parts(t.curve.linear(t.values[i], t.values[i+1], part)))
+}

@@ -1,0 +1,130 @@
+package runtime
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// claim is one system's lease on one property of a set.
+type claim struct {
+	set         *rowSet
+	owner, name string
+	find        func(*Loader) *field
+	direct      bool // it is the redirector's own
+	f           *field
+}
+
+// target returns the field that a write to a row goes to.
+func (f *field) target(row scene.Row) *field {
+	if f.local != nil && f.redirected.Contains(row) {
+		return f.local
+	}
+	return f
+}
+
+func (c *claim) target(row scene.Row) *field {
+	if c.direct {
+		return c.f
+	}
+	return c.f.target(row)
+}
+
+// ClaimedBy returns the system that has so far claimed a property of an object, or "".
+func ClaimedBy[T any](l *Loader, p Property[T], row scene.Row) string {
+	by := ""
+	for _, c := range l.w.loading().claims {
+		if c.owner == p.Owner && c.name == p.Name && c.set.runs.Contains(row) && (by == "" || !c.direct) {
+			by = c.set.l.system.Name
+		}
+	}
+	return by
+}
+
+// settleClaims refuses a second writer of any row, and lists each field's claims.
+func (w *World) settleClaims() {
+	claims := w.load.claims
+	holders := map[*field][]uint16{} // for each row, the claim's number from 1
+	if len(claims) > math.MaxUint16 {
+		w.own.misuse("%d claims are past the limit of %d", len(claims), math.MaxUint16)
+		return
+	}
+	for n, c := range claims {
+		l := c.set.l
+		if c.f = c.find(l); c.f == nil {
+			continue
+		}
+		if c.f.column == w.core.alive.Column {
+			l.misuse("alive cannot be claimed: it follows from enabled and the windows")
+			continue
+		}
+		var last *field
+		var rows []uint16
+		has := inRuns(c.f.Rows)
+		for i, e := range c.set.entries {
+			if f := c.target(e.object); f != last {
+				if holders[f] == nil {
+					holders[f] = make([]uint16, w.bundle.Len())
+				}
+				last, rows = f, holders[f]
+			}
+			switch held := rows[e.object]; {
+			case w.load.faults.Full():
+				return
+			case !has(int(e.object)):
+				l.Fail(c.set.errorf(i, "%s claims %s of %q, which has no such field", l.system.Name, c.name, w.bundle.Ref(e.object)))
+			case held != 0 && claims[held-1].set.l != l:
+				l.Fail(conflict(claims[held-1], c, i))
+			default:
+				rows[e.object] = uint16(n + 1)
+			}
+		}
+	}
+	for _, f := range w.fields {
+		f.Claims = w.listClaims(holders[f])
+	}
+}
+
+// conflict is the error for the i-th object of the second claim, at whichever
+// of the two was authored in a table.
+func conflict(first, second *claim, i int) error {
+	object, at := second.set.entries[i].object, second.set
+	if j, _ := first.set.index(object); second.set.member(i) == nil {
+		at, i = first.set, j
+	}
+	return at.errorf(i, "%s of %q is claimed by both %s and %s", second.name, at.l.w.bundle.Ref(object), first.set.l.system.Name, second.set.l.system.Name).
+		Hintf("one system writes each property of an object: take it out of one of the two tables, or give it a parent for one of them to move")
+}
+
+func (w *World) listClaims(holders []uint16) []state.Claim {
+	system := make([]int, len(w.load.claims))
+	for n, c := range w.load.claims {
+		system[n] = slices.Index(w.systems, c.set.l)
+	}
+	rows := make([]state.Runs, len(w.systems))
+	for row, held := range holders {
+		if held != 0 {
+			rows[system[held-1]] = rows[system[held-1]].With(scene.Row(row))
+		}
+	}
+	var claims []state.Claim
+	for i, runs := range rows {
+		if runs != nil {
+			claims = append(claims, state.Claim{System: w.systems[i].system.Name, Rows: runs})
+		}
+	}
+	return claims
+}
+
+// writtenBy returns the saved per-object fields that a system has claims on.
+func (w *World) writtenBy(l *Loader) []*field {
+	var fields []*field
+	for _, f := range w.fields {
+		if f.Saved() && slices.ContainsFunc(f.Claims, func(c state.Claim) bool { return c.System == l.system.Name }) {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}

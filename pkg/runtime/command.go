@@ -1,0 +1,195 @@
+package runtime
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Commit applies a command that was found good. An error from it ends the run.
+type Commit func(*Tick) error
+
+// command is a declared command, with its payload's type put away.
+type command struct {
+	owner   *Loader
+	payload []scene.ColumnInfo
+	// read checks a payload and returns the step that prepares it.
+	read func(payload []byte) (func(*View) (Commit, error), error)
+}
+
+// Refusal is a command that a step turned down. It changed nothing.
+type Refusal struct {
+	Index int // among the step's commands
+	Err   error
+}
+
+// Command declares the command "system.name", by which a change from outside
+// reaches the system's state, is recorded and is replayed. Its JSON payload is
+// read into P by the tags of [scene.Table].
+//
+// A step takes its commands in order, before any phase. prepare can only read:
+// it refuses the command with an error, or returns the function that applies it.
+func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, error)) {
+	w, params := l.w, scene.Params[P]()
+	w.loading()
+	if !validName(name) {
+		l.misuse("a command cannot be named %q", name).Hintf(nameRule)
+	}
+	if l != w.own {
+		name = l.system.Name + "." + name
+	}
+	if err := params.Err(); err != nil {
+		l.misuse("the payload of %s: %w", name, err)
+	}
+	if w.commands[name] != nil {
+		l.misuse("the command %s is declared twice", name)
+	}
+	w.commands[name] = &command{owner: l, payload: params.Columns(), read: func(payload []byte) (func(*View) (Commit, error), error) {
+		value, err := params.Decode(w.bundle, "payload of "+name, payload)
+		return func(v *View) (Commit, error) { return prepare(v, value) }, err
+	}}
+}
+
+// CheckCommand says what is wrong with a command's name or payload, if anything.
+// Any goroutine may call it. A step can still refuse the command for the state
+// that it meets.
+func (w *World) CheckCommand(c state.Command) error {
+	_, _, err := w.readCommand(c)
+	return err
+}
+
+func (w *World) readCommand(c state.Command) (*Loader, func(*View) (Commit, error), error) {
+	declared := w.commands[c.Name]
+	if declared == nil {
+		return nil, nil, fault.New(fault.Usage, "there is no command %q", c.Name).Suggest(c.Name, w.schema.Commands)
+	}
+	prepare, err := declared.read(c.Payload)
+	return declared.owner, prepare, err
+}
+
+// Refusals returns the commands that the last step turned down.
+func (w *World) Refusals() []Refusal { return w.refusals }
+
+// obey prepares and commits each command in turn.
+func (w *World) obey(commands []state.Command) error {
+	for i, c := range commands {
+		owner, prepare, err := w.readCommand(c)
+		var commit Commit
+		switch {
+		case err != nil:
+		case !owner.playing():
+			err = fault.New(fault.Run, "%s is outside its window", owner.system.Name)
+		default:
+			w.running, w.sealed = owner, true
+			commit, err = prepare(&w.view)
+			w.sealed = false
+		}
+		if err != nil {
+			w.refusals = append(w.refusals, Refusal{Index: i, Err: err})
+		}
+		if err != nil || commit == nil {
+			continue
+		}
+		if err := commit(&owner.tick); err != nil {
+			return w.errored(fault.New(fault.Run, "command %s: %w", c.Name, err))
+		}
+		if err := w.settle(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type objectPayload struct {
+	Object scene.Row `lsd:"object" alias:"oid"`
+}
+
+type teleportPayload struct {
+	Object   scene.Row            `lsd:"object" alias:"oid"`
+	Position scene.Opt[geom.Vec3] `lsd:"position" unit:"m"`
+	Rotation scene.Opt[geom.Quat] `lsd:"rotation"`
+}
+
+type pausePayload struct {
+	System string `lsd:"system" label:"A system's name; empty for the whole world"`
+}
+
+// declareCommands declares those that every world takes.
+func (w *World) declareCommands() {
+	always := func(apply func(*Tick)) (Commit, error) {
+		return func(t *Tick) error {
+			apply(t)
+			return nil
+		}, nil
+	}
+	for name, on := range map[string]bool{"enable": true, "disable": false} {
+		Command(w.own, name, func(_ *View, p objectPayload) (Commit, error) {
+			return always(func(t *Tick) { t.setEnabled(p.Object, on) })
+		})
+	}
+	Command(w.own, "teleport", func(_ *View, p teleportPayload) (Commit, error) {
+		if !p.Position.Set && !p.Rotation.Set {
+			return nil, fault.New(fault.Usage, "teleport has neither a position nor a rotation").Hintf("give one or both")
+		}
+		c := &w.core
+		to := geom.Pose{Position: p.Position.Value, Rotation: p.Rotation.Value}
+		if !p.Position.Set {
+			to.Position = dense[geom.Vec3](c.positionField.target(p.Object)).Read()[p.Object]
+		}
+		if !p.Rotation.Set {
+			to.Rotation = dense[geom.Quat](c.rotationField.target(p.Object)).Read()[p.Object]
+		}
+		return always(func(t *Tick) { t.Teleport(p.Object, to) })
+	})
+	Command(w.own, "reset", func(*View, struct{}) (Commit, error) { return always((*Tick).RequestReset) })
+	for name, paused := range map[string]bool{"pause": true, "resume": false} {
+		Command(w.own, name, func(_ *View, p pausePayload) (Commit, error) {
+			var names []string
+			for _, l := range w.systems {
+				names = append(names, l.system.Name)
+			}
+			if p.System != "" && !slices.Contains(names, p.System) {
+				return nil, fault.New(fault.Usage, "no system %q plays in this scene", p.System).Suggest(p.System, names)
+			}
+			return func(*Tick) error { return w.setPaused(p.System, paused) }, nil
+		})
+	}
+}
+
+// setPaused pauses or resumes one system, or with "" the whole world.
+func (w *World) setPaused(system string, paused bool) error {
+	field, key := w.core.paused, xxh3.HashString(system)
+	keys := slices.DeleteFunc(slices.Clone(field.Read()), func(k uint64) bool { return k == key })
+	if paused {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	field.Resize(len(keys))
+	copy(field.Write(0, len(keys)), keys)
+	return w.mirrorPauses()
+}
+
+func (w *World) isPaused(system string) bool {
+	return slices.Contains(w.core.paused.Read(), xxh3.HashString(system))
+}
+
+// mirrorPauses makes the scheduler follow the field runtime.paused.
+func (w *World) mirrorPauses() (err error) {
+	if w.pausedAll = w.isPaused(""); w.pausedAll {
+		err = w.scheduler.Pause()
+	} else {
+		err = w.scheduler.Resume()
+	}
+	for _, t := range w.tasks {
+		if t.id != 0 {
+			err = cmp.Or(err, w.scheduler.SetPaused(t.id, w.isPaused(t.owner.system.Name)))
+		}
+	}
+	return err
+}

@@ -1,0 +1,194 @@
+package runtime
+
+import (
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lsd/lsd/internal/crew"
+	"github.com/lsd/lsd/internal/finite"
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// sweepBlocks is how many blocks one worker checks or hashes at a time.
+const sweepBlocks = 512
+
+// tracker is what is known of a field's blocks. A block has been checked, or
+// hashed, as long as its stamp is the one noted here: every look at a column is
+// followed by a Mark, so the next write gives it another.
+type tracker struct {
+	scanner                 finite.Scanner
+	checkedAt, hashedAt     []uint64
+	checkedUpTo, hashedUpTo uint64 // the same for the column as a whole
+	blockHashes             []uint64
+	shares                  [][]uint16 // of a shared field: for each claim, its part of the mark in each block
+	slot, mark              int        // its places among the hashes and the marks
+}
+
+// digest checks the saved fields for NaNs and keeps the hashes up to date,
+// reading only the blocks that were written.
+type digest struct {
+	crew            *crew.Crew
+	checked, hashed []*field
+	fieldHashes     []uint64
+	pose            [2]uint64
+	marks           []uint16
+	hashes          state.Hashes
+
+	// eager has spans hash a block while it is in cache. It is on while
+	// somebody asks for the hashes of every tick.
+	eager, asked bool
+
+	sweeping          *field
+	checkJob, hashJob func(int)
+	bad               atomic.Bool
+}
+
+func (d *digest) watch(fields []*field, c *crew.Crew) {
+	d.crew = c
+	for _, f := range fields {
+		if f.scanner = finite.For(f.Layout); f.Saved() && f.scanner.HasFloats() {
+			d.checked = append(d.checked, f)
+		}
+		if f.Class == state.Hashed {
+			f.slot, f.mark = len(d.hashed), len(d.marks)
+			if len(f.Claims) > 1 {
+				f.shares = make([][]uint16, len(f.Claims))
+			}
+			d.hashed, d.fieldHashes = append(d.hashed, f), append(d.fieldHashes, xxh3.Hash(nil))
+			d.marks = append(d.marks, uint16(xxh3.Hash(nil)))
+			d.marks = append(d.marks, make([]uint16, len(f.shares))...)
+		}
+		f.fit()
+	}
+	d.checkJob = func(job int) {
+		if !d.sweeping.checkBlocks(job*sweepBlocks, (job+1)*sweepBlocks) {
+			d.bad.Store(true)
+		}
+	}
+	d.hashJob = func(job int) { d.sweeping.hashBlocks(job*sweepBlocks, (job+1)*sweepBlocks) }
+}
+
+// fit gives the tracker an entry for each block. A block that a table gains has
+// a new stamp, so whatever its entry holds is out of date.
+func (f *field) fit() {
+	n := len(f.column.Stamps())
+	if n == len(f.checkedAt) {
+		return
+	}
+	f.checkedAt, f.hashedAt, f.blockHashes = resized(f.checkedAt, n), resized(f.hashedAt, n), resized(f.blockHashes, n)
+	for i := range f.shares {
+		f.shares[i] = resized(f.shares[i], n)
+	}
+}
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
+
+// whileCached checks and hashes one block of some fields. It leaves a block
+// that is not finite for check to find.
+func (d *digest) whileCached(fields []*field, block int) {
+	for _, f := range fields {
+		// Only a field with floats is marked after each task, which is what makes an early hash safe.
+		if f.scanner.HasFloats() && f.checkBlocks(block, block+1) && d.eager && f.Class == state.Hashed {
+			f.hashBlocks(block, block+1)
+		}
+	}
+}
+
+func (f *field) checkBlocks(lo, hi int) bool {
+	stamps := f.column.Stamps()
+	for b := lo; b < min(hi, len(stamps)); b++ {
+		if stamps[b] != f.checkedAt[b] {
+			if _, _, found := f.scanner.Find(f.column.Block(b)); found {
+				return false
+			}
+			f.checkedAt[b] = stamps[b]
+		}
+	}
+	return true
+}
+
+func (f *field) hashBlocks(lo, hi int) {
+	stamps := f.column.Stamps()
+	for b := lo; b < min(hi, len(stamps)); b++ {
+		if stamps[b] != f.hashedAt[b] {
+			f.blockHashes[b], f.hashedAt[b] = xxh3.Hash(f.column.Block(b)), stamps[b]
+			for i := range f.shares {
+				f.shares[i][b] = f.share(f.Claims[i].Rows, b)
+			}
+		}
+	}
+}
+
+// share returns a claim's part of its mark in one block: the sum, over its runs
+// there, of the run's hash times an odd number that says where the run is.
+func (f *field) share(rows state.Runs, block int) (sum uint16) {
+	first, end := block*ecs.BlockRows, min((block+1)*ecs.BlockRows, f.column.Len())
+	for _, run := range rows.From(scene.Row(first)) {
+		lo, hi := max(int(run[0]), first), min(int(run[1]), end)
+		if lo >= hi {
+			break
+		}
+		hash := f.blockHashes[block]
+		if size := f.column.RowSize(); hi-lo < end-first {
+			hash = xxh3.Hash(f.column.Bytes()[lo*size : hi*size])
+		}
+		sum += uint16(hash) * uint16(2*lo+1)
+	}
+	return sum
+}
+
+func (d *digest) sweep(f *field, job func(int)) {
+	f.fit()
+	d.sweeping = f
+	d.crew.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
+}
+
+// check returns the first field that has turned NaN or infinite, or nil.
+func (d *digest) check() *field {
+	for _, f := range d.checked {
+		if f.column.Latest() <= f.checkedUpTo {
+			continue
+		}
+		if d.sweep(f, d.checkJob); d.bad.Load() {
+			d.bad.Store(false)
+			return f
+		}
+		f.checkedUpTo = f.column.Mark()
+	}
+	return nil
+}
+
+// update brings the hashes up to date.
+func (d *digest) update(position, rotation *field) {
+	changed := false
+	for _, f := range d.hashed {
+		if f.column.Latest() <= f.hashedUpTo {
+			continue
+		}
+		d.sweep(f, d.hashJob)
+		f.hashedUpTo, changed = f.column.Mark(), true
+		d.fieldHashes[f.slot] = hashWords(f.blockHashes)
+		d.marks[f.mark] = uint16(d.fieldHashes[f.slot])
+		for i, shares := range f.shares {
+			var sum uint16
+			for _, share := range shares {
+				sum += share
+			}
+			d.marks[f.mark+1+i] = sum
+		}
+	}
+	if d.asked = true; changed {
+		d.pose = [2]uint64{d.fieldHashes[position.slot], d.fieldHashes[rotation.slot]}
+		d.hashes = state.Hashes{Pose: state.Hash(hashWords(d.pose[:])), State: state.Hash(hashWords(d.fieldHashes))}
+	}
+}
+
+// hashWords hashes words as they lie in memory: every supported processor is little-endian.
+func hashWords(words []uint64) uint64 {
+	return xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words)))
+}

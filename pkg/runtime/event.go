@@ -1,0 +1,112 @@
+package runtime
+
+import (
+	"encoding/binary"
+	"iter"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// eventHead is the bytes of an event's two rows, which come before its data.
+const eventHead = 8
+
+// Occurrence is one time that an event occurred. A and B are the objects that
+// it is about, or [scene.NoRow].
+type Occurrence[T any] struct {
+	A, B scene.Row
+	Data T
+}
+
+// Listener reads one kind of event.
+type Listener[T any] struct{ f *field }
+
+// Event is a kind of event that a system emits.
+type Event[T any] struct{ Listener[T] }
+
+// NewEvent declares a kind of event whose data is a T: plain data, or struct{}
+// for none. The events of a tick are part of its state. They reach other
+// systems through [Listen], and the host through [World.Subscribe].
+func NewEvent[T any](l *Loader, name string) *Event[T] {
+	data, err := ecs.LayoutOf[T]()
+	if err != nil {
+		l.misuse("event %s: %w", name, err)
+	}
+	layout := slices.Concat(ecs.Layout{{Name: "a", Kind: ecs.Int32}, {Name: "b", Kind: ecs.Int32}}, data)
+	f := l.declare(name, state.Events, ecs.NewColumn(layout, 0))
+	l.w.events = append(l.w.events, f)
+	return &Event[T]{Listener[T]{f}}
+}
+
+// Listen returns another system's events. In a scene without that system, none occurs.
+func Listen[T any](l *Loader, system, name string) *Listener[T] {
+	listener := &Listener[T]{}
+	l.w.loading().binds = append(l.w.load.binds, func() {
+		f := l.w.field(system, name)
+		plays := slices.ContainsFunc(l.w.systems, func(other *Loader) bool { return other.system.Name == system })
+		if plays && (f == nil || f.Extent != state.Events || !holds[T](f.Layout[2:])) {
+			l.misuse("%s has no event %s whose data is a %v", system, name, reflect.TypeFor[T]())
+		}
+		listener.f = f
+	})
+	return listener
+}
+
+// Emit adds one occurrence to this tick's.
+func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
+	t.writes(e.f)
+	if n := scene.Row(t.w.bundle.Len()); min(a, b) < scene.NoRow || max(a, b) >= n {
+		panic("lsd: the event " + e.f.FullName() + " is about a row that the scene does not have")
+	}
+	c := e.f.column
+	c.Resize(c.Len() + 1)
+	row := c.WriteBytes(c.Len()-1, c.Len())
+	binary.LittleEndian.PutUint32(row, uint32(a))
+	binary.LittleEndian.PutUint32(row[4:], uint32(b))
+	copy(row[eventHead:], bytesOf(&data))
+}
+
+// Now yields what has occurred so far in this step: all that systems earlier in
+// the run order will emit.
+func (l *Listener[T]) Now(Reader) iter.Seq[Occurrence[T]] {
+	if l.f == nil {
+		return occurrences[T](nil)
+	}
+	return occurrences[T](l.f.column.Bytes())
+}
+
+// Last yields all that occurred in the step before this one.
+func (l *Listener[T]) Last(Reader) iter.Seq[Occurrence[T]] {
+	if l.f == nil {
+		return occurrences[T](nil)
+	}
+	return occurrences[T](l.f.previous)
+}
+
+func occurrences[T any](rows []byte) iter.Seq[Occurrence[T]] {
+	return func(yield func(Occurrence[T]) bool) {
+		for rest := rows; len(rest) > 0; {
+			o := Occurrence[T]{A: scene.Row(binary.LittleEndian.Uint32(rest)), B: scene.Row(binary.LittleEndian.Uint32(rest[4:]))}
+			rest = rest[eventHead+copy(bytesOf(&o.Data), rest[eventHead:]):]
+			if !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+func bytesOf[T any](value *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
+}
+
+// turnEvents starts a step with no events, and those of the last one at hand.
+func (w *World) turnEvents() {
+	for _, f := range w.events {
+		f.previous = append(f.previous[:0], f.column.Bytes()...)
+		f.column.Resize(0)
+	}
+}

@@ -1,0 +1,164 @@
+package runtime
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// field is one declared column of a world.
+type field struct {
+	state.Field
+	column *ecs.Column
+
+	// Claims on the rows in redirected write the field local instead.
+	redirected state.Runs
+	local      *field
+
+	broken   bool   // its type is not plain data, so the load will fail
+	previous []byte // of an event: its rows in the tick before
+	tracker
+}
+
+// Option changes how a field is declared.
+type Option func(*state.Field) error
+
+// Derived declares a field that follows from state: it is neither hashed nor
+// captured, so rebuild it in [Reconstruct]. It is published with every frame,
+// which makes a derived table the place for what is only presented.
+func Derived() Option { return classed(state.Derived) }
+
+// Unhashed declares a field that is captured and stored but left out of
+// state_hash, like a colour. No hashed field should depend on it.
+func Unhashed() Option { return classed(state.Unhashed) }
+
+func classed(class state.Class) Option {
+	return func(f *state.Field) error {
+		f.Class = class
+		return nil
+	}
+}
+
+// Tags describes a field with the struct tags of [scene.Info]. The parts of a
+// struct are described by its own tags.
+func Tags(tag reflect.StructTag) Option {
+	return func(f *state.Field) (err error) {
+		f.Info, err = scene.ParseInfo(tag)
+		return err
+	}
+}
+
+func newField[T any](l *Loader, name string, extent state.Extent, rows int, opts ...Option) *field {
+	layout, err := ecs.LayoutOf[T]()
+	if err == nil && len(layout) == 0 {
+		err = errors.New("its type is empty")
+	}
+	if err != nil {
+		l.misuse("field %s: %w", name, err)
+		// Load goes on, and may fill the field, so it gets memory all the same.
+		layout = slices.Repeat(ecs.Layout{{Kind: ecs.Uint8}}, max(int(reflect.TypeFor[T]().Size()), 1))
+	}
+	f := l.declare(name, extent, ecs.NewColumn(layout, rows), opts...)
+	f.broken = err != nil
+	if f.Parts, err = scene.StructInfo[T](); err != nil {
+		l.misuse("field %s: %w", name, err)
+	}
+	return f
+}
+
+func (l *Loader) declare(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
+	if !validName(name) {
+		l.misuse("a field cannot be named %q", name).Hintf(nameRule)
+	}
+	return l.adopt(name, extent, column, opts...)
+}
+
+func (l *Loader) adopt(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
+	l.w.loading()
+	f := &field{column: column, Field: state.Field{Owner: l.system.Name, Name: name, Layout: column.Layout(), Extent: extent, Class: state.Hashed}}
+	for _, opt := range opts {
+		if err := opt(&f.Field); err != nil {
+			l.misuse("field %s: %w", name, err)
+		}
+	}
+	if l.w.field(f.Owner, name) != nil {
+		l.misuse("the field %s is declared twice", name)
+	}
+	l.w.fields = append(l.w.fields, f)
+	return f
+}
+
+func (w *World) field(owner, name string) *field {
+	for _, f := range w.fields {
+		if f.Owner == owner && f.Name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+func dense[T any](f *field) ecs.Dense[T] { return ecs.Dense[T]{Column: f.column} }
+
+// holds reports whether a field's rows can be read as values of T.
+func holds[T any](parts ecs.Layout) bool {
+	layout, err := ecs.LayoutOf[T]()
+	return err == nil && layout.Matches(parts)
+}
+
+// Value is a field with one row for the whole world.
+type Value[T any] struct{ f *field }
+
+// PerWorld declares a field with one value, such as a score or a [Random].
+func PerWorld[T any](l *Loader, name string, initial T, opts ...Option) Value[T] {
+	f := newField[T](l, name, state.PerWorld, 1, opts...)
+	if !f.broken {
+		*dense[T](f).At(0) = initial
+	}
+	return Value[T]{f}
+}
+
+// Read returns the value.
+func (v Value[T]) Read() T { return dense[T](v.f).Read()[0] }
+
+// Write returns the value for changing, during this call.
+func (v Value[T]) Write(t *Tick) *T {
+	t.writes(v.f)
+	return dense[T](v.f).At(0)
+}
+
+// Table is a field with any number of rows, such as contacts.
+type Table[T any] struct{ f *field }
+
+// NewTable declares a table, which starts empty.
+func NewTable[T any](l *Loader, name string, opts ...Option) Table[T] {
+	return Table[T]{newField[T](l, name, state.Table, 0, opts...)}
+}
+
+// Len returns the number of rows.
+func (tb Table[T]) Len() int { return tb.f.column.Len() }
+
+// Read returns the rows, for reading only.
+func (tb Table[T]) Read() []T { return dense[T](tb.f).Read() }
+
+// Write returns rows [lo, hi) for changing, until the call ends or the table grows.
+func (tb Table[T]) Write(t *Tick, lo, hi int) []T {
+	t.writes(tb.f)
+	return dense[T](tb.f).Write(lo, hi)
+}
+
+// Append adds a row at the end.
+func (tb Table[T]) Append(t *Tick, row T) {
+	t.writes(tb.f)
+	dense[T](tb.f).Append(row)
+}
+
+// Resize sets the number of rows; new ones are zero. The memory is kept, so a
+// table that has reached its size allocates no more.
+func (tb Table[T]) Resize(t *Tick, rows int) {
+	t.writes(tb.f)
+	tb.f.column.Resize(rows)
+}

@@ -1,0 +1,159 @@
+package runtime
+
+import (
+	"reflect"
+	"slices"
+	"sync/atomic"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Loader is what a system declares itself to, in its Load and [Loader.Prepare]
+// functions. No declaration returns an error: the loader keeps each, and the
+// load fails with all of them.
+type Loader struct {
+	w       *World
+	system  System
+	members []*scene.Member
+	indices []int // of members, in the bundle
+
+	tick     Tick
+	declined bool
+	pure     bool
+	prepares []func() error
+	publish  []func(*Publishing)
+	closers  []func() error
+	describe func() any
+	counters []*Counter
+	attached []*Attached
+}
+
+// Bundle returns the scene.
+func (l *Loader) Bundle() *scene.Bundle { return l.w.bundle }
+
+// Members returns the members of the system's role, in the manifest's order.
+func (l *Loader) Members() []*scene.Member { return l.members }
+
+// Fail adds an error, unless it is nil, to those that the load will fail with.
+func (l *Loader) Fail(err error) { l.w.loading().faults.Add(err) }
+
+// misuse fails the load for a mistake in the system's code.
+func (l *Loader) misuse(format string, args ...any) *fault.Error {
+	e := fault.New(fault.Usage, format, args...).At("system " + l.system.Name)
+	l.Fail(e)
+	return e
+}
+
+// Decline takes a system with no ports out of this scene. It must come before
+// any declaration.
+func (l *Loader) Decline() {
+	w := l.w
+	mine := func(t *task) bool { return t.owner == l }
+	if len(l.system.Ports) > 0 || slices.ContainsFunc(w.tasks, mine) || slices.ContainsFunc(w.fields, func(f *field) bool { return f.Owner == l.system.Name }) {
+		l.misuse("only a system with no ports can decline a scene, and only before it declares anything")
+	}
+	l.declined = true
+}
+
+// Prepare has fn called once every system has loaded, in rank order. By then
+// the others' claims, fields and capabilities can be looked up, and fn may
+// still declare.
+func (l *Loader) Prepare(fn func() error) { l.prepares = append(l.prepares, fn) }
+
+// Pure promises that what the system writes in a step depends on the scene and
+// [View.Play] alone, so that ticks can be left out; see [World.SeekTo].
+func (l *Loader) Pure() { l.pure = true }
+
+// Lasts says that the system has something to play up to a tick, which a run
+// of no stated length will then reach.
+func (l *Loader) Lasts(ticks int64) { l.w.lasts = max(l.w.lasts, min(ticks, scene.MaxTicks)) }
+
+// OnClose has fn called when the world closes or its load fails. Systems close
+// in the reverse of the order that they loaded in.
+func (l *Loader) OnClose(fn func() error) { l.closers = append(l.closers, fn) }
+
+// Describe has fn's result, which must have a JSON form, shown in [World.Describe].
+func (l *Loader) Describe(fn func() any) { l.describe = fn }
+
+// Counter is a figure for people to read, such as pairs tested. It is no state:
+// nothing hashes, captures or resets it, and no step can read it.
+type Counter struct {
+	name  string
+	count atomic.Int64
+}
+
+// Counter declares a figure that [World.Describe] shows.
+func (l *Loader) Counter(name string) *Counter {
+	c := &Counter{name: name}
+	l.counters = append(l.counters, c)
+	return c
+}
+
+// Add adds to the figure. Spans may call it.
+func (c *Counter) Add(n int) { c.count.Add(int64(n)) }
+
+// Offer gives the other systems a capability, named "system.name".
+func Offer[T any](l *Loader, name string, value T) {
+	l.w.loading()
+	name = l.system.Name + "." + name
+	if _, taken := l.w.capabilities[name]; taken {
+		l.misuse("the capability %s is offered twice", name)
+	}
+	l.w.capabilities[name] = value
+}
+
+// Capability returns what another system has offered, and false if none has.
+// Look it up in [Loader.Prepare], when every offer is in.
+func Capability[T any](l *Loader, name string) (T, bool) {
+	offered, found := l.w.capabilities[name]
+	value, ok := offered.(T)
+	if found && !ok {
+		l.misuse("the capability %s is a %T, not a %v", name, offered, reflect.TypeFor[T]())
+	}
+	return value, ok
+}
+
+// RawField is a field of any system, for code that learns its name from the scene.
+type RawField struct{ f *field }
+
+// Fields returns every field that has been declared so far.
+func (l *Loader) Fields() []RawField {
+	fields := make([]RawField, len(l.w.fields))
+	for i, f := range l.w.fields {
+		fields[i] = RawField{f}
+	}
+	return fields
+}
+
+// Field returns a field by its name, and false if there is none so far.
+func (l *Loader) Field(owner, name string) (RawField, bool) {
+	f := l.w.field(owner, name)
+	return RawField{f}, f != nil
+}
+
+// Info returns the field's name, layout, extent and class.
+func (r RawField) Info() state.Field { return r.f.Field }
+
+// Len returns the present number of rows.
+func (r RawField) Len() int { return r.f.column.Len() }
+
+// Value returns one row, for reading only.
+func (r RawField) Value(row int) state.Value {
+	c := r.f.column
+	return state.Value{Layout: c.Layout(), Bytes: c.Bytes()[row*c.RowSize():][:c.RowSize()]}
+}
+
+// BindNative adds a plain [ecs.System] to the scheduler that drives the scene,
+// right after this system's own work in the same bucket. bind is called once
+// all fields exist, with the scene's entity world: entity index is object row,
+// and each per-object field is a component named "owner.name".
+//
+// Nothing holds such a system to its claims, so claim what it writes. It may
+// not create or destroy entities, nor add or remove components.
+func (l *Loader) BindNative(bind func(*ecs.World) (ecs.System, error)) {
+	l.w.loading()
+	l.w.tasks = append(l.w.tasks, &task{owner: l, native: bind})
+}

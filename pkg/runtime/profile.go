@@ -1,0 +1,87 @@
+package runtime
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lsd/lsd/pkg/ecs"
+)
+
+// Timing adds up the calls of one system.
+type Timing struct {
+	Name     string        `json:"name"`
+	Calls    int64         `json:"calls"`
+	Entities int64         `json:"entities"` // summed over the calls
+	Time     time.Duration `json:"time_ns"`
+	// Attached are the systems of its attached worlds, named "world.system".
+	// Their time is part of this one's.
+	Attached []Timing `json:"attached,omitempty"`
+}
+
+// Profile is where a world's time went.
+type Profile struct {
+	// Systems are in run order. Blocks that a span wrote are checked and hashed
+	// while they are in cache, so that time is the system's.
+	Systems []Timing `json:"systems"`
+	Hashing Timing   `json:"hashing"` // the rest of it
+	// Changes counts what the attached worlds created, destroyed, added and removed.
+	Changes ecs.Counters `json:"changes"`
+}
+
+// Profile returns the figures since the load, or nothing without [Options.Profile].
+func (w *World) Profile() Profile {
+	if !w.options.Profile {
+		return Profile{}
+	}
+	p := Profile{Hashing: w.hashing}
+	p.Hashing.Name = "hashing"
+	rows := w.scheduler.Profile()
+	for _, l := range w.systems {
+		timing := Timing{Name: l.system.Name}
+		for _, row := range rows {
+			if w.tasks[row.ID-ecs.FirstUserID].owner == l {
+				timing.Calls, timing.Entities, timing.Time = timing.Calls+row.Calls, timing.Entities+row.Entities, timing.Time+row.Time
+			}
+		}
+		for _, a := range l.attached {
+			for _, row := range a.scheduler.Profile() {
+				timing.Attached = append(timing.Attached, Timing{Name: a.name + "." + row.Name, Calls: row.Calls, Entities: row.Entities, Time: row.Time})
+			}
+			p.Changes = addCounters(p.Changes, a.scheduler.World().Counters(), 1)
+		}
+		p.Systems = append(p.Systems, timing)
+	}
+	return p
+}
+
+// LastWake returns the part of the profile that the last [World.Wake] added.
+func (w *World) LastWake() Profile { return w.lastWake }
+
+func (p Profile) minus(before Profile) Profile {
+	return Profile{
+		Systems: subtract(p.Systems, before.Systems),
+		Hashing: subtract([]Timing{p.Hashing}, []Timing{before.Hashing})[0],
+		Changes: addCounters(p.Changes, before.Changes, -1),
+	}
+}
+
+func subtract(after, before []Timing) []Timing {
+	after = slices.Clone(after)
+	for i, b := range before[:min(len(before), len(after))] {
+		t := &after[i]
+		t.Calls, t.Entities, t.Time, t.Attached = t.Calls-b.Calls, t.Entities-b.Entities, t.Time-b.Time, subtract(t.Attached, b.Attached)
+	}
+	return after
+}
+
+func addCounters(a, b ecs.Counters, sign int64) ecs.Counters {
+	return ecs.Counters{
+		Created: a.Created + sign*b.Created, Destroyed: a.Destroyed + sign*b.Destroyed,
+		Added: a.Added + sign*b.Added, Removed: a.Removed + sign*b.Removed,
+	}
+}
+
+func (t *Timing) since(start time.Time) {
+	t.Calls++
+	t.Time += time.Since(start)
+}

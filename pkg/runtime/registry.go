@@ -1,0 +1,186 @@
+package runtime
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Version is the runtime's own behaviour version: its fields, its hashes and
+// the order of a step.
+const Version = 1
+
+// Ranks to place a system by. Lower ones load and run first.
+const (
+	RankFirst       = 1
+	DefaultRank     = 500
+	RankAudio       = 800
+	RankCalibration = 900
+)
+
+// System is one behaviour version of a participant in a scene.
+type System struct {
+	// Name is also the role of its members: lower-case letters, digits and _.
+	Name string
+	// Version counts from 1. Raise it when the same inputs would give other
+	// bits, or the list of fields changes.
+	Version     int
+	Description string
+	// Rank orders systems, with ties in the order of registration. Zero is [DefaultRank].
+	Rank int
+
+	// Ports are what a member of its role may be given. A system with ports
+	// plays in the scenes that have such a member; one with none is offered
+	// every scene, and may [Loader.Decline] it.
+	Ports []scene.Port
+	// Params are its members' parameters; may be nil.
+	Params scene.ParamSet
+	// Trajectories is as in [scene.Role].
+	Trajectories bool
+	// RunWhenPaused keeps it running while the whole world is paused.
+	RunWhenPaused bool
+
+	// Load declares its fields and its work, once for each world. Without it
+	// the participant only has its tables read, checked and stored.
+	Load func(*Loader) error
+}
+
+// Registry is a set of systems. It never changes: each method that would
+// returns a new one. The zero value is empty.
+type Registry struct {
+	systems  []System
+	reserved []string
+	err      error
+}
+
+// With returns the registry with more systems. One that has the name and
+// version of an earlier one takes its place. A mistake is kept for [Registry.Err].
+func (r Registry) With(systems ...System) Registry {
+	r.systems = slices.Clone(r.systems)
+	for _, s := range systems {
+		s.Rank = cmp.Or(s.Rank, DefaultRank)
+		i := slices.IndexFunc(r.systems, func(old System) bool { return old.Name == s.Name && old.Version == s.Version })
+		switch {
+		case !validName(s.Name):
+			r.refuse(fault.New(fault.Usage, "a system cannot be named %q", s.Name).Hintf(nameRule))
+		case r.isReserved(s.Name):
+			r.refuse(fault.New(fault.Usage, "the name %s is reserved for a built-in system", s.Name).Hintf("give yours another name"))
+		case s.Version < 1:
+			r.refuse(fault.New(fault.Usage, "system %s has version %d", s.Name, s.Version).Hintf("versions count from 1"))
+		case i >= 0:
+			r.systems[i] = s
+		default:
+			r.systems = append(r.systems, s)
+		}
+	}
+	return r
+}
+
+// Without returns the registry with every version of a system taken out.
+func (r Registry) Without(name string) Registry {
+	switch {
+	case r.isReserved(name):
+		r.refuse(fault.New(fault.Usage, "the built-in system %s cannot be unregistered", name).Hintf("leave it in: it costs nothing in a scene that does not use it"))
+	case r.Versions(name) == nil:
+		r.refuse(fault.New(fault.Usage, "no system is named %q", name).Suggest(name, r.names()))
+	default:
+		r.systems = slices.DeleteFunc(slices.Clone(r.systems), func(s System) bool { return s.Name == name })
+	}
+	return r
+}
+
+// Reserve returns a registry in which the names can no longer be registered or unregistered.
+func (r Registry) Reserve(names ...string) Registry {
+	r.reserved = slices.Concat(r.reserved, names)
+	return r
+}
+
+// Err returns the first mistake made in putting the registry together.
+func (r Registry) Err() error {
+	if r.err != nil {
+		return r.err
+	}
+	if err := scene.CheckRoles(r.Roles()); err != nil {
+		return fault.From(err, fault.Usage)
+	}
+	return nil
+}
+
+// Systems returns every version of every system, in run order.
+func (r Registry) Systems() []System {
+	systems := slices.Clone(r.systems)
+	slices.SortStableFunc(systems, func(a, b System) int { return cmp.Compare(a.Rank, b.Rank) })
+	return systems
+}
+
+// Versions returns the versions of a system, oldest first.
+func (r Registry) Versions(name string) []int {
+	var versions []int
+	for _, s := range r.systems {
+		if s.Name == name {
+			versions = append(versions, s.Version)
+		}
+	}
+	slices.Sort(versions)
+	return versions
+}
+
+// Find returns one version of a system; version 0 stands for the oldest.
+func (r Registry) Find(name string, version int) (System, bool) {
+	if versions := r.Versions(name); version == 0 && versions != nil {
+		version = versions[0]
+	}
+	for _, s := range r.systems {
+		if s.Name == name && s.Version == version {
+			return s, true
+		}
+	}
+	return System{}, false
+}
+
+// Roles returns what [scene.Build] needs of the systems that have ports. Tables
+// are read as each one's newest version declares them, so a later version may
+// add columns but not take any away.
+func (r Registry) Roles() []scene.Role {
+	var roles []scene.Role
+	for _, s := range r.systems {
+		if len(s.Ports) > 0 && s.Version == slices.Max(r.Versions(s.Name)) {
+			roles = append(roles, scene.Role{Name: s.Name, Ports: s.Ports, Params: s.Params, Trajectories: s.Trajectories})
+		}
+	}
+	return roles
+}
+
+func (r Registry) names() []string {
+	var names []string
+	for _, s := range r.systems {
+		if !slices.Contains(names, s.Name) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
+func (r Registry) isReserved(name string) bool {
+	return name == state.OwnerScene || name == state.OwnerRuntime || slices.Contains(r.reserved, name)
+}
+
+func (r *Registry) refuse(e *fault.Error) {
+	if r.err == nil {
+		r.err = e
+	}
+}
+
+const nameRule = "a name is lower-case letters, digits and _, and starts with a letter"
+
+func validName(name string) bool {
+	for i, c := range name {
+		if (c < 'a' || c > 'z') && (i == 0 || c != '_' && (c < '0' || c > '9')) {
+			return false
+		}
+	}
+	return name != ""
+}

@@ -1,0 +1,183 @@
+package runtime
+
+import (
+	"bytes"
+	"iter"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// The cost of a job, in rows. Enough to dwarf the cost of handing it out, and
+// few enough that two workers end together.
+const (
+	jobCost   = 2048
+	blockCost = 64 // of checking and hashing a block, however few of its rows were written
+)
+
+// Span is a run of a set's objects that are alive and next to each other in the
+// scene, so that each field of theirs is one slice. It holds for one call.
+type Span[T any] struct {
+	*View
+	Rows   []T           // the set's values
+	First  scene.Row     // the object of Rows[0]
+	Member *scene.Member // whose table has the values, or nil
+
+	at extent
+}
+
+// extent is the rows of a span.
+type extent struct {
+	set    *rowSet
+	lo, hi int
+	_      [64]byte // keeps two workers' spans off one cache line
+}
+
+// Spanner is a [Span] of any type.
+type Spanner interface{ extent() *extent }
+
+func (s *Span[T]) extent() *extent { return &s.at }
+
+// piece is a run of a set that is the longest that a span can be: within one
+// block, one member's table and one side of a redirect.
+type piece struct {
+	lo, hi int
+	index  int // of its first value in the set
+	member int32
+}
+
+func (s *rowSet) pieces() []piece {
+	var redirected []*field
+	for _, f := range s.l.w.fields {
+		if f.local != nil {
+			redirected = append(redirected, f)
+		}
+	}
+	joins := func(p piece, e entry) bool {
+		for _, f := range redirected {
+			if f.target(e.object) != f.target(e.object-1) {
+				return false
+			}
+		}
+		return p.hi == int(e.object) && p.hi%ecs.BlockRows != 0 && p.member == e.member
+	}
+	var pieces []piece
+	for i, e := range s.entries {
+		if last := len(pieces) - 1; last >= 0 && joins(pieces[last], e) {
+			pieces[last].hi++
+		} else {
+			pieces = append(pieces, piece{lo: int(e.object), hi: int(e.object) + 1, index: i, member: e.member})
+		}
+	}
+	return pieces
+}
+
+// visit calls fn for each span of a piece, until it returns false.
+func (s *Set[T]) visit(p piece, span *Span[T], fn func(*Span[T]) bool) bool {
+	w := s.l.w
+	span.Member = nil
+	if p.member >= 0 {
+		if span.Member = w.bundle.Members[p.member]; !s.ungated && !w.windows.open[p.member] {
+			return true
+		}
+	}
+	alive := w.core.alive.Bytes()
+	for lo := p.lo; lo < p.hi; {
+		hi := p.hi
+		if !s.ungated {
+			if dead := bytes.IndexByte(alive[lo:hi], 0); dead >= 0 {
+				hi = lo + dead
+			}
+		}
+		if hi > lo {
+			span.First, span.Rows, span.at.lo, span.at.hi = scene.Row(lo), s.rows[p.index+lo-p.lo:][:hi-lo], lo, hi
+			if !fn(span) {
+				return false
+			}
+		}
+		lo = hi + 1
+	}
+	return true
+}
+
+// job is the pieces that one worker takes at a time. No two jobs share a block.
+type job[T any] struct {
+	pieces  []piece
+	span    Span[T]
+	visited int
+	each    func(*Span[T]) bool
+}
+
+// Each has fn called in a phase for every span of the set, on all workers. fn
+// may write its span's rows and read whatever no span of this call writes.
+func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
+	w := s.l.w
+	var jobs []*job[T]
+	var written []*field
+	w.loading().binds = append(w.load.binds, func() { jobs, written = s.jobs(fn), w.writtenBy(s.l) })
+	work := func(i int) {
+		j := jobs[i]
+		j.visited = 0
+		for k, p := range j.pieces {
+			s.visit(p, &j.span, j.each)
+			if block := p.lo / ecs.BlockRows; k+1 == len(j.pieces) || j.pieces[k+1].lo/ecs.BlockRows != block {
+				w.digest.whileCached(written, block)
+			}
+		}
+	}
+	s.l.add(&task{phase: phase, set: s.rowSet, run: func() (visited int, _ error) {
+		w.inParallel(len(jobs), work)
+		for _, j := range jobs {
+			visited += j.visited
+		}
+		return visited, nil
+	}})
+}
+
+func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
+	var jobs []*job[T]
+	pieces := s.pieces()
+	for start, end, cost := 0, 0, 0; end < len(pieces); {
+		cost += pieces[end].hi - pieces[end].lo
+		end++
+		if end < len(pieces) && pieces[end].lo/ecs.BlockRows == pieces[end-1].lo/ecs.BlockRows {
+			continue
+		}
+		if cost += blockCost; cost < jobCost && end < len(pieces) {
+			continue
+		}
+		j := &job[T]{pieces: pieces[start:end], span: Span[T]{View: &s.l.w.view, at: extent{set: s.rowSet}}}
+		j.each = func(span *Span[T]) bool {
+			j.visited += len(span.Rows)
+			fn(span)
+			return true
+		}
+		jobs, start, cost = append(jobs, j), end, 0
+	}
+	return jobs
+}
+
+// Spans yields the set's spans one after another, for work that needs the Tick.
+func (s *Set[T]) Spans(t *Tick) iter.Seq[*Span[T]] {
+	return func(yield func(*Span[T]) bool) {
+		if s.serial == nil {
+			s.serial = &job[T]{pieces: s.pieces()}
+		}
+		span := &s.serial.span
+		if s.serial.visited > 0 { // a loop inside a loop over the same set
+			span = new(Span[T])
+		}
+		span.View, span.at.set = t.View, s.rowSet
+		s.serial.visited++
+		defer func() { s.serial.visited-- }()
+		for _, p := range s.serial.pieces {
+			more := s.visit(p, span, func(span *Span[T]) bool {
+				t.counted += len(span.Rows)
+				return yield(span)
+			})
+			if !more {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package runtime
+
+import (
+	"errors"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Step is a wake of one tick.
+//
+// A sample that [World.CheckSample] refuses is an error and changes nothing. A
+// command that is turned down is no error; see [World.Refusals]. If the run
+// fails, the error is a [*state.Failure], and so is that of every later step.
+func (w *World) Step(in state.Input) error {
+	redrawn, err := w.beginWake()
+	if err != nil {
+		return err
+	}
+	return w.endWake(1, redrawn, w.step(in))
+}
+
+// Wake is one call into the driver: it runs what was scheduled, steps zero or
+// more ticks, and publishes once if anything changed. input gives the input for
+// the step from each tick; nil means none.
+func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
+	before := w.Profile()
+	defer func() { w.lastWake = w.Profile().minus(before) }()
+	redrawn, err := w.beginWake()
+	if err != nil {
+		return err
+	}
+	for i := int64(0); i < ticks && err == nil; i++ {
+		var in state.Input
+		if input != nil {
+			in = input(w.tick)
+		}
+		err = w.step(in)
+	}
+	return w.endWake(ticks, redrawn, err)
+}
+
+func (w *World) beginWake() (redrawn bool, err error) {
+	if err := w.idle(); err != nil {
+		return false, err
+	}
+	if w.failure != nil {
+		return false, w.failure
+	}
+	if w.spoilt != nil {
+		return false, w.spoilt
+	}
+	return w.runScheduled()
+}
+
+func (w *World) endWake(ticks int64, redrawn bool, err error) error {
+	if w.spoilt == nil && (ticks > 0 || redrawn) && w.listened() {
+		if failed := w.guarded(w.publish); err == nil {
+			return aside(failed)
+		}
+	}
+	return err
+}
+
+// step takes the world from one tick to the next.
+func (w *World) step(in state.Input) error {
+	if err := w.ctx.Err(); err != nil {
+		return err
+	}
+	if w.tick >= scene.MaxTicks {
+		return fault.New(fault.Limit, "the run has reached the limit of %d ticks", w.tick)
+	}
+	for _, sample := range in.Samples {
+		if err := w.CheckSample(sample); err != nil {
+			return err
+		}
+	}
+	w.disturbed = w.disturbed || !in.Empty()
+	if err := w.conclude(w.tick+1, w.advance(in, 1)); err != nil {
+		return err
+	}
+	if len(w.subscribers) > 0 {
+		if err := w.guarded(w.deliver); err != nil {
+			return aside(err)
+		}
+	}
+	if w.failure != nil {
+		return w.failure
+	}
+	return nil
+}
+
+// conclude notes how an advance to a tick went.
+func (w *World) conclude(tick int64, err error) error {
+	if err == nil {
+		if w.tick, w.failure = tick, w.failedCheck; w.failure != nil {
+			w.mailbox.shut(true)
+		}
+		return nil
+	}
+	var failure *state.Failure
+	if errors.As(err, &failure) { // without the scheduler's wrapping
+		w.failure, err = failure, failure
+	}
+	w.spoilt = err
+	w.mailbox.shut(true)
+	return err
+}
+
+// advance runs one step that moves the clocks on by some ticks: one, except in a pure seek.
+func (w *World) advance(in state.Input, ticks int64) (err error) {
+	w.running = w.own
+	defer w.leave(&err)
+	play := w.core.clock.Read()[0]
+	w.view.Tick, w.view.From, w.view.Play = w.tick+ticks, play, play
+	w.refusals, w.resetAsked, w.failedCheck = w.refusals[:0], false, nil
+	w.digest.eager, w.digest.asked = w.digest.asked, false
+	w.turnEvents()
+	w.seats.latch(in.Samples)
+	if err := w.obey(in.Commands); err != nil {
+		return err
+	}
+	if !w.pausedAll {
+		w.view.Play += ticks
+		*w.core.clock.At(0) = w.view.Play
+		w.gate(w.view.Play - 1)
+	}
+	for _, bucket := range [...]ecs.Bucket{ecs.PreUpdate, ecs.Update, ecs.PostUpdate} {
+		if bucket == ecs.PostUpdate {
+			w.gate(w.view.Play)
+		}
+		if err := w.scheduler.RunBucket(bucket, w.view.Dt); err != nil {
+			return err
+		}
+	}
+	if w.resetAsked && w.failedCheck == nil { // a failed check is shown with the state that failed it
+		return w.reset()
+	}
+	return w.scheduler.RunBucket(ecs.Render, w.view.Dt)
+}

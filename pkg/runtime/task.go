@@ -1,0 +1,190 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/ecs"
+)
+
+// Phase says when a system's function runs. Within a phase, systems run by rank.
+type Phase int
+
+// The phases. A step is Before, Step, After and Render, in that order. Before
+// and Step see the windows as they are at the tick that the step leaves; After
+// and Render see them at the tick that it reaches.
+const (
+	Start       Phase = iota // once, to make tick 0
+	Before                   // reads inputs, and poses what others will react to
+	Step                     // moves things
+	After                    // looks at the result
+	Render                   // writes only derived fields; also runs after Reconstruct
+	Reconstruct              // rebuilds derived fields, after Start, a restore and a reset
+)
+
+// String returns the phase's name in lower case.
+func (p Phase) String() string {
+	if p < Start || p > Reconstruct {
+		return fmt.Sprintf("phase(%d)", int(p))
+	}
+	return [...]string{"start", "before", "step", "after", "render", "reconstruct"}[p]
+}
+
+// bucket returns where the scheduler runs the phase, and false for a phase that is no part of a step.
+func (p Phase) bucket() (ecs.Bucket, bool) {
+	if p < Before || p > Render {
+		return 0, false
+	}
+	return [...]ecs.Bucket{ecs.PreUpdate, ecs.Update, ecs.PostUpdate, ecs.Render}[p-Before], true
+}
+
+// task is one function of one system.
+type task struct {
+	owner  *Loader
+	phase  Phase
+	last   bool
+	run    func() (entities int, err error)
+	set    *rowSet // that it visits, if any
+	native func(*ecs.World) (ecs.System, error)
+	id     ecs.SystemID // 0 outside the scheduler
+}
+
+// On has fn called once in a phase. An error from it ends the run. While none of
+// the system's members is inside its window, Before, Step and After leave it out.
+func (l *Loader) On(phase Phase, fn func(*Tick) error) { l.add(l.serial(phase, fn)) }
+
+// OnLast is like [Loader.On], but fn runs after every system's other work in the phase.
+func (l *Loader) OnLast(phase Phase, fn func(*Tick) error) {
+	t := l.serial(phase, fn)
+	t.last = true
+	l.add(t)
+}
+
+func (l *Loader) serial(phase Phase, fn func(*Tick) error) *task {
+	windowed := phase >= Before && phase <= After
+	return &task{phase: phase, run: func() (int, error) {
+		if windowed && !l.playing() {
+			return 0, nil
+		}
+		l.tick.counted = 0
+		err := fn(&l.tick)
+		return l.tick.counted, err
+	}}
+}
+
+// playing reports whether the system has no members, or one inside its window.
+func (l *Loader) playing() bool {
+	return len(l.indices) == 0 || slices.ContainsFunc(l.indices, func(i int) bool { return l.w.windows.open[i] })
+}
+
+func (l *Loader) add(t *task) {
+	l.w.loading()
+	if t.phase < Start || t.phase > Reconstruct {
+		l.misuse("there is no %v", t.phase)
+		return
+	}
+	t.owner = l
+	l.w.tasks = append(l.w.tasks, t)
+}
+
+// stage and lane, with the system's rank between them, give the run order.
+func (t *task) stage() int {
+	if t.last {
+		return 1
+	}
+	return 0
+}
+
+func (t *task) lane() int {
+	if t.native != nil {
+		return 1
+	}
+	return 0
+}
+
+// do runs the task and checks what it wrote.
+func (t *task) do() (entities int, err error) {
+	w := t.owner.w
+	w.running, w.sealed = t.owner, t.phase >= Render
+	entities, err = t.run()
+	if w.sealed = false; err != nil {
+		return entities, w.errored(err)
+	}
+	return entities, w.settle()
+}
+
+// register adds the task to the scheduler as the order-th of the world.
+func (t *task) register(order int) error {
+	w := t.owner.w
+	s := ecs.System{Name: t.owner.system.Name}
+	var context *ecs.Context
+	if t.native != nil {
+		var err error
+		if s, err = t.bindNative(&context); err != nil {
+			return err
+		}
+	}
+	bucket, stepped := t.phase.bucket()
+	if !stepped {
+		return nil
+	}
+	if t.set != nil {
+		tag, err := t.set.tag()
+		if err != nil {
+			return err
+		}
+		s.Requires = []ecs.Term{tag}
+	}
+	t.id = ecs.FirstUserID + ecs.SystemID(order)
+	s.ID, s.Bucket, s.Order, s.RunWhenPaused = t.id, bucket, order, t.owner.system.RunWhenPaused
+	s.Update = func(c *ecs.Context) error {
+		context = c
+		entities, err := t.do()
+		if t.native == nil {
+			c.Count(entities)
+		}
+		return err
+	}
+	_, err := w.scheduler.Register(s)
+	return err
+}
+
+// bindNative makes the task run a plain ECS system, with the context that *current points to.
+func (t *task) bindNative(current **ecs.Context) (ecs.System, error) {
+	entities := t.owner.w.entities
+	s, err := t.native(entities)
+	if err != nil {
+		return s, err
+	}
+	update := s.Update
+	if update == nil || s.Data != nil {
+		return s, t.owner.misuse("a native system needs an Update, and keeps its state in declared fields, not in Data")
+	}
+	s.Name, s.Native = t.owner.system.Name+"."+s.Name, true
+	t.phase = Before + Phase(slices.Index(ecs.Buckets(), s.Bucket))
+	t.run = func() (int, error) {
+		if !t.owner.playing() {
+			return 0, nil
+		}
+		before := entities.Counters()
+		err := update(*current)
+		if entities.Flush(); err == nil && entities.Counters() != before {
+			err = errors.New("it changed which entities or components the scene has; spawn pooled objects, or use an attached world")
+		}
+		return 0, err
+	}
+	return s, nil
+}
+
+// runPhase runs a phase that is no part of a step.
+func (w *World) runPhase(phase Phase) error {
+	for _, t := range w.tasks {
+		if t.phase == phase {
+			if _, err := t.do(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package runtime
+
+import (
+	"context"
+	"iter"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// View is the world as a system may read it during one call. Its fields are
+// for reading.
+type View struct {
+	// Tick is the tick that the step is reaching. It goes on counting across a
+	// reset, so state should not depend on it.
+	Tick int64
+	// Play is the play time that the step is reaching, in ticks.
+	Play int64
+	// From is the play time that the step leaves: Play − 1, but earlier in a
+	// pure seek, and Play itself at the start and in a pause.
+	From     int64
+	Dt       float64 // the length of a tick in seconds
+	Substeps int
+
+	w *World
+}
+
+// Reader is a [View], a [Tick] or a [Span]: whatever can read the world.
+type Reader interface{ reader() *View }
+
+func (v *View) reader() *View { return v }
+
+// Bundle returns the scene, which names objects and members.
+func (v *View) Bundle() *scene.Bundle { return v.w.bundle }
+
+// Context is cancelled when the run is. A long step may return its error.
+func (v *View) Context() context.Context { return v.w.ctx }
+
+// Time returns the play time that the step is reaching, in seconds.
+func (v *View) Time() float64 { return float64(v.Play) / float64(v.w.bundle.Rate) }
+
+// Micros returns [View.Time] in whole microseconds.
+func (v *View) Micros() int64 { return v.w.bundle.Rate.Micros(v.Play) }
+
+// Positions returns every object's position in the world, for reading only.
+func (v *View) Positions() []geom.Vec3 { return v.w.core.position.Read() }
+
+// Rotations returns every object's rotation in the world, for reading only.
+func (v *View) Rotations() []geom.Quat { return v.w.core.rotation.Read() }
+
+// Enabled reports whether an object is switched on, inside its window or not.
+func (v *View) Enabled(row scene.Row) bool { return v.w.core.enabled.Read()[row] }
+
+// Alive reports whether an object is enabled and inside its member's window.
+func (v *View) Alive(row scene.Row) bool { return v.w.core.alive.Read()[row] }
+
+// Active reports whether a member is inside its window; see [Phase] for at which tick.
+func (v *View) Active(m *scene.Member) bool {
+	return m.Window == scene.Window{} || m.Window.Ticks(v.w.bundle.Rate).Contains(v.w.windows.at)
+}
+
+// Paused reports whether the whole world is paused.
+func (v *View) Paused() bool { return v.w.pausedAll }
+
+// Samples returns the samples that drive this step, in order. Reading them
+// uses nothing up: every system sees the same ones.
+func (v *View) Samples() []state.Sample { return v.w.seats.samples }
+
+// Seat yields each of a seat's actions as it was latched for this step.
+func (v *View) Seat(seat int) iter.Seq[ActionState] {
+	return func(yield func(ActionState) bool) {
+		for _, a := range v.w.seats.all {
+			if a.Seat == seat && !yield(a.ActionState) {
+				return
+			}
+		}
+	}
+}
+
+// Tick is the world as a system may change it during one call, outside the parallel part.
+type Tick struct {
+	*View
+	owner   *Loader
+	counted int
+}
+
+// writes panics unless the field may be written now.
+func (t *Tick) writes(f *field) {
+	if t.w.parallel {
+		panic("lsd: " + f.FullName() + " is written through a Tick inside the parallel part; write through the span, or take the slice before")
+	}
+	t.w.mayWrite(f)
+}
+
+func (w *World) mayWrite(f *field) {
+	if w.running == nil {
+		panic("lsd: " + f.FullName() + " is written outside a step; send a command, so that the change is recorded")
+	}
+	if w.sealed && f.Saved() {
+		panic("lsd: " + f.FullName() + " is state, and only derived fields may be written here")
+	}
+}
+
+// Count adds to the entities that the profile shows for this call.
+func (t *Tick) Count(entities int) { t.counted += entities }
+
+// Parallel calls job for each number below jobs, on all workers, and returns
+// when all have. Split work by data, never by worker count, and let no two jobs
+// touch the same memory. Take writable slices before the call.
+func (t *Tick) Parallel(jobs int, job func(int)) { t.w.inParallel(jobs, job) }
+
+func (w *World) inParallel(jobs int, job func(int)) {
+	if w.parallel {
+		panic("lsd: Parallel is called inside the parallel part")
+	}
+	w.parallel = true
+	w.crew.Run(jobs, job)
+	w.parallel = false
+}
+
+// Enable switches an object on, which is how a pooled one is spawned. It needs no claim.
+func (t *Tick) Enable(row scene.Row) { t.setEnabled(row, true) }
+
+// Disable switches an object off. It needs no claim.
+func (t *Tick) Disable(row scene.Row) { t.setEnabled(row, false) }
+
+func (t *Tick) setEnabled(row scene.Row, on bool) {
+	t.writes(t.w.core.enabledField)
+	*t.w.core.enabled.At(int(row)) = on
+	t.w.refreshAlive(int(row), int(row)+1)
+}
+
+// Teleport puts an object somewhere else. It needs no claim. As with an authored
+// pose, that of an object with a parent is local.
+func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
+	c := &t.w.core
+	t.writes(c.positionField)
+	*dense[geom.Vec3](c.positionField.target(row)).At(int(row)) = to.Position
+	*dense[geom.Quat](c.rotationField.target(row)).At(int(row)) = to.Rotation
+}
+
+// RestoreAuthored gives an object back the pose, scale, colour and enabled flag
+// of its table. Systems' own fields stay as they are.
+func (t *Tick) RestoreAuthored(row scene.Row) {
+	o := t.w.bundle.Object(row)
+	t.Teleport(row, geom.Pose{Position: o.Position, Rotation: o.Rotation})
+	*t.w.core.scale.At(int(row)), *t.w.core.color.At(int(row)) = o.Scale, o.Color
+	t.setEnabled(row, o.Enabled)
+}
+
+// RequestReset makes play start over at the end of this step. The seats keep
+// their values and edges, pauses stay, and the tick goes on counting.
+func (t *Tick) RequestReset() {
+	t.writes(t.w.core.clockField)
+	t.w.resetAsked = true
+}
+
+// FailCheck ends the run once this tick is whole, with the answer "no" rather
+// than an error. row is the object at fault, or [scene.NoRow]. The first check
+// to fail in a tick is the one reported.
+func (t *Tick) FailCheck(name string, row scene.Row) {
+	w := t.w
+	if t.writes(w.core.clockField); w.failedCheck != nil {
+		return
+	}
+	w.failedCheck = &state.Failure{Kind: state.FailedCheck, Tick: t.Tick, System: t.owner.system.Name, Name: name}
+	if row != scene.NoRow {
+		w.failedCheck.Member, w.failedCheck.OID = w.bundle.MemberOf(row).ID, w.bundle.OID(row)
+	}
+}

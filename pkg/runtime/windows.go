@@ -1,0 +1,70 @@
+package runtime
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// windows knows which members are playing. It follows from the play clock, so it is no state.
+type windows struct {
+	at      int64
+	open    []bool // for each member
+	ticks   []scene.Interval
+	bounded []int   // the members that have a window
+	edges   []int64 // the play ticks at which one opens or closes, rising
+}
+
+func (ws *windows) init(b *scene.Bundle) {
+	for i, m := range b.Members {
+		ticks := m.Window.Ticks(b.Rate)
+		ws.ticks, ws.open = append(ws.ticks, ticks), append(ws.open, ticks.Contains(0))
+		if ticks != (scene.Interval{End: math.MaxInt64}) {
+			ws.bounded, ws.edges = append(ws.bounded, i), append(ws.edges, ticks.Start, ticks.End)
+		}
+	}
+	slices.Sort(ws.edges)
+	ws.edges = slices.Compact(ws.edges)
+}
+
+// gate opens and closes the members' windows for a play tick.
+func (w *World) gate(play int64) {
+	ws := &w.windows
+	ws.at = play
+	for _, i := range ws.bounded {
+		if open := ws.ticks[i].Contains(play); open != ws.open[i] {
+			ws.open[i] = open
+			lo, hi := w.bundle.Members[i].Rows()
+			w.refreshAlive(int(lo), int(hi))
+		}
+	}
+}
+
+// refreshAlive makes alive follow enabled and the windows in rows [lo, hi).
+func (w *World) refreshAlive(lo, hi int) {
+	enabled, alive := w.core.enabled.Read(), w.core.alive.Read()
+	for i, m := range w.bundle.Members {
+		first, end := m.Rows()
+		for row := max(lo, int(first)); row < min(hi, int(end)); row++ {
+			if now := enabled[row] && w.windows.open[i]; now != alive[row] {
+				*w.core.alive.At(row) = now
+			}
+		}
+	}
+}
+
+// followEnabled refreshes alive wherever enabled was written.
+func (w *World) followEnabled() {
+	c := &w.core
+	if c.enabled.Latest() <= c.enabledSeen {
+		return
+	}
+	for b, stamp := range c.enabled.Stamps() {
+		if stamp > c.enabledSeen {
+			w.refreshAlive(b*ecs.BlockRows, (b+1)*ecs.BlockRows)
+		}
+	}
+	c.enabledSeen = c.enabled.Mark()
+}

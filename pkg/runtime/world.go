@@ -1,0 +1,223 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/lsd/lsd/internal/crew"
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// World is a loaded scene at one tick.
+type World struct {
+	ctx     context.Context
+	bundle  *scene.Bundle
+	options Options
+	crew    *crew.Crew
+
+	// What the systems declared.
+	load         *loadState // nil once loaded
+	own          *Loader    // the runtime, as the owner of its fields and commands
+	systems      []*Loader  // in run order
+	tasks        []*task    // in run order
+	fields       []*field   // in the schema's order
+	events       []*field
+	attached     []*Attached
+	commands     map[string]*command
+	capabilities map[string]any
+	schema       *state.Schema
+	lasts        int64
+	tags         int
+
+	entities  *ecs.World
+	scheduler *ecs.Scheduler
+	core      core
+	seats     seats
+	windows   windows
+	digest    digest
+	pausedAll bool
+	frame     state.Frame // over the live columns
+
+	initial      *state.Frame
+	initialCheck *state.Failure // that is false at tick 0
+
+	tick      int64
+	failure   *state.Failure
+	spoilt    error // why the state is not that of a whole tick
+	disturbed bool  // by an input or a restore, since it was at its start
+	closed    bool
+
+	// The call under way.
+	view        View
+	running     *Loader // nil between calls
+	sealed      bool    // only derived fields may be written
+	parallel    bool
+	resetAsked  bool
+	failedCheck *state.Failure
+	refusals    []Refusal
+
+	outlets
+	hashing  Timing
+	lastWake Profile
+}
+
+// Bundle returns the scene.
+func (w *World) Bundle() *scene.Bundle { return w.bundle }
+
+// Schema returns the world's systems, fields, actions and commands, for reading only.
+func (w *World) Schema() *state.Schema { return w.schema }
+
+// Tick returns the number of the last whole tick.
+func (w *World) Tick() int64 { return w.tick }
+
+// Lasts returns the tick up to which some system has something to play.
+func (w *World) Lasts() int64 { return w.lasts }
+
+// Failure returns what ended the run, or nil.
+func (w *World) Failure() *state.Failure { return w.failure }
+
+// Whole reports whether the state is that of a tick. It is not after a step that
+// broke off, until the next restore.
+func (w *World) Whole() bool { return w.spoilt == nil }
+
+// Hashes returns the hashes of the present state.
+func (w *World) Hashes() state.Hashes {
+	if w.options.Profile {
+		defer w.hashing.since(time.Now())
+	}
+	w.digest.update(w.core.positionField, w.core.rotationField)
+	return w.digest.hashes
+}
+
+// Marks returns the 2-byte hashes that [state.Schema.Marks] lists, as of the
+// last call of Hashes or Frame. They hold until the next.
+func (w *World) Marks() []uint16 { return w.digest.marks }
+
+// SystemHash returns the hash of the hashes of one system's state fields.
+func (w *World) SystemHash(system string) state.Hash {
+	w.Hashes()
+	var hashes []uint64
+	for _, f := range w.digest.hashed {
+		if f.Owner == system {
+			hashes = append(hashes, w.digest.fieldHashes[f.slot])
+		}
+	}
+	return state.Hash(hashWords(hashes))
+}
+
+// Frame returns the present state without a copy, for reading until the world
+// next changes.
+func (w *World) Frame() *state.Frame {
+	w.frame.Tick, w.frame.Hashes = w.tick, w.Hashes()
+	return &w.frame
+}
+
+// Close publishes for the last time and closes the systems, last loaded first.
+// It may be called again.
+func (w *World) Close() error {
+	if w.closed {
+		return nil
+	}
+	var errs []error
+	if w.initial != nil {
+		if err := w.idle(); err != nil {
+			return err
+		}
+		errs = append(errs, w.guarded(func() error { return w.announce(true) }))
+	}
+	w.closed = true
+	w.mailbox.shut(true)
+	if w.scheduler != nil {
+		errs = append(errs, w.guarded(w.scheduler.Stop))
+	}
+	for _, l := range slices.Backward(w.systems) {
+		for _, closer := range slices.Backward(l.closers) {
+			errs = append(errs, w.guarded(func() error {
+				w.running, w.sealed = l, true
+				return closer()
+			}))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// idle returns an error if the world is closed or in the middle of a call.
+func (w *World) idle() error {
+	switch {
+	case w.closed:
+		return fault.New(fault.Usage, "the world is closed")
+	case w.running != nil:
+		return fault.New(fault.Usage, "the world cannot be changed from one of its own callbacks: %w", ecs.ErrBusy)
+	}
+	return nil
+}
+
+// guarded runs code that calls systems, and turns a panic into a failure.
+func (w *World) guarded(fn func() error) (err error) {
+	w.running = w.own
+	defer w.leave(&err)
+	return fn()
+}
+
+// leave ends a call. It must be deferred.
+func (w *World) leave(err *error) {
+	if value := recover(); value != nil {
+		stack := debug.Stack()
+		if p, ok := value.(*crew.Panic); ok {
+			value, stack = p.Value, p.Stack
+		}
+		failure := w.failureOf(state.Panicked, fmt.Sprint(value))
+		failure.Stack = string(stack)
+		*err = failure
+	}
+	w.running, w.sealed, w.parallel = nil, false, false
+}
+
+func (w *World) failureOf(kind state.FailureKind, message string) *state.Failure {
+	return &state.Failure{Kind: kind, Tick: w.view.Tick, System: w.running.system.Name, Message: message}
+}
+
+// errored returns the failure for an error of the running system, or the error
+// itself where it only passes on a cancellation.
+func (w *World) errored(err error) error {
+	if cancelled := w.ctx.Err(); cancelled != nil && errors.Is(err, cancelled) {
+		return err
+	}
+	return w.failureOf(state.Errored, err.Error())
+}
+
+// settle follows each task and commit, so that the next one meets a consistent
+// world and a NaN is laid at the door of whoever made it.
+func (w *World) settle() error {
+	for _, a := range w.running.attached {
+		a.scheduler.World().Flush()
+	}
+	w.followEnabled()
+	f := w.digest.check()
+	if f == nil {
+		return nil
+	}
+	row, part, _ := f.scanner.Find(f.column.Bytes())
+	failure := w.failureOf(state.NotFinite, "infinite")
+	if value := (RawField{f}).Value(row).Float(part); math.IsNaN(value) {
+		failure.Message = "NaN"
+	}
+	failure.Name = f.Name
+	switch f.Extent {
+	case state.PerObject:
+		failure.Member, failure.OID = w.bundle.MemberOf(scene.Row(row)).ID, w.bundle.OID(scene.Row(row))
+	case state.PerEntity:
+		failure.Member, failure.OID = f.World, "#"+strconv.Itoa(row)
+	default:
+	}
+	return failure
+}

@@ -1,0 +1,223 @@
+package scene
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+func builtinMeshes() []string { return []string{"box", "sphere", "capsule", "cylinder", "plane"} }
+
+// buildObjects gives every member its objects, so that oids can be resolved.
+func (b *builder) buildObjects() error {
+	bundle, count := b.project.Bundle, 0
+	for _, o := range b.manifest.members {
+		var err error
+		if o.Role == sceneRole {
+			o.Objects, err = b.listObjects(o)
+		} else {
+			o.Objects, err = b.readPaths(o)
+		}
+		if b.faults.Add(err); o.Objects != nil {
+			count += o.Objects.Rows
+		}
+		bundle.Members = append(bundle.Members, o.Member)
+	}
+	switch {
+	case b.faults.Err() != nil:
+		return b.faults.Err()
+	case count == 0:
+		return fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row")
+	case count > MaxRows:
+		return fault.New(fault.Limit, "%d objects are past the limit of %d", count, MaxRows).At(b.manifest.file)
+	}
+	return bundle.indexObjects()
+}
+
+func (b *builder) listObjects(o *outline) (*Data, error) {
+	p := o.role.Ports[0].declared()
+	t, err := b.openPort(o, p)
+	if err != nil {
+		return nil, err
+	}
+	t.listers, t.lister = t.listers+1, o.Member
+	sh, err := readSheet(p.schema, t.Table, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := b.unstamp(sh, o.ID); err != nil {
+		return nil, err
+	}
+	oids, names := sh.whole(0), sh.column("name")
+	for row, set := range oids.Set {
+		if !set {
+			name := ""
+			if names.Set != nil {
+				name = names.Texts[row]
+			}
+			oids.Texts[row], oids.Set[row] = MintOID(name, row), true
+		}
+	}
+	b.applyOverrides(o.Member, sh, sh.namer(nil))
+	sh.fill()
+	sh.sort(nil)
+	b.embedMeshes(sh)
+	if err := sh.faults.Err(); err != nil {
+		return nil, err
+	}
+	return sh.data(objectsPort), nil
+}
+
+// unstamp reads the columns that a build added to a table, and where several
+// members share that table, keeps the rows of one.
+func (b *builder) unstamp(sh *sheet, member string) error {
+	t := sh.source
+	switch pin := t.Meta(metaPin); pin {
+	case "":
+		return nil
+	case ContractsPin:
+	default:
+		return fault.New(fault.Scene, "the table is stamped %q, and this lsd reads %q", pin, ContractsPin).At(t.Name()).
+			Hintf("build it again from the authored tables, or upgrade lsd")
+	}
+	var faults fault.List
+	_, err := t.Integers(table.Want{Name: "eid"})
+	faults.Add(err)
+	owners, err := t.Texts(table.Want{Name: "entity_id"})
+	faults.Add(err)
+	if !b.lone && slices.ContainsFunc(owners.Values, func(owner string) bool { return owner != owners.Values[0] }) {
+		sh.rows = slices.DeleteFunc(sh.rows, func(row int32) bool { return owners.Values[row] != member })
+		if len(sh.rows) == 0 {
+			faults.Add(fault.New(fault.Scene, "the built table holds several members, and none has the id %q", member).At(t.Name()).
+				Hintf("use an id from its entity_id column"))
+		}
+	}
+	return faults.Err()
+}
+
+// embedMeshes spells each mesh canonically, and embeds those that are files.
+func (b *builder) embedMeshes(sh *sheet) {
+	meshes := sh.column("mesh")
+	if len(meshes.Texts) != sh.source.Rows() { // the default alone
+		return
+	}
+	canonical := map[string]string{}
+	for _, row := range sh.rows {
+		authored := meshes.Texts[row]
+		name, known := canonical[authored]
+		if !known {
+			var problem *fault.Error
+			if name, problem = b.embedMesh(authored); problem != nil {
+				sh.fail(int(row), problem)
+			}
+			canonical[authored] = name
+		}
+		meshes.Texts[row] = name
+	}
+}
+
+// embedMesh names a mesh file after its base name alone, so that a bundle holds
+// no path. Another file with the same base name goes in a numbered folder.
+func (b *builder) embedMesh(authored string) (string, *fault.Error) {
+	if lower := strings.ToLower(authored); slices.Contains(builtinMeshes(), lower) {
+		return lower, nil
+	}
+	file, node, hasNode := strings.Cut(authored, "#")
+	if !slices.Contains([]string{".obj", ".stl", ".gltf", ".glb"}, strings.ToLower(path.Ext(file))) {
+		return "", fault.New(fault.Scene, "mesh: expected a built-in mesh or an OBJ, STL or glTF file, found %q", authored).Suggest(authored, builtinMeshes())
+	}
+	file = beside(b.manifest.file, file)
+	data, err := b.readFile(file)
+	if err != nil {
+		return "", fault.New(fault.IO, "mesh: %w", err).Hintf("paths are relative to the manifest")
+	}
+	base := strings.ReplaceAll(path.Base(file), ":", "_")
+	name := path.Join("meshes", base)
+	for n := 2; b.files[name] != nil && !bytes.Equal(b.files[name], data); n++ {
+		name = path.Join("meshes", strconv.Itoa(n), base)
+	}
+	b.files[name] = data
+	if hasNode {
+		name += "#" + node
+	}
+	return name, nil
+}
+
+// readPaths embeds the files of a member's path ports, and returns the objects that they add.
+func (b *builder) readPaths(o *outline) (*Data, error) {
+	var objects []Object
+	for _, p := range o.role.Ports {
+		source := o.ports[p.Name()]
+		if source == nil || p.Kind() != KindPath {
+			continue
+		}
+		if source.Kind != yaml.ScalarNode {
+			return nil, fault.New(fault.Scene, "%s: expected the path of a file", p.Name()).At(b.manifest.place(source)).Hintf("this port takes no table")
+		}
+		file, folder := beside(b.manifest.file, source.Value), path.Join("files", o.ID, p.Name())
+		embed := func(name string) ([]byte, error) {
+			data, err := b.readFile(beside(file, name))
+			if err == nil {
+				b.files[path.Join(folder, name)] = data
+			}
+			return data, err
+		}
+		src := Source{FS: servedFS(embed), Name: path.Base(file), Up: b.project.Bundle.Up}
+		if _, err := embed(src.Name); err != nil {
+			return nil, b.namedAt(source, err)
+		}
+		if read := p.declared().read; read != nil {
+			if err := read(&src); err != nil {
+				e := fault.From(err, fault.Scene)
+				return nil, e.At(cmp.Or(e.Place, file))
+			}
+		}
+		objects = append(objects, src.objects...)
+		o.Paths = append(o.Paths, PathRef{Port: p.Name(), File: path.Join(folder, src.Name)})
+		b.project.Documents = append(b.project.Documents, Document{Member: o.ID, Port: p.Name(), Path: file})
+	}
+	if objects == nil {
+		return nil, nil
+	}
+	d := objectData(objects)
+	if err := checkObjects(d); err != nil {
+		return nil, fault.From(fmt.Errorf("the objects that %s adds: %w", o.ID, err), fault.Scene).At(o.place)
+	}
+	return d, nil
+}
+
+// objectData returns objects that were made in Go in canonical form.
+func objectData(objects []Object) *Data {
+	c := objectColumns()
+	rows := make([]int32, len(objects))
+	vector := func(v geom.Vec3) []float64 { return []float64{v.X + 0, v.Y + 0, v.Z + 0} } // −0 + 0 is +0
+	for i, o := range objects {
+		rows[i] = int32(i)
+		q := o.Rotation.Canonical()
+		c[0].Texts = append(c[0].Texts, cmp.Or(o.OID, MintOID(o.Name, i)))
+		c[1].Texts = append(c[1].Texts, o.Name)
+		c[2].Floats = append(c[2].Floats, vector(o.Position)...)
+		c[3].Floats = append(c[3].Floats, q.X, q.Y, q.Z, q.W)
+		c[4].Floats = append(c[4].Floats, vector(o.Scale)...)
+		c[5].Texts = append(c[5].Texts, o.Mesh)
+		c[6].Floats = append(c[6].Floats, float64(o.Color.R), float64(o.Color.G), float64(o.Color.B), float64(o.Color.A))
+		c[7].Texts = append(c[7].Texts, o.Shader)
+		c[8].Bools = append(c[8].Bools, o.Enabled)
+	}
+	sortRows(rows, []*Column{&c[0]})
+	d := &Data{Port: objectsPort, Rows: len(rows)}
+	for i := range c {
+		d.Columns = append(d.Columns, c[i].picked(rows))
+	}
+	return d
+}

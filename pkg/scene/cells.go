@@ -1,0 +1,184 @@
+package scene
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// unitSlack is how far from 1 the length of an authored quaternion may be. One
+// digit of each part is within it; angles or a missing part are not.
+const unitSlack = 0.05
+
+func (c *spec) want() table.Want {
+	w := table.Want{Name: c.Name, Aliases: c.Aliases, Spellings: c.spellings, Uniform: c.is("uniform"), Peek: c.is("skip")}
+	if c.Type == TypeVector || c.Type == TypeRotation {
+		w.Parts = []string{"x", "y", "z", "w"}[:c.Type.Width()]
+	}
+	return w
+}
+
+// degrees is the column that gives a rotation as three angles.
+func (c *spec) degrees() table.Want {
+	return table.Want{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
+}
+
+// read returns a table's cells for one column, with a Set for each row. Where
+// the table lacks the column, Set is nil. An object is still its oid, in Texts.
+func (c *spec) read(t *table.Table) (Column, error) {
+	col := Column{Name: c.Name, Type: c.Type}
+	var err error
+	switch c.Type {
+	case TypeNumber:
+		col.Floats, col.Set, err = unpack(t.Numbers(c.want()))
+	case TypeSeconds:
+		col.Floats, col.Set, err = c.readSeconds(t)
+	case TypeVector:
+		col.Floats, col.Set, err = unpack(t.Vectors(c.want()))
+	case TypeRotation:
+		col.Floats, col.Set, err = c.readRotations(t)
+	case TypeColor:
+		col.Floats, col.Set, err = unpack(t.Colors(c.want()))
+	case TypeInteger:
+		col.Ints, col.Set, err = unpack(t.Integers(c.want()))
+	case TypeBool:
+		col.Bools, col.Set, err = unpack(t.Bools(c.want()))
+	case TypeText, TypeObject:
+		col.Texts, col.Set, err = unpack(t.Texts(c.want()))
+	}
+	return col, err
+}
+
+func unpack[T any](cells table.Cells[T], err error) ([]T, []bool, error) {
+	return cells.Values, cells.Set, err
+}
+
+func (c *spec) readSeconds(t *table.Table) ([]float64, []bool, error) {
+	instants := table.Want{Name: c.since}
+	if c.since == "" || !t.Has(instants) {
+		return unpack(t.Seconds(c.want()))
+	}
+	if t.Has(c.want()) {
+		return nil, nil, fault.New(fault.Scene, "both %s and %s give the time", c.Name, c.since).At(t.Name()).Hintf("keep one of the two columns")
+	}
+	return unpack(t.Instants(instants))
+}
+
+func (c *spec) readRotations(t *table.Table) ([]float64, []bool, error) {
+	var faults fault.List
+	quats, set, err := unpack(t.Vectors(c.want()))
+	faults.Add(err)
+	angles, err := t.Vectors(c.degrees())
+	if faults.Add(err); faults.Err() != nil {
+		return nil, nil, faults.Err()
+	}
+	if set == nil && angles.Set != nil {
+		quats, set = make([]float64, 4*t.Rows()), make([]bool, t.Rows())
+	}
+	for row := range set {
+		q, inDegrees := quatOf(quats[4*row:]), angles.Set != nil && angles.Set[row]
+		switch {
+		case inDegrees && set[row]:
+			faults.Add(fault.New(fault.Scene, "both %s and %s are given", c.Name, angles.Column).At(t.Places().At(row)).Hintf("leave one of them empty"))
+		case inDegrees:
+			q, set[row] = geom.EulerDegrees(vecOf(angles.Values[3*row:])), true
+		case !set[row]:
+			continue
+		case math.Abs(q.Len()-1) > unitSlack:
+			faults.Add(fault.New(fault.Scene, "%s: expected a quaternion of length 1, found one of length %.3g", c.Name, q.Len()).
+				At(t.Places().At(row)).Hintf("write x, y, z, w, where [0, 0, 0, 1] is no turn, or give angles as %s", c.degrees().Name))
+		}
+		q = q.Canonical()
+		quats[4*row], quats[4*row+1], quats[4*row+2], quats[4*row+3] = q.X, q.Y, q.Z, q.W
+	}
+	return quats, set, faults.Err()
+}
+
+// constrained reports whether [spec.problem] can find anything.
+func (c *spec) constrained() bool {
+	return c.Min != nil || c.Max != nil || c.Choices != nil || c.Type == TypeInteger || c.Type == TypeNumber
+}
+
+// problem says what is wrong with the value in a cell, if anything. It spells
+// a choice as it was declared.
+func (c *spec) problem(col *Column, row int) *fault.Error {
+	switch c.Type {
+	case TypeText:
+		if c.Choices == nil {
+			return nil
+		}
+		text := &cell(col.Texts, 1, row)[0]
+		i := slices.IndexFunc(c.Choices, func(choice string) bool { return strings.EqualFold(choice, *text) })
+		if i < 0 {
+			return fault.New(fault.Scene, "%s: expected one of %s, found %q", c.Name, strings.Join(c.Choices, ", "), *text).Suggest(*text, c.Choices)
+		}
+		*text = c.Choices[i]
+	case TypeInteger:
+		n := col.Int(row)
+		if problem := c.outOfRange(float64(n)); problem != nil {
+			return problem
+		}
+		if lo, hi := c.intRange(); n < lo || n > hi {
+			return fault.New(fault.Scene, "%s: expected a whole number from %d to %d, found %d", c.Name, lo, hi, n).Hintf("check the value")
+		}
+	case TypeNumber, TypeSeconds, TypeVector:
+		for _, x := range col.Numbers(row) {
+			if problem := c.outOfRange(x); problem != nil {
+				return problem
+			}
+		}
+	default:
+	}
+	return nil
+}
+
+func (c *spec) outOfRange(x float64) *fault.Error {
+	text := func(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
+	expected := ""
+	switch {
+	case c.Min != nil && x < *c.Min:
+		expected = "at least " + text(*c.Min)
+	case c.Max != nil && x > *c.Max:
+		expected = "at most " + text(*c.Max)
+	case c.goType.Kind() == reflect.Float32 && math.Abs(x) > math.MaxFloat32:
+		expected = "a number that fits 32 bits"
+	case c.Choices != nil && !slices.Contains(c.Choices, text(x)):
+		expected = "one of " + strings.Join(c.Choices, ", ")
+	default:
+		return nil
+	}
+	e := fault.New(fault.Scene, "%s: expected %s, found %s", c.Name, expected, text(x)).Hintf("check the value")
+	if c.Unit != "" {
+		e.Hintf("check the value; its unit is %s", c.Unit)
+	}
+	return e
+}
+
+// put copies the only cell of from into a row of c, which has a cell for each row.
+func (c *Column) put(row int, from *Column) {
+	switch c.Type {
+	case TypeInteger:
+		c.Ints[row] = from.Ints[0]
+	case TypeBool:
+		c.Bools[row] = from.Bools[0]
+	case TypeText, TypeObject:
+		c.Texts[row] = from.Texts[0]
+	default:
+		copy(c.Floats[row*len(from.Floats):], from.Floats)
+	}
+}
+
+// repeated returns a column of empty cells that hold the value of a one-cell column.
+func (c *Column) repeated(rows int) Column {
+	return Column{
+		Name: c.Name, Type: c.Type, Set: make([]bool, rows),
+		Floats: slices.Repeat(c.Floats, rows), Ints: slices.Repeat(c.Ints, rows),
+		Bools: slices.Repeat(c.Bools, rows), Texts: slices.Repeat(c.Texts, rows),
+	}
+}

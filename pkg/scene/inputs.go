@@ -1,0 +1,182 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// MaxSeat is the highest seat number; it keeps a seat in an int32.
+const MaxSeat = math.MaxInt32
+
+// Inputs is an authored table of what seats do and which commands are sent.
+// Its action columns have meaning only once systems have declared actions; see
+// [Inputs.Cues].
+type Inputs struct {
+	data    *Data // tick, time, seat, command and payload, in the file's order
+	place   string
+	actions []inputColumn
+}
+
+type inputRow struct {
+	Tick    Opt[int64]   `lsd:"tick" min:"0" max:"4398046511104"`
+	Time    Opt[Seconds] `lsd:"time" min:"0" max:"9e9" unit:"s"`
+	Seat    int32        `lsd:"seat" min:"0"`
+	Command string       `lsd:"command"`
+}
+
+// inputColumn is a column that may be an action. Its fault counts only if it is.
+type inputColumn struct {
+	name string
+	table.Cells[float64]
+	err error
+}
+
+// Cue is one new value of an action, or one command, at a tick.
+type Cue struct {
+	Tick    int64
+	Seat    int
+	Action  string // empty for a command
+	Value   float64
+	Command string
+	Payload string
+	Row     int // for [Inputs.Place]
+}
+
+// ReadInputs reads an inputs table from a file.
+func ReadInputs(path string) (*Inputs, error) {
+	t, err := table.Open(hostFS{}, filepath.ToSlash(path))
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	return readInputs(t)
+}
+
+func readInputs(t *table.Table) (*Inputs, error) {
+	sh, err := readSheet(Table[inputRow]("inputs").schema, t, "")
+	if err != nil {
+		return nil, err
+	}
+	if t.Rows() > 0 && sh.columns[0].Set == nil && sh.columns[1].Set == nil {
+		return nil, fault.New(fault.Scene, "the inputs have neither a tick nor a time column").At(t.Name()).Hintf("add one that says when each row takes effect")
+	}
+	payloads, err := t.JSON(table.Want{Name: "payload"})
+	sh.faults.Add(err)
+	for _, row := range sh.rows {
+		switch {
+		case sh.has(0, row) == sh.has(1, row):
+			sh.fail(int(row), fault.New(fault.Scene, "expected either a tick or a time").Hintf("give exactly one of them"))
+		case payloads.Set != nil && payloads.Set[row] && !sh.has(3, row):
+			sh.fail(int(row), fault.New(fault.Scene, "there is a payload and no command").Hintf("name the command, or remove the payload"))
+		}
+	}
+	in := &Inputs{place: t.Name()}
+	if in.data, err = sh.finish("inputs", nil); err != nil {
+		return nil, err
+	}
+	if payloads.Set == nil {
+		payloads.Values = []string{""}
+	}
+	in.data.Columns = append(in.data.Columns, Column{Name: "payload", Type: TypeText, Texts: payloads.Values})
+	for _, name := range t.Unread() {
+		in.actions = append(in.actions, readAction(t, name))
+	}
+	return in, nil
+}
+
+// readAction reads a column of numbers, or else of true and false.
+func readAction(t *table.Table, name string) inputColumn {
+	numbers, err := t.Numbers(table.Want{Name: name})
+	if err == nil {
+		return inputColumn{name: name, Cells: numbers}
+	}
+	bools, boolErr := t.Bools(table.Want{Name: name})
+	if boolErr != nil {
+		return inputColumn{name: name, err: err}
+	}
+	numbers = table.Cells[float64]{Values: make([]float64, t.Rows()), Set: bools.Set}
+	for row, down := range bools.Values {
+		if down {
+			numbers.Values[row] = 1
+		}
+	}
+	return inputColumn{name: name, Cells: numbers}
+}
+
+// Place returns where a cue was authored.
+func (in *Inputs) Place(c Cue) string { return in.data.origin.places.At(c.Row) }
+
+// Cues returns the table's values and commands in the order in which they take
+// effect, given the names of each seat's actions. A column that is no action
+// draws a warning; a value for a seat that nothing reads is an error.
+func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings []*fault.Error, err error) {
+	var faults fault.List
+	var known []string
+	for _, seat := range slices.Sorted(maps.Keys(seats)) {
+		known = append(known, seats[seat]...)
+	}
+	var columns []inputColumn
+	for _, c := range in.actions {
+		if slices.Contains(known, c.name) || len(seats) == 0 && c.err == nil {
+			faults.Add(c.err)
+			columns = append(columns, c)
+		} else {
+			warnings = append(warnings, unreadWarning(in.place, c.name, known))
+		}
+	}
+	if faults.Err() != nil {
+		return nil, nil, faults.Err()
+	}
+	seat, command, payload := in.data.Column("seat"), in.data.Column("command"), in.data.Column("payload")
+	for _, cue := range in.timed(rate) {
+		cue.Seat = int(seat.Int(cue.Row))
+		for _, c := range columns {
+			switch {
+			case !c.Set[cue.Row]:
+			case slices.Contains(seats[cue.Seat], c.name):
+				cues = append(cues, Cue{Tick: cue.Tick, Seat: cue.Seat, Action: c.name, Value: c.Values[cue.Row], Row: cue.Row})
+			case c.Values[cue.Row] != 0 || seats[cue.Seat] == nil:
+				faults.Add(unreadSeat(cue.Seat, c.name, seats).At(in.Place(cue)))
+			}
+		}
+		if cue.Command, cue.Payload = command.Text(cue.Row), payload.Text(cue.Row); cue.Command != "" {
+			cues = append(cues, cue)
+		}
+	}
+	return cues, warnings, faults.Err()
+}
+
+// timed returns a cue with the tick of each row, in the order of time and then of the file.
+func (in *Inputs) timed(rate Rate) []Cue {
+	ticks, times := in.data.Column("tick"), in.data.Column("time")
+	cues, exact := make([]Cue, in.data.Rows), make([]float64, in.data.Rows)
+	for row := range cues {
+		if ticks.Has(row) {
+			cues[row], exact[row] = Cue{Tick: ticks.Int(row), Row: row}, float64(ticks.Int(row))
+			continue
+		}
+		seconds := times.Numbers(row)[0]
+		nanos := time.Duration(math.Round(seconds * float64(time.Second)))
+		cues[row], exact[row] = Cue{Tick: min(rate.Ceil(nanos), MaxTicks), Row: row}, rate.Ticks(Seconds(seconds))
+	}
+	slices.SortStableFunc(cues, func(a, b Cue) int {
+		return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(exact[a.Row], exact[b.Row]))
+	})
+	return cues
+}
+
+func unreadSeat(seat int, action string, seats map[int][]string) *fault.Error {
+	e := fault.New(fault.Scene, "nothing reads %s of seat %d", action, seat)
+	if len(seats) == 0 {
+		return e.Hintf("the scene has no seats; add a member such as {actors: [{oid: …, seat: 0}]}")
+	}
+	return e.Hintf("`lsd describe` lists each seat's actions; the seats are %s", fmt.Sprint(slices.Sorted(maps.Keys(seats))))
+}

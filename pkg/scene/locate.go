@@ -1,0 +1,140 @@
+package scene
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// ManifestName is the manifest that a folder stands for.
+const ManifestName = "scene.yaml"
+
+// hostFS opens any path of the operating system, absolute ones and ".." included.
+type hostFS struct{}
+
+func (hostFS) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
+
+// locate reads the manifest that a path stands for.
+func (b *builder) locate(name string) (*manifest, error) {
+	info, err := fs.Stat(b.fs, name)
+	if err != nil {
+		return nil, fault.File("read", name, err)
+	}
+	if info.IsDir() {
+		if name, err = b.inFolder(name); err != nil {
+			return nil, err
+		}
+	}
+	ext := strings.ToLower(path.Ext(name))
+	m := newManifest(name, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+	b.manifest = m
+	switch ext {
+	case ".yaml", ".yml", ".json":
+		text, err := b.readFile(name)
+		if err != nil {
+			return nil, err
+		}
+		if ext != ".json" || isJSONManifest(text) {
+			return m, m.parse(text, b.roles)
+		}
+	case ".lsdt", ".partial":
+		return nil, fault.New(fault.Usage, "expected a scene, found a trace").At(name).Hintf("play a trace with `lsd replay`")
+	}
+	return m, b.outlineLone(m)
+}
+
+// isJSONManifest tells a manifest from a table of rows or of columns.
+func isJSONManifest(text []byte) bool {
+	text = bytes.ReplaceAll(text, []byte{0}, nil) // so that UTF-16 matches too
+	start := bytes.IndexAny(text, "[{")
+	return start < 0 || text[start] == '{' && (bytes.Contains(text, []byte(`"members"`)) || !bytes.Contains(text, []byte(`"oid"`)))
+}
+
+// inFolder returns the folder's manifest, or the folder if it holds the parts of one table.
+func (b *builder) inFolder(dir string) (string, error) {
+	entries, err := fs.ReadDir(b.fs, dir)
+	if err != nil {
+		return "", fault.File("read", dir, err)
+	}
+	for _, name := range []string{ManifestName, "scene.yml", "scene.json"} {
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
+			return path.Join(dir, name), nil
+		}
+	}
+	isPart := func(e fs.DirEntry) bool {
+		return e.IsDir() && strings.Contains(e.Name(), "=") || !e.IsDir() && (strings.HasPrefix(e.Name(), "part") || path.Ext(e.Name()) == ".parquet")
+	}
+	if slices.ContainsFunc(entries, isPart) {
+		return dir, nil
+	}
+	return "", fault.New(fault.Scene, "the folder holds no %s", ManifestName).At(dir).
+		Hintf("name a manifest or a table, start a project with `lsd init`, or try `lsd run --example yard`")
+}
+
+// outlineLone writes the manifest that a lone table stands for.
+func (b *builder) outlineLone(m *manifest) error {
+	b.lone = true
+	source := textNode(path.Base(m.file))
+	t, err := b.open(source)
+	if err != nil {
+		return err
+	}
+	add := func(role *Role, port Port, source, params *yaml.Node) {
+		m.add(&outline{Member: &Member{}, role: role, place: m.file, params: params, ports: map[string]*yaml.Node{port.Name(): source}})
+	}
+	has := func(name string) bool { return t.Has(table.Want{Name: name}) }
+	if i := slices.IndexFunc(b.roles, func(r Role) bool { return r.Trajectories }); i >= 0 && has("timestamp") && !has("oid") && !has("name") {
+		oid := MintOID("", 0)
+		add(&b.roles[0], b.roles[0].Ports[0], mappingNode("oid", oid), nil)
+		add(&b.roles[i], b.roles[i].Ports[0], source, mappingNode("object", oid))
+		return m.faults.Err()
+	}
+	for i, role := range b.roles {
+		for _, p := range role.Ports {
+			if i == 0 || slices.ContainsFunc(p.declared().schema, func(c *spec) bool { return c.is("lone") && t.Has(c.want()) }) {
+				add(&b.roles[i], p, source, nil)
+				break
+			}
+		}
+	}
+	return m.faults.Err()
+}
+
+// mappingNode returns a YAML mapping of texts, from keys and values in turn.
+func mappingNode(pairs ...string) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.MappingNode}
+	for _, text := range pairs {
+		n.Content = append(n.Content, textNode(text))
+	}
+	return n
+}
+
+func textNode(text string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+}
+
+// beside resolves a path that is relative to the file from.
+func beside(from, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.ToSlash(name)
+	}
+	return path.Join(path.Dir(from), strings.ReplaceAll(name, `\`, "/"))
+}
+
+func (b *builder) readFile(name string) ([]byte, error) {
+	data, err := fs.ReadFile(b.fs, name)
+	if err != nil {
+		return nil, fault.File("read", name, err)
+	}
+	b.project.Reads = append(b.project.Reads, name)
+	return data, nil
+}

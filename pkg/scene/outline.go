@@ -1,0 +1,102 @@
+package scene
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
+	if list.Kind != yaml.SequenceNode {
+		m.fail(list, fault.New(fault.Scene, "members: expected a list").Hintf("start each member with a dash, as in - id: scene"))
+		return
+	}
+	keys, roleOf := memberKeys(), map[string]*Role{}
+	for i := range roles {
+		for _, p := range roles[i].Ports {
+			keys, roleOf[p.Name()] = append(keys, p.Name()), &roles[i]
+		}
+	}
+	for _, n := range list.Content {
+		before := len(m.faults.Faults)
+		o := &outline{Member: &Member{}, place: m.place(n), ports: map[string]*yaml.Node{}}
+		for _, e := range m.entries(n, "a member", keys) {
+			m.parseMemberKey(o, e, roleOf[e.key])
+		}
+		if o.role != nil {
+			m.add(o)
+		} else if len(m.faults.Faults) == before {
+			m.fail(n, fault.New(fault.Scene, "the member has no port, so it has no role").Suggest("", keys[len(memberKeys()):]))
+		}
+	}
+}
+
+func (m *manifest) parseMemberKey(o *outline, e entry, role *Role) {
+	switch e.key {
+	case "id":
+		o.ID, _ = m.scalar(e)
+	case paramsKey:
+		o.params = e.value
+	case "window":
+		m.parseWindow(o, e.value)
+	case "version":
+		text, ok := m.scalar(e)
+		if o.Version, _ = strconv.Atoi(text); ok && o.Version < 1 {
+			m.fail(e.value, fault.New(fault.Scene, "version: expected a whole number from 1, found %q", text).Hintf("`lsd version` lists the versions"))
+		}
+	default:
+		if o.role != nil && o.role != role {
+			m.fail(e.value, fault.New(fault.Scene, "a member plays one role, and this one has ports of both %s and %s", o.role.Name, role.Name).
+				Hintf("move %s to a member of its own; two members may name the same file", e.key))
+			return
+		}
+		o.role, o.ports[e.key] = role, e.value
+	}
+}
+
+func (m *manifest) parseWindow(o *outline, n *yaml.Node) {
+	for _, e := range m.entries(n, "a window", []string{"start", "end"}) {
+		text, ok := m.scalar(e)
+		if !ok {
+			continue
+		}
+		moment, problem := parseMomentAs("window "+e.key, text)
+		switch {
+		case problem != nil:
+			m.fail(e.value, problem)
+		case e.key == "start":
+			o.Window.Start = moment
+		default:
+			o.Window.End = moment
+		}
+	}
+}
+
+// add appends a member, named after its role if it has no id.
+func (m *manifest) add(o *outline) {
+	if o.Role = o.role.Name; o.ID == "" {
+		o.ID = o.Role
+	}
+	switch {
+	case !validMemberID(o.ID):
+		m.faults.Add(fault.New(fault.Scene, "id: expected a short name of letters, digits, _ and -, found %q", o.ID).At(o.place).Hintf("rename the member"))
+	case slices.ContainsFunc(m.members, func(other *outline) bool { return strings.EqualFold(other.ID, o.ID) }):
+		m.faults.Add(fault.New(fault.Scene, "two members have the id %q", o.ID).At(o.place).Hintf("give each its own"))
+	}
+	m.members = append(m.members, o)
+}
+
+// checkWindows runs once the rate is final.
+func (m *manifest) checkWindows() error {
+	for _, o := range m.members {
+		if ticks := o.Window.Ticks(m.bundle.Rate); ticks.End <= ticks.Start {
+			m.faults.Add(fault.New(fault.Scene, "the window of %s holds no tick: it starts at tick %d and ends at tick %d", o.ID, ticks.Start, ticks.End).
+				At(o.place).Hintf("a whole number is a tick; write seconds with their unit, as in 2s"))
+		}
+	}
+	return m.faults.Err()
+}

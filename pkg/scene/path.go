@@ -1,0 +1,75 @@
+package scene
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"time"
+)
+
+// PathPort is a port that is given a file of any format.
+type PathPort struct{ *port }
+
+// Path declares a port that is given a file. The bundle embeds that file. At
+// build, read (which may be nil) can check it, open the files beside it, which
+// are then embedded too, and add objects to the scene.
+func Path(name string, read func(*Source) error) PathPort {
+	return PathPort{&port{name: name, kind: KindPath, read: read}}
+}
+
+// Source is a path port's file at build.
+type Source struct {
+	FS   fs.FS  // the file's folder; the bundle embeds whatever is opened through it
+	Name string // of the file, in FS
+	Up   Axis
+
+	objects []Object
+}
+
+// Add gives the member an object. Start from [DefaultObject].
+func (s *Source) Add(o Object) { s.objects = append(s.objects, o) }
+
+// Open returns the files that the bundle embedded for a member, and the name
+// among them of the one that the port was given. It reports false where the
+// member does not have the port.
+func (p PathPort) Open(m *Member) (files fs.FS, name string, ok bool) {
+	for _, ref := range m.Paths {
+		if ref.Port == p.name {
+			return servedFS(func(name string) ([]byte, error) {
+				if data, ok := m.bundle.File(path.Join(path.Dir(ref.File), name)); ok {
+					return data, nil
+				}
+				return nil, fs.ErrNotExist
+			}), path.Base(ref.File), true
+		}
+	}
+	return nil, "", false
+}
+
+// servedFS is a file system whose files a function gives whole.
+type servedFS func(name string) ([]byte, error)
+
+func (serve servedFS) Open(name string) (fs.File, error) {
+	if !validFileName(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	data, err := serve(name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return servedFile{bytes.NewReader(data), path.Base(name)}, nil
+}
+
+// servedFile is an open file of a servedFS, and its own description.
+type servedFile struct {
+	*bytes.Reader
+	name string
+}
+
+func (f servedFile) Stat() (fs.FileInfo, error) { return f, nil }
+func (f servedFile) Close() error               { return nil }
+func (f servedFile) Name() string               { return f.name }
+func (f servedFile) Mode() fs.FileMode          { return 0o444 }
+func (f servedFile) ModTime() time.Time         { return time.Time{} }
+func (f servedFile) IsDir() bool                { return false }
+func (f servedFile) Sys() any                   { return nil }

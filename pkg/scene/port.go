@@ -1,0 +1,147 @@
+package scene
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// PortKind says what a manifest gives a port.
+type PortKind string
+
+// The kinds of port.
+const (
+	KindTable PortKind = "table"
+	KindPath  PortKind = "path"
+	KindTrip  PortKind = "trip"
+)
+
+// Port is one key that a member of a role may have: a [Table], a [Path] or a [Trips].
+type Port interface {
+	Name() string
+	Kind() PortKind
+	// Columns describes what a table or a trip may hold.
+	Columns() []ColumnInfo
+
+	declared() *port
+}
+
+// port is what the builder needs of any kind of port.
+type port struct {
+	name    string
+	kind    PortKind
+	schema  schema
+	refused map[string]string
+	read    func(*Source) error
+	err     error // in the declaration
+}
+
+// Name returns the port's key in a manifest.
+func (p *port) Name() string { return p.name }
+
+// Kind returns what the port is given.
+func (p *port) Kind() PortKind { return p.kind }
+
+// Columns describes the columns that the port reads.
+func (p *port) Columns() []ColumnInfo { return p.schema.infos() }
+
+func (p *port) declared() *port { return p }
+
+// TablePort is a port whose rows are values of T.
+type TablePort[T any] struct{ *port }
+
+// Table declares a port whose columns are the fields of the struct T. A field
+// is a number, bool, string, [geom.Vec3], [geom.Quat], [Color], [Seconds] or
+// [Row], or an [Opt] of one, and takes these tags beside those of [Info]:
+//
+//	lsd:"name,option,…"   the column's name (by default the field's, in snake case); "-" for no column
+//	default:"10"          what an empty cell is; without it, zero or no turn
+//	alias:"a b"           other names of the column
+//	parts:"x y z,tx ty tz" bare names for one column a part
+//	since:"timestamp"     a column of instants that may stand for this time, counted from the first
+//	param:"object"        a parameter that stands for the column's empty cells
+//
+// The options are:
+//
+//	key       rows are sorted by it, and two may not share their keys
+//	order     rows are sorted by it, and keep the file's order among equals
+//	required  an empty cell is an error, as it is for any Row
+//	uniform   one number stands for all three parts
+//	any       a row with a value in no column marked any is left out
+//	skip      a row with a value in this column is left out
+//	lone      a lone table with this column is given to the port
+//
+// With no key or order, rows keep the file's order. A mistake in T is reported
+// when the system is registered.
+func Table[T any](name string) TablePort[T] {
+	s, err := schemaOf[T]()
+	return TablePort[T]{&port{name: name, kind: KindTable, schema: s, err: err}}
+}
+
+// Refusing returns a port that also refuses some columns, each with its reason.
+func (p TablePort[T]) Refusing(reasons map[string]string) TablePort[T] {
+	refusing := *p.port
+	refusing.refused = maps.Clone(reasons)
+	return TablePort[T]{&refusing}
+}
+
+// Rows returns what a member gave the port, in canonical order, or nothing.
+func (p TablePort[T]) Rows(m *Member) ([]T, error) {
+	d := m.Table(p.name)
+	if d == nil || p.err != nil {
+		return nil, p.err
+	}
+	return decode[T](p.schema, d)
+}
+
+// Objects returns the object that each of a member's rows is about: its first [Row] column.
+func (p TablePort[T]) Objects(m *Member) ([]Row, error) {
+	i := slices.IndexFunc(p.schema, func(c *spec) bool { return c.Type == TypeObject && !c.optional })
+	if i < 0 {
+		return nil, fmt.Errorf("the rows of port %s have no field of type scene.Row", p.name)
+	}
+	d := m.Table(p.name)
+	if d == nil {
+		return nil, nil
+	}
+	only := *p.schema[i]
+	only.offset = 0
+	return decode[Row](schema{&only}, d)
+}
+
+// Role is a part that a member can play, and what it may be given.
+type Role struct {
+	Name   string
+	Ports  []Port
+	Params ParamSet // may be nil
+	// Trajectories makes a lone table of timestamped poses, such as a TUM file,
+	// the track of one object, played through the role's first port.
+	Trajectories bool
+}
+
+// CheckRoles reports the first mistake in the declarations of some roles,
+// among them a port that two share, since its ports are what tell a member's role.
+func CheckRoles(roles []Role) error {
+	owners := map[string]string{objectsPort: sceneRole}
+	for _, r := range roles {
+		if !validMemberID(r.Name) {
+			return fmt.Errorf("the name %q is not made of letters, digits, _ and -", r.Name)
+		}
+		if r.Params != nil && r.Params.parameters().err != nil {
+			return fmt.Errorf("the parameters of %s: %w", r.Name, r.Params.parameters().err)
+		}
+		for _, p := range r.Ports {
+			switch name := p.Name(); {
+			case p.declared().err != nil:
+				return fmt.Errorf("port %s of %s: %w", name, r.Name, p.declared().err)
+			case !validMemberID(name) || slices.Contains(memberKeys(), name):
+				return fmt.Errorf("a port of %s cannot be named %q", r.Name, name)
+			case owners[name] != "":
+				return fmt.Errorf("port %s of %s is already a port of %s", name, r.Name, owners[name])
+			default:
+				owners[name] = r.Name
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,237 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Opt is a cell that may be empty, for a column with no default.
+type Opt[T any] struct {
+	Value T
+	Set   bool
+}
+
+func (Opt[T]) optional() {}
+
+// ColumnInfo describes one column of a port, or one parameter.
+type ColumnInfo struct {
+	Name     string   `json:"name"`
+	Type     Type     `json:"type"`
+	Aliases  []string `json:"aliases,omitempty"`
+	Default  string   `json:"default,omitempty"`
+	Required bool     `json:"required,omitempty"`
+	Info
+}
+
+// spec is what one field of a row struct declares.
+type spec struct {
+	ColumnInfo
+	options   []string
+	spellings [][]string // ways to write a vector as one bare column a part
+	since     string     // a column of instants that may stand for this one
+	param     string     // a parameter that fills its empty cells
+	fallback  Column     // the one cell that an empty one becomes
+
+	goType   reflect.Type
+	offset   uintptr
+	optional bool
+	setAt    uintptr // of Opt.Set
+}
+
+// schema is the columns that a row struct declares, in its order.
+type schema []*spec
+
+func schemaOf[T any]() (schema, error) {
+	t := reflect.TypeFor[T]()
+	if t.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("%v is not a struct", t)
+	}
+	var s schema
+	for f := range t.Fields() {
+		if f.Tag.Get("lsd") == "-" {
+			continue
+		}
+		c, err := specOf(f)
+		if err == nil && s.find(c.Name) != nil {
+			err = fmt.Errorf("the name %q is taken", c.Name)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%v.%s: %w", t, f.Name, err)
+		}
+		s = append(s, c)
+	}
+	return s, nil
+}
+
+func specOf(f reflect.StructField) (*spec, error) {
+	info, err := ParseInfo(f.Tag)
+	if err != nil {
+		return nil, err
+	}
+	c := &spec{
+		ColumnInfo: ColumnInfo{Name: ecs.PartName(f), Aliases: strings.Fields(f.Tag.Get("alias")), Default: f.Tag.Get("default"), Info: info},
+		options:    tagOptions(f.Tag),
+		since:      f.Tag.Get("since"),
+		param:      f.Tag.Get("param"),
+		goType:     f.Type,
+		offset:     f.Offset,
+	}
+	if f.Type.Kind() == reflect.Struct && f.Type.Implements(reflect.TypeFor[interface{ optional() }]()) {
+		c.optional, c.goType, c.setAt = true, f.Type.Field(0).Type, f.Offset+f.Type.Field(1).Offset
+	}
+	c.Type = typeOf(c.goType)
+	c.Required = c.is("required") || c.Type == TypeObject && !c.optional
+	if parts := f.Tag.Get("parts"); parts != "" {
+		for spelling := range strings.SplitSeq(parts, ",") {
+			c.spellings = append(c.spellings, strings.Fields(spelling))
+		}
+	}
+	if err := c.checkTags(); err != nil {
+		return nil, err
+	}
+	c.fallback, err = c.defaultCell()
+	return c, err
+}
+
+func typeOf(t reflect.Type) Type {
+	switch t {
+	case reflect.TypeFor[Row]():
+		return TypeObject
+	case reflect.TypeFor[Seconds]():
+		return TypeSeconds
+	case reflect.TypeFor[geom.Vec3]():
+		return TypeVector
+	case reflect.TypeFor[geom.Quat]():
+		return TypeRotation
+	case reflect.TypeFor[Color]():
+		return TypeColor
+	}
+	switch kind := t.Kind(); {
+	case kind == reflect.Float64 || kind == reflect.Float32:
+		return TypeNumber
+	case kind >= reflect.Int && kind <= reflect.Uint64:
+		return TypeInteger
+	case kind == reflect.Bool:
+		return TypeBool
+	case kind == reflect.String:
+		return TypeText
+	}
+	return ""
+}
+
+func (c *spec) checkTags() error {
+	known := []string{"key", "order", "required", "uniform", "any", "skip", "lone", "readonly", "runtime", "hidden"}
+	for _, option := range c.options {
+		if !slices.Contains(known, option) {
+			return fmt.Errorf("unknown option %q in its lsd tag; there are %s", option, strings.Join(known, ", "))
+		}
+	}
+	switch {
+	case c.Type == "":
+		return fmt.Errorf("a column cannot be a %v; use a number, bool, string, geom.Vec3, geom.Quat, "+
+			"scene.Color, scene.Seconds or scene.Row, or scene.Opt of one", c.goType)
+	case c.Name != strings.ToLower(strings.TrimSpace(c.Name)):
+		return fmt.Errorf("the name %q is not in lower case", c.Name)
+	case c.sorts() && (c.Type.Width() != 1 || c.Type == TypeBool):
+		return fmt.Errorf("rows cannot be sorted by a %s", c.Type)
+	case c.Default != "" && (c.optional || c.Required):
+		return errors.New("a column that is optional, required or an object has no default")
+	case c.since != "" && c.Type != TypeSeconds:
+		return errors.New("the tag since is for scene.Seconds")
+	case slices.ContainsFunc(c.spellings, func(parts []string) bool { return len(parts) != c.Type.Width() }):
+		return fmt.Errorf("the tag parts needs %d names", c.Type.Width())
+	}
+	return nil
+}
+
+func (c *spec) is(option string) bool { return slices.Contains(c.options, option) }
+
+func (c *spec) sorts() bool { return c.is("key") || c.is("order") }
+
+// defaultCell returns the cell that the default tag gives, or else the type's zero.
+func (c *spec) defaultCell() (Column, error) {
+	if c.Default != "" {
+		cell, err := c.read(table.FromCell("its default tag", c.Name, c.Default))
+		if err == nil {
+			if problem := c.problem(&cell, 0); problem != nil {
+				err = problem.At("its default tag")
+			}
+		}
+		return cell, err
+	}
+	cell := Column{Name: c.Name, Type: c.Type}
+	switch c.Type {
+	case TypeInteger:
+		cell.Ints = []int64{0}
+	case TypeObject:
+		cell.Ints, cell.Texts = []int64{int64(NoRow)}, []string{""}
+	case TypeBool:
+		cell.Bools = []bool{false}
+	case TypeText:
+		cell.Texts = []string{""}
+	case TypeRotation:
+		cell.Floats = []float64{0, 0, 0, 1}
+	default:
+		cell.Floats = make([]float64, c.Type.Width())
+	}
+	return cell, nil
+}
+
+// intRange returns what the Go type of an integer column can hold. A plain int
+// holds 32 bits, so that a scene means the same on every machine.
+func (c *spec) intRange() (lo, hi int64) {
+	bits := c.goType.Bits()
+	if kind := c.goType.Kind(); kind == reflect.Int || kind == reflect.Uint {
+		bits = 32
+	}
+	if c.goType.Kind() >= reflect.Uint {
+		return 0, math.MaxInt64 >> max(63-bits, 0)
+	}
+	return math.MinInt64 >> (64 - bits), math.MaxInt64 >> (64 - bits)
+}
+
+func (s schema) find(name string) *spec {
+	for _, c := range s {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+// infos describes the columns that are stored.
+func (s schema) infos() []ColumnInfo {
+	var infos []ColumnInfo
+	for _, c := range s {
+		if !c.is("skip") {
+			infos = append(infos, c.ColumnInfo)
+		}
+	}
+	return infos
+}
+
+// spellings returns every column name that the schema reads, for suggestions.
+func (s schema) spellings() []string {
+	var names []string
+	for _, c := range s {
+		if c.is("skip") {
+			continue
+		}
+		names = append(append(names, c.Name), c.Aliases...)
+		for _, part := range c.want().Parts {
+			names = append(names, c.Name+"_"+part)
+		}
+		if c.Type == TypeRotation {
+			names = append(names, c.degrees().Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,191 @@
+package scene
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/lsd/lsd/internal/table"
+)
+
+// The keys of a stamped table's metadata.
+const (
+	metaContract  = "lsd.contract"
+	metaPin       = "lsd.pin"
+	metaNamespace = "lsd.namespace"
+	metaSchema    = "lsd.schema_version"
+	metaPort      = "lsd.port"
+)
+
+// The files of a built scene, beside [ManifestName] and one table for each other port.
+const (
+	SceneFile   = "scene.parquet"
+	ObjectsFile = "objects.parquet"
+	InputsFile  = "inputs.parquet"
+)
+
+// Files returns the project as a folder's worth of files: the stamped scene and
+// objects tables, a table for each other port, the embedded files, and a
+// manifest. Building that folder gives the same bundle.
+func (p *Project) Files() ([]File, error) {
+	b := p.Bundle
+	tables := []stamped{{SceneFile, "scene", b.sceneTable()}, {ObjectsFile, objectsPort, b.objectsTable()}}
+	for _, m := range b.Members {
+		for _, d := range m.Tables {
+			tables = append(tables, stamped{tableFile(m, d), d.Port, b.flatten(d)})
+		}
+	}
+	if p.Inputs != nil {
+		tables = append(tables, stamped{InputsFile, "inputs", p.Inputs.flatten(b)})
+	}
+	manifest, err := p.manifest()
+	if err != nil {
+		return nil, err
+	}
+	files := append([]File{{Name: ManifestName, Data: manifest}}, b.Files...)
+	for _, t := range tables {
+		data, err := t.encode()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.file, err)
+		}
+		files = append(files, File{Name: t.file, Data: data})
+	}
+	return files, nil
+}
+
+func tableFile(m *Member, d *Data) string { return m.ID + "." + d.Port + ".parquet" }
+
+type stamped struct {
+	file, port string
+	*flat
+}
+
+func (s stamped) encode() ([]byte, error) {
+	var out bytes.Buffer
+	w, err := table.NewWriter(&out, table.Parquet, s.fields, map[string]string{
+		metaContract: Contract, metaPin: ContractsPin, metaNamespace: ObjectNamespace,
+		metaSchema: strconv.Itoa(SchemaVersion), metaPort: s.port,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := w.Write(s.rows, s.values); err != nil {
+		return nil, err
+	}
+	if err := w.Close(); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}
+
+// flat is a table with a cell for each row, as a file has it.
+type flat struct {
+	rows   int
+	fields []table.Field
+	values []table.Values
+}
+
+// add appends the rows of a table that has the same columns as those before it.
+func (f *flat) add(d *Data, b *Bundle) {
+	f.rows += d.Rows
+	for i := range d.Columns {
+		c := &d.Columns[i]
+		if i == len(f.fields) {
+			f.fields, f.values = append(f.fields, fieldOf(c)), append(f.values, table.Values{})
+		}
+		v := &f.values[i]
+		for row := range d.Rows {
+			has := c.Has(row)
+			switch c.Type {
+			case TypeObject:
+				name := ""
+				if has = has && c.Int(row) >= 0; has {
+					name = b.Ref(Row(c.Int(row)))
+				}
+				v.Texts = append(v.Texts, name)
+			case TypeText:
+				v.Texts, has = append(v.Texts, c.Text(row)), has && c.Text(row) != ""
+			case TypeInteger:
+				v.Ints = append(v.Ints, c.Int(row))
+			case TypeBool:
+				v.Bools = append(v.Bools, c.Bool(row))
+			default:
+				v.Floats = append(v.Floats, c.Numbers(row)...)
+			}
+			v.Set = append(v.Set, has)
+		}
+	}
+}
+
+func fieldOf(c *Column) table.Field {
+	switch c.Type {
+	case TypeObject, TypeText:
+		return table.Field{Name: c.Name, Type: table.Text}
+	case TypeInteger:
+		return table.Field{Name: c.Name, Type: table.Int64}
+	case TypeBool:
+		return table.Field{Name: c.Name, Type: table.Bool}
+	default:
+		return table.Field{Name: c.Name, Type: table.Float64, Width: c.Type.Width()}
+	}
+}
+
+func (b *Bundle) flatten(d *Data) *flat {
+	f := &flat{}
+	f.add(d, b)
+	return f
+}
+
+func (in *Inputs) flatten(b *Bundle) *flat {
+	d := Data{Rows: in.data.Rows, Columns: slices.Clone(in.data.Columns)}
+	for _, c := range in.actions {
+		if c.err == nil {
+			d.Columns = append(d.Columns, Column{Name: c.name, Type: TypeNumber, Floats: c.Values, Set: c.Set})
+		}
+	}
+	return b.flatten(&d)
+}
+
+func textColumn(name, text string) Column {
+	return Column{Name: name, Type: TypeText, Texts: []string{text}}
+}
+
+func integerColumn(name string, values ...int64) Column {
+	return Column{Name: name, Type: TypeInteger, Ints: values}
+}
+
+// sceneTable has one row for each member that has objects.
+func (b *Bundle) sceneTable() *flat {
+	f, up, fingerprint := &flat{}, b.Up.Vector(), b.MeshFingerprint()
+	for _, m := range b.Members {
+		if m.Objects == nil {
+			continue
+		}
+		f.add(&Data{Rows: 1, Columns: []Column{
+			textColumn("scene_id", m.SceneID()), textColumn("entity_id", m.ID), textColumn("name", b.Name),
+			textColumn("up_axis", string(b.Up)), {Name: "up", Type: TypeVector, Floats: []float64{up.X, up.Y, up.Z}},
+			integerColumn("objects", int64(m.Objects.Rows)), integerColumn("schema_version", SchemaVersion),
+			textColumn("contract", Contract), textColumn("contracts_pin", ContractsPin), textColumn("namespace", ObjectNamespace),
+			textColumn("mesh_fingerprint", fingerprint),
+		}}, b)
+	}
+	return f
+}
+
+// objectsTable leaves out the objects that path ports add, since they add them again.
+func (b *Bundle) objectsTable() *flat {
+	f := &flat{}
+	f.add(&Data{Columns: append([]Column{integerColumn("eid"), textColumn("entity_id", "")}, objectColumns()...)}, b)
+	for _, m := range b.Members {
+		if m.Role != sceneRole || m.Objects == nil {
+			continue
+		}
+		id, eids := m.SceneID(), make([]int64, m.Objects.Rows)
+		for i := range eids {
+			eids[i] = ObjectEID(id, m.oids.Text(i))
+		}
+		f.add(&Data{Rows: len(eids), Columns: append([]Column{integerColumn("eid", eids...), textColumn("entity_id", m.ID)}, m.Objects.Columns...)}, b)
+	}
+	return f
+}

@@ -1,0 +1,90 @@
+package scene
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// manifest returns the scene.yaml of a built scene.
+func (p *Project) manifest() ([]byte, error) {
+	b := p.Bundle
+	root := mappingNode("name", b.Name, "up_axis", string(b.Up))
+	putPlain(root, "rate", strconv.Itoa(int(b.Rate)))
+	putPlain(root, "substeps", strconv.Itoa(b.Substeps))
+	switch {
+	case p.Length.duration > 0:
+		putPlain(root, "duration", p.Length.String())
+	case p.Length.IsSet():
+		putPlain(root, "ticks", strconv.FormatInt(p.Length.tick, 10))
+	}
+	if p.Inputs != nil {
+		putPlain(root, "inputs", InputsFile)
+	}
+	members := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, m := range b.Members {
+		n, err := m.manifestNode()
+		if err != nil {
+			return nil, err
+		}
+		members.Content = append(members.Content, n)
+	}
+	putNode(root, "members", members)
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := encoder.Encode(root)
+	return out.Bytes(), err
+}
+
+func (m *Member) manifestNode() (*yaml.Node, error) {
+	n := mappingNode("id", m.ID)
+	if m.Version != 0 {
+		putPlain(n, "version", strconv.Itoa(m.Version))
+	}
+	switch {
+	case m.Role != sceneRole || m.Objects == nil:
+	case m.Objects.Rows == 0:
+		putNode(n, objectsPort, &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle})
+	default:
+		putPlain(n, objectsPort, ObjectsFile)
+	}
+	for _, d := range m.Tables {
+		putNode(n, d.Port, textNode(tableFile(m, d)))
+	}
+	for _, ref := range m.Paths {
+		putNode(n, ref.Port, textNode(ref.File))
+	}
+	window, params := mappingNode(), mappingNode()
+	putPlain(window, "start", m.Window.Start.String())
+	putPlain(window, "end", m.Window.End.String())
+	for i := 0; m.Params != nil && i < len(m.Params.Columns); i++ {
+		c := &m.Params.Columns[i]
+		var value yaml.Node
+		if err := yaml.Unmarshal(c.JSON(0, m.bundle), &value); err != nil {
+			return nil, fmt.Errorf("parameter %s of %s: %w", c.Name, m.ID, err)
+		}
+		if v := value.Content[0]; !isNull(v) && (v.Kind != yaml.ScalarNode || v.Value != "") {
+			putNode(params, c.Name, v)
+		}
+	}
+	for _, e := range []entry{{"window", window}, {paramsKey, params}} {
+		if e.value.Style = yaml.FlowStyle; len(e.value.Content) > 0 {
+			putNode(n, e.key, e.value)
+		}
+	}
+	return n, nil
+}
+
+func putNode(mapping *yaml.Node, key string, value *yaml.Node) {
+	mapping.Content = append(mapping.Content, textNode(key), value)
+}
+
+// putPlain adds a value that needs no quotes, unless it is empty.
+func putPlain(mapping *yaml.Node, key, value string) {
+	if value != "" {
+		putNode(mapping, key, &yaml.Node{Kind: yaml.ScalarNode, Value: value})
+	}
+}

@@ -1,0 +1,19 @@
+// Package systems is the registry of the systems that come with lsd.
+package systems
+
+import (
+	"github.com/lsd/lsd/internal/systems/actors"
+	"github.com/lsd/lsd/internal/systems/motion"
+	"github.com/lsd/lsd/internal/systems/scenegraph"
+	"github.com/lsd/lsd/internal/systems/timeline"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// Builtin returns every version of every built-in system. Add your own with
+// [runtime.Registry.With]. The names timeline, lighting and ui are reserved,
+// like scene and runtime; any other built-in system can be replaced or taken out.
+func Builtin() runtime.Registry {
+	return runtime.Registry{}.
+		With(timeline.System(), scenegraph.System(), actors.System(), motion.System()).
+		Reserve("timeline", "lighting", "ui")
+}
