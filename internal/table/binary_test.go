@@ -71,12 +71,29 @@ func TestDamageNeverPanics(t *testing.T) {
 		whole := must(fs.ReadFile(samples(), path))
 		for at := 0; at < len(whole); at += 3 {
 			whole[at] ^= 0x55
-			if tab, err := open(string(whole)); err == nil {
-				readEveryWay(t, tab)
+			tab, err := open(string(whole))
+			if err == nil {
+				for _, name := range tab.Names() {
+					if rows := count(tab.JSON(table.Want{Name: name})); rows >= 0 && rows != tab.Rows() {
+						t.Fatalf("%s, byte %d: %q has %d of %d rows", path, at, name, rows, tab.Rows())
+					}
+				}
 			}
 			whole[at] ^= 0x55
 		}
 	}
+}
+
+// FuzzBinary checks that no Parquet or Arrow file makes a read panic or lose a row.
+func FuzzBinary(f *testing.F) {
+	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows"} {
+		f.Add(fixture(name))
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if tab, err := open(content); err == nil && tab.Rows() < 1000 {
+			readEveryWay(t, tab)
+		}
+	})
 }
 
 func readEveryWay(t *testing.T, tab *table.Table) {

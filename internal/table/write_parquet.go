@@ -19,6 +19,7 @@ type parquetEncoder struct {
 	fields []Field
 
 	definition, repetition []int16
+	allSet                 []int16 // the definition levels of a column with no empty cell
 	ints                   []int64
 	texts                  []parquet.ByteArray
 	text                   []byte
@@ -113,7 +114,7 @@ func (e *parquetEncoder) writeColumn(chunk file.ColumnChunkWriter, f Field, rows
 		}
 		_, err = chunk.WriteBatch(dropEmpty(ints, v.Set, 1), definition, nil)
 	case *file.ByteArrayColumnChunkWriter:
-		e.texts, e.text = e.texts[:0], e.text[:0]
+		e.texts, e.text = slices.Grow(e.texts[:0], rows), e.text[:0]
 		for _, s := range dropEmpty(v.Texts, v.Set, 1) {
 			e.text = append(e.text, s...)
 			e.texts = append(e.texts, e.text[len(e.text)-len(s):])
@@ -125,6 +126,12 @@ func (e *parquetEncoder) writeColumn(chunk file.ColumnChunkWriter, f Field, rows
 
 // levels returns Parquet's record of which cells are empty and where lists start.
 func (e *parquetEncoder) levels(f Field, rows int, v *Values) (definition, repetition []int16) {
+	if v.Set == nil && f.Width <= 1 {
+		for len(e.allSet) < rows {
+			e.allSet = append(e.allSet, 1)
+		}
+		return e.allSet[:rows], nil
+	}
 	definition, repetition = e.definition[:0], e.repetition[:0]
 	for row := range rows {
 		switch {

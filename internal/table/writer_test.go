@@ -139,6 +139,9 @@ func TestBytesDoNotDependOnBatches(t *testing.T) {
 			clear(batch[0].Floats)
 			clear(batch[1].Texts)
 		}
+		if out.Len() < len(whole)/3 {
+			t.Errorf("format %d: only %d of %d bytes were written before Close", format, out.Len(), len(whole))
+		}
 		if err := w.Close(); err != nil || out.String() != whole {
 			t.Errorf("format %d: the bytes differ: %v", format, err)
 		}
