@@ -14,22 +14,22 @@ func smallRecording(t testing.TB, detail Detail, seed uint64) *recording {
 	return record(t, plan{header: sampleHeader(t, detail, 2), seed: seed, last: 10, flushes: 30})
 }
 
-// traceFault returns err if it is a trace fault with an offset and a hint.
-func traceFault(t testing.TB, err error, what string, n int) *fault.Error {
+// traceFault returns the hint of err, which must be a trace fault with an offset.
+func traceFault(t testing.TB, err error, what string, n int) (hint string) {
 	t.Helper()
 	var e *fault.Error
 	if !errors.As(err, &e) || e.Code != fault.Trace || e.Hint == "" || !strings.Contains(e.Message, "byte ") {
 		t.Fatalf("%s %d: got %#v, want a trace fault with an offset and a hint", what, n, err)
 	}
-	return e
+	return e.Hint
 }
 
 func TestEveryCutIsRefused(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		data := smallRecording(t, detail, 1).data
 		for n := range data {
-			if e := traceFault(t, readThrough(data[:n], false), "cut at", n); !strings.Contains(e.Hint, "cut short") {
-				t.Fatalf("cut at %d: the hint is %q", n, e.Hint)
+			if hint := traceFault(t, readThrough(data[:n], false), "cut at", n); !strings.Contains(hint, "cut short") {
+				t.Fatalf("cut at %d: the hint is %q", n, hint)
 			}
 		}
 	})

@@ -3,6 +3,7 @@ package trace
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -57,19 +58,18 @@ func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
 	}
 	e.hashes = hashes
 
-	marksAt, last := len(b), e.marks[:len(marks)]
+	marksAt := len(b)
 	for group, was := range e.changed {
-		var bits byte
-		for i := 8 * group; i < min(8*group+8, len(marks)); i++ {
-			if mark := marks[i]; mark != last[i] {
-				last[i] = mark
-				bits |= 1 << (i & 7)
-				b = binary.LittleEndian.AppendUint16(b, mark)
-			}
-		}
-		if bits != was {
-			e.changed[group] = bits
+		now, last := marks[8*group:], e.marks[8*group:]
+		set := differing(now, last)
+		if set != was {
+			e.changed[group] = set
 			tag |= tagChanged
+		}
+		for ; set != 0; set &= set - 1 {
+			i := bits.TrailingZeros8(set)
+			last[i] = now[i]
+			b = binary.LittleEndian.AppendUint16(b, now[i])
 		}
 	}
 	if tag&tagChanged != 0 {
@@ -77,6 +77,15 @@ func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
 	}
 	b[e.tag] = tag
 	e.content = b
+}
+
+// differing returns a bit for each of the first eight marks that differs.
+func differing(a, b []uint16) byte {
+	var set uint32
+	for i := min(len(a), len(b), 8) - 1; i >= 0; i-- {
+		set = set<<1 | (uint32(a[i]^b[i])+math.MaxUint16)>>16 // the carry spares a branch
+	}
+	return byte(set)
 }
 
 // input adds to the last tick's entry, or starts one if that has been written.

@@ -89,6 +89,21 @@ func TestASeekReadsLittleOfALongTrace(t *testing.T) {
 	must(t, walk(r, ticks-101, true))
 }
 
+func TestASeekHopsFromKeyToKeyWhereTheIndexIsThin(t *testing.T) {
+	f := forgeryOf(t, newMover(t, Hashes, 1, 1).record(t, 20*batchTicks, true))
+	f.index = func(x index) index { return index{x[0], x[len(x)-1]} }
+	data := f.bytes()
+	file := &meter{ReaderAt: bytes.NewReader(data)}
+	r, err := Open(file, int64(len(data)))
+	must(t, err)
+	const tick = 10*batchTicks + 1
+	c, err := r.From(tick)
+	must(t, err)
+	if !c.Next() || c.Record().Hashes != moverHashes(tick) || file.bytes > len(data)/10 {
+		t.Errorf("the seek gave %+v, %v after %d bytes of %d", c.Record(), c.Err(), file.bytes, len(data))
+	}
+}
+
 func TestTheIndexStaysEvenAndEndsAtTheLastKey(t *testing.T) {
 	var x indexer
 	for n := range int64(5 * maxIndexEntries) {
