@@ -34,7 +34,11 @@ type Error struct {
 // New returns a fault whose message is formatted as by [fmt.Errorf], %w included.
 func New(code Code, format string, args ...any) *Error {
 	err := fmt.Errorf(format, args...)
-	return &Error{Code: code, Message: err.Error(), cause: errors.Unwrap(err)}
+	e := &Error{Code: code, Message: err.Error(), cause: errors.Unwrap(err)}
+	if _, several := err.(interface{ Unwrap() []error }); several {
+		e.cause = err
+	}
+	return e
 }
 
 // File returns the [IO] fault for err, met on trying to verb ("read", "write") a path.

@@ -52,3 +52,13 @@ func TestFile(t *testing.T) {
 		}
 	}
 }
+
+func TestNewKeepsEveryCause(t *testing.T) {
+	e := fault.New(fault.IO, "%w, then %w", io.EOF, fs.ErrClosed)
+	if !errors.Is(e, io.EOF) || !errors.Is(e, fs.ErrClosed) || e.Message != "EOF, then file already closed" {
+		t.Errorf("got %#v", e)
+	}
+	if cause := errors.Unwrap(fault.New(fault.IO, "alone")); cause != nil {
+		t.Errorf("a fault that wraps nothing has the cause %v", cause)
+	}
+}

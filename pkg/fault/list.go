@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 // MaxListed is how many faults a [List] keeps: enough to show a pattern, and
@@ -15,34 +17,86 @@ const MaxListed = 20
 type List struct {
 	Faults []*Error // the first MaxListed
 	More   int      // how many further ones were dropped
+
+	// seen holds a hash of every fault added, since a large table can have
+	// too many to keep. It is true for those that were dropped.
+	seen map[uint64]bool
 }
 
-// Add appends err, or every fault of a list. It ignores nil and a fault that
-// is listed already, and takes a plain error as a [Scene] fault.
+// Add appends every fault in err, which may be a list, a join or a wrapper of
+// them. It ignores nil and a fault that it has met already, and takes a plain
+// error as a [Scene] fault.
 func (l *List) Add(err error) {
-	if err == nil {
-		return
-	}
-	var other *List
-	if errors.As(err, &other) {
-		for _, e := range other.Faults {
-			l.Add(e)
+	switch e := err.(type) {
+	case nil:
+	case *Error:
+		if e != nil && l.admit(e.key(), l.Full()) {
+			l.Faults = append(l.Faults, e)
 		}
-		l.More += other.More
-		return
-	}
-	e := From(err, Scene)
-	for _, have := range l.Faults {
-		if have.Place == e.Place && have.Message == e.Message {
-			return
+	case *List:
+		l.merge(e)
+	default:
+		parts := faultsUnder(err)
+		if parts == nil {
+			l.Add(From(err, Scene))
+		}
+		for _, part := range parts {
+			l.Add(part)
 		}
 	}
-	if l.Full() {
-		l.More++
-		return
-	}
-	l.Faults = append(l.Faults, e)
 }
+
+// admit notes a fault, and reports whether it is new and is to be listed.
+func (l *List) admit(key uint64, drop bool) bool {
+	if _, met := l.seen[key]; met {
+		return false
+	}
+	if l.seen == nil {
+		l.seen = map[uint64]bool{}
+	}
+	if l.seen[key] = drop; drop {
+		l.More++
+	}
+	return !drop
+}
+
+func (l *List) merge(other *List) {
+	met, unnamed := len(l.seen), other.More
+	for _, e := range other.Faults {
+		l.Add(e)
+	}
+	for key, dropped := range other.seen {
+		if dropped {
+			l.admit(key, true)
+			unnamed--
+		}
+	}
+	// Faults that were only counted cannot be told apart, so they are taken
+	// for repeats where all the others were.
+	if len(l.seen) > met {
+		l.More += unnamed
+	}
+}
+
+// faultsUnder returns every part of a join, and of any other wrapper the parts that hold a fault.
+func faultsUnder(err error) []error {
+	parts := []error{errors.Unwrap(err)}
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
+		parts = several.Unwrap()
+		if join := errors.Join(parts...); join != nil && join.Error() == err.Error() {
+			return parts
+		}
+	}
+	var faults []error
+	for _, part := range parts {
+		if errors.As(part, new(*Error)) {
+			faults = append(faults, part)
+		}
+	}
+	return faults
+}
+
+func (e *Error) key() uint64 { return xxh3.HashString(e.Place + "\x00" + e.Message) }
 
 // Full reports whether further faults would only be counted.
 func (l *List) Full() bool { return len(l.Faults) >= MaxListed }
