@@ -26,8 +26,9 @@ func System() runtime.System {
 	port := scene.Table[link]("parents")
 	return runtime.System{
 		Name: "scenegraph", Version: 1, Rank: 150, Ports: []scene.Port{port},
-		Description: "carries objects along with their parents",
-		Load:        func(l *runtime.Loader) error { return load(l, runtime.Objects(l, port)) },
+		Description:   "carries objects along with their parents",
+		RunWhenPaused: true, // a command can teleport an object in a pause
+		Load:          func(l *runtime.Loader) error { return load(l, runtime.Objects(l, port)) },
 	}
 }
 

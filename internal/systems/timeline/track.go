@@ -1,9 +1,6 @@
 package timeline
 
 import (
-	"math"
-	"slices"
-
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -79,35 +76,6 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) {
 			}
 		}
 	})
-}
-
-// lastOn returns the last tick in (from, to] at which a track had an object
-// switched on. An object holds still while it is off, so that is the tick whose
-// pose a seek must leave it with. In an ordinary step the range is empty.
-func lastOn(switches *tracks[bool], object scene.Row, from, to int64) (int64, bool) {
-	if to <= from {
-		return 0, false
-	}
-	i, found := switches.Index(object)
-	if !found {
-		return 0, false
-	}
-	t := switches.Rows()[i]
-	if !t.playing.Contains(to) || !slices.Contains(t.values, true) {
-		return 0, false
-	}
-	for play := to; play > from; {
-		local := t.reel.local(play)
-		key := t.keyAt(local)
-		if t.values[max(key, 0)] {
-			return play, true
-		}
-		if key >= 0 {
-			local -= max(t.times[key], 0)
-		}
-		play -= max(int64(math.Floor(local)), 1) // to where this key began, and then before it
-	}
-	return 0, false
 }
 
 // keyAt returns the last key that is not after a local time, or −1.

@@ -1,0 +1,59 @@
+package timeline
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// lastOn returns the last tick in (from, to] at which a track had an object
+// switched on. An object holds still while it is off, so that is the tick whose
+// pose a seek must leave it with. In an ordinary step the range is empty.
+func lastOn(switches *tracks[bool], object scene.Row, from, to int64) (int64, bool) {
+	if to <= from {
+		return 0, false
+	}
+	i, found := switches.Index(object)
+	if !found {
+		return 0, false
+	}
+	t := switches.Rows()[i]
+	if !t.playing.Contains(to) || !everOn(t) {
+		return 0, false
+	}
+	if period := t.reel.period; period > 0 && period == math.Floor(period) {
+		from = max(from, to-int64(period)) // every lap has the same ticks
+	}
+	for play := to; play > from; {
+		local := t.reel.local(play)
+		key := t.keyAt(local)
+		if t.values[max(key, 0)] {
+			return play, true
+		}
+		if key >= 0 {
+			local -= max(t.times[key], 0)
+		}
+		play -= max(int64(math.Floor(local)), 1) // to where this key began, and then before it
+	}
+	return 0, false
+}
+
+// everOn reports whether a track is on for any length of time. The first key of
+// a jump lasts for none, and nor does the key at which a loop starts over.
+func everOn(t *track[bool]) bool {
+	for i, on := range t.values {
+		start, end := 0.0, math.Inf(1)
+		if i > 0 {
+			start = max(t.times[i], 0)
+		}
+		if i+1 < len(t.times) {
+			end = t.times[i+1]
+		} else if t.reel.period > 0 {
+			end = t.reel.period
+		}
+		if on && start < end {
+			return true
+		}
+	}
+	return false
+}

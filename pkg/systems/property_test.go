@@ -1,0 +1,94 @@
+package systems_test
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/lsd/lsd/internal/testscene"
+)
+
+// expectSame plays two worlds side by side on the inputs of the first.
+func expectSame(straight, other *testscene.World) {
+	other.Inputs = straight.Inputs
+	for tick := range int64(ticks + 1) {
+		other.To(tick).ExpectState(straight.To(tick).Frame())
+	}
+}
+
+func TestEveryTickRestoresIntoAFreshWorld(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawSketch(t, false)
+		built := s.build(t)
+		straight := built.Load(t, 1)
+		s.drive(t, straight)
+		built.ExpectRestorable(t, straight, ticks, ticks)
+	})
+}
+
+func TestTheOrderOfAuthoredRowsChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawSketch(t, false)
+		straight := s.build(t).Load(t, 1)
+		s.drive(t, straight)
+		expectSame(straight, s.shuffled(rapid.Uint64().Draw(t, "seed")).build(t).Load(t, 1))
+	})
+}
+
+func TestTheWorkerCountChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawSketch(t, false)
+		built := s.build(t)
+		straight := built.Load(t, 1)
+		s.drive(t, straight)
+		expectSame(straight, built.Load(t, rapid.IntRange(2, 9).Draw(t, "workers")))
+	})
+}
+
+// crowd is enough objects for a sixth of them to make several jobs.
+const crowd = 12_000
+
+// crowded returns a drawn scene of many objects in which all four systems play.
+func crowded(seed int) *sketch {
+	return rapid.Custom(func(t *rapid.T) *sketch { return drawSketch(t, false) }).Filter(func(s *sketch) bool {
+		ports := map[string]bool{}
+		for _, m := range s.members {
+			ports[m.port] = true
+		}
+		return len(ports) == 5
+	}).Example(seed).repeated(crowd)
+}
+
+func TestTheWorkerCountChangesNothingInACrowd(t *testing.T) {
+	for seed, workers := range []int{2, 3, 8} {
+		s := crowded(seed)
+		built := s.build(t)
+		straight := built.Load(t, 1)
+		rapid.Custom(func(t *rapid.T) bool {
+			s.drive(t, straight)
+			return true
+		}).Example(seed)
+		expectSame(straight, built.Load(t, workers))
+	}
+}
+
+func TestSeekingGivesTheStraightRun(t *testing.T) {
+	for name, pure := range map[string]bool{"pure": true, "with state": false} {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			s := drawSketch(t, pure)
+			built := s.build(t)
+			captures, seeker := built.Load(t, 1).Captures(3*ticks), built.Load(t, 1)
+			if pure && !seeker.Pure() {
+				t.Fatalf("a scene of timelines and parents is not pure")
+			}
+			s.drive(t, seeker)
+			seeker.To(rapid.Int64Range(0, ticks).Draw(t, "played before"))
+			for _, tick := range rapid.SliceOfN(rapid.IntRange(0, 3*ticks), 30, 30).Draw(t, "seeks") {
+				if err := seeker.SeekTo(int64(tick)); err != nil {
+					t.Fatal(err)
+				}
+				seeker.ExpectState(captures[tick])
+			}
+		}))
+	}
+}
