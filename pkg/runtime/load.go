@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -60,18 +61,21 @@ func (w *World) declare(cast []System) error {
 		l := w.newLoader(s)
 		w.systems, w.running = append(w.systems, l), l
 		if s.Load != nil {
-			load.faults.Add(s.Load(l))
+			l.Fail(s.Load(l))
 		} else {
 			l.Pure()
 		}
-		if l.declined {
+		if l.declined && l.mayDecline() {
 			w.systems = w.systems[:len(w.systems)-1]
 		}
 	}
 	for _, l := range w.systems {
 		for i := 0; i < len(l.prepares) && load.faults.Err() == nil; i++ {
 			w.running = l
-			load.faults.Add(l.prepares[i]())
+			l.Fail(l.prepares[i]())
+		}
+		if l.declined {
+			l.misuse("only a system with no ports can decline a scene, and it may then declare nothing")
 		}
 	}
 	w.running = w.own
@@ -86,6 +90,8 @@ func (w *World) declare(cast []System) error {
 	}
 	return w.start()
 }
+
+func (l *Loader) mayDecline() bool { return len(l.system.Ports) == 0 && !l.declared }
 
 func (w *World) newLoader(s System) *Loader {
 	l := &Loader{w: w, system: s}
@@ -115,10 +121,7 @@ func (w *World) bindAll() {
 // sealSchema fixes the order of the fields.
 func (w *World) sealSchema() {
 	slices.SortFunc(w.fields, func(a, b *field) int { return state.CompareFields(a.Field, b.Field) })
-	w.schema = &state.Schema{Version: Version, Systems: []state.System{}, Actions: w.seats.actions(), Commands: slices.Sorted(maps.Keys(w.commands))}
-	for _, l := range w.systems {
-		w.schema.Systems = append(w.schema.Systems, state.System{Name: l.system.Name, Version: l.system.Version})
-	}
+	w.schema = &state.Schema{Version: Version, Systems: w.own.Systems(), Actions: w.seats.actions(), Commands: slices.Sorted(maps.Keys(w.commands))}
 	w.frame = state.Frame{Bundle: w.bundle, Schema: w.schema}
 	for _, f := range w.fields {
 		w.schema.Fields = append(w.schema.Fields, f.Field)
@@ -144,6 +147,7 @@ func (w *World) start() error {
 		return err
 	}
 	w.initial, w.initialCheck, w.failure = w.Capture(), w.failedCheck, w.failedCheck
+	w.mailbox.shut(w.failure != nil)
 	return w.rebuild()
 }
 
@@ -174,9 +178,10 @@ func (w *World) schedule() {
 		w.running = t.owner
 		t.owner.Fail(t.register(i))
 	}
+	w.schema.RunOrder = w.runOrder()
 	w.entities.Seal()
-	if w.running = w.own; w.load.faults.Err() == nil {
-		w.own.Fail(w.scheduler.Start())
+	if w.running, w.structure = w.own, w.entities.Counters(); w.load.faults.Err() == nil {
+		w.own.Fail(cmp.Or(w.scheduler.Start(), w.restructured()))
 	}
 }
 

@@ -22,11 +22,12 @@ const (
 
 // Schema says what a world's state is made of.
 type Schema struct {
-	Version  int      `json:"version"`  // of the runtime's own behaviour
-	Systems  []System `json:"systems"`  // in run order
-	Fields   []Field  `json:"fields"`   // sorted by owner and then name
-	Actions  []Action `json:"actions"`  // sorted by seat and then name
-	Commands []string `json:"commands"` // sorted
+	Version  int      `json:"version"`   // of the runtime's own behaviour
+	Systems  []System `json:"systems"`   // by rank, as they load
+	RunOrder []string `json:"run_order"` // their names, as they first act in a step
+	Fields   []Field  `json:"fields"`    // sorted by owner and then name
+	Actions  []Action `json:"actions"`   // sorted by seat and then name
+	Commands []string `json:"commands"`  // sorted
 }
 
 // System names one behaviour version of a system.

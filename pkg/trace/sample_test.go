@@ -90,7 +90,7 @@ func sampleHeader(t testing.TB, detail Detail, objects int) Header {
 	claims := []state.Claim{{System: "game", Rows: state.Runs{{0, 1}}}, {System: "motion"}}
 	return Header{Detail: detail, CheckpointEvery: 4, Bundle: bundle, Schema: &state.Schema{
 		Version: 1,
-		Systems: []state.System{{Name: "game", Version: 2}, {Name: "motion", Version: 1}},
+		Systems: []state.System{{Name: "game", Version: 2}, {Name: "motion", Version: 1}}, RunOrder: []string{"motion", "game"},
 		Fields: []state.Field{
 			{Owner: "game", Name: "cache", Layout: floats(1), Extent: state.Table, Class: state.Derived},
 			{Owner: "game", Name: "contacts", Layout: layout(ecs.Uint16), Extent: state.Table, Class: state.Hashed},

@@ -15,6 +15,7 @@ import (
 type schemaJSON struct {
 	Version  int            `json:"version"`
 	Systems  []state.System `json:"systems,omitzero"`
+	RunOrder []string       `json:"run_order,omitzero"`
 	Fields   []fieldJSON    `json:"fields"`
 	Actions  []actionJSON   `json:"actions,omitzero"`
 	Commands []string       `json:"commands,omitzero"`
@@ -40,7 +41,7 @@ type actionJSON struct {
 
 // checkNames refuses a name from a system's code that JSON would alter.
 func checkNames(s *state.Schema) error {
-	names := slices.Clone(s.Commands)
+	names := slices.Concat(s.Commands, s.RunOrder)
 	for _, system := range s.Systems {
 		names = append(names, system.Name)
 	}
@@ -57,7 +58,7 @@ func checkNames(s *state.Schema) error {
 
 func describeSchema(s *state.Schema) schemaJSON {
 	return schemaJSON{
-		Version: s.Version, Systems: s.Systems, Commands: s.Commands,
+		Version: s.Version, Systems: s.Systems, RunOrder: s.RunOrder, Commands: s.Commands,
 		Actions: convert(s.Actions, func(a state.Action) actionJSON { return actionJSON{a.Seat, text(a.Name), a.Kind} }),
 		Fields: convert(s.Fields, func(f state.Field) fieldJSON {
 			return fieldJSON{
@@ -82,7 +83,7 @@ func writeSchemaRows(c *chunkWriter, s *state.Schema) {
 func (j *schemaJSON) parse(p *parser) *state.Schema {
 	rows := func() state.Runs { return parseRuns(p, nil, scene.MaxRows) }
 	return &state.Schema{
-		Version: j.Version, Systems: j.Systems, Commands: j.Commands,
+		Version: j.Version, Systems: j.Systems, RunOrder: j.RunOrder, Commands: j.Commands,
 		Actions: convert(j.Actions, func(a actionJSON) state.Action {
 			return state.Action{Seat: a.Seat, Name: string(a.Name), Kind: a.Kind}
 		}),

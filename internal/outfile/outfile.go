@@ -1,0 +1,138 @@
+// Package outfile writes files that appear whole or not at all.
+package outfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// File is an output on its way to its name. Until [File.Commit] it is
+// NAME.partial, or NAME.2.partial and so on where that is taken.
+type File struct {
+	file   *os.File
+	path   string
+	device bool // such as a pipe, which is written directly
+}
+
+// Create starts the file, and the folders above it.
+func Create(path string) (*File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		if info.IsDir() {
+			return nil, fault.New(fault.IO, "cannot write: it is a folder").At(path).Hintf("name a file")
+		}
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return nil, fault.File("write", path, err)
+		}
+		return &File{file: device, path: path, device: true}, nil
+	}
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, fault.File("write", path, err)
+	}
+	for n, name := 2, path+".partial"; ; n, name = n+1, path+"."+strconv.Itoa(n)+".partial" {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err == nil {
+			return &File{file: file, path: path}, nil
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return nil, fault.File("write", path, err)
+		}
+	}
+}
+
+// Write hands p to the operating system.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, f.fault(err)
+}
+
+// Partial returns the name that the file has until it is committed.
+func (f *File) Partial() string { return f.file.Name() }
+
+// Keep closes the file and leaves it under its partial name.
+func (f *File) Keep() error {
+	if f.device {
+		return f.fault(f.file.Close())
+	}
+	err := f.file.Sync()
+	if closeErr := f.file.Close(); err == nil {
+		err = closeErr
+	}
+	return f.fault(err)
+}
+
+// Commit closes the file and gives it its name, in place of any file that had it.
+func (f *File) Commit() error {
+	if err := f.Keep(); err != nil {
+		return err
+	}
+	return f.rename()
+}
+
+func (f *File) rename() error {
+	if f.device {
+		return nil
+	}
+	return f.fault(os.Rename(f.Partial(), f.path))
+}
+
+// Discard closes and removes the file, and leaves the one under its name as it was.
+func (f *File) Discard() {
+	_ = f.file.Close() // its content is being thrown away
+	if !f.device {
+		_ = os.Remove(f.Partial()) // at worst a partial file is left
+	}
+}
+
+func (f *File) fault(err error) error {
+	if err == nil {
+		return nil
+	}
+	e := fault.File("write", f.path, err)
+	if e.Hint == "" {
+		e.Hint = "check the free space; the file that was there is unchanged"
+	}
+	return e
+}
+
+// Write makes a file of what write gives it.
+func Write(path string, write func(io.Writer) error) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	if err = write(f); err == nil {
+		err = f.Commit()
+	}
+	if err != nil {
+		f.Discard()
+	}
+	return err
+}
+
+// Spare refuses an output that is one of a command's inputs, or lies in one that is a folder.
+func Spare(output string, inputs ...string) error {
+	for _, input := range inputs {
+		in, err := os.Stat(input)
+		if err != nil {
+			continue
+		}
+		for _, candidate := range []string{output, filepath.Dir(output)} {
+			if out, err := os.Stat(candidate); err == nil && os.SameFile(in, out) {
+				return fault.New(fault.Usage, "the output would replace or change the input %s", input).At(output).Hintf("write it somewhere else")
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// feed gives the input of each step.
+type feed interface {
+	// at returns the input of the step from a tick, which holds until the next
+	// call. Ticks are asked for in rising order.
+	at(tick int64) (state.Input, error)
+	// end returns the tick by which every input has taken effect.
+	end() int64
+}
+
+// script is inputs in memory, as the ticks that have any.
+type script []scripted
+
+type scripted struct {
+	tick   int64
+	input  state.Input
+	places []string // of its commands
+}
+
+func (s script) find(tick int64) *scripted {
+	i, found := slices.BinarySearchFunc(s, tick, func(e scripted, tick int64) int { return cmp.Compare(e.tick, tick) })
+	if !found {
+		return nil
+	}
+	return &s[i]
+}
+
+func (s script) at(tick int64) (state.Input, error) {
+	if e := s.find(tick); e != nil {
+		return e.input, nil
+	}
+	return state.Input{}, nil
+}
+
+func (s script) end() int64 {
+	if len(s) == 0 {
+		return 0
+	}
+	return s[len(s)-1].tick + 1
+}
+
+// scriptOf reads a table of inputs, which may be nil, for a world. It drops the
+// values that change nothing, so that tables which mean the same record the same.
+func scriptOf(w *runtime.World, table *scene.Inputs) (s script, warnings []*fault.Error, err error) {
+	if table == nil {
+		return nil, nil, nil
+	}
+	cues, warnings, err := table.Cues(w.Bundle().Rate, w.Schema().Seats())
+	if err != nil {
+		return nil, nil, err
+	}
+	var faults fault.List
+	held := map[state.Action]float64{}
+	for _, cue := range cues {
+		if len(s) == 0 || s[len(s)-1].tick != cue.Tick {
+			s = append(s, scripted{tick: cue.Tick})
+		}
+		e, action := &s[len(s)-1], state.Action{Seat: cue.Seat, Name: cue.Action}
+		if cue.Command != "" {
+			c := state.Command{Name: cue.Command, Payload: []byte(cue.Payload)}
+			faults.Add(placed(w.CheckCommand(c), table.Place(cue)))
+			e.input.Commands, e.places = append(e.input.Commands, c), append(e.places, table.Place(cue))
+		} else if held[action] != cue.Value {
+			held[action] = cue.Value
+			e.input.Samples = append(e.input.Samples, state.Sample{Seat: cue.Seat, Action: cue.Action, Value: cue.Value})
+		}
+	}
+	for _, e := range s {
+		slices.SortStableFunc(e.input.Samples, compareSamples)
+	}
+	return s, warnings, faults.Err()
+}
+
+func compareSamples(a, b state.Sample) int {
+	return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Action, b.Action))
+}
+
+// placed returns the faults of err as scene faults at a place in a table.
+func placed(err error, place string) error {
+	var found, moved fault.List
+	found.Add(err)
+	for _, e := range found.Faults {
+		moved.Add(fault.New(fault.Scene, "%s", e.Error()).At(place).Hintf("%s", e.Hint))
+	}
+	return moved.Err()
+}
+
+// recorded is the inputs of a trace.
+type recorded struct {
+	reader *trace.Reader
+	cursor *trace.Cursor
+}
+
+func (r *recorded) at(tick int64) (state.Input, error) {
+	if tick > r.reader.Ending().Tick {
+		return state.Input{}, nil
+	}
+	for r.cursor == nil || r.cursor.Record().Tick < tick {
+		if r.cursor == nil {
+			var err error
+			if r.cursor, err = r.reader.From(tick); err != nil {
+				return state.Input{}, err
+			}
+		}
+		if !r.cursor.Next() {
+			return state.Input{}, r.cursor.Err()
+		}
+	}
+	return r.cursor.Record().Input, nil
+}
+
+func (r *recorded) end() int64 {
+	ending := r.reader.Ending()
+	if ending.Failure != nil {
+		return ending.Failure.Tick
+	}
+	return ending.Tick
+}

@@ -1,0 +1,145 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Player gives the state of a trace at any tick, forwards and backwards. It
+// takes what the trace stores where that is enough, and otherwise plays from the
+// last checkpoint and compares every tick on the way.
+type Player struct {
+	ctx     context.Context
+	reader  *trace.Reader
+	options Options
+	lacks   []string
+	checker *checker
+	cursor  *trace.Cursor
+}
+
+// NewPlayer returns a player, which the caller closes. It loads no world until one is needed.
+func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
+	p := &Player{ctx: ctx, reader: r, options: opts}
+	for _, s := range r.Header().Schema.Systems {
+		if opts.Registry.Versions(s.Name) == nil {
+			p.lacks = append(p.lacks, s.Name)
+		}
+	}
+	return p
+}
+
+// Lacks returns the trace's systems that the registry does not have. With any,
+// the player has only the ticks that the trace stores.
+func (p *Player) Lacks() []string { return slices.Clone(p.lacks) }
+
+// Stores reports whether the trace holds state at a tick.
+func (p *Player) Stores(tick int64) bool {
+	at, ok := p.reader.Checkpoint(tick)
+	return ok && at == tick || p.reader.Header().Detail == trace.Frames
+}
+
+// Frame returns the state at a tick, for reading until the next call. It holds
+// at least the fields that are [state.Field.Framed].
+func (p *Player) Frame(tick int64) (*state.Frame, error) {
+	if err := cmp.Or(p.ctx.Err(), p.inRange(tick)); err != nil {
+		return nil, err
+	}
+	playing := p.checker != nil && p.checker.world.Tick() == tick-1
+	if p.Stores(tick) && !playing {
+		return p.stored(tick)
+	}
+	w, err := p.World(tick)
+	if err != nil {
+		return nil, err
+	}
+	return w.Frame(), nil
+}
+
+// World returns a world at a tick, for reading until the next call.
+func (p *Player) World(tick int64) (*runtime.World, error) {
+	if err := p.inRange(tick); err != nil {
+		return nil, err
+	}
+	if p.lacks != nil {
+		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and this program lacks the system %q to play it", tick, p.lacks[0]).
+			Hintf("it stores %s; for other ticks use the program that recorded it", p.StoredTicks())
+	}
+	if p.checker == nil {
+		c, err := newChecker(p.ctx, p.reader, recordedCast(p.reader), p.options)
+		if err != nil {
+			return nil, err
+		}
+		p.checker = c
+	}
+	w := p.checker.world
+	err := p.checker.seek(tick)
+	if err == nil || w.Failure() != nil && w.Whole() && w.Tick() == tick && !errors.Is(err, errDiverged) {
+		return w, nil
+	}
+	if p.checker.cursor = nil; errors.Is(err, errDiverged) {
+		err = fault.New(fault.Trace, "tick %d does not play as it was recorded", w.Tick()).Hintf("`lsd replay` says why")
+	}
+	return nil, err
+}
+
+// StoredTicks says in words at which ticks the trace holds state.
+func (p *Player) StoredTicks() string {
+	h := p.reader.Header()
+	last, _ := p.reader.Checkpoint(p.reader.Ending().Tick)
+	switch {
+	case h.Detail == trace.Frames:
+		return "every tick"
+	case h.Detail == trace.Hashes:
+		return "no tick's state"
+	case last == 0:
+		return "tick 0"
+	case last <= h.CheckpointEvery:
+		return fmt.Sprintf("ticks 0 and %d", last)
+	}
+	return fmt.Sprintf("tick 0, one tick in every %d, and tick %d", h.CheckpointEvery, last)
+}
+
+// Close closes the world, if one was loaded. The reader stays open.
+func (p *Player) Close() error {
+	if p.checker == nil {
+		return nil
+	}
+	return p.checker.world.Close()
+}
+
+func (p *Player) inRange(tick int64) error {
+	if tick < 0 {
+		return fault.New(fault.Usage, "there is no tick %d", tick)
+	}
+	_, err := TickOf(p.reader, scene.Tick(tick))
+	return err
+}
+
+func (p *Player) stored(tick int64) (_ *state.Frame, err error) {
+	if p.cursor == nil || tick < p.cursor.Record().Tick || tick-p.cursor.Record().Tick > p.reader.Header().CheckpointEvery {
+		p.cursor, err = cursorAt(p.reader, tick)
+	}
+	for err == nil && p.cursor.Record().Tick < tick {
+		err = advance(p.cursor)
+	}
+	var frame *state.Frame
+	if err == nil {
+		frame, err = p.cursor.Frame()
+	}
+	if err == nil && frame == nil {
+		err = fault.New(fault.Trace, "the state of tick %d is missing", tick)
+	}
+	if err != nil {
+		p.cursor = nil
+	}
+	return frame, err
+}

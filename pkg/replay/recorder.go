@@ -1,0 +1,141 @@
+package replay
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Recorder steps a world and writes its trace. Step the world through it alone.
+type Recorder struct {
+	world   *runtime.World
+	writer  *trace.Writer
+	file    *outfile.File // nil for a plain writer
+	path    string
+	journal bool
+	stored  int64 // the last tick in the trace
+	ended   bool
+	named   bool // the file has its final name
+}
+
+// NewRecorder starts the trace of a world that is at tick 0. The header's schema
+// and bundle are taken from the world. If its settings say Live, each input
+// reaches out before its step is taken.
+func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, error) {
+	if w.Tick() != 0 {
+		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
+	}
+	h.Schema, h.Bundle = w.Schema(), w.Bundle()
+	writer, err := trace.NewWriter(out, h)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live}
+	if err := writer.Tick(w.Frame(), w.Marks()); err != nil {
+		return nil, err
+	}
+	return r, r.flush()
+}
+
+// Create is [NewRecorder] for a file, which is PATH.partial until it is closed.
+func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
+	file, err := outfile.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := NewRecorder(w, file, h)
+	if err != nil {
+		file.Discard()
+		return nil, err
+	}
+	r.file, r.path = file, path
+	return r, nil
+}
+
+// Step records an input, steps the world with it as [runtime.World.Step] does,
+// and records the tick. After a failure, Close still ends the trace whole.
+func (r *Recorder) Step(in state.Input) error {
+	w := r.world
+	switch {
+	case r.ended:
+		return fault.New(fault.Usage, "the recording is closed")
+	case w.Tick() != r.stored:
+		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.stored).Hintf("step a recorded world through its recorder alone")
+	}
+	if err := w.Wake(0, nil); err != nil { // so that no input is recorded which the world will not take
+		return err
+	}
+	for _, sample := range in.Samples {
+		if err := w.CheckSample(sample); err != nil {
+			return err
+		}
+	}
+	if err := r.writer.Input(in); err != nil {
+		return err
+	}
+	if err := r.flush(); err != nil {
+		return err
+	}
+	err := w.Step(in)
+	if w.Tick() > r.stored {
+		r.stored++
+		if err := r.writer.Tick(w.Frame(), w.Marks()); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (r *Recorder) flush() error {
+	if !r.journal {
+		return nil
+	}
+	return r.writer.Flush()
+}
+
+// Close ends the trace as complete, or as failed if the run has, and gives a
+// file its name. It leaves the world open, and may be called again.
+func (r *Recorder) Close() error { return r.end(trace.Complete) }
+
+// Interrupt ends the trace as cut short. A file is whole, and keeps its partial name.
+func (r *Recorder) Interrupt() error { return r.end(trace.Interrupted) }
+
+// Path returns where the file is now, or "" for a recorder of a plain writer.
+func (r *Recorder) Path() string {
+	if r.file != nil && !r.named {
+		return r.file.Partial()
+	}
+	return r.path
+}
+
+func (r *Recorder) end(outcome trace.Outcome) error {
+	if r.ended {
+		return nil
+	}
+	r.ended = true
+	var last *state.Frame
+	if r.world.Whole() && r.world.Tick() == r.stored {
+		last = r.world.Frame()
+	}
+	failure := r.world.Failure()
+	if failure != nil {
+		outcome = trace.Failed
+	} else if last == nil {
+		outcome = trace.Interrupted
+	}
+	err := r.writer.End(outcome, failure, last)
+	switch {
+	case r.file == nil:
+		return err
+	case err != nil || outcome == trace.Interrupted:
+		return cmp.Or(err, r.file.Keep())
+	}
+	err = r.file.Commit()
+	r.named = err == nil
+	return err
+}

@@ -1,0 +1,157 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// DefaultDuration is how long a run lasts when nothing says otherwise.
+const DefaultDuration = 10 * time.Second
+
+// Plan is one run of a scene.
+type Plan struct {
+	Project *scene.Project
+	// Table or Trace, if one is set, gives the inputs in place of the manifest.
+	Table *scene.Inputs
+	Trace *trace.Reader
+	// Header holds the detail, the labels and the settings to record. Its
+	// Settings.Length, if set, replaces the manifest's.
+	Header trace.Header
+}
+
+// Run is a world with its inputs, ready to be played.
+type Run struct {
+	World *runtime.World
+	// Ticks is the length of the run.
+	Ticks int64
+	// Warnings are those of the project and its inputs, and after playing, the
+	// first commands that were refused.
+	Warnings []*fault.Error
+
+	header  trace.Header
+	inputs  feed
+	options Options
+	refused int
+}
+
+// Load loads the plan's world and checks its inputs. The caller closes the world.
+func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
+	w, err := opts.load(ctx, p.Project.Bundle, nil)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{World: w, header: p.Header, options: opts}
+	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil
+	if p.Trace != nil {
+		r.inputs = &recorded{reader: p.Trace}
+		if rate := p.Trace.Header().Bundle.Rate; rate != w.Bundle().Rate {
+			r.Warnings = append(r.Warnings, fault.New(fault.Usage, "the inputs were recorded at %d Hz and are played tick for tick at %d Hz", rate, w.Bundle().Rate))
+		}
+	} else if r.inputs, r.Warnings, err = scriptOf(w, cmp.Or(p.Table, p.Project.Inputs)); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	r.Warnings = slices.Concat(p.Project.Warnings, r.Warnings)
+	r.Ticks = max(w.Bundle().Rate.Floor(DefaultDuration), r.inputs.end(), w.Lasts())
+	if length := cmp.Or(p.Header.Settings.Length, p.Project.Length); length.IsSet() {
+		r.Ticks = length.Floor(w.Bundle().Rate)
+	}
+	return r, nil
+}
+
+// Play steps the world to the end of the run and records nothing. If the run
+// fails, the error is a [*state.Failure].
+func (r *Run) Play() error { return r.play(r.Ticks, r.World.Step) }
+
+// PlayTo brings a world that is not past a tick to that tick: at once, where
+// it is pure and there are no inputs.
+func (r *Run) PlayTo(tick int64) error {
+	if r.World.Pure() && r.inputs.end() == 0 {
+		return r.World.SeekTo(tick)
+	}
+	return r.play(tick, r.World.Step)
+}
+
+// Record is like Play, and writes the trace, which is whole however the run ends.
+func (r *Run) Record(out io.Writer) error {
+	recorder, err := NewRecorder(r.World, out, r.header)
+	if err != nil {
+		return err
+	}
+	return r.record(recorder)
+}
+
+// RecordFile is Record for a file. It returns where the file is: at path if the
+// run ended or failed, and under a partial name if it was cancelled or the disk
+// filled up.
+func (r *Run) RecordFile(path string) (written string, err error) {
+	recorder, err := Create(r.World, path, r.header)
+	if err != nil {
+		return "", err
+	}
+	err = r.record(recorder)
+	return recorder.Path(), err
+}
+
+func (r *Run) record(recorder *Recorder) error {
+	err := r.play(r.Ticks, recorder.Step)
+	if err == nil || r.World.Failure() != nil {
+		return cmp.Or(recorder.Close(), err)
+	}
+	return cmp.Or(recorder.Interrupt(), err)
+}
+
+func (r *Run) play(to int64, step func(state.Input) error) error {
+	w := r.World
+	if failure := w.Failure(); failure != nil {
+		return failure
+	}
+	for tick := w.Tick(); tick < to; tick++ {
+		in, err := r.inputs.at(tick)
+		if err == nil {
+			err = step(in)
+		}
+		for _, refusal := range w.Refusals() {
+			r.warnOf(refusal, tick, in)
+		}
+		if err != nil {
+			return err
+		}
+		r.options.progress(tick+1, to)
+	}
+	return nil
+}
+
+func (r *Run) warnOf(refusal runtime.Refusal, tick int64, in state.Input) {
+	if r.refused++; r.refused > fault.MaxListed || refusal.Index >= len(in.Commands) {
+		return
+	}
+	e := fault.New(fault.Run, "tick %d: the command %s was refused: %w", tick, in.Commands[refusal.Index].Name, refusal.Err)
+	if s, ok := r.inputs.(script); ok {
+		e.Place = s.find(tick).places[refusal.Index]
+	}
+	e.Hint = fault.From(refusal.Err, fault.Run).Hint
+	r.Warnings = append(r.Warnings, e)
+}
+
+// ScenePath returns a scene's path as a trace at tracePath stores it: relative,
+// with slashes. It is "" where there is no such path, as between two drives.
+func ScenePath(tracePath, scenePath string) string {
+	from, fromErr := filepath.Abs(filepath.Dir(tracePath))
+	to, toErr := filepath.Abs(filepath.FromSlash(scenePath))
+	relative, err := filepath.Rel(from, to)
+	if cmp.Or(fromErr, toErr, err) != nil {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}

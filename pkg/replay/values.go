@@ -1,0 +1,244 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// matching pairs the objects of two scenes by member and oid.
+type matching struct {
+	expected, actual *scene.Bundle
+	rows             []scene.Row // for each expected row, the actual one or NoRow
+	added            []scene.Row // actual rows with no partner
+	identical        bool        // every row is its own partner
+}
+
+func match(expected, actual *scene.Bundle) *matching {
+	m := &matching{expected: expected, actual: actual, rows: make([]scene.Row, expected.Len()), identical: expected.Len() == actual.Len()}
+	taken := make([]bool, actual.Len())
+	for _, member := range expected.Members {
+		other := actual.Member(member.ID)
+		lo, hi := member.Rows()
+		for row := lo; row < hi; row++ {
+			partner, oid := scene.NoRow, expected.OID(row)
+			switch {
+			case other == nil:
+			case int(row) < actual.Len() && actual.MemberOf(row) == other && actual.OID(row) == oid:
+				partner = row
+			default:
+				partner, _ = other.Row(oid)
+			}
+			if m.rows[row], m.identical = partner, m.identical && partner == row; partner != scene.NoRow {
+				taken[partner] = true
+			}
+		}
+	}
+	for row, has := range taken {
+		if !has {
+			m.added = append(m.added, scene.Row(row))
+		}
+	}
+	return m
+}
+
+// contrast gathers the values in which two frames differ.
+type contrast struct {
+	expected, actual *state.Frame
+	count            int
+	listed           map[[2]string][]Difference // the first few of each system and field
+	suspects         []suspect
+}
+
+// contrastFrames compares the shared hashed fields that both frames hold.
+func contrastFrames(p *pairing, expected, actual *state.Frame) *contrast {
+	c := &contrast{expected: expected, actual: actual, listed: map[[2]string][]Difference{}}
+	objects := match(expected.Bundle, actual.Bundle)
+	for _, f := range p.fields {
+		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
+		switch field := &actual.Schema.Fields[f[1]]; {
+		case a == nil || b == nil:
+		case field.Extent == state.PerObject:
+			c.objects(f, objects)
+		case bytes.Equal(a.Bytes(), b.Bytes()):
+		case field.Owner == state.OwnerRuntime && field.Name == "seats":
+			c.seats(f)
+		default:
+			c.rows(f)
+		}
+	}
+	return c
+}
+
+func (c *contrast) objects(f [2]int, objects *matching) {
+	was, now := &c.expected.Schema.Fields[f[0]], &c.actual.Schema.Fields[f[1]]
+	if objects.identical && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
+		return
+	}
+	value := func(frame *state.Frame, i int, row scene.Row) *state.Value {
+		if row == scene.NoRow || !frame.Schema.Fields[i].Rows.Contains(row) {
+			return nil
+		}
+		return new(frame.Value(i, int(row)))
+	}
+	// An object that one side lacks is listed once, by its position.
+	stands := now.Owner == state.OwnerScene && now.Name == "position"
+	for i, partner := range objects.rows {
+		row := scene.Row(i)
+		if partner == scene.NoRow && !stands ||
+			partner != scene.NoRow && bytes.Equal(c.expected.Value(f[0], i).Bytes, c.actual.Value(f[1], int(partner)).Bytes) {
+			continue
+		}
+		system := now.Owner
+		if partner != scene.NoRow {
+			system = cmp.Or(now.ClaimedBy(partner), was.ClaimedBy(row), now.Owner)
+		}
+		c.add(now, system, objects.expected.MemberOf(row).ID, objects.expected.OID(row), value(c.expected, f[0], row), value(c.actual, f[1], partner))
+	}
+	for _, row := range objects.added {
+		if stands {
+			c.add(now, now.Owner, objects.actual.MemberOf(row).ID, objects.actual.OID(row), nil, value(c.actual, f[1], row))
+		}
+	}
+}
+
+func (c *contrast) rows(f [2]int) {
+	field := &c.actual.Schema.Fields[f[1]]
+	value := func(frame *state.Frame, i, row int) *state.Value {
+		if row >= frame.Columns[i].Len() {
+			return nil
+		}
+		return new(frame.Value(i, row))
+	}
+	for row := range max(c.expected.Columns[f[0]].Len(), c.actual.Columns[f[1]].Len()) {
+		a, b := value(c.expected, f[0], row), value(c.actual, f[1], row)
+		if a != nil && b != nil && bytes.Equal(a.Bytes, b.Bytes) {
+			continue
+		}
+		oid := "#" + strconv.Itoa(row)
+		if field.Extent == state.PerWorld {
+			oid = ""
+		}
+		c.add(field, field.Owner, cmp.Or(field.World, field.Owner), oid, a, b)
+	}
+}
+
+// seats compares by action, since the field has rows only for those not at rest.
+func (c *contrast) seats(f [2]int) {
+	const key, value, seat, edges = 0, 1, 2, 3 // the parts of a row
+	field := &c.actual.Schema.Fields[f[1]]
+	if len(field.Layout) <= edges {
+		c.rows(f)
+		return
+	}
+	held := func(frame *state.Frame, i int, a state.Action) state.Value {
+		for row := range frame.Columns[i].Len() {
+			if v := frame.Value(i, row); v.Uint(key) == xxh3.HashString(a.Name) && v.Uint(seat) == uint64(a.Seat) {
+				return v
+			}
+		}
+		return state.Value{Layout: field.Layout, Bytes: make([]byte, field.Layout.Size())}
+	}
+	actions := slices.SortedFunc(slices.Values(slices.Concat(c.expected.Schema.Actions, c.actual.Schema.Actions)), state.CompareActions)
+	for _, action := range slices.CompactFunc(actions, func(a, b state.Action) bool { return state.CompareActions(a, b) == 0 }) {
+		a, b := held(c.expected, f[0], action), held(c.actual, f[1], action)
+		for _, part := range []int{value, edges} {
+			if a.Uint(part) != b.Uint(part) {
+				c.add(field, field.Owner, fmt.Sprintf("seat %d", action.Seat), action.Name, new(a.Slice(part, part+1)), new(b.Slice(part, part+1)))
+				break
+			}
+		}
+	}
+}
+
+func (c *contrast) add(f *state.Field, system, member, oid string, expected, actual *state.Value) {
+	key := [2]string{system, f.FullName()}
+	if c.count++; len(c.listed[key]) == MaxListed {
+		return
+	}
+	if c.listed[key] == nil {
+		c.suspects = append(c.suspects, suspect{f, system})
+	}
+	d := Difference{Member: member, OID: oid, Field: shortName(f), System: system, Unit: f.Info.Unit}
+	if expected != nil {
+		d.Expected = new(expected.Clone())
+	}
+	if actual != nil {
+		d.Actual = new(actual.Clone())
+	}
+	if expected != nil && actual != nil {
+		d.Delta, d.ULPs = distance(*expected, *actual)
+	}
+	c.listed[key] = append(c.listed[key], d)
+}
+
+// shortName leaves out of a field's name the attached world that it belongs to.
+func shortName(f *state.Field) string {
+	if f.World != "" && len(f.Name) > len(f.World) {
+		return f.Name[len(f.World)+1:]
+	}
+	return f.Name
+}
+
+// differences returns the first few, those of the first system in run order first.
+func (c *contrast) differences() []Difference {
+	all := []Difference{}
+	for _, s := range inRunOrder(c.suspects, c.actual.Schema) {
+		all = append(all, c.listed[[2]string{s.system, s.field.FullName()}]...)
+	}
+	return all[:min(len(all), MaxListed)]
+}
+
+// inRunOrder sorts suspects by when their system runs. The runtime and the scene,
+// which are no systems, come last, and so do the books of an attached world.
+func inRunOrder(suspects []suspect, schema *state.Schema) []suspect {
+	order := schema.RunOrder
+	rank := func(s suspect) int {
+		i := slices.Index(order, s.system)
+		switch {
+		case s.system == state.OwnerRuntime:
+			return 3*len(order) + 1
+		case i < 0:
+			return 3 * len(order)
+		case s.field.Owner == state.OwnerScene:
+			return 3 * i
+		case s.field.World != "" && s.field.Extent == state.Table:
+			return 3*i + 2
+		}
+		return 3*i + 1
+	}
+	return slices.SortedStableFunc(slices.Values(suspects), func(a, b suspect) int { return rank(a) - rank(b) })
+}
+
+// distance returns the largest difference between two values' parts, and the
+// most floats that lie between two of them.
+func distance(a, b state.Value) (delta float64, ulps uint64) {
+	for i, p := range a.Layout {
+		if d := math.Abs(a.Float(i) - b.Float(i)); d > delta {
+			delta = min(d, math.MaxFloat64)
+		}
+		if p.Kind == ecs.Float64 || p.Kind == ecs.Float32 {
+			x, y := ordinal(a.Uint(i), p.Kind), ordinal(b.Uint(i), p.Kind)
+			ulps = max(ulps, max(x, y)-min(x, y))
+		}
+	}
+	return delta, ulps
+}
+
+// ordinal counts floats from the most negative up, with both zeros as one.
+func ordinal(bits uint64, kind ecs.Kind) uint64 {
+	sign := uint64(1) << (8*kind.Size() - 1)
+	if bits&sign != 0 {
+		return sign - bits&^sign
+	}
+	return sign + bits
+}

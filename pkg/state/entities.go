@@ -1,0 +1,52 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Worlds returns the names of the attached worlds.
+func (s *Schema) Worlds() []string {
+	var names []string
+	for _, f := range s.Fields {
+		if f.World != "" && !slices.Contains(names, f.World) {
+			names = append(names, f.World)
+		}
+	}
+	return names
+}
+
+// Entities returns the indices of an attached world's living entities, rising.
+func (f *Frame) Entities(world string) []int {
+	var alive []int
+	for i, field := range f.Schema.Fields {
+		if field.World != world || field.Name != world+".entity:alive" || f.Columns[i] == nil {
+			continue
+		}
+		for index, bits := 0, f.Columns[i].Bytes(); index < 8*len(bits); index++ {
+			if hasBit(bits, index) {
+				alive = append(alive, index)
+			}
+		}
+	}
+	return alive
+}
+
+// Has reports whether the frame holds a value for one row of the field at an
+// index of the schema: an object or an entity may lack a field that others have.
+func (f *Frame) Has(field, row int) bool {
+	info, c := &f.Schema.Fields[field], f.Columns[field]
+	switch {
+	case c == nil || row >= c.Len():
+		return false
+	case info.Extent == PerObject:
+		return info.Rows.Contains(scene.Row(row))
+	case info.Extent == PerEntity:
+		present := f.Column(info.Owner, info.Name+":present")
+		return present != nil && hasBit(present.Bytes(), row)
+	}
+	return true
+}
+
+func hasBit(bits []byte, i int) bool { return i/8 < len(bits) && bits[i/8]>>(i%8)&1 != 0 }
