@@ -97,7 +97,7 @@ func (c *checker) approach(tick int64) error {
 	if stored = stored && c.restores && from > 0; !stored {
 		from = 0
 	}
-	if c.cursor != nil && c.world.Failure() == nil && from <= c.world.Tick() && c.world.Tick() <= tick {
+	if now := c.world.Tick(); c.cursor != nil && c.world.Failure() == nil && from <= now+1 && now <= tick {
 		from, stored = c.world.Tick(), false
 	} else {
 		c.cursor = nil

@@ -215,7 +215,7 @@ func (d *Divergence) describe(p *pairing, suspects []suspect, expected *state.Fr
 		if !slices.Contains(d.Systems, s.system) {
 			d.Systems = append(d.Systems, s.system)
 		}
-		if name := shortName(s.field); !slices.Contains(d.Fields, name) {
+		if name := s.field.ShortName(); !slices.Contains(d.Fields, name) {
 			d.Fields = append(d.Fields, name)
 		}
 	}

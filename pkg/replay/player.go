@@ -24,6 +24,7 @@ type Player struct {
 	lacks   []string
 	checker *checker
 	cursor  *trace.Cursor
+	frame   state.Frame // the world's columns, in the trace's schema
 }
 
 // NewPlayer returns a player, which the caller closes. It loads no world until one is needed.
@@ -47,13 +48,14 @@ func (p *Player) Stores(tick int64) bool {
 	return ok && at == tick || p.reader.Header().Detail == trace.Frames
 }
 
-// Frame returns the state at a tick, for reading until the next call. It holds
-// at least the fields that are [state.Field.Framed].
+// Frame returns the state at a tick, for reading until the next call. It has the
+// trace's schema, and holds the [state.Field.Framed] fields, but for any that
+// today's systems no longer declare.
 func (p *Player) Frame(tick int64) (*state.Frame, error) {
 	if err := cmp.Or(p.ctx.Err(), p.inRange(tick)); err != nil {
 		return nil, err
 	}
-	playing := p.checker != nil && p.checker.world.Tick() == tick-1
+	playing := p.checker != nil && p.checker.cursor != nil && p.checker.world.Tick() == tick-1
 	if p.Stores(tick) && !playing {
 		return p.stored(tick)
 	}
@@ -61,7 +63,19 @@ func (p *Player) Frame(tick int64) (*state.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.Frame(), nil
+	live, h := w.Frame(), p.reader.Header()
+	if p.frame.Columns == nil {
+		p.frame = state.Frame{Bundle: h.Bundle, Schema: h.Schema}
+		for _, f := range h.Schema.Fields {
+			c := live.Column(f.Owner, f.Name)
+			if c != nil && !c.Layout().Matches(f.Layout) {
+				c = nil
+			}
+			p.frame.Columns = append(p.frame.Columns, c)
+		}
+	}
+	p.frame.Tick, p.frame.Hashes = tick, p.checker.cursor.Record().Hashes
+	return &p.frame, nil
 }
 
 // World returns a world at a tick, for reading until the next call.

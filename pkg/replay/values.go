@@ -168,7 +168,7 @@ func (c *contrast) add(f *state.Field, system, member, oid string, expected, act
 	if c.listed[key] == nil {
 		c.suspects = append(c.suspects, suspect{f, system})
 	}
-	d := Difference{Member: member, OID: oid, Field: shortName(f), System: system, Unit: f.Info.Unit}
+	d := Difference{Member: member, OID: oid, Field: f.ShortName(), System: system, Unit: f.Info.Unit}
 	if expected != nil {
 		d.Expected = new(expected.Clone())
 	}
@@ -179,14 +179,6 @@ func (c *contrast) add(f *state.Field, system, member, oid string, expected, act
 		d.Delta, d.ULPs = distance(*expected, *actual)
 	}
 	c.listed[key] = append(c.listed[key], d)
-}
-
-// shortName leaves out of a field's name the attached world that it belongs to.
-func shortName(f *state.Field) string {
-	if f.World != "" && len(f.Name) > len(f.World) {
-		return f.Name[len(f.World)+1:]
-	}
-	return f.Name
 }
 
 // differences returns the first few, those of the first system in run order first.

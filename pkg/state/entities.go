@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -50,3 +51,11 @@ func (f *Frame) Has(field, row int) bool {
 }
 
 func hasBit(bits []byte, i int) bool { return i/8 < len(bits) && bits[i/8]>>(i%8)&1 != 0 }
+
+// ShortName returns the field's name without that of its attached world.
+func (f *Field) ShortName() string {
+	if f.World == "" {
+		return f.Name
+	}
+	return strings.TrimPrefix(f.Name, f.World+".")
+}

@@ -1,0 +1,245 @@
+// Package describe gathers what there is to say about a scene or a trace at one
+// tick, as data.
+package describe
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Report is a scene or a trace at one tick.
+type Report struct {
+	Tick   int64 `json:"tick"`
+	TimeUS int64 `json:"time_us"`
+	state.Hashes
+	Object *Object `json:"object,omitempty"`
+
+	Trace    *Trace                `json:"trace,omitempty"`
+	Scene    Scene                 `json:"scene"`
+	Members  []Member              `json:"members"`
+	Systems  []System              `json:"systems"` // in run order
+	Claims   []Claim               `json:"claims"`
+	Fields   []Field               `json:"fields"`
+	Seats    []Seat                `json:"seats"`
+	Commands []runtime.CommandInfo `json:"commands"`
+	Worlds   []runtime.WorldInfo   `json:"worlds,omitempty"` // where the systems are at hand
+	Memory   Memory                `json:"memory"`
+}
+
+// Scene is a bundle's settings.
+type Scene struct {
+	Name            string     `json:"name"`
+	UpAxis          scene.Axis `json:"up_axis"`
+	Rate            scene.Rate `json:"rate"`
+	Substeps        int        `json:"substeps"`
+	Objects         int        `json:"objects"`
+	Ticks           int64      `json:"ticks"`
+	MeshFingerprint string     `json:"mesh_fingerprint"`
+	Pure            bool       `json:"pure"`
+}
+
+// Member is one member of the scene.
+type Member struct {
+	ID      string       `json:"id"`
+	Role    string       `json:"role"`
+	SceneID string       `json:"scene_id,omitempty"`
+	Objects int          `json:"objects"`
+	Window  scene.Window `json:"window,omitzero"`
+	Ports   []Port       `json:"ports"`
+	Params  []Param      `json:"params"`
+}
+
+// Port is what a member gave one port.
+type Port struct {
+	Name    string             `json:"name"`
+	Rows    int                `json:"rows"`
+	File    string             `json:"file,omitempty"`
+	Columns []scene.ColumnInfo `json:"columns,omitempty"`
+}
+
+// Param is one parameter with its value.
+type Param struct {
+	scene.ColumnInfo
+	Value json.RawMessage `json:"value"`
+}
+
+// System is a system that plays. One that this program lacks has only its name and version.
+type System struct {
+	runtime.SystemInfo
+	Missing bool `json:"missing,omitempty"`
+}
+
+// Claim is how many objects' rows of a field one system writes.
+type Claim struct {
+	System  string `json:"system"`
+	Field   string `json:"field"`
+	Owner   string `json:"owner"`
+	Objects int    `json:"objects"`
+}
+
+// Field is one field, with its value if it has just one.
+type Field struct {
+	Owner  string       `json:"owner"`
+	Name   string       `json:"name"`
+	Type   string       `json:"type"`
+	Extent state.Extent `json:"extent"`
+	Class  state.Class  `json:"class"`
+	World  string       `json:"world,omitempty"`
+	Rows   int          `json:"rows"`
+	Bytes  int64        `json:"bytes"`
+	Value  *state.Value `json:"value,omitempty"`
+	scene.Info
+	Parts []scene.NamedInfo `json:"parts,omitempty"`
+}
+
+// Seat is one seat's actions.
+type Seat struct {
+	Seat    int            `json:"seat"`
+	Actions []state.Action `json:"actions"`
+}
+
+// Memory is the bytes that the fields and the embedded files take.
+type Memory struct {
+	StateBytes   int64 `json:"state_bytes"`
+	DerivedBytes int64 `json:"derived_bytes"`
+	FileBytes    int64 `json:"file_bytes"`
+}
+
+// newReport describes what a bundle and a schema tell, with no state at hand.
+func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry) *Report {
+	r := &Report{
+		Scene:   Scene{Name: b.Name, UpAxis: b.Up, Rate: b.Rate, Substeps: b.Substeps, Objects: b.Len(), MeshFingerprint: b.MeshFingerprint()},
+		Systems: []System{}, Claims: []Claim{}, Seats: []Seat{},
+	}
+	roles := append(registry.Roles(), scene.SceneRole())
+	for _, m := range b.Members {
+		role := scene.Role{}
+		if i := slices.IndexFunc(roles, func(r scene.Role) bool { return r.Name == m.Role }); i >= 0 {
+			role = roles[i]
+		}
+		r.Members = append(r.Members, member(b, m, role))
+	}
+	for _, s := range schema.Systems {
+		r.Systems = append(r.Systems, System{runtime.SystemInfo{System: s}, registry.Versions(s.Name) == nil})
+	}
+	byTurn := func(a, b string) int { return slices.Index(schema.RunOrder, a) - slices.Index(schema.RunOrder, b) }
+	slices.SortStableFunc(r.Systems, func(a, b System) int { return byTurn(a.Name, b.Name) })
+	for _, f := range schema.Fields {
+		for _, c := range f.Claims {
+			r.Claims = append(r.Claims, Claim{System: c.System, Field: f.Name, Owner: f.Owner, Objects: c.Rows.Len()})
+		}
+	}
+	slices.SortStableFunc(r.Claims, func(a, b Claim) int { return byTurn(a.System, b.System) })
+	for _, a := range schema.Actions {
+		if len(r.Seats) == 0 || r.Seats[len(r.Seats)-1].Seat != a.Seat {
+			r.Seats = append(r.Seats, Seat{Seat: a.Seat})
+		}
+		seat := &r.Seats[len(r.Seats)-1]
+		seat.Actions = append(seat.Actions, a)
+	}
+	for _, name := range schema.Commands {
+		r.Commands = append(r.Commands, runtime.CommandInfo{Name: name})
+	}
+	for _, f := range b.Files {
+		r.Memory.FileBytes += int64(len(f.Data))
+	}
+	return r
+}
+
+func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
+	lo, hi := m.Rows()
+	out := Member{ID: m.ID, Role: m.Role, Objects: int(hi - lo), Window: m.Window, Ports: []Port{}, Params: []Param{}}
+	if m.Objects != nil {
+		out.SceneID = m.SceneID()
+	}
+	tables := m.Tables
+	if m.Role == state.OwnerScene && m.Objects != nil {
+		tables = []*scene.Data{m.Objects}
+	}
+	for _, d := range tables {
+		port := Port{Name: d.Port, Rows: d.Rows}
+		if i := slices.IndexFunc(role.Ports, func(p scene.Port) bool { return p.Name() == d.Port }); i >= 0 {
+			port.Columns = slices.DeleteFunc(role.Ports[i].Columns(), func(c scene.ColumnInfo) bool { return c.Hidden })
+		}
+		out.Ports = append(out.Ports, port)
+	}
+	for _, p := range m.Paths {
+		out.Ports = append(out.Ports, Port{Name: p.Port, File: p.File})
+	}
+	var declared []scene.ColumnInfo
+	if role.Params != nil {
+		declared = role.Params.Columns()
+	} else if m.Params != nil {
+		for _, c := range m.Params.Columns {
+			declared = append(declared, scene.ColumnInfo{Name: c.Name, Type: c.Type})
+		}
+	}
+	for _, info := range declared {
+		param := Param{ColumnInfo: info, Value: json.RawMessage("null")}
+		if c := m.Params.Column(info.Name); c != nil {
+			param.Value = c.JSON(0, b)
+		}
+		if !info.Hidden {
+			out.Params = append(out.Params, param)
+		}
+	}
+	return out
+}
+
+// addFields lists the fields of a frame, whose columns may be nil.
+func (r *Report) addFields(frame *state.Frame) {
+	for i, f := range frame.Schema.Fields {
+		out := Field{Owner: f.Owner, Name: f.Name, Type: typeName(f), Extent: f.Extent, Class: f.Class, World: f.World, Info: f.Info}
+		out.Parts = slices.DeleteFunc(slices.Clone(f.Parts), func(p scene.NamedInfo) bool { return p.Hidden })
+		if c := frame.Columns[i]; c != nil {
+			if out.Rows, out.Bytes = c.Len(), int64(len(c.Bytes())); f.Extent == state.PerWorld {
+				out.Value = new(visible(frame, i, 0))
+			}
+		}
+		if f.Extent == state.PerObject {
+			out.Rows, out.Bytes = f.Rows.Len(), int64(f.Layout.Size())*int64(frame.Bundle.Len())
+		}
+		if f.Saved() {
+			r.Memory.StateBytes += out.Bytes
+		} else {
+			r.Memory.DerivedBytes += out.Bytes
+		}
+		if books := f.World != "" && strings.Contains(f.Name, ":"); !f.Info.Hidden && !books {
+			r.Fields = append(r.Fields, out)
+		}
+	}
+}
+
+// typeName spells a layout shortly: "float64", "3 × float64", or "24 bytes" for mixed kinds.
+func typeName(f state.Field) string {
+	kind := f.Layout[0].Kind
+	switch {
+	case len(f.Layout) == 1:
+		return string(kind)
+	case slices.ContainsFunc(f.Layout, func(p ecs.Part) bool { return p.Kind != kind }):
+		return fmt.Sprintf("%d bytes", f.Layout.Size())
+	}
+	return fmt.Sprintf("%d × %s", len(f.Layout), kind)
+}
+
+func (r *Report) addWorld(w *runtime.World) error {
+	d, err := w.Describe()
+	if err != nil {
+		return err
+	}
+	r.Scene.Pure, r.Commands, r.Worlds = d.Pure, d.Commands, d.Worlds
+	for _, info := range d.Systems {
+		if i := slices.IndexFunc(r.Systems, func(s System) bool { return s.Name == info.Name }); i >= 0 {
+			info.Version = r.Systems[i].Version // the recorded one
+			r.Systems[i].SystemInfo = info
+		}
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+// Package export writes what a trace holds as tables, in memory that does not
+// grow with the trace's length.
+package export
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Request says what to export.
+type Request struct {
+	Table    string
+	Fields   []string // further columns, each "name" or "system.name"
+	Object   string   // a glob; empty for all
+	From, To scene.Moment
+	Every    int64
+}
+
+// Summary says what was exported.
+type Summary struct {
+	Rows     int64
+	Warnings []*fault.Error
+}
+
+// job is one export.
+type job struct {
+	Request
+	ctx      context.Context
+	reader   *trace.Reader
+	header   trace.Header
+	options  replay.Options
+	from, to int64
+	out      *sheet
+	warnings []*fault.Error
+}
+
+// kind is one table that can be exported.
+type kind struct {
+	write           func(*job) error
+	labels          bool // it has the trace's labels as columns
+	fields, objects bool // it takes Request.Fields, Request.Object
+	every           bool
+}
+
+func kinds() map[string]kind {
+	return map[string]kind{
+		"poses":    {write: (*job).poses, labels: true, fields: true, objects: true, every: true},
+		"entities": {write: (*job).entities, labels: true, fields: true, every: true},
+		"events":   {write: (*job).events, labels: true, objects: true, every: true},
+		"hashes":   {write: (*job).hashes, labels: true, every: true},
+		"objects":  {write: (*job).objects, labels: true, objects: true},
+		"inputs":   {write: (*job).inputs},
+		"commands": {write: (*job).commands},
+	}
+}
+
+// Tables returns the names of the tables that can be exported.
+func Tables() []string { return slices.Sorted(maps.Keys(kinds())) }
+
+// Table writes one table of a trace.
+func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Reader, req Request, opts replay.Options) (Summary, error) {
+	k, known := kinds()[req.Table]
+	if !known {
+		return Summary{}, fault.New(fault.Usage, "there is no table %q", req.Table).Suggest(req.Table, Tables())
+	}
+	j := &job{Request: req, ctx: ctx, reader: r, header: r.Header(), options: opts, out: &sheet{out: out, format: format}}
+	j.options.Progress = nil
+	if err := j.check(k); err != nil {
+		return Summary{}, err
+	}
+	j.out.progress = func(tick int64) {
+		if opts.Progress != nil {
+			opts.Progress(tick-j.from, j.to-j.from)
+		}
+	}
+	if k.labels {
+		j.out.labels = j.header.Labels
+	}
+	err := k.write(j)
+	if err == nil {
+		err = j.out.close()
+	}
+	return Summary{Rows: j.out.total, Warnings: j.warnings}, err
+}
+
+func (j *job) check(k kind) (err error) {
+	for _, flag := range []struct {
+		name         string
+		given, takes bool
+	}{{"--fields", j.Fields != nil, k.fields}, {"--object", j.Object != "", k.objects}, {"--every", j.Every > 1, k.every}} {
+		if flag.given && !flag.takes {
+			return fault.New(fault.Usage, "%s does not apply to the table %s", flag.name, j.Table).Hintf("leave it out")
+		}
+	}
+	if j.Every < 1 || j.Every > scene.MaxTicks {
+		return fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", j.Every).Hintf("1 exports every tick")
+	}
+	if j.from, err = replay.TickOf(j.reader, j.From); err != nil {
+		return err
+	}
+	if j.to = j.reader.Ending().Tick; j.To.IsSet() {
+		j.to = min(j.to, j.To.Floor(j.header.Bundle.Rate))
+	}
+	if j.to < j.from {
+		return fault.New(fault.Usage, "--from is tick %d and --to is tick %d", j.from, j.to).Hintf("--to cannot come before --from")
+	}
+	return nil
+}
+
+// chosen returns the rows that the request's glob picks.
+func (j *job) chosen() ([]scene.Row, error) {
+	glob := j.Object
+	if glob == "" {
+		glob = "*"
+	}
+	if rows := j.header.Bundle.Match(glob); rows != nil {
+		return rows, nil
+	}
+	return nil, fault.New(fault.Usage, "no object matches %q", glob).Hintf("`lsd export --table objects` lists the oids; * stands for any text")
+}
+
+// eachFrame calls fn with the state of each tick asked for that can be had.
+func (j *job) eachFrame(fn func(*state.Frame) error) error {
+	player := replay.NewPlayer(j.ctx, j.reader, j.options)
+	defer player.Close()
+	lacks, seen, missed := player.Lacks(), false, int64(-1)
+	for tick := j.from; tick <= j.to; tick += j.Every {
+		if lacks != nil && !player.Stores(tick) {
+			missed = tick
+			continue
+		}
+		frame, err := player.Frame(tick)
+		if err == nil {
+			err = fn(frame)
+		}
+		if err != nil {
+			return err
+		}
+		seen = true
+		j.out.progress(tick)
+	}
+	switch {
+	case !seen:
+		_, err := player.Frame(missed)
+		return err
+	case missed >= 0:
+		j.warnings = append(j.warnings, fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is exported: %s", lacks[0], player.StoredTicks()).
+			Hintf("for every tick, use the program that recorded it, or record with --detail frames"))
+	}
+	return nil
+}
+
+// eachRecord calls fn with each tick asked for.
+func (j *job) eachRecord(fn func(*trace.Record) error) error {
+	cursor, err := j.reader.From(j.from)
+	if err != nil {
+		return err
+	}
+	for cursor.Next() && cursor.Record().Tick <= j.to {
+		record := cursor.Record()
+		if (record.Tick-j.from)%j.Every == 0 {
+			err = fn(record)
+		}
+		if err = cmp.Or(err, j.ctx.Err()); err != nil {
+			return err
+		}
+		j.out.progress(record.Tick)
+	}
+	return cursor.Err()
+}

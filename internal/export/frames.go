@@ -1,0 +1,177 @@
+package export
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// identity is how a table names an object.
+type identity struct {
+	row         scene.Row
+	member, oid string
+	eid         int64
+}
+
+func (j *job) identities() ([]identity, error) {
+	rows, err := j.chosen()
+	b, ids := j.header.Bundle, make([]identity, len(rows))
+	for i, row := range rows {
+		ids[i] = identity{row, b.MemberOf(row).ID, b.OID(row), b.EID(row)}
+	}
+	return ids, err
+}
+
+func (j *job) poses() error {
+	ids, err := j.identities()
+	if err != nil {
+		return err
+	}
+	s := j.out
+	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.texts("member"), s.texts("oid"), s.eids()
+	pose, alive := s.parts("x", "y", "z", "qx", "qy", "qz", "qw"), s.bools("alive")
+	extras, err := j.extras(j.Fields, func(f *state.Field) bool {
+		return f.Saved() && (f.Extent == state.PerObject || f.Extent == state.PerWorld)
+	})
+	if err != nil {
+		return err
+	}
+	return j.eachFrame(func(f *state.Frame) error {
+		micros, positions, rotations, living := f.Micros(), f.Positions(), f.Rotations(), f.Alive()
+		for _, id := range ids {
+			p, q := positions[id.row], rotations[id.row]
+			tick.int(f.Tick)
+			time.int(micros)
+			member.text(id.member)
+			oid.text(id.oid)
+			eid.int(id.eid)
+			putFloats(pose, p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W)
+			alive.bool(living[id.row])
+			for _, e := range extras {
+				e.put(f, "", int(id.row))
+			}
+			if err := s.row(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// entities has the living entities of the attached worlds, with every component unless some are named.
+func (j *job) entities() error {
+	worlds, names := j.header.Schema.Worlds(), j.Fields
+	if worlds == nil {
+		return fault.New(fault.Usage, "the trace has no attached world").Hintf("the scene's own objects are in the table poses")
+	}
+	for _, f := range j.header.Schema.Fields {
+		if j.Fields == nil && f.Extent == state.PerEntity {
+			if name := f.ShortName(); len(worlds) == 1 {
+				names = append(names, name)
+			} else {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	s := j.out
+	tick, time, member, oid := s.ints("tick"), s.ints("time_us"), s.texts("member"), s.texts("oid")
+	extras, err := j.extras(names, func(f *state.Field) bool {
+		return f.Saved() && (f.Extent == state.PerEntity || f.Extent == state.PerWorld)
+	})
+	if err != nil {
+		return err
+	}
+	return j.eachFrame(func(f *state.Frame) error {
+		for _, world := range worlds {
+			for _, index := range f.Entities(world) {
+				tick.int(f.Tick)
+				time.int(f.Micros())
+				member.text(world)
+				oid.text("#" + strconv.Itoa(index))
+				for _, e := range extras {
+					e.put(f, world, index)
+				}
+				if err := s.row(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (j *job) events() error {
+	rows, err := j.chosen()
+	if err != nil {
+		return err
+	}
+	wanted := func(row scene.Row) bool {
+		_, found := slices.BinarySearch(rows, row)
+		return found || j.Object == ""
+	}
+	name := func(row scene.Row) string {
+		if row == scene.NoRow {
+			return ""
+		}
+		return j.header.Bundle.Ref(row)
+	}
+	s := j.out
+	tick, time, system, event, a, b, data := s.ints("tick"), s.ints("time_us"), s.texts("system"), s.texts("event"), s.texts("a"), s.texts("b"), s.texts("data")
+	if !slices.ContainsFunc(j.header.Schema.Fields, func(f state.Field) bool { return f.Extent == state.Events }) {
+		return nil
+	}
+	return j.eachFrame(func(f *state.Frame) error {
+		for e := range f.Events() {
+			if !wanted(e.A) && !wanted(e.B) {
+				continue
+			}
+			text, err := e.Data.MarshalJSON()
+			tick.int(f.Tick)
+			time.int(f.Micros())
+			system.text(e.System)
+			event.text(e.Name)
+			a.textOrEmpty(name(e.A))
+			b.textOrEmpty(name(e.B))
+			data.text(string(text))
+			if err = cmp.Or(err, s.row()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// objects has each object as it was authored, with the defaults filled in.
+func (j *job) objects() error {
+	ids, err := j.identities()
+	if err != nil {
+		return err
+	}
+	s := j.out
+	row, member, oid, eid, name := s.ints("row"), s.texts("member"), s.texts("oid"), s.eids(), s.texts("name")
+	pose := s.parts("x", "y", "z", "qx", "qy", "qz", "qw", "scale_x", "scale_y", "scale_z")
+	mesh, color, shader, enabled := s.texts("mesh"), s.parts("color_r", "color_g", "color_b", "color_a"), s.texts("shader"), s.bools("enabled")
+	b := j.header.Bundle
+	for _, id := range ids {
+		o, m := b.Object(id.row), b.MemberOf(id.row)
+		first, _ := m.Rows()
+		row.int(int64(id.row))
+		member.text(id.member)
+		oid.text(id.oid)
+		eid.int(id.eid)
+		name.textOrEmpty(o.Name)
+		putFloats(pose, o.Position.X, o.Position.Y, o.Position.Z, o.Rotation.X, o.Rotation.Y, o.Rotation.Z, o.Rotation.W, o.Scale.X, o.Scale.Y, o.Scale.Z)
+		mesh.text(o.Mesh)
+		putFloats(color, m.Objects.Column("color").Numbers(int(id.row-first))...)
+		shader.text(o.Shader)
+		enabled.bool(o.Enabled)
+		if err := s.row(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package export
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Project returns a trace's scene and inputs as the files of a built scene,
+// which runs to the trace's hashes.
+func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene.File, error) {
+	h, ending := r.Header(), r.Ending()
+	bundle := *h.Bundle
+	bundle.Members = nil
+	for _, m := range h.Bundle.Members {
+		pinned := *m
+		if i := slices.IndexFunc(h.Schema.Systems, func(s state.System) bool { return s.Name == m.Role }); i >= 0 {
+			pinned.Version = h.Schema.Systems[i].Version
+		}
+		bundle.Members = append(bundle.Members, &pinned)
+	}
+	project := scene.Project{Bundle: &bundle, Length: scene.Tick(ending.Tick)}
+	if ending.Failure != nil {
+		project.Length = scene.Tick(ending.Failure.Tick)
+	}
+	var inputs bytes.Buffer
+	summary, err := Table(ctx, &inputs, table.Parquet, r, Request{Table: "inputs", Every: 1}, opts)
+	if err == nil && summary.Rows > 0 {
+		project.Inputs, err = scene.ParseInputs(scene.InputsFile, inputs.Bytes())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return project.Files()
+}

@@ -1,0 +1,100 @@
+// Package cli is the lsd command line: flags in, text or JSON out.
+//
+// A team's own binary is its systems plus one call:
+//
+//	func main() { cli.Main(systems.Builtin().With(mine)) }
+//
+// Results go to stdout, and warnings, errors and progress to stderr. The exit
+// status is 0 when all is well, 1 when the answer is no, 2 for trouble and 130
+// after an interrupt.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// The exit statuses.
+const (
+	statusOK          = 0
+	statusNo          = 1
+	statusTrouble     = 2
+	statusInterrupted = 130
+)
+
+// Main runs the process's command line with the given systems, and exits. A
+// first interrupt ends the work in good order, and a second ends the process.
+func Main(registry runtime.Registry) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, registry, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Run runs one command line, without the program's name, and returns its exit status.
+func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, stderr io.Writer) int {
+	a := &app{registry: registry, stdout: stdout, stderr: stderr}
+	a.json = slices.Contains(args, "--json") // until the flags are read, for an error in them
+	a.dress()
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // never nil, which would mean the process's
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	a.progress.stop()
+	if err != nil && !a.started {
+		e := fault.From(err, fault.Usage)
+		if err = e; e.Hint == "" {
+			e.Hintf("see `%s --help`", cmd.CommandPath())
+		}
+	}
+	return a.finish(err)
+}
+
+// app is one run of the command line.
+type app struct {
+	registry       runtime.Registry
+	stdout, stderr io.Writer
+	settings
+	out, err *printer
+	progress progress
+	warnings []string
+	started  bool // the flags and arguments were accepted
+	status   int
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "lsd",
+		Short: "Build a scene from tables, play it on a fixed step, and prove that it replays bit for bit",
+		Example: `  lsd run --example yard -o yard.lsdt
+  lsd replay yard.lsdt`,
+		SilenceErrors: true, SilenceUsage: true,
+		Version: toolVersion(),
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := cmp.Or(a.configure(cmd), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			a.started = true
+			return a.registry.Err()
+		},
+	}
+	addSettings(root)
+	root.AddCommand(a.initCommand(), a.buildCommand(), a.runCommand(), a.replayCommand(), a.describeCommand(), a.exportCommand(), a.versionCommand())
+	return root
+}
+
+// options returns how to play worlds, with progress shown under a verb.
+func (a *app) options(verb string) replay.Options {
+	return replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress(verb, "ticks")}
+}

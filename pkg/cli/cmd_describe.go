@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/describe"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type describeResult struct {
+	verdict
+	*describe.Report
+}
+
+func (a *app) describeCommand() *cobra.Command {
+	var s source
+	var q describe.Query
+	cmd := &cobra.Command{
+		Use:   "describe [SCENE|TRACE]",
+		Short: "Show a scene's or a trace's members, systems, claims, fields and seats",
+		Long:  "Show what a scene or a trace is made of, or with --object, one object's fields at a tick.",
+		Example: `  lsd describe --example yard
+  lsd describe yard.lsdt --at 2s --object crate`,
+		Args: takes(0, 1, "one scene or trace"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			look := a.describeScene
+			if len(args) > 0 && isTrace(args[0]) {
+				look = a.describeTrace
+			}
+			report, warnings, err := look(cmd, s, args, q)
+			if err == nil {
+				err = a.warn(warnings...)
+			}
+			if err != nil {
+				return err
+			}
+			return a.result(describeResult{a.verdict(true, nil), report}, func(p *printer) { printReport(p, report) })
+		},
+	}
+	s.addFlags(cmd)
+	cmd.Flags().Var(momentFlag{&q.At}, "at", "look at this tick or time, not at tick 0")
+	cmd.Flags().StringVar(&q.Object, "object", "", "show the fields of `OID`, member/oid or world/#index")
+	return cmd
+}
+
+func (a *app) describeScene(cmd *cobra.Command, s source, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
+	project, err := a.build(cmd, s, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	run, err := replay.Plan{Project: project}.Load(cmd.Context(), a.options("playing"))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer run.World.Close()
+	report, err := describe.OfRun(run, a.registry, q)
+	return report, run.Warnings, err
+}
+
+func (a *app) describeTrace(cmd *cobra.Command, s source, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
+	if s.example != "" || s.rate != 0 || s.sets != nil {
+		return nil, nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
+	}
+	reader, err := trace.OpenFile(args[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	defer reader.Close()
+	return describe.OfTrace(cmd.Context(), reader, a.options("playing"), q)
+}

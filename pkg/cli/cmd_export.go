@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/export"
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type exportResult struct {
+	verdict
+	Table string   `json:"table,omitempty"`
+	Rows  *int64   `json:"rows,omitempty"`
+	Files []string `json:"files"`
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var req export.Request
+	var output string
+	cmd := &cobra.Command{
+		Use:   "export TRACE -o FILE",
+		Short: "Write a trace's poses, inputs, hashes or events as a table",
+		Long: `Write one table of a trace as .parquet, .arrow, .csv or .jsonl.
+With -o DIR/, give back the whole project with its inputs.`,
+		Example: `  lsd export yard.lsdt -o poses.parquet
+  lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity --every 60
+  lsd export yard.lsdt -o again/`,
+		Args: takes(1, 1, "one trace"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			reader, err := trace.OpenFile(args[0])
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			if info, err := os.Stat(output); err == nil && info.IsDir() || output != "" && os.IsPathSeparator(output[len(output)-1]) {
+				return a.exportProject(cmd, reader, args[0], output)
+			}
+			if err := outfile.Spare(output, args[0]); err != nil {
+				return err
+			}
+			return a.exportTable(cmd, reader, req, output)
+		},
+	}
+	addOutput(cmd, &output, "write to `FILE`, in the format of its extension", true)
+	flags := cmd.Flags()
+	flags.StringVar(&req.Table, "table", "poses", "one of "+strings.Join(export.Tables(), ", "))
+	flags.StringSliceVar(&req.Fields, "fields", nil, "add the fields `A,B` as columns")
+	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
+	flags.Var(momentFlag{&req.From}, "from", "the first tick or time")
+	flags.Var(momentFlag{&req.To}, "to", "the last tick or time")
+	flags.Int64Var(&req.Every, "every", 1, "one tick in `N`")
+	completeFrom(cmd, "table", export.Tables()...)
+	return cmd
+}
+
+func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.Request, output string) error {
+	format, ok := table.FormatOf(output)
+	if !ok {
+		return fault.New(fault.Usage, "the extension names no format").At(output).Hintf("end it in .parquet, .arrow, .csv or .jsonl, or in / for the whole project")
+	}
+	var summary export.Summary
+	err := outfile.Write(output, func(w io.Writer) (err error) {
+		if summary, err = export.Table(cmd.Context(), w, format, reader, req, a.options("exporting")); err != nil {
+			return err
+		}
+		return a.warn(summary.Warnings...)
+	})
+	if err != nil {
+		return err
+	}
+	return a.result(exportResult{a.verdict(true, nil), req.Table, &summary.Rows, []string{output}}, func(p *printer) {
+		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Rows, "row"), req.Table), strong.s(output))
+	})
+}
+
+func (a *app) exportProject(cmd *cobra.Command, reader *trace.Reader, input, dir string) error {
+	for _, flag := range []string{"table", "fields", "object", "from", "to", "every"} {
+		if cmd.Flags().Changed(flag) {
+			return fault.New(fault.Usage, "--%s does not apply to a whole project", flag).At(dir).Hintf("leave it out, or name a file such as poses.parquet")
+		}
+	}
+	files, err := export.Project(cmd.Context(), reader, a.options("exporting"))
+	if err != nil {
+		return err
+	}
+	paths, err := writeBuilt(dir, files, input)
+	if err != nil {
+		return err
+	}
+	return a.result(exportResult{verdict: a.verdict(true, nil), Files: paths}, func(p *printer) {
+		p.line(good.s("✓ "), plain.s("gave back the project "), strong.s(reader.Header().Bundle.Name))
+		p.table(fileRows(paths))
+	})
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"path"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+const goldenFolder = "golden"
+
+type initResult struct {
+	verdict
+	Example  string             `json:"example,omitempty"`
+	Files    []string           `json:"files,omitempty"`
+	Examples []examples.Example `json:"examples,omitempty"`
+}
+
+func (a *app) initCommand() *cobra.Command {
+	var example string
+	var onlyList bool
+	cmd := &cobra.Command{
+		Use:     "init [DIR]",
+		Short:   "Write a small working project with a golden trace",
+		Long:    "Write an example's manifest and tables to DIR (by default this folder), with a golden\ntrace that passes. It overwrites nothing.",
+		Example: "  lsd init demo\n  lsd init --list",
+		Args:    takes(0, 1, "one folder"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if onlyList {
+				return a.listExamples()
+			}
+			dir := append(args, ".")[0]
+			files, err := a.exampleProject(cmd.Context(), example)
+			if err == nil {
+				err = outfile.Folder(dir, files, false)
+			}
+			if err != nil {
+				return err
+			}
+			r := initResult{verdict: a.verdict(true, nil), Example: example, Files: pathsOf(dir, files)}
+			return a.result(r, func(p *printer) {
+				p.line(good.s("✓ "), plain.s("started a project from "), strong.s(example))
+				p.table(fileRows(r.Files))
+				p.section("Next", [][]span{
+					{accent.f("lsd run %s", dir), faint.s("play it")},
+					{accent.f("lsd replay %s --scene %s", r.Files[len(r.Files)-1], dir), faint.s("see whether an edit changed the run")},
+				})
+			})
+		},
+	}
+	addExample(cmd, &example, examples.Default, "start from the example `NAME`")
+	cmd.Flags().BoolVar(&onlyList, "list", false, "list the examples, and write nothing")
+	return cmd
+}
+
+func (a *app) listExamples() error {
+	r := initResult{verdict: a.verdict(true, nil), Examples: examples.List()}
+	return a.result(r, func(p *printer) {
+		var rows [][]span
+		for _, e := range r.Examples {
+			rows = append(rows, []span{accent.s(e.Name), plain.s(e.Summary)})
+		}
+		p.table(rows)
+	})
+}
+
+// exampleProject returns an example's files, the last of them its golden trace.
+func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, error) {
+	files, err := examples.Files(name)
+	if err != nil {
+		return nil, err
+	}
+	project, err := scene.Build(name, scene.Options{Roles: a.registry.Roles(), FS: examples.FS()})
+	if err != nil {
+		return nil, err
+	}
+	plan := replay.Plan{Project: project, Header: trace.Header{Settings: trace.Settings{Scene: path.Join("..", scene.ManifestName)}}}
+	run, err := plan.Load(ctx, a.options("recording"))
+	if err != nil {
+		return nil, err
+	}
+	defer run.World.Close()
+	var golden bytes.Buffer
+	err = run.Record(&golden)
+	return append(files, scene.File{Name: path.Join(goldenFolder, name+".lsdt"), Data: golden.Bytes()}), err
+}

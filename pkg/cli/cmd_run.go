@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type runFlags struct {
+	source
+	output, inputs, detail string
+	ticks, every           int64
+	duration               scene.Moment
+	labels                 []string
+	profile                bool
+}
+
+type runResult struct {
+	verdict
+	Objects int   `json:"objects"`
+	Ticks   int64 `json:"ticks"`
+	TimeUS  int64 `json:"time_us"`
+	*state.Hashes
+	Failure *state.Failure   `json:"failure,omitempty"`
+	Trace   string           `json:"trace,omitempty"`
+	Profile *runtime.Profile `json:"profile,omitempty"`
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [SCENE]",
+		Short: "Play a scene as fast as it can go, and record it",
+		Long: `Play a scene headless and print the hashes of its last tick. With -o, record every
+input and the hashes of every tick in a trace.
+
+SCENE is a manifest, a folder that holds scene.yaml (by default this one), or a lone table.`,
+		Example: `  lsd run --example yard -o yard.lsdt
+  lsd run scene.yaml --duration 1m --inputs drive.csv --set 'player/ball.speed=6'`,
+		Args: takes(0, 1, "one scene"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, f, args) },
+	}
+	f.addFlags(cmd)
+	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
+	flags := cmd.Flags()
+	flags.Int64Var(&f.ticks, "ticks", 0, "play `N` ticks")
+	flags.Var(momentFlag{&f.duration}, "duration", "play for a time, such as 90s or 1h")
+	flags.StringVar(&f.inputs, "inputs", "", "take the inputs from `FILE`, a table or a trace, in place of the manifest's")
+	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` with the trace, unhashed; may be repeated")
+	flags.StringVar(&f.detail, "detail", string(trace.Checkpoints), "how much state to store: hashes, checkpoints or frames")
+	flags.Int64Var(&f.every, "checkpoint-every", trace.DefaultCheckpointEvery, "store the whole state every `N` ticks")
+	flags.BoolVar(&f.profile, "profile", false, "show the time, calls and entities of every system")
+	cmd.MarkFlagsMutuallyExclusive("ticks", "duration")
+	completeFrom(cmd, "detail", details()...)
+	return cmd
+}
+
+func details() []string {
+	return []string{string(trace.Hashes), string(trace.Checkpoints), string(trace.Frames)}
+}
+
+// header checks the flags that say what to record.
+func (f runFlags) header(cmd *cobra.Command) (trace.Header, error) {
+	h := trace.Header{
+		Detail: trace.Detail(f.detail), CheckpointEvery: f.every,
+		Settings: trace.Settings{Example: f.example, Sets: f.sets, Rate: scene.Rate(f.rate), Length: f.duration},
+	}
+	if cmd.Flags().Changed("ticks") {
+		h.Settings.Length = scene.Tick(f.ticks)
+	}
+	switch bare := strings.Trim(f.duration.String(), "0123456789") == ""; {
+	case f.ticks < 0 || f.ticks > scene.MaxTicks:
+		return h, fault.New(fault.Usage, "--ticks: expected a number from 0 to %d, found %d", int64(scene.MaxTicks), f.ticks).Hintf("check the value")
+	case f.every < 1 || f.every > scene.MaxTicks:
+		return h, fault.New(fault.Usage, "--checkpoint-every: expected a number of ticks from 1, found %d", f.every).Hintf("for no checkpoints, use --detail hashes")
+	case bare && f.duration.Floor(1) > 0:
+		return h, fault.New(fault.Usage, "--duration: %s has no unit", f.duration).Hintf("write %ss for seconds, or use --ticks", f.duration)
+	}
+	for _, text := range f.labels {
+		key, value, ok := strings.Cut(text, "=")
+		if !ok || key == "" || slices.ContainsFunc(h.Labels, func(l trace.Label) bool { return l.Key == key }) {
+			return h, fault.New(fault.Usage, "--label: expected KEY=VALUE with a key of its own, found %q", text).Hintf("write it as in --label commit=1a2b3c")
+		}
+		h.Labels = append(h.Labels, trace.Label{Key: key, Value: value})
+	}
+	return h, oneOf("--detail", f.detail, details()...)
+}
+
+func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
+	var plan replay.Plan
+	if plan.Header, err = f.header(cmd); err != nil {
+		return err
+	}
+	if plan.Project, err = a.build(cmd, f.source, args); err != nil {
+		return err
+	}
+	switch {
+	case f.inputs == "":
+	case isTrace(f.inputs):
+		if plan.Trace, err = trace.OpenFile(f.inputs); err == nil {
+			defer plan.Trace.Close()
+		}
+	default:
+		plan.Table, err = scene.ReadInputs(f.inputs)
+	}
+	if err = cmp.Or(err, outfile.Spare(f.output, append(plan.Project.Reads, f.inputs)...)); err != nil {
+		return err
+	}
+	if f.example == "" {
+		plan.Header.Settings.Scene = replay.ScenePath(f.output, plan.Project.Path)
+	}
+	opts := a.options("playing")
+	opts.Profile = f.profile
+	run, err := plan.Load(cmd.Context(), opts)
+	if err != nil {
+		return err
+	}
+	defer run.World.Close()
+	if err := a.warn(run.Warnings...); err != nil {
+		return err
+	}
+	return a.play(run, f)
+}
+
+func (a *app) play(run *replay.Run, f runFlags) (err error) {
+	w, known, written, began := run.World, len(run.Warnings), "", time.Now()
+	if f.output == "" {
+		err = run.Play()
+	} else {
+		written, err = run.RecordFile(f.output)
+	}
+	elapsed := time.Since(began)
+	a.progress.stop()
+	switch {
+	case errors.Is(err, context.Canceled) && written != "":
+		return fault.New(fault.Run, "%w", err).Hintf("%s is a whole trace of the first %s", written, count(w.Tick(), "tick"))
+	case err != nil && !errors.Is(err, w.Failure()):
+		return err
+	}
+	r := runResult{Objects: w.Bundle().Len(), Ticks: w.Tick(), TimeUS: w.Frame().Micros(), Failure: w.Failure(), Trace: written}
+	if w.Whole() {
+		r.Hashes = new(w.Hashes())
+	}
+	if f.profile {
+		r.Profile = new(w.Profile())
+	}
+	if err := cmp.Or(a.warn(run.Warnings[known:]...), w.Close()); err != nil {
+		return err
+	}
+	r.verdict = a.verdict(true, r.Failure)
+	return a.result(r, func(p *printer) { printRun(p, r, w.Bundle().Name, elapsed) })
+}
+
+func printRun(p *printer, r runResult, name string, elapsed time.Duration) {
+	if r.Failure == nil {
+		p.line(good.s("✓ "), strong.s(name), plain.f(": %s, %s (%s)", count(r.Objects, "object"), count(r.Ticks, "tick"), playTime(r.TimeUS)),
+			faint.f(" played in %s", roughly(elapsed)))
+	} else {
+		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", r.Failure.Error()))
+	}
+	rows := hashRows(r.Hashes)
+	if info, err := os.Stat(r.Trace); err == nil {
+		rows = append(rows, []span{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, size(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
+	}
+	if p.table(rows); r.Profile != nil {
+		printProfile(p, *r.Profile, r.Ticks, elapsed)
+	}
+}
+
+func hashRows(h *state.Hashes) [][]span {
+	if h == nil {
+		return nil
+	}
+	return [][]span{{faint.s("pose_hash"), accent.s(h.Pose.String())}, {faint.s("state_hash"), accent.s(h.State.String())}}
+}
+
+func printProfile(p *printer, profile runtime.Profile, ticks int64, elapsed time.Duration) {
+	rows := [][]span{{faint.s("system"), faint.s("time"), faint.s("share"), faint.s("a tick"), faint.s("calls"), faint.s("entities")}}
+	add := func(indent string, t runtime.Timing) {
+		rows = append(rows, []span{
+			plain.s(indent + t.Name), plain.s(roughly(t.Time)), plain.f("%.0f%%", 100*t.Time.Seconds()/max(elapsed, 1).Seconds()),
+			plain.s(roughly(t.Time / time.Duration(max(ticks, 1)))), plain.s(grouped(t.Calls)), plain.s(grouped(t.Entities)),
+		})
+	}
+	for _, t := range append(profile.Systems, profile.Hashing) {
+		add("", t)
+		for _, nested := range t.Attached {
+			add("  ", nested)
+		}
+	}
+	p.section("Profile", rows)
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+const modulePath = "github.com/lsd/lsd"
+
+type versionResult struct {
+	verdict
+	Version     string          `json:"version"`
+	TraceFormat int             `json:"trace_format"`
+	SceneSchema int             `json:"scene_schema"`
+	Runtime     int             `json:"runtime"`
+	Systems     []systemVersion `json:"systems"`
+}
+
+type systemVersion struct {
+	Name        string `json:"name"`
+	Versions    []int  `json:"versions"`
+	Description string `json:"description"`
+}
+
+// toolVersion returns the version of this module in the running program.
+func toolVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == modulePath && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Show the versions of the tool, the trace format and every system",
+		Example: "  lsd version --json",
+		Args:    takes(0, 0, "no argument"),
+		RunE: func(*cobra.Command, []string) error {
+			r := versionResult{a.verdict(true, nil), toolVersion(), trace.Format, scene.SchemaVersion, runtime.Version, []systemVersion{}}
+			for _, s := range a.registry.Systems() {
+				if versions := a.registry.Versions(s.Name); s.Version == slices.Max(versions) {
+					r.Systems = append(r.Systems, systemVersion{s.Name, versions, s.Description})
+				}
+			}
+			return a.result(r, func(p *printer) {
+				p.line(strong.s("lsd "+r.Version), plain.f(": trace format %d, scene schema %d, runtime %d", r.TraceFormat, r.SceneSchema, r.Runtime))
+				var rows [][]span
+				for _, s := range r.Systems {
+					rows = append(rows, []span{accent.s(s.Name), plain.s(strings.Trim(fmt.Sprint(s.Versions), "[]")), faint.s(s.Description)})
+				}
+				p.section("Systems and their behaviour versions", rows)
+			})
+		},
+	}
+}

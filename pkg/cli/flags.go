@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// momentFlag is a time argument.
+type momentFlag struct{ to *scene.Moment }
+
+func (f momentFlag) String() string { return f.to.String() }
+func (momentFlag) Type() string     { return "T" }
+
+func (f momentFlag) Set(text string) (err error) {
+	*f.to, err = scene.ParseMoment(text)
+	return err
+}
+
+func oneOf(flag, value string, choices ...string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return fault.New(fault.Usage, "%s: expected one of %s, found %q", flag, strings.Join(choices, ", "), value).Suggest(value, choices)
+}
+
+func completeFrom(cmd *cobra.Command, flag string, choices ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // fails only for a flag that is not there
+}
+
+// addOutput adds -o.
+func addOutput(cmd *cobra.Command, to *string, usage string, required bool) {
+	cmd.Flags().StringVarP(to, "output", "o", "", usage)
+	if required {
+		_ = cmd.MarkFlagRequired("output") // it has just been added
+	}
+}
+
+// takes accepts so many arguments, which are named as in the command's usage.
+func takes(least, most int, what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fault.New(fault.Usage, "expected %s", what)
+		case len(args) > most:
+			return fault.New(fault.Usage, "expected %s, and found more: %q", what, args[most])
+		}
+		return nil
+	}
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// verdict is what every JSON result starts with.
+type verdict struct {
+	OK       bool       `json:"ok"`
+	Error    *errorJSON `json:"error,omitempty"`
+	Check    *checkJSON `json:"check,omitempty"`
+	Warnings []string   `json:"warnings"`
+}
+
+type errorJSON struct {
+	Code    fault.Code `json:"code"`
+	Message string     `json:"message"`
+	Hint    string     `json:"hint"`
+	// All lists each fault, where there are several.
+	All []errorJSON `json:"all,omitempty"`
+}
+
+type checkJSON struct {
+	Name   string `json:"name"`
+	Tick   int64  `json:"tick"`
+	Member string `json:"member"`
+	OID    string `json:"oid"`
+}
+
+func (a *app) dress() { a.out, a.err = newPrinter(a.stdout, a.color), newPrinter(a.stderr, a.color) }
+
+// warn shows warnings, or under --strict returns them as an error.
+func (a *app) warn(warnings ...*fault.Error) error {
+	if a.strict {
+		var faults fault.List
+		for _, w := range warnings {
+			faults.Add(w)
+		}
+		return faults.Err()
+	}
+	for _, w := range warnings {
+		a.warnings = append(a.warnings, w.Error()+when(w.Hint != "", "; "+w.Hint))
+		if !a.quiet {
+			a.err.write(when(a.progress.quit != nil, eraseLine))
+			a.printFault(wary.s("warning: "), w)
+		}
+	}
+	return nil
+}
+
+func (a *app) printFault(label span, e *fault.Error) {
+	a.err.line(label, plain.s(e.Error()))
+	if e.Hint != "" {
+		a.err.line(faint.s("  hint: "), plain.s(e.Hint))
+	}
+}
+
+// verdict sets the exit status for an answer, or for what ended a run.
+func (a *app) verdict(ok bool, failure *state.Failure) verdict {
+	a.progress.stop()
+	v := verdict{OK: ok && failure == nil, Warnings: append([]string{}, a.warnings...)}
+	switch {
+	case failure != nil && failure.Kind != state.FailedCheck:
+		a.status, v.Error = statusTrouble, a.trouble(failure.Fault())
+	case failure != nil:
+		a.status, v.Check = statusNo, &checkJSON{Name: failure.Name, Tick: failure.Tick, Member: failure.Member, OID: failure.OID}
+	case !ok:
+		a.status = statusNo
+	}
+	return v
+}
+
+// result prints a command's result: as JSON, or through text.
+func (a *app) result(value any, text func(*printer)) error {
+	switch {
+	case a.json:
+		encoder := json.NewEncoder(a.stdout)
+		encoder.SetEscapeHTML(false)
+		a.out.err = encoder.Encode(value)
+	case !a.quiet:
+		text(a.out)
+	}
+	if err := a.out.err; err != nil {
+		a.json = false // there is nowhere to put it
+		return fault.File("write", "standard output", err)
+	}
+	return nil
+}
+
+// trouble prints an error and returns its JSON form.
+func (a *app) trouble(err error) *errorJSON {
+	var failure *state.Failure
+	var faults fault.List
+	if errors.As(err, &failure) {
+		faults.Add(failure.Fault())
+	} else if errors.As(err, new(*fault.Error)) {
+		faults.Add(err)
+	} else {
+		faults.Add(fault.From(err, fault.Run))
+	}
+	first := faults.Faults[0]
+	out := &errorJSON{Code: first.Code, Message: faults.Err().Error(), Hint: first.Hint}
+	for _, e := range faults.Faults {
+		if a.printFault(bad.s("error: "), e); len(faults.Faults) > 1 {
+			out.All = append(out.All, errorJSON{Code: e.Code, Message: e.Error(), Hint: e.Hint})
+		}
+	}
+	if faults.More > 0 {
+		a.err.line(faint.f("and %s", count(faults.More, "more error")))
+	}
+	if failure != nil {
+		for line := range strings.Lines(ownFrames(failure.Stack)) {
+			a.err.line(faint.s("  " + strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    ")))
+		}
+	}
+	return out
+}
+
+// ownFrames cuts a panic's stack down to the frames between the panic and the
+// last of the system's code.
+func ownFrames(stack string) string {
+	_, after, found := strings.Cut(stack, "\npanic(")
+	if !found {
+		return stack
+	}
+	lines := strings.Split(strings.TrimSpace(after), "\n")[2:]
+	var kept []string
+	for ; len(lines) >= 2; lines = lines[2:] {
+		ours := strings.HasPrefix(lines[0], "runtime.") || strings.Contains(lines[0], "/lsd/pkg/runtime.") || strings.Contains(lines[0], "/lsd/internal/crew.")
+		if ours && kept != nil {
+			break
+		}
+		if !ours {
+			kept = append(kept, lines[:2]...)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+// finish reports the error of a command that printed no result, and returns the exit status.
+func (a *app) finish(err error) int {
+	if err == nil {
+		return a.status
+	}
+	var failure *state.Failure
+	v := verdict{Warnings: append([]string{}, a.warnings...)}
+	switch a.status = statusTrouble; {
+	case errors.Is(err, context.Canceled):
+		a.status, v.Error = statusInterrupted, a.trouble(fault.New(fault.Run, "interrupted").Hintf("%s", fault.From(err, fault.Run).Hint))
+	case errors.As(err, &failure) && failure.Kind == state.FailedCheck:
+		v = a.verdict(false, failure)
+		a.err.line(bad.s("failed: "), plain.s(failure.Error()))
+	default:
+		v.Error = a.trouble(err)
+	}
+	if a.json {
+		_ = a.result(v, nil) // the error is on stderr too
+	}
+	return a.status
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+	"golang.org/x/term"
+)
+
+// tone is a way of showing text.
+type tone int
+
+const (
+	plain tone = iota
+	strong
+	faint
+	good
+	bad
+	wary
+	accent
+)
+
+// span is text in one tone. The text may be a user's: the printer keeps it from steering the terminal.
+type span struct {
+	tone tone
+	text string
+}
+
+func (t tone) f(format string, args ...any) span { return span{t, fmt.Sprintf(format, args...)} }
+func (t tone) s(text string) span                { return span{t, text} }
+
+// printer writes styled lines to one stream.
+type printer struct {
+	w      io.Writer
+	styles map[tone]lipgloss.Style // nil without colour
+	err    error
+}
+
+func newPrinter(w io.Writer, color string) *printer {
+	p := &printer{w: w}
+	if color == "always" || color != "never" && isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		r := lipgloss.NewRenderer(w)
+		r.SetColorProfile(termenv.ANSI) // the terminal's own palette, and no question to it
+		ink := func(color string) lipgloss.Style { return r.NewStyle().Foreground(lipgloss.Color(color)) }
+		p.styles = map[tone]lipgloss.Style{
+			strong: r.NewStyle().Bold(true), faint: r.NewStyle().Faint(true),
+			good: ink("2").Bold(true), bad: ink("1").Bold(true), wary: ink("3").Bold(true), accent: ink("6"),
+		}
+	}
+	return p
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (p *printer) render(spans ...span) string {
+	var b strings.Builder
+	for _, s := range spans {
+		text := harmless(s.text)
+		if style, ok := p.styles[s.tone]; ok && text != "" {
+			text = style.Render(text)
+		}
+		b.WriteString(text)
+	}
+	return b.String()
+}
+
+func (p *printer) write(text string) {
+	_, err := io.WriteString(p.w, text)
+	p.err = cmp.Or(p.err, err)
+}
+
+func (p *printer) line(spans ...span) { p.write(strings.TrimRight(p.render(spans...), " ") + "\n") }
+
+// table writes rows in aligned columns, indented.
+func (p *printer) table(rows [][]span) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			if i < len(row)-1 { // a last cell pushes nothing aside
+				widths[i] = max(widths[i], lipgloss.Width(harmless(cell.text)))
+			}
+		}
+	}
+	for _, row := range rows {
+		line := []span{plain.s("  ")}
+		for i, cell := range row {
+			if widths[i] > 0 || cell.text != "" {
+				line = append(line, cell, plain.s(strings.Repeat(" ", max(widths[i]-lipgloss.Width(harmless(cell.text)), 0)+2)))
+			}
+		}
+		p.line(line...)
+	}
+}
+
+// section writes a titled table, unless it has no rows.
+func (p *printer) section(title string, rows [][]span) {
+	if len(rows) > 0 {
+		p.line()
+		p.line(strong.s(title))
+		p.table(rows)
+	}
+}
+
+// harmless spells out control characters, the marks that reorder text, and bytes that are not UTF-8.
+func harmless(text string) string {
+	steers := func(r rune) bool {
+		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	}
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, steers) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if steers(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	progressDelay = 400 * time.Millisecond // work that ends sooner shows no bar
+	progressPace  = 100 * time.Millisecond
+	barWidth      = 24
+	eraseLine     = "\r\x1b[K"
+)
+
+// progress draws a bar on the terminal, from figures that the work only stores.
+type progress struct {
+	done, total atomic.Int64
+	quit        chan struct{}
+	drawing     sync.WaitGroup
+}
+
+// showProgress starts the bar and returns the function that moves it, or nil where there is to be none.
+func (a *app) showProgress(verb, unit string) func(done, total int64) {
+	p := &a.progress
+	if p.stop(); a.quiet || !isTerminal(a.stderr) {
+		return nil
+	}
+	p.quit = make(chan struct{})
+	p.total.Store(0)
+	p.drawing.Go(func() { p.draw(newPrinter(a.stderr, a.color), verb, unit) })
+	return func(done, total int64) {
+		if p.done.Store(done); p.total.Load() != total {
+			p.total.Store(total)
+		}
+	}
+}
+
+func (p *progress) draw(out *printer, verb, unit string) {
+	ticker, began, drawn := time.NewTicker(progressPace), time.Now(), false
+	defer ticker.Stop()
+	for {
+		select {
+		case <-p.quit:
+			out.write(when(drawn, eraseLine))
+			return
+		case now := <-ticker.C:
+			if total := p.total.Load(); total == 0 {
+				began = now // loading is no part of the rate
+			} else if now.Sub(began) >= progressDelay {
+				out.write(eraseLine + out.render(progressLine(verb, unit, p.done.Load(), total, now.Sub(began))...))
+				drawn = true
+			}
+		}
+	}
+}
+
+func progressLine(verb, unit string, done, total int64, elapsed time.Duration) []span {
+	part := min(float64(done)/float64(total), 1)
+	filled, rate := int(part*barWidth), float64(done)/elapsed.Seconds()
+	left := ""
+	if done > 0 {
+		const longest = float64(1000 * time.Hour)
+		left = fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-part)/part, longest)).Round(time.Second))
+	}
+	return []span{
+		plain.s(verb + " "), accent.s(strings.Repeat("━", filled)), faint.s(strings.Repeat("─", barWidth-filled)),
+		plain.f(" %3d%%", int(100*part)), faint.f("  %s %s/s%s", grouped(int64(rate)), unit, left),
+	}
+}
+
+// stop takes the bar away, so that something else can be printed.
+func (p *progress) stop() {
+	if p.quit != nil {
+		close(p.quit)
+		p.drawing.Wait()
+		p.quit = nil
+	}
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/viper"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+const (
+	settingsFile = ".lsd.yaml"
+	maxWorkers   = 1024 // past any machine's cores; more would only wait for each other
+)
+
+// settings are what every verb takes. None changes a simulation.
+type settings struct {
+	json, quiet, strict bool
+	workers             int
+	color               string
+}
+
+// settingNames are the flags that the environment and the settings file may also give.
+func settingNames() []string { return []string{"json", "quiet", "strict", "workers", "color"} }
+
+func addSettings(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.Bool("json", false, "print one JSON object, for programs")
+	flags.BoolP("quiet", "q", false, "print no result, warning or progress; errors and JSON still appear")
+	flags.Bool("strict", false, "take warnings as errors")
+	flags.Int("workers", 0, "how many threads to use; 0 for one a processor")
+	flags.String("color", "auto", "auto, always or never")
+	completeFrom(root, "color", "auto", "always", "never")
+}
+
+// configure reads each setting from its flag, or else LSD_NAME, or else the
+// nearest settings file, and writes it to the flag.
+func (a *app) configure(cmd *cobra.Command) error {
+	v, file := viper.New(), findSettings()
+	v.SetEnvPrefix("LSD")
+	v.AutomaticEnv()
+	if file != "" {
+		v.SetConfigFile(file)
+		if err := v.ReadInConfig(); err != nil {
+			return fault.New(fault.Usage, "%w", err).At(file).Hintf("it holds settings such as workers: 2")
+		}
+	}
+	for _, key := range slices.Sorted(slices.Values(v.AllKeys())) {
+		if !slices.Contains(settingNames(), key) {
+			return fault.New(fault.Usage, "unknown setting %q", key).At(file).Suggest(key, settingNames())
+		}
+	}
+	flags := cmd.Flags()
+	for _, name := range settingNames() {
+		flag := flags.Lookup(name)
+		if flag == nil || flag.Changed || !v.IsSet(name) {
+			continue
+		}
+		place := "LSD_" + strings.ToUpper(name)
+		if os.Getenv(place) == "" {
+			place = file
+		}
+		if flag.Value.Set(v.GetString(name)) != nil {
+			return fault.New(fault.Usage, "%s: expected a value of type %s, found %q", name, flag.Value.Type(), v.GetString(name)).At(place).Hintf("%s", flag.Usage)
+		}
+	}
+	text := func(name string) string { return flags.Lookup(name).Value.String() }
+	a.settings = settings{json: text("json") == "true", quiet: text("quiet") == "true", strict: text("strict") == "true", color: text("color")}
+	a.workers, _ = strconv.Atoi(text("workers")) // the flag has parsed it
+	a.dress()
+	if a.workers < 0 || a.workers > maxWorkers {
+		return fault.New(fault.Usage, "workers: expected a number from 0 to %d, found %d", maxWorkers, a.workers).Hintf("0 uses every processor")
+	}
+	return oneOf("--color", a.color, "auto", "always", "never")
+}
+
+// findSettings returns the settings file of the working folder or of the nearest above it, or "".
+func findSettings() string {
+	dir, err := os.Getwd()
+	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {
+		path := filepath.Join(dir, settingsFile)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}

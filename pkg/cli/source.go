@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// source is the flags that say which scene to build, and how.
+type source struct {
+	example string
+	rate    int
+	sets    []string
+}
+
+func (s *source) addFlags(cmd *cobra.Command) {
+	addExample(cmd, &s.example, "", "use the embedded example `NAME` as the scene")
+	cmd.Flags().IntVar(&s.rate, "rate", 0, "play at `HZ` ticks a second, in place of the manifest's rate")
+	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`: member.param, or member/glob.column; may be repeated")
+}
+
+func addExample(cmd *cobra.Command, to *string, fallback, usage string) {
+	cmd.Flags().StringVar(to, "example", fallback, usage)
+	var names []string
+	for _, e := range examples.List() {
+		names = append(names, e.Name)
+	}
+	completeFrom(cmd, "example", names...)
+}
+
+// build builds the scene that the arguments name: by default the working folder's.
+func (a *app) build(cmd *cobra.Command, s source, args []string) (*scene.Project, error) {
+	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
+	switch {
+	case s.rate == 0 && cmd.Flags().Changed("rate"):
+		return nil, fault.New(fault.Usage, "expected a rate from 1 to %d, found 0", scene.MaxRate).Hintf("the rate is whole ticks a second")
+	case s.example != "" && len(args) > 0:
+		return nil, fault.New(fault.Usage, "both a scene and --example are given").Hintf("keep one of them")
+	case s.example != "":
+		if _, err := examples.Files(s.example); err != nil {
+			return nil, err
+		}
+		path, opts.FS = s.example, examples.FS()
+	case len(args) > 0:
+		path = args[0]
+	}
+	project, err := scene.Build(path, opts)
+	if err == nil && s.example != "" {
+		project.Reads = nil // none is on disk
+	}
+	return project, err
+}
+
+// isTrace tells a trace from a scene or a table, by its name or its first bytes.
+func isTrace(path string) bool {
+	if ext := filepath.Ext(path); ext == ".lsdt" || ext == ".partial" {
+		return true
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return trace.Sniff(file)
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// count returns "1 tick" or "1,200 ticks".
+func count[N int | int64](n N, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "y"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return grouped(int64(n)) + " " + noun
+}
+
+func grouped(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func size(bytes int64) string {
+	value, units := float64(bytes), []string{"B", "kB", "MB", "GB", "TB"}
+	for ; value >= 999.5 && len(units) > 1; units = units[1:] {
+		value /= 1000
+	}
+	return fmt.Sprintf("%.3g %s", value, units[0])
+}
+
+// playTime spells a time in microseconds exactly.
+func playTime(micros int64) string {
+	if micros > int64(time.Duration(1<<62)/time.Microsecond) {
+		return grouped(micros/1e6) + "s"
+	}
+	return (time.Duration(micros) * time.Microsecond).String()
+}
+
+// roughly spells a duration to about three digits.
+func roughly(d time.Duration) string {
+	unit := time.Duration(1)
+	for d/unit >= 1000 && unit < time.Second {
+		unit *= 10
+	}
+	return d.Round(unit).String()
+}
+
+// list joins the texts that are not empty.
+func list(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" }), ", ")
+}
+
+// when returns text if a condition holds, and otherwise "".
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
