@@ -1,0 +1,78 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// The names of the capabilities. The last two are also those of commands.
+const (
+	DriveName   = "physics.drive"   // a [Drive]
+	RayName     = "physics.ray"     // a [Ray]
+	ImpulseName = "physics.impulse" // an [Impulse]
+)
+
+// Drive walks dynamic bodies about, as a player does.
+type Drive interface {
+	// Dynamic reports whether an object is a dynamic body. It may be asked at load.
+	Dynamic(object scene.Row) bool
+	// Steer drives a dynamic body for one tick; call it in every tick's
+	// [runtime.Before]. It does nothing to any other object, or to one that is not alive.
+	Steer(t *runtime.Tick, object scene.Row, s Steering)
+}
+
+// DriveAcceleration is the most by which a [Drive] changes a body's level
+// velocity at a ForceScale of 1, in m/s². It is about three times what friction
+// gives, so a body gets going on any usual floor.
+const DriveAcceleration = 30
+
+// Steering is what a [Drive] is asked for in one tick.
+type Steering struct {
+	// Velocity is the level velocity to reach, in m/s, relative to the ground
+	// that the body stands on. Its part along the up axis is ignored.
+	Velocity geom.Vec3
+	// ForceScale bounds the force to ForceScale × [DriveAcceleration] × the body's mass.
+	ForceScale float64
+	// Jump asks for a jump, which happens only if the body stands on something.
+	Jump bool
+	// JumpImpulse is the jump's impulse for each kilogram of the body, and so
+	// the upward speed that it leaves the ground with, in m/s.
+	JumpImpulse float64
+}
+
+// Ray finds what lies along a line.
+type Ray interface {
+	// Cast returns the nearest collider that a ray meets, and false if there is
+	// none. It passes through sensors and objects that are not alive.
+	Cast(t *runtime.Tick, q RayQuery) (Hit, bool)
+}
+
+// AllLayers is the mask that leaves no layer out.
+const AllLayers = ^uint32(0)
+
+// RayQuery is a ray and what it may hit.
+type RayQuery struct {
+	Origin      geom.Vec3
+	Direction   geom.Vec3 // of any length; a zero one hits nothing
+	MaxDistance float64   // in metres; may be +Inf
+	Mask        uint32    // the layers that it can hit, one bit each
+	Ignore      scene.Row // an object whose whole body it passes through, or [scene.NoRow]
+}
+
+// Hit is where a ray met a collider.
+type Hit struct {
+	Object scene.Row
+	RayHit
+}
+
+// Impulse changes the momentum of dynamic bodies at once, and wakes them. Its
+// methods do nothing to any other object, or to one that is not alive.
+type Impulse interface {
+	// Apply gives a body an impulse, in N·s, at its centre of mass.
+	Apply(t *runtime.Tick, object scene.Row, impulse geom.Vec3)
+	// ApplyAt gives a body an impulse at a point of the world.
+	ApplyAt(t *runtime.Tick, object scene.Row, impulse, point geom.Vec3)
+	// ApplyAngular gives a body an angular impulse, in N·m·s.
+	ApplyAngular(t *runtime.Tick, object scene.Row, impulse geom.Vec3)
+}

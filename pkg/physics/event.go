@@ -1,0 +1,32 @@
+package physics
+
+import "github.com/lsd/lsd/pkg/geom"
+
+// The names of the events, each with its data and what its two objects are.
+const (
+	ContactBegin = "contact_begin" // [Contact]: A and B have come to touch
+	ContactEnd   = "contact_end"   // [Parted]: A and B touch no longer
+	SensorBegin  = "sensor_begin"  // [Overlap]: B has entered the sensor A
+	SensorEnd    = "sensor_end"    // [Overlap]: B has left the sensor A
+	RayEvent     = "ray"           // [RayHit]: a ray command hit A, or nothing if A is scene.NoRow
+)
+
+// Contact is the data of [ContactBegin].
+type Contact struct {
+	Point  geom.Vec3 `unit:"m"`
+	Normal geom.Vec3 // of unit length, from A to B
+	Speed  float64   `unit:"m/s"` // at which they were closing along the normal
+}
+
+// Parted is the data of [ContactEnd], which has none.
+type Parted = struct{}
+
+// Overlap is the data of [SensorBegin] and [SensorEnd], which have none.
+type Overlap = struct{}
+
+// RayHit is a place on a collider's surface, and the data of [RayEvent].
+type RayHit struct {
+	Point    geom.Vec3 `unit:"m"`
+	Normal   geom.Vec3 // of unit length, out of the collider
+	Distance float64   `unit:"m"` // from the ray's origin
+}
