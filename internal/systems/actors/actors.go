@@ -9,7 +9,7 @@ import (
 
 type row struct {
 	Object scene.Row `lsd:"oid,key"`
-	Seat   int32     `lsd:"seat" min:"0"`
+	Seat   int       `lsd:"seat" min:"0"`
 	Speed  float64   `lsd:"speed" default:"4" min:"0" unit:"m/s"`
 }
 
@@ -31,8 +31,7 @@ func System() runtime.System {
 
 func load(l *runtime.Loader, rows *runtime.Set[row]) error {
 	actors := runtime.Map(rows, func(r row) actor {
-		seat := int(r.Seat)
-		return actor{speed: r.Speed, x: l.Axis(seat, "move_x"), y: l.Axis(seat, "move_y"), reset: l.Button(seat, "reset")}
+		return actor{speed: r.Speed, x: l.Axis(r.Seat, "move_x"), y: l.Axis(r.Seat, "move_y"), reset: l.Button(r.Seat, "reset")}
 	})
 	position := runtime.Claims(actors, runtime.Position())
 	forward := l.Bundle().Up.Vector().Cross(geom.Vec3{X: 1}) // +y, or −z where y is up

@@ -225,12 +225,13 @@ func TestLasts(t *testing.T) {
 
 // Playing, or walking back through, so many ticks would not end.
 func TestSeekingFarTakesNoLonger(t *testing.T) {
-	const far = 4_000_000_000_003
+	const far = 4_000_000_000_039
 	for name, c := range map[string]struct {
 		rows string
 		x    float64
 	}{
 		"on for part of each lap":        {"a,0,,true\na,2,,false\na,4,\"[4,0,0]\",\n", 1},
+		"on only as each lap starts":     {"a,0,\"[5,0,0]\",false\na,1,\"[1,0,0]\",true\na,2,,false\na,40,,\n", 1},
 		"on only where the loop ends":    {"a,0,,false\na,2.5,\"[4,0,0]\",true\n", 0},
 		"on only in the first of a jump": {"a,0,,false\na,1,,true\na,1,,false\na,2.5,\"[4,0,0]\",\n", 0},
 		"on only between two ticks":      {"a,0,,false\na,1.2,,true\na,1.7,,false\na,4,\"[4,0,0]\",\n", 0},
