@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"io/fs"
 	"maps"
 	"path"
@@ -34,7 +33,7 @@ type Project struct {
 	Length   Moment  // the manifest's ticks or duration, if it has one
 	Inputs   *Inputs // the manifest's, or nil
 	Warnings []*fault.Error
-	Reads    []string // every file and folder that the build read
+	Reads    []string // every file and folder that the build read, sorted
 	// Documents says where each port of each member was authored.
 	Documents []Document
 }
@@ -58,6 +57,11 @@ type builder struct {
 	opened   []*opened
 	files    map[string][]byte
 	faults   fault.List
+	// meshCases holds the name of each embedded mesh, by its lower case.
+	meshCases map[string]string
+	// objects is the bundle once its objects are known for sure. After a fault
+	// in them it stays nil, and the other tables are checked without their oids.
+	objects *Bundle
 }
 
 // opened is a table that one or more ports read.
@@ -85,7 +89,10 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	if err := CheckRoles(opts.Roles); err != nil {
 		return nil, fault.From(err, fault.Usage)
 	}
-	b := &builder{fs: opts.FS, roles: append([]Role{SceneRole()}, opts.Roles...), files: map[string][]byte{}}
+	b := &builder{
+		fs: opts.FS, roles: append([]Role{SceneRole()}, opts.Roles...),
+		files: map[string][]byte{}, meshCases: map[string]string{},
+	}
 	if b.fs == nil {
 		b.fs = hostFS{}
 	}
@@ -98,14 +105,20 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.faults.Add(m.faults.Err())
+	b.override(opts)
+	b.faults.Add(m.checkWindows())
 	bundle := m.bundle
 	b.project.Bundle, b.project.Path, b.project.Length = &bundle, m.file, m.length
-	for _, stage := range []func() error{
-		func() error { return b.override(opts) }, m.checkWindows, b.buildObjects, b.buildTables, b.checkOverrides, b.finish,
-	} {
-		if err := stage(); err != nil {
-			return nil, err
-		}
+	b.buildObjects()
+	if b.buildTables(); b.faults.Err() == nil {
+		b.checkOverrides()
+	}
+	if err := b.faults.Err(); err != nil {
+		return nil, err
+	}
+	if err := b.finish(); err != nil {
+		return nil, err
 	}
 	project := b.project
 	return &project, nil
@@ -113,27 +126,50 @@ func Build(scenePath string, opts Options) (*Project, error) {
 
 // open returns the table that a port names or holds, the same one each time.
 func (b *builder) open(source *yaml.Node) (*opened, error) {
-	want := &opened{path: b.manifest.file, node: source}
-	if source.Kind == yaml.ScalarNode {
-		want.path, want.node = beside(b.manifest.file, source.Value), nil
-	}
 	for _, t := range b.opened {
-		if t.path == want.path && t.node == want.node {
+		if t.node == source || t.node == nil && source.Kind == yaml.ScalarNode && t.path == beside(b.manifest.file, source.Value) {
 			return t, nil
 		}
 	}
-	var err error
-	if want.node != nil {
-		want.Table, err = table.FromYAML(want.path, want.node)
-	} else {
-		want.Table, err = table.Open(b.fs, want.path)
-		b.project.Reads = append(b.project.Reads, want.path)
+	t, err := b.openAnew(source)
+	if err == nil {
+		b.opened = append(b.opened, t)
 	}
-	if err != nil {
+	return t, err
+}
+
+func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
+	if source.Kind != yaml.ScalarNode {
+		t = &opened{path: b.manifest.file, node: source}
+		t.Table, err = table.FromYAML(t.path, source)
+		return t, err
+	}
+	if strings.TrimSpace(source.Value) == "" {
+		return nil, fault.New(fault.Scene, "expected a path or a table, found an empty text").At(b.manifest.place(source)).Hintf("write [] for a table of no rows")
+	}
+	t = &opened{path: beside(b.manifest.file, source.Value)}
+	if t.Table, err = table.Open(b.fs, t.path); err != nil {
 		return nil, b.namedAt(source, err)
 	}
-	b.opened = append(b.opened, want)
-	return want, nil
+	b.project.Reads = append(b.project.Reads, t.path)
+	if pin := t.Meta(metaPin); pin != "" && pin != ContractsPin {
+		_ = t.Close() // only read
+		return nil, fault.New(fault.Scene, "the table is stamped %q, and this lsd reads %q", pin, ContractsPin).At(t.path).
+			Hintf("build it again from the authored tables, or upgrade lsd")
+	}
+	return t, nil
+}
+
+// sharpen gives the line of a node to the faults in err that name only the manifest.
+func (b *builder) sharpen(err error, n *yaml.Node) error {
+	var faults fault.List
+	faults.Add(err)
+	for _, e := range faults.Faults {
+		if e.Place == b.manifest.file {
+			e.Place = b.manifest.place(n)
+		}
+	}
+	return faults.Err()
 }
 
 // namedAt points from a file that cannot be read to where the manifest names it.
@@ -156,13 +192,12 @@ func (b *builder) openPort(o *outline, p *port) (*opened, error) {
 	}
 	b.project.Documents = append(b.project.Documents, doc)
 	t.names = append(t.names, p.schema.spellings()...)
-	var faults fault.List
 	for _, name := range t.Names() {
 		if reason, refused := p.refused[name]; refused {
-			faults.Add(fault.New(fault.Scene, "the column %s is refused: %s", name, reason).At(t.place()).Hintf("remove or rename the column"))
+			b.faults.Add(fault.New(fault.Scene, "the column %s is refused: %s", name, reason).At(t.place()).Hintf("remove or rename the column"))
 		}
 	}
-	return t, faults.Err()
+	return t, nil
 }
 
 func (t *opened) place() string {
@@ -172,31 +207,36 @@ func (t *opened) place() string {
 	return t.path
 }
 
-func (b *builder) buildTables() error {
+func (b *builder) buildTables() {
 	for _, o := range b.manifest.members {
 		var err error
-		if o.Params, err = b.buildParams(o); err != nil {
-			b.faults.Add(err)
-			continue
-		}
+		o.Params, err = b.buildParams(o)
+		b.faults.Add(err)
+		paramsKnown := err == nil && b.objects != nil
 		for _, p := range o.role.Ports {
-			if o.ports[p.Name()] != nil && p.Kind() != KindPath && o.Role != sceneRole {
-				d, err := b.buildTable(o, p.declared())
+			if source := o.ports[p.Name()]; source != nil && p.Kind() != KindPath && o.Role != sceneRole {
+				d, err := b.buildTable(o, p.declared(), paramsKnown)
 				o.Tables = append(o.Tables, d)
-				b.faults.Add(err)
+				b.faults.Add(b.sharpen(err, source))
 			}
 		}
 	}
-	if b.manifest.inputs != nil {
-		t, err := b.open(b.manifest.inputs)
-		if err == nil {
-			b.project.Inputs, err = readInputs(t.Table)
-			b.opened = slices.DeleteFunc(b.opened, func(other *opened) bool { return other == t })
-			_ = t.Close() // only read
-		}
-		b.faults.Add(err)
+	if b.faults.Err() == nil {
+		b.checkEIDs()
 	}
-	return b.faults.Err()
+	if source := b.manifest.inputs; source != nil {
+		b.faults.Add(b.sharpen(b.buildInputs(source), source))
+	}
+}
+
+func (b *builder) buildInputs(source *yaml.Node) error {
+	t, err := b.openAnew(source) // its actions are the columns that it alone leaves unread
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	b.project.Inputs, err = readInputs(t.Table, t.place())
+	return err
 }
 
 func (b *builder) buildParams(o *outline) (*Data, error) {
@@ -204,52 +244,90 @@ func (b *builder) buildParams(o *outline) (*Data, error) {
 	if o.role.Params != nil {
 		s = o.role.Params.parameters().schema
 	}
-	node := cmp.Or(o.params, mappingNode())
+	node := o.params
+	if node == nil {
+		node = &yaml.Node{Kind: yaml.MappingNode, Line: o.line}
+	}
 	if node.Kind != yaml.MappingNode {
-		return nil, fault.New(fault.Scene, "params: expected keys with values").At(b.manifest.place(node)).Hintf("write them as in params: {loop: true}")
+		return nil, fault.New(fault.Scene, "params: expected keys with values, found %s", describeNode(node)).At(b.manifest.place(node)).
+			Hintf("write them as in params: {loop: true}")
 	}
 	t, err := table.FromYAML(b.manifest.file, node)
 	if err != nil {
 		return nil, err
 	}
 	sh, err := readParams(s, t, func(key string) string {
-		i := slices.IndexFunc(node.Content, func(n *yaml.Node) bool { return strings.EqualFold(n.Value, key) })
-		return b.manifest.place(node.Content[max(i, 0)])
+		for pair := range slices.Chunk(node.Content, 2) {
+			if strings.EqualFold(strings.TrimSpace(pair[0].Value), key) {
+				return b.manifest.place(pair[0])
+			}
+		}
+		return b.manifest.place(node)
 	})
-	if err != nil || s == nil {
+	if err != nil {
 		return nil, err
 	}
 	b.applyOverrides(o.Member, sh, nil)
-	return sh.finish(paramsKey, b.project.Bundle)
+	d, err := sh.finish(paramsKey, b.objects)
+	if s == nil {
+		d = nil
+	}
+	return d, b.sharpen(err, node)
 }
 
-func (b *builder) buildTable(o *outline, p *port) (*Data, error) {
+func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, error) {
 	t, err := b.openPort(o, p)
 	if err != nil {
 		return nil, err
 	}
 	// The rows of a table that lists objects are about those objects, even
 	// where their oids were minted or another member has the same ones.
-	except, oid := "", p.schema.find("oid")
-	if oid != nil && oid.Type == TypeObject && t.listers == 1 && t.lister.Objects.Rows == t.Rows() {
-		except = oid.Name
+	oid := slices.IndexFunc(p.schema, func(c *spec) bool { return c.Name == "oid" && c.Type == TypeObject })
+	except := ""
+	if oid >= 0 && t.listers == 1 && (b.objects == nil || t.lister.Objects.Rows == t.Rows()) {
+		except = "oid"
 	}
 	sh, err := readSheet(p.schema, t.Table, except)
 	if err != nil {
 		return nil, err
 	}
-	if except != "" {
+	switch {
+	case except == "":
+	case b.objects == nil:
+		sh.spoilt[oid] = true
+	default:
 		sh.takeObjects(t.lister)
 	}
-	sh.takeParams(o.Member)
-	b.applyOverrides(o.Member, sh, sh.namer(b.project.Bundle))
-	return sh.finish(p.name, b.project.Bundle)
+	sh.takeParams(o.Member, paramsKnown)
+	b.applyOverrides(o.Member, sh, sh.picker(b.objects))
+	return sh.finish(p.name, b.objects)
+}
+
+// checkEIDs refuses an oid that two members with one scene id share.
+func (b *builder) checkEIDs() {
+	for i, o := range b.manifest.members {
+		for _, earlier := range b.manifest.members[:i] {
+			if earlier.SceneID() != o.SceneID() {
+				continue
+			}
+			for row, end := o.Rows(); row < end; row++ {
+				oid := b.objects.OID(row)
+				if _, shared := earlier.Row(oid); shared {
+					b.faults.Add(fault.New(fault.Scene, "%s and %s have the scene id %q and an object %q, so two objects would have one eid", earlier.ID, o.ID, o.SceneID(), oid).
+						At(o.place).Hintf("give each member its own scene_id"))
+					break
+				}
+			}
+		}
+	}
 }
 
 func (b *builder) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(b.files)) {
 		b.project.Bundle.Files = append(b.project.Bundle.Files, File{Name: name, Data: b.files[name]})
 	}
+	slices.Sort(b.project.Reads)
+	b.project.Reads = slices.Compact(b.project.Reads)
 	for _, t := range b.opened {
 		for _, name := range t.Unread() {
 			b.project.Warnings = append(b.project.Warnings, unreadWarning(t.place(), name, t.names))

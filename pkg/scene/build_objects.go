@@ -1,12 +1,11 @@
 package scene
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,32 +15,35 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-func builtinMeshes() []string { return []string{"box", "sphere", "capsule", "cylinder", "plane"} }
-
 // buildObjects gives every member its objects, so that oids can be resolved.
-func (b *builder) buildObjects() error {
-	bundle, count := b.project.Bundle, 0
+func (b *builder) buildObjects() {
+	bundle, count, sound := b.project.Bundle, 0, b.manifest.faults.Err() == nil
 	for _, o := range b.manifest.members {
 		var err error
 		if o.Role == sceneRole {
 			o.Objects, err = b.listObjects(o)
+			err = b.sharpen(err, o.ports[objectsPort])
 		} else {
 			o.Objects, err = b.readPaths(o)
 		}
 		if b.faults.Add(err); o.Objects != nil {
 			count += o.Objects.Rows
 		}
-		bundle.Members = append(bundle.Members, o.Member)
+		bundle.Members, sound = append(bundle.Members, o.Member), sound && err == nil
 	}
 	switch {
-	case b.faults.Err() != nil:
-		return b.faults.Err()
+	case !sound:
 	case count == 0:
-		return fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row")
+		b.faults.Add(fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row"))
 	case count > MaxRows:
-		return fault.New(fault.Limit, "%d objects are past the limit of %d", count, MaxRows).At(b.manifest.file)
+		b.faults.Add(fault.New(fault.Limit, "%d objects are past the limit of %d", count, MaxRows).At(b.manifest.file).Hintf("split the scene"))
+	default:
+		if err := bundle.indexObjects(); err != nil {
+			b.faults.Add(err)
+			return
+		}
+		b.objects = bundle
 	}
-	return bundle.indexObjects()
 }
 
 func (b *builder) listObjects(o *outline) (*Data, error) {
@@ -68,7 +70,7 @@ func (b *builder) listObjects(o *outline) (*Data, error) {
 			oids.Texts[row], oids.Set[row] = MintOID(name, row), true
 		}
 	}
-	b.applyOverrides(o.Member, sh, sh.namer(nil))
+	b.applyOverrides(o.Member, sh, sh.picker(nil))
 	sh.fill()
 	sh.sort(nil)
 	b.embedMeshes(sh)
@@ -82,13 +84,12 @@ func (b *builder) listObjects(o *outline) (*Data, error) {
 // members share that table, keeps the rows of one.
 func (b *builder) unstamp(sh *sheet, member string) error {
 	t := sh.source
-	switch pin := t.Meta(metaPin); pin {
-	case "":
+	switch {
+	case t.Meta(metaPin) == "":
 		return nil
-	case ContractsPin:
-	default:
-		return fault.New(fault.Scene, "the table is stamped %q, and this lsd reads %q", pin, ContractsPin).At(t.Name()).
-			Hintf("build it again from the authored tables, or upgrade lsd")
+	case t.Meta(metaPort) == sceneRole:
+		return fault.New(fault.Scene, "expected objects, found the summary of a built scene").At(t.Name()).
+			Hintf("name its folder, or the %s beside it", ObjectsFile)
 	}
 	var faults fault.List
 	_, err := t.Integers(table.Want{Name: "eid"})
@@ -105,54 +106,6 @@ func (b *builder) unstamp(sh *sheet, member string) error {
 	return faults.Err()
 }
 
-// embedMeshes spells each mesh canonically, and embeds those that are files.
-func (b *builder) embedMeshes(sh *sheet) {
-	meshes := sh.column("mesh")
-	if len(meshes.Texts) != sh.source.Rows() { // the default alone
-		return
-	}
-	canonical := map[string]string{}
-	for _, row := range sh.rows {
-		authored := meshes.Texts[row]
-		name, known := canonical[authored]
-		if !known {
-			var problem *fault.Error
-			if name, problem = b.embedMesh(authored); problem != nil {
-				sh.fail(int(row), problem)
-			}
-			canonical[authored] = name
-		}
-		meshes.Texts[row] = name
-	}
-}
-
-// embedMesh names a mesh file after its base name alone, so that a bundle holds
-// no path. Another file with the same base name goes in a numbered folder.
-func (b *builder) embedMesh(authored string) (string, *fault.Error) {
-	if lower := strings.ToLower(authored); slices.Contains(builtinMeshes(), lower) {
-		return lower, nil
-	}
-	file, node, hasNode := strings.Cut(authored, "#")
-	if !slices.Contains([]string{".obj", ".stl", ".gltf", ".glb"}, strings.ToLower(path.Ext(file))) {
-		return "", fault.New(fault.Scene, "mesh: expected a built-in mesh or an OBJ, STL or glTF file, found %q", authored).Suggest(authored, builtinMeshes())
-	}
-	file = beside(b.manifest.file, file)
-	data, err := b.readFile(file)
-	if err != nil {
-		return "", fault.New(fault.IO, "mesh: %w", err).Hintf("paths are relative to the manifest")
-	}
-	base := strings.ReplaceAll(path.Base(file), ":", "_")
-	name := path.Join("meshes", base)
-	for n := 2; b.files[name] != nil && !bytes.Equal(b.files[name], data); n++ {
-		name = path.Join("meshes", strconv.Itoa(n), base)
-	}
-	b.files[name] = data
-	if hasNode {
-		name += "#" + node
-	}
-	return name, nil
-}
-
 // readPaths embeds the files of a member's path ports, and returns the objects that they add.
 func (b *builder) readPaths(o *outline) (*Data, error) {
 	var objects []Object
@@ -161,10 +114,15 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 		if source == nil || p.Kind() != KindPath {
 			continue
 		}
-		if source.Kind != yaml.ScalarNode {
-			return nil, fault.New(fault.Scene, "%s: expected the path of a file", p.Name()).At(b.manifest.place(source)).Hintf("this port takes no table")
+		if source.Kind != yaml.ScalarNode || strings.TrimSpace(source.Value) == "" {
+			return nil, fault.New(fault.Scene, "%s: expected the path of a file, found %s", p.Name(), describeNode(source)).
+				At(b.manifest.place(source)).Hintf("this port takes no table")
 		}
 		file, folder := beside(b.manifest.file, source.Value), path.Join("files", o.ID, p.Name())
+		if !validFileName(path.Base(file)) {
+			return nil, fault.New(fault.Scene, "%s: expected a file name that every system allows, found %q", p.Name(), path.Base(file)).
+				At(b.manifest.place(source)).Hintf("rename the file")
+		}
 		embed := func(name string) ([]byte, error) {
 			data, err := b.readFile(beside(file, name))
 			if err == nil {
@@ -176,11 +134,20 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 		if _, err := embed(src.Name); err != nil {
 			return nil, b.namedAt(source, err)
 		}
+		var faults fault.List
 		if read := p.declared().read; read != nil {
-			if err := read(&src); err != nil {
-				e := fault.From(err, fault.Scene)
-				return nil, e.At(cmp.Or(e.Place, file))
-			}
+			faults.Add(read(&src))
+		}
+		// Read through the port, so that a built scene has the files to read again.
+		meshes := &meshFolder{file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) }, map[string]string{}}
+		for i := range src.objects {
+			faults.Add(b.adopt(&src.objects[i], meshes))
+		}
+		for _, e := range faults.Faults {
+			e.At(cmp.Or(e.Place, file))
+		}
+		if err := faults.Err(); err != nil {
+			return nil, err
 		}
 		objects = append(objects, src.objects...)
 		o.Paths = append(o.Paths, PathRef{Port: p.Name(), File: path.Join(folder, src.Name)})
@@ -191,9 +158,22 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 	}
 	d := objectData(objects)
 	if err := checkObjects(d); err != nil {
-		return nil, fault.From(fmt.Errorf("the objects that %s adds: %w", o.ID, err), fault.Scene).At(o.place)
+		return nil, fault.From(fmt.Errorf("the objects that %s adds: %w", o.ID, err), fault.Scene).At(o.place).
+			Hintf("each needs its own name and finite values")
 	}
 	return d, nil
+}
+
+// adopt checks an object that a path port made from a file, and embeds its mesh.
+func (b *builder) adopt(o *Object, meshes *meshFolder) error {
+	if o.Rotation == (geom.Quat{}) {
+		return fault.New(fault.Scene, "the object %q has a rotation of length 0", o.OID).Hintf("[0, 0, 0, 1] is no turn")
+	}
+	mesh, problem := b.embedMesh(meshes, o.Mesh)
+	if o.Mesh = mesh; problem != nil {
+		return problem
+	}
+	return nil
 }
 
 // objectData returns objects that were made in Go in canonical form.

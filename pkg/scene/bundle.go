@@ -87,7 +87,7 @@ type File struct {
 // Index checks that the bundle is consistent and prepares its look-ups.
 func (b *Bundle) Index() error {
 	if err := b.index(); err != nil {
-		return fault.New(fault.Scene, "the built scene is inconsistent: %w", err)
+		return fault.New(fault.Scene, "the built scene is inconsistent: %w", err).Hintf("build the scene again")
 	}
 	return nil
 }
@@ -116,6 +116,9 @@ func (b *Bundle) index() error {
 func (b *Bundle) indexObjects() error {
 	b.objects = 0
 	for _, m := range b.Members {
+		if m == nil {
+			return errors.New("a member is missing")
+		}
 		m.bundle, m.first = b, Row(b.objects)
 		if m.Objects == nil {
 			continue
@@ -139,18 +142,35 @@ func (m *Member) check(ids map[string]bool) error {
 		return errors.New("the id is malformed or repeated")
 	}
 	ids[m.ID] = true
-	if m.Params != nil && m.Params.Rows != 1 {
-		return errors.New("its parameters are not one row")
+	if m.Version < 0 {
+		return fmt.Errorf("its version is %d", m.Version)
 	}
-	for _, d := range append([]*Data{m.Params}, m.Tables...) {
-		if d == nil {
-			continue
+	if m.Params != nil {
+		if m.Params.Rows != 1 {
+			return errors.New("its parameters are not one row")
+		}
+		if err := m.Params.check(m.bundle.objects); err != nil {
+			return err
+		}
+	}
+	ports := map[string]bool{}
+	isNewPort := func(name string) bool {
+		repeated := ports[name]
+		ports[name] = true
+		return !repeated && validPortName(name)
+	}
+	for _, d := range m.Tables {
+		if d == nil || !isNewPort(d.Port) {
+			return errors.New("a table is missing, or its port is malformed or repeated")
 		}
 		if err := d.check(m.bundle.objects); err != nil {
 			return err
 		}
 	}
 	for _, p := range m.Paths {
+		if !isNewPort(p.Port) {
+			return fmt.Errorf("port %q is malformed or repeated", p.Port)
+		}
 		if _, ok := m.bundle.File(p.File); !ok {
 			return fmt.Errorf("file %q is missing", p.File)
 		}
@@ -195,20 +215,30 @@ func (b *Bundle) Ref(row Row) string {
 
 // Find returns the object named by an oid or by member/oid.
 func (b *Bundle) Find(name string) (Row, error) {
-	row, matches := b.search(name)
-	switch matches {
-	case 0:
-		const suggestions = 10_000 // bounds the cost of a hint
-		oids := make([]string, min(b.objects, suggestions))
-		for i := range oids {
-			oids[i] = b.OID(Row(i))
-		}
-		return NoRow, fault.New(fault.Scene, "no object is named %q", name).Suggest(name, oids)
-	case 1:
+	if row, matches := b.search(name); matches == 1 {
 		return row, nil
 	}
-	return NoRow, fault.New(fault.Scene, "%d members have an object %q", matches, name).
-		Hintf("name the member too, as in %q", b.MemberOf(row).ID+"/"+name)
+	return NoRow, b.notFound(name, true)
+}
+
+// notFound explains why a name is not that of one object. A suggestion is costly.
+func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
+	if row, matches := b.search(name); matches > 1 {
+		return fault.New(fault.Scene, "%d members have an object %q", matches, name).
+			Hintf("name the member too, as in %q", b.MemberOf(row).ID+"/"+name)
+	}
+	e := fault.New(fault.Scene, "no object is named %q", name)
+	if !suggest {
+		return e
+	}
+	const suggestions = 10_000 // bounds the cost of a hint
+	names := make([]string, min(b.objects, suggestions))
+	for i := range names {
+		if names[i] = b.OID(Row(i)); strings.Contains(name, "/") {
+			names[i] = b.MemberOf(Row(i)).ID + "/" + names[i]
+		}
+	}
+	return e.Suggest(name, names)
 }
 
 // search prefers the reading member/oid, so that every object has a name that
@@ -235,17 +265,18 @@ func (b *Bundle) search(name string) (first Row, matches int) {
 // * stands for any text and ? for one character.
 func (b *Bundle) Match(glob string) []Row {
 	var rows []Row
-	qualified := strings.Contains(glob, "/")
-	for _, m := range b.Members {
-		lo, hi := m.Rows()
-		for row := lo; row < hi; row++ {
-			oid := m.oids.Text(int(row - lo))
-			if matchGlob(glob, oid) || qualified && matchGlob(glob, m.ID+"/"+oid) {
-				rows = append(rows, row)
-			}
+	for row := range Row(b.objects) {
+		if b.matches(glob, row) {
+			rows = append(rows, row)
 		}
 	}
 	return rows
+}
+
+func (b *Bundle) matches(glob string, row Row) bool {
+	m := b.MemberOf(row)
+	oid := m.oids.Text(int(row - m.first))
+	return matchGlob(glob, oid) || strings.Contains(glob, "/") && matchGlob(glob, m.ID+"/"+oid)
 }
 
 // File returns the bytes of an embedded file.
@@ -283,6 +314,14 @@ func (m *Member) Table(port string) *Data {
 		}
 	}
 	return nil
+}
+
+// data returns what the member gave any table port, that of its objects included.
+func (m *Member) data(port string) *Data {
+	if port == objectsPort {
+		return m.Objects
+	}
+	return m.Table(port)
 }
 
 // compareOIDs puts shorter oids first, so that crate_2 comes before crate_10.

@@ -29,6 +29,15 @@ func (c *spec) degrees() table.Want {
 	return table.Want{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
 }
 
+// in reports whether a table has the column, in any spelling.
+func (c *spec) in(t *table.Table) bool {
+	want := c.want()
+	if c.Type == TypeColor {
+		want.Parts = []string{"r", "g", "b", "a"}
+	}
+	return t.Has(want) || c.Type == TypeRotation && t.Has(c.degrees()) || c.since != "" && t.Has(table.Want{Name: c.since})
+}
+
 // read returns a table's cells for one column, with a Set for each row. Where
 // the table lacks the column, Set is nil. An object is still its oid, in Texts.
 func (c *spec) read(t *table.Table) (Column, error) {
@@ -139,25 +148,32 @@ func (c *spec) problem(col *Column, row int) *fault.Error {
 }
 
 func (c *spec) outOfRange(x float64) *fault.Error {
-	text := func(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 	expected := ""
 	switch {
 	case c.Min != nil && x < *c.Min:
-		expected = "at least " + text(*c.Min)
+		expected = "at least " + numberText(*c.Min)
 	case c.Max != nil && x > *c.Max:
-		expected = "at most " + text(*c.Max)
+		expected = "at most " + numberText(*c.Max)
 	case c.goType.Kind() == reflect.Float32 && math.Abs(x) > math.MaxFloat32:
 		expected = "a number that fits 32 bits"
-	case c.Choices != nil && !slices.Contains(c.Choices, text(x)):
+	case c.Choices != nil && !slices.Contains(c.numbers, x):
 		expected = "one of " + strings.Join(c.Choices, ", ")
 	default:
 		return nil
 	}
-	e := fault.New(fault.Scene, "%s: expected %s, found %s", c.Name, expected, text(x)).Hintf("check the value")
+	e := fault.New(fault.Scene, "%s: expected %s, found %s", c.Name, expected, numberText(x)).Hintf("check the value")
 	if c.Unit != "" {
 		e.Hintf("check the value; its unit is %s", c.Unit)
 	}
 	return e
+}
+
+// numberText spells a number as a person would: with an exponent only where it is tiny or huge.
+func numberText(x float64) string {
+	if size := math.Abs(x); size >= 1e-6 && size < 1e21 {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
 // put copies the only cell of from into a row of c, which has a cell for each row.

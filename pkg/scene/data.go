@@ -133,7 +133,12 @@ func (d *Data) check(objects int) error {
 	if d.Rows < 0 || d.Rows > MaxRows {
 		return fmt.Errorf("table %q has %d rows", d.Port, d.Rows)
 	}
+	names := make(map[string]bool, len(d.Columns))
 	for i := range d.Columns {
+		if names[d.Columns[i].Name] {
+			return fmt.Errorf("table %q has the column %q twice", d.Port, d.Columns[i].Name)
+		}
+		names[d.Columns[i].Name] = true
 		if err := d.Columns[i].check(d.Rows, objects); err != nil {
 			return fmt.Errorf("table %q, column %q: %w", d.Port, d.Columns[i].Name, err)
 		}

@@ -26,6 +26,9 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 				Hintf("build the scene again")
 		}
 		for i := range rows {
+			if c.Type == TypeObject && col.Int(i) < 0 && (c.Required || c.optional && col.Has(i)) {
+				return nil, fault.New(fault.Scene, "the stored column %s.%s names no object in row %d", d.Port, c.Name, i+1).Hintf("build the scene again")
+			}
 			base := unsafe.Pointer(&rows[i])
 			c.store(unsafe.Add(base, c.offset), col, i)
 			if c.optional {

@@ -72,15 +72,16 @@ func (b *Bundle) RowsByEID() map[int64]Row {
 // use changes or the bytes of one do, and with nothing else: a key for a cache
 // of geometry.
 func (b *Bundle) MeshFingerprint() string {
-	h := xxh3.New()
+	h, sums := xxh3.New(), map[string]uint64{}
 	for _, mesh := range b.meshes() {
-		file, node, _ := strings.Cut(mesh, "#")
-		content, embedded := b.File(file)
-		if !embedded {
-			content = []byte(file)
+		file, _, _ := strings.Cut(mesh, "#")
+		sum, known := sums[file]
+		if !known {
+			content, _ := b.File(file) // none for a built-in mesh
+			sum = xxh3.Hash(content)
+			sums[file] = sum
 		}
-		_, _ = h.Write(binary.LittleEndian.AppendUint64(nil, xxh3.Hash(content)))
-		_, _ = h.WriteString(node + "\x00")
+		_, _ = h.Write(binary.LittleEndian.AppendUint64([]byte(mesh+"\x00"), sum))
 	}
 	return fmt.Sprintf("%016x", h.Sum64())
 }

@@ -46,6 +46,9 @@ func ParseInfo(tag reflect.StructTag) (Info, error) {
 	if info.Max, err = parseBound(tag, "max"); err != nil {
 		return Info{}, err
 	}
+	if info.Min != nil && info.Max != nil && *info.Min > *info.Max {
+		return Info{}, fmt.Errorf("tag min:%q is above max:%q", tag.Get("min"), tag.Get("max"))
+	}
 	return info, nil
 }
 

@@ -36,7 +36,8 @@ type inputRow struct {
 type inputColumn struct {
 	name string
 	table.Cells[float64]
-	err error
+	err     error
+	spelled table.Cells[string] // what it holds, where that is no action's values
 }
 
 // Cue is one new value of an action, or one command, at a tick.
@@ -57,28 +58,35 @@ func ReadInputs(path string) (*Inputs, error) {
 		return nil, err
 	}
 	defer t.Close()
-	return readInputs(t)
+	return readInputs(t, t.Name())
 }
 
-func readInputs(t *table.Table) (*Inputs, error) {
+// readInputs reads a table, which as a whole is at the given place.
+func readInputs(t *table.Table, place string) (*Inputs, error) {
 	sh, err := readSheet(Table[inputRow]("inputs").schema, t, "")
 	if err != nil {
 		return nil, err
 	}
-	if t.Rows() > 0 && sh.columns[0].Set == nil && sh.columns[1].Set == nil {
-		return nil, fault.New(fault.Scene, "the inputs have neither a tick nor a time column").At(t.Name()).Hintf("add one that says when each row takes effect")
+	timed := !sh.spoilt[0] && !sh.spoilt[1]
+	if timed && t.Rows() > 0 && sh.columns[0].Set == nil && sh.columns[1].Set == nil {
+		sh.faults.Add(fault.New(fault.Scene, "the inputs have neither a tick nor a time column").At(place).Hintf("add one that says when each row takes effect"))
+		timed = false
 	}
 	payloads, err := t.JSON(table.Want{Name: "payload"})
 	sh.faults.Add(err)
 	for _, row := range sh.rows {
-		switch {
-		case sh.has(0, row) == sh.has(1, row):
-			sh.fail(int(row), fault.New(fault.Scene, "expected either a tick or a time").Hintf("give exactly one of them"))
-		case payloads.Set != nil && payloads.Set[row] && !sh.has(3, row):
+		if timed && sh.has(0, row) == sh.has(1, row) {
+			found := "neither"
+			if sh.has(0, row) {
+				found = "both"
+			}
+			sh.fail(int(row), fault.New(fault.Scene, "expected a tick or a time, found %s", found).Hintf("give exactly one of them"))
+		}
+		if payloads.Set != nil && payloads.Set[row] && !sh.has(3, row) && !sh.spoilt[3] {
 			sh.fail(int(row), fault.New(fault.Scene, "there is a payload and no command").Hintf("name the command, or remove the payload"))
 		}
 	}
-	in := &Inputs{place: t.Name()}
+	in := &Inputs{place: place}
 	if in.data, err = sh.finish("inputs", nil); err != nil {
 		return nil, err
 	}
@@ -86,7 +94,7 @@ func readInputs(t *table.Table) (*Inputs, error) {
 		payloads.Values = []string{""}
 	}
 	in.data.Columns = append(in.data.Columns, Column{Name: "payload", Type: TypeText, Texts: payloads.Values})
-	for _, name := range t.Unread() {
+	for _, name := range slices.Sorted(slices.Values(t.Unread())) {
 		in.actions = append(in.actions, readAction(t, name))
 	}
 	return in, nil
@@ -100,7 +108,11 @@ func readAction(t *table.Table, name string) inputColumn {
 	}
 	bools, boolErr := t.Bools(table.Want{Name: name})
 	if boolErr != nil {
-		return inputColumn{name: name, err: err}
+		spelled, textErr := t.Texts(table.Want{Name: name})
+		if textErr != nil {
+			spelled = table.Cells[string]{Values: []string{"(unreadable)"}}
+		}
+		return inputColumn{name: name, err: err, spelled: spelled}
 	}
 	numbers = table.Cells[float64]{Values: make([]float64, t.Rows()), Set: bools.Set}
 	for row, down := range bools.Values {
@@ -126,14 +138,12 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 	var columns []inputColumn
 	for _, c := range in.actions {
 		if slices.Contains(known, c.name) || len(seats) == 0 && c.err == nil {
-			faults.Add(c.err)
-			columns = append(columns, c)
+			if faults.Add(c.err); c.err == nil {
+				columns = append(columns, c)
+			}
 		} else {
 			warnings = append(warnings, unreadWarning(in.place, c.name, known))
 		}
-	}
-	if faults.Err() != nil {
-		return nil, nil, faults.Err()
 	}
 	seat, command, payload := in.data.Column("seat"), in.data.Column("command"), in.data.Column("payload")
 	for _, cue := range in.timed(rate) {
@@ -151,7 +161,10 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 			cues = append(cues, cue)
 		}
 	}
-	return cues, warnings, faults.Err()
+	if err := faults.Err(); err != nil {
+		return nil, nil, err
+	}
+	return cues, warnings, nil
 }
 
 // timed returns a cue with the tick of each row, in the order of time and then of the file.

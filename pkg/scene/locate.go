@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path"
@@ -43,20 +42,13 @@ func (b *builder) locate(name string) (*manifest, error) {
 		if err != nil {
 			return nil, err
 		}
-		if ext != ".json" || isJSONManifest(text) {
+		if ext != ".json" || info.IsDir() || isJSONManifest(text) {
 			return m, m.parse(text, b.roles)
 		}
 	case ".lsdt", ".partial":
 		return nil, fault.New(fault.Usage, "expected a scene, found a trace").At(name).Hintf("play a trace with `lsd replay`")
 	}
 	return m, b.outlineLone(m)
-}
-
-// isJSONManifest tells a manifest from a table of rows or of columns.
-func isJSONManifest(text []byte) bool {
-	text = bytes.ReplaceAll(text, []byte{0}, nil) // so that UTF-16 matches too
-	start := bytes.IndexAny(text, "[{")
-	return start < 0 || text[start] == '{' && (bytes.Contains(text, []byte(`"members"`)) || !bytes.Contains(text, []byte(`"oid"`)))
 }
 
 // inFolder returns the folder's manifest, or the folder if it holds the parts of one table.
@@ -100,32 +92,21 @@ func (b *builder) outlineLone(m *manifest) error {
 	}
 	for i, role := range b.roles {
 		for _, p := range role.Ports {
-			if i == 0 || slices.ContainsFunc(p.declared().schema, func(c *spec) bool { return c.is("lone") && t.Has(c.want()) }) {
+			if i == 0 || slices.ContainsFunc(p.declared().schema, func(c *spec) bool { return c.is("lone") && c.in(t.Table) }) {
 				add(&b.roles[i], p, source, nil)
 				break
 			}
+			others := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return !c.is("lone") })
+			t.names = append(t.names, others.spellings()...)
 		}
 	}
 	return m.faults.Err()
 }
 
-// mappingNode returns a YAML mapping of texts, from keys and values in turn.
-func mappingNode(pairs ...string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.MappingNode}
-	for _, text := range pairs {
-		n.Content = append(n.Content, textNode(text))
-	}
-	return n
-}
-
-func textNode(text string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-}
-
 // beside resolves a path that is relative to the file from.
 func beside(from, name string) string {
 	if filepath.IsAbs(name) {
-		return filepath.ToSlash(name)
+		return path.Clean(filepath.ToSlash(name))
 	}
 	return path.Join(path.Dir(from), strings.ReplaceAll(name, `\`, "/"))
 }

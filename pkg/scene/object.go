@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,11 +40,14 @@ func checkObjects(d *Data) error {
 		return err
 	}
 	for i, want := range objectColumns() {
-		if i >= len(d.Columns) || d.Columns[i].Name != want.Name || d.Columns[i].Type != want.Type {
+		if i >= len(d.Columns) || d.Columns[i].Name != want.Name || d.Columns[i].Type != want.Type || slices.Contains(d.Columns[i].Set, false) {
 			return fmt.Errorf("its objects lack the %s column %q", want.Type, want.Name)
 		}
 	}
 	oids := d.Column("oid")
+	if d.Rows > 0 && oids.Text(0) == "" {
+		return errors.New("an oid is empty")
+	}
 	for i := 1; i < d.Rows; i++ {
 		if compareOIDs(oids.Text(i-1), oids.Text(i)) >= 0 {
 			return fmt.Errorf("oid %q is repeated or out of order", oids.Text(i))

@@ -17,11 +17,7 @@ type origin struct {
 // authored, or at the member's id where no file is known.
 func (m *Member) Errorf(port string, row int, format string, args ...any) *fault.Error {
 	place := fmt.Sprintf("member %s: %s row %d", m.ID, port, row+1)
-	d := m.Table(port)
-	if port == objectsPort {
-		d = m.Objects
-	}
-	if d != nil && row >= 0 && row < len(d.origin.rows) {
+	if d := m.data(port); d != nil && row >= 0 && row < len(d.origin.rows) {
 		place = d.origin.places.At(int(d.origin.rows[row]))
 	}
 	return fault.New(fault.Scene, format, args...).At(place)

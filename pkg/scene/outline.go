@@ -1,8 +1,8 @@
 package scene
 
 import (
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -12,7 +12,7 @@ import (
 
 func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 	if list.Kind != yaml.SequenceNode {
-		m.fail(list, fault.New(fault.Scene, "members: expected a list").Hintf("start each member with a dash, as in - id: scene"))
+		m.fail(list, fault.New(fault.Scene, "members: expected a list, found %s", describeNode(list)).Hintf("start each member with a dash, as in - id: scene"))
 		return
 	}
 	keys, roleOf := memberKeys(), map[string]*Role{}
@@ -23,7 +23,7 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 	}
 	for _, n := range list.Content {
 		before := len(m.faults.Faults)
-		o := &outline{Member: &Member{}, place: m.place(n), ports: map[string]*yaml.Node{}}
+		o := &outline{Member: &Member{}, place: m.place(n), line: n.Line, ports: map[string]*yaml.Node{}}
 		for _, e := range m.entries(n, "a member", keys) {
 			m.parseMemberKey(o, e, roleOf[e.key])
 		}
@@ -44,9 +44,11 @@ func (m *manifest) parseMemberKey(o *outline, e entry, role *Role) {
 	case "window":
 		m.parseWindow(o, e.value)
 	case "version":
-		text, ok := m.scalar(e)
-		if o.Version, _ = strconv.Atoi(text); ok && o.Version < 1 {
-			m.fail(e.value, fault.New(fault.Scene, "version: expected a whole number from 1, found %q", text).Hintf("`lsd version` lists the versions"))
+		if text, ok := m.scalar(e); ok {
+			version, problem := parseWhole(e.key, text, 1, math.MaxInt32)
+			if o.Version = int(version); problem != nil {
+				m.fail(e.value, problem.Hintf("`lsd version` lists the versions"))
+			}
 		}
 	default:
 		if o.role != nil && o.role != role {
@@ -92,11 +94,12 @@ func (m *manifest) add(o *outline) {
 
 // checkWindows runs once the rate is final.
 func (m *manifest) checkWindows() error {
+	var faults fault.List
 	for _, o := range m.members {
 		if ticks := o.Window.Ticks(m.bundle.Rate); ticks.End <= ticks.Start {
-			m.faults.Add(fault.New(fault.Scene, "the window of %s holds no tick: it starts at tick %d and ends at tick %d", o.ID, ticks.Start, ticks.End).
+			faults.Add(fault.New(fault.Scene, "the window of %s holds no tick: it starts at tick %d and ends at tick %d", o.ID, ticks.Start, ticks.End).
 				At(o.place).Hintf("a whole number is a tick; write seconds with their unit, as in 2s"))
 		}
 	}
-	return m.faults.Err()
+	return faults.Err()
 }

@@ -19,13 +19,14 @@ type override struct {
 	names   []string // that it could have meant
 	named   bool     // a parameter or column has its name
 	applied bool
+	misfit  bool // it is written as a parameter, and a column has its name
 }
 
 func (o *override) place() string { return "--set " + o.text }
 
 // override applies the options that replace a manifest's settings, and sorts
 // out those that are for members.
-func (b *builder) override(opts Options) error {
+func (b *builder) override(opts Options) {
 	m := b.manifest
 	for _, text := range opts.Sets {
 		key, value, ok := strings.Cut(text, "=")
@@ -40,20 +41,21 @@ func (b *builder) override(opts Options) error {
 			problem = fault.New(fault.Usage, "expected member.param=VALUE or member/glob.column=VALUE").Hintf("`lsd describe` lists the members and their parameters")
 		default:
 			o.member, o.column, o.target = key[:end], key[end] == '/', key[end+1:]
-			b.sets, problem = append(b.sets, o), m.lacks(o.member)
+			if b.sets = append(b.sets, o); m.faults.Err() == nil {
+				problem = m.lacks(o.member)
+			}
 		}
 		if problem != nil {
 			problem.Code = fault.Usage
 			b.faults.Add(problem.At(o.place()))
 		}
 	}
-	if opts.Rate != 0 {
-		if m.bundle.Rate = opts.Rate; !opts.Rate.Valid() {
-			b.faults.Add(fault.New(fault.Usage, "expected a rate from 1 to %d, found %d", MaxRate, opts.Rate).Hintf("the rate is whole ticks a second"))
-		}
+	switch {
+	case opts.Rate.Valid():
+		m.bundle.Rate = opts.Rate
+	case opts.Rate != 0:
+		b.faults.Add(fault.New(fault.Usage, "expected a rate from 1 to %d, found %d", MaxRate, opts.Rate).Hintf("the rate is whole ticks a second"))
 	}
-	*b.project.Bundle = m.bundle
-	return b.faults.Err()
 }
 
 func (m *manifest) lacks(member string) *fault.Error {
@@ -68,29 +70,42 @@ func (m *manifest) lacks(member string) *fault.Error {
 }
 
 // applyOverrides puts a member's overrides into its parameters (with a nil
-// nameOf) or into one of its tables.
-func (b *builder) applyOverrides(m *Member, sh *sheet, nameOf func(row int) string) {
+// picks) or into one of its tables.
+func (b *builder) applyOverrides(m *Member, sh *sheet, picks func(glob string, row int32) bool) {
+	changed := map[*override][]int32{}
 	for _, o := range b.sets {
-		if o.member != m.ID || o.column != (nameOf != nil) {
+		if o.member != m.ID {
+			continue
+		}
+		if o.column != (picks != nil) {
+			o.misfit = o.misfit || !o.column && sh.schema.find(strings.ToLower(o.target)) != nil
 			continue
 		}
 		for i, c := range sh.schema {
 			if c.is("skip") || o.column && c.Name == "oid" {
 				continue
 			}
-			o.names = append(o.names, c.Name)
+			if !c.Hidden && !c.Runtime {
+				o.names = append(o.names, c.Name)
+			}
 			glob, spelling, part, ok := o.addresses(c)
 			if !ok {
 				continue
 			}
 			o.named = true
-			picks := func(row int) bool { return !o.column || matchGlob(glob, nameOf(row)) }
-			if err := o.apply(sh, i, spelling, part, picks); err != nil {
+			rows := slices.DeleteFunc(slices.Clone(sh.rows), func(row int32) bool { return o.column && !picks(glob, row) })
+			if err := o.apply(sh, i, spelling, part, rows); err != nil {
 				e := fault.From(err, fault.Usage)
 				e.Code = fault.Usage
 				sh.faults.Add(e.At(o.place()))
 			}
+			changed[o] = append(changed[o], rows...)
 		}
+	}
+	// Only now is it settled which rows the port keeps.
+	drops := sh.dropper()
+	for o, rows := range changed {
+		o.applied = o.applied || slices.ContainsFunc(rows, func(row int32) bool { return !drops(row) })
 	}
 }
 
@@ -117,7 +132,8 @@ func (o *override) addresses(c *spec) (glob, spelling string, part int, ok bool)
 	}
 	if c.Type == TypeVector {
 		for i, part := range c.want().Parts {
-			if endsIn(c.Name+"."+part) || endsIn(c.Name+"_"+part) {
+			bare := func(parts []string) bool { return endsIn(parts[i]) }
+			if endsIn(c.Name+"."+part) || endsIn(c.Name+"_"+part) || !o.endsInPart() && slices.ContainsFunc(c.spellings, bare) {
 				return glob, c.Name, i, true
 			}
 		}
@@ -125,7 +141,14 @@ func (o *override) addresses(c *spec) (glob, spelling string, part int, ok bool)
 	return "", "", -1, false
 }
 
-func (o *override) apply(sh *sheet, column int, spelling string, part int, picks func(row int) bool) error {
+// endsInPart reports whether the target could be read as glob.column.x, in
+// which x is a part of that column and no column itself.
+func (o *override) endsInPart() bool {
+	words := strings.Split(strings.ToLower(o.target), ".")
+	return (len(words) > 2 || len(words) == 2 && !o.column) && slices.Contains([]string{"x", "y", "z", "w"}, words[len(words)-1])
+}
+
+func (o *override) apply(sh *sheet, column int, spelling string, part int, rows []int32) error {
 	c := *sh.schema[column]
 	if c.ReadOnly || c.Runtime {
 		return fault.New(fault.Usage, "%s is read-only", c.Name).Hintf("its system does not let --set change it")
@@ -144,10 +167,7 @@ func (o *override) apply(sh *sheet, column int, spelling string, part int, picks
 		return problem
 	}
 	col := sh.whole(column)
-	for _, row := range sh.rows {
-		if !picks(int(row)) {
-			continue
-		}
+	for _, row := range rows {
 		if part < 0 {
 			col.put(int(row), &value)
 		} else {
@@ -156,26 +176,40 @@ func (o *override) apply(sh *sheet, column int, spelling string, part int, picks
 			}
 			col.Floats[3*int(row)+part] = value.Floats[0]
 		}
-		col.Set[row], o.applied = true, true
+		col.Set[row] = true
 	}
 	return nil
 }
 
 // checkOverrides refuses those that changed nothing.
-func (b *builder) checkOverrides() error {
+func (b *builder) checkOverrides() {
 	for _, o := range b.sets {
-		name, kind := o.target[strings.LastIndex(o.target, ".")+1:], "parameter"
-		if o.column {
-			kind = "column"
-		}
-		switch {
-		case o.applied:
-		case o.named:
-			b.faults.Add(fault.New(fault.Usage, "no row of %s matches", o.member).At(o.place()).Hintf("the glob is matched against each row's oid"))
-		default:
-			b.faults.Add(fault.New(fault.Usage, "%s has no %s %q", o.member, kind, name).At(o.place()).
-				Hintf("a column is set as in %s/OID.column=VALUE", o.member).Suggest(name, o.names))
+		if !o.applied {
+			b.faults.Add(o.idle().At(o.place()))
 		}
 	}
-	return b.faults.Err()
+}
+
+// idle says why the override changed nothing.
+func (o *override) idle() *fault.Error {
+	words, kind := strings.Split(o.target, "."), "parameter"
+	name := words[len(words)-1]
+	if o.endsInPart() {
+		name = words[len(words)-2]
+	}
+	if o.column {
+		kind = "column"
+	}
+	e := fault.New(fault.Usage, "%s has no %s %q", o.member, kind, name)
+	switch {
+	case o.named:
+		return fault.New(fault.Usage, "no row of %s matches", o.member).Hintf("the glob is matched against the oid of each row that the member uses")
+	case o.endsInPart() && slices.Contains(o.names, strings.ToLower(name)):
+		return fault.New(fault.Usage, "the %s of %s cannot be set by itself", words[len(words)-1], name).Hintf("set the whole of %s", name)
+	case o.misfit:
+		return e.Hintf("it is a column; set it as in %s/*.%s=%s", o.member, o.target, o.value)
+	case o.column && len(words) == 1:
+		return fault.New(fault.Usage, "expected a glob and a column after the /, found %q", o.target).Hintf("for every row, write %s/*.%s=%s", o.member, o.target, o.value)
+	}
+	return e.Hintf("`lsd describe` lists what each member has").Suggest(name, o.names)
 }

@@ -2,6 +2,8 @@ package scene
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
@@ -20,7 +22,13 @@ type Parameters[T any] struct{ port *port }
 
 // Params declares named values as the fields of the struct T, with the tags of
 // [Table]. They serve as a role's `params`, and as a command's payload.
-func Params[T any]() Parameters[T] { return Parameters[T]{Table[T](paramsKey).port} }
+func Params[T any]() Parameters[T] {
+	p := Table[T](paramsKey).port
+	if i := slices.IndexFunc(p.schema, func(c *spec) bool { return c.is("any") || c.is("skip") }); i >= 0 {
+		p.err = fmt.Errorf("%s: the options any and skip leave out rows, so they are for tables", p.schema[i].Name)
+	}
+	return Parameters[T]{p}
+}
 
 // Columns describes the parameters.
 func (p Parameters[T]) Columns() []ColumnInfo { return p.port.Columns() }
@@ -83,6 +91,9 @@ func readParams(s schema, t *table.Table, placeOf func(key string) string) (*she
 	}
 	for _, key := range t.Unread() {
 		sh.faults.Add(fault.New(fault.Scene, "unknown key %q", key).At(placeOf(key)).Hintf("remove it: nothing is expected here").Suggest(key, names))
+		if near, ok := fault.Nearest(key, names); ok {
+			sh.spoilt[slices.Index(s, s.find(near))] = true // it is misspelt, not missing too
+		}
 	}
-	return sh, sh.faults.Err()
+	return sh, nil
 }

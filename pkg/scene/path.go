@@ -26,7 +26,8 @@ type Source struct {
 	objects []Object
 }
 
-// Add gives the member an object. Start from [DefaultObject].
+// Add gives the member an object. Start from [DefaultObject]. A mesh that is a
+// file is named as in FS.
 func (s *Source) Add(o Object) { s.objects = append(s.objects, o) }
 
 // Open returns the files that the bundle embedded for a member, and the name

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // PortKind says what a manifest gives a port.
@@ -81,13 +82,17 @@ func Table[T any](name string) TablePort[T] {
 // Refusing returns a port that also refuses some columns, each with its reason.
 func (p TablePort[T]) Refusing(reasons map[string]string) TablePort[T] {
 	refusing := *p.port
-	refusing.refused = maps.Clone(reasons)
+	refusing.refused = map[string]string{}
+	maps.Copy(refusing.refused, p.refused)
+	for name, reason := range reasons {
+		refusing.refused[strings.ToLower(strings.TrimSpace(name))] = reason
+	}
 	return TablePort[T]{&refusing}
 }
 
 // Rows returns what a member gave the port, in canonical order, or nothing.
 func (p TablePort[T]) Rows(m *Member) ([]T, error) {
-	d := m.Table(p.name)
+	d := m.data(p.name)
 	if d == nil || p.err != nil {
 		return nil, p.err
 	}
@@ -96,7 +101,10 @@ func (p TablePort[T]) Rows(m *Member) ([]T, error) {
 
 // Objects returns the object that each of a member's rows is about: its first [Row] column.
 func (p TablePort[T]) Objects(m *Member) ([]Row, error) {
-	i := slices.IndexFunc(p.schema, func(c *spec) bool { return c.Type == TypeObject && !c.optional })
+	if p.err != nil {
+		return nil, p.err
+	}
+	i := slices.IndexFunc(p.schema, func(c *spec) bool { return c.Type == TypeObject && c.Required && !c.optional })
 	if i < 0 {
 		return nil, fmt.Errorf("the rows of port %s have no field of type scene.Row", p.name)
 	}
@@ -107,41 +115,4 @@ func (p TablePort[T]) Objects(m *Member) ([]Row, error) {
 	only := *p.schema[i]
 	only.offset = 0
 	return decode[Row](schema{&only}, d)
-}
-
-// Role is a part that a member can play, and what it may be given.
-type Role struct {
-	Name   string
-	Ports  []Port
-	Params ParamSet // may be nil
-	// Trajectories makes a lone table of timestamped poses, such as a TUM file,
-	// the track of one object, played through the role's first port.
-	Trajectories bool
-}
-
-// CheckRoles reports the first mistake in the declarations of some roles,
-// among them a port that two share, since its ports are what tell a member's role.
-func CheckRoles(roles []Role) error {
-	owners := map[string]string{objectsPort: sceneRole}
-	for _, r := range roles {
-		if !validMemberID(r.Name) {
-			return fmt.Errorf("the name %q is not made of letters, digits, _ and -", r.Name)
-		}
-		if r.Params != nil && r.Params.parameters().err != nil {
-			return fmt.Errorf("the parameters of %s: %w", r.Name, r.Params.parameters().err)
-		}
-		for _, p := range r.Ports {
-			switch name := p.Name(); {
-			case p.declared().err != nil:
-				return fmt.Errorf("port %s of %s: %w", name, r.Name, p.declared().err)
-			case !validMemberID(name) || slices.Contains(memberKeys(), name):
-				return fmt.Errorf("a port of %s cannot be named %q", r.Name, name)
-			case owners[name] != "":
-				return fmt.Errorf("port %s of %s is already a port of %s", name, r.Name, owners[name])
-			default:
-				owners[name] = r.Name
-			}
-		}
-	}
-	return nil
 }

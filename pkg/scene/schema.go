@@ -1,7 +1,7 @@
 package scene
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -19,8 +19,6 @@ type Opt[T any] struct {
 	Set   bool
 }
 
-func (Opt[T]) optional() {}
-
 // ColumnInfo describes one column of a port, or one parameter.
 type ColumnInfo struct {
 	Name     string   `json:"name"`
@@ -36,6 +34,7 @@ type spec struct {
 	ColumnInfo
 	options   []string
 	spellings [][]string // ways to write a vector as one bare column a part
+	numbers   []float64  // the choices of a numeric column
 	since     string     // a column of instants that may stand for this one
 	param     string     // a parameter that fills its empty cells
 	fallback  Column     // the one cell that an empty one becomes
@@ -55,13 +54,14 @@ func schemaOf[T any]() (schema, error) {
 		return nil, fmt.Errorf("%v is not a struct", t)
 	}
 	var s schema
+	taken := map[string]bool{}
 	for f := range t.Fields() {
 		if f.Tag.Get("lsd") == "-" {
 			continue
 		}
 		c, err := specOf(f)
-		if err == nil && s.find(c.Name) != nil {
-			err = fmt.Errorf("the name %q is taken", c.Name)
+		if err == nil {
+			err = c.takeNames(taken)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%v.%s: %w", t, f.Name, err)
@@ -84,21 +84,23 @@ func specOf(f reflect.StructField) (*spec, error) {
 		goType:     f.Type,
 		offset:     f.Offset,
 	}
-	if f.Type.Kind() == reflect.Struct && f.Type.Implements(reflect.TypeFor[interface{ optional() }]()) {
+	if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() == reflect.TypeFor[Row]().PkgPath() && strings.HasPrefix(f.Type.Name(), "Opt[") {
 		c.optional, c.goType, c.setAt = true, f.Type.Field(0).Type, f.Offset+f.Type.Field(1).Offset
 	}
 	c.Type = typeOf(c.goType)
-	c.Required = c.is("required") || c.Type == TypeObject && !c.optional
+	c.Required = c.is("required") || c.Type == TypeObject && !c.optional && !c.is("skip") && !c.Runtime
 	if parts := f.Tag.Get("parts"); parts != "" {
 		for spelling := range strings.SplitSeq(parts, ",") {
 			c.spellings = append(c.spellings, strings.Fields(spelling))
 		}
 	}
-	if err := c.checkTags(); err != nil {
+	if err := cmp.Or(checkTagKeys(f.Tag), c.checkTags(), c.parseChoices()); err != nil {
 		return nil, err
 	}
-	c.fallback, err = c.defaultCell()
-	return c, err
+	if c.fallback, err = c.defaultCell(); err != nil {
+		return nil, err
+	}
+	return c, c.checkZero()
 }
 
 func typeOf(t reflect.Type) Type {
@@ -125,31 +127,6 @@ func typeOf(t reflect.Type) Type {
 		return TypeText
 	}
 	return ""
-}
-
-func (c *spec) checkTags() error {
-	known := []string{"key", "order", "required", "uniform", "any", "skip", "lone", "readonly", "runtime", "hidden"}
-	for _, option := range c.options {
-		if !slices.Contains(known, option) {
-			return fmt.Errorf("unknown option %q in its lsd tag; there are %s", option, strings.Join(known, ", "))
-		}
-	}
-	switch {
-	case c.Type == "":
-		return fmt.Errorf("a column cannot be a %v; use a number, bool, string, geom.Vec3, geom.Quat, "+
-			"scene.Color, scene.Seconds or scene.Row, or scene.Opt of one", c.goType)
-	case c.Name != strings.ToLower(strings.TrimSpace(c.Name)):
-		return fmt.Errorf("the name %q is not in lower case", c.Name)
-	case c.sorts() && (c.Type.Width() != 1 || c.Type == TypeBool):
-		return fmt.Errorf("rows cannot be sorted by a %s", c.Type)
-	case c.Default != "" && (c.optional || c.Required):
-		return errors.New("a column that is optional, required or an object has no default")
-	case c.since != "" && c.Type != TypeSeconds:
-		return errors.New("the tag since is for scene.Seconds")
-	case slices.ContainsFunc(c.spellings, func(parts []string) bool { return len(parts) != c.Type.Width() }):
-		return fmt.Errorf("the tag parts needs %d names", c.Type.Width())
-	}
-	return nil
 }
 
 func (c *spec) is(option string) bool { return slices.Contains(c.options, option) }
@@ -222,7 +199,7 @@ func (s schema) infos() []ColumnInfo {
 func (s schema) spellings() []string {
 	var names []string
 	for _, c := range s {
-		if c.is("skip") {
+		if c.is("skip") || c.Runtime || c.Hidden {
 			continue
 		}
 		names = append(append(names, c.Name), c.Aliases...)

@@ -19,14 +19,22 @@ type sheet struct {
 	columns []Column
 	rows    []int32 // those of the file that are kept
 	faults  fault.List
+
+	// Checks go on after a fault, except those that could only echo it.
+	spoilt  []bool         // for each column: a fault has cost it values
+	keyless map[int32]bool // rows with a fault in a key
 }
 
-// readSheet reads the columns of a schema, all but the one named except.
+// readSheet reads the columns of a schema, all but the one named except. Faults
+// in the cells are left in the sheet, to be reported with those found later.
 func readSheet(s schema, t *table.Table, except string) (*sheet, error) {
 	if t.Rows() > MaxRows {
-		return nil, fault.New(fault.Limit, "%d rows are past the limit of %d", t.Rows(), MaxRows).At(t.Name())
+		return nil, fault.New(fault.Limit, "%d rows are past the limit of %d", t.Rows(), MaxRows).At(t.Name()).Hintf("split the table among several members")
 	}
-	sh := &sheet{schema: s, source: t, columns: make([]Column, len(s)), rows: make([]int32, t.Rows())}
+	sh := &sheet{
+		schema: s, source: t, columns: make([]Column, len(s)), rows: make([]int32, t.Rows()),
+		spoilt: make([]bool, len(s)), keyless: map[int32]bool{},
+	}
 	for i := range sh.rows {
 		sh.rows[i] = int32(i)
 	}
@@ -45,15 +53,23 @@ func readSheet(s schema, t *table.Table, except string) (*sheet, error) {
 	}
 	readers.Wait()
 	for i, err := range errs {
-		sh.faults.Add(err)
+		if sh.faults.Add(err); err != nil {
+			sh.columns[i], sh.spoilt[i] = Column{Name: s[i].Name, Type: s[i].Type}, true
+		}
 		if row := slices.Index(sh.columns[i].Set, true); s[i].Runtime && row >= 0 {
 			sh.fail(row, fault.New(fault.Scene, "%s arises in play and cannot be authored", s[i].Name).Hintf("remove it"))
 		}
 	}
-	return sh, sh.faults.Err()
+	return sh, nil
 }
 
 func (sh *sheet) fail(row int, e *fault.Error) { sh.faults.Add(e.At(sh.source.Places().At(row))) }
+
+func (sh *sheet) failCell(c *spec, row int32, e *fault.Error) {
+	if sh.fail(int(row), e); c.is("key") {
+		sh.keyless[row] = true
+	}
+}
 
 // column returns a column that the schema has.
 func (sh *sheet) column(name string) *Column {
@@ -72,8 +88,9 @@ func (sh *sheet) has(i int, row int32) bool {
 	return sh.columns[i].Set != nil && sh.columns[i].Set[row]
 }
 
-// filter drops the rows that have a value in a skip column, or in none of the any columns.
-func (sh *sheet) filter() {
+// dropper returns a test for the rows that have a value in a skip column, or in
+// none of the any columns.
+func (sh *sheet) dropper() func(row int32) bool {
 	var skips, anys []int
 	for i, c := range sh.schema {
 		if c.is("skip") {
@@ -83,32 +100,38 @@ func (sh *sheet) filter() {
 			anys = append(anys, i)
 		}
 	}
-	sh.rows = slices.DeleteFunc(sh.rows, func(row int32) bool {
+	return func(row int32) bool {
 		has := func(i int) bool { return sh.has(i, row) }
 		return slices.ContainsFunc(skips, has) || anys != nil && !slices.ContainsFunc(anys, has)
-	})
+	}
 }
 
-// resolve turns the oids of every object column into rows.
+// resolve turns the oids of every object column into rows. With a nil bundle
+// the objects are not known, and no oid is held against the table.
 func (sh *sheet) resolve(b *Bundle) {
 	for i, c := range sh.schema {
 		col := &sh.columns[i]
 		if c.Type != TypeObject || col.Texts == nil {
 			continue
 		}
-		col.Ints = slices.Repeat([]int64{int64(NoRow)}, len(col.Texts))
+		names := col.Texts
+		col.Ints, col.Texts = slices.Repeat([]int64{int64(NoRow)}, len(names)), nil
+		if b == nil {
+			sh.spoilt[i] = true
+			continue
+		}
 		for _, row := range sh.rows {
-			if !col.Set[row] || sh.faults.Full() {
+			if !col.Set[row] {
 				continue
 			}
-			object, err := b.Find(col.Texts[row])
-			if col.Ints[row] = int64(object); err != nil {
-				e := fault.From(err, fault.Scene)
-				e.Message = c.Name + ": " + e.Message
-				sh.fail(int(row), e)
+			if object, matches := b.search(names[row]); matches == 1 {
+				col.Ints[row] = int64(object)
+				continue
 			}
+			e := b.notFound(names[row], !sh.faults.Full())
+			e.Message = c.Name + ": " + e.Message
+			sh.failCell(c, row, e)
 		}
-		col.Texts = nil
 	}
 }
 
@@ -117,15 +140,16 @@ func (sh *sheet) fill() {
 	for i, c := range sh.schema {
 		col := &sh.columns[i]
 		if col.Set == nil {
-			if c.Required && len(sh.rows) > 0 {
+			if c.Required && !sh.spoilt[i] && len(sh.rows) > 0 {
 				sh.faults.Add(sh.missing(c))
+				sh.spoilt[i] = true
 			}
 			*col = c.fallback.repeated(1)
 			if c.Type == TypeObject {
 				col.Texts = nil
 			}
 		} else {
-			sh.fillColumn(c, col)
+			sh.fillColumn(c, col, c.Required && !sh.spoilt[i])
 		}
 		if !c.optional {
 			col.Set = nil
@@ -133,17 +157,17 @@ func (sh *sheet) fill() {
 	}
 }
 
-func (sh *sheet) fillColumn(c *spec, col *Column) {
+func (sh *sheet) fillColumn(c *spec, col *Column, required bool) {
 	constrained := c.constrained()
 	for _, row := range sh.rows {
 		switch {
 		case col.Set[row] && constrained:
 			if problem := c.problem(col, int(row)); problem != nil {
-				sh.fail(int(row), problem)
+				sh.failCell(c, row, problem)
 			}
 		case col.Set[row]:
-		case c.Required:
-			sh.fail(int(row), fault.New(fault.Scene, "%s: expected a value, found an empty cell", c.Name).Hintf("fill it in, or remove the row"))
+		case required:
+			sh.failCell(c, row, fault.New(fault.Scene, "%s: expected a value, found an empty cell", c.Name).Hintf("fill it in, or remove the row"))
 		case c.Type != TypeObject:
 			col.put(int(row), &c.fallback)
 		}
@@ -155,7 +179,7 @@ func (sh *sheet) missing(c *spec) *fault.Error {
 	if c.param != "" {
 		e.Hintf("add the column, or give params: {%s: …} for every row", c.param)
 	}
-	if near, ok := fault.Nearest(c.Name, sh.source.Names()); ok {
+	if near, ok := fault.Nearest(c.Name, sh.source.Unread()); ok {
 		e.Hintf("is %q meant to be %q?", near, c.Name)
 	}
 	return e
@@ -175,11 +199,10 @@ func (sh *sheet) data(port string) *Data {
 
 // finish resolves, checks and sorts the kept rows.
 func (sh *sheet) finish(port string, b *Bundle) (*Data, error) {
-	sh.filter()
+	sh.rows = slices.DeleteFunc(sh.rows, sh.dropper())
 	sh.resolve(b)
-	if sh.fill(); sh.faults.Err() == nil {
-		sh.sort(b)
-	}
+	sh.fill()
+	sh.sort(b)
 	if err := sh.faults.Err(); err != nil {
 		return nil, err
 	}
@@ -195,9 +218,13 @@ func (sh *sheet) takeObjects(lister *Member) {
 	}
 }
 
-// takeParams fills empty cells from the parameters that stand for them.
-func (sh *sheet) takeParams(m *Member) {
+// takeParams fills empty cells from the parameters that stand for them, where those are known.
+func (sh *sheet) takeParams(m *Member, known bool) {
 	for i, c := range sh.schema {
+		if c.param != "" && !known {
+			sh.spoilt[i] = true
+			continue
+		}
 		param := m.Params.Column(c.param)
 		if param == nil || param.Type != c.Type || !param.Has(0) {
 			continue
@@ -216,18 +243,29 @@ func (sh *sheet) takeParams(m *Member) {
 	}
 }
 
-// namer returns the name by which --set picks each row: its oid, or else its name.
-func (sh *sheet) namer(b *Bundle) func(row int) string {
+// picker returns the test by which a glob of --set picks rows: on the oid,
+// however the table spells it, or else on the name.
+func (sh *sheet) picker(b *Bundle) func(glob string, row int32) bool {
 	for _, name := range []string{"oid", "name"} {
-		if c := sh.schema.find(name); c == nil || c.Type != TypeObject && c.Type != TypeText {
+		c := sh.schema.find(name)
+		if c == nil {
 			continue
 		}
 		switch col := sh.column(name); {
+		case c.Type == TypeObject && col.Texts != nil:
+			return func(glob string, row int32) bool {
+				if b != nil {
+					if object, matches := b.search(col.Texts[row]); matches == 1 {
+						return b.matches(glob, object)
+					}
+				}
+				return matchGlob(glob, col.Texts[row])
+			}
+		case c.Type == TypeObject && col.Ints != nil:
+			return func(glob string, row int32) bool { return b.matches(glob, Row(col.Ints[row])) }
 		case col.Texts != nil:
-			return func(row int) string { return col.Texts[row] }
-		case col.Ints != nil:
-			return func(row int) string { return b.OID(Row(col.Ints[row])) }
+			return func(glob string, row int32) bool { return matchGlob(glob, col.Texts[row]) }
 		}
 	}
-	return func(int) string { return "" }
+	return func(glob string, _ int32) bool { return matchGlob(glob, "") }
 }

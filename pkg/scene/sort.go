@@ -15,6 +15,9 @@ func (sh *sheet) sort(b *Bundle) {
 	var by, keys []*Column
 	for i, c := range sh.schema {
 		if c.sorts() {
+			if sh.spoilt[i] {
+				return
+			}
 			by = append(by, &sh.columns[i])
 		}
 		if c.is("key") {
@@ -25,6 +28,9 @@ func (sh *sheet) sort(b *Bundle) {
 		return
 	}
 	if keys != nil {
+		if len(sh.keyless) > 0 {
+			sh.rows = slices.DeleteFunc(sh.rows, func(row int32) bool { return sh.keyless[row] })
+		}
 		sortRows(sh.rows, keys)
 		for i := 1; i < len(sh.rows); i++ {
 			if earlier, row := sh.rows[i-1], sh.rows[i]; compareRows(keys, earlier, row) == 0 {

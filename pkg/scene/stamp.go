@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // The keys of a stamped table's metadata.
@@ -50,6 +51,13 @@ func (p *Project) Files() ([]File, error) {
 			return nil, fmt.Errorf("%s: %w", t.file, err)
 		}
 		files = append(files, File{Name: t.file, Data: data})
+	}
+	names := map[string]bool{}
+	for _, f := range files {
+		if names[f.Name] {
+			return nil, fault.New(fault.Scene, "the scene embeds a file with the name of a built one, %s", f.Name).Hintf("build the scene again")
+		}
+		names[f.Name] = true
 	}
 	return files, nil
 }
@@ -140,9 +148,11 @@ func (b *Bundle) flatten(d *Data) *flat {
 func (in *Inputs) flatten(b *Bundle) *flat {
 	d := Data{Rows: in.data.Rows, Columns: slices.Clone(in.data.Columns)}
 	for _, c := range in.actions {
-		if c.err == nil {
-			d.Columns = append(d.Columns, Column{Name: c.name, Type: TypeNumber, Floats: c.Values, Set: c.Set})
+		column := Column{Name: c.name, Type: TypeNumber, Floats: c.Values, Set: c.Set}
+		if c.err != nil { // kept, so that it is still a fault if it turns out to be an action
+			column = Column{Name: c.name, Type: TypeText, Texts: c.spelled.Values, Set: c.spelled.Set}
 		}
+		d.Columns = append(d.Columns, column)
 	}
 	return b.flatten(&d)
 }
@@ -185,7 +195,7 @@ func (b *Bundle) objectsTable() *flat {
 		for i := range eids {
 			eids[i] = ObjectEID(id, m.oids.Text(i))
 		}
-		f.add(&Data{Rows: len(eids), Columns: append([]Column{integerColumn("eid", eids...), textColumn("entity_id", m.ID)}, m.Objects.Columns...)}, b)
+		f.add(&Data{Rows: len(eids), Columns: append([]Column{integerColumn("eid", eids...), textColumn("entity_id", m.ID)}, m.Objects.Columns[:len(objectColumns())]...)}, b)
 	}
 	return f
 }

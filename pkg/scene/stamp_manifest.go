@@ -2,7 +2,6 @@ package scene
 
 import (
 	"bytes"
-	"fmt"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -25,11 +24,7 @@ func (p *Project) manifest() ([]byte, error) {
 	}
 	members := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, m := range b.Members {
-		n, err := m.manifestNode()
-		if err != nil {
-			return nil, err
-		}
-		members.Content = append(members.Content, n)
+		members.Content = append(members.Content, m.manifestNode())
 	}
 	putNode(root, "members", members)
 	var out bytes.Buffer
@@ -39,7 +34,7 @@ func (p *Project) manifest() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (m *Member) manifestNode() (*yaml.Node, error) {
+func (m *Member) manifestNode() *yaml.Node {
 	n := mappingNode("id", m.ID)
 	if m.Version != 0 {
 		putPlain(n, "version", strconv.Itoa(m.Version))
@@ -62,11 +57,7 @@ func (m *Member) manifestNode() (*yaml.Node, error) {
 	putPlain(window, "end", m.Window.End.String())
 	for i := 0; m.Params != nil && i < len(m.Params.Columns); i++ {
 		c := &m.Params.Columns[i]
-		var value yaml.Node
-		if err := yaml.Unmarshal(c.JSON(0, m.bundle), &value); err != nil {
-			return nil, fmt.Errorf("parameter %s of %s: %w", c.Name, m.ID, err)
-		}
-		if v := value.Content[0]; !isNull(v) && (v.Kind != yaml.ScalarNode || v.Value != "") {
+		if v := jsonNode(c.JSON(0, m.bundle)); !isNull(v) && (v.Kind != yaml.ScalarNode || v.Value != "") {
 			putNode(params, c.Name, v)
 		}
 	}
@@ -75,7 +66,7 @@ func (m *Member) manifestNode() (*yaml.Node, error) {
 			putNode(n, e.key, e.value)
 		}
 	}
-	return n, nil
+	return n
 }
 
 func putNode(mapping *yaml.Node, key string, value *yaml.Node) {

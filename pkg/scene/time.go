@@ -49,9 +49,10 @@ func (r Rate) scale(nanos, bias uint64) int64 {
 // Ticks returns a time in ticks: a whole number where it is within 1 µs of a
 // tick, and a fraction otherwise.
 func (r Rate) Ticks(s Seconds) float64 {
+	const reach = 1.0005e-6 // the tolerance to the nearest nanosecond, as Floor and Ceil take it
 	ticks := float64(float64(s) * float64(r))
 	whole := math.Round(ticks)
-	if math.Abs(ticks-whole) <= float64(r)*tolerance.Seconds() {
+	if math.Abs(ticks-whole) <= float64(r)*reach {
 		return whole
 	}
 	return ticks
@@ -76,10 +77,10 @@ func Tick(tick int64) Moment { return Moment{text: strconv.FormatInt(tick, 10), 
 func ParseMoment(text string) (Moment, error) {
 	text = strings.TrimSpace(text)
 	tick, tickErr := strconv.ParseInt(text, 10, 64)
-	d, durationErr := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	d, durationErr := time.ParseDuration(joinUnits(text))
 	switch {
 	case tickErr == nil && tick > MaxTicks:
-		return Moment{}, fault.New(fault.Limit, "tick %d is past the limit of %d", tick, int64(MaxTicks))
+		return Moment{}, fault.New(fault.Limit, "tick %d is past the limit of %d", tick, int64(MaxTicks)).Hintf("a whole number is a tick; a duration has a unit")
 	case tickErr == nil && tick >= 0:
 		return Tick(tick), nil
 	case durationErr == nil && d >= 0:
@@ -87,6 +88,19 @@ func ParseMoment(text string) (Moment, error) {
 	}
 	return Moment{}, fault.New(fault.Usage, "expected a tick or a duration, not below 0, found %q", text).
 		Hintf("a whole number is a tick (120); a duration has a unit (2.5s, 150ms, 1h)")
+}
+
+// joinUnits removes the spaces round a duration's units, and leaves any inside a number.
+func joinUnits(text string) string {
+	const numeric = "0123456789."
+	joined := ""
+	for word := range strings.FieldsSeq(text) {
+		if joined != "" && strings.Contains(numeric, joined[len(joined)-1:]) && strings.Contains(numeric, word[:1]) {
+			joined += " "
+		}
+		joined += word
+	}
+	return joined
 }
 
 // IsSet reports whether the moment holds a time.

@@ -1,0 +1,91 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// Role is a part that a member can play, and what it may be given.
+type Role struct {
+	Name   string
+	Ports  []Port
+	Params ParamSet // may be nil
+	// Trajectories makes a lone table of timestamped poses, such as a TUM file,
+	// the track of one object, played through the role's first port. The role
+	// is told which object by its parameter named object.
+	Trajectories bool
+}
+
+// CheckRoles reports the first mistake in the declarations of some roles,
+// among them a port that two share, since its ports are what tell a member's role.
+func CheckRoles(roles []Role) error {
+	names, owners := map[string]bool{sceneRole: true}, map[string]string{objectsPort: sceneRole}
+	for _, r := range roles {
+		switch {
+		case !validMemberID(r.Name):
+			return fmt.Errorf("the name %q is not made of letters, digits, _ and -", r.Name)
+		case names[r.Name]:
+			return fmt.Errorf("there is already a role named %s", r.Name)
+		}
+		if err := r.check(); err != nil {
+			return fmt.Errorf("role %s: %w", r.Name, err)
+		}
+		names[r.Name] = true
+		for _, p := range r.Ports {
+			if owner := owners[p.Name()]; owner != "" {
+				return fmt.Errorf("port %s of %s is already a port of %s", p.Name(), r.Name, owner)
+			}
+			owners[p.Name()] = r.Name
+		}
+	}
+	return nil
+}
+
+func (r *Role) check() error {
+	var params schema
+	if r.Params != nil {
+		declared := r.Params.parameters()
+		if declared == nil {
+			return errors.New("its parameters were not made by scene.Params")
+		}
+		if params = declared.schema; declared.err != nil {
+			return fmt.Errorf("its parameters: %w", declared.err)
+		}
+	}
+	for _, p := range r.Ports {
+		if p == nil || reflect.ValueOf(p).IsZero() {
+			return errors.New("a port was not made by scene.Table, scene.Path or scene.Trips")
+		}
+		if err := p.declared().check(params); err != nil {
+			return fmt.Errorf("port %s: %w", p.Name(), err)
+		}
+	}
+	if r.Trajectories && (len(r.Ports) == 0 || params.find("object") == nil ||
+		!slices.ContainsFunc(r.Ports[0].declared().schema, func(c *spec) bool { return c.param == "object" && c.Type == TypeObject })) {
+		return errors.New(`to play trajectories it needs a parameter named object, and in its first port a scene.Row tagged param:"object"`)
+	}
+	return nil
+}
+
+func (p *port) check(params schema) error {
+	switch {
+	case p.err != nil:
+		return p.err
+	case !validPortName(p.name):
+		return fmt.Errorf("a port cannot be named %q", p.name)
+	case p.kind != KindPath && !slices.ContainsFunc(p.schema, func(c *spec) bool { return !c.is("skip") && !c.Runtime }):
+		return errors.New("its rows have no column to store")
+	}
+	for _, c := range p.schema {
+		if param := params.find(c.param); param != nil && param.Type != c.Type {
+			return fmt.Errorf("the parameter %s is a %s, and the column %s that it stands for is a %s", param.Name, param.Type, c.Name, c.Type)
+		}
+	}
+	return nil
+}
+
+func validPortName(name string) bool {
+	return validMemberID(name) && !slices.Contains(memberKeys(), name)
+}

@@ -1,0 +1,138 @@
+package scene
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// document parses a manifest's text, as JSON where it is that and else as YAML.
+func (m *manifest) document(text []byte) (*yaml.Node, error) {
+	text = plainText(text)
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fault.New(fault.Scene, "expected UTF-8 text, found another encoding").At(fmt.Sprintf("%s:%d", m.file, i+1)).Hintf("save the file as UTF-8")
+		}
+	}
+	if json.Valid(text) {
+		return jsonNode(text), nil
+	}
+	var doc, extra yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	err := decoder.Decode(&doc)
+	if errors.Is(err, io.EOF) {
+		return nil, fault.New(fault.Scene, "the manifest is empty").At(m.file).Hintf("`lsd init` writes one to start from")
+	}
+	for err == nil {
+		if err = decoder.Decode(&extra); err == nil && !isNull(extra.Content[0]) {
+			return nil, fault.New(fault.Scene, "a second document starts here").At(m.place(&extra)).Hintf("keep one scene in a file")
+		}
+	}
+	isJSON := strings.HasSuffix(strings.ToLower(m.file), ".json")
+	switch {
+	// YAML reads JSON with trailing commas and single quotes, but takes a comment for part of a key.
+	case isJSON && (!errors.Is(err, io.EOF) || hasSlashComment(&doc)):
+		return nil, m.badJSON(text)
+	case errors.Is(err, io.EOF):
+		return doc.Content[0], nil
+	}
+	place, message := m.file, strings.TrimPrefix(err.Error(), "yaml: ")
+	if parts := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(message); parts != nil {
+		place, message = m.file+":"+parts[1], parts[2]
+	}
+	e := fault.New(fault.Scene, "not valid YAML: %s", message).At(place)
+	if before, _, found := bytes.Cut(text, []byte("\u00a0")); found {
+		return nil, e.Hintf("line %d has a no-break space, which YAML does not take for a space; retype it", 1+bytes.Count(before, []byte("\n")))
+	}
+	return nil, e.Hintf("check the brackets, quotes and indentation (spaces, not tabs) at and just before this place")
+}
+
+// plainText undoes UTF-16, byte-order marks, the line endings of other systems and DOS's end mark.
+func plainText(text []byte) []byte {
+	if decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text); err == nil {
+		text = decoded
+	}
+	text = bytes.TrimSuffix(bytes.TrimLeft(text, "\ufeff"), []byte{0x1a})
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
+func hasSlashComment(n *yaml.Node) bool {
+	isComment := n.Kind == yaml.ScalarNode && n.Style == 0 && (strings.Contains(n.Value, "//") || strings.Contains(n.Value, "/*"))
+	return isComment || slices.ContainsFunc(n.Content, hasSlashComment)
+}
+
+func (m *manifest) badJSON(text []byte) error {
+	err, line := json.Unmarshal(text, new(json.RawMessage)), 1
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line += bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+	}
+	return fault.New(fault.Scene, "not valid JSON: %w", err).At(fmt.Sprintf("%s:%d", m.file, line)).
+		Hintf("check the brackets, quotes and commas; JSON has no comments, and a YAML manifest does")
+}
+
+// jsonNode returns valid JSON as a YAML tree. The YAML parser would do, but that
+// it refuses some of JSON's escapes and layouts.
+func jsonNode(text []byte) *yaml.Node {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	root := &yaml.Node{}
+	open, line, counted := []*yaml.Node{root}, 1, int64(0)
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return root.Content[0]
+		}
+		line += bytes.Count(text[counted:decoder.InputOffset()], []byte("\n"))
+		counted = decoder.InputOffset()
+		parent, n := open[len(open)-1], &yaml.Node{Kind: yaml.ScalarNode, Line: line}
+		switch token {
+		case json.Delim('}'), json.Delim(']'):
+			open = open[:len(open)-1]
+			continue
+		case json.Delim('{'):
+			n.Kind, open = yaml.MappingNode, append(open, n)
+		case json.Delim('['):
+			n.Kind, open = yaml.SequenceNode, append(open, n)
+		case nil:
+			n.Value = "null"
+		default:
+			n.Value = fmt.Sprint(token)
+			if _, isText := token.(string); isText {
+				n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
+			}
+		}
+		parent.Content = append(parent.Content, n)
+	}
+}
+
+// isJSONManifest tells a manifest from a table of rows or of columns, by the keys at its top.
+func isJSONManifest(text []byte) bool {
+	text = plainText(text)
+	if !json.Valid(text) {
+		return len(bytes.TrimSpace(text)) == 0 || regexp.MustCompile(`\bmembers["']?\s*:`).Match(text)
+	}
+	var top map[string]json.RawMessage
+	if json.Unmarshal(text, &top) != nil {
+		return false
+	}
+	for key := range top {
+		_, likeMembers := fault.Nearest(key, []string{"members"})
+		if key == "members" || top["oid"] == nil && (likeMembers || key != "name" && slices.Contains(manifestKeys(), key)) {
+			return true
+		}
+	}
+	return len(top) == 0
+}
