@@ -20,9 +20,9 @@ type Attached struct {
 // [Attached.Update]. The scheduler's own flags and bound data are no state, so
 // leave them as they are once the world has loaded.
 func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
-	l.w.loading()
-	if !validName(name) {
-		l.misuse("an attached world cannot be named %q", name).Hintf(nameRule)
+	l.declaring()
+	if !validName(name) || name == state.OwnerScene {
+		l.misuse("an attached world cannot be named %q", name).Hintf("%s; scene is the scene's own", nameRule)
 	}
 	for _, other := range l.w.attached {
 		if other.name == name {

@@ -62,7 +62,10 @@ type Publishing struct {
 
 // OnPublish has fn called at the end of each wake that changed something, and
 // when the world closes, as long as anybody subscribes to the bus.
-func (l *Loader) OnPublish(fn func(*Publishing)) { l.publish = append(l.publish, fn) }
+func (l *Loader) OnPublish(fn func(*Publishing)) {
+	l.declaring()
+	l.publish = append(l.publish, fn)
+}
 
 // Send puts a trip on the bus.
 func (p *Publishing) Send(name string, trip scene.Trip) {
@@ -93,6 +96,9 @@ func (w *World) publish() error {
 // aside turns a panic outside a step into an error that is no [state.Failure]:
 // the state is whole, and a replay would not meet it.
 func aside(err error) error {
+	if err == nil { // before the variable below, which is allocated
+		return nil
+	}
 	var failure *state.Failure
 	if errors.As(err, &failure) {
 		return fault.New(fault.Run, "outside the step: %s\n%s", failure.Error(), failure.Stack)

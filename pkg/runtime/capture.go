@@ -8,7 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Capture returns a copy of all that is needed to go on from this tick.
+// Capture returns a copy of all that is needed to go on from this tick. It
+// is of use only while the world is [World.Whole].
 func (w *World) Capture() *state.Frame { return w.Frame().Clone() }
 
 // Restore puts the world in the state of a capture, which may come from another
@@ -20,16 +21,24 @@ func (w *World) Restore(capture *state.Frame) error {
 	}
 	w.disturbed = true
 	w.mailbox.shut(false)
-	return w.endWake(0, true, nil)
+	return w.endWake(true, nil)
 }
 
 func (w *World) restore(capture *state.Frame) error {
 	if err := w.idle(); err != nil {
 		return err
 	}
+	if err := w.restructured(); err != nil {
+		return err
+	}
 	columns, err := w.match(capture)
 	if err != nil {
 		return err
+	}
+	// A step that broke off has checked and hashed blocks under the present
+	// stamp, so what replaces them needs another.
+	for _, f := range w.fields {
+		f.column.Mark()
 	}
 	w.failure, w.failedCheck, w.spoilt, w.refusals = nil, nil, nil, nil
 	w.view.Tick = capture.Tick
@@ -98,7 +107,7 @@ func (w *World) rebuild() error {
 		return err
 	}
 	for _, t := range w.tasks {
-		if t.phase == Render && t.native == nil { // a native system runs only in a step
+		if t.redraws() {
 			if _, err := t.do(); err != nil {
 				return err
 			}

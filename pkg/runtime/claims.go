@@ -25,6 +25,9 @@ func (f *field) target(row scene.Row) *field {
 	return f
 }
 
+// redirectedAt returns, for changing, the value that a write to a row of a field goes to.
+func redirectedAt[T any](f *field, row scene.Row) *T { return dense[T](f.target(row)).At(int(row)) }
+
 func (c *claim) target(row scene.Row) *field {
 	if c.direct {
 		return c.f

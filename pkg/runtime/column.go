@@ -33,9 +33,17 @@ type Readable[T any] struct{ f *field }
 // Reads gives a system another's per-object field to read. The load fails if
 // the scene has no such field; [Loader.Field] tells beforehand.
 func Reads[T any](l *Loader, p Property[T]) *Readable[T] {
-	r := &Readable[T]{}
-	l.w.loading().binds = append(l.w.load.binds, func() { r.f = p.find(l) })
+	r := &Readable[T]{p.soFar(l.w)}
+	l.declaring().binds = append(l.w.load.binds, func() { r.f = p.find(l) })
 	return r
+}
+
+// soFar returns the field if it has been declared yet, so that it can be read during the load.
+func (p Property[T]) soFar(w *World) *field {
+	if f := w.field(p.Owner, p.Name); f != nil && holds[T](f.Layout) {
+		return f
+	}
+	return nil
 }
 
 func (p Property[T]) find(l *Loader) *field {
@@ -81,8 +89,8 @@ func PerObject[T, R any](set *Set[R], name string, initial func(R) T, opts ...Op
 // Claims makes a system the one writer of a property for the objects of a set.
 // If another system claims one of them too, the load fails and names both.
 func Claims[T, R any](set *Set[R], p Property[T]) *Column[T] {
-	c := &Column[T]{claim{set: set.rowSet, owner: p.Owner, name: p.Name, find: p.find}}
-	set.l.w.loading().claims = append(set.l.w.load.claims, &c.claim)
+	c := &Column[T]{claim{set: set.rowSet, owner: p.Owner, name: p.Name, find: p.find, f: p.soFar(set.l.w)}}
+	set.l.declaring().claims = append(set.l.w.load.claims, &c.claim)
 	return c
 }
 
@@ -108,7 +116,7 @@ func Redirects[T, R any](set *Set[R], p Property[T], name string) (world *Column
 	case from.local != nil:
 		l.misuse("%s is already redirected by %s", from.FullName(), from.local.Owner)
 	default:
-		from.redirected, from.local, to.Info = set.runs, to, from.Info
+		from.redirected, from.local, to.Info, to.Class = set.runs, to, from.Info, from.Class
 		for row := range set.runs.All() {
 			*dense[T](to).At(int(row)) = dense[T](from).Read()[row]
 		}

@@ -37,7 +37,7 @@ type Refusal struct {
 // it refuses the command with an error, or returns the function that applies it.
 func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, error)) {
 	w, params := l.w, scene.Params[P]()
-	w.loading()
+	l.declaring()
 	if !validName(name) {
 		l.misuse("a command cannot be named %q", name).Hintf(nameRule)
 	}
@@ -73,7 +73,7 @@ func (w *World) readCommand(c state.Command) (*Loader, func(*View) (Commit, erro
 	return declared.owner, prepare, err
 }
 
-// Refusals returns the commands that the last step turned down.
+// Refusals returns the commands that the last step turned down. They hold until the next.
 func (w *World) Refusals() []Refusal { return w.refusals }
 
 // obey prepares and commits each command in turn.
@@ -88,7 +88,9 @@ func (w *World) obey(commands []state.Command) error {
 		default:
 			w.running, w.sealed = owner, true
 			commit, err = prepare(&w.view)
-			w.sealed = false
+			if w.sealed = false; w.cancelled(err) { // a replay would not meet it, so it is no refusal
+				return err
+			}
 		}
 		if err != nil {
 			w.refusals = append(w.refusals, Refusal{Index: i, Err: err})
@@ -187,7 +189,7 @@ func (w *World) mirrorPauses() (err error) {
 		err = w.scheduler.Resume()
 	}
 	for _, t := range w.tasks {
-		if t.id != 0 {
+		if t.id != 0 && !t.redraws() {
 			err = cmp.Or(err, w.scheduler.SetPaused(t.id, w.isPaused(t.owner.system.Name)))
 		}
 	}

@@ -11,15 +11,15 @@ import (
 
 // core is the fields that every world has.
 type core struct {
-	position, scale ecs.Dense[geom.Vec3]
-	rotation        ecs.Dense[geom.Quat]
-	enabled, alive  ecs.Dense[bool]
-	color           ecs.Dense[scene.Color]
-	clock           ecs.Dense[int64]  // ticks of play
-	paused          ecs.Dense[uint64] // the sorted hashes of the paused systems' names; that of "" for all
+	position       ecs.Dense[geom.Vec3]
+	rotation       ecs.Dense[geom.Quat]
+	enabled, alive ecs.Dense[bool]
+	clock          ecs.Dense[int64]  // ticks of play
+	paused         ecs.Dense[uint64] // the sorted hashes of the paused systems' names; that of "" for all
 
-	positionField, rotationField, enabledField, clockField, pausedField, seatsField *field
-	enabledSeen                                                                     uint64
+	positionField, rotationField, scaleField, enabledField, colorField *field
+	clockField, pausedField, seatsField                                *field
+	enabledSeen                                                        uint64
 }
 
 func (w *World) declareCore() {
@@ -39,12 +39,12 @@ func (w *World) declareCore() {
 
 	c.position, c.rotation, c.enabled = dense[geom.Vec3](c.positionField), dense[geom.Quat](c.rotationField), dense[bool](c.enabledField)
 	c.clock, c.paused, w.seats.held = dense[int64](c.clockField), dense[uint64](c.pausedField), dense[heldAction](c.seatsField)
-	c.scale = dense[geom.Vec3](every(newField[geom.Vec3](objects, "scale", state.PerObject, n)))
+	c.scaleField = every(newField[geom.Vec3](objects, "scale", state.PerObject, n))
 	c.alive = dense[bool](every(newField[bool](objects, "alive", state.PerObject, n)))
-	c.color = dense[scene.Color](every(newField[scene.Color](objects, "color", state.PerObject, n, Unhashed())))
+	c.colorField = every(newField[scene.Color](objects, "color", state.PerObject, n, Unhashed()))
 
-	position, rotation, scale := c.position.Write(0, n), c.rotation.Write(0, n), c.scale.Write(0, n)
-	enabled, color := c.enabled.Write(0, n), c.color.Write(0, n)
+	position, rotation, scale := c.position.Write(0, n), c.rotation.Write(0, n), dense[geom.Vec3](c.scaleField).Write(0, n)
+	enabled, color := c.enabled.Write(0, n), dense[scene.Color](c.colorField).Write(0, n)
 	for row := range n {
 		o := w.bundle.Object(scene.Row(row))
 		position[row], rotation[row], scale[row], enabled[row], color[row] = o.Position, o.Rotation, o.Scale, o.Enabled, o.Color

@@ -54,7 +54,7 @@ func (w *World) Describe() (Description, error) {
 		d.Worlds = append(d.Worlds, WorldInfo{a.name, a.scheduler.World().Describe(), a.scheduler.Describe()})
 	}
 	for _, name := range w.schema.Commands {
-		d.Commands = append(d.Commands, CommandInfo{name, w.commands[name].payload})
+		d.Commands = append(d.Commands, CommandInfo{name, slices.Clone(w.commands[name].payload)})
 	}
 	err := w.guarded(func() error {
 		for _, l := range w.systems {

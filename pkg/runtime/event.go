@@ -45,9 +45,9 @@ func NewEvent[T any](l *Loader, name string) *Event[T] {
 // Listen returns another system's events. In a scene without that system, none occurs.
 func Listen[T any](l *Loader, system, name string) *Listener[T] {
 	listener := &Listener[T]{}
-	l.w.loading().binds = append(l.w.load.binds, func() {
+	l.declaring().binds = append(l.w.load.binds, func() {
 		f := l.w.field(system, name)
-		plays := slices.ContainsFunc(l.w.systems, func(other *Loader) bool { return other.system.Name == system })
+		plays := f != nil || slices.ContainsFunc(l.w.systems, func(other *Loader) bool { return other.system.Name == system })
 		if plays && (f == nil || f.Extent != state.Events || !holds[T](f.Layout[2:])) {
 			l.misuse("%s has no event %s whose data is a %v", system, name, reflect.TypeFor[T]())
 		}
@@ -73,20 +73,25 @@ func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
 // Now yields what has occurred so far in this step: all that systems earlier in
 // the run order will emit.
 func (l *Listener[T]) Now(Reader) iter.Seq[Occurrence[T]] {
-	if l.f == nil {
-		return occurrences[T](nil)
+	var rows []byte
+	if l.f != nil {
+		rows = l.f.column.Bytes()
 	}
-	return occurrences[T](l.f.column.Bytes())
+	return occurrences[T](rows)
 }
 
-// Last yields all that occurred in the step before this one.
+// Last yields all that occurred in the step before this one. No capture holds
+// that, so it is for Before, Step, After and commands, not for derived fields.
 func (l *Listener[T]) Last(Reader) iter.Seq[Occurrence[T]] {
-	if l.f == nil {
-		return occurrences[T](nil)
+	var rows []byte
+	if l.f != nil {
+		rows = l.f.previous
 	}
-	return occurrences[T](l.f.previous)
+	return occurrences[T](rows)
 }
 
+// occurrences must be called from one place in a method, or a loop over the
+// result is not inlined and allocates.
 func occurrences[T any](rows []byte) iter.Seq[Occurrence[T]] {
 	return func(yield func(Occurrence[T]) bool) {
 		for rest := rows; len(rest) > 0; {

@@ -78,7 +78,7 @@ func (l *Loader) declare(name string, extent state.Extent, column *ecs.Column, o
 }
 
 func (l *Loader) adopt(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
-	l.w.loading()
+	l.declaring()
 	f := &field{column: column, Field: state.Field{Owner: l.system.Name, Name: name, Layout: column.Layout(), Extent: extent, Class: state.Hashed}}
 	for _, opt := range opts {
 		if err := opt(&f.Field); err != nil {

@@ -1,8 +1,8 @@
 package runtime
 
 import (
+	"errors"
 	"reflect"
-	"slices"
 	"sync/atomic"
 
 	"github.com/lsd/lsd/pkg/ecs"
@@ -21,6 +21,7 @@ type Loader struct {
 	indices []int // of members, in the bundle
 
 	tick     Tick
+	declared bool
 	declined bool
 	pure     bool
 	prepares []func() error
@@ -37,8 +38,32 @@ func (l *Loader) Bundle() *scene.Bundle { return l.w.bundle }
 // Members returns the members of the system's role, in the manifest's order.
 func (l *Loader) Members() []*scene.Member { return l.members }
 
+// Systems returns the systems that have loaded so far, in run order. In
+// [Loader.Prepare] that is all that play.
+func (l *Loader) Systems() []state.System {
+	systems := make([]state.System, len(l.w.systems))
+	for i, other := range l.w.systems {
+		systems[i] = state.System{Name: other.system.Name, Version: other.system.Version}
+	}
+	return systems
+}
+
 // Fail adds an error, unless it is nil, to those that the load will fail with.
-func (l *Loader) Fail(err error) { l.w.loading().faults.Add(err) }
+// One that is no [fault.Error] is placed at the system.
+func (l *Loader) Fail(err error) {
+	var placed *fault.Error
+	if err != nil && !errors.As(err, &placed) {
+		err = fault.From(err, fault.Scene).At("system " + l.system.Name)
+	}
+	l.w.loading().faults.Add(err)
+}
+
+// declaring begins each declaration.
+func (l *Loader) declaring() *loadState {
+	load := l.w.loading()
+	l.declared = true
+	return load
+}
 
 // misuse fails the load for a mistake in the system's code.
 func (l *Loader) misuse(format string, args ...any) *fault.Error {
@@ -47,36 +72,48 @@ func (l *Loader) misuse(format string, args ...any) *fault.Error {
 	return e
 }
 
-// Decline takes a system with no ports out of this scene. It must come before
-// any declaration.
+// Decline takes a system with no ports out of this scene. A system that
+// declines may declare nothing.
 func (l *Loader) Decline() {
-	w := l.w
-	mine := func(t *task) bool { return t.owner == l }
-	if len(l.system.Ports) > 0 || slices.ContainsFunc(w.tasks, mine) || slices.ContainsFunc(w.fields, func(f *field) bool { return f.Owner == l.system.Name }) {
-		l.misuse("only a system with no ports can decline a scene, and only before it declares anything")
-	}
+	l.w.loading()
 	l.declined = true
 }
 
 // Prepare has fn called once every system has loaded, in rank order. By then
 // the others' claims, fields and capabilities can be looked up, and fn may
 // still declare.
-func (l *Loader) Prepare(fn func() error) { l.prepares = append(l.prepares, fn) }
+func (l *Loader) Prepare(fn func() error) {
+	l.declaring()
+	l.prepares = append(l.prepares, fn)
+}
 
 // Pure promises that what the system writes in a step depends on the scene and
-// [View.Play] alone, so that ticks can be left out; see [World.SeekTo].
-func (l *Loader) Pure() { l.pure = true }
+// [View.Play] alone, and that it neither resets play nor fails a check, so that
+// ticks can be left out; see [World.SeekTo].
+func (l *Loader) Pure() {
+	l.w.loading()
+	l.pure = true
+}
 
 // Lasts says that the system has something to play up to a tick, which a run
 // of no stated length will then reach.
-func (l *Loader) Lasts(ticks int64) { l.w.lasts = max(l.w.lasts, min(ticks, scene.MaxTicks)) }
+func (l *Loader) Lasts(ticks int64) {
+	l.declaring()
+	l.w.lasts = max(l.w.lasts, min(ticks, scene.MaxTicks))
+}
 
 // OnClose has fn called when the world closes or its load fails. Systems close
 // in the reverse of the order that they loaded in.
-func (l *Loader) OnClose(fn func() error) { l.closers = append(l.closers, fn) }
+func (l *Loader) OnClose(fn func() error) {
+	l.declaring()
+	l.closers = append(l.closers, fn)
+}
 
 // Describe has fn's result, which must have a JSON form, shown in [World.Describe].
-func (l *Loader) Describe(fn func() any) { l.describe = fn }
+func (l *Loader) Describe(fn func() any) {
+	l.declaring()
+	l.describe = fn
+}
 
 // Counter is a figure for people to read, such as pairs tested. It is no state:
 // nothing hashes, captures or resets it, and no step can read it.
@@ -87,6 +124,7 @@ type Counter struct {
 
 // Counter declares a figure that [World.Describe] shows.
 func (l *Loader) Counter(name string) *Counter {
+	l.declaring()
 	c := &Counter{name: name}
 	l.counters = append(l.counters, c)
 	return c
@@ -97,7 +135,7 @@ func (c *Counter) Add(n int) { c.count.Add(int64(n)) }
 
 // Offer gives the other systems a capability, named "system.name".
 func Offer[T any](l *Loader, name string, value T) {
-	l.w.loading()
+	l.declaring()
 	name = l.system.Name + "." + name
 	if _, taken := l.w.capabilities[name]; taken {
 		l.misuse("the capability %s is offered twice", name)
@@ -152,8 +190,9 @@ func (r RawField) Value(row int) state.Value {
 // and each per-object field is a component named "owner.name".
 //
 // Nothing holds such a system to its claims, so claim what it writes. It may
-// not create or destroy entities, nor add or remove components.
+// not create or destroy entities, nor register, add or remove components. Its
+// id, order and pause are those of the system that binds it.
 func (l *Loader) BindNative(bind func(*ecs.World) (ecs.System, error)) {
-	l.w.loading()
+	l.declaring()
 	l.w.tasks = append(l.w.tasks, &task{owner: l, native: bind})
 }

@@ -24,7 +24,10 @@ type Profile struct {
 	// while they are in cache, so that time is the system's.
 	Systems []Timing `json:"systems"`
 	Hashing Timing   `json:"hashing"` // the rest of it
-	// Changes counts what the attached worlds created, destroyed, added and removed.
+	// Phases are the figures of Systems again, by the phases of a step.
+	Phases []Timing `json:"phases"`
+	// Changes counts what the attached worlds created, destroyed, added and
+	// removed. The counts are state, so a reset or a restore takes them back.
 	Changes ecs.Counters `json:"changes"`
 }
 
@@ -36,11 +39,17 @@ func (w *World) Profile() Profile {
 	p := Profile{Hashing: w.hashing}
 	p.Hashing.Name = "hashing"
 	rows := w.scheduler.Profile()
+	for phase := Before; phase <= Render; phase++ {
+		p.Phases = append(p.Phases, Timing{Name: phase.String()})
+	}
+	for _, row := range rows {
+		p.Phases[w.tasks[row.ID-ecs.FirstUserID].phase-Before].add(row)
+	}
 	for _, l := range w.systems {
 		timing := Timing{Name: l.system.Name}
 		for _, row := range rows {
 			if w.tasks[row.ID-ecs.FirstUserID].owner == l {
-				timing.Calls, timing.Entities, timing.Time = timing.Calls+row.Calls, timing.Entities+row.Entities, timing.Time+row.Time
+				timing.add(row)
 			}
 		}
 		for _, a := range l.attached {
@@ -54,13 +63,14 @@ func (w *World) Profile() Profile {
 	return p
 }
 
-// LastWake returns the part of the profile that the last [World.Wake] added.
-func (w *World) LastWake() Profile { return w.lastWake }
+// LastWake returns what the profile has gained since the last wake, step or seek began.
+func (w *World) LastWake() Profile { return w.Profile().minus(w.wakeStart) }
 
 func (p Profile) minus(before Profile) Profile {
 	return Profile{
 		Systems: subtract(p.Systems, before.Systems),
 		Hashing: subtract([]Timing{p.Hashing}, []Timing{before.Hashing})[0],
+		Phases:  subtract(p.Phases, before.Phases),
 		Changes: addCounters(p.Changes, before.Changes, -1),
 	}
 }
@@ -79,6 +89,10 @@ func addCounters(a, b ecs.Counters, sign int64) ecs.Counters {
 		Created: a.Created + sign*b.Created, Destroyed: a.Destroyed + sign*b.Destroyed,
 		Added: a.Added + sign*b.Added, Removed: a.Removed + sign*b.Removed,
 	}
+}
+
+func (t *Timing) add(row ecs.SystemProfile) {
+	t.Calls, t.Entities, t.Time = t.Calls+row.Calls, t.Entities+row.Entities, t.Time+row.Time
 }
 
 func (t *Timing) since(start time.Time) {

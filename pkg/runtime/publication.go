@@ -23,11 +23,16 @@ type board struct {
 }
 
 // Publication returns the world's publication. From the first call on, each
-// wake that changes something ends by publishing.
+// wake that changes something ends by publishing. If that call meets a world
+// that is not at a whole tick, readers see the capture of tick 0 until then.
 func (w *World) Publication() *Publication {
 	if w.publication == nil {
 		w.publication = &Publication{}
-		w.publication.publish(w.Frame())
+		if w.spoilt == nil && w.running == nil {
+			w.publication.publish(w.Frame())
+		} else {
+			w.publication.current.Store(&board{frame: *w.initial})
+		}
 	}
 	return w.publication
 }

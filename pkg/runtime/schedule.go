@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -74,12 +75,12 @@ func (w *World) runScheduled() (redrawn bool, err error) {
 }
 
 func (w *World) runLetters(letters []letter) (redrawn bool, err error) {
-	err = w.guarded(func() error {
-		for _, l := range letters {
+	for _, l := range letters {
+		err = errors.Join(err, aside(w.guarded(func() error {
 			w.running, w.sealed = l.owner, true
 			redrawn = l.fn(&l.owner.tick) || redrawn
-		}
-		return nil
-	})
-	return redrawn, aside(err)
+			return nil
+		})))
+	}
+	return redrawn, err
 }

@@ -71,7 +71,7 @@ func (b Button) Pressed(Reader) bool { return b.a.Pressed }
 func (b Button) Released(Reader) bool { return b.a.Released }
 
 func (l *Loader) action(seat int, name string, kind state.ActionKind) *action {
-	l.w.loading()
+	l.declaring()
 	s, want := &l.w.seats, state.Action{Seat: seat, Name: name, Kind: kind}
 	switch {
 	case !validName(name) || slices.Contains([]string{"tick", "time", "seat", "command", "payload"}, name):

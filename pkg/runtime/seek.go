@@ -8,14 +8,25 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
+// seen is what systems were seen to do that no declaration shows.
+type seen struct {
+	switched bool // an object, on or off
+	gated    bool // went through the spans of a gated set
+}
+
 // Pure reports whether the world, left without commands, is a function of time
 // alone: it has no seats and no events, and every system is [Loader.Pure].
 func (w *World) Pure() bool {
-	// A gated span holds still while its object is off, so where something
-	// switches objects, its values tell when that was.
-	remembers := func(t *task) bool { return t.set != nil && !t.set.ungated && len(w.core.enabledField.Claims) > 0 }
-	return len(w.seats.all) == 0 && len(w.events) == 0 && !slices.ContainsFunc(w.tasks, remembers) &&
+	return len(w.seats.all) == 0 && len(w.events) == 0 && !w.remembers(seen{}) &&
 		!slices.ContainsFunc(w.systems, func(l *Loader) bool { return !l.pure })
+}
+
+// remembers reports whether pure systems have a memory between them. A gated
+// span holds still while its object is off, so where something switches objects,
+// its values tell when that was.
+func (w *World) remembers(s seen) bool {
+	gated := func(t *task) bool { return t.set != nil && !t.set.ungated }
+	return (s.switched || len(w.core.enabledField.Claims) > 0) && (s.gated || slices.ContainsFunc(w.tasks, gated))
 }
 
 // SeekTo puts the world at a tick, forwards or backwards, of the run in which no
@@ -29,30 +40,47 @@ func (w *World) SeekTo(tick int64) error {
 	if tick < 0 || tick > scene.MaxTicks {
 		return fault.New(fault.Usage, "there is no tick %d", tick)
 	}
+	w.beginWake()
 	w.mailbox.shut(true)
-	defer func() { w.mailbox.shut(w.failure != nil || w.spoilt != nil) }()
+	err := w.seek(tick)
+	w.mailbox.shut(w.failure != nil || w.spoilt != nil)
+	return w.endWake(true, err)
+}
+
+func (w *World) seek(tick int64) error {
 	if tick < w.tick || w.disturbed || w.failure != nil || w.spoilt != nil {
-		if err := w.restore(w.initial); err != nil {
+		if err := w.rewind(); err != nil {
 			return err
 		}
-		w.disturbed, w.failure = false, w.initialCheck
 	}
-	for pure := w.Pure(); w.tick < tick && w.failure == nil; {
+	for jumps := w.Pure(); w.tick < tick && w.failure == nil; {
 		if err := w.ctx.Err(); err != nil {
 			return err
 		}
-		next := w.tick + 1
-		if pure {
+		from, next := w.tick, w.tick+1
+		if jumps {
 			next = min(w.nextStop(), tick)
 		}
-		if err := w.conclude(next, w.advance(state.Input{}, next-w.tick)); err != nil {
+		w.seen = seen{}
+		err := w.conclude(next, w.advance(state.Input{}, next-from))
+		// A jump that fails cannot tell at which tick the run does.
+		if next > from+1 && (w.failure != nil || w.remembers(w.seen)) {
+			jumps, err = false, w.rewind()
+		}
+		if err != nil {
 			return err
 		}
 	}
-	if w.failure != nil {
-		return w.endWake(1, true, w.failure)
+	return w.ready()
+}
+
+// rewind puts the world back as it was loaded.
+func (w *World) rewind() error {
+	if err := w.restore(w.initial); err != nil {
+		return err
 	}
-	return w.endWake(1, true, nil)
+	w.disturbed, w.failure = false, w.initialCheck
+	return nil
 }
 
 // nextStop returns the next tick that a pure seek cannot leave out. What a

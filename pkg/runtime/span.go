@@ -114,7 +114,7 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	w := s.l.w
 	var jobs []*job[T]
 	var written []*field
-	w.loading().binds = append(w.load.binds, func() { jobs, written = s.jobs(fn), w.writtenBy(s.l) })
+	s.l.declaring().binds = append(w.load.binds, func() { jobs, written = s.jobs(fn), w.writtenBy(s.l) })
 	work := func(i int) {
 		j := jobs[i]
 		j.visited = 0
@@ -160,6 +160,10 @@ func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 // Spans yields the set's spans one after another, for work that needs the Tick.
 func (s *Set[T]) Spans(t *Tick) iter.Seq[*Span[T]] {
 	return func(yield func(*Span[T]) bool) {
+		if t.w.parallel {
+			panic("lsd: Spans is called inside the parallel part; use Each")
+		}
+		t.w.seen.gated = t.w.seen.gated || !s.ungated
 		if s.serial == nil {
 			s.serial = &job[T]{pieces: s.pieces()}
 		}

@@ -15,23 +15,19 @@ import (
 // command that is turned down is no error; see [World.Refusals]. If the run
 // fails, the error is a [*state.Failure], and so is that of every later step.
 func (w *World) Step(in state.Input) error {
-	redrawn, err := w.beginWake()
-	if err != nil {
-		return err
-	}
-	return w.endWake(1, redrawn, w.step(in))
+	return w.Wake(1, func(int64) state.Input { return in })
 }
 
 // Wake is one call into the driver: it runs what was scheduled, steps zero or
 // more ticks, and publishes once if anything changed. input gives the input for
 // the step from each tick; nil means none.
 func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
-	before := w.Profile()
-	defer func() { w.lastWake = w.Profile().minus(before) }()
-	redrawn, err := w.beginWake()
-	if err != nil {
+	if err := w.ready(); err != nil {
 		return err
 	}
+	w.beginWake()
+	from := w.tick
+	redrawn, err := w.runScheduled()
 	for i := int64(0); i < ticks && err == nil; i++ {
 		var in state.Input
 		if input != nil {
@@ -39,24 +35,28 @@ func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 		}
 		err = w.step(in)
 	}
-	return w.endWake(ticks, redrawn, err)
+	return w.endWake(redrawn || w.tick != from, err)
 }
 
-func (w *World) beginWake() (redrawn bool, err error) {
+// ready says why the world cannot go on, if it cannot.
+func (w *World) ready() error {
 	if err := w.idle(); err != nil {
-		return false, err
+		return err
 	}
 	if w.failure != nil {
-		return false, w.failure
+		return w.failure
 	}
-	if w.spoilt != nil {
-		return false, w.spoilt
-	}
-	return w.runScheduled()
+	return w.spoilt
 }
 
-func (w *World) endWake(ticks int64, redrawn bool, err error) error {
-	if w.spoilt == nil && (ticks > 0 || redrawn) && w.listened() {
+func (w *World) beginWake() {
+	if w.options.Profile {
+		w.wakeStart = w.Profile()
+	}
+}
+
+func (w *World) endWake(changed bool, err error) error {
+	if changed && w.spoilt == nil && !w.closed && w.listened() {
 		if failed := w.guarded(w.publish); err == nil {
 			return aside(failed)
 		}
@@ -66,6 +66,9 @@ func (w *World) endWake(ticks int64, redrawn bool, err error) error {
 
 // step takes the world from one tick to the next.
 func (w *World) step(in state.Input) error {
+	if err := w.ready(); err != nil { // the function that gave the input may have used the world
+		return err
+	}
 	if err := w.ctx.Err(); err != nil {
 		return err
 	}

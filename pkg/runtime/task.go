@@ -1,11 +1,12 @@
 package runtime
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // Phase says when a system's function runs. Within a phase, systems run by rank.
@@ -19,7 +20,7 @@ const (
 	Before                   // reads inputs, and poses what others will react to
 	Step                     // moves things
 	After                    // looks at the result
-	Render                   // writes only derived fields; also runs after Reconstruct
+	Render                   // writes only derived fields; also runs after Reconstruct and in a pause
 	Reconstruct              // rebuilds derived fields, after Start, a restore and a reset
 )
 
@@ -79,7 +80,7 @@ func (l *Loader) playing() bool {
 }
 
 func (l *Loader) add(t *task) {
-	l.w.loading()
+	l.declaring()
 	if t.phase < Start || t.phase > Reconstruct {
 		l.misuse("there is no %v", t.phase)
 		return
@@ -102,6 +103,10 @@ func (t *task) lane() int {
 	}
 	return 0
 }
+
+// redraws reports whether the task only brings derived fields in line with the
+// state. No pause stops it: state can change in one, and a restore would run it.
+func (t *task) redraws() bool { return t.phase == Render && t.native == nil }
 
 // do runs the task and checks what it wrote.
 func (t *task) do() (entities int, err error) {
@@ -137,7 +142,7 @@ func (t *task) register(order int) error {
 		s.Requires = []ecs.Term{tag}
 	}
 	t.id = ecs.FirstUserID + ecs.SystemID(order)
-	s.ID, s.Bucket, s.Order, s.RunWhenPaused = t.id, bucket, order, t.owner.system.RunWhenPaused
+	s.ID, s.Bucket, s.Order, s.RunWhenPaused = t.id, bucket, order, t.owner.system.RunWhenPaused || t.redraws()
 	s.Update = func(c *ecs.Context) error {
 		context = c
 		entities, err := t.do()
@@ -152,29 +157,41 @@ func (t *task) register(order int) error {
 
 // bindNative makes the task run a plain ECS system, with the context that *current points to.
 func (t *task) bindNative(current **ecs.Context) (ecs.System, error) {
-	entities := t.owner.w.entities
-	s, err := t.native(entities)
-	if err != nil {
+	w := t.owner.w
+	counters, columns := w.entities.Counters(), len(w.entities.Columns())
+	s, err := t.native(w.entities)
+	update, bucket := s.Update, slices.Index(ecs.Buckets(), s.Bucket)
+	switch {
+	case err != nil:
 		return s, err
-	}
-	update := s.Update
-	if update == nil || s.Data != nil {
+	case update == nil || s.Data != nil:
 		return s, t.owner.misuse("a native system needs an Update, and keeps its state in declared fields, not in Data")
+	case bucket < 0:
+		return s, t.owner.misuse("there is no %v", s.Bucket)
+	case w.entities.Counters() != counters || len(w.entities.Columns()) != columns:
+		return s, t.owner.misuse("%s", restructuring)
 	}
 	s.Name, s.Native = t.owner.system.Name+"."+s.Name, true
-	t.phase = Before + Phase(slices.Index(ecs.Buckets(), s.Bucket))
+	t.phase = Before + Phase(bucket)
 	t.run = func() (int, error) {
 		if !t.owner.playing() {
 			return 0, nil
 		}
-		before := entities.Counters()
 		err := update(*current)
-		if entities.Flush(); err == nil && entities.Counters() != before {
-			err = errors.New("it changed which entities or components the scene has; spawn pooled objects, or use an attached world")
-		}
-		return 0, err
+		w.entities.Flush()
+		return 0, cmp.Or(err, w.restructured())
 	}
 	return s, nil
+}
+
+const restructuring = "a native system changed which entities or components the scene has; declare fields and spawn pooled objects, or use an attached world"
+
+// restructured returns an error if the scene's entities are not as they were loaded.
+func (w *World) restructured() error {
+	if w.entities.Counters() != w.structure {
+		return fault.New(fault.Usage, restructuring)
+	}
+	return nil
 }
 
 // runPhase runs a phase that is no part of a step.

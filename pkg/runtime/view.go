@@ -3,6 +3,8 @@ package runtime
 import (
 	"context"
 	"iter"
+	"math"
+	"time"
 
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
@@ -43,6 +45,16 @@ func (v *View) Time() float64 { return float64(v.Play) / float64(v.w.bundle.Rate
 // Micros returns [View.Time] in whole microseconds.
 func (v *View) Micros() int64 { return v.w.bundle.Rate.Micros(v.Play) }
 
+// Nanos returns [View.Time] in whole nanoseconds. It stops rising after 292 years.
+func (v *View) Nanos() int64 {
+	const second = int64(time.Second)
+	rate := int64(v.w.bundle.Rate)
+	if v.Play/rate >= math.MaxInt64/second {
+		return math.MaxInt64
+	}
+	return v.Play/rate*second + v.Play%rate*second/rate
+}
+
 // Positions returns every object's position in the world, for reading only.
 func (v *View) Positions() []geom.Vec3 { return v.w.core.position.Read() }
 
@@ -55,9 +67,10 @@ func (v *View) Enabled(row scene.Row) bool { return v.w.core.enabled.Read()[row]
 // Alive reports whether an object is enabled and inside its member's window.
 func (v *View) Alive(row scene.Row) bool { return v.w.core.alive.Read()[row] }
 
-// Active reports whether a member is inside its window; see [Phase] for at which tick.
+// Active reports whether a member is inside its window; see [Phase] for at which
+// tick. The nil member of a set from [Select] always is.
 func (v *View) Active(m *scene.Member) bool {
-	return m.Window == scene.Window{} || m.Window.Ticks(v.w.bundle.Rate).Contains(v.w.windows.at)
+	return m == nil || m.Window == scene.Window{} || m.Window.Ticks(v.w.bundle.Rate).Contains(v.w.windows.at)
 }
 
 // Paused reports whether the whole world is paused.
@@ -115,8 +128,8 @@ func (w *World) inParallel(jobs int, job func(int)) {
 		panic("lsd: Parallel is called inside the parallel part")
 	}
 	w.parallel = true
+	defer func() { w.parallel = false }()
 	w.crew.Run(jobs, job)
-	w.parallel = false
 }
 
 // Enable switches an object on, which is how a pooled one is spawned. It needs no claim.
@@ -127,7 +140,7 @@ func (t *Tick) Disable(row scene.Row) { t.setEnabled(row, false) }
 
 func (t *Tick) setEnabled(row scene.Row, on bool) {
 	t.writes(t.w.core.enabledField)
-	*t.w.core.enabled.At(int(row)) = on
+	*redirectedAt[bool](t.w.core.enabledField, row), t.w.seen.switched = on, true
 	t.w.refreshAlive(int(row), int(row)+1)
 }
 
@@ -136,8 +149,8 @@ func (t *Tick) setEnabled(row scene.Row, on bool) {
 func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	c := &t.w.core
 	t.writes(c.positionField)
-	*dense[geom.Vec3](c.positionField.target(row)).At(int(row)) = to.Position
-	*dense[geom.Quat](c.rotationField.target(row)).At(int(row)) = to.Rotation
+	*redirectedAt[geom.Vec3](c.positionField, row) = to.Position
+	*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation
 }
 
 // RestoreAuthored gives an object back the pose, scale, colour and enabled flag
@@ -145,7 +158,8 @@ func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 func (t *Tick) RestoreAuthored(row scene.Row) {
 	o := t.w.bundle.Object(row)
 	t.Teleport(row, geom.Pose{Position: o.Position, Rotation: o.Rotation})
-	*t.w.core.scale.At(int(row)), *t.w.core.color.At(int(row)) = o.Scale, o.Color
+	*redirectedAt[geom.Vec3](t.w.core.scaleField, row) = o.Scale
+	*redirectedAt[scene.Color](t.w.core.colorField, row) = o.Color
 	t.setEnabled(row, o.Enabled)
 }
 

@@ -39,6 +39,7 @@ type World struct {
 	tags         int
 
 	entities  *ecs.World
+	structure ecs.Counters // of entities, once loaded
 	scheduler *ecs.Scheduler
 	core      core
 	seats     seats
@@ -64,10 +65,11 @@ type World struct {
 	resetAsked  bool
 	failedCheck *state.Failure
 	refusals    []Refusal
+	seen        seen
 
 	outlets
-	hashing  Timing
-	lastWake Profile
+	hashing   Timing
+	wakeStart Profile
 }
 
 // Bundle returns the scene.
@@ -147,6 +149,9 @@ func (w *World) Close() error {
 			}))
 		}
 	}
+	for i, err := range errs {
+		errs[i] = aside(err)
+	}
 	return errors.Join(errs...)
 }
 
@@ -189,10 +194,14 @@ func (w *World) failureOf(kind state.FailureKind, message string) *state.Failure
 // errored returns the failure for an error of the running system, or the error
 // itself where it only passes on a cancellation.
 func (w *World) errored(err error) error {
-	if cancelled := w.ctx.Err(); cancelled != nil && errors.Is(err, cancelled) {
+	if w.cancelled(err) {
 		return err
 	}
 	return w.failureOf(state.Errored, err.Error())
+}
+
+func (w *World) cancelled(err error) bool {
+	return err != nil && w.ctx.Err() != nil && errors.Is(err, w.ctx.Err())
 }
 
 // settle follows each task and commit, so that the next one meets a consistent
@@ -211,7 +220,9 @@ func (w *World) settle() error {
 	if value := (RawField{f}).Value(row).Float(part); math.IsNaN(value) {
 		failure.Message = "NaN"
 	}
-	failure.Name = f.Name
+	if failure.Name = f.Name; w.running == w.own && f.Owner != state.OwnerScene {
+		failure.System = f.Owner // it is the field's first value
+	}
 	switch f.Extent {
 	case state.PerObject:
 		failure.Member, failure.OID = w.bundle.MemberOf(scene.Row(row)).ID, w.bundle.OID(scene.Row(row))

@@ -40,6 +40,9 @@ func (s *Schema) Check(objects int) error {
 		if a.Seat < 0 || i > 0 && CompareActions(s.Actions[i-1], a) >= 0 {
 			return fmt.Errorf("action %q of seat %d is repeated or out of order", a.Name, a.Seat)
 		}
+		if a.Kind != Axis && a.Kind != Button {
+			return fmt.Errorf("action %q of seat %d has the unknown kind %q", a.Name, a.Seat, a.Kind)
+		}
 	}
 	return nil
 }

@@ -22,8 +22,11 @@ func (h Hash) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
 // UnmarshalText reads hex digits.
 func (h *Hash) UnmarshalText(text []byte) error {
 	value, err := strconv.ParseUint(string(text), 16, 64)
+	if err != nil {
+		return fmt.Errorf("expected a hash in hex digits, found %q", text)
+	}
 	*h = Hash(value)
-	return err
+	return nil
 }
 
 // Hashes are the two hashes of one tick.

@@ -84,12 +84,18 @@ func (v Value) appendJSON(b []byte, comma string) []byte {
 
 // isList reports whether the parts are those of a vector, a colour or an array.
 func (v Value) isList() bool {
-	for i, p := range v.Layout {
-		if p.Name != strconv.Itoa(i) && (i > 3 || p.Name != "xyzw"[i:i+1] && p.Name != "rgba"[i:i+1]) {
-			return false
+	named := func(name func(i int) string) bool {
+		for i, p := range v.Layout {
+			if p.Name != name(i) {
+				return false
+			}
 		}
+		return true
 	}
-	return len(v.Layout) > 0
+	spelt := func(letters string) bool {
+		return len(v.Layout) >= 2 && len(v.Layout) <= len(letters) && named(func(i int) string { return letters[i : i+1] })
+	}
+	return len(v.Layout) > 0 && named(strconv.Itoa) || spelt("xyzw") || spelt("rgba")
 }
 
 func (v Value) appendPart(b []byte, part int) []byte {
