@@ -27,7 +27,7 @@ type List struct {
 // them. It ignores nil and a fault that it has met already, and takes a plain
 // error as a [Scene] fault.
 func (l *List) Add(err error) {
-	switch e := err.(type) {
+	switch e := err.(type) { //nolint:errorlint // walks the tree itself, to find every fault
 	case nil:
 	case *Error:
 		if e != nil && l.admit(e.key(), l.Full()) {

@@ -18,7 +18,7 @@ func TestListErr(t *testing.T) {
 	first := fault.New(fault.Limit, "bad").At("a:1")
 	l.Add(first)
 	l.Add(fault.New(fault.Limit, "bad").At("a:1"))
-	if l.Err() != error(first) {
+	if l.Err() != error(first) { //nolint:errorlint // the fault itself, not a list that holds it
 		t.Fatalf("got %v, want the only fault", l.Err())
 	}
 	l.Add(fault.New(fault.Limit, "bad").At("a:2"))

@@ -13,7 +13,7 @@ func TestNearest(t *testing.T) {
 	for name, want := range map[string]string{
 		"POSITION":     "position",
 		"X":            "x",
-		"positon":      "position", // a deletion
+		"posiion":      "position", // a deletion
 		"masss":        "mass",     // an insertion
 		"msas":         "mass",     // a swap is one edit
 		"muss":         "mass",     // of two as near, the first

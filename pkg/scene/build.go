@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -79,7 +80,7 @@ type sceneParams struct {
 }
 
 // SceneRole returns the role of a member that lists objects.
-func SceneRole() Role {
+func SceneRole() Role { //nolint:revive // the role named scene; Role is the type
 	return Role{Name: sceneRole, Ports: []Port{ObjectsPort()}, Params: Params[sceneParams]()}
 }
 
@@ -175,7 +176,7 @@ func (b *builder) sharpen(err error, n *yaml.Node) error {
 // namedAt points from a file that cannot be read to where the manifest names it.
 func (b *builder) namedAt(source *yaml.Node, err error) error {
 	if e := fault.From(err, fault.Scene); e.Code == fault.IO && !b.lone {
-		e.Hintf("it is named at %s; paths are relative to the manifest", b.manifest.place(source))
+		e.Hint = fmt.Sprintf("it is named at %s; paths are relative to the manifest", b.manifest.place(source))
 	}
 	return err
 }
@@ -339,7 +340,7 @@ func (b *builder) finish() error {
 func unreadWarning(place, column string, known []string) *fault.Error {
 	e := fault.New(fault.Scene, "nothing reads the column %q", column).At(place)
 	if near, ok := fault.Nearest(column, known); ok {
-		e.Hintf("did you mean %q?", near)
+		e = e.Hintf("did you mean %q?", near)
 	}
 	return e
 }

@@ -144,7 +144,7 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 			faults.Add(b.adopt(&src.objects[i], meshes))
 		}
 		for _, e := range faults.Faults {
-			e.At(cmp.Or(e.Place, file))
+			e.Place = cmp.Or(e.Place, file)
 		}
 		if err := faults.Err(); err != nil {
 			return nil, err

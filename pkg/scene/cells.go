@@ -148,7 +148,7 @@ func (c *spec) problem(col *Column, row int) *fault.Error {
 }
 
 func (c *spec) outOfRange(x float64) *fault.Error {
-	expected := ""
+	var expected string
 	switch {
 	case c.Min != nil && x < *c.Min:
 		expected = "at least " + numberText(*c.Min)
@@ -163,7 +163,7 @@ func (c *spec) outOfRange(x float64) *fault.Error {
 	}
 	e := fault.New(fault.Scene, "%s: expected %s, found %s", c.Name, expected, numberText(x)).Hintf("check the value")
 	if c.Unit != "" {
-		e.Hintf("check the value; its unit is %s", c.Unit)
+		e = e.Hintf("check the value; its unit is %s", c.Unit)
 	}
 	return e
 }

@@ -106,7 +106,7 @@ func (f files) try(path string, sets ...string) (*scene.Project, error) {
 	return scene.Build(path, scene.Options{FS: f.fs(), Roles: testRoles(), Sets: sets})
 }
 
-func (f files) build(t testing.TB, path string, sets ...string) *scene.Project {
+func (f files) build(t *testing.T, path string, sets ...string) *scene.Project {
 	t.Helper()
 	p, err := f.try(path, sets...)
 	if err != nil {
@@ -134,7 +134,7 @@ func difference(want, got any) string {
 		cmpopts.IgnoreUnexported(scene.Bundle{}, scene.Member{}, scene.Data{}), cmpopts.EquateComparable(scene.Moment{}))
 }
 
-func same[T any](t testing.TB, want, got T) {
+func same[T any](t *testing.T, want, got T) {
 	t.Helper()
 	if diff := difference(want, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
@@ -152,7 +152,7 @@ func oids(b *scene.Bundle) []string {
 // wantFaults checks that err is exactly the given faults, in any order, and that
 // each has a hint. A fault is written as the start of "place: message", then
 // optionally " | " and a part of the hint.
-func wantFaults(t testing.TB, err error, want ...string) {
+func wantFaults(t *testing.T, err error, want ...string) {
 	t.Helper()
 	var list fault.List
 	list.Add(err)

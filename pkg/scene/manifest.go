@@ -13,8 +13,8 @@ import (
 
 // The defaults of a manifest.
 const (
-	DefaultRate     Rate = 60
 	DefaultSubsteps      = 4
+	DefaultRate     Rate = 60
 )
 
 const (

@@ -128,7 +128,7 @@ func TestManifestFaults(t *testing.T) {
 		{"  - {movers: [], version: 0}", "3: version: expected a whole number from 1"},
 		{"  - {movers: [], version: 99999999999999999999}", "3: version: expected a whole number from 1"},
 		{"  - {movers: [], window: 3s}", "3: expected a window | start, end"},
-		{"  - {movers: [], window: {strat: 1}}", `3: unknown key "strat" in a window | "start"`},
+		{"  - {movers: [], window: {staart: 1}}", `3: unknown key "staart" in a window | "start"`},
 		{"  - {movers: [], window: {start: 1.5}}", `3: window start: expected a tick or a duration, not below 0, found "1.5" | 2.5s`},
 		{"  - {movers: [], window: {start: 1s, end: 60}}", "3: the window of move holds no tick"},
 		{"  - {movers: [], params: [1]}", "3: params: expected keys with values, found a list"},

@@ -74,13 +74,13 @@ func TestMintedOIDs(t *testing.T) {
 }
 
 func TestUnreadColumnsDrawWarnings(t *testing.T) {
-	p := files{"a.csv": "oid,positon,velocty,notes\na,1 2 3,1 0 0,x\n"}.build(t, "a.csv")
+	p := files{"a.csv": "oid,posittion,velocty,notes\na,1 2 3,1 0 0,x\n"}.build(t, "a.csv")
 	var got []string
 	for _, w := range p.Warnings {
 		got = append(got, w.Error()+" "+w.Hint)
 	}
 	same(t, []string{
-		`a.csv: nothing reads the column "positon" did you mean "position"?`,
+		`a.csv: nothing reads the column "posittion" did you mean "position"?`,
 		`a.csv: nothing reads the column "velocty" did you mean "velocity"?`,
 		`a.csv: nothing reads the column "notes" `,
 	}, got)

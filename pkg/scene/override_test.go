@@ -71,7 +71,7 @@ func TestSetFaults(t *testing.T) {
 		"move/rock.velocity=1 1 1": "no row of move matches",
 		"move/a.b.drag=1":          "no row of move matches",
 		"scene/rock.oid=stone":     `scene has no column "oid"`,
-		"scene/rock.positon.x=1":   `scene has no column "positon" | "position"`,
+		"scene/rock.posittion.x=1": `scene has no column "posittion" | "position"`,
 		"scene/rock.rotation.x=1":  "the x of rotation cannot be set by itself",
 		"scene/rock.position=1 2":  "position: expected 3 numbers, found 2",
 		"track/*.ease=cubic":       "ease: expected one of linear, step",

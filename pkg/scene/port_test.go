@@ -68,8 +68,8 @@ func TestCellLimits(t *testing.T) {
 	wantFaults(t, err, "t.csv:2: byte: expected a whole number from 0 to 255, found 256", "t.csv:2: plain: expected a whole number from -2147483648 to 2147483647",
 		"t.csv:2: half: expected a number that fits 32 bits", "t.csv:2: size: expected at most 2000000, found 3000000",
 		"t.csv:2: baud: expected one of 9600, 1000000, found 300", "t.csv:2: gear: expected one of", "t.csv:2: name: expected a value", "t.csv:2: live arises in play")
-	_, err = read[row]("nmae\na\n")
-	wantFaults(t, err, `t.csv: name is missing | "nmae"`)
+	_, err = read[row]("namme\na\n")
+	wantFaults(t, err, `t.csv: name is missing | "namme"`)
 	same(t, []row{}, must(read[row]("byte\n")))
 }
 

@@ -177,10 +177,10 @@ func (sh *sheet) fillColumn(c *spec, col *Column, required bool) {
 func (sh *sheet) missing(c *spec) *fault.Error {
 	e := fault.New(fault.Scene, "%s is missing", c.Name).At(sh.source.Name()).Hintf("add it")
 	if c.param != "" {
-		e.Hintf("add the column, or give params: {%s: …} for every row", c.param)
+		e = e.Hintf("add the column, or give params: {%s: …} for every row", c.param)
 	}
 	if near, ok := fault.Nearest(c.Name, sh.source.Unread()); ok {
-		e.Hintf("is %q meant to be %q?", near, c.Name)
+		e = e.Hintf("is %q meant to be %q?", near, c.Name)
 	}
 	return e
 }

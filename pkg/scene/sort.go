@@ -101,7 +101,7 @@ func summarizer(c *Column, rows []int32) func(row int) uint64 {
 
 func compareRows(by []*Column, a, b int32) int {
 	for _, c := range by {
-		order := 0
+		var order int
 		switch c.Type {
 		case TypeObject, TypeInteger:
 			order = cmp.Compare(c.Int(int(a)), c.Int(int(b)))

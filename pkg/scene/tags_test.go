@@ -15,7 +15,7 @@ func TestMistakesInTags(t *testing.T) {
 	}{
 		{0, `lsd:"a,keys"`, `unknown option "keys"`},
 		{0, `lsd:"Speed"`, "not in lower case"},
-		{0, `defualt:"1"`, "did you mean default?"},
+		{0, `deffault:"1"`, "did you mean default?"},
 		{0, `min:"0",max:"1"`, "malformed"},
 		{0, `default:1`, "malformed"},
 		{0, `default:"x"`, "its default tag: a: expected"},
