@@ -1,0 +1,35 @@
+// Package joint ties rigid bodies together: fixed, ball, hinge, slider and
+// distance joints, with limits, springs and motors.
+//
+// Joints that share a dynamic body form a [Group], whose equations are solved
+// together by a sparse Cholesky factorisation. So a joint does not give under a
+// heavy load, as it does where joints are solved one by one, and the cost of a
+// chain or a tree is still linear in its length.
+//
+// A joint's position is that of a relative to b: the angle of a hinge, counted
+// over any number of turns, and the travel of a slider, both 0 as authored; the
+// length of a distance joint; the angle by which a ball joint's axis has swung.
+//
+// # A tick
+//
+// The physics system calls, in this order:
+//
+//	set.Begin(t)                  // then wake each group that is Restless
+//	g.Prepare(bodies, h)          // each group that is awake, from here on
+//	for each substep:
+//		integrate velocities
+//		g.WarmStart(bodies)
+//		g.Solve(bodies, true)     // before the contacts
+//		integrate positions
+//		g.Solve(bodies, false)
+//	g.Finish(bodies)
+//	set.End(t)
+//
+// Begin and End belong outside the parallel part. Groups share nothing, so each
+// call may run for all of them at once. bodies[i] is the body g.Bodies()[i]:
+// fill it before each call, and after WarmStart and Solve copy the velocities
+// of the dynamic ones back. A group's dynamic bodies sleep and wake together,
+// and must also wake when one of its other bodies moves.
+//
+// All that outlasts a tick is in the fields joints and joint_memory.
+package joint

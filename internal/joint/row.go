@@ -1,0 +1,97 @@
+package joint
+
+import (
+	"strconv"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Row is one row of the joints port. Rows are sorted by their ends first, so
+// renaming a joint changes no hash.
+type Row struct {
+	A    scene.Row            `lsd:"a,order"`
+	B    scene.Opt[scene.Row] `lsd:"b,order"` // empty for the world
+	Kind string               `lsd:"joint,order,required" choices:"fixed ball hinge slider distance"`
+	Name string               `lsd:"name,order"`
+
+	// Anchor is where the joint is; by default at a. A distance joint runs from
+	// AnchorA on a to Anchor on b, by default their centres of mass.
+	Anchor  scene.Opt[geom.Vec3] `lsd:"anchor" unit:"m"`
+	AnchorA scene.Opt[geom.Vec3] `lsd:"anchor_a" unit:"m"`
+	Axis    scene.Opt[geom.Vec3] `lsd:"axis"` // by default up
+
+	Min scene.Opt[float64] `lsd:"min"`
+	Max scene.Opt[float64] `lsd:"max"`
+
+	Motor    scene.Opt[string]  `lsd:"motor" choices:"speed position force"`
+	Target   scene.Opt[float64] `lsd:"target"`
+	MaxForce scene.Opt[float64] `lsd:"max_force" min:"0"`
+	MaxSpeed float64            `lsd:"max_speed" default:"10" min:"0"` // of a position motor
+
+	Stiffness float64 `lsd:"stiffness" min:"0"`
+	Damping   float64 `lsd:"damping" min:"0"`
+
+	Seat   int    `lsd:"seat" min:"0"`
+	Action string `lsd:"action"` // whose value is the motor's target
+}
+
+// The kinds of joint.
+const (
+	fixed    = "fixed"
+	ball     = "ball"
+	hinge    = "hinge"
+	slider   = "slider"
+	distance = "distance"
+)
+
+// What a motor can hold.
+const (
+	holdSpeed    = "speed"
+	holdPosition = "position"
+	holdForce    = "force"
+)
+
+// name returns what the i-th joint of a scene is called.
+func (r *Row) name(i int) string {
+	if r.Name == "" {
+		return "joint_" + strconv.Itoa(i)
+	}
+	return r.Name
+}
+
+func (r *Row) springy() bool { return r.Stiffness > 0 || r.Damping > 0 }
+
+// check returns what is wrong with a row taken alone, or nil.
+func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault.Error {
+	switch {
+	case r.Kind == fixed && (r.Min.Set || r.Max.Set):
+		return errorf("a fixed joint has no limits").Hintf("leave min and max empty, or use a hinge or a slider")
+	case r.Kind == fixed && r.springy():
+		return errorf("a fixed joint has no spring").Hintf("leave stiffness and damping empty, or use a ball joint")
+	case (r.Kind == fixed || r.Kind == ball) && r.Motor.Set:
+		return errorf("a %s joint has no motor", r.Kind).Hintf("a hinge, a slider and a distance joint can have one")
+	case r.Kind == ball && r.Min.Set && r.Min.Value != 0:
+		return errorf("min: a ball joint has no lower limit").Hintf("max alone is the angle by which its axis may swing")
+	case (r.Kind == ball || r.Kind == distance) && r.Max.Set && r.Max.Value <= 0:
+		return errorf("max: expected more than 0 for a %s joint, found %v", r.Kind, r.Max.Value).Hintf("leave it empty for no limit")
+	case r.Kind == distance && r.Min.Value < 0:
+		return errorf("min: expected a length of 0 or more, found %v", r.Min.Value).Hintf("a distance joint's limits are lengths")
+	case r.Min.Set && r.Max.Set && r.Min.Value > r.Max.Value:
+		return errorf("min is %v, which is above max, %v", r.Min.Value, r.Max.Value).Hintf("swap them")
+	case r.Axis.Set && r.Axis.Value == geom.Vec3{}:
+		return errorf("axis: expected a direction, found zero").Hintf("leave it empty for the up axis")
+	case r.Kind != distance && r.AnchorA.Set:
+		return errorf("anchor_a: a %s joint has one anchor", r.Kind).Hintf("give it as anchor")
+	case r.Kind == distance && !r.B.Set && !r.Anchor.Set:
+		return errorf("a distance joint to the world needs an anchor").Hintf("anchor is the point that a is tied to")
+	case !r.Motor.Set && r.Action != "":
+		return errorf("action: the joint has no motor for %q to drive", r.Action).Hintf("set motor to speed, position or force")
+	case !r.Motor.Set && r.Target.Value != 0 && (r.Stiffness == 0 || r.Kind == ball):
+		return errorf("target: the joint has no motor").Hintf("set motor to speed, position or force")
+	case r.Action != "" && r.Target.Value != 0:
+		return errorf("the motor has both a target and an action").Hintf("an action's value is the target, so leave one of them empty")
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package joint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// Field is the table that has a [Reading] for each joint, in the order of [Names].
+const Field = "joints"
+
+// Reading is what can be measured at a joint: in radians and newton metres at a
+// hinge, in metres and newtons at a slider and a distance joint.
+type Reading struct {
+	Position float64
+	Speed    float64
+	// Force is what motor, spring and limits together exert on a, towards a
+	// greater position, as a mean over the tick. For a fixed or a ball joint it
+	// is the size of the force that holds the anchors together.
+	Force float64
+}
+
+// memory is the rest of what a joint takes from one tick to the next.
+type memory struct {
+	Impulse [freedoms]float64 // of the last substep
+	Target  float64
+	Piece   piece
+	On      uint32 // 1 if both ends were alive and its member was inside its window
+}
+
+// reached is how near to its target a position motor lets its bodies sleep, in
+// radians or metres.
+const reached = 1e-3
+
+// Set is the joints of a world.
+type Set struct {
+	joints   []*joint
+	groups   []*Group
+	pairs    []uint64 // sorted
+	readings runtime.Table[Reading]
+	memories runtime.Table[memory]
+}
+
+// Groups returns the joints, split into groups that share no dynamic body.
+func (s *Set) Groups() []*Group { return s.groups }
+
+// Jointed reports whether a joint ties two bodies together, so that they do not collide.
+func (s *Set) Jointed(a, b int) bool {
+	_, found := slices.BinarySearch(s.pairs, pairOf(a, b))
+	return found
+}
+
+func pairOf(a, b int) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
+
+func (s *Set) start(t *runtime.Tick) error {
+	s.readings.Resize(t, len(s.joints))
+	s.memories.Resize(t, len(s.joints))
+	readings := s.readings.Write(t, 0, len(s.joints))
+	for i, j := range s.joints {
+		readings[i].Position = j.authored
+	}
+	return nil
+}
+
+// Begin reads the motors' targets and finds which joints are at work in this tick.
+func (s *Set) Begin(t *runtime.Tick) {
+	for _, g := range s.groups {
+		g.restless, g.finished = false, false
+		for _, j := range g.joints {
+			j.on = t.Active(j.member) && t.Alive(j.A) && (!j.B.Set || t.Alive(j.B.Value))
+			was := s.memories.Read()[j.index]
+			var now memory
+			if j.on {
+				now = was
+				now.Target, now.On = j.aim(t), 1
+			}
+			if now != was {
+				s.memories.Write(t, j.index, j.index+1)[0] = now
+				g.restless = true
+			}
+			if was.On == 1 && !j.on {
+				r := &s.readings.Write(t, j.index, j.index+1)[0]
+				r.Speed, r.Force = 0, 0
+			}
+			g.restless = g.restless || j.on && j.strives(now.Target, s.readings.Read()[j.index].Position)
+		}
+	}
+}
+
+// End stores what the groups that finished this tick have found.
+func (s *Set) End(t *runtime.Tick) {
+	for _, g := range s.groups {
+		if !g.finished {
+			continue
+		}
+		for _, j := range g.joints {
+			if !j.on {
+				continue
+			}
+			s.readings.Write(t, j.index, j.index+1)[0] = j.reading
+			m := &s.memories.Write(t, j.index, j.index+1)[0]
+			m.Piece = j.law.piece
+			for i := range j.rows {
+				m.Impulse[i] = j.rows[i].impulse
+			}
+		}
+	}
+}
+
+// aim returns the target of a joint's motor, or else where its spring rests.
+func (j *joint) aim(t *runtime.Tick) float64 {
+	switch {
+	case j.Action != "":
+		return j.action.Value(t)
+	case j.Motor.Set && j.Motor.Value != holdPosition:
+		return j.Target.Value
+	}
+	return or(j.Target, j.authored)
+}
+
+// strives reports whether a joint's motor has work left to do.
+func (j *joint) strives(target, position float64) bool {
+	switch {
+	case !j.Motor.Set || j.MaxForce.Set && j.MaxForce.Value == 0:
+		return false
+	case j.Motor.Value == holdPosition:
+		return j.servo() && math.Abs(j.within(target)-position) > reached
+	}
+	return target > 0 && position < or(j.Max, math.Inf(1))-reached || target < 0 && position > or(j.Min, math.Inf(-1))+reached
+}
