@@ -22,7 +22,7 @@ type Attached struct {
 func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
 	l.declaring()
 	if !validName(name) || name == state.OwnerScene {
-		l.misuse("an attached world cannot be named %q", name).Hintf("%s; scene is the scene's own", nameRule)
+		l.misuse("an attached world cannot be named %q", name).hintf("%s; scene is the scene's own", nameRule)
 	}
 	for _, other := range l.w.attached {
 		if other.name == name {

@@ -111,3 +111,13 @@ func TestAttachedSchedulersStartAndStopWithTheWorld(t *testing.T) {
 	refused(t, err, fault.Run, "system host", "guest", "no room")
 	equal(t, "calls", log, []string{"initialize", "start", "finalize", "initialize", "finalize"})
 }
+
+func TestADamagedAttachedWorldIsRefused(t *testing.T) {
+	w := stage{}.load(t, sparks(t, three, untouched))
+	ok(t, w.Wake(2, nil))
+	good, bad := w.Capture(), w.Capture()
+	bad.Column("fire", "sparks.entity:alive").WriteBytes(0, 1)[0] = 0
+	refused(t, w.Restore(bad), fault.Trace, "damaged")
+	ok(t, w.Restore(good))
+	equal(t, "hashes", w.Hashes(), good.Hashes)
+}

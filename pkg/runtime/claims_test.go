@@ -77,7 +77,9 @@ func parent(name string) runtime.System {
 
 func TestRedirectsSendOtherClaimsToTheLocalField(t *testing.T) {
 	mover := system("mover", func(l *runtime.Loader) {
-		position := rise(these(l, 0, 1, 3))
+		set := these(l, 0, 1, 3)
+		position := rise(set)
+		set.Each(runtime.Render, func(s *runtime.Span[scene.Row]) { equal(t, "Read is local", position.Read(s)[0].Z, float64(s.Play)) })
 		l.Prepare(func() error {
 			equal(t, "claimants", []string{runtime.ClaimedBy(l, runtime.Position(), 1), runtime.ClaimedBy(l, runtime.Position(), 2)}, []string{"mover", "parent"})
 			return nil
@@ -188,5 +190,5 @@ func TestSpansCannotWriteWhatIsNotClaimed(t *testing.T) {
 		k := newKit(l)
 		these(l, 2, 3).Each(runtime.Step, func(s *runtime.Span[scene.Row]) { k.position.Write(s) })
 	}))
-	says(t, failed(t, w.Step(state.Input{}), state.Failure{Kind: state.Panicked, Tick: 1, System: "odd"}), "without a claim")
+	says(t, new(failed(t, w.Step(state.Input{}), state.Failure{Kind: state.Panicked, Tick: 1, System: "odd"})), "without a claim")
 }

@@ -34,7 +34,8 @@ type Readable[T any] struct{ f *field }
 // the scene has no such field; [Loader.Field] tells beforehand.
 func Reads[T any](l *Loader, p Property[T]) *Readable[T] {
 	r := &Readable[T]{p.soFar(l.w)}
-	l.declaring().binds = append(l.w.load.binds, func() { r.f = p.find(l) })
+	load := l.declaring()
+	load.binds = append(load.binds, func() { r.f = p.find(l) })
 	return r
 }
 
@@ -90,7 +91,8 @@ func PerObject[T, R any](set *Set[R], name string, initial func(R) T, opts ...Op
 // If another system claims one of them too, the load fails and names both.
 func Claims[T, R any](set *Set[R], p Property[T]) *Column[T] {
 	c := &Column[T]{claim{set: set.rowSet, owner: p.Owner, name: p.Name, find: p.find, f: p.soFar(set.l.w)}}
-	set.l.declaring().claims = append(set.l.w.load.claims, &c.claim)
+	load := set.l.declaring()
+	load.claims = append(load.claims, &c.claim)
 	return c
 }
 

@@ -39,7 +39,7 @@ func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, erro
 	w, params := l.w, scene.Params[P]()
 	l.declaring()
 	if !validName(name) {
-		l.misuse("a command cannot be named %q", name).Hintf(nameRule)
+		l.misuse("a command cannot be named %q", name).hintf(nameRule)
 	}
 	if l != w.own {
 		name = l.system.Name + "." + name

@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"testing"
 
@@ -77,7 +78,7 @@ func TestARefusedCommandChangesNothing(t *testing.T) {
 func TestAFailedCommitEndsTheRun(t *testing.T) {
 	w := stage{}.load(t, bank())
 	err := w.Step(state.Input{Commands: []state.Command{command("bank.take", `{"jam": true}`)}})
-	says(t, failed(t, err, state.Failure{Kind: state.Errored, Tick: 1, System: "bank"}), "command bank.take: jammed")
+	says(t, new(failed(t, err, state.Failure{Kind: state.Errored, Tick: 1, System: "bank"})), "command bank.take: jammed")
 	equal(t, "whole", w.Whole(), false)
 	says(t, w.Step(state.Input{}), "jammed")
 }
@@ -164,4 +165,17 @@ func TestDerivedFieldsFollowStateInAPause(t *testing.T) {
 		equal(t, "shown", read[float64](t, w, "gauge", "height"), []float64{5})
 		equal(t, "the whole world is paused", paused, payload == "")
 	}
+}
+
+func TestANaNFromACommitIsItsSystems(t *testing.T) {
+	w := stage{}.load(t, counting("first"), system("odd", func(l *runtime.Loader) {
+		runtime.Command(l, "c", func(*runtime.View, struct{}) (runtime.Commit, error) {
+			return func(t *runtime.Tick) error {
+				t.Teleport(2, geom.Pose{Position: geom.Vec3{X: math.NaN()}})
+				return nil
+			}, nil
+		})
+	}))
+	failed(t, w.Step(state.Input{Commands: []state.Command{{Name: "odd.c"}}}),
+		state.Failure{Kind: state.NotFinite, Tick: 1, System: "odd", Name: "position", Member: "scene", OID: "o2"})
 }

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"reflect"
@@ -44,14 +45,15 @@ func NewEvent[T any](l *Loader, name string) *Event[T] {
 
 // Listen returns another system's events. In a scene without that system, none occurs.
 func Listen[T any](l *Loader, system, name string) *Listener[T] {
-	listener := &Listener[T]{}
-	l.declaring().binds = append(l.w.load.binds, func() {
+	listener := &Listener[T]{&field{column: ecs.NewColumn(nil, 0)}}
+	load := l.declaring()
+	load.binds = append(load.binds, func() {
 		f := l.w.field(system, name)
 		plays := f != nil || slices.ContainsFunc(l.w.systems, func(other *Loader) bool { return other.system.Name == system })
 		if plays && (f == nil || f.Extent != state.Events || !holds[T](f.Layout[2:])) {
 			l.misuse("%s has no event %s whose data is a %v", system, name, reflect.TypeFor[T]())
 		}
-		listener.f = f
+		listener.f = cmp.Or(f, listener.f)
 	})
 	return listener
 }
@@ -73,25 +75,17 @@ func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
 // Now yields what has occurred so far in this step: all that systems earlier in
 // the run order will emit.
 func (l *Listener[T]) Now(Reader) iter.Seq[Occurrence[T]] {
-	var rows []byte
-	if l.f != nil {
-		rows = l.f.column.Bytes()
-	}
-	return occurrences[T](rows)
+	return occurrences[T](l.f.column.Bytes())
 }
 
 // Last yields all that occurred in the step before this one. No capture holds
 // that, so it is for Before, Step, After and commands, not for derived fields.
 func (l *Listener[T]) Last(Reader) iter.Seq[Occurrence[T]] {
-	var rows []byte
-	if l.f != nil {
-		rows = l.f.previous
-	}
-	return occurrences[T](rows)
+	return occurrences[T](l.f.previous)
 }
 
-// occurrences must be called from one place in a method, or a loop over the
-// result is not inlined and allocates.
+// occurrences must be all that Now and Last do, or a loop over them is not
+// inlined and allocates.
 func occurrences[T any](rows []byte) iter.Seq[Occurrence[T]] {
 	return func(yield func(Occurrence[T]) bool) {
 		for rest := rows; len(rest) > 0; {

@@ -62,7 +62,7 @@ func TestEverySavedFieldMustStayFinite(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := stage{}.load(t, system("odd", load), lift()).Step(state.Input{})
-			says(t, failed(t, err, state.Failure{Kind: state.NotFinite, Tick: 1, System: "odd", Name: "f"}), "infinite")
+			says(t, new(failed(t, err, state.Failure{Kind: state.NotFinite, Tick: 1, System: "odd", Name: "f"})), "infinite")
 		})
 	}
 	ok(t, stage{}.load(t, system("odd", writing(runtime.Derived()))).Step(state.Input{}))
@@ -99,7 +99,7 @@ func TestAnErrorEndsTheRunUntilARestore(t *testing.T) {
 	}), counting("late"))
 	capture := w.Capture()
 	want := state.Failure{Kind: state.Errored, Tick: 2, System: "odd"}
-	says(t, failed(t, w.Wake(5, nil), want), "tick 2: system odd failed: stalled")
+	says(t, new(failed(t, w.Wake(5, nil), want)), "tick 2: system odd failed: stalled")
 	failed(t, w.Step(state.Input{}), want)
 	failed(t, w.Failure(), want)
 	equal(t, "nothing runs after it", read[int64](t, w, "late", "count"), []int64{1})

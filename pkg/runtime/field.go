@@ -72,7 +72,7 @@ func newField[T any](l *Loader, name string, extent state.Extent, rows int, opts
 
 func (l *Loader) declare(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
 	if !validName(name) {
-		l.misuse("a field cannot be named %q", name).Hintf(nameRule)
+		l.misuse("a field cannot be named %q", name).hintf(nameRule)
 	}
 	return l.adopt(name, extent, column, opts...)
 }

@@ -214,7 +214,7 @@ func refused(t *testing.T, err error, code fault.Code, words ...string) {
 }
 
 // failed checks all of a failure but its message and stack.
-func failed(t *testing.T, err error, want state.Failure) *state.Failure {
+func failed(t *testing.T, err error, want state.Failure) state.Failure {
 	t.Helper()
 	var got *state.Failure
 	if !errors.As(err, &got) {
@@ -222,7 +222,7 @@ func failed(t *testing.T, err error, want state.Failure) *state.Failure {
 	}
 	want.Message, want.Stack = got.Message, got.Stack
 	equal(t, "the failure", *got, want)
-	return got
+	return *got
 }
 
 func noFailure(t *testing.T, w *runtime.World, err error) {

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"sync/atomic"
 
@@ -66,11 +67,16 @@ func (l *Loader) declaring() *loadState {
 }
 
 // misuse fails the load for a mistake in the system's code.
-func (l *Loader) misuse(format string, args ...any) *fault.Error {
+func (l *Loader) misuse(format string, args ...any) listed {
 	e := fault.New(fault.Usage, format, args...).At("system " + l.system.Name)
 	l.Fail(e)
-	return e
+	return listed{e}
 }
+
+// listed is a fault that the load will fail with, and that can still take a hint.
+type listed struct{ err *fault.Error }
+
+func (f listed) hintf(format string, args ...any) { f.err.Hint = fmt.Sprintf(format, args...) }
 
 // Decline takes a system with no ports out of this scene. A system that
 // declines may declare nothing.

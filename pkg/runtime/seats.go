@@ -75,9 +75,9 @@ func (l *Loader) action(seat int, name string, kind state.ActionKind) *action {
 	s, want := &l.w.seats, state.Action{Seat: seat, Name: name, Kind: kind}
 	switch {
 	case !validName(name) || slices.Contains([]string{"tick", "time", "seat", "command", "payload"}, name):
-		l.misuse("an action cannot be named %q", name).Hintf("%s; tick, time, seat, command and payload are columns of the inputs table", nameRule)
+		l.misuse("an action cannot be named %q", name).hintf("%s; tick, time, seat, command and payload are columns of the inputs table", nameRule)
 	case seat < 0 || seat > scene.MaxSeat:
-		l.misuse("there is no seat %d", seat).Hintf("seats count from 0")
+		l.misuse("there is no seat %d", seat).hintf("seats count from 0")
 	}
 	i, found := s.search(seat, name)
 	if !found {

@@ -114,7 +114,8 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	w := s.l.w
 	var jobs []*job[T]
 	var written []*field
-	s.l.declaring().binds = append(w.load.binds, func() { jobs, written = s.jobs(fn), w.writtenBy(s.l) })
+	load := s.l.declaring()
+	load.binds = append(load.binds, func() { jobs, written = s.jobs(fn), w.writtenBy(s.l) })
 	work := func(i int) {
 		j := jobs[i]
 		j.visited = 0

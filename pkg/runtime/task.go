@@ -165,11 +165,11 @@ func (t *task) bindNative(current **ecs.Context) (ecs.System, error) {
 	case err != nil:
 		return s, err
 	case update == nil || s.Data != nil:
-		return s, t.owner.misuse("a native system needs an Update, and keeps its state in declared fields, not in Data")
+		return s, t.owner.misuse("a native system needs an Update, and keeps its state in declared fields, not in Data").err
 	case bucket < 0:
-		return s, t.owner.misuse("there is no %v", s.Bucket)
+		return s, t.owner.misuse("there is no %v", s.Bucket).err
 	case w.entities.Counters() != counters || len(w.entities.Columns()) != columns:
-		return s, t.owner.misuse("%s", restructuring)
+		return s, t.owner.misuse("%s", restructuring).err
 	}
 	s.Name, s.Native = t.owner.system.Name+"."+s.Name, true
 	t.phase = Before + Phase(bucket)

@@ -21,21 +21,19 @@ func bind(l *runtime.Loader, s ecs.System) {
 func TestOrderOfPhases(t *testing.T) {
 	var log []string
 	logging := func(name string) runtime.System {
-		note := func(what string) error {
-			log = append(log, name+":"+what)
-			return nil
-		}
+		note := func(what string) { log = append(log, name+":"+what) }
 		return system(name, func(l *runtime.Loader) {
-			_ = note("load")
-			l.Prepare(func() error { return note("prepare") })
-			l.OnLast(runtime.Step, func(*runtime.Tick) error { return note("last") })
-			bind(l, ecs.System{Name: "n", Update: func(*ecs.Context) error { return note("native") }})
+			note("load")
+			l.Prepare(func() error { note("prepare"); return nil })
+			l.OnLast(runtime.Step, func(*runtime.Tick) error { note("last"); return nil })
+			bind(l, ecs.System{Name: "n", Update: func(*ecs.Context) error { note("native"); return nil }})
 			for phase := runtime.Reconstruct; phase >= runtime.Start; phase-- {
-				l.On(phase, func(*runtime.Tick) error { return note(phase.String()) })
+				l.On(phase, func(*runtime.Tick) error { note(phase.String()); return nil })
 			}
-			these(l, 0).Each(runtime.Step, func(*runtime.Span[scene.Row]) { _ = note("each") })
+			these(l, 0).Each(runtime.Step, func(*runtime.Span[scene.Row]) { note("each") })
 			runtime.Command(l, "c", func(*runtime.View, struct{}) (runtime.Commit, error) {
-				return func(*runtime.Tick) error { return note("commit") }, note("ask")
+				note("ask")
+				return func(*runtime.Tick) error { note("commit"); return nil }, nil
 			})
 		})
 	}

@@ -39,7 +39,7 @@ func (f *Frame) Entities(world string) []int {
 func (f *Frame) Has(field, row int) bool {
 	info, c := &f.Schema.Fields[field], f.Columns[field]
 	switch {
-	case c == nil || row >= c.Len():
+	case c == nil || row < 0 || row >= c.Len():
 		return false
 	case info.Extent == PerObject:
 		return info.Rows.Contains(scene.Row(row))
