@@ -1,0 +1,78 @@
+package collide
+
+import "math"
+
+// approach is where two shapes are nearest, or overlap most.
+type approach struct {
+	normal     vec // from a to b
+	separation float64
+	at         vec // midway between the surfaces
+}
+
+// nearest finds the axis of greatest separation, starting from a guess at it.
+// It may settle for any axis whose separation is beyond the margin.
+func (p *pair) nearest(guess vec) approach {
+	if p.a.kind == KindCapsule && p.b.kind == KindCapsule {
+		return p.betweenCapsules()
+	}
+	if p.a.kind == KindCylinder || p.b.kind == KindCylinder {
+		if found, ok := p.onCylinderSide(guess); ok {
+			return found
+		}
+	}
+	n, distance, apart := p.distance(guess, p.margin+p.a.radius+p.b.radius)
+	if !apart {
+		n, distance = p.penetration(guess)
+	}
+	return p.grown(n, distance, p.simplex.onB())
+}
+
+// grown turns an approach of the cores, which ends at onB, into one of the shapes.
+func (p *pair) grown(n vec, distance float64, onB vec) approach {
+	separation := distance - p.a.radius - p.b.radius
+	return approach{n, separation, onB.AddScaled(n, -p.b.radius-float64(separation/2))}
+}
+
+func (p *pair) betweenCapsules() approach {
+	a, b := p.a.shape, p.b.shape
+	db := p.b.frame.rotate(b.axis)
+	s, u := nearestOnSegments(p.b.frame.origin, a.axis, a.halfLength, db, b.halfLength)
+	onB := p.b.frame.origin.AddScaled(db, u)
+	gap := onB.AddScaled(a.axis, -s)
+	if distance := gap.Len(); distance > touching {
+		return p.grown(gap.Scale(1/distance), distance, onB)
+	}
+	return p.grown(unitOr(a.axis.Cross(db), a.spoke()), 0, onB)
+}
+
+// onCylinderSide tries each cylinder as the capsule that holds it. The two
+// have the same side, and a search among segments ends at the exact normal,
+// where one on a round surface only nears it. The answer stands if it is on
+// the side and shallow, or if even the capsules are beyond the margin.
+func (p *pair) onCylinderSide(guess vec) (approach, bool) {
+	const onSide = 0.01 // the largest cosine between normal and axis
+	both := [...]*convex{&p.a, &p.b}
+	var axes [2]vec
+	deepest := math.MaxFloat64
+	for i, c := range both {
+		if c.kind == KindCylinder {
+			c.kind, c.radius, axes[i] = KindCapsule, c.shape.radius, c.outward(c.shape.axis)
+			deepest = lesser(deepest, 0.2*c.shape.inner)
+		}
+	}
+	n, distance, apart := p.distance(guess, p.margin+p.a.radius+p.b.radius)
+	found := p.grown(n, distance, p.simplex.onB())
+	for i, c := range both {
+		if axes[i] != (vec{}) {
+			c.kind, c.radius = KindCylinder, 0
+		}
+	}
+	if !apart || found.separation > p.margin {
+		return found, apart
+	}
+	if found.separation < -deepest || math.Abs(n.Dot(axes[0])) > onSide || math.Abs(n.Dot(axes[1])) > onSide {
+		return found, false
+	}
+	found.separation = p.separation(n)
+	return found, true
+}

@@ -1,0 +1,219 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Two boxes are apart exactly if one of fifteen axes separates them: a face
+// normal of either, or the cross product of an edge of each. A Cache numbers
+// them from these bases.
+const (
+	axesOfA     = 1
+	axesOfB     = 4
+	axesOfEdges = 7
+	axesEnd     = 16
+)
+
+// boxes is a pair of boxes in the frame of the first.
+type boxes struct {
+	ha, hb [3]float64    // half sizes
+	t      [3]float64    // b's centre
+	r      [3][3]float64 // r[j] is b's axis j
+}
+
+// following returns the two axes after i, in right-handed order.
+func following(i int) (int, int) {
+	switch i {
+	case 0:
+		return 1, 2
+	case 1:
+		return 2, 0
+	}
+	return 0, 1
+}
+
+// faceA returns the separation along a's axis i.
+func (x *boxes) faceA(i int) float64 {
+	return math.Abs(x.t[i]) - x.ha[i] - (float64(x.hb[0]*math.Abs(x.r[0][i])) +
+		float64(x.hb[1]*math.Abs(x.r[1][i])) + float64(x.hb[2]*math.Abs(x.r[2][i])))
+}
+
+// faceB returns the separation along b's axis j.
+func (x *boxes) faceB(j int) float64 {
+	r := &x.r[j]
+	return math.Abs(dot3(r, &x.t)) - x.hb[j] - (float64(x.ha[0]*math.Abs(r[0])) +
+		float64(x.ha[1]*math.Abs(r[1])) + float64(x.ha[2]*math.Abs(r[2])))
+}
+
+func dot3(a, b *[3]float64) float64 {
+	return float64(a[0]*b[0]) + float64(a[1]*b[1]) + float64(a[2]*b[2])
+}
+
+// edges returns the separation along L = aᵢ × bⱼ. With (i, k, l) and (j, u, v)
+// right-handed, L has the parts −bⱼ·aₗ along aₖ and bⱼ·aₖ along aₗ, and its
+// products with bᵤ and bᵥ are aᵢ·bᵥ and −aᵢ·bᵤ. Parallel edges give no axis.
+func (x *boxes) edges(i, j int) float64 {
+	k, l := following(i)
+	u, v := following(j)
+	rk, rl := x.r[j][k], x.r[j][l]
+	sq := square(rk) + square(rl)
+	if sq < 1e-12 {
+		return -math.MaxFloat64
+	}
+	centers := math.Abs(float64(x.t[l]*rk) - float64(x.t[k]*rl))
+	reachA := float64(x.ha[k]*math.Abs(rl)) + float64(x.ha[l]*math.Abs(rk))
+	reachB := float64(x.hb[u]*math.Abs(x.r[v][i])) + float64(x.hb[v]*math.Abs(x.r[u][i]))
+	return (centers - reachA - reachB) / math.Sqrt(sq)
+}
+
+// exchange puts the pair in the frame of the second box, as the first.
+func (x *boxes) exchange() {
+	r := &x.r
+	x.ha, x.hb = x.hb, x.ha
+	x.t = [3]float64{-dot3(&r[0], &x.t), -dot3(&r[1], &x.t), -dot3(&r[2], &x.t)}
+	r[0][1], r[1][0] = r[1][0], r[0][1]
+	r[0][2], r[2][0] = r[2][0], r[0][2]
+	r[1][2], r[2][1] = r[2][1], r[1][2]
+}
+
+func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, cache *Cache, p *pair, m *Manifold) {
+	var fa, fb frame
+	fa.setRotation(pa.Rotation)
+	fb.setRotation(pb.Rotation)
+	d := pb.Position.Sub(pa.Position)
+
+	last := int(*cache & (axesEnd - 1))
+	if *cache >= axesEnd {
+		last = 0
+	}
+	if last >= axesOfA && last < axesOfEdges {
+		if last < axesOfB && faceGap(&fa, a.half, last-axesOfA, &fb, b.half, d) > margin ||
+			last >= axesOfB && faceGap(&fb, b.half, last-axesOfB, &fa, a.half, d) > margin {
+			return
+		}
+	}
+	var x boxes
+	x.ha[0], x.ha[1], x.ha[2] = a.half.X, a.half.Y, a.half.Z
+	x.hb[0], x.hb[1], x.hb[2] = b.half.X, b.half.Y, b.half.Z
+	x.t[0], x.t[1], x.t[2] = fa.x.Dot(d), fa.y.Dot(d), fa.z.Dot(d)
+	x.r[0][0], x.r[0][1], x.r[0][2] = fa.x.Dot(fb.x), fa.y.Dot(fb.x), fa.z.Dot(fb.x)
+	x.r[1][0], x.r[1][1], x.r[1][2] = fa.x.Dot(fb.y), fa.y.Dot(fb.y), fa.z.Dot(fb.y)
+	x.r[2][0], x.r[2][1], x.r[2][2] = fa.x.Dot(fb.z), fa.y.Dot(fb.z), fa.z.Dot(fb.z)
+	if e := last - axesOfEdges; e >= 0 && x.edges(e/3, e%3) > margin {
+		return
+	}
+
+	tolerance := toleranceFor(lesser(a.inner, b.inner))
+	axis, separation := x.bestAxis(last, tolerance, a.outer+b.outer, margin)
+	*cache = Cache(axis)
+	switch {
+	case separation > margin:
+		return
+	case axis < axesOfB:
+		if x.clipToFace(axis-axesOfA, separation, tolerance, margin, &fa, p, m) {
+			return
+		}
+	case axis < axesOfEdges:
+		x.exchange()
+		if x.clipToFace(axis-axesOfB, separation, tolerance, margin, &fb, p, m) {
+			m.Normal = m.Normal.Neg()
+			for i := range m.Points[:m.Count] {
+				m.Points[i].Offset = m.Points[i].Offset.Add(d)
+				m.Points[i].ID |= idFaceOfB
+			}
+			return
+		}
+	}
+	p.place(a, pa, b, pb, margin)
+	if nearest, ok := x.crossing(axis-axesOfEdges, separation); ok {
+		p.facing(nearest.normal)
+		p.patch(&nearest, neither)
+		p.finish(nearest.normal, m)
+	} else {
+		// The boxes are apart, and nearest at a corner or along parallel edges.
+		var none Cache
+		p.collide(&none, m)
+	}
+	m.toWorld(pa.Rotation)
+}
+
+// faceGap returns the separation along axis i of the box in frame f, from one
+// in frame g whose centre is ±d from its own.
+func faceGap(f *frame, half vec, i int, g *frame, other, d vec) float64 {
+	n, h := f.x, half.X
+	switch i {
+	case 1:
+		n, h = f.y, half.Y
+	case 2:
+		n, h = f.z, half.Z
+	}
+	return math.Abs(n.Dot(d)) - h - abs(g.unrotate(n)).Dot(other)
+}
+
+// bestAxis returns the axis of greatest separation, or any beyond the margin.
+// To win, an edge axis must beat the faces by the tolerance, and a face of one
+// box must so beat that of the box which won last.
+func (x *boxes) bestAxis(last int, tolerance, size, margin float64) (int, float64) {
+	i, alongA := largestOf(x.faceA(0), x.faceA(1), x.faceA(2))
+	if alongA > margin {
+		return axesOfA + i, alongA
+	}
+	j, alongB := largestOf(x.faceB(0), x.faceB(1), x.faceB(2))
+	axis, separation, lead := axesOfA+i, alongA, tolerance
+	if last == axesOfB+j {
+		lead = -tolerance
+	}
+	if alongB > alongA+lead || alongB > margin {
+		axis, separation = axesOfB+j, alongB
+	}
+	// If the boxes share an axis, every edge axis repeats a face normal.
+	sinSq := 1 - greater(square(x.r[0][i]), greater(square(x.r[1][i]), square(x.r[2][i])))
+	if separation > margin || sinSq*size*size < tolerance*tolerance {
+		return axis, separation
+	}
+	toBeat := lesser(greater(alongA, alongB)+tolerance, margin)
+	for i := range 3 {
+		for j := range 3 {
+			if s := x.edges(i, j); s > toBeat {
+				axis, separation, toBeat = axesOfEdges+3*i+j, s, s
+			}
+		}
+	}
+	return axis, separation
+}
+
+func largestOf(a, b, c float64) (int, float64) {
+	switch {
+	case a >= b && a >= c:
+		return 0, a
+	case b >= c:
+		return 1, b
+	}
+	return 2, c
+}
+
+// crossing returns where the two edges behind edge axis e pass each other. It
+// fails if e is no such axis, or if they would have to be longer to do so.
+func (x *boxes) crossing(e int, separation float64) (approach, bool) {
+	if e < 0 {
+		return approach{}, false
+	}
+	i, j := e/3, e%3
+	da, db, t := unitAxis(i), fromParts(x.r[j]), fromParts(x.t)
+	n := unitOr(da.Cross(db), da)
+	n = n.Scale(signed(1, n.Dot(t)))
+	onA, onB := vec{}, t
+	for k, part := range parts(n) {
+		if k != i {
+			onA = onA.AddScaled(unitAxis(k), signed(x.ha[k], part))
+		}
+		if r := fromParts(x.r[k]); k != j {
+			onB = onB.AddScaled(r, -signed(x.hb[k], r.Dot(n)))
+		}
+	}
+	s, u := nearestOnSegments(onB.Sub(onA), da, x.ha[i], db, x.hb[j])
+	inside := math.Abs(s) < x.ha[i] && math.Abs(u) < x.hb[j]
+	return approach{n, separation, onB.AddScaled(db, u).AddScaled(n, -separation/2)}, inside
+}

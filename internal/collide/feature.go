@@ -1,0 +1,116 @@
+package collide
+
+import "math"
+
+// rimPoints is how many points of a cylinder's rim are offered as contacts.
+const rimPoints = 8
+
+// feature is the part of a core that faces some direction: a point, a segment
+// or, from three points up, a face, anticlockwise about its outward normal. A
+// face with a radius is a disc, and its points lie on the rim.
+type feature struct {
+	count  int
+	id     uint32
+	normal vec
+	center vec
+	radius float64
+	points [MaxHullVertices]vec
+}
+
+func (f *feature) isFace() bool { return f.count > 2 }
+
+// feature finds the feature that best faces the unit direction d, among those
+// that hold the farthest point along d.
+func (c *convex) feature(d vec, f *feature) {
+	d = c.inward(d)
+	f.id, f.radius, f.normal = 0, 0, vec{}
+	switch s := c.shape; c.kind {
+	case KindSphere:
+		f.count, f.points[0] = 1, c.corners[0]
+	case KindCapsule:
+		f.count, f.points[0], f.points[1] = 2, s.axis.Scale(-s.halfLength), s.axis.Scale(s.halfLength)
+		if s.halfLength == 0 {
+			f.count = 1
+		}
+	case KindBox:
+		boxFeature(s.half, d, f)
+	case KindCylinder:
+		s.cylinderFeature(d, f)
+		f.center = c.placed(f.center)
+	case KindHull:
+		s.hull.feature(d, f)
+	default:
+		f.count, f.normal = copy(f.points[:], c.corners[:]), c.normal
+		if d.Dot(c.normal) < 0 {
+			f.id, f.normal, f.points[1], f.points[2] = 1, c.normal.Neg(), c.corners[2], c.corners[1]
+		}
+	}
+	if c.moved {
+		f.normal = c.frame.rotate(f.normal)
+		for i := range f.points[:f.count] {
+			f.points[i] = c.frame.rotate(f.points[i]).Add(c.frame.origin)
+		}
+	}
+}
+
+func boxFeature(half, d vec, f *feature) {
+	i := largestPart(d)
+	k, l := following(i)
+	f.count, f.id, f.normal = 4, uint32(2*i), unitAxis(i)
+	if f.normal.Dot(d) < 0 {
+		f.id, f.normal, k, l = f.id+1, f.normal.Neg(), l, k
+	}
+	center, du, dv := f.normal.Mul(half), unitAxis(k).Mul(half), unitAxis(l).Mul(half)
+	ahead, behind := center.Add(du), center.Sub(du)
+	f.points[0], f.points[1], f.points[2], f.points[3] = ahead.Add(dv), behind.Add(dv), behind.Sub(dv), ahead.Sub(dv)
+}
+
+// cylinderFeature gives a line of the side, or a cap.
+//
+// A cap's points are fixed to the cylinder, so that it stands still on them,
+// except that the one nearest to the rim's farthest point moves there as the
+// cap tilts, so that it also rolls on its rim.
+func (s *Shape) cylinderFeature(d vec, f *feature) {
+	const diagonal = math.Sqrt2 / 2
+	along, tilt := d.Dot(s.axis), across(d, s.axis)
+	if math.Abs(along) < diagonal {
+		side := unitOr(tilt, s.spoke()).Scale(s.radius)
+		f.count, f.id, f.center = 2, 2, vec{}
+		f.points[0], f.points[1] = side.AddScaled(s.axis, -s.halfLength), side.AddScaled(s.axis, s.halfLength)
+		return
+	}
+	f.count, f.radius, f.normal = rimPoints, s.radius, s.axis
+	if along < 0 {
+		f.id, f.normal = 1, s.axis.Neg()
+	}
+	f.center = f.normal.Scale(s.halfLength)
+	u := s.spoke()
+	v := f.normal.Cross(u)
+	rim := f.points[:rimPoints]
+	rim[0], rim[1], rim[2], rim[3] = u, u.Add(v).Scale(diagonal), v, v.Sub(u).Scale(diagonal)
+	for i := range rimPoints / 2 {
+		rim[i+rimPoints/2] = rim[i].Neg()
+	}
+	const settled, tilted = 1e-4, 2e-3 // radians
+	if angle := tilt.Len(); angle > settled {
+		i := farthest(rim, tilt)
+		rim[i] = unitOr(tilt.Scale(1-settled/angle).AddScaled(rim[i], greater(tilted-angle, 0)), rim[i])
+	}
+	for i := range rim {
+		rim[i] = f.center.AddScaled(rim[i], s.radius)
+	}
+}
+
+// narrow reduces a face that is steep to d to its edge that lies farthest
+// along d, since a face seen edge-on can clip nothing.
+func (f *feature) narrow(d vec) {
+	if !f.isFace() || f.normal.Dot(d) >= 0.5 {
+		return
+	}
+	i := farthest(f.points[:f.count], d)
+	top, before, after := f.points[i], f.points[(i+f.count-1)%f.count], f.points[(i+1)%f.count]
+	if unitOr(before.Sub(top), d).Dot(d) > unitOr(after.Sub(top), d).Dot(d) {
+		top, after = before, top
+	}
+	f.count, f.radius, f.points[0], f.points[1] = 2, 0, top, after
+}

@@ -1,0 +1,99 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Point is one place where two shapes touch, or may soon.
+type Point struct {
+	Offset     geom.Vec3 // midway between the surfaces, from pa.Position, along the world's axes
+	Separation float64   // along the normal; negative in overlap
+	ID         uint32    // the same from call to call while the same features meet
+}
+
+// Manifold is up to four points that share a normal. With a Count of 0 the
+// other fields mean nothing, and nor do the Points past Count.
+type Manifold struct {
+	Normal geom.Vec3 // of unit length, in the world, from a to b
+	Count  int
+	Points [4]Point
+}
+
+// toWorld turns a manifold from the axes of a shape to those of the world.
+func (m *Manifold) toWorld(rotation geom.Quat) {
+	var f frame
+	f.setRotation(rotation)
+	m.Normal = f.rotate(m.Normal)
+	for i := range m.Points[:m.Count] {
+		m.Points[i].Offset = f.rotate(m.Points[i].Offset)
+	}
+}
+
+// keep fills the manifold, whose Normal is set, with the points that best
+// stand for all: the deepest, the farthest from it, and the two that add the
+// most area.
+//
+// Resting points are equally deep but for noise, and regular polygons are full
+// of ties. So depth is measured against a slightly sloping plane, which always
+// singles out the same corner, and a later point must win by a clear lead.
+func (m *Manifold) keep(points []Point) {
+	if len(points) <= len(m.Points) {
+		m.Count = copy(m.Points[:], points)
+		return
+	}
+	const lead = 1.001
+	n := m.Normal
+	slope := across(vec{X: 4.1e-4, Y: 2.3e-4, Z: 1.3e-4}, n)
+	first, least := 0, math.MaxFloat64
+	for i := range points {
+		if depth := points[i].Separation + points[i].Offset.Dot(slope); depth < least {
+			first, least = i, depth
+		}
+	}
+	m.Points[0], m.Count = points[first], 1
+	a := points[first].Offset
+
+	second, most := -1, 0.0
+	for i := range points {
+		if sq := across(points[i].Offset.Sub(a), n).LenSq(); sq > most*lead {
+			second, most = i, sq
+		}
+	}
+	if second < 0 {
+		return
+	}
+	m.Points[1], m.Count = points[second], 2
+	b := points[second].Offset
+
+	// Areas under a millionth of the square on ab are rounding, not spread.
+	noArea := float64(1e-6 * most)
+	left := n.Cross(b.Sub(a))
+	third, most := -1, noArea
+	for i := range points {
+		if area := math.Abs(points[i].Offset.Sub(a).Dot(left)); area > most*lead {
+			third, most = i, area
+		}
+	}
+	if third < 0 {
+		return
+	}
+	m.Points[2], m.Count = points[third], 3
+	c := points[third].Offset
+
+	if c.Sub(a).Dot(left) < 0 {
+		a, b = b, a
+	}
+	outAB, outBC, outCA := b.Sub(a).Cross(n), c.Sub(b).Cross(n), a.Sub(c).Cross(n)
+	fourth, most := -1, noArea
+	for i := range points {
+		fromA, fromC := points[i].Offset.Sub(a), points[i].Offset.Sub(c)
+		if area := greater(fromA.Dot(outAB), greater(fromC.Dot(outBC), fromC.Dot(outCA))); area > most*lead {
+			fourth, most = i, area
+		}
+	}
+	if fourth >= 0 {
+		m.Points[3], m.Count = points[fourth], 4
+	}
+}

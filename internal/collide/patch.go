@@ -1,0 +1,191 @@
+package collide
+
+import "math"
+
+// patch finds the points between the two features for a known approach, and
+// makes sure that one of them is about as deep as the approach itself.
+func (p *pair) patch(nearest *approach, face owner) {
+	p.featureA.narrow(nearest.normal)
+	p.featureB.narrow(nearest.normal.Neg())
+	p.clip(nearest.normal, nearest.separation, face)
+	if p.count == 0 || p.least > nearest.separation+p.tolerance {
+		p.add(nearest.at, nearest.separation, idNearest)
+	}
+}
+
+// clip finds the corners of the region where the two features overlap, seen
+// along n, and measures the gap at each, taking none as less than floor. Given
+// no face to clip against, it takes the one that is more square to n.
+func (p *pair) clip(n vec, floor float64, face owner) {
+	p.count, p.least = 0, math.MaxFloat64
+	fa, fb := &p.featureA, &p.featureB
+	switch {
+	case fa.radius > 0 || fb.radius > 0:
+		// Only a disc that does the clipping is treated as round.
+		if face = faceOfA; fb.radius > fa.radius {
+			face = faceOfB
+		}
+	case face != neither:
+	case fa.isFace() && (!fb.isFace() || fa.normal.Dot(n)+fb.normal.Dot(n) > -1e-3):
+		face = faceOfA
+	case fb.isFace():
+		face = faceOfB
+	default:
+		p.alongside(n, floor)
+		return
+	}
+	id := fa.id<<idFaceABit | fb.id<<idFaceBBit
+	reference, incident, inner, outer := fa, fb, p.a.radius, p.b.radius
+	if face == faceOfB {
+		reference, incident, inner, outer = fb, fa, outer, inner
+		n, id = n.Neg(), id|idFaceOfB
+	}
+	var corners []corner
+	if reference.radius > 0 {
+		corners = p.clipToDisc(reference, incident, n)
+	} else {
+		corners = p.clipToPolygon(reference, incident, n)
+	}
+	// A point x is (x − x₀)·N / (n·N) along n from the plane through x₀ with normal N.
+	slant := reference.normal.Scale(1 / reference.normal.Dot(n))
+	for i := range corners {
+		c := &corners[i]
+		separation := greater(c.at.Sub(reference.points[0]).Dot(slant)-inner-outer, floor)
+		p.add(c.at.AddScaled(n, -outer-float64(separation/2)), separation, id|c.tags())
+	}
+}
+
+// clipToPolygon returns the part of the incident feature that lies over a face
+// along n, or within the tolerance of doing so.
+func (p *pair) clipToPolygon(face, incident *feature, n vec) []corner {
+	polygon, spare := p.polygons[0][:incident.count], p.polygons[1][:]
+	in := uint32(incident.count - 1)
+	for i := range polygon {
+		polygon[i] = corner{incident.points[i], in, uint32(i)}
+		in = uint32(i)
+	}
+	from := face.points[face.count-1]
+	for i, to := range face.points[:face.count] {
+		out := to.Sub(from).Cross(n)
+		offset := out.Dot(to) + float64(p.tolerance*out.Len())
+		if incident.isFace() {
+			polygon, spare = clipPolygon(polygon, spare, out, offset, sideTag+uint32(i)), polygon
+		} else {
+			polygon = clipSegment(polygon, out, offset, sideTag+uint32(i))
+		}
+		if len(polygon) == 0 {
+			break
+		}
+		from = to
+	}
+	return polygon
+}
+
+// clipToDisc is clipToPolygon for a disc. It returns, in no order, the incident
+// points over the disc, those where incident edges pass over the rim, and
+// those over the disc's own points.
+func (p *pair) clipToDisc(disc, incident *feature, n vec) []corner {
+	found := p.polygons[0][:0]
+	slant := disc.normal.Scale(1 / disc.normal.Dot(n))
+	shadow := func(v vec) vec {
+		v = v.Sub(disc.center)
+		return v.AddScaled(n, -v.Dot(slant))
+	}
+	radiusSq := square(disc.radius + p.tolerance)
+	for i, from := range incident.points[:incident.count] {
+		tag, start := uint32(i), shadow(from)
+		startsIn := start.LenSq() <= radiusSq
+		if startsIn {
+			found = append(found, corner{from, tag, tag})
+		}
+		if !incident.isFace() && i == incident.count-1 {
+			break
+		}
+		// The edge's line is nearest to the centre at the fraction mid, and
+		// meets the rim half a chord to either side.
+		to := incident.points[(i+1)%incident.count]
+		end := shadow(to)
+		edge, endsIn := end.Sub(start), end.LenSq() <= radiusSq
+		if startsIn && endsIn || edge.LenSq() <= tinySq {
+			continue
+		}
+		mid := -start.Dot(edge) / edge.LenSq()
+		chordSq := (radiusSq - start.AddScaled(edge, mid).LenSq()) / edge.LenSq()
+		if chordSq < 0 || !startsIn && !endsIn && (mid < 0 || mid > 1) {
+			continue
+		}
+		if !startsIn {
+			found = append(found, corner{from.AddScaled(to.Sub(from), mid-math.Sqrt(chordSq)), sideTag, tag})
+		}
+		if !endsIn {
+			found = append(found, corner{from.AddScaled(to.Sub(from), mid+math.Sqrt(chordSq)), tag, sideTag})
+		}
+	}
+	squareness := incident.normal.Dot(n)
+	if !incident.isFace() || squareness > -0.05 {
+		return found
+	}
+	inside := uint(1<<rimPoints - 1)
+	from := incident.points[incident.count-1]
+	for _, to := range incident.points[:incident.count] {
+		out := n.Cross(to.Sub(from))
+		offset := out.Dot(to)
+		for i, v := range disc.points[:rimPoints] {
+			if out.Dot(v) > offset {
+				inside &^= 1 << i
+			}
+		}
+		from = to
+	}
+	for i, v := range disc.points[:rimPoints] {
+		if inside>>i&1 != 0 {
+			rise := incident.points[0].Sub(v).Dot(incident.normal) / squareness
+			found = append(found, corner{v.AddScaled(n, rise), sideTag + uint32(i), sideTag + uint32(i)})
+		}
+	}
+	return found
+}
+
+// alongside adds the two ends of the stretch over which two segments lie one
+// above the other along n, if they do.
+func (p *pair) alongside(n vec, floor float64) {
+	fa, fb := &p.featureA, &p.featureB
+	if fa.count != 2 || fb.count != 2 {
+		return
+	}
+	edge := fa.points[1].Sub(fa.points[0])
+	along := across(edge, n)
+	lengthSq := along.LenSq()
+	if lengthSq <= 0.25*edge.LenSq() {
+		return
+	}
+	ends := p.polygons[0][:2]
+	ends[0], ends[1] = corner{fb.points[0].Sub(fa.points[0]), 0, 0}, corner{fb.points[1].Sub(fa.points[0]), 1, 1}
+	if ends = clipSegment(ends, along, lengthSq, sideTag); len(ends) > 0 {
+		ends = clipSegment(ends, along.Neg(), 0, sideTag+1)
+	}
+	if len(ends) == 0 {
+		return
+	}
+	// Round sides of radii summing to r part by only x²/2r when x out of line.
+	askewSq := square(p.tolerance) + float64(p.tolerance*(p.a.shape.radius+p.b.shape.radius))
+	var gaps [2]vec
+	for i := range gaps {
+		gaps[i] = ends[i].at.AddScaled(edge, -ends[i].at.Dot(along)/lengthSq)
+		if across(gaps[i], n).LenSq() > askewSq {
+			return
+		}
+	}
+	if math.Abs(ends[1].at.Sub(ends[0].at).Dot(along)) < math.Sqrt(askewSq*lengthSq) {
+		return
+	}
+	// An end keeps its id whichever segment it belongs to.
+	if ends[0].at.Dot(along) > ends[1].at.Dot(along) {
+		ends[0], ends[1], gaps[0], gaps[1] = ends[1], ends[0], gaps[1], gaps[0]
+	}
+	for i, gap := range gaps {
+		separation := greater(gap.Dot(n)-p.a.radius-p.b.radius, floor)
+		at := fa.points[0].Add(ends[i].at).AddScaled(n, -p.b.radius-float64(separation/2))
+		p.add(at, separation, idNearest|uint32(i+1))
+	}
+}

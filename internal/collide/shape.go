@@ -1,0 +1,138 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+type vec = geom.Vec3
+
+// Kind is the family of a shape.
+type Kind uint8
+
+// The kinds of shape.
+const (
+	KindSphere Kind = iota
+	KindBox
+	KindCapsule
+	KindCylinder
+	KindPlane
+	KindHull
+	KindMesh
+)
+
+// String returns the kind's name as a scene spells it.
+func (k Kind) String() string {
+	return [...]string{"sphere", "box", "capsule", "cylinder", "plane", "hull", "mesh"}[k]
+}
+
+// Shape is an immutable piece of geometry in its own frame. The constructors
+// of the simple kinds expect positive, finite sizes; a capsule's segment may
+// have no length.
+type Shape struct {
+	kind         Kind
+	half         vec     // of a box, or of the bounds of a hull or mesh
+	radius       float64 // of a sphere, capsule or cylinder
+	inner, outer float64
+	halfLength   float64 // along axis
+	axis         vec     // of a capsule, cylinder or plane: a coordinate axis
+	middle       vec     // of the bounds of a hull or mesh
+	mass         Mass
+	hull         *hull
+	mesh         *mesh
+}
+
+// Sphere returns a ball about the origin.
+func Sphere(radius float64) *Shape {
+	return &Shape{kind: KindSphere, radius: radius, inner: radius, outer: radius, mass: sphereMass(radius)}
+}
+
+// Box returns a box that reaches half from the origin along each axis.
+func Box(half geom.Vec3) *Shape {
+	return &Shape{kind: KindBox, half: half, inner: min(half.X, half.Y, half.Z), outer: half.Len(), mass: boxMass(half)}
+}
+
+// Capsule returns the points within radius of a segment that reaches
+// halfSegment either way along axis 1 (y) or 2 (z).
+func Capsule(radius, halfSegment float64, axis int) *Shape {
+	return &Shape{
+		kind: KindCapsule, radius: radius, halfLength: halfSegment, axis: unitAxis(axis),
+		inner: radius, outer: radius + halfSegment, mass: capsuleMass(radius, halfSegment, axis),
+	}
+}
+
+// Cylinder returns a round cylinder that reaches halfHeight either way along
+// axis 1 (y) or 2 (z).
+func Cylinder(radius, halfHeight float64, axis int) *Shape {
+	return &Shape{
+		kind: KindCylinder, radius: radius, halfLength: halfHeight, axis: unitAxis(axis),
+		inner: min(radius, halfHeight), outer: vec{X: radius, Y: halfHeight}.Len(),
+		mass: cylinderMass(radius, halfHeight, axis),
+	}
+}
+
+// Plane returns the half-space below the origin, where axis 1 (y) or 2 (z) is up.
+func Plane(axis int) *Shape {
+	return &Shape{kind: KindPlane, axis: unitAxis(axis), inner: planeReach, outer: planeReach}
+}
+
+// planeReach stands for a plane's size. It is finite so that sums stay so.
+const planeReach = 1e30
+
+// Kind returns the shape's family.
+func (s *Shape) Kind() Kind { return s.kind }
+
+// Mass returns the shape's mass at density 1. A plane has none, and a mesh
+// has only a Center, the middle of its bounds.
+func (s *Shape) Mass() Mass { return s.mass }
+
+// InnerRadius returns the radius of the largest ball about Mass().Center that
+// lies within the shape. It is 0 for a mesh.
+func (s *Shape) InnerRadius() float64 { return s.inner }
+
+// OuterRadius returns the radius of the smallest ball about Mass().Center that
+// holds the shape.
+func (s *Shape) OuterRadius() float64 { return s.outer }
+
+// AABB is a box along the world's axes.
+type AABB struct{ Min, Max geom.Vec3 }
+
+// Bounds returns the least box that holds the shape at a pose. For a turned
+// mesh it may be larger, and for a plane it is all of space.
+func (s *Shape) Bounds(p geom.Pose) AABB {
+	reach := splat(s.outer)
+	switch s.kind {
+	case KindBox, KindMesh:
+		var f frame
+		f.setRotation(p.Rotation)
+		reach = abs(f.x).Scale(s.half.X).AddScaled(abs(f.y), s.half.Y).AddScaled(abs(f.z), s.half.Z)
+		if s.kind == KindMesh {
+			p.Position = p.Position.Add(f.rotate(s.middle))
+		}
+	case KindCapsule:
+		reach = splat(s.radius).AddScaled(abs(p.Rotation.Rotate(s.axis)), s.halfLength)
+	case KindCylinder:
+		// A rim reaches r·sin θ along a direction at θ to the axis.
+		a := p.Rotation.Rotate(s.axis)
+		q := a.Mul(a)
+		sin := vec{X: math.Sqrt(q.Y + q.Z), Y: math.Sqrt(q.Z + q.X), Z: math.Sqrt(q.X + q.Y)}
+		reach = sin.Scale(s.radius).AddScaled(abs(a), s.halfLength)
+	case KindHull:
+		var f frame
+		f.setRotation(p.Rotation)
+		box := emptyBounds()
+		for _, v := range s.hull.vertices {
+			box.include(f.rotate(v))
+		}
+		return AABB{p.Position.Add(box.Min), p.Position.Add(box.Max)}
+	}
+	return AABB{p.Position.Sub(reach), p.Position.Add(reach)}
+}
+
+func emptyBounds() AABB { return AABB{splat(math.MaxFloat64), splat(-math.MaxFloat64)} }
+
+func (b *AABB) include(v vec) {
+	b.Min = vec{X: lesser(b.Min.X, v.X), Y: lesser(b.Min.Y, v.Y), Z: lesser(b.Min.Z, v.Z)}
+	b.Max = vec{X: greater(b.Max.X, v.X), Y: greater(b.Max.Y, v.Y), Z: greater(b.Max.Z, v.Z)}
+}

@@ -1,0 +1,77 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// sphereSphere collides a ball at the origin with one at d.
+func sphereSphere(ra, rb float64, d vec, margin float64, m *Manifold) {
+	sq := d.LenSq()
+	if sq > square(ra+rb+margin) {
+		return
+	}
+	distance, n := math.Sqrt(sq), vec{Y: 1}
+	if sq > tinySq {
+		n = vec{X: d.X / distance, Y: d.Y / distance, Z: d.Z / distance}
+	}
+	separation := distance - (ra + rb)
+	m.Normal, m.Count = n, 1
+	m.Points[0] = Point{Offset: n.Scale(ra + float64(separation/2)), Separation: separation}
+}
+
+// againstSphere collides a box, capsule, cylinder or plane with a ball.
+func againstSphere(a *Shape, pa *geom.Pose, radius float64, center vec, margin float64, m *Manifold) {
+	var f frame
+	f.setRotation(pa.Rotation)
+	d := center.Sub(pa.Position)
+	c := f.unrotate(d)
+	var n vec
+	var distance float64
+	switch a.kind {
+	case KindBox:
+		n, distance = boxDistance(a.half, c)
+	case KindCapsule:
+		away := c.AddScaled(a.axis, -clamp(c.Dot(a.axis), a.halfLength))
+		n, distance = unitOr(away, a.spoke()), away.Len()-a.radius
+	case KindCylinder:
+		n, distance = a.cylinderDistance(c)
+	default:
+		n, distance = a.axis, c.Dot(a.axis)
+	}
+	if separation := distance - radius; separation <= margin {
+		n = f.rotate(n)
+		m.Normal, m.Count = n, 1
+		m.Points[0] = Point{Offset: d.AddScaled(n, -radius-float64(separation/2)), Separation: separation}
+	}
+}
+
+// boxDistance returns the outward normal of a box at the point nearest to c,
+// and the distance, which is negative inside.
+func boxDistance(half, c vec) (vec, float64) {
+	away := c.Sub(vec{X: clamp(c.X, half.X), Y: clamp(c.Y, half.Y), Z: clamp(c.Z, half.Z)})
+	if sq := away.LenSq(); sq > tinySq {
+		d := math.Sqrt(sq)
+		return vec{X: away.X / d, Y: away.Y / d, Z: away.Z / d}, d
+	}
+	switch gap := abs(c).Sub(half); {
+	case gap.X >= gap.Y && gap.X >= gap.Z:
+		return vec{X: signed(1, c.X)}, gap.X
+	case gap.Y >= gap.Z:
+		return vec{Y: signed(1, c.Y)}, gap.Y
+	default:
+		return vec{Z: signed(1, c.Z)}, gap.Z
+	}
+}
+
+// cylinderDistance is boxDistance for a cylinder, which is a rectangle in the
+// plane through its axis and c.
+func (s *Shape) cylinderDistance(c vec) (vec, float64) {
+	radial := across(c, s.axis)
+	n, distance := boxDistance(vec{X: s.radius, Y: s.halfLength, Z: planeReach}, vec{X: radial.Len(), Y: c.Dot(s.axis)})
+	return unitOr(radial, s.spoke()).Scale(n.X).AddScaled(s.axis, n.Y), distance
+}
+
+// spoke returns the coordinate axis that follows the shape's own.
+func (s *Shape) spoke() vec { return vec{X: s.axis.Z, Y: s.axis.X, Z: s.axis.Y} }

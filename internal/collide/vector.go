@@ -1,0 +1,117 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// lesser and greater are min and max without the built-ins' costly care for
+// NaN and −0. Being comparisons, they too agree on every platform.
+func lesser(a, b float64) float64 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b float64) float64 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+// clamp limits x to [−limit, limit].
+func clamp(x, limit float64) float64 { return greater(-limit, lesser(x, limit)) }
+
+// signed returns size with the sign of x, and takes either zero as positive.
+func signed(size, x float64) float64 {
+	if x < 0 {
+		return -size
+	}
+	return size
+}
+
+func square(x float64) float64 { return float64(x * x) }
+
+func splat(x float64) vec { return vec{X: x, Y: x, Z: x} }
+
+func abs(v vec) vec { return vec{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs(v.Z)} }
+
+func parts(v vec) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+
+func fromParts(p [3]float64) vec { return vec{X: p[0], Y: p[1], Z: p[2]} }
+
+func unitAxis(axis int) vec {
+	switch axis {
+	case 0:
+		return vec{X: 1}
+	case 1:
+		return vec{Y: 1}
+	}
+	return vec{Z: 1}
+}
+
+// largestPart returns the axis along which v is longest.
+func largestPart(v vec) int {
+	switch v = abs(v); {
+	case v.X >= v.Y && v.X >= v.Z:
+		return 0
+	case v.Y >= v.Z:
+		return 1
+	}
+	return 2
+}
+
+// tinySq is the squared length below which a vector has no direction.
+const tinySq = 1e-60
+
+// unitOr returns v at unit length, or the fallback if v has no direction.
+func unitOr(v, fallback vec) vec {
+	if sq := v.LenSq(); sq > tinySq {
+		return v.Scale(1 / math.Sqrt(sq))
+	}
+	return fallback
+}
+
+// perpendicular returns a unit vector at right angles to v.
+func perpendicular(v vec) vec {
+	if math.Abs(v.X) > math.Abs(v.Z) {
+		return unitOr(vec{X: -v.Y, Y: v.X}, vec{Y: 1})
+	}
+	return unitOr(vec{Y: v.Z, Z: -v.Y}, vec{Y: 1})
+}
+
+// across returns the part of v at right angles to the unit vector n.
+func across(v, n vec) vec { return v.AddScaled(n, -v.Dot(n)) }
+
+// frame is a rigid transform: the images of the three axes and of the origin.
+type frame struct{ x, y, z, origin vec }
+
+func (f *frame) setRotation(q geom.Quat) {
+	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
+	xy, yz, zx := float64(q.X*y2), float64(q.Y*z2), float64(q.Z*x2)
+	wx, wy, wz := float64(q.W*x2), float64(q.W*y2), float64(q.W*z2)
+	f.x = vec{X: 1 - (yy + zz), Y: xy + wz, Z: zx - wy}
+	f.y = vec{X: xy - wz, Y: 1 - (zz + xx), Z: yz + wx}
+	f.z = vec{X: zx + wy, Y: yz - wx, Z: 1 - (xx + yy)}
+}
+
+// setRelative makes f the pose pb as seen from the pose pa.
+func (f *frame) setRelative(pa, pb *geom.Pose) {
+	back := pa.Rotation.Conj()
+	f.setRotation(back.Mul(pb.Rotation))
+	f.origin = back.Rotate(pb.Position.Sub(pa.Position))
+}
+
+func (f *frame) rotate(v vec) vec {
+	return vec{
+		X: float64(f.x.X*v.X) + float64(f.y.X*v.Y) + float64(f.z.X*v.Z),
+		Y: float64(f.x.Y*v.X) + float64(f.y.Y*v.Y) + float64(f.z.Y*v.Z),
+		Z: float64(f.x.Z*v.X) + float64(f.y.Z*v.Y) + float64(f.z.Z*v.Z),
+	}
+}
+
+func (f *frame) unrotate(v vec) vec { return vec{X: f.x.Dot(v), Y: f.y.Dot(v), Z: f.z.Dot(v)} }
