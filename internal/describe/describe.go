@@ -133,7 +133,9 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 	slices.SortStableFunc(r.Systems, func(a, b System) int { return byTurn(a.Name, b.Name) })
 	for _, f := range schema.Fields {
 		for _, c := range f.Claims {
-			r.Claims = append(r.Claims, Claim{System: c.System, Field: f.Name, Owner: f.Owner, Objects: c.Rows.Len()})
+			if !f.Info.Hidden {
+				r.Claims = append(r.Claims, Claim{System: c.System, Field: f.Name, Owner: f.Owner, Objects: c.Rows.Len()})
+			}
 		}
 	}
 	slices.SortStableFunc(r.Claims, func(a, b Claim) int { return byTurn(a.System, b.System) })
@@ -166,7 +168,7 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 	for _, d := range tables {
 		port := Port{Name: d.Port, Rows: d.Rows}
 		if i := slices.IndexFunc(role.Ports, func(p scene.Port) bool { return p.Name() == d.Port }); i >= 0 {
-			port.Columns = slices.DeleteFunc(role.Ports[i].Columns(), func(c scene.ColumnInfo) bool { return c.Hidden })
+			port.Columns = shown(role.Ports[i].Columns())
 		}
 		out.Ports = append(out.Ports, port)
 	}
@@ -175,7 +177,7 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 	}
 	var declared []scene.ColumnInfo
 	if role.Params != nil {
-		declared = role.Params.Columns()
+		declared = shown(role.Params.Columns())
 	} else if m.Params != nil {
 		for _, c := range m.Params.Columns {
 			declared = append(declared, scene.ColumnInfo{Name: c.Name, Type: c.Type})
@@ -186,9 +188,7 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 		if c := m.Params.Column(info.Name); c != nil {
 			param.Value = c.JSON(0, b)
 		}
-		if !info.Hidden {
-			out.Params = append(out.Params, param)
-		}
+		out.Params = append(out.Params, param)
 	}
 	return out
 }
@@ -235,6 +235,14 @@ func (r *Report) addWorld(w *runtime.World) error {
 		return err
 	}
 	r.Scene.Pure, r.Commands, r.Worlds = d.Pure, d.Commands, d.Worlds
+	for i, c := range r.Commands {
+		r.Commands[i].Payload = shown(c.Payload)
+	}
+	for i := range r.Worlds {
+		if world := &r.Worlds[i]; world.Name == state.OwnerScene {
+			world.Components = shownComponents(world.Components, w.Schema())
+		}
+	}
 	for _, info := range d.Systems {
 		if i := slices.IndexFunc(r.Systems, func(s System) bool { return s.Name == info.Name }); i >= 0 {
 			info.Version = r.Systems[i].Version // the recorded one

@@ -91,17 +91,3 @@ func (o *Object) addFields(frame *state.Frame, fits func(*state.Field) bool) {
 		o.Details = append(o.Details, Detail{Name: name, Unit: f.Info.Unit, Writer: f.ClaimedBy(scene.Row(o.Row)), Value: o.Fields[name]})
 	}
 }
-
-// visible returns a copy of one row without the parts that are tagged hidden.
-func visible(frame *state.Frame, field, row int) state.Value {
-	whole, shown := frame.Value(field, row), state.Value{}
-	for i, part := range whole.Layout {
-		hides := func(p scene.NamedInfo) bool {
-			return p.Hidden && (part.Name == p.Name || strings.HasPrefix(part.Name, p.Name+"_"))
-		}
-		if !slices.ContainsFunc(frame.Schema.Fields[field].Parts, hides) {
-			shown.Layout, shown.Bytes = append(shown.Layout, part), append(shown.Bytes, whole.Slice(i, i+1).Bytes...)
-		}
-	}
-	return shown
-}

@@ -49,18 +49,18 @@ type kind struct {
 	write           func(*job) error
 	labels          bool // it has the trace's labels as columns
 	fields, objects bool // it takes Request.Fields, Request.Object
-	every           bool
+	ticks, every    bool // it takes Request.From and To, Request.Every
 }
 
 func kinds() map[string]kind {
 	return map[string]kind{
-		"poses":    {write: (*job).poses, labels: true, fields: true, objects: true, every: true},
-		"entities": {write: (*job).entities, labels: true, fields: true, every: true},
-		"events":   {write: (*job).events, labels: true, objects: true, every: true},
-		"hashes":   {write: (*job).hashes, labels: true, every: true},
+		"poses":    {write: (*job).poses, labels: true, fields: true, objects: true, ticks: true, every: true},
+		"entities": {write: (*job).entities, labels: true, fields: true, ticks: true, every: true},
+		"events":   {write: (*job).events, labels: true, objects: true, ticks: true, every: true},
+		"hashes":   {write: (*job).hashes, labels: true, ticks: true, every: true},
 		"objects":  {write: (*job).objects, labels: true, objects: true},
-		"inputs":   {write: (*job).inputs},
-		"commands": {write: (*job).commands},
+		"inputs":   {write: (*job).inputs, ticks: true},
+		"commands": {write: (*job).commands, ticks: true},
 	}
 }
 
@@ -97,7 +97,10 @@ func (j *job) check(k kind) (err error) {
 	for _, flag := range []struct {
 		name         string
 		given, takes bool
-	}{{"--fields", j.Fields != nil, k.fields}, {"--object", j.Object != "", k.objects}, {"--every", j.Every > 1, k.every}} {
+	}{
+		{"--fields", j.Fields != nil, k.fields}, {"--object", j.Object != "", k.objects},
+		{"--from", j.From.IsSet(), k.ticks}, {"--to", j.To.IsSet(), k.ticks}, {"--every", j.Every > 1, k.every},
+	} {
 		if flag.given && !flag.takes {
 			return fault.New(fault.Usage, "%s does not apply to the table %s", flag.name, j.Table).Hintf("leave it out")
 		}

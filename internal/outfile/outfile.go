@@ -22,10 +22,11 @@ type File struct {
 
 // Create starts the file, and the folders above it.
 func Create(path string) (*File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		if info.IsDir() {
-			return nil, fault.New(fault.IO, "cannot write: it is a folder").At(path).Hintf("name a file")
-		}
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() || NamesFolder(path) {
+		return nil, fault.New(fault.IO, "cannot write: it is a folder").At(path).Hintf("name a file")
+	}
+	if err == nil && !info.Mode().IsRegular() {
 		device, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return nil, fault.File("write", path, err)
@@ -50,6 +51,9 @@ func Create(path string) (*File, error) {
 		}
 	}
 }
+
+// NamesFolder reports whether a path ends in a separator, and so can be no file.
+func NamesFolder(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
 
 // Write hands p to the operating system.
 func (f *File) Write(p []byte) (int, error) {
@@ -119,20 +123,4 @@ func Write(path string, write func(io.Writer) error) error {
 		f.Discard()
 	}
 	return err
-}
-
-// Spare refuses an output that is one of a command's inputs, or lies in one that is a folder.
-func Spare(output string, inputs ...string) error {
-	for _, input := range inputs {
-		in, err := os.Stat(input)
-		if err != nil {
-			continue
-		}
-		for _, candidate := range []string{output, filepath.Dir(output)} {
-			if out, err := os.Stat(candidate); err == nil && os.SameFile(in, out) {
-				return fault.New(fault.Usage, "the output would replace or change the input %s", input).At(output).Hintf("write it somewhere else")
-			}
-		}
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -26,8 +27,9 @@ func (a *app) buildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build [SCENE] -o DIR",
 		Short: "Check a scene and write it as stamped, canonical tables",
-		Long: `Check a scene, its claims and its inputs, and write the stamped tables with a scene.yaml
-that runs to the same hashes. An earlier build in DIR is replaced; no other file is.`,
+		Long: `Check a scene, its claims and its inputs, and write the stamped tables with a
+scene.yaml that runs to the same hashes. An earlier build in DIR is replaced; no
+other file is.`,
 		Example: "  lsd build scene.yaml -o built\n  lsd run built",
 		Args:    takes(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -71,9 +73,17 @@ func writeBuilt(dir string, files []scene.File, inputs ...string) ([]string, err
 			return nil, err
 		}
 	}
-	_, err := os.Stat(filepath.Join(dir, scene.SceneFile))
-	_, otherErr := os.Stat(filepath.Join(dir, scene.ObjectsFile))
-	return paths, outfile.Folder(dir, files, err == nil && otherErr == nil)
+	return paths, outfile.Folder(dir, files, holdsBuild(dir))
+}
+
+// holdsBuild goes by the stamp, since a user's own tables may have a build's names.
+func holdsBuild(dir string) bool {
+	t, err := table.Open(os.DirFS(dir), scene.SceneFile)
+	if err != nil {
+		return false
+	}
+	defer t.Close()
+	return t.Meta("lsd.contract") != ""
 }
 
 func pathsOf(dir string, files []scene.File) []string {

@@ -19,8 +19,9 @@ func (a *app) describeCommand() *cobra.Command {
 	var q describe.Query
 	cmd := &cobra.Command{
 		Use:   "describe [SCENE|TRACE]",
-		Short: "Show a scene's or a trace's members, systems, claims, fields and seats",
-		Long:  "Show what a scene or a trace is made of, or with --object, one object's fields at a tick.",
+		Short: "Show what a scene or a trace is made of, or one object's fields",
+		Long: `Show the members, parameters, systems, claims, fields, seats and commands of a
+scene or a trace. With --object, show one object's fields at a tick.`,
 		Example: `  lsd describe --example yard
   lsd describe yard.lsdt --at 2s --object crate`,
 		Args: takes(0, 1, "one scene or trace"),
@@ -40,7 +41,7 @@ func (a *app) describeCommand() *cobra.Command {
 		},
 	}
 	s.addFlags(cmd)
-	cmd.Flags().Var(momentFlag{&q.At}, "at", "look at this tick or time, not at tick 0")
+	cmd.Flags().Var(momentFlag{&q.At}, "at", "look at this tick (120) or time (2.5s), not at tick 0")
 	cmd.Flags().StringVar(&q.Object, "object", "", "show the fields of `OID`, member/oid or world/#index")
 	return cmd
 }

@@ -28,18 +28,20 @@ func (a *app) exportCommand() *cobra.Command {
 		Use:   "export TRACE -o FILE",
 		Short: "Write a trace's poses, inputs, hashes or events as a table",
 		Long: `Write one table of a trace as .parquet, .arrow, .csv or .jsonl.
-With -o DIR/, give back the whole project with its inputs.`,
+With -o DIR/, give back the whole project with its inputs.
+
+TABLE is one of ` + strings.Join(export.Tables(), ", ") + ".",
 		Example: `  lsd export yard.lsdt -o poses.parquet
-  lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity --every 60
+  lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity
   lsd export yard.lsdt -o again/`,
-		Args: takes(1, 1, "one trace"),
+		Args: takes(1, 1, "one trace"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader, err := trace.OpenFile(args[0])
 			if err != nil {
 				return err
 			}
 			defer reader.Close()
-			if info, err := os.Stat(output); err == nil && info.IsDir() || output != "" && os.IsPathSeparator(output[len(output)-1]) {
+			if info, err := os.Stat(output); err == nil && info.IsDir() || outfile.NamesFolder(output) {
 				return a.exportProject(cmd, reader, args[0], output)
 			}
 			if err := outfile.Spare(output, args[0]); err != nil {
@@ -50,12 +52,12 @@ With -o DIR/, give back the whole project with its inputs.`,
 	}
 	addOutput(cmd, &output, "write to `FILE`, in the format of its extension", true)
 	flags := cmd.Flags()
-	flags.StringVar(&req.Table, "table", "poses", "one of "+strings.Join(export.Tables(), ", "))
+	flags.StringVar(&req.Table, "table", "poses", "which `TABLE` to write")
 	flags.StringSliceVar(&req.Fields, "fields", nil, "add the fields `A,B` as columns")
 	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
-	flags.Var(momentFlag{&req.From}, "from", "the first tick or time")
-	flags.Var(momentFlag{&req.To}, "to", "the last tick or time")
-	flags.Int64Var(&req.Every, "every", 1, "one tick in `N`")
+	flags.Var(momentFlag{&req.From}, "from", "start at this tick (120) or time (2.5s)")
+	flags.Var(momentFlag{&req.To}, "to", "end with this tick or time")
+	flags.Int64Var(&req.Every, "every", 1, "write one tick in every `N`")
 	completeFrom(cmd, "table", export.Tables()...)
 	return cmd
 }

@@ -29,7 +29,7 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "init [DIR]",
 		Short:   "Write a small working project with a golden trace",
-		Long:    "Write an example's manifest and tables to DIR (by default this folder), with a golden\ntrace that passes. It overwrites nothing.",
+		Long:    "Write an example's manifest and tables to DIR (by default this folder), with a\ngolden trace that passes. It overwrites nothing.",
 		Example: "  lsd init demo\n  lsd init --list",
 		Args:    takes(0, 1, "one folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -49,8 +49,8 @@ func (a *app) initCommand() *cobra.Command {
 				p.line(good.s("✓ "), plain.s("started a project from "), strong.s(example))
 				p.table(fileRows(r.Files))
 				p.section("Next", [][]span{
-					{accent.f("lsd run %s", dir), faint.s("play it")},
-					{accent.f("lsd replay %s --scene %s", r.Files[len(r.Files)-1], dir), faint.s("see whether an edit changed the run")},
+					{accent.f("lsd run %s", shellWord(dir)), faint.s("play it")},
+					{accent.f("lsd replay %s --scene %s", shellWord(r.Files[len(r.Files)-1]), shellWord(dir)), faint.s("see whether an edit changed the run")},
 				})
 			})
 		},

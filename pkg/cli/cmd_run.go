@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -45,12 +46,13 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [SCENE]",
 		Short: "Play a scene as fast as it can go, and record it",
-		Long: `Play a scene headless and print the hashes of its last tick. With -o, record every
-input and the hashes of every tick in a trace.
+		Long: `Play a scene headless and print the hashes of its last tick. With -o, record
+every input and the hashes of every tick in a trace.
 
-SCENE is a manifest, a folder that holds scene.yaml (by default this one), or a lone table.`,
+SCENE is a manifest, a folder that holds scene.yaml (by default this one), or a
+lone table.`,
 		Example: `  lsd run --example yard -o yard.lsdt
-  lsd run scene.yaml --duration 1m --inputs drive.csv --set 'player/ball.speed=6'`,
+  lsd run demo --duration 1m --inputs drive.csv --set 'player/ball.speed=6'`,
 		Args: takes(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, f, args) },
 	}
@@ -58,12 +60,12 @@ SCENE is a manifest, a folder that holds scene.yaml (by default this one), or a 
 	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
 	flags := cmd.Flags()
 	flags.Int64Var(&f.ticks, "ticks", 0, "play `N` ticks")
-	flags.Var(momentFlag{&f.duration}, "duration", "play for a time, such as 90s or 1h")
-	flags.StringVar(&f.inputs, "inputs", "", "take the inputs from `FILE`, a table or a trace, in place of the manifest's")
-	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` with the trace, unhashed; may be repeated")
-	flags.StringVar(&f.detail, "detail", string(trace.Checkpoints), "how much state to store: hashes, checkpoints or frames")
+	flags.Var(momentFlag{&f.duration}, "duration", "play for the time `D`, such as 90s or 1h")
+	flags.Var(pathFlag{&f.inputs}, "inputs", "take the inputs from `FILE`, a table or a trace")
+	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` with the trace, unhashed; repeatable")
+	flags.StringVar(&f.detail, "detail", string(trace.Checkpoints), "store state at `LEVEL`: hashes, checkpoints or frames")
 	flags.Int64Var(&f.every, "checkpoint-every", trace.DefaultCheckpointEvery, "store the whole state every `N` ticks")
-	flags.BoolVar(&f.profile, "profile", false, "show the time, calls and entities of every system")
+	flags.BoolVar(&f.profile, "profile", false, "show every system's time, calls and entities")
 	cmd.MarkFlagsMutuallyExclusive("ticks", "duration")
 	completeFrom(cmd, "detail", details()...)
 	return cmd
@@ -94,6 +96,9 @@ func (f runFlags) header(cmd *cobra.Command) (trace.Header, error) {
 		key, value, ok := strings.Cut(text, "=")
 		if !ok || key == "" || slices.ContainsFunc(h.Labels, func(l trace.Label) bool { return l.Key == key }) {
 			return h, fault.New(fault.Usage, "--label: expected KEY=VALUE with a key of its own, found %q", text).Hintf("write it as in --label commit=1a2b3c")
+		}
+		if !utf8.ValidString(text) {
+			return h, fault.New(fault.Usage, "--label: expected UTF-8 text, found %q", text).Hintf("labels become columns of text")
 		}
 		h.Labels = append(h.Labels, trace.Label{Key: key, Value: value})
 	}
@@ -173,7 +178,7 @@ func printRun(p *printer, r runResult, name string, elapsed time.Duration) {
 		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", r.Failure.Error()))
 	}
 	rows := hashRows(r.Hashes)
-	if info, err := os.Stat(r.Trace); err == nil {
+	if info, err := os.Stat(r.Trace); err == nil && info.Mode().IsRegular() {
 		rows = append(rows, []span{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, size(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
 	}
 	if p.table(rows); r.Profile != nil {
@@ -193,7 +198,7 @@ func printProfile(p *printer, profile runtime.Profile, ticks int64, elapsed time
 	add := func(indent string, t runtime.Timing) {
 		rows = append(rows, []span{
 			plain.s(indent + t.Name), plain.s(roughly(t.Time)), plain.f("%.0f%%", 100*t.Time.Seconds()/max(elapsed, 1).Seconds()),
-			plain.s(roughly(t.Time / time.Duration(max(ticks, 1)))), plain.s(grouped(t.Calls)), plain.s(grouped(t.Entities)),
+			plain.s(roughly(t.Time / time.Duration(max(ticks, 1)))), plain.s(grouped(t.Calls)), plain.s(when(t.Entities > 0, grouped(t.Entities))),
 		})
 	}
 	for _, t := range append(profile.Systems, profile.Hashing) {

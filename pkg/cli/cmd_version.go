@@ -45,7 +45,7 @@ func toolVersion() string {
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
-		Short:   "Show the versions of the tool, the trace format and every system",
+		Short:   "Show the versions of the tool, the trace format and each system",
 		Example: "  lsd version --json",
 		Args:    takes(0, 0, "no argument"),
 		RunE: func(*cobra.Command, []string) error {

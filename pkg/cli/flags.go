@@ -17,8 +17,23 @@ func (f momentFlag) String() string { return f.to.String() }
 func (momentFlag) Type() string     { return "T" }
 
 func (f momentFlag) Set(text string) (err error) {
-	*f.to, err = scene.ParseMoment(text)
-	return err
+	if *f.to, err = scene.ParseMoment(text); err != nil {
+		return badValue{fault.From(err, fault.Usage)}
+	}
+	return nil
+}
+
+// pathFlag refuses an empty path, which is a script's unset variable rather than a wish for no file.
+type pathFlag struct{ to *string }
+
+func (f pathFlag) String() string { return *f.to }
+func (pathFlag) Type() string     { return "FILE" }
+
+func (f pathFlag) Set(text string) error {
+	if *f.to = text; text == "" {
+		return badValue{fault.New(fault.Usage, "expected a path, found none").Hintf("if a variable gives it, check that it is set")}
+	}
+	return nil
 }
 
 func oneOf(flag, value string, choices ...string) error {
@@ -34,7 +49,7 @@ func completeFrom(cmd *cobra.Command, flag string, choices ...string) {
 
 // addOutput adds -o.
 func addOutput(cmd *cobra.Command, to *string, usage string, required bool) {
-	cmd.Flags().StringVarP(to, "output", "o", "", usage)
+	cmd.Flags().VarP(pathFlag{to}, "output", "o", usage)
 	if required {
 		_ = cmd.MarkFlagRequired("output") // it has just been added
 	}

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
@@ -80,9 +78,7 @@ func (a *app) verdict(ok bool, failure *state.Failure) verdict {
 func (a *app) result(value any, text func(*printer)) error {
 	switch {
 	case a.json:
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetEscapeHTML(false)
-		a.out.err = encoder.Encode(value)
+		a.out.json(value)
 	case !a.quiet:
 		text(a.out)
 	}
@@ -115,38 +111,20 @@ func (a *app) trouble(err error) *errorJSON {
 		a.err.line(faint.f("and %s", count(faults.More, "more error")))
 	}
 	if failure != nil {
-		for line := range strings.Lines(ownFrames(failure.Stack)) {
-			a.err.line(faint.s("  " + strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    ")))
+		for _, line := range ownFrames(failure.Stack) {
+			a.err.line(faint.s("  " + line))
 		}
 	}
 	return out
-}
-
-// ownFrames cuts a panic's stack down to the frames between the panic and the
-// last of the system's code.
-func ownFrames(stack string) string {
-	_, after, found := strings.Cut(stack, "\npanic(")
-	if !found {
-		return stack
-	}
-	lines := strings.Split(strings.TrimSpace(after), "\n")[2:]
-	var kept []string
-	for ; len(lines) >= 2; lines = lines[2:] {
-		ours := strings.HasPrefix(lines[0], "runtime.") || strings.Contains(lines[0], "/lsd/pkg/runtime.") || strings.Contains(lines[0], "/lsd/internal/crew.")
-		if ours && kept != nil {
-			break
-		}
-		if !ours {
-			kept = append(kept, lines[:2]...)
-		}
-	}
-	return strings.Join(kept, "\n")
 }
 
 // finish reports the error of a command that printed no result, and returns the exit status.
 func (a *app) finish(err error) int {
 	if err == nil {
 		return a.status
+	}
+	if !a.started {
+		err = reword(err)
 	}
 	var failure *state.Failure
 	v := verdict{Warnings: append([]string{}, a.warnings...)}

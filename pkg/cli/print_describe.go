@@ -108,7 +108,8 @@ func notes(i scene.Info) string {
 	case i.Max != nil:
 		bounds = fmt.Sprint("at most ", *i.Max)
 	}
-	return list(when(i.Group != "", "["+i.Group+"] ")+i.Label, bounds, strings.Join(i.Choices, "|"), i.Widget, when(i.ReadOnly, "read-only"), when(i.Runtime, "runtime"))
+	rest := list(i.Label, bounds, strings.Join(i.Choices, "|"), i.Widget, when(i.ReadOnly, "read-only"), when(i.Runtime, "runtime"))
+	return strings.TrimSpace(when(i.Group != "", "["+i.Group+"] ") + rest)
 }
 
 func systemRows(systems []describe.System) (rows [][]span) {
@@ -173,7 +174,7 @@ func commandRows(commands []runtime.CommandInfo) (rows [][]span) {
 	for _, c := range commands {
 		var keys []string
 		for _, key := range c.Payload {
-			keys = append(keys, when(!key.Hidden, key.Name+when(!key.Required, "?")))
+			keys = append(keys, key.Name+when(!key.Required, "?"))
 		}
 		rows = append(rows, []span{accent.s(c.Name), faint.s(list(keys...))})
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -45,7 +46,7 @@ type printer struct {
 
 func newPrinter(w io.Writer, color string) *printer {
 	p := &printer{w: w}
-	if color == "always" || color != "never" && isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+	if color == "always" || color != "never" && isTerminal(w) && os.Getenv("NO_COLOR") == "" {
 		r := lipgloss.NewRenderer(w)
 		r.SetColorProfile(termenv.ANSI) // the terminal's own palette, and no question to it
 		ink := func(color string) lipgloss.Style { return r.NewStyle().Foreground(lipgloss.Color(color)) }
@@ -57,9 +58,20 @@ func newPrinter(w io.Writer, color string) *printer {
 	return p
 }
 
+// isTerminal reports whether w is a terminal that obeys escape sequences.
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// columns returns the width of the printer's terminal as it is now, or 80 where that is not known.
+func (p *printer) columns() int {
+	if file, ok := p.w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return 80
 }
 
 func (p *printer) render(spans ...span) string {
@@ -80,6 +92,16 @@ func (p *printer) write(text string) {
 }
 
 func (p *printer) line(spans ...span) { p.write(strings.TrimRight(p.render(spans...), " ") + "\n") }
+
+// json writes a value on one line. What could steer a terminal is escaped, which changes no string.
+func (p *printer) json(value any) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if p.err = encoder.Encode(value); p.err == nil {
+		p.write(spellOut(strings.TrimSuffix(text.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
+	}
+}
 
 // table writes rows in aligned columns, indented.
 func (p *printer) table(rows [][]span) {
@@ -116,6 +138,10 @@ func (p *printer) section(title string, rows [][]span) {
 
 // harmless spells out control characters, the marks that reorder text, and bytes that are not UTF-8.
 func harmless(text string) string {
+	return spellOut(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+func spellOut(text string, spell func(rune) string) string {
 	steers := func(r rune) bool {
 		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	}
@@ -126,7 +152,7 @@ func harmless(text string) string {
 	var b strings.Builder
 	for _, r := range text {
 		if steers(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			b.WriteString(spell(r))
 		} else {
 			b.WriteRune(r)
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -50,25 +51,34 @@ func (p *progress) draw(out *printer, verb, unit string) {
 			if total := p.total.Load(); total == 0 {
 				began = now // loading is no part of the rate
 			} else if now.Sub(began) >= progressDelay {
-				out.write(eraseLine + out.render(progressLine(verb, unit, p.done.Load(), total, now.Sub(began))...))
+				out.write(eraseLine + out.render(progressLine(verb, unit, p.done.Load(), total, now.Sub(began), out.columns())...))
 				drawn = true
 			}
 		}
 	}
 }
 
-func progressLine(verb, unit string, done, total int64, elapsed time.Duration) []span {
+// progressLine is narrower than columns, since a line that wraps cannot be
+// erased. It gives up the bar first, and then its parts from the right.
+func progressLine(verb, unit string, done, total int64, elapsed time.Duration, columns int) []span {
 	part := min(float64(done)/float64(total), 1)
-	filled, rate := int(part*barWidth), float64(done)/elapsed.Seconds()
 	left := ""
 	if done > 0 {
 		const longest = float64(1000 * time.Hour)
 		left = fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-part)/part, longest)).Round(time.Second))
 	}
-	return []span{
-		plain.s(verb + " "), accent.s(strings.Repeat("━", filled)), faint.s(strings.Repeat("─", barWidth-filled)),
-		plain.f(" %3d%%", int(100*part)), faint.f("  %s %s/s%s", grouped(int64(rate)), unit, left),
+	line := []span{plain.s(verb), plain.f(" %3d%%", int(100*part)), faint.f("  %s %s/s", grouped(int64(float64(done)/elapsed.Seconds())), unit), faint.s(left)}
+	room := columns - 1
+	for i, s := range line {
+		if room -= len(s.text); room < 0 {
+			return line[:i]
+		}
 	}
+	if room <= barWidth {
+		return line
+	}
+	filled := int(part * barWidth)
+	return slices.Insert(line, 1, plain.s(" "), accent.s(strings.Repeat("━", filled)), faint.s(strings.Repeat("─", barWidth-filled)))
 }
 
 // stop takes the bar away, so that something else can be printed.

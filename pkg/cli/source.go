@@ -21,8 +21,8 @@ type source struct {
 
 func (s *source) addFlags(cmd *cobra.Command) {
 	addExample(cmd, &s.example, "", "use the embedded example `NAME` as the scene")
-	cmd.Flags().IntVar(&s.rate, "rate", 0, "play at `HZ` ticks a second, in place of the manifest's rate")
-	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`: member.param, or member/glob.column; may be repeated")
+	cmd.Flags().IntVar(&s.rate, "rate", 0, "play at `HZ` ticks a second, not the manifest's rate")
+	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`, where KEY is member.param or\nmember/glob.column; repeatable")
 }
 
 func addExample(cmd *cobra.Command, to *string, fallback, usage string) {

@@ -53,6 +53,14 @@ func roughly(d time.Duration) string {
 	return d.Round(unit).String()
 }
 
+// shellWord quotes a path, where it needs that to be pasted into a shell.
+func shellWord(path string) string {
+	if !strings.ContainsAny(path, " \t'\"$`&|;<>()*?[]{}#!~") {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
 // list joins the texts that are not empty.
 func list(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" }), ", ")

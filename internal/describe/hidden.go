@@ -1,0 +1,48 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// shown returns the columns that are not tagged hidden.
+func shown(columns []scene.ColumnInfo) []scene.ColumnInfo {
+	return slices.DeleteFunc(append([]scene.ColumnInfo{}, columns...), func(c scene.ColumnInfo) bool { return c.Hidden })
+}
+
+// shownComponents takes the hidden fields and parts out of the scene's components, which are named after its fields.
+func shownComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept []ecs.ComponentInfo) {
+	for _, c := range components {
+		owner, name, _ := strings.Cut(c.Name, ".")
+		if i, ok := schema.Index(owner, name); ok {
+			if schema.Fields[i].Info.Hidden {
+				continue
+			}
+			c.Layout = slices.DeleteFunc(c.Layout, func(part ecs.Part) bool { return hides(&schema.Fields[i], part) })
+		}
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+// visible returns a copy of one row without the parts that are tagged hidden.
+func visible(frame *state.Frame, field, row int) (kept state.Value) {
+	whole := frame.Value(field, row)
+	for i, part := range whole.Layout {
+		if !hides(&frame.Schema.Fields[field], part) {
+			kept.Layout, kept.Bytes = append(kept.Layout, part), append(kept.Bytes, whole.Slice(i, i+1).Bytes...)
+		}
+	}
+	return kept
+}
+
+// hides reports whether a part of a field is tagged hidden, or is inside one that is.
+func hides(f *state.Field, part ecs.Part) bool {
+	return slices.ContainsFunc(f.Parts, func(p scene.NamedInfo) bool {
+		return p.Hidden && (part.Name == p.Name || strings.HasPrefix(part.Name, p.Name+"_"))
+	})
+}

@@ -1,0 +1,46 @@
+package outfile
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Spare refuses an output that is one of a command's inputs under any name, or
+// lies at any depth in one that is a folder. An empty output is none.
+func Spare(output string, inputs ...string) error {
+	if output == "" {
+		return nil
+	}
+	places := lineage(output)
+	for _, input := range inputs {
+		in, err := os.Stat(input)
+		if err != nil {
+			continue
+		}
+		for _, place := range places {
+			if os.SameFile(in, place) {
+				return fault.New(fault.Usage, "the output would replace or change the input %s", input).At(output).Hintf("write it somewhere else")
+			}
+		}
+	}
+	return nil
+}
+
+// lineage returns whatever is there of a path and of the folders above it, behind any links.
+func lineage(path string) (found []fs.FileInfo) {
+	for last := ""; path != last; last, path = path, filepath.Dir(path) {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
+		}
+		if whole, err := filepath.Abs(path); err == nil {
+			path = whole
+		}
+		if info, err := os.Stat(path); err == nil {
+			found = append(found, info)
+		}
+	}
+	return found
+}

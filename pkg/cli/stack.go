@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+)
+
+// ownFrames returns the frames of a panic's stack that are a system's code, the
+// innermost first, as "function" and "  file:line" in turn.
+func ownFrames(stack string) (kept []string) {
+	_, after, _ := strings.Cut(stack, "\npanic(")
+	lines := strings.Split(strings.TrimSpace(after), "\n")
+	for i := 2; i+1 < len(lines); i += 2 { // the first frame is panic's own
+		function, place := lines[i], strings.TrimSpace(lines[i+1])
+		in := func(prefixes ...string) bool {
+			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(function, prefix) })
+		}
+		if in(modulePath+"/pkg/replay.", modulePath+"/pkg/cli.", "created by ") {
+			break // all beyond only called the world
+		}
+		if in("runtime.", "panic(", "sync.", modulePath+"/pkg/", modulePath+"/internal/crew.") {
+			continue
+		}
+		place, _, _ = strings.Cut(place, " +0x")
+		kept = append(kept, function[:max(strings.LastIndexByte(function, '('), 0)], "  "+place)
+	}
+	return kept
+}

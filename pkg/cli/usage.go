@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// badValue is why a flag's value was refused. It hides its fault from
+// [fault.From], so that the parser's error, which names the flag, is kept.
+type badValue struct{ why *fault.Error }
+
+func (b badValue) Error() string { return b.why.Error() }
+
+// reword puts the errors of cobra and pflag in the words of the rest. Any other error is returned as it is.
+func reword(err error) error {
+	e := fault.From(err, fault.Usage)
+	var invalid *pflag.InvalidValueError
+	if errors.As(err, &invalid) {
+		return invalidValue(invalid, e.Hint)
+	}
+	match := func(pattern string) []string { return regexp.MustCompile(pattern).FindStringSubmatch(e.Message) }
+	if m := match(`^(unknown command ".*") for ".*"\n\nDid you mean this\?\n\t(\S+)`); m != nil {
+		return fault.New(fault.Usage, "%s", m[1]).Hintf("did you mean %q?", m[2])
+	}
+	if m := match(`^required flag\(s\) "(.*)" not set$`); m != nil {
+		return fault.New(fault.Usage, "--%s is required", strings.ReplaceAll(m[1], `", "`, " and --")).Hintf("%s", e.Hint)
+	}
+	if m := match(`^if any flags in the group .* none of the others can be; \[(.*)\] were all set$`); m != nil {
+		return fault.New(fault.Usage, "--%s cannot be given together", strings.ReplaceAll(m[1], " ", " and --")).Hintf("keep one of them")
+	}
+	return err
+}
+
+func invalidValue(invalid *pflag.InvalidValueError, hint string) error {
+	flag, expected := invalid.GetFlag(), "a whole number"
+	var refused badValue
+	switch {
+	case errors.As(invalid, &refused):
+		return fault.New(fault.Usage, "--%s: %s", flag.Name, refused.why.Message).Hintf("%s", refused.why.Hint)
+	case !errors.As(invalid, new(*strconv.NumError)):
+		return fault.New(fault.Usage, "--%s: %w", flag.Name, invalid.Unwrap()).Hintf("%s", hint)
+	case errors.Is(invalid, strconv.ErrRange):
+		expected = "a number of fewer digits"
+	case flag.Value.Type() == "bool":
+		expected = "true or false"
+	case strings.HasPrefix(flag.Value.Type(), "float"):
+		expected = "a number"
+	}
+	return fault.New(fault.Usage, "--%s: expected %s, found %q", flag.Name, expected, invalid.GetValue()).Hintf("%s", hint)
+}
