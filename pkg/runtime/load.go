@@ -20,6 +20,12 @@ type Options struct {
 	Workers int
 	// Profile makes the world time its systems; see [World.Profile].
 	Profile bool
+	// Plain asks systems to use no vector code; see [Loader.Plain].
+	Plain bool
+	// Backwards runs jobs last to first on one goroutine, and gives each object a
+	// span of its own, last to first. It is slow, and shows up any work that
+	// depends on how it is shared out.
+	Backwards bool
 	// Name tells this world from others in the messages of its bus.
 	Name string
 	// Recorded, unless nil, lists the systems to play and their versions, as a

@@ -49,6 +49,10 @@ func (l *Loader) Systems() []state.System {
 	return systems
 }
 
+// Plain reports whether the system is to leave out its vector code, so that a
+// self-test can compare the two paths.
+func (l *Loader) Plain() bool { return l.w.options.Plain }
+
 // Fail adds an error, unless it is nil, to those that the load will fail with.
 // One that is no [fault.Error] is placed at the system.
 func (l *Loader) Fail(err error) {

@@ -3,6 +3,7 @@ package runtime
 import (
 	"bytes"
 	"iter"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
@@ -72,6 +73,17 @@ func (s *rowSet) pieces() []piece {
 	return pieces
 }
 
+// singly cuts pieces into their rows.
+func singly(pieces []piece) []piece {
+	var rows []piece
+	for _, p := range pieces {
+		for row := p.lo; row < p.hi; row++ {
+			rows = append(rows, piece{lo: row, hi: row + 1, index: p.index + row - p.lo, member: p.member})
+		}
+	}
+	return rows
+}
+
 // visit calls fn for each span of a piece, until it returns false.
 func (s *Set[T]) visit(p piece, span *Span[T], fn func(*Span[T]) bool) bool {
 	w := s.l.w
@@ -138,6 +150,9 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 	var jobs []*job[T]
 	pieces := s.pieces()
+	if s.l.w.options.Backwards {
+		pieces = singly(pieces)
+	}
 	for start, end, cost := 0, 0, 0; end < len(pieces); {
 		cost += pieces[end].hi - pieces[end].lo
 		end++
@@ -152,6 +167,10 @@ func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 			j.visited += len(span.Rows)
 			fn(span)
 			return true
+		}
+		if s.l.w.options.Backwards {
+			j.pieces = slices.Clone(j.pieces)
+			slices.Reverse(j.pieces)
 		}
 		jobs, start, cost = append(jobs, j), end, 0
 	}

@@ -129,7 +129,13 @@ func (w *World) inParallel(jobs int, job func(int)) {
 	}
 	w.parallel = true
 	defer func() { w.parallel = false }()
-	w.crew.Run(jobs, job)
+	if !w.options.Backwards {
+		w.crew.Run(jobs, job)
+		return
+	}
+	for i := jobs - 1; i >= 0; i-- {
+		job(i)
+	}
 }
 
 // Enable switches an object on, which is how a pooled one is spawned. It needs no claim.
