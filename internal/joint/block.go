@@ -2,10 +2,6 @@ package joint
 
 import "math"
 
-// guesses is how many times in a pass the joints may choose other pieces of their
-// laws freely. One or two are enough unless many stops are struck at once.
-const guesses = 8
-
 // block is joints that are solved together.
 //
 // With the rows' speeds v = J·u and their equations v + G·λ = goal, the change
@@ -17,8 +13,9 @@ const guesses = 8
 // coupled joints. It is factorised as L·Lᵀ once for each pose of the bodies, and
 // again when a law moves to another piece. A row whose impulse is known is left out.
 type block struct {
-	nodes []node // in the order of elimination
-	stale bool   // the bodies have moved since the last factorisation
+	nodes    []node   // in the order of elimination
+	stale    bool     // the bodies have moved since the last factorisation
+	choosers []*joint // those whose laws have several pieces
 }
 
 type (
@@ -41,36 +38,6 @@ type node struct {
 type link struct {
 	to int
 	tile
-}
-
-func (k *block) solve(bodies []Body, give float64) {
-	for guess, again := 0, true; again; guess++ {
-		if k.outdated() {
-			k.assemble(bodies)
-			k.factorise()
-		}
-		k.correct(bodies)
-
-		// Guessing can go round in circles. After enough of it a law may only
-		// let go, which ends, and leaves no force above its bound.
-		again = false
-		for i := range k.nodes {
-			j := k.nodes[i].joint
-			if !j.on || !j.Min.Set && !j.Max.Set && !j.MaxForce.Set {
-				continue
-			}
-			_, main := j.shape()
-			if main == none || j.rod() {
-				continue
-			}
-			r, w := &j.rows[main], &j.law
-			next := w.next(r.speed(j.bodies(bodies)), r.impulse)
-			if next != w.piece && (guess < guesses || next.firmness() < w.piece.firmness()) {
-				w.piece, again = next, true
-				w.impose(r, give)
-			}
-		}
-	}
 }
 
 func (k *block) outdated() bool {
@@ -197,6 +164,10 @@ func (k *block) factorise() {
 
 // correct changes the impulses, and with them the velocities, so that every row's equation holds.
 func (k *block) correct(bodies []Body) {
+	if k.outdated() {
+		k.assemble(bodies)
+		k.factorise()
+	}
 	for i := range k.nodes {
 		n := &k.nodes[i]
 		for p := range n.rows {
@@ -235,6 +206,7 @@ func (k *block) correct(bodies []Body) {
 		a, b := n.bodies(bodies)
 		for p := n.size - 1; p >= 0; p-- {
 			change := float64(n.x[p] * n.own[p][p])
+			n.x[p] = change
 			n.x.subtract(&n.own[p], change, p)
 			n.used[p].impulse += change
 			n.used[p].push(a, b, change)

@@ -13,6 +13,8 @@ const (
 	fastestClosing = 10
 	// servoGain is the speed that a position motor asks for each unit that it is off, in 1/s.
 	servoGain = 60
+	// smallest is the size, in metres, that a joint between two centres of mass counts as.
+	smallest = 0.01
 )
 
 func clamp(x, bound float64) float64 { return min(max(x, -bound), bound) }
@@ -32,7 +34,8 @@ func (j *joint) setDrag(h float64) {
 	locked, main := j.shape()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
 	steady := func(hhK, mobility float64) float64 {
-		return float64(hhK * min(max(float64(2*hhK*mobility)-1, 0), 1))
+		u := float64(hhK * mobility)
+		return float64(hhK * min(max(u+u-1, 0), 1))
 	}
 	for i := range j.rows {
 		r := &j.rows[i]
@@ -57,6 +60,28 @@ func (j *joint) springDrag(r *row, h float64) float64 {
 	return float64(h*j.Damping) + float64(hhK*min(8*hhK*r.mobility, 1))
 }
 
+// strain returns the joint's widest gap, in radians or for each unit of its size.
+func (j *joint) strain() float64 {
+	locked, main := j.shape()
+	size, strain := j.a.lever.Len()+j.b.lever.Len(), 0.0
+	if main == along {
+		size += math.Abs(j.reading.Position)
+	}
+	for i := range j.rows {
+		gap := 0.0
+		if locked>>i&1 == 1 {
+			gap = math.Abs(j.rows[i].gap)
+		} else if i == main {
+			gap = math.Abs(j.within(j.reading.Position) - j.reading.Position)
+		}
+		if i < turns {
+			gap /= max(size, smallest)
+		}
+		strain = max(strain, gap)
+	}
+	return strain
+}
+
 // setEquations gives each row its equation for one pass. give is that of a
 // locked row, for each unit of its mobility.
 //
@@ -70,14 +95,19 @@ func (j *joint) setEquations(h, give float64, bias bool) {
 	}
 	for i := range j.rows {
 		r := &j.rows[i]
+		if r.kept = r.impulse; bias {
+			r.kept = 0
+		}
 		switch {
 		case locked>>i&1 == 1:
-			r.hold(0, give)
+			speed := 0.0
 			if bias {
-				r.goal = clamp(-closing*r.gap/h, fastestClosing)
+				speed = clamp(-closing*r.gap/h, fastestClosing)
 			}
+			r.hold(speed, give)
 		case i == main:
 			j.setLaw(r, h, bias)
+			j.law.setCorners()
 			j.law.impose(r, give)
 		default:
 			r.yield(j.pull.Dot(r.armA), r.drag)
@@ -91,7 +121,8 @@ func (r *row) hold(speed, give float64) {
 		r.yield(0, 0)
 		return
 	}
-	r.give, r.goal = give*r.mobility, speed
+	r.give = give * r.mobility
+	r.goal = speed + float64(r.give*r.kept)
 }
 
 // yield makes a row's impulse base − drag·speed.

@@ -10,9 +10,16 @@ import (
 // it moves. In a tree the rows are independent, and the give only keeps rounding
 // at bay. In a loop they can repeat or contradict each other, and it shares the
 // load among them and bounds it.
+//
+// A loop that is pulled straight is nearly singular: the linear equations would
+// close a gap g by a sideways move of up to g/(2√give), which opens a new gap of
+// that squared over the joint's size. So the give grows with the strain, as in the
+// method of Levenberg and Marquardt, and a loop that cannot close stays calm.
 const (
-	treeGive = 1e-11
-	loopGive = 1e-6
+	treeGive     = 1e-11
+	loopGive     = 1e-6
+	giveByStrain = 0.25
+	mostGive     = 0.05
 )
 
 // Group is joints that are connected through dynamic bodies.
@@ -24,9 +31,9 @@ type Group struct {
 	tree   tree
 	looped bool
 
-	restless, finished bool
-	h, give            float64
-	substeps           int
+	restless, finished, redundant bool
+	h, give                       float64
+	substeps                      int
 }
 
 // Bodies returns the system's index of each body that the group's joints touch,
@@ -39,11 +46,9 @@ func (g *Group) Restless() bool { return g.restless }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
-	g.h, g.give, g.substeps = h, treeGive, 0
+	g.h, g.substeps = h, 0
 	// Bodies that cannot turn close a loop as the world does.
-	if g.looped || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == Symmetric{} }) {
-		g.give = loopGive
-	}
+	g.redundant = g.looped || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == Symmetric{} })
 	readings, memories := g.set.readings.Read(), g.set.memories.Read()
 	for _, j := range g.joints {
 		if !j.on {
@@ -54,11 +59,23 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 		for i := range j.rows {
 			j.rows[i].impulse = m.Impulse[i]
 		}
-		a, b := j.bodies(bodies)
-		j.measure(a, b)
-		j.setDrag(h)
+		j.measure(j.bodies(bodies))
 	}
 	g.tree.weigh(bodies)
+	g.soften()
+}
+
+// soften finds the drag and the give that go with the joints as they were just measured.
+func (g *Group) soften() {
+	g.give = treeGive
+	for _, j := range g.joints {
+		if !j.on {
+			continue
+		}
+		if j.setDrag(g.h); g.redundant {
+			g.give = min(max(g.give, loopGive, giveByStrain*j.strain()), mostGive)
+		}
+	}
 	for _, k := range g.blocks {
 		k.stale = true
 	}
@@ -82,18 +99,20 @@ func (g *Group) WarmStart(bodies []Body) {
 // Solve changes the bodies' velocities to those that the joints allow. Call it
 // with bias before a substep moves the bodies, and without after.
 func (g *Group) Solve(bodies []Body, useBias bool) {
+	if !useBias {
+		for _, j := range g.joints {
+			if j.on {
+				j.remeasure(j.bodies(bodies))
+			}
+		}
+		g.soften()
+	}
 	for _, j := range g.joints {
-		if !j.on {
-			continue
+		if j.on {
+			j.setEquations(g.h, g.give, useBias)
 		}
-		if !useBias {
-			j.remeasure(j.bodies(bodies))
-			j.setDrag(g.h)
-		}
-		j.setEquations(g.h, g.give, useBias)
 	}
 	for _, k := range g.blocks {
-		k.stale = k.stale || !useBias
 		k.solve(bodies, g.give)
 	}
 	if useBias {

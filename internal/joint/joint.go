@@ -62,6 +62,7 @@ type row struct {
 	gap                float64   // how far a locked row is from where it belongs
 	drag               float64   // the impulse with which a free row resists a unit speed
 	impulse            float64   // so far in this substep
+	kept               float64   // the part of that impulse for which a held row does not give
 
 	// The row's equation is speed + give·impulse = goal or, where give is
 	// infinite, impulse = goal.
@@ -104,6 +105,12 @@ func (j *joint) shape() (locked uint, main int) {
 		return 0b000_100, along
 	}
 	return 0, along
+}
+
+// main returns the row along which the position is measured; a fixed joint has none.
+func (j *joint) main() *row {
+	_, main := j.shape()
+	return &j.rows[main]
 }
 
 type basis [3]geom.Vec3

@@ -10,9 +10,8 @@ import "math"
 // A rigid motor gives +bound below its speed, −bound above it, and whatever in
 // between holds that speed. Any other gives motorBase − motorDrag·v, cut off at
 // ±bound. The stops give whatever keeps v from low to high. So λ never rises
-// with v, and its graph is a chain of at most five straight pieces. On each the
-// row has a linear equation; the solver guesses a piece, solves, and moves on to
-// a neighbour if the answer lies beyond the piece's end.
+// with v, and its graph is a chain of five straight pieces, some of which may be
+// empty. On each the row has a linear equation.
 type law struct {
 	base, drag           float64
 	rigid                bool
@@ -20,8 +19,13 @@ type law struct {
 	motorBase, motorDrag float64
 	bound                float64
 	low, high            float64
-	piece                piece
+
+	corners [4]point // between the pieces
+	piece   piece
+	safe    float64 // an impulse on that piece; see [block.descend]
 }
+
+type point struct{ speed, impulse float64 }
 
 // piece is a straight part of a law.
 type piece int32
@@ -34,93 +38,103 @@ const (
 	atHigh
 )
 
+// irresistible reports whether the law is one speed at any impulse.
+func (w *law) irresistible() bool { return w.rigid && w.bound > math.MaxFloat64 }
+
+// resisted returns base − drag·v, for an infinite v too.
+func resisted(base, drag, v float64) float64 {
+	if drag == 0 {
+		return base
+	}
+	return base - float64(drag*v)
+}
+
+func (w *law) setCorners() {
+	from, to := math.Inf(-1), math.Inf(1) // the speeds at which the motor is within its bound
+	if w.rigid {
+		from, to = w.speed, w.speed
+	} else if w.motorDrag > 0 {
+		from, to = (w.motorBase-w.bound)/w.motorDrag, (w.motorBase+w.bound)/w.motorDrag
+	}
+	at := func(v, tie float64) point {
+		motor := clamp(resisted(w.motorBase, w.motorDrag, v), w.bound)
+		if w.rigid {
+			if motor = math.Copysign(w.bound, w.speed-v); v == w.speed {
+				motor = math.Copysign(w.bound, tie)
+			}
+		}
+		return point{v, resisted(w.base, w.drag, v) + motor}
+	}
+	first, last := at(w.low, 1), at(w.high, -1)
+	inside := func(v, tie float64) point {
+		switch {
+		case v < w.low:
+			return first
+		case v > w.high:
+			return last
+		}
+		return at(v, tie)
+	}
+	w.corners = [4]point{first, inside(from, 1), inside(to, -1), last}
+}
+
+// ends returns the two ends of a piece: the slower, which has the greater impulse, first.
+func (w *law) ends(p piece) (slow, fast point) {
+	switch p {
+	case atLow:
+		return point{w.low, math.Inf(1)}, w.corners[0]
+	case atHigh:
+		return w.corners[3], point{w.high, math.Inf(-1)}
+	}
+	return w.corners[p-pushing], w.corners[p-pushing+1]
+}
+
 // impose gives a row the equation of the present piece.
 func (w *law) impose(r *row, give float64) {
-	if w.rigid && w.bound > math.MaxFloat64 {
+	switch slow, _ := w.ends(w.piece); {
+	case w.irresistible():
 		r.hold(min(max(w.speed, w.low), w.high), give)
-		return
-	}
-	switch {
-	case w.piece == atLow:
-		r.hold(w.low, give)
-	case w.piece == atHigh:
-		r.hold(w.high, give)
 	case w.piece == pushing:
 		r.yield(w.base+w.bound, w.drag)
 	case w.piece == pulling:
 		r.yield(w.base-w.bound, w.drag)
-	case w.rigid:
-		r.hold(w.speed, give)
-	default:
+	case w.piece == tracking && !w.rigid:
 		r.yield(w.base+w.motorBase, w.drag+w.motorDrag)
+	default:
+		r.hold(slow.speed, give)
 	}
 }
 
-// motor returns the motor's piece and impulse at a speed. At a rigid motor's
-// very speed, it is those of the side that tie names.
-func (w *law) motor(v float64, tie piece) (piece, float64) {
-	impulse := w.motorBase - float64(w.motorDrag*v)
-	switch {
-	case w.rigid && (v < w.speed || v == w.speed && tie == pushing), !w.rigid && impulse > w.bound:
-		return pushing, w.bound
-	case w.rigid, impulse < -w.bound:
-		return pulling, -w.bound
-	}
-	return tracking, impulse
-}
-
-// next returns the piece to try after the present one gave a speed and an impulse.
-func (w *law) next(v, impulse float64) piece {
-	if w.rigid && w.bound > math.MaxFloat64 {
-		return tracking
-	}
-	extra := impulse - (w.base - float64(w.drag*v)) // from the motor and the stops
-	switch w.piece {
-	case atLow:
-		if inside, motor := w.motor(w.low, pulling); extra < motor {
-			return inside
-		}
-		return atLow
-	case atHigh:
-		if inside, motor := w.motor(w.high, pushing); extra > motor {
-			return inside
-		}
-		return atHigh
-	case tracking:
-		if w.rigid {
-			v = w.speed
-		}
-		switch {
-		case v < w.low:
-			return atLow
-		case v > w.high:
-			return atHigh
-		case extra > w.bound:
-			return pushing
-		case extra < -w.bound:
-			return pulling
-		}
-		return tracking
-	}
-	switch found, _ := w.motor(min(max(v, w.low), w.high), w.piece); {
-	case found != w.piece:
-		return tracking
-	case v < w.low:
-		return atLow
-	case v > w.high:
-		return atHigh
-	}
-	return w.piece
-}
-
-// firmness orders the pieces by how much they can exert: a stop anything, a
-// tracking motor more than its bound, a motor at its bound no more than that.
-func (p piece) firmness() int {
-	switch p {
-	case atLow, atHigh:
-		return 2
-	case tracking:
+// beyond returns −1 or +1 if a solved row has run off the slow or the fast end
+// of the present piece, and 0 if it is on it.
+func (w *law) beyond(r *row, speed float64) piece {
+	switch slow, fast := w.ends(w.piece); {
+	case r.known() && speed < slow.speed, !r.known() && r.impulse > slow.impulse:
+		return -1
+	case r.known() && speed > fast.speed, !r.known() && r.impulse < fast.impulse:
 		return 1
 	}
 	return 0
+}
+
+// advance moves on to the next piece in a direction that is not empty, and reports whether there is one.
+func (w *law) advance(direction piece) bool {
+	for p := w.piece + direction; direction != 0 && atLow <= p && p <= atHigh; p += direction {
+		if slow, fast := w.ends(p); slow != fast && slow.speed <= math.MaxFloat64 && fast.speed >= -math.MaxFloat64 {
+			w.piece = p
+			return true
+		}
+	}
+	return false
+}
+
+// retreat goes to the point of the law whose impulse is nearest to the given one.
+func (w *law) retreat(impulse float64) {
+	w.piece = atLow - 1
+	for w.advance(1) {
+		slow, fast := w.ends(w.piece)
+		if w.safe = max(min(impulse, slow.impulse), fast.impulse); impulse >= fast.impulse {
+			return
+		}
+	}
 }

@@ -72,7 +72,7 @@ func plan(joints []*joint) *block {
 	for to, from := range order {
 		place[from] = to
 	}
-	k := &block{nodes: make([]node, len(joints))}
+	k := &block{nodes: make([]node, len(joints)), choosers: make([]*joint, 0, len(joints))}
 	for to, from := range order {
 		links := make([]link, len(near[from]))
 		for i, p := range near[from] {

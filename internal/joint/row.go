@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -90,8 +91,21 @@ func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault
 		return errorf("action: the joint has no motor for %q to drive", r.Action).Hintf("set motor to speed, position or force")
 	case !r.Motor.Set && r.Target.Value != 0 && (r.Stiffness == 0 || r.Kind == ball):
 		return errorf("target: the joint has no motor").Hintf("set motor to speed, position or force")
+	case !usable(r.Action):
+		return errorf("action: an action cannot be named %q", r.Action).
+			Hintf("start with a lower-case letter, go on with those, digits and _, and avoid the inputs table's own columns")
 	case r.Action != "" && r.Target.Value != 0:
 		return errorf("the motor has both a target and an action").Hintf("an action's value is the target, so leave one of them empty")
 	}
 	return nil
+}
+
+// usable reports whether the runtime takes a name for an action. It would refuse it too, but without the row's place.
+func usable(action string) bool {
+	for i, c := range action {
+		if (c < 'a' || c > 'z') && (i == 0 || c != '_' && (c < '0' || c > '9')) {
+			return false
+		}
+	}
+	return !slices.Contains([]string{"tick", "time", "seat", "command", "payload"}, action)
 }
