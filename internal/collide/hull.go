@@ -1,5 +1,15 @@
 package collide
 
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
 // MaxHullVertices bounds a hull, and so the cost of every query on one.
 const MaxHullVertices = 64
 
@@ -31,4 +41,156 @@ func (h *hull) feature(d vec, f *feature) {
 	for i, c := range face.corners {
 		f.points[i] = h.vertices[c]
 	}
+}
+
+const (
+	// minHullSize is the least width that the solver's tolerances make sense of.
+	minHullSize = 1e-5
+	// minHullThickness is the least thickness of a hull, as a share of its width.
+	minHullThickness = 1e-4
+	// maxCoordinate keeps every product of coordinates far from overflow.
+	maxCoordinate = 1e12
+)
+
+// Hull returns the convex hull of points. Faces that are flat to within a
+// two-thousandth of its width are merged. If the hull has more than
+// MaxHullVertices corners, those that stand out most are kept.
+func Hull(points []geom.Vec3) (*Shape, error) {
+	if len(points) < 4 {
+		return nil, fault.New(fault.Scene, "a hull needs at least 4 points, and there are %d", len(points)).
+			Hintf("use a mesh that encloses some volume")
+	}
+	bounds, err := boundsOf(points)
+	if err != nil {
+		return nil, err
+	}
+	size := bounds.Max.Sub(bounds.Min)
+	width := max(size.X, size.Y, size.Z)
+	if width < minHullSize {
+		return nil, fault.New(fault.Scene, "the hull is too small: it is %.3g m wide, and must be at least %g m", width, minHullSize).
+			Hintf("check the scale and the mesh's units, which are taken as metres")
+	}
+	seed, thickness := widestTetrahedron(points)
+	if thickness <= minHullThickness*width {
+		return nil, fault.New(fault.Scene, "the hull is flat: it is %.3g m wide and only %.3g m thick", width, thickness).
+			Hintf("give the mesh some thickness, or use a box collider, or a mesh collider on a static body")
+	}
+	flatness := min(5e-4*width, thickness/50)
+	vertices, triangles := wrap(points, seed, bounds.Min, width, flatness/8)
+
+	s := &Shape{kind: KindHull, inner: width, mass: solidMass(vertices, triangles, vertices[0])}
+	s.hull = mergeFaces(vertices, triangles, flatness)
+	for _, f := range s.hull.faces {
+		s.inner = min(s.inner, f.offset-f.normal.Dot(s.mass.Center))
+	}
+	for _, v := range s.hull.vertices {
+		s.outer = max(s.outer, v.Sub(s.mass.Center).Len())
+		s.hull.reach = max(s.hull.reach, v.Len())
+	}
+	return s, nil
+}
+
+// boundsOf returns the bounds of points, which must be of a usable size.
+func boundsOf(points []vec) (AABB, error) {
+	bounds := emptyBounds()
+	for i, p := range points {
+		if a := abs(p); !(a.X <= maxCoordinate && a.Y <= maxCoordinate && a.Z <= maxCoordinate) {
+			return bounds, fault.New(fault.Scene, "vertex %d is at (%g, %g, %g); expected numbers within ±%g m", i, p.X, p.Y, p.Z, maxCoordinate).
+				Hintf("check the mesh and its scale")
+		}
+		bounds.include(p)
+	}
+	return bounds, nil
+}
+
+// mergeFaces turns a convex surface of triangles into polygons. Largest first,
+// each triangle gathers the vertices in its plane, and with them every
+// triangle that has no others. A vertex that is no polygon's corner is dropped.
+func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
+	normalOf := func(t [3]int) vec {
+		return vertices[t[1]].Sub(vertices[t[0]]).Cross(vertices[t[2]].Sub(vertices[t[0]]))
+	}
+	slices.SortFunc(triangles, func(a, b [3]int) int {
+		return cmp.Or(cmp.Compare(normalOf(b).LenSq(), normalOf(a).LenSq()), slices.Compare(a[:], b[:]))
+	})
+	h := &hull{}
+	var members []uint64 // of each face, a bit for each vertex in its plane
+	var used uint64
+	for _, t := range triangles {
+		own := uint64(1)<<t[0] | 1<<t[1] | 1<<t[2]
+		if slices.ContainsFunc(members, func(m uint64) bool { return m&own == own }) {
+			continue
+		}
+		n := normalOf(t).Unit()
+		offset := vertices[farthest(vertices, n)].Dot(n)
+		var inPlane uint64
+		for i, v := range vertices {
+			if offset-v.Dot(n) <= flatness {
+				inPlane |= 1 << i
+			}
+		}
+		corners := outline(vertices, inPlane, n, flatness/8)
+		if len(corners) < 3 || slices.Contains(members, inPlane) {
+			continue
+		}
+		h.faces, members = append(h.faces, hullFace{n, offset, corners}), append(members, inPlane)
+		for _, c := range corners {
+			used |= 1 << c
+		}
+	}
+	for i, v := range vertices {
+		if used>>i&1 == 0 {
+			continue
+		}
+		var around []uint8
+		for f, m := range members {
+			if m>>i&1 != 0 {
+				around = append(around, uint8(f))
+			}
+		}
+		h.vertices, h.around = append(h.vertices, v), append(h.around, around)
+	}
+	for _, f := range h.faces {
+		for i, c := range f.corners {
+			f.corners[i] = uint8(bits.OnesCount64(used & (1<<c - 1)))
+		}
+	}
+	return h
+}
+
+// outline returns the convex polygon round a set of vertices, anticlockwise
+// about n. It starts from two that are far apart, and pushes each edge out to
+// the farthest vertex until none is more than straightness beyond it.
+func outline(vertices []vec, set uint64, n vec, straightness float64) []uint8 {
+	best := func(score func(v vec) float64) (found uint8, most float64) {
+		most = -math.MaxFloat64
+		for i, v := range vertices {
+			if set>>i&1 != 0 && score(v) > most {
+				found, most = uint8(i), score(v)
+			}
+		}
+		return found, most
+	}
+	first, _ := best(func(v vec) float64 { return v.Sub(vertices[bits.TrailingZeros64(set)]).LenSq() })
+	second, _ := best(func(v vec) float64 { return v.Sub(vertices[first]).LenSq() })
+	corners := []uint8{first, second}
+	set &^= 1<<first | 1<<second
+	for i := 0; i < len(corners); {
+		from, to := vertices[corners[i]], vertices[corners[(i+1)%len(corners)]]
+		out := to.Sub(from).Cross(n).Unit()
+		next, beyond := best(func(v vec) float64 { return v.Sub(from).Dot(out) })
+		if beyond <= straightness {
+			i++
+			continue
+		}
+		corners, set = slices.Insert(corners, i+1, next), set&^(1<<next)
+	}
+	// A vertex that won a tie may lie in the middle of an edge.
+	for i := len(corners) - 1; i >= 0 && len(corners) > 3; i-- {
+		from, to := vertices[corners[(i+len(corners)-1)%len(corners)]], vertices[corners[(i+1)%len(corners)]]
+		if vertices[corners[i]].Sub(from).Dot(to.Sub(from).Cross(n).Unit()) <= straightness {
+			corners = slices.Delete(corners, i, i+1)
+		}
+	}
+	return corners
 }

@@ -1,0 +1,194 @@
+package collide
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+const (
+	// Vertices are welded within a millionth of the mesh's width, which covers
+	// a file's rounding, but never beyond maxWeld.
+	weldShare = 1e-6
+	maxWeld   = 1e-4
+	// coplanar is the least cosine between the normals of one region: 10⁻⁴ radians.
+	coplanar = 1 - 5e-9
+)
+
+// mesh is a surface of triangles that know their neighbours.
+type mesh struct {
+	vertices  []vec
+	triangles []triangle // in the order of the tree's leaves
+	nodes     []node
+	// The triangles at vertex v are fans[fanStarts[v]:fanStarts[v+1]].
+	fanStarts, fans []int32
+	// flat tells the vertices that one region surrounds completely.
+	flat []bool
+}
+
+type triangle struct {
+	normal  vec
+	corners [3]int32
+	region  int32 // shared by a connected stretch of one plane
+}
+
+// Mesh returns a surface that collides from both sides. It welds vertices that
+// all but coincide and drops triangles that have no area.
+func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
+	bounds, err := boundsOf(vertices)
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range triangles {
+		for _, c := range t {
+			if c < 0 || int(c) >= len(vertices) {
+				return nil, fault.New(fault.Scene, "triangle %d uses vertex %d, and the mesh has %d vertices", i, c, len(vertices)).
+					Hintf("export the mesh again")
+			}
+		}
+	}
+	size := bounds.Max.Sub(bounds.Min)
+	within := max(min(weldShare*max(size.X, size.Y, size.Z), maxWeld), touching)
+	m := &mesh{triangles: make([]triangle, 0, len(triangles))}
+	welded := m.weld(vertices, bounds.Min, within)
+	for _, t := range triangles {
+		t = [3]int32{welded[t[0]], welded[t[1]], welded[t[2]]}
+		a, b, c := m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
+		n := b.Sub(a).Cross(c.Sub(a))
+		if n.Len() > 1e-10*max(b.Sub(a).LenSq(), c.Sub(b).LenSq(), a.Sub(c).LenSq()) {
+			m.triangles = append(m.triangles, triangle{normal: n.Unit(), corners: t, region: -1})
+		}
+	}
+	if len(m.triangles) == 0 {
+		return nil, fault.New(fault.Scene, "the mesh has no triangle with any area, of %d in all", len(triangles)).
+			Hintf("check that the mesh has faces and that no part of the scale is 0")
+	}
+	m.buildTree()
+	m.link()
+	m.findRegions()
+
+	root := &m.nodes[0]
+	s := &Shape{kind: KindMesh, mesh: m, half: root.half, middle: root.center, mass: Mass{Center: root.center}}
+	for v, at := range m.vertices {
+		if len(m.fan(int32(v))) > 0 {
+			s.outer = greater(s.outer, at.Sub(s.middle).Len())
+		}
+	}
+	return s, nil
+}
+
+// weld fills m.vertices and returns the new number of each old vertex. They
+// are chained in the cells of a grid, which are wide enough that most
+// searches look in only one.
+func (m *mesh) weld(vertices []vec, low vec, within float64) []int32 {
+	cellOf := func(v vec) site {
+		v = v.Sub(low).Scale(1 / (64 * within)).Add(splat(1.37))
+		return site{int64(v.X), int64(v.Y), int64(v.Z)}
+	}
+	heads := make(map[site]int32, len(vertices)/2) // one more than a vertex's number
+	var next []int32
+	find := func(v vec) int32 {
+		from, to := cellOf(v.Sub(splat(within))), cellOf(v.Add(splat(within)))
+		for x := from[0]; x <= to[0]; x++ {
+			for y := from[1]; y <= to[1]; y++ {
+				for z := from[2]; z <= to[2]; z++ {
+					for i := heads[site{x, y, z}]; i > 0; i = next[i-1] {
+						if m.vertices[i-1].Sub(v).LenSq() <= within*within {
+							return i - 1
+						}
+					}
+				}
+			}
+		}
+		cell := cellOf(v)
+		m.vertices, next = append(m.vertices, v), append(next, heads[cell])
+		heads[cell] = int32(len(m.vertices))
+		return int32(len(m.vertices) - 1)
+	}
+	numbers := make([]int32, len(vertices))
+	for i, v := range vertices {
+		numbers[i] = find(v)
+	}
+	return numbers
+}
+
+// fan returns the triangles that meet at a vertex.
+func (m *mesh) fan(vertex int32) []int32 { return m.fans[m.fanStarts[vertex]:m.fanStarts[vertex+1]] }
+
+// link makes the fans.
+func (m *mesh) link() {
+	m.fanStarts, m.fans = make([]int32, len(m.vertices)+1), make([]int32, 3*len(m.triangles))
+	for i := range m.triangles {
+		for _, c := range m.triangles[i].corners {
+			m.fanStarts[c+1]++
+		}
+	}
+	for v := range m.vertices {
+		m.fanStarts[v+1] += m.fanStarts[v]
+	}
+	free := slices.Clone(m.fanStarts)
+	for i := range m.triangles {
+		for _, c := range m.triangles[i].corners {
+			m.fans[free[c]] = int32(i)
+			free[c]++
+		}
+	}
+}
+
+// sides returns the triangles on the edge from a to b, among others, by giving
+// the shorter of the two fans.
+func (m *mesh) sides(a, b int32) []int32 {
+	if len(m.fan(b)) < len(m.fan(a)) {
+		a = b
+	}
+	return m.fan(a)
+}
+
+// opposite returns the corner that faces the edge from a to b, if t has that edge.
+func (t *triangle) opposite(a, b int32) (int32, bool) {
+	c := t.corners
+	if a != c[0] && a != c[1] && a != c[2] || b != c[0] && b != c[1] && b != c[2] {
+		return 0, false
+	}
+	return c[0] ^ c[1] ^ c[2] ^ a ^ b, true
+}
+
+// findRegions floods each plane across shared edges, and finds the vertices at
+// which every edge has the same region on both sides.
+func (m *mesh) findRegions() {
+	m.flat = slices.Repeat([]bool{true}, len(m.vertices))
+	var queue []int32
+	for seed := range m.triangles {
+		if m.triangles[seed].region >= 0 {
+			continue
+		}
+		region, normal := int32(seed), m.triangles[seed].normal
+		m.triangles[seed].region = region
+		for queue = append(queue[:0], region); len(queue) > 0; {
+			t := &m.triangles[queue[len(queue)-1]]
+			queue = queue[:len(queue)-1]
+			for k, a := range t.corners {
+				b := t.corners[(k+1)%3]
+				inward := t.normal.Cross(m.vertices[b].Sub(m.vertices[a]))
+				continued, creased := false, false
+				for _, i := range m.sides(a, b) {
+					other := &m.triangles[i]
+					c, ok := other.opposite(a, b)
+					if !ok {
+						continue
+					}
+					if other.region < 0 && math.Abs(other.normal.Dot(normal)) >= coplanar {
+						other.region, queue = region, append(queue, i)
+					}
+					creased = creased || other.region != region
+					continued = continued || m.vertices[c].Sub(m.vertices[a]).Dot(inward) < 0
+				}
+				if creased || !continued {
+					m.flat[a], m.flat[b] = false, false
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,212 @@
+package collide
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// MaxMeshManifolds is the most manifolds that one shape has with a mesh.
+const MaxMeshManifolds = 4
+
+// CollideMesh is Collide for a mesh and a convex shape. It gathers the points
+// into manifolds by their normals, and returns how many there are. A point's
+// id is unique among all of them.
+//
+// An edge or vertex gives a normal only where the surface really turns there,
+// so nothing catches on the seams of a floor.
+func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, s *Scratch, m *[MaxMeshManifolds]Manifold) int {
+	if mesh.kind != KindMesh || b.kind == KindMesh || b.kind == KindPlane {
+		return 0
+	}
+	// The work is done along the mesh's axes, about b's position.
+	back := pa.Rotation.Conj()
+	shift := pb.Position.Sub(pa.Position)
+	local := geom.Pose{Position: back.Rotate(shift), Rotation: back.Mul(pb.Rotation)}
+	p := &s.pair
+	p.a.set(mesh, false)
+	p.b.set(b, true)
+	p.b.frame.setRotation(local.Rotation)
+	p.b.frame.origin = vec{}
+	p.margin, p.tolerance = margin, toleranceFor(b.inner)
+
+	bounds := b.Bounds(local)
+	center, half := bounds.centerAndHalf()
+	search := probe{center: center, half: half.Add(splat(margin))}
+	c := meshContact{pair: p, mesh: mesh.mesh, origin: local.Position, center: p.b.center()}
+	s.clusters.count = 0
+	for i := range c.mesh.near(&search) {
+		t := &c.mesh.triangles[i]
+		if n, ok := c.collide(t); ok && p.count > 0 {
+			for k := range p.points[:p.count] {
+				p.points[k].ID = meshID(p.points[k].ID, i, t.region)
+			}
+			s.clusters.add(n, p.points[:p.count], p.least, p.tolerance)
+		}
+	}
+	count := s.clusters.finish(m, p.tolerance)
+	for i := range m[:count] {
+		m[i].toWorld(pa.Rotation)
+		for k := range m[i].Points[:m[i].Count] {
+			m[i].Points[k].Offset = m[i].Points[k].Offset.Add(shift)
+		}
+	}
+	return count
+}
+
+// meshID mixes a triangle into a point's id. A corner of the convex shape
+// takes only the triangle's region, so it keeps its id as it slides over seams.
+func meshID(id uint32, triangle, region int32) uint32 {
+	const sides = sideTag<<idEdgeBits | sideTag
+	where := uint32(2*triangle + 1)
+	if kind := id & (idNearest | idFaceOfB | sides); kind == 0 || kind == idFaceOfB|sides {
+		// The triangle's own id is only which way round it was listed.
+		where, id = uint32(2*region), id&^(1<<idFaceABit)
+	}
+	return uint32((uint64(where)<<32 | uint64(id)) * 0x9e3779b97f4a7c15 >> 32)
+}
+
+// meshContact collides the shape b with one triangle after another as a.
+type meshContact struct {
+	*pair
+	mesh   *mesh
+	origin vec // of the pair's frame, in the mesh's
+	center vec // of b
+}
+
+// collide leaves the points for one triangle in the pair, and returns their normal.
+//
+// Alone, a triangle would push b away from its nearest edge or vertex. That is
+// right only if no neighbour comes nearer still. Otherwise the neighbour will
+// answer for itself, and this triangle only for what lies over its face.
+func (c *meshContact) collide(t *triangle) (vec, bool) {
+	c.mesh.load(&c.a, t, c.origin)
+	n, ok := c.sideWithinReach()
+	if !ok {
+		return n, false
+	}
+	height := -c.b.extent(n.Neg()) - n.Dot(c.a.corners[0])
+	if height > c.margin {
+		return n, false
+	}
+	c.facing(n)
+	c.clip(n, -math.MaxFloat64, faceOfA)
+	overFace := c.least <= height+c.tolerance
+	flat := c.mesh.flat
+	if (overFace || flat[t.corners[0]] && flat[t.corners[1]] && flat[t.corners[2]]) && c.least > -c.shallow() {
+		return n, true
+	}
+
+	nearest := c.nearest(n)
+	switch squareness := nearest.normal.Dot(n); {
+	case nearest.separation > c.margin:
+		return n, false
+	case overFace && height >= nearest.separation-c.tolerance:
+		return n, true
+	case squareness > -0.999 && c.exposed(t, nearest.normal):
+		if squareness > 1-square(c.looseness()) {
+			nearest.normal = n
+		}
+		c.facing(nearest.normal)
+		c.patch(&nearest, neither)
+		return nearest.normal, true
+	case c.least >= nearest.separation-c.tolerance:
+		return n, true
+	}
+	// Part of b is behind the face, and deeper than the triangle's own way out.
+	// Either b has sunk into a floor, or it only overhangs an edge.
+	return n, nearest.separation < 0 && !c.sheltered(t, height)
+}
+
+// sideWithinReach returns the triangle's normal on the side of b's centre,
+// unless the ball round b is clear of its plane or of one of its edges.
+func (c *meshContact) sideWithinReach() (vec, bool) {
+	corners, n, reach := &c.a.corners, c.a.normal, c.b.shape.outer+c.margin
+	height := c.center.Sub(corners[0]).Dot(n)
+	if math.Abs(height) > reach {
+		return n, false
+	}
+	from := corners[2]
+	for _, to := range corners {
+		out := to.Sub(from).Cross(n)
+		if beyond := c.center.Sub(to).Dot(out); beyond > 0 && square(beyond) > (square(reach)-square(height))*out.LenSq() {
+			return n, false
+		}
+		from = to
+	}
+	if height < 0 {
+		n = n.Neg()
+	}
+	return n, true
+}
+
+// looseness returns the angle to which the search finds a normal.
+func (c *meshContact) looseness() float64 {
+	if c.b.kind == KindCylinder {
+		return 0.02
+	}
+	return 1e-4
+}
+
+// exposed reports whether n is a normal of the whole surface at the part of t
+// that is farthest along it: whether no triangle rises from there along n.
+func (c *meshContact) exposed(t *triangle, n vec) bool {
+	m, loose := c.mesh, c.looseness()
+	rises := func(d vec) bool { return d.Dot(n) > 0 && square(d.Dot(n)) > square(loose)*d.LenSq() }
+	top := t.corners[farthest(c.a.corners[:], n)]
+	at := m.vertices[top]
+	for _, end := range t.corners {
+		edge := m.vertices[end].Sub(at)
+		if end == top || rises(edge.Neg()) {
+			continue
+		}
+		// This edge is level, so the triangles on it decide.
+		edge = edge.Unit()
+		own, _ := t.opposite(top, end)
+		inward, open := across(m.vertices[own].Sub(at), edge), true
+		for _, i := range m.sides(top, end) {
+			if wing, ok := m.triangles[i].opposite(top, end); ok {
+				d := across(m.vertices[wing].Sub(at), edge)
+				seam := c.b.kind == KindCylinder && m.triangles[i].region == t.region && d.Dot(inward) < 0
+				open = open && !seam && !rises(d)
+			}
+		}
+		if open {
+			return true
+		}
+	}
+	if m.flat[top] {
+		return false
+	}
+	for _, i := range m.fan(top) {
+		for _, v := range m.triangles[i].corners {
+			if rises(m.vertices[v].Sub(at)) {
+				return false
+			}
+		}
+	}
+	// An end of a level seam is no more exposed than the seam.
+	return c.b.kind != KindCylinder || math.Abs(n.Dot(t.normal)) < 1-square(2*loose) ||
+		slices.ContainsFunc(m.fan(top), func(i int32) bool { return m.triangles[i].region != t.region })
+}
+
+// sheltered reports whether t lies behind a neighbour whose plane is a shorter
+// way out for b than t's own, at the given height: as the side of a table lies
+// behind its top, for a box that stands at the edge.
+func (c *meshContact) sheltered(t *triangle, height float64) bool {
+	for k, v := range t.corners {
+		at := c.a.corners[k]
+		for _, i := range c.mesh.fan(v) {
+			other := &c.mesh.triangles[i]
+			if other.region == t.region {
+				continue
+			}
+			n := other.normal.Scale(signed(1, c.center.Sub(at).Dot(other.normal)))
+			if c.a.extent(n) <= at.Dot(n)+c.tolerance && -c.b.extent(n.Neg())-at.Dot(n) > height+c.tolerance {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,133 @@
+package collide
+
+import (
+	"iter"
+	"math"
+)
+
+// leafSize is the most triangles in a leaf.
+const leafSize = 4
+
+// node is a box in a mesh's bounding volume hierarchy. Nodes are stored parent
+// first, so a search goes to the next node to descend and needs no stack.
+type node struct {
+	center, half vec
+	after        int32 // the next node that is not below this one
+	first, count int32 // a leaf's triangles
+}
+
+// buildTree makes the nodes and puts the triangles in their order.
+func (m *mesh) buildTree() {
+	middles := make([]vec, len(m.triangles))
+	for i := range m.triangles {
+		box := m.boundsOf(i)
+		middles[i] = box.Min.Add(box.Max).Scale(0.5)
+	}
+	m.split(middles, 0, len(middles))
+}
+
+func (m *mesh) boundsOf(triangle int) AABB {
+	box := emptyBounds()
+	for _, c := range m.triangles[triangle].corners {
+		box.include(m.vertices[c])
+	}
+	return box
+}
+
+// split makes the node for a run of triangles, halving the space that their
+// middles take up, and returns its bounds.
+func (m *mesh) split(middles []vec, from, to int) AABB {
+	index, box := len(m.nodes), emptyBounds()
+	m.nodes = append(m.nodes, node{})
+	if to-from <= leafSize {
+		m.nodes[index].first, m.nodes[index].count = int32(from), int32(to-from)
+		for i := from; i < to; i++ {
+			box.merge(m.boundsOf(i))
+		}
+	} else {
+		spread := emptyBounds()
+		for _, v := range middles[from:to] {
+			spread.include(v)
+		}
+		axis := unitAxis(largestPart(spread.Max.Sub(spread.Min)))
+		cut, mid := spread.Min.Add(spread.Max).Dot(axis)/2, from
+		for i := from; i < to; i++ {
+			if middles[i].Dot(axis) < cut {
+				middles[i], middles[mid] = middles[mid], middles[i]
+				m.triangles[i], m.triangles[mid] = m.triangles[mid], m.triangles[i]
+				mid++
+			}
+		}
+		if mid == from || mid == to {
+			mid = (from + to) / 2
+		}
+		box = m.split(middles, from, mid)
+		box.merge(m.split(middles, mid, to))
+	}
+	n := &m.nodes[index]
+	n.center, n.half = box.centerAndHalf()
+	n.after = int32(len(m.nodes))
+	return box
+}
+
+func (b *AABB) merge(other AABB) {
+	b.include(other.Min)
+	b.include(other.Max)
+}
+
+func (b *AABB) centerAndHalf() (center, half vec) {
+	return b.Min.Add(b.Max).Scale(0.5), b.Max.Sub(b.Min).Scale(0.5)
+}
+
+// probe is a box that moves from center to center + limit·travel. A search may
+// lower the limit as it goes.
+type probe struct {
+	center, half, travel vec
+	limit                float64
+}
+
+// meets reports whether the probe's path meets a box. That is whether a
+// segment meets the box grown by the probe, which six axes decide: those of
+// the box, and their cross products with the segment.
+func (p *probe) meets(n *node) bool {
+	const rounding = 1e-7
+	w := p.travel.Scale(p.limit / 2)
+	d, h, size := p.center.Add(w).Sub(n.center), n.half.Add(p.half).Add(splat(rounding)), abs(w)
+	if math.Abs(d.X) > h.X+size.X || math.Abs(d.Y) > h.Y+size.Y || math.Abs(d.Z) > h.Z+size.Z {
+		return false
+	}
+	if p.limit == 0 {
+		return true
+	}
+	c, size := abs(p.center.Sub(n.center).Cross(p.travel)), abs(p.travel)
+	return c.X <= float64(h.Y*size.Z)+float64(h.Z*size.Y) &&
+		c.Y <= float64(h.Z*size.X)+float64(h.X*size.Z) &&
+		c.Z <= float64(h.X*size.Y)+float64(h.Y*size.X)
+}
+
+// near yields the triangles of the leaves that a probe meets.
+func (m *mesh) near(p *probe) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for i := int32(0); int(i) < len(m.nodes); {
+			n := &m.nodes[i]
+			if !p.meets(n) {
+				i = n.after
+				continue
+			}
+			for t := n.first; t < n.first+n.count; t++ {
+				if !yield(t) {
+					return
+				}
+			}
+			i++
+		}
+	}
+}
+
+// load makes c a triangle of the mesh, as seen from origin.
+func (m *mesh) load(c *convex, t *triangle, origin vec) {
+	c.normal = t.normal
+	for i, v := range t.corners {
+		c.corners[i] = m.vertices[v].Sub(origin)
+	}
+}
