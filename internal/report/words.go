@@ -12,8 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Meaning says what a cause means.
-func Meaning(c replay.Cause) string {
+// meaning says what a cause means.
+func meaning(c replay.Cause) string {
 	switch c {
 	case replay.SceneChanged:
 		return "the scene is not the recorded one"
@@ -30,58 +30,49 @@ func Meaning(c replay.Cause) string {
 	}
 }
 
-// Advice says what to do about a divergence.
-func Advice(d *replay.Divergence) string {
-	system := "a system"
-	if len(d.Systems) > 0 && d.Systems[0] != state.OwnerRuntime && d.Systems[0] != state.OwnerScene {
-		system = d.Systems[0]
+func firstSystem(d *replay.Divergence) string {
+	if len(d.Systems) == 0 || d.Systems[0] == state.OwnerRuntime || d.Systems[0] == state.OwnerScene {
+		return "one of the systems"
 	}
-	advice := ""
+	return d.Systems[0]
+}
+
+// Advice says what to do about a divergence. accept is how to take the new run as the right one.
+func Advice(d *replay.Divergence, accept string) string {
+	system, advice := firstSystem(d), ""
 	switch d.Cause {
 	case replay.SceneChanged, replay.InputsChanged:
-		advice = "if the change is meant, record the trace again; if not, undo it"
+		advice = "if the change is meant, " + accept + "; if not, undo it"
 	case replay.VersionChanged:
-		advice = "if the new version is meant, record the trace again; if not, set the member's version"
+		advice = "if the new version is meant, " + accept + "; if not, set the member's version"
 	case replay.NotRepeatable:
 		advice = "look in " + system + " for map order, the wall clock, a global, or work split by the number of workers"
 	case replay.UnsavedState:
 		advice = system + " remembers something outside its declared fields; declare it"
 	case replay.BehaviourChanged:
-		advice = "the code of " + system + " has changed; if that is meant, raise its version and record the trace again"
+		advice = "the code of " + system + " has changed; if that is meant, raise its version and " + accept
 	}
-	if d.ValuesTick == nil && d.Unmet == nil {
+	if d.ValuesTick == nil && len(d.Fields) > 0 {
 		advice += " (the trace stores no state to show values from)"
 	}
 	return advice
 }
 
-// Differing says how many values differ, and why they are from a later tick if they are.
-func Differing(d *replay.Divergence) string {
-	text := fmt.Sprintf("%d differ", d.Differing)
-	if d.Differing == 1 {
-		text += "s"
-	}
-	if d.ValuesTick != nil && *d.ValuesTick != d.Tick {
-		text += "; this is the next tick whose state the trace stores"
-	}
-	return text
-}
-
-// Subject names a value, as in "scene/crate position".
-func Subject(d replay.Difference) string {
+// subject names a value, as in "scene/crate position".
+func subject(d replay.Difference) string {
 	return strings.TrimSuffix(d.Member+"/"+d.OID, "/") + " " + d.Field
 }
 
-// Value spells one side of a difference.
-func Value(v *state.Value) string {
+// value spells one side of a difference.
+func value(v *state.Value) string {
 	if v == nil {
 		return "(none)"
 	}
 	return v.String()
 }
 
-// Size says how far apart the sides of a difference are.
-func Size(d replay.Difference) string {
+// size says how far apart the sides of a difference are.
+func size(d replay.Difference) string {
 	switch {
 	case d.Expected == nil:
 		return "added"
@@ -100,8 +91,8 @@ func Size(d replay.Difference) string {
 	return text
 }
 
-// Input spells the samples and commands of one step.
-func Input(in state.Input) string {
+// input spells the samples and commands of one step.
+func input(in state.Input) string {
 	var parts []string
 	for i, s := range in.Samples {
 		text := fmt.Sprintf("%s=%v", s.Action, s.Value)
@@ -116,32 +107,29 @@ func Input(in state.Input) string {
 	return strings.Join(parts, ", ")
 }
 
-// Change is one change in words.
-type Change struct{ What, Text string }
-
 // Changes spells the changes of versions, scene and inputs.
-func Changes(c replay.Changes) []Change {
-	var changes []Change
+func Changes(title string, c replay.Changes) Section {
+	var changes [][]string
 	for _, v := range c.Version {
-		changes = append(changes, Change{v.System + " version", fmt.Sprintf("%d → %d", v.Expected, v.Actual)})
+		changes = append(changes, []string{v.System + " version", fmt.Sprintf("%d → %d", v.Expected, v.Actual)})
 	}
 	for _, s := range c.Scene {
 		changes = append(changes, sceneChange(s))
 	}
 	if more := c.SceneChanged - len(c.Scene); more > 0 {
-		changes = append(changes, Change{"…", fmt.Sprintf("and %d more in the scene", more)})
+		changes = append(changes, []string{"…", fmt.Sprintf("and %d more in the scene", more)})
 	}
 	for _, in := range c.Input {
 		what := fmt.Sprintf("tick %d commands", in.Tick)
 		if in.Seat != nil {
 			what = fmt.Sprintf("tick %d seat %d %s", in.Tick, *in.Seat, in.Action)
 		}
-		changes = append(changes, Change{what, arrow(in.Expected, in.Actual)})
+		changes = append(changes, []string{what, arrow(in.Expected, in.Actual)})
 	}
-	return changes
+	return Section{title, changes}
 }
 
-func sceneChange(s replay.SceneChange) Change {
+func sceneChange(s replay.SceneChange) []string {
 	what := s.Member
 	if s.OID != "" {
 		what += "/" + s.OID
@@ -153,11 +141,19 @@ func sceneChange(s replay.SceneChange) Change {
 	}
 	switch what = strings.TrimSpace(what); {
 	case s.Expected == nil:
-		return Change{what, "added: " + string(s.Actual)}
+		return []string{what, "added: " + string(s.Actual)}
 	case s.Actual == nil:
-		return Change{what, "removed"}
+		return []string{what, "removed"}
 	}
-	return Change{strings.TrimSpace(what + " " + s.Column), arrow(s.Expected, s.Actual)}
+	return []string{strings.TrimSpace(what + " " + s.Column), arrow(s.Expected, s.Actual)}
 }
 
-func arrow(from, to json.RawMessage) string { return string(from) + " → " + string(to) }
+func arrow(from, to json.RawMessage) string { return spaced(from) + " → " + spaced(to) }
+
+// spaced puts a space after each comma of a list of numbers.
+func spaced(text json.RawMessage) string {
+	if strings.Contains(string(text), `"`) {
+		return string(text)
+	}
+	return strings.ReplaceAll(string(text), ",", ", ")
+}

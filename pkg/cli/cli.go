@@ -90,7 +90,8 @@ func (a *app) rootCommand() *cobra.Command {
 		},
 	}
 	addSettings(root)
-	root.AddCommand(a.initCommand(), a.buildCommand(), a.runCommand(), a.replayCommand(), a.describeCommand(), a.exportCommand(), a.versionCommand())
+	root.AddCommand(a.initCommand(), a.buildCommand(), a.runCommand(), a.replayCommand(), a.describeCommand(), a.exportCommand())
+	root.AddCommand(a.diffCommand(), a.gateCommand(), a.selftestCommand(), a.recoverCommand(), a.versionCommand())
 	return root
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
@@ -12,6 +13,18 @@ import (
 type replayResult struct {
 	verdict
 	*replay.Result
+	Shard string `json:"shard,omitempty"`
+}
+
+// shardFlag is --shard.
+type shardFlag struct{ to *replay.Shard }
+
+func (f shardFlag) String() string { return f.to.String() }
+func (shardFlag) Type() string     { return "I/N" }
+
+func (f shardFlag) Set(text string) (err error) {
+	*f.to, err = replay.ParseShard(text)
+	return err
 }
 
 func (a *app) replayCommand() *cobra.Command {
@@ -24,7 +37,8 @@ func (a *app) replayCommand() *cobra.Command {
 Where they differ, name the tick, the system, the object, the field and the cause, and exit 1.`,
 		Example: `  lsd replay yard.lsdt
   lsd replay yard.lsdt --seek 7.5s
-  lsd replay golden/yard.lsdt --scene .`,
+  lsd replay golden/yard.lsdt --scene .
+  lsd replay day.lsdt --shard 2/8 --split`,
 		Args: takes(1, 1, "one trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader, err := trace.OpenFile(args[0])
@@ -37,32 +51,48 @@ Where they differ, name the tick, the system, the object, the field and the caus
 				if check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts)); err != nil {
 					return err
 				}
-				if err := a.warn(check.Scene.Warnings...); err != nil {
-					return err
-				}
 			}
-			if outcome := reader.Ending().Outcome; outcome == trace.Interrupted || outcome == trace.Recovered {
-				if err := a.warn(fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", outcome, reader.Ending().Tick).At(args[0])); err != nil {
-					return err
-				}
+			if err := a.warn(replayWarnings(args[0], reader, check)...); err != nil {
+				return err
 			}
 			result, err := replay.Verify(cmd.Context(), reader, check, opts)
 			if err != nil {
 				return err
 			}
-			return a.result(replayResult{a.verdict(result.OK(), result.Failure), result}, func(p *printer) { printReplay(p, args[0], result) })
+			r := replayResult{a.verdict(result.OK(), result.Failure), result, check.Shard.String()}
+			return a.result(r, func(p *printer) { printReplay(p, args[0]+when(r.Shard != "", ", shard "+r.Shard+","), result) })
 		},
 	}
-	cmd.Flags().StringVar(&scenePath, "scene", "", "play today's files of `SCENE`, not the ones in the trace")
-	cmd.Flags().Var(momentFlag{&check.Seek}, "seek", "start at the last checkpoint before this tick or time, and stop there")
+	flags := cmd.Flags()
+	flags.StringVar(&scenePath, "scene", "", "play today's files of `SCENE`, not the ones in the trace")
+	flags.Var(momentFlag{&check.Seek}, "seek", "start at the last checkpoint before this tick or time, and stop there")
+	flags.BoolVar(&check.Split, "split", false, "play the stretches between checkpoints side by side")
+	flags.Var(shardFlag{&check.Shard}, "shard", "check only the I-th of N even parts of the ticks")
 	return cmd
 }
 
+func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings []*fault.Error) {
+	if check.Scene != nil {
+		warnings = append(warnings, check.Scene.Warnings...)
+	}
+	if ending := r.Ending(); ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered {
+		warnings = append(warnings, fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(path))
+	}
+	if (check.Split || check.Shard.IsSet()) && (check.Scene != nil || r.Header().Detail == trace.Hashes) {
+		warnings = append(warnings, fault.New(fault.Usage, "there is no checkpoint to start from, so play starts at tick 0").At(path).
+			Hintf("--split and --shard save time on a trace with checkpoints, without --scene"))
+	}
+	return warnings
+}
+
 func printReplay(p *printer, name string, r *replay.Result) {
+	uncompared := report.Uncompared(r.FieldsAdded, r.FieldsRemoved, report.Recorded())
 	switch {
 	case r.Divergence != nil:
 		p.line(bad.s("✗ "), strong.s(name), plain.s(" diverges at tick "), strong.f("%d", r.Divergence.Tick))
-		printDivergence(p, r.Divergence, "recorded", "now")
+		printSections(p, append(report.Explain(r.Divergence, report.Recorded()), uncompared)...)
+		printHint(p, report.Advice(r.Divergence, "record the trace again"))
+		return
 	case r.Reproduced:
 		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails again as recorded: %s", r.Failure.Error()))
 	case r.Failure != nil:
@@ -71,12 +101,5 @@ func printReplay(p *printer, name string, r *replay.Result) {
 		p.line(good.s("✓ "), strong.s(name), plain.f(" replays bit for bit: %s checked, up to tick %d", count(r.Checked, "tick"), r.Tick))
 		p.table(hashRows(&r.Hashes))
 	}
-	var rows [][]span
-	if r.FieldsAdded != nil {
-		rows = append(rows, []span{faint.s("only today"), plain.s(list(r.FieldsAdded...))})
-	}
-	if r.FieldsRemoved != nil {
-		rows = append(rows, []span{faint.s("only recorded"), plain.s(list(r.FieldsRemoved...))})
-	}
-	p.section("Fields that were not compared", rows)
+	printSections(p, uncompared)
 }

@@ -51,12 +51,15 @@ func (a *app) configure(cmd *cobra.Command) error {
 		}
 	}
 	for _, key := range slices.Sorted(slices.Values(v.AllKeys())) {
-		if !slices.Contains(settingNames(), key) {
-			return fault.New(fault.Usage, "unknown setting %q", key).At(file).Suggest(key, settingNames())
+		if known := append(settingNames(), gateSettings()...); !slices.Contains(known, key) {
+			return fault.New(fault.Usage, "unknown setting %q", key).At(file).Suggest(key, known)
 		}
 	}
-	flags := cmd.Flags()
-	for _, name := range settingNames() {
+	flags, names := cmd.Flags(), settingNames()
+	if cmd.Name() == "gate" {
+		names = append(names, gateSettings()...)
+	}
+	for _, name := range names {
 		flag := flags.Lookup(name)
 		if flag == nil || flag.Changed || !v.IsSet(name) {
 			continue

@@ -62,12 +62,16 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 // relevance puts the changes to objects that differ first, and cosmetic ones last.
 func relevance(c SceneChange, differences []Difference) int {
 	switch {
-	case slices.Contains([]string{"name", "color", "shader", "scene_id"}, c.Column):
+	case cosmetic(c):
 		return 2
 	case c.OID == "" || slices.ContainsFunc(differences, func(d Difference) bool { return d.OID == c.OID }):
 		return 0
 	}
 	return 1
+}
+
+func cosmetic(c SceneChange) bool {
+	return slices.Contains([]string{"name", "color", "shader", "scene_id"}, c.Column)
 }
 
 // joined pairs the items of two lists by key. An item with no partner is paired with the zero value.
@@ -222,78 +226,4 @@ func (c *Changes) compareVersions(expected, actual *state.Schema) {
 			c.Version = append(c.Version, VersionChange{pair[0].Name, pair[0].Version, pair[1].Version})
 		}
 	}
-}
-
-// compareInputs fills in the first changes among the inputs of ticks [0, end).
-func (c *Changes) compareInputs(expected, actual feed, end int64) error {
-	held := [2]map[state.Action]float64{{}, {}}
-	for tick := int64(0); tick < end && len(c.Input) < MaxListed; tick++ {
-		var inputs [2]state.Input
-		var moves [2][]move
-		for i, f := range [2]feed{expected, actual} {
-			var err error
-			if inputs[i], err = f.at(tick); err != nil {
-				return err
-			}
-			moves[i] = movesOf(inputs[i].Samples, held[i])
-		}
-		if inputs[0].Empty() && inputs[1].Empty() {
-			continue
-		}
-		for _, pair := range joined(moves[0], moves[1], func(m move) state.Action { return m.action }) {
-			action := cmp.Or(pair[0].action, pair[1].action)
-			a, b := pair[0].json(held[0][action]), pair[1].json(held[1][action])
-			if !bytes.Equal(a, b) {
-				c.Input = append(c.Input, InputChange{Tick: tick, Seat: &action.Seat, Action: action.Name, Expected: a, Actual: b})
-			}
-		}
-		if a, b := commandsJSON(inputs[0].Commands), commandsJSON(inputs[1].Commands); !bytes.Equal(a, b) {
-			c.Input = append(c.Input, InputChange{Tick: tick, Expected: a, Actual: b})
-		}
-	}
-	c.Input = c.Input[:min(len(c.Input), MaxListed)]
-	return nil
-}
-
-// move is the values that one action takes in one tick.
-type move struct {
-	action state.Action
-	values []float64
-}
-
-func movesOf(samples []state.Sample, held map[state.Action]float64) []move {
-	var moves []move
-	for _, s := range samples {
-		action := state.Action{Seat: s.Seat, Name: s.Action}
-		i := slices.IndexFunc(moves, func(m move) bool { return m.action == action })
-		if i < 0 {
-			i, moves = len(moves), append(moves, move{action: action})
-		}
-		moves[i].values, held[action] = append(moves[i].values, s.Value), s.Value
-	}
-	return moves
-}
-
-// json returns the list of values where there are several, and otherwise the one held.
-func (m move) json(held float64) json.RawMessage {
-	if len(m.values) > 1 {
-		return toJSON(m.values)
-	}
-	return toJSON(held)
-}
-
-func commandsJSON(commands []state.Command) json.RawMessage {
-	valid := make([]state.Command, len(commands))
-	for i, c := range commands {
-		valid[i] = printable(c)
-	}
-	return toJSON(valid)
-}
-
-// printable returns a copy of a command whose payload is sure to be JSON.
-func printable(c state.Command) state.Command {
-	if c.Payload = slices.Clone(c.Payload); len(c.Payload) > 0 && !json.Valid(c.Payload) {
-		c.Payload = toJSON(string(c.Payload))
-	}
-	return c
 }

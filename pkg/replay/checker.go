@@ -17,9 +17,8 @@ import (
 type cast struct {
 	bundle  *scene.Bundle
 	systems []state.System // nil for those that the bundle asks for
-	// table, where ownInputs is set, gives the inputs in place of the trace; nil means none.
-	table     *scene.Inputs
-	ownInputs bool
+	// inputs, unless nil, gives the inputs in place of the trace.
+	inputs func(*runtime.World) (feed, error)
 }
 
 func recordedCast(r *trace.Reader) cast {
@@ -49,7 +48,8 @@ type checker struct {
 	skipped  bool // the world did not get to its tick by playing all those before
 	tick     func()
 
-	filtered []state.Sample
+	sameActions bool
+	filtered    []state.Sample
 }
 
 func newChecker(ctx context.Context, r *trace.Reader, with cast, opts Options) (*checker, error) {
@@ -61,9 +61,10 @@ func newChecker(ctx context.Context, r *trace.Reader, with cast, opts Options) (
 		return nil, err
 	}
 	c := &checker{reader: r, world: w, pairing: pair(r.Header().Schema, w.Schema()), tick: func() {}}
-	c.restores = with.bundle == r.Header().Bundle && !with.ownInputs && restorable(r.Header().Schema, w.Schema())
-	if with.ownInputs {
-		if c.inputs, _, err = scriptOf(w, with.table); err != nil {
+	c.sameActions = slices.Equal(r.Header().Schema.Actions, w.Schema().Actions)
+	c.restores = with.bundle == r.Header().Bundle && with.inputs == nil && restorable(r.Header().Schema, w.Schema())
+	if with.inputs != nil {
+		if c.inputs, err = with.inputs(w); err != nil {
 			return nil, errors.Join(err, w.Close())
 		}
 	}
@@ -191,7 +192,7 @@ func (c *checker) input() (state.Input, error) {
 		return c.inputs.at(c.world.Tick())
 	}
 	in := c.cursor.Record().Input
-	if len(in.Samples) > 0 {
+	if len(in.Samples) > 0 && !c.sameActions {
 		c.filtered = slices.DeleteFunc(append(c.filtered[:0], in.Samples...), func(s state.Sample) bool { return c.world.CheckSample(s) != nil })
 		in.Samples = c.filtered
 	}

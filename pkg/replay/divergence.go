@@ -45,6 +45,19 @@ type Divergence struct {
 	Unmet *state.Failure `json:"unmet_failure,omitempty"`
 }
 
+func newDivergence(tick int64) *Divergence {
+	return &Divergence{Tick: tick, Systems: []string{}, Fields: []string{}, Differences: []Difference{}, Inputs: []TimedInput{}}
+}
+
+// lengthDivergence is that of two runs which agree as far as the shorter goes.
+func lengthDivergence(expected, actual int64, changes Changes) *Divergence {
+	d := newDivergence(min(expected, actual) + 1)
+	d.Cause, d.Changes = SceneChanged, changes
+	d.Scene = append([]SceneChange{{Column: "ticks", Expected: toJSON(expected), Actual: toJSON(actual)}}, d.Scene...)
+	d.SceneChanged++
+	return d
+}
+
 // Difference is one value that differs. A side that lacks it is nil.
 type Difference struct {
 	// Member and OID name an object. An attached world's entity has that world and

@@ -26,13 +26,15 @@ type inquiry struct {
 	options Options
 	with    cast
 	d       *Divergence
+
+	found   *state.Hashes // that with gave at the divergence, if it was played from the start
+	skipped bool          // it was found after a restore or a seek
 }
 
 // explain completes the divergence at which a checker has stopped. It plays that checker's world on.
 func explain(ctx context.Context, d *Divergence, c *checker, with cast, opts Options) error {
 	opts.Progress, opts.Profile = nil, false
 	q := inquiry{ctx: ctx, reader: c.reader, options: opts, with: with, d: d}
-	d.Systems, d.Fields, d.Differences = []string{}, []string{}, []Difference{}
 	d.compareVersions(c.pairing.expected, c.pairing.actual)
 	if c.inputs != nil {
 		if err := d.compareInputs(&recorded{reader: c.reader}, c.inputs, d.Tick); err != nil {
@@ -50,14 +52,16 @@ func explain(ctx context.Context, d *Divergence, c *checker, with cast, opts Opt
 			expected = reference.world.Frame()
 		}
 	}
-	found := c.world.Hashes()
+	if q.skipped = c.skipped; !c.skipped && d.Unmet == nil {
+		q.found = new(c.world.Hashes())
+	}
 	if d.Unmet != nil {
 		d.Systems = []string{d.Unmet.System}
 	} else if err := q.values(c, expected); err != nil {
 		return err
 	}
 	d.compareScenes(c.reader.Header().Bundle, with.bundle, d.Differences)
-	if d.Cause, err = q.cause(c, found, reference, reproduces); err != nil {
+	if d.Cause, err = q.cause(reference != nil, reproduces); err != nil {
 		return err
 	}
 	d.Inputs, err = lastInputs(c.reader, d.Tick)
@@ -72,7 +76,7 @@ func (q *inquiry) attempt(with cast) (c *checker, agrees bool, err error) {
 		return nil, false, q.ctx.Err()
 	}
 	c.restores = false
-	result, err := c.verify(stretch{to: min(q.d.Tick, q.reader.Ending().Tick), closes: q.d.Unmet != nil}, q.options)
+	result, err := c.verify(stretch{last: min(q.d.Tick, q.reader.Ending().Tick), closes: q.d.Unmet != nil}, q.options)
 	if err != nil {
 		c.close()
 		return nil, false, err
@@ -88,7 +92,8 @@ func (q *inquiry) agrees(with cast) (bool, error) {
 	return agrees, err
 }
 
-func (q *inquiry) cause(c *checker, found state.Hashes, reference *checker, reproduces bool) (Cause, error) {
+// cause takes whether the trace's own cast can be loaded, and whether it plays as recorded.
+func (q *inquiry) cause(loads, reproduces bool) (Cause, error) {
 	d, r := q.d, q.reader
 	if reproduces && len(d.Input) > 0 {
 		if agrees, err := q.agrees(cast{bundle: q.with.bundle, systems: q.with.systems}); agrees || err != nil {
@@ -106,13 +111,13 @@ func (q *inquiry) cause(c *checker, found state.Hashes, reference *checker, repr
 			return VersionChanged, err
 		}
 	}
-	if repeats, err := q.repeats(c, found); !repeats || err != nil {
+	if repeats, err := q.repeats(); !repeats || err != nil {
 		return NotRepeatable, err
 	}
 	switch {
-	case reproduces && c.skipped:
+	case reproduces && q.skipped:
 		return UnsavedState, nil
-	case (reproduces || reference == nil) && d.SceneChanged > 0:
+	case (reproduces || !loads) && d.SceneChanged > 0:
 		return SceneChanged, nil
 	case len(d.Version) > 0:
 		return VersionChanged, nil
@@ -121,8 +126,8 @@ func (q *inquiry) cause(c *checker, found state.Hashes, reference *checker, repr
 }
 
 // repeats reports whether two more runs from the start, on different numbers of
-// workers, agree with each other and with what the checker found.
-func (q *inquiry) repeats(c *checker, found state.Hashes) (bool, error) {
+// workers, agree with each other and with what was found.
+func (q *inquiry) repeats() (bool, error) {
 	var runs [2]*checker
 	for i, workers := range [2]int{q.options.Workers, otherWorkers(q.options.Workers)} {
 		opts := q.options
@@ -139,7 +144,7 @@ func (q *inquiry) repeats(c *checker, found state.Hashes) (bool, error) {
 	}
 	for tick := int64(0); ; tick++ {
 		hashes := runs[0].world.Hashes()
-		if hashes != runs[1].world.Hashes() || tick == q.d.Tick && !c.skipped && q.d.Unmet == nil && hashes != found {
+		if hashes != runs[1].world.Hashes() || tick == q.d.Tick && q.found != nil && hashes != *q.found {
 			return false, nil
 		}
 		if tick == min(q.d.Tick+repeatTicks, q.reader.Ending().Tick) {
@@ -192,21 +197,18 @@ func (q *inquiry) values(c *checker, expected *state.Frame) (err error) {
 			return err
 		}
 	}
-	d.describe(c.pairing, suspects, expected, c.world)
+	d.describe(c.pairing, suspects, expected, c.world.Frame())
 	return nil
 }
 
-// framer is a world, or anything else that has a frame.
-type framer interface{ Frame() *state.Frame }
-
 // describe fills in what differs, from the marks and, unless expected is nil, from two frames.
-func (d *Divergence) describe(p *pairing, suspects []suspect, expected *state.Frame, actual framer) {
+func (d *Divergence) describe(p *pairing, suspects []suspect, expected, actual *state.Frame) {
 	if expected != nil {
-		contrast := contrastFrames(p, expected, actual.Frame())
+		contrast := contrastFrames(p, expected, actual)
 		d.ValuesTick, d.Differing, d.Differences = new(expected.Tick), contrast.count, contrast.differences()
 		if expected.Tick == d.Tick && contrast.count > 0 { // values are surer than marks, where there are any
 			unseen := slices.DeleteFunc(suspects, func(s suspect) bool {
-				return expected.Column(s.field.Owner, s.field.Name) != nil && contrast.actual.Column(s.field.Owner, s.field.Name) != nil
+				return expected.Column(s.field.Owner, s.field.Name) != nil && actual.Column(s.field.Owner, s.field.Name) != nil
 			})
 			suspects = append(contrast.suspects, unseen...)
 		}

@@ -28,6 +28,15 @@ type Plan struct {
 	// Header holds the detail, the labels and the settings to record. Its
 	// Settings.Length, if set, replaces the manifest's.
 	Header trace.Header
+
+	systems []state.System // nil for those that the bundle asks for
+}
+
+// PlanOf returns the plan that plays a trace's own scene, versions and inputs again.
+func PlanOf(r *trace.Reader) Plan {
+	with, h := recordedCast(r), r.Header()
+	h.Settings.Length = scene.Tick((&recorded{reader: r}).end())
+	return Plan{Project: &scene.Project{Bundle: with.bundle}, Trace: r, Header: h, systems: with.systems}
 }
 
 // Run is a world with its inputs, ready to be played.
@@ -47,7 +56,7 @@ type Run struct {
 
 // Load loads the plan's world and checks its inputs. The caller closes the world.
 func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
-	w, err := opts.load(ctx, p.Project.Bundle, nil)
+	w, err := opts.load(ctx, p.Project.Bundle, p.systems)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,11 @@ type Check struct {
 	Scene *scene.Project
 	// Seek, if set, is the tick to reach from the last checkpoint before it.
 	Seek scene.Moment
+	// Split plays the stretches between checkpoints side by side. Where the
+	// checkpoints cannot be used, as with Scene, there is just one stretch.
+	Split bool
+	// Shard, if set, takes one of several even parts of the ticks.
+	Shard Shard
 }
 
 // BuildOptions returns the options that build today's files as a trace's scene was built.
@@ -50,16 +55,33 @@ func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*R
 	if check.Scene != nil {
 		with = cast{bundle: check.Scene.Bundle}
 	}
-	end := r.Ending().Tick
-	s := stretch{to: end, closes: true}
-	if check.Seek.IsSet() {
-		tick, err := TickOf(r, check.Seek)
-		if err != nil {
-			return nil, err
-		}
-		s = stretch{from: tick, to: tick, seeks: true}
+	s, err := check.stretch(r)
+	if err != nil {
+		return nil, err
+	}
+	if check.Split && check.Scene == nil {
+		return verifySplit(ctx, r, s, opts)
 	}
 	return verify(ctx, r, with, s, opts)
+}
+
+// stretch returns the ticks that the check is about.
+func (check Check) stretch(r *trace.Reader) (stretch, error) {
+	ticks := r.Ending().Tick + 1
+	switch shard := check.Shard; {
+	case check.Seek.IsSet() && (check.Split || shard.IsSet()):
+		return stretch{}, fault.New(fault.Usage, "a seek cannot be split or sharded").Hintf("leave one of them out")
+	case check.Seek.IsSet():
+		tick, err := TickOf(r, check.Seek)
+		return stretch{first: tick, last: tick, countsApproach: true}, err
+	case !shard.IsSet():
+		return stretch{last: ticks - 1, closes: true}, nil
+	case int64(shard.count) > ticks:
+		return stretch{}, fault.New(fault.Usage, "%d shards are more than the trace's %d ticks", shard.count, ticks).Hintf("use fewer")
+	default:
+		i, n := int64(shard.index), int64(shard.count)
+		return stretch{first: ticks * (i - 1) / n, last: ticks*i/n - 1, closes: true}, nil
+	}
 }
 
 // TickOf returns the tick of a time argument, which must be in the trace.
@@ -71,11 +93,12 @@ func TickOf(r *trace.Reader, at scene.Moment) (int64, error) {
 	return tick, nil
 }
 
-// stretch is the ticks that one checker compares.
+// stretch is the ticks that one checker answers for. It reaches the first by
+// playing, from the last checkpoint before it.
 type stretch struct {
-	from, to int64
-	seeks    bool // it starts before from, so that from is reached by playing
-	closes   bool // it goes on to the way in which the trace ends
+	first, last    int64
+	countsApproach bool // the ticks on the way to first count as checked
+	closes         bool // at the end of the trace, it goes on to how the run ended
 }
 
 func verify(ctx context.Context, r *trace.Reader, with cast, s stretch, opts Options) (*Result, error) {
@@ -92,25 +115,24 @@ func verify(ctx context.Context, r *trace.Reader, with cast, s stretch, opts Opt
 }
 
 func (c *checker) verify(s stretch, opts Options) (*Result, error) {
-	near := s.from
-	if s.seeks {
-		near = max(s.from-1, 0)
-	}
-	err := c.approach(near)
-	if first := c.world.Tick(); err == nil {
-		c.tick = func() { opts.progress(c.world.Tick()-first, s.to-first) }
-		err = c.playTo(s.to)
+	err := c.approach(max(s.first-1, 0))
+	if start := c.world.Tick(); err == nil {
+		c.tick = func() { opts.progress(c.world.Tick()-start, s.last-start) }
+		err = c.playTo(s.last)
 	}
 	var failure *state.Failure
 	if err != nil && !errors.Is(err, errDiverged) && !errors.As(err, &failure) {
 		return nil, err
 	}
 	result := &Result{Tick: c.world.Tick(), Checked: c.checked, FieldsAdded: c.pairing.added, FieldsRemoved: c.pairing.removed}
+	if !s.countsApproach {
+		result.Checked = max(result.Tick-s.first+1, 0)
+	}
 	if result.Hashes = c.cursor.Record().Hashes; c.world.Whole() {
 		result.Hashes = c.world.Hashes()
 	}
 	if errors.Is(err, errDiverged) {
-		result.Divergence = &Divergence{Tick: result.Tick}
+		result.Divergence = newDivergence(result.Tick)
 		return result, nil
 	}
 	return result, c.conclude(result, s)
@@ -129,7 +151,8 @@ func (c *checker) conclude(result *Result, s stretch) error {
 	result.Failure = c.world.Failure()
 	result.Reproduced = result.Failure != nil && result.Failure.Same(ending.Failure)
 	if closes && ending.Failure != nil && result.Failure == nil {
-		result.Divergence = &Divergence{Tick: ending.Failure.Tick, Unmet: ending.Failure}
+		result.Divergence = newDivergence(ending.Failure.Tick)
+		result.Divergence.Unmet = ending.Failure
 	}
 	return nil
 }

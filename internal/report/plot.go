@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/replay"
+)
+
+// The plotted area, in the units of page.html's viewBox.
+const (
+	plotLeft, plotRight = 56.0, 508.0
+	plotTop, plotBottom = 22.0, 150.0
+	plotZero            = 168.0 // where 0 lies, below the logarithmic scale
+	sparse              = 40    // up to so many points are each drawn as a dot
+)
+
+// plot is one figure of a drift over time, on a logarithmic scale, since
+// rounding and a wreck lie fifteen powers of ten apart.
+type plot struct {
+	Title    string
+	Line     string
+	Dots     []label
+	Levels   []label
+	Ticks    []label
+	Diverges float64
+}
+
+type label struct {
+	X, Y float64
+	Text string
+}
+
+// plots returns those of position and rotation, but for one that never differs.
+func plots(d *replay.Drift, diverges int64) []*plot {
+	var all []*plot
+	if d.Position > 0 {
+		all = append(all, newPlot("Position drift (m)", d, diverges, func(p replay.DriftPoint) float64 { return p.Position }))
+	}
+	if d.Rotation > 0 {
+		all = append(all, newPlot("Rotation drift (rad)", d, diverges, func(p replay.DriftPoint) float64 { return p.Rotation }))
+	}
+	return all
+}
+
+func newPlot(title string, d *replay.Drift, diverges int64, figure func(replay.DriftPoint) float64) *plot {
+	const levels, steps = 4, 4
+	lo, hi := math.Inf(1), math.Inf(-1)
+	for _, point := range d.Points {
+		if value := figure(point); value > 0 {
+			lo, hi = min(lo, math.Floor(math.Log10(value))), max(hi, math.Floor(math.Log10(value))+1)
+		}
+	}
+	stride := math.Ceil((hi - lo) / levels)
+	lo = hi - stride*math.Ceil((hi-lo)/stride)
+	last := max(d.Points[len(d.Points)-1].Tick, diverges, 1)
+	x := func(tick int64) float64 { return tenth(plotLeft + (plotRight-plotLeft)*float64(tick)/float64(last)) }
+	y := func(power float64) float64 { return tenth(plotBottom - (plotBottom-plotTop)*(power-lo)/(hi-lo)) }
+
+	p := &plot{Title: title, Diverges: x(diverges), Levels: []label{{Y: plotZero, Text: "0"}}}
+	for power := lo; power <= hi; power += stride {
+		p.Levels = append(p.Levels, label{Y: y(power), Text: strconv.FormatFloat(math.Pow10(int(power)), 'g', 3, 64)})
+	}
+	for i := range int64(steps + 1) {
+		p.Ticks = append(p.Ticks, label{X: x(last * i / steps), Text: strconv.FormatInt(last*i/steps, 10)})
+	}
+	var line []string
+	for _, point := range d.Points {
+		dot := label{X: x(point.Tick), Y: plotZero, Text: fmt.Sprintf("tick %d: %.3g", point.Tick, figure(point))}
+		if figure(point) > 0 {
+			dot.Y = y(math.Log10(figure(point)))
+		}
+		if line = append(line, fmt.Sprintf("%v,%v", dot.X, dot.Y)); len(d.Points) <= sparse {
+			p.Dots = append(p.Dots, dot)
+		}
+	}
+	p.Line = strings.Join(line, " ")
+	return p
+}
+
+func tenth(x float64) float64 { return math.Round(x*10) / 10 }

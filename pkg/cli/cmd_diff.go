@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type diffResult struct {
+	verdict
+	*replay.Comparison
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff A B",
+		Short: "Compare two traces",
+		Long: `Show what differs between two traces in scene, inputs and versions, the first tick at which
+their state differs, and how far their poses drift. Exit 1 if the state or the length differs.`,
+		Example: "  lsd diff before.lsdt after.lsdt",
+		Args:    takes(2, 2, "two traces"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			first, err := trace.OpenFile(args[0])
+			if err != nil {
+				return err
+			}
+			defer first.Close()
+			second, err := trace.OpenFile(args[1])
+			if err != nil {
+				return err
+			}
+			defer second.Close()
+			c, err := replay.Diff(cmd.Context(), first, second, a.options("comparing"))
+			if err != nil {
+				return err
+			}
+			return a.result(diffResult{a.verdict(c.OK(), nil), c}, func(p *printer) { printDiff(p, args[0], args[1], c) })
+		},
+	}
+}
+
+func printDiff(p *printer, first, second string, c *replay.Comparison) {
+	sides := report.Sides{Expected: "A", Actual: "B"}
+	names := []span{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
+	var sections []report.Section
+	if d := c.Divergence; d == nil {
+		p.line(append(append([]span{good.s("✓ ")}, names...), plain.f(" have the same state at all %s", count(c.Ticks[0]+1, "tick")))...)
+		sections = []report.Section{report.Changes("Changed, with the same state", c.Changes)}
+	} else {
+		p.line(append(append([]span{bad.s("✗ ")}, names...), plain.s(" part at tick "), strong.f("%d", d.Tick))...)
+		whole := *d
+		whole.Input = c.Input // the later ones too
+		if sections = report.Explain(&whole, sides); len(d.Fields) > 0 {
+			sections[0].Rows = append(sections[0].Rows, []string{"drift", report.Drift(c.Drift)})
+		}
+	}
+	printSections(p, append(sections, report.Uncompared(c.FieldsAdded, c.FieldsRemoved, sides))...)
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+)
+
+type recoverResult struct {
+	verdict
+	*replay.Recovery
+	Trace string `json:"trace"`
+}
+
+func (a *app) recoverCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "recover FILE -o TRACE",
+		Short: "Make a whole trace from what a killed or damaged recording left",
+		Long: `Save every whole chunk before the damage, and any input that a live recording had journalled,
+and say which ticks were lost. FILE is left as it is.`,
+		Example: "  lsd recover run.lsdt.partial -o run.lsdt",
+		Args:    takes(1, 1, "one file"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := outfile.Spare(output, args[0]); err != nil {
+				return err
+			}
+			file, err := os.Open(args[0])
+			if err != nil {
+				return fault.File("read", args[0], err)
+			}
+			defer file.Close()
+			info, err := file.Stat()
+			if err != nil {
+				return fault.File("read", args[0], err)
+			}
+			r := recoverResult{Trace: output}
+			err = outfile.Write(output, func(w io.Writer) (err error) {
+				r.Recovery, err = replay.Recover(cmd.Context(), file, info.Size(), w, a.options("recovering"))
+				return err
+			})
+			if err != nil {
+				if e := fault.From(err, fault.Run); e.Place == "" {
+					e.Place = args[0]
+				}
+				return err
+			}
+			r.verdict = a.verdict(true, nil)
+			return a.result(r, func(p *printer) { printRecovery(p, r) })
+		},
+	}
+	addOutput(cmd, &output, "write the file `TRACE`", true)
+	return cmd
+}
+
+func printRecovery(p *printer, r recoverResult) {
+	p.line(good.s("✓ "), plain.f("saved ticks 0 to %d in ", r.Tick), strong.s(r.Trace))
+	lost := plain.s("no tick")
+	switch {
+	case r.Whole:
+		lost = plain.s("nothing: the file was whole, and this is a copy")
+	case r.LostTo != nil:
+		lost = wary.f("ticks %d to %d", *r.LostFrom, *r.LostTo)
+	case r.LostFrom != nil:
+		lost = wary.f("every tick from %d on, if the run got that far", *r.LostFrom)
+	}
+	rows := [][]span{{faint.s("lost"), lost}}
+	if r.Damage != "" {
+		rows = append(rows, []span{faint.s("damage"), plain.s(r.Damage)})
+	}
+	if r.Journalled {
+		rows = append(rows, []span{faint.s("input"), plain.f("that of the step from tick %d was saved, and a replay takes that step", r.Tick)})
+	}
+	p.table(rows)
+}

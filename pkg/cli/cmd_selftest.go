@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type selftestResult struct {
+	verdict
+	*replay.Proof
+}
+
+func (a *app) selftestCommand() *cobra.Command {
+	var s source
+	var length scene.Moment
+	cmd := &cobra.Command{
+		Use:   "selftest [SCENE|TRACE]",
+		Short: "Prove that a run is repeatable and restorable, or name the system that is not",
+		Long: `Play a scene, or a trace's scene and inputs, in several ways that must all give the same bits:
+twice, restored into a fresh world at every tick, on other numbers of workers, without vector
+code, and after a reset. Exit 1 and name the system if one does not.`,
+		Example: "  lsd selftest --example yard\n  lsd selftest golden/yard.lsdt --ticks 2s",
+		Args:    takes(0, 1, "one scene or trace"),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var plan replay.Plan
+			if len(args) > 0 && isTrace(args[0]) {
+				if s.example != "" || s.rate != 0 || s.sets != nil {
+					return fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
+				}
+				reader, err := trace.OpenFile(args[0])
+				if err != nil {
+					return err
+				}
+				defer reader.Close()
+				plan = replay.PlanOf(reader)
+			} else if plan.Project, err = a.build(cmd, s, args); err != nil {
+				return err
+			}
+			if length.IsSet() {
+				plan.Header.Settings.Length = length
+			}
+			return a.selftest(cmd, plan)
+		},
+	}
+	s.addFlags(cmd)
+	cmd.Flags().Var(momentFlag{&length}, "ticks", "play up to this tick or time, in place of the whole run")
+	return cmd
+}
+
+func (a *app) selftest(cmd *cobra.Command, plan replay.Plan) error {
+	proof, err := replay.SelfTest(cmd.Context(), plan, a.options("testing"))
+	if err != nil {
+		return err
+	}
+	if err := a.warn(proof.Warnings...); err != nil {
+		return err
+	}
+	return a.result(selftestResult{a.verdict(proof.OK(), nil), proof}, func(p *printer) {
+		name := plan.Project.Bundle.Name
+		if proof.OK() {
+			p.line(good.s("✓ "), strong.s(name), plain.f(" gives the same bits in every way, over %s", count(proof.Ticks, "tick")))
+		} else {
+			p.line(bad.s("✗ "), strong.s(name), plain.s(" "+report.Culprit(proof)))
+		}
+		var rows [][]span
+		for _, t := range proof.Trials {
+			mark := good.s("✓")
+			if !t.OK {
+				mark = bad.s("✗")
+			}
+			rows = append(rows, []span{mark, accent.s(t.Name), plain.s(t.Claim)})
+		}
+		if p.table(rows); !proof.OK() {
+			printSections(p, report.Values(proof.Divergence, report.Sides{Expected: "first", Actual: "second"}))
+			printHint(p, report.Remedy(proof))
+		}
+	})
+}

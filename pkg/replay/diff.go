@@ -1,0 +1,162 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Comparison is how two traces differ. The first is the expected side.
+type Comparison struct {
+	Ticks [2]int64 `json:"ticks"` // the last of each
+	// Changes lists what differs in scene, inputs and versions, whether or not it changes state.
+	Changes
+	Divergence    *Divergence `json:"divergence,omitempty"`
+	Drift         *Drift      `json:"drift,omitempty"`
+	FieldsAdded   []string    `json:"fields_added,omitempty"`
+	FieldsRemoved []string    `json:"fields_removed,omitempty"`
+}
+
+// OK reports whether the two have the same state at every tick, and end alike.
+func (c *Comparison) OK() bool { return c.Divergence == nil }
+
+// Diff compares two traces, and reads both to their ends.
+func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
+	p := pair(a.Header().Schema, b.Header().Schema)
+	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: p.added, FieldsRemoved: p.removed}
+	tick, suspects, err := firstDifference(ctx, a, b, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	c.compareVersions(p.expected, p.actual)
+	c.compareScenes(a.Header().Bundle, b.Header().Bundle, nil)
+	if err := c.compareInputs(&recorded{reader: a}, &recorded{reader: b}, min(c.Ticks[0], c.Ticks[1])+1); err != nil {
+		return nil, err
+	}
+	opts.Progress, opts.Profile = nil, false
+	switch ends := [2]*state.Failure{a.Ending().Failure, b.Ending().Failure}; {
+	case tick >= 0:
+		c.Divergence = newDivergence(tick)
+		if err := c.values(ctx, a, b, p, suspects, opts); err != nil {
+			return nil, err
+		}
+	case !ends[0].Same(ends[1]):
+		if ends[0] == nil || ends[1] != nil && ends[1].Tick < ends[0].Tick {
+			ends[0] = ends[1]
+		}
+		c.Divergence = newDivergence(ends[0].Tick)
+		c.Divergence.Unmet, c.Divergence.Systems = ends[0], []string{ends[0].System}
+	case c.Ticks[0] != c.Ticks[1]:
+		c.Divergence = lengthDivergence(c.Ticks[0], c.Ticks[1], c.Changes)
+		return c, nil
+	default:
+		return c, nil
+	}
+	return c, c.explain(ctx, a, b, opts)
+}
+
+// firstDifference returns the first tick whose state differs, or −1.
+func firstDifference(ctx context.Context, a, b *trace.Reader, p *pairing, opts Options) (tick int64, suspects []suspect, err error) {
+	var cursors [2]*trace.Cursor
+	for i, r := range [2]*trace.Reader{a, b} {
+		if cursors[i], err = r.From(0); err != nil {
+			return 0, nil, err
+		}
+	}
+	tick = -1
+	for at := int64(0); ctx.Err() == nil; at++ {
+		first, second := cursors[0].Next(), cursors[1].Next()
+		if !first && !second {
+			break
+		}
+		if opts.progress(at, max(a.Ending().Tick, b.Ending().Tick)); !first || !second || tick >= 0 {
+			continue
+		}
+		x, y := cursors[0].Record(), cursors[1].Record()
+		expected, actual := side{x.Hashes, x.Marks}, side{y.Hashes, y.Marks}
+		agree := p.agree(expected, actual)
+		if agree && !p.same {
+			stored, _ := cursors[0].Frame() // an error stays with its cursor
+			other, _ := cursors[1].Frame()
+			agree = stored == nil || other == nil || p.framesAgree(stored, other)
+		}
+		if !agree {
+			tick, suspects = at, p.suspects(expected, actual)
+		}
+	}
+	return tick, suspects, cmp.Or(ctx.Err(), cursors[0].Err(), cursors[1].Err())
+}
+
+// values fills in the differences at the first tick that both traces can give, and the drift.
+func (c *Comparison) values(ctx context.Context, a, b *trace.Reader, p *pairing, suspects []suspect, opts Options) (err error) {
+	expected, first := framesOf(ctx, a, opts)
+	defer first.Close()
+	actual, second := framesOf(ctx, b, opts)
+	defer second.Close()
+	last := min(c.Ticks[0], c.Ticks[1])
+	var x, y *state.Frame
+	for tick := c.Divergence.Tick; tick <= last && x == nil; tick++ {
+		if x, y, err = both(expected, actual, tick); err != nil {
+			return err
+		}
+	}
+	c.Divergence.describe(p, suspects, x, y)
+	expected, first = framesOf(ctx, a, opts)
+	defer first.Close()
+	actual, second = framesOf(ctx, b, opts)
+	defer second.Close()
+	c.Drift, err = measureDrift(expected, actual, last)
+	return err
+}
+
+// explain works out the cause, with the second trace's scene, versions and inputs as today's.
+func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Options) (err error) {
+	d := c.Divergence
+	d.Version = c.Version
+	d.Input = slices.DeleteFunc(slices.Clone(c.Input), func(change InputChange) bool { return change.Tick >= d.Tick })
+	d.compareScenes(a.Header().Bundle, b.Header().Bundle, d.Differences)
+	if d.Inputs, err = lastInputs(a, min(d.Tick, c.Ticks[0]+1)); err != nil {
+		return err
+	}
+	with := recordedCast(b)
+	with.inputs = func(*runtime.World) (feed, error) { return &recorded{reader: b}, nil }
+	q := inquiry{ctx: ctx, reader: a, options: opts, with: with, d: d}
+	second, _, err := (&inquiry{ctx: ctx, reader: b, options: opts, d: d}).attempt(recordedCast(b))
+	if err != nil {
+		return err
+	}
+	if second == nil {
+		d.Cause = d.likeliest()
+		return nil
+	}
+	second.close()
+	first, reproduces, err := q.attempt(recordedCast(a))
+	if first != nil {
+		first.close()
+	}
+	if err == nil {
+		d.Cause, err = q.cause(first != nil, reproduces)
+	}
+	return err
+}
+
+// likeliest returns the cause that the changes alone point to, where nothing can be played.
+func (d *Divergence) likeliest() Cause {
+	switch {
+	case slices.ContainsFunc(d.Input, func(c InputChange) bool { return c.Seat != nil || c.Tick == d.Tick-1 }):
+		return InputsChanged // a sample shows in the very next tick
+	case slices.ContainsFunc(d.Version, func(c VersionChange) bool { return slices.Contains(d.Systems, c.System) }):
+		return VersionChanged
+	case len(d.Scene) > 0 && !cosmetic(d.Scene[0]):
+		return SceneChanged
+	case len(d.Input) > 0:
+		return InputsChanged
+	case len(d.Version) > 0:
+		return VersionChanged
+	}
+	return BehaviourChanged
+}

@@ -1,0 +1,121 @@
+package replay
+
+import (
+	"context"
+	"math"
+
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// driftPoints is how many points a drift keeps: enough for a plot.
+const driftPoints = 240
+
+// Drift is how far apart the objects that two runs share get.
+type Drift struct {
+	// Position is the greatest distance between an object's two positions, in
+	// metres; Tick, Member and OID say where it is first reached.
+	Position float64 `json:"position"`
+	Tick     int64   `json:"tick"`
+	Member   string  `json:"member,omitempty"`
+	OID      string  `json:"oid,omitempty"`
+	Rotation float64 `json:"rotation"` // the greatest angle between two rotations, in radians
+	// Compared is at how many ticks both sides could be had.
+	Compared int64 `json:"compared"`
+	// Points are the greatest figures of each of some even stretches of those ticks.
+	Points []DriftPoint `json:"points"`
+}
+
+// DriftPoint is the greatest drift in the ticks after the last point's, up to and with Tick.
+type DriftPoint struct {
+	Tick     int64   `json:"tick"`
+	Position float64 `json:"position"`
+	Rotation float64 `json:"rotation"`
+}
+
+// frames gives a run's state at rising ticks, or nil where it cannot be had.
+type frames func(tick int64) (*state.Frame, error)
+
+// framesOf plays a trace for as long as it plays as recorded, and then gives
+// what it stores. The caller closes the player.
+func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frames, *Player) {
+	opts.Progress = nil
+	p := NewPlayer(ctx, r, opts)
+	plays := p.lacks == nil
+	return func(tick int64) (*state.Frame, error) {
+		if plays {
+			frame, err := p.Frame(tick)
+			if plays = err == nil; plays || ctx.Err() != nil {
+				return frame, err
+			}
+		}
+		if !p.Stores(tick) {
+			return nil, ctx.Err()
+		}
+		return p.stored(tick)
+	}, p
+}
+
+// measureDrift compares two runs from tick 0 to last. It returns nil if there is no tick that both give.
+func measureDrift(expected, actual frames, last int64) (*Drift, error) {
+	d, stride := &Drift{}, last/driftPoints+1
+	var objects *matching
+	for tick := int64(0); tick <= last; tick++ {
+		a, b, err := both(expected, actual, tick)
+		if err != nil {
+			return nil, err
+		}
+		if a == nil {
+			continue
+		}
+		if objects == nil {
+			objects = match(a.Bundle, b.Bundle)
+		}
+		if n := len(d.Points); n == 0 || d.Points[n-1].Tick/stride != tick/stride {
+			d.Points = append(d.Points, DriftPoint{})
+		}
+		d.add(a, b, objects)
+	}
+	if d.Compared == 0 {
+		return nil, nil
+	}
+	return d, nil
+}
+
+// both returns two runs' frames of a tick, or neither.
+func both(expected, actual frames, tick int64) (a, b *state.Frame, err error) {
+	if a, err = expected(tick); err == nil {
+		b, err = actual(tick)
+	}
+	if a == nil || b == nil || err != nil {
+		return nil, nil, err
+	}
+	return a, b, nil
+}
+
+func (d *Drift) add(a, b *state.Frame, objects *matching) {
+	point := &d.Points[len(d.Points)-1]
+	point.Tick = a.Tick
+	d.Compared++
+	if objects.identical && a.Hashes.Pose == b.Hashes.Pose {
+		return
+	}
+	p, q, otherP, otherQ := a.Positions(), a.Rotations(), b.Positions(), b.Rotations()
+	for row, partner := range objects.rows {
+		if partner == scene.NoRow {
+			continue
+		}
+		if apart := min(p[row].Sub(otherP[partner]).Len(), math.MaxFloat64); apart > point.Position {
+			if point.Position = apart; apart > d.Position {
+				d.Position, d.Tick, d.Member, d.OID = apart, a.Tick, a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
+			}
+		}
+		if q[row] == otherQ[partner] {
+			continue
+		}
+		if angle := q[row].Angle(otherQ[partner]); angle > point.Rotation {
+			point.Rotation, d.Rotation = angle, max(d.Rotation, angle)
+		}
+	}
+}

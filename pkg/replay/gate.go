@@ -1,0 +1,197 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+const (
+	// GoldenFolder is where the gate looks when it is given no path.
+	GoldenFolder = "golden"
+	// Extension is that of a trace's file.
+	Extension = ".lsdt"
+)
+
+// Gate replays golden traces, each against its scene as that is today.
+type Gate struct {
+	// Paths are traces, and folders to search for them.
+	Paths []string
+	// Update records again each golden that does not pass, unless today's run fails.
+	Update bool
+	// Shard, if set, takes one of several parts of the traces, even in ticks times objects.
+	Shard Shard
+	// Examples, unless nil, holds the scenes of traces that were recorded from an example.
+	Examples fs.FS
+}
+
+// Verdict is what the gate found of one golden.
+type Verdict struct {
+	Path    string `json:"path"`
+	OK      bool   `json:"ok"` // it passes, or does now that it is Updated
+	Updated bool   `json:"updated,omitempty"`
+	Scene   string `json:"scene,omitempty"`
+	Checked int64  `json:"checked"`
+
+	Divergence *Divergence    `json:"divergence,omitempty"`
+	Drift      *Drift         `json:"drift,omitempty"`
+	Failure    *state.Failure `json:"failure,omitempty"` // of today's run
+	// Err is why the trace could not be compared, or not be recorded again.
+	Err error `json:"-"`
+
+	// Changes are those that made no difference to the state.
+	Changes
+	FieldsAdded   []string       `json:"fields_added,omitempty"`
+	FieldsRemoved []string       `json:"fields_removed,omitempty"`
+	Warnings      []*fault.Error `json:"-"`
+	Reads         []string       `json:"-"` // the scene's files
+	Elapsed       time.Duration  `json:"-"`
+
+	unfitting bool // Err says that the trace can be no golden
+}
+
+// Trouble reports whether the golden fails for want of an answer: it or its
+// scene cannot be read, or a system broke down.
+func (v *Verdict) Trouble() bool {
+	if v.Failure != nil {
+		return v.Failure.Kind != state.FailedCheck
+	}
+	return v.Err != nil && !v.unfitting
+}
+
+// Run returns the verdict of each trace of the shard, by path. It goes on past
+// those that fail; an error means that there are none, or that ctx ended.
+func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
+	paths, err := findTraces(gate.Paths)
+	if err != nil {
+		return nil, err
+	}
+	costs := make([]float64, len(paths))
+	for i, path := range paths {
+		costs[i] = costOf(path)
+	}
+	mine := gate.Shard.take(costs)
+	each := opts
+	each.Workers, each.Progress = max(opts.workers()/max(len(mine), 1), 1), nil
+	verdicts := make([]*Verdict, len(paths))
+	var done atomic.Int64
+	var group errgroup.Group
+	group.SetLimit(opts.workers())
+	for _, i := range mine {
+		group.Go(func() error {
+			verdicts[i] = gate.try(ctx, paths[i], each, gate.check)
+			opts.progress(done.Add(1), int64(len(mine)))
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(verdicts, func(v *Verdict) bool { return v == nil }), nil
+}
+
+// try opens a trace and has do fill in its verdict.
+func (gate Gate) try(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
+	g, began := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts}, time.Now()
+	if g.reader, g.Err = trace.OpenFile(path); g.Err == nil {
+		defer g.reader.Close()
+		g.Err = do(g)
+	}
+	g.Elapsed = time.Since(began)
+	return g.Verdict
+}
+
+func (gate Gate) check(g *golden) error {
+	if err := g.build(gate, ""); err != nil {
+		return err
+	}
+	err := g.judge(true)
+	if g.OK || !gate.Update || err != nil && !g.unfitting {
+		return err
+	}
+	return g.record()
+}
+
+// Adopt makes a golden of a trace from elsewhere: it records the scene at
+// scenePath with that trace's inputs, overrides and length, under its name in the
+// first of the gate's paths. Without Update, that run must match the trace, and
+// no other golden may have the name.
+func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Options) *Verdict {
+	to := append(slices.Clone(gate.Paths), GoldenFolder)[0]
+	if filepath.Ext(to) != Extension {
+		name, _, _ := strings.Cut(filepath.Base(tracePath), Extension)
+		to = filepath.Join(to, name+Extension)
+	}
+	return gate.try(ctx, tracePath, opts, func(g *golden) error {
+		if _, err := os.Lstat(to); err == nil && !gate.Update {
+			return fault.New(fault.Usage, "a golden has this name already").At(to).Hintf("name another file, or replace it with --update")
+		}
+		if err := g.build(gate, scenePath); err != nil {
+			return err
+		}
+		s := &g.plan.Header.Settings
+		g.plan.Trace, s.Scene, s.Example, s.Length = g.reader, ScenePath(to, g.plan.Project.Path), "", PlanOf(g.reader).Header.Settings.Length
+		if err := g.judge(false); err != nil || !g.OK && !gate.Update {
+			return err
+		}
+		g.Path, g.OK = filepath.ToSlash(to), false
+		return g.record()
+	})
+}
+
+// findTraces returns the traces at and under some paths, sorted, each once.
+func findTraces(roots []string) ([]string, error) {
+	if len(roots) == 0 {
+		roots = []string{GoldenFolder}
+	}
+	const hint = "record one with `lsd run SCENE -o golden/NAME.lsdt`"
+	var paths []string
+	for _, root := range roots {
+		info, err := os.Stat(root)
+		before := len(paths)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fault.File("read", root, err).Hintf("check the path, or %s", hint)
+		case err == nil && !info.IsDir():
+			paths = append(paths, filepath.Clean(root))
+		case err == nil:
+			err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), Extension) {
+					paths = append(paths, filepath.Join(root, name))
+				}
+				return err
+			})
+		}
+		if err != nil {
+			return nil, fault.File("read", root, err)
+		}
+		if len(paths) == before {
+			return nil, fault.New(fault.Usage, "there is no golden trace here").At(root).Hintf(hint)
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
+	return slices.Compact(paths), nil
+}
+
+// costOf guesses what a replay takes from the trace alone, so that every machine guesses alike.
+func costOf(path string) float64 {
+	const overhead = 10 // of a tick, in objects
+	r, err := trace.OpenFile(path)
+	if err != nil {
+		return 1
+	}
+	defer r.Close()
+	return float64(float64(r.Ending().Tick+1) * float64(r.Header().Bundle.Len()+overhead))
+}

@@ -1,0 +1,144 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// golden is one trace under the gate, with its scene as that is today.
+type golden struct {
+	*Verdict
+	ctx     context.Context
+	reader  *trace.Reader
+	plan    Plan
+	options Options
+}
+
+// build reads today's files with the recorded overrides. An empty scenePath means the recorded one.
+func (g *golden) build(gate Gate, scenePath string) (err error) {
+	h, opts := g.reader.Header(), BuildOptions(g.reader, g.options)
+	switch s := h.Settings; {
+	case scenePath != "":
+	case s.Scene != "":
+		scenePath = filepath.Join(filepath.Dir(g.Path), filepath.FromSlash(s.Scene))
+	case s.Example != "" && gate.Examples != nil:
+		scenePath, opts.FS = s.Example, gate.Examples
+	default:
+		return fault.New(fault.Trace, "the trace does not say where its scene is").At(g.Path).Hintf("adopt it with `lsd gate --add TRACE --scene SCENE`")
+	}
+	g.plan = Plan{Header: h}
+	if g.plan.Project, err = scene.Build(scenePath, opts); err != nil {
+		if e := fault.From(err, fault.Scene); e.Code == fault.IO && filepath.Clean(e.Place) == scenePath {
+			return fault.New(fault.Scene, "its scene is not at %s", scenePath).At(g.Path).
+				Hintf("a golden finds its scene by a relative path; if one has moved, adopt it again with `lsd gate --add TRACE --scene SCENE`")
+		}
+		return err
+	}
+	if opts.FS == nil {
+		g.Reads = g.plan.Project.Reads
+	}
+	if g.Scene = filepath.ToSlash(g.plan.Project.Path); h.Settings.OwnInputs {
+		g.plan.Trace = g.reader
+		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet()) {
+			s.Length = PlanOf(g.reader).Header.Settings.Length // it followed from inputs that only the trace has
+		}
+	}
+	return nil
+}
+
+// unfit says why a trace can be no golden, however it plays.
+func (g *golden) unfit() error {
+	switch ending := g.reader.Ending(); {
+	case ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered:
+		return fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(g.Path).Hintf("record it again with --update")
+	case ending.Tick == 0 && ending.Failure == nil:
+		return fault.New(fault.Trace, "the trace has no steps").At(g.Path).Hintf("record it again with a length of at least one tick")
+	}
+	return nil
+}
+
+// judge compares today's run with the trace, which need not be fit to be a golden unless it is one.
+func (g *golden) judge(isGolden bool) error {
+	run, err := g.plan.Load(g.ctx, g.options)
+	if err != nil {
+		return err
+	}
+	defer run.World.Close()
+	g.Warnings = run.Warnings
+	if err := g.unfit(); err != nil && isGolden {
+		g.unfitting = true
+		return err
+	}
+	with := cast{bundle: g.plan.Project.Bundle}
+	if g.plan.Trace == nil {
+		with.inputs = func(*runtime.World) (feed, error) { return run.inputs, nil } // a script, which any world can share
+	}
+	end := g.reader.Ending().Tick
+	result, err := verify(g.ctx, g.reader, with, stretch{last: end, closes: true}, g.options)
+	if err != nil {
+		return err
+	}
+	g.Checked, g.Divergence, g.Failure = result.Checked, result.Divergence, result.Failure
+	g.FieldsAdded, g.FieldsRemoved = result.FieldsAdded, result.FieldsRemoved
+	if g.Divergence != nil {
+		g.Drift, err = g.drift(run)
+		return err
+	}
+	g.compareVersions(g.reader.Header().Schema, run.World.Schema())
+	g.compareScenes(g.reader.Header().Bundle, with.bundle, nil)
+	if g.Failure == nil && run.Ticks != end {
+		g.Divergence, g.Changes = lengthDivergence(end, run.Ticks, g.Changes), Changes{}
+	}
+	g.OK = g.Divergence == nil && result.OK()
+	return nil
+}
+
+func (g *golden) drift(run *Run) (*Drift, error) {
+	expected, player := framesOf(g.ctx, g.reader, g.options)
+	defer player.Close()
+	today := func(tick int64) (*state.Frame, error) {
+		err := run.play(tick, run.World.Step)
+		if run.World.Tick() == tick && run.World.Whole() {
+			return run.World.Frame(), nil
+		}
+		if errors.As(err, new(*state.Failure)) {
+			err = nil
+		}
+		return nil, err
+	}
+	return measureDrift(expected, today, min(g.reader.Ending().Tick, run.Ticks))
+}
+
+// record writes today's run to the golden's path, unless that run fails or has no steps.
+func (g *golden) record() error {
+	run, err := g.plan.Load(g.ctx, g.options)
+	if err != nil {
+		return err
+	}
+	defer run.World.Close()
+	if g.unfitting = run.Ticks == 0; g.unfitting {
+		return fault.New(fault.Usage, "not recorded: today's run has no steps").At(g.Path).Hintf("record it with `lsd run` and a length of at least one tick")
+	}
+	err = outfile.Write(g.Path, func(out io.Writer) error {
+		if err := run.Record(out); err != nil {
+			return err
+		}
+		return g.reader.Close() // before its file is replaced, which Windows would refuse
+	})
+	var failure *state.Failure
+	if errors.As(err, &failure) {
+		g.Failure = failure
+		return fault.New(fault.Run, "not recorded: today's run fails").At(g.Path).Hintf("a golden is a run that ends well; mend the failure first")
+	}
+	g.OK, g.Updated = err == nil, err == nil
+	return err
+}
