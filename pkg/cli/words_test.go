@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"math"
+	"testing"
+	"time"
+)
+
+func TestWords(t *testing.T) {
+	for _, c := range [][2]string{
+		{count(1, "entity"), "1 entity"}, {count(0, "entity"), "0 entities"}, {count(216000, "tick"), "216,000 ticks"},
+		{grouped(999), "999"}, {grouped(-100), "-100"}, {grouped(-1234567), "-1,234,567"},
+		{size(999), "999 B"}, {size(22382), "22.4 kB"}, {size(999_600), "1 MB"},
+		{playTime(3_599_983_333), "59m59.983333s"}, {playTime(math.MaxInt64), "9,223,372,036,854s"},
+		{roughly(9_171_234), "9.17ms"}, {roughly(time.Hour + 400*time.Millisecond), "1h0m0s"},
+		{shellWord("a/b.lsdt"), "a/b.lsdt"}, {shellWord("it's $5"), `'it'\''s $5'`},
+		{harmless("café\t\x1b\x7f\u2028\xff"), `café\t\x1b\x7f\u2028` + "\uFFFD"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("found %q, expected %q", c[0], c[1])
+		}
+	}
+}
