@@ -31,6 +31,7 @@ type Live struct {
 	over     error // why nothing more is taken
 
 	samples []state.Sample
+	stopped bool // a step was not taken, though its input may be in the file
 }
 
 // latch gathers what happens to one action between two ticks.
@@ -56,7 +57,8 @@ type Seat struct {
 	number int
 }
 
-// Connect takes a seat that some system reads and nobody has.
+// Connect takes a seat that some system reads and nobody has, and holds its
+// [runtime.Connected] button down until [Seat.Leave].
 func (l *Live) Connect(seat int) (*Seat, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -131,7 +133,7 @@ func (l *Live) set(seat int, action string, value float64) {
 }
 
 // Send queues a command for the next step. The channel then gets one answer:
-// nil if the command was applied, and otherwise why not.
+// nil if the command was applied, and otherwise why not. Nobody has to read it.
 func (l *Live) Send(c state.Command) <-chan error {
 	answer := make(chan error, 1)
 	err := l.world.CheckCommand(c)
@@ -149,33 +151,40 @@ func (l *Live) Send(c state.Command) <-chan error {
 	return answer
 }
 
-// Step latches what has arrived, writes it to the file, and takes one step.
+// Step latches what has arrived, writes it to the file, and takes one step. Once
+// the run has failed or a step could not be taken, every call returns that error.
 func (l *Live) Step() error {
-	in, answers := l.latch()
+	in, answers, err := l.latch()
+	if err != nil {
+		return err
+	}
 	before := l.world.Tick()
-	err := l.recorder.Step(in)
+	err = l.recorder.Step(in)
 	results := make([]error, len(answers))
 	if l.world.Tick() == before {
-		results = slices.Repeat([]error{err}, len(answers))
+		results, l.stopped = slices.Repeat([]error{err}, len(answers)), true
 		l.finish(err)
 	} else {
 		for _, refusal := range l.world.Refusals() {
 			results[refusal.Index] = refusal.Err
 		}
 	}
-	for i, answer := range answers {
-		answer <- results[i]
-	}
 	if failure := l.world.Failure(); failure != nil {
 		l.finish(failure)
+	}
+	for i, answer := range answers {
+		answer <- results[i]
 	}
 	return err
 }
 
 // latch returns the fewest samples that give each action its edges and its last value.
-func (l *Live) latch() (state.Input, []chan<- error) {
+func (l *Live) latch() (state.Input, []chan<- error, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.over != nil {
+		return state.Input{}, nil, l.over
+	}
 	l.samples = l.samples[:0]
 	for i, a := range l.world.Schema().Actions {
 		was := l.latches[i]
@@ -194,7 +203,7 @@ func (l *Live) latch() (state.Input, []chan<- error) {
 	}
 	in, answers := state.Input{Samples: l.samples, Commands: l.commands}, l.answers
 	l.commands, l.answers = nil, nil
-	return in, answers
+	return in, answers, nil
 }
 
 // finish turns away all that is waiting, and all that comes later.
@@ -208,9 +217,14 @@ func (l *Live) finish(why error) {
 	l.commands, l.answers = nil, nil
 }
 
-// Close ends the trace and gives the file its name, as [Recorder.Close] does.
+// Close ends the trace and gives the file its name, as [Recorder.Close] does. If
+// a step was cancelled, it ends it as [Recorder.Interrupt] does, so that a replay
+// does not take that step either.
 func (l *Live) Close() error {
 	l.finish(fault.New(fault.Usage, "the recording is closed"))
+	if l.stopped {
+		return l.recorder.Interrupt()
+	}
 	return l.recorder.Close()
 }
 

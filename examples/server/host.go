@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+//go:embed scene.yaml
+var files embed.FS
+
+// game is what the players' goroutines share. None of them touches the world.
+type game struct {
+	live        *replay.Live
+	publication *runtime.Publication
+	seats       int
+}
+
+// host plays and records until ctx is done or the run fails.
+func host(ctx context.Context, registry runtime.Registry, port int, path string, log io.Writer) error {
+	project, err := scene.Build(scene.ManifestName, scene.Options{Roles: registry.Roles(), FS: files})
+	if err != nil {
+		return err
+	}
+	// Ctrl-C stops the clock between two steps, and never cuts one short.
+	world, err := runtime.Load(context.WithoutCancel(ctx), project.Bundle, registry, runtime.Options{})
+	if err != nil {
+		return err
+	}
+	defer world.Close()
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	live, err := replay.NewLive(world, path, trace.Header{})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(log, "listening on", listener.Addr())
+
+	g := game{live: live, publication: world.Publication(), seats: len(world.Schema().Seats())}
+	ctx, hangUp := context.WithCancelCause(ctx)
+	var players sync.WaitGroup
+	players.Go(func() { hangUp(g.accept(ctx, listener, &players)) })
+
+	err = keepTime(ctx, live, time.Second/time.Duration(project.Bundle.Rate))
+	err = errors.Join(err, live.Close()) // Close answers the commands that still wait
+	hangUp(nil)
+	players.Wait()
+	fmt.Fprintf(log, "recorded %d ticks in %s, state_hash %v\n", world.Tick(), live.Path(), world.Hashes().State)
+	if cause := context.Cause(ctx); errors.As(cause, new(*net.OpError)) {
+		return errors.Join(err, cause)
+	}
+	return err
+}
+
+// keepTime takes one step each period. A server that falls behind plays slower, and skips no tick.
+func keepTime(ctx context.Context, live *replay.Live, period time.Duration) error {
+	clock := time.NewTicker(period)
+	defer clock.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-clock.C:
+			if err := live.Step(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// accept serves each connection on a goroutine of its own, until ctx is done.
+func (g game) accept(ctx context.Context, listener net.Listener, players *sync.WaitGroup) error {
+	context.AfterFunc(ctx, func() { listener.Close() })
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return err
+		}
+		players.Go(func() {
+			defer conn.Close()
+			defer context.AfterFunc(ctx, func() { conn.Close() })()
+			g.serve(conn)
+		})
+	}
+}

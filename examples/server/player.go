@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// maxLine bounds a request, and with it what one command adds to the trace.
+const maxLine = 1024
+
+// serve gives a player a seat, and answers each line with one that starts with ok or error.
+func (g game) serve(conn io.ReadWriter) {
+	seat, err := g.freeSeat()
+	if err != nil {
+		reply(conn, "", err)
+		return
+	}
+	defer seat.Leave()
+	reply(conn, fmt.Sprint("seat ", seat.Number()), nil)
+	lines := bufio.NewScanner(conn)
+	lines.Buffer(nil, maxLine)
+	for lines.Scan() {
+		answer, err := g.obey(seat, strings.TrimSpace(lines.Text()))
+		reply(conn, answer, err)
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		reply(conn, "", fmt.Errorf("a line may have %d bytes", maxLine))
+	}
+}
+
+// reply leaves a broken connection for the next read to find.
+func reply(conn io.Writer, answer string, err error) {
+	line := "ok " + answer
+	if err != nil {
+		line = "error " + err.Error()
+	}
+	fmt.Fprintln(conn, strings.Join(strings.Fields(line), " "))
+}
+
+func (g game) freeSeat() (*replay.Seat, error) {
+	for number := range g.seats {
+		if seat, err := g.live.Connect(number); err == nil {
+			return seat, nil
+		}
+	}
+	return nil, errors.New("no seat is free")
+}
+
+func (g game) obey(seat *replay.Seat, line string) (string, error) {
+	verb, rest, _ := strings.Cut(line, " ")
+	name, argument, _ := strings.Cut(rest, " ")
+	switch verb {
+	case "set":
+		value, err := strconv.ParseFloat(argument, 64)
+		if err != nil {
+			return "", fmt.Errorf("expected a number, found %q", argument)
+		}
+		return "", seat.Set(name, value)
+	case "send":
+		if !strings.HasPrefix(name, "arena.") { // the built-in ones could pause the game, or move another player
+			return "", errors.New("a player may send only the arena's commands")
+		}
+		return "", <-g.live.Send(state.Command{Name: name, Payload: []byte(argument)})
+	case "poses":
+		return g.poses()
+	}
+	return "", errors.New("expected set ACTION VALUE, send COMMAND JSON or poses")
+}
+
+// poses returns the last whole tick and, by oid, the position and rotation of all that is alive in it.
+func (g game) poses() (string, error) {
+	var tick int64
+	poses := map[string][7]float64{}
+	g.publication.Read(func(f *state.Frame) {
+		tick = f.Tick
+		for row, alive := range f.Alive() {
+			if p, q := f.Positions()[row], f.Rotations()[row]; alive {
+				poses[f.Bundle.OID(scene.Row(row))] = [7]float64{p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W}
+			}
+		}
+	})
+	text, err := json.Marshal(poses)
+	return fmt.Sprintf("%d %s", tick, text), err
+}
