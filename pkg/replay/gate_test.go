@@ -1,0 +1,195 @@
+package replay_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// golden records the scene in golden/.
+func (p *project) golden(name string, plan replay.Plan) {
+	p.Helper()
+	path := p.path("golden/" + name + ".lsdt")
+	plan.Header.Settings.Scene = replay.ScenePath(path, p.path("scene.yaml"))
+	_, err := p.load(plan).RecordFile(path)
+	p.must(err)
+}
+
+func settings(s trace.Settings) replay.Plan { return replay.Plan{Header: trace.Header{Settings: s}} }
+
+// gate returns each golden's verdict by its name.
+func (p *project) gate(g replay.Gate) map[string]*replay.Verdict {
+	p.Helper()
+	g.Paths = []string{p.path("golden")}
+	verdicts, err := g.Run(p.Context(), p.options())
+	p.must(err)
+	named := map[string]*replay.Verdict{}
+	for _, v := range verdicts {
+		named[strings.TrimSuffix(filepath.Base(v.Path), ".lsdt")] = v
+	}
+	return named
+}
+
+func (p *project) expectFailing(verdicts map[string]*replay.Verdict, names ...string) {
+	p.Helper()
+	for name, v := range verdicts {
+		if v.OK == slices.Contains(names, name) {
+			p.Errorf("%s: got %+v, %+v", name, v, v.Divergence)
+		}
+	}
+}
+
+func TestTheGateAppliesFlagsAgainAndReadsTheRestFromToday(t *testing.T) {
+	p := yard(t)
+	p.write("other.csv", "tick,move_y\n5,1\n")
+	other, err := scene.ReadInputs(p.path("other.csv"))
+	p.must(err)
+	p.golden("plain", replay.Plan{})
+	p.golden("set", settings(trace.Settings{Sets: []string{"player/ball.speed=5"}}))
+	p.golden("deep/short", settings(trace.Settings{Length: scene.Tick(8), Rate: 32}))
+	p.golden("own", replay.Plan{Table: other})
+	if verdicts := p.gate(replay.Gate{}); len(verdicts) != 4 {
+		t.Fatalf("found %v", verdicts)
+	}
+	for _, c := range []struct {
+		file, old, with string
+		cause           replay.Cause
+		failing         []string
+	}{
+		{"objects.csv", "red", "green", "", nil},
+		{"scene.yaml", "speed: 2", "speed: 3", replay.SceneChanged, []string{"plain", "own"}},
+		{"inputs.csv", "50,0,-1", "51,0,-1", replay.InputsChanged, []string{"plain", "set"}},
+		{"inputs.csv", "[1, 1, 1]", "[1, 1, 2]", replay.InputsChanged, []string{"plain", "set"}},
+		{"scene.yaml", "rate: 64", "rate: 65", replay.SceneChanged, []string{"plain", "set", "own"}},
+		{"scene.yaml", "ticks: 400", "ticks: 401", replay.SceneChanged, []string{"plain", "set", "own"}},
+		{"scene.yaml", "id: player", "id: hero", "", []string{"set"}}, // the override no longer resolves
+	} {
+		p.edit(c.file, c.old, c.with)
+		verdicts := p.gate(replay.Gate{})
+		p.expectFailing(verdicts, c.failing...)
+		if v := verdicts["plain"]; c.cause != "" && v.Divergence.Cause != c.cause || v.OK && v.SceneChanged == 0 {
+			t.Errorf("%s: got %+v, %+v", c.with, v, v.Divergence)
+		}
+		p.edit(c.file, c.with, c.old)
+	}
+}
+
+func TestWhatCanBeNoGoldenFailsAndTheGateGoesOn(t *testing.T) {
+	p := yard(t)
+	p.golden("good", replay.Plan{})
+	p.golden("empty", settings(trace.Settings{Length: scene.Tick(0)}))
+	whole := p.read("golden/good.lsdt")
+	p.write("golden/cut.lsdt", string(whole[:len(whole)-9]))
+	p.write("golden/moved/away.lsdt", string(whole))
+	p.write("golden/homeless.lsdt", string(p.record(trace.Header{})))
+	var saved bytes.Buffer
+	_, err := replay.Recover(t.Context(), bytes.NewReader(whole[:len(whole)-9]), int64(len(whole)-9), &saved, p.options())
+	p.must(err)
+	p.write("golden/recovered.lsdt", saved.String())
+	verdicts := p.gate(replay.Gate{})
+	p.expectFailing(verdicts, "empty", "cut", "away", "homeless", "recovered")
+	for name, v := range verdicts {
+		if v.Trouble() != slices.Contains([]string{"cut", "away", "homeless"}, name) {
+			t.Errorf("%s: trouble is %v for %v", name, v.Trouble(), v.Err)
+		}
+	}
+	p.expectFailing(p.gate(replay.Gate{Update: true}), "empty", "cut", "away", "homeless")
+
+	p.must(os.Mkdir(p.path("none"), 0o777))
+	for _, path := range []string{"none", "missing"} {
+		if _, err := (replay.Gate{Paths: []string{p.path("golden"), p.path(path)}}).Run(t.Context(), p.options()); err == nil {
+			t.Errorf("%s has no trace, and the gate runs", path)
+		}
+	}
+}
+
+func TestUpdateRecordsOnlyTheFailingOnes(t *testing.T) {
+	p := yard(t)
+	p.golden("long", replay.Plan{Header: trace.Header{Detail: trace.Frames, Labels: []trace.Label{{Key: "k", Value: "v"}}}})
+	p.golden("short", settings(trace.Settings{Length: scene.Tick(8)}))
+	long, short := p.read("golden/long.lsdt"), p.read("golden/short.lsdt")
+	p.edit("scene.yaml", "speed: 2", "speed: 3")
+	if p.gate(replay.Gate{}); !bytes.Equal(long, p.read("golden/long.lsdt")) {
+		t.Fatal("a golden was written without being asked for")
+	}
+
+	failing := p.with(system("strict", 1, func(l *runtime.Loader) {
+		l.On(runtime.After, func(t *runtime.Tick) error {
+			if t.Tick == 300 {
+				t.FailCheck("late", scene.NoRow)
+			}
+			return nil
+		})
+	}))
+	if v := failing.gate(replay.Gate{Update: true})["long"]; v.OK || v.Failure == nil || !bytes.Equal(long, p.read("golden/long.lsdt")) {
+		t.Fatalf("a failing run was taken: %+v", v)
+	}
+
+	verdicts := p.gate(replay.Gate{Update: true})
+	p.expectFailing(verdicts)
+	// 1 m/s faster: 40 ticks along x, then 195 along y, with 5 paused, up to the reset.
+	if v, want := verdicts["long"], (geom.Vec3{X: 40.0 / 64, Y: 195.0 / 64}).Len(); !v.Updated || v.Drift.Position != want || v.Drift.Tick != 250 {
+		t.Errorf("got %+v, want a drift of %v", v.Drift, want)
+	}
+	if verdicts["short"].Updated || !bytes.Equal(short, p.read("golden/short.lsdt")) {
+		t.Error("a passing golden was written")
+	}
+	updated := p.read("golden/long.lsdt")
+	p.golden("long", replay.Plan{Header: trace.Header{Detail: trace.Frames, Labels: []trace.Label{{Key: "k", Value: "v"}}}})
+	if left, _ := filepath.Glob(p.path("golden/*.partial")); !bytes.Equal(updated, p.read("golden/long.lsdt")) || left != nil {
+		t.Errorf("the updated golden is not a fresh recording, or %v is left", left)
+	}
+}
+
+func TestATraceFromElsewhereIsAdopted(t *testing.T) {
+	p := yard(t)
+	p.write("bug.lsdt", string(p.record(trace.Header{Settings: trace.Settings{Length: scene.Tick(90)}})))
+	p.write("inputs.csv", "tick,move_x\n") // the trace brings its own
+	gate := replay.Gate{Paths: []string{p.path("golden")}}
+	p.edit("scene.yaml", "speed: 2", "speed: 3")
+	if v := gate.Adopt(t.Context(), p.path("bug.lsdt"), p.dir, p.options()); v.OK || v.Divergence == nil {
+		t.Errorf("adopted though it differs: %+v", v)
+	}
+	p.edit("scene.yaml", "speed: 3", "speed: 2")
+	if v := gate.Adopt(t.Context(), p.path("bug.lsdt"), p.dir, p.options()); !v.OK {
+		t.Fatalf("got %+v", v)
+	}
+	if v := p.gate(replay.Gate{})["bug"]; !v.OK || v.Checked != 91 {
+		t.Errorf("got %+v", v)
+	}
+	if v := gate.Adopt(t.Context(), p.path("bug.lsdt"), p.dir, p.options()); v.OK {
+		t.Error("a golden was replaced without being asked for")
+	}
+}
+
+func TestShardsShareTheGoldensByCost(t *testing.T) {
+	p := yard(t)
+	for _, ticks := range []int64{399, 199, 99, 59, 39} {
+		p.golden(strconv.FormatInt(ticks, 10), settings(trace.Settings{Length: scene.Tick(ticks)}))
+	}
+	seen := 0
+	for _, text := range []string{"1/2", "2/2"} {
+		shard, err := replay.ParseShard(text)
+		p.must(err)
+		checked := int64(0)
+		for _, v := range p.gate(replay.Gate{Shard: shard}) {
+			checked, seen = checked+v.Checked, seen+1
+		}
+		if checked != 400 {
+			t.Errorf("shard %s checks %d of 800 ticks", text, checked)
+		}
+	}
+	if seen != 5 {
+		t.Errorf("%d goldens were checked", seen)
+	}
+}

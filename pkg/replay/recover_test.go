@@ -1,0 +1,107 @@
+package replay_test
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"syscall"
+	"testing"
+
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// recovered returns what is saved of a file, which must replay up to the tick said.
+func (p *project) recovered(data []byte) (*replay.Recovery, *trace.Reader) {
+	p.Helper()
+	var out bytes.Buffer
+	recovery, err := replay.Recover(p.Context(), bytes.NewReader(data), int64(len(data)), &out, replay.Options{}) // with no system
+	if err != nil {
+		return nil, nil
+	}
+	r := p.open(out.Bytes())
+	if got := p.verify(r, replay.Check{}); got.Divergence != nil || got.Tick != recovery.Tick {
+		p.Fatalf("%+v replays as %+v", recovery, got)
+	}
+	return recovery, r
+}
+
+func TestRecoverySavesAllBeforeTheDamage(t *testing.T) {
+	p := yard(t)
+	for _, detail := range details() {
+		whole := p.record(trace.Header{Detail: detail, CheckpointEvery: 60})
+		if got, _ := p.recovered(whole); !got.Whole || got.Tick != 400 || got.LostFrom != nil {
+			t.Errorf("%s: a whole trace gives %+v", detail, got)
+		}
+		saved, told := int64(-1), false
+		for at := 0; at < len(whole); at += len(whole)/40 + 1 {
+			cut, r := p.recovered(whole[:at])
+			changed := slices.Clone(whole)
+			changed[at]++
+			damaged, _ := p.recovered(changed)
+			if cut == nil && damaged == nil && saved < 0 {
+				continue // tick 0 is lost
+			}
+			if cut.Tick < saved || damaged.Tick != cut.Tick || *cut.LostFrom != cut.Tick+1 || r.Ending().Outcome != trace.Recovered {
+				t.Fatalf("%s: at byte %d, a cut gives %+v and a change %+v, after tick %d", detail, at, cut, damaged, saved)
+			}
+			saved, told = cut.Tick, told || damaged.LostTo != nil && *damaged.LostTo == 400
+		}
+		if got, _ := p.recovered(whole[:len(whole)-1]); got.Tick != 400 || detail != trace.Hashes && !told {
+			t.Errorf("%s: got %+v; told the last lost tick: %v", detail, got, told)
+		}
+	}
+}
+
+// smallDisk takes so many bytes.
+type smallDisk struct {
+	bytes.Buffer
+	room int
+}
+
+func (d *smallDisk) Write(p []byte) (int, error) {
+	n, _ := d.Buffer.Write(p[:min(len(p), d.room-d.Len())])
+	if n < len(p) {
+		return n, syscall.ENOSPC
+	}
+	return n, nil
+}
+
+func TestRecoveryAfterAFullDisk(t *testing.T) {
+	p := yard(t)
+	p.edit("scene.yaml", "ticks: 400", "ticks: 20000")
+	disk := &smallDisk{room: 200_000}
+	if err := p.load(replay.Plan{}).Record(disk); !errors.Is(err, syscall.ENOSPC) {
+		t.Fatalf("got %v", err)
+	}
+	if got, _ := p.recovered(disk.Bytes()); got.Tick < 3000 || got.LostTo != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAJournalledInputIsSavedAndPlayed(t *testing.T) {
+	var file bytes.Buffer
+	var atCrash []byte
+	p := yard(t).with(system("crash", 1, func(l *runtime.Loader) {
+		boom := l.Button(0, "boom")
+		l.On(runtime.Step, func(t *runtime.Tick) error {
+			if boom.Pressed(t) {
+				atCrash = slices.Clone(file.Bytes()) // what a kill would leave
+				panic("boom")
+			}
+			return nil
+		})
+	}))
+	recorder, err := replay.NewRecorder(p.load(replay.Plan{}).World, &file, trace.Header{Settings: trace.Settings{Live: true}})
+	p.must(err)
+	for range 7 {
+		p.must(recorder.Step(state.Input{}))
+	}
+	_ = recorder.Step(state.Input{Samples: []state.Sample{{Action: "boom", Value: 1}}})
+	got, r := p.recovered(atCrash)
+	if failure := p.verify(r, replay.Check{}).Failure; got.Tick != 7 || !got.Journalled || failure == nil || failure.Tick != 8 {
+		t.Errorf("got %+v, and on replay %v", got, failure)
+	}
+}

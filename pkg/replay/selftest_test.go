@@ -1,0 +1,123 @@
+package replay_test
+
+import (
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+func (p *project) selfTest(plan replay.Plan) *replay.Proof {
+	p.Helper()
+	proof, err := replay.SelfTest(p.Context(), plan, p.options())
+	p.must(err)
+	return proof
+}
+
+func TestASoundSceneAndItsTracePassEveryTrial(t *testing.T) {
+	t.Parallel()
+	p := yard(t)
+	for _, plan := range []replay.Plan{{Project: p.build(trace.Settings{})}, replay.PlanOf(p.trace(trace.Hashes))} {
+		if proof := p.selfTest(plan); !proof.OK() || proof.Ticks != 400 || len(proof.Trials) != 8 {
+			t.Errorf("got %+v, %+v", proof, proof.Divergence)
+		}
+	}
+}
+
+// tally returns a system whose one field is set by a function that is made for each world.
+func tally(made func(l *runtime.Loader) func(t *runtime.Tick) int64) runtime.System {
+	return system("faulty", 1, func(l *runtime.Loader) {
+		value, next := runtime.PerWorld(l, "value", int64(0)), made(l)
+		l.On(runtime.Step, func(t *runtime.Tick) error {
+			*value.Write(t) = next(t)
+			return nil
+		})
+	})
+}
+
+func always(next func(*runtime.Tick) int64) runtime.System {
+	return tally(func(*runtime.Loader) func(*runtime.Tick) int64 { return next })
+}
+
+func TestEachFaultySystemIsNamed(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		system runtime.System
+		trials []string // of which one must be the first to fail
+	}{
+		"a counter outside declared state": {tally(func(*runtime.Loader) func(*runtime.Tick) int64 {
+			steps := int64(0)
+			return func(*runtime.Tick) int64 { steps++; return steps }
+		}), []string{"restore"}},
+		"map order": {always(func(*runtime.Tick) (digits int64) {
+			for digit := range map[int64]bool{1: true, 2: true, 3: true, 4: true} {
+				digits = 10*digits + digit
+			}
+			return digits
+		}), []string{"repeat"}},
+		"the wall clock": {always(func(*runtime.Tick) int64 { return time.Now().UnixNano() }), []string{"repeat"}},
+		"the wall clock's second": {
+			always(func(*runtime.Tick) int64 { return time.Now().Unix() }),
+			[]string{"repeat", "restore", "order", "workers", "vector", "reset", "later"}, // whichever the second turns in
+		},
+		"the tick, which a reset leaves": {always(func(t *runtime.Tick) int64 { return t.Tick }), []string{"reset"}},
+		"another result without vector code": {tally(func(l *runtime.Loader) func(*runtime.Tick) int64 {
+			lanes := map[bool]int64{true: 1, false: 8}[l.Plain()]
+			return func(*runtime.Tick) int64 { return lanes }
+		}), []string{"vector"}},
+		"jobs joined as they end, which depends on the workers": {always(func(t *runtime.Tick) int64 {
+			var last atomic.Int64
+			t.Parallel(4, func(job int) { last.Store(int64(job)) })
+			return last.Load()
+		}), []string{"order"}},
+		"spans that share a variable": {system("faulty", 1, func(l *runtime.Loader) {
+			both := runtime.Select(l, []scene.Row{0, 1}, func(r scene.Row) scene.Row { return r })
+			turn, next := runtime.PerObject[int64](both, "turn", nil), int64(0)
+			l.On(runtime.Before, func(*runtime.Tick) error { next = 0; return nil })
+			both.Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
+				for i := range s.Rows {
+					turn.Write(s)[i], next = next, next+1
+				}
+			})
+		}), []string{"order"}},
+		"a slice kept from an earlier tick": {system("faulty", 1, func(l *runtime.Loader) {
+			rock := rockOf(l)
+			rotation := runtime.PerObject[geom.Vec3](rock, "wobble", nil)
+			var kept []geom.Vec3
+			rock.Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
+				if kept == nil {
+					kept = rotation.Write(s)
+				}
+				kept[0].X++
+			})
+		}), []string{"writes"}},
+		"a kept slice in a block that others write": {system("faulty", 1, func(l *runtime.Loader) {
+			rock := rockOf(l)
+			position := runtime.Claims(rock, runtime.Position())
+			var kept []geom.Vec3
+			rock.Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
+				if s.Play == 1 {
+					kept = position.Write(s)
+				} else if kept != nil {
+					kept[0].X++
+				}
+			})
+		}), []string{"writes", "restore"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := yard(t).with(c.system)
+			p.edit("scene.yaml", "ticks: 400", "ticks: 40")
+			proof := p.selfTest(replay.Plan{Project: p.build(trace.Settings{})})
+			last := proof.Trials[len(proof.Trials)-1]
+			if proof.OK() || last.OK || !slices.Contains(c.trials, last.Name) || !slices.Equal(proof.Divergence.Systems, []string{"faulty"}) {
+				t.Errorf("the last trial is %+v, with %+v", last, proof.Divergence)
+			}
+		})
+	}
+}
