@@ -29,7 +29,8 @@ func clamp(x, bound float64) float64 { return min(max(x, -bound), bound) }
 //
 // Springs are not the only stiffness. A force f on a lever r resists the
 // turning of its body with K = f·r, and a taut line of length l resists sideways
-// motion with K = f/l. This is what makes light links shake under a heavy load.
+// motion with K = f/l, and a torque across a hinge acts on its turning with K of
+// the torque's size. This is what makes light links shake under a heavy load.
 func (j *joint) setDrag(h float64) {
 	locked, main := j.shape()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
@@ -46,6 +47,9 @@ func (j *joint) setDrag(h float64) {
 		case i >= turns:
 			r.drag = steady(load*j.a.lever.Cross(r.armA).Len(), r.armA.Dot(r.turnA)) +
 				steady(load*j.b.lever.Cross(r.armB).Len(), r.armB.Dot(r.turnB))
+			if j.Kind == hinge {
+				r.drag += steady(h*geom.Vec3{X: j.rows[turns].impulse, Y: j.rows[turns+1].impulse}.Len(), r.mobility)
+			}
 		case i != main && j.reading.Position > shortest:
 			r.drag = steady(load/j.reading.Position, r.mobility)
 		}

@@ -46,17 +46,17 @@ func TestAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
 			r := chain(20, xyz(0.1, 0, 0), mass, kind)
 			r.bodies[19] += ", velocity: [0, 0.5, 0], spin: [3, 2, 1]"
 			w := r.load(t)
-			longest, highest, late := 0.0, -1.0, -2.0
+			longest, highest, back := 0.0, -1.0, -2.0
 			for tick := range int64(600) {
 				z := w.To(tick + 1).Position("l19").Z
 				longest, highest = max(longest, reach(w)), max(highest, z)
-				if tick > 400 {
-					late = max(late, z)
+				if tick > 150 {
+					back = max(back, z)
 				}
 			}
 			near(t, fmt.Sprint(kind, " ", mass, ": length"), longest, 1.95, 0.005)
 			near(t, "highest", highest, 0, 0.05)
-			near(t, "height of the last swings", late, 0, 0.6)
+			near(t, "height that it swings back to", back, 0, 0.2)
 		}
 	}
 	w := chain(20, xyz(0, 0, -0.1), 100, "ball").load(t).To(120)
