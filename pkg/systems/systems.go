@@ -3,6 +3,7 @@ package systems
 
 import (
 	"github.com/lsd/lsd/internal/systems/actors"
+	"github.com/lsd/lsd/internal/systems/cameras"
 	"github.com/lsd/lsd/internal/systems/motion"
 	"github.com/lsd/lsd/internal/systems/scenegraph"
 	"github.com/lsd/lsd/internal/systems/timeline"
@@ -14,6 +15,6 @@ import (
 // like scene and runtime; any other built-in system can be replaced or taken out.
 func Builtin() runtime.Registry {
 	return runtime.Registry{}.
-		With(timeline.System(), scenegraph.System(), actors.System(), motion.System()).
+		With(timeline.System(), scenegraph.System(), actors.System(), cameras.System(), motion.System()).
 		Reserve("timeline", "lighting", "ui")
 }

@@ -1,0 +1,154 @@
+// Package cameras places cameras after each step.
+//
+// Each camera's [View] is a field of its own, labelled with the camera's name,
+// which frames store and no hash covers. All that is hashed is how far the seats
+// have turned them, counted from where they were authored, so moving a camera or
+// changing its lens keeps every golden trace.
+package cameras
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+type row struct {
+	Name      string               `lsd:"name,key,required"`
+	Rig       string               `lsd:"rig" default:"fixed" choices:"fixed follow orbit first_person"`
+	Position  scene.Opt[geom.Vec3] `lsd:"position" parts:"x y z" unit:"m"`
+	LookAt    scene.Opt[geom.Vec3] `lsd:"look_at" unit:"m"`
+	Target    scene.Opt[scene.Row] `lsd:"target"`
+	Fov       float64              `lsd:"fov_deg" default:"60" min:"0.01" max:"179" unit:"°"`
+	Seat      int                  `lsd:"seat" min:"0"`
+	LookSpeed float64              `lsd:"look_speed" default:"2" min:"0" unit:"rad/s"`
+}
+
+// View is where a camera is and what it takes in. It looks along its own −z, with its +y up.
+type View struct {
+	Position geom.Vec3 `unit:"m"`
+	Rotation geom.Quat
+	FovDeg   float64 `unit:"°"` // from the bottom of the picture to its top
+}
+
+// look is how far a seat has turned a camera: to the left, and up.
+type look struct {
+	Yaw   float64 `unit:"rad"`
+	Pitch float64 `unit:"rad"`
+}
+
+type camera struct {
+	rig
+	member *scene.Member
+	view   runtime.Value[View]
+	look   int // its row of the field look, if a seat turns it
+	x, y   runtime.Axis
+}
+
+type system struct {
+	cameras []camera
+	looks   runtime.Table[look]
+	turning int
+}
+
+// System returns version 1.
+func System() runtime.System {
+	port := scene.Table[row]("cameras")
+	return runtime.System{
+		Name: "cameras", Version: 1, Rank: 200, Ports: []scene.Port{port},
+		Description: "places fixed, follow, orbit and first-person cameras; look_x and look_y turn the last two",
+		Load:        func(l *runtime.Loader) error { return load(l, port) },
+	}
+}
+
+func load(l *runtime.Loader, port scene.TablePort[row]) error {
+	s, places, pure := &system{}, map[string]string{}, true
+	for _, m := range l.Members() {
+		rows, err := port.Rows(m)
+		l.Fail(err)
+		pure = pure && m.Window == scene.Window{}
+		for i, r := range rows {
+			c := camera{rig: newRig(r, l.Bundle().Up), member: m}
+			switch first, taken := places[r.Name]; {
+			case taken:
+				l.Fail(m.Errorf(port.Name(), i, "two cameras are named %q; the other is at %s", r.Name, first).Hintf("give each camera its own name"))
+				continue
+			case r.Rig == follow && !r.Target.Set:
+				l.Fail(m.Errorf(port.Name(), i, "the camera %q has no target to follow", r.Name).Hintf("set target to an oid"))
+			case c.eye == c.focus && !c.tracks():
+				l.Fail(m.Errorf(port.Name(), i, "the camera %q is at the point that it looks at", r.Name).Hintf("make position and look_at differ"))
+			}
+			places[r.Name] = m.Errorf(port.Name(), i, "").Place
+			label := reflect.StructTag("label:" + strconv.Quote(r.Name))
+			c.view = runtime.PerWorld(l, fieldName(r.Name, len(s.cameras)), View{}, runtime.Unhashed(), runtime.Tags(label))
+			if c.turns() {
+				c.x, c.y, c.look = l.Axis(r.Seat, "look_x"), l.Axis(r.Seat, "look_y"), s.turning
+				s.turning++
+			}
+			s.cameras = append(s.cameras, c)
+		}
+	}
+	if s.turning > 0 {
+		s.looks = runtime.NewTable[look](l, "look")
+	} else if pure {
+		l.Pure()
+	}
+	l.On(runtime.Start, s.start)
+	l.On(runtime.After, s.step)
+	return nil
+}
+
+// fieldName returns view_ and a camera's name, or its number where a field cannot have that name.
+func fieldName(name string, number int) string {
+	if name == "" || name[0] < 'a' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		name = strconv.Itoa(number)
+	}
+	return "view_" + name
+}
+
+func (s *system) start(t *runtime.Tick) error {
+	if s.turning > 0 {
+		s.looks.Resize(t, s.turning)
+	}
+	for i := range s.cameras {
+		*s.cameras[i].view.Write(t) = s.cameras[i].place(t.Positions(), look{})
+	}
+	return nil
+}
+
+func (s *system) step(t *runtime.Tick) error {
+	for i := range s.cameras {
+		c := &s.cameras[i]
+		if !t.Active(c.member) {
+			continue
+		}
+		var turned look
+		if c.turns() {
+			turned = s.looks.Read()[c.look]
+			if x, y := c.x.Value(t), c.y.Value(t); x != 0 || y != 0 {
+				// More than half a turn in a tick has no meaning, and could overflow.
+				turned.Yaw = wrapped(turned.Yaw - clamp(x*t.Dt*c.LookSpeed, math.Pi))
+				turned.Pitch = clamp(turned.Pitch+clamp(y*t.Dt*c.LookSpeed, math.Pi), steepest)
+				s.looks.Write(t, c.look, c.look+1)[0] = turned
+			}
+		}
+		if view := c.place(t.Positions(), turned); view != c.view.Read() {
+			*c.view.Write(t) = view
+		}
+	}
+	return nil
+}
+
+func clamp(x, bound float64) float64 { return min(max(x, -bound), bound) }
+
+// wrapped brings an angle of up to a turn to within half a turn.
+func wrapped(angle float64) float64 {
+	if math.Abs(angle) > math.Pi {
+		return angle - math.Copysign(2*math.Pi, angle)
+	}
+	return angle
+}

@@ -1,0 +1,70 @@
+package cameras
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+const (
+	fixed       = "fixed"
+	follow      = "follow"
+	orbit       = "orbit"
+	firstPerson = "first_person"
+)
+
+// steepest keeps a seat from turning a camera over the top.
+const steepest = 89 * math.Pi / 180
+
+// rig is how a camera is placed. With a target, focus is counted from that
+// object, and so is eye unless the rig is fixed. Neither turns with the object:
+// a camera on a rolling ball would be of no use.
+type rig struct {
+	row
+	eye, focus  geom.Vec3
+	up, forward geom.Vec3
+	level       geom.Quat // the rotation that looks forward
+}
+
+func newRig(r row, axis scene.Axis) rig {
+	g := rig{row: r, eye: r.Position.Value, focus: r.LookAt.Value, up: axis.Vector(), level: geom.Identity()}
+	if g.forward = g.up.Cross(geom.Vec3{X: 1}); axis == scene.UpZ {
+		g.level = geom.EulerDegrees(geom.Vec3{X: 90})
+	}
+	switch {
+	case r.Rig == firstPerson && !r.LookAt.Set:
+		g.focus = g.eye.Add(g.forward)
+	case r.Rig != firstPerson && !r.Position.Set:
+		g.eye = g.focus.AddScaled(g.forward, -8).AddScaled(g.up, 4)
+	}
+	return g
+}
+
+// turns reports whether a seat turns the camera.
+func (g *rig) turns() bool { return g.Rig == orbit || g.Rig == firstPerson }
+
+// tracks reports whether the camera stands still and keeps its target in view.
+func (g *rig) tracks() bool { return g.Rig == fixed && g.Target.Set }
+
+func (g *rig) place(positions []geom.Vec3, turned look) View {
+	var origin geom.Vec3
+	eye, sight := g.eye, g.focus.Sub(g.eye)
+	if g.tracks() {
+		sight = sight.Add(positions[g.Target.Value])
+	} else if g.Target.Set {
+		origin = positions[g.Target.Value]
+	}
+	// Looking straight down, the top of the picture is forward.
+	flat, yaw := geom.Vec3{X: sight.X, Y: sight.Dot(g.forward)}, 0.0
+	if flat != (geom.Vec3{}) {
+		yaw = geom.Atan2(-flat.X, flat.Y)
+	}
+	pitch := geom.Atan2(sight.Dot(g.up), flat.Len())
+	pitch = clamp(pitch+turned.Pitch, max(steepest, math.Abs(pitch)))
+	rotation := geom.AxisAngle(g.up, yaw+turned.Yaw).Mul(g.level).Mul(geom.AxisAngle(geom.Vec3{X: 1}, pitch))
+	if g.Rig == orbit && turned != (look{}) {
+		eye = g.focus.Add(rotation.Rotate(geom.Vec3{Z: sight.Len()}))
+	}
+	return View{Position: origin.Add(eye), Rotation: rotation.Canonical(), FovDeg: g.Fov}
+}
