@@ -57,6 +57,7 @@ func kinds() map[string]kind {
 		"poses":    {write: (*job).poses, labels: true, fields: true, objects: true, ticks: true, every: true},
 		"entities": {write: (*job).entities, labels: true, fields: true, ticks: true, every: true},
 		"events":   {write: (*job).events, labels: true, objects: true, ticks: true, every: true},
+		"joints":   {write: (*job).joints, labels: true, ticks: true, every: true},
 		"hashes":   {write: (*job).hashes, labels: true, ticks: true, every: true},
 		"objects":  {write: (*job).objects, labels: true, objects: true},
 		"inputs":   {write: (*job).inputs, ticks: true},
