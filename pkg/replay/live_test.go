@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -367,8 +368,9 @@ func TestLiveTakesManyGoroutines(t *testing.T) {
 					paid.Add(int64(amount))
 				}
 				publication.Read(func(f *state.Frame) {
-					if rows, _ := state.Read[liveTally](f, "bank", "tally"); rows[0].Balance < 0 || rows[0].Presses != rows[0].Releases {
-						t.Errorf("tick %d is published with %+v", f.Tick, rows[0])
+					rows, _ := state.Read[liveTally](f, "bank", "tally")
+					if n := rows[0]; n.Balance < 0 || !slices.IsSorted([]int64{n.Leaves, n.Releases, n.Presses, n.Joins, n.Leaves + liveSeats}) {
+						t.Errorf("tick %d is published with %+v", f.Tick, n)
 					}
 				})
 				if seat != nil {
