@@ -1,0 +1,60 @@
+// Package mesh reads triangle meshes from OBJ and STL files, and makes the
+// built-in ones.
+//
+// A mesh keeps its file's units, origin, axes and winding. One that is returned
+// has at least one triangle, finite vertices and indices within range, and has
+// the same bits on every platform.
+package mesh
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Mesh is a surface of triangles, each anticlockwise as seen from outside.
+type Mesh struct {
+	Vertices  []geom.Vec3
+	Triangles [][3]int32 // indices into Vertices
+}
+
+// maxBytes keeps the count of vertices in any file within an int32.
+const maxBytes = 1<<31 - 1
+
+// Read parses the content of an OBJ or STL file. The name's extension tells
+// which, or the content if it is neither. An error is a [fault.Error] with the
+// code [fault.Scene], placed at the name and a line or byte.
+func Read(name string, data []byte) (*Mesh, error) {
+	refuse := func(message, hint string) (*Mesh, error) {
+		return nil, fault.New(fault.Scene, "%s", message).At(name).Hintf("%s", hint)
+	}
+	extension := strings.ToLower(path.Ext(name))
+	switch {
+	case extension == ".gltf" || extension == ".glb" || bytes.HasPrefix(data, []byte("glTF\x02\x00")):
+		return refuse("a glTF file is not read as a mesh; expected OBJ or STL", "export the shape as OBJ or STL")
+	case len(data) > maxBytes:
+		return refuse("the file is 2 GiB or more, which is too large for a mesh", "simplify the mesh, or split it")
+	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
+		return refuse("the file is a Git LFS pointer, not the mesh itself", "run git lfs pull")
+	case bytes.HasPrefix(data, []byte("\x1f\x8b\x08")) || bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return refuse("the file is compressed; expected plain OBJ or STL", "unpack it first")
+	case len(bytes.TrimSpace(data)) == 0:
+		return refuse("the file is empty", "export the mesh again")
+	}
+	read := readOBJ
+	switch {
+	case extension == ".obj":
+	case extension == ".stl" || isBinarySTL(data) || startsSolid(decode(data)):
+		read = readSTL
+	case !bytes.Contains(decode(data), []byte("v ")):
+		return refuse("the file is neither OBJ nor STL", "export the mesh in one of those formats")
+	}
+	m, err := read(name, data)
+	if err == nil && len(m.Triangles) == 0 {
+		return refuse("the file has no faces", "export the mesh with its faces; points and lines make no surface")
+	}
+	return m, err
+}

@@ -1,0 +1,129 @@
+package mesh
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+)
+
+// objFace is the end of a face in the list of all corners, and its line.
+type objFace struct{ end, line int }
+
+// objReader keeps faces until the end, since one may name a later vertex.
+type objReader struct {
+	text
+	mesh    Mesh
+	words   [][]byte
+	corners []int32
+	faces   []objFace
+}
+
+func readOBJ(name string, data []byte) (*Mesh, error) {
+	r := objReader{text: text{name: name, rest: decode(data)}}
+	for r.nextStatement() {
+		var err error
+		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
+		case "v":
+			err = r.vertex(args)
+		case "f", "fo":
+			err = r.face(args)
+		case "vt", "vn", "vp", "vc", "o", "g", "s", "mg", "l", "p", "usemtl", "mtllib", "usemap", "maplib",
+			"lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech",
+			"cstype", "deg", "bmat", "step", "curv", "curv2", "parm", "end", "\x1a":
+			// None of these adds to the surface.
+		case "surf":
+			err = r.fault("free-form surfaces are not read; expected polygons").Hintf("export the model as a polygon mesh")
+		default:
+			err = r.fault("expected an OBJ statement such as v or f, found %s", quote(keyword)).
+				Hintf("check that the file is Wavefront OBJ; a comment starts with #")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r.triangulate()
+}
+
+// nextStatement reads the words of the next line that has any, and of the lines
+// that a final backslash joins to it. A name may end in a backslash of its own.
+func (r *objReader) nextStatement() bool {
+	r.words = r.words[:0]
+	for {
+		line, ok := r.nextLine()
+		if !ok {
+			return len(r.words) > 0
+		}
+		line, _, _ = bytes.Cut(line, []byte("#"))
+		line, continued := bytes.CutSuffix(bytes.TrimSpace(line), []byte(`\`))
+		for word := range bytes.FieldsSeq(line) {
+			r.words = append(r.words, word)
+		}
+		if len(r.words) > 0 && (!continued || r.nameEndsHere()) {
+			return true
+		}
+	}
+}
+
+// nameEndsHere reports whether going on would swallow a vertex or face.
+func (r *objReader) nameEndsHere() bool {
+	first := string(r.words[0])
+	return first != "v" && first != "f" && (bytes.HasPrefix(r.rest, []byte("v ")) || bytes.HasPrefix(r.rest, []byte("f ")))
+}
+
+// vertex reads x, y and z. A weight or a colour may follow.
+func (r *objReader) vertex(args [][]byte) error {
+	for _, word := range args[min(3, len(args)):] {
+		if _, err := r.number(word); err != nil {
+			return err
+		}
+	}
+	if len(args) < 3 || len(args) == 5 || len(args) > 7 {
+		return r.fault("expected 3 coordinates after v, found %d", len(args)).Hintf("write a vertex as: v x y z")
+	}
+	p, err := r.point(args)
+	r.mesh.Vertices = append(r.mesh.Vertices, p)
+	return err
+}
+
+// face reads corners of the forms v, v/vt, v//vn and v/vt/vn.
+func (r *objReader) face(args [][]byte) error {
+	if len(args) < 3 {
+		return r.fault("expected at least 3 corners after f, found %d", len(args)).Hintf("remove the face, or export the mesh again if the file was cut short")
+	}
+	for _, word := range args {
+		first, others, _ := bytes.Cut(word, []byte("/"))
+		index, err := strconv.ParseInt(string(first), 10, 32)
+		switch count := int64(len(r.mesh.Vertices)); {
+		case err != nil || len(bytes.Trim(others, "0123456789-/")) > 0 || bytes.Count(others, []byte("/")) > 1:
+			return r.fault("expected a vertex number, found %s", quote(word)).Hintf("write a corner as v, v/vt, v//vn or v/vt/vn, in whole numbers")
+		case index == 0:
+			return r.fault("the face uses vertex 0").Hintf("OBJ counts vertices from 1")
+		case index < -count:
+			return r.fault("the face uses vertex %d, and only %d come before it", index, count).Hintf("a negative number counts back from the last vertex, which is -1")
+		case index < 0:
+			index += count + 1
+		}
+		r.corners = append(r.corners, int32(index-1))
+	}
+	r.faces = append(r.faces, objFace{len(r.corners), r.line})
+	return nil
+}
+
+func (r *objReader) triangulate() (*Mesh, error) {
+	r.mesh.Triangles = make([][3]int32, 0, len(r.corners)-2*len(r.faces))
+	cutter := cutter{mesh: &r.mesh, budget: cuttingBudget + 64*int64(len(r.corners))}
+	start := 0
+	for _, f := range r.faces {
+		polygon := r.corners[start:f.end]
+		start, r.line = f.end, f.line
+		if last := int(slices.Max(polygon)); last >= len(r.mesh.Vertices) {
+			return nil, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
+				Hintf("export the mesh again; the file may have been cut short")
+		}
+		if !cutter.cut(polygon) {
+			return nil, r.fault("the face of %d corners is too intricate to cut into triangles", len(polygon)).
+				Hintf("export the mesh as triangles")
+		}
+	}
+	return &r.mesh, nil
+}

@@ -1,0 +1,108 @@
+package mesh
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// cuttingBudget is how many corners a file may have tested against ears, which
+// is about a second's work: enough for a concave face of some 10,000 corners.
+const cuttingBudget = 1 << 27
+
+// cutter cuts a mesh's polygons into triangles.
+type cutter struct {
+	mesh   *Mesh
+	budget int64
+	ring   []flatCorner
+}
+
+// flatCorner is a corner in the plane of its polygon.
+type flatCorner struct {
+	x, y   float64
+	vertex int32
+}
+
+// turn is positive if a, b and c run anticlockwise.
+func turn(a, b, c flatCorner) float64 {
+	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
+}
+
+// cut adds a polygon's triangles: a fan if it is convex, and otherwise one ear
+// after another, since a fan would cover its hollows. It fails if the budget
+// runs out.
+func (c *cutter) cut(polygon []int32) bool {
+	if len(polygon) == 3 {
+		c.mesh.Triangles = append(c.mesh.Triangles, [3]int32(polygon))
+		return true
+	}
+	c.flatten(polygon)
+	convex := true
+	for i := range c.ring {
+		convex = convex && turn(c.around(i)) >= 0
+	}
+	// A polygon that crosses itself may run out of ears, and ends as a fan.
+	for i, misses := 0, 0; !convex && len(c.ring) > 3 && misses < len(c.ring); i %= len(c.ring) {
+		if c.budget -= int64(len(c.ring)); c.budget < 0 {
+			return false
+		}
+		if !c.isEar(i) {
+			i, misses = i+1, misses+1
+			continue
+		}
+		c.add(c.around(i))
+		c.ring, misses = slices.Delete(c.ring, i, i+1), 0
+	}
+	for i := 2; i < len(c.ring); i++ {
+		c.add(c.ring[0], c.ring[i-1], c.ring[i])
+	}
+	return true
+}
+
+func (c *cutter) add(p, q, r flatCorner) {
+	c.mesh.Triangles = append(c.mesh.Triangles, [3]int32{p.vertex, q.vertex, r.vertex})
+}
+
+// around returns corner i between its neighbours.
+func (c *cutter) around(i int) (before, at, after flatCorner) {
+	n := len(c.ring)
+	return c.ring[(i+n-1)%n], c.ring[i], c.ring[(i+1)%n]
+}
+
+// isEar reports whether corner i juts out, with no other in the triangle it makes.
+func (c *cutter) isEar(i int) bool {
+	p, q, r := c.around(i)
+	if !(turn(p, q, r) > 0) {
+		return false
+	}
+	return !slices.ContainsFunc(c.ring, func(o flatCorner) bool {
+		at := func(k flatCorner) bool { return o.x == k.x && o.y == k.y }
+		return turn(r, p, o) >= 0 && turn(p, q, o) >= 0 && turn(q, r, o) >= 0 && !at(p) && !at(q) && !at(r)
+	})
+}
+
+// flatten fills the ring with the polygon as seen along the axis nearest to its
+// normal, from the side where it runs anticlockwise.
+func (c *cutter) flatten(polygon []int32) {
+	vertices, origin := c.mesh.Vertices, c.mesh.Vertices[polygon[0]]
+	var n geom.Vec3
+	for i := 2; i < len(polygon); i++ {
+		n = n.Add(vertices[polygon[i-1]].Sub(origin).Cross(vertices[polygon[i]].Sub(origin)))
+	}
+	c.ring = c.ring[:0]
+	for _, index := range polygon {
+		v := vertices[index].Sub(origin)
+		x, y, facing := v.X, v.Y, n.Z
+		if math.Abs(n.X) > math.Abs(facing) {
+			x, y, facing = v.Y, v.Z, n.X
+		}
+		if math.Abs(n.Y) > math.Abs(facing) {
+			x, y, facing = v.Z, v.X, n.Y
+		}
+		if facing < 0 {
+			x, y = y, x
+		}
+		c.ring = append(c.ring, flatCorner{x, y, index})
+	}
+}

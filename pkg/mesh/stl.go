@@ -1,0 +1,201 @@
+package mesh
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// A binary STL file is 80 free bytes and a count, then for each facet a normal,
+// three corners and two free bytes.
+const (
+	stlCountAt    = 80
+	stlHeaderSize = 84
+	stlFacetSize  = 50
+	stlPointSize  = 12
+)
+
+// isBinarySTL reports whether data is as long as its count says, give or take
+// padding too short for a facet. Text in the place of the count would call for
+// over 7 GB, so this holds of no ASCII file, whatever the header starts with.
+func isBinarySTL(data []byte) bool {
+	return len(data) >= stlHeaderSize &&
+		int64(binary.LittleEndian.Uint32(data[stlCountAt:])) == int64(len(data)-stlHeaderSize)/stlFacetSize
+}
+
+func startsSolid(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return len(text) >= 5 && bytes.EqualFold(text[:5], []byte("solid"))
+}
+
+func readSTL(name string, data []byte) (*Mesh, error) {
+	if isBinarySTL(data) {
+		return readBinarySTL(name, data)
+	}
+	if content := bytes.TrimRight(decode(data), "\x00\x1a"); startsSolid(content) && bytes.IndexByte(content, 0) < 0 {
+		r := stlReader{text: text{name: name, rest: content}}
+		return r.read()
+	}
+	if len(data) < stlHeaderSize || bytes.IndexByte(data, 0) < 0 {
+		return nil, fault.New(fault.Scene, `expected "solid" or the header of a binary STL file, found %s`, quote(data)).
+			At(name + ":1").Hintf("check that the file is STL, and is whole")
+	}
+	count := int64(binary.LittleEndian.Uint32(data[stlCountAt:]))
+	return nil, fault.New(fault.Scene, "the header counts %d triangles, which take %d bytes, and the file has %d",
+		count, stlHeaderSize+count*stlFacetSize, len(data)).
+		At(atByte(name, stlCountAt)).Hintf("export the mesh again; the file was cut short, or copied as text")
+}
+
+func atByte(name string, offset int) string { return fmt.Sprintf("%s, byte %d", name, offset) }
+
+// soup builds a mesh from loose triangles, joining corners that are equal.
+type soup struct {
+	mesh    Mesh
+	numbers map[geom.Vec3]int32
+}
+
+func (s *soup) add(corners [3]geom.Vec3) {
+	if s.numbers == nil {
+		s.numbers = map[geom.Vec3]int32{}
+	}
+	var t [3]int32
+	for i, p := range corners {
+		number, ok := s.numbers[p]
+		if !ok {
+			number = int32(len(s.mesh.Vertices))
+			s.numbers[p], s.mesh.Vertices = number, append(s.mesh.Vertices, p)
+		}
+		t[i] = number
+	}
+	s.mesh.Triangles = append(s.mesh.Triangles, t)
+}
+
+func readBinarySTL(name string, data []byte) (*Mesh, error) {
+	var s soup
+	for facet := stlHeaderSize; facet+stlFacetSize <= len(data); facet += stlFacetSize {
+		var x [9]float64
+		for i := range x {
+			at := facet + stlPointSize + 4*i
+			x[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[at:]))) + 0
+			if !(math.Abs(x[i]) <= math.MaxFloat32) {
+				return nil, fault.New(fault.Scene, "expected a finite coordinate, found %v", x[i]).
+					At(atByte(name, at)).Hintf("repair the mesh and export it again")
+			}
+		}
+		s.add([3]geom.Vec3{{X: x[0], Y: x[1], Z: x[2]}, {X: x[3], Y: x[4], Z: x[5]}, {X: x[6], Y: x[7], Z: x[8]}})
+	}
+	return &s.mesh, nil
+}
+
+// stlReader reads ASCII STL by words, in any case. Its first fault sticks.
+type stlReader struct {
+	text
+	words [][]byte // those left on the line
+	err   error
+}
+
+// peek returns the next word, or nil at the end.
+func (r *stlReader) peek() []byte {
+	for len(r.words) == 0 {
+		line, ok := r.nextLine()
+		if !ok {
+			return nil
+		}
+		r.words = bytes.Fields(line)
+	}
+	return r.words[0]
+}
+
+// accept takes the next word if it is the given one.
+func (r *stlReader) accept(keyword string) bool {
+	if r.err != nil || !bytes.EqualFold(r.peek(), []byte(keyword)) {
+		return false
+	}
+	r.words = r.words[1:]
+	return true
+}
+
+func (r *stlReader) expect(keyword string) {
+	if !r.accept(keyword) {
+		r.unexpected(`"` + keyword + `"`)
+	}
+}
+
+func (r *stlReader) unexpected(wanted string) {
+	switch {
+	case r.err != nil:
+	case r.peek() == nil:
+		r.err = r.fault("expected %s, found the end of the file", wanted).Hintf("export the mesh again; the file was cut short")
+	default:
+		r.err = r.fault("expected %s, found %s", wanted, quote(r.peek())).
+			Hintf("a facet is: facet normal x y z, outer loop, three times vertex x y z, endloop, endfacet")
+	}
+}
+
+// triple takes the next three words.
+func (r *stlReader) triple() (words [3][]byte) {
+	for i := range words {
+		if words[i] = r.peek(); words[i] == nil {
+			r.unexpected("a number")
+			break
+		}
+		r.words = r.words[1:]
+	}
+	return words
+}
+
+// skipName takes the rest of a line, or as much as comes before a keyword in a
+// file that has no line breaks.
+func (r *stlReader) skipName() {
+	for ; len(r.words) > 0; r.words = r.words[1:] {
+		if len(r.words) > 1 && bytes.EqualFold(r.words[0], []byte("facet")) && bytes.EqualFold(r.words[1], []byte("normal")) {
+			return
+		}
+	}
+}
+
+func (r *stlReader) read() (*Mesh, error) {
+	var s soup
+	for r.err == nil && r.peek() != nil {
+		// Without line breaks, "solid" was skipped with the name before it.
+		if !bytes.EqualFold(r.peek(), []byte("facet")) {
+			r.expect("solid")
+			r.skipName()
+		}
+		for r.accept("facet") {
+			s.add(r.facet())
+		}
+		if !r.accept("endsolid") && !(r.accept("end") && r.accept("solid")) {
+			r.unexpected(`"facet" or "endsolid"`)
+		}
+		r.skipName()
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return &s.mesh, nil
+}
+
+// facet reads what follows "facet". Its normal is often wrong or NaN, and unused.
+func (r *stlReader) facet() (corners [3]geom.Vec3) {
+	if r.accept("normal") {
+		r.triple()
+	}
+	r.expect("outer")
+	r.expect("loop")
+	for i := range corners {
+		if r.expect("vertex"); r.err != nil {
+			break
+		}
+		if words := r.triple(); r.err == nil {
+			corners[i], r.err = r.point(words[:])
+		}
+	}
+	r.expect("endloop")
+	r.expect("endfacet")
+	return corners
+}
