@@ -98,8 +98,9 @@ func (r *Recorder) flush() error {
 	return r.writer.Flush()
 }
 
-// Close ends the trace as complete, or as failed if the run has, and gives a
-// file its name. It leaves the world open, and may be called again.
+// Close ends the trace as complete, or as failed if the run has or if
+// [runtime.World.End] finds that it has, and gives a file its name.
+// It leaves the world open, and may be called again.
 func (r *Recorder) Close() error { return r.end(trace.Complete) }
 
 // Interrupt ends the trace as cut short. A file is whole, and keeps its partial name.
@@ -121,6 +122,9 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	var last *state.Frame
 	if r.world.Whole() && r.world.Tick() == r.stored {
 		last = r.world.Frame()
+	}
+	if outcome == trace.Complete && last != nil {
+		_ = r.world.End() // a failure shows below
 	}
 	failure := r.world.Failure()
 	if failure != nil {

@@ -80,7 +80,12 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 
 // Play steps the world to the end of the run and records nothing. If the run
 // fails, the error is a [*state.Failure].
-func (r *Run) Play() error { return r.play(r.Ticks, r.World.Step) }
+func (r *Run) Play() error {
+	if err := r.play(r.Ticks, r.World.Step); err != nil {
+		return err
+	}
+	return r.World.End()
+}
 
 // PlayTo brings a world that is not past a tick to that tick: at once, where
 // it is pure and there are no inputs.
@@ -115,7 +120,10 @@ func (r *Run) RecordFile(path string) (written string, err error) {
 func (r *Run) record(recorder *Recorder) error {
 	err := r.play(r.Ticks, recorder.Step)
 	if err == nil || r.World.Failure() != nil {
-		return cmp.Or(recorder.Close(), err)
+		if err = recorder.Close(); err == nil && r.World.Failure() != nil {
+			return r.World.Failure()
+		}
+		return err
 	}
 	return cmp.Or(recorder.Interrupt(), err)
 }

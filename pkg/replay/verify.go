@@ -148,6 +148,9 @@ func (c *checker) conclude(result *Result, s stretch) error {
 			return err
 		}
 	}
+	if closes && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
+		_ = c.world.End() // a failure shows below
+	}
 	result.Failure = c.world.Failure()
 	result.Reproduced = result.Failure != nil && result.Failure.Same(ending.Failure)
 	if closes && ending.Failure != nil && result.Failure == nil {

@@ -27,6 +27,7 @@ type Loader struct {
 	pure     bool
 	prepares []func() error
 	publish  []func(*Publishing)
+	ends     []func(*View) (string, scene.Row)
 	closers  []func() error
 	describe func() any
 	counters []*Counter

@@ -181,11 +181,7 @@ func (t *Tick) RequestReset() {
 // to fail in a tick is the one reported.
 func (t *Tick) FailCheck(name string, row scene.Row) {
 	w := t.w
-	if t.writes(w.core.clockField); w.failedCheck != nil {
-		return
-	}
-	w.failedCheck = &state.Failure{Kind: state.FailedCheck, Tick: t.Tick, System: t.owner.system.Name, Name: name}
-	if row != scene.NoRow {
-		w.failedCheck.Member, w.failedCheck.OID = w.bundle.MemberOf(row).ID, w.bundle.OID(row)
+	if t.writes(w.core.clockField); w.failedCheck == nil {
+		w.failedCheck = w.checkFailure(t.owner, name, row)
 	}
 }

@@ -27,6 +27,8 @@ type Failure struct {
 	Member  string      `json:"member,omitempty"`
 	OID     string      `json:"oid,omitempty"`
 	Message string      `json:"message,omitempty"`
+	// AtEnd says that it came not in a step but when the run ended, at Tick.
+	AtEnd bool `json:"at_end,omitempty"`
 	// Stack is where a panic came from. It holds paths, so a trace never stores it.
 	Stack string `json:"-"`
 }

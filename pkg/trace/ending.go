@@ -51,6 +51,7 @@ type failureJSON struct {
 	Member  text              `json:"member,omitzero"`
 	OID     text              `json:"oid,omitzero"`
 	Message text              `json:"message,omitzero"`
+	AtEnd   bool              `json:"at_end,omitzero"`
 }
 
 func (e *ending) check(h *Header) error {
@@ -72,7 +73,7 @@ func (e *ending) check(h *Header) error {
 func (e *ending) marshal() ([]byte, error) {
 	j := endingJSON{Outcome: e.Outcome, Tick: e.Tick, Hashes: e.Hashes, Checkpoint: e.checkpoint, Commands: e.Commands}
 	if f := e.Failure; f != nil {
-		j.Failure = &failureJSON{f.Kind, f.Tick, text(f.System), text(f.Name), text(f.Member), text(f.OID), text(f.Message)}
+		j.Failure = &failureJSON{f.Kind, f.Tick, text(f.System), text(f.Name), text(f.Member), text(f.OID), text(f.Message), f.AtEnd}
 	}
 	return marshalJSON(j)
 }
@@ -86,7 +87,7 @@ func parseEnding(content []byte, h *Header) (ending, error) {
 	if f := j.Failure; f != nil {
 		e.Failure = &state.Failure{
 			Kind: f.Kind, Tick: f.Tick, System: string(f.System), Name: string(f.Name),
-			Member: string(f.Member), OID: string(f.OID), Message: string(f.Message),
+			Member: string(f.Member), OID: string(f.OID), Message: string(f.Message), AtEnd: f.AtEnd,
 		}
 	}
 	return e, e.check(h)

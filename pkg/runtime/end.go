@@ -1,0 +1,52 @@
+package runtime
+
+import (
+	"errors"
+
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// OnEnd has fn called when a run reaches its planned end, for the checks that
+// are about the run as a whole. It can only read. It returns the name of a check
+// that fails, or "", and the object at fault or [scene.NoRow].
+func (l *Loader) OnEnd(fn func(*View) (check string, row scene.Row)) {
+	l.declaring()
+	l.ends = append(l.ends, fn)
+}
+
+// End says that the run has reached its planned end, at the present tick. It
+// returns the run's failure, if it has one or a check at the end now fails. No
+// state changes.
+func (w *World) End() error {
+	if err := w.ready(); err != nil {
+		return err
+	}
+	var failure *state.Failure
+	err := w.guarded(func() error {
+		for _, l := range w.systems {
+			for _, fn := range l.ends {
+				w.running, w.sealed = l, true
+				if name, row := fn(&w.view); name != "" {
+					failure = w.checkFailure(l, name, row)
+					return nil
+				}
+			}
+		}
+		return nil
+	})
+	if !errors.As(err, &failure) && failure == nil {
+		return nil
+	}
+	failure.AtEnd, w.failure = true, failure
+	w.mailbox.shut(true)
+	return failure
+}
+
+func (w *World) checkFailure(l *Loader, name string, row scene.Row) *state.Failure {
+	failure := &state.Failure{Kind: state.FailedCheck, Tick: w.view.Tick, System: l.system.Name, Name: name}
+	if row != scene.NoRow {
+		failure.Member, failure.OID = w.bundle.MemberOf(row).ID, w.bundle.OID(row)
+	}
+	return failure
+}
