@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"slices"
 
 	"github.com/lsd/lsd/pkg/replay"
 )
@@ -33,20 +32,12 @@ func HTML(w io.Writer, verdicts []*replay.Verdict) error {
 	}
 	_, _, failed := Tally(verdicts)
 	p := page{Summary: Summary(verdicts), OK: failed == 0}
-	for _, v := range verdicts {
-		c := card{Path: v.Path, Status: "passed", Headline: Headline(v)}
-		if !v.OK {
-			c.Status = "failed"
-		} else if v.Updated {
-			c.Status = "updated"
-		}
-		c.Sections = slices.DeleteFunc(Details(v, Update), func(s Section) bool { return s.Rows == nil })
+	for _, v := range worstFirst(verdicts) {
+		c := card{Path: v.Path, Status: StatusOf(v).String(), Headline: Headline(v), Sections: Details(v, Update)}
 		if v.Drift != nil && v.Divergence != nil {
 			c.Plots = plots(v.Drift, v.Divergence.Tick)
 		}
 		p.Goldens = append(p.Goldens, c)
 	}
-	order := []string{"failed", "updated", "passed"}
-	slices.SortStableFunc(p.Goldens, func(a, b card) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
 	return t.Execute(w, p)
 }

@@ -17,6 +17,13 @@ const (
 	sparse              = 40    // up to so many points are each drawn as a dot
 )
 
+// The scale spans at least these powers of ten, so that rounding lies low and a
+// wreck high in every plot, and is cut off at the farthest.
+const (
+	leastPower, greatestPower = -16, 4
+	farthestPower             = 300
+)
+
 // plot is one figure of a drift over time, on a logarithmic scale, since
 // rounding and a wreck lie fifteen powers of ten apart.
 type plot struct {
@@ -37,31 +44,32 @@ type label struct {
 func plots(d *replay.Drift, diverges int64) []*plot {
 	var all []*plot
 	if d.Position > 0 {
-		all = append(all, newPlot("Position drift (m)", d, diverges, func(p replay.DriftPoint) float64 { return p.Position }))
+		all = append(all, newPlot(fmt.Sprintf("Position drift, up to %.3g m", d.Position), d, diverges, func(p replay.DriftPoint) float64 { return p.Position }))
 	}
 	if d.Rotation > 0 {
-		all = append(all, newPlot("Rotation drift (rad)", d, diverges, func(p replay.DriftPoint) float64 { return p.Rotation }))
+		all = append(all, newPlot(fmt.Sprintf("Rotation drift, up to %.3g rad", d.Rotation), d, diverges, func(p replay.DriftPoint) float64 { return p.Rotation }))
 	}
 	return all
 }
 
 func newPlot(title string, d *replay.Drift, diverges int64, figure func(replay.DriftPoint) float64) *plot {
-	const levels, steps = 4, 4
-	lo, hi := math.Inf(1), math.Inf(-1)
+	const levels, steps = 5, 4
+	lo, hi := float64(leastPower), float64(greatestPower)
 	for _, point := range d.Points {
 		if value := figure(point); value > 0 {
 			lo, hi = min(lo, math.Floor(math.Log10(value))), max(hi, math.Floor(math.Log10(value))+1)
 		}
 	}
+	lo, hi = max(lo, -farthestPower), min(hi, farthestPower)
 	stride := math.Ceil((hi - lo) / levels)
 	lo = hi - stride*math.Ceil((hi-lo)/stride)
 	last := max(d.Points[len(d.Points)-1].Tick, diverges, 1)
 	x := func(tick int64) float64 { return tenth(plotLeft + (plotRight-plotLeft)*float64(tick)/float64(last)) }
-	y := func(power float64) float64 { return tenth(plotBottom - (plotBottom-plotTop)*(power-lo)/(hi-lo)) }
+	y := func(power float64) float64 { return tenth(plotBottom - (plotBottom-plotTop)*(min(max(power, lo), hi)-lo)/(hi-lo)) }
 
 	p := &plot{Title: title, Diverges: x(diverges), Levels: []label{{Y: plotZero, Text: "0"}}}
 	for power := lo; power <= hi; power += stride {
-		p.Levels = append(p.Levels, label{Y: y(power), Text: strconv.FormatFloat(math.Pow10(int(power)), 'g', 3, 64)})
+		p.Levels = append(p.Levels, label{Y: y(power), Text: strconv.FormatFloat(math.Pow10(int(power)), 'g', 5, 64)})
 	}
 	for i := range int64(steps + 1) {
 		p.Ticks = append(p.Ticks, label{X: x(last * i / steps), Text: strconv.FormatInt(last*i/steps, 10)})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 )
 
@@ -23,4 +24,20 @@ func Culprit(p *replay.Proof) string {
 // Remedy says what to look for after a self-test has failed.
 func Remedy(p *replay.Proof) string {
 	return "look in " + firstSystem(p.Divergence) + " for " + p.Trials[len(p.Trials)-1].Advice
+}
+
+// Evidence lists the values that a self-test found to differ.
+func Evidence(p *replay.Proof) Section {
+	if p.Trials[len(p.Trials)-1].Name == "writes" { // it has one run, and compares a tick with the one before
+		return Values(p.Divergence, Sides{"before", "after"})
+	}
+	return Values(p.Divergence, Sides{"first run", "second run"})
+}
+
+// Vacuous returns an error for a self-test that passed only because it took no step.
+func Vacuous(p *replay.Proof) error {
+	if !p.OK() || p.Ticks > 0 {
+		return nil
+	}
+	return fault.New(fault.Usage, "the run takes no step, so there is nothing to test").Hintf("give it a length of at least one tick")
 }

@@ -4,8 +4,8 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/lsd/lsd/pkg/replay"
@@ -16,9 +16,9 @@ import (
 func meaning(c replay.Cause) string {
 	switch c {
 	case replay.SceneChanged:
-		return "the scene is not the recorded one"
+		return "the two runs were given different scenes"
 	case replay.InputsChanged:
-		return "the inputs are not the recorded ones"
+		return "the two runs were given different inputs"
 	case replay.VersionChanged:
 		return "a system plays at another version"
 	case replay.NotRepeatable:
@@ -44,7 +44,7 @@ func Advice(d *replay.Divergence, accept string) string {
 	case replay.SceneChanged, replay.InputsChanged:
 		advice = "if the change is meant, " + accept + "; if not, undo it"
 	case replay.VersionChanged:
-		advice = "if the new version is meant, " + accept + "; if not, set the member's version"
+		advice = "if the new version is meant, " + accept + "; if not, play the old one, with the member's `version:` or an earlier build"
 	case replay.NotRepeatable:
 		advice = "look in " + system + " for map order, the wall clock, a global, or work split by the number of workers"
 	case replay.UnsavedState:
@@ -53,9 +53,21 @@ func Advice(d *replay.Divergence, accept string) string {
 		advice = "the code of " + system + " has changed; if that is meant, raise its version and " + accept
 	}
 	if d.ValuesTick == nil && len(d.Fields) > 0 {
-		advice += " (the trace stores no state to show values from)"
+		advice += " (to see values, record with --detail checkpoints)"
 	}
 	return advice
+}
+
+// ticks returns "1 tick" or "1,200 ticks".
+func ticks(n int64) string {
+	if n == 1 {
+		return "1 tick"
+	}
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits + " ticks"
 }
 
 // subject names a value, as in "scene/crate position".
@@ -105,55 +117,4 @@ func input(in state.Input) string {
 		parts = append(parts, strings.TrimSpace(c.Name+" "+string(c.Payload)))
 	}
 	return strings.Join(parts, ", ")
-}
-
-// Changes spells the changes of versions, scene and inputs.
-func Changes(title string, c replay.Changes) Section {
-	var changes [][]string
-	for _, v := range c.Version {
-		changes = append(changes, []string{v.System + " version", fmt.Sprintf("%d → %d", v.Expected, v.Actual)})
-	}
-	for _, s := range c.Scene {
-		changes = append(changes, sceneChange(s))
-	}
-	if more := c.SceneChanged - len(c.Scene); more > 0 {
-		changes = append(changes, []string{"…", fmt.Sprintf("and %d more in the scene", more)})
-	}
-	for _, in := range c.Input {
-		what := fmt.Sprintf("tick %d commands", in.Tick)
-		if in.Seat != nil {
-			what = fmt.Sprintf("tick %d seat %d %s", in.Tick, *in.Seat, in.Action)
-		}
-		changes = append(changes, []string{what, arrow(in.Expected, in.Actual)})
-	}
-	return Section{title, changes}
-}
-
-func sceneChange(s replay.SceneChange) []string {
-	what := s.Member
-	if s.OID != "" {
-		what += "/" + s.OID
-	} else if s.Port != "" {
-		what += " " + s.Port
-	}
-	if s.Row > 0 {
-		what += fmt.Sprintf(" row %d", s.Row)
-	}
-	switch what = strings.TrimSpace(what); {
-	case s.Expected == nil:
-		return []string{what, "added: " + string(s.Actual)}
-	case s.Actual == nil:
-		return []string{what, "removed"}
-	}
-	return []string{strings.TrimSpace(what + " " + s.Column), arrow(s.Expected, s.Actual)}
-}
-
-func arrow(from, to json.RawMessage) string { return spaced(from) + " → " + spaced(to) }
-
-// spaced puts a space after each comma of a list of numbers.
-func spaced(text json.RawMessage) string {
-	if strings.Contains(string(text), `"`) {
-		return string(text)
-	}
-	return strings.ReplaceAll(string(text), ",", ", ")
 }

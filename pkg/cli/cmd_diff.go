@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/report"
@@ -21,6 +23,7 @@ func (a *app) diffCommand() *cobra.Command {
 their state differs, and how far their poses drift. Exit 1 if the state or the length differs.`,
 		Example: "  lsd diff before.lsdt after.lsdt",
 		Args:    takes(2, 2, "two traces"),
+		PreRun:  a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			first, err := trace.OpenFile(args[0])
 			if err != nil {
@@ -49,11 +52,14 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 		p.line(append(append([]span{good.s("✓ ")}, names...), plain.f(" have the same state at all %s", count(c.Ticks[0]+1, "tick")))...)
 		sections = []report.Section{report.Changes("Changed, with the same state", c.Changes)}
 	} else {
-		p.line(append(append([]span{bad.s("✗ ")}, names...), plain.s(" part at tick "), strong.f("%d", d.Tick))...)
+		p.line(append(append([]span{bad.s("✗ ")}, names...), plain.s(" diverge at tick "), strong.f("%d", d.Tick))...)
 		whole := *d
 		whole.Input = c.Input // the later ones too
 		if sections = report.Explain(&whole, sides); len(d.Fields) > 0 {
 			sections[0].Rows = append(sections[0].Rows, []string{"drift", report.Drift(c.Drift)})
+		}
+		if c.Ticks[0] != c.Ticks[1] {
+			sections[0].Rows = append(sections[0].Rows, []string{"length", fmt.Sprintf("A ends at tick %d, and B at tick %d", c.Ticks[0], c.Ticks[1])})
 		}
 	}
 	printSections(p, append(sections, report.Uncompared(c.FieldsAdded, c.FieldsRemoved, sides))...)

@@ -3,9 +3,9 @@ package cli
 import (
 	"cmp"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,6 +51,7 @@ recorded from as that is today, and explain each one that differs. No golden is 
   lsd gate --junit gate.xml --report gate.html --shard 1/4
   lsd gate --update
   lsd gate --add crash.lsdt --scene scene.yaml`,
+		PreRun: a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.Paths = args
 			return a.gate(cmd, f)
@@ -68,14 +69,15 @@ recorded from as that is today, and explain each one that differs. No golden is 
 }
 
 func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
+	if err := f.validate(); err != nil {
+		return err
+	}
 	opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("gating", "traces")}
 	var verdicts []*replay.Verdict
-	switch {
-	case f.add != "" && len(f.Paths) > 1:
-		return fault.New(fault.Usage, "--add takes one path to put the golden at, and there are %d", len(f.Paths)).Hintf("name a folder or a file")
-	case f.add != "":
+	if f.add != "" {
+		f.Shard = replay.Shard{} // the environment's is for the gate proper
 		verdicts, err = []*replay.Verdict{f.Adopt(cmd.Context(), f.add, f.scene, opts)}, cmd.Context().Err()
-	default:
+	} else {
 		verdicts, err = f.Run(cmd.Context(), opts)
 	}
 	if err != nil {
@@ -93,10 +95,32 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 	if slices.ContainsFunc(verdicts, (*replay.Verdict).Trouble) {
 		a.status = statusTrouble
 	}
-	if err := a.gateReports(f, verdicts); err != nil {
-		return err
+	unwritten := cmp.Or(f.writeReports(verdicts), a.tellActions(verdicts))
+	if unwritten != nil { // the verdicts stand, and goldens may have been replaced
+		r.OK, r.Error, a.status = false, a.trouble(unwritten), statusTrouble
+	}
+	for _, v := range verdicts {
+		if a.quiet && v.Trouble() { // errors appear even so
+			a.err.line(bad.s("error: "), plain.s(v.Path+": "+report.Headline(v)))
+		}
 	}
 	return a.result(r, func(p *printer) { printGate(p, verdicts, r) })
+}
+
+// validate refuses what can be known to be wrong before any golden is played or replaced.
+func (f gateFlags) validate() error {
+	if f.add != "" && len(f.Paths) > 1 {
+		return fault.New(fault.Usage, "--add takes one path to put the golden at, and there are %d", len(f.Paths)).Hintf("name a folder or a file")
+	}
+	if f.junit != "" && filepath.Clean(f.junit) == filepath.Clean(f.html) {
+		return fault.New(fault.Usage, "--junit and --report name the same file").At(f.junit).Hintf("give each its own")
+	}
+	for _, path := range []string{f.junit, f.html} {
+		if strings.EqualFold(filepath.Ext(path), replay.Extension) {
+			return fault.New(fault.Usage, "a report cannot have a trace's name").At(path).Hintf("--junit and --report each take a file to write, such as gate.xml")
+		}
+	}
+	return nil
 }
 
 func goldenOf(v *replay.Verdict) goldenJSON {
@@ -111,7 +135,7 @@ func goldenOf(v *replay.Verdict) goldenJSON {
 	return g
 }
 
-func (a *app) gateReports(f gateFlags, verdicts []*replay.Verdict) error {
+func (f gateFlags) writeReports(verdicts []*replay.Verdict) error {
 	inputs := []string{f.add}
 	for _, v := range verdicts {
 		inputs = append(append(inputs, v.Path), v.Reads...)
@@ -130,53 +154,15 @@ func (a *app) gateReports(f gateFlags, verdicts []*replay.Verdict) error {
 			return err
 		}
 	}
-	if os.Getenv("GITHUB_ACTIONS") != "true" {
-		return nil
-	}
-	stream := a.out
-	if a.json { // the runner reads both streams
-		stream = a.err
-	}
-	stream.write(report.Annotations(verdicts, inWorkspace))
-	return appendTo(os.Getenv("GITHUB_STEP_SUMMARY"), report.StepSummary(verdicts))
-}
-
-// inWorkspace returns a path as the repository under GitHub Actions has it.
-func inWorkspace(path string) string {
-	if root := os.Getenv("GITHUB_WORKSPACE"); root != "" {
-		if relative := replay.ScenePath(filepath.Join(root, "file"), path); filepath.IsLocal(relative) {
-			return relative
-		}
-	}
-	return path
-}
-
-func appendTo(path, text string) error {
-	if path == "" {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err == nil {
-		_, err = file.WriteString(text)
-		err = cmp.Or(err, file.Close())
-	}
-	if err != nil {
-		return fault.File("write", path, err)
-	}
 	return nil
 }
 
 func printGate(p *printer, verdicts []*replay.Verdict, r gateResult) {
 	spaced := true
 	for _, v := range verdicts {
-		mark := good.s("✓ ")
-		if !v.OK {
-			mark = bad.s("✗ ")
-		} else if v.Updated {
-			mark = wary.s("↻ ")
-		}
+		mark := [...]span{report.Failed: bad.s("✗ "), report.Updated: wary.s("↻ "), report.Passed: good.s("✓ ")}[report.StatusOf(v)]
 		details := report.Details(v, report.Update)
-		long := slices.ContainsFunc(details, func(s report.Section) bool { return s.Rows != nil })
+		long := len(details) > 0
 		if long && !spaced {
 			p.line()
 		}
@@ -190,8 +176,8 @@ func printGate(p *printer, verdicts []*replay.Verdict, r gateResult) {
 		p.line()
 	}
 	ink := good
-	if !r.OK {
+	if r.Failed > 0 {
 		ink = bad
 	}
-	p.line(ink.s(report.Summary(verdicts)), faint.s(when(r.Shard != "", " in shard "+r.Shard)))
+	p.line(ink.s(report.Summary(verdicts)), faint.s(when(r.Shard != "", " in shard "+r.Shard)+when(len(verdicts) == 0, ": there are more shards than goldens")))
 }

@@ -39,7 +39,8 @@ Where they differ, name the tick, the system, the object, the field and the caus
   lsd replay yard.lsdt --seek 7.5s
   lsd replay golden/yard.lsdt --scene .
   lsd replay day.lsdt --shard 2/8 --split`,
-		Args: takes(1, 1, "one trace"),
+		Args:   takes(1, 1, "one trace"),
+		PreRun: a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader, err := trace.OpenFile(args[0])
 			if err != nil {

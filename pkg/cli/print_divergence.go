@@ -6,8 +6,8 @@ import (
 	"github.com/lsd/lsd/internal/report"
 )
 
-// printSections writes the sections that have rows. A titled one names things in
-// its first column; one with no title has labels there.
+// printSections writes the sections that have rows, indented under a headline. A
+// titled one names things in its first column; one with no title has labels there.
 func printSections(p *printer, sections ...report.Section) {
 	for _, s := range sections {
 		rows := make([][]span, len(s.Rows))
@@ -20,18 +20,18 @@ func printSections(p *printer, sections ...report.Section) {
 				case k == 0 && len(row) > 1 && s.Title != "" && !strings.HasPrefix(cell, " "):
 					ink = accent
 				}
-				rows[i] = append(rows[i], ink.s(cell))
+				rows[i] = append(rows[i], ink.s(when(k == 0 && s.Title != "", "  ")+cell))
 			}
 		}
 		if s.Title == "" {
 			p.table(rows)
 		} else {
-			p.section(s.Title, rows)
+			p.section("  "+s.Title, rows)
 		}
 	}
 }
 
 func printHint(p *printer, hint string) {
 	p.line()
-	p.line(faint.s("hint: "), plain.s(hint))
+	p.line(faint.s("  hint: "), plain.s(hint))
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/lsd/lsd/examples"
@@ -23,6 +24,7 @@ import (
 // the environment it records those again; LSD_SHARD=I/N takes a part of them.
 func Gate(t testing.TB, registry runtime.Registry, paths ...string) {
 	t.Helper()
+	must(t, registry.Err())
 	gate := replay.Gate{Paths: paths, Examples: examples.FS()}
 	var err error
 	if text := os.Getenv("LSD_UPDATE"); text != "" {
@@ -41,7 +43,8 @@ func Gate(t testing.TB, registry runtime.Registry, paths ...string) {
 		if v.OK {
 			tell = t.Logf
 		}
-		tell("%s: %s\n%s", report.Harmless(v.Path), report.Harmless(report.Headline(v)), report.Text(report.Details(v, "run the test with LSD_UPDATE=1")))
+		text := report.Harmless(v.Path+": "+report.Headline(v)) + "\n" + report.Text(report.Details(v, "run the test with LSD_UPDATE=1"))
+		tell("%s", report.Inert(strings.TrimSpace(text)))
 	}
 }
 
@@ -49,8 +52,9 @@ func Gate(t testing.TB, registry runtime.Registry, paths ...string) {
 // test with the name of the system at fault.
 func SelfTest(t testing.TB, registry runtime.Registry, path string) {
 	t.Helper()
+	must(t, registry.Err())
 	var plan replay.Plan
-	if filepath.Ext(path) == replay.Extension {
+	if strings.EqualFold(filepath.Ext(path), replay.Extension) {
 		reader, err := trace.OpenFile(path)
 		must(t, err)
 		defer reader.Close()
@@ -62,9 +66,13 @@ func SelfTest(t testing.TB, registry runtime.Registry, path string) {
 	}
 	proof, err := replay.SelfTest(t.Context(), plan, replay.Options{Registry: registry})
 	must(t, err)
+	for _, w := range proof.Warnings {
+		t.Logf("warning: %s", report.Inert(report.Harmless(w.Error())))
+	}
+	must(t, report.Vacuous(proof))
 	if !proof.OK() {
-		values := report.Values(proof.Divergence, report.Sides{Expected: "first", Actual: "second"})
-		t.Errorf("%s %s\n%shint: %s", path, report.Harmless(report.Culprit(proof)), report.Text([]report.Section{values}), report.Remedy(proof))
+		text := report.Harmless(path+" "+report.Culprit(proof)) + "\n" + report.Text([]report.Section{report.Evidence(proof)})
+		t.Errorf("%s  hint: %s", report.Inert(text), report.Remedy(proof))
 	}
 }
 
@@ -92,8 +100,12 @@ func must(t testing.TB, err error) {
 	if err == nil {
 		return
 	}
+	lines := strings.Split(err.Error(), "\n")
 	if hint := fault.From(err, fault.Run).Hint; hint != "" {
-		t.Fatalf("%v\nhint: %s", err, hint)
+		lines = append(lines, "hint: "+hint)
 	}
-	t.Fatalf("%v", err)
+	for i, line := range lines {
+		lines[i] = report.Harmless(line)
+	}
+	t.Fatalf("%s", report.Inert(strings.Join(lines, "\n")))
 }

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/replay"
+)
+
+// Changes spells the changes of versions, inputs and scene.
+func Changes(title string, c replay.Changes) Section {
+	var changes [][]string
+	for _, v := range c.Version {
+		changes = append(changes, []string{v.System + " version", fmt.Sprintf("%d → %d", v.Expected, v.Actual)})
+	}
+	for _, in := range c.Input {
+		what := fmt.Sprintf("tick %d commands", in.Tick)
+		if in.Seat != nil {
+			what = fmt.Sprintf("tick %d seat %d %s", in.Tick, *in.Seat, in.Action)
+		}
+		changes = append(changes, []string{what, spaced(in.Expected) + " → " + spaced(in.Actual)})
+	}
+	for _, s := range c.Scene {
+		changes = append(changes, sceneChange(s))
+	}
+	if more := c.SceneChanged - len(c.Scene); more > 0 {
+		changes = append(changes, []string{fmt.Sprintf("and %d more in the scene", more)})
+	}
+	return Section{title, changes}
+}
+
+func sceneChange(s replay.SceneChange) []string {
+	what := s.Member
+	if s.OID != "" {
+		what += "/" + s.OID
+	} else if s.Port != "" {
+		what += " " + s.Port
+	}
+	if s.Row > 0 {
+		what += fmt.Sprintf(" row %d", s.Row)
+	}
+	spell := spaced
+	switch what = strings.TrimSpace(what); {
+	case s.Expected == nil:
+		return []string{what, "added: " + clip(spaced(s.Actual))}
+	case s.Actual == nil:
+		return []string{what, "removed"}
+	case s.Column == "color":
+		spell = color
+	}
+	return []string{strings.TrimSpace(what + " " + s.Column), spell(s.Expected) + " → " + spell(s.Actual)}
+}
+
+// clip shortens the text of a whole row, which the JSON has in full.
+func clip(text string) string {
+	const width = 72
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width]) + "…"
+	}
+	return text
+}
+
+// spaced puts a space after each comma and colon of compact JSON, outside its strings.
+func spaced(text json.RawMessage) string {
+	var b strings.Builder
+	quoted, escaped := false, false
+	for _, c := range text {
+		switch b.WriteByte(c); {
+		case escaped:
+			escaped = false
+		case c == '\\':
+			escaped = true
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == ':'):
+			b.WriteByte(' ')
+		}
+	}
+	return b.String()
+}
+
+// color spells a colour as #rrggbb or #rrggbbaa, where that loses nothing.
+func color(text json.RawMessage) string {
+	var parts []float64
+	if json.Unmarshal(text, &parts) != nil || len(parts) != 4 {
+		return spaced(text)
+	}
+	hex := "#"
+	for _, part := range parts {
+		level := math.Round(part * 255)
+		if level/255 != part || part < 0 || part > 1 {
+			return spaced(text)
+		}
+		hex += fmt.Sprintf("%02x", int(level))
+	}
+	return strings.TrimSuffix(hex, "ff")
+}

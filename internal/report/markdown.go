@@ -1,0 +1,61 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/replay"
+)
+
+// How many goldens a step summary lists, and how many it explains. These keep
+// it far below the megabyte that GitHub takes.
+const (
+	summaryRows    = 200
+	summaryDetails = 50
+)
+
+// StepSummary returns the gate's result as GitHub's Markdown, the worst first.
+func StepSummary(verdicts []*replay.Verdict) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "### lsd gate: %s\n\n| | golden | result | drift |\n| --- | --- | --- | --- |\n", Summary(verdicts))
+	listed := worstFirst(verdicts)[:min(len(verdicts), summaryRows)]
+	for _, v := range listed {
+		drift := ""
+		if v.Drift != nil {
+			drift = Drift(v.Drift)
+		}
+		mark := [...]string{Failed: "❌", Updated: "🔄", Passed: "✅"}[StatusOf(v)]
+		fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", mark, cell(v.Path), cell(Headline(v)), cell(drift))
+	}
+	if more := len(verdicts) - len(listed); more > 0 {
+		fmt.Fprintf(&b, "| | and %d more | | |\n", more)
+	}
+	for _, v := range listed[:min(len(listed), summaryDetails)] {
+		if details := Text(Details(v, Update)); details != "" {
+			fmt.Fprintf(&b, "\n#### %s\n\n", code(v.Path))
+			for line := range strings.Lines(details) {
+				b.WriteString("  " + line) // with Text's own indent this is code, whatever it holds
+			}
+		}
+	}
+	return b.String() + "\n"
+}
+
+// cell returns text for a table: as code, unless no part of it could be taken
+// for markup, a link, a mention or an emoji.
+func cell(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _.,;()/+-"
+	if strings.Trim(text, safe) == "" && !strings.Contains(text, "www.") {
+		return strings.ReplaceAll(text, "_", `\_`)
+	}
+	return strings.ReplaceAll(code(text), "|", `\|`)
+}
+
+// code returns a code span, fenced by more backticks than the text has in a row.
+func code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + Harmless(text) + " " + fence
+}
