@@ -48,16 +48,15 @@ func (p *pair) betweenCapsules() approach {
 // onCylinderSide tries each cylinder as the capsule that holds it. The two
 // have the same side, and a search among segments ends at the exact normal,
 // where one on a round surface only nears it. The answer stands if it is on
-// the side and shallow, or if even the capsules are beyond the margin.
+// the side, shallow and better than a cap's, or if even the capsules are beyond
+// the margin.
 func (p *pair) onCylinderSide(guess vec) (approach, bool) {
 	const onSide = 0.01 // the largest cosine between normal and axis
 	both := [...]*convex{&p.a, &p.b}
 	var axes [2]vec
-	deepest := math.MaxFloat64
 	for i, c := range both {
 		if c.kind == KindCylinder {
 			c.kind, c.radius, axes[i] = KindCapsule, c.shape.radius, c.outward(c.shape.axis)
-			deepest = lesser(deepest, 0.2*c.shape.inner)
 		}
 	}
 	n, distance, apart := p.distance(guess, p.margin+p.a.radius+p.b.radius)
@@ -70,9 +69,14 @@ func (p *pair) onCylinderSide(guess vec) (approach, bool) {
 	if !apart || found.separation > p.margin {
 		return found, apart
 	}
-	if found.separation < -deepest || math.Abs(n.Dot(axes[0])) > onSide || math.Abs(n.Dot(axes[1])) > onSide {
+	if found.separation < -p.shallow() || math.Abs(n.Dot(axes[0])) > onSide || math.Abs(n.Dot(axes[1])) > onSide {
 		return found, false
 	}
 	found.separation = p.separation(n)
+	for _, axis := range axes {
+		if axis != (vec{}) && greater(p.separation(axis), p.separation(axis.Neg())) > found.separation {
+			return found, false
+		}
+	}
 	return found, true
 }

@@ -1,12 +1,17 @@
 package collide
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 const (
 	// maxClusters is how many normals are told apart before the best are chosen.
 	maxClusters = 16
 	// clusterPoints is how many points a cluster holds before it is thinned.
 	clusterPoints = 24
+	// maxSources is how many touching triangles are remembered.
+	maxSources = 1024
 	// sameNormal is the least cosine at which two normals are one: 1.8°.
 	sameNormal = 0.9995
 	// nearNormal is the least cosine at which points would rather borrow a
@@ -14,22 +19,27 @@ const (
 	nearNormal = 0.95
 )
 
-// cluster is contact points with nearly one normal: that of the deepest.
+// cluster is contact points with nearly one normal: that of the deepest face
+// among them, or of the deepest edge or vertex if there is no face.
 type cluster struct {
-	normal vec
-	least  float64
-	count  int
-	points [clusterPoints]Point
+	normal      vec
+	face        bool    // whether the normal is a face's
+	normalDepth float64 // the separation where it came from
+	least       float64
+	count       int
+	points      [clusterPoints]Point
 }
 
 // clusters gathers the points of many triangles into a few manifolds.
 type clusters struct {
-	count int
-	all   [maxClusters]cluster
+	count       int
+	all         [maxClusters]cluster
+	sourceCount int // may pass len(sources), which are then incomplete
+	sources     [maxSources]struct{ triangle, cluster int32 }
 }
 
-// add takes in one triangle's points, of which the deepest is at least.
-func (cs *clusters) add(n vec, points []Point, least, tolerance float64) {
+// add takes in the points that a triangle left in the pair.
+func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 	best, most, shallowest := 0, -2.0, 0
 	for i := range cs.all[:cs.count] {
 		if cos := cs.all[i].normal.Dot(n); cos > most {
@@ -39,45 +49,58 @@ func (cs *clusters) add(n vec, points []Point, least, tolerance float64) {
 			shallowest = i
 		}
 	}
-	c := &cs.all[best]
+	fresh := most < nearNormal || most < sameNormal && cs.count < maxClusters
 	switch {
-	case most >= sameNormal || most >= nearNormal && cs.count == maxClusters:
-		if least < c.least-float64(tolerance/16) {
-			c.normal, c.least = n, least
-		}
+	case !fresh:
 	case cs.count < maxClusters:
-		c = &cs.all[cs.count]
-		c.normal, c.least, c.count = n, least, 0
+		best = cs.count
 		cs.count++
-	case least < cs.all[shallowest].least:
-		c = &cs.all[shallowest]
-		c.normal, c.least, c.count = n, least, 0
+	case p.least < cs.all[shallowest].least:
+		best = shallowest
 	default:
 		return
 	}
-	c.take(points, tolerance)
+	c := &cs.all[best]
+	if fresh {
+		c.count, c.least = 0, p.least
+	}
+	if fresh || face && !c.face || face == c.face && p.least < c.normalDepth-float64(p.tolerance/16) {
+		c.normal, c.face, c.normalDepth = n, face, p.least
+	}
+	c.least = lesser(c.least, p.least)
+	for i := range p.points[:p.count] {
+		c.take(&p.points[i], p.tolerance)
+	}
+	if i := cs.sourceCount; i < len(cs.sources) {
+		cs.sources[i].triangle, cs.sources[i].cluster = triangle, int32(best)
+	}
+	cs.sourceCount++
 }
 
-// take adds points, of which those that neighbouring triangles both found are
-// kept once.
-func (c *cluster) take(points []Point, tolerance float64) {
+// take adds a point. If a neighbouring triangle found it too, the one kept is
+// a corner of the convex shape, or else the deeper.
+func (c *cluster) take(p *Point, tolerance float64) {
+	var old *Point
 	sameSq := square(3 * tolerance)
-next:
-	for i := range points {
-		p := &points[i]
-		for k := range c.points[:c.count] {
-			if old := &c.points[k]; old.ID == p.ID || old.Offset.Sub(p.Offset).LenSq() <= sameSq {
-				if p.Separation < old.Separation-float64(tolerance/16) {
-					*old = *p
-				}
-				continue next
-			}
+	for i := range c.points[:c.count] {
+		q := &c.points[i]
+		if q.ID == p.ID {
+			old = q
+			break
 		}
+		if old == nil && q.Offset.Sub(p.Offset).LenSq() <= sameSq {
+			old = q
+		}
+	}
+	switch {
+	case old == nil:
 		if c.count == clusterPoints {
 			c.thin()
 		}
 		c.points[c.count] = *p
 		c.count++
+	case p.ID&idCorner > old.ID&idCorner, p.ID&idCorner == old.ID&idCorner && p.Separation < old.Separation-float64(tolerance/16):
+		*old = *p
 	}
 }
 
@@ -116,11 +139,10 @@ func (c *cluster) thin() {
 	}
 }
 
-// finish writes the manifolds, in the order in which they were found.
-func (cs *clusters) finish(m *[MaxMeshManifolds]Manifold, tolerance float64) int {
-	chosen := uint32(1)<<cs.count - 1
-	if cs.count > MaxMeshManifolds {
-		chosen = cs.choose(tolerance)
+// finish writes the manifolds for a set of clusters, in the order of their finding.
+func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, tolerance float64) int {
+	if bits.OnesCount32(chosen) > MaxMeshManifolds {
+		chosen = cs.choose(chosen, tolerance)
 	}
 	count := 0
 	for i := range cs.all[:cs.count] {
@@ -136,13 +158,13 @@ func (cs *clusters) finish(m *[MaxMeshManifolds]Manifold, tolerance float64) int
 // choose returns the set of clusters to keep, having given them the points of
 // the others where the normals allow. Depth counts, but so does a normal unlike
 // those already chosen: a wall must not lose to the bumps of a floor.
-func (cs *clusters) choose(tolerance float64) (chosen uint32) {
+func (cs *clusters) choose(from uint32, tolerance float64) (chosen uint32) {
 	var likeness [maxClusters]float64 // the greatest cosine to a chosen normal
 	var likest [maxClusters]int
 	for range MaxMeshManifolds {
 		best, least := 0, math.Inf(1)
 		for i := range cs.all[:cs.count] {
-			if score := cs.all[i].least + float64(20*tolerance*likeness[i]); chosen>>i&1 == 0 && score < least {
+			if score := cs.all[i].least + float64(20*tolerance*likeness[i]); (from&^chosen)>>i&1 != 0 && score < least {
 				best, least = i, score
 			}
 		}
@@ -154,8 +176,10 @@ func (cs *clusters) choose(tolerance float64) (chosen uint32) {
 		}
 	}
 	for i := range cs.all[:cs.count] {
-		if c := &cs.all[i]; chosen>>i&1 == 0 && likeness[i] >= nearNormal {
-			cs.all[likest[i]].take(c.points[:c.count], tolerance)
+		if c := &cs.all[i]; (from&^chosen)>>i&1 != 0 && likeness[i] >= nearNormal {
+			for k := range c.points[:c.count] {
+				cs.all[likest[i]].take(&c.points[k], tolerance)
+			}
 		}
 	}
 	return chosen

@@ -33,8 +33,8 @@ type polytope struct {
 // The depth is the distance from the origin to the surface of b − a. The
 // nearest facet of a polytope within it bounds that from below, and how far
 // b − a reaches along the facet's normal from above; the polytope grows there
-// until the bounds meet. What is returned is the best upper bound, so it is a
-// true separation along its normal however the search ends.
+// until the bounds meet. If it runs out of room, or rounding tangles it, the
+// best upper bound is improved by descend instead.
 func (p *pair) penetration(guess vec) (n vec, separation float64) {
 	t := &p.polytope
 	if flat, ok := p.inflate(guess); !ok {
@@ -42,6 +42,7 @@ func (p *pair) penetration(guess vec) (n vec, separation float64) {
 	}
 	n, separation = guess, -math.MaxFloat64
 	var nearest facet
+	lower := -math.MaxFloat64
 	for {
 		best := 0
 		for i := 1; i < t.facetCount; i++ {
@@ -55,8 +56,15 @@ func (p *pair) penetration(guess vec) (n vec, separation float64) {
 		if along := w.at.Dot(d); along > separation {
 			n, separation = d, along
 		}
-		if -separation-nearest.offset <= expanded || !t.expand(w) {
+		if nearest.offset < lower-expanded {
+			return p.descend(n, separation)
+		}
+		if lower = nearest.offset; -w.at.Dot(d)-lower <= expanded {
+			n, separation = d, w.at.Dot(d)
 			break
+		}
+		if !t.expand(w) {
+			return p.descend(n, separation)
 		}
 	}
 	// A flat side of the polytope is several facets, of which one is over the origin.
@@ -68,6 +76,33 @@ func (p *pair) penetration(guess vec) (n vec, separation float64) {
 			if miss := t.weigh(f, target, &s); miss < least {
 				least, p.simplex = miss, s
 			}
+		}
+	}
+	if least > square(100*expanded) {
+		return p.descend(n, separation)
+	}
+	return n, separation
+}
+
+// descend improves a way out of an overlap. It moves b just clear along n and
+// takes the direction of the distance from there, which is never a longer way.
+func (p *pair) descend(n vec, separation float64) (vec, float64) {
+	const clear, steps = 1e-4, 6
+	home, s := p.b.frame.origin, &p.simplex
+	for range steps {
+		shift := n.Scale(clear - separation)
+		p.b.frame.origin = home.Add(shift)
+		next, _, apart := p.distance(n, math.MaxFloat64)
+		p.b.frame.origin = home
+		for i := range s.count {
+			s.vertices[i].onB = s.vertices[i].onB.Sub(shift)
+		}
+		gain := p.lowest(next).at.Dot(next) - separation
+		if !apart || !(gain > 0) {
+			break
+		}
+		if n, separation = next, separation+gain; gain < expanded {
+			break
 		}
 	}
 	return n, separation

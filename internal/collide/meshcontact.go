@@ -35,17 +35,21 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	center, half := bounds.centerAndHalf()
 	search := probe{center: center, half: half.Add(splat(margin))}
 	c := meshContact{pair: p, mesh: mesh.mesh, origin: local.Position, center: p.b.center()}
-	s.clusters.count = 0
+	s.clusters.count, s.clusters.sourceCount = 0, 0
 	for i := range c.mesh.near(&search) {
 		t := &c.mesh.triangles[i]
+		if !c.mesh.load(&p.a, t, c.origin, &search) {
+			continue
+		}
 		if n, ok := c.collide(t); ok && p.count > 0 {
+			face := n == t.normal || n == t.normal.Neg()
 			for k := range p.points[:p.count] {
-				p.points[k].ID = meshID(p.points[k].ID, i, t.region)
+				p.points[k].ID = meshID(p.points[k].ID, face, i, t.region)
 			}
-			s.clusters.add(n, p.points[:p.count], p.least, p.tolerance)
+			s.clusters.add(p, i, n, face)
 		}
 	}
-	count := s.clusters.finish(m, p.tolerance)
+	count := s.clusters.finish(c.uncovered(&s.clusters), m, p.tolerance)
 	for i := range m[:count] {
 		m[i].toWorld(pa.Rotation)
 		for k := range m[i].Points[:m[i].Count] {
@@ -55,16 +59,22 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	return count
 }
 
+// idCorner is set in the id of a point on a mesh if it is a corner of the
+// convex shape, over a triangle's face.
+const idCorner = 1
+
 // meshID mixes a triangle into a point's id. A corner of the convex shape
 // takes only the triangle's region, so it keeps its id as it slides over seams.
-func meshID(id uint32, triangle, region int32) uint32 {
+func meshID(id uint32, face bool, triangle, region int32) uint32 {
 	const sides = sideTag<<idEdgeBits | sideTag
-	where := uint32(2*triangle + 1)
-	if kind := id & (idNearest | idFaceOfB | sides); kind == 0 || kind == idFaceOfB|sides {
-		// The triangle's own id is only which way round it was listed.
-		where, id = uint32(2*region), id&^(1<<idFaceABit)
+	mix := func(where int32, id uint32) uint32 {
+		return uint32((uint64(where)<<32 | uint64(id)) * 0x9e3779b97f4a7c15 >> 32)
 	}
-	return uint32((uint64(where)<<32 | uint64(id)) * 0x9e3779b97f4a7c15 >> 32)
+	if kind := id & (idNearest | idFaceOfB | sides); face && (kind == 0 || kind == idFaceOfB|sides) {
+		// The triangle's own id is only which way round it was listed.
+		return mix(region, id&^(1<<idFaceABit)) | idCorner
+	}
+	return mix(triangle, id) &^ idCorner
 }
 
 // meshContact collides the shape b with one triangle after another as a.
@@ -73,24 +83,32 @@ type meshContact struct {
 	mesh   *mesh
 	origin vec // of the pair's frame, in the mesh's
 	center vec // of b
+
+	// Triangles of a floor come in runs with one normal, up, and share b's
+	// feature and its lowest level.
+	up     vec
+	bottom float64
 }
 
-// collide leaves the points for one triangle in the pair, and returns their normal.
+// collide leaves the points for t, which a holds, in the pair, and returns their normal.
 //
 // Alone, a triangle would push b away from its nearest edge or vertex. That is
 // right only if no neighbour comes nearer still. Otherwise the neighbour will
 // answer for itself, and this triangle only for what lies over its face.
 func (c *meshContact) collide(t *triangle) (vec, bool) {
-	c.mesh.load(&c.a, t, c.origin)
 	n, ok := c.sideWithinReach()
 	if !ok {
 		return n, false
 	}
-	height := -c.b.extent(n.Neg()) - n.Dot(c.a.corners[0])
+	if n != c.up {
+		c.up, c.bottom = n, -c.b.extent(n.Neg())
+		c.b.feature(n.Neg(), &c.featureB)
+	}
+	height := c.bottom - n.Dot(c.a.corners[0])
 	if height > c.margin {
 		return n, false
 	}
-	c.facing(n)
+	c.a.feature(n, &c.featureA)
 	c.clip(n, -math.MaxFloat64, faceOfA)
 	overFace := c.least <= height+c.tolerance
 	flat := c.mesh.flat
@@ -108,6 +126,7 @@ func (c *meshContact) collide(t *triangle) (vec, bool) {
 		if squareness > 1-square(c.looseness()) {
 			nearest.normal = n
 		}
+		c.up = vec{}
 		c.facing(nearest.normal)
 		c.patch(&nearest, neither)
 		return nearest.normal, true
@@ -189,24 +208,4 @@ func (c *meshContact) exposed(t *triangle, n vec) bool {
 	// An end of a level seam is no more exposed than the seam.
 	return c.b.kind != KindCylinder || math.Abs(n.Dot(t.normal)) < 1-square(2*loose) ||
 		slices.ContainsFunc(m.fan(top), func(i int32) bool { return m.triangles[i].region != t.region })
-}
-
-// sheltered reports whether t lies behind a neighbour whose plane is a shorter
-// way out for b than t's own, at the given height: as the side of a table lies
-// behind its top, for a box that stands at the edge.
-func (c *meshContact) sheltered(t *triangle, height float64) bool {
-	for k, v := range t.corners {
-		at := c.a.corners[k]
-		for _, i := range c.mesh.fan(v) {
-			other := &c.mesh.triangles[i]
-			if other.region == t.region {
-				continue
-			}
-			n := other.normal.Scale(signed(1, c.center.Sub(at).Dot(other.normal)))
-			if c.a.extent(n) <= at.Dot(n)+c.tolerance && -c.b.extent(n.Neg())-at.Dot(n) > height+c.tolerance {
-				return true
-			}
-		}
-	}
-	return false
 }

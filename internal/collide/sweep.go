@@ -111,7 +111,9 @@ func (w *sweep) clearance(limit float64) float64 {
 	}
 	search := probe{center: w.start, half: splat(w.lever + w.b.radius + limit)}
 	for i := range m.near(&search) {
-		m.load(&w.a, &m.triangles[i], vec{})
+		if !m.load(&w.a, &m.triangles[i], vec{}, &search) {
+			continue
+		}
 		_, distance := w.gap(w.guess(), limit)
 		if limit = lesser(distance, limit); limit <= 0 {
 			break
@@ -130,7 +132,9 @@ func (w *sweep) first(target, slack float64) (fraction float64, sure bool) {
 	sure = true
 	search := probe{center: w.start, half: splat(w.lever + w.b.radius + target + slack), travel: w.travel, limit: 1}
 	for i := range m.near(&search) {
-		m.load(&w.a, &m.triangles[i], vec{})
+		if !m.load(&w.a, &m.triangles[i], vec{}, &search) {
+			continue
+		}
 		if t, ok := w.advance(search.limit, target, slack); t < search.limit {
 			search.limit, sure = t, ok
 		}

@@ -89,17 +89,17 @@ type probe struct {
 // meets reports whether the probe's path meets a box. That is whether a
 // segment meets the box grown by the probe, which six axes decide: those of
 // the box, and their cross products with the segment.
-func (p *probe) meets(n *node) bool {
+func (p *probe) meets(center, half vec) bool {
 	const rounding = 1e-7
+	d, h := p.center.Sub(center), half.Add(p.half).Add(splat(rounding))
+	if p.limit == 0 {
+		return math.Abs(d.X) <= h.X && math.Abs(d.Y) <= h.Y && math.Abs(d.Z) <= h.Z
+	}
 	w := p.travel.Scale(p.limit / 2)
-	d, h, size := p.center.Add(w).Sub(n.center), n.half.Add(p.half).Add(splat(rounding)), abs(w)
-	if math.Abs(d.X) > h.X+size.X || math.Abs(d.Y) > h.Y+size.Y || math.Abs(d.Z) > h.Z+size.Z {
+	if gap := abs(d.Add(w)).Sub(abs(w)); gap.X > h.X || gap.Y > h.Y || gap.Z > h.Z {
 		return false
 	}
-	if p.limit == 0 {
-		return true
-	}
-	c, size := abs(p.center.Sub(n.center).Cross(p.travel)), abs(p.travel)
+	c, size := abs(d.Cross(p.travel)), abs(p.travel)
 	return c.X <= float64(h.Y*size.Z)+float64(h.Z*size.Y) &&
 		c.Y <= float64(h.Z*size.X)+float64(h.X*size.Z) &&
 		c.Z <= float64(h.X*size.Y)+float64(h.Y*size.X)
@@ -110,7 +110,7 @@ func (m *mesh) near(p *probe) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for i := int32(0); int(i) < len(m.nodes); {
 			n := &m.nodes[i]
-			if !p.meets(n) {
+			if !p.meets(n.center, n.half) {
 				i = n.after
 				continue
 			}
@@ -124,10 +124,14 @@ func (m *mesh) near(p *probe) iter.Seq[int32] {
 	}
 }
 
-// load makes c a triangle of the mesh, as seen from origin.
-func (m *mesh) load(c *convex, t *triangle, origin vec) {
-	c.normal = t.normal
-	for i, v := range t.corners {
-		c.corners[i] = m.vertices[v].Sub(origin)
+// load makes c a triangle of the mesh, as seen from origin, unless the probe
+// misses its bounds.
+func (m *mesh) load(c *convex, t *triangle, origin vec, p *probe) bool {
+	u, v, w := m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]]
+	low, high := u.Min(v).Min(w), u.Max(v).Max(w)
+	if !p.meets(low.Add(high).Scale(0.5), high.Sub(low).Scale(0.5)) {
+		return false
 	}
+	c.normal, c.corners[0], c.corners[1], c.corners[2] = t.normal, u.Sub(origin), v.Sub(origin), w.Sub(origin)
+	return true
 }

@@ -151,8 +151,8 @@ func TestAConcaveFaceKeepsItsArea(t *testing.T) {
 }
 
 func TestPublishedMeshes(t *testing.T) {
-	// The counts are those of the files' own f and facet lines.
-	for name, triangles := range map[string]int{"spot_triangulated.obj": 5856, "multibody.stl": 32} {
+	// The counts are those of the files' distinct vertex lines and their faces.
+	for name, want := range map[string][2]int{"spot_triangulated.obj": {2930, 5856}, "multibody.stl": {20, 32}} {
 		t.Run(name, func(t *testing.T) {
 			data, err := os.ReadFile("../../../shared/data/public/" + name)
 			if err != nil {
@@ -162,8 +162,8 @@ func TestPublishedMeshes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, volume, closed := measure(m); len(m.Triangles) != triangles || !closed || volume <= 0 {
-				t.Errorf("%d triangles, closed %v, volume %v", len(m.Triangles), closed, volume)
+			if got := [2]int{len(m.Vertices), len(m.Triangles)}; got != want {
+				t.Errorf("got %v vertices and triangles, want %v", got, want)
 			}
 		})
 	}

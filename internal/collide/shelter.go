@@ -1,0 +1,80 @@
+package collide
+
+import "math"
+
+// A shape that rests on a table has sunk a little into it, and so reaches the
+// table's sides, from within or from without. Triangles that collide from both
+// sides would stop it there. The tests in this file find such triangles: they
+// lie behind a plane that holds the shape already.
+
+// sheltered reports whether t lies behind a neighbour whose plane is a shorter
+// way out for b than t's own, at the given height: as the side of a table lies
+// behind its top, for a box that stands at the edge.
+func (c *meshContact) sheltered(t *triangle, height float64) bool {
+	for k, v := range t.corners {
+		at := c.a.corners[k]
+		for _, i := range c.mesh.fan(v) {
+			other := &c.mesh.triangles[i]
+			if other.region == t.region {
+				continue
+			}
+			n := other.normal.Scale(signed(1, c.center.Sub(at).Dot(other.normal)))
+			if c.a.extent(n) <= at.Dot(n)+c.tolerance && -c.b.extent(n.Neg())-at.Dot(n) > height+c.tolerance {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// uncovered returns the set of clusters that no other covers. Of two that
+// cover each other, as at the outside of a corner, the shallower stays.
+func (c *meshContact) uncovered(cs *clusters) uint32 {
+	set := uint32(1)<<cs.count - 1
+	if cs.count < 2 || cs.sourceCount > len(cs.sources) {
+		return set
+	}
+	for x := range cs.count {
+		for y := range cs.count {
+			if set>>y&1 != 0 && c.covers(cs, y, x) && (cs.all[y].least >= cs.all[x].least || !c.covers(cs, x, y)) {
+				set &^= 1 << x
+				break
+			}
+		}
+	}
+	return set
+}
+
+// covers reports whether cluster y keeps b in front of a plane that all the
+// triangles of cluster x lie behind. Clusters with like normals share the
+// weight of b, and never cover each other.
+func (c *meshContact) covers(cs *clusters, y, x int) bool {
+	const unlike = 0.9
+	cover, n := &cs.all[y], cs.all[y].normal
+	if n.Dot(cs.all[x].normal) > unlike || cover.least < lesser(cs.all[x].least, -c.b.shape.inner/2) {
+		return false
+	}
+	// Faces may lie at several levels, as stairs do, and only the lowest covers.
+	plane := math.MaxFloat64
+	for _, p := range cover.points[:cover.count] {
+		if cover.face || p.Separation <= cover.least+c.tolerance {
+			plane = lesser(plane, p.Offset.Dot(n)-float64(p.Separation/2))
+		}
+	}
+	if plane == math.MaxFloat64 {
+		return false
+	}
+	for _, source := range cs.sources[:cs.sourceCount] {
+		if int(source.cluster) != x {
+			continue
+		}
+		for _, v := range c.mesh.triangles[source.triangle].corners {
+			if c.mesh.vertices[v].Sub(c.origin).Dot(n) > plane+c.tolerance {
+				return false
+			}
+		}
+	}
+	// An overhanging part of b may dip by the angle that a cluster spans.
+	dip := c.shallow() + float64(0.03*c.b.shape.outer)
+	return -c.b.extent(n.Neg())-plane >= cover.least-dip
+}
