@@ -53,7 +53,7 @@ func (j *joint) setDrag(h float64) {
 		case i != main && j.reading.Position > shortest:
 			r.drag = steady(load/j.reading.Position, r.mobility)
 		}
-		if j.Kind == ball || i == main && j.Motor.Value != holdPosition {
+		if r.steadying = r.drag; j.Kind == ball || i == main && !j.sprung() {
 			r.drag += j.springDrag(r, h)
 		}
 	}
@@ -159,7 +159,7 @@ func (j *joint) setLaw(r *row, h float64, bias bool) {
 		w.bound = float64(h * or(j.MaxForce, w.bound))
 	}
 	w.rigid = j.Motor.Value == holdSpeed || j.servo()
-	if j.Motor.Value == holdPosition && !w.rigid {
+	if j.sprung() {
 		w.motorDrag = j.springDrag(r, h)
 	}
 	if !bias {

@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/geom"
@@ -122,6 +123,13 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 	for _, j := range g.joints {
 		for i := range j.rows {
 			j.total[i] += j.rows[i].impulse
+		}
+		// The drag that steadies the solver must not make a motor read as stronger than it is.
+		if _, main := j.shape(); j.on && j.Motor.Set && j.law.piece != atLow && j.law.piece != atHigh {
+			r, w := &j.rows[main], &j.law
+			v := r.speed(j.bodies(bodies))
+			motor := r.impulse - resisted(w.base, w.drag-r.steadying, v)
+			j.total[main] += clamp(clamp(motor, w.bound)-motor, math.Abs(r.steadying*v))
 		}
 	}
 }

@@ -223,3 +223,19 @@ func BenchmarkChain(b *testing.B) {
 		})
 	}
 }
+
+func TestMotorsThatAllSaturateKeepTheirBounds(t *testing.T) {
+	r, random := chain(12, xyz(0.2, 0, 0), 30, "hinge"), runtime.NewRandom(3)
+	for i := range r.joints {
+		r.joints[i] += fmt.Sprint(", motor: speed, max_force: 150, action: go, seat: ", i)
+	}
+	w := r.load(t)
+	for tick := range int64(300) {
+		for i, got := range readings(w.To(tick)) {
+			w.Set(tick, i, "go", random.Between(-9, 9))
+			if math.Abs(got.Force) > 150+1e-6 || math.Abs(got.Speed) > 100 {
+				t.Fatalf("tick %d, joint %d: %+v", tick, i, got)
+			}
+		}
+	}
+}

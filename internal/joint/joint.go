@@ -61,6 +61,7 @@ type row struct {
 	mobility           float64   // the change of its own speed for a unit impulse
 	gap                float64   // how far a locked row is from where it belongs
 	drag               float64   // the impulse with which a free row resists a unit speed
+	steadying          float64   // the part of that drag which no spring accounts for
 	impulse            float64   // so far in this substep
 	kept               float64   // the part of that impulse for which a held row does not give
 
@@ -82,7 +83,10 @@ func (j *joint) rod() bool {
 }
 
 // servo reports whether the joint has a position motor with no spring to it.
-func (j *joint) servo() bool { return j.Motor.Value == holdPosition && !j.springy() }
+func (j *joint) servo() bool { return j.Motor.Value == holdPosition && j.Stiffness == 0 }
+
+// sprung reports whether the joint has a position motor that pulls through its spring.
+func (j *joint) sprung() bool { return j.Motor.Value == holdPosition && j.Stiffness > 0 }
 
 // within returns the nearest position that the limits allow.
 func (j *joint) within(position float64) float64 {

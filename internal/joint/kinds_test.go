@@ -104,6 +104,7 @@ func TestMotors(t *testing.T) {
 		return cube(geom.Vec3{}, "").joint("a: cube, joint: slider, motor: position, target: 1, %s", more).load(t)
 	}
 	near(t, "speed of too weak a motor", readings(lift("max_force: 10").To(60))[0].Speed, 5-gravity, 1e-6)
+	near(t, "position against a damper", readings(lift("damping: 40, max_force: 90").To(240))[0].Position, 1, 1e-6)
 	near(t, "position on a spring", readings(lift("stiffness: 200, damping: 40, max_force: 50").To(240))[0].Position, 1-2*gravity/200, 1e-6)
 }
 
