@@ -5,6 +5,7 @@ import (
 	"github.com/lsd/lsd/internal/systems/actors"
 	"github.com/lsd/lsd/internal/systems/cameras"
 	"github.com/lsd/lsd/internal/systems/motion"
+	"github.com/lsd/lsd/internal/systems/physics"
 	"github.com/lsd/lsd/internal/systems/scenegraph"
 	"github.com/lsd/lsd/internal/systems/timeline"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -15,6 +16,6 @@ import (
 // like scene and runtime; any other built-in system can be replaced or taken out.
 func Builtin() runtime.Registry {
 	return runtime.Registry{}.
-		With(timeline.System(), scenegraph.System(), actors.System(), cameras.System(), motion.System()).
+		With(timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System(), motion.System()).
 		Reserve("timeline", "lighting", "ui")
 }

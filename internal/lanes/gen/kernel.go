@@ -1,0 +1,158 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+)
+
+// kernel is a list of operations that is run on each element of a slice.
+type kernel struct {
+	name    string
+	element string // the type of the slice's elements
+	beside  string // that of a second slice that is walked in step, if any
+	points  int    // of a bundle's manifolds; 0 if the elements are no bundles
+	ops     []*op
+}
+
+type code int
+
+const (
+	opConstant code = iota
+	opLoad
+	opStore
+	opGather
+	opScatter
+	opAdd
+	opSub
+	opMul
+	opDiv
+	opMin
+	opMax
+	opSqrt
+	opChoose // the third argument where the first exceeds the second, and the fourth elsewhere
+)
+
+// op is one operation, and the eight numbers that it gives.
+type op struct {
+	k        *kernel
+	code     code
+	args     []*op
+	constant float32
+	at       place
+	row      row
+	part     int // of a gathered quad
+}
+
+// place is a Vector in memory, as each language names it.
+type place struct{ plain, assembly string }
+
+// row is a Quad in each of the eight records that a bundle's lanes point to.
+type row struct {
+	table, record string // the slice in the Stage, and the type of its elements
+	index         string // the field of the Head that says which element
+	field         string
+	element       int  // of the field, if that is an array; else −1
+	unlessOneWay  bool // it is not written where Stage.OneWay is set
+}
+
+func (k *kernel) add(o op) *op {
+	o.k = k
+	k.ops = append(k.ops, &o)
+	return &o
+}
+
+func (k *kernel) number(x float32) *op    { return k.add(op{code: opConstant, constant: x}) }
+func (k *kernel) load(at place) *op       { return k.add(op{code: opLoad, at: at}) }
+func (k *kernel) store(at place, x *op)   { k.add(op{code: opStore, at: at, args: []*op{x}}) }
+func (k *kernel) setting(name string) *op { return k.load(field("s", "Stage", "SI", name, -1)) }
+
+func (k *kernel) gather(from row) (quad [4]*op) {
+	for part := range quad {
+		quad[part] = k.add(op{code: opGather, row: from, part: part})
+	}
+	return quad
+}
+
+func (k *kernel) scatter(to row, quad [4]*op) { k.add(op{code: opScatter, row: to, args: quad[:]}) }
+
+// field names a Vector of a struct, or with an element of 0 or more one in an array of them.
+func field(variable, owner, register, name string, element int) place {
+	if element < 0 {
+		return place{variable + "." + name, fmt.Sprintf("%s_%s(%s)", owner, name, register)}
+	}
+	return place{fmt.Sprintf("%s.%s[%d]", variable, name, element), fmt.Sprintf("%s_%s+%d(%s)", owner, name, 32*element, register)}
+}
+
+func (a *op) with(c code, others ...*op) *op {
+	return a.k.add(op{code: c, args: append([]*op{a}, others...)})
+}
+
+// The arithmetic takes nil for a term that is known to be zero, and leaves it out.
+
+func (a *op) add(b *op) *op {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return a.with(opAdd, b)
+}
+
+func (a *op) sub(b *op) *op {
+	switch {
+	case b == nil:
+		return a
+	case a == nil:
+		return b.neg()
+	}
+	return a.with(opSub, b)
+}
+
+func (a *op) mul(b *op) *op {
+	if a == nil || b == nil {
+		return nil
+	}
+	return a.with(opMul, b)
+}
+
+func (a *op) div(b *op) *op { return a.with(opDiv, b) }
+func (a *op) min(b *op) *op { return a.with(opMin, b) }
+func (a *op) max(b *op) *op { return a.with(opMax, b) }
+func (a *op) sqrt() *op     { return a.with(opSqrt) }
+func (a *op) neg() *op      { return a.k.number(0).sub(a) }
+
+// above gives yes where a > b, and no elsewhere.
+func (a *op) above(b, yes, no *op) *op { return a.with(opChoose, b, yes, no) }
+
+// inverse gives 1/a, or 0 where a is too small to have one.
+func (a *op) inverse() *op {
+	return a.above(a.k.number(1e-36), a.k.number(1).div(a), a.k.number(0))
+}
+
+// prune drops the operations whose results nothing stores.
+func (k *kernel) prune() {
+	needed := map[*op]bool{}
+	for _, o := range slices.Backward(k.ops) {
+		if needed[o] = needed[o] || o.code == opStore || o.code == opScatter; needed[o] {
+			for _, arg := range o.args {
+				needed[arg] = true
+			}
+		}
+	}
+	k.ops = slices.DeleteFunc(k.ops, func(o *op) bool { return !needed[o] })
+}
+
+func (k *kernel) parameters() string {
+	if k.beside != "" {
+		return fmt.Sprintf("s *Stage, run []%s, beside []%s", k.element, k.beside)
+	}
+	return "s *Stage, run []" + k.element
+}
+
+func (k *kernel) arguments() string {
+	if k.beside != "" {
+		return "s, run, beside"
+	}
+	return "s, run"
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// printPlain writes the kernel as Go that takes one lane at a time. Every
+// product and quotient is converted, which forbids fusing it with a sum.
+func (k *kernel) printPlain(w *strings.Builder) {
+	fmt.Fprintf(w, "func %sPlain(%s) {\nfor at := range run {\nc := &run[at]\n", k.name, k.parameters())
+	if k.beside != "" {
+		w.WriteString("f := &beside[at]\n")
+	}
+	w.WriteString("for i := range Width {\n")
+	if k.points > 0 {
+		w.WriteString("if c.A[i] == IdleBody {\nbreak\n}\n")
+	}
+	records := map[string]bool{}
+	quad := func(r row) string {
+		record := strings.ToLower(r.record) + r.index
+		if !records[record] {
+			records[record] = true
+			fmt.Fprintf(w, "%s := &s.%s[c.%s[i]]\n", record, r.table, r.index)
+		}
+		if r.element >= 0 {
+			return fmt.Sprintf("%s.%s[%d]", record, r.field, r.element)
+		}
+		return record + "." + r.field
+	}
+	names := map[*op]string{}
+	for _, o := range k.ops {
+		var args []any
+		for _, arg := range o.args {
+			args = append(args, names[arg])
+		}
+		var value string
+		switch o.code {
+		case opConstant:
+			names[o] = "float32(" + strconv.FormatFloat(float64(o.constant), 'g', -1, 32) + ")"
+			continue
+		case opStore:
+			fmt.Fprintf(w, "%s[i] = %s\n", o.at.plain, args[0])
+			continue
+		case opScatter:
+			line := quad(o.row) + fmt.Sprintf(" = Quad{%s, %s, %s, %s}\n", args...)
+			if o.row.unlessOneWay {
+				line = "if !s.oneWay {\n" + line + "}\n"
+			}
+			w.WriteString(line)
+			continue
+		case opLoad:
+			value = o.at.plain + "[i]"
+		case opGather:
+			value = quad(o.row) + "." + "XYZW"[o.part:o.part+1]
+		default:
+			value = fmt.Sprintf(map[code]string{
+				opAdd: "%s + %s", opSub: "%s - %s", opMul: "float32(%s * %s)", opDiv: "float32(%s / %s)",
+				opMin: "lesser(%s, %s)", opMax: "greater(%s, %s)", opSqrt: "root(%s)", opChoose: "choose(%s > %s, %s, %s)",
+			}[o.code], args...)
+		}
+		names[o] = "x" + strconv.Itoa(len(names))
+		fmt.Fprintf(w, "%s := %s\n", names[o], value)
+	}
+	w.WriteString("}\n}\n}\n\n")
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// value is eight numbers, in a register, in memory or in both.
+type value struct {
+	home  string // where memory has it, if anywhere
+	spill bool   // the home is the kernel's own room
+	uses  []int  // the instructions that have yet to read it
+}
+
+// instruction is some lines of assembly. In their text {0} stands for the
+// first argument and {r} for the result, and {0x} and {rx} for their low halves.
+type instruction struct {
+	text       string
+	args       []*value
+	result     *value
+	loose      int    // which argument may stay in memory, or −1
+	commutes   bool   // its two arguments may change places
+	overwrites string // the place that it stores to
+	names      *value // it has no text, and only says that this value is at its home from here on
+}
+
+// allocator gives values the sixteen vector registers. A kernel has no
+// branches, so it knows every use ahead and evicts what is needed last.
+type allocator struct {
+	out       strings.Builder
+	registers [16]*value
+	housed    []*value // whose home a store may overwrite
+	free      []string
+	spills    int
+}
+
+// allocate returns the text of the instructions, and how many values it keeps room for.
+func allocate(list []*instruction) (text string, spills int) {
+	for i, in := range slices.Backward(list) {
+		if in.result != nil && in.result.uses == nil {
+			list[i] = nil
+			continue
+		}
+		for _, arg := range in.args {
+			arg.uses = slices.Insert(arg.uses, 0, i)
+		}
+	}
+	var a allocator
+	for _, in := range list {
+		switch {
+		case in == nil:
+		case in.names != nil:
+			a.housed = append(a.housed, in.names)
+		default:
+			a.place(in)
+		}
+	}
+	return a.out.String(), a.spills
+}
+
+func (a *allocator) registerOf(v *value) int { return slices.Index(a.registers[:], v) }
+
+func (a *allocator) place(in *instruction) {
+	for _, v := range a.housed {
+		if v.home == in.overwrites && v.home != "" && len(v.uses) > 0 {
+			a.fetch(v, nil)
+			v.home = ""
+		}
+	}
+	if in.commutes && a.registerOf(in.args[0]) < 0 {
+		slices.Reverse(in.args)
+	}
+	for i, arg := range in.args {
+		if i != in.loose {
+			a.fetch(arg, in.args)
+		}
+	}
+	var names []string
+	for i, arg := range in.args {
+		name, r := arg.home, a.registerOf(arg)
+		if r >= 0 {
+			name = fmt.Sprint("Y", r)
+		}
+		names = append(names, fmt.Sprintf("{%d}", i), name, fmt.Sprintf("{%dx}", i), fmt.Sprint("X", r))
+	}
+	var vacated []string
+	for _, arg := range in.args {
+		if arg.uses = arg.uses[1:]; len(arg.uses) > 0 {
+			continue
+		}
+		if r := a.registerOf(arg); r >= 0 {
+			a.registers[r] = nil
+		}
+		if arg.spill {
+			vacated = append(vacated, arg.home)
+		}
+	}
+	if in.result != nil {
+		r := a.vacate(nil)
+		a.registers[r] = in.result
+		names = append(names, "{r}", fmt.Sprint("Y", r), "{rx}", fmt.Sprint("X", r))
+	}
+	a.free = append(a.free, vacated...)
+	fmt.Fprintf(&a.out, "\t%s\n", strings.NewReplacer(names...).Replace(in.text))
+	if in.overwrites != "" && in.args[0].home == "" {
+		in.args[0].home, a.housed = in.overwrites, append(a.housed, in.args[0])
+	}
+}
+
+// fetch brings a value into a register without evicting any of keep.
+func (a *allocator) fetch(v *value, keep []*value) {
+	if a.registerOf(v) < 0 {
+		r := a.vacate(keep)
+		a.registers[r] = v
+		fmt.Fprintf(&a.out, "\tVMOVUPS %s, Y%d\n", v.home, r)
+	}
+}
+
+// vacate returns a register that is free, or has been made so.
+func (a *allocator) vacate(keep []*value) int {
+	last := -1
+	for r, v := range a.registers {
+		if v == nil {
+			return r
+		}
+		if !slices.Contains(keep, v) && (last < 0 || v.uses[0] > a.registers[last].uses[0]) {
+			last = r
+		}
+	}
+	if v := a.registers[last]; v.home == "" {
+		if len(a.free) == 0 {
+			a.free = append(a.free, fmt.Sprintf("%d(BX)", 32*a.spills))
+			a.spills++
+		}
+		v.home, v.spill, a.free = a.free[len(a.free)-1], true, a.free[:len(a.free)-1]
+		fmt.Fprintf(&a.out, "\tVMOVUPS Y%d, %s\n", last, v.home)
+	}
+	a.registers[last] = nil
+	return last
+}

@@ -1,0 +1,40 @@
+package broad
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// reach is the greatest coordinate of a box: an endless shape is cut off there.
+const reach = 1e30
+
+// Box is a box along the axes. Two that touch overlap.
+type Box struct{ Min, Max [3]float32 }
+
+// Empty returns the box that overlaps nothing.
+func Empty() Box {
+	return Box{Min: [3]float32{2 * reach, 2 * reach, 2 * reach}, Max: [3]float32{-2 * reach, -2 * reach, -2 * reach}}
+}
+
+// Around returns a box that holds the one with the given corners.
+func Around(lo, hi geom.Vec3) Box {
+	return Box{
+		Min: [3]float32{-above(-lo.X), -above(-lo.Y), -above(-lo.Z)},
+		Max: [3]float32{above(hi.X), above(hi.Y), above(hi.Z)},
+	}
+}
+
+// above rounds x upwards, by adding more than rounding to nearest can take away.
+func above(x float64) float32 {
+	x += float64(math.Abs(x) * 0x1p-23)
+	switch {
+	case x < -reach:
+		return -reach
+	case x < reach:
+		return float32(x)
+	}
+	return reach
+}
+
+func (b *Box) isEmpty() bool { return b.Min[0] > b.Max[0] }

@@ -1,0 +1,205 @@
+package physics
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/lsd/lsd/internal/collide"
+	"github.com/lsd/lsd/internal/lanes"
+	"github.com/lsd/lsd/internal/systems/physics/broad"
+	"github.com/lsd/lsd/internal/systems/physics/solver"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// collidersPerJob is how many colliders one worker finds the pairs of at a time.
+const collidersPerJob = 32
+
+// detecting is the pairs of one tick. They follow from the boxes alone, and
+// come out sorted, so neither the trees' history nor the size of a job matters.
+type detecting struct {
+	// sections has one for each job of the movers, at least one, and then those of the stirred colliders.
+	sections  []section
+	used      []solver.Range // the manifolds of each of the movers' sections
+	drafts    []contact      // for each manifold
+	disturbed []int32        // the colliders of stirred bodies that are not awake
+	probes    probers
+
+	findJob, meetJob func(int)
+}
+
+// candidate is two colliders whose boxes overlap.
+type candidate struct{ a, b int32 }
+
+// section is the work of one job.
+type section struct {
+	searches   [2]broad.Search // of the fixed tree and the moving one
+	found      []int32
+	candidates []candidate // that could collide, sorted
+	sensed     []candidate // a sensor and another
+	room       int32       // the most manifolds that the candidates can have
+
+	met    []int32 // sleeping bodies
+	inside []pair
+	parted []pair
+	begun  []int32 // manifolds
+	stored int32   // where its contacts start in the table
+	_      [64]byte
+}
+
+// detect finds this tick's manifolds. If some are with sleeping bodies it
+// wakes those, whose own are then missing, and reports false.
+func (w *world) detect(t *runtime.Tick) bool {
+	w.disturbed = w.disturbed[:0]
+	for _, i := range w.stirred {
+		if b := &w.bodies[i]; b.kind != dynamic {
+			w.disturbed = append(w.disturbed, b.colliders...)
+		}
+	}
+	solid := max(chunks(len(w.movers), collidersPerJob), 1)
+	jobs := solid + chunks(len(w.disturbed), collidersPerJob)
+	w.sections, w.used = extended(w.sections, jobs), extended(w.used, solid)
+	t.Parallel(jobs, w.findJob)
+
+	end := int32(lanes.IdleManifold + 1)
+	for job := range w.sections {
+		s := &w.sections[job]
+		w.fixed.Charge(s.searches[0].Visits)
+		if w.moving.Charge(s.searches[1].Visits); job < solid {
+			w.used[job] = solver.Range{Lo: end, Hi: end}
+			end += s.room
+		}
+	}
+	w.solver.SizeManifolds(int(end))
+	w.drafts = extended(w.drafts, int(end))
+	t.Parallel(jobs, w.meetJob)
+
+	settled := true
+	for job := range w.sections {
+		for _, i := range w.sections[job].met {
+			w.rouse(t, &w.bodies[i])
+			settled = false
+		}
+	}
+	w.admit(t)
+	return settled
+}
+
+// extended returns s with a new length, keeping what its memory held.
+func extended[T any](s []T, n int) []T { return slices.Grow(s[:cap(s)], max(n-cap(s), 0))[:n] }
+
+// findSome lists the candidates of one section.
+func (w *world) findSome(job int) {
+	s := &w.sections[job]
+	s.candidates, s.sensed, s.room = s.candidates[:0], s.sensed[:0], 0
+	s.searches[0].Visits, s.searches[1].Visits = 0, 0
+	seekers, isAwake := chunk(w.movers, job, collidersPerJob), true
+	if job >= len(w.used) {
+		seekers, isAwake = chunk(w.disturbed, job-len(w.used), collidersPerJob), false
+	}
+	for _, i := range seekers {
+		a := &w.colliders[i]
+		if !a.present {
+			continue
+		}
+		s.found = s.searches[1].Overlapping(w.moving, &a.box, s.found[:0])
+		if isAwake || w.senses && w.bodies[a.body].kind != static {
+			s.found = s.searches[0].Overlapping(w.fixed, &a.box, s.found)
+		}
+		first := len(s.candidates)
+		for _, j := range s.found {
+			b := &w.colliders[j]
+			other := &w.bodies[b.body]
+			switch {
+			case isAwake && j <= i && other.kind == dynamic && other.slot != lanes.FixedBody: // the other one finds it
+			case a.body == b.body || !b.present || a.layer&b.mask == 0 || b.layer&a.mask == 0 || a.sensor && b.sensor:
+			case a.sensor:
+				s.sensed = append(s.sensed, candidate{i, j})
+			case b.sensor:
+				s.sensed = append(s.sensed, candidate{j, i})
+			case !isAwake && !w.isAsleep(other) || w.joints.tie(a.body, b.body):
+			default:
+				s.add(first, candidate{i, j})
+				if s.room++; b.kind == collide.KindMesh {
+					s.room += collide.MaxMeshManifolds - 1
+				}
+			}
+		}
+	}
+}
+
+// add puts a candidate in its place among those from first on, which have the same a.
+func (s *section) add(first int, c candidate) {
+	s.candidates = append(s.candidates, c)
+	at := len(s.candidates) - 1
+	for ; at > first && s.candidates[at-1].b > c.b; at-- {
+		s.candidates[at] = s.candidates[at-1]
+	}
+	s.candidates[at] = c
+}
+
+// meetSome makes the manifolds of one section, going through the last tick's contacts in step.
+func (w *world) meetSome(job int) {
+	s, p := &w.sections[job], w.probes.take()
+	defer w.probes.give(p)
+	s.met, s.inside, s.parted = s.met[:0], s.inside[:0], s.parted[:0]
+	for _, c := range s.sensed {
+		if a, b := &w.colliders[c.a], &w.colliders[c.b]; p.within(a, b, 0) {
+			s.inside = append(s.inside, pair{a.row, b.row})
+		}
+	}
+	if job >= len(w.used) {
+		for _, c := range s.candidates {
+			if sleeper := &w.colliders[c.b]; len(w.meet(p, sleeper, &w.colliders[c.a], nil)) > 0 {
+				s.met = append(s.met, sleeper.body)
+			}
+		}
+		return
+	}
+
+	old, next := w.contacts.Read()[w.firstContact(job):w.firstContact(job+1)], w.used[job].Lo
+	for _, c := range s.candidates {
+		a, b := &w.colliders[c.a], &w.colliders[c.b]
+		key := pair{a.row, b.row}.key()
+		for ; len(old) > 0 && old[0].pair().key() < key; old = old[1:] {
+			s.drop(&old[0])
+		}
+		n := 0
+		for n < len(old) && old[n].pair().key() == key {
+			n++
+		}
+		manifolds := w.meet(p, a, b, old[:n])
+		if len(manifolds) == 0 {
+			continue
+		}
+		if other := &w.bodies[b.body]; other.kind == dynamic && other.slot == lanes.FixedBody {
+			s.met = append(s.met, b.body)
+		}
+		w.draft(next, p, a, b, manifolds, old[:n])
+		old, next = old[n:], next+int32(len(manifolds))
+	}
+	for i := range old {
+		s.drop(&old[i])
+	}
+	w.used[job].Hi = next
+}
+
+// firstContact returns where a section's share of the last tick's contacts starts.
+func (w *world) firstContact(job int) int {
+	from := scene.Row(math.MaxInt32)
+	if job == 0 {
+		return 0
+	} else if job < len(w.used) {
+		from = w.colliders[w.movers[job*collidersPerJob]].row
+	}
+	contacts := w.contacts.Read()
+	return sort.Search(len(contacts), func(i int) bool { return contacts[i].A >= from })
+}
+
+// drop notes that a contact of the last tick has no manifold in this one.
+func (s *section) drop(c *contact) {
+	if c.Touching && c.Part == 0 {
+		s.parted = append(s.parted, c.pair())
+	}
+}

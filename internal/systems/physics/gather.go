@@ -1,0 +1,133 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/lanes"
+	"github.com/lsd/lsd/internal/systems/physics/broad"
+	"github.com/lsd/lsd/internal/systems/physics/inertia"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// bodiesPerJob is how many bodies one worker gathers or integrates at a time.
+const bodiesPerJob = 128
+
+type gathering struct {
+	view      *runtime.View // of the step that is running
+	gatherJob func(int)
+}
+
+// gather gives the solver the bodies that move in this tick, and the trees their paths.
+func (w *world) gather(t *runtime.Tick) {
+	w.view = t.View
+	w.solver.SizeBodies(len(w.awake), len(w.gliding))
+	t.Parallel(chunks(len(w.awake), bodiesPerJob), w.gatherJob)
+	for _, c := range w.movers {
+		w.moving.Set(c, &w.colliders[c].box)
+	}
+	for k, i := range w.gliding {
+		b := &w.bodies[i]
+		b.slot = int32(lanes.FirstBody + len(w.awake) + k)
+		w.solver.Bodies[b.slot] = lanes.Body{Velocity: lanes.Narrow(w.velocity.All()[b.row], 0), Spin: lanes.Narrow(w.spin.All()[b.row], 0)}
+		w.solver.Masses[b.slot] = lanes.Mass{}
+	}
+	w.fixed.Refit()
+	w.moving.Refit()
+}
+
+func (w *world) gatherSome(job int) {
+	positions, rotations, velocities, spins := w.view.Positions(), w.view.Rotations(), w.velocity.All(), w.spin.All()
+	s := w.solver
+	for k, i := range chunk(w.awake, job, bodiesPerJob) {
+		b := &w.bodies[i]
+		b.slot = int32(lanes.FirstBody + job*bodiesPerJob + k)
+		pose := geom.Pose{Position: positions[b.row], Rotation: rotations[b.row]}
+		velocity, spin := velocities[b.row], spins[b.row]
+		if b.tumbles {
+			// The solver turns the body about its spin, so it is given the one
+			// that the body would end the tick with in its own axes.
+			turned, after := inertia.Tumble(&b.tensor, &b.inverse, pose.Rotation, spin, w.dt)
+			spin = pose.Rotation.Rotate(turned.Conj().Rotate(after))
+		}
+		inverse := b.inverseAt(pose.Rotation)
+		s.Bodies[b.slot] = lanes.Body{Velocity: lanes.Narrow(velocity, 0), Spin: lanes.Narrow(spin, 0)}
+		s.Masses[b.slot] = lanes.Mass{
+			Diagonal: lanes.Quad{X: float32(inverse.XX), Y: float32(inverse.YY), Z: float32(inverse.ZZ), W: float32(b.inverseMass)},
+			Products: lanes.Quad{X: float32(inverse.XY), Y: float32(inverse.XZ), Z: float32(inverse.YZ)},
+		}
+		s.Forcings[b.slot] = b.forcing
+		b.travel, b.turn = velocity.Scale(b.drag.coast).AddScaled(b.gravity, b.drag.fall), spin.Scale(w.dt)
+		w.place(b, &pose)
+	}
+}
+
+// place puts a body and its colliders at a pose, and boxes their paths from there.
+func (w *world) place(b *body, pose *geom.Pose) {
+	b.centre = b.centreAt(pose)
+	for _, i := range b.colliders {
+		c := &w.colliders[i]
+		c.pose = c.poseIn(pose)
+		if c.middle = c.pose.Position; c.localMiddle != (geom.Vec3{}) {
+			c.middle = c.pose.Apply(c.localMiddle)
+		}
+		w.enclose(b, c)
+	}
+}
+
+func (w *world) enclose(b *body, c *collider) {
+	if c.swing = 0; !c.present {
+		c.box = broad.Empty()
+		return
+	}
+	if c.lever > 0 {
+		c.swing = float64(c.lever * lesser(b.turn.Len(), 1))
+	}
+	bounds, pad := c.shape.Bounds(c.pose), nearMargin/2+c.swing
+	back := geom.Vec3{X: lesser(b.travel.X, 0) - pad, Y: lesser(b.travel.Y, 0) - pad, Z: lesser(b.travel.Z, 0) - pad}
+	ahead := b.travel.Sub(back)
+	c.box = broad.Around(bounds.Min.Add(back), bounds.Max.Add(ahead))
+}
+
+// post tells a body's tree of its colliders' boxes.
+func (w *world) post(b *body) {
+	for _, c := range b.colliders {
+		w.treeOf(b).Set(c, &w.colliders[c].box)
+	}
+}
+
+// park puts a body at a pose, at rest as far as the others are concerned.
+func (w *world) park(b *body, pose *geom.Pose) {
+	b.travel, b.turn, b.slot = geom.Vec3{}, geom.Vec3{}, lanes.FixedBody
+	w.place(b, pose)
+	w.post(b)
+}
+
+// listAwake brings the lists of what is awake up to date.
+func (w *world) listAwake() {
+	if !w.regroup {
+		return
+	}
+	w.regroup = false
+	slices.Sort(w.awake)
+	w.awake = slices.DeleteFunc(slices.Compact(w.awake), func(i int32) bool { return !w.isAwake(&w.bodies[i]) })
+	w.awakeRows, w.movers = w.awakeRows[:0], w.movers[:0]
+	for _, i := range w.awake {
+		b := &w.bodies[i]
+		w.awakeRows = w.awakeRows.With(b.row)
+		for _, c := range b.colliders {
+			if w.colliders[c].present {
+				w.movers = append(w.movers, c)
+			}
+		}
+	}
+	slices.Sort(w.movers)
+}
+
+// lesser is min without its care for NaNs and signed zeros, which is slow.
+func lesser(a, b float64) float64 {
+	if a < b {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,43 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/internal/systems/physics/broad"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// guard is the last defence against tunnelling. Contacts are foreseen from the
+// speeds that a tick starts with, so none holds back a body that was struck in it.
+type guard struct {
+	search broad.Search
+	found  []int32
+	_      [64]byte
+}
+
+// limit shortens a body's move so that the middle of none of its colliders
+// enters a static one. It stops with a shallow overlap, for the next tick's contact to deal with.
+func (g *guard) limit(w *world, b *body, moved geom.Vec3) geom.Vec3 {
+	share, square := 1.0, moved.LenSq()
+	for _, i := range b.colliders {
+		c := &w.colliders[i]
+		core := float64(c.inner / 2)
+		if !(square > core*core) || !c.present || c.sensor {
+			continue
+		}
+		length, end := math.Sqrt(square), c.middle.Add(moved)
+		direction, box := moved.Scale(1/length), broad.Around(c.middle.Min(end), c.middle.Max(end))
+		g.found = g.search.Overlapping(w.fixed, &box, g.found[:0])
+		for _, j := range g.found {
+			wall := &w.colliders[j]
+			if !wall.present || wall.sensor || c.layer&wall.mask == 0 || wall.layer&c.mask == 0 || w.joints.tie(c.body, wall.body) {
+				continue
+			}
+			hit, ok := wall.shape.Ray(&wall.pose, c.middle, direction, length)
+			if facing := -hit.Normal.Dot(direction); ok && hit.Distance > 0 && facing > 0 {
+				share = min(share, max(hit.Distance-core/facing, 0)/length)
+			}
+		}
+	}
+	return moved.Scale(share)
+}

@@ -1,0 +1,88 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+const scenegraph = "scenegraph"
+
+// readParents returns each object's parent, or NoRow. It cuts any cycle, for
+// which the scenegraph system fails the load.
+func readParents(b *scene.Bundle) []scene.Row {
+	parents := slices.Repeat([]scene.Row{scene.NoRow}, b.Len())
+	for _, m := range b.Members {
+		if table := m.Table("parents"); m.Role == scenegraph && table != nil {
+			children, above := table.Column("oid"), table.Column("parent")
+			for i := 0; i < table.Rows && children != nil && above != nil; i++ {
+				parents[children.Int(i)] = scene.Row(above.Int(i))
+			}
+		}
+	}
+	climber := make([]int32, len(parents)) // from 1, the first object whose climb came by
+	for start := range parents {
+		for at := scene.Row(start); at != scene.NoRow && climber[at] == 0; at = parents[at] {
+			if climber[at] = int32(start + 1); parents[at] != scene.NoRow && climber[parents[at]] == climber[at] {
+				parents[at] = scene.NoRow
+			}
+		}
+	}
+	return parents
+}
+
+// authoredPoses gives the poses of objects, which are local for those with a parent.
+type authoredPoses struct {
+	bundle        *scene.Bundle
+	localPosition *runtime.Readable[geom.Vec3]
+	localRotation *runtime.Readable[geom.Quat]
+}
+
+// authoredIn returns an object's authored pose in the frame of an ancestor, or of the world for NoRow.
+func (w *world) authoredIn(ancestor, object scene.Row) geom.Pose {
+	o := w.authored.bundle.Object(object)
+	pose := geom.Pose{Position: o.Position, Rotation: o.Rotation}
+	for at := w.parentAt[object]; at != ancestor; at = w.parentAt[at] {
+		o = w.authored.bundle.Object(at)
+		pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}.Mul(pose)
+	}
+	return pose
+}
+
+// startingPose returns an object's pose in the world at tick 0, which the
+// scenegraph system has yet to work out when physics starts.
+func (w *world) startingPose(t *runtime.Tick, object scene.Row) geom.Pose {
+	var children []scene.Row
+	for ; w.parentAt[object] != scene.NoRow && w.authored.localPosition != nil; object = w.parentAt[object] {
+		children = append(children, object)
+	}
+	pose := poseOf(t.View, object)
+	for _, child := range slices.Backward(children) {
+		pose = pose.Mul(geom.Pose{Position: w.authored.localPosition.All()[child], Rotation: w.authored.localRotation.All()[child]})
+		pose.Rotation = pose.Rotation.Canonical()
+	}
+	return pose
+}
+
+// findLocalPoses looks up the scenegraph's fields, and refuses a part that another system would move on its body.
+func (w *world) findLocalPoses(l *runtime.Loader, rows *runtime.Set[row]) {
+	if _, ok := l.Field(scenegraph, "local_position"); !ok {
+		return
+	}
+	w.authored.localPosition = runtime.Reads(l, runtime.Property[geom.Vec3]{Owner: scenegraph, Name: "local_position"})
+	w.authored.localRotation = runtime.Reads(l, runtime.Property[geom.Quat]{Owner: scenegraph, Name: "local_rotation"})
+	for i, r := range rows.Rows() {
+		whole := w.bodies[w.bodyAt[r.Object]].row
+		for at := r.Object; at != whole; at = w.parentAt[at] {
+			for _, by := range []string{runtime.ClaimedBy(l, runtime.Position(), at), runtime.ClaimedBy(l, runtime.Rotation(), at)} {
+				if b := l.Bundle(); by != scenegraph && by != "" {
+					l.Fail(rows.Errorf(i, "%q is a part of the body %q, and %s moves it on that body", b.Ref(r.Object), b.Ref(whole), by).
+						Hintf("a body is rigid: give the part a body of its own, a kinematic one"))
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,19 @@
+package runtime
+
+import "github.com/lsd/lsd/pkg/state"
+
+// Scatter returns the field's values for every object by row, of which those in
+// some runs may be changed during this call, from any job of [Tick.Parallel].
+// The runs must be claimed, and hold no object whose claim is redirected.
+func (c *Column[T]) Scatter(t *Tick, runs state.Runs) []T {
+	t.writes(c.f)
+	values := dense[T](c.f)
+	for _, run := range runs {
+		c.mustCover(run[0], run[1])
+		if rest := c.f.redirected.From(run[0]); !c.direct && len(rest) > 0 && rest[0][0] < run[1] {
+			panic("lsd: " + c.f.FullName() + " is scattered to an object that has a parent; use At")
+		}
+		values.Write(int(run[0]), int(run[1]))
+	}
+	return values.Read()
+}

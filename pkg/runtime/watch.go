@@ -1,0 +1,72 @@
+package runtime
+
+import (
+	"iter"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Alive is whether an object is enabled and inside its member's window. Nothing may claim it.
+func Alive() Property[bool] { return Property[bool]{state.OwnerScene, "alive"} }
+
+// Watcher tells where per-object fields may have been written, so that a system
+// need not go through every object to find the few that others have changed.
+//
+// What it tells is no state: it includes rows that are as they were, and
+// differs after a restore. Use it only to choose which rows to look at.
+type Watcher struct {
+	fields     []*field
+	seen, upTo []uint64
+}
+
+// Watch adds a field to those that a watcher covers. At first every row counts as written.
+func Watch[T any](l *Loader, w *Watcher, p Property[T]) {
+	l.declaring().binds = append(l.w.load.binds, func() {
+		if f := p.find(l); f != nil {
+			w.fields, w.seen, w.upTo = append(w.fields, f), append(w.seen, 0), append(w.upTo, 0)
+		}
+	})
+}
+
+// Written yields, in rising order, ranges [lo, hi) that hold every row that has
+// been written since the last call of Written or [Watcher.Skip].
+func (w *Watcher) Written(t *Tick) iter.Seq2[scene.Row, scene.Row] {
+	return func(yield func(lo, hi scene.Row) bool) {
+		if !w.turn(t) {
+			return
+		}
+		rows := w.fields[0].column.Len()
+		for block := range ecs.Blocks(rows) {
+			if w.wasWritten(block) && !yield(scene.Row(block*ecs.BlockRows), scene.Row(min((block+1)*ecs.BlockRows, rows))) {
+				return
+			}
+		}
+	}
+}
+
+// Skip forgets what has been written so far, such as the system's own work.
+func (w *Watcher) Skip(t *Tick) { w.turn(t) }
+
+// turn starts a new round, and reports whether anything was written in the last.
+func (w *Watcher) turn(t *Tick) (written bool) {
+	if t.w.parallel {
+		panic("lsd: a Watcher is used inside the parallel part")
+	}
+	for i, f := range w.fields {
+		if w.seen[i] = w.upTo[i]; f.column.Latest() > w.seen[i] {
+			w.upTo[i], written = f.column.Mark(), true
+		}
+	}
+	return written
+}
+
+func (w *Watcher) wasWritten(block int) bool {
+	for i, f := range w.fields {
+		if f.column.Stamps()[block] > w.seen[i] {
+			return true
+		}
+	}
+	return false
+}
