@@ -11,6 +11,8 @@ const (
 	// sideTag is added to the number of an edge of the clipping feature, to
 	// tell it from an edge of the clipped one.
 	sideTag = MaxHullVertices
+	// tipTag names the cut across a sharp corner. No face has that many edges.
+	tipTag = 2*MaxHullVertices - 1
 )
 
 // maxCorners bounds a clipped polygon. Each side adds at most one corner to a

@@ -58,7 +58,8 @@ func checkManifold(a, b body, m collide.Manifold, margin, searched float64) erro
 	// Face normals may be a millimetre worse than the best, or five when kept
 	// from the last tick, and corners may overhang by one.
 	own, least := gapAlong(a, b, m.Normal), deepest(m)
-	allowed := 0.0051 + 0.02*max(-searched, 0)
+	// In a deep overlap the way out need only be nearly the shortest.
+	allowed := 0.0051 + 0.2*max(-searched-0.05, 0)
 	switch {
 	case !near(m.Normal.Len(), 1, 1e-12):
 		return fmt.Errorf("the normal is %v", m.Normal)

@@ -64,19 +64,25 @@ func (p *pair) clipToPolygon(face, incident *feature, n vec) []corner {
 		polygon[i] = corner{incident.points[i], in, uint32(i)}
 		in = uint32(i)
 	}
-	from := face.points[face.count-1]
-	for i, to := range face.points[:face.count] {
-		out := to.Sub(from).Cross(n)
-		offset := out.Dot(to) + float64(p.tolerance*out.Len())
+	cut := func(out, through vec, tag uint32) {
+		offset := out.Dot(through) + float64(p.tolerance*out.Len())
 		if incident.isFace() {
-			polygon, spare = clipPolygon(polygon, spare, out, offset, sideTag+uint32(i)), polygon
-		} else {
-			polygon = clipSegment(polygon, out, offset, sideTag+uint32(i))
+			polygon, spare = clipPolygon(polygon, spare, out, offset, tag), polygon
+		} else if len(polygon) > 0 {
+			polygon = clipSegment(polygon, out, offset, tag)
 		}
-		if len(polygon) == 0 {
-			break
+	}
+	from := face.points[face.count-1]
+	before := from.Sub(face.points[face.count-2]).Cross(n)
+	for i := 0; i < face.count && len(polygon) > 0; i++ {
+		to := face.points[i]
+		out := to.Sub(from).Cross(n)
+		cut(out, to, sideTag+uint32(i))
+		// Sides moved out by the tolerance meet far beyond a sharp corner.
+		if cos := out.Dot(before); cos < 0 && square(cos) > 0.8*out.LenSq()*before.LenSq() {
+			cut(across(from.Sub(to), n), from, tipTag)
 		}
-		from = to
+		from, before = to, out
 	}
 	return polygon
 }

@@ -74,7 +74,15 @@ func (c *meshContact) covers(cs *clusters, y, x int) bool {
 			}
 		}
 	}
-	// An overhanging part of b may dip by the angle that a cluster spans.
-	dip := c.shallow() + float64(0.03*c.b.shape.outer)
+	// No part of b may dip further behind the plane than the cover knows of.
+	// But if the cover stands in front of x, then x is under the surface, and
+	// an overhang may dip past it by the angle that a cluster spans.
+	dip, under := c.tolerance, &cs.all[x]
+	front := under.points[0].Offset.Dot(under.normal) - float64(under.points[0].Separation/2) + c.shallow()
+	for _, p := range cover.points[:cover.count] {
+		if p.Offset.Dot(under.normal) > front {
+			dip = c.shallow() + float64(0.03*c.b.shape.outer)
+		}
+	}
 	return -c.b.extent(n.Neg())-plane >= cover.least-dip
 }

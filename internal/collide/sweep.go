@@ -58,7 +58,7 @@ func turnBetween(p, q geom.Quat) vec {
 	r := q.Mul(p.Conj())
 	v := vec{X: r.X, Y: r.Y, Z: r.Z}
 	if sin := v.Len(); sin > 0 {
-		return v.Scale(signed(2, r.W) * geom.Atan2(sin, math.Abs(r.W)) / sin)
+		return v.Scale(signed(2, p.Dot(q)) * geom.Atan2(sin, math.Abs(r.W)) / sin)
 	}
 	return vec{}
 }
