@@ -65,7 +65,9 @@ func newPlot(title string, d *replay.Drift, diverges int64, figure func(replay.D
 	lo = hi - stride*math.Ceil((hi-lo)/stride)
 	last := max(d.Points[len(d.Points)-1].Tick, diverges, 1)
 	x := func(tick int64) float64 { return tenth(plotLeft + (plotRight-plotLeft)*float64(tick)/float64(last)) }
-	y := func(power float64) float64 { return tenth(plotBottom - (plotBottom-plotTop)*(min(max(power, lo), hi)-lo)/(hi-lo)) }
+	y := func(power float64) float64 {
+		return tenth(plotBottom - (plotBottom-plotTop)*(min(max(power, lo), hi)-lo)/(hi-lo))
+	}
 
 	p := &plot{Title: title, Diverges: x(diverges), Levels: []label{{Y: plotZero, Text: "0"}}}
 	for power := lo; power <= hi; power += stride {

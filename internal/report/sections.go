@@ -35,11 +35,16 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 	if d.Unmet != nil {
 		facts.Rows = append(facts.Rows, []string{"on one side", d.Unmet.Error()})
 	}
-	inputs := Section{Title: "Inputs just before"}
-	for _, in := range d.Inputs {
-		inputs.Rows = append(inputs.Rows, []string{fmt.Sprint("tick ", in.Tick), input(in.Input)})
+	return []Section{facts, Changes("What changed", d.Changes), Values(d, sides), Inputs("Inputs just before", d.Inputs)}
+}
+
+// Inputs lists some steps' inputs.
+func Inputs(title string, inputs []replay.TimedInput) Section {
+	s := Section{Title: title}
+	for _, in := range inputs {
+		s.Rows = append(s.Rows, []string{fmt.Sprint("tick ", in.Tick), input(in.Input)})
 	}
-	return []Section{facts, Changes("What changed", d.Changes), Values(d, sides), inputs}
+	return s
 }
 
 // Values lists the first differences of a divergence.

@@ -1,0 +1,155 @@
+package lsdtest_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	goruntime "runtime"
+	"strings"
+	"testing"
+
+	"github.com/lsd/lsd/pkg/cli"
+	"github.com/lsd/lsd/pkg/lsdtest"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/systems"
+)
+
+// told is a testing.TB that keeps what it is told.
+type told struct {
+	testing.TB
+	logs, errors string
+}
+
+func (*told) Helper()                             {}
+func (*told) Context() context.Context            { return context.Background() }
+func (t *told) Log(args ...any)                   { t.logs += fmt.Sprintln(args...) }
+func (t *told) Logf(format string, args ...any)   { t.logs += fmt.Sprintf(format+"\n", args...) }
+func (t *told) Errorf(format string, args ...any) { t.errors += fmt.Sprintf(format+"\n", args...) }
+
+func (t *told) Fatalf(format string, args ...any) {
+	t.Errorf(format, args...)
+	goruntime.Goexit()
+}
+
+func play(test func(testing.TB)) *told {
+	t, done := &told{}, make(chan struct{})
+	go func() {
+		defer close(done)
+		test(t)
+	}()
+	<-done
+	return t
+}
+
+func gate(registry runtime.Registry, paths ...string) *told {
+	return play(func(tb testing.TB) { tb.Helper(); lsdtest.Gate(tb, registry, paths...) })
+}
+
+func selfTest(path string) *told {
+	return play(func(tb testing.TB) { tb.Helper(); lsdtest.SelfTest(tb, systems.Builtin(), path) })
+}
+
+func noFusedMath(patterns ...string) *told {
+	return play(func(tb testing.TB) { tb.Helper(); lsdtest.NoFusedMath(tb, patterns...) })
+}
+
+func passes(t *testing.T, got *told, logs ...string) {
+	t.Helper()
+	if has(t, got.logs, logs); got.errors != "" {
+		t.Errorf("it failed:\n%s", got.errors)
+	}
+}
+
+func fails(t *testing.T, got *told, errors ...string) {
+	t.Helper()
+	has(t, got.errors, errors)
+}
+
+func has(t *testing.T, text string, parts []string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("there is no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func writeScene(t *testing.T, path string, ticks, speed int) {
+	t.Helper()
+	const manifest = `{ticks: %d, rate: 4, members: [{id: scene, objects: [{oid: "a\e##["}]}, {id: motion, motion: [{oid: "a\e##[", velocity: [%d, 0, 0]}]}]}`
+	if err := os.WriteFile(path, fmt.Appendf(nil, manifest, ticks, speed), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// project moves to a new folder with the scenes a and b, and a golden of each.
+func project(t *testing.T) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	t.Setenv("LSD_UPDATE", "")
+	t.Setenv("LSD_SHARD", "")
+	for _, name := range []string{"a", "b"} {
+		writeScene(t, name+".yaml", 8, 1)
+		if cli.Run(t.Context(), systems.Builtin(), []string{"run", name + ".yaml", "-o", "golden/" + name + ".lsdt"}, io.Discard, t.Output()) != 0 {
+			t.Fatal("the golden was not recorded")
+		}
+	}
+}
+
+func TestTheGatePassesFailsAndUpdates(t *testing.T) {
+	project(t)
+	passes(t, gate(systems.Builtin()), "golden/a.lsdt: 9 ticks checked", "golden/b.lsdt: 9 ticks checked")
+
+	writeScene(t, "a.yaml", 8, 3)
+	for _, update := range []string{"", "0"} {
+		t.Setenv("LSD_UPDATE", update)
+		got := gate(systems.Builtin())
+		fails(t, got, "golden/a.lsdt: diverges at tick 0 in motion (scene_changed)", `up to 4 m (scene/a\x1b#\u0023[ at tick 8)`, "LSD_UPDATE=1")
+		has(t, got.logs, []string{"golden/b.lsdt: 9 ticks checked"})
+	}
+	passes(t, gate(systems.Builtin(), "golden/b.lsdt"))
+
+	t.Setenv("LSD_UPDATE", "1")
+	passes(t, gate(systems.Builtin()), "golden/a.lsdt: recorded again", "up to 4 m")
+	t.Setenv("LSD_UPDATE", "")
+	passes(t, gate(systems.Builtin()), "golden/a.lsdt: 9 ticks checked")
+}
+
+func TestShardsDivideTheGate(t *testing.T) {
+	project(t)
+	for shard, want := range map[string]string{"1/2": "golden/a.lsdt", "2/2": "golden/b.lsdt"} {
+		t.Setenv("LSD_SHARD", shard)
+		if got := gate(systems.Builtin()); got.logs != want+": 9 ticks checked\n" {
+			t.Errorf("shard %s: %+v", shard, got)
+		}
+	}
+}
+
+func TestAGateThatCannotRunFails(t *testing.T) {
+	project(t)
+	fails(t, gate(systems.Builtin(), t.TempDir()), "there is no golden trace here", "hint: record one")
+	fails(t, gate(systems.Builtin().With(runtime.System{Name: "mine"})), "system mine has version 0")
+	t.Setenv("LSD_SHARD", "3/2")
+	fails(t, gate(systems.Builtin()), `found "3/2"`)
+	t.Setenv("LSD_UPDATE", "please")
+	fails(t, gate(systems.Builtin()), `LSD_UPDATE: expected 1 or 0, found "please"`)
+}
+
+func TestTheSelfTestTakesScenesAndTraces(t *testing.T) {
+	project(t)
+	passes(t, selfTest("a.yaml"))
+	passes(t, selfTest("golden/a.lsdt"))
+	fails(t, selfTest("nowhere.yaml"), "nowhere.yaml: cannot read")
+	writeScene(t, "a.yaml", 0, 1)
+	fails(t, selfTest("a.yaml"), "takes no step")
+}
+
+func TestAPackageThatFusesFails(t *testing.T) {
+	passes(t, noFusedMath("./testdata/exact"))
+	fails(t, noFusedMath("./testdata/nowhere"), "nowhere")
+	t.Chdir("testdata/fusing")
+	got := noFusedMath()
+	fails(t, got, "fusing.go:6: fused FMADDD on arm64", "on amd64/v3", "fusing.go:8: math.Sin differs between platforms")
+	has(t, got.logs, []string{"float64(x*y) + z"})
+}

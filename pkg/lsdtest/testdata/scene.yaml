@@ -1,0 +1,2 @@
+ticks: 10
+members: [{id: scene, objects: [{oid: crate}]}]
