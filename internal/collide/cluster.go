@@ -139,6 +139,17 @@ func (c *cluster) thin() {
 	}
 }
 
+// least returns the least separation in a set of clusters.
+func (cs *clusters) least(set uint32) float64 {
+	least := math.MaxFloat64
+	for i := range cs.all[:cs.count] {
+		if set>>i&1 != 0 {
+			least = lesser(least, cs.all[i].least)
+		}
+	}
+	return least
+}
+
 // finish writes the manifolds for a set of clusters, in the order of their finding.
 func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, tolerance float64) int {
 	if bits.OnesCount32(chosen) > MaxMeshManifolds {

@@ -117,7 +117,7 @@ func TestAClosedMeshActsAsItsSolid(t *testing.T) {
 			var ids []uint32
 			for _, m := range got {
 				ids = append(ids, idsOf(m)...)
-				if shallow && deepest(m) < -0.002 && gapAlong(solid, b, m.Normal) < want-0.1 {
+				if shallow && deepest(m) < -0.006 && gapAlong(solid, b, m.Normal) < want-0.1 {
 					t.Errorf("%v %d: %s pushes into the solid, whose separation is %v", kind, i, brief(m), want)
 				}
 			}

@@ -29,34 +29,77 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	p.b.set(b, true)
 	p.b.frame.setRotation(local.Rotation)
 	p.b.frame.origin = vec{}
-	p.margin, p.tolerance = margin, toleranceFor(b.inner)
+	p.tolerance = toleranceFor(b.inner)
 
-	bounds := b.Bounds(local)
-	center, half := bounds.centerAndHalf()
-	search := probe{center: center, half: half.Add(splat(margin))}
-	c := meshContact{pair: p, mesh: mesh.mesh, origin: local.Position, center: p.b.center()}
-	s.clusters.count, s.clusters.sourceCount = 0, 0
-	for i := range c.mesh.near(&search) {
-		t := &c.mesh.triangles[i]
-		if !c.mesh.load(&p.a, t, c.origin, &search) {
-			continue
+	// Where b has sunk into a corner, each triangle's way out may be barred by
+	// another. Then b is backed off, to where the nearest triangle is sure to
+	// answer, and the points are carried back to where it really is.
+	const retries = 3
+	var c meshContact
+	var set uint32
+	var retreat vec
+	for try := 0; ; try++ {
+		c = meshContact{pair: p, mesh: mesh.mesh, origin: local.Position.Add(retreat), center: p.b.center()}
+		p.margin = margin + retreat.Len()
+		c.gather(b.Bounds(geom.Pose{Position: c.origin, Rotation: local.Rotation}), &s.clusters)
+		set = c.uncovered(&s.clusters)
+		depth := -c.barred.separation
+		if depth == 0 || try == retries || s.clusters.least(set) <= -depth/2 {
+			break
 		}
-		if n, ok := c.collide(t); ok && p.count > 0 {
-			face := n == t.normal || n == t.normal.Neg()
-			for k := range p.points[:p.count] {
-				p.points[k].ID = meshID(p.points[k].ID, face, i, t.region)
-			}
-			s.clusters.add(p, i, n, face)
-		}
+		away := unitOr(c.center.Sub(c.barred.at), c.barred.normal)
+		retreat = retreat.AddScaled(away, lesser(float64(3*depth)+p.tolerance, b.inner/2))
 	}
-	count := s.clusters.finish(c.uncovered(&s.clusters), m, p.tolerance)
-	for i := range m[:count] {
-		m[i].toWorld(pa.Rotation)
-		for k := range m[i].Points[:m[i].Count] {
-			m[i].Points[k].Offset = m[i].Points[k].Offset.Add(shift)
+
+	count := 0
+	for i := range s.clusters.finish(set, m, p.tolerance) {
+		out := &m[count]
+		if *out = m[i]; retreat != (vec{}) {
+			out.advance(retreat, margin)
+		}
+		out.toWorld(pa.Rotation)
+		for k := range out.Points[:out.Count] {
+			out.Points[k].Offset = out.Points[k].Offset.Add(shift)
+		}
+		if out.Count > 0 {
+			count++
 		}
 	}
 	return count
+}
+
+// advance corrects a manifold that was found with b, and the origin, moved by
+// retreat. Its points stay where they are on the mesh.
+func (m *Manifold) advance(retreat vec, margin float64) {
+	gain, found := retreat.Dot(m.Normal), m.Points[:m.Count]
+	m.Count = 0
+	for _, p := range found {
+		if p.Separation -= gain; p.Separation <= margin {
+			p.Offset = p.Offset.Add(retreat).AddScaled(m.Normal, -gain/2)
+			m.Points[m.Count] = p
+			m.Count++
+		}
+	}
+}
+
+// gather clusters the points of every triangle near the bounds of b.
+func (c *meshContact) gather(bounds AABB, cs *clusters) {
+	center, half := bounds.centerAndHalf()
+	search := probe{center: center, half: half.Add(splat(c.margin))}
+	cs.count, cs.sourceCount = 0, 0
+	for i := range c.mesh.near(&search) {
+		t := &c.mesh.triangles[i]
+		if !c.mesh.load(&c.a, t, c.origin, &search) {
+			continue
+		}
+		if n, ok := c.collide(t); ok && c.count > 0 {
+			face := n == t.normal || n == t.normal.Neg()
+			for k := range c.points[:c.count] {
+				c.points[k].ID = meshID(c.points[k].ID, face, i, t.region)
+			}
+			cs.add(c.pair, i, n, face)
+		}
+	}
 }
 
 // idCorner is set in the id of a point on a mesh if it is a corner of the
@@ -81,8 +124,9 @@ func meshID(id uint32, face bool, triangle, region int32) uint32 {
 type meshContact struct {
 	*pair
 	mesh   *mesh
-	origin vec // of the pair's frame, in the mesh's
-	center vec // of b
+	origin vec      // of the pair's frame, in the mesh's
+	center vec      // of b
+	barred approach // the deepest overlap whose way out is not the surface's
 
 	// Triangles of a floor come in runs with one normal, up, and share b's
 	// feature and its lowest level.
@@ -130,7 +174,11 @@ func (c *meshContact) collide(t *triangle) (vec, bool) {
 		c.facing(nearest.normal)
 		c.patch(&nearest, neither)
 		return nearest.normal, true
-	case c.least >= nearest.separation-c.tolerance:
+	}
+	if nearest.separation < c.barred.separation {
+		c.barred = nearest
+	}
+	if c.least >= nearest.separation-c.tolerance {
 		return n, true
 	}
 	// Part of b is behind the face, and deeper than the triangle's own way out.

@@ -49,7 +49,7 @@ func (c *meshContact) uncovered(cs *clusters) uint32 {
 // triangles of cluster x lie behind. Clusters with like normals share the
 // weight of b, and never cover each other.
 func (c *meshContact) covers(cs *clusters, y, x int) bool {
-	const unlike = 0.9
+	const unlike, steep = 0.9, 0.25 // cosines
 	cover, n := &cs.all[y], cs.all[y].normal
 	if n.Dot(cs.all[x].normal) > unlike || cover.least < lesser(cs.all[x].least, -c.b.shape.inner/2) {
 		return false
@@ -75,12 +75,12 @@ func (c *meshContact) covers(cs *clusters, y, x int) bool {
 		}
 	}
 	// No part of b may dip further behind the plane than the cover knows of.
-	// But if the cover stands in front of x, then x is under the surface, and
-	// an overhang may dip past it by the angle that a cluster spans.
+	// But if the cover stands in front of a steep x, then x is under the
+	// surface, and an overhang may dip past it by the angle that a cluster spans.
 	dip, under := c.tolerance, &cs.all[x]
 	front := under.points[0].Offset.Dot(under.normal) - float64(under.points[0].Separation/2) + c.shallow()
 	for _, p := range cover.points[:cover.count] {
-		if p.Offset.Dot(under.normal) > front {
+		if n.Dot(under.normal) < steep && p.Offset.Dot(under.normal) > front {
 			dip = c.shallow() + float64(0.03*c.b.shape.outer)
 		}
 	}

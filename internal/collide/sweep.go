@@ -7,7 +7,7 @@ import (
 )
 
 // maxAdvances ends a sweep that a fast spin keeps to tiny steps.
-const maxAdvances = 64
+const maxAdvances = 128
 
 // Sweep moves the convex shape b from one pose to another, its origin in a
 // straight line and its rotation by the shortest arc, and returns the first
