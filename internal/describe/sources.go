@@ -45,8 +45,16 @@ func OfRun(run *replay.Run, registry runtime.Registry, q Query) (*Report, error)
 	if err := run.PlayTo(tick); err != nil && (w.Tick() != tick || !w.Whole()) {
 		return nil, err
 	}
+	r, err := OfWorld(w, registry, q)
+	if err == nil {
+		r.Scene.Ticks = run.Ticks
+	}
+	return r, err
+}
+
+// OfWorld describes a world at the tick that it is at.
+func OfWorld(w *runtime.World, registry runtime.Registry, q Query) (*Report, error) {
 	r := newReport(w.Bundle(), w.Schema(), registry)
-	r.Scene.Ticks = run.Ticks
 	if err := r.addWorld(w); err != nil {
 		return nil, err
 	}

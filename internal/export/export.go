@@ -137,10 +137,14 @@ func (j *job) chosen() ([]scene.Row, error) {
 func (j *job) eachFrame(fn func(*state.Frame) error) error {
 	player := replay.NewPlayer(j.ctx, j.reader, j.options)
 	defer player.Close()
-	lacks, seen, missed := player.Lacks(), false, int64(-1)
-	for tick := j.from; tick <= j.to; tick += j.Every {
+	lacks, seen, missed := player.Lacks(), false, false
+	for tick := j.from; tick <= j.to && j.ctx.Err() == nil; tick += j.Every {
 		if lacks != nil && !player.Stores(tick) {
-			missed = tick
+			next, ok := player.NextStored(tick)
+			if missed = true; !ok {
+				break
+			}
+			tick += (next - tick - 1) / j.Every * j.Every // the last one asked for before it
 			continue
 		}
 		frame, err := player.Frame(tick)
@@ -154,10 +158,12 @@ func (j *job) eachFrame(fn func(*state.Frame) error) error {
 		j.out.progress(tick)
 	}
 	switch {
+	case j.ctx.Err() != nil:
+		return j.ctx.Err()
 	case !seen:
-		_, err := player.Frame(missed)
-		return err
-	case missed >= 0:
+		return fault.New(fault.Trace, "the trace stores none of the ticks asked for, and this program lacks the system %q to play them", lacks[0]).
+			Hintf("it stores %s; for other ticks use the program that recorded it", player.StoredTicks())
+	case missed:
 		j.warnings = append(j.warnings, fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is exported: %s", lacks[0], player.StoredTicks()).
 			Hintf("for every tick, use the program that recorded it, or record with --detail frames"))
 	}

@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,9 @@ func Main(registry runtime.Registry) {
 // Run runs one command line, without the program's name, and returns its exit status.
 func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, stderr io.Writer) int {
 	a := &app{registry: registry, stdout: stdout, stderr: stderr}
-	a.json = slices.Contains(args, "--json") // until the flags are read, for an error in them
+	inEnvironment, _ := strconv.ParseBool(os.Getenv("LSD_JSON"))
+	// Until the flags are read, for an error in them.
+	a.json = slices.Contains(args, "--json") || slices.Contains(args, "--json=true") || inEnvironment && !slices.Contains(args, "--json=false")
 	a.dress()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // never nil, which would mean the process's
@@ -76,7 +79,7 @@ type app struct {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "lsd",
-		Short: "Build a scene from tables, play it on a fixed step, and prove that it replays bit for bit",
+		Short: "Play scenes on a fixed step, and prove that they replay bit for bit",
 		Example: `  lsd run --example yard -o yard.lsdt
   lsd replay yard.lsdt`,
 		SilenceErrors: true, SilenceUsage: true,
@@ -91,7 +94,8 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	addSettings(root)
 	root.AddCommand(a.initCommand(), a.buildCommand(), a.runCommand(), a.replayCommand(), a.describeCommand(), a.exportCommand())
-	root.AddCommand(a.diffCommand(), a.gateCommand(), a.selftestCommand(), a.recoverCommand(), a.versionCommand())
+	root.AddCommand(a.diffCommand(), a.gateCommand(), a.selftestCommand(), a.recoverCommand(), a.shrinkCommand())
+	root.AddCommand(a.serveCommand(), a.versionCommand())
 	return root
 }
 

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -22,12 +20,12 @@ import (
 )
 
 type runFlags struct {
-	source
-	output, inputs, detail string
-	ticks, every           int64
-	duration               scene.Moment
-	labels                 []string
-	profile                bool
+	recordFlags
+	inputs   string
+	seeds    seedsFlag
+	ticks    int64
+	duration scene.Moment
+	profile  bool
 }
 
 type runResult struct {
@@ -38,6 +36,7 @@ type runResult struct {
 	*state.Hashes
 	Failure *state.Failure   `json:"failure,omitempty"`
 	Trace   string           `json:"trace,omitempty"`
+	Seed    *uint64          `json:"seed,omitempty"`
 	Profile *runtime.Profile `json:"profile,omitempty"`
 }
 
@@ -57,52 +56,30 @@ lone table.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, f, args) },
 	}
 	f.addFlags(cmd)
-	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
 	flags := cmd.Flags()
 	flags.Int64Var(&f.ticks, "ticks", 0, "play `N` ticks")
 	flags.Var(momentFlag{&f.duration}, "duration", "play for the time `D`, such as 90s or 1h")
 	flags.Var(pathFlag{&f.inputs}, "inputs", "take the inputs from `FILE`, a table or a trace")
-	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` in the trace, unhashed; repeatable")
-	flags.StringVar(&f.detail, "detail", string(trace.Checkpoints), "how much state to store; `LEVEL` is hashes,\ncheckpoints or frames")
-	flags.Int64Var(&f.every, "checkpoint-every", trace.DefaultCheckpointEvery, "store the whole state every `N` ticks")
+	flags.Var(&f.seeds, "random-inputs", "play every seat at random from `SEED`; A..B tries\nthose seeds and keeps the first run that fails")
 	flags.BoolVar(&f.profile, "profile", false, "show every system's time, calls and entities")
 	cmd.MarkFlagsMutuallyExclusive("ticks", "duration")
-	completeFrom(cmd, "detail", details()...)
+	cmd.MarkFlagsMutuallyExclusive("inputs", "random-inputs")
 	return cmd
 }
 
-func details() []string {
-	return []string{string(trace.Hashes), string(trace.Checkpoints), string(trace.Frames)}
-}
-
-// header checks the flags that say what to record.
+// header checks the flags that say what to record, and for how long.
 func (f runFlags) header(cmd *cobra.Command) (trace.Header, error) {
-	h := trace.Header{
-		Detail: trace.Detail(f.detail), CheckpointEvery: f.every,
-		Settings: trace.Settings{Example: f.example, Sets: f.sets, Rate: scene.Rate(f.rate), Length: f.duration},
-	}
-	if cmd.Flags().Changed("ticks") {
+	h, err := f.recordFlags.header()
+	if h.Settings.Length = f.duration; cmd.Flags().Changed("ticks") {
 		h.Settings.Length = scene.Tick(f.ticks)
 	}
 	switch bare := strings.Trim(f.duration.String(), "0123456789") == ""; {
 	case f.ticks < 0 || f.ticks > scene.MaxTicks:
 		return h, fault.New(fault.Usage, "--ticks: expected a number from 0 to %d, found %d", int64(scene.MaxTicks), f.ticks).Hintf("check the value")
-	case f.every < 1 || f.every > scene.MaxTicks:
-		return h, fault.New(fault.Usage, "--checkpoint-every: expected a number of ticks from 1, found %d", f.every).Hintf("for no checkpoints, use --detail hashes")
 	case bare && f.duration.Floor(1) > 0:
 		return h, fault.New(fault.Usage, "--duration: %s has no unit", f.duration).Hintf("write %ss for seconds, or use --ticks", f.duration)
 	}
-	for _, text := range f.labels {
-		key, value, ok := strings.Cut(text, "=")
-		if !ok || key == "" || slices.ContainsFunc(h.Labels, func(l trace.Label) bool { return l.Key == key }) {
-			return h, fault.New(fault.Usage, "--label: expected KEY=VALUE with a key of its own, found %q", text).Hintf("write it as in --label commit=1a2b3c")
-		}
-		if !utf8.ValidString(text) {
-			return h, fault.New(fault.Usage, "--label: expected UTF-8 text, found %q", text).Hintf("labels become columns of text")
-		}
-		h.Labels = append(h.Labels, trace.Label{Key: key, Value: value})
-	}
-	return h, oneOf("--detail", f.detail, details()...)
+	return h, err
 }
 
 func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
@@ -128,6 +105,11 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	if f.example == "" {
 		plan.Header.Settings.Scene = replay.ScenePath(f.output, plan.Project.Path)
 	}
+	if f.seeds.text != "" {
+		if found, err := a.chooseSeed(cmd, &plan, f); !found || err != nil {
+			return err
+		}
+	}
 	opts := a.options("playing")
 	opts.Profile = f.profile
 	run, err := plan.Load(cmd.Context(), opts)
@@ -138,10 +120,10 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	if err := a.warn(run.Warnings...); err != nil {
 		return err
 	}
-	return a.play(run, f)
+	return a.play(run, f, plan.Seed)
 }
 
-func (a *app) play(run *replay.Run, f runFlags) (err error) {
+func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 	w, known, written, began := run.World, len(run.Warnings), "", time.Now()
 	if f.output == "" {
 		err = run.Play()
@@ -156,7 +138,7 @@ func (a *app) play(run *replay.Run, f runFlags) (err error) {
 	case err != nil && !errors.Is(err, w.Failure()):
 		return err
 	}
-	r := runResult{Objects: w.Bundle().Len(), Ticks: w.Tick(), TimeUS: w.Frame().Micros(), Failure: w.Failure(), Trace: written}
+	r := runResult{Objects: w.Bundle().Len(), Ticks: w.Tick(), TimeUS: w.Micros(), Failure: w.Failure(), Trace: written, Seed: seed}
 	if w.Whole() {
 		r.Hashes = new(w.Hashes())
 	}
@@ -178,6 +160,9 @@ func printRun(p *printer, r runResult, name string, elapsed time.Duration) {
 		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", r.Failure.Error()))
 	}
 	rows := hashRows(r.Hashes)
+	if r.Seed != nil {
+		rows = append(rows, []span{faint.s("seed"), plain.f("%d", *r.Seed)})
+	}
 	if info, err := os.Stat(r.Trace); err == nil && info.Mode().IsRegular() {
 		rows = append(rows, []span{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, size(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
 	}

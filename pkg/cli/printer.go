@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 	"golang.org/x/term"
+
+	"github.com/lsd/lsd/internal/report"
 )
 
 // tone is a way of showing text.
@@ -77,7 +77,7 @@ func (p *printer) columns() int {
 func (p *printer) render(spans ...span) string {
 	var b strings.Builder
 	for _, s := range spans {
-		text := harmless(s.text)
+		text := report.Harmless(s.text)
 		if style, ok := p.styles[s.tone]; ok && text != "" {
 			text = style.Render(text)
 		}
@@ -99,7 +99,7 @@ func (p *printer) json(value any) {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	if p.err = encoder.Encode(value); p.err == nil {
-		p.write(spellOut(strings.TrimSuffix(text.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
+		p.write(report.SpellOut(strings.TrimSuffix(text.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
 	}
 }
 
@@ -112,7 +112,7 @@ func (p *printer) table(rows [][]span) {
 				widths = append(widths, 0)
 			}
 			if i < len(row)-1 { // a last cell pushes nothing aside
-				widths[i] = max(widths[i], lipgloss.Width(harmless(cell.text)))
+				widths[i] = max(widths[i], lipgloss.Width(report.Harmless(cell.text)))
 			}
 		}
 	}
@@ -120,7 +120,7 @@ func (p *printer) table(rows [][]span) {
 		line := []span{plain.s("  ")}
 		for i, cell := range row {
 			if widths[i] > 0 || cell.text != "" {
-				line = append(line, cell, plain.s(strings.Repeat(" ", max(widths[i]-lipgloss.Width(harmless(cell.text)), 0)+2)))
+				line = append(line, cell, plain.s(strings.Repeat(" ", max(widths[i]-lipgloss.Width(report.Harmless(cell.text)), 0)+2)))
 			}
 		}
 		p.line(line...)
@@ -134,28 +134,4 @@ func (p *printer) section(title string, rows [][]span) {
 		p.line(strong.s(title))
 		p.table(rows)
 	}
-}
-
-// harmless spells out control characters, the marks that reorder text, and bytes that are not UTF-8.
-func harmless(text string) string {
-	return spellOut(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
-}
-
-func spellOut(text string, spell func(rune) string) string {
-	steers := func(r rune) bool {
-		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if !strings.ContainsFunc(text, steers) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		if steers(r) {
-			b.WriteString(spell(r))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
 }

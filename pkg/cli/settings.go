@@ -31,10 +31,10 @@ func settingNames() []string { return []string{"json", "quiet", "strict", "worke
 func addSettings(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.Bool("json", false, "print one JSON object, for programs")
-	flags.BoolP("quiet", "q", false, "print no result, warning or progress; errors and JSON still appear")
+	flags.BoolP("quiet", "q", false, "print only errors and JSON")
 	flags.Bool("strict", false, "take warnings as errors")
-	flags.Int("workers", 0, "how many threads to use; 0 for one a processor")
-	flags.String("color", "auto", "auto, always or never")
+	flags.Int("workers", 0, "use `N` threads; 0 for one a processor")
+	flags.String("color", "auto", "`WHEN` to use colour: auto, always or never")
 	completeFrom(root, "color", "auto", "always", "never")
 }
 
@@ -69,7 +69,7 @@ func (a *app) configure(cmd *cobra.Command) error {
 			place = file
 		}
 		if flag.Value.Set(v.GetString(name)) != nil {
-			return fault.New(fault.Usage, "%s: expected a value of type %s, found %q", name, flag.Value.Type(), v.GetString(name)).At(place).Hintf("%s", flag.Usage)
+			return fault.New(fault.Usage, "%s: expected a value of type %s, found %q", name, flag.Value.Type(), v.GetString(name)).At(place).Hintf("%s", strings.ReplaceAll(flag.Usage, "`", ""))
 		}
 	}
 	text := func(name string) string { return flags.Lookup(name).Value.String() }

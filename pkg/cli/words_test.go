@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 	"time"
+
+	"github.com/lsd/lsd/internal/report"
 )
 
 func TestWords(t *testing.T) {
@@ -14,7 +16,7 @@ func TestWords(t *testing.T) {
 		{playTime(3_599_983_333), "59m59.983333s"}, {playTime(math.MaxInt64), "9,223,372,036,854s"},
 		{roughly(9_171_234), "9.17ms"}, {roughly(time.Hour + 400*time.Millisecond), "1h0m0s"},
 		{shellWord("a/b.lsdt"), "a/b.lsdt"}, {shellWord("it's $5"), `'it'\''s $5'`},
-		{harmless("café\t\x1b\x7f\u2028\xff"), `café\t\x1b\x7f\u2028` + "\uFFFD"},
+		{report.Harmless("café\t\x1b\x7f\u2028\xff"), `café\t\x1b\x7f\u2028` + "\uFFFD"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("found %q, expected %q", c[0], c[1])

@@ -133,8 +133,7 @@ func (c *checker) start(tick int64, checkpoint bool) (err error) {
 
 func (c *checker) restore(frame *state.Frame) error {
 	if frame == nil || frame.Rehash() != c.cursor.Record().Hashes {
-		return fault.New(fault.Trace, "the checkpoint of tick %d is missing or does not have that tick's hashes", c.cursor.Record().Tick).
-			Hintf("the trace was not written by lsd, or was changed since; replay it without --seek")
+		return forged(c.cursor.Record().Tick)
 	}
 	return c.world.Restore(frame)
 }
@@ -209,12 +208,18 @@ func (c *checker) compare() error {
 	if !c.pairing.agree(c.sides()) {
 		return errDiverged
 	}
-	if c.pairing.same {
-		return nil
-	}
 	stored, err := c.cursor.Frame()
-	if err == nil && stored != nil && !c.pairing.framesAgree(stored, c.world.Frame()) {
-		return errDiverged
+	switch {
+	case err != nil || stored == nil || c.pairing.framesAgree(stored, c.world.Frame()):
+		return err
+	case c.pairing.same:
+		return forged(c.world.Tick())
 	}
-	return err
+	return errDiverged
+}
+
+// forged is the error for stored state that is not what its tick's hashes say.
+func forged(tick int64) error {
+	return fault.New(fault.Trace, "the stored state of tick %d is missing or does not have that tick's hashes", tick).
+		Hintf("the trace was not written by lsd, or was changed since; record it again")
 }

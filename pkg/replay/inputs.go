@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -127,4 +128,24 @@ func (r *recorded) end() int64 {
 		return ending.Failure.Tick
 	}
 	return ending.Tick
+}
+
+// checkRecorded refuses a trace's inputs if they hold a sample that a world would not take.
+func checkRecorded(r *trace.Reader, w *runtime.World) error {
+	unread := func(a state.Action) bool { return w.CheckSample(state.Sample{Seat: a.Seat, Action: a.Name}) != nil }
+	if !slices.ContainsFunc(r.Header().Schema.Actions, unread) {
+		return nil
+	}
+	cursor, err := r.From(0)
+	if err != nil {
+		return err
+	}
+	for cursor.Next() {
+		for _, sample := range cursor.Record().Input.Samples {
+			if err := w.CheckSample(sample); err != nil {
+				return placed(err, fmt.Sprintf("the recorded input of tick %d", cursor.Record().Tick))
+			}
+		}
+	}
+	return cursor.Err()
 }

@@ -48,6 +48,16 @@ func (p *Player) Stores(tick int64) bool {
 	return ok && at == tick || p.reader.Header().Detail == trace.Frames
 }
 
+// NextStored returns the first tick, not before the given one, at which the
+// trace holds state, and false if there is none.
+func (p *Player) NextStored(tick int64) (int64, bool) {
+	end, every := p.reader.Ending().Tick, p.reader.Header().CheckpointEvery
+	if !p.Stores(tick) {
+		tick = min((tick/every+1)*every, max(end, tick))
+	}
+	return tick, tick <= end && p.Stores(tick)
+}
+
 // Frame returns the state at a tick, for reading until the next call. It has the
 // trace's schema, and holds the [state.Field.Framed] fields, but for any that
 // today's systems no longer declare.
@@ -100,7 +110,7 @@ func (p *Player) World(tick int64) (*runtime.World, error) {
 		return w, nil
 	}
 	if p.checker.cursor = nil; errors.Is(err, errDiverged) {
-		err = fault.New(fault.Trace, "tick %d does not play as it was recorded", w.Tick()).Hintf("`lsd replay` says why")
+		err = fault.New(fault.Trace, "tick %d does not play as it was recorded", w.Tick()).Hintf("`lsd replay --seek %d` says why", tick)
 	}
 	return nil, err
 }
@@ -149,11 +159,16 @@ func (p *Player) stored(tick int64) (_ *state.Frame, err error) {
 	if err == nil {
 		frame, err = p.cursor.Frame()
 	}
-	if err == nil && frame == nil {
-		err = fault.New(fault.Trace, "the state of tick %d is missing", tick)
+	if err == nil && (frame == nil || !fits(frame.Rehash(), p.cursor.Record().Hashes)) {
+		frame, err = nil, forged(tick)
 	}
 	if err != nil {
 		p.cursor = nil
 	}
 	return frame, err
+}
+
+// fits compares the hashes of a frame, which has no state hash if it lacks a table.
+func fits(frame, recorded state.Hashes) bool {
+	return frame.Pose == recorded.Pose && (frame.State == 0 || frame.State == recorded.State)
 }

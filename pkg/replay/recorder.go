@@ -13,14 +13,15 @@ import (
 
 // Recorder steps a world and writes its trace. Step the world through it alone.
 type Recorder struct {
-	world   *runtime.World
-	writer  *trace.Writer
-	file    *outfile.File // nil for a plain writer
-	path    string
-	journal bool
-	stored  int64 // the last tick in the trace
-	ended   bool
-	named   bool // the file has its final name
+	world    *runtime.World
+	writer   *trace.Writer
+	file     *outfile.File // nil for a plain writer
+	path     string
+	journal  bool
+	stored   int64 // the last tick in the trace
+	dangling bool  // an input is in the trace, and its step was not taken
+	ended    bool
+	named    bool // the file has its final name
 }
 
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema
@@ -67,7 +68,7 @@ func (r *Recorder) Step(in state.Input) error {
 	case w.Tick() != r.stored:
 		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.stored).Hintf("step a recorded world through its recorder alone")
 	}
-	if err := w.Wake(0, nil); err != nil { // so that no input is recorded which the world will not take
+	if err := w.Err(); err != nil { // so that no input is recorded which the world will not take
 		return err
 	}
 	for _, sample := range in.Samples {
@@ -78,12 +79,13 @@ func (r *Recorder) Step(in state.Input) error {
 	if err := r.writer.Input(in); err != nil {
 		return err
 	}
+	r.dangling = true
 	if err := r.flush(); err != nil {
 		return err
 	}
 	err := w.Step(in)
 	if w.Tick() > r.stored {
-		r.stored++
+		r.stored, r.dangling = r.stored+1, false
 		if err := r.writer.Tick(w.Frame(), w.Marks()); err != nil {
 			return err
 		}
@@ -123,13 +125,13 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	if r.world.Whole() && r.world.Tick() == r.stored {
 		last = r.world.Frame()
 	}
-	if outcome == trace.Complete && last != nil {
+	if outcome == trace.Complete && last != nil && !r.dangling {
 		_ = r.world.End() // a failure shows below
 	}
 	failure := r.world.Failure()
 	if failure != nil {
 		outcome = trace.Failed
-	} else if last == nil {
+	} else if last == nil || r.dangling {
 		outcome = trace.Interrupted
 	}
 	err := r.writer.End(outcome, failure, last)

@@ -22,14 +22,17 @@ const DefaultDuration = 10 * time.Second
 // Plan is one run of a scene.
 type Plan struct {
 	Project *scene.Project
-	// Table or Trace, if one is set, gives the inputs in place of the manifest.
+	// Table, Trace or Seed, if one is set, gives the inputs in place of the
+	// manifest. A seed plays every action but reset as a restless player would.
 	Table *scene.Inputs
 	Trace *trace.Reader
+	Seed  *uint64
 	// Header holds the detail, the labels and the settings to record. Its
 	// Settings.Length, if set, replaces the manifest's.
 	Header trace.Header
 
 	systems []state.System // nil for those that the bundle asks for
+	script  *script        // inputs in memory, in place of all the above
 }
 
 // PlanOf returns the plan that plays a trace's own scene, versions and inputs again.
@@ -61,13 +64,8 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{World: w, header: p.Header, options: opts}
-	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil
-	if p.Trace != nil {
-		r.inputs = &recorded{reader: p.Trace}
-		if rate := p.Trace.Header().Bundle.Rate; rate != w.Bundle().Rate {
-			r.Warnings = append(r.Warnings, fault.New(fault.Usage, "the inputs were recorded at %d Hz and are played tick for tick at %d Hz", rate, w.Bundle().Rate))
-		}
-	} else if r.inputs, r.Warnings, err = scriptOf(w, cmp.Or(p.Table, p.Project.Inputs)); err != nil {
+	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil || p.Seed != nil || p.script != nil
+	if r.inputs, r.Warnings, err = p.feed(w); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	r.Warnings = slices.Concat(p.Project.Warnings, r.Warnings)
@@ -76,6 +74,22 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		r.Ticks = length.Floor(w.Bundle().Rate)
 	}
 	return r, nil
+}
+
+func (p Plan) feed(w *runtime.World) (_ feed, warnings []*fault.Error, err error) {
+	switch {
+	case p.script != nil:
+		return *p.script, nil, nil
+	case p.Seed != nil:
+		player, err := newRestless(*p.Seed, w)
+		return player, nil, err
+	case p.Trace != nil:
+		if rate := p.Trace.Header().Bundle.Rate; rate != w.Bundle().Rate {
+			warnings = append(warnings, fault.New(fault.Usage, "the inputs were recorded at %d Hz and are played tick for tick at %d Hz", rate, w.Bundle().Rate))
+		}
+		return &recorded{reader: p.Trace}, warnings, checkRecorded(p.Trace, w)
+	}
+	return scriptOf(w, cmp.Or(p.Table, p.Project.Inputs))
 }
 
 // Play steps the world to the end of the run and records nothing. If the run
@@ -154,7 +168,7 @@ func (r *Run) warnOf(refusal runtime.Refusal, tick int64, in state.Input) {
 		return
 	}
 	e := fault.New(fault.Run, "tick %d: the command %s was refused: %w", tick, in.Commands[refusal.Index].Name, refusal.Err)
-	if s, ok := r.inputs.(script); ok {
+	if s, ok := r.inputs.(script); ok && s.find(tick).places != nil {
 		e.Place = s.find(tick).places[refusal.Index]
 	}
 	e.Hint = fault.From(refusal.Err, fault.Run).Hint

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
 
@@ -62,7 +63,7 @@ func (w *World) match(capture *state.Frame) ([]*ecs.Column, error) {
 		}
 		columns[i] = c
 	}
-	if play := capture.Play(); play < 0 || play > capture.Tick {
+	if play := capture.Play(); play < 0 || play > scene.MaxTicks {
 		return nil, fault.New(fault.Trace, "the capture of tick %d has a play time of %d ticks", capture.Tick, play)
 	}
 	return columns, nil

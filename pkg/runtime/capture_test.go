@@ -47,12 +47,12 @@ func TestACaptureThatDoesNotFitChangesNothing(t *testing.T) {
 	w := stage{}.load(t, lift(), counting("c"))
 	ok(t, w.Wake(2, nil))
 	before, early := w.Hashes(), w.Capture()
-	early.Tick = 1
+	*ecs.Dense[int64]{Column: early.Column("runtime", "clock")}.At(0) = -2
 	for words, capture := range map[string]*state.Frame{
 		"lacks the field c.count":       stage{}.load(t).Capture(),
 		"scene.alive has another shape": stage{objects: 5}.load(t, counting("c")).Capture(),
 		"c.count has another shape":     stage{}.load(t, system("c", func(l *runtime.Loader) { runtime.PerWorld(l, "count", 0.0) })).Capture(),
-		"play time of 2":                early,
+		"play time of -2":               early,
 	} {
 		refused(t, w.Restore(capture), fault.Trace, words)
 		equal(t, "hashes", w.Frame().Rehash(), before)

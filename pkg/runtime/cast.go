@@ -37,7 +37,10 @@ func (r Registry) cast(b *scene.Bundle, recorded []state.System) ([]System, erro
 	}
 	return slices.DeleteFunc(r.Systems(), func(s System) bool {
 		version, hasMember := versions[s.Name]
-		return len(s.Ports) > 0 && !hasMember || s.Version != cmp.Or(version, r.Versions(s.Name)[0])
+		if len(s.Ports) == 0 { // no member can ask for a version, so the program's author has
+			return s.Version != slices.Max(r.Versions(s.Name))
+		}
+		return !hasMember || s.Version != cmp.Or(version, r.Versions(s.Name)[0])
 	}), nil
 }
 

@@ -48,7 +48,7 @@ func TestReclaimGivesRowsUp(t *testing.T) {
 	}), raising("wind", 2))
 	ok(t, w.Step(state.Input{}))
 	equal(t, "heights", heights(w), []float64{0, 9, 1, 0})
-	says(t, w.Step(state.Input{}), "position of row 2 is written without a claim")
+	says(t, w.Step(state.Input{}), `position of "o2" is written without a claim`)
 }
 
 func TestAFieldIsClaimedOnlyWhereItExists(t *testing.T) {

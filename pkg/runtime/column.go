@@ -3,6 +3,7 @@ package runtime
 import (
 	"fmt"
 	"reflect"
+	"strconv"
 
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
@@ -161,6 +162,10 @@ func (c *Column[T]) All() []T { return dense[T](c.f).Read() }
 
 func (c *claim) mustCover(lo, hi scene.Row) {
 	if rest := c.set.runs.From(lo); len(rest) == 0 || rest[0][0] > lo || rest[0][1] < hi {
-		panic(fmt.Sprintf("lsd: %s of row %d is written without a claim on it", c.f.FullName(), lo))
+		name := fmt.Sprint("row ", lo)
+		if b := c.set.l.w.bundle; lo >= 0 && int(lo) < b.Len() {
+			name = strconv.Quote(b.Ref(lo))
+		}
+		panic("lsd: " + c.f.FullName() + " of " + name + " is written without a claim on it")
 	}
 }

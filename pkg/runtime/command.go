@@ -76,21 +76,38 @@ func (w *World) readCommand(c state.Command) (*Loader, func(*View) (Commit, erro
 // Refusals returns the commands that the last step turned down. They hold until the next.
 func (w *World) Refusals() []Refusal { return w.refusals }
 
+// TryCommand says why a step would refuse a command in the present state, if it
+// would. It changes nothing.
+func (w *World) TryCommand(c state.Command) error {
+	if err := w.ready(); err != nil {
+		return err
+	}
+	return aside(w.guarded(func() error {
+		_, _, err := w.prepare(c)
+		return err
+	}))
+}
+
+func (w *World) prepare(c state.Command) (*Loader, Commit, error) {
+	owner, prepare, err := w.readCommand(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !owner.playing() {
+		return nil, nil, fault.New(fault.Run, "%s is outside its window", owner.system.Name)
+	}
+	w.running, w.sealed = owner, true
+	commit, err := prepare(&w.view)
+	w.sealed = false
+	return owner, commit, err
+}
+
 // obey prepares and commits each command in turn.
 func (w *World) obey(commands []state.Command) error {
 	for i, c := range commands {
-		owner, prepare, err := w.readCommand(c)
-		var commit Commit
-		switch {
-		case err != nil:
-		case !owner.playing():
-			err = fault.New(fault.Run, "%s is outside its window", owner.system.Name)
-		default:
-			w.running, w.sealed = owner, true
-			commit, err = prepare(&w.view)
-			if w.sealed = false; w.cancelled(err) { // a replay would not meet it, so it is no refusal
-				return err
-			}
+		owner, commit, err := w.prepare(c)
+		if w.cancelled(err) { // a replay would not meet it, so it is no refusal
+			return err
 		}
 		if err != nil {
 			w.refusals = append(w.refusals, Refusal{Index: i, Err: err})
@@ -149,6 +166,7 @@ func (w *World) declareCommands() {
 		}
 		return always(func(t *Tick) { t.Teleport(p.Object, to) })
 	})
+	Command(w.own, restoreName, w.prepareRestore)
 	Command(w.own, "reset", func(*View, struct{}) (Commit, error) { return always((*Tick).RequestReset) })
 	for name, paused := range map[string]bool{"pause": true, "resume": false} {
 		Command(w.own, name, func(_ *View, p pausePayload) (Commit, error) {

@@ -85,7 +85,7 @@ func TestAFailedCommitEndsTheRun(t *testing.T) {
 
 func TestBuiltInCommands(t *testing.T) {
 	w := stage{}.load(t, lift())
-	equal(t, "commands", w.Schema().Commands, []string{"disable", "enable", "pause", "reset", "resume", "teleport"})
+	equal(t, "commands", w.Schema().Commands, []string{"disable", "enable", "pause", "reset", "restore", "resume", "teleport"})
 	send(t, w, "disable", `{"object": "o1"}`)
 	equal(t, "alive", w.Frame().Alive(), []bool{true, false, true, true})
 	send(t, w, "teleport", `{"oid": "o1", "rotation": [0, 0, 1, 0]}`)

@@ -34,7 +34,7 @@ type System struct {
 
 	// Ports are what a member of its role may be given. A system with ports
 	// plays in the scenes that have such a member; one with none is offered
-	// every scene, and may [Loader.Decline] it.
+	// every scene, in its newest version, and may [Loader.Decline] it.
 	Ports []scene.Port
 	// Params are its members' parameters; may be nil.
 	Params scene.ParamSet

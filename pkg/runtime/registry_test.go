@@ -80,7 +80,7 @@ func TestMembersPickVersions(t *testing.T) {
 	member := func(id, version string) string { return "{id: " + id + ", fans: [{oid: o" + id + "}]" + version + "}" }
 	for want, members := range map[int][]string{2: {member("0", "")}, 3: {member("0", ", version: 3"), member("1", "")}} {
 		w := stage{members: members}.load(t, systems...)
-		equal(t, "cast", w.Schema().Systems, []state.System{{Name: "fans", Version: want}, {Name: "probe", Version: 1}})
+		equal(t, "cast", w.Schema().Systems, []state.System{{Name: "fans", Version: want}, {Name: "probe", Version: 2}})
 	}
 	_, err := stage{members: []string{member("0", ", version: 4")}}.try(t, systems...)
 	refused(t, err, fault.Scene, "member 0", "no version 4 of fans")

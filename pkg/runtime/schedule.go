@@ -22,8 +22,8 @@ type letter struct {
 }
 
 // Schedule has fn run at the start of the next wake, on the goroutine that
-// steps the world. Any goroutine may call it. A later call with the same key
-// replaces one that is still waiting, so input at a pointer's rate never queues.
+// steps the world. Any goroutine may call it. Each key holds one function, the
+// newest, so calling it far more often than the world wakes builds up no backlog.
 //
 // fn is not recorded, so it may write only derived fields. It reports whether a
 // frame would now look different. Schedule reports false, and drops fn, during

@@ -85,7 +85,7 @@ func TestAPanicInScheduledWorkSparesTheRest(t *testing.T) {
 	err := w.Step(state.Input{})
 	refused(t, err, fault.Run, "boom")
 	noFailure(t, w, err)
-	equal(t, "the rest ran, and no step", []any{ran, w.Tick()}, []any{true, int64(0)})
+	equal(t, "the rest ran, and the step", []any{ran, w.Tick()}, []any{true, int64(1)})
 	ok(t, w.Step(state.Input{}))
 }
 

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/lsd/lsd/pkg/ecs"
@@ -27,7 +28,8 @@ func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 	}
 	w.beginWake()
 	from := w.tick
-	redrawn, err := w.runScheduled()
+	redrawn, scheduled := w.runScheduled() // whose trouble holds up no step
+	var err error
 	for i := int64(0); i < ticks && err == nil; i++ {
 		var in state.Input
 		if input != nil {
@@ -35,8 +37,11 @@ func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 		}
 		err = w.step(in)
 	}
-	return w.endWake(redrawn || w.tick != from, err)
+	return w.endWake(redrawn || w.tick != from, cmp.Or(err, scheduled))
 }
+
+// Err says why the world would not take a step now, or returns nil.
+func (w *World) Err() error { return cmp.Or(w.ready(), w.ctx.Err()) }
 
 // ready says why the world cannot go on, if it cannot.
 func (w *World) ready() error {
@@ -98,7 +103,7 @@ func (w *World) step(in state.Input) error {
 // conclude notes how an advance to a tick went.
 func (w *World) conclude(tick int64, err error) error {
 	if err == nil {
-		if w.tick, w.failure = tick, w.failedCheck; w.failure != nil {
+		if w.tick, w.play, w.failure = tick, w.core.clock.Read()[0], w.failedCheck; w.failure != nil {
 			w.mailbox.shut(true)
 		}
 		return nil
@@ -118,11 +123,11 @@ func (w *World) advance(in state.Input, ticks int64) (err error) {
 	defer w.leave(&err)
 	play := w.core.clock.Read()[0]
 	w.view.Tick, w.view.From, w.view.Play = w.tick+ticks, play, play
-	w.refusals, w.resetAsked, w.failedCheck = w.refusals[:0], false, nil
+	w.refusals, w.resetAsked, w.restored, w.failedCheck = w.refusals[:0], false, false, nil
 	w.digest.eager, w.digest.asked = w.digest.asked, false
 	w.turnEvents()
 	w.seats.latch(in.Samples)
-	if err := w.obey(in.Commands); err != nil {
+	if err := w.obey(in.Commands); err != nil || w.restored {
 		return err
 	}
 	if !w.pausedAll {

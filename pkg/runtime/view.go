@@ -151,12 +151,15 @@ func (t *Tick) setEnabled(row scene.Row, on bool) {
 }
 
 // Teleport puts an object somewhere else. It needs no claim. As with an authored
-// pose, that of an object with a parent is local.
+// pose, that of an object with a parent is local. A rotation that is left at
+// zero keeps the object turned as it is.
 func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	c := &t.w.core
 	t.writes(c.positionField)
 	*redirectedAt[geom.Vec3](c.positionField, row) = to.Position
-	*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation
+	if to.Rotation != (geom.Quat{}) {
+		*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation.Canonical()
+	}
 }
 
 // RestoreAuthored gives an object back the pose, scale, colour and enabled flag

@@ -52,6 +52,7 @@ type World struct {
 	initialCheck *state.Failure // that is false at tick 0
 
 	tick      int64
+	play      int64 // at that tick
 	failure   *state.Failure
 	spoilt    error // why the state is not that of a whole tick
 	disturbed bool  // by an input or a restore, since it was at its start
@@ -62,6 +63,7 @@ type World struct {
 	running     *Loader // nil between calls
 	sealed      bool    // only derived fields may be written
 	parallel    bool
+	restored    bool // by a command of this step
 	resetAsked  bool
 	failedCheck *state.Failure
 	refusals    []Refusal
@@ -80,6 +82,9 @@ func (w *World) Schema() *state.Schema { return w.schema }
 
 // Tick returns the number of the last whole tick.
 func (w *World) Tick() int64 { return w.tick }
+
+// Micros returns the play time of the last whole tick, in microseconds.
+func (w *World) Micros() int64 { return w.bundle.Rate.Micros(w.play) }
 
 // Lasts returns the tick up to which some system has something to play.
 func (w *World) Lasts() int64 { return w.lasts }

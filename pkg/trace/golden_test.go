@@ -28,7 +28,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 // A new compressor may change these figures; a platform may not.
 func TestTheBytesAreTheSameEverywhere(t *testing.T) {
-	for detail, want := range map[Detail]uint64{Hashes: 0x8350f0bada475ebb, Checkpoints: 0x330ceadadd4ae303, Frames: 0x41a93c61df508376} {
+	for detail, want := range map[Detail]uint64{Hashes: 0x9b9cc125517d0335, Checkpoints: 0xad8f3ea3c18edc77, Frames: 0x9ea8840426e1566d} {
 		if got := xxh3.Hash(record(t, plan{header: sampleHeader(t, detail, 3000), seed: 7, last: 21}).data); got != want {
 			t.Errorf("the trace of %s has the hash %#016x, want %#016x", detail, got, want)
 		}

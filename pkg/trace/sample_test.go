@@ -210,7 +210,7 @@ func record(t testing.TB, p plan) *recording {
 	rec.ending.Hashes = frame.Hashes
 	if p.spoilt {
 		frame, rec.ending.Outcome = nil, Failed
-		rec.ending.Failure = &state.Failure{Kind: state.Panicked, Tick: p.last + 1, System: "game", Name: "n", Member: "scene", OID: "a\xff", Message: "\x80 & <", AtEnd: true}
+		rec.ending.Failure = &state.Failure{Kind: state.Panicked, Tick: p.last + 1, System: "game", Name: "n", Member: "scene", OID: "a\xff", Message: "\x80 & <"}
 	}
 	must(t, w.End(rec.ending.Outcome, rec.ending.Failure, frame))
 	rec.data = out.Bytes()

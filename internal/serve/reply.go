@@ -1,0 +1,107 @@
+package serve
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/lsd/lsd/internal/describe"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// reply is what a request has to tell, beside the tick, the hashes and what it observes.
+type reply struct {
+	Capture     int64            `json:"capture,omitempty"`
+	Refused     []string         `json:"refused,omitempty"`
+	Events      []event          `json:"events,omitzero"`
+	Check       *check           `json:"check,omitempty"`
+	Error       *problem         `json:"error,omitempty"`
+	Failure     *state.Failure   `json:"failure,omitempty"`
+	Traces      []string         `json:"traces,omitempty"`
+	Description *describe.Report `json:"description,omitempty"`
+
+	view *view
+}
+
+type event struct {
+	Tick   int64       `json:"tick"`
+	System string      `json:"system"`
+	Event  string      `json:"event"`
+	A      string      `json:"a,omitempty"`
+	B      string      `json:"b,omitempty"`
+	Data   state.Value `json:"data"`
+}
+
+type check struct {
+	Name   string `json:"name"`
+	Tick   int64  `json:"tick"`
+	Member string `json:"member"`
+	OID    string `json:"oid"`
+}
+
+type problem struct {
+	Code    fault.Code `json:"code"`
+	Message string     `json:"message"`
+	Hint    string     `json:"hint"`
+}
+
+func problemOf(err error) *problem {
+	e := fault.From(err, fault.Run)
+	code := e.Code
+	if code == fault.Scene { // a payload is read as a table is, but it is the request that is wrong
+		code = fault.Usage
+	}
+	return &problem{code, err.Error(), e.Hint}
+}
+
+func refusal(err error) []byte {
+	return append(appendJSON([]byte(`{"ok":false,"error":`), problemOf(err)), '}')
+}
+
+// appendJSON is for values that always have a JSON form.
+func appendJSON[T any](b []byte, value T) []byte {
+	text, _ := json.Marshal(value)
+	return append(b, text...)
+}
+
+// noteEvents adds those of the step just taken, if they are observed.
+func (r *reply) noteEvents(w *runtime.World) {
+	if r.view == nil || !r.view.events || !w.Whole() {
+		return
+	}
+	name := func(row scene.Row) string {
+		if row == scene.NoRow {
+			return ""
+		}
+		return w.Bundle().Ref(row)
+	}
+	if r.Events == nil {
+		r.Events = []event{}
+	}
+	for e := range w.Frame().Events() {
+		r.Events = append(r.Events, event{w.Tick(), e.System, e.Name, name(e.A), name(e.B), e.Data.Clone()})
+	}
+}
+
+func (r *reply) encode(e *env) []byte {
+	b := strconv.AppendBool(append(make([]byte, 0, 256), `{"ok":`...), r.Failure == nil)
+	b = strconv.AppendInt(append(b, `,"env":`...), int64(e.number), 10)
+	b = strconv.AppendInt(append(b, `,"tick":`...), e.world.Tick(), 10)
+	if e.world.Whole() {
+		frame := e.world.Frame()
+		b = strconv.AppendInt(append(b, `,"time_us":`...), frame.Micros(), 10)
+		b = append(append(append(b, `,"pose_hash":"`...), frame.Hashes.Pose.String()...), `","state_hash":"`...)
+		b = r.view.appendTo(append(append(b, frame.Hashes.State.String()...), '"'), frame)
+	}
+	if f := r.Failure; f != nil && f.Kind == state.FailedCheck {
+		r.Check = &check{f.Name, f.Tick, f.Member, f.OID}
+	} else if f != nil {
+		r.Error = problemOf(f.Fault())
+	}
+	if rest := appendJSON(nil, r); len(rest) > len("{}") {
+		return append(append(b, ','), rest[1:]...)
+	}
+	return append(b, '}')
+}

@@ -1,0 +1,152 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+type request struct {
+	Op      string                        `json:"op"`
+	Env     int                           `json:"env"`
+	Ticks   *int64                        `json:"ticks"`
+	Seats   map[string]map[string]reading `json:"seats"`
+	Observe *watch                        `json:"observe"`
+	Name    string                        `json:"name"`
+	Payload json.RawMessage               `json:"payload"`
+	Capture *int64                        `json:"capture"`
+	// The op observe may have these in place of the key.
+	Objects names `json:"objects"`
+	Fields  names `json:"fields"`
+}
+
+// watch says what a reply shows.
+type watch struct {
+	Objects names `json:"objects"` // globs
+	Fields  names `json:"fields"`
+	World   names `json:"world"` // fields that are no object's
+	Events  bool  `json:"events"`
+}
+
+// names is one text or a list of them.
+type names []string
+
+func (n *names) UnmarshalJSON(text []byte) error {
+	if text[0] == '"' {
+		*n = names{""}
+		return json.Unmarshal(text, &(*n)[0])
+	}
+	return json.Unmarshal(text, (*[]string)(n))
+}
+
+// reading is an action's value: a number, or true or false.
+type reading float64
+
+func (r *reading) UnmarshalJSON(text []byte) error {
+	switch string(text) {
+	case "true":
+		text = []byte("1")
+	case "false":
+		text = []byte("0")
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	if *r = reading(value); err != nil {
+		return fault.New(fault.Usage, "an action's value: expected a finite number, true or false, found %s", text)
+	}
+	return nil
+}
+
+// call is one request on its way to a reply. One that is refused has it at once.
+type call struct {
+	request
+	env   *env
+	reply []byte
+}
+
+// shares reports whether the call changes what all worlds have in common, so that it must run alone.
+func (c *call) shares() bool { return c.Op == "capture" || c.Op == "release" }
+
+func ops() []string {
+	return []string{"step", "command", "observe", "reset", "capture", "restore", "release", "describe"}
+}
+
+func (s *Session) parse(text []byte) (c call) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&c.request)
+	var mistyped *json.UnmarshalTypeError
+	switch {
+	case errors.As(err, &mistyped):
+		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a request"), mistyped.Value).Hintf(example)
+	case err != nil:
+		err = fault.New(fault.Usage, "not a request: %s", strings.TrimPrefix(err.Error(), "json: ")).Hintf(example)
+	case decoder.InputOffset() < int64(len(text)):
+		err = fault.New(fault.Usage, "there is more on the line after the request").Hintf("send one request a line, or an array of them")
+	default:
+		err = c.check(len(s.envs))
+	}
+	if err != nil {
+		c.reply = refusal(err)
+	} else {
+		c.env = s.envs[c.Env]
+	}
+	return c
+}
+
+const example = `a request is one line such as {"op": "step", "ticks": 1, "seats": {"0": {"move_x": 1}}}`
+
+func (r *request) check(envs int) error {
+	if !slices.Contains(ops(), r.Op) {
+		return fault.New(fault.Usage, "there is no op %q", r.Op).Suggest(r.Op, ops())
+	}
+	if r.Env < 0 || r.Env >= envs {
+		return fault.New(fault.Usage, "env: expected a number from 0 to %d, found %d", envs-1, r.Env).Hintf("start the server with --envs for more")
+	}
+	takesCapture := r.Op == "restore" || r.Op == "release"
+	for _, key := range []struct {
+		name                 string
+		given, takes, needed bool
+	}{
+		{"ticks", r.Ticks != nil, r.Op == "step", false}, {"seats", r.Seats != nil, r.Op == "step", false},
+		{"name", r.Name != "", r.Op == "command", true}, {"payload", r.Payload != nil, r.Op == "command", false},
+		{"capture", r.Capture != nil, takesCapture, true},
+		{"objects", r.Objects != nil, r.Op == "observe" && r.Observe == nil, false}, {"fields", r.Fields != nil, r.Op == "observe" && r.Observe == nil, false},
+	} {
+		if key.given && !key.takes {
+			return fault.New(fault.Usage, "the op %s takes no %s here", r.Op, key.name).Hintf("leave it out")
+		}
+		if key.takes && key.needed && !key.given {
+			return fault.New(fault.Usage, "the op %s needs a %s", r.Op, key.name).Hintf("add the key")
+		}
+	}
+	if r.Op == "observe" && r.Observe == nil {
+		r.Observe = &watch{Objects: r.Objects, Fields: r.Fields}
+	}
+	return nil
+}
+
+// samples returns the request's values by seat and then action.
+func (r *request) samples() ([]state.Sample, error) {
+	var samples []state.Sample
+	for _, key := range slices.Sorted(maps.Keys(r.Seats)) {
+		seat, err := strconv.Atoi(key)
+		if err != nil || strconv.Itoa(seat) != key {
+			return nil, fault.New(fault.Usage, "seats: expected a seat's number as the key, found %q", key).Hintf(example)
+		}
+		for action, value := range r.Seats[key] {
+			samples = append(samples, state.Sample{Seat: seat, Action: action, Value: float64(value)})
+		}
+	}
+	slices.SortFunc(samples, func(a, b state.Sample) int {
+		return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Action, b.Action))
+	})
+	return samples, nil
+}

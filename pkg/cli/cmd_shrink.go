@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type shrinkResult struct {
+	verdict
+	*replay.Shrunk
+	Trace string `json:"trace"`
+}
+
+func (a *app) shrinkCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "shrink TRACE -o TRACE",
+		Short: "Cut a failing trace down to the fewest inputs and ticks",
+		Long: `Search for the fewest input changes, and then the fewest ticks, with which the
+trace's scene still fails in the same way: the same check, panic or NaN, in the
+same system and object.`,
+		Example: `  lsd run --example gap --random-inputs 1..20 -o found.lsdt
+  lsd shrink found.lsdt -o small.lsdt`,
+		Args: takes(1, 1, "one trace"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := outfile.Spare(output, args[0]); err != nil {
+				return err
+			}
+			reader, err := trace.OpenFile(args[0])
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("shrinking", "changes")}
+			shrunk, err := replay.Shrink(cmd.Context(), reader, opts)
+			if err != nil {
+				return err
+			}
+			if s := &shrunk.Plan.Header.Settings; s.Scene != "" {
+				s.Scene = replay.ScenePath(output, filepath.Join(filepath.Dir(args[0]), filepath.FromSlash(s.Scene)))
+			}
+			run, err := shrunk.Plan.Load(cmd.Context(), a.options("recording"))
+			if err != nil {
+				return err
+			}
+			defer run.World.Close()
+			if _, err := run.RecordFile(output); err != nil && !errors.Is(err, run.World.Failure()) {
+				return err
+			}
+			if !shrunk.Failure.Same(run.World.Failure()) {
+				return fault.New(fault.Run, "the small run fails only now and then").At(output).Hintf("`lsd selftest` names the system that is not repeatable")
+			}
+			return a.result(shrinkResult{a.verdict(true, nil), shrunk, output}, func(p *printer) { printShrunk(p, output, shrunk) })
+		},
+	}
+	addOutput(cmd, &output, "write the file `TRACE`", true)
+	return cmd
+}
+
+func printShrunk(p *printer, path string, s *replay.Shrunk) {
+	p.line(good.s("✓ "), strong.s(path), plain.s(" fails in the same way: "+s.Failure.Error()))
+	p.table([][]span{
+		{faint.s("input changes"), plain.f("%s → %s", grouped(int64(s.Before.Changes)), grouped(int64(s.After.Changes)))},
+		{faint.s("ticks"), plain.f("%s → %s", grouped(s.Before.Ticks), grouped(s.After.Ticks))},
+		{faint.s("runs tried"), plain.s(grouped(int64(s.Trials)))},
+	})
+	inputs := report.Inputs("Inputs", s.Inputs[:min(len(s.Inputs), replay.MaxListed)])
+	if more := len(s.Inputs) - replay.MaxListed; more > 0 {
+		inputs.Rows = append(inputs.Rows, []string{fmt.Sprintf("and %d more", more)})
+	}
+	printSections(p, inputs)
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// recordFlags say which scene to play, and how to record it.
+type recordFlags struct {
+	source
+	output, detail string
+	every          int64
+	labels         []string
+}
+
+func (f *recordFlags) addFlags(cmd *cobra.Command) {
+	f.source.addFlags(cmd)
+	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` in the trace, unhashed; repeatable")
+	flags.StringVar(&f.detail, "detail", string(trace.Checkpoints), "how much state to store; `LEVEL` is hashes,\ncheckpoints or frames")
+	flags.Int64Var(&f.every, "checkpoint-every", trace.DefaultCheckpointEvery, "store the whole state every `N` ticks")
+	completeFrom(cmd, "detail", details()...)
+}
+
+func details() []string {
+	return []string{string(trace.Hashes), string(trace.Checkpoints), string(trace.Frames)}
+}
+
+// header checks the flags, and returns what they say of the trace.
+func (f *recordFlags) header() (trace.Header, error) {
+	h := trace.Header{
+		Detail: trace.Detail(f.detail), CheckpointEvery: f.every,
+		Settings: trace.Settings{Example: f.example, Sets: f.sets, Rate: scene.Rate(f.rate)},
+	}
+	if f.every < 1 || f.every > scene.MaxTicks {
+		return h, fault.New(fault.Usage, "--checkpoint-every: expected a number of ticks from 1, found %d", f.every).Hintf("for no checkpoints, use --detail hashes")
+	}
+	for _, text := range f.labels {
+		key, value, ok := strings.Cut(text, "=")
+		if !ok || key == "" || slices.ContainsFunc(h.Labels, func(l trace.Label) bool { return l.Key == key }) {
+			return h, fault.New(fault.Usage, "--label: expected KEY=VALUE with a key of its own, found %q", text).Hintf("write it as in --label commit=1a2b3c")
+		}
+		if !utf8.ValidString(text) {
+			return h, fault.New(fault.Usage, "--label: expected UTF-8 text, found %q", text).Hintf("labels become columns of text")
+		}
+		h.Labels = append(h.Labels, trace.Label{Key: key, Value: value})
+	}
+	return h, oneOf("--detail", f.detail, details()...)
+}

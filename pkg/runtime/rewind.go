@@ -1,0 +1,92 @@
+package runtime
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+const restoreName = "restore"
+
+// restorePayload holds a capture as base64: for each saved field, its full name
+// and then its bytes, each after its length as a little-endian uint32.
+type restorePayload struct {
+	State string `lsd:"state" label:"A capture; empty for tick 0"`
+}
+
+// RestoreCommand returns the command that puts a world of the same scene in the
+// state of a capture, or with nil in that of tick 0. Unlike [World.Restore] it can
+// be recorded: it carries the state, and takes a step, in which no system runs
+// and the tick goes on counting.
+func RestoreCommand(capture *state.Frame) state.Command {
+	if capture == nil {
+		return state.Command{Name: restoreName}
+	}
+	var packed []byte
+	for i, c := range capture.Columns {
+		if f := &capture.Schema.Fields[i]; c != nil && f.Saved() {
+			for _, part := range [][]byte{[]byte(f.FullName()), c.Bytes()} {
+				packed = append(binary.LittleEndian.AppendUint32(packed, uint32(len(part))), part...)
+			}
+		}
+	}
+	return state.Command{Name: restoreName, Payload: append(base64.StdEncoding.AppendEncode([]byte(`{"state":"`), packed), `"}`...)}
+}
+
+func (w *World) prepareRestore(_ *View, p restorePayload) (Commit, error) {
+	columns, err := w.unpack(p.State)
+	if err != nil {
+		return nil, err
+	}
+	return func(*Tick) error {
+		w.restored = true
+		return w.overwrite(columns)
+	}, nil
+}
+
+// unpack returns the columns of a payload. A field that it lacks is as at tick
+// 0, so that a trace outlives a system's gaining one.
+func (w *World) unpack(text string) ([]*ecs.Column, error) {
+	refused := fault.New(fault.Usage, "the state is not a capture of this scene").Hintf("make the command with runtime.RestoreCommand, or with `lsd serve`")
+	packed, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return nil, refused
+	}
+	frame := *w.initial
+	frame.Columns = slices.Clone(frame.Columns)
+	for len(packed) > 0 {
+		var parts [2][]byte
+		for k := range parts {
+			if len(packed) < 4 || uint64(binary.LittleEndian.Uint32(packed)) > uint64(len(packed)-4) {
+				return nil, refused
+			}
+			end := 4 + int(binary.LittleEndian.Uint32(packed))
+			parts[k], packed = packed[4:end], packed[end:]
+		}
+		owner, name, _ := strings.Cut(string(parts[0]), ".")
+		if i, found := w.schema.Index(owner, name); found {
+			frame.Columns[i] = ecs.NewColumn(w.fields[i].Layout, 0)
+			if frame.Columns[i].Load(parts[1]) != nil || !plainValues(frame.Columns[i]) {
+				return nil, refused
+			}
+		}
+	}
+	return w.match(&frame)
+}
+
+// plainValues reports whether every bool of a column is 0 or 1.
+func plainValues(c *ecs.Column) bool {
+	for i, p := range c.Layout() {
+		for at := c.Layout()[:i].Size(); p.Kind == ecs.Bool && at < len(c.Bytes()); at += c.RowSize() {
+			if c.Bytes()[at] > 1 {
+				return false
+			}
+		}
+	}
+	return true
+}
