@@ -51,7 +51,6 @@ func (p *pair) betweenCapsules() approach {
 // the side, shallow and better than a cap's, or if even the capsules are beyond
 // the margin.
 func (p *pair) onCylinderSide(guess vec) (approach, bool) {
-	const onSide = 0.01 // the largest cosine between normal and axis
 	both := [...]*convex{&p.a, &p.b}
 	var axes [2]vec
 	for i, c := range both {
@@ -69,7 +68,9 @@ func (p *pair) onCylinderSide(guess vec) (approach, bool) {
 	if !apart || found.separation > p.margin {
 		return found, apart
 	}
-	if found.separation < -p.shallow() || math.Abs(n.Dot(axes[0])) > onSide || math.Abs(n.Dot(axes[1])) > onSide {
+	// A capsule's point is past the cylinder's cap by no more than r·|n·axis|.
+	past := greater(math.Abs(n.Dot(axes[0]))*p.a.shape.radius, math.Abs(n.Dot(axes[1]))*p.b.shape.radius)
+	if found.separation < -p.shallow() || past > p.tolerance {
 		return found, false
 	}
 	found.separation = p.separation(n)

@@ -13,7 +13,7 @@ type query struct {
 	run  func()
 }
 
-func queries(t testing.TB) []query {
+func queries(tb testing.TB) []query {
 	s := new(collide.Scratch)
 	origin := at(0, 0, 0)
 	convex := func(name string, a, b model, pose geom.Pose) query {
@@ -21,8 +21,8 @@ func queries(t testing.TB) []query {
 		var m collide.Manifold
 		return query{name, func() { collide.Collide(a.Shape, &origin, b.Shape, &pose, margin, &cache, s, &m) }}
 	}
-	terrain, _ := roll(1).floor(t, 64, 1, hills)
-	floor, _ := roll(1).floor(t, 64, 1, level)
+	terrain, _ := roll(1).floor(tb, 64, 1, hills)
+	floor, _ := roll(1).floor(tb, 64, 1, level)
 	against := func(name string, a *collide.Shape, b model, pose geom.Pose) query {
 		var m [collide.MaxMeshManifolds]collide.Manifold
 		return query{name, func() { collide.CollideMesh(a, &origin, b.Shape, &pose, margin, s, &m) }}
@@ -31,7 +31,7 @@ func queries(t testing.TB) []query {
 	cube, ball, ground, above := box(half), sphere(0.5), box(v3(100, 100, 0.5)), at(0, 0, 0.999)
 	round, err := collide.Hull(mesh.Builtin("sphere", 2).Vertices)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	askew := geom.Pose{Position: v3(0.7, 0.6, 0.8), Rotation: geom.AxisAngle(v3(1, -1, 0.2), 1.4)}
 	from, to := at(-3, 0, 5), at(3, 1, -5)
@@ -47,7 +47,7 @@ func queries(t testing.TB) []query {
 		convex("cylinder-box/side", ground, cylinder(0.5, 0.5, 1), above),
 		convex("cylinder-box/cap", ground, cylinder(0.5, 0.5, 2), above),
 		convex("cylinder-cylinder/askew", cylinder(0.5, 0.5, 2), cylinder(0.5, 0.5, 2), askew),
-		convex("hull-hull/resting", hull(t, cornersOf(half)), hull(t, cornersOf(half)), above),
+		convex("hull-hull/resting", hull(tb, cornersOf(half)), hull(tb, cornersOf(half)), above),
 		convex("hull-hull/64", model{Shape: round}, model{Shape: round}, at(0.55, 0.55, 0.55)),
 		against("mesh-box/floor", floor, cube, at(0.3, 0.4, 0.499)),
 		against("mesh-sphere/floor", floor, ball, at(0.3, 0.4, 0.499)),

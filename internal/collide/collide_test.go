@@ -26,9 +26,9 @@ func touch(a, b body, margin float64, cache *collide.Cache, s *collide.Scratch) 
 }
 
 // pair draws two bodies that coincide, overlap, just touch or are apart.
-func (d dice) pair(t testing.TB, ka, kb collide.Kind) (a, b body) {
-	a = body{d.model(t, ka), geom.Pose{Position: d.within(float64(1e5 * d.IntN(2))), Rotation: d.rotation()}}
-	b = body{d.model(t, kb), geom.Pose{Position: a.pose.Position, Rotation: d.rotation()}}
+func (d dice) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
+	a = body{d.model(tb, ka), geom.Pose{Position: d.within(float64(1e5 * d.IntN(2))), Rotation: d.rotation()}}
+	b = body{d.model(tb, kb), geom.Pose{Position: a.pose.Position, Rotation: d.rotation()}}
 	switch d.IntN(8) {
 	case 0:
 	case 1:

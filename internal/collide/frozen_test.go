@@ -11,7 +11,7 @@ import (
 
 // Traces depend on every bit of every result, on every platform.
 func TestBitsAreFrozen(t *testing.T) {
-	const want = 0xd4bc8af0c75882db
+	const want = 0x7f0602b228113f6f
 	hash := fnv.New64a()
 	record := func(values ...any) {
 		for _, v := range values {

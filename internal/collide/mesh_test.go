@@ -84,14 +84,14 @@ func TestASlidingBoxKeepsItsCorners(t *testing.T) {
 	}
 }
 
-func cubeMesh(t testing.TB, half float64) *collide.Shape {
+func cubeMesh(tb testing.TB, half float64) *collide.Shape {
 	m := mesh.Builtin("box", 2)
 	for i, v := range m.Vertices {
 		m.Vertices[i] = v.Scale(2 * half)
 	}
 	shape, err := collide.Mesh(m.Vertices, m.Triangles)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return shape
 }
@@ -124,6 +124,22 @@ func TestAClosedMeshActsAsItsSolid(t *testing.T) {
 			if slices.Sort(ids); len(slices.Compact(slices.Clone(ids))) != len(ids) {
 				t.Errorf("%v %d: an id repeats in %s", kind, i, brief(got...))
 			}
+		}
+	}
+}
+
+// A rim that has sunk into a corner crosses several triangles and lies over none.
+func TestARimInACornerIsPushedOut(t *testing.T) {
+	var s collide.Scratch
+	table, solid := cubeMesh(t, 1), body{box(v3(1, 1, 1)), at(0, 0, 0)}
+	for i := range 5 * *cases {
+		d := roll(uint64(i))
+		b := body{cylinder(0.5, 0.5, 2), geom.Pose{Position: v3(2, 2, 2).Add(d.within(0.5)), Rotation: d.rotation()}}
+		apart := touch(solid, b, 10, new(collide.Cache), &s)
+		b.pose.Position = b.pose.Position.AddScaled(apart.Normal, -0.015-deepest(apart))
+		want := deepest(touch(solid, b, margin, new(collide.Cache), &s))
+		if got := onMesh(table, solid.pose, b, margin, &s); deepest(got...) > want/5 {
+			t.Errorf("case %d: got %s, want a separation of %v", i, brief(got...), want)
 		}
 	}
 }

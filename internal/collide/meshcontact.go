@@ -16,6 +16,8 @@ const MaxMeshManifolds = 4
 //
 // An edge or vertex gives a normal only where the surface really turns there,
 // so nothing catches on the seams of a floor.
+//
+//nolint:revive // Mesh is the constructor.
 func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, s *Scratch, m *[MaxMeshManifolds]Manifold) int {
 	if mesh.kind != KindMesh || b.kind == KindMesh || b.kind == KindPlane {
 		return 0

@@ -67,11 +67,11 @@ func reachOf(points []vec, d vec) float64 {
 }
 
 // hull finds its planes by trying every three points.
-func hull(t testing.TB, points []vec) model {
-	t.Helper()
+func hull(tb testing.TB, points []vec) model {
+	tb.Helper()
 	shape, err := collide.Hull(points)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	var normals []vec
 	var offsets []float64
@@ -156,7 +156,7 @@ func convexKinds() []collide.Kind {
 	return []collide.Kind{collide.KindSphere, collide.KindBox, collide.KindCapsule, collide.KindCylinder, collide.KindHull}
 }
 
-func (d dice) model(t testing.TB, kind collide.Kind) model {
+func (d dice) model(tb testing.TB, kind collide.Kind) model {
 	switch kind {
 	case collide.KindSphere:
 		return sphere(d.size())
@@ -168,13 +168,13 @@ func (d dice) model(t testing.TB, kind collide.Kind) model {
 		return cylinder(d.size(), d.size(), 1+d.IntN(2))
 	}
 	if d.IntN(3) == 0 {
-		return hull(t, cornersOf(v3(d.size(), d.size(), d.size())))
+		return hull(tb, cornersOf(v3(d.size(), d.size(), d.size())))
 	}
 	points, shift := cornersOf(v3(0.1, 0.1, 0.1))[3:7], d.within(0.3)
 	for range 2 + d.IntN(10) {
 		points = append(points, d.within(0.8).Add(shift))
 	}
-	return hull(t, points)
+	return hull(tb, points)
 }
 
 // bestGap searches directions for the greatest separation, which is the
@@ -197,7 +197,7 @@ func (d dice) bestGap(a, b body) (best vec, most float64) {
 
 // floor returns a square of n × n cells at the given heights, with its vertices
 // unshared and its triangles wound at random, as a careless file might be.
-func (d dice) floor(t testing.TB, n int, cell float64, height func(x, y float64) float64) (*collide.Shape, [][3]vec) {
+func (d dice) floor(tb testing.TB, n int, cell float64, height func(x, y float64) float64) (*collide.Shape, [][3]vec) {
 	var triangles [][3]vec
 	node := func(i, j int) vec {
 		x, y := float64(float64(i-n/2)*cell), float64(float64(j-n/2)*cell)
@@ -210,15 +210,15 @@ func (d dice) floor(t testing.TB, n int, cell float64, height func(x, y float64)
 			triangles = append(triangles, [3]vec{q[k], q[k+1], q[k+2]}, [3]vec{q[k], q[(k+3)%4], q[k+2]})
 		}
 	}
-	return meshOf(t, triangles), triangles
+	return meshOf(tb, triangles), triangles
 }
 
 func level(_, _ float64) float64 { return 0 }
 
 func hills(x, y float64) float64 { return 0.3 * geom.Sin(2*x) * geom.Cos(1.5*y) }
 
-func meshOf(t testing.TB, triangles [][3]vec) *collide.Shape {
-	t.Helper()
+func meshOf(tb testing.TB, triangles [][3]vec) *collide.Shape {
+	tb.Helper()
 	var vertices []vec
 	var indices [][3]int32
 	for i, corners := range triangles {
@@ -227,7 +227,7 @@ func meshOf(t testing.TB, triangles [][3]vec) *collide.Shape {
 	}
 	shape, err := collide.Mesh(vertices, indices)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return shape
 }

@@ -169,7 +169,7 @@ func (r *stlReader) read() (*Mesh, error) {
 		for r.accept("facet") {
 			s.add(r.facet())
 		}
-		if !r.accept("endsolid") && !(r.accept("end") && r.accept("solid")) {
+		if !r.accept("endsolid") && (!r.accept("end") || !r.accept("solid")) {
 			r.unexpected(`"facet" or "endsolid"`)
 		}
 		r.skipName()
