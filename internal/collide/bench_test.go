@@ -14,6 +14,7 @@ type query struct {
 }
 
 func queries(tb testing.TB) []query {
+	tb.Helper()
 	s := new(collide.Scratch)
 	origin := at(0, 0, 0)
 	convex := func(name string, a, b model, pose geom.Pose) query {

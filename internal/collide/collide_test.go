@@ -27,6 +27,7 @@ func touch(a, b body, margin float64, cache *collide.Cache, s *collide.Scratch) 
 
 // pair draws two bodies that coincide, overlap, just touch or are apart.
 func (d dice) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
+	tb.Helper()
 	a = body{d.model(tb, ka), geom.Pose{Position: d.within(float64(1e5 * d.IntN(2))), Rotation: d.rotation()}}
 	b = body{d.model(tb, kb), geom.Pose{Position: a.pose.Position, Rotation: d.rotation()}}
 	switch d.IntN(8) {

@@ -85,6 +85,7 @@ func TestASlidingBoxKeepsItsCorners(t *testing.T) {
 }
 
 func cubeMesh(tb testing.TB, half float64) *collide.Shape {
+	tb.Helper()
 	m := mesh.Builtin("box", 2)
 	for i, v := range m.Vertices {
 		m.Vertices[i] = v.Scale(2 * half)

@@ -157,6 +157,7 @@ func convexKinds() []collide.Kind {
 }
 
 func (d dice) model(tb testing.TB, kind collide.Kind) model {
+	tb.Helper()
 	switch kind {
 	case collide.KindSphere:
 		return sphere(d.size())
@@ -198,6 +199,7 @@ func (d dice) bestGap(a, b body) (best vec, most float64) {
 // floor returns a square of n × n cells at the given heights, with its vertices
 // unshared and its triangles wound at random, as a careless file might be.
 func (d dice) floor(tb testing.TB, n int, cell float64, height func(x, y float64) float64) (*collide.Shape, [][3]vec) {
+	tb.Helper()
 	var triangles [][3]vec
 	node := func(i, j int) vec {
 		x, y := float64(float64(i-n/2)*cell), float64(float64(j-n/2)*cell)
