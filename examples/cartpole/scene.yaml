@@ -1,0 +1,20 @@
+# A pole to balance on a cart, for another program to play through lsd serve.
+name: cartpole
+rate: 50
+duration: 3s
+inputs: [{time: 0, push: 10}, {time: 0.2, push: -10}, {time: 0.4, push: 0}]
+members:
+  - id: scene
+    objects:
+      - {oid: rail, position: [0, 0, 0.8], scale: [5.2, 0.05, 0.05], color: "#868e96"}
+      - {oid: cart, position: [0, 0, 1], scale: [0.5, 0.3, 0.25], color: "#4c6ef5"}
+      - {oid: pole, position: [0, 0, 1.5], scale: [0.05, 0.05, 1], color: "#e8b27d"}
+  - id: physics
+    version: 1
+    params: {sleep: false}
+    bodies:
+      - {oid: cart, body: dynamic, mass: 1}
+      - {oid: pole, body: dynamic, mass: 0.1}
+    joints: # push is a force, in newtons
+      - {name: track, joint: slider, a: cart, axis: [1, 0, 0], motor: force, action: push}
+      - {name: pivot, joint: hinge, a: pole, b: cart, anchor: [0, 0, 1], axis: [0, 1, 0]}
