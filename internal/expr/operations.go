@@ -1,0 +1,215 @@
+package expr
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// The loops of the cheap operations are written out: a call for each object
+// would cost more than the arithmetic.
+
+func (f *frame) one() (out []float64, a Column) { return f.out[0].Data[:f.n], *f.in[0] }
+
+func (f *frame) two() (out []float64, a, b Column) { return f.out[0].Data[:f.n], *f.in[0], *f.in[1] }
+
+func add(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = a.At(i) + b.At(i)
+	}
+}
+
+func subtract(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = a.At(i) - b.At(i)
+	}
+}
+
+func multiply(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = a.At(i) * b.At(i)
+	}
+}
+
+func divide(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = a.At(i) / b.At(i)
+	}
+}
+
+func addProduct(f *frame) {
+	out, a, b := f.two()
+	c := *f.in[2]
+	if a.Step == 0 {
+		a, b = b, a
+	}
+	if b.Step == 0 {
+		factor := b.Data[0]
+		for i := range out {
+			out[i] = float64(a.At(i)*factor) + c.At(i)
+		}
+		return
+	}
+	for i := range out {
+		out[i] = float64(a.At(i)*b.At(i)) + c.At(i)
+	}
+}
+
+func negate(f *frame) {
+	out, a := f.one()
+	for i := range out {
+		out[i] = -a.At(i)
+	}
+}
+
+func absolute(f *frame) {
+	out, a := f.one()
+	for i := range out {
+		out[i] = math.Abs(a.At(i))
+	}
+}
+
+func root(f *frame) {
+	out, a := f.one()
+	for i := range out {
+		out[i] = math.Sqrt(a.At(i))
+	}
+}
+
+func least(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = min(a.At(i), b.At(i))
+	}
+}
+
+func greatest(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = max(a.At(i), b.At(i))
+	}
+}
+
+func less(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = truth(a.At(i) < b.At(i))
+	}
+}
+
+func atMost(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = truth(a.At(i) <= b.At(i))
+	}
+}
+
+func equal(f *frame) {
+	out, a, b := f.two()
+	for i := range out {
+		out[i] = truth(a.At(i) == b.At(i))
+	}
+}
+
+// choose gives its second input where the first is true, and otherwise its third.
+func choose(f *frame) {
+	out, when, a := f.two()
+	b := *f.in[2]
+	for i := range out {
+		if when.At(i) != 0 {
+			out[i] = a.At(i)
+		} else {
+			out[i] = b.At(i)
+		}
+	}
+}
+
+func truth(b bool) float64 {
+	var n int
+	if b {
+		n = 1
+	}
+	return float64(n)
+}
+
+func unary(fn func(float64) float64) operation {
+	return func(f *frame) {
+		out, a := f.one()
+		for i := range out {
+			out[i] = fn(a.At(i))
+		}
+	}
+}
+
+func binary(fn func(a, b float64) float64) operation {
+	return func(f *frame) {
+		out, a, b := f.two()
+		for i := range out {
+			out[i] = fn(a.At(i), b.At(i))
+		}
+	}
+}
+
+// modulo has the sign of b, so that it wraps negative numbers too.
+func modulo(a, b float64) float64 {
+	r := a - float64(b*math.Floor(a/b))
+	if r != 0 && (r < 0) != (b < 0) { // the quotient was rounded up to a whole number
+		r += b
+	}
+	if math.Abs(r) >= math.Abs(b) {
+		return 0
+	}
+	return r
+}
+
+func sign(x float64) float64 {
+	if math.IsNaN(x) {
+		return x
+	}
+	return truth(x > 0) - truth(x < 0)
+}
+
+func lerp(a, b, t float64) float64 { return geom.Vec3{X: a}.Lerp(geom.Vec3{X: b}, t).X }
+
+func (f *frame) number(k, i int) float64 { return f.in[k].At(i) }
+
+func (f *frame) vector(k, i int) geom.Vec3 {
+	return geom.Vec3{X: f.in[k].At(i), Y: f.in[k+1].At(i), Z: f.in[k+2].At(i)}
+}
+
+func (f *frame) rotation(k, i int) geom.Quat {
+	return geom.Quat{X: f.in[k].At(i), Y: f.in[k+1].At(i), Z: f.in[k+2].At(i), W: f.in[k+3].At(i)}
+}
+
+// numbers, vectors and rotations make an operation of what is done for one object.
+func numbers(fn func(f *frame, i int) float64) operation {
+	return func(f *frame) {
+		for i := range f.n {
+			f.out[0].Data[i] = fn(f, i)
+		}
+	}
+}
+
+func vectors(fn func(f *frame, i int) geom.Vec3) operation {
+	return func(f *frame) {
+		x, y, z := f.out[0].Data[:f.n], f.out[1].Data[:f.n], f.out[2].Data[:f.n]
+		for i := range x {
+			v := fn(f, i)
+			x[i], y[i], z[i] = v.X, v.Y, v.Z
+		}
+	}
+}
+
+func rotations(fn func(f *frame, i int) geom.Quat) operation {
+	return func(f *frame) {
+		x, y, z, w := f.out[0].Data[:f.n], f.out[1].Data[:f.n], f.out[2].Data[:f.n], f.out[3].Data[:f.n]
+		for i := range x {
+			q := fn(f, i)
+			x[i], y[i], z[i], w[i] = q.X, q.Y, q.Z, q.W
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package runtime
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Action is an axis or a button, for code that learns its name from the scene.
+type Action struct{ a *action }
+
+// State returns the action as it was latched for this step.
+func (a *Action) State(Reader) ActionState { return a.a.ActionState }
+
+// Actions returns the actions that have been declared so far, by seat and then name.
+func (l *Loader) Actions() []state.Action { return l.w.seats.actions() }
+
+// Action declares an action of whichever kind another declaration gives it,
+// earlier or later. With no other, it is an axis.
+func (l *Loader) Action(seat int, name string) *Action {
+	late, load := &Action{}, l.declaring()
+	load.binds = slices.Insert(load.binds, 0, func() { // ahead of all that overhear
+		if late.a = l.w.seats.find(seat, name); late.a == nil {
+			late.a = l.action(seat, name, state.Axis)
+		}
+	})
+	return late
+}
+
+// Overhear reads an action without declaring it, so the seats take no sample
+// that they would not take otherwise. Once every declaration is in, check is
+// given the action's kind, or "" if it has none and will stay at rest. An error
+// from it fails the load.
+func (l *Loader) Overhear(seat int, name string, check func(state.ActionKind) error) *Action {
+	late, load := &Action{}, l.declaring()
+	load.binds = append(load.binds, func() {
+		if late.a = l.w.seats.find(seat, name); late.a == nil {
+			late.a = &action{}
+		}
+		l.Fail(check(late.a.Kind))
+	})
+	return late
+}
+
+func (s *seats) find(seat int, name string) *action {
+	if i, found := s.search(seat, name); found {
+		return s.all[i]
+	}
+	return nil
+}
