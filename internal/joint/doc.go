@@ -19,11 +19,18 @@
 //	for each substep:
 //		integrate velocities
 //		g.WarmStart(bodies)
-//		g.Solve(bodies, true)     // before the contacts
+//		g.Solve(bodies, true)
+//		solve the contacts
+//		g.Solve(bodies, true)
 //		integrate positions
 //		g.Solve(bodies, false)
+//		relax the contacts
 //	g.Finish(bodies)
 //	set.End(t)
+//
+// The joints must have the last word before positions move. Otherwise a contact
+// opens a gap at a light body, closing it presses that body harder, and a heavy
+// cart shakes on its wheels.
 //
 // Begin and End belong outside the parallel part. Groups share nothing, so each
 // call may run for all of them at once. bodies[i] is the body g.Bodies()[i]:

@@ -98,7 +98,7 @@ func (g *Group) WarmStart(bodies []Body) {
 }
 
 // Solve changes the bodies' velocities to those that the joints allow. Call it
-// with bias before a substep moves the bodies, and without after.
+// with bias, any number of times, before a substep moves the bodies, and once without after.
 func (g *Group) Solve(bodies []Body, useBias bool) {
 	if !useBias {
 		for _, j := range g.joints {
