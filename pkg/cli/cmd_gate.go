@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -78,14 +79,14 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		f.Shard = replay.Shard{} // the environment's is for the gate proper
 		verdicts, err = []*replay.Verdict{f.Adopt(cmd.Context(), f.add, f.scene, opts)}, cmd.Context().Err()
 	} else {
-		verdicts, err = f.Run(cmd.Context(), opts)
+		verdicts, err = a.runGate(cmd.Context(), f.Gate, opts)
 	}
 	if err != nil {
 		return err
 	}
 	r := gateResult{Shard: f.Shard.String(), Traces: []goldenJSON{}}
 	for _, v := range verdicts {
-		if a.strict && v.OK && v.Warnings != nil {
+		if a.strict && v.Err == nil && v.Warnings != nil {
 			v.OK, v.Err, v.Warnings = false, a.warn(v.Warnings...), nil
 		}
 		r.Traces = append(r.Traces, goldenOf(v))
@@ -107,6 +108,19 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 	return a.result(r, func(p *printer) { printGate(p, verdicts, r) })
 }
 
+// runGate records nothing under --strict until a first pass has met no warning.
+func (a *app) runGate(ctx context.Context, gate replay.Gate, opts replay.Options) ([]*replay.Verdict, error) {
+	if a.strict && gate.Update {
+		dry := gate
+		dry.Update = false
+		verdicts, err := dry.Run(ctx, opts)
+		if err != nil || slices.ContainsFunc(verdicts, func(v *replay.Verdict) bool { return v.Warnings != nil }) {
+			return verdicts, err
+		}
+	}
+	return gate.Run(ctx, opts)
+}
+
 // validate refuses what can be known to be wrong before any golden is played or replaced.
 func (f gateFlags) validate() error {
 	if f.add != "" && len(f.Paths) > 1 {
@@ -115,9 +129,11 @@ func (f gateFlags) validate() error {
 	if f.junit != "" && filepath.Clean(f.junit) == filepath.Clean(f.html) {
 		return fault.New(fault.Usage, "--junit and --report name the same file").At(f.junit).Hintf("give each its own")
 	}
+	// Another shard's inputs, and those of a scene that does not build, are known by their names alone.
+	inputs := []string{replay.Extension, ".yaml", ".yml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".arrow"}
 	for _, path := range []string{f.junit, f.html} {
-		if strings.EqualFold(filepath.Ext(path), replay.Extension) {
-			return fault.New(fault.Usage, "a report cannot have a trace's name").At(path).Hintf("--junit and --report each take a file to write, such as gate.xml")
+		if slices.Contains(inputs, strings.ToLower(filepath.Ext(path))) {
+			return fault.New(fault.Usage, "a report cannot be named like a trace, a manifest or a table").At(path).Hintf("--junit and --report each take a file to write, such as gate.xml")
 		}
 	}
 	return nil
