@@ -1,4 +1,4 @@
-// Package mesh reads triangle meshes from OBJ and STL files, and makes the
+// Package mesh reads triangle meshes from OBJ, STL and glTF files, and makes the
 // built-in ones.
 //
 // A mesh keeps its file's units, origin, axes and winding. One that is returned
@@ -24,7 +24,7 @@ type Mesh struct {
 // maxBytes keeps the count of vertices in any file within an int32.
 const maxBytes = 1<<31 - 1
 
-// Read parses the content of an OBJ or STL file. The name's extension tells
+// Read parses the content of an OBJ, STL or glTF file. The name's extension tells
 // which, or the content if it is neither. An error is a [fault.Error] with the
 // code [fault.Scene], placed at the name and a line or byte.
 func Read(name string, data []byte) (*Mesh, error) {
@@ -33,8 +33,8 @@ func Read(name string, data []byte) (*Mesh, error) {
 	}
 	extension := strings.ToLower(path.Ext(name))
 	switch {
-	case extension == ".gltf" || extension == ".glb" || bytes.HasPrefix(data, []byte("glTF\x02\x00")):
-		return refuse("a glTF file is not read as a mesh; expected OBJ or STL", "export the shape as OBJ or STL")
+	case isGLTF(name, data):
+		return readGLTF(name, data)
 	case len(data) > maxBytes:
 		return refuse("the file is 2 GiB or more, which is too large for a mesh", "simplify the mesh, or split it")
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):

@@ -96,7 +96,7 @@ func TestFaultsSayWhereAndWhat(t *testing.T) {
 		{"a.stl", whole + whole[84:], "a.stl, byte 80: the header counts 2"},
 		{"a.stl", whole[:80] + "\xff\xff\xff\xff" + whole[84:], "a.stl, byte 80: the header counts 4294967295"},
 		{"a.stl", binarySTL("", infinite), "a.stl, byte 112: expected a finite coordinate"},
-		{"a.glb", "glTF", "a.glb: a glTF file is not read as a mesh"},
+		{"a.glb", "glTF", "a.glb: the file ends after 4 bytes"},
 		{"a.ply", "ply\nformat ascii 1.0\n", "a.ply: the file is neither OBJ nor STL"},
 		{"a.stl", "version https://git-lfs.github.com/spec/v1\n", "a.stl: the file is a Git LFS pointer"},
 	} {

@@ -138,8 +138,13 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 		if read := p.declared().read; read != nil {
 			faults.Add(read(&src))
 		}
+		for _, e := range faults.Faults { // read knows the file by its base name alone
+			if e.Place == src.Name || strings.HasPrefix(e.Place, src.Name+":") {
+				e.Place = file + strings.TrimPrefix(e.Place, src.Name)
+			}
+		}
 		// Read through the port, so that a built scene has the files to read again.
-		meshes := &meshFolder{file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) }, map[string]string{}}
+		meshes := b.meshFolder(file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) })
 		for i := range src.objects {
 			faults.Add(b.adopt(&src.objects[i], meshes))
 		}

@@ -2,24 +2,38 @@ package scene
 
 import (
 	"bytes"
-	"encoding/base64"
-	"encoding/json"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/gltf"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/mesh"
 )
 
-func builtinMeshes() []string { return []string{"box", "sphere", "capsule", "cylinder", "plane"} }
+func builtinMeshes() []string {
+	return []string{"box", "sphere", "capsule", "cylinder", "plane", mesh.None}
+}
 
 // meshFolder is where one table's or one path port's mesh files are.
 type meshFolder struct {
 	from  string                            // the file that their names are relative to
 	read  func(name string) ([]byte, error) // of such a name
 	names map[string]string                 // the embedded name of each file read
+	// library reads each mesh as a world will, so that none fails later.
+	library *mesh.Library
+}
+
+func (b *builder) meshFolder(from string, read func(name string) ([]byte, error)) *meshFolder {
+	up := 2
+	if b.project.Bundle.Up == UpY {
+		up = 1
+	}
+	return &meshFolder{from, read, map[string]string{}, mesh.NewLibrary(up, func(name string) ([]byte, bool) {
+		data, ok := b.files[name]
+		return data, ok
+	})}
 }
 
 // embedMeshes spells each mesh canonically, and embeds those that are files.
@@ -29,7 +43,7 @@ func (b *builder) embedMeshes(sh *sheet) {
 		return
 	}
 	read := func(name string) ([]byte, error) { return b.readFile(beside(b.manifest.file, name)) }
-	folder, canonical := &meshFolder{b.manifest.file, read, map[string]string{}}, map[string]string{}
+	folder, canonical := b.meshFolder(b.manifest.file, read), map[string]string{}
 	for _, row := range sh.rows {
 		authored := meshes.Texts[row]
 		name, known := canonical[authored]
@@ -61,18 +75,30 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 		if err != nil {
 			return "", fault.New(fault.IO, "mesh: %w", err).Hintf("paths are relative to %s", folder.from)
 		}
-		if strings.EqualFold(path.Ext(file), ".gltf") {
-			if data, err = folder.inlineBuffers(file, data); err != nil {
-				return "", fault.New(fault.IO, "mesh: %w", err).Hintf("%s keeps its geometry in that file", file)
+		if extension := strings.ToLower(path.Ext(file)); extension == ".gltf" || extension == ".glb" {
+			buffers := servedFS(func(name string) ([]byte, error) { return folder.read(beside(file, name)) })
+			if data, err = gltf.Pack(file, data, buffers); err != nil {
+				return "", meshFault(err, file, file)
 			}
 		}
 		name = b.storeMesh(path.Base(file), data)
 		folder.names[file] = name
 	}
+	stored := name
 	if node != "" {
 		name += "#" + node
 	}
+	if _, err := folder.library.Mesh(name); err != nil {
+		return "", meshFault(err, stored, file)
+	}
 	return name, nil
+}
+
+// meshFault returns what is wrong inside a mesh file, under the name that the
+// file was authored with, as a fault that is still to be placed at its row.
+func meshFault(err error, stored, authored string) *fault.Error {
+	cause := fault.From(err, fault.Scene)
+	return fault.New(cause.Code, "mesh: %s%s: %s", authored, strings.TrimPrefix(cause.Place, stored), cause.Message).Hintf("%s", cause.Hint)
 }
 
 // splitMesh cuts file#Node at the first # that follows a mesh's extension, since
@@ -102,37 +128,4 @@ func (b *builder) storeMesh(base string, data []byte) string {
 		}
 		name = path.Join("meshes", strconv.Itoa(n), base)
 	}
-}
-
-// inlineBuffers puts the buffers that a glTF file keeps in other files inside it,
-// as data URIs. Any other file, sound or not, is returned as it is.
-func (f *meshFolder) inlineBuffers(file string, data []byte) ([]byte, error) {
-	var document map[string]json.RawMessage
-	var buffers []map[string]json.RawMessage
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &document) != nil || json.Unmarshal(document["buffers"], &buffers) != nil {
-		return data, nil
-	}
-	changed := false
-	for _, buffer := range buffers {
-		var uri string
-		if json.Unmarshal(buffer["uri"], &uri) != nil || uri == "" || strings.HasPrefix(uri, "data:") {
-			continue
-		}
-		if name, err := url.PathUnescape(uri); err == nil {
-			uri = name
-		}
-		content, err := f.read(beside(file, uri))
-		if err != nil {
-			return nil, err
-		}
-		buffer["uri"], changed = []byte(`"data:application/octet-stream;base64,`+base64.StdEncoding.EncodeToString(content)+`"`), true
-	}
-	if !changed {
-		return data, nil
-	}
-	var err error
-	if document["buffers"], err = json.Marshal(buffers); err != nil {
-		return nil, err
-	}
-	return json.Marshal(document)
 }

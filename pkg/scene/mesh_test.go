@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lsd/lsd/pkg/geom"
@@ -19,46 +20,67 @@ func embedded(b *scene.Bundle) files {
 	return f
 }
 
+const (
+	rock = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+	// corners is a triangle of bytes, and kit a glTF file of two nodes that reads it from a URI.
+	corners = "\x00\x00\x00\x01\x00\x00\x00\x01\x00"
+	kit     = `{"accessors":[{"bufferView":0,"componentType":5121,"count":3,"type":"VEC3"}],"asset":{"version":"2.0"},` +
+		`"bufferViews":[{"buffer":0,"byteLength":9}],"buffers":[{"uri":"URI","byteLength":9}],` +
+		`"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"nodes":[{"name":"Door#3","mesh":0},{"name":"Lid","mesh":0}]}`
+	cornersURI = "data:application/octet-stream;base64,AAAAAQAAAAEA"
+)
+
+func kitWith(uri string) string { return strings.Replace(kit, "URI", uri, 1) }
+
 func meshYard() files {
 	return files{
 		"scene.yaml":    "members: [{objects: data/o.csv}]",
-		"data/o.csv":    "oid,mesh\ne,kit#2/set#1.glb#Door#3\nd,c/Rock.obj\nc,copy/rock.obj#\nb,b/rock.obj\na,a/rock.obj\nf,car.gltf\n",
-		"a/rock.obj":    "A",
-		"b/rock.obj":    "B",
-		"c/Rock.obj":    "C",
-		"car.gltf":      `{"buffers": [{"uri": "bin/car%20body.bin", "byteLength": 3}], "asset": {"version": "2.0"}}`,
-		"copy/rock.obj": "A", "kit#2/set#1.glb": "", "bin/car body.bin": "abc",
+		"data/o.csv":    "oid,mesh\ne,kit#2/set#1.gltf#Door#3\nd,c/Rock.obj\nc,copy/rock.obj#\nb,b/rock.obj\na,a/rock.obj\nf,car.gltf\ng,None\n",
+		"a/rock.obj":    rock + "# A",
+		"b/rock.obj":    rock + "# B",
+		"c/Rock.obj":    rock + "# C",
+		"car.gltf":      kitWith("bin/car%20body.bin"),
+		"copy/rock.obj": rock + "# A", "kit#2/set#1.gltf": kitWith(cornersURI), "bin/car body.bin": corners,
 	}
 }
 
 func TestMeshesAreEmbedded(t *testing.T) {
 	b := meshYard().build(t, ".").Bundle
-	same(t, []string{"meshes/rock.obj", "meshes/2/rock.obj", "meshes/rock.obj", "meshes/3/Rock.obj", "meshes/set_1.glb#Door#3", "meshes/car.gltf"},
+	same(t, []string{"meshes/rock.obj", "meshes/2/rock.obj", "meshes/rock.obj", "meshes/3/Rock.obj", "meshes/set_1.gltf#Door#3", "meshes/car.gltf", "none"},
 		b.Members[0].Objects.Column("mesh").Texts)
 	same(t, files{
-		"meshes/rock.obj": "A", "meshes/2/rock.obj": "B", "meshes/3/Rock.obj": "C", "meshes/set_1.glb": "",
-		"meshes/car.gltf": `{"asset":{"version":"2.0"},"buffers":[{"byteLength":3,"uri":"data:application/octet-stream;base64,YWJj"}]}`,
+		"meshes/rock.obj": rock + "# A", "meshes/2/rock.obj": rock + "# B", "meshes/3/Rock.obj": rock + "# C",
+		"meshes/set_1.gltf": kitWith(cornersURI), "meshes/car.gltf": kitWith(cornersURI),
 	}, embedded(b))
+}
 
-	_, err := files{"a.csv": "mesh\nspere\ngone.stl\ncar.gltf\n", "car.gltf": `{"buffers": [{"uri": "car.bin"}]}`}.try("a.csv")
+func TestAMeshThatCannotBeReadIsRefusedAtItsRow(t *testing.T) {
+	_, err := files{
+		"a.csv":    "mesh\nspere\ngone.stl\ncar.gltf\nart/bad.obj\nart/kit.gltf#Lit\nrock.obj#top\nart/far.gltf\n",
+		"car.gltf": kitWith("car.bin"), "art/bad.obj": rock + "f 1 2 9\n", "art/kit.gltf": kitWith(cornersURI), "rock.obj": rock,
+		"art/far.gltf": kitWith("../far.bin"), "far.bin": corners,
+	}.try("a.csv")
 	wantFaults(t, err, `a.csv:2: mesh: expected a built-in mesh or an OBJ, STL or glTF file, found "spere" | "sphere"`,
-		"a.csv:3: mesh: gone.stl: cannot read", "a.csv:4: mesh: car.bin: cannot read | car.gltf")
+		"a.csv:3: mesh: gone.stl: cannot read", "a.csv:4: mesh: car.gltf: buffers[0].uri: car.bin: cannot read", "a.csv:5: mesh: art/bad.obj:5: ",
+		`a.csv:6: mesh: art/kit.gltf: there is no node "Lit" | "Lid"`, "a.csv:7: mesh: rock.obj: only a glTF file has nodes",
+		"a.csv:8: mesh: art/far.gltf: buffers[0].uri: expected a file in the model's own folder")
 }
 
 func TestMeshFingerprint(t *testing.T) {
 	of := func(csv, rock string) string {
-		return files{"a.csv": csv, "rock.obj": rock, "far/rock.obj": rock, "stone.obj": rock}.build(t, "a.csv").Bundle.MeshFingerprint()
+		return files{"a.csv": csv, "rock.obj": rock, "far/rock.obj": rock, "stone.obj": rock, "kit.gltf": kitWith(cornersURI)}.build(t, "a.csv").Bundle.MeshFingerprint()
 	}
-	// From Python's xxhash: each name in order, a NUL and the hash of its bytes.
-	const want, rock = "2251a16d8cbad005", "v 0 0 0\n"
+	// From libxxhash: each name in order, a NUL and the hash of its bytes.
+	const want = "47edc84523eadf31"
 	same(t, want, of("mesh\nrock.obj\nbox\n", rock))
 	same(t, want, of("mesh,scale\nbox,2\nfar/rock.obj,3\nbox,4\n", rock))
-	for _, other := range []string{
-		of("mesh\nrock.obj\nbox\n", "v 0 0 1\n"), of("mesh\nrock.obj\nplane\n", rock), of("mesh\nrock.obj#top\nbox\n", rock), of("mesh\nstone.obj\nbox\n", rock),
-	} {
+	for _, other := range []string{of("mesh\nrock.obj\nbox\n", rock+"f 3 2 1\n"), of("mesh\nrock.obj\nplane\n", rock), of("mesh\nstone.obj\nbox\n", rock)} {
 		if other == want {
 			t.Error("other geometry has the same fingerprint")
 		}
+	}
+	if of("mesh\nkit.gltf\n", rock) == of("mesh\nkit.gltf#Lid\n", rock) {
+		t.Error("a node has the fingerprint of its file")
 	}
 }
 
@@ -66,7 +88,7 @@ func modelYard() files {
 	return files{
 		"scene.yaml":    "up_axis: y\nmembers:\n- movers: [{oid: wheel, spin: [1, 0, 0]}]\n- {id: car, model: art/car.txt}",
 		"art/car.txt":   "add wheel wheel.obj\nadd body\nuse parts/a.bin\n",
-		"art/wheel.obj": "W", "art/parts/a.bin": "A", "art/unused.bin": "U",
+		"art/wheel.obj": rock, "art/parts/a.bin": "A", "art/unused.bin": "U",
 	}
 }
 

@@ -1,0 +1,200 @@
+package gltf
+
+import (
+	"encoding/binary"
+	"math"
+)
+
+// component is the type of an accessor's numbers, by its code in the format.
+type component = whole
+
+const (
+	signedByte    component = 5120
+	unsignedByte  component = 5121
+	signedShort   component = 5122
+	unsignedShort component = 5123
+	unsignedInt   component = 5125
+	float         component = 5126
+)
+
+// sizeOf returns the bytes of one number, or 0 for a code that is no type.
+func sizeOf(c component) int {
+	switch c {
+	case signedByte, unsignedByte:
+		return 1
+	case signedShort, unsignedShort:
+		return 2
+	case unsignedInt, float:
+		return 4
+	}
+	return 0
+}
+
+func isUnsigned(c component) bool { return c == unsignedByte || c == unsignedShort || c == unsignedInt }
+
+// number reads one number. A normalised integer is scaled so that its largest is 1.
+func number(data []byte, c component, normalized bool) float64 {
+	var x, largest float64
+	switch c {
+	case signedByte:
+		x, largest = float64(int8(data[0])), math.MaxInt8
+	case unsignedByte:
+		x, largest = float64(data[0]), math.MaxUint8
+	case signedShort:
+		x, largest = float64(int16(binary.LittleEndian.Uint16(data))), math.MaxInt16
+	case unsignedShort:
+		x, largest = float64(binary.LittleEndian.Uint16(data)), math.MaxUint16
+	case unsignedInt:
+		x, largest = float64(binary.LittleEndian.Uint32(data)), math.MaxUint32
+	default:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+	}
+	if normalized {
+		return max(x/largest, -1)
+	}
+	return x
+}
+
+// run says where some numbers start, and their type.
+type run struct {
+	View      *whole    `json:"bufferView"`
+	Offset    whole     `json:"byteOffset"`
+	Component component `json:"componentType"`
+}
+
+type sparse struct {
+	Count   whole `json:"count"`
+	Indices run   `json:"indices"`
+	Values  run   `json:"values"`
+}
+
+type accessor struct {
+	View       *whole    `json:"bufferView"`
+	Offset     whole     `json:"byteOffset"`
+	Component  component `json:"componentType"`
+	Normalized bool      `json:"normalized"`
+	Count      whole     `json:"count"`
+	Type       string    `json:"type"`
+	Sparse     *sparse   `json:"sparse"`
+}
+
+// use is what an accessor is wanted for.
+type use struct {
+	kind    string
+	width   int
+	indices bool // only plain unsigned integers will do
+}
+
+// values returns the numbers of the accessor that the index at a path refers to, for reading only.
+func (r *reader) values(path string, index *whole, u use) ([]float64, error) {
+	var a accessor
+	place, err := r.follow(path, index, "accessors", r.Accessors, &a)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.Type != u.kind:
+		return nil, r.errorf(place+".type", "expected %s for %s, found %q", u.kind, path, a.Type)
+	case sizeOf(a.Component) == 0:
+		return nil, r.errorf(place+".componentType", "expected 5120 to 5123, 5125 or 5126, found %d", a.Component)
+	case u.indices && (!isUnsigned(a.Component) || a.Normalized):
+		return nil, r.errorf(place+".componentType", "expected plain unsigned integers for %s", path)
+	case a.Count == 0:
+		return nil, r.errorf(place+".count", "expected at least one element, found none")
+	case r.decoded[*index] != nil:
+		return r.decoded[*index], nil
+	}
+	var values []float64
+	switch {
+	case a.View != nil:
+		values, err = r.gather(place, run{a.View, a.Offset, a.Component}, int(a.Count), u.width, a.Normalized)
+	case a.Count > MaxBlank:
+		err = r.tooLarge(place+".count", "the elements of an accessor with no buffer view", MaxBlank)
+	default:
+		if err = r.spend(place, int(a.Count)*u.width); err == nil {
+			values = make([]float64, int(a.Count)*u.width)
+		}
+	}
+	if err == nil && a.Sparse != nil {
+		err = r.patch(place+".sparse", a, u.width, values)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, x := range values {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return nil, r.errorf(place, "element %d is not a finite number", i/u.width)
+		}
+	}
+	r.decoded[*index] = values
+	return values, nil
+}
+
+// spend counts numbers that are about to be made.
+func (r *reader) spend(path string, numbers int) error {
+	if r.numbers += numbers; r.numbers > MaxNumbers {
+		return r.tooLarge(path, "the numbers in the file", MaxNumbers)
+	}
+	return nil
+}
+
+// gather reads count elements of width numbers each from a buffer view.
+func (r *reader) gather(path string, from run, count, width int, normalized bool) ([]float64, error) {
+	var view struct {
+		Buffer *whole `json:"buffer"`
+		Offset whole  `json:"byteOffset"`
+		Length whole  `json:"byteLength"`
+		Stride whole  `json:"byteStride"`
+	}
+	place, err := r.follow(path+".bufferView", from.View, "bufferViews", r.Views, &view)
+	if err == nil {
+		err = r.within(place+".buffer", view.Buffer, "buffers", len(r.buffers))
+	}
+	if err != nil {
+		return nil, err
+	}
+	data, size := r.buffers[*view.Buffer], sizeOf(from.Component)
+	stride := max(int(view.Stride), size*width)
+	switch end := int(from.Offset) + (count-1)*stride + size*width; {
+	case int(view.Offset+view.Length) > len(data):
+		return nil, r.errorf(place, "it ends at byte %d, and its buffer has %d", view.Offset+view.Length, len(data))
+	case view.Stride != 0 && int(view.Stride) < stride:
+		return nil, r.errorf(place+".byteStride", "a stride of %d bytes is less than one element of %s, which has %d", view.Stride, path, stride)
+	case end > int(view.Length):
+		return nil, r.errorf(path, "its %d elements end at byte %d, and %s has %d", count, end, place, view.Length)
+	}
+	if err := r.spend(path, count*width); err != nil {
+		return nil, err
+	}
+	data = data[view.Offset+from.Offset:]
+	values := make([]float64, count*width)
+	for i := range values {
+		values[i] = number(data[i/width*stride+i%width*size:], from.Component, normalized)
+	}
+	return values, nil
+}
+
+// patch replaces the elements that a sparse accessor lists.
+func (r *reader) patch(path string, a accessor, width int, values []float64) error {
+	s := a.Sparse
+	switch {
+	case s.Count == 0 || s.Count > a.Count:
+		return r.errorf(path+".count", "expected 1 to %d, found %d", a.Count, s.Count)
+	case !isUnsigned(s.Indices.Component):
+		return r.errorf(path+".indices.componentType", "expected 5121, 5123 or 5125, found %d", s.Indices.Component)
+	}
+	indices, err := r.gather(path+".indices", s.Indices, int(s.Count), 1, false)
+	if err != nil {
+		return err
+	}
+	patches, err := r.gather(path+".values", run{s.Values.View, s.Values.Offset, a.Component}, int(s.Count), width, a.Normalized)
+	if err != nil {
+		return err
+	}
+	for i, index := range indices {
+		if index >= float64(a.Count) || i > 0 && index <= indices[i-1] {
+			return r.errorf(path+".indices", "expected rising indices below %d, found %.0f as number %d", a.Count, index, i)
+		}
+		copy(values[int(index)*width:], patches[i*width:(i+1)*width])
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+const exportAgain = "export the file again as glTF 2.0, or check it with a glTF validator"
+
+// document is the top of the JSON. The entries of its lists are decoded one by
+// one, so that an error can say which is at fault.
+type document struct {
+	Asset struct {
+		Version    string `json:"version"`
+		MinVersion string `json:"minVersion"`
+	} `json:"asset"`
+	Required   []string `json:"extensionsRequired"`
+	Scene      *whole   `json:"scene"`
+	Scenes     list     `json:"scenes"`
+	Nodes      list     `json:"nodes"`
+	Meshes     list     `json:"meshes"`
+	Materials  list     `json:"materials"`
+	Accessors  list     `json:"accessors"`
+	Views      list     `json:"bufferViews"`
+	Buffers    list     `json:"buffers"`
+	Animations list     `json:"animations"`
+}
+
+// whole is an index, a count or a size. The format lets it be written 2.0 or 2e0.
+type whole int
+
+func (w *whole) UnmarshalJSON(text []byte) error {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || x < 0 || x > math.MaxInt32 || x != math.Floor(x) {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[whole]()}
+	}
+	*w = whole(x)
+	return nil
+}
+
+// list is up to MaxEntries values that are still to be decoded.
+type list []json.RawMessage
+
+func (l *list) UnmarshalJSON(text []byte) error {
+	refuse := func(found string) error { return &json.UnmarshalTypeError{Value: found, Type: reflect.TypeFor[list]()} }
+	entries := json.NewDecoder(bytes.NewReader(text))
+	if first, _ := entries.Token(); first != json.Delim('[') && first != nil {
+		return refuse("a single value")
+	}
+	for *l = nil; entries.More(); {
+		if len(*l) == MaxEntries {
+			return refuse("more")
+		}
+		var entry json.RawMessage
+		if err := entries.Decode(&entry); err != nil {
+			return err
+		}
+		*l = append(*l, entry)
+	}
+	return nil
+}
+
+func (r *reader) readDocument(*Model) error {
+	// Version 1 has objects where version 2 has lists, so its version is the better complaint.
+	err := r.decode("", r.text, &r.document)
+	switch version := r.Asset.Version; {
+	case version != "" && !strings.HasPrefix(version, "2."):
+		return r.errorf("asset.version", "expected glTF 2.0, found version %q", version)
+	case err != nil:
+		return err
+	case version == "":
+		return r.errorf("asset.version", "expected the version of a glTF file, found none")
+	case r.Asset.MinVersion != "" && r.Asset.MinVersion != "2.0":
+		return r.errorf("asset.minVersion", "the file needs glTF %s, and lsd reads 2.0", r.Asset.MinVersion)
+	}
+	for i, extension := range r.Required {
+		if !harmless(extension) {
+			return r.errorf(at("extensionsRequired", i), "the file requires the extension %s, which lsd does not have", extension).
+				Hintf("export it without that extension; for Draco or meshopt, turn compression off")
+		}
+	}
+	return nil
+}
+
+// at returns the path of a list's entry.
+func at[I int | whole](path string, i I) string { return path + "[" + strconv.Itoa(int(i)) + "]" }
+
+// errorf returns a fault at a JSON path, or at the file for "".
+func (s *source) errorf(path, format string, args ...any) *fault.Error {
+	place := s.name
+	if path != "" {
+		place += ": " + path
+	}
+	return fault.New(fault.Scene, format, args...).At(place).Hintf(exportAgain)
+}
+
+func (s *source) tooLarge(path, what string, limit int) error {
+	problem := s.errorf(path, "%s are past the limit of %d", what, limit).Hintf("simplify the model, or split it into several files")
+	problem.Code = fault.Limit
+	return problem
+}
+
+// decode reads the JSON value at a path.
+func (s *source) decode(path string, text []byte, into any) error {
+	err := json.Unmarshal(text, into)
+	var syntax *json.SyntaxError
+	var mismatch *json.UnmarshalTypeError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &syntax):
+		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
+		return s.errorf(fmt.Sprint("line ", line), "the JSON is broken: %v", err)
+	case errors.As(err, &mismatch):
+		return s.errorf(strings.Trim(path+"."+mismatch.Field, "."), "expected %s, found %s", expected(mismatch.Type), mismatch.Value)
+	}
+	return s.errorf(path, "%v", err)
+}
+
+func expected(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Int:
+		return fmt.Sprint("a whole number from 0 to ", math.MaxInt32)
+	case reflect.Float64:
+		return "a number"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.String:
+		return "text"
+	case reflect.Slice:
+		return fmt.Sprintf("a list of up to %d entries", MaxEntries)
+	}
+	return "an object"
+}
+
+// within checks that the index at a path is there, and is one of count.
+func (s *source) within(path string, index *whole, name string, count int) error {
+	switch {
+	case index == nil:
+		return s.errorf(path, "expected an index into %s, found none", name)
+	case int(*index) >= count:
+		return s.errorf(path, "there is no %s; that list has %d entries", at(name, *index), count)
+	}
+	return nil
+}
+
+// follow decodes the entry that the index at a path refers to, and returns that entry's path.
+func (s *source) follow(path string, index *whole, name string, entries list, into any) (string, error) {
+	if err := s.within(path, index, name, len(entries)); err != nil {
+		return "", err
+	}
+	return at(name, *index), s.decode(at(name, *index), entries[*index], into)
+}

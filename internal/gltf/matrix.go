@@ -1,0 +1,64 @@
+package gltf
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// squareness is how far a matrix's axes may be from right angles, as a cosine.
+// It lets through numbers that were printed with three decimals.
+const squareness = 2e-3
+
+// decompose splits a matrix, given column by column. It reports false for one
+// with shear or perspective. A mirror goes into the scale's x.
+func decompose(m [16]float64) (Transform, bool) {
+	columns := [3]geom.Vec3{vector(m[0:]), vector(m[4:]), vector(m[8:])}
+	t := Transform{Translation: vector(m[12:]), Scale: geom.Vec3{X: columns[0].Len(), Y: columns[1].Len(), Z: columns[2].Len()}}
+	axes := completed([3]geom.Vec3{columns[0].Unit(), columns[1].Unit(), columns[2].Unit()})
+	if axes[0].Cross(axes[1]).Dot(axes[2]) < 0 {
+		axes[0], t.Scale.X = axes[0].Neg(), -t.Scale.X
+	}
+	t.Rotation = rotationOf(axes[0], axes[1], axes[2])
+	return t, max(math.Abs(axes[0].Dot(axes[1])), math.Abs(axes[1].Dot(axes[2])), math.Abs(axes[2].Dot(axes[0])),
+		math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) <= squareness
+}
+
+// completed gives a direction to each axis that a scale of zero has left without one.
+func completed(axes [3]geom.Vec3) [3]geom.Vec3 {
+	var none geom.Vec3
+	for i := range axes {
+		if axes[i] != none {
+			continue
+		}
+		next, last := axes[(i+1)%3], axes[(i+2)%3]
+		axes[i] = next.Cross(last).Unit()
+		// Otherwise take a coordinate axis, less its part along the one axis that may be known.
+		for k := i; axes[i] == none; k++ {
+			guess, known := unitAxes()[k%3], next.Add(last).Unit()
+			if along := guess.Dot(known); math.Abs(along) < 0.9 {
+				axes[i] = guess.AddScaled(known, -along).Unit()
+			}
+		}
+	}
+	return axes
+}
+
+func unitAxes() [3]geom.Vec3 { return [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} }
+
+// rotationOf returns the rotation that takes the coordinate axes to x, y and z.
+// Each candidate is that quaternion times four times one of its parts, so the
+// longest has lost the least to rounding.
+func rotationOf(x, y, z geom.Vec3) geom.Quat {
+	best := geom.Quat{X: y.Z - z.Y, Y: z.X - x.Z, Z: x.Y - y.X, W: 1 + x.X + y.Y + z.Z}
+	for _, q := range []geom.Quat{
+		{X: 1 + x.X - y.Y - z.Z, Y: x.Y + y.X, Z: z.X + x.Z, W: y.Z - z.Y},
+		{X: x.Y + y.X, Y: 1 - x.X + y.Y - z.Z, Z: y.Z + z.Y, W: z.X - x.Z},
+		{X: z.X + x.Z, Y: y.Z + z.Y, Z: 1 - x.X - y.Y + z.Z, W: x.Y - y.X},
+	} {
+		if q.Dot(q) > best.Dot(best) {
+			best = q
+		}
+	}
+	return best.Unit()
+}

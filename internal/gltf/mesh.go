@@ -1,0 +1,193 @@
+package gltf
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// The modes of a primitive that make a surface. Those below are points and lines.
+const (
+	modeTriangles = 4
+	modeStrip     = 5
+	modeFan       = 6
+)
+
+type primitive struct {
+	Attributes struct {
+		Position *whole `json:"POSITION"`
+	} `json:"attributes"`
+	Indices  *whole `json:"indices"`
+	Material *whole `json:"material"`
+	Mode     whole  `json:"mode"`
+}
+
+func (r *reader) readMeshes(m *Model) error {
+	m.Meshes = make([]Mesh, len(r.Meshes))
+	for i, entry := range r.Meshes {
+		var mesh struct {
+			Primitives list `json:"primitives"`
+		}
+		if err := r.decode(at("meshes", i), entry, &mesh); err != nil {
+			return err
+		}
+		firsts := map[whole]int32{}
+		for j, entry := range mesh.Primitives {
+			p, path := primitive{Mode: modeTriangles}, at(at("meshes", i)+".primitives", j)
+			if err := r.decode(path, entry, &p); err != nil {
+				return err
+			}
+			if err := r.addPrimitive(&m.Meshes[i], path, p, firsts); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// addPrimitive adds a primitive's triangles to a mesh. firsts says where the
+// vertices of each accessor start, since primitives often share them.
+func (r *reader) addPrimitive(m *Mesh, path string, p primitive, firsts map[whole]int32) error {
+	switch {
+	case p.Mode > modeFan:
+		return r.errorf(path+".mode", "expected 0 to %d, found %d", modeFan, p.Mode)
+	case p.Mode < modeTriangles || p.Attributes.Position == nil:
+		return nil
+	}
+	points, err := r.values(path+".attributes.POSITION", p.Attributes.Position, use{kind: "VEC3", width: 3})
+	if err != nil {
+		return err
+	}
+	var indices []float64
+	corners := len(points) / 3
+	if p.Indices != nil {
+		if indices, err = r.values(path+".indices", p.Indices, use{kind: "SCALAR", width: 1, indices: true}); err != nil {
+			return err
+		}
+		corners = len(indices)
+	}
+	if corners < 3 || p.Mode == modeTriangles && corners%3 != 0 {
+		return r.errorf(path, "%d corners do not make whole triangles", corners)
+	}
+	count := corners - 2
+	if p.Mode == modeTriangles {
+		count = corners / 3
+	}
+	if err := r.spend(path, 3*count); err != nil {
+		return err
+	}
+	for i, index := range indices {
+		if index >= float64(len(points)/3) {
+			return r.errorf(path+".indices", "element %d is vertex %.0f, and there are %d", i, index, len(points)/3)
+		}
+	}
+	first, shared := firsts[*p.Attributes.Position]
+	if !shared {
+		if err := r.spend(path, len(points)); err != nil {
+			return err
+		}
+		first = int32(len(m.Vertices))
+		firsts[*p.Attributes.Position] = first
+		for i := 0; i < len(points); i += 3 {
+			m.Vertices = append(m.Vertices, vector(points[i:]))
+		}
+	}
+	for i := range count {
+		var triangle [3]int32
+		for k, corner := range cornersOf(p.Mode, i) {
+			if indices != nil {
+				corner = int(indices[corner])
+			}
+			triangle[k] = first + int32(corner)
+		}
+		// Strips are joined by triangles that repeat a vertex.
+		if triangle[0] != triangle[1] && triangle[1] != triangle[2] && triangle[2] != triangle[0] {
+			m.Triangles = append(m.Triangles, triangle)
+		}
+	}
+	if m.Color == nil && p.Material != nil {
+		m.Color, err = r.baseColor(path+".material", p.Material)
+	}
+	return err
+}
+
+// cornersOf returns where the corners of a primitive's i-th triangle are in its list.
+func cornersOf(mode whole, i int) [3]int {
+	switch mode {
+	case modeStrip:
+		return [3]int{i, i + 1 + i%2, i + 2 - i%2}
+	case modeFan:
+		return [3]int{i + 1, i + 2, 0}
+	}
+	return [3]int{3 * i, 3*i + 1, 3*i + 2}
+}
+
+func (r *reader) baseColor(path string, index *whole) (*[4]float32, error) {
+	var material struct {
+		Surface struct {
+			Color []float64 `json:"baseColorFactor"`
+		} `json:"pbrMetallicRoughness"`
+		Alpha string `json:"alphaMode"`
+	}
+	place, err := r.follow(path, index, "materials", r.Materials, &material)
+	if err != nil {
+		return nil, err
+	}
+	linear := []float64{1, 1, 1, 1}
+	if err := r.fill(place+".pbrMetallicRoughness.baseColorFactor", linear, material.Surface.Color); err != nil {
+		return nil, err
+	}
+	color := [4]float32{toSRGB(linear[0]), toSRGB(linear[1]), toSRGB(linear[2]), 1}
+	if material.Alpha == "BLEND" {
+		color[3] = float32(min(max(linear[3], 0), 1))
+	}
+	return &color, nil
+}
+
+func toSRGB(linear float64) float32 {
+	if linear = min(max(linear, 0), 1); linear <= 0.0031308 {
+		return float32(12.92 * linear)
+	}
+	return float32(float64(1.055*geom.Pow(linear, 1/2.4)) - 0.055)
+}
+
+// Merged returns the meshes of the default scene as one, each where its node stands at rest.
+func (m *Model) Merged() (Mesh, error) {
+	refuse := func(code fault.Code, message, hint string) (Mesh, error) {
+		return Mesh{}, fault.New(code, "%s", message).At(m.File).Hintf("%s", hint)
+	}
+	numbers := 0
+	for _, n := range m.Nodes {
+		if n.Shown && n.Mesh >= 0 {
+			numbers += 3 * (len(m.Meshes[n.Mesh].Vertices) + len(m.Meshes[n.Mesh].Triangles))
+		}
+	}
+	switch {
+	case numbers == 0:
+		return refuse(fault.Scene, "the file's scene has no triangles", "export the model with its faces; points and lines make no surface")
+	case numbers > MaxNumbers:
+		return refuse(fault.Limit, "the file's nodes together have too many triangles for one mesh", "name one node, as in file.glb#Node")
+	}
+	var all Mesh
+	for i, p := range m.Rest() {
+		n := m.Nodes[i]
+		if !n.Shown || n.Mesh < 0 {
+			continue
+		}
+		first := int32(len(all.Vertices))
+		for _, v := range m.Meshes[n.Mesh].Vertices {
+			if v = p.Apply(v); !(math.Abs(v.X)+math.Abs(v.Y)+math.Abs(v.Z) <= math.MaxFloat64) {
+				return refuse(fault.Scene, "the scales of the node "+n.ID+" and its parents overflow", exportAgain)
+			}
+			all.Vertices = append(all.Vertices, v)
+		}
+		for _, t := range m.Meshes[n.Mesh].Triangles {
+			if p.mirrored() {
+				t[1], t[2] = t[2], t[1]
+			}
+			all.Triangles = append(all.Triangles, [3]int32{first + t[0], first + t[1], first + t[2]})
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,186 @@
+package gltf
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+type node struct {
+	Name        string    `json:"name"`
+	Children    []whole   `json:"children"`
+	Mesh        *whole    `json:"mesh"`
+	Matrix      []float64 `json:"matrix"`
+	Translation []float64 `json:"translation"`
+	Rotation    []float64 `json:"rotation"`
+	Scale       []float64 `json:"scale"`
+}
+
+func vector(x []float64) geom.Vec3     { return geom.Vec3{X: x[0], Y: x[1], Z: x[2]} }
+func quaternion(x []float64) geom.Quat { return geom.Quat{X: x[0], Y: x[1], Z: x[2], W: x[3]} }
+
+func (r *reader) readNodes(m *Model) error {
+	m.Nodes = make([]Node, len(r.Nodes))
+	for i := range m.Nodes {
+		m.Nodes[i] = Node{Parent: -1, Mesh: -1}
+	}
+	children := make([][]whole, len(r.Nodes))
+	for i, entry := range r.Nodes {
+		var n node
+		path := at("nodes", i)
+		err := r.decode(path, entry, &n)
+		if err == nil {
+			m.Nodes[i].Local, err = r.transform(path, n)
+		}
+		if err == nil && n.Mesh != nil {
+			err = r.within(path+".mesh", n.Mesh, "meshes", len(m.Meshes))
+		}
+		if err != nil {
+			return err
+		}
+		if n.Mesh != nil && len(m.Meshes[*n.Mesh].Triangles) > 0 {
+			m.Nodes[i].Mesh = int(*n.Mesh)
+		}
+		m.Nodes[i].Name, children[i] = strings.TrimSpace(n.Name), n.Children
+		for j, child := range n.Children {
+			if err := r.within(at(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
+				return err
+			}
+			if other := m.Nodes[child].Parent; other >= 0 {
+				return r.errorf(at(path+".children", j), "%s is already a child of %s", at("nodes", child), at("nodes", other))
+			}
+			m.Nodes[child].Parent = i
+		}
+	}
+	m.identify()
+	if err := r.order(m, children); err != nil {
+		return err
+	}
+	return r.show(m)
+}
+
+// identify gives the first node with each name that name as its ID. A later one
+// gets name_<index>, and one with no name node_<index>; while that is taken,
+// _<index> is added again.
+func (m *Model) identify() {
+	m.byID = make(map[string]int, len(m.Nodes))
+	for i, n := range m.Nodes {
+		if _, taken := m.byID[n.Name]; !taken && n.Name != "" {
+			m.Nodes[i].ID, m.byID[n.Name] = n.Name, i
+		}
+	}
+	for i, n := range m.Nodes {
+		if n.ID != "" {
+			continue
+		}
+		id := n.Name
+		if id == "" {
+			id = "node"
+		}
+		for taken := true; taken; _, taken = m.byID[id] {
+			id += "_" + strconv.Itoa(i)
+		}
+		m.Nodes[i].ID, m.byID[id] = id, i
+	}
+}
+
+// order lists the nodes from the roots down. What that does not reach hangs from a cycle.
+func (r *reader) order(m *Model, children [][]whole) error {
+	reached := make([]bool, len(m.Nodes))
+	for i, n := range m.Nodes {
+		if n.Parent < 0 {
+			m.Order = append(m.Order, i)
+		}
+	}
+	for next := 0; next < len(m.Order); next++ {
+		reached[m.Order[next]] = true
+		for _, child := range children[m.Order[next]] {
+			m.Order = append(m.Order, int(child))
+		}
+	}
+	for i := range m.Nodes {
+		if reached[i] {
+			continue
+		}
+		for ; !reached[i]; i = m.Nodes[i].Parent {
+			reached[i] = true
+		}
+		return r.errorf(at("nodes", i)+".children", "the nodes form a cycle: %q is its own ancestor", m.Nodes[i].ID)
+	}
+	return nil
+}
+
+// show marks the nodes of the default scene, which is the first if none is named.
+func (r *reader) show(m *Model) error {
+	if len(r.Scenes) == 0 {
+		for i := range m.Nodes {
+			m.Nodes[i].Shown = true
+		}
+		return nil
+	}
+	if r.Scene == nil {
+		r.Scene = new(whole)
+	}
+	var scene struct {
+		Nodes []whole `json:"nodes"`
+	}
+	place, err := r.follow("scene", r.Scene, "scenes", r.Scenes, &scene)
+	if err != nil {
+		return err
+	}
+	for j, root := range scene.Nodes {
+		if err := r.within(at(place+".nodes", j), &root, "nodes", len(m.Nodes)); err != nil {
+			return err
+		}
+		m.Nodes[root].Shown = true
+	}
+	for _, i := range m.Order {
+		if n := &m.Nodes[i]; n.Parent >= 0 && m.Nodes[n.Parent].Shown {
+			n.Shown = true
+		}
+	}
+	return nil
+}
+
+// fill puts the numbers at a path, if there are any, in place of their defaults.
+func (s *source) fill(path string, defaults, given []float64) error {
+	if given != nil && len(given) != len(defaults) {
+		return s.errorf(path, "expected %d numbers, found %d", len(defaults), len(given))
+	}
+	for i, x := range given {
+		if defaults[i] = x; math.Abs(x) > MaxMagnitude {
+			return s.errorf(at(path, i), "%g is too large", x)
+		}
+	}
+	return nil
+}
+
+func (r *reader) transform(path string, n node) (Transform, error) {
+	identity := [16]float64{0: 1, 5: 1, 10: 1, 15: 1}
+	matrix, translation, rotation, scale := identity, []float64{0, 0, 0}, []float64{0, 0, 0, 1}, []float64{1, 1, 1}
+	for _, err := range []error{
+		r.fill(path+".matrix", matrix[:], n.Matrix), r.fill(path+".translation", translation, n.Translation),
+		r.fill(path+".rotation", rotation, n.Rotation), r.fill(path+".scale", scale, n.Scale),
+	} {
+		if err != nil {
+			return Transform{}, err
+		}
+	}
+	t := Transform{vector(translation), quaternion(rotation).Unit(), vector(scale)}
+	switch {
+	case t.Rotation == geom.Quat{}:
+		return t, r.errorf(path+".rotation", "the rotation has length 0").Hintf("[0, 0, 0, 1] is no turn")
+	case matrix == identity:
+		return t, nil
+	case t != Transform{Rotation: geom.Identity(), Scale: geom.Vec3{X: 1, Y: 1, Z: 1}}:
+		return t, r.errorf(path, "the node has both a matrix and a translation, rotation or scale").Hintf("keep one of the two")
+	}
+	t, ok := decompose(matrix)
+	if !ok {
+		return t, r.errorf(path+".matrix", "the matrix is not a translation, a rotation and a scale, in columns").
+			Hintf("apply the node's shear to its mesh before you export it")
+	}
+	return t, nil
+}

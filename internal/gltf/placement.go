@@ -1,0 +1,116 @@
+package gltf
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Transform is a scale, then a rotation, then a translation.
+type Transform struct {
+	Translation geom.Vec3
+	Rotation    geom.Quat
+	Scale       geom.Vec3
+}
+
+// Even reports whether the transform stretches all axes alike, mirrors aside.
+func (t Transform) Even() bool {
+	x := math.Abs(t.Scale.X)
+	return x == math.Abs(t.Scale.Y) && x == math.Abs(t.Scale.Z)
+}
+
+// Placement is where a node is in the world: the product of its ancestors'
+// transforms and its own. Its Translation is always that of the product. So are
+// Rotation and Scale, unless an uneven scale above a turned node shears it,
+// which no pose can hold: then Rotation is that of the unstretched nodes, and
+// Scale is the stretch along its axes.
+type Placement struct {
+	Transform
+	axes   [3]geom.Vec3 // the product's columns, shear and all
+	signs  geom.Vec3    // −1 along each axis that is mirrored, else 1
+	uneven bool         // some scale in the product is
+}
+
+// Origin returns the placement that a root node is a child of.
+func Origin() Placement {
+	one := geom.Vec3{X: 1, Y: 1, Z: 1}
+	return Placement{Transform: Transform{Rotation: geom.Identity(), Scale: one}, axes: unitAxes(), signs: one}
+}
+
+// Apply takes a point from the node's frame to the world.
+func (p *Placement) Apply(point geom.Vec3) geom.Vec3 { return p.Translation.Add(p.stretch(point)) }
+
+func (p *Placement) stretch(v geom.Vec3) geom.Vec3 {
+	return p.axes[0].Scale(v.X).AddScaled(p.axes[1], v.Y).AddScaled(p.axes[2], v.Z)
+}
+
+func (p *Placement) mirrored() bool { return p.signs.X*p.signs.Y*p.signs.Z < 0 }
+
+// Child returns the placement of a child with a local transform.
+func (p *Placement) Child(local Transform) Placement {
+	// In a mirror, a turn's axis is mirrored and it goes the other way round.
+	q, s := local.Rotation, local.Scale
+	axis := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.Mul(p.signs)
+	if p.mirrored() {
+		axis = axis.Neg()
+	}
+	c := Placement{uneven: p.uneven || !local.Even(), signs: p.signs.Mul(geom.Vec3{X: sign(s.X), Y: sign(s.Y), Z: sign(s.Z)})}
+	c.Translation = p.Apply(local.Translation)
+	c.Rotation = p.Rotation.Mul(geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: q.W}).Canonical()
+	for i, along := range [3]geom.Vec3{{X: s.X}, {Y: s.Y}, {Z: s.Z}} {
+		c.axes[i] = p.stretch(q.Rotate(along))
+	}
+	c.Scale = p.Scale.Mul(s)
+	if p.uneven {
+		back := c.Rotation.Conj()
+		c.Scale = geom.Vec3{X: back.Rotate(c.axes[0]).X, Y: back.Rotate(c.axes[1]).Y, Z: back.Rotate(c.axes[2]).Z}
+	}
+	c.Scale = c.Scale.Add(geom.Vec3{}) // −0 + 0 is +0
+	return c
+}
+
+func sign(x float64) float64 {
+	if x < 0 {
+		return -1
+	}
+	return 1
+}
+
+// Rest returns the placement of every node when no clip plays.
+func (m *Model) Rest() []Placement {
+	all, origin := make([]Placement, len(m.Nodes)), Origin()
+	for _, i := range m.Order {
+		parent := &origin
+		if m.Nodes[i].Parent >= 0 {
+			parent = &all[m.Nodes[i].Parent]
+		}
+		all[i] = parent.Child(m.Nodes[i].Local)
+	}
+	return all
+}
+
+// turn gives the whole model in axes whose z is its y, and whose y is its −z.
+// It only swaps and negates numbers, so nothing is rounded.
+func (m *Model) turn() {
+	upright := func(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Y: 0 - v.Z, Z: v.Y} }
+	for _, mesh := range m.Meshes {
+		for i, v := range mesh.Vertices {
+			mesh.Vertices[i] = upright(v)
+		}
+	}
+	for i := range m.Nodes {
+		t := &m.Nodes[i].Local
+		t.Translation = upright(t.Translation)
+		t.Rotation.Y, t.Rotation.Z = 0-t.Rotation.Z, t.Rotation.Y
+		t.Scale.Y, t.Scale.Z = t.Scale.Z, t.Scale.Y
+	}
+	for _, clip := range m.Clips {
+		for _, c := range clip.Channels {
+			for i, v := range c.Values {
+				if c.Values[i][1], c.Values[i][2] = 0-v[2], v[1]; c.Path == Scale {
+					c.Values[i][1] = v[2]
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package mesh
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// None is the mesh of an object that has no shape, such as a joint of a skeleton.
+const None = "none"
+
+// Library gives the meshes of one scene by the names that its objects have, and
+// reads each file once. It belongs to one goroutine at a time.
+type Library struct {
+	up     int
+	file   func(name string) ([]byte, bool)
+	meshes map[string]*Mesh
+	models map[string]*gltf.Model
+}
+
+// NewLibrary returns the library of a scene whose up axis is y if up is 1 and z
+// otherwise. file gives the scene's embedded files, as its bundle's File does.
+func NewLibrary(up int, file func(name string) ([]byte, bool)) *Library {
+	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}}
+}
+
+// Mesh returns a mesh, for reading only: a built-in one, an OBJ, STL or glTF
+// file, or one node of a glTF file as file#Node. [None] has no triangles.
+//
+// A glTF file is all the meshes of its default scene, each where its node
+// stands. A node is its own mesh in its own frame, without its children. Either
+// is turned from y-up where z is up.
+func (l *Library) Mesh(name string) (m *Mesh, err error) {
+	if m = l.meshes[name]; m != nil {
+		return m, nil
+	}
+	if name == None {
+		m = &Mesh{}
+	} else if m = Builtin(name, l.up); m == nil {
+		if m, err = l.read(name); err != nil {
+			return nil, err
+		}
+	}
+	l.meshes[name] = m
+	return m, nil
+}
+
+func (l *Library) read(name string) (m *Mesh, err error) {
+	file, node, _ := strings.Cut(name, "#")
+	data, found := l.file(file)
+	switch {
+	case !found:
+		return nil, fault.New(fault.Scene, "the scene has no such mesh").At(file).Hintf("build the scene again")
+	case !isGLTF(file, data) && node != "":
+		return nil, fault.New(fault.Scene, "only a glTF file has nodes").At(file).Hintf("leave out #%s, or export that part as a file of its own", node)
+	case !isGLTF(file, data):
+		return Read(file, data)
+	}
+	model := l.models[file]
+	if model == nil {
+		if model, err = gltf.Read(file, data, nil, l.up != 1); err != nil {
+			return nil, err
+		}
+		l.models[file] = model
+	}
+	if node == "" {
+		return merged(model)
+	}
+	n, err := model.Find(node)
+	if err != nil {
+		return nil, err
+	}
+	return &Mesh{Vertices: model.Meshes[n.Mesh].Vertices, Triangles: model.Meshes[n.Mesh].Triangles}, nil
+}
+
+func isGLTF(name string, data []byte) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".gltf" || extension == ".glb" || bytes.HasPrefix(data, []byte("glTF\x02\x00"))
+}
+
+// readGLTF reads the whole of a file that holds its own buffers, in its own axes.
+func readGLTF(name string, data []byte) (*Mesh, error) {
+	model, err := gltf.Read(name, data, nil, false)
+	if err != nil {
+		return nil, err
+	}
+	return merged(model)
+}
+
+func merged(model *gltf.Model) (*Mesh, error) {
+	all, err := model.Merged()
+	if err != nil {
+		return nil, err
+	}
+	return &Mesh{Vertices: all.Vertices, Triangles: all.Triangles}, nil
+}
