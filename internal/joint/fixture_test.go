@@ -130,14 +130,14 @@ func (r *rig) manifest() string {
 	return "members:\n  - id: scene\n    objects:" + table(r.objects) + "\n  - id: rig\n    bodies:" + table(r.bodies) + "\n    joints:" + table(r.joints) + "\n"
 }
 
-func (r *rig) build(t testing.TB) testscene.Scene {
-	t.Helper()
-	return testscene.Build(t, registry(&r.set), r.manifest())
+func (r *rig) build(tb testing.TB) testscene.Scene {
+	tb.Helper()
+	return testscene.Build(tb, registry(&r.set), r.manifest())
 }
 
-func (r *rig) load(t testing.TB) *testscene.World {
-	t.Helper()
-	return r.build(t).Load(t, 1)
+func (r *rig) load(tb testing.TB) *testscene.World {
+	tb.Helper()
+	return r.build(tb).Load(tb, 1)
 }
 
 // cube returns a rig with one cube of 2 kg and 0.2 m, whose inertia is cubeInertia.

@@ -58,7 +58,7 @@ func treeOf(g *Group) tree {
 			grow(j, g.bodies[0])
 		}
 	}
-	for i := 0; i < len(t.limbs); i++ {
+	for i := 0; i < len(t.limbs); i++ { //nolint:intrange // the limbs grow as it goes
 		body := t.limbs[i].outer.body
 		for _, j := range at[body] {
 			grow(j, body)
