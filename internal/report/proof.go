@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 )
 
@@ -32,12 +31,4 @@ func Evidence(p *replay.Proof) Section {
 		return Values(p.Divergence, Sides{"before", "after"})
 	}
 	return Values(p.Divergence, Sides{"first run", "second run"})
-}
-
-// Vacuous returns an error for a self-test that passed only because it took no step.
-func Vacuous(p *replay.Proof) error {
-	if !p.OK() || p.Ticks > 0 {
-		return nil
-	}
-	return fault.New(fault.Usage, "the run takes no step, so there is nothing to test").Hintf("give it a length of at least one tick")
 }

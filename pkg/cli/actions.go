@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -26,7 +24,7 @@ func (w inertWriter) Write(lines []byte) (int, error) {
 }
 
 // guardLog keeps the names that a command prints from steering a job under GitHub Actions.
-func (a *app) guardLog(*cobra.Command, []string) {
+func (a *app) guardLog() {
 	if underActions() {
 		a.out.w, a.err.w = inertWriter{a.stdout}, inertWriter{a.stderr}
 	}

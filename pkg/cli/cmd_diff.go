@@ -23,7 +23,6 @@ func (a *app) diffCommand() *cobra.Command {
 their state differs, and how far their poses drift. Exit 1 if the state or the length differs.`,
 		Example: "  lsd diff before.lsdt after.lsdt",
 		Args:    takes(2, 2, "two traces"),
-		PreRun:  a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			first, err := trace.OpenFile(args[0])
 			if err != nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -52,9 +51,8 @@ recorded from as that is today, and explain each one that differs. No golden is 
   lsd gate --junit gate.xml --report gate.html --shard 1/4
   lsd gate --update
   lsd gate --add crash.lsdt --scene scene.yaml`,
-		PreRun: a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			f.Paths = args
+			f.Paths, f.Strict = args, a.strict
 			return a.gate(cmd, f)
 		},
 	}
@@ -79,16 +77,13 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		f.Shard = replay.Shard{} // the environment's is for the gate proper
 		verdicts, err = []*replay.Verdict{f.Adopt(cmd.Context(), f.add, f.scene, opts)}, cmd.Context().Err()
 	} else {
-		verdicts, err = a.runGate(cmd.Context(), f.Gate, opts)
+		verdicts, err = f.Run(cmd.Context(), opts)
 	}
 	if err != nil {
 		return err
 	}
 	r := gateResult{Shard: f.Shard.String(), Traces: []goldenJSON{}}
 	for _, v := range verdicts {
-		if a.strict && v.Err == nil && v.Warnings != nil {
-			v.OK, v.Err, v.Warnings = false, a.warn(v.Warnings...), nil
-		}
 		r.Traces = append(r.Traces, goldenOf(v))
 	}
 	r.Passed, r.Updated, r.Failed = report.Tally(verdicts)
@@ -106,19 +101,6 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		}
 	}
 	return a.result(r, func(p *printer) { printGate(p, verdicts, r) })
-}
-
-// runGate records nothing under --strict until a first pass has met no warning.
-func (a *app) runGate(ctx context.Context, gate replay.Gate, opts replay.Options) ([]*replay.Verdict, error) {
-	if a.strict && gate.Update {
-		dry := gate
-		dry.Update = false
-		verdicts, err := dry.Run(ctx, opts)
-		if err != nil || slices.ContainsFunc(verdicts, func(v *replay.Verdict) bool { return v.Warnings != nil }) {
-			return verdicts, err
-		}
-	}
-	return gate.Run(ctx, opts)
 }
 
 // validate refuses what can be known to be wrong before any golden is played or replaced.

@@ -26,9 +26,8 @@ func (a *app) recoverCommand() *cobra.Command {
 and say which ticks were lost. FILE is left as it is.`,
 		Example: "  lsd recover run.lsdt.partial -o run.lsdt",
 		Args:    takes(1, 1, "one file"),
-		PreRun:  a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := outfile.Spare(output, args[0]); err != nil {
+			if err := outfile.SpareForTrace(output, args[0]); err != nil {
 				return err
 			}
 			file, err := os.Open(args[0])

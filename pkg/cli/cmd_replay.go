@@ -39,8 +39,7 @@ Where they differ, name the tick, the system, the object, the field and the caus
   lsd replay yard.lsdt --seek 7.5s
   lsd replay golden/yard.lsdt --scene .
   lsd replay day.lsdt --shard 2/8 --split`,
-		Args:   takes(1, 1, "one trace"),
-		PreRun: a.guardLog,
+		Args: takes(1, 1, "one trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader, err := trace.OpenFile(args[0])
 			if err != nil {
@@ -95,9 +94,9 @@ func printReplay(p *printer, name string, r *replay.Result) {
 		printHint(p, report.Advice(r.Divergence, "record the trace again"))
 		return
 	case r.Reproduced:
-		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails again as recorded: %s", r.Failure.Error()))
+		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails again as recorded: %s", headline(r.Failure)))
 	case r.Failure != nil:
-		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails in a way that the recording did not: %s", r.Failure.Error()))
+		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails in a way that the recording did not: %s", headline(r.Failure)))
 	default:
 		p.line(good.s("✓ "), strong.s(name), plain.f(" replays bit for bit: %s checked, up to tick %d", count(r.Checked, "tick"), r.Tick))
 		p.table(hashRows(&r.Hashes))

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/report"
@@ -28,7 +26,6 @@ twice, restored into a fresh world at every tick, on other numbers of workers, w
 code, and after a reset. Exit 1 and name the system if one does not.`,
 		Example: "  lsd selftest --example yard\n  lsd selftest golden/yard.lsdt --ticks 2s",
 		Args:    takes(0, 1, "one scene or trace"),
-		PreRun:  a.guardLog,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var plan replay.Plan
 			if len(args) > 0 && isTrace(args[0]) {
@@ -60,7 +57,7 @@ func (a *app) selftest(cmd *cobra.Command, plan replay.Plan) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(a.warn(proof.Warnings...), report.Vacuous(proof)); err != nil {
+	if err := a.warn(proof.Warnings...); err != nil {
 		return err
 	}
 	return a.result(selftestResult{a.verdict(proof.OK(), nil), proof}, func(p *printer) {

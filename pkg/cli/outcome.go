@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
@@ -31,7 +32,10 @@ type checkJSON struct {
 	OID    string `json:"oid"`
 }
 
-func (a *app) dress() { a.out, a.err = newPrinter(a.stdout, a.color), newPrinter(a.stderr, a.color) }
+func (a *app) dress() {
+	a.out, a.err = newPrinter(a.stdout, a.color), newPrinter(a.stderr, a.color)
+	a.guardLog()
+}
 
 // warn shows warnings, or under --strict returns them as an error.
 func (a *app) warn(warnings ...*fault.Error) error {
@@ -43,7 +47,7 @@ func (a *app) warn(warnings ...*fault.Error) error {
 		return faults.Err()
 	}
 	for _, w := range warnings {
-		a.warnings = append(a.warnings, w.Error()+when(w.Hint != "", "; "+w.Hint))
+		a.warnings = append(a.warnings, w.Error()+when(w.Hint != "", "; "+a.err.own(w.Hint)))
 		if !a.quiet {
 			a.err.write(when(a.progress.quit != nil, eraseLine))
 			a.printFault(wary.s("warning: "), w)
@@ -55,7 +59,7 @@ func (a *app) warn(warnings ...*fault.Error) error {
 func (a *app) printFault(label span, e *fault.Error) {
 	a.err.line(label, plain.s(e.Error()))
 	if e.Hint != "" {
-		a.err.line(faint.s("  hint: "), plain.s(e.Hint))
+		a.err.line(faint.s("  hint: "), plain.s(a.err.own(e.Hint)))
 	}
 }
 
@@ -72,6 +76,14 @@ func (a *app) verdict(ok bool, failure *state.Failure) verdict {
 		a.status = statusNo
 	}
 	return v
+}
+
+// headline words a failure for a result. All but a failed check have been told in full as an error.
+func headline(f *state.Failure) string {
+	if f.Kind == state.FailedCheck {
+		return f.Error()
+	}
+	return fmt.Sprintf("stopped at tick %d", f.Tick)
 }
 
 // result prints a command's result: as JSON, or through text.
@@ -101,10 +113,10 @@ func (a *app) trouble(err error) *errorJSON {
 		faults.Add(fault.From(err, fault.Run))
 	}
 	first := faults.Faults[0]
-	out := &errorJSON{Code: first.Code, Message: faults.Err().Error(), Hint: first.Hint}
+	out := &errorJSON{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.own(first.Hint)}
 	for _, e := range faults.Faults {
 		if a.printFault(bad.s("error: "), e); len(faults.Faults) > 1 {
-			out.All = append(out.All, errorJSON{Code: e.Code, Message: e.Error(), Hint: e.Hint})
+			out.All = append(out.All, errorJSON{Code: e.Code, Message: e.Error(), Hint: a.err.own(e.Hint)})
 		}
 	}
 	if faults.More > 0 {

@@ -69,7 +69,6 @@ func SelfTest(tb testing.TB, registry runtime.Registry, path string) {
 	for _, w := range proof.Warnings {
 		tb.Logf("warning: %s", report.Inert(report.Harmless(w.Error())))
 	}
-	must(tb, report.Vacuous(proof))
 	if !proof.OK() {
 		text := report.Harmless(path+" "+report.Culprit(proof)) + "\n" + report.Text([]report.Section{report.Evidence(proof)})
 		tb.Errorf("%s  hint: %s", report.Inert(text), report.Remedy(proof))

@@ -31,6 +31,8 @@ type Gate struct {
 	Paths []string
 	// Update records again each golden that does not pass, unless today's run fails.
 	Update bool
+	// Strict fails a golden whose scene draws a warning, and does not record it.
+	Strict bool
 	// Shard, if set, takes one of several parts of the traces, even in ticks times objects.
 	Shard Shard
 	// Examples, unless nil, holds the scenes of traces that were recorded from an example.
@@ -104,7 +106,7 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 
 // try opens a trace and has do fill in its verdict.
 func (gate Gate) try(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
-	g, began := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts}, time.Now()
+	g, began := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict}, time.Now()
 	if g.reader, g.Err = trace.OpenFile(path); g.Err == nil {
 		defer g.reader.Close()
 		g.Err = do(g)
@@ -127,7 +129,8 @@ func (gate Gate) check(g *golden) error {
 // Adopt makes a golden of a trace from elsewhere: it records the scene at
 // scenePath with that trace's inputs, overrides and length, under its name in the
 // first of the gate's paths. Without Update, that run must match the trace, and
-// no other golden may have the name.
+// no other golden may have the name. Adopting a golden in its own place only tells
+// it where its scene is.
 func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Options) *Verdict {
 	to := append(slices.Clone(gate.Paths), GoldenFolder)[0]
 	if filepath.Ext(to) != Extension {
@@ -142,7 +145,10 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 			return err
 		}
 		s := &g.plan.Header.Settings
-		g.plan.Trace, s.Scene, s.Example, s.Length = g.reader, ScenePath(to, g.plan.Project.Path), "", PlanOf(g.reader).Header.Settings.Length
+		s.Scene, s.Example = ScenePath(to, g.plan.Project.Path), ""
+		if identityOf(to) != identityOf(tracePath) { // a golden whose scene has moved goes on following that scene's inputs
+			g.plan.Trace, s.Length = g.reader, PlanOf(g.reader).Header.Settings.Length
+		}
 		if err := g.judge(false); err != nil || !g.OK && !gate.Update {
 			return err
 		}
@@ -182,7 +188,24 @@ func findTraces(roots []string) ([]string, error) {
 		}
 	}
 	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
-	return slices.Compact(paths), nil
+	seen := map[string]bool{}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		id := identityOf(path)
+		again := seen[id]
+		seen[id] = true
+		return again
+	}), nil
+}
+
+// identityOf returns one spelling for all the paths of a file.
+func identityOf(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
 }
 
 // costOf guesses what a replay takes from the trace alone, so that every machine guesses alike.

@@ -193,3 +193,24 @@ func TestShardsShareTheGoldensByCost(t *testing.T) {
 		t.Errorf("%d goldens were checked", seen)
 	}
 }
+
+func TestAGoldenWhoseSceneMovedGoesOnFollowingItsInputs(t *testing.T) {
+	p := yard(t)
+	p.golden("a", replay.Plan{})
+	for _, name := range []string{"scene.yaml", "objects.csv", "inputs.csv"} {
+		p.write("sub/"+name, string(p.read(name)))
+		p.must(os.Remove(p.path(name)))
+	}
+	path := p.path("golden/a.lsdt")
+	if v := (replay.Gate{Paths: []string{path}, Update: true}).Adopt(t.Context(), path, p.path("sub"), p.options()); !v.OK {
+		t.Fatalf("got %+v", v)
+	}
+	p.expectFailing(p.gate(replay.Gate{}))
+	p.edit("sub/inputs.csv", "10,1", "11,1")
+	p.expectFailing(p.gate(replay.Gate{}), "a")
+
+	t.Chdir(p.dir)
+	if verdicts, err := (replay.Gate{Paths: []string{"golden", path}}).Run(t.Context(), p.options()); err != nil || len(verdicts) != 1 {
+		t.Errorf("one golden by two paths gives %d verdicts, %v", len(verdicts), err)
+	}
+}

@@ -21,6 +21,7 @@ type golden struct {
 	reader  *trace.Reader
 	plan    Plan
 	options Options
+	strict  bool
 }
 
 // build reads today's files with the recorded overrides. An empty scenePath means the recorded one.
@@ -39,7 +40,7 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	if g.plan.Project, err = scene.Build(scenePath, opts); err != nil {
 		if e := fault.From(err, fault.Scene); e.Code == fault.IO && filepath.Clean(e.Place) == scenePath {
 			return fault.New(fault.Scene, "its scene is not at %s", scenePath).At(g.Path).
-				Hintf("a golden finds its scene by a relative path; if one has moved, adopt it again with `lsd gate --add TRACE --scene SCENE`")
+				Hintf("a golden finds its scene by a relative path; if one has moved, point it there with `lsd gate TRACE --add TRACE --scene SCENE --update`")
 		}
 		return err
 	}
@@ -73,6 +74,13 @@ func (g *golden) judge(isGolden bool) error {
 		return err
 	}
 	defer run.World.Close()
+	if g.strict && run.Warnings != nil {
+		var faults fault.List
+		for _, w := range run.Warnings {
+			faults.Add(w)
+		}
+		return faults.Err()
+	}
 	g.Warnings = run.Warnings
 	if err := g.unfit(); err != nil && isGolden {
 		g.unfitting = true

@@ -69,6 +69,12 @@ func (p *Player) Frame(tick int64) (*state.Frame, error) {
 	if p.Stores(tick) && !playing {
 		return p.stored(tick)
 	}
+	return p.Played(tick)
+}
+
+// Played is like [Player.Frame], but always plays, so that the frame also holds
+// the derived fields and the systems' own tables.
+func (p *Player) Played(tick int64) (*state.Frame, error) {
 	w, err := p.World(tick)
 	if err != nil {
 		return nil, err

@@ -73,6 +73,9 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 	if length := cmp.Or(p.Header.Settings.Length, p.Project.Length); length.IsSet() {
 		r.Ticks = length.Floor(w.Bundle().Rate)
 	}
+	if !p.Header.Settings.Length.IsSet() {
+		r.Warnings = append(r.Warnings, r.unreached()...)
+	}
 	return r, nil
 }
 

@@ -211,6 +211,9 @@ func (s *selfTest) writes() (*Divergence, error) {
 		before, s.first = w.Capture(), append(s.first, side{w.Hashes(), slices.Clone(w.Marks())})
 		return nil, nil
 	})
+	if d == nil && err == nil && w.Tick() == 0 {
+		err = fault.New(fault.Usage, "the run takes no step, so there is nothing to test").Hintf("give it a length of at least one tick")
+	}
 	s.began, s.proof.Ticks, s.proof.Failure = time.Now(), w.Tick(), w.Failure()
 	if s.proof.Warnings = run.Warnings; w.Failure() != nil {
 		s.proof.Warnings = append(s.proof.Warnings, fault.New(fault.Run, "the run ends early, so no later tick is tested: %s", w.Failure().Error()))
