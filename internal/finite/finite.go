@@ -3,6 +3,7 @@ package finite
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/ecs"
 )
@@ -19,6 +20,9 @@ type Scanner struct {
 	size   int
 	floats []float
 	all64  bool
+	// masks has the exponent bits of each 32-bit word of eight rows, and 0 for a
+	// word with none. It is nil where floats do not lie on whole words.
+	masks []uint32
 }
 
 type float struct {
@@ -42,7 +46,21 @@ func For(layout ecs.Layout) Scanner {
 		}
 		s.all64 = false
 	}
+	if !s.all64 && s.HasFloats() && s.size%4 == 0 {
+		s.masks = s.wordMasks()
+	}
 	return s
+}
+
+func (s *Scanner) wordMasks() []uint32 {
+	row := make([]uint32, s.size/4)
+	for _, f := range s.floats {
+		if f.offset%4 != 0 {
+			return nil
+		}
+		row[f.offset/4] = f.exponent
+	}
+	return slices.Repeat(row, 8)
 }
 
 // HasFloats reports whether there is anything to find.
@@ -52,6 +70,9 @@ func (s *Scanner) HasFloats() bool { return len(s.floats) > 0 }
 func (s *Scanner) Find(rows []byte) (row, part int, found bool) {
 	if len(s.floats) == 0 || s.all64 && allFinite(rows) {
 		return 0, 0, false
+	}
+	if clean := cleanPrefix(rows, s.masks); clean > 0 {
+		row, rows = clean/s.size, rows[clean:]
 	}
 	for ; len(rows) >= s.size; row, rows = row+1, rows[s.size:] {
 		for _, f := range s.floats {

@@ -17,3 +17,19 @@ func allFinite(floats []byte) bool {
 
 //go:noescape
 func allFiniteAVX(floats *byte, n int) bool
+
+// cleanPrefix returns a number of bytes from the start, in whole rows, that hold no NaN or infinity.
+func cleanPrefix(rows []byte, masks []uint32) int {
+	period := 4 * len(masks)
+	if period == 0 || len(rows) < period || !cpu.X86.HasAVX2 {
+		return 0
+	}
+	whole := len(rows) / period * period
+	if !maskedFiniteAVX2(&rows[0], whole, &masks[0], period) {
+		return 0
+	}
+	return whole
+}
+
+//go:noescape
+func maskedFiniteAVX2(rows *byte, n int, masks *uint32, period int) bool

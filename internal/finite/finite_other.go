@@ -3,3 +3,5 @@
 package finite
 
 func allFinite(floats []byte) bool { return allFinitePlain(floats) }
+
+func cleanPrefix([]byte, []uint32) int { return 0 }

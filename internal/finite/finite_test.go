@@ -78,3 +78,31 @@ func TestRowsWithoutFloats(t *testing.T) {
 		}
 	}
 }
+
+// The lengths cover whole periods of the masks, the rows after them, and both.
+func TestEveryFloatOfAlignedMixedRowsIsLookedAt(t *testing.T) {
+	type mixed struct {
+		Wide   float64
+		Bits   uint32
+		Narrow float32
+		More   uint32
+	}
+	s := scannerOf(ecs.Float64, ecs.Uint32, ecs.Float32, ecs.Uint32)
+	for _, n := range []int{7, 8, 21, 128} {
+		rows := slices.Repeat([]mixed{{-math.MaxFloat64, math.MaxUint32, math.MaxFloat32, 0x7f800000}}, n)
+		if _, _, found := s.Find(bytesOf(t, rows)); found {
+			t.Fatalf("found something in %d finite rows", n)
+		}
+		for i := range 2 * n {
+			spoilt := slices.Clone(rows)
+			if i%2 == 0 {
+				spoilt[i/2].Wide = math.Inf(1)
+			} else {
+				spoilt[i/2].Narrow = float32(math.NaN())
+			}
+			if row, part, found := s.Find(bytesOf(t, spoilt)); !found || row != i/2 || part != i%2*2 {
+				t.Fatalf("float %d of %d rows: got row %d, part %d, %v", i, n, row, part, found)
+			}
+		}
+	}
+}

@@ -4438,33 +4438,46 @@ next:
 	VADDPS Y2, Y15, Y2
 	VADDPS Y2, Y10, Y2
 	VMULPS Four_u+64(AX), Y1, Y15
-	VMOVUPS Y14, 544(BX)
-	VMULPS Four_v+64(AX), Y7, Y14
-	VADDPS Y14, Y15, Y14
-	VADDPS Y14, Y10, Y14
+	VMOVUPS Y6, 544(BX)
+	VMULPS Four_v+64(AX), Y7, Y6
+	VADDPS Y6, Y15, Y6
+	VADDPS Y6, Y10, Y6
 	VMULPS Four_u+96(AX), Y1, Y1
 	VMULPS Four_v+96(AX), Y7, Y7
 	VADDPS Y7, Y1, Y1
 	VADDPS Y1, Y10, Y1
 	VADDPS Y8, Y11, Y7
 	VADDPS Y4, Y2, Y2
-	VADDPS Y13, Y14, Y4
+	VADDPS Y13, Y6, Y4
 	VADDPS Y5, Y1, Y1
 	VMULPS Four_points+0*point__size+point_impulse(AX), Y12, Y5
-	VMULPS Y7, Y9, Y8
-	VSUBPS Y8, Y5, Y5
+	VMULPS Y7, Y9, Y6
+	VSUBPS Y6, Y5, Y5
 	VMAXPS constants<>+0(SB), Y5, Y5
-	VSUBPS Four_points+0*point__size+point_impulse(AX), Y5, Y8
-	VMULPS Four_yield+0(AX), Y8, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS Four_coupling+0(AX), Y8, Y10
-	VADDPS Y10, Y2, Y2
+	VSUBPS Four_points+0*point__size+point_impulse(AX), Y5, Y6
+	VMULPS Four_yield+0(AX), Y6, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Four_coupling+0(AX), Y6, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS Four_coupling+32(AX), Y6, Y8
+	VADDPS Y8, Y4, Y4
+	VMULPS Four_coupling+96(AX), Y6, Y6
+	VADDPS Y6, Y1, Y1
+	VMULPS Four_points+2*point__size+point_impulse(AX), Y3, Y6
+	VMULPS Y4, Y14, Y8
+	VSUBPS Y8, Y6, Y6
+	VMAXPS constants<>+0(SB), Y6, Y6
+	VSUBPS Four_points+2*point__size+point_impulse(AX), Y6, Y8
 	VMULPS Four_coupling+32(AX), Y8, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Four_coupling+64(AX), Y8, Y10
+	VADDPS Y10, Y2, Y2
+	VMULPS Four_yield+64(AX), Y8, Y10
 	VADDPS Y10, Y4, Y4
-	VMULPS Four_coupling+96(AX), Y8, Y8
+	VMULPS Four_coupling+160(AX), Y8, Y8
 	VADDPS Y8, Y1, Y1
 	VMULPS Four_points+1*point__size+point_impulse(AX), Y0, Y8
-	VMULPS Y2, Y6, Y10
+	VMULPS 544(BX), Y2, Y10
 	VSUBPS Y10, Y8, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Four_points+1*point__size+point_impulse(AX), Y8, Y10
@@ -4476,72 +4489,46 @@ next:
 	VADDPS Y11, Y4, Y4
 	VMULPS Four_coupling+128(AX), Y10, Y10
 	VADDPS Y10, Y1, Y1
-	VMULPS Four_points+2*point__size+point_impulse(AX), Y3, Y10
-	VMULPS 544(BX), Y4, Y11
-	VSUBPS Y11, Y10, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Four_points+2*point__size+point_impulse(AX), Y10, Y11
-	VMULPS Four_coupling+32(AX), Y11, Y13
-	VADDPS Y13, Y7, Y7
-	VMULPS Four_coupling+64(AX), Y11, Y13
-	VADDPS Y13, Y2, Y2
-	VMULPS Four_yield+64(AX), Y11, Y13
-	VADDPS Y13, Y4, Y4
-	VMULPS Four_coupling+160(AX), Y11, Y11
-	VADDPS Y11, Y1, Y1
-	VMOVUPS 512(BX), Y11
-	VMULPS Four_points+3*point__size+point_impulse(AX), Y11, Y13
-	VMULPS 480(BX), Y1, Y14
-	VSUBPS Y14, Y13, Y13
-	VMAXPS constants<>+0(SB), Y13, Y13
-	VSUBPS Four_points+3*point__size+point_impulse(AX), Y13, Y14
-	VMULPS Four_coupling+96(AX), Y14, Y15
-	VADDPS Y15, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y14, Y15
-	VADDPS Y15, Y2, Y2
-	VMULPS Four_coupling+160(AX), Y14, Y15
-	VADDPS Y15, Y4, Y4
-	VMULPS Four_yield+96(AX), Y14, Y14
-	VADDPS Y14, Y1, Y1
-	VMULPS Y11, Y13, Y11
+	VMOVUPS 512(BX), Y10
+	VMULPS Four_points+3*point__size+point_impulse(AX), Y10, Y10
 	VMULPS 480(BX), Y1, Y1
-	VSUBPS Y1, Y11, Y1
+	VSUBPS Y1, Y10, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
-	VSUBPS Y13, Y1, Y11
-	VMULPS Four_coupling+96(AX), Y11, Y13
-	VADDPS Y13, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y11, Y13
-	VADDPS Y13, Y2, Y2
-	VMULPS Four_coupling+160(AX), Y11, Y11
-	VADDPS Y11, Y4, Y4
-	VMULPS Y3, Y10, Y3
-	VMULPS 544(BX), Y4, Y4
-	VSUBPS Y4, Y3, Y3
-	VMAXPS constants<>+0(SB), Y3, Y3
-	VSUBPS Y10, Y3, Y4
-	VMULPS Four_coupling+32(AX), Y4, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS Four_coupling+64(AX), Y4, Y4
-	VADDPS Y4, Y2, Y2
+	VSUBPS Four_points+3*point__size+point_impulse(AX), Y1, Y10
+	VMULPS Four_coupling+96(AX), Y10, Y11
+	VADDPS Y11, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y10, Y11
+	VADDPS Y11, Y2, Y2
+	VMULPS Four_coupling+160(AX), Y10, Y10
+	VADDPS Y10, Y4, Y4
 	VMULPS Y0, Y8, Y0
-	VMULPS Y2, Y6, Y2
+	VMULPS 544(BX), Y2, Y2
 	VSUBPS Y2, Y0, Y0
 	VMAXPS constants<>+0(SB), Y0, Y0
 	VSUBPS Y8, Y0, Y2
-	VMULPS Four_coupling+0(AX), Y2, Y2
-	VADDPS Y2, Y7, Y2
-	VMULPS Y12, Y5, Y4
-	VMULPS Y2, Y9, Y2
-	VSUBPS Y2, Y4, Y2
+	VMULPS Four_coupling+0(AX), Y2, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Four_coupling+64(AX), Y2, Y2
+	VADDPS Y2, Y4, Y2
+	VMULPS Y3, Y6, Y3
+	VMULPS Y2, Y14, Y2
+	VSUBPS Y2, Y3, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Four_points+0*point__size+point_impulse(AX), Y2, Y4
-	VMOVUPS Y2, Four_points+0*point__size+point_impulse(AX)
+	VSUBPS Y6, Y2, Y3
+	VMULPS Four_coupling+32(AX), Y3, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS Y12, Y5, Y4
+	VMULPS Y3, Y9, Y3
+	VSUBPS Y3, Y4, Y3
+	VMAXPS constants<>+0(SB), Y3, Y3
+	VSUBPS Four_points+0*point__size+point_impulse(AX), Y3, Y4
+	VMOVUPS Y3, Four_points+0*point__size+point_impulse(AX)
 	VSUBPS Four_points+1*point__size+point_impulse(AX), Y0, Y5
-	VADDPS Y0, Y2, Y6
+	VADDPS Y0, Y3, Y6
 	VMOVUPS Y0, Four_points+1*point__size+point_impulse(AX)
-	VSUBPS Four_points+2*point__size+point_impulse(AX), Y3, Y7
-	VADDPS Y3, Y6, Y6
-	VMOVUPS Y3, Four_points+2*point__size+point_impulse(AX)
+	VSUBPS Four_points+2*point__size+point_impulse(AX), Y2, Y7
+	VADDPS Y2, Y6, Y6
+	VMOVUPS Y2, Four_points+2*point__size+point_impulse(AX)
 	VSUBPS Four_points+3*point__size+point_impulse(AX), Y1, Y8
 	VADDPS Y1, Y6, Y6
 	VMOVUPS Y1, Four_points+3*point__size+point_impulse(AX)
@@ -4564,10 +4551,10 @@ next:
 	VADDPS Y7, Y9, Y7
 	VMULPS Four_v+96(AX), Y8, Y8
 	VADDPS Y8, Y5, Y5
-	VMULPS Four_lever+0(AX), Y2, Y2
+	VMULPS Four_lever+0(AX), Y3, Y3
 	VMULPS Four_lever+32(AX), Y0, Y0
-	VADDPS Y0, Y2, Y0
-	VMULPS Four_lever+64(AX), Y3, Y2
+	VADDPS Y0, Y3, Y0
+	VMULPS Four_lever+64(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
 	VMULPS Four_lever+96(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
@@ -4828,7 +4815,7 @@ test:
 	RET
 
 // func relaxFourAVX(s *Stage, run []Four)
-TEXT ·relaxFourAVX(SB), 0, $456-32
+TEXT ·relaxFourAVX(SB), 0, $424-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -5223,212 +5210,199 @@ next:
 	VADDPS Y11, Y3, Y3
 	VMULPS Four_coupling+96(AX), Y10, Y10
 	VADDPS Y10, Y4, Y4
-	VMULPS Four_points+1*point__size+point_mass(AX), Y8, Y10
-	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y11
+	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y10
+	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y11
 	VSUBPS Y10, Y11, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VSUBPS Y11, Y10, Y13
-	VMULPS Four_coupling+0(AX), Y13, Y14
+	VMULPS Four_coupling+32(AX), Y13, Y14
 	VADDPS Y14, Y7, Y7
-	VMULPS Four_yield+32(AX), Y13, Y14
-	VADDPS Y14, Y8, Y8
 	VMULPS Four_coupling+64(AX), Y13, Y14
+	VADDPS Y14, Y8, Y8
+	VMULPS Four_yield+64(AX), Y13, Y14
 	VADDPS Y14, Y3, Y3
-	VMULPS Four_coupling+128(AX), Y13, Y13
+	VMULPS Four_coupling+160(AX), Y13, Y13
 	VADDPS Y13, Y4, Y4
-	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y13
-	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y14
+	VMULPS Four_points+1*point__size+point_mass(AX), Y8, Y13
+	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y14
 	VSUBPS Y13, Y14, Y13
 	VMAXPS constants<>+0(SB), Y13, Y13
 	VSUBPS Y14, Y13, Y15
 	VMOVUPS Y2, 320(BX)
-	VMULPS Four_coupling+32(AX), Y15, Y2
+	VMULPS Four_coupling+0(AX), Y15, Y2
 	VADDPS Y2, Y7, Y2
-	VMULPS Four_coupling+64(AX), Y15, Y7
+	VMULPS Four_yield+32(AX), Y15, Y7
 	VADDPS Y7, Y8, Y7
-	VMULPS Four_yield+64(AX), Y15, Y8
+	VMULPS Four_coupling+64(AX), Y15, Y8
 	VADDPS Y8, Y3, Y3
-	VMULPS Four_coupling+160(AX), Y15, Y8
+	VMULPS Four_coupling+128(AX), Y15, Y8
 	VADDPS Y8, Y4, Y4
-	VMULPS Four_points+3*point__size+point_mass(AX), Y4, Y8
-	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y15
-	VSUBPS Y8, Y15, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
+	VMULPS Four_points+3*point__size+point_mass(AX), Y4, Y4
+	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y8
+	VSUBPS Y4, Y8, Y4
+	VMAXPS constants<>+0(SB), Y4, Y4
+	VSUBPS Y8, Y4, Y15
 	VMOVUPS Y1, 352(BX)
-	VSUBPS Y15, Y8, Y1
-	VMOVUPS Y0, 384(BX)
-	VMULPS Four_coupling+96(AX), Y1, Y0
-	VADDPS Y0, Y2, Y0
-	VMULPS Four_coupling+128(AX), Y1, Y2
+	VMULPS Four_coupling+96(AX), Y15, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS Four_coupling+128(AX), Y15, Y2
 	VADDPS Y2, Y7, Y2
-	VMULPS Four_coupling+160(AX), Y1, Y7
+	VMULPS Four_coupling+160(AX), Y15, Y7
 	VADDPS Y7, Y3, Y3
-	VMULPS Four_yield+96(AX), Y1, Y1
-	VADDPS Y1, Y4, Y1
-	VMULPS Four_points+3*point__size+point_mass(AX), Y1, Y1
-	VSUBPS Y1, Y8, Y1
-	VMAXPS constants<>+0(SB), Y1, Y1
-	VSUBPS Y8, Y1, Y4
-	VMULPS Four_coupling+96(AX), Y4, Y7
-	VADDPS Y7, Y0, Y0
-	VMULPS Four_coupling+128(AX), Y4, Y7
-	VADDPS Y7, Y2, Y2
-	VMULPS Four_coupling+160(AX), Y4, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y3
-	VSUBPS Y3, Y13, Y3
-	VMAXPS constants<>+0(SB), Y3, Y3
-	VSUBPS Y13, Y3, Y4
-	VMULPS Four_coupling+32(AX), Y4, Y7
-	VADDPS Y7, Y0, Y0
-	VMULPS Four_coupling+64(AX), Y4, Y4
-	VADDPS Y4, Y2, Y2
 	VMULPS Four_points+1*point__size+point_mass(AX), Y2, Y2
-	VSUBPS Y2, Y10, Y2
+	VSUBPS Y2, Y13, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y10, Y2, Y4
-	VMULPS Four_coupling+0(AX), Y4, Y4
-	VADDPS Y4, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y0, Y0
-	VSUBPS Y0, Y5, Y0
-	VMAXPS constants<>+0(SB), Y0, Y0
-	VSUBPS Y9, Y0, Y4
-	VMOVUPS Y0, Four_points+0*point__size+point_impulse(AX)
-	VSUBPS Y11, Y2, Y5
-	VADDPS Y2, Y0, Y7
+	VSUBPS Y13, Y2, Y7
+	VMULPS Four_coupling+0(AX), Y7, Y13
+	VADDPS Y13, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y7, Y7
+	VADDPS Y7, Y3, Y3
+	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y3
+	VSUBPS Y3, Y10, Y3
+	VMAXPS constants<>+0(SB), Y3, Y3
+	VSUBPS Y10, Y3, Y7
+	VMULPS Four_coupling+32(AX), Y7, Y7
+	VADDPS Y7, Y1, Y1
+	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y1
+	VSUBPS Y1, Y5, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS Y9, Y1, Y5
+	VMOVUPS Y1, Four_points+0*point__size+point_impulse(AX)
+	VSUBPS Y14, Y2, Y7
+	VADDPS Y2, Y1, Y9
 	VMOVUPS Y2, Four_points+1*point__size+point_impulse(AX)
-	VSUBPS Y14, Y3, Y8
-	VADDPS Y3, Y7, Y7
+	VSUBPS Y11, Y3, Y10
+	VADDPS Y3, Y9, Y9
 	VMOVUPS Y3, Four_points+2*point__size+point_impulse(AX)
-	VSUBPS Y15, Y1, Y9
-	VADDPS Y1, Y7, Y7
-	VMOVUPS Y1, Four_points+3*point__size+point_impulse(AX)
-	VMAXPS Head_pushed(AX), Y7, Y10
-	VMOVUPS Y10, Head_pushed(AX)
-	VMULPS Four_u+0(AX), Y4, Y10
-	VMULPS Four_v+0(AX), Y4, Y11
-	VADDPS Y5, Y4, Y4
-	VMULPS Four_u+32(AX), Y5, Y13
-	VADDPS Y13, Y10, Y10
-	VMULPS Four_v+32(AX), Y5, Y5
-	VADDPS Y5, Y11, Y5
-	VADDPS Y8, Y4, Y4
-	VMULPS Four_u+64(AX), Y8, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Four_v+64(AX), Y8, Y8
+	VSUBPS Y8, Y4, Y8
+	VADDPS Y4, Y9, Y9
+	VMOVUPS Y4, Four_points+3*point__size+point_impulse(AX)
+	VMAXPS Head_pushed(AX), Y9, Y11
+	VMOVUPS Y11, Head_pushed(AX)
+	VMULPS Four_u+0(AX), Y5, Y11
+	VMULPS Four_v+0(AX), Y5, Y13
+	VADDPS Y7, Y5, Y5
+	VMULPS Four_u+32(AX), Y7, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS Four_v+32(AX), Y7, Y7
+	VADDPS Y7, Y13, Y7
+	VADDPS Y10, Y5, Y5
+	VMULPS Four_u+64(AX), Y10, Y13
+	VADDPS Y13, Y11, Y11
+	VMULPS Four_v+64(AX), Y10, Y10
+	VADDPS Y10, Y7, Y7
 	VADDPS Y8, Y5, Y5
-	VADDPS Y9, Y4, Y4
-	VMULPS Four_u+96(AX), Y9, Y8
-	VADDPS Y8, Y10, Y8
-	VMULPS Four_v+96(AX), Y9, Y9
-	VADDPS Y9, Y5, Y5
-	VMULPS Four_lever+0(AX), Y0, Y0
+	VMULPS Four_u+96(AX), Y8, Y10
+	VADDPS Y10, Y11, Y10
+	VMULPS Four_v+96(AX), Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Four_lever+0(AX), Y1, Y1
 	VMULPS Four_lever+32(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
+	VADDPS Y2, Y1, Y1
 	VMULPS Four_lever+64(AX), Y3, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS Four_lever+96(AX), Y1, Y1
-	VADDPS Y1, Y0, Y0
-	VMULPS Head_friction(AX), Y0, Y0
-	VMULPS Four_toTwist+0(AX), Y4, Y1
-	VMULPS Four_toTwist+32(AX), Y8, Y2
 	VADDPS Y2, Y1, Y1
-	VMULPS Four_toTwist+64(AX), Y5, Y2
+	VMULPS Four_lever+96(AX), Y4, Y2
 	VADDPS Y2, Y1, Y1
-	VADDPS Y1, Y6, Y1
-	VMULPS Four_twistMass(AX), Y1, Y1
-	VMOVUPS Four_twist(AX), Y2
-	VSUBPS Y1, Y2, Y1
-	VMINPS Y0, Y1, Y1
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Y0, Y3, Y0
-	VMAXPS Y0, Y1, Y0
-	VSUBPS Y2, Y0, Y1
-	VMOVUPS Y0, Four_twist(AX)
-	VMULPS Head_alongToSlide+0(AX), Y4, Y0
-	VADDPS Y0, Y12, Y0
-	VMULPS Head_alongToSlide+32(AX), Y4, Y2
-	VADDPS 384(BX), Y2, Y2
-	VMULPS Four_toSlide1+0(AX), Y8, Y3
-	VMULPS Four_toSlide1+32(AX), Y5, Y6
-	VADDPS Y6, Y3, Y3
-	VMULPS Four_toSlide1+64(AX), Y1, Y6
-	VADDPS Y6, Y3, Y3
-	VADDPS Y3, Y0, Y0
-	VMULPS Four_toSlide2+0(AX), Y8, Y3
-	VMULPS Four_toSlide2+32(AX), Y5, Y6
-	VADDPS Y6, Y3, Y3
-	VMULPS Four_toSlide2+64(AX), Y1, Y6
-	VADDPS Y6, Y3, Y3
+	VMULPS Head_friction(AX), Y1, Y1
+	VMULPS Four_toTwist+0(AX), Y5, Y2
+	VMULPS Four_toTwist+32(AX), Y10, Y3
 	VADDPS Y3, Y2, Y2
-	VMULPS Head_slideMass+0(AX), Y0, Y3
-	VMULPS Head_slideMass+32(AX), Y2, Y6
-	VADDPS Y6, Y3, Y3
-	VMOVUPS Head_slide+0(AX), Y6
-	VSUBPS Y3, Y6, Y3
-	VMULPS Head_slideMass+32(AX), Y0, Y0
-	VMULPS Head_slideMass+64(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMOVUPS Head_slide+32(AX), Y2
-	VSUBPS Y0, Y2, Y0
-	VMULPS Head_friction(AX), Y7, Y7
-	VMULPS Y3, Y3, Y9
-	VMULPS Y0, Y0, Y10
-	VADDPS Y10, Y9, Y9
-	VSQRTPS Y9, Y9
-	VMAXPS constants<>+160(SB), Y9, Y9
-	VDIVPS Y9, Y7, Y7
-	VMINPS constants<>+64(SB), Y7, Y7
-	VMULPS Y7, Y3, Y3
-	VMULPS Y7, Y0, Y0
-	VSUBPS Y6, Y3, Y6
-	VSUBPS Y2, Y0, Y2
+	VMULPS Four_toTwist+64(AX), Y7, Y3
+	VADDPS Y3, Y2, Y2
+	VADDPS Y2, Y6, Y2
+	VMULPS Four_twistMass(AX), Y2, Y2
+	VMOVUPS Four_twist(AX), Y3
+	VSUBPS Y2, Y3, Y2
+	VMINPS Y1, Y2, Y2
+	VMOVUPS constants<>+0(SB), Y4
+	VSUBPS Y1, Y4, Y1
+	VMAXPS Y1, Y2, Y1
+	VSUBPS Y3, Y1, Y2
+	VMOVUPS Y1, Four_twist(AX)
+	VMULPS Head_alongToSlide+0(AX), Y5, Y1
+	VADDPS Y1, Y12, Y1
+	VMULPS Head_alongToSlide+32(AX), Y5, Y3
+	VADDPS Y3, Y0, Y0
+	VMULPS Four_toSlide1+0(AX), Y10, Y3
+	VMULPS Four_toSlide1+32(AX), Y7, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Four_toSlide1+64(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS Four_toSlide2+0(AX), Y10, Y3
+	VMULPS Four_toSlide2+32(AX), Y7, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Four_toSlide2+64(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS Y3, Y0, Y0
+	VMULPS Head_slideMass+0(AX), Y1, Y3
+	VMULPS Head_slideMass+32(AX), Y0, Y4
+	VADDPS Y4, Y3, Y3
+	VMOVUPS Head_slide+0(AX), Y4
+	VSUBPS Y3, Y4, Y3
+	VMULPS Head_slideMass+32(AX), Y1, Y1
+	VMULPS Head_slideMass+64(AX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMOVUPS Head_slide+32(AX), Y1
+	VSUBPS Y0, Y1, Y0
+	VMULPS Head_friction(AX), Y9, Y6
+	VMULPS Y3, Y3, Y8
+	VMULPS Y0, Y0, Y9
+	VADDPS Y9, Y8, Y8
+	VSQRTPS Y8, Y8
+	VMAXPS constants<>+160(SB), Y8, Y8
+	VDIVPS Y8, Y6, Y6
+	VMINPS constants<>+64(SB), Y6, Y6
+	VMULPS Y6, Y3, Y3
+	VMULPS Y6, Y0, Y0
+	VSUBPS Y4, Y3, Y4
+	VSUBPS Y1, Y0, Y1
 	VMOVUPS Y3, Head_slide+0(AX)
 	VMOVUPS Y0, Head_slide+32(AX)
-	VMULPS Head_normal+0(AX), Y4, Y0
-	VMULPS Head_normal+32(AX), Y4, Y3
-	VMULPS Head_normal+64(AX), Y4, Y4
-	VMULPS Head_tangent1+0(AX), Y6, Y7
-	VMULPS Head_tangent1+32(AX), Y6, Y9
-	VMULPS Head_tangent1+64(AX), Y6, Y6
-	VADDPS Y7, Y0, Y0
-	VADDPS Y9, Y3, Y3
-	VADDPS Y6, Y4, Y4
-	VMULPS Head_tangent2+0(AX), Y2, Y6
-	VMULPS Head_tangent2+32(AX), Y2, Y7
-	VMULPS Head_tangent2+64(AX), Y2, Y2
+	VMULPS Head_normal+0(AX), Y5, Y0
+	VMULPS Head_normal+32(AX), Y5, Y3
+	VMULPS Head_normal+64(AX), Y5, Y5
+	VMULPS Head_tangent1+0(AX), Y4, Y6
+	VMULPS Head_tangent1+32(AX), Y4, Y8
+	VMULPS Head_tangent1+64(AX), Y4, Y4
 	VADDPS Y6, Y0, Y0
-	VADDPS Y7, Y3, Y3
-	VADDPS Y2, Y4, Y2
-	VMULPS Head_tangent1+0(AX), Y5, Y4
-	VMULPS Head_tangent1+32(AX), Y5, Y6
-	VMULPS Head_tangent1+64(AX), Y5, Y5
-	VMULPS Head_tangent2+0(AX), Y8, Y7
-	VMULPS Head_tangent2+32(AX), Y8, Y9
-	VMULPS Head_tangent2+64(AX), Y8, Y8
+	VADDPS Y8, Y3, Y3
+	VADDPS Y4, Y5, Y4
+	VMULPS Head_tangent2+0(AX), Y1, Y5
+	VMULPS Head_tangent2+32(AX), Y1, Y6
+	VMULPS Head_tangent2+64(AX), Y1, Y1
+	VADDPS Y5, Y0, Y0
+	VADDPS Y6, Y3, Y3
+	VADDPS Y1, Y4, Y1
+	VMULPS Head_tangent1+0(AX), Y7, Y4
+	VMULPS Head_tangent1+32(AX), Y7, Y5
+	VMULPS Head_tangent1+64(AX), Y7, Y6
+	VMULPS Head_tangent2+0(AX), Y10, Y7
+	VMULPS Head_tangent2+32(AX), Y10, Y8
+	VMULPS Head_tangent2+64(AX), Y10, Y9
 	VSUBPS Y7, Y4, Y4
-	VSUBPS Y9, Y6, Y6
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_normal+0(AX), Y1, Y7
-	VMULPS Head_normal+32(AX), Y1, Y8
-	VMULPS Head_normal+64(AX), Y1, Y1
+	VSUBPS Y9, Y6, Y6
+	VMULPS Head_normal+0(AX), Y2, Y7
+	VMULPS Head_normal+32(AX), Y2, Y8
+	VMULPS Head_normal+64(AX), Y2, Y2
 	VADDPS Y7, Y4, Y4
-	VADDPS Y8, Y6, Y6
-	VADDPS Y1, Y5, Y1
-	VMULPS Head_massB(AX), Y0, Y5
+	VADDPS Y8, Y5, Y5
+	VADDPS Y2, Y6, Y2
+	VMULPS Head_massB(AX), Y0, Y6
 	VMULPS Head_massB(AX), Y3, Y7
-	VMULPS Head_massB(AX), Y2, Y8
-	VADDPS 64(BX), Y5, Y5
+	VMULPS Head_massB(AX), Y1, Y8
+	VADDPS 64(BX), Y6, Y6
 	VADDPS 32(BX), Y7, Y7
 	VADDPS 0(BX), Y8, Y8
-	VUNPCKLPS Y7, Y5, Y9
+	VUNPCKLPS Y7, Y6, Y9
 	VUNPCKLPS constants<>+0(SB), Y8, Y10
 	VSHUFPS $0x44, Y10, Y9, Y11
 	VSHUFPS $0xee, Y10, Y9, Y9
-	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y7, Y6, Y6
 	VUNPCKHPS constants<>+0(SB), Y8, Y7
-	VSHUFPS $0x44, Y7, Y5, Y8
-	VSHUFPS $0xee, Y7, Y5, Y5
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
 	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
@@ -5437,46 +5411,46 @@ next:
 	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
 	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y2, Y5
+	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_armB+32(AX), Y1, Y6
 	VMULPS Head_armB+64(AX), Y3, Y7
-	VSUBPS Y7, Y5, Y5
+	VSUBPS Y7, Y6, Y6
 	VMULPS Head_armB+64(AX), Y0, Y7
-	VMULPS Head_armB+0(AX), Y2, Y8
+	VMULPS Head_armB+0(AX), Y1, Y8
 	VSUBPS Y8, Y7, Y7
 	VMULPS Head_armB+0(AX), Y3, Y8
 	VMULPS Head_armB+32(AX), Y0, Y9
 	VSUBPS Y9, Y8, Y8
-	VADDPS Y4, Y5, Y5
-	VADDPS Y6, Y7, Y7
-	VADDPS Y1, Y8, Y8
-	VMULPS Head_inertiaB+0(AX), Y5, Y9
+	VADDPS Y4, Y6, Y6
+	VADDPS Y5, Y7, Y7
+	VADDPS Y2, Y8, Y8
+	VMULPS Head_inertiaB+0(AX), Y6, Y9
 	VMULPS Head_inertiaB+96(AX), Y7, Y10
 	VADDPS Y10, Y9, Y9
 	VMULPS Head_inertiaB+128(AX), Y8, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+96(AX), Y5, Y10
+	VMULPS Head_inertiaB+96(AX), Y6, Y10
 	VMULPS Head_inertiaB+32(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS Head_inertiaB+160(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+128(AX), Y5, Y5
+	VMULPS Head_inertiaB+128(AX), Y6, Y6
 	VMULPS Head_inertiaB+160(AX), Y7, Y7
-	VADDPS Y7, Y5, Y5
+	VADDPS Y7, Y6, Y6
 	VMULPS Head_inertiaB+64(AX), Y8, Y7
-	VADDPS Y7, Y5, Y5
+	VADDPS Y7, Y6, Y6
 	VADDPS 352(BX), Y9, Y7
 	VADDPS 320(BX), Y10, Y8
-	VADDPS 288(BX), Y5, Y5
+	VADDPS 288(BX), Y6, Y6
 	VUNPCKLPS Y8, Y7, Y9
-	VUNPCKLPS constants<>+0(SB), Y5, Y10
+	VUNPCKLPS constants<>+0(SB), Y6, Y10
 	VSHUFPS $0x44, Y10, Y9, Y11
 	VSHUFPS $0xee, Y10, Y9, Y9
 	VUNPCKHPS Y8, Y7, Y7
-	VUNPCKHPS constants<>+0(SB), Y5, Y5
-	VSHUFPS $0x44, Y5, Y7, Y8
-	VSHUFPS $0xee, Y5, Y7, Y5
+	VUNPCKHPS constants<>+0(SB), Y6, Y6
+	VSHUFPS $0x44, Y6, Y7, Y8
+	VSHUFPS $0xee, Y6, Y7, Y6
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
 	VMOVUPS X11, Body_Spin+0(DX)(R8*1)
@@ -5485,25 +5459,25 @@ next:
 	VEXTRACTF128 $1, Y9, Body_Spin+0(DX)(R13*1)
 	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
 	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X5, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y0, Y5
+	VMOVUPS X6, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_massA(AX), Y0, Y6
 	VMULPS Head_massA(AX), Y3, Y7
-	VMULPS Head_massA(AX), Y2, Y8
+	VMULPS Head_massA(AX), Y1, Y8
 	VMOVUPS 256(BX), Y9
-	VSUBPS Y5, Y9, Y5
+	VSUBPS Y6, Y9, Y6
 	VMOVUPS 224(BX), Y9
 	VSUBPS Y7, Y9, Y7
 	VMOVUPS 192(BX), Y9
 	VSUBPS Y8, Y9, Y8
-	VUNPCKLPS Y7, Y5, Y9
+	VUNPCKLPS Y7, Y6, Y9
 	VUNPCKLPS constants<>+0(SB), Y8, Y10
 	VSHUFPS $0x44, Y10, Y9, Y11
 	VSHUFPS $0xee, Y10, Y9, Y9
-	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y7, Y6, Y6
 	VUNPCKHPS constants<>+0(SB), Y8, Y7
-	VSHUFPS $0x44, Y7, Y5, Y8
-	VSHUFPS $0xee, Y7, Y5, Y5
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -5526,37 +5500,37 @@ next:
 	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
 	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y2, Y5
+	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_armA+32(AX), Y1, Y6
 	VMULPS Head_armA+64(AX), Y3, Y7
-	VSUBPS Y7, Y5, Y5
+	VSUBPS Y7, Y6, Y6
 	VMULPS Head_armA+64(AX), Y0, Y7
-	VMULPS Head_armA+0(AX), Y2, Y2
-	VSUBPS Y2, Y7, Y2
+	VMULPS Head_armA+0(AX), Y1, Y1
+	VSUBPS Y1, Y7, Y1
 	VMULPS Head_armA+0(AX), Y3, Y3
 	VMULPS Head_armA+32(AX), Y0, Y0
 	VSUBPS Y0, Y3, Y0
-	VADDPS Y4, Y5, Y3
-	VADDPS Y6, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMULPS Head_inertiaA+0(AX), Y3, Y1
-	VMULPS Head_inertiaA+96(AX), Y2, Y4
-	VADDPS Y4, Y1, Y1
+	VADDPS Y4, Y6, Y3
+	VADDPS Y5, Y1, Y1
+	VADDPS Y2, Y0, Y0
+	VMULPS Head_inertiaA+0(AX), Y3, Y2
+	VMULPS Head_inertiaA+96(AX), Y1, Y4
+	VADDPS Y4, Y2, Y2
 	VMULPS Head_inertiaA+128(AX), Y0, Y4
-	VADDPS Y4, Y1, Y1
+	VADDPS Y4, Y2, Y2
 	VMULPS Head_inertiaA+96(AX), Y3, Y4
-	VMULPS Head_inertiaA+32(AX), Y2, Y5
+	VMULPS Head_inertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS Head_inertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS Head_inertiaA+128(AX), Y3, Y3
-	VMULPS Head_inertiaA+160(AX), Y2, Y2
-	VADDPS Y2, Y3, Y2
+	VMULPS Head_inertiaA+160(AX), Y1, Y1
+	VADDPS Y1, Y3, Y1
 	VMULPS Head_inertiaA+64(AX), Y0, Y0
-	VADDPS Y0, Y2, Y0
-	VMOVUPS 160(BX), Y2
-	VSUBPS Y1, Y2, Y1
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 160(BX), Y1
+	VSUBPS Y2, Y1, Y1
 	VMOVUPS 128(BX), Y2
 	VSUBPS Y4, Y2, Y2
 	VMOVUPS 96(BX), Y3
@@ -5848,29 +5822,29 @@ next:
 	VADDPS Y9, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y8
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y8
 	VSUBPS Y8, Y14, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Y14, Y8, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y10
+	VMULPS Four_coupling+32(AX), Y9, Y10
 	VADDPS Y10, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y10
-	VADDPS Y10, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y10
+	VADDPS Y10, Y5, Y5
+	VMULPS Four_yield+64(AX), Y9, Y10
 	VADDPS Y10, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
+	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
 	VSUBPS Y9, Y14, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y14, Y9, Y10
-	VMULPS Four_coupling+32(AX), Y10, Y11
+	VMULPS Four_coupling+0(AX), Y10, Y11
 	VADDPS Y11, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y10, Y11
+	VMULPS Four_yield+32(AX), Y10, Y11
 	VADDPS Y11, Y5, Y5
-	VMULPS Four_yield+64(AX), Y10, Y11
+	VMULPS Four_coupling+64(AX), Y10, Y11
 	VADDPS Y11, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y10, Y10
+	VMULPS Four_coupling+128(AX), Y10, Y10
 	VADDPS Y10, Y0, Y0
 	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y10
 	VSUBPS Y10, Y14, Y10
@@ -5884,41 +5858,29 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_yield+96(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y11
-	VSUBPS Y11, Y10, Y11
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y11
+	VSUBPS Y11, Y9, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
-	VSUBPS Y10, Y11, Y10
-	VMULPS Four_coupling+96(AX), Y10, Y12
+	VSUBPS Y9, Y11, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y10, Y12
+	VMULPS Four_yield+32(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y10, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y10
-	VSUBPS Y10, Y9, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y9, Y10, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
+	VMULPS Four_coupling+128(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
 	VSUBPS Y9, Y8, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y8, Y9, Y8
-	VMULPS Four_coupling+0(AX), Y8, Y12
+	VMULPS Four_coupling+32(AX), Y8, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y8, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_yield+64(AX), Y8, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y8, Y8
+	VMULPS Four_coupling+160(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
 	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y8
 	VSUBPS Y8, Y2, Y8
@@ -5932,53 +5894,29 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y2
-	VSUBPS Y2, Y8, Y2
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y2
+	VSUBPS Y2, Y9, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y8, Y2, Y8
-	VMULPS Four_yield+0(AX), Y8, Y12
+	VSUBPS Y9, Y2, Y9
+	VMULPS Four_coupling+32(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+32(AX), Y8, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y8
-	VSUBPS Y8, Y9, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y9, Y8, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_yield+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
+	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
-	VSUBPS Y9, Y10, Y9
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VSUBPS Y9, Y11, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y10, Y9, Y10
-	VMULPS Four_coupling+32(AX), Y10, Y12
+	VSUBPS Y11, Y9, Y11
+	VMULPS Four_coupling+0(AX), Y11, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y10, Y12
+	VMULPS Four_yield+32(AX), Y11, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y10, Y12
+	VMULPS Four_coupling+64(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y10
-	VSUBPS Y10, Y11, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y11, Y10, Y11
-	VMULPS Four_coupling+96(AX), Y11, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y11, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y11, Y11
+	VMULPS Four_coupling+128(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
 	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y11
 	VSUBPS Y11, Y10, Y11
@@ -5992,41 +5930,29 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_yield+96(AX), Y10, Y10
 	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y10
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y10
 	VSUBPS Y10, Y9, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VSUBPS Y9, Y10, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y12
+	VMULPS Four_coupling+0(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
+	VMULPS Four_yield+32(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
+	VMULPS Four_coupling+128(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
-	VSUBPS Y9, Y8, Y9
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
+	VSUBPS Y9, Y2, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y8, Y9, Y8
-	VMULPS Four_coupling+0(AX), Y8, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y8, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y8
-	VSUBPS Y8, Y2, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y2, Y8, Y2
-	VMULPS Four_yield+0(AX), Y2, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y2, Y12
-	VADDPS Y12, Y5, Y5
+	VSUBPS Y2, Y9, Y2
 	VMULPS Four_coupling+32(AX), Y2, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y2, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_yield+64(AX), Y2, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y2, Y2
+	VMULPS Four_coupling+160(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
 	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y2
 	VSUBPS Y2, Y8, Y2
@@ -6040,29 +5966,29 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y8
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y8
 	VSUBPS Y8, Y9, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Y9, Y8, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y12
+	VMULPS Four_coupling+32(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_yield+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
+	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
 	VSUBPS Y9, Y10, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y10, Y9, Y10
-	VMULPS Four_coupling+32(AX), Y10, Y12
+	VMULPS Four_coupling+0(AX), Y10, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y10, Y12
+	VMULPS Four_yield+32(AX), Y10, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y10, Y12
+	VMULPS Four_coupling+64(AX), Y10, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y10, Y10
+	VMULPS Four_coupling+128(AX), Y10, Y10
 	VADDPS Y10, Y0, Y0
 	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y10
 	VSUBPS Y10, Y11, Y10
@@ -6076,41 +6002,29 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_yield+96(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y11
-	VSUBPS Y11, Y10, Y11
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y11
+	VSUBPS Y11, Y9, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
-	VSUBPS Y10, Y11, Y10
-	VMULPS Four_coupling+96(AX), Y10, Y12
+	VSUBPS Y9, Y11, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y10, Y12
+	VMULPS Four_yield+32(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y10, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y10
-	VSUBPS Y10, Y9, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y9, Y10, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
+	VMULPS Four_coupling+128(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
 	VSUBPS Y9, Y8, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y8, Y9, Y8
-	VMULPS Four_coupling+0(AX), Y8, Y12
+	VMULPS Four_coupling+32(AX), Y8, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y8, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_yield+64(AX), Y8, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y8, Y8
+	VMULPS Four_coupling+160(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
 	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y8
 	VSUBPS Y8, Y2, Y8
@@ -6124,53 +6038,29 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y2
-	VSUBPS Y2, Y8, Y2
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y2
+	VSUBPS Y2, Y9, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y8, Y2, Y8
-	VMULPS Four_yield+0(AX), Y8, Y12
+	VSUBPS Y9, Y2, Y9
+	VMULPS Four_coupling+32(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+32(AX), Y8, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y8
-	VSUBPS Y8, Y9, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y9, Y8, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_yield+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
+	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
-	VSUBPS Y9, Y10, Y9
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VSUBPS Y9, Y11, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y10, Y9, Y10
-	VMULPS Four_coupling+32(AX), Y10, Y12
+	VSUBPS Y11, Y9, Y11
+	VMULPS Four_coupling+0(AX), Y11, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y10, Y12
+	VMULPS Four_yield+32(AX), Y11, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y10, Y12
+	VMULPS Four_coupling+64(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y10
-	VSUBPS Y10, Y11, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y11, Y10, Y11
-	VMULPS Four_coupling+96(AX), Y11, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y11, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y11, Y11
+	VMULPS Four_coupling+128(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
 	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y0
 	VSUBPS Y0, Y10, Y0
@@ -6182,22 +6072,22 @@ next:
 	VADDPS Y11, Y5, Y5
 	VMULPS Four_coupling+160(AX), Y10, Y10
 	VADDPS Y10, Y7, Y7
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y7
-	VSUBPS Y7, Y9, Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VSUBPS Y9, Y7, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y10
+	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y5
+	VSUBPS Y5, Y9, Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VSUBPS Y9, Y5, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y10
 	VADDPS Y10, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y9
-	VADDPS Y9, Y5, Y5
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y5
-	VSUBPS Y5, Y8, Y5
-	VMAXPS constants<>+0(SB), Y5, Y5
-	VSUBPS Y8, Y5, Y8
-	VMULPS Four_coupling+0(AX), Y8, Y8
-	VADDPS Y8, Y1, Y1
+	VADDPS Y9, Y7, Y7
+	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y7
+	VSUBPS Y7, Y2, Y7
+	VMAXPS constants<>+0(SB), Y7, Y7
+	VSUBPS Y2, Y7, Y2
+	VMULPS Four_coupling+32(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
 	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y1
-	VSUBPS Y1, Y2, Y1
+	VSUBPS Y1, Y8, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VMULPS Four_u+0(AX), Y1, Y2
 	VMULPS Four_v+0(AX), Y1, Y8

@@ -1,11 +1,20 @@
 package main
 
-// How often a pass goes round the four points of a manifold. Going round again
-// costs little, and evens out the lean that their order would give a stack.
-const (
-	sweeps       = 2
-	bounceSweeps = 8 // a bounce has no later pass to mend it
-)
+import "slices"
+
+// order returns the points of a manifold as a pass visits them. Four go round
+// its rim, so each is followed by the one across from it, and then they are
+// visited backwards. That costs little, and evens out the lean that always
+// starting at one corner would give a stack.
+func (b bundle) order(rounds int) []int {
+	if b.points == 1 {
+		return []int{0}
+	}
+	return append(slices.Repeat([]int{0, 2, 1, 3, 1, 2}, rounds), 0)
+}
+
+// bounceRounds is more than one because a bounce has no later pass to mend it.
+const bounceRounds = 4
 
 // far is a bias that no speed makes up for, so that the point lets go.
 const far = 1e15
@@ -73,7 +82,7 @@ func (b bundle) solve(lawOf func(p int) law) {
 		laws[p] = lawOf(p)
 	}
 	before := b.impulses()
-	after := b.sweep(sweeps, laws, before, b.parting(speed))
+	after := b.sweep(1, laws, before, b.parting(speed))
 	changes := make([]*op, b.points)
 	var load *op
 	for p := range changes {
@@ -90,19 +99,12 @@ func (b bundle) solve(lawOf func(p int) law) {
 }
 
 // sweep applies each point's law in turn, and returns the new impulses.
-func (b bundle) sweep(times int, laws []law, start, speeds []*op) []*op {
-	impulses := append([]*op(nil), start...)
+func (b bundle) sweep(rounds int, laws []law, start, speeds []*op) []*op {
+	impulses := slices.Clone(start)
 	for p, l := range laws {
 		speeds[p] = speeds[p].add(l.bias)
 	}
-	if b.points == 1 {
-		times = 1
-	}
-	for turn := range times * b.points {
-		p := turn % b.points
-		if turn/b.points%2 == 1 { // back again, so that no point is always first
-			p = b.points - 1 - p
-		}
+	for _, p := range b.order(rounds) {
 		kept := impulses[p]
 		if laws[p].keep != nil {
 			kept = kept.mul(laws[p].keep)
@@ -176,6 +178,6 @@ func bounce(points int) *kernel {
 		target = b.load(head("pushed", -1)).above(zero, gap.above(b.setting("letGo"), zero, target), zero)
 		laws[p], none[p] = law{mass: b.load(b.point("mass", p)), bias: target.above(zero, target.neg(), b.number(far))}, zero
 	}
-	b.apply(f, bodies, b.total(b.sweep(bounceSweeps, laws, none, speeds)))
+	b.apply(f, bodies, b.total(b.sweep(bounceRounds, laws, none, speeds)))
 	return b.kernel
 }

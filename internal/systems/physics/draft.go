@@ -16,10 +16,6 @@ const sameFace = 0.9
 func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collide.Manifold, old []contact) {
 	bodyA, bodyB := &w.bodies[a.body], &w.bodies[b.body]
 	origin := a.pose.Position.Sub(bodyA.centre)
-	var apart geom.Vec3
-	if bodyB.slot != lanes.FixedBody {
-		apart = bodyB.centre.Sub(bodyA.centre).Add(p.shift)
-	}
 	friction, restitution := a.friction, -lesser(-a.restitution, -b.restitution)
 	if friction != b.friction {
 		friction = math.Sqrt(a.friction * b.friction)
@@ -30,6 +26,13 @@ func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collid
 		c, m := &w.drafts[at], &w.solver.Manifolds[at]
 		c.A, c.B, c.Part, c.Points, c.Axis = a.row, b.row, uint8(part), uint8(found.Count), p.axis
 		c.Touching, c.Features = len(old) > 0 && old[0].Touching, [4]uint32{}
+
+		// Friction will act once the gap has closed, so its arms end at the surfaces.
+		ahead := found.Normal.Dot(p.shift)
+		var apart geom.Vec3
+		if bodyB.slot != lanes.FixedBody {
+			apart = bodyB.centre.Sub(bodyA.centre).Add(p.shift).AddScaled(found.Normal, lesser(-gapOf(found)-ahead, 0))
+		}
 		m.Normal, m.Apart = lanes.Narrow(found.Normal, friction), lanes.Narrow(apart, restitution)
 		m.Grip, m.Impulses, m.Outcome = lanes.Quad{}, lanes.Quad{}, lanes.Quad{}
 		if restitution > 0 {
@@ -37,7 +40,8 @@ func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collid
 		}
 		for k := range m.Points {
 			if point := &found.Points[k]; k < found.Count {
-				m.Points[k], c.Features[k] = lanes.Narrow(origin.Add(point.Offset), point.Separation), point.ID
+				arm := origin.Add(point.Offset).AddScaled(found.Normal, lesser(-point.Separation-ahead, 0)/2)
+				m.Points[k], c.Features[k] = lanes.Narrow(arm, point.Separation), point.ID
 			} else {
 				m.Points[k] = lanes.Quad{W: lanes.NoPoint}
 			}

@@ -12,7 +12,9 @@ const (
 	nearMargin = 0.02
 
 	grazeDepth  = 2 * solver.Slop // an overlap that a path cannot deepen to this is a graze
+	sameNormal  = 0.99999         // the cosine of a quarter of a degree
 	maxAdvances = 6
+	horizon     = 2 // ticks to look ahead: the last substep already keeps the next from overlapping
 )
 
 // meet returns the manifolds at which a dynamic collider and another touch, or
@@ -37,8 +39,13 @@ func (w *world) meet(p *prober, a, b *collider, old []contact) []collide.Manifol
 	if m.Count == 0 || !mayClose(m, a, bodyA, bodyB, path) {
 		return nil
 	}
-	if (len(old) == 0 || !old[0].Touching) && b.kind != collide.KindPlane && !p.foresee(a, b, path) {
-		return nil
+	bearing := len(old) > 0 && old[0].Impulses != [4]float32{} && old[0].Normal.Vec().Dot(m.Normal) > sameNormal
+	if !bearing && b.kind != collide.KindPlane {
+		// Gravity is left out of the path, as a floor may well be bearing it.
+		path = path.AddScaled(bodyA.gravity, bodyA.drag.fall).AddScaled(bodyB.gravity, -bodyB.drag.fall)
+		if path.Len() > restSpeed*w.dt && !p.foresee(a, b, path) {
+			return nil
+		}
 	}
 	return p.manifolds[:1]
 }
@@ -69,7 +76,7 @@ func mayClose(m *collide.Manifold, a *collider, bodyA, bodyB *body, path geom.Ve
 func (p *prober) foresee(a, b *collider, path geom.Vec3) bool {
 	m, trial := &p.manifolds[0], &p.trials[0]
 	gap, closing := gapOf(m), -m.Normal.Dot(path)
-	if closing <= gap || closing <= 0 {
+	if closing <= gap-solver.Slop || closing <= 0 {
 		return true
 	}
 	collideAt := func(time float64, into *collide.Manifold) {
@@ -92,13 +99,9 @@ func (p *prober) foresee(a, b *collider, path geom.Vec3) bool {
 		gap, closing = gapOf(m), -m.Normal.Dot(path)
 	}
 	if closing > 0 && gap > -depth && (a.kind != collide.KindSphere || b.kind != collide.KindSphere) {
-		later := lesser(time+(gap+depth)/closing, 1+nearMargin/path.Len())
-		if expected := gap - float64(closing*(later-time)); expected < 0 {
-			if collideAt(later, trial); trial.Count == 0 {
-				return false
-			} else if gapOf(trial) > expected/2 {
-				*m, time = *trial, later
-			}
+		later := lesser(time+(gap+depth)/closing, horizon+float64(2*depth)/path.Len())
+		if collideAt(later, trial); trial.Count > 0 && gapOf(trial) > float64(-depth/2) && trial.Normal.Dot(m.Normal) <= sameNormal {
+			*m, time = *trial, later
 		}
 	}
 	p.shift = path.Scale(time)
@@ -118,7 +121,7 @@ func (p *prober) meetMesh(a, b *collider, bodyA, bodyB *body, path geom.Vec3, ma
 			continue
 		}
 		gap, closing := gapOf(m), -m.Normal.Dot(path)
-		confirmed := gap <= nearMargin || closing <= gap
+		confirmed := gap <= nearMargin || closing <= gap-solver.Slop
 		if !confirmed {
 			pose := geom.Pose{Position: a.pose.Position.AddScaled(path, -gap/closing), Rotation: a.pose.Rotation}
 			trials := p.onMesh(a, &pose, b, nearMargin, &p.trials)

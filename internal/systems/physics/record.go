@@ -102,8 +102,7 @@ func (w *world) announce(t *runtime.Tick, at int32) {
 	var count float64
 	for _, p := range points {
 		if p.W <= nearest+solver.Slop {
-			// Each point lies midway across its gap; this is its place on A.
-			event.Point, count = event.Point.Add(p.Vec()).AddScaled(event.Normal, -float64(p.W)/2), count+1
+			event.Point, count = event.Point.Add(p.Vec()), count+1
 		}
 	}
 	event.Point = w.bodies[w.bodyAt[c.A]].centre.AddScaled(event.Point, 1/count).Add(w.solver.Bodies[w.solver.Links[at].A].Moved.Vec())

@@ -25,11 +25,15 @@ const (
 	// Slop is the gap within which two bodies touch, in metres.
 	Slop = 0.005
 
-	stiffestHertz = 30   // of a contact between dynamic bodies; twice that against others
-	hertzPerRate  = 0.25 // a spring needs four substeps to a period
-	dampingRatio  = 10
-	maxPush       = 3 // m/s at which an overlap is undone
-	bounceSpeed   = 1 // m/s below which nothing bounces
+	// One pass a substep carries a load along a stack like a spring of about a
+	// fifth of the substep rate. Contacts that are stiffer than that make it
+	// ring, and much softer ones let a tall column buckle.
+	substepsPerPeriod = 6
+	stiffestHertz     = 240 // at which a body sinks by less than its shape is exact to
+	dampingRatio      = 5
+
+	maxPush     = 3 // m/s at which an overlap is undone
+	bounceSpeed = 1 // m/s below which nothing bounces
 )
 
 // bodiesPerJob is how many bodies one worker accelerates or advances at a time.
@@ -69,9 +73,9 @@ type Solver struct {
 func New(dt float64, substeps int, plain bool) *Solver {
 	s := &Solver{substeps: substeps}
 	h := dt / float64(substeps)
+	recovery, firmness := soften(min(stiffestHertz, 1/(substepsPerPeriod*h)), h)
 	for last, letGo := range []float64{math.MaxFloat32, Slop} {
-		for oneWay, stiffer := range []float64{1, 2} {
-			recovery, firmness := soften(stiffer*min(stiffestHertz, hertzPerRate/h), h)
+		for oneWay := range 2 {
 			s.stages[last][oneWay] = lanes.NewStage(lanes.Settings{
 				Step: h, Recovery: recovery, Firmness: firmness, MaxPush: maxPush,
 				BounceSpeed: bounceSpeed, LetGo: letGo, OneWay: oneWay == 1, Plain: plain,
