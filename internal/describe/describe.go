@@ -19,7 +19,8 @@ type Report struct {
 	Tick   int64 `json:"tick"`
 	TimeUS int64 `json:"time_us"`
 	state.Hashes
-	Object *Object `json:"object,omitempty"`
+	Object   *Object   `json:"object,omitempty"`
+	Readouts []Readout `json:"readouts,omitempty"`
 
 	Trace    *Trace                `json:"trace,omitempty"`
 	Scene    Scene                 `json:"scene"`

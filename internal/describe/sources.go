@@ -117,6 +117,7 @@ func OfTrace(ctx context.Context, reader *trace.Reader, opts replay.Options, q Q
 func (r *Report) addFrame(frame *state.Frame, q Query) (err error) {
 	r.Tick, r.TimeUS, r.Hashes = frame.Tick, frame.Micros(), frame.Hashes
 	r.addFields(frame)
+	r.Readouts = readoutsOf(frame)
 	if q.Object != "" {
 		r.Object, err = objectOf(frame, q.Object)
 	}

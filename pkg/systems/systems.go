@@ -3,11 +3,16 @@ package systems
 
 import (
 	"github.com/lsd/lsd/internal/systems/actors"
+	"github.com/lsd/lsd/internal/systems/animation"
 	"github.com/lsd/lsd/internal/systems/cameras"
+	"github.com/lsd/lsd/internal/systems/checks"
+	"github.com/lsd/lsd/internal/systems/kernels"
+	"github.com/lsd/lsd/internal/systems/lighting"
 	"github.com/lsd/lsd/internal/systems/motion"
 	"github.com/lsd/lsd/internal/systems/physics"
 	"github.com/lsd/lsd/internal/systems/scenegraph"
 	"github.com/lsd/lsd/internal/systems/timeline"
+	"github.com/lsd/lsd/internal/systems/ui"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
@@ -16,6 +21,7 @@ import (
 // like scene and runtime; any other built-in system can be replaced or taken out.
 func Builtin() runtime.Registry {
 	return runtime.Registry{}.
-		With(timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System(), motion.System()).
+		With(timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System(), animation.System(), motion.System()).
+		With(kernels.System(), lighting.System(), checks.System(), ui.System()).
 		Reserve("timeline", "lighting", "ui")
 }

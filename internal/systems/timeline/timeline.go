@@ -1,11 +1,13 @@
 // Package timeline poses objects from keys over time.
 //
 // Each property of each object is a track. A track is a function of play time
-// alone, so the system keeps no state and seeks at once.
+// alone, so the system keeps no state and seeks at once, unless an expression
+// drives a member's clock.
 package timeline
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -28,6 +30,7 @@ type row struct {
 type params struct {
 	Object scene.Opt[scene.Row] `lsd:"object" label:"Object of the keys that name none"`
 	Loop   bool                 `lsd:"loop" label:"Start over at the last key"`
+	Time   string               `lsd:"time" label:"Expression for the time that the tracks are at" unit:"s"`
 }
 
 // System returns version 1.
@@ -43,7 +46,7 @@ func System() runtime.System {
 				l.Fail(err)
 				p, err := settings.Of(m)
 				l.Fail(err)
-				reels = append(reels, newReel(l, m, rows, p.Loop))
+				reels = append(reels, newReel(l, m, rows, p))
 			}
 			load(l, reels)
 			return nil
@@ -59,18 +62,22 @@ type reel struct {
 	window scene.Interval
 	period float64 // in ticks; 0 unless it loops
 	slack  float64 // a microsecond, in ticks
+	clock  *clock  // nil where play time drives it
 }
 
-func newReel(l *runtime.Loader, m *scene.Member, rows []row, loop bool) *reel {
+func newReel(l *runtime.Loader, m *scene.Member, rows []row, p params) *reel {
 	rate := l.Bundle().Rate
 	r := &reel{member: m, rows: rows, rate: rate, window: m.Window.Ticks(rate), slack: float64(rate) / 1e6}
 	last := 0.0
 	for _, key := range rows {
 		last = max(last, rate.Ticks(key.Time))
 	}
-	if loop && last > r.slack {
+	if p.Time != "" {
+		r.clock = newClock(l, r, p.Time)
+	}
+	if p.Loop && last > r.slack {
 		r.period = last
-	} else {
+	} else if r.clock == nil {
 		l.Lasts(min(r.window.Start+int64(math.Ceil(last)), r.window.End))
 	}
 	return r
@@ -79,6 +86,9 @@ func newReel(l *runtime.Loader, m *scene.Member, rows []row, loop bool) *reel {
 // local returns a play tick as the reel's own time, in ticks.
 func (r *reel) local(play int64) float64 {
 	t := float64(play - r.window.Start)
+	if r.clock != nil {
+		t = r.clock.ticks
+	}
 	if r.period == 0 {
 		return t
 	}
@@ -86,7 +96,9 @@ func (r *reel) local(play int64) float64 {
 }
 
 func load(l *runtime.Loader, reels []*reel) {
-	l.Pure()
+	if !slices.ContainsFunc(reels, func(r *reel) bool { return r.clock != nil }) {
+		l.Pure()
+	}
 	switches := tracksOf(l, reels, "enabled", func(r row) scene.Opt[bool] { return r.Enabled }, nil)
 	switches.bind(runtime.Enabled(), nil)
 	tracksOf(l, reels, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &switches)

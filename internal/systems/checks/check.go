@@ -1,0 +1,103 @@
+package checks
+
+import (
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// jobBatches is how many batches a worker takes at a time: enough to dwarf the cost of handing them out.
+const jobBatches = 16
+
+// check is one row at work.
+//
+// Its memory has a number for each object: under ever, 1 once the condition has
+// held; otherwise, at how many ticks in a row it has been false.
+type check struct {
+	name    string
+	member  *scene.Member
+	at      string
+	grace   int64       // the ticks for which it may stay false
+	objects []scene.Row // just NoRow for a check about the world
+	require *expr.Program
+	lo, hi  int // its part of the memory; empty if it needs none
+
+	jobs []job
+	work func(int)
+	// What the jobs work on, during run.
+	view   *runtime.View
+	memory []int64
+}
+
+type job struct {
+	batches []expr.Batch
+	first   int // of its objects, in the check's
+	failed  int // the first of them to fail, or −1
+}
+
+func (c *check) split() {
+	batches := expr.Batches(c.objects)
+	if c.objects == nil {
+		c.objects, batches = []scene.Row{scene.NoRow}, []expr.Batch{{Len: 1}}
+	}
+	first := 0
+	for n, b := range batches {
+		if n%jobBatches == 0 {
+			c.jobs = append(c.jobs, job{batches: batches[n:min(n+jobBatches, len(batches))], first: first})
+		}
+		first += b.Len
+	}
+	c.work = c.do
+}
+
+// run returns which of the objects is the first to fail the run in this tick, or −1.
+func (c *check) run(t *runtime.Tick, memory []int64) int {
+	c.require.Begin(t.View)
+	c.view, c.memory = t.View, memory
+	t.Parallel(len(c.jobs), c.work)
+	c.view, c.memory = nil, nil
+	t.Count(len(c.objects))
+	for _, j := range c.jobs {
+		if j.failed >= 0 {
+			return j.failed
+		}
+	}
+	return -1
+}
+
+func (c *check) do(n int) {
+	j := &c.jobs[n]
+	m := c.require.Acquire(j.batches[0].First)
+	defer m.Release()
+	first, failed := j.first, -1
+	for _, b := range j.batches {
+		holds := m.Run(c.view, b)[0]
+		for i := range b.Len {
+			if held := holds.At(i) != 0; (!held || c.memory != nil) && c.fails(first+i, held) && failed < 0 {
+				failed = first + i
+			}
+		}
+		first += b.Len
+	}
+	j.failed = failed
+}
+
+// fails takes note of the condition for the i-th object, and reports whether that ends the run.
+func (c *check) fails(i int, held bool) bool {
+	object := c.objects[i]
+	counts := object == scene.NoRow || c.require.SeesDead || c.view.Alive(object)
+	switch {
+	case c.at == ever:
+		if counts && held {
+			c.memory[i] = 1
+		}
+	case c.memory == nil:
+		return counts && !held
+	case counts && !held:
+		c.memory[i]++
+		return c.at == always && c.memory[i] > c.grace
+	default:
+		c.memory[i] = 0
+	}
+	return false
+}

@@ -1,0 +1,126 @@
+// Package checks fails a run when a condition of the scene does not hold.
+//
+// A check only watches. It declares no action, its random numbers have no
+// state, and what it remembers is in no hash, so it changes no state_hash.
+package checks
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// When a condition must hold.
+const (
+	always = "always"
+	atEnd  = "end"
+	ever   = "ever"
+)
+
+// seed keeps a check's random numbers apart from those of other systems.
+const seed = 700
+
+type row struct {
+	Name    string        `lsd:"name"` // by default the condition
+	Objects string        `lsd:"objects" alias:"object oid"`
+	Require string        `lsd:"require,required"`
+	At      string        `lsd:"at" default:"always" choices:"always end ever"`
+	For     scene.Seconds `lsd:"for" min:"0" max:"1e9" unit:"s"`
+}
+
+type system struct {
+	checks []*check
+	memory runtime.Table[int64]
+	size   int
+}
+
+// System returns version 1.
+func System() runtime.System {
+	port := scene.Table[row]("checks")
+	return runtime.System{
+		Name: "checks", Version: 1, Rank: 700, Ports: []scene.Port{port},
+		Description: "fails the run when a condition does not hold",
+		Load: func(l *runtime.Loader) error {
+			s := &system{memory: runtime.NewTable[int64](l, "memory", runtime.Unhashed(), runtime.Tags(`lsd:",hidden"`))}
+			l.Prepare(func() error { return s.prepare(l, port) })
+			l.OnLast(runtime.Start, s.step)
+			l.On(runtime.After, s.step)
+			l.OnEnd(s.end)
+			return nil
+		},
+	}
+}
+
+func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
+	places := map[string]string{}
+	for _, m := range l.Members() {
+		rows, err := port.Rows(m)
+		l.Fail(err)
+		for i, r := range rows {
+			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
+			if first, taken := places[r.Name]; taken && r.Name != "" {
+				l.Fail(errorf("two checks are named %q; the other is at %s", r.Name, first).Hintf("give each check its own name"))
+			}
+			places[r.Name] = errorf("").Place
+			s.add(l, m, r, errorf)
+		}
+	}
+	return nil
+}
+
+func (s *system) add(l *runtime.Loader, m *scene.Member, r row, errorf func(string, ...any) *fault.Error) {
+	objects, err := expr.Objects(l.Bundle(), r.Objects, errorf)
+	if r.At == ever && r.For != 0 {
+		err = errorf("for has no meaning with `at: ever`").Hintf("for is how long a condition may be false; to ask that it be true for a time, count that in a variable")
+	}
+	if err != nil {
+		l.Fail(err)
+		return
+	}
+	scope := expr.Scope{Objects: objects, Seed: expr.Seed(seed, uint64(len(s.checks))), Unhashed: true, Observer: true, Errorf: errorf}
+	c := &check{name: cmp.Or(r.Name, r.Require), member: m, at: r.At, objects: objects, grace: int64(math.Ceil(l.Bundle().Rate.Ticks(r.For)))}
+	if c.require = expr.Compile(l, scope, "require", r.Require, expr.Bool); c.require == nil {
+		return
+	}
+	c.split()
+	if c.lo = s.size; c.at != always || c.grace > 0 {
+		s.size += len(c.objects)
+	}
+	c.hi = s.size
+	s.checks = append(s.checks, c)
+}
+
+func (s *system) step(t *runtime.Tick) error {
+	if s.memory.Len() != s.size {
+		s.memory.Resize(t, s.size)
+	}
+	for _, c := range s.checks {
+		if !t.Active(c.member) {
+			continue
+		}
+		var memory []int64
+		if c.hi > c.lo {
+			memory = s.memory.Write(t, c.lo, c.hi)
+		}
+		if i := c.run(t, memory); i >= 0 {
+			t.FailCheck(c.name, c.objects[i])
+		}
+	}
+	return nil
+}
+
+func (s *system) end(*runtime.View) (string, scene.Row) {
+	memory := s.memory.Read()
+	for _, c := range s.checks {
+		for i := c.lo; i < min(c.hi, len(memory)); i++ {
+			if c.at == ever && memory[i] == 0 || c.at == atEnd && memory[i] > c.grace {
+				return c.name, c.objects[i-c.lo]
+			}
+		}
+	}
+	return "", scene.NoRow
+}

@@ -1,0 +1,61 @@
+package kernels
+
+import (
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// What a row sets to push dynamic bodies, whose velocity only physics may write.
+const (
+	impulse        = "impulse"
+	angularImpulse = "angular_impulse"
+)
+
+// pusher gives a kernel's results to physics.
+type pusher struct {
+	*kernel
+	apply  func(*runtime.Tick, scene.Row, geom.Vec3)
+	bodies *runtime.Set[scene.Row]
+	// pending holds every impulse until all are known, since one wakes other bodies.
+	pending []geom.Vec3
+	note    func(*span, []expr.Column, expr.Column)
+}
+
+func pushes(k *kernel, kind string) (target, *fault.Error) {
+	drive, _ := runtime.Capability[physics.Drive](k.l, physics.DriveName)
+	give, found := runtime.Capability[physics.Impulse](k.l, physics.ImpulseName)
+	for _, object := range k.objects {
+		if !found || drive == nil || !drive.Dynamic(object) {
+			return target{}, k.errorf("set: %q is no dynamic body, so an %s cannot move it", k.l.Bundle().Ref(object), kind).
+				Hintf("give it `body: dynamic`, or narrow the glob")
+		}
+	}
+	p := &pusher{kernel: k, apply: give.Apply, pending: make([]geom.Vec3, len(k.objects))}
+	if kind == angularImpulse {
+		p.apply = give.ApplyAngular
+	}
+	p.note = func(s *span, to []expr.Column, when expr.Column) {
+		first, _ := k.set.Index(s.First)
+		storeVectors(p.pending[first:][:len(s.Rows)], k.part, to, when)
+	}
+	return target{typ: expr.Vector, bind: func(k *kernel, phase runtime.Phase) {
+		p.bodies = k.visited()
+		k.l.On(phase, p.step)
+	}}, nil
+}
+
+func (p *pusher) step(t *runtime.Tick) error {
+	clear(p.pending)
+	err := p.begin(t)
+	for s := range p.bodies.Spans(t) {
+		p.run(s, p.note)
+	}
+	for i, push := range p.pending {
+		p.apply(t, p.objects[i], push) // a zero wakes nothing
+	}
+	return err
+}

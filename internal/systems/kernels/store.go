@@ -1,0 +1,87 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// store writes results, or one part of them, to the values for which when is
+// true. It is never given a when that is false for all.
+type store[T any] func(values []T, part int, to []expr.Column, when expr.Column)
+
+func storeNumbers(values []float64, _ int, to []expr.Column, when expr.Column) {
+	x := to[0]
+	for i := range values {
+		if when.At(i) != 0 {
+			values[i] = x.At(i)
+		}
+	}
+}
+
+func storeBools(values []bool, _ int, to []expr.Column, when expr.Column) {
+	x := to[0]
+	for i := range values {
+		if when.At(i) != 0 {
+			values[i] = x.At(i) != 0
+		}
+	}
+}
+
+func storeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
+	x := to[0]
+	if part == whole {
+		y, z := to[1], to[2]
+		for i := range values {
+			if when.Step == 0 || when.At(i) != 0 {
+				values[i] = geom.Vec3{X: x.At(i), Y: y.At(i), Z: z.At(i)}
+			}
+		}
+		return
+	}
+	for i := range values {
+		switch {
+		case when.Step != 0 && when.At(i) == 0:
+		case part == 0:
+			values[i].X = x.At(i)
+		case part == 1:
+			values[i].Y = x.At(i)
+		default:
+			values[i].Z = x.At(i)
+		}
+	}
+}
+
+// storeRotations keeps each at unit length. Zero has no direction, so it fails the run.
+func storeRotations(values []geom.Quat, part int, to []expr.Column, when expr.Column) {
+	for i, q := range values {
+		if when.At(i) != 0 {
+			p := replaced(expr.Value{q.X, q.Y, q.Z, q.W}, part, to, i)
+			if p == (expr.Value{}) {
+				p[0] = math.NaN()
+			}
+			values[i] = geom.Quat{X: p[0], Y: p[1], Z: p[2], W: p[3]}.Canonical()
+		}
+	}
+}
+
+func storeColors(values []scene.Color, part int, to []expr.Column, when expr.Column) {
+	for i, c := range values {
+		if when.At(i) != 0 {
+			p := replaced(expr.Value{float64(c.R), float64(c.G), float64(c.B), float64(c.A)}, part, to, i)
+			values[i] = scene.Color{R: channel(p[0]), G: channel(p[1]), B: channel(p[2]), A: channel(p[3])}
+		}
+	}
+}
+
+func channel(x float64) float32 { return float32(min(max(x, 0), 1)) }
+
+func replaced(parts expr.Value, part int, to []expr.Column, i int) expr.Value {
+	if part != whole {
+		parts[part] = to[0].At(i)
+		return parts
+	}
+	return expr.Value{to[0].At(i), to[1].At(i), to[2].At(i), to[3].At(i)}
+}

@@ -1,0 +1,101 @@
+package kernels
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/physics"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// target is what a row sets.
+type target struct {
+	typ      expr.Type // that to must have
+	unhashed bool
+	bind     func(*kernel, runtime.Phase)
+}
+
+func properties() []string {
+	return []string{"position", "rotation", "scale", "enabled", "color", impulse, angularImpulse}
+}
+
+// target reads a row's set, which is a name and maybe a part.
+func (s *system) target(k *kernel, set string) (target, *fault.Error) {
+	field, part, dotted := strings.Cut(strings.TrimSpace(set), ".")
+	t, err := s.field(k, field)
+	if err != nil || !dotted {
+		return t, err
+	}
+	parts := t.typ.Parts()
+	if k.part = strings.Index(parts, part); len(part) != 1 || k.part < 0 {
+		err := k.errorf("set: %s has no part %q", field, part).Hintf("write %s alone", field)
+		if parts != "" {
+			err.Hintf("its parts are %s", strings.Join(strings.Split(parts, ""), ", "))
+		}
+		return t, err
+	}
+	t.typ = expr.Real
+	return t, nil
+}
+
+func (s *system) field(k *kernel, field string) (target, *fault.Error) {
+	if slices.Contains(properties(), field) && k.objects == nil {
+		return target{}, k.errorf("set: %s belongs to objects, and the row names none", field).Hintf(`give objects a glob; "*" is all`)
+	}
+	switch field {
+	case "position":
+		return claim(k, expr.Vector, runtime.Position(), storeVectors)
+	case "rotation":
+		return claim(k, expr.Rotation, runtime.Rotation(), storeRotations)
+	case "scale":
+		return claim(k, expr.Vector, runtime.Scale(), storeVectors)
+	case "enabled":
+		k.ungated = true
+		return claim(k, expr.Bool, runtime.Enabled(), storeBools)
+	case "color":
+		t, err := claim(k, expr.Color, runtime.Color(), storeColors)
+		t.unhashed = true
+		return t, err
+	case impulse, angularImpulse:
+		return pushes(k, field)
+	}
+	known := properties()
+	for _, v := range s.variables {
+		if v.name == field {
+			return v.target(k)
+		}
+		known = append(known, v.name)
+	}
+	err := k.errorf("set: a kernel cannot set %q", field)
+	switch _, near := fault.Nearest(field, known); {
+	case field == "velocity" || field == "angular_velocity":
+		err.Hintf("that is the state of physics or motion: push a dynamic body with `set: %s`, or keep a velocity in a variable and add it to position",
+			strings.Replace(field, "velocity", impulse, 1))
+	case strings.HasPrefix(field, "local_"):
+		err.Hintf("for an object with a parent, position and rotation set the local pose")
+	case near:
+		err.Suggest(field, known)
+	default:
+		err.Hintf("it can set %s; declare a new variable in the table variables", strings.Join(known, ", "))
+	}
+	return target{}, err
+}
+
+// claim takes a property of a kernel's objects. The runtime would refuse a
+// second writer too, but cannot say at which row.
+func claim[T any](k *kernel, typ expr.Type, p runtime.Property[T], put store[T]) (target, *fault.Error) {
+	for _, object := range k.objects {
+		by := runtime.ClaimedBy(k.l, p, object)
+		if by == "" || by == name || by == "scenegraph" {
+			continue
+		}
+		err := k.errorf("%s of %q is claimed by both %s and %s", p.Name, k.l.Bundle().Ref(object), by, name)
+		if by == physics.System {
+			return target{}, err.Hintf("push a dynamic body with `set: impulse`, or make it `body: kinematic`")
+		}
+		return target{}, err.Hintf("one system writes each property of an object: narrow the glob, or give the object a parent for one of them to move")
+	}
+	return target{typ: typ, bind: bindObjects(runtime.Claims(k.set, p), put)}, nil
+}

@@ -1,0 +1,86 @@
+package kernels
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// variable is a field that the scene declares.
+type variable struct {
+	*site
+	name string
+	typ  expr.Type
+	bind func(*kernel, runtime.Phase)
+}
+
+// declare makes a variable's field while systems still load, so that every
+// expression can read it. Its type is that of its first value.
+func (s *system) declare(at *site, r variableRow) bool {
+	twin := slices.IndexFunc(s.variables, func(v variable) bool { return v.name == r.Name })
+	switch {
+	case !expr.ValidName(r.Name):
+		return s.refuse(at.errorf("a variable cannot be named %q", r.Name).Hintf(expr.NameRule))
+	case twin >= 0:
+		return s.refuse(at.errorf("two variables are named %q; the other is at %s", r.Name, s.variables[twin].errorf("").Place).Hintf("declare each once"))
+	case r.Name == name || slices.Contains(properties(), r.Name) || expr.Taken(s.l, r.Name):
+		return s.refuse(at.errorf("a variable cannot be named %q, which has a meaning already", r.Name).Hintf("choose another name"))
+	}
+	if err := at.match(s.l, r.Objects); err != nil {
+		return s.refuse(err)
+	}
+	k := newKernel(s.l, at)
+	k.ungated, k.timeless = true, true
+	if k.to = expr.Compile(s.l, at.scope(streamValue), "value", r.Value, expr.Any); k.to == nil {
+		return false
+	}
+	v := variable{site: at, name: r.Name, typ: k.to.Type}
+	switch v.typ {
+	case expr.Bool:
+		v.bind = newField(k, r.Name, storeBools)
+	case expr.Vector:
+		v.bind = newField(k, r.Name, storeVectors)
+	case expr.Rotation:
+		v.bind = newField(k, r.Name, storeRotations)
+	case expr.Color:
+		v.bind = newField(k, r.Name, storeColors)
+	default:
+		v.bind = newField(k, r.Name, storeNumbers)
+	}
+	k.when = expr.Compile(s.l, at.scope(streamWhen), "when", "true", expr.Bool)
+	v.bind(k, runtime.Start)
+	s.variables = append(s.variables, v)
+	return true
+}
+
+// newField declares a variable. One with a constant value has it from the load
+// on, so that a system which starts earlier reads that too.
+func newField[T any](k *kernel, name string, put store[T]) func(*kernel, runtime.Phase) {
+	initial := make([]T, 1)
+	if value, known := k.to.Constant(); known {
+		put(initial, whole, columnsOf(&value), everywhere())
+	}
+	if k.objects == nil {
+		return bindWorld(runtime.PerWorld(k.l, name, initial[0]), put)
+	}
+	return bindObjects(runtime.PerObject(k.set, name, func(scene.Row) T { return initial[0] }), put)
+}
+
+func (v variable) target(k *kernel) (target, *fault.Error) {
+	switch {
+	case v.objects == nil && len(k.objects) > 1:
+		return target{}, k.errorf("set: there is one %s for the whole world, and %d objects would each write it", v.name, len(k.objects)).
+			Hintf(`leave objects empty and gather them with count("glob", …), sum, min, max, any or all`)
+	case v.objects != nil && k.objects == nil:
+		return target{}, k.errorf("set: %s belongs to objects, and the row names none", v.name).Hintf("give objects a glob")
+	}
+	for _, object := range k.objects {
+		if _, has := slices.BinarySearch(v.objects, object); !has && v.objects != nil {
+			return target{}, k.errorf("set: %q has no %s", k.l.Bundle().Ref(object), v.name).Hintf("widen the variable's objects, at %s", v.errorf("").Place)
+		}
+	}
+	return target{typ: v.typ, bind: v.bind}, nil
+}

@@ -1,0 +1,134 @@
+// Package lighting publishes a scene's lights with each frame.
+//
+// Each [Light] is a field of its own, light_0, light_1 and so on, which frames
+// store and no hash covers.
+package lighting
+
+import (
+	"strconv"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// MaxLights is more than a rasteriser can shade with, and keeps the list of fields short.
+const MaxLights = 1000
+
+// Kind is what a light is. Traces store these numbers.
+type Kind int64
+
+// The kinds of light.
+const (
+	Off Kind = iota // outside its window, or its object is not alive
+	Sun
+	Point
+	Ambient
+)
+
+// Light is one light at one tick, in the world's axes. One that is off is all zero.
+type Light struct {
+	Kind      Kind
+	Direction geom.Vec3 // in which a sun's light travels; of unit length
+	Position  geom.Vec3 `unit:"m"` // of a point light
+	Color     scene.Color
+	Intensity float64
+}
+
+type row struct {
+	Light     string               `lsd:"light,required" choices:"sun point ambient"`
+	Direction scene.Opt[geom.Vec3] `lsd:"direction"`
+	Position  scene.Opt[geom.Vec3] `lsd:"position" parts:"x y z" unit:"m"`
+	Color     scene.Color          `lsd:"color" alias:"colour" default:"#ffffff"`
+	Intensity float64              `lsd:"intensity" default:"1" min:"0"`
+	Object    scene.Opt[scene.Row] `lsd:"object" alias:"oid"` // that carries it
+}
+
+type lamp struct {
+	authored Light
+	carrier  scene.Opt[scene.Row]
+	window   scene.Interval
+	field    runtime.Value[Light]
+}
+
+type system struct{ lamps []lamp }
+
+// System returns version 1.
+func System() runtime.System {
+	port := scene.Table[row]("lights")
+	return runtime.System{
+		Name: "lighting", Version: 1, Rank: 600, Ports: []scene.Port{port}, RunWhenPaused: true,
+		Description: "publishes sun, point and ambient lights with each frame",
+		Load:        func(l *runtime.Loader) error { return load(l, port) },
+	}
+}
+
+func load(l *runtime.Loader, port scene.TablePort[row]) error {
+	s := &system{}
+	for _, m := range l.Members() {
+		rows, err := port.Rows(m)
+		l.Fail(err)
+		for i, r := range rows {
+			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
+			if len(s.lamps) == MaxLights {
+				err := errorf("the scene has more than %d lights", MaxLights).Hintf("an ambient light can stand for many far ones")
+				err.Code = fault.Limit
+				return err
+			}
+			light, err := r.light(l.Bundle().Up, errorf)
+			l.Fail(err)
+			field := runtime.PerWorld(l, "light_"+strconv.Itoa(len(s.lamps)), Light{}, runtime.Unhashed())
+			s.lamps = append(s.lamps, lamp{light, r.Object, m.Window.Ticks(l.Bundle().Rate), field})
+		}
+	}
+	l.Pure()
+	l.OnLast(runtime.Start, s.place)
+	l.On(runtime.Step, s.place) // After is left out of the step in which the last window ends
+	l.On(runtime.After, s.place)
+	return nil
+}
+
+func (r row) light(up scene.Axis, errorf func(string, ...any) *fault.Error) (Light, error) {
+	light := Light{Kind: Ambient, Position: r.Position.Value, Color: r.Color, Intensity: r.Intensity}
+	switch {
+	case r.Direction.Set && r.Light != "sun":
+		return light, errorf("only a sun has a direction, and this light is %s", r.Light).Hintf("leave direction empty")
+	case r.Position.Set && r.Light != "point":
+		return light, errorf("only a point light has a position, and this light is %s", r.Light).Hintf("leave position empty")
+	case r.Light == "point":
+		if light.Kind = Point; !r.Position.Set && !r.Object.Set {
+			return light, errorf("the point light has no position").Hintf("give it a position, or an object to carry it")
+		}
+	case r.Light == "sun":
+		if light.Kind, light.Direction = Sun, (geom.Vec3{}).Sub(up.Vector()); r.Direction.Set {
+			light.Direction = r.Direction.Value.Unit()
+		}
+		if light.Direction == (geom.Vec3{}) {
+			return light, errorf("the sun's direction is zero").Hintf("give the way that its light travels, such as [1, 1, -2]")
+		}
+	}
+	return light, nil
+}
+
+func (s *system) place(t *runtime.Tick) error {
+	for i := range s.lamps {
+		if now := s.lamps[i].at(t.View); now != s.lamps[i].field.Read() {
+			*s.lamps[i].field.Write(t) = now
+		}
+	}
+	return nil
+}
+
+func (l *lamp) at(v *runtime.View) Light {
+	light, row := l.authored, l.carrier.Value
+	switch {
+	case !l.window.Contains(v.Play) || l.carrier.Set && !v.Alive(row):
+		return Light{}
+	case l.carrier.Set && light.Kind == Sun:
+		light.Direction = v.Rotations()[row].Rotate(light.Direction)
+	case l.carrier.Set && light.Kind == Point:
+		light.Position = geom.Pose{Position: v.Positions()[row], Rotation: v.Rotations()[row]}.Apply(light.Position)
+	}
+	return light
+}

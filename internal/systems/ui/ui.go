@@ -1,0 +1,132 @@
+// Package ui works out readouts: named values for people to watch.
+//
+// Each is a field of its own, labelled with its name, which frames store and no
+// hash covers. [Read] gives them back from any frame, with or without a world.
+package ui
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+const (
+	name = "ui"
+	// MaxReadouts is far more than anybody can watch, and keeps the list of fields short.
+	MaxReadouts = 1000
+	// seed keeps a readout's random numbers apart from those of other systems.
+	seed = 750
+	// quietNaN stands for every NaN, whose own bits differ by processor.
+	quietNaN = 0x7ff8000000000000
+)
+
+type row struct {
+	Name   string               `lsd:"name,required"`
+	Object scene.Opt[scene.Row] `lsd:"object" alias:"oid"`
+	Value  string               `lsd:"value,required"`
+}
+
+// stored is a readout's field. It holds the bits of float64s, so that a NaN or
+// an infinity does not fail the run.
+type stored struct {
+	Type   uint32 // an expr.Type; 0 outside the member's window
+	Object scene.Row
+	Bits   [4]uint64
+}
+
+type readout struct {
+	window scene.Interval
+	object scene.Row
+	value  *expr.Program
+	field  runtime.Value[stored]
+}
+
+type system struct{ readouts []readout }
+
+// System returns version 1.
+func System() runtime.System {
+	port := scene.Table[row]("readouts")
+	return runtime.System{
+		Name: name, Version: 1, Rank: 750, Ports: []scene.Port{port}, RunWhenPaused: true,
+		Description: "works out readouts, for describe and export",
+		Load: func(l *runtime.Loader) error {
+			s := &system{}
+			l.Pure()
+			l.Prepare(func() error { return s.prepare(l, port) })
+			l.OnLast(runtime.Start, s.show)
+			l.On(runtime.Step, s.hide)
+			l.On(runtime.After, s.show)
+			return nil
+		},
+	}
+}
+
+func fieldName(number int) string { return "readout_" + strconv.Itoa(number) }
+
+func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
+	places := map[string]string{}
+	for _, m := range l.Members() {
+		rows, err := port.Rows(m)
+		l.Fail(err)
+		for i, r := range rows {
+			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
+			if first, taken := places[r.Name]; taken {
+				l.Fail(errorf("two readouts are named %q; the other is at %s", r.Name, first).Hintf("give each readout its own name"))
+			}
+			if len(s.readouts) == MaxReadouts {
+				err := errorf("the scene has more than %d readouts", MaxReadouts).Hintf("keep a value for each object in a variable, and export that with --fields")
+				err.Code = fault.Limit
+				return err
+			}
+			places[r.Name] = errorf("").Place
+			out := readout{window: m.Window.Ticks(l.Bundle().Rate), object: scene.NoRow}
+			scope := expr.Scope{Seed: expr.Seed(seed, uint64(len(s.readouts))), Unhashed: true, Observer: true, Errorf: errorf}
+			if r.Object.Set {
+				out.object, scope.Objects = r.Object.Value, []scene.Row{r.Object.Value}
+			}
+			out.value = expr.Compile(l, scope, "value", r.Value, expr.Any)
+			tags := runtime.Tags(reflect.StructTag(`lsd:",hidden" label:` + strconv.Quote(r.Name)))
+			out.field = runtime.PerWorld(l, fieldName(len(s.readouts)), stored{}, runtime.Unhashed(), tags)
+			s.readouts = append(s.readouts, out)
+		}
+	}
+	return nil
+}
+
+// hide clears the readouts whose window has ended. It runs in Step, since After
+// is left out once all the windows have.
+func (s *system) hide(t *runtime.Tick) error {
+	for _, r := range s.readouts {
+		if !r.window.Contains(t.Play) {
+			r.put(t, stored{})
+		}
+	}
+	return nil
+}
+
+func (s *system) show(t *runtime.Tick) error {
+	for _, r := range s.readouts {
+		if !r.window.Contains(t.Play) {
+			continue
+		}
+		now := stored{Type: uint32(r.value.Type), Object: r.object}
+		for k, x := range r.value.One(t.View, r.object) {
+			if now.Bits[k] = math.Float64bits(x); math.IsNaN(x) {
+				now.Bits[k] = quietNaN
+			}
+		}
+		r.put(t, now)
+	}
+	return nil
+}
+
+func (r readout) put(t *runtime.Tick, now stored) {
+	if now != r.field.Read() {
+		*r.field.Write(t) = now
+	}
+}
