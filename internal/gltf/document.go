@@ -46,6 +46,18 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// amount is a number. Unlike a float64 it refuses null, which is how JavaScript writes a NaN.
+type amount float64
+
+func (a *amount) UnmarshalJSON(text []byte) error {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[amount]()}
+	}
+	*a = amount(x)
+	return nil
+}
+
 // list is up to MaxEntries values that are still to be decoded.
 type list []json.RawMessage
 

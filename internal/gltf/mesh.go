@@ -126,7 +126,7 @@ func cornersOf(mode whole, i int) [3]int {
 func (r *reader) baseColor(path string, index *whole) (*[4]float32, error) {
 	var material struct {
 		Surface struct {
-			Color []float64 `json:"baseColorFactor"`
+			Color []amount `json:"baseColorFactor"`
 		} `json:"pbrMetallicRoughness"`
 		Alpha string `json:"alphaMode"`
 	}

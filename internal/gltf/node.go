@@ -9,13 +9,13 @@ import (
 )
 
 type node struct {
-	Name        string    `json:"name"`
-	Children    []whole   `json:"children"`
-	Mesh        *whole    `json:"mesh"`
-	Matrix      []float64 `json:"matrix"`
-	Translation []float64 `json:"translation"`
-	Rotation    []float64 `json:"rotation"`
-	Scale       []float64 `json:"scale"`
+	Name        string   `json:"name"`
+	Children    []whole  `json:"children"`
+	Mesh        *whole   `json:"mesh"`
+	Matrix      []amount `json:"matrix"`
+	Translation []amount `json:"translation"`
+	Rotation    []amount `json:"rotation"`
+	Scale       []amount `json:"scale"`
 }
 
 func vector(x []float64) geom.Vec3     { return geom.Vec3{X: x[0], Y: x[1], Z: x[2]} }
@@ -145,12 +145,12 @@ func (r *reader) show(m *Model) error {
 }
 
 // fill puts the numbers at a path, if there are any, in place of their defaults.
-func (s *source) fill(path string, defaults, given []float64) error {
+func (s *source) fill(path string, defaults []float64, given []amount) error {
 	if given != nil && len(given) != len(defaults) {
 		return s.errorf(path, "expected %d numbers, found %d", len(defaults), len(given))
 	}
 	for i, x := range given {
-		if defaults[i] = x; math.Abs(x) > MaxMagnitude {
+		if defaults[i] = float64(x); math.Abs(defaults[i]) > MaxMagnitude {
 			return s.errorf(at(path, i), "%g is too large", x)
 		}
 	}

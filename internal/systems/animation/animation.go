@@ -1,0 +1,131 @@
+// Package animation plays a glTF clip on objects made from the file's nodes.
+//
+// A pose is a function of the clip's time alone, so the system keeps no state,
+// and seeks at once unless an expression gives that time.
+package animation
+
+import (
+	"io/fs"
+	"slices"
+	"strconv"
+
+	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/mesh"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+type params struct {
+	Clip  scene.Opt[string] `lsd:"clip" label:"Name or index of the clip; the first by default"`
+	Loop  bool              `lsd:"loop" label:"Start over at the last key"`
+	Speed float64           `lsd:"speed" default:"1" min:"-1e6" max:"1e6" label:"Seconds of the clip in a second of play"`
+	Time  string            `lsd:"time" label:"Expression for the clip's time in seconds"`
+}
+
+// System returns version 1.
+func System() runtime.System {
+	port, settings := scene.Path("animation", addNodes), scene.Params[params]()
+	return runtime.System{
+		Name: "animation", Version: 1, Rank: 300, Ports: []scene.Port{port}, Params: settings,
+		Description: "plays a glTF clip on objects made from its nodes",
+		Load:        func(l *runtime.Loader) error { return load(l, port, settings) },
+	}
+}
+
+func readModel(folder fs.FS, name string, up scene.Axis) (*gltf.Model, error) {
+	data, err := fs.ReadFile(folder, name)
+	if err != nil {
+		return nil, fault.File("read", name, err)
+	}
+	return gltf.Read(name, data, folder, up != scene.UpY)
+}
+
+// addNodes gives a member an object for each node of its file, as it stands at rest.
+func addNodes(source *scene.Source) error {
+	model, err := readModel(source.FS, source.Name, source.Up)
+	if err != nil {
+		return err
+	}
+	if len(model.Nodes) == 0 {
+		return fault.New(fault.Scene, "the file has no nodes").Hintf("export the model with its objects")
+	}
+	for i, rest := range model.Rest() {
+		n := model.Nodes[i]
+		o := scene.DefaultObject(n.ID)
+		o.Name, o.Mesh, o.Enabled = n.Name, mesh.None, n.Shown
+		o.Position, o.Rotation, o.Scale = rest.Translation, rest.Rotation, rest.Scale
+		if n.Mesh >= 0 {
+			o.Mesh = source.Name + "#" + n.ID
+			if c := model.Meshes[n.Mesh].Color; c != nil {
+				o.Color = scene.Color{R: c[0], G: c[1], B: c[2], A: c[3]}
+			}
+		}
+		source.Add(o)
+	}
+	return nil
+}
+
+func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[params]) error {
+	var players []*player
+	for _, m := range l.Members() {
+		p, err := settings.Of(m)
+		if err != nil {
+			return err
+		}
+		folder, name, ok := port.Open(m)
+		if !ok {
+			return paramError(m, "animation", "the member has no file").Hintf("build the scene again")
+		}
+		model, err := readModel(folder, name, l.Bundle().Up)
+		if err != nil {
+			return err
+		}
+		clip, err := clipOf(m, model, p.Clip)
+		if err != nil {
+			return err
+		}
+		figure, err := newRig(m, model, clip, l.Bundle().Rate)
+		if err != nil {
+			return err
+		}
+		players = append(players, &player{newClock(l, m, p, clip.Duration), figure})
+	}
+	if !slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven }) {
+		l.Pure()
+	}
+	bindStage(l, players)
+	return nil
+}
+
+func paramError(m *scene.Member, key, format string, args ...any) *fault.Error {
+	return fault.New(fault.Scene, format, args...).At("member " + m.ID + ": " + key)
+}
+
+// clipOf finds a clip by its name, or else by its index. A file with no clips
+// stands still, unless one is asked for.
+func clipOf(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.Clip, error) {
+	if !wanted.Set && len(model.Clips) == 0 {
+		return gltf.Clip{}, nil
+	}
+	if !wanted.Set {
+		return model.Clips[0], nil
+	}
+	var names []string
+	for i, clip := range model.Clips {
+		if clip.Name == wanted.Value {
+			return clip, nil
+		}
+		if names = append(names, clip.Name); clip.Name == "" {
+			names[i] = strconv.Itoa(i)
+		}
+	}
+	if i, err := strconv.Atoi(wanted.Value); err == nil && i >= 0 && i < len(model.Clips) {
+		return model.Clips[i], nil
+	}
+	problem := paramError(m, "params.clip", "%s has no clip %q; it has %d, counted from 0", model.File, wanted.Value, len(names))
+	if len(names) == 0 {
+		return gltf.Clip{}, problem.Hintf("export the model with its animations, or leave out clip")
+	}
+	return gltf.Clip{}, problem.Suggest(wanted.Value, names)
+}

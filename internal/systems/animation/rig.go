@@ -1,0 +1,69 @@
+package animation
+
+import (
+	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// moves says which properties of an object a clip can change.
+type moves struct{ position, rotation, scale bool }
+
+// limb is a node that a clip moves, by its own tracks or an ancestor's.
+type limb struct {
+	moves
+	object scene.Row
+	rest   gltf.Transform
+	tracks []*track
+	parent *gltf.Placement
+	world  *gltf.Placement // scratch: every pose fills it anew
+}
+
+// rig is the limbs of a member, each after its parent.
+type rig []limb
+
+func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate) (rig, error) {
+	tracks, own := make([][]*track, len(model.Nodes)), make([]moves, len(model.Nodes))
+	for _, c := range clip.Channels {
+		tracks[c.Node] = append(tracks[c.Node], newTrack(c, rate))
+		own[c.Node] = own[c.Node].and(moves{c.Path == gltf.Translation, c.Path == gltf.Rotation, c.Path == gltf.Scale})
+	}
+	var r rig
+	worlds, origin := model.Rest(), gltf.Origin()
+	moving, uneven := make([]moves, len(model.Nodes)), make([]bool, len(model.Nodes))
+	for _, i := range model.Order {
+		n, parent := model.Nodes[i], &origin
+		moving[i], uneven[i] = own[i], !n.Local.Even()
+		if n.Parent >= 0 {
+			above := moving[n.Parent]
+			turns := own[i].rotation || above.rotation
+			// A scale that passes through zero mirrors the turns below it, and an
+			// uneven one stretches a node differently as that turns.
+			moving[i] = own[i].and(moves{above != moves{}, turns || above.scale, above.scale || turns && uneven[n.Parent]})
+			parent, uneven[i] = &worlds[n.Parent], uneven[i] || uneven[n.Parent]
+		}
+		if moving[i] == (moves{}) {
+			continue
+		}
+		object, found := m.Row(n.ID)
+		if !found {
+			return nil, paramError(m, "animation", "the node %q has no object", n.ID).Hintf("build the scene again")
+		}
+		r = append(r, limb{moving[i], object, n.Local, tracks[i], parent, &worlds[i]})
+	}
+	return r, nil
+}
+
+func (a moves) and(b moves) moves {
+	return moves{a.position || b.position, a.rotation || b.rotation, a.scale || b.scale}
+}
+
+// pose places every limb as it is at a time in the clip, in ticks.
+func (r rig) pose(now float64) {
+	for i := range r {
+		local := r[i].rest
+		for _, t := range r[i].tracks {
+			t.pose(&local, now)
+		}
+		*r[i].world = r[i].parent.Child(local)
+	}
+}

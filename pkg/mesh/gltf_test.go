@@ -1,0 +1,46 @@
+package mesh_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lsd/lsd/internal/gltf/gltftest"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/mesh"
+)
+
+func TestLibrary(t *testing.T) {
+	f := new(gltftest.File)
+	files := map[string]string{
+		"kit.glb": f.Binary("", `"meshes":[`+f.Box([3]float32{0, 0, -3}, [3]float32{1, 2, 0})+`],
+			"nodes":[{"name":"root","translation":[0,10,0],"children":[1]},{"name":"lid#2","mesh":0,"scale":[2,1,1]}]`),
+		"a.obj": "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n",
+	}
+	file := func(name string) ([]byte, bool) { return []byte(files[name]), files[name] != "" }
+	for _, c := range []struct {
+		name   string
+		up     int
+		corner geom.Vec3
+	}{
+		{"kit.glb", 1, geom.Vec3{X: 2, Y: 12}}, {"kit.glb", 2, geom.Vec3{X: 2, Y: 3, Z: 12}},
+		{"kit.glb#lid#2", 1, geom.Vec3{X: 1, Y: 2}}, {"kit.glb#lid#2", 2, geom.Vec3{X: 1, Y: 3, Z: 2}},
+		{"a.obj", 2, geom.Vec3{X: 1, Y: 2}}, {"plane", 1, geom.Vec3{X: 0.5, Z: 0.5}}, {mesh.None, 2, geom.Vec3{}},
+	} {
+		m, err := mesh.NewLibrary(c.up, file).Mesh(c.name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var corner geom.Vec3
+		for _, v := range m.Vertices {
+			corner = corner.Max(v)
+		}
+		if corner != c.corner {
+			t.Errorf("%s with axis %d up reaches %v, want %v", c.name, c.up, corner, c.corner)
+		}
+	}
+	for name, want := range map[string]string{"kit.glb#root": "no triangles of its own", "kit.glb#lid": "no node", "a.obj#b": "only a glTF", "b.obj": "no such mesh"} {
+		if _, err := mesh.NewLibrary(2, file).Mesh(name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
