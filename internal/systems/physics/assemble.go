@@ -73,6 +73,7 @@ func (w *world) assemble(l *runtime.Loader, rows *runtime.Set[row], settings sce
 		b.colliders = order[first:len(order):len(order)]
 	}
 	a.plantTrees()
+	w.isMover = make([]bool, len(w.colliders))
 	return !a.failed
 }
 

@@ -109,16 +109,16 @@ func (w *world) findSome(job int) {
 		}
 		first := len(s.candidates)
 		for _, j := range s.found {
-			b := &w.colliders[j]
-			other := &w.bodies[b.body]
-			switch {
-			case isAwake && j <= i && other.kind == dynamic && other.slot != lanes.FixedBody: // the other one finds it
+			if isAwake && j <= i && w.isMover[j] { // the other one finds it
+				continue
+			}
+			switch b := &w.colliders[j]; {
 			case a.body == b.body || !b.present || a.layer&b.mask == 0 || b.layer&a.mask == 0 || a.sensor && b.sensor:
 			case a.sensor:
 				s.sensed = append(s.sensed, candidate{i, j})
 			case b.sensor:
 				s.sensed = append(s.sensed, candidate{j, i})
-			case !isAwake && !w.isAsleep(other) || w.joints.tie(a.body, b.body):
+			case !isAwake && !w.isAsleep(&w.bodies[b.body]) || w.joints.tie(a.body, b.body):
 			default:
 				s.add(first, candidate{i, j})
 				if s.room++; b.kind == collide.KindMesh {

@@ -39,10 +39,11 @@ func (w *world) gather(t *runtime.Tick) {
 func (w *world) gatherSome(job int) {
 	positions, rotations, velocities, spins := w.view.Positions(), w.view.Rotations(), w.velocity.All(), w.spin.All()
 	s := w.solver
+	var pose geom.Pose // set part by part, like the records below: a copy of what was just stored stalls
 	for k, i := range chunk(w.awake, job, bodiesPerJob) {
 		b := &w.bodies[i]
 		b.slot = int32(lanes.FirstBody + job*bodiesPerJob + k)
-		pose := geom.Pose{Position: positions[b.row], Rotation: rotations[b.row]}
+		pose.Position, pose.Rotation = positions[b.row], rotations[b.row]
 		velocity, spin := velocities[b.row], spins[b.row]
 		if b.tumbles {
 			// The solver turns the body about its spin, so it is given the one
@@ -51,11 +52,10 @@ func (w *world) gatherSome(job int) {
 			spin = pose.Rotation.Rotate(turned.Conj().Rotate(after))
 		}
 		inverse := b.inverseAt(pose.Rotation)
-		s.Bodies[b.slot] = lanes.Body{Velocity: lanes.Narrow(velocity, 0), Spin: lanes.Narrow(spin, 0)}
-		s.Masses[b.slot] = lanes.Mass{
-			Diagonal: lanes.Quad{X: float32(inverse.XX), Y: float32(inverse.YY), Z: float32(inverse.ZZ), W: float32(b.inverseMass)},
-			Products: lanes.Quad{X: float32(inverse.XY), Y: float32(inverse.XZ), Z: float32(inverse.YZ)},
-		}
+		motion, mass := &s.Bodies[b.slot], &s.Masses[b.slot]
+		motion.Velocity, motion.Spin, motion.Moved, motion.Turned = lanes.Narrow(velocity, 0), lanes.Narrow(spin, 0), lanes.Quad{}, lanes.Quad{}
+		mass.Diagonal = lanes.Quad{X: float32(inverse.XX), Y: float32(inverse.YY), Z: float32(inverse.ZZ), W: float32(b.inverseMass)}
+		mass.Products = lanes.Quad{X: float32(inverse.XY), Y: float32(inverse.XZ), Z: float32(inverse.YZ)}
 		s.Forcings[b.slot] = b.forcing
 		b.travel, b.turn = velocity.Scale(b.drag.coast).AddScaled(b.gravity, b.drag.fall), spin.Scale(w.dt)
 		w.place(b, &pose)
@@ -67,7 +67,9 @@ func (w *world) place(b *body, pose *geom.Pose) {
 	b.centre = b.centreAt(pose)
 	for _, i := range b.colliders {
 		c := &w.colliders[i]
-		c.pose = c.poseIn(pose)
+		if c.pose.Position, c.pose.Rotation = pose.Position, pose.Rotation; c.isPart {
+			c.pose = c.poseIn(pose)
+		}
 		if c.middle = c.pose.Position; c.localMiddle != (geom.Vec3{}) {
 			c.middle = c.pose.Apply(c.localMiddle)
 		}
@@ -84,9 +86,9 @@ func (w *world) enclose(b *body, c *collider) {
 		c.swing = float64(c.lever * lesser(b.turn.Len(), 1))
 	}
 	bounds, pad := c.shape.Bounds(c.pose), nearMargin/2+c.swing
-	back := geom.Vec3{X: lesser(b.travel.X, 0) - pad, Y: lesser(b.travel.Y, 0) - pad, Z: lesser(b.travel.Z, 0) - pad}
+	back := geom.Vec3{X: min(b.travel.X, 0) - pad, Y: min(b.travel.Y, 0) - pad, Z: min(b.travel.Z, 0) - pad}
 	ahead := b.travel.Sub(back)
-	c.box = broad.Around(bounds.Min.Add(back), bounds.Max.Add(ahead))
+	c.box.Enclose(bounds.Min.Add(back), bounds.Max.Add(ahead))
 }
 
 // post tells a body's tree of its colliders' boxes.
@@ -111,13 +113,16 @@ func (w *world) listAwake() {
 	w.regroup = false
 	slices.Sort(w.awake)
 	w.awake = slices.DeleteFunc(slices.Compact(w.awake), func(i int32) bool { return !w.isAwake(&w.bodies[i]) })
+	for _, c := range w.movers {
+		w.isMover[c] = false
+	}
 	w.awakeRows, w.movers = w.awakeRows[:0], w.movers[:0]
 	for _, i := range w.awake {
 		b := &w.bodies[i]
 		w.awakeRows = w.awakeRows.With(b.row)
 		for _, c := range b.colliders {
 			if w.colliders[c].present {
-				w.movers = append(w.movers, c)
+				w.movers, w.isMover[c] = append(w.movers, c), true
 			}
 		}
 	}

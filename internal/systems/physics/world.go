@@ -106,7 +106,8 @@ type world struct {
 	awake     []int32
 	awakeRows state.Runs
 	movers    []int32 // their colliders
-	regroup   bool    // those three are out of date
+	isMover   []bool
+	regroup   bool // those four are out of date
 
 	noticing
 	gathering

@@ -18,11 +18,15 @@ func Empty() Box {
 }
 
 // Around returns a box that holds the one with the given corners.
-func Around(lo, hi geom.Vec3) Box {
-	return Box{
-		Min: [3]float32{-above(-lo.X), -above(-lo.Y), -above(-lo.Z)},
-		Max: [3]float32{above(hi.X), above(hi.Y), above(hi.Z)},
-	}
+func Around(lo, hi geom.Vec3) (b Box) {
+	b.Enclose(lo, hi)
+	return b
+}
+
+// Enclose is [Around] in place.
+func (b *Box) Enclose(lo, hi geom.Vec3) {
+	b.Min[0], b.Min[1], b.Min[2] = -above(-lo.X), -above(-lo.Y), -above(-lo.Z)
+	b.Max[0], b.Max[1], b.Max[2] = above(hi.X), above(hi.Y), above(hi.Z)
 }
 
 // above rounds x upwards, by adding more than rounding to nearest can take away.
