@@ -14,7 +14,9 @@ import (
 )
 
 // teamRegistry is a user's own binary.
-func teamRegistry() runtime.Registry { return systems.Builtin().With(trapSystem(), gunSystem()) }
+func teamRegistry() runtime.Registry {
+	return systems.Builtin().With(trapSystem(), gunSystem(), hiveSystem())
+}
 
 // trap is a way to fail at one tick.
 type trap struct {

@@ -41,6 +41,7 @@ type job struct {
 	options  replay.Options
 	from, to int64
 	out      *sheet
+	unframed []*state.Field // asked for, and in no stored frame
 	warnings []*fault.Error
 }
 
@@ -58,6 +59,7 @@ func kinds() map[string]kind {
 		"entities": {write: (*job).entities, labels: true, fields: true, ticks: true, every: true},
 		"events":   {write: (*job).events, labels: true, objects: true, ticks: true, every: true},
 		"joints":   {write: (*job).joints, labels: true, ticks: true, every: true},
+		"readouts": {write: (*job).readouts, labels: true, objects: true, ticks: true, every: true},
 		"hashes":   {write: (*job).hashes, labels: true, ticks: true, every: true},
 		"objects":  {write: (*job).objects, labels: true, objects: true},
 		"inputs":   {write: (*job).inputs, ticks: true},
@@ -71,8 +73,10 @@ func Tables() []string { return slices.Sorted(maps.Keys(kinds())) }
 // Table writes one table of a trace.
 func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Reader, req Request, opts replay.Options) (Summary, error) {
 	k, known := kinds()[req.Table]
-	if !known {
-		return Summary{}, fault.New(fault.Usage, "there is no table %q", req.Table).Suggest(req.Table, Tables())
+	if own := systemTables(r.Header().Schema); slices.Contains(own, req.Table) {
+		k = kind{write: (*job).systemTable, labels: true, ticks: true, every: true}
+	} else if !known {
+		return Summary{}, fault.New(fault.Usage, "there is no table %q", req.Table).Suggest(req.Table, append(Tables(), own...))
 	}
 	j := &job{Request: req, ctx: ctx, reader: r, header: r.Header(), options: opts, out: &sheet{out: out, format: format}}
 	j.options.Progress = nil
@@ -138,6 +142,10 @@ func (j *job) eachFrame(fn func(*state.Frame) error) error {
 	player := replay.NewPlayer(j.ctx, j.reader, j.options)
 	defer player.Close()
 	lacks, seen, missed := player.Lacks(), false, false
+	frameAt, err := j.frameSource(player)
+	if err != nil {
+		return err
+	}
 	for tick := j.from; tick <= j.to && j.ctx.Err() == nil; tick += j.Every {
 		if lacks != nil && !player.Stores(tick) {
 			next, ok := player.NextStored(tick)
@@ -147,7 +155,7 @@ func (j *job) eachFrame(fn func(*state.Frame) error) error {
 			tick += (next - tick - 1) / j.Every * j.Every // the last one asked for before it
 			continue
 		}
-		frame, err := player.Frame(tick)
+		frame, err := frameAt(tick)
 		if err == nil {
 			err = fn(frame)
 		}

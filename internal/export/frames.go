@@ -35,7 +35,7 @@ func (j *job) poses() error {
 	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.texts("member"), s.texts("oid"), s.eids()
 	pose, alive := s.parts("x", "y", "z", "qx", "qy", "qz", "qw"), s.bools("alive")
 	extras, err := j.extras(j.Fields, func(f *state.Field) bool {
-		return f.Saved() && (f.Extent == state.PerObject || f.Extent == state.PerWorld)
+		return f.Extent == state.PerObject || f.Extent == state.PerWorld
 	})
 	if err != nil {
 		return err
@@ -69,18 +69,18 @@ func (j *job) entities() error {
 		return fault.New(fault.Usage, "the trace has no attached world").Hintf("the scene's own objects are in the table poses")
 	}
 	for _, f := range j.header.Schema.Fields {
-		if j.Fields == nil && f.Extent == state.PerEntity {
-			if name := f.ShortName(); len(worlds) == 1 {
+		if j.Fields == nil && (f.Extent == state.PerEntity || j.isTag(&f)) {
+			if name := bare(f.ShortName()); len(worlds) == 1 {
 				names = append(names, name)
 			} else {
-				names = append(names, f.Name)
+				names = append(names, bare(f.Name))
 			}
 		}
 	}
 	s := j.out
 	tick, time, member, oid := s.ints("tick"), s.ints("time_us"), s.texts("member"), s.texts("oid")
 	extras, err := j.extras(names, func(f *state.Field) bool {
-		return f.Saved() && (f.Extent == state.PerEntity || f.Extent == state.PerWorld)
+		return f.Extent == state.PerEntity || f.Extent == state.PerWorld || j.isTag(f)
 	})
 	if err != nil {
 		return err

@@ -39,26 +39,34 @@ const (
 func Main(registry runtime.Registry) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	os.Exit(Run(ctx, registry, os.Args[1:], os.Stdout, os.Stderr))
+	a := &app{program: programName(os.Args[0]), registry: registry, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
 // Run runs one command line, without the program's name, and returns its exit status.
 func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, stderr io.Writer) int {
-	a := &app{registry: registry, stdout: stdout, stderr: stderr}
+	a := &app{program: stockName, registry: registry, stdout: stdout, stderr: stderr}
+	return a.execute(ctx, args)
+}
+
+func (a *app) execute(ctx context.Context, args []string) int {
 	inEnvironment, _ := strconv.ParseBool(os.Getenv("LSD_JSON"))
 	// Until the flags are read, for an error in them.
 	a.json = slices.Contains(args, "--json") || slices.Contains(args, "--json=true") || inEnvironment && !slices.Contains(args, "--json=false")
 	a.dress()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // never nil, which would mean the process's
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	addHelpVerbs(root)
+	rename(root, a.program)
 	cmd, err := root.ExecuteContextC(ctx)
 	a.progress.stop()
 	if err != nil && !a.started {
 		e := fault.From(err, fault.Usage)
 		if err = e; e.Hint == "" {
 			e.Hintf("see `%s --help`", cmd.CommandPath())
+			suggestFlag(e, cmd)
 		}
 	}
 	return a.finish(err)
@@ -66,6 +74,7 @@ func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, 
 
 // app is one run of the command line.
 type app struct {
+	program        string
 	registry       runtime.Registry
 	stdout, stderr io.Writer
 	settings
@@ -78,7 +87,7 @@ type app struct {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "lsd",
+		Use:   a.program,
 		Short: "Play scenes on a fixed step, and prove that they replay bit for bit",
 		Example: `  lsd run --example yard -o yard.lsdt
   lsd replay yard.lsdt`,

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outfile"
-	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -28,8 +26,8 @@ func (a *app) buildCommand() *cobra.Command {
 		Use:   "build [SCENE] -o DIR",
 		Short: "Check a scene and write it as stamped, canonical tables",
 		Long: `Check a scene, its claims and its inputs, and write the stamped tables with a
-scene.yaml that runs to the same hashes. An earlier build in DIR is replaced; no
-other file is.`,
+scene.yaml that runs to the same hashes. It replaces an earlier build of the
+same scene in DIR, unless that has been edited, and no other file.`,
 		Example: "  lsd build scene.yaml -o built\n  lsd run built",
 		Args:    takes(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,7 +35,7 @@ other file is.`,
 			if err != nil {
 				return err
 			}
-			run, err := replay.Plan{Project: project}.Load(cmd.Context(), a.options("building"))
+			run, err := a.load(cmd, s, args, replay.Plan{Project: project}, a.options("building"))
 			if err != nil {
 				return err
 			}
@@ -49,8 +47,8 @@ other file is.`,
 			if err != nil {
 				return err
 			}
-			r := buildResult{Objects: project.Bundle.Len(), Hashes: run.World.Hashes(), Layer: project.Layer()}
-			if r.Files, err = writeBuilt(dir, files, project.Reads...); err != nil {
+			r := buildResult{Objects: project.Bundle.Len(), Hashes: run.World.Hashes(), Files: pathsOf(dir, files), Layer: project.Layer()}
+			if err := outfile.Build(dir, project.Bundle.Name, files, project.Reads...); err != nil {
 				return err
 			}
 			r.verdict = a.verdict(true, nil)
@@ -63,27 +61,6 @@ other file is.`,
 	s.addFlags(cmd)
 	addOutput(cmd, &dir, "write to the folder `DIR`", true)
 	return cmd
-}
-
-// writeBuilt writes a built scene, over an earlier one but over none of the inputs.
-func writeBuilt(dir string, files []scene.File, inputs ...string) ([]string, error) {
-	paths := pathsOf(dir, files)
-	for _, path := range paths {
-		if err := outfile.Spare(path, inputs...); err != nil {
-			return nil, err
-		}
-	}
-	return paths, outfile.Folder(dir, files, holdsBuild(dir))
-}
-
-// holdsBuild goes by the stamp, since a user's own tables may have a build's names.
-func holdsBuild(dir string) bool {
-	t, err := table.Open(os.DirFS(dir), scene.SceneFile)
-	if err != nil {
-		return false
-	}
-	defer t.Close()
-	return t.Meta("lsd.contract") != ""
 }
 
 func pathsOf(dir string, files []scene.File) []string {

@@ -51,7 +51,7 @@ func (a *app) describeScene(cmd *cobra.Command, s source, args []string, q descr
 	if err != nil {
 		return nil, nil, err
 	}
-	run, err := replay.Plan{Project: project}.Load(cmd.Context(), a.options("playing"))
+	run, err := a.load(cmd, s, args, replay.Plan{Project: project}, a.options("playing"))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,7 +30,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Long: `Write one table of a trace as .parquet, .arrow, .csv or .jsonl.
 With -o DIR/, give back the whole project with its inputs.
 
-TABLE is one of ` + strings.Join(export.Tables(), ", ") + ".",
+TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for a table that a system keeps.",
 		Example: `  lsd export yard.lsdt -o poses.parquet
   lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity
   lsd export yard.lsdt -o again/`,
@@ -92,10 +92,10 @@ func (a *app) exportProject(cmd *cobra.Command, reader *trace.Reader, input, dir
 	if err != nil {
 		return err
 	}
-	paths, err := writeBuilt(dir, files, input)
-	if err != nil {
+	if err := outfile.Build(dir, reader.Header().Bundle.Name, files, input); err != nil {
 		return err
 	}
+	paths := pathsOf(dir, files)
 	return a.result(exportResult{verdict: a.verdict(true, nil), Files: paths}, func(p *printer) {
 		p.line(good.s("✓ "), plain.s("gave back the project "), strong.s(reader.Header().Bundle.Name))
 		p.table(fileRows(paths))

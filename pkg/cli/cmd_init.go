@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"path"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -49,8 +50,8 @@ func (a *app) initCommand() *cobra.Command {
 				p.line(good.s("✓ "), plain.s("started a project from "), strong.s(example))
 				p.table(fileRows(r.Files))
 				p.section("Next", [][]span{
-					{accent.f("lsd run %s", shellWord(dir)), faint.s("play it")},
-					{accent.f("lsd replay %s --scene %s", shellWord(r.Files[len(r.Files)-1]), shellWord(dir)), faint.s("see whether an edit changed the run")},
+					{accent.f("%s run %s", a.program, shellWord(dir)), faint.s("play it")},
+					{accent.f("%s gate %s", a.program, shellWord(filepath.Join(dir, goldenFolder))), faint.s("see whether an edit changed the run")},
 				})
 			})
 		},

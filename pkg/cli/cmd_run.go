@@ -99,7 +99,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	default:
 		plan.Table, err = scene.ReadInputs(f.inputs)
 	}
-	if err = cmp.Or(err, outfile.Spare(f.output, append(plan.Project.Reads, f.inputs)...)); err != nil {
+	if err = cmp.Or(err, outfile.SpareForTrace(f.output, append(plan.Project.Reads, f.inputs)...)); err != nil {
 		return err
 	}
 	if f.example == "" {
@@ -112,7 +112,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	}
 	opts := a.options("playing")
 	opts.Profile = f.profile
-	run, err := plan.Load(cmd.Context(), opts)
+	run, err := a.load(cmd, f.source, args, plan, opts)
 	if err != nil {
 		return err
 	}
@@ -149,15 +149,16 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 		return err
 	}
 	r.verdict = a.verdict(true, r.Failure)
-	return a.result(r, func(p *printer) { printRun(p, r, w.Bundle().Name, elapsed) })
+	return a.result(r, func(p *printer) { printRun(p, r, w.Bundle(), elapsed) })
 }
 
-func printRun(p *printer, r runResult, name string, elapsed time.Duration) {
+func printRun(p *printer, r runResult, b *scene.Bundle, elapsed time.Duration) {
+	name := b.Name
 	if r.Failure == nil {
-		p.line(good.s("✓ "), strong.s(name), plain.f(": %s, %s (%s)", count(r.Objects, "object"), count(r.Ticks, "tick"), playTime(r.TimeUS)),
+		p.line(good.s("✓ "), strong.s(name), plain.f(": %s, %s (%s)", count(r.Objects, "object"), count(r.Ticks, "tick"), timeAt(b.Rate, r.Ticks, r.TimeUS)),
 			faint.f(" played in %s", roughly(elapsed)))
 	} else {
-		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", r.Failure.Error()))
+		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", headline(r.Failure)))
 	}
 	rows := hashRows(r.Hashes)
 	if r.Seed != nil {

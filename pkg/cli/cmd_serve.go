@@ -32,7 +32,7 @@ the traces.`,
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(a.warn(project.Warnings...), outfile.Spare(f.output, project.Reads...)); err != nil {
+			if err := cmp.Or(a.warn(project.Warnings...), outfile.SpareForTrace(f.output, project.Reads...)); err != nil {
 				return err
 			}
 			if config.Bundle = project.Bundle; f.example == "" {

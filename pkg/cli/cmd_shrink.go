@@ -28,11 +28,11 @@ func (a *app) shrinkCommand() *cobra.Command {
 		Long: `Search for the fewest input changes, and then the fewest ticks, with which the
 trace's scene still fails in the same way: the same check, panic or NaN, in the
 same system and object.`,
-		Example: `  lsd run --example gap --random-inputs 1..20 -o found.lsdt
+		Example: `  lsd run --example gap --random-inputs 1..20 --duration 20m -o found.lsdt
   lsd shrink found.lsdt -o small.lsdt`,
 		Args: takes(1, 1, "one trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := outfile.Spare(output, args[0]); err != nil {
+			if err := outfile.SpareForTrace(output, args[0]); err != nil {
 				return err
 			}
 			reader, err := trace.OpenFile(args[0])

@@ -34,7 +34,13 @@ type systemVersion struct {
 func toolVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == modulePath && module.Version != "" {
+			if module.Path != modulePath {
+				continue
+			}
+			if module.Replace != nil { // a folder has no version, whatever go.mod requires
+				module = module.Replace
+			}
+			if module.Version != "" {
 				return module.Version
 			}
 		}
@@ -56,7 +62,7 @@ func (a *app) versionCommand() *cobra.Command {
 				}
 			}
 			return a.result(r, func(p *printer) {
-				p.line(strong.s("lsd "+r.Version), plain.f(": trace format %d, scene schema %d, runtime %d", r.TraceFormat, r.SceneSchema, r.Runtime))
+				p.line(strong.s(when(a.program != stockName, a.program+", built on ")+"lsd "+r.Version), plain.f(": trace format %d, scene schema %d, runtime %d", r.TraceFormat, r.SceneSchema, r.Runtime))
 				var rows [][]span
 				for _, s := range r.Systems {
 					rows = append(rows, []span{accent.s(s.Name), plain.s(strings.Trim(fmt.Sprint(s.Versions), "[]")), faint.s(s.Description)})

@@ -35,6 +35,7 @@ type checkJSON struct {
 func (a *app) dress() {
 	a.out, a.err = newPrinter(a.stdout, a.color), newPrinter(a.stderr, a.color)
 	a.guardLog()
+	a.out.program, a.err.program = a.program, a.program
 }
 
 // warn shows warnings, or under --strict returns them as an error.

@@ -22,10 +22,11 @@ func printReport(p *printer, r *describe.Report) {
 	p.line(strong.s(s.Name), plain.f(": %s, %s at %d Hz, %s up%s", count(s.Objects, "object"), count(s.Ticks, "tick"), s.Rate, s.UpAxis, when(s.Pure, ", pure")))
 	memory := list(size(r.Memory.StateBytes)+" of state", when(r.Memory.DerivedBytes > 0, size(r.Memory.DerivedBytes)+" derived"),
 		when(r.Memory.FileBytes > 0, size(r.Memory.FileBytes)+" of files"))
-	p.table(slices.Concat([][]span{{faint.s("tick"), plain.f("%d (%s)", r.Tick, playTime(r.TimeUS))}}, hashRows(&r.Hashes), [][]span{{faint.s("memory"), plain.s(memory)}}))
+	p.table(slices.Concat([][]span{{faint.s("tick"), plain.f("%d (%s)", r.Tick, timeAt(s.Rate, r.Tick, r.TimeUS))}}, hashRows(&r.Hashes), [][]span{{faint.s("memory"), plain.s(memory)}}))
 	if r.Trace != nil {
 		p.section("Trace", traceRows(r.Trace))
 	}
+	p.section("Readouts", readoutRows(r.Readouts))
 	p.section("Members", memberRows(r.Members))
 	p.section("Parameters", paramRows(r.Members))
 	p.section("Systems, in run order", systemRows(r.Systems))
@@ -40,13 +41,22 @@ func printReport(p *printer, r *describe.Report) {
 
 func printObject(p *printer, r *describe.Report) {
 	o := r.Object
-	p.line(strong.s(o.Member+"/"+o.OID), plain.f(" at tick %d (%s)", r.Tick, playTime(r.TimeUS)),
+	p.line(strong.s(o.Member+"/"+o.OID), plain.f(" at tick %d (%s)", r.Tick, timeAt(r.Scene.Rate, r.Tick, r.TimeUS)),
 		faint.s("  "+list(when(o.Name != "", fmt.Sprintf("%q", o.Name)), o.Mesh, fmt.Sprint("row ", o.Row), when(o.EID != "", "eid "+o.EID))))
 	var rows [][]span
 	for _, d := range o.Details {
 		rows = append(rows, []span{accent.s(d.Name), faint.s(d.Writer), plain.s(d.Value.String() + " " + d.Unit)})
 	}
 	p.table(rows)
+	others := func(out describe.Readout) bool { return out.Member != o.Member || out.OID != o.OID }
+	p.section("Readouts", readoutRows(slices.DeleteFunc(slices.Clone(r.Readouts), others)))
+}
+
+func readoutRows(readouts []describe.Readout) (rows [][]span) {
+	for _, r := range readouts {
+		rows = append(rows, []span{accent.s(r.Name), faint.s(r.OID), plain.s(r.Value.String())})
+	}
+	return rows
 }
 
 func traceRows(t *describe.Trace) [][]span {

@@ -33,5 +33,5 @@ func printSections(p *printer, sections ...report.Section) {
 
 func printHint(p *printer, hint string) {
 	p.line()
-	p.line(faint.s("  hint: "), plain.s(hint))
+	p.line(faint.s("  hint: "), plain.s(p.own(hint)))
 }

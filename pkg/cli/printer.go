@@ -39,9 +39,10 @@ func (t tone) s(text string) span                { return span{t, text} }
 
 // printer writes styled lines to one stream.
 type printer struct {
-	w      io.Writer
-	styles map[tone]lipgloss.Style // nil without colour
-	err    error
+	w       io.Writer
+	styles  map[tone]lipgloss.Style // nil without colour
+	err     error
+	program string // its name, for hints
 }
 
 func newPrinter(w io.Writer, color string) *printer {

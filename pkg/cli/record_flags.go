@@ -45,8 +45,11 @@ func (f *recordFlags) header() (trace.Header, error) {
 	}
 	for _, text := range f.labels {
 		key, value, ok := strings.Cut(text, "=")
-		if !ok || key == "" || slices.ContainsFunc(h.Labels, func(l trace.Label) bool { return l.Key == key }) {
-			return h, fault.New(fault.Usage, "--label: expected KEY=VALUE with a key of its own, found %q", text).Hintf("write it as in --label commit=1a2b3c")
+		if !ok || key == "" {
+			return h, fault.New(fault.Usage, "--label: expected KEY=VALUE, found %q", text).Hintf("write it as in --label commit=1a2b3c")
+		}
+		if slices.ContainsFunc(h.Labels, func(l trace.Label) bool { return l.Key == key }) {
+			return h, fault.New(fault.Usage, "--label: the key %q is given twice", key).Hintf("a label has one value: keep one, or give each a key of its own")
 		}
 		if !utf8.ValidString(text) {
 			return h, fault.New(fault.Usage, "--label: expected UTF-8 text, found %q", text).Hintf("labels become columns of text")

@@ -3,11 +3,13 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/examples"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -55,6 +57,29 @@ func (a *app) build(cmd *cobra.Command, s source, args []string) (*scene.Project
 		project.Reads = nil // none is on disk
 	}
 	return project, err
+}
+
+// load loads a plan of the scene that [app.build] built. If the scene is at fault,
+// and would not be but for one --set, the error names that.
+func (a *app) load(cmd *cobra.Command, s source, args []string, plan replay.Plan, opts replay.Options) (*replay.Run, error) {
+	run, failure := plan.Load(cmd.Context(), opts)
+	if failure == nil || fault.From(failure, fault.Run).Code != fault.Scene {
+		return run, failure
+	}
+	for i, set := range s.sets {
+		without := s
+		without.sets = slices.Delete(slices.Clone(s.sets), i, i+1)
+		var err error
+		if plan.Project, err = a.build(cmd, without, args); err != nil {
+			continue
+		}
+		if run, err = plan.Load(cmd.Context(), opts); err == nil {
+			_ = run.World.Close() // only a trial
+			fault.From(failure, fault.Scene).Message += ", because of --set " + set
+			break
+		}
+	}
+	return nil, failure
 }
 
 // isTrace tells a trace from a scene or a table, by its name or its first bytes.

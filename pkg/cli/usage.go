@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -35,6 +36,48 @@ func reword(err error) error {
 		return fault.New(fault.Usage, "--%s cannot be given together", strings.ReplaceAll(m[1], " ", " and --")).Hintf("keep one of them")
 	}
 	return err
+}
+
+// suggestFlag gives the error for an unknown flag the command's nearest as its hint.
+func suggestFlag(e *fault.Error, cmd *cobra.Command) {
+	var unknown *pflag.NotExistError
+	if !errors.As(e, &unknown) {
+		return
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	name := unknown.GetSpecifiedName()
+	if group := unknown.GetSpecifiedShortnames(); group != "" { // as in -ticks
+		name, _, _ = strings.Cut(group, "=")
+	}
+	if near, ok := fault.Nearest(name, names); ok {
+		e.Hintf("did you mean --%s?", near)
+	}
+}
+
+// addHelpVerbs adds cobra's help and completion, and makes them refuse what they do not know.
+func addHelpVerbs(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if _, _, err := root.Find(args); err != nil {
+					return fault.From(err, fault.Usage).Hintf("`lsd help` lists the verbs")
+				}
+				return nil
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if len(args) == 0 {
+					return nil
+				}
+				return oneOf("completion", args[0], "bash", "fish", "powershell", "zsh")
+			}
+		}
+	}
 }
 
 func invalidValue(invalid *pflag.InvalidValueError, hint string) error {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // count returns "1 tick" or "1,200 ticks".
@@ -42,6 +44,12 @@ func playTime(micros int64) string {
 		return grouped(micros/1e6) + "s"
 	}
 	return (time.Duration(micros) * time.Microsecond).String()
+}
+
+// timeAt spells the time of a tick, and the play time too where that is another.
+func timeAt(rate scene.Rate, tick, playMicros int64) string {
+	whole := rate.Micros(tick)
+	return playTime(whole) + when(whole != playMicros, "; play time "+playTime(playMicros)+", after a reset or a pause")
 }
 
 // roughly spells a duration to about three digits.

@@ -50,12 +50,12 @@ func (s *Scheduler) RunBucket(b Bucket, dt float64) error {
 		}
 		e.context.dt = dt
 		var err error
-		if s.profiling {
+		if s.updating = e.Name; s.profiling {
 			err = e.profiledUpdate()
 		} else {
 			err = e.Update(&e.context)
 		}
-		if err != nil {
+		if s.updating = ""; err != nil {
 			return e.wrap(err)
 		}
 		s.world.Flush()
@@ -68,6 +68,10 @@ func (s *Scheduler) RunBucket(b Bucket, dt float64) error {
 	}
 	return nil
 }
+
+// Updating returns the name of the system whose update has begun and not
+// returned, as after its panic, or "".
+func (s *Scheduler) Updating() string { return s.updating }
 
 // SetSync sets a function to call after each update that succeeds, once its
 // structural changes are applied; nil removes it. It counts as a callback, and

@@ -19,6 +19,7 @@ type Scheduler struct {
 	empty   *Query
 	sync    func() error
 
+	updating  string // a system's name
 	started   bool
 	paused    bool
 	busy      bool

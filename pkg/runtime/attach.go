@@ -40,7 +40,10 @@ func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
 func (a *Attached) Update(t *Tick) error {
 	t.writes(a.fields[0])
 	t.Count(a.scheduler.World().Len())
-	return a.scheduler.Update(t.Dt)
+	t.w.inside = a
+	err := a.scheduler.Update(t.Dt)
+	t.w.inside = nil
+	return err
 }
 
 // Tick returns the scene's tick, for the attached world's systems to read

@@ -74,7 +74,7 @@ func TestAttachedColumnsAreFields(t *testing.T) {
 func TestTroubleInAnAttachedWorld(t *testing.T) {
 	for want, spoil := range map[state.Failure]func(*float64){
 		{Kind: state.NotFinite, Tick: 3, System: "fire", Name: "sparks.life", Member: "sparks", OID: "#4"}: func(life *float64) { *life = math.NaN() },
-		{Kind: state.Panicked, Tick: 3, System: "fire"}:                                                    func(*float64) { panic("boom") },
+		{Kind: state.Panicked, Tick: 3, System: "fire", Nested: "sparks.fade"}:                             func(*float64) { panic("boom") },
 	} {
 		w := stage{}.load(t, sparks(t, three, func(_ *runtime.Tick, e ecs.Entity, life *float64) {
 			if e.Index == 4 {

@@ -60,8 +60,9 @@ type World struct {
 
 	// The call under way.
 	view        View
-	running     *Loader // nil between calls
-	sealed      bool    // only derived fields may be written
+	inside      *Attached // the attached world that is being updated
+	running     *Loader   // nil between calls
+	sealed      bool      // only derived fields may be written
 	parallel    bool
 	restored    bool // by a command of this step
 	resetAsked  bool
@@ -187,9 +188,12 @@ func (w *World) leave(err *error) {
 		}
 		failure := w.failureOf(state.Panicked, fmt.Sprint(value))
 		failure.Stack = string(stack)
+		if a := w.inside; a != nil && a.scheduler.Updating() != "" {
+			failure.Nested = a.name + "." + a.scheduler.Updating()
+		}
 		*err = failure
 	}
-	w.running, w.sealed, w.parallel = nil, false, false
+	w.running, w.inside, w.sealed, w.parallel = nil, nil, false, false
 }
 
 func (w *World) failureOf(kind state.FailureKind, message string) *state.Failure {

@@ -115,6 +115,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	if b.buildTables(); b.faults.Err() == nil {
 		b.checkOverrides()
 	}
+	b.adviseOverrides()
 	if err := b.faults.Err(); err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 // open returns the table that a port names or holds, the same one each time.
 func (b *builder) open(source *yaml.Node) (*opened, error) {
 	for _, t := range b.opened {
-		if t.node == source || t.node == nil && source.Kind == yaml.ScalarNode && t.path == beside(b.manifest.file, source.Value) {
+		if t.is(b.manifest.file, source) {
 			return t, nil
 		}
 	}
@@ -137,6 +138,11 @@ func (b *builder) open(source *yaml.Node) (*opened, error) {
 		b.opened = append(b.opened, t)
 	}
 	return t, err
+}
+
+// is reports whether t is the table that a port of a manifest names or holds.
+func (t *opened) is(manifest string, source *yaml.Node) bool {
+	return t.node == source || t.node == nil && source.Kind == yaml.ScalarNode && t.path == beside(manifest, source.Value)
 }
 
 func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
@@ -301,7 +307,11 @@ func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, erro
 	}
 	sh.takeParams(o.Member, paramsKnown)
 	b.applyOverrides(o.Member, sh, sh.picker(b.objects))
-	return sh.finish(p.name, b.objects)
+	d, err := sh.finish(p.name, b.objects)
+	if err == nil && b.objects != nil && o.role.Trajectories {
+		b.warnOfHalfTurns(sh, d)
+	}
+	return d, err
 }
 
 // checkEIDs refuses an oid that two members with one scene id share.
@@ -331,7 +341,7 @@ func (b *builder) finish() error {
 	b.project.Reads = slices.Compact(b.project.Reads)
 	for _, t := range b.opened {
 		for _, name := range t.Unread() {
-			b.project.Warnings = append(b.project.Warnings, unreadWarning(t.place(), name, t.names))
+			b.project.Warnings = append(b.project.Warnings, b.unread(t, name))
 		}
 	}
 	return b.project.Bundle.Index()

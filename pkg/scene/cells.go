@@ -83,6 +83,11 @@ func (c *spec) readRotations(t *table.Table) ([]float64, []bool, error) {
 	var faults fault.List
 	quats, set, err := unpack(t.Vectors(c.want()))
 	faults.Add(err)
+	for _, e := range faults.Faults {
+		if strings.HasSuffix(e.Message, "found 3") || strings.HasSuffix(e.Message, "found no w") {
+			e.Hintf("write a quaternion as [x, y, z, w], or give three angles as %s", c.degrees().Name)
+		}
+	}
 	angles, err := t.Vectors(c.degrees())
 	if faults.Add(err); faults.Err() != nil {
 		return nil, nil, faults.Err()

@@ -51,27 +51,6 @@ func (b *builder) locate(name string) (*manifest, error) {
 	return m, b.outlineLone(m)
 }
 
-// inFolder returns the folder's manifest, or the folder if it holds the parts of one table.
-func (b *builder) inFolder(dir string) (string, error) {
-	entries, err := fs.ReadDir(b.fs, dir)
-	if err != nil {
-		return "", fault.File("read", dir, err)
-	}
-	for _, name := range []string{ManifestName, "scene.yml", "scene.json"} {
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
-			return path.Join(dir, name), nil
-		}
-	}
-	isPart := func(e fs.DirEntry) bool {
-		return e.IsDir() && strings.Contains(e.Name(), "=") || !e.IsDir() && (strings.HasPrefix(e.Name(), "part") || path.Ext(e.Name()) == ".parquet")
-	}
-	if slices.ContainsFunc(entries, isPart) {
-		return dir, nil
-	}
-	return "", fault.New(fault.Scene, "the folder holds no %s", ManifestName).At(dir).
-		Hintf("name a manifest or a table, start a project with `lsd init`, or try `lsd run --example yard`")
-}
-
 // outlineLone writes the manifest that a lone table stands for.
 func (b *builder) outlineLone(m *manifest) error {
 	b.lone = true

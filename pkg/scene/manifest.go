@@ -161,8 +161,8 @@ type entry struct {
 }
 
 // entries returns the keys of a mapping that have a value, and reports those
-// that are unknown or repeated.
-func (m *manifest) entries(n *yaml.Node, what string, known []string) []entry {
+// that are unknown or repeated. params are unknown ones that belong under params.
+func (m *manifest) entries(n *yaml.Node, what string, known []string, params ...string) []entry {
 	if n = unalias(n); n.Kind != yaml.MappingNode {
 		m.fail(n, fault.New(fault.Scene, "expected %s, as keys with values, found %s", what, describeNode(n)).Hintf("its keys are %s", strings.Join(known, ", ")))
 		return nil
@@ -172,6 +172,8 @@ func (m *manifest) entries(n *yaml.Node, what string, known []string) []entry {
 	for pair := range slices.Chunk(merged(n, map[*yaml.Node]bool{}), 2) {
 		key, value := unalias(pair[0]).Value, unalias(pair[1])
 		switch {
+		case !slices.Contains(known, key) && slices.Contains(params, key):
+			m.fail(pair[0], fault.New(fault.Scene, "unknown key %q in %s", key, what).Hintf("it is a parameter: put it under params, as in params: {%s: …}", key))
 		case !slices.Contains(known, key):
 			m.fail(pair[0], fault.New(fault.Scene, "unknown key %q in %s", key, what).Suggest(key, known))
 		case seen[key]:

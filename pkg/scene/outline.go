@@ -24,7 +24,7 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 	for _, n := range list.Content {
 		before := len(m.faults.Faults)
 		o := &outline{Member: &Member{}, place: m.place(n), line: n.Line, ports: map[string]*yaml.Node{}}
-		for _, e := range m.entries(n, "a member", keys) {
+		for _, e := range m.entries(n, "a member", keys, paramNames(n, roleOf)...) {
 			m.parseMemberKey(o, e, roleOf[e.key])
 		}
 		if o.role != nil {
@@ -33,6 +33,18 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 			m.fail(n, fault.New(fault.Scene, "the member has no port, so it has no role").Suggest("", keys[len(memberKeys()):]))
 		}
 	}
+}
+
+// paramNames returns the parameters of the role that a member's ports stand for.
+func paramNames(member *yaml.Node, roleOf map[string]*Role) []string {
+	if member = unalias(member); member.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(merged(member, map[*yaml.Node]bool{}), 2) {
+			if role := roleOf[unalias(pair[0]).Value]; role != nil && role.Params != nil {
+				return role.Params.parameters().schema.spellings()
+			}
+		}
+	}
+	return nil
 }
 
 func (m *manifest) parseMemberKey(o *outline, e entry, role *Role) {

@@ -19,7 +19,9 @@ type override struct {
 	names   []string // that it could have meant
 	named   bool     // a parameter or column has its name
 	applied bool
-	misfit  bool // it is written as a parameter, and a column has its name
+	misfit  bool         // it is written as a parameter, and a column has its name
+	glob    string       // once it is named
+	refusal *fault.Error // where it has no member, or changed nothing
 }
 
 func (o *override) place() string { return "--set " + o.text }
@@ -37,12 +39,15 @@ func (b *builder) override(opts Options) {
 		switch {
 		case ok && slices.Contains([]string{"rate", "substeps", "up_axis"}, key):
 			problem = m.set(key, o.value)
+		case ok && slices.Contains([]string{"ticks", "duration", "inputs"}, key):
+			problem = fault.New(fault.Usage, "%s belongs to the run, not to the scene", key).Hintf("write `lsd run --%s %s`", key, o.value)
 		case !ok || end < 0 || o.value == "":
 			problem = fault.New(fault.Usage, "expected member.param=VALUE or member/glob.column=VALUE").Hintf("`lsd describe` lists the members and their parameters")
 		default:
 			o.member, o.column, o.target = key[:end], key[end] == '/', key[end+1:]
 			if b.sets = append(b.sets, o); m.faults.Err() == nil {
 				problem = m.lacks(o.member)
+				o.refusal = problem
 			}
 		}
 		if problem != nil {
@@ -92,7 +97,7 @@ func (b *builder) applyOverrides(m *Member, sh *sheet, picks func(glob string, r
 			if !ok {
 				continue
 			}
-			o.named = true
+			o.named, o.glob = true, glob
 			rows := slices.DeleteFunc(slices.Clone(sh.rows), func(row int32) bool { return o.column && !picks(glob, row) })
 			if err := o.apply(sh, i, spelling, part, rows); err != nil {
 				e := fault.From(err, fault.Usage)
@@ -185,7 +190,8 @@ func (o *override) apply(sh *sheet, column int, spelling string, part int, rows 
 func (b *builder) checkOverrides() {
 	for _, o := range b.sets {
 		if !o.applied {
-			b.faults.Add(o.idle().At(o.place()))
+			o.refusal = o.idle().At(o.place())
+			b.faults.Add(o.refusal)
 		}
 	}
 }

@@ -182,6 +182,11 @@ func (sh *sheet) missing(c *spec) *fault.Error {
 	if near, ok := fault.Nearest(c.Name, sh.source.Unread()); ok {
 		e = e.Hintf("is %q meant to be %q?", near, c.Name)
 	}
+	for _, count := range []string{"tick", "ticks", "frame"} {
+		if c.Type == TypeSeconds && slices.Contains(sh.source.Unread(), count) {
+			e = e.Hintf("%s is not read here: give %s in seconds, which is the tick divided by the rate", count, c.Name)
+		}
+	}
 	return e
 }
 

@@ -35,13 +35,21 @@ func (sh *sheet) sort(b *Bundle) {
 		for i := 1; i < len(sh.rows); i++ {
 			if earlier, row := sh.rows[i-1], sh.rows[i]; compareRows(keys, earlier, row) == 0 {
 				sh.fail(int(row), fault.New(fault.Scene, "%s is repeated; it is first at %s", keyText(keys, int(row), b), sh.source.Places().At(int(earlier))).
-					Hintf("keep one of the two rows, or give each its own %s", keys[0].Name))
+					Hintf("%s", sh.repeatHint(keys[0].Name)))
 			}
 		}
 	}
 	if len(by) > len(keys) {
 		sortRows(sh.rows, by)
 	}
+}
+
+func (sh *sheet) repeatHint(key string) string {
+	timed := func(name string) bool { return name == "time" || name == "timestamp" }
+	if key == "oid" && sh.schema.find("time") == nil && slices.ContainsFunc(sh.source.Names(), timed) {
+		return "rows with a time are a timeline, which needs a manifest: one member lists each object once, and another has this table as its timeline"
+	}
+	return "keep one of the two rows, or give each its own " + key
 }
 
 // sortRows sorts by a 64-bit summary of the first column, which settles nearly

@@ -2,7 +2,9 @@ package scene
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -31,7 +33,7 @@ const (
 // manifest. Building that folder gives the same bundle.
 func (p *Project) Files() ([]File, error) {
 	b := p.Bundle
-	tables := []stamped{{SceneFile, "scene", b.sceneTable()}, {ObjectsFile, objectsPort, b.objectsTable()}}
+	tables := []stamped{{ObjectsFile, objectsPort, b.objectsTable()}}
 	for _, m := range b.Members {
 		for _, d := range m.Tables {
 			tables = append(tables, stamped{tableFile(m, d), d.Port, b.flatten(d)})
@@ -46,12 +48,21 @@ func (p *Project) Files() ([]File, error) {
 	}
 	files := append([]File{{Name: ManifestName, Data: manifest}}, b.Files...)
 	for _, t := range tables {
-		data, err := t.encode()
+		data, err := t.encode(map[string]string{})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.file, err)
 		}
 		files = append(files, File{Name: t.file, Data: data})
 	}
+	ledger, err := json.Marshal(ledgerOf(b.Name, files))
+	if err != nil {
+		return nil, err
+	}
+	summary, err := stamped{SceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{metaLedger: string(ledger)})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", SceneFile, err)
+	}
+	files = slices.Insert(files, 1+len(b.Files), File{Name: SceneFile, Data: summary})
 	names := map[string]bool{}
 	for _, f := range files {
 		if names[f.Name] {
@@ -69,12 +80,14 @@ type stamped struct {
 	*flat
 }
 
-func (s stamped) encode() ([]byte, error) {
-	var out bytes.Buffer
-	w, err := table.NewWriter(&out, table.Parquet, s.fields, map[string]string{
+// encode adds the stamp to the metadata given.
+func (s stamped) encode(meta map[string]string) ([]byte, error) {
+	maps.Copy(meta, map[string]string{
 		metaContract: Contract, metaPin: ContractsPin, metaNamespace: ObjectNamespace,
 		metaSchema: strconv.Itoa(SchemaVersion), metaPort: s.port,
 	})
+	var out bytes.Buffer
+	w, err := table.NewWriter(&out, table.Parquet, s.fields, meta)
 	if err != nil {
 		return nil, err
 	}

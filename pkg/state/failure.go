@@ -31,6 +31,8 @@ type Failure struct {
 	AtEnd bool `json:"at_end,omitempty"`
 	// Stack is where a panic came from. It holds paths, so a trace never stores it.
 	Stack string `json:"-"`
+	// Nested is the system of an attached world that panicked, as world.system. A trace does not store it either.
+	Nested string `json:"-"`
 }
 
 // Same reports whether two failures agree in all but their wording.
@@ -40,6 +42,7 @@ func (f *Failure) Same(g *Failure) bool {
 	}
 	a, b := *f, *g
 	a.Message, a.Stack, b.Message, b.Stack = "", "", "", ""
+	a.Nested, b.Nested = "", ""
 	return a == b
 }
 
@@ -55,6 +58,9 @@ func (f *Failure) Error() string {
 	case NotFinite:
 		return fmt.Sprintf("tick %d: system %s made %s %s%s", f.Tick, f.System, f.Name, f.Message, object)
 	case Panicked:
+		if f.Nested != "" {
+			return fmt.Sprintf("tick %d: system %s panicked in %s: %s", f.Tick, f.System, f.Nested, f.Message)
+		}
 		return fmt.Sprintf("tick %d: system %s panicked: %s", f.Tick, f.System, f.Message)
 	default:
 		return fmt.Sprintf("tick %d: system %s failed: %s", f.Tick, f.System, f.Message)

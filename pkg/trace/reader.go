@@ -30,7 +30,7 @@ func Open(r io.ReaderAt, size int64) (*Reader, error) { return open(source{r: r,
 func OpenFile(path string) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fault.File("read", path, err)
+		return nil, unopened(path, err)
 	}
 	r, err := openFile(file, path)
 	if err != nil {
@@ -44,6 +44,9 @@ func openFile(file *os.File, path string) (*Reader, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, fault.File("read", path, err)
+	}
+	if info.IsDir() && holdsScene(path) {
+		return nil, foundScene(path)
 	}
 	if !info.Mode().IsRegular() {
 		return nil, fault.New(fault.IO, "cannot read: it is not a regular file").At(path).
@@ -80,11 +83,11 @@ func (r *Reader) readMagic() error {
 		return err
 	}
 	if !strings.HasPrefix(magic, string(b[:min(len(b), len(magic))])) {
-		return fault.New(fault.Trace, "not a trace: the magic number at byte 0 is missing").At(r.place).
-			Hintf("give a .lsdt file that was recorded by lsd and copied as binary")
+		return r.notTrace()
 	}
 	if len(b) < sumBytes {
-		return r.cutShort(r.size)
+		return fault.New(fault.Trace, "the file stops at byte %d, before its header", len(b)).At(r.place).
+			Hintf("it is empty, or was cut short with nothing to recover: fetch or record it again")
 	}
 	switch format := binary.LittleEndian.Uint16(b[len(magic):]); {
 	case format == 0:

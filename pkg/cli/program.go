@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// stockName is what help and hints are written with.
+const stockName = "lsd"
+
+// programName returns the name that a program was started by, if it can stand in a usage line.
+func programName(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), ".exe")
+	if !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) {
+		return stockName
+	}
+	return name
+}
+
+// own puts the program's name into the commands that a hint quotes.
+func (p *printer) own(hint string) string {
+	return strings.ReplaceAll(hint, "`"+stockName+" ", "`"+p.program+" ")
+}
+
+// rename puts the program's name into the examples of a command and of those under it.
+func rename(cmd *cobra.Command, program string) {
+	cmd.Example = strings.ReplaceAll(cmd.Example, " "+stockName+" ", " "+program+" ")
+	for _, sub := range cmd.Commands() {
+		rename(sub, program)
+	}
+}

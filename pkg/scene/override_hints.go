@@ -1,0 +1,101 @@
+package scene
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// adviseOverrides gives a refused override the hint that the whole scene suggests, if there is one.
+func (b *builder) adviseOverrides() {
+	for _, o := range b.sets {
+		if o.refusal == nil || b.objects == nil {
+			continue
+		}
+		target := o.target
+		if !o.column { // as in ball.speed, with an object for the member
+			target = o.member + "." + target
+		}
+		switch member, port := b.homeOf(target, o.member); {
+		case o.named && o.column && b.objects.Match(o.glob) == nil:
+			if near, ok := b.nearestGlob(o.glob); ok {
+				o.refusal.Hintf("did you mean %s/%s%s?", o.member, near, o.target[len(o.glob):])
+			}
+		case !o.column && b.objects.Member(o.member) != nil:
+		case member != "":
+			o.refusal.Hintf("%s has that column: write --set %s/%s=%s", member, member, target, o.value)
+		case port != "" && !o.named:
+			o.refusal.Hintf("it is a column of the port %s, and no member has such a table for the object", port)
+		}
+	}
+}
+
+// homeOf returns a member, other than the one given, that has the column of a
+// "glob.column" for those objects; or else a port that would.
+func (b *builder) homeOf(target, except string) (member, port string) {
+	probe := override{column: true, target: target}
+	for _, role := range b.roles {
+		for _, p := range role.Ports {
+			for _, c := range p.declared().schema {
+				glob, _, _, ok := probe.addresses(c)
+				if !ok || c.is("skip") || c.Runtime || c.ReadOnly || b.objects.Match(glob) == nil {
+					continue
+				}
+				for _, o := range b.manifest.members {
+					switch source := o.ports[p.Name()]; {
+					case source == nil || o.ID == except:
+					case b.uses(o, p.Name(), glob):
+						return o.ID, ""
+					case member == "" && slices.ContainsFunc(b.opened, func(t *opened) bool { return t.listers > 0 && t.is(b.manifest.file, source) }):
+						member = o.ID // its table has the object's row, which it leaves out so far
+					}
+				}
+				if port == "" {
+					port = p.Name()
+				}
+			}
+		}
+	}
+	return member, port
+}
+
+// uses reports whether a member's table for a port has a row for an object that a glob matches.
+func (b *builder) uses(o *outline, port, glob string) bool {
+	rows := b.objects.Match(glob)
+	if o.Role == sceneRole {
+		return slices.ContainsFunc(rows, func(row Row) bool { return b.objects.MemberOf(row) == o.Member })
+	}
+	for _, d := range o.Tables {
+		if d == nil || d.Port != port {
+			continue
+		}
+		if oid := d.Column("oid"); oid != nil && oid.Type == TypeObject {
+			for i := range d.Rows {
+				if _, found := slices.BinarySearch(rows, Row(oid.Int(i))); found {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// nearestGlob returns an oid, or the start of one and a *, that a glob nearly is.
+func (b *builder) nearestGlob(glob string) (string, bool) {
+	const most = 10_000 // bounds the cost of a hint
+	stem, open := strings.CutSuffix(glob, "*")
+	var names []string
+	for row := range min(b.objects.Len(), most) {
+		oid := []rune(b.objects.OID(Row(row)))
+		if !open {
+			names = append(names, string(oid))
+			continue
+		}
+		for _, more := range []int{1, 0, -1} {
+			names = append(names, string(oid[:max(min(len([]rune(stem))+more, len(oid)), 0)]))
+		}
+	}
+	near, ok := fault.Nearest(stem, names)
+	return near + glob[len(stem):], ok
+}

@@ -1,0 +1,75 @@
+package scene
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// unread returns the warning for a column of a table that no port has read.
+func (b *builder) unread(t *opened, column string) *fault.Error {
+	present := t.Names()
+	e := unreadWarning(t.place(), column, slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return slices.Contains(present, name) }))
+	ports := b.portsReading(column)
+	if ports == nil || t.listers == 0 {
+		return e
+	}
+	e.Hintf("the port %s reads it: give this table to a member with that port too", strings.Join(ports, " or "))
+	switch {
+	case b.lone:
+		e.Hint += ", in a manifest"
+	case t.node == nil:
+		e.Hint += ", as in {" + ports[0] + ": " + strings.TrimPrefix(t.path, path.Dir(b.manifest.file)+"/") + "}"
+	}
+	return e
+}
+
+// portsReading returns the ports, in a scene or not, that give objects a column.
+func (b *builder) portsReading(column string) (ports []string) {
+	for _, role := range b.roles[1:] {
+		for _, p := range role.Ports {
+			read := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return c.is("skip") || c.Hidden || c.Runtime })
+			part := func(c *spec) bool { return slices.Contains(slices.Concat(c.spellings...), column) }
+			if read.find("oid") != nil && (slices.Contains(read.spellings(), column) || slices.ContainsFunc(read, part)) {
+				ports = append(ports, p.Name())
+			}
+		}
+	}
+	return ports
+}
+
+// warnOfHalfTurns finds the first neighbouring keys of a track that are written as
+// half a turn or more. As quaternions they no longer say so.
+func (b *builder) warnOfHalfTurns(sh *sheet, d *Data) {
+	c := sh.schema.find("rotation")
+	oid, time, rotation, mode := d.Column("oid"), d.Column("time"), d.Column("rotation"), d.Column("interpolation")
+	if c == nil || oid == nil || time == nil || rotation == nil {
+		return
+	}
+	angles, err := sh.source.Vectors(c.degrees())
+	if err != nil || angles.Set == nil {
+		return
+	}
+	last := -1
+	for key, row := range d.origin.rows {
+		if !rotation.Has(key) {
+			continue
+		}
+		before := last
+		if last = key; before < 0 || oid.Int(before) != oid.Int(key) || time.Numbers(before)[0] == time.Numbers(key)[0] || mode != nil && mode.Text(before) == "step" {
+			continue
+		}
+		from := d.origin.rows[before]
+		for axis, name := range []string{"x", "y", "z"} {
+			if turn := math.Abs(angles.Values[3*int(row)+axis] - angles.Values[3*int(from)+axis]); turn >= 180 && angles.Set[row] && angles.Set[from] {
+				b.project.Warnings = append(b.project.Warnings,
+					fault.New(fault.Scene, "%s: this key is %s° about %s from the one before, and a track takes the shortest arc", c.degrees().Name, numberText(turn), name).
+						At(sh.source.Places().At(int(row))).Hintf("keep neighbouring keys less than 180° apart, with more keys between them"))
+				return
+			}
+		}
+	}
+}
