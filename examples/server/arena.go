@@ -14,8 +14,8 @@ type avatar struct {
 	Seat   int       `lsd:"seat" min:"0"`
 }
 
-// plant is the payload of the command arena.plant.
-type plant struct {
+// spot is a place on the ground: the payload of arena.plant, the data of arena.planted, and a pointer.
+type spot struct {
 	X float64 `lsd:"x,required" min:"-10" max:"10" unit:"m"`
 	Y float64 `lsd:"y,required" min:"-10" max:"10" unit:"m"`
 }
@@ -23,17 +23,21 @@ type plant struct {
 // clearance is how near to an avatar the flag may be planted, in metres.
 const clearance = 1.0
 
+// arenaRank is before that of actors, so a new avatar moves at once.
+const arenaRank = 100
+
 func arena() runtime.System {
 	port := scene.Table[avatar]("avatars")
 	return runtime.System{
-		Name: "arena", Version: 1, Rank: 100, Ports: []scene.Port{port}, // before actors, so a new avatar moves at once
+		Name: "arena", Version: 1, Rank: arenaRank, Ports: []scene.Port{port},
 		Description: "spawns an avatar for each player, and plants their flag",
 		Load: func(l *runtime.Loader) error {
-			avatars := runtime.Objects(l, port).Rows()
-			for _, a := range avatars {
+			avatars := runtime.Objects(l, port)
+			for _, a := range avatars.Rows() {
 				followSeat(l, a)
 			}
-			return declarePlant(l, avatars)
+			offerPointers(l, avatars)
+			return declarePlant(l, avatars.Rows())
 		},
 	}
 }
@@ -57,7 +61,8 @@ func declarePlant(l *runtime.Loader, avatars []avatar) error {
 	if err != nil {
 		return err
 	}
-	runtime.Command(l, "plant", func(v *runtime.View, p plant) (runtime.Commit, error) {
+	planted := runtime.NewEvent[spot](l, "planted")
+	runtime.Command(l, "plant", func(v *runtime.View, p spot) (runtime.Commit, error) {
 		at := geom.Vec3{X: p.X, Y: p.Y, Z: 1}
 		for _, a := range avatars {
 			if v.Alive(a.Object) && v.Positions()[a.Object].Sub(at).Len() < clearance {
@@ -67,6 +72,7 @@ func declarePlant(l *runtime.Loader, avatars []avatar) error {
 		return func(t *runtime.Tick) error {
 			t.Teleport(flag, geom.Pose{Position: at, Rotation: geom.Identity()})
 			t.Enable(flag)
+			planted.Emit(t, flag, scene.NoRow, p)
 			return nil
 		}, nil
 	})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"sync"
 	"time"
 
@@ -24,6 +25,8 @@ type game struct {
 	live        *replay.Live
 	publication *runtime.Publication
 	seats       int
+	news        news
+	point       pointFunc
 }
 
 // host plays and records until ctx is done or the run fails.
@@ -32,8 +35,9 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 	if err != nil {
 		return err
 	}
+	var point pointFunc
 	// Ctrl-C stops the clock between two steps, and never cuts one short.
-	world, err := runtime.Load(context.WithoutCancel(ctx), project.Bundle, registry, runtime.Options{})
+	world, err := runtime.Load(context.WithoutCancel(ctx), project.Bundle, registry.With(borrowPoint(&point)), runtime.Options{Profile: true})
 	if err != nil {
 		return err
 	}
@@ -49,12 +53,13 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 	}
 	fmt.Fprintln(log, "listening on", listener.Addr())
 
-	g := game{live: live, publication: world.Publication(), seats: len(world.Schema().Seats())}
+	g := game{live: live, publication: world.Publication(), seats: len(world.Schema().Seats()), point: point}
+	g.news = relayEvents(world, g.seats)
 	ctx, hangUp := context.WithCancelCause(ctx)
 	var players sync.WaitGroup
 	players.Go(func() { hangUp(g.accept(ctx, listener, &players)) })
 
-	err = keepTime(ctx, live, time.Second/time.Duration(project.Bundle.Rate))
+	err = keepTime(ctx, live, world, time.Second/time.Duration(project.Bundle.Rate))
 	err = errors.Join(err, live.Close()) // Close answers the commands that still wait
 	hangUp(nil)
 	players.Wait()
@@ -66,7 +71,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 }
 
 // keepTime takes one step each period. A server that falls behind plays slower, and skips no tick.
-func keepTime(ctx context.Context, live *replay.Live, period time.Duration) error {
+func keepTime(ctx context.Context, live *replay.Live, world *runtime.World, period time.Duration) error {
 	clock := time.NewTicker(period)
 	defer clock.Stop()
 	for {
@@ -77,6 +82,16 @@ func keepTime(ctx context.Context, live *replay.Live, period time.Duration) erro
 			if err := live.Step(); err != nil {
 				return err
 			}
+			noticeSlow(os.Stderr, world, period)
+		}
+	}
+}
+
+// noticeSlow names each system that took more than a period in the last step.
+func noticeSlow(log io.Writer, world *runtime.World, period time.Duration) {
+	for _, system := range world.LastWake().Systems {
+		if system.Time > period {
+			fmt.Fprintf(log, "tick %d was slow: %s took %v\n", world.Tick(), system.Name, system.Time)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,8 @@ func (g game) serve(conn io.ReadWriter) {
 		return
 	}
 	defer seat.Leave()
+	g.news.take(seat.Number()) // from before their time
+	g.point(seat.Number(), spot{})
 	reply(conn, fmt.Sprint("seat ", seat.Number()), nil)
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, maxLine)
@@ -72,8 +75,19 @@ func (g game) obey(seat *replay.Seat, line string) (string, error) {
 		return "", <-g.live.Send(state.Command{Name: name, Payload: []byte(argument)})
 	case "poses":
 		return g.poses()
+	case "point":
+		var at spot
+		if _, err := fmt.Sscan(rest, &at.X, &at.Y); err != nil || !(math.Abs(at.X) <= 10 && math.Abs(at.Y) <= 10) {
+			return "", fmt.Errorf("expected two numbers from -10 to 10, found %q", rest)
+		}
+		g.point(seat.Number(), at)
+		return "", nil
+	case "pointers":
+		return g.pointers()
+	case "news":
+		return g.news.take(seat.Number()), nil
 	}
-	return "", errors.New("expected set ACTION VALUE, send COMMAND JSON or poses")
+	return "", errors.New("expected set ACTION VALUE, send COMMAND JSON, point X Y, poses, pointers or news")
 }
 
 // poses returns the last whole tick and, by oid, the position and rotation of all that is alive in it.
