@@ -91,7 +91,7 @@ func keepTime(ctx context.Context, live *replay.Live, world *runtime.World, peri
 func noticeSlow(log io.Writer, world *runtime.World, period time.Duration) {
 	for _, system := range world.LastWake().Systems {
 		if system.Time > period {
-			fmt.Fprintf(log, "tick %d was slow: %s took %v\n", world.Tick(), system.Name, system.Time)
+			_, _ = fmt.Fprintf(log, "tick %d was slow: %s took %v\n", world.Tick(), system.Name, system.Time)
 		}
 	}
 }

@@ -51,7 +51,7 @@ func suggestFlag(e *fault.Error, cmd *cobra.Command) {
 		name, _, _ = strings.Cut(group, "=")
 	}
 	if near, ok := fault.Nearest(name, names); ok {
-		e.Hintf("did you mean --%s?", near)
+		e.Hint = "did you mean --" + near + "?"
 	}
 }
 

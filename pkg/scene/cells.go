@@ -85,7 +85,7 @@ func (c *spec) readRotations(t *table.Table) ([]float64, []bool, error) {
 	faults.Add(err)
 	for _, e := range faults.Faults {
 		if strings.HasSuffix(e.Message, "found 3") || strings.HasSuffix(e.Message, "found no w") {
-			e.Hintf("write a quaternion as [x, y, z, w], or give three angles as %s", c.degrees().Name)
+			e.Hint = "write a quaternion as [x, y, z, w], or give three angles as " + c.degrees().Name
 		}
 	}
 	angles, err := t.Vectors(c.degrees())

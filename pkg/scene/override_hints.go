@@ -20,13 +20,13 @@ func (b *builder) adviseOverrides() {
 		switch member, port := b.homeOf(target, o.member); {
 		case o.named && o.column && b.objects.Match(o.glob) == nil:
 			if near, ok := b.nearestGlob(o.glob); ok {
-				o.refusal.Hintf("did you mean %s/%s%s?", o.member, near, o.target[len(o.glob):])
+				o.refusal = o.refusal.Hintf("did you mean %s/%s%s?", o.member, near, o.target[len(o.glob):])
 			}
 		case !o.column && b.objects.Member(o.member) != nil:
 		case member != "":
-			o.refusal.Hintf("%s has that column: write --set %s/%s=%s", member, member, target, o.value)
+			o.refusal = o.refusal.Hintf("%s has that column: write --set %s/%s=%s", member, member, target, o.value)
 		case port != "" && !o.named:
-			o.refusal.Hintf("it is a column of the port %s, and no member has such a table for the object", port)
+			o.refusal = o.refusal.Hintf("it is a column of the port %s, and no member has such a table for the object", port)
 		}
 	}
 }

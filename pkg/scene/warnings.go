@@ -17,7 +17,7 @@ func (b *builder) unread(t *opened, column string) *fault.Error {
 	if ports == nil || t.listers == 0 {
 		return e
 	}
-	e.Hintf("the port %s reads it: give this table to a member with that port too", strings.Join(ports, " or "))
+	e = e.Hintf("the port %s reads it: give this table to a member with that port too", strings.Join(ports, " or "))
 	switch {
 	case b.lone:
 		e.Hint += ", in a manifest"

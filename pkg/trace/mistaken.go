@@ -16,7 +16,7 @@ const lfsPointer = "version https://git-lfs"
 func unopened(path string, err error) error {
 	e := fault.File("read", path, err)
 	if _, partialErr := os.Stat(path + ".partial"); errors.Is(err, fs.ErrNotExist) && partialErr == nil {
-		e.Hintf("%s.partial is there: the recording is still going, or was cut short and `lsd recover %[1]s.partial -o %[1]s` saves it", path)
+		e = e.Hintf("%s.partial is there: the recording is still going, or was cut short and `lsd recover %[1]s.partial -o %[1]s` saves it", path)
 	}
 	return e
 }
