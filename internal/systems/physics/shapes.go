@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -17,9 +16,8 @@ const roundness = 1e-6
 
 // shapes makes the shapes of colliders, each once.
 type shapes struct {
-	bundle *scene.Bundle
 	up     int // 1 for y, 2 for z
-	meshes map[string]*mesh.Mesh
+	meshes *mesh.Library
 	made   map[recipe]*collide.Shape
 }
 
@@ -32,10 +30,11 @@ type recipe struct {
 type objection struct{ reason, hint string }
 
 func newShapes(b *scene.Bundle) shapes {
-	s := shapes{bundle: b, up: 2, meshes: map[string]*mesh.Mesh{}, made: map[recipe]*collide.Shape{}}
+	s := shapes{up: 2, made: map[recipe]*collide.Shape{}}
 	if b.Up == scene.UpY {
 		s.up = 1
 	}
+	s.meshes = mesh.NewLibrary(s.up, b.File)
 	return s
 }
 
@@ -55,6 +54,8 @@ func (s *shapes) of(o scene.Object, collider string, isDynamic bool) (*collide.S
 		collider = "mesh"
 	}
 	switch {
+	case o.Mesh == mesh.None && !isPrimitive(collider):
+		return nil, &objection{"has no mesh to take a shape from", "name a collider such as box, or `collider: none` on a body whose children are its parts"}
 	case isDynamic && collider == "mesh":
 		return nil, &objection{"is dynamic, and a triangle mesh has no inside to give it a mass",
 			"use `collider: hull`, build it from convex parts that have it as their parent, or make it static or kinematic"}
@@ -98,7 +99,7 @@ func (s *shapes) make(r recipe) (*collide.Shape, error) {
 	case r.collider == "cylinder" && isRadius(across):
 		return collide.Cylinder(radius, tall, s.up), nil
 	}
-	m, err := s.mesh(r.mesh)
+	m, err := s.meshes.Mesh(r.mesh)
 	if err != nil {
 		return nil, err
 	}
@@ -110,21 +111,4 @@ func (s *shapes) make(r recipe) (*collide.Shape, error) {
 		return collide.Mesh(vertices, m.Triangles)
 	}
 	return collide.Hull(vertices)
-}
-
-func (s *shapes) mesh(name string) (m *mesh.Mesh, err error) {
-	if m = s.meshes[name]; m != nil {
-		return m, nil
-	}
-	if m = mesh.Builtin(name, s.up); m == nil {
-		data, ok := s.bundle.File(name)
-		if !ok {
-			return nil, errors.New("it is no OBJ or STL file of the scene")
-		}
-		if m, err = mesh.Read(name, data); err != nil {
-			return nil, err
-		}
-	}
-	s.meshes[name] = m
-	return m, nil
 }

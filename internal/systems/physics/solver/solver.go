@@ -187,4 +187,7 @@ func (s *Solver) inOrder(w Workers, pass lanes.Pass, joints Joints) {
 			w.Parallel(len(s.batches), s.runBatch)
 		}
 	}
+	if joints != nil && pass == lanes.Push { // see package joint for why they have the last word
+		joints.Run(w, pass)
+	}
 }
