@@ -56,7 +56,7 @@ func formulas() []formula {
 // turns with the same formula in Go, and reports the least time of each. The
 // kernel's is that of the whole step, with the runtime's check for NaNs.
 func BenchmarkExpression(b *testing.B) {
-	const objects, ticks = 100_000, 4 // in one turn
+	const objects = 100_000
 	for _, f := range formulas() {
 		b.Run(f.name, func(b *testing.B) {
 			crowd := newCrowd(objects, 0)
@@ -74,11 +74,11 @@ func BenchmarkExpression(b *testing.B) {
 			var plain, ours []float64
 			tick := 0
 			for b.Loop() {
-				plain = append(plain, millisEach(ticks, func() {
+				plain = append(plain, millisEach(1, func() {
 					tick++
 					f.plain(crowd.position, crowd.velocity, float64(tick)/60)
 				}))
-				ours = append(ours, millisEach(ticks, func() { must(b, w.Step(state.Input{})) }))
+				ours = append(ours, millisEach(1, func() { must(b, w.Step(state.Input{})) }))
 			}
 			if !slices.Equal(w.Frame().Positions(), crowd.position) {
 				b.Fatal("the baseline does other arithmetic")

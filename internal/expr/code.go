@@ -22,7 +22,7 @@ const (
 type slot struct {
 	stage   stage
 	value   float64 // of a constant
-	factors []id    // of a product
+	factors []id    // of a product that varies; one that is shared comes second
 }
 
 // instruction is one operation on columns.
@@ -89,22 +89,6 @@ func (c *code) point(from func(first int) Column, after ...id) id {
 	out := c.emit(varying, func(f *frame) { *f.out[0] = from(f.first) }, 1, after...)[0]
 	c.instructions[len(c.instructions)-1].view = true
 	return out
-}
-
-func (c *code) mul(a, b id) id {
-	product := c.apply(multiply, a, b)
-	c.slots[product].factors = []id{a, b}
-	return product
-}
-
-// add takes a product in the same pass, which gives the same bits as two.
-func (c *code) add(a, b id) id {
-	for _, pair := range [][2]id{{a, b}, {b, a}} {
-		if s := c.slots[pair[0]]; s.stage == varying && s.factors != nil {
-			return c.apply(addProduct, s.factors[0], s.factors[1], pair[1])
-		}
-	}
-	return c.apply(add, a, b)
 }
 
 // needed returns the instructions that some results depend on.

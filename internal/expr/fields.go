@@ -125,7 +125,8 @@ func (c *compiler) merged(sources []runtime.RawField, row scene.Row, part int) i
 func (c *compiler) load(raw runtime.RawField, part int) id {
 	layout := raw.Info().Layout
 	if width := len(layout); raw.Floats() != nil {
-		return c.point(func(first int) Column { return Column{Data: raw.Floats()[first*width+part:], Step: width} })
+		values := raw.Floats()
+		return c.point(func(first int) Column { return Column{Data: values[first*width+part:], Step: width} })
 	}
 	size, offset, one := layout.Size(), layout[:part].Size(), layout[part:part+1]
 	return c.emit(varying, func(f *frame) {

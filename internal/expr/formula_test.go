@@ -45,6 +45,8 @@ func (g grower) number(depth int) formula[float64] {
 		join("(%s * %s)", a, b, func(a, b float64) float64 { return float64(a * b) }),
 		join("(%s / %s)", a, b, func(a, b float64) float64 { return a / b }),
 		join("atan2(%s, cos(%s))", a, b, func(a, b float64) float64 { return geom.Atan2(a, geom.Cos(b)) }),
+		join("(%s^2 + %s^2)", a, b, func(a, b float64) float64 { return float64(a*a) + float64(b*b) }),
+		join("clamp(%s - 3*%s, -1, time)", a, b, func(a, b float64) float64 { return min(max(a-float64(3*b), -1), 1.0/60) }),
 		join("max(%s^2, -%s)", a, b, func(a, b float64) float64 { return max(geom.Pow(a, 2), -b) }),
 		join("(let b = %[2]s; let a = %[1]s; a < b ? a*b + a : abs(b))", a, b, func(a, b float64) float64 {
 			if a < b {
@@ -52,7 +54,7 @@ func (g grower) number(depth int) formula[float64] {
 			}
 			return math.Abs(b)
 		}),
-	}[g.IntN(7)]
+	}[g.IntN(9)]
 }
 
 func (g grower) vector(depth int) formula[geom.Vec3] {
@@ -63,10 +65,11 @@ func (g grower) vector(depth int) formula[geom.Vec3] {
 	turn := join("axis_angle(%s, %s)", b, x, geom.AxisAngle)
 	return []formula[geom.Vec3]{
 		join("(%s + %s)", a, b, geom.Vec3.Add), join("cross(%s, %s)", a, b, geom.Vec3.Cross), join("(%s * %s)", a, x, geom.Vec3.Scale),
+		join("(%s + %s*time)", a, b, func(a, b geom.Vec3) geom.Vec3 { return a.AddScaled(b, 1.0/60) }),
 		join("lerp(%s, %s, 0.3)", a, b, func(a, b geom.Vec3) geom.Vec3 { return a.Lerp(b, 0.3) }),
 		join("(%s * %s)", turn, a, geom.Quat.Rotate),
 		join("(inverse(%s) * rotation * unit(%s))", turn, a, func(q geom.Quat, v geom.Vec3) geom.Vec3 { return q.Conj().Mul(geom.Identity()).Rotate(v.Unit()) }),
-	}[g.IntN(6)]
+	}[g.IntN(7)]
 }
 
 func TestRandomFormulasHaveTheBitsOfGo(t *testing.T) {

@@ -69,12 +69,13 @@ func functions() library {
 func (lib library) arithmetic() {
 	sum := partwise(func(c *compiler, x []id) id { return c.add(x[0], x[1]) })
 	product := partwise(func(c *compiler, x []id) id { return c.mul(x[0], x[1]) })
-	clamp := partwise(func(c *compiler, x []id) id { return c.apply(least, c.apply(greatest, x[0], x[1]), x[2]) })
+	clamp := partwise(func(c *compiler, x []id) id { return c.clamp(x[0], x[1], x[2]) })
 	blend := each(numbers(func(f *frame, i int) float64 { return lerp(f.number(0, i), f.number(1, i), f.number(2, i)) }))
+	lib.def("+", Real, sum, Real, Real)
+	lib.def("+", Vector, func(c *compiler, _ Type, v []value) [4]id { return c.addVectors(v[0].at, v[1].at) }, Vector, Vector)
 	for _, t := range []Type{Real, Vector} {
-		lib.def("+", t, sum, t, t)
 		lib.def("+", t, partwise(func(_ *compiler, x []id) id { return x[0] }), t)
-		lib.def("-", t, each(subtract), t, t)
+		lib.def("-", t, partwise(func(c *compiler, x []id) id { return c.sub(x[0], x[1]) }), t, t)
 		lib.def("-", t, each(negate), t)
 		lib.def("*", t, product, t, t)
 		lib.def("/", t, each(divide), t, t)

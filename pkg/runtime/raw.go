@@ -11,7 +11,8 @@ import (
 func (r RawField) Bytes() []byte { return r.f.column.Bytes() }
 
 // Floats returns the parts of the field's rows, one row after another, for
-// reading only. It returns nil unless every part is a float64.
+// reading only. It returns nil unless every part is a float64. A per-object
+// field never moves, so its slice may be kept.
 func (r RawField) Floats() []float64 {
 	data := r.f.column.Bytes()
 	if len(data) == 0 || slices.ContainsFunc(r.f.Layout, func(p ecs.Part) bool { return p.Kind != ecs.Float64 }) {

@@ -31,25 +31,43 @@ func storeBools(values []bool, _ int, to []expr.Column, when expr.Column) {
 }
 
 func storeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
-	x := to[0]
-	if part == whole {
-		y, z := to[1], to[2]
-		for i := range values {
-			if when.Step == 0 || when.At(i) != 0 {
-				values[i] = geom.Vec3{X: x.At(i), Y: y.At(i), Z: z.At(i)}
-			}
+	switch x := to[0]; {
+	case when.Step != 0:
+		storeSomeVectors(values, part, to, when)
+	case part == 0:
+		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Step {
+			values[i].X = x.Data[j]
 		}
-		return
+	case part == 1:
+		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Step {
+			values[i].Y = x.Data[j]
+		}
+	case part == 2:
+		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Step {
+			values[i].Z = x.Data[j]
+		}
+	case x.Step == 1 && to[1].Step == 1 && to[2].Step == 1:
+		xs, ys, zs := x.Data[:len(values)], to[1].Data[:len(values)], to[2].Data[:len(values)]
+		for i := range values {
+			values[i] = geom.Vec3{X: xs[i], Y: ys[i], Z: zs[i]}
+		}
+	default:
+		storeSomeVectors(values, part, to, when)
 	}
+}
+
+func storeSomeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
 	for i := range values {
 		switch {
-		case when.Step != 0 && when.At(i) == 0:
+		case when.At(i) == 0:
+		case part == whole:
+			values[i] = geom.Vec3{X: to[0].At(i), Y: to[1].At(i), Z: to[2].At(i)}
 		case part == 0:
-			values[i].X = x.At(i)
+			values[i].X = to[0].At(i)
 		case part == 1:
-			values[i].Y = x.At(i)
+			values[i].Y = to[0].At(i)
 		default:
-			values[i].Z = x.At(i)
+			values[i].Z = to[0].At(i)
 		}
 	}
 }
