@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -57,10 +58,10 @@ func (c *compiler) unknownFunction(n ast.Node, name string) {
 		"len": "length", "norm": "length", "magnitude": "length", "normalize": "unit", "mix": "lerp",
 		"rand": "random", "vec3": "vec", "ln": "log", "float": "number", "int": "floor", "dist": "distance",
 	}
-	if _, near := fault.Nearest(name, known); elsewhere[name] != "" {
-		err.Suggest(elsewhere[name], known)
+	if nearest, near := fault.Nearest(name, known); elsewhere[name] != "" {
+		err.Hint = fmt.Sprintf("did you mean %q?", elsewhere[name])
 	} else if near {
-		err.Suggest(name, known)
+		err.Hint = fmt.Sprintf("did you mean %q?", nearest)
 	} else {
 		slices.Sort(known)
 		err.Hint = "the functions are " + strings.Join(known, ", ")

@@ -275,7 +275,7 @@ func (c *compiler) member(n *ast.MemberNode) value {
 		if v, found := of.group.member(n, name); found {
 			return v
 		}
-		c.fail(n, "%s has no %q", of.group.what, name).Suggest(name, of.group.names)
+		c.err = c.fail(n, "%s has no %q", of.group.what, name).Suggest(name, of.group.names)
 	case len(name) == 1 && strings.Contains(parts, name):
 		return number(of.at[strings.Index(parts, name)])
 	case parts == "":

@@ -15,7 +15,7 @@ type mistake struct{ glob, source, message, hint string }
 
 func mistakes() []mistake {
 	return []mistake{
-		{"a", "1 + postion.x", "to: there is no \"postion\", at column 5 of `1 + postion.x`", `did you mean "position"?`},
+		{"a", "1 + posizion.x", "to: there is no \"posizion\", at column 5 of `1 + posizion.x`", `did you mean "position"?`},
 		{"a", `"é" == position.q`, `"é" is no color, at column 1`, "object("},
 		{"a", `let é = 1; position.q`, `a vector has no "q", at column 21`, "x, y, z"},
 		{"a", "2 +", "ends too soon, at column 4", "brackets"},

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -71,9 +72,9 @@ func (c *compiler) name(n *ast.IdentifierNode) value {
 	}
 	err := c.fail(n, "there is no %q", n.Value).Suggest(n.Value, known)
 	if _, missing := c.l.Bundle().Find(n.Value); missing == nil {
-		err.Hintf("for that object's fields, write object(%q).position", n.Value)
+		err.Hint = fmt.Sprintf("for that object's fields, write object(%q).position", n.Value)
 	} else if slices.ContainsFunc(c.l.Actions(), func(a state.Action) bool { return a.Name == n.Value }) {
-		err.Hintf("for that action, write action(%q)", n.Value)
+		err.Hint = fmt.Sprintf("for that action, write action(%q)", n.Value)
 	}
 	return value{}
 }

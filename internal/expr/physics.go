@@ -22,7 +22,7 @@ func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 	readings, found := c.l.Field(physics.System, joint.Field)
 	row := slices.Index(names, name)
 	if err != nil || !found || row < 0 {
-		c.fail(args[0], "there is no joint %q", name).Hintf("the scene has no joints").Suggest(name, names)
+		_ = c.fail(args[0], "there is no joint %q", name).Hintf("the scene has no joints").Suggest(name, names)
 		return value{}
 	}
 	return c.parts("a joint", readings.Info().Layout, 0, func(part int) id {

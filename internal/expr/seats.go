@@ -88,7 +88,7 @@ func (c *compiler) checkAction(n ast.Node, seat int, how, name string, kind stat
 		err := c.errorAt(at, "no system declares %q of seat %d", name, seat).
 			Hintf("a check or a readout only watches, since a new action would change the hashes; use it in a kernel first")
 		if _, near := fault.Nearest(name, names); near {
-			err.Suggest(name, names)
+			err = err.Suggest(name, names)
 		}
 		return err
 	case kind == state.Axis && how != "action":

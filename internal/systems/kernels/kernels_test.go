@@ -153,7 +153,7 @@ func TestRefusals(t *testing.T) {
 	const body = `{id: physics, bodies: [{oid: a, body: dynamic}]}`
 	for _, c := range [][]string{
 		{`kernels: [{objects: "z*", set: position, to: up}]`, `no object matches "z*"`, "glob"},
-		{`kernels: [{objects: a, set: postion.x, to: 1}]`, `cannot set "postion"`, `"position"`},
+		{`kernels: [{objects: a, set: posizion.x, to: 1}]`, `cannot set "posizion"`, `"position"`},
 		{`kernels: [{objects: a, set: position.w, to: 1}]`, `no part "w"`, "x, y, z"},
 		{`kernels: [{set: position, to: up}]`, "names none", "glob"},
 		{`kernels: [{objects: a, set: position, to: 1}]`, "to: expected a vector, found a number", "[x, y, z]"},

@@ -32,7 +32,7 @@ func (s *system) target(k *kernel, set string) (target, *fault.Error) {
 	if k.part = strings.Index(parts, part); len(part) != 1 || k.part < 0 {
 		err := k.errorf("set: %s has no part %q", field, part).Hintf("write %s alone", field)
 		if parts != "" {
-			err.Hintf("its parts are %s", strings.Join(strings.Split(parts, ""), ", "))
+			err = err.Hintf("its parts are %s", strings.Join(strings.Split(parts, ""), ", "))
 		}
 		return t, err
 	}
@@ -71,14 +71,14 @@ func (s *system) field(k *kernel, field string) (target, *fault.Error) {
 	err := k.errorf("set: a kernel cannot set %q", field)
 	switch _, near := fault.Nearest(field, known); {
 	case field == "velocity" || field == "angular_velocity":
-		err.Hintf("that is the state of physics or motion: push a dynamic body with `set: %s`, or keep a velocity in a variable and add it to position",
+		err = err.Hintf("that is the state of physics or motion: push a dynamic body with `set: %s`, or keep a velocity in a variable and add it to position",
 			strings.Replace(field, "velocity", impulse, 1))
 	case strings.HasPrefix(field, "local_"):
-		err.Hintf("for an object with a parent, position and rotation set the local pose")
+		err = err.Hintf("for an object with a parent, position and rotation set the local pose")
 	case near:
-		err.Suggest(field, known)
+		err = err.Suggest(field, known)
 	default:
-		err.Hintf("it can set %s; declare a new variable in the table variables", strings.Join(known, ", "))
+		err = err.Hintf("it can set %s; declare a new variable in the table variables", strings.Join(known, ", "))
 	}
 	return target{}, err
 }

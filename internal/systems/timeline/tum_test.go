@@ -23,6 +23,7 @@ type measured struct {
 }
 
 func readGroundTruth(t *testing.T) (poses []measured) {
+	t.Helper()
 	text, err := os.ReadFile(groundTruth)
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skipf("the public data is not beside the repository: %v", err)
