@@ -81,18 +81,31 @@ func Uncompared(added, removed []string, sides Sides) Section {
 func Drift(d *replay.Drift) string {
 	switch {
 	case d == nil:
-		return "unknown: there is no tick at which both runs' poses can be had"
+		return "unknown: no pose from the divergence on is stored, or can be played"
+	case d.Position == 0 && d.Rotation == 0 && d.Compared < d.Ticks:
+		return fmt.Sprintf("unknown: the poses agree at the %s stored, of %d, and may differ between", ticks(d.Compared), d.Ticks)
 	case d.Position == 0 && d.Rotation == 0:
 		return fmt.Sprintf("none in the objects that both runs have, over %s compared", ticks(d.Compared))
 	}
 	var parts []string
 	if d.Position > 0 {
-		parts = append(parts, fmt.Sprintf("%.3g m (%s/%s at tick %d)", d.Position, d.Member, d.OID, d.Tick))
+		parts = append(parts, fmt.Sprintf("%s m (%s/%s at tick %d)", threeDigits(d.Position), d.Member, d.OID, d.Tick))
 	}
 	if d.Rotation > 0 {
 		parts = append(parts, fmt.Sprintf("%.3g rad", d.Rotation))
 	}
-	return fmt.Sprintf("up to %s, over %s compared", strings.Join(parts, " and "), ticks(d.Compared))
+	over := ticks(d.Compared)
+	if d.Compared < d.Ticks {
+		over = fmt.Sprintf("just %d of %s", d.Compared, ticks(d.Ticks))
+	}
+	return fmt.Sprintf("up to %s, over %s compared", strings.Join(parts, " and "), over)
+}
+
+func threeDigits(x float64) string {
+	if x >= 100 && x < 1e9 {
+		return fmt.Sprintf("%.0f", x)
+	}
+	return fmt.Sprintf("%.3g", x)
 }
 
 // Text lays sections out as plain lines that cannot steer a terminal.

@@ -50,7 +50,7 @@ func Advice(d *replay.Divergence, accept string) string {
 	case replay.UnsavedState:
 		advice = system + " remembers something outside its declared fields; declare it"
 	case replay.BehaviourChanged:
-		advice = "the code of " + system + " has changed; if that is meant, raise its version and " + accept
+		advice = "the code of " + system + " has changed; if that is meant, raise its version and " + accept + "; if it has not changed, run `lsd selftest`"
 	}
 	if d.ValuesTick == nil && len(d.Fields) > 0 {
 		advice += " (to see values, record with --detail checkpoints)"

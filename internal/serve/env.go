@@ -86,6 +86,9 @@ func (e *env) serve(r *request) []byte {
 	if err != nil {
 		return refusal(err)
 	}
+	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe") {
+		return refusal(e.running())
+	}
 	rep := &reply{view: v}
 	switch r.Op {
 	case "step":

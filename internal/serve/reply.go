@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/lsd/lsd/internal/describe"
+	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -16,8 +17,8 @@ type reply struct {
 	Capture     int64            `json:"capture,omitempty"`
 	Refused     []string         `json:"refused,omitempty"`
 	Events      []event          `json:"events,omitzero"`
-	Check       *check           `json:"check,omitempty"`
-	Error       *problem         `json:"error,omitempty"`
+	Check       *report.Check    `json:"check,omitempty"`
+	Error       *report.Problem  `json:"error,omitempty"`
 	Failure     *state.Failure   `json:"failure,omitempty"`
 	Traces      []string         `json:"traces,omitempty"`
 	Description *describe.Report `json:"description,omitempty"`
@@ -34,26 +35,12 @@ type event struct {
 	Data   state.Value `json:"data"`
 }
 
-type check struct {
-	Name   string `json:"name"`
-	Tick   int64  `json:"tick"`
-	Member string `json:"member"`
-	OID    string `json:"oid"`
-}
-
-type problem struct {
-	Code    fault.Code `json:"code"`
-	Message string     `json:"message"`
-	Hint    string     `json:"hint"`
-}
-
-func problemOf(err error) *problem {
-	e := fault.From(err, fault.Run)
-	code := e.Code
-	if code == fault.Scene { // a payload is read as a table is, but it is the request that is wrong
-		code = fault.Usage
+func problemOf(err error) *report.Problem {
+	p := report.ProblemOf(err)
+	if p.Code == fault.Scene { // a payload is read as a table is, but it is the request that is wrong
+		p.Code = fault.Usage
 	}
-	return &problem{code, err.Error(), e.Hint}
+	return p
 }
 
 func refusal(err error) []byte {
@@ -96,7 +83,7 @@ func (r *reply) encode(e *env) []byte {
 		b = r.view.appendTo(append(append(b, frame.Hashes.State.String()...), '"'), frame)
 	}
 	if f := r.Failure; f != nil && f.Kind == state.FailedCheck {
-		r.Check = &check{f.Name, f.Tick, f.Member, f.OID}
+		r.Check = report.CheckOf(f)
 	} else if f != nil {
 		r.Error = problemOf(f.Fault())
 	}

@@ -32,8 +32,8 @@ type gateResult struct {
 
 type goldenJSON struct {
 	*replay.Verdict
-	Error    *errorJSON `json:"error,omitempty"`
-	Warnings []string   `json:"warnings,omitempty"`
+	Error    *report.Problem `json:"error,omitempty"`
+	Warnings []string        `json:"warnings,omitempty"`
 }
 
 // gateSettings are the gate's flags that the environment and the settings file may also give.
@@ -124,8 +124,7 @@ func (f gateFlags) validate() error {
 func goldenOf(v *replay.Verdict) goldenJSON {
 	g := goldenJSON{Verdict: v}
 	if v.Err != nil {
-		e := fault.From(v.Err, fault.Run)
-		g.Error = &errorJSON{Code: e.Code, Message: v.Err.Error(), Hint: e.Hint}
+		g.Error = report.ProblemOf(v.Err)
 	}
 	for _, w := range v.Warnings {
 		g.Warnings = append(g.Warnings, w.Error())

@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"io"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outfile"
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 )
 
@@ -22,34 +18,19 @@ func (a *app) recoverCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "recover FILE -o TRACE",
 		Short: "Make a whole trace from what a killed or damaged recording left",
-		Long: `Save every whole chunk before the damage, and any input that a live recording had journalled,
-and say which ticks were lost. FILE is left as it is.`,
+		Long: `Save every whole chunk before the damage, and any input that a live recording had
+journalled, and say which ticks were lost. FILE is left as it is.`,
 		Example: "  lsd recover run.lsdt.partial -o run.lsdt",
 		Args:    takes(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := outfile.SpareForTrace(output, args[0]); err != nil {
 				return err
 			}
-			file, err := os.Open(args[0])
+			recovery, err := replay.RecoverFile(cmd.Context(), args[0], output, a.options("recovering"))
 			if err != nil {
-				return fault.File("read", args[0], err)
-			}
-			defer file.Close()
-			info, err := file.Stat()
-			if err != nil {
-				return fault.File("read", args[0], err)
-			}
-			r := recoverResult{Trace: output}
-			err = outfile.Write(output, func(w io.Writer) (err error) {
-				r.Recovery, err = replay.Recover(cmd.Context(), file, info.Size(), w, a.options("recovering"))
-				return err
-			})
-			if err != nil {
-				if e := fault.From(err, fault.Run); e.Place == "" {
-					e.Place = args[0]
-				}
 				return err
 			}
+			r := recoverResult{Recovery: recovery, Trace: output}
 			r.verdict = a.verdict(true, nil)
 			return a.result(r, func(p *printer) { printRecovery(p, r) })
 		},

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -45,9 +44,8 @@ same system and object.`,
 			if err != nil {
 				return err
 			}
-			if s := &shrunk.Plan.Header.Settings; s.Scene != "" {
-				s.Scene = replay.ScenePath(output, filepath.Join(filepath.Dir(args[0]), filepath.FromSlash(s.Scene)))
-			}
+			settings := &shrunk.Plan.Header.Settings
+			settings.Scene = replay.MovedScenePath(settings.Scene, args[0], output)
 			run, err := shrunk.Plan.Load(cmd.Context(), a.options("recording"))
 			if err != nil {
 				return err

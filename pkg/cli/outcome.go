@@ -5,31 +5,17 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 )
 
 // verdict is what every JSON result starts with.
 type verdict struct {
-	OK       bool       `json:"ok"`
-	Error    *errorJSON `json:"error,omitempty"`
-	Check    *checkJSON `json:"check,omitempty"`
-	Warnings []string   `json:"warnings"`
-}
-
-type errorJSON struct {
-	Code    fault.Code `json:"code"`
-	Message string     `json:"message"`
-	Hint    string     `json:"hint"`
-	// All lists each fault, where there are several.
-	All []errorJSON `json:"all,omitempty"`
-}
-
-type checkJSON struct {
-	Name   string `json:"name"`
-	Tick   int64  `json:"tick"`
-	Member string `json:"member"`
-	OID    string `json:"oid"`
+	OK       bool            `json:"ok"`
+	Error    *report.Problem `json:"error,omitempty"`
+	Check    *report.Check   `json:"check,omitempty"`
+	Warnings []string        `json:"warnings"`
 }
 
 func (a *app) dress() {
@@ -72,7 +58,7 @@ func (a *app) verdict(ok bool, failure *state.Failure) verdict {
 	case failure != nil && failure.Kind != state.FailedCheck:
 		a.status, v.Error = statusTrouble, a.trouble(failure.Fault())
 	case failure != nil:
-		a.status, v.Check = statusNo, &checkJSON{Name: failure.Name, Tick: failure.Tick, Member: failure.Member, OID: failure.OID}
+		a.status, v.Check = statusNo, report.CheckOf(failure)
 	case !ok:
 		a.status = statusNo
 	}
@@ -103,7 +89,7 @@ func (a *app) result(value any, text func(*printer)) error {
 }
 
 // trouble prints an error and returns its JSON form.
-func (a *app) trouble(err error) *errorJSON {
+func (a *app) trouble(err error) *report.Problem {
 	var failure *state.Failure
 	var faults fault.List
 	if errors.As(err, &failure) {
@@ -114,10 +100,10 @@ func (a *app) trouble(err error) *errorJSON {
 		faults.Add(fault.From(err, fault.Run))
 	}
 	first := faults.Faults[0]
-	out := &errorJSON{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.own(first.Hint)}
+	out := &report.Problem{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.own(first.Hint)}
 	for _, e := range faults.Faults {
 		if a.printFault(bad.s("error: "), e); len(faults.Faults) > 1 {
-			out.All = append(out.All, errorJSON{Code: e.Code, Message: e.Error(), Hint: a.err.own(e.Hint)})
+			out.All = append(out.All, report.Problem{Code: e.Code, Message: e.Error(), Hint: a.err.own(e.Hint)})
 		}
 	}
 	if faults.More > 0 {

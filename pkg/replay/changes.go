@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -20,7 +19,7 @@ const maxKept = 10_000
 // sceneDiff gathers the differences between two scenes.
 type sceneDiff struct {
 	expected, actual *scene.Bundle
-	sameRows         bool
+	objects          *matching
 	changes          []SceneChange
 	count            int
 }
@@ -30,14 +29,14 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 	if expected == actual {
 		return
 	}
-	d := &sceneDiff{expected: expected, actual: actual, sameRows: match(expected, actual).identical}
+	d := &sceneDiff{expected: expected, actual: actual, objects: match(expected, actual)}
 	d.value(SceneChange{Column: "up_axis"}, toJSON(expected.Up), toJSON(actual.Up))
 	d.value(SceneChange{Column: "rate"}, toJSON(expected.Rate), toJSON(actual.Rate))
 	d.value(SceneChange{Column: "substeps"}, toJSON(expected.Substeps), toJSON(actual.Substeps))
 	var before, after []string
-	for _, pair := range joined(expected.Members, actual.Members, func(m *scene.Member) string { return m.ID }) {
+	for _, pair := range pairMembers(expected.Members, actual.Members) {
 		if d.member(pair[0], pair[1]); pair[0] != nil && pair[1] != nil {
-			before = append(before, pair[0].ID)
+			before = append(before, pair[1].ID)
 		}
 	}
 	for _, m := range actual.Members {
@@ -71,7 +70,7 @@ func relevance(c SceneChange, differences []Difference) int {
 }
 
 func cosmetic(c SceneChange) bool {
-	return slices.Contains([]string{"name", "color", "shader", "scene_id"}, c.Column)
+	return slices.Contains([]string{"name", "color", "shader", "scene_id", "id", "oid"}, c.Column)
 }
 
 // joined pairs the items of two lists by key. An item with no partner is paired with the zero value.
@@ -86,6 +85,19 @@ func joined[T any, K comparable](expected, actual []T, key func(T) K) [][2]T {
 			i, pairs = len(pairs), append(pairs, [2]T{})
 		}
 		pairs[i][1] = item
+	}
+	return pairs
+}
+
+// pairMembers pairs members by id, and then one that is gone with a new one of its role.
+func pairMembers(expected, actual []*scene.Member) [][2]*scene.Member {
+	pairs := joined(expected, actual, func(m *scene.Member) string { return m.ID })
+	for i := range expected {
+		renamed := func(p [2]*scene.Member) bool { return p[0] == nil && p[1].Role == expected[i].Role }
+		if k := slices.IndexFunc(pairs, renamed); pairs[i][1] == nil && k >= 0 {
+			pairs[i][1] = pairs[k][1]
+			pairs = slices.Delete(pairs, k, k+1)
+		}
 	}
 	return pairs
 }
@@ -107,10 +119,11 @@ func (d *sceneDiff) member(expected, actual *scene.Member) {
 		}
 		return toJSON(m.Role)
 	}
-	id := cmp.Or(expected, actual).ID
+	id := cmp.Or(actual, expected).ID
 	if d.value(SceneChange{Member: id, Column: "role"}, role(expected), role(actual)); !bytes.Equal(role(expected), role(actual)) {
 		return
 	}
+	d.value(SceneChange{Member: id, Column: "id"}, toJSON(expected.ID), toJSON(actual.ID))
 	if expected.Window.Ticks(d.expected.Rate) != actual.Window.Ticks(d.actual.Rate) {
 		d.value(SceneChange{Member: id, Column: "window"}, toJSON(expected.Window), toJSON(actual.Window))
 	}
@@ -119,95 +132,8 @@ func (d *sceneDiff) member(expected, actual *scene.Member) {
 	}
 	for _, pair := range joined(tables(expected), tables(actual), func(t *scene.Data) string { return t.Port }) {
 		empty := &scene.Data{}
-		d.table(SceneChange{Member: id, Port: cmp.Or(pair[0], pair[1]).Port}, cmp.Or(pair[0], empty), cmp.Or(pair[1], empty), pair[0] != nil && pair[0] == expected.Params)
+		d.table(SceneChange{Member: id, Port: cmp.Or(pair[0], pair[1]).Port}, sheet{expected, cmp.Or(pair[0], empty)}, sheet{actual, cmp.Or(pair[1], empty)})
 	}
-}
-
-// keyedRow is a row of a table, known by its object and by which of that object's rows it is.
-type keyedRow struct {
-	rowKey
-	row int // from 1, so that the zero value is no row
-}
-
-type rowKey struct {
-	member, oid string
-	nth         int
-}
-
-func keyedRows(t *scene.Data, b *scene.Bundle, anonymous bool) (rows []keyedRow, repeats bool) {
-	key := cmp.Or(t.Column("oid"), t.Column("name"))
-	seen := map[rowKey]int{}
-	for row := range t.Rows {
-		var k rowKey
-		switch {
-		case key == nil || anonymous:
-		case key.Type == scene.TypeText:
-			k.oid = key.Text(row)
-		case key.Type == scene.TypeObject && key.Int(row) >= 0:
-			k.member, k.oid = b.MemberOf(scene.Row(key.Int(row))).ID, b.OID(scene.Row(key.Int(row)))
-		}
-		seen[k]++
-		k.nth = seen[k]
-		rows, repeats = append(rows, keyedRow{k, row + 1}), repeats || k.nth > 1
-	}
-	return rows, repeats
-}
-
-func (d *sceneDiff) table(at SceneChange, expected, actual *scene.Data, params bool) {
-	if d.sameRows && expected.Rows == actual.Rows && reflect.DeepEqual(expected.Columns, actual.Columns) {
-		return
-	}
-	before, repeatsBefore := keyedRows(expected, d.expected, params)
-	after, repeatsAfter := keyedRows(actual, d.actual, params)
-	for _, pair := range joined(before, after, func(r keyedRow) rowKey { return r.rowKey }) {
-		was, now, key := pair[0].row-1, pair[1].row-1, cmp.Or(pair[0], pair[1])
-		if at.OID = key.oid; repeatsBefore || repeatsAfter {
-			at.Row = key.nth
-		}
-		if was < 0 || now < 0 {
-			at.Column = "row"
-			d.value(at, rowJSON(expected, was, d.expected), rowJSON(actual, now, d.actual))
-			continue
-		}
-		for i := range actual.Columns {
-			b := &actual.Columns[i]
-			if a := expected.Column(b.Name); a != nil && !d.sameCell(a, was, b, now) {
-				at.Column = b.Name
-				d.value(at, a.JSON(was, d.expected), b.JSON(now, d.actual))
-			}
-		}
-	}
-}
-
-func (d *sceneDiff) sameCell(a *scene.Column, i int, b *scene.Column, j int) bool {
-	switch {
-	case a.Type != b.Type || a.Has(i) != b.Has(j):
-		return false
-	case a.Type == scene.TypeText:
-		return a.Text(i) == b.Text(j)
-	case a.Type == scene.TypeBool:
-		return a.Bool(i) == b.Bool(j)
-	case a.Type == scene.TypeInteger || a.Type == scene.TypeObject && (a.Int(i) < 0 || b.Int(j) < 0):
-		return a.Int(i) == b.Int(j)
-	case a.Type == scene.TypeObject:
-		x, y := scene.Row(a.Int(i)), scene.Row(b.Int(j))
-		return d.expected.OID(x) == d.actual.OID(y) && d.expected.MemberOf(x).ID == d.actual.MemberOf(y).ID
-	}
-	return slices.Equal(a.Numbers(i), b.Numbers(j))
-}
-
-// rowJSON returns a row as an object with its columns in order, or nil for row −1.
-func rowJSON(t *scene.Data, row int, b *scene.Bundle) json.RawMessage {
-	if row < 0 {
-		return nil
-	}
-	var cells [][]byte
-	for i := range t.Columns {
-		if c := &t.Columns[i]; c.Has(row) {
-			cells = append(cells, slices.Concat(toJSON(c.Name), []byte(":"), c.JSON(row, b)))
-		}
-	}
-	return slices.Concat([]byte("{"), bytes.Join(cells, []byte(",")), []byte("}"))
 }
 
 // toJSON is for values that always have a JSON form.

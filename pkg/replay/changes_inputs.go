@@ -32,8 +32,8 @@ func (c *Changes) compareInputs(expected, actual feed, end int64) error {
 				c.Input = append(c.Input, InputChange{Tick: tick, Seat: &action.Seat, Action: action.Name, Expected: a, Actual: b})
 			}
 		}
-		if a, b := commandsJSON(inputs[0].Commands), commandsJSON(inputs[1].Commands); !bytes.Equal(a, b) {
-			c.Input = append(c.Input, InputChange{Tick: tick, Expected: a, Actual: b})
+		if a, b := unlike(inputs[0].Commands, inputs[1].Commands); len(a)+len(b) > 0 {
+			c.Input = append(c.Input, InputChange{Tick: tick, Expected: commandsJSON(a), Actual: commandsJSON(b)})
 		}
 	}
 	c.Input = c.Input[:min(len(c.Input), MaxListed)]
@@ -65,6 +65,18 @@ func (m move) json(held float64) json.RawMessage {
 		return toJSON(m.values)
 	}
 	return toJSON(held)
+}
+
+// unlike returns two lists without the commands that both start and end with.
+func unlike(a, b []state.Command) (_, _ []state.Command) {
+	same := func(x, y state.Command) bool { return x.Name == y.Name && bytes.Equal(x.Payload, y.Payload) }
+	for len(a) > 0 && len(b) > 0 && same(a[0], b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && same(a[len(a)-1], b[len(b)-1]) {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
 }
 
 func commandsJSON(commands []state.Command) json.RawMessage {

@@ -221,5 +221,5 @@ func (c *checker) compare() error {
 // forged is the error for stored state that is not what its tick's hashes say.
 func forged(tick int64) error {
 	return fault.New(fault.Trace, "the stored state of tick %d is missing or does not have that tick's hashes", tick).
-		Hintf("the trace was not written by lsd, or was changed since; record it again")
+		Hintf("a system wrote through a slice that it had kept, which `lsd selftest` would name, or the trace was changed")
 }

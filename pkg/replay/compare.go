@@ -16,6 +16,9 @@ type pairing struct {
 	fields         [][2]int // the shared ones, in each schema
 	marks          []markPair
 	added, removed []string
+	// lost are the fields of systems that no longer play at all. That is a
+	// difference from the start, where a system that drops a field is none.
+	lost []suspect
 }
 
 type markPair struct {
@@ -35,6 +38,9 @@ func pair(expected, actual *state.Schema) *pairing {
 				p.fields = append(p.fields, [2]int{i, j})
 			} else {
 				p.removed = append(p.removed, f.FullName())
+				if f.Owner != state.OwnerScene && f.Owner != state.OwnerRuntime && !slices.ContainsFunc(actual.Systems, func(s state.System) bool { return s.Name == f.Owner }) {
+					p.lost = append(p.lost, suspect{f, f.Owner})
+				}
 			}
 		}
 	}
@@ -62,7 +68,7 @@ func (p *pairing) agree(expected, actual side) bool {
 	if p.same {
 		return expected.hashes == actual.hashes
 	}
-	return expected.hashes.Pose == actual.hashes.Pose &&
+	return p.lost == nil && expected.hashes.Pose == actual.hashes.Pose &&
 		!slices.ContainsFunc(p.marks, func(m markPair) bool { return m.Claimant == "" && expected.marks[m.expected] != actual.marks[m.actual] })
 }
 
@@ -83,7 +89,7 @@ type suspect struct {
 // suspects names what the marks show to differ.
 func (p *pairing) suspects(expected, actual side) []suspect {
 	differs := func(m markPair) bool { return expected.marks[m.expected] != actual.marks[m.actual] }
-	var suspects []suspect
+	suspects := slices.Clone(p.lost)
 	for _, m := range p.marks {
 		f := &p.actual.Fields[m.Field]
 		claimantDiffers := func(other markPair) bool { return other.Field == m.Field && other.Claimant != "" && differs(other) }

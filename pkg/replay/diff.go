@@ -38,18 +38,14 @@ func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, e
 		return nil, err
 	}
 	opts.Progress, opts.Profile = nil, false
-	switch ends := [2]*state.Failure{a.Ending().Failure, b.Ending().Failure}; {
+	switch unmet := differentEnds(failureWithin(a, b), failureWithin(b, a)); {
 	case tick >= 0:
 		c.Divergence = newDivergence(tick)
 		if err := c.values(ctx, a, b, p, suspects, opts); err != nil {
 			return nil, err
 		}
-	case !ends[0].Same(ends[1]):
-		if ends[0] == nil || ends[1] != nil && ends[1].Tick < ends[0].Tick {
-			ends[0] = ends[1]
-		}
-		c.Divergence = newDivergence(ends[0].Tick)
-		c.Divergence.Unmet, c.Divergence.Systems = ends[0], []string{ends[0].System}
+	case unmet != nil:
+		c.Divergence = unmet
 	case c.Ticks[0] != c.Ticks[1]:
 		c.Divergence = lengthDivergence(c.Ticks[0], c.Ticks[1], c.Changes)
 		return c, nil
@@ -57,6 +53,15 @@ func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, e
 		return c, nil
 	}
 	return c, c.explain(ctx, a, b, opts)
+}
+
+// failureWithin returns a trace's failure, unless the other never had the chance to meet it.
+func failureWithin(r, other *trace.Reader) *state.Failure {
+	failure, end := r.Ending().Failure, (&recorded{reader: other}).end()
+	if failure != nil && (failure.Tick > end || failure.AtEnd && failure.Tick != end) {
+		return nil
+	}
+	return failure
 }
 
 // firstDifference returns the first tick whose state differs, or −1.
@@ -109,7 +114,7 @@ func (c *Comparison) values(ctx context.Context, a, b *trace.Reader, p *pairing,
 	defer first.Close()
 	actual, second = framesOf(ctx, b, opts)
 	defer second.Close()
-	c.Drift, err = measureDrift(expected, actual, last)
+	c.Drift, err = measureDrift(expected, actual, c.Divergence.Tick, last)
 	return err
 }
 
@@ -125,7 +130,7 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Optio
 	with := recordedCast(b)
 	with.inputs = func(*runtime.World) (feed, error) { return &recorded{reader: b}, nil }
 	q := inquiry{ctx: ctx, reader: a, options: opts, with: with, d: d}
-	second, _, err := (&inquiry{ctx: ctx, reader: b, options: opts, d: d}).attempt(recordedCast(b))
+	second, secondReproduces, err := (&inquiry{ctx: ctx, reader: b, options: opts, d: d}).attempt(recordedCast(b))
 	if err != nil {
 		return err
 	}
@@ -139,7 +144,7 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Optio
 		first.close()
 	}
 	if err == nil {
-		d.Cause, err = q.cause(first != nil, reproduces)
+		d.Cause, err = q.cause(first != nil, reproduces && secondReproduces)
 	}
 	return err
 }
@@ -149,14 +154,12 @@ func (d *Divergence) likeliest() Cause {
 	switch {
 	case slices.ContainsFunc(d.Input, func(c InputChange) bool { return c.Seat != nil || c.Tick == d.Tick-1 }):
 		return InputsChanged // a sample shows in the very next tick
-	case slices.ContainsFunc(d.Version, func(c VersionChange) bool { return slices.Contains(d.Systems, c.System) }):
+	case d.leadChangedVersion():
 		return VersionChanged
 	case len(d.Scene) > 0 && !cosmetic(d.Scene[0]):
 		return SceneChanged
 	case len(d.Input) > 0:
 		return InputsChanged
-	case len(d.Version) > 0:
-		return VersionChanged
 	}
 	return BehaviourChanged
 }

@@ -21,9 +21,10 @@ type Drift struct {
 	Member   string  `json:"member,omitempty"`
 	OID      string  `json:"oid,omitempty"`
 	Rotation float64 `json:"rotation"` // the greatest angle between two rotations, in radians
-	// Compared is at how many ticks both sides could be had.
+	// Compared is at how many ticks from the divergence on both sides could be had, of Ticks in all.
 	Compared int64 `json:"compared"`
-	// Points are the greatest figures of each of some even stretches of those ticks.
+	Ticks    int64 `json:"ticks"`
+	// Points are the greatest figures of each of some even stretches of the run.
 	Points []DriftPoint `json:"points"`
 }
 
@@ -57,9 +58,10 @@ func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frames, *Play
 	}, p
 }
 
-// measureDrift compares two runs from tick 0 to last. It returns nil if there is no tick that both give.
-func measureDrift(expected, actual frames, last int64) (*Drift, error) {
-	d, stride := &Drift{}, last/driftPoints+1
+// measureDrift compares two runs from tick 0 to last. It returns nil if both give
+// no tick from their divergence on.
+func measureDrift(expected, actual frames, diverges, last int64) (*Drift, error) {
+	d, stride := &Drift{Ticks: last - diverges + 1}, last/driftPoints+1
 	var objects *matching
 	for tick := int64(0); tick <= last; tick++ {
 		a, b, err := both(expected, actual, tick)
@@ -75,7 +77,9 @@ func measureDrift(expected, actual frames, last int64) (*Drift, error) {
 		if n := len(d.Points); n == 0 || d.Points[n-1].Tick/stride != tick/stride {
 			d.Points = append(d.Points, DriftPoint{})
 		}
-		d.add(a, b, objects)
+		if d.add(a, b, objects); tick >= diverges {
+			d.Compared++
+		}
 	}
 	if d.Compared == 0 {
 		return nil, nil
@@ -97,7 +101,6 @@ func both(expected, actual frames, tick int64) (a, b *state.Frame, err error) {
 func (d *Drift) add(a, b *state.Frame, objects *matching) {
 	point := &d.Points[len(d.Points)-1]
 	point.Tick = a.Tick
-	d.Compared++
 	if objects.identical && a.Hashes.Pose == b.Hashes.Pose {
 		return
 	}

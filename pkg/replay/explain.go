@@ -119,10 +119,18 @@ func (q *inquiry) cause(loads, reproduces bool) (Cause, error) {
 		return UnsavedState, nil
 	case (reproduces || !loads) && d.SceneChanged > 0:
 		return SceneChanged, nil
-	case len(d.Version) > 0:
+	case d.leadChangedVersion():
 		return VersionChanged, nil
 	}
 	return BehaviourChanged, nil
+}
+
+// leadChangedVersion reports whether a new version can account for the first
+// system that differs. One system's new version excuses no other's new bits.
+func (d *Divergence) leadChangedVersion() bool {
+	return slices.ContainsFunc(d.Version, func(c VersionChange) bool {
+		return len(d.Systems) == 0 || slices.Contains([]string{c.System, state.OwnerScene, state.OwnerRuntime}, d.Systems[0]) || c.System == state.OwnerRuntime
+	})
 }
 
 // repeats reports whether two more runs from the start, on different numbers of

@@ -205,7 +205,7 @@ func TestDiffNamesInputsAndMeasuresDrift(t *testing.T) {
 	}
 	expectJSON(t, c.Input, `[{"tick":10,"seat":0,"action":"move_x","expected":1,"actual":0.5}]`)
 	// For 40 ticks, 1 m/s slower.
-	if d := c.Drift; d.Position != 40.0/64 || d.Tick != 50 || d.OID != "ball" || d.Rotation != 0 || d.Compared != 401 || d.Points[len(d.Points)-1].Position != 0 {
+	if d := c.Drift; d.Position != 40.0/64 || d.Tick != 50 || d.OID != "ball" || d.Rotation != 0 || d.Compared != 390 || d.Points[len(d.Points)-1].Position != 0 {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -227,7 +227,80 @@ func TestDiffUsesStoredStateWithoutTheSystems(t *testing.T) {
 	p := yard(t)
 	a, b := p.with(roller(1, still)).trace(trace.Checkpoints), p.with(roller(2, nudgeAt(137))).trace(trace.Frames)
 	c := p.diff(a, b)
-	if d := c.Divergence; d.Tick != 137 || d.Cause != replay.VersionChanged || *d.ValuesTick != 180 || d.Differences[0].ULPs != 1 || c.Drift.Compared != 8 {
+	if d := c.Divergence; d.Tick != 137 || d.Cause != replay.VersionChanged || *d.ValuesTick != 180 || d.Differences[0].ULPs != 1 || c.Drift.Compared != 5 {
 		t.Errorf("got %+v and %+v", d, c.Drift)
+	}
+}
+
+func TestDiffBlamesNeitherAColourNorATickThatOneRunLacks(t *testing.T) {
+	p := yard(t).with(roller(1, still))
+	a := p.trace(trace.Hashes)
+	p.edit("objects.csv", "red", "green")
+	b := p.with(roller(1, nudgeAt(30))).trace(trace.Hashes)
+	for _, c := range []*replay.Comparison{p.diff(a, b), p.diff(b, a)} {
+		if c.Divergence.Cause != replay.BehaviourChanged {
+			t.Errorf("the cause is %s", c.Divergence.Cause)
+		}
+	}
+
+	p = yard(t).with(roller(1, func(t *runtime.Tick, _ *geom.Vec3) {
+		if t.Tick == 121 {
+			t.FailCheck("calm", scene.NoRow)
+		}
+	}))
+	long := p.trace(trace.Hashes)
+	p.edit("scene.yaml", "ticks: 400", "ticks: 50")
+	if d := p.diff(p.trace(trace.Hashes), long).Divergence; d.Tick != 51 || d.Unmet != nil {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestARenameHidesNoRealChange(t *testing.T) {
+	p := yard(t)
+	r := p.trace(trace.Checkpoints)
+	p.edit("scene.yaml", "id: scene", "id: world")
+	p.edit("scene.yaml", "id: player", "id: hero")
+	p.edit("objects.csv", "door,", "dorm,")
+	p.edit("scene.yaml", "oid: door", "oid: dorm")
+	p.edit("scene.yaml", "oid: door", "oid: dorm")
+	p.edit("scene.yaml", "speed: 2", "speed: 3")
+	d := p.diverges(r, p.today(), 11, replay.SceneChanged)
+	if !slices.Equal(d.Systems, []string{"actors"}) || d.Differing != 1 || d.Scene[0].Column != "speed" || d.SceneChanged != 4 {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestAnInsertedKeyIsOneChange(t *testing.T) {
+	p := yard(t)
+	r := p.trace(trace.Hashes)
+	p.edit("scene.yaml", "{time: 2,", "{time: 1, oid: door, x: 0, y: 5, z: 1}, {time: 2,")
+	if d := p.diverges(r, p.today(), 33, replay.SceneChanged); d.SceneChanged != 1 || d.Scene[0].Expected != nil || d.Scene[0].Row != 2 {
+		t.Errorf("got %+v", d.Scene)
+	}
+}
+
+func TestOneSystemsVersionExcusesNoOther(t *testing.T) {
+	other := func(version int) runtime.System { return system("other", version, func(*runtime.Loader) {}) }
+	p := yard(t)
+	p.with(other(2), roller(1, nudgeAt(20))).diverges(p.with(other(1), roller(1, still)).trace(trace.Hashes), replay.Check{}, 20, replay.BehaviourChanged)
+}
+
+func TestASystemThatNoLongerPlaysIsADivergence(t *testing.T) {
+	scorer := forgetful()
+	scorer.Ports = []scene.Port{scene.Table[struct{ Points int }]("scores")}
+	p := yard(t).with(scorer)
+	p.edit("scene.yaml", "members:", "members:\n  - {scores: []}")
+	r := p.trace(trace.Hashes)
+	p.edit("scene.yaml", "\n  - {scores: []}", "")
+	if d := p.diverges(r, p.today(), 0, replay.SceneChanged); !slices.Equal(d.Systems, []string{"forgetful"}) {
+		t.Errorf("names %v", d.Systems)
+	}
+}
+
+func TestDriftIsUnknownWhereNoTickAfterTheDivergenceCanBeHad(t *testing.T) {
+	p := yard(t)
+	p.with(roller(1, still)).golden("a", replay.Plan{Header: trace.Header{Detail: trace.Hashes}})
+	if v := p.with(roller(1, nudgeAt(100))).gate(replay.Gate{})["a"]; v.Divergence == nil || v.Drift != nil {
+		t.Errorf("got %+v", v.Drift)
 	}
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -138,7 +137,8 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		to = filepath.Join(to, name+Extension)
 	}
 	return gate.try(ctx, tracePath, opts, func(g *golden) error {
-		if _, err := os.Lstat(to); err == nil && !gate.Update {
+		inPlace := identityOf(to) == identityOf(tracePath)
+		if _, err := os.Lstat(to); err == nil && !gate.Update && !inPlace {
 			return fault.New(fault.Usage, "a golden has this name already").At(to).Hintf("name another file, or replace it with --update")
 		}
 		if err := g.build(gate, scenePath); err != nil {
@@ -146,7 +146,7 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		}
 		s := &g.plan.Header.Settings
 		s.Scene, s.Example = ScenePath(to, g.plan.Project.Path), ""
-		if identityOf(to) != identityOf(tracePath) { // a golden whose scene has moved goes on following that scene's inputs
+		if !inPlace { // a golden whose scene has moved goes on following that scene's inputs
 			g.plan.Trace, s.Length = g.reader, PlanOf(g.reader).Header.Settings.Length
 		}
 		if err := g.judge(false); err != nil || !g.OK && !gate.Update {
@@ -155,57 +155,6 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		g.Path, g.OK = filepath.ToSlash(to), false
 		return g.record()
 	})
-}
-
-// findTraces returns the traces at and under some paths, sorted, each once.
-func findTraces(roots []string) ([]string, error) {
-	if len(roots) == 0 {
-		roots = []string{GoldenFolder}
-	}
-	const hint = "record one with `lsd run SCENE -o golden/NAME.lsdt`"
-	var paths []string
-	for _, root := range roots {
-		info, err := os.Stat(root)
-		before := len(paths)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, fault.File("read", root, err).Hintf("check the path, or %s", hint)
-		case err == nil && !info.IsDir():
-			paths = append(paths, filepath.Clean(root))
-		case err == nil:
-			err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-				if err == nil && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), Extension) {
-					paths = append(paths, filepath.Join(root, name))
-				}
-				return err
-			})
-		}
-		if err != nil {
-			return nil, fault.File("read", root, err)
-		}
-		if len(paths) == before {
-			return nil, fault.New(fault.Usage, "there is no golden trace here").At(root).Hintf(hint)
-		}
-	}
-	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
-	seen := map[string]bool{}
-	return slices.DeleteFunc(paths, func(path string) bool {
-		id := identityOf(path)
-		again := seen[id]
-		seen[id] = true
-		return again
-	}), nil
-}
-
-// identityOf returns one spelling for all the paths of a file.
-func identityOf(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
 }
 
 // costOf guesses what a replay takes from the trace alone, so that every machine guesses alike.

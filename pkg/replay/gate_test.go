@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
@@ -202,7 +204,7 @@ func TestAGoldenWhoseSceneMovedGoesOnFollowingItsInputs(t *testing.T) {
 		p.must(os.Remove(p.path(name)))
 	}
 	path := p.path("golden/a.lsdt")
-	if v := (replay.Gate{Paths: []string{path}, Update: true}).Adopt(t.Context(), path, p.path("sub"), p.options()); !v.OK {
+	if v := (replay.Gate{Paths: []string{path}}).Adopt(t.Context(), path, p.path("sub"), p.options()); !v.OK {
 		t.Fatalf("got %+v", v)
 	}
 	p.expectFailing(p.gate(replay.Gate{}))
@@ -212,5 +214,57 @@ func TestAGoldenWhoseSceneMovedGoesOnFollowingItsInputs(t *testing.T) {
 	t.Chdir(p.dir)
 	if verdicts, err := (replay.Gate{Paths: []string{"golden", path}}).Run(t.Context(), p.options()); err != nil || len(verdicts) != 1 {
 		t.Errorf("one golden by two paths gives %d verdicts, %v", len(verdicts), err)
+	}
+}
+
+func TestTheGateFollowsLinksToFolders(t *testing.T) {
+	p := yard(t)
+	p.golden("a", replay.Plan{})
+	p.write("other/b.lsdt", "stale")
+	if os.Symlink(p.path("other"), p.path("golden/more")) != nil || os.Symlink(p.path("golden"), p.path("other/back")) != nil {
+		t.Skip("this system makes no links")
+	}
+	if verdicts := p.gate(replay.Gate{}); len(verdicts) != 2 || verdicts["b"].OK {
+		t.Errorf("got %v", verdicts)
+	}
+}
+
+func TestUpdateKeepsAGoldenThatTodaysRunCannotReplace(t *testing.T) {
+	var global atomic.Int64
+	chance := roller(1, func(t *runtime.Tick, p *geom.Vec3) {
+		if t.Tick > 390 { // too late for the explanation to see it
+			p.X = float64(global.Add(1))
+		}
+	})
+	p := yard(t).with(roller(1, still))
+	p.golden("plain", replay.Plan{})
+	w := p.load(replay.Plan{}).World
+	recorder, err := replay.Create(w, p.path("golden/served.lsdt"), trace.Header{Settings: trace.Settings{Scene: "..", Live: true, OwnInputs: true}})
+	p.must(err)
+	p.must(recorder.Step(state.Input{Commands: []state.Command{runtime.RestoreCommand(w.Capture())}}))
+	p.must(recorder.Close())
+	plain, served := p.read("golden/plain.lsdt"), p.read("golden/served.lsdt")
+	p.edit("objects.csv", "crate,1,", "crate,2,")
+	p.expectFailing(p.with(chance).gate(replay.Gate{Update: true}), "plain", "served")
+	if !bytes.Equal(plain, p.read("golden/plain.lsdt")) || !bytes.Equal(served, p.read("golden/served.lsdt")) {
+		t.Error("a golden was replaced")
+	}
+}
+
+// farEnough checks at the end that the run lasted some ticks.
+func farEnough(ticks int64) runtime.System {
+	return system("referee", 1, func(l *runtime.Loader) {
+		l.OnEnd(func(v *runtime.View) (string, scene.Row) {
+			return map[bool]string{true: "far_enough"}[v.Tick < ticks], scene.NoRow
+		})
+	})
+}
+
+func TestALongerRunIsNotJudgedWhereTheGoldenEnds(t *testing.T) {
+	p := yard(t).with(farEnough(400))
+	p.golden("a", replay.Plan{})
+	p.edit("scene.yaml", "ticks: 400", "ticks: 500")
+	if v := p.with(farEnough(500)).gate(replay.Gate{Update: true})["a"]; !v.Updated || v.Failure != nil || v.Divergence.Scene[0].Column != "ticks" {
+		t.Errorf("got %+v", v)
 	}
 }

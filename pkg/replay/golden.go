@@ -3,10 +3,9 @@ package replay
 import (
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
+	"strings"
 
-	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -40,7 +39,7 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	if g.plan.Project, err = scene.Build(scenePath, opts); err != nil {
 		if e := fault.From(err, fault.Scene); e.Code == fault.IO && filepath.Clean(e.Place) == scenePath {
 			return fault.New(fault.Scene, "its scene is not at %s", scenePath).At(g.Path).
-				Hintf("a golden finds its scene by a relative path; if one has moved, point it there with `lsd gate TRACE --add TRACE --scene SCENE --update`")
+				Hintf("a golden finds its scene by a relative path; if one has moved, point it there with `lsd gate TRACE --add TRACE --scene SCENE`")
 		}
 		return err
 	}
@@ -67,6 +66,19 @@ func (g *golden) unfit() error {
 	return nil
 }
 
+// warn notes warnings, or returns them as an error where the gate is strict.
+func (g *golden) warn(warnings []*fault.Error) error {
+	if !g.strict {
+		g.Warnings = warnings
+		return nil
+	}
+	var faults fault.List
+	for _, w := range warnings {
+		faults.Add(w)
+	}
+	return faults.Err()
+}
+
 // judge compares today's run with the trace, which need not be fit to be a golden unless it is one.
 func (g *golden) judge(isGolden bool) error {
 	run, err := g.plan.Load(g.ctx, g.options)
@@ -74,14 +86,9 @@ func (g *golden) judge(isGolden bool) error {
 		return err
 	}
 	defer run.World.Close()
-	if g.strict && run.Warnings != nil {
-		var faults fault.List
-		for _, w := range run.Warnings {
-			faults.Add(w)
-		}
-		return faults.Err()
+	if err := g.warn(run.Warnings); err != nil {
+		return err
 	}
-	g.Warnings = run.Warnings
 	if err := g.unfit(); err != nil && isGolden {
 		g.unfitting = true
 		return err
@@ -91,12 +98,19 @@ func (g *golden) judge(isGolden bool) error {
 		with.inputs = func(*runtime.World) (feed, error) { return run.inputs, nil } // a script, which any world can share
 	}
 	end := g.reader.Ending().Tick
-	result, err := verify(g.ctx, g.reader, with, stretch{last: end, closes: true}, g.options)
+	result, err := verify(g.ctx, g.reader, with, stretch{last: end, closes: true, goesOn: run.Ticks != end}, g.options)
 	if err != nil {
 		return err
 	}
 	g.Checked, g.Divergence, g.Failure = result.Checked, result.Divergence, result.Failure
 	g.FieldsAdded, g.FieldsRemoved = result.FieldsAdded, result.FieldsRemoved
+	if g.Divergence == nil && g.FieldsRemoved != nil {
+		gone := fault.New(fault.Trace, "today's systems no longer have, in the same type, %s", strings.Join(g.FieldsRemoved, ", ")).
+			Hintf("the gate cannot compare what is gone; record the golden again to cover what took its place")
+		if err := g.warn(append(run.Warnings, gone)); err != nil {
+			return err
+		}
+	}
 	if g.Divergence != nil {
 		g.Drift, err = g.drift(run)
 		return err
@@ -123,30 +137,5 @@ func (g *golden) drift(run *Run) (*Drift, error) {
 		}
 		return nil, err
 	}
-	return measureDrift(expected, today, min(g.reader.Ending().Tick, run.Ticks))
-}
-
-// record writes today's run to the golden's path, unless that run fails or has no steps.
-func (g *golden) record() error {
-	run, err := g.plan.Load(g.ctx, g.options)
-	if err != nil {
-		return err
-	}
-	defer run.World.Close()
-	if g.unfitting = run.Ticks == 0; g.unfitting {
-		return fault.New(fault.Usage, "not recorded: today's run has no steps").At(g.Path).Hintf("record it with `lsd run` and a length of at least one tick")
-	}
-	err = outfile.Write(g.Path, func(out io.Writer) error {
-		if err := run.Record(out); err != nil {
-			return err
-		}
-		return g.reader.Close() // before its file is replaced, which Windows would refuse
-	})
-	var failure *state.Failure
-	if errors.As(err, &failure) {
-		g.Failure = failure
-		return fault.New(fault.Run, "not recorded: today's run fails").At(g.Path).Hintf("a golden is a run that ends well; mend the failure first")
-	}
-	g.OK, g.Updated = err == nil, err == nil
-	return err
+	return measureDrift(expected, today, g.Divergence.Tick, min(g.reader.Ending().Tick, run.Ticks))
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 
+	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -28,11 +30,43 @@ type Recovery struct {
 // Recover writes a whole trace of all that comes before the damage in what a
 // killed or damaged recording left. It needs none of the trace's systems.
 func Recover(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, opts Options) (*Recovery, error) {
+	return salvage(ctx, in, size, out, func(scene string) string { return scene }, opts)
+}
+
+// RecoverFile is [Recover] from one file to another, which still finds its scene from where it is.
+func RecoverFile(ctx context.Context, from, to string, opts Options) (recovery *Recovery, err error) {
+	file, err := os.Open(from)
+	if err != nil {
+		return nil, fault.File("read", from, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, fault.File("read", from, err)
+	}
+	err = outfile.Write(to, func(out io.Writer) (err error) {
+		recovery, err = salvage(ctx, file, info.Size(), out, func(scene string) string { return MovedScenePath(scene, from, to) }, opts)
+		return err
+	})
+	if err != nil {
+		if e := fault.From(err, fault.Run); e.Place == "" {
+			e.Place = from
+		}
+	}
+	return recovery, err
+}
+
+func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, move func(scene string) string, opts Options) (*Recovery, error) {
 	r, damage := trace.Open(in, size)
 	recovery := &Recovery{}
 	if damage == nil {
 		if damage = readThrough(ctx, r); damage == nil {
-			_, err := io.Copy(out, io.NewSectionReader(in, 0, size))
+			var err error
+			if scene := r.Header().Settings.Scene; move(scene) == scene {
+				_, err = io.Copy(out, io.NewSectionReader(in, 0, size))
+			} else {
+				_, err = rewrite(ctx, r, out, move, opts)
+			}
 			return &Recovery{Tick: r.Ending().Tick, Whole: true}, err
 		}
 		recovery.LostTo = new(r.Ending().Tick)
@@ -48,7 +82,7 @@ func Recover(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, opt
 	if recovery.LostTo != nil && *recovery.LostTo <= recovery.Tick {
 		recovery.LostFrom, recovery.LostTo = nil, nil
 	}
-	recovery.Journalled, err = rewrite(ctx, r, out, opts)
+	recovery.Journalled, err = rewrite(ctx, r, out, move, opts)
 	return recovery, err
 }
 
@@ -63,8 +97,9 @@ func readThrough(ctx context.Context, r *trace.Reader) error {
 }
 
 // rewrite copies a trace tick by tick, and reports whether it ends in an input.
-func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, opts Options) (stepped bool, err error) {
+func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, move func(scene string) string, opts Options) (stepped bool, err error) {
 	h, end := r.Header(), r.Ending().Tick
+	h.Settings.Scene = move(h.Settings.Scene)
 	w, err := trace.NewWriter(out, h)
 	if err != nil {
 		return false, err
@@ -97,5 +132,5 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, opts Options) 
 	if err := cursor.Err(); err != nil {
 		return false, err
 	}
-	return stepped, w.End(trace.Recovered, nil, last)
+	return stepped, w.End(r.Ending().Outcome, r.Ending().Failure, last)
 }

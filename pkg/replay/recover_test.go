@@ -105,3 +105,16 @@ func TestAJournalledInputIsSavedAndPlayed(t *testing.T) {
 		t.Errorf("got %+v, and on replay %v", got, failure)
 	}
 }
+
+func TestARecoveredFileStillFindsItsScene(t *testing.T) {
+	p := yard(t)
+	whole := p.record(trace.Header{Settings: trace.Settings{Scene: "scene.yaml"}})
+	for _, data := range [][]byte{whole, whole[:len(whole)-9]} {
+		p.write("a.partial", string(data))
+		got, err := replay.RecoverFile(t.Context(), p.path("a.partial"), p.path("out/a.lsdt"), replay.Options{})
+		p.must(err)
+		if r := p.open(p.read("out/a.lsdt")); r.Header().Settings.Scene != "../scene.yaml" || got.Whole != (r.Ending().Outcome == trace.Complete) {
+			t.Errorf("%+v has the scene %q and is %s", got, r.Header().Settings.Scene, r.Ending().Outcome)
+		}
+	}
+}

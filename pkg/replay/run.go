@@ -189,3 +189,11 @@ func ScenePath(tracePath, scenePath string) string {
 	}
 	return filepath.ToSlash(relative)
 }
+
+// MovedScenePath returns the scene's path that a trace at from stores, as one at to would.
+func MovedScenePath(scene, from, to string) string {
+	if scene == "" {
+		return ""
+	}
+	return ScenePath(to, filepath.Join(filepath.Dir(from), filepath.FromSlash(scene)))
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -149,10 +148,18 @@ func differ(expected, actual *runtime.World) *Divergence {
 		shifted := *b
 		shifted.Tick, b = a.Tick, &shifted
 	}
+	return differentEnds(a, b)
+}
+
+// differentEnds returns the divergence of two runs that do not fail alike, at the earlier failure, or nil.
+func differentEnds(a, b *state.Failure) *Divergence {
 	if a.Same(b) {
 		return nil
 	}
-	failure := cmp.Or(a, b)
+	failure := a
+	if a == nil || b != nil && b.Tick < a.Tick {
+		failure = b
+	}
 	d := newDivergence(failure.Tick)
 	d.Unmet, d.Systems = failure, []string{failure.System}
 	return d
@@ -169,152 +176,5 @@ func (s *selfTest) follow(run *Run, ticks int64, other *runtime.World) (*Diverge
 		}
 		started = true
 		return differ(run.World, other), nil
-	})
-}
-
-func (s *selfTest) beside(vary func(*Options)) (*Divergence, error) {
-	run, err := s.load(nil)
-	if err != nil {
-		return nil, err
-	}
-	other, err := s.load(vary)
-	if err != nil {
-		return nil, err
-	}
-	return s.follow(run, run.Ticks, other.World)
-}
-
-func (s *selfTest) workers() (*Divergence, error) {
-	for _, workers := range []int{2, 7} {
-		if d, err := s.beside(func(o *Options) { o.Workers = workers }); d != nil || err != nil {
-			return d, err
-		}
-	}
-	return nil, nil
-}
-
-// writes hashes every byte afresh at each tick, and notes the run for the last trial.
-func (s *selfTest) writes() (*Divergence, error) {
-	run, err := s.load(nil)
-	if err != nil {
-		return nil, err
-	}
-	w := run.World
-	var before *state.Frame
-	d, err := s.each(run, run.Ticks, func(state.Input) (*Divergence, error) {
-		if !w.Whole() {
-			return nil, nil
-		}
-		if w.Frame().Rehash() != w.Hashes() {
-			return unstamped(w, before), nil
-		}
-		before, s.first = w.Capture(), append(s.first, side{w.Hashes(), slices.Clone(w.Marks())})
-		return nil, nil
-	})
-	if d == nil && err == nil && w.Tick() == 0 {
-		err = fault.New(fault.Usage, "the run takes no step, so there is nothing to test").Hintf("give it a length of at least one tick")
-	}
-	s.began, s.proof.Ticks, s.proof.Failure = time.Now(), w.Tick(), w.Failure()
-	if s.proof.Warnings = run.Warnings; w.Failure() != nil {
-		s.proof.Warnings = append(s.proof.Warnings, fault.New(fault.Run, "the run ends early, so no later tick is tested: %s", w.Failure().Error()))
-	}
-	return d, err
-}
-
-// unstamped names the fields whose kept hash is not that of their bytes, with how they changed in the step.
-func unstamped(w *runtime.World, before *state.Frame) *Divergence {
-	d, now, p := newDivergence(w.Tick()), w.Frame(), pair(w.Schema(), w.Schema())
-	fresh := side{marks: slices.Clone(w.Marks())}
-	var stale [][2]int
-	for i, mark := range w.Schema().Marks() {
-		if mark.Claimant != "" {
-			continue
-		}
-		if fresh.marks[i] = uint16(state.HashColumn(now.Columns[mark.Field])); fresh.marks[i] != w.Marks()[i] {
-			stale = append(stale, [2]int{mark.Field, mark.Field})
-		}
-	}
-	if before != nil {
-		before.Tick = now.Tick
-	}
-	p.fields = stale
-	d.describe(p, p.suspects(sideOf(w), fresh), before, now)
-	return d
-}
-
-func (s *selfTest) restore() (*Divergence, error) {
-	run, err := s.load(nil)
-	if err != nil {
-		return nil, err
-	}
-	var capture *state.Frame
-	return s.each(run, run.Ticks, func(in state.Input) (*Divergence, error) {
-		from := capture
-		if capture = run.World.Capture(); from == nil {
-			return nil, nil
-		}
-		fresh, err := Options{Registry: s.options.Registry, Workers: 1}.load(s.ctx, s.plan.Project.Bundle, s.plan.systems)
-		if err != nil {
-			return nil, err
-		}
-		defer fresh.Close()
-		if err = fresh.Restore(from); err == nil {
-			err = fresh.Step(in)
-		}
-		if err = outcome(fresh, err); err != nil {
-			return nil, err
-		}
-		return differ(run.World, fresh), nil
-	})
-}
-
-// reset plays a while, lets go of every seat and pause, resets, and plays the start again.
-func (s *selfTest) reset() (*Divergence, error) {
-	used, err := s.load(nil)
-	if err != nil {
-		return nil, err
-	}
-	w, ticks := used.World, min(s.proof.Ticks, resetTicks)
-	if err := outcome(w, used.play(ticks/2, w.Step)); err != nil {
-		return nil, err
-	}
-	rest := state.Input{Commands: []state.Command{{Name: "resume"}}}
-	for _, system := range w.Schema().Systems {
-		rest.Commands = append(rest.Commands, state.Command{Name: "resume", Payload: toJSON(map[string]string{"system": system.Name})})
-	}
-	for _, a := range w.Schema().Actions {
-		rest.Samples = append(rest.Samples, state.Sample{Seat: a.Seat, Action: a.Name})
-	}
-	for _, in := range []state.Input{rest, {Commands: []state.Command{{Name: "reset"}}}} {
-		if err := w.Step(in); err != nil {
-			return nil, outcome(w, err) // a run that fails before it can be reset has no reset to get wrong
-		}
-	}
-	fresh, err := s.load(nil)
-	if err != nil {
-		return nil, err
-	}
-	return s.follow(fresh, ticks, w)
-}
-
-// later plays the run once the wall clock shows another second than in the first.
-func (s *selfTest) later() (*Divergence, error) {
-	select {
-	case <-time.After(time.Until(s.began.Truncate(time.Second).Add(time.Second))):
-	case <-s.ctx.Done():
-		return nil, s.ctx.Err()
-	}
-	run, err := s.load(nil)
-	if err != nil {
-		return nil, err
-	}
-	w := run.World
-	return s.each(run, s.proof.Ticks, func(state.Input) (*Divergence, error) {
-		if !w.Whole() || s.first[w.Tick()].hashes == w.Hashes() {
-			return nil, nil
-		}
-		d, p := newDivergence(w.Tick()), pair(w.Schema(), w.Schema())
-		d.describe(p, p.suspects(s.first[w.Tick()], sideOf(w)), nil, nil)
-		return d, nil
 	})
 }

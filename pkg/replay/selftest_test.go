@@ -76,6 +76,32 @@ func TestEachFaultySystemIsNamed(t *testing.T) {
 			t.Parallel(4, func(job int) { last.Store(int64(job)) })
 			return last.Load()
 		}), []string{"order"}},
+		"a result that depends on the worker count": {always(func(t *runtime.Tick) int64 {
+			var started, overlapped atomic.Int64
+			t.Parallel(2, func(int) {
+				if started.Add(1) > 1 || t.Play > 1 {
+					return
+				}
+				for patience := time.Now().Add(300 * time.Millisecond); started.Load() < 2 && time.Now().Before(patience); {
+					time.Sleep(time.Millisecond)
+				}
+				overlapped.Store(started.Load())
+			})
+			return overlapped.Load()
+		}), []string{"workers"}},
+		"a panic in every world but the first": {func() runtime.System {
+			var loads int
+			return tally(func(*runtime.Loader) func(*runtime.Tick) int64 {
+				loads++
+				later := loads > 1
+				return func(t *runtime.Tick) int64 {
+					if later && t.Play == 5 {
+						panic("again")
+					}
+					return 0
+				}
+			})
+		}(), []string{"later"}},
 		"spans that share a variable": {system("faulty", 1, func(l *runtime.Loader) {
 			both := runtime.Select(l, []scene.Row{0, 1}, func(r scene.Row) scene.Row { return r })
 			turn, next := runtime.PerObject[int64](both, "turn", nil), int64(0)

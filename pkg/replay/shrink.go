@@ -60,6 +60,9 @@ func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error)
 	if s.failure, err = s.play(all, s.before.Ticks); err != nil {
 		return nil, err
 	}
+	if s.failure != nil && s.failure.AtEnd && ending.Outcome != trace.Complete && ending.Failure == nil {
+		s.failure = nil // the run was cut short, and never reached its end
+	}
 	if s.failure == nil || ending.Failure != nil && !s.failure.Same(ending.Failure) {
 		e := fault.New(fault.Usage, "the trace does not fail, so there is nothing to shrink").Hintf("find a failing run with `lsd run --random-inputs 1..100 -o TRACE`")
 		if ending.Failure != nil {

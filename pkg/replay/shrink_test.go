@@ -133,3 +133,12 @@ func TestShrinkingKeepsTheKindOfFailure(t *testing.T) {
 		t.Error("a trace that passes was shrunk")
 	}
 }
+
+func TestARunThatWasCutShortDoesNotFailAtItsEnd(t *testing.T) {
+	p := yard(t).with(farEnough(400))
+	whole := p.record(trace.Header{CheckpointEvery: 60})
+	_, r := p.recovered(whole[:len(whole)*2/3])
+	if got, err := replay.Shrink(t.Context(), r, p.options()); err == nil {
+		t.Errorf("got %+v", got.Failure)
+	}
+}

@@ -43,6 +43,16 @@ func match(expected, actual *scene.Bundle) *matching {
 			}
 		}
 	}
+	// What is left over in the same row on both sides has been renamed.
+	if !m.identical && expected.Len() == actual.Len() {
+		m.identical = true
+		for row, partner := range m.rows {
+			if partner == scene.NoRow && !taken[row] {
+				m.rows[row], taken[row] = scene.Row(row), true
+			}
+			m.identical = m.identical && m.rows[row] == scene.Row(row)
+		}
+	}
 	for row, has := range taken {
 		if !has {
 			m.added = append(m.added, scene.Row(row))

@@ -98,6 +98,7 @@ func TickOf(r *trace.Reader, at scene.Moment) (int64, error) {
 type stretch struct {
 	first, last    int64
 	countsApproach bool // the ticks on the way to first count as checked
+	goesOn         bool // today's run does not end where the trace does
 	closes         bool // at the end of the trace, it goes on to how the run ended
 }
 
@@ -148,7 +149,7 @@ func (c *checker) conclude(result *Result, s stretch) error {
 			return err
 		}
 	}
-	if closes && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
+	if closes && !s.goesOn && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
 		_ = c.world.End() // a failure shows below
 	}
 	result.Failure = c.world.Failure()

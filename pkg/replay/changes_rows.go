@@ -1,0 +1,128 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// sheet is one table of a member.
+type sheet struct {
+	member *scene.Member
+	*scene.Data
+}
+
+// keyedRow is a row of a table, known by what it is about.
+type keyedRow struct {
+	rowKey
+	oid string
+	row int // from 1, so that the zero value is no row
+	nth int // among the rows about its object, from 1
+}
+
+type rowKey struct {
+	object scene.Row // in the actual scene, or below −1 for an object that only the expected one has
+	name   string
+	time   float64
+	repeat int
+}
+
+// keyedRows returns the rows of one side's table, and whether an object has several.
+func (d *sceneDiff) keyedRows(t sheet, b *scene.Bundle) (rows []keyedRow, several bool) {
+	about, name, time := t.Column("oid"), t.Column("name"), t.Column("time")
+	first, _ := t.member.Rows()
+	repeats, counts := map[rowKey]int{}, map[rowKey]int{}
+	for row := range t.Rows {
+		r := keyedRow{rowKey: rowKey{object: scene.NoRow}, row: row + 1}
+		switch {
+		case t.Data == t.member.Params:
+		case t.Data == t.member.Objects:
+			r.object = first + scene.Row(row)
+		case about != nil && about.Type == scene.TypeObject:
+			r.object = scene.Row(about.Int(row))
+		case name != nil && name.Type == scene.TypeText:
+			r.name, r.oid = name.Text(row), name.Text(row)
+		}
+		if r.object >= 0 {
+			if r.oid = b.OID(r.object); b == d.expected {
+				r.object = d.partner(r.object)
+			}
+		}
+		counts[r.rowKey]++
+		if r.nth = counts[r.rowKey]; time != nil && time.Type == scene.TypeSeconds && r.object != scene.NoRow {
+			r.time = time.Numbers(row)[0]
+		}
+		repeats[r.rowKey]++
+		r.repeat = repeats[r.rowKey]
+		rows, several = append(rows, r), several || r.nth > 1
+	}
+	return rows, several
+}
+
+// partner returns the actual row of an expected one, or a number of its own below −1.
+func (d *sceneDiff) partner(row scene.Row) scene.Row {
+	if partner := d.objects.rows[row]; partner != scene.NoRow {
+		return partner
+	}
+	return -2 - row
+}
+
+func (d *sceneDiff) table(at SceneChange, expected, actual sheet) {
+	if d.objects.identical && expected.Rows == actual.Rows && reflect.DeepEqual(expected.Columns, actual.Columns) {
+		return
+	}
+	before, severalBefore := d.keyedRows(expected, d.expected)
+	after, severalAfter := d.keyedRows(actual, d.actual)
+	for _, pair := range joined(before, after, func(r keyedRow) rowKey { return r.rowKey }) {
+		was, now, key := pair[0].row-1, pair[1].row-1, cmp.Or(pair[1], pair[0])
+		if at.OID = key.oid; severalBefore || severalAfter {
+			at.Row = key.nth
+		}
+		if was < 0 || now < 0 {
+			at.Column = "row"
+			d.value(at, rowJSON(expected.Data, was, d.expected), rowJSON(actual.Data, now, d.actual))
+			continue
+		}
+		for i := range actual.Columns {
+			b := &actual.Columns[i]
+			if a := expected.Column(b.Name); a != nil && !d.sameCell(a, was, b, now) {
+				at.Column = b.Name
+				d.value(at, a.JSON(was, d.expected), b.JSON(now, d.actual))
+			}
+		}
+	}
+}
+
+func (d *sceneDiff) sameCell(a *scene.Column, i int, b *scene.Column, j int) bool {
+	switch {
+	case a.Type != b.Type || a.Has(i) != b.Has(j):
+		return false
+	case a.Type == scene.TypeText:
+		return a.Text(i) == b.Text(j)
+	case a.Type == scene.TypeBool:
+		return a.Bool(i) == b.Bool(j)
+	case a.Type == scene.TypeInteger || a.Type == scene.TypeObject && (a.Int(i) < 0 || b.Int(j) < 0):
+		return a.Int(i) == b.Int(j)
+	case a.Type == scene.TypeObject:
+		return d.partner(scene.Row(a.Int(i))) == scene.Row(b.Int(j))
+	}
+	return slices.Equal(a.Numbers(i), b.Numbers(j))
+}
+
+// rowJSON returns a row as an object with its columns in order, or nil for row −1.
+func rowJSON(t *scene.Data, row int, b *scene.Bundle) json.RawMessage {
+	if row < 0 {
+		return nil
+	}
+	var cells [][]byte
+	for i := range t.Columns {
+		if c := &t.Columns[i]; c.Has(row) {
+			cells = append(cells, slices.Concat(toJSON(c.Name), []byte(":"), c.JSON(row, b)))
+		}
+	}
+	return slices.Concat([]byte("{"), bytes.Join(cells, []byte(",")), []byte("}"))
+}

@@ -1,0 +1,76 @@
+package replay
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// findTraces returns the traces at and under some paths, sorted, each once.
+func findTraces(roots []string) ([]string, error) {
+	if len(roots) == 0 {
+		roots = []string{GoldenFolder}
+	}
+	const hint = "record one with `lsd run SCENE -o golden/NAME.lsdt`"
+	var paths []string
+	for _, root := range roots {
+		info, err := os.Stat(root)
+		before := len(paths)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fault.File("read", root, err).Hintf("check the path, or %s", hint)
+		case err == nil && !info.IsDir():
+			paths = append(paths, filepath.Clean(root))
+		case err == nil:
+			paths, err = appendTraces(paths, root, map[string]bool{})
+		}
+		if err != nil {
+			return nil, fault.File("read", root, err)
+		}
+		if len(paths) == before {
+			return nil, fault.New(fault.Usage, "there is no golden trace here").At(root).Hintf(hint)
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
+	seen := map[string]bool{}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		id := identityOf(path)
+		again := seen[id]
+		seen[id] = true
+		return again
+	}), nil
+}
+
+// appendTraces adds the traces under a folder. It follows links, into each folder once.
+func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, error) {
+	if seen[identityOf(dir)] {
+		return paths, nil
+	}
+	seen[identityOf(dir)] = true
+	entries, err := os.ReadDir(dir)
+	for i := 0; err == nil && i < len(entries); i++ {
+		path := filepath.Join(dir, entries[i].Name())
+		if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
+			paths, err = appendTraces(paths, path, seen)
+		} else if strings.EqualFold(filepath.Ext(path), Extension) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// identityOf returns one spelling for all the paths of a file.
+func identityOf(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
