@@ -321,6 +321,9 @@ func (m *Member) data(port string) *Data {
 	if port == objectsPort {
 		return m.Objects
 	}
+	if port == paramsKey {
+		return m.Params
+	}
 	return m.Table(port)
 }
 

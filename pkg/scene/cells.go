@@ -59,7 +59,11 @@ func (c *spec) read(t *table.Table) (Column, error) {
 	case TypeBool:
 		col.Bools, col.Set, err = unpack(t.Bools(c.want()))
 	case TypeText, TypeObject:
-		col.Texts, col.Set, err = unpack(t.Texts(c.want()))
+		texts := t.Texts
+		if c.is("formula") {
+			texts = t.Formulas
+		}
+		col.Texts, col.Set, err = unpack(texts(c.want()))
 	}
 	return col, err
 }

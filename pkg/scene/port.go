@@ -68,6 +68,7 @@ type TablePort[T any] struct{ *port }
 //	order     rows are sorted by it, and keep the file's order among equals
 //	required  an empty cell is an error, as it is for any Row
 //	uniform   one number stands for all three parts
+//	formula   a list, which YAML makes of [0, sin(time), 1], is read as that text
 //	any       a row with a value in no column marked any is left out
 //	skip      a row with a value in this column is left out
 //	lone      a lone table with this column is given to the port

@@ -30,7 +30,7 @@ func checkTagKeys(tag reflect.StructTag) error {
 }
 
 func (c *spec) checkTags() error {
-	known := []string{"key", "order", "required", "uniform", "any", "skip", "lone", "readonly", "runtime", "hidden"}
+	known := []string{"key", "order", "required", "uniform", "formula", "any", "skip", "lone", "readonly", "runtime", "hidden"}
 	for _, option := range c.options {
 		if !slices.Contains(known, option) {
 			return fmt.Errorf("unknown option %q in its lsd tag; there are %s", option, strings.Join(known, ", "))
@@ -52,6 +52,8 @@ func (c *spec) checkTags() error {
 		return errors.New("the tag since is for scene.Seconds")
 	case c.is("uniform") && c.Type != TypeVector:
 		return errors.New("the option uniform is for geom.Vec3")
+	case c.is("formula") && c.Type != TypeText:
+		return errors.New("the option formula is for a string")
 	case (c.Min != nil || c.Max != nil) && !c.isNumeric():
 		return fmt.Errorf("a %s has no min or max", c.Type)
 	case c.Choices != nil && !c.isNumeric() && c.Type != TypeText:

@@ -16,14 +16,14 @@ const name = "kernels"
 type row struct {
 	Objects string `lsd:"objects" alias:"object oid"`
 	Set     string `lsd:"set,required"`
-	To      string `lsd:"to,required"`
+	To      string `lsd:"to,required,formula"`
 	When    string `lsd:"when"`
 }
 
 type variableRow struct {
 	Name    string `lsd:"name,required"`
 	Objects string `lsd:"objects" alias:"object oid"` // that each have one; empty for one in all
-	Value   string `lsd:"value" default:"0"`          // at tick 0
+	Value   string `lsd:"value,formula" default:"0"`          // at tick 0
 }
 
 type params struct {

@@ -25,7 +25,7 @@ func newClock(l *runtime.Loader, r *reel, source string) *clock {
 	c := &clock{reel: r}
 	l.Prepare(func() error {
 		c.number = expr.Scalar(l, source, func(format string, args ...any) *fault.Error {
-			return fault.New(fault.Scene, "params.time: "+format, args...).At("member " + r.member.ID)
+			return r.member.Errorf("params", 0, "params.time: "+format, args...)
 		})
 		return nil
 	})

@@ -18,7 +18,7 @@ func lastOn(switches *tracks[bool], object scene.Row, from, to int64) (int64, bo
 		return 0, false
 	}
 	t := switches.Rows()[i]
-	if !t.playing.Contains(to) || !everOn(t) {
+	if !t.playing.Contains(to) || longestOn(t) == 0 {
 		return 0, false
 	}
 	if period := t.reel.period; period > 0 && period == math.Floor(period) {
@@ -38,9 +38,16 @@ func lastOn(switches *tracks[bool], object scene.Row, from, to int64) (int64, bo
 	return 0, false
 }
 
-// everOn reports whether a track is on for any length of time. The first key of
-// a jump lasts for none, and nor does the key at which a loop starts over.
-func everOn(t *track[bool]) bool {
+// flickers reports whether a track is on for so short a part of a lap that laps
+// without number may pass before a tick falls in it. No seek could then be quick.
+func flickers(t *track[bool]) bool {
+	on := longestOn(t)
+	return t.reel.period != math.Floor(t.reel.period) && on > 0 && on < 1
+}
+
+// longestOn returns for how many ticks one key has a track on at most. The first
+// key of a jump lasts for none, and nor does the key at which a loop starts over.
+func longestOn(t *track[bool]) (longest float64) {
 	for i, on := range t.values {
 		start, end := 0.0, math.Inf(1)
 		if i > 0 {
@@ -51,9 +58,9 @@ func everOn(t *track[bool]) bool {
 		} else if t.reel.period > 0 {
 			end = t.reel.period
 		}
-		if on && start < end {
-			return true
+		if on {
+			longest = max(longest, end-start)
 		}
 	}
-	return false
+	return longest
 }

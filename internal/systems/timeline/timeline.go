@@ -96,10 +96,10 @@ func (r *reel) local(play int64) float64 {
 }
 
 func load(l *runtime.Loader, reels []*reel) {
-	if !slices.ContainsFunc(reels, func(r *reel) bool { return r.clock != nil }) {
+	switches := tracksOf(l, reels, "enabled", func(r row) scene.Opt[bool] { return r.Enabled }, nil)
+	if !slices.ContainsFunc(reels, func(r *reel) bool { return r.clock != nil }) && !slices.ContainsFunc(switches.Rows(), flickers) {
 		l.Pure()
 	}
-	switches := tracksOf(l, reels, "enabled", func(r row) scene.Opt[bool] { return r.Enabled }, nil)
 	switches.bind(runtime.Enabled(), nil)
 	tracksOf(l, reels, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &switches)
 	tracksOf(l, reels, "rotation", func(r row) scene.Opt[geom.Quat] { return r.Rotation }, rotations()).bind(runtime.Rotation(), &switches)

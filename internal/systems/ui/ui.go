@@ -28,7 +28,7 @@ const (
 type row struct {
 	Name   string               `lsd:"name,required"`
 	Object scene.Opt[scene.Row] `lsd:"object" alias:"oid"`
-	Value  string               `lsd:"value,required"`
+	Value  string               `lsd:"value,required,formula"`
 }
 
 // stored is a readout's field. It holds the bits of float64s, so that a NaN or
