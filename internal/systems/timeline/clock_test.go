@@ -35,6 +35,6 @@ func TestADrivenClockIsRestored(t *testing.T) {
 
 func TestABadClock(t *testing.T) {
 	err := testscene.Refusal(t, registry(), manifest(4, `params: {time: tim}`), "keys.csv", ramp)
-	testscene.ExpectMention(t, err, "member reel", `params.time: there is no "tim"`)
+	testscene.ExpectMention(t, err, "scene.yaml:5", `params.time: there is no "tim"`)
 	testscene.ExpectMention(t, play(t, 4, `params: {time: sqrt(1 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of reel is NaN")
 }
