@@ -13,7 +13,7 @@ import (
 )
 
 // An idle goroutine looks for work this often before it yields its processor,
-// and yields this often before it ends: about a tenth of a millisecond in all.
+// and yields this often before it ends or sleeps: about a tenth of a millisecond in all.
 const (
 	looks  = 256
 	yields = 400
@@ -37,6 +37,8 @@ type Crew struct {
 	_       [64]byte      // keeps the counters off the cache line of what is only read
 	ticket  atomic.Uint64 // the number of jobs in the high half, the next to take in the low
 	pending atomic.Int32
+	asleep  atomic.Bool // whoever clears it for the caller of Run sends on wake
+	wake    chan struct{}
 
 	mu       sync.Mutex
 	panicked *Panic
@@ -47,7 +49,7 @@ func New(size int) *Crew {
 	if size < 1 {
 		size = runtime.GOMAXPROCS(0)
 	}
-	c := &Crew{size: size}
+	c := &Crew{size: size, wake: make(chan struct{}, 1)}
 	c.help = c.helpOut
 	return c
 }
@@ -74,14 +76,25 @@ func (c *Crew) Run(n int, job func(int)) {
 	}
 	for c.takeJob() {
 	}
-	for spins := 1; c.pending.Load() != 0; spins++ {
-		if spins%looks == 0 {
-			runtime.Gosched()
-		}
-	}
+	c.await()
 	if p := c.panicked; p != nil {
 		c.panicked = nil
 		panic(p)
+	}
+}
+
+// await returns when no job is pending. A long wait may be for a helper that has
+// lost its core, so it sleeps and leaves its own core free for that helper.
+func (c *Crew) await() {
+	for spins := 1; c.pending.Load() != 0; spins++ {
+		if spins >= looks*yields {
+			c.asleep.Store(true)
+			if c.pending.Load() != 0 || !c.asleep.Swap(false) {
+				<-c.wake
+			}
+		} else if spins%looks == 0 {
+			runtime.Gosched()
+		}
 	}
 }
 
@@ -119,7 +132,9 @@ func (c *Crew) do(job int) {
 			}
 			c.mu.Unlock()
 		}
-		c.pending.Add(-1)
+		if c.pending.Add(-1) == 0 && c.asleep.Swap(false) {
+			c.wake <- struct{}{}
+		}
 	}()
 	c.job(job)
 }

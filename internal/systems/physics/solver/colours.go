@@ -41,6 +41,9 @@ type Range struct{ Lo, Hi int32 }
 
 type span struct{ lo, hi int32 }
 
+// tally is a number for each colour and class.
+type tally [colours][2]int32
+
 // batch is the bundles that one worker takes at a time, all of one colour.
 type batch struct {
 	ones, fours span
@@ -81,7 +84,7 @@ func (s *Solver) take(l *Link) {
 }
 
 // paint colours the links, and counts those of each colour and class.
-func (s *Solver) paint(used []Range) (counts [colours][2]int32) {
+func (s *Solver) paint(used []Range) (counts tally) {
 	s.taken, s.homeless, s.bouncy = sized(s.taken, len(s.Bodies)), s.homeless[:0], false
 	clear(s.taken)
 	for _, r := range used {
@@ -119,10 +122,19 @@ func stride(colour int) int32 {
 	return 1
 }
 
-// arrange colours the links and puts each in a lane.
-func (s *Solver) arrange(used []Range) {
-	counts := s.paint(used)
-	var next [colours][2]int32 // the lane to fill, counted over all bundles of the class
+// arrange puts each painted link in a lane.
+func (s *Solver) arrange(used []Range, counts tally) {
+	next := s.layOut(&counts)
+	for _, r := range used {
+		for i := r.Lo; i < r.Hi; i++ {
+			s.seat(&next, &s.Links[i], i)
+		}
+	}
+}
+
+// layOut makes room for some links, and returns the first lane of each colour
+// and class, counted over all bundles of the class.
+func (s *Solver) layOut(counts *tally) (next tally) {
 	var end [2]int32
 	s.everyBatch, s.rounds = s.everyBatch[:0], s.rounds[:0]
 	for colour, count := range counts {
@@ -136,25 +148,25 @@ func (s *Solver) arrange(used []Range) {
 		}
 	}
 	s.ones, s.fours = sized(s.ones, int(end[0])), sized(s.fours, int(end[1]))
-	for _, r := range used {
-		for i := r.Lo; i < r.Hi; i++ {
-			l := &s.Links[i]
-			class := l.class()
-			at := uint32(next[l.Colour][class])
-			next[l.Colour][class] += stride(int(l.Colour))
-			var h *lanes.Head
-			if class == 0 {
-				h = &s.ones[at/lanes.Width].Head
-			} else {
-				h = &s.fours[at/lanes.Width].Head
-			}
-			lane := at % lanes.Width
-			if lane == 0 {
-				h.Clear()
-			}
-			h.A[lane], h.B[lane], h.Manifold[lane] = l.A, l.B, i
-		}
+	return next
+}
+
+// seat puts a link in the next lane of its colour and class.
+func (s *Solver) seat(next *tally, l *Link, manifold int32) {
+	class := l.class()
+	at := uint32(next[l.Colour][class])
+	next[l.Colour][class] += stride(int(l.Colour))
+	var h *lanes.Head
+	if class == 0 {
+		h = &s.ones[at/lanes.Width].Head
+	} else {
+		h = &s.fours[at/lanes.Width].Head
 	}
+	lane := at % lanes.Width
+	if lane == 0 {
+		h.Clear()
+	}
+	h.A[lane], h.B[lane], h.Manifold[lane] = l.A, l.B, manifold
 }
 
 // divide splits a colour's bundles into batches.

@@ -27,7 +27,7 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 		s.Links[i] = l
 	}
 	used := []Range{{1, 500}, {500, links + 1}}
-	s.arrange(used)
+	s.arrange(used, s.paint(used))
 
 	placed := 0
 	for _, round := range s.rounds {
@@ -62,7 +62,7 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 		t.Errorf("%d of %d links have a lane", placed, links)
 	}
 	before := slices.Clone(s.Links)
-	if s.arrange(used); !slices.Equal(before, s.Links) {
+	if s.arrange(used, s.paint(used)); !slices.Equal(before, s.Links) {
 		t.Error("links changed colour though nothing else did")
 	}
 }

@@ -7,7 +7,8 @@
 //
 // Contacts are coloured so that no two of one colour share a dynamic body.
 // Those of a colour can then be solved in any order, so the result is the same
-// for any number of lanes and workers.
+// for any number of lanes and workers. Many small islands are shared out whole
+// instead (parcels.go), with the same result.
 //
 // All of it is float32 and relative to where each body was when the tick began,
 // so it makes no difference how far that is from the origin. A solver keeps
@@ -58,20 +59,24 @@ type Solver struct {
 	Manifolds []lanes.Manifold // from 1 on
 	Links     []Link           // for each manifold
 
+	dt       float64
+	plain    bool
 	substeps int
 	dynamic  int32              // the end of the dynamic bodies
 	stages   [2][2]*lanes.Stage // by whether it is the end of the tick, and whether one way
 	plan
+	parcels
 
-	pass                    lanes.Pass
-	last                    int // 1 at the end of the tick
-	batches                 []batch
-	runBatch, speedUp, move func(int)
+	pass                               lanes.Pass
+	last                               int // 1 at the end of the tick
+	batches                            []batch
+	runBatch, speedUp, move, runParcel func(int)
 }
 
 // New returns a solver for ticks of dt seconds. plain keeps it from using vector code.
 func New(dt float64, substeps int, plain bool) *Solver {
-	s := &Solver{substeps: substeps}
+	s := &Solver{dt: dt, substeps: substeps, plain: plain}
+	s.runParcel = s.playParcel
 	h := dt / float64(substeps)
 	recovery, firmness := soften(min(stiffestHertz, 1/(substepsPerPeriod*h)), h)
 	for last, letGo := range []float64{math.MaxFloat32, Slop} {
@@ -137,7 +142,20 @@ func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Solve plays the tick with the manifolds in some ranges, and gives each link its colour. joints may be nil.
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
-	s.arrange(used)
+	counts := s.paint(used)
+	if joints != nil || !s.pack(used) {
+		s.arrange(used, counts)
+		s.play(w, joints)
+		return
+	}
+	w.Parallel(len(s.packed), s.runParcel)
+	for range s.substeps {
+		s.stages[0][0].Advance(s.Bodies[s.dynamic:])
+	}
+}
+
+// play takes the arranged contacts through the tick.
+func (s *Solver) play(w Workers, joints Joints) {
 	for _, pair := range s.stages {
 		for _, stage := range pair {
 			stage.Bodies, stage.Masses, stage.Manifolds = s.Bodies, s.Masses, s.Manifolds
