@@ -35,7 +35,7 @@ func queries(tb testing.TB) []query {
 		tb.Fatal(err)
 	}
 	askew := geom.Pose{Position: v3(0.7, 0.6, 0.8), Rotation: geom.AxisAngle(v3(1, -1, 0.2), 1.4)}
-	from, to := at(-3, 0, 5), at(3, 1, -5)
+	from := at(-3, 0, 5)
 	return []query{
 		convex("box-box/resting", cube, cube, above),
 		convex("box-box/miss", cube, cube, at(1.1, 0, 0)),
@@ -54,8 +54,6 @@ func queries(tb testing.TB) []query {
 		against("mesh-sphere/floor", floor, ball, at(0.3, 0.4, 0.499)),
 		against("mesh-box/hills", terrain, cube, at(0.3, 0.4, 0.7)),
 		{"ray/mesh", func() { terrain.Ray(&origin, from.Position, v3(0.6, 0, -0.8), 100) }},
-		{"sweep/box", func() { collide.Sweep(ground.Shape, &origin, ball.Shape, &from, &to, s) }},
-		{"sweep/mesh", func() { collide.Sweep(terrain, &origin, cube.Shape, &from, &to, s) }},
 		{"bounds/box", func() { cube.Bounds(askew) }},
 	}
 }

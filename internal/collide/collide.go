@@ -2,9 +2,6 @@ package collide
 
 import "github.com/lsd/lsd/pkg/geom"
 
-// slop is the distance within which shapes count as touching.
-const slop = 0.005
-
 // toleranceFor returns the distance that is not worth telling apart in a
 // contact whose thinner shape has the given inner radius: a millimetre, or
 // less for small shapes. It is the bias towards face normals, and how far a

@@ -1,5 +1,5 @@
 // Package collide is collision geometry: shapes, their masses, contact
-// manifolds, rays and sweeps. Lengths are in metres.
+// manifolds and rays. Lengths are in metres.
 //
 // It keeps no state. A result depends only on the arguments of the call, never
 // on what a Scratch held, and has the same bits on every platform. Queries do

@@ -11,7 +11,7 @@ import (
 
 // Traces depend on every bit of every result, on every platform.
 func TestBitsAreFrozen(t *testing.T) {
-	const want = 0x7f0602b228113f6f
+	const want = 0x3606a656800493a8
 	hash := fnv.New64a()
 	record := func(values ...any) {
 		for _, v := range values {
@@ -40,8 +40,7 @@ func TestBitsAreFrozen(t *testing.T) {
 		recordAll(onMesh(a.Shape, a.pose, b, margin, &s)...)
 		from := geom.Pose{Position: d.within(3), Rotation: d.rotation()}
 		hit, ok := a.Ray(&a.pose, from.Position, from.Position.Neg().Unit(), 10)
-		fraction, _ := collide.Sweep(a.Shape, &a.pose, b.Shape, &from, &b.pose, &s)
-		record(cache, hit, ok, fraction, b.Mass(), b.Bounds(b.pose), b.InnerRadius(), b.OuterRadius())
+		record(cache, hit, ok, b.Mass(), b.Bounds(b.pose), b.InnerRadius(), b.OuterRadius())
 	}
 	if got := hash.Sum64(); got != want {
 		t.Errorf("the results hash to %#x, want %#x", got, uint64(want))
