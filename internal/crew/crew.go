@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // An idle goroutine looks for work this often before it yields its processor,
@@ -17,6 +18,15 @@ import (
 const (
 	looks  = 256
 	yields = 400
+)
+
+// A wait of more than stall, and of more than twice the caller's own work, is
+// taken for a helper that lost its core in mid-job. The cores are then too few,
+// and a helper stands down for restPerStall times the wait, up to longestRest.
+const (
+	stall        = time.Millisecond
+	restPerStall = 32
+	longestRest  = 200 * time.Millisecond
 )
 
 // Panic is what [Crew.Run] panics with when a job did.
@@ -33,11 +43,13 @@ type Crew struct {
 	help    func()
 	helping atomic.Int32
 	job     func(int)
+	rest    atomic.Int64 // the nanoseconds for which a helper is to stand down
 
 	_       [64]byte      // keeps the counters off the cache line of what is only read
 	ticket  atomic.Uint64 // the number of jobs in the high half, the next to take in the low
 	pending atomic.Int32
 	asleep  atomic.Bool // whoever clears it for the caller of Run sends on wake
+	running atomic.Bool // Run has yet to see its jobs end
 	wake    chan struct{}
 
 	mu       sync.Mutex
@@ -67,8 +79,10 @@ func (c *Crew) Run(n int, job func(int)) {
 		}
 		return
 	}
+	start := time.Now()
 	c.job = job
 	c.pending.Store(int32(n))
+	c.running.Store(true)
 	c.ticket.Store(uint64(n) << 32)
 	for int(c.helping.Load()) < min(c.size, n)-1 {
 		c.helping.Add(1)
@@ -76,7 +90,8 @@ func (c *Crew) Run(n int, job func(int)) {
 	}
 	for c.takeJob() {
 	}
-	c.await()
+	c.await(start)
+	c.running.Store(false)
 	if p := c.panicked; p != nil {
 		c.panicked = nil
 		panic(p)
@@ -85,12 +100,16 @@ func (c *Crew) Run(n int, job func(int)) {
 
 // await returns when no job is pending. A long wait may be for a helper that has
 // lost its core, so it sleeps and leaves its own core free for that helper.
-func (c *Crew) await() {
+func (c *Crew) await(start time.Time) {
 	for spins := 1; c.pending.Load() != 0; spins++ {
 		if spins >= looks*yields {
+			worked := time.Since(start)
 			c.asleep.Store(true)
 			if c.pending.Load() != 0 || !c.asleep.Swap(false) {
 				<-c.wake
+			}
+			if waited := time.Since(start) - worked; waited > max(stall, 2*worked) {
+				c.rest.Store(int64(min(restPerStall*waited, longestRest)))
 			}
 		} else if spins%looks == 0 {
 			runtime.Gosched()
@@ -101,11 +120,18 @@ func (c *Crew) await() {
 func (c *Crew) helpOut() {
 	defer c.helping.Add(-1)
 	for idle := 1; idle < looks*yields; idle++ {
+		if c.rest.Load() != 0 {
+			time.Sleep(time.Duration(c.rest.Swap(0)))
+		}
 		if c.takeJob() {
 			idle = 0
 		} else if idle%looks == 0 {
 			runtime.Gosched()
 		}
+	}
+	// A caller that has not seen its jobs end in all that time has lost its core, likely to this helper.
+	if c.pending.Load() == 0 && c.running.Load() {
+		time.Sleep(restPerStall * stall)
 	}
 }
 

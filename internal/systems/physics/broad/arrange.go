@@ -2,7 +2,7 @@ package broad
 
 // entry is an item while the items are being put in order.
 type entry struct {
-	centre [3]float32 // twice that of the box
+	centre [3]float32 // see slanted
 	item   int32
 	box    Box
 }
@@ -13,7 +13,7 @@ func (t *Tree) arrange() {
 	full, end := 0, len(t.items)
 	for place, item := range t.items {
 		b := t.levels[0].nodes[place/fan].get(place % fan)
-		e := entry{[3]float32{b.Min[0] + b.Max[0], b.Min[1] + b.Max[1], b.Min[2] + b.Max[2]}, item, b}
+		e := entry{slanted(&b), item, b}
 		if b.isEmpty() {
 			end--
 			t.sorting[end] = e
@@ -29,6 +29,15 @@ func (t *Tree) arrange() {
 		t.Set(e.item, &e.box)
 	}
 	t.visits, t.changed = 0, false
+}
+
+// slanted returns twice a box's centre, on axes that lean a little. A cut through
+// a wall of items that stand in line then parts it cleanly, and not at random.
+func slanted(b *Box) [3]float32 {
+	const lean = 1.0 / 64
+	along := func(main, second, third float32) float32 { return main + float32(lean*(second+float32(lean*third))) }
+	x, y, z := b.Min[0]+b.Max[0], b.Min[1]+b.Max[1], b.Min[2]+b.Max[2]
+	return [3]float32{along(x, y, z), along(y, z, x), along(z, x, y)}
 }
 
 // halve cuts only between whole subtrees, so that no node has items from both sides.
