@@ -13,14 +13,18 @@ linters:
     - misspell
     - nolintlint
     - revive
-    - thelper
     - unconvert
     - unparam
     - usetesting
     - wastedassign
   settings:
     errcheck:
-      exclude-functions: # closing what was only read, or a world whose result is in hand
+      exclude-functions: # closing what was only read, or a world whose result is in hand; telling a person or a peer
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        - (net.Conn).Close
+        - (net.Listener).Close
         - (*os.File).Close
         - (io.Closer).Close
         - (io/fs.File).Close

@@ -103,6 +103,9 @@ func size(d replay.Difference) string {
 	return text
 }
 
+// longestPayload is the most that is spelt out of a payload; a restore holds a whole state.
+const longestPayload = 300
+
 // input spells the samples and commands of one step.
 func input(in state.Input) string {
 	var parts []string
@@ -114,7 +117,11 @@ func input(in state.Input) string {
 		parts = append(parts, text)
 	}
 	for _, c := range in.Commands {
-		parts = append(parts, strings.TrimSpace(c.Name+" "+string(c.Payload)))
+		payload := string(c.Payload)
+		if len(payload) > longestPayload {
+			payload = fmt.Sprintf("(%d bytes)", len(payload))
+		}
+		parts = append(parts, strings.TrimSpace(c.Name+" "+payload))
 	}
 	return strings.Join(parts, ", ")
 }

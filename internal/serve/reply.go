@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsd/lsd/internal/describe"
 	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/systems/ui"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -14,14 +15,15 @@ import (
 
 // reply is what a request has to tell, beside the tick, the hashes and what it observes.
 type reply struct {
-	Capture     int64            `json:"capture,omitempty"`
-	Refused     []string         `json:"refused,omitempty"`
-	Events      []event          `json:"events,omitzero"`
-	Check       *report.Check    `json:"check,omitempty"`
-	Error       *report.Problem  `json:"error,omitempty"`
-	Failure     *state.Failure   `json:"failure,omitempty"`
-	Traces      []string         `json:"traces,omitempty"`
-	Description *describe.Report `json:"description,omitempty"`
+	Capture     int64                  `json:"capture,omitempty"`
+	Refused     []string               `json:"refused,omitempty"`
+	Events      []event                `json:"events,omitzero"`
+	Readouts    map[string]state.Value `json:"readouts,omitzero"`
+	Check       *report.Check          `json:"check,omitempty"`
+	Error       *report.Problem        `json:"error,omitempty"`
+	Failure     *state.Failure         `json:"failure,omitempty"`
+	Traces      []string               `json:"traces,omitempty"`
+	Description *describe.Report       `json:"description,omitempty"`
 
 	view *view
 }
@@ -80,6 +82,12 @@ func (r *reply) encode(e *env) []byte {
 		frame := e.world.Frame()
 		b = strconv.AppendInt(append(b, `,"time_us":`...), frame.Micros(), 10)
 		b = append(append(append(b, `,"pose_hash":"`...), frame.Hashes.Pose.String()...), `","state_hash":"`...)
+		if r.view != nil && r.view.readouts {
+			r.Readouts = map[string]state.Value{}
+			for _, reading := range ui.Read(frame) {
+				r.Readouts[reading.Name] = reading.Value()
+			}
+		}
 		b = r.view.appendTo(append(append(b, frame.Hashes.State.String()...), '"'), frame)
 	}
 	if f := r.Failure; f != nil && f.Kind == state.FailedCheck {

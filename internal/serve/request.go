@@ -23,18 +23,20 @@ type request struct {
 	Name    string                        `json:"name"`
 	Payload json.RawMessage               `json:"payload"`
 	Capture *int64                        `json:"capture"`
-	// The op observe may have these in place of the key.
-	Objects names `json:"objects"`
-	Fields  names `json:"fields"`
+	watch                                 // the op observe may have its keys in place of the key observe
 }
 
 // watch says what a reply shows.
 type watch struct {
-	Objects names `json:"objects"` // globs
-	Fields  names `json:"fields"`
-	World   names `json:"world"` // fields that are no object's
-	Events  bool  `json:"events"`
+	Objects  names `json:"objects"` // globs
+	Fields   names `json:"fields"`
+	World    names `json:"world"` // fields that are no object's
+	Events   bool  `json:"events"`
+	Readouts bool  `json:"readouts"`
 }
+
+func (w *watch) ofObjects() bool { return w.Objects != nil || w.Fields != nil }
+func (w *watch) ofOthers() bool  { return w.World != nil || w.Events || w.Readouts }
 
 // names is one text or a list of them.
 type names []string
@@ -118,7 +120,7 @@ func (r *request) check(envs int) error {
 		{"ticks", r.Ticks != nil, r.Op == "step", false}, {"seats", r.Seats != nil, r.Op == "step", false},
 		{"name", r.Name != "", r.Op == "command", true}, {"payload", r.Payload != nil, r.Op == "command", false},
 		{"capture", r.Capture != nil, takesCapture, true},
-		{"objects", r.Objects != nil, r.Op == "observe" && r.Observe == nil, false}, {"fields", r.Fields != nil, r.Op == "observe" && r.Observe == nil, false},
+		{"key of observe", r.ofObjects() || r.ofOthers(), r.Op == "observe" && r.Observe == nil, false},
 	} {
 		if key.given && !key.takes {
 			return fault.New(fault.Usage, "the op %s takes no %s here", r.Op, key.name).Hintf("leave it out")
@@ -128,7 +130,7 @@ func (r *request) check(envs int) error {
 		}
 	}
 	if r.Op == "observe" && r.Observe == nil {
-		r.Observe = &watch{Objects: r.Objects, Fields: r.Fields}
+		r.Observe = &r.watch
 	}
 	return nil
 }

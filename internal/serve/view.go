@@ -14,9 +14,9 @@ const maxViews = 64
 
 // view is a watch with its names looked up.
 type view struct {
-	objects []object
-	world   []column
-	events  bool
+	objects          []object
+	world            []column
+	events, readouts bool
 }
 
 type object struct {
@@ -34,7 +34,7 @@ func (e *env) viewOf(w *watch) (*view, error) {
 	if w == nil {
 		return nil, nil
 	}
-	key := fmt.Sprintf("%q%q%q%v", w.Objects, w.Fields, w.World, w.Events)
+	key := fmt.Sprintf("%q%q%q%v%v", w.Objects, w.Fields, w.World, w.Events, w.Readouts)
 	if v := e.views[key]; v != nil {
 		return v, nil
 	}
@@ -50,7 +50,7 @@ func (e *env) viewOf(w *watch) (*view, error) {
 }
 
 func newView(w *watch, b *scene.Bundle, schema *state.Schema) (*view, error) {
-	v := &view{events: w.Events}
+	v := &view{events: w.Events, readouts: w.Readouts}
 	for _, name := range distinct(w.World) {
 		fields, err := fieldsNamed(schema, name, false)
 		if err != nil {
@@ -61,7 +61,7 @@ func newView(w *watch, b *scene.Bundle, schema *state.Schema) (*view, error) {
 		}
 		v.world = append(v.world, column{appendJSON(nil, name), fields[0]})
 	}
-	if w.Objects == nil && w.Fields == nil && (w.World != nil || w.Events) {
+	if !w.ofObjects() && w.ofOthers() {
 		return v, nil
 	}
 	return v, v.addObjects(orElse(w.Objects, "*"), orElse(w.Fields, "position", "rotation"), b, schema)

@@ -65,7 +65,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	if err != nil && !a.started {
 		e := fault.From(err, fault.Usage)
 		if err = e; e.Hint == "" {
-			e.Hintf("see `%s --help`", cmd.CommandPath())
+			e.Hint = "see `" + cmd.CommandPath() + " --help`"
 			suggestFlag(e, cmd)
 		}
 	}

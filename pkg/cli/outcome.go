@@ -92,11 +92,12 @@ func (a *app) result(value any, text func(*printer)) error {
 func (a *app) trouble(err error) *report.Problem {
 	var failure *state.Failure
 	var faults fault.List
-	if errors.As(err, &failure) {
+	switch {
+	case errors.As(err, &failure):
 		faults.Add(failure.Fault())
-	} else if errors.As(err, new(*fault.Error)) {
+	case errors.As(err, new(*fault.Error)):
 		faults.Add(err)
-	} else {
+	default:
 		faults.Add(fault.From(err, fault.Run))
 	}
 	first := faults.Faults[0]

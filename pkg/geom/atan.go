@@ -14,10 +14,10 @@ func Atan2(y, x float64) float64 {
 		return nan()
 	}
 	ay, ax := math.Abs(y), math.Abs(x)
-	switch {
-	case ay == 0:
+	switch ay {
+	case 0:
 		ax = 1
-	case ay == ax:
+	case ax:
 		ay, ax = 1, 1
 	}
 	return math.Copysign(upperAngle(wide{ay, 0}, wide{ax, 0}, math.Signbit(x)), y)

@@ -218,7 +218,7 @@ func (d *Divergence) describe(p *pairing, suspects []suspect, expected, actual *
 			unseen := slices.DeleteFunc(suspects, func(s suspect) bool {
 				return expected.Column(s.field.Owner, s.field.Name) != nil && actual.Column(s.field.Owner, s.field.Name) != nil
 			})
-			suspects = append(contrast.suspects, unseen...)
+			suspects = slices.Concat(contrast.suspects, unseen)
 		}
 	}
 	for _, s := range inRunOrder(suspects, p.actual) {

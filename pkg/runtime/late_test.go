@@ -11,7 +11,7 @@ import (
 func TestLateActionsTakeTheirKindFromOthers(t *testing.T) {
 	var kinds []state.ActionKind
 	var fire, heard, unheard *runtime.Action
-	note := func(kind state.ActionKind) error {
+	note := func(kind state.ActionKind) error { //nolint:unparam // the type that Overhear takes
 		kinds = append(kinds, kind)
 		return nil
 	}

@@ -23,7 +23,8 @@ type Watcher struct {
 
 // Watch adds a field to those that a watcher covers. At first every row counts as written.
 func Watch[T any](l *Loader, w *Watcher, p Property[T]) {
-	l.declaring().binds = append(l.w.load.binds, func() {
+	load := l.declaring()
+	load.binds = append(load.binds, func() {
 		if f := p.find(l); f != nil {
 			w.fields, w.seen, w.upTo = append(w.fields, f), append(w.seen, 0), append(w.upTo, 0)
 		}

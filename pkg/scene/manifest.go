@@ -60,6 +60,7 @@ func (m *manifest) parse(text []byte, roles []Role) error {
 	if err != nil {
 		return err
 	}
+	m.refuseTags(root, string(text))
 	for _, e := range m.entries(root, "a manifest", manifestKeys()) {
 		switch e.key {
 		case "inputs":

@@ -23,7 +23,7 @@ type row struct {
 type variableRow struct {
 	Name    string `lsd:"name,required"`
 	Objects string `lsd:"objects" alias:"object oid"` // that each have one; empty for one in all
-	Value   string `lsd:"value,formula" default:"0"`          // at tick 0
+	Value   string `lsd:"value,formula" default:"0"`  // at tick 0
 }
 
 type params struct {

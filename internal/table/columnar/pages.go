@@ -106,8 +106,10 @@ func spare(levels *[]int16, n int) []int16 {
 	return (*levels)[len(*levels) : len(*levels)+n]
 }
 
+//nolint:unparam // its siblings, which stand in the same place, can fail
 func appendSame[T any](out, values []T) ([]T, error) { return append(out, values...), nil }
 
+//nolint:unparam // as for appendSame
 func appendWidened[To, From number](out []To, values []From) ([]To, error) {
 	for _, v := range values {
 		out = append(out, To(v))
