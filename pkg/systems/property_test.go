@@ -1,11 +1,13 @@
 package systems_test
 
 import (
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // expectSame plays two worlds side by side on the inputs of the first.
@@ -78,7 +80,7 @@ func TestSeekingGivesTheStraightRun(t *testing.T) {
 			s := drawSketch(t, pure)
 			built := s.build(t)
 			captures, seeker := built.Load(t, 1).Captures(3*ticks), built.Load(t, 1)
-			if pure && !seeker.Pure() {
+			if pure && !seeker.Pure() && !slices.ContainsFunc(built.Bundle.Members, loopsASwitch) {
 				t.Fatalf("a scene of timelines and parents is not pure")
 			}
 			s.drive(t, seeker)
@@ -91,4 +93,10 @@ func TestSeekingGivesTheStraightRun(t *testing.T) {
 			}
 		}))
 	}
+}
+
+// loopsASwitch reports whether a member is the one kind of plain timeline that may not be pure.
+func loopsASwitch(m *scene.Member) bool {
+	loop, enabled := m.Params.Column("loop"), m.Table("timeline").Column("enabled")
+	return enabled != nil && loop.Bool(0) && slices.Contains(enabled.Bools, true)
 }
