@@ -3,6 +3,7 @@ package expr
 import (
 	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -125,6 +126,7 @@ func (c *compiler) touching(n ast.Node, of scene.Row, args []ast.Node) value {
 	for _, row := range rows {
 		s.others[row] = true
 	}
+	c.needReach(n, s, of, rows, "touch "+strconv.Quote(glob))
 	return boolean(c.surveyed(s, of))
 }
 
@@ -133,5 +135,6 @@ func (c *compiler) penetration(n ast.Node, of scene.Row) value {
 	if s == nil {
 		return value{}
 	}
+	c.needReach(n, s, of, c.l.Bundle().Match("*"), "have a penetration")
 	return number(c.surveyed(s, of))
 }

@@ -25,4 +25,21 @@ type Touches interface {
 	Contacts(r runtime.Reader) iter.Seq[Touch]
 	// Overlaps yields each sensor with each collider that is inside it.
 	Overlaps(r runtime.Reader) iter.Seq2[scene.Row, scene.Row]
+	// Barriers returns a function that tells, from load on, the least that keeps an
+	// object from ever touching one of others. With solid, a sensor's overlap is no touch.
+	Barriers(others []scene.Row, solid bool) func(object scene.Row) Barrier
 }
+
+// Barrier is why an object can never touch others, wherever they are.
+type Barrier uint8
+
+// The barriers, from the least.
+const (
+	NoBarrier       Barrier = iota
+	Joined                  // their bodies have a joint between them
+	Layers                  // a mask lacks the other's layer
+	NotDynamic              // a contact needs a dynamic body, and an overlap one that is not static
+	Sensors                 // both are sensors, or one is and only contacts count
+	NoOtherCollider         // the others have none, but on the object's own body
+	NoCollider              // the object has none
+)
