@@ -68,6 +68,7 @@ func addNodes(source *scene.Source) error {
 
 func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[params]) error {
 	var players []*player
+	branches := map[scene.Row]scene.Row{}
 	for _, m := range l.Members() {
 		p, err := settings.Of(m)
 		if err != nil {
@@ -89,12 +90,14 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 		if err != nil {
 			return err
 		}
+		noteBranches(branches, m, model)
 		players = append(players, &player{newClock(l, m, p, clip.Duration), figure})
 	}
 	if !slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven }) {
 		l.Pure()
 	}
 	bindStage(l, players)
+	runtime.Offer(l, "branches", branches)
 	return nil
 }
 
@@ -128,4 +131,15 @@ func clipOf(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.
 		return gltf.Clip{}, problem.Hintf("export the model with its animations, or leave out clip")
 	}
 	return gltf.Clip{}, problem.Suggest(wanted.Value, names)
+}
+
+// noteBranches maps the object of each node that has children to one of those.
+func noteBranches(branches map[scene.Row]scene.Row, m *scene.Member, model *gltf.Model) {
+	for _, n := range slices.Backward(model.Nodes) {
+		if child, found := m.Row(n.ID); found && n.Parent >= 0 {
+			if parent, found := m.Row(model.Nodes[n.Parent].ID); found {
+				branches[parent] = child
+			}
+		}
+	}
 }

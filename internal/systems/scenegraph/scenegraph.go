@@ -37,6 +37,7 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	if err != nil {
 		return err
 	}
+	l.Prepare(func() error { return refuseBranches(l, children) })
 	position, localPosition := runtime.Redirects(children, runtime.Position(), "local_position")
 	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
 
