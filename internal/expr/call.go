@@ -60,6 +60,8 @@ func (c *compiler) unknownFunction(n ast.Node, name string) {
 	}
 	if nearest, near := fault.Nearest(name, known); elsewhere[name] != "" {
 		err.Hint = fmt.Sprintf("did you mean %q?", elsewhere[name])
+	} else if formula := hyperbolic(name); formula != "" {
+		err.Hint = "write " + formula
 	} else if near {
 		err.Hint = fmt.Sprintf("did you mean %q?", nearest)
 	} else {
@@ -110,6 +112,9 @@ func (c *compiler) resolve(n ast.Node, name string, args []value) value {
 			return value{typ: o.gives, at: o.build(c, o.gives, args)}
 		}
 		forms = append(forms, spell(name, o.takes))
+	}
+	if name == "not" || name == "!" {
+		return c.hint(n, "it binds tighter than a comparison: write "+name+" (…), as in `"+name+" (position.z > 1)`", "there is no %s", spell(name, found))
 	}
 	if forms == nil {
 		return c.hint(n, "the operators are + - * / % ** < <= > >= == != and or not ?:", "there is no operator %s", name)

@@ -129,6 +129,8 @@ func (c *compiler) whole(want Type) value {
 	switch {
 	case want == Color && v.typ == Vector:
 		v.typ, v.at[3] = Color, c.constant(1)
+	case want == Vector && v.typ == Real && c.scope.Spreads:
+		v.typ, v.at[1], v.at[2] = Vector, v.at[0], v.at[0]
 	case want != Any && v.typ != want:
 		c.hint(root, conversion(v.typ, want), "expected a %v, found a %v", want, v.typ)
 	}
@@ -187,6 +189,9 @@ func (c *compiler) parse() ast.Node {
 	switch {
 	case strings.HasSuffix(syntax.Message, "EOF"):
 		syntax.From, syntax.Message = len(c.source), "the expression ends too soon"
+		if leavesBracketOpen(c.source) {
+			hint = commaHint
+		}
 	case strings.Contains(syntax.Message, `Operator("=")`):
 		hint = "compare with =="
 	}
@@ -268,6 +273,9 @@ func (c *compiler) translate(n ast.Node) value {
 
 func (c *compiler) member(n *ast.MemberNode) value {
 	of := c.node(n.Node)
+	if at, ok := n.Property.(*ast.IntegerNode); ok && of.typ.Parts() != "" {
+		return c.indexed(at, of.typ)
+	}
 	name, ok := c.text(n.Property, "the name of a member")
 	switch parts := of.typ.Parts(); {
 	case !ok || c.err != nil:

@@ -59,6 +59,8 @@ type Scope struct {
 	Unhashed bool
 	// Observer says that it may only read actions that others declare.
 	Observer bool
+	// Spreads says that where a vector is wanted, one number stands for all three parts.
+	Spreads bool
 	// Errorf returns an error at the place where it was authored.
 	Errorf func(format string, args ...any) *fault.Error
 }

@@ -48,6 +48,10 @@ func (c *compiler) name(n *ast.IdentifierNode) value {
 		}
 	}
 	switch n.Value {
+	case "True", "TRUE":
+		return boolean(c.constant(1))
+	case "False", "FALSE":
+		return boolean(c.constant(0))
 	case "time":
 		return number(c.read((*runtime.View).Time))
 	case "tick":

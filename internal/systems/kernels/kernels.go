@@ -114,6 +114,7 @@ func (s *system) add(at *site, r row) bool {
 	s.l.Prepare(func() error {
 		to, when := at.scope(streamTo), at.scope(streamWhen)
 		to.Unhashed, when.Unhashed = t.unhashed, t.unhashed
+		to.Spreads = t.spreads
 		if k.to = expr.Compile(s.l, to, "to", r.To, t.typ); r.When == "" {
 			r.When = "true"
 		}

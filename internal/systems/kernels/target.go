@@ -14,6 +14,7 @@ import (
 type target struct {
 	typ      expr.Type // that to must have
 	unhashed bool
+	spreads  bool // one number will do for a vector
 	bind     func(*kernel, runtime.Phase)
 }
 
@@ -50,7 +51,9 @@ func (s *system) field(k *kernel, field string) (target, *fault.Error) {
 	case "rotation":
 		return claim(k, expr.Rotation, runtime.Rotation(), storeRotations)
 	case "scale":
-		return claim(k, expr.Vector, runtime.Scale(), storeVectors)
+		t, err := claim(k, expr.Vector, runtime.Scale(), storeVectors)
+		t.spreads = true
+		return t, err
 	case "enabled":
 		k.ungated = true
 		return claim(k, expr.Bool, runtime.Enabled(), storeBools)
