@@ -160,6 +160,17 @@ func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	if to.Rotation != (geom.Quat{}) {
 		*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation.Canonical()
 	}
+	for _, tell := range t.w.teleportHooks {
+		tell(row)
+	}
+}
+
+// OnTeleport has fn called at the end of each [Tick.Teleport], whoever makes it,
+// and also while the system is paused or outside its window. A capture may come
+// before the system next runs, so fn must keep what it learns in a declared field.
+func (l *Loader) OnTeleport(fn func(t *Tick, row scene.Row)) {
+	l.declaring()
+	l.w.teleportHooks = append(l.w.teleportHooks, func(row scene.Row) { fn(&l.tick, row) })
 }
 
 // RestoreAuthored gives an object back the pose, scale, colour and enabled flag

@@ -38,6 +38,8 @@ type World struct {
 	lasts        int64
 	tags         int
 
+	teleportHooks []func(scene.Row)
+
 	entities  *ecs.World
 	structure ecs.Counters // of entities, once loaded
 	scheduler *ecs.Scheduler

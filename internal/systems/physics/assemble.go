@@ -168,14 +168,18 @@ func (a *assembly) formOf(b *body, p piece) form {
 		localMiddle: p.shape.Mass().Center, inner: p.shape.InnerRadius(), outer: p.shape.OuterRadius(),
 		friction: r.Friction, restitution: r.Restitution, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
 	}
-	switch f.lever = p.local.Apply(f.localMiddle).Sub(b.localCentre).Len(); f.kind {
-	case collide.KindSphere: // turning about its own middle moves no surface
-	case collide.KindPlane:
+	if f.lever = f.leverOn(b); f.kind == collide.KindPlane {
 		f.inner, f.outer = math.Inf(1), math.Inf(1)
-	default:
-		f.lever += f.outer
 	}
 	return f
+}
+
+func (f *form) leverOn(b *body) float64 {
+	lever := f.local.Apply(f.localMiddle).Sub(b.localCentre).Len()
+	if f.kind == collide.KindSphere || f.kind == collide.KindPlane { // a ball's own turning moves no surface, and a plane has no radius
+		return lever
+	}
+	return lever + f.outer
 }
 
 func (a *assembly) plantTrees() {

@@ -19,10 +19,13 @@ type fields struct {
 
 	// presence and settled are each row as the last step left it. Another system
 	// may change a row after that step and before a capture, so they are state.
-	// settled is not kept up for a body that is awake.
+	// settled is not kept up for a body that is awake, and for a part is its pose on its body.
 	presence *runtime.Column[uint8]
 	settled  *runtime.Column[geom.Pose]
 	rest     *runtime.Column[rest]
+
+	teleported runtime.Table[scene.Row] // since the last step, sorted; see hearTeleports
+	stepped    runtime.Value[int64]     // the play time of the last step, if there are kinematic bodies
 
 	contacts runtime.Table[contact] // of the awake bodies, sorted
 	resting  runtime.Table[contact] // of the sleeping ones, in the order that they fell asleep
@@ -94,7 +97,8 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 
 	hidden := runtime.Tags(`lsd:",hidden"`)
 	w.presence = runtime.PerObject[uint8](rows, "presence", nil, hidden)
-	w.settled = runtime.PerObject[geom.Pose](bodies, "settled", nil, hidden)
+	w.settled = runtime.PerObject[geom.Pose](rows, "settled", nil, hidden)
+	w.teleported, w.stepped = runtime.NewTable[scene.Row](l, "teleported", hidden), runtime.PerWorld[int64](l, "stepped", 0, hidden)
 	w.rest = runtime.PerObject(dynamics, "rest", func(row) rest { return rest{Next: scene.NoRow} })
 	w.contacts, w.resting = runtime.NewTable[contact](l, "contacts"), runtime.NewTable[contact](l, "resting_contacts")
 	w.overlaps = runtime.NewTable[pair](l, "overlaps")
@@ -105,8 +109,10 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 	runtime.Watch(l, &w.watcher, runtime.Position())
 	runtime.Watch(l, &w.watcher, runtime.Rotation())
 	runtime.Watch(l, &w.watcher, runtime.Alive())
+	w.hearTeleports(l)
 	l.Prepare(func() error {
 		w.propel(l, bodies.Where(func(r row) bool { return bodyOf(r).kind == kinematic }))
+		w.findTracked(l)
 		w.findLocalPoses(l, rows)
 		return nil
 	})

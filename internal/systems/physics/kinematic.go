@@ -3,11 +3,35 @@ package physics
 import (
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
-// jumpSpeed is the speed in m/s beyond which a kinematic body is taken to have
-// been teleported, as by a track that loops, and so flings nothing.
+// jumpSpeed is the speed in m/s of its surface beyond which a body on a track is
+// taken to have jumped, as where the track loops, and so flings nothing.
 const jumpSpeed = 50
+
+// findTracked marks the kinematic bodies that keyframes move. Those can jump without a teleport.
+func (w *world) findTracked(l *runtime.Loader) {
+	isTrack := func(by string) bool { return by == "timeline" || by == "animation" }
+	for _, i := range w.kinematics {
+		b := &w.bodies[i]
+		for at := b.row; at != scene.NoRow && !b.tracked; at = w.parentAt[at] {
+			b.tracked = isTrack(runtime.ClaimedBy(l, runtime.Position(), at)) || isTrack(runtime.ClaimedBy(l, runtime.Rotation(), at))
+		}
+	}
+}
+
+// isJump reports whether a body's track has jumped, if following it takes such a motion.
+func (w *world) isJump(b *body, velocity, spin geom.Vec3) bool {
+	if !b.tracked {
+		return false
+	}
+	var lever float64
+	for _, c := range b.colliders {
+		lever = max(lever, w.colliders[c].lever)
+	}
+	return velocity.Len()+float64(spin.Len()*lever) > jumpSpeed+b.ownVelocity.Len()
+}
 
 // propel moves the kinematic bodies that have an authored velocity and nobody
 // else to move them. The step then follows them like any other.
@@ -52,7 +76,7 @@ func (w *world) glide(t *runtime.Tick, i int32) bool {
 	from, to := w.settled.All()[b.row], poseOf(t.View, b.row)
 	travel, turn := to.Position.Sub(from.Position), turnBetween(from.Rotation, to.Rotation)
 	velocity, spin := travel.Scale(1/w.dt), turn.Scale(1/w.dt)
-	if velocity.Len() > jumpSpeed+b.ownVelocity.Len() || velocity == (geom.Vec3{}) && spin == (geom.Vec3{}) {
+	if w.isJump(b, velocity, spin) || velocity == (geom.Vec3{}) && spin == (geom.Vec3{}) {
 		return false
 	}
 	*w.velocity.At(t, b.row), *w.spin.At(t, b.row), *w.settled.At(t, b.row) = velocity, spin, to

@@ -34,6 +34,7 @@ func (w *world) notice(t *runtime.Tick) {
 	}
 	w.stirred = w.stirred[:0]
 	w.halt(t)
+	w.land(t)
 
 	for i := range w.windowed {
 		win := &w.windowed[i]

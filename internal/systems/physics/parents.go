@@ -60,10 +60,15 @@ func (w *world) startingPose(t *runtime.Tick, object scene.Row) geom.Pose {
 	}
 	pose := poseOf(t.View, object)
 	for _, child := range slices.Backward(children) {
-		pose = pose.Mul(geom.Pose{Position: w.authored.localPosition.All()[child], Rotation: w.authored.localRotation.All()[child]})
+		pose = pose.Mul(w.localOf(child))
 		pose.Rotation = pose.Rotation.Canonical()
 	}
 	return pose
+}
+
+// localOf returns the present pose of a child in its parent's frame.
+func (w *world) localOf(child scene.Row) geom.Pose {
+	return geom.Pose{Position: w.authored.localPosition.All()[child], Rotation: w.authored.localRotation.All()[child]}
 }
 
 // findLocalPoses looks up the scenegraph's fields, and refuses a part that another system would move on its body.

@@ -2,7 +2,7 @@
 //
 // A tick takes these steps, each in the file of its name:
 //
-//	notice     finds what others have moved, switched on or switched off
+//	notice     finds what others have moved, switched on or switched off; see also teleport
 //	gather     hands the awake bodies to the solver, and boxes their paths
 //	detect     finds the pairs that may meet, and wakes what is met; see also meet
 //	           (package solver plays the substeps, with the joints)
@@ -12,7 +12,7 @@
 //
 // All that lasts from tick to tick is in the fields of fields.go and of package
 // joint. The rest of a world follows from those, and is rebuilt after a restore.
-// A tick costs time for what is awake or disturbed, and none for the rest.
+// A tick costs time for what is awake or disturbed, and a little for every joint.
 package physics
 
 import (

@@ -31,6 +31,7 @@ func offerRays(l *runtime.Loader, w *world) {
 	r := &rays{w: w}
 	runtime.Watch(l, &r.watcher, runtime.Position())
 	runtime.Watch(l, &r.watcher, runtime.Rotation())
+	runtime.Watch(l, &r.watcher, runtime.Property[geom.Pose]{Owner: api.System, Name: "settled"})
 	runtime.Offer[api.Ray](l, "ray", r)
 	answer := runtime.NewEvent[api.RayHit](l, api.RayEvent)
 	runtime.Command(l, "ray", func(_ *runtime.View, p rayPayload) (runtime.Commit, error) {
@@ -97,7 +98,9 @@ func (r *rays) follow(t *runtime.Tick) {
 	for lo, hi := range r.watcher.Written(t) {
 		for row := lo; row < hi; row++ {
 			if i := w.bodyAt[row]; i != none && w.bodies[i].row == row {
-				r.enclose(&w.bodies[i], poseOf(t.View, row))
+				r.enclose(poseOf(t.View, row), w.bodies[i].colliders...)
+			} else if part := w.colliderAt[row]; part != none {
+				r.enclose(poseOf(t.View, w.bodies[i].row), part)
 			}
 		}
 	}
@@ -107,8 +110,8 @@ func (r *rays) follow(t *runtime.Tick) {
 	r.tree.Refit()
 }
 
-func (r *rays) enclose(b *body, pose geom.Pose) {
-	for _, i := range b.colliders {
+func (r *rays) enclose(pose geom.Pose, colliders ...int32) {
+	for _, i := range colliders {
 		if c := &r.w.colliders[i]; !c.sensor {
 			bounds := c.shape.Bounds(c.poseIn(&pose))
 			box := broad.Around(bounds.Min, bounds.Max)

@@ -36,6 +36,7 @@ type body struct {
 	present   bool
 	stirred   bool // it is in world.stirred
 	mayRest   bool
+	tracked   bool // it is kinematic, and keyframes move it or an ancestor
 	colliders []int32
 	*build
 }
@@ -69,7 +70,7 @@ type collider struct {
 	*form
 }
 
-// form is what never changes about a collider. Like colliders share one.
+// form is what no step changes about a collider. Like colliders share one.
 type form struct {
 	shape        *collide.Shape
 	kind         collide.Kind
@@ -92,6 +93,7 @@ type world struct {
 
 	bodies             []body
 	colliders          []collider
+	kinematics         []int32
 	bodyAt, colliderAt []int32 // by row; the body of a part is its parent's
 	memberAt           []*scene.Member
 	parentAt           []scene.Row
@@ -196,8 +198,10 @@ func (w *world) start(t *runtime.Tick) error {
 		}
 	}
 	for i := range w.colliders {
-		if c := &w.colliders[i]; c.isPart && w.isHere(t.View, c.row) {
-			*w.presence.At(t, c.row) = present
+		if c := &w.colliders[i]; c.isPart {
+			if *w.settled.At(t, c.row) = c.local; w.isHere(t.View, c.row) {
+				*w.presence.At(t, c.row) = present
+			}
 		}
 	}
 	return nil
@@ -207,6 +211,11 @@ func (w *world) start(t *runtime.Tick) error {
 func (w *world) reconstruct(t *runtime.Tick) error {
 	w.awake, w.stirred, w.gliding = w.awake[:0], w.stirred[:0], w.gliding[:0]
 	w.regroup, w.lookAtAll, w.grounds.known = true, true, false
+	for i := range w.colliders {
+		if c := &w.colliders[i]; c.isPart {
+			c.seat(&w.bodies[c.body], w.settled.All()[c.row])
+		}
+	}
 	for i := range w.bodies {
 		b := &w.bodies[i]
 		b.stirred = false
