@@ -8,8 +8,11 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// restSpeed is the speed, in m/s, below which all of a body must stay to fall asleep.
-const restSpeed = 0.05
+// All of a body must stay below these to fall asleep.
+const (
+	restSpeed        = 0.05 // m/s
+	restAcceleration = 0.04 // m/s²; it keeps a slow swing awake at its turning points
+)
 
 // integrating is the columns that are being written.
 type integrating struct {
@@ -49,7 +52,7 @@ func (w *world) integrateSome(job int) {
 		if b.mayRest {
 			// An overlap is undone with no velocity, so the distance counts too.
 			speed := max(velocity.Len()+float64(spin.Len()*b.reach), moved.Len()/w.dt)
-			if r := &w.rests[b.row]; speed >= restSpeed {
+			if r := &w.rests[b.row]; speed >= restSpeed || !w.isHeld(b, velocity, spin) {
 				r.Still = 0
 			} else if r.Still < math.MaxInt32 {
 				r.Still++
@@ -62,6 +65,19 @@ func (w *world) integrateSome(job int) {
 		w.positions[b.row], w.rotations[b.row] = w.positions[b.row].Add(moved), rotation
 		w.velocities[b.row], w.spins[b.row] = velocity, spin
 	}
+}
+
+// isHeld reports whether the forces on a body balance, given the motion that it ends the tick with.
+func (w *world) isHeld(b *body, velocity, spin geom.Vec3) bool {
+	limit := restAcceleration
+	if b.gravity != (geom.Vec3{}) {
+		if !w.pushed[b.slot] {
+			return false
+		}
+		limit = lesser(limit, b.gravity.Len()/2) // a slack joint counts as pushing
+	}
+	change := velocity.Sub(w.velocities[b.row]).Len() + float64(spin.Sub(w.spins[b.row]).Len()*b.reach)
+	return change < limit*w.dt
 }
 
 // coast returns the rotation and spin of a body that nothing has touched for a
