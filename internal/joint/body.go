@@ -2,15 +2,18 @@ package joint
 
 import (
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Bodies is what loading joints needs to know of the physics system's bodies.
+// Bodies is what joints need to know of the physics system's bodies.
 type Bodies interface {
 	// Index returns the body that an object is or is a part of, and false if there is none.
 	Index(object scene.Row) (int, bool)
 	// Dynamic reports whether forces move a body.
 	Dynamic(body int) bool
+	// Here reports whether an object and its body take part in this tick.
+	Here(v *runtime.View, object scene.Row) bool
 	// Authored returns a body's pose and its centre of mass, both in the world, as authored.
 	Authored(body int) (pose geom.Pose, center geom.Vec3)
 }

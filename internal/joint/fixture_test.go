@@ -32,6 +32,8 @@ type boxes struct {
 
 func (b boxes) Dynamic(i int) bool { return b.Rows()[i].Mass > 0 }
 
+func (b boxes) Here(v *runtime.View, object scene.Row) bool { return v.Alive(object) }
+
 func (b boxes) Authored(i int) (geom.Pose, geom.Vec3) {
 	o := b.bundle.Object(b.Object(i))
 	return geom.Pose{Position: o.Position, Rotation: o.Rotation}, o.Position

@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,6 +18,7 @@ const world = -1
 // actions. What is wrong fails the load, and leaves the set empty.
 func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	s := &Set{
+		bodies:   bodies,
 		readings: runtime.NewTable[Reading](l, Field),
 		memories: runtime.NewTable[memory](l, "joint_memory"),
 	}
@@ -49,11 +51,11 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 		s.joints = nil
 	}
 	for _, j := range s.joints {
-		if j.b.body != world {
-			s.pairs = append(s.pairs, pairOf(j.a.body, j.b.body))
+		if j.b.body != world && !j.Collide {
+			s.ties = append(s.ties, tie{pairOf(j.a.body, j.b.body), j})
 		}
 	}
-	slices.Sort(s.pairs)
+	slices.SortFunc(s.ties, func(a, b tie) int { return cmp.Compare(a.pair, b.pair) })
 	s.groups = split(s)
 	l.On(runtime.Start, s.start)
 	return s

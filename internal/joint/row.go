@@ -34,6 +34,8 @@ type Row struct {
 	Stiffness float64 `lsd:"stiffness" min:"0"`
 	Damping   float64 `lsd:"damping" min:"0"`
 
+	Collide bool `lsd:"collide"` // whether a and b still collide
+
 	Seat   int    `lsd:"seat" min:"0"`
 	Action string `lsd:"action"` // whose value is the motor's target
 }

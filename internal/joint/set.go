@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,7 +27,7 @@ type memory struct {
 	Impulse [freedoms]float64 // of the last substep
 	Target  float64
 	Piece   piece
-	On      uint32 // 1 if both ends were alive and its member was inside its window
+	On      uint32 // 1 if both ends were here and its member was inside its window
 }
 
 // reached is how near to its target a position motor lets its bodies sleep, in
@@ -37,18 +38,31 @@ const reached = 1e-3
 type Set struct {
 	joints   []*joint
 	groups   []*Group
-	pairs    []uint64 // sorted
+	bodies   Bodies
+	ties     []tie // sorted
 	readings runtime.Table[Reading]
 	memories runtime.Table[memory]
+}
+
+// tie is a joint that stops a pair of bodies colliding.
+type tie struct {
+	pair uint64
+	*joint
 }
 
 // Groups returns the joints, split into groups that share no dynamic body.
 func (s *Set) Groups() []*Group { return s.groups }
 
-// Jointed reports whether a joint ties two bodies together, so that they do not collide.
+// Jointed reports, after [Set.Begin], whether a joint at work stops two bodies colliding.
 func (s *Set) Jointed(a, b int) bool {
-	_, found := slices.BinarySearch(s.pairs, pairOf(a, b))
-	return found
+	pair := pairOf(a, b)
+	i, _ := slices.BinarySearchFunc(s.ties, pair, func(t tie, pair uint64) int { return cmp.Compare(t.pair, pair) })
+	for ; i < len(s.ties) && s.ties[i].pair == pair; i++ {
+		if s.ties[i].on {
+			return true
+		}
+	}
+	return false
 }
 
 func pairOf(a, b int) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
@@ -68,7 +82,7 @@ func (s *Set) Begin(t *runtime.Tick) {
 	for _, g := range s.groups {
 		g.restless, g.finished = false, false
 		for _, j := range g.joints {
-			j.on = t.Active(j.member) && t.Alive(j.A) && (!j.B.Set || t.Alive(j.B.Value))
+			j.on = t.Active(j.member) && s.bodies.Here(t.View, j.A) && (!j.B.Set || s.bodies.Here(t.View, j.B.Value))
 			was := s.memories.Read()[j.index]
 			var now memory
 			if j.on {
@@ -105,6 +119,13 @@ func (s *Set) End(t *runtime.Tick) {
 				m.Impulse[i] = j.rows[i].impulse
 			}
 		}
+	}
+}
+
+// Rest notes that the group's bodies have fallen asleep.
+func (g *Group) Rest(t *runtime.Tick) {
+	for _, j := range g.joints {
+		g.set.readings.Write(t, j.index, j.index+1)[0].Speed = 0
 	}
 }
 

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/lsd/lsd/internal/joint"
 	"github.com/lsd/lsd/internal/lanes"
 	"github.com/lsd/lsd/internal/systems/physics/solver"
@@ -51,6 +53,11 @@ func (j *joints) Index(object scene.Row) (int, bool) {
 // Dynamic implements [joint.Bodies].
 func (j *joints) Dynamic(i int) bool { return j.w.bodies[i].kind == dynamic }
 
+// Here implements [joint.Bodies].
+func (j *joints) Here(v *runtime.View, object scene.Row) bool {
+	return j.w.isHere(v, object) && j.w.isHere(v, j.w.bodies[j.w.bodyAt[object]].row)
+}
+
 // Authored implements [joint.Bodies].
 func (j *joints) Authored(i int) (geom.Pose, geom.Vec3) {
 	b := &j.w.bodies[i]
@@ -58,7 +65,7 @@ func (j *joints) Authored(i int) (geom.Pose, geom.Vec3) {
 	return pose, b.centreAt(&pose)
 }
 
-// tie reports whether two bodies have a joint between them, and so do not collide.
+// tie reports whether a joint stops two bodies colliding.
 func (j *joints) tie(a, b int32) bool {
 	return j.jointed[a] && j.jointed[b] && j.set.Jointed(int(a), int(b))
 }
@@ -191,6 +198,15 @@ func (j *joints) join(t *runtime.Tick) {
 					j.w.rouse(t, b)
 				}
 			}
+		}
+	}
+}
+
+// rest stops the joints of the groups that have just fallen asleep.
+func (j *joints) rest(t *runtime.Tick) {
+	for _, g := range j.active {
+		if slices.ContainsFunc(g.Bodies(), func(i int) bool { return j.w.isAsleep(&j.w.bodies[i]) }) {
+			g.Rest(t)
 		}
 	}
 }

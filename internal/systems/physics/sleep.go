@@ -105,6 +105,7 @@ func (w *world) sleep(t *runtime.Tick) {
 		w.park(b, &pose)
 		w.regroup = true
 	}
+	w.joints.rest(t)
 	table, kept := w.contacts.Write(t, 0, w.contacts.Len()), 0
 	for _, c := range table {
 		if i := w.bodyAt[c.A]; w.isAsleep(&w.bodies[i]) {
