@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/internal/systems/physics/broad"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/mesh"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -145,10 +146,11 @@ func (a *assembly) pieceOf(i int) (piece, bool) {
 	if r.Mass.Set && r.Density.Set {
 		a.refuse(i, "give one, and the other follows from the collider's volume", "has both a mass and a density")
 	}
-	if r.Collider.Value == "none" && (b.row != r.Object || b.kind != dynamic) {
+	object := a.l.Bundle().Object(r.Object)
+	if r.Collider.Value == "none" && (b.row != r.Object || b.kind != dynamic || object.Mesh == mesh.None) {
 		return piece{}, false
 	}
-	shape, why := a.shapes.of(a.l.Bundle().Object(r.Object), r.Collider.Value, b.kind == dynamic)
+	shape, why := a.shapes.of(object, r.Collider.Value, b.kind == dynamic)
 	if why != nil {
 		a.refuse(i, why.hint, "%s", why.reason)
 		return piece{}, false

@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/lanes"
 	"github.com/lsd/lsd/internal/systems/physics/broad"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -16,7 +17,8 @@ type guard struct {
 }
 
 // limit shortens a body's move so that the middle of none of its colliders
-// enters a static one. It stops with a shallow overlap, for the next tick's contact to deal with.
+// enters a static one, or a kinematic one at rest.
+// It stops with a shallow overlap, for the next tick's contact to deal with.
 func (g *guard) limit(w *world, b *body, moved geom.Vec3) geom.Vec3 {
 	share, square := 1.0, moved.LenSq()
 	for _, i := range b.colliders {
@@ -28,8 +30,14 @@ func (g *guard) limit(w *world, b *body, moved geom.Vec3) geom.Vec3 {
 		length, end := math.Sqrt(square), c.middle.Add(moved)
 		direction, box := moved.Scale(1/length), broad.Around(c.middle.Min(end), c.middle.Max(end))
 		g.found = g.search.Overlapping(w.fixed, &box, g.found[:0])
+		if len(w.kinematics) > 0 {
+			g.found = g.search.Overlapping(w.moving, &box, g.found)
+		}
 		for _, j := range g.found {
 			wall := &w.colliders[j]
+			if other := &w.bodies[wall.body]; other.kind == dynamic || other.slot != lanes.FixedBody {
+				continue
+			}
 			if !wall.present || wall.sensor || c.layer&wall.mask == 0 || wall.layer&c.mask == 0 || w.joints.tie(c.body, wall.body) {
 				continue
 			}

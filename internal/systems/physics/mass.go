@@ -20,6 +20,10 @@ func (a *assembly) buildOf(b *body, index int, pieces []piece, gravity float64) 
 	if b.kind != dynamic {
 		return build{}
 	}
+	if len(pieces) == 0 {
+		a.refuse(index, "name a collider such as box, or give it children that are its parts", "is dynamic, and has no mesh to take a shape from and no parts")
+		return build{}
+	}
 	r := &a.rows.Rows()[index]
 	pieces = a.weighty(pieces)
 	masses := make([]float64, len(pieces))

@@ -6,8 +6,8 @@
 //	gather     hands the awake bodies to the solver, and boxes their paths
 //	detect     finds the pairs that may meet, and wakes what is met; see also meet
 //	           (package solver plays the substeps, with the joints)
-//	record     stores the contacts and emits their events; see also sensors
-//	integrate  writes poses and velocities back
+//	record     stores the contacts and emits their events
+//	integrate  writes poses and velocities back; see also sensors
 //	sleep      puts islands that have been still to sleep
 //
 // All that lasts from tick to tick is in the fields of fields.go and of package
@@ -95,8 +95,8 @@ func (w *world) step(t *runtime.Tick) error {
 		w.solver.Solve(t, w.used, w.joints.prepare(t))
 		w.joints.finish(t)
 		w.record(t)
-		w.sense(t)
 		w.integrate(t)
+		w.sense(t)
 		w.sleep(t)
 	}
 	w.watcher.Skip(t)

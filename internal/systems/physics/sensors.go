@@ -3,14 +3,19 @@ package physics
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/collide"
+	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-type sensing struct{ inside []pair }
+type sensing struct {
+	inside  []pair
+	arrived collider // at the end of its path
+}
 
-// sense stores what was inside each sensor as the tick began, and emits the changes.
+// sense stores what was inside each sensor as the tick began or went right through it, and emits the changes.
 // A pair of which neither has stirred was not looked at, and stays as it is.
 func (w *world) sense(t *runtime.Tick) {
 	if !w.senses {
@@ -29,6 +34,11 @@ func (w *world) sense(t *runtime.Tick) {
 	}
 	for job := range w.sections {
 		w.inside = append(w.inside, w.sections[job].inside...)
+		for _, c := range w.sections[job].sensed {
+			if a, b := &w.colliders[c.a], &w.colliders[c.b]; w.skipped(t, a, b) {
+				w.inside = append(w.inside, pair{a.row, b.row})
+			}
+		}
 	}
 	slices.SortFunc(w.inside, comparePairs)
 	if w.inside = slices.Compact(w.inside); slices.Equal(w.inside, old) {
@@ -38,6 +48,31 @@ func (w *world) sense(t *runtime.Tick) {
 	emitMissing(t, w.sensorEnd, old, w.inside)
 	w.overlaps.Resize(t, len(w.inside))
 	copy(w.overlaps.Write(t, 0, len(w.inside)), w.inside)
+}
+
+// skipped reports whether a collider's middle entered a sensor in this tick, so
+// fast that the next tick will not find it there.
+func (w *world) skipped(t *runtime.Tick, sensor, c *collider) bool {
+	path := w.movedBy(t, &w.bodies[c.body]).Sub(w.movedBy(t, &w.bodies[sensor.body]))
+	length := path.Len()
+	if length <= c.inner || c.kind == collide.KindMesh {
+		return false
+	}
+	if _, hit := sensor.shape.Ray(&sensor.pose, c.middle, path.Scale(1/length), length); !hit {
+		return false
+	}
+	w.arrived = *c
+	w.arrived.pose.Position = c.pose.Position.Add(path)
+	return !w.probe.within(sensor, &w.arrived, 0)
+}
+
+// movedBy returns how far a body's centre has gone in this tick, once that is integrated.
+func (w *world) movedBy(t *runtime.Tick, b *body) geom.Vec3 {
+	if !w.isAwake(b) {
+		return b.travel
+	}
+	pose := poseOf(t.View, b.row)
+	return b.centreAt(&pose).Sub(b.centre)
 }
 
 // emitMissing emits an event for each of some sorted pairs that others lack.
