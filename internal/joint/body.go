@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -20,8 +21,8 @@ type Bodies interface {
 
 // Body is a rigid body during a tick, in the world's axes.
 type Body struct {
-	InvMass    float64   // 0 unless it is dynamic
-	InvInertia Symmetric // likewise
+	InvMass    float64        // 0 unless it is dynamic
+	InvInertia inertia.Tensor // likewise
 
 	Center   geom.Vec3 // of mass, at the tick's start
 	Rotation geom.Quat // at the tick's start
@@ -30,28 +31,6 @@ type Body struct {
 
 	Velocity geom.Vec3 // of the centre of mass
 	Spin     geom.Vec3
-}
-
-// Symmetric is a symmetric 3 × 3 matrix.
-type Symmetric struct{ XX, YY, ZZ, XY, XZ, YZ float64 }
-
-func (m *Symmetric) apply(v geom.Vec3) geom.Vec3 {
-	return geom.Vec3{
-		X: v.Dot(geom.Vec3{X: m.XX, Y: m.XY, Z: m.XZ}),
-		Y: v.Dot(geom.Vec3{X: m.XY, Y: m.YY, Z: m.YZ}),
-		Z: v.Dot(geom.Vec3{X: m.XZ, Y: m.YZ, Z: m.ZZ}),
-	}
-}
-
-// inverse returns the zero matrix for one that has no inverse.
-func (m *Symmetric) inverse() Symmetric {
-	x, y, z := geom.Vec3{X: m.XX, Y: m.XY, Z: m.XZ}, geom.Vec3{X: m.XY, Y: m.YY, Z: m.YZ}, geom.Vec3{X: m.XZ, Y: m.YZ, Z: m.ZZ}
-	u, v, w := y.Cross(z), z.Cross(x), x.Cross(y)
-	det := x.Dot(u)
-	if !(det > 0) {
-		return Symmetric{}
-	}
-	return Symmetric{XX: u.X / det, YY: v.Y / det, ZZ: w.Z / det, XY: u.Y / det, XZ: u.Z / det, YZ: v.Z / det}
 }
 
 func (b *Body) rotation() geom.Quat { return b.Turned.Mul(b.Rotation).Unit() }

@@ -17,8 +17,6 @@ const (
 	smallest = 0.01
 )
 
-func clamp(x, bound float64) float64 { return min(max(x, -bound), bound) }
-
 // setDrag finds how much each free row resists motion, for substeps of h seconds.
 //
 // A stiffness K that acts on a mass m from the pose at a substep's start loses
@@ -106,7 +104,7 @@ func (j *joint) setEquations(h, give float64, bias bool) {
 		case locked>>i&1 == 1:
 			speed := 0.0
 			if bias {
-				speed = clamp(-closing*r.gap/h, fastestClosing)
+				speed = geom.ClampAbs(-closing*r.gap/h, fastestClosing)
 			}
 			r.hold(speed, give)
 		case i == main:
@@ -173,7 +171,7 @@ func (j *joint) setLaw(r *row, h float64, bias bool) {
 	case j.Motor.Value == holdSpeed:
 		w.base, w.speed = spring(j.authored), j.target
 	case j.Motor.Value == holdForce:
-		w.base = spring(j.authored) + float64(h*clamp(j.target, or(j.MaxForce, math.Inf(1))))
+		w.base = spring(j.authored) + float64(h*geom.ClampAbs(j.target, or(j.MaxForce, math.Inf(1))))
 	case w.rigid:
 		w.speed = j.servoSpeed(j.within(j.target)-x, h)
 	default:
@@ -201,5 +199,5 @@ func (j *joint) servoSpeed(e, h float64) float64 {
 	if j.MaxForce.Set && j.inertia > 0 {
 		limit = min(limit, math.Sqrt(math.Abs(e)*j.MaxForce.Value/(2*j.inertia)))
 	}
-	return clamp(e*min(servoGain, closing/h), limit)
+	return geom.ClampAbs(e*min(servoGain, closing/h), limit)
 }

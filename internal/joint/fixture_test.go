@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/joint"
+	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/internal/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -39,14 +40,14 @@ func (b boxes) Authored(i int) (geom.Pose, geom.Vec3) {
 	return geom.Pose{Position: o.Position, Rotation: o.Rotation}, o.Position
 }
 
-func (b boxes) invInertia(i int, q geom.Quat) (m joint.Symmetric) {
+func (b boxes) invInertia(i int, q geom.Quat) (m inertia.Tensor) {
 	if !b.Dynamic(i) || b.Rows()[i].Locked {
 		return m
 	}
 	size := b.bundle.Object(b.Object(i)).Scale
 	for _, axis := range []geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
 		k, n := 12/b.Rows()[i].Mass/(size.LenSq()-size.Mul(axis).LenSq()), q.Rotate(axis)
-		m = joint.Symmetric{
+		m = inertia.Tensor{
 			XX: m.XX + k*n.X*n.X, YY: m.YY + k*n.Y*n.Y, ZZ: m.ZZ + k*n.Z*n.Z,
 			XY: m.XY + k*n.X*n.Y, XZ: m.XZ + k*n.X*n.Z, YZ: m.YZ + k*n.Y*n.Z,
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -49,7 +50,7 @@ func (g *Group) Restless() bool { return g.restless }
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps = h, 0
 	// Bodies that cannot turn close a loop as the world does.
-	g.redundant = g.looped || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == Symmetric{} })
+	g.redundant = g.looped || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
 	readings, memories := g.set.readings.Read(), g.set.memories.Read()
 	for _, j := range g.joints {
 		if !j.on {
@@ -129,7 +130,7 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 			r, w := &j.rows[main], &j.law
 			v := r.speed(j.bodies(bodies))
 			motor := r.impulse - resisted(w.base, w.drag-r.steadying, v)
-			j.total[main] += clamp(clamp(motor, w.bound)-motor, math.Abs(r.steadying*v))
+			j.total[main] += geom.ClampAbs(geom.ClampAbs(motor, w.bound)-motor, math.Abs(r.steadying*v))
 		}
 	}
 }

@@ -178,7 +178,7 @@ func (j *joint) measure(a, b *Body) {
 
 func (r *row) set(a, b *Body, linear, armA, armB geom.Vec3, gap float64) {
 	r.linear, r.armA, r.armB, r.gap = linear, armA, armB, gap
-	r.turnA, r.turnB = a.InvInertia.apply(armA), b.InvInertia.apply(armB)
+	r.turnA, r.turnB = a.InvInertia.Apply(armA), b.InvInertia.Apply(armB)
 	r.mobility = float64((a.InvMass+b.InvMass)*linear.LenSq()) + armA.Dot(r.turnA) + armB.Dot(r.turnB)
 }
 

@@ -1,6 +1,10 @@
 package joint
 
-import "math"
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
 
 // law is the impulse λ along a joint's main row as a function of the speed v
 // there, with spring, motor and limits in one:
@@ -57,7 +61,7 @@ func (w *law) setCorners() {
 		from, to = (w.motorBase-w.bound)/w.motorDrag, (w.motorBase+w.bound)/w.motorDrag
 	}
 	at := func(v, tie float64) point {
-		motor := clamp(resisted(w.motorBase, w.motorDrag, v), w.bound)
+		motor := geom.ClampAbs(resisted(w.motorBase, w.motorDrag, v), w.bound)
 		if w.rigid {
 			if motor = math.Copysign(w.bound, w.speed-v); v == w.speed {
 				motor = math.Copysign(w.bound, tie)

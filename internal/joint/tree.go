@@ -3,6 +3,7 @@ package joint
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -26,7 +27,7 @@ type limb struct {
 type lump struct {
 	mass   float64
 	first  geom.Vec3
-	second Symmetric // the inertia tensor
+	second inertia.Tensor // the inertia tensor
 }
 
 // treeOf returns an empty tree for a group with no motor that needs one.
@@ -108,8 +109,8 @@ func lumpOf(b *Body, origin geom.Vec3) lump {
 	mass, c := 1/b.InvMass, b.Center.Sub(origin)
 	first := c.Scale(mass)
 	square := first.Mul(c)
-	l := lump{mass: mass, first: first, second: b.InvInertia.inverse()}
-	l.add(&lump{second: Symmetric{
+	l := lump{mass: mass, first: first, second: b.InvInertia.Inverse()}
+	l.add(&lump{second: inertia.Tensor{
 		XX: square.Y + square.Z, YY: square.X + square.Z, ZZ: square.X + square.Y,
 		XY: -float64(first.X * c.Y), XZ: -float64(first.X * c.Z), YZ: -float64(first.Y * c.Z),
 	}}, 1)
@@ -132,5 +133,5 @@ func (l *lump) against(j *joint, bodies []Body) float64 {
 	}
 	n := j.rows[about].armA
 	np := n.Cross(bodies[j.a.slot].Center.Sub(bodies[0].Center).Add(j.a.lever))
-	return n.Dot(l.second.apply(n)) - float64(2*n.Cross(l.first).Dot(np)) + float64(l.mass*np.LenSq())
+	return n.Dot(l.second.Apply(n)) - float64(2*n.Cross(l.first).Dot(np)) + float64(l.mass*np.LenSq())
 }

@@ -25,3 +25,6 @@ func nearest(x float64) float64 {
 	const shift = 0x1.8p52
 	return float64(float64(x)+shift) - shift
 }
+
+// ClampAbs limits x to [−bound, bound].
+func ClampAbs(x, bound float64) float64 { return min(max(x, -bound), bound) }

@@ -15,9 +15,9 @@ const (
 
 // Drive walks dynamic bodies about, as a player does.
 type Drive interface {
-	// Dynamic reports whether an object is a dynamic body. It may be asked at load.
+	// Dynamic reports whether an object is a dynamic body or a part of one. It may be asked at load.
 	Dynamic(object scene.Row) bool
-	// Steer drives a dynamic body for one tick; call it in every tick's
+	// Steer drives such an object's body for one tick; call it in every tick's
 	// [runtime.Before]. It does nothing to any other object, or to one that is not alive.
 	Steer(t *runtime.Tick, object scene.Row, s Steering)
 }

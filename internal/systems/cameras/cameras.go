@@ -131,8 +131,8 @@ func (s *system) step(t *runtime.Tick) error {
 			turned = s.looks.Read()[c.look]
 			if x, y := c.x.Value(t), c.y.Value(t); x != 0 || y != 0 {
 				// More than half a turn in a tick has no meaning, and could overflow.
-				turned.Yaw = wrapped(turned.Yaw - clamp(x*t.Dt*c.LookSpeed, math.Pi))
-				turned.Pitch = clamp(turned.Pitch+clamp(y*t.Dt*c.LookSpeed, math.Pi), steepest)
+				turned.Yaw = wrapped(turned.Yaw - geom.ClampAbs(x*t.Dt*c.LookSpeed, math.Pi))
+				turned.Pitch = geom.ClampAbs(turned.Pitch+geom.ClampAbs(y*t.Dt*c.LookSpeed, math.Pi), steepest)
 				s.looks.Write(t, c.look, c.look+1)[0] = turned
 			}
 		}
@@ -142,8 +142,6 @@ func (s *system) step(t *runtime.Tick) error {
 	}
 	return nil
 }
-
-func clamp(x, bound float64) float64 { return min(max(x, -bound), bound) }
 
 // wrapped brings an angle of up to a turn to within half a turn.
 func wrapped(angle float64) float64 {

@@ -61,7 +61,7 @@ func (g *rig) place(positions []geom.Vec3, turned look) View {
 		yaw = geom.Atan2(-flat.X, flat.Y)
 	}
 	pitch := geom.Atan2(sight.Dot(g.up), flat.Len())
-	pitch = clamp(pitch+turned.Pitch, max(steepest, math.Abs(pitch)))
+	pitch = geom.ClampAbs(pitch+turned.Pitch, max(steepest, math.Abs(pitch)))
 	rotation := geom.AxisAngle(g.up, yaw+turned.Yaw).Mul(g.level).Mul(geom.AxisAngle(geom.Vec3{X: 1}, pitch))
 	if g.Rig == orbit && turned != (look{}) {
 		eye = g.focus.Add(rotation.Rotate(geom.Vec3{Z: sight.Len()}))

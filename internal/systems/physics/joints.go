@@ -166,7 +166,7 @@ func (j *joints) startOf(b *body) joint.Body {
 	start := joint.Body{Center: b.centre, Rotation: j.w.view.Rotations()[b.row], Turned: geom.Identity()}
 	switch {
 	case j.w.isAwake(b):
-		start.InvMass, start.InvInertia = b.inverseMass, joint.Symmetric(b.inverseAt(start.Rotation))
+		start.InvMass, start.InvInertia = b.inverseMass, b.inverseAt(start.Rotation)
 	case b.slot != lanes.FixedBody: // the row of a gliding body is already where the tick ends
 		start.Rotation = start.Rotation.Integrate(b.turn, -1)
 	case !b.present:

@@ -40,11 +40,15 @@ func (t *Tensor) Apply(v geom.Vec3) geom.Vec3 {
 	}
 }
 
-// Inverse returns the inverse of a tensor that has one.
+// Inverse returns the inverse, or zero for a tensor that has none.
 func (t *Tensor) Inverse() Tensor {
 	x, y, z := t.rows()
 	adjugate := [3]geom.Vec3{y.Cross(z), z.Cross(x), x.Cross(y)}
-	return Tensor{}.AddScaled(FromRows(adjugate), 1/x.Dot(adjugate[0]))
+	det := x.Dot(adjugate[0])
+	if !(det > 0) {
+		return Tensor{}
+	}
+	return Tensor{}.AddScaled(FromRows(adjugate), 1/det)
 }
 
 // Turned returns R·t·Rᵀ for the rotation R of q: the tensor of a body that has turned by q.

@@ -43,8 +43,8 @@ const bodiesPerJob = 1024
 // Workers runs numbered jobs side by side.
 type Workers interface{ Parallel(jobs int, job func(int)) }
 
-// Joints are constraints that are solved before the contacts in each pass.
-// They work on [Solver.Bodies].
+// Joints are constraints that are solved before the contacts in each pass, and
+// in Push again after them. They work on [Solver.Bodies].
 type Joints interface {
 	// Run does Warm, Push or Relax.
 	Run(w Workers, pass lanes.Pass)
