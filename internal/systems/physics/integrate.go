@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// All of a body must stay below these to fall asleep.
+// To fall asleep, all of a body must stay below the speed, and then be below the acceleration.
 const (
 	restSpeed        = 0.05 // m/s
 	restAcceleration = 0.04 // m/s²; it keeps a slow swing awake at its turning points
@@ -52,8 +52,10 @@ func (w *world) integrateSome(job int) {
 		if b.mayRest {
 			// An overlap is undone with no velocity, so the distance counts too.
 			speed := max(velocity.Len()+float64(spin.Len()*b.reach), moved.Len()/w.dt)
-			if r := &w.rests[b.row]; speed >= restSpeed || !w.isHeld(b, velocity, spin) {
+			if r := &w.rests[b.row]; speed >= restSpeed || !w.pushed[b.slot] && b.gravity != zero {
 				r.Still = 0
+			} else if r.Still >= w.restTicks-1 && !w.isBalanced(b, velocity, spin) {
+				r.Still = w.restTicks - 1
 			} else if r.Still < math.MaxInt32 {
 				r.Still++
 			}
@@ -67,13 +69,10 @@ func (w *world) integrateSome(job int) {
 	}
 }
 
-// isHeld reports whether the forces on a body balance, given the motion that it ends the tick with.
-func (w *world) isHeld(b *body, velocity, spin geom.Vec3) bool {
+// isBalanced reports whether the forces on a body balance, given the motion that it ends the tick with.
+func (w *world) isBalanced(b *body, velocity, spin geom.Vec3) bool {
 	limit := restAcceleration
 	if b.gravity != (geom.Vec3{}) {
-		if !w.pushed[b.slot] {
-			return false
-		}
 		limit = lesser(limit, b.gravity.Len()/2) // a slack joint counts as pushing
 	}
 	change := velocity.Sub(w.velocities[b.row]).Len() + float64(spin.Sub(w.spins[b.row]).Len()*b.reach)

@@ -18,9 +18,10 @@ const (
 )
 
 type sleeping struct {
-	islands islands.Forest // of places in world.awake
-	lively  []bool         // for each island, whether it stays awake
-	woken   []contact
+	restTicks int32          // restTime in ticks
+	islands   islands.Forest // of places in world.awake
+	lively    []bool         // for each island, whether it stays awake
+	woken     []contact
 
 	restsFrom []int32 // for each body, where its first resting contact is
 	wokenFrom int32   // where the first resting contact of a body that has woken is
@@ -121,7 +122,7 @@ func (w *world) sleep(t *runtime.Tick) {
 
 // findSleepers sorts the awake bodies into islands, and reports whether one of them is to sleep.
 func (w *world) findSleepers(t *runtime.Tick) bool {
-	rests, long := w.rest.All(), int32(math.Ceil(restTime/w.dt))
+	rests, long := w.rest.All(), w.restTicks
 	isStill := func(i int32) bool { return rests[w.bodies[i].row].Still >= long }
 	if !slices.ContainsFunc(w.awake, isStill) {
 		return false

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/lsd/lsd/internal/collide"
 	"github.com/lsd/lsd/internal/lanes"
 	"github.com/lsd/lsd/internal/systems/physics/broad"
@@ -124,6 +126,7 @@ type world struct {
 func newWorld(l *runtime.Loader) *world {
 	b := l.Bundle()
 	w := &world{dt: 1 / float64(b.Rate), up: b.Up.Vector()}
+	w.restTicks = int32(math.Ceil(restTime / w.dt))
 	w.solver = solver.New(w.dt, b.Substeps, l.Plain())
 	w.gatherJob, w.findJob, w.meetJob = w.gatherSome, w.findSome, w.meetSome
 	w.recordJob, w.integrateJob = w.recordSome, w.integrateSome
