@@ -48,7 +48,7 @@ func TestGroupsAreJoinedByDynamicBodiesAlone(t *testing.T) {
 	for _, oid := range []string{"a", "b", "c"} {
 		r.body(oid, geom.Vec3{}, xyz(1, 1, 1), "mass: 1")
 	}
-	r.body("d", geom.Vec3{}, xyz(1, 1, 1), "").joint("a: c, b: d, joint: ball").joint("a: d, b: a, joint: ball").joint("a: b, b: a, joint: ball").load(t)
+	r.body("d", geom.Vec3{}, xyz(1, 1, 1), "").joint("a: c, b: d, joint: ball").joint("a: d, b: a, joint: ball").joint("a: b, b: a, joint: ball").load(t).To(1)
 	if g := r.set.Groups(); len(g) != 2 || !slices.Equal(g[0].Bodies(), []int{0, 1, 3}) || !slices.Equal(g[1].Bodies(), []int{2, 3}) {
 		t.Errorf("the groups are %v", g)
 	}
