@@ -7,6 +7,7 @@
 //	detect     finds the pairs that may meet, and wakes what is met; see also meet
 //	           (package solver plays the substeps, with the joints)
 //	record     stores the contacts and emits their events; see also sensors
+//	bounce     keeps restitution from adding energy
 //	integrate  writes poses and velocities back
 //	sleep      puts islands that have been still to sleep
 //
@@ -95,6 +96,7 @@ func (w *world) step(t *runtime.Tick) error {
 		w.solver.Solve(t, w.used, w.joints.prepare(t))
 		w.joints.finish(t)
 		w.record(t)
+		w.temper(t)
 		w.sense(t)
 		w.integrate(t)
 		w.sleep(t)

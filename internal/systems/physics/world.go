@@ -117,6 +117,7 @@ type world struct {
 	sleeping
 	sensing
 	grounds grounds
+	clashes []clash // for each body of the solver
 }
 
 func newWorld(l *runtime.Loader) *world {

@@ -135,7 +135,9 @@ func (s *Solver) playParcel(job int) {
 	}
 	own.play(alone{}, nil)
 	for k, i := range p.bodies {
-		s.Bodies[i] = own.Bodies[lanes.FirstBody+k]
+		if s.Bodies[i] = own.Bodies[lanes.FirstBody+k]; s.bouncy {
+			s.Unbounced[i] = own.Unbounced[lanes.FirstBody+k]
+		}
 	}
 }
 

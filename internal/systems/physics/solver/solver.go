@@ -56,6 +56,8 @@ type Solver struct {
 	Masses   []lanes.Mass
 	Forcings []lanes.Forcing
 
+	Unbounced []lanes.Body // the dynamic Bodies before restitution; empty if no contact has any
+
 	Manifolds []lanes.Manifold // from 1 on
 	Links     []Link           // for each manifold
 
@@ -148,6 +150,9 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 		s.play(w, joints)
 		return
 	}
+	if s.Unbounced = s.Unbounced[:0]; s.bouncy {
+		s.Unbounced = sized(s.Unbounced, len(s.Bodies))
+	}
 	w.Parallel(len(s.packed), s.runParcel)
 	for range s.substeps {
 		s.stages[0][0].Advance(s.Bodies[s.dynamic:])
@@ -174,7 +179,8 @@ func (s *Solver) play(w Workers, joints Joints) {
 		}
 		s.inOrder(w, lanes.Relax, joints)
 	}
-	if s.bouncy {
+	if s.Unbounced = s.Unbounced[:0]; s.bouncy {
+		s.Unbounced = append(s.Unbounced, s.Bodies...)
 		s.inOrder(w, lanes.Bounce, nil)
 	}
 	s.all(w, lanes.Store)

@@ -1,0 +1,82 @@
+package systems_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// energyOf returns the energy for each kilogram of a body with those principal moments for each kilogram.
+func energyOf(w *testscene.World, oid string, moments geom.Vec3) float64 {
+	spin := w.Rotation(oid).Conj().Rotate(spinOf(w, oid))
+	return gravity*w.Position(oid).Z + velocityOf(w, oid).LenSq()/2 + spin.Dot(spin.Mul(moments))/2
+}
+
+func boxMoments(x, y, z float64) geom.Vec3 { return xyz(y*y+z*z, x*x+z*z, x*x+y*y).Scale(1.0 / 12) }
+
+func capsuleMoments(r, length float64) geom.Vec3 {
+	tube := length / (length + 4*r/3)
+	across := tube*(r*r/4+length*length/12) + (1-tube)*(0.4*r*r+length*length/4+3*length*r/8)
+	return xyz(across, across, tube*r*r/2+(1-tube)*0.4*r*r)
+}
+
+func TestPhysicsNoBounceAddsEnergy(t *testing.T) {
+	const brick = "v -.5 -.5 -.5\nv .5 -.5 -.5\nv -.5 .5 -.5\nv .5 .5 -.5\nv -.5 -.5 .5\nv .5 -.5 .5\nv -.5 .5 .5\nv .5 .5 .5\n" +
+		"f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n"
+	for shape, moments := range map[string]geom.Vec3{
+		"scale: [1, 0.5, 0.2]":                    boxMoments(1, 0.5, 0.2),
+		"scale: [1, 1, 1]":                        boxMoments(1, 1, 1),
+		"mesh: capsule, scale: [0.3, 0.3, 1.2]":   capsuleMoments(0.15, 0.9),
+		"mesh: brick.obj, scale: [0.3, 1.5, 0.1]": boxMoments(0.3, 1.5, 0.1),
+	} {
+		for _, e := range []float64{1, 0.95} {
+			for _, friction := range []float64{0, 0.6} {
+				w := floored("").file("brick.obj", brick).
+					dynamic("it", "%s, position: [0, 0, 2.5], rotation_deg: [20, 30, 10], restitution: %v, friction: %v", shape, e, friction).load(t)
+				start := energyOf(w, "it", moments)
+				least, gain, early := start, 0.0, 0.0
+				for tick := int64(1); tick <= 3600; tick++ {
+					energy := energyOf(w.To(tick), "it", moments)
+					least, gain = min(least, energy), max(gain, energy-least)
+					if tick == 300 {
+						early = energy
+					}
+				}
+				what := fmt.Sprint(shape, ", e ", e, ", friction ", friction)
+				t.Logf("%s keeps %.2f after 5 s and %.2f after 60 s", what, early/start, least/start)
+				near(t, what+": the greatest gain", gain/start, 0, 1e-3)
+				if e == 1 && friction == 0 && early < 0.7*start {
+					t.Errorf("%s keeps only %v of %v J/kg after 5 s", what, early, start)
+				}
+			}
+		}
+	}
+}
+
+func TestPhysicsTumblersKeepTheirMomentum(t *testing.T) {
+	s := weightless().
+		dynamic("a", "scale: [1, 0.5, 0.2], mass: 1, position: [-1, 0.1, 0], velocity: [5, 0, 0], angular_velocity: [9, 14, 5], restitution: 1").
+		dynamic("b", "scale: [1, 0.5, 0.2], mass: 1, position: [1, 0, 0], rotation_deg: [20, 30, 10], restitution: 1").build(t)
+	w := s.Load(t, 1)
+	energy := func() float64 {
+		moments := boxMoments(1, 0.5, 0.2)
+		return energyOf(w, "a", moments) + energyOf(w, "b", moments) - gravity*(w.Position("a").Z+w.Position("b").Z)
+	}
+	start := energy()
+	nearPoint(t, "momentum", velocityOf(w.To(60), "a").Add(velocityOf(w, "b")), xyz(5, 0, 0), 1e-4)
+	if end := energy(); end > start*1.00001 || math.Abs(velocityOf(w, "b").X) < 1 {
+		t.Errorf("the energy went from %v to %v, and b moves at %v", start, end, velocityOf(w, "b"))
+	}
+	s.ExpectRestorable(t, s.Load(t, 1), 40, 5)
+}
+
+func TestPhysicsABatAndAHeavyBodySendABallOff(t *testing.T) {
+	for _, bat := range []string{"body: kinematic", "body: dynamic, mass: 1e8"} {
+		w := weightless().add("oid: bat, velocity: [10, 0, 0], %s", bat).
+			dynamic("ball", "mesh: sphere, mass: 0.1, position: [2.05, 0, 0], restitution: 1").load(t)
+		near(t, "speed off "+bat, velocityOf(w.To(30), "ball").X, 20, 0.01)
+	}
+}
