@@ -37,7 +37,8 @@ type Steering struct {
 	// Jump asks for a jump, which happens only if the body stands on something.
 	Jump bool
 	// JumpImpulse is the jump's impulse for each kilogram of the body, and so
-	// the upward speed that it leaves the ground with, in m/s.
+	// the upward speed that it leaves the ground with, in m/s. A dynamic floor
+	// that nothing holds up takes its share of that speed.
 	JumpImpulse float64
 }
 

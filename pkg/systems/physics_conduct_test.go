@@ -80,3 +80,61 @@ func TestPhysicsABatAndAHeavyBodySendABallOff(t *testing.T) {
 		near(t, "speed off "+bat, velocityOf(w.To(30), "ball").X, 20, 0.01)
 	}
 }
+
+func withPlayer(l *lab, format string, args ...any) *lab {
+	return l.dynamic("p", "mesh: capsule, scale: [1, 1, 2], lock_rotation: true, mass: 80, "+format, args...).member("id: a, actors: [{oid: p}]")
+}
+
+func TestPhysicsAPlayerDoesNotStickToAWall(t *testing.T) {
+	for _, wall := range []string{"body: static", "body: dynamic, mass: 1e5"} {
+		walled := func() *lab { return floored("").add("oid: w, position: [5.5, 0, 5], scale: [10, 40, 10], %s", wall) }
+		w := withPlayer(walled(), "position: [0, 0, 8]").load(t)
+		w.Set(0, 0, "move_x", 1)
+		near(t, "height after 1 s", w.To(60).Position("p").Z, 8-gravity/2, 0.05)
+
+		s := withPlayer(walled(), "position: [0, 0, 1]").build(t)
+		play := func() *testscene.World {
+			w := s.Load(t, 1)
+			w.Set(0, 0, "move_x", 0.6)
+			w.Set(0, 0, "move_y", 0.8)
+			w.Set(60, 0, "jump", 1)
+			return w
+		}
+		w = play()
+		near(t, "top of a jump", w.To(90).Position("p").Z, 1+25/(2*gravity), 0.03)
+		near(t, "speed along the wall", velocityOf(w, "p").Y, 3.2, 0.01)
+		s.ExpectRestorable(t, play(), 70, 3)
+	}
+}
+
+func TestPhysicsAPlayerDoesNotStickInACorner(t *testing.T) {
+	l := floored("").add("oid: w, body: static, position: [1, 0, 5], scale: [1, 10, 10]").
+		add("oid: v, body: static, position: [0, 1, 5], scale: [10, 1, 10]")
+	w := withPlayer(l, "position: [0, 0, 8]").load(t)
+	w.Set(0, 0, "move_x", 1)
+	w.Set(0, 0, "move_y", 1)
+	near(t, "height after 1 s", w.To(60).Position("p").Z, 8-gravity/2, 0.05)
+}
+
+func TestPhysicsAPlayerPushesACrateAndClimbsAKerb(t *testing.T) {
+	for _, obstacle := range []string{
+		"body: dynamic, mass: 10, position: [2, 0, 0.75], scale: [1.5, 1.5, 1.5]",
+		"body: static, position: [12, 0, 0], scale: [20, 5, 0.3]",
+	} {
+		w := withPlayer(floored("").add("oid: it, %s", obstacle), "position: [0, 0, 1]").load(t)
+		w.Set(0, 0, "move_x", 1)
+		near(t, "way past "+obstacle, w.To(120).Position("p").X, 7, 1.5)
+	}
+}
+
+func TestPhysicsAJumpPushesItsFloorBack(t *testing.T) {
+	w := withPlayer(weightless().dynamic("raft", "scale: [3, 3, 0.2], mass: 240"), "position: [0, 0, 1.1]").load(t)
+	w.Set(5, 0, "jump", 1)
+	near(t, "the player's speed", velocityOf(w.To(10), "p").Z, 3.75, 1e-3)
+	near(t, "the raft's", velocityOf(w, "raft").Z, -1.25, 1e-3)
+
+	w = withPlayer(floored("").dynamic("crate", "position: [0, 0, 0.5], mass: 5"), "position: [0, 0, 2]").load(t)
+	w.Set(30, 0, "jump", 1)
+	near(t, "top of a jump off a crate", w.To(60).Position("p").Z, 2+25/(2*gravity), 0.05)
+	near(t, "the crate's height", w.Position("crate").Z, 0.5, 0.01)
+}
