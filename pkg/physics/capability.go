@@ -6,11 +6,12 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// The names of the capabilities. The last two are also those of commands.
+// The names of the capabilities. The last three are also those of commands.
 const (
-	DriveName   = "physics.drive"   // a [Drive]
-	RayName     = "physics.ray"     // a [Ray]
-	ImpulseName = "physics.impulse" // an [Impulse]
+	DriveName    = "physics.drive"    // a [Drive]
+	RayName      = "physics.ray"      // a [Ray]
+	ImpulseName  = "physics.impulse"  // an [Impulse]
+	VelocityName = "physics.velocity" // a [Velocity]
 )
 
 // Drive walks dynamic bodies about, as a player does.
@@ -76,4 +77,13 @@ type Impulse interface {
 	ApplyAt(t *runtime.Tick, object scene.Row, impulse, point geom.Vec3)
 	// ApplyAngular gives a body an angular impulse, in N·m·s.
 	ApplyAngular(t *runtime.Tick, object scene.Row, impulse geom.Vec3)
+}
+
+// Velocity sets how dynamic bodies move, and wakes those that it changes. Its
+// methods do nothing to any other object, or to one that is not alive.
+type Velocity interface {
+	// Set sets the velocity of a body's centre of mass, in m/s.
+	Set(t *runtime.Tick, object scene.Row, velocity geom.Vec3)
+	// SetAngular sets a body's angular velocity, in rad/s, unless its rotation is locked.
+	SetAngular(t *runtime.Tick, object scene.Row, velocity geom.Vec3)
 }

@@ -138,3 +138,32 @@ func TestPhysicsAJumpPushesItsFloorBack(t *testing.T) {
 	near(t, "top of a jump off a crate", w.To(60).Position("p").Z, 2+25/(2*gravity), 0.05)
 	near(t, "the crate's height", w.Position("crate").Z, 0.5, 0.01)
 }
+
+func TestPhysicsARespawnedBodyStartsAsAuthored(t *testing.T) {
+	s := new(lab).dynamic("plain", "").dynamic("thrown", "position: [5, 0, 0], velocity: [1, 0, 2], angular_velocity: [0, 0, 3]").
+		dynamic("aimed", "position: [-5, 0, 0]").build(t)
+	play := func() *testscene.World {
+		w := s.Load(t, 1)
+		w.Send(5, "physics.impulse", `{"object": "thrown", "angular_impulse": [100, 0, 0]}`)
+		for _, oid := range []string{"plain", "thrown", "aimed"} {
+			w.Send(20, "disable", `{"object": "`+oid+`"}`)
+			w.Send(25, "enable", `{"object": "`+oid+`"}`)
+		}
+		w.Send(25, "physics.velocity", `{"object": "aimed", "velocity": [0, 7, 0]}`)
+		return w
+	}
+	w, fall := play().To(26), xyz(0, 0, -gravity/60)
+	nearPoint(t, "a plain body's velocity", velocityOf(w, "plain"), fall, 1e-9)
+	nearPoint(t, "a thrown one's", velocityOf(w, "thrown"), xyz(1, 0, 2).Add(fall), 1e-9)
+	nearPoint(t, "its spin", spinOf(w, "thrown"), xyz(0, 0, 3), 1e-9)
+	nearPoint(t, "an aimed one's", velocityOf(w, "aimed"), xyz(0, 7, 0).Add(fall), 1e-9)
+	s.ExpectRestorable(t, play(), 30, 3)
+}
+
+func TestPhysicsSettingAVelocityWakesABody(t *testing.T) {
+	w := weightless().dynamic("it", "").load(t)
+	w.Send(60, "physics.velocity", `{"object": "it", "velocity": [2, 0, 0]}`)
+	w.Send(90, "physics.velocity", `{"object": "it", "angular_velocity": [0, 0, 1]}`)
+	nearPoint(t, "position", w.To(120).Position("it"), xyz(2, 0, 0), 1e-9)
+	nearPoint(t, "spin", spinOf(w, "it"), xyz(0, 0, 1), 1e-9)
+}

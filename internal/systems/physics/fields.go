@@ -79,6 +79,12 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 	bodies := rows.Where(func(r row) bool { return bodyOf(r).row == r.Object })
 	dynamics := bodies.Where(func(r row) bool { return bodyOf(r).kind == dynamic })
 	w.position, w.rotation = runtime.Claims(dynamics, runtime.Position()), runtime.Claims(dynamics, runtime.Rotation())
+	w.launches = map[scene.Row]launch{}
+	for _, r := range dynamics.Rows() {
+		if first := (launch{r.Velocity, r.Spin}); first != (launch{}) {
+			w.launches[r.Object] = first
+		}
+	}
 	w.velocity = runtime.PerObject(bodies, "velocity", func(r row) geom.Vec3 {
 		if bodyOf(r).kind == static {
 			return geom.Vec3{}

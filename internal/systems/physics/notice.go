@@ -64,6 +64,9 @@ func (w *world) inspect(t *runtime.Tick, lo, hi scene.Row) {
 				w.stir(i)
 			}
 		}
+		if b.kind == dynamic && row == b.row && !t.Alive(row) {
+			w.rearm(t, b)
+		}
 		switch here := w.isHere(t.View, row); {
 		case here != (w.presence.All()[row] == present):
 			*w.presence.At(t, row) = absent

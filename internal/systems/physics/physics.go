@@ -81,6 +81,7 @@ func (w *world) offer(l *runtime.Loader) {
 	runtime.Offer[api.Drive](l, "drive", drive{w})
 	runtime.Offer[api.Touches](l, "touches", touches{w})
 	offerImpulses(l, w)
+	offerVelocities(l, w)
 	offerRays(l, w)
 }
 

@@ -96,7 +96,8 @@ type world struct {
 	memberAt           []*scene.Member
 	parentAt           []scene.Row
 	authored           authoredPoses
-	sleeps, senses     bool // some body may sleep; some collider is a sensor
+	launches           map[scene.Row]launch // those that are not zero
+	sleeps, senses     bool                 // some body may sleep; some collider is a sensor
 
 	fixed, moving *broad.Tree // the static colliders, and the others
 	solver        *solver.Solver
