@@ -91,6 +91,8 @@ func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault
 		return errorf("action: the joint has no motor for %q to drive", r.Action).Hintf("set motor to speed, position or force")
 	case !r.Motor.Set && r.Target.Value != 0 && (r.Stiffness == 0 || r.Kind == ball):
 		return errorf("target: the joint has no motor").Hintf("set motor to speed, position or force")
+	case !r.Motor.Set && r.MaxForce.Set:
+		return errorf("max_force: the joint has no motor").Hintf("set motor to speed, position or force; a speed of 0 is a brake")
 	case !usable(r.Action):
 		return errorf("action: an action cannot be named %q", r.Action).
 			Hintf("start with a lower-case letter, go on with those, digits and _, and avoid the inputs table's own columns")

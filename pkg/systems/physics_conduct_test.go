@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsd/lsd/internal/testscene"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/systems"
 )
 
 // energyOf returns the energy for each kilogram of a body with those principal moments for each kilogram.
@@ -166,4 +167,19 @@ func TestPhysicsSettingAVelocityWakesABody(t *testing.T) {
 	w.Send(90, "physics.velocity", `{"object": "it", "angular_velocity": [0, 0, 1]}`)
 	nearPoint(t, "position", w.To(120).Position("it"), xyz(2, 0, 0), 1e-9)
 	nearPoint(t, "spin", spinOf(w, "it"), xyz(0, 0, 1), 1e-9)
+}
+
+func TestPhysicsRefusesWhatItWouldIgnore(t *testing.T) {
+	for _, c := range []struct {
+		l           *lab
+		place, want string
+	}{
+		{floored("velocity: [1, 0, 0]"), "scene.yaml:9", "static"},
+		{floored("angular_velocity: [1, 0, 0]"), "scene.yaml:9", "static"},
+		{new(lab).dynamic("it", "lock_rotation: true, angular_velocity: [0, 0, 1]"), "scene.yaml:9", "lock_rotation"},
+		{new(lab).dynamic("it", "").joint("a: it, joint: hinge, max_force: 5"), "scene.yaml:11", "no motor"},
+		{new(lab).dynamic("it", "").joint("a: it, joint: hinge, motor: speed, target: -800"), "scene.yaml:11", "753 rad/s"},
+	} {
+		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), c.l.manifest()), c.place, c.want)
+	}
 }

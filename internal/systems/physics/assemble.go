@@ -145,6 +145,12 @@ func (a *assembly) pieceOf(i int) (piece, bool) {
 	if r.Mass.Set && r.Density.Set {
 		a.refuse(i, "give one, and the other follows from the collider's volume", "has both a mass and a density")
 	}
+	switch still := (geom.Vec3{}); {
+	case b.kind == static && (r.Velocity != still || r.Spin != still) && b.row == r.Object:
+		a.refuse(i, "give it `body: kinematic` to have it move", "is static and has a velocity or an angular_velocity")
+	case r.LockRotation && r.Spin != still:
+		a.refuse(i, "leave one of them out", "has both lock_rotation and an angular_velocity")
+	}
 	if r.Collider.Value == "none" && (b.row != r.Object || b.kind != dynamic) {
 		return piece{}, false
 	}

@@ -85,18 +85,8 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 			w.launches[r.Object] = first
 		}
 	}
-	w.velocity = runtime.PerObject(bodies, "velocity", func(r row) geom.Vec3 {
-		if bodyOf(r).kind == static {
-			return geom.Vec3{}
-		}
-		return r.Velocity
-	}, runtime.Tags(`unit:"m/s"`))
-	w.spin = runtime.PerObject(bodies, "angular_velocity", func(r row) geom.Vec3 {
-		if b := bodyOf(r); b.kind == static || b.locked {
-			return geom.Vec3{}
-		}
-		return r.Spin
-	}, runtime.Tags(`unit:"rad/s"`))
+	w.velocity = runtime.PerObject(bodies, "velocity", func(r row) geom.Vec3 { return r.Velocity }, runtime.Tags(`unit:"m/s"`))
+	w.spin = runtime.PerObject(bodies, "angular_velocity", func(r row) geom.Vec3 { return r.Spin }, runtime.Tags(`unit:"rad/s"`))
 
 	hidden := runtime.Tags(`lsd:",hidden"`)
 	w.presence = runtime.PerObject[uint8](rows, "presence", nil, hidden)
