@@ -195,11 +195,15 @@ func approach(room, h float64, bias bool) float64 {
 
 // servoSpeed returns how fast a position motor moves when it is off by e. A
 // force F stops an inertia I within e from the speed √(2·e·F/I). The motor
-// counts on a quarter of its force, as the rest may be carrying a load.
+// counts on a quarter of its force, or on half of what a load that pulls it on
+// leaves if that is less, but never on so little that it would stop short.
 func (j *joint) servoSpeed(e, h float64) float64 {
 	limit := j.MaxSpeed
 	if j.MaxForce.Set && j.inertia > 0 {
-		limit = min(limit, math.Sqrt(math.Abs(e)*j.MaxForce.Value/(2*j.inertia)))
+		force := j.MaxForce.Value
+		spare := force - float64(j.load*math.Copysign(1, e))
+		braking := max(min(force/4, spare/2), force/256)
+		limit = min(limit, math.Sqrt(2*math.Abs(e)*braking/j.inertia))
 	}
 	return clamp(e*min(servoGain, closing/h), limit)
 }

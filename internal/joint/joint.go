@@ -45,6 +45,7 @@ type joint struct {
 	on      bool
 	target  float64
 	inertia float64 // that a position motor has to brake
+	load    float64 // the force that sped it up in the last tick, besides its own
 	rows    [freedoms]row
 	law     law
 	twist   geom.Vec3 // of a ball joint: the rotation vector from b's frame to a's

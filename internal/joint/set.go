@@ -25,6 +25,7 @@ type Reading struct {
 type memory struct {
 	Impulse [freedoms]float64 // of the last substep
 	Target  float64
+	Load    float64 // on a position motor with a max_force, towards a greater position
 	Piece   piece
 	On      uint32 // 1 if both ends were alive and its member was inside its window
 }
@@ -75,7 +76,7 @@ func (s *Set) Begin(t *runtime.Tick) {
 				now = was
 				now.Target, now.On = j.aim(t), 1
 			}
-			if now != was {
+			if j.load = now.Load; now != was {
 				s.memories.Write(t, j.index, j.index+1)[0] = now
 				g.restless = true
 			}
@@ -98,9 +99,11 @@ func (s *Set) End(t *runtime.Tick) {
 			if !j.on {
 				continue
 			}
-			s.readings.Write(t, j.index, j.index+1)[0] = j.reading
-			m := &s.memories.Write(t, j.index, j.index+1)[0]
-			m.Piece = j.law.piece
+			r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.memories.Write(t, j.index, j.index+1)[0]
+			if j.servo() && j.MaxForce.Set {
+				m.Load = j.inertia*(j.reading.Speed-r.Speed)/t.Dt - j.reading.Force
+			}
+			*r, m.Piece = j.reading, j.law.piece
 			for i := range j.rows {
 				m.Impulse[i] = j.rows[i].impulse
 			}

@@ -183,3 +183,24 @@ func TestPhysicsRefusesWhatItWouldIgnore(t *testing.T) {
 		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), c.l.manifest()), c.place, c.want)
 	}
 }
+
+func TestPhysicsAMotorLowersAHeavyLoadWithoutOvershoot(t *testing.T) {
+	for _, force := range []float64{20.5, 22, 30, 60} {
+		w := new(lab).dynamic("it", "mass: 2").joint("a: it, joint: slider, motor: position, target: -2, max_force: %v", force).load(t)
+		var lowest float64
+		for tick := range int64(360) {
+			lowest = min(lowest, w.To(tick).Position("it").Z)
+		}
+		near(t, fmt.Sprint("the lowest point with ", force, " N"), lowest, -2, 0.005)
+		near(t, "the last", w.Position("it").Z, -2, 1e-3)
+	}
+	s := new(lab).dynamic("it", "mass: 2, position: [1, 0, 0], scale: [0.1, 0.1, 0.1]").
+		joint("a: it, joint: hinge, anchor: [0, 0, 0], axis: [0, 1, 0], motor: position, target: 0.5, max_force: 21").build(t)
+	w := s.Load(t, 1)
+	var lowest float64
+	for tick := range int64(240) {
+		lowest = min(lowest, w.To(tick).Position("it").Z)
+	}
+	near(t, "the lowest point of an arm", lowest, -math.Sin(0.5), 0.005)
+	s.ExpectRestorable(t, s.Load(t, 1), 30, 3)
+}
