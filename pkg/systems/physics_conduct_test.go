@@ -204,3 +204,11 @@ func TestPhysicsAMotorLowersAHeavyLoadWithoutOvershoot(t *testing.T) {
 	near(t, "the lowest point of an arm", lowest, -math.Sin(0.5), 0.005)
 	s.ExpectRestorable(t, s.Load(t, 1), 30, 3)
 }
+
+func TestPhysicsBouncesAndWallsAllocateNothing(t *testing.T) {
+	l := floored("").add("oid: w, body: static, position: [1, 0, 5], scale: [1, 10, 10]").
+		dynamic("ball", "mesh: sphere, position: [-5, 0, 0.6], restitution: 1")
+	w := withPlayer(l, "position: [0, 0, 1]").load(t)
+	w.Set(0, 0, "move_x", 1)
+	w.To(120).ExpectNoAllocations()
+}
