@@ -212,3 +212,14 @@ func TestPhysicsBouncesAndWallsAllocateNothing(t *testing.T) {
 	w.Set(0, 0, "move_x", 1)
 	w.To(120).ExpectNoAllocations()
 }
+
+func TestPhysicsABodyBouncesInACrowdAsItDoesAlone(t *testing.T) {
+	drop := func(n int) geom.Vec3 {
+		l := floored("")
+		for i := range n {
+			l.dynamic(fmt.Sprint("b", i), "scale: [1, 0.5, 0.2], position: [%d, %d, 2.5], rotation_deg: [20, 30, 10], restitution: 1, friction: 0", i%25*3, i/25*3)
+		}
+		return l.build(t).Load(t, 2).To(120).Position("b0")
+	}
+	nearPoint(t, "position among 600", drop(600), drop(1), 0)
+}
