@@ -82,18 +82,14 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 	bodies := rows.Where(func(r row) bool { return bodyOf(r).row == r.Object })
 	dynamics := bodies.Where(func(r row) bool { return bodyOf(r).kind == dynamic })
 	w.position, w.rotation = runtime.Claims(dynamics, runtime.Position()), runtime.Claims(dynamics, runtime.Rotation())
-	w.velocity = runtime.PerObject(bodies, "velocity", func(r row) geom.Vec3 {
-		if bodyOf(r).kind == static {
-			return geom.Vec3{}
+	w.launches = map[scene.Row]launch{}
+	for _, r := range dynamics.Rows() {
+		if first := (launch{r.Velocity, r.Spin}); first != (launch{}) {
+			w.launches[r.Object] = first
 		}
-		return r.Velocity
-	}, runtime.Tags(`unit:"m/s"`))
-	w.spin = runtime.PerObject(bodies, "angular_velocity", func(r row) geom.Vec3 {
-		if b := bodyOf(r); b.kind == static || b.locked {
-			return geom.Vec3{}
-		}
-		return r.Spin
-	}, runtime.Tags(`unit:"rad/s"`))
+	}
+	w.velocity = runtime.PerObject(bodies, "velocity", func(r row) geom.Vec3 { return r.Velocity }, runtime.Tags(`unit:"m/s"`))
+	w.spin = runtime.PerObject(bodies, "angular_velocity", func(r row) geom.Vec3 { return r.Spin }, runtime.Tags(`unit:"rad/s"`))
 
 	hidden := runtime.Tags(`lsd:",hidden"`)
 	w.presence = runtime.PerObject[uint8](rows, "presence", nil, hidden)

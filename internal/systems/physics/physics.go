@@ -7,6 +7,7 @@
 //	detect     finds the pairs that may meet, and wakes what is met; see also meet
 //	           (package solver plays the substeps, with the joints)
 //	record     stores the contacts and emits their events
+//	bounce     keeps restitution from adding energy
 //	integrate  writes poses and velocities back; see also sensors
 //	sleep      puts islands that have been still to sleep
 //
@@ -80,6 +81,7 @@ func (w *world) offer(l *runtime.Loader) {
 	runtime.Offer[api.Drive](l, "drive", drive{w})
 	runtime.Offer[api.Touches](l, "touches", touches{w})
 	offerImpulses(l, w)
+	offerVelocities(l, w)
 	offerRays(l, w)
 }
 
@@ -95,6 +97,7 @@ func (w *world) step(t *runtime.Tick) error {
 		w.solver.Solve(t, w.used, w.joints.prepare(t))
 		w.joints.finish(t)
 		w.record(t)
+		w.temper(t)
 		w.integrate(t)
 		w.sense(t)
 		w.sleep(t)

@@ -100,7 +100,8 @@ type world struct {
 	memberAt           []*scene.Member
 	parentAt           []scene.Row
 	authored           authoredPoses
-	sleeps, senses     bool // some body may sleep; some collider is a sensor
+	launches           map[scene.Row]launch // those that are not zero
+	sleeps, senses     bool                 // some body may sleep; some collider is a sensor
 
 	fixed, moving *broad.Tree // the static colliders, and the others
 	solver        *solver.Solver
@@ -121,6 +122,7 @@ type world struct {
 	sleeping
 	sensing
 	grounds grounds
+	clashes []clash // for each body of the solver
 }
 
 func newWorld(l *runtime.Loader) *world {
