@@ -9,10 +9,20 @@ import (
 // jobBatches is how many batches a worker takes at a time: enough to dwarf the cost of handing them out.
 const jobBatches = 16
 
+// record is what a check remembers of one object.
+type record struct {
+	Streak int64 // at how many ticks in a row the condition has been false
+	Best   int64 // unseen, counted or satisfied
+}
+
+// The best that an object has done so far.
+const (
+	unseen = iota
+	counted
+	satisfied
+)
+
 // check is one row at work.
-//
-// Its memory has a number for each object: under ever, 1 once the condition has
-// held; otherwise, at how many ticks in a row it has been false.
 type check struct {
 	name    string
 	member  *scene.Member
@@ -26,7 +36,7 @@ type check struct {
 	work func(int)
 	// What the jobs work on, during run.
 	view   *runtime.View
-	memory []int64
+	memory []record
 }
 
 type job struct {
@@ -51,7 +61,7 @@ func (c *check) split() {
 }
 
 // run returns which of the objects is the first to fail the run in this tick, or −1.
-func (c *check) run(t *runtime.Tick, memory []int64) int {
+func (c *check) run(t *runtime.Tick, memory []record) int {
 	c.require.Begin(t.View)
 	c.view, c.memory = t.View, memory
 	t.Parallel(len(c.jobs), c.work)
@@ -86,18 +96,35 @@ func (c *check) do(n int) {
 func (c *check) fails(i int, held bool) bool {
 	object := c.objects[i]
 	counts := object == scene.NoRow || c.require.SeesDead || c.view.Alive(object)
-	switch {
-	case c.at == ever:
-		if counts && held {
-			c.memory[i] = 1
-		}
-	case c.memory == nil:
+	if c.memory == nil {
 		return counts && !held
-	case counts && !held:
-		c.memory[i]++
-		return c.at == always && c.memory[i] > c.grace
+	}
+	switch r := &c.memory[i]; {
+	case !counts:
+		r.Streak = 0
+	case held:
+		*r = record{Best: satisfied}
 	default:
-		c.memory[i] = 0
+		r.Streak, r.Best = r.Streak+1, max(r.Best, counted)
+		return c.at == always && r.Streak > c.grace
 	}
 	return false
+}
+
+// verdict returns which of the objects is the first to fail at the run's end, or −1.
+// A check that has never held for any fails, so none passes for want of looking.
+func (c *check) verdict(memory []record) int {
+	best := 0
+	for i, r := range memory {
+		if r.Best == counted && (c.at == ever || r.Streak > 0) || c.at == atEnd && r.Streak > c.grace {
+			return i
+		}
+		if r.Best > memory[best].Best {
+			best = i
+		}
+	}
+	if memory[best].Best != satisfied {
+		return best
+	}
+	return -1
 }

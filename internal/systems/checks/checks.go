@@ -34,7 +34,7 @@ type row struct {
 
 type system struct {
 	checks []*check
-	memory runtime.Table[int64]
+	memory runtime.Table[record]
 	size   int
 }
 
@@ -45,7 +45,7 @@ func System() runtime.System {
 		Name: "checks", Version: 1, Rank: 700, Ports: []scene.Port{port},
 		Description: "fails the run when a condition does not hold",
 		Load: func(l *runtime.Loader) error {
-			s := &system{memory: runtime.NewTable[int64](l, "memory", runtime.Unhashed(), runtime.Tags(`lsd:",hidden"`))}
+			s := &system{memory: runtime.NewTable[record](l, "memory", runtime.Unhashed(), runtime.Tags(`lsd:",hidden"`))}
 			l.Prepare(func() error { return s.prepare(l, port) })
 			l.OnLast(runtime.Start, s.step)
 			l.On(runtime.After, s.step)
@@ -102,7 +102,7 @@ func (s *system) step(t *runtime.Tick) error {
 		if !t.Active(c.member) {
 			continue
 		}
-		var memory []int64
+		var memory []record
 		if c.hi > c.lo {
 			memory = s.memory.Write(t, c.lo, c.hi)
 		}
@@ -116,10 +116,11 @@ func (s *system) step(t *runtime.Tick) error {
 func (s *system) end(*runtime.View) (string, scene.Row) {
 	memory := s.memory.Read()
 	for _, c := range s.checks {
-		for i := c.lo; i < min(c.hi, len(memory)); i++ {
-			if c.at == ever && memory[i] == 0 || c.at == atEnd && memory[i] > c.grace {
-				return c.name, c.objects[i-c.lo]
-			}
+		if c.at == always || c.hi > len(memory) {
+			continue
+		}
+		if i := c.verdict(memory[c.lo:c.hi]); i >= 0 {
+			return c.name, c.objects[i]
 		}
 	}
 	return "", scene.NoRow

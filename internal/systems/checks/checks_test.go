@@ -52,6 +52,13 @@ func TestVerdicts(t *testing.T) {
 		{`checks: [{name: n, require: tick < 6, at: end, for: 0.5}]`, "n 8"},
 		{`checks: [{name: n, objects: a, require: position.x == 3, at: ever}, {require: tick == 0, at: ever}]`, "pass"},
 		{`checks: [{name: n, objects: "*", require: position.x == 3, at: ever}]`, "n 8 b"},
+		{`window: {start: 20}, checks: [{name: n, require: true, at: end}]`, "n 8"},
+		{`checks: [{name: n, objects: c, require: true, at: end}]`, "n 8 c"},
+		{`checks: [{name: n, require: false, at: end, for: 60}]`, "n 8"},
+		{`checks: [{name: n, objects: "*", require: index != 1, at: end, for: 60}]`, "n 8 b"},
+		{`checks: [{name: n, objects: "*", require: tick == 0, at: end, for: 60}]`, "pass"},
+		{`checks: [{name: n, objects: "*", require: position.x == 0, at: ever}]`, "pass"},
+		{`checks: [{name: n, objects: c, require: true, at: ever}]`, "n 8 c"},
 		{`window: {start: 2, end: 5}, checks: [{require: 2 <= tick < 5}, {require: tick == 4, at: end}]`, "pass"},
 	} {
 		if got := verdict(t, testscene.Build(t, systems.Builtin(), checked(c[0])).Load(t, 1)); got != c[1] {
