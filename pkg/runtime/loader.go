@@ -25,6 +25,7 @@ type Loader struct {
 	declared bool
 	declined bool
 	pure     bool
+	round    Round // of the functions being bound
 	prepares []func() error
 	publish  []func(*Publishing)
 	ends     []func(*View) (string, scene.Row)

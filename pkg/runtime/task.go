@@ -44,7 +44,7 @@ func (p Phase) bucket() (ecs.Bucket, bool) {
 type task struct {
 	owner  *Loader
 	phase  Phase
-	last   bool
+	round  Round
 	run    func() (entities int, err error)
 	set    *rowSet // that it visits, if any
 	native func(*ecs.World) (ecs.System, error)
@@ -57,9 +57,26 @@ func (l *Loader) On(phase Phase, fn func(*Tick) error) { l.add(l.serial(phase, f
 
 // OnLast is like [Loader.On], but fn runs after every system's other work in the phase.
 func (l *Loader) OnLast(phase Phase, fn func(*Tick) error) {
-	t := l.serial(phase, fn)
-	t.last = true
-	l.add(t)
+	l.InRound(roundLast, func() { l.On(phase, fn) })
+}
+
+// Round orders work within a phase, ahead of rank. Rounds come after the
+// systems' ordinary functions, and before those of [Loader.OnLast].
+type Round int
+
+// The rounds, by what the built-in systems do in them at tick 0.
+const (
+	RoundValues Round = iota + 1 // children are placed, and variables take their values
+	RoundClocks                  // what an expression drives is posed
+	roundLast
+)
+
+// InRound puts the functions that declare binds in a round of their phase.
+func (l *Loader) InRound(round Round, declare func()) {
+	outer := l.round
+	l.round = round
+	declare()
+	l.round = outer
 }
 
 func (l *Loader) serial(phase Phase, fn func(*Tick) error) *task {
@@ -85,17 +102,12 @@ func (l *Loader) add(t *task) {
 		l.misuse("there is no %v", t.phase)
 		return
 	}
-	t.owner = l
+	t.owner, t.round = l, l.round
 	l.w.tasks = append(l.w.tasks, t)
 }
 
 // stage and lane, with the system's rank between them, give the run order.
-func (t *task) stage() int {
-	if t.last {
-		return 1
-	}
-	return 0
-}
+func (t *task) stage() int { return int(t.round) }
 
 func (t *task) lane() int {
 	if t.native != nil {

@@ -36,7 +36,10 @@ func bindStage(l *runtime.Loader, players []*player) {
 	}
 	// Start also poses the members whose windows open later, so that their objects
 	// appear in the clip's first pose.
-	l.On(runtime.Start, s.playing(func(*runtime.Tick, *clock) bool { return true }))
+	l.On(runtime.Start, s.playing(func(_ *runtime.Tick, c *clock) bool { return !c.driven }))
+	l.InRound(runtime.RoundClocks, func() {
+		l.On(runtime.Start, s.playing(func(_ *runtime.Tick, c *clock) bool { return c.driven }))
+	})
 	l.On(runtime.Before, s.playing(func(t *runtime.Tick, c *clock) bool { return t.Active(c.member) && c.window.Contains(t.Play) }))
 	// An expression's first pose is not known until then, and Before does not see a window open.
 	if slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven && p.clock.window.Start > 0 }) {

@@ -97,7 +97,7 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 	} else if pure {
 		l.Pure()
 	}
-	l.On(runtime.Start, s.start)
+	l.OnLast(runtime.Start, s.start)
 	l.On(runtime.After, s.step)
 	return nil
 }

@@ -176,3 +176,17 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestTickZeroGoesFromParentsToVariablesToClocks(t *testing.T) {
+	w := play(t, `variables: [{name: home, value: 'object("a").position.x'}]`,
+		`{id: more, objects: [{oid: door}, {oid: knob, position: [0, 1, 0]}, {oid: gate}]}`,
+		`{id: tree, parents: [{oid: a, parent: b}, {oid: knob, parent: door}]}`,
+		`{id: door, params: {object: door, time: home}, timeline: &rise [{time: 0, position: [0, 0, 0]}, {time: 16, position: [0, 0, 16]}]}`,
+		`{id: gate, params: {object: gate, time: 'object("a").position.x'}, timeline: *rise}`,
+		`{id: checks, checks: [{objects: knob, require: position.z == 11}]}`)
+	for tick := range int64(2) {
+		expectField(t, w.To(tick), "kernels.home", 11.0)
+		w.ExpectAt("knob", 0, 1, 11)
+		w.ExpectAt("gate", 0, 0, 11)
+	}
+}

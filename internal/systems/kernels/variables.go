@@ -51,7 +51,7 @@ func (s *system) declare(at *site, r variableRow) bool {
 		v.bind = newField(k, r.Name, storeNumbers)
 	}
 	k.when = expr.Compile(s.l, at.scope(streamWhen), "when", "true", expr.Bool)
-	v.bind(k, runtime.Start)
+	s.l.InRound(runtime.RoundValues, func() { v.bind(k, runtime.Start) })
 	s.variables = append(s.variables, v)
 	return true
 }

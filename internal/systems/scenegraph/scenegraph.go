@@ -62,6 +62,7 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 		return nil
 	}
 	l.Pure()
+	l.InRound(runtime.RoundValues, func() { l.On(runtime.Start, carry) }) // so that expressions read poses in the world
 	l.OnLast(runtime.Start, carry)
 	l.OnLast(runtime.Before, carry) // so that the step sees children where they are
 	l.On(runtime.After, carry)

@@ -31,9 +31,11 @@ func newClock(l *runtime.Loader, r *reel, source string) *clock {
 	})
 	// A span reads it, since On is left out of the step that reaches a window's start.
 	once := runtime.Select(l, []scene.Row{0}, func(row scene.Row) scene.Row { return row }).Ungated()
-	once.Each(runtime.Start, c.read)
+	l.InRound(runtime.RoundClocks, func() {
+		once.Each(runtime.Start, c.read)
+		l.On(runtime.Start, c.check)
+	})
 	once.Each(runtime.Before, c.read)
-	l.On(runtime.Start, c.check)
 	l.On(runtime.After, c.check)
 	return c
 }

@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"slices"
+
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -17,7 +19,10 @@ type track[T comparable] struct {
 }
 
 // tracks is every track of one property.
-type tracks[T comparable] struct{ *runtime.Set[*track[T]] }
+type tracks[T comparable] struct {
+	*runtime.Set[*track[T]]
+	l *runtime.Loader
+}
 
 func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell func(row) scene.Opt[T], c *curve[T]) tracks[T] {
 	var all []*track[T]
@@ -37,13 +42,13 @@ func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell 
 			default:
 				l.Fail(r.member.Errorf(portName, i, "%s of %q is claimed by both %s and %s", name, l.Bundle().Ref(key.Object), owner.member.ID, r.member.ID).
 					Hintf("put all the keys of one property of an object in one timeline"))
-				return tracks[T]{runtime.Select(l, []*track[T]{}, nil)}
+				return tracks[T]{runtime.Select(l, []*track[T]{}, nil), l}
 			}
 			t := all[len(all)-1] // rows are sorted by object
 			t.times, t.values, t.ways = append(t.times, r.rate.Ticks(key.Time)), append(t.values, value.Value), append(t.ways, key.Interpolation)
 		}
 	}
-	return tracks[T]{runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated()}
+	return tracks[T]{runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated(), l}
 }
 
 // bind has the tracks write their property. switches are the tracks of enabled,
@@ -53,14 +58,20 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) {
 		return
 	}
 	column := runtime.Claims(ts.Set, property)
-	ts.Each(runtime.Start, func(s *runtime.Span[*track[T]]) {
-		values := column.Write(s)
-		for i, t := range s.Rows {
-			if t.reel.window.Contains(0) {
-				values[i] = t.at(0)
+	start := func(driven bool) {
+		ts.Each(runtime.Start, func(s *runtime.Span[*track[T]]) {
+			values := column.Write(s)
+			for i, t := range s.Rows {
+				if t.driven() == driven && t.reel.window.Contains(0) {
+					values[i] = t.at(0)
+				}
 			}
-		}
-	})
+		})
+	}
+	start(false)
+	if slices.ContainsFunc(ts.Rows(), (*track[T]).driven) {
+		ts.l.InRound(runtime.RoundClocks, func() { start(true) })
+	}
 	ts.Each(runtime.Before, func(s *runtime.Span[*track[T]]) {
 		now := column.Read(s)
 		for i, t := range s.Rows {
@@ -77,6 +88,8 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) {
 		}
 	})
 }
+
+func (t *track[T]) driven() bool { return t.reel.clock != nil }
 
 // keyAt returns the last key that is not after a local time, or −1.
 func (t *track[T]) keyAt(local float64) int {
