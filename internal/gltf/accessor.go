@@ -87,8 +87,7 @@ type use struct {
 
 // values returns the numbers of the accessor that the index at a path refers to, for reading only.
 func (r *reader) values(path string, index *whole, u use) ([]float64, error) {
-	var a accessor
-	place, err := r.follow(path, index, "accessors", r.Accessors, &a)
+	a, place, err := follow(r, path, index, "accessors", r.Accessors, accessor{})
 	switch {
 	case err != nil:
 		return nil, err
@@ -139,13 +138,13 @@ func (r *reader) spend(path string, numbers int) error {
 
 // gather reads count elements of width numbers each from a buffer view.
 func (r *reader) gather(path string, from run, count, width int, normalized bool) ([]float64, error) {
-	var view struct {
+	type bufferView struct {
 		Buffer *whole `json:"buffer"`
 		Offset whole  `json:"byteOffset"`
 		Length whole  `json:"byteLength"`
 		Stride whole  `json:"byteStride"`
 	}
-	place, err := r.follow(path+".bufferView", from.View, "bufferViews", r.Views, &view)
+	view, place, err := follow(r, path+".bufferView", from.View, "bufferViews", r.Views, bufferView{})
 	if err == nil {
 		err = r.within(place+".buffer", view.Buffer, "buffers", len(r.buffers))
 	}

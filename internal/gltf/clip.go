@@ -87,8 +87,7 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 		if err := r.decode(place, entry, &c); err != nil {
 			return err
 		}
-		s := sampler{Interpolation: Linear}
-		samplerPlace, err := r.follow(place+".sampler", c.Sampler, path+".samplers", animation.Samplers, &s)
+		s, samplerPlace, err := follow(r, place+".sampler", c.Sampler, path+".samplers", animation.Samplers, sampler{Interpolation: Linear})
 		if err != nil {
 			return err
 		}

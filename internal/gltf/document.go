@@ -164,10 +164,19 @@ func (s *source) within(path string, index *whole, name string, count int) error
 	return nil
 }
 
-// follow decodes the entry that the index at a path refers to, and returns that entry's path.
-func (s *source) follow(path string, index *whole, name string, entries list, into any) (string, error) {
-	if err := s.within(path, index, name, len(entries)); err != nil {
-		return "", err
+// follow returns the entry that the index at a path refers to, and that entry's
+// path. It is decoded over blank, and only once: any number may refer to a long one.
+func follow[T any](r *reader, path string, index *whole, name string, entries list, blank T) (T, string, error) {
+	if err := r.within(path, index, name, len(entries)); err != nil {
+		return blank, "", err
 	}
-	return at(name, *index), s.decode(at(name, *index), entries[*index], into)
+	place := at(name, *index)
+	if entry, known := r.followed[place].(T); known {
+		return entry, place, nil
+	}
+	err := r.decode(place, entries[*index], &blank)
+	if err == nil {
+		r.followed[place] = blank
+	}
+	return blank, place, err
 }

@@ -55,16 +55,17 @@ type Mesh struct {
 type reader struct {
 	source
 	document
-	buffers [][]byte
-	decoded map[whole][]float64 // by accessor
-	numbers int                 // decoded so far
+	buffers  [][]byte
+	decoded  map[whole][]float64 // by accessor
+	followed map[string]any      // entries, by their paths
+	numbers  int                 // decoded so far
 }
 
 // Read parses a .gltf or .glb file. folder holds the files beside it, and may be
 // nil for none. With zUp, the model is turned a quarter about x, so that its y
 // becomes z: vertices, transforms and keys are all given in the new axes.
 func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
-	r := &reader{source: source{name: name, folder: folder}, decoded: map[whole][]float64{}}
+	r := &reader{source: source{name: name, folder: folder}, decoded: map[whole][]float64{}, followed: map[string]any{}}
 	m := &Model{File: name}
 	if err := r.split(data); err != nil {
 		return nil, err

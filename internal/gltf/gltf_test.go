@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -174,5 +176,23 @@ func TestMergedKeepsOutsidesOutAndLeavesOtherScenes(t *testing.T) {
 		}
 		near(t, 6.0+12, volume)
 		near(t, want, []geom.Vec3{lo, hi})
+	}
+}
+
+func TestALongEntryIsDecodedOnce(t *testing.T) {
+	const references = 10000 // each decoding it would scan 10 GB for every kind of entry
+	long := `"extras":"` + strings.Repeat("x", 1<<20) + `"`
+	many := func(entry string) string { return strings.Repeat(entry+",", references-1) + entry }
+	var meshes []string
+	for i := range references {
+		meshes = append(meshes, fmt.Sprintf(`{"primitives":[{"attributes":{"POSITION":%d},"material":0}]}`, i+1))
+	}
+	began := time.Now()
+	m := read(t, `{"asset":{"version":"2.0"},"buffers":[{"byteLength":36,"uri":"data:;base64,`+strings.Repeat("A", 48)+`"}],
+		"bufferViews":[{"buffer":0,"byteLength":36,`+long+`}],"materials":[{`+long+`}],"meshes":[`+strings.Join(meshes, ",")+`],
+		"accessors":[{"componentType":5126,"type":"SCALAR","count":1,`+long+`},`+many(`{"bufferView":0,"componentType":5126,"type":"VEC3","count":3}`)+`],
+		"animations":[{"samplers":[{"input":0,`+long+`}],"channels":[`+many(`{"sampler":0}`)+`]}]}`)
+	if took := time.Since(began); took > 10*time.Second || len(m.Meshes) != references {
+		t.Errorf("reading %d meshes took %v", len(m.Meshes), took)
 	}
 }

@@ -124,13 +124,13 @@ func cornersOf(mode whole, i int) [3]int {
 }
 
 func (r *reader) baseColor(path string, index *whole) (*[4]float32, error) {
-	var material struct {
+	type entry struct {
 		Surface struct {
 			Color []amount `json:"baseColorFactor"`
 		} `json:"pbrMetallicRoughness"`
 		Alpha string `json:"alphaMode"`
 	}
-	place, err := r.follow(path, index, "materials", r.Materials, &material)
+	material, place, err := follow(r, path, index, "materials", r.Materials, entry{})
 	if err != nil {
 		return nil, err
 	}

@@ -123,10 +123,10 @@ func (r *reader) show(m *Model) error {
 	if r.Scene == nil {
 		r.Scene = new(whole)
 	}
-	var scene struct {
+	type entry struct {
 		Nodes []whole `json:"nodes"`
 	}
-	place, err := r.follow("scene", r.Scene, "scenes", r.Scenes, &scene)
+	scene, place, err := follow(r, "scene", r.Scene, "scenes", r.Scenes, entry{})
 	if err != nil {
 		return err
 	}
