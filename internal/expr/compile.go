@@ -30,9 +30,9 @@ type unit struct {
 type compiler struct {
 	*unit
 	code
-	scope    Scope
-	lets     []binding
-	seesDead bool
+	scope Scope
+	lets  []binding
+	life  []id // the reads of its own objects' enabled and alive
 	// seen holds each node's value. The middle of a < b < c is in the tree twice.
 	seen map[ast.Node]value
 }

@@ -18,6 +18,8 @@ func TestValues(t *testing.T) {
 		want   v
 	}{
 		{"1 + 2*3 - 7/2", v{3.5}}, {"-2^2 + 2**3**2", v{508}}, {"[-1 % 3, 7 % 3, 7 % -3]", v{2, 1, -2}}, {"-1e-20 % 1", v{0}},
+		{"[1e17 % 7, -1e17 % 7, -6 % 3]", v{5, 2, 0}}, {"1 % 0.1", v{0.09999999999999995}}, // as Python has them
+		{`[count("*", (let e = enabled; true)), count("*", (let e = enabled; e or true)), 0]`, v{2, 3}},
 		{"[time, tick, dt]", v{0.5, 2, 0.25}}, {"up * pi", v{0, 0, math.Pi}},
 		{"position", v{3, 2, 3}}, {"rotation.w + scale.x", v{2}}, {"color", v{1, 0, 0, 1}}, {`color == "red"`, v{1}},
 		{"authored.position", v{1, 2, 3}}, {`object("scene/b").authored.position.y`, v{6}},

@@ -65,13 +65,15 @@ func (c *compiler) field(n ast.Node, of scene.Row, owner, name string) (value, b
 			return c.hint(n, "only checks, readouts and kernels that set a color can read it", "%s is in no hash, so state cannot depend on it", name), true
 		}
 	}
-	if of == scene.NoRow && first.Owner == state.OwnerScene && (name == "enabled" || name == "alive") {
-		c.seesDead = true
-	}
+	life := of == scene.NoRow && first.Owner == state.OwnerScene && (name == "enabled" || name == "alive")
 	if first.Extent == state.PerWorld {
 		of = 0
 	}
-	return c.parts(name, first.Layout, 0, func(part int) id { return c.merged(sources, of, part) }), true
+	v := c.parts(name, first.Layout, 0, func(part int) id { return c.merged(sources, of, part) })
+	if life {
+		c.life = append(c.life, v.at[0])
+	}
+	return v, true
 }
 
 // parts returns the value that some parts of a row spell, or the group of their names.

@@ -32,13 +32,14 @@ func binary(fn func(a, b float64) float64) operation {
 	}
 }
 
-// modulo has the sign of b, so that it wraps negative numbers too.
+// modulo has the sign of b, so that it wraps negative numbers too. math.Mod
+// never rounds, so it has the same bits everywhere.
 func modulo(a, b float64) float64 {
-	r := a - float64(b*math.Floor(a/b))
-	if r != 0 && (r < 0) != (b < 0) { // the quotient was rounded up to a whole number
+	r := math.Mod(a, b)
+	if r != 0 && (r < 0) != (b < 0) {
 		r += b
 	}
-	if math.Abs(r) >= math.Abs(b) {
+	if r == 0 || r == b && !math.IsInf(b, 0) { // never −0, nor a sum that rounded to b
 		return 0
 	}
 	return r

@@ -2,6 +2,7 @@ package expr
 
 import (
 	goruntime "runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/lsd/lsd/pkg/ecs"
@@ -48,7 +49,7 @@ func Batches(rows []scene.Row) []Batch {
 // Program is a compiled expression.
 type Program struct {
 	Type Type
-	// SeesDead says that it reads its object's enabled or alive, and so has
+	// SeesDead says that its result uses its object's enabled or alive, and so has
 	// something to say about objects that are not alive.
 	SeesDead bool
 
@@ -85,7 +86,7 @@ type frame struct {
 
 // link turns the code that a result needs into a program.
 func (c *compiler) link(result value) *Program {
-	p := &Program{Type: result.typ, SeesDead: c.seesDead, results: result.ids(), shared: make([]float64, len(c.slots))}
+	p := &Program{Type: result.typ, results: result.ids(), shared: make([]float64, len(c.slots))}
 	for i, s := range c.slots {
 		p.shared[i] = s.value
 	}
@@ -95,6 +96,7 @@ func (c *compiler) link(result value) *Program {
 	var staged [varying + 1][]instruction
 	for _, ins := range c.needed(p.results) {
 		staged[ins.stage] = append(staged[ins.stage], ins)
+		p.SeesDead = p.SeesDead || slices.Contains(c.life, ins.out[0])
 	}
 	p.begin = p.newMachine(staged[uniform])
 	p.begin.n = 1

@@ -190,3 +190,9 @@ func TestTickZeroGoesFromParentsToVariablesToClocks(t *testing.T) {
 		w.ExpectAt("gate", 0, 0, 11)
 	}
 }
+
+func TestAnInfiniteColorFailsTheRun(t *testing.T) {
+	for _, set := range []string{`color.r, to: 1/0`, `color, to: '[0, -1/0, 0]'`, `color, to: 'rgb(1/0, 0, 0)'`} {
+		testscene.ExpectMention(t, play(t, `kernels: [{objects: a, set: `+set+`}]`).Wake(1, nil), "color", "infinite")
+	}
+}

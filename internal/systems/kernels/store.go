@@ -94,7 +94,13 @@ func storeColors(values []scene.Color, part int, to []expr.Column, when expr.Col
 	}
 }
 
-func channel(x float64) float32 { return float32(min(max(x, 0), 1)) }
+// channel clamps a finite number. Any other is kept, and fails the run.
+func channel(x float64) float32 {
+	if math.IsInf(x, 0) {
+		return float32(x)
+	}
+	return float32(min(max(x, 0), 1))
+}
 
 func replaced(parts expr.Value, part int, to []expr.Column, i int) expr.Value {
 	if part != whole {
