@@ -77,21 +77,6 @@ func Compile(l *runtime.Loader, scope Scope, column, source string, want Type) *
 	return c.link(result)
 }
 
-// Number is an expression about no particular object that gives a number.
-type Number struct{ program *Program }
-
-// Scalar compiles a member's params.time, or any other expression for one
-// number. Call it in [runtime.Loader.Prepare]. A mistake fails the load.
-func Scalar(l *runtime.Loader, source string, errorf func(format string, args ...any) *fault.Error) *Number {
-	return &Number{Compile(l, Scope{Errorf: errorf}, "", source, Real)}
-}
-
-// Eval returns the number in the present state. It may be NaN or infinite.
-func (n *Number) Eval(t *runtime.Tick) float64 { return n.At(t.View) }
-
-// At is Eval for a span. No two may call it at once.
-func (n *Number) At(v *runtime.View) float64 { return n.program.One(v, scene.NoRow)[0] }
-
 // Objects returns the objects that a glob matches, nil for the empty glob, and
 // an error if there are none.
 func Objects(b *scene.Bundle, glob string, errorf func(format string, args ...any) *fault.Error) ([]scene.Row, *fault.Error) {

@@ -76,7 +76,7 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 		}
 		folder, name, ok := port.Open(m)
 		if !ok {
-			return paramError(m, "animation", "the member has no file").Hintf("build the scene again")
+			return fileError(m, "the member has no file").Hintf("build the scene again")
 		}
 		model, err := readModel(folder, name, l.Bundle().Up)
 		if err != nil {
@@ -101,8 +101,8 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 	return nil
 }
 
-func paramError(m *scene.Member, key, format string, args ...any) *fault.Error {
-	return fault.New(fault.Scene, format, args...).At("member " + m.ID + ": " + key)
+func fileError(m *scene.Member, format string, args ...any) *fault.Error {
+	return fault.New(fault.Scene, format, args...).At("member " + m.ID + ": animation")
 }
 
 // clipOf finds a clip by its name, or else by its index. A file with no clips
@@ -126,7 +126,7 @@ func clipOf(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.
 	if i, err := strconv.Atoi(wanted.Value); err == nil && i >= 0 && i < len(model.Clips) {
 		return model.Clips[i], nil
 	}
-	problem := paramError(m, "params.clip", "%s has no clip %q; it has %d, counted from 0", model.File, wanted.Value, len(names))
+	problem := m.Errorf("params", 0, "params.clip: %s has no clip %q; it has %d, counted from 0", model.File, wanted.Value, len(names))
 	if len(names) == 0 {
 		return gltf.Clip{}, problem.Hintf("export the model with its animations, or leave out clip")
 	}

@@ -122,9 +122,9 @@ func TestAClipIsChosenByNameOrIndex(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	f, members := slider()
 	for _, c := range [][3]string{
-		{"params: {clip: rize}", "", `member m: params.clip: m.glb has no clip "rize"`},
+		{"params: {clip: rize}", "", `params.clip: m.glb has no clip "rize"`},
 		{"params: {clip: 2}", "", `no clip "2"; it has 2`},
-		{"params: {time: tme}", "", "member m: params.time"},
+		{"params: {time: tme}", "", "params.time: there is no"},
 		{"params: {time: time, speed: 2}", "", "has no speed"},
 		{"", "motion: [{oid: a, velocity: [1, 0, 0]}]", "claimed by both animation and motion"},
 		{"", "bodies: [{oid: node_1, body: kinematic}]", "node_1"},

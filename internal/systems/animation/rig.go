@@ -46,7 +46,7 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 		}
 		object, found := m.Row(n.ID)
 		if !found {
-			return nil, paramError(m, "animation", "the node %q has no object", n.ID).Hintf("build the scene again")
+			return nil, fileError(m, "the node %q has no object", n.ID).Hintf("build the scene again")
 		}
 		r = append(r, limb{moving[i], object, n.Local, tracks[i], parent, &worlds[i]})
 	}

@@ -2,6 +2,7 @@ package animation
 
 import (
 	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/internal/playhead"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -14,7 +15,7 @@ type track struct {
 }
 
 func newTrack(c gltf.Channel, rate scene.Rate) *track {
-	t := &track{Channel: c, ticks: make([]float64, len(c.Times)), slack: slack(rate)}
+	t := &track{Channel: c, ticks: make([]float64, len(c.Times)), slack: playhead.Slack(rate)}
 	for i, seconds := range c.Times {
 		t.ticks[i] = keyTicks(seconds, rate)
 	}

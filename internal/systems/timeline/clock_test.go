@@ -13,7 +13,7 @@ func TestAnExpressionDrivesTheClock(t *testing.T) {
 	for member, want := range map[string][]float64{
 		`params: {time: 5 - 2*tick}`:                             {4, 3, 1, 0},
 		`params: {time: 5 - 2*tick, loop: true}`:                 {1, 3, 1, 3},
-		`params: {time: 1/(tick - 1)}`:                           {0, 4, 1, 0.5},
+		`params: {time: 1/(tick - 1 + 1e-300)}`:                  {0, 4, 1, 0.5},
 		`params: {time: tick/2 + 1}, window: {start: 2, end: 4}`: {-1, -1, 2, 2.5, 2.5},
 	} {
 		w := play(t, 4, member, ramp)
@@ -36,5 +36,16 @@ func TestADrivenClockIsRestored(t *testing.T) {
 func TestABadClock(t *testing.T) {
 	err := testscene.Refusal(t, registry(), manifest(4, `params: {time: tim}`), "keys.csv", ramp)
 	testscene.ExpectMention(t, err, "scene.yaml:5", `params.time: there is no "tim"`)
-	testscene.ExpectMention(t, play(t, 4, `params: {time: sqrt(1 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of reel is NaN")
+	testscene.ExpectMention(t, play(t, 4, `params: {time: sqrt(1 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of reel is not a finite number")
+	testscene.ExpectMention(t, play(t, 4, `params: {time: 1/(2 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of reel is not a finite number")
+}
+
+func TestEachClockHasItsOwnRandomNumbers(t *testing.T) {
+	w := testscene.Build(t, registry(), `members:
+  - {id: scene, objects: [{oid: a}, {oid: b}]}
+  - {id: one, params: {object: a, time: random()}, timeline: &keys [{time: 0, position: [0, 0, 0]}, {time: 1, position: [1, 0, 0]}]}
+  - {id: two, params: {object: b, time: random()}, timeline: *keys}`).Load(t, 1)
+	if w.Position("a") == w.Position("b") {
+		t.Errorf("both are at %v", w.Position("a"))
+	}
 }

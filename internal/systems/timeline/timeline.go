@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/playhead"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -67,7 +68,7 @@ type reel struct {
 
 func newReel(l *runtime.Loader, m *scene.Member, rows []row, p params) *reel {
 	rate := l.Bundle().Rate
-	r := &reel{member: m, rows: rows, rate: rate, window: m.Window.Ticks(rate), slack: float64(rate) / 1e6}
+	r := &reel{member: m, rows: rows, rate: rate, window: m.Window.Ticks(rate), slack: playhead.Slack(rate)}
 	last := 0.0
 	for _, key := range rows {
 		last = max(last, rate.Ticks(key.Time))
@@ -92,7 +93,7 @@ func (r *reel) local(play int64) float64 {
 	if r.period == 0 {
 		return t
 	}
-	return max(t-float64(math.Floor((t+r.slack)/r.period)*r.period), 0)
+	return playhead.Wrap(t, r.period, r.rate)
 }
 
 func load(l *runtime.Loader, reels []*reel) {
