@@ -8,6 +8,7 @@ import (
 
 	"github.com/lsd/lsd/internal/gltf/gltftest"
 	"github.com/lsd/lsd/internal/systems/animation"
+	"github.com/lsd/lsd/internal/systems/kernels"
 	"github.com/lsd/lsd/internal/systems/motion"
 	"github.com/lsd/lsd/internal/systems/physics"
 	"github.com/lsd/lsd/internal/systems/scenegraph"
@@ -18,7 +19,7 @@ import (
 )
 
 func registry() runtime.Registry {
-	return runtime.Registry{}.With(animation.System(), scenegraph.System(), motion.System(), physics.System())
+	return runtime.Registry{}.With(animation.System(), scenegraph.System(), motion.System(), physics.System(), kernels.System())
 }
 
 func keys(node int, path, interpolation string, times []float32, values ...float32) gltftest.Channel {
@@ -122,10 +123,10 @@ func TestAClipIsChosenByNameOrIndex(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	f, members := slider()
 	for _, c := range [][3]string{
-		{"params: {clip: rize}", "", `params.clip: m.glb has no clip "rize"`},
+		{"params: {clip: rize}", "", `scene.yaml:3: params.clip: m.glb has no clip "rize"`},
 		{"params: {clip: 2}", "", `no clip "2"; it has 2`},
-		{"params: {time: tme}", "", "params.time: there is no"},
-		{"params: {time: time, speed: 2}", "", "has no speed"},
+		{"params: {time: tme}", "", "scene.yaml:3: params.time: there is no"},
+		{"params: {time: time, speed: 2}", "", "scene.yaml:3: params.speed"},
 		{"", "motion: [{oid: a, velocity: [1, 0, 0]}]", "claimed by both animation and motion"},
 		{"", "bodies: [{oid: node_1, body: kinematic}]", "node_1"},
 	} {
@@ -209,4 +210,10 @@ func TestABuiltSceneStandsAlone(t *testing.T) {
 	if again.Bundle.MeshFingerprint() != s.Bundle.MeshFingerprint() {
 		t.Error("the meshes have changed")
 	}
+}
+
+func TestAClockReadsVariablesAtTickZero(t *testing.T) {
+	w := sliding(t, "params: {time: 15/span}", "{id: scene, objects: [{oid: p, position: [10, 0, 0]}, {oid: tool}]}",
+		"{id: tree, parents: [{oid: tool, parent: a}]}", `{id: rules, variables: [{name: span, value: 'object("p").position.x'}]}`).Load(t, 1)
+	w.ExpectAt("tool", 1.5, 0, 0)
 }
