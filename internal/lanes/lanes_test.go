@@ -81,9 +81,10 @@ func TestVectorCodeGivesThePlainBits(t *testing.T) {
 		plain := newRig(seed, s, seed%2 == 0)
 		for step, pass := range []Pass{Prepare, Warm, Push, Relax, Warm, Push, Relax, Bounce, Store} {
 			for _, g := range []*rig{vector, plain} {
-				if pass == Warm {
+				switch pass {
+				case Warm:
 					g.Accelerate(g.Bodies[FirstBody:], g.forcings[FirstBody:])
-				} else if pass == Relax {
+				case Relax:
 					g.Advance(g.Bodies[FirstBody:])
 				}
 				g.Run(pass, g.ones, g.fours)

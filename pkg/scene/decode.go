@@ -12,8 +12,8 @@ import (
 // column that the table lacks takes its default, so that a system which gains
 // one still plays older traces.
 func decode[T any](s schema, d *Data) ([]T, error) {
-	rows := make([]T, d.Rows)
-	for _, c := range s {
+	columns := make([]*Column, len(s))
+	for k, c := range s {
 		col := d.Column(c.Name)
 		switch {
 		case col == nil && c.Required:
@@ -25,11 +25,16 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 			return nil, fault.New(fault.Scene, "the stored column %s.%s is a %s, and the system reads a %s", d.Port, c.Name, col.Type, c.Type).
 				Hintf("build the scene again")
 		}
-		for i := range rows {
+		columns[k] = col
+	}
+	rows := make([]T, d.Rows)
+	for i := range rows { // row by row, so that each is brought into cache once
+		base := unsafe.Pointer(&rows[i])
+		for k, c := range s {
+			col := columns[k]
 			if c.Type == TypeObject && col.Int(i) < 0 && (c.Required || c.optional && col.Has(i)) {
 				return nil, fault.New(fault.Scene, "the stored column %s.%s names no object in row %d", d.Port, c.Name, i+1).Hintf("build the scene again")
 			}
-			base := unsafe.Pointer(&rows[i])
 			c.store(unsafe.Add(base, c.offset), col, i)
 			if c.optional {
 				*(*bool)(unsafe.Add(base, c.setAt)) = col.Has(i)

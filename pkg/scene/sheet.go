@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -195,10 +197,23 @@ func (sh *sheet) data(port string) *Data {
 	d := &Data{Port: port, Rows: len(sh.rows), origin: origin{places: sh.source.Places(), rows: sh.rows}}
 	for i, c := range sh.schema {
 		if !c.is("skip") && !c.Runtime {
-			d.Columns = append(d.Columns, sh.columns[i].picked(sh.rows))
-			sh.columns[i] = Column{} // a large table is never held twice
+			d.Columns, sh.columns[i] = append(d.Columns, sh.columns[i]), Column{}
 		}
 	}
+	var pickers errgroup.Group
+	pickers.SetLimit(2) // each frees the column that it replaces, so a large table is never held twice
+	for i := range d.Columns {
+		pick := func() error {
+			d.Columns[i] = d.Columns[i].picked(sh.rows)
+			return nil
+		}
+		if d.Rows < manyRows {
+			_ = pick()
+		} else {
+			pickers.Go(pick)
+		}
+	}
+	_ = pickers.Wait() // none fails
 	return d
 }
 

@@ -59,24 +59,51 @@ func sortRows(rows []int32, by []*Column) {
 	if slices.IsSortedFunc(rows, compare) {
 		return
 	}
-	type entry struct {
-		summary uint64
-		row     int32
-	}
 	summarize := summarizer(by[0], rows)
-	entries := make([]entry, len(rows))
+	entries := make([]summarized, len(rows))
 	for i, row := range rows {
-		entries[i] = entry{summarize(int(row)), row}
+		entries[i] = summarized{summarize(int(row)), row}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if a.summary != b.summary {
-			return cmp.Compare(a.summary, b.summary)
+	entries = sortSummaries(entries)
+	for i, start := 0, 0; i < len(entries); i++ {
+		if rows[i] = entries[i].row; i+1 == len(entries) || entries[i+1].summary != entries[i].summary {
+			slices.SortFunc(rows[start:i+1], compare)
+			start = i + 1
 		}
-		return compare(a.row, b.row)
-	})
-	for i, e := range entries {
-		rows[i] = e.row
 	}
+}
+
+type summarized struct {
+	summary uint64
+	row     int32
+}
+
+// sortSummaries is a radix sort, a byte at a time, over the bytes that differ at all.
+func sortSummaries(entries []summarized) []summarized {
+	var differing uint64
+	for _, e := range entries {
+		differing |= e.summary ^ entries[0].summary
+	}
+	spare := make([]summarized, len(entries))
+	for shift := 0; shift < 64; shift += 8 {
+		if byte(differing>>shift) == 0 {
+			continue
+		}
+		var starts [257]int
+		for _, e := range entries {
+			starts[int(byte(e.summary>>shift))+1]++
+		}
+		for digit := range 256 {
+			starts[digit+1] += starts[digit]
+		}
+		for _, e := range entries {
+			digit := byte(e.summary >> shift)
+			spare[starts[digit]] = e
+			starts[digit]++
+		}
+		entries, spare = spare, entries
+	}
+	return entries
 }
 
 // summarizer returns a function that never falls where the column's order rises.

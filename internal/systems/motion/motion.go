@@ -26,35 +26,41 @@ func System() runtime.System {
 	}
 }
 
+func (m mover) accelerates() bool { return m.Acceleration != geom.Vec3{} }
+func (m mover) moves() bool       { return m.Velocity != geom.Vec3{} || m.accelerates() }
+func (m mover) spins() bool       { return m.Spin != geom.Vec3{} }
+
 func load(movers *runtime.Set[mover]) error {
-	var zero geom.Vec3
 	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
 	spin := runtime.PerObject(movers, "angular_velocity", func(m mover) geom.Vec3 { return m.Spin }, runtime.Tags(`unit:"rad/s"`))
 
 	// Each property is claimed only where it changes, so another system may turn what this one slides.
-	accelerating := movers.Where(func(m mover) bool { return m.Acceleration != zero })
-	accelerating.Each(runtime.Before, func(s *runtime.Span[mover]) {
+	moving, spinning := movers.Where(mover.moves), movers.Where(mover.spins)
+	position, rotation := runtime.Claims(moving, runtime.Position()), runtime.Claims(spinning, runtime.Rotation())
+
+	movers.Where(mover.accelerates).Each(runtime.Before, func(s *runtime.Span[mover]) {
 		v := velocity.Write(s)
 		for i := range v {
 			v[i] = v[i].AddScaled(s.Rows[i].Acceleration, s.Dt)
 		}
 	})
-
-	moving := movers.Where(func(m mover) bool { return m.Velocity != zero || m.Acceleration != zero })
-	position := runtime.Claims(moving, runtime.Position())
-	moving.Each(runtime.Before, func(s *runtime.Span[mover]) {
+	moving.Where(func(m mover) bool { return !m.spins() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
 		p := position.Write(s)
 		for i, v := range velocity.Read(s) {
 			p[i] = p[i].AddScaled(v, s.Dt)
 		}
 	})
-
-	spinning := movers.Where(func(m mover) bool { return m.Spin != zero })
-	rotation := runtime.Claims(spinning, runtime.Rotation())
-	spinning.Each(runtime.Before, func(s *runtime.Span[mover]) {
+	spinning.Where(func(m mover) bool { return !m.moves() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
 		q := rotation.Write(s)
 		for i, w := range spin.Read(s) {
 			q[i] = q[i].Integrate(w, s.Dt)
+		}
+	})
+	// Moving waits for memory and turning for arithmetic, so in one loop each hides the other.
+	moving.Where(mover.spins).Each(runtime.Before, func(s *runtime.Span[mover]) {
+		p, v, q, dt := position.Write(s), velocity.Read(s), rotation.Write(s), s.Dt
+		for i, w := range spin.Read(s) {
+			p[i], q[i] = p[i].AddScaled(v[i], dt), q[i].Integrate(w, dt)
 		}
 	})
 	return nil

@@ -40,7 +40,8 @@ func (w *world) integrateSome(job int) {
 	for _, i := range chunk(w.awake, job, bodiesPerJob) {
 		b := &w.bodies[i]
 		before, velocity, spin := w.rotations[b.row], w.velocities[b.row], w.spins[b.row]
-		moved, rotation := b.travel, before
+		var rotation geom.Quat
+		moved := b.travel
 		if solved := &w.solver.Bodies[b.slot]; w.pushed[b.slot] {
 			velocity, spin, moved = flushed(solved.Velocity.Vec()), flushed(solved.Spin.Vec()), flushed(solved.Moved.Vec())
 			rotation = before.Integrate(flushed(solved.Turned.Vec()), 1)

@@ -20,7 +20,8 @@ func (s *Search) Overlapping(t *Tree, b *Box, found []int32) []int32 {
 	if len(t.levels) == 0 {
 		return found
 	}
-	open, next := append(s.open[:0], 0), s.next
+	open, next := s.open[:0], s.next
+	open = append(open, 0)
 	for height := len(t.levels) - 1; height >= 0 && len(open) > 0; height-- {
 		s.Visits += len(open)
 		next = slices.Grow(next[:0], fan*len(open))[:fan*len(open)]
