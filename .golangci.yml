@@ -25,6 +25,7 @@ linters:
         - fmt.Fprintln
         - (net.Conn).Close
         - (net.Listener).Close
+        - (*net.TCPListener).Close
         - (*os.File).Close
         - (io.Closer).Close
         - (io/fs.File).Close

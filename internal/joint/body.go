@@ -1,7 +1,7 @@
 package joint
 
 import (
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/internal/joint"
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/internal/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"

@@ -3,7 +3,7 @@ package joint
 import (
 	"slices"
 
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 )
 

@@ -82,8 +82,8 @@ func TestPhysicsABatAndAHeavyBodySendABallOff(t *testing.T) {
 	}
 }
 
-func withPlayer(l *lab, format string, args ...any) *lab {
-	return l.dynamic("p", "mesh: capsule, scale: [1, 1, 2], lock_rotation: true, mass: 80, "+format, args...).member("id: a, actors: [{oid: p}]")
+func withPlayer(l *lab, format string) *lab {
+	return l.dynamic("p", "mesh: capsule, scale: [1, 1, 2], lock_rotation: true, mass: 80, "+format).member("id: a, actors: [{oid: p}]")
 }
 
 func TestPhysicsAPlayerDoesNotStickToAWall(t *testing.T) {

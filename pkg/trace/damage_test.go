@@ -10,8 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-func smallRecording(t testing.TB, detail Detail, seed uint64) *recording {
-	return record(t, plan{header: sampleHeader(t, detail, 2), seed: seed, last: 10, flushes: 30})
+func smallRecording(t testing.TB, detail Detail) *recording {
+	return record(t, plan{header: sampleHeader(t, detail, 2), seed: 1, last: 10, flushes: 30})
 }
 
 // traceFault returns the hint of err, which must be a trace fault with an offset.
@@ -26,7 +26,7 @@ func traceFault(t testing.TB, err error, what string, n int) (hint string) {
 
 func TestEveryCutIsRefused(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		data := smallRecording(t, detail, 1).data
+		data := smallRecording(t, detail).data
 		for n := range data {
 			if hint := traceFault(t, readThrough(data[:n], false), "cut at", n); !strings.Contains(hint, "cut short") {
 				t.Fatalf("cut at %d: the hint is %q", n, hint)
@@ -37,8 +37,8 @@ func TestEveryCutIsRefused(t *testing.T) {
 
 func TestEveryChangedByteIsRefused(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		f := forgeryOf(t, smallRecording(t, detail, 1).data)
-		for _, data := range [][]byte{smallRecording(t, detail, 1).data, withOptional(f).bytes()} {
+		f := forgeryOf(t, smallRecording(t, detail).data)
+		for _, data := range [][]byte{smallRecording(t, detail).data, withOptional(f).bytes()} {
 			must(t, readThrough(data, false))
 			for i := range data {
 				for _, flip := range []byte{1 << (i % 8), 0xff} {
@@ -60,7 +60,7 @@ func withOptional(f *forgery) *forgery {
 }
 
 func TestAppendedBytesAreRefused(t *testing.T) {
-	data := smallRecording(t, Checkpoints, 1).data
+	data := smallRecording(t, Checkpoints).data
 	for n := range data {
 		traceFault(t, readThrough(slices.Concat(data, data[n:]), false), "with its own end from", n)
 	}
@@ -93,7 +93,7 @@ func TestChunksHaveOnePlace(t *testing.T) {
 
 func TestLaterAdditionsAreSkipped(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		rec := smallRecording(t, detail, 1)
+		rec := smallRecording(t, detail)
 		f := withOptional(forgeryOf(t, rec.data))
 		f.replace(kindHeader, `{"detail"`, `{"later":[1,{}],"detail"`)
 		f.replace(kindHeader, `{"owner"`, `{"later":"","owner"`)
@@ -104,7 +104,7 @@ func TestLaterAdditionsAreSkipped(t *testing.T) {
 }
 
 func TestOtherFormatsAreRefusedByName(t *testing.T) {
-	data := smallRecording(t, Hashes, 1).data
+	data := smallRecording(t, Hashes).data
 	data[len(magic)] = Format + 1
 	_, opened := openBytes(data)
 	_, salvaged := salvageBytes(data)

@@ -10,7 +10,7 @@ import (
 // FuzzChunks changes the stored bytes of a trace and repairs its checksums.
 func FuzzChunks(f *testing.F) {
 	for _, detail := range []Detail{Hashes, Checkpoints, Frames} {
-		f.Add(smallRecording(f, detail, 1).data)
+		f.Add(smallRecording(f, detail).data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = bytes.Clone(data)
@@ -23,7 +23,7 @@ func FuzzChunks(f *testing.F) {
 func FuzzSections(f *testing.F) {
 	var traces [][]section
 	for i, detail := range []Detail{Hashes, Checkpoints, Frames} {
-		traces = append(traces, forgeryOf(f, smallRecording(f, detail, 1).data).sections)
+		traces = append(traces, forgeryOf(f, smallRecording(f, detail).data).sections)
 		for j, s := range traces[i] {
 			f.Add(uint8(i), uint8(j), byte(s.kind), s.content)
 		}

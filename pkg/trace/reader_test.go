@@ -14,7 +14,7 @@ import (
 )
 
 func TestFaultsOfAFileCarryItsPath(t *testing.T) {
-	dir, data := t.TempDir(), smallRecording(t, Frames, 1).data
+	dir, data := t.TempDir(), smallRecording(t, Frames).data
 	path := filepath.Join(dir, "a.lsdt")
 	_, err := OpenFile(path)
 	wantError(t, err, fault.IO, path+": ")
@@ -55,7 +55,7 @@ func (m *meter) ReadAt(b []byte, offset int64) (int, error) {
 }
 
 func TestAReadErrorIsNotDamage(t *testing.T) {
-	data := smallRecording(t, Frames, 1).data
+	data := smallRecording(t, Frames).data
 	size := int64(len(data))
 	m := &meter{ReaderAt: bytes.NewReader(data), bad: [2]int64{size - 1, size}}
 	_, err := Open(m, size)

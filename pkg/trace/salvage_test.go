@@ -42,7 +42,7 @@ func salvaged(t *testing.T, rec *recording, data []byte) (calls int) {
 
 func TestSalvageKeepsAllThatWasFlushedBeforeTheDamage(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		rec := smallRecording(t, detail, 1)
+		rec := smallRecording(t, detail)
 		if len(rec.flushed) < 4 {
 			t.Fatal("the recording has too few flushes to show anything")
 		}

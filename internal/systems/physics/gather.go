@@ -3,9 +3,9 @@ package physics
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/internal/lanes"
 	"github.com/lsd/lsd/internal/systems/physics/broad"
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )

@@ -3,7 +3,7 @@ package physics
 import (
 	"math"
 
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )

@@ -3,7 +3,7 @@ package physics
 import (
 	"slices"
 
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/internal/collide"
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/internal/lanes"
 	"github.com/lsd/lsd/internal/systems/physics/broad"
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
 	"github.com/lsd/lsd/internal/systems/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"

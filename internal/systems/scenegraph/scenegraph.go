@@ -42,7 +42,7 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
 
 	// A child that is not alive is carried too, so that it is in its place when it appears.
-	carry := func(t *runtime.Tick) error {
+	carry := func(t *runtime.Tick) error { //nolint:unparam // the type that a phase takes
 		positions, rotations, offsets, turns := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
 		for _, i := range order {
 			if t.Tick > 0 && !t.Active(children.Member(i)) {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/lsd/lsd/internal/systems/physics/inertia"
+	"github.com/lsd/lsd/internal/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
