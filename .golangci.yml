@@ -53,34 +53,34 @@ linters:
         # Imports point down the table in docs/architecture.md. Each rule keeps
         # a layer, and all below it, from importing the layer just above.
         below-cmd:
-          files: ["!$test", "**/pkg/cli/**", "**/pkg/lsdtest/**", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/pkg/cli/**", "**/pkg/lsdtest/**", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/cmd, desc: imports point down}
         below-pkg-cli:
-          files: ["!$test", "**/pkg/lsdtest/**", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/pkg/lsdtest/**", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/cli, desc: imports point down}
         below-pkg-lsdtest:
-          files: ["!$test", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/lsdtest, desc: imports point down}
         below-internal-export:
-          files: ["!$test", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/internal/serve, desc: imports point down}
             - {pkg: github.com/lsd/lsd/internal/export, desc: imports point down}
             - {pkg: github.com/lsd/lsd/internal/describe, desc: imports point down}
             - {pkg: github.com/lsd/lsd/internal/report, desc: imports point down}
         below-pkg-replay:
-          files: ["!$test", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/replay, desc: imports point down}
         below-pkg-systems:
-          files: ["!$test", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/systems, desc: imports point down}
         below-internal-systems:
-          files: ["!$test", "**/internal/playhead/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
           deny:
             - {pkg: github.com/lsd/lsd/internal/systems, desc: imports point down}
         below-pkg-runtime:

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -22,7 +23,7 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 		readings: runtime.NewTable[Reading](l, Field),
 		memories: runtime.NewTable[memory](l, "joint_memory"),
 	}
-	places, sound := map[string]string{}, true
+	names, sound := roster.New(port.Name(), "joint"), true
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
@@ -31,10 +32,10 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 			j := &joint{Row: r, index: len(s.joints), member: m}
 			name := r.name(j.index)
 			wrong := r.check(errorf)
-			if first, taken := places[name]; taken {
-				wrong = errorf("two joints are named %q; the other is at %s", name, first).Hintf("give each joint its own name")
+			if clash := names.Clash(name, m, i); clash != nil {
+				wrong = clash
 			}
-			places[name] = errorf("").Place
+			names.Add(name, m, i)
 			if wrong == nil {
 				wrong = j.bind(l.Bundle(), bodies, errorf)
 			}

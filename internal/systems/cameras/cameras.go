@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -66,23 +67,23 @@ func System() runtime.System {
 }
 
 func load(l *runtime.Loader, port scene.TablePort[row]) error {
-	s, places, pure := &system{}, map[string]string{}, true
+	s, names, pure := &system{}, roster.New(port.Name(), "camera"), true
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
 		pure = pure && m.Window == scene.Window{}
 		for i, r := range rows {
 			c := camera{rig: newRig(r, l.Bundle().Up), member: m}
-			switch first, taken := places[r.Name]; {
-			case taken:
-				l.Fail(m.Errorf(port.Name(), i, "two cameras are named %q; the other is at %s", r.Name, first).Hintf("give each camera its own name"))
+			switch clash := names.Clash(r.Name, m, i); {
+			case clash != nil:
+				l.Fail(clash)
 				continue
 			case r.Rig == follow && !r.Target.Set:
 				l.Fail(m.Errorf(port.Name(), i, "the camera %q has no target to follow", r.Name).Hintf("set target to an oid"))
 			case c.eye == c.focus && !c.tracks():
 				l.Fail(m.Errorf(port.Name(), i, "the camera %q is at the point that it looks at", r.Name).Hintf("make position and look_at differ"))
 			}
-			places[r.Name] = m.Errorf(port.Name(), i, "").Place
+			names.Add(r.Name, m, i)
 			label := reflect.StructTag("label:" + strconv.Quote(r.Name))
 			c.view = runtime.PerWorld(l, fieldName(r.Name, len(s.cameras)), View{}, runtime.Unhashed(), runtime.Tags(label))
 			if c.turns() {

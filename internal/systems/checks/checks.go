@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -56,16 +57,16 @@ func System() runtime.System {
 }
 
 func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
-	places := map[string]string{}
+	names := roster.New(port.Name(), "check")
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
-			if first, taken := places[r.Name]; taken && r.Name != "" {
-				l.Fail(errorf("two checks are named %q; the other is at %s", r.Name, first).Hintf("give each check its own name"))
+			if clash := names.Clash(r.Name, m, i); clash != nil && r.Name != "" {
+				l.Fail(clash)
 			}
-			places[r.Name] = errorf("").Place
+			names.Add(r.Name, m, i)
 			s.add(l, m, r, errorf)
 		}
 	}

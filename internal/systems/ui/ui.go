@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -69,21 +70,21 @@ func System() runtime.System {
 func fieldName(number int) string { return "readout_" + strconv.Itoa(number) }
 
 func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
-	places := map[string]string{}
+	names := roster.New(port.Name(), "readout")
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
-			if first, taken := places[r.Name]; taken {
-				l.Fail(errorf("two readouts are named %q; the other is at %s", r.Name, first).Hintf("give each readout its own name"))
+			if clash := names.Clash(r.Name, m, i); clash != nil {
+				l.Fail(clash)
 			}
 			if len(s.readouts) == MaxReadouts {
 				err := errorf("the scene has more than %d readouts", MaxReadouts).Hintf("keep a value for each object in a variable, and export that with --fields")
 				err.Code = fault.Limit
 				return err
 			}
-			places[r.Name] = errorf("").Place
+			names.Add(r.Name, m, i)
 			out := readout{window: m.Window.Ticks(l.Bundle().Rate), object: scene.NoRow}
 			scope := expr.Scope{Seed: expr.Seed(seed, uint64(len(s.readouts))), Unhashed: true, Observer: true, Errorf: errorf}
 			if r.Object.Set {
