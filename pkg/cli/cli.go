@@ -104,7 +104,7 @@ func (a *app) rootCommand() *cobra.Command {
 	addSettings(root)
 	root.AddCommand(a.initCommand(), a.buildCommand(), a.runCommand(), a.replayCommand(), a.describeCommand(), a.exportCommand())
 	root.AddCommand(a.diffCommand(), a.gateCommand(), a.selftestCommand(), a.recoverCommand(), a.shrinkCommand())
-	root.AddCommand(a.serveCommand(), a.versionCommand())
+	root.AddCommand(a.renderCommand(), a.viewCommand(), a.serveCommand(), a.versionCommand())
 	return root
 }
 
