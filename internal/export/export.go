@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lsd/lsd/internal/reel"
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -39,7 +40,7 @@ type job struct {
 	reader   *trace.Reader
 	header   trace.Header
 	options  replay.Options
-	from, to int64
+	ticks    reel.Ticks
 	out      *sheet
 	unframed []*state.Field // asked for, and in no stored frame
 	warnings []*fault.Error
@@ -85,7 +86,7 @@ func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Rea
 	}
 	j.out.progress = func(tick int64) {
 		if opts.Progress != nil {
-			opts.Progress(tick-j.from, j.to-j.from)
+			opts.Progress(tick-j.ticks.First, j.ticks.Last-j.ticks.First)
 		}
 	}
 	if k.labels {
@@ -110,19 +111,8 @@ func (j *job) check(k kind) (err error) {
 			return fault.New(fault.Usage, "%s does not apply to the table %s", flag.name, j.Table).Hintf("leave it out")
 		}
 	}
-	if j.Every < 1 || j.Every > scene.MaxTicks {
-		return fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", j.Every).Hintf("1 exports every tick")
-	}
-	if j.from, err = replay.TickOf(j.reader, j.From); err != nil {
-		return err
-	}
-	if j.to = j.reader.Ending().Tick; j.To.IsSet() {
-		j.to = min(j.to, j.To.Floor(j.header.Bundle.Rate))
-	}
-	if j.to < j.from {
-		return fault.New(fault.Usage, "--from is tick %d and --to is tick %d", j.from, j.to).Hintf("--to cannot come before --from")
-	}
-	return nil
+	j.ticks, err = reel.Range{From: j.From, To: j.To, Every: j.Every}.Of(j.reader)
+	return err
 }
 
 // chosen returns the rows that the request's glob picks.
@@ -141,52 +131,33 @@ func (j *job) chosen() ([]scene.Row, error) {
 func (j *job) eachFrame(fn func(*state.Frame) error) error {
 	player := replay.NewPlayer(j.ctx, j.reader, j.options)
 	defer player.Close()
-	lacks, seen, missed := player.Lacks(), false, false
 	frameAt, err := j.frameSource(player)
 	if err != nil {
 		return err
 	}
-	for tick := j.from; tick <= j.to && j.ctx.Err() == nil; tick += j.Every {
-		if lacks != nil && !player.Stores(tick) {
-			next, ok := player.NextStored(tick)
-			if missed = true; !ok {
-				break
-			}
-			tick += (next - tick - 1) / j.Every * j.Every // the last one asked for before it
-			continue
-		}
+	warning, err := j.ticks.Each(j.ctx, player, func(tick int64) error {
 		frame, err := frameAt(tick)
-		if err == nil {
-			err = fn(frame)
-		}
 		if err != nil {
 			return err
 		}
-		seen = true
-		j.out.progress(tick)
+		defer j.out.progress(tick)
+		return fn(frame)
+	})
+	if warning != nil {
+		j.warnings = append(j.warnings, warning)
 	}
-	switch {
-	case j.ctx.Err() != nil:
-		return j.ctx.Err()
-	case !seen:
-		return fault.New(fault.Trace, "the trace stores none of the ticks asked for, and this program lacks the system %q to play them", lacks[0]).
-			Hintf("it stores %s; for other ticks use the program that recorded it", player.StoredTicks())
-	case missed:
-		j.warnings = append(j.warnings, fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is exported: %s", lacks[0], player.StoredTicks()).
-			Hintf("for every tick, use the program that recorded it, or record with --detail frames"))
-	}
-	return nil
+	return err
 }
 
 // eachRecord calls fn with each tick asked for.
 func (j *job) eachRecord(fn func(*trace.Record) error) error {
-	cursor, err := j.reader.From(j.from)
+	cursor, err := j.reader.From(j.ticks.First)
 	if err != nil {
 		return err
 	}
-	for cursor.Next() && cursor.Record().Tick <= j.to {
+	for cursor.Next() && cursor.Record().Tick <= j.ticks.Last {
 		record := cursor.Record()
-		if (record.Tick-j.from)%j.Every == 0 {
+		if (record.Tick-j.ticks.First)%j.Every == 0 {
 			err = fn(record)
 		}
 		if err = cmp.Or(err, j.ctx.Err()); err != nil {

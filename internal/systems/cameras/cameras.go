@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -29,15 +30,11 @@ type row struct {
 	LookSpeed float64              `lsd:"look_speed" default:"2" min:"0" unit:"rad/s"`
 }
 
-// View is where a camera is and what it takes in. It looks along its own −z, with its +y up.
-type View struct {
-	Position geom.Vec3 `unit:"m"`
-	Rotation geom.Quat
-	FovDeg   float64 `unit:"°"` // from the bottom of the picture to its top
-}
+// View is what frames store of a camera.
+type View = look.View
 
-// look is how far a seat has turned a camera: to the left, and up.
-type look struct {
+// turn is how far a seat has turned a camera: to the left, and up.
+type turn struct {
 	Yaw   float64 `unit:"rad"`
 	Pitch float64 `unit:"rad"`
 }
@@ -52,7 +49,7 @@ type camera struct {
 
 type system struct {
 	cameras []camera
-	looks   runtime.Table[look]
+	looks   runtime.Table[turn]
 	turning int
 }
 
@@ -94,7 +91,7 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 		}
 	}
 	if s.turning > 0 {
-		s.looks = runtime.NewTable[look](l, "look")
+		s.looks = runtime.NewTable[turn](l, "look")
 	} else if pure {
 		l.Pure()
 	}
@@ -116,7 +113,7 @@ func (s *system) start(t *runtime.Tick) error {
 		s.looks.Resize(t, s.turning)
 	}
 	for i := range s.cameras {
-		*s.cameras[i].view.Write(t) = s.cameras[i].place(t.Positions(), look{})
+		*s.cameras[i].view.Write(t) = s.cameras[i].place(t.Positions(), turn{})
 	}
 	return nil
 }
@@ -127,7 +124,7 @@ func (s *system) step(t *runtime.Tick) error {
 		if !t.Active(c.member) {
 			continue
 		}
-		var turned look
+		var turned turn
 		if c.turns() {
 			turned = s.looks.Read()[c.look]
 			if x, y := c.x.Value(t), c.y.Value(t); x != 0 || y != 0 {

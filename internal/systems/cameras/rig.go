@@ -47,7 +47,7 @@ func (g *rig) turns() bool { return g.Rig == orbit || g.Rig == firstPerson }
 // tracks reports whether the camera stands still and keeps its target in view.
 func (g *rig) tracks() bool { return g.Rig == fixed && g.Target.Set }
 
-func (g *rig) place(positions []geom.Vec3, turned look) View {
+func (g *rig) place(positions []geom.Vec3, turned turn) View {
 	var origin geom.Vec3
 	eye, sight := g.eye, g.focus.Sub(g.eye)
 	if g.tracks() {
@@ -63,7 +63,7 @@ func (g *rig) place(positions []geom.Vec3, turned look) View {
 	pitch := geom.Atan2(sight.Dot(g.up), flat.Len())
 	pitch = geom.ClampAbs(pitch+turned.Pitch, max(steepest, math.Abs(pitch)))
 	rotation := geom.AxisAngle(g.up, yaw+turned.Yaw).Mul(g.level).Mul(geom.AxisAngle(geom.Vec3{X: 1}, pitch))
-	if g.Rig == orbit && turned != (look{}) {
+	if g.Rig == orbit && turned != (turn{}) {
 		eye = g.focus.Add(rotation.Rotate(geom.Vec3{Z: sight.Len()}))
 	}
 	return View{Position: origin.Add(eye), Rotation: rotation.Canonical(), FovDeg: g.Fov}
