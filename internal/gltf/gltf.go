@@ -30,6 +30,8 @@ type Model struct {
 	Order  []int // every node, each after its parent
 	Meshes []Mesh
 	Clips  []Clip
+	// Numbers is how many were decoded, of MaxNumbers.
+	Numbers int
 
 	byID map[string]int
 }
@@ -75,7 +77,7 @@ func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 			return nil, err
 		}
 	}
-	if zUp {
+	if m.Numbers = r.numbers; zUp {
 		m.turn()
 	}
 	return m, nil

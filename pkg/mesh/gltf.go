@@ -19,12 +19,13 @@ type Library struct {
 	file   func(name string) ([]byte, bool)
 	meshes map[string]*Mesh
 	models map[string]*gltf.Model
+	room   int // for numbers
 }
 
 // NewLibrary returns the library of a scene whose up axis is y if up is 1 and z
 // otherwise. file gives the scene's embedded files, as its bundle's File does.
 func NewLibrary(up int, file func(name string) ([]byte, bool)) *Library {
-	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}}
+	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, room: maxSceneNumbers}
 }
 
 // Mesh returns a mesh, for reading only: a built-in one, an OBJ, STL or glTF
@@ -43,12 +44,28 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 		if m, err = l.read(name); err != nil {
 			return nil, err
 		}
+		if !strings.Contains(name, "#") { // a node shares its model's memory
+			if err := l.spend(name, 3*(len(m.Vertices)+len(m.Triangles))); err != nil {
+				return nil, err
+			}
+		}
 	}
 	l.meshes[name] = m
 	return m, nil
 }
 
+// spend counts numbers that have been read, and fails from the first that are too many.
+func (l *Library) spend(name string, numbers int) error {
+	if l.room -= numbers; l.room < 0 {
+		return exceeded("numbers in the meshes of a scene", maxSceneNumbers).At(name).Hintf("simplify the meshes, or let objects share them")
+	}
+	return nil
+}
+
 func (l *Library) read(name string) (m *Mesh, err error) {
+	if err := l.spend(name, 0); err != nil {
+		return nil, err
+	}
 	file, node, _ := strings.Cut(name, "#")
 	data, found := l.file(file)
 	switch {
@@ -62,6 +79,9 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 	model := l.models[file]
 	if model == nil {
 		if model, err = gltf.Read(file, data, nil, l.up != 1); err != nil {
+			return nil, err
+		}
+		if err := l.spend(file, model.Numbers); err != nil {
 			return nil, err
 		}
 		l.models[file] = model

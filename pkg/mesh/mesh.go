@@ -21,22 +21,18 @@ type Mesh struct {
 	Triangles [][3]int32 // indices into Vertices
 }
 
-// maxBytes keeps the count of vertices in any file within an int32.
-const maxBytes = 1<<31 - 1
-
 // Read parses the content of an OBJ, STL or glTF file. The name's extension tells
 // which, or the content if it is neither. An error is a [fault.Error] with the
-// code [fault.Scene], placed at the name and a line or byte.
+// code [fault.Scene] or [fault.Limit], placed at the name and a line or byte.
 func Read(name string, data []byte) (*Mesh, error) {
 	refuse := func(message, hint string) (*Mesh, error) {
 		return nil, fault.New(fault.Scene, "%s", message).At(name).Hintf("%s", hint)
 	}
-	extension := strings.ToLower(path.Ext(name))
 	switch {
 	case isGLTF(name, data):
 		return readGLTF(name, data)
 	case len(data) > maxBytes:
-		return refuse("the file is 2 GiB or more, which is too large for a mesh", "simplify the mesh, or split it")
+		return nil, exceeded("bytes in a mesh file", maxBytes).At(name)
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		return refuse("the file is a Git LFS pointer, not the mesh itself", "run git lfs pull")
 	case bytes.HasPrefix(data, []byte("\x1f\x8b\x08")) || bytes.HasPrefix(data, []byte("PK\x03\x04")):
@@ -44,17 +40,27 @@ func Read(name string, data []byte) (*Mesh, error) {
 	case len(bytes.TrimSpace(data)) == 0:
 		return refuse("the file is empty", "export the mesh again")
 	}
-	read := readOBJ
-	switch {
-	case extension == ".obj":
-	case extension == ".stl" || isBinarySTL(data) || startsSolid(decode(data)):
-		read = readSTL
-	case !bytes.Contains(decode(data), []byte("v ")):
-		return refuse("the file is neither OBJ nor STL", "export the mesh in one of those formats")
-	}
-	m, err := read(name, data)
+	m, err := parse(name, data)
 	if err == nil && len(m.Triangles) == 0 {
 		return refuse("the file has no faces", "export the mesh with its faces; points and lines make no surface")
 	}
 	return m, err
+}
+
+// parse reads an OBJ or STL file.
+func parse(name string, data []byte) (*Mesh, error) {
+	extension := strings.ToLower(path.Ext(name))
+	if extension != ".obj" && isBinarySTL(data) {
+		return readBinarySTL(name, data)
+	}
+	content, err := decode(name, data)
+	switch {
+	case err != nil:
+		return nil, err
+	case extension == ".stl" || extension != ".obj" && startsSolid(content):
+		return readSTL(name, data, content)
+	case extension == ".obj" || bytes.Contains(content, []byte("v ")):
+		return readOBJ(name, content, maxTriangles)
+	}
+	return nil, fault.New(fault.Scene, "the file is neither OBJ nor STL").At(name).Hintf("export the mesh in one of those formats")
 }

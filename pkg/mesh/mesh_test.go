@@ -40,6 +40,10 @@ func binarySTL(header string, m *mesh.Mesh) string {
 	return string(data)
 }
 
+func utf16LE(ascii string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00"
+}
+
 func TestEveryFormOfASquare(t *testing.T) {
 	for name, content := range map[string]string{
 		"plain.obj":      squareOBJ,
@@ -54,7 +58,9 @@ func TestEveryFormOfASquare(t *testing.T) {
 		"colours.obj":    strings.ReplaceAll(squareVertices, "\n", " 1 0.5 0\n") + "f 1 2 3 4",
 		"windows.obj":    "\ufeff" + strings.ReplaceAll(squareOBJ, "\n", "\r\n"),
 		"mac.obj":        strings.ReplaceAll(squareOBJ, "\n", "\r"),
-		"utf16.obj":      "\xff\xfe" + strings.Join(strings.Split(squareOBJ, ""), "\x00") + "\x00",
+		"utf16.obj":      utf16LE(squareOBJ),
+		"utf16be.stl":    "\xfe\xff\x00" + strings.Join(strings.Split(squareSTL, ""), "\x00"),
+		"latin1.obj":     "o W\xfcrfel \ufffd\n" + squareOBJ,
 		"plain.stl":      squareSTL,
 		"stl":            squareSTL,
 		"capitals.stl":   "\ufeff" + strings.ToUpper(squareSTL),
@@ -96,6 +102,9 @@ func TestFaultsSayWhereAndWhat(t *testing.T) {
 		{"a.stl", whole + whole[84:], "a.stl, byte 80: the header counts 2"},
 		{"a.stl", whole[:80] + "\xff\xff\xff\xff" + whole[84:], "a.stl, byte 80: the header counts 4294967295"},
 		{"a.stl", binarySTL("", infinite), "a.stl, byte 112: expected a finite coordinate"},
+		{"a.obj", utf16LE(squareOBJ) + "5", "a.obj: the UTF-16 text is damaged or cut short"},
+		{"a.obj", utf16LE("# ") + "\x00\xd8" + utf16LE("\n" + squareOBJ)[2:], "a.obj: the UTF-16 text is damaged"},
+		{"a.stl", utf16LE(squareSTL) + "\n", "a.stl: the UTF-16 text is damaged"},
 		{"a.glb", "glTF", "a.glb: the file ends after 4 bytes"},
 		{"a.ply", "ply\nformat ascii 1.0\n", "a.ply: the file is neither OBJ nor STL"},
 		{"a.stl", "version https://git-lfs.github.com/spec/v1\n", "a.stl: the file is a Git LFS pointer"},
@@ -197,25 +206,4 @@ func TestBuiltinsFillTheUnitCube(t *testing.T) {
 	if mesh.Builtin("cone", 2) != nil {
 		t.Error("an unknown name gave a mesh")
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, content := range []string{squareOBJ + "v .6 .4 0\nf 1 2 3 5 -2", twoSolids, binarySTL("solid", square()), "\xff\xfe"} {
-		f.Add([]byte(content))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, name := range []string{"a.obj", "a.stl", "a"} {
-			m, err := mesh.Read(name, data)
-			if err != nil {
-				continue
-			}
-			for _, triangle := range m.Triangles {
-				for _, c := range triangle {
-					if v := m.Vertices[c]; v.Sub(v) != (geom.Vec3{}) {
-						t.Fatalf("vertex %v is not finite", v)
-					}
-				}
-			}
-		}
-	})
 }

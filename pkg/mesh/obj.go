@@ -16,10 +16,11 @@ type objReader struct {
 	words   [][]byte
 	corners []int32
 	faces   []objFace
+	most    int // vertices, and triangles
 }
 
-func readOBJ(name string, data []byte) (*Mesh, error) {
-	r := objReader{text: text{name: name, rest: decode(data)}}
+func readOBJ(name string, content []byte, most int) (*Mesh, error) {
+	r := objReader{text: text{name: name, rest: content}, most: most}
 	for r.nextStatement() {
 		var err error
 		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
@@ -56,6 +57,9 @@ func (r *objReader) nextStatement() bool {
 		line, _, _ = bytes.Cut(line, []byte("#"))
 		line, continued := bytes.CutSuffix(bytes.TrimSpace(line), []byte(`\`))
 		for word := range bytes.FieldsSeq(line) {
+			if len(r.words) > 1+maxFace { // enough to refuse it
+				break
+			}
 			r.words = append(r.words, word)
 		}
 		if len(r.words) > 0 && (!continued || r.nameEndsHere()) {
@@ -80,6 +84,9 @@ func (r *objReader) vertex(args [][]byte) error {
 	if len(args) < 3 || len(args) == 5 || len(args) > 7 {
 		return r.fault("expected 3 coordinates after v, found %d", len(args)).Hintf("write a vertex as: v x y z")
 	}
+	if len(r.mesh.Vertices) == r.most {
+		return r.exceeded("vertices in a mesh", r.most)
+	}
 	p, err := r.point(args)
 	r.mesh.Vertices = append(r.mesh.Vertices, p)
 	return err
@@ -87,8 +94,13 @@ func (r *objReader) vertex(args [][]byte) error {
 
 // face reads corners of the forms v, v/vt, v//vn and v/vt/vn.
 func (r *objReader) face(args [][]byte) error {
-	if len(args) < 3 {
+	switch {
+	case len(args) < 3:
 		return r.fault("expected at least 3 corners after f, found %d", len(args)).Hintf("remove the face, or export the mesh again if the file was cut short")
+	case len(args) > maxFace:
+		return r.exceeded("corners in a face", maxFace)
+	case len(r.corners)+len(args)-2*(len(r.faces)+1) > r.most:
+		return r.exceeded("triangles in a mesh", r.most)
 	}
 	for _, word := range args {
 		first, others, _ := bytes.Cut(word, []byte("/"))

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"unicode"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -32,11 +33,10 @@ func startsSolid(text []byte) bool {
 	return len(text) >= 5 && bytes.EqualFold(text[:5], []byte("solid"))
 }
 
-func readSTL(name string, data []byte) (*Mesh, error) {
-	if isBinarySTL(data) {
-		return readBinarySTL(name, data)
-	}
-	if content := bytes.TrimRight(decode(data), "\x00\x1a"); startsSolid(content) && bytes.IndexByte(content, 0) < 0 {
+// readSTL reads a file that is no sound binary STL, given its bytes and its
+// text.
+func readSTL(name string, data, content []byte) (*Mesh, error) {
+	if content = bytes.TrimRight(content, "\x00\x1a"); startsSolid(content) && bytes.IndexByte(content, 0) < 0 {
 		r := stlReader{text: text{name: name, rest: content}}
 		return r.read()
 	}
@@ -75,6 +75,9 @@ func (s *soup) add(corners [3]geom.Vec3) {
 }
 
 func readBinarySTL(name string, data []byte) (*Mesh, error) {
+	if binary.LittleEndian.Uint32(data[stlCountAt:]) > maxTriangles {
+		return nil, exceeded("triangles in a mesh", maxTriangles).At(atByte(name, stlCountAt))
+	}
 	var s soup
 	for facet := stlHeaderSize; facet+stlFacetSize <= len(data); facet += stlFacetSize {
 		var x [9]float64
@@ -94,20 +97,40 @@ func readBinarySTL(name string, data []byte) (*Mesh, error) {
 // stlReader reads ASCII STL by words, in any case. Its first fault sticks.
 type stlReader struct {
 	text
-	words [][]byte // those left on the line
+	word  []byte // the next one, once it has been looked at
+	after []byte // the rest of its line
 	err   error
 }
 
 // peek returns the next word, or nil at the end.
 func (r *stlReader) peek() []byte {
-	for len(r.words) == 0 {
-		line, ok := r.nextLine()
-		if !ok {
+	for r.peekOnLine() == nil {
+		var ok bool
+		if r.after, ok = r.nextLine(); !ok {
 			return nil
 		}
-		r.words = bytes.Fields(line)
 	}
-	return r.words[0]
+	return r.word
+}
+
+// peekOnLine is peek for the present line alone.
+func (r *stlReader) peekOnLine() []byte {
+	if r.word == nil {
+		r.word, r.after = firstWord(r.after)
+	}
+	return r.word
+}
+
+// firstWord returns nil where there is none. A file may be one line, so a line is not split whole.
+func firstWord(line []byte) (word, after []byte) {
+	line = bytes.TrimLeftFunc(line, unicode.IsSpace)
+	if end := bytes.IndexFunc(line, unicode.IsSpace); end >= 0 {
+		return line[:end], line[end:]
+	}
+	if len(line) == 0 {
+		return nil, nil
+	}
+	return line, nil
 }
 
 // accept takes the next word if it is the given one.
@@ -115,7 +138,7 @@ func (r *stlReader) accept(keyword string) bool {
 	if r.err != nil || !bytes.EqualFold(r.peek(), []byte(keyword)) {
 		return false
 	}
-	r.words = r.words[1:]
+	r.word = nil
 	return true
 }
 
@@ -143,7 +166,7 @@ func (r *stlReader) triple() (words [3][]byte) {
 			r.unexpected("a number")
 			break
 		}
-		r.words = r.words[1:]
+		r.word = nil
 	}
 	return words
 }
@@ -151,8 +174,8 @@ func (r *stlReader) triple() (words [3][]byte) {
 // skipName takes the rest of a line, or as much as comes before a keyword in a
 // file that has no line breaks.
 func (r *stlReader) skipName() {
-	for ; len(r.words) > 0; r.words = r.words[1:] {
-		if len(r.words) > 1 && bytes.EqualFold(r.words[0], []byte("facet")) && bytes.EqualFold(r.words[1], []byte("normal")) {
+	for ; r.peekOnLine() != nil; r.word = nil {
+		if next, _ := firstWord(r.after); bytes.EqualFold(r.word, []byte("facet")) && bytes.EqualFold(next, []byte("normal")) {
 			return
 		}
 	}
@@ -167,7 +190,9 @@ func (r *stlReader) read() (*Mesh, error) {
 			r.skipName()
 		}
 		for r.accept("facet") {
-			s.add(r.facet())
+			if s.add(r.facet()); len(s.mesh.Triangles) > maxTriangles {
+				return nil, r.exceeded("triangles in a mesh", maxTriangles)
+			}
 		}
 		if !r.accept("endsolid") && (!r.accept("end") || !r.accept("solid")) {
 			r.unexpected(`"facet" or "endsolid"`)

@@ -2,33 +2,26 @@ package mesh
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"strconv"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// decode returns text without its byte order mark, and in UTF-8 if the mark
-// says UTF-16.
-func decode(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
+// decode returns a file's text without its byte order mark, and in UTF-8 if the
+// mark says UTF-16. Bytes of another encoding can stand only in names and
+// comments, and are left as they are.
+func decode(name string, data []byte) ([]byte, error) {
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if converted := !bytes.HasSuffix(data, content); err != nil || converted && bytes.Contains(content, []byte("\ufffd")) {
+		return nil, fault.New(fault.Scene, "the UTF-16 text is damaged or cut short").At(name).Hintf("save the file again, as UTF-8")
 	}
-	units := make([]uint16, len(data)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(data[2+2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
+	return content, nil
 }
 
 // text reads a file by lines, which end in LF, CRLF or CR.
@@ -60,6 +53,11 @@ func (t *text) nextLine() ([]byte, bool) {
 // fault returns a fault at the line last read.
 func (t *text) fault(format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At(fmt.Sprintf("%s:%d", t.name, t.line))
+}
+
+// exceeded returns the fault for having, at the line last read, more of something than its limit.
+func (t *text) exceeded(what string, limit int) *fault.Error {
+	return exceeded(what, limit).At(fmt.Sprintf("%s:%d", t.name, t.line))
 }
 
 // number parses a finite decimal number.
