@@ -1,5 +1,5 @@
 // Package export writes what a trace holds as tables, in memory that does not
-// grow with the trace's length.
+// grow with the trace's length, as a project, or as an animation.
 package export
 
 import (

@@ -3,11 +3,13 @@ package cli
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/export"
+	"github.com/lsd/lsd/internal/glb"
 	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
@@ -16,9 +18,11 @@ import (
 
 type exportResult struct {
 	verdict
-	Table string   `json:"table,omitempty"`
-	Rows  *int64   `json:"rows,omitempty"`
-	Files []string `json:"files"`
+	Table   string   `json:"table,omitempty"`
+	Rows    *int64   `json:"rows,omitempty"`
+	Objects int      `json:"objects,omitempty"`
+	Frames  int64    `json:"frames,omitempty"`
+	Files   []string `json:"files"`
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -26,13 +30,15 @@ func (a *app) exportCommand() *cobra.Command {
 	var output string
 	cmd := &cobra.Command{
 		Use:   "export TRACE -o FILE",
-		Short: "Write a trace's poses, inputs, hashes or events as a table",
+		Short: "Write a trace's poses, inputs, hashes or events as a table, or its run as glTF",
 		Long: `Write one table of a trace as .parquet, .arrow, .csv or .jsonl.
+With -o FILE.glb, write the run as an animated glTF, for Blender and the like.
 With -o DIR/, give back the whole project with its inputs.
 
 TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for a table that a system keeps.",
 		Example: `  lsd export yard.lsdt -o poses.parquet
   lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity
+  lsd export yard.lsdt -o yard.glb --from 1s --to 4s
   lsd export yard.lsdt -o again/`,
 		Args: takes(1, 1, "one trace"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -46,6 +52,9 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
 			}
 			if err := outfile.Spare(output, args[0]); err != nil {
 				return err
+			}
+			if strings.EqualFold(filepath.Ext(output), ".glb") {
+				return a.exportAnimation(cmd, reader, req, output)
 			}
 			return a.exportTable(cmd, reader, req, output)
 		},
@@ -65,7 +74,7 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
 func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.Request, output string) error {
 	format, ok := table.FormatOf(output)
 	if !ok {
-		return fault.New(fault.Usage, "the extension names no format").At(output).Hintf("end it in .parquet, .arrow, .csv or .jsonl, or in / for the whole project")
+		return fault.New(fault.Usage, "the extension names no format").At(output).Hintf("end it in .parquet, .arrow, .csv or .jsonl for a table, in .glb for an animation, or in / for the whole project")
 	}
 	var summary export.Summary
 	err := outfile.Write(output, func(w io.Writer) (err error) {
@@ -77,16 +86,43 @@ func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.R
 	if err != nil {
 		return err
 	}
-	return a.result(exportResult{a.verdict(true, nil), req.Table, &summary.Rows, []string{output}}, func(p *printer) {
+	return a.result(exportResult{verdict: a.verdict(true, nil), Table: req.Table, Rows: &summary.Rows, Files: []string{output}}, func(p *printer) {
 		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Rows, "row"), req.Table), strong.s(output))
 	})
 }
 
-func (a *app) exportProject(cmd *cobra.Command, reader *trace.Reader, input, dir string) error {
-	for _, flag := range []string{"table", "fields", "object", "from", "to", "every"} {
-		if cmd.Flags().Changed(flag) {
-			return fault.New(fault.Usage, "--%s does not apply to a whole project", flag).At(dir).Hintf("leave it out, or name a file such as poses.parquet")
+func (a *app) exportAnimation(cmd *cobra.Command, reader *trace.Reader, req export.Request, output string) error {
+	if err := onlyForTables(cmd, "a glTF file", output, "table", "fields"); err != nil {
+		return err
+	}
+	var summary glb.Summary
+	err := outfile.Write(output, func(w io.Writer) (err error) {
+		if summary, err = export.Animation(cmd.Context(), w, reader, req, a.options("exporting")); err != nil {
+			return err
 		}
+		return a.warn(summary.Warnings...)
+	})
+	if err != nil {
+		return err
+	}
+	return a.result(exportResult{verdict: a.verdict(true, nil), Objects: summary.Objects, Frames: summary.Frames, Files: []string{output}}, func(p *printer) {
+		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Frames, "frame"), count(summary.Objects, "object")), strong.s(output))
+	})
+}
+
+// onlyForTables refuses flags that mean nothing for another kind of output.
+func onlyForTables(cmd *cobra.Command, kind, output string, flags ...string) error {
+	for _, flag := range flags {
+		if cmd.Flags().Changed(flag) {
+			return fault.New(fault.Usage, "--%s does not apply to %s", flag, kind).At(output).Hintf("leave it out, or name a file such as poses.parquet")
+		}
+	}
+	return nil
+}
+
+func (a *app) exportProject(cmd *cobra.Command, reader *trace.Reader, input, dir string) error {
+	if err := onlyForTables(cmd, "a whole project", dir, "table", "fields", "object", "from", "to", "every"); err != nil {
+		return err
 	}
 	files, err := export.Project(cmd.Context(), reader, a.options("exporting"))
 	if err != nil {
