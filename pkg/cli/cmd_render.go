@@ -1,7 +1,116 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/aov"
+	"github.com/lsd/lsd/internal/film"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type renderResult struct {
+	verdict
+	*film.Summary
+}
 
 func (a *app) renderCommand() *cobra.Command {
-	return &cobra.Command{Use: "render TRACE|SCENE -o FILE", Hidden: true}
+	var s source
+	var req film.Request
+	var every int64
+	cmd := &cobra.Command{
+		Use:   "render [TRACE|SCENE] -o FILE",
+		Short: "Draw a scene or a run as PNG, GIF or NumPy arrays",
+		Long: `Draw colour, depth or segmentation as .png, .gif or .npy.
+
+With --at, draw one tick. With --from, --to or --every, draw a range: as PNGs
+numbered by tick, one GIF, or one stacked array. With none of them, a GIF, a
+folder/ or a name with %04d takes the whole run, and any other file shows the
+scene as authored.
+
+In .npy, depth is float32 metres along the view axis, +Inf for no hit, and
+segmentation is the object's row as int32, -1 for none.`,
+		Example: `  lsd render --example dominoes -o dominoes.gif
+  lsd render yard.lsdt --at 2s -o yard.png --size 1280x720
+  lsd render yard.lsdt --every 10 --aov depth -o depth.npy`,
+		Args: takes(0, 1, "one trace or scene"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if req.Workers, req.Warn = a.workers, a.warn; cmd.Flags().Changed("every") {
+				req.Every = &every
+			}
+			f, err := film.New(req)
+			if err != nil {
+				return err
+			}
+			draw := a.renderScene
+			if len(args) > 0 && isTrace(args[0]) {
+				draw = a.renderTrace
+			}
+			summary, err := draw(cmd, f, s, args)
+			if err != nil {
+				return err
+			}
+			return a.result(renderResult{a.verdict(true, summary.Failure), summary}, func(p *printer) { printFilm(p, summary) })
+		},
+	}
+	s.addFlags(cmd)
+	addOutput(cmd, &req.Output, "write to `FILE`, in the format of its extension", true)
+	flags := cmd.Flags()
+	flags.Var(momentFlag{&req.At}, "at", "draw this tick (120) or time (2.5s)")
+	flags.Var(momentFlag{&req.From}, "from", "start a range at this tick or time")
+	flags.Var(momentFlag{&req.To}, "to", "end it with this tick or time")
+	flags.Int64Var(&every, "every", 0, "draw one tick in every `N`; by default all, or\nfor a GIF up to 30 a second")
+	flags.StringVar(&req.AOV, "aov", "color", "draw `WHAT`: color, depth or segmentation")
+	flags.StringVar(&req.Camera, "camera", "", "look through the scene's camera `NAME`; auto\nframes the scene, as is done if it has none")
+	flags.StringVar(&req.Size, "size", fmt.Sprintf("%dx%d", render.DefaultWidth, render.DefaultHeight), "draw `WxH` pixels")
+	completeFrom(cmd, "aov", aov.Names()...)
+	return cmd
+}
+
+func (a *app) renderScene(cmd *cobra.Command, f *film.Film, s source, args []string) (*film.Summary, error) {
+	project, err := a.build(cmd, s, args)
+	if err != nil {
+		return nil, err
+	}
+	plan := replay.Plan{Project: project}
+	run, err := a.load(cmd, s, args, plan, a.options("loading"))
+	if err != nil {
+		return nil, err
+	}
+	_ = run.World.Close() // it has told the run's length, and was not played
+	f.Inputs = project.Reads
+	return f.Draw(film.OfScene(cmd.Context(), plan, run.Ticks, a.options))
+}
+
+func (a *app) renderTrace(cmd *cobra.Command, f *film.Film, s source, args []string) (*film.Summary, error) {
+	if s.example != "" || s.rate != 0 || s.sets != nil {
+		return nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
+	}
+	reader, err := trace.OpenFile(args[0])
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	f.Inputs = args
+	return f.Draw(film.OfTrace(cmd.Context(), reader, a.options))
+}
+
+func printFilm(p *printer, s *film.Summary) {
+	what, where := "the scene as authored", s.Files[0]
+	if n := len(s.Ticks); n == 1 {
+		what = fmt.Sprintf("tick %d", s.Ticks[0])
+	} else if n > 1 {
+		what = fmt.Sprintf("%s from %d to %d", count(n, "tick"), s.Ticks[0], s.Ticks[n-1])
+	}
+	if len(s.Files) > 1 {
+		where += " … " + s.Files[len(s.Files)-1]
+	}
+	p.line(good.s("✓ "), plain.f("drew %s in ", what), strong.s(where), faint.f(" (%s, %dx%d, camera %s)", s.AOV, s.Width, s.Height, s.Camera.Name))
+	if s.Failure != nil {
+		p.line(bad.s("✗ "), plain.s(headline(s.Failure)))
+	}
 }

@@ -1,0 +1,137 @@
+// Package film draws chosen ticks of a trace or a scene into files: PNG, GIF and NumPy.
+//
+// Whatever can be refused is refused before the first picture is drawn, and each
+// file appears whole or not at all.
+package film
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/internal/aov"
+	"github.com/lsd/lsd/internal/reel"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// MaxPictures is of one command: 28 minutes at 60 a second, and as many files as a folder holds well.
+const MaxPictures = 100_000
+
+// Request is what to draw, as a user gave it.
+type Request struct {
+	Output            string
+	At, From, To      scene.Moment
+	Every             *int64
+	AOV, Camera, Size string
+	Workers           int
+	Inputs            []string                    // that no output may replace
+	Warn              func(...*fault.Error) error // an error from it ends the work
+}
+
+// Summary is what was drawn.
+type Summary struct {
+	AOV      string     `json:"aov"`
+	Width    int        `json:"width"`
+	Height   int        `json:"height"`
+	Authored bool       `json:"authored"`
+	Ticks    []int64    `json:"ticks"`
+	Camera   aov.Camera `json:"camera"` // of the first picture
+	Files    []string   `json:"files"`
+	// Failure is what ended a scene's run before the last tick asked for.
+	Failure *state.Failure `json:"-"`
+}
+
+// Film is a request that has been checked as far as it can be without its source.
+type Film struct {
+	Request
+	aov    aov.AOV
+	shot   render.Shot
+	target target
+	series bool
+}
+
+// New checks a request.
+func New(req Request) (f *Film, err error) {
+	f = &Film{Request: req}
+	if f.aov, err = aov.Named(req.AOV); err != nil {
+		return nil, err
+	}
+	if f.shot.Width, f.shot.Height, err = aov.ParseSize(req.Size); err != nil {
+		return nil, err
+	}
+	if f.target, err = targetOf(req.Output); err != nil {
+		return nil, err
+	}
+	ranged := req.From.IsSet() || req.To.IsSet() || req.Every != nil
+	if ranged && req.At.IsSet() {
+		return nil, fault.New(fault.Usage, "--at is one tick, and --from, --to and --every are a range").Hintf("give one or the other")
+	}
+	f.shot.Outputs, f.series = f.aov.Output, !req.At.IsSet() && (ranged || f.target.numbered() || f.target.format == ".gif")
+	return f, nil
+}
+
+func (f *Film) ticks(source Source) (reel.Ticks, error) {
+	if !f.series {
+		at := cmp.Or(f.At, scene.Tick(0))
+		return source.Ticks(reel.Range{From: at, To: at, Every: 1})
+	}
+	chosen := reel.Range{From: f.From, To: f.To, Every: 1}
+	if f.Every != nil {
+		chosen.Every = *f.Every
+	} else if f.target.format == ".gif" {
+		chosen.Every = (int64(source.Bundle().Rate) + gifRate - 1) / gifRate
+	}
+	ticks, err := source.Ticks(chosen)
+	if err != nil {
+		return ticks, err
+	}
+	const hint = "take fewer ticks with --from, --to or --every"
+	if ticks.Len() > MaxPictures {
+		return ticks, fault.New(fault.Limit, "%d pictures are past the limit of %d", ticks.Len(), MaxPictures).Hintf(hint)
+	}
+	if f.target.format == ".gif" && ticks.Len()*int64(f.shot.Width*f.shot.Height) > MaxGIFPixels {
+		return ticks, fault.New(fault.Limit, "%d pictures of %s are past a GIF's limit of %d pixels", ticks.Len(), f.Size, MaxGIFPixels).Hintf(hint + ", or a smaller --size")
+	}
+	return ticks, nil
+}
+
+// Draw draws the ticks and writes the files.
+func (f *Film) Draw(source Source) (*Summary, error) {
+	ticks, err := f.ticks(source)
+	if err != nil {
+		return nil, err
+	}
+	renderer, err := render.New(source.Bundle(), render.Options{Workers: f.Workers})
+	if err != nil {
+		return nil, err
+	}
+	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.At.IsSet(), Ticks: []int64{}}
+	t := &take{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
+	warnings, err := source.Frames(ticks, "playing", t.survey)
+	if s.Failure, err = endedBy(err, f.series && t.first != nil); err != nil {
+		return nil, err
+	}
+	if err := f.Warn(slices.Concat(warnings, f.slowness(source, ticks))...); err != nil {
+		return nil, err
+	}
+	out, err := f.open(s, source.Bundle().Rate)
+	if err != nil {
+		return nil, err
+	}
+	defer out.discard()
+	if err := t.shoot(source, ticks, out); err != nil {
+		return nil, err
+	}
+	return s, out.close()
+}
+
+func (f *Film) slowness(source Source, ticks reel.Ticks) []*fault.Error {
+	rate := int64(source.Bundle().Rate)
+	if f.target.format != ".gif" || ticks.Len() == 1 || 100*ticks.Every >= leastDelay*rate {
+		return nil
+	}
+	return []*fault.Error{fault.New(fault.Usage, "a GIF shows at most %d pictures a second, so this one plays slower than the run", 100/leastDelay).
+		Hintf("--every %d keeps real time", (leastDelay*rate+99)/100)}
+}

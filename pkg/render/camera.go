@@ -1,0 +1,64 @@
+package render
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Camera is a pinhole that looks along its own −z, with its +y up. It has no far plane.
+type Camera struct {
+	Position geom.Vec3
+	Rotation geom.Quat
+	FovDeg   float64 // from the bottom of the picture to its top
+	Near     float64 // metres to the plane that cuts off what is nearer; 0 for a millimetre
+}
+
+func (c Camera) near() float64 { return cmp.Or(c.Near, 1e-3) }
+
+func (c Camera) check() error {
+	switch length := c.Rotation.Len(); {
+	case !(c.FovDeg >= 0.01 && c.FovDeg <= 179):
+		return fault.New(fault.Usage, "expected a field of view from 0.01° to 179°, found %v", c.FovDeg).Hintf("60 is usual")
+	case c.Position.Scale(0) != geom.Vec3{} || !(length > 0) || math.IsInf(length, 0):
+		return fault.New(fault.Usage, "the camera has the position %v and the rotation %v", c.Position, c.Rotation).Hintf("give it a finite position and a rotation that is not zero")
+	case !(c.Near >= 0) || math.IsInf(c.Near, 0):
+		return fault.New(fault.Usage, "expected a near plane at a finite distance from 0, found %v", c.Near).Hintf("leave it at 0 for a millimetre")
+	}
+	return nil
+}
+
+// LookAt returns a level camera at eye that faces target. Looking straight down, the
+// top of its picture is +y, or −z where y is up.
+func LookAt(eye, target geom.Vec3, up scene.Axis, fovDeg float64) Camera {
+	sight, above, level := target.Sub(eye), up.Vector(), geom.Identity()
+	if up != scene.UpY {
+		level = geom.EulerDegrees(geom.Vec3{X: 90})
+	}
+	flat, yaw := geom.Vec3{X: sight.X, Y: sight.Dot(above.Cross(geom.Vec3{X: 1}))}, 0.0
+	if flat != (geom.Vec3{}) {
+		yaw = geom.Atan2(-flat.X, flat.Y)
+	}
+	pitch := geom.AxisAngle(geom.Vec3{X: 1}, geom.Atan2(sight.Dot(above), flat.Len()))
+	return Camera{Position: eye, Rotation: geom.AxisAngle(above, yaw).Mul(level).Mul(pitch), FovDeg: fovDeg}
+}
+
+// SceneCamera returns one of the scene's own cameras, where a frame has it.
+func SceneCamera(f *state.Frame, name string) (Camera, error) {
+	var names []string
+	for _, c := range look.Cameras(f) {
+		if names = append(names, c.Name); c.Name == name {
+			return Camera{Position: c.Position, Rotation: c.Rotation, FovDeg: c.FovDeg}, nil
+		}
+	}
+	err := fault.New(fault.Usage, "the scene has no camera %q", name)
+	if names == nil {
+		return Camera{}, err.Hintf("it has none; name no camera, or add a member with cameras")
+	}
+	return Camera{}, err.Suggest(name, names)
+}

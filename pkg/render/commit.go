@@ -1,0 +1,121 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/render/internal/raster"
+)
+
+// job is a commit on its way to a picture.
+type job struct {
+	shot    Shot
+	slots   []int32
+	lights  []look.Light
+	patch   raster.Patch
+	dropped bool // a later commit of its environment came before it was begun
+	picture Picture
+	done    chan struct{}
+}
+
+// Commit asks for a picture of the environment as it is now, and returns without
+// waiting for that or any earlier one. Updates that follow do not reach the picture.
+// An earlier commit that has not been begun is dropped for this one.
+//
+// Nothing is drawn where nothing has changed, or where [Options.Every] skips the
+// commit; changes then wait for the next that is drawn. A shot that asks for another
+// size or other outputs is never skipped.
+func (e *Env) Commit(shot Shot) error {
+	shot, err := shot.filled()
+	if err != nil {
+		return err
+	}
+	r := e.renderer
+	if shot.Camera == (Camera{}) {
+		shot.Camera = r.defaultCamera(shot.Width, shot.Height)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	skip := e.commits%r.options.Every != 0
+	if e.commits++; e.last != nil {
+		last := e.last.shot
+		if last == shot && !e.changed {
+			e.shown = e.tick
+			return nil
+		}
+		if last.Camera = shot.Camera; skip && last == shot {
+			return nil
+		}
+		e.last.dropped = true
+	}
+	e.last = &job{shot: shot, slots: e.slots, lights: e.lights, patch: raster.TakePatch(r.scene), done: make(chan struct{})}
+	e.shown, e.changed, e.ownSlots = e.tick, false, false
+	if r.queue = append(r.queue, e.last); !r.drawing {
+		r.drawing = true
+		go r.drawQueue()
+	}
+	return nil
+}
+
+// Read waits for the picture of the last commit, and returns nil if there has been none.
+// The picture never changes, so it may be kept; later reads may share its memory.
+func (e *Env) Read() *Picture {
+	for {
+		e.renderer.mu.Lock()
+		j, tick := e.last, e.shown
+		e.renderer.mu.Unlock()
+		if j == nil {
+			return nil
+		}
+		if <-j.done; j.picture.Width > 0 { // or else another goroutine's commit has replaced it
+			picture := j.picture
+			picture.Tick = tick
+			return &picture
+		}
+	}
+}
+
+// drawQueue takes the jobs in order, since each one's patch builds on those before.
+func (r *Renderer) drawQueue() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for len(r.queue) > 0 {
+		j, wanted := r.queue[0], !r.queue[0].dropped
+		r.queue[0], r.queue = nil, r.queue[1:]
+		r.mu.Unlock()
+		r.rasteriser.Apply(j.patch)
+		var counts raster.Counts
+		if j.patch = (raster.Patch{}); wanted {
+			counts = r.draw(j)
+		}
+		r.mu.Lock()
+		if r.stats.Triangles += counts.Triangles; wanted {
+			r.stats.Drawn++
+		}
+		close(j.done)
+	}
+	r.drawing = false
+}
+
+func (r *Renderer) draw(j *job) raster.Counts {
+	s, p := j.shot, &j.picture
+	*p = Picture{Camera: s.Camera, Width: s.Width, Height: s.Height}
+	if s.Outputs&Color != 0 {
+		p.Color = image.NewRGBA(image.Rect(0, 0, s.Width, s.Height))
+	}
+	if s.Outputs&Depth != 0 {
+		p.Depth = make([]float32, s.Width*s.Height)
+	}
+	if s.Outputs&Segmentation != 0 {
+		p.Segmentation = make([]int32, s.Width*s.Height)
+	}
+	return r.rasteriser.Draw(&raster.Shot{
+		Slots: j.slots, Lights: j.lights, Up: r.bundle.Up.Vector(),
+		Eye:   geom.Pose{Position: s.Camera.Position, Rotation: s.Camera.Rotation.Unit()},
+		Focal: float64(s.Height) / 2 / geom.Tan(s.Camera.FovDeg*math.Pi/360), Near: s.Camera.near(),
+		Width: s.Width, Height: s.Height, Color: p.Color, Depth: p.Depth, Rows: p.Segmentation,
+		NoCulling: r.options.NoCulling, FullDetail: r.options.FullDetail,
+	})
+}

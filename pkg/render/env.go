@@ -1,0 +1,106 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/pkg/render/stream"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// Authored is the tick of a picture whose time was unset.
+const Authored int64 = -1
+
+// Env is one world's view of a renderer's scene. All environments share the meshes,
+// and the instance of every object that is as it was authored. One that changes gets
+// an instance of its own in that environment alone.
+type Env struct {
+	renderer *Renderer
+	own      []stream.Handle // by row; nil until one changes
+	slots    []int32         // what to draw for each row
+	ownSlots bool            // nobody else has slots, so it may be written
+	tick     int64
+	lights   []look.Light
+	changed  bool // since the last picture was asked for
+
+	commits int
+	last    *job
+	shown   int64 // the tick that last stands for
+}
+
+// Update sets the environment's time to a frame's, and takes from the frame whatever
+// differs: transforms, visibility, colours and lights. It keeps no part of the frame,
+// draws nothing and does not wait for a picture.
+func (e *Env) Update(f *state.Frame) error {
+	r := e.renderer
+	if err := r.check(f); err != nil {
+		return err
+	}
+	lights := look.Lights(f)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for row, o := range played(f) {
+		if r.meshes[row] != nil {
+			e.edit(row, o)
+		}
+	}
+	if !slices.Equal(lights, e.lights) {
+		e.lights, e.changed = lights, true
+	}
+	e.setTime(f.Tick)
+	return nil
+}
+
+// UnsetTime shows the objects as they were authored, which is not tick 0: by then
+// tracks, clips and windows have applied. The lights stay as they are.
+func (e *Env) UnsetTime() {
+	r := e.renderer
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, h := range e.own {
+		e.changed = r.scene.Remove(h) || e.changed
+	}
+	e.own, e.slots, e.ownSlots = nil, r.slots, false
+	e.setTime(Authored)
+}
+
+// setTime is the narrowest path: by itself it has the last picture read back under another tick.
+func (e *Env) setTime(tick int64) {
+	if tick != e.tick {
+		e.tick = tick
+		e.renderer.stats.Times++
+	}
+}
+
+func (e *Env) edit(row int, o object) {
+	r := e.renderer
+	was := objectOf(&r.scene.Instances()[e.slots[row]])
+	if o == was {
+		return
+	}
+	if e.slots[row] == r.slots[row] {
+		e.part(row, was)
+	}
+	e.changed = true
+	if r.scene.SetTransform(e.own[row], o.transform) {
+		r.stats.Transforms++
+	}
+	if r.scene.SetVisible(e.own[row], o.visible) {
+		r.stats.Visibility++
+	}
+	if r.scene.SetMaterial(e.own[row], o.material) {
+		r.stats.Colors++
+	}
+}
+
+// part gives the environment its own instance of a row.
+func (e *Env) part(row int, o object) {
+	if e.own == nil {
+		e.own = make([]stream.Handle, len(e.slots))
+	}
+	if !e.ownSlots {
+		e.slots, e.ownSlots = slices.Clone(e.slots), true
+	}
+	e.own[row] = e.renderer.add(e.renderer.meshes[row], o)
+	e.slots[row] = int32(e.own[row].Slot())
+}

@@ -1,0 +1,189 @@
+package render
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/render/stream"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+const (
+	framingFov = 35.0 // degrees
+	filled     = 0.9  // of the picture's width or height
+	flatness   = 0.15 // a floor's thickness to its width, at most
+	giant      = 20   // times the median object's radius, past which one is scenery
+	roomier    = 1.9  // times as far off as the camera may go to take scenery in
+)
+
+// Framing finds one camera that takes in the objects of some frames, from the front,
+// the right and above. It leaves out a floor or other scenery that would dwarf the
+// rest, and whatever has fallen far below the floor.
+type Framing struct {
+	renderer *Renderer
+	rotation geom.Quat
+	slopes   [2]float64   // of the sides and the top of what the camera takes in
+	normals  [6]geom.Vec3 // outward: of those four planes, then ahead and back
+	parts    []part       // by row
+	abyss    float64      // the height below which an object has fallen off the floor
+	added    bool
+}
+
+// part is one object over all the frames.
+type part struct {
+	shape        *stream.Shape
+	start        float64 // its authored height
+	hull         hull
+	radius       float64
+	seen, chunky bool // in some frame it was there; it was not flat and level
+}
+
+// hull is how far something reaches along each normal.
+type hull [6]float64
+
+func (h hull) with(g hull) hull {
+	for i := range h {
+		h[i] = max(h[i], g[i])
+	}
+	return h
+}
+
+func emptyHull() hull { return hull(slices.Repeat([]float64{math.Inf(-1)}, len(hull{}))) }
+
+// NewFraming starts a framing for pictures of a size, or of the default one for 0 by 0.
+func (r *Renderer) NewFraming(width, height int) *Framing {
+	if width < 1 || height < 1 {
+		width, height = DefaultWidth, DefaultHeight
+	}
+	up := r.bundle.Up.Vector()
+	f := &Framing{renderer: r, rotation: LookAt(look.Outlook(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, parts: make([]part, len(r.shared))}
+	tall := filled * geom.Tan(framingFov*math.Pi/360)
+	wide := tall * float64(width) / float64(height)
+	f.slopes = [2]float64{wide, tall}
+	for i, n := range []geom.Vec3{{X: 1, Z: wide}, {X: -1, Z: wide}, {Y: 1, Z: tall}, {Y: -1, Z: tall}, {Z: -1}, {Z: 1}} {
+		f.normals[i] = f.rotation.Rotate(n)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	largest := 0.0
+	for row, slot := range r.slots {
+		if slot < 0 {
+			continue
+		}
+		in := &r.scene.Instances()[slot]
+		f.parts[row] = part{shape: in.Shape, start: in.Bounds.Center.Dot(up), hull: emptyHull()}
+		if in.Bounds.Radius > largest {
+			if largest, f.abyss = in.Bounds.Radius, math.Inf(-1); isFloor(in.Shape, &in.Transform, up) {
+				f.abyss = f.parts[row].start - largest/4
+			}
+		}
+	}
+	return f
+}
+
+// reach returns how far a shape goes from its centre along a direction.
+func reach(s *stream.Shape, m *stream.Matrix, direction geom.Vec3) float64 {
+	own := geom.Vec3{X: math.Abs(m.Column(0).Dot(direction)), Y: math.Abs(m.Column(1).Dot(direction)), Z: math.Abs(m.Column(2).Dot(direction))}
+	return min(own.Dot(s.Half), own.Len()*s.Radius)
+}
+
+func isFloor(s *stream.Shape, m *stream.Matrix, up geom.Vec3) bool {
+	east := geom.Vec3{X: 1}
+	return reach(s, m, up) <= flatness*min(reach(s, m, east), reach(s, m, up.Cross(east)))
+}
+
+// Add takes a frame in.
+func (f *Framing) Add(frame *state.Frame) error {
+	if err := f.renderer.check(frame); err != nil {
+		return err
+	}
+	f.add(played(frame))
+	return nil
+}
+
+func (f *Framing) add(objects iter.Seq2[int, object]) {
+	up := f.renderer.bundle.Up.Vector()
+	f.added = true
+	for row, o := range objects {
+		p := &f.parts[row]
+		if p.shape == nil || !o.visible || !(o.material.Color.A > 0) {
+			continue
+		}
+		center, radius := o.transform.Apply(p.shape.Center), p.shape.Radius*o.transform.Stretch()
+		if center.Dot(up)+radius < f.abyss && p.start > f.abyss || !(center.Len()+radius < 1e29) {
+			continue
+		}
+		for i, n := range f.normals {
+			p.hull[i] = max(p.hull[i], center.Dot(n)+reach(p.shape, &o.transform, n))
+		}
+		p.seen, p.radius, p.chunky = true, max(p.radius, radius), p.chunky || !isFloor(p.shape, &o.transform, up)
+	}
+}
+
+// Camera returns the camera for the frames so far, or with none for the authored scene.
+func (f *Framing) Camera() Camera {
+	if !f.added {
+		alone := *f
+		alone.parts = slices.Clone(f.parts)
+		alone.add(authored(f.renderer.bundle))
+		return alone.Camera()
+	}
+	var radii []float64
+	for i := range f.parts {
+		if f.parts[i].seen {
+			radii = append(radii, f.parts[i].radius)
+		}
+	}
+	if radii == nil {
+		return f.fit(hull{1, 1, 1, 1, 1, 1})
+	}
+	slices.Sort(radii)
+	median := radii[(len(radii)-1)/2]
+	scenery := func(p *part) bool { return p.radius > giant*median || !p.chunky && p.radius > 2*radii[0] }
+	subject := emptyHull()
+	for i := range f.parts {
+		if p := &f.parts[i]; p.seen && !scenery(p) {
+			subject = subject.with(p.hull)
+		}
+	}
+	whole, farthest := subject, roomier*f.distance(subject)
+	for i := range f.parts {
+		if p := &f.parts[i]; p.seen && scenery(p) && f.distance(subject.with(p.hull)) <= farthest {
+			whole = whole.with(p.hull)
+		}
+	}
+	return f.fit(whole)
+}
+
+// back returns the camera's own z at which two opposite planes touch the hull, and the other two clear it.
+func (f *Framing) back(h hull) float64 {
+	return max((h[0]+h[1])/(2*f.slopes[0]), (h[2]+h[3])/(2*f.slopes[1]))
+}
+
+// distance returns how far the camera is from the middle of a hull that it takes in.
+func (f *Framing) distance(h hull) float64 { return f.back(h) - (h[5]-h[4])/2 }
+
+func (f *Framing) fit(h hull) Camera {
+	back, distance := f.back(h), f.distance(h)
+	if !(distance > 0) { // all is in one point
+		back, distance = back+1, 1
+	}
+	eye := f.rotation.Rotate(geom.Vec3{X: (h[0] - h[1]) / 2, Y: (h[2] - h[3]) / 2, Z: back})
+	return Camera{Position: eye, Rotation: f.rotation, FovDeg: framingFov, Near: min(distance/1000, Camera{}.near())}
+}
+
+func (r *Renderer) defaultCamera(width, height int) Camera {
+	r.mu.Lock()
+	framed := r.framed
+	r.mu.Unlock()
+	if framed.width != width || framed.height != height {
+		framed.width, framed.height, framed.camera = width, height, r.NewFraming(width, height).Camera()
+		r.mu.Lock()
+		r.framed = framed
+		r.mu.Unlock()
+	}
+	return framed.camera
+}

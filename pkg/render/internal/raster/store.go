@@ -1,0 +1,99 @@
+package raster
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/render/stream"
+)
+
+// Store is the rasteriser's own copy of a streaming scene, so that the scene can
+// change while a picture is drawn. It is the scene's sink.
+type Store struct {
+	vertices  []stream.Vertex
+	indices   []uint8
+	clusters  []stream.Cluster
+	instances []stream.Instance
+}
+
+// Write implements [stream.Sink]. No picture may be under way.
+func (s *Store) Write(firstVertex int, vertices []stream.Vertex, firstIndex int, indices []uint8) {
+	s.vertices, s.indices = written(s.vertices, firstVertex, vertices), written(s.indices, firstIndex, indices)
+}
+
+func written[T any](list []T, at int, values []T) []T {
+	list = resized(list, max(len(list), at+len(values)))
+	copy(list[at:], values)
+	return list
+}
+
+type edit[T any] struct {
+	at    int
+	value T
+}
+
+type placement struct {
+	transform stream.Matrix
+	bounds    stream.Sphere
+}
+
+// Patch is a journal together with the values that it names.
+type Patch struct {
+	clusters   []edit[[]stream.Cluster]
+	instances  []edit[[]stream.Instance]
+	transforms []edit[placement]
+	visibility []edit[bool]
+	materials  []edit[stream.Material]
+}
+
+// TakePatch empties a scene's journal into a patch, which shares nothing that may change.
+func TakePatch(s *stream.Scene) Patch {
+	dirty, all := s.TakeDirty(), s.Instances()
+	return Patch{
+		clusters:   whole(dirty.Clusters, s.Clusters()),
+		instances:  whole(dirty.Instances, all),
+		transforms: narrow(dirty.Transforms, func(i int) placement { return placement{all[i].Transform, all[i].Bounds} }),
+		visibility: narrow(dirty.Visibility, func(i int) bool { return all[i].Visible }),
+		materials:  narrow(dirty.Materials, func(i int) stream.Material { return all[i].Material }),
+	}
+}
+
+func whole[T any](spans []stream.Span, all []T) (edits []edit[[]T]) {
+	for _, span := range spans {
+		edits = append(edits, edit[[]T]{span.Lo, slices.Clone(all[span.Lo:span.Hi])})
+	}
+	return edits
+}
+
+func narrow[T any](spans []stream.Span, value func(int) T) (edits []edit[T]) {
+	for _, span := range spans {
+		edits = slices.Grow(edits, span.Len())
+		for i := span.Lo; i < span.Hi; i++ {
+			edits = append(edits, edit[T]{i, value(i)})
+		}
+	}
+	return edits
+}
+
+// Apply brings the store up to date. Patches apply in the order that they were taken.
+func (s *Store) Apply(p Patch) {
+	for _, e := range p.clusters {
+		s.clusters = written(s.clusters, e.at, e.value)
+	}
+	for _, e := range p.instances {
+		s.instances = written(s.instances, e.at, e.value)
+	}
+	for _, e := range p.transforms {
+		s.instances[e.at].Transform, s.instances[e.at].Bounds = e.value.transform, e.value.bounds
+	}
+	for _, e := range p.visibility {
+		s.instances[e.at].Visible = e.value
+	}
+	for _, e := range p.materials {
+		s.instances[e.at].Material = e.value
+	}
+}
+
+func widened(v *[3]float32) geom.Vec3 {
+	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+}

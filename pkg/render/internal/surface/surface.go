@@ -1,0 +1,119 @@
+// Package surface studies a triangle mesh: whether it is closed or convex, its
+// coarser levels of detail, and how to cut it into small parts.
+//
+// Every level is made of the mesh's own vertices, and the same mesh always gives
+// the same result.
+package surface
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Surface is a mesh whose vertices are joined into points where their positions are equal.
+type Surface struct {
+	positions, normals []geom.Vec3
+	triangles          [][3]int32
+	point              []int32 // of each vertex: the first vertex at its position
+	twin               []int32 // of each vertex: the next at its position, or −1
+}
+
+// New joins the vertices. It keeps the slices, and does not change them.
+func New(positions, normals []geom.Vec3, triangles [][3]int32) *Surface {
+	s := &Surface{positions, normals, triangles, make([]int32, len(positions)), make([]int32, len(positions))}
+	first := make(map[geom.Vec3]int32, len(positions))
+	for i, p := range positions {
+		point, known := first[p]
+		if s.twin[i] = -1; known {
+			s.twin[i], s.twin[point] = s.twin[point], int32(i)
+		} else {
+			point, first[p] = int32(i), int32(i)
+		}
+		s.point[i] = point
+	}
+	return s
+}
+
+func (s *Surface) points(t [3]int32) [3]int32 {
+	return [3]int32{s.point[t[0]], s.point[t[1]], s.point[t[2]]}
+}
+
+// normal is twice as long as the triangle's area.
+func normal(positions []geom.Vec3, t [3]int32) geom.Vec3 {
+	a := positions[t[0]]
+	return positions[t[1]].Sub(a).Cross(positions[t[2]].Sub(a))
+}
+
+// rim returns which points are on an edge that is not run as often one way as the other.
+func (s *Surface) rim() []bool {
+	edges := make([]uint64, 0, 3*len(s.triangles))
+	for _, t := range s.triangles {
+		p := s.points(t)
+		for k, a := range p {
+			if b := p[(k+1)%3]; a < b {
+				edges = append(edges, uint64(a)<<33|uint64(b)<<1)
+			} else if b < a {
+				edges = append(edges, uint64(b)<<33|uint64(a)<<1|1)
+			}
+		}
+	}
+	slices.Sort(edges)
+	rim, balance := make([]bool, len(s.positions)), 0
+	for i, e := range edges {
+		balance += 2*int(e&1) - 1
+		if last := i+1 == len(edges) || edges[i+1]>>1 != e>>1; last && balance != 0 {
+			rim[e>>33], rim[uint32(e>>1)], balance = true, true, 0
+		}
+	}
+	return rim
+}
+
+// Closed reports whether the surface has no rim, and each of its pieces faces away from what it holds.
+func (s *Surface) Closed() bool {
+	if slices.Contains(s.rim(), true) {
+		return false
+	}
+	piece := slices.Clone(s.point)
+	for _, t := range s.triangles {
+		first := root(piece, t[0])
+		piece[root(piece, t[1])] = first
+		piece[root(piece, t[2])] = first
+	}
+	volumes := make([]float64, len(piece))
+	for _, t := range s.triangles {
+		volumes[root(piece, t[0])] += s.positions[t[0]].Dot(normal(s.positions, t))
+	}
+	return slices.Min(volumes) >= 0
+}
+
+// root follows links to one that leads to itself, and shortens the way.
+func root(links []int32, i int32) int32 {
+	for links[i] != i {
+		links[i] = links[links[i]]
+		i = links[i]
+	}
+	return i
+}
+
+// maxConvexChecks keeps the test of every vertex against every triangle to a few milliseconds.
+const maxConvexChecks = 1 << 21
+
+// Convex reports whether the surface is small enough to check, and no vertex is in front of any triangle.
+func (s *Surface) Convex() bool {
+	if len(s.positions)*len(s.triangles) > maxConvexChecks {
+		return false
+	}
+	size := 0.0
+	for _, t := range s.triangles {
+		size = max(size, s.positions[t[0]].Len())
+	}
+	for _, t := range s.triangles {
+		n := normal(s.positions, t).Unit()
+		limit := n.Dot(s.positions[t[0]]) + 1e-5*size
+		if slices.ContainsFunc(s.positions, func(p geom.Vec3) bool { return n.Dot(p) > limit }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,146 @@
+package render
+
+import (
+	"sync"
+
+	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render/internal/raster"
+	"github.com/lsd/lsd/pkg/render/stream"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Options are a renderer's settings. The zero value is the default.
+type Options struct {
+	Workers int // 0 for one on each processor
+	Envs    int // 0 for 1
+	// Every is the frame skip: of so many commits of an environment, the first is
+	// drawn and the others read back as it. 0 is 1.
+	Every int
+	// FullDetail keeps colour and shadows from using the coarser levels of a mesh.
+	FullDetail bool
+	// NoCulling turns off the frustum, cone and occlusion tests. It changes only the time taken.
+	NoCulling bool
+}
+
+// Stats counts a renderer's work since it was made.
+type Stats struct {
+	Meshes    int // sent to the rasteriser, which only [New] does
+	Instances int // one for each object with a mesh, and one more for each environment in which it has changed
+
+	Transforms, Visibility, Colors, Times int // edits, by the dirty path that they took
+
+	Drawn     int // pictures
+	Triangles int // that were left after culling, for each tile and page of shadow
+}
+
+// Renderer draws one scene for some environments. Its methods and theirs may be called
+// from any goroutine. It holds nothing but memory, and needs no closing.
+type Renderer struct {
+	bundle  *scene.Bundle
+	options Options
+	envs    []*Env
+	meshes  []*stream.Mesh  // of each row, or nil
+	shared  []stream.Handle // of each row: the object as authored
+
+	mu      sync.Mutex
+	scene   *stream.Scene
+	slots   []int32 // those of shared
+	stats   Stats
+	queue   []*job
+	drawing bool // a goroutine has the queue and the rasteriser
+	framed  struct {
+		width, height int
+		camera        Camera
+	}
+
+	rasteriser *raster.Rasteriser
+}
+
+// New loads a scene's meshes. Every environment starts with its time unset, in daylight.
+func New(b *scene.Bundle, options Options) (*Renderer, error) {
+	if options.Envs < 0 || options.Every < 0 {
+		return nil, fault.New(fault.Usage, "expected Envs and Every from 0, found %d and %d", options.Envs, options.Every).Hintf("leave them at 0 for one environment, drawn at every commit")
+	}
+	options.Envs, options.Every = max(options.Envs, 1), max(options.Every, 1)
+	r := &Renderer{bundle: b, options: options, rasteriser: raster.New(options.Workers)}
+	capacity, err := r.loadMeshes()
+	if err != nil {
+		return nil, err
+	}
+	r.scene = stream.NewScene(capacity)
+	if err := r.scene.Attach(countedSink{r}); err != nil {
+		return nil, err
+	}
+	r.shared, r.slots = make([]stream.Handle, b.Len()), make([]int32, b.Len())
+	for row, o := range authored(b) {
+		if m := r.meshes[row]; m != nil {
+			r.shared[row] = r.add(m, o)
+		}
+		r.slots[row] = int32(r.shared[row].Slot())
+	}
+	daylight := look.Daylight(b.Up)
+	for range options.Envs {
+		r.envs = append(r.envs, &Env{renderer: r, slots: r.slots, tick: Authored, lights: daylight})
+	}
+	return r, nil
+}
+
+// loadMeshes returns the capacity that holds them, even if every object changes in every environment.
+func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
+	shapes, of, err := look.Shapes(r.bundle)
+	if err != nil {
+		return capacity, err
+	}
+	meshes := make([]*stream.Mesh, len(shapes))
+	for i, shape := range shapes {
+		s := look.Smooth(shape.Mesh)
+		if len(s.Triangles) == 0 {
+			continue // it has no area
+		}
+		if meshes[i], err = stream.NewMesh(s.Vertices, s.Normals, s.Triangles); err != nil {
+			return capacity, fault.New(fault.Scene, "cannot draw: %w", err).At(shape.Name).Hintf("export the mesh in metres")
+		}
+		needs := meshes[i].Needs()
+		capacity.Vertices, capacity.Indices, capacity.Clusters = capacity.Vertices+needs.Vertices, capacity.Indices+needs.Indices, capacity.Clusters+needs.Clusters
+	}
+	r.meshes = make([]*stream.Mesh, len(of))
+	for row, i := range of {
+		if i != look.NoShape {
+			r.meshes[row] = meshes[i]
+		}
+	}
+	if r.options.Envs >= MaxInstances/len(of) {
+		return capacity, fault.New(fault.Limit, "%d objects in %d environments may need more than %d instances", len(of), r.options.Envs, MaxInstances).Hintf("use fewer environments")
+	}
+	capacity.Instances = len(of) * (1 + r.options.Envs)
+	return capacity, nil
+}
+
+// MaxInstances bounds the objects times one more than the environments, so that an int32 names an instance.
+const MaxInstances = 1<<31 - 1
+
+func (r *Renderer) add(m *stream.Mesh, o object) stream.Handle {
+	h, _ := r.scene.Add(m, o.transform, o.material) // the capacity is for the worst case
+	r.scene.SetVisible(h, o.visible)
+	return h
+}
+
+type countedSink struct{ *Renderer }
+
+func (s countedSink) Write(firstVertex int, vertices []stream.Vertex, firstIndex int, indices []uint8) {
+	s.stats.Meshes++
+	s.rasteriser.Write(firstVertex, vertices, firstIndex, indices)
+}
+
+// Env returns an environment, counted from 0.
+func (r *Renderer) Env(number int) *Env { return r.envs[number] }
+
+// Stats returns the work so far.
+func (r *Renderer) Stats() Stats {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	stats := r.stats
+	stats.Instances = r.scene.Capacity().Instances - r.scene.Free().Instances
+	return stats
+}

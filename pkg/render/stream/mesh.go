@@ -1,0 +1,107 @@
+package stream
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/render/internal/surface"
+)
+
+// Vertex is a corner of some triangles. Its position is counted from [Shape.Center],
+// so that a mesh far from its own origin loses no precision.
+type Vertex struct{ Position, Normal [3]float32 }
+
+// Shape is what is known of a mesh as a whole, in its own axes.
+type Shape struct {
+	Center geom.Vec3 // of its bounding box
+	Half   geom.Vec3 // the size of that box, halved
+	Radius float64   // about Center
+	Closed bool      // it has no holes and faces outwards, so the backs of its triangles need not be drawn
+	Convex bool      // it cannot shade itself; false for any mesh too large to check
+}
+
+func (s *Shape) bounds(m *Matrix) Sphere {
+	x, y, z := m.Column(0).Scale(s.Half.X), m.Column(1).Scale(s.Half.Y), m.Column(2).Scale(s.Half.Z)
+	corner := math.Sqrt(x.LenSq() + y.LenSq() + z.LenSq() + 2*(math.Abs(x.Dot(y))+math.Abs(x.Dot(z))+math.Abs(y.Dot(z))))
+	return Sphere{m.Apply(s.Center), min(corner, s.Radius*m.Stretch())}
+}
+
+// Mesh is a surface cut into clusters, at each of its levels of detail. It never changes.
+type Mesh struct {
+	shape    *Shape
+	vertices []Vertex
+	indices  []uint8
+	clusters []Cluster
+}
+
+// Needs returns the room that the first instance of the mesh takes.
+func (m *Mesh) Needs() Capacity { return Capacity{len(m.vertices), len(m.indices), len(m.clusters), 1} }
+
+// NewMesh prepares triangles, anticlockwise as seen from outside, with a normal for
+// each position. Vertices at one position count as joined.
+func NewMesh(positions, normals []geom.Vec3, triangles [][3]int32) (*Mesh, error) {
+	if err := checkMesh(positions, normals, triangles); err != nil {
+		return nil, err
+	}
+	lo := positions[triangles[0][0]]
+	hi := lo
+	for _, t := range triangles {
+		for _, i := range t {
+			lo, hi = lo.Min(positions[i]), hi.Max(positions[i])
+		}
+	}
+	m := &Mesh{shape: &Shape{Center: lo.Lerp(hi, 0.5)}}
+	// From here on positions are as they will be stored, so that every bound holds for those.
+	positions = slices.Clone(positions)
+	for i, p := range positions {
+		positions[i] = widened(narrowed(p.Sub(m.shape.Center)))
+	}
+	for _, t := range triangles {
+		for _, i := range t {
+			p := positions[i]
+			m.shape.Half, m.shape.Radius = m.shape.Half.Max(p).Max(p.Neg()), max(m.shape.Radius, p.Len())
+		}
+	}
+	if math.IsInf(m.shape.Radius, 0) || math.IsNaN(m.shape.Radius) {
+		return nil, errors.New("the mesh is too large for single precision")
+	}
+	s := surface.New(positions, normals, triangles)
+	m.shape.Closed, m.shape.Convex = s.Closed(), s.Convex()
+	levels := s.Levels(ClusterTriangles)
+	for i, level := range levels {
+		parent := math.Inf(1)
+		if i+1 < len(levels) {
+			parent = levels[i+1].Error
+		}
+		for _, part := range surface.Parts(positions, level.Triangles, ClusterTriangles) {
+			m.addCluster(positions, normals, part, level.Error, parent)
+		}
+	}
+	return m, nil
+}
+
+func checkMesh(positions, normals []geom.Vec3, triangles [][3]int32) error {
+	if len(triangles) == 0 || len(normals) != len(positions) {
+		return fmt.Errorf("a mesh needs a triangle, and a normal for each position; found %d triangles, %d normals and %d positions", len(triangles), len(normals), len(positions))
+	}
+	for i, p := range positions {
+		if zero := p.Scale(0).Add(normals[i].Scale(0)); zero != (geom.Vec3{}) {
+			return fmt.Errorf("vertex %d is not finite", i)
+		}
+	}
+	for i, t := range triangles {
+		if min(t[0], t[1], t[2]) < 0 || int(max(t[0], t[1], t[2])) >= len(positions) {
+			return fmt.Errorf("triangle %d has the vertices %v, and there are %d", i, t, len(positions))
+		}
+	}
+	return nil
+}
+
+func narrowed(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
+
+func widened(v [3]float32) geom.Vec3 {
+	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+}

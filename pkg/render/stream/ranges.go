@@ -1,0 +1,64 @@
+package stream
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Span is the places from Lo up to, but not with, Hi.
+type Span struct{ Lo, Hi int }
+
+// Len returns the number of places.
+func (s Span) Len() int { return s.Hi - s.Lo }
+
+func (s Span) shifted(by int) Span { return Span{s.Lo + by, s.Hi + by} }
+
+// ranges hands out the places of one axis, lowest first.
+type ranges struct {
+	free      []Span // rising, and never touching
+	size      int
+	used      int
+	highWater int
+}
+
+func newRanges(size int) ranges {
+	if size <= 0 {
+		return ranges{}
+	}
+	return ranges{free: []Span{{0, size}}, size: size}
+}
+
+func (r *ranges) fit(n int) int {
+	return slices.IndexFunc(r.free, func(s Span) bool { return s.Len() >= n })
+}
+
+func (r *ranges) fits(n int) bool { return r.fit(n) >= 0 }
+
+// take is for a length that fits.
+func (r *ranges) take(n int) Span {
+	i := r.fit(n)
+	taken := Span{r.free[i].Lo, r.free[i].Lo + n}
+	if r.free[i].Lo = taken.Hi; r.free[i].Len() == 0 {
+		r.free = slices.Delete(r.free, i, i+1)
+	}
+	r.used += n
+	r.highWater = max(r.highWater, r.used)
+	return taken
+}
+
+func (r *ranges) give(s Span) {
+	r.used -= s.Len()
+	lo, _ := slices.BinarySearchFunc(r.free, s, byStart)
+	hi := lo
+	if lo > 0 && r.free[lo-1].Hi == s.Lo {
+		lo--
+		s.Lo = r.free[lo].Lo
+	}
+	if hi < len(r.free) && r.free[hi].Lo == s.Hi {
+		s.Hi = r.free[hi].Hi
+		hi++
+	}
+	r.free = slices.Replace(r.free, lo, hi, s)
+}
+
+func byStart(a, b Span) int { return cmp.Compare(a.Lo, b.Lo) }
