@@ -167,6 +167,10 @@ const (
 	curvedLift = 1.5
 )
 
+// clearance is how much nearer to the sun a caster must be, in texels. With less, the
+// filter would find the floor from the foot of a lit wall, and draw a dotted line there.
+const clearance = 2.5
+
 // sunlight returns the share of the sun that reaches a point of a facet.
 func (p *painter) sunlight(f *facet, point geom.Vec3) float32 {
 	s, slant := &p.shadows, &f.lit.slant
@@ -190,7 +194,7 @@ func (p *painter) sunlight(f *facet, point geom.Vec3) float32 {
 		return 1
 	}
 	g.drawn.Do(func() { p.drawPage(g) })
-	t := tapsAt(u-g.left, v-g.top, at.Z, slant.u*texel, slant.v*texel)
+	t := tapsAt(u-g.left, v-g.top, at.Z-clearance*texel, slant.u*texel, slant.v*texel)
 	light := float32(1)
 	if g.solid != nil {
 		light -= t.shade(g.solid)
