@@ -4,9 +4,16 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
@@ -22,15 +29,16 @@ func TestColumnTypes(t *testing.T) {
 		"instant": "0.009|-|0", "seconds": "0.15|-|3600", "nested": "[[1],[],null,[2,null]]|-|[[3]]",
 		"json":           `{"object":"a","push":[1,2]}|-|{"object":"b"}`,
 		"large_unsigned": "18446744073709551615|-|4294967295", "large_unsigned32": "4294967295|-|0",
-		"unsupported": "!found the type sparse_union",
+		"unsupported": "!found the type sparse_union", "wide": "!found the type int128",
 	}
 	for file, columns := range map[string]int{
 		"types.parquet": 41, "types-v2.parquet": 41, "types.arrow": 44, "types.arrows": 44, "types-duckdb.parquet": 2,
+		"row-duckdb.parquet": 1, "types-polars.parquet": 6, "types-polars.arrow": 6, "types-polars.arrows": 6,
 	} {
 		t.Run(file, func(t *testing.T) {
 			tab := must(table.Open(os.DirFS("testdata"), file))
 			defer tab.Close()
-			if len(tab.Names()) != columns || columns > 2 && tab.Meta("origin") != "pyarrow" {
+			if len(tab.Names()) != columns || columns > 6 && tab.Meta("origin") != "pyarrow" {
 				t.Errorf("got %d columns from %q", len(tab.Names()), tab.Meta("origin"))
 			}
 			for _, name := range tab.Names() {
@@ -38,6 +46,39 @@ func TestColumnTypes(t *testing.T) {
 				check(t, tab, nil, name, expected[kind]+expected[name])
 			}
 		})
+	}
+}
+
+func TestCodecs(t *testing.T) {
+	for _, name := range []string{"snappy.parquet", "gzip.parquet", "brotli.parquet", "zstd.parquet", "lz4.parquet", "bzip2.csv.bz2"} {
+		tab, err := open(fixture("codec-" + name))
+		check(t, tab, err, "n", "1111|2222|3333")
+	}
+}
+
+func TestBatchesShareTheirDictionary(t *testing.T) {
+	const words, batches = 100_000, 200
+	texts := array.NewStringBuilder(memory.DefaultAllocator)
+	for i := range words {
+		texts.Append(strconv.Itoa(i))
+	}
+	dictionary, indexes := texts.NewArray(), array.NewInt32Builder(memory.DefaultAllocator)
+	typ := &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: arrow.BinaryTypes.String}
+	schema := arrow.NewSchema([]arrow.Field{{Name: "oid", Type: typ}}, nil)
+	var stream strings.Builder
+	w := ipc.NewWriter(&stream, ipc.WithSchema(schema))
+	for i := range int32(batches) {
+		indexes.Append(3 * i)
+		must(0, w.Write(array.NewRecordBatch(schema, []arrow.Array{array.NewDictionaryArray(typ, indexes.NewArray(), dictionary)}, 1)))
+	}
+	must(0, w.Close())
+	tab := must(open(stream.String()))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	oids := must(tab.Texts(table.Want{Name: "oid"})).Values
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; oids[batches-1] != "597" || taken > 100*words {
+		t.Errorf("the last oid is %s, after %d bytes", oids[batches-1], taken)
 	}
 }
 
@@ -55,8 +96,8 @@ func TestPageChecksums(t *testing.T) {
 }
 
 func TestACutFileIsNeverAShorterTable(t *testing.T) {
-	arrow := write(t, table.Arrow, []table.Field{{Name: "n"}}, 1, table.Values{Floats: []float64{1}})
-	for _, whole := range []string{fixture("batches.arrows"), fixture("checksums.parquet"), arrow} {
+	written := write(t, table.Arrow, []table.Field{{Name: "n"}}, 1, table.Values{Floats: []float64{1}})
+	for _, whole := range []string{fixture("batches.arrows"), fixture("checksums.parquet"), written} {
 		must(open(whole))
 		for size := len("ARROW1"); size < len(whole); size++ {
 			if tab, err := open(whole[:size]); err == nil {
@@ -86,7 +127,7 @@ func TestDamageNeverPanics(t *testing.T) {
 
 // FuzzBinary checks that no Parquet or Arrow file makes a read panic or lose a row.
 func FuzzBinary(f *testing.F) {
-	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows"} {
+	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows", "types-polars.arrows", "checksums.parquet", "batches.arrows"} {
 		f.Add(fixture(name))
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -126,6 +167,10 @@ func TestFolders(t *testing.T) {
 		"d/oid=a%2Fb/part-10.csv": "n\n3\n", "d/oid=a%2Fb/part-2.csv": "n\n2\n",
 		"d/oid=__HIVE_DEFAULT_PARTITION__/part-0.csv": "n\n\n1\n",
 		"mixed/a.csv": "n\n1\n", "mixed/b.csv": "m\n1\n", "none/_SUCCESS": "",
+		"spark/part-0.csv": "", "spark/part-1.csv": "n\n1\n", "blank/part-0.csv": "",
+		"cut/part-0.parquet": fixture("checksums.parquet"), "cut/part-1.parquet": "",
+		"failed/part-0.csv": "n\n1\n", "failed/_temporary/0": "", "delta/_delta_log/0.json": "",
+		"done/part-0.csv": "n\n1\n", "done/_temporary/0": "", "done/_SUCCESS": "",
 	} {
 		files[path] = &fstest.MapFile{Data: []byte(content)}
 	}
@@ -135,10 +180,14 @@ func TestFolders(t *testing.T) {
 	if got := tab.Places().At(2); got != "d/oid=a%2Fb/part-10.csv:2" {
 		t.Errorf("row 2 is at %s", got)
 	}
-	tab, err = table.Open(files, "mixed")
-	check(t, tab, err, "n", "!mixed/b.csv: expected the columns of mixed/a.csv")
-	tab, err = table.Open(files, "none")
-	check(t, tab, err, "n", "!found none")
+	for folder, want := range map[string]string{
+		"mixed": "!mixed/b.csv: expected the columns of mixed/a.csv", "none": "!found none",
+		"spark": "1", "blank": "!empty file", "cut": "!cut/part-1.parquet: expected a table, found an empty file",
+		"failed": "!did not finish", "done": "1", "delta": "!Delta",
+	} {
+		tab, err = table.Open(files, folder)
+		check(t, tab, err, "n", want)
+	}
 	if _, err := table.Open(files, "absent"); !errors.Is(err, fs.ErrNotExist) || fault.From(err, "").Code != fault.IO {
 		t.Errorf("got %v", err)
 	}

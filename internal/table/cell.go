@@ -9,6 +9,7 @@ import (
 
 	"github.com/lsd/lsd/internal/table/column"
 	"github.com/lsd/lsd/internal/table/literal"
+	"github.com/lsd/lsd/internal/table/text"
 )
 
 // word returns a text cell trimmed, and whether it holds a value.
@@ -148,8 +149,8 @@ func textAt(c *column.Column, i int) (string, bool, error) {
 
 func jsonAt(c *column.Column, i int) (string, bool, error) {
 	if c.Kind != column.Text {
-		text, err := c.AppendJSON(nil, i)
-		return string(text), true, err
+		encoded, err := c.AppendJSON(nil, i)
+		return string(encoded), true, err
 	}
 	s, set := word(c, i)
 	if !set {
@@ -157,6 +158,9 @@ func jsonAt(c *column.Column, i int) (string, bool, error) {
 	}
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, []byte(s)); err != nil {
+		if converted, ok := text.ReprToJSON(s); ok {
+			return converted, true, literal.CheckUTF8(s)
+		}
 		return "", false, literal.Expected("JSON", literal.Show(s)+": "+err.Error()).
 			Hintf(`write it as in {"object": "crate"}, with double quotes`)
 	}
@@ -188,9 +192,9 @@ func instantAt(c *column.Column, i int) (literal.Decimal, literal.Clock, error) 
 	switch c.Kind {
 	case column.Timestamp:
 		return literal.Scaled(c.Ints[i], c.Digits), literal.Zoned, nil
-	case column.Duration, column.Int:
+	case column.Duration:
 		return literal.Scaled(c.Ints[i], c.Digits), literal.Counted, nil
-	case column.Uint, column.Float:
+	case column.Int, column.Uint, column.Float:
 		s, _, err := textAt(c, i)
 		if err != nil {
 			return literal.Decimal{}, "", err

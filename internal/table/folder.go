@@ -50,9 +50,8 @@ func (o *opener) openFolder(path string, partitions []partition, depth int) erro
 	}
 	for _, entry := range entries {
 		name, inner := entry.Name(), partitions
-		if name == "_delta_log" {
-			return fault.New(fault.Scene, "expected part files, found a Delta table, which keeps its deleted rows").At(path).
-				Hintf("export the table to Parquet")
+		if err := refuseMarker(name, entries); err != nil {
+			return err.At(path)
 		}
 		if p, ok := parsePartition(name); ok && !entry.Type().IsRegular() {
 			inner = append(slices.Clip(partitions), p)
@@ -65,6 +64,20 @@ func (o *opener) openFolder(path string, partitions []partition, depth int) erro
 		if err := o.open(prefix+name, inner, depth+1); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// refuseMarker recognises a folder whose part files are not, or not all of, its table.
+func refuseMarker(name string, entries []fs.DirEntry) *fault.Error {
+	finished := func(e fs.DirEntry) bool { return e.Name() == "_SUCCESS" }
+	switch {
+	case name == "_delta_log", name == ".hoodie":
+		return fault.New(fault.Scene, "expected part files, found a Delta or Hudi table, which keeps its deleted rows").
+			Hintf("export the table to Parquet")
+	case name == "_temporary" && !slices.ContainsFunc(entries, finished):
+		return fault.New(fault.Scene, "the folder has _temporary and no _SUCCESS, so the job that wrote it did not finish").
+			Hintf("run the job again, or remove _temporary if every part is there")
 	}
 	return nil
 }
@@ -92,6 +105,11 @@ func compareNumbered(a, b string) int {
 
 // checkParts refuses a folder whose files are not parts of one table.
 func (o *opener) checkParts(path string) error {
+	// Spark writes an empty file for a text part of no rows. Beside Parquet or
+	// Arrow, which always have a schema, it is a failed write.
+	if o.empty != nil && (len(o.parts) == 0 || o.parts[0].Lines == nil) {
+		return o.empty
+	}
 	if len(o.parts) == 0 {
 		return fault.New(fault.Scene, "expected part files in the folder, found none").At(path).
 			Hintf("name a table's file, or the folder that its parts were written to")

@@ -2,10 +2,11 @@ package table
 
 import (
 	"bytes"
+	"cmp"
+	"compress/bzip2"
 	"errors"
 	"io"
 	"io/fs"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -23,9 +24,7 @@ const (
 	arrowStreamMagic = "\xff\xff\xff\xff"
 	gzipMagic        = "\x1f\x8b"
 	zstdMagic        = "\x28\xb5\x2f\xfd"
-	zipMagic         = "PK\x03\x04"
-	officeMagic      = "\xd0\xcf\x11\xe0"
-	lfsPointer       = "version https://git-lfs"
+	bzip2Magic       = "1AY&SY" // after BZh and a digit
 )
 
 // Open opens a file, whose format is told from its content, or a folder of
@@ -53,6 +52,7 @@ type opener struct {
 	parts   []part
 	files   []io.Closer // those that parts still read from
 	visited int
+	empty   error // the fault of the first part file with nothing in it
 }
 
 func (o *opener) open(path string, partitions []partition, depth int) error {
@@ -79,6 +79,10 @@ func (o *opener) open(path string, partitions []partition, depth int) error {
 		source, err = columnar.Parquet(section)
 	} else {
 		source, err = readWhole(path, file, info.Size())
+	}
+	if depth > 0 && errors.Is(err, text.ErrEmpty) {
+		o.empty = cmp.Or(o.empty, err)
+		return nil
 	}
 	if err != nil {
 		if e := fault.From(err, fault.Scene); e.Place == "" {
@@ -121,16 +125,14 @@ func readWhole(path string, file io.Reader, size int64) (*column.Source, error) 
 	} else if err != nil {
 		return nil, fault.New(fault.Scene, "the compressed file is damaged or cut short: %w", err).Hintf("write or copy the file again")
 	}
-	switch head := string(data[:min(len(data), len(lfsPointer))]); {
-	case strings.HasPrefix(head, parquetMagic):
+	switch {
+	case bytes.HasPrefix(data, []byte(parquetMagic)):
 		return columnar.Parquet(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
-	case strings.HasPrefix(head, arrowFileMagic), strings.HasPrefix(head, arrowStreamMagic):
+	case bytes.HasPrefix(data, []byte(arrowFileMagic)), bytes.HasPrefix(data, []byte(arrowStreamMagic)):
 		return columnar.Arrow(data)
-	case strings.HasPrefix(head, zipMagic), strings.HasPrefix(head, officeMagic):
-		return nil, fault.New(fault.Scene, "expected a table, found a workbook or a zip archive").
-			Hintf("save the sheet as CSV, or unpack the archive")
-	case head == lfsPointer:
-		return nil, fault.New(fault.Scene, "expected a table, found a Git LFS pointer to one").Hintf("run git lfs pull")
+	}
+	if err := refuseForeign(data); err != nil {
+		return nil, err
 	}
 	return text.Read(path, data)
 }
@@ -147,13 +149,15 @@ func readAll(r io.Reader, size int64) ([]byte, error) {
 	return nil, column.Exceeded("bytes in a file that is not Parquet", column.MaxBytes).Hintf("write the table as Parquet")
 }
 
-// decompress unpacks gzip and Zstandard, and returns other data as it is. It
+// decompress unpacks gzip, bzip2 and Zstandard, and returns other data as it is. It
 // measures first, so that data past the limit never takes the memory.
 func decompress(data []byte) ([]byte, error) {
 	var open func() (io.ReadCloser, error)
 	switch {
 	case bytes.HasPrefix(data, []byte(gzipMagic)):
 		open = func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) }
+	case len(data) > 4 && string(data[:3]) == "BZh" && bytes.HasPrefix(data[4:], []byte(bzip2Magic)):
+		open = func() (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(bytes.NewReader(data))), nil }
 	case bytes.HasPrefix(data, []byte(zstdMagic)):
 		open = func() (io.ReadCloser, error) {
 			decoder, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))

@@ -97,9 +97,13 @@ func TestCells(t *testing.T) {
 			"3.5": "!whole number", "3.0000000000000000001": "!whole number", "9223372036854775808": "!64 bits",
 			"1e999999999": "!range",
 		},
-		"bool": {"TRUE": "true", "yes": "true", "1": "true", "Off": "false", "2": "!true or false"},
+		"bool": {"TRUE": "true", "yes": "true", "1": "true", "Off": "false", "VRAI": "true", "FALSCH": "false", "2": "!true or false"},
 		"text": {"007": "007", "NA": "NA", "": "-", "\xff": "!UTF-8"},
-		"json": {`{ "a": [1, 2.50] }`: `{"a":[1,2.50]}`, "{'a': 1}": "!expected JSON"},
+		"json": {
+			`{ "a": [1, 2.50] }`: `{"a":[1,2.50]}`, "{a: 1}": "!expected JSON",
+			"{'a': None, 'b': [True, 'None', 1e-05], 'c': crate}": `{"a":null,"b":[true,"None",1e-05],"c":"crate"}`,
+			`{'a': 'x\ny'}`: "!expected JSON", "{'a': (1, 2)}": "!expected JSON",
+		},
 		"seconds": {
 			"2.5": "2.5", "2.5s": "2.5", "150ms": "0.15", "1h": "3600", "1h 30min": "5400", "-70 ms": "-0.07",
 			"1.1h": "3960", "4.35ms": "0.00435", "0 days 00:01:30.500000": "90.5", "PT1M0.1S": "60.1", "-0s": "0",
@@ -132,7 +136,9 @@ func TestInstantsSubtractExactly(t *testing.T) {
 		"instant\n2024-01-01 00:00:00\n2024-01-01 00:00:00.000000001\nNA\n": "0|1e-09|-",
 		"instant\n2024-01-01T00:00:00Z\n2024-01-01T00:00:01\n":              "!t:3: instant: expected a date with a time zone",
 		"instant,n\n01/02/2024,1\n":                                         "!ISO 8601",
-		"instant\n-1e308\n1e308\n":                                          "!finite",
+		"instant\n1403636579763555584\n":                                    "!nanoseconds since 1970",
+		"instant\n1403636579763555584ns\n1403636579813555456ns\n":           "0|0.049999872",
+		"instant\n-2e308\n1000\n":                                           "!finite",
 	} {
 		tab, err := open(content)
 		check(t, tab, err, "instant", want)
@@ -249,11 +255,12 @@ func TestAliasesAreBounded(t *testing.T) {
 
 func TestJSONObject(t *testing.T) {
 	for content, want := range map[string]string{
-		` {"Vector": [1, 2, 3], "s": "}\"" } `: "1 2 3",
-		`{"vector": [1]}`:                      "!inputs.csv:4: vector: expected 3 numbers, found 1",
-		`[1]`:                                  "!inputs.csv:4: expected a JSON object",
-		`{"vector"`:                            "!expected JSON",
-		``:                                     "!expected JSON",
+		` {"Vector": [1, 2, 3], "s": "}\"" } `:  "1 2 3",
+		`{"vector": [1]}`:                       "!inputs.csv:4: vector: expected 3 numbers, found 1",
+		`{"vector": [1, 2, 3], "Vector": null}`: "1 2 3",
+		`[1]`:                                   "!inputs.csv:4: expected a JSON object",
+		`{"vector"`:                             "!expected JSON",
+		``:                                      "!expected JSON",
 	} {
 		tab, err := table.FromJSONObject("inputs.csv:4", []byte(content))
 		check(t, tab, err, "vector", want)

@@ -86,14 +86,22 @@ func (s *shape) fromList(out []float64, items *column.Column, from, to int) (err
 	return nil
 }
 
-func (s *shape) fromStruct(out []float64, c *column.Column, i int) error {
-	for f, field := range c.Fields {
+// fromStruct takes parts by name, or in order from an SQL row, whose fields have none.
+func (s *shape) fromStruct(out []float64, c *column.Column, i int) (err error) {
+	named := slices.ContainsFunc(c.Names, func(name string) bool { return name != "" })
+	if !named {
+		if err := s.checkCount(len(c.Fields)); err != nil {
+			return err
+		}
+	}
+	for p, field := range c.Fields {
 		if field.IsNull(i) {
 			continue
 		}
-		p, err := s.part(c.Names[f])
-		if err != nil {
-			return err
+		if named {
+			if p, err = s.part(c.Names[p]); err != nil {
+				return err
+			}
 		}
 		if out[p], s.given[p], err = numberAt(field, i); err != nil {
 			return err

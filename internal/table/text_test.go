@@ -3,6 +3,7 @@ package table_test
 import (
 	"bytes"
 	"compress/gzip"
+	"strings"
 	"testing"
 )
 
@@ -38,6 +39,16 @@ func TestTextFiles(t *testing.T) {
 		"named total":        {"oid,n\na,1\ntotal,3\n", "n", "1|3"},
 		"empty":              {"", "n", "!empty file"},
 		"workbook":           {"PK\x03\x04", "n", "!workbook"},
+		"pickle":             {"\x80\x05\x95\x00", "n", "!found a Python pickle"},
+		"web page":           {"\n\n<!DOCTYPE html>\n<p>a,b</p>\n", "n", "!found a web page"},
+		"NUL":                {"n\n1\n\x00\x00", "n", "!t:3: expected text, found a NUL byte"},
+		"padded separator":   {"sep=;;\noid;n\na,b;1\n", "oid", "a,b"},
+		"zeros kept":         {"oid,n\n=\"007\",1\n\"=\"\"08\"\"\",2\n007,3\n'=\"a\",4\n", "oid", `007|08|007|="a"`},
+		"Markdown":           {"| oid | n |\n|:--|--:|\n| a | 1 |\n", "n", "1"},
+		"heading in words":   {"Number Of Legs,m\n4,1\n", "number_of_legs", "4"},
+		"rows by label":      {`{"crate": {"n": 1}, "ball": {"n": 2}}`, "n", `!keys ("crate" first) may name either`},
+		"cells by label":     {`{"n": {"007": 1, "8": 2}}`, "n", "!object of objects"},
+		"JSON of vectors":    {`{"vector": {"x": 1, "y": 2, "z": 3}}`, "vector", "1 2 3"},
 		"decimal comma":      {"oid;number\na;1,234\nb;0,5\n", "number", "1.234|0.5"},
 		"comma by file":      {"number\tm\n1,234\t0,5\n", "number", "1.234"},
 		"point by file":      {"number;m\n1.234;0.5\n", "number", "1.234"},
@@ -71,6 +82,18 @@ func TestTextFiles(t *testing.T) {
 	}
 }
 
+func TestIndexesInJSON(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"columns":["n"],"index":[5],"data":[[1]]}`:                     "n",
+		`{"columns":["n"],"index":["crate"],"data":[[1]]}`:               "n index",
+		`{"schema":{"primaryKey":["index"]},"data":[{"index":0,"n":1}]}`: "n",
+	} {
+		if got := strings.Join(must(open(content)).Unread(), " "); got != want {
+			t.Errorf("%s has the columns %s", content, got)
+		}
+	}
+}
+
 func TestCompressedText(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
@@ -92,6 +115,7 @@ func FuzzText(f *testing.F) {
 		"t,u\n1h30m,2024-01-01T00:00:00Z\n0 days 00:00:01,#fff\n",
 		`[{"a": {"x": 1, "y": [null, "\u00e9"]}}]`,
 		`{"columns": ["a"], "data": [[1]]}`,
+		"sep=|\n|a|b|\n|-|-|\n|=\"01\"|{'k': [None, True]}|\n",
 		`{"a": {"0": 1}, "b": {"0": "c"}}`,
 	} {
 		f.Add(seed)

@@ -73,7 +73,13 @@ func (t *Table) spellings(want Want) []spelling {
 			add(s)
 		}
 	}
-	for _, name := range append([]string{want.Name}, want.Aliases...) {
+	names := append([]string{want.Name}, want.Aliases...)
+	for _, name := range names {
+		if strings.Contains(name, "_") { // a spreadsheet's heading is in words
+			names = append(names, strings.ReplaceAll(name, "_", " "))
+		}
+	}
+	for _, name := range names {
 		if name = column.Fold(name); slices.Contains(t.names, name) {
 			add(spelling{whole: name})
 		}

@@ -56,6 +56,8 @@ type builder struct {
 	project  Project
 	sets     []*override
 	opened   []*opened
+	tables   map[tableKey]*opened
+	unopened map[tableKey]error // so that a pipe or a large file is tried once
 	files    map[string][]byte
 	faults   fault.List
 	// meshCases holds the name of each embedded mesh, by its lower case.
@@ -63,6 +65,12 @@ type builder struct {
 	// objects is the bundle once its objects are known for sure. After a fault
 	// in them it stays nil, and the other tables are checked without their oids.
 	objects *Bundle
+}
+
+// tableKey tells tables apart: a file by its path, an inline one by its node.
+type tableKey struct {
+	path string
+	node *yaml.Node
 }
 
 // opened is a table that one or more ports read.
@@ -92,6 +100,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	}
 	b := &builder{
 		fs: opts.FS, roles: append([]Role{SceneRole()}, opts.Roles...),
+		tables: map[tableKey]*opened{}, unopened: map[tableKey]error{},
 		files: map[string][]byte{}, meshCases: map[string]string{},
 	}
 	if b.fs == nil {
@@ -128,21 +137,22 @@ func Build(scenePath string, opts Options) (*Project, error) {
 
 // open returns the table that a port names or holds, the same one each time.
 func (b *builder) open(source *yaml.Node) (*opened, error) {
-	for _, t := range b.opened {
-		if t.is(b.manifest.file, source) {
-			return t, nil
-		}
+	key := b.keyOf(source)
+	if t := b.tables[key]; t != nil || b.unopened[key] != nil {
+		return t, b.unopened[key]
 	}
 	t, err := b.openAnew(source)
-	if err == nil {
-		b.opened = append(b.opened, t)
+	if b.unopened[key] = err; err == nil {
+		b.opened, b.tables[key] = append(b.opened, t), t
 	}
 	return t, err
 }
 
-// is reports whether t is the table that a port of a manifest names or holds.
-func (t *opened) is(manifest string, source *yaml.Node) bool {
-	return t.node == source || t.node == nil && source.Kind == yaml.ScalarNode && t.path == beside(manifest, source.Value)
+func (b *builder) keyOf(source *yaml.Node) tableKey {
+	if source.Kind == yaml.ScalarNode {
+		return tableKey{path: beside(b.manifest.file, source.Value)}
+	}
+	return tableKey{node: source}
 }
 
 func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
@@ -310,17 +320,18 @@ func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, erro
 	d, err := sh.finish(p.name, b.objects)
 	if err == nil && b.objects != nil && o.role.Trajectories {
 		b.warnOfHalfTurns(sh, d)
+		b.warnOfSerialDates(sh)
 	}
 	return d, err
 }
 
 // checkEIDs refuses an oid that two members with one scene id share.
 func (b *builder) checkEIDs() {
-	for i, o := range b.manifest.members {
-		for _, earlier := range b.manifest.members[:i] {
-			if earlier.SceneID() != o.SceneID() {
-				continue
-			}
+	sharers := map[string][]*outline{}
+	for _, o := range b.manifest.members {
+		others := sharers[o.SceneID()]
+		sharers[o.SceneID()] = append(others, o)
+		for _, earlier := range others {
 			for row, end := o.Rows(); row < end; row++ {
 				oid := b.objects.OID(row)
 				if _, shared := earlier.Row(oid); shared {

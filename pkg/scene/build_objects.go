@@ -18,12 +18,15 @@ import (
 // buildObjects gives every member its objects, so that oids can be resolved.
 func (b *builder) buildObjects() {
 	bundle, count, sound := b.project.Bundle, 0, b.manifest.faults.Err() == nil
+	tooMany := b.countObjects() > MaxRows
 	for _, o := range b.manifest.members {
 		var err error
-		if o.Role == sceneRole {
+		switch {
+		case tooMany:
+		case o.Role == sceneRole:
 			o.Objects, err = b.listObjects(o)
 			err = b.sharpen(err, o.ports[objectsPort])
-		} else {
+		default:
 			o.Objects, err = b.readPaths(o)
 		}
 		if b.faults.Add(err); o.Objects != nil {
@@ -32,11 +35,11 @@ func (b *builder) buildObjects() {
 		bundle.Members, sound = append(bundle.Members, o.Member), sound && err == nil
 	}
 	switch {
+	case tooMany || count > MaxRows:
+		b.faults.Add(exceeded("objects", MaxRows).At(b.manifest.file).Hintf("split the scene"))
 	case !sound:
 	case count == 0:
 		b.faults.Add(fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row"))
-	case count > MaxRows:
-		b.faults.Add(fault.New(fault.Limit, "%d objects are past the limit of %d", count, MaxRows).At(b.manifest.file).Hintf("split the scene"))
 	default:
 		if err := bundle.indexObjects(); err != nil {
 			b.faults.Add(err)
@@ -44,6 +47,20 @@ func (b *builder) buildObjects() {
 		}
 		b.objects = bundle
 	}
+}
+
+// countObjects returns how many objects the tables list, before any is read.
+func (b *builder) countObjects() (count int) {
+	built := map[*opened]bool{} // whose members each take a share
+	for _, o := range b.manifest.members {
+		if o.Role != sceneRole {
+			continue
+		}
+		if t, err := b.open(o.ports[objectsPort]); err == nil && !built[t] { // listObjects reports the fault
+			count, built[t] = count+t.Rows(), t.Meta(metaPin) != ""
+		}
+	}
+	return count
 }
 
 func (b *builder) listObjects(o *outline) (*Data, error) {

@@ -13,12 +13,6 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Limits of a scene, each far above real use.
-const (
-	MaxRows     = 1 << 26 // objects in a scene and rows in a table; keeps a row in an int32 and a column in memory
-	MaxSubsteps = 1000    // past this a higher rate is what is wanted
-)
-
 // Row is an object's place in the scene: members in the manifest's order, and
 // each member's objects by oid. As a field of a row struct it is read from an oid.
 type Row int32
@@ -95,6 +89,9 @@ func (b *Bundle) Index() error {
 func (b *Bundle) index() error {
 	if b.Up != UpZ && b.Up != UpY || !b.Rate.Valid() || b.Substeps < 1 || b.Substeps > MaxSubsteps {
 		return fmt.Errorf("up axis %q, rate %d and %d substeps", b.Up, b.Rate, b.Substeps)
+	}
+	if len(b.Members) > MaxMembers {
+		return fmt.Errorf("more than %d members", MaxMembers)
 	}
 	for i, f := range b.Files {
 		if !validFileName(f.Name) || i > 0 && b.Files[i-1].Name >= f.Name {

@@ -75,7 +75,13 @@ func unpack[T any](cells table.Cells[T], err error) ([]T, []bool, error) {
 func (c *spec) readSeconds(t *table.Table) ([]float64, []bool, error) {
 	instants := table.Want{Name: c.since}
 	if c.since == "" || !t.Has(instants) {
-		return unpack(t.Seconds(c.want()))
+		seconds, err := t.Seconds(c.want())
+		if err != nil && c.since != "" {
+			if dates, notDates := t.Instants(c.want()); notDates == nil {
+				return unpack(dates, nil)
+			}
+		}
+		return unpack(seconds, err)
 	}
 	if t.Has(c.want()) {
 		return nil, nil, fault.New(fault.Scene, "both %s and %s give the time", c.Name, c.since).At(t.Name()).Hintf("keep one of the two columns")
@@ -132,7 +138,7 @@ func (c *spec) problem(col *Column, row int) *fault.Error {
 			return nil
 		}
 		text := &cell(col.Texts, 1, row)[0]
-		i := slices.IndexFunc(c.Choices, func(choice string) bool { return strings.EqualFold(choice, *text) })
+		i := slices.IndexFunc(c.Choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(*text)) })
 		if i < 0 {
 			return fault.New(fault.Scene, "%s: expected one of %s, found %q", c.Name, strings.Join(c.Choices, ", "), *text).Suggest(*text, c.Choices)
 		}

@@ -11,7 +11,7 @@ import (
 
 // KindOfFile returns "manifest" or "table" for a file whose extension is that of one, and otherwise "".
 func KindOfFile(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst")
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"), ".bz2")
 	switch path.Ext(name) {
 	case ".yaml", ".yml", ".json":
 		return "manifest"
@@ -45,11 +45,13 @@ func (b *builder) inFolder(dir string) (string, error) {
 
 func isPartition(e fs.DirEntry) bool { return !e.Type().IsRegular() && strings.Contains(e.Name(), "=") }
 
-// isPart goes by the names that writers give: mesh=box/, part-0.csv, data_0.parquet.
+// isPart goes by the names that writers give: mesh=box/, part-0.csv, data_0.csv, 0.parquet.
 func isPart(e fs.DirEntry) bool {
 	name := e.Name()
 	rest, named := strings.CutPrefix(name, "part")
 	named = named && strings.IndexAny(rest, "-_.0123456789") == 0
+	rest, byThread := strings.CutPrefix(name, "data_")
+	named = named || byThread && strings.IndexAny(rest, "0123456789") == 0
 	return isPartition(e) || !e.IsDir() && (named || path.Ext(name) == ".parquet" && strings.ContainsAny(name, "0123456789"))
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lsd/lsd/internal/table"
@@ -63,6 +64,9 @@ func ReadInputs(path string) (*Inputs, error) {
 
 // readInputs reads a table, which as a whole is at the given place.
 func readInputs(t *table.Table, place string) (*Inputs, error) {
+	if t.Rows()*len(t.Names()) > maxInputCells {
+		return nil, exceeded("cells in an inputs table", maxInputCells).At(place).Hintf("remove the columns that are no actions, and the rows that change nothing")
+	}
 	sh, err := readSheet(Table[inputRow]("inputs").schema, t, "")
 	if err != nil {
 		return nil, err
@@ -137,6 +141,9 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 	}
 	var columns []inputColumn
 	for _, c := range in.actions {
+		if joined := strings.ReplaceAll(c.name, " ", "_"); slices.Contains(known, joined) {
+			c.name = joined
+		}
 		if slices.Contains(known, c.name) || len(seats) == 0 && c.err == nil {
 			if faults.Add(c.err); c.err == nil {
 				columns = append(columns, c)

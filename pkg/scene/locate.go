@@ -38,11 +38,15 @@ func (b *builder) locate(name string) (*manifest, error) {
 	b.manifest = m
 	switch ext {
 	case ".yaml", ".yml", ".json":
-		text, err := b.readFile(name)
-		if err != nil {
-			return nil, err
-		}
-		if ext != ".json" || info.IsDir() || isJSONManifest(text) {
+		text, fits, err := readAtMost(b.fs, name, maxManifestBytes)
+		switch {
+		case err != nil:
+			return nil, fault.File("read", name, err)
+		case ext == ".json" && !info.IsDir() && (!fits || !isJSONManifest(text)):
+		case !fits:
+			return nil, exceeded("bytes in a manifest", maxManifestBytes).At(name).Hintf("move its inline tables to files of their own")
+		default:
+			b.project.Reads = append(b.project.Reads, name)
 			return m, m.parse(text, b.roles)
 		}
 	case ".lsdt", ".partial":
@@ -91,9 +95,12 @@ func beside(from, name string) string {
 }
 
 func (b *builder) readFile(name string) ([]byte, error) {
-	data, err := fs.ReadFile(b.fs, name)
+	data, fits, err := readAtMost(b.fs, name, maxFileBytes)
 	if err != nil {
 		return nil, fault.File("read", name, err)
+	}
+	if !fits {
+		return nil, exceeded("bytes in an embedded file", maxFileBytes).At(name).Hintf("simplify or split the file")
 	}
 	b.project.Reads = append(b.project.Reads, name)
 	return data, nil

@@ -32,6 +32,7 @@ type manifest struct {
 	length  Moment
 	inputs  *yaml.Node
 	members []*outline
+	ids     map[string]bool // of the members, in lower case
 	faults  fault.List
 }
 
@@ -46,7 +47,7 @@ type outline struct {
 }
 
 func newManifest(file, name string) *manifest {
-	return &manifest{file: file, bundle: Bundle{Name: strings.TrimSpace(strings.ToValidUTF8(name, "?")), Up: UpZ, Rate: DefaultRate, Substeps: DefaultSubsteps}}
+	return &manifest{file: file, ids: map[string]bool{}, bundle: Bundle{Name: strings.TrimSpace(strings.ToValidUTF8(name, "?")), Up: UpZ, Rate: DefaultRate, Substeps: DefaultSubsteps}}
 }
 
 func manifestKeys() []string {
@@ -58,6 +59,9 @@ func manifestKeys() []string {
 func (m *manifest) parse(text []byte, roles []Role) error {
 	root, err := m.document(text)
 	if err != nil {
+		return err
+	}
+	if _, err := m.measure(root, 0, map[*yaml.Node]extent{}); err != nil {
 		return err
 	}
 	m.refuseTags(root, string(text))

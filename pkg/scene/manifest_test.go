@@ -88,7 +88,7 @@ func TestManifestAnchors(t *testing.T) {
       - {<<: *first, velocity: [2, 0, 0]}
   - &base {id: a, movers: *rows, window: &w {start: 5}, params: {gravity: 2}}
   - {id: b, <<: [*base], window: {<<: *w, end: 9}}
-  - &self {<<: *self, id: c, movers: []}
+  - {<<: [*base, *base], id: c, movers: []}
 `}.build(t, ".")
 	b := p.Bundle.Member("b")
 	same(t, "sphere", p.Bundle.Object(1).Mesh)

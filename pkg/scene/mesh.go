@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -72,7 +73,9 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	name, known := folder.names[file]
 	if !known {
 		data, err := folder.read(file)
-		if err != nil {
+		if e, ok := errors.AsType[*fault.Error](err); ok && e.Code == fault.Limit {
+			return "", meshFault(e, e.Place, file)
+		} else if err != nil {
 			return "", fault.New(fault.IO, "mesh: %w", err).Hintf("paths are relative to %s", folder.from)
 		}
 		if extension := strings.ToLower(path.Ext(file)); extension == ".gltf" || extension == ".glb" {

@@ -15,6 +15,10 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 		m.fail(list, fault.New(fault.Scene, "members: expected a list, found %s", describeNode(list)).Hintf("start each member with a dash, as in - id: scene"))
 		return
 	}
+	if len(list.Content) > MaxMembers {
+		m.fail(list, exceeded("members", MaxMembers).Hintf("one member's table can hold the rows of many"))
+		return
+	}
 	keys, roleOf := memberKeys(), map[string]*Role{}
 	for i := range roles {
 		for _, p := range roles[i].Ports {
@@ -98,10 +102,10 @@ func (m *manifest) add(o *outline) {
 	switch {
 	case !validMemberID(o.ID):
 		m.faults.Add(fault.New(fault.Scene, "id: expected a short name of letters, digits, _ and -, found %q", o.ID).At(o.place).Hintf("rename the member"))
-	case slices.ContainsFunc(m.members, func(other *outline) bool { return strings.EqualFold(other.ID, o.ID) }):
+	case m.ids[strings.ToLower(o.ID)]:
 		m.faults.Add(fault.New(fault.Scene, "two members have the id %q", o.ID).At(o.place).Hintf("give each its own"))
 	}
-	m.members = append(m.members, o)
+	m.members, m.ids[strings.ToLower(o.ID)] = append(m.members, o), true
 }
 
 // checkWindows runs once the rate is final.

@@ -47,7 +47,7 @@ func (b *builder) homeOf(target, except string) (member, port string) {
 					case source == nil || o.ID == except:
 					case b.uses(o, p.Name(), glob):
 						return o.ID, ""
-					case member == "" && slices.ContainsFunc(b.opened, func(t *opened) bool { return t.listers > 0 && t.is(b.manifest.file, source) }):
+					case member == "" && slices.ContainsFunc(b.opened, func(t *opened) bool { return t.listers > 0 && t == b.tables[b.keyOf(source)] }):
 						member = o.ID // its table has the object's row, which it leaves out so far
 					}
 				}

@@ -31,7 +31,7 @@ type sheet struct {
 // in the cells are left in the sheet, to be reported with those found later.
 func readSheet(s schema, t *table.Table, except string) (*sheet, error) {
 	if t.Rows() > MaxRows {
-		return nil, fault.New(fault.Limit, "%d rows are past the limit of %d", t.Rows(), MaxRows).At(t.Name()).Hintf("split the table among several members")
+		return nil, exceeded("rows", MaxRows).At(t.Name()).Hintf("split the table among several members")
 	}
 	sh := &sheet{
 		schema: s, source: t, columns: make([]Column, len(s)), rows: make([]int32, t.Rows()),

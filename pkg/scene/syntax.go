@@ -16,15 +16,18 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	tabletext "github.com/lsd/lsd/internal/table/text"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
 // document parses a manifest's text, as JSON where it is that and else as YAML.
 func (m *manifest) document(text []byte) (*yaml.Node, error) {
 	text = plainText(text)
-	for i, line := range bytes.Split(text, []byte("\n")) {
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fault.New(fault.Scene, "expected UTF-8 text, found another encoding").At(fmt.Sprintf("%s:%d", m.file, i+1)).Hintf("save the file as UTF-8")
+			return nil, fault.New(fault.Scene, "expected UTF-8 text, found another encoding").At(fmt.Sprintf("%s:%d", m.file, number)).Hintf("save the file as UTF-8")
 		}
 	}
 	if json.Valid(text) {
@@ -40,6 +43,9 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 		if err = decoder.Decode(&extra); err == nil && !isNull(extra.Content[0]) {
 			return nil, fault.New(fault.Scene, "a second document starts here").At(m.place(&extra)).Hintf("keep one scene in a file")
 		}
+	}
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return nil, m.tooDeep()
 	}
 	isJSON := strings.HasSuffix(strings.ToLower(m.file), ".json")
 	switch {
@@ -60,12 +66,14 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 	return nil, e.Hintf("check the brackets, quotes and indentation (spaces, not tabs) at and just before this place")
 }
 
-// plainText undoes UTF-16, byte-order marks, the line endings of other systems and DOS's end mark.
+// plainText undoes UTF-16, byte-order marks, the line endings of other systems,
+// DOS's end mark and a Markdown fence.
 func plainText(text []byte) []byte {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text); err == nil {
 		text = decoded
 	}
 	text = bytes.TrimSuffix(bytes.TrimLeft(text, "\ufeff"), []byte{0x1a})
+	text = []byte(tabletext.Unfence(string(text)))
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
 

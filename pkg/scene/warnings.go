@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -72,4 +73,21 @@ func (b *builder) warnOfHalfTurns(sh *sheet, d *Data) {
 			}
 		}
 	}
+}
+
+// warnOfSerialDates finds timestamps that may be a spreadsheet's dates, saved
+// without their format as days since 1900.
+func (b *builder) warnOfSerialDates(sh *sheet) {
+	const from, to = 36526, 55153 // the years 2000 to 2050
+	c := sh.schema.find("time")
+	if c == nil || c.since == "" {
+		return
+	}
+	stamps, err := sh.source.Numbers(table.Want{Name: c.since})
+	if err != nil || len(stamps.Values) < 2 || slices.Min(stamps.Values) < from || slices.Max(stamps.Values) >= to {
+		return
+	}
+	b.project.Warnings = append(b.project.Warnings,
+		fault.New(fault.Scene, "%s: %s is read as seconds, and may be a spreadsheet's date in days", c.since, numberText(stamps.Values[0])).
+			At(sh.source.Places().At(0)).Hintf("format the column as ISO 8601 dates, or write s after each number"))
 }

@@ -11,10 +11,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
+
+// maxDepth bounds the ancestors of an object: far more than a rope has links.
+const maxDepth = 1 << 15
 
 type link struct {
 	Object scene.Row `lsd:"oid,key"`
@@ -69,8 +73,7 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	return nil
 }
 
-// parentsFirst returns the places of the children in their set, by depth. It
-// climbs in a loop, so a chain may be of any length.
+// parentsFirst returns the places of the children in their set, by depth.
 func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
 	const climbing = math.MaxInt
 	depths, order := make([]int, children.Len()), make([]int, children.Len())
@@ -88,7 +91,11 @@ func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
 			depths[i], path = climbing, append(path, i)
 		}
 		for _, i := range slices.Backward(path) {
-			depth++
+			if depth++; depth > maxDepth {
+				e := children.Errorf(i, "%q has more than the limit of %d ancestors", b.Ref(children.Object(i)), maxDepth)
+				e.Code = fault.Limit
+				return nil, e.Hintf("give objects a parent nearer the root")
+			}
 			depths[i] = depth
 		}
 	}

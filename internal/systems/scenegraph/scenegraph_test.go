@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/systems"
@@ -90,6 +91,13 @@ func TestALongChainFollowsInOneTick(t *testing.T) {
 	w.ExpectAt("n0", 20_000, 0, 0)
 	w.Send(0, "teleport", `{"object": "n19999", "position": [0, 5, 0]}`)
 	w.To(1).ExpectAt("n0", 19_999, 5, 0)
+}
+
+func TestDepthIsLimited(t *testing.T) {
+	err := testscene.Refusal(t, systems.Builtin(), oneTable, "t.csv", chain(32_770, ""))
+	if testscene.ExpectMention(t, err, "t.csv:2:", "32768 ancestors"); fault.From(err, "").Code != fault.Limit {
+		t.Errorf("%v is no limit error", err)
+	}
 }
 
 func TestChildrenFollowATeleportInAPause(t *testing.T) {

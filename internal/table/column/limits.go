@@ -15,6 +15,16 @@ const (
 	// decompression, and the text of one Parquet column. It keeps offsets
 	// within 32 bits.
 	MaxBytes = 1<<31 - 1
+	// MaxFields bounds a Parquet schema, counting the parts of lists and structs.
+	MaxFields = 1 << 18
+	// MaxFooterBytes bounds a Parquet footer, which takes many times its size
+	// once decoded: 10,000 row groups of 50 columns fit.
+	MaxFooterBytes = 1 << 26
+	// MaxPageBytes bounds a Parquet page, before and after decompression: twice
+	// the largest that a common writer makes.
+	MaxPageBytes = 1 << 30
+	// MaxJSONDepth bounds the nesting of a JSON file. It is encoding/json's own.
+	MaxJSONDepth = 10_000
 	// MaxDepth bounds the nesting of a cell and of a folder of part files.
 	MaxDepth = 32
 	// MaxParts bounds the files and folders under a table's folder; the files

@@ -14,9 +14,16 @@ import (
 
 const secondsADay = 86400
 
+// converter turns the batches of one column into runs.
+type converter struct {
+	values       int64                              // converted so far, at every depth
+	dictionaries map[arrow.ArrayData]*column.Column // which batches share
+}
+
 // convert copies an Arrow array to a column; only strings share its memory.
-func convert(values arrow.Array) (*column.Column, error) {
-	if err := column.CheckValues(int64(values.Len())); err != nil {
+func (v *converter) convert(values arrow.Array) (*column.Column, error) {
+	v.values += int64(values.Len())
+	if err := column.CheckValues(max(v.values, int64(values.Len()))); err != nil {
 		return nil, err
 	}
 	c := &column.Column{Len: values.Len()}
@@ -30,15 +37,15 @@ func convert(values arrow.Array) (*column.Column, error) {
 	case *extensions.UUIDArray:
 		c.Kind, c.Texts = column.Text, texts(c, a.ValueStr)
 	case array.ExtensionArray:
-		return convert(a.Storage())
+		return v.convert(a.Storage())
 	case *array.Dictionary:
-		return expand(c, a.Dictionary(), a.GetValueIndex)
+		return v.expand(c, a.Dictionary(), a.GetValueIndex)
 	case *array.RunEndEncoded:
-		return expand(c, a.Values(), a.GetPhysicalIndex)
+		return v.expand(c, a.Values(), a.GetPhysicalIndex)
 	case *array.Struct:
-		return c, convertStruct(c, a)
+		return c, v.convertStruct(c, a)
 	case array.ListLike:
-		return c, convertList(c, a)
+		return c, v.convertList(c, a)
 	case array.Union:
 		return nil, unsupported(a.DataType().String())
 	default:
@@ -54,10 +61,13 @@ func convert(values arrow.Array) (*column.Column, error) {
 }
 
 // expand returns the cells of values that index picks for the cells of c.
-func expand(c *column.Column, values arrow.Array, index func(int) int) (*column.Column, error) {
-	distinct, err := convert(values)
-	if err != nil {
-		return nil, err
+func (v *converter) expand(c *column.Column, values arrow.Array, index func(int) int) (_ *column.Column, err error) {
+	distinct := v.dictionaries[values.Data()]
+	if distinct == nil {
+		if distinct, err = v.convert(values); err != nil {
+			return nil, err
+		}
+		v.dictionaries[values.Data()] = distinct
 	}
 	indexes := make([]int, c.Len)
 	for i := range indexes {
@@ -70,10 +80,10 @@ func expand(c *column.Column, values arrow.Array, index func(int) int) (*column.
 	return distinct.Take(indexes)
 }
 
-func convertStruct(c *column.Column, a *array.Struct) error {
+func (v *converter) convertStruct(c *column.Column, a *array.Struct) error {
 	c.Kind = column.Struct
 	for f, field := range a.DataType().(*arrow.StructType).Fields() {
-		cells, err := convert(a.Field(f))
+		cells, err := v.convert(a.Field(f))
 		if err != nil {
 			return err
 		}
@@ -85,12 +95,12 @@ func convertStruct(c *column.Column, a *array.Struct) error {
 	return nil
 }
 
-func convertList(c *column.Column, a array.ListLike) error {
+func (v *converter) convertList(c *column.Column, a array.ListLike) error {
 	c.Kind = column.List
 	if a.DataType().ID() == arrow.MAP {
 		c.Kind = column.Map
 	}
-	items, err := convert(a.ListValues())
+	items, err := v.convert(a.ListValues())
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/internal/table/column"
 )
 
-// Arrow opens an Arrow IPC file or stream.
+// Arrow opens an Arrow IPC file or stream. It keeps data, and may change it.
 func Arrow(data []byte) (source *column.Source, err error) {
 	memory := new(budget)
 	defer func() {
@@ -19,11 +19,11 @@ func Arrow(data []byte) (source *column.Source, err error) {
 		}
 	}()
 	defer guard("Arrow", &err)
-	read := readStream
+	read, wide := readStream, wideIntegers{}
 	if bytes.HasPrefix(data, ipc.Magic) {
 		read = readFile
 	}
-	schema, batches, err := read(data, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
+	schema, batches, err := read(data, wide, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +40,19 @@ func Arrow(data []byte) (source *column.Source, err error) {
 		}
 		source.Rows += int(batch.NumRows())
 	}
-	source.Read = func(index int) ([]*column.Column, error) { return readBatches(batches, index) }
+	source.Read = func(index int) ([]*column.Column, error) {
+		if err := wide.refuse(schema.Field(index).Name); err != nil {
+			return nil, err
+		}
+		return readBatches(batches, index)
+	}
 	addRangeIndex(source)
 	return source, nil
 }
 
 func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column, err error) {
 	defer guard("Arrow", &err)
+	v := &converter{dictionaries: map[arrow.ArrayData]*column.Column{}}
 	for _, batch := range batches {
 		values := batch.Column(index)
 		if int64(values.Len()) != batch.NumRows() {
@@ -55,7 +61,7 @@ func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column,
 		if values.Len() == 0 {
 			continue
 		}
-		run, err := convert(values)
+		run, err := v.convert(values)
 		if err != nil {
 			return nil, err
 		}
@@ -64,8 +70,8 @@ func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column,
 	return runs, nil
 }
 
-func readFile(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	checkFile(data)
+func readFile(data []byte, wide wideIntegers, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	checkFile(data, wide)
 	reader, err := ipc.NewMappedFileReader(data, options...)
 	if err != nil {
 		return nil, nil, err
@@ -81,8 +87,8 @@ func readFile(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.Record
 	return reader.Schema(), batches, nil
 }
 
-func readStream(data []byte, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	checkStream(data)
+func readStream(data []byte, wide wideIntegers, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	checkStream(data, wide)
 	reader, err := ipc.NewReader(bytes.NewReader(data), options...)
 	if err != nil {
 		return nil, nil, err

@@ -43,7 +43,7 @@ func guard(format string, err *error) {
 
 func unsupported(name string) error {
 	return fault.New(fault.Scene, "expected numbers, text, times, lists or structs, found the type %s", name).
-		Hintf("cast the column to one of those")
+		Hintf("cast the column to one of those; a number may have up to 64 bits")
 }
 
 // budget is an allocator that refuses to hand out more than [column.MaxBytes]

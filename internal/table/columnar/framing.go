@@ -19,6 +19,7 @@ const (
 	footerSchema, footerDictionaries, footerBatches, footerMetadata = 1, 2, 3, 4
 	messageType, messageHeader, messageBody, messageMetadata        = 1, 2, 3, 4
 	schemaFields, schemaMetadata                                    = 1, 2
+	fieldName, fieldTypeKind, fieldType                             = 0, 2, 3
 	fieldChildren, fieldMetadata                                    = 5, 6
 	batchBuffers, batchVariadicCounts                               = 2, 4
 	dictionaryBatch                                                 = 1
@@ -70,7 +71,7 @@ func (t flatTable) vector(index, elementSize int) (start, n int) {
 }
 
 // checkFile checks an IPC file's footer and the messages that it lists.
-func checkFile(data []byte) {
+func checkFile(data []byte, wide wideIntegers) {
 	const blockSize = 24
 	end := len(data) - len(ipc.Magic) - 4
 	if end < 0 || string(data[end+4:]) != string(ipc.Magic) {
@@ -78,23 +79,23 @@ func checkFile(data []byte) {
 	}
 	footer := follow(data[end-uint32At(data, end):end], 0)
 	footer.vector(footerMetadata, 4)
-	checkSchema(footer.table(footerSchema))
+	checkSchema(footer.table(footerSchema), wide)
 	for _, blocks := range []int{footerDictionaries, footerBatches} {
 		start, n := footer.vector(blocks, blockSize)
 		for i := range n {
-			checkMessage(data[uint64At(footer.data, start+i*blockSize):])
+			checkMessage(data[uint64At(footer.data, start+i*blockSize):], wide)
 		}
 	}
 }
 
 // checkStream checks every message, and that the stream ends with its marker:
 // the library takes one that is cut between messages for a shorter table.
-func checkStream(data []byte) {
+func checkStream(data []byte, wide wideIntegers) {
 	for ended := false; !ended; {
 		if len(data) == 0 {
 			panic(errors.New("the stream has no end marker"))
 		}
-		data, ended = checkMessage(data)
+		data, ended = checkMessage(data, wide)
 	}
 	if len(data) > 0 {
 		panic(errors.New("bytes follow the end of the stream"))
@@ -102,7 +103,7 @@ func checkStream(data []byte) {
 }
 
 // checkMessage checks the message that data starts with, and returns what follows it.
-func checkMessage(data []byte) (rest []byte, isEndMarker bool) {
+func checkMessage(data []byte, wide wideIntegers) (rest []byte, isEndMarker bool) {
 	const continuation = 0xffffffff
 	if binary.LittleEndian.Uint32(data) == continuation {
 		data = data[4:]
@@ -115,7 +116,7 @@ func checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 	message.vector(messageMetadata, 4)
 	switch header := message.table(messageHeader); ipc.MessageType(message.data[message.slot(messageType)]) {
 	case ipc.MessageSchema:
-		checkSchema(header)
+		checkSchema(header, wide)
 	case ipc.MessageDictionaryBatch:
 		checkBatch(header.table(dictionaryBatch))
 	case ipc.MessageRecordBatch:
@@ -137,8 +138,9 @@ func checkBatch(batch flatTable) {
 	}
 }
 
-func checkSchema(schema flatTable) {
+func checkSchema(schema flatTable, wide wideIntegers) {
 	room := len(schema.data) / 4 // tables may be shared, and so counted many times over
+	var top flatTable
 	var walk func(parent flatTable, children, metadata, depth int)
 	walk = func(parent flatTable, children, metadata, depth int) {
 		if depth > column.MaxDepth {
@@ -150,7 +152,12 @@ func checkSchema(schema flatTable) {
 			panic(errors.New("its schema counts more fields than it holds"))
 		}
 		for i := range n {
-			walk(follow(parent.data, start+4*i), fieldChildren, fieldMetadata, depth+1)
+			field := follow(parent.data, start+4*i)
+			if depth == 0 {
+				top = field
+			}
+			wide.disguise(field, top)
+			walk(field, fieldChildren, fieldMetadata, depth+1)
 		}
 	}
 	walk(schema, schemaFields, schemaMetadata, 0)

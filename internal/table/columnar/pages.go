@@ -10,12 +10,8 @@ import (
 	"github.com/lsd/lsd/internal/table/column"
 )
 
-const (
-	// batchValues is how many values are decoded at a time: few enough to stay in cache.
-	batchValues = 1 << 12
-	// trustedValues is how many values are allocated on the footer's word alone.
-	trustedValues = 1 << 23
-)
+// batchValues is how many values are decoded at a time: few enough to stay in cache.
+const batchValues = 1 << 12
 
 // pageReader is a column chunk reader for values of one physical type.
 type pageReader[T any] interface {
@@ -25,33 +21,18 @@ type pageReader[T any] interface {
 // readLeaf decodes a leaf in every row group, filling in l. Its values, nulls
 // left out, pass through add a batch at a time.
 func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, []Stored) ([]T, error)) ([]T, error) {
-	counts, total := make([]int, p.reader.NumRowGroups()), 0
-	for g := range counts {
-		chunk, err := p.reader.MetaData().RowGroup(g).ColumnChunk(leaf)
-		if err != nil {
-			return nil, err
-		}
-		if chunk.NumValues() < 0 {
-			return nil, errors.New("a column has a negative length")
-		}
-		counts[g] = int(min(chunk.NumValues(), column.MaxValues+1))
-		total += counts[g]
-		if err := column.CheckValues(int64(total)); err != nil {
-			return nil, err
-		}
-		if err := verifyChecksums(p.data, chunk); err != nil {
-			return nil, err
-		}
+	counts, total, err := p.countValues(leaf)
+	if err != nil {
+		return nil, err
 	}
-	room := min(total, trustedValues)
 	description := p.reader.MetaData().Schema.Column(leaf)
 	if description.MaxDefinitionLevel() > 0 {
-		l.definition = make([]int16, 0, room)
+		l.definition = make([]int16, 0, total)
 	}
 	if description.MaxRepetitionLevel() > 0 {
-		l.repetition = make([]int16, 0, room)
+		l.repetition = make([]int16, 0, total)
 	}
-	values, batch := make([]T, 0, room), make([]Stored, min(total, batchValues))
+	values, batch := make([]T, 0, total), make([]Stored, min(total, batchValues))
 	for g, count := range counts {
 		if count == 0 {
 			continue

@@ -25,15 +25,20 @@ type parquetFile struct {
 	rows      int
 	leaves    map[schema.Node]int
 	durations map[string]arrow.TimeUnit // Parquet stores these as bare integers
+	wide      wideIntegers
 }
 
 // Parquet opens a Parquet file, reading only its footer.
 func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	defer guard("Parquet", &err)
+	if err := checkFooter(data); err != nil {
+		return nil, err
+	}
 	properties := parquet.NewReaderProperties(nil)
 	properties.BufferedStreamEnabled = true
 	// DuckDB writes a row group's values as one page.
-	properties.MaxCompressedPageSize = min(data.Size(), column.MaxBytes)
+	properties.MaxCompressedPageSize = min(data.Size(), column.MaxPageBytes)
+	properties.MaxUncompressedPageSize = column.MaxPageBytes
 	reader, err := file.NewParquetReader(data, file.WithReadProps(properties))
 	if err != nil {
 		return nil, err
@@ -61,23 +66,6 @@ func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	return source, nil
 }
 
-func (p *parquetFile) countRows() error {
-	for g := range p.reader.NumRowGroups() {
-		rows := p.reader.MetaData().RowGroup(g).NumRows()
-		if rows < 0 {
-			return errors.New("a row group has a negative length")
-		}
-		if rows > int64(column.MaxRows-p.rows) {
-			return column.Exceeded("rows", column.MaxRows)
-		}
-		p.rows += int(rows)
-	}
-	if int64(p.rows) != p.reader.NumRows() {
-		return errors.New("its row groups do not add up to its length")
-	}
-	return nil
-}
-
 // readArrowSchema takes the units of durations, and any further metadata, from
 // the Arrow schema that most writers embed.
 func (p *parquetFile) readArrowSchema(meta map[string]string) error {
@@ -89,7 +77,8 @@ func (p *parquetFile) readArrowSchema(meta map[string]string) error {
 	if err != nil {
 		return err
 	}
-	checkMessage(message)
+	p.wide = wideIntegers{}
+	checkMessage(message, p.wide)
 	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(new(budget)))
 	if err != nil {
 		return err
@@ -111,6 +100,9 @@ func (p *parquetFile) readArrowSchema(meta map[string]string) error {
 func (p *parquetFile) read(index int) (runs []*column.Column, err error) {
 	defer guard("Parquet", &err)
 	node := p.reader.MetaData().Schema.Root().Field(index)
+	if err := p.wide.refuse(node.Name()); err != nil {
+		return nil, err
+	}
 	c, _, err := p.field(node, position{})
 	if err != nil {
 		return nil, err

@@ -22,12 +22,12 @@ func Missing(s string) bool {
 	return false
 }
 
-// Bool parses a truth value.
+// Bool parses a truth value, as programs and the spreadsheets of Western Europe write it.
 func Bool(s string) (bool, error) {
 	switch strings.ToLower(s) {
-	case "true", "t", "yes", "y", "on", "1", "1.0", "1,0":
+	case "true", "t", "yes", "y", "on", "1", "1.0", "1,0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
 		return true, nil
-	case "false", "f", "no", "n", "off", "0", "0.0", "0,0":
+	case "false", "f", "no", "n", "off", "0", "0.0", "0,0", "falsch", "faux", "falso", "onwaar":
 		return false, nil
 	}
 	return false, Expected("true or false", Show(s)).Hintf("write true or false; yes, no, 1 and 0 also work")

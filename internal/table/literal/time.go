@@ -120,10 +120,17 @@ const (
 	Local   Clock = "a date without a time zone"
 )
 
+// latestSecond is the year 5138 in seconds since 1970, and 1973 in milliseconds.
+const latestSecond = 1e11
+
 // Instant parses an ISO 8601 date and time, a number of seconds or a duration.
 func Instant(s string, marks Marks) (Decimal, Clock, error) {
 	if IsNumber(s) {
 		d, err := Exact(s, marks)
+		if err == nil && !d.Less(Scaled(latestSecond, 0)) {
+			err = Expected("seconds", Show(s)+", which looks like milliseconds, microseconds or nanoseconds since 1970").
+				Hintf("write ISO 8601 dates (in pandas, date_format='iso'), seconds, or the unit after each number, as in 1500ms")
+		}
 		return d, Counted, err
 	}
 	if t, clock, ok := date(s); ok {

@@ -1,12 +1,14 @@
-"""Writes the fixtures in this folder, with pyarrow, pandas and DuckDB.
+"""Writes the fixtures in this folder, with pyarrow, pandas, polars and DuckDB.
 
 The tests read the committed files and do not need Python.
 """
+import bz2
 import datetime as dt
 from decimal import Decimal
 
 import duckdb
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -81,3 +83,21 @@ with pa.ipc.new_stream("batches.arrows", small.schema) as w:
 pd.DataFrame({"n": [1, 2, 3]}, index=pd.RangeIndex(10, 16, 2, name="oid")).to_parquet("range-index.parquet", compression="gzip")
 duckdb.sql("""copy (select * from (values (interval 150 millisecond, 0.1), (null, null), (interval 1 hour, -1234.567))
               t(seconds_interval, decimal_literal)) to 'types-duckdb.parquet' (parquet_version v2)""")
+duckdb.sql("copy (select * from (values (row(1, 2, 3)), (null), (row(4, 5, 6))) t(vector_row)) to 'row-duckdb.parquet'")
+
+for codec in "snappy gzip brotli zstd lz4".split():
+    pq.write_table(small, f"codec-{codec}.parquet", compression=codec, row_group_size=1, store_schema=False, write_statistics=False)
+with bz2.open("codec-bzip2.csv.bz2", "wt") as f:
+    f.write("n\n1111\n2222\n3333\n")
+
+frame = pl.DataFrame({
+    "wide_plain": pl.Series(whole, dtype=pl.Int128),
+    "wide_list": pl.Series(vector, dtype=pl.List(pl.Int128)),
+    "seconds_us": span,
+    "text_categorical": pl.Series(text, dtype=pl.Categorical),
+    "text_enum": pl.Series(text, dtype=pl.Enum(text[::2])),
+    "vector_array": pl.Series(vector, dtype=pl.Array(pl.Float32, 3)),
+})
+frame.write_parquet("types-polars.parquet")
+frame.write_ipc("types-polars.arrow")
+frame.write_ipc_stream("types-polars.arrows")

@@ -26,9 +26,6 @@ func readDelimited(file, text string) (*column.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(l.names) > column.MaxColumns {
-		return nil, column.Exceeded("columns", column.MaxColumns).At(file)
-	}
 	d := &delimited{scanner: l.body, file: file, names: l.names, lines: []int32{}}
 	if err := d.readRows(); err != nil {
 		return nil, err
@@ -70,7 +67,7 @@ func (d *delimited) readRows() error {
 		}
 		last := d.extent(row)
 		switch {
-		case last == 0 && !d.isEmptyRow(row), d.repeatsHeader(row):
+		case last == 0 && !d.isEmptyRow(row), d.repeatsHeader(row), len(d.lines) == 0 && d.isRule(row):
 		case !fits(len(row), last, d.names):
 			faults.Add(d.misfit(len(row)).At(at(d.file, line)))
 		case len(d.lines) == column.MaxRows:
@@ -129,6 +126,11 @@ func (d *delimited) repeatsHeader(row []span) bool {
 	return len(row) > 1 && slices.EqualFunc(row, d.names, func(cell span, name string) bool {
 		return d.text[cell.from:cell.to] == name
 	})
+}
+
+// isRule recognises the |---|---| under the header of a Markdown table.
+func (d *delimited) isRule(row []span) bool {
+	return d.delimiter == '|' && all(row, func(cell span) bool { return strings.Trim(d.text[cell.from:cell.to], "-:") == "" })
 }
 
 func (d *delimited) misfit(count int) *fault.Error {

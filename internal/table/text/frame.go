@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/internal/table/literal"
 	"github.com/lsd/lsd/pkg/fault"
@@ -21,16 +22,43 @@ func (j *jsonFile) addFrame(object value) bool {
 		return false
 	case data >= 0 && names >= 0 && members[names].isArray() && isArrayOf(members[data], value.isArray):
 		j.addSplit(members[names], members[data])
+		// pandas drops the index's name here. It is declared so as to be reported as unread.
+		if i := slices.Index(keys, "index"); i >= 0 && !isArrayOf(members[i], func(v value) bool { return isRowNumber(v.text) }) {
+			_, err := j.declare("index")
+			j.fail(members[i].at, err)
+		}
 	case data >= 0 && isArrayOf(members[data], value.isObject):
 		j.addObjects(members[data])
+		if i, ok := j.indexes["index"]; ok && slices.Contains(keys, "schema") {
+			j.names[i] = "" // what pandas calls an index that has no name
+		}
 	case len(keys) == 1 && isArrayOf(members[0], value.isObject):
 		j.addObjects(members[0])
-	case all(keys, literal.AllDigits) && all(members, value.isObject):
+	case all(keys, isRowNumber) && all(members, value.isObject):
 		for _, row := range members {
 			j.addObject(row)
 		}
+	case j.addColumns(keys, members):
+	case all(members, value.isObject) && !all(members, isVector):
+		j.fail(object.at, fault.New(fault.Scene, "expected rows or columns, found an object of objects, whose keys (%s first) may name either", literal.Show(keys[0])).
+			Hintf(`write an array of rows, as in [{"oid": "crate"}]; in pandas, reset_index() and orient='records'`))
 	default:
-		return j.addColumns(keys, members)
+		return false
+	}
+	return true
+}
+
+// isRowNumber reports whether a label may be one that a data frame made up.
+func isRowNumber(label string) bool {
+	return literal.AllDigits(label) && (label == "0" || label[0] != '0')
+}
+
+// isVector reports whether an object's keys are the parts of a vector or a colour.
+func isVector(object value) bool {
+	for key, part := range object.members() {
+		if len(key) != 1 || !strings.Contains("xyzwrgba", strings.ToLower(key)) || part.isObject() || part.isArray() {
+			return false
+		}
 	}
 	return true
 }
@@ -81,7 +109,7 @@ func (j *jsonFile) addColumns(names []string, members []value) bool {
 		if c == 0 {
 			firstLabels = labels
 		}
-		if len(columns[c]) != len(columns[0]) || !slices.Equal(labels, firstLabels) || !all(labels, literal.AllDigits) {
+		if len(columns[c]) != len(columns[0]) || !slices.Equal(labels, firstLabels) || !all(labels, isRowNumber) {
 			return false
 		}
 	}

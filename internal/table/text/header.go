@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsd/lsd/internal/table/column"
 	"github.com/lsd/lsd/internal/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 const (
@@ -24,6 +25,7 @@ type layout struct {
 	body     scanner  // at the first row
 	rows     int      // sampled below the header
 	agreeing int      // those of them with a cell for each name
+	tooWide  bool     // the first record has more cells than the limit
 }
 
 // sampled is a record near the top of a file.
@@ -38,13 +40,15 @@ type sampled struct {
 func findLayout(file, text string) (layout, error) {
 	top := scanner{text: text, line: 1}
 	delimiters := []byte{',', '\t', ';', '|'}
-	if hint := strings.Trim(top.peekLine(), `"`); len(hint) == 5 && strings.EqualFold(hint[:4], "sep=") && hint[4] != '"' {
+	if hint := strings.Trim(top.peekLine(), `"`); len(hint) >= 5 && strings.EqualFold(hint[:4], "sep=") && hint[4] != '"' && strings.Trim(hint[5:], `",; `+"\t") == "" {
 		delimiters = []byte{hint[4]}
 		top.skipLine()
 	}
 	var best layout
+	tooWide := false
 	for _, top.delimiter = range delimiters {
 		l := layoutOf(top)
+		tooWide = tooWide || l.tooWide
 		if len(l.names) > 1 && (best.names == nil || l.agreeing > best.agreeing ||
 			l.agreeing == best.agreeing && len(l.names) > len(best.names)) {
 			best = l
@@ -52,6 +56,9 @@ func findLayout(file, text string) (layout, error) {
 	}
 	if best.names != nil && (best.agreeing > 0 || best.rows == 0) {
 		return best, nil
+	}
+	if best.names == nil && tooWide {
+		return layout{}, column.Exceeded("columns", column.MaxColumns).At(file)
 	}
 	top.delimiter = blanks
 	if l := layoutOf(top); len(l.names) > 1 && 2*l.agreeing >= l.rows {
@@ -81,7 +88,8 @@ func layoutOf(top scanner) layout {
 		if names := commentCells(lastComment, top.delimiter); end.done() && len(names) > 1 && areIdentifiers(names) {
 			return layout{names: names, body: end}
 		}
-		return layout{}
+		_, err := end.record(nil)
+		return layout{tooWide: err != nil && err.Code == fault.Limit}
 	}
 	l := layout{names: impliedNames(records[0], top.delimiter), body: records[0].before}
 	if l.names == nil {

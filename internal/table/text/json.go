@@ -62,7 +62,7 @@ func readJSON(file, text string) (*column.Source, error) {
 	return j.source("JSON"), nil
 }
 
-// Object reads one JSON object as a table of one row. Its faults have no place.
+// Object reads one JSON object as a table of one row, less its nulls. Its faults have no place.
 func Object(object []byte) (*column.Source, error) {
 	if !json.Valid(object) {
 		err, _ := syntaxFault(object)
@@ -78,6 +78,9 @@ func Object(object []byte) (*column.Source, error) {
 	r := newRecords()
 	r.lines = []int32{1}
 	for key, member := range v.members() {
+		if member.text == "null" { // a data frame gives each row the keys of all
+			continue
+		}
 		if err := r.set(key, member.entry()); err != nil {
 			return nil, err
 		}
@@ -91,6 +94,9 @@ func syntaxFault(data []byte) (*fault.Error, int) {
 	offset := 0
 	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
 		offset = max(0, int(syntax.Offset)-1)
+	}
+	if strings.HasSuffix(err.Error(), "exceeded max depth") {
+		return column.Exceeded("levels of nesting", column.MaxJSONDepth), offset
 	}
 	return fault.New(fault.Scene, "expected JSON: %w", err).
 		Hintf("JSON has double quotes, closed brackets, and no NaN, inner comments or trailing commas"), offset

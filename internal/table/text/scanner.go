@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/lsd/lsd/internal/table/column"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -72,6 +73,9 @@ func (s *scanner) record(out []span) ([]span, *fault.Error) {
 		cell, err := s.cell()
 		if err != nil {
 			return out, err
+		}
+		if len(out) == column.MaxColumns {
+			return out, column.Exceeded("columns", column.MaxColumns)
 		}
 		out = append(out, cell)
 		s.skipPadding()
@@ -166,6 +170,10 @@ func (c span) value(text string) string {
 		s = strings.ReplaceAll(s[1:len(s)-1], `""`, `"`)
 	} else {
 		s = strings.TrimSpace(s)
+	}
+	// ="007" is how a file tells a spreadsheet to keep the zeros.
+	if len(s) > 2 && s[:2] == `="` && strings.IndexByte(s[2:], '"') == len(s)-3 {
+		return s[2 : len(s)-1]
 	}
 	if s != "" && s[0] == '\'' && IsFormula(s) {
 		return s[1:]

@@ -4,6 +4,7 @@ package text
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -18,20 +19,23 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
+// ErrEmpty is the cause of the fault for a file with nothing in it.
+var ErrEmpty = errors.New("an empty file")
+
 // Read opens a text file as JSON, JSON Lines or delimited text, by its content.
 func Read(file string, data []byte) (*column.Source, error) {
 	s, err := decode(file, data)
 	if err != nil {
 		return nil, err
 	}
-	s = unfence(s)
+	s = Unfence(s)
 	start := strings.TrimSpace(s)
 	if start == "" {
 		// JSON Lines has no header, so only its name tells it from a failed write.
 		if extension := strings.ToLower(path.Ext(file)); extension == ".jsonl" || extension == ".ndjson" {
 			return newRecords().source("JSON"), nil
 		}
-		return nil, fault.New(fault.Scene, "expected a table, found an empty file").At(file).
+		return nil, fault.New(fault.Scene, "expected a table, found %w", ErrEmpty).At(file).
 			Hintf("a table needs at least a line of column names")
 	}
 	if looksLikeJSON(start) {
@@ -40,9 +44,9 @@ func Read(file string, data []byte) (*column.Source, error) {
 	return readDelimited(file, s)
 }
 
-// unfence removes the Markdown code fence that pasted text may come with,
+// Unfence removes the Markdown code fence that pasted text may come with,
 // keeping the lines' numbers.
-func unfence(s string) string {
+func Unfence(s string) string {
 	const fence = "```"
 	body, closed := strings.CutSuffix(strings.TrimRight(s, " \t\r\n"), fence)
 	if start := strings.IndexAny(body, "\r\n"); closed && start >= 0 && strings.HasPrefix(body, fence) {
@@ -63,7 +67,11 @@ func decode(file string, data []byte) (string, error) {
 				Hintf("save the file again, as UTF-8")
 		}
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
+	if nul := bytes.IndexByte(data, 0); nul >= 0 {
+		if line := 1 + bytes.Count(data[:nul], []byte("\n")); line > 1 && utf8.Valid(data[:nul]) {
+			return "", fault.New(fault.Scene, "expected text, found a NUL byte").At(at(file, line)).
+				Hintf("remove it, or write the file again if a crash cut it short")
+		}
 		return "", fault.New(fault.Scene, "expected a table, found binary data of another kind").At(file).
 			Hintf("save it as Parquet, Arrow, CSV, JSON or JSON Lines")
 	}

@@ -1,0 +1,82 @@
+package scene
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Limits of a scene, each far above real use.
+const (
+	MaxRows     = 1 << 26 // objects in a scene and rows in a table; keeps a row in an int32 and a column in memory
+	MaxMembers  = 10_000  // an oid is looked up in each
+	MaxSubsteps = 1000    // past this a higher rate is what is wanted
+)
+
+// Limits of the files that a scene is built from, beside those of any table.
+const (
+	maxManifestBytes = 1 << 25 // 200,000 inline objects; a YAML tree is up to a hundred times its text
+	maxManifestNodes = 1 << 24 // keys and values, aliases expanded: as many as the largest manifest can spell out
+	maxManifestDepth = 64      // a vector in an inline table is at 7
+	maxFileBytes     = 1 << 30 // of a mesh or the file of a path port
+	maxInputCells    = 1 << 29 // rows times columns: a day at 60 Hz in a hundred columns
+)
+
+func exceeded(what string, limit int) *fault.Error {
+	return fault.New(fault.Limit, "more than the limit of %d %s", limit, what)
+}
+
+// readAtMost reads a file, unless it says or proves that it is longer than limit.
+func readAtMost(fsys fs.FS, name string, limit int) (data []byte, fits bool, err error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() > int64(limit) {
+		return nil, false, err
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
+	n, err := buffer.ReadFrom(io.LimitReader(file, int64(limit)+1))
+	return buffer.Bytes(), n <= int64(limit), err
+}
+
+// extent is the size of a YAML tree with its aliases expanded.
+type extent struct{ nodes, depth int }
+
+// measure refuses a tree that is too deep or that its aliases make too large,
+// without expanding them. anchors holds the anchored trees measured so far.
+func (m *manifest) measure(n *yaml.Node, above int, anchors map[*yaml.Node]extent) (extent, error) {
+	size, known := anchors[unalias(n)]
+	if above+size.depth > maxManifestDepth { // as is an alias inside its own anchor, after some turns
+		return size, m.tooDeep().At(m.place(n))
+	}
+	if known {
+		return size, nil
+	}
+	size = extent{1, 1}
+	for _, child := range unalias(n).Content {
+		below, err := m.measure(child, above+1, anchors)
+		if err != nil {
+			return size, err
+		}
+		if size = (extent{size.nodes + below.nodes, max(size.depth, below.depth+1)}); size.nodes > maxManifestNodes {
+			return size, exceeded("keys and values in a manifest, its aliases expanded", maxManifestNodes).At(m.place(child)).
+				Hintf("use fewer aliases of aliases, and move large tables to files")
+		}
+	}
+	if n.Anchor != "" {
+		anchors[n] = size
+	}
+	return size, nil
+}
+
+func (m *manifest) tooDeep() *fault.Error {
+	return exceeded("levels of nesting in a manifest, its aliases expanded", maxManifestDepth).At(m.file).
+		Hintf("check the brackets, and that no alias is inside its own anchor")
+}
