@@ -58,6 +58,13 @@ func (a *amount) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// errTooLong is what a list of more than MaxEntries gives.
+const errTooLong = tooLong("the entries of a list")
+
+type tooLong string
+
+func (t tooLong) Error() string { return string(t) }
+
 // list is up to MaxEntries values that are still to be decoded.
 type list []json.RawMessage
 
@@ -69,7 +76,7 @@ func (l *list) UnmarshalJSON(text []byte) error {
 	}
 	for *l = nil; entries.More(); {
 		if len(*l) == MaxEntries {
-			return refuse("more")
+			return errTooLong
 		}
 		var entry json.RawMessage
 		if err := entries.Decode(&entry); err != nil {
@@ -128,6 +135,8 @@ func (s *source) decode(path string, text []byte, into any) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, errTooLong):
+		return s.tooLarge(path, err.Error(), MaxEntries)
 	case errors.As(err, &syntax):
 		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
 		return s.errorf(fmt.Sprint("line ", line), "the JSON is broken: %v", err)
@@ -148,7 +157,7 @@ func expected(t reflect.Type) string {
 	case reflect.String:
 		return "text"
 	case reflect.Slice:
-		return fmt.Sprintf("a list of up to %d entries", MaxEntries)
+		return "a list"
 	}
 	return "an object"
 }

@@ -106,6 +106,13 @@ func TestInstancesCannotMultiplyPastTheLimit(t *testing.T) {
 	}
 }
 
+func TestAListPastTheLimitIsALimit(t *testing.T) {
+	_, err := gltf.Read("m.gltf", []byte(`{"asset":{"version":"2.0"},"nodes":[`+strings.Repeat("0,", gltf.MaxEntries)+`0]}`), nil, false)
+	if err == nil || fault.From(err, fault.Scene).Code != fault.Limit {
+		t.Errorf("got %v, want a limit", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	file, members := sample()
 	f.Add([]byte(file.Binary("", members)))

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"encoding/binary"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -29,6 +30,16 @@ func TestAnOBJFileStopsAtTheLineThatPassesALimit(t *testing.T) {
 	expectLimit(t, read("f 1 2 3 1 2 3\n"), "a.obj:5: more than the limit of 4 triangles in a mesh")
 	_, err := Read("a.obj", []byte(triangleOBJ+"f"+strings.Repeat(" 1", maxFace+1)))
 	expectLimit(t, err, "a.obj:5: more than the limit of 1048576 corners in a face")
+}
+
+func TestCuttingAFaceHasABudget(t *testing.T) {
+	comb := []byte("v 30000 -1 0\nv 0 -1 0\n")
+	face := []byte("f 1 2")
+	for i := range 30_000 {
+		comb, face = fmt.Appendln(comb, "v", i, i%2, 0), fmt.Append(face, " ", 3+i)
+	}
+	_, err := Read("a.obj", append(comb, face...))
+	expectLimit(t, err, "a.obj:30003: the face of 30002 corners is too intricate to cut into triangles")
 }
 
 func TestALargeFileIsRefusedUnread(t *testing.T) {

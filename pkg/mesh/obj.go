@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // objFace is the end of a face in the list of all corners, and its line.
@@ -133,8 +135,9 @@ func (r *objReader) triangulate() (*Mesh, error) {
 				Hintf("export the mesh again; the file may have been cut short")
 		}
 		if !cutter.cut(polygon) {
-			return nil, r.fault("the face of %d corners is too intricate to cut into triangles", len(polygon)).
-				Hintf("export the mesh as triangles")
+			e := r.fault("the face of %d corners is too intricate to cut into triangles", len(polygon)).Hintf("export the mesh as triangles")
+			e.Code = fault.Limit
+			return nil, e
 		}
 	}
 	return &r.mesh, nil

@@ -2,7 +2,7 @@ package trace
 
 import (
 	"encoding/binary"
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -175,10 +175,12 @@ func (c *chunkReader) read(k kind, buf []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if size > min(maxSectionBytes, math.MaxInt-zstdSlack) {
-		return nil, c.damaged(start, "a section claims %d bytes, which is past the limit", size)
+	if c.at, c.readAhead = start, readAhead; size > k.largest() {
+		if err := c.check(k); err != nil {
+			return nil, err
+		}
+		return nil, exceeded(fmt.Sprintf("bytes in a section of kind %q", k), size, k.largest()).At(c.place)
 	}
-	c.at, c.readAhead = start, readAhead
 	buf = slices.Grow(buf[:0], int(size)+zstdSlack)
 	err = c.each(k, func(h head) (err error) {
 		buf, err = c.appendContent(buf, h)

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -37,7 +38,7 @@ func FuzzSections(f *testing.F) {
 
 func readEveryWay(t *testing.T, data []byte) {
 	check := func(err error) bool {
-		if err != nil && fault.From(err, fault.IO).Code != fault.Trace {
+		if err != nil && !slices.Contains([]fault.Code{fault.Trace, fault.Limit}, fault.From(err, fault.IO).Code) {
 			t.Fatalf("not a trace fault: %v", err)
 		}
 		return err == nil

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -63,7 +64,7 @@ func (h *Header) check() error {
 	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0:
 		return errors.New("it lacks a schema or an indexed bundle")
 	}
-	return h.Schema.Check(h.Bundle.Len())
+	return cmp.Or(checkTables(h.Bundle), h.Schema.Check(h.Bundle.Len()))
 }
 
 // headerJSON is the part of a header that is stored as JSON. What grows with

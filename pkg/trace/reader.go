@@ -127,6 +127,9 @@ func (r *Reader) readHeader() error {
 		return err
 	}
 	if r.header, err = parseHeader(content); err != nil {
+		if e := fault.From(err, fault.Trace); e.Code == fault.Limit {
+			return e.At(r.place)
+		}
 		return r.damaged(sumBytes, "the header: %v", err)
 	}
 	r.start, r.marks = chunks.at, len(r.header.Schema.Marks())
@@ -153,6 +156,9 @@ func (r *Reader) readTail() error {
 	}
 	if r.index[len(r.index)-1].tick > r.ending.Tick {
 		return r.damaged(r.end, "the index goes past the last tick")
+	}
+	if r.ending.Tick*minTickBytes/maxExpansion > r.end-r.start {
+		return r.damaged(at, "the ending's %d ticks cannot fit in the %d bytes before it", r.ending.Tick, r.end-r.start)
 	}
 	_, more, err := chunks.peek()
 	if more {

@@ -3,7 +3,6 @@ package trace
 import (
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"unicode/utf8"
 )
 
@@ -49,19 +48,15 @@ func convert[A, B any](from []A, f func(A) B) []B {
 
 func marshalJSON(v any) ([]byte, error) {
 	data, err := json.Marshal(v)
-	if len(data) > maxJSONBytes {
-		return nil, errJSONSize(data)
+	if err != nil {
+		return nil, err
 	}
-	return data, err
+	return data, checkJSON(data)
 }
 
 func unmarshalJSON(data []byte, v any) error {
-	if len(data) > maxJSONBytes {
-		return errJSONSize(data)
+	if err := checkJSON(data); err != nil {
+		return err
 	}
 	return json.Unmarshal(data, v)
-}
-
-func errJSONSize(data []byte) error {
-	return fmt.Errorf("its names and texts take %d bytes, and the limit is %d", len(data), maxJSONBytes)
 }

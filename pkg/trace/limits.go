@@ -1,0 +1,88 @@
+package trace
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Limits of what a header says in few bytes and a reader would hold in many.
+const (
+	maxJSONValues = 1 << 20 // each takes up to 400 bytes once it is read; a member has 50 to 150
+	maxColumns    = 1 << 8  // of one table; a port's are the fields of a struct
+	maxAlikeRows  = 1 << 20 // in all the tables whose rows store nothing of their own
+)
+
+// minTickBytes is the least content that a tick takes: a tag and its state hash.
+const minTickBytes = 1 + 8
+
+func exceeded(what string, found, limit int64) *fault.Error {
+	return fault.New(fault.Limit, "%s: found %d, and the limit is %d", what, found, limit).
+		Hintf("lsd records no such trace; split the scene, or fetch the trace again")
+}
+
+// checkJSON refuses JSON that is too long, or holds too many values.
+func checkJSON(data []byte) error {
+	if len(data) > maxJSONBytes {
+		return exceeded("bytes of names and texts", int64(len(data)), maxJSONBytes)
+	}
+	values, quoted := int64(0), false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == '[' || c == '{'):
+			values++
+		}
+	}
+	if values > maxJSONValues {
+		return exceeded("values in the description of the scene", values, maxJSONValues)
+	}
+	return nil
+}
+
+// checkTables refuses tables that only claim to be large. One cell may stand for
+// a whole column, so neither rows nor columns need take room in the file.
+func checkTables(b *scene.Bundle) error {
+	alike := int64(0)
+	for _, m := range b.Members {
+		for _, d := range append([]*scene.Data{m.Params, m.Objects}, m.Tables...) {
+			if d == nil {
+				continue
+			}
+			if len(d.Columns) > maxColumns {
+				return exceeded(fmt.Sprintf("columns in the table %s of %s", d.Port, m.ID), int64(len(d.Columns)), maxColumns)
+			}
+			if !storesRows(d) {
+				alike += int64(d.Rows)
+			}
+		}
+	}
+	if alike > maxAlikeRows {
+		return exceeded("rows in tables whose rows are all alike", alike, maxAlikeRows)
+	}
+	return nil
+}
+
+// storesRows reports whether a table holds a number or a text for each row.
+func storesRows(d *scene.Data) bool {
+	for i := range d.Columns {
+		if c := &d.Columns[i]; max(len(c.Floats), len(c.Ints), len(c.Texts)) >= d.Rows {
+			return true
+		}
+	}
+	return false
+}
+
+// largest returns the most content that a section of the kind can have. Only a
+// scene, state and the inputs that carry state have no small bound.
+func (k kind) largest() int64 {
+	if k == kindKey || k == kindIndex || k == kindEnding || k == kindFooter {
+		return maxJSONBytes
+	}
+	return min(maxSectionBytes, math.MaxInt-zstdSlack)
+}
