@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -16,6 +18,9 @@ import (
 // which runs to the trace's hashes.
 func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene.File, error) {
 	h, ending := r.Header(), r.Ending()
+	if err := checkEmbedded(h.Bundle.Files); err != nil {
+		return nil, err
+	}
 	bundle := *h.Bundle
 	bundle.Members = nil
 	for _, m := range h.Bundle.Members {
@@ -38,4 +43,16 @@ func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene
 		return nil, err
 	}
 	return project.Files()
+}
+
+// checkEmbedded refuses files that lie where no build puts them. A trace is a
+// stranger's, and other programs obey what they find in a folder, such as .git/config.
+func checkEmbedded(files []scene.File) error {
+	for _, f := range files {
+		if top, _, nested := strings.Cut(f.Name, "/"); !nested || top != "meshes" && top != "files" || strings.Contains(f.Name, "/.") {
+			return fault.New(fault.Trace, "the trace holds the file %q, which is hidden or lies outside meshes/ and files/", f.Name).
+				Hintf("nothing was written; its tables can still be exported one by one, with --table")
+		}
+	}
+	return nil
 }

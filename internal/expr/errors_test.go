@@ -1,6 +1,7 @@
 package expr_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -78,6 +79,11 @@ func FuzzCompile(f *testing.F) {
 	}
 	f.Add(`let o = object("bob"); o.touching("*") ? sum("b*", gear.hub * random(1, 2)) : slerp(rotation, [0, 0, 1, 1], joint("rail").force) * up`)
 	f.Add(`0 < seat(2).x % penetration <= max("*", authored.color.r, 1) | abs() and rest.still != count("*")`)
+	g := grower{rand.New(rand.NewPCG(1, 2))}
+	for range 8 { // changes to what is well formed get further than changes to mistakes
+		f.Add(g.number(2).text)
+		f.Add(g.vector(2).text)
+	}
 	p := &probe{glob: "b*", scope: expr.Scope{Unhashed: true}}
 	built := testscene.Build(f, p.registry(), pile)
 	f.Fuzz(func(t *testing.T, source string) {

@@ -17,6 +17,9 @@ import (
 // the ones among them that it no longer has. Any other file in the way, or one
 // of the command's inputs, is an error and nothing is written.
 func Build(dir, name string, files []scene.File, inputs ...string) error {
+	if err := checkNames(dir, files); err != nil {
+		return err
+	}
 	for _, f := range files {
 		if err := Spare(filepath.Join(dir, filepath.FromSlash(f.Name)), inputs...); err != nil {
 			return err
@@ -87,10 +90,13 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// plainFile reads a file that lies inside dir and is no link, as a build's are.
+// plainFile reads a file that lies inside dir, and neither is a link nor lies behind one, as a build's do.
 func plainFile(dir, name string) (scene.File, bool) {
 	local, err := filepath.Localize(name)
 	if err != nil {
+		return scene.File{}, false
+	}
+	if _, linked := linkAbove(dir, name); linked {
 		return scene.File{}, false
 	}
 	if info, err := os.Lstat(filepath.Join(dir, local)); err != nil || !info.Mode().IsRegular() {

@@ -1,35 +1,43 @@
 package outfile
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Folder writes files, whose names stay inside dir. All are written before any
-// takes its name, so a full disk leaves the folder as it was. Unless replace is
-// set, a file that is already there is an error and nothing is written.
+// Folder writes files inside dir and nowhere else, whatever their names and
+// whatever links it holds. All are written before any takes its name, so a full
+// disk leaves the folder as it was. Unless replace is set, a file that is already
+// there is an error and nothing is written.
 func Folder(dir string, files []scene.File, replace bool) error {
+	if err := checkNames(dir, files); err != nil {
+		return err
+	}
 	paths := make([]string, len(files))
 	for i, f := range files {
-		local, err := filepath.Localize(f.Name)
-		if err != nil {
-			return fault.New(fault.IO, "the name %q would leave the folder", f.Name).At(dir)
-		}
-		paths[i] = filepath.Join(dir, local)
-		if _, err := os.Lstat(paths[i]); err == nil && !replace {
+		paths[i] = filepath.Join(dir, filepath.FromSlash(f.Name))
+		if info, err := os.Lstat(paths[i]); err == nil && (!replace || !info.Mode().IsRegular()) {
 			return fault.New(fault.IO, "the file is already there, and nothing was written").At(paths[i]).Hintf("name a new or empty folder")
 		}
 	}
 	var pending []*File
+	var made []string
 	defer func() {
 		for _, f := range pending {
 			f.Discard()
 		}
+		for _, folder := range slices.Backward(made) {
+			_ = os.Remove(folder) // only an empty one goes
+		}
 	}()
 	for i, path := range paths {
+		made = append(made, missingAbove(path)...)
 		f, err := Create(path)
 		if err != nil {
 			return err
@@ -48,4 +56,13 @@ func Folder(dir string, files []scene.File, replace bool) error {
 		}
 	}
 	return nil
+}
+
+// missingAbove returns the folders above a path that are not there, the outermost first.
+func missingAbove(path string) []string {
+	folder := filepath.Dir(path)
+	if _, err := os.Lstat(folder); folder == path || !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return append(missingAbove(folder), folder)
 }

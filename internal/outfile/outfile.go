@@ -12,6 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
+const partialSuffix = ".partial"
+
 // File is an output on its way to its name. Until [File.Commit] it is
 // NAME.partial, or NAME.2.partial and so on where that is taken.
 type File struct {
@@ -41,7 +43,7 @@ func Create(path string) (*File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, fault.File("write", path, err)
 	}
-	for n, name := 2, path+".partial"; ; n, name = n+1, path+"."+strconv.Itoa(n)+".partial" {
+	for n, name := 2, path+partialSuffix; ; n, name = n+1, path+"."+strconv.Itoa(n)+partialSuffix {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
 			return &File{file: file, path: path}, nil

@@ -39,6 +39,7 @@ const (
 func Main(registry runtime.Registry) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	outliveClosedPipes()
 	a := &app{program: programName(os.Args[0]), registry: registry, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.execute(ctx, os.Args[1:]))
 }
@@ -56,12 +57,15 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	a.dress()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // never nil, which would mean the process's
-	root.SetOut(a.stdout)
+	help := &printer{w: a.stdout}             // cobra drops the errors of its own output
+	root.SetOut(help)
 	root.SetErr(a.stderr)
 	addHelpVerbs(root)
 	rename(root, a.program)
 	cmd, err := root.ExecuteContextC(ctx)
-	a.progress.stop()
+	if a.progress.stop(); help.err != nil {
+		a.started, a.json, err = true, false, fault.File("write", "standard output", help.err)
+	}
 	if err != nil && !a.started {
 		e := fault.From(err, fault.Usage)
 		if err = e; e.Hint == "" {

@@ -100,6 +100,9 @@ func (a *app) trouble(err error) *report.Problem {
 	default:
 		faults.Add(fault.From(err, fault.Run))
 	}
+	for _, e := range faults.Faults {
+		e.Hint = hintOf(e)
+	}
 	first := faults.Faults[0]
 	out := &report.Problem{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.own(first.Hint)}
 	for _, e := range faults.Faults {
@@ -116,6 +119,15 @@ func (a *app) trouble(err error) *report.Problem {
 		}
 	}
 	return out
+}
+
+// hintOf returns a fault's hint, or for a file that cannot be written, that of the fault which it wraps.
+func hintOf(e *fault.Error) string {
+	var cause *fault.Error
+	if e.Hint == "" && e.Code == fault.IO && errors.As(e.Unwrap(), &cause) {
+		return hintOf(cause)
+	}
+	return e.Hint
 }
 
 // finish reports the error of a command that printed no result, and returns the exit status.

@@ -92,6 +92,12 @@ func (p *printer) write(text string) {
 	p.err = cmp.Or(p.err, err)
 }
 
+// Write passes on text that is no user's, and keeps the error as write does.
+func (p *printer) Write(text []byte) (int, error) {
+	p.write(string(text))
+	return len(text), nil
+}
+
 func (p *printer) line(spans ...span) { p.write(strings.TrimRight(p.render(spans...), " ") + "\n") }
 
 // json writes a value on one line. What could steer a terminal is escaped, which changes no string.

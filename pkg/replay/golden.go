@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -30,6 +31,9 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	case scenePath != "":
 	case s.Scene != "":
 		scenePath = filepath.Join(filepath.Dir(g.Path), filepath.FromSlash(s.Scene))
+		if err := g.checkRecordedPath(scenePath); err != nil {
+			return err
+		}
 	case s.Example != "" && gate.Examples != nil:
 		scenePath, opts.FS = s.Example, gate.Examples
 	default:
@@ -51,6 +55,16 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet()) {
 			s.Length = PlanOf(g.reader).Header.Settings.Length // it followed from inputs that only the trace has
 		}
+	}
+	return nil
+}
+
+// checkRecordedPath keeps a trace from having just any file read as a table, and
+// quoted in a log or embedded by an update, or a device read without end.
+func (g *golden) checkRecordedPath(scenePath string) error {
+	if info, err := os.Stat(scenePath); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || scene.KindOfFile(scenePath) == "") {
+		return fault.New(fault.Trace, "it gives %s as its scene, which is no folder and is not named like a manifest or a table", scenePath).At(g.Path).
+			Hintf("name that file in a manifest, and point the golden there with `lsd gate TRACE --add TRACE --scene SCENE`")
 	}
 	return nil
 }

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// bench is a folder in which each verb that writes has done so once.
+type bench struct {
+	t   *testing.T
+	dir string
+}
+
+// writingLines are the command lines that write a file or a folder, which is their last word.
+func writingLines() []string {
+	return []string{
+		"run p -o old.lsdt", "serve p -o served.lsdt", "recover p/golden/yard.lsdt -o recovered.lsdt", "shrink failed.lsdt -o small.lsdt",
+		"export old.lsdt -o old.csv", "export old.lsdt -o old.parquet", "export old.lsdt -o old.arrow", "export old.lsdt -o old.jsonl",
+		"export old.lsdt -o back/", "build p -o built", "gate p/golden --junit gate.xml", "gate p/golden --report gate.html",
+	}
+}
+
+func newBench(t *testing.T) bench {
+	b := bench{t, t.TempDir()}
+	failing := "members: [{id: scene, objects: [{oid: a}]}, {id: checks, checks: [{name: soon, objects: a, require: time < 0.1}]}]"
+	must(t, os.WriteFile(filepath.Join(b.dir, "failing.yaml"), []byte(failing), 0o666))
+	b.expect(1, "", "lsd run failing.yaml -o failed.lsdt", nil)
+	b.expect(0, "", "lsd init p && lsd "+strings.Join(writingLines(), " && lsd "), nil)
+	return b
+}
+
+// expect runs a shell's command line, with a step on its input, and checks its status and its error.
+func (b bench) expect(status int, mention, line string, stdout *os.File) {
+	b.t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(b.t.Context(), "sh", "-c", line)
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = b.dir, strings.NewReader(`{"op": "step"}`+"\n"), &stderr, append(os.Environ(), "GITHUB_ACTIONS=")
+	if stdout != nil {
+		cmd.Stdout = stdout
+	}
+	_ = cmd.Run() // the status says more
+	if got := cmd.ProcessState.ExitCode(); got != status || !strings.Contains(stderr.String(), mention) {
+		b.t.Errorf("%s: exits %d with %q, expected %d with %q", line, got, &stderr, status, mention)
+	}
+}
+
+// files returns every file and folder, but for the partial traces that recover can read.
+func (b bench) files() map[string]string {
+	all := map[string]string{}
+	must(b.t, filepath.WalkDir(b.dir, func(path string, _ fs.DirEntry, err error) error {
+		if name := filepath.Base(path); !strings.Contains(name, ".lsdt.") {
+			data, _ := os.ReadFile(path) // nothing, for a folder
+			all[path] = string(data)
+		}
+		return err
+	}))
+	return all
+}
+
+func (b bench) expectFiles(want map[string]string) {
+	b.t.Helper()
+	if diff := cmp.Diff(want, b.files()); diff != "" {
+		b.t.Errorf("the folder has changed (-before +after):\n%.2000s", diff)
+	}
+}
+
+func TestAFullDiskLeavesTheOldFileWhole(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.expect(0, "", "lsd init q && sed -i 's/speed: 2/speed: 1/' q/scene.yaml", nil)
+	before := b.files()
+	for _, line := range append(writingLines(), "init new", "build p -o fresh/deep", "gate q/golden --update --quiet") {
+		b.expect(2, "file too large", "ulimit -f 0; lsd "+line, nil)
+	}
+	for _, line := range []string{"run p -o old.lsdt", "export old.lsdt -o old.csv", "init new", "gate q/golden --update --quiet"} {
+		b.expect(2, "file too large", "ulimit -f 16; lsd "+line, nil) // halfway
+	}
+	b.expectFiles(before)
+	b.expect(2, "old.lsdt: cannot write: file too large\n  hint: check the free space", "ulimit -f 16; lsd run p -o old.lsdt", nil)
+	b.expect(0, "", "lsd recover old.lsdt.partial -o saved.lsdt && lsd replay saved.lsdt", nil)
+}
+
+func TestAnUnwritableFolderIsAnError(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	before := b.files()
+	for _, line := range append(writingLines(), "init new") {
+		last := strings.LastIndexByte(line, ' ') + 1
+		for _, folder := range []string{"/proc/self/", "failing.yaml/"} { // unwritable even for root
+			b.expect(2, ": cannot write: ", "lsd "+line[:last]+folder+line[last:], nil)
+		}
+	}
+	b.expectFiles(before)
+}
+
+func TestAClosedOrFullStandardOutputIsAnError(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	reading, closed, err := os.Pipe()
+	must(t, err)
+	must(t, reading.Close())
+	defer closed.Close()
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	must(t, err)
+	defer full.Close()
+	others := []string{
+		"replay old.lsdt", "describe p", "describe p --json", "diff old.lsdt failed.lsdt", "selftest failing.yaml",
+		"init --list", "version", "--version", "--help", "help run", "completion bash",
+	}
+	for _, line := range append(writingLines(), others...) {
+		b.expect(2, "error: standard output: cannot write: broken pipe", "lsd "+line, closed)
+	}
+	for _, line := range append(others, "serve p") {
+		b.expect(2, "error: standard output: cannot write: no space left", "lsd "+line, full)
+	}
+	b.expect(2, "", "lsd run missing.yaml 2>&1", closed)
+	b.expect(0, "", "lsd replay old.lsdt && lsd replay served.lsdt && lsd replay served.lsdt.partial", nil)
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lsd/lsd/internal/export"
+	"github.com/lsd/lsd/pkg/systems"
+)
+
+// lsd runs a command line, and returns its exit status and all that it printed.
+func lsd(t testing.TB, args ...string) (status int, printed string) {
+	var out bytes.Buffer
+	status = Run(t.Context(), systems.Builtin(), append(args, "--workers", "1"), &out, &out)
+	return status, out.String()
+}
+
+func steersTerminal(text string) bool {
+	return !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool {
+		return r != '\n' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	})
+}
+
+// traceVerbs returns the command lines that read forged.lsdt in a folder, beside original.lsdt.
+func traceVerbs(dir string) [][]string {
+	in := func(name string) string { return filepath.Join(dir, name) }
+	forged := in("forged.lsdt")
+	lines := [][]string{
+		{"replay", forged}, {"replay", forged, "--seek", "5"}, {"describe", forged, "--at", "4"}, {"describe", forged, "--at", "3", "--object", "ball"},
+		{"export", forged, "-o", in("project") + "/"}, {"diff", in("original.lsdt"), forged}, {"selftest", forged},
+		{"shrink", forged, "-o", in("shrunk.lsdt")}, {"recover", forged, "-o", in("deeper/recovered.lsdt")},
+	}
+	for _, table := range export.Tables() {
+		lines = append(lines, []string{"export", forged, "--table", table, "--json", "-o", in(table + ".csv")})
+	}
+	return lines
+}
+
+// FuzzForgedTrace changes the scene, state, inputs and schema in a trace, and hands
+// it to the verbs with sound checksums and hashes, so that the change reaches the systems.
+func FuzzForgedTrace(f *testing.F) {
+	traces := originals(f)
+	for op := range byte(16) {
+		f.Add(op/2, op, []byte{op, 3 + op, op, 1}, []float64{-1, 0, 1e300, 7}[op%4], []string{`{"object": "ball"}`, "hull", "\x1b[2J"}[op%3])
+	}
+	f.Fuzz(func(t *testing.T, which, verb byte, edits []byte, number float64, text string) {
+		original := *pick(traces, int(which))
+		forger := newForger(t, original)
+		for e := range slices.Chunk(edits[:min(len(edits)&^3, 24)], 4) {
+			forger.edit(int(e[0]), int(e[1]), int(e[2]), int(e[3]), number, text)
+		}
+		data := forger.bytes(t)
+		if data == nil {
+			return
+		}
+		dir := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(dir, "original.lsdt"), original, 0o666))
+		must(t, os.WriteFile(filepath.Join(dir, "forged.lsdt"), data, 0o666))
+		verbs := traceVerbs(dir)
+		for _, args := range [][]string{verbs[verb%2], *pick(verbs[2:], int(verb/2))} {
+			status, printed := lsd(t, args...)
+			// A system that trips over forged state fails its run, and says so.
+			if status > statusTrouble || steersTerminal(printed) || forger.spoil == nil && strings.Contains(printed, "runtime error: ") {
+				t.Fatalf("%v exits %d with %q", args, status, printed)
+			}
+		}
+	})
+}
