@@ -74,7 +74,6 @@ func (w *world) assemble(l *runtime.Loader, rows *runtime.Set[row], settings sce
 		b.colliders = order[first:len(order):len(order)]
 	}
 	a.plantTrees()
-	w.isMover = make([]bool, len(w.colliders))
 	return !a.failed
 }
 
@@ -200,4 +199,6 @@ func (a *assembly) plantTrees() {
 		}
 	}
 	a.fixed, a.moving = broad.NewTree(fixed, a.l.Plain()), broad.NewTree(moving, a.l.Plain())
+	n := len(a.colliders)
+	a.rooms, a.cramped, a.sectionOf = slices.Repeat([]broad.Box{broad.Empty()}, n), make([]bool, n), slices.Repeat([]int32{none}, n)
 }

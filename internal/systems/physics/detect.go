@@ -36,9 +36,11 @@ type candidate struct{ a, b int32 }
 type section struct {
 	searches   [2]broad.Search // of the fixed tree and the moving one
 	found      []int32
+	neighbours []candidate // whose rooms overlap, sorted; see neighbouring
+	stale      bool        // they must be looked for again
 	candidates []candidate // that could collide, sorted
 	sensed     []candidate // a sensor and another
-	room       int32       // the most manifolds that the candidates can have
+	manifolds  int32       // the most that the candidates can have
 
 	met    []int32 // sleeping bodies
 	inside []pair
@@ -60,6 +62,7 @@ func (w *world) detect(t *runtime.Tick) bool {
 	solid := max(chunks(len(w.movers), collidersPerJob), 1)
 	jobs := solid + chunks(len(w.disturbed), collidersPerJob)
 	w.sections, w.used = extended(w.sections, jobs), extended(w.used, solid)
+	w.spoilSections()
 	t.Parallel(jobs, w.findJob)
 
 	end := int32(lanes.IdleManifold + 1)
@@ -68,7 +71,7 @@ func (w *world) detect(t *runtime.Tick) bool {
 		w.fixed.Charge(s.searches[0].Visits)
 		if w.moving.Charge(s.searches[1].Visits); job < solid {
 			w.used[job] = solver.Range{Lo: end, Hi: end}
-			end += s.room
+			end += s.manifolds
 		}
 	}
 	w.solver.SizeManifolds(int(end))
@@ -92,51 +95,31 @@ func extended[T any](s []T, n int) []T { return slices.Grow(s[:cap(s)], max(n-ca
 // findSome lists the candidates of one section.
 func (w *world) findSome(job int) {
 	s := &w.sections[job]
-	s.candidates, s.sensed, s.room = s.candidates[:0], s.sensed[:0], 0
+	s.candidates, s.sensed, s.manifolds = s.candidates[:0], s.sensed[:0], 0
 	s.searches[0].Visits, s.searches[1].Visits = 0, 0
 	seekers, isAwake := chunk(w.movers, job, collidersPerJob), true
 	if job >= len(w.used) {
 		seekers, isAwake = chunk(w.disturbed, job-len(w.used), collidersPerJob), false
 	}
-	for _, i := range seekers {
-		a := &w.colliders[i]
-		if !a.present {
-			continue
-		}
-		s.found = s.searches[1].Overlapping(w.moving, &a.box, s.found[:0])
-		if isAwake || w.senses && w.bodies[a.body].kind != static {
-			s.found = s.searches[0].Overlapping(w.fixed, &a.box, s.found)
-		}
-		first := len(s.candidates)
-		for _, j := range s.found {
-			if isAwake && j <= i && w.isMover[j] { // the other one finds it
-				continue
-			}
-			switch b := &w.colliders[j]; {
-			case a.body == b.body || !b.present || a.layer&b.mask == 0 || b.layer&a.mask == 0 || a.sensor && b.sensor:
-			case a.sensor:
-				s.sensed = append(s.sensed, candidate{i, j})
-			case b.sensor:
-				s.sensed = append(s.sensed, candidate{j, i})
-			case !isAwake && !w.isAsleep(&w.bodies[b.body]) || w.joints.tie(a.body, b.body):
-			default:
-				s.add(first, candidate{i, j})
-				if s.room++; b.kind == collide.KindMesh {
-					s.room += collide.MaxMeshManifolds - 1
-				}
+	if s.stale {
+		w.findNeighbours(s, seekers, isAwake)
+	}
+	for _, c := range s.neighbours {
+		switch a, b := &w.colliders[c.a], &w.colliders[c.b]; {
+		case !a.box.Overlaps(&b.box) || a.body == b.body || !a.present || !b.present:
+		case a.layer&b.mask == 0 || b.layer&a.mask == 0 || a.sensor && b.sensor:
+		case a.sensor:
+			s.sensed = append(s.sensed, c)
+		case b.sensor:
+			s.sensed = append(s.sensed, candidate{c.b, c.a})
+		case !isAwake && !w.isAsleep(&w.bodies[b.body]) || w.joints.tie(a.body, b.body):
+		default:
+			s.candidates = append(s.candidates, c)
+			if s.manifolds++; b.kind == collide.KindMesh {
+				s.manifolds += collide.MaxMeshManifolds - 1
 			}
 		}
 	}
-}
-
-// add puts a candidate in its place among those from first on, which have the same a.
-func (s *section) add(first int, c candidate) {
-	s.candidates = append(s.candidates, c)
-	at := len(s.candidates) - 1
-	for ; at > first && s.candidates[at-1].b > c.b; at-- {
-		s.candidates[at] = s.candidates[at-1]
-	}
-	s.candidates[at] = c
 }
 
 // meetSome makes the manifolds of one section, going through the last tick's contacts in step.

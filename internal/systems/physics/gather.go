@@ -24,7 +24,9 @@ func (w *world) gather(t *runtime.Tick) {
 	w.solver.SizeBodies(len(w.awake), len(w.gliding))
 	t.Parallel(chunks(len(w.awake), bodiesPerJob), w.gatherJob)
 	for _, c := range w.movers {
-		w.moving.Set(c, &w.colliders[c].box)
+		if w.cramped[c] {
+			w.rehouse(c)
+		}
 	}
 	for k, i := range w.gliding {
 		b := &w.bodies[i]
@@ -59,6 +61,9 @@ func (w *world) gatherSome(job int) {
 		s.Forcings[b.slot] = b.forcing
 		b.travel, b.turn = velocity.Scale(b.drag.coast).AddScaled(b.gravity, b.drag.fall), spin.Scale(w.dt)
 		w.place(b, &pose)
+		for _, c := range b.colliders {
+			w.cramped[c] = w.isCramped(c)
+		}
 	}
 }
 
@@ -91,18 +96,18 @@ func (w *world) enclose(b *body, c *collider) {
 	c.box.Enclose(bounds.Min.Add(back), bounds.Max.Add(ahead))
 }
 
-// post tells a body's tree of its colliders' boxes.
-func (w *world) post(b *body) {
+// lodge is place, and tells the body's tree.
+func (w *world) lodge(b *body, pose *geom.Pose) {
+	w.place(b, pose)
 	for _, c := range b.colliders {
-		w.treeOf(b).Set(c, &w.colliders[c].box)
+		w.post(c)
 	}
 }
 
 // park puts a body at a pose, at rest as far as the others are concerned.
 func (w *world) park(b *body, pose *geom.Pose) {
 	b.travel, b.turn, b.slot = geom.Vec3{}, geom.Vec3{}, lanes.FixedBody
-	w.place(b, pose)
-	w.post(b)
+	w.lodge(b, pose)
 }
 
 // listAwake brings the lists of what is awake up to date.
@@ -110,11 +115,11 @@ func (w *world) listAwake() {
 	if !w.regroup {
 		return
 	}
-	w.regroup = false
+	w.regroup, w.searchAll = false, true
 	slices.Sort(w.awake)
 	w.awake = slices.DeleteFunc(slices.Compact(w.awake), func(i int32) bool { return !w.isAwake(&w.bodies[i]) })
 	for _, c := range w.movers {
-		w.isMover[c] = false
+		w.sectionOf[c] = none
 	}
 	w.awakeRows, w.movers = w.awakeRows[:0], w.movers[:0]
 	for _, i := range w.awake {
@@ -122,11 +127,14 @@ func (w *world) listAwake() {
 		w.awakeRows = w.awakeRows.With(b.row)
 		for _, c := range b.colliders {
 			if w.colliders[c].present {
-				w.movers, w.isMover[c] = append(w.movers, c), true
+				w.movers = append(w.movers, c)
 			}
 		}
 	}
 	slices.Sort(w.movers)
+	for k, c := range w.movers {
+		w.sectionOf[c] = int32(k / collidersPerJob)
+	}
 }
 
 // lesser is min without its care for NaNs and signed zeros, which is slow.

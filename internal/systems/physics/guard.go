@@ -33,7 +33,7 @@ func (g *guard) limit(w *world, b *body, moved geom.Vec3) geom.Vec3 {
 		if len(w.kinematics) > 0 {
 			g.found = g.search.Overlapping(w.moving, &box, g.found)
 		}
-		for _, j := range g.found {
+		for _, j := range w.overlapping(g.found, &box) {
 			wall := &w.colliders[j]
 			if other := &w.bodies[wall.body]; other.kind == dynamic || other.slot != lanes.FixedBody {
 				continue

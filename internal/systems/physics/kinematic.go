@@ -81,8 +81,7 @@ func (w *world) glide(t *runtime.Tick, i int32) bool {
 	}
 	*w.velocity.At(t, b.row), *w.spin.At(t, b.row), *w.settled.At(t, b.row) = velocity, spin, to
 	b.travel, b.turn = travel, turn
-	w.place(b, &from)
-	w.post(b)
+	w.lodge(b, &from)
 	w.gliding = append(w.gliding, i)
 	w.stir(i)
 	return true

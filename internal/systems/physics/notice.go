@@ -103,7 +103,7 @@ func (w *world) refit(t *runtime.Tick, i int32) {
 		part := &w.colliders[c]
 		part.present = b.present && w.presence.All()[part.row] != absent
 		w.enclose(b, part)
-		w.treeOf(b).Set(c, &part.box)
+		w.post(c)
 	}
 }
 
@@ -123,7 +123,7 @@ func (w *world) release(t *runtime.Tick, i int32) {
 	for _, c := range b.colliders {
 		own := &w.colliders[c]
 		w.nearby = w.search.Overlapping(w.moving, &own.box, w.nearby[:0])
-		for _, near := range w.nearby {
+		for _, near := range w.overlapping(w.nearby, &own.box) {
 			other := &w.colliders[near]
 			if sleeper := &w.bodies[other.body]; own.present && w.isAsleep(sleeper) && w.probe.within(own, other, nearMargin) {
 				w.rouse(t, sleeper)

@@ -4,7 +4,7 @@
 //
 //	notice     finds what others have moved, switched on or switched off; see also teleport
 //	gather     hands the awake bodies to the solver, and boxes their paths
-//	detect     finds the pairs that may meet, and wakes what is met; see also meet
+//	detect     finds the pairs that may meet, and wakes what is met; see also neighbours and meet
 //	           (package solver plays the substeps, with the joints)
 //	record     stores the contacts and emits their events
 //	bounce     keeps restitution from adding energy

@@ -111,11 +111,11 @@ type world struct {
 	awake     []int32
 	awakeRows state.Runs
 	movers    []int32 // their colliders
-	isMover   []bool
-	regroup   bool // those four are out of date
+	regroup   bool    // those three are out of date
 
 	noticing
 	gathering
+	neighbouring
 	detecting
 	recording
 	integrating

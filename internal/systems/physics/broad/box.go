@@ -41,4 +41,29 @@ func above(x float64) float32 {
 	return reach
 }
 
+// Overlaps reports whether two boxes meet, just as a [Search] would.
+func (b *Box) Overlaps(c *Box) bool {
+	return b.Min[0] <= c.Max[0] && b.Max[0] >= c.Min[0] &&
+		b.Min[1] <= c.Max[1] && b.Max[1] >= c.Min[1] &&
+		b.Min[2] <= c.Max[2] && b.Max[2] >= c.Min[2]
+}
+
+// Widen makes b the box c with a margin on every side. An empty box stays empty.
+func (b *Box) Widen(c *Box, margin float32) {
+	for axis := range 3 {
+		b.Min[axis], b.Max[axis] = c.Min[axis]-margin, c.Max[axis]+margin
+	}
+}
+
+// Fits reports whether b holds c, with no more than some slack on any side.
+func (b *Box) Fits(c *Box, slack float32) bool {
+	for axis := range 3 {
+		below, above := c.Min[axis]-b.Min[axis], b.Max[axis]-c.Max[axis]
+		if below < 0 || above < 0 || below > slack || above > slack {
+			return false
+		}
+	}
+	return true
+}
+
 func (b *Box) isEmpty() bool { return b.Min[0] > b.Max[0] }
