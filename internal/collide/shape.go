@@ -95,6 +95,15 @@ func (s *Shape) InnerRadius() float64 { return s.inner }
 // holds the shape.
 func (s *Shape) OuterRadius() float64 { return s.outer }
 
+// RollingRadius returns the radius on which the shape rolls: for a hull the
+// inner one, and 0 for a box, a plane or a mesh, which do not.
+func (s *Shape) RollingRadius() float64 {
+	if s.kind == KindHull {
+		return s.inner
+	}
+	return s.radius
+}
+
 // AABB is a box along the world's axes.
 type AABB struct{ Min, Max geom.Vec3 }
 

@@ -40,3 +40,11 @@ type Four struct {
 	toTwist, toSlide1, toSlide2 [3]Vector
 	twist, twistMass            Vector
 }
+
+// Load returns the impulse along the normal that a lane bears in a substep, as the last pass left it.
+func (c *One) Load(lane int) float32 { return c.points[0].impulse[lane] }
+
+// Load is like [One.Load], for all points together.
+func (c *Four) Load(lane int) float32 {
+	return c.points[0].impulse[lane] + c.points[1].impulse[lane] + c.points[2].impulse[lane] + c.points[3].impulse[lane]
+}

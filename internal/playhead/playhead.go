@@ -1,5 +1,6 @@
 // Package playhead is the clock that timelines and animations share: how near a
-// key counts as reached, how a loop wraps, and what params.time means. It keeps no state.
+// key counts as reached, how a loop wraps, where a track jumps, and what
+// params.time means. It keeps no state.
 package playhead
 
 import (
@@ -20,7 +21,11 @@ func Slack(rate scene.Rate) float64 { return float64(rate) / 1e6 }
 
 // Wrap returns a time's place in a loop. Both it and the period are in ticks.
 func Wrap(ticks, period float64, rate scene.Rate) float64 {
-	return max(ticks-float64(math.Floor((ticks+Slack(rate))/period)*period), 0)
+	return max(ticks-float64(laps(ticks, period, rate)*period), 0)
+}
+
+func laps(ticks, period float64, rate scene.Rate) float64 {
+	return math.Floor((ticks + Slack(rate)) / period)
 }
 
 // Driver is a member's params.time.

@@ -1,5 +1,5 @@
-// Package physics names what the built-in physics system offers other systems:
-// its capabilities and events. It has types and names only.
+// Package physics names what the built-in physics system offers other systems,
+// its capabilities and events, and what it asks of them. It has types and names only.
 //
 // Look a capability up in [runtime.Loader.Prepare]. A scene with no physics
 // member offers none:

@@ -42,7 +42,7 @@ func TestPhysicsJumpsFlingNothing(t *testing.T) {
 			platform().member("id: motion, motion: [{oid: k, velocity: [0, 0, 1]}]"),
 			[]command{{5, "pause", `{"system": "physics"}`}, {25, "resume", `{"system": "physics"}`}},
 		},
-		"turned by a track": {bar().member("id: t, timeline: [{oid: k, time: 0.2, rotation: [0, 0, 0, 1]}, {oid: k, time: 0.21, \"%s}]", turn), nil},
+		"turned by a track": {bar().member("id: t, timeline: [{oid: k, time: 0.2, rotation: [0, 0, 0, 1], interpolation: step}, {oid: k, time: 0.21, \"%s}]", turn), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := c.lab.build(t)

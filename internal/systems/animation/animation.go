@@ -91,12 +91,13 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 			return err
 		}
 		noteBranches(branches, m, model)
-		players = append(players, &player{newClock(l, m, p, clip.Duration), figure})
+		players = append(players, &player{clock: newClock(l, m, p, clip.Duration), rig: figure, posedAt: -1})
 	}
 	if !slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven }) {
 		l.Pure()
 	}
 	bindStage(l, players)
+	offerJumps(l, players)
 	runtime.Offer(l, "branches", branches)
 	return nil
 }

@@ -47,8 +47,9 @@ func keyTicks(seconds float64, rate scene.Rate) float64 {
 	return ticks
 }
 
-// now returns the time at the tick that is being made. Before its window, a clip waits at its start.
-func (c *clock) now(t *runtime.Tick) (float64, error) {
+// elapsed returns the time, over all laps, at the tick that is being made. Before
+// its window, a clip waits at its start.
+func (c *clock) elapsed(t *runtime.Tick) (float64, error) {
 	var ticks float64
 	if c.driven {
 		if t.Play < c.window.Start {
@@ -62,8 +63,13 @@ func (c *clock) now(t *runtime.Tick) (float64, error) {
 	} else if ticks = float64(float64(max(t.Play-c.window.Start, 0)) * c.speed); c.speed < 0 {
 		ticks += c.length
 	}
-	if c.loop {
-		ticks = playhead.Wrap(ticks, c.length, c.rate)
-	}
 	return ticks, nil
+}
+
+// local returns an elapsed time's place in the clip.
+func (c *clock) local(elapsed float64) float64 {
+	if c.loop {
+		return playhead.Wrap(elapsed, c.length, c.rate)
+	}
+	return elapsed
 }

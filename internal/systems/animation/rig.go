@@ -1,6 +1,8 @@
 package animation
 
 import (
+	"slices"
+
 	"github.com/lsd/lsd/internal/gltf"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -14,9 +16,12 @@ type limb struct {
 	object scene.Row
 	rest   gltf.Transform
 	tracks []*track
+	above  int // its parent's place in the rig, or noLimb
 	parent *gltf.Placement
 	world  *gltf.Placement // scratch: every pose fills it anew
 }
+
+const noLimb = -1
 
 // rig is the limbs of a member, each after its parent.
 type rig []limb
@@ -30,8 +35,9 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 	var r rig
 	worlds, origin := model.Rest(), gltf.Origin()
 	moving, uneven := make([]moves, len(model.Nodes)), make([]bool, len(model.Nodes))
+	places := slices.Repeat([]int{noLimb}, len(model.Nodes))
 	for _, i := range model.Order {
-		n, parent := model.Nodes[i], &origin
+		n, parent, parentsPlace := model.Nodes[i], &origin, noLimb
 		moving[i], uneven[i] = own[i], !n.Local.Even()
 		if n.Parent >= 0 {
 			above := moving[n.Parent]
@@ -39,7 +45,7 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 			// A scale that passes through zero mirrors the turns below it, and an
 			// uneven one stretches a node differently as that turns.
 			moving[i] = own[i].and(moves{above != moves{}, turns || above.scale, above.scale || turns && uneven[n.Parent]})
-			parent, uneven[i] = &worlds[n.Parent], uneven[i] || uneven[n.Parent]
+			parent, parentsPlace, uneven[i] = &worlds[n.Parent], places[n.Parent], uneven[i] || uneven[n.Parent]
 		}
 		if moving[i] == (moves{}) {
 			continue
@@ -48,7 +54,7 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 		if !found {
 			return nil, fileError(m, "the node %q has no object", n.ID).Hintf("build the scene again")
 		}
-		r = append(r, limb{moving[i], object, n.Local, tracks[i], parent, &worlds[i]})
+		places[i], r = len(r), append(r, limb{moving[i], object, n.Local, tracks[i], parentsPlace, parent, &worlds[i]})
 	}
 	return r, nil
 }

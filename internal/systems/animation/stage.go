@@ -12,6 +12,10 @@ import (
 type player struct {
 	clock *clock
 	rig   rig
+
+	// The last pose's tick, or −1 if that was before a restore, and what the clock said then.
+	posedAt int64
+	elapsed float64
 }
 
 // stage writes the poses of all members to their objects.
@@ -65,11 +69,12 @@ func (s *stage) playing(due func(*runtime.Tick, *clock) bool) func(*runtime.Tick
 // play writes only what has changed, so that a clip at rest is not hashed again.
 // No placement holds −0, so equal values are equal bits.
 func (s *stage) play(t *runtime.Tick, p *player) error {
-	now, err := p.clock.now(t)
+	elapsed, err := p.clock.elapsed(t)
 	if err != nil {
 		return err
 	}
-	p.rig.pose(now)
+	p.posedAt, p.elapsed = t.Tick, elapsed
+	p.rig.pose(p.clock.local(elapsed))
 	for i := range p.rig {
 		b := &p.rig[i]
 		if b.position && s.position.Get(b.object) != b.world.Translation {

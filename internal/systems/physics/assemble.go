@@ -169,11 +169,11 @@ func (a *assembly) pieceOf(i int) (piece, bool) {
 
 func (a *assembly) formOf(b *body, p piece) form {
 	r := &a.rows.Rows()[p.index]
-	a.senses = a.senses || r.Sensor
+	a.senses, a.resists = a.senses || r.Sensor, a.resists || r.Rolling > 0
 	f := form{
 		shape: p.shape, kind: p.shape.Kind(), isPart: r.Object != b.row, local: p.local,
 		localMiddle: p.shape.Mass().Center, inner: p.shape.InnerRadius(), outer: p.shape.OuterRadius(),
-		friction: r.Friction, restitution: r.Restitution, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
+		friction: r.Friction, restitution: r.Restitution, rolling: r.Rolling, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
 	}
 	if f.lever = f.leverOn(b); f.kind == collide.KindPlane {
 		f.inner, f.outer = math.Inf(1), math.Inf(1)

@@ -75,7 +75,9 @@ func (w *world) detect(t *runtime.Tick) bool {
 		}
 	}
 	w.solver.SizeManifolds(int(end))
-	w.drafts = extended(w.drafts, int(end))
+	if w.drafts = extended(w.drafts, int(end)); w.resists {
+		w.solver.Rolls = extended(w.solver.Rolls, int(end))
+	}
 	t.Parallel(jobs, w.meetJob)
 
 	settled := true

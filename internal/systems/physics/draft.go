@@ -54,7 +54,9 @@ func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collid
 				break
 			}
 		}
-		w.solver.Links[at] = link
+		if w.solver.Links[at] = link; w.resists {
+			w.solver.Rolls[at] = w.rollOf(c, a, b)
+		}
 	}
 }
 

@@ -26,9 +26,11 @@ type fields struct {
 
 	teleported runtime.Table[scene.Row] // since the last step, sorted; see hearTeleports
 	stepped    runtime.Value[int64]     // the play time of the last step, if there are kinematic bodies
+	take       *runtime.Column[int64]   // of each kinematic body at the last step; see follower
 
 	contacts runtime.Table[contact] // of the awake bodies, sorted
 	resting  runtime.Table[contact] // of the sleeping ones, in the order that they fell asleep
+	rolls    runtime.Table[roll]    // of the contacts that have any, sorted
 	overlaps runtime.Table[pair]    // a sensor and what is in it, sorted
 
 	contactBegin           *runtime.Event[api.Contact]
@@ -97,7 +99,7 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 	w.teleported, w.stepped = runtime.NewTable[scene.Row](l, "teleported", hidden), runtime.PerWorld[int64](l, "stepped", 0, hidden)
 	w.rest = runtime.PerObject(dynamics, "rest", func(row) rest { return rest{Next: scene.NoRow} })
 	w.contacts, w.resting = runtime.NewTable[contact](l, "contacts"), runtime.NewTable[contact](l, "resting_contacts")
-	w.overlaps = runtime.NewTable[pair](l, "overlaps")
+	w.rolls, w.overlaps = runtime.NewTable[roll](l, "rolling", hidden), runtime.NewTable[pair](l, "overlaps")
 
 	w.contactBegin, w.contactEnd = runtime.NewEvent[api.Contact](l, api.ContactBegin), runtime.NewEvent[api.Parted](l, api.ContactEnd)
 	w.sensorBegin, w.sensorEnd = runtime.NewEvent[api.Overlap](l, api.SensorBegin), runtime.NewEvent[api.Overlap](l, api.SensorEnd)
@@ -105,10 +107,12 @@ func (w *world) declare(l *runtime.Loader, rows *runtime.Set[row]) {
 	runtime.Watch(l, &w.watcher, runtime.Position())
 	runtime.Watch(l, &w.watcher, runtime.Rotation())
 	runtime.Watch(l, &w.watcher, runtime.Alive())
+	kinematics := bodies.Where(func(r row) bool { return bodyOf(r).kind == kinematic })
+	w.take = runtime.PerObject[int64](kinematics, "take", nil, hidden)
 	w.hearTeleports(l)
 	l.Prepare(func() error {
-		w.propel(l, bodies.Where(func(r row) bool { return bodyOf(r).kind == kinematic }))
-		w.findTracked(l)
+		w.propel(l, kinematics)
+		w.findFollowers(l)
 		w.findLocalPoses(l, rows)
 		return nil
 	})

@@ -3,35 +3,7 @@ package physics
 import (
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
-	"github.com/lsd/lsd/pkg/scene"
 )
-
-// jumpSpeed is the speed in m/s of its surface beyond which a body on a track is
-// taken to have jumped, as where the track loops, and so flings nothing.
-const jumpSpeed = 50
-
-// findTracked marks the kinematic bodies that keyframes move. Those can jump without a teleport.
-func (w *world) findTracked(l *runtime.Loader) {
-	isTrack := func(by string) bool { return by == "timeline" || by == "animation" }
-	for _, i := range w.kinematics {
-		b := &w.bodies[i]
-		for at := b.row; at != scene.NoRow && !b.tracked; at = w.parentAt[at] {
-			b.tracked = isTrack(runtime.ClaimedBy(l, runtime.Position(), at)) || isTrack(runtime.ClaimedBy(l, runtime.Rotation(), at))
-		}
-	}
-}
-
-// isJump reports whether a body's track has jumped, if following it takes such a motion.
-func (w *world) isJump(b *body, velocity, spin geom.Vec3) bool {
-	if !b.tracked {
-		return false
-	}
-	var lever float64
-	for _, c := range b.colliders {
-		lever = max(lever, w.colliders[c].lever)
-	}
-	return velocity.Len()+float64(spin.Len()*lever) > jumpSpeed+b.ownVelocity.Len()
-}
 
 // propel moves the kinematic bodies that have an authored velocity and nobody
 // else to move them. The step then follows them like any other.
@@ -61,13 +33,10 @@ func (w *world) propel(l *runtime.Loader, bodies *runtime.Set[row]) {
 			}
 		})
 	}
-	for _, r := range sliding.Rows() {
-		w.bodies[w.bodyAt[r.Object]].build = &build{ownVelocity: r.Velocity}
-	}
 }
 
 // glide gives a kinematic body the velocity that takes it from where the last
-// step left it to where its row is now. It reports false if that is a jump.
+// step left it to where its row is now. It reports false if there is none.
 func (w *world) glide(t *runtime.Tick, i int32) bool {
 	b := &w.bodies[i]
 	if b.kind != kinematic {
@@ -76,7 +45,7 @@ func (w *world) glide(t *runtime.Tick, i int32) bool {
 	from, to := w.settled.All()[b.row], poseOf(t.View, b.row)
 	travel, turn := to.Position.Sub(from.Position), turnBetween(from.Rotation, to.Rotation)
 	velocity, spin := travel.Scale(1/w.dt), turn.Scale(1/w.dt)
-	if w.isJump(b, velocity, spin) || velocity == (geom.Vec3{}) && spin == (geom.Vec3{}) {
+	if velocity == (geom.Vec3{}) && spin == (geom.Vec3{}) {
 		return false
 	}
 	*w.velocity.At(t, b.row), *w.spin.At(t, b.row), *w.settled.At(t, b.row) = velocity, spin, to

@@ -16,6 +16,7 @@ type noticing struct {
 	stirred []int32 // the bodies that are not awake, and have moved, come or gone in this tick
 	gliding []int32 // the kinematic ones among them that have a velocity
 	nearby  []int32
+	lineage []scene.Row
 	probe   prober
 	search  broad.Search
 }

@@ -51,15 +51,15 @@ func (w *world) authoredIn(ancestor, object scene.Row) geom.Pose {
 	return pose
 }
 
-// startingPose returns an object's pose in the world at tick 0, which the
-// scenegraph system has yet to work out when physics starts.
-func (w *world) startingPose(t *runtime.Tick, object scene.Row) geom.Pose {
-	var children []scene.Row
+// carriedPose returns an object's pose in the world once the scenegraph system
+// has next carried it, which that has yet to do when physics starts.
+func (w *world) carriedPose(t *runtime.Tick, object scene.Row) geom.Pose {
+	w.lineage = w.lineage[:0]
 	for ; w.parentAt[object] != scene.NoRow && w.authored.localPosition != nil; object = w.parentAt[object] {
-		children = append(children, object)
+		w.lineage = append(w.lineage, object)
 	}
 	pose := poseOf(t.View, object)
-	for _, child := range slices.Backward(children) {
+	for _, child := range slices.Backward(w.lineage) {
 		pose = pose.Mul(w.localOf(child))
 		pose.Rotation = pose.Rotation.Canonical()
 	}

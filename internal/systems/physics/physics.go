@@ -2,11 +2,11 @@
 //
 // A tick takes these steps, each in the file of its name:
 //
-//	notice     finds what others have moved, switched on or switched off; see also teleport
+//	notice     finds what others have moved, switched on or switched off; see also teleport and follower
 //	gather     hands the awake bodies to the solver, and boxes their paths
 //	detect     finds the pairs that may meet, and wakes what is met; see also neighbours and meet
 //	           (package solver plays the substeps, with the joints)
-//	record     stores the contacts and emits their events
+//	record     stores the contacts and emits their events; see also rolling
 //	bounce     keeps restitution from adding energy
 //	integrate  writes poses and velocities back; see also sensors
 //	sleep      puts islands that have been still to sleep
@@ -34,6 +34,7 @@ type row struct {
 	Density     scene.Opt[float64] `lsd:"density" min:"0" unit:"kg/m³"`
 	Friction    float64            `lsd:"friction" default:"0.6" min:"0" max:"1000"`
 	Restitution float64            `lsd:"restitution" min:"0" max:"1"`
+	Rolling     float64            `lsd:"rolling_resistance" min:"0" max:"1000"`
 
 	Velocity       geom.Vec3 `lsd:"velocity" parts:"vx vy vz" unit:"m/s"` // of the centre of mass
 	Spin           geom.Vec3 `lsd:"angular_velocity" unit:"rad/s"`        // about the world's axes
@@ -97,6 +98,7 @@ func (w *world) step(t *runtime.Tick) error {
 		w.solver.Solve(t, w.used, w.joints.prepare(t))
 		w.joints.finish(t)
 		w.record(t)
+		w.recordRolls(t)
 		w.temper(t)
 		w.integrate(t)
 		w.sense(t)

@@ -171,3 +171,19 @@ func TestASleepingPileWritesNothing(t *testing.T) {
 		t.Error("the pile is not asleep, or is still being written")
 	}
 }
+
+// A restored world looks for all neighbours again, so it shows any that the straight run has missed.
+func TestAFewStraysAmongStillBodiesMissNoNeighbour(t *testing.T) {
+	manifest := standard.Manifest(false) + `- {id: more, objects: &more [
+    {oid: shot, body: dynamic, position: [0, 9, 0.5], velocity: [0, -3, 0], friction: 0},
+    {oid: plough, body: kinematic, position: [-11, -3.3, 0.5], velocity: [2, 0, 0]},
+    {oid: post, body: static, position: [40, 0, 0.5]}]}
+- {id: early, objects: &early [{oid: dart, body: dynamic, position: [3.3, -11, 0.5], velocity: [0, 3, 0], friction: 0}]}
+- {id: strays, bodies: *more}
+- {id: darts, bodies: *early}
+`
+	s := testscene.Build(t, systems.Builtin(), manifest, standard.Table, standard.Pile(16, 1))
+	w := s.Load(t, 1)
+	w.Send(20, "teleport", `{"object": "post", "position": [8.69, 0, 0.5]}`)
+	s.ExpectRestorable(t, w, 50, 1)
+}

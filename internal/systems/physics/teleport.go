@@ -39,19 +39,26 @@ func (w *world) hearTeleports(l *runtime.Loader) {
 	})
 }
 
-// land takes the kinematic bodies and the parts that have been teleported to where
-// they are now, and after a gap in stepping all kinematic bodies.
+// land takes the kinematic bodies and the parts that have been teleported or have
+// jumped to where they are now, and after a gap in stepping all kinematic bodies.
 func (w *world) land(t *runtime.Tick) {
 	if w.teleported.Len() > 0 {
-		for _, row := range w.teleported.Read() {
-			if i := w.bodyAt[row]; w.bodies[i].row == row {
-				w.jump(t, i)
-			} else {
+		rows, kept := w.teleported.Write(t, 0, w.teleported.Len()), 0
+		for _, row := range rows {
+			i := w.bodyAt[row]
+			if w.bodies[i].row != row {
 				w.reseat(t, &w.colliders[w.colliderAt[row]])
+				continue
+			}
+			// A teleport of an ancestor earlier in this phase has yet to reach the row.
+			if w.jump(t, i); w.carriedPose(t, row) != poseOf(t.View, row) {
+				rows[kept] = row
+				kept++
 			}
 		}
-		w.teleported.Resize(t, 0)
+		w.teleported.Resize(t, kept)
 	}
+	w.followJumps(t)
 	if len(w.kinematics) == 0 {
 		return
 	}

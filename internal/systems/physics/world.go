@@ -38,7 +38,6 @@ type body struct {
 	present   bool
 	stirred   bool // it is in world.stirred
 	mayRest   bool
-	tracked   bool // it is kinematic, and keyframes move it or an ancestor
 	colliders []int32
 	*build
 }
@@ -55,7 +54,6 @@ type build struct {
 	gravity         geom.Vec3
 	drag, spinDrag  drag // over a tick
 	forcing         lanes.Forcing
-	ownVelocity     geom.Vec3 // at which physics itself moves a kinematic body
 }
 
 // collider is a shape that is fixed to a body.
@@ -83,6 +81,7 @@ type form struct {
 	lever        float64   // by which the body's turning moves the surface
 	friction     float64
 	restitution  float64
+	rolling      float64 // resistance
 	layer, mask  uint32
 	sensor       bool
 }
@@ -96,12 +95,14 @@ type world struct {
 	bodies             []body
 	colliders          []collider
 	kinematics         []int32
+	followers          []follower
 	bodyAt, colliderAt []int32 // by row; the body of a part is its parent's
 	memberAt           []*scene.Member
 	parentAt           []scene.Row
 	authored           authoredPoses
 	launches           map[scene.Row]launch // those that are not zero
 	sleeps, senses     bool                 // some body may sleep; some collider is a sensor
+	resists            bool                 // some collider has rolling resistance
 
 	fixed, moving *broad.Tree // the static colliders, and the others
 	solver        *solver.Solver
@@ -199,7 +200,7 @@ func (f *form) poseIn(body *geom.Pose) geom.Pose {
 func (w *world) start(t *runtime.Tick) error {
 	for i := range w.bodies {
 		if b := &w.bodies[i]; w.isHere(t.View, b.row) {
-			*w.presence.At(t, b.row), *w.settled.At(t, b.row) = fresh, w.startingPose(t, b.row)
+			*w.presence.At(t, b.row), *w.settled.At(t, b.row) = fresh, w.carriedPose(t, b.row)
 		}
 	}
 	for i := range w.colliders {
@@ -208,6 +209,9 @@ func (w *world) start(t *runtime.Tick) error {
 				*w.presence.At(t, c.row) = present
 			}
 		}
+	}
+	for _, f := range w.followers {
+		*w.take.At(t, f.row) = f.take(t.View)
 	}
 	return nil
 }

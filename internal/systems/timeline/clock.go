@@ -12,6 +12,7 @@ type clock struct {
 	reel   *reel
 	driver *playhead.Driver
 	ticks  float64
+	readAt int64 // the tick of the last reading, or −1 if that was before a restore
 	err    error // of the last reading
 }
 
@@ -25,11 +26,15 @@ func newClock(l *runtime.Loader, r *reel, source string) *clock {
 	})
 	once.Each(runtime.Before, c.read)
 	l.On(runtime.After, c.check)
+	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
+		c.readAt = -1
+		return nil
+	})
 	return c
 }
 
 func (c *clock) read(s *runtime.Span[scene.Row]) {
-	if c.ticks, c.err = 0, nil; c.reel.window.Contains(s.Play) {
+	if c.ticks, c.readAt, c.err = 0, s.Tick, nil; c.reel.window.Contains(s.Play) {
 		seconds, err := c.driver.Seconds(s.View)
 		c.ticks, c.err = c.reel.rate.Ticks(scene.Seconds(seconds)), err
 	}

@@ -84,12 +84,17 @@ func newReel(l *runtime.Loader, m *scene.Member, rows []row, p params) *reel {
 	return r
 }
 
+// elapsed returns a play tick as the ticks that the reel has run for.
+func (r *reel) elapsed(play int64) float64 {
+	if r.clock != nil {
+		return r.clock.ticks
+	}
+	return float64(play - r.window.Start)
+}
+
 // local returns a play tick as the reel's own time, in ticks.
 func (r *reel) local(play int64) float64 {
-	t := float64(play - r.window.Start)
-	if r.clock != nil {
-		t = r.clock.ticks
-	}
+	t := r.elapsed(play)
 	if r.period == 0 {
 		return t
 	}
@@ -102,8 +107,9 @@ func load(l *runtime.Loader, reels []*reel) {
 		l.Pure()
 	}
 	switches.bind(runtime.Enabled(), nil)
-	tracksOf(l, reels, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &switches)
-	tracksOf(l, reels, "rotation", func(r row) scene.Opt[geom.Quat] { return r.Rotation }, rotations()).bind(runtime.Rotation(), &switches)
+	positions := tracksOf(l, reels, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &switches)
+	turns := tracksOf(l, reels, "rotation", func(r row) scene.Opt[geom.Quat] { return r.Rotation }, rotations()).bind(runtime.Rotation(), &switches)
 	tracksOf(l, reels, "scale", func(r row) scene.Opt[geom.Vec3] { return r.Scale }, vectors()).bind(runtime.Scale(), &switches)
 	tracksOf(l, reels, "color", func(r row) scene.Opt[scene.Color] { return r.Color }, colors()).bind(runtime.Color(), &switches)
+	offerJumps(l, positions, turns)
 }

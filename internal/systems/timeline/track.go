@@ -21,7 +21,8 @@ type track[T comparable] struct {
 // tracks is every track of one property.
 type tracks[T comparable] struct {
 	*runtime.Set[*track[T]]
-	l *runtime.Loader
+	l      *runtime.Loader
+	column *runtime.Column[T] // once they are bound
 }
 
 func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell func(row) scene.Opt[T], c *curve[T]) tracks[T] {
@@ -42,22 +43,23 @@ func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell 
 			default:
 				l.Fail(r.member.Errorf(portName, i, "%s of %q is claimed by both %s and %s", name, l.Bundle().Ref(key.Object), owner.member.ID, r.member.ID).
 					Hintf("put all the keys of one property of an object in one timeline"))
-				return tracks[T]{runtime.Select(l, []*track[T]{}, nil), l}
+				return tracks[T]{Set: runtime.Select(l, []*track[T]{}, nil), l: l}
 			}
 			t := all[len(all)-1] // rows are sorted by object
 			t.times, t.values, t.ways = append(t.times, r.rate.Ticks(key.Time)), append(t.values, value.Value), append(t.ways, key.Interpolation)
 		}
 	}
-	return tracks[T]{runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated(), l}
+	return tracks[T]{Set: runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated(), l: l}
 }
 
 // bind has the tracks write their property. switches are the tracks of enabled,
 // and nil for those themselves, which play whether their object is on or not.
-func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) {
+func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) tracks[T] {
 	if ts.Len() == 0 {
-		return
+		return ts
 	}
 	column := runtime.Claims(ts.Set, property)
+	ts.column = column
 	start := func(driven bool) {
 		ts.Each(runtime.Start, func(s *runtime.Span[*track[T]]) {
 			values := column.Write(s)
@@ -87,6 +89,7 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) {
 			}
 		}
 	})
+	return ts
 }
 
 func (t *track[T]) driven() bool { return t.reel.clock != nil }
@@ -105,8 +108,9 @@ func (t *track[T]) keyAt(local float64) int {
 }
 
 // at returns the track's value at a play tick.
-func (t *track[T]) at(play int64) T {
-	local := t.reel.local(play)
+func (t *track[T]) at(play int64) T { return t.atLocal(t.reel.local(play)) }
+
+func (t *track[T]) atLocal(local float64) T {
 	i := t.keyAt(local)
 	if i < 0 || i == len(t.times)-1 || t.curve == nil || t.ways[i] == step || local <= t.times[i] {
 		return t.values[max(i, 0)]

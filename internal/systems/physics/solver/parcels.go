@@ -114,7 +114,7 @@ func (s *Solver) playParcel(job int) {
 		at := lanes.FirstBody + k
 		own.Bodies[at], own.Masses[at], own.Forcings[at] = s.Bodies[i], s.Masses[i], s.Forcings[i]
 	}
-	own.Manifolds, own.Links, own.bouncy = s.Manifolds, sized(own.Links, len(p.links)), s.bouncy
+	own.Manifolds, own.Rolls, own.Links, own.bouncy = s.Manifolds, s.Rolls, sized(own.Links, len(p.links)), s.bouncy
 	var counts tally
 	for k, i := range p.links {
 		l := &own.Links[k]

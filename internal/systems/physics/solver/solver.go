@@ -60,6 +60,7 @@ type Solver struct {
 
 	Manifolds []lanes.Manifold // from 1 on
 	Links     []Link           // for each manifold
+	Rolls     []Roll           // likewise, or empty if none can have any
 
 	dt       float64
 	plain    bool
@@ -92,6 +93,9 @@ func New(dt float64, substeps int, plain bool) *Solver {
 	s.runBatch = func(job int) {
 		b := &s.batches[job]
 		s.stages[s.last][b.oneWay].Run(s.pass, s.ones[b.ones.lo:b.ones.hi], s.fours[b.fours.lo:b.fours.hi])
+		if len(s.Rolls) > 0 {
+			s.resistRolling(b)
+		}
 	}
 	s.speedUp = func(job int) {
 		lo, hi := share(job, int(s.dynamic))

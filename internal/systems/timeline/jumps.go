@@ -1,0 +1,41 @@
+package timeline
+
+import (
+	"github.com/lsd/lsd/internal/playhead"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// offerJumps tells physics where the tracks of poses jump.
+func offerJumps(l *runtime.Loader, positions tracks[geom.Vec3], rotations tracks[geom.Quat]) {
+	runtime.Offer[physics.Jumps](l, physics.JumpsName, func(object scene.Row) physics.Take {
+		position, rotation := positions.take(object), rotations.take(object)
+		return func(v *runtime.View) int64 { return position(v) + 1_000_003*rotation(v) }
+	})
+}
+
+// take returns the take of an object's track. It is adrift while the object is
+// not where the track has it: before the window, or held back by a pause or by being off.
+func (ts tracks[T]) take(object scene.Row) physics.Take {
+	i, found := ts.Index(object)
+	if !found {
+		return func(*runtime.View) int64 { return 0 }
+	}
+	t := ts.Rows()[i]
+	cuts := playhead.FindCuts(playhead.Keys{
+		Times: t.times,
+		Value: func(key int) [4]float64 { return t.curve.parts(t.values[key]) },
+		Steps: func(key int) bool { return t.ways[key] == step },
+		First: t.curve.parts(t.atLocal(0)),
+		Turns: t.curve.twoSided,
+	}, t.reel.period, t.reel.rate)
+	return func(v *runtime.View) int64 {
+		play := min(max(v.Play, t.playing.Start), t.playing.End-1)
+		if t.driven() && t.reel.clock.readAt != v.Tick || ts.column.Get(object) != t.at(play) {
+			return playhead.Adrift
+		}
+		return cuts.Take(t.reel.elapsed(play))
+	}
+}

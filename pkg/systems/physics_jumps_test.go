@@ -1,0 +1,157 @@
+package systems_test
+
+import (
+	"testing"
+
+	"github.com/lsd/lsd/internal/gltf/gltftest"
+	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/systems"
+)
+
+// paddle has the kinematic body k, the child of p, with a box 1 cm beyond where k is after a jump of 0.3 m.
+func paddle() *lab {
+	return weightless().add("oid: k, body: kinematic").dynamic("a", "position: [-1.31, 0, 0]").member("id: g, parents: [{oid: k, parent: p}]")
+}
+
+func tracked(format string, args ...any) *lab {
+	return paddle().member("id: o, objects: [{oid: p}]").member("id: t, "+format, args...)
+}
+
+// animated has p as the child of a node that a clip moves along x.
+func animated(params, interpolation string, times []float32, xs ...float32) *lab {
+	f, keys := new(gltftest.File), gltftest.Channel{Path: "translation", Interpolation: interpolation, Times: times}
+	for _, x := range xs {
+		keys.Values = append(keys.Values, x, 0, 0)
+	}
+	model := f.Embedded(`"nodes":[{"children":[1]},{"name":"p"}],"animations":[` + f.Clip("", keys) + "]")
+	return paddle().file("m.gltf", model).member("id: m, animation: m.gltf, params: {%s}", params)
+}
+
+// speedsOf returns the least and the greatest speed of an object in ticks 2 to 80.
+func speedsOf(w *testscene.World, oid string) (least, most float64) {
+	least = velocityOf(w.To(2), oid).Len()
+	for w.Tick() < 80 {
+		speed := velocityOf(w.To(w.Tick()+1), oid).Len()
+		least, most = min(least, speed), max(most, speed)
+	}
+	return least, most
+}
+
+func TestPhysicsATrackThatJumpsHasNoSpeed(t *testing.T) {
+	const (
+		ramp = "timeline: [{time: 0, position: [-0.3, 0, 0]}, {time: 0.5, position: [0, 0, 0]}]"
+		rise = "timeline: [{time: 0, position: [0, 0, 0]}, {time: 5, position: [3, 0, 0]}]"
+	)
+	for name, c := range map[string]struct {
+		lab     *lab
+		off, on []string // a command and its payload at tick 10, and at tick 40
+	}{
+		"an open loop":         {lab: tracked("params: {object: k, loop: true}, %s", ramp)},
+		"of its parent":        {lab: tracked("params: {object: p, loop: true}, %s", ramp)},
+		"between ticks":        {lab: tracked("params: {object: k, loop: true}, timeline: [{time: 0, position: [-0.3, 0, 0]}, {time: 0.505, position: [0, 0, 0]}]")},
+		"driven":               {lab: tracked("params: {object: k, loop: true, time: time}, %s", ramp)},
+		"driven backwards":     {lab: tracked("params: {object: k, loop: true, time: 0.25 - time}, %s", ramp)},
+		"a late window":        {lab: tracked("params: {object: k}, window: {start: 20}, %s", ramp)},
+		"a step":               {lab: tracked("params: {object: k}, timeline: [{time: 0, position: [0, 0, 0], interpolation: step}, {time: 0.5, position: [-0.3, 0, 0]}]")},
+		"a step in a turn":     {lab: tracked("params: {object: p}, timeline: [{time: 0, rotation_deg: [0, 0, 0], interpolation: step}, {time: 0.5, rotation_deg: [0, 0, 20]}]")},
+		"two keys at one time": {lab: tracked("params: {object: k}, timeline: [{time: 0.5, position: [0, 0, 0]}, {time: 0.5, position: [-0.3, 0, 0]}]")},
+		"a parent rejoins":     {tracked("params: {object: p}, %s", rise), []string{"disable", `{"object": "p"}`}, []string{"enable", `{"object": "p"}`}},
+		"a pause":              {tracked("params: {object: k}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"a driven pause":       {tracked("params: {object: k, time: time}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"a clip's loop":        {lab: animated("loop: true", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
+		"a clip backwards":     {lab: animated("loop: true, speed: -1", "LINEAR", []float32{0, 0.5}, 0, -0.3)},
+		"a driven clip":        {lab: animated("loop: true, time: time", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
+		"a clip's step":        {lab: animated("", "STEP", []float32{0, 0.5}, 0, -0.3)},
+		"a clip's pause":       {animated("", "LINEAR", []float32{0, 5}, 0, 3), []string{"pause", `{"system": "animation"}`}, []string{"resume", `{"system": "animation"}`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := c.lab.build(t)
+			load := func() *testscene.World {
+				w := s.Load(t, 1)
+				if c.off != nil {
+					w.Send(10, c.off[0], c.off[1])
+					w.Send(40, c.on[0], c.on[1])
+				}
+				return w
+			}
+			for _, oid := range []string{"k", "a"} {
+				w := load()
+				if _, most := speedsOf(w, oid); most > 0.61 {
+					t.Errorf("%s went at %v m/s, and the track at no more than 0.6", oid, most)
+				}
+			}
+			for w := load(); w.Tick() < 80; {
+				nearPoint(t, "spin", spinOf(w.To(w.Tick()+1), "k"), geom.Vec3{}, 0)
+			}
+			s.ExpectRestorable(t, load(), 45, 3)
+		})
+	}
+}
+
+func TestPhysicsATrackThatDoesNotJumpKeepsItsSpeed(t *testing.T) {
+	const out = "{time: 0, position: [0, 0, 0]}, {time: 0.25, position: [0.5, 0, 0]}"
+	for name, l := range map[string]*lab{
+		"a closed loop":    tracked("params: {object: p, loop: true}, timeline: [%s, {time: 0.5, position: [0.00001, 0, 0]}]", out),
+		"a key said twice": tracked("params: {object: k}, timeline: [%s, {time: 0.25, position: [0.5, 0, 0]}, {time: 2, position: [4, 0, 0]}]", out),
+		"a closed clip":    animated("loop: true", "LINEAR", []float32{0, 0.25, 0.5}, 0, 0.5, 0),
+	} {
+		least, most := speedsOf(l.load(t), "k")
+		near(t, name+": the least speed", least, 2, 1e-3)
+		near(t, name+": the greatest", most, 2, 1e-3)
+	}
+	w := tracked("params: {object: k, loop: true}, timeline: [{time: 0, rotation_deg: [0, 0, 0]}, {time: 0.2, rotation_deg: [120, 0, 0]}, " +
+		"{time: 0.4, rotation_deg: [240, 0, 0]}, {time: 0.6, rotation_deg: [360, 0, 0]}]").load(t)
+	for w.Tick() < 80 {
+		nearPoint(t, "the spin of a wheel", spinOf(w.To(w.Tick()+1), "k"), xyz(10.472, 0, 0), 1e-3)
+	}
+}
+
+func TestPhysicsAFastTrackPushes(t *testing.T) {
+	for name, l := range map[string]*lab{
+		"timeline":  tracked("params: {object: k}, timeline: [{time: 0, position: [5, 0, 0]}, {time: 1, position: [-115, 0, 0]}]"),
+		"animation": animated("", "LINEAR", []float32{0, 1}, 5, -115),
+	} {
+		near(t, name+": the speed of what it hit", velocityOf(l.load(t).To(20), "a").X, -120, 1)
+	}
+}
+
+func TestPhysicsAUsersSystemSaysWhenItJumps(t *testing.T) {
+	saw := runtime.System{Name: "saw", Version: 1, Load: func(l *runtime.Loader) error {
+		k, _ := l.Bundle().Members[0].Row("k")
+		position := runtime.Claims(runtime.Select(l, []scene.Row{k}, func(row scene.Row) scene.Row { return row }), runtime.Position())
+		l.On(runtime.Before, func(t *runtime.Tick) error {
+			position.At(t, k).X = float64(t.Play%30) / 100
+			return nil
+		})
+		runtime.Offer[physics.Jumps](l, physics.JumpsName, func(scene.Row) physics.Take {
+			return func(v *runtime.View) int64 { return v.Play / 30 }
+		})
+		return nil
+	}}
+	l := paddle().member("id: o, objects: [{oid: p}]")
+	_, most := speedsOf(testscene.Build(t, systems.Builtin().With(saw), l.manifest()).Load(t, 1), "k")
+	near(t, "the greatest speed", most, 0.6, 1e-9)
+}
+
+func TestPhysicsAParentTeleportedJustBeforeTheStepFlingsNothing(t *testing.T) {
+	early := runtime.System{Name: "early", Version: 1, Rank: 50, Load: func(l *runtime.Loader) error {
+		p, _ := l.Bundle().Members[len(l.Bundle().Members)-1].Row("p")
+		l.On(runtime.Step, func(t *runtime.Tick) error {
+			if t.Play == 10 {
+				t.Teleport(p, geom.Pose{Position: xyz(-0.3, 0, 0)})
+			}
+			return nil
+		})
+		return nil
+	}}
+	s := testscene.Build(t, systems.Builtin().With(early), paddle().member("id: o, objects: [{oid: p}]").manifest())
+	w := s.Load(t, 1)
+	_, most := speedsOf(w, "k")
+	near(t, "the greatest speed", most, 0, 0)
+	w.ExpectAt("k", -0.3, 0, 0)
+	s.ExpectRestorable(t, s.Load(t, 1), 15, 3)
+}
