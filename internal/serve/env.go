@@ -86,7 +86,7 @@ func (e *env) serve(r *request) []byte {
 	if err != nil {
 		return refusal(err)
 	}
-	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe") {
+	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe" || r.Op == "render") {
 		return refusal(e.running())
 	}
 	rep := &reply{view: v}
@@ -101,6 +101,8 @@ func (e *env) serve(r *request) []byte {
 		rep.Capture, err = e.capture()
 	case "restore", "release":
 		err = e.recall(r, rep)
+	case "render":
+		err = e.render(&r.portrait, rep)
 	case "describe":
 		rep.Traces = e.traces
 		rep.Description, err = describe.OfWorld(e.world, e.session.config.Registry, describe.Query{})

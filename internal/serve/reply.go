@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"github.com/lsd/lsd/internal/aov"
 	"github.com/lsd/lsd/internal/describe"
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/internal/systems/ui"
@@ -24,6 +25,8 @@ type reply struct {
 	Failure     *state.Failure         `json:"failure,omitempty"`
 	Traces      []string               `json:"traces,omitempty"`
 	Description *describe.Report       `json:"description,omitempty"`
+	Camera      aov.Camera             `json:"camera,omitzero"`
+	Images      map[string]image       `json:"images,omitempty"`
 
 	view *view
 }

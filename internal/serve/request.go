@@ -23,7 +23,8 @@ type request struct {
 	Name    string                        `json:"name"`
 	Payload json.RawMessage               `json:"payload"`
 	Capture *int64                        `json:"capture"`
-	watch                                 // the op observe may have its keys in place of the key observe
+	portrait
+	watch // the op observe may have its keys in place of the key observe
 }
 
 // watch says what a reply shows.
@@ -61,7 +62,7 @@ func (r *reading) UnmarshalJSON(text []byte) error {
 	}
 	value, err := strconv.ParseFloat(string(text), 64)
 	if *r = reading(value); err != nil {
-		return fault.New(fault.Usage, "an action's value: expected a finite number, true or false, found %s", text)
+		return fault.New(fault.Usage, "an action's value: expected a finite number, true or false, found %s", text).Hintf(example)
 	}
 	return nil
 }
@@ -77,7 +78,7 @@ type call struct {
 func (c *call) shares() bool { return c.Op == "capture" || c.Op == "release" }
 
 func ops() []string {
-	return []string{"step", "command", "observe", "reset", "capture", "restore", "release", "describe"}
+	return []string{"step", "command", "observe", "reset", "capture", "restore", "release", "describe", "render"}
 }
 
 func (s *Session) parse(text []byte) (c call) {
@@ -88,6 +89,7 @@ func (s *Session) parse(text []byte) (c call) {
 	switch {
 	case errors.As(err, &mistyped):
 		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a request"), mistyped.Value).Hintf(example)
+	case errors.As(err, new(*fault.Error)): // from a key that reads itself
 	case err != nil:
 		err = fault.New(fault.Usage, "not a request: %s", strings.TrimPrefix(err.Error(), "json: ")).Hintf(example)
 	case decoder.InputOffset() < int64(len(text)):
@@ -121,6 +123,7 @@ func (r *request) check(envs int) error {
 		{"name", r.Name != "", r.Op == "command", true}, {"payload", r.Payload != nil, r.Op == "command", false},
 		{"capture", r.Capture != nil, takesCapture, true},
 		{"key of observe", r.ofObjects() || r.ofOthers(), r.Op == "observe" && r.Observe == nil, false},
+		{"key of render", r.given(), r.Op == "render", false},
 	} {
 		if key.given && !key.takes {
 			return fault.New(fault.Usage, "the op %s takes no %s here", r.Op, key.name).Hintf("leave it out")
@@ -131,6 +134,9 @@ func (r *request) check(envs int) error {
 	}
 	if r.Op == "observe" && r.Observe == nil {
 		r.Observe = &r.watch
+	}
+	if r.Op == "render" {
+		return r.fill()
 	}
 	return nil
 }

@@ -11,9 +11,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/lsd/lsd/internal/crew"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -22,9 +24,10 @@ import (
 
 // Limits of a session, each far above real use.
 const (
-	MaxEnvs         = 4096     // each holds a world, and with a trace an open file
-	MaxRequestBytes = 16 << 20 // a line with a step for each of MaxEnvs takes under a megabyte
-	MaxCaptureBytes = 4 << 30  // of all the captures that have not been released
+	MaxEnvs         = 4096                            // each holds a world, and with a trace an open file
+	MaxRequestBytes = 16 << 20                        // a line with a step for each of MaxEnvs takes under a megabyte
+	MaxCaptureBytes = 4 << 30                         // of all the captures that have not been released
+	MaxReplyPixels  = render.MaxSide * render.MaxSide // of all the images in the reply to one line, which is in memory whole
 )
 
 // Config says what to serve.
@@ -44,6 +47,8 @@ type Session struct {
 	config Config
 	crew   *crew.Crew
 	envs   []*env
+	// renderer is one for all worlds, and is made for the first render.
+	renderer func() (*render.Renderer, error)
 
 	captures     map[int64]state.Command
 	lastCapture  int64
@@ -56,6 +61,9 @@ func Open(ctx context.Context, config Config) (*Session, error) {
 		return nil, fault.New(fault.Usage, "--envs: expected a number from 1 to %d, found %d", MaxEnvs, config.Envs).Hintf("start several servers for more")
 	}
 	s := &Session{ctx: ctx, config: config, crew: crew.New(config.Workers), captures: map[int64]state.Command{}}
+	s.renderer = sync.OnceValues(func() (*render.Renderer, error) {
+		return render.New(config.Bundle, render.Options{Workers: config.Workers, Envs: config.Envs})
+	})
 	for i := range config.Envs {
 		e := &env{session: s, number: i, views: map[string]*view{}}
 		if err := e.load(); err != nil {
@@ -142,6 +150,7 @@ func (s *Session) answer(text []byte, out *bufio.Writer) {
 	}
 	calls := make([]call, len(texts))
 	s.crew.Run(len(calls), func(i int) { calls[i] = s.parse(texts[i]) })
+	ration(calls)
 	for rest := calls; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && !rest[0].shares() && !rest[n].shares() {

@@ -49,8 +49,13 @@ type reply struct {
 	Fields  map[string]map[string][]float64
 	World   map[string]int
 	Events  []map[string]any
-	Check   *struct{ Name, OID string }
-	Error   *struct{ Code, Message, Hint string }
+	Images  map[string]struct {
+		DType string
+		Shape []int
+		Data  []byte
+	}
+	Check *struct{ Name, OID string }
+	Error *struct{ Code, Message, Hint string }
 }
 
 func (r reply) x() float64 { return r.Fields["ball"]["position"][0] }
@@ -178,6 +183,18 @@ func badRequests() map[string]string {
 		`{"op":"step","seats":{"first":{"move_x":1}}}`:                          "a seat's number",
 		`{"op":"step","seats":{"0":{"move_x":1}},"observe":{"objects":"bal"}}`:  "no object matches",
 		`{"op":"step","seats":{"0":{"move_x":1}},"observe":{"fields":"speed"}}`: "no field",
+		`{"op":"step","size":"4x4"}`:                                            "takes no key of render",
+		`{"op":"render","aov":"dept"}`:                                          `did you mean "depth"`,
+		`{"op":"render","aov":[]}`:                                              "the list is empty",
+		`{"op":"render","format":"jpg"}`:                                        "no format",
+		`{"op":"render","size":[4,0]}`:                                          "size: expected",
+		`{"op":"render","size":7}`:                                              "size: expected",
+		`{"op":"render","size":"9000x4"}`:                                       "past the limit",
+		`{"op":"render","size":"8192x8192","aov":["color","depth"]}`:            "more than 67108864 pixels",
+		`{"op":"render","camera":"main"}`:                                       "no camera",
+		`{"op":"render","camera":{"position":[0,0,0]}}`:                         "another point",
+		`{"op":"render","camera":{"position":[0,0,1],"fov":2}}`:                 "camera: expected",
+		`{"op":"render","camera":{"position":[0,0,1],"fov_deg":180}}`:           "field of view",
 	}
 }
 
@@ -198,9 +215,13 @@ func FuzzRequests(f *testing.F) {
 		f.Add(request)
 	}
 	f.Add("[" + step(0, 2, 1) + `,{"op":"capture"},{"op":"restore","capture":1},{"op":"describe"}]`)
+	f.Add(`[{"op":"render","size":[9,7],"aov":["color","depth"],"format":"png"},` + step(0, 2, 1) + `,{"op":"render","size":"8x8","camera":"auto"}]`)
+	f.Add(`{"op":"render","size":"70x9","aov":["color","segmentation"],"format":"npy","camera":{"position":[0.5,0.5,0.5],"look_at":[0,5,0],"fov_deg":170}}`)
+	f.Add(`[{"op":"command","name":"teleport","payload":{"object":"ball","position":[-1e30,0,1e-9]}},{"op":"step"},{"op":"render","size":[5,5],"camera":{"position":[1e9,2e-9,3e20]}}]`)
+	long := regexp.MustCompile(`(?i)ticks.{0,9}\d(\d{4}|e)|\d{3}(x|\s*,\s*)\d{3}`)
 	f.Fuzz(func(t *testing.T, request string) {
-		if regexp.MustCompile(`\d{5}|\d[eE]`).MatchString(request) {
-			t.Skip("that may be a long run")
+		if long.MatchString(request) {
+			t.Skip("that may be a long run, or a large picture")
 		}
 		session(t, serve.Config{}, request) // which checks that each reply is JSON
 	})

@@ -17,9 +17,9 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve [SCENE]",
 		Short: "Let another program step the world, over JSON Lines",
 		Long: `Read one request a line on stdin and write one reply a line on stdout. The ops
-are step, command, observe, reset, capture, restore, release and describe. An
-array of requests steps several worlds side by side. The end of the input closes
-the traces.`,
+are step, command, observe, render, reset, capture, restore, release and
+describe. An array of requests steps several worlds side by side. The end of the
+input closes the traces.`,
 		Example: `  echo '{"op": "step", "seats": {"0": {"move_x": 1}}, "observe": {"objects": "ball"}}' |
     lsd serve --example yard -o played.lsdt`,
 		Args: takes(0, 1, "one scene"),
