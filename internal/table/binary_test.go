@@ -50,10 +50,21 @@ func TestColumnTypes(t *testing.T) {
 }
 
 func TestCodecs(t *testing.T) {
-	for _, name := range []string{"snappy.parquet", "gzip.parquet", "brotli.parquet", "zstd.parquet", "lz4.parquet", "bzip2.csv.bz2"} {
+	for _, name := range []string{"snappy.parquet", "gzip.parquet", "brotli.parquet", "zstd.parquet", "lz4.parquet", "lz4-old.parquet", "lz4-old-v2.parquet", "bzip2.csv.bz2"} {
 		tab, err := open(fixture("codec-" + name))
 		check(t, tab, err, "n", "1111|2222|3333")
 	}
+}
+
+// Spark frames its LZ4 blocks as Hadoop does. These hold literals alone, counted in a block's first four bits.
+func TestHadoopFrames(t *testing.T) {
+	const lz4, size = 5, "\x00\x00\x00"
+	frames := size + "\x03" + size + "\x04\x30\x01\x02\x00" +
+		size + "\x05" + size + "\x02\x10\x01" + size + "\x05\x40\x00\x00\x00\x00"
+	tab, err := open(claims{1, 1, 1, 8}.packed(lz4, frames))
+	check(t, tab, err, "n", strconv.Itoa(0x01000201))
+	tab, err = open(claims{1, 1, 1, 8}.packed(lz4, frames[:12]))
+	check(t, tab, err, "n", "!not valid LZ4")
 }
 
 func TestBatchesShareTheirDictionary(t *testing.T) {
@@ -127,7 +138,7 @@ func TestDamageNeverPanics(t *testing.T) {
 
 // FuzzBinary checks that no Parquet or Arrow file makes a read panic or lose a row.
 func FuzzBinary(f *testing.F) {
-	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows", "types-polars.arrows", "checksums.parquet", "batches.arrows"} {
+	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows", "types-polars.arrows", "checksums.parquet", "batches.arrows", "codec-lz4-old.parquet"} {
 		f.Add(fixture(name))
 	}
 	f.Fuzz(func(t *testing.T, content string) {

@@ -34,11 +34,14 @@ func schemaOf(count int, elements string) string {
 // claims is a Parquet file that holds the number 7, and what it says of itself.
 type claims struct{ rows, values, pageValues, pageBytes int64 }
 
-func (c claims) file() string {
-	page := "\x15\x00\x15" + zigzag(c.pageBytes) + "\x15\x10\x2c\x15" + zigzag(c.pageValues) + "\x15\x00\x15\x06\x15\x06\x00\x00" +
-		"\x07\x00\x00\x00\x00\x00\x00\x00"
+func (c claims) file() string { return c.packed(0, "\x07\x00\x00\x00\x00\x00\x00\x00") }
+
+// packed returns the file with another body for its page.
+func (c claims) packed(codec int64, body string) string {
+	page := "\x15\x00\x15" + zigzag(c.pageBytes) + "\x15" + zigzag(int64(len(body))) +
+		"\x2c\x15" + zigzag(c.pageValues) + "\x15\x00\x15\x06\x15\x06\x00\x00" + body
 	size := "\x16" + zigzag(int64(len(page)))
-	chunk := "\x26\x08\x1c\x15\x04\x19\x15\x00\x19\x18\x01n\x15\x00\x16" + zigzag(c.values) + size + size + "\x26\x08\x00\x00"
+	chunk := "\x26\x08\x1c\x15\x04\x19\x15\x00\x19\x18\x01n\x15" + zigzag(codec) + "\x16" + zigzag(c.values) + size + size + "\x26\x08\x00\x00"
 	rows := "\x16" + zigzag(c.rows)
 	return parquetOf(page, schemaOf(2, group(1)+leaf)+rows+"\x19\x1c\x19\x1c"+chunk+size+rows+"\x00\x00")
 }

@@ -37,7 +37,7 @@ func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, 
 		if count == 0 {
 			continue
 		}
-		chunk, err := p.reader.RowGroup(g).Column(leaf)
+		chunk, err := p.openChunk(g, leaf)
 		if err != nil {
 			return nil, err
 		}

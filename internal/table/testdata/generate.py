@@ -1,4 +1,4 @@
-"""Writes the fixtures in this folder, with pyarrow, pandas, polars and DuckDB.
+"""Writes the fixtures in this folder, with pyarrow, pandas, fastparquet, polars and DuckDB.
 
 The tests read the committed files and do not need Python.
 """
@@ -7,6 +7,7 @@ import datetime as dt
 from decimal import Decimal
 
 import duckdb
+import fastparquet
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -87,6 +88,9 @@ duckdb.sql("copy (select * from (values (row(1, 2, 3)), (null), (row(4, 5, 6))) 
 
 for codec in "snappy gzip brotli zstd lz4".split():
     pq.write_table(small, f"codec-{codec}.parquet", compression=codec, row_group_size=1, store_schema=False, write_statistics=False)
+small.to_pandas().to_parquet("codec-lz4-old.parquet", engine="fastparquet", compression="lz4", index=False)
+fastparquet.writer.DATAPAGE_VERSION = 2
+small.to_pandas().to_parquet("codec-lz4-old-v2.parquet", engine="fastparquet", compression="lz4", index=False)
 with bz2.open("codec-bzip2.csv.bz2", "wt") as f:
     f.write("n\n1111\n2222\n3333\n")
 
