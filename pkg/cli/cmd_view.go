@@ -1,7 +1,145 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/view"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+type viewResult struct {
+	verdict
+	Files []string `json:"files"`
+	view.Summary
+}
+
+// pageSizeFlag is --max-size.
+type pageSizeFlag struct{ to *int64 }
+
+func (f pageSizeFlag) String() string { return strings.ReplaceAll(size(*f.to), " ", "") }
+func (pageSizeFlag) Type() string     { return "SIZE" }
+
+func (f pageSizeFlag) Set(text string) error {
+	spelt := strings.ToLower(strings.TrimSpace(text))
+	digits := strings.TrimRight(spelt, "kmgib")
+	units := map[string]float64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	bytes := number * units[strings.TrimSuffix(spelt[len(digits):], "b")]
+	if within := bytes >= view.MinSize && bytes <= view.MaxSize; err != nil || !within {
+		return badValue{fault.New(fault.Usage, "expected a size from %s to %s, found %q", size(view.MinSize), size(view.MaxSize), text).Hintf("write it with its unit, as in 500kB or 50MB")}
+	}
+	*f.to = int64(bytes)
+	return nil
+}
 
 func (a *app) viewCommand() *cobra.Command {
-	return &cobra.Command{Use: "view TRACE [TRACE]", Hidden: true}
+	req := view.Request{Size: view.DefaultSize}
+	var output, scenePath string
+	cmd := &cobra.Command{
+		Use:   "view TRACE [TRACE]",
+		Short: "Write one offline page that plays a trace in 3D",
+		Long: `Write one HTML file that plays a trace in a browser, with no network: orbit, scrub, and click
+an object for its fields. With two traces, or one that no longer replays, the other run is a
+ghost, and the key D goes to the first divergence. A page that would be too large is thinned.`,
+		Example: `  lsd view yard.lsdt
+  lsd view before.lsdt after.lsdt -o change.html
+  lsd view golden/yard.lsdt --scene .
+  lsd view day.lsdt --from 1h --to 1h1m --max-size 50MB`,
+		Args: takes(1, 2, "one trace or two"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if scenePath != "" && len(args) > 1 {
+				return fault.New(fault.Usage, "--scene and a second trace would make three runs").Hintf("leave one of them out")
+			}
+			if output, err = pagePath(output, args[0]); err != nil {
+				return err
+			}
+			for _, path := range args {
+				reader, err := trace.OpenFile(path)
+				if err != nil {
+					return err
+				}
+				defer reader.Close()
+				req.Traces = append(req.Traces, view.Trace{Name: traceLabel(path, args), Reader: reader})
+			}
+			return a.view(cmd, req, scenePath, args, output)
+		},
+	}
+	addOutput(cmd, &output, "write to `FILE` (default: the first trace's name with .html, in this folder)", false)
+	flags := cmd.Flags()
+	flags.Var(pathFlag{&scenePath}, "scene", "compare the trace with today's files of `SCENE`")
+	flags.Var(momentFlag{&req.From}, "from", "start at this tick (120) or time (2.5s)")
+	flags.Var(momentFlag{&req.To}, "to", "end with this tick or time")
+	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
+	flags.Var(pageSizeFlag{&req.Size}, "max-size", "thin the page to at most this size")
+	return cmd
+}
+
+func pagePath(output, tracePath string) (string, error) {
+	if output == "" {
+		name := strings.TrimSuffix(filepath.Base(tracePath), ".partial")
+		return strings.TrimSuffix(name, ".lsdt") + ".html", nil
+	}
+	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(output))) {
+		return "", fault.New(fault.Usage, "a browser would not open a file of this name as a page").At(output).Hintf("end it in .html")
+	}
+	return output, nil
+}
+
+// traceLabel returns no more of a path than tells the traces apart, since a page is often sent on.
+func traceLabel(path string, all []string) string {
+	parts := func(path string) []string { return strings.Split(filepath.ToSlash(filepath.Clean(path)), "/") }
+	tail := func(parts []string, n int) string { return strings.Join(parts[max(len(parts)-n, 0):], "/") }
+	first, last, n := parts(all[0]), parts(all[len(all)-1]), 1
+	for !slices.Equal(first, last) && tail(first, n) == tail(last, n) {
+		n++
+	}
+	return tail(parts(path), n)
+}
+
+func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, inputs []string, output string) (err error) {
+	opts := a.options("playing")
+	if scenePath != "" {
+		if req.Scene, err = scene.Build(scenePath, replay.BuildOptions(req.Traces[0].Reader, opts)); err != nil {
+			return err
+		}
+		if err := a.warn(req.Scene.Warnings...); err != nil {
+			return err
+		}
+		inputs = slices.Concat(inputs, req.Scene.Reads)
+	}
+	if err := outfile.Spare(output, inputs...); err != nil {
+		return err
+	}
+	var summary view.Summary
+	err = outfile.Write(output, func(w io.Writer) (err error) {
+		if summary, err = view.Write(cmd.Context(), w, req, opts); err != nil {
+			return err
+		}
+		return a.warn(summary.Warnings...)
+	})
+	if err != nil {
+		return err
+	}
+	return a.result(viewResult{a.verdict(true, nil), []string{output}, summary}, func(p *printer) { printView(p, output, summary) })
+}
+
+func printView(p *printer, output string, s view.Summary) {
+	p.line(good.s("✓ "), plain.s("wrote "), strong.s(output), plain.f(": %s, %s, %s", count(s.Objects, "object"), count(s.Frames, "tick"), size(s.Bytes)),
+		plain.s(when(s.Rounded, ", with values rounded to fit")))
+	if d := s.Divergence; d != nil {
+		p.line(plain.f("  %s at tick ", when(len(s.Runs) == 2, strings.Join(s.Runs, " and ")+" ")+"diverge"), strong.f("%d", d.Tick), plain.f(" (%s)", d.Cause), faint.s(": press D in the page"))
+	}
+	for _, failure := range s.Failures {
+		p.line(plain.f("  a run fails at %s", failure.Error()), faint.s(": press X in the page"))
+	}
 }

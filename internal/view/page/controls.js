@@ -1,0 +1,61 @@
+"use strict";
+// The header and the transport: buttons, menus and the clock.
+
+class Controls {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    const { show, runs } = session;
+    setText(byId("summary"), [counted(show.objects.length, "object"), `${grouped(session.rate)} Hz`, `${"xyz"[show.up]} up`].join(" · "));
+    setText(byId("end"), `/ ${grouped(session.last)}`);
+
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      first: () => session.goTo(session.first), back: () => session.step(-1), play: () => session.togglePlay(),
+      forward: () => session.step(1), last: () => session.goTo(session.last), loop: () => session.toggle("looping"),
+      home: () => session.frameScene(), ask: toggleHelp,
+    };
+    for (const [id, act] of Object.entries(actions)) byId(id).onclick = act;
+
+    this.speed = typed("speed", HTMLSelectElement);
+    this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`)));
+    this.speed.onchange = () => session.changeSpeed(this.speed.selectedIndex - SPEEDS.indexOf(session.speed));
+    this.camera = typed("camera", HTMLSelectElement);
+    this.camera.append(...["Orbit", ...session.cameras].map((name) => new Option(name)));
+    this.camera.onchange = () => session.lookThrough(session.cameras[this.camera.selectedIndex - 1]);
+
+    this.chips = (runs.length > 1 ? runs : []).map((run) => {
+      const state = make("span", "faint");
+      const chip = button(() => (run === session.solid ? session.toggle("ghostShown") : session.swap()), make("i", "dot"), make("bdi", "clip", run.data.label), state);
+      byId("runs").append(chip);
+      return { run, chip, state };
+    });
+  }
+
+  paint() {
+    const { session } = this, { tick, solid, playing, camera } = session;
+    const decimals = Math.max(decimalsFor(1 / session.rate), 2), play = solid.now[solid.data.clock];
+    const reset = solid.current && play !== tick ? ` · play time ${clockTime(play / solid.data.rate, decimals)}` : "";
+    setText(byId("tick"), grouped(tick));
+    setText(byId("time"), clockTime(tick / session.rate, decimals) + reset);
+    byId("play").setAttribute("aria-pressed", String(playing));
+    byId("loop").setAttribute("aria-pressed", String(session.looping));
+    choose(this.speed, SPEEDS.indexOf(session.speed));
+    choose(this.camera, camera.through === undefined ? 0 : session.cameras.indexOf(camera.through) + 1);
+
+    for (const { run, chip, state } of this.chips) {
+      const ghost = run !== solid, ended = tick > run.ticks[run.ticks.length - 1];
+      chip.className = !ghost ? "solid" : session.ghost ? "ghost" : "ghost off";
+      chip.title = ghost ? "Bring this run to the front (S)" : "Show this run alone, or both (G)";
+      if (run.current) setText(state, !ghost ? "" : session.ghostShown ? "ghost" : "hidden");
+      else setText(state, ended ? "ended" : ghost ? "not stored here" : `at tick ${grouped(run.ticks[run.frame])}`);
+      state.hidden = !state.textContent;
+    }
+  }
+}
+
+/** Leaves a menu that is already right alone, since it may be open. @param {HTMLSelectElement} menu @param {number} index */
+function choose(menu, index) {
+  if (menu.dataset.chosen !== String(index)) menu.selectedIndex = index;
+  menu.dataset.chosen = String(index);
+}

@@ -1,0 +1,93 @@
+"use strict";
+// Makes elements and canvases. Text goes in as text nodes alone, so no name can become markup.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+function typed(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no ${id}`);
+  return element;
+}
+
+/** @param {string} id */
+const byId = (id) => typed(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** @param {() => void} act @param {(Node | string)[]} children */
+function button(act, ...children) {
+  const element = make("button", "", ...children);
+  element.onclick = act;
+  return element;
+}
+
+/** @template {HTMLElement} T @param {T} element @param {string} colour */
+function tinted(element, colour) {
+  element.style.setProperty("--tint", colour);
+  return element;
+}
+
+/** Leaves text that is already right alone, so that it stays selected. @param {Node} node @param {string} text */
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** The colours of page.css that canvases draw with. */
+const THEME = (() => {
+  const style = getComputedStyle(document.documentElement);
+  /** @param {string} name */
+  const get = (name) => style.getPropertyValue(`--${name}`).trim();
+  return {
+    page: get("page"), raised: get("raised"), hover: get("hover"), ink: get("ink"), faint: get("faint"), accent: get("accent"),
+    ghost: get("ghost"), lit: get("lit"), bad: get("bad"), wary: get("wary"), good: get("good"), mono: get("mono"),
+  };
+})();
+
+/** The colours of x, y, z and further parts. */
+const PART_COLOURS = ["#ff8577", "#86d992", "#7fb0ff", "#e9bd5c", "#c79bff", "#f2a2c9"];
+
+/** @type {Record<Finding["kind"], string>} */
+const FINDING_COLOURS = { divergence: THEME.lit, failure: THEME.bad, agreement: THEME.good };
+
+/** Clears a canvas, gives it the screen's resolution, and measures it in CSS pixels. @param {HTMLCanvasElement} canvas */
+function sketch(canvas) {
+  const width = canvas.clientWidth, height = canvas.clientHeight, pen = canvas.getContext("2d");
+  if (!pen) throw new Error("the browser gives no canvas to draw on");
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = `10.5px ${THEME.mono}`;
+  pen.lineJoin = "round";
+  return { pen, width, height };
+}
+
+/**
+ * Calls back with where the pointer is along an element, from 0 to 1, while it is held down.
+ * @param {HTMLElement} element
+ * @param {(along: number) => void} moved
+ * @param {number} [inset] pixels at each end that do not count
+ */
+function onDrag(element, moved, inset = 0) {
+  element.onpointermove = (event) => {
+    const box = element.getBoundingClientRect();
+    if (element.hasPointerCapture(event.pointerId)) moved(clamp((event.clientX - box.left - inset) / (box.width - 2 * inset), 0, 1));
+  };
+  element.onpointerdown = (event) => {
+    element.setPointerCapture(event.pointerId);
+    element.onpointermove?.(event);
+  };
+}

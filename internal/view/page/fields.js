@@ -1,0 +1,80 @@
+"use strict";
+// A list of fields with their values at this tick. One is open, with its plot and every digit.
+
+/** @param {Source | undefined} source */
+const valuesOf = (source) => (source?.run.current ? source.run.read(source.field, source.cell, source.run.frame) : null);
+
+class FieldRow {
+  /** @param {Session} session @param {Source[]} sources the one in front first @param {boolean} open @param {() => void} toggle */
+  constructor(session, sources, open, toggle) {
+    const { field } = sources[0];
+    this.session = session;
+    this.sources = sources;
+    this.value = make("span", "value clip");
+    this.label = make("span", "name clip", field.name, make("span", "faint", field.unit ? ` ${field.unit}` : ""));
+    const head = button(toggle, this.label, this.value);
+    head.setAttribute("aria-expanded", String(open));
+    this.element = make("div", open ? "field open" : "field", head);
+    this.element.dataset.field = field.name;
+    this.plot = open ? new Plot(session, sources) : undefined;
+    this.parts = (open ? field.parts : []).map(() => ({ own: make("span", "own"), other: make("span", "other") }));
+    const list = this.parts.flatMap(({ own, other }, i) => [tinted(make("dt", "", field.parts[i].name || "value"), partColour(i)), make("dd", "", own, other)]);
+    if (this.plot) this.element.append(this.plot.canvas, make("dl", "parts", ...list));
+  }
+
+  paint() {
+    const { parts } = this.sources[0].field, own = valuesOf(this.sources[0]), other = valuesOf(this.sources[1]);
+    /** @param {number} i */
+    const differs = (i) => other !== null && !Object.is(own?.[i], other[i]);
+    setText(this.value, own ? own.map((x, i) => spelt(x, parts[i], false)).join("  ") : "—");
+    this.label.classList.toggle("differs", own !== null && parts.some((_, i) => differs(i)));
+    this.parts.forEach((cell, i) => {
+      setText(cell.own, own ? spelt(own[i], parts[i], true) : "—");
+      setText(cell.other, other && differs(i) ? spelt(other[i], parts[i], true) : "");
+    });
+    this.plot?.paint();
+  }
+}
+
+class FieldList {
+  /** @param {Session} session @param {HTMLElement} element @param {string} open the name of a field */
+  constructor(session, element, open) {
+    this.session = session;
+    this.element = element;
+    this.open = open;
+    /** What the rows were made for. */
+    this.key = "";
+    /** @type {FieldRow[]} */
+    this.rows = [];
+  }
+
+  /** @param {number} object or −1 for the world */
+  paint(object) {
+    const { session } = this, key = JSON.stringify([object, session.front, session.ghostShown, this.open]);
+    if (key !== this.key) {
+      const focused = this.rows.findIndex((row) => row.element.contains(document.activeElement));
+      this.key = key;
+      this.rows = [...this.sources(object)].map(([name, sources]) => new FieldRow(session, sources, name === this.open, () => {
+        this.open = name === this.open ? "" : name;
+        session.changed();
+      }));
+      this.element.replaceChildren(...this.rows.map((row) => row.element));
+      this.rows[focused]?.element.querySelector("button")?.focus();
+    }
+    for (const row of this.rows) row.paint();
+  }
+
+  /** Pairs the fields of the two runs by name. @param {number} object */
+  sources(object) {
+    const { solid, other, ghostShown } = this.session;
+    /** @type {Map<string, Source[]>} */
+    const byName = new Map();
+    for (const run of other && (ghostShown || solid.slots[object] < 0) ? [solid, other] : [solid]) {
+      for (const field of run.data.fields) {
+        const cell = run.cellOf(field, object), found = byName.get(field.name) ?? [];
+        if (cell >= 0 && field.parts.length === (found[0]?.field ?? field).parts.length) byName.set(field.name, [...found, { run, field, cell }]);
+      }
+    }
+    return byName;
+  }
+}

@@ -1,0 +1,92 @@
+"use strict";
+// The chosen object's fields; the world's, with its readouts; and the list to find an object in.
+
+const MOST_MATCHES = 40;
+
+class Inspector {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.fields = new FieldList(session, byId("fields"), "position");
+    this.globals = new FieldList(session, byId("globals"), "");
+    this.shown = -1;
+    /** @type {{field: Field, value: HTMLElement, row: HTMLElement}[]} */
+    this.readouts = [];
+    /** The run that the readouts and the list were made for. @type {Run | undefined} */
+    this.listed = undefined;
+    /** @type {Map<number, HTMLElement>} */
+    this.matches = new Map();
+
+    byId("close").onclick = () => session.select(-1);
+    byId("follow").onclick = () => session.toggleFollow();
+    byId("query").oninput = () => this.search();
+    byId("query").onkeydown = (event) => {
+      if (event.key === "Enter") byId("matches").querySelector("button")?.click();
+      if (event.key === "Enter" || event.key === "Escape") byId("query").blur();
+    };
+  }
+
+  paint() {
+    const { session } = this, { solid, selected } = session;
+    if (this.listed !== solid) {
+      this.listed = solid;
+      this.listReadouts();
+      this.search();
+    }
+    for (const { field, value, row } of this.readouts) {
+      const values = solid.read(field, field.at, solid.frame);
+      row.hidden = !values;
+      setText(value, values?.map((x, i) => spelt(x, field.parts[i], false)).join(", ") ?? "");
+    }
+    byId("world").hidden = !session.runs.some((run) => run.data.fields.some((field) => !field.rows));
+    this.globals.paint(-1);
+    for (const [object, row] of this.matches) row.setAttribute("aria-current", String(object === selected));
+
+    byId("inspector").hidden = selected < 0;
+    if (selected >= 0) this.describe(selected);
+    if (selected >= 0 && selected !== this.shown) byId("inspector").scrollIntoView({ block: "nearest" });
+    this.shown = selected;
+  }
+
+  /** @param {number} object */
+  describe(object) {
+    const { session } = this, run = session.holder(object), slot = run.slots[object], mover = run.data.movers[slot];
+    const lone = session.runs.some((r) => r.slots[object] < 0);
+    const facts = [session.show.names[object], run.meshes[run.data.meshes[slot]].name, mover && `moved by ${mover}`, lone && `only in ${run.data.label}`];
+    setText(byId("object"), session.show.objects[object]);
+    setText(byId("about"), facts.filter(Boolean).join(" · "));
+    byId("follow").setAttribute("aria-pressed", String(session.camera.following));
+    this.fields.paint(object);
+  }
+
+  listReadouts() {
+    this.readouts = this.session.solid.data.fields.filter((field) => field.readout).map((field) => {
+      const value = make("b", "clip");
+      const row = button(() => {
+        this.globals.open = field.name;
+        this.session.select(-1);
+        requestAnimationFrame(() => byId("globals").querySelector(".open")?.scrollIntoView({ block: "nearest" }));
+      }, make("span", "faint clip", field.name), value);
+      return { field, value, row };
+    });
+    byId("readouts").replaceChildren(...this.readouts.map(({ row }) => row));
+  }
+
+  search() {
+    const { session } = this, { objects, names } = session.show, query = typed("query", HTMLInputElement).value.trim().toLowerCase();
+    const found = [...objects.keys()].filter((i) => objects[i].toLowerCase().includes(query) || names[i].toLowerCase().includes(query));
+    const exact = found.findIndex((i) => objects[i].toLowerCase() === query);
+    if (exact > 0) found.unshift(...found.splice(exact, 1));
+    this.matches = new Map(found.slice(0, MOST_MATCHES).map((object) => {
+      const run = session.holder(object), slot = run.slots[object];
+      const colour = vec.at(run.cells.first, run.at.color + 4 * slot).map((x) => Math.round(255 * x));
+      const choose = () => {
+        session.select(object);
+        session.camera.revealing = true;
+      };
+      return [object, button(choose, tinted(make("i", "dot"), `rgb(${colour})`), make("span", "clip", objects[object]), make("span", "faint clip", run.data.movers[slot]))];
+    }));
+    const rest = found.length === 0 ? "No object has such a name." : found.length > MOST_MATCHES ? `and ${grouped(found.length - MOST_MATCHES)} more` : "";
+    byId("matches").replaceChildren(...this.matches.values(), ...(rest ? [make("p", "faint", rest)] : []));
+  }
+}

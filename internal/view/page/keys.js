@@ -1,0 +1,74 @@
+"use strict";
+// The keyboard, and the help that lists it.
+
+/**
+ * @typedef {object} Shortcut
+ * @property {string[]} keys as KeyboardEvent.key has them, letters in lower case
+ * @property {string} does
+ * @property {(which: number, shift: boolean) => void} act is told which of the keys it was
+ */
+
+/** @type {Record<string, string>} */
+const KEY_CAPS = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
+/** Keys that stand for others. @type {Record<string, string>} */
+const KEY_ALIASES = { "=": "+", ",": "ArrowLeft", ".": "ArrowRight" };
+
+const GESTURES = [
+  ["Drag", "orbit"], ["Shift-drag", "pan; or the right button"], ["Wheel", "zoom; or pinch"],
+  ["Click", "inspect an object"], ["Double-click", "follow it"], ["Click a field", "plot it"],
+];
+
+function toggleHelp() {
+  const help = typed("help", HTMLDialogElement);
+  if (help.open) help.close();
+  else help.showModal();
+}
+
+/** @param {Session} session @returns {Shortcut[]} */
+function shortcutsOf(session) {
+  const nextCamera = () => {
+    const { cameras, camera: { through } } = session;
+    session.lookThrough(cameras[through === undefined ? 0 : cameras.indexOf(through) + 1]);
+  };
+  return [
+    { keys: [" "], does: "play or pause", act: () => session.togglePlay() },
+    { keys: ["ArrowLeft", "ArrowRight"], does: "step; with Shift, by ten", act: (which, shift) => session.step((which ? 1 : -1) * (shift ? 10 : 1)) },
+    { keys: ["Home", "End"], does: "first or last tick", act: (which) => session.goTo(which ? session.last : session.first) },
+    { keys: ["[", "]"], does: "previous or next input or event", act: (which) => session.stepToMark(which ? 1 : -1) },
+    { keys: ["-", "+"], does: "slower or faster", act: (which) => session.changeSpeed(which ? 1 : -1) },
+    { keys: ["l"], does: "loop", act: () => session.toggle("looping") },
+    { keys: ["d"], does: "go to the first divergence", act: () => session.visitFirst("divergence") },
+    { keys: ["x"], does: "go to the failure", act: () => session.visitFirst("failure") },
+    { keys: ["g"], does: "hide or show the ghost", act: () => session.toggle("ghostShown") },
+    { keys: ["s"], does: "swap the two runs", act: () => session.swap() },
+    { keys: ["c"], does: "next camera", act: nextCamera },
+    { keys: ["h"], does: "frame the scene", act: () => session.frameScene() },
+    { keys: ["f"], does: "follow the chosen object", act: () => session.toggleFollow() },
+    { keys: ["/"], does: "find an object", act: () => byId("query").focus() },
+    { keys: ["Escape"], does: "choose no object", act: () => session.select(-1) },
+    { keys: ["?"], does: "this help", act: toggleHelp },
+  ];
+}
+
+/** @param {Session} session */
+function bindKeys(session) {
+  const shortcuts = shortcutsOf(session);
+  /** @param {string} key */
+  const cap = (key) => make("kbd", "", KEY_CAPS[key] ?? (key.length === 1 ? key.toUpperCase() : key));
+  for (const { keys, does } of shortcuts) byId("keys").append(make("dt", "", ...keys.map(cap)), make("dd", "", does));
+  for (const [gesture, does] of GESTURES) byId("keys").append(make("dt", "faint", gesture), make("dd", "", does));
+
+  // A control that was clicked gives up the focus, so Space presses only one that was tabbed to.
+  addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof Element && target.closest("button")?.blur());
+  addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && target.matches(":hover") && target.blur());
+  addEventListener("keydown", (event) => {
+    const { target } = event, key = KEY_ALIASES[event.key] ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+    const taken = target instanceof HTMLInputElement || (key === " " && target instanceof HTMLButtonElement) ||
+      (target instanceof HTMLSelectElement && (key === " " || key.length > 1)) || (typed("help", HTMLDialogElement).open && key !== "?");
+    const command = event.metaKey || event.ctrlKey !== event.altKey; // AltGr, which types [ and ], is both
+    const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+    if (!shortcut || taken || command) return;
+    event.preventDefault();
+    shortcut.act(shortcut.keys.indexOf(key), event.shiftKey);
+  });
+}

@@ -1,0 +1,32 @@
+"use strict";
+// Starts the page. Its scripts share one scope, and run in the order that html.go lists them.
+
+/** Goes to what the address asks for, as in #tick=120&object=crate&camera=main. @param {Session} session */
+function followAddress(session) {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const tick = Number(asked.get("tick") ?? NaN), object = asked.get("object"), camera = asked.get("camera");
+  if (Number.isFinite(tick)) session.goTo(tick);
+  if (object !== null) session.select(session.show.objects.indexOf(object));
+  if (camera !== null && session.cameras.includes(camera)) session.lookThrough(camera);
+}
+
+async function start() {
+  const data = byId("data");
+  const { show, runs } = await unpack(data.textContent ?? "");
+  data.remove();
+
+  const session = new Session(show, runs);
+  listFindings(session);
+  for (const part of [new Controls(session), new Timeline(session), new Inspector(session), new Stage(session)]) session.painters.push(() => part.paint());
+  session.painters.push(() => (document.body.dataset.state = "ready"));
+  bindKeys(session);
+  followAddress(session);
+  addEventListener("hashchange", () => followAddress(session));
+  new ResizeObserver(() => session.changed()).observe(byId("stage"));
+  session.changed();
+}
+
+start().catch((error) => {
+  showTrouble("This page cannot be played", `It is damaged, too large for this browser, or the browser is older than 2023 (${error}).`);
+  document.body.dataset.state = "failed";
+});

@@ -1,0 +1,95 @@
+"use strict";
+// A field over time: a line for each part, dashed for the ghost.
+
+/** @typedef {{run: Run, field: Field, cell: number}} Source */
+
+const PLOT_INSET = 8;
+const MOST_PLOTTED = 16;
+
+/** @param {number} part */
+const partColour = (part) => PART_COLOURS[part % PART_COLOURS.length];
+
+class Plot {
+  /** @param {Session} session @param {Source[]} sources the one in front first */
+  constructor(session, sources) {
+    this.session = session;
+    this.canvas = make("canvas", "plot");
+    this.canvas.setAttribute("role", "img");
+    this.canvas.setAttribute("aria-label", `${sources[0].field.name} over time`);
+    onDrag(this.canvas, (along) => session.scrub(along), PLOT_INSET);
+
+    this.lines = sources.flatMap(({ run, field, cell }) => {
+      const frames = run.ticks.map((_, frame) => run.read(field, cell, frame));
+      return field.parts.slice(0, MOST_PLOTTED).map((_, part) => ({ run, part, values: frames.map((values) => values?.[part] ?? NaN) }));
+    });
+    const finite = this.lines.flatMap((line) => line.values).filter(Number.isFinite);
+    const low = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0), high = finite.reduce((a, b) => Math.max(a, b), low);
+    const margin = high - low > Math.abs(high) * 1e-12 ? (high - low) / 12 : Math.max(Math.abs(high) / 10, 1);
+    this.low = low - margin;
+    this.high = high + margin;
+    /** The lines, traced once for each width. @type {Path2D[]} */
+    this.paths = [];
+    this.width = 0;
+  }
+
+  paint() {
+    const { pen, width, height } = sketch(this.canvas), { session } = this;
+    /** @param {number} tick */
+    const x = (tick) => PLOT_INSET + session.along(tick) * (width - 2 * PLOT_INSET);
+    /** @param {number} value */
+    const y = (value) => 4 + ((this.high - value) / (this.high - this.low)) * (height - 8);
+    if (width !== this.width) this.paths = this.lines.map((line) => tracePath(line.run.ticks.map(x), line.values.map(y)));
+    this.width = width;
+
+    const step = roundStep((this.high - this.low) / 4), first = Math.ceil(this.low / step);
+    const levels = [0, 1, 2, 3, 4].map((i) => (first + i) * step).filter((level) => level <= this.high);
+    pen.fillStyle = THEME.hover;
+    for (const level of levels) pen.fillRect(PLOT_INSET, Math.round(y(level)), width - 2 * PLOT_INSET, 1);
+    for (const finding of session.show.findings.filter((f) => f.kind !== "agreement")) {
+      pen.fillStyle = `${FINDING_COLOURS[finding.kind]}80`;
+      pen.fillRect(Math.round(x(Math.min(finding.tick, session.last))), 0, 1, height);
+    }
+
+    this.lines.forEach(({ run, part }, i) => {
+      const ghost = run !== session.solid;
+      pen.strokeStyle = partColour(part);
+      pen.lineWidth = ghost ? 1.2 : 1.7;
+      pen.setLineDash(ghost ? [3, 3] : []);
+      pen.stroke(this.paths[i]);
+    });
+
+    pen.setLineDash([]);
+    pen.lineWidth = 3;
+    pen.strokeStyle = THEME.raised;
+    pen.fillStyle = THEME.faint;
+    for (const level of levels) {
+      const text = step < 1e-6 || step >= 1e9 ? brief(level) : level.toFixed(decimalsFor(step)), baseline = Math.max(y(level) - 3, 9);
+      pen.strokeText(text, PLOT_INSET + 3, baseline);
+      pen.fillText(text, PLOT_INSET + 3, baseline);
+    }
+    pen.fillStyle = THEME.ink;
+    pen.fillRect(Math.round(x(session.playhead)), 0, 1, height);
+  }
+}
+
+/**
+ * Joins points, with a break at each that is not finite. Of many in one pixel's width it keeps the extremes.
+ * @param {number[]} xs rising
+ * @param {number[]} ys
+ */
+function tracePath(xs, ys) {
+  const path = new Path2D();
+  for (let i = 0, joined = false; i < xs.length; ) {
+    const start = i;
+    let low = ys[i], high = ys[i];
+    if (!Number.isFinite(ys[i++])) {
+      joined = false;
+      continue;
+    }
+    for (; xs[i] - xs[start] < 0.5 && Number.isFinite(ys[i]); i++) [low, high] = [Math.min(low, ys[i]), Math.max(high, ys[i])];
+    if (!joined) path.moveTo(xs[start] - 1, ys[start]); // a lone point shows as a dash
+    for (const y of i - start > 1 ? [low, high, ys[i - 1]] : [low]) path.lineTo(xs[start], y);
+    joined = true;
+  }
+  return path;
+}

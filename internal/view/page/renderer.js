@@ -1,0 +1,149 @@
+"use strict";
+// Draws the scene: shadows, sky, surfaces, the ghost and outlines. It also says which object is at a pixel.
+
+class Renderer {
+  /** @param {WebGL2RenderingContext} gl @param {Session} session */
+  constructor(gl, session) {
+    this.gl = gl;
+    this.session = session;
+    const shapes = session.solid.meshes.map((mesh) => new Shape(gl, mesh));
+    gl.bindVertexArray(null);
+    const batch = () => new Batch(gl, shapes, session.layout.grounds);
+    this.batches = { opaque: batch(), glass: batch(), ghost: batch(), lit: batch(), chosen: batch() };
+    /** @param {string} fragment */
+    const instanced = (fragment) => new Program(gl, INSTANCE_SHADER, fragment);
+    this.programs = {
+      surface: instanced(SURFACE_SHADER), ghost: instanced(GHOST_SHADER), depth: instanced(DEPTH_SHADER),
+      flat: instanced(FLAT_SHADER), object: instanced(OBJECT_SHADER),
+      sky: new Program(gl, SCREEN_SHADER, SKY_SHADER), outline: new Program(gl, SCREEN_SHADER, OUTLINE_SHADER),
+    };
+    this.shadows = new Target(gl, "depth");
+    this.mask = new Target(gl, "colour");
+    this.picks = new Target(gl, "colour", "depth");
+    this.toClip = new Float32Array(16);
+    gl.depthFunc(gl.LEQUAL);
+    gl.disable(gl.DITHER);
+    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
+  }
+
+  /** @param {Lens} lens @param {number} density pixels to a CSS pixel */
+  draw(lens, density) {
+    const { gl } = this, { sun, uniforms } = lightsOf(this.session.solid, lens);
+    this.toClip = clipMatrix(lens);
+    this.gather(lens.eye);
+    const shadow = sun && shadowView(sun, lens, this.session.layout);
+    this.castShadows(shadow?.matrix);
+    const outlined = this.drawMask();
+
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    const upward = this.session.camera.up;
+    this.programs.sky.use({ upward, ahead: vec.scale(lens.back, -1), across: vec.scale(lens.right, lens.spread[0]), above: vec.scale(lens.up, lens.spread[1]) });
+    this.coverScreen();
+
+    const { focus } = this.session.layout, gridStep = 10 ** Math.round(Math.log10((radiusOf(focus) || 1) / 10));
+    this.programs.surface.use({
+      ...uniforms, upward, toClip: this.toClip, toShadow: shadow?.matrix ?? this.toClip, shadowTexel: shadow?.texel ?? 0,
+      gridStep, gridShift: lens.eye.map((x) => x % (10 * gridStep)), haze: 8 * (lens.distance + radiusOf(focus)),
+    });
+    gl.bindTexture(gl.TEXTURE_2D, this.shadows.depth);
+    this.batches.opaque.draw();
+    gl.enable(gl.BLEND);
+    gl.depthMask(false);
+    this.batches.glass.draw();
+    this.drawGhost();
+    if (outlined) this.drawOutlines(density);
+    gl.depthMask(true);
+    gl.disable(gl.BLEND);
+  }
+
+  /** Sorts the living objects into batches. The ghost has only those that are somewhere else. @param {Vec3} eye */
+  gather(eye) {
+    const { solid, ghost, lit, selected } = this.session, { batches } = this;
+    for (const batch of Object.values(batches)) batch.clear();
+    for (const run of ghost ? [solid, ghost] : [solid]) {
+      for (const slot of run.byMesh) {
+        if (!run.now[run.at.alive + slot] || (run === ghost && ghost.coincides(slot, solid))) continue;
+        const object = run.data.objects[slot], alpha = run.now[run.at.color + 4 * slot + 3];
+        if (run === ghost) batches.ghost.add(run, slot, eye);
+        else if (alpha > 0) batches[alpha < 1 ? "glass" : "opaque"].add(run, slot, eye);
+        if (run === ghost && solid.slots[object] >= 0) continue;
+        if (lit.has(object)) batches.lit.add(run, slot, eye);
+        if (object === selected) batches.chosen.add(run, slot, eye);
+      }
+    }
+  }
+
+  /** @param {Float32Array | undefined} toClip of the sun, if there is one */
+  castShadows(toClip) {
+    const { gl } = this, size = toClip ? SHADOW_SIZE : 1;
+    this.shadows.begin(size, size);
+    if (!toClip) return;
+    gl.enable(gl.DEPTH_TEST);
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(1.5, 4);
+    this.programs.depth.use({ toClip });
+    this.batches.opaque.draw();
+    gl.disable(gl.POLYGON_OFFSET_FILL);
+  }
+
+  /** Draws the silhouettes to outline, hidden or not, and reports whether there are any. */
+  drawMask() {
+    const { gl } = this, { chosen, lit } = this.batches;
+    if (chosen.count + lit.count === 0) return false;
+    this.mask.begin(gl.drawingBufferWidth, gl.drawingBufferHeight);
+    this.programs.flat.use({ toClip: this.toClip });
+    for (const batch of [chosen, lit]) {
+      gl.colorMask(batch === chosen, batch === lit, false, false);
+      batch.draw();
+    }
+    gl.colorMask(true, true, true, true);
+    return true;
+  }
+
+  /** Shows the ghost's nearest skin alone, so that a crowd of ghosts is no brighter than one. */
+  drawGhost() {
+    const { gl, toClip } = this, { ghost } = this.batches;
+    if (ghost.count === 0) return;
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(1, 8); // behind a solid face in the same plane
+    gl.depthMask(true);
+    gl.colorMask(false, false, false, false);
+    this.programs.ghost.use({ toClip, tint: channelsOf(THEME.ghost) });
+    ghost.draw();
+    gl.colorMask(true, true, true, true);
+    ghost.draw();
+    gl.disable(gl.POLYGON_OFFSET_FILL);
+  }
+
+  /** @param {number} density */
+  drawOutlines(density) {
+    const { gl, mask } = this, pixels = 2.4 * density;
+    gl.bindTexture(gl.TEXTURE_2D, mask.colour);
+    this.programs.outline.use({ reach: [pixels / mask.width, pixels / mask.height], chosenTint: [1, 1, 1], litTint: channelsOf(THEME.lit) });
+    this.coverScreen();
+  }
+
+  coverScreen() {
+    const { gl } = this;
+    gl.disable(gl.DEPTH_TEST);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    gl.enable(gl.DEPTH_TEST);
+  }
+
+  /**
+   * Returns the object that was last drawn at a place, or −1.
+   * @param {number} x from 0 at the left to 1
+   * @param {number} y from 0 at the top to 1
+   */
+  pick(x, y) {
+    const { gl } = this, width = gl.drawingBufferWidth, height = gl.drawingBufferHeight, pixel = new Uint8Array(4);
+    this.picks.begin(1, 1);
+    gl.viewport(-Math.floor(x * width), -Math.floor((1 - y) * height), width, height);
+    this.programs.object.use({ toClip: this.toClip });
+    for (const batch of [this.batches.ghost, this.batches.opaque, this.batches.glass]) batch.draw();
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+    return new DataView(pixel.buffer).getUint32(0, true) - 1;
+  }
+}

@@ -1,0 +1,132 @@
+"use strict";
+// One run: its objects' fields at the frames that the page holds.
+
+/** The longest gap, in seconds, that playback glides across. A longer one would show motion that never was. */
+const LONGEST_GLIDE = 0.5;
+
+class Run {
+  /**
+   * @param {RunData} data
+   * @param {Cells} cells
+   * @param {number} objects how many the page has, in all its runs
+   * @param {Mesh[]} meshes
+   */
+  constructor(data, cells, objects, meshes) {
+    this.data = data;
+    this.cells = cells;
+    this.ticks = data.ticks;
+    this.meshes = meshes;
+    const [position, rotation, scale, color, alive] = data.fields.map((field) => field.at);
+    this.at = { position, rotation, scale, color, alive };
+    /** For each object of the page, its slot in this run, or −1. */
+    this.slots = new Int32Array(objects).fill(-1);
+    data.objects.forEach((object, slot) => (this.slots[object] = slot));
+    /** The slots, with those of one mesh together. */
+    this.byMesh = Int32Array.from(data.objects.keys()).sort((a, b) => data.meshes[a] - data.meshes[b] || a - b);
+
+    /** The cells to draw, which while playing may lie between two frames. */
+    this.now = cells.first.slice();
+    this.next = cells.first.slice();
+    /** The last frame that is not after the playhead. */
+    this.frame = 0;
+    /** Whether that frame is of the tick that the page shows. */
+    this.current = true;
+  }
+
+  /** @param {number} tick that the page shows @param {number} playhead not before it */
+  seek(tick, playhead) {
+    const frame = (this.frame = Math.max(lastUpTo(this.ticks, tick), 0));
+    this.current = this.ticks[frame] === tick;
+    this.cells.fill(this.now, frame);
+    const gap = this.ticks[frame + 1] - tick;
+    if (this.current && playhead > tick && gap > 1 && gap <= LONGEST_GLIDE * this.data.rate) this.glide((playhead - tick) / gap);
+  }
+
+  /** Moves the poses and cameras some of the way to the next frame. @param {number} t */
+  glide(t) {
+    const { now, next, at } = this;
+    this.cells.fill(next, this.frame + 1);
+    if (next[this.data.clock] < now[this.data.clock]) return; // a reset is a jump
+    /** @param {number} from @param {number} count @param {number} [sign] */
+    const blend = (from, count, sign = 1) => {
+      for (let i = from; i < from + count; i++) now[i] += (sign * next[i] - now[i]) * t;
+    };
+    /** @param {number} q */
+    const turn = (q) => {
+      blend(q, 4, now[q] * next[q] + now[q + 1] * next[q + 1] + now[q + 2] * next[q + 2] + now[q + 3] * next[q + 3] < 0 ? -1 : 1);
+      const length = Math.hypot(now[q], now[q + 1], now[q + 2], now[q + 3]);
+      for (let i = q; i < q + 4; i++) now[i] /= length;
+    };
+    for (let slot = 0; slot < this.byMesh.length; slot++) {
+      if (!now[at.alive + slot] || !next[at.alive + slot]) continue;
+      blend(at.position + 3 * slot, 3);
+      blend(at.scale + 3 * slot, 3);
+      turn(at.rotation + 4 * slot);
+    }
+    for (const camera of this.data.cameras) {
+      blend(camera.at, 3);
+      turn(camera.at + 3);
+    }
+  }
+
+  /**
+   * Returns the first cell of a field of an object, or of the world for −1; or −1 where it has none.
+   * @param {Field} field
+   * @param {number} object
+   */
+  cellOf(field, object) {
+    if (object < 0 || !field.rows) return object < 0 && !field.rows ? field.at : -1;
+    const slot = this.slots[object];
+    let before = 0;
+    for (const [from, to] of field.rows) {
+      if (from <= slot && slot < to) return field.at + (before + slot - from) * field.parts.length;
+      before += to - from;
+    }
+    return -1;
+  }
+
+  /**
+   * Returns the parts of a field at a frame, or null where the frame lacks them.
+   * @param {Field} field
+   * @param {number} cell
+   * @param {number} frame
+   */
+  read(field, cell, frame) {
+    const values = field.parts.map((_, part) => this.cells.get(cell + part, frame));
+    return (field.readout ? this.cells.get(cell - 1, frame) : !Number.isNaN(values[0])) ? values : null;
+  }
+
+  /** @param {number} slot @param {number} frame */
+  positionAt(slot, frame) {
+    return vec.of((axis) => this.cells.get(this.at.position + 3 * slot + axis, frame));
+  }
+
+  /** Returns the middle of an object's mesh, in the world. @param {number} slot */
+  centre(slot, cells = this.now) {
+    const { centre } = this.meshes[this.data.meshes[slot]], position = vec.at(cells, this.at.position + 3 * slot);
+    if (!centre[0] && !centre[1] && !centre[2]) return position;
+    return vec.add(position, rotated(cells, this.at.rotation + 4 * slot, vec.of((i) => centre[i] * cells[this.at.scale + 3 * slot + i])));
+  }
+
+  /** Returns how far an object reaches from its middle, along each axis of the world. @param {number} slot */
+  reach(slot, cells = this.now) {
+    const { half } = this.meshes[this.data.meshes[slot]];
+    const edges = [0, 1, 2].map((i) => rotated(cells, this.at.rotation + 4 * slot, vec.scale(vec.axis(i), half[i] * cells[this.at.scale + 3 * slot + i])));
+    return vec.of((axis) => Math.abs(edges[0][axis]) + Math.abs(edges[1][axis]) + Math.abs(edges[2][axis]));
+  }
+
+  /** Reports whether another run would draw an object just where this one does. @param {number} slot @param {Run} other */
+  coincides(slot, other) {
+    const twin = other.slots[this.data.objects[slot]];
+    if (twin < 0 || other.data.meshes[twin] !== this.data.meshes[slot] || !other.now[other.at.alive + twin]) return false;
+    const { now, at } = this, theirs = other.now;
+    for (let i = 0; i < 3; i++) {
+      if (now[at.position + 3 * slot + i] !== theirs[other.at.position + 3 * twin + i]) return false;
+      if (now[at.scale + 3 * slot + i] !== theirs[other.at.scale + 3 * twin + i]) return false;
+    }
+    for (let i = 0; i < 4; i++) {
+      if (now[at.rotation + 4 * slot + i] !== theirs[other.at.rotation + 4 * twin + i]) return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,108 @@
+"use strict";
+// The picture: it keeps a renderer going, and turns the pointer into orbiting and picking.
+
+/** Pixels that a click may slip by and still be no drag. */
+const CLICK_SLIP = 4;
+/** More pixels than this to a CSS pixel cost much and show little. */
+const MOST_DENSITY = 2;
+
+/** Puts a message in the picture's place. @param {string} title @param {string} text */
+function showTrouble(title, text) {
+  byId("trouble").replaceChildren(make("h2", "", title), make("p", "", text));
+  byId("trouble").hidden = false;
+}
+
+class Stage {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.canvas = typed("picture", HTMLCanvasElement);
+    /** @type {Renderer | undefined} */
+    this.renderer = undefined;
+    /** Where each pointer that is down was last. @type {Map<number, {x: number, y: number}>} */
+    this.pointers = new Map();
+    this.travelled = 0;
+
+    this.canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // asks for it back
+      this.lose("The browser has stopped WebGL", "Reload the page if the picture does not come back.");
+    });
+    this.canvas.addEventListener("webglcontextrestored", () => this.start());
+    this.start();
+    this.listen();
+  }
+
+  start() {
+    const gl = this.canvas.getContext("webgl2", { antialias: true, alpha: false });
+    if (!gl) return this.lose("This browser has no WebGL 2", "Turn on hardware acceleration, or open the file in another browser.");
+    try {
+      this.renderer = new Renderer(gl, this.session);
+    } catch (error) {
+      return this.lose("WebGL cannot draw the scene", `${error}.`);
+    }
+    byId("trouble").hidden = true;
+    this.canvas.hidden = byId("overlay").hidden = false;
+    this.session.changed();
+  }
+
+  /** @param {string} title @param {string} advice */
+  lose(title, advice) {
+    this.renderer = undefined;
+    this.canvas.hidden = byId("overlay").hidden = true;
+    showTrouble(title, `${advice} The time bar, the fields and the plots work without it.`);
+  }
+
+  paint() {
+    const { canvas, session, renderer } = this, density = Math.min(devicePixelRatio, MOST_DENSITY);
+    const width = Math.round(canvas.clientWidth * density), height = Math.round(canvas.clientHeight * density);
+    if (!renderer || width === 0 || height === 0) return;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const { selected, solid, other } = session, holder = session.holder(selected);
+    const lens = session.camera.place(other ? [solid, other] : [solid], selected < 0 ? undefined : holder.centre(holder.slots[selected]), width / height);
+    renderer.draw(lens, density);
+    drawOverlay(session, lens);
+  }
+
+  listen() {
+    const { canvas, session, pointers } = this;
+    canvas.oncontextmenu = (event) => event.preventDefault();
+    canvas.onpointerdown = (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
+      this.travelled = pointers.size > 1 ? Infinity : 0;
+    };
+    canvas.onpointermove = (event) => this.drag(event);
+    canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
+    canvas.onpointerup = (event) => {
+      if (!pointers.delete(event.pointerId) || this.travelled > CLICK_SLIP || event.button !== 0 || !this.renderer) return;
+      session.select(this.renderer.pick(event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientHeight));
+    };
+    canvas.ondblclick = () => session.toggleFollow();
+    canvas.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      session.camera.zoom(Math.exp(clamp(pixels * (event.ctrlKey ? 0.01 : 0.0012), -1, 1))); // a touchpad's pinch comes with ctrl
+      session.changed();
+    }, { passive: false });
+  }
+
+  /** @param {PointerEvent} event */
+  drag(event) {
+    const from = this.pointers.get(event.pointerId), { camera } = this.session;
+    if (!from) return;
+    const to = { x: event.clientX, y: event.clientY }, second = [...this.pointers.values()].find((p) => p !== from);
+    this.pointers.set(event.pointerId, to);
+    this.travelled += Math.hypot(to.x - from.x, to.y - from.y);
+    if (this.travelled <= CLICK_SLIP) return;
+    const dx = (to.x - from.x) / this.canvas.clientHeight, dy = (to.y - from.y) / this.canvas.clientHeight;
+    if (second) {
+      camera.zoom((Math.hypot(from.x - second.x, from.y - second.y) || 1) / (Math.hypot(to.x - second.x, to.y - second.y) || 1));
+      camera.pan(dx / 2, dy / 2);
+    } else if (event.shiftKey || event.buttons !== 1) {
+      camera.pan(dx, dy);
+    } else {
+      camera.turn(dx, dy);
+    }
+    this.session.changed();
+  }
+}

@@ -1,0 +1,115 @@
+package view
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// source gives the frames of one run.
+type source interface {
+	// frame returns the state at a record's tick, or nil where it cannot be had.
+	// It is told of every record in turn, and must give a frame only if one is wanted.
+	frame(record *trace.Record, wanted bool) (*state.Frame, error)
+	// broke reports whether a trace that this program should be able to play did not play.
+	broke() bool
+	// gaps says which ticks were missing, if any were, and why.
+	gaps() *fault.Error
+	failure() *state.Failure
+	close()
+}
+
+func (s side) open(ctx context.Context, opts replay.Options) (source, error) {
+	if opts.Progress = nil; !s.today {
+		return &recording{ctx: ctx, reader: s.reader, player: replay.NewPlayer(ctx, s.reader, opts)}, nil
+	}
+	w, err := runtime.Load(ctx, s.bundle, opts.Registry, runtime.Options{Workers: opts.Workers, Recorded: s.systems})
+	return &rerun{world: w}, err
+}
+
+// recording plays a trace for as long as it plays as recorded, and from then on gives what it stores.
+type recording struct {
+	ctx     context.Context
+	reader  *trace.Reader
+	player  *replay.Player
+	stopped error // why it is no longer played
+	missed  bool
+}
+
+func (r *recording) frame(record *trace.Record, wanted bool) (*state.Frame, error) {
+	if !wanted {
+		return nil, nil
+	}
+	if r.stopped == nil && r.player.Lacks() == nil {
+		f, err := r.player.Played(record.Tick)
+		if r.stopped = err; err == nil || r.ctx.Err() != nil {
+			return f, r.ctx.Err()
+		}
+	}
+	if !r.player.Stores(record.Tick) {
+		r.missed = true
+		return nil, nil
+	}
+	return r.player.Frame(record.Tick)
+}
+
+func (r *recording) broke() bool { return r.stopped != nil }
+
+func (r *recording) gaps() *fault.Error {
+	switch lacks := r.player.Lacks(); {
+	case !r.missed:
+		return nil
+	case lacks != nil:
+		return fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is shown: %s", lacks[0], r.player.StoredTicks()).
+			Hintf("for every tick, use the program that recorded it, or record with --detail frames")
+	}
+	return fault.New(fault.Trace, "%s; from there on the recording is shown only where the trace stores it: %s", r.stopped.Error(), r.player.StoredTicks()).
+		Hintf("for every tick, record with --detail frames")
+}
+
+func (r *recording) failure() *state.Failure { return r.reader.Ending().Failure }
+func (r *recording) close()                  { _ = r.player.Close() } // the frames are in hand
+
+// rerun plays a trace's inputs, and compares nothing.
+type rerun struct {
+	world *runtime.World
+	input state.Input // of the step to the next record
+}
+
+func (r *rerun) frame(record *trace.Record, _ bool) (*state.Frame, error) {
+	w := r.world
+	if record.Tick > 0 && w.Failure() == nil {
+		if err := w.Step(r.input); err != nil && w.Failure() == nil {
+			return nil, err
+		}
+	}
+	// As in a replay, samples that nothing reads today are left out.
+	r.input.Samples = slices.DeleteFunc(append(r.input.Samples[:0], record.Input.Samples...), func(s state.Sample) bool { return w.CheckSample(s) != nil })
+	r.input.Commands = r.input.Commands[:0]
+	for _, c := range record.Input.Commands {
+		r.input.Commands = append(r.input.Commands, state.Command{Name: c.Name, Payload: slices.Clone(c.Payload)})
+	}
+	if w.Tick() != record.Tick || !w.Whole() {
+		return nil, nil
+	}
+	return w.Frame(), nil
+}
+
+func (*rerun) broke() bool               { return false }
+func (*rerun) gaps() *fault.Error        { return nil }
+func (r *rerun) failure() *state.Failure { return r.world.Failure() }
+func (r *rerun) close()                  { _ = r.world.Close() } // the frames are in hand
+
+// failureOf returns what ended a take's run early, if anything did.
+func (j *job) failureOf(t *take) *state.Failure {
+	if t.today {
+		return cmp.Or(t.source.failure(), j.newFailure)
+	}
+	return t.source.failure()
+}
