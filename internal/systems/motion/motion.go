@@ -3,6 +3,7 @@
 package motion
 
 import (
+	"github.com/lsd/lsd/internal/advance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -22,7 +23,7 @@ func System() runtime.System {
 	return runtime.System{
 		Name: "motion", Version: 1, Rank: 350, Ports: []scene.Port{port},
 		Description: "moves and spins objects at their velocity, with no collisions",
-		Load:        func(l *runtime.Loader) error { return load(runtime.Objects(l, port)) },
+		Load:        func(l *runtime.Loader) error { return load(runtime.Objects(l, port), advance.Fastest(l.Plain())) },
 	}
 }
 
@@ -30,7 +31,7 @@ func (m mover) accelerates() bool { return m.Acceleration != geom.Vec3{} }
 func (m mover) moves() bool       { return m.Velocity != geom.Vec3{} || m.accelerates() }
 func (m mover) spins() bool       { return m.Spin != geom.Vec3{} }
 
-func load(movers *runtime.Set[mover]) error {
+func load(movers *runtime.Set[mover], path advance.Path) error {
 	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
 	spin := runtime.PerObject(movers, "angular_velocity", func(m mover) geom.Vec3 { return m.Spin }, runtime.Tags(`unit:"rad/s"`))
 
@@ -45,23 +46,15 @@ func load(movers *runtime.Set[mover]) error {
 		}
 	})
 	moving.Where(func(m mover) bool { return !m.spins() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
-		p := position.Write(s)
-		for i, v := range velocity.Read(s) {
-			p[i] = p[i].AddScaled(v, s.Dt)
-		}
+		path.Linear(position.Write(s), velocity.Read(s), s.Dt)
 	})
 	spinning.Where(func(m mover) bool { return !m.moves() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
-		q := rotation.Write(s)
-		for i, w := range spin.Read(s) {
-			q[i] = q[i].Integrate(w, s.Dt)
-		}
+		path.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
-	// Moving waits for memory and turning for arithmetic, so in one loop each hides the other.
+	// An object that does both is visited once.
 	moving.Where(mover.spins).Each(runtime.Before, func(s *runtime.Span[mover]) {
-		p, v, q, dt := position.Write(s), velocity.Read(s), rotation.Write(s), s.Dt
-		for i, w := range spin.Read(s) {
-			p[i], q[i] = p[i].AddScaled(v[i], dt), q[i].Integrate(w, dt)
-		}
+		path.Linear(position.Write(s), velocity.Read(s), s.Dt)
+		path.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
 	return nil
 }
