@@ -12,7 +12,8 @@ func allFinite(floats []byte) bool {
 	if whole == 0 || !cpu.X86.HasAVX {
 		return allFinitePlain(floats)
 	}
-	return allFiniteAVX(&floats[0], whole) && allFinitePlain(floats[whole:])
+	// The rest is read as one more turn, which overlaps the last.
+	return allFiniteAVX(&floats[0], whole) && (whole == len(floats) || allFiniteAVX(&floats[len(floats)-stride], stride))
 }
 
 //go:noescape

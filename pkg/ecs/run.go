@@ -41,7 +41,13 @@ func (s *Scheduler) RunBucket(b Bucket, dt float64) error {
 		return ErrNotStarted
 	case b >= bucketCount:
 		return fault.New(fault.Usage, "%v does not exist", b)
+	case len(s.buckets[b]) == 0:
+		return nil
 	}
+	return s.runBucket(b, dt)
+}
+
+func (s *Scheduler) runBucket(b Bucket, dt float64) error {
 	s.enter()
 	defer s.leave()
 	for _, e := range s.buckets[b] {

@@ -168,8 +168,8 @@ func (c *checker) playTo(tick int64) error {
 		if err := advance(c.cursor); err != nil {
 			return err
 		}
-		if err = cmp.Or(c.compare(), err); err != nil {
-			return err
+		if differs := c.compare(); differs != nil || err != nil {
+			return cmp.Or(differs, err)
 		}
 		c.tick()
 	}
@@ -177,6 +177,9 @@ func (c *checker) playTo(tick int64) error {
 }
 
 func (c *checker) step() error {
+	if c.inputs == nil && c.sameActions {
+		return c.world.Step(c.cursor.Record().Input)
+	}
 	in, err := c.input()
 	if err != nil {
 		return err
@@ -205,7 +208,7 @@ func (c *checker) sides() (expected, actual side) {
 
 func (c *checker) compare() error {
 	c.checked++
-	if !c.pairing.agree(c.sides()) {
+	if same := c.pairing.same && c.cursor.Record().Hashes == c.world.Hashes(); !same && !c.pairing.agree(c.sides()) {
 		return errDiverged
 	}
 	stored, err := c.cursor.Frame()

@@ -31,6 +31,9 @@ type scripted struct {
 }
 
 func (s script) find(tick int64) *scripted {
+	if tick >= s.end() {
+		return nil
+	}
 	i, found := slices.BinarySearchFunc(s, tick, func(e scripted, tick int64) int { return cmp.Compare(e.tick, tick) })
 	if !found {
 		return nil

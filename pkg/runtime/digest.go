@@ -35,6 +35,7 @@ type digest struct {
 	crew            *crew.Crew
 	checked, hashed []*field
 	fieldHashes     []uint64
+	lone            [1]uint64 // scratch space, as is pose
 	pose            [2]uint64
 	marks           []uint16
 	hashes          state.Hashes
@@ -148,14 +149,45 @@ func (d *digest) sweep(f *field, job func(int)) {
 	d.crew.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
 }
 
+// oneBlock reports whether the field is one block that needs no tracking of its
+// own. Sweeping so little would cost more than reading it.
+func (f *field) oneBlock() bool { return len(f.column.Stamps()) == 1 && f.shares == nil }
+
+// finite reports whether all that was written to a field is finite.
+func (d *digest) finite(f *field) bool {
+	if f.oneBlock() {
+		_, _, found := f.scanner.Find(f.column.Bytes())
+		return !found
+	}
+	d.bad.Store(false)
+	d.sweep(f, d.checkJob)
+	return !d.bad.Load()
+}
+
+// hash returns a field's hash, and sets the marks of its claims.
+func (d *digest) hash(f *field) uint64 {
+	if f.oneBlock() {
+		d.lone[0] = xxh3.Hash(f.column.Bytes())
+		return hashWords(d.lone[:])
+	}
+	d.sweep(f, d.hashJob)
+	for i, shares := range f.shares {
+		var sum uint16
+		for _, share := range shares {
+			sum += share
+		}
+		d.marks[f.mark+1+i] = sum
+	}
+	return hashWords(f.blockHashes)
+}
+
 // check returns the first field that has turned NaN or infinite, or nil.
 func (d *digest) check() *field {
 	for _, f := range d.checked {
 		if f.column.Latest() <= f.checkedUpTo {
 			continue
 		}
-		if d.sweep(f, d.checkJob); d.bad.Load() {
-			d.bad.Store(false)
+		if !d.finite(f) {
 			return f
 		}
 		f.checkedUpTo = f.column.Mark()
@@ -170,17 +202,9 @@ func (d *digest) update(position, rotation *field) {
 		if f.column.Latest() <= f.hashedUpTo {
 			continue
 		}
-		d.sweep(f, d.hashJob)
+		hash := d.hash(f)
+		d.fieldHashes[f.slot], d.marks[f.mark] = hash, uint16(hash)
 		f.hashedUpTo, changed = f.column.Mark(), true
-		d.fieldHashes[f.slot] = hashWords(f.blockHashes)
-		d.marks[f.mark] = uint16(d.fieldHashes[f.slot])
-		for i, shares := range f.shares {
-			var sum uint16
-			for _, share := range shares {
-				sum += share
-			}
-			d.marks[f.mark+1+i] = sum
-		}
 	}
 	if d.asked = true; changed {
 		d.pose = [2]uint64{d.fieldHashes[position.slot], d.fieldHashes[rotation.slot]}

@@ -62,7 +62,7 @@ func (w *World) seek(tick int64) error {
 			next = min(w.nextStop(), tick)
 		}
 		w.seen = seen{}
-		err := w.conclude(next, w.advance(state.Input{}, next-from))
+		err := w.conclude(next, w.advance(&state.Input{}, next-from))
 		// A jump that fails cannot tell at which tick the run does.
 		if next > from+1 && (w.failure != nil || w.remembers(w.seen)) {
 			jumps, err = false, w.rewind()

@@ -127,7 +127,11 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	var jobs []*job[T]
 	var written []*field
 	load := s.l.declaring()
-	load.binds = append(load.binds, func() { jobs, written = s.jobs(fn), w.writtenBy(s.l) })
+	load.binds = append(load.binds, func() {
+		if jobs = s.jobs(fn); len(jobs) > 1 { // what a lone job wrote is still in cache when it ends
+			written = w.writtenBy(s.l)
+		}
+	})
 	work := func(i int) {
 		j := jobs[i]
 		j.visited = 0

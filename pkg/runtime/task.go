@@ -143,7 +143,7 @@ func (t *task) register(order int) error {
 		}
 	}
 	bucket, stepped := t.phase.bucket()
-	if !stepped {
+	if !stepped || t.set != nil && len(t.set.entries) == 0 { // it would visit nothing, and still cost every tick a call and a check
 		return nil
 	}
 	if t.set != nil {

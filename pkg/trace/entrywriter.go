@@ -81,12 +81,19 @@ func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
 
 // differing returns a bit for each of the first eight marks that differs.
 func differing(a, b []uint16) byte {
+	if len(a) >= 8 && len(b) >= 8 {
+		return byte(differs(a[0], b[0]) | differs(a[1], b[1])<<1 | differs(a[2], b[2])<<2 | differs(a[3], b[3])<<3 |
+			differs(a[4], b[4])<<4 | differs(a[5], b[5])<<5 | differs(a[6], b[6])<<6 | differs(a[7], b[7])<<7)
+	}
 	var set uint32
 	for i := min(len(a), len(b), 8) - 1; i >= 0; i-- {
-		set = set<<1 | (uint32(a[i]^b[i])+math.MaxUint16)>>16 // the carry spares a branch
+		set = set<<1 | differs(a[i], b[i])
 	}
 	return byte(set)
 }
+
+// differs returns 1 or 0. The carry spares a branch.
+func differs(a, b uint16) uint32 { return (uint32(a^b) + math.MaxUint16) >> 16 }
 
 // input adds to the last tick's entry, or starts one if that has been written.
 // On an error it changes nothing.
