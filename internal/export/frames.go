@@ -41,22 +41,29 @@ func (j *job) poses() error {
 		return err
 	}
 	return j.eachFrame(func(f *state.Frame) error {
-		micros, positions, rotations, living := f.Micros(), f.Positions(), f.Rotations(), f.Alive()
-		for _, id := range ids {
-			p, q := positions[id.row], rotations[id.row]
-			tick.int(f.Tick)
-			time.int(micros)
-			member.text(id.member)
-			oid.text(id.oid)
-			eid.int(id.eid)
-			putFloats(pose, p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W)
-			alive.bool(living[id.row])
-			for _, e := range extras {
-				e.put(f, "", int(id.row))
+		positions, rotations, living := f.Positions(), f.Rotations(), f.Alive()
+		for rest := ids; len(rest) > 0; {
+			n := min(len(rest), s.room())
+			fill(grow(&tick.Ints, n), f.Tick)
+			fill(grow(&time.Ints, n), f.Micros())
+			members, oids, eids, lives := grow(&member.Texts, n), grow(&oid.Texts, n), grow(&eid.Ints, n), grow(&alive.Bools, n)
+			x, y, z := grow(&pose[0].Floats, n), grow(&pose[1].Floats, n), grow(&pose[2].Floats, n)
+			qx, qy, qz, qw := grow(&pose[3].Floats, n), grow(&pose[4].Floats, n), grow(&pose[5].Floats, n), grow(&pose[6].Floats, n)
+			for i := range n {
+				id := &rest[i]
+				p, q := &positions[id.row], &rotations[id.row]
+				members[i], oids[i], eids[i], lives[i] = id.member, id.oid, id.eid, living[id.row]
+				x[i], y[i], z[i], qx[i], qy[i], qz[i], qw[i] = p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W
 			}
-			if err := s.row(); err != nil {
+			for _, e := range extras {
+				for _, id := range rest[:n] {
+					e.put(f, "", int(id.row))
+				}
+			}
+			if err := s.endRows(n); err != nil {
 				return err
 			}
+			rest = rest[n:]
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -12,6 +13,9 @@ import (
 // batchRows is how many rows are gathered before they go to the writer: few
 // enough to stay in cache.
 const batchRows = 4096
+
+// hastenRows is how many rows are written between two nudges of the disk: some megabytes.
+const hastenRows = 32 * batchRows
 
 // sheet is a table that is filled a row at a time. Add its columns, then give
 // each a cell and call row.
@@ -83,9 +87,28 @@ func putFloats(columns []*column, values ...float64) {
 	}
 }
 
+// grow gives a column n more cells, and returns them to be filled.
+func grow[T any](cells *[]T, n int) []T {
+	have := len(*cells)
+	*cells = slices.Grow(*cells, n)[:have+n]
+	return (*cells)[have:][:n]
+}
+
+func fill(cells []int64, value int64) {
+	for i := range cells {
+		cells[i] = value
+	}
+}
+
+// room returns how many rows may be given at once.
+func (s *sheet) room() int { return batchRows - s.rows }
+
 // row ends a row.
-func (s *sheet) row() error {
-	if s.rows++; s.rows < batchRows {
+func (s *sheet) row() error { return s.endRows(1) }
+
+// endRows ends rows that were given a column at a time.
+func (s *sheet) endRows(n int) error {
+	if s.rows += n; s.rows < batchRows {
 		return nil
 	}
 	return s.flush()
@@ -116,6 +139,9 @@ func (s *sheet) flush() (err error) {
 	s.rows, s.total = 0, s.total+int64(rows)
 	if rows == 0 {
 		return nil
+	}
+	if file, ok := s.out.(*outfile.File); ok && s.total%hastenRows == 0 {
+		file.Hasten()
 	}
 	return s.writer.Write(rows, values)
 }

@@ -18,17 +18,20 @@ func newArrowEncoder(w io.Writer, fields []Field, meta map[string]string) (encod
 	}
 	metadata := arrow.MetadataFrom(meta) // sorts the keys
 	schema := arrow.NewSchema(described, &metadata)
-	file, err := ipc.NewFileWriter(w, ipc.WithSchema(schema))
+	g := newGrouper(w, fields)
+	file, err := ipc.NewFileWriter(&g.encoded, ipc.WithSchema(schema))
 	if err != nil {
 		return nil, err
 	}
-	return newGrouper(fields, func(rows int, columns []Values) error {
+	g.flush = func(rows int, columns []cells) error {
 		arrays := make([]arrow.Array, len(fields))
 		for c, f := range fields {
 			arrays[c] = array.MakeFromData(arrowData(f, rows, &columns[c]))
 		}
 		return file.Write(array.NewRecordBatch(schema, arrays, int64(rows)))
-	}, file.Close), nil
+	}
+	g.finish = file.Close
+	return g, nil
 }
 
 func arrowType(f Field) arrow.DataType {
@@ -45,7 +48,7 @@ func arrowType(f Field) arrow.DataType {
 }
 
 // arrowData lays a column out as an array; numbers are not copied.
-func arrowData(f Field, rows int, v *Values) arrow.ArrayData {
+func arrowData(f Field, rows int, v *cells) arrow.ArrayData {
 	buffers, nulls := []*memory.Buffer{nil}, 0
 	if v.Set != nil {
 		buffers[0] = bitmap(v.Set)
@@ -54,7 +57,7 @@ func arrowData(f Field, rows int, v *Values) arrow.ArrayData {
 	var children []arrow.ArrayData
 	switch {
 	case f.Width > 1:
-		children = append(children, arrowData(Field{Type: Float64}, rows*f.Width, &Values{Floats: v.Floats}))
+		children = append(children, arrowData(Field{Type: Float64}, rows*f.Width, &cells{Values: Values{Floats: v.Floats}}))
 	case f.Type == Float64:
 		buffers = append(buffers, memory.NewBufferBytes(arrow.GetBytes(v.Floats)))
 	case f.Type == Int64:
@@ -64,15 +67,8 @@ func arrowData(f Field, rows int, v *Values) arrow.ArrayData {
 	case f.Type == Bool:
 		buffers = append(buffers, bitmap(v.Bools))
 	default:
-		offsets := make([]int32, rows+1)
-		for row, s := range v.Texts {
-			offsets[row+1] = offsets[row] + int32(len(s))
-		}
-		text := make([]byte, 0, offsets[rows])
-		for _, s := range v.Texts {
-			text = append(text, s...)
-		}
-		buffers = append(buffers, memory.NewBufferBytes(arrow.GetBytes(offsets)), memory.NewBufferBytes(text))
+		offsets := append([]int32{0}, v.ends...)
+		buffers = append(buffers, memory.NewBufferBytes(arrow.GetBytes(offsets)), memory.NewBufferBytes(v.text))
 	}
 	return array.NewData(arrowType(f), rows, buffers, children, nulls, 0)
 }

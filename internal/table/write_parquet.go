@@ -22,7 +22,6 @@ type parquetEncoder struct {
 	allSet                 []int16 // the definition levels of a column with no empty cell
 	ints                   []int64
 	texts                  []parquet.ByteArray
-	text                   []byte
 }
 
 func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (encoder, error) {
@@ -31,7 +30,7 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 		parquet.WithCompression(compress.Codecs.Snappy),
 		parquet.WithDictionaryDefault(false),
 		parquet.WithStats(false),
-		parquet.WithDataPageSize(1 << 16), // a page is copied several times, so keep it in cache
+		parquet.WithDataPageSize(40 << 10), // a page overshoots this, and Snappy is quickest under 64 KiB
 	}
 	nodes := make(schema.FieldList, len(fields))
 	for c, f := range fields {
@@ -53,13 +52,14 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 			return nil, err
 		}
 	}
-	e := &parquetEncoder{fields: fields}
-	e.file, err = file.NewParquetWriterWithError(w, root,
+	e, g := &parquetEncoder{fields: fields}, newGrouper(w, fields)
+	e.file, err = file.NewParquetWriterWithError(&g.encoded, root,
 		file.WithWriterProps(parquet.NewWriterProperties(properties...)), file.WithWriteMetadata(entries))
 	if err != nil {
 		return nil, err
 	}
-	return newGrouper(fields, e.writeGroup, e.file.Close), nil
+	g.flush, g.finish = e.writeGroup, e.file.Close
+	return g, nil
 }
 
 func parquetNode(f Field) (schema.Node, error) {
@@ -79,7 +79,7 @@ func parquetNode(f Field) (schema.Node, error) {
 	return schema.NewPrimitiveNodeLogical(f.Name, optional, schema.StringLogicalType{}, parquet.Types.ByteArray, -1, -1)
 }
 
-func (e *parquetEncoder) writeGroup(rows int, columns []Values) error {
+func (e *parquetEncoder) writeGroup(rows int, columns []cells) error {
 	group, err := e.file.AppendRowGroupChecked()
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func (e *parquetEncoder) writeGroup(rows int, columns []Values) error {
 	return group.Close()
 }
 
-func (e *parquetEncoder) writeColumn(chunk file.ColumnChunkWriter, f Field, rows int, v *Values) (err error) {
+func (e *parquetEncoder) writeColumn(chunk file.ColumnChunkWriter, f Field, rows int, v *cells) (err error) {
 	definition, repetition := e.levels(f, rows, v)
 	switch chunk := chunk.(type) {
 	case *file.Float64ColumnChunkWriter:
@@ -114,18 +114,32 @@ func (e *parquetEncoder) writeColumn(chunk file.ColumnChunkWriter, f Field, rows
 		}
 		_, err = chunk.WriteBatch(dropEmpty(ints, v.Set, 1), definition, nil)
 	case *file.ByteArrayColumnChunkWriter:
-		e.texts, e.text = slices.Grow(e.texts[:0], rows), e.text[:0]
-		for _, s := range dropEmpty(v.Texts, v.Set, 1) {
-			e.text = append(e.text, s...)
-			e.texts = append(e.texts, e.text[len(e.text)-len(s):])
-		}
-		_, err = chunk.WriteBatch(e.texts, definition, nil)
+		err = e.writeTexts(chunk, v, definition)
 	}
 	return err
 }
 
+// writeTexts hands texts over a few at a time, so that their slices stay in cache.
+func (e *parquetEncoder) writeTexts(chunk *file.ByteArrayColumnChunkWriter, v *cells, definition []int16) error {
+	row, start := 0, int32(0)
+	for levels := range slices.Chunk(definition, int(parquet.DefaultWriteBatchSize)) {
+		texts := e.texts[:0]
+		for _, level := range levels {
+			if level != 0 {
+				texts = append(texts, v.text[start:v.ends[row]])
+			}
+			row, start = row+1, v.ends[row]
+		}
+		e.texts = texts
+		if _, err := chunk.WriteBatch(texts, levels, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // levels returns Parquet's record of which cells are empty and where lists start.
-func (e *parquetEncoder) levels(f Field, rows int, v *Values) (definition, repetition []int16) {
+func (e *parquetEncoder) levels(f Field, rows int, v *cells) (definition, repetition []int16) {
 	if v.Set == nil && f.Width <= 1 {
 		for len(e.allSet) < rows {
 			e.allSet = append(e.allSet, 1)

@@ -176,9 +176,12 @@ func (w *Writer) check(rows int, columns []Values) error {
 		if have < rows*f.width() || v.Set != nil && len(v.Set) < rows {
 			return fault.New(fault.Usage, "%s: too few values for %d rows", f.Name, rows)
 		}
-		for row := 0; f.Type == Text && row < rows; row++ {
-			if v.isSet(row) && !utf8.ValidString(v.Texts[row]) {
-				return fault.New(fault.Usage, "%s: expected UTF-8 text, found %q", f.Name, v.Texts[row])
+		if f.Type != Text {
+			continue
+		}
+		for row, text := range v.Texts[:rows] {
+			if !utf8.ValidString(text) && v.isSet(row) {
+				return fault.New(fault.Usage, "%s: expected UTF-8 text, found %q", f.Name, text)
 			}
 		}
 	}
