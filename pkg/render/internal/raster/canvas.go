@@ -2,6 +2,7 @@ package raster
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/lsd/lsd/pkg/geom"
@@ -40,13 +41,14 @@ type canvas struct {
 	cull   bool
 
 	scale, left, top float64 // a point of the picture plane is at pixel X·scale − left, Y·scale − top
+	pixel            float64 // 1/scale
 	samples          int
 	shifts           [smooth]float64 // where in its pixel the sample of each line is, from the left
 	width, lines     int
 	tolerance        float64 // the error of a level of detail that may show, in pixels
 
 	keys    [side * smooth][side]key
-	blocks  [side * smooth / blockLines][side / blockWidth]int16 // see hidden
+	blocks  [side * smooth / blockLines][side / blockWidth]uint8 // see hidden
 	entries []entry
 	corners [256]corner
 }
@@ -56,7 +58,7 @@ func (c *canvas) reset(scale, left, top float64, width, height, samples int) {
 	if c.shifts = [smooth]float64{0.5, 0.5, 0.5, 0.5}; samples == smooth {
 		c.shifts = [smooth]float64{0.375, 0.875, 0.125, 0.625} // a rotated grid
 	}
-	c.entries = c.entries[:0]
+	c.pixel, c.entries = 1/scale, c.entries[:0]
 	clear(c.keys[:c.lines])
 	clear(c.blocks[:])
 }
@@ -188,14 +190,14 @@ const (
 )
 
 // hidden reports whether every sample of the blocks under a window is closer than
-// closest. That only falls from one call to the next, and keys only rise, so a sample
-// that has passed stays so: each block remembers how far it got, and no sample passes twice.
+// closest. That only falls from one call to the next, and keys only rise, so a line
+// that has passed stays so: each block remembers how far it got, and no line passes twice.
 func (c *canvas) hidden(w window, closest key) bool {
 	for y := w.top / blockLines; y <= (w.bottom-1)/blockLines; y++ {
 		for x := w.left / blockWidth; x <= (w.right-1)/blockWidth; x++ {
-			for passed := &c.blocks[y][x]; *passed < blockWidth*blockLines; *passed++ {
-				line, pixel := y*blockLines+int(*passed)/blockWidth, x*blockWidth+int(*passed)%blockWidth
-				if c.keys[line][pixel] <= closest && line < c.lines && pixel < c.width {
+			for passed := &c.blocks[y][x]; *passed < blockLines; *passed++ {
+				line := y*blockLines + int(*passed)
+				if line < c.lines && slices.Min(c.keys[line][x*blockWidth:min((x+1)*blockWidth, c.width)]) <= closest {
 					return false
 				}
 			}

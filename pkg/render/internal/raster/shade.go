@@ -29,7 +29,7 @@ func (f *facet) setPlane(it *item, vertices [3]*stream.Vertex) (corners [3]geom.
 
 func (p *painter) facet(l *layer, k key) *facet {
 	id := k & idMask
-	f := &l.facets[(id+id/stream.ClusterTriangles*13)%key(len(l.facets))]
+	f := &l.facets[(id+id/stream.ClusterTriangles*13)&key(len(l.facets)-1)]
 	if f.id != id|l.tile {
 		f.id = id | l.tile
 		p.setFacet(f, l, k)

@@ -2,6 +2,7 @@ package raster
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/lsd/lsd/pkg/geom"
@@ -16,7 +17,6 @@ const (
 	inner      = side - 2 // texels that a page answers for; the filter reaches one farther
 	texelWidth = 1.7      // a texel is at most so many pixels wide, and at least half that
 	finestRows = 1200     // of a picture; a larger one has no more texels
-	coarser    = 2        // levels from a page to the one whose casters it picks from
 	steepest   = 6        // slope of a receiver that the filter follows
 )
 
@@ -40,6 +40,7 @@ type shadows struct {
 	eyeU, eyeV float64      // the eye from the world's origin, along the first two
 	texel      float64      // the widest, for each metre of depth
 	width      float64      // of the scene
+	rects      []rect       // of the items, close together for the many searches
 
 	mu     sync.Mutex
 	pages  map[address]*page
@@ -72,6 +73,10 @@ func (s *shadows) set(r *Rasteriser) {
 	s.texel = texelWidth / r.shot.Focal * max(1, float64(r.shot.Height)/finestRows)
 	s.pages, s.used = make(map[address]*page, len(s.pages)), 0
 	r.place(&s.view, rect{-farthest, -farthest, farthest, farthest})
+	s.rects = resized(s.rects, len(s.items))
+	for _, i := range s.order {
+		s.rects[i] = s.items[i].rect
+	}
 }
 
 func (s *shadows) turn(v geom.Vec3) geom.Vec3 {
@@ -92,7 +97,7 @@ func (s *shadows) slantOf(normal geom.Vec3) slant {
 
 func power(level int64) float64 { return math.Float64frombits(uint64(level+1023) << 52) }
 
-// find returns a page with its casters listed.
+// find returns a page with its casters listed: those of the next coarser page that reach it.
 func (s *shadows) find(at address) *page {
 	s.mu.Lock()
 	g := s.pages[at]
@@ -104,14 +109,13 @@ func (s *shadows) find(at address) *page {
 	g.listed.Do(func() {
 		texel, from := power(at.level), s.order
 		if inner*texel < s.width {
-			from = s.find(address{at.level + coarser, at.u >> coarser, at.v >> coarser}).casters
+			from = s.find(address{at.level + 1, at.u >> 1, at.v >> 1}).casters
 		}
 		g.left, g.top = float64(at.u)*inner-1-s.eyeU/texel, float64(at.v)*inner-1-s.eyeV/texel
 		area := rect{g.left * texel, g.top * texel, (g.left + side) * texel, (g.top + side) * texel}
-		for _, i := range from {
-			if s.items[i].meets(&area) {
-				g.casters = append(g.casters, i)
-			}
+		misses := func(i int32) bool { return !s.rects[i].meets(&area) }
+		if g.casters = from; slices.ContainsFunc(from, misses) {
+			g.casters = slices.DeleteFunc(slices.Clone(from), misses)
 		}
 		if len(g.casters) == 1 && s.items[g.casters[0]].Shape.Convex {
 			g.lone = &s.items[g.casters[0]]
@@ -158,65 +162,4 @@ func (p *painter) drawPage(g *page) {
 			}
 		}
 	}
-}
-
-// How far, in texels, a receiver is lifted off its own surface. A curved one strays
-// from its plane, and its caster may be of another level of detail.
-const (
-	flatLift   = 0.35
-	curvedLift = 1.5
-)
-
-// clearance is how much nearer to the sun a caster must be, in texels. With less, the
-// filter would find the floor from the foot of a lit wall, and draw a dotted line there.
-const clearance = 2.5
-
-// sunlight returns the share of the sun that reaches a point of a facet.
-func (p *painter) sunlight(f *facet, point geom.Vec3) float32 {
-	s, slant := &p.shadows, &f.lit.slant
-	level := int64(math.Float64bits(point.Z*s.texel)>>52) - 1023
-	if level < -200 || level > 200 { // also where z is negative or NaN
-		return 1
-	}
-	texel, perMetre, lift := power(level), power(-level), flatLift
-	if f.curved {
-		lift = curvedLift
-	}
-	at := s.turn(point).AddScaled(slant.normal, lift*texel)
-	u, v := at.X*perMetre, at.Y*perMetre
-	g := p.lastPage
-	if g == nil || g.level != level || !g.holds(u, v) {
-		if g = p.pageAt(level, u, v); !g.holds(u, v) {
-			return 1 // too far out for float64 to tell texels apart
-		}
-	}
-	if g.lone != nil && g.lone.Instance == f.Instance {
-		return 1
-	}
-	g.drawn.Do(func() { p.drawPage(g) })
-	t := tapsAt(u-g.left, v-g.top, at.Z-clearance*texel, slant.u*texel, slant.v*texel)
-	light := float32(1)
-	if g.solid != nil {
-		light -= t.shade(g.solid)
-	}
-	if g.veil != nil {
-		light *= 1 - t.tint(g.veil, g.opacity)
-	}
-	return light
-}
-
-func (g *page) holds(u, v float64) bool {
-	u, v = u-g.left, v-g.top
-	return u >= 1 && u < side-1 && v >= 1 && v < side-1
-}
-
-func (p *painter) pageAt(level int64, u, v float64) *page {
-	perMetre := power(-level)
-	at := address{level, int64(math.Floor((u + p.shadows.eyeU*perMetre) / inner)), int64(math.Floor((v + p.shadows.eyeV*perMetre) / inner))}
-	slot := &p.pages[uint64(at.u+8*at.v+29*level)%uint64(len(p.pages))]
-	if *slot == nil || (*slot).address != at {
-		*slot = p.shadows.find(at)
-	}
-	p.lastPage = *slot
-	return *slot
 }

@@ -61,8 +61,7 @@ func (p *painter) open(l *layer, samples int) {
 
 // ray returns the point of the picture plane at a place in the tile, as a direction whose z is 1.
 func (c *canvas) ray(x, y float64) geom.Vec3 {
-	pixel := 1 / c.scale
-	return geom.Vec3{X: (x + c.left) * pixel, Y: (y + c.top) * pixel, Z: 1}
+	return geom.Vec3{X: (x + c.left) * c.pixel, Y: (y + c.top) * c.pixel, Z: 1}
 }
 
 // triangle returns the item and the vertices that a key names.
@@ -115,8 +114,7 @@ func (p *painter) color(items []int32) {
 	for y := range p.height {
 		sky, lines := backdrop((float32(p.y+y)+0.5)/float32(p.shot.Height)), (*[smooth][side]key)(p.solid.keys[smooth*y:])
 		for x := range p.width {
-			keys := [smooth]key{lines[0][x], lines[1][x], lines[2][x], lines[3][x]}
-			sum, covered := p.resolve(&p.solid, &keys, x, y)
+			sum, covered := p.resolve(&p.solid, lines[0][x], lines[1][x], lines[2][x], lines[3][x], x, y)
 			p.colors[y][x] = sum.plus(sky.times(1 - covered))
 		}
 	}
@@ -140,11 +138,12 @@ func (p *painter) color(items []int32) {
 
 // resolve shades each triangle among a pixel's samples once. It returns their colours,
 // weighted by their share of the pixel, and the sum of those shares.
-func (p *painter) resolve(l *layer, keys *[smooth]key, x, y int) (sum rgb, covered float32) {
-	if k := keys[0]; ((k^keys[1])|(k^keys[2])|(k^keys[3]))&idMask == 0 && min(k, keys[1], keys[2], keys[3]) != 0 {
-		return p.shade(p.facet(l, k), l.ray(float64(x)+0.5, float64(y)+0.5)), 1
+func (p *painter) resolve(l *layer, a, b, c, d key, x, y int) (sum rgb, covered float32) {
+	if ((a^b)|(a^c)|(a^d))&idMask == 0 && min(a, b, c, d) != 0 {
+		return p.shade(p.facet(l, a), l.ray(float64(x)+0.5, float64(y)+0.5)), 1
 	}
-	for i, k := range keys {
+	keys := [smooth]key{a, b, c, d}
+	for i, k := range &keys {
 		if k == 0 {
 			continue
 		}
@@ -175,7 +174,7 @@ func (p *painter) blend(it *item) {
 				}
 				p.veil.keys[line][x] = 0
 			}
-			sum, covered := p.resolve(&p.veil, &keys, x, y)
+			sum, covered := p.resolve(&p.veil, keys[0], keys[1], keys[2], keys[3], x, y)
 			p.colors[y][x] = p.colors[y][x].times(1 - covered*it.opacity()).plus(sum.times(it.opacity()))
 		}
 	}

@@ -72,7 +72,7 @@ func (c *canvas) slope(it *item, pen *pen, t [3]*corner) bool {
 		}
 		plane = n.Scale(it.bias / offset)
 	}
-	pixel, line := 1/c.scale, 1/float64(c.samples)
+	pixel, line := c.pixel, 1/float64(c.samples)
 	pen.across, pen.down = plane.X*pixel, plane.Y*pixel*line
 	pen.base = plane.Z + pen.across*c.left + plane.Y*pixel*(c.top+line/2)
 	return true

@@ -28,6 +28,9 @@ func (s *Surface) Levels(few int) []Level {
 			break
 		}
 		last = Level{slices.Clone(c.triangles), c.farthest(math.Nextafter(last.Error, math.Inf(1)))}
+		if math.IsInf(last.Error, 1) { // a whole piece has gone
+			break
+		}
 	}
 	return levels
 }
