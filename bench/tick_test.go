@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lsd/lsd/internal/systems/physics/standard"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -64,3 +65,15 @@ func millisEach(times int, do func()) float64 {
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// BenchmarkAllocations counts those of a tick of the pile, once it has come down.
+func BenchmarkAllocations(b *testing.B) {
+	w := physicsWorld(b, physicsScene(b, standard.Pile(16, 16), false), runtime.Options{Workers: 2})
+	hashedTicks(b, w, standardTicks)
+	var allocations float64
+	for b.Loop() {
+		allocations = max(allocations, testing.AllocsPerRun(50, func() { hashedTicks(b, w, 1) }))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(allocations, "allocs/tick")
+}

@@ -60,7 +60,11 @@ Where they differ, name the tick, the system, the object, the field and the caus
 				return err
 			}
 			r := replayResult{a.verdict(result.OK(), result.Failure), result, check.Shard.String()}
-			return a.result(r, func(p *printer) { printReplay(p, args[0]+when(r.Shard != "", ", shard "+r.Shard+","), result) })
+			return a.result(r, func(p *printer) {
+				if printReplay(p, args[0]+when(r.Shard != "", ", shard "+r.Shard+","), result); check.Seek.IsSet() && result.OK() {
+					p.line(faint.s("  only the chunks of the file that this seek read were checked; a replay without --seek checks them all"))
+				}
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -1,0 +1,133 @@
+package main
+
+import "slices"
+
+// tables lists every figure, in the page's order. To add one, write a benchmark
+// that reports it as a metric and give it a line here. A new table also needs
+// its two comments on the page.
+func tables() []table {
+	var none target
+	const ratio = "{ratio}×"
+	return []table{
+		{name: "tick", rounds: 5, figures: []figure{
+			{"Tick/all_move", "a million objects move and spin", ratio, atMost(0.8), "{ms/lsd-tick} ms a tick against {ms/plain-tick}"},
+			{"Tick/a_thousand_move", "a scattered thousand of the million do", ratio, atMost(0.05), "{ms/lsd-tick} ms a tick against {ms/plain-tick}"},
+			{"Tick/all_move", "allocations in a tick", "{allocs/tick}", atMost(0), ""},
+		}},
+		{name: "small", rounds: 5, figures: []figure{
+			{"SmallScene", "ticks recorded in a second", "{recorded-ticks/s}", atLeast(1e6), "{plain-ticks/s} for the arithmetic alone"},
+			{"SmallScene", "bytes a tick", "{bytes/tick}", atMost(40), ""},
+			{"SmallScene", "replaying against recording", "{replay-ratio}×", atMost(1), ""},
+		}},
+		{name: "record", rounds: 3, figures: slices.Concat(
+			recorded("pile", "pile", atMost(5)), recorded("spheres", "spheres", atMost(5)), recorded("pyramid", "pyramid", atMost(5)),
+			recorded("ten_boxes", "ten boxes", atMost(5)),
+		)},
+		{name: "frames", rounds: 1, figures: []figure{
+			{"FrameBytes/at_rest", "bytes for each of 2,000 objects at rest", "{bytes/object}", under(0.001), "{bytes/tick} bytes a tick for the scene"},
+			{"FrameBytes/moving", "each of 2,000 that move and spin", "{%-of-pose}%", atMost(80), "{bytes/object} bytes of 56"},
+			{"FrameBytes/ten_moving", "each of ten that do", "{%-of-pose}%", atMost(80), "{bytes/object} bytes of 56"},
+			{"FrameBytes/colliding", "each of 512 spheres that collide and roll", "{%-of-pose}%", none, "{bytes/object} bytes, with the body's other fields"},
+		}},
+		{name: "seek", rounds: 5, figures: []figure{
+			{"Seek/physics", "`cart`, driven at random", ratio, atMost(2), sought},
+			{"Seek/motion", "ten objects that move and spin", ratio, atMost(2), sought},
+			{"Seek/motion_frames", "the same at the detail `frames`", ratio, atMost(2), sought},
+		}},
+		{name: "split", rounds: 3, figures: []figure{
+			{"Split", "speed of `replay --split`", "{speed-up}×", atLeast(1.7), "{ms/split} ms against {ms/straight}"},
+		}},
+		{name: "memory", rounds: 1, figures: slices.Concat(remembered("hashes"), remembered("checkpoints"), remembered("frames"))},
+		{name: "day", rounds: 1, figures: []figure{
+			daily("run", "record"), daily("replay", "replay"), daily("seek", "seek to the end"), daily("export", "export"),
+		}},
+		{name: "start", rounds: 31, figures: []figure{
+			{"Start", "`lsd version`", "{ms} ms", under(30), "{ms/empty} ms for an empty Go program"},
+		}},
+		{name: "load", rounds: 3, figures: []figure{
+			{"Load/sorted", "rows in order: time", "{s} s", atMost(2), ""},
+			{"Load/sorted", "rows in order: peak memory", "{peak-MB} MB", atMost(1000), ""},
+			{"Load/shuffled", "shuffled: time", "{s} s", atMost(2), ""},
+			{"Load/shuffled", "shuffled: peak memory", "{peak-MB} MB", atMost(1000), ""},
+		}},
+		{name: "scale", rounds: 1, long: true, figures: []figure{
+			{"Scale", "processor time", "{cpu-ratio}×", none, "{cpu-s} s"},
+			{"Scale", "peak memory", "{peak-ratio}×", none, "{peak-MB} MB"},
+		}},
+		{name: "export", rounds: 3, figures: slices.Concat(exported("checkpoints"), exported("frames"))},
+		{name: "peers", pkg: "./bench/peers", rounds: 1, figures: slices.Concat(
+			raced("pile", atMost(0.6)), raced("spheres", atMost(0.5)), raced("pyramid", under(1)),
+		)},
+		{name: "physics", rounds: 1, figures: []figure{
+			{"PhysicsScaling", "ten times the bodies: time", "{time-ratio}×", atMost(12), ""},
+			{"PhysicsScaling", "ten times the bodies: memory", "{memory-ratio}×", atMost(12), "{bytes/body} bytes a body"},
+			{"PhysicsAsleep", "the sleeping pile against the waking one", "{%-of-waking}%", under(2), "{µs/sleeping-tick} µs a tick"},
+			{"Allocations", "allocations in a steady tick of the pile", "{allocs/tick}", atMost(0), ""},
+		}},
+		{name: "render", rounds: 15, figures: []figure{
+			{"Render/pile", "the pile", "{ms/picture} ms", atMost(30), drawn},
+			{"Render/spheres", "the spheres", "{ms/picture} ms", none, drawn},
+		}},
+		{name: "expressions", rounds: 51, figures: []figure{
+			{"Expression/drift", "a vector plus a scaled vector", ratio, atMost(3), computed},
+			{"Expression/bowl", "a clamped quadratic", ratio, atMost(3), computed},
+			{"Expression/chase", "towards another object, with `when`", ratio, atMost(3), computed},
+			{"Expression/wave", "a sine times a cosine", ratio, atMost(3), computed},
+		}},
+		{name: "serve", rounds: 3, figures: []figure{
+			{"Serve/1_envs", "steps a second of one world", "{served-steps/s}", none, "{ratio}× those in Go"},
+			{"Serve/64_envs", "of 64 worlds on two workers", "{served-steps/s}", none, "{ratio}× those in Go"},
+		}},
+		{name: "ecs", pkg: "./pkg/ecs", rounds: 101, figures: []figure{
+			{"Query/1000", "1,000 entities", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
+			{"Query/100000", "100,000", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
+			{"Query/1000000", "a million", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
+		}},
+	}
+}
+
+// What stands beside several figures.
+const (
+	sought   = "{ms} ms; {cold-ratio}× with opening the file and loading the scene"
+	drawn    = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
+	computed = "{ns/kernel-row} ns a row against {ns/go-row}"
+)
+
+func recorded(scene, name string, added target) []figure {
+	return []figure{
+		{"Record/" + scene, name + ": recording adds", "{%-added}%", added, "to {ms/played-tick} ms a tick"},
+		{"Record/" + scene, name + ": replaying against recording", "{replay-ratio}×", atMost(1), ""},
+	}
+}
+
+func remembered(detail string) []figure {
+	return []figure{
+		{"Memory/" + detail, "recording `" + detail + "`", "{record-ratio}×", atMost(1.2), "{record-MB} MB"},
+		{"Memory/" + detail, "replaying it", "{replay-ratio}×", atMost(1.2), "{replay-MB} MB"},
+	}
+}
+
+func daily(verb, name string) figure {
+	return figure{"Day/" + verb, name, "{time-ratio}×", target{}, "{s} s, in {memory-ratio}× the memory ({peak-MB} MB)"}
+}
+
+func exported(detail string) []figure {
+	return []figure{
+		{"Export/" + detail, "rows a second from a trace of `" + detail + "`", "{rows/s}", atLeast(5e6), "{disk-rows/s} for the disk alone, at {bytes/row} bytes a row"},
+		{"Export/" + detail, "its memory for five times the rows", "{memory-ratio}×", atMost(1.2), "{peak-MB} MB"},
+	}
+}
+
+func raced(scene string, againstJolt target) []figure {
+	against := func(engine, threads, name string, t target) figure {
+		peer, own := engine+"-"+threads, "lsd-"+threads
+		return figure{
+			"Peers/" + scene, scene + " against " + name, "{ratio/" + peer + "}×", t,
+			"{ms/" + own + "} ms against {ms/" + peer + "}; heights {height/" + own + "} and {height/" + peer + "} m",
+		}
+	}
+	return []figure{
+		against("jolt", "1", "Jolt (SIMD)", againstJolt), against("jolt", "2", "Jolt, both on two threads", againstJolt),
+		against("rapier-simd", "1", "Rapier (SIMD)", under(1)), against("rapier-deterministic", "1", "Rapier (deterministic)", under(1)),
+	}
+}

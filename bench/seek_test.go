@@ -1,0 +1,118 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/systems"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+const (
+	hour     = 216_000 // ticks
+	interval = trace.DefaultCheckpointEvery
+)
+
+// BenchmarkSeek jumps about in the file of an hour, always to the tick that is
+// farthest from its checkpoint. Each jump takes turns with a world that only
+// steps and hashes that same interval, with the inputs in memory. It reports the
+// worst place, by the median of each, for a player that is open; and for one that
+// must first open the file and load the scene.
+func BenchmarkSeek(b *testing.B) {
+	driven := func(b *testing.B) replay.Plan {
+		project, err := scene.Build("cart", scene.Options{Roles: systems.Builtin().Roles(), FS: examples.FS()})
+		must(b, err)
+		return replay.Plan{Project: project, Seed: new(uint64(1))}
+	}
+	flying := func(b *testing.B) replay.Plan { return newCrowd(10, 10).plan(b) }
+	for _, c := range []struct {
+		name   string
+		plan   func(*testing.B) replay.Plan
+		detail trace.Detail
+	}{{"physics", driven, trace.Checkpoints}, {"motion", flying, trace.Checkpoints}, {"motion_frames", flying, trace.Frames}} {
+		b.Run(c.name, func(b *testing.B) {
+			path := recording(b, c.plan(b), hour, c.detail)
+			reader, err := trace.OpenFile(path)
+			must(b, err)
+			defer reader.Close()
+			player := replay.NewPlayer(b.Context(), reader, twoWorkers())
+			defer player.Close()
+			w, err := runtime.Load(b.Context(), reader.Header().Bundle, systems.Builtin(), runtime.Options{Workers: 2})
+			must(b, err)
+			places := []*place{placeAt(b, reader, 0), placeAt(b, reader, hour-interval)}
+			for _, i := range rand.New(rand.NewPCG(5, 6)).Perm(hour / interval)[:14] {
+				places = append(places, placeAt(b, reader, int64(i)*interval))
+			}
+			for b.Loop() {
+				for _, p := range places {
+					p.time(b, w, player, path)
+				}
+			}
+			var open, cold, longest float64
+			for _, p := range places {
+				open, cold = max(open, median(p.open)/median(p.played)), max(cold, median(p.cold)/median(p.played))
+				longest = max(longest, median(p.open))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(longest, "ms")
+			b.ReportMetric(open, "ratio")
+			b.ReportMetric(cold, "cold-ratio")
+		})
+	}
+}
+
+// place is one interval of a trace, and the milliseconds of each way through it.
+type place struct {
+	checkpoint         *state.Frame
+	inputs             []state.Input
+	played, open, cold []float64
+}
+
+func placeAt(b *testing.B, reader *trace.Reader, tick int64) *place {
+	b.Helper()
+	cursor, err := reader.From(tick)
+	must(b, err)
+	p := &place{}
+	for len(p.inputs) < interval && cursor.Next() {
+		if p.checkpoint == nil {
+			frame, err := cursor.Frame()
+			must(b, err)
+			p.checkpoint = frame.Clone()
+		}
+		p.inputs = append(p.inputs, state.Input{Samples: append([]state.Sample{}, cursor.Record().Input.Samples...)})
+	}
+	must(b, cursor.Err())
+	return p
+}
+
+func (p *place) time(b *testing.B, w *runtime.World, player *replay.Player, path string) {
+	b.Helper()
+	var want state.Hashes
+	must(b, w.Restore(p.checkpoint))
+	p.played = append(p.played, millisEach(1, func() {
+		for _, in := range p.inputs {
+			if want = w.Hashes(); w.Step(in) != nil {
+				b.Fatal(w.Err())
+			}
+		}
+	}))
+	seek := func(player *replay.Player) {
+		if frame, err := player.Frame(p.checkpoint.Tick + interval - 1); err != nil || frame.Hashes != want {
+			b.Fatal("the seek ends in another state: ", err)
+		}
+	}
+	p.open = append(p.open, millisEach(1, func() { seek(player) }))
+	p.cold = append(p.cold, millisEach(1, func() {
+		reader, err := trace.OpenFile(path)
+		must(b, err)
+		defer reader.Close()
+		fresh := replay.NewPlayer(b.Context(), reader, twoWorkers())
+		defer fresh.Close()
+		seek(fresh)
+	}))
+}

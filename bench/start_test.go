@@ -1,0 +1,42 @@
+package bench
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+const lsdPackage = "../cmd/lsd"
+
+// built compiles a package or a file, and returns the program's path.
+func built(b *testing.B, source string) string {
+	b.Helper()
+	path := filepath.Join(b.TempDir(), "program.exe") // Windows needs the extension, and no other system minds it
+	millisOf(b, "go", "build", "-o", path, source)
+	return path
+}
+
+// millisOf times a program from its start to its exit.
+func millisOf(b *testing.B, program string, args ...string) float64 {
+	b.Helper()
+	return millisEach(1, func() {
+		if out, err := exec.CommandContext(b.Context(), program, args...).CombinedOutput(); err != nil {
+			b.Fatalf("%v: %s", err, out)
+		}
+	})
+}
+
+// BenchmarkStart runs `lsd version` in turns with a Go program that does nothing.
+func BenchmarkStart(b *testing.B) {
+	source := filepath.Join(b.TempDir(), "empty.go")
+	must(b, os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600))
+	lsd, empty := built(b, lsdPackage), built(b, source)
+	var ours, plain []float64
+	for b.Loop() {
+		ours, plain = append(ours, millisOf(b, lsd, "version")), append(plain, millisOf(b, empty))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(ours), "ms")
+	b.ReportMetric(median(plain), "ms/empty")
+}
