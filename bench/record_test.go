@@ -54,6 +54,7 @@ func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, t
 	var reader *trace.Reader
 	var player *replay.Player
 	var err error
+	opts := twoWorkers()
 	spend := func(total *float64, times int64, do func() error) {
 		*total += float64(times) * millisEach(int(times), func() {
 			if err := do(); err != nil {
@@ -63,7 +64,7 @@ func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, t
 	}
 	load := func(w **runtime.World) func() error {
 		return func() error {
-			*w, err = runtime.Load(b.Context(), bundle, systems.Builtin(), runtime.Options{Workers: 2})
+			*w, err = runtime.Load(b.Context(), bundle, opts.Registry, runtime.Options{Workers: opts.Workers})
 			return err
 		}
 	}
@@ -73,7 +74,7 @@ func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, t
 	spend(&record, 1, func() error { recorder, err = replay.Create(watched, path, trace.Header{}); return err })
 	spend(&again, 1, func() error { reader, err = trace.OpenFile(recorded); return err })
 	defer reader.Close()
-	player = replay.NewPlayer(b.Context(), reader, twoWorkers())
+	player = replay.NewPlayer(b.Context(), reader, opts)
 	defer player.Close()
 	var at int64 // a tick at a time, or the player would jump to the checkpoints
 	ways := []func(){

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"math/rand/v2"
+	goruntime "runtime"
 	"testing"
 
 	"github.com/lsd/lsd/examples"
@@ -25,7 +26,7 @@ const (
 // must first open the file and load the scene.
 func BenchmarkSeek(b *testing.B) {
 	driven := func(b *testing.B) replay.Plan {
-		project, err := scene.Build("cart", scene.Options{Roles: systems.Builtin().Roles(), FS: examples.FS()})
+		project, err := scene.Build("cartpole", scene.Options{Roles: systems.Builtin().Roles(), FS: examples.FS()})
 		must(b, err)
 		return replay.Plan{Project: project, Seed: new(uint64(1))}
 	}
@@ -34,15 +35,19 @@ func BenchmarkSeek(b *testing.B) {
 		name   string
 		plan   func(*testing.B) replay.Plan
 		detail trace.Detail
-	}{{"physics", driven, trace.Checkpoints}, {"motion", flying, trace.Checkpoints}, {"motion_frames", flying, trace.Frames}} {
+	}{
+		{"physics", driven, trace.Checkpoints}, {"physics_frames", driven, trace.Frames},
+		{"motion", flying, trace.Checkpoints}, {"motion_frames", flying, trace.Frames},
+	} {
 		b.Run(c.name, func(b *testing.B) {
 			path := recording(b, c.plan(b), hour, c.detail)
 			reader, err := trace.OpenFile(path)
 			must(b, err)
 			defer reader.Close()
-			player := replay.NewPlayer(b.Context(), reader, twoWorkers())
+			opts := twoWorkers()
+			player := replay.NewPlayer(b.Context(), reader, opts)
 			defer player.Close()
-			w, err := runtime.Load(b.Context(), reader.Header().Bundle, systems.Builtin(), runtime.Options{Workers: 2})
+			w, err := runtime.Load(b.Context(), reader.Header().Bundle, opts.Registry, runtime.Options{Workers: 2})
 			must(b, err)
 			places := []*place{placeAt(b, reader, 0), placeAt(b, reader, hour-interval)}
 			for _, i := range rand.New(rand.NewPCG(5, 6)).Perm(hour / interval)[:14] {
@@ -50,7 +55,7 @@ func BenchmarkSeek(b *testing.B) {
 			}
 			for b.Loop() {
 				for _, p := range places {
-					p.time(b, w, player, path)
+					p.time(b, w, player, path, opts)
 				}
 			}
 			var open, cold, longest float64
@@ -90,9 +95,10 @@ func placeAt(b *testing.B, reader *trace.Reader, tick int64) *place {
 	return p
 }
 
-func (p *place) time(b *testing.B, w *runtime.World, player *replay.Player, path string) {
+func (p *place) time(b *testing.B, w *runtime.World, player *replay.Player, path string, opts replay.Options) {
 	b.Helper()
 	var want state.Hashes
+	goruntime.GC() // of what the last turn loaded
 	must(b, w.Restore(p.checkpoint))
 	p.played = append(p.played, millisEach(1, func() {
 		for _, in := range p.inputs {
@@ -111,7 +117,7 @@ func (p *place) time(b *testing.B, w *runtime.World, player *replay.Player, path
 		reader, err := trace.OpenFile(path)
 		must(b, err)
 		defer reader.Close()
-		fresh := replay.NewPlayer(b.Context(), reader, twoWorkers())
+		fresh := replay.NewPlayer(b.Context(), reader, opts)
 		defer fresh.Close()
 		seek(fresh)
 	}))

@@ -20,8 +20,7 @@ func tables() []table {
 			{"SmallScene", "replaying against recording", "{replay-ratio}×", atMost(1), ""},
 		}},
 		{name: "record", rounds: 3, figures: slices.Concat(
-			recorded("pile", "pile", atMost(5)), recorded("spheres", "spheres", atMost(5)), recorded("pyramid", "pyramid", atMost(5)),
-			recorded("ten_boxes", "ten boxes", atMost(5)),
+			recorded("pile", "pile"), recorded("spheres", "spheres"), recorded("pyramid", "pyramid"), recorded("ten_boxes", "ten boxes"),
 		)},
 		{name: "frames", rounds: 1, figures: []figure{
 			{"FrameBytes/at_rest", "bytes for each of 2,000 objects at rest", "{bytes/object}", under(0.001), "{bytes/tick} bytes a tick for the scene"},
@@ -29,8 +28,9 @@ func tables() []table {
 			{"FrameBytes/ten_moving", "each of ten that do", "{%-of-pose}%", atMost(80), "{bytes/object} bytes of 56"},
 			{"FrameBytes/colliding", "each of 512 spheres that collide and roll", "{%-of-pose}%", none, "{bytes/object} bytes, with the body's other fields"},
 		}},
-		{name: "seek", rounds: 5, figures: []figure{
-			{"Seek/physics", "`cart`, driven at random", ratio, atMost(2), sought},
+		{name: "seek", rounds: 9, figures: []figure{
+			{"Seek/physics", "`cartpole`, driven at random", ratio, atMost(2), sought},
+			{"Seek/physics_frames", "the same at the detail `frames`", ratio, atMost(2), sought},
 			{"Seek/motion", "ten objects that move and spin", ratio, atMost(2), sought},
 			{"Seek/motion_frames", "the same at the detail `frames`", ratio, atMost(2), sought},
 		}},
@@ -93,9 +93,9 @@ const (
 	computed = "{ns/kernel-row} ns a row against {ns/go-row}"
 )
 
-func recorded(scene, name string, added target) []figure {
+func recorded(scene, name string) []figure {
 	return []figure{
-		{"Record/" + scene, name + ": recording adds", "{%-added}%", added, "to {ms/played-tick} ms a tick"},
+		{"Record/" + scene, name + ": recording adds", "{%-added}%", atMost(5), "to {ms/played-tick} ms a tick"},
 		{"Record/" + scene, name + ": replaying against recording", "{replay-ratio}×", atMost(1), ""},
 	}
 }
