@@ -14,9 +14,6 @@ import (
 // enough to stay in cache.
 const batchRows = 4096
 
-// hastenRows is how many rows are written between two nudges of the disk: some megabytes.
-const hastenRows = 32 * batchRows
-
 // sheet is a table that is filled a row at a time. Add its columns, then give
 // each a cell and call row.
 type sheet struct {
@@ -123,6 +120,9 @@ func (s *sheet) flush() (err error) {
 			}
 			s.texts(name).Texts = slices.Repeat([]string{label.Value}, batchRows)
 		}
+		if file, ok := s.out.(*outfile.File); ok {
+			s.out = file.Hastened()
+		}
 		if s.writer, err = table.NewWriter(s.out, s.format, s.fields, nil); err != nil {
 			return err
 		}
@@ -139,9 +139,6 @@ func (s *sheet) flush() (err error) {
 	s.rows, s.total = 0, s.total+int64(rows)
 	if rows == 0 {
 		return nil
-	}
-	if file, ok := s.out.(*outfile.File); ok && s.total%hastenRows == 0 {
-		file.Hasten()
 	}
 	return s.writer.Write(rows, values)
 }

@@ -2,5 +2,6 @@
 
 package outfile
 
-// Hasten has the disk start on what was written so far, on Linux alone.
-func (*File) Hasten() {}
+import "os"
+
+func startWriting(*os.File) {}

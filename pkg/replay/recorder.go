@@ -49,7 +49,7 @@ func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := NewRecorder(w, file, h)
+	r, err := NewRecorder(w, file.Hastened(), h)
 	if err != nil {
 		file.Discard()
 		return nil, err
