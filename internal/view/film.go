@@ -12,7 +12,7 @@ const (
 	// which is about how much packing shrinks them.
 	heldPerByte = 8
 	// leastHeld lets a small page choose among enough frames.
-	leastHeld = 16 << 20
+	leastHeld = 32 << 20
 	// laneShare is the part of a page that one run's lanes may take, before they are compressed.
 	laneShare = 8
 )

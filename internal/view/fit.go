@@ -49,7 +49,8 @@ func (j *job) fit(f *film) (*cut, error) {
 	}
 	s.Meshes = ms.entries
 
-	base := f.tape.every
+	// Where what thinning cannot shrink fills the page, the excess says little, so the least growth itself grows.
+	base, least := f.tape.every, 1.05
 	for every, round := base, false; ; round = true {
 		moments, _ := f.tape.thinned(every)
 		c := &cut{summary: j.summarise(f, moments, every, round)}
@@ -60,7 +61,7 @@ func (j *job) fit(f *film) (*cut, error) {
 			return c, nil
 		}
 		if round {
-			every = base * int64(math.Ceil(float64(every/base)*max(c.excess, 1.05)))
+			every, least = base*int64(math.Ceil(float64(every/base)*max(c.excess, least))), least*least
 		}
 	}
 }
@@ -115,7 +116,8 @@ func (j *job) pack(c *cut, s show, meshData []byte, takes []*take, moments []mom
 		return err
 	}
 	c.packed, c.summary.Bytes = out.Bytes(), j.shell.size(out.written)
-	c.excess = max(float64(c.summary.Bytes)/float64(j.Size), float64(cells)/float64(max(j.Size, leastCells)))
+	bare := min(j.shell.size(0), j.Size-1)
+	c.excess = max(float64(c.summary.Bytes-bare)/float64(j.Size-bare), float64(cells)/float64(max(j.Size, leastCells)))
 	return nil
 }
 

@@ -97,7 +97,8 @@ func (j *job) run() (*cut, error) {
 		s, shown := c.summary, len(f.cast.shown)
 		switch starved := s.Every > 1 && s.Frames < fewestFrames; {
 		case (starved || s.Bytes > j.Size) && shown > fewestObjects:
-			most = max(shown*min(s.Frames, fewestFrames/2)/fewestFrames*int(j.Size/1000)/int(max(s.Bytes, j.Size)/1000), fewestObjects)
+			share := min(float64(s.Frames)/fewestFrames, 0.5) / max(c.excess, 1)
+			most = max(int(share*float64(shown)), fewestObjects)
 		case s.Bytes > j.Size:
 			return nil, fault.New(fault.Limit, "the meshes and the fewest ticks take %s, and the page may take %s", sizeInWords(s.Bytes), sizeInWords(j.Size)).
 				Hintf("raise --max-size, or leave out the large meshes with --object")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
@@ -21,13 +22,13 @@ func (j *job) summarise(f *film, moments []moment, every int64, round bool) Summ
 	size := sizeInWords(j.Size)
 	if every > 1 {
 		warn(fault.Limit, "for more, narrow it with --from, --to or --object, or raise --max-size",
-			"thinned to fit %s: one tick in every %d is shown, %d of %d", size, every, s.Frames, s.Last-s.First+1)
+			"thinned to at most %s: one tick in every %d is shown, %d of %d", size, every, s.Frames, s.Last-s.First+1)
 	}
 	if s.LeftOut > 0 {
-		warn(fault.Limit, "choose some with --object, or raise --max-size", "thinned to fit %s: %d of %d objects are shown", size, s.Objects, s.Objects+s.LeftOut)
+		warn(fault.Limit, "choose some with --object, or raise --max-size", "thinned to at most %s: %d of %d objects are shown", size, s.Objects, s.Objects+s.LeftOut)
 	}
 	if slices.ContainsFunc(f.takes, func(t *take) bool { return t.lanes.thinned }) {
-		warn(fault.Limit, "for each tick's own, narrow it with --from and --to", "thinned to fit %s: the time bar merges inputs or events that are close together", size)
+		warn(fault.Limit, "for each tick's own, narrow it with --from and --to", "thinned to at most %s: the time bar merges inputs or events that are close together", size)
 	}
 	if slices.ContainsFunc(f.takes, func(t *take) bool { return t.lanes.crowded }) {
 		warn(fault.Limit, "`lsd export --table inputs` and `--table events` have them all", "the time bar shows only the first %d kinds of input and event", mostLanes)
@@ -77,7 +78,11 @@ func (j *job) notes(s Summary) []string {
 		notes = append(notes, report.Harmless(fmt.Sprintf("Only the objects %s were asked for.", j.Object)))
 	}
 	for _, w := range s.Warnings {
-		notes = append(notes, report.Harmless(w.Error())+".")
+		text := report.Harmless(w.Error())
+		if w.Place == "" {
+			text = strings.ToUpper(text[:1]) + text[1:]
+		}
+		notes = append(notes, text+".")
 	}
 	if s.Rounded {
 		notes = append(notes, fmt.Sprintf("To fit %s, the objects' changing values are rounded to %d decimals or more.", sizeInWords(j.Size), leastDecimals))

@@ -7,7 +7,7 @@ import (
 
 const (
 	// blockCells is how many cells are shared or copied together.
-	blockCells = 256
+	blockCells = 64
 	// sliceBytes is the memory of a slice itself, and momentBytes that of a moment.
 	sliceBytes  = 24
 	momentBytes = 2*sliceBytes + 16
@@ -65,6 +65,7 @@ func (t *tape) wants(tick int64, has [2]bool, pinned bool) bool {
 func (t *tape) add(tick int64, cells [2][]float64, pinned bool) {
 	m := moment{tick: tick, pinned: pinned}
 	for i, before := range t.latest {
+		m.shots[i] = slices.Grow(m.shots[i], (len(cells[i])+blockCells-1)/blockCells)
 		for block := range slices.Chunk(cells[i], blockCells) {
 			if at := len(m.shots[i]); before != nil && slices.EqualFunc(block, before[at], sameBits) {
 				m.shots[i] = append(m.shots[i], before[at])

@@ -106,6 +106,12 @@ class ByteReader {
   }
 }
 
+/** How a cell is stored. ROUNDED + n is rounded to n decimals. */
+const CONSTANT = 0, EXACT = 1, ROUNDED = 2;
+
+/** For each coding, how far a value may be from the true one. */
+const SLACK = Float64Array.from({ length: 256 }, (_, coding) => (coding < ROUNDED ? 0 : 0.5001 / 10 ** (coding - ROUNDED)));
+
 /** Every cell of a run at every frame. Those that never change are held once. */
 class Cells {
   /**
@@ -114,8 +120,7 @@ class Cells {
    * @param {number} frames
    */
   constructor(reader, width, frames) {
-    const CONSTANT = 0, EXACT = 1, ROUNDED = 2; // ROUNDED + n is rounded to n decimals
-    const codings = reader.take(width);
+    const codings = (this.codings = reader.take(width).slice());
     this.first = new Float64Array(width);
     reader.planes(this.first);
     this.varying = Int32Array.from(codings.keys()).filter((cell) => codings[cell] !== CONSTANT);

@@ -23,9 +23,9 @@ class FieldRow {
   }
 
   paint() {
-    const { parts } = this.sources[0].field, own = valuesOf(this.sources[0]), other = valuesOf(this.sources[1]);
+    const [front, back] = this.sources, { parts } = front.field, own = valuesOf(front), other = valuesOf(back);
     /** @param {number} i */
-    const differs = (i) => other !== null && !Object.is(own?.[i], other[i]);
+    const differs = (i) => other !== null && (own === null || front.run.apart(front.cell + i, own[i], back.run, back.cell + i, other[i]) !== 0);
     setText(this.value, own ? own.map((x, i) => spelt(x, parts[i], false)).join("  ") : "—");
     this.label.classList.toggle("differs", own !== null && parts.some((_, i) => differs(i)));
     this.parts.forEach((cell, i) => {

@@ -44,7 +44,10 @@ class Inspector {
 
     byId("inspector").hidden = selected < 0;
     if (selected >= 0) this.describe(selected);
-    if (selected >= 0 && selected !== this.shown) byId("inspector").scrollIntoView({ block: "nearest" });
+    if (selected >= 0 && selected !== this.shown) {
+      byId("panel").scrollTop = 0;
+      byId("about").scrollIntoView({ block: "nearest" }); // past the notes, in a short panel
+    }
     this.shown = selected;
   }
 
@@ -74,7 +77,7 @@ class Inspector {
 
   search() {
     const { session } = this, { objects, names } = session.show, query = typed("query", HTMLInputElement).value.trim().toLowerCase();
-    const found = [...objects.keys()].filter((i) => objects[i].toLowerCase().includes(query) || names[i].toLowerCase().includes(query));
+    const found = [...objects.keys()].filter((i) => session.has(i) && `${objects[i]}\n${names[i]}`.toLowerCase().includes(query));
     const exact = found.findIndex((i) => objects[i].toLowerCase() === query);
     if (exact > 0) found.unshift(...found.splice(exact, 1));
     this.matches = new Map(found.slice(0, MOST_MATCHES).map((object) => {

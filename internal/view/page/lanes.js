@@ -36,7 +36,10 @@ function drift(a, b) {
     for (let slot = 0; slot < a.byMesh.length; slot++) {
       const twin = b.slots[a.data.objects[slot]];
       let squared = 0;
-      for (let i = 0; twin >= 0 && i < 3; i++) squared += (a.cells.get(a.at.position + 3 * slot + i, frame) - b.cells.get(b.at.position + 3 * twin + i, theirs)) ** 2;
+      for (let i = 0; twin >= 0 && i < 3; i++) {
+        const own = a.at.position + 3 * slot + i, other = b.at.position + 3 * twin + i;
+        squared += a.apart(own, a.cells.get(own, frame), b, other, b.cells.get(other, theirs)) ** 2;
+      }
       most = Math.max(most, squared);
     }
     const value = Math.sqrt(most);
@@ -102,6 +105,6 @@ function drawCounts({ pen, width, height }, session, marks, all, colour) {
   pen.fillStyle = colour;
   for (const mark of marks) {
     const tall = (height - 6) * (0.3 + 0.7 * Math.sqrt(mark.count / most));
-    pen.fillRect(clamp(Math.round(session.along(mark.tick) * width) - 1, 0, width - 2), height - 3 - tall, 2, tall);
+    pen.fillRect(clamp(Math.round(session.along(mark.tick) * width) - 1, 0, width - 2), colour === THEME.ghost ? 3 : height - 3 - tall, 2, tall); // the ghost's hang from the top
   }
 }

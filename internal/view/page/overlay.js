@@ -54,8 +54,10 @@ function drawTag({ pen, width, height }, lens, session, object, colour) {
   pen.fillStyle = colour;
   pen.beginPath();
   pen.roundRect(x - half, y - 38, 2 * half, 20, 5);
-  pen.rect(x - 0.5, y - 18, 1, 16);
   pen.fill();
+  pen.globalCompositeOperation = "destination-over"; // behind other tags
+  pen.fillRect(x - 0.5, y - 18, 1, 16);
+  pen.globalCompositeOperation = "source-over";
   pen.fillStyle = THEME.page;
   pen.textAlign = "center";
   pen.fillText(text, x, y - 24);

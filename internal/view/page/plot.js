@@ -5,9 +5,17 @@
 
 const PLOT_INSET = 8;
 const MOST_PLOTTED = 16;
+/** A line that moves by less than one in so many of the plot's height looks flat. */
+const DWARFED = 25;
 
 /** @param {number} part */
 const partColour = (part) => PART_COLOURS[part % PART_COLOURS.length];
+
+/** Returns the least and the greatest finite value. @param {number[]} values */
+function extentOf(values) {
+  const finite = values.filter(Number.isFinite), first = finite[0] ?? 0;
+  return [finite.reduce((a, b) => Math.min(a, b), first), finite.reduce((a, b) => Math.max(a, b), first)];
+}
 
 class Plot {
   /** @param {Session} session @param {Source[]} sources the one in front first */
@@ -22,8 +30,15 @@ class Plot {
       const frames = run.ticks.map((_, frame) => run.read(field, cell, frame));
       return field.parts.slice(0, MOST_PLOTTED).map((_, part) => ({ run, part, values: frames.map((values) => values?.[part] ?? NaN) }));
     });
-    const finite = this.lines.flatMap((line) => line.values).filter(Number.isFinite);
-    const low = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0), high = finite.reduce((a, b) => Math.max(a, b), low);
+    const extent = () => extentOf(this.lines.flatMap((line) => line.values));
+    const swing = Math.max(...this.lines.map((line) => extentOf(line.values)).map(([least, most]) => most - least)), [least, most] = extent();
+    /** Parts that lie far apart, as they do far from the origin, are drawn from where each starts. */
+    this.relative = swing > 0 && most - least > DWARFED * swing;
+    if (this.relative) {
+      const starts = this.lines.map((line) => line.values.find(Number.isFinite) ?? 0);
+      for (const line of this.lines) line.values = line.values.map((value) => value - starts[line.part]);
+    }
+    const [low, high] = extent();
     const margin = high - low > Math.abs(high) * 1e-12 ? (high - low) / 12 : Math.max(Math.abs(high) / 10, 1);
     this.low = low - margin;
     this.high = high + margin;
@@ -67,6 +82,8 @@ class Plot {
       pen.strokeText(text, PLOT_INSET + 3, baseline);
       pen.fillText(text, PLOT_INSET + 3, baseline);
     }
+    pen.textAlign = "right";
+    if (this.relative) pen.fillText("change from the start", width - PLOT_INSET - 4, 10);
     pen.fillStyle = THEME.ink;
     pen.fillRect(Math.round(x(session.playhead)), 0, 1, height);
   }

@@ -33,7 +33,7 @@ class Renderer {
     this.gather(lens.eye);
     const shadow = sun && shadowView(sun, lens, this.session.layout);
     this.castShadows(shadow?.matrix);
-    const outlined = this.drawMask();
+    const outlined = this.drawMask(density);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -88,11 +88,12 @@ class Renderer {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  /** Draws the silhouettes to outline, hidden or not, and reports whether there are any. */
-  drawMask() {
+  /** Draws the silhouettes to outline, hidden or not, and reports whether there are any. @param {number} density */
+  drawMask(density) {
     const { gl } = this, { chosen, lit } = this.batches;
     if (chosen.count + lit.count === 0) return false;
-    this.mask.begin(gl.drawingBufferWidth, gl.drawingBufferHeight);
+    const finer = density < 1.5 && gl.drawingBufferWidth <= 2048 ? 2 : 1; // which smooths the outlines
+    this.mask.begin(finer * gl.drawingBufferWidth, finer * gl.drawingBufferHeight);
     this.programs.flat.use({ toClip: this.toClip });
     for (const batch of [chosen, lit]) {
       gl.colorMask(batch === chosen, batch === lit, false, false);
@@ -121,7 +122,7 @@ class Renderer {
   drawOutlines(density) {
     const { gl, mask } = this, pixels = 2.4 * density;
     gl.bindTexture(gl.TEXTURE_2D, mask.colour);
-    this.programs.outline.use({ reach: [pixels / mask.width, pixels / mask.height], chosenTint: [1, 1, 1], litTint: channelsOf(THEME.lit) });
+    this.programs.outline.use({ reach: [pixels / gl.drawingBufferWidth, pixels / gl.drawingBufferHeight], chosenTint: [1, 1, 1], litTint: channelsOf(THEME.lit) });
     this.coverScreen();
   }
 

@@ -115,18 +115,26 @@ class Run {
     return vec.of((axis) => Math.abs(edges[0][axis]) + Math.abs(edges[1][axis]) + Math.abs(edges[2][axis]));
   }
 
+  /**
+   * Returns by how much two runs' values of a cell differ, or 0 where rounding may account for it.
+   * @param {number} cell @param {number} value @param {Run} other @param {number} theirCell @param {number} theirValue
+   */
+  apart(cell, value, other, theirCell, theirValue) {
+    const by = Math.abs(value - theirValue);
+    return Object.is(value, theirValue) || by <= SLACK[this.cells.codings[cell]] + SLACK[other.cells.codings[theirCell]] ? 0 : by;
+  }
+
   /** Reports whether another run would draw an object just where this one does. @param {number} slot @param {Run} other */
   coincides(slot, other) {
     const twin = other.slots[this.data.objects[slot]];
     if (twin < 0 || other.data.meshes[twin] !== this.data.meshes[slot] || !other.now[other.at.alive + twin]) return false;
-    const { now, at } = this, theirs = other.now;
-    for (let i = 0; i < 3; i++) {
-      if (now[at.position + 3 * slot + i] !== theirs[other.at.position + 3 * twin + i]) return false;
-      if (now[at.scale + 3 * slot + i] !== theirs[other.at.scale + 3 * twin + i]) return false;
-    }
-    for (let i = 0; i < 4; i++) {
-      if (now[at.rotation + 4 * slot + i] !== theirs[other.at.rotation + 4 * twin + i]) return false;
-    }
-    return true;
+    /** @param {number} own @param {number} theirs @param {number} parts */
+    const agree = (own, theirs, parts) => {
+      for (let i = own + parts * slot, k = theirs + parts * twin, end = i + parts; i < end; i++, k++) {
+        if (this.apart(i, this.now[i], other, k, other.now[k]) !== 0) return false;
+      }
+      return true;
+    };
+    return agree(this.at.position, other.at.position, 3) && agree(this.at.rotation, other.at.rotation, 4) && agree(this.at.scale, other.at.scale, 3);
   }
 }

@@ -14,8 +14,8 @@ class Session {
     this.last = this.ticks[this.ticks.length - 1];
     this.rate = runs[0].data.rate;
 
-    // A run that is known only at its checkpoints would stand still in front.
-    const sparse = runs.length > 1 && 2 * runs[0].ticks.length < lastUpTo(runs[1].ticks, runs[0].ticks[runs[0].ticks.length - 1]);
+    // A run that is known, in places, only at its checkpoints would stand still in front.
+    const sparse = runs.length > 1 && runs[0].ticks.length <= lastUpTo(runs[1].ticks, runs[0].ticks[runs[0].ticks.length - 1]);
     this.front = sparse ? 1 : 0;
     this.ghostShown = true;
     this.playhead = this.first;
@@ -135,9 +135,14 @@ class Session {
 
   /** @param {number} object or −1 */
   select(object) {
-    this.selected = object;
+    this.selected = this.has(object) ? object : -1;
     this.camera.following = false;
     this.changed();
+  }
+
+  /** Reports whether an object is in a run that is shown. @param {number} object */
+  has(object) {
+    return this.runs.some((run) => run.slots[object] >= 0);
   }
 
   /** Returns the run to look for an object in: the one in front, if that has it. @param {number} object */
@@ -185,9 +190,10 @@ class Session {
     this.camera.revealing = true;
   }
 
-  /** The objects that differ or fail, from the tick at which they do. */
+  /** The objects that differ or fail, from the tick at which they do. Hiding the ghost puts the first out. */
   get lit() {
     const { tick } = this;
-    return new Set(this.show.findings.filter((f) => Math.min(f.tick, this.last) <= tick).flatMap((f) => f.objects));
+    const shown = this.show.findings.filter((f) => this.ghostShown || f.kind !== "divergence");
+    return new Set(shown.filter((f) => Math.min(f.tick, this.last) <= tick).flatMap((f) => f.objects));
   }
 }

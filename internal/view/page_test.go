@@ -1,0 +1,332 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/lsd/lsd/pkg/systems"
+)
+
+// studio is 4 s of a red box that slides right from −2 at 1 m/s, before a grey
+// wall. The sun comes from the left at 45°, and gives whatever faces the camera
+// just its own colour.
+const studio = `
+name: "</title><b>"
+rate: 16
+ticks: 64
+inputs:
+- {tick: 8, move_x: 0.5}
+- {tick: 24, move_x: 0}
+- {tick: 40, command: enable, payload: '{"object": "coin"}'}
+members:
+- id: scene
+  objects:
+  - {oid: "</script><b>", position: [-2, 0, 0], color: "#e01010"}
+  - {oid: wall, position: [0, 3.5, 0], scale: [16, 1, 9], color: "#808080"}
+  - {oid: coin, position: [-4, 0, 3], color: "#e0e010", enabled: false}
+  - {oid: walker, position: [-4, 0, -3], color: "#10e010"}
+  - {oid: anvil, position: [5, 0, -4]}
+  - {oid: stone, mesh: sphere, position: [5, 0, -2]}
+- {id: motion, motion: [{oid: "</script><b>", velocity: [1, 0, 0]}]}
+- {id: player, actors: [{oid: walker, speed: 1}]}
+- {id: physics, bodies: [{oid: anvil, body: static}, {oid: stone, body: dynamic}]}
+- {id: cameras, cameras: [{name: front, position: [0, -10.5, 0], look_at: [0, 0, 0]}]}
+- {id: lights, lights: [{light: sun, direction: [1, 1, 0], intensity: 1.41421356}]}
+- {id: ui, readouts: [{name: "<b>twice", object: "</script><b>", value: 2 * position.x}]}
+`
+
+func red() rgb   { return rgb{0xe0, 0x10, 0x10} }
+func grey() rgb  { return rgb{0x80, 0x80, 0x80} }
+func black() rgb { return rgb{} }
+func pink() rgb  { return rgb{0xff, 0x5f, 0xa8} }
+
+// pinhole returns where a camera of 60° sees what is so far right, up and ahead of it.
+func pinhole(picture box, right, up, ahead float64) point {
+	middle, focal := picture.at(0.5, 0.5), picture.Height/2/math.Tan(math.Pi/6)
+	return point{middle.X + focal*right/ahead, middle.Y - focal*up/ahead}
+}
+
+func TestPage(t *testing.T) {
+	b := startBrowser(t)
+	first := record(t, systems.Builtin(), "first", studio)
+	t.Run("one run", func(t *testing.T) {
+		b := b.open(t, writeOf(t, 0, first), "")
+		namesStayText(b)
+		theSceneIsDrawn(b)
+		anObjectIsInspected(b)
+		timeIsSteered(b)
+		theOrbitTurns(b)
+		aNarrowWindow(b)
+		nothingIsFetched(b)
+	})
+	t.Run("two runs", func(t *testing.T) { twoRuns(t, b, first) })
+	t.Run("y up and far away", func(t *testing.T) { farAway(t, b) })
+}
+
+func namesStayText(b browser) {
+	b.shows("#name", "</title><b>")
+	expect(b.t, "the title", evaluate[string](b, "document.title"), "</title><b> · lsd view")
+	b.shows("#readouts span", "<b>twice")
+	b.press("/script" + kb.Enter)
+	b.shows("#matches button .clip:not(.faint)", hostile)
+	b.shows("#object", hostile)
+	b.shows("#name b, #object b, #matches b, #readouts span b, #globals b, body > b", "")
+	b.press(kb.Escape)
+	b.shows("#object", "")
+}
+
+func theSceneIsDrawn(b browser) {
+	b.press("c")
+	expect(b.t, "the camera", evaluate[string](b, `document.getElementById("camera").value`), "front")
+	picture, s := b.box("#picture"), b.screen()
+	s.has("the box", pinhole(picture, -2, 0, 10), red())
+	s.has("the wall", pinhole(picture, -1, 3, 13.5), grey())
+	s.has("the box's shadow", pinhole(picture, 1, 0, 13.5), black())
+	s.has("a disabled object's place", pinhole(picture, -4, 3, 10), grey())
+
+	b.press(kb.End)
+	s = b.screen()
+	s.has("where the box was", pinhole(picture, -2, 0, 10), grey())
+	s.has("where its shadow was", pinhole(picture, 1, 0, 13.5), grey())
+	s.has("the enabled object", pinhole(picture, -4, 3, 10), rgb{0xe0, 0xe0, 0x10})
+	edge := pinhole(picture, 2.5, 0, 10)
+	s.has("just inside the box's edge", point{edge.X - 2.5, edge.Y}, red())
+	s.has("just outside it", point{edge.X + 1.5, edge.Y}, grey())
+}
+
+func anObjectIsInspected(b browser) {
+	picture := b.box("#picture")
+	b.click(pinhole(picture, -2, 0, 10))
+	b.shows("#object", "wall")
+	b.click(pinhole(picture, 2, 0, 10))
+	b.shows("#object", hostile)
+	b.shows("#about", "box · moved by motion")
+	b.shows(`#fields [data-field="position"] .own`, "2|0|0")
+	b.shows("#readouts b", "4")
+
+	// x rises through the plot, and y and z lie level.
+	plot, s := b.box("#fields .plot"), b.screen()
+	height := func(across float64, line rgb) float64 {
+		_, middle := s.find(box{plot.at(across, 0).X, plot.Y, 6, plot.Height}, line)
+		return 1 - (middle.Y-plot.Y)/plot.Height
+	}
+	x, z := rgb{0xff, 0x85, 0x77}, rgb{0x7f, 0xb0, 0xff}
+	if rises := height(0.25, x) < 0.4 && height(0.75, x) > 0.6 && math.Abs(height(0.75, z)-0.5) < 0.03; !rises {
+		b.t.Errorf("the plot has x at %.2f and %.2f of its height, and z at %.2f", height(0.25, x), height(0.75, x), height(0.75, z))
+	}
+	b.click(plot.at(0.5, 0.5))
+	b.shows("#tick", "32")
+	b.click(b.box(`#fields [data-field="velocity"] button`).at(0.5, 0.5))
+	b.shows("#fields .own", "1|0|0")
+	b.click(picture.at(0.5, 0.01))
+	b.shows("#object", "")
+}
+
+func timeIsSteered(b browser) {
+	b.press(kb.Home + kb.ArrowRight + kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft)
+	b.shows("#tick, #time, #readouts b", "-3.75|2|0.13 s")
+	bar := b.box("#scrubber")
+	b.drag(bar.at(0.9, 0.5), bar.at(0.25, 0.5))
+	b.shows(`#tick, [data-lane="move_x"] b`, "16|0.5")
+	b.press("]")
+	b.shows("#tick, #happenings li", "move_x = 0|24")
+	b.press("]")
+	b.shows("#tick, #happenings li", `enable {"object":"coin"}|40`)
+
+	// The stone falls 1 m in 0.45 s.
+	lane := b.box(`[data-lane="contact_begin"] .track`)
+	count, middle := b.screen().find(lane, rgb{0x6f, 0xd6, 0x9a})
+	if seconds := 4 * (middle.X - lane.X) / lane.Width; count == 0 || math.Abs(seconds-0.45) > 0.1 {
+		b.t.Errorf("the contact is marked at %.2f s, by %d pixels", seconds, count)
+	}
+	b.click(middle)
+	if text := b.text("#happenings"); !strings.Contains(text, "contact_begin") || !strings.Contains(text, "stone") {
+		b.t.Errorf("at the mark the page says %q", text)
+	}
+
+	b.press(kb.Home + "-- ")
+	for b.text("#tick") == "0" {
+	}
+	b.press(" ")
+	paused := b.text("#tick")
+	b.shows(`#play[aria-pressed="true"]`, "")
+	b.screen()
+	b.shows("#tick", paused)
+	b.press("++++++++ ")
+	for evaluate[string](b, `document.getElementById("play").ariaPressed`) == "true" {
+	}
+	b.shows("#tick", "64")
+
+	b.press("?")
+	if !strings.Contains(b.text("#help"), "first divergence") {
+		b.t.Error("there is no help")
+	}
+	b.press("?")
+	b.shows("#help", "")
+}
+
+func theOrbitTurns(b browser) {
+	b.press("h")
+	picture := b.box("#picture")
+	if count, _ := b.screen().find(picture, red()); count < 50 {
+		b.t.Errorf("the first view has %d pixels of the box", count)
+	}
+	b.drag(picture.at(0.1, 0.5), point{picture.at(0.1, 0.5).X + 0.9*picture.Height, picture.at(0.1, 0.5).Y}) // half a turn
+	s := b.screen()
+	s.has("the wall from behind", picture.at(0.5, 0.5), black())
+	b.shows("#object", "")
+}
+
+func aNarrowWindow(b browser) {
+	b.do(chromedp.EmulateViewport(360, 640))
+	defer b.do(chromedp.EmulateViewport(900, 560))
+	b.press("h")
+	for _, selector := range []string{"#picture", "#panel", "#scrubber", "#play", "#loop", "#camera", "#ask"} {
+		if e := b.box(selector); e.X < 0 || e.Y < 0 || e.X+e.Width > 360.5 || e.Y+e.Height > 640.5 || min(e.Width, e.Height) < 24 {
+			b.t.Errorf("%s is at %+v", selector, e)
+		}
+	}
+	if count, _ := b.screen().find(b.box("#picture"), red()); count < 20 {
+		b.t.Errorf("a narrow window has %d pixels of the box", count)
+	}
+}
+
+func nothingIsFetched(b browser) {
+	expect(b.t, "the browser's complaints", b.log.take(), nil)
+	refused := evaluate[string](b, `new Promise((done) => {
+		addEventListener("securitypolicyviolation", (e) => done(e.effectiveDirective));
+		fetch("data:,").then(() => done("nothing"), () => {});
+	})`)
+	expect(b.t, "what the policy refuses", refused, "connect-src")
+	b.screen() // by when the refusal is in the log
+	b.log.take()
+}
+
+func twoRuns(t *testing.T, b browser, first Trace) {
+	jump := `- {tick: 32, command: teleport, payload: '{"object": "</script><b>", "position": [0, 0, 3]}'}` + "\n- {tick: 40,"
+	b = b.open(t, writeOf(t, 0, first, record(t, systems.Builtin(), "second", strings.Replace(studio, "- {tick: 40,", jump, 1))), "tick=32&camera=front")
+	picture := b.box("#picture")
+	solid, ghost := pinhole(picture, 0.3, -0.3, 10), pinhole(picture, 0.3, 3.2, 10)
+	around := func(p point) box { return box{p.X - 30, p.Y - 30, 60, 60} }
+	s := b.screen()
+	s.has("the box before the divergence", solid, red())
+	s.has("the ghost's place before it", ghost, grey())
+
+	b.press(kb.Home + "d")
+	b.shows("#tick, #object, .divergence h2, .divergence .objects button", hostile+"|Diverges at tick 33|"+hostile+"|33")
+	b.shows("#fields .differs", "position m")
+	b.shows(`#fields [data-field="position"] .other`, "||3")
+	b.shows(`[data-lane="drift, m"] b`, "3")
+	b.press(kb.Escape)
+	s = b.screen()
+	if c := s.pixel(ghost); c[2] < c[0]+30 || c[1] < c[0]+30 {
+		t.Errorf("the ghost is %v", c)
+	}
+	if lit, _ := s.find(around(solid), pink()); lit < 100 {
+		t.Errorf("%d pixels light the box", lit)
+	}
+	if lit, _ := s.find(around(pinhole(picture, -3.5, -3, 10)), pink()); lit > 0 {
+		t.Errorf("%d pixels light an object that does not differ", lit)
+	}
+
+	b.press("g")
+	b.screen().has("a hidden ghost's place", ghost, grey())
+	b.press("s")
+	b.shows("#runs .solid bdi", "second")
+	if s = b.screen(); !s.pixel(solid).near(grey(), 3) || s.pixel(ghost)[0] < 0xe0 {
+		t.Errorf("after a swap the two places are %v and %v", s.pixel(solid), s.pixel(ghost))
+	}
+}
+
+// farAway has thousands of objects, every mesh and a point light, 10¹⁰ m out,
+// where 32-bit floats are a kilometre apart.
+func farAway(t *testing.T, b browser) {
+	const out = 1e10
+	var table strings.Builder
+	table.WriteString("oid,mesh,x,y,z,scale,color,rotation_deg\n")
+	for i := range 3000 {
+		fmt.Fprintf(&table, "b%d,box,%.2f,%.2f,%f,0.2,#2020e0,\n", i, out-7.5+float64(i%60)/4, out-13.5+float64(i/60)/4, out-0.1)
+	}
+	meshes := []string{"sphere", "capsule", "cylinder", "plane", "off.obj"}
+	for i, mesh := range meshes {
+		fmt.Fprintf(&table, "%s,%[1]s,%f,%f,%f,1.5,#e01010,\"[%d,0,0]\"\n", mesh, out+float64(2*i-4), out+2, out, map[string]int{"plane": 90}[mesh])
+	}
+	manifest := fmt.Sprintf(`
+up_axis: y
+ticks: 100
+members:
+- {id: scene, objects: objects.csv}
+- {id: cameras, cameras: [{name: front, position: [%[1]f, %[1]f, %[2]f], look_at: [%[1]f, %[1]f, %[1]f]}]}
+- {id: lights, lights: [{light: point, position: [%[1]f, %[1]f, %[2]f], intensity: 100}]}
+- {id: checks, checks: [{name: early, objects: sphere, require: time < 0.49}]}`, out, out+10)
+	far := record(t, systems.Builtin(), "far", manifest, "objects.csv", table.String(), "off.obj", "v 0 1 0\nv 1 1 0\nv 0 2 0\nf 1 3 2\n")
+	b = b.open(t, writeOf(t, 0, far), "camera=front")
+	picture, s := b.box("#picture"), b.screen()
+
+	// The light falls off as the cosine over the squared distance.
+	shade := func(channel int, right, up float64) int {
+		linear := math.Pow((float64(channel)/255+0.055)/1.055, 2.4) * math.Pow(10/math.Sqrt(100+right*right+up*up), 3)
+		return int(math.Round(255 * (1.055*math.Pow(linear, 1/2.4) - 0.055)))
+	}
+	s.has("the plane", pinhole(picture, 2, 2, 10), rgb{shade(0xe0, 2, 2), shade(0x10, 2, 2), shade(0x10, 2, 2)})
+	s.has("the mesh file", pinhole(picture, 4.4, 3.9, 10), rgb{shade(0xe0, 4.4, 3.9), 10, 10})
+	for i, mesh := range meshes[:3] {
+		b.click(pinhole(picture, float64(2*i-4), 2, 10))
+		b.shows("#object", mesh)
+	}
+	b.click(pinhole(picture, 1, -2, 10))
+	b.shows("#object", "b2794") // in column 34 of row 46
+	b.press("x")
+	b.shows("#object, .failure h2, #tick", "sphere|Fails at tick 30|30")
+}
+
+// Without WebGL the page says so, and still has every value: exact, or rounded and thinned to fit.
+func TestPageWithoutWebGL(t *testing.T) {
+	b := startBrowser(t, "disable-3d-apis")
+	still := recordSwarm(t, 60, 3000, 10)
+	for _, size := range []int64{DefaultSize, MinSize} {
+		w := writeOf(t, size, still)
+		b := b.open(t, w, "object=b41")
+		b.shows("#trouble h2", "This browser has no WebGL 2")
+		b.shows("#notes li", strings.Join(w.Notes, "|"))
+		within := 1e-9
+		if size == MinSize {
+			within = 0.5e-4 + 1e-9
+			w.says(t, "thinned")
+		}
+		for _, step := range []struct {
+			keys string
+			tick int64
+		}{{kb.ArrowRight + kb.ArrowRight, 2 * w.summary.Every}, {kb.End, 3000}} {
+			b.press(step.keys)
+			b.shows("#tick", strings.Replace(strconv.FormatInt(step.tick, 10), "3000", "3,000", 1))
+			seconds := float64(step.tick) / 60
+			z, err := strconv.ParseFloat(strings.TrimPrefix(b.text("#fields .own"), "41|0|"), 64)
+			if want := math.Sin(1000*seconds*seconds + 41); err != nil || math.Abs(z-want) > within {
+				t.Errorf("in %d bytes, z at tick %d is %v (%v), expected %v", size, step.tick, z, err, want)
+			}
+		}
+	}
+
+	// A recording that stops playing is known only where it is stored, so today's run is in front.
+	stale := b.open(t, write(t, heating(40, 2), Request{Traces: []Trace{record(t, heating(0, 1), "kitchen", kitchen)}}), "")
+	stale.press("d")
+	stale.shows("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
+	evaluate[string](stale, `location.hash = "tick=300"`)
+	stale.click(stale.box(`#fields [data-field="heat"] button`).at(0.5, 0.5))
+	stale.shows("#fields .parts span", "561|300")
+
+	// The floor's place is rounded in the run that moves it, and exact in the other. That is no difference.
+	manifest, files := swarm(60, 3000, 10)
+	manifest = strings.Replace(manifest, "inputs: [", `inputs: [{tick: 2000, command: teleport, payload: '{"object": "floor", "position": [5, 0, 0]}'}, `, 1)
+	b = b.open(t, writeOf(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
+	b.shows(`#fields .differs, [data-lane="drift, m"] b`, "0")
+	b.press("d")
+	b.shows(`#fields .differs, [data-lane="drift, m"] b`, "position m|4.877")
+}
