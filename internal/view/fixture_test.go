@@ -78,9 +78,9 @@ func writeOf(t testing.TB, size int64, traces ...Trace) written {
 	return write(t, systems.Builtin(), Request{Traces: traces, Size: size})
 }
 
-// lit returns the names of the objects that a finding lights.
-func (w written) lit(finding int) (names []string) {
-	for _, object := range w.Findings[finding].Objects {
+// lit returns the names of the objects that the first finding lights.
+func (w written) lit() (names []string) {
+	for _, object := range w.Findings[0].Objects {
 		names = append(names, w.Objects[object])
 	}
 	return names

@@ -72,7 +72,7 @@ func TestThinningKeepsTheDivergenceAndTheEnds(t *testing.T) {
 		expect(t, "ticks", w.Runs[i].Ticks, want)
 	}
 	expect(t, "divergence", w.Findings[0].Tick, 1009)
-	expect(t, "lit", w.lit(0), []string{"b7"})
+	expect(t, "lit", w.lit(), []string{"b7"})
 	w.says(t, fmt.Sprintf("thinned to at most 250 kB: one tick in every %d", every))
 }
 
@@ -93,7 +93,7 @@ func TestTooManyObjects(t *testing.T) {
 	if s.Objects+s.LeftOut != 5001 || s.Objects != len(w.Objects) || s.Frames < fewestFrames || !slices.Contains(w.Objects, "floor") {
 		t.Errorf("%d objects are shown and %d left out, at %d ticks: %v", s.Objects, s.LeftOut, s.Frames, w.Objects)
 	}
-	expect(t, "lit", w.lit(0), []string{"b7"})
+	expect(t, "lit", w.lit(), []string{"b7"})
 	w.says(t, fmt.Sprintf("%d of 5001 objects", s.Objects))
 }
 
@@ -121,7 +121,7 @@ func TestObjectsAreMatchedByName(t *testing.T) {
 	expect(t, "objects", w.Objects, []string{"a", "m", "z", "n", "zz"})
 	expect(t, "slots", [][]int{w.Runs[0].Objects, w.Runs[1].Objects}, [][]int{{0, 1, 2}, {1, 2, 3, 4}})
 	expect(t, "meshes", w.Runs[1].Meshes, []int{0, 0, 1, 0})
-	if lit := w.lit(0); slices.Contains(lit, "m") || !slices.Contains(lit, "a") || !slices.Contains(lit, "n") {
+	if lit := w.lit(); slices.Contains(lit, "m") || !slices.Contains(lit, "a") || !slices.Contains(lit, "n") {
 		t.Errorf("%v are lit", lit)
 	}
 }
@@ -166,7 +166,7 @@ func TestATraceThatNoLongerReplays(t *testing.T) {
 	expect(t, "divergence", []any{w.summary.Divergence.Tick, w.summary.Divergence.Cause}, []any{int64(40), replay.BehaviourChanged})
 	expect(t, "recorded ticks", w.Runs[0].Ticks, ticksUpTo(39, 300, 600, 700))
 	expect(t, "today's ticks", w.Runs[1].Ticks, ticksUpTo(700))
-	expect(t, "lit", w.lit(0), []string{"pot"})
+	expect(t, "lit", w.lit(), []string{"pot"})
 	w.says(t, "only where the trace stores it")
 
 	w = write(t, heating(40, math.NaN()), req)
@@ -188,7 +188,7 @@ func TestAFailedRun(t *testing.T) {
 	w := write(t, registry, Request{Traces: []Trace{record(t, registry, "kitchen", kitchen)}})
 	expect(t, "runs", w.summary.Runs, []string{"kitchen"})
 	expect(t, "ticks", w.Runs[0].Ticks, ticksUpTo(39))
-	expect(t, "failure", []any{w.Findings[0].Title, w.lit(0)}, []any{"Fails at tick 40", []string{"pot"}})
+	expect(t, "failure", []any{w.Findings[0].Title, w.lit()}, []any{"Fails at tick 40", []string{"pot"}})
 }
 
 // Today's run ends at a tick that nothing knew of before it was played.
