@@ -41,12 +41,13 @@ func BenchmarkDay(b *testing.B) {
 			var times, peaks [2][]float64
 			for b.Loop() {
 				for i, ticks := range []int{hour, day} {
-					seconds, peak := lsd(b, verb.args(ticks)...)
-					times[i], peaks[i] = append(times[i], seconds), append(peaks[i], peak)
+					before := childSeconds(b)
+					_, peak := lsd(b, verb.args(ticks)...)
+					times[i], peaks[i] = append(times[i], childSeconds(b)-before), append(peaks[i], peak)
 				}
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(times[1]), "s")
+			b.ReportMetric(median(times[1]), "cpu-s")
 			b.ReportMetric(median(times[1])/median(times[0]), "time-ratio")
 			b.ReportMetric(median(peaks[1]), "peak-MB")
 			b.ReportMetric(median(peaks[1])/median(peaks[0]), "memory-ratio")

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -46,14 +46,21 @@ func traceVerbs(dir string) [][]string {
 // it to the verbs with sound checksums and hashes, so that the change reaches the systems.
 func FuzzForgedTrace(f *testing.F) {
 	traces := originals(f)
-	for op := range byte(16) {
-		f.Add(op/2, op, []byte{op, 3 + op, op, 1}, []float64{-1, 0, 1e300, 7}[op%4], []string{`{"object": "ball"}`, "hull", "\x1b[2J"}[op%3])
+	numbers := []float64{-1, 0, 1, 2, 7, 0.5, 1e-300, 1e6, 1 << 31, 1e18, 1e300, -1e300, math.NaN(), math.Inf(1)}
+	texts := []string{
+		"", "*", "ball", "hull", "mesh", "static", "dynamic", "kinematic", "slider", "cubic", "orbit", "position", "0/0", "-1", "9", "\n", steering,
+		"meshes/wedge.obj#a", "{}", `{"object": "ball"}`, `{"object": "ball", "position": [1e300, 0, 0]}`, `{"system": "physics"}`, `{"state": "AAAA"}`,
 	}
-	f.Fuzz(func(t *testing.T, which, verb byte, edits []byte, number float64, text string) {
+	for op := range byte(16) {
+		f.Add(op/2, op, op, 3+op, op, op, byte(0), op, op, op, op, 7*op)
+	}
+	// The arguments are single bytes, since a fuzzer spends nearly all its time on shortening any list.
+	f.Fuzz(func(t *testing.T, which, verb, op, a, b, c, op2, a2, b2, c2, number, text byte) {
 		original := *pick(traces, int(which))
 		forger := newForger(t, original)
-		for e := range slices.Chunk(edits[:min(len(edits)&^3, 24)], 4) {
-			forger.edit(int(e[0]), int(e[1]), int(e[2]), int(e[3]), number, text)
+		forger.edit(int(op), int(a), int(b), int(c), *pick(numbers, int(number)), *pick(texts, int(text)))
+		if op2 >= 128 {
+			forger.edit(int(op2), int(a2), int(b2), int(c2), *pick(numbers, int(number/8)), *pick(texts, int(text/8)))
 		}
 		data := forger.bytes(t)
 		if data == nil {
