@@ -24,6 +24,7 @@ func writingLines() []string {
 		"run p -o old.lsdt", "serve p -o served.lsdt", "recover p/golden/yard.lsdt -o recovered.lsdt", "shrink failed.lsdt -o small.lsdt",
 		"export old.lsdt -o old.csv", "export old.lsdt -o old.parquet", "export old.lsdt -o old.arrow", "export old.lsdt -o old.jsonl",
 		"export old.lsdt -o back/", "build p -o built", "gate p/golden --junit gate.xml", "gate p/golden --report gate.html",
+		"export old.lsdt --to 9 -o old.glb", "view failed.lsdt -o old.html", "render old.lsdt --size 16x16 -o old.png", "render failed.lsdt --size 16x16 -o old.gif",
 	}
 }
 

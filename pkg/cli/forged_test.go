@@ -35,6 +35,7 @@ func traceVerbs(dir string) [][]string {
 		{"replay", forged}, {"replay", forged, "--seek", "5"}, {"describe", forged, "--at", "4"}, {"describe", forged, "--at", "3", "--object", "ball"},
 		{"export", forged, "-o", in("project") + "/"}, {"diff", in("original.lsdt"), forged}, {"selftest", forged},
 		{"shrink", forged, "-o", in("shrunk.lsdt")}, {"recover", forged, "-o", in("deeper/recovered.lsdt")},
+		{"export", forged, "-o", in("take.glb")}, {"view", forged, "-o", in("page.html")}, {"render", forged, "--at", "4", "--size", "16x16", "-o", in("still.png")},
 	}
 	for _, table := range export.Tables() {
 		lines = append(lines, []string{"export", forged, "--table", table, "--json", "-o", in(table + ".csv")})
