@@ -191,12 +191,12 @@ func TestAFailedRun(t *testing.T) {
 	expect(t, "failure", []any{w.Findings[0].Title, w.lit()}, []any{"Fails at tick 40", []string{"pot"}})
 }
 
-// Today's run ends at a tick that nothing knew of before it was played.
+// Today's run ends at a tick that nothing knew of before it was played, and that a full tape lets go.
 func TestThinningKeepsTheEndOfTodaysRun(t *testing.T) {
-	manifest, files := swarm(60, 9001, 1008)
+	manifest, files := swarm(150, 9001, 1008)
 	today := strings.Replace(manifest, "1000 *", "1001 *", 1) + "\n- {id: checks, checks: [{name: early, require: time < 140.01}]}"
 	w := write(t, systems.Builtin(), Request{
-		Traces: []Trace{recordSwarm(t, 60, 9001, 1008)}, Size: 250_000,
+		Traces: []Trace{recordSwarm(t, 150, 9001, 1008)}, Size: 250_000,
 		Scene: testscene.Build(t, systems.Builtin(), today, files...).Project,
 	})
 	now := w.Runs[1].Ticks
