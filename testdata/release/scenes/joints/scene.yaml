@@ -1,0 +1,93 @@
+# Each kind of joint, with each limit, spring and motor.
+name: joints
+duration: 3s
+inputs:
+  - {tick: 0, reach: 0.5}
+  - {tick: 30, seat: 1, throttle: 20}
+  - {tick: 100, reach: 0.9}
+  - {tick: 140, seat: 1, throttle: -3}
+members:
+  - id: scene
+    objects: &objects
+      - {oid: floor, body: static, mesh: plane, scale: [60, 60, 1]}
+      - {oid: fixed, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [0.5, 0, 3], angular_velocity: [3, 1, 6]}
+      - {oid: ball, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [3.5, 0, 3], angular_velocity: [3, 1, 6]}
+      - {oid: cone, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [6.5, 0, 3], angular_velocity: [3, 1, 6]}
+      - {oid: ball_spring, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [9.5, 0, 3], angular_velocity: [3, 1, 6]}
+      - {oid: ball_stiff, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [12.5, 0, 3], angular_velocity: [3, 1, 6]}
+      - {oid: hinge, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [15.5, 0, 3]}
+      - {oid: hinge_limited, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [18.5, 0, 3]}
+      - {oid: hinge_spring, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [0.5, 3, 3]}
+      - {oid: hinge_damper, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [3.5, 3, 3]}
+      - {oid: hinge_speed, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [6.5, 3, 3]}
+      - {oid: hinge_brake, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [9.5, 3, 3]}
+      - {oid: hinge_position, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [12.5, 3, 3]}
+      - {oid: hinge_servo, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [15.5, 3, 3]}
+      - {oid: hinge_force, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [18.5, 3, 3]}
+      - {oid: hinge_steered, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [0.5, 6, 3]}
+      - {oid: slider, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [3.5, 6, 3]}
+      - {oid: slider_limited, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [6.5, 6, 3]}
+      - {oid: slider_spring, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [9.5, 6, 3]}
+      - {oid: slider_damper, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [12.5, 6, 3]}
+      - {oid: slider_speed, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [15.5, 6, 3]}
+      - {oid: slider_brake, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [18.5, 6, 3]}
+      - {oid: slider_position, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [0.5, 9, 3]}
+      - {oid: slider_servo, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [3.5, 9, 3]}
+      - {oid: slider_force, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [6.5, 9, 3]}
+      - {oid: slider_steered, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [9.5, 9, 3]}
+      - {oid: distance, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [12.5, 9, 3]}
+      - {oid: distance_limited, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [15.5, 9, 3]}
+      - {oid: distance_spring, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [18.5, 9, 3]}
+      - {oid: distance_damper, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [0.5, 12, 3]}
+      - {oid: distance_speed, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [3.5, 12, 3]}
+      - {oid: distance_brake, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [6.5, 12, 3]}
+      - {oid: distance_position, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [9.5, 12, 3]}
+      - {oid: distance_servo, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [12.5, 12, 3]}
+      - {oid: distance_force, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [15.5, 12, 3]}
+      - {oid: distance_steered, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [18.5, 12, 3]}
+      - {oid: rope, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [0.5, 15, 3], velocity: [2, 1, 3]}
+      - {oid: wheel, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [3.5, 15, 3]}
+      - {oid: lowered, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [6.5, 15, 3]}
+      - {oid: locked, body: dynamic, mass: 2, scale: [0.6, 0.2, 0.3], position: [9.5, 15, 3]}
+  - id: physics
+    bodies: *objects
+    joints:
+      - {name: fixed, a: fixed, joint: fixed, anchor: [0, 0, 3]}
+      - {name: ball, a: ball, joint: ball, anchor: [3, 0, 3]}
+      - {name: cone, a: cone, joint: ball, axis: [1, 0, 0], max: 0.5, anchor: [6, 0, 3]}
+      - {name: ball_spring, a: ball_spring, joint: ball, stiffness: 20, damping: 0.5, anchor: [9, 0, 3]}
+      - {name: ball_stiff, a: ball_stiff, joint: ball, stiffness: 1e7, max: 1, anchor: [12, 0, 3]}
+      - {name: hinge, a: hinge, joint: hinge, axis: [0, 1, 0], anchor: [15, 0, 3]}
+      - {name: hinge_limited, a: hinge_limited, joint: hinge, axis: [0, 1, 0], min: -0.4, max: 0.7, anchor: [18, 0, 3]}
+      - {name: hinge_spring, a: hinge_spring, joint: hinge, axis: [0, 1, 0], stiffness: 60, damping: 1, target: -0.6, anchor: [0, 3, 3]}
+      - {name: hinge_damper, a: hinge_damper, joint: hinge, axis: [0, 1, 0], damping: 4, anchor: [3, 3, 3]}
+      - {name: hinge_speed, a: hinge_speed, joint: hinge, axis: [0, 1, 0], motor: speed, target: 2, max_force: 30, max: 1.7, anchor: [6, 3, 3]}
+      - {name: hinge_brake, a: hinge_brake, joint: hinge, axis: [0, 1, 0], motor: speed, max_force: 5, anchor: [9, 3, 3]}
+      - {name: hinge_position, a: hinge_position, joint: hinge, axis: [0, 1, 0], motor: position, target: -0.6, max_force: 40, max_speed: 2, anchor: [12, 3, 3]}
+      - {name: hinge_servo, a: hinge_servo, joint: hinge, axis: [0, 1, 0], motor: position, target: -0.6, stiffness: 200, damping: 10, max_force: 25, anchor: [15, 3, 3]}
+      - {name: hinge_force, a: hinge_force, joint: hinge, axis: [0, 1, 0], motor: force, target: 30, max_force: 22, min: -0.4, max: 0.7, anchor: [18, 3, 3]}
+      - {name: hinge_steered, a: hinge_steered, joint: hinge, axis: [0, 1, 0], motor: position, action: reach, anchor: [0, 6, 3]}
+      - {name: slider, a: slider, joint: slider, axis: [0.6, 0, 0.8], anchor: [3, 6, 3]}
+      - {name: slider_limited, a: slider_limited, joint: slider, axis: [0.6, 0, 0.8], min: -0.4, max: 0.5, anchor: [6, 6, 3]}
+      - {name: slider_spring, a: slider_spring, joint: slider, axis: [0.6, 0, 0.8], stiffness: 60, damping: 1, target: 0.6, anchor: [9, 6, 3]}
+      - {name: slider_damper, a: slider_damper, joint: slider, axis: [0.6, 0, 0.8], damping: 4, anchor: [12, 6, 3]}
+      - {name: slider_speed, a: slider_speed, joint: slider, axis: [0.6, 0, 0.8], motor: speed, target: 2, max_force: 30, max: 1.5, anchor: [15, 6, 3]}
+      - {name: slider_brake, a: slider_brake, joint: slider, axis: [0.6, 0, 0.8], motor: speed, max_force: 5, anchor: [18, 6, 3]}
+      - {name: slider_position, a: slider_position, joint: slider, axis: [0.6, 0, 0.8], motor: position, target: 0.6, max_force: 40, max_speed: 2, anchor: [0, 9, 3]}
+      - {name: slider_servo, a: slider_servo, joint: slider, axis: [0.6, 0, 0.8], motor: position, target: 0.6, stiffness: 200, damping: 10, max_force: 25, anchor: [3, 9, 3]}
+      - {name: slider_force, a: slider_force, joint: slider, axis: [0.6, 0, 0.8], motor: force, target: 30, max_force: 22, min: -0.4, max: 0.5, anchor: [6, 9, 3]}
+      - {name: slider_steered, a: slider_steered, joint: slider, axis: [0.6, 0, 0.8], motor: position, action: reach, anchor: [9, 9, 3]}
+      - {name: distance, a: distance, joint: distance, anchor: [12, 9, 3]}
+      - {name: distance_limited, a: distance_limited, joint: distance, min: 0.3, max: 1, anchor: [15, 9, 3]}
+      - {name: distance_spring, a: distance_spring, joint: distance, stiffness: 60, damping: 1, target: 1.2, anchor: [18, 9, 3]}
+      - {name: distance_damper, a: distance_damper, joint: distance, damping: 4, anchor: [0, 12, 3]}
+      - {name: distance_speed, a: distance_speed, joint: distance, motor: speed, target: 2, max_force: 30, max: 2, anchor: [3, 12, 3]}
+      - {name: distance_brake, a: distance_brake, joint: distance, motor: speed, max_force: 5, anchor: [6, 12, 3]}
+      - {name: distance_position, a: distance_position, joint: distance, motor: position, target: 1.2, max_force: 40, max_speed: 2, anchor: [9, 12, 3]}
+      - {name: distance_servo, a: distance_servo, joint: distance, motor: position, target: 1.2, stiffness: 200, damping: 10, max_force: 25, anchor: [12, 12, 3]}
+      - {name: distance_force, a: distance_force, joint: distance, motor: force, target: 30, max_force: 22, min: 0.3, max: 1, anchor: [15, 12, 3]}
+      - {name: distance_steered, a: distance_steered, joint: distance, motor: position, action: reach, anchor: [18, 12, 3]}
+      - {name: rope, a: rope, joint: distance, max: 1, anchor: [0, 15, 3]}
+      - {name: wheel, a: wheel, joint: hinge, motor: speed, seat: 1, action: throttle}
+      - {name: lowered, a: lowered, joint: slider, motor: position, target: -2, max_force: 22}
+      - {name: locked, a: locked, joint: hinge, axis: [0, 1, 0], min: 0, max: 0, anchor: [9, 15, 3]}

@@ -1,0 +1,171 @@
+# Strong and weak motors fight along chains, free and held, beside a net too wide for one block.
+name: motors
+duration: 2s
+inputs:
+  - {tick: 0, bend: 0.5, flex: -0.9}
+  - {tick: 25, bend: -2, flex: 0.4}
+  - {tick: 50, bend: 0.3, flex: 3}
+  - {tick: 80, bend: 0, flex: -0.2}
+  - {tick: 100, command: disable, payload: '{"object": "whip_6"}'}
+members:
+  - id: scene
+    objects: &objects
+      - {oid: floor, body: static, mesh: plane, scale: [60, 60, 1]}
+      - {oid: snake_0, body: dynamic, scale: [0.4, 0.1, 0.1], position: [0.25, 0, 1.5], mass: 5}
+      - {oid: snake_1, body: dynamic, scale: [0.4, 0.1, 0.1], position: [0.75, 0, 1.5], mass: 0.05}
+      - {oid: snake_2, body: dynamic, scale: [0.4, 0.1, 0.1], position: [1.25, 0, 1.5], mass: 1}
+      - {oid: snake_3, body: dynamic, scale: [0.4, 0.1, 0.1], position: [1.75, 0, 1.5], mass: 0.2}
+      - {oid: snake_4, body: dynamic, scale: [0.4, 0.1, 0.1], position: [2.25, 0, 1.5], mass: 5}
+      - {oid: snake_5, body: dynamic, scale: [0.4, 0.1, 0.1], position: [2.75, 0, 1.5], mass: 0.05}
+      - {oid: snake_6, body: dynamic, scale: [0.4, 0.1, 0.1], position: [3.25, 0, 1.5], mass: 1}
+      - {oid: snake_7, body: dynamic, scale: [0.4, 0.1, 0.1], position: [3.75, 0, 1.5], mass: 0.2}
+      - {oid: whip_0, body: dynamic, scale: [0.4, 0.1, 0.1], position: [0.25, 4, 1.5], mass: 5}
+      - {oid: whip_1, body: dynamic, scale: [0.4, 0.1, 0.1], position: [0.75, 4, 1.5], mass: 0.05}
+      - {oid: whip_2, body: dynamic, scale: [0.4, 0.1, 0.1], position: [1.25, 4, 1.5], mass: 1}
+      - {oid: whip_3, body: dynamic, scale: [0.4, 0.1, 0.1], position: [1.75, 4, 1.5], mass: 0.2}
+      - {oid: whip_4, body: dynamic, scale: [0.4, 0.1, 0.1], position: [2.25, 4, 1.5], mass: 5}
+      - {oid: whip_5, body: dynamic, scale: [0.4, 0.1, 0.1], position: [2.75, 4, 1.5], mass: 0.05}
+      - {oid: whip_6, body: dynamic, scale: [0.4, 0.1, 0.1], position: [3.25, 4, 1.5], mass: 1}
+      - {oid: whip_7, body: dynamic, scale: [0.4, 0.1, 0.1], position: [3.75, 4, 1.5], mass: 0.2}
+      - {oid: knot_00, body: dynamic, mesh: sphere, scale: 0.2, position: [10, 0, 2]}
+      - {oid: knot_01, body: dynamic, mesh: sphere, scale: 0.2, position: [10.5, 0, 2]}
+      - {oid: knot_02, body: dynamic, mesh: sphere, scale: 0.2, position: [11, 0, 2]}
+      - {oid: knot_03, body: dynamic, mesh: sphere, scale: 0.2, position: [11.5, 0, 2]}
+      - {oid: knot_04, body: dynamic, mesh: sphere, scale: 0.2, position: [12, 0, 2]}
+      - {oid: knot_05, body: dynamic, mesh: sphere, scale: 0.2, position: [12.5, 0, 2]}
+      - {oid: knot_06, body: dynamic, mesh: sphere, scale: 0.2, position: [10, 0.5, 2]}
+      - {oid: knot_07, body: dynamic, mesh: sphere, scale: 0.2, position: [10.5, 0.5, 2]}
+      - {oid: knot_08, body: dynamic, mesh: sphere, scale: 0.2, position: [11, 0.5, 2]}
+      - {oid: knot_09, body: dynamic, mesh: sphere, scale: 0.2, position: [11.5, 0.5, 2]}
+      - {oid: knot_10, body: dynamic, mesh: sphere, scale: 0.2, position: [12, 0.5, 2]}
+      - {oid: knot_11, body: dynamic, mesh: sphere, scale: 0.2, position: [12.5, 0.5, 2]}
+      - {oid: knot_12, body: dynamic, mesh: sphere, scale: 0.2, position: [10, 1, 2]}
+      - {oid: knot_13, body: dynamic, mesh: sphere, scale: 0.2, position: [10.5, 1, 2]}
+      - {oid: knot_14, body: dynamic, mesh: sphere, scale: 0.2, position: [11, 1, 2]}
+      - {oid: knot_15, body: dynamic, mesh: sphere, scale: 0.2, position: [11.5, 1, 2]}
+      - {oid: knot_16, body: dynamic, mesh: sphere, scale: 0.2, position: [12, 1, 2]}
+      - {oid: knot_17, body: dynamic, mesh: sphere, scale: 0.2, position: [12.5, 1, 2]}
+      - {oid: knot_18, body: dynamic, mesh: sphere, scale: 0.2, position: [10, 1.5, 2]}
+      - {oid: knot_19, body: dynamic, mesh: sphere, scale: 0.2, position: [10.5, 1.5, 2]}
+      - {oid: knot_20, body: dynamic, mesh: sphere, scale: 0.2, position: [11, 1.5, 2]}
+      - {oid: knot_21, body: dynamic, mesh: sphere, scale: 0.2, position: [11.5, 1.5, 2]}
+      - {oid: knot_22, body: dynamic, mesh: sphere, scale: 0.2, position: [12, 1.5, 2]}
+      - {oid: knot_23, body: dynamic, mesh: sphere, scale: 0.2, position: [12.5, 1.5, 2]}
+      - {oid: knot_24, body: dynamic, mesh: sphere, scale: 0.2, position: [10, 2, 2]}
+      - {oid: knot_25, body: dynamic, mesh: sphere, scale: 0.2, position: [10.5, 2, 2]}
+      - {oid: knot_26, body: dynamic, mesh: sphere, scale: 0.2, position: [11, 2, 2]}
+      - {oid: knot_27, body: dynamic, mesh: sphere, scale: 0.2, position: [11.5, 2, 2]}
+      - {oid: knot_28, body: dynamic, mesh: sphere, scale: 0.2, position: [12, 2, 2]}
+      - {oid: knot_29, body: dynamic, mesh: sphere, scale: 0.2, position: [12.5, 2, 2]}
+      - {oid: knot_30, body: dynamic, mesh: sphere, scale: 0.2, position: [10, 2.5, 2]}
+      - {oid: knot_31, body: dynamic, mesh: sphere, scale: 0.2, position: [10.5, 2.5, 2]}
+      - {oid: knot_32, body: dynamic, mesh: sphere, scale: 0.2, position: [11, 2.5, 2]}
+      - {oid: knot_33, body: dynamic, mesh: sphere, scale: 0.2, position: [11.5, 2.5, 2]}
+      - {oid: knot_34, body: dynamic, mesh: sphere, scale: 0.2, position: [12, 2.5, 2]}
+      - {oid: knot_35, body: dynamic, mesh: sphere, scale: 0.2, position: [12.5, 2.5, 2]}
+  - id: physics
+    bodies: *objects
+    joints:
+      - {joint: hinge, a: snake_1, b: snake_0, anchor: [0.5, 0, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 8, action: flex}
+      - {joint: hinge, a: snake_2, b: snake_1, anchor: [1, 0, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 60, action: bend}
+      - {joint: hinge, a: snake_3, b: snake_2, anchor: [1.5, 0, 1.5], axis: [0, 0.6, 0.8], min: -0.6, max: 0.6, motor: position, max_force: 300, action: flex}
+      - {joint: hinge, a: snake_4, b: snake_3, anchor: [2, 0, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 8, action: bend}
+      - {joint: hinge, a: snake_5, b: snake_4, anchor: [2.5, 0, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: speed, max_force: 60, action: flex}
+      - {joint: hinge, a: snake_6, b: snake_5, anchor: [3, 0, 1.5], axis: [0, 0.6, 0.8], min: -0.6, max: 0.6, motor: position, max_force: 300, action: bend}
+      - {joint: hinge, a: snake_7, b: snake_6, anchor: [3.5, 0, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 8, action: flex}
+      - {joint: hinge, a: whip_0, anchor: [0, 4, 1.5], axis: [0, 0.6, 0.8], min: -0.6, max: 0.6, motor: position, max_force: 300, action: bend}
+      - {joint: hinge, a: whip_1, b: whip_0, anchor: [0.5, 4, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 8, action: flex}
+      - {joint: hinge, a: whip_2, b: whip_1, anchor: [1, 4, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 60, action: bend}
+      - {joint: hinge, a: whip_3, b: whip_2, anchor: [1.5, 4, 1.5], axis: [0, 0.6, 0.8], min: -0.6, max: 0.6, motor: position, max_force: 300, action: flex}
+      - {joint: hinge, a: whip_4, b: whip_3, anchor: [2, 4, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 8, action: bend}
+      - {joint: hinge, a: whip_5, b: whip_4, anchor: [2.5, 4, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: speed, max_force: 60, action: flex}
+      - {joint: hinge, a: whip_6, b: whip_5, anchor: [3, 4, 1.5], axis: [0, 0.6, 0.8], min: -0.6, max: 0.6, motor: position, max_force: 300, action: bend}
+      - {joint: hinge, a: whip_7, b: whip_6, anchor: [3.5, 4, 1.5], axis: [0, 1, 0], min: -0.6, max: 0.6, motor: position, max_force: 8, action: flex}
+      - {joint: distance, a: knot_01, b: knot_00}
+      - {joint: distance, a: knot_02, b: knot_01}
+      - {joint: distance, a: knot_03, b: knot_02}
+      - {joint: distance, a: knot_04, b: knot_03}
+      - {joint: distance, a: knot_05, b: knot_04}
+      - {joint: distance, a: knot_06, b: knot_00}
+      - {joint: distance, a: knot_07, b: knot_06}
+      - {joint: distance, a: knot_07, b: knot_01}
+      - {joint: distance, a: knot_07, b: knot_00}
+      - {joint: distance, a: knot_08, b: knot_07}
+      - {joint: distance, a: knot_08, b: knot_02}
+      - {joint: distance, a: knot_08, b: knot_01}
+      - {joint: distance, a: knot_09, b: knot_08}
+      - {joint: distance, a: knot_09, b: knot_03}
+      - {joint: distance, a: knot_09, b: knot_02}
+      - {joint: distance, a: knot_10, b: knot_09}
+      - {joint: distance, a: knot_10, b: knot_04}
+      - {joint: distance, a: knot_10, b: knot_03}
+      - {joint: distance, a: knot_11, b: knot_10}
+      - {joint: distance, a: knot_11, b: knot_05}
+      - {joint: distance, a: knot_11, b: knot_04}
+      - {joint: distance, a: knot_12, b: knot_06}
+      - {joint: distance, a: knot_13, b: knot_12}
+      - {joint: distance, a: knot_13, b: knot_07}
+      - {joint: distance, a: knot_13, b: knot_06}
+      - {joint: distance, a: knot_14, b: knot_13}
+      - {joint: distance, a: knot_14, b: knot_08}
+      - {joint: distance, a: knot_14, b: knot_07}
+      - {joint: distance, a: knot_15, b: knot_14}
+      - {joint: distance, a: knot_15, b: knot_09}
+      - {joint: distance, a: knot_15, b: knot_08}
+      - {joint: distance, a: knot_16, b: knot_15}
+      - {joint: distance, a: knot_16, b: knot_10}
+      - {joint: distance, a: knot_16, b: knot_09}
+      - {joint: distance, a: knot_17, b: knot_16}
+      - {joint: distance, a: knot_17, b: knot_11}
+      - {joint: distance, a: knot_17, b: knot_10}
+      - {joint: distance, a: knot_18, b: knot_12}
+      - {joint: distance, a: knot_19, b: knot_18}
+      - {joint: distance, a: knot_19, b: knot_13}
+      - {joint: distance, a: knot_19, b: knot_12}
+      - {joint: distance, a: knot_20, b: knot_19}
+      - {joint: distance, a: knot_20, b: knot_14}
+      - {joint: distance, a: knot_20, b: knot_13}
+      - {joint: distance, a: knot_21, b: knot_20}
+      - {joint: distance, a: knot_21, b: knot_15}
+      - {joint: distance, a: knot_21, b: knot_14}
+      - {joint: distance, a: knot_22, b: knot_21}
+      - {joint: distance, a: knot_22, b: knot_16}
+      - {joint: distance, a: knot_22, b: knot_15}
+      - {joint: distance, a: knot_23, b: knot_22}
+      - {joint: distance, a: knot_23, b: knot_17}
+      - {joint: distance, a: knot_23, b: knot_16}
+      - {joint: distance, a: knot_24, b: knot_18}
+      - {joint: distance, a: knot_25, b: knot_24}
+      - {joint: distance, a: knot_25, b: knot_19}
+      - {joint: distance, a: knot_25, b: knot_18}
+      - {joint: distance, a: knot_26, b: knot_25}
+      - {joint: distance, a: knot_26, b: knot_20}
+      - {joint: distance, a: knot_26, b: knot_19}
+      - {joint: distance, a: knot_27, b: knot_26}
+      - {joint: distance, a: knot_27, b: knot_21}
+      - {joint: distance, a: knot_27, b: knot_20}
+      - {joint: distance, a: knot_28, b: knot_27}
+      - {joint: distance, a: knot_28, b: knot_22}
+      - {joint: distance, a: knot_28, b: knot_21}
+      - {joint: distance, a: knot_29, b: knot_28}
+      - {joint: distance, a: knot_29, b: knot_23}
+      - {joint: distance, a: knot_29, b: knot_22}
+      - {joint: distance, a: knot_30, b: knot_24}
+      - {joint: distance, a: knot_31, b: knot_30}
+      - {joint: distance, a: knot_31, b: knot_25}
+      - {joint: distance, a: knot_31, b: knot_24}
+      - {joint: distance, a: knot_32, b: knot_31}
+      - {joint: distance, a: knot_32, b: knot_26}
+      - {joint: distance, a: knot_32, b: knot_25}
+      - {joint: distance, a: knot_33, b: knot_32}
+      - {joint: distance, a: knot_33, b: knot_27}
+      - {joint: distance, a: knot_33, b: knot_26}
+      - {joint: distance, a: knot_34, b: knot_33}
+      - {joint: distance, a: knot_34, b: knot_28}
+      - {joint: distance, a: knot_34, b: knot_27}
+      - {joint: distance, a: knot_35, b: knot_34}
+      - {joint: distance, a: knot_35, b: knot_29}
+      - {joint: distance, a: knot_35, b: knot_28}
+      - {joint: ball, a: knot_00}
+      - {joint: ball, a: knot_05}
+      - {joint: ball, a: knot_30}

@@ -1,0 +1,100 @@
+# Colliders that start deep inside each other, or with one centre, are eased apart.
+name: overlaps
+duration: 1s
+members:
+  - id: scene
+    objects: &objects
+      - {oid: floor, body: static, mesh: plane, scale: [60, 60, 1]}
+      - {oid: around_box_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 0, 2]}
+      - {oid: box_box, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [0.2, 0.1, 2.3], rotation_deg: [0, 0, 15]}
+      - {oid: centred_box_box, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [0, 0, 2], layer: 2, mask: 1}
+      - {oid: around_sphere_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 4, 2]}
+      - {oid: sphere_box, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [0.2, 4.1, 2.3], rotation_deg: [35, 0, 15]}
+      - {oid: centred_sphere_box, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [0, 4, 2], layer: 2, mask: 1}
+      - {oid: around_capsule_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 8, 2]}
+      - {oid: capsule_box, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [0.2, 8.1, 2.3], rotation_deg: [70, 0, 15]}
+      - {oid: centred_capsule_box, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [0, 8, 2], layer: 2, mask: 1}
+      - {oid: around_cylinder_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 12, 2]}
+      - {oid: cylinder_box, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [0.2, 12.1, 2.3], rotation_deg: [105, 0, 15]}
+      - {oid: centred_cylinder_box, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [0, 12, 2], layer: 2, mask: 1}
+      - {oid: around_hull_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 16, 2]}
+      - {oid: hull_box, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [0.2, 16.1, 2.3], rotation_deg: [140, 0, 15]}
+      - {oid: centred_hull_box, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [0, 16, 2], layer: 2, mask: 1}
+      - {oid: around_box_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 0, 2]}
+      - {oid: box_sphere, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [4.2, 0.1, 2.3], rotation_deg: [0, 20, 15]}
+      - {oid: centred_box_sphere, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [4, 0, 2], layer: 2, mask: 1}
+      - {oid: around_sphere_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 4, 2]}
+      - {oid: sphere_sphere, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [4.2, 4.1, 2.3], rotation_deg: [35, 20, 15]}
+      - {oid: centred_sphere_sphere, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [4, 4, 2], layer: 2, mask: 1}
+      - {oid: around_capsule_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 8, 2]}
+      - {oid: capsule_sphere, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [4.2, 8.1, 2.3], rotation_deg: [70, 20, 15]}
+      - {oid: centred_capsule_sphere, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [4, 8, 2], layer: 2, mask: 1}
+      - {oid: around_cylinder_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 12, 2]}
+      - {oid: cylinder_sphere, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [4.2, 12.1, 2.3], rotation_deg: [105, 20, 15]}
+      - {oid: centred_cylinder_sphere, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [4, 12, 2], layer: 2, mask: 1}
+      - {oid: around_hull_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 16, 2]}
+      - {oid: hull_sphere, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [4.2, 16.1, 2.3], rotation_deg: [140, 20, 15]}
+      - {oid: centred_hull_sphere, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [4, 16, 2], layer: 2, mask: 1}
+      - {oid: around_box_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 0, 2]}
+      - {oid: box_capsule, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [8.2, 0.1, 2.3], rotation_deg: [0, 40, 15]}
+      - {oid: centred_box_capsule, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [8, 0, 2], layer: 2, mask: 1}
+      - {oid: around_sphere_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 4, 2]}
+      - {oid: sphere_capsule, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [8.2, 4.1, 2.3], rotation_deg: [35, 40, 15]}
+      - {oid: centred_sphere_capsule, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [8, 4, 2], layer: 2, mask: 1}
+      - {oid: around_capsule_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 8, 2]}
+      - {oid: capsule_capsule, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [8.2, 8.1, 2.3], rotation_deg: [70, 40, 15]}
+      - {oid: centred_capsule_capsule, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [8, 8, 2], layer: 2, mask: 1}
+      - {oid: around_cylinder_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 12, 2]}
+      - {oid: cylinder_capsule, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [8.2, 12.1, 2.3], rotation_deg: [105, 40, 15]}
+      - {oid: centred_cylinder_capsule, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [8, 12, 2], layer: 2, mask: 1}
+      - {oid: around_hull_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 16, 2]}
+      - {oid: hull_capsule, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [8.2, 16.1, 2.3], rotation_deg: [140, 40, 15]}
+      - {oid: centred_hull_capsule, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [8, 16, 2], layer: 2, mask: 1}
+      - {oid: around_box_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 0, 2]}
+      - {oid: box_cylinder, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [12.2, 0.1, 2.3], rotation_deg: [0, 60, 15]}
+      - {oid: centred_box_cylinder, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [12, 0, 2], layer: 2, mask: 1}
+      - {oid: around_sphere_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 4, 2]}
+      - {oid: sphere_cylinder, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [12.2, 4.1, 2.3], rotation_deg: [35, 60, 15]}
+      - {oid: centred_sphere_cylinder, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [12, 4, 2], layer: 2, mask: 1}
+      - {oid: around_capsule_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 8, 2]}
+      - {oid: capsule_cylinder, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [12.2, 8.1, 2.3], rotation_deg: [70, 60, 15]}
+      - {oid: centred_capsule_cylinder, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [12, 8, 2], layer: 2, mask: 1}
+      - {oid: around_cylinder_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 12, 2]}
+      - {oid: cylinder_cylinder, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [12.2, 12.1, 2.3], rotation_deg: [105, 60, 15]}
+      - {oid: centred_cylinder_cylinder, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [12, 12, 2], layer: 2, mask: 1}
+      - {oid: around_hull_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 16, 2]}
+      - {oid: hull_cylinder, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [12.2, 16.1, 2.3], rotation_deg: [140, 60, 15]}
+      - {oid: centred_hull_cylinder, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [12, 16, 2], layer: 2, mask: 1}
+      - {oid: around_box_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 0, 2]}
+      - {oid: box_hull, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [16.2, 0.1, 2.3], rotation_deg: [0, 80, 15]}
+      - {oid: centred_box_hull, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [16, 0, 2], layer: 2, mask: 1}
+      - {oid: around_sphere_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 4, 2]}
+      - {oid: sphere_hull, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [16.2, 4.1, 2.3], rotation_deg: [35, 80, 15]}
+      - {oid: centred_sphere_hull, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [16, 4, 2], layer: 2, mask: 1}
+      - {oid: around_capsule_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 8, 2]}
+      - {oid: capsule_hull, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [16.2, 8.1, 2.3], rotation_deg: [70, 80, 15]}
+      - {oid: centred_capsule_hull, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [16, 8, 2], layer: 2, mask: 1}
+      - {oid: around_cylinder_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 12, 2]}
+      - {oid: cylinder_hull, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [16.2, 12.1, 2.3], rotation_deg: [105, 80, 15]}
+      - {oid: centred_cylinder_hull, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [16, 12, 2], layer: 2, mask: 1}
+      - {oid: around_hull_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 16, 2]}
+      - {oid: hull_hull, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [16.2, 16.1, 2.3], rotation_deg: [140, 80, 15]}
+      - {oid: centred_hull_hull, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [16, 16, 2], layer: 2, mask: 1}
+      - {oid: around_box_mesh, body: static, mesh: ridge.obj, position: [20, 0, 2]}
+      - {oid: box_mesh, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [20.2, 0.1, 2.3], rotation_deg: [0, 100, 15]}
+      - {oid: centred_box_mesh, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [20, 0, 2.3], layer: 2, mask: 1}
+      - {oid: around_sphere_mesh, body: static, mesh: ridge.obj, position: [20, 4, 2]}
+      - {oid: sphere_mesh, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [20.2, 4.1, 2.3], rotation_deg: [35, 100, 15]}
+      - {oid: centred_sphere_mesh, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [20, 4, 2.3], layer: 2, mask: 1}
+      - {oid: around_capsule_mesh, body: static, mesh: ridge.obj, position: [20, 8, 2]}
+      - {oid: capsule_mesh, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [20.2, 8.1, 2.3], rotation_deg: [70, 100, 15]}
+      - {oid: centred_capsule_mesh, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [20, 8, 2.3], layer: 2, mask: 1}
+      - {oid: around_cylinder_mesh, body: static, mesh: ridge.obj, position: [20, 12, 2]}
+      - {oid: cylinder_mesh, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [20.2, 12.1, 2.3], rotation_deg: [105, 100, 15]}
+      - {oid: centred_cylinder_mesh, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [20, 12, 2.3], layer: 2, mask: 1}
+      - {oid: around_hull_mesh, body: static, mesh: ridge.obj, position: [20, 16, 2]}
+      - {oid: hull_mesh, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [20.2, 16.1, 2.3], rotation_deg: [140, 100, 15]}
+      - {oid: centred_hull_mesh, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [20, 16, 2.3], layer: 2, mask: 1}
+  - id: physics
+    bodies: *objects
+    params: {gravity: 1}

@@ -1,0 +1,69 @@
+# Each kind of collider tumbles onto each other kind, and then onto a plane.
+name: pairs
+duration: 3s
+members:
+  - id: scene
+    objects: &objects
+      - {oid: floor, body: static, mesh: plane, scale: [60, 60, 1]}
+      - {oid: under_box_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 0, 0.5]}
+      - {oid: box_box, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [-0.15, -0.1, 2], rotation_deg: [20, 0, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_sphere_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 4, 0.5]}
+      - {oid: sphere_box, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [0, 3.9, 2], rotation_deg: [20, 30, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_capsule_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 8, 0.5]}
+      - {oid: capsule_box, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [0.15, 7.9, 2], rotation_deg: [20, 60, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_cylinder_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 12, 0.5]}
+      - {oid: cylinder_box, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [0.3, 11.9, 2], rotation_deg: [20, 90, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_hull_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 16, 0.5]}
+      - {oid: hull_box, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [0.45, 15.9, 2], rotation_deg: [20, 120, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_box_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 0, 0.5]}
+      - {oid: box_sphere, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [3.85, 0.02, 2], rotation_deg: [45, 0, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_sphere_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 4, 0.5]}
+      - {oid: sphere_sphere, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [4, 4.02, 2], rotation_deg: [45, 30, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_capsule_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 8, 0.5]}
+      - {oid: capsule_sphere, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [4.15, 8.02, 2], rotation_deg: [45, 60, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_cylinder_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 12, 0.5]}
+      - {oid: cylinder_sphere, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [4.3, 12.02, 2], rotation_deg: [45, 90, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_hull_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 16, 0.5]}
+      - {oid: hull_sphere, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [4.45, 16.02, 2], rotation_deg: [45, 120, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_box_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 0, 0.5], rotation_deg: [90, 0, 20]}
+      - {oid: box_capsule, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [7.85, 0.14, 2], rotation_deg: [70, 0, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_sphere_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 4, 0.5], rotation_deg: [90, 0, 20]}
+      - {oid: sphere_capsule, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [8, 4.14, 2], rotation_deg: [70, 30, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_capsule_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 8, 0.5], rotation_deg: [90, 0, 20]}
+      - {oid: capsule_capsule, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [8.15, 8.14, 2], rotation_deg: [70, 60, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_cylinder_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 12, 0.5], rotation_deg: [90, 0, 20]}
+      - {oid: cylinder_capsule, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [8.3, 12.14, 2], rotation_deg: [70, 90, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_hull_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 16, 0.5], rotation_deg: [90, 0, 20]}
+      - {oid: hull_capsule, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [8.45, 16.14, 2], rotation_deg: [70, 120, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_box_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 0, 0.5]}
+      - {oid: box_cylinder, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [11.85, 0.26, 2], rotation_deg: [95, 0, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_sphere_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 4, 0.5]}
+      - {oid: sphere_cylinder, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [12, 4.26, 2], rotation_deg: [95, 30, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_capsule_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 8, 0.5]}
+      - {oid: capsule_cylinder, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [12.15, 8.26, 2], rotation_deg: [95, 60, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_cylinder_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 12, 0.5]}
+      - {oid: cylinder_cylinder, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [12.3, 12.26, 2], rotation_deg: [95, 90, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_hull_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 16, 0.5]}
+      - {oid: hull_cylinder, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [12.45, 16.26, 2], rotation_deg: [95, 120, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_box_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 0, 0.5]}
+      - {oid: box_hull, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [15.85, 0.38, 2], rotation_deg: [120, 0, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_sphere_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 4, 0.5]}
+      - {oid: sphere_hull, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [16, 4.38, 2], rotation_deg: [120, 30, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_capsule_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 8, 0.5]}
+      - {oid: capsule_hull, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [16.15, 8.38, 2], rotation_deg: [120, 60, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_cylinder_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 12, 0.5]}
+      - {oid: cylinder_hull, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [16.3, 12.38, 2], rotation_deg: [120, 90, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_hull_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 16, 0.5]}
+      - {oid: hull_hull, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [16.45, 16.38, 2], rotation_deg: [120, 120, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_box_mesh, body: static, mesh: ridge.obj, position: [20, 0, 0.5]}
+      - {oid: box_mesh, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [19.85, 0.5, 2], rotation_deg: [145, 0, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+      - {oid: under_sphere_mesh, body: static, mesh: ridge.obj, position: [20, 4, 0.5]}
+      - {oid: sphere_mesh, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [20, 4.5, 2], rotation_deg: [145, 30, 10], angular_velocity: [1, 2, 0], restitution: 0.4}
+      - {oid: under_capsule_mesh, body: static, mesh: ridge.obj, position: [20, 8, 0.5]}
+      - {oid: capsule_mesh, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [20.15, 8.5, 2], rotation_deg: [145, 60, 10], angular_velocity: [1, 2, 0], restitution: 0.6}
+      - {oid: under_cylinder_mesh, body: static, mesh: ridge.obj, position: [20, 12, 0.5]}
+      - {oid: cylinder_mesh, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [20.3, 12.5, 2], rotation_deg: [145, 90, 10], angular_velocity: [1, 2, 0], restitution: 0}
+      - {oid: under_hull_mesh, body: static, mesh: ridge.obj, position: [20, 16, 0.5]}
+      - {oid: hull_mesh, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [20.45, 16.5, 2], rotation_deg: [145, 120, 10], angular_velocity: [1, 2, 0], restitution: 0.2}
+  - id: physics
+    bodies: *objects

@@ -1,0 +1,105 @@
+# Faces, sides and rims that rest on each other, some over an edge, until they sleep or fall.
+name: resting
+duration: 3s
+members:
+  - id: scene
+    objects: &objects
+      - {oid: floor, body: static, mesh: plane, scale: [60, 60, 1]}
+      - {oid: under_box_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 0, 0.5]}
+      - {oid: box_box, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [0.6, 0.1, 1.2]}
+      - {oid: under_sphere_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 4, 0.5]}
+      - {oid: sphere_box, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [0.6, 4.1, 1.25]}
+      - {oid: under_capsule_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 8, 0.5]}
+      - {oid: capsule_box, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [0.6, 8.1, 1.45]}
+      - {oid: beside_capsule_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 28, 0.5]}
+      - {oid: lying_capsule_box, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [0.01, 28.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_cylinder_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 12, 0.5]}
+      - {oid: cylinder_box, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [0.6, 12.1, 1.35]}
+      - {oid: beside_cylinder_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 32, 0.5]}
+      - {oid: lying_cylinder_box, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [0.01, 32.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_hull_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 16, 0.5]}
+      - {oid: hull_box, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [0.6, 16.1, 1.25]}
+      - {oid: beside_hull_box, body: static, mesh: box, scale: [1.5, 1.5, 1], position: [0, 36, 0.5]}
+      - {oid: lying_hull_box, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [0.01, 36.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_box_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 0, 0.5]}
+      - {oid: box_sphere, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [4, 0, 1.2]}
+      - {oid: under_sphere_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 4, 0.5]}
+      - {oid: sphere_sphere, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [4, 4, 1.25]}
+      - {oid: under_capsule_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 8, 0.5]}
+      - {oid: capsule_sphere, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [4, 8, 1.45]}
+      - {oid: beside_capsule_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 28, 0.5]}
+      - {oid: lying_capsule_sphere, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [4.01, 28.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_cylinder_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 12, 0.5]}
+      - {oid: cylinder_sphere, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [4, 12, 1.35]}
+      - {oid: beside_cylinder_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 32, 0.5]}
+      - {oid: lying_cylinder_sphere, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [4.01, 32.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_hull_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 16, 0.5]}
+      - {oid: hull_sphere, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [4, 16, 1.25]}
+      - {oid: beside_hull_sphere, body: static, mesh: sphere, scale: [1, 1, 1], position: [4, 36, 0.5]}
+      - {oid: lying_hull_sphere, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [4.01, 36.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_box_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 0, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: box_capsule, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [8, 0.1, 1.2]}
+      - {oid: under_sphere_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 4, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: sphere_capsule, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [8, 4.1, 1.25]}
+      - {oid: under_capsule_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 8, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: capsule_capsule, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [8, 8.1, 1.45]}
+      - {oid: beside_capsule_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 28, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: lying_capsule_capsule, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [8.01, 28.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_cylinder_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 12, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: cylinder_capsule, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [8, 12.1, 1.35]}
+      - {oid: beside_cylinder_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 32, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: lying_cylinder_capsule, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [8.01, 32.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_hull_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 16, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: hull_capsule, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [8, 16.1, 1.25]}
+      - {oid: beside_hull_capsule, body: static, mesh: capsule, scale: [1, 1, 2], position: [8, 36, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: lying_hull_capsule, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [8.01, 36.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_box_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 0, 0.5]}
+      - {oid: box_cylinder, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [12.6, 0.1, 1.2]}
+      - {oid: under_sphere_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 4, 0.5]}
+      - {oid: sphere_cylinder, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [12.6, 4.1, 1.25]}
+      - {oid: under_capsule_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 8, 0.5]}
+      - {oid: capsule_cylinder, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [12.6, 8.1, 1.45]}
+      - {oid: beside_capsule_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 28, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: lying_capsule_cylinder, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [12.01, 28.4, 1.5], rotation_deg: [90, 0, 0]}
+      - {oid: under_cylinder_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 12, 0.5]}
+      - {oid: cylinder_cylinder, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [12.6, 12.1, 1.35]}
+      - {oid: beside_cylinder_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 32, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: lying_cylinder_cylinder, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [12.01, 32.4, 1.5], rotation_deg: [90, 0, 0]}
+      - {oid: under_hull_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 16, 0.5]}
+      - {oid: hull_cylinder, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [12.6, 16.1, 1.25]}
+      - {oid: beside_hull_cylinder, body: static, mesh: cylinder, scale: [1.4, 1.4, 1], position: [12, 36, 0.5], rotation_deg: [90, 0, 0]}
+      - {oid: lying_hull_cylinder, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [12.01, 36.4, 1.5], rotation_deg: [90, 0, 0]}
+      - {oid: under_box_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 0, 0.5]}
+      - {oid: box_hull, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [16.6, 0.1, 1.2]}
+      - {oid: under_sphere_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 4, 0.5]}
+      - {oid: sphere_hull, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [16.6, 4.1, 1.25]}
+      - {oid: under_capsule_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 8, 0.5]}
+      - {oid: capsule_hull, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [16.6, 8.1, 1.45]}
+      - {oid: beside_capsule_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 28, 0.5]}
+      - {oid: lying_capsule_hull, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [16.01, 28.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_cylinder_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 12, 0.5]}
+      - {oid: cylinder_hull, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [16.6, 12.1, 1.35]}
+      - {oid: beside_cylinder_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 32, 0.5]}
+      - {oid: lying_cylinder_hull, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [16.01, 32.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_hull_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 16, 0.5]}
+      - {oid: hull_hull, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [16.6, 16.1, 1.25]}
+      - {oid: beside_hull_hull, body: static, mesh: prism.obj, collider: hull, scale: [1.6, 1.6, 1], position: [16, 36, 0.5]}
+      - {oid: lying_hull_hull, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [16.01, 36.4, 1.3], rotation_deg: [90, 0, 0]}
+      - {oid: under_box_mesh, body: static, mesh: ridge.obj, position: [20, 0, 0]}
+      - {oid: box_mesh, body: dynamic, mesh: box, scale: [0.6, 0.5, 0.4], position: [20.75, 0.1, 0.7]}
+      - {oid: under_sphere_mesh, body: static, mesh: ridge.obj, position: [20, 4, 0]}
+      - {oid: sphere_mesh, body: dynamic, mesh: sphere, scale: [0.5, 0.5, 0.5], position: [20.75, 4.1, 0.75]}
+      - {oid: under_capsule_mesh, body: static, mesh: ridge.obj, position: [20, 8, 0]}
+      - {oid: capsule_mesh, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [20.75, 8.1, 0.95]}
+      - {oid: beside_capsule_mesh, body: static, mesh: ridge.obj, position: [20, 28, 0]}
+      - {oid: lying_capsule_mesh, body: dynamic, mesh: capsule, scale: [0.4, 0.4, 0.9], position: [20.75, 28.4, 0.8], rotation_deg: [90, 0, 0]}
+      - {oid: under_cylinder_mesh, body: static, mesh: ridge.obj, position: [20, 12, 0]}
+      - {oid: cylinder_mesh, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [20.75, 12.1, 0.85]}
+      - {oid: beside_cylinder_mesh, body: static, mesh: ridge.obj, position: [20, 32, 0]}
+      - {oid: lying_cylinder_mesh, body: dynamic, mesh: cylinder, scale: [0.5, 0.5, 0.7], position: [20.75, 32.4, 0.8], rotation_deg: [90, 0, 0]}
+      - {oid: under_hull_mesh, body: static, mesh: ridge.obj, position: [20, 16, 0]}
+      - {oid: hull_mesh, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [20.75, 16.1, 0.75]}
+      - {oid: beside_hull_mesh, body: static, mesh: ridge.obj, position: [20, 36, 0]}
+      - {oid: lying_hull_mesh, body: dynamic, mesh: prism.obj, collider: hull, scale: [0.6, 0.6, 0.5], position: [20.75, 36.4, 0.8], rotation_deg: [90, 0, 0]}
+  - id: physics
+    bodies: *objects

@@ -1,0 +1,78 @@
+# 100 km from the origin, one body has more contacts than the solver has colours.
+name: tray
+duration: 1s
+members:
+  - id: scene
+    objects: &objects
+      - {oid: ground, body: static, scale: [40, 40, 1], position: [100000, 100000, -0.5]}
+      - {oid: tray, body: dynamic, scale: [7, 6, 0.2], position: [100003, 100002.5, 0.6]}
+      - {oid: load_00, body: dynamic, scale: 0.5, position: [100000, 100000, 0.95]}
+      - {oid: load_01, body: dynamic, scale: 0.5, position: [100001, 100000, 0.95]}
+      - {oid: load_02, body: dynamic, scale: 0.5, position: [100002, 100000, 0.95]}
+      - {oid: load_03, body: dynamic, scale: 0.5, position: [100003, 100000, 0.95]}
+      - {oid: load_04, body: dynamic, scale: 0.5, position: [100004, 100000, 0.95]}
+      - {oid: load_05, body: dynamic, scale: 0.5, position: [100005, 100000, 0.95]}
+      - {oid: load_06, body: dynamic, scale: 0.5, position: [100006, 100000, 0.95]}
+      - {oid: load_07, body: dynamic, scale: 0.5, position: [100000, 100001, 0.95]}
+      - {oid: load_08, body: dynamic, scale: 0.5, position: [100001, 100001, 0.95]}
+      - {oid: load_09, body: dynamic, scale: 0.5, position: [100002, 100001, 0.95]}
+      - {oid: load_10, body: dynamic, scale: 0.5, position: [100003, 100001, 0.95]}
+      - {oid: load_11, body: dynamic, scale: 0.5, position: [100004, 100001, 0.95]}
+      - {oid: load_12, body: dynamic, scale: 0.5, position: [100005, 100001, 0.95]}
+      - {oid: load_13, body: dynamic, scale: 0.5, position: [100006, 100001, 0.95]}
+      - {oid: load_14, body: dynamic, scale: 0.5, position: [100000, 100002, 0.95]}
+      - {oid: load_15, body: dynamic, scale: 0.5, position: [100001, 100002, 0.95]}
+      - {oid: load_16, body: dynamic, scale: 0.5, position: [100002, 100002, 0.95]}
+      - {oid: load_17, body: dynamic, scale: 0.5, position: [100003, 100002, 0.95]}
+      - {oid: load_18, body: dynamic, scale: 0.5, position: [100004, 100002, 0.95]}
+      - {oid: load_19, body: dynamic, scale: 0.5, position: [100005, 100002, 0.95]}
+      - {oid: load_20, body: dynamic, scale: 0.5, position: [100006, 100002, 0.95]}
+      - {oid: load_21, body: dynamic, scale: 0.5, position: [100000, 100003, 0.95]}
+      - {oid: load_22, body: dynamic, scale: 0.5, position: [100001, 100003, 0.95]}
+      - {oid: load_23, body: dynamic, scale: 0.5, position: [100002, 100003, 0.95]}
+      - {oid: load_24, body: dynamic, scale: 0.5, position: [100003, 100003, 0.95]}
+      - {oid: load_25, body: dynamic, scale: 0.5, position: [100004, 100003, 0.95]}
+      - {oid: load_26, body: dynamic, scale: 0.5, position: [100005, 100003, 0.95]}
+      - {oid: load_27, body: dynamic, scale: 0.5, position: [100006, 100003, 0.95]}
+      - {oid: load_28, body: dynamic, scale: 0.5, position: [100000, 100004, 0.95]}
+      - {oid: load_29, body: dynamic, scale: 0.5, position: [100001, 100004, 0.95]}
+      - {oid: load_30, body: dynamic, scale: 0.5, position: [100002, 100004, 0.95]}
+      - {oid: load_31, body: dynamic, scale: 0.5, position: [100003, 100004, 0.95]}
+      - {oid: load_32, body: dynamic, scale: 0.5, position: [100004, 100004, 0.95]}
+      - {oid: load_33, body: dynamic, scale: 0.5, position: [100005, 100004, 0.95]}
+      - {oid: load_34, body: dynamic, scale: 0.5, position: [100006, 100004, 0.95]}
+      - {oid: load_35, body: dynamic, scale: 0.5, position: [100000, 100005, 0.95]}
+      - {oid: load_36, body: dynamic, scale: 0.5, position: [100001, 100005, 0.95]}
+      - {oid: load_37, body: dynamic, scale: 0.5, position: [100002, 100005, 0.95]}
+      - {oid: load_38, body: dynamic, scale: 0.5, position: [100003, 100005, 0.95]}
+      - {oid: load_39, body: dynamic, scale: 0.5, position: [100004, 100005, 0.95]}
+      - {oid: load_40, body: dynamic, scale: 0.5, position: [100005, 100005, 0.95]}
+      - {oid: load_41, body: dynamic, scale: 0.5, position: [100006, 100005, 0.95]}
+      - {oid: leg_00, body: static, scale: 0.5, position: [100001, 100000, 0.25]}
+      - {oid: leg_01, body: static, scale: 0.5, position: [100002, 100000, 0.25]}
+      - {oid: leg_02, body: static, scale: 0.5, position: [100003, 100000, 0.25]}
+      - {oid: leg_03, body: static, scale: 0.5, position: [100004, 100000, 0.25]}
+      - {oid: leg_04, body: static, scale: 0.5, position: [100005, 100000, 0.25]}
+      - {oid: leg_05, body: static, scale: 0.5, position: [100001, 100001, 0.25]}
+      - {oid: leg_06, body: static, scale: 0.5, position: [100002, 100001, 0.25]}
+      - {oid: leg_07, body: static, scale: 0.5, position: [100003, 100001, 0.25]}
+      - {oid: leg_08, body: static, scale: 0.5, position: [100004, 100001, 0.25]}
+      - {oid: leg_09, body: static, scale: 0.5, position: [100005, 100001, 0.25]}
+      - {oid: leg_10, body: static, scale: 0.5, position: [100001, 100002, 0.25]}
+      - {oid: leg_11, body: static, scale: 0.5, position: [100002, 100002, 0.25]}
+      - {oid: leg_12, body: static, scale: 0.5, position: [100003, 100002, 0.25]}
+      - {oid: leg_13, body: static, scale: 0.5, position: [100004, 100002, 0.25]}
+      - {oid: leg_14, body: static, scale: 0.5, position: [100005, 100002, 0.25]}
+      - {oid: leg_15, body: static, scale: 0.5, position: [100001, 100003, 0.25]}
+      - {oid: leg_16, body: static, scale: 0.5, position: [100002, 100003, 0.25]}
+      - {oid: leg_17, body: static, scale: 0.5, position: [100003, 100003, 0.25]}
+      - {oid: leg_18, body: static, scale: 0.5, position: [100004, 100003, 0.25]}
+      - {oid: leg_19, body: static, scale: 0.5, position: [100005, 100003, 0.25]}
+      - {oid: leg_20, body: static, scale: 0.5, position: [100001, 100004, 0.25]}
+      - {oid: leg_21, body: static, scale: 0.5, position: [100002, 100004, 0.25]}
+      - {oid: leg_22, body: static, scale: 0.5, position: [100003, 100004, 0.25]}
+      - {oid: leg_23, body: static, scale: 0.5, position: [100004, 100004, 0.25]}
+      - {oid: leg_24, body: static, scale: 0.5, position: [100005, 100004, 0.25]}
+  - id: physics
+    bodies: *objects
+    params: {sleep: false}
