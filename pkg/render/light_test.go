@@ -44,9 +44,9 @@ func TestAShadowFallsWhereTheSunPutsItAndNowhereElse(t *testing.T) {
 }
 
 func TestNeighboursDoNotShadeEachOthersTops(t *testing.T) {
-	p := lit(t, "{light: sun, direction: [12, 0, -5]}", "{oid: b, scale: [10, 20, 2], position: [-5, 0, 0], color: white}, {oid: c, scale: [10, 20, 2], position: [5, 0, 0], color: white}")
+	p := lit(t, "{light: sun, direction: [60, 0, -11]}", "{oid: b, scale: [10, 20, 2], position: [-5, 0, 0], color: white}, {oid: c, scale: [10, 20, 2], position: [5, 0, 0], color: white}")
 	for i := range 200 * 200 {
-		expectRed(t, "a low sun", p, i%200, i/200, 5.0/13)
+		expectRed(t, "a low sun", p, i%200, i/200, 11.0/61)
 	}
 }
 
