@@ -54,10 +54,12 @@ func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error)
 	if err != nil {
 		return nil, err
 	}
+	//nolint:staticcheck // the only way to decode pages that are not in the file; guard stops its panics
 	pages, err := file.NewPageReader(stream, chunk.NumValues(), compress.Codecs.Uncompressed, nil, nil)
 	if err != nil {
 		return nil, err
 	}
+	//nolint:staticcheck // as above
 	return file.NewColumnReader(p.reader.MetaData().Schema.Column(leaf), pages, memory.DefaultAllocator, p.reader.BufferPool()), nil
 }
 

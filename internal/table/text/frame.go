@@ -56,7 +56,7 @@ func isRowNumber(label string) bool {
 // isVector reports whether an object's keys are the parts of a vector or a colour.
 func isVector(object value) bool {
 	for key, part := range object.members() {
-		if len(key) != 1 || !strings.Contains("xyzwrgba", strings.ToLower(key)) || part.isObject() || part.isArray() {
+		if len(key) != 1 || !strings.ContainsAny(key, "xyzwrgbaXYZWRGBA") || part.isObject() || part.isArray() {
 			return false
 		}
 	}
