@@ -47,7 +47,8 @@ type Bundle struct {
 	Members  []*Member
 	Files    []File // sorted by name
 
-	objects int
+	objects   int
+	directory directory
 }
 
 // Member is one entry of a manifest: tables and parameters for one role.
@@ -131,6 +132,7 @@ func (b *Bundle) indexObjects() error {
 	if b.objects == 0 {
 		return errors.New("no objects")
 	}
+	b.directory = newDirectory(b.Members)
 	return nil
 }
 
@@ -248,14 +250,7 @@ func (b *Bundle) search(name string) (first Row, matches int) {
 			}
 		}
 	}
-	for _, m := range b.Members {
-		if row, ok := m.Row(name); ok {
-			if matches++; matches == 1 {
-				first = row
-			}
-		}
-	}
-	return first, matches
+	return b.directory.find(name)
 }
 
 // Match returns the objects whose oid, or member/oid, matches a glob in which

@@ -13,7 +13,7 @@ import (
 // Limits of a scene, each far above real use.
 const (
 	MaxRows     = 1 << 26 // objects in a scene and rows in a table; keeps a row in an int32 and a column in memory
-	MaxMembers  = 10_000  // an oid is looked up in each
+	MaxMembers  = 10_000  // one for each object of a large hand-made scene
 	MaxSubsteps = 1000    // past this a higher rate is what is wanted
 )
 

@@ -75,6 +75,16 @@ func TestTheMostMembersBuild(t *testing.T) {
 	same(t, scene.Row(scene.MaxMembers-1), must(p.Bundle.Find("m9999/a")))
 }
 
+func TestOidsAreFoundAmongLargeAndSmallMembers(t *testing.T) {
+	manifest := members(20, "[{oid: a}]") + "- {id: large, objects: o.csv}\n- {id: last, objects: [{oid: object_7}, {oid: z}]}"
+	b := files{"scene.yaml": manifest, "o.csv": "scale\n" + strings.Repeat("1\n", 2000)}.build(t, ".").Bundle
+	same(t, []scene.Row{25, 2020}, []scene.Row{must(b.Find("object_5")), must(b.Find("z"))})
+	_, err := b.Find("a")
+	wantFaults(t, err, `20 members have an object "a" | "m0/a"`)
+	_, err = b.Find("object_7")
+	wantFaults(t, err, `2 members have an object "object_7" | "large/object_7"`)
+}
+
 func TestLargeFilesAreNotRead(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := os.CopyFS(".", files{"big.yaml": "", "big.stl": "", "big.json": "", "o.csv": "mesh\nbig.stl\n"}.fs()); err != nil {
