@@ -23,9 +23,9 @@ type grouper struct {
 	fields  []Field
 	limit   int // rows in a full group
 	rows    int
-	text    int      // bytes
+	text    int // bytes
 	columns []cells
-	spent   []byte   // the memory of the bytes last sent
+	spent   []byte // the memory of the bytes last sent
 
 	// What follows is the other goroutine's until encoding has been waited for.
 	encoding sync.WaitGroup
