@@ -12,26 +12,31 @@ import (
 // BenchmarkExport times `lsd export` on ten seconds of 10,000 objects that move
 // and spin, from its start to its exit with the Parquet file synced. It takes
 // turns with writing and syncing as many bytes, which is all that the disk
-// allows, and with an export of a fifth of the ticks, for its memory.
+// allows; with an export to no disk; and with one of a fifth of the ticks, for its memory.
 func BenchmarkExport(b *testing.B) {
 	const objects, ticks = 10_000, 600
 	const rows = objects * (ticks + 1)
 	for _, detail := range []trace.Detail{trace.Checkpoints, trace.Frames} {
 		b.Run(string(detail), func(b *testing.B) {
 			recorded, path := recording(b, newCrowd(objects, objects).plan(b), ticks, detail), filepath.Join(b.TempDir(), "poses.parquet")
-			var ours, disk, peaks, shortPeaks []float64
+			nowhere := filepath.Join(b.TempDir(), "nowhere.parquet")
+			must(b, os.Symlink(os.DevNull, nowhere))
+			var ours, disk, diskless, peaks, shortPeaks []float64
 			var size float64
 			for b.Loop() {
 				_, peak := lsd(b, "export", recorded, "--to", strconv.Itoa(ticks/5), "-o", path)
 				shortPeaks = append(shortPeaks, peak)
 				must(b, os.Remove(path))
-				seconds, peak := lsd(b, "export", recorded, "-o", path)
+				seconds, _ := lsd(b, "export", recorded, "-o", nowhere)
+				diskless = append(diskless, rows/seconds)
+				seconds, peak = lsd(b, "export", recorded, "-o", path)
 				size = sizeOf(b, path)
 				ours, peaks, disk = append(ours, rows/seconds), append(peaks, peak), append(disk, rows*1000/millisToRewrite(b, path))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(ours), "rows/s")
 			b.ReportMetric(median(disk), "disk-rows/s")
+			b.ReportMetric(median(diskless), "diskless-rows/s")
 			b.ReportMetric(size/rows, "bytes/row")
 			b.ReportMetric(median(peaks), "peak-MB")
 			b.ReportMetric(median(peaks)/median(shortPeaks), "memory-ratio")

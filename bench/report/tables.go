@@ -113,7 +113,7 @@ func daily(verb, name string) figure {
 
 func exported(detail string) []figure {
 	return []figure{
-		{"Export/" + detail, "rows a second from a trace of `" + detail + "`", "{rows/s}", atLeast(5e6), "{disk-rows/s} for the disk alone, at {bytes/row} bytes a row"},
+		{"Export/" + detail, "rows a second from a trace of `" + detail + "`", "{rows/s}", atLeast(5e6), "{diskless-rows/s} with no disk; {disk-rows/s} for the disk alone, at {bytes/row} bytes a row"},
 		{"Export/" + detail, "its memory for five times the rows", "{memory-ratio}×", atMost(1.2), "{peak-MB} MB"},
 	}
 }
