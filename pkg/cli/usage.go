@@ -62,6 +62,7 @@ func addHelpVerbs(root *cobra.Command) {
 	for _, cmd := range root.Commands() {
 		switch cmd.Name() {
 		case "help":
+			cmd.Example = "  lsd help gate"
 			cmd.Args = func(_ *cobra.Command, args []string) error {
 				if _, _, err := root.Find(args); err != nil {
 					return fault.From(err, fault.Usage).Hintf("`lsd help` lists the verbs")
@@ -69,6 +70,10 @@ func addHelpVerbs(root *cobra.Command) {
 				return nil
 			}
 		case "completion":
+			cmd.Example = "  lsd completion bash > ~/.local/share/bash-completion/completions/lsd"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  lsd completion " + shell.Name() + " > completion." + strings.Replace(shell.Name(), "powershell", "ps1", 1)
+			}
 			cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
 			cmd.Args = func(_ *cobra.Command, args []string) error {
 				if len(args) == 0 {
