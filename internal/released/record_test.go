@@ -1,0 +1,146 @@
+package released
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+var number = flag.String("record", "", "record the folder of a new release with this `number`")
+
+const fuseScene = "../fuse.yaml"
+
+func TestRecordARelease(t *testing.T) {
+	if *number == "" {
+		t.Skip("give -record N to record a new release")
+	}
+	folder := filepath.Join(releases, *number)
+	check(t, os.Mkdir(folder, 0o755)) // never one that is there
+	t.Chdir(folder)
+	questions := recordScenes(t)
+	recordEndings(t)
+	traces, err := filepath.Glob("*.lsdt")
+	check(t, err)
+	for _, name := range traces {
+		questions = append(questions, about(t, name)...)
+	}
+	var answers bytes.Buffer
+	for _, args := range questions {
+		a := ask(t, args...)
+		dropWording(a.JSON)
+		check(t, json.NewEncoder(&answers).Encode(a))
+	}
+	check(t, os.WriteFile(answersFile, answers.Bytes(), 0o644))
+}
+
+func do(t *testing.T, status int, args ...string) {
+	t.Helper()
+	if a := ask(t, args...); a.Status != status {
+		t.Fatalf("lsd %s: exit status %d, want %d: %v", strings.Join(args, " "), a.Status, status, a.JSON)
+	}
+}
+
+// recordScenes records and builds each scene, with the details in turn, and returns the runs whose hashes must stay.
+func recordScenes(t *testing.T) (questions [][]string) {
+	scenes, err := filepath.Glob("../scenes/*/scene.yaml")
+	check(t, err)
+	details := []string{"checkpoints", "hashes", "checkpoints", "frames"}
+	for i, path := range scenes {
+		name := filepath.Base(filepath.Dir(path))
+		do(t, 0, "run", path, "-o", name+".lsdt", "--detail", details[i%len(details)], "--checkpoint-every", "100")
+		do(t, 0, "build", path, "-o", "built/"+name)
+		questions = append(questions, []string{"run", path}, []string{"run", "built/" + name})
+	}
+	for _, e := range examples.List() {
+		ask(t, "run", "--example", e.Name, "-o", "example-"+e.Name+".lsdt", "--ticks", "240", "--label", "release="+*number) // cut short, some fail a check
+	}
+	do(t, 0, "run", "../../../examples/flock", "-o", "attached.lsdt", "--ticks", "120", "--detail", "frames")
+	do(t, 0, "run", fuseScene, "-o", "random.lsdt", "--random-inputs", "7", "--rate", "50", "--set", "player/ball.speed=3")
+	return append(questions, []string{"run", fuseScene, "--random-inputs", "7"}, []string{"gate", "random.lsdt"})
+}
+
+func recordEndings(t *testing.T) {
+	for ending, status := range map[string]int{"panic": 2, "error": 2, "nan": 2, "check": 1, "end": 1} {
+		do(t, status, "run", fuseScene, "-o", "failed-"+ending+".lsdt", "--set", "fuse/ball.ends="+ending)
+	}
+	check(t, os.WriteFile("live.lsdt", live(t, (*replay.Recorder).Close), 0o644))
+	check(t, os.WriteFile("interrupted.lsdt", live(t, (*replay.Recorder).Interrupt), 0o644))
+	check(t, os.WriteFile("killed.partial.bin", live(t, func(*replay.Recorder) error { return nil }), 0o644))
+	do(t, 0, "recover", "killed.partial.bin", "-o", "recovered.lsdt")
+}
+
+// live records as a program does: with samples, commands, a reset and a restore.
+func live(t *testing.T, end func(*replay.Recorder) error) []byte {
+	project, err := scene.Build(fuseScene, scene.Options{Roles: registry().Roles()})
+	check(t, err)
+	w, err := runtime.Load(t.Context(), project.Bundle, registry(), runtime.Options{})
+	check(t, err)
+	defer w.Close()
+	var file bytes.Buffer
+	r, err := replay.NewRecorder(w, &file, trace.Header{CheckpointEvery: 16, Settings: trace.Settings{Live: true, OwnInputs: true}})
+	check(t, err)
+	command := func(name, payload string) state.Input {
+		return state.Input{Commands: []state.Command{{Name: name, Payload: []byte(payload)}}}
+	}
+	inputs := map[int64]state.Input{
+		3:  {Samples: []state.Sample{{Action: "move_x", Value: 0.5}}},
+		10: command("teleport", `{"object":"ball","position":[1,2,3]}`),
+		15: command("disable", `{"object":"ball"}`),
+		20: command("enable", `{"object":"ball"}`),
+		40: {Samples: []state.Sample{{Action: "reset", Value: 1}, {Action: "reset"}}},
+	}
+	for tick := range int64(50) {
+		if tick == 12 {
+			inputs[30] = state.Input{Commands: []state.Command{runtime.RestoreCommand(w.Capture())}}
+		}
+		check(t, r.Step(inputs[tick]))
+	}
+	check(t, end(r))
+	return file.Bytes()
+}
+
+// about returns what is asked of every trace.
+func about(t *testing.T, name string) [][]string {
+	r, err := trace.OpenFile(name)
+	check(t, err)
+	defer r.Close()
+	late, bundle := fmt.Sprint(r.Ending().Tick*3/4), r.Header().Bundle
+	questions := [][]string{
+		{"replay", name},
+		{"describe", name, "--at", late, "--object", bundle.Ref(scene.Row(bundle.Len() - 1))},
+		{"export", name, "-o", scratch + "/poses.csv", "--from", late},
+	}
+	if name == "recovered.lsdt" {
+		questions = append(questions, []string{"recover", "killed.partial.bin", "-o", scratch + "/again.lsdt"})
+	}
+	return questions
+}
+
+// dropWording removes what is no promise: prose, paths and sizes in memory.
+func dropWording(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			if dropWording(inner); slices.Contains([]string{"message", "hint", "warnings", "stores", "stack", "files", "memory", "elapsed_ms"}, key) {
+				delete(value, key)
+			}
+		}
+	case []any:
+		for _, inner := range value {
+			dropWording(inner)
+		}
+	}
+}
