@@ -22,6 +22,9 @@ func (j *job) joints() error {
 	if names == nil {
 		return nil
 	}
+	if i, found := j.header.Schema.Index(physics.System, joint.Field); found && !j.header.Schema.Fields[i].Framed() {
+		j.unframed = append(j.unframed, &j.header.Schema.Fields[i])
+	}
 	return j.eachFrame(func(f *state.Frame) error {
 		readings, err := state.Read[joint.Reading](f, physics.System, joint.Field)
 		if err != nil {

@@ -50,10 +50,10 @@ func addNodes(source *scene.Source) error {
 	if len(model.Nodes) == 0 {
 		return fault.New(fault.Scene, "the file has no nodes").Hintf("export the model with its objects")
 	}
+	blank := scene.DefaultObject("") // once: it reads the struct's tags
 	for i, rest := range model.Rest() {
-		n := model.Nodes[i]
-		o := scene.DefaultObject(n.ID)
-		o.Name, o.Mesh, o.Enabled = n.Name, mesh.None, n.Shown
+		n, o := model.Nodes[i], blank
+		o.OID, o.Name, o.Mesh, o.Enabled = n.ID, n.Name, mesh.None, n.Shown
 		o.Position, o.Rotation, o.Scale = rest.Translation, rest.Rotation, rest.Scale
 		if n.Mesh >= 0 {
 			o.Mesh = source.Name + "#" + n.ID
