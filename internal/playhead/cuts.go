@@ -33,14 +33,15 @@ type Cuts struct {
 // FindCuts returns a track's cuts. The period is in ticks, and 0 unless it loops.
 func FindCuts(k Keys, period float64, rate scene.Rate) Cuts {
 	c, slack := Cuts{period: period, rate: rate}, Slack(rate)
-	for first, last := 0, 0; first < len(k.Times); first = last + 1 {
-		at := k.Times[first]
-		for last = first; last+1 < len(k.Times) && k.Times[last+1] <= at+slack; {
+	for first := 0; first < len(k.Times); {
+		at, last := k.Times[first], first
+		for last+1 < len(k.Times) && k.Times[last+1] <= at+slack {
 			last++
 		}
 		if (period == 0 || at > slack && at < period-slack) && k.differ(k.arriving(first), k.Value(last)) {
 			c.times = append(c.times, at)
 		}
+		first = last + 1
 	}
 	if period > 0 && k.differ(k.arriving(sort.SearchFloat64s(k.Times, period-slack)), k.First) {
 		c.times = append(c.times, math.Inf(1)) // which only a whole lap passes
