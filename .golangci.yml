@@ -50,68 +50,98 @@ linters:
           files: ["!**/internal/table/**"]
           deny:
             - {pkg: github.com/apache/arrow-go, desc: Arrow stays in internal/table}
-        # Imports point down the table in docs/architecture.md. Each rule keeps
-        # a layer, and all below it, from importing the layer just above.
+        # Imports point down the table in docs/architecture.md: each rule keeps
+        # a row of it, and all below, from importing the row just above.
         below-cmd:
-          files: ["!$test", "**/pkg/cli/**", "**/pkg/lsdtest/**", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+          files: ["!$test", "**/pkg/{cli,lsdtest,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{serve,export,film,view,describe,report,glb,aov,reel,systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/cmd, desc: imports point down}
-        below-pkg-cli:
-          files: ["!$test", "**/pkg/lsdtest/**", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-cli:
+          files: ["!$test", "**/pkg/{lsdtest,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{serve,export,film,view,describe,report,glb,aov,reel,systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/cli, desc: imports point down}
-        below-pkg-lsdtest:
-          files: ["!$test", "**/internal/serve/**", "**/internal/export/**", "**/internal/describe/**", "**/internal/report/**", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-lsdtest:
+          files: ["!$test", "**/pkg/{replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{serve,export,film,view,describe,report,glb,aov,reel,systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/lsdtest, desc: imports point down}
-        below-internal-export:
-          files: ["!$test", "**/pkg/replay/**", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-serve:
+          files: ["!$test", "**/pkg/{replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{glb,aov,reel,systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/internal/serve, desc: imports point down}
             - {pkg: github.com/lsd/lsd/internal/export, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/film, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/view, desc: imports point down}
             - {pkg: github.com/lsd/lsd/internal/describe, desc: imports point down}
             - {pkg: github.com/lsd/lsd/internal/report, desc: imports point down}
-        below-pkg-replay:
-          files: ["!$test", "**/pkg/systems/**", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-glb:
+          files: ["!$test", "**/pkg/{replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
+          deny:
+            - {pkg: github.com/lsd/lsd/internal/glb, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/aov, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/reel, desc: imports point down}
+        below-replay:
+          files: ["!$test", "**/pkg/{systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/replay, desc: imports point down}
-        below-pkg-systems:
-          files: ["!$test", "**/internal/systems/**", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-systems-registry:
+          files: ["!$test", "**/pkg/{physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/systems, desc: imports point down}
-        below-internal-systems:
-          files: ["!$test", "**/internal/playhead/**", "**/internal/roster/**", "**/internal/expr/**", "**/internal/joint/**", "**/pkg/physics/**", "**/pkg/runtime/**", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-systems:
+          files: ["!$test", "**/pkg/{physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{playhead,roster,expr,joint,look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/internal/systems, desc: imports point down}
-        below-pkg-runtime:
-          files: ["!$test", "**/pkg/trace/**", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-playhead:
+          files: ["!$test", "**/pkg/{runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{look,table,gltf,collide,inertia,lanes,advance}/**"]
+          deny:
+            - {pkg: github.com/lsd/lsd/internal/playhead, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/roster, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/expr, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/joint, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/pkg/physics, desc: imports point down}
+        below-runtime:
+          files: ["!$test", "**/pkg/{render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{look,table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/runtime, desc: imports point down}
-        below-pkg-trace:
-          files: ["!$test", "**/pkg/state/**", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-render:
+          files: ["!$test", "**/pkg/{trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{look,table,gltf,collide,inertia,lanes,advance}/**"]
+          deny:
+            - {pkg: github.com/lsd/lsd/pkg/render, desc: imports point down}
+        below-trace:
+          files: ["!$test", "**/pkg/{state,scene,mesh,ecs,geom,fault}/**", "**/internal/{table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/trace, desc: imports point down}
-        below-pkg-state:
-          files: ["!$test", "**/pkg/scene/**", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+            - {pkg: github.com/lsd/lsd/internal/look, desc: imports point down}
+        below-state:
+          files: ["!$test", "**/pkg/{scene,mesh,ecs,geom,fault}/**", "**/internal/{table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/state, desc: imports point down}
-        below-pkg-scene:
-          files: ["!$test", "**/internal/table/**", "**/pkg/mesh/**", "**/internal/gltf/**", "**/internal/collide/**", "**/internal/lanes/**", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-scene:
+          files: ["!$test", "**/pkg/{mesh,ecs,geom,fault}/**", "**/internal/{table,gltf,collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/scene, desc: imports point down}
-        below-internal-table:
-          files: ["!$test", "**/pkg/ecs/**", "**/pkg/geom/**", "**/pkg/fault/**"]
+        below-table:
+          files: ["!$test", "**/pkg/{ecs,geom,fault}/**", "**/internal/{collide,inertia,lanes,advance}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/internal/table, desc: imports point down}
             - {pkg: github.com/lsd/lsd/pkg/mesh, desc: imports point down}
-        below-pkg-ecs:
-          files: ["!$test", "**/pkg/geom/**", "**/pkg/fault/**"]
+            - {pkg: github.com/lsd/lsd/internal/gltf, desc: imports point down}
+        below-collide:
+          files: ["!$test", "**/pkg/{ecs,geom,fault}/**"]
+          deny:
+            - {pkg: github.com/lsd/lsd/internal/collide, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/inertia, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/lanes, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/internal/advance, desc: imports point down}
+        below-ecs:
+          files: ["!$test", "**/pkg/{geom,fault}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/ecs, desc: imports point down}
         no-format:
           files: ["!$test", "**/pkg/runtime/**", "**/internal/systems/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/trace, desc: the runtime and the systems know no file format}
+            - {pkg: github.com/lsd/lsd/pkg/render, desc: drawing changes no state}
 
 formatters:
   enable: [gofmt, goimports]

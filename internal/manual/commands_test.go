@@ -43,8 +43,9 @@ func adapt(text string) (run, elsewhere string) {
 		return "", ".ci/run .github/workflows/ci.yml"
 	case has("sbatch "): // try-slurm.sh submits that to a real cluster
 		return "", "examples/ci/slurm-gate.sh"
-	case has("go run ./bench"): // minutes of measuring
-		return `go run -C "$CHECKOUT" ./bench -list`, ""
+	case has("go run ./bench/report"): // minutes of measuring, so only its flags are tried
+		bare, _, _ := strings.Cut(text, " #")
+		return strings.Replace(bare, "run ", `run -C "$CHECKOUT" `, 1) + " -h", ""
 	case has("(cd bench/peers && npm ci)"):
 		return `test -f "$CHECKOUT/bench/peers/package-lock.json"`, ""
 	case has("go build -o "):

@@ -34,7 +34,9 @@ func pages(t *testing.T) []string {
 }
 
 // prose returns a page without its blocks of code.
-func prose(page string) string { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*\\]\\([^`\n]*`").ReplaceAllString(page, "") }
+func prose(page string) string {
+	return regexp.MustCompile("(?s)```.*?```|`[^`\n]*\\]\\([^`\n]*`").ReplaceAllString(page, "")
+}
 
 // anchors returns the names that GitHub gives a page's headings.
 func anchors(page string) (names []string) {

@@ -14,7 +14,7 @@ import (
 // findTraces returns the traces at and under some paths, sorted, each once.
 func findTraces(roots []string) ([]string, error) {
 	if len(roots) == 0 {
-		roots = []string{GoldenFolder}
+		roots = []string{goldenFolder}
 	}
 	const hint = "record one with `lsd run SCENE -o golden/NAME.lsdt`"
 	var paths []string

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// GoldenFolder is where the gate looks when it is given no path.
-	GoldenFolder = "golden"
+	// goldenFolder is where the gate looks when it is given no path.
+	goldenFolder = "golden"
 	// Extension is that of a trace's file.
 	Extension = ".lsdt"
 )
@@ -131,7 +131,7 @@ func (gate Gate) check(g *golden) error {
 // no other golden may have the name. Adopting a golden in its own place only tells
 // it where its scene is.
 func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Options) *Verdict {
-	to := append(slices.Clone(gate.Paths), GoldenFolder)[0]
+	to := append(slices.Clone(gate.Paths), goldenFolder)[0]
 	if filepath.Ext(to) != Extension {
 		name, _, _ := strings.Cut(filepath.Base(tracePath), Extension)
 		to = filepath.Join(to, name+Extension)

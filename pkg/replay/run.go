@@ -16,8 +16,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// DefaultDuration is how long a run lasts when nothing says otherwise.
-const DefaultDuration = 10 * time.Second
+// defaultDuration is how long a run lasts when nothing says otherwise.
+const defaultDuration = 10 * time.Second
 
 // Plan is one run of a scene.
 type Plan struct {
@@ -69,7 +69,7 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 	r.Warnings = slices.Concat(p.Project.Warnings, r.Warnings)
-	r.Ticks = max(w.Bundle().Rate.Floor(DefaultDuration), r.inputs.end(), w.Lasts())
+	r.Ticks = max(w.Bundle().Rate.Floor(defaultDuration), r.inputs.end(), w.Lasts())
 	if length := cmp.Or(p.Header.Settings.Length, p.Project.Length); length.IsSet() {
 		r.Ticks = length.Floor(w.Bundle().Rate)
 	}

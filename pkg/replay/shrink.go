@@ -156,7 +156,7 @@ func (s *shrinker) patience(c changes) int64 {
 	if len(c) > 0 {
 		last, held = c[len(c)-1].tick, s.failure.Tick-s.best[len(s.best)-1].tick
 	}
-	return min(s.before.Ticks, last+held+s.plan.Project.Bundle.Rate.Floor(3*DefaultDuration))
+	return min(s.before.Ticks, last+held+s.plan.Project.Bundle.Rate.Floor(3*defaultDuration))
 }
 
 func (s *shrinker) take(c changes, failure *state.Failure) bool {
