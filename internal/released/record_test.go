@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,7 @@ func TestRecordARelease(t *testing.T) {
 	var answers bytes.Buffer
 	for _, args := range questions {
 		a := ask(t, args...)
-		dropWording(a.JSON)
+		dropWording(a)
 		check(t, json.NewEncoder(&answers).Encode(a))
 	}
 	check(t, os.WriteFile(answersFile, answers.Bytes(), 0o644))
@@ -129,18 +130,26 @@ func about(t *testing.T, name string) [][]string {
 	return questions
 }
 
-// dropWording removes what is no promise: prose, paths and sizes in memory.
-func dropWording(value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, inner := range value {
-			if dropWording(inner); slices.Contains([]string{"message", "hint", "warnings", "stores", "stack", "files", "memory", "elapsed_ms"}, key) {
-				delete(value, key)
+// dropWording removes what is no promise: prose, paths, and all of a description but the state.
+func dropWording(a answer) {
+	keys, _ := a.JSON.(map[string]any)
+	maps.DeleteFunc(keys, func(key string, _ any) bool {
+		return a.Args[0] == "describe" && !slices.Contains([]string{"ok", "tick", "time_us", "pose_hash", "state_hash", "object"}, key)
+	})
+	var drop func(value any)
+	drop = func(value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, inner := range value {
+				if drop(inner); slices.Contains([]string{"message", "hint", "warnings", "stack", "damage", "files", "trace"}, key) {
+					delete(value, key)
+				}
+			}
+		case []any:
+			for _, inner := range value {
+				drop(inner)
 			}
 		}
-	case []any:
-		for _, inner := range value {
-			dropWording(inner)
-		}
 	}
+	drop(a.JSON)
 }
