@@ -132,6 +132,13 @@ func TestASessionStepsObservesAndReplays(t *testing.T) {
 	expectReplay(t, traces[0], r[9])
 }
 
+func TestAnEmptyListIsNotTakenForOneLeftOut(t *testing.T) {
+	r, _ := session(t, serve.Config{}, `{"op":"observe","objects":[]}`, `{"op":"observe"}`, `{"op":"observe","objects":[]}`)
+	if len(r[0].Fields) != 0 || len(r[1].Fields) != 2 || len(r[2].Fields) != 0 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestWorldsStepSideBySideAndShareCaptures(t *testing.T) {
 	config := serve.Config{Envs: 3, Workers: 3, Trace: filepath.Join(t.TempDir(), "a.lsdt")}
 	r, traces := session(t, config,

@@ -34,7 +34,7 @@ func (e *env) viewOf(w *watch) (*view, error) {
 	if w == nil {
 		return nil, nil
 	}
-	key := fmt.Sprintf("%q%q%q%v%v", w.Objects, w.Fields, w.World, w.Events, w.Readouts)
+	key := fmt.Sprintf("%#v", *w) // which tells an empty list from one left out
 	if v := e.views[key]; v != nil {
 		return v, nil
 	}
