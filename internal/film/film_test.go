@@ -1,6 +1,7 @@
 package film_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -18,8 +19,11 @@ import (
 	"github.com/lsd/lsd/internal/testscene"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/systems"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 // The box rises 0.1 m a tick towards a camera 10 m above it.
@@ -99,6 +103,91 @@ func TestAGIFKeepsRealTimeIsCloseToThePNGsAndHoldsStill(t *testing.T) {
 		}
 		if rms := math.Sqrt(squares / (96 * 64 * 3)); rms > 2 || i > 0 && frame.Rect.Dx() > 48 {
 			t.Errorf("picture %d is %.1f levels off, and changes %v", i, rms, frame.Rect)
+		}
+	}
+}
+
+func TestDepthAndSegmentationAsPictures(t *testing.T) {
+	pixels := func(aov string) (box, ball, sky [4]uint8) {
+		img, err := png.Decode(opened(t, drawn(t, "a.png", film.Request{AOV: aov}).Files[0]))
+		must(t, err)
+		at := func(x, y int) [4]uint8 { return [4]uint8(img.(*image.RGBA).Pix[4*(96*y+x):]) }
+		return at(48, 32), at(66, 32), at(0, 0)
+	}
+	black := [4]uint8{3: 0xff}
+	if box, ball, sky := pixels("depth"); sky != black || box == black || box[0] > ball[0]-100 || ball[0] < 240 {
+		t.Errorf("in depth the far box is %v, the near ball %v and the sky %v", box, ball, sky)
+	}
+	if box, ball, sky := pixels("segmentation"); sky != black || box == black || ball == black || box == ball {
+		t.Errorf("in segmentation the box is %v, the ball %v and the sky %v", box, ball, sky)
+	}
+}
+
+// lifted returns a trace of 12 ticks in which a team's own system raises a box 0.1 m a tick.
+func lifted(t *testing.T, header trace.Header) *trace.Reader {
+	t.Helper()
+	type lift struct {
+		Object scene.Row `lsd:"oid,key"`
+	}
+	port := scene.Table[lift]("lifts")
+	registry := systems.Builtin().With(runtime.System{Name: "lifting", Version: 1, Ports: []scene.Port{port}, Load: func(l *runtime.Loader) error {
+		position := runtime.Claims(runtime.Objects(l, port), runtime.Position())
+		l.On(runtime.Step, func(t *runtime.Tick) error {
+			position.At(t, 0).Z = float64(t.Tick) / 10
+			return nil
+		})
+		return nil
+	}})
+	w := testscene.Build(t, registry, "members: [{objects: [{oid: a}]}, {lifts: [{oid: a}]}, {cameras: [{name: top, position: [0, 0, 10]}]}]").Load(t, 1)
+	recorder, err := replay.Create(w.World, filepath.Join(t.TempDir(), "a.lsdt"), header)
+	must(t, err)
+	for range 12 {
+		must(t, recorder.Step(state.Input{}))
+	}
+	must(t, recorder.Close())
+	reader, err := trace.OpenFile(recorder.Path())
+	must(t, err)
+	t.Cleanup(func() { reader.Close() })
+	return reader
+}
+
+func TestATraceWhoseSystemIsLackingIsDrawnWhereItIsStored(t *testing.T) {
+	every, options := int64(1), func(string) replay.Options { return replay.Options{Registry: systems.Builtin()} }
+	for _, c := range []struct {
+		header trace.Header
+		req    film.Request
+		ticks  []int64
+		says   string
+	}{
+		{trace.Header{CheckpointEvery: 5}, film.Request{Every: &every}, []int64{0, 5, 10, 12}, "only what the trace stores"},
+		{trace.Header{Detail: trace.Frames}, film.Request{From: scene.Tick(10)}, []int64{10, 11, 12}, ""},
+		{trace.Header{CheckpointEvery: 5}, film.Request{At: scene.Tick(7)}, nil, `stores none of the ticks asked for, and this program lacks the system "lifting"`},
+	} {
+		said := ""
+		c.req.Output, c.req.AOV, c.req.Size = filepath.Join(t.TempDir(), "a.npy"), "depth", "1x1"
+		c.req.Warn = func(warnings ...*fault.Error) error {
+			for _, w := range warnings {
+				said += w.Error()
+			}
+			return nil
+		}
+		f, err := film.New(c.req)
+		must(t, err)
+		summary, err := f.Draw(film.OfTrace(t.Context(), lifted(t, c.header), options))
+		data, missing := os.ReadFile(c.req.Output)
+		if c.ticks == nil {
+			if testscene.ExpectMention(t, err, c.says); missing == nil {
+				t.Error("a refusal left a file")
+			}
+			continue
+		}
+		must(t, err)
+		var want []byte
+		for _, tick := range c.ticks {
+			want = binary.LittleEndian.AppendUint32(want, math.Float32bits(float32(9.5-float64(tick)/10)))
+		}
+		if !slices.Equal(summary.Ticks, c.ticks) || !bytes.Equal(data[128:], want) || !strings.Contains(said, c.says) || (said == "") != (c.says == "") {
+			t.Errorf("drew the ticks %v as %x, and said %q; want %v as %x", summary.Ticks, data[128:], said, c.ticks, want)
 		}
 	}
 }

@@ -61,19 +61,14 @@ func (p playing) Bundle() *scene.Bundle { return p.plan.Project.Bundle }
 
 // Ticks lets a range go past the end of the run, since a scene can always be played on.
 func (p playing) Ticks(chosen reel.Range) (reel.Ticks, error) {
-	ticks := reel.Ticks{First: chosen.From.Floor(p.Bundle().Rate), Last: p.length, Every: chosen.Every}
+	first := chosen.From.Floor(p.Bundle().Rate)
 	if chosen.To.IsSet() {
-		ticks.Last = chosen.To.Floor(p.Bundle().Rate)
+		return chosen.Between(first, chosen.To.Floor(p.Bundle().Rate))
 	}
-	switch {
-	case ticks.Every < 1 || ticks.Every > scene.MaxTicks:
-		return ticks, fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", ticks.Every).Hintf("1 takes every tick")
-	case ticks.Last < ticks.First && chosen.To.IsSet():
-		return ticks, fault.New(fault.Usage, "--from is tick %d and --to is tick %d", ticks.First, ticks.Last).Hintf("--to cannot come before --from")
-	case ticks.Last < ticks.First:
-		return ticks, fault.New(fault.Usage, "--from is tick %d, and the scene's run ends at tick %d", ticks.First, ticks.Last).Hintf("give --to to play on")
+	if first > p.length {
+		return reel.Ticks{}, fault.New(fault.Usage, "--from is tick %d, and the scene's run ends at tick %d", first, p.length).Hintf("give --to to play on")
 	}
-	return ticks, nil
+	return chosen.Between(first, p.length)
 }
 
 // Frames gives the tick of a failed check too, if that is one of those asked for.

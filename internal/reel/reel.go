@@ -24,9 +24,6 @@ type Ticks struct{ First, Last, Every int64 }
 
 // Of returns the ticks that the range chooses from a trace.
 func (r Range) Of(reader *trace.Reader) (Ticks, error) {
-	if r.Every < 1 || r.Every > scene.MaxTicks {
-		return Ticks{}, fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", r.Every).Hintf("1 takes every tick")
-	}
 	first, err := replay.TickOf(reader, r.From)
 	if err != nil {
 		return Ticks{}, err
@@ -34,6 +31,14 @@ func (r Range) Of(reader *trace.Reader) (Ticks, error) {
 	last := reader.Ending().Tick
 	if r.To.IsSet() {
 		last = min(last, r.To.Floor(reader.Header().Bundle.Rate))
+	}
+	return r.Between(first, last)
+}
+
+// Between returns the range's ticks once its ends are known.
+func (r Range) Between(first, last int64) (Ticks, error) {
+	if r.Every < 1 || r.Every > scene.MaxTicks {
+		return Ticks{}, fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", r.Every).Hintf("1 takes every tick")
 	}
 	if last < first {
 		return Ticks{}, fault.New(fault.Usage, "--from is tick %d and --to is tick %d", first, last).Hintf("--to cannot come before --from")
