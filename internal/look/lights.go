@@ -22,8 +22,8 @@ const (
 // Light is one light at one tick, in the world's axes. One that is off is all zero.
 //
 // A surface sends back its linear colour times the sum, over the lights, of
-// their linear colour and intensity: as it is for an ambient light, times the
-// cosine of incidence for a sun, and also over the squared distance in metres
+// their linear colour and intensity: less [AmbientFade] for an ambient light, times
+// the cosine of incidence for a sun, and also over the squared distance in metres
 // for a point light.
 type Light struct {
 	Kind      Kind
@@ -32,6 +32,10 @@ type Light struct {
 	Color     scene.Color
 	Intensity float64
 }
+
+// AmbientFade lets the top of a thing in shadow be told from its sides. A surface
+// with the unit normal n gets 1 − AmbientFade·(1 − n·up) of an ambient light.
+const AmbientFade = 0.15
 
 // LightField returns the name of the field in which the system lighting keeps a light.
 func LightField(number int) string { return "light_" + strconv.Itoa(number) }

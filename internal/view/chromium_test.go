@@ -22,6 +22,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	cdpruntime "github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // browser is a headless Chromium with one tab, whose methods fail the test on an error.
@@ -147,6 +148,12 @@ func (b browser) press(keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
+// search finds an object by the keyboard. chromedp types a key even where the page has taken it, so the slash is rubbed out.
+func (b browser) search(name string) {
+	b.t.Helper()
+	b.press("/" + kb.Backspace + name + kb.Enter)
+}
+
 type point struct{ X, Y float64 }
 
 type box struct{ X, Y, Width, Height float64 }
@@ -166,9 +173,19 @@ func (b browser) click(p point) {
 	b.do(chromedp.MouseClickXY(p.X, p.Y))
 }
 
-func (b browser) drag(from, to point) {
+func (b browser) wheel(at point, pixels float64) {
 	b.t.Helper()
-	held := func(p *input.DispatchMouseEventParams) { p.Button, p.Buttons = input.MouseButtonLeft, 1 }
+	evaluate[bool](b, `document.elementFromPoint(%v, %v).dispatchEvent(new WheelEvent("wheel", {deltaY: %v, bubbles: true, cancelable: true}))`, at.X, at.Y, pixels)
+}
+
+func (b browser) drag(from, to point, options ...chromedp.MouseOption) {
+	b.t.Helper()
+	held := func(p *input.DispatchMouseEventParams) {
+		p.Button, p.Buttons = input.MouseButtonLeft, 1
+		for _, option := range options {
+			option(p)
+		}
+	}
 	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, from.X, from.Y, held, chromedp.ClickCount(1)),
 		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, to.X, to.Y, held),
 		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, to.X, to.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))

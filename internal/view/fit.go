@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -35,7 +36,7 @@ func (j *job) fit(f *film) (*cut, error) {
 		gaps := f.takes[0].absence()
 		return nil, fault.New(fault.Trace, "there is no tick to show: %s", gaps.Error()).Hintf("%s", gaps.Hint)
 	}
-	s, ms := show{Up: 2, Findings: j.findings(f)}, &meshes{byName: map[string][]int{}}
+	s, ms := show{Up: 2, Fade: look.AmbientFade, Findings: j.findings(f)}, &meshes{byName: map[string][]int{}}
 	if j.sides[0].bundle.Up == scene.UpY {
 		s.Up = 1
 	}

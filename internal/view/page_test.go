@@ -65,6 +65,12 @@ func TestPage(t *testing.T) {
 		aNarrowWindow(b)
 		nothingIsFetched(b)
 	})
+	t.Run("the orbit and the loop", func(t *testing.T) {
+		b := b.open(t, writeOf(t, 0, record(t, systems.Builtin(), "field", meadow)), "")
+		theOrbitPansZoomsAndFollows(b)
+		playbackLoops(b)
+		ambientLightFades(b)
+	})
 	t.Run("two runs", func(t *testing.T) { twoRuns(t, b, first) })
 	t.Run("y up and far away", func(t *testing.T) { farAway(t, b) })
 }
@@ -73,7 +79,7 @@ func namesStayText(b browser) {
 	b.shows("#name", "</title><b>")
 	expect(b.t, "the title", evaluate[string](b, "document.title"), "</title><b> · lsd view")
 	b.shows("#readouts span", "<b>twice")
-	b.press("/script" + kb.Enter)
+	b.search("script")
 	b.shows("#matches button .clip:not(.faint)", hostile)
 	b.shows("#object", hostile)
 	b.shows("#name b, #object b, #matches b, #readouts span b, #globals b, body > b", "")

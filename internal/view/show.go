@@ -9,6 +9,7 @@ import (
 // show is the JSON at the start of a page's data. page/data.js says what each key means.
 type show struct {
 	Up       int         `json:"up"`
+	Fade     float64     `json:"fade"`
 	Notes    []string    `json:"notes"`
 	Objects  []string    `json:"objects"`
 	Names    []string    `json:"names"`

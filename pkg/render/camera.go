@@ -50,6 +50,9 @@ func LookAt(eye, target geom.Vec3, up scene.Axis, fovDeg float64) Camera {
 
 // SceneCamera returns one of the scene's own cameras, where a frame has it.
 func SceneCamera(f *state.Frame, name string) (Camera, error) {
+	if f == nil {
+		return Camera{}, fault.New(fault.Usage, "the frame is nil").Hintf("a scene's cameras are in the frames of a world or a trace")
+	}
 	var names []string
 	for _, c := range look.Cameras(f) {
 		if names = append(names, c.Name); c.Name == name {

@@ -86,12 +86,12 @@ func (r *Renderer) drawQueue() {
 		r.queue[0], r.queue = nil, r.queue[1:]
 		r.mu.Unlock()
 		r.rasteriser.Apply(j.patch)
-		var counts raster.Counts
+		triangles := 0
 		if j.patch = (raster.Patch{}); wanted {
-			counts = r.draw(j)
+			triangles = r.draw(j)
 		}
 		r.mu.Lock()
-		if r.stats.Triangles += counts.Triangles; wanted {
+		if r.stats.Triangles += triangles; wanted {
 			r.stats.Drawn++
 		}
 		close(j.done)
@@ -99,7 +99,7 @@ func (r *Renderer) drawQueue() {
 	r.drawing = false
 }
 
-func (r *Renderer) draw(j *job) raster.Counts {
+func (r *Renderer) draw(j *job) (triangles int) {
 	s, p := j.shot, &j.picture
 	*p = Picture{Camera: s.Camera, Width: s.Width, Height: s.Height}
 	if s.Outputs&Color != 0 {

@@ -41,6 +41,7 @@ func (e *Env) Update(f *state.Frame) error {
 	defer r.mu.Unlock()
 	for row, o := range played(f) {
 		if r.meshes[row] != nil {
+			o.material = r.dressed(row, o.material)
 			e.edit(row, o)
 		}
 	}

@@ -14,7 +14,6 @@ import (
 const (
 	framingFov = 35.0 // degrees
 	filled     = 0.9  // of the picture's width or height
-	flatness   = 0.15 // a floor's thickness to its width, at most
 	giant      = 20   // times the median object's radius, past which one is scenery
 	roomier    = 1.9  // times as far off as the camera may go to take scenery in
 )
@@ -59,7 +58,7 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 		width, height = DefaultWidth, DefaultHeight
 	}
 	up := r.bundle.Up.Vector()
-	f := &Framing{renderer: r, rotation: LookAt(look.Outlook(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, parts: make([]part, len(r.shared))}
+	f := &Framing{renderer: r, rotation: LookAt(look.Outlook(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, parts: make([]part, len(r.slots))}
 	tall := filled * geom.Tan(framingFov*math.Pi/360)
 	wide := tall * float64(width) / float64(height)
 	f.slopes = [2]float64{wide, tall}
@@ -82,17 +81,6 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 		}
 	}
 	return f
-}
-
-// reach returns how far a shape goes from its centre along a direction.
-func reach(s *stream.Shape, m *stream.Matrix, direction geom.Vec3) float64 {
-	own := geom.Vec3{X: math.Abs(m.Column(0).Dot(direction)), Y: math.Abs(m.Column(1).Dot(direction)), Z: math.Abs(m.Column(2).Dot(direction))}
-	return min(own.Dot(s.Half), own.Len()*s.Radius)
-}
-
-func isFloor(s *stream.Shape, m *stream.Matrix, up geom.Vec3) bool {
-	east := geom.Vec3{X: 1}
-	return reach(s, m, up) <= flatness*min(reach(s, m, east), reach(s, m, up.Cross(east)))
 }
 
 // Add takes a frame in.

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // expectRed fails unless a pixel's red is the sRGB of a share of light.
@@ -79,5 +82,30 @@ func TestACurvedSurfaceIsLitByItsTrueNormal(t *testing.T) {
 				t.Errorf("scale %s, pixel %d: got %.3f of the light, want %.3f", scale, x, got, cosine)
 			}
 		}
+	}
+}
+
+func TestAmbientLightFadesTowardsWhatFacesDownFromAnySide(t *testing.T) {
+	for eye, share := range map[geom.Vec3]float64{{Z: 3}: 1, {X: 3}: 0.85, {X: 3, Y: 2}: 0.85, {X: 3, Y: -2, Z: 1}: 0.85, {Z: -3}: 0.7} {
+		shot := Shot{Camera: LookAt(eye, geom.Vec3{}, scene.UpZ, 20), Width: 9, Height: 9}
+		p := picture(t, "members: [{objects: [{color: white}]}, {lights: [{light: ambient, intensity: 0.5}]}]", shot)
+		expectRed(t, fmt.Sprint("from ", eye), p, 4, 4, 0.5*share)
+	}
+}
+
+func TestABoxStandsOutFromAFloorWhenNeitherHasAColour(t *testing.T) {
+	const manifest = "members: [{objects: [{scale: [18, 18, 0.2]%s}, {position: [0, 0, 1]}, {mesh: plane, position: [4, 0, 1]}]}, {lights: [{light: ambient}]}]"
+	w := load(t, fmt.Sprintf(manifest, ""))
+	e := renderer(t, w, Options{}).Env(0)
+	must(t, e.Update(w.Frame())) // for its light
+	e.UnsetTime()
+	must(t, e.Commit(above()))
+	for _, p := range []*Picture{e.Read(), shoot(t, e, w.Frame(), above())} {
+		if floor, box, tile := p.Color.RGBAAt(50, 50).R, p.Color.RGBAAt(100, 100).R, p.Color.RGBAAt(144, 100).R; box != 0xb8 || tile != 0xb8 || floor > box-32 {
+			t.Errorf("tick %d: the floor's red is %#x, the box's %#x and the tile's %#x", p.Tick, floor, box, tile)
+		}
+	}
+	if floor := picture(t, fmt.Sprintf(manifest, `, color: "#c0c0c0"`), above()).Color.RGBAAt(50, 50).R; floor != 0xc0 {
+		t.Errorf("a floor with a colour of its own has the red %#x", floor)
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/lsd/lsd/internal/testscene"
@@ -153,4 +154,11 @@ func TestBadShotsAndFramesAreRefused(t *testing.T) {
 	}
 	testscene.ExpectMention(t, e.Update(load(t, "members: [{objects: [{oid: a}]}]").Frame()), "the frame has 1 objects")
 	testscene.ExpectMention(t, e.Update(nil), "nil")
+	testscene.ExpectMention(t, e.Update(load(t, strings.Replace(script, "{oid: a}", "{oid: a, mesh: sphere}", 1)).Frame()), "other meshes")
+	must(t, e.Update(load(t, script).Frame())) // the same scene, built again
+
+	_, err := New(nil, Options{})
+	testscene.ExpectMention(t, err, "nil")
+	_, err = SceneCamera(nil, "main")
+	testscene.ExpectMention(t, err, "nil")
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/pkg/fault"
@@ -22,13 +21,29 @@ type object struct {
 func objectOf(in *stream.Instance) object { return object{in.Transform, in.Material, in.Visible} }
 
 func (r *Renderer) check(f *state.Frame) error {
-	if f == nil {
-		return fault.New(fault.Usage, "the frame is nil").Hintf("UnsetTime shows the scene as authored")
+	if f == nil || f.Bundle == nil {
+		return fault.New(fault.Usage, "the frame is nil or empty").Hintf("UnsetTime shows the scene as authored")
 	}
 	if f.Bundle.Len() != r.bundle.Len() {
 		return fault.New(fault.Usage, "the frame has %d objects, and the renderer's scene has %d", f.Bundle.Len(), r.bundle.Len()).Hintf("make a renderer from the frame's bundle")
 	}
+	if f.Bundle != r.bundle && f.Bundle != r.alike.Load() {
+		if !sameMeshes(f.Bundle, r.bundle) {
+			return fault.New(fault.Usage, "the frame's objects have other meshes than those of the renderer's scene").Hintf("make a renderer from the frame's bundle")
+		}
+		r.alike.Store(f.Bundle)
+	}
 	return nil
+}
+
+// sameMeshes is for two bundles with as many objects.
+func sameMeshes(a, b *scene.Bundle) bool {
+	for row := range scene.Row(a.Len()) {
+		if a.Object(row).Mesh != b.Object(row).Mesh {
+			return false
+		}
+	}
+	return a.Up == b.Up && a.MeshFingerprint() == b.MeshFingerprint()
 }
 
 // played yields the rows of a frame.
@@ -42,66 +57,4 @@ func played(f *state.Frame) iter.Seq2[int, object] {
 			}
 		}
 	}
-}
-
-// authored yields the rows as their tables have them: no track, clip or window applies.
-func authored(b *scene.Bundle) iter.Seq2[int, object] {
-	return func(yield func(int, object) bool) {
-		carried := carriedPoses(b)
-		for row := range scene.Row(b.Len()) {
-			o := b.Object(row)
-			pose, child := carried[row]
-			if !child {
-				pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}
-			}
-			if !yield(int(row), object{stream.PoseMatrix(pose, o.Scale), stream.Material{Color: o.Color}, o.Enabled}) {
-				return
-			}
-		}
-	}
-}
-
-// carriedPoses returns where the objects that have a parent are in the world, since their authored poses are local.
-func carriedPoses(b *scene.Bundle) map[scene.Row]geom.Pose {
-	own := func(row scene.Row) geom.Pose {
-		o := b.Object(row)
-		return geom.Pose{Position: o.Position, Rotation: o.Rotation}
-	}
-	children, parents := parentsOf(b)
-	poses := make(map[scene.Row]geom.Pose, len(children))
-	var path []scene.Row
-	for _, row := range children {
-		path = path[:0]
-		for parent, child := parents[row]; child; parent, child = parents[row] {
-			delete(parents, row) // so each link is climbed once, even in a cycle
-			path, row = append(path, row), parent
-		}
-		pose, known := poses[row]
-		if !known {
-			pose = own(row)
-		}
-		for _, child := range slices.Backward(path) {
-			pose = pose.Mul(own(child))
-			pose.Rotation = pose.Rotation.Canonical()
-			poses[child] = pose
-		}
-	}
-	return poses
-}
-
-func parentsOf(b *scene.Bundle) (children []scene.Row, parents map[scene.Row]scene.Row) {
-	parents = map[scene.Row]scene.Row{}
-	for _, m := range b.Members {
-		table := m.Table("parents")
-		oid, parent := table.Column("oid"), table.Column("parent")
-		if m.Role != "scenegraph" || oid == nil || parent == nil || oid.Type != scene.TypeObject || parent.Type != scene.TypeObject {
-			continue
-		}
-		for i := range table.Rows {
-			if child, above := scene.Row(oid.Int(i)), scene.Row(parent.Int(i)); min(child, above) >= 0 {
-				children, parents[child] = append(children, child), above
-			}
-		}
-	}
-	return children, parents
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/pkg/fault"
@@ -40,12 +41,13 @@ type Renderer struct {
 	bundle  *scene.Bundle
 	options Options
 	envs    []*Env
-	meshes  []*stream.Mesh  // of each row, or nil
-	shared  []stream.Handle // of each row: the object as authored
+	meshes  []*stream.Mesh               // of each row, or nil
+	floors  []bool                       // of each row: it is flat, level and among the largest, as authored
+	alike   atomic.Pointer[scene.Bundle] // the last other bundle that was found to have these meshes
 
 	mu      sync.Mutex
 	scene   *stream.Scene
-	slots   []int32 // those of shared
+	slots   []int32 // of each row's instance as authored, or −1
 	stats   Stats
 	queue   []*job
 	drawing bool // a goroutine has the queue and the rasteriser
@@ -59,6 +61,9 @@ type Renderer struct {
 
 // New loads a scene's meshes. Every environment starts with its time unset, in daylight.
 func New(b *scene.Bundle, options Options) (*Renderer, error) {
+	if b == nil {
+		return nil, fault.New(fault.Usage, "the bundle is nil").Hintf("take it from a project, a world or a trace's header")
+	}
 	if options.Envs < 0 || options.Every < 0 {
 		return nil, fault.New(fault.Usage, "expected Envs and Every from 0, found %d and %d", options.Envs, options.Every).Hintf("leave them at 0 for one environment, drawn at every commit")
 	}
@@ -72,13 +77,12 @@ func New(b *scene.Bundle, options Options) (*Renderer, error) {
 	if err := r.scene.Attach(countedSink{r}); err != nil {
 		return nil, err
 	}
-	r.shared, r.slots = make([]stream.Handle, b.Len()), make([]int32, b.Len())
+	shared := make([]stream.Handle, b.Len())
 	for row, o := range authored(b) {
-		if m := r.meshes[row]; m != nil {
-			r.shared[row] = r.add(m, o)
-		}
-		r.slots[row] = int32(r.shared[row].Slot())
+		shared[row] = r.add(r.meshes[row], o)
+		r.slots = append(r.slots, int32(shared[row].Slot()))
 	}
+	r.findFloors(shared)
 	daylight := look.Daylight(b.Up)
 	for range options.Envs {
 		r.envs = append(r.envs, &Env{renderer: r, slots: r.slots, tick: Authored, lights: daylight})
@@ -98,7 +102,7 @@ func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
 		if len(s.Triangles) == 0 {
 			continue // it has no area
 		}
-		if meshes[i], err = stream.NewMesh(s.Vertices, s.Normals, s.Triangles); err != nil {
+		if meshes[i], err = stream.NewMesh(stream.Surface{Positions: s.Vertices, Normals: s.Normals, Triangles: s.Triangles}); err != nil {
 			return capacity, fault.New(fault.Scene, "cannot draw: %w", err).At(shape.Name).Hintf("export the mesh in metres")
 		}
 		needs := meshes[i].Needs()
@@ -120,6 +124,7 @@ func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
 // MaxInstances bounds the objects times one more than the environments, so that an int32 names an instance.
 const MaxInstances = 1<<31 - 1
 
+// add returns the zero handle for no mesh.
 func (r *Renderer) add(m *stream.Mesh, o object) stream.Handle {
 	h, _ := r.scene.Add(m, o.transform, o.material) // the capacity is for the worst case
 	r.scene.SetVisible(h, o.visible)
@@ -128,12 +133,12 @@ func (r *Renderer) add(m *stream.Mesh, o object) stream.Handle {
 
 type countedSink struct{ *Renderer }
 
-func (s countedSink) Write(firstVertex int, vertices []stream.Vertex, firstIndex int, indices []uint8) {
+func (s countedSink) Write(g stream.Geometry) {
 	s.stats.Meshes++
-	s.rasteriser.Write(firstVertex, vertices, firstIndex, indices)
+	s.rasteriser.Write(g)
 }
 
-// Env returns an environment, counted from 0.
+// Env returns an environment, counted from 0. Like an index, it panics for one past [Options.Envs].
 func (r *Renderer) Env(number int) *Env { return r.envs[number] }
 
 // Stats returns the work so far.

@@ -14,13 +14,13 @@ const (
 )
 
 // Outputs is a set of the images that a picture can hold.
-type Outputs uint8
+type Outputs uint32
 
 // The outputs.
 const (
-	Color Outputs = 1 << iota
-	Depth
-	Segmentation
+	Color        Outputs = 1 << iota // [Picture.Color]
+	Depth                            // [Picture.Depth]
+	Segmentation                     // [Picture.Segmentation]
 )
 
 // Shot says what picture to draw. Any field may be left zero.

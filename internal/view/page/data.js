@@ -1,5 +1,5 @@
 "use strict";
-// Unpacks what the command wrote into the page. show.go and pack.go write what this file reads.
+// Unpacks what the command wrote into the page. show.go, fit.go and series.go write what this file reads.
 
 /** @typedef {[number, number]} Span rows from the first up to, but without, the second */
 /** @typedef {{name: string, kind: "float" | "float32" | "int" | "bool"}} Part */
@@ -60,6 +60,7 @@
 /**
  * @typedef {object} Show
  * @property {1 | 2} up
+ * @property {number} fade the share of an ambient light that an upright face loses
  * @property {string[]} notes
  * @property {string[]} objects
  * @property {string[]} names for each object, its name if that is not its oid

@@ -44,7 +44,7 @@ class Renderer {
 
     const { focus } = this.session.layout, gridStep = 10 ** Math.round(Math.log10((radiusOf(focus) || 1) / 10));
     this.programs.surface.use({
-      ...uniforms, upward, toClip: this.toClip, toShadow: shadow?.matrix ?? this.toClip, shadowTexel: shadow?.texel ?? 0,
+      ...uniforms, upward, fade: this.session.show.fade, toClip: this.toClip, toShadow: shadow?.matrix ?? this.toClip, shadowTexel: shadow?.texel ?? 0,
       gridStep, gridShift: lens.eye.map((x) => x % (10 * gridStep)), haze: 8 * (lens.distance + radiusOf(focus)),
     });
     gl.bindTexture(gl.TEXTURE_2D, this.shadows.depth);

@@ -67,7 +67,7 @@ const SURFACE_SHADER = `${SKY}
   uniform int lights;
   uniform highp sampler2DShadow shadows; // of the first light
   uniform mat4 toShadow;
-  uniform float shadowTexel, gridStep, haze;
+  uniform float fade, shadowTexel, gridStep, haze;
   in vec3 vPlace;
   centroid in vec3 vNormal, vPoint;
   flat in vec4 vColour;
@@ -108,7 +108,7 @@ const SURFACE_SHADER = `${SKY}
   void main() {
     vec3 face = normalize(cross(normalize(dFdx(vPlace)), normalize(dFdy(vPlace)))), n = normalize(vNormal);
     if (dot(n, face) < 0.0) n = -n;
-    vec3 light = ambient * (0.9 + 0.1 * dot(n, upward));
+    vec3 light = ambient * (1.0 - fade * (1.0 - dot(n, upward)));
     for (int i = 0; i < lights; i++) {
       vec3 way = lightPlaces[i].xyz - vPlace * lightPlaces[i].w;
       float share = max(dot(n, normalize(way)), 0.0) / max(dot(way, way), 1e-8);

@@ -1,12 +1,13 @@
 package stream
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/mesh"
 	"github.com/lsd/lsd/pkg/render/internal/surface"
 )
 
@@ -29,7 +30,8 @@ func (s *Shape) bounds(m *Matrix) Sphere {
 	return Sphere{m.Apply(s.Center), min(corner, s.Radius*m.Stretch())}
 }
 
-// Mesh is a surface cut into clusters, at each of its levels of detail. It never changes.
+// Mesh is a surface cut into clusters, at each of its levels of detail. It comes from
+// [NewMesh] and never changes, so several scenes may share it.
 type Mesh struct {
 	shape    *Shape
 	vertices []Vertex
@@ -40,11 +42,26 @@ type Mesh struct {
 // Needs returns the room that the first instance of the mesh takes.
 func (m *Mesh) Needs() Capacity { return Capacity{len(m.vertices), len(m.indices), len(m.clusters), 1} }
 
-// NewMesh prepares triangles, anticlockwise as seen from outside, with a normal for
-// each position. Vertices at one position count as joined.
-func NewMesh(positions, normals []geom.Vec3, triangles [][3]int32) (*Mesh, error) {
-	if err := checkMesh(positions, normals, triangles); err != nil {
+// Surface is what a [Mesh] is made from. Vertices at one position count as joined.
+type Surface struct {
+	Positions []geom.Vec3
+	// Normals has one for each position. If it is nil, faces that meet at less than 40° are shaded as one curve.
+	Normals   []geom.Vec3
+	Triangles [][3]int32 // anticlockwise as seen from outside
+}
+
+// NewMesh cuts a surface into clusters. It keeps none of the slices.
+func NewMesh(from Surface) (*Mesh, error) {
+	if err := from.check(); err != nil {
 		return nil, err
+	}
+	positions, normals, triangles := from.Positions, from.Normals, from.Triangles
+	if normals == nil {
+		s := look.Smooth(&mesh.Mesh{Vertices: positions, Triangles: triangles})
+		positions, normals, triangles = s.Vertices, s.Normals, s.Triangles
+	}
+	if len(triangles) == 0 {
+		return nil, fault.New(fault.Usage, "the mesh has no triangle with an area").Hintf("leave it out of the scene")
 	}
 	lo := positions[triangles[0][0]]
 	hi := lo
@@ -66,7 +83,7 @@ func NewMesh(positions, normals []geom.Vec3, triangles [][3]int32) (*Mesh, error
 		}
 	}
 	if math.IsInf(m.shape.Radius, 0) || math.IsNaN(m.shape.Radius) {
-		return nil, errors.New("the mesh is too large for single precision")
+		return nil, fault.New(fault.Limit, "the mesh is too large for single precision").Hintf("give it in metres")
 	}
 	s := surface.New(positions, normals, triangles)
 	m.shape.Closed, m.shape.Convex = s.Closed(), s.Convex()
@@ -83,18 +100,18 @@ func NewMesh(positions, normals []geom.Vec3, triangles [][3]int32) (*Mesh, error
 	return m, nil
 }
 
-func checkMesh(positions, normals []geom.Vec3, triangles [][3]int32) error {
-	if len(triangles) == 0 || len(normals) != len(positions) {
-		return fmt.Errorf("a mesh needs a triangle, and a normal for each position; found %d triangles, %d normals and %d positions", len(triangles), len(normals), len(positions))
+func (s Surface) check() error {
+	if s.Normals != nil && len(s.Normals) != len(s.Positions) {
+		return fault.New(fault.Usage, "the mesh has %d normals for %d positions", len(s.Normals), len(s.Positions)).Hintf("give one for each, or none")
 	}
-	for i, p := range positions {
-		if zero := p.Scale(0).Add(normals[i].Scale(0)); zero != (geom.Vec3{}) {
-			return fmt.Errorf("vertex %d is not finite", i)
+	for _, list := range [][]geom.Vec3{s.Positions, s.Normals} {
+		if i := slices.IndexFunc(list, func(v geom.Vec3) bool { return v.Scale(0) != geom.Vec3{} }); i >= 0 {
+			return fault.New(fault.Usage, "vertex %d has the position or normal %v", i, list[i]).Hintf("give finite numbers")
 		}
 	}
-	for i, t := range triangles {
-		if min(t[0], t[1], t[2]) < 0 || int(max(t[0], t[1], t[2])) >= len(positions) {
-			return fmt.Errorf("triangle %d has the vertices %v, and there are %d", i, t, len(positions))
+	for i, t := range s.Triangles {
+		if min(t[0], t[1], t[2]) < 0 || int(max(t[0], t[1], t[2])) >= len(s.Positions) {
+			return fault.New(fault.Usage, "triangle %d has the vertices %v, and there are %d", i, t, len(s.Positions)).Hintf("count them from 0")
 		}
 	}
 	return nil

@@ -1,12 +1,14 @@
 package stream
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
 
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/mesh"
 )
@@ -113,8 +115,21 @@ func TestABadMeshIsRefused(t *testing.T) {
 		"empty": {1, 3, nil}, "few normals": {1, 2, [][3]int32{{0, 1, 2}}}, "index": {1, 3, [][3]int32{{0, 1, 3}}},
 		"NaN": {math.NaN(), 3, [][3]int32{{0, 1, 2}}}, "huge": {1e300, 3, [][3]int32{{0, 1, 2}}},
 	} {
-		if _, err := NewMesh([]geom.Vec3{{}, {X: c.x}, {Y: 1}}, make([]geom.Vec3, c.normals), c.triangles); err == nil {
-			t.Errorf("%s: no error", name)
+		for _, normals := range [][]geom.Vec3{make([]geom.Vec3, c.normals), nil} {
+			m, err := NewMesh(Surface{[]geom.Vec3{{}, {X: c.x}, {Y: 1}}, normals, c.triangles})
+			if sound := name == "few normals" && normals == nil; errors.As(err, new(*fault.Error)) == sound {
+				t.Errorf("%s, with the normals %v: got the error %v", name, normals, err)
+			}
+			if _, added := NewScene(Capacity{9, 9, 9, 9}).Add(m, Matrix{}, Material{}); added != (err == nil) {
+				t.Errorf("%s: added is %v after the error %v", name, added, err)
+			}
 		}
+	}
+}
+
+func TestGivenNormalsAreKept(t *testing.T) {
+	m, err := NewMesh(Surface{[]geom.Vec3{{}, {X: 1}, {Y: 1}}, slices.Repeat([]geom.Vec3{{X: 1}}, 3), [][3]int32{{0, 1, 2}}})
+	if err != nil || m.vertices[0].Normal != [3]float32{1, 0, 0} {
+		t.Errorf("got %+v, %v", m, err)
 	}
 }

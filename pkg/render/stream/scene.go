@@ -22,8 +22,8 @@ type Instance struct {
 	Visible   bool
 }
 
-// Handle names an instance. The zero value names none, nor does that of a removed
-// one, even when its slot has been taken again: an edit through either does nothing.
+// Handle names an instance of the scene that gave it. The zero value names none, nor does
+// that of a removed one, even when its slot has been taken again: an edit through either does nothing.
 type Handle struct {
 	slot   int32
 	serial uint32
@@ -68,8 +68,11 @@ func NewScene(capacity Capacity) *Scene {
 
 // Add places a mesh, visible. It takes one instance and, unless another instance has
 // the mesh, [Mesh.Needs] in one piece on each axis. If any of that is not there, it
-// reports false and has changed nothing.
+// reports false and has changed nothing, as it does for a mesh that is not from [NewMesh].
 func (s *Scene) Add(m *Mesh, transform Matrix, material Material) (Handle, bool) {
+	if m == nil || m.shape == nil {
+		return Handle{}, false
+	}
 	room, at, needs := &s.room, s.residents[m.shape], m.Needs()
 	if !room.instances.fits(1) {
 		return Handle{}, false

@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/mesh"
 	"github.com/lsd/lsd/pkg/scene"
@@ -16,8 +15,7 @@ import (
 
 func prepared(t *testing.T, m *mesh.Mesh) *Mesh {
 	t.Helper()
-	s := look.Smooth(m)
-	made, err := NewMesh(s.Vertices, s.Normals, s.Triangles)
+	made, err := NewMesh(Surface{Positions: m.Vertices, Triangles: m.Triangles})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,9 +31,9 @@ type device struct {
 	writes    int
 }
 
-func (d *device) Write(firstVertex int, vertices []Vertex, firstIndex int, indices []uint8) {
-	copy(d.vertices[firstVertex:][:len(vertices)], vertices)
-	copy(d.indices[firstIndex:][:len(indices)], indices)
+func (d *device) Write(g Geometry) {
+	copy(d.vertices[g.FirstVertex:][:len(g.Vertices)], g.Vertices)
+	copy(d.indices[g.FirstIndex:][:len(g.Indices)], g.Indices)
 	d.writes++
 }
 

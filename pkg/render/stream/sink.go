@@ -4,13 +4,23 @@ import (
 	"errors"
 	"slices"
 	"unsafe"
+
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // Sink is the one place that a scene's geometry goes to.
 type Sink interface {
-	// Write stores a mesh's vertices and indices from the given places on, over
-	// whatever a removed mesh left there. It must not change or keep the slices.
-	Write(firstVertex int, vertices []Vertex, firstIndex int, indices []uint8)
+	// Write stores a mesh's geometry, over whatever a removed mesh left in its
+	// places. It must not change or keep the slices, nor call the scene.
+	Write(Geometry)
+}
+
+// Geometry is the vertices and indices of one mesh, with the place of the first of each.
+type Geometry struct {
+	FirstVertex int
+	Vertices    []Vertex
+	FirstIndex  int
+	Indices     []uint8 // each counted from the first vertex of its [Cluster]
 }
 
 // ErrAttached is the refusal of a second sink.
@@ -26,7 +36,7 @@ type staged struct {
 // works once: after that, even after [Scene.Detach], it returns [ErrAttached].
 func (s *Scene) Attach(sink Sink) error {
 	if sink == nil {
-		return errors.New("the sink is nil")
+		return fault.New(fault.Usage, "the sink is nil").Hintf("Detach is how to leave a scene without one")
 	}
 	if s.attached {
 		return ErrAttached
@@ -56,7 +66,7 @@ func (s *Scene) send(m *Mesh, at *resident) {
 	if !s.attached {
 		s.staged = append(s.staged, staged{m, at})
 	} else if s.sink != nil {
-		s.sink.Write(at.vertices.Lo, m.vertices, at.indices.Lo, m.indices)
+		s.sink.Write(Geometry{at.vertices.Lo, m.vertices, at.indices.Lo, m.indices})
 	}
 }
 

@@ -36,9 +36,9 @@ type corner struct {
 // canvas is the samples of one tile. A pixel's row has one line of samples, or [smooth] of them.
 type canvas struct {
 	*Store
-	lens   *lens
-	counts *Counts
-	cull   bool
+	lens      *lens
+	triangles int // set up since the shot began
+	cull      bool
 
 	scale, left, top float64 // a point of the picture plane is at pixel X·scale − left, Y·scale − top
 	pixel            float64 // 1/scale
@@ -93,10 +93,7 @@ func ceilWithin(x float64, most int) int {
 func (c *canvas) draw(it *item, occlude bool) {
 	closest := key(math.Float64bits(it.closest)) | idMask
 	occlude = occlude && c.cull
-	if w := c.window(&it.rect); c.cull && w.empty() {
-		return
-	} else if occlude && c.hidden(w, closest) {
-		c.counts.Hidden++
+	if w := c.window(&it.rect); c.cull && w.empty() || occlude && c.hidden(w, closest) {
 		return
 	}
 	clusters := c.clusters[it.Clusters.Lo:it.Clusters.Hi]
@@ -111,15 +108,7 @@ func (c *canvas) draw(it *item, occlude bool) {
 		cluster := &clusters[i]
 		if c.cull {
 			box := c.lens.cover(it.point(cluster.Bounds.Center), reach.Scale(cluster.Bounds.Radius))
-			switch w := c.window(&box); {
-			case w.empty():
-				c.counts.Outside++
-				continue
-			case solid && cluster.FacesAway(eye, weight):
-				c.counts.Away++
-				continue
-			case occlude && c.hidden(w, closest):
-				c.counts.Hidden++
+			if w := c.window(&box); w.empty() || solid && cluster.FacesAway(eye, weight) || occlude && c.hidden(w, closest) {
 				continue
 			}
 		}
@@ -172,7 +161,7 @@ func (c *canvas) drawCluster(it *item, cluster *stream.Cluster) {
 	} else {
 		c.entries = append(c.entries, entry{it, cluster})
 	}
-	c.counts.Triangles += cluster.Indices.Len() / 3
+	c.triangles += cluster.Indices.Len() / 3
 	for t := c.indices[cluster.Indices.Lo:cluster.Indices.Hi]; len(t) >= 3; t, pen.id = t[3:], pen.id+step {
 		p, q, r := &c.corners[t[0]], &c.corners[t[1]], &c.corners[t[2]]
 		if cut {

@@ -34,14 +34,6 @@ func backdrop(down float32) rgb {
 	return rgb{0.38, 0.53, 0.74}.times(1 - down).plus(rgb{0.80, 0.85, 0.90}.times(down))
 }
 
-// An ambient light is whole on what faces up, and a little less from below and from the
-// eye's right, so that the faces of a thing in shadow can be told apart.
-const (
-	ambientUp   = 0.14
-	ambientSide = 0.08
-	ambientMean = 1 - ambientUp
-)
-
 // source is a light in view space: at a point, or for a sun in a direction.
 type source struct {
 	at    geom.Vec3
@@ -57,7 +49,7 @@ const steps = 4095
 // lighting is the lights of a shot.
 type lighting struct {
 	ambient rgb
-	tilt    geom.Vec3
+	up      geom.Vec3
 	sun     source    // the brightest, which casts shadows; zero for none
 	travel  geom.Vec3 // of its light, in the world
 	fills   []source  // the other suns
@@ -91,9 +83,7 @@ func (g *lighting) set(shot *Shot, camera *lens) {
 	if g.decoded[steps] == 0 {
 		g.tabulate()
 	}
-	up := camera.turned(shot.Up)
-	side := geom.Vec3{X: -1}.AddScaled(up, up.X)
-	g.ambient, g.tilt, g.sun, g.fills, g.points = rgb{}, up.Scale(ambientUp).AddScaled(side, ambientSide), source{}, g.fills[:0], g.points[:0]
+	g.ambient, g.up, g.sun, g.fills, g.points = rgb{}, camera.turned(shot.Up), source{}, g.fills[:0], g.points[:0]
 	for _, light := range shot.Lights {
 		if !(light.Intensity > 0) {
 			continue

@@ -35,18 +35,6 @@ type Shot struct {
 	NoCulling, FullDetail bool
 }
 
-// Counts is the work of a shot, shadows included. What reaches several tiles counts for each.
-type Counts struct {
-	Triangles int // that were set up
-	Outside   int // clusters whose sphere missed the tile
-	Away      int // clusters whose cone faced away
-	Hidden    int // instances and clusters behind what was drawn
-}
-
-func (c *Counts) add(d Counts) {
-	*c = Counts{c.Triangles + d.Triangles, c.Outside + d.Outside, c.Away + d.Away, c.Hidden + d.Hidden}
-}
-
 // Rasteriser draws one shot at a time from its store.
 type Rasteriser struct {
 	Store
@@ -64,8 +52,9 @@ type Rasteriser struct {
 // New returns a rasteriser with so many workers; below 1 means one for each processor.
 func New(workers int) *Rasteriser { return &Rasteriser{crew: crew.New(workers)} }
 
-// Draw fills a shot's buffers.
-func (r *Rasteriser) Draw(shot *Shot) (counts Counts) {
+// Draw fills a shot's buffers. It returns how many triangles it set up, counting one for
+// each tile and each page of shadow that it reached.
+func (r *Rasteriser) Draw(shot *Shot) (triangles int) {
 	r.shot = shot
 	turn := shot.Eye.Rotation
 	r.view.lens = lens{
@@ -92,10 +81,10 @@ func (r *Rasteriser) Draw(shot *Shot) (counts Counts) {
 		}
 	})
 	for _, p := range r.painters[:workers] {
-		counts.add(p.counts)
+		triangles += p.solid.triangles + p.veil.triangles + p.page.triangles
 	}
 	r.shot = nil
-	return counts
+	return triangles
 }
 
 func (r *Rasteriser) bin() {

@@ -3,6 +3,7 @@ package raster
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/render/stream"
 )
@@ -77,7 +78,7 @@ type lit struct {
 
 func (p *painter) light(out *lit, normal geom.Vec3, albedo rgb) {
 	g := &p.lighting
-	sum := g.ambient.times(float32(ambientMean + normal.Dot(g.tilt)))
+	sum := g.ambient.times(float32(1 - look.AmbientFade*(1-normal.Dot(g.up))))
 	for _, sun := range g.fills {
 		if facing := normal.Dot(sun.at); facing > 0 {
 			sum = sum.plus(sun.color.times(float32(facing)))

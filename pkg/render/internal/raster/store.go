@@ -17,8 +17,8 @@ type Store struct {
 }
 
 // Write implements [stream.Sink]. No picture may be under way.
-func (s *Store) Write(firstVertex int, vertices []stream.Vertex, firstIndex int, indices []uint8) {
-	s.vertices, s.indices = written(s.vertices, firstVertex, vertices), written(s.indices, firstIndex, indices)
+func (s *Store) Write(g stream.Geometry) {
+	s.vertices, s.indices = written(s.vertices, g.FirstVertex, g.Vertices), written(s.indices, g.FirstIndex, g.Indices)
 }
 
 func written[T any](list []T, at int, values []T) []T {

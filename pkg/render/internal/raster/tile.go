@@ -14,7 +14,6 @@ const tolerance = 0.35
 // painter is one worker's memory.
 type painter struct {
 	*Rasteriser
-	counts Counts
 
 	solid, veil layer // what is opaque; one translucent item at a time
 	page        canvas
@@ -33,9 +32,9 @@ type layer struct {
 }
 
 func (p *painter) begin() {
-	p.counts, p.pages, p.lastPage = Counts{}, [64]*page{}, nil
+	p.pages, p.lastPage = [64]*page{}, nil
 	for _, c := range []*canvas{&p.solid.canvas, &p.veil.canvas, &p.page} {
-		c.Store, c.lens, c.counts, c.cull, c.tolerance = &p.Store, &p.view.lens, &p.counts, !p.shot.NoCulling, tolerance
+		c.Store, c.lens, c.triangles, c.cull, c.tolerance = &p.Store, &p.view.lens, 0, !p.shot.NoCulling, tolerance
 		if p.shot.FullDetail {
 			c.tolerance = 0
 		}

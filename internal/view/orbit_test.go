@@ -1,0 +1,76 @@
+package view
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// meadow is 4 s of a red ball that rolls 8 m past a white box, under an ambient light alone.
+const meadow = `
+rate: 16
+ticks: 64
+members:
+- objects: [{oid: ball, mesh: sphere, position: [-4, 0, 0], color: "#e01010"}, {oid: box, position: [0, 3, 0], color: white}]
+- motion: [{oid: ball, velocity: [2, 0, 0]}]
+- cameras:
+  - {name: above, position: [0, 3, 3], look_at: [0, 3, 0]}
+  - {name: beside, position: [0, 6, 0], look_at: [0, 3, 0]}
+  - {name: below, position: [0, 3, -3], look_at: [0, 3, 0]}
+- lights: [{light: ambient}]
+`
+
+func theOrbitPansZoomsAndFollows(b browser) {
+	picture := b.box("#picture")
+	middle := picture.at(0.5, 0.5)
+	expectBall := func(what string, want point) (width float64) {
+		b.t.Helper()
+		count, got := b.screen().find(picture, rgb{0xd4, 0x10, 0x10})
+		if !(math.Hypot(got.X-want.X, got.Y-want.Y) < 4) {
+			b.t.Errorf("%s, the ball is at %.0f, expected %.0f", what, got, want)
+		}
+		return math.Sqrt(float64(count))
+	}
+	b.search("ball")
+	b.press("f")
+	expectBall("when followed", middle)
+	b.press(kb.End)
+	near := expectBall("when followed to the end", middle)
+
+	b.wheel(middle, math.Ln2/0.0012) // twice as far off
+	if far := expectBall("after a zoom", middle); math.Abs(near/far-2) > 0.15 {
+		b.t.Errorf("twice as far off, the ball's width goes from %.0f to %.0f", near, far)
+	}
+
+	// What the orbit looks at stays under the pointer, and is followed no more.
+	panned := point{middle.X + 90, middle.Y - 40}
+	b.drag(middle, panned, chromedp.ButtonModifiers(chromedp.ModifierShift))
+	expectBall("after a pan", panned)
+	b.press(kb.ArrowLeft + kb.ArrowLeft + kb.ArrowLeft + kb.ArrowLeft)
+	if _, at := b.screen().find(picture, rgb{0xd4, 0x10, 0x10}); !(at.X < panned.X-10) {
+		b.t.Errorf("half a metre back the ball is at %.0f, and was at %.0f", at, panned)
+	}
+	b.press(kb.Escape)
+}
+
+func playbackLoops(b browser) {
+	b.press(kb.End + kb.ArrowLeft + "l ")
+	b.shows(`#loop:not([aria-pressed="true"])`, "")
+	for tick := 63; tick >= 63; tick, _ = strconv.Atoi(b.text("#tick")) {
+		if evaluate[string](b, `document.getElementById("play").ariaPressed`) != "true" {
+			b.t.Fatal("playback stopped at the end of a loop")
+		}
+	}
+	b.press("l" + kb.Home)
+}
+
+// The renderer's test has the same three shares.
+func ambientLightFades(b browser) {
+	for _, share := range []float64{1, 0.7, 0.85} { // the cameras come by name
+		b.press("c")
+		level := int(math.Round(255 * (1.055*math.Pow(share, 1/2.4) - 0.055)))
+		b.screen().has("the box", b.box("#picture").at(0.5, 0.5), rgb{level, level, level})
+	}
+}

@@ -1,0 +1,72 @@
+package render
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/render/stream"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// authored yields the rows as their tables have them: no track, clip or window applies.
+func authored(b *scene.Bundle) iter.Seq2[int, object] {
+	return func(yield func(int, object) bool) {
+		carried := carriedPoses(b)
+		for row := range scene.Row(b.Len()) {
+			o := b.Object(row)
+			pose, child := carried[row]
+			if !child {
+				pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}
+			}
+			if !yield(int(row), object{stream.PoseMatrix(pose, o.Scale), stream.Material{Color: o.Color}, o.Enabled}) {
+				return
+			}
+		}
+	}
+}
+
+// carriedPoses returns where the objects that have a parent are in the world, since their authored poses are local.
+func carriedPoses(b *scene.Bundle) map[scene.Row]geom.Pose {
+	own := func(row scene.Row) geom.Pose {
+		o := b.Object(row)
+		return geom.Pose{Position: o.Position, Rotation: o.Rotation}
+	}
+	children, parents := parentsOf(b)
+	poses := make(map[scene.Row]geom.Pose, len(children))
+	var path []scene.Row
+	for _, row := range children {
+		path = path[:0]
+		for parent, child := parents[row]; child; parent, child = parents[row] {
+			delete(parents, row) // so each link is climbed once, even in a cycle
+			path, row = append(path, row), parent
+		}
+		pose, known := poses[row]
+		if !known {
+			pose = own(row)
+		}
+		for _, child := range slices.Backward(path) {
+			pose = pose.Mul(own(child))
+			pose.Rotation = pose.Rotation.Canonical()
+			poses[child] = pose
+		}
+	}
+	return poses
+}
+
+func parentsOf(b *scene.Bundle) (children []scene.Row, parents map[scene.Row]scene.Row) {
+	parents = map[scene.Row]scene.Row{}
+	for _, m := range b.Members {
+		table := m.Table("parents")
+		oid, parent := table.Column("oid"), table.Column("parent")
+		if m.Role != "scenegraph" || oid == nil || parent == nil || oid.Type != scene.TypeObject || parent.Type != scene.TypeObject {
+			continue
+		}
+		for i := range table.Rows {
+			if child, above := scene.Row(oid.Int(i)), scene.Row(parent.Int(i)); min(child, above) >= 0 {
+				children, parents[child] = append(children, child), above
+			}
+		}
+	}
+	return children, parents
+}

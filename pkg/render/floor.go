@@ -1,0 +1,50 @@
+package render
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/render/stream"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+const (
+	flatness   = 0.15 // a floor's thickness to its width, at most
+	floorShare = 0.4  // its radius to the largest object's, at least
+)
+
+// reach returns how far a shape goes from its centre along a direction.
+func reach(s *stream.Shape, m *stream.Matrix, direction geom.Vec3) float64 {
+	own := geom.Vec3{X: math.Abs(m.Column(0).Dot(direction)), Y: math.Abs(m.Column(1).Dot(direction)), Z: math.Abs(m.Column(2).Dot(direction))}
+	return min(own.Dot(s.Half), own.Len()*s.Radius)
+}
+
+func isFloor(s *stream.Shape, m *stream.Matrix, up geom.Vec3) bool {
+	east := geom.Vec3{X: 1}
+	return reach(s, m, up) <= flatness*min(reach(s, m, east), reach(s, m, up.Cross(east)))
+}
+
+// findFloors looks at the instances as authored, and dresses those that are floors.
+func (r *Renderer) findFloors(shared []stream.Handle) {
+	all, largest := r.scene.Instances(), 0.0
+	for i := range all {
+		largest = max(largest, all[i].Bounds.Radius)
+	}
+	r.floors = make([]bool, len(shared))
+	for row, h := range shared {
+		if h.Slot() >= 0 {
+			in := &all[h.Slot()]
+			r.floors[row] = in.Bounds.Radius >= floorShare*largest && isFloor(in.Shape, &in.Transform, r.bundle.Up.Vector())
+			r.scene.SetMaterial(h, r.dressed(row, in.Material))
+		}
+	}
+}
+
+// dressed darkens a floor that has the default colour. The top of a box that has
+// it too faces the same way, and would otherwise get the very same pixels.
+func (r *Renderer) dressed(row int, m stream.Material) stream.Material {
+	if r.floors[row] && m.Color == (scene.Color{R: 0xb8 / 255.0, G: 0xbc / 255.0, B: 0xc4 / 255.0, A: 1}) {
+		m.Color = scene.Color{R: 0x8c / 255.0, G: 0x92 / 255.0, B: 0x9c / 255.0, A: 1}
+	}
+	return m
+}
