@@ -85,33 +85,50 @@ type use struct {
 	indices bool // only plain unsigned integers will do
 }
 
-// values returns the numbers of the accessor that the index at a path refers to, for reading only.
-func (r *reader) values(path string, index *whole, u use) ([]float64, error) {
+func vertices() use { return use{kind: "VEC3", width: 3} }
+func corners() use  { return use{kind: "SCALAR", width: 1, indices: true} }
+func instants() use { return use{kind: "SCALAR", width: 1} }
+
+// count checks the accessor that the index at a path refers to, counts its
+// numbers towards the limit, and returns how many elements it has.
+func (r *reader) count(path string, index *whole, u use) (int, error) {
 	a, place, err := follow(r, path, index, "accessors", r.Accessors, accessor{})
 	switch {
 	case err != nil:
-		return nil, err
+		return 0, err
 	case a.Type != u.kind:
-		return nil, r.errorf(place+".type", "expected %s for %s, found %q", u.kind, path, a.Type)
+		return 0, r.errorf(place+".type", "expected %s for %s, found %q", u.kind, path, a.Type)
 	case sizeOf(a.Component) == 0:
-		return nil, r.errorf(place+".componentType", "expected 5120 to 5123, 5125 or 5126, found %d", a.Component)
+		return 0, r.errorf(place+".componentType", "expected 5120 to 5123, 5125 or 5126, found %d", a.Component)
 	case u.indices && (!isUnsigned(a.Component) || a.Normalized):
-		return nil, r.errorf(place+".componentType", "expected plain unsigned integers for %s", path)
+		return 0, r.errorf(place+".componentType", "expected plain unsigned integers for %s", path)
 	case a.Count == 0:
-		return nil, r.errorf(place+".count", "expected at least one element, found none")
-	case r.decoded[*index] != nil:
-		return r.decoded[*index], nil
+		return 0, r.errorf(place+".count", "expected at least one element, found none")
+	case a.View == nil && a.Count > MaxBlank:
+		return 0, r.tooLarge(place+".count", "the elements of an accessor with no buffer view", MaxBlank)
 	}
-	var values []float64
+	if _, counted := r.decoded[*index]; counted {
+		return int(a.Count), nil
+	}
+	r.decoded[*index] = nil
+	numbers := int(a.Count) * u.width
+	if a.Sparse != nil {
+		numbers += int(min(a.Sparse.Count, a.Count)) * (1 + u.width)
+	}
+	return int(a.Count), r.spend(place, numbers)
+}
+
+// values returns the numbers of an accessor that has been counted, for reading only.
+func (r *reader) values(index whole, u use) ([]float64, error) {
+	values := r.decoded[index]
+	a, place, err := follow(r, "", &index, "accessors", r.Accessors, accessor{})
 	switch {
+	case err != nil || values != nil:
+		return values, err
 	case a.View != nil:
 		values, err = r.gather(place, run{a.View, a.Offset, a.Component}, int(a.Count), u.width, a.Normalized)
-	case a.Count > MaxBlank:
-		err = r.tooLarge(place+".count", "the elements of an accessor with no buffer view", MaxBlank)
 	default:
-		if err = r.spend(place, int(a.Count)*u.width); err == nil {
-			values = make([]float64, int(a.Count)*u.width)
-		}
+		values = make([]float64, int(a.Count)*u.width)
 	}
 	if err == nil && a.Sparse != nil {
 		err = r.patch(place+".sparse", a, u.width, values)
@@ -124,11 +141,11 @@ func (r *reader) values(path string, index *whole, u use) ([]float64, error) {
 			return nil, r.errorf(place, "element %d is not a finite number", i/u.width)
 		}
 	}
-	r.decoded[*index] = values
+	r.decoded[index] = values
 	return values, nil
 }
 
-// spend counts numbers that are about to be made.
+// spend counts numbers that are to be made.
 func (r *reader) spend(path string, numbers int) error {
 	if r.numbers += numbers; r.numbers > MaxNumbers {
 		return r.tooLarge(path, "the numbers in the file", MaxNumbers)
@@ -160,9 +177,6 @@ func (r *reader) gather(path string, from run, count, width int, normalized bool
 		return nil, r.errorf(place+".byteStride", "a stride of %d bytes is less than one element of %s, which has %d", view.Stride, path, stride)
 	case end > int(view.Length):
 		return nil, r.errorf(path, "its %d elements end at byte %d, and %s has %d", count, end, place, view.Length)
-	}
-	if err := r.spend(path, count*width); err != nil {
-		return nil, err
 	}
 	data = data[view.Offset+from.Offset:]
 	values := make([]float64, count*width)

@@ -91,11 +91,10 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 		if err != nil {
 			return err
 		}
-		times, err := r.times(samplerPlace+".input", s.Input)
+		keys, err := r.planTimes(clip, samplerPlace+".input", s.Input)
 		if err != nil {
 			return err
 		}
-		clip.Duration = max(clip.Duration, times[len(times)-1])
 		node, what := c.Target.Node, c.Target.Path
 		switch {
 		case node == nil || what == "weights":
@@ -108,37 +107,41 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 		if err := r.within(place+".target.node", node, "nodes", len(r.Nodes)); err != nil {
 			return err
 		}
-		values, err := r.keys(samplerPlace, s, what, len(times))
-		if err != nil {
+		if err := r.planChannel(clip, samplerPlace, s, Channel{Node: int(*node), Path: what, Interpolation: s.Interpolation}, keys); err != nil {
 			return err
 		}
 		driven[target{*node, what}] = true
-		clip.Channels = append(clip.Channels, Channel{int(*node), what, s.Interpolation, times, values})
 	}
 	return nil
 }
 
-// times reads a sampler's input. Two keys at one time, which exporters write for a jump, are let through.
-func (r *reader) times(path string, index *whole) ([]float64, error) {
-	times, err := r.values(path, index, use{kind: "SCALAR", width: 1})
-	if err == nil {
-		err = r.spend(path, len(times))
-	}
+// planTimes counts a sampler's input, and returns how many keys it has. Two keys
+// at one time, which exporters write for a jump, are let through.
+func (r *reader) planTimes(clip *Clip, path string, index *whole) (int, error) {
+	keys, err := r.count(path, index, instants())
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	for i := 1; i < len(times); i++ {
-		if times[i] < times[i-1] {
-			return nil, r.errorf(path, "expected rising times, found %g s after %g s at key %d", float32(times[i]), float32(times[i-1]), i)
+	r.pending = append(r.pending, func() error {
+		times, err := r.values(*index, instants())
+		if err != nil {
+			return err
 		}
-	}
-	return times, nil
+		for i := 1; i < keys; i++ {
+			if times[i] < times[i-1] {
+				return r.errorf(path, "expected rising times, found %g s after %g s at key %d", float32(times[i]), float32(times[i-1]), i)
+			}
+		}
+		clip.Duration = max(clip.Duration, times[keys-1])
+		return nil
+	})
+	return keys, r.spend(path, keys)
 }
 
-// keys reads a sampler's output. Rotations are given unit length, and their slopes are left as they are.
-func (r *reader) keys(path string, s sampler, what Path, keys int) ([][4]float64, error) {
-	u, each := use{kind: "VEC3", width: 3}, 1
-	if what == Rotation {
+// planChannel counts a sampler's output, and leaves adding the channel pending.
+func (r *reader) planChannel(clip *Clip, path string, s sampler, c Channel, keys int) error {
+	u, each := vertices(), 1
+	if c.Path == Rotation {
 		u = use{kind: "VEC4", width: 4}
 	}
 	switch s.Interpolation {
@@ -146,21 +149,33 @@ func (r *reader) keys(path string, s sampler, what Path, keys int) ([][4]float64
 	case Cubic:
 		each = 3
 	default:
-		return nil, r.errorf(path+".interpolation", "expected STEP, LINEAR or CUBICSPLINE, found %q", s.Interpolation)
+		return r.errorf(path+".interpolation", "expected STEP, LINEAR or CUBICSPLINE, found %q", s.Interpolation)
 	}
-	numbers, err := r.values(path+".output", s.Output, u)
+	count, err := r.count(path+".output", s.Output, u)
+	if err != nil {
+		return err
+	}
+	if count != keys*each {
+		return r.errorf(path+".output", "expected %d values for %d %s keys, found %d", keys*each, keys, s.Interpolation, count)
+	}
+	r.pending = append(r.pending, func() (err error) {
+		c.Times = r.decoded[*s.Input]
+		c.Values, err = r.keys(path, *s.Output, u, each)
+		clip.Channels = append(clip.Channels, c)
+		return err
+	})
+	return r.spend(path, 4*count)
+}
+
+// keys reads a sampler's output. Rotations are given unit length, and their slopes are left as they are.
+func (r *reader) keys(path string, output whole, u use, each int) ([][4]float64, error) {
+	numbers, err := r.values(output, u)
 	if err != nil {
 		return nil, err
 	}
-	if len(numbers) != keys*each*u.width {
-		return nil, r.errorf(path+".output", "expected %d values for %d %s keys, found %d", keys*each, keys, s.Interpolation, len(numbers)/u.width)
-	}
-	if err := r.spend(path, 4*keys*each); err != nil {
-		return nil, err
-	}
-	values := make([][4]float64, keys*each)
+	values := make([][4]float64, len(numbers)/u.width)
 	for i := range values {
-		if copy(values[i][:u.width], numbers[i*u.width:]); what != Rotation || i%each != each/2 {
+		if copy(values[i][:u.width], numbers[i*u.width:]); u.width != 4 || i%each != each/2 {
 			continue
 		}
 		q := quaternion(values[i][:]).Unit()

@@ -19,6 +19,7 @@ const (
 	MaxBytes     = 1 << 30 // of the file, and of its buffers together
 	MaxEntries   = 1 << 20 // in any list, such as nodes; far above a crowd of rigged figures
 	MaxNumbers   = 1 << 26 // decoded in all, which is 512 MiB; accessors may overlap, so the file's size is no bound
+	MaxDepth     = 1 << 15 // ancestors of a node, as of any object
 	MaxBlank     = 1 << 20 // elements of an accessor with no buffer view, which cost the file nothing
 	MaxMagnitude = 3.5e38  // of a node's numbers: the range of the float32 that glTF is made for
 )
@@ -58,9 +59,10 @@ type reader struct {
 	source
 	document
 	buffers  [][]byte
-	decoded  map[whole][]float64 // by accessor
+	decoded  map[whole][]float64 // by accessor; nil for one that is only counted so far
 	followed map[string]any      // entries, by their paths
-	numbers  int                 // decoded so far
+	numbers  int                 // counted so far
+	pending  []func() error      // the decoding, which waits until all the numbers are counted
 }
 
 // Read parses a .gltf or .glb file. folder holds the files beside it, and may be
@@ -72,7 +74,7 @@ func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 	if err := r.split(data); err != nil {
 		return nil, err
 	}
-	for _, part := range []func(*Model) error{r.readDocument, r.readBuffers, r.readMeshes, r.readNodes, r.readClips} {
+	for _, part := range []func(*Model) error{r.readDocument, r.readBuffers, r.readMeshes, r.readClips, r.decodePending, r.readNodes} {
 		if err := part(m); err != nil {
 			return nil, err
 		}
@@ -81,6 +83,15 @@ func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 		m.turn()
 	}
 	return m, nil
+}
+
+func (r *reader) decodePending(*Model) error {
+	for _, decode := range r.pending {
+		if err := decode(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Find returns the node with an ID that has a mesh.

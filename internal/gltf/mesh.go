@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -38,7 +39,7 @@ func (r *reader) readMeshes(m *Model) error {
 			if err := r.decode(path, entry, &p); err != nil {
 				return err
 			}
-			if err := r.addPrimitive(&m.Meshes[i], path, p, firsts); err != nil {
+			if err := r.planPrimitive(&m.Meshes[i], path, p, firsts); err != nil {
 				return err
 			}
 		}
@@ -46,35 +47,54 @@ func (r *reader) readMeshes(m *Model) error {
 	return nil
 }
 
-// addPrimitive adds a primitive's triangles to a mesh. firsts says where the
-// vertices of each accessor start, since primitives often share them.
-func (r *reader) addPrimitive(m *Mesh, path string, p primitive, firsts map[whole]int32) error {
+// planPrimitive counts a primitive's numbers, and leaves adding its triangles
+// pending. firsts says where the vertices of each accessor start in the mesh,
+// since primitives often share them.
+func (r *reader) planPrimitive(m *Mesh, path string, p primitive, firsts map[whole]int32) error {
 	switch {
 	case p.Mode > modeFan:
 		return r.errorf(path+".mode", "expected 0 to %d, found %d", modeFan, p.Mode)
 	case p.Mode < modeTriangles || p.Attributes.Position == nil:
 		return nil
 	}
-	points, err := r.values(path+".attributes.POSITION", p.Attributes.Position, use{kind: "VEC3", width: 3})
+	points, err := r.count(path+".attributes.POSITION", p.Attributes.Position, vertices())
+	listed := points
+	if err == nil && p.Indices != nil {
+		listed, err = r.count(path+".indices", p.Indices, corners())
+	}
 	if err != nil {
 		return err
 	}
-	var indices []float64
-	corners := len(points) / 3
-	if p.Indices != nil {
-		if indices, err = r.values(path+".indices", p.Indices, use{kind: "SCALAR", width: 1, indices: true}); err != nil {
+	if listed < 3 || p.Mode == modeTriangles && listed%3 != 0 {
+		return r.errorf(path, "%d corners do not make whole triangles", listed)
+	}
+	count := listed - 2
+	if p.Mode == modeTriangles {
+		count = listed / 3
+	}
+	if _, shared := firsts[*p.Attributes.Position]; shared {
+		points = 0
+	}
+	firsts[*p.Attributes.Position] = unplaced
+	if m.Color == nil && p.Material != nil {
+		if m.Color, err = r.baseColor(path+".material", p.Material); err != nil {
 			return err
 		}
-		corners = len(indices)
 	}
-	if corners < 3 || p.Mode == modeTriangles && corners%3 != 0 {
-		return r.errorf(path, "%d corners do not make whole triangles", corners)
+	r.pending = append(r.pending, func() error { return r.addTriangles(m, path, p, count, firsts) })
+	return r.spend(path, 3*(count+points))
+}
+
+// unplaced is the start of vertices that are not yet in their mesh.
+const unplaced = -1
+
+func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, firsts map[whole]int32) error {
+	var indices []float64
+	points, err := r.values(*p.Attributes.Position, vertices())
+	if err == nil && p.Indices != nil {
+		indices, err = r.values(*p.Indices, corners())
 	}
-	count := corners - 2
-	if p.Mode == modeTriangles {
-		count = corners / 3
-	}
-	if err := r.spend(path, 3*count); err != nil {
+	if err != nil {
 		return err
 	}
 	for i, index := range indices {
@@ -82,17 +102,16 @@ func (r *reader) addPrimitive(m *Mesh, path string, p primitive, firsts map[whol
 			return r.errorf(path+".indices", "element %d is vertex %.0f, and there are %d", i, index, len(points)/3)
 		}
 	}
-	first, shared := firsts[*p.Attributes.Position]
-	if !shared {
-		if err := r.spend(path, len(points)); err != nil {
-			return err
-		}
+	first := firsts[*p.Attributes.Position]
+	if first == unplaced {
 		first = int32(len(m.Vertices))
 		firsts[*p.Attributes.Position] = first
+		m.Vertices = slices.Grow(m.Vertices, len(points)/3)
 		for i := 0; i < len(points); i += 3 {
 			m.Vertices = append(m.Vertices, vector(points[i:]))
 		}
 	}
+	m.Triangles = slices.Grow(m.Triangles, count)
 	for i := range count {
 		var triangle [3]int32
 		for k, corner := range cornersOf(p.Mode, i) {
@@ -106,10 +125,7 @@ func (r *reader) addPrimitive(m *Mesh, path string, p primitive, firsts map[whol
 			m.Triangles = append(m.Triangles, triangle)
 		}
 	}
-	if m.Color == nil && p.Material != nil {
-		m.Color, err = r.baseColor(path+".material", p.Material)
-	}
-	return err
+	return nil
 }
 
 // cornersOf returns where the corners of a primitive's i-th triangle are in its list.

@@ -88,7 +88,7 @@ func (m *Model) identify() {
 
 // order lists the nodes from the roots down. What that does not reach hangs from a cycle.
 func (r *reader) order(m *Model, children [][]whole) error {
-	reached := make([]bool, len(m.Nodes))
+	reached, depths := make([]bool, len(m.Nodes)), make([]int, len(m.Nodes))
 	for i, n := range m.Nodes {
 		if n.Parent < 0 {
 			m.Order = append(m.Order, i)
@@ -97,6 +97,9 @@ func (r *reader) order(m *Model, children [][]whole) error {
 	for next := 0; next < len(m.Order); next++ {
 		reached[m.Order[next]] = true
 		for _, child := range children[m.Order[next]] {
+			if depths[child] = depths[m.Order[next]] + 1; depths[child] > MaxDepth {
+				return r.tooLarge(at("nodes", child), "the node's ancestors", MaxDepth)
+			}
 			m.Order = append(m.Order, int(child))
 		}
 	}

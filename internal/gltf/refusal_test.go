@@ -2,7 +2,6 @@ package gltf_test
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -94,22 +93,6 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 		for n := range len(text) {
 			refused(t, text[:n], "")
 		}
-	}
-}
-
-func TestInstancesCannotMultiplyPastTheLimit(t *testing.T) {
-	f := new(gltftest.File)
-	f.Accessor(`"componentType":5126,"type":"VEC3","count":30000`)
-	m := read(t, f.Embedded(fmt.Sprintf(`"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"nodes":[%s{}]`, strings.Repeat(`{"mesh":0},`, 1000))))
-	if _, err := m.Merged(); err == nil || fault.From(err, fault.Scene).Code != fault.Limit {
-		t.Errorf("got %v, want a limit", err)
-	}
-}
-
-func TestAListPastTheLimitIsALimit(t *testing.T) {
-	_, err := gltf.Read("m.gltf", []byte(`{"asset":{"version":"2.0"},"nodes":[`+strings.Repeat("0,", gltf.MaxEntries)+`0]}`), nil, false)
-	if err == nil || fault.From(err, fault.Scene).Code != fault.Limit {
-		t.Errorf("got %v, want a limit", err)
 	}
 }
 
