@@ -56,6 +56,25 @@ func TestCodecs(t *testing.T) {
 	}
 }
 
+// The values are those in testdata/generate.py.
+func TestDeltaEncodings(t *testing.T) {
+	var texts, lists []string
+	for i := range 300 {
+		text := strings.Repeat("ab", i*i%23) + strconv.Itoa(i)
+		if i%7 == 0 {
+			texts, lists = append(texts, "-"), append(lists, "[]")
+		} else {
+			texts, lists = append(texts, text), append(lists, `["`+text+`"]`)
+		}
+	}
+	for _, name := range []string{"delta-1.0.parquet", "delta-2.0.parquet"} {
+		tab, err := open(fixture(name))
+		check(t, tab, err, "prefixed", strings.Join(texts, "|"))
+		check(t, tab, err, "lengths", strings.Join(texts, "|"))
+		check(t, tab, err, "nested", strings.Join(lists, "|"))
+	}
+}
+
 // Spark frames its LZ4 blocks as Hadoop does. These hold literals alone, counted in a block's first four bits.
 func TestHadoopFrames(t *testing.T) {
 	const lz4, size = 5, "\x00\x00\x00"
@@ -138,7 +157,7 @@ func TestDamageNeverPanics(t *testing.T) {
 
 // FuzzBinary checks that no Parquet or Arrow file makes a read panic or lose a row.
 func FuzzBinary(f *testing.F) {
-	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows", "types-polars.arrows", "checksums.parquet", "batches.arrows", "codec-lz4-old.parquet"} {
+	for _, name := range []string{"types.parquet", "types-v2.parquet", "types-duckdb.parquet", "types.arrow", "types.arrows", "types-polars.arrows", "checksums.parquet", "batches.arrows", "codec-lz4-old.parquet", "delta-1.0.parquet"} {
 		f.Add(fixture(name))
 	}
 	f.Fuzz(func(t *testing.T, content string) {

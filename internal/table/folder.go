@@ -35,7 +35,37 @@ func (p partition) addTo(source *column.Source) {
 	})
 }
 
-func (o *opener) openFolder(path string, partitions []partition, depth int) error {
+// listed is a file that is still to be opened.
+type listed struct {
+	path       string
+	partitions []partition
+}
+
+// openFolder lists and measures every part before it reads any.
+func (o *opener) openFolder() error {
+	err := o.listFolder(o.root, nil, 0)
+	for i := 0; err == nil && i < len(o.listed); i++ {
+		err = o.open(o.listed[i])
+	}
+	return err
+}
+
+func (o *opener) list(path string, partitions []partition, depth int) error {
+	info, err := fs.Stat(o.fsys, path)
+	if err != nil {
+		return fault.File("read", path, err)
+	}
+	if info.IsDir() {
+		return o.listFolder(path, partitions, depth)
+	}
+	if !info.Mode().IsRegular() {
+		return fault.New(fault.Scene, "expected a part file, found a pipe or a device").At(path).Hintf("move it out of the table's folder")
+	}
+	o.listed = append(o.listed, listed{path, partitions})
+	return o.hold(o.measure(path, info))
+}
+
+func (o *opener) listFolder(path string, partitions []partition, depth int) error {
 	if depth > column.MaxDepth {
 		return column.Exceeded("levels of folders", column.MaxDepth).At(path)
 	}
@@ -61,7 +91,7 @@ func (o *opener) openFolder(path string, partitions []partition, depth int) erro
 		if o.visited++; o.visited > column.MaxParts {
 			return column.Exceeded("part files and folders", column.MaxParts).At(path)
 		}
-		if err := o.open(prefix+name, inner, depth+1); err != nil {
+		if err := o.list(prefix+name, inner, depth+1); err != nil {
 			return err
 		}
 	}

@@ -2,13 +2,18 @@ package table
 
 import (
 	"bytes"
+	"regexp"
 
+	"github.com/lsd/lsd/internal/table/text"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
 // refuseForeign names a format that is given for a table by mistake. It returns
 // nil for any other content.
 func refuseForeign(data []byte) error {
+	if isMesh(data) {
+		return text.FoundMesh()
+	}
 	const convert = "save the table as Parquet, Arrow, CSV or JSON"
 	for _, f := range []struct{ magic, name, hint string }{
 		{"PK\x03\x04", "a workbook or a zip archive", "save the sheet as CSV, or unpack the archive"},
@@ -34,4 +39,11 @@ func refuseForeign(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// isMesh recognises the top of a .glb file, a text STL or an OBJ, whose lines
+// would read as the rows of a table with one column.
+func isMesh(data []byte) bool {
+	const top = `\A(glTF\x02|\s*solid.*\s+facet normal |(\s*(#|mtllib |usemtl |[ogs] ).*\n)*\s*v( +[-+.\d]\S*){3})`
+	return regexp.MustCompile(top).Match(data[:min(len(data), 1<<12)])
 }

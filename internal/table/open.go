@@ -3,13 +3,9 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"compress/bzip2"
 	"errors"
 	"io"
 	"io/fs"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/lsd/lsd/internal/table/column"
 	"github.com/lsd/lsd/internal/table/columnar"
@@ -22,16 +18,17 @@ const (
 	parquetMagic     = "PAR1"
 	arrowFileMagic   = "ARROW1"
 	arrowStreamMagic = "\xff\xff\xff\xff"
-	gzipMagic        = "\x1f\x8b"
-	zstdMagic        = "\x28\xb5\x2f\xfd"
-	bzip2Magic       = "1AY&SY" // after BZh and a digit
 )
 
 // Open opens a file, whose format is told from its content, or a folder of
 // part files. The path is passed to fsys as it is.
 func Open(fsys fs.FS, path string) (*Table, error) {
-	o := &opener{fsys: fsys}
-	err := o.open(path, nil, 0)
+	return openWithin(fsys, path, bounds{values: column.MaxValues, bytes: column.MaxFolderBytes})
+}
+
+func openWithin(fsys fs.FS, path string, b bounds) (*Table, error) {
+	o := &opener{fsys: fsys, root: path, bounds: b}
+	err := o.open(listed{path: path})
 	if err == nil {
 		err = o.checkParts(path)
 	}
@@ -42,20 +39,25 @@ func Open(fsys fs.FS, path string) (*Table, error) {
 		return nil, err
 	}
 	t := newTable(path, o.parts...)
-	t.files = o.files
+	t.files, t.bounds = o.files, b
 	return t, nil
 }
 
 // opener gathers the parts of a table.
 type opener struct {
 	fsys    fs.FS
+	root    string
+	bounds  bounds
+	listed  []listed
 	parts   []part
 	files   []io.Closer // those that parts still read from
 	visited int
+	held    int64 // bytes
 	empty   error // the fault of the first part file with nothing in it
 }
 
-func (o *opener) open(path string, partitions []partition, depth int) error {
+func (o *opener) open(l listed) error {
+	path := l.path
 	file, err := o.fsys.Open(path)
 	if err != nil {
 		return fault.File("read", path, err)
@@ -70,8 +72,8 @@ func (o *opener) open(path string, partitions []partition, depth int) error {
 	if err != nil {
 		return fault.File("read", path, err)
 	}
-	if info.IsDir() {
-		return o.openFolder(path, partitions, depth)
+	if info.IsDir() && path == o.root {
+		return o.openFolder()
 	}
 	var source *column.Source
 	if section := parquetSection(file, info); section != nil {
@@ -80,7 +82,7 @@ func (o *opener) open(path string, partitions []partition, depth int) error {
 	} else {
 		source, err = readWhole(path, file, info.Size())
 	}
-	if depth > 0 && errors.Is(err, text.ErrEmpty) {
+	if path != o.root && errors.Is(err, text.ErrEmpty) {
 		o.empty = cmp.Or(o.empty, err)
 		return nil
 	}
@@ -93,11 +95,11 @@ func (o *opener) open(path string, partitions []partition, depth int) error {
 	if len(source.Names) > column.MaxColumns {
 		return column.Exceeded("columns", column.MaxColumns).At(path)
 	}
-	for _, p := range partitions {
+	for _, p := range l.partitions {
 		p.addTo(source)
 	}
 	o.parts = append(o.parts, part{source, path})
-	return nil
+	return o.hold(source.Held)
 }
 
 // parquetSection returns a file's bytes if it is Parquet and can be read in place.
@@ -147,39 +149,4 @@ func readAll(r io.Reader, size int64) ([]byte, error) {
 		}
 	}
 	return nil, column.Exceeded("bytes in a file that is not Parquet", column.MaxBytes).Hintf("write the table as Parquet")
-}
-
-// decompress unpacks gzip, bzip2 and Zstandard, and returns other data as it is. It
-// measures first, so that data past the limit never takes the memory.
-func decompress(data []byte) ([]byte, error) {
-	var open func() (io.ReadCloser, error)
-	switch {
-	case bytes.HasPrefix(data, []byte(gzipMagic)):
-		open = func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) }
-	case len(data) > 4 && string(data[:3]) == "BZh" && bytes.HasPrefix(data[4:], []byte(bzip2Magic)):
-		open = func() (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(bytes.NewReader(data))), nil }
-	case bytes.HasPrefix(data, []byte(zstdMagic)):
-		open = func() (io.ReadCloser, error) {
-			decoder, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))
-			if err != nil {
-				return nil, err
-			}
-			return decoder.IOReadCloser(), nil
-		}
-	default:
-		return data, nil
-	}
-	r, err := open()
-	if err != nil {
-		return nil, err
-	}
-	size, err := io.Copy(io.Discard, io.LimitReader(r, column.MaxBytes+1))
-	if err = errors.Join(err, r.Close()); err != nil {
-		return nil, err
-	}
-	if r, err = open(); err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return readAll(r, size)
 }

@@ -32,6 +32,7 @@ type Table struct {
 	parts    []part
 	places   Places
 	files    []io.Closer
+	bounds   bounds
 }
 
 // part is the share of a table that one file holds.
@@ -140,6 +141,7 @@ func (t *Table) Unread() []string {
 // decode returns the named column as consecutive runs of cells.
 func (t *Table) decode(name string) ([]*column.Column, error) {
 	var runs []*column.Column
+	var values, text int64
 	for _, p := range t.parts {
 		index := slices.Index(p.Names, name)
 		if index < 0 {
@@ -155,6 +157,13 @@ func (t *Table) decode(name string) ([]*column.Column, error) {
 			return nil, inColumn(name, err).At(p.name)
 		}
 		runs = append(runs, more...)
+		for i := 0; i < len(more) && len(t.parts) > 1; i++ { // a lone file's reader has counted
+			v, bytes := more[i].Size()
+			values, text = values+v, text+bytes
+			if err := t.bounds.checkColumn(values, text); err != nil {
+				return nil, inColumn(name, err).At(t.name)
+			}
+		}
 	}
 	return runs, nil
 }

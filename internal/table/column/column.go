@@ -55,6 +55,21 @@ func (c *Column) IsNested(i int) bool {
 	return c.Kind == List || c.Kind == Map || c.Kind == Struct || c.Nested != nil && c.Nested[i]
 }
 
+// Size returns how many values c has at every depth, and how many bytes of text.
+func (c *Column) Size() (values, text int64) {
+	values = int64(c.Len)
+	for _, s := range c.Texts {
+		text += int64(len(s))
+	}
+	for _, inner := range append([]*Column{c.Items}, c.Fields...) {
+		if inner != nil {
+			v, t := inner.Size()
+			values, text = values+v, text+t
+		}
+	}
+	return values, text
+}
+
 // Take returns the cells at the given indexes; a negative index gives a null.
 func (c *Column) Take(indexes []int) (*Column, error) {
 	out := &Column{Kind: c.Kind, Len: len(indexes), Digits: c.Digits, Names: c.Names}

@@ -23,6 +23,9 @@ const (
 	// MaxPageBytes bounds a Parquet page, before and after decompression: twice
 	// the largest that a common writer makes.
 	MaxPageBytes = 1 << 30
+	// MaxDeltaBlock bounds the values in a block of a delta-encoded Parquet page,
+	// which is decoded whole: common writers put 128 to 2,048 in one.
+	MaxDeltaBlock = 1 << 16
 	// MaxJSONDepth bounds the nesting of a JSON file. It is encoding/json's own.
 	MaxJSONDepth = 10_000
 	// MaxDepth bounds the nesting of a cell and of a folder of part files.
@@ -30,6 +33,9 @@ const (
 	// MaxParts bounds the files and folders under a table's folder; the files
 	// are open together.
 	MaxParts = 10_000
+	// MaxFolderBytes bounds what the parts of a folder hold in memory together,
+	// and the text of one column in all of them: four of the largest files.
+	MaxFolderBytes = 1 << 33
 	// MaxInlineBytes bounds an inline table once its YAML aliases are
 	// expanded, which can multiply its size at every level.
 	MaxInlineBytes = 1 << 26

@@ -12,6 +12,7 @@ type Source struct {
 	Rows   int
 	Lines  []int32 // each row's line; nil for a format that has none
 	Sparse bool    // a column that no row has a value in is not named
+	Held   int64   // bytes of memory that it keeps, beside those that it was opened from
 	Meta   map[string]string
 
 	// Read decodes a column, as consecutive runs that add up to Rows. The

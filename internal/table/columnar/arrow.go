@@ -15,19 +15,19 @@ func Arrow(data []byte) (source *column.Source, err error) {
 	memory := new(budget)
 	defer func() {
 		if memory.exceeded {
-			err = column.Exceeded("bytes once decompressed", column.MaxBytes)
+			err = tooMuchUnpacked()
 		}
 	}()
 	defer guard("Arrow", &err)
-	read, wide := readStream, wideIntegers{}
+	read, found := readStream, &survey{wide: wideIntegers{}}
 	if bytes.HasPrefix(data, ipc.Magic) {
 		read = readFile
 	}
-	schema, batches, err := read(data, wide, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
+	schema, batches, err := read(data, found, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
 	if err != nil {
 		return nil, err
 	}
-	source = &column.Source{Format: "Arrow", Meta: schema.Metadata().ToMap()}
+	source = &column.Source{Format: "Arrow", Held: found.unpacked, Meta: schema.Metadata().ToMap()}
 	for _, field := range schema.Fields() {
 		source.Names = append(source.Names, field.Name)
 	}
@@ -41,7 +41,7 @@ func Arrow(data []byte) (source *column.Source, err error) {
 		source.Rows += int(batch.NumRows())
 	}
 	source.Read = func(index int) ([]*column.Column, error) {
-		if err := wide.refuse(schema.Field(index).Name); err != nil {
+		if err := found.wide.refuse(schema.Field(index).Name); err != nil {
 			return nil, err
 		}
 		return readBatches(batches, index)
@@ -70,8 +70,8 @@ func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column,
 	return runs, nil
 }
 
-func readFile(data []byte, wide wideIntegers, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	checkFile(data, wide)
+func readFile(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	found.checkFile(data)
 	reader, err := ipc.NewMappedFileReader(data, options...)
 	if err != nil {
 		return nil, nil, err
@@ -87,8 +87,8 @@ func readFile(data []byte, wide wideIntegers, options ...ipc.Option) (*arrow.Sch
 	return reader.Schema(), batches, nil
 }
 
-func readStream(data []byte, wide wideIntegers, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	checkStream(data, wide)
+func readStream(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	found.checkStream(data)
 	reader, err := ipc.NewReader(bytes.NewReader(data), options...)
 	if err != nil {
 		return nil, nil, err

@@ -46,6 +46,8 @@ func unsupported(name string) error {
 		Hintf("cast the column to one of those; a number may have up to 64 bits")
 }
 
+func tooMuchUnpacked() error { return column.Exceeded("bytes once decompressed", column.MaxBytes) }
+
 // budget is an allocator that refuses to hand out more than [column.MaxBytes]
 // in all. It panics, as an allocator can return no error.
 type budget struct {

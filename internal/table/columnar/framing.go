@@ -21,9 +21,15 @@ const (
 	schemaFields, schemaMetadata                                    = 1, 2
 	fieldName, fieldTypeKind, fieldType                             = 0, 2, 3
 	fieldChildren, fieldMetadata                                    = 5, 6
-	batchBuffers, batchVariadicCounts                               = 2, 4
+	batchBuffers, batchCompression, batchVariadicCounts             = 2, 3, 4
 	dictionaryBatch                                                 = 1
 )
+
+// survey is what the checks of one file find.
+type survey struct {
+	wide     wideIntegers
+	unpacked int64 // bytes in its compressed buffers
+}
 
 // flatTable is a table in a FlatBuffers buffer.
 type flatTable struct {
@@ -71,7 +77,7 @@ func (t flatTable) vector(index, elementSize int) (start, n int) {
 }
 
 // checkFile checks an IPC file's footer and the messages that it lists.
-func checkFile(data []byte, wide wideIntegers) {
+func (s *survey) checkFile(data []byte) {
 	const blockSize = 24
 	end := len(data) - len(ipc.Magic) - 4
 	if end < 0 || string(data[end+4:]) != string(ipc.Magic) {
@@ -79,23 +85,23 @@ func checkFile(data []byte, wide wideIntegers) {
 	}
 	footer := follow(data[end-uint32At(data, end):end], 0)
 	footer.vector(footerMetadata, 4)
-	checkSchema(footer.table(footerSchema), wide)
+	checkSchema(footer.table(footerSchema), s.wide)
 	for _, blocks := range []int{footerDictionaries, footerBatches} {
 		start, n := footer.vector(blocks, blockSize)
 		for i := range n {
-			checkMessage(data[uint64At(footer.data, start+i*blockSize):], wide)
+			s.checkMessage(data[uint64At(footer.data, start+i*blockSize):])
 		}
 	}
 }
 
 // checkStream checks every message, and that the stream ends with its marker:
 // the library takes one that is cut between messages for a shorter table.
-func checkStream(data []byte, wide wideIntegers) {
+func (s *survey) checkStream(data []byte) {
 	for ended := false; !ended; {
 		if len(data) == 0 {
 			panic(errors.New("the stream has no end marker"))
 		}
-		data, ended = checkMessage(data, wide)
+		data, ended = s.checkMessage(data)
 	}
 	if len(data) > 0 {
 		panic(errors.New("bytes follow the end of the stream"))
@@ -103,7 +109,7 @@ func checkStream(data []byte, wide wideIntegers) {
 }
 
 // checkMessage checks the message that data starts with, and returns what follows it.
-func checkMessage(data []byte, wide wideIntegers) (rest []byte, isEndMarker bool) {
+func (s *survey) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 	const continuation = 0xffffffff
 	if binary.LittleEndian.Uint32(data) == continuation {
 		data = data[4:]
@@ -116,11 +122,11 @@ func checkMessage(data []byte, wide wideIntegers) (rest []byte, isEndMarker bool
 	message.vector(messageMetadata, 4)
 	switch header := message.table(messageHeader); ipc.MessageType(message.data[message.slot(messageType)]) {
 	case ipc.MessageSchema:
-		checkSchema(header, wide)
+		checkSchema(header, s.wide)
 	case ipc.MessageDictionaryBatch:
-		checkBatch(header.table(dictionaryBatch))
+		s.checkBatch(header.table(dictionaryBatch), rest)
 	case ipc.MessageRecordBatch:
-		checkBatch(header)
+		s.checkBatch(header, rest)
 	}
 	if at := message.slot(messageBody); at != 0 {
 		rest = rest[uint64At(message.data, at):]
@@ -128,8 +134,18 @@ func checkMessage(data []byte, wide wideIntegers) (rest []byte, isEndMarker bool
 	return rest, false
 }
 
-func checkBatch(batch flatTable) {
-	_, buffers := batch.vector(batchBuffers, 16)
+func (s *survey) checkBatch(batch flatTable, body []byte) {
+	first, buffers := batch.vector(batchBuffers, 16)
+	for i := 0; i < buffers && batch.slot(batchCompression) != 0; i++ {
+		offset, size := uint64At(batch.data, first+16*i), uint64At(batch.data, first+16*i+8)
+		if size == 0 {
+			continue
+		}
+		// A buffer starts with its unpacked size, or with −1 if it is stored as it is.
+		if s.unpacked += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1); s.unpacked > column.MaxBytes {
+			panic(tooMuchUnpacked())
+		}
+	}
 	start, n := batch.vector(batchVariadicCounts, 8)
 	for i := range n {
 		if uint64At(batch.data, start+8*i) > uint64(buffers) {

@@ -6,30 +6,23 @@ import (
 	"errors"
 	"io"
 
-	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/lsd/lsd/internal/table/column"
 )
 
-// openChunk returns the reader of a leaf in a row group. The library lacks the
-// older of Parquet's two LZ4 codecs, which Spark and fastparquet write, and takes
-// a codec only for the whole process. So it is given those pages uncompressed.
-func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error) {
-	chunk, err := p.reader.MetaData().RowGroup(group).ColumnChunk(leaf)
-	if err != nil {
-		return nil, err
-	}
-	if chunk.Compression() != compress.Codecs.Lz4 {
-		return p.reader.RowGroup(group).Column(leaf)
-	}
+// lz4Pages reads a chunk in the older of Parquet's two LZ4 codecs, which Spark and
+// fastparquet write. The library lacks it, and takes a codec only for the whole
+// process. So it is given those pages uncompressed.
+func (p *parquetFile) lz4Pages(chunk *metadata.ColumnChunkMetaData) (file.PageReader, error) {
 	var plain []byte
-	err = eachPage(p.data, chunk, func(header pageHeader, _ io.Reader) error {
+	err := eachPage(p.data, chunk, func(header pageHeader, _ io.Reader) error {
 		if len(plain)+int(header.unpacked) > column.MaxBytes {
-			return column.Exceeded("bytes once decompressed", column.MaxBytes)
+			return tooMuchUnpacked()
 		}
 		page, err := io.ReadAll(io.NewSectionReader(p.data, header.at, header.length+int64(header.size)))
 		if err != nil {
@@ -55,12 +48,7 @@ func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error)
 		return nil, err
 	}
 	//nolint:staticcheck // the only way to decode pages that are not in the file; guard stops its panics
-	pages, err := file.NewPageReader(stream, chunk.NumValues(), compress.Codecs.Uncompressed, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	//nolint:staticcheck // as above
-	return file.NewColumnReader(p.reader.MetaData().Schema.Column(leaf), pages, memory.DefaultAllocator, p.reader.BufferPool()), nil
+	return file.NewPageReader(stream, chunk.NumValues(), compress.Codecs.Uncompressed, nil, nil)
 }
 
 // unpackBlock reports whether packed is one LZ4 block that fills out.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"github.com/lsd/lsd/internal/table/column"
@@ -50,6 +52,25 @@ func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, 
 		}
 	}
 	return values, nil
+}
+
+// openChunk returns the reader of a leaf in a row group.
+func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error) {
+	chunk, err := p.reader.MetaData().RowGroup(group).ColumnChunk(leaf)
+	if err != nil {
+		return nil, err
+	}
+	pages := deltaChecked{leaf: p.reader.MetaData().Schema.Column(leaf)}
+	if chunk.Compression() == compress.Codecs.Lz4 {
+		pages.PageReader, err = p.lz4Pages(chunk)
+	} else {
+		pages.PageReader, err = p.reader.RowGroup(group).GetColumnPageReader(leaf)
+	}
+	if err != nil {
+		return nil, err
+	}
+	//nolint:staticcheck // the only way to come between the pages and their decoder; guard stops its panics
+	return file.NewColumnReader(pages.leaf, pages, memory.DefaultAllocator, p.reader.BufferPool()), nil
 }
 
 func readChunk[Stored any](chunk file.ColumnChunkReader, count int, l *levels, batch []Stored, add func([]Stored) error) error {
@@ -108,7 +129,7 @@ func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 			size += len(v)
 		}
 		if total += size; total > column.MaxBytes {
-			return nil, column.Exceeded("bytes of text in a column", column.MaxBytes)
+			return nil, tooMuchText()
 		}
 		var joined strings.Builder
 		joined.Grow(size)
@@ -122,6 +143,8 @@ func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 		return out, nil
 	}
 }
+
+func tooMuchText() error { return column.Exceeded("bytes of text in a column", column.MaxBytes) }
 
 // spread moves values that have no nulls among them to their cells in c.
 func spread[T any](c *column.Column, values []T) ([]T, error) {

@@ -28,6 +28,9 @@ type parquetFile struct {
 	wide      wideIntegers
 }
 
+// footerGrowth is about how many times its size a footer takes once decoded.
+const footerGrowth = 8
+
 // Parquet opens a Parquet file, reading only its footer.
 func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	defer guard("Parquet", &err)
@@ -52,7 +55,7 @@ func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	for i, leaf := range metadata.Schema.Columns() {
 		p.leaves[leaf.SchemaNode()] = i
 	}
-	source = &column.Source{Format: "Parquet", Rows: p.rows, Meta: map[string]string{}, Read: p.read}
+	source = &column.Source{Format: "Parquet", Rows: p.rows, Held: footerGrowth * int64(metadata.Size()), Meta: map[string]string{}, Read: p.read}
 	for i := range metadata.Schema.Root().NumFields() {
 		source.Names = append(source.Names, metadata.Schema.Root().Field(i).Name())
 	}
@@ -78,7 +81,7 @@ func (p *parquetFile) readArrowSchema(meta map[string]string) error {
 		return err
 	}
 	p.wide = wideIntegers{}
-	checkMessage(message, p.wide)
+	(&survey{wide: p.wide}).checkMessage(message)
 	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(new(budget)))
 	if err != nil {
 		return err

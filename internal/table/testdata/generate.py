@@ -105,3 +105,10 @@ frame = pl.DataFrame({
 frame.write_parquet("types-polars.parquet")
 frame.write_ipc("types-polars.arrow")
 frame.write_ipc_stream("types-polars.arrows")
+
+texts = [None if i % 7 == 0 else "ab" * (i * i % 23) + str(i) for i in range(300)]
+for version in ["1.0", "2.0"]:
+    pq.write_table(
+        pa.table({"prefixed": texts, "lengths": texts, "nested": [[t] if t else [] for t in texts]}),
+        f"delta-{version}.parquet", use_dictionary=False, data_page_version=version, compression="zstd",
+        column_encoding={"prefixed": "DELTA_BYTE_ARRAY", "lengths": "DELTA_LENGTH_BYTE_ARRAY", "nested.list.element": "DELTA_BYTE_ARRAY"})

@@ -16,6 +16,7 @@ type delimited struct {
 	scanner
 	file     string
 	names    []string
+	header   []span
 	cells    []span // len(names) a row
 	lines    []int32
 	evidence func() literal.Evidence // of the whole file
@@ -26,7 +27,7 @@ func readDelimited(file, text string) (*column.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &delimited{scanner: l.body, file: file, names: l.names, lines: []int32{}}
+	d := &delimited{scanner: l.body, file: file, names: l.names, header: l.header, lines: []int32{}}
 	if err := d.readRows(); err != nil {
 		return nil, err
 	}
@@ -121,10 +122,11 @@ func (d *delimited) isEmptyRow(row []span) bool {
 	return row[0].quoted(d.text) && (len(d.names) == 1 || !row[len(row)-1].quoted(d.text))
 }
 
-// repeatsHeader recognises the header of a second file joined to the first.
+// repeatsHeader recognises the header of a second file joined to the first: the
+// same cells in the same quotes, after any byte-order mark.
 func (d *delimited) repeatsHeader(row []span) bool {
-	return len(row) > 1 && slices.EqualFunc(row, d.names, func(cell span, name string) bool {
-		return d.text[cell.from:cell.to] == name
+	return len(row) > 1 && slices.EqualFunc(row, d.header, func(cell, name span) bool {
+		return strings.TrimPrefix(d.text[cell.from:cell.to], "\ufeff") == d.text[name.from:name.to]
 	})
 }
 

@@ -20,6 +20,8 @@ func (j *jsonFile) addFrame(object value) bool {
 	switch {
 	case len(keys) == 0:
 		return false
+	case isGLTF(keys, members):
+		j.fail(object.at, FoundMesh())
 	case data >= 0 && names >= 0 && members[names].isArray() && isArrayOf(members[data], value.isArray):
 		j.addSplit(members[names], members[data])
 		// pandas drops the index's name here. It is declared so as to be reported as unread.
@@ -46,6 +48,17 @@ func (j *jsonFile) addFrame(object value) bool {
 		return false
 	}
 	return true
+}
+
+func isGLTF(keys []string, members []value) bool {
+	asset := slices.Index(keys, "asset")
+	return asset >= 0 && members[asset].isObject() && (slices.Contains(keys, "nodes") || slices.Contains(keys, "meshes"))
+}
+
+// FoundMesh returns the fault for a mesh that is given as a table.
+func FoundMesh() *fault.Error {
+	return literal.Expected("a table", "a mesh").
+		Hintf("name it in an object's mesh column, or give a glTF file to a member as {animation: FILE}")
 }
 
 // isRowNumber reports whether a label may be one that a data frame made up.

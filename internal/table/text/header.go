@@ -22,6 +22,7 @@ const (
 // layout is one reading of the top of a file.
 type layout struct {
 	names    []string // nil if no header was found
+	header   []span   // the names as they are written, unless they are in a comment
 	body     scanner  // at the first row
 	rows     int      // sampled below the header
 	agreeing int      // those of them with a cell for each name
@@ -31,6 +32,7 @@ type layout struct {
 // sampled is a record near the top of a file.
 type sampled struct {
 	cells         []string
+	spans         []span
 	comment       string // the comment line last seen above it
 	before, after scanner
 }
@@ -97,6 +99,7 @@ func layoutOf(top scanner) layout {
 		if header < 0 {
 			return layout{}
 		}
+		l.header = records[header].spans
 		l.names, l.body, records = records[header].cells, records[header].after, records[header+1:]
 	}
 	l.rows = len(records)
@@ -122,7 +125,7 @@ func sample(s scanner) (records []sampled, comment string, end scanner) {
 			return records, comment, before
 		}
 		if cells := values(s.text, spans); filled(cells) > 0 {
-			records = append(records, sampled{cells, comment, before, s})
+			records = append(records, sampled{cells, spans, comment, before, s})
 		}
 	}
 	return records, comment, s
