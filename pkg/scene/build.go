@@ -13,6 +13,7 @@ import (
 
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/mesh"
 )
 
 // Options are what a build takes beside the scene's own files.
@@ -62,6 +63,8 @@ type builder struct {
 	faults   fault.List
 	// meshCases holds the name of each embedded mesh, by its lower case.
 	meshCases map[string]string
+	// library reads each mesh as a world will, so that none fails later.
+	library *mesh.Library
 	// objects is the bundle once its objects are known for sure. After a fault
 	// in them it stays nil, and the other tables are checked without their oids.
 	objects *Bundle
@@ -120,6 +123,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	b.faults.Add(m.checkWindows())
 	bundle := m.bundle
 	b.project.Bundle, b.project.Path, b.project.Length = &bundle, m.file, m.length
+	b.library = b.newLibrary()
 	b.buildObjects()
 	if b.buildTables(); b.faults.Err() == nil {
 		b.checkOverrides()
@@ -327,19 +331,21 @@ func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, erro
 
 // checkEIDs refuses an oid that two members with one scene id share.
 func (b *builder) checkEIDs() {
-	sharers := map[string][]*outline{}
+	sharers := map[string]int{}
 	for _, o := range b.manifest.members {
-		others := sharers[o.SceneID()]
-		sharers[o.SceneID()] = append(others, o)
-		for _, earlier := range others {
-			for row, end := o.Rows(); row < end; row++ {
-				oid := b.objects.OID(row)
-				if _, shared := earlier.Row(oid); shared {
-					b.faults.Add(fault.New(fault.Scene, "%s and %s have the scene id %q and an object %q, so two objects would have one eid", earlier.ID, o.ID, o.SceneID(), oid).
-						At(o.place).Hintf("give each member its own scene_id"))
-					break
-				}
+		sharers[o.SceneID()]++
+	}
+	holders := map[[2]string]string{} // the member with each scene id and oid
+	for _, o := range b.manifest.members {
+		id := o.SceneID()
+		for row, end := o.Rows(); row < end && sharers[id] > 1; row++ {
+			oid := b.objects.OID(row)
+			if earlier, shared := holders[[2]string{id, oid}]; shared {
+				b.faults.Add(fault.New(fault.Scene, "%s and %s have the scene id %q and an object %q, so two objects would have one eid", earlier, o.ID, id, oid).
+					At(o.place).Hintf("give each member its own scene_id"))
+				break
 			}
+			holders[[2]string{id, oid}] = o.ID
 		}
 	}
 }

@@ -161,7 +161,7 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 			}
 		}
 		// Read through the port, so that a built scene has the files to read again.
-		meshes := b.meshFolder(file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) })
+		meshes := &meshFolder{file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) }, map[string]string{}}
 		for i := range src.objects {
 			faults.Add(b.adopt(&src.objects[i], meshes))
 		}

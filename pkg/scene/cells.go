@@ -72,13 +72,20 @@ func unpack[T any](cells table.Cells[T], err error) ([]T, []bool, error) {
 	return cells.Values, cells.Set, err
 }
 
+func countFaults(err error) int {
+	var faults fault.List
+	faults.Add(err)
+	return len(faults.Faults) + faults.More
+}
+
 func (c *spec) readSeconds(t *table.Table) ([]float64, []bool, error) {
 	instants := table.Want{Name: c.since}
 	if c.since == "" || !t.Has(instants) {
 		seconds, err := t.Seconds(c.want())
 		if err != nil && c.since != "" {
-			if dates, notDates := t.Instants(c.want()); notDates == nil {
-				return unpack(dates, nil)
+			// The column is of the kind that more of its cells are.
+			if dates, notDates := t.Instants(c.want()); countFaults(notDates) < countFaults(err) {
+				return unpack(dates, notDates)
 			}
 		}
 		return unpack(seconds, err)

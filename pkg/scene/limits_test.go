@@ -103,3 +103,16 @@ func TestLargeFilesAreNotRead(t *testing.T) {
 		wantLimit(t, want, func() (*scene.Project, error) { return scene.Build(path, scene.Options{}) })
 	}
 }
+
+func TestMembersShareTheReadingOfAMesh(t *testing.T) {
+	const blank = `{"asset":{"version":"2.0"},"accessors":[{"componentType":5126,"type":"VEC3","count":30000}],` +
+		`"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"nodes":[{"mesh":0}]}`
+	many := files{"scene.yaml": members(100, "[{mesh: m.gltf}]"), "m.gltf": blank}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	many.build(t, ".")
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; taken > 50e6 { // one reading takes 5 MB
+		t.Errorf("the build took %d bytes", taken)
+	}
+}

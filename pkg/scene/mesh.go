@@ -22,19 +22,17 @@ type meshFolder struct {
 	from  string                            // the file that their names are relative to
 	read  func(name string) ([]byte, error) // of such a name
 	names map[string]string                 // the embedded name of each file read
-	// library reads each mesh as a world will, so that none fails later.
-	library *mesh.Library
 }
 
-func (b *builder) meshFolder(from string, read func(name string) ([]byte, error)) *meshFolder {
+func (b *builder) newLibrary() *mesh.Library {
 	up := 2
 	if b.project.Bundle.Up == UpY {
 		up = 1
 	}
-	return &meshFolder{from, read, map[string]string{}, mesh.NewLibrary(up, func(name string) ([]byte, bool) {
+	return mesh.NewLibrary(up, func(name string) ([]byte, bool) {
 		data, ok := b.files[name]
 		return data, ok
-	})}
+	})
 }
 
 // embedMeshes spells each mesh canonically, and embeds those that are files.
@@ -44,7 +42,7 @@ func (b *builder) embedMeshes(sh *sheet) {
 		return
 	}
 	read := func(name string) ([]byte, error) { return b.readFile(beside(b.manifest.file, name)) }
-	folder, canonical := b.meshFolder(b.manifest.file, read), map[string]string{}
+	folder, canonical := &meshFolder{b.manifest.file, read, map[string]string{}}, map[string]string{}
 	for _, row := range sh.rows {
 		authored := meshes.Texts[row]
 		name, known := canonical[authored]
@@ -91,7 +89,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	if node != "" {
 		name += "#" + node
 	}
-	if _, err := folder.library.Mesh(name); err != nil {
+	if _, err := b.library.Mesh(name); err != nil {
 		return "", meshFault(err, stored, file)
 	}
 	return name, nil
