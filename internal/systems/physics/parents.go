@@ -17,8 +17,13 @@ func readParents(b *scene.Bundle) []scene.Row {
 	for _, m := range b.Members {
 		if table := m.Table("parents"); m.Role == scenegraph && table != nil {
 			children, above := table.Column("oid"), table.Column("parent")
-			for i := 0; i < table.Rows && children != nil && above != nil; i++ {
-				parents[children.Int(i)] = scene.Row(above.Int(i))
+			if children == nil || above == nil || children.Type != scene.TypeObject || above.Type != scene.TypeObject {
+				continue // only a forged trace has such a table, and scenegraph refuses it
+			}
+			for i := range table.Rows {
+				if child := children.Int(i); child >= 0 {
+					parents[child] = scene.Row(above.Int(i))
+				}
 			}
 		}
 	}
