@@ -21,7 +21,7 @@ import (
 
 type row struct {
 	Name      string               `lsd:"name,key,required"`
-	Rig       string               `lsd:"rig" default:"fixed" choices:"fixed follow orbit first_person"`
+	Rig       string               `lsd:"rig" default:"fixed" choices:"fixed follow mounted orbit first_person"`
 	Position  scene.Opt[geom.Vec3] `lsd:"position" parts:"x y z" unit:"m"`
 	LookAt    scene.Opt[geom.Vec3] `lsd:"look_at" unit:"m"`
 	Target    scene.Opt[scene.Row] `lsd:"target"`
@@ -58,7 +58,7 @@ func System() runtime.System {
 	port := scene.Table[row]("cameras")
 	return runtime.System{
 		Name: "cameras", Version: 1, Rank: 200, Ports: []scene.Port{port},
-		Description: "places fixed, follow, orbit and first-person cameras; look_x and look_y turn the last two",
+		Description: "places fixed, follow, mounted, orbit and first-person cameras; look_x and look_y turn the last two",
 		Load:        func(l *runtime.Loader) error { return load(l, port) },
 	}
 }
@@ -75,7 +75,7 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 			case clash != nil:
 				l.Fail(clash)
 				continue
-			case r.Rig == follow && !r.Target.Set:
+			case (r.Rig == follow || r.Rig == mounted) && !r.Target.Set:
 				l.Fail(m.Errorf(port.Name(), i, "the camera %q has no target to follow", r.Name).Hintf("set target to an oid"))
 			case c.eye == c.focus && !c.tracks():
 				l.Fail(m.Errorf(port.Name(), i, "the camera %q is at the point that it looks at", r.Name).Hintf("make position and look_at differ"))
@@ -113,7 +113,7 @@ func (s *system) start(t *runtime.Tick) error {
 		s.looks.Resize(t, s.turning)
 	}
 	for i := range s.cameras {
-		*s.cameras[i].view.Write(t) = s.cameras[i].place(t.Positions(), turn{})
+		*s.cameras[i].view.Write(t) = s.cameras[i].place(t.View, turn{})
 	}
 	return nil
 }
@@ -134,7 +134,7 @@ func (s *system) step(t *runtime.Tick) error {
 				s.looks.Write(t, c.look, c.look+1)[0] = turned
 			}
 		}
-		if view := c.place(t.Positions(), turned); view != c.view.Read() {
+		if view := c.place(t.View, turned); view != c.view.Read() {
 			*c.view.Write(t) = view
 		}
 	}

@@ -63,6 +63,25 @@ func TestRigs(t *testing.T) {
 	}
 }
 
+func TestAMountedCameraTurnsWithItsTarget(t *testing.T) {
+	// The hand is rolled a quarter turn about y, which takes x to −z and z to x.
+	const arm = `members:
+  - {id: scene, objects: [{oid: hand, position: [5, 0, 2], rotation_deg: [0, 90, 0]}]}
+  - {id: eyes, cameras: [{name: wrist, rig: mounted, target: hand, position: [0, 0, 1], look_at: [1, 0, 1]}, {name: bare, rig: mounted, target: hand}]}`
+	w := testscene.Build(t, registry(), arm).Load(t, 1).To(1)
+	for field, want := range map[string]struct{ eye, sight geom.Vec3 }{
+		"view_wrist": {geom.Vec3{X: 6, Z: 2}, geom.Vec3{Z: -1}},
+		"view_bare":  {geom.Vec3{X: 5, Z: 2}, geom.Vec3{Y: 1}},
+	} {
+		view := testscene.Field[cameras.View](w, "cameras", field)[0]
+		sight, top := view.Rotation.Rotate(geom.Vec3{Z: -1}), view.Rotation.Rotate(geom.Vec3{Y: 1})
+		if off := view.Position.Sub(want.eye).Len() + sight.Sub(want.sight).Len() + top.Sub(geom.Vec3{X: 1}).Len(); !(off < 1e-9) {
+			t.Errorf("%s is %+v, along %v with %v up", field, view, sight, top)
+		}
+	}
+	testscene.ExpectMention(t, testscene.Refusal(t, registry(), manifest("z", "{name: a, rig: mounted}")), "has no target")
+}
+
 func TestOnlyTurningIsHashed(t *testing.T) {
 	hash := func(rows string, x float64) any {
 		w := testscene.Build(t, registry(), manifest("z", rows)).Load(t, 1)

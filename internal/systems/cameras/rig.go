@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
@@ -12,14 +13,15 @@ const (
 	follow      = "follow"
 	orbit       = "orbit"
 	firstPerson = "first_person"
+	mounted     = "mounted"
 )
 
 // steepest keeps a seat from turning a camera over the top.
 const steepest = 89 * math.Pi / 180
 
 // rig is how a camera is placed. With a target, focus is counted from that
-// object, and so is eye unless the rig is fixed. Neither turns with the object:
-// a camera on a rolling ball would be of no use.
+// object, and so is eye unless the rig is fixed. They turn with the object only
+// where it is mounted: a camera that rolled with a ball would be of no use.
 type rig struct {
 	row
 	eye, focus  geom.Vec3
@@ -32,10 +34,10 @@ func newRig(r row, axis scene.Axis) rig {
 	if g.forward = g.up.Cross(geom.Vec3{X: 1}); axis == scene.UpZ {
 		g.level = geom.EulerDegrees(geom.Vec3{X: 90})
 	}
-	switch {
-	case r.Rig == firstPerson && !r.LookAt.Set:
+	switch aboard := r.Rig == firstPerson || r.Rig == mounted; {
+	case aboard && !r.LookAt.Set:
 		g.focus = g.eye.Add(g.forward)
-	case r.Rig != firstPerson && !r.Position.Set:
+	case !aboard && !r.Position.Set:
 		g.eye = g.focus.AddScaled(g.forward, -8).AddScaled(g.up, 4)
 	}
 	return g
@@ -47,8 +49,9 @@ func (g *rig) turns() bool { return g.Rig == orbit || g.Rig == firstPerson }
 // tracks reports whether the camera stands still and keeps its target in view.
 func (g *rig) tracks() bool { return g.Rig == fixed && g.Target.Set }
 
-func (g *rig) place(positions []geom.Vec3, turned turn) View {
+func (g *rig) place(v *runtime.View, turned turn) View {
 	var origin geom.Vec3
+	positions := v.Positions()
 	eye, sight := g.eye, g.focus.Sub(g.eye)
 	if g.tracks() {
 		sight = sight.Add(positions[g.Target.Value])
@@ -65,6 +68,10 @@ func (g *rig) place(positions []geom.Vec3, turned turn) View {
 	rotation := geom.AxisAngle(g.up, yaw+turned.Yaw).Mul(g.level).Mul(geom.AxisAngle(geom.Vec3{X: 1}, pitch))
 	if g.Rig == orbit && turned != (turn{}) {
 		eye = g.focus.Add(rotation.Rotate(geom.Vec3{Z: sight.Len()}))
+	}
+	if g.Rig == mounted {
+		mount := v.Rotations()[g.Target.Value]
+		eye, rotation = mount.Rotate(eye), mount.Mul(rotation)
 	}
 	return View{Position: origin.Add(eye), Rotation: rotation.Canonical(), FovDeg: g.Fov}
 }
