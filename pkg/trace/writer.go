@@ -44,11 +44,11 @@ type Writer struct {
 func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	h.Detail, h.CheckpointEvery = cmp.Or(h.Detail, Checkpoints), cmp.Or(h.CheckpointEvery, DefaultCheckpointEvery)
 	if err := h.check(); err != nil {
-		return nil, fault.New(fault.Usage, "cannot start the trace: %w", err)
+		return nil, unstartable(err)
 	}
 	description, err := h.marshal()
 	if err != nil {
-		return nil, fault.New(fault.Usage, "cannot start the trace: %w", err)
+		return nil, unstartable(err)
 	}
 	t := &Writer{
 		header: h, chunks: chunkWriter{w: w}, entries: newEntryWriter(h.Schema), tick: -1, stepped: true,
@@ -67,6 +67,11 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 		return nil, t.chunks.err
 	}
 	return t, nil
+}
+
+func unstartable(err error) error {
+	cause := fault.From(err, fault.Usage)
+	return fault.New(cause.Code, "cannot start the trace: %w", err).Hintf("%s", cause.Hint)
 }
 
 // Tick stores the next tick, which frame.Tick must name: the frame's hashes,

@@ -24,7 +24,11 @@ func TestAWrongHeaderIsRefused(t *testing.T) {
 		h := sampleHeader(t, Hashes, 1)
 		edit(&h)
 		_, err := NewWriter(io.Discard, h)
-		wantError(t, err, fault.Usage, want)
+		code := fault.Usage
+		if want == "the limit is" {
+			code = fault.Limit
+		}
+		wantError(t, err, code, want)
 	}
 }
 
