@@ -170,8 +170,7 @@ func (c *Cursor) nextSection() error {
 	case k == kindKey:
 		return c.readNextKey()
 	case k == kindFrames && detail == Frames:
-		c.framed = true
-		return c.chunks.check(k)
+		return c.passFrames()
 	case k == kindCheckpoint && detail != Hashes && c.checkpoint.tick != c.entries.record.Tick:
 		return c.passCheckpoint()
 	}
@@ -186,6 +185,16 @@ func (c *Cursor) readTicks() (err error) {
 	c.entries.unframed = c.reader.header.Detail == Frames && !c.framed
 	c.framed = false
 	return nil
+}
+
+// passFrames leaves the frames on the way to the first tick unread, as Frame
+// checks those that it needs.
+func (c *Cursor) passFrames() error {
+	if c.framed = true; c.entries.record.Tick < c.from {
+		_, err := c.chunks.measure(kindFrames)
+		return err
+	}
+	return c.chunks.check(kindFrames)
 }
 
 func (c *Cursor) passCheckpoint() error {

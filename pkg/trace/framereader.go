@@ -124,7 +124,8 @@ func (f *frameReader) nextSection() error {
 	if err != nil {
 		return err
 	}
-	f.content, f.pending = content, parser{rest: content}
+	f.content = slices.Grow(content, planeBatch) // which joinPlanes reads
+	f.pending = parser{rest: f.content}
 	if first := f.pending.upTo(scene.MaxTicks); first != f.tick {
 		f.pending.fail("its section starts at tick %d", first)
 	}
@@ -145,14 +146,8 @@ func (f *frameReader) field(i int) {
 	}
 	column.Resize(rows)
 	f.slopes[i] = resized(f.slopes[i], rows*size)
-	if len(f.changed) > 0 {
-		offset := 0
-		for _, part := range field.Layout {
-			if !f.part(i, offset, part.Kind) {
-				p.fail("%w", errBool(field))
-			}
-			offset += part.Kind.Size()
-		}
+	if len(f.changed) > 0 && !f.apply(i) {
+		p.fail("%w", errBool(field))
 	}
 	if added := p.take((rows - kept) * size); len(added) > 0 {
 		if !boolsValid(field.Layout, added) {
@@ -162,37 +157,31 @@ func (f *frameReader) field(i int) {
 	}
 }
 
-// part applies the residuals of one scalar of the changed rows, and reports
-// whether the values are ones that its kind can have.
-func (f *frameReader) part(field, offset int, k ecs.Kind) bool {
-	size, column := k.Size(), f.columns[field]
-	residuals, stride, used := f.parsePlanes(size), column.RowSize(), uint64(0)
-	if f.pending.err != nil {
-		return true
+// apply applies the residuals of a field's changed rows, and reports whether
+// the values are ones that their kinds can have.
+func (f *frameReader) apply(field int) bool {
+	column := f.columns[field]
+	layout, stride, n := column.Layout(), column.RowSize(), f.changed.Len()
+	size := (n + planeBatch) * len(layout)
+	residuals := slices.Grow(f.residuals[:0], size)[:size] // row by row
+	f.residuals = residuals
+	for i, part := range layout {
+		count := f.pending.number(part.Kind.Size())
+		planes := f.pending.rest
+		if f.pending.take(count * n); f.pending.err != nil {
+			return true
+		}
+		joinPlanes(residuals[i:], len(layout), planes[:cap(planes)], count, n)
 	}
+	valid := true
 	for _, run := range f.changed {
 		rows, slopes := column.WriteBytes(int(run[0]), int(run[1])), f.slopes[field][int(run[0])*stride:]
-		for at := offset; at < len(rows); at += stride {
-			slope := load(slopes[at:], size) + unzigzag(residuals[0])
-			value := load(rows[at:], size) + slope
-			store(slopes[at:], size, slope)
-			store(rows[at:], size, value)
-			residuals, used = residuals[1:], used|value
+		if stride == 8*len(layout) { // as nearly all fields are
+			applyWords(rows, slopes, residuals)
+		} else if !applyScalars(layout, rows, slopes, residuals) {
+			valid = false
 		}
+		residuals = residuals[int(run[1]-run[0])*len(layout):]
 	}
-	return k != ecs.Bool || byte(used) <= 1
-}
-
-func (f *frameReader) parsePlanes(size int) []uint64 {
-	n := f.changed.Len()
-	f.residuals = slices.Grow(f.residuals[:0], n)[:n]
-	residuals := f.residuals
-	clear(residuals)
-	for plane := range f.pending.number(size) {
-		shift := uint(8*plane) & 63
-		for i, b := range f.pending.take(n) {
-			residuals[i] |= uint64(b) << shift
-		}
-	}
-	return residuals
+	return valid
 }

@@ -1,6 +1,10 @@
 package trace
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/lsd/lsd/pkg/ecs"
+)
 
 // A changed scalar is stored as its residual: how far it is from its last value
 // plus its last change (its slope), with all three taken as unsigned integers
@@ -45,6 +49,79 @@ func zigzag(v uint64, size int) uint64 {
 }
 
 func unzigzag(v uint64) uint64 { return v>>1 ^ -(v & 1) }
+
+// applyScalars moves rows and their slopes on by a residual for each scalar, and
+// reports whether every Bool is then 0 or 1.
+func applyScalars(layout ecs.Layout, rows, slopes []byte, residuals []uint64) bool {
+	var bools uint64
+	for at := 0; at < len(rows); residuals = residuals[len(layout):] {
+		for i, part := range layout {
+			size := part.Kind.Size()
+			slope := load(slopes[at:], size) + unzigzag(residuals[i])
+			value := load(rows[at:], size) + slope
+			store(slopes[at:], size, slope)
+			store(rows[at:], size, value)
+			if at += size; part.Kind == ecs.Bool {
+				bools |= value
+			}
+		}
+	}
+	return byte(bools) <= 1
+}
+
+// applyWords is applyScalars for rows whose scalars all have 8 bytes.
+func applyWords(rows, slopes []byte, residuals []uint64) {
+	slopes = slopes[:len(rows):len(rows)]
+	for i, residual := range residuals[:len(rows)/8] {
+		last, row := slopes[8*i:8*i+8:8*i+8], rows[8*i:8*i+8:8*i+8]
+		slope := binary.LittleEndian.Uint64(last) + unzigzag(residual)
+		binary.LittleEndian.PutUint64(last, slope)
+		binary.LittleEndian.PutUint64(row, binary.LittleEndian.Uint64(row)+slope)
+	}
+}
+
+// planeBatch is how many residuals are put together at once.
+const planeBatch = 8
+
+// joinPlanes puts n residuals together from count planes of n bytes, lowest
+// first, and stores them a stride apart. It works in whole batches, so both
+// slices need room for one more, and what it stores past n means nothing.
+func joinPlanes(residuals []uint64, stride int, planes []byte, count, n int) {
+	if count == 1 { // steady motion
+		for i, b := range planes[:n] {
+			residuals[i*stride] = uint64(b)
+		}
+		return
+	}
+	var words [8]uint64
+	for i := 0; i < n; i += planeBatch {
+		for plane := range words[:count] {
+			at := plane*n + i
+			words[plane] = binary.LittleEndian.Uint64(planes[at : at+8 : at+8])
+		}
+		// The 8 by 8 bytes are transposed: in blocks of 4 by 4, then of 2 by 2, then singly.
+		const fours, twos, ones = 0x00000000ffffffff, 0x0000ffff0000ffff, 0x00ff00ff00ff00ff
+		a, e := exchange(words[0], words[4], 32, fours)
+		c, g := exchange(words[2], words[6], 32, fours)
+		a, c = exchange(a, c, 16, twos)
+		e, g = exchange(e, g, 16, twos)
+		b, f := exchange(words[1], words[5], 32, fours)
+		d, h := exchange(words[3], words[7], 32, fours)
+		b, d = exchange(b, d, 16, twos)
+		f, h = exchange(f, h, 16, twos)
+		out := residuals[i*stride:]
+		out[0], out[stride] = exchange(a, b, 8, ones)
+		out[2*stride], out[3*stride] = exchange(c, d, 8, ones)
+		out[4*stride], out[5*stride] = exchange(e, f, 8, ones)
+		out[6*stride], out[7*stride] = exchange(g, h, 8, ones)
+	}
+}
+
+// exchange swaps the bits of b under a mask with those that lie higher by a shift in a.
+func exchange(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
+	differ := (a>>shift ^ b) & mask
+	return a ^ differ<<shift, b ^ differ
+}
 
 // resized returns b with a new length, and zeros in any new bytes.
 func resized(b []byte, length int) []byte {
