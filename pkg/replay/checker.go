@@ -47,6 +47,9 @@ type checker struct {
 	restores bool
 	skipped  bool // the world did not get to its tick by playing all those before
 	tick     func()
+	// seeks says that the world is only on its way somewhere, so the frames between
+	// checkpoints are not decoded where the hashes can decide.
+	seeks bool
 
 	sameActions bool
 	filtered    []state.Sample
@@ -211,6 +214,9 @@ func (c *checker) compare() error {
 	if same := c.pairing.same && c.cursor.Record().Hashes == c.world.Hashes(); !same && !c.pairing.agree(c.sides()) {
 		return errDiverged
 	}
+	if c.seeks && c.pairing.same && !c.atCheckpoint() {
+		return nil
+	}
 	stored, err := c.cursor.Frame()
 	switch {
 	case err != nil || stored == nil || c.pairing.framesAgree(stored, c.world.Frame()):
@@ -219,6 +225,11 @@ func (c *checker) compare() error {
 		return forged(c.world.Tick())
 	}
 	return errDiverged
+}
+
+func (c *checker) atCheckpoint() bool {
+	at, stored := c.reader.Checkpoint(c.world.Tick())
+	return stored && at == c.world.Tick()
 }
 
 // forged is the error for stored state that is not what its tick's hashes say.

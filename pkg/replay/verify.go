@@ -116,6 +116,7 @@ func verify(ctx context.Context, r *trace.Reader, with cast, s stretch, opts Opt
 }
 
 func (c *checker) verify(s stretch, opts Options) (*Result, error) {
+	c.seeks = s.countsApproach
 	err := c.approach(max(s.first-1, 0))
 	if start := c.world.Tick(); err == nil {
 		c.tick = func() { opts.progress(c.world.Tick()-start, s.last-start) }
