@@ -31,8 +31,12 @@ func (j *job) poses() error {
 	if err != nil {
 		return err
 	}
+	members, oids, eids, rows := make([]string, len(ids)), make([]string, len(ids)), make([]int64, len(ids)), make([]scene.Row, len(ids))
+	for i, id := range ids {
+		members[i], oids[i], eids[i], rows[i] = id.member, id.oid, id.eid, id.row
+	}
 	s := j.out
-	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.texts("member"), s.texts("oid"), s.eids()
+	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.textsAmong("member", members), s.textsAmong("oid", oids), s.eids()
 	pose, alive := s.parts("x", "y", "z", "qx", "qy", "qz", "qw"), s.bools("alive")
 	extras, err := j.extras(j.Fields, func(f *state.Field) bool {
 		return f.Extent == state.PerObject || f.Extent == state.PerWorld
@@ -40,33 +44,39 @@ func (j *job) poses() error {
 	if err != nil {
 		return err
 	}
-	return j.eachFrame(func(f *state.Frame) error {
+	put := func(f *state.Frame) error {
 		positions, rotations, living := f.Positions(), f.Rotations(), f.Alive()
-		for rest := ids; len(rest) > 0; {
-			n := min(len(rest), s.room())
+		for from := 0; from < len(rows); {
+			n := min(len(rows)-from, s.room())
+			some := rows[from:][:n]
 			fill(grow(&tick.Ints, n), f.Tick)
 			fill(grow(&time.Ints, n), f.Micros())
-			members, oids, eids, lives := grow(&member.Texts, n), grow(&oid.Texts, n), grow(&eid.Ints, n), grow(&alive.Bools, n)
-			x, y, z := grow(&pose[0].Floats, n), grow(&pose[1].Floats, n), grow(&pose[2].Floats, n)
+			copy(grow(&member.Texts, n), members[from:])
+			copy(grow(&oid.Texts, n), oids[from:])
+			copy(grow(&eid.Ints, n), eids[from:])
+			x, y, z, lives := grow(&pose[0].Floats, n), grow(&pose[1].Floats, n), grow(&pose[2].Floats, n), grow(&alive.Bools, n)
+			for i, row := range some {
+				p := &positions[row]
+				x[i], y[i], z[i], lives[i] = p.X, p.Y, p.Z, living[row]
+			}
 			qx, qy, qz, qw := grow(&pose[3].Floats, n), grow(&pose[4].Floats, n), grow(&pose[5].Floats, n), grow(&pose[6].Floats, n)
-			for i := range n {
-				id := &rest[i]
-				p, q := &positions[id.row], &rotations[id.row]
-				members[i], oids[i], eids[i], lives[i] = id.member, id.oid, id.eid, living[id.row]
-				x[i], y[i], z[i], qx[i], qy[i], qz[i], qw[i] = p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W
+			for i, row := range some {
+				q := &rotations[row]
+				qx[i], qy[i], qz[i], qw[i] = q.X, q.Y, q.Z, q.W
 			}
 			for _, e := range extras {
-				for _, id := range rest[:n] {
-					e.put(f, "", int(id.row))
+				for _, row := range some {
+					e.put(f, "", int(row))
 				}
 			}
 			if err := s.endRows(n); err != nil {
 				return err
 			}
-			rest = rest[n:]
+			from += n
 		}
 		return nil
-	})
+	}
+	return s.overlap(func() error { return j.eachFrame(put) })
 }
 
 // entities has the living entities of the attached worlds, with every component unless some are named.

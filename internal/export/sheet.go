@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/internal/table"
@@ -53,6 +54,12 @@ func (s *sheet) bools(name string) *column { return s.add(table.Field{Name: name
 func (s *sheet) texts(name string) *column { return s.add(table.Field{Name: name, Type: table.Text}) }
 func (s *sheet) eids() *column {
 	return s.add(table.Field{Name: "eid", Type: table.Int64, Quoted: true})
+}
+
+// textsAmong adds a column whose every cell is one of some texts, so that each is checked once.
+func (s *sheet) textsAmong(name string, texts []string) *column {
+	invalid := slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) })
+	return s.add(table.Field{Name: name, Type: table.Text, Vetted: !invalid})
 }
 
 // parts adds a column of numbers for each name.
@@ -141,6 +148,14 @@ func (s *sheet) flush() (err error) {
 		return nil
 	}
 	return s.writer.Write(rows, values)
+}
+
+// overlap calls give, which gives the rows, while another goroutine writes them.
+func (s *sheet) overlap(give func() error) error {
+	if err := s.flush(); err != nil {
+		return err
+	}
+	return s.writer.Overlap(give)
 }
 
 func (s *sheet) close() error {

@@ -18,8 +18,8 @@ func newArrowEncoder(w io.Writer, fields []Field, meta map[string]string) (encod
 	}
 	metadata := arrow.MetadataFrom(meta) // sorts the keys
 	schema := arrow.NewSchema(described, &metadata)
-	g := newGrouper(w, fields)
-	file, err := ipc.NewFileWriter(&g.encoded, ipc.WithSchema(schema))
+	g := newGrouper(fields)
+	file, err := ipc.NewFileWriter(w, ipc.WithSchema(schema))
 	if err != nil {
 		return nil, err
 	}

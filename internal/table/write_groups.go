@@ -1,7 +1,7 @@
 package table
 
 import (
-	"io"
+	"encoding/binary"
 	"sync"
 )
 
@@ -15,25 +15,21 @@ const (
 
 // grouper is the encoder of a format that stores rows in groups. It cuts the
 // groups by their content alone.
-//
-// One group is encoded on another goroutine while the next is gathered. That
-// goroutine writes only to memory, so a writer may be dropped at any time.
 type grouper struct {
-	out     io.Writer
-	fields  []Field
-	limit   int // rows in a full group
-	rows    int
-	text    int // bytes
-	columns []cells
-	spent   []byte // the memory of the bytes last sent
+	fields   []Field
+	prefixed bool // each text follows its length, as in Parquet, and has no entry in ends
+	limit    int  // rows in a full group
+	rows     int
+	text     int // bytes
+	columns  []cells
+	overlaps bool // one group is written on another goroutine while the next is gathered
 
-	// What follows is the other goroutine's until encoding has been waited for.
-	encoding sync.WaitGroup
-	full     []cells
-	encoded  staging
-	err      error
-	flush    func(rows int, columns []cells) error
-	finish   func() error
+	// What follows is the other goroutine's until it has been waited for.
+	writing sync.WaitGroup
+	full    []cells
+	err     error
+	flush   func(rows int, columns []cells) error
+	finish  func() error
 }
 
 // cells is one column of a group. Its Set is nil until it has an empty cell. Its
@@ -44,21 +40,13 @@ type cells struct {
 	ends []int32 // of each row's text
 }
 
-// staging is what a format's library writes to.
-type staging []byte
-
-func (s *staging) Write(p []byte) (int, error) {
-	*s = append(roomFor(*s, len(p)), p...)
-	return len(p), nil
-}
-
-// newGrouper returns a grouper that still needs flush and finish, which write to its encoded.
-func newGrouper(out io.Writer, fields []Field) *grouper {
+// newGrouper returns a grouper that still needs flush and finish.
+func newGrouper(fields []Field) *grouper {
 	width := 0
 	for _, f := range fields {
 		width += f.width()
 	}
-	return &grouper{out: out, fields: fields, limit: max(groupValues/width, 1), columns: make([]cells, len(fields)), full: make([]cells, len(fields))}
+	return &grouper{fields: fields, limit: max(groupValues/width, 1), columns: make([]cells, len(fields)), full: make([]cells, len(fields))}
 }
 
 func (g *grouper) write(rows int, columns []Values) error {
@@ -69,16 +57,16 @@ func (g *grouper) write(rows int, columns []Values) error {
 		}
 	}
 	for from := 0; from < rows; {
-		to := from
-		for end := min(rows, from+g.limit-g.rows); to < end && g.text < groupText; to++ {
-			for _, v := range texts {
-				if v.isSet(to) {
-					g.text += len(v.Texts[to])
-				}
+		to := min(rows, from+g.limit-g.rows)
+		if size := textBytes(texts, from, to); g.text+size < groupText {
+			g.text += size
+		} else {
+			for to = from; g.text < groupText; to++ {
+				g.text += textBytes(texts, to, to+1)
 			}
 		}
 		for c, f := range g.fields {
-			g.columns[c].extend(f, g.rows, &columns[c], from, to)
+			g.columns[c].extend(f, g.rows, &columns[c], from, to, g.prefixed)
 		}
 		g.rows += to - from
 		if from = to; g.rows == g.limit || g.text >= groupText {
@@ -90,12 +78,32 @@ func (g *grouper) write(rows int, columns []Values) error {
 	return nil
 }
 
-// extend appends rows of more to the have rows of v. Empty cells become zero.
-func (v *cells) extend(f Field, have int, more *Values, from, to int) {
-	var set []bool
-	if more.Set != nil {
-		set = more.Set[from:to]
+func textBytes(columns []*Values, from, to int) (size int) {
+	for _, v := range columns {
+		size += textLength(v.Texts[from:to], v.setOf(from, to))
 	}
+	return size
+}
+
+func textLength(texts []string, set []bool) (size int) {
+	for row, s := range texts {
+		if set == nil || set[row] {
+			size += len(s)
+		}
+	}
+	return size
+}
+
+func (v *Values) setOf(from, to int) []bool {
+	if v.Set == nil {
+		return nil
+	}
+	return v.Set[from:to]
+}
+
+// extend appends rows of more to the have rows of v. Empty cells become zero.
+func (v *cells) extend(f Field, have int, more *Values, from, to int, prefixed bool) {
+	set := more.setOf(from, to)
 	switch width := f.width(); f.Type {
 	case Float64:
 		v.Floats = appendCells(v.Floats, more.Floats[from*width:to*width], set, width)
@@ -106,6 +114,10 @@ func (v *cells) extend(f Field, have int, more *Values, from, to int) {
 	case Bool:
 		v.Bools = appendCells(v.Bools, more.Bools[from:to], set, 1)
 	case Text:
+		if prefixed {
+			v.text = appendPrefixed(v.text, more.Texts[from:to], set)
+			break
+		}
 		text, ends := v.text, roomFor(v.ends, to-from)
 		for row, s := range more.Texts[from:to] {
 			if set == nil || set[row] {
@@ -123,6 +135,18 @@ func (v *cells) extend(f Field, have int, more *Values, from, to int) {
 			v.Set = append(v.Set, isSet)
 		}
 	}
+}
+
+func appendPrefixed(out []byte, texts []string, set []bool) []byte {
+	at, size := len(out), 4*len(texts)+textLength(texts, set)
+	out = roomFor(out, size)[:at+size]
+	for row, s := range texts {
+		if set == nil || set[row] {
+			binary.LittleEndian.PutUint32(out[at:], uint32(len(s)))
+			at += 4 + copy(out[at+4:], s)
+		}
+	}
+	return out[:at]
 }
 
 // roomFor doubles a slice that is too full, where append would copy it again for each quarter that it grows.
@@ -145,24 +169,27 @@ func appendCells[T any](out, more []T, set []bool, width int) []T {
 }
 
 func (g *grouper) endGroup() error {
+	if err := g.wait(); err != nil {
+		return err
+	}
 	rows, full := g.rows, g.columns
-	g.encoding.Wait()
-	g.rows, g.text, g.columns, g.full = 0, 0, g.full, full
+	if g.overlaps {
+		g.columns, g.full = g.full, full
+		g.writing.Go(func() { g.err = g.flush(rows, full) })
+	} else if err := g.flush(rows, full); err != nil {
+		return err
+	}
+	g.rows, g.text = 0, 0
 	for c, v := range g.columns {
 		g.columns[c] = cells{Values{Floats: v.Floats[:0], Ints: v.Ints[:0], Uints: v.Uints[:0], Bools: v.Bools[:0]}, v.text[:0], v.ends[:0]}
 	}
-	return g.relay(func() error { return g.flush(rows, full) })
+	return nil
 }
 
-// relay waits for the other goroutine, gives it its next work, and sends on what it had written.
-func (g *grouper) relay(work func() error) error {
-	if g.encoding.Wait(); g.err != nil {
-		return g.err
-	}
-	g.spent, g.encoded = g.encoded, g.spent[:0]
-	g.encoding.Go(func() { g.err = work() })
-	_, err := g.out.Write(g.spent)
-	return err
+// wait returns once no group is being written.
+func (g *grouper) wait() error {
+	g.writing.Wait()
+	return g.err
 }
 
 func (g *grouper) close() error {
@@ -171,12 +198,8 @@ func (g *grouper) close() error {
 			return err
 		}
 	}
-	if err := g.relay(g.finish); err != nil {
+	if err := g.wait(); err != nil {
 		return err
 	}
-	if g.encoding.Wait(); g.err != nil {
-		return g.err
-	}
-	_, err := g.out.Write(g.encoded)
-	return err
+	return g.finish()
 }

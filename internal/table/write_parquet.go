@@ -1,45 +1,51 @@
 package table
 
 import (
-	"errors"
+	"encoding/binary"
 	"io"
 	"maps"
 	"slices"
 
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/apache/arrow-go/v18/parquet/schema"
+	"github.com/klauspost/compress/s2"
 )
 
-// parquetEncoder writes row groups. Its slices are scratch space.
+// parquetEncoder writes row groups, with one page for each column. The library
+// writes the pages' headers and the footer. Its column writers are left out:
+// they work value by value, where most columns can be copied whole.
 type parquetEncoder struct {
-	file   *file.Writer
+	out    tally
 	fields []Field
+	footer *metadata.FileMetaDataBuilder
+	groups int16 // wraps, as the library's count does; only encryption reads it
 
-	definition, repetition []int16
-	allSet                 []int16 // the definition levels of a column with no empty cell
-	ints                   []int64
-	texts                  []parquet.ByteArray
+	page, packed []byte // scratch space
 }
 
+// tally tells the library how far into the file it is.
+type tally struct {
+	w       io.Writer
+	written int64
+}
+
+func (t *tally) Write(p []byte) (int, error) {
+	t.written += int64(len(p))
+	return t.w.Write(p)
+}
+
+func (t *tally) Tell() int64 { return t.written }
+
 func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (encoder, error) {
-	properties := []parquet.WriterProperty{
-		parquet.WithCreatedBy("lsd"), // no version, so that the bytes outlast an upgrade
-		parquet.WithCompression(compress.Codecs.Snappy),
-		parquet.WithDictionaryDefault(false),
-		parquet.WithStats(false),
-		parquet.WithDataPageSize(40 << 10), // a page overshoots this, and Snappy is quickest under 64 KiB
-	}
 	nodes := make(schema.FieldList, len(fields))
 	for c, f := range fields {
 		var err error
 		if nodes[c], err = parquetNode(f); err != nil {
 			return nil, err
-		}
-		if f.Type == Int64 { // lets a reader skip to a range of ticks
-			properties = append(properties, parquet.WithStatsFor(f.Name, true))
 		}
 	}
 	root, err := schema.NewGroupNode("schema", parquet.Repetitions.Required, nodes, -1)
@@ -52,14 +58,15 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 			return nil, err
 		}
 	}
-	e, g := &parquetEncoder{fields: fields}, newGrouper(w, fields)
-	e.file, err = file.NewParquetWriterWithError(&g.encoded, root,
-		file.WithWriterProps(parquet.NewWriterProperties(properties...)), file.WithWriteMetadata(entries))
-	if err != nil {
-		return nil, err
-	}
-	g.flush, g.finish = e.writeGroup, e.file.Close
-	return g, nil
+	properties := parquet.NewWriterProperties(
+		parquet.WithCreatedBy("lsd"), // no version, so that the bytes outlast an upgrade
+		parquet.WithCompression(compress.Codecs.Snappy),
+	)
+	g := newGrouper(fields)
+	e := &parquetEncoder{out: tally{w: w}, fields: fields, footer: metadata.NewFileMetadataBuilder(schema.NewSchema(root), properties, entries)}
+	g.flush, g.finish, g.prefixed = e.writeGroup, e.writeFooter, true
+	_, err = io.WriteString(&e.out, parquetMagic)
+	return g, err
 }
 
 func parquetNode(f Field) (schema.Node, error) {
@@ -80,102 +87,60 @@ func parquetNode(f Field) (schema.Node, error) {
 }
 
 func (e *parquetEncoder) writeGroup(rows int, columns []cells) error {
-	group, err := e.file.AppendRowGroupChecked()
+	group := e.footer.AppendRowGroup()
+	group.SetNumRows(rows)
+	for c, f := range e.fields {
+		if err := e.writeColumn(group.NextColumnChunk(), f, rows, &columns[c]); err != nil {
+			return err
+		}
+	}
+	e.groups++
+	return group.Finish(0, e.groups-1)
+}
+
+func (e *parquetEncoder) writeColumn(chunk *metadata.ColumnChunkMetaDataBuilder, f Field, rows int, v *cells) error {
+	page, levels := appendLevels(e.page[:0], f, rows, v.Set)
+	v.dropEmpty(f)
+	e.page = appendPlain(page, f, v)
+	e.packed = s2.EncodeSnappy(roomFor(e.packed[:0], s2.MaxEncodedLen(len(e.page))), e.page)
+	if f.Type == Int64 { // lets a reader skip to a range of ticks
+		chunk.SetStats(statisticsOf(v.Ints, rows))
+	}
+	pages, err := file.NewPageWriter(&e.out, compress.Codecs.Snappy, compress.DefaultCompressionLevel, chunk, -1, -1, memory.DefaultAllocator, false, nil, nil)
 	if err != nil {
 		return err
 	}
-	for c, f := range e.fields {
-		chunk, err := group.NextColumn()
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(e.writeColumn(chunk, f, rows, &columns[c]), chunk.Close()); err != nil {
-			return err
-		}
+	plain, runs := parquet.Encodings.Plain, parquet.Encodings.RLE
+	if _, err := pages.WriteDataPage(file.NewDataPageV1(memory.NewBufferBytes(e.packed), int32(levels), plain, runs, runs, int32(len(e.page)))); err != nil {
+		return err
 	}
-	return group.Close()
+	return pages.Close(false, false)
 }
 
-func (e *parquetEncoder) writeColumn(chunk file.ColumnChunkWriter, f Field, rows int, v *cells) (err error) {
-	definition, repetition := e.levels(f, rows, v)
-	switch chunk := chunk.(type) {
-	case *file.Float64ColumnChunkWriter:
-		_, err = chunk.WriteBatch(dropEmpty(v.Floats, v.Set, f.width()), definition, repetition)
-	case *file.BooleanColumnChunkWriter:
-		_, err = chunk.WriteBatch(dropEmpty(v.Bools, v.Set, 1), definition, nil)
-	case *file.Int64ColumnChunkWriter:
-		ints := v.Ints
-		if f.Type == Uint64 {
-			e.ints = e.ints[:0]
-			for _, u := range v.Uints {
-				e.ints = append(e.ints, int64(u))
-			}
-			ints = e.ints
+// statisticsOf describes a column of some rows, given the values of those that are set.
+func statisticsOf(values []int64, rows int) metadata.EncodedStatistics {
+	stats := metadata.EncodedStatistics{Signed: true}
+	stats.SetNullCount(int64(rows - len(values)))
+	if len(values) > 0 {
+		least, most := values[0], values[0]
+		for _, n := range values {
+			least, most = min(least, n), max(most, n)
 		}
-		_, err = chunk.WriteBatch(dropEmpty(ints, v.Set, 1), definition, nil)
-	case *file.ByteArrayColumnChunkWriter:
-		err = e.writeTexts(chunk, v, definition)
+		stats.SetMin(binary.LittleEndian.AppendUint64(nil, uint64(least)))
+		stats.SetMax(binary.LittleEndian.AppendUint64(nil, uint64(most)))
 	}
+	return stats
+}
+
+func (e *parquetEncoder) writeFooter() error {
+	footer, err := e.footer.Finish()
+	if err != nil {
+		return err
+	}
+	size, err := footer.WriteTo(&e.out, nil)
+	if err != nil {
+		return err
+	}
+	_, err = e.out.Write(append(binary.LittleEndian.AppendUint32(nil, uint32(size)), parquetMagic...))
 	return err
-}
-
-// writeTexts hands texts over a few at a time, so that their slices stay in cache.
-func (e *parquetEncoder) writeTexts(chunk *file.ByteArrayColumnChunkWriter, v *cells, definition []int16) error {
-	row, start := 0, int32(0)
-	for levels := range slices.Chunk(definition, int(parquet.DefaultWriteBatchSize)) {
-		texts := e.texts[:0]
-		for _, level := range levels {
-			if level != 0 {
-				texts = append(texts, v.text[start:v.ends[row]])
-			}
-			row, start = row+1, v.ends[row]
-		}
-		e.texts = texts
-		if _, err := chunk.WriteBatch(texts, levels, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// levels returns Parquet's record of which cells are empty and where lists start.
-func (e *parquetEncoder) levels(f Field, rows int, v *cells) (definition, repetition []int16) {
-	if v.Set == nil && f.Width <= 1 {
-		for len(e.allSet) < rows {
-			e.allSet = append(e.allSet, 1)
-		}
-		return e.allSet[:rows], nil
-	}
-	definition, repetition = e.definition[:0], e.repetition[:0]
-	for row := range rows {
-		switch {
-		case !v.isSet(row):
-			definition, repetition = append(definition, 0), append(repetition, 0)
-		case f.Width <= 1:
-			definition = append(definition, 1)
-		default:
-			for item := range f.Width {
-				definition, repetition = append(definition, 2), append(repetition, int16(min(item, 1)))
-			}
-		}
-	}
-	e.definition, e.repetition = definition, repetition
-	if f.Width <= 1 {
-		return definition, nil
-	}
-	return definition, repetition
-}
-
-// dropEmpty closes the gaps of empty cells, in place.
-func dropEmpty[T any](values []T, set []bool, width int) []T {
-	if set == nil {
-		return values
-	}
-	kept := values[:0]
-	for row, isSet := range set {
-		if isSet {
-			kept = append(kept, values[row*width:][:width]...)
-		}
-	}
-	return kept
 }

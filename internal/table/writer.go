@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"path/filepath"
@@ -57,6 +58,7 @@ type Field struct {
 	Type   Type
 	Width  int  // above 1, each cell is a list of that many Float64
 	Quoted bool // an integer is a string in JSON Lines, where readers lose digits
+	Vetted bool // its texts are known to be UTF-8, and need no check in each row
 }
 
 func (f Field) width() int { return max(f.Width, 1) }
@@ -88,6 +90,7 @@ type Writer struct {
 	sink    *sink
 	out     *bufio.Writer
 	encoder encoder
+	aside   *grouper // the encoder, while another goroutine of its own may be using out
 	err     error
 	closed  bool
 }
@@ -160,7 +163,25 @@ func (w *Writer) Write(rows int, columns []Values) error {
 	if err := w.check(rows, columns); err != nil {
 		return w.fail(err)
 	}
-	return w.fail(w.encoder.write(rows, columns))
+	if err := w.encoder.write(rows, columns); err != nil || w.aside == nil {
+		return w.fail(err)
+	}
+	return nil
+}
+
+// Overlap calls give, which calls Write. Meanwhile Parquet and Arrow are encoded
+// and written on another goroutine, which has ended when Overlap returns.
+func (w *Writer) Overlap(give func() error) (err error) {
+	g, grouped := w.encoder.(*grouper)
+	if !grouped {
+		return give()
+	}
+	w.aside, g.overlaps = g, true
+	defer func() {
+		err = cmp.Or(err, w.fail(w.err))
+		w.aside, g.overlaps = nil, false
+	}()
+	return give()
 }
 
 func (w *Writer) check(rows int, columns []Values) error {
@@ -176,7 +197,7 @@ func (w *Writer) check(rows int, columns []Values) error {
 		if have < rows*f.width() || v.Set != nil && len(v.Set) < rows {
 			return fault.New(fault.Usage, "%s: too few values for %d rows", f.Name, rows)
 		}
-		if f.Type != Text {
+		if f.Type != Text || f.Vetted {
 			continue
 		}
 		for row, text := range v.Texts[:rows] {
@@ -198,6 +219,9 @@ func (w *Writer) Close() error {
 }
 
 func (w *Writer) fail(err error) error {
+	if w.aside != nil {
+		err = cmp.Or(err, w.aside.wait())
+	}
 	if w.sink.err != nil {
 		err = w.sink.err
 	}

@@ -8,9 +8,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"pgregory.net/rapid"
 
 	"github.com/lsd/lsd/internal/table"
@@ -128,16 +131,22 @@ func TestBytesDoNotDependOnBatches(t *testing.T) {
 		whole := write(t, format, fields, rows, table.Values{Floats: floats}, table.Values{Texts: texts, Set: set})
 		var out bytes.Buffer
 		w := must(table.NewWriter(&out, format, fields, map[string]string{"a": "1", "b": "2"}))
-		for row := 0; row < rows; row += 100 {
-			batch := []table.Values{{Floats: slices.Clone(floats[row*width:][:100*width])}, {Texts: slices.Clone(texts[row:][:100])}}
-			if row == 1500 {
-				batch[1].Set = set[row:]
+		err := w.Overlap(func() error {
+			for row := 0; row < rows; row += 100 {
+				batch := []table.Values{{Floats: slices.Clone(floats[row*width:][:100*width])}, {Texts: slices.Clone(texts[row:][:100])}}
+				if row == 1500 {
+					batch[1].Set = set[row:]
+				}
+				if err := w.Write(100, batch); err != nil {
+					return err
+				}
+				clear(batch[0].Floats)
+				clear(batch[1].Texts)
 			}
-			if err := w.Write(100, batch); err != nil {
-				t.Fatal(err)
-			}
-			clear(batch[0].Floats)
-			clear(batch[1].Texts)
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
 		}
 		if out.Len() < len(whole)/3 {
 			t.Errorf("format %d: only %d of %d bytes were written before Close", format, out.Len(), len(whole))
@@ -146,6 +155,26 @@ func TestBytesDoNotDependOnBatches(t *testing.T) {
 			t.Errorf("format %d: the bytes differ: %v", format, err)
 		}
 		same(t, rows, texts, set)(must(open(whole)).Texts(table.Want{Name: "oid"}))
+	}
+}
+
+func TestParquetGroupsHaveTheirRowsAndRanges(t *testing.T) {
+	long := strings.Repeat("a", 6<<20) // the third fills a group
+	fields := []table.Field{{Name: "tick", Type: table.Int64}, {Name: "text", Type: table.Text}}
+	texts := []string{long, "b", long, long, "c", "d"}
+	data := write(t, table.Parquet, fields, 6, table.Values{Ints: []int64{5, -3, 99, 7, 8, 9}, Set: []bool{true, true, false, true, true, true}}, table.Values{Texts: texts})
+	footer := must(file.NewParquetReader(strings.NewReader(data))).MetaData()
+	var got [][4]int64
+	for i := range footer.NumRowGroups() {
+		group := footer.RowGroup(i)
+		stats := must(must(group.ColumnChunk(0)).Statistics()).(*metadata.Int64Statistics)
+		got = append(got, [4]int64{group.NumRows(), stats.NullCount(), stats.Min(), stats.Max()})
+	}
+	if want := [][4]int64{{4, 1, -3, 7}, {2, 0, 8, 9}}; !slices.Equal(got, want) {
+		t.Errorf("rows, empty cells, least and greatest: got %v, want %v", got, want)
+	}
+	if !slices.Equal(must(must(open(data)).Texts(table.Want{Name: "text"})).Values, texts) {
+		t.Error("the texts differ")
 	}
 }
 
@@ -165,6 +194,11 @@ func TestWriterFaults(t *testing.T) {
 			_ = w.Write(rows, []table.Values{{Floats: noise}}) // Close repeats its error
 			if err := w.Close(); !errors.Is(err, io.ErrShortWrite) {
 				t.Errorf("format %d: got %v", format, err)
+			}
+			w = must(table.NewWriter(fullDisk{}, format, fields, nil))
+			err := w.Overlap(func() error { return w.Write(rows, []table.Values{{Floats: noise}}) })
+			if rows > 1 && !errors.Is(err, io.ErrShortWrite) || !errors.Is(w.Close(), io.ErrShortWrite) {
+				t.Errorf("format %d, overlapped: got %v", format, err)
 			}
 		}
 		if err := must(table.NewWriter(io.Discard, format, fields, nil)).Write(2, []table.Values{{Floats: []float64{1}}}); err == nil {

@@ -1,0 +1,104 @@
+package table
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/endian"
+)
+
+// appendLevels starts a Parquet data page with its record of where lists start
+// and which cells are empty. It also returns the number of levels: one for each
+// value and each empty cell.
+func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
+	isSet := func(row int) bool { return set == nil || set[row] }
+	if f.Width > 1 {
+		page = appendSized(page, func(b []byte) []byte {
+			for row := range rows {
+				if b = appendRun(b, 1, 0); isSet(row) {
+					b = appendRun(b, f.Width-1, 1)
+				}
+			}
+			return b
+		})
+	}
+	levels, defined := 0, byte(min(f.width(), 2)) // an item of a list lies one level deeper
+	page = appendSized(page, func(b []byte) []byte {
+		for row := 0; row < rows; {
+			n := rows - row
+			if set != nil {
+				if other := slices.Index(set[row:], !set[row]); other >= 0 {
+					n = other
+				}
+			}
+			if isSet(row) {
+				b, levels = appendRun(b, n*f.width(), defined), levels+n*f.width()
+			} else {
+				b, levels = appendRun(b, n, 0), levels+n
+			}
+			row += n
+		}
+		return b
+	})
+	return page, levels
+}
+
+// appendSized puts a length before what content appends.
+func appendSized(b []byte, content func([]byte) []byte) []byte {
+	at := len(b)
+	b = content(append(b, 0, 0, 0, 0))
+	binary.LittleEndian.PutUint32(b[at:], uint32(len(b)-at-4))
+	return b
+}
+
+// appendRun appends a level that is repeated n times, in Parquet's RLE encoding.
+func appendRun(b []byte, n int, level byte) []byte {
+	return append(binary.AppendUvarint(b, uint64(n)<<1), level)
+}
+
+// appendPlain appends values in Parquet's PLAIN encoding.
+func appendPlain(page []byte, f Field, v *cells) []byte {
+	switch f.Type {
+	case Float64:
+		return appendWords(page, arrow.GetBytes(v.Floats))
+	case Int64:
+		return appendWords(page, arrow.GetBytes(v.Ints))
+	case Uint64:
+		return appendWords(page, arrow.GetBytes(v.Uints))
+	case Bool:
+		return append(page, bitmap(v.Bools).Bytes()...)
+	default:
+		return append(page, v.text...)
+	}
+}
+
+// appendWords appends numbers of 8 bytes, given as they lie in memory, lowest byte first.
+func appendWords(page, words []byte) []byte {
+	page = append(page, words...)
+	if endian.IsBigEndian {
+		for word := range slices.Chunk(page[len(page)-len(words):], 8) {
+			slices.Reverse(word)
+		}
+	}
+	return page
+}
+
+// dropEmpty closes the gaps of empty cells, in place. Texts have none.
+func (v *cells) dropEmpty(f Field) {
+	v.Floats, v.Ints = kept(v.Floats, v.Set, f.width()), kept(v.Ints, v.Set, 1)
+	v.Uints, v.Bools = kept(v.Uints, v.Set, 1), kept(v.Bools, v.Set, 1)
+}
+
+func kept[T any](values []T, set []bool, width int) []T {
+	if set == nil || len(values) == 0 {
+		return values
+	}
+	out := values[:0]
+	for row, isSet := range set {
+		if isSet {
+			out = append(out, values[row*width:][:width]...)
+		}
+	}
+	return out
+}
