@@ -22,7 +22,8 @@ type File struct {
 	device bool // such as a pipe, which is written directly
 }
 
-// Create starts the file, and the folders above it.
+// Create starts the file, and the folders above it. It has the permissions of
+// any file that it is to replace.
 func Create(path string) (*File, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() || NamesFolder(path) {
@@ -46,6 +47,9 @@ func Create(path string) (*File, error) {
 	for n, name := 2, path+partialSuffix; ; n, name = n+1, path+"."+strconv.Itoa(n)+partialSuffix {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
+			if old, err := os.Stat(path); err == nil {
+				_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
+			}
 			return &File{file: file, path: path}, nil
 		}
 		if !errors.Is(err, fs.ErrExist) {

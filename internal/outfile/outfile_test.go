@@ -77,6 +77,18 @@ func TestAFileAppearsWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
+func TestAFileKeepsThePermissionsOfTheOneItReplaces(t *testing.T) {
+	enter(t, files{"a": "old"})
+	must(t, os.Chmod("a", 0o600))
+	before, err := os.Stat("a")
+	must(t, err)
+	must(t, outfile.Write("a", func(io.Writer) error { return nil }))
+	after, err := os.Stat("a")
+	if must(t, err); after.Mode() != before.Mode() || after.Size() != 0 {
+		t.Errorf("got %v and %d bytes, want %v and none", after.Mode(), after.Size(), before.Mode())
+	}
+}
+
 func TestWritingThroughALinkKeepsTheLink(t *testing.T) {
 	enter(t, files{"store/a": "old"})
 	link(t, filepath.Join("store", "a"), "latest")

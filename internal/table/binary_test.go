@@ -49,6 +49,25 @@ func TestColumnTypes(t *testing.T) {
 	}
 }
 
+func TestRarerTypes(t *testing.T) {
+	expected := map[string]string{
+		"instant_date": "86400|-|0", "instant_date64": "86400|-|0", "seconds": "90|-|3600", "fixed": "ab|-|abc",
+		"uuid": "00010203-0405-0607-0809-0a0b0c0d0e0f|-|-", "whole": "3|-|-100", "json": `{"a":1}|-|{}`,
+		"number":           "!found +Inf\nt: row 3: number: expected a finite number, found NaN",
+		"seconds_interval": "86400.5|-|1e-06", "seconds_months": `!found "2 months"`,
+		"vector": "4 5 6|-|1 2 3", "nested": `{"a":false}|-|{"a":true}`, "outside": "!outside its dictionary",
+	}
+	for file, columns := range map[string]int{"rare.parquet": 8, "rare.arrows": 13} {
+		tab := must(open(fixture(file)))
+		if len(tab.Names()) != columns {
+			t.Errorf("%s has %q", file, tab.Names())
+		}
+		for _, name := range tab.Names() {
+			check(t, tab, nil, name, expected[name])
+		}
+	}
+}
+
 func TestCodecs(t *testing.T) {
 	for _, name := range []string{"snappy.parquet", "gzip.parquet", "brotli.parquet", "zstd.parquet", "lz4.parquet", "lz4-old.parquet", "lz4-old-v2.parquet", "bzip2.csv.bz2"} {
 		tab, err := open(fixture("codec-" + name))
@@ -115,6 +134,29 @@ func TestBatchesShareTheirDictionary(t *testing.T) {
 func TestIndexInMetadata(t *testing.T) {
 	tab, err := open(fixture("range-index.parquet"))
 	check(t, tab, err, "oid", "10|12|14")
+	if names := must(open(fixture("stale-index.parquet"))).Names(); len(names) != 1 {
+		t.Errorf("an index that outlived a slice of the rows gave %q", names)
+	}
+}
+
+func TestValuesWithNoNameDrawAWarning(t *testing.T) {
+	for want, files := range map[string]map[string]string{
+		"": {"d/a.csv": ",n,\n0,1,\n1.5,2,\n", "d/m=1/b.csv": ""},
+		`d: nothing reads the index, which has no name and holds text such as "crate"`: {"d": fixture("text-index.parquet")},
+		`d: nothing reads the index, which has no name and holds text such as "ball"`:  {"d": ",n\n7,1\nball,2\n"},
+		"d/box: nothing reads the folder's name, which may be the value of a column":   {"d/box/a.csv": "n\n1\n"},
+	} {
+		folder, got := fstest.MapFS{}, ""
+		for name, content := range files {
+			folder[name] = &fstest.MapFile{Data: []byte(content)}
+		}
+		for _, warning := range must(table.Open(folder, "d")).Unnamed() {
+			got += warning.Error()
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestPageChecksums(t *testing.T) {
@@ -197,6 +239,7 @@ func TestFolders(t *testing.T) {
 		"d/oid=a%2Fb/part-10.csv": "n\n3\n", "d/oid=a%2Fb/part-2.csv": "n\n2\n",
 		"d/oid=__HIVE_DEFAULT_PARTITION__/part-0.csv": "n\n\n1\n",
 		"mixed/a.csv": "n\n1\n", "mixed/b.csv": "m\n1\n", "none/_SUCCESS": "",
+		"forms/a.csv": "n\n1\n", "forms/b.json": `{"n": 1}`, "keys/a.json": `{"n": 1}`, "keys/b.json": `{"m": 1}`, "own/n=2/a.csv": "n\n1\n",
 		"spark/part-0.csv": "", "spark/part-1.csv": "n\n1\n", "blank/part-0.csv": "",
 		"cut/part-0.parquet": fixture("checksums.parquet"), "cut/part-1.parquet": "",
 		"failed/part-0.csv": "n\n1\n", "failed/_temporary/0": "", "delta/_delta_log/0.json": "",
@@ -212,6 +255,7 @@ func TestFolders(t *testing.T) {
 	}
 	for folder, want := range map[string]string{
 		"mixed": "!mixed/b.csv: expected the columns of mixed/a.csv", "none": "!found none",
+		"forms": "!expected CSV like forms/a.csv, found JSON", "keys": "1|-", "own": "1",
 		"spark": "1", "blank": "!empty file", "cut": "!cut/part-1.parquet: expected a table, found an empty file",
 		"failed": "!did not finish", "done": "1", "delta": "!Delta",
 	} {

@@ -12,6 +12,9 @@ import (
 	"github.com/lsd/lsd/internal/table/text"
 )
 
+// IsMissing reports whether a text is how a common tool writes an empty cell, such as NA.
+func IsMissing(text string) bool { return literal.Missing(text) }
+
 // word returns a text cell trimmed, and whether it holds a value.
 func word(c *column.Column, i int) (string, bool) {
 	s := strings.TrimSpace(c.Texts[i])

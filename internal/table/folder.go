@@ -88,6 +88,9 @@ func (o *opener) listFolder(path string, partitions []partition, depth int) erro
 		} else if name[0] == '.' || name[0] == '_' { // _SUCCESS, _metadata, checksums
 			continue
 		}
+		if entry.IsDir() && len(inner) == len(partitions) {
+			o.unnamed = cmp.Or(o.unnamed, prefix+name)
+		}
 		if o.visited++; o.visited > column.MaxParts {
 			return column.Exceeded("part files and folders", column.MaxParts).At(path)
 		}

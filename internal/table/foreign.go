@@ -15,6 +15,10 @@ func refuseForeign(data []byte) error {
 		return text.FoundMesh()
 	}
 	const convert = "save the table as Parquet, Arrow, CSV or JSON"
+	// A header can start with these letters, but no text ends with them and a length.
+	if bytes.HasPrefix(data, []byte("ORC")) && bytes.HasSuffix(data[:len(data)-1], []byte("\x03ORC")) {
+		return fault.New(fault.Scene, "expected a table, found an ORC file").Hintf(convert)
+	}
 	for _, f := range []struct{ magic, name, hint string }{
 		{"PK\x03\x04", "a workbook or a zip archive", "save the sheet as CSV, or unpack the archive"},
 		{"\xd0\xcf\x11\xe0", "a workbook", "save the sheet as CSV"},

@@ -67,6 +67,16 @@ func deltaFile(physical parquet.Type, encoding parquet.Encoding, count int64, bo
 	return claims{count, count, count, int64(len(body))}.encoded(physical, encoding, 0, body)
 }
 
+// streamOf is an Arrow stream with the one column n.
+func streamOf(values arrow.Array) string {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "n", Type: values.DataType(), Nullable: true}}, nil)
+	var stream strings.Builder
+	w := ipc.NewWriter(&stream, ipc.WithSchema(schema))
+	must(0, w.Write(array.NewRecordBatch(schema, []arrow.Array{values}, int64(values.Len()))))
+	must(0, w.Close())
+	return stream.String()
+}
+
 // repeatedBatch is an Arrow stream that has one compressed batch of 4 MiB many times.
 func repeatedBatch(times int) string {
 	zeros := array.NewInt64Builder(memory.DefaultAllocator)
@@ -105,6 +115,10 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 	tab, err = open(growing(3))
 	check(t, tab, err, "n", "1|11|111")
 
+	deep := arrow.DataType(arrow.PrimitiveTypes.Int64)
+	for range 40 {
+		deep = arrow.StructOf(arrow.Field{Name: "a", Type: deep, Nullable: true})
+	}
 	frame := must(zstd.NewWriter(nil)).EncodeAll(make([]byte, 1<<22), nil)
 	for name, c := range map[string]struct {
 		content, want string
@@ -127,6 +141,8 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 		"prefixes not there": {prefixed(2, steps(128, 3, 0, 0)), "do not fit its header", fault.Scene},
 		"shared prefixes":    {growing(70_000), "bytes of text in a column", fault.Limit},
 		"Arrow decompressed": {repeatedBatch(513), "bytes once decompressed", fault.Limit},
+		"Arrow's rows":       {streamOf(array.NewNull(1<<27 + 1)), "134217728 rows", fault.Limit},
+		"Arrow's depth":      {streamOf(array.MakeArrayOfNull(memory.DefaultAllocator, deep, 1)), "32 levels", fault.Limit},
 		"header":             {strings.Repeat("n,", 4e6), "16384 columns", fault.Limit},
 		"header with tabs":   {strings.Repeat("n\t", 4e6), "16384 columns", fault.Limit},
 		"row":                {"n,m\n1,2\n" + strings.Repeat(",", 8e6), "16384 columns", fault.Limit},
@@ -157,7 +173,20 @@ func TestALengthThatNoPageBearsOutDoesNotOpen(t *testing.T) {
 	}
 }
 
+func TestTooManyKeysAreOneFault(t *testing.T) {
+	var rows strings.Builder
+	for i := range 17_000 {
+		fmt.Fprintf(&rows, "{\"k%d\": 1}\n", i)
+	}
+	if _, err := open(rows.String()); err == nil || err.Error() != "t:16385: more than the limit of 16384 columns" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFoldersAreBounded(t *testing.T) {
+	long := &fstest.MapFile{Data: []byte(claims{1<<26 + 1, 1<<26 + 1, 1<<26 + 1, 8}.file())}
+	_, tooLong := table.Open(fstest.MapFS{"d/a": long, "d/b": long}, "d")
+	check(t, nil, tooLong, "n", "!d: more than the limit of 134217728 rows")
 	part := &fstest.MapFile{Data: []byte("n\n1\n")}
 	wide := fstest.MapFS{}
 	for i := range 10_001 {

@@ -39,7 +39,7 @@ func openWithin(fsys fs.FS, path string, b bounds) (*Table, error) {
 		return nil, err
 	}
 	t := newTable(path, o.parts...)
-	t.files, t.bounds = o.files, b
+	t.files, t.bounds, t.unnamed = o.files, b, o.unnamed
 	return t, nil
 }
 
@@ -52,8 +52,9 @@ type opener struct {
 	parts   []part
 	files   []io.Closer // those that parts still read from
 	visited int
-	held    int64 // bytes
-	empty   error // the fault of the first part file with nothing in it
+	unnamed string // the first folder that is no partition
+	held    int64  // bytes
+	empty   error  // the fault of the first part file with nothing in it
 }
 
 func (o *opener) open(l listed) error {
@@ -98,7 +99,7 @@ func (o *opener) open(l listed) error {
 	for _, p := range l.partitions {
 		p.addTo(source)
 	}
-	o.parts = append(o.parts, part{source, path})
+	o.parts = append(o.parts, part{Source: source, name: path})
 	return o.hold(source.Held)
 }
 

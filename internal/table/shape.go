@@ -130,6 +130,10 @@ func (s *shape) fromText(out []float64, text string, marks literal.Marks) (err e
 	case len(s.items) > 1 && !strings.Contains(text, ";"):
 		marks = literal.Marks{}
 	}
+	if slices.ContainsFunc(s.items, isTwoNumbers) {
+		return literal.Expected(s.count(), literal.Show(text)).
+			Hintf("separate all the parts alike; with decimal commas, by semicolons: [1,5; 2; 3]")
+	}
 	named := len(s.items) > 0 && s.items[0].Name != ""
 	if !named {
 		if err := s.checkCount(len(s.items)); err != nil {
@@ -156,6 +160,12 @@ func (s *shape) fromText(out []float64, text string, marks literal.Marks) (err e
 		s.repeat(out, len(s.items))
 	}
 	return nil
+}
+
+// isTwoNumbers recognises the "5 2" that is left of 1,5 2,5 when it is cut at its commas.
+func isTwoNumbers(item literal.Item) bool {
+	first, second, spaced := strings.Cut(item.Text, " ")
+	return spaced && literal.IsNumber(first) && literal.IsNumber(second) && !literal.IsNumber(item.Text)
 }
 
 // part returns the index of a named part that has no value yet.

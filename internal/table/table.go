@@ -12,13 +12,11 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lsd/lsd/internal/table/column"
-	"github.com/lsd/lsd/internal/table/literal"
 	"github.com/lsd/lsd/internal/table/text"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -28,17 +26,20 @@ type Table struct {
 	name     string
 	rows     int
 	names    []string
-	consumed []atomic.Bool // one a name
+	indexes  map[string]int // in names
+	consumed []atomic.Bool  // one a name
 	parts    []part
 	places   Places
 	files    []io.Closer
 	bounds   bounds
+	unnamed  string // the first folder inside it whose name gives no column
 }
 
 // part is the share of a table that one file holds.
 type part struct {
 	*column.Source
-	name string
+	name    string
+	columns map[string][]int // of the source, by folded name
 }
 
 // FromYAML returns an inline table: a sequence of mappings, or one mapping as
@@ -48,7 +49,7 @@ func FromYAML(file string, node *yaml.Node) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newTable(file, part{source, file}), nil
+	return newTable(file, part{Source: source, name: file}), nil
 }
 
 // FromJSONObject returns a JSON object as a table of one row, at the given place.
@@ -68,19 +69,20 @@ func FromCell(place, name, text string) *Table {
 }
 
 func oneRow(place string, source *column.Source) *Table {
-	t := newTable(place, part{source, place})
+	t := newTable(place, part{Source: source, name: place})
 	t.places.files = nil
 	return t
 }
 
 func newTable(name string, parts ...part) *Table {
-	t := &Table{name: name, parts: parts, places: Places{name: name}}
-	seen := map[string]bool{}
-	for _, p := range parts {
+	t := &Table{name: name, parts: parts, places: Places{name: name}, indexes: map[string]int{}}
+	for n, p := range parts {
+		parts[n].columns = map[string][]int{}
 		for i, name := range p.Names {
 			name = column.Fold(name)
-			if p.Names[i] = name; !isIndex(name) && !seen[name] {
-				seen[name], t.names = true, append(t.names, name)
+			parts[n].columns[name] = append(parts[n].columns[name], i)
+			if _, seen := t.indexes[name]; !isIndex(name) && !seen {
+				t.indexes[name], t.names = len(t.names), append(t.names, name)
 			}
 		}
 		t.places.files = append(t.places.files, filePlaces{p.name, t.rows, p.Lines})
@@ -88,14 +90,6 @@ func newTable(name string, parts ...part) *Table {
 	}
 	t.consumed = make([]atomic.Bool, len(t.names))
 	return t
-}
-
-// isIndex recognises what data frames call an index that has no name.
-func isIndex(name string) bool {
-	if level, ok := strings.CutPrefix(name, "__index_level_"); ok {
-		return literal.AllDigits(strings.TrimSuffix(level, "__"))
-	}
-	return name == "" || name == "unnamed: 0" || name == "__null_dask_index__"
 }
 
 // Close releases the table's files. Values already read stay valid.
@@ -143,16 +137,16 @@ func (t *Table) decode(name string) ([]*column.Column, error) {
 	var runs []*column.Column
 	var values, text int64
 	for _, p := range t.parts {
-		index := slices.Index(p.Names, name)
-		if index < 0 {
+		indexes := p.columns[name]
+		if indexes == nil {
 			runs = append(runs, &column.Column{Len: p.Rows})
 			continue
 		}
-		if slices.Contains(p.Names[index+1:], name) {
+		if len(indexes) > 1 {
 			return nil, fault.New(fault.Scene, "%s: expected one column of this name, found several", name).At(p.name).
 				Hintf("remove or rename all but one; names ignore case and surrounding space")
 		}
-		more, err := p.Read(index)
+		more, err := p.Read(indexes[0])
 		if err != nil {
 			return nil, inColumn(name, err).At(p.name)
 		}

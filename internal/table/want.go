@@ -59,7 +59,7 @@ func (t *Table) spellings(want Want) []spelling {
 	addParts := func(prefix string, names []string) {
 		var s spelling
 		for i, name := range names {
-			if name = column.Fold(name); t.hasJoined(prefix, name) {
+			if name = column.Fold(name); t.has(prefix + name) {
 				if s.parts == nil {
 					s.parts = make([]string, len(names))
 				}
@@ -80,7 +80,7 @@ func (t *Table) spellings(want Want) []spelling {
 		}
 	}
 	for _, name := range names {
-		if name = column.Fold(name); slices.Contains(t.names, name) {
+		if name = column.Fold(name); t.has(name) {
 			add(spelling{whole: name})
 		}
 		if len(want.Parts) > 0 {
@@ -95,10 +95,9 @@ func (t *Table) spellings(want Want) []spelling {
 	return found
 }
 
-func (t *Table) hasJoined(prefix, rest string) bool {
-	return slices.ContainsFunc(t.names, func(name string) bool {
-		return len(name) == len(prefix)+len(rest) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, rest)
-	})
+func (t *Table) has(name string) bool {
+	_, found := t.indexes[name]
+	return found
 }
 
 // find returns the table's one spelling of a column, if it has any, and counts it as read.
@@ -107,7 +106,7 @@ func (t *Table) find(want Want) (_ spelling, found bool, _ error) {
 	if !want.Peek {
 		for _, s := range all {
 			for _, name := range s.columns() {
-				t.consumed[slices.Index(t.names, name)].Store(true)
+				t.consumed[t.indexes[name]].Store(true)
 			}
 		}
 	}

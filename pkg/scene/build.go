@@ -197,6 +197,9 @@ func (b *builder) sharpen(err error, n *yaml.Node) error {
 func (b *builder) namedAt(source *yaml.Node, err error) error {
 	if e := fault.From(err, fault.Scene); e.Code == fault.IO && !b.lone {
 		e.Hint = fmt.Sprintf("it is named at %s; paths are relative to the manifest", b.manifest.place(source))
+		if strings.Contains(source.Value, "*") {
+			e.Hint += ", and are no globs: name the folder of part files"
+		}
 	}
 	return err
 }
@@ -325,6 +328,7 @@ func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, erro
 	if err == nil && b.objects != nil && o.role.Trajectories {
 		b.warnOfHalfTurns(sh, d)
 		b.warnOfSerialDates(sh)
+		b.warnOfBareCounts(sh)
 	}
 	return d, err
 }
@@ -357,17 +361,12 @@ func (b *builder) finish() error {
 	slices.Sort(b.project.Reads)
 	b.project.Reads = slices.Compact(b.project.Reads)
 	for _, t := range b.opened {
-		for _, name := range t.Unread() {
-			b.project.Warnings = append(b.project.Warnings, b.unread(t, name))
-		}
+		b.faults.Add(t.checkRead())
+		b.project.Warnings = append(b.project.Warnings, t.Unnamed()...)
+		b.project.Warnings = append(b.project.Warnings, warnOfUnread(t.place(), t.Unread(), func(name string) *fault.Error { return b.unread(t, name) })...)
+	}
+	if err := b.faults.Err(); err != nil {
+		return err
 	}
 	return b.project.Bundle.Index()
-}
-
-func unreadWarning(place, column string, known []string) *fault.Error {
-	e := fault.New(fault.Scene, "nothing reads the column %q", column).At(place)
-	if near, ok := fault.Nearest(column, known); ok {
-		e = e.Hintf("did you mean %q?", near)
-	}
-	return e
 }

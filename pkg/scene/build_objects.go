@@ -78,13 +78,20 @@ func (b *builder) listObjects(o *outline) (*Data, error) {
 		return nil, err
 	}
 	oids, names := sh.whole(0), sh.column("name")
+	someNamed := slices.Contains(oids.Set, true)
 	for row, set := range oids.Set {
-		if !set {
-			name := ""
-			if names.Set != nil {
-				name = names.Texts[row]
-			}
-			oids.Texts[row], oids.Set[row] = MintOID(name, row), true
+		if set {
+			continue
+		}
+		name := ""
+		if names.Set != nil {
+			name = names.Texts[row]
+		}
+		if oids.Texts[row], oids.Set[row] = MintOID(name, row), true; someNamed && name == "" {
+			someNamed = false
+			b.project.Warnings = append(b.project.Warnings,
+				fault.New(fault.Scene, "this row has no oid, though others have, so it is named %s after its place", oids.Texts[row]).
+					At(t.Places().At(row)).Hintf("give it an oid, or remove the row"))
 		}
 	}
 	b.applyOverrides(o.Member, sh, sh.picker(nil))

@@ -9,6 +9,8 @@ import (
 	"sort"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -236,6 +238,9 @@ func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
 		if names[i] = b.OID(Row(i)); strings.Contains(name, "/") {
 			names[i] = b.MemberOf(Row(i)).ID + "/" + names[i]
 		}
+	}
+	if i := slices.IndexFunc(names, func(other string) bool { return norm.NFC.String(other) == norm.NFC.String(name) }); i >= 0 {
+		return e.Hintf("it is %+q, and the object is %+q: they look alike, and differ in their Unicode form", name, names[i])
 	}
 	return e.Suggest(name, names)
 }

@@ -135,7 +135,7 @@ func (in *Inputs) Place(c Cue) string { return in.data.origin.places.At(c.Row) }
 // draws a warning; a value for a seat that nothing reads is an error.
 func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings []*fault.Error, err error) {
 	var faults fault.List
-	var known []string
+	var known, unread []string
 	for _, seat := range slices.Sorted(maps.Keys(seats)) {
 		known = append(known, seats[seat]...)
 	}
@@ -149,7 +149,7 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 				columns = append(columns, c)
 			}
 		} else {
-			warnings = append(warnings, unreadWarning(in.place, c.name, known))
+			unread = append(unread, c.name)
 		}
 	}
 	seat, command, payload := in.data.Column("seat"), in.data.Column("command"), in.data.Column("payload")
@@ -171,7 +171,7 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 	if err := faults.Err(); err != nil {
 		return nil, nil, err
 	}
-	return cues, warnings, nil
+	return cues, warnOfUnread(in.place, unread, func(name string) *fault.Error { return unreadWarning(in.place, name, known) }), nil
 }
 
 // timed returns a cue with the tick of each row, in the order of time and then of the file.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/mesh"
 )
@@ -62,6 +63,9 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	authored = strings.TrimSpace(authored)
 	if lower := strings.ToLower(authored); slices.Contains(builtinMeshes(), lower) {
 		return lower, nil
+	}
+	if table.IsMissing(authored) {
+		return DefaultObject("").Mesh, nil
 	}
 	file, node, ok := splitMesh(authored)
 	if !ok {

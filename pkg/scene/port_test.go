@@ -122,7 +122,7 @@ func TestASharedTableIsAboutItsOwnObjects(t *testing.T) {
 	same(t, "t.csv:2: x", p.Bundle.Member("more").Errorf("objects", 1, "x").Error())
 	same(t, "member move: keys row 8: x", m.Errorf("keys", 7, "x").Error())
 	same(t, nil, must(keys().Rows(m)))
-	wantFaults(t, warnings(p.Warnings))
+	wantFaults(t, warnings(p.Warnings), "t.csv:2: this row has no oid")
 }
 
 func TestRefusing(t *testing.T) {

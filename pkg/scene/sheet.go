@@ -219,6 +219,7 @@ func (sh *sheet) data(port string) *Data {
 
 // finish resolves, checks and sorts the kept rows.
 func (sh *sheet) finish(port string, b *Bundle) (*Data, error) {
+	sh.respell(b)
 	sh.rows = slices.DeleteFunc(sh.rows, sh.dropper())
 	sh.resolve(b)
 	sh.fill()

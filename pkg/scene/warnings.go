@@ -2,45 +2,11 @@ package scene
 
 import (
 	"math"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
-
-// unread returns the warning for a column of a table that no port has read.
-func (b *builder) unread(t *opened, column string) *fault.Error {
-	present := t.Names()
-	e := unreadWarning(t.place(), column, slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return slices.Contains(present, name) }))
-	ports := b.portsReading(column)
-	if ports == nil || t.listers == 0 {
-		return e
-	}
-	e = e.Hintf("the port %s reads it: give this table to a member with that port too", strings.Join(ports, " or "))
-	switch {
-	case b.lone:
-		e.Hint += ", in a manifest"
-	case t.node == nil:
-		e.Hint += ", as in {" + ports[0] + ": " + strings.TrimPrefix(t.path, path.Dir(b.manifest.file)+"/") + "}"
-	}
-	return e
-}
-
-// portsReading returns the ports, in a scene or not, that give objects a column.
-func (b *builder) portsReading(column string) (ports []string) {
-	for _, role := range b.roles[1:] {
-		for _, p := range role.Ports {
-			read := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return c.is("skip") || c.Hidden || c.Runtime })
-			part := func(c *spec) bool { return slices.Contains(slices.Concat(c.spellings...), column) }
-			if read.find("oid") != nil && (slices.Contains(read.spellings(), column) || slices.ContainsFunc(read, part)) {
-				ports = append(ports, p.Name())
-			}
-		}
-	}
-	return ports
-}
 
 // warnOfHalfTurns finds the first neighbouring keys of a track that are written as
 // half a turn or more. As quaternions they no longer say so.
@@ -90,4 +56,16 @@ func (b *builder) warnOfSerialDates(sh *sheet) {
 	b.project.Warnings = append(b.project.Warnings,
 		fault.New(fault.Scene, "%s: %s is read as seconds, and may be a spreadsheet's date in days", c.since, numberText(stamps.Values[0])).
 			At(sh.source.Places().At(0)).Hintf("format the column as ISO 8601 dates, or write s after each number"))
+}
+
+// warnOfBareCounts finds times that may be durations which lost their unit, as
+// they do on their way through DuckDB, pandas' JSON or pyarrow's CSV.
+func (b *builder) warnOfBareCounts(sh *sheet) {
+	const oneSecond = 1_000_000 // in microseconds; 11 days in seconds
+	counts, err := sh.source.Integers(table.Want{Name: "time", Peek: true})
+	if row := slices.IndexFunc(counts.Values, func(n int64) bool { return n >= oneSecond }); err == nil && row >= 0 {
+		b.project.Warnings = append(b.project.Warnings,
+			fault.New(fault.Scene, "time: %d is read as seconds, and may be a count of smaller units", counts.Values[row]).
+				At(sh.source.Places().At(row)).Hintf("divide the column to make it seconds, or write the unit after each number, as in 1500ms"))
+	}
 }

@@ -42,9 +42,9 @@ func ambiguousMark(s string) byte {
 }
 
 func ambiguity(s string, mark byte) error {
-	fraction, thousands := strings.Replace(s, string(mark), ".", 1), strings.Replace(s, string(mark), "", 1)
+	thousands := strings.Replace(s, string(mark), "", 1)
 	return fault.New(fault.Scene, "%s is ambiguous: the file does not show whether %q is a decimal mark or a thousands separator",
-		Show(s), string(mark)).Hintf("write %s0 or %s", fraction, thousands)
+		Show(s), string(mark)).Hintf("write %s0 or %s", s, thousands)
 }
 
 // Evidence is what the unambiguous numbers among some cells show of their notation.

@@ -112,3 +112,28 @@ for version in ["1.0", "2.0"]:
         pa.table({"prefixed": texts, "lengths": texts, "nested": [[t] if t else [] for t in texts]}),
         f"delta-{version}.parquet", use_dictionary=False, data_page_version=version, compression="zstd",
         column_encoding={"prefixed": "DELTA_BYTE_ARRAY", "lengths": "DELTA_LENGTH_BYTE_ARRAY", "nested.list.element": "DELTA_BYTE_ARRAY"})
+
+day = [dt.date(2024, 1, 2), None, dt.date(2024, 1, 1)]
+rare = {
+    "instant_date": pa.array(day, pa.date32()),
+    "instant_date64": pa.array(day, pa.date64()),
+    "seconds": pa.array([dt.time(0, 1, 30), None, dt.time(1)], pa.time32("s")),
+    "uuid": pa.array([bytes(range(16)), None, None], pa.uuid()),
+    "fixed": pa.array([b"ab\0", None, b"abc"], pa.binary(3)),
+    "whole": pa.array([Decimal(3), None, Decimal(-100)], pa.decimal128(5, 0)),
+    "json": pa.array(['{"a": 1}', None, "{}"], pa.json_()),
+    "number": pa.array([1.0, float("inf"), float("nan")]).cast(pa.float16()),
+}
+pq.write_table(pa.table(rare), "rare.parquet")
+picks = pa.array([1, None, 0])
+rare |= {
+    "seconds_interval": pa.array([(0, 1, 5 * 10**8), None, (0, 0, 1000)], pa.month_day_nano_interval()),
+    "seconds_months": pa.array([(2, 0, 0), None, None], pa.month_day_nano_interval()),
+    "vector": pa.DictionaryArray.from_arrays(picks, pa.array([[1.0, 2, 3], [4, 5, 6]])),
+    "nested": pa.DictionaryArray.from_arrays(picks, pa.array([{"a": True}, {"a": False}])),
+    "outside": pa.DictionaryArray.from_arrays(pa.array([0, 0, 5]), pa.array(["a"]), safe=False),
+}
+with pa.ipc.new_stream("rare.arrows", pa.schema([(k, v.type) for k, v in rare.items()])) as stream:
+    stream.write(pa.record_batch(rare))
+pq.write_table(pa.Table.from_pandas(pd.DataFrame({"n": [1, 2, 3]}, pd.RangeIndex(3, name="oid"))).slice(1), "stale-index.parquet")
+pd.DataFrame({"n": [1]}, ["crate"]).to_parquet("text-index.parquet")

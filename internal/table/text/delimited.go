@@ -143,30 +143,6 @@ func (d *delimited) misfit(count int) *fault.Error {
 	return err.Hintf("put quotes round a cell that holds %q, or name the further column in the header", string(d.delimiter))
 }
 
-// checkTotals refuses a last row that looks like a spreadsheet's sums: a label,
-// then nothing but numbers and at least one gap.
-func (d *delimited) checkTotals() error {
-	if len(d.lines) < 2 {
-		return nil
-	}
-	row := d.cells[len(d.cells)-len(d.names):]
-	if row[0].quoted(d.text) || !IsTotal(row[0].value(d.text)) {
-		return nil
-	}
-	rest := values(d.text, row[1:])
-	if n := filled(rest); n == 0 || n == len(rest) || !all(rest, func(s string) bool { return s == "" || literal.IsNumber(s) }) {
-		return nil
-	}
-	return fault.New(fault.Scene, "the last row, %s, may be a row of sums", literal.Show(row[0].value(d.text))).
-		At(at(d.file, int(d.lines[len(d.lines)-1]))).Hintf("remove the row, or put its first cell in quotes if it is data")
-}
-
-// IsTotal reports whether s is how spreadsheets label a row of sums.
-func IsTotal(s string) bool {
-	s = strings.TrimSuffix(s, ":")
-	return strings.EqualFold(s, "total") || strings.EqualFold(s, "totals") || strings.EqualFold(s, "grand total")
-}
-
 // nameStrays names the columns that have values and no name, so that they are
 // reported as unread. The first is left alone: it is pandas' or R's index.
 func (d *delimited) nameStrays() {

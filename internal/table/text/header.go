@@ -13,8 +13,6 @@ import (
 const (
 	// sampleRecords is how many records the delimiter and the header are told from.
 	sampleRecords = 64
-	// maxTitles is how many rows of titles and notes may stand above the header.
-	maxTitles = 16
 	// tumHeader names the columns of a TUM trajectory file.
 	tumHeader = "timestamp tx ty tz qx qy qz qw"
 )
@@ -159,30 +157,6 @@ func impliedNames(first sampled, delimiter byte) []string {
 		return tum
 	}
 	return nil
-}
-
-// headerIndex returns which record is the header, or -1. Those above it are
-// titles: a lone cell, or prose, in fewer cells than the header has.
-func headerIndex(records []sampled, delimiter byte) int {
-	header, widestTitle := -1, 0
-	for i, r := range records[:min(len(records), maxTitles+1)] {
-		n := filled(r.cells)
-		if areNames(r.cells) && n > widestTitle && (header < 0 || i+1 < len(records)) {
-			header = i
-		}
-		if i+1 == len(records) || delimiter == blanks {
-			break
-		}
-		next := records[i+1].cells
-		// A spreadsheet pads a note with empty cells to the width of the table.
-		padded := len(r.cells) == len(next) && 2*n <= filled(next) && areNames(next)
-		startsTable := header == i && fits(len(next), extent(next), r.cells)
-		if n > 1 && !padded && (startsTable || areIdentifiers(r.cells)) {
-			break
-		}
-		widestTitle = max(widestTitle, n)
-	}
-	return header
 }
 
 // fits reports whether a row of count cells, the last non-empty one being

@@ -33,6 +33,7 @@ type jsonFile struct {
 	file, text   string
 	offset, line int // the last place looked up
 	faults       fault.List
+	pastLimit    bool
 }
 
 // readJSON reads an array of objects, objects one after another, or one object
@@ -96,7 +97,7 @@ func syntaxFault(data []byte) (*fault.Error, int) {
 		offset = max(0, int(syntax.Offset)-1)
 	}
 	if strings.HasSuffix(err.Error(), "exceeded max depth") {
-		return column.Exceeded("levels of nesting", column.MaxJSONDepth), offset
+		return column.Exceeded("levels of nesting", column.MaxJSONDepth).Hintf("check that the brackets are closed"), offset
 	}
 	return fault.New(fault.Scene, "expected JSON: %w", err).
 		Hintf("JSON has double quotes, closed brackets, and no NaN, inner comments or trailing commas"), offset
@@ -135,7 +136,8 @@ func (j *jsonFile) lineAt(offset int) int {
 }
 
 func (j *jsonFile) fail(offset int, err *fault.Error) {
-	if err != nil {
+	if err != nil && !j.pastLimit { // every further cell would repeat it
+		j.pastLimit = err.Code == fault.Limit
 		j.faults.Add(err.At(at(j.file, j.lineAt(offset))))
 	}
 }

@@ -143,7 +143,7 @@ func (y *inline) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
 	return pairs, nil
 }
 
-// check refuses a key that is not a name, and a value that YAML took for a comment.
+// check refuses a key that is not a name, and a value that YAML took for a comment or cut at a comma.
 func (y *inline) check(p pair, depth int) *fault.Error {
 	if err := y.visit(p.key, depth); err != nil {
 		return err
@@ -153,6 +153,10 @@ func (y *inline) check(p pair, depth int) *fault.Error {
 	}
 	if p.value.Kind != yaml.ScalarNode || p.value.Value != "" || p.value.ShortTag() != "!!null" {
 		return nil
+	}
+	if literal.IsNumber(p.key.Value) {
+		return fault.New(fault.Scene, "expected name: value, found the number %s alone after a comma", p.key.Value).
+			At(y.place(p.key)).Hintf("write a decimal point, not a decimal comma, and a vector in brackets: [1, 2.5, 3]")
 	}
 	comment := p.key.LineComment + p.value.LineComment
 	if len(comment) > 1 && comment[1] != ' ' {

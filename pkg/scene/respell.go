@@ -1,0 +1,39 @@
+package scene
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/internal/table"
+)
+
+// respell undoes what writers do to a column of oids or choices that has gaps:
+// R and SQL fill them with NA or NULL, and pandas turns the oid 7 into 7.0. A
+// cell that means something as it stands is left so.
+func (sh *sheet) respell(b *Bundle) {
+	names := func(text string) bool {
+		_, matches := b.search(text)
+		return matches > 0
+	}
+	for i, c := range sh.schema {
+		col := &sh.columns[i]
+		valid := names
+		switch {
+		case col.Set == nil:
+			continue
+		case c.Type == TypeText && (c.Choices != nil || c.is("skip")):
+			valid = func(text string) bool {
+				return slices.ContainsFunc(c.Choices, func(choice string) bool { return strings.EqualFold(choice, text) })
+			}
+		case c.Type != TypeObject || b == nil:
+			continue
+		}
+		for row, text := range col.Texts {
+			if whole, float := strings.CutSuffix(text, ".0"); float && c.Type == TypeObject && !names(text) && names(whole) {
+				col.Texts[row] = whole
+			} else if col.Set[row] && table.IsMissing(text) && !valid(text) {
+				col.Texts[row], col.Set[row] = "", false
+			}
+		}
+	}
+}

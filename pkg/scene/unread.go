@@ -1,0 +1,74 @@
+package scene
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// checkRead refuses objects that take nothing from their table, which would
+// play as boxes at the origin: its header or its delimiter was mistaken.
+func (t *opened) checkRead() error {
+	unread := t.Unread()
+	if t.listers == 0 || t.Rows() == 0 || unread == nil || len(unread) < len(t.Names()) {
+		return nil
+	}
+	e := fault.New(fault.Scene, "expected columns such as oid, position or mesh, found only %.60q", unread[:min(len(unread), 5)]).At(t.place())
+	if near, ok := fault.Nearest(unread[0], t.names); ok {
+		return e.Hintf("did you mean %q?", near)
+	}
+	return e.Hintf("start the table with its header, and give each row a cell for each column, with one delimiter between them")
+}
+
+// warnOfUnread returns a warning for each of the first columns, and one for all the rest.
+func warnOfUnread(place string, columns []string, warning func(column string) *fault.Error) (warnings []*fault.Error) {
+	for i, column := range columns {
+		if i == fault.MaxListed {
+			return append(warnings, fault.New(fault.Scene, "nor does anything read %d more of its columns", len(columns)-i).At(place))
+		}
+		warnings = append(warnings, warning(column))
+	}
+	return warnings
+}
+
+func unreadWarning(place, column string, known []string) *fault.Error {
+	e := fault.New(fault.Scene, "nothing reads the column %q", column).At(place)
+	if near, ok := fault.Nearest(column, known); ok {
+		e = e.Hintf("did you mean %q?", near)
+	}
+	return e
+}
+
+// unread returns the warning for a column of a table that no port has read.
+func (b *builder) unread(t *opened, column string) *fault.Error {
+	present := t.Names()
+	e := unreadWarning(t.place(), column, slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return slices.Contains(present, name) }))
+	ports := b.portsReading(column)
+	if ports == nil || t.listers == 0 {
+		return e
+	}
+	e = e.Hintf("the port %s reads it: give this table to a member with that port too", strings.Join(ports, " or "))
+	switch {
+	case b.lone:
+		e.Hint += ", in a manifest"
+	case t.node == nil:
+		e.Hint += ", as in {" + ports[0] + ": " + strings.TrimPrefix(t.path, path.Dir(b.manifest.file)+"/") + "}"
+	}
+	return e
+}
+
+// portsReading returns the ports, in a scene or not, that give objects a column.
+func (b *builder) portsReading(column string) (ports []string) {
+	for _, role := range b.roles[1:] {
+		for _, p := range role.Ports {
+			read := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return c.is("skip") || c.Hidden || c.Runtime })
+			part := func(c *spec) bool { return slices.Contains(slices.Concat(c.spellings...), column) }
+			if read.find("oid") != nil && (slices.Contains(read.spellings(), column) || slices.ContainsFunc(read, part)) {
+				ports = append(ports, p.Name())
+			}
+		}
+	}
+	return ports
+}
