@@ -14,7 +14,8 @@ import (
 const (
 	framingFov = 35.0 // degrees
 	filled     = 0.9  // of the picture's width or height
-	giant      = 20   // times the median object's radius, past which one is scenery
+	giant      = 20   // times the median object's radius, past which one beneath the rest is ground
+	vast       = 100  // and past which it is scenery wherever it is
 	roomier    = 1.9  // times as far off as the camera may go to take scenery in
 )
 
@@ -34,7 +35,7 @@ type Framing struct {
 // part is one object over all the frames.
 type part struct {
 	shape        *stream.Shape
-	start        float64 // its authored height
+	start, top   float64 // the authored heights of its middle and its top
 	hull         hull
 	radius       float64
 	seen, chunky bool // in some frame it was there; it was not flat and level
@@ -74,6 +75,7 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 		}
 		in := &r.scene.Instances()[slot]
 		f.parts[row] = part{shape: in.Shape, start: in.Bounds.Center.Dot(up), hull: emptyHull()}
+		f.parts[row].top = f.parts[row].start + reach(in.Shape, &in.Transform, up)
 		if in.Bounds.Radius > largest {
 			if largest, f.abyss = in.Bounds.Radius, math.Inf(-1); isFloor(in.Shape, &in.Transform, up) {
 				f.abyss = f.parts[row].start - largest/4
@@ -128,10 +130,7 @@ func (f *Framing) Camera() Camera {
 	if radii == nil {
 		return f.fit(hull{1, 1, 1, 1, 1, 1})
 	}
-	slices.Sort(radii)
-	median := radii[(len(radii)-1)/2]
-	scenery := func(p *part) bool { return p.radius > giant*median || !p.chunky && p.radius > 2*radii[0] }
-	subject := emptyHull()
+	scenery, subject := f.scenery(radii), emptyHull()
 	for i := range f.parts {
 		if p := &f.parts[i]; p.seen && !scenery(p) {
 			subject = subject.with(p.hull)
@@ -144,6 +143,22 @@ func (f *Framing) Camera() Camera {
 		}
 	}
 	return f.fit(whole)
+}
+
+// scenery returns the test for what may be left out. Only the largest objects can be,
+// so a table on a floor, or an arm among small parts, is not.
+func (f *Framing) scenery(radii []float64) func(*part) bool {
+	slices.Sort(radii)
+	median, large, lowest := radii[(len(radii)-1)/2], floorShare*radii[len(radii)-1], math.Inf(1)
+	for i := range f.parts {
+		if p := &f.parts[i]; p.seen && p.radius < large {
+			lowest = min(lowest, p.start)
+		}
+	}
+	return func(p *part) bool {
+		floor := !p.chunky && p.radius > 2*radii[0] || p.radius > giant*median && p.top <= lowest
+		return p.radius >= large && (floor || p.radius > vast*median)
+	}
 }
 
 // back returns the camera's own z at which two opposite planes touch the hull, and the other two clear it.

@@ -52,3 +52,15 @@ func TestASceneCameraIsTheOneThatLookAtGives(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArmAmongSmallPartsIsNoScenery(t *testing.T) {
+	for _, floor := range []string{"mesh: plane, scale: 100", "scale: [9, 9, 9], position: [0, 0, -4.5]", "mesh: none"} {
+		w := load(t, `members: [{objects: [{oid: arm, mesh: cylinder, scale: [0.15, 0.15, 0.8], position: [-0.4, 0.2, 1.15]}, {oid: floor, `+floor+`},
+  {oid: table, scale: [1.2, 0.8, 0.04], position: [0, 0, 0.73]},
+  {oid: x, scale: 0.03, position: [0, 0, 0.765]}, {oid: y, scale: 0.03, position: [0.1, 0, 0.765]}, {oid: z, scale: 0.03, position: [0, 0.1, 0.765]}]}]`)
+		p := shoot(t, renderer(t, w, Options{}).Env(0), w.Frame(), Shot{Width: 120, Height: 100, Outputs: Segmentation})
+		if e := p.extent(w.Row("arm")); min(e[0], e[1]) < 1 || e[2] > 118 || e[3] > 98 || e[3]-e[1] < 35 {
+			t.Errorf("on the floor {%s} the arm is in %v", floor, e)
+		}
+	}
+}
