@@ -87,8 +87,11 @@ func (t *take) advance(wanted bool) (*state.Frame, error) {
 		return nil, t.cursor.Err()
 	}
 	record := t.cursor.Record()
-	t.lanes.addInput(record.Tick, record.Input)
 	frame, err := t.source.frame(record, wanted)
+	if err == nil && frame != nil {
+		t.lanes.addRestored(frame)
+	}
+	t.lanes.addInput(record.Tick, record.Input)
 	if err != nil || frame == nil || !wanted {
 		return nil, err
 	}

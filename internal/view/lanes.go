@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -65,6 +68,7 @@ type lanes struct {
 	bytes, room int
 	// thinned says that marks were merged, and crowded that there were more than mostLanes.
 	thinned, crowded bool
+	restored         bool // a command has changed what the seats hold, and no frame has yet said to what
 }
 
 func newLanes(first int64, room int) *lanes {
@@ -80,8 +84,39 @@ func (ls *lanes) addInput(tick int64, in state.Input) {
 		ls.add(l, mark{Tick: tick, Last: tick, Count: 1, Low: s.Value, High: s.Value, Value: s.Value}, nil)
 	}
 	for _, c := range in.Commands {
-		if tick >= ls.first {
+		if ls.restored = ls.restored || c.Name == runtime.RestoreCommand(nil).Name; tick >= ls.first {
 			ls.add(ls.lane(laneKey{kind: commandLane, name: c.Name}), mark{Tick: tick, Last: tick, Count: 1}, func() string { return string(c.Payload[:min(len(c.Payload), 4*longestText)]) })
+		}
+	}
+}
+
+// heldAction is a row of the field runtime.seats, in which an action at rest has none.
+type heldAction struct {
+	Action uint64 // the hash of its name
+	Value  float64
+	Seat   int32
+	Edges  uint32
+}
+
+// addRestored marks the actions that a reset or a restore has given another value, with no sample.
+func (ls *lanes) addRestored(f *state.Frame) {
+	if !ls.restored {
+		return
+	}
+	held, err := state.Read[heldAction](f, state.OwnerRuntime, "seats")
+	if ls.restored = err != nil; ls.restored {
+		return
+	}
+	for _, a := range f.Schema.Actions {
+		key, was, now := laneKey{kind: inputLane, seat: a.Seat, name: a.Name}, 0.0, 0.0
+		if l := ls.byKey[key]; l != nil {
+			was = l.Marks[len(l.Marks)-1].Value
+		}
+		if i := slices.IndexFunc(held, func(h heldAction) bool { return int(h.Seat) == a.Seat && h.Action == xxh3.HashString(a.Name) }); i >= 0 {
+			now = held[i].Value
+		}
+		if now != was {
+			ls.addInput(f.Tick, state.Input{Samples: []state.Sample{{Seat: a.Seat, Action: a.Name, Value: now}}})
 		}
 	}
 }

@@ -16,6 +16,9 @@ func (j *job) summarise(f *film, moments []moment, every int64, round bool) Summ
 		First: moments[0].tick, Last: moments[len(moments)-1].tick, Frames: len(moments), Every: every,
 		Objects: len(f.cast.shown), LeftOut: f.cast.leftOut, Rounded: round, Divergence: j.divergence,
 	}
+	if j.divergence == nil {
+		s.Agreement = j.agreement
+	}
 	warn := func(code fault.Code, hint, format string, args ...any) {
 		s.Warnings = append(s.Warnings, fault.New(code, format, args...).Hintf("%s", hint))
 	}

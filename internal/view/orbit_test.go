@@ -3,9 +3,13 @@ package view
 import (
 	"math"
 	"strconv"
+	"strings"
+	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/lsd/lsd/pkg/systems"
 )
 
 // meadow is 4 s of a red ball that rolls 8 m past a white box, under an ambient light alone.
@@ -72,5 +76,18 @@ func ambientLightFades(b browser) {
 		b.press("c")
 		level := int(math.Round(255 * (1.055*math.Pow(share, 1/2.4) - 0.055)))
 		b.screen().has("the box", b.box("#picture").at(0.5, 0.5), rgb{level, level, level})
+	}
+}
+
+func aReportStaysInView(t *testing.T, b browser) {
+	manifest := strings.Replace(meadow, "name: above", "name: main", 1)
+	larger := strings.Replace(manifest, "mesh: sphere,", "mesh: sphere, scale: 2,", 1)
+	b = b.open(t, writeOf(t, 0, record(t, systems.Builtin(), "a", manifest), record(t, systems.Builtin(), "b", larger)), "tick=2s")
+	b.shows("#tick", "32")
+	expect(t, "the first camera", evaluate[string](b, `document.getElementById("camera").value`), "main")
+	b.press("d")
+	b.shows("#fields .open .differs, #fields .other", "scale|2|2|2")
+	if top := evaluate[float64](b, `document.querySelector(".divergence").getBoundingClientRect().top`); math.Abs(top-b.box("#panel").Y) > 2 {
+		t.Errorf("the report starts at %v", top)
 	}
 }

@@ -56,6 +56,8 @@ type Summary struct {
 	// Runs are the names of the one or two runs.
 	Runs       []string           `json:"runs"`
 	Divergence *replay.Divergence `json:"divergence,omitempty"`
+	// Agreement says so in words, where a comparison found no difference.
+	Agreement string `json:"-"`
 	// Failures are what ended any of the runs early.
 	Failures []*state.Failure `json:"failures,omitempty"`
 	Warnings []*fault.Error   `json:"-"`

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,9 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/systems"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 func expect[T any](t *testing.T, what string, got, want T) {
@@ -212,6 +215,23 @@ members: [{id: scene, objects: [{oid: ball}]}, {id: player, actors: [{oid: ball}
 	w := write(t, systems.Builtin(), Request{Traces: []Trace{walk}, From: scene.Tick(20), To: scene.Tick(32)})
 	expect(t, "ticks", w.Runs[0].Ticks, ticksUpTo(32)[20:])
 	expect(t, "marks", w.Runs[0].Lanes[0].Marks, []mark{{5, 5, 1, 0.5, 0.5, 0.5, nil}, {30, 30, 1, -1, -1, -1, nil}})
+}
+
+func TestARestoreBringsBackWhatTheSeatsHeld(t *testing.T) {
+	w := testscene.Build(t, systems.Builtin(), "members: [{objects: [{oid: ball}]}, {actors: [{oid: ball}]}]").Load(t, 1)
+	recorder, err := replay.Create(w.World, filepath.Join(t.TempDir(), "a.lsdt"), trace.Header{})
+	must(t, err)
+	must(t, recorder.Step(state.Input{Samples: []state.Sample{{Action: "move_x", Value: 0.5}}}))
+	moving := runtime.RestoreCommand(w.Frame())
+	for _, commands := range [][]state.Command{{runtime.RestoreCommand(nil)}, nil, {moving}, nil} {
+		must(t, recorder.Step(state.Input{Commands: commands}))
+	}
+	must(t, recorder.Close())
+	reader, err := trace.OpenFile(recorder.Path())
+	must(t, err)
+	defer reader.Close()
+	expect(t, "marks", writeOf(t, 0, Trace{"a", reader}).Runs[0].Lanes[0].Marks,
+		[]mark{{0, 0, 1, 0.5, 0.5, 0.5, nil}, {2, 2, 1, 0, 0, 0, nil}, {4, 4, 1, 0.5, 0.5, 0.5, nil}})
 }
 
 func TestEveryScriptIsInThePage(t *testing.T) {

@@ -80,6 +80,7 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
 	flags.Var(momentFlag{&req.From}, "from", "start at this tick (120) or time (2.5s)")
 	flags.Var(momentFlag{&req.To}, "to", "end with this tick or time")
 	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
+	onlyOnce(cmd, "object", oneGlob)
 	flags.Var(pageSizeFlag{&req.Size}, "max-size", "thin the page to at most this size")
 	return cmd
 }
@@ -136,10 +137,20 @@ func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, input
 func printView(p *printer, output string, s view.Summary) {
 	p.line(good.s("✓ "), plain.s("wrote "), strong.s(output), plain.f(": %s, %s, %s", count(s.Objects, "object"), count(s.Frames, "tick"), size(s.Bytes)),
 		plain.s(when(s.Rounded, ", with values rounded to fit")))
+	// A step that failed is a tick past the last that can be shown.
+	press := func(key string, tick int64) string {
+		if tick < s.First || tick > s.Last+1 {
+			return ", outside the page's ticks"
+		}
+		return ": press " + key + " in the page"
+	}
+	if s.Agreement != "" {
+		p.line(plain.s("  " + strings.ToLower(s.Agreement[:1]) + s.Agreement[1:]))
+	}
 	if d := s.Divergence; d != nil {
-		p.line(plain.f("  %s at tick ", when(len(s.Runs) == 2, strings.Join(s.Runs, " and ")+" ")+"diverge"), strong.f("%d", d.Tick), plain.f(" (%s)", d.Cause), faint.s(": press D in the page"))
+		p.line(plain.f("  %s at tick ", when(len(s.Runs) == 2, strings.Join(s.Runs, " and ")+" ")+"diverge"), strong.f("%d", d.Tick), plain.f(" (%s)", d.Cause), faint.s(press("D", d.Tick)))
 	}
 	for _, failure := range s.Failures {
-		p.line(plain.f("  a run fails at %s", failure.Error()), faint.s(": press X in the page"))
+		p.line(plain.f("  a run fails at %s", failure.Error()), faint.s(press("X", failure.Tick)))
 	}
 }

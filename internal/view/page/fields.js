@@ -64,6 +64,14 @@ class FieldList {
     for (const row of this.rows) row.paint();
   }
 
+  /** Opens a field that the two runs differ in, unless one is open. @param {number} object that was last painted */
+  openDiffering(object) {
+    const names = this.rows.filter((row) => row.label.classList.contains("differs")).map((row) => row.sources[0].field.name);
+    if (names.length === 0 || names.includes(this.open)) return;
+    this.open = names[0];
+    this.paint(object);
+  }
+
   /** Pairs the fields of the two runs by name. @param {number} object */
   sources(object) {
     const { solid, other, ghostShown } = this.session;

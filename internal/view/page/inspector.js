@@ -44,9 +44,12 @@ class Inspector {
 
     byId("inspector").hidden = selected < 0;
     if (selected >= 0) this.describe(selected);
-    if (selected >= 0 && selected !== this.shown) {
+    const arrived = session.reporting && !byId("panel").classList.contains("reporting");
+    byId("panel").classList.toggle("reporting", session.reporting);
+    if (arrived) this.fields.openDiffering(selected);
+    if (selected >= 0 && (arrived || selected !== this.shown)) {
       byId("panel").scrollTop = 0;
-      byId("about").scrollIntoView({ block: "nearest" }); // past the notes, in a short panel
+      if (!session.reporting) byId("about").scrollIntoView({ block: "nearest" }); // past the notes, in a short panel
     }
     this.shown = selected;
   }

@@ -1,10 +1,11 @@
 "use strict";
 // Starts the page. Its scripts share one scope, and run in the order that html.go lists them.
 
-/** Goes to what the address asks for, as in #tick=120&object=crate&camera=main. @param {Session} session */
+/** Goes to what the address asks for, as in #tick=120&object=crate&camera=main, or #tick=2s. @param {Session} session */
 function followAddress(session) {
   const asked = new URLSearchParams(location.hash.slice(1));
-  const tick = Number(asked.get("tick") ?? NaN), object = asked.get("object"), camera = asked.get("camera");
+  const when = asked.get("tick") ?? "NaN", tick = when.endsWith("s") ? Number(when.slice(0, -1)) * session.rate : Number(when);
+  const object = asked.get("object"), camera = asked.get("camera");
   if (Number.isFinite(tick)) session.goTo(tick);
   if (object !== null) session.select(session.show.objects.indexOf(object));
   if (camera !== null && session.cameras.includes(camera)) session.lookThrough(camera);

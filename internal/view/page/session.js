@@ -24,8 +24,11 @@ class Session {
     this.speed = 1;
     /** The chosen object, or −1. */
     this.selected = -1;
+    /** The choice came from a finding, whose report then stands first in the panel. */
+    this.reporting = false;
     this.layout = survey(runs, show.up);
     this.camera = new Camera(show.up, this.layout);
+    if (this.cameras.includes("main")) this.camera.through = "main";
 
     /** What draws a part of the page after any change. @type {(() => void)[]} */
     this.painters = [];
@@ -136,7 +139,7 @@ class Session {
   /** @param {number} object or −1 */
   select(object) {
     this.selected = this.has(object) ? object : -1;
-    this.camera.following = false;
+    this.camera.following = this.reporting = false;
     this.changed();
   }
 
@@ -187,7 +190,7 @@ class Session {
     this.ghostShown = true;
     if (finding.objects.length === 0) return;
     this.select(finding.objects[0]);
-    this.camera.revealing = true;
+    this.camera.revealing = this.reporting = true;
   }
 
   /** The objects that differ or fail, from the tick at which they do. Hiding the ghost puts the first out. */
