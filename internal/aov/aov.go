@@ -14,6 +14,7 @@ import (
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/render"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // AOV is one output.
@@ -40,7 +41,20 @@ func Named(name string) (AOV, error) {
 	if i := slices.Index(Names(), name); i >= 0 {
 		return all()[i], nil
 	}
-	return AOV{}, fault.New(fault.Usage, "aov: expected one of %s, found %q", strings.Join(Names(), ", "), name).Suggest(name, Names())
+	err := fault.New(fault.Usage, "aov: there is no output %q", name)
+	if meant, ok := map[string]string{"rgb": "color", "z": "depth", "seg": "segmentation", "mask": "segmentation"}[strings.ToLower(name)]; ok {
+		return AOV{}, err.Hintf("did you mean %q?", meant)
+	}
+	return AOV{}, err.Suggest(name, Names())
+}
+
+// Objects returns the name of the object that each number of a segmentation stands for.
+func Objects(b *scene.Bundle) []string {
+	names := make([]string, b.Len())
+	for row := range names {
+		names[row] = b.Ref(scene.Row(row))
+	}
+	return names
 }
 
 // ParseSize reads WxH, and checks it against the renderer's limit.

@@ -29,6 +29,7 @@ func (a *Painter) Image(p *render.Picture) *image.RGBA {
 				a.least, a.most = min(a.least, 1/depth), max(a.most, 1/depth)
 			}
 		}
+		a.least = min(a.least, a.most/2) // or a flat first picture would leave no greys for what follows
 	}
 	img := image.NewRGBA(image.Rect(0, 0, p.Width, p.Height))
 	for i := range p.Width * p.Height {
@@ -49,14 +50,14 @@ func (a *Painter) Image(p *render.Picture) *image.RGBA {
 func bright(bits uint32) uint8 { return uint8(60 + bits&0x7f*3/2) }
 
 func (a *Painter) grey(inverse float32) uint8 {
-	const darkest = 40
+	const darkest, horizon = 40, 10
 	switch {
 	case !(inverse > 0):
 		return 0
 	case inverse >= a.most:
 		return 0xff
 	case inverse <= a.least:
-		return darkest
+		return horizon + uint8((darkest-horizon)*inverse/a.least)
 	}
 	return darkest + uint8((0xff-darkest)*(inverse-a.least)/(a.most-a.least))
 }

@@ -23,6 +23,7 @@ const MaxPictures = 100_000
 type Request struct {
 	Output            string
 	At, From, To      scene.Moment
+	AtEnd             bool // in place of At
 	Every             *int64
 	AOV, Camera, Size string
 	Workers           int
@@ -39,14 +40,18 @@ type Summary struct {
 	Ticks    []int64    `json:"ticks"`
 	Camera   aov.Camera `json:"camera"` // of the first picture
 	Files    []string   `json:"files"`
+	Objects  []string   `json:"objects,omitempty"` // by row, for segmentation
 	// Failure is what ended a scene's run before the last tick asked for.
 	Failure *state.Failure `json:"-"`
+	// Recorded is what ended a trace's run, which is no failure of the drawing.
+	Recorded *state.Failure `json:"recorded_failure,omitempty"`
 }
 
 // Film is a request that has been checked as far as it can be without its source.
 type Film struct {
 	Request
 	aov    aov.AOV
+	camera aov.Choice
 	shot   render.Shot
 	target target
 	series bool
@@ -61,18 +66,28 @@ func New(req Request) (f *Film, err error) {
 	if f.shot.Width, f.shot.Height, err = aov.ParseSize(req.Size); err != nil {
 		return nil, err
 	}
+	if f.camera, err = aov.Choose(req.Camera); err != nil {
+		return nil, err
+	}
 	if f.target, err = targetOf(req.Output); err != nil {
 		return nil, err
 	}
 	ranged := req.From.IsSet() || req.To.IsSet() || req.Every != nil
-	if ranged && req.At.IsSet() {
+	if ranged && f.timed() {
 		return nil, fault.New(fault.Usage, "--at is one tick, and --from, --to and --every are a range").Hintf("give one or the other")
 	}
-	f.shot.Outputs, f.series = f.aov.Output, !req.At.IsSet() && (ranged || f.target.numbered() || f.target.format == ".gif")
+	f.shot.Outputs, f.series = f.aov.Output, !f.timed() && (ranged || f.target.numbered() || f.target.format == ".gif")
 	return f, nil
 }
 
+func (f *Film) timed() bool { return f.At.IsSet() || f.AtEnd }
+
 func (f *Film) ticks(source Source) (reel.Ticks, error) {
+	if f.AtEnd {
+		all, err := source.Ticks(reel.Range{Every: 1})
+		all.First = all.Last
+		return all, err
+	}
 	if !f.series {
 		at := cmp.Or(f.At, scene.Tick(0))
 		return source.Ticks(reel.Range{From: at, To: at, Every: 1})
@@ -107,7 +122,10 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.At.IsSet(), Ticks: []int64{}}
+	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.timed(), Ticks: []int64{}}
+	if f.aov.Output == render.Segmentation {
+		s.Objects = aov.Objects(source.Bundle())
+	}
 	t := &take{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
 	warnings, err := source.Frames(ticks, "playing", t.survey)
 	if s.Failure, err = endedBy(err, f.series && t.first != nil); err != nil {

@@ -15,9 +15,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lsd/lsd/internal/aov"
 	"github.com/lsd/lsd/internal/film"
 	"github.com/lsd/lsd/internal/testscene"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -115,7 +117,7 @@ func TestDepthAndSegmentationAsPictures(t *testing.T) {
 		return at(48, 32), at(66, 32), at(0, 0)
 	}
 	black := [4]uint8{3: 0xff}
-	if box, ball, sky := pixels("depth"); sky != black || box == black || box[0] > ball[0]-100 || ball[0] < 240 {
+	if box, ball, sky := pixels("depth"); sky != black || box == black || box[0] > ball[0]-40 || ball[0] < 240 {
 		t.Errorf("in depth the far box is %v, the near ball %v and the sky %v", box, ball, sky)
 	}
 	if box, ball, sky := pixels("segmentation"); sky != black || box == black || ball == black || box == ball {
@@ -189,5 +191,16 @@ func TestATraceWhoseSystemIsLackingIsDrawnWhereItIsStored(t *testing.T) {
 		if !slices.Equal(summary.Ticks, c.ticks) || !bytes.Equal(data[128:], want) || !strings.Contains(said, c.says) || (said == "") != (c.says == "") {
 			t.Errorf("drew the ticks %v as %x, and said %q; want %v as %x", summary.Ticks, data[128:], said, c.ticks, want)
 		}
+	}
+}
+
+func TestDepthGreysGoOnFallingPastThoseOfTheFirstPicture(t *testing.T) {
+	painter, before := aov.Painter{AOV: aov.AOV{Output: render.Depth}}, 256
+	for _, depth := range []float32{2.5, 3, 5.8, 9.2, 12.5} {
+		grey := int(painter.Image(&render.Picture{Width: 1, Height: 1, Depth: []float32{depth}}).Pix[0])
+		if grey >= before || grey == 0 {
+			t.Errorf("%v m has the grey %d, after %d", depth, grey, before)
+		}
+		before = grey
 	}
 }

@@ -16,17 +16,17 @@ type take struct {
 	summary *Summary
 	env     *render.Env
 	framing *render.Framing
-	camera  string         // the scene's, or "" for the framing
-	first   *render.Camera // where that is at the first tick
+	name    string         // of the camera
+	first   *render.Camera // where that is at the first tick; zero for the framing
 }
+
+func (t *take) framed() bool { return *t.first == render.Camera{} }
 
 func (t *take) survey(frame *state.Frame) (err error) {
 	if t.first == nil {
-		t.first, t.camera = &render.Camera{}, aov.CameraOf(frame, t.Camera)
-		if t.camera != "" {
-			if *t.first, err = render.SceneCamera(frame, t.camera); err != nil {
-				return err
-			}
+		t.first = &render.Camera{}
+		if t.name, *t.first, err = t.camera.In(frame); err != nil {
+			return err
 		}
 		if err := t.env.Update(frame); err != nil {
 			return err
@@ -36,7 +36,7 @@ func (t *take) survey(frame *state.Frame) (err error) {
 		t.env.UnsetTime()
 		return nil
 	}
-	if t.summary.Ticks = append(t.summary.Ticks, frame.Tick); t.camera != "" {
+	if t.summary.Ticks = append(t.summary.Ticks, frame.Tick); !t.framed() {
 		return nil
 	}
 	return t.framing.Add(frame)
@@ -53,10 +53,10 @@ func endedBy(err error, drawn bool) (*state.Failure, error) {
 
 func (t *take) shoot(source Source, ticks reel.Ticks, out output) error {
 	shot := t.shot
-	if shot.Camera = *t.first; t.camera == "" {
+	if shot.Camera = *t.first; t.framed() {
 		shot.Camera = t.framing.Camera()
 	}
-	t.summary.Camera = aov.Describe(t.camera, shot.Camera)
+	t.summary.Camera = aov.Describe(t.name, shot.Camera)
 	if !t.series {
 		if err := t.env.Commit(shot); err != nil {
 			return err
@@ -65,8 +65,8 @@ func (t *take) shoot(source Source, ticks reel.Ticks, out output) error {
 	}
 	ticks.Last = t.summary.Ticks[len(t.summary.Ticks)-1]
 	_, err := source.Frames(ticks, "drawing", func(frame *state.Frame) (err error) {
-		if t.camera != "" {
-			if shot.Camera, err = render.SceneCamera(frame, t.camera); err != nil {
+		if !t.framed() {
+			if _, shot.Camera, err = t.camera.In(frame); err != nil {
 				return err
 			}
 		}

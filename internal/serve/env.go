@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/aov"
 	"github.com/lsd/lsd/internal/describe"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -104,7 +105,7 @@ func (e *env) serve(r *request) []byte {
 	case "render":
 		err = e.render(&r.portrait, rep)
 	case "describe":
-		rep.Traces = e.traces
+		rep.Traces, rep.Objects = e.traces, aov.Objects(e.world.Bundle())
 		rep.Description, err = describe.OfWorld(e.world, e.session.config.Registry, describe.Query{})
 	}
 	if err != nil {

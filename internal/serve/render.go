@@ -8,16 +8,15 @@ import (
 
 	"github.com/lsd/lsd/internal/aov"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/render"
 )
 
 // portrait is the keys of the op render.
 type portrait struct {
-	AOV    names   `json:"aov"`
-	Camera *camera `json:"camera"`
-	Size   *size   `json:"size"`
-	Format string  `json:"format"`
+	AOV    names       `json:"aov"`
+	Camera *aov.Choice `json:"camera"`
+	Size   *size       `json:"size"`
+	Format string      `json:"format"`
 }
 
 func (p *portrait) given() bool {
@@ -39,39 +38,11 @@ func (s *size) UnmarshalJSON(text []byte) (err error) {
 	return err
 }
 
-// camera is the name of one of the scene's, or one of the request's own.
-type camera struct {
-	name        string
-	own         bool
-	eye, target geom.Vec3
-	fovDeg      float64
-}
-
-func (c *camera) UnmarshalJSON(text []byte) error {
-	if json.Unmarshal(text, &c.name) == nil {
-		return nil
-	}
-	keys := struct {
-		Position []float64 `json:"position"`
-		LookAt   []float64 `json:"look_at"`
-		FovDeg   float64   `json:"fov_deg"`
-	}{LookAt: make([]float64, 3), FovDeg: 60}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if decoder.Decode(&keys) != nil || len(keys.Position) != 3 || len(keys.LookAt) != 3 || slices.Equal(keys.Position, keys.LookAt) {
-		return fault.New(fault.Usage, "camera: expected a name, or a position and another point to look at").
-			Hintf(`write it as in {"position": [0, -5, 2], "look_at": [0, 0, 0], "fov_deg": 60}`)
-	}
-	point := func(v []float64) geom.Vec3 { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }
-	*c = camera{own: true, eye: point(keys.Position), target: point(keys.LookAt), fovDeg: keys.FovDeg}
-	return nil
-}
-
 // fill checks the keys, and gives those that are left out their defaults.
 func (p *portrait) fill() error {
 	formats := []string{"raw", "png", "npy"}
 	p.AOV, p.Format = orElse(p.AOV, "color"), cmp.Or(p.Format, "raw")
-	p.Camera, p.Size = cmp.Or(p.Camera, &camera{}), cmp.Or(p.Size, &size{render.DefaultWidth, render.DefaultHeight})
+	p.Camera, p.Size = cmp.Or(p.Camera, &aov.Choice{}), cmp.Or(p.Size, &size{render.DefaultWidth, render.DefaultHeight})
 	if !slices.Contains(formats, p.Format) {
 		return fault.New(fault.Usage, "there is no format %q", p.Format).Suggest(p.Format, formats)
 	}
@@ -115,14 +86,12 @@ func (e *env) render(p *portrait, rep *reply) error {
 	if err != nil {
 		return err
 	}
-	frame, shot, name := e.world.Frame(), render.Shot{Width: p.Size.width, Height: p.Size.height}, "request"
-	if p.Camera.own {
-		shot.Camera = render.LookAt(p.Camera.eye, p.Camera.target, frame.Bundle.Up, p.Camera.fovDeg)
-	} else if name = aov.CameraOf(frame, p.Camera.name); name != "" {
-		if shot.Camera, err = render.SceneCamera(frame, name); err != nil {
-			return err
-		}
+	frame := e.world.Frame()
+	name, camera, err := p.Camera.In(frame)
+	if err != nil {
+		return err
 	}
+	shot := render.Shot{Camera: camera, Width: p.Size.width, Height: p.Size.height}
 	outputs := make([]aov.AOV, len(p.AOV))
 	for i, name := range p.AOV {
 		outputs[i], _ = aov.Named(name) // fill has checked it

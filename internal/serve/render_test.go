@@ -61,3 +61,16 @@ func TestTheFormatsOfARenderAgree(t *testing.T) {
 		}
 	}
 }
+
+func TestACameraCanRollAndBeSentBack(t *testing.T) {
+	const request = `{"op":"render","aov":"segmentation","size":[200,200],"camera":%s}`
+	// A quarter turn to the left about its own z brings the rock, 5 m along y, from the top to the right.
+	r, _ := session(t, serve.Config{}, fmt.Sprintf(request, `{"position":[0,0,10.5],"rotation":[0,0,1,1],"fov_deg":90}`), `{"op":"describe"}`)
+	rows := r[0].Images["segmentation"].Data
+	if row := int32(binary.LittleEndian.Uint32(rows[4*(100*200+150):])); row < 0 || r[1].Objects[row] != "rock" {
+		t.Errorf("on the right is row %d of %v", row, r[1].Objects)
+	}
+	if again, _ := session(t, serve.Config{}, fmt.Sprintf(request, r[0].Camera)); !bytes.Equal(again[0].Images["segmentation"].Data, rows) {
+		t.Errorf("the camera %s gives another picture", r[0].Camera)
+	}
+}

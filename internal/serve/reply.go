@@ -24,6 +24,7 @@ type reply struct {
 	Error       *report.Problem        `json:"error,omitempty"`
 	Failure     *state.Failure         `json:"failure,omitempty"`
 	Traces      []string               `json:"traces,omitempty"`
+	Objects     []string               `json:"objects,omitempty"`
 	Description *describe.Report       `json:"description,omitempty"`
 	Camera      aov.Camera             `json:"camera,omitzero"`
 	Images      map[string]image       `json:"images,omitempty"`

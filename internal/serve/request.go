@@ -91,7 +91,7 @@ func (s *Session) parse(text []byte) (c call) {
 		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a request"), mistyped.Value).Hintf(example)
 	case errors.As(err, new(*fault.Error)): // from a key that reads itself
 	case err != nil:
-		err = fault.New(fault.Usage, "not a request: %s", strings.TrimPrefix(err.Error(), "json: ")).Hintf(example)
+		err = fault.New(fault.Usage, "not a request: %s", strings.TrimPrefix(err.Error(), "json: ")).Hintf("%s", exampleOf(c.Op))
 	case decoder.InputOffset() < int64(len(text)):
 		err = fault.New(fault.Usage, "there is more on the line after the request").Hintf("send one request a line, or an array of them")
 	default:
@@ -106,6 +106,13 @@ func (s *Session) parse(text []byte) (c call) {
 }
 
 const example = `a request is one line such as {"op": "step", "ticks": 1, "seats": {"0": {"move_x": 1}}}`
+
+func exampleOf(op string) string {
+	if op == "render" {
+		return `its keys are as in {"op": "render", "aov": "depth", "size": "84x84", "camera": "auto", "format": "raw"}`
+	}
+	return example
+}
 
 func (r *request) check(envs int) error {
 	if !slices.Contains(ops(), r.Op) {

@@ -46,6 +46,8 @@ type reply struct {
 	TimeUS  int64  `json:"time_us"`
 	State   string `json:"state_hash"`
 	Capture int
+	Objects []string
+	Camera  json.RawMessage
 	Fields  map[string]map[string][]float64
 	World   map[string]int
 	Events  []map[string]any
@@ -181,27 +183,32 @@ func badRequests() map[string]string {
 		`{"op":"restore"}`:               "needs a capture",
 		`{"op":"release","capture":9}`:   "no capture 9",
 		`{"op":"command","name":"jump"}`: "no command",
-		`{"op":"command","name":"teleport","payload":{"object":"bal"}}`:         `did you mean "ball"`,
-		`{"op":"command","name":"teleport","payload":{"object":"ball"}}`:        "neither a position",
-		`{"op":"command","name":"restore","payload":{"state":"AAAA"}}`:          "not a capture",
-		`{"op":"step","seats":{"0":{"move_x":1,"move_z":1}}}`:                   "nothing reads",
-		`{"op":"step","seats":{"0":{"move_x":"1"}}}`:                            "expected a finite number",
-		`{"op":"step","seats":{"0":{"move_x":1e999}}}`:                          "expected a finite number",
-		`{"op":"step","seats":{"first":{"move_x":1}}}`:                          "a seat's number",
-		`{"op":"step","seats":{"0":{"move_x":1}},"observe":{"objects":"bal"}}`:  "no object matches",
-		`{"op":"step","seats":{"0":{"move_x":1}},"observe":{"fields":"speed"}}`: "no field",
-		`{"op":"step","size":"4x4"}`:                                            "takes no key of render",
-		`{"op":"render","aov":"dept"}`:                                          `did you mean "depth"`,
-		`{"op":"render","aov":[]}`:                                              "the list is empty",
-		`{"op":"render","format":"jpg"}`:                                        "no format",
-		`{"op":"render","size":[4,0]}`:                                          "size: expected",
-		`{"op":"render","size":7}`:                                              "size: expected",
-		`{"op":"render","size":"9000x4"}`:                                       "past the limit",
-		`{"op":"render","size":"8192x8192","aov":["color","depth"]}`:            "more than 67108864 pixels",
-		`{"op":"render","camera":"main"}`:                                       "no camera",
-		`{"op":"render","camera":{"position":[0,0,0]}}`:                         "another point",
-		`{"op":"render","camera":{"position":[0,0,1],"fov":2}}`:                 "camera: expected",
-		`{"op":"render","camera":{"position":[0,0,1],"fov_deg":180}}`:           "field of view",
+		`{"op":"command","name":"teleport","payload":{"object":"bal"}}`:                  `did you mean "ball"`,
+		`{"op":"command","name":"teleport","payload":{"object":"ball"}}`:                 "neither a position",
+		`{"op":"command","name":"restore","payload":{"state":"AAAA"}}`:                   "not a capture",
+		`{"op":"step","seats":{"0":{"move_x":1,"move_z":1}}}`:                            "nothing reads",
+		`{"op":"step","seats":{"0":{"move_x":"1"}}}`:                                     "expected a finite number",
+		`{"op":"step","seats":{"0":{"move_x":1e999}}}`:                                   "expected a finite number",
+		`{"op":"step","seats":{"first":{"move_x":1}}}`:                                   "a seat's number",
+		`{"op":"step","seats":{"0":{"move_x":1}},"observe":{"objects":"bal"}}`:           "no object matches",
+		`{"op":"step","seats":{"0":{"move_x":1}},"observe":{"fields":"speed"}}`:          "no field",
+		`{"op":"step","size":"4x4"}`:                                                     "takes no key of render",
+		`{"op":"render","aov":"dept"}`:                                                   `did you mean "depth"`,
+		`{"op":"render","aov":[]}`:                                                       "the list is empty",
+		`{"op":"render","format":"jpg"}`:                                                 "no format",
+		`{"op":"render","size":[4,0]}`:                                                   "size: expected",
+		`{"op":"render","size":7}`:                                                       "size: expected",
+		`{"op":"render","size":"9000x4"}`:                                                "past the limit",
+		`{"op":"render","size":"8192x8192","aov":["color","depth"]}`:                     "more than 67108864 pixels",
+		`{"op":"render","camera":"main"}`:                                                "no camera",
+		`{"op":"render","camera":{"position":[0,0,0]}}`:                                  "another point",
+		`{"op":"render","camera":{"position":[0,0,1],"fov":2}}`:                          `unknown field "fov"`,
+		`{"op":"render","camera":{"position":[0,1]}}`:                                    "position of three",
+		`{"op":"render","camera":{"position":[0,0,1],"rotation":[0,0,1]}}`:               "rotation of four",
+		`{"op":"render","camera":{"position":[0,0,0],"rotation":[0,0,0,0],"fov_deg":0}}`: "are zero",
+		`{"op":"render","width":84}`:                                                     `"size"`,
+		`{"op":"render","aov":"rgb"}`:                                                    `did you mean "color"`,
+		`{"op":"render","camera":{"position":[0,0,1],"fov_deg":180}}`:                    "field of view",
 	}
 }
 

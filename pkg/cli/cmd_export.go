@@ -64,6 +64,7 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
 	flags.StringVar(&req.Table, "table", "poses", "which `TABLE` to write")
 	flags.StringSliceVar(&req.Fields, "fields", nil, "add the fields `A,B` as columns")
 	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
+	onlyOnce(cmd, "object", oneGlob)
 	flags.Var(momentFlag{&req.From}, "from", "start at this tick (120) or time (2.5s)")
 	flags.Var(momentFlag{&req.To}, "to", "end with this tick or time")
 	flags.Int64Var(&req.Every, "every", 1, "write one tick in every `N`")

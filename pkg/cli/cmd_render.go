@@ -18,6 +18,19 @@ type renderResult struct {
 	*film.Summary
 }
 
+// atFlag is a time, or end.
+type atFlag struct {
+	momentFlag
+	end *bool
+}
+
+func (f atFlag) Set(text string) error {
+	if *f.end = text == "end"; *f.end {
+		return nil
+	}
+	return f.momentFlag.Set(text)
+}
+
 func (a *app) renderCommand() *cobra.Command {
 	var s source
 	var req film.Request
@@ -33,7 +46,8 @@ folder/ or a name with %04d takes the whole run, and any other file shows the
 scene as authored.
 
 In .npy, depth is float32 metres along the view axis, +Inf for no hit, and
-segmentation is the object's row as int32, -1 for none.`,
+segmentation is the object's row as int32, -1 for none. As .png or .gif those two
+are only to look at.`,
 		Example: `  lsd render --example dominoes -o dominoes.gif
   lsd render yard.lsdt --at 2s -o yard.png --size 1280x720
   lsd render yard.lsdt --every 10 --aov depth -o depth.npy`,
@@ -60,13 +74,14 @@ segmentation is the object's row as int32, -1 for none.`,
 	s.addFlags(cmd)
 	addOutput(cmd, &req.Output, "write to `FILE`, in the format of its extension", true)
 	flags := cmd.Flags()
-	flags.Var(momentFlag{&req.At}, "at", "draw this tick (120) or time (2.5s)")
+	flags.Var(atFlag{momentFlag{&req.At}, &req.AtEnd}, "at", "draw this tick (120) or time (2.5s), or end")
 	flags.Var(momentFlag{&req.From}, "from", "start a range at this tick or time")
 	flags.Var(momentFlag{&req.To}, "to", "end it with this tick or time")
 	flags.Int64Var(&every, "every", 0, "draw one tick in every `N`; by default all, or\nfor a GIF up to 30 a second")
 	flags.StringVar(&req.AOV, "aov", "color", "draw `WHAT`: color, depth or segmentation")
-	flags.StringVar(&req.Camera, "camera", "", "look through the scene's camera `NAME`; auto\nframes the scene, as is done if it has none")
+	flags.StringVar(&req.Camera, "camera", "", "look through the scene's camera `NAME`; auto\nframes the scene, as is done if it has none;\nJSON with a position and look_at places one")
 	flags.StringVar(&req.Size, "size", fmt.Sprintf("%dx%d", render.DefaultWidth, render.DefaultHeight), "draw `WxH` pixels")
+	onlyOnce(cmd, "aov", "run the command once for each output")
 	completeFrom(cmd, "aov", aov.Names()...)
 	return cmd
 }
@@ -96,7 +111,11 @@ func (a *app) renderTrace(cmd *cobra.Command, f *film.Film, s source, args []str
 	}
 	defer reader.Close()
 	f.Inputs = args
-	return f.Draw(film.OfTrace(cmd.Context(), reader, a.options))
+	summary, err := f.Draw(film.OfTrace(cmd.Context(), reader, a.options))
+	if err == nil {
+		summary.Recorded = reader.Ending().Failure
+	}
+	return summary, err
 }
 
 func printFilm(p *printer, s *film.Summary) {
@@ -110,6 +129,9 @@ func printFilm(p *printer, s *film.Summary) {
 		where += " … " + s.Files[len(s.Files)-1]
 	}
 	p.line(good.s("✓ "), plain.f("drew %s in ", what), strong.s(where), faint.f(" (%s, %dx%d, camera %s)", s.AOV, s.Width, s.Height, s.Camera.Name))
+	if s.Recorded != nil {
+		p.line(plain.f("  the recorded run fails at %s", s.Recorded.Error()))
+	}
 	if s.Failure != nil {
 		p.line(bad.s("✗ "), plain.s(headline(s.Failure)))
 	}
