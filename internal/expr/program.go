@@ -10,9 +10,9 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// BatchRows is the most objects in a batch: as many as in a span, and few
+// batchRows is the most objects in a batch: as many as in a span, and few
 // enough that thirty columns of them stay in the first cache.
-const BatchRows = ecs.BlockRows
+const batchRows = ecs.BlockRows
 
 // machineRows is how many neighbouring objects try the same machine first:
 // about what a worker takes at a time.
@@ -37,7 +37,7 @@ type Batch struct {
 func Batches(rows []scene.Row) []Batch {
 	var all []Batch
 	for _, row := range rows {
-		if last := len(all) - 1; last >= 0 && all[last].First+scene.Row(all[last].Len) == row && all[last].Len < BatchRows {
+		if last := len(all) - 1; last >= 0 && all[last].First+scene.Row(all[last].Len) == row && all[last].Len < batchRows {
 			all[last].Len++
 		} else {
 			all = append(all, Batch{row, 1})
@@ -102,7 +102,7 @@ func (c *compiler) link(result value) *Program {
 	p.begin.n = 1
 
 	registers, count := c.registers(staged[varying], p.results)
-	rows := min(max(len(c.scope.Objects), 1), BatchRows)
+	rows := min(max(len(c.scope.Objects), 1), batchRows)
 	for range min(max(len(Batches(c.scope.Objects)), 1), 2*goruntime.GOMAXPROCS(0)) {
 		m, scratch := p.newMachine(staged[varying]), make([]float64, count*rows)
 		for i, r := range registers {

@@ -6,13 +6,6 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-// commaHint is for an expression that YAML may have cut short.
-const commaHint = "check the brackets; inside { } YAML cuts an expression at a comma, unless it is in single quotes: 'max(1, time)'"
-
-func leavesBracketOpen(source string) bool {
-	return strings.Count(source, "(")+strings.Count(source, "[") > strings.Count(source, ")")+strings.Count(source, "]")
-}
-
 // indexed refuses a part that is asked for by its number.
 func (c *compiler) indexed(at *ast.IntegerNode, t Type) value {
 	parts := t.Parts()
