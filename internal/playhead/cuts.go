@@ -8,7 +8,8 @@ import (
 )
 
 // Adrift is the take of an object that is not on its track, so that to rejoin it is a jump.
-const Adrift = math.MinInt64
+// It is far from any count, and odd, so that two of them do not cancel in a sum that wraps.
+const Adrift int64 = -0x2545f4914f6cdd1d
 
 // seam is how far apart two values may be, part by part, for a track to go from
 // one to the other without a jump. It forgives keys that were rounded.

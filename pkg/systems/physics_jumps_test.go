@@ -45,6 +45,9 @@ func TestPhysicsATrackThatJumpsHasNoSpeed(t *testing.T) {
 	const (
 		ramp = "timeline: [{time: 0, position: [-0.3, 0, 0]}, {time: 0.5, position: [0, 0, 0]}]"
 		rise = "timeline: [{time: 0, position: [0, 0, 0]}, {time: 5, position: [3, 0, 0]}]"
+		both = "timeline: [{time: 0, position: [0, 0, 0], rotation_deg: [0, 0, 0]}, {time: 5, position: [3, 0, 0], rotation_deg: [0, 0, 0]}]"
+		pair = "timeline: [{oid: k, time: 0, position: [0, 0, 0]}, {oid: k, time: 5, position: [1.5, 0, 0]}, " +
+			"{oid: p, time: 0, position: [0, 0, 0]}, {oid: p, time: 5, position: [1.5, 0, 0]}]"
 	)
 	for name, c := range map[string]struct {
 		lab     *lab
@@ -62,6 +65,8 @@ func TestPhysicsATrackThatJumpsHasNoSpeed(t *testing.T) {
 		"a parent rejoins":     {tracked("params: {object: p}, %s", rise), []string{"disable", `{"object": "p"}`}, []string{"enable", `{"object": "p"}`}},
 		"a pause":              {tracked("params: {object: k}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
 		"a driven pause":       {tracked("params: {object: k, time: time}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"two tracks pause":     {tracked("params: {object: k, time: time}, %s", both), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"two objects pause":    {tracked("%s", pair), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
 		"a clip's loop":        {lab: animated("loop: true", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
 		"a clip backwards":     {lab: animated("loop: true, speed: -1", "LINEAR", []float32{0, 0.5}, 0, -0.3)},
 		"a driven clip":        {lab: animated("loop: true, time: time", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
@@ -137,6 +142,25 @@ func TestPhysicsAUsersSystemSaysWhenItJumps(t *testing.T) {
 	near(t, "the greatest speed", most, 0.6, 1e-9)
 }
 
+func TestPhysicsTheJumpsOfABodyAndItsParentDoNotCancel(t *testing.T) {
+	saw := runtime.System{Name: "saw", Version: 1, Load: func(l *runtime.Loader) error {
+		k, _ := l.Bundle().Members[0].Row("k")
+		p, _ := l.Bundle().Members[len(l.Bundle().Members)-1].Row("p")
+		position := runtime.Claims(runtime.Select(l, []scene.Row{k, p}, func(row scene.Row) scene.Row { return row }), runtime.Position())
+		l.On(runtime.Before, func(t *runtime.Tick) error {
+			position.At(t, p).X = float64(t.Play%30) / 100
+			return nil
+		})
+		runtime.Offer[physics.Jumps](l, physics.JumpsName, func(scene.Row) physics.Take {
+			return func(v *runtime.View) int64 { return v.Play / 30 << 63 }
+		})
+		return nil
+	}}
+	l := paddle().member("id: o, objects: [{oid: p}]")
+	_, most := speedsOf(testscene.Build(t, systems.Builtin().With(saw), l.manifest()).Load(t, 1), "k")
+	near(t, "the greatest speed", most, 0.6, 1e-9)
+}
+
 func TestPhysicsAParentTeleportedJustBeforeTheStepFlingsNothing(t *testing.T) {
 	early := runtime.System{Name: "early", Version: 1, Rank: 50, Load: func(l *runtime.Loader) error {
 		p, _ := l.Bundle().Members[len(l.Bundle().Members)-1].Row("p")
@@ -153,5 +177,24 @@ func TestPhysicsAParentTeleportedJustBeforeTheStepFlingsNothing(t *testing.T) {
 	_, most := speedsOf(w, "k")
 	near(t, "the greatest speed", most, 0, 0)
 	w.ExpectAt("k", -0.3, 0, 0)
+	s.ExpectRestorable(t, s.Load(t, 1), 15, 3)
+}
+
+func TestPhysicsAChildPushesAgainAfterItsParentsTeleport(t *testing.T) {
+	early := runtime.System{Name: "early", Version: 1, Rank: 50, Load: func(l *runtime.Loader) error {
+		p, _ := l.Bundle().Members[len(l.Bundle().Members)-1].Row("p")
+		position := runtime.Claims(runtime.Select(l, []scene.Row{p}, func(row scene.Row) scene.Row { return row }), runtime.Position())
+		l.On(runtime.Step, func(t *runtime.Tick) error {
+			if position.At(t, p).X += 0.01; t.Play == 10 {
+				t.Teleport(p, geom.Pose{Position: xyz(5, 0, 0)})
+			}
+			return nil
+		})
+		return nil
+	}}
+	s := testscene.Build(t, systems.Builtin().With(early), paddle().member("id: o, objects: [{oid: p}]").manifest())
+	_, most := speedsOf(s.Load(t, 1), "k")
+	near(t, "the greatest speed", most, 0.6, 1e-9)
+	near(t, "the speed long after", velocityOf(s.Load(t, 1).To(20), "k").X, 0.6, 1e-9)
 	s.ExpectRestorable(t, s.Load(t, 1), 15, 3)
 }

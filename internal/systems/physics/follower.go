@@ -45,7 +45,8 @@ func takesOf(l *runtime.Loader, object scene.Row) (takes []api.Take) {
 // take mixes the takes into one number, which changes when one of them does.
 func (f *follower) take(v *runtime.View) (mixed int64) {
 	for _, take := range f.takes {
-		mixed = mixed*0x5851f42d4c957f2d + take(v)
+		// The shift keeps two changes in the high bits from cancelling.
+		mixed = (mixed^mixed>>32)*0x5851f42d4c957f2d + take(v)
 	}
 	return mixed
 }

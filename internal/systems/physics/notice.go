@@ -12,6 +12,7 @@ type noticing struct {
 	watcher   runtime.Watcher
 	windowed  []window
 	lookAtAll bool
+	heardAt   map[scene.Row]int64 // the tick of a row's last teleport. Only that tick's step asks, so it is no state
 
 	stirred []int32 // the bodies that are not awake, and have moved, come or gone in this tick
 	gliding []int32 // the kinematic ones among them that have a velocity

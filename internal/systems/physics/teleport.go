@@ -27,8 +27,10 @@ func (w *world) hearTeleports(l *runtime.Loader) {
 		c := &w.colliders[i]
 		list(c.row, w.bodies[c.body].row)
 	}
+	w.heardAt = map[scene.Row]int64{}
 	l.OnTeleport(func(t *runtime.Tick, object scene.Row) {
 		for _, row := range moves[object] {
+			w.heardAt[row] = t.Tick
 			if at, found := slices.BinarySearch(w.teleported.Read(), row); !found {
 				w.teleported.Append(t, row)
 				tail := w.teleported.Write(t, at, w.teleported.Len())
@@ -51,7 +53,7 @@ func (w *world) land(t *runtime.Tick) {
 				continue
 			}
 			// A teleport of an ancestor earlier in this phase has yet to reach the row.
-			if w.jump(t, i); w.carriedPose(t, row) != poseOf(t.View, row) {
+			if w.jump(t, i); w.heardAt[row] == t.Tick && w.carriedPose(t, row) != poseOf(t.View, row) {
 				rows[kept] = row
 				kept++
 			}

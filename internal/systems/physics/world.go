@@ -220,6 +220,7 @@ func (w *world) start(t *runtime.Tick) error {
 func (w *world) reconstruct(t *runtime.Tick) error {
 	w.awake, w.stirred, w.gliding = w.awake[:0], w.stirred[:0], w.gliding[:0]
 	w.regroup, w.lookAtAll, w.grounds.known = true, true, false
+	clear(w.heardAt)
 	for i := range w.colliders {
 		if c := &w.colliders[i]; c.isPart {
 			c.seat(&w.bodies[c.body], w.settled.All()[c.row])
