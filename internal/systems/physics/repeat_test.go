@@ -21,6 +21,13 @@ members:
 - {id: scene, objects: o.csv}
 - {id: physics, bodies: o.csv, joints: [{joint: ball, a: s0, b: s1}, {joint: distance, a: s2, b: lift}]}
 - {id: parents, parents: o.csv}
+- {id: toys, objects: &toys [
+    {oid: marble, mesh: sphere, scale: 0.4, body: dynamic, position: [-6, 3, 0.3], velocity: [2, -1, 0], rolling_resistance: 0.1},
+    {oid: log, mesh: cylinder, body: dynamic, position: [3, 3, 3], rotation_deg: [80, 0, 0], rolling_resistance: 0.2},
+    {oid: wiper, body: kinematic}]}
+- {id: toy_bodies, bodies: *toys}
+- {id: wipe, params: {object: wiper, loop: true}, timeline: [
+    {time: 0, position: [7, 1, 0.5], rotation_deg: [0, 0, 0]}, {time: 0.9, position: [5, 1, 0.5], rotation_deg: [0, 0, 30]}]}
 - {id: late, objects: [{oid: guest, position: [0, 0, 3]}]}
 - {id: guests, bodies: [{oid: guest, body: dynamic}], window: {start: 30, end: 200}}
 - {id: track, timeline: [{oid: lift, time: 1, position: [-4, 0, 0.1]}, {oid: lift, time: 2, position: [-4, 1, 0.6]}]}
