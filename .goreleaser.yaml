@@ -23,7 +23,10 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CONTRIBUTING.md
       - docs
+      - examples/ci
+      - examples/gym
       - {src: .cache/extras/NOTICES, strip_parent: true}
       - {src: .cache/extras/completions/*, dst: completions, strip_parent: true}
       - {src: .cache/extras/man/*, dst: man, strip_parent: true}
@@ -42,6 +45,7 @@ nfpms:
       the tick, system, object and field at which a later run differs.
     contents:
       - {src: LICENSE, dst: /usr/share/doc/lsd-sim/copyright}
+      - {src: docs, dst: /usr/share/doc/lsd-sim/docs, type: tree}
       - {src: .cache/extras/NOTICES, dst: /usr/share/doc/lsd-sim/NOTICES}
       - {src: .cache/extras/man/*, dst: /usr/share/man/man1/}
       - {src: .cache/extras/completions/lsd.bash, dst: /usr/share/bash-completion/completions/lsd}

@@ -93,6 +93,13 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   a.program,
 		Short: "Play scenes on a fixed step, and prove that they replay bit for bit",
+		Long: `Play scenes on a fixed step, and prove that they replay bit for bit.
+
+The exit status is 0 when all is well; 1 when the answer is no, as for a replay
+that diverges; 2 for trouble; and 130 after an interrupt.
+
+The flags below may also come from variables, such as LSD_JSON and LSD_WORKERS,
+or from a file .lsd.yaml in the working folder or above it.`,
 		Example: `  lsd run --example yard -o yard.lsdt
   lsd replay yard.lsdt`,
 		SilenceErrors: true, SilenceUsage: true,

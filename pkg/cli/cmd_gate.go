@@ -96,8 +96,8 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		r.OK, r.Error, a.status = false, a.trouble(unwritten), statusTrouble
 	}
 	for _, v := range verdicts {
-		if a.quiet && v.Trouble() { // errors appear even so
-			a.err.line(bad.s("error: "), plain.s(v.Path+": "+report.Headline(v)))
+		if a.quiet && !v.OK { // what failed appears even so
+			a.err.line(bad.s(cmp.Or(when(v.Trouble(), "error: "), "✗ ")), plain.s(v.Path+": "+report.Headline(v)))
 		}
 	}
 	return a.result(r, func(p *printer) { printGate(p, verdicts, r) })

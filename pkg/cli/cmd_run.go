@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,11 +20,10 @@ import (
 
 type runFlags struct {
 	recordFlags
-	inputs   string
-	seeds    seedsFlag
-	ticks    int64
-	duration scene.Moment
-	profile  bool
+	inputs  string
+	seeds   seedsFlag
+	length  lengthFlags
+	profile bool
 }
 
 type runResult struct {
@@ -51,40 +49,26 @@ every input and the hashes of every tick in a trace.
 SCENE is a manifest, a folder that holds scene.yaml (by default this one), or a
 lone table.`,
 		Example: `  lsd run --example yard -o yard.lsdt
-  lsd run demo --duration 1m --inputs drive.csv --set 'player/ball.speed=6'`,
+  lsd run demo --duration 1m --inputs demo/drive.csv --set 'player/ball.speed=6'`,
 		Args: takes(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, f, args) },
 	}
 	f.addFlags(cmd)
+	f.length.addFlags(cmd)
 	flags := cmd.Flags()
-	flags.Int64Var(&f.ticks, "ticks", 0, "play `N` ticks")
-	flags.Var(momentFlag{&f.duration}, "duration", "play for the time `D`, such as 90s or 1h")
 	flags.Var(pathFlag{&f.inputs}, "inputs", "take the inputs from `FILE`, a table or a trace")
 	flags.Var(&f.seeds, "random-inputs", "play every seat at random from `SEED`; A..B tries\nthose seeds and keeps the first run that fails")
 	flags.BoolVar(&f.profile, "profile", false, "show every system's time, calls and entities")
-	cmd.MarkFlagsMutuallyExclusive("ticks", "duration")
 	cmd.MarkFlagsMutuallyExclusive("inputs", "random-inputs")
 	return cmd
 }
 
-// header checks the flags that say what to record, and for how long.
-func (f runFlags) header(cmd *cobra.Command) (trace.Header, error) {
-	h, err := f.recordFlags.header()
-	if h.Settings.Length = f.duration; cmd.Flags().Changed("ticks") {
-		h.Settings.Length = scene.Tick(f.ticks)
-	}
-	switch bare := strings.Trim(f.duration.String(), "0123456789") == ""; {
-	case f.ticks < 0 || f.ticks > scene.MaxTicks:
-		return h, fault.New(fault.Usage, "--ticks: expected a number from 0 to %d, found %d", int64(scene.MaxTicks), f.ticks).Hintf("check the value")
-	case bare && f.duration.Floor(1) > 0:
-		return h, fault.New(fault.Usage, "--duration: %s has no unit", f.duration).Hintf("write %ss for seconds, or use --ticks", f.duration)
-	}
-	return h, err
-}
-
 func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	var plan replay.Plan
-	if plan.Header, err = f.header(cmd); err != nil {
+	if plan.Header, err = f.header(); err != nil {
+		return err
+	}
+	if plan.Header.Settings.Length, err = f.length.value(cmd); err != nil {
 		return err
 	}
 	if plan.Project, err = a.build(cmd, f.source, args); err != nil {

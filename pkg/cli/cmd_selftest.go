@@ -6,7 +6,6 @@ import (
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
-	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
@@ -17,16 +16,20 @@ type selftestResult struct {
 
 func (a *app) selftestCommand() *cobra.Command {
 	var s source
-	var length scene.Moment
+	var limit lengthFlags
 	cmd := &cobra.Command{
 		Use:   "selftest [SCENE|TRACE]",
 		Short: "Prove that a run is repeatable and restorable, or name the system that is not",
 		Long: `Play a scene, or a trace's scene and inputs, in several ways that must all give the same bits:
 twice, restored into a fresh world at every tick, on other numbers of workers, without vector
 code, and after a reset. Exit 1 and name the system if one does not.`,
-		Example: "  lsd selftest --example yard\n  lsd selftest golden/yard.lsdt --ticks 2s",
+		Example: "  lsd selftest --example yard\n  lsd selftest golden/yard.lsdt --duration 2s",
 		Args:    takes(0, 1, "one scene or trace"),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			length, err := limit.value(cmd)
+			if err != nil {
+				return err
+			}
 			var plan replay.Plan
 			if len(args) > 0 && isTrace(args[0]) {
 				if s.example != "" || s.rate != 0 || s.sets != nil {
@@ -48,7 +51,7 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 		},
 	}
 	s.addFlags(cmd)
-	cmd.Flags().Var(momentFlag{&length}, "ticks", "play up to this tick or time, in place of the whole run")
+	limit.addFlags(cmd)
 	return cmd
 }
 

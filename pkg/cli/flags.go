@@ -30,8 +30,11 @@ func (f pathFlag) String() string { return *f.to }
 func (pathFlag) Type() string     { return "FILE" }
 
 func (f pathFlag) Set(text string) error {
-	if *f.to = text; text == "" {
+	switch *f.to = text; text {
+	case "":
 		return badValue{fault.New(fault.Usage, "expected a path, found none").Hintf("if a variable gives it, check that it is set")}
+	case "-":
+		return badValue{fault.New(fault.Usage, "expected a path, found -, which stands for no stream here").Hintf("name a file; one that is named - is ./-")}
 	}
 	return nil
 }

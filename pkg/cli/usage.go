@@ -32,6 +32,9 @@ func reword(err error) error {
 	if m := match(`^required flag\(s\) "(.*)" not set$`); m != nil {
 		return fault.New(fault.Usage, "--%s is required", strings.ReplaceAll(m[1], `", "`, " and --")).Hintf("%s", e.Hint)
 	}
+	if m := match(`^if any flags in the group \[(.*)\] are set they must all be set`); m != nil {
+		return fault.New(fault.Usage, "--%s go together", strings.ReplaceAll(m[1], " ", " and --")).Hintf("give both, or neither")
+	}
 	if m := match(`^if any flags in the group .* none of the others can be; \[(.*)\] were all set$`); m != nil {
 		return fault.New(fault.Usage, "--%s cannot be given together", strings.ReplaceAll(m[1], " ", " and --")).Hintf("keep one of them")
 	}

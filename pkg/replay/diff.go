@@ -12,7 +12,7 @@ import (
 
 // Comparison is how two traces differ. The first is the expected side.
 type Comparison struct {
-	Ticks [2]int64 `json:"ticks"` // the last of each
+	Ticks [2]int64 `json:"last_ticks"` // the last of each
 	// Changes lists what differs in scene, inputs and versions, whether or not it changes state.
 	Changes
 	Divergence    *Divergence `json:"divergence,omitempty"`

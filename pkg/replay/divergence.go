@@ -78,7 +78,7 @@ type Difference struct {
 // Changes is how what two runs were given differs.
 type Changes struct {
 	Scene        []SceneChange   `json:"scene_changes,omitempty"`
-	SceneChanged int             `json:"scene_changed,omitempty"` // how many there are, listed or not
+	SceneChanged int             `json:"scene_changes_total,omitempty"` // how many there are, listed or not
 	Input        []InputChange   `json:"input_changes,omitempty"`
 	Version      []VersionChange `json:"version_changes,omitempty"`
 }

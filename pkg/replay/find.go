@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 // findTraces returns the traces at and under some paths, sorted, each once.
@@ -57,11 +58,26 @@ func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, e
 		path := filepath.Join(dir, entries[i].Name())
 		if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 			paths, err = appendTraces(paths, path, seen)
-		} else if strings.EqualFold(filepath.Ext(path), Extension) {
+		} else if strings.EqualFold(filepath.Ext(path), Extension) || statErr == nil && info.Mode().IsRegular() && isMisnamedTrace(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths, err
+}
+
+// isMisnamedTrace reports whether a file is a trace under another name, which
+// the gate must not pass over in silence. A leftover, such as a.lsdt.bak, is none.
+func isMisnamedTrace(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	if strings.Contains(name, Extension) || strings.HasSuffix(name, ".partial") {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return trace.Sniff(file)
 }
 
 // identityOf returns one spelling for all the paths of a file.

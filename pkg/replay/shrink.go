@@ -23,7 +23,7 @@ type Size struct {
 type Shrunk struct {
 	Before  Size           `json:"before"`
 	After   Size           `json:"after"`
-	Trials  int            `json:"trials"` // how many runs were tried
+	Trials  int            `json:"runs_tried"` // how many runs were tried
 	Failure *state.Failure `json:"failure"`
 	Inputs  []TimedInput   `json:"inputs"`
 	// Plan plays and records it.
