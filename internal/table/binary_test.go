@@ -177,6 +177,11 @@ func TestACutFileIsNeverAShorterTable(t *testing.T) {
 			}
 		}
 	}
+	stream := fixture("batches.arrows")
+	tab, err := open(stream[:len(stream)-8])
+	check(t, tab, err, "n", "!no end marker")
+	tab, err = open(stream + stream)
+	check(t, tab, err, "n", "!bytes follow the end")
 }
 
 func TestDamageNeverPanics(t *testing.T) {

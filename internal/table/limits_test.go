@@ -128,6 +128,7 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 		"values":             {claims{1, 1 << 40, 1, 8}.file(), "268435456 values", fault.Limit},
 		"page":               {claims{1, 1, 1, 1<<31 - 1}.file(), "bytes in a Parquet page", fault.Limit},
 		"rows not there":     {claims{1 << 25, 1, 1, 8}.file(), "shorter than its row group", fault.Scene},
+		"rows of no group":   {strings.Replace(claims{1, 1, 1, 8}.file(), "\x16\x02\x19\x1c", "\x16\x04\x19\x1c", 1), "do not add up", fault.Scene},
 		"values not there":   {claims{1, 1 << 27, 1, 8}.file(), "fewer pages than the footer says", fault.Scene},
 		"page's values":      {claims{1, 1, 1<<31 - 1, 8}.file(), "more values than the footer says", fault.Scene},
 		"children":           {parquetOf("", schemaOf(2, group(1<<31-1)+leaf)+"\x00"), "more fields than it holds", fault.Scene},

@@ -102,7 +102,7 @@ func TestCells(t *testing.T) {
 		"json": {
 			`{ "a": [1, 2.50] }`: `{"a":[1,2.50]}`, "{a: 1}": "!expected JSON",
 			"{'a': None, 'b': [True, 'None', 1e-05], 'c': crate}": `{"a":null,"b":[true,"None",1e-05],"c":"crate"}`,
-			`{'a': 'x\ny'}`: "!expected JSON", "{'a': (1, 2)}": "!expected JSON",
+			`{'a': 'x\ny'}`: "!expected JSON", "{'a': (1, 2)}": "!expected JSON", "{'a': &b c}": "!expected JSON",
 		},
 		"seconds": {
 			"2.5": "2.5", "2.5s": "2.5", "150ms": "0.15", "1h": "3600", "1h 30min": "5400", "-70 ms": "-0.07",

@@ -2,6 +2,7 @@ package scene_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"regexp"
 	"strings"
@@ -79,13 +80,18 @@ func TestIndexRefusesInconsistentBundles(t *testing.T) {
 	move := func(b *bundle) *scene.Member { return b.Members[2] }
 	spin := func(b *bundle) *scene.Column { return move(b).Tables[0].Column("spin") }
 	for name, damage := range map[string]func(b *bundle){
-		"up axis":          func(b *bundle) { b.Up = "x" },
-		"rate":             func(b *bundle) { b.Rate = 0 },
-		"substeps":         func(b *bundle) { b.Substeps = 0 },
-		"no members":       func(b *bundle) { b.Members = nil },
-		"nil member":       func(b *bundle) { b.Members[1] = nil },
-		"repeated id":      func(b *bundle) { b.Members[1].ID = "scene" },
-		"id with a path":   func(b *bundle) { b.Members[1].ID = "../a" },
+		"up axis":        func(b *bundle) { b.Up = "x" },
+		"rate":           func(b *bundle) { b.Rate = 0 },
+		"substeps":       func(b *bundle) { b.Substeps = 0 },
+		"no members":     func(b *bundle) { b.Members = nil },
+		"nil member":     func(b *bundle) { b.Members[1] = nil },
+		"repeated id":    func(b *bundle) { b.Members[1].ID = "scene" },
+		"id with a path": func(b *bundle) { b.Members[1].ID = "../a" },
+		"too many members": func(b *bundle) {
+			for i := range scene.MaxMembers {
+				b.Members = append(b.Members, &scene.Member{ID: fmt.Sprint("m", i), Role: "move"})
+			}
+		},
 		"version":          func(b *bundle) { move(b).Version = -1 },
 		"file outside":     func(b *bundle) { b.Files = []scene.File{{Name: "../a"}} },
 		"files unsorted":   func(b *bundle) { b.Files = []scene.File{{Name: "b"}, {Name: "a"}} },

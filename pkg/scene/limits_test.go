@@ -1,12 +1,17 @@
 package scene_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -37,6 +42,17 @@ func members(n int, table string) string {
 	return text.String()
 }
 
+// nulls is an Arrow stream of empty rows, which take no room in it.
+func nulls(t *testing.T, rows int) string {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "time", Type: arrow.Null, Nullable: true}}, nil)
+	var stream strings.Builder
+	w := ipc.NewWriter(&stream, ipc.WithSchema(schema))
+	if err := errors.Join(w.Write(array.NewRecordBatch(schema, []arrow.Array{array.NewNull(rows)}, int64(rows))), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return stream.String()
+}
+
 func TestLimits(t *testing.T) {
 	laughs, merges := "a0: &a0 [x]\n", "a0: &a0 {x: 1}\n"
 	for i := 1; i < 100; i++ {
@@ -50,6 +66,8 @@ func TestLimits(t *testing.T) {
 	for i := range 40_000 {
 		fmt.Fprintf(&sparse, "{\"tick\": 1, \"k%d\": 1}\n", i%16_000)
 	}
+	long := withCrate("  - keys: k.arrows")
+	long["k.arrows"] = nulls(t, scene.MaxRows+1)
 	const deep = "more than the limit of 64 levels of nesting"
 	for name, c := range map[string]struct {
 		files
@@ -57,6 +75,7 @@ func TestLimits(t *testing.T) {
 	}{
 		"members":       {files{"scene.yaml": members(scene.MaxMembers+1, "o.csv")}, "scene.yaml:2: more than the limit of 10000 members"},
 		"objects":       {files{"scene.yaml": members(1000, "o.csv"), "o.csv": "x,y,z\n" + strings.Repeat("1,2,3\n", 70_000)}, "scene.yaml: more than the limit of 67108864 objects"},
+		"rows":          {long, "k.arrows: more than the limit of 67108864 rows"},
 		"aliases":       {files{"scene.yaml": laughs}, "scene.yaml:9: more than the limit of 16777216 keys and values"},
 		"merges":        {files{"scene.yaml": merges}, "scene.yaml:63: " + deep},
 		"own anchor":    {files{"scene.yaml": "members: &a [*a]"}, "scene.yaml:1: " + deep},
