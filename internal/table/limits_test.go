@@ -115,7 +115,7 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 	tab, err = open(growing(3))
 	check(t, tab, err, "n", "1|11|111")
 
-	deep := arrow.DataType(arrow.PrimitiveTypes.Int64)
+	deep := arrow.PrimitiveTypes.Int64
 	for range 40 {
 		deep = arrow.StructOf(arrow.Field{Name: "a", Type: deep, Nullable: true})
 	}

@@ -35,7 +35,7 @@ func TestTextFiles(t *testing.T) {
 		"oids v and f":       {"oid x y z\nv 0 0 0\nf 1 2 3\n", "oid", "v|f"},
 		"a column solid":     {"solid oid\ntrue a\n", "oid", "a"},
 		"a column asset":     {`{"oid": "a", "asset": {"version": "2.0"}}`, "oid", "a"},
-		"labelled titles":    {"Projekt;Halle;;\nAutor;Meier;;\noid;x;y;z\na;1;2;3\n", "oid", "a"},
+		"labelled titles":    {"Projekt;Halle;;\nOrt;Meier;;\noid;x;y;z\na;1;2;3\n", "oid", "a"},
 		"titles as names":    {"Name,Yard,,\nVersion,2.5,,\n,,,\nname,x,y,z\na,1.5,2,3\n", "name", "a"},
 		"narrow titles":      {"Projekt;Halle\noid;mesh\na;box\n", "oid", "a"},
 		"group row":          {"Objekt;Lage;Lage;Lage\nname;x;y;z\na;1,5;2;3\n", "name", "a"},

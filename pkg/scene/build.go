@@ -84,6 +84,8 @@ type opened struct {
 	names   []string   // that its ports would have read
 	listers int        // how many members take their objects from it
 	lister  *Member
+	readers int          // how many ports are given it
+	passed  *fault.Error // of a row that a port left out, for when no other reads it
 }
 
 type sceneParams struct {
@@ -215,6 +217,7 @@ func (b *builder) openPort(o *outline, p *port) (*opened, error) {
 		doc.Line = t.node.Line
 	}
 	b.project.Documents = append(b.project.Documents, doc)
+	t.readers++
 	t.names = append(t.names, p.schema.spellings()...)
 	for _, name := range t.Names() {
 		if reason, refused := p.refused[name]; refused {
@@ -323,7 +326,11 @@ func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, erro
 		sh.takeObjects(t.lister)
 	}
 	sh.takeParams(o.Member, paramsKnown)
+	row, passed := sh.passedOver()
 	b.applyOverrides(o.Member, sh, sh.picker(b.objects))
+	if passed != nil && sh.dropper()(row) {
+		t.passed = passed
+	}
 	d, err := sh.finish(p.name, b.objects)
 	if err == nil && b.objects != nil && o.role.Trajectories {
 		b.warnOfHalfTurns(sh, d)
@@ -361,7 +368,9 @@ func (b *builder) finish() error {
 	slices.Sort(b.project.Reads)
 	b.project.Reads = slices.Compact(b.project.Reads)
 	for _, t := range b.opened {
-		b.faults.Add(t.checkRead())
+		if b.faults.Add(t.checkRead()); t.passed != nil && t.readers == 1 {
+			b.project.Warnings = append(b.project.Warnings, t.passed)
+		}
 		b.project.Warnings = append(b.project.Warnings, t.Unnamed()...)
 		b.project.Warnings = append(b.project.Warnings, warnOfUnread(t.place(), t.Unread(), func(name string) *fault.Error { return b.unread(t, name) })...)
 	}

@@ -1,17 +1,12 @@
 package scene_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -42,17 +37,6 @@ func members(n int, table string) string {
 	return text.String()
 }
 
-// nulls is an Arrow stream of empty rows, which take no room in it.
-func nulls(t *testing.T, rows int) string {
-	schema := arrow.NewSchema([]arrow.Field{{Name: "time", Type: arrow.Null, Nullable: true}}, nil)
-	var stream strings.Builder
-	w := ipc.NewWriter(&stream, ipc.WithSchema(schema))
-	if err := errors.Join(w.Write(array.NewRecordBatch(schema, []arrow.Array{array.NewNull(rows)}, int64(rows))), w.Close()); err != nil {
-		t.Fatal(err)
-	}
-	return stream.String()
-}
-
 func TestLimits(t *testing.T) {
 	laughs, merges := "a0: &a0 [x]\n", "a0: &a0 {x: 1}\n"
 	for i := 1; i < 100; i++ {
@@ -67,7 +51,7 @@ func TestLimits(t *testing.T) {
 		fmt.Fprintf(&sparse, "{\"tick\": 1, \"k%d\": 1}\n", i%16_000)
 	}
 	long := withCrate("  - keys: k.arrows")
-	long["k.arrows"] = nulls(t, scene.MaxRows+1)
+	long["k.arrows"] = string(must(os.ReadFile("../../internal/table/testdata/many-rows.arrows")))
 	const deep = "more than the limit of 64 levels of nesting"
 	for name, c := range map[string]struct {
 		files

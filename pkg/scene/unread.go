@@ -22,6 +22,28 @@ func (t *opened) checkRead() error {
 	return e.Hintf("start the table with its header, and give each row a cell for each column, with one delimiter between them")
 }
 
+// passedOver finds the first row that has values for a port, and none of those
+// that would make it one of the port's rows.
+func (sh *sheet) passedOver() (int32, *fault.Error) {
+	wanted := slices.IndexFunc(sh.schema, func(c *spec) bool { return c.is("any") })
+	if wanted < 0 {
+		return 0, nil
+	}
+	dropped := sh.dropper()
+	for i, c := range sh.schema {
+		if sh.columns[i].Set == nil || c.is("any") || c.is("key") || c.is("skip") {
+			continue
+		}
+		for _, row := range sh.rows {
+			if sh.has(i, row) && dropped(row) {
+				return row, fault.New(fault.Scene, "this row is left out, so nothing reads its %s", c.Name).
+					At(sh.source.Places().At(int(row))).Hintf("give it a %s, or remove it", sh.schema[wanted].Name)
+			}
+		}
+	}
+	return 0, nil
+}
+
 // warnOfUnread returns a warning for each of the first columns, and one for all the rest.
 func warnOfUnread(place string, columns []string, warning func(column string) *fault.Error) (warnings []*fault.Error) {
 	for i, column := range columns {

@@ -11,7 +11,7 @@ func TestATableOfWhichNothingIsReadIsRefused(t *testing.T) {
 		"\"oid,x,y,z\"\n\"a,1,2,3\"\n":          `["oid,x,y,z"] | one delimiter`,
 		"oid x y z\na 1 2 3\nb 1 2\nc 1 2\n":    `["oid x y z"]`,
 		`{"objects": [{}], "bodies": [{}, {}]}`: `["objects" "bodies"]`,
-		"postion\n[1, 2, 3]\n":                  `["postion"] | "position"`,
+		"positin\n[1, 2, 3]\n":                  `["positin"] | "position"`,
 	} {
 		_, err := files{"o.txt": text}.try("o.txt")
 		wantFaults(t, err, "o.txt: expected columns such as oid, position or mesh, found only "+want)
@@ -34,6 +34,8 @@ func TestWhatMayBeASlipDrawsAWarning(t *testing.T) {
 		{objects("oid,name\na,\n,b\n"), nil},
 		{objects(",scale\ncrate,1\n"), []string{"o.csv: nothing reads the index | reset_index"}},
 		{track("0,0,0,0\n1000000000,1,0,0\n"), []string{"k.csv:3: time: 1000000000 is read as seconds"}},
+		{withCrate("  - movers: [{oid: crate, spin: [0, 0, 1]}, {oid: typo, drag: 1}]"), []string{"scene.yaml:3: row 2: this row is left out, so nothing reads its drag | velocity"}},
+		{files{"scene.yaml": "members: [{objects: o.csv}, {movers: o.csv}]", "o.csv": "oid,drag\na,1\n"}, nil},
 		{track("0s,0,0,0\n1000000s,1,0,0\n"), nil},
 		{track("0,0,0,0\n86400,1,0,0\n"), nil},
 	} {

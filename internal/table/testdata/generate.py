@@ -137,3 +137,7 @@ with pa.ipc.new_stream("rare.arrows", pa.schema([(k, v.type) for k, v in rare.it
     stream.write(pa.record_batch(rare))
 pq.write_table(pa.Table.from_pandas(pd.DataFrame({"n": [1, 2, 3]}, pd.RangeIndex(3, name="oid"))).slice(1), "stale-index.parquet")
 pd.DataFrame({"n": [1]}, ["crate"]).to_parquet("text-index.parquet")
+
+# One row more than a port takes, in no room.
+with pa.ipc.new_stream("many-rows.arrows", pa.schema([("time", pa.null())])) as stream:
+    stream.write(pa.record_batch({"time": pa.nulls(2**26 + 1)}))
