@@ -15,8 +15,8 @@ import (
 )
 
 // Player gives the state of a trace at any tick, forwards and backwards. It
-// takes what the trace stores where that is enough and not slower, and otherwise
-// plays from the last checkpoint and compares every tick on the way.
+// takes what the trace stores where that is enough, and otherwise plays from the
+// last checkpoint and compares every tick on the way.
 type Player struct {
 	ctx     context.Context
 	reader  *trace.Reader
@@ -25,13 +25,7 @@ type Player struct {
 	checker *checker
 	cursor  *trace.Cursor
 	frame   state.Frame // the world's columns, in the trace's schema
-
-	outruns bool // playing the trace is quicker than decoding its frames
-	leaps   int  // how many long seeks there have been
 }
-
-// leapTicks is how many frames a seek must decode to count as long.
-const leapTicks = 32
 
 // NewPlayer returns a player, which the caller closes. It loads no world until one is needed.
 func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
@@ -41,9 +35,6 @@ func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 			p.lacks = append(p.lacks, s.Name)
 		}
 	}
-	// A step of motion alone is less work than decoding what it changed. Other systems may cost anything.
-	h := r.Header()
-	p.outruns = h.Detail == trace.Frames && p.lacks == nil && len(h.Schema.Systems) == 1 && h.Schema.Systems[0].Name == "motion"
 	return p
 }
 
@@ -75,34 +66,10 @@ func (p *Player) Frame(tick int64) (*state.Frame, error) {
 		return nil, err
 	}
 	playing := p.checker != nil && p.checker.cursor != nil && p.checker.world.Tick() == tick-1
-	if p.outruns && (playing || p.leapsAgain(tick)) {
-		if frame, err := p.Played(tick); err == nil && p.checker.restores && p.checker.pairing.same {
-			return frame, nil
-		}
-		p.outruns = false // what is stored stands, however today's systems play
-		if p.checker != nil {
-			p.checker.cursor = nil
-		}
-		return p.stored(tick)
-	}
 	if p.Stores(tick) && !playing {
 		return p.stored(tick)
 	}
 	return p.Played(tick)
-}
-
-// leapsAgain reports whether a tick is a long seek away, and not the first: one
-// alone would not pay for loading a world.
-func (p *Player) leapsAgain(tick int64) bool {
-	from, _ := p.reader.Checkpoint(tick)
-	if p.cursor != nil && p.cursor.Record().Tick <= tick {
-		from = max(from, p.cursor.Record().Tick)
-	}
-	if tick-from < leapTicks {
-		return false
-	}
-	p.leaps++
-	return p.leaps > 1
 }
 
 // Played is like [Player.Frame], but always plays, so that the frame also holds
