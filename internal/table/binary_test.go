@@ -78,7 +78,7 @@ func TestCodecs(t *testing.T) {
 // The values are those in testdata/generate.py.
 func TestDeltaEncodings(t *testing.T) {
 	var texts, lists []string
-	for i := range 300 {
+	for i := range 310 {
 		text := strings.Repeat("ab", i*i%23) + strconv.Itoa(i)
 		if i%7 == 0 {
 			texts, lists = append(texts, "-"), append(lists, "[]")

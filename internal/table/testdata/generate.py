@@ -106,7 +106,7 @@ frame.write_parquet("types-polars.parquet")
 frame.write_ipc("types-polars.arrow")
 frame.write_ipc_stream("types-polars.arrows")
 
-texts = [None if i % 7 == 0 else "ab" * (i * i % 23) + str(i) for i in range(300)]
+texts = [None if i % 7 == 0 else "ab" * (i * i % 23) + str(i) for i in range(310)]
 for version in ["1.0", "2.0"]:
     pq.write_table(
         pa.table({"prefixed": texts, "lengths": texts, "nested": [[t] if t else [] for t in texts]}),
