@@ -22,7 +22,7 @@ func shownComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept
 			if schema.Fields[i].Info.Hidden {
 				continue
 			}
-			c.Layout = slices.DeleteFunc(c.Layout, func(part ecs.Part) bool { return hides(&schema.Fields[i], part) })
+			c.Layout = slices.DeleteFunc(c.Layout, func(part ecs.Part) bool { return Hides(&schema.Fields[i], part) })
 		}
 		kept = append(kept, c)
 	}
@@ -33,15 +33,15 @@ func shownComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept
 func visible(frame *state.Frame, field, row int) (kept state.Value) {
 	whole := frame.Value(field, row)
 	for i, part := range whole.Layout {
-		if !hides(&frame.Schema.Fields[field], part) {
+		if !Hides(&frame.Schema.Fields[field], part) {
 			kept.Layout, kept.Bytes = append(kept.Layout, part), append(kept.Bytes, whole.Slice(i, i+1).Bytes...)
 		}
 	}
 	return kept
 }
 
-// hides reports whether a part of a field is tagged hidden, or is inside one that is.
-func hides(f *state.Field, part ecs.Part) bool {
+// Hides reports whether a part of a field is tagged hidden, or is inside one that is.
+func Hides(f *state.Field, part ecs.Part) bool {
 	return slices.ContainsFunc(f.Parts, func(p scene.NamedInfo) bool {
 		return p.Hidden && (part.Name == p.Name || strings.HasPrefix(part.Name, p.Name+"_"))
 	})

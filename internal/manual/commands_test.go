@@ -53,7 +53,8 @@ func adapt(text string) (run, elsewhere string) {
 	case has("go install "):
 		return strings.Replace(text, "install ", `install -C "$CHECKOUT" `, 1), ""
 	case has("./server host"): // until Ctrl-C, on any free port
-		return "timeout --preserve-status -s INT 2 " + strings.Replace(text, "7777", "0", 1), ""
+		const untilItRecords = " & for _ in $(seq 600); do [ -s arena.lsdt.partial ] && break; sleep 0.1; done; sleep 1"
+		return strings.Replace(text, "7777", "0", 1) + untilItRecords + "; kill -INT $!; wait $!", ""
 	}
 	return text, ""
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/lsd/lsd/internal/describe"
 	"github.com/lsd/lsd/internal/look"
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/internal/systems/ui"
@@ -116,10 +116,7 @@ func (l *layout) copy(schema *state.Schema, index int) {
 		out.Name = report.Harmless(info.FullName())
 	}
 	for i, p := range info.Layout {
-		hides := func(n scene.NamedInfo) bool {
-			return n.Hidden && (p.Name == n.Name || strings.HasPrefix(p.Name, n.Name+"_"))
-		}
-		if !slices.ContainsFunc(info.Parts, hides) {
+		if !describe.Hides(info, p) {
 			c.parts, out.Parts = append(c.parts, i), append(out.Parts, partOf(p))
 		}
 	}
