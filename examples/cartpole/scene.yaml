@@ -19,4 +19,5 @@ members:
       - {name: track, joint: slider, a: cart, axis: [1, 0, 0], motor: force, action: push}
       - {name: pivot, joint: hinge, a: pole, b: cart, anchor: [0, 0, 1], axis: [0, 1, 0]}
   - id: cameras
+    version: 1
     cameras: [{name: main, position: [0, -4.5, 1.6], look_at: [0, 0, 1.2], fov_deg: 50}]

@@ -30,7 +30,7 @@ func queries(tb testing.TB) []query {
 	}
 	half := v3(0.5, 0.5, 0.5)
 	cube, ball, ground, above := box(half), sphere(0.5), box(v3(100, 100, 0.5)), at(0, 0, 0.999)
-	round, err := collide.Hull(mesh.Builtin("sphere", 2).Vertices)
+	round, err := collide.Hull(mesh.Builtin("sphere", geom.UpZ).Vertices)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -75,7 +75,7 @@ func TestAHullMergesFlatFaces(t *testing.T) {
 
 func TestARoundHullIsReduced(t *testing.T) {
 	for name, volume := range map[string]float64{"sphere": math.Pi / 6, "cylinder": math.Pi / 4} {
-		shape, err := collide.Hull(mesh.Builtin(name, 2).Vertices)
+		shape, err := collide.Hull(mesh.Builtin(name, geom.UpZ).Vertices)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -86,7 +86,7 @@ func TestASlidingBoxKeepsItsCorners(t *testing.T) {
 
 func cubeMesh(tb testing.TB, half float64) *collide.Shape {
 	tb.Helper()
-	m := mesh.Builtin("box", 2)
+	m := mesh.Builtin("box", geom.UpZ)
 	for i, v := range m.Vertices {
 		m.Vertices[i] = v.Scale(2 * half)
 	}

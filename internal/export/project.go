@@ -37,7 +37,7 @@ func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene
 	var inputs bytes.Buffer
 	summary, err := Table(ctx, &inputs, table.Parquet, r, Request{Table: "inputs", Every: 1}, opts)
 	if err == nil && summary.Rows > 0 {
-		project.Inputs, err = scene.ParseInputs(scene.InputsFile, inputs.Bytes())
+		project.Inputs, err = scene.ParseInputs("inputs.parquet", inputs.Bytes())
 	}
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func TestNormalsAreThoseOfTheTrueSurface(t *testing.T) {
 			return geom.Vec3{X: at.X, Y: at.Y}.Unit()
 		}},
 	} {
-		m := mesh.Builtin(name, 2)
+		m := mesh.Builtin(name, geom.UpZ)
 		s := look.Smooth(soup(m))
 		if len(s.Vertices) != c.vertices || len(s.Triangles) != len(m.Triangles) {
 			t.Errorf("%s: %d vertices and %d triangles, want %d and %d", name, len(s.Vertices), len(s.Triangles), c.vertices, len(m.Triangles))

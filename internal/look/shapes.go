@@ -23,11 +23,7 @@ type Shape struct {
 // Shapes returns the distinct meshes of a scene in the order of their first
 // use, and for each object its index among them, or [NoShape].
 func Shapes(b *scene.Bundle) (shapes []Shape, of []int32, err error) {
-	up := 2
-	if b.Up == scene.UpY {
-		up = 1
-	}
-	library, index := mesh.NewLibrary(up, b.File), map[string]int32{mesh.None: NoShape}
+	library, index := mesh.NewLibrary(b.Up, b.File), map[string]int32{mesh.None: NoShape}
 	of = make([]int32, b.Len())
 	for row := range of {
 		name := b.Object(scene.Row(row)).Mesh

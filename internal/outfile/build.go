@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/lsd/lsd/internal/ledger"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -25,7 +26,7 @@ func Build(dir, name string, files []scene.File, inputs ...string) error {
 			return err
 		}
 	}
-	earlier, found := scene.ReadLedger(os.DirFS(dir))
+	earlier, found := ledger.Read(os.DirFS(dir))
 	if found && earlier.Scene != name {
 		return fault.New(fault.IO, "the folder holds a build of another scene, %q, and nothing was written", earlier.Scene).At(dir).
 			Hintf("name a new or empty folder, or remove this one")
@@ -41,12 +42,12 @@ func Build(dir, name string, files []scene.File, inputs ...string) error {
 	return removeStale(dir, files, earlier, inputs)
 }
 
-func checkReplaceable(dir string, f scene.File, earlier scene.Ledger) error {
+func checkReplaceable(dir string, f scene.File, earlier ledger.Ledger) error {
 	place := filepath.Join(dir, filepath.FromSlash(f.Name))
 	if _, err := os.Lstat(place); err != nil {
 		return nil //nolint:nilerr // nothing is in the way, or else writing says what is
 	}
-	if old, ok := plainFile(dir, f.Name); ok && (earlier.Wrote(old) || bytes.Equal(old.Data, f.Data)) {
+	if old, ok := plainFile(dir, f.Name); ok && (earlier.Wrote(old.Name, old.Data) || bytes.Equal(old.Data, f.Data)) {
 		return nil
 	}
 	why := "is already there"
@@ -56,7 +57,7 @@ func checkReplaceable(dir string, f scene.File, earlier scene.Ledger) error {
 	return fault.New(fault.IO, "the file %s, and nothing was written", why).At(place).Hintf("move or remove it, or name a new or empty folder")
 }
 
-func removeStale(dir string, files []scene.File, earlier scene.Ledger, inputs []string) error {
+func removeStale(dir string, files []scene.File, earlier ledger.Ledger, inputs []string) error {
 	stale := maps.Clone(earlier.Files)
 	var kept []os.FileInfo // where case is ignored, an old name may be a new file's
 	for _, f := range files {
@@ -67,7 +68,7 @@ func removeStale(dir string, files []scene.File, earlier scene.Ledger, inputs []
 	}
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
 		place := filepath.Join(dir, filepath.FromSlash(name))
-		if old, ok := plainFile(dir, name); !ok || !earlier.Wrote(old) || Spare(place, inputs...) != nil {
+		if old, ok := plainFile(dir, name); !ok || !earlier.Wrote(old.Name, old.Data) || Spare(place, inputs...) != nil {
 			continue
 		}
 		if info, err := os.Lstat(place); err != nil || slices.ContainsFunc(kept, func(k os.FileInfo) bool { return os.SameFile(k, info) }) {

@@ -3,8 +3,8 @@ package outfile
 import (
 	"path/filepath"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/scene"
 )
 
 // SpareForTrace is [Spare] for a trace, which may not take the name of a manifest or a table either.
@@ -14,7 +14,7 @@ func SpareForTrace(output string, inputs ...string) error {
 	}
 	target, _ := filepath.EvalSymlinks(output) // "" for a new file
 	for _, name := range []string{output, target} {
-		if kind := scene.KindOfFile(name); kind != "" {
+		if kind := filename.Kind(name); kind != "" {
 			return fault.New(fault.Usage, "the output is a trace, and %s is the name of a %s", filepath.Base(name), kind).At(output).
 				Hintf("end it in .lsdt; `lsd export TRACE -o poses.csv` then makes a table of it, and -o DIR/ a project")
 		}

@@ -80,7 +80,7 @@ func (ms *meshes) add(shape look.Shape) int {
 	}
 	ms.byName[shape.Name], ms.sources = append(ms.byName[shape.Name], len(ms.entries)), append(ms.sources, m)
 	ms.entries = append(ms.entries, meshEntry{
-		Name: report.Harmless(shape.Name), Builtin: mesh.Builtin(shape.Name, 2) != nil,
+		Name: report.Harmless(shape.Name), Builtin: mesh.Builtin(shape.Name, geom.UpZ) != nil,
 		Centre: [3]float64{centre.X, centre.Y, centre.Z}, Half: [3]float64{half.X, half.Y, half.Z},
 		Vertices: len(surface.Vertices), Indices: 3 * len(surface.Triangles),
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/internal/report"
 	"github.com/lsd/lsd/pkg/fault"
@@ -45,7 +46,7 @@ same system and object.`,
 				return err
 			}
 			settings := &shrunk.Plan.Header.Settings
-			settings.Scene = replay.MovedScenePath(settings.Scene, args[0], output)
+			settings.Scene = filename.Moved(settings.Scene, args[0], output)
 			run, err := shrunk.Plan.Load(cmd.Context(), a.options("recording"))
 			if err != nil {
 				return err

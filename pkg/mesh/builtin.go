@@ -14,13 +14,12 @@ const (
 )
 
 // Builtin returns a new "box", "sphere", "capsule", "cylinder" or "plane", or
-// nil for any other name. It fills the cube from −½ to ½, and its axis is y if
-// up is 1 and z otherwise.
+// nil for any other name. It fills the cube from −½ to ½, and its axis is up.
 //
 // The plane is a square through the origin that faces up. Each end of the
 // capsule takes a quarter of its height, so the ends are round when it is
 // scaled to be twice as tall as it is wide.
-func Builtin(name string, up int) *Mesh {
+func Builtin(name string, up geom.Axis) *Mesh {
 	var m *Mesh
 	switch name {
 	case "box":
@@ -38,7 +37,7 @@ func Builtin(name string, up int) *Mesh {
 		return nil
 	}
 	for i, v := range m.Vertices {
-		if up == 1 {
+		if up == geom.UpY {
 			v = geom.Vec3{X: v.Y, Y: v.Z, Z: v.X}
 		}
 		m.Vertices[i] = v.Add(geom.Vec3{}) // no −0

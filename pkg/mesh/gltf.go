@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsd/lsd/internal/gltf"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
 )
 
 // None is the mesh of an object that has no shape, such as a joint of a skeleton.
@@ -15,16 +16,16 @@ const None = "none"
 // Library gives the meshes of one scene by the names that its objects have, and
 // reads each file once. It belongs to one goroutine at a time.
 type Library struct {
-	up     int
+	up     geom.Axis
 	file   func(name string) ([]byte, bool)
 	meshes map[string]*Mesh
 	models map[string]*gltf.Model
 	room   int // for numbers
 }
 
-// NewLibrary returns the library of a scene whose up axis is y if up is 1 and z
-// otherwise. file gives the scene's embedded files, as its bundle's File does.
-func NewLibrary(up int, file func(name string) ([]byte, bool)) *Library {
+// NewLibrary returns the library of a scene with an up axis.
+// file gives the scene's embedded files, as its bundle's File does.
+func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
 	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, room: maxSceneNumbers}
 }
 
@@ -78,7 +79,7 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 	}
 	model := l.models[file]
 	if model == nil {
-		if model, err = gltf.Read(file, data, nil, l.up != 1); err != nil {
+		if model, err = gltf.Read(file, data, nil, l.up != geom.UpY); err != nil {
 			return nil, err
 		}
 		if err := l.spend(file, model.Numbers); err != nil {

@@ -19,12 +19,12 @@ func TestLibrary(t *testing.T) {
 	file := func(name string) ([]byte, bool) { return []byte(files[name]), files[name] != "" }
 	for _, c := range []struct {
 		name   string
-		up     int
+		up     geom.Axis
 		corner geom.Vec3
 	}{
-		{"kit.glb", 1, geom.Vec3{X: 2, Y: 12}}, {"kit.glb", 2, geom.Vec3{X: 2, Y: 3, Z: 12}},
-		{"kit.glb#lid#2", 1, geom.Vec3{X: 1, Y: 2}}, {"kit.glb#lid#2", 2, geom.Vec3{X: 1, Y: 3, Z: 2}},
-		{"a.obj", 2, geom.Vec3{X: 1, Y: 2}}, {"plane", 1, geom.Vec3{X: 0.5, Z: 0.5}}, {mesh.None, 2, geom.Vec3{}},
+		{"kit.glb", geom.UpY, geom.Vec3{X: 2, Y: 12}}, {"kit.glb", geom.UpZ, geom.Vec3{X: 2, Y: 3, Z: 12}},
+		{"kit.glb#lid#2", geom.UpY, geom.Vec3{X: 1, Y: 2}}, {"kit.glb#lid#2", geom.UpZ, geom.Vec3{X: 1, Y: 3, Z: 2}},
+		{"a.obj", geom.UpZ, geom.Vec3{X: 1, Y: 2}}, {"plane", geom.UpY, geom.Vec3{X: 0.5, Z: 0.5}}, {mesh.None, geom.UpZ, geom.Vec3{}},
 	} {
 		m, err := mesh.NewLibrary(c.up, file).Mesh(c.name)
 		if err != nil {
@@ -35,11 +35,11 @@ func TestLibrary(t *testing.T) {
 			corner = corner.Max(v)
 		}
 		if corner != c.corner {
-			t.Errorf("%s with axis %d up reaches %v, want %v", c.name, c.up, corner, c.corner)
+			t.Errorf("%s with axis %s up reaches %v, want %v", c.name, c.up, corner, c.corner)
 		}
 	}
 	for name, want := range map[string]string{"kit.glb#root": "no triangles of its own", "kit.glb#lid": "no node", "a.obj#b": "only a glTF", "b.obj": "no such mesh"} {
-		if _, err := mesh.NewLibrary(2, file).Mesh(name); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := mesh.NewLibrary(geom.UpZ, file).Mesh(name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
 )
 
 const triangleOBJ = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -57,7 +58,7 @@ func TestAScenesMeshesShareALimit(t *testing.T) {
 	files := map[string]string{"a.obj": triangleOBJ, "b.obj": triangleOBJ, "c.obj": triangleOBJ, "d.gltf": blank}
 	opened := 0
 	library := func() *Library {
-		l := NewLibrary(2, func(name string) ([]byte, bool) { opened++; return []byte(files[name]), true })
+		l := NewLibrary(geom.UpZ, func(name string) ([]byte, bool) { opened++; return []byte(files[name]), true })
 		l.room = 24
 		return l
 	}

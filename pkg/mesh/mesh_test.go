@@ -180,21 +180,21 @@ func TestPublishedMeshes(t *testing.T) {
 
 func TestBuiltinsFillTheUnitCube(t *testing.T) {
 	volumes := map[string]float64{"box": 1, "sphere": math.Pi / 6, "cylinder": math.Pi / 4, "capsule": math.Pi/8 + math.Pi/12, "plane": 0}
-	for up, axis := range map[int]geom.Vec3{1: {Y: 1}, 2: {Z: 1}} {
+	for up, axis := range map[geom.Axis]geom.Vec3{geom.UpY: {Y: 1}, geom.UpZ: {Z: 1}} {
 		for name, want := range volumes {
 			m := mesh.Builtin(name, up)
 			var low, high geom.Vec3
 			for _, v := range m.Vertices {
 				low, high = low.Min(v), high.Max(v)
 				if radius := v.Cross(axis).Len(); name != "box" && name != "plane" && radius > 0.5+1e-15 {
-					t.Fatalf("a %s reaches %v from axis %d", name, radius, up)
+					t.Fatalf("a %s reaches %v from axis %s", name, radius, up)
 				}
 			}
 			half := geom.Vec3{X: 0.5, Y: 0.5, Z: 0.5}
 			if name == "plane" {
 				half = half.AddScaled(axis, -0.5)
 				if v := m.Vertices; v[1].Sub(v[0]).Cross(v[2].Sub(v[0])) != axis {
-					t.Errorf("the plane does not face axis %d", up)
+					t.Errorf("the plane does not face axis %s", up)
 				}
 			}
 			_, volume, closed := measure(m)
@@ -203,7 +203,7 @@ func TestBuiltinsFillTheUnitCube(t *testing.T) {
 			}
 		}
 	}
-	if mesh.Builtin("cone", 2) != nil {
+	if mesh.Builtin("cone", geom.UpZ) != nil {
 		t.Error("an unknown name gave a mesh")
 	}
 }

@@ -99,7 +99,7 @@ func TestDepthAndSegmentationAgreeWithCastRays(t *testing.T) {
 		objects, meshes := make([]scene.Object, w.Bundle().Len()), map[string]*mesh.Mesh{}
 		for row := range objects {
 			objects[row] = w.Bundle().Object(scene.Row(row))
-			meshes[objects[row].Mesh] = mesh.Builtin(objects[row].Mesh, 2)
+			meshes[objects[row].Mesh] = mesh.Builtin(objects[row].Mesh, geom.UpZ)
 		}
 		focal, seen := 35/math.Tan(40*math.Pi/180), map[int32]bool{}
 		for i, got := range p.Segmentation {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -62,7 +63,7 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 // checkRecordedPath keeps a trace from having just any file read as a table, and
 // quoted in a log or embedded by an update, or a device read without end.
 func (g *golden) checkRecordedPath(scenePath string) error {
-	if info, err := os.Stat(scenePath); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || scene.KindOfFile(scenePath) == "") {
+	if info, err := os.Stat(scenePath); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || filename.Kind(scenePath) == "") {
 		return fault.New(fault.Trace, "it gives %s as its scene, which is no folder and is not named like a manifest or a table", scenePath).At(g.Path).
 			Hintf("name that file in a manifest, and point the golden there with `lsd gate TRACE --add TRACE --scene SCENE`")
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/internal/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
@@ -45,7 +46,7 @@ func RecoverFile(ctx context.Context, from, to string, opts Options) (recovery *
 		return nil, fault.File("read", from, err)
 	}
 	err = outfile.Write(to, func(out io.Writer) (err error) {
-		recovery, err = salvage(ctx, file, info.Size(), out, func(scene string) string { return MovedScenePath(scene, from, to) }, opts)
+		recovery, err = salvage(ctx, file, info.Size(), out, func(scene string) string { return filename.Moved(scene, from, to) }, opts)
 		return err
 	})
 	if err != nil {

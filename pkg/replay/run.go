@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -178,22 +178,6 @@ func (r *Run) warnOf(refusal runtime.Refusal, tick int64, in state.Input) {
 	r.Warnings = append(r.Warnings, e)
 }
 
-// ScenePath returns a scene's path as a trace at tracePath stores it: relative,
-// with slashes. It is "" where there is no such path, as between two drives.
-func ScenePath(tracePath, scenePath string) string {
-	from, fromErr := filepath.Abs(filepath.Dir(tracePath))
-	to, toErr := filepath.Abs(filepath.FromSlash(scenePath))
-	relative, err := filepath.Rel(from, to)
-	if cmp.Or(fromErr, toErr, err) != nil {
-		return ""
-	}
-	return filepath.ToSlash(relative)
-}
-
-// MovedScenePath returns the scene's path that a trace at from stores, as one at to would.
-func MovedScenePath(scene, from, to string) string {
-	if scene == "" {
-		return ""
-	}
-	return ScenePath(to, filepath.Join(filepath.Dir(from), filepath.FromSlash(scene)))
-}
+// ScenePath returns a scene's path as the [trace.Settings] of a trace at tracePath
+// hold it, for the gate to find. It is "" where there is none, as between two drives.
+func ScenePath(tracePath, scenePath string) string { return filename.Scene(tracePath, scenePath) }

@@ -113,7 +113,7 @@ func (b *builder) unstamp(sh *sheet, member string) error {
 		return nil
 	case t.Meta(metaPort) == sceneRole:
 		return fault.New(fault.Scene, "expected objects, found the summary of a built scene").At(t.Name()).
-			Hintf("name its folder, or the %s beside it", ObjectsFile)
+			Hintf("name its folder, or the %s beside it", objectsFile)
 	}
 	var faults fault.List
 	_, err := t.Integers(table.Want{Name: "eid"})

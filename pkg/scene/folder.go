@@ -6,20 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/pkg/fault"
 )
-
-// KindOfFile returns "manifest" or "table" for a file whose extension is that of one, and otherwise "".
-func KindOfFile(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"), ".bz2")
-	switch path.Ext(name) {
-	case ".yaml", ".yml", ".json":
-		return "manifest"
-	case ".parquet", ".arrow", ".arrows", ".feather", ".ipc", ".csv", ".tsv", ".jsonl", ".ndjson":
-		return "table"
-	}
-	return ""
-}
 
 // inFolder returns the folder's manifest, or the folder if it holds the parts of one table.
 func (b *builder) inFolder(dir string) (string, error) {
@@ -33,7 +22,7 @@ func (b *builder) inFolder(dir string) (string, error) {
 		}
 	}
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isPartition(e) && strings.ContainsAny(e.Name()[:1], "._") })
-	if len(entries) > 0 && (KindOfFile(dir) == "table" || !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isPart(e) })) {
+	if len(entries) > 0 && (filename.Kind(dir) == "table" || !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isPart(e) })) {
 		return dir, nil
 	}
 	e := fault.New(fault.Scene, "the folder holds no %s", ManifestName).At(dir)

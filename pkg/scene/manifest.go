@@ -13,8 +13,8 @@ import (
 
 // The defaults of a manifest.
 const (
-	DefaultSubsteps      = 4
-	DefaultRate     Rate = 60
+	defaultSubsteps      = 4
+	defaultRate     Rate = 60
 )
 
 const (
@@ -47,7 +47,7 @@ type outline struct {
 }
 
 func newManifest(file, name string) *manifest {
-	return &manifest{file: file, ids: map[string]bool{}, bundle: Bundle{Name: strings.TrimSpace(strings.ToValidUTF8(name, "?")), Up: UpZ, Rate: DefaultRate, Substeps: DefaultSubsteps}}
+	return &manifest{file: file, ids: map[string]bool{}, bundle: Bundle{Name: strings.TrimSpace(strings.ToValidUTF8(name, "?")), Up: UpZ, Rate: defaultRate, Substeps: defaultSubsteps}}
 }
 
 func manifestKeys() []string {

@@ -26,11 +26,7 @@ type meshFolder struct {
 }
 
 func (b *builder) newLibrary() *mesh.Library {
-	up := 2
-	if b.project.Bundle.Up == UpY {
-		up = 1
-	}
-	return mesh.NewLibrary(up, func(name string) ([]byte, bool) {
+	return mesh.NewLibrary(b.project.Bundle.Up, func(name string) ([]byte, bool) {
 		data, ok := b.files[name]
 		return data, ok
 	})

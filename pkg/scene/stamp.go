@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lsd/lsd/internal/ledger"
 	"github.com/lsd/lsd/internal/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -23,9 +24,9 @@ const (
 
 // The files of a built scene, beside [ManifestName] and one table for each other port.
 const (
-	SceneFile   = "scene.parquet"
-	ObjectsFile = "objects.parquet"
-	InputsFile  = "inputs.parquet"
+	sceneFile   = ledger.File
+	objectsFile = "objects.parquet"
+	inputsFile  = "inputs.parquet"
 )
 
 // Files returns the project as a folder's worth of files: the stamped scene and
@@ -33,14 +34,14 @@ const (
 // manifest. Building that folder gives the same bundle.
 func (p *Project) Files() ([]File, error) {
 	b := p.Bundle
-	tables := []stamped{{ObjectsFile, objectsPort, b.objectsTable()}}
+	tables := []stamped{{objectsFile, objectsPort, b.objectsTable()}}
 	for _, m := range b.Members {
 		for _, d := range m.Tables {
 			tables = append(tables, stamped{tableFile(m, d), d.Port, b.flatten(d)})
 		}
 	}
 	if p.Inputs != nil {
-		tables = append(tables, stamped{InputsFile, "inputs", p.Inputs.flatten(b)})
+		tables = append(tables, stamped{inputsFile, "inputs", p.Inputs.flatten(b)})
 	}
 	manifest, err := p.manifest()
 	if err != nil {
@@ -54,15 +55,19 @@ func (p *Project) Files() ([]File, error) {
 		}
 		files = append(files, File{Name: t.file, Data: data})
 	}
-	ledger, err := json.Marshal(ledgerOf(b.Name, files))
+	written := ledger.New(b.Name)
+	for _, f := range files {
+		written.Add(f.Name, f.Data)
+	}
+	list, err := json.Marshal(written)
 	if err != nil {
 		return nil, err
 	}
-	summary, err := stamped{SceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{metaLedger: string(ledger)})
+	summary, err := stamped{sceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{ledger.Key: string(list)})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", SceneFile, err)
+		return nil, fmt.Errorf("%s: %w", sceneFile, err)
 	}
-	files = slices.Insert(files, 1+len(b.Files), File{Name: SceneFile, Data: summary})
+	files = slices.Insert(files, 1+len(b.Files), File{Name: sceneFile, Data: summary})
 	names := map[string]bool{}
 	for _, f := range files {
 		if names[f.Name] {

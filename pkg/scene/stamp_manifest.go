@@ -20,7 +20,7 @@ func (p *Project) manifest() ([]byte, error) {
 		putPlain(root, "ticks", strconv.FormatInt(p.Length.tick, 10))
 	}
 	if p.Inputs != nil {
-		putPlain(root, "inputs", InputsFile)
+		putPlain(root, "inputs", inputsFile)
 	}
 	members := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, m := range b.Members {
@@ -44,7 +44,7 @@ func (m *Member) manifestNode() *yaml.Node {
 	case m.Objects.Rows == 0:
 		putNode(n, objectsPort, &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle})
 	default:
-		putPlain(n, objectsPort, ObjectsFile)
+		putPlain(n, objectsPort, objectsFile)
 	}
 	for _, d := range m.Tables {
 		putNode(n, d.Port, textNode(tableFile(m, d)))

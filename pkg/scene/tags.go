@@ -21,8 +21,10 @@ func checkTagKeys(tag reflect.StructTag) error {
 		if err != nil || strings.ContainsAny(key, ` ,"`) {
 			return fmt.Errorf(`its tags are malformed at %q; write key:"value", with spaces between`, rest)
 		}
-		if near, ok := fault.Nearest(key, known); ok && near != key {
-			return fmt.Errorf("unknown tag %s; did you mean %s?", key, near)
+		if !slices.Contains(known, key) {
+			if near, ok := fault.Nearest(key, known); ok {
+				return fmt.Errorf("unknown tag %s; did you mean %s?", key, near)
+			}
 		}
 		rest = strings.TrimSpace(value[len(quoted):])
 	}

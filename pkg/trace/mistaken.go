@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/lsd/lsd/internal/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -37,9 +38,9 @@ func (s *source) notTrace() error {
 	switch {
 	case s.size >= int64(len(start)) && s.readAt(start, 0) == nil && string(start) == lfsPointer:
 		return fault.New(fault.Trace, "expected a trace, found a Git LFS pointer to one").At(s.place).Hintf("run git lfs pull")
-	case scene.KindOfFile(s.place) == "manifest":
+	case filename.Kind(s.place) == "manifest":
 		return foundScene(s.place)
-	case scene.KindOfFile(s.place) == "table":
+	case filename.Kind(s.place) == "table":
 		return fault.New(fault.Trace, "not a trace, but a table").At(s.place).Hintf("if it is a scene, record it first, with `lsd run %s -o run.lsdt`", s.place)
 	}
 	return fault.New(fault.Trace, "not a trace: the magic number at byte 0 is missing").At(s.place).

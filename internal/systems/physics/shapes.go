@@ -34,7 +34,7 @@ func newShapes(b *scene.Bundle) shapes {
 	if b.Up == scene.UpY {
 		s.up = 1
 	}
-	s.meshes = mesh.NewLibrary(s.up, b.File)
+	s.meshes = mesh.NewLibrary(b.Up, b.File)
 	return s
 }
 

@@ -18,7 +18,7 @@ func (uploads) Write(g stream.Geometry) {
 
 // Two boxes share one upload, a third finds no room, and a move dirties one transform.
 func Example() {
-	cube := mesh.Builtin("box", 2)
+	cube := mesh.Builtin("box", geom.UpZ)
 	box, err := stream.NewMesh(stream.Surface{Positions: cube.Vertices, Triangles: cube.Triangles})
 	if err != nil {
 		log.Fatal(err)

@@ -64,7 +64,7 @@ func expectSoundClusters(t *testing.T, source *mesh.Mesh) (levels map[float64][]
 }
 
 func TestTheClustersOfASphere(t *testing.T) {
-	sphere := mesh.Builtin("sphere", 2)
+	sphere := mesh.Builtin("sphere", geom.UpZ)
 	for own, triangles := range expectSoundClusters(t, sphere) {
 		// A vertex is at least as far from a convex surface as from any plane that all of it is behind.
 		least := 0.0
@@ -94,12 +94,12 @@ func TestTheClustersOfSpot(t *testing.T) {
 }
 
 func TestOnlyAWholeOutwardSurfaceIsClosed(t *testing.T) {
-	holed, inverted := mesh.Builtin("box", 2), mesh.Builtin("box", 2)
+	holed, inverted := mesh.Builtin("box", geom.UpZ), mesh.Builtin("box", geom.UpZ)
 	holed.Triangles = holed.Triangles[1:]
 	for i := range inverted.Triangles {
 		slices.Reverse(inverted.Triangles[i][:])
 	}
-	for i, m := range []*mesh.Mesh{mesh.Builtin("box", 2), holed, inverted} {
+	for i, m := range []*mesh.Mesh{mesh.Builtin("box", geom.UpZ), holed, inverted} {
 		if s := prepared(t, m).shape; s.Closed != (i == 0) || s.Convex != (i < 2) {
 			t.Errorf("mesh %d: got %+v", i, s)
 		}

@@ -167,7 +167,7 @@ func (m *model) expectDrawable(t *rapid.T, d *device, geometry bool) {
 func TestTheSceneAgreesWithANaiveModelUnderChurn(t *testing.T) {
 	var meshes []*Mesh
 	for i, name := range []string{"box", "plane", "cylinder", "box", "plane", "cylinder", "box"} {
-		m := mesh.Builtin(name, 2)
+		m := mesh.Builtin(name, geom.UpZ)
 		for k := range m.Vertices {
 			m.Vertices[k] = m.Vertices[k].Scale(float64(i + 1)).Add(geom.Vec3{X: float64(i)})
 		}
@@ -237,7 +237,7 @@ func TestTheSceneAgreesWithANaiveModelUnderChurn(t *testing.T) {
 }
 
 func TestEachEditHasItsOwnPartOfTheJournal(t *testing.T) {
-	box := prepared(t, mesh.Builtin("box", 2))
+	box := prepared(t, mesh.Builtin("box", geom.UpZ))
 	s, still := NewScene(Capacity{24, 36, 1, 2}), PoseMatrix(geom.Pose{Rotation: geom.Identity()}, geom.Vec3{X: 2, Y: 4, Z: 4})
 	s.Add(box, still, Material{})
 	h, _ := s.Add(box, still, Material{})

@@ -1,0 +1,122 @@
+package scene
+
+import (
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// tableKey tells tables apart: a file by its path, an inline one by its node.
+type tableKey struct {
+	path string
+	node *yaml.Node
+}
+
+// opened is a table that one or more ports read.
+type opened struct {
+	*table.Table
+	path    string
+	node    *yaml.Node // of an inline table
+	names   []string   // that its ports would have read
+	listers int        // how many members take their objects from it
+	lister  *Member
+	readers int          // how many ports are given it
+	passed  *fault.Error // of a row that a port left out, for when no other reads it
+}
+
+// open returns the table that a port names or holds, the same one each time.
+func (b *builder) open(source *yaml.Node) (*opened, error) {
+	key := b.keyOf(source)
+	if t := b.tables[key]; t != nil || b.unopened[key] != nil {
+		return t, b.unopened[key]
+	}
+	t, err := b.openAnew(source)
+	if b.unopened[key] = err; err == nil {
+		b.opened, b.tables[key] = append(b.opened, t), t
+	}
+	return t, err
+}
+
+func (b *builder) keyOf(source *yaml.Node) tableKey {
+	if source.Kind == yaml.ScalarNode {
+		return tableKey{path: beside(b.manifest.file, source.Value)}
+	}
+	return tableKey{node: source}
+}
+
+func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
+	if source.Kind != yaml.ScalarNode {
+		t = &opened{path: b.manifest.file, node: source}
+		t.Table, err = table.FromYAML(t.path, source)
+		return t, err
+	}
+	if strings.TrimSpace(source.Value) == "" {
+		return nil, fault.New(fault.Scene, "expected a path or a table, found an empty text").At(b.manifest.place(source)).Hintf("write [] for a table of no rows")
+	}
+	t = &opened{path: beside(b.manifest.file, source.Value)}
+	if t.Table, err = table.Open(b.fs, t.path); err != nil {
+		return nil, b.namedAt(source, err)
+	}
+	b.project.Reads = append(b.project.Reads, t.path)
+	if pin := t.Meta(metaPin); pin != "" && pin != ContractsPin {
+		_ = t.Close() // only read
+		return nil, fault.New(fault.Scene, "the table is stamped %q, and this lsd reads %q", pin, ContractsPin).At(t.path).
+			Hintf("build it again from the authored tables, or upgrade lsd")
+	}
+	return t, nil
+}
+
+// sharpen gives the line of a node to the faults in err that name only the manifest.
+func (b *builder) sharpen(err error, n *yaml.Node) error {
+	var faults fault.List
+	faults.Add(err)
+	for _, e := range faults.Faults {
+		if e.Place == b.manifest.file {
+			e.Place = b.manifest.place(n)
+		}
+	}
+	return faults.Err()
+}
+
+// namedAt points from a file that cannot be read to where the manifest names it.
+func (b *builder) namedAt(source *yaml.Node, err error) error {
+	if e := fault.From(err, fault.Scene); e.Code == fault.IO && !b.lone {
+		e.Hint = fmt.Sprintf("it is named at %s; paths are relative to the manifest", b.manifest.place(source))
+		if strings.Contains(source.Value, "*") {
+			e.Hint += ", and are no globs: name the folder of part files"
+		}
+	}
+	return err
+}
+
+// openPort opens a member's table for a port, and refuses the columns that the port refuses.
+func (b *builder) openPort(o *outline, p *port) (*opened, error) {
+	t, err := b.open(o.ports[p.name])
+	if err != nil {
+		return nil, err
+	}
+	doc := Document{Member: o.ID, Port: p.name, Path: t.path}
+	if t.node != nil {
+		doc.Line = t.node.Line
+	}
+	b.project.Documents = append(b.project.Documents, doc)
+	t.readers++
+	t.names = append(t.names, p.schema.spellings()...)
+	for _, name := range t.Names() {
+		if reason, refused := p.refused[name]; refused {
+			b.faults.Add(fault.New(fault.Scene, "the column %s is refused: %s", name, reason).At(t.place()).Hintf("remove or rename the column"))
+		}
+	}
+	return t, nil
+}
+
+func (t *opened) place() string {
+	if t.node != nil && t.Rows() > 0 {
+		return t.Places().At(0)
+	}
+	return t.path
+}

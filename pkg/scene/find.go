@@ -1,0 +1,82 @@
+package scene
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Ref returns the shortest name that [Bundle.Find] resolves to an object: its
+// oid, or member/oid where that is needed.
+func (b *Bundle) Ref(row Row) string {
+	oid := b.OID(row)
+	if found, matches := b.search(oid); matches == 1 && found == row {
+		return oid
+	}
+	return b.MemberOf(row).ID + "/" + oid
+}
+
+// Find returns the object named by an oid or by member/oid.
+func (b *Bundle) Find(name string) (Row, error) {
+	if row, matches := b.search(name); matches == 1 {
+		return row, nil
+	}
+	return NoRow, b.notFound(name, true)
+}
+
+// notFound explains why a name is not that of one object. A suggestion is costly.
+func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
+	if row, matches := b.search(name); matches > 1 {
+		return fault.New(fault.Scene, "%d members have an object %q", matches, name).
+			Hintf("name the member too, as in %q", b.MemberOf(row).ID+"/"+name)
+	}
+	e := fault.New(fault.Scene, "no object is named %q", name)
+	if !suggest {
+		return e
+	}
+	const suggestions = 10_000 // bounds the cost of a hint
+	names := make([]string, min(b.objects, suggestions))
+	for i := range names {
+		if names[i] = b.OID(Row(i)); strings.Contains(name, "/") {
+			names[i] = b.MemberOf(Row(i)).ID + "/" + names[i]
+		}
+	}
+	if i := slices.IndexFunc(names, func(other string) bool { return norm.NFC.String(other) == norm.NFC.String(name) }); i >= 0 {
+		return e.Hintf("it is %+q, and the object is %+q: they look alike, and differ in their Unicode form", name, names[i])
+	}
+	return e.Suggest(name, names)
+}
+
+// search prefers the reading member/oid, so that every object has a name that
+// is its alone even where oids hold slashes.
+func (b *Bundle) search(name string) (first Row, matches int) {
+	if id, oid, ok := strings.Cut(name, "/"); ok {
+		if m := b.Member(id); m != nil {
+			if row, ok := m.Row(oid); ok {
+				return row, 1
+			}
+		}
+	}
+	return b.directory.find(name)
+}
+
+// Match returns the objects whose oid, or member/oid, matches a glob in which
+// * stands for any text and ? for one character.
+func (b *Bundle) Match(glob string) []Row {
+	var rows []Row
+	for row := range Row(b.objects) {
+		if b.matches(glob, row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (b *Bundle) matches(glob string, row Row) bool {
+	m := b.MemberOf(row)
+	oid := m.oids.Text(int(row - m.first))
+	return matchGlob(glob, oid) || strings.Contains(glob, "/") && matchGlob(glob, m.ID+"/"+oid)
+}
