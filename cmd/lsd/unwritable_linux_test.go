@@ -84,8 +84,9 @@ func TestAFullDiskLeavesTheOldFileWhole(t *testing.T) {
 		b.expect(2, "file too large", "ulimit -f 16; lsd "+line, nil) // halfway
 	}
 	b.expectFiles(before)
-	b.expect(2, "old.lsdt: cannot write: file too large\n  hint: check the free space", "ulimit -f 16; lsd run p -o old.lsdt", nil)
-	b.expect(0, "", "lsd recover old.lsdt.partial -o saved.lsdt && lsd replay saved.lsdt", nil)
+	b.expect(2, "error: old.lsdt: cannot write: file too large\n  hint: check the free space; the file that was there is unchanged; "+
+		"old.lsdt.2.partial is left, and `lsd recover old.lsdt.2.partial -o old.lsdt` saves its whole ticks\n", "ulimit -f 16; lsd run p -o old.lsdt", nil)
+	b.expect(0, "", "lsd recover old.lsdt.2.partial -o saved.lsdt && lsd replay saved.lsdt", nil)
 }
 
 func TestAnUnwritableFolderIsAnError(t *testing.T) {

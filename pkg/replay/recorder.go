@@ -2,6 +2,8 @@ package replay
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/lsd/lsd/internal/outfile"
@@ -52,7 +54,7 @@ func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	r, err := NewRecorder(w, file.Hastened(), h)
 	if err != nil {
 		file.Discard()
-		return nil, err
+		return nil, fileFault(err)
 	}
 	r.file, r.path = file, path
 	return r, nil
@@ -77,17 +79,17 @@ func (r *Recorder) Step(in state.Input) error {
 		}
 	}
 	if err := r.writer.Input(in); err != nil {
-		return err
+		return r.explain(err)
 	}
 	r.dangling = true
 	if err := r.flush(); err != nil {
-		return err
+		return r.explain(err)
 	}
 	err := w.Step(in)
 	if w.Tick() > r.stored {
 		r.stored, r.dangling = r.stored+1, false
 		if err := r.writer.Tick(w.Frame(), w.Marks()); err != nil {
-			return err
+			return r.explain(err)
 		}
 	}
 	return err
@@ -139,9 +141,33 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	case r.file == nil:
 		return err
 	case err != nil || outcome == trace.Interrupted:
-		return cmp.Or(err, r.file.Keep())
+		return r.explain(cmp.Or(err, r.file.Keep()))
 	}
 	err = r.file.Commit()
 	r.named = err == nil
+	return r.explain(err)
+}
+
+// fileFault returns the file's own fault in place of the trace writer's, which repeats it.
+func fileFault(err error) error {
+	var inner *fault.Error
+	if errors.As(errors.Unwrap(err), &inner) && inner.Code == fault.IO {
+		return inner
+	}
 	return err
+}
+
+// explain adds to a failed write where the ticks before it are, and how to save them.
+func (r *Recorder) explain(err error) error {
+	if err == nil || r.file == nil {
+		return err
+	}
+	e := *fault.From(fileFault(err), fault.Run)
+	if e.Code != fault.IO {
+		return err
+	}
+	if left := r.file.Partial(); left != r.path { // a pipe or a device leaves nothing
+		e.Hint += fmt.Sprintf("; %s is left, and `lsd recover %s -o %s` saves its whole ticks", left, left, r.path)
+	}
+	return &e
 }
