@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/lsd/lsd/internal/table/column"
 	"github.com/lsd/lsd/internal/table/columnar"
@@ -22,7 +23,12 @@ const (
 
 // Open opens a file, whose format is told from its content, or a folder of
 // part files. The path is passed to fsys as it is.
-func Open(fsys fs.FS, path string) (*Table, error) {
+func Open(fsys fs.FS, path string) (*Table, error) { return flawless(OpenFlawed(fsys, path)) }
+
+// OpenFlawed is [Open] for a caller that reports [Table.Flaws] together with
+// the faults of the cells. A row that cannot be read is left out, and is an
+// error here only if no other is left.
+func OpenFlawed(fsys fs.FS, path string) (*Table, error) {
 	return openWithin(fsys, path, bounds{values: column.MaxValues, bytes: column.MaxFolderBytes})
 }
 
@@ -31,6 +37,9 @@ func openWithin(fsys fs.FS, path string, b bounds) (*Table, error) {
 	err := o.open(listed{path: path})
 	if err == nil {
 		err = o.checkParts(path)
+	}
+	if err != nil || !slices.ContainsFunc(o.parts, func(p part) bool { return p.Rows > 0 }) {
+		err = flawsOf(o.parts, err)
 	}
 	if err != nil {
 		for _, file := range o.files {

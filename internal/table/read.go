@@ -48,11 +48,12 @@ func (t *Table) Instants(want Want) (Cells[float64], error) {
 		}
 		return instant, true, nil
 	})
-	if err != nil || exact.Column == "" {
+	if exact.Column == "" {
 		return Cells[float64]{}, err
 	}
 	out := Cells[float64]{Column: exact.Column, Values: make([]float64, t.rows), Set: exact.Set}
-	bad := report{places: t.places}
+	bad := report{table: t, rows: exact.Bad}
+	bad.faults.Add(err)
 	for row, instant := range exact.Values {
 		if !exact.Set[row] {
 			continue
@@ -79,7 +80,7 @@ func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
 		return Cells[T]{}, err
 	}
 	out := Cells[T]{Column: s.whole, Values: make([]T, t.rows), Set: make([]bool, t.rows)}
-	bad, row := report{places: t.places}, 0
+	bad, row := report{table: t}, 0
 	for _, c := range runs {
 		for i := range c.Len {
 			if !c.IsNull(i) {
@@ -95,21 +96,32 @@ func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
 
 // report gathers the bad cells of one read.
 type report struct {
-	places Places
+	table  *Table
 	faults fault.List
+	rows   []bool
+	last   int // the row of the latest fault
+	streak int // how many faults have come since the rows began to rise
 }
 
 func (r *report) add(row int, name string, err error) {
-	if r.faults.Full() {
+	if r.rows == nil {
+		r.rows = make([]bool, r.table.rows)
+	}
+	if row < r.last {
+		r.streak = 0
+	}
+	r.rows[row], r.last = true, row
+	if r.streak++; r.streak > fault.MaxListed { // too late to be listed, so not worth spelling out
 		r.faults.More++
 		return
 	}
-	r.faults.Add(inColumn(name, err).At(r.places.At(row)))
+	r.faults.Add(inColumn(name, err).At(r.table.places.At(row)))
 }
 
 func finish[T any](cells Cells[T], bad *report) (Cells[T], error) {
-	if err := bad.faults.Err(); err != nil {
-		return Cells[T]{}, err
+	cells.Bad = bad.rows
+	for row, spoilt := range cells.Bad {
+		cells.Set[row] = cells.Set[row] && !spoilt
 	}
-	return cells, nil
+	return cells, bad.faults.Err()
 }

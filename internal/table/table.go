@@ -45,9 +45,17 @@ type part struct {
 // FromYAML returns an inline table: a sequence of mappings, or one mapping as
 // one row. Scalars keep their source text.
 func FromYAML(file string, node *yaml.Node) (*Table, error) {
+	return flawless(FromFlawedYAML(file, node))
+}
+
+// FromFlawedYAML is to [FromYAML] as [OpenFlawed] is to [Open].
+func FromFlawedYAML(file string, node *yaml.Node) (*Table, error) {
 	source, err := text.YAML(file, node)
 	if err != nil {
 		return nil, err
+	}
+	if source.Rows == 0 && source.Flaws != nil {
+		return nil, source.Flaws
 	}
 	return newTable(file, part{Source: source, name: file}), nil
 }
@@ -159,6 +167,7 @@ func (t *Table) decode(name string) ([]*column.Column, error) {
 			}
 		}
 	}
+	t.settleMarks(runs)
 	return runs, nil
 }
 

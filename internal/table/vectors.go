@@ -53,7 +53,7 @@ func (t *Table) vectors(want Want, s *shape) (Cells[float64], error) {
 		return out, nil
 	}
 	out.Values = make([]float64, t.rows*width)
-	bad, row := report{places: t.places}, 0
+	bad, row := report{table: t}, 0
 	for _, c := range runs {
 		for i := range c.Len {
 			if !c.IsNull(i) {
@@ -98,7 +98,7 @@ func (t *Table) joinParts(name string, found spelling, s *shape) (Cells[float64]
 	width := len(s.parts)
 	out := Cells[float64]{Column: found.String(), Values: make([]float64, t.rows*width), Set: make([]bool, t.rows)}
 	given := make([]bool, t.rows*width)
-	bad := report{places: t.places}
+	bad := report{table: t}
 	for p, part := range found.parts {
 		if part == "" {
 			continue

@@ -25,6 +25,9 @@ type Cells[T any] struct {
 	Column string
 	Values []T    // one a row, or for vectors one a part; zero where empty; the caller's own
 	Set    []bool // one a row: false for an empty cell
+	// Bad marks the rows whose cells have a fault, and so are not Set. The other
+	// cells come with the error, to be checked further. It is nil if none has.
+	Bad []bool
 }
 
 // spelling is the columns that hold a wanted value.

@@ -13,7 +13,8 @@ import (
 const MaxListed = 20
 
 // List gathers the faults of one input so that they are reported together.
-// The zero value is empty.
+// The [Scene] faults of one file stand together in the order of their lines or
+// rows, and others in the order in which they came. The zero value is empty.
 type List struct {
 	Faults []*Error // the first MaxListed
 	More   int      // how many further ones were dropped
@@ -30,8 +31,8 @@ func (l *List) Add(err error) {
 	switch e := err.(type) { //nolint:errorlint // walks the tree itself, to find every fault
 	case nil:
 	case *Error:
-		if e != nil && l.admit(e.key(), l.Full()) {
-			l.Faults = append(l.Faults, e)
+		if e != nil && l.admit(e.key(), false) {
+			l.insert(e)
 		}
 	case *List:
 		l.merge(e)
@@ -98,7 +99,7 @@ func faultsUnder(err error) []error {
 
 func (e *Error) key() uint64 { return xxh3.HashString(e.Place + "\x00" + e.Message) }
 
-// Full reports whether further faults would only be counted.
+// Full reports whether a further fault would leave one that is only counted.
 func (l *List) Full() bool { return len(l.Faults) >= MaxListed }
 
 // Err returns nil for an empty list, its only fault, or the list.

@@ -51,14 +51,14 @@ func (b *builder) keyOf(source *yaml.Node) tableKey {
 func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
 	if source.Kind != yaml.ScalarNode {
 		t = &opened{path: b.manifest.file, node: source}
-		t.Table, err = table.FromYAML(t.path, source)
+		t.Table, err = table.FromFlawedYAML(t.path, source)
 		return t, err
 	}
 	if strings.TrimSpace(source.Value) == "" {
 		return nil, fault.New(fault.Scene, "expected a path or a table, found an empty text").At(b.manifest.place(source)).Hintf("write [] for a table of no rows")
 	}
 	t = &opened{path: beside(b.manifest.file, source.Value)}
-	if t.Table, err = table.Open(b.fs, t.path); err != nil {
+	if t.Table, err = table.OpenFlawed(b.fs, t.path); err != nil {
 		return nil, b.namedAt(source, err)
 	}
 	b.project.Reads = append(b.project.Reads, t.path)

@@ -40,36 +40,36 @@ func (c *spec) in(t *table.Table) bool {
 
 // read returns a table's cells for one column, with a Set for each row. Where
 // the table lacks the column, Set is nil. An object is still its oid, in Texts.
-func (c *spec) read(t *table.Table) (Column, error) {
-	col := Column{Name: c.Name, Type: c.Type}
-	var err error
+// The cells that bad marks have a fault, and the others come with the error.
+func (c *spec) read(t *table.Table) (col Column, bad []bool, err error) {
+	col = Column{Name: c.Name, Type: c.Type}
 	switch c.Type {
 	case TypeNumber:
-		col.Floats, col.Set, err = unpack(t.Numbers(c.want()))
+		col.Floats, col.Set, bad, err = unpack(t.Numbers(c.want()))
 	case TypeSeconds:
-		col.Floats, col.Set, err = c.readSeconds(t)
+		col.Floats, col.Set, bad, err = c.readSeconds(t)
 	case TypeVector:
-		col.Floats, col.Set, err = unpack(t.Vectors(c.want()))
+		col.Floats, col.Set, bad, err = unpack(t.Vectors(c.want()))
 	case TypeRotation:
-		col.Floats, col.Set, err = c.readRotations(t)
+		col.Floats, col.Set, bad, err = c.readRotations(t)
 	case TypeColor:
-		col.Floats, col.Set, err = unpack(t.Colors(c.want()))
+		col.Floats, col.Set, bad, err = unpack(t.Colors(c.want()))
 	case TypeInteger:
-		col.Ints, col.Set, err = unpack(t.Integers(c.want()))
+		col.Ints, col.Set, bad, err = unpack(t.Integers(c.want()))
 	case TypeBool:
-		col.Bools, col.Set, err = unpack(t.Bools(c.want()))
+		col.Bools, col.Set, bad, err = unpack(t.Bools(c.want()))
 	case TypeText, TypeObject:
 		texts := t.Texts
 		if c.is("formula") {
 			texts = t.Formulas
 		}
-		col.Texts, col.Set, err = unpack(texts(c.want()))
+		col.Texts, col.Set, bad, err = unpack(texts(c.want()))
 	}
-	return col, err
+	return col, bad, err
 }
 
-func unpack[T any](cells table.Cells[T], err error) ([]T, []bool, error) {
-	return cells.Values, cells.Set, err
+func unpack[T any](cells table.Cells[T], err error) (values []T, set, bad []bool, _ error) {
+	return cells.Values, cells.Set, cells.Bad, err
 }
 
 func countFaults(err error) int {
@@ -78,7 +78,7 @@ func countFaults(err error) int {
 	return len(faults.Faults) + faults.More
 }
 
-func (c *spec) readSeconds(t *table.Table) ([]float64, []bool, error) {
+func (c *spec) readSeconds(t *table.Table) (_ []float64, set, bad []bool, _ error) {
 	instants := table.Want{Name: c.since}
 	if c.since == "" || !t.Has(instants) {
 		seconds, err := t.Seconds(c.want())
@@ -91,23 +91,30 @@ func (c *spec) readSeconds(t *table.Table) ([]float64, []bool, error) {
 		return unpack(seconds, err)
 	}
 	if t.Has(c.want()) {
-		return nil, nil, fault.New(fault.Scene, "both %s and %s give the time", c.Name, c.since).At(t.Name()).Hintf("keep one of the two columns")
+		return nil, nil, nil, fault.New(fault.Scene, "both %s and %s give the time", c.Name, c.since).At(t.Name()).Hintf("keep one of the two columns")
 	}
 	return unpack(t.Instants(instants))
 }
 
-func (c *spec) readRotations(t *table.Table) ([]float64, []bool, error) {
+func (c *spec) readRotations(t *table.Table) (_ []float64, set, bad []bool, _ error) {
 	var faults fault.List
-	quats, set, err := unpack(t.Vectors(c.want()))
+	quats, set, bad, err := unpack(t.Vectors(c.want()))
 	faults.Add(err)
 	for _, e := range faults.Faults {
 		if strings.HasSuffix(e.Message, "found 3") || strings.HasSuffix(e.Message, "found no w") {
 			e.Hint = "write a quaternion as [x, y, z, w], or give three angles as " + c.degrees().Name
 		}
 	}
+	lost := err != nil && set == nil
 	angles, err := t.Vectors(c.degrees())
-	if faults.Add(err); faults.Err() != nil {
-		return nil, nil, faults.Err()
+	if faults.Add(err); lost || err != nil && angles.Set == nil {
+		return nil, nil, nil, faults.Err()
+	}
+	if bad == nil {
+		bad = angles.Bad
+	}
+	for row, spoilt := range angles.Bad {
+		bad[row] = bad[row] || spoilt
 	}
 	if set == nil && angles.Set != nil {
 		quats, set = make([]float64, 4*t.Rows()), make([]bool, t.Rows())
@@ -128,7 +135,7 @@ func (c *spec) readRotations(t *table.Table) ([]float64, []bool, error) {
 		q = q.Canonical()
 		quats[4*row], quats[4*row+1], quats[4*row+2], quats[4*row+3] = q.X, q.Y, q.Z, q.W
 	}
-	return quats, set, faults.Err()
+	return quats, set, bad, faults.Err()
 }
 
 // constrained reports whether [spec.problem] can find anything.

@@ -54,7 +54,7 @@ type Cue struct {
 
 // ReadInputs reads an inputs table from a file.
 func ReadInputs(path string) (*Inputs, error) {
-	t, err := table.Open(hostFS{}, filepath.ToSlash(path))
+	t, err := table.OpenFlawed(hostFS{}, filepath.ToSlash(path))
 	if err != nil {
 		return nil, err
 	}

@@ -161,7 +161,7 @@ func (o *override) apply(sh *sheet, column int, spelling string, part int, rows 
 	if part >= 0 {
 		c.Type, c.spellings = TypeNumber, nil
 	}
-	value, err := c.read(table.FromCell(o.place(), spelling, o.value))
+	value, _, err := c.read(table.FromCell(o.place(), spelling, o.value))
 	if err != nil {
 		return err
 	}

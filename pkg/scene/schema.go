@@ -136,7 +136,7 @@ func (c *spec) sorts() bool { return c.is("key") || c.is("order") }
 // defaultCell returns the cell that the default tag gives, or else the type's zero.
 func (c *spec) defaultCell() (Column, error) {
 	if c.Default != "" {
-		cell, err := c.read(table.FromCell("its default tag", c.Name, c.Default))
+		cell, _, err := c.read(table.FromCell("its default tag", c.Name, c.Default))
 		if err == nil {
 			if problem := c.problem(&cell, 0); problem != nil {
 				err = problem.At("its default tag")

@@ -24,6 +24,7 @@ type sheet struct {
 
 	// Checks go on after a fault, except those that could only echo it.
 	spoilt  []bool         // for each column: a fault has cost it values
+	bad     [][]bool       // for each column: the cells that could not be read, or nil
 	keyless map[int32]bool // rows with a fault in a key
 }
 
@@ -35,15 +36,16 @@ func readSheet(s schema, t *table.Table, except string) (*sheet, error) {
 	}
 	sh := &sheet{
 		schema: s, source: t, columns: make([]Column, len(s)), rows: make([]int32, t.Rows()),
-		spoilt: make([]bool, len(s)), keyless: map[int32]bool{},
+		spoilt: make([]bool, len(s)), bad: make([][]bool, len(s)), keyless: map[int32]bool{},
 	}
+	sh.faults.Add(t.Flaws())
 	for i := range sh.rows {
 		sh.rows[i] = int32(i)
 	}
 	errs := make([]error, len(s))
 	var readers sync.WaitGroup
 	for i, c := range s {
-		read := func() { sh.columns[i], errs[i] = c.read(t) }
+		read := func() { sh.columns[i], sh.bad[i], errs[i] = c.read(t) }
 		switch {
 		case c.Name == except:
 			sh.columns[i] = Column{Name: c.Name, Type: c.Type}
@@ -55,11 +57,16 @@ func readSheet(s schema, t *table.Table, except string) (*sheet, error) {
 	}
 	readers.Wait()
 	for i, err := range errs {
-		if sh.faults.Add(err); err != nil {
+		if sh.faults.Add(err); err != nil && sh.columns[i].Set == nil {
 			sh.columns[i], sh.spoilt[i] = Column{Name: s[i].Name, Type: s[i].Type}, true
 		}
 		if row := slices.Index(sh.columns[i].Set, true); s[i].Runtime && row >= 0 {
 			sh.fail(row, fault.New(fault.Scene, "%s arises in play and cannot be authored", s[i].Name).Hintf("remove it"))
+		}
+		for row, bad := range sh.bad[i] {
+			if bad { // it is not empty, so nothing may stand in for it or miss it
+				sh.columns[i].Set[row] = true
+			}
 		}
 	}
 	return sh, nil
@@ -89,6 +96,8 @@ func (sh *sheet) whole(i int) *Column {
 func (sh *sheet) has(i int, row int32) bool {
 	return sh.columns[i].Set != nil && sh.columns[i].Set[row]
 }
+
+func (sh *sheet) isBad(i int, row int32) bool { return sh.bad[i] != nil && sh.bad[i][row] }
 
 // dropper returns a test for the rows that have a value in a skip column, or in
 // none of the any columns.
@@ -122,15 +131,17 @@ func (sh *sheet) resolve(b *Bundle) {
 			sh.spoilt[i] = true
 			continue
 		}
+		unknown := 0
 		for _, row := range sh.rows {
-			if !col.Set[row] {
+			if !col.Set[row] || sh.isBad(i, row) {
 				continue
 			}
 			if object, matches := b.search(names[row]); matches == 1 {
 				col.Ints[row] = int64(object)
 				continue
 			}
-			e := b.notFound(names[row], !sh.faults.Full())
+			unknown++
+			e := b.notFound(names[row], unknown <= fault.MaxListed)
 			e.Message = c.Name + ": " + e.Message
 			sh.failCell(c, row, e)
 		}
@@ -151,7 +162,7 @@ func (sh *sheet) fill() {
 				col.Texts = nil
 			}
 		} else {
-			sh.fillColumn(c, col, c.Required && !sh.spoilt[i])
+			sh.fillColumn(i)
 		}
 		if !c.optional {
 			col.Set = nil
@@ -159,10 +170,18 @@ func (sh *sheet) fill() {
 	}
 }
 
-func (sh *sheet) fillColumn(c *spec, col *Column, required bool) {
-	constrained := c.constrained()
+func (sh *sheet) fillColumn(i int) {
+	c, col := sh.schema[i], &sh.columns[i]
+	constrained, required := c.constrained(), c.Required && !sh.spoilt[i]
 	for _, row := range sh.rows {
 		switch {
+		case sh.isBad(i, row):
+			if c.is("key") {
+				sh.keyless[row] = true
+			}
+			if c.Type != TypeObject {
+				col.put(int(row), &c.fallback)
+			}
 		case col.Set[row] && constrained:
 			if problem := c.problem(col, int(row)); problem != nil {
 				sh.failCell(c, row, problem)

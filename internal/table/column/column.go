@@ -37,6 +37,9 @@ type Column struct {
 	Texts  []string
 	Nested []bool        // the texts that are a list or a mapping, as JSON; may be nil
 	Marks  literal.Marks // what points and commas mean in the texts
+	// Evidence is what delimited text shows of its marks. The table sets Marks
+	// from that of all its parts.
+	Evidence *literal.Evidence
 
 	Offsets []int32 // cell i is Items[Offsets[i]:Offsets[i+1]]
 	Items   *Column

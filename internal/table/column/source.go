@@ -3,6 +3,8 @@ package column
 import (
 	"slices"
 	"strings"
+
+	"github.com/lsd/lsd/internal/table/literal"
 )
 
 // Source is one file's table, not yet decoded.
@@ -14,6 +16,12 @@ type Source struct {
 	Sparse bool    // a column that no row has a value in is not named
 	Held   int64   // bytes of memory that it keeps, beside those that it was opened from
 	Meta   map[string]string
+
+	// Flaws holds the faults of rows that were left out, or read only in part.
+	Flaws error
+	// Notation is what settles the numbers that a column leaves ambiguous. It is
+	// nil for a format that has decimal points alone.
+	Notation *literal.Notation
 
 	// Read decodes a column, as consecutive runs that add up to Rows. The
 	// caller owns the result. Read may be called from several goroutines.

@@ -43,7 +43,7 @@ func ambiguousMark(s string) byte {
 
 func ambiguity(s string, mark byte) error {
 	thousands := strings.Replace(s, string(mark), "", 1)
-	return fault.New(fault.Scene, "%s is ambiguous: the file does not show whether %q is a decimal mark or a thousands separator",
+	return fault.New(fault.Scene, "%s is ambiguous: the table does not show whether %q is a decimal mark or a thousands separator",
 		Show(s), string(mark)).Hintf("write %s0 or %s", s, thousands)
 }
 
@@ -81,19 +81,41 @@ func (u *usage) observe(s string, mark, decimal byte) {
 	}
 }
 
+// Join adds what other cells show.
+func (e *Evidence) Join(other Evidence) {
+	e.point.join(other.point)
+	e.comma.join(other.comma)
+	e.ambiguous = e.ambiguous || other.ambiguous
+}
+
+func (u *usage) join(other usage) {
+	u.fraction, u.thousands = u.fraction || other.fraction, u.thousands || other.thousands
+}
+
+// Notation is what one file says of its numbers.
+type Notation struct {
+	File  func() Evidence // of all its cells
+	Usual byte            // the decimal mark that goes with its delimiter
+}
+
 // Marks decides the notation of the column that e describes: by the column's
-// own numbers, else by the whole file's, else by the decimal mark that is
-// usual with the file's delimiter.
-func (e Evidence) Marks(file func() Evidence, usual byte) Marks {
+// own numbers, else by those of all the table's files, else by the decimal mark
+// that is usual with every one of their delimiters.
+func (e Evidence) Marks(files []*Notation) Marks {
 	if !e.ambiguous {
 		return Marks{Local: true}
 	}
 	if !e.point.fraction && !e.comma.fraction && !e.point.thousands && !e.comma.thousands {
 		// Another column's grouping says nothing of this one's.
-		all := file()
+		var all Evidence
+		point, comma := true, true
+		for _, n := range files {
+			all.Join(n.File())
+			point, comma = point && n.Usual == '.', comma && n.Usual == ','
+		}
 		e.point.fraction, e.comma.fraction = all.point.fraction, all.comma.fraction
 		if e.point.fraction == e.comma.fraction {
-			e.point.fraction, e.comma.fraction = usual == '.', usual == ','
+			e.point.fraction, e.comma.fraction = point, comma
 		}
 	}
 	return Marks{Local: true, Point: e.point.meaning(e.comma), Comma: e.comma.meaning(e.point)}

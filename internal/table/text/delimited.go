@@ -14,12 +14,12 @@ import (
 // delimited is a CSV file, or one of its relatives, split into cells.
 type delimited struct {
 	scanner
-	file     string
-	names    []string
-	header   []span
-	cells    []span // len(names) a row
-	lines    []int32
-	evidence func() literal.Evidence // of the whole file
+	file   string
+	names  []string
+	header []span
+	cells  []span // len(names) a row
+	lines  []int32
+	flaws  fault.List
 }
 
 func readDelimited(file, text string) (*column.Source, error) {
@@ -32,20 +32,27 @@ func readDelimited(file, text string) (*column.Source, error) {
 		return nil, err
 	}
 	if err := d.checkTotals(); err != nil {
-		return nil, err
+		d.flaws.Add(err)
+		d.cells, d.lines = d.cells[:len(d.cells)-len(d.names)], d.lines[:len(d.lines)-1]
 	}
 	d.nameStrays()
-	d.evidence = sync.OnceValue(func() (e literal.Evidence) {
+	notation := &literal.Notation{Usual: '.'}
+	if d.delimiter == ';' {
+		notation.Usual = ','
+	}
+	notation.File = sync.OnceValue(func() (e literal.Evidence) {
 		for _, cell := range d.cells {
 			e.Observe(cell.value(d.text))
 		}
 		return e
 	})
-	return &column.Source{Format: "CSV", Names: d.names, Rows: len(d.lines), Lines: d.lines, Read: d.read}, nil
+	return &column.Source{
+		Format: "CSV", Names: d.names, Rows: len(d.lines), Lines: d.lines, Read: d.read,
+		Flaws: d.flaws.Err(), Notation: notation,
+	}, nil
 }
 
 func (d *delimited) readRows() error {
-	var faults fault.List
 	var row []span
 	rest := d.text[d.at:]
 	d.cells = make([]span, 0, min((countLines(rest)+1)*len(d.names), len(rest)/2))
@@ -56,21 +63,21 @@ func (d *delimited) readRows() error {
 			var isRow bool
 			if isRow, err = d.hashStartsRow(); !isRow {
 				if err != nil {
-					faults.Add(err.At(at(d.file, line)))
+					d.flaws.Add(err.At(at(d.file, line)))
 				}
 				d.skipLine()
 				continue
 			}
 		}
 		if row, err = d.record(row[:0]); err != nil {
-			faults.Add(err.At(at(d.file, line)))
+			d.flaws.Add(err.At(at(d.file, line)))
 			break
 		}
 		last := d.extent(row)
 		switch {
 		case last == 0 && !d.isEmptyRow(row), d.repeatsHeader(row), len(d.lines) == 0 && d.isRule(row):
 		case !fits(len(row), last, d.names):
-			faults.Add(d.misfit(len(row)).At(at(d.file, line)))
+			d.flaws.Add(d.misfit(len(row)).At(at(d.file, line)))
 		case len(d.lines) == column.MaxRows:
 			return column.Exceeded("rows", column.MaxRows).At(d.file)
 		case len(d.cells)+len(d.names) > column.MaxValues:
@@ -82,7 +89,7 @@ func (d *delimited) readRows() error {
 			d.cells, d.lines = append(d.cells, row[:len(d.names)]...), append(d.lines, int32(line))
 		}
 	}
-	return faults.Err()
+	return nil
 }
 
 // hashStartsRow tells a comment from a row whose first cell starts with #.
@@ -157,15 +164,10 @@ func (d *delimited) nameStrays() {
 
 func (d *delimited) read(index int) ([]*column.Column, error) {
 	c := &column.Column{Kind: column.Text, Len: len(d.lines), Texts: make([]string, len(d.lines))}
-	var evidence literal.Evidence
+	c.Evidence = &literal.Evidence{}
 	for row := range c.Texts {
 		c.Texts[row] = d.cells[row*len(d.names)+index].value(d.text)
-		evidence.Observe(c.Texts[row])
+		c.Evidence.Observe(c.Texts[row])
 	}
-	usual := byte('.')
-	if d.delimiter == ';' {
-		usual = ','
-	}
-	c.Marks = evidence.Marks(d.evidence, usual)
 	return []*column.Column{c}, nil
 }

@@ -41,6 +41,7 @@ type jsonFile struct {
 func readJSON(file, text string) (*column.Source, error) {
 	j := &jsonFile{records: newRecords(), file: file, text: text, line: 1}
 	var scratch []byte
+	framed := false
 	for start, first := j.skipGap(0), true; start < len(text); first = false {
 		v := value{text[start:valueEnd(text, start)], start}
 		if scratch = append(scratch[:0], v.text...); !json.Valid(scratch) {
@@ -53,14 +54,17 @@ func readJSON(file, text string) (*column.Source, error) {
 		case v.isArray():
 			j.addObjects(v)
 		case first && start == len(text) && v.isObject() && j.addFrame(v):
+			framed = true
 		default:
 			j.addObject(v)
 		}
 	}
-	if err := j.faults.Err(); err != nil {
-		return nil, err
+	source := j.source("JSON")
+	// A fault in a frame's layout leaves no row to be trusted.
+	if source.Flaws = j.faults.Err(); source.Flaws != nil && (framed || j.pastLimit) {
+		return nil, source.Flaws
 	}
-	return j.source("JSON"), nil
+	return source, nil
 }
 
 // Object reads one JSON object as a table of one row, less its nulls. Its faults have no place.

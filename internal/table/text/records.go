@@ -31,6 +31,16 @@ func (r *records) addRow(line int) *fault.Error {
 	return nil
 }
 
+// dropRow takes back the last row.
+func (r *records) dropRow() {
+	r.lines = r.lines[:len(r.lines)-1]
+	for i, cells := range r.columns {
+		if last := len(cells) - 1; last >= 0 && int(cells[last].row) == len(r.lines) {
+			r.columns[i] = cells[:last]
+		}
+	}
+}
+
 // declare returns the index of the named column, adding it if it is new.
 func (r *records) declare(name string) (int, *fault.Error) {
 	name = column.Fold(name)

@@ -39,12 +39,12 @@ func YAML(file string, node *yaml.Node) (*column.Source, error) {
 		}
 		if err != nil {
 			faults.Add(err)
+			y.dropRow()
 		}
 	}
-	if err := faults.Err(); err != nil {
-		return nil, err
-	}
-	return y.source("YAML"), nil
+	source := y.source("YAML")
+	source.Flaws = faults.Err()
+	return source, nil
 }
 
 func resolve(node *yaml.Node) *yaml.Node {

@@ -1,0 +1,66 @@
+package fault
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const digits = "0123456789"
+
+// insert lists a new fault in its turn, and drops the last if there are too many.
+func (l *List) insert(e *Error) {
+	l.Faults = slices.Insert(l.Faults, l.turn(e), e)
+	if last := len(l.Faults) - 1; last >= MaxListed {
+		l.seen[l.Faults[last].key()] = true
+		l.Faults, l.More = l.Faults[:last], l.More+1
+	}
+}
+
+// turn returns the index at which e belongs.
+func (l *List) turn(e *Error) int {
+	at := len(l.Faults)
+	if e.Code != Scene || e.Place == "" {
+		return at
+	}
+	table := tableOf(e.Place)
+	for i, listed := range slices.Backward(l.Faults) {
+		if listed.Code != Scene || tableOf(listed.Place) != table {
+			continue
+		}
+		if comparePlaces(listed.Place, e.Place) <= 0 {
+			return min(at, i+1)
+		}
+		at = i
+	}
+	return at
+}
+
+// tableOf returns what the places of one table have in common: the file's name,
+// less the numbers and the partitions' values that tell a folder's parts apart.
+func tableOf(place string) string {
+	file := strings.TrimSuffix(strings.TrimRight(place, digits), ": row ")
+	file = strings.TrimSuffix(strings.TrimRight(file, digits), ":")
+	inValue := false
+	return strings.Map(func(r rune) rune {
+		if inValue = r == '=' || inValue && r != '/'; inValue || '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}, file)
+}
+
+// comparePlaces orders texts so that a:9 comes before a:10.
+func comparePlaces(a, b string) int {
+	for a != "" && b != "" {
+		m, n := len(a)-len(strings.TrimLeft(a, digits)), len(b)-len(strings.TrimLeft(b, digits))
+		if m == 0 || n == 0 {
+			m, n = 1, 1
+		}
+		if order := cmp.Or(cmp.Compare(m, n), cmp.Compare(a[:m], b[:n])); order != 0 {
+			return order
+		}
+		a, b = a[m:], b[n:]
+	}
+	return cmp.Compare(len(a), len(b))
+}
