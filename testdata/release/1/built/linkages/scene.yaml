@@ -1,0 +1,19 @@
+name: linkages
+up_axis: z
+rate: 60
+substeps: 4
+duration: 3s
+inputs: inputs.parquet
+members:
+  - id: scene
+    objects: objects.parquet
+  - id: physics
+    bodies: physics.bodies.parquet
+    joints: physics.joints.parquet
+    params: {gravity: 9.81, sleep: true}
+  - id: parents
+    parents: parents.parents.parquet
+  - id: hook
+    joints: hook.joints.parquet
+    window: {end: 60}
+    params: {gravity: 9.81, sleep: true}
