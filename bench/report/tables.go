@@ -34,7 +34,7 @@ func tables() []table {
 			{"Seek/motion", "ten objects that move and spin", ratio, atMost(2), sought},
 			{"Seek/motion_frames", "the same at the detail `frames`", ratio, atMost(2), sought},
 		}},
-		{name: "split", rounds: 3, figures: []figure{
+		{name: "split", rounds: 21, figures: []figure{
 			{"Split", "speed of `replay --split`", "{speed-up}×", atLeast(1.7), "{ms/split} ms against {ms/straight}"},
 		}},
 		{name: "memory", rounds: 1, figures: slices.Concat(remembered("hashes"), remembered("checkpoints"), remembered("frames"))},
@@ -108,7 +108,7 @@ func remembered(detail string) []figure {
 }
 
 func daily(verb, name string) figure {
-	return figure{"Day/" + verb, name, "{time-ratio}×", target{}, "{s} s, in {memory-ratio}× the memory ({peak-MB} MB)"}
+	return figure{"Day/" + verb, name, "{time-ratio}×", target{}, "{cpu-s} s of processor time, in {memory-ratio}× the memory ({peak-MB} MB)"}
 }
 
 func exported(detail string) []figure {
