@@ -6,7 +6,6 @@ import (
 	"github.com/lsd/lsd/internal/describe"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
-	"github.com/lsd/lsd/pkg/trace"
 )
 
 type describeResult struct {
@@ -61,10 +60,7 @@ func (a *app) describeScene(cmd *cobra.Command, s source, args []string, q descr
 }
 
 func (a *app) describeTrace(cmd *cobra.Command, s source, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
-	if s.example != "" || s.rate != 0 || s.sets != nil {
-		return nil, nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
-	}
-	reader, err := trace.OpenFile(args[0])
+	reader, err := s.openTrace(args[0])
 	if err != nil {
 		return nil, nil, err
 	}

@@ -7,10 +7,8 @@ import (
 
 	"github.com/lsd/lsd/internal/aov"
 	"github.com/lsd/lsd/internal/film"
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/replay"
-	"github.com/lsd/lsd/pkg/trace"
 )
 
 type renderResult struct {
@@ -102,10 +100,7 @@ func (a *app) renderScene(cmd *cobra.Command, f *film.Film, s source, args []str
 }
 
 func (a *app) renderTrace(cmd *cobra.Command, f *film.Film, s source, args []string) (*film.Summary, error) {
-	if s.example != "" || s.rate != 0 || s.sets != nil {
-		return nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
-	}
-	reader, err := trace.OpenFile(args[0])
+	reader, err := s.openTrace(args[0])
 	if err != nil {
 		return nil, err
 	}

@@ -4,9 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/report"
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
-	"github.com/lsd/lsd/pkg/trace"
 )
 
 type selftestResult struct {
@@ -32,10 +30,7 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 			}
 			var plan replay.Plan
 			if len(args) > 0 && isTrace(args[0]) {
-				if s.example != "" || s.rate != 0 || s.sets != nil {
-					return fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
-				}
-				reader, err := trace.OpenFile(args[0])
+				reader, err := s.openTrace(args[0])
 				if err != nil {
 					return err
 				}

@@ -97,3 +97,11 @@ func isTrace(path string) bool {
 	defer file.Close()
 	return trace.Sniff(file)
 }
+
+// openTrace opens a trace that was given in place of a scene, to which the scene's flags do not apply.
+func (s source) openTrace(path string) (*trace.Reader, error) {
+	if s.example != "" || s.rate != 0 || s.sets != nil {
+		return nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
+	}
+	return trace.OpenFile(path)
+}
