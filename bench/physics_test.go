@@ -5,8 +5,8 @@ import (
 	goruntime "runtime"
 	"testing"
 
-	"github.com/lsd/lsd/internal/systems/physics/standard"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/benchscenes"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"
@@ -18,7 +18,7 @@ const standardTicks = 300
 
 func physicsScene(b *testing.B, table string, sleep bool) testscene.Scene {
 	b.Helper()
-	return testscene.Build(b, systems.Builtin(), standard.Manifest(sleep), standard.Table, table)
+	return testscene.Build(b, systems.Builtin(), benchscenes.Manifest(sleep), benchscenes.Table, table)
 }
 
 func physicsWorld(b *testing.B, s testscene.Scene, opts runtime.Options) *runtime.World {
@@ -42,7 +42,7 @@ func hashedTicks(b *testing.B, w *runtime.World, ticks int) float64 {
 // BenchmarkPhysics plays the standard scenes, and reports the median of the runs.
 func BenchmarkPhysics(b *testing.B) {
 	for _, c := range []struct{ name, table string }{
-		{"pile", standard.Pile(16, 16)}, {"spheres", standard.Spheres(16, 16)}, {"pyramid", standard.Pyramid(20, geom.Vec3{})},
+		{"pile", benchscenes.Pile(16, 16)}, {"spheres", benchscenes.Spheres(16, 16)}, {"pyramid", benchscenes.Pyramid(20, geom.Vec3{})},
 	} {
 		s := physicsScene(b, c.table, false)
 		for _, opts := range []runtime.Options{{Workers: 1}, {Workers: 2}, {Workers: 1, Plain: true}} {
@@ -67,7 +67,7 @@ func BenchmarkPhysics(b *testing.B) {
 func BenchmarkPhysicsScaling(b *testing.B) {
 	const small, large = 16, 51
 	const toTen = 10.0 * small * small / (large * large)
-	scenes := []testscene.Scene{physicsScene(b, standard.Pile(small, 16), false), physicsScene(b, standard.Pile(large, 16), false)}
+	scenes := []testscene.Scene{physicsScene(b, benchscenes.Pile(small, 16), false), physicsScene(b, benchscenes.Pile(large, 16), false)}
 	var times [2][]float64
 	var memory [2]float64
 	for b.Loop() {
@@ -96,7 +96,7 @@ func liveBytes() float64 {
 func BenchmarkPhysicsAsleep(b *testing.B) {
 	var worlds [2]*runtime.World
 	for i, sleep := range []bool{false, true} {
-		worlds[i] = physicsWorld(b, physicsScene(b, standard.Pile(16, 16), sleep), runtime.Options{Workers: 1})
+		worlds[i] = physicsWorld(b, physicsScene(b, benchscenes.Pile(16, 16), sleep), runtime.Options{Workers: 1})
 		hashedTicks(b, worlds[i], 2*standardTicks)
 	}
 	var waking, sleeping []float64

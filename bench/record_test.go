@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/lsd/lsd/internal/systems/physics/standard"
+	"github.com/lsd/lsd/internal/testing/benchscenes"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -25,10 +25,10 @@ func BenchmarkRecord(b *testing.B) {
 		name, table string
 		ticks, turn int64
 	}{
-		{"pile", standard.Pile(16, 16), 600, 10},
-		{"spheres", standard.Spheres(16, 16), 300, 10},
-		{"pyramid", standard.Pyramid(20, geom.Vec3{}), 1800, 50},
-		{"ten_boxes", standard.Pyramid(4, geom.Vec3{}), 18_000, 500},
+		{"pile", benchscenes.Pile(16, 16), 600, 10},
+		{"spheres", benchscenes.Spheres(16, 16), 300, 10},
+		{"pyramid", benchscenes.Pyramid(20, geom.Vec3{}), 1800, 50},
+		{"ten_boxes", benchscenes.Pyramid(4, geom.Vec3{}), 18_000, 500},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			bundle := physicsScene(b, c.table, false).Bundle
@@ -130,7 +130,7 @@ func BenchmarkFrameBytes(b *testing.B) {
 		{"moving", objects, func(b *testing.B) replay.Plan { return newCrowd(objects, objects).plan(b) }},
 		{"ten_moving", 10, func(b *testing.B) replay.Plan { return newCrowd(10, 10).plan(b) }},
 		{"colliding", 512, func(b *testing.B) replay.Plan {
-			return replay.Plan{Project: &scene.Project{Bundle: physicsScene(b, standard.Spheres(8, 8), false).Bundle}}
+			return replay.Plan{Project: &scene.Project{Bundle: physicsScene(b, benchscenes.Spheres(8, 8), false).Bundle}}
 		}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

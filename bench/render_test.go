@@ -3,7 +3,7 @@ package bench
 import (
 	"testing"
 
-	"github.com/lsd/lsd/internal/systems/physics/standard"
+	"github.com/lsd/lsd/internal/testing/benchscenes"
 	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"
@@ -13,7 +13,7 @@ import (
 // shadows and smoothed edges. It times Update, Commit and Read of two ticks of the fall
 // in turn, so that every body moves before every picture, and reports medians.
 func BenchmarkRender(b *testing.B) {
-	for _, c := range []struct{ name, table string }{{"pile", standard.Pile(16, 16)}, {"spheres", standard.Spheres(16, 16)}} {
+	for _, c := range []struct{ name, table string }{{"pile", benchscenes.Pile(16, 16)}, {"spheres", benchscenes.Spheres(16, 16)}} {
 		b.Run(c.name, func(b *testing.B) {
 			w := physicsWorld(b, physicsScene(b, c.table, false), runtime.Options{})
 			var frames [2]*state.Frame

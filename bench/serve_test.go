@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/examples"
-	"github.com/lsd/lsd/internal/serve"
+	"github.com/lsd/lsd/internal/outputs/serve"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"

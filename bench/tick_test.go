@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lsd/lsd/internal/systems/physics/standard"
+	"github.com/lsd/lsd/internal/testing/benchscenes"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -68,7 +68,7 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 // BenchmarkAllocations counts those of a tick of the pile, once it has come down.
 func BenchmarkAllocations(b *testing.B) {
-	w := physicsWorld(b, physicsScene(b, standard.Pile(16, 16), false), runtime.Options{Workers: 2})
+	w := physicsWorld(b, physicsScene(b, benchscenes.Pile(16, 16), false), runtime.Options{Workers: 2})
 	hashedTicks(b, w, standardTicks)
 	var allocations float64
 	for b.Loop() {

@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/base/outfile"
 )
 
 // machineBlock is the name of the block that says where the figures were measured.

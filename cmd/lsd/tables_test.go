@@ -18,7 +18,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/cli"
 	"github.com/lsd/lsd/pkg/systems"
 )

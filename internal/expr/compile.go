@@ -5,7 +5,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/lsd/lsd/internal/table/literal"
+	"github.com/lsd/lsd/internal/formats/table/literal"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 )

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/expr"
+	"github.com/lsd/lsd/internal/physics"
 	"github.com/lsd/lsd/internal/systems/motion"
-	"github.com/lsd/lsd/internal/systems/physics"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"

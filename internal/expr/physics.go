@@ -7,7 +7,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/lsd/lsd/internal/joint"
+	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"

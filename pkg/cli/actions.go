@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"

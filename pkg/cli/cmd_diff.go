@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/trace"
 )

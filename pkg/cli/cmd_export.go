@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/export"
-	"github.com/lsd/lsd/internal/glb"
-	"github.com/lsd/lsd/internal/outfile"
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/formats/table"
+	"github.com/lsd/lsd/internal/outputs/export"
+	"github.com/lsd/lsd/internal/outputs/glb"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/trace"
 )

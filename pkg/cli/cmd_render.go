@@ -5,15 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/aov"
-	"github.com/lsd/lsd/internal/film"
+	"github.com/lsd/lsd/internal/outputs/images"
+	"github.com/lsd/lsd/internal/pictures/channels"
 	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/replay"
 )
 
 type renderResult struct {
 	verdict
-	*film.Summary
+	*images.Summary
 }
 
 // atFlag is a time, or end.
@@ -31,7 +31,7 @@ func (f atFlag) Set(text string) error {
 
 func (a *app) renderCommand() *cobra.Command {
 	var s source
-	var req film.Request
+	var req images.Request
 	var every int64
 	cmd := &cobra.Command{
 		Use:   "render [TRACE|SCENE] -o FILE",
@@ -54,7 +54,7 @@ are only to look at.`,
 			if req.Workers, req.Warn = a.workers, a.warn; cmd.Flags().Changed("every") {
 				req.Every = &every
 			}
-			f, err := film.New(req)
+			f, err := images.New(req)
 			if err != nil {
 				return err
 			}
@@ -80,11 +80,11 @@ are only to look at.`,
 	flags.StringVar(&req.Camera, "camera", "", "look through the scene's camera `NAME`; auto\nframes the scene, as is done if it has none;\nJSON with a position and look_at places one")
 	flags.StringVar(&req.Size, "size", fmt.Sprintf("%dx%d", render.DefaultWidth, render.DefaultHeight), "draw `WxH` pixels")
 	onlyOnce(cmd, "aov", "run the command once for each output")
-	completeFrom(cmd, "aov", aov.Names()...)
+	completeFrom(cmd, "aov", channels.Names()...)
 	return cmd
 }
 
-func (a *app) renderScene(cmd *cobra.Command, f *film.Film, s source, args []string) (*film.Summary, error) {
+func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s source, args []string) (*images.Summary, error) {
 	project, err := a.build(cmd, s, args)
 	if err != nil {
 		return nil, err
@@ -96,24 +96,24 @@ func (a *app) renderScene(cmd *cobra.Command, f *film.Film, s source, args []str
 	}
 	_ = run.World.Close() // it has told the run's length, and was not played
 	f.Inputs = project.Reads
-	return f.Draw(film.OfScene(cmd.Context(), plan, run.Ticks, a.options))
+	return f.Draw(images.OfScene(cmd.Context(), plan, run.Ticks, a.options))
 }
 
-func (a *app) renderTrace(cmd *cobra.Command, f *film.Film, s source, args []string) (*film.Summary, error) {
+func (a *app) renderTrace(cmd *cobra.Command, f *images.Film, s source, args []string) (*images.Summary, error) {
 	reader, err := s.openTrace(args[0])
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
 	f.Inputs = args
-	summary, err := f.Draw(film.OfTrace(cmd.Context(), reader, a.options))
+	summary, err := f.Draw(images.OfTrace(cmd.Context(), reader, a.options))
 	if err == nil {
 		summary.Recorded = reader.Ending().Failure
 	}
 	return summary, err
 }
 
-func printFilm(p *printer, s *film.Summary) {
+func printFilm(p *printer, s *images.Summary) {
 	what, where := "the scene as authored", s.Files[0]
 	if n := len(s.Ticks); n == 1 {
 		what = fmt.Sprintf("tick %d", s.Ticks[0])

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"

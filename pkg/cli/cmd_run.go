@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"

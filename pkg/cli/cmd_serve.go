@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/outfile"
-	"github.com/lsd/lsd/internal/serve"
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/outputs/serve"
 	"github.com/lsd/lsd/pkg/replay"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/filename"
-	"github.com/lsd/lsd/internal/outfile"
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/base/filename"
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/trace"

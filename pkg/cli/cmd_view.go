@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lsd/lsd/internal/outfile"
-	"github.com/lsd/lsd/internal/view"
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/outputs/view"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lsd/lsd/internal/export"
+	"github.com/lsd/lsd/internal/outputs/export"
 	"github.com/lsd/lsd/pkg/systems"
 )
 

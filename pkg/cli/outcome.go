@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 )

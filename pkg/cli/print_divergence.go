@@ -3,7 +3,7 @@ package cli
 import (
 	"strings"
 
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
 )
 
 // printSections writes the sections that have rows, indented under a headline. A

@@ -18,7 +18,7 @@ func ownFrames(stack string) (kept []string) {
 		if in(modulePath+"/pkg/replay.", modulePath+"/pkg/cli.", "created by ") {
 			break // all beyond only called the world
 		}
-		if in("runtime.", "panic(", "sync.", modulePath+"/pkg/", modulePath+"/internal/crew.") {
+		if in("runtime.", "panic(", "sync.", modulePath+"/pkg/", modulePath+"/internal/base/workers.") {
 			continue
 		}
 		place, _, _ = strings.Cut(place, " +0x")

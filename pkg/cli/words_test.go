@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
 )
 
 func TestWords(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/examples"
-	"github.com/lsd/lsd/internal/fused"
-	"github.com/lsd/lsd/internal/report"
+	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/internal/testing/fused"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"

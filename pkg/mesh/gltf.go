@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/internal/formats/gltf"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )

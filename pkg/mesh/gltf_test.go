@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lsd/lsd/internal/gltf/gltftest"
+	"github.com/lsd/lsd/internal/formats/gltf/gltftest"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/mesh"
 )

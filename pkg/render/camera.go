@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
@@ -54,7 +54,7 @@ func SceneCamera(f *state.Frame, name string) (Camera, error) {
 		return Camera{}, fault.New(fault.Usage, "the frame is nil").Hintf("a scene's cameras are in the frames of a world or a trace")
 	}
 	var names []string
-	for _, c := range look.Cameras(f) {
+	for _, c := range appearance.Cameras(f) {
 		if names = append(names, c.Name); c.Name == name {
 			return Camera{Position: c.Position, Rotation: c.Rotation, FovDeg: c.FovDeg}, nil
 		}

@@ -4,16 +4,16 @@ import (
 	"image"
 	"math"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/internal/pictures/raster"
 	"github.com/lsd/lsd/pkg/geom"
-	"github.com/lsd/lsd/pkg/render/internal/raster"
 )
 
 // job is a commit on its way to a picture.
 type job struct {
 	shot    Shot
 	slots   []int32
-	lights  []look.Light
+	lights  []appearance.Light
 	patch   raster.Patch
 	dropped bool // a later commit of its environment came before it was begun
 	picture Picture

@@ -3,7 +3,7 @@ package render
 import (
 	"slices"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/render/stream"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -20,7 +20,7 @@ type Env struct {
 	slots    []int32         // what to draw for each row
 	ownSlots bool            // nobody else has slots, so it may be written
 	tick     int64
-	lights   []look.Light
+	lights   []appearance.Light
 	changed  bool // since the last picture was asked for
 
 	commits int
@@ -36,7 +36,7 @@ func (e *Env) Update(f *state.Frame) error {
 	if err := r.check(f); err != nil {
 		return err
 	}
-	lights := look.Lights(f)
+	lights := appearance.Lights(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for row, o := range played(f) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"testing"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"

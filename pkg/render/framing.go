@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/render/stream"
 	"github.com/lsd/lsd/pkg/state"
@@ -59,7 +59,7 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 		width, height = DefaultWidth, DefaultHeight
 	}
 	up := r.bundle.Up.Vector()
-	f := &Framing{renderer: r, rotation: LookAt(look.Outlook(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, parts: make([]part, len(r.slots))}
+	f := &Framing{renderer: r, rotation: LookAt(appearance.Outlook(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, parts: make([]part, len(r.slots))}
 	tall := filled * geom.Tan(framingFov*math.Pi/360)
 	wide := tall * float64(width) / float64(height)
 	f.slopes = [2]float64{wide, tall}

@@ -3,7 +3,7 @@ package render
 import (
 	"iter"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/render/stream"
@@ -49,7 +49,7 @@ func sameMeshes(a, b *scene.Bundle) bool {
 // played yields the rows of a frame.
 func played(f *state.Frame) iter.Seq2[int, object] {
 	return func(yield func(int, object) bool) {
-		rotations, scales, colors, alive := f.Rotations(), look.Scales(f), look.Colors(f), f.Alive()
+		rotations, scales, colors, alive := f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()
 		for row, position := range f.Positions() {
 			transform := stream.PoseMatrix(geom.Pose{Position: position, Rotation: rotations[row]}, scales[row])
 			if !yield(row, object{transform, stream.Material{Color: colors[row]}, alive[row]}) {

@@ -4,9 +4,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/internal/pictures/raster"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/render/internal/raster"
 	"github.com/lsd/lsd/pkg/render/stream"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -83,7 +83,7 @@ func New(b *scene.Bundle, options Options) (*Renderer, error) {
 		r.slots = append(r.slots, int32(shared[row].Slot()))
 	}
 	r.findFloors(shared)
-	daylight := look.Daylight(b.Up)
+	daylight := appearance.Daylight(b.Up)
 	for range options.Envs {
 		r.envs = append(r.envs, &Env{renderer: r, slots: r.slots, tick: Authored, lights: daylight})
 	}
@@ -92,13 +92,13 @@ func New(b *scene.Bundle, options Options) (*Renderer, error) {
 
 // loadMeshes returns the capacity that holds them, even if every object changes in every environment.
 func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
-	shapes, of, err := look.Shapes(r.bundle)
+	shapes, of, err := appearance.Shapes(r.bundle)
 	if err != nil {
 		return capacity, err
 	}
 	meshes := make([]*stream.Mesh, len(shapes))
 	for i, shape := range shapes {
-		s := look.Smooth(shape.Mesh)
+		s := appearance.Smooth(shape.Mesh)
 		if len(s.Triangles) == 0 {
 			continue // it has no area
 		}
@@ -110,7 +110,7 @@ func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
 	}
 	r.meshes = make([]*stream.Mesh, len(of))
 	for row, i := range of {
-		if i != look.NoShape {
+		if i != appearance.NoShape {
 			r.meshes[row] = meshes[i]
 		}
 	}

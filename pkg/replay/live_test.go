@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"

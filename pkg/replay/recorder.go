@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"

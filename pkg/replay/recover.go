@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/lsd/lsd/internal/filename"
-	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/base/filename"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lsd/lsd/internal/filename"
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"

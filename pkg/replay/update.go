@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/lsd/lsd/internal/outfile"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"

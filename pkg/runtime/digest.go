@@ -7,8 +7,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/lsd/lsd/internal/crew"
-	"github.com/lsd/lsd/internal/finite"
+	"github.com/lsd/lsd/internal/base/finite"
+	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -32,7 +32,7 @@ type tracker struct {
 // digest checks the saved fields for NaNs and keeps the hashes up to date,
 // reading only the blocks that were written.
 type digest struct {
-	crew            *crew.Crew
+	crew            *workers.Crew
 	checked, hashed []*field
 	fieldHashes     []uint64
 	lone            [1]uint64 // scratch space, as is pose
@@ -49,7 +49,7 @@ type digest struct {
 	bad               atomic.Bool
 }
 
-func (d *digest) watch(fields []*field, c *crew.Crew) {
+func (d *digest) watch(fields []*field, c *workers.Crew) {
 	d.crew = c
 	for _, f := range fields {
 		if f.scanner = finite.For(f.Layout); f.Saved() && f.scanner.HasFloats() {

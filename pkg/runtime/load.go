@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lsd/lsd/internal/crew"
+	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -48,7 +48,7 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 		return nil, err
 	}
 	w := &World{
-		ctx: ctx, bundle: bundle, options: opts, crew: crew.New(opts.Workers),
+		ctx: ctx, bundle: bundle, options: opts, crew: workers.New(opts.Workers),
 		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{},
 	}
 	w.view = View{Dt: 1 / float64(bundle.Rate), Substeps: bundle.Substeps, w: w}

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/lsd/lsd/internal/crew"
+	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -22,7 +22,7 @@ type World struct {
 	ctx     context.Context
 	bundle  *scene.Bundle
 	options Options
-	crew    *crew.Crew
+	crew    *workers.Crew
 
 	// What the systems declared.
 	load         *loadState // nil once loaded
@@ -185,7 +185,7 @@ func (w *World) guarded(fn func() error) (err error) {
 func (w *World) leave(err *error) {
 	if value := recover(); value != nil {
 		stack := debug.Stack()
-		if p, ok := value.(*crew.Panic); ok {
+		if p, ok := value.(*workers.Panic); ok {
 			value, stack = p.Value, p.Stack
 		}
 		failure := w.failureOf(state.Panicked, fmt.Sprint(value))

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )

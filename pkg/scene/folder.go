@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsd/lsd/internal/filename"
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 )
 

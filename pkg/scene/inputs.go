@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
 

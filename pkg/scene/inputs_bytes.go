@@ -1,6 +1,6 @@
 package scene
 
-import "github.com/lsd/lsd/internal/table"
+import "github.com/lsd/lsd/internal/formats/table"
 
 // ParseInputs reads an inputs table from the bytes of a file with the given base name.
 func ParseInputs(name string, content []byte) (*Inputs, error) {

@@ -51,7 +51,7 @@ func TestLimits(t *testing.T) {
 		fmt.Fprintf(&sparse, "{\"tick\": 1, \"k%d\": 1}\n", i%16_000)
 	}
 	long := withCrate("  - keys: k.arrows")
-	long["k.arrows"] = string(must(os.ReadFile("../../internal/table/testdata/many-rows.arrows")))
+	long["k.arrows"] = string(must(os.ReadFile("../../internal/formats/table/testdata/many-rows.arrows")))
 	const deep = "more than the limit of 64 levels of nesting"
 	for name, c := range map[string]struct {
 		files

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lsd/lsd/internal/gltf"
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/gltf"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/mesh"
 )

@@ -3,7 +3,7 @@ package scene
 import (
 	"fmt"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
 

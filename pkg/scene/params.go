@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 )
 
 // respell undoes what writers do to a column of oids or choices that has gaps:

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/geom"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lsd/lsd/internal/ledger"
-	"github.com/lsd/lsd/internal/table"
+	"github.com/lsd/lsd/internal/formats/buildlist"
+	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // The files of a built scene, beside [ManifestName] and one table for each other port.
 const (
-	sceneFile   = ledger.File
+	sceneFile   = buildlist.File
 	objectsFile = "objects.parquet"
 	inputsFile  = "inputs.parquet"
 )
@@ -55,7 +55,7 @@ func (p *Project) Files() ([]File, error) {
 		}
 		files = append(files, File{Name: t.file, Data: data})
 	}
-	written := ledger.New(b.Name)
+	written := buildlist.New(b.Name)
 	for _, f := range files {
 		written.Add(f.Name, f.Data)
 	}
@@ -63,7 +63,7 @@ func (p *Project) Files() ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, err := stamped{sceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{ledger.Key: string(list)})
+	summary, err := stamped{sceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{buildlist.Key: string(list)})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", sceneFile, err)
 	}

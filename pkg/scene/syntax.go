@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	tabletext "github.com/lsd/lsd/internal/table/text"
+	tabletext "github.com/lsd/lsd/internal/formats/table/text"
 	"github.com/lsd/lsd/pkg/fault"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lsd/lsd/internal/joint"
+	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/internal/systems/cameras"
-	"github.com/lsd/lsd/internal/systems/physics/standard"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/benchscenes"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/systems"
 )
@@ -175,7 +175,7 @@ func TestPhysicsMemoryGrowsWithTheBodies(t *testing.T) {
 	}
 	held := func(layers int) float64 {
 		before := heap()
-		w := testscene.Build(t, systems.Builtin(), standard.Manifest(false), standard.Table, standard.Pile(16, layers)).Load(t, 1).To(60)
+		w := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(false), benchscenes.Table, benchscenes.Pile(16, layers)).Load(t, 1).To(60)
 		defer goruntime.KeepAlive(w)
 		return heap() - before
 	}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/lsd/lsd/internal/gltf/gltftest"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/formats/gltf/gltftest"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/systems"
 )

@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/lsd/lsd/internal/joint"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/systems"

@@ -3,8 +3,8 @@ package systems_test
 import (
 	"testing"
 
-	"github.com/lsd/lsd/internal/gltf/gltftest"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/formats/gltf/gltftest"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"

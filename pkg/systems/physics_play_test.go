@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"

@@ -2,6 +2,7 @@
 package systems
 
 import (
+	"github.com/lsd/lsd/internal/physics"
 	"github.com/lsd/lsd/internal/systems/actors"
 	"github.com/lsd/lsd/internal/systems/animation"
 	"github.com/lsd/lsd/internal/systems/cameras"
@@ -9,7 +10,6 @@ import (
 	"github.com/lsd/lsd/internal/systems/kernels"
 	"github.com/lsd/lsd/internal/systems/lighting"
 	"github.com/lsd/lsd/internal/systems/motion"
-	"github.com/lsd/lsd/internal/systems/physics"
 	"github.com/lsd/lsd/internal/systems/scenegraph"
 	"github.com/lsd/lsd/internal/systems/timeline"
 	"github.com/lsd/lsd/internal/systems/ui"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/systems"
 )

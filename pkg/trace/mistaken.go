@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/lsd/lsd/internal/filename"
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 )

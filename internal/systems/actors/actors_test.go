@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/systems/actors"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 

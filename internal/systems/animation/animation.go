@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/internal/formats/gltf"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/mesh"
 	"github.com/lsd/lsd/pkg/runtime"

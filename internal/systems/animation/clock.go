@@ -3,7 +3,7 @@ package animation
 import (
 	"math"
 
-	"github.com/lsd/lsd/internal/playhead"
+	"github.com/lsd/lsd/internal/systems/playhead"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )

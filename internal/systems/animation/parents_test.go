@@ -3,8 +3,8 @@ package animation_test
 import (
 	"testing"
 
-	"github.com/lsd/lsd/internal/gltf/gltftest"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/formats/gltf/gltftest"
+	"github.com/lsd/lsd/internal/testing/testscene"
 )
 
 func TestOnlyANodeWithNoChildrenTakesAParent(t *testing.T) {

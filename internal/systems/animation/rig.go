@@ -3,7 +3,7 @@ package animation
 import (
 	"slices"
 
-	"github.com/lsd/lsd/internal/gltf"
+	"github.com/lsd/lsd/internal/formats/gltf"
 	"github.com/lsd/lsd/pkg/scene"
 )
 

@@ -1,8 +1,8 @@
 package animation
 
 import (
-	"github.com/lsd/lsd/internal/gltf"
-	"github.com/lsd/lsd/internal/playhead"
+	"github.com/lsd/lsd/internal/formats/gltf"
+	"github.com/lsd/lsd/internal/systems/playhead"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
 )

@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lsd/lsd/internal/look"
-	"github.com/lsd/lsd/internal/roster"
+	"github.com/lsd/lsd/internal/base/uniquenames"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -31,7 +31,7 @@ type row struct {
 }
 
 // View is what frames store of a camera.
-type View = look.View
+type View = appearance.View
 
 // turn is how far a seat has turned a camera: to the left, and up.
 type turn struct {
@@ -64,7 +64,7 @@ func System() runtime.System {
 }
 
 func load(l *runtime.Loader, port scene.TablePort[row]) error {
-	s, names, pure := &system{}, roster.New(port.Name(), "camera"), true
+	s, names, pure := &system{}, uniquenames.New(port.Name(), "camera"), true
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)

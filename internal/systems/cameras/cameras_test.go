@@ -7,7 +7,7 @@ import (
 
 	"github.com/lsd/lsd/internal/systems/cameras"
 	"github.com/lsd/lsd/internal/systems/motion"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )

@@ -8,8 +8,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/lsd/lsd/internal/base/uniquenames"
 	"github.com/lsd/lsd/internal/expr"
-	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -57,7 +57,7 @@ func System() runtime.System {
 }
 
 func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
-	names := roster.New(port.Name(), "check")
+	names := uniquenames.New(port.Name(), "check")
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)

@@ -3,7 +3,7 @@ package kernels_test
 import (
 	"testing"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/systems"
 )

@@ -1,11 +1,11 @@
 // Package lighting publishes a scene's lights with each frame.
 //
-// Each [look.Light] is a field of its own, light_0, light_1 and so on, which frames
+// Each [appearance.Light] is a field of its own, light_0, light_1 and so on, which frames
 // store and no hash covers.
 package lighting
 
 import (
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -25,10 +25,10 @@ type row struct {
 }
 
 type lamp struct {
-	authored look.Light
+	authored appearance.Light
 	carrier  scene.Opt[scene.Row]
 	window   scene.Interval
-	field    runtime.Value[look.Light]
+	field    runtime.Value[appearance.Light]
 }
 
 type system struct{ lamps []lamp }
@@ -57,7 +57,7 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 			}
 			light, err := r.light(l.Bundle().Up, errorf)
 			l.Fail(err)
-			field := runtime.PerWorld(l, look.LightField(len(s.lamps)), look.Light{}, runtime.Unhashed())
+			field := runtime.PerWorld(l, appearance.LightField(len(s.lamps)), appearance.Light{}, runtime.Unhashed())
 			s.lamps = append(s.lamps, lamp{light, r.Object, m.Window.Ticks(l.Bundle().Rate), field})
 		}
 	}
@@ -68,19 +68,19 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 	return nil
 }
 
-func (r row) light(up scene.Axis, errorf func(string, ...any) *fault.Error) (look.Light, error) {
-	light := look.Light{Kind: look.Ambient, Position: r.Position.Value, Color: r.Color, Intensity: r.Intensity}
+func (r row) light(up scene.Axis, errorf func(string, ...any) *fault.Error) (appearance.Light, error) {
+	light := appearance.Light{Kind: appearance.Ambient, Position: r.Position.Value, Color: r.Color, Intensity: r.Intensity}
 	switch {
 	case r.Direction.Set && r.Light != "sun":
 		return light, errorf("only a sun has a direction, and this light is %s", r.Light).Hintf("leave direction empty")
 	case r.Position.Set && r.Light != "point":
 		return light, errorf("only a point light has a position, and this light is %s", r.Light).Hintf("leave position empty")
 	case r.Light == "point":
-		if light.Kind = look.Point; !r.Position.Set && !r.Object.Set {
+		if light.Kind = appearance.Point; !r.Position.Set && !r.Object.Set {
 			return light, errorf("the point light has no position").Hintf("give it a position, or an object to carry it")
 		}
 	case r.Light == "sun":
-		if light.Kind, light.Direction = look.Sun, (geom.Vec3{}).Sub(up.Vector()); r.Direction.Set {
+		if light.Kind, light.Direction = appearance.Sun, (geom.Vec3{}).Sub(up.Vector()); r.Direction.Set {
 			light.Direction = r.Direction.Value.Unit()
 		}
 		if light.Direction == (geom.Vec3{}) {
@@ -99,14 +99,14 @@ func (s *system) place(t *runtime.Tick) error {
 	return nil
 }
 
-func (l *lamp) at(v *runtime.View) look.Light {
+func (l *lamp) at(v *runtime.View) appearance.Light {
 	light, row := l.authored, l.carrier.Value
 	switch {
 	case !l.window.Contains(v.Play) || l.carrier.Set && !v.Alive(row):
-		return look.Light{}
-	case l.carrier.Set && light.Kind == look.Sun:
+		return appearance.Light{}
+	case l.carrier.Set && light.Kind == appearance.Sun:
 		light.Direction = v.Rotations()[row].Rotate(light.Direction)
-	case l.carrier.Set && light.Kind == look.Point:
+	case l.carrier.Set && light.Kind == appearance.Point:
 		light.Position = geom.Pose{Position: v.Positions()[row], Rotation: v.Rotations()[row]}.Apply(light.Position)
 	}
 	return light

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/lsd/lsd/internal/look"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/systems"
@@ -27,18 +27,18 @@ func TestLightsFollowTheirWindowAndChangeNoHash(t *testing.T) {
 		if w.To(tick).Hashes() != bare.To(tick).Hashes() {
 			t.Errorf("the lights change the hashes of tick %d", tick)
 		}
-		for i, want := range []look.Light{
-			{Kind: look.Sun, Direction: geom.Vec3{Z: -1}, Color: white, Intensity: 1},
-			{Kind: look.Sun, Direction: geom.Vec3{Y: 0.6, Z: -0.8}, Color: scene.Color{R: 1, A: 1}, Intensity: 1},
-			{Kind: look.Ambient, Color: white, Intensity: 0.5},
-			{Kind: look.Point, Position: geom.Vec3{X: float64(tick - 1), Z: 5}, Color: white, Intensity: 1},
+		for i, want := range []appearance.Light{
+			{Kind: appearance.Sun, Direction: geom.Vec3{Z: -1}, Color: white, Intensity: 1},
+			{Kind: appearance.Sun, Direction: geom.Vec3{Y: 0.6, Z: -0.8}, Color: scene.Color{R: 1, A: 1}, Intensity: 1},
+			{Kind: appearance.Ambient, Color: white, Intensity: 0.5},
+			{Kind: appearance.Point, Position: geom.Vec3{X: float64(tick - 1), Z: 5}, Color: white, Intensity: 1},
 		} {
 			if tick < 2 || tick >= 4 {
-				want = look.Light{}
+				want = appearance.Light{}
 			}
 			name := fmt.Sprint("light_", i)
 			index, _ := w.Schema().Index("lighting", name)
-			if got := testscene.Field[look.Light](w, "lighting", name)[0]; got != want || !w.Schema().Fields[index].Framed() {
+			if got := testscene.Field[appearance.Light](w, "lighting", name)[0]; got != want || !w.Schema().Fields[index].Framed() {
 				t.Errorf("tick %d: %s is %v, want %v in every stored frame", tick, name, got, want)
 			}
 		}

@@ -3,7 +3,7 @@
 package motion
 
 import (
-	"github.com/lsd/lsd/internal/advance"
+	"github.com/lsd/lsd/internal/systems/motion/advance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/systems/motion"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"

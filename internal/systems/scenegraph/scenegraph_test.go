@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"

@@ -3,7 +3,7 @@ package timeline_test
 import (
 	"testing"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 )
 
 // ramp has a at x = the track's time.

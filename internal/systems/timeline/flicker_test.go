@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/systems/timeline"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 

@@ -1,7 +1,7 @@
 package timeline
 
 import (
-	"github.com/lsd/lsd/internal/playhead"
+	"github.com/lsd/lsd/internal/systems/playhead"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"

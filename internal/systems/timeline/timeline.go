@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lsd/lsd/internal/playhead"
+	"github.com/lsd/lsd/internal/systems/playhead"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"

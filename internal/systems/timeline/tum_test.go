@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 )
 
 // groundTruth is 3,000 motion-capture poses of a hand-held camera, from the TUM RGB-D benchmark.

@@ -9,8 +9,8 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/lsd/lsd/internal/base/uniquenames"
 	"github.com/lsd/lsd/internal/expr"
-	"github.com/lsd/lsd/internal/roster"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -70,7 +70,7 @@ func System() runtime.System {
 func fieldName(number int) string { return "readout_" + strconv.Itoa(number) }
 
 func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
-	names := roster.New(port.Name(), "readout")
+	names := uniquenames.New(port.Name(), "readout")
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)

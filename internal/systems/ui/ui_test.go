@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/internal/systems/ui"
-	"github.com/lsd/lsd/internal/testscene"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/systems"
 )
 

@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lsd/lsd/internal/look"
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/internal/pictures/surface"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/mesh"
-	"github.com/lsd/lsd/pkg/render/internal/surface"
 )
 
 // Vertex is a corner of some triangles. Its position is counted from [Shape.Center],
@@ -57,7 +57,7 @@ func NewMesh(from Surface) (*Mesh, error) {
 	}
 	positions, normals, triangles := from.Positions, from.Normals, from.Triangles
 	if normals == nil {
-		s := look.Smooth(&mesh.Mesh{Vertices: positions, Triangles: triangles})
+		s := appearance.Smooth(&mesh.Mesh{Vertices: positions, Triangles: triangles})
 		positions, normals, triangles = s.Vertices, s.Normals, s.Triangles
 	}
 	if len(triangles) == 0 {

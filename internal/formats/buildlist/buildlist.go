@@ -1,0 +1,54 @@
+// Package buildlist lists what a build wrote, inside the build, so that a later one
+// can tell those files from a user's.
+package buildlist
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io/fs"
+
+	"github.com/lsd/lsd/internal/formats/table"
+)
+
+// A build keeps its ledger as JSON in the metadata of File, under Key.
+const (
+	File = "scene.parquet"
+	Key  = "lsd.ledger"
+)
+
+// Ledger is what one build wrote.
+type Ledger struct {
+	Scene string            `json:"scene"` // its name
+	Files map[string]string `json:"files"` // the SHA-256 of each but [File], by name
+}
+
+// New returns the empty ledger of a scene.
+func New(scene string) Ledger { return Ledger{Scene: scene, Files: map[string]string{}} }
+
+// Add notes a file.
+func (l Ledger) Add(name string, data []byte) { l.Files[name] = sum(data) }
+
+func sum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Read returns the ledger of the build in a folder, and false if it holds none.
+func Read(folder fs.FS) (Ledger, bool) {
+	t, err := table.Open(folder, File)
+	if err != nil {
+		return Ledger{}, false
+	}
+	defer t.Close()
+	var l Ledger
+	if json.Unmarshal([]byte(t.Meta(Key)), &l) != nil {
+		return Ledger{}, false
+	}
+	return l, true
+}
+
+// Wrote reports whether a file is one of the build's, unchanged.
+func (l Ledger) Wrote(name string, data []byte) bool {
+	return name == File && l.Files != nil || l.Files[name] == sum(data)
+}

@@ -1,0 +1,103 @@
+package columnar
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+)
+
+// Arrow opens an Arrow IPC file or stream. It keeps data, and may change it.
+func Arrow(data []byte) (source *column.Source, err error) {
+	memory := new(budget)
+	defer func() {
+		if memory.exceeded {
+			err = tooMuchUnpacked()
+		}
+	}()
+	defer guard("Arrow", &err)
+	read, found := readStream, &survey{wide: wideIntegers{}}
+	if bytes.HasPrefix(data, ipc.Magic) {
+		read = readFile
+	}
+	schema, batches, err := read(data, found, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
+	if err != nil {
+		return nil, err
+	}
+	source = &column.Source{Format: "Arrow", Held: found.unpacked, Meta: schema.Metadata().ToMap()}
+	for _, field := range schema.Fields() {
+		source.Names = append(source.Names, field.Name)
+	}
+	for _, batch := range batches {
+		if batch.NumRows() < 0 {
+			return nil, errors.New("a batch has a negative length")
+		}
+		if batch.NumRows() > int64(column.MaxRows-source.Rows) {
+			return nil, column.Exceeded("rows", column.MaxRows)
+		}
+		source.Rows += int(batch.NumRows())
+	}
+	source.Read = func(index int) ([]*column.Column, error) {
+		if err := found.wide.refuse(schema.Field(index).Name); err != nil {
+			return nil, err
+		}
+		return readBatches(batches, index)
+	}
+	addRangeIndex(source)
+	return source, nil
+}
+
+func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column, err error) {
+	defer guard("Arrow", &err)
+	v := &converter{dictionaries: map[arrow.ArrayData]*column.Column{}}
+	for _, batch := range batches {
+		values := batch.Column(index)
+		if int64(values.Len()) != batch.NumRows() {
+			return nil, errors.New("a column and its batch differ in length")
+		}
+		if values.Len() == 0 {
+			continue
+		}
+		run, err := v.convert(values)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}
+
+func readFile(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	found.checkFile(data)
+	reader, err := ipc.NewMappedFileReader(data, options...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var batches []arrow.RecordBatch
+	for i := range reader.NumRecords() {
+		batch, err := reader.RecordBatchAt(i)
+		if err != nil {
+			return nil, nil, err
+		}
+		batches = append(batches, batch)
+	}
+	return reader.Schema(), batches, nil
+}
+
+func readStream(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	found.checkStream(data)
+	reader, err := ipc.NewReader(bytes.NewReader(data), options...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var batches []arrow.RecordBatch
+	for reader.Next() {
+		batch := reader.RecordBatch()
+		batch.Retain()
+		batches = append(batches, batch)
+	}
+	return reader.Schema(), batches, reader.Err()
+}

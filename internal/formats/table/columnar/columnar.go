@@ -1,0 +1,108 @@
+// Package columnar reads Parquet and Arrow IPC files into plain columns.
+// Whatever a file holds, the result is columns of the right length or a fault:
+// the library's panics stop here, and its results are checked.
+package columnar
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// guard, when deferred, turns a panic or the library's error into a fault.
+func guard(format string, err *error) {
+	if recovered := recover(); recovered != nil {
+		cause, ok := recovered.(error)
+		if !ok {
+			cause = fmt.Errorf("%v", recovered)
+		} else if errors.As(cause, new(runtime.Error)) {
+			cause = errors.New("its offsets and lengths do not fit its content")
+		}
+		*err = cause
+	}
+	var known *fault.Error
+	var onPath *fs.PathError
+	switch {
+	case *err == nil:
+	case errors.As(*err, &known):
+		*err = known
+	case errors.As(*err, &onPath):
+		*err = fault.File("read", "", onPath)
+	default:
+		*err = fault.New(fault.Scene, "the %s file is damaged or cut short: %w", format, *err).
+			Hintf("write or copy the file again, and check that its writer was closed")
+	}
+}
+
+func unsupported(name string) error {
+	return fault.New(fault.Scene, "expected numbers, text, times, lists or structs, found the type %s", name).
+		Hintf("cast the column to one of those; a number may have up to 64 bits")
+}
+
+func tooMuchUnpacked() error { return column.Exceeded("bytes once decompressed", column.MaxBytes) }
+
+// budget is an allocator that refuses to hand out more than [column.MaxBytes]
+// in all. It panics, as an allocator can return no error.
+type budget struct {
+	used     int64
+	exceeded bool
+}
+
+func (b *budget) Allocate(size int) []byte {
+	if size > column.MaxBytes-int(b.used) {
+		b.exceeded = true
+		panic("past the memory limit")
+	}
+	b.used += int64(size)
+	return memory.NewGoAllocator().Allocate(size)
+}
+
+func (b *budget) Reallocate(size int, old []byte) []byte {
+	grown := b.Allocate(size)
+	copy(grown, old)
+	return grown
+}
+
+func (*budget) Free([]byte) {}
+
+// addRangeIndex adds the column for a named pandas index that counts evenly,
+// which pandas stores as three numbers in the metadata.
+func addRangeIndex(source *column.Source) {
+	var pandas struct {
+		Indexes []json.RawMessage `json:"index_columns"`
+	}
+	if json.Unmarshal([]byte(source.Meta["pandas"]), &pandas) != nil {
+		return
+	}
+	for _, raw := range pandas.Indexes {
+		var index struct {
+			Kind, Name        string
+			Start, Stop, Step int64
+		}
+		if json.Unmarshal(raw, &index) != nil || index.Kind != "range" || index.Name == "" || index.Step == 0 {
+			continue
+		}
+		// The metadata outlives a filter of the rows, and then says nothing of them.
+		count := (index.Stop - index.Start) / index.Step
+		if (index.Stop-index.Start)%index.Step != 0 {
+			count++
+		}
+		if count != int64(source.Rows) {
+			continue
+		}
+		source.Add(index.Name, func() *column.Column {
+			values := make([]int64, source.Rows)
+			for i := range values {
+				values[i] = index.Start + int64(i)*index.Step
+			}
+			return &column.Column{Kind: column.Int, Len: len(values), Ints: values}
+		})
+	}
+}

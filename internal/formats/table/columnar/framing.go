@@ -1,0 +1,180 @@
+package columnar
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+)
+
+// The library allocates by the counts in an IPC file's metadata before it looks
+// for what they count, so one damaged byte can exhaust memory, which no recover
+// survives. The checks here go first. They read past a slice on damaged input,
+// and rely on guard to turn that into a fault.
+
+// Slots of the FlatBuffers tables in Arrow's File.fbs, Message.fbs and Schema.fbs.
+const (
+	footerSchema, footerDictionaries, footerBatches, footerMetadata = 1, 2, 3, 4
+	messageType, messageHeader, messageBody, messageMetadata        = 1, 2, 3, 4
+	schemaFields, schemaMetadata                                    = 1, 2
+	fieldName, fieldTypeKind, fieldType                             = 0, 2, 3
+	fieldChildren, fieldMetadata                                    = 5, 6
+	batchBuffers, batchCompression, batchVariadicCounts             = 2, 3, 4
+	dictionaryBatch                                                 = 1
+)
+
+// survey is what the checks of one file find.
+type survey struct {
+	wide     wideIntegers
+	unpacked int64 // bytes in its compressed buffers
+}
+
+// flatTable is a table in a FlatBuffers buffer.
+type flatTable struct {
+	data []byte
+	at   int
+}
+
+func uint32At(data []byte, at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
+
+func uint64At(data []byte, at int) uint64 { return binary.LittleEndian.Uint64(data[at:]) }
+
+// follow returns the table that the offset at data[at] points to.
+func follow(data []byte, at int) flatTable { return flatTable{data, at + uint32At(data, at)} }
+
+// slot returns where a field is stored, or 0 if it is absent.
+func (t flatTable) slot(index int) int {
+	vtable := t.at - int(int32(uint32At(t.data, t.at)))
+	entry := 4 + 2*index
+	if entry >= int(binary.LittleEndian.Uint16(t.data[vtable:])) {
+		return 0
+	}
+	if offset := int(binary.LittleEndian.Uint16(t.data[vtable+entry:])); offset != 0 {
+		return t.at + offset
+	}
+	return 0
+}
+
+func (t flatTable) table(index int) flatTable {
+	if t.slot(index) == 0 {
+		panic(errors.New("its metadata is incomplete"))
+	}
+	return follow(t.data, t.slot(index))
+}
+
+// vector returns the start and length of a vector, which must fit the buffer.
+func (t flatTable) vector(index, elementSize int) (start, n int) {
+	if t.slot(index) == 0 {
+		return 0, 0
+	}
+	start = follow(t.data, t.slot(index)).at + 4
+	if n = uint32At(t.data, start-4); n > (len(t.data)-start)/elementSize {
+		panic(errors.New("its metadata counts more than it holds"))
+	}
+	return start, n
+}
+
+// checkFile checks an IPC file's footer and the messages that it lists.
+func (s *survey) checkFile(data []byte) {
+	const blockSize = 24
+	end := len(data) - len(ipc.Magic) - 4
+	if end < 0 || string(data[end+4:]) != string(ipc.Magic) {
+		panic(errors.New("it has no footer"))
+	}
+	footer := follow(data[end-uint32At(data, end):end], 0)
+	footer.vector(footerMetadata, 4)
+	checkSchema(footer.table(footerSchema), s.wide)
+	for _, blocks := range []int{footerDictionaries, footerBatches} {
+		start, n := footer.vector(blocks, blockSize)
+		for i := range n {
+			s.checkMessage(data[uint64At(footer.data, start+i*blockSize):])
+		}
+	}
+}
+
+// checkStream checks every message, and that the stream ends with its marker:
+// the library takes one that is cut between messages for a shorter table.
+func (s *survey) checkStream(data []byte) {
+	for ended := false; !ended; {
+		if len(data) == 0 {
+			panic(errors.New("the stream has no end marker"))
+		}
+		data, ended = s.checkMessage(data)
+	}
+	if len(data) > 0 {
+		panic(errors.New("bytes follow the end of the stream"))
+	}
+}
+
+// checkMessage checks the message that data starts with, and returns what follows it.
+func (s *survey) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
+	const continuation = 0xffffffff
+	if binary.LittleEndian.Uint32(data) == continuation {
+		data = data[4:]
+	}
+	size := uint32At(data, 0)
+	if rest = data[4:][size:]; size == 0 {
+		return rest, true
+	}
+	message := follow(data[4:4+size], 0)
+	message.vector(messageMetadata, 4)
+	switch header := message.table(messageHeader); ipc.MessageType(message.data[message.slot(messageType)]) {
+	case ipc.MessageSchema:
+		checkSchema(header, s.wide)
+	case ipc.MessageDictionaryBatch:
+		s.checkBatch(header.table(dictionaryBatch), rest)
+	case ipc.MessageRecordBatch:
+		s.checkBatch(header, rest)
+	}
+	if at := message.slot(messageBody); at != 0 {
+		rest = rest[uint64At(message.data, at):]
+	}
+	return rest, false
+}
+
+func (s *survey) checkBatch(batch flatTable, body []byte) {
+	first, buffers := batch.vector(batchBuffers, 16)
+	for i := 0; i < buffers && batch.slot(batchCompression) != 0; i++ {
+		offset, size := uint64At(batch.data, first+16*i), uint64At(batch.data, first+16*i+8)
+		if size == 0 {
+			continue
+		}
+		// A buffer starts with its unpacked size, or with −1 if it is stored as it is.
+		if s.unpacked += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1); s.unpacked > column.MaxBytes {
+			panic(tooMuchUnpacked())
+		}
+	}
+	start, n := batch.vector(batchVariadicCounts, 8)
+	for i := range n {
+		if uint64At(batch.data, start+8*i) > uint64(buffers) {
+			panic(errors.New("a column counts more buffers than its batch has"))
+		}
+	}
+}
+
+func checkSchema(schema flatTable, wide wideIntegers) {
+	room := len(schema.data) / 4 // tables may be shared, and so counted many times over
+	var top flatTable
+	var walk func(parent flatTable, children, metadata, depth int)
+	walk = func(parent flatTable, children, metadata, depth int) {
+		if depth > column.MaxDepth {
+			panic(column.Exceeded("levels of nesting", column.MaxDepth))
+		}
+		_, entries := parent.vector(metadata, 4)
+		start, n := parent.vector(children, 4)
+		if room -= entries + n; room < 0 {
+			panic(errors.New("its schema counts more fields than it holds"))
+		}
+		for i := range n {
+			field := follow(parent.data, start+4*i)
+			if depth == 0 {
+				top = field
+			}
+			wide.disguise(field, top)
+			walk(field, fieldChildren, fieldMetadata, depth+1)
+		}
+	}
+	walk(schema, schemaFields, schemaMetadata, 0)
+}

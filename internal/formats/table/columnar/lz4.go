@@ -1,0 +1,89 @@
+package columnar
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
+	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
+	"github.com/pierrec/lz4/v4"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+)
+
+// lz4Pages reads a chunk in the older of Parquet's two LZ4 codecs, which Spark and
+// fastparquet write. The library lacks it, and takes a codec only for the whole
+// process. So it is given those pages uncompressed.
+func (p *parquetFile) lz4Pages(chunk *metadata.ColumnChunkMetaData) (file.PageReader, error) {
+	var plain []byte
+	err := eachPage(p.data, chunk, func(header pageHeader, _ io.Reader) error {
+		if len(plain)+int(header.unpacked) > column.MaxBytes {
+			return tooMuchUnpacked()
+		}
+		page, err := io.ReadAll(io.NewSectionReader(p.data, header.at, header.length+int64(header.size)))
+		if err != nil {
+			return err
+		}
+		plain = binary.AppendVarint(append(plain, page[:header.sizeFrom]...), int64(header.unpacked))
+		packed := header.length + int64(header.plain)
+		plain = append(plain, page[header.sizeTo:packed]...)
+		values := make([]byte, header.unpacked-header.plain)
+		if !unpackHadoop(values, page[packed:]) && !unpackBlock(values, page[packed:]) {
+			return errors.New("a page is not valid LZ4")
+		}
+		plain = append(plain, values...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	properties := parquet.NewReaderProperties(nil)
+	properties.BufferedStreamEnabled = true
+	stream, err := properties.GetStream(bytes.NewReader(plain), 0, int64(len(plain)))
+	if err != nil {
+		return nil, err
+	}
+	//nolint:staticcheck // the only way to decode pages that are not in the file; guard stops its panics
+	return file.NewPageReader(stream, chunk.NumValues(), compress.Codecs.Uncompressed, nil, nil)
+}
+
+// unpackBlock reports whether packed is one LZ4 block that fills out.
+func unpackBlock(out, packed []byte) bool {
+	n, err := lz4.UncompressBlock(packed, out)
+	return err == nil && n == len(out)
+}
+
+// unpackHadoop reports whether packed is Hadoop's frames and fills out. A frame
+// is its unpacked size, then blocks that each start with their packed size.
+func unpackHadoop(out, packed []byte) bool {
+	size := func() int {
+		if len(packed) < 4 {
+			return -1
+		}
+		n := binary.BigEndian.Uint32(packed)
+		packed = packed[4:]
+		return int(n)
+	}
+	for len(packed) > 0 {
+		left := size()
+		if left < 0 || left > len(out) {
+			return false
+		}
+		for left > 0 {
+			block := size()
+			if block < 0 || block > len(packed) {
+				return false
+			}
+			n, err := lz4.UncompressBlock(packed[:block], out[:left])
+			if err != nil {
+				return false
+			}
+			out, packed, left = out[n:], packed[block:], left-n
+		}
+	}
+	return len(out) == 0
+}

@@ -1,0 +1,66 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+)
+
+// The bytes that each kind of compressed file starts with.
+const (
+	gzipMagic  = "\x1f\x8b"
+	zstdMagic  = "\x28\xb5\x2f\xfd"
+	bzip2Magic = "1AY&SY" // after BZh and a digit
+)
+
+// unpacker returns a reader of what gzip, bzip2 or Zstandard data holds, and nil for other data.
+func unpacker(data io.Reader) (io.ReadCloser, error) {
+	r := bufio.NewReader(data)
+	head, _ := r.Peek(4 + len(bzip2Magic)) // a shorter file is none of them
+	switch {
+	case bytes.HasPrefix(head, []byte(gzipMagic)):
+		return gzip.NewReader(r)
+	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasSuffix(head, []byte(bzip2Magic)):
+		return io.NopCloser(bzip2.NewReader(r)), nil
+	case bytes.HasPrefix(head, []byte(zstdMagic)):
+		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	return nil, nil
+}
+
+// unpackedSize measures compressed data without keeping it, as far as one byte
+// past a file's limit. It returns −1 for data that is not compressed.
+func unpackedSize(data io.Reader) (int64, error) {
+	r, err := unpacker(data)
+	if r == nil || err != nil {
+		return -1, err
+	}
+	size, err := io.Copy(io.Discard, io.LimitReader(r, column.MaxBytes+1))
+	return size, errors.Join(err, r.Close())
+}
+
+// decompress returns data that is not compressed as it is. It measures first, so
+// that data past the limit never takes the memory.
+func decompress(data []byte) ([]byte, error) {
+	size, err := unpackedSize(bytes.NewReader(data))
+	if size < 0 || err != nil {
+		return data, err
+	}
+	r, err := unpacker(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return readAll(r, size)
+}

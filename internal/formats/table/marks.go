@@ -1,0 +1,29 @@
+package table
+
+import (
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/literal"
+)
+
+// settleMarks gives all the runs of a column one meaning of points and commas,
+// so that how the rows are shared among files changes no number.
+func (t *Table) settleMarks(runs []*column.Column) {
+	var files []*literal.Notation
+	for _, p := range t.parts {
+		if p.Notation != nil && p.Rows > 0 {
+			files = append(files, p.Notation)
+		}
+	}
+	var evidence literal.Evidence
+	for _, c := range runs {
+		if c.Evidence != nil {
+			evidence.Join(*c.Evidence)
+		}
+	}
+	marks := evidence.Marks(files)
+	for _, c := range runs {
+		if c.Evidence != nil {
+			c.Marks = marks
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/columnar"
+	"github.com/lsd/lsd/internal/formats/table/text"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// The bytes that each format starts with.
+const (
+	parquetMagic     = "PAR1"
+	arrowFileMagic   = "ARROW1"
+	arrowStreamMagic = "\xff\xff\xff\xff"
+)
+
+// Open opens a file, whose format is told from its content, or a folder of
+// part files. The path is passed to fsys as it is.
+func Open(fsys fs.FS, path string) (*Table, error) { return flawless(OpenFlawed(fsys, path)) }
+
+// OpenFlawed is [Open] for a caller that reports [Table.Flaws] together with
+// the faults of the cells. A row that cannot be read is left out, and is an
+// error here only if no other is left.
+func OpenFlawed(fsys fs.FS, path string) (*Table, error) {
+	return openWithin(fsys, path, bounds{values: column.MaxValues, bytes: column.MaxFolderBytes})
+}
+
+func openWithin(fsys fs.FS, path string, b bounds) (*Table, error) {
+	o := &opener{fsys: fsys, root: path, bounds: b}
+	err := o.open(listed{path: path})
+	if err == nil {
+		err = o.checkParts(path)
+	}
+	if err != nil || !slices.ContainsFunc(o.parts, func(p part) bool { return p.Rows > 0 }) {
+		err = flawsOf(o.parts, err)
+	}
+	if err != nil {
+		for _, file := range o.files {
+			_ = file.Close() // the first failure is the one to report
+		}
+		return nil, err
+	}
+	t := newTable(path, o.parts...)
+	t.files, t.bounds, t.unnamed = o.files, b, o.unnamed
+	return t, nil
+}
+
+// opener gathers the parts of a table.
+type opener struct {
+	fsys    fs.FS
+	root    string
+	bounds  bounds
+	listed  []listed
+	parts   []part
+	files   []io.Closer // those that parts still read from
+	visited int
+	unnamed string // the first folder that is no partition
+	held    int64  // bytes
+	empty   error  // the fault of the first part file with nothing in it
+}
+
+func (o *opener) open(l listed) error {
+	path := l.path
+	file, err := o.fsys.Open(path)
+	if err != nil {
+		return fault.File("read", path, err)
+	}
+	inUse := false
+	defer func() {
+		if !inUse {
+			_ = file.Close() // only read from, so nothing can be lost
+		}
+	}()
+	info, err := file.Stat()
+	if err != nil {
+		return fault.File("read", path, err)
+	}
+	if info.IsDir() && path == o.root {
+		return o.openFolder()
+	}
+	var source *column.Source
+	if section := parquetSection(file, info); section != nil {
+		inUse, o.files = true, append(o.files, file)
+		source, err = columnar.Parquet(section)
+	} else {
+		source, err = readWhole(path, file, info.Size())
+	}
+	if path != o.root && errors.Is(err, text.ErrEmpty) {
+		o.empty = cmp.Or(o.empty, err)
+		return nil
+	}
+	if err != nil {
+		if e := fault.From(err, fault.Scene); e.Place == "" {
+			return e.At(path)
+		}
+		return err
+	}
+	if len(source.Names) > column.MaxColumns {
+		return column.Exceeded("columns", column.MaxColumns).At(path)
+	}
+	for _, p := range l.partitions {
+		p.addTo(source)
+	}
+	o.parts = append(o.parts, part{Source: source, name: path})
+	return o.hold(source.Held)
+}
+
+// parquetSection returns a file's bytes if it is Parquet and can be read in place.
+func parquetSection(file fs.File, info fs.FileInfo) *io.SectionReader {
+	data, ok := file.(io.ReaderAt)
+	if !ok || !info.Mode().IsRegular() {
+		return nil
+	}
+	var head [len(parquetMagic)]byte
+	if _, err := data.ReadAt(head[:], 0); err != nil || string(head[:]) != parquetMagic {
+		return nil
+	}
+	return io.NewSectionReader(data, 0, info.Size())
+}
+
+func readWhole(path string, file io.Reader, size int64) (*column.Source, error) {
+	data, err := readAll(file, size)
+	if errors.As(err, new(*fault.Error)) {
+		return nil, err
+	} else if err != nil {
+		return nil, fault.File("read", path, err)
+	}
+	if data, err = decompress(data); errors.As(err, new(*fault.Error)) {
+		return nil, err
+	} else if err != nil {
+		return nil, fault.New(fault.Scene, "the compressed file is damaged or cut short: %w", err).Hintf("write or copy the file again")
+	}
+	switch {
+	case bytes.HasPrefix(data, []byte(parquetMagic)):
+		return columnar.Parquet(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	case bytes.HasPrefix(data, []byte(arrowFileMagic)), bytes.HasPrefix(data, []byte(arrowStreamMagic)):
+		return columnar.Arrow(data)
+	}
+	if err := refuseForeign(data); err != nil {
+		return nil, err
+	}
+	return text.Read(path, data)
+}
+
+// readAll reads to the end of r, which is expected after size bytes.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	if size <= column.MaxBytes {
+		var buffer bytes.Buffer
+		buffer.Grow(int(max(size, 0)) + bytes.MinRead)
+		if n, err := buffer.ReadFrom(io.LimitReader(r, column.MaxBytes+1)); n <= column.MaxBytes {
+			return buffer.Bytes(), err
+		}
+	}
+	return nil, column.Exceeded("bytes in a file that is not Parquet", column.MaxBytes).Hintf("write the table as Parquet")
+}

@@ -1,0 +1,127 @@
+package table
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Numbers reads finite numbers. Decimals convert through their text, float32
+// widens exactly, and −0 becomes +0.
+func (t *Table) Numbers(want Want) (Cells[float64], error) { return read(t, want, numberAt) }
+
+// Integers reads whole numbers: 3.0 is 3, and 3.5 is a fault.
+func (t *Table) Integers(want Want) (Cells[int64], error) { return read(t, want, integerAt) }
+
+// Bools reads truth values: true, yes, on or 1, and their opposites, in any case.
+func (t *Table) Bools(want Want) (Cells[bool], error) { return read(t, want, boolAt) }
+
+// Texts reads text. A number reads as its decimal text, and "" is an empty cell.
+func (t *Table) Texts(want Want) (Cells[string], error) { return read(t, want, textAt) }
+
+// JSON reads compact JSON from text, bytes, a struct or an inline mapping.
+func (t *Table) JSON(want Want) (Cells[string], error) { return read(t, want, jsonAt) }
+
+// Seconds reads numbers, Arrow durations, and text such as "2.5s", "150ms" or
+// "1h", each as the float nearest to its exact value.
+func (t *Table) Seconds(want Want) (Cells[float64], error) { return read(t, want, secondsAt) }
+
+// Instants reads timestamps, ISO 8601 text or numbers, as seconds since the
+// earliest of them. It subtracts exactly, taking a float for its shortest text.
+func (t *Table) Instants(want Want) (Cells[float64], error) {
+	var earliest literal.Decimal
+	var firstClock literal.Clock
+	exact, err := read(t, want, func(c *column.Column, i int) (literal.Decimal, bool, error) {
+		instant, clock, err := instantAt(c, i)
+		switch {
+		case err != nil || clock == "":
+			return instant, false, err
+		case firstClock == "":
+			earliest, firstClock = instant, clock
+		case clock != firstClock:
+			return instant, false, literal.Expected(string(firstClock)+" like the rows above", string(clock)).
+				Hintf("write every time in the column in the same way")
+		case instant.Less(earliest):
+			earliest = instant
+		}
+		return instant, true, nil
+	})
+	if exact.Column == "" {
+		return Cells[float64]{}, err
+	}
+	out := Cells[float64]{Column: exact.Column, Values: make([]float64, t.rows), Set: exact.Set}
+	bad := report{table: t, rows: exact.Bad}
+	bad.faults.Add(err)
+	for row, instant := range exact.Values {
+		if !exact.Set[row] {
+			continue
+		}
+		if out.Values[row] = instant.Sub(earliest).Float(); math.IsInf(out.Values[row], 0) {
+			bad.add(row, out.Column, literal.NotFinite("a time too far from the earliest"))
+		}
+	}
+	return finish(out, &bad)
+}
+
+// cellReader converts cell i of a run, which is not null. Set is false if the
+// cell is empty all the same, as blank text is.
+type cellReader[T any] func(c *column.Column, i int) (value T, set bool, err error)
+
+func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
+	want.Parts, want.Spellings = nil, nil
+	s, found, err := t.find(want)
+	if !found {
+		return Cells[T]{}, err
+	}
+	runs, err := t.decode(s.whole)
+	if err != nil {
+		return Cells[T]{}, err
+	}
+	out := Cells[T]{Column: s.whole, Values: make([]T, t.rows), Set: make([]bool, t.rows)}
+	bad, row := report{table: t}, 0
+	for _, c := range runs {
+		for i := range c.Len {
+			if !c.IsNull(i) {
+				if out.Values[row], out.Set[row], err = at(c, i); err != nil {
+					bad.add(row, s.whole, err)
+				}
+			}
+			row++
+		}
+	}
+	return finish(out, &bad)
+}
+
+// report gathers the bad cells of one read.
+type report struct {
+	table  *Table
+	faults fault.List
+	rows   []bool
+	last   int // the row of the latest fault
+	streak int // how many faults have come since the rows began to rise
+}
+
+func (r *report) add(row int, name string, err error) {
+	if r.rows == nil {
+		r.rows = make([]bool, r.table.rows)
+	}
+	if row < r.last {
+		r.streak = 0
+	}
+	r.rows[row], r.last = true, row
+	if r.streak++; r.streak > fault.MaxListed { // too late to be listed, so not worth spelling out
+		r.faults.More++
+		return
+	}
+	r.faults.Add(inColumn(name, err).At(r.table.places.At(row)))
+}
+
+func finish[T any](cells Cells[T], bad *report) (Cells[T], error) {
+	cells.Bad = bad.rows
+	for row, spoilt := range cells.Bad {
+		cells.Set[row] = cells.Set[row] && !spoilt
+	}
+	return cells, bad.faults.Err()
+}

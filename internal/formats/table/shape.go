@@ -1,0 +1,211 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// shape turns cells into vectors with given parts. It serves one read.
+type shape struct {
+	parts    []string
+	required int // parts after these default to 1
+	uniform  bool
+	color    bool
+
+	given []bool // the parts that the current cell has a value for
+	items []literal.Item
+}
+
+// read fills out from cell i, and reports whether the cell has a value.
+func (s *shape) read(out []float64, c *column.Column, i int) (bool, error) {
+	clear(s.given)
+	var err error
+	switch c.Kind {
+	case column.List:
+		err = s.fromList(out, c.Items, int(c.Offsets[i]), int(c.Offsets[i+1]))
+	case column.Struct:
+		err = s.fromStruct(out, c, i)
+	case column.Map:
+		var text []byte
+		if text, err = c.AppendJSON(nil, i); err == nil {
+			err = s.fromText(out, string(text), literal.Marks{})
+		}
+	case column.Text:
+		if text, set := word(c, i); set {
+			err = s.fromText(out, text, c.Marks)
+		}
+	case column.Int, column.Uint, column.Float:
+		err = s.fromList(out, c, i, i+1)
+	default:
+		err = mismatch(s.count(), c, i)
+	}
+	if err != nil {
+		return false, err
+	}
+	return s.complete(out)
+}
+
+// complete checks the parts that were given: none is an empty cell.
+func (s *shape) complete(out []float64) (bool, error) {
+	if !slices.Contains(s.given, true) {
+		return false, nil
+	}
+	for p, given := range s.given {
+		if given {
+			continue
+		}
+		if p < s.required {
+			return false, literal.Expected(s.count(), "no "+s.parts[p]).Hintf("give every part, or none for the default")
+		}
+		out[p] = 1
+	}
+	if s.color {
+		return true, checkLevels(out)
+	}
+	return true, nil
+}
+
+func (s *shape) fromList(out []float64, items *column.Column, from, to int) (err error) {
+	if err := s.checkCount(to - from); err != nil {
+		return err
+	}
+	for p := range to - from {
+		if !items.IsNull(from + p) {
+			if out[p], s.given[p], err = numberAt(items, from+p); err != nil {
+				return err
+			}
+		}
+	}
+	s.repeat(out, to-from)
+	return nil
+}
+
+// fromStruct takes parts by name, or in order from an SQL row, whose fields have none.
+func (s *shape) fromStruct(out []float64, c *column.Column, i int) (err error) {
+	named := slices.ContainsFunc(c.Names, func(name string) bool { return name != "" })
+	if !named {
+		if err := s.checkCount(len(c.Fields)); err != nil {
+			return err
+		}
+	}
+	for p, field := range c.Fields {
+		if field.IsNull(i) {
+			continue
+		}
+		if named {
+			if p, err = s.part(c.Names[p]); err != nil {
+				return err
+			}
+		}
+		if out[p], s.given[p], err = numberAt(field, i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *shape) fromText(out []float64, text string, marks literal.Marks) (err error) {
+	if s.color {
+		if rgba, ok := literal.Color(text); ok {
+			for p := range rgba {
+				out[p], s.given[p] = rgba[p], true
+			}
+			return nil
+		}
+	}
+	s.items = literal.Items(s.items[:0], text)
+	switch {
+	case s.uniform && marks.Local && len(s.items) == 2 && len(s.parts) != 2 && !strings.Contains(text, " ") && literal.IsNumber(text):
+		s.items = append(s.items[:0], literal.Item{Text: text}) // a decimal comma
+	case s.color && (len(s.items) == 1 || strings.HasPrefix(text, "rgb")):
+		return notColor(text)
+	case len(s.items) == 1 && !s.uniform && len(s.parts) > 1 && s.items[0].Name == "" && !literal.IsNumber(s.items[0].Text):
+		return literal.Expected(s.count(), literal.Show(text)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
+	case len(s.items) > 1 && !strings.Contains(text, ";"):
+		marks = literal.Marks{}
+	}
+	if slices.ContainsFunc(s.items, isTwoNumbers) {
+		return literal.Expected(s.count(), literal.Show(text)).
+			Hintf("separate all the parts alike; with decimal commas, by semicolons: [1,5; 2; 3]")
+	}
+	named := len(s.items) > 0 && s.items[0].Name != ""
+	if !named {
+		if err := s.checkCount(len(s.items)); err != nil {
+			return err
+		}
+	}
+	for p, item := range s.items {
+		if named || item.Name != "" {
+			if p, err = s.part(item.Name); err != nil {
+				return err
+			}
+			if !named {
+				return literal.Expected("names for all parts or for none", literal.Show(text)).Hintf("remove the names")
+			}
+		}
+		if !literal.Missing(item.Text) {
+			if out[p], err = parseNumber(item.Text, marks); err != nil {
+				return err
+			}
+			s.given[p] = true
+		}
+	}
+	if !named {
+		s.repeat(out, len(s.items))
+	}
+	return nil
+}
+
+// isTwoNumbers recognises the "5 2" that is left of 1,5 2,5 when it is cut at its commas.
+func isTwoNumbers(item literal.Item) bool {
+	first, second, spaced := strings.Cut(item.Text, " ")
+	return spaced && literal.IsNumber(first) && literal.IsNumber(second) && !literal.IsNumber(item.Text)
+}
+
+// part returns the index of a named part that has no value yet.
+func (s *shape) part(name string) (int, error) {
+	p := slices.Index(s.parts, name)
+	if p < 0 {
+		p = slices.Index(s.parts, column.Fold(name))
+	}
+	switch {
+	case p < 0:
+		return 0, literal.Expected("the parts "+strings.Join(s.parts, ", "), literal.Show(name)).
+			Hintf("rename the parts, or write a list")
+	case s.given[p]:
+		return 0, fault.New(fault.Scene, "the part %s is given twice", s.parts[p]).Hintf("remove one")
+	}
+	return p, nil
+}
+
+// checkCount refuses a list of the wrong length. An empty list is an empty cell.
+func (s *shape) checkCount(n int) error {
+	if n == 0 || n == 1 && s.uniform || s.required <= n && n <= len(s.parts) {
+		return nil
+	}
+	return literal.Expected(s.count(), strconv.Itoa(n)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
+}
+
+// repeat gives every part the value of a lone number.
+func (s *shape) repeat(out []float64, n int) {
+	for p := 1; n == 1 && s.uniform && p < len(out); p++ {
+		out[p], s.given[p] = out[0], s.given[0]
+	}
+}
+
+// count says how many numbers a cell may have.
+func (s *shape) count() string {
+	switch {
+	case s.uniform:
+		return fmt.Sprintf("1 or %d numbers", len(s.parts))
+	case s.required < len(s.parts):
+		return fmt.Sprintf("%d or %d numbers", s.required, len(s.parts))
+	}
+	return fmt.Sprintf("%d numbers", len(s.parts))
+}

@@ -1,0 +1,179 @@
+// Package table reads files as typed columns, and writes them.
+//
+// A [Table] is opened from Parquet, Arrow IPC, CSV, JSON, JSON Lines, a folder
+// of those or inline YAML. The caller asks for a column by name and type, and
+// the same values give the same bits whatever form they were written in. What
+// could mean two things is a fault that names its place, never a guess.
+//
+// A table's methods may be called from several goroutines at once, Close aside.
+package table
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/text"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Table is rows with named columns, which are decoded when they are asked for.
+type Table struct {
+	name     string
+	rows     int
+	names    []string
+	indexes  map[string]int // in names
+	consumed []atomic.Bool  // one a name
+	parts    []part
+	places   Places
+	files    []io.Closer
+	bounds   bounds
+	unnamed  string // the first folder inside it whose name gives no column
+}
+
+// part is the share of a table that one file holds.
+type part struct {
+	*column.Source
+	name    string
+	columns map[string][]int // of the source, by folded name
+}
+
+// FromYAML returns an inline table: a sequence of mappings, or one mapping as
+// one row. Scalars keep their source text.
+func FromYAML(file string, node *yaml.Node) (*Table, error) {
+	return flawless(FromFlawedYAML(file, node))
+}
+
+// FromFlawedYAML is to [FromYAML] as [OpenFlawed] is to [Open].
+func FromFlawedYAML(file string, node *yaml.Node) (*Table, error) {
+	source, err := text.YAML(file, node)
+	if err != nil {
+		return nil, err
+	}
+	if source.Rows == 0 && source.Flaws != nil {
+		return nil, source.Flaws
+	}
+	return newTable(file, part{Source: source, name: file}), nil
+}
+
+// FromJSONObject returns a JSON object as a table of one row, at the given place.
+func FromJSONObject(place string, object []byte) (*Table, error) {
+	source, err := text.Object(object)
+	if err != nil {
+		return nil, fault.From(err, fault.Scene).At(place)
+	}
+	return oneRow(place, source), nil
+}
+
+// FromCell returns a table of one text cell, at the given place.
+func FromCell(place, name, text string) *Table {
+	return oneRow(place, &column.Source{Names: []string{name}, Rows: 1, Read: func(int) ([]*column.Column, error) {
+		return []*column.Column{{Kind: column.Text, Len: 1, Texts: []string{text}}}, nil
+	}})
+}
+
+func oneRow(place string, source *column.Source) *Table {
+	t := newTable(place, part{Source: source, name: place})
+	t.places.files = nil
+	return t
+}
+
+func newTable(name string, parts ...part) *Table {
+	t := &Table{name: name, parts: parts, places: Places{name: name}, indexes: map[string]int{}}
+	for n, p := range parts {
+		parts[n].columns = map[string][]int{}
+		for i, name := range p.Names {
+			name = column.Fold(name)
+			parts[n].columns[name] = append(parts[n].columns[name], i)
+			if _, seen := t.indexes[name]; !isIndex(name) && !seen {
+				t.indexes[name], t.names = len(t.names), append(t.names, name)
+			}
+		}
+		t.places.files = append(t.places.files, filePlaces{p.name, t.rows, p.Lines})
+		t.rows += p.Rows
+	}
+	t.consumed = make([]atomic.Bool, len(t.names))
+	return t
+}
+
+// Close releases the table's files. Values already read stay valid.
+func (t *Table) Close() error {
+	var err error
+	for _, file := range t.files {
+		err = errors.Join(err, file.Close())
+	}
+	t.files = nil
+	if err != nil {
+		return fault.File("close", t.name, err)
+	}
+	return nil
+}
+
+// Name returns the table's path as it was given.
+func (t *Table) Name() string { return t.name }
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int { return t.rows }
+
+// Names returns the columns' names, trimmed and in lower case, in the file's
+// order. Index columns that have no name are left out.
+func (t *Table) Names() []string { return slices.Clone(t.names) }
+
+// Meta returns an entry of a Parquet or Arrow schema's metadata, or "".
+func (t *Table) Meta(key string) string { return t.parts[0].Meta[key] }
+
+// Places returns the places of the rows.
+func (t *Table) Places() Places { return t.places }
+
+// Unread returns the names of the columns that no typed read has consumed.
+func (t *Table) Unread() []string {
+	var unread []string
+	for i, name := range t.names {
+		if !t.consumed[i].Load() {
+			unread = append(unread, name)
+		}
+	}
+	return unread
+}
+
+// decode returns the named column as consecutive runs of cells.
+func (t *Table) decode(name string) ([]*column.Column, error) {
+	var runs []*column.Column
+	var values, text int64
+	for _, p := range t.parts {
+		indexes := p.columns[name]
+		if indexes == nil {
+			runs = append(runs, &column.Column{Len: p.Rows})
+			continue
+		}
+		if len(indexes) > 1 {
+			return nil, fault.New(fault.Scene, "%s: expected one column of this name, found several", name).At(p.name).
+				Hintf("remove or rename all but one; names ignore case and surrounding space")
+		}
+		more, err := p.Read(indexes[0])
+		if err != nil {
+			return nil, inColumn(name, err).At(p.name)
+		}
+		runs = append(runs, more...)
+		for i := 0; i < len(more) && len(t.parts) > 1; i++ { // a lone file's reader has counted
+			v, bytes := more[i].Size()
+			values, text = values+v, text+bytes
+			if err := t.bounds.checkColumn(values, text); err != nil {
+				return nil, inColumn(name, err).At(t.name)
+			}
+		}
+	}
+	t.settleMarks(runs)
+	return runs, nil
+}
+
+// inColumn returns err as a fault whose message starts with a column's name.
+func inColumn(name string, err error) *fault.Error {
+	e := *fault.From(err, fault.Scene)
+	e.Message = name + ": " + e.Message
+	return &e
+}

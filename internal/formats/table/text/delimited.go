@@ -1,0 +1,173 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// delimited is a CSV file, or one of its relatives, split into cells.
+type delimited struct {
+	scanner
+	file   string
+	names  []string
+	header []span
+	cells  []span // len(names) a row
+	lines  []int32
+	flaws  fault.List
+}
+
+func readDelimited(file, text string) (*column.Source, error) {
+	l, err := findLayout(file, text)
+	if err != nil {
+		return nil, err
+	}
+	d := &delimited{scanner: l.body, file: file, names: l.names, header: l.header, lines: []int32{}}
+	if err := d.readRows(); err != nil {
+		return nil, err
+	}
+	if err := d.checkTotals(); err != nil {
+		d.flaws.Add(err)
+		d.cells, d.lines = d.cells[:len(d.cells)-len(d.names)], d.lines[:len(d.lines)-1]
+	}
+	d.nameStrays()
+	notation := &literal.Notation{Usual: '.'}
+	if d.delimiter == ';' {
+		notation.Usual = ','
+	}
+	notation.File = sync.OnceValue(func() (e literal.Evidence) {
+		for _, cell := range d.cells {
+			e.Observe(cell.value(d.text))
+		}
+		return e
+	})
+	return &column.Source{
+		Format: "CSV", Names: d.names, Rows: len(d.lines), Lines: d.lines, Read: d.read,
+		Flaws: d.flaws.Err(), Notation: notation,
+	}, nil
+}
+
+func (d *delimited) readRows() error {
+	var row []span
+	rest := d.text[d.at:]
+	d.cells = make([]span, 0, min((countLines(rest)+1)*len(d.names), len(rest)/2))
+	for !d.done() {
+		line := d.line
+		var err *fault.Error
+		if d.atComment() {
+			var isRow bool
+			if isRow, err = d.hashStartsRow(); !isRow {
+				if err != nil {
+					d.flaws.Add(err.At(at(d.file, line)))
+				}
+				d.skipLine()
+				continue
+			}
+		}
+		if row, err = d.record(row[:0]); err != nil {
+			d.flaws.Add(err.At(at(d.file, line)))
+			break
+		}
+		last := d.extent(row)
+		switch {
+		case last == 0 && !d.isEmptyRow(row), d.repeatsHeader(row), len(d.lines) == 0 && d.isRule(row):
+		case !fits(len(row), last, d.names):
+			d.flaws.Add(d.misfit(len(row)).At(at(d.file, line)))
+		case len(d.lines) == column.MaxRows:
+			return column.Exceeded("rows", column.MaxRows).At(d.file)
+		case len(d.cells)+len(d.names) > column.MaxValues:
+			return column.Exceeded("cells", column.MaxValues).At(d.file)
+		default:
+			for len(row) < len(d.names) {
+				row = append(row, span{})
+			}
+			d.cells, d.lines = append(d.cells, row[:len(d.names)]...), append(d.lines, int32(line))
+		}
+	}
+	return nil
+}
+
+// hashStartsRow tells a comment from a row whose first cell starts with #.
+func (d *delimited) hashStartsRow() (bool, *fault.Error) {
+	line := d.peekLine()
+	if rest := strings.TrimLeft(line, "#"); rest == "" || d.isPadding(rest[0]) {
+		return false, nil
+	}
+	ahead := d.scanner
+	row, err := ahead.record(nil)
+	if err != nil || !fits(len(row), d.extent(row), d.names) {
+		return false, nil
+	}
+	first := row[0].value(d.text)
+	if _, ok := literal.Color(first); ok && strings.Contains(column.Fold(d.names[0]), "colo") {
+		return true, nil
+	}
+	if d.delimiter == blanks && literal.IsNumber(first[1:]) {
+		return false, nil
+	}
+	return false, fault.New(fault.Scene, "%s: %s may be a value or the start of a comment", column.Fold(d.names[0]), literal.Show(first)).
+		Hintf(`put a value in quotes ("#a"), or a space after a comment's #`)
+}
+
+// extent returns how many cells there are up to the last that is not empty.
+func (d *delimited) extent(row []span) int {
+	n := len(row)
+	for n > 0 && row[n-1].value(d.text) == "" {
+		n--
+	}
+	return n
+}
+
+// isEmptyRow tells a row with no values, which starts with "", from the
+// padding that spreadsheets leave, whose cells are all quoted or all bare.
+func (d *delimited) isEmptyRow(row []span) bool {
+	return row[0].quoted(d.text) && (len(d.names) == 1 || !row[len(row)-1].quoted(d.text))
+}
+
+// repeatsHeader recognises the header of a second file joined to the first: the
+// same cells in the same quotes, after any byte-order mark.
+func (d *delimited) repeatsHeader(row []span) bool {
+	return len(row) > 1 && slices.EqualFunc(row, d.header, func(cell, name span) bool {
+		return strings.TrimPrefix(d.text[cell.from:cell.to], "\ufeff") == d.text[name.from:name.to]
+	})
+}
+
+// isRule recognises the |---|---| under the header of a Markdown table.
+func (d *delimited) isRule(row []span) bool {
+	return d.delimiter == '|' && all(row, func(cell span) bool { return strings.Trim(d.text[cell.from:cell.to], "-:") == "" })
+}
+
+func (d *delimited) misfit(count int) *fault.Error {
+	err := fault.New(fault.Scene, "expected %d cells as in the header, found %d", extent(d.names), count)
+	if count < len(d.names) {
+		return err.Hintf("give the row a cell for every column, even an empty one; start a note with \"# \"")
+	}
+	return err.Hintf("put quotes round a cell that holds %q, or name the further column in the header", string(d.delimiter))
+}
+
+// nameStrays names the columns that have values and no name, so that they are
+// reported as unread. The first is left alone: it is pandas' or R's index.
+func (d *delimited) nameStrays() {
+	for c := 1; c < len(d.names); c++ {
+		for i := c; d.names[c] == "" && i < len(d.cells); i += len(d.names) {
+			if d.cells[i].value(d.text) != "" {
+				d.names[c] = fmt.Sprintf("column %d", c+1)
+			}
+		}
+	}
+}
+
+func (d *delimited) read(index int) ([]*column.Column, error) {
+	c := &column.Column{Kind: column.Text, Len: len(d.lines), Texts: make([]string, len(d.lines))}
+	c.Evidence = &literal.Evidence{}
+	for row := range c.Texts {
+		c.Texts[row] = d.cells[row*len(d.names)+index].value(d.text)
+		c.Evidence.Observe(c.Texts[row])
+	}
+	return []*column.Column{c}, nil
+}

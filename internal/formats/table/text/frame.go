@@ -1,0 +1,159 @@
+package text
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// addFrame adds the rows of a file that is one object holding a whole table,
+// as data frames are saved. It reports false if the object is just one row.
+func (j *jsonFile) addFrame(object value) bool {
+	var keys []string
+	var members []value
+	for key, member := range object.members() {
+		keys, members = append(keys, key), append(members, member)
+	}
+	data, names := slices.Index(keys, "data"), slices.Index(keys, "columns")
+	switch {
+	case len(keys) == 0:
+		return false
+	case isGLTF(keys, members):
+		j.fail(object.at, FoundMesh())
+	case data >= 0 && names >= 0 && members[names].isArray() && isArrayOf(members[data], value.isArray):
+		j.addSplit(members[names], members[data])
+		// pandas drops the index's name here. It is declared so as to be reported as unread.
+		if i := slices.Index(keys, "index"); i >= 0 && !isArrayOf(members[i], func(v value) bool { return isRowNumber(v.text) }) {
+			_, err := j.declare("index")
+			j.fail(members[i].at, err)
+		}
+	case data >= 0 && isArrayOf(members[data], value.isObject):
+		j.addObjects(members[data])
+		if i, ok := j.indexes["index"]; ok && slices.Contains(keys, "schema") {
+			j.names[i] = "" // what pandas calls an index that has no name
+		}
+	case len(keys) == 1 && isArrayOf(members[0], value.isObject):
+		j.addObjects(members[0])
+	case all(keys, isRowNumber) && all(members, value.isObject):
+		for _, row := range members {
+			j.addObject(row)
+		}
+	case j.addColumns(keys, members):
+	case all(members, value.isObject) && !all(members, isVector):
+		j.fail(object.at, fault.New(fault.Scene, "expected rows or columns, found an object of objects, whose keys (%s first) may name either", literal.Show(keys[0])).
+			Hintf(`write an array of rows, as in [{"oid": "crate"}]; in pandas, reset_index() and orient='records'`))
+	default:
+		return false
+	}
+	return true
+}
+
+func isGLTF(keys []string, members []value) bool {
+	asset := slices.Index(keys, "asset")
+	return asset >= 0 && members[asset].isObject() && (slices.Contains(keys, "nodes") || slices.Contains(keys, "meshes"))
+}
+
+// FoundMesh returns the fault for a mesh that is given as a table.
+func FoundMesh() *fault.Error {
+	return literal.Expected("a table", "a mesh").
+		Hintf("name it in an object's mesh column, or give a glTF file to a member as {animation: FILE}")
+}
+
+// isRowNumber reports whether a label may be one that a data frame made up.
+func isRowNumber(label string) bool {
+	return literal.AllDigits(label) && (label == "0" || label[0] != '0')
+}
+
+// isVector reports whether an object's keys are the parts of a vector or a colour.
+func isVector(object value) bool {
+	for key, part := range object.members() {
+		if len(key) != 1 || !strings.ContainsAny(key, "xyzwrgbaXYZWRGBA") || part.isObject() || part.isArray() {
+			return false
+		}
+	}
+	return true
+}
+
+// addSplit reads {"columns": [names], "data": [[cells]]}.
+func (j *jsonFile) addSplit(header, data value) {
+	var names []string
+	for name := range header.children() {
+		names = append(names, name.entry().text)
+		_, err := j.declare(name.entry().text)
+		j.fail(name.at, err)
+	}
+	for row := range data.children() {
+		cells := slices.Collect(row.children())
+		if len(cells) != len(names) {
+			j.fail(row.at, fault.New(fault.Scene, "expected %d cells as in \"columns\", found %d", len(names), len(cells)).
+				Hintf("write null for an empty cell"))
+			continue
+		}
+		j.fail(row.at, j.addRow(j.lineAt(row.at)))
+		for c, cell := range cells {
+			j.fail(cell.at, j.set(names[c], cell.entry()))
+		}
+	}
+}
+
+// addColumns reads {name: [cells]} and pandas' {name: {"0": cell}}. Arrays of
+// up to four numbers and nothing else are the vectors of one row.
+func (j *jsonFile) addColumns(names []string, members []value) bool {
+	const longestVector = 4
+	columns, vectors := make([][]value, len(members)), true
+	var firstLabels []string
+	for c, member := range members {
+		var labels []string
+		switch {
+		case member.isArray():
+			columns[c] = slices.Collect(member.children())
+			vectors = vectors && len(columns[c]) > 0 && len(columns[c]) <= longestVector &&
+				all(columns[c], func(v value) bool { return literal.IsNumber(v.text) })
+		case member.isObject():
+			for label, cell := range member.members() {
+				labels, columns[c] = append(labels, label), append(columns[c], cell)
+			}
+			vectors = false
+		default:
+			return false
+		}
+		if c == 0 {
+			firstLabels = labels
+		}
+		if len(columns[c]) != len(columns[0]) || !slices.Equal(labels, firstLabels) || !all(labels, isRowNumber) {
+			return false
+		}
+	}
+	if vectors {
+		return false
+	}
+	for c, name := range names {
+		_, err := j.declare(name)
+		j.fail(members[c].at, err)
+	}
+	for row, first := range columns[0] {
+		j.fail(first.at, j.addRow(j.lineAt(first.at)))
+		for c, name := range names {
+			j.fail(first.at, j.set(name, columns[c][row].entry()))
+		}
+	}
+	return true
+}
+
+func isArrayOf(v value, is func(value) bool) bool {
+	if !v.isArray() {
+		return false
+	}
+	for element := range v.children() {
+		if !is(element) {
+			return false
+		}
+	}
+	return true
+}
+
+func all[T any](values []T, is func(T) bool) bool {
+	return !slices.ContainsFunc(values, func(v T) bool { return !is(v) })
+}

@@ -1,0 +1,230 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+const (
+	// sampleRecords is how many records the delimiter and the header are told from.
+	sampleRecords = 64
+	// tumHeader names the columns of a TUM trajectory file.
+	tumHeader = "timestamp tx ty tz qx qy qz qw"
+)
+
+// layout is one reading of the top of a file.
+type layout struct {
+	names    []string // nil if no header was found
+	header   []span   // the names as they are written, unless they are in a comment
+	body     scanner  // at the first row
+	rows     int      // sampled below the header
+	agreeing int      // those of them with a cell for each name
+	tooWide  bool     // the first record has more cells than the limit
+}
+
+// sampled is a record near the top of a file.
+type sampled struct {
+	cells         []string
+	spans         []span
+	comment       string // the comment line last seen above it
+	before, after scanner
+}
+
+// findLayout tries each delimiter, and keeps the one that gives the most rows
+// as wide as a header of several names.
+func findLayout(file, text string) (layout, error) {
+	top := scanner{text: text, line: 1}
+	delimiters := []byte{',', '\t', ';', '|'}
+	if hint := strings.Trim(top.peekLine(), `"`); len(hint) >= 5 && strings.EqualFold(hint[:4], "sep=") && hint[4] != '"' && strings.Trim(hint[5:], `",; `+"\t") == "" {
+		delimiters = []byte{hint[4]}
+		top.skipLine()
+	}
+	var best layout
+	tooWide := false
+	for _, top.delimiter = range delimiters {
+		l := layoutOf(top)
+		tooWide = tooWide || l.tooWide
+		if len(l.names) > 1 && (best.names == nil || l.agreeing > best.agreeing ||
+			l.agreeing == best.agreeing && len(l.names) > len(best.names)) {
+			best = l
+		}
+	}
+	if best.names != nil && (best.agreeing > 0 || best.rows == 0) {
+		return best, nil
+	}
+	if best.names == nil && tooWide {
+		return layout{}, column.Exceeded("columns", column.MaxColumns).At(file)
+	}
+	top.delimiter = blanks
+	if l := layoutOf(top); len(l.names) > 1 && 2*l.agreeing >= l.rows {
+		return l, nil
+	}
+	if best.names != nil {
+		return best, nil
+	}
+	top.delimiter = delimiters[0]
+	if l := layoutOf(top); l.names != nil {
+		return l, nil
+	}
+	for !top.done() && (top.atComment() || top.atLineEnd()) {
+		top.skipLine()
+	}
+	found := literal.Show(top.peekLine())
+	if top.done() {
+		found, top.line = "only comments", 1
+	}
+	return layout{}, literal.Expected("a line of column names", found).At(at(file, top.line)).
+		Hintf("start the table with a header such as oid,x,y,z")
+}
+
+func layoutOf(top scanner) layout {
+	records, lastComment, end := sample(top)
+	if len(records) == 0 {
+		if names := commentCells(lastComment, top.delimiter); end.done() && len(names) > 1 && areIdentifiers(names) {
+			return layout{names: names, body: end}
+		}
+		_, err := end.record(nil)
+		return layout{tooWide: err != nil && err.Code == fault.Limit}
+	}
+	l := layout{names: impliedNames(records[0], top.delimiter), body: records[0].before}
+	if l.names == nil {
+		header := headerIndex(records, top.delimiter)
+		if header < 0 {
+			return layout{}
+		}
+		l.header = records[header].spans
+		l.names, l.body, records = records[header].cells, records[header].after, records[header+1:]
+	}
+	l.rows = len(records)
+	for _, r := range records {
+		if fits(len(r.cells), extent(r.cells), l.names) {
+			l.agreeing++
+		}
+	}
+	return l
+}
+
+// sample returns the first records that are neither blank nor comments.
+func sample(s scanner) (records []sampled, comment string, end scanner) {
+	for !s.done() && len(records) < sampleRecords {
+		if s.atComment() {
+			comment = s.peekLine()
+			s.skipLine()
+			continue
+		}
+		before := s
+		spans, err := s.record(nil)
+		if err != nil {
+			return records, comment, before
+		}
+		if cells := values(s.text, spans); filled(cells) > 0 {
+			records = append(records, sampled{cells, spans, comment, before, s})
+		}
+	}
+	return records, comment, s
+}
+
+// impliedNames returns the names for a file whose first record is data: those
+// in the comment above it, or TUM's. It returns nil for any other file.
+func impliedNames(first sampled, delimiter byte) []string {
+	names := commentCells(first.comment, delimiter)
+	usable := len(names) == len(first.cells) && areNames(names)
+	if areNames(first.cells) {
+		// Rows of text alone look like a header, so the comment must be unmistakable.
+		repeats := slices.ContainsFunc(first.cells, func(cell string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, cell) })
+		})
+		spaced := strings.Contains(strings.Trim(first.comment, "# "), " ")
+		if usable && len(names) > 1 && areIdentifiers(names) && !spaced && !repeats {
+			return names
+		}
+		return nil
+	}
+	tum := strings.Fields(tumHeader)
+	isTUM := delimiter == blanks && len(first.cells) == len(tum) &&
+		!slices.ContainsFunc(first.cells, func(cell string) bool { return !literal.IsNumber(cell) })
+	// A remark can be eight words long; a header names an axis.
+	namesAxis := slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(column.Fold(name), "x") })
+	switch {
+	case usable && (!isTUM || namesAxis):
+		return names
+	case isTUM:
+		return tum
+	}
+	return nil
+}
+
+// fits reports whether a row of count cells, the last non-empty one being
+// number last, has a cell for each name and nothing beyond the header.
+func fits(count, last int, names []string) bool { return count >= extent(names) && last <= len(names) }
+
+func commentCells(comment string, delimiter byte) []string {
+	s := scanner{text: strings.TrimLeft(comment, "# "), delimiter: delimiter}
+	spans, err := s.record(nil)
+	if err != nil {
+		return nil
+	}
+	return values(s.text, spans)
+}
+
+func values(text string, spans []span) []string {
+	cells := make([]string, len(spans))
+	for i, cell := range spans {
+		cells[i] = strings.TrimSpace(cell.value(text))
+	}
+	return cells
+}
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// extent returns how many cells there are up to the last that is not empty.
+func extent(cells []string) int {
+	n := len(cells)
+	for n > 0 && cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// areNames reports whether cells could be a header: words, and few numbers.
+// A number is allowed beside several words, for a column named after a year.
+func areNames(cells []string) bool {
+	words, others := 0, 0
+	for _, cell := range cells {
+		_, notBool := literal.Bool(cell)
+		switch {
+		case cell == "":
+		case literal.IsNumber(cell) && !literal.AllDigits(cell), cell[0] == '[', len(cell) > 3 && notBool == nil:
+			return false
+		case strings.IndexByte("0123456789+-", cell[0]) >= 0:
+			others++
+		default:
+			words++
+		}
+	}
+	return words > 3*others
+}
+
+// areIdentifiers reports whether every cell is empty or a single word.
+func areIdentifiers(cells []string) bool {
+	for _, cell := range cells {
+		for i, r := range cell {
+			if !unicode.IsLetter(r) && r != '_' && (i == 0 || !unicode.IsDigit(r) && r != '.') {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,164 @@
+package text
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+const jsonSpace = " \t\r\n"
+
+// looksLikeJSON tells JSON, sound or not, from a CSV title such as "[draft]".
+func looksLikeJSON(s string) bool {
+	for strings.HasPrefix(s, "//") || strings.HasPrefix(s, "#") {
+		_, s, _ = strings.Cut(s, "\n")
+		s = strings.TrimLeft(s, jsonSpace)
+	}
+	rest, isArray := strings.CutPrefix(s, "[")
+	if !isArray {
+		return strings.HasPrefix(s, "{") || strings.HasPrefix(s, "/*")
+	}
+	rest = strings.TrimLeft(rest, jsonSpace)
+	return rest == "" || strings.IndexByte(`{[]"/-0123456789`, rest[0]) >= 0
+}
+
+// jsonFile turns a file's values into rows.
+type jsonFile struct {
+	*records
+	file, text   string
+	offset, line int // the last place looked up
+	faults       fault.List
+	pastLimit    bool
+}
+
+// readJSON reads an array of objects, objects one after another, or one object
+// that holds a whole table.
+func readJSON(file, text string) (*column.Source, error) {
+	j := &jsonFile{records: newRecords(), file: file, text: text, line: 1}
+	var scratch []byte
+	framed := false
+	for start, first := j.skipGap(0), true; start < len(text); first = false {
+		v := value{text[start:valueEnd(text, start)], start}
+		if scratch = append(scratch[:0], v.text...); !json.Valid(scratch) {
+			err, offset := syntaxFault(scratch)
+			j.fail(start+offset, err)
+			break
+		}
+		start = j.skipGap(start + len(v.text))
+		switch {
+		case v.isArray():
+			j.addObjects(v)
+		case first && start == len(text) && v.isObject() && j.addFrame(v):
+			framed = true
+		default:
+			j.addObject(v)
+		}
+	}
+	source := j.source("JSON")
+	// A fault in a frame's layout leaves no row to be trusted.
+	if source.Flaws = j.faults.Err(); source.Flaws != nil && (framed || j.pastLimit) {
+		return nil, source.Flaws
+	}
+	return source, nil
+}
+
+// Object reads one JSON object as a table of one row, less its nulls. Its faults have no place.
+func Object(object []byte) (*column.Source, error) {
+	if !json.Valid(object) {
+		err, _ := syntaxFault(object)
+		return nil, err
+	}
+	v := value{text: strings.Trim(string(object), jsonSpace)}
+	if !utf8.Valid(object) {
+		return nil, literal.CheckUTF8(v.text)
+	}
+	if !v.isObject() {
+		return nil, notObject(v)
+	}
+	r := newRecords()
+	r.lines = []int32{1}
+	for key, member := range v.members() {
+		if member.text == "null" { // a data frame gives each row the keys of all
+			continue
+		}
+		if err := r.set(key, member.entry()); err != nil {
+			return nil, err
+		}
+	}
+	return r.source("JSON"), nil
+}
+
+// syntaxFault explains why data is not JSON, and says at which offset.
+func syntaxFault(data []byte) (*fault.Error, int) {
+	err := json.Unmarshal(data, new(json.RawMessage))
+	offset := 0
+	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
+		offset = max(0, int(syntax.Offset)-1)
+	}
+	if strings.HasSuffix(err.Error(), "exceeded max depth") {
+		return column.Exceeded("levels of nesting", column.MaxJSONDepth).Hintf("check that the brackets are closed"), offset
+	}
+	return fault.New(fault.Scene, "expected JSON: %w", err).
+		Hintf("JSON has double quotes, closed brackets, and no NaN, inner comments or trailing commas"), offset
+}
+
+func notObject(v value) *fault.Error {
+	return literal.Expected("a JSON object", literal.Show(v.text)).
+		Hintf(`write names with their values, as in {"name": 1}`)
+}
+
+// skipGap moves past the space, commas and comment lines between top-level values.
+func (j *jsonFile) skipGap(offset int) int {
+	rest := j.text[offset:]
+	for {
+		rest = strings.TrimLeft(rest, jsonSpace+",\ufeff")
+		if !strings.HasPrefix(rest, "#") && !strings.HasPrefix(rest, "//") {
+			return len(j.text) - len(rest)
+		}
+		end := strings.IndexAny(rest, "\r\n")
+		if end < 0 {
+			return len(j.text)
+		}
+		rest = rest[end:]
+	}
+}
+
+// lineAt returns the line of an offset, quickly if it is near the last.
+func (j *jsonFile) lineAt(offset int) int {
+	if offset >= j.offset {
+		j.line += countLines(j.text[j.offset:offset])
+	} else {
+		j.line -= countLines(j.text[offset:j.offset])
+	}
+	j.offset = offset
+	return j.line
+}
+
+func (j *jsonFile) fail(offset int, err *fault.Error) {
+	if err != nil && !j.pastLimit { // every further cell would repeat it
+		j.pastLimit = err.Code == fault.Limit
+		j.faults.Add(err.At(at(j.file, j.lineAt(offset))))
+	}
+}
+
+func (j *jsonFile) addObjects(array value) {
+	for element := range array.children() {
+		j.addObject(element)
+	}
+}
+
+func (j *jsonFile) addObject(v value) {
+	if !v.isObject() {
+		j.fail(v.at, notObject(v))
+		return
+	}
+	j.fail(v.at, j.addRow(j.lineAt(v.at)))
+	for key, member := range v.members() {
+		j.fail(member.at, j.set(key, member.entry()))
+	}
+}

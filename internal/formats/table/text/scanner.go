@@ -1,0 +1,190 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// blanks is the delimiter that stands for any run of spaces and tabs.
+const blanks = ' '
+
+// span is a cell's place in the text, with its quotes and without the spaces round it.
+type span struct{ from, to uint32 }
+
+// scanner splits delimited text into records. Unlike encoding/csv it keeps
+// places instead of copies, allows space round a quoted cell, takes any line
+// ending, and holds an unquoted [1, 2, 3] together.
+type scanner struct {
+	text      string
+	delimiter byte
+	at        int
+	line      int // of the byte at at, from 1
+}
+
+func (s *scanner) done() bool { return s.at >= len(s.text) }
+
+func (s *scanner) atLineEnd() bool { return s.done() || s.text[s.at] == '\n' || s.text[s.at] == '\r' }
+
+// peekLine returns the rest of the current line.
+func (s *scanner) peekLine() string {
+	rest := s.text[s.at:]
+	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}
+
+// skipLine moves past the end of the current line.
+func (s *scanner) skipLine() {
+	for !s.atLineEnd() {
+		s.at++
+	}
+	if strings.HasPrefix(s.text[s.at:], "\r\n") {
+		s.at++
+	}
+	s.at = min(s.at+1, len(s.text))
+	s.line++
+}
+
+func (s *scanner) isPadding(c byte) bool { return c == ' ' || c == '\t' && s.delimiter != '\t' }
+
+func (s *scanner) skipPadding() {
+	for !s.done() && s.isPadding(s.text[s.at]) {
+		s.at++
+	}
+}
+
+func (s *scanner) atCellEnd() bool {
+	return s.atLineEnd() || s.text[s.at] == s.delimiter || s.delimiter == blanks && s.text[s.at] == '\t'
+}
+
+// atComment reports whether the record about to be read starts with #.
+func (s *scanner) atComment() bool {
+	s.skipPadding()
+	return !s.done() && s.text[s.at] == '#'
+}
+
+// record appends the cells of the next record to out.
+func (s *scanner) record(out []span) ([]span, *fault.Error) {
+	for {
+		s.skipPadding()
+		cell, err := s.cell()
+		if err != nil {
+			return out, err
+		}
+		if len(out) == column.MaxColumns {
+			return out, column.Exceeded("columns", column.MaxColumns)
+		}
+		out = append(out, cell)
+		s.skipPadding()
+		if s.atLineEnd() {
+			s.skipLine()
+			return out, nil
+		}
+		if s.delimiter != blanks {
+			s.at++
+		}
+	}
+}
+
+func (s *scanner) cell() (span, *fault.Error) {
+	from := s.at
+	if !s.done() {
+		switch s.text[s.at] {
+		case '"':
+			return s.quotedCell()
+		case '[', '(', '{':
+			s.skipBrackets()
+		}
+	}
+	for !s.atCellEnd() {
+		s.at++
+	}
+	to := s.at
+	for to > from && s.isPadding(s.text[to-1]) {
+		to--
+	}
+	return span{uint32(from), uint32(to)}, nil
+}
+
+func (s *scanner) quotedCell() (span, *fault.Error) {
+	from := s.at
+	for {
+		end := strings.IndexByte(s.text[s.at+1:], '"')
+		if end < 0 {
+			return span{}, fault.New(fault.Scene, "a quoted cell is never closed").
+				Hintf("add the closing quote, or check that the file is whole")
+		}
+		if s.at += end + 2; s.done() || s.text[s.at] != '"' {
+			break
+		}
+	}
+	cell := span{uint32(from), uint32(s.at)}
+	s.line += countLines(s.text[from:s.at])
+	if s.delimiter != blanks {
+		s.skipPadding()
+	}
+	if !s.atCellEnd() {
+		return span{}, fault.New(fault.Scene, "expected a cell to end at its closing quote, found more text").
+			Hintf(`write a quote inside a quoted cell twice (""), not as \"`)
+	}
+	return cell, nil
+}
+
+// skipBrackets moves past a bracketed value, if it closes on its line.
+func (s *scanner) skipBrackets() {
+	const longest = 4096 // keeps a line of unclosed brackets from costing its length squared
+	depth := 0
+	for i := s.at; i < min(len(s.text), s.at+longest); i++ {
+		switch s.text[i] {
+		case '[', '(', '{':
+			depth++
+		case ']', ')', '}':
+			if depth--; depth == 0 {
+				s.at = i + 1
+				return
+			}
+		case '\n', '\r':
+			return
+		}
+	}
+}
+
+// countLines counts the line endings in s.
+func countLines(s string) int {
+	n := strings.Count(s, "\n")
+	if returns := strings.Count(s, "\r"); returns > 0 {
+		n += returns - strings.Count(s, "\r\n")
+	}
+	return n
+}
+
+func (c span) quoted(text string) bool { return c.to > c.from && text[c.from] == '"' }
+
+// value returns the cell's content.
+func (c span) value(text string) string {
+	s := text[c.from:c.to]
+	if c.quoted(text) {
+		s = strings.ReplaceAll(s[1:len(s)-1], `""`, `"`)
+	} else {
+		s = strings.TrimSpace(s)
+	}
+	// ="007" is how a file tells a spreadsheet to keep the zeros.
+	if len(s) > 2 && s[:2] == `="` && strings.IndexByte(s[2:], '"') == len(s)-3 {
+		return s[2 : len(s)-1]
+	}
+	if s != "" && s[0] == '\'' && IsFormula(s) {
+		return s[1:]
+	}
+	return s
+}
+
+// IsFormula reports whether a spreadsheet would run s, were it not for any
+// apostrophes that it starts with. Such text is written with one more
+// apostrophe, and read with one fewer.
+func IsFormula(s string) bool {
+	s = strings.TrimLeft(s, "'")
+	return s != "" && strings.IndexByte("=+-@\t\r", s[0]) >= 0
+}

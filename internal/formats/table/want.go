@@ -1,0 +1,124 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Want names a column in every way that a file may spell it.
+type Want struct {
+	Name      string
+	Aliases   []string   // other names of the whole column ("orientation")
+	Parts     []string   // for Vectors: the parts' names, in order ("x", "y", "z")
+	Spellings [][]string // for Vectors: bare names, one column a part ({"qx", "qy", "qz", "qw"})
+	Uniform   bool       // for Vectors: one number stands for every part
+	Peek      bool       // do not count the column as read
+}
+
+// Cells is a column's values.
+type Cells[T any] struct {
+	// Column is the name found in the file, or the parts' names joined by
+	// ", ". It is "" if the table has no such column; Values and Set are then nil.
+	Column string
+	Values []T    // one a row, or for vectors one a part; zero where empty; the caller's own
+	Set    []bool // one a row: false for an empty cell
+	// Bad marks the rows whose cells have a fault, and so are not Set. The other
+	// cells come with the error, to be checked further. It is nil if none has.
+	Bad []bool
+}
+
+// spelling is the columns that hold a wanted value.
+type spelling struct {
+	whole string   // the one column, or else
+	parts []string // one a part; "" where the table lacks it
+	ideal []string // what each part would be called
+}
+
+func (s spelling) columns() []string {
+	if s.whole != "" {
+		return []string{s.whole}
+	}
+	return slices.DeleteFunc(slices.Clone(s.parts), func(name string) bool { return name == "" })
+}
+
+func (s spelling) String() string { return strings.Join(s.columns(), ", ") }
+
+// Has reports whether the table has the column, or a part of it, in any
+// spelling. It does not count as reading it. To find a colour that is written
+// one column a part, set Parts to r, g, b and a.
+func (t *Table) Has(want Want) bool { return len(t.spellings(want)) > 0 }
+
+func (t *Table) spellings(want Want) []spelling {
+	var found []spelling
+	add := func(s spelling) {
+		same := func(have spelling) bool { return have.whole == s.whole && slices.Equal(have.parts, s.parts) }
+		if !slices.ContainsFunc(found, same) {
+			found = append(found, s)
+		}
+	}
+	addParts := func(prefix string, names []string) {
+		var s spelling
+		for i, name := range names {
+			if name = column.Fold(name); t.has(prefix + name) {
+				if s.parts == nil {
+					s.parts = make([]string, len(names))
+				}
+				s.parts[i] = prefix + name
+			}
+		}
+		if s.parts != nil {
+			for _, name := range names {
+				s.ideal = append(s.ideal, prefix+name)
+			}
+			add(s)
+		}
+	}
+	names := append([]string{want.Name}, want.Aliases...)
+	for _, name := range names {
+		if strings.Contains(name, "_") { // a spreadsheet's heading is in words
+			names = append(names, strings.ReplaceAll(name, "_", " "))
+		}
+	}
+	for _, name := range names {
+		if name = column.Fold(name); t.has(name) {
+			add(spelling{whole: name})
+		}
+		if len(want.Parts) > 0 {
+			for _, separator := range [...]string{"_", ".", " "} {
+				addParts(name+separator, want.Parts)
+			}
+		}
+	}
+	for _, names := range want.Spellings {
+		addParts("", names)
+	}
+	return found
+}
+
+func (t *Table) has(name string) bool {
+	_, found := t.indexes[name]
+	return found
+}
+
+// find returns the table's one spelling of a column, if it has any, and counts it as read.
+func (t *Table) find(want Want) (_ spelling, found bool, _ error) {
+	all := t.spellings(want)
+	if !want.Peek {
+		for _, s := range all {
+			for _, name := range s.columns() {
+				t.consumed[t.indexes[name]].Store(true)
+			}
+		}
+	}
+	switch len(all) {
+	case 0:
+		return spelling{}, false, nil
+	case 1:
+		return all[0], true, nil
+	}
+	return spelling{}, false, fault.New(fault.Scene, "%s: expected one spelling of the column, found both %q and %q",
+		want.Name, all[0], all[1]).At(t.name).Hintf("remove or rename one of them")
+}

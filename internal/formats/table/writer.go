@@ -1,0 +1,230 @@
+package table
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// Format is a file format that can be written.
+type Format int
+
+// The formats.
+const (
+	Parquet Format = iota
+	Arrow          // an IPC file
+	CSV
+	JSONLines
+)
+
+// FormatOf returns the format that a path's extension names.
+func FormatOf(path string) (Format, bool) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".parquet":
+		return Parquet, true
+	case ".arrow":
+		return Arrow, true
+	case ".csv":
+		return CSV, true
+	case ".jsonl":
+		return JSONLines, true
+	}
+	return 0, false
+}
+
+// Type is the type of a written column.
+type Type int
+
+// The types.
+const (
+	Float64 Type = iota
+	Int64
+	Uint64
+	Bool
+	Text
+)
+
+// Field describes a written column.
+type Field struct {
+	Name   string
+	Type   Type
+	Width  int  // above 1, each cell is a list of that many Float64
+	Quoted bool // an integer is a string in JSON Lines, where readers lose digits
+	Vetted bool // its texts are known to be UTF-8, and need no check in each row
+}
+
+func (f Field) width() int { return max(f.Width, 1) }
+
+// Values is a column's cells for some rows, in the slice for the field's type.
+// An empty cell has its place in that slice like any other.
+type Values struct {
+	Floats []float64 // Width a row
+	Ints   []int64
+	Uints  []uint64
+	Bools  []bool
+	Texts  []string // UTF-8
+	Set    []bool   // one a row; nil if every cell is set
+}
+
+func (v *Values) isSet(row int) bool { return v.Set == nil || v.Set[row] }
+
+// encoder is the part of a writer that knows a format.
+type encoder interface {
+	write(rows int, columns []Values) error
+	close() error
+}
+
+// Writer writes a table as a stream, in bounded memory. The bytes depend only
+// on the rows, not on how they are split among calls. After an error every
+// call returns that error; one from the destination is returned as it came.
+type Writer struct {
+	fields  []Field
+	sink    *sink
+	out     *bufio.Writer
+	encoder encoder
+	aside   *grouper // the encoder, while another goroutine of its own may be using out
+	err     error
+	closed  bool
+}
+
+// sink keeps the destination's first error, which libraries wrap or drop.
+type sink struct {
+	w   io.Writer
+	err error
+}
+
+func (s *sink) Write(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.w.Write(p)
+	}
+	return n, s.err
+}
+
+// NewWriter starts a table on w, which it never closes. Only Parquet and Arrow
+// store meta.
+func NewWriter(w io.Writer, format Format, fields []Field, meta map[string]string) (*Writer, error) {
+	if err := checkFields(fields); err != nil {
+		return nil, err
+	}
+	writer := &Writer{fields: slices.Clone(fields), sink: &sink{w: w}}
+	writer.out = bufio.NewWriterSize(writer.sink, 1<<16)
+	var err error
+	switch format {
+	case Parquet:
+		writer.encoder, err = newParquetEncoder(writer.out, writer.fields, meta)
+	case Arrow:
+		writer.encoder, err = newArrowEncoder(writer.out, writer.fields, meta)
+	case CSV:
+		writer.encoder, err = newCSVEncoder(writer.out, writer.fields)
+	case JSONLines:
+		writer.encoder = newJSONEncoder(writer.out, writer.fields)
+	default:
+		err = fault.New(fault.Usage, "unknown table format %d", format)
+	}
+	if err := writer.fail(err); err != nil {
+		return nil, err
+	}
+	return writer, nil
+}
+
+func checkFields(fields []Field) error {
+	if len(fields) == 0 {
+		return fault.New(fault.Usage, "a table needs at least one column")
+	}
+	seen := map[string]bool{}
+	for _, f := range fields {
+		name := column.Fold(f.Name)
+		switch {
+		case name == "" || !utf8.ValidString(f.Name):
+			return fault.New(fault.Usage, "%q is not a name for a column", f.Name)
+		case seen[name]:
+			return fault.New(fault.Usage, "two columns are named %q", name).Hintf("rename one; names ignore case")
+		case f.Type < Float64 || f.Type > Text || f.Width < 0 || f.Width > 1 && f.Type != Float64:
+			return fault.New(fault.Usage, "%s: no column has type %d and width %d", f.Name, f.Type, f.Width)
+		}
+		seen[name] = true
+	}
+	return nil
+}
+
+// Write appends rows, given as one Values a field. It keeps none of the slices.
+func (w *Writer) Write(rows int, columns []Values) error {
+	if w.err != nil {
+		return w.err
+	}
+	if err := w.check(rows, columns); err != nil {
+		return w.fail(err)
+	}
+	if err := w.encoder.write(rows, columns); err != nil || w.aside == nil {
+		return w.fail(err)
+	}
+	return nil
+}
+
+// Overlap calls give, which calls Write. Meanwhile Parquet and Arrow are encoded
+// and written on another goroutine, which has ended when Overlap returns.
+func (w *Writer) Overlap(give func() error) (err error) {
+	g, grouped := w.encoder.(*grouper)
+	if !grouped {
+		return give()
+	}
+	w.aside, g.overlaps = g, true
+	defer func() {
+		err = cmp.Or(err, w.fail(w.err))
+		w.aside, g.overlaps = nil, false
+	}()
+	return give()
+}
+
+func (w *Writer) check(rows int, columns []Values) error {
+	switch {
+	case w.closed:
+		return fault.New(fault.Usage, "the table is closed")
+	case rows < 0 || len(columns) != len(w.fields):
+		return fault.New(fault.Usage, "expected rows of %d columns, found %d rows of %d", len(w.fields), rows, len(columns))
+	}
+	for c, f := range w.fields {
+		v := &columns[c]
+		have := [...]int{Float64: len(v.Floats), Int64: len(v.Ints), Uint64: len(v.Uints), Bool: len(v.Bools), Text: len(v.Texts)}[f.Type]
+		if have < rows*f.width() || v.Set != nil && len(v.Set) < rows {
+			return fault.New(fault.Usage, "%s: too few values for %d rows", f.Name, rows)
+		}
+		if f.Type != Text || f.Vetted {
+			continue
+		}
+		for row, text := range v.Texts[:rows] {
+			if !utf8.ValidString(text) && v.isSet(row) {
+				return fault.New(fault.Usage, "%s: expected UTF-8 text, found %q", f.Name, text)
+			}
+		}
+	}
+	return nil
+}
+
+// Close finishes the table; with no rows it is a valid table all the same.
+func (w *Writer) Close() error {
+	if w.closed || w.err != nil {
+		return w.err
+	}
+	w.closed = true
+	return w.fail(errors.Join(w.encoder.close(), w.out.Flush()))
+}
+
+func (w *Writer) fail(err error) error {
+	if w.aside != nil {
+		err = cmp.Or(err, w.aside.wait())
+	}
+	if w.sink.err != nil {
+		err = w.sink.err
+	}
+	w.err = err
+	return err
+}

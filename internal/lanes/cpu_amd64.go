@@ -1,8 +1,0 @@
-//go:build !purego
-
-package lanes
-
-import "golang.org/x/sys/cpu"
-
-// HasVectors reports whether this build has vector code that this processor can run.
-func HasVectors() bool { return cpu.X86.HasAVX2 }

@@ -1,3 +1,0 @@
-module github.com/lsd/lsd/internal/lanes/gen
-
-go 1.26.0

@@ -1,0 +1,148 @@
+package export
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/internal/formats/table"
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// extra is the columns of one requested name. Several systems may have a field
+// of that name, such as velocity; each row takes the one that it has.
+type extra struct {
+	fields  []int // in the schema
+	layout  ecs.Layout
+	columns []*column
+	tag     bool // the fields are those of a tag's presence
+}
+
+// extras adds a column for each part of each name, among the fields that fit.
+func (j *job) extras(names []string, fits func(*state.Field) bool) ([]extra, error) {
+	var extras []extra
+	for _, name := range names {
+		var e extra
+		var known []string
+		for i := range j.header.Schema.Fields {
+			f := &j.header.Schema.Fields[i]
+			if !fits(f) {
+				continue
+			}
+			layout, tag := f.Layout, j.isTag(f)
+			if tag {
+				layout = ecs.Layout{{Kind: ecs.Bool}}
+			}
+			if known = append(known, bare(f.ShortName())); !slices.Contains([]string{bare(f.ShortName()), bare(f.Name), bare(f.FullName())}, name) {
+				continue
+			}
+			if e.fields != nil && (!layout.Matches(e.layout) || f.Extent == state.PerWorld || tag != e.tag) {
+				return nil, fault.New(fault.Usage, "several systems have a field %s", name).Hintf("name the system too, as in %s", f.FullName())
+			}
+			if e.fields, e.layout, e.tag = append(e.fields, i), layout, tag; !f.Framed() {
+				j.unframed = append(j.unframed, f)
+			}
+		}
+		if e.fields == nil {
+			if err := j.elsewhere(name); err != nil {
+				return nil, err
+			}
+			return nil, fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Suggest(name, slices.Compact(slices.Sorted(slices.Values(known))))
+		}
+		for _, part := range e.layout {
+			full := strings.TrimSuffix(strings.ReplaceAll(name, ".", "_")+"_"+part.Name, "_")
+			e.columns = append(e.columns, j.out.part(full, part.Kind))
+		}
+		extras = append(extras, e)
+	}
+	return extras, nil
+}
+
+// elsewhere returns the error for a field that another table has, or nil if there is no such field.
+func (j *job) elsewhere(name string) error {
+	for _, f := range j.header.Schema.Fields {
+		home := map[state.Extent]string{state.PerObject: "poses", state.PerEntity: "entities", state.Events: "events"}[f.Extent]
+		if slices.Contains(systemTables(j.header.Schema), f.FullName()) {
+			home = f.FullName()
+		}
+		if home != "" && slices.Contains([]string{f.ShortName(), f.Name, f.FullName()}, name) {
+			return fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Hintf("export it with --table %s", home)
+		}
+	}
+	return nil
+}
+
+// bare returns a tag's name for that of its presence, and any other name as it is.
+func bare(name string) string { return strings.TrimSuffix(name, ":present") }
+
+// isTag reports whether a field is the presence of a component that has no values.
+func (j *job) isTag(f *state.Field) bool {
+	_, valued := j.header.Schema.Index(f.Owner, bare(f.Name))
+	return !valued
+}
+
+// part adds the column for one part of a field.
+func (s *sheet) part(name string, kind ecs.Kind) *column {
+	return s.add(table.Field{Name: name, Type: typeOf(kind), Quoted: kind == ecs.Uint64})
+}
+
+func typeOf(kind ecs.Kind) table.Type {
+	switch kind {
+	case ecs.Bool:
+		return table.Bool
+	case ecs.Float32, ecs.Float64:
+		return table.Float64
+	case ecs.Uint64:
+		return table.Uint64
+	default:
+		return table.Int64
+	}
+}
+
+// putTag gives whether an entity has a tag, or an empty cell if its world has no such tag.
+func (e extra) putTag(frame *state.Frame, world string, index int) {
+	i := slices.IndexFunc(e.fields, func(i int) bool { return frame.Schema.Fields[i].World == world && frame.Columns[i] != nil })
+	var bits []byte
+	if i >= 0 {
+		bits = frame.Columns[e.fields[i]].Bytes()
+	}
+	e.columns[0].set(i >= 0)
+	e.columns[0].bool(index/8 < len(bits) && bits[index/8]>>(index%8)&1 != 0)
+}
+
+// put gives the cells of one object or entity, if it belongs to world ("" for the scene).
+func (e extra) put(frame *state.Frame, world string, row int) {
+	if e.tag {
+		e.putTag(frame, world, row)
+		return
+	}
+	value, has := state.Value{}, false
+	for _, i := range e.fields {
+		f, at := &frame.Schema.Fields[i], row
+		if f.Extent == state.PerWorld {
+			at = 0
+		}
+		if has = (f.Extent != state.PerEntity || f.World == world) && frame.Has(i, at); has {
+			value = frame.Value(i, at)
+			break
+		}
+	}
+	for part, c := range e.columns {
+		var bits uint64
+		var number float64
+		if c.set(has); has {
+			bits, number = value.Uint(part), value.Float(part)
+		}
+		switch typeOf(e.layout[part].Kind) {
+		case table.Bool:
+			c.bool(bits != 0)
+		case table.Float64:
+			c.float(number)
+		case table.Uint64:
+			c.Uints = append(c.Uints, bits)
+		default:
+			c.int(int64(bits))
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package export
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/formats/table"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// batchRows is how many rows are gathered before they go to the writer: few
+// enough to stay in cache.
+const batchRows = 4096
+
+// sheet is a table that is filled a row at a time. Add its columns, then give
+// each a cell and call row.
+type sheet struct {
+	out      io.Writer
+	format   table.Format
+	labels   []trace.Label
+	progress func(tick int64)
+
+	fields  []table.Field
+	columns []*column
+	writer  *table.Writer
+	rows    int
+	total   int64
+}
+
+// column holds the cells of one batch.
+type column struct{ table.Values }
+
+func (s *sheet) add(field table.Field) *column {
+	for s.has(field.Name) {
+		field.Name += "_"
+	}
+	c := &column{}
+	s.fields, s.columns = append(s.fields, field), append(s.columns, c)
+	return c
+}
+
+func (s *sheet) has(name string) bool {
+	return slices.ContainsFunc(s.fields, func(f table.Field) bool { return strings.EqualFold(f.Name, name) })
+}
+
+func (s *sheet) floats(name string) *column {
+	return s.add(table.Field{Name: name, Type: table.Float64})
+}
+func (s *sheet) ints(name string) *column  { return s.add(table.Field{Name: name, Type: table.Int64}) }
+func (s *sheet) bools(name string) *column { return s.add(table.Field{Name: name, Type: table.Bool}) }
+func (s *sheet) texts(name string) *column { return s.add(table.Field{Name: name, Type: table.Text}) }
+func (s *sheet) eids() *column {
+	return s.add(table.Field{Name: "eid", Type: table.Int64, Quoted: true})
+}
+
+// textsAmong adds a column whose every cell is one of some texts, so that each is checked once.
+func (s *sheet) textsAmong(name string, texts []string) *column {
+	invalid := slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) })
+	return s.add(table.Field{Name: name, Type: table.Text, Vetted: !invalid})
+}
+
+// parts adds a column of numbers for each name.
+func (s *sheet) parts(names ...string) []*column {
+	columns := make([]*column, len(names))
+	for i, name := range names {
+		columns[i] = s.floats(name)
+	}
+	return columns
+}
+
+func (c *column) float(x float64) { c.Floats = append(c.Floats, x) }
+func (c *column) int(n int64)     { c.Ints = append(c.Ints, n) }
+func (c *column) bool(b bool)     { c.Bools = append(c.Bools, b) }
+func (c *column) text(s string)   { c.Texts = append(c.Texts, s) }
+
+// set says whether the cell just given holds a value. A column calls it for all its cells or for none.
+func (c *column) set(set bool) { c.Set = append(c.Set, set) }
+
+// textOrEmpty gives a cell that is empty for "".
+func (c *column) textOrEmpty(s string) {
+	c.text(s)
+	c.set(s != "")
+}
+
+func putFloats(columns []*column, values ...float64) {
+	for i, x := range values {
+		columns[i].float(x)
+	}
+}
+
+// grow gives a column n more cells, and returns them to be filled.
+func grow[T any](cells *[]T, n int) []T {
+	have := len(*cells)
+	*cells = slices.Grow(*cells, n)[:have+n]
+	return (*cells)[have:][:n]
+}
+
+func fill(cells []int64, value int64) {
+	for i := range cells {
+		cells[i] = value
+	}
+}
+
+// room returns how many rows may be given at once.
+func (s *sheet) room() int { return batchRows - s.rows }
+
+// row ends a row.
+func (s *sheet) row() error { return s.endRows(1) }
+
+// endRows ends rows that were given a column at a time.
+func (s *sheet) endRows(n int) error {
+	if s.rows += n; s.rows < batchRows {
+		return nil
+	}
+	return s.flush()
+}
+
+func (s *sheet) flush() (err error) {
+	if s.writer == nil {
+		for _, label := range s.labels {
+			name := label.Key
+			if s.has(name) {
+				name = "label_" + name
+			}
+			s.texts(name).Texts = slices.Repeat([]string{label.Value}, batchRows)
+		}
+		if file, ok := s.out.(*outfile.File); ok {
+			s.out = file.Hastened()
+		}
+		if s.writer, err = table.NewWriter(s.out, s.format, s.fields, nil); err != nil {
+			return err
+		}
+	}
+	values, own := make([]table.Values, len(s.columns)), len(s.columns)-len(s.labels)
+	for i, c := range s.columns {
+		if values[i] = c.Values; i >= own {
+			values[i].Texts = c.Texts[:s.rows]
+		} else {
+			c.Values = table.Values{Floats: c.Floats[:0], Ints: c.Ints[:0], Uints: c.Uints[:0], Bools: c.Bools[:0], Texts: c.Texts[:0], Set: c.Set[:0]}
+		}
+	}
+	rows := s.rows
+	s.rows, s.total = 0, s.total+int64(rows)
+	if rows == 0 {
+		return nil
+	}
+	return s.writer.Write(rows, values)
+}
+
+// overlap calls give, which gives the rows, while another goroutine writes them.
+func (s *sheet) overlap(give func() error) error {
+	if err := s.flush(); err != nil {
+		return err
+	}
+	return s.writer.Overlap(give)
+}
+
+func (s *sheet) close() error {
+	if err := s.flush(); err != nil {
+		return err
+	}
+	return s.writer.Close()
+}

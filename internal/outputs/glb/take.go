@@ -1,0 +1,168 @@
+package glb
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// What a node and a key are taken to cost in the file, at most.
+const (
+	nodeBytes = 1024
+	keyBytes  = 20
+)
+
+// take is the tracks of a run, gathered frame by frame.
+type take struct {
+	bundle  *scene.Bundle
+	objects []object
+	cameras []camera
+	lamps   []lamp
+	step    step
+	frames  int
+	bytes   int // of the keys
+}
+
+type object struct {
+	pose
+	scale, color track
+	row          scene.Row
+	alive        bool
+	tint         scene.Color // that color.now came from
+}
+
+type camera struct {
+	pose
+	appearance.Camera
+}
+
+// lamp is a sun or a point light. glTF has no ambient one.
+type lamp struct {
+	pose
+	intensity track
+	lit       appearance.Light // as it last was while on
+}
+
+func newTake(b *scene.Bundle, rows []scene.Row) *take {
+	t := &take{bundle: b, objects: make([]object, len(rows))}
+	for i, row := range rows {
+		t.objects[i].row = row
+	}
+	return t
+}
+
+// add takes in a frame at a time in seconds.
+func (t *take) add(f *state.Frame, seconds float64) error {
+	t.step = step{t.step.to, float32(seconds), t.frames == 0}
+	if t.frames++; !t.step.first && t.step.to <= t.step.from {
+		return fault.New(fault.Limit, "glTF keeps times as float32, in which tick %d is no later than the frame before it", f.Tick).
+			Hintf("choose a shorter stretch with --from and --to, or fewer ticks with --every")
+	}
+	if err := t.addObjects(f); err != nil {
+		return err
+	}
+	if err := t.addCameras(f); err != nil {
+		return err
+	}
+	return t.addLamps(f)
+}
+
+// addObjects hides an object that is not alive by a scale of 0, which every player understands.
+func (t *take) addObjects(f *state.Frame) error {
+	positions, rotations, alive, scales, colors := f.Positions(), f.Rotations(), f.Alive(), appearance.Scales(f), appearance.Colors(f)
+	for i := range t.objects {
+		o, keys := &t.objects[i], 0
+		row, jump := o.row, o.alive != alive[o.row]
+		var scale value
+		if o.alive = alive[row]; o.alive {
+			scale = size(scales[row], t.bundle.Up)
+		}
+		keys += o.scale.set(t.step, scale, jump)
+		if o.alive || t.step.first {
+			keys += o.set(t.step, t.bundle.Up, positions[row], unit(rotations[row]), jump)
+		}
+		if colors[row] != o.tint || t.step.first {
+			o.tint = colors[row]
+			keys += o.color.set(t.step, linear(o.tint), jump)
+		}
+		if t.bytes += keys * keyBytes; !fits(scale) || !fits(o.translation.now) {
+			return outOfRange("the object", t.bundle.Ref(row), f.Tick)
+		}
+	}
+	return nil
+}
+
+func (t *take) addCameras(f *state.Frame) error {
+	views := appearance.Cameras(f)
+	if t.step.first {
+		t.cameras = make([]camera, len(views))
+	}
+	for i := range min(len(views), len(t.cameras)) {
+		c := &t.cameras[i]
+		c.Camera = views[i]
+		t.bytes += keyBytes * c.set(t.step, t.bundle.Up, c.Position, aimed(c.Rotation, t.bundle.Up), false)
+		if !fits(c.translation.now) || !(c.FovDeg > 0 && c.FovDeg < 180) {
+			return outOfRange("the camera", c.Name, f.Tick)
+		}
+	}
+	return nil
+}
+
+func (t *take) addLamps(f *state.Frame) error {
+	if !slices.ContainsFunc(f.Schema.Fields, func(field state.Field) bool { return field.Owner == "lighting" }) {
+		return nil // an editor lights a scene better than fixed daylight would
+	}
+	lights := appearance.Lights(f)
+	if t.step.first {
+		t.lamps = make([]lamp, len(lights))
+	}
+	for i := range min(len(lights), len(t.lamps)) {
+		l, light := &t.lamps[i], lights[i]
+		was := l.intensity.now[0] > 0
+		if light.Kind == appearance.Sun || light.Kind == appearance.Point {
+			l.lit = light
+		}
+		// glTF's surfaces send back 1/π of the light that falls on them.
+		keys := l.intensity.set(t.step, value{float32(max(light.Intensity, 0) * math.Pi)}, true)
+		keys += l.set(t.step, t.bundle.Up, l.lit.Position, aimed(shining(l.lit.Direction), t.bundle.Up), !was)
+		if t.bytes += keys * keyBytes; !fits(l.translation.now) || !fits(l.intensity.now) {
+			return outOfRange("the light", appearance.LightField(i), f.Tick)
+		}
+	}
+	return nil
+}
+
+// aimed prepares the rotation of a camera or a light for [pose.set]. That turns
+// an object's own axes with the world's, as its mesh is turned; these have no
+// mesh, and must go on facing along their own −z.
+func aimed(q geom.Quat, up scene.Axis) geom.Quat {
+	if q = unit(q); up == scene.UpY {
+		return q
+	}
+	return q.Mul(geom.Quat{X: -math.Sqrt2 / 2, W: math.Sqrt2 / 2})
+}
+
+// shining returns a rotation that turns −z, along which a glTF light shines, to a direction.
+func shining(direction geom.Vec3) geom.Quat {
+	if direction.Z > 0.999999 {
+		return geom.Quat{X: 1}
+	}
+	return unit(geom.Quat{X: direction.Y, Y: -direction.X, W: 1 - direction.Z})
+}
+
+// unit returns the rotation that a field holds, which a system need not have normalised.
+func unit(q geom.Quat) geom.Quat {
+	if length := q.Len(); !(length > 0 && length < math.MaxFloat64) {
+		return geom.Identity()
+	}
+	return q.Unit()
+}
+
+func outOfRange(what, name string, tick int64) error {
+	return fault.New(fault.Limit, "%s %q is beyond the range of glTF's float32 at tick %d", what, name, tick).Hintf("stop before then with --to, or leave it out with --object")
+}

@@ -1,0 +1,99 @@
+package glb
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// value is one key of a property, of which it uses one to four numbers.
+type value [4]float32
+
+// key is a value at a time in seconds.
+type key struct {
+	time  float32
+	value value
+}
+
+// track is one property over time, for linear interpolation. It has no keys
+// while the property has never changed.
+type track struct {
+	keys []key
+	now  value
+}
+
+// step is the time from one frame to the next.
+type step struct {
+	from, to float32
+	first    bool // there is no frame before
+}
+
+// set gives the track its value at the end of a step, and returns the number of
+// keys that this took. With jump, the old value holds until just before then.
+func (t *track) set(s step, v value, jump bool) int {
+	before := len(t.keys)
+	if !s.first && v != t.now {
+		hold := s.from
+		if jump {
+			// Far enough before the frame to stay a key of its own in an editor that counts in frames.
+			hold = min(s.to-(s.to-s.from)/16, math.Nextafter32(s.to, 0))
+		}
+		if before == 0 || t.keys[before-1].time < hold {
+			t.keys = append(t.keys, key{hold, t.now})
+		}
+		t.keys = append(t.keys, key{s.to, v})
+	}
+	t.now = v
+	return len(t.keys) - before
+}
+
+// first returns the value at time 0.
+func (t *track) first() value {
+	if t.keys == nil {
+		return t.now
+	}
+	return t.keys[0].value
+}
+
+// pose is where a node is over time.
+type pose struct{ translation, rotation track }
+
+// set is [track.set] for a pose that is given in the scene's axes.
+func (p *pose) set(s step, up scene.Axis, position geom.Vec3, q geom.Quat, jump bool) int {
+	turn := vector(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}, up)
+	turn[3] = float32(q.W)
+	var dot float32
+	for i, x := range turn {
+		dot += x * p.rotation.now[i]
+	}
+	if dot < 0 { // editors that blend part by part would go the long way round
+		turn = value{-turn[0], -turn[1], -turn[2], -turn[3]}
+	}
+	return p.translation.set(s, vector(position, up), jump) + p.rotation.set(s, turn, jump)
+}
+
+// vector turns a point or a direction to glTF's axes.
+func vector(v geom.Vec3, up scene.Axis) value {
+	if up == scene.UpY {
+		return value{float32(v.X), float32(v.Y), float32(v.Z)}
+	}
+	return value{float32(v.X), float32(v.Z), float32(0 - v.Y)}
+}
+
+// size is [vector] for a scale, whose parts have no direction.
+func size(v geom.Vec3, up scene.Axis) value {
+	if up != scene.UpY {
+		v.Y = -v.Y
+	}
+	return vector(v, up)
+}
+
+func linear(c scene.Color) value {
+	var alpha float32
+	if c.A > 0 {
+		alpha = min(c.A, 1)
+	}
+	return value{float32(appearance.Linear(c.R)), float32(appearance.Linear(c.G)), float32(appearance.Linear(c.B)), alpha}
+}

@@ -1,0 +1,155 @@
+// Package images draws chosen ticks of a trace or a scene into files: PNG, GIF and NumPy.
+//
+// Whatever can be refused is refused before the first picture is drawn, and each
+// file appears whole or not at all.
+package images
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/internal/outputs/tickrange"
+	"github.com/lsd/lsd/internal/pictures/channels"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// MaxPictures is of one command: 28 minutes at 60 a second, and as many files as a folder holds well.
+const MaxPictures = 100_000
+
+// Request is what to draw, as a user gave it.
+type Request struct {
+	Output            string
+	At, From, To      scene.Moment
+	AtEnd             bool // in place of At
+	Every             *int64
+	AOV, Camera, Size string
+	Workers           int
+	Inputs            []string                    // that no output may replace
+	Warn              func(...*fault.Error) error // an error from it ends the work
+}
+
+// Summary is what was drawn.
+type Summary struct {
+	AOV      string          `json:"aov"`
+	Width    int             `json:"width"`
+	Height   int             `json:"height"`
+	Authored bool            `json:"authored"`
+	Ticks    []int64         `json:"ticks"`
+	Camera   channels.Camera `json:"camera"` // of the first picture
+	Files    []string        `json:"files"`
+	Objects  []string        `json:"objects,omitempty"` // by row, for segmentation
+	// Failure is what ended a scene's run before the last tick asked for.
+	Failure *state.Failure `json:"-"`
+	// Recorded is what ended a trace's run, which is no failure of the drawing.
+	Recorded *state.Failure `json:"recorded_failure,omitempty"`
+}
+
+// Film is a request that has been checked as far as it can be without its source.
+type Film struct {
+	Request
+	aov    channels.AOV
+	camera channels.Choice
+	shot   render.Shot
+	target target
+	series bool
+}
+
+// New checks a request.
+func New(req Request) (f *Film, err error) {
+	f = &Film{Request: req}
+	if f.aov, err = channels.Named(req.AOV); err != nil {
+		return nil, err
+	}
+	if f.shot.Width, f.shot.Height, err = channels.ParseSize(req.Size); err != nil {
+		return nil, err
+	}
+	if f.camera, err = channels.Choose(req.Camera); err != nil {
+		return nil, err
+	}
+	if f.target, err = targetOf(req.Output); err != nil {
+		return nil, err
+	}
+	ranged := req.From.IsSet() || req.To.IsSet() || req.Every != nil
+	if ranged && f.timed() {
+		return nil, fault.New(fault.Usage, "--at is one tick, and --from, --to and --every are a range").Hintf("give one or the other")
+	}
+	f.shot.Outputs, f.series = f.aov.Output, !f.timed() && (ranged || f.target.numbered() || f.target.format == ".gif")
+	return f, nil
+}
+
+func (f *Film) timed() bool { return f.At.IsSet() || f.AtEnd }
+
+func (f *Film) ticks(source Source) (tickrange.Ticks, error) {
+	if f.AtEnd {
+		all, err := source.Ticks(tickrange.Range{Every: 1})
+		all.First = all.Last
+		return all, err
+	}
+	if !f.series {
+		at := cmp.Or(f.At, scene.Tick(0))
+		return source.Ticks(tickrange.Range{From: at, To: at, Every: 1})
+	}
+	chosen := tickrange.Range{From: f.From, To: f.To, Every: 1}
+	if f.Every != nil {
+		chosen.Every = *f.Every
+	} else if f.target.format == ".gif" {
+		chosen.Every = (int64(source.Bundle().Rate) + gifRate - 1) / gifRate
+	}
+	ticks, err := source.Ticks(chosen)
+	if err != nil {
+		return ticks, err
+	}
+	const hint = "take fewer ticks with --from, --to or --every"
+	if ticks.Len() > MaxPictures {
+		return ticks, fault.New(fault.Limit, "%d pictures are past the limit of %d", ticks.Len(), MaxPictures).Hintf(hint)
+	}
+	if f.target.format == ".gif" && ticks.Len()*int64(f.shot.Width*f.shot.Height) > MaxGIFPixels {
+		return ticks, fault.New(fault.Limit, "%d pictures of %s are past a GIF's limit of %d pixels", ticks.Len(), f.Size, MaxGIFPixels).Hintf(hint + ", or a smaller --size")
+	}
+	return ticks, nil
+}
+
+// Draw draws the ticks and writes the files.
+func (f *Film) Draw(source Source) (*Summary, error) {
+	ticks, err := f.ticks(source)
+	if err != nil {
+		return nil, err
+	}
+	renderer, err := render.New(source.Bundle(), render.Options{Workers: f.Workers})
+	if err != nil {
+		return nil, err
+	}
+	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.timed(), Ticks: []int64{}}
+	if f.aov.Output == render.Segmentation {
+		s.Objects = channels.Objects(source.Bundle())
+	}
+	t := &take{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
+	warnings, err := source.Frames(ticks, "playing", t.survey)
+	if s.Failure, err = endedBy(err, f.series && t.first != nil); err != nil {
+		return nil, err
+	}
+	if err := f.Warn(slices.Concat(warnings, f.slowness(source, ticks))...); err != nil {
+		return nil, err
+	}
+	out, err := f.open(s, source.Bundle().Rate)
+	if err != nil {
+		return nil, err
+	}
+	defer out.discard()
+	if err := t.shoot(source, ticks, out); err != nil {
+		return nil, err
+	}
+	return s, out.close()
+}
+
+func (f *Film) slowness(source Source, ticks tickrange.Ticks) []*fault.Error {
+	rate := int64(source.Bundle().Rate)
+	if f.target.format != ".gif" || ticks.Len() == 1 || 100*ticks.Every >= leastDelay*rate {
+		return nil
+	}
+	return []*fault.Error{fault.New(fault.Usage, "a GIF shows at most %d pictures a second, so this one plays slower than the run", 100/leastDelay).
+		Hintf("--every %d keeps real time", (leastDelay*rate+99)/100)}
+}

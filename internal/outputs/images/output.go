@@ -1,0 +1,140 @@
+package images
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/pictures/channels"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// target is an output's name, taken apart round the place of the tick.
+type target struct {
+	format             string
+	before, verb, rest string // verb is as in Printf, or "" if the name has none
+}
+
+func targetOf(path string) (target, error) {
+	if outfile.NamesFolder(path) {
+		return target{".png", path, "%06d", ".png"}, nil
+	}
+	ext := filepath.Ext(path)
+	t := target{format: strings.ToLower(ext), before: strings.TrimSuffix(path, ext), rest: ext}
+	if t.format != ".png" && t.format != ".gif" && t.format != ".npy" {
+		return t, fault.New(fault.Usage, "the extension names no format").At(path).Hintf("end it in .png, .gif or .npy, or in / for a folder of PNGs, which ffmpeg can turn into a video")
+	}
+	if at := regexp.MustCompile(`%(0[1-9])?d[^/\\]*$`).FindStringIndex(path); at != nil && t.format != ".gif" {
+		end := at[0] + strings.IndexByte(path[at[0]:], 'd') + 1
+		t.before, t.verb, t.rest = path[:at[0]], path[at[0]:end], path[end:]
+	}
+	return t, nil
+}
+
+func (t target) numbered() bool { return t.verb != "" }
+
+func (t target) path(tick int64) string {
+	if !t.numbered() {
+		return t.before + fmt.Sprintf("_%06d", tick) + t.rest
+	}
+	return t.before + fmt.Sprintf(t.verb, tick) + t.rest
+}
+
+// output takes pictures in order. Discarding a closed one does nothing.
+type output interface {
+	add(*render.Picture) error
+	close() error
+	discard()
+}
+
+// open names the summary's files, and starts the output that writes them.
+func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
+	apart := f.target.numbered() || f.series && f.target.format == ".png"
+	if s.Files = []string{f.Output}; apart {
+		s.Files = make([]string, len(s.Ticks))
+		for i, tick := range s.Ticks {
+			s.Files[i] = f.target.path(tick)
+		}
+	}
+	for _, path := range s.Files {
+		if err := outfile.Spare(path, f.Inputs...); err != nil {
+			return nil, err
+		}
+	}
+	painter := &channels.Painter{AOV: f.aov}
+	switch {
+	case f.target.format == ".png":
+		return &stills{s.Files, painter.WritePNG}, nil
+	case f.target.format == ".npy" && (apart || !f.series):
+		return &stills{s.Files, f.aov.WriteNPY}, nil
+	}
+	file, err := outfile.Create(f.Output)
+	if err != nil {
+		return nil, err
+	}
+	if f.target.format == ".gif" {
+		return &animation{single: single{file}, painter: painter, rate: rate}, nil
+	}
+	return &stack{single{file}, f.aov, append([]int{len(s.Ticks)}, f.aov.Shape(s.Width, s.Height)...)}, nil
+}
+
+// stills is a file for each picture.
+type stills struct {
+	paths []string
+	write func(io.Writer, *render.Picture) error
+}
+
+func (s *stills) add(p *render.Picture) error {
+	path := s.paths[0]
+	s.paths = s.paths[1:]
+	return outfile.Write(path, func(w io.Writer) error {
+		buffered := bufio.NewWriter(w)
+		if err := s.write(buffered, p); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	})
+}
+
+func (*stills) close() error { return nil }
+func (*stills) discard()     {}
+
+// single is one file for all pictures.
+type single struct{ file *outfile.File }
+
+func (s *single) close() (err error) {
+	if err = s.file.Commit(); err == nil {
+		s.file = nil
+	}
+	return err
+}
+
+func (s *single) discard() {
+	if s.file != nil {
+		s.file.Discard()
+	}
+}
+
+// stack is one array whose first dimension is the picture.
+type stack struct {
+	single
+	aov   channels.AOV
+	shape []int // until the header is written
+}
+
+func (s *stack) add(p *render.Picture) error {
+	if s.shape != nil {
+		if err := s.aov.WriteHeader(s.file, s.shape); err != nil {
+			return err
+		}
+		s.shape = nil
+	}
+	_, err := s.file.Write(s.aov.Bytes(p))
+	return err
+}

@@ -1,0 +1,97 @@
+package images
+
+import (
+	"context"
+
+	"github.com/lsd/lsd/internal/outputs/tickrange"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Source gives frames, as often as it is asked.
+type Source interface {
+	Bundle() *scene.Bundle
+	Ticks(tickrange.Range) (tickrange.Ticks, error)
+	// Frames shows its progress under a verb.
+	Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) (warnings []*fault.Error, err error)
+}
+
+// Options returns how to play, with progress shown under a verb.
+type Options func(verb string) replay.Options
+
+type recording struct {
+	ctx     context.Context
+	reader  *trace.Reader
+	options Options
+}
+
+// OfTrace returns a trace as a source.
+func OfTrace(ctx context.Context, reader *trace.Reader, options Options) Source {
+	return recording{ctx, reader, options}
+}
+
+func (r recording) Bundle() *scene.Bundle { return r.reader.Header().Bundle }
+
+func (r recording) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) { return chosen.Of(r.reader) }
+
+func (r recording) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
+	warning, err := ticks.Frames(r.ctx, r.reader, r.options(verb), fn)
+	if warning == nil {
+		return nil, err
+	}
+	return []*fault.Error{warning}, err
+}
+
+type playing struct {
+	ctx     context.Context
+	plan    replay.Plan
+	length  int64
+	options Options
+}
+
+// OfScene returns as a source a plan that is known to load, and whose run has so many ticks.
+func OfScene(ctx context.Context, plan replay.Plan, length int64, options Options) Source {
+	return playing{ctx, plan, length, options}
+}
+
+func (p playing) Bundle() *scene.Bundle { return p.plan.Project.Bundle }
+
+// Ticks lets a range go past the end of the run, since a scene can always be played on.
+func (p playing) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
+	first := chosen.From.Floor(p.Bundle().Rate)
+	if chosen.To.IsSet() {
+		return chosen.Between(first, chosen.To.Floor(p.Bundle().Rate))
+	}
+	if first > p.length {
+		return tickrange.Ticks{}, fault.New(fault.Usage, "--from is tick %d, and the scene's run ends at tick %d", first, p.length).Hintf("give --to to play on")
+	}
+	return chosen.Between(first, p.length)
+}
+
+// Frames gives the tick of a failed check too, if that is one of those asked for.
+func (p playing) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
+	opts := p.options(verb)
+	if progress := opts.Progress; progress != nil {
+		opts.Progress = func(tick, _ int64) { progress(tick, ticks.Last) }
+	}
+	run, err := p.plan.Load(p.ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer run.World.Close()
+	for tick := ticks.First; tick <= ticks.Last; tick += ticks.Every {
+		if err := p.ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := run.PlayTo(tick); err != nil && (run.World.Tick() != tick || !run.World.Whole()) {
+			return run.Warnings, err
+		}
+		if err := fn(run.World.Frame()); err != nil {
+			return nil, err
+		}
+	}
+	return run.Warnings, nil
+}

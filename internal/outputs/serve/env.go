@@ -1,0 +1,225 @@
+package serve
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/internal/outputs/describe"
+	"github.com/lsd/lsd/internal/pictures/channels"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// env is one world of a session.
+type env struct {
+	session  *Session
+	number   int
+	world    *runtime.World
+	recorder *replay.Recorder // nil where nothing is recorded
+	traces   []string
+	queued   []state.Command // for the next step
+	views    map[string]*view
+	calls    []*call
+	broken   error // ends the session
+}
+
+// TracePath returns where one of some worlds records its n-th run, from 1.
+func TracePath(path string, env, envs, run int) string {
+	ext := filepath.Ext(path)
+	path = strings.TrimSuffix(path, ext)
+	if envs > 1 {
+		path += "-" + strconv.Itoa(env)
+	}
+	if run > 1 {
+		path += "." + strconv.Itoa(run)
+	}
+	return path + ext
+}
+
+// load starts a run, with a trace of its own.
+func (e *env) load() error {
+	s, config := e.session, e.session.config
+	w, err := runtime.Load(s.ctx, config.Bundle, config.Registry, runtime.Options{Workers: max(s.crew.Size()/config.Envs, 1)})
+	if err != nil {
+		return err
+	}
+	if config.Trace != "" {
+		path, h := TracePath(config.Trace, e.number, config.Envs, len(e.traces)+1), config.Header
+		h.Settings.Live, h.Settings.OwnInputs = true, true
+		if e.recorder, err = replay.Create(w, path, h); err != nil {
+			return errors.Join(err, w.Close())
+		}
+		e.traces = append(e.traces, path)
+	}
+	e.world = w
+	return nil
+}
+
+func (e *env) close(complete bool) (err error) {
+	switch {
+	case e.recorder == nil && complete:
+		_ = e.world.End() // the world keeps its failure
+	case e.recorder == nil:
+	case complete:
+		err = e.recorder.Close()
+	default:
+		err = e.recorder.Interrupt()
+	}
+	if e.recorder != nil {
+		e.traces[len(e.traces)-1] = e.recorder.Path()
+	}
+	return cmp.Or(err, e.world.Close())
+}
+
+// serve checks all of a request before it does any of it.
+func (e *env) serve(r *request) []byte {
+	if e.broken != nil {
+		return refusal(e.broken)
+	}
+	v, err := e.viewOf(r.Observe)
+	if err != nil {
+		return refusal(err)
+	}
+	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe" || r.Op == "render") {
+		return refusal(e.running())
+	}
+	rep := &reply{view: v}
+	switch r.Op {
+	case "step":
+		err = e.step(r, rep)
+	case "command":
+		err = e.queue(state.Command{Name: r.Name, Payload: r.Payload})
+	case "reset":
+		err = e.restore(runtime.RestoreCommand(nil), rep)
+	case "capture":
+		rep.Capture, err = e.capture()
+	case "restore", "release":
+		err = e.recall(r, rep)
+	case "render":
+		err = e.render(&r.portrait, rep)
+	case "describe":
+		rep.Traces, rep.Objects = e.traces, channels.Objects(e.world.Bundle())
+		rep.Description, err = describe.OfWorld(e.world, e.session.config.Registry, describe.Query{})
+	}
+	if err != nil {
+		return refusal(err)
+	}
+	return rep.encode(e)
+}
+
+func (e *env) running() error {
+	if failure := e.world.Failure(); failure != nil {
+		return fault.New(fault.Run, "the run is over: %s", failure.Error()).Hintf("reset or restore starts another")
+	}
+	return nil
+}
+
+func (e *env) step(r *request, rep *reply) error {
+	ticks := int64(1)
+	if r.Ticks != nil {
+		ticks = *r.Ticks
+	}
+	if most := scene.MaxTicks - e.world.Tick(); ticks < 1 || ticks > most {
+		return fault.New(fault.Usage, "ticks: expected a number from 1 to %d, found %d", most, ticks).Hintf("the op observe takes no step")
+	}
+	samples, err := r.samples()
+	for _, sample := range samples {
+		err = cmp.Or(err, e.world.CheckSample(sample))
+	}
+	if err = cmp.Or(err, e.running()); err != nil {
+		return err
+	}
+	in := state.Input{Samples: samples, Commands: e.queued}
+	for e.queued = nil; ticks > 0 && err == nil && rep.Failure == nil; ticks, in = ticks-1, (state.Input{}) {
+		err = e.advance(in, rep)
+	}
+	return err
+}
+
+// advance takes one step. A failure of the run goes in the reply; any other error ends the session.
+func (e *env) advance(in state.Input, rep *reply) (err error) {
+	if e.recorder != nil {
+		err = e.recorder.Step(in)
+	} else {
+		err = e.world.Step(in)
+	}
+	if rep.Failure = e.world.Failure(); err != nil && !errors.Is(err, rep.Failure) {
+		e.broken = err
+		return err
+	}
+	for _, refused := range e.world.Refusals() {
+		rep.Refused = append(rep.Refused, in.Commands[refused.Index].Name+": "+refused.Err.Error())
+	}
+	rep.noteEvents(e.world)
+	return nil
+}
+
+func (e *env) queue(c state.Command) error {
+	if string(c.Payload) == "null" {
+		c.Payload = nil
+	}
+	if len(e.queued) >= replay.MaxWaitingCommands {
+		return fault.New(fault.Limit, "%d commands are waiting for the next step", len(e.queued)).Hintf("take a step")
+	}
+	if err := e.running(); err != nil {
+		return err
+	}
+	// Behind others, only the step can tell what state it will meet.
+	try := e.world.CheckCommand
+	if len(e.queued) == 0 {
+		try = e.world.TryCommand
+	}
+	if err := try(c); err != nil {
+		return err
+	}
+	e.queued = append(e.queued, state.Command{Name: c.Name, Payload: slices.Clone(c.Payload)})
+	return nil
+}
+
+// restore goes back to a state, in a new run if the last has failed. Commands that wait are dropped.
+func (e *env) restore(c state.Command, rep *reply) error {
+	if e.queued = nil; e.world.Failure() != nil {
+		if e.broken = e.close(true); e.broken == nil {
+			e.broken = e.load()
+		}
+		if e.broken != nil {
+			return e.broken
+		}
+	}
+	return e.advance(state.Input{Commands: []state.Command{c}}, rep)
+}
+
+func (e *env) capture() (int64, error) {
+	if err := e.running(); err != nil {
+		return 0, err
+	}
+	s, c := e.session, runtime.RestoreCommand(e.world.Frame())
+	if s.captureBytes+int64(len(c.Payload)) > MaxCaptureBytes {
+		return 0, fault.New(fault.Limit, "the %d captures take all of the %d bytes that they may", len(s.captures), int64(MaxCaptureBytes)).Hintf("release some")
+	}
+	s.lastCapture++
+	s.captures[s.lastCapture], s.captureBytes = c, s.captureBytes+int64(len(c.Payload))
+	return s.lastCapture, nil
+}
+
+// recall restores or releases a capture, which any world may have taken.
+func (e *env) recall(r *request, rep *reply) error {
+	s := e.session
+	c, found := s.captures[*r.Capture]
+	switch {
+	case !found:
+		return fault.New(fault.Usage, "there is no capture %d", *r.Capture).Hintf("use a number that the op capture gave and release has not taken back")
+	case r.Op == "restore":
+		return e.restore(c, rep)
+	}
+	delete(s.captures, *r.Capture)
+	s.captureBytes -= int64(len(c.Payload))
+	return nil
+}

@@ -1,0 +1,127 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/lsd/lsd/internal/pictures/channels"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
+)
+
+// portrait is the keys of the op render.
+type portrait struct {
+	AOV    names            `json:"aov"`
+	Camera *channels.Choice `json:"camera"`
+	Size   *size            `json:"size"`
+	Format string           `json:"format"`
+}
+
+func (p *portrait) given() bool {
+	return p.AOV != nil || p.Camera != nil || p.Size != nil || p.Format != ""
+}
+
+// size is "WxH" or [W, H].
+type size struct{ width, height int }
+
+func (s *size) UnmarshalJSON(text []byte) (err error) {
+	var spelt string
+	var sides []json.Number
+	if json.Unmarshal(text, &sides) == nil && len(sides) == 2 {
+		spelt = string(sides[0] + "x" + sides[1])
+	} else if json.Unmarshal(text, &spelt) != nil {
+		spelt = string(text)
+	}
+	s.width, s.height, err = channels.ParseSize(spelt)
+	return err
+}
+
+// fill checks the keys, and gives those that are left out their defaults.
+func (p *portrait) fill() error {
+	formats := []string{"raw", "png", "npy"}
+	p.AOV, p.Format = orElse(p.AOV, "color"), cmp.Or(p.Format, "raw")
+	p.Camera, p.Size = cmp.Or(p.Camera, &channels.Choice{}), cmp.Or(p.Size, &size{render.DefaultWidth, render.DefaultHeight})
+	if !slices.Contains(formats, p.Format) {
+		return fault.New(fault.Usage, "there is no format %q", p.Format).Suggest(p.Format, formats)
+	}
+	if len(p.AOV) == 0 {
+		return fault.New(fault.Usage, "aov: the list is empty").Hintf("name color, depth or segmentation")
+	}
+	for _, name := range p.AOV {
+		if _, err := channels.Named(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ration refuses the renders of a line that would take its reply past [MaxReplyPixels].
+func ration(calls []call) {
+	left := MaxReplyPixels
+	for i := range calls {
+		c := &calls[i]
+		if c.reply != nil || c.Op != "render" {
+			continue
+		}
+		if pixels := len(c.AOV) * c.Size.width * c.Size.height; pixels <= left {
+			left -= pixels
+		} else {
+			c.reply = refusal(fault.New(fault.Limit, "the images of one line would have more than %d pixels", MaxReplyPixels).Hintf("ask for smaller ones, or for fewer on a line"))
+		}
+	}
+}
+
+type image struct {
+	Format string `json:"format"`
+	DType  string `json:"dtype,omitempty"`
+	Shape  []int  `json:"shape"`
+	Data   []byte `json:"data"` // in base64
+}
+
+// render brings the world's environment up to date only now, so steps between two renders cost it nothing.
+func (e *env) render(p *portrait, rep *reply) error {
+	renderer, err := e.session.renderer()
+	if err != nil {
+		return err
+	}
+	frame := e.world.Frame()
+	name, camera, err := p.Camera.In(frame)
+	if err != nil {
+		return err
+	}
+	shot := render.Shot{Camera: camera, Width: p.Size.width, Height: p.Size.height}
+	outputs := make([]channels.AOV, len(p.AOV))
+	for i, name := range p.AOV {
+		outputs[i], _ = channels.Named(name) // fill has checked it
+		shot.Outputs |= outputs[i].Output
+	}
+	view := renderer.Env(e.number)
+	if err := cmp.Or(view.Update(frame), view.Commit(shot)); err != nil {
+		return err
+	}
+	picture := view.Read()
+	rep.Camera, rep.Images = channels.Describe(name, picture.Camera), map[string]image{}
+	for _, a := range outputs {
+		if rep.Images[a.Name], err = imageOf(a, picture, p.Format); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func imageOf(a channels.AOV, p *render.Picture, format string) (_ image, err error) {
+	img := image{Format: format, DType: a.DType, Shape: a.Shape(p.Width, p.Height)}
+	var data bytes.Buffer
+	switch format {
+	case "png":
+		img.DType, img.Shape, err = "", []int{p.Height, p.Width, 3}, (&channels.Painter{AOV: a}).WritePNG(&data, p)
+	case "npy":
+		err = a.WriteNPY(&data, p)
+	default:
+		data = *bytes.NewBuffer(a.Bytes(p))
+	}
+	img.Data = data.Bytes()
+	return img, err
+}

@@ -1,0 +1,218 @@
+// Package serve lets another program step worlds over JSON Lines: one request a
+// line in, one reply a line out. A bad request gets an error reply and changes
+// nothing.
+package serve
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/lsd/lsd/internal/base/workers"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/render"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Limits of a session, each far above real use.
+const (
+	MaxEnvs         = 4096                            // each holds a world, and with a trace an open file
+	MaxRequestBytes = 16 << 20                        // a line with a step for each of MaxEnvs takes under a megabyte
+	MaxCaptureBytes = 4 << 30                         // of all the captures that have not been released
+	MaxReplyPixels  = render.MaxSide * render.MaxSide // of all the images in the reply to one line, which is in memory whole
+)
+
+// Config says what to serve.
+type Config struct {
+	Bundle   *scene.Bundle
+	Registry runtime.Registry
+	Envs     int
+	Workers  int
+	// Trace, unless empty, is where to record, with Header.
+	Trace  string
+	Header trace.Header
+}
+
+// Session is some worlds of one scene, and the captures taken from them.
+type Session struct {
+	ctx    context.Context
+	config Config
+	crew   *workers.Crew
+	envs   []*env
+	// renderer is one for all worlds, and is made for the first render.
+	renderer func() (*render.Renderer, error)
+
+	captures     map[int64]state.Command
+	lastCapture  int64
+	captureBytes int64
+}
+
+// Open loads the worlds and starts their traces. The caller closes the session.
+func Open(ctx context.Context, config Config) (*Session, error) {
+	if config.Envs < 1 || config.Envs > MaxEnvs {
+		return nil, fault.New(fault.Usage, "--envs: expected a number from 1 to %d, found %d", MaxEnvs, config.Envs).Hintf("start several servers for more")
+	}
+	s := &Session{ctx: ctx, config: config, crew: workers.New(config.Workers), captures: map[int64]state.Command{}}
+	s.renderer = sync.OnceValues(func() (*render.Renderer, error) {
+		return render.New(config.Bundle, render.Options{Workers: config.Workers, Envs: config.Envs})
+	})
+	for i := range config.Envs {
+		e := &env{session: s, number: i, views: map[string]*view{}}
+		if err := e.load(); err != nil {
+			return nil, errors.Join(err, s.Close(false))
+		}
+		s.envs = append(s.envs, e)
+	}
+	return s, nil
+}
+
+// Serve answers requests until the input ends. An error means that it could not go on.
+func (s *Session) Serve(in io.Reader, out io.Writer) error {
+	lines, writer := readLines(s.ctx, in), bufio.NewWriter(out)
+	for {
+		var l line
+		select {
+		case l = <-lines:
+		case <-s.ctx.Done():
+			return s.ctx.Err()
+		}
+		if text := bytes.TrimSpace(bytes.TrimPrefix(l.text, []byte("\uFEFF"))); l.tooLong {
+			_, _ = writer.Write(refusal(fault.New(fault.Limit, "the request is longer than %d bytes", MaxRequestBytes).Hintf("send fewer requests in one array")))
+			_ = writer.WriteByte('\n') // Flush has any error
+		} else if len(text) > 0 {
+			s.answer(text, writer)
+		}
+		if err := writer.Flush(); err != nil {
+			return fault.File("write", "standard output", err)
+		}
+		for _, e := range s.envs {
+			if e.broken != nil {
+				return e.broken
+			}
+		}
+		if errors.Is(l.err, io.EOF) {
+			return nil
+		}
+		if l.err != nil {
+			return fault.File("read", "standard input", l.err)
+		}
+	}
+}
+
+type line struct {
+	text    []byte
+	tooLong bool
+	err     error
+}
+
+// readLines reads on a goroutine of its own, so that an interrupt need not wait for a line.
+func readLines(ctx context.Context, in io.Reader) <-chan line {
+	lines, reader := make(chan line, 1), bufio.NewReaderSize(in, 64<<10)
+	go func() {
+		for l := (line{}); ; {
+			part, err := reader.ReadSlice('\n')
+			if l.tooLong = l.tooLong || len(l.text)+len(part) > MaxRequestBytes; !l.tooLong {
+				l.text = append(l.text, part...)
+			}
+			if l.err = err; errors.Is(err, bufio.ErrBufferFull) {
+				continue
+			}
+			select {
+			case lines <- l:
+			case <-ctx.Done():
+				return
+			}
+			if l = (line{}); err != nil {
+				return
+			}
+		}
+	}()
+	return lines
+}
+
+// answer writes the reply to one line: a request, or an array of them.
+func (s *Session) answer(text []byte, out *bufio.Writer) {
+	open, texts, end := "", []json.RawMessage{text}, "\n"
+	if text[0] == '[' {
+		if texts = nil; json.Unmarshal(text, &texts) == nil {
+			open, end = "[", "]\n"
+		} else {
+			texts = []json.RawMessage{text} // which is then refused
+		}
+	}
+	calls := make([]call, len(texts))
+	s.crew.Run(len(calls), func(i int) { calls[i] = s.parse(texts[i]) })
+	ration(calls)
+	for rest := calls; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && !rest[0].shares() && !rest[n].shares() {
+			n++
+		}
+		s.sideBySide(rest[:n])
+		rest = rest[n:]
+	}
+	_, _ = out.WriteString(open) // Flush has any error
+	for i, c := range calls {
+		if i > 0 {
+			_ = out.WriteByte(',')
+		}
+		_, _ = out.Write(c.reply)
+	}
+	_, _ = out.WriteString(end)
+}
+
+// sideBySide serves each world's calls in order, and different worlds at once.
+func (s *Session) sideBySide(calls []call) {
+	var busy []*env
+	for i := range calls {
+		if c := &calls[i]; c.reply == nil {
+			if len(c.env.calls) == 0 {
+				busy = append(busy, c.env)
+			}
+			c.env.calls = append(c.env.calls, c)
+		}
+	}
+	s.crew.Run(len(busy), func(i int) {
+		e := busy[i]
+		for _, c := range e.calls {
+			c.reply = e.serve(&c.request)
+		}
+		e.calls = e.calls[:0]
+	})
+}
+
+// Traces returns the files that have been recorded to.
+func (s *Session) Traces() []string {
+	var paths []string
+	for _, e := range s.envs {
+		paths = append(paths, e.traces...)
+	}
+	return paths
+}
+
+// Failure returns that of the first world whose run has failed and not been started again.
+func (s *Session) Failure() *state.Failure {
+	for _, e := range s.envs {
+		if failure := e.world.Failure(); failure != nil {
+			return failure
+		}
+	}
+	return nil
+}
+
+// Close ends the traces, as complete or as cut short, and closes the worlds.
+func (s *Session) Close(complete bool) error {
+	var first error
+	for _, e := range s.envs {
+		first = cmp.Or(first, e.close(complete))
+	}
+	return first
+}

@@ -1,0 +1,100 @@
+// Package tickrange goes through chosen ticks of a trace, for the verbs that take
+// --from, --to and --every. Where the program lacks one of the trace's systems,
+// it gives the ticks that the trace stores, and says so.
+package tickrange
+
+import (
+	"context"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Range is a choice of ticks as a user gave it. An end that is not set is the trace's own.
+type Range struct {
+	From, To scene.Moment
+	Every    int64
+}
+
+// Ticks is First and every Every-th tick after it, up to Last.
+type Ticks struct{ First, Last, Every int64 }
+
+// Of returns the ticks that the range chooses from a trace.
+func (r Range) Of(reader *trace.Reader) (Ticks, error) {
+	first, err := replay.TickOf(reader, r.From)
+	if err != nil {
+		return Ticks{}, err
+	}
+	last := reader.Ending().Tick
+	if r.To.IsSet() {
+		last = min(last, r.To.Floor(reader.Header().Bundle.Rate))
+	}
+	return r.Between(first, last)
+}
+
+// Between returns the range's ticks once its ends are known.
+func (r Range) Between(first, last int64) (Ticks, error) {
+	if r.Every < 1 || r.Every > scene.MaxTicks {
+		return Ticks{}, fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", r.Every).Hintf("1 takes every tick")
+	}
+	if last < first {
+		return Ticks{}, fault.New(fault.Usage, "--from is tick %d and --to is tick %d", first, last).Hintf("--to cannot come before --from")
+	}
+	return Ticks{first, last, r.Every}, nil
+}
+
+// Len returns the number of ticks.
+func (t Ticks) Len() int64 { return (t.Last-t.First)/t.Every + 1 }
+
+// Each calls fn with each of the ticks that the player can give. The warning,
+// if any, says which those were.
+func (t Ticks) Each(ctx context.Context, player *replay.Player, fn func(tick int64) error) (warning *fault.Error, err error) {
+	lacks, seen, missed := player.Lacks(), false, false
+	for tick := t.First; tick <= t.Last && ctx.Err() == nil; tick += t.Every {
+		if lacks != nil && !player.Stores(tick) {
+			next, ok := player.NextStored(tick)
+			if missed = true; !ok {
+				break
+			}
+			tick += (next - tick - 1) / t.Every * t.Every // the last one asked for before it
+			continue
+		}
+		if err := fn(tick); err != nil {
+			return nil, err
+		}
+		seen = true
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case !seen:
+		return nil, fault.New(fault.Trace, "the trace stores none of the ticks asked for, and this program lacks the system %q to play them", lacks[0]).
+			Hintf("it stores %s; for other ticks use the program that recorded it", player.StoredTicks())
+	case missed:
+		return fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is used: %s", lacks[0], player.StoredTicks()).
+			Hintf("for every tick, use the program that recorded it, or record with --detail frames"), nil
+	}
+	return nil, nil
+}
+
+// Frames is like [Ticks.Each] with a player of its own, and gives fn each tick's
+// frame, for reading until it returns. It reports progress through opts.
+func (t Ticks) Frames(ctx context.Context, r *trace.Reader, opts replay.Options, fn func(*state.Frame) error) (warning *fault.Error, err error) {
+	progress := opts.Progress
+	opts.Progress = nil
+	player := replay.NewPlayer(ctx, r, opts)
+	defer player.Close()
+	return t.Each(ctx, player, func(tick int64) error {
+		frame, err := player.Frame(tick)
+		if err != nil {
+			return err
+		}
+		if progress != nil {
+			progress(tick-t.First, t.Last-t.First)
+		}
+		return fn(frame)
+	})
+}

@@ -1,0 +1,101 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// finding is a card in the page's panel. A key goes to its tick, where its objects are lit.
+type finding struct {
+	Kind     string    `json:"kind"`
+	Title    string    `json:"title"`
+	Tick     int64     `json:"tick"`
+	Objects  []int     `json:"objects"`
+	Sections []section `json:"sections"`
+}
+
+type section struct {
+	Title string     `json:"title"`
+	Rows  [][]string `json:"rows"`
+}
+
+func (j *job) findings(f *film) []finding {
+	all := []finding{}
+	switch {
+	case j.divergence != nil:
+		all = append(all, j.divergenceFinding(f))
+	case j.agreement != "":
+		all = append(all, j.finding("agreement", j.agreement, j.ticks.First, nil))
+	}
+	for _, t := range f.takes {
+		if failure := j.failureOf(t); failure != nil {
+			all = append(all, j.failureFinding(f, t, failure))
+		}
+	}
+	return all
+}
+
+func (j *job) divergenceFinding(f *film) finding {
+	d, sides := j.divergence, report.Recorded()
+	if len(j.Traces) > 1 {
+		sides = report.Sides{Expected: "A", Actual: "B"}
+	}
+	sections := report.Explain(d, sides)
+	facts := &sections[0].Rows
+	if len(j.Traces) > 1 {
+		*facts = append([][]string{{"A", j.sides[0].label}, {"B", j.sides[1].label}}, *facts...)
+	}
+	if j.drift != nil {
+		*facts = append(*facts, []string{"drift", report.Drift(j.drift)})
+	}
+	if f.differing != nil && f.differingTick != d.Tick {
+		*facts = append(*facts, []string{"lit", fmt.Sprintf("the objects that differ at tick %d, the first here at which any can be seen to", f.differingTick)})
+	}
+	// Those that the report lists come first, since it starts with the system to blame.
+	var names []objectName
+	for _, difference := range d.Differences {
+		names = append(names, objectName{difference.Member, difference.OID})
+	}
+	listed := f.cast.find(names...)
+	rest := slices.DeleteFunc(slices.Clone(f.differing), func(object int) bool { return slices.Contains(listed, object) })
+	return j.finding("divergence", fmt.Sprintf("Diverges at tick %d", d.Tick), d.Tick, append(listed, rest...), sections...)
+}
+
+func (j *job) failureFinding(f *film, t *take, failure *state.Failure) finding {
+	title, rows := fmt.Sprintf("Fails at tick %d", failure.Tick), [][]string{{failure.Error()}}
+	if len(f.takes) > 1 {
+		title = t.label + ": " + title
+	}
+	if failure.Kind == state.FailedCheck && failure.Message != "" {
+		rows = append(rows, []string{failure.Message})
+	}
+	if failure.Tick > t.last && t.last < j.ticks.Last || failure.Tick > t.reader.Ending().Tick {
+		rows = append(rows, []string{"The step to that tick did not finish, so the run is shown up to the last that can be had."})
+	}
+	return j.finding("failure", title, failure.Tick, f.cast.find(objectName{failure.Member, failure.OID}), report.Section{Rows: rows})
+}
+
+// finding makes every text harmless, and leaves out the empty sections.
+func (j *job) finding(kind, title string, tick int64, objects []int, sections ...report.Section) finding {
+	if tick < j.ticks.First || tick > j.ticks.Last+1 {
+		sections = append([]report.Section{{Rows: [][]string{{"That is outside the ticks of this page."}}}}, sections...)
+	}
+	out := finding{Kind: kind, Title: report.Harmless(title), Tick: tick, Objects: []int{}, Sections: []section{}}
+	if tick <= j.ticks.Last+1 {
+		out.Objects = append(out.Objects, objects...)
+	}
+	for _, s := range sections {
+		for _, row := range s.Rows {
+			for i, cell := range row {
+				row[i] = report.Harmless(cell)
+			}
+		}
+		if len(s.Rows) > 0 {
+			out.Sections = append(out.Sections, section{report.Harmless(s.Title), s.Rows})
+		}
+	}
+	return out
+}

@@ -1,0 +1,220 @@
+package view
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/internal/outputs/describe"
+	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/internal/systems/ui"
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// The cells that each of these takes.
+const (
+	cameraCells  = 8 // position, rotation, angle of view
+	lightCells   = 7 // kind, direction or position, linear colour times intensity
+	readoutCells = 5 // whether it is inside its window, and its parts
+)
+
+// layout turns a run's frames into rows of numbers, the cells, which all have
+// the same length. The objects' fields come first. A value that a frame lacks is NaN.
+type layout struct {
+	rows    []scene.Row // by slot
+	movers  []string
+	fields  []field
+	copied  []copiedField
+	cameras []camera
+	lights  []int
+	clock   int
+	// readouts is where the first is, and readoutNames says which comes where.
+	readouts     int
+	readoutNames []string
+	width        int
+	scratch      []float64
+}
+
+// copiedField is a field of the schema whose parts go into cells as they are.
+type copiedField struct {
+	index, at int
+	parts     []int
+	rows      []scene.Row
+}
+
+// The places, in a layout's fields, of those that the page draws with.
+const (
+	positionField = iota
+	rotationField
+	scaleField
+	colorField
+	aliveField
+)
+
+func newLayout(f *state.Frame, rows []scene.Row) *layout {
+	l := &layout{rows: rows, cameras: []camera{}, lights: []int{}, movers: []string{}}
+	for _, drawn := range []field{
+		positionField: {Name: "position", Unit: "m", Parts: partsNamed("xyz", kindFloat)},
+		rotationField: {Name: "rotation", Parts: partsNamed("xyzw", kindFloat)},
+		scaleField:    {Name: "scale", Parts: partsNamed("xyz", kindFloat)},
+		colorField:    {Name: "color", Parts: partsNamed("rgba", kindFloat32)},
+		aliveField:    {Name: "alive", Parts: []part{{Kind: kindBool}}},
+	} {
+		drawn.Rows, drawn.At = state.Runs{{0, scene.Row(len(rows))}}, l.take(len(rows)*len(drawn.Parts))
+		l.fields = append(l.fields, drawn)
+	}
+	drawn := len(l.fields)
+	for i, info := range f.Schema.Fields {
+		isDrawn := info.Owner == state.OwnerScene && slices.ContainsFunc(l.fields[:drawn], func(d field) bool { return d.Name == info.Name })
+		if info.Extent == state.PerObject && !isDrawn {
+			l.copy(f.Schema, i)
+		}
+	}
+	for i, info := range f.Schema.Fields {
+		switch {
+		case info.Extent != state.PerWorld || slices.Contains([]string{state.OwnerRuntime, "cameras", "lighting"}, info.Owner):
+		case info.Owner == "ui":
+			l.readoutNames = append(l.readoutNames, info.Info.Label)
+		default:
+			l.copy(f.Schema, i)
+		}
+	}
+	l.clock, l.readouts = l.take(1), l.take(readoutCells*len(l.readoutNames))
+	for _, c := range appearance.Cameras(f) {
+		l.cameras = append(l.cameras, camera{report.Harmless(c.Name), l.take(cameraCells)})
+	}
+	for range appearance.Lights(f) {
+		l.lights = append(l.lights, l.take(lightCells))
+	}
+	writer := func(name string, row scene.Row) string {
+		i, _ := f.Schema.Index(state.OwnerScene, name)
+		return f.Schema.Fields[i].ClaimedBy(row)
+	}
+	for _, row := range rows {
+		l.movers = append(l.movers, report.Harmless(cmp.Or(writer("position", row), writer("rotation", row))))
+	}
+	l.scratch = make([]float64, l.width)
+	return l
+}
+
+// take sets cells aside, and returns the first.
+func (l *layout) take(cells int) int {
+	l.width += cells
+	return l.width - cells
+}
+
+// copy adds a field of the schema, but for what is tagged hidden.
+func (l *layout) copy(schema *state.Schema, index int) {
+	info, c := &schema.Fields[index], copiedField{index: index}
+	out := field{Name: report.Harmless(info.Name), Unit: report.Harmless(info.Info.Unit)}
+	if info.Extent == state.PerWorld || slices.ContainsFunc(l.fields, func(f field) bool { return f.Name == out.Name }) {
+		out.Name = report.Harmless(info.FullName())
+	}
+	for i, p := range info.Layout {
+		if !describe.Hides(info, p) {
+			c.parts, out.Parts = append(c.parts, i), append(out.Parts, partOf(p))
+		}
+	}
+	if info.Extent == state.PerWorld {
+		c.rows = []scene.Row{0}
+	} else {
+		for slot, row := range l.rows {
+			if info.Rows.Contains(row) {
+				c.rows, out.Rows = append(c.rows, row), out.Rows.With(scene.Row(slot))
+			}
+		}
+	}
+	if cells := len(c.rows) * len(c.parts); cells > 0 && !info.Info.Hidden {
+		c.at = l.take(cells)
+		out.At = c.at
+		l.fields, l.copied = append(l.fields, out), append(l.copied, c)
+	}
+}
+
+// cells returns a frame's, for reading until the next call.
+func (l *layout) cells(f *state.Frame) []float64 {
+	for i := range l.scratch {
+		l.scratch[i] = math.NaN()
+	}
+	positions, rotations, scales, colors, alive := f.Positions(), f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()
+	for slot, row := range l.rows {
+		p, q, s, c := positions[row], rotations[row], scales[row], colors[row]
+		l.put(l.fields[positionField].At+3*slot, p.X, p.Y, p.Z)
+		l.put(l.fields[rotationField].At+4*slot, q.X, q.Y, q.Z, q.W)
+		l.put(l.fields[scaleField].At+3*slot, s.X, s.Y, s.Z)
+		l.put(l.fields[colorField].At+4*slot, float64(c.R), float64(c.G), float64(c.B), float64(c.A))
+		if l.put(l.fields[aliveField].At+slot, 0); alive[row] {
+			l.put(l.fields[aliveField].At+slot, 1)
+		}
+	}
+	for _, c := range l.copied {
+		if column := f.Columns[c.index]; column != nil {
+			l.putCopied(c, column)
+		}
+	}
+	l.put(l.clock, float64(f.Play()))
+	l.putReadouts(f)
+	if cameras := appearance.Cameras(f); len(cameras) == len(l.cameras) {
+		for i, c := range cameras {
+			p, q := c.Position, c.Rotation
+			l.put(l.cameras[i].At, p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W, c.FovDeg)
+		}
+	}
+	lights := appearance.Lights(f)
+	for i, light := range lights[:min(len(lights), len(l.lights))] {
+		v, c := light.Direction, light.Color
+		if light.Kind == appearance.Point {
+			v = light.Position
+		}
+		glow := geom.Vec3{X: appearance.Linear(c.R), Y: appearance.Linear(c.G), Z: appearance.Linear(c.B)}.Scale(light.Intensity)
+		l.put(l.lights[i], float64(light.Kind), v.X, v.Y, v.Z, glow.X, glow.Y, glow.Z)
+	}
+	return l.scratch
+}
+
+func (l *layout) put(at int, values ...float64) { copy(l.scratch[at:], values) }
+
+func (l *layout) putCopied(c copiedField, column *ecs.Column) {
+	kinds, bytes, size := column.Layout(), column.Bytes(), column.RowSize()
+	for k, p := range c.parts {
+		value, offset := state.Value{Layout: kinds[p : p+1]}, kinds[:p].Size()
+		isFloat := kinds[p].Kind == ecs.Float64 // as most are
+		for i, row := range c.rows {
+			if int(row) >= column.Len() {
+				continue
+			}
+			cell := &l.scratch[c.at+i*len(c.parts)+k]
+			if value.Bytes = bytes[int(row)*size+offset:]; isFloat {
+				*cell = math.Float64frombits(binary.LittleEndian.Uint64(value.Bytes))
+			} else {
+				*cell = value.Float(0)
+			}
+		}
+	}
+}
+
+// putReadouts makes a readout a field when it is first seen, since only a reading says what parts it has.
+func (l *layout) putReadouts(f *state.Frame) {
+	clear(l.scratch[l.readouts:][:readoutCells*len(l.readoutNames)])
+	for _, r := range ui.Read(f) {
+		i := slices.Index(l.readoutNames, r.Name)
+		if i < 0 {
+			continue
+		}
+		at := l.readouts + readoutCells*i + 1
+		l.put(at-1, 1)
+		l.put(at, r.Parts[:]...)
+		if !slices.ContainsFunc(l.fields, func(f field) bool { return f.Readout && f.At == at }) {
+			out := field{Name: report.Harmless(r.Name), At: at, Readout: true}
+			for _, p := range r.Value().Layout {
+				out.Parts = append(out.Parts, partOf(p))
+			}
+			l.fields = append(l.fields, out)
+		}
+	}
+}

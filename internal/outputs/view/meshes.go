@@ -1,0 +1,88 @@
+package view
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/mesh"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// meshEntry describes a mesh whose vertices are measured from its centre, so
+// that one far from its file's origin loses nothing as 32-bit floats.
+type meshEntry struct {
+	Name     string     `json:"name"`
+	Builtin  bool       `json:"builtin"`
+	Centre   [3]float64 `json:"centre"`
+	Half     [3]float64 `json:"half"`
+	Vertices int        `json:"vertices"`
+	Indices  int        `json:"indices"`
+}
+
+// meshes is the meshes of the shown objects. One that both runs have is there once.
+type meshes struct {
+	entries []meshEntry
+	sources []*mesh.Mesh
+	byName  map[string][]int
+	// data has each one's vertices, as a position and a normal in float32, and then its indices as uint32.
+	data []byte
+}
+
+// of returns the mesh of each of some rows.
+func (ms *meshes) of(b *scene.Bundle, rows []scene.Row) ([]int, error) {
+	shapes, shapeOf, err := appearance.Shapes(b)
+	if err != nil {
+		return nil, err
+	}
+	places, placeOf := make([]int, len(rows)), map[int32]int{}
+	for slot, row := range rows {
+		i := shapeOf[row]
+		if _, known := placeOf[i]; !known && i == appearance.NoShape {
+			placeOf[i] = ms.add(appearance.Shape{Name: "no mesh", Mesh: &mesh.Mesh{}})
+		} else if !known {
+			placeOf[i] = ms.add(shapes[i])
+		}
+		places[slot] = placeOf[i]
+	}
+	return places, nil
+}
+
+func (ms *meshes) add(shape appearance.Shape) int {
+	m := shape.Mesh
+	for _, i := range ms.byName[shape.Name] {
+		if slices.Equal(ms.sources[i].Vertices, m.Vertices) && slices.Equal(ms.sources[i].Triangles, m.Triangles) {
+			return i
+		}
+	}
+	surface := appearance.Smooth(m)
+	var low, high geom.Vec3
+	for i, v := range surface.Vertices {
+		if i == 0 {
+			low, high = v, v
+		}
+		low, high = low.Min(v), high.Max(v)
+	}
+	centre, half := low.Scale(0.5).Add(high.Scale(0.5)), high.Scale(0.5).Sub(low.Scale(0.5))
+	for i, v := range surface.Vertices {
+		v, n := v.Sub(centre), surface.Normals[i]
+		for _, x := range [6]float64{v.X, v.Y, v.Z, n.X, n.Y, n.Z} {
+			ms.data = binary.LittleEndian.AppendUint32(ms.data, math.Float32bits(float32(x)))
+		}
+	}
+	for _, t := range surface.Triangles {
+		for _, corner := range t {
+			ms.data = binary.LittleEndian.AppendUint32(ms.data, uint32(corner))
+		}
+	}
+	ms.byName[shape.Name], ms.sources = append(ms.byName[shape.Name], len(ms.entries)), append(ms.sources, m)
+	ms.entries = append(ms.entries, meshEntry{
+		Name: report.Harmless(shape.Name), Builtin: mesh.Builtin(shape.Name, geom.UpZ) != nil,
+		Centre: [3]float64{centre.X, centre.Y, centre.Z}, Half: [3]float64{half.X, half.Y, half.Z},
+		Vertices: len(surface.Vertices), Indices: 3 * len(surface.Triangles),
+	})
+	return len(ms.entries) - 1
+}

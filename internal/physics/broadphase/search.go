@@ -1,0 +1,66 @@
+package broadphase
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/simd"
+)
+
+// Search is the memory that one goroutine searches trees with.
+type Search struct {
+	// Visits counts the nodes that were looked into; see [Tree.Charge].
+	Visits int
+
+	open, next []int32
+}
+
+// Overlapping appends to found the items whose boxes overlap b, in no fixed order.
+func (s *Search) Overlapping(t *Tree, b *Box, found []int32) []int32 {
+	if len(t.levels) == 0 {
+		return found
+	}
+	open, next := s.open[:0], s.next
+	open = append(open, 0)
+	for height := len(t.levels) - 1; height >= 0 && len(open) > 0; height-- {
+		s.Visits += len(open)
+		next = slices.Grow(next[:0], fan*len(open))[:fan*len(open)]
+		open, next = next[:t.sieve.sift(t.levels[height].nodes, open, b, next)], open
+	}
+	for _, place := range open {
+		found = append(found, t.items[place])
+	}
+	s.open, s.next = open, next
+	return found
+}
+
+// sieve finds the children of some nodes that overlap a box.
+type sieve struct {
+	vector bool
+	lanes  [1 << fan][fan]uint8 // the set bits of each mask, in rising order
+}
+
+func (s *sieve) init(plain bool) {
+	s.vector = !plain && simd.HasVectors()
+	for mask := range s.lanes {
+		for i, rest := 0, uint(mask); rest != 0; i, rest = i+1, rest&(rest-1) {
+			s.lanes[mask][i] = uint8(bits.TrailingZeros(rest))
+		}
+	}
+}
+
+// siftPlain writes the children to out, which has room for all, and returns their number.
+func siftPlain(nodes []node, open []int32, b *Box, out []int32) (count int) {
+	for _, i := range open {
+		n := &nodes[i]
+		for lane := range fan {
+			if n.min[0][lane] <= b.Max[0] && n.max[0][lane] >= b.Min[0] &&
+				n.min[1][lane] <= b.Max[1] && n.max[1][lane] >= b.Min[1] &&
+				n.min[2][lane] <= b.Max[2] && n.max[2][lane] >= b.Min[2] {
+				out[count] = fan*i + int32(lane)
+				count++
+			}
+		}
+	}
+	return count
+}

@@ -1,0 +1,36 @@
+package joint
+
+import (
+	"github.com/lsd/lsd/internal/physics/inertia"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Bodies is what joints need to know of the physics system's bodies.
+type Bodies interface {
+	// Index returns the body that an object is or is a part of, and false if there is none.
+	Index(object scene.Row) (int, bool)
+	// Dynamic reports whether forces move a body.
+	Dynamic(body int) bool
+	// Here reports whether an object and its body take part in this tick.
+	Here(v *runtime.View, object scene.Row) bool
+	// Authored returns a body's pose and its centre of mass, both in the world, as authored.
+	Authored(body int) (pose geom.Pose, center geom.Vec3)
+}
+
+// Body is a rigid body during a tick, in the world's axes.
+type Body struct {
+	InvMass    float64        // 0 unless it is dynamic
+	InvInertia inertia.Tensor // likewise
+
+	Center   geom.Vec3 // of mass, at the tick's start
+	Rotation geom.Quat // at the tick's start
+	Moved    geom.Vec3 // the centre is now at Center + Moved
+	Turned   geom.Quat // the rotation is now Turned·Rotation
+
+	Velocity geom.Vec3 // of the centre of mass
+	Spin     geom.Vec3
+}
+
+func (b *Body) rotation() geom.Quat { return b.Turned.Mul(b.Rotation).Unit() }

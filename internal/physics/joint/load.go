@@ -1,0 +1,144 @@
+package joint
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/internal/base/uniquenames"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// world stands for the body of a joint's empty end.
+const world = -1
+
+// Load checks the joints of the system's members and declares their fields and
+// actions. What is wrong fails the load, and leaves the set empty.
+func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
+	s := &Set{
+		bodies:   bodies,
+		readings: runtime.NewTable[Reading](l, Field),
+		memories: runtime.NewTable[memory](l, "joint_memory"),
+	}
+	names, sound := uniquenames.New(port.Name(), "joint"), true
+	for _, m := range l.Members() {
+		rows, err := port.Rows(m)
+		l.Fail(err)
+		for i, r := range rows {
+			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
+			j := &joint{Row: r, index: len(s.joints), member: m}
+			name := r.name(j.index)
+			wrong := r.check(errorf)
+			if clash := names.Clash(name, m, i); clash != nil {
+				wrong = clash
+			}
+			names.Add(name, m, i)
+			if wrong == nil {
+				wrong = j.bind(l.Bundle(), bodies, errorf)
+			}
+			if wrong != nil {
+				l.Fail(wrong)
+				sound = false
+			} else if r.Action != "" {
+				j.action = l.Axis(r.Seat, r.Action)
+			}
+			s.joints = append(s.joints, j)
+		}
+	}
+	if !sound {
+		s.joints = nil
+	}
+	for _, j := range s.joints {
+		if j.b.body != world && !j.Collide {
+			s.ties = append(s.ties, tie{pairOf(j.a.body, j.b.body), j})
+		}
+	}
+	slices.SortFunc(s.ties, func(a, b tie) int { return cmp.Compare(a.pair, b.pair) })
+	s.groups = split(s)
+	l.On(runtime.Start, s.start)
+	return s
+}
+
+// bind finds a joint's bodies, and where it sits on each.
+func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ...any) *fault.Error) *fault.Error {
+	const hint = "give it a body: dynamic, static or kinematic"
+	var found bool
+	if j.a.body, found = bodies.Index(j.A); !found {
+		return errorf("a: %q is not a body", bundle.Ref(j.A)).Hintf(hint)
+	}
+	poseA, centerA := bodies.Authored(j.a.body)
+	anchor := or(j.Anchor, poseA.Position)
+	j.b.body, j.a.dynamic = world, bodies.Dynamic(j.a.body)
+	poseB, centerB := geom.Pose{Rotation: geom.Identity()}, anchor
+	if j.B.Set {
+		if j.b.body, found = bodies.Index(j.B.Value); !found {
+			return errorf("b: %q is not a body", bundle.Ref(j.B.Value)).Hintf(hint + "; or leave b empty for the world")
+		}
+		poseB, centerB = bodies.Authored(j.b.body)
+		j.b.dynamic = bodies.Dynamic(j.b.body)
+	}
+	switch {
+	case j.a.body == j.b.body:
+		return errorf("both ends of the joint are the body of %q", bundle.Ref(j.A)).Hintf("leave b empty to join it to the world")
+	case !j.a.dynamic && !j.b.dynamic:
+		return errorf("neither end of the joint is dynamic, so it can move nothing").Hintf("make %q a dynamic body", bundle.Ref(j.A))
+	}
+
+	fastest := math.Pi * float64(bundle.Rate) * float64(bundle.Substeps)
+	if j.Kind == hinge && j.Motor.Value == holdSpeed && math.Abs(j.Target.Value) >= fastest {
+		return errorf("target: expected less than half a turn in a substep, %.0f rad/s, found %v", math.Floor(fastest), j.Target.Value).
+			Hintf("raise substeps or rate")
+	}
+
+	onA, onB := anchor, anchor
+	if j.Kind == distance {
+		onA, onB = or(j.AnchorA, centerA), or(j.Anchor, centerB)
+		j.authored = onA.Sub(onB).Len()
+	}
+	if j.rod() && j.authored < shortest {
+		return errorf("the two ends of the distance joint are at one point").Hintf("a ball joint keeps two points together")
+	}
+	frame := frameAlong(or(j.Axis, bundle.Up.Vector()).Unit())
+	j.a.place(poseA.Rotation, onA.Sub(centerA), frame)
+	j.b.place(poseB.Rotation, onB.Sub(centerB), frame)
+	j.ground = Body{Center: centerB, Rotation: geom.Identity(), Turned: geom.Identity()}
+	return nil
+}
+
+func (e *end) place(rotation geom.Quat, lever geom.Vec3, frame geom.Quat) {
+	e.anchor, e.frame = rotation.Conj().Rotate(lever), rotation.Conj().Mul(frame)
+}
+
+// frameAlong returns a rotation that takes +z to a unit vector.
+func frameAlong(z geom.Vec3) geom.Quat {
+	if math.Signbit(z.Z) { // by way of −z, as the shortest arc loses its digits near there
+		return geom.Quat{X: 1 - z.Z, Z: z.X, W: -z.Y}.Unit()
+	}
+	return geom.Quat{X: -z.Y, Y: z.X, W: 1 + z.Z}.Unit()
+}
+
+func or[T any](cell scene.Opt[T], otherwise T) T {
+	if cell.Set {
+		return cell.Value
+	}
+	return otherwise
+}
+
+// Names returns the name of each row of [Field], given the members of the
+// physics system. A joint that has none is joint_<row>.
+func Names(port scene.TablePort[Row], members []*scene.Member) ([]string, error) {
+	var names []string
+	for _, m := range members {
+		rows, err := port.Rows(m)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range rows {
+			names = append(names, r.name(len(names)))
+		}
+	}
+	return names, nil
+}

@@ -1,0 +1,50 @@
+package simd
+
+// Head is what [One] and [Four] share. The caller sets the indices, and
+// [Prepare] the rest. No body may be in two lanes, unless the stage is one way
+// and has it as B. Lanes that are not in use come last.
+type Head struct {
+	A, B, Manifold [Width]int32
+
+	normal, tangent1, tangent2 [3]Vector
+	armA, armB                 [3]Vector
+	massA, massB               Vector    // inverse
+	inertiaA, inertiaB         [6]Vector // inverse
+	slide                      [2]Vector // the impulse of friction
+	slideMass                  [3]Vector
+	alongToSlide               [2]Vector
+	friction, pushed           Vector
+	restitution, pull, parting Vector
+}
+
+// Clear puts every lane out of use.
+func (h *Head) Clear() {
+	h.A = [Width]int32{IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody}
+	h.B, h.Manifold = h.A, [Width]int32{}
+}
+
+type point struct{ impulse, mass, gap, start, impact Vector }
+
+// One is eight manifolds of one point.
+type One struct {
+	Head
+	points [1]point
+}
+
+// Four is eight manifolds of up to four points.
+type Four struct {
+	Head
+	points                      [4]point
+	u, v, lever, yield          [4]Vector
+	coupling                    [6]Vector
+	toTwist, toSlide1, toSlide2 [3]Vector
+	twist, twistMass            Vector
+}
+
+// Load returns the impulse along the normal that a lane bears in a substep, as the last pass left it.
+func (c *One) Load(lane int) float32 { return c.points[0].impulse[lane] }
+
+// Load is like [One.Load], for all points together.
+func (c *Four) Load(lane int) float32 {
+	return c.points[0].impulse[lane] + c.points[1].impulse[lane] + c.points[2].impulse[lane] + c.points[3].impulse[lane]
+}

@@ -1,0 +1,6 @@
+//go:build !amd64 || purego
+
+package simd
+
+// HasVectors reports whether this build has vector code that this processor can run.
+func HasVectors() bool { return false }

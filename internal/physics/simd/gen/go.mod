@@ -1,0 +1,3 @@
+module github.com/lsd/lsd/internal/physics/simd/gen
+
+go 1.26.0

@@ -1,0 +1,66 @@
+package channels
+
+import (
+	"image"
+	"image/png"
+	"io"
+	"math"
+
+	"github.com/lsd/lsd/pkg/render"
+)
+
+// Painter turns one output of a series of pictures into images. The first picture
+// with any depth sets the greys of all, so that they hold still.
+type Painter struct {
+	AOV
+	least, most float32 // of the inverse depth
+}
+
+// Image returns colour as it is; depth from white for the nearest to dark grey; and
+// segmentation with a colour for each row. The last two are black where nothing is hit.
+func (a *Painter) Image(p *render.Picture) *image.RGBA {
+	if a.Output == render.Color {
+		return p.Color
+	}
+	if a.Output == render.Depth && a.most == 0 {
+		a.least = math.MaxFloat32
+		for _, depth := range p.Depth {
+			if 1/depth > 0 {
+				a.least, a.most = min(a.least, 1/depth), max(a.most, 1/depth)
+			}
+		}
+		a.least = min(a.least, a.most/2) // or a flat first picture would leave no greys for what follows
+	}
+	img := image.NewRGBA(image.Rect(0, 0, p.Width, p.Height))
+	for i := range p.Width * p.Height {
+		pixel := [4]uint8{3: 0xff}
+		if a.Output == render.Depth {
+			grey := a.grey(1 / p.Depth[i])
+			pixel = [4]uint8{grey, grey, grey, 0xff}
+		} else if row := p.Segmentation[i]; row >= 0 {
+			// An odd factor maps rows one to one on the 21 bits, and puts neighbours far apart.
+			bits := uint32(row+1) * 0x13c6ef
+			pixel = [4]uint8{bright(bits >> 14), bright(bits >> 7), bright(bits), 0xff}
+		}
+		copy(img.Pix[4*i:], pixel[:])
+	}
+	return img
+}
+
+func bright(bits uint32) uint8 { return uint8(60 + bits&0x7f*3/2) }
+
+func (a *Painter) grey(inverse float32) uint8 {
+	const darkest, horizon = 40, 10
+	switch {
+	case !(inverse > 0):
+		return 0
+	case inverse >= a.most:
+		return 0xff
+	case inverse <= a.least:
+		return horizon + uint8((darkest-horizon)*inverse/a.least)
+	}
+	return darkest + uint8((0xff-darkest)*(inverse-a.least)/(a.most-a.least))
+}
+
+// WritePNG writes [Painter.Image].
+func (a *Painter) WritePNG(w io.Writer, p *render.Picture) error { return png.Encode(w, a.Image(p)) }

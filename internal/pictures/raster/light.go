@@ -1,0 +1,107 @@
+package raster
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// rgb is linear light.
+type rgb struct{ r, g, b float32 }
+
+func (c rgb) plus(d rgb) rgb      { return rgb{c.r + d.r, c.g + d.g, c.b + d.b} }
+func (c rgb) by(d rgb) rgb        { return rgb{c.r * d.r, c.g * d.g, c.b * d.b} }
+func (c rgb) times(s float32) rgb { return rgb{c.r * s, c.g * s, c.b * s} }
+
+// clamped comes before samples are mixed, or a bright edge would not be smoothed.
+func (c rgb) clamped() rgb {
+	if c.r > 1 {
+		c.r = 1
+	}
+	if c.g > 1 {
+		c.g = 1
+	}
+	if c.b > 1 {
+		c.b = 1
+	}
+	return c
+}
+
+// backdrop returns the sky at a height in the picture, from 0 at its top to 1.
+func backdrop(down float32) rgb {
+	return rgb{0.38, 0.53, 0.74}.times(1 - down).plus(rgb{0.80, 0.85, 0.90}.times(down))
+}
+
+// source is a light in view space: at a point, or for a sun in a direction.
+type source struct {
+	at    geom.Vec3
+	color rgb
+}
+
+// falloff is the inverse square, held finite for a surface that touches the lamp.
+func falloff(distanceSq float64) float64 { return 1 / (distanceSq + 1e-6) }
+
+// steps is how finely sRGB is tabulated: under one of its 255 levels even in the dark.
+const steps = 4095
+
+// lighting is the lights of a shot.
+type lighting struct {
+	ambient rgb
+	up      geom.Vec3
+	sun     source    // the brightest, which casts shadows; zero for none
+	travel  geom.Vec3 // of its light, in the world
+	fills   []source  // the other suns
+	points  []source
+
+	encoded [steps + 1]uint8
+	decoded [steps + 1]float32
+}
+
+func (g *lighting) tabulate() {
+	level := 0
+	for i := range g.encoded {
+		g.decoded[i] = float32(appearance.Linear(float32(i) / steps))
+		for level < 0xff && appearance.Linear((float32(level)+0.5)/0xff) <= float64(i)/steps {
+			level++
+		}
+		g.encoded[i] = uint8(level)
+	}
+}
+
+func step(channel float32) uint { return min(uint(int(channel*steps+0.5)), steps) }
+
+func (g *lighting) encode(channel float32) uint8 { return g.encoded[step(channel)] }
+
+func (g *lighting) decode(c scene.Color) rgb {
+	channel := func(v float32) float32 { return g.decoded[step(min(max(v, 0), 1))] }
+	return rgb{channel(c.R), channel(c.G), channel(c.B)}
+}
+
+func (g *lighting) set(shot *Shot, camera *lens) {
+	if g.decoded[steps] == 0 {
+		g.tabulate()
+	}
+	g.ambient, g.up, g.sun, g.fills, g.points = rgb{}, camera.turned(shot.Up), source{}, g.fills[:0], g.points[:0]
+	for _, light := range shot.Lights {
+		if !(light.Intensity > 0) {
+			continue
+		}
+		color := g.decode(light.Color).times(float32(math.Min(light.Intensity, 1e30)))
+		switch light.Kind {
+		case appearance.Ambient:
+			g.ambient = g.ambient.plus(color)
+		case appearance.Point:
+			g.points = append(g.points, source{camera.turned(light.Position.Sub(camera.origin)), color})
+		case appearance.Sun:
+			sun := source{camera.turned(light.Direction.Unit()).Neg(), color}
+			if best := g.sun.color; color.r+color.g+color.b > best.r+best.g+best.b {
+				sun, g.sun, g.travel = g.sun, sun, light.Direction.Unit()
+			}
+			if sun != (source{}) {
+				g.fills = append(g.fills, sun)
+			}
+		}
+	}
+}
