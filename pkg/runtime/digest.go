@@ -32,7 +32,7 @@ type tracker struct {
 // digest checks the saved fields for NaNs and keeps the hashes up to date,
 // reading only the blocks that were written.
 type digest struct {
-	crew            *workers.Crew
+	pool            *workers.Pool
 	checked, hashed []*field
 	fieldHashes     []uint64
 	lone            [1]uint64 // scratch space, as is pose
@@ -49,8 +49,8 @@ type digest struct {
 	bad               atomic.Bool
 }
 
-func (d *digest) watch(fields []*field, c *workers.Crew) {
-	d.crew = c
+func (d *digest) watch(fields []*field, c *workers.Pool) {
+	d.pool = c
 	for _, f := range fields {
 		if f.scanner = finite.For(f.Layout); f.Saved() && f.scanner.HasFloats() {
 			d.checked = append(d.checked, f)
@@ -146,7 +146,7 @@ func (f *field) share(rows state.Runs, block int) (sum uint16) {
 func (d *digest) sweep(f *field, job func(int)) {
 	f.fit()
 	d.sweeping = f
-	d.crew.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
+	d.pool.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
 }
 
 // oneBlock reports whether the field is one block that needs no tracking of its

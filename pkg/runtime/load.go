@@ -48,7 +48,7 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 		return nil, err
 	}
 	w := &World{
-		ctx: ctx, bundle: bundle, options: opts, crew: workers.New(opts.Workers),
+		ctx: ctx, bundle: bundle, options: opts, pool: workers.New(opts.Workers),
 		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{},
 	}
 	w.view = View{Dt: 1 / float64(bundle.Rate), Substeps: bundle.Substeps, w: w}
@@ -133,7 +133,7 @@ func (w *World) sealSchema() {
 		w.schema.Fields = append(w.schema.Fields, f.Field)
 		w.frame.Columns = append(w.frame.Columns, f.column)
 	}
-	w.digest.watch(w.fields, w.crew)
+	w.digest.watch(w.fields, w.pool)
 }
 
 // start brings the world to tick 0, and keeps that for resets.

@@ -130,7 +130,7 @@ func (w *World) inParallel(jobs int, job func(int)) {
 	w.parallel = true
 	defer func() { w.parallel = false }()
 	if !w.options.Backwards {
-		w.crew.Run(jobs, job)
+		w.pool.Run(jobs, job)
 		return
 	}
 	for i := jobs - 1; i >= 0; i-- {

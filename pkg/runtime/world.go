@@ -22,7 +22,7 @@ type World struct {
 	ctx     context.Context
 	bundle  *scene.Bundle
 	options Options
-	crew    *workers.Crew
+	pool    *workers.Pool
 
 	// What the systems declared.
 	load         *loadState // nil once loaded

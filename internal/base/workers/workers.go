@@ -29,16 +29,16 @@ const (
 	longestRest  = 200 * time.Millisecond
 )
 
-// Panic is what [Crew.Run] panics with when a job did.
+// Panic is what [Pool.Run] panics with when a job did.
 type Panic struct {
 	Value any
 	Stack []byte
 	job   int
 }
 
-// Crew is the goroutine that calls Run, and some that help it. Those end by
-// themselves when there is no work, so a crew needs no closing.
-type Crew struct {
+// Pool is the goroutine that calls Run, and some that help it. Those end by
+// themselves when there is no work, so a pool needs no closing.
+type Pool struct {
 	size    int
 	help    func()
 	helping atomic.Int32
@@ -56,23 +56,23 @@ type Crew struct {
 	panicked *Panic
 }
 
-// New returns a crew of the given size; below 1 means one for each processor.
-func New(size int) *Crew {
+// New returns a pool of the given size; below 1 means one for each processor.
+func New(size int) *Pool {
 	if size < 1 {
 		size = runtime.GOMAXPROCS(0)
 	}
-	c := &Crew{size: size, wake: make(chan struct{}, 1)}
+	c := &Pool{size: size, wake: make(chan struct{}, 1)}
 	c.help = c.helpOut
 	return c
 }
 
 // Size returns how many jobs can run at once.
-func (c *Crew) Size() int { return c.size }
+func (c *Pool) Size() int { return c.size }
 
 // Run calls job for each number below n and returns when all have returned. If
 // some panic, it panics for the lowest of them, as a plain loop would have. One
 // goroutine at a time may call it, and a job may not.
-func (c *Crew) Run(n int, job func(int)) {
+func (c *Pool) Run(n int, job func(int)) {
 	if n < 2 || c.size < 2 {
 		for i := range n {
 			job(i)
@@ -100,7 +100,7 @@ func (c *Crew) Run(n int, job func(int)) {
 
 // await returns when no job is pending. A long wait may be for a helper that has
 // lost its core, so it sleeps and leaves its own core free for that helper.
-func (c *Crew) await(start time.Time) {
+func (c *Pool) await(start time.Time) {
 	for spins := 1; c.pending.Load() != 0; spins++ {
 		if spins >= looks*yields {
 			worked := time.Since(start)
@@ -117,7 +117,7 @@ func (c *Crew) await(start time.Time) {
 	}
 }
 
-func (c *Crew) helpOut() {
+func (c *Pool) helpOut() {
 	defer c.helping.Add(-1)
 	for idle := 1; idle < looks*yields; idle++ {
 		if c.rest.Load() != 0 {
@@ -136,7 +136,7 @@ func (c *Crew) helpOut() {
 }
 
 // takeJob runs the next job, and reports false if there is none.
-func (c *Crew) takeJob() bool {
+func (c *Pool) takeJob() bool {
 	for {
 		ticket := c.ticket.Load()
 		if uint32(ticket) >= uint32(ticket>>32) {
@@ -149,7 +149,7 @@ func (c *Crew) takeJob() bool {
 	}
 }
 
-func (c *Crew) do(job int) {
+func (c *Pool) do(job int) {
 	defer func() {
 		if value := recover(); value != nil {
 			c.mu.Lock()

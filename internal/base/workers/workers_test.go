@@ -24,7 +24,7 @@ func TestEachJobRunsOnceBeforeRunReturns(t *testing.T) {
 	}
 }
 
-func TestAsManyJobsRunAtOnceAsTheCrewHasMembers(t *testing.T) {
+func TestAsManyJobsRunAtOnceAsThePoolHasMembers(t *testing.T) {
 	const size = 4
 	var met sync.WaitGroup
 	var running, excess atomic.Int32

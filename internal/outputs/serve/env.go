@@ -46,7 +46,7 @@ func TracePath(path string, env, envs, run int) string {
 // load starts a run, with a trace of its own.
 func (e *env) load() error {
 	s, config := e.session, e.session.config
-	w, err := runtime.Load(s.ctx, config.Bundle, config.Registry, runtime.Options{Workers: max(s.crew.Size()/config.Envs, 1)})
+	w, err := runtime.Load(s.ctx, config.Bundle, config.Registry, runtime.Options{Workers: max(s.pool.Size()/config.Envs, 1)})
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ type Config struct {
 type Session struct {
 	ctx    context.Context
 	config Config
-	crew   *workers.Crew
+	pool   *workers.Pool
 	envs   []*env
 	// renderer is one for all worlds, and is made for the first render.
 	renderer func() (*render.Renderer, error)
@@ -60,7 +60,7 @@ func Open(ctx context.Context, config Config) (*Session, error) {
 	if config.Envs < 1 || config.Envs > MaxEnvs {
 		return nil, fault.New(fault.Usage, "--envs: expected a number from 1 to %d, found %d", MaxEnvs, config.Envs).Hintf("start several servers for more")
 	}
-	s := &Session{ctx: ctx, config: config, crew: workers.New(config.Workers), captures: map[int64]state.Command{}}
+	s := &Session{ctx: ctx, config: config, pool: workers.New(config.Workers), captures: map[int64]state.Command{}}
 	s.renderer = sync.OnceValues(func() (*render.Renderer, error) {
 		return render.New(config.Bundle, render.Options{Workers: config.Workers, Envs: config.Envs})
 	})
@@ -149,7 +149,7 @@ func (s *Session) answer(text []byte, out *bufio.Writer) {
 		}
 	}
 	calls := make([]call, len(texts))
-	s.crew.Run(len(calls), func(i int) { calls[i] = s.parse(texts[i]) })
+	s.pool.Run(len(calls), func(i int) { calls[i] = s.parse(texts[i]) })
 	ration(calls)
 	for rest := calls; len(rest) > 0; {
 		n := 1
@@ -180,7 +180,7 @@ func (s *Session) sideBySide(calls []call) {
 			c.env.calls = append(c.env.calls, c)
 		}
 	}
-	s.crew.Run(len(busy), func(i int) {
+	s.pool.Run(len(busy), func(i int) {
 		e := busy[i]
 		for _, c := range e.calls {
 			c.reply = e.serve(&c.request)

@@ -38,7 +38,7 @@ type Shot struct {
 // Rasteriser draws one shot at a time from its store.
 type Rasteriser struct {
 	Store
-	crew     *workers.Crew
+	pool     *workers.Pool
 	painters []*painter
 
 	shot     *Shot
@@ -50,7 +50,7 @@ type Rasteriser struct {
 }
 
 // New returns a rasteriser with so many workers; below 1 means one for each processor.
-func New(threads int) *Rasteriser { return &Rasteriser{crew: workers.New(threads)} }
+func New(threads int) *Rasteriser { return &Rasteriser{pool: workers.New(threads)} }
 
 // Draw fills a shot's buffers. It returns how many triangles it set up, counting one for
 // each tile and each page of shadow that it reached.
@@ -68,12 +68,12 @@ func (r *Rasteriser) Draw(shot *Shot) (triangles int) {
 		r.lighting.set(shot, &r.view.lens)
 		r.shadows.set(r)
 	}
-	workers := min(r.crew.Size(), len(r.bins))
+	workers := min(r.pool.Size(), len(r.bins))
 	for len(r.painters) < workers {
 		r.painters = append(r.painters, &painter{Rasteriser: r})
 	}
 	var next atomic.Int64
-	r.crew.Run(workers, func(worker int) {
+	r.pool.Run(workers, func(worker int) {
 		p := r.painters[worker]
 		p.begin()
 		for tile := int(next.Add(1)) - 1; tile < len(r.bins); tile = int(next.Add(1)) - 1 {

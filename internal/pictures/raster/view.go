@@ -126,7 +126,7 @@ func (r *Rasteriser) place(v *view, within rect) {
 	)
 	rows := len(r.shot.Slots)
 	v.items, v.ranks = resized(v.items, rows), resized(v.ranks, rows)
-	r.crew.Run((rows+batch-1)/batch, func(job int) {
+	r.pool.Run((rows+batch-1)/batch, func(job int) {
 		for row := job * batch; row < min((job+1)*batch, rows); row++ {
 			it, in := &v.items[row], r.drawn(row)
 			if v.ranks[row] = left; in == nil {
