@@ -51,15 +51,15 @@ func TestEveryExampleRunsWithoutWarnings(t *testing.T) {
 	})
 }
 
-// `lsd init` copies an example, and a member with no version would stay at the oldest.
-func TestEveryExampleNamesTheNewestVersions(t *testing.T) {
+// `lsd init` copies an example, in the newest edition, which a member's own version would overrule.
+func TestNoExamplePinsAVersion(t *testing.T) {
 	eachExample(t, func(t *testing.T, _ examples.Example, project *scene.Project) {
 		for _, m := range project.Bundle.Members {
 			if m.Role == state.OwnerScene {
 				continue
 			}
-			if newest := slices.Max(systems.Builtin().Versions(m.Role)); m.Version != newest {
-				t.Errorf("member %s has version %d of %s, and the newest is %d", m.ID, m.Version, m.Role, newest)
+			if m.Version != 0 {
+				t.Errorf("member %s pins version %d of %s", m.ID, m.Version, m.Role)
 			}
 		}
 	})

@@ -10,7 +10,6 @@ members:
       - {oid: cart, position: [0, 0, 1], scale: [0.5, 0.3, 0.25], color: "#4c6ef5"}
       - {oid: pole, position: [0, 0, 1.5], scale: [0.05, 0.05, 1], color: "#e8b27d"}
   - id: physics
-    version: 1
     params: {sleep: false}
     bodies:
       - {oid: cart, body: dynamic, mass: 1}
@@ -19,5 +18,4 @@ members:
       - {name: track, joint: slider, a: cart, axis: [1, 0, 0], motor: force, action: push}
       - {name: pivot, joint: hinge, a: pole, b: cart, anchor: [0, 0, 1], axis: [0, 1, 0]}
   - id: cameras
-    version: 1
     cameras: [{name: main, position: [0, -4.5, 1.6], look_at: [0, 0, 1.2], fov_deg: 50}]

@@ -6,11 +6,8 @@ members:
   - id: scene
     objects: objects.csv
   - id: physics
-    version: 1
     bodies: objects.csv
   - id: player
-    version: 1
     actors: [{oid: player}]
   - id: checks
-    version: 1
     checks: [{name: stays_inside, objects: player, require: position.y < 21}]

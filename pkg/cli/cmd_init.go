@@ -3,8 +3,11 @@ package cli
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +81,13 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 	if err != nil {
 		return nil, err
 	}
-	project, err := scene.Build(name, scene.Options{Roles: a.registry.Roles(), FS: examples.FS()})
+	for i, f := range files {
+		if f.Name == scene.ManifestName {
+			files[i].Data = inNewestEdition(f.Data)
+		}
+	}
+	sets := []string{fmt.Sprint("edition=", scene.MaxEdition)} // builds what the copy's own key will
+	project, err := scene.Build(name, scene.Options{Roles: a.registry.Roles(), FS: examples.FS(), Sets: sets})
 	if err != nil {
 		return nil, err
 	}
@@ -91,4 +100,12 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 	var golden bytes.Buffer
 	err = run.Record(&golden)
 	return append(files, scene.File{Name: path.Join(goldenFolder, name+".lsdt"), Data: golden.Bytes()}), err
+}
+
+// inNewestEdition returns an example's manifest with the newest edition, below
+// the comment that it opens with. The examples themselves keep their editions,
+// and so their hashes.
+func inNewestEdition(manifest []byte) []byte {
+	head := regexp.MustCompile(`\A((?:#.*\n)*)(?:edition:.*\n)?`).FindSubmatch(manifest)
+	return slices.Concat(head[1], fmt.Appendf(nil, "edition: %d\n", scene.MaxEdition), manifest[len(head[0]):])
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/outputs/describe"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -133,10 +134,12 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 		return err
 	}
 	r.verdict = a.verdict(true, r.Failure)
-	return a.result(r, func(p *printer) { printRun(p, r, w.Bundle(), elapsed) })
+	return a.result(r, func(p *printer) {
+		printRun(p, r, w.Bundle(), describe.NewerVersions(w.Bundle(), w.Schema(), a.registry), elapsed)
+	})
 }
 
-func printRun(p *printer, r runResult, b *scene.Bundle, elapsed time.Duration) {
+func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, elapsed time.Duration) {
 	name := b.Name
 	if r.Failure == nil {
 		p.line(good.s("✓ "), strong.s(name), plain.f(": %s, %s (%s)", count(r.Objects, "object"), count(r.Ticks, "tick"), timeAt(b.Rate, r.Ticks, r.TimeUS)),
@@ -151,7 +154,9 @@ func printRun(p *printer, r runResult, b *scene.Bundle, elapsed time.Duration) {
 	if info, err := os.Stat(r.Trace); err == nil && info.Mode().IsRegular() {
 		rows = append(rows, []span{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, size(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
 	}
-	if p.table(rows); r.Profile != nil {
+	p.table(rows)
+	printNewerVersions(p, newerVersions)
+	if r.Profile != nil {
 		printProfile(p, *r.Profile, r.Ticks, elapsed)
 	}
 }

@@ -23,6 +23,7 @@ func printReport(p *printer, r *describe.Report) {
 	memory := list(size(r.Memory.StateBytes)+" of state", when(r.Memory.DerivedBytes > 0, size(r.Memory.DerivedBytes)+" derived"),
 		when(r.Memory.FileBytes > 0, size(r.Memory.FileBytes)+" of files"))
 	p.table(slices.Concat([][]span{{faint.s("tick"), plain.f("%d (%s)", r.Tick, timeAt(s.Rate, r.Tick, r.TimeUS))}}, hashRows(&r.Hashes), [][]span{{faint.s("memory"), plain.s(memory)}}))
+	printNewerVersions(p, r.NewerVersions)
 	if r.Trace != nil {
 		p.section("Trace", traceRows(r.Trace))
 	}
@@ -36,6 +37,13 @@ func printReport(p *printer, r *describe.Report) {
 	p.section("Commands", commandRows(r.Commands))
 	for _, w := range r.Worlds {
 		p.section("World "+w.Name, worldRows(w))
+	}
+}
+
+// printNewerVersions prints a note and no warning, since an old version is no fault.
+func printNewerVersions(p *printer, note string) {
+	if note != "" {
+		p.line(faint.s("  note: " + note))
 	}
 }
 

@@ -24,7 +24,7 @@ type source struct {
 func (s *source) addFlags(cmd *cobra.Command) {
 	addExample(cmd, &s.example, "", "use the embedded example `NAME` as the scene")
 	cmd.Flags().IntVar(&s.rate, "rate", 0, "play at `HZ` ticks a second, not the manifest's rate")
-	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`, where KEY is member.param or\nmember/glob.column; repeatable")
+	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`, where KEY is member.param,\nmember/glob.column or edition; repeatable")
 }
 
 func addExample(cmd *cobra.Command, to *string, fallback, usage string) {

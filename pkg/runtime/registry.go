@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -26,7 +27,8 @@ type System struct {
 	// Name is also the role of its members: lower-case letters, digits and _.
 	Name string
 	// Version counts from 1. Raise it when the same inputs would give other
-	// bits, or the list of fields changes.
+	// bits, or the list of fields changes. Each version has its own ports,
+	// parameters and defaults.
 	Version     int
 	Description string
 	// Rank orders systems, with ties in the order of registration. Zero is [DefaultRank].
@@ -46,6 +48,9 @@ type System struct {
 	// Load declares its fields and its work, once for each world. Without it
 	// the participant only has its tables read, checked and stored.
 	Load func(*Loader) error
+
+	builtin bool // it came through [Registry.WithBuiltin]
+	edition int  // as in [scene.Role]
 }
 
 // Registry is a set of systems. It never changes: each method that would
@@ -58,26 +63,85 @@ type Registry struct {
 
 // With returns the registry with more systems. One that has the name and
 // version of an earlier one takes its place. A mistake is kept for [Registry.Err].
+//
+// Your system wins over whatever lsd has added since edition 1: a built-in
+// version of the same name is left out, and so is a built-in port of the same
+// name. So a later release of lsd cannot break a program by taking its names.
 func (r Registry) With(systems ...System) Registry {
 	r.systems = slices.Clone(r.systems)
 	for _, s := range systems {
-		s.Rank = cmp.Or(s.Rank, DefaultRank)
-		i := slices.IndexFunc(r.systems, func(old System) bool { return old.Name == s.Name && old.Version == s.Version })
-		switch {
-		case !validName(s.Name):
-			r.refuse(fault.New(fault.Usage, "a system cannot be named %q", s.Name).Hintf(nameRule))
-		case r.isReserved(s.Name):
-			r.refuse(fault.New(fault.Usage, "the name %s is reserved for a built-in system", s.Name).Hintf("give yours another name"))
-		case s.Version < 1:
-			r.refuse(fault.New(fault.Usage, "system %s has version %d", s.Name, s.Version).Hintf("versions count from 1"))
-		case i >= 0:
-			r.systems[i] = s
-		default:
-			r.systems = append(r.systems, s)
-		}
+		s.builtin, s.edition = false, 0
+		r.add(s)
 	}
 	return r
 }
+
+// WithBuiltin is With for the systems that come with lsd. They play by default
+// in scenes of the given edition or a later one.
+func (r Registry) WithBuiltin(edition int, systems ...System) Registry {
+	r.systems = slices.Clone(r.systems)
+	for _, s := range systems {
+		s.builtin, s.edition = true, edition
+		r.add(s)
+	}
+	return r
+}
+
+func (r *Registry) add(s System) {
+	s.Rank = cmp.Or(s.Rank, DefaultRank)
+	i := slices.IndexFunc(r.systems, func(old System) bool { return old.Name == s.Name && old.Version == s.Version })
+	switch {
+	case !validName(s.Name):
+		r.refuse(fault.New(fault.Usage, "a system cannot be named %q", s.Name).Hintf(nameRule))
+	case r.isReserved(s.Name):
+		r.refuse(fault.New(fault.Usage, "the name %s is reserved for a built-in system", s.Name).Hintf("give yours another name"))
+	case s.Version < 1:
+		r.refuse(fault.New(fault.Usage, "system %s has version %d", s.Name, s.Version).Hintf("versions count from 1"))
+	case i >= 0 && !r.isNewName(s.Name):
+		s.edition = cmp.Or(s.edition, r.systems[i].edition)
+		r.systems[i] = s
+		r.makeWayFor(s)
+	case s.builtin && r.Versions(s.Name) != nil: // beside its other versions, so that ties in rank fall alike in every edition
+		r.systems = slices.Insert(r.systems, slices.IndexFunc(r.systems, func(old System) bool { return old.Name == s.Name })+1, s)
+	default:
+		r.makeWayFor(s)
+		r.systems = append(r.systems, s)
+	}
+}
+
+// isNew reports whether lsd added the system after edition 1.
+func (s System) isNew() bool { return s.builtin && s.edition > 1 }
+
+// isNewName reports whether every system of that name is new. A user's system
+// then keeps its own place in the order of registration, as it did before.
+func (r *Registry) isNewName(name string) bool {
+	return !slices.ContainsFunc(r.systems, func(s System) bool { return s.Name == name && !s.isNew() })
+}
+
+// makeWayFor takes out the new built-in systems and ports whose names a user's system has.
+func (r *Registry) makeWayFor(own System) {
+	if own.builtin {
+		return
+	}
+	taken := func(p scene.Port) bool {
+		return slices.ContainsFunc(own.Ports, func(mine scene.Port) bool { return isDeclared(mine) && mine.Name() == p.Name() })
+	}
+	var kept []System
+	for _, s := range r.systems {
+		if s.isNew() {
+			hadPorts := len(s.Ports) > 0
+			s.Ports = slices.DeleteFunc(slices.Clone(s.Ports), taken)
+			if s.Name == own.Name || hadPorts && len(s.Ports) == 0 {
+				continue
+			}
+		}
+		kept = append(kept, s)
+	}
+	r.systems = kept
+}
+
+// isDeclared reports whether a port can be asked its name. [Registry.Err] reports one that cannot.
+func isDeclared(p scene.Port) bool { return p != nil && !reflect.ValueOf(p).IsZero() }
 
 // Without returns the registry with every version of a system taken out.
 func (r Registry) Without(name string) Registry {
@@ -141,14 +205,22 @@ func (r Registry) Find(name string, version int) (System, bool) {
 	return System{}, false
 }
 
-// Roles returns what [scene.Build] needs of the systems that have ports. Tables
-// are read as each one's newest version declares them, so a later version may
-// add columns but not take any away.
+// Roles returns what [scene.Build] needs of the systems that have ports: for
+// each, its newest version with the earlier ones under Older.
 func (r Registry) Roles() []scene.Role {
 	var roles []scene.Role
-	for _, s := range r.systems {
-		if len(s.Ports) > 0 && s.Version == slices.Max(r.Versions(s.Name)) {
-			roles = append(roles, scene.Role{Name: s.Name, Ports: s.Ports, Params: s.Params, Trajectories: s.Trajectories})
+	for _, name := range r.names() {
+		var all []scene.Role
+		for _, version := range r.Versions(name) {
+			if s, _ := r.Find(name, version); len(s.Ports) > 0 {
+				all = append(all, scene.Role{
+					Name: s.Name, Ports: s.Ports, Params: s.Params, Trajectories: s.Trajectories, Version: s.Version, Edition: s.edition,
+				})
+			}
+		}
+		if last := len(all) - 1; last >= 0 {
+			all[last].Older = all[:last]
+			roles = append(roles, all[last])
 		}
 	}
 	return roles

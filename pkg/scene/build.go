@@ -50,7 +50,8 @@ type Document struct {
 // builder holds one build.
 type builder struct {
 	fs       fs.FS
-	roles    []Role // the scene role first
+	roles    []Role  // the scene role first
+	playing  []*Role // the version of each of those that this scene plays
 	manifest *manifest
 	lone     bool
 	project  Project
@@ -97,12 +98,13 @@ func Build(scenePath string, opts Options) (*Project, error) {
 			_ = t.Close() // only read
 		}
 	}()
-	m, err := b.locate(path.Clean(filepath.ToSlash(scenePath)))
+	m, err := b.locate(path.Clean(filepath.ToSlash(scenePath)), opts.Sets)
 	if err != nil {
 		return nil, err
 	}
 	b.faults.Add(m.faults.Err())
 	b.override(opts)
+	b.chooseVersions()
 	b.faults.Add(m.checkWindows())
 	bundle := m.bundle
 	b.project.Bundle, b.project.Path, b.project.Length = &bundle, m.file, m.length
@@ -178,7 +180,7 @@ func (b *builder) buildParams(o *outline) (*Data, error) {
 			}
 		}
 		return b.manifest.place(node)
-	})
+	}, func(key string) string { return b.otherVersionsParam(o, key) })
 	if err != nil {
 		return nil, err
 	}

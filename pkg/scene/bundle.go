@@ -33,6 +33,7 @@ const (
 // together from stored parts needs [Bundle.Index] before use.
 type Bundle struct {
 	Name     string
+	Edition  int // as the manifest gives it; 0 stands for 1
 	Up       Axis
 	Rate     Rate
 	Substeps int
@@ -60,6 +61,9 @@ func (b *Bundle) Index() error {
 func (b *Bundle) index() error {
 	if b.Up != UpZ && b.Up != UpY || !b.Rate.Valid() || b.Substeps < 1 || b.Substeps > MaxSubsteps {
 		return fmt.Errorf("up axis %q, rate %d and %d substeps", b.Up, b.Rate, b.Substeps)
+	}
+	if b.Edition < 0 {
+		return fmt.Errorf("edition %d", b.Edition)
 	}
 	if len(b.Members) > MaxMembers {
 		return fmt.Errorf("more than %d members", MaxMembers)

@@ -23,7 +23,7 @@ type hostFS struct{}
 func (hostFS) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
 
 // locate reads the manifest that a path stands for.
-func (b *builder) locate(name string) (*manifest, error) {
+func (b *builder) locate(name string, sets []string) (*manifest, error) {
 	info, err := fs.Stat(b.fs, name)
 	if err != nil {
 		return nil, fault.File("read", name, err)
@@ -52,6 +52,11 @@ func (b *builder) locate(name string) (*manifest, error) {
 	case ".lsdt", ".partial":
 		return nil, fault.New(fault.Usage, "expected a scene, found a trace").At(name).Hintf("play a trace with `lsd replay`")
 	}
+	for _, set := range sets { // the edition decides which ports a lone table is given to
+		if key, value, _ := strings.Cut(set, "="); strings.TrimSpace(key) == editionKey {
+			_ = m.set(editionKey, strings.TrimSpace(value)) // override reports a bad value
+		}
+	}
 	return m, b.outlineLone(m)
 }
 
@@ -67,16 +72,20 @@ func (b *builder) outlineLone(m *manifest) error {
 		m.add(&outline{Member: &Member{}, role: role, place: m.file, params: params, ports: map[string]*yaml.Node{port.Name(): source}})
 	}
 	has := func(name string) bool { return t.Has(table.Want{Name: name}) }
-	if i := slices.IndexFunc(b.roles, func(r Role) bool { return r.Trajectories }); i >= 0 && has("timestamp") && !has("oid") && !has("name") {
+	var roles []*Role
+	for i := range b.roles {
+		roles = append(roles, b.roles[i].inEdition(m.bundle.Edition))
+	}
+	if i := slices.IndexFunc(roles, func(r *Role) bool { return r.Trajectories }); i >= 0 && has("timestamp") && !has("oid") && !has("name") {
 		oid := MintOID("", 0)
-		add(&b.roles[0], b.roles[0].Ports[0], mappingNode("oid", oid), nil)
-		add(&b.roles[i], b.roles[i].Ports[0], source, mappingNode("object", oid))
+		add(roles[0], roles[0].Ports[0], mappingNode("oid", oid), nil)
+		add(roles[i], roles[i].Ports[0], source, mappingNode("object", oid))
 		return m.faults.Err()
 	}
-	for i, role := range b.roles {
+	for i, role := range roles {
 		for _, p := range role.Ports {
 			if i == 0 || slices.ContainsFunc(p.declared().schema, func(c *spec) bool { return c.is("lone") && c.in(t.Table) }) {
-				add(&b.roles[i], p, source, nil)
+				add(role, p, source, nil)
 				break
 			}
 			others := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return !c.is("lone") })

@@ -51,7 +51,7 @@ func newManifest(file, name string) *manifest {
 }
 
 func manifestKeys() []string {
-	return []string{"name", "up_axis", "rate", "substeps", "ticks", "duration", "inputs", "members"}
+	return []string{editionKey, "name", "up_axis", "rate", "substeps", "ticks", "duration", "inputs", "members"}
 }
 
 // parse fails only on bad syntax. It leaves other faults in the manifest, to be
@@ -88,6 +88,12 @@ func (m *manifest) parse(text []byte, roles []Role) error {
 // set reads one of the settings at the top of a manifest. A bad value changes nothing.
 func (m *manifest) set(key, text string) *fault.Error {
 	switch key {
+	case editionKey:
+		n, problem := parseWhole(key, text, 1, MaxEdition)
+		if problem != nil {
+			return problem.Hintf("write edition: %d; a later edition needs a later lsd", MaxEdition)
+		}
+		m.bundle.Edition = int(n)
 	case "name":
 		m.bundle.Name = text
 	case "up_axis":

@@ -21,8 +21,9 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 	}
 	keys, roleOf := memberKeys(), map[string]*Role{}
 	for i := range roles {
-		for _, p := range roles[i].Ports {
-			keys, roleOf[p.Name()] = append(keys, p.Name()), &roles[i]
+		for _, name := range roles[i].portNames() {
+			keys = append(keys, name)
+			roleOf[name] = &roles[i]
 		}
 	}
 	for _, n := range list.Content {

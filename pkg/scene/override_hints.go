@@ -10,7 +10,7 @@ import (
 // adviseOverrides gives a refused override the hint that the whole scene suggests, if there is one.
 func (b *builder) adviseOverrides() {
 	for _, o := range b.sets {
-		if o.refusal == nil || b.objects == nil {
+		if o.refusal == nil || b.objects == nil || b.otherVersionsOverride(o) != "" {
 			continue
 		}
 		target := o.target
@@ -35,7 +35,7 @@ func (b *builder) adviseOverrides() {
 // "glob.column" for those objects; or else a port that would.
 func (b *builder) homeOf(target, except string) (member, port string) {
 	probe := override{column: true, target: target}
-	for _, role := range b.roles {
+	for _, role := range b.playing {
 		for _, p := range role.Ports {
 			for _, c := range p.declared().schema {
 				glob, _, _, ok := probe.addresses(c)

@@ -59,7 +59,7 @@ func (p Parameters[T]) Decode(b *Bundle, place string, object []byte) (T, error)
 	if err != nil {
 		return p.first(nil, err)
 	}
-	sh, err := readParams(p.port.schema, t, func(string) string { return place })
+	sh, err := readParams(p.port.schema, t, func(string) string { return place }, func(string) string { return "" })
 	if err != nil {
 		return p.first(nil, err)
 	}
@@ -78,7 +78,8 @@ func (p Parameters[T]) first(d *Data, err error) (value T, _ error) {
 }
 
 // readParams reads a table of one row in which an unknown name is an error.
-func readParams(s schema, t *table.Table, placeOf func(key string) string) (*sheet, error) {
+// hintFor gives the hint for such a name, or "" for the usual one.
+func readParams(s schema, t *table.Table, placeOf, hintFor func(key string) string) (*sheet, error) {
 	sh, err := readSheet(s, t, "")
 	if err != nil {
 		return nil, err
@@ -90,7 +91,12 @@ func readParams(s schema, t *table.Table, placeOf func(key string) string) (*she
 		}
 	}
 	for _, key := range t.Unread() {
-		sh.faults.Add(fault.New(fault.Scene, "unknown key %q", key).At(placeOf(key)).Hintf("remove it: nothing is expected here").Suggest(key, names))
+		unknown := fault.New(fault.Scene, "unknown key %q", key).At(placeOf(key))
+		if hint := hintFor(key); hint != "" {
+			sh.faults.Add(unknown.Hintf("%s", hint))
+			continue
+		}
+		sh.faults.Add(unknown.Hintf("remove it: nothing is expected here").Suggest(key, names))
 		if near, ok := fault.Nearest(key, names); ok {
 			sh.spoilt[slices.Index(s, s.find(near))] = true // it is misspelt, not missing too
 		}

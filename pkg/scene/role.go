@@ -16,6 +16,15 @@ type Role struct {
 	// the track of one object, played through the role's first port. The role
 	// is told which object by its parameter named object.
 	Trajectories bool
+
+	// Version is the behaviour version that has these ports and parameters, and
+	// Older are the role's earlier versions, oldest first. A member's tables are
+	// read by the version that it plays.
+	Version int
+	Older   []Role
+	// Edition, unless 0, is the first edition in which this version plays by
+	// default. Otherwise the oldest version does.
+	Edition int
 }
 
 // CheckRoles reports the first mistake in the declarations of some roles,
@@ -29,18 +38,24 @@ func CheckRoles(roles []Role) error {
 		case names[r.Name]:
 			return fmt.Errorf("there is already a role named %s", r.Name)
 		}
-		if err := r.check(); err != nil {
-			return fmt.Errorf("role %s: %w", r.Name, err)
-		}
 		names[r.Name] = true
-		for _, p := range r.Ports {
-			if owner := owners[p.Name()]; owner != "" {
-				return fmt.Errorf("port %s of %s is already a port of %s", p.Name(), r.Name, owner)
+		for _, version := range r.versions() {
+			if err := version.check(); err != nil {
+				return fmt.Errorf("role %s: %w", r.Name, err)
 			}
-			owners[p.Name()] = r.Name
+			for _, p := range version.Ports {
+				if owner := owners[p.Name()]; owner != "" && (owner != r.Name || countPorts(version, p.Name()) > 1) {
+					return fmt.Errorf("port %s of %s is already a port of %s", p.Name(), r.Name, owner)
+				}
+				owners[p.Name()] = r.Name
+			}
 		}
 	}
 	return nil
+}
+
+func countPorts(r *Role, name string) int {
+	return len(slices.DeleteFunc(slices.Clone(r.Ports), func(p Port) bool { return p.Name() != name }))
 }
 
 func (r *Role) check() error {

@@ -11,6 +11,9 @@ import (
 func (p *Project) manifest() ([]byte, error) {
 	b := p.Bundle
 	root := mappingNode("name", b.Name, "up_axis", string(b.Up))
+	if b.Edition != 0 {
+		putPlain(root, editionKey, strconv.Itoa(b.Edition))
+	}
 	putPlain(root, "rate", strconv.Itoa(int(b.Rate)))
 	putPlain(root, "substeps", strconv.Itoa(b.Substeps))
 	switch {

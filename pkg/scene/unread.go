@@ -67,6 +67,9 @@ func unreadWarning(place, column string, known []string) *fault.Error {
 func (b *builder) unread(t *opened, column string) *fault.Error {
 	present := t.Names()
 	e := unreadWarning(t.place(), column, slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return slices.Contains(present, name) }))
+	if hint := b.otherVersionsColumn(t, column); hint != "" {
+		return e.Hintf("%s", hint)
+	}
 	ports := b.portsReading(column)
 	if ports == nil || t.listers == 0 {
 		return e
@@ -83,14 +86,19 @@ func (b *builder) unread(t *opened, column string) *fault.Error {
 
 // portsReading returns the ports, in a scene or not, that give objects a column.
 func (b *builder) portsReading(column string) (ports []string) {
-	for _, role := range b.roles[1:] {
+	for _, role := range b.playing[1:] {
 		for _, p := range role.Ports {
-			read := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return c.is("skip") || c.Hidden || c.Runtime })
-			part := func(c *spec) bool { return slices.Contains(slices.Concat(c.spellings...), column) }
-			if read.find("oid") != nil && (slices.Contains(read.spellings(), column) || slices.ContainsFunc(read, part)) {
+			if s := p.declared().schema; s.reads("oid") && s.reads(column) {
 				ports = append(ports, p.Name())
 			}
 		}
 	}
 	return ports
+}
+
+// reads reports whether a schema has a column, or a part of one, that an author may write under this name.
+func (s schema) reads(column string) bool {
+	authored := slices.DeleteFunc(slices.Clone(s), func(c *spec) bool { return c.is("skip") || c.Hidden || c.Runtime })
+	part := func(c *spec) bool { return slices.Contains(slices.Concat(c.spellings...), column) }
+	return slices.Contains(authored.spellings(), column) || slices.ContainsFunc(authored, part)
 }

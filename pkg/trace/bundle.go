@@ -10,6 +10,7 @@ import (
 // bytes follow in binary, in the order in which they are named here.
 type bundleJSON struct {
 	Name     text         `json:"name"`
+	Edition  int          `json:"edition,omitzero"`
 	Up       scene.Axis   `json:"up"`
 	Rate     scene.Rate   `json:"rate"`
 	Substeps int          `json:"substeps"`
@@ -46,7 +47,7 @@ type pathJSON struct {
 
 func describeBundle(b *scene.Bundle) bundleJSON {
 	return bundleJSON{
-		Name: text(b.Name), Up: b.Up, Rate: b.Rate, Substeps: b.Substeps,
+		Name: text(b.Name), Edition: b.Edition, Up: b.Up, Rate: b.Rate, Substeps: b.Substeps,
 		Members: convert(b.Members, describeMember),
 		Files:   convert(b.Files, func(f scene.File) text { return text(f.Name) }),
 	}
@@ -87,7 +88,7 @@ func writeBundleValues(c *chunkWriter, b *scene.Bundle) {
 
 func (j *bundleJSON) parse(p *parser) *scene.Bundle {
 	return &scene.Bundle{
-		Name: string(j.Name), Up: j.Up, Rate: j.Rate, Substeps: j.Substeps,
+		Name: string(j.Name), Edition: j.Edition, Up: j.Up, Rate: j.Rate, Substeps: j.Substeps,
 		Members: convert(j.Members, func(m memberJSON) *scene.Member { return m.parse(p) }),
 		Files:   convert(j.Files, func(name text) scene.File { return scene.File{Name: string(name), Data: bytes.Clone(p.blob())} }),
 	}

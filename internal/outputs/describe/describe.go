@@ -32,11 +32,15 @@ type Report struct {
 	Commands []runtime.CommandInfo `json:"commands"`
 	Worlds   []runtime.WorldInfo   `json:"worlds,omitempty"` // where the systems are at hand
 	Memory   Memory                `json:"memory"`
+
+	// NewerVersions is [NewerVersions], for people.
+	NewerVersions string `json:"-"`
 }
 
 // Scene is a bundle's settings.
 type Scene struct {
 	Name            string     `json:"name"`
+	Edition         int        `json:"edition"`
 	UpAxis          scene.Axis `json:"up_axis"`
 	Rate            scene.Rate `json:"rate"`
 	Substeps        int        `json:"substeps"`
@@ -116,14 +120,21 @@ type Memory struct {
 // newReport describes what a bundle and a schema tell, with no state at hand.
 func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry) *Report {
 	r := &Report{
-		Scene:   Scene{Name: b.Name, UpAxis: b.Up, Rate: b.Rate, Substeps: b.Substeps, Objects: b.Len(), MeshFingerprint: b.MeshFingerprint()},
+		Scene: Scene{
+			Name: b.Name, Edition: max(b.Edition, 1), UpAxis: b.Up, Rate: b.Rate, Substeps: b.Substeps,
+			Objects: b.Len(), MeshFingerprint: b.MeshFingerprint(),
+		},
 		Systems: []System{}, Claims: []Claim{}, Seats: []Seat{},
+		NewerVersions: NewerVersions(b, schema, registry),
 	}
 	roles := append(registry.Roles(), scene.SceneRole())
 	for _, m := range b.Members {
 		role := scene.Role{}
 		if i := slices.IndexFunc(roles, func(r scene.Role) bool { return r.Name == m.Role }); i >= 0 {
 			role = roles[i]
+		}
+		if i := slices.IndexFunc(schema.Systems, func(s state.System) bool { return s.Name == m.Role }); i >= 0 {
+			role = *role.At(schema.Systems[i].Version)
 		}
 		r.Members = append(r.Members, member(b, m, role))
 	}

@@ -110,7 +110,7 @@ func TestEveryReleasesAnswersStand(t *testing.T) {
 	}
 }
 
-// A new system or behaviour version fails this until a release folder has a trace of it.
+// Release N must have a trace of every system and behaviour version that edition N brought.
 func TestTheReleasesCoverEverySystemDetailAndEnding(t *testing.T) {
 	var seen []any
 	for _, folder := range folders(t) {
@@ -133,8 +133,12 @@ func TestTheReleasesCoverEverySystemDetailAndEnding(t *testing.T) {
 		trace.Hashes, trace.Checkpoints, trace.Frames, trace.Complete, trace.Failed, trace.Interrupted, trace.Recovered,
 		state.FailedCheck, state.Panicked, state.NotFinite, state.Errored,
 	}
-	for _, s := range systems.Builtin().Systems() {
-		wanted = append(wanted, state.System{Name: s.Name, Version: s.Version})
+	for _, role := range systems.Builtin().Roles() {
+		for _, version := range append(role.Older, role) {
+			if version.Edition <= len(folders(t)) {
+				wanted = append(wanted, state.System{Name: version.Name, Version: version.Version})
+			}
+		}
 	}
 	for _, want := range wanted {
 		if !slices.Contains(seen, want) {
