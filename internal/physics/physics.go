@@ -56,10 +56,15 @@ type params struct {
 }
 
 // System returns version 1.
-func System() runtime.System {
+func System() runtime.System { return newSystem(1) }
+
+// SystemV2 returns version 2, which for now plays exactly as version 1 does.
+func SystemV2() runtime.System { return newSystem(2) }
+
+func newSystem(version int) runtime.System {
 	bodies, joints, settings := scene.Table[row]("bodies"), scene.Table[joint.Row]("joints"), scene.Params[params]()
 	return runtime.System{
-		Name: api.System, Version: 1, Rank: 100, Ports: []scene.Port{bodies, joints}, Params: settings,
+		Name: api.System, Version: version, Rank: 100, Ports: []scene.Port{bodies, joints}, Params: settings,
 		Description: "moves rigid bodies under gravity, contacts and joints",
 		Load: func(l *runtime.Loader) error {
 			w := newWorld(l)
