@@ -20,11 +20,9 @@ import (
 // [runtime.Registry.With]. The names timeline, lighting and ui are reserved,
 // like scene and runtime; any other built-in system can be replaced or taken out.
 func Builtin() runtime.Registry {
-	physicsV2 := physics.System()
-	physicsV2.Version = 2
 	return runtime.Registry{}.
 		WithBuiltin(1, timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System()).
 		WithBuiltin(1, animation.System(), motion.System(), kernels.System(), lighting.System(), checks.System(), ui.System()).
-		WithBuiltin(2, physicsV2).
+		WithBuiltin(2, physics.SystemV2()).
 		Reserve("timeline", "lighting", "ui")
 }
