@@ -32,7 +32,7 @@ func (s *Schema) Check(objects int) error {
 		{OwnerRuntime, "clock", PerWorld, ecs.Int64, 1},
 	} {
 		i, ok := s.Index(want.owner, want.name)
-		if !ok || s.Fields[i].Extent != want.extent || s.Fields[i].Class != Hashed || !s.Fields[i].madeOf(want.kind, want.parts) {
+		if !ok || s.Fields[i].Extent != want.extent || s.Fields[i].Class != Hashed || !s.Fields[i].hasLayout(want.kind, want.parts) {
 			return fmt.Errorf("field %s.%s is missing or has another shape", want.owner, want.name)
 		}
 	}
@@ -47,7 +47,7 @@ func (s *Schema) Check(objects int) error {
 	return nil
 }
 
-func (f *Field) madeOf(kind ecs.Kind, parts int) bool {
+func (f *Field) hasLayout(kind ecs.Kind, parts int) bool {
 	return len(f.Layout) == parts && !slices.ContainsFunc(f.Layout, func(p ecs.Part) bool { return p.Kind != kind })
 }
 
@@ -61,7 +61,7 @@ func (f *Field) check(objects int) error {
 		return errors.New("its layout is empty or has an unknown kind")
 	case f.Extent == Events && (len(f.Layout) < 2 || f.Layout[0].Kind != ecs.Int32 || f.Layout[1].Kind != ecs.Int32):
 		return errors.New("an event does not start with two rows")
-	case !f.Rows.within(objects) || slices.ContainsFunc(f.Claims, func(c Claim) bool { return !c.Rows.within(objects) }):
+	case !f.Rows.validFor(objects) || slices.ContainsFunc(f.Claims, func(c Claim) bool { return !c.Rows.validFor(objects) }):
 		return errors.New("its rows are out of order or outside the scene")
 	}
 	return nil

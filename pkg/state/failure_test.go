@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-func TestFailuresInWords(t *testing.T) {
+func TestFailureMessages(t *testing.T) {
 	for want, f := range map[string]*state.Failure{
 		`tick 8: check "floor" failed for "yard/crate"`: {Kind: state.FailedCheck, Tick: 8, Name: "floor", Member: "yard", OID: "crate"},
 		`tick 0: system wind made speed NaN`:            {Kind: state.NotFinite, System: "wind", Name: "speed", Message: "NaN"},
@@ -21,7 +21,7 @@ func TestFailuresInWords(t *testing.T) {
 	}
 }
 
-func TestWordingAndStackAreNoPartOfAFailure(t *testing.T) {
+func TestSameIgnoresMessageAndStack(t *testing.T) {
 	f := &state.Failure{Kind: state.Panicked, Tick: 3, System: "wind", Message: "boom", Stack: "wind.go:7"}
 	var none *state.Failure
 	equal(t, "same", []bool{f.Same(&state.Failure{Kind: state.Panicked, Tick: 3, System: "wind"}), none.Same(nil)}, []bool{true, true})

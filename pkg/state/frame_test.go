@@ -50,7 +50,7 @@ func TestEventsNameOnlyRowsOfTheScene(t *testing.T) {
 	equal(t, "events", got, []string{`game.hit 1 -1 {"force": 2.5}`, `game.hit 0 -1 {"force": 4}`})
 }
 
-func TestEntitiesAndWhoHasAField(t *testing.T) {
+func TestEntitiesAndFieldPresence(t *testing.T) {
 	f := sample().Clone()
 	equal(t, "worlds", f.Schema.Worlds(), []string{"sparks"})
 	equal(t, "entities", f.Entities("sparks"), []int{0, 2, 65})

@@ -43,10 +43,10 @@ func HashColumn(c *ecs.Column) Hash {
 	for b := range blocks {
 		blocks[b] = Hash(xxh3.Hash(c.Block(b)))
 	}
-	return combine(blocks...)
+	return combineHashes(blocks...)
 }
 
-func combine(hashes ...Hash) Hash {
+func combineHashes(hashes ...Hash) Hash {
 	joined := make([]byte, 0, 8*len(hashes))
 	for _, h := range hashes {
 		joined = binary.LittleEndian.AppendUint64(joined, uint64(h))
@@ -57,7 +57,7 @@ func combine(hashes ...Hash) Hash {
 // Rehash works the hashes out from the frame's bytes. The state hash is 0
 // where the frame lacks a hashed field.
 func (f *Frame) Rehash() Hashes {
-	hashes := Hashes{Pose: combine(HashColumn(f.Column(OwnerScene, "position")), HashColumn(f.Column(OwnerScene, "rotation")))}
+	hashes := Hashes{Pose: combineHashes(HashColumn(f.Column(OwnerScene, "position")), HashColumn(f.Column(OwnerScene, "rotation")))}
 	var fields []Hash
 	for i, c := range f.Columns {
 		if f.Schema.Fields[i].Class != Hashed {
@@ -68,6 +68,6 @@ func (f *Frame) Rehash() Hashes {
 		}
 		fields = append(fields, HashColumn(c))
 	}
-	hashes.State = combine(fields...)
+	hashes.State = combineHashes(fields...)
 	return hashes
 }

@@ -55,7 +55,7 @@ func (r Runs) All() iter.Seq[scene.Row] {
 	}
 }
 
-func (r Runs) within(objects int) bool {
+func (r Runs) validFor(objects int) bool {
 	end := scene.Row(0)
 	for _, run := range r {
 		if run[0] < end || run[1] <= run[0] || int(run[1]) > objects {

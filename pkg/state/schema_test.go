@@ -17,7 +17,7 @@ func TestMarksListClaimantsOnlyOfASharedField(t *testing.T) {
 	})
 }
 
-func TestLookUps(t *testing.T) {
+func TestSchemaLookups(t *testing.T) {
 	s := sample().Schema
 	equal(t, "seats", s.Seats(), map[int][]string{0: {"fire", "steer"}, 2: {"fire"}})
 	equal(t, "claimants", []string{s.Fields[position].ClaimedBy(0), s.Fields[position].ClaimedBy(1), s.Fields[ammo].ClaimedBy(0)}, []string{"game", "wind", ""})
@@ -28,8 +28,8 @@ func TestLookUps(t *testing.T) {
 func TestCheckRefusesEachFlaw(t *testing.T) {
 	equal(t, "the sample", sample().Schema.Check(2), nil)
 	for _, c := range []struct {
-		words string
-		spoil func(*state.Schema)
+		words   string
+		corrupt func(*state.Schema)
 	}{
 		{"out of order", func(s *state.Schema) { s.Fields[hits].Name = "ammo" }},
 		{"unknown extent", func(s *state.Schema) { s.Fields[ammo].Extent = "" }},
@@ -48,7 +48,7 @@ func TestCheckRefusesEachFlaw(t *testing.T) {
 		{`kind "dial"`, func(s *state.Schema) { s.Actions[0].Kind = "dial" }},
 	} {
 		s := sample().Schema
-		c.spoil(s)
+		c.corrupt(s)
 		if err := s.Check(2); err == nil || !strings.Contains(err.Error(), c.words) {
 			t.Errorf("got %v, want an error that says %q", err, c.words)
 		}

@@ -92,10 +92,10 @@ func (v Value) isList() bool {
 		}
 		return true
 	}
-	spelt := func(letters string) bool {
+	namedByLetters := func(letters string) bool {
 		return len(v.Layout) >= 2 && len(v.Layout) <= len(letters) && named(func(i int) string { return letters[i : i+1] })
 	}
-	return len(v.Layout) > 0 && named(strconv.Itoa) || spelt("xyzw") || spelt("rgba")
+	return len(v.Layout) > 0 && named(strconv.Itoa) || namedByLetters("xyzw") || namedByLetters("rgba")
 }
 
 func (v Value) appendPart(b []byte, part int) []byte {

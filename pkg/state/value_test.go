@@ -43,7 +43,7 @@ func TestJSONOfValues(t *testing.T) {
 	equal(t, "text", valueOf(hit{1, -1, 2}).String(), `{"a": 1, "b": -1, "force": 2}`)
 }
 
-func TestFloatsComeBackFromJSON(t *testing.T) {
+func TestFloatsRoundTripThroughJSON(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		want, got := math.Float64frombits(random.Uint64()), 0.0

@@ -10,10 +10,10 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-type counter int64
+type countingWriter int64
 
-func (c *counter) Write(b []byte) (int, error) {
-	*c += counter(len(b))
+func (c *countingWriter) Write(b []byte) (int, error) {
+	*c += countingWriter(len(b))
 	return len(b), nil
 }
 
@@ -25,8 +25,8 @@ func BenchmarkWrite(b *testing.B) {
 		live   bool
 	}{{"hashes", Hashes, false}, {"checkpoints", Checkpoints, false}, {"live", Hashes, true}} {
 		b.Run(test.name, func(b *testing.B) {
-			var size counter
-			m := newMover(b, test.detail, 10, 10)
+			var size countingWriter
+			m := newMovingScene(b, test.detail, 10, 10)
 			w := m.start(b, &size)
 			b.ReportAllocs()
 			for b.Loop() {
@@ -44,11 +44,15 @@ func BenchmarkWrite(b *testing.B) {
 
 // BenchmarkNext is one Next of a ten-object scene.
 func BenchmarkNext(b *testing.B) {
-	b.Run("hashes", func(b *testing.B) { benchmarkRead(b, newMover(b, Hashes, 10, 10).record(b, 100_000, false), false) })
-	b.Run("checkpoints", func(b *testing.B) {
-		benchmarkRead(b, newMover(b, Checkpoints, 10, 10).record(b, 100_000, false), false)
+	b.Run("hashes", func(b *testing.B) {
+		benchmarkRead(b, newMovingScene(b, Hashes, 10, 10).record(b, 100_000, false), false)
 	})
-	b.Run("live", func(b *testing.B) { benchmarkRead(b, newMover(b, Hashes, 10, 10).record(b, 100_000, true), false) })
+	b.Run("checkpoints", func(b *testing.B) {
+		benchmarkRead(b, newMovingScene(b, Checkpoints, 10, 10).record(b, 100_000, false), false)
+	})
+	b.Run("live", func(b *testing.B) {
+		benchmarkRead(b, newMovingScene(b, Hashes, 10, 10).record(b, 100_000, true), false)
+	})
 }
 
 func benchmarkRead(b *testing.B, data []byte, frames bool) {
@@ -73,8 +77,8 @@ func BenchmarkFrames(b *testing.B) {
 	for _, test := range [][2]int{{10, 10}, {10_000, 10_000}, {1_000_000, 1000}} {
 		objects, moving := test[0], test[1]
 		b.Run(fmt.Sprintf("write/%d_of_%d", moving, objects), func(b *testing.B) {
-			var size counter
-			m := newMover(b, Frames, objects, moving)
+			var size countingWriter
+			m := newMovingScene(b, Frames, objects, moving)
 			w := m.start(b, &size)
 			size = 0
 			for b.Loop() {
@@ -83,7 +87,7 @@ func BenchmarkFrames(b *testing.B) {
 			b.ReportMetric(float64(size)/float64(b.N*moving), "B/mover")
 		})
 		b.Run(fmt.Sprintf("read/%d_of_%d", moving, objects), func(b *testing.B) {
-			benchmarkRead(b, newMover(b, Frames, objects, moving).record(b, DefaultCheckpointEvery-1, false), true)
+			benchmarkRead(b, newMovingScene(b, Frames, objects, moving).record(b, DefaultCheckpointEvery-1, false), true)
 		})
 	}
 }
@@ -91,7 +95,7 @@ func BenchmarkFrames(b *testing.B) {
 // BenchmarkSeek lands on a tick of a day's trace at 60 Hz.
 func BenchmarkSeek(b *testing.B) {
 	const ticks = 24 * 3600 * 60
-	r, err := openBytes(newMover(b, Checkpoints, 1, 0).record(b, ticks, false))
+	r, err := openBytes(newMovingScene(b, Checkpoints, 1, 0).record(b, ticks, false))
 	must(b, err)
 	random := seeded(1)
 	for b.Loop() {
@@ -105,7 +109,7 @@ func BenchmarkSeek(b *testing.B) {
 
 // BenchmarkMillionObjects has a header with a pose for each object, and a claim on every other one.
 func BenchmarkMillionObjects(b *testing.B) {
-	m := newMover(b, Hashes, 1_000_000, 0)
+	m := newMovingScene(b, Hashes, 1_000_000, 0)
 	columns, claim := m.header.Bundle.Members[0].Objects.Columns, &m.header.Schema.Fields[fieldPosition].Claims[1]
 	columns[2].Floats, columns[3].Floats = nil, nil
 	for i, p := range m.frame.Positions() {

@@ -45,30 +45,30 @@ type pathJSON struct {
 	File text `json:"file"`
 }
 
-func describeBundle(b *scene.Bundle) bundleJSON {
+func bundleToJSON(b *scene.Bundle) bundleJSON {
 	return bundleJSON{
 		Name: text(b.Name), Edition: b.Edition, Up: b.Up, Rate: b.Rate, Substeps: b.Substeps,
-		Members: convert(b.Members, describeMember),
-		Files:   convert(b.Files, func(f scene.File) text { return text(f.Name) }),
+		Members: mapSlice(b.Members, memberToJSON),
+		Files:   mapSlice(b.Files, func(f scene.File) text { return text(f.Name) }),
 	}
 }
 
-func describeMember(m *scene.Member) memberJSON {
+func memberToJSON(m *scene.Member) memberJSON {
 	return memberJSON{
 		ID: text(m.ID), Role: text(m.Role), Version: m.Version, Window: m.Window,
-		Params: describeTable(m.Params), Objects: describeTable(m.Objects),
-		Tables: convert(m.Tables, func(d *scene.Data) tableJSON { return *describeTable(d) }),
-		Paths:  convert(m.Paths, func(p scene.PathRef) pathJSON { return pathJSON{text(p.Port), text(p.File)} }),
+		Params: tableToJSON(m.Params), Objects: tableToJSON(m.Objects),
+		Tables: mapSlice(m.Tables, func(d *scene.Data) tableJSON { return *tableToJSON(d) }),
+		Paths:  mapSlice(m.Paths, func(p scene.PathRef) pathJSON { return pathJSON{text(p.Port), text(p.File)} }),
 	}
 }
 
-func describeTable(d *scene.Data) *tableJSON {
+func tableToJSON(d *scene.Data) *tableJSON {
 	if d == nil {
 		return nil
 	}
 	return &tableJSON{
 		Port: text(d.Port), Rows: d.Rows,
-		Columns: convert(d.Columns, func(c scene.Column) columnJSON { return columnJSON{text(c.Name), c.Type} }),
+		Columns: mapSlice(d.Columns, func(c scene.Column) columnJSON { return columnJSON{text(c.Name), c.Type} }),
 	}
 }
 
@@ -81,7 +81,7 @@ func writeBundleValues(c *chunkWriter, b *scene.Bundle) {
 		}
 	}
 	for _, f := range b.Files {
-		c.writeNumber(len(f.Data))
+		c.writeVarint(len(f.Data))
 		c.write(f.Data)
 	}
 }
@@ -89,8 +89,8 @@ func writeBundleValues(c *chunkWriter, b *scene.Bundle) {
 func (j *bundleJSON) parse(p *parser) *scene.Bundle {
 	return &scene.Bundle{
 		Name: string(j.Name), Edition: j.Edition, Up: j.Up, Rate: j.Rate, Substeps: j.Substeps,
-		Members: convert(j.Members, func(m memberJSON) *scene.Member { return m.parse(p) }),
-		Files:   convert(j.Files, func(name text) scene.File { return scene.File{Name: string(name), Data: bytes.Clone(p.blob())} }),
+		Members: mapSlice(j.Members, func(m memberJSON) *scene.Member { return m.parse(p) }),
+		Files:   mapSlice(j.Files, func(name text) scene.File { return scene.File{Name: string(name), Data: bytes.Clone(p.blob())} }),
 	}
 }
 
@@ -98,8 +98,8 @@ func (j *memberJSON) parse(p *parser) *scene.Member {
 	return &scene.Member{
 		ID: string(j.ID), Role: string(j.Role), Version: j.Version, Window: j.Window,
 		Params: j.Params.parse(p), Objects: j.Objects.parse(p),
-		Tables: convert(j.Tables, func(t tableJSON) *scene.Data { return t.parse(p) }),
-		Paths:  convert(j.Paths, func(r pathJSON) scene.PathRef { return scene.PathRef{Port: string(r.Port), File: string(r.File)} }),
+		Tables: mapSlice(j.Tables, func(t tableJSON) *scene.Data { return t.parse(p) }),
+		Paths:  mapSlice(j.Paths, func(r pathJSON) scene.PathRef { return scene.PathRef{Port: string(r.Port), File: string(r.File)} }),
 	}
 }
 
@@ -109,6 +109,6 @@ func (j *tableJSON) parse(p *parser) *scene.Data {
 	}
 	return &scene.Data{
 		Port: string(j.Port), Rows: j.Rows,
-		Columns: convert(j.Columns, func(c columnJSON) scene.Column { return parseColumn(p, string(c.Name), c.Type) }),
+		Columns: mapSlice(j.Columns, func(c columnJSON) scene.Column { return parseColumn(p, string(c.Name), c.Type) }),
 	}
 }

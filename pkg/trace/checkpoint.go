@@ -13,7 +13,7 @@ func writeCheckpoint(c *chunkWriter, s *state.Schema, frame *state.Frame) {
 	c.begin(kindCheckpoint, compressLarge)
 	for i := range s.Fields {
 		if s.Fields[i].Saved() {
-			c.writeNumber(frame.Columns[i].Len())
+			c.writeVarint(frame.Columns[i].Len())
 			c.write(frame.Columns[i].Bytes())
 		}
 	}
@@ -33,7 +33,7 @@ func parseCheckpoint(content []byte, h *Header, columns []*ecs.Column) error {
 		switch {
 		case p.err != nil:
 			return p.err
-		case !rowsFit(f, rows, h.Bundle.Len()):
+		case !rowCountValid(f, rows, h.Bundle.Len()):
 			return errRows(f, rows)
 		case !boolsValid(f.Layout, data):
 			return errBool(f)
@@ -46,7 +46,7 @@ func parseCheckpoint(content []byte, h *Header, columns []*ecs.Column) error {
 }
 
 // rowsFit reports whether a field can have so many rows in a scene of so many objects.
-func rowsFit(f *state.Field, rows, objects int) bool {
+func rowCountValid(f *state.Field, rows, objects int) bool {
 	switch f.Extent {
 	case state.PerObject:
 		return rows == objects

@@ -24,14 +24,14 @@ type chunkReader struct {
 	*source
 	at, end int64 // the next chunk, and the end of the range
 
-	window    []byte // the file's bytes from windowAt
-	windowAt  int64
+	buffer    []byte // the file's bytes from windowAt
+	bufferAt  int64
 	readAhead int
 	decoder   *zstd.Decoder
 }
 
 // head is what precedes a chunk's stored bytes.
-type head struct {
+type chunkHeader struct {
 	kind    kind
 	flags   int
 	size    int // of the head itself
@@ -40,64 +40,64 @@ type head struct {
 }
 
 // span returns the bytes of the whole chunk.
-func (h head) span() int { return h.size + h.stored + sumBytes }
+func (h chunkHeader) totalSize() int { return h.size + h.stored + checksumBytes }
 
 func (c *chunkReader) seek(offset int64) { c.at, c.readAhead = offset, 0 }
 
 // fetch returns the checksum before the next chunk, and n bytes after it.
 func (c *chunkReader) fetch(n int) ([]byte, error) {
-	from, n := c.at-sumBytes, n+sumBytes
-	if from < c.windowAt || from+int64(n) > c.windowAt+int64(len(c.window)) {
+	from, n := c.at-checksumBytes, n+checksumBytes
+	if from < c.bufferAt || from+int64(n) > c.bufferAt+int64(len(c.buffer)) {
 		c.readAhead = min(max(2*c.readAhead, minReadAhead), maxReadAhead)
 		size := int(min(int64(max(n+maxHeadBytes, c.readAhead)), c.end-from))
-		c.window, c.windowAt = slices.Grow(c.window[:0], size)[:size], from
-		if err := c.readAt(c.window, from); err != nil {
-			c.window = c.window[:0]
+		c.buffer, c.bufferAt = slices.Grow(c.buffer[:0], size)[:size], from
+		if err := c.readAt(c.buffer, from); err != nil {
+			c.buffer = c.buffer[:0]
 			return nil, err
 		}
 	}
-	return c.window[from-c.windowAt:][:n], nil
+	return c.buffer[from-c.bufferAt:][:n], nil
 }
 
 // head returns the next chunk's head, which is within bounds but not yet
 // checksummed.
-func (c *chunkReader) head() (head, error) {
+func (c *chunkReader) readHeader() (chunkHeader, error) {
 	if c.at >= c.end {
-		return head{}, c.damaged(c.at, "a chunk is missing")
+		return chunkHeader{}, c.damaged(c.at, "a chunk is missing")
 	}
 	b, err := c.fetch(int(min(maxHeadBytes, c.end-c.at)))
 	if err != nil {
-		return head{}, err
+		return chunkHeader{}, err
 	}
-	p := parser{rest: b[sumBytes:]}
-	h := head{kind: kind(p.uint8())}
-	length := p.number((maxChunkBytes+1)<<flagBits - 1)
+	p := parser{rest: b[checksumBytes:]}
+	h := chunkHeader{kind: kind(p.uint8())}
+	length := p.varintInt((maxChunkBytes+1)<<flagBits - 1)
 	h.flags, h.stored, h.content = length&(1<<flagBits-1), length>>flagBits, length>>flagBits
 	if h.flags&flagCompressed != 0 {
-		h.content = p.number(min(maxChunkBytes, h.stored*maxExpansion))
+		h.content = p.varintInt(min(maxChunkBytes, h.stored*maxExpansion))
 	}
-	h.size = len(b) - sumBytes - len(p.rest)
-	if p.err != nil || int64(h.span()) > c.end-c.at {
-		return head{}, c.damaged(c.at, "a chunk has an impossible length")
+	h.size = len(b) - checksumBytes - len(p.rest)
+	if p.err != nil || int64(h.totalSize()) > c.end-c.at {
+		return chunkHeader{}, c.damaged(c.at, "a chunk has an impossible length")
 	}
 	return h, nil
 }
 
 // verify returns the stored bytes of the next chunk, if its checksum holds.
-func (c *chunkReader) verify(h head) ([]byte, error) {
-	b, err := c.fetch(h.span())
+func (c *chunkReader) verifyChunk(h chunkHeader) ([]byte, error) {
+	b, err := c.fetch(h.totalSize())
 	if err != nil {
 		return nil, err
 	}
-	covered := b[:len(b)-sumBytes]
+	covered := b[:len(b)-checksumBytes]
 	if xxh3.Hash(covered) != binary.LittleEndian.Uint64(b[len(covered):]) {
 		return nil, c.damaged(c.at, "a chunk does not match its checksum: it was changed, or is out of place")
 	}
-	return covered[sumBytes+h.size:], nil
+	return covered[checksumBytes+h.size:], nil
 }
 
 // lastSum returns the checksum of the chunk just read.
-func (c *chunkReader) lastSum() (uint64, error) {
+func (c *chunkReader) lastChecksum() (uint64, error) {
 	b, err := c.fetch(0)
 	if err != nil {
 		return 0, err
@@ -106,9 +106,9 @@ func (c *chunkReader) lastSum() (uint64, error) {
 }
 
 // each visits the chunks of the next section, and moves past it.
-func (c *chunkReader) each(k kind, visit func(head) error) error {
+func (c *chunkReader) eachChunk(k kind, visit func(chunkHeader) error) error {
 	for {
-		h, err := c.head()
+		h, err := c.readHeader()
 		if err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (c *chunkReader) each(k kind, visit func(head) error) error {
 		if err := visit(h); err != nil {
 			return err
 		}
-		c.at += int64(h.span())
+		c.at += int64(h.totalSize())
 		if h.flags&flagMore == 0 {
 			return nil
 		}
@@ -127,10 +127,10 @@ func (c *chunkReader) each(k kind, visit func(head) error) error {
 
 // measure moves past the next section on its heads alone, and returns the size
 // of its content.
-func (c *chunkReader) measure(k kind) (size int64, err error) {
-	err = c.each(k, func(h head) error {
+func (c *chunkReader) skip(k kind) (size int64, err error) {
+	err = c.eachChunk(k, func(h chunkHeader) error {
 		size += int64(h.content)
-		if h.span() > c.readAhead {
+		if h.totalSize() > c.readAhead {
 			c.readAhead = 0 // the next head is too far off to come with this one
 		}
 		return nil
@@ -139,9 +139,9 @@ func (c *chunkReader) measure(k kind) (size int64, err error) {
 }
 
 // check moves past the next section, checking its checksums.
-func (c *chunkReader) check(k kind) error {
-	return c.each(k, func(h head) error {
-		_, err := c.verify(h)
+func (c *chunkReader) verifySection(k kind) error {
+	return c.eachChunk(k, func(h chunkHeader) error {
+		_, err := c.verifyChunk(h)
 		return err
 	})
 }
@@ -150,14 +150,14 @@ func (c *chunkReader) check(k kind) error {
 // unless the range ends first.
 func (c *chunkReader) peek() (k kind, ok bool, err error) {
 	for c.at < c.end {
-		h, err := c.head()
+		h, err := c.readHeader()
 		if err != nil {
 			return 0, false, err
 		}
 		if !h.kind.optional() {
 			return h.kind, true, nil
 		}
-		if err := c.check(h.kind); err != nil {
+		if err := c.verifySection(h.kind); err != nil {
 			return 0, false, err
 		}
 	}
@@ -171,26 +171,26 @@ func (c *chunkReader) read(k kind, buf []byte) ([]byte, error) {
 		return nil, err
 	}
 	start, readAhead := c.at, c.readAhead
-	size, err := c.measure(k)
+	size, err := c.skip(k)
 	if err != nil {
 		return nil, err
 	}
-	if c.at, c.readAhead = start, readAhead; size > k.largest() {
-		if err := c.check(k); err != nil {
+	if c.at, c.readAhead = start, readAhead; size > k.sizeLimit() {
+		if err := c.verifySection(k); err != nil {
 			return nil, err
 		}
-		return nil, exceeded(fmt.Sprintf("bytes in a section of kind %q", k), size, k.largest()).At(c.place)
+		return nil, errLimit(fmt.Sprintf("bytes in a section of kind %q", k), size, k.sizeLimit()).At(c.path)
 	}
 	buf = slices.Grow(buf[:0], int(size)+zstdSlack)
-	err = c.each(k, func(h head) (err error) {
+	err = c.eachChunk(k, func(h chunkHeader) (err error) {
 		buf, err = c.appendContent(buf, h)
 		return err
 	})
 	return buf, err
 }
 
-func (c *chunkReader) appendContent(buf []byte, h head) ([]byte, error) {
-	stored, err := c.verify(h)
+func (c *chunkReader) appendContent(buf []byte, h chunkHeader) ([]byte, error) {
+	stored, err := c.verifyChunk(h)
 	if err != nil {
 		return nil, err
 	}

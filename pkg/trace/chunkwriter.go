@@ -23,12 +23,12 @@ const zstdWindow = 1 << 18
 // chunkWriter splits sections into chunks, and compresses, frames and
 // checksums those. Its first error sticks.
 type chunkWriter struct {
-	w       io.Writer
-	err     error
-	written int64  // bytes handed to w
-	out     []byte // the last sumBytes handed to w, then whole chunks that are yet to be
-	encoder *zstd.Encoder
-	packed  []byte
+	w          io.Writer
+	err        error
+	written    int64  // bytes handed to w
+	out        []byte // the last sumBytes handed to w, then whole chunks that are yet to be
+	encoder    *zstd.Encoder
+	compressed []byte
 
 	// The open section.
 	kind         kind
@@ -44,11 +44,11 @@ func (c *chunkWriter) start() {
 }
 
 // offset returns where the next chunk will start.
-func (c *chunkWriter) offset() int64 { return c.written + int64(len(c.out)-sumBytes) }
+func (c *chunkWriter) offset() int64 { return c.written + int64(len(c.out)-checksumBytes) }
 
 // lastSum returns the checksum of the last chunk.
-func (c *chunkWriter) lastSum() uint64 {
-	return binary.LittleEndian.Uint64(c.out[len(c.out)-sumBytes:])
+func (c *chunkWriter) lastChecksum() uint64 {
+	return binary.LittleEndian.Uint64(c.out[len(c.out)-checksumBytes:])
 }
 
 // section writes a section whose content is at hand.
@@ -69,32 +69,32 @@ func (c *chunkWriter) write(b []byte) {
 	for len(b) > maxChunkBytes-len(c.content) {
 		room := maxChunkBytes - len(c.content)
 		c.content, b = append(c.content, b[:room]...), b[room:]
-		c.chunk(flagMore)
+		c.finishChunk(flagMore)
 		c.flush()
 	}
 	c.content = append(c.content, b...)
 }
 
-func (c *chunkWriter) writeNumber(n int) {
+func (c *chunkWriter) writeVarint(n int) {
 	var b [binary.MaxVarintLen64]byte
-	c.write(appendNumber(b[:0], n))
+	c.write(appendVarint(b[:0], n))
 }
 
-func (c *chunkWriter) end() { c.chunk(0) }
+func (c *chunkWriter) end() { c.finishChunk(0) }
 
 // chunk moves the content into a chunk. Its checksum also covers the one
 // before it, which fixes each chunk's place and the trace that it belongs to.
-func (c *chunkWriter) chunk(flags int) {
+func (c *chunkWriter) finishChunk(flags int) {
 	stored := c.content
 	if len(stored) >= c.compressFrom && c.err == nil {
-		if c.compress(); c.err == nil && len(c.packed) < len(stored) {
-			stored, flags = c.packed, flags|flagCompressed
+		if c.compress(); c.err == nil && len(c.compressed) < len(stored) {
+			stored, flags = c.compressed, flags|flagCompressed
 		}
 	}
-	from := len(c.out) - sumBytes
-	c.out = appendNumber(append(c.out, byte(c.kind)), len(stored)<<flagBits|flags)
+	from := len(c.out) - checksumBytes
+	c.out = appendVarint(append(c.out, byte(c.kind)), len(stored)<<flagBits|flags)
 	if flags&flagCompressed != 0 {
-		c.out = appendNumber(c.out, len(c.content))
+		c.out = appendVarint(c.out, len(c.content))
 	}
 	c.out = append(c.out, stored...)
 	c.out = binary.LittleEndian.AppendUint64(c.out, xxh3.Hash(c.out[from:]))
@@ -110,20 +110,20 @@ func (c *chunkWriter) compress() {
 			return
 		}
 	}
-	c.packed = c.encoder.EncodeAll(c.content, c.packed[:0])
-	if short := (len(c.content)+maxExpansion-1)/maxExpansion - len(c.packed); short > 0 {
+	c.compressed = c.encoder.EncodeAll(c.content, c.compressed[:0])
+	if short := (len(c.content)+maxExpansion-1)/maxExpansion - len(c.compressed); short > 0 {
 		const skippableFrame = 0x184D2A50
-		c.packed = binary.LittleEndian.AppendUint32(c.packed, skippableFrame)
-		c.packed = binary.LittleEndian.AppendUint32(c.packed, uint32(short))
-		c.packed = append(c.packed, make([]byte, short)...)
+		c.compressed = binary.LittleEndian.AppendUint32(c.compressed, skippableFrame)
+		c.compressed = binary.LittleEndian.AppendUint32(c.compressed, uint32(short))
+		c.compressed = append(c.compressed, make([]byte, short)...)
 	}
 }
 
 // flush hands the finished chunks to w in one call.
 func (c *chunkWriter) flush() {
-	if len(c.out) > sumBytes {
-		c.send(c.out[sumBytes:])
-		c.out = append(c.out[:0], c.out[len(c.out)-sumBytes:]...)
+	if len(c.out) > checksumBytes {
+		c.send(c.out[checksumBytes:])
+		c.out = append(c.out[:0], c.out[len(c.out)-checksumBytes:]...)
 	}
 }
 

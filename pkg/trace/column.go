@@ -20,10 +20,10 @@ func writeColumn(c *chunkWriter, column *scene.Column) {
 // writeList writes 0 for a nil list, and otherwise its length plus one and its values.
 func writeList[T any](c *chunkWriter, values []T, appendValue func([]byte, T) []byte) {
 	if values == nil {
-		c.writeNumber(0)
+		c.writeVarint(0)
 		return
 	}
-	c.writeNumber(len(values) + 1)
+	c.writeVarint(len(values) + 1)
 	const batch = 4096
 	var b []byte
 	for some := range slices.Chunk(values, batch) {
@@ -43,7 +43,7 @@ func appendBool(b []byte, v bool) []byte {
 }
 
 func parseColumn(p *parser, name string, t scene.Type) scene.Column {
-	parseBool := func() bool { return p.number(1) == 1 }
+	parseBool := func() bool { return p.varintInt(1) == 1 }
 	return scene.Column{
 		Name: name, Type: t,
 		Floats: parseList(p, 8, func() float64 { return math.Float64frombits(p.uint64()) }),
@@ -56,7 +56,7 @@ func parseColumn(p *parser, name string, t scene.Type) scene.Column {
 
 // parseList reads a list whose values each take at least size bytes.
 func parseList[T any](p *parser, size int, parseValue func() T) []T {
-	n := p.number(len(p.rest)/size + 1)
+	n := p.varintInt(len(p.rest)/size + 1)
 	if n == 0 {
 		return nil
 	}

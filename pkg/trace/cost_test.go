@@ -15,7 +15,7 @@ import (
 
 // mover is a world at 60 Hz in which some objects, evenly scattered, fly at up
 // to 9 m/s and spin at up to 10 rad/s. Its hashes are noise, as real ones look.
-type mover struct {
+type movingScene struct {
 	header   Header
 	frame    *state.Frame
 	marks    []uint16
@@ -23,7 +23,7 @@ type mover struct {
 	spin     []geom.Quat
 }
 
-func newMover(t testing.TB, detail Detail, objects, moving int) *mover {
+func newMovingScene(t testing.TB, detail Detail, objects, moving int) *movingScene {
 	h := sampleHeader(t, detail, objects)
 	h.CheckpointEvery = DefaultCheckpointEvery
 	for i := range 11 { // for 20 marks, as a scene of a few systems has
@@ -31,7 +31,7 @@ func newMover(t testing.TB, detail Detail, objects, moving int) *mover {
 			Owner: "user", Name: fmt.Sprintf("f%02d", i), Layout: floats(1), Extent: state.PerWorld, Class: state.Hashed,
 		})
 	}
-	m := &mover{header: h, frame: newFrame(h), marks: make([]uint16, len(h.Schema.Marks()))}
+	m := &movingScene{header: h, frame: newFrame(h), marks: make([]uint16, len(h.Schema.Marks()))}
 	random := seeded(1)
 	within := func(r float64) float64 { return float64(r * float64(float64(2*random.Float64())-1)) }
 	for i := range objects {
@@ -42,15 +42,15 @@ func newMover(t testing.TB, detail Detail, objects, moving int) *mover {
 		m.velocity = append(m.velocity, geom.Vec3{X: within(5.0 / 60), Y: within(5.0 / 60), Z: within(5.0 / 60)})
 		m.spin = append(m.spin, unit(geom.Quat{X: within(0.05), Y: within(0.05), Z: within(0.05), W: 1}))
 	}
-	m.frame.Hashes = moverHashes(0)
+	m.frame.Hashes = fakeHashes(0)
 	return m
 }
 
-func (m *mover) positions() ecs.Dense[geom.Vec3] {
+func (m *movingScene) positions() ecs.Dense[geom.Vec3] {
 	return ecs.Dense[geom.Vec3]{Column: m.frame.Columns[fieldPosition]}
 }
 
-func (m *mover) rotations() ecs.Dense[geom.Quat] {
+func (m *movingScene) rotations() ecs.Dense[geom.Quat] {
 	return ecs.Dense[geom.Quat]{Column: m.frame.Columns[fieldRotation]}
 }
 
@@ -59,21 +59,21 @@ func unit(q geom.Quat) geom.Quat {
 	return geom.Quat{X: q.X / n, Y: q.Y / n, Z: q.Z / n, W: q.W / n}
 }
 
-func moverHashes(tick int64) state.Hashes {
+func fakeHashes(tick int64) state.Hashes {
 	h := uint64(tick+1) * 0x9e3779b97f4a7c15
 	h = (h ^ h>>29) * 0xbf58476d1ce4e5b9
 	return state.Hashes{Pose: state.Hash(h ^ h>>32), State: state.Hash((h ^ h>>31) * 0x94d049bb133111eb)}
 }
 
 // count moves on to the next tick's hashes and marks, and leaves the state.
-func (m *mover) count() {
+func (m *movingScene) count() {
 	m.frame.Tick++
-	m.frame.Hashes = moverHashes(m.frame.Tick)
+	m.frame.Hashes = fakeHashes(m.frame.Tick)
 	h := m.frame.Hashes.State
 	m.marks[3], m.marks[5], m.marks[7], m.marks[8] = uint16(h), uint16(h>>16), uint16(h>>32), uint16(h>>48)
 }
 
-func (m *mover) step() {
+func (m *movingScene) step() {
 	m.count()
 	*ecs.Dense[int64]{Column: m.frame.Columns[fieldClock]}.At(0) = m.frame.Tick
 	for i, v := range m.velocity {
@@ -84,14 +84,14 @@ func (m *mover) step() {
 }
 
 // start returns a writer that has stored the current tick.
-func (m *mover) start(t testing.TB, to io.Writer) *Writer {
+func (m *movingScene) start(t testing.TB, to io.Writer) *Writer {
 	w, err := NewWriter(to, m.header)
 	must(t, err)
 	must(t, w.Tick(m.frame, m.marks))
 	return w
 }
 
-func (m *mover) run(t testing.TB, w *Writer, ticks int, live bool) {
+func (m *movingScene) run(t testing.TB, w *Writer, ticks int, live bool) {
 	for range ticks {
 		must(t, w.Input(state.Input{}))
 		if live {
@@ -102,7 +102,7 @@ func (m *mover) run(t testing.TB, w *Writer, ticks int, live bool) {
 	}
 }
 
-func (m *mover) record(t testing.TB, ticks int, live bool) []byte {
+func (m *movingScene) record(t testing.TB, ticks int, live bool) []byte {
 	var out bytes.Buffer
 	w := m.start(t, &out)
 	m.run(t, w, ticks, live)
@@ -111,7 +111,7 @@ func (m *mover) record(t testing.TB, ticks int, live bool) []byte {
 }
 
 // bytesPerTick leaves out the header and tick 0.
-func (m *mover) bytesPerTick(t testing.TB, ticks int, live bool) float64 {
+func (m *movingScene) bytesPerTick(t testing.TB, ticks int, live bool) float64 {
 	var out bytes.Buffer
 	w := m.start(t, &out)
 	start := out.Len()
@@ -122,7 +122,7 @@ func (m *mover) bytesPerTick(t testing.TB, ticks int, live bool) float64 {
 
 func TestATickTakesFewBytes(t *testing.T) {
 	for _, live := range []bool{false, true} {
-		size := newMover(t, Hashes, 10, 10).bytesPerTick(t, 3000, live)
+		size := newMovingScene(t, Hashes, 10, 10).bytesPerTick(t, 3000, live)
 		if t.Logf("live %v: %.1f bytes a tick", live, size); size > 40 {
 			t.Error("that is more than 40")
 		}
@@ -131,12 +131,12 @@ func TestATickTakesFewBytes(t *testing.T) {
 
 func TestFramesCostOnlyWhatMoves(t *testing.T) {
 	const ticks = DefaultCheckpointEvery - 1
-	rest := newMover(t, Frames, 1, 0).bytesPerTick(t, ticks, false)
-	if many := newMover(t, Frames, 5000, 0).bytesPerTick(t, ticks, false); many != rest {
+	rest := newMovingScene(t, Frames, 1, 0).bytesPerTick(t, ticks, false)
+	if many := newMovingScene(t, Frames, 5000, 0).bytesPerTick(t, ticks, false); many != rest {
 		t.Errorf("5,000 objects at rest take %.1f bytes a tick, and one takes %.1f", many, rest)
 	}
 	for _, test := range [][2]int{{1, 1}, {10, 10}, {1000, 1000}, {10_000, 100}} {
-		size := (newMover(t, Frames, test[0], test[1]).bytesPerTick(t, ticks, false) - rest) / float64(test[1])
+		size := (newMovingScene(t, Frames, test[0], test[1]).bytesPerTick(t, ticks, false) - rest) / float64(test[1])
 		if t.Logf("%d of %d objects moving: %.1f bytes each a tick", test[1], test[0], size); size > 0.8*56 {
 			t.Error("that is more than 80% of a pose")
 		}
@@ -147,7 +147,7 @@ func TestSteadyTicksAllocateNothing(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		const ticks = 4 * batchTicks
 		in := state.Input{Samples: []state.Sample{{Action: "move_x", Value: 1}}, Commands: []state.Command{{Name: "teleport", Payload: []byte("{}")}}}
-		m, out := newMover(t, detail, 10, 10), bytes.NewBuffer(make([]byte, 0, 8<<20))
+		m, out := newMovingScene(t, detail, 10, 10), bytes.NewBuffer(make([]byte, 0, 8<<20))
 		w := m.start(t, out)
 		w.indexer.index = append(make(index, 0, maxIndexEntries), w.indexer.index...)
 		write := func() {
@@ -188,7 +188,7 @@ func TestMemoryDoesNotGrowWithLength(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		m := newMover(t, detail, 1, 1)
+		m := newMovingScene(t, detail, 1, 1)
 		m.header.CheckpointEvery = 1 << 40
 		w := m.start(t, io.Discard)
 		m.run(t, w, 10_000, false)

@@ -16,14 +16,14 @@ type Cursor struct {
 	entries entryReader
 	frames  *frameReader
 
-	key        key  // the last one read
-	atKey      bool // it is the next tick
-	indexed    int  // the next entry of the index to be met
-	checkpoint place
-	framed     bool // a section of frames awaits its ticks
-	landed     bool // the last Next returned true
-	done       bool
-	err        error
+	key            key  // the last one read
+	atKey          bool // it is the next tick
+	nextIndexEntry int  // the next entry of the index to be met
+	checkpoint     location
+	framesPending  bool // a section of frames awaits its ticks
+	valid          bool // the last Next returned true
+	done           bool
+	err            error
 
 	salvage *salvage // takes the place of the index and the ending, where there are none
 }
@@ -31,17 +31,17 @@ type Cursor struct {
 func (r *Reader) newCursor(from int64) *Cursor {
 	return &Cursor{
 		reader: r, from: from, chunks: r.body(), entries: entryReader{schema: r.header.Schema},
-		key: key{marks: make([]uint16, r.marks)}, checkpoint: place{tick: -1},
+		key: key{marks: make([]uint16, r.marks)}, checkpoint: location{tick: -1},
 	}
 }
 
 // Next moves to the next tick. It returns false after the last, and on an error.
 func (c *Cursor) Next() bool {
-	for c.landed = false; !c.landed && !c.done && c.err == nil; {
+	for c.valid = false; !c.valid && !c.done && c.err == nil; {
 		c.err = c.advance()
-		c.landed = c.err == nil && c.entries.record.Tick >= c.from
+		c.valid = c.err == nil && c.entries.record.Tick >= c.from
 	}
-	return c.landed
+	return c.valid
 }
 
 // Err returns the error that stopped the cursor, if any.
@@ -57,7 +57,7 @@ func (c *Cursor) Record() *Record { return &c.entries.record }
 // The frame is for reading only. Every call returns the same frame and the same
 // columns, whose stamps tell what has changed.
 func (c *Cursor) Frame() (*state.Frame, error) {
-	if c.err != nil || !c.landed {
+	if c.err != nil || !c.valid {
 		return nil, c.err
 	}
 	if c.checkpoint.tick != c.entries.record.Tick && c.reader.header.Detail != Frames {
@@ -75,18 +75,18 @@ func (c *Cursor) Frame() (*state.Frame, error) {
 func (c *Cursor) advance() error {
 	e := &c.entries
 	if c.atKey {
-		if err := c.takeKey(); err != nil {
+		if err := c.applyKey(); err != nil {
 			return err
 		}
 	} else {
-		e.entry()
+		e.readEntry()
 	}
 	for !e.atTick() && !c.atKey && !c.done {
 		if e.err != nil {
 			return c.damaged("a section of ticks: %v", e.err)
 		}
 		if len(e.rest) > 0 {
-			e.entry()
+			e.readEntry()
 		} else if err := c.nextSection(); err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (c *Cursor) damaged(format string, args ...any) error {
 // the detail calls for.
 func (c *Cursor) checkState() error {
 	tick, h := c.entries.record.Tick, &c.reader.header
-	keyed, regular := c.entries.keyTick == tick, h.regular(tick)
+	keyed, regular := c.entries.keyTick == tick, h.periodicCheckpoint(tick)
 	switch {
 	case regular && (!keyed || c.checkpoint.tick != tick):
 		return c.damaged("tick %d lacks its key or its checkpoint", tick)
@@ -122,7 +122,7 @@ func (c *Cursor) checkTick() error {
 	switch {
 	case c.done:
 		return c.checkEnding(stored)
-	case stored && !c.reader.header.regular(r.Tick):
+	case stored && !c.reader.header.periodicCheckpoint(r.Tick):
 		return c.damaged("tick %d has a checkpoint out of turn", r.Tick)
 	case !r.Stepped:
 		return c.damaged("tick %d lacks its input", r.Tick)
@@ -142,7 +142,7 @@ func (c *Cursor) checkEnding(checkpoint bool) error {
 		return c.damaged("the ticks stop at %d, and the ending has them go on to %d", r.Tick, e.Tick)
 	case r.Hashes != e.Hashes || c.entries.commands != e.Commands || checkpoint != e.checkpoint:
 		return c.damaged("the ending does not agree with the last tick")
-	case c.indexed != len(c.reader.index):
+	case c.nextIndexEntry != len(c.reader.index):
 		return c.damaged("the index lists a key that the trace lacks")
 	}
 	return nil
@@ -151,7 +151,7 @@ func (c *Cursor) checkEnding(checkpoint bool) error {
 // nextSection reads one section of the body, or meets its end.
 func (c *Cursor) nextSection() error {
 	if c.salvage != nil {
-		c.salvage.reach(c)
+		c.salvage.recordBoundary(c)
 	}
 	k, more, err := c.chunks.peek()
 	if err != nil {
@@ -160,7 +160,7 @@ func (c *Cursor) nextSection() error {
 	c.section = c.chunks.at
 	detail := c.reader.header.Detail
 	switch {
-	case c.framed && k != kindTicks:
+	case c.framesPending && k != kindTicks:
 		return c.damaged("a section of frames lacks its ticks")
 	case !more:
 		c.done = true
@@ -170,9 +170,9 @@ func (c *Cursor) nextSection() error {
 	case k == kindKey:
 		return c.readNextKey()
 	case k == kindFrames && detail == Frames:
-		return c.passFrames()
+		return c.skipFrames()
 	case k == kindCheckpoint && detail != Hashes && c.checkpoint.tick != c.entries.record.Tick:
-		return c.passCheckpoint()
+		return c.skipCheckpoint()
 	}
 	return c.damaged("a chunk of kind %q is unknown or out of place", k)
 }
@@ -182,28 +182,28 @@ func (c *Cursor) readTicks() (err error) {
 		return err
 	}
 	c.entries.rest = c.content
-	c.entries.unframed = c.reader.header.Detail == Frames && !c.framed
-	c.framed = false
+	c.entries.framesMissing = c.reader.header.Detail == Frames && !c.framesPending
+	c.framesPending = false
 	return nil
 }
 
 // passFrames leaves the frames on the way to the first tick unread, as Frame
 // checks those that it needs.
-func (c *Cursor) passFrames() error {
-	if c.framed = true; c.entries.record.Tick < c.from {
-		_, err := c.chunks.measure(kindFrames)
+func (c *Cursor) skipFrames() error {
+	if c.framesPending = true; c.entries.record.Tick < c.from {
+		_, err := c.chunks.skip(kindFrames)
 		return err
 	}
-	return c.chunks.check(kindFrames)
+	return c.chunks.verifySection(kindFrames)
 }
 
-func (c *Cursor) passCheckpoint() error {
-	c.checkpoint = place{c.entries.record.Tick, c.section}
+func (c *Cursor) skipCheckpoint() error {
+	c.checkpoint = location{c.entries.record.Tick, c.section}
 	if c.checkpoint.tick < c.from {
-		_, err := c.chunks.measure(kindCheckpoint)
+		_, err := c.chunks.skip(kindCheckpoint)
 		return err
 	}
-	return c.chunks.check(kindCheckpoint)
+	return c.chunks.verifySection(kindCheckpoint)
 }
 
 func (c *Cursor) readKey() (err error) {
@@ -234,14 +234,14 @@ func (c *Cursor) readNextKey() error {
 }
 
 // takeKey makes the last key read the current tick, if the index agrees.
-func (c *Cursor) takeKey() error {
+func (c *Cursor) applyKey() error {
 	c.atKey = false
 	c.entries.restart(&c.key)
 	if c.salvage != nil {
 		return nil
 	}
-	if x := c.reader.index[c.indexed:]; len(x) > 0 && x[0] == c.key.place {
-		c.indexed++
+	if x := c.reader.index[c.nextIndexEntry:]; len(x) > 0 && x[0] == c.key.location {
+		c.nextIndexEntry++
 	} else if len(x) == 0 || x[0].tick <= c.key.tick || x[0].offset <= c.key.offset {
 		return c.damaged("the key of tick %d does not agree with the index", c.key.tick)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func smallRecording(t testing.TB, detail Detail) *recording {
-	return record(t, plan{header: sampleHeader(t, detail, 2), seed: 1, last: 10, flushes: 30})
+	return record(t, plan{header: sampleHeader(t, detail, 2), seed: 1, last: 10, flushPercent: 30})
 }
 
 // traceFault returns the hint of err, which must be a trace fault with an offset.
@@ -24,7 +24,7 @@ func traceFault(t testing.TB, err error, what string, n int) (hint string) {
 	return e.Hint
 }
 
-func TestEveryCutIsRefused(t *testing.T) {
+func TestEveryTruncationIsRefused(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		data := smallRecording(t, detail).data
 		for n := range data {
@@ -67,10 +67,10 @@ func TestAppendedBytesAreRefused(t *testing.T) {
 	traceFault(t, readThrough(append(data, 0), false), "with a", 0)
 }
 
-func TestChunksHaveOnePlace(t *testing.T) {
+func TestMovedOrForeignChunksAreRefused(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		// The twin has chunks of the same lengths, so that no offset gives it away.
-		p := plan{header: sampleHeader(t, detail, 2), seed: 1, last: 10, flushes: 30}
+		p := plan{header: sampleHeader(t, detail, 2), seed: 1, last: 10, flushPercent: 30}
 		p.header.Labels = []Label{{"run", "a"}}
 		chunks := chunksOf(forgeryOf(t, record(t, p).data).bytes())
 		p.header.Labels[0].Value = "b"
@@ -91,7 +91,7 @@ func TestChunksHaveOnePlace(t *testing.T) {
 	})
 }
 
-func TestLaterAdditionsAreSkipped(t *testing.T) {
+func TestUnknownSectionsAndKeysAreSkipped(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		rec := smallRecording(t, detail)
 		f := withOptional(forgeryOf(t, rec.data))
@@ -115,22 +115,22 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	wantError(t, err, fault.Trace, "not a trace")
 }
 
-func TestLengthsAreBoundedBeforeMemoryIsTaken(t *testing.T) {
-	for name, head := range map[string][]byte{
-		"stored":    appendNumber(nil, (maxChunkBytes+1)<<flagBits),
-		"content":   appendNumber(appendNumber(nil, 2000<<flagBits|flagCompressed), maxChunkBytes+1),
-		"expansion": appendNumber(appendNumber(nil, 10<<flagBits|flagCompressed), 10*maxExpansion+1),
-		"file":      appendNumber(nil, 5000<<flagBits),
+func TestChunkLengthsAreCheckedBeforeAllocation(t *testing.T) {
+	for name, header := range map[string][]byte{
+		"stored":    appendVarint(nil, (maxChunkBytes+1)<<flagBits),
+		"content":   appendVarint(appendVarint(nil, 2000<<flagBits|flagCompressed), maxChunkBytes+1),
+		"expansion": appendVarint(appendVarint(nil, 10<<flagBits|flagCompressed), 10*maxExpansion+1),
+		"file":      appendVarint(nil, 5000<<flagBits),
 	} {
 		size := map[bool]int{true: 4000, false: 2 * maxChunkBytes}[name == "file"]
-		c := readerOf(slices.Concat(make([]byte, sumBytes), []byte{'T'}, head, make([]byte, size)))
-		if _, err := c.head(); err == nil {
+		c := readerOf(slices.Concat(make([]byte, checksumBytes), []byte{'T'}, header, make([]byte, size)))
+		if _, err := c.readHeader(); err == nil {
 			t.Errorf("a head past the limit of %s was accepted", name)
 		}
 	}
 }
 
-func TestAChunkMustHoldWhatItSays(t *testing.T) {
+func TestAWrongContentSizeIsRefused(t *testing.T) {
 	var out bytes.Buffer
 	w := chunkWriter{w: &out}
 	w.start()
@@ -138,8 +138,8 @@ func TestAChunkMustHoldWhatItSays(t *testing.T) {
 	w.flush()
 	for _, claimed := range []byte{20, 99, 101} {
 		data := bytes.Clone(out.Bytes())
-		data[sumBytes+2] = claimed
-		repairSums(data)
+		data[checksumBytes+2] = claimed
+		repairChecksums(data)
 		c := readerOf(data)
 		_, err := c.read(kindTicks, nil)
 		wantError(t, err, fault.Trace, "does not decompress")

@@ -64,9 +64,9 @@ func (e *ending) check(h *Header) error {
 		return errors.New("there is no tick")
 	case e.Tick > scene.MaxTicks || e.Commands < 0:
 		return fmt.Errorf("%d ticks and %d commands are out of range", e.Tick, e.Commands)
-	case e.Failure != nil && !e.fits(e.Failure):
+	case e.Failure != nil && !e.failureTickValid(e.Failure):
 		return fmt.Errorf("a failure of the kind %q at tick %d cannot end a trace of tick %d", e.Failure.Kind, e.Failure.Tick, e.Tick)
-	case e.checkpoint && h.Detail == Hashes || !e.checkpoint && h.regular(e.Tick):
+	case e.checkpoint && h.Detail == Hashes || !e.checkpoint && h.periodicCheckpoint(e.Tick):
 		return errors.New("the last checkpoint does not fit the detail")
 	}
 	return nil
@@ -96,7 +96,7 @@ func parseEnding(content []byte, h *Header) (ending, error) {
 }
 
 // fits reports whether a failure is at the last tick, if that is whole, and otherwise in the step from it.
-func (e *ending) fits(f *state.Failure) bool {
+func (e *ending) failureTickValid(f *state.Failure) bool {
 	switch f.Kind {
 	case state.FailedCheck:
 		return f.Tick == e.Tick

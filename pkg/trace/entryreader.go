@@ -20,12 +20,12 @@ type Record struct {
 // entryReader applies the entries of a section of ticks to a record.
 type entryReader struct {
 	parser
-	schema   *state.Schema
-	record   Record
-	commands int64 // how many the trace holds up to here
-	changed  []int // the marks that changed at the last tick
-	keyTick  int64 // the tick of the last key taken
-	unframed bool  // the section came without the frames that its ticks would need
+	schema        *state.Schema
+	record        Record
+	commands      int64 // how many the trace holds up to here
+	changed       []int // the marks that changed at the last tick
+	keyTick       int64 // the tick of the last key taken
+	framesMissing bool  // the section came without the frames that its ticks would need
 
 	// The memory of the record's input, which outlives the section.
 	input    state.Input
@@ -42,7 +42,7 @@ func (e *entryReader) restart(k *key) {
 func (e *entryReader) atTick() bool { return len(e.rest) > 0 && e.rest[0]&tagTick != 0 }
 
 // entry applies the next entry.
-func (e *entryReader) entry() {
+func (e *entryReader) readEntry() {
 	tag := e.uint8()
 	tick, step := tag&tickTags, tag&stepTags
 	if tag == 0 || tag != tick|step || tick != 0 && tag&tagTick == 0 || step != 0 && tag&tagStep == 0 {
@@ -50,16 +50,16 @@ func (e *entryReader) entry() {
 		return
 	}
 	if tick != 0 {
-		e.tick(tag)
+		e.readTick(tag)
 	}
 	if step != 0 {
-		e.step(tag)
+		e.readInput(tag)
 	}
 }
 
-func (e *entryReader) tick(tag byte) {
+func (e *entryReader) readTick(tag byte) {
 	r := &e.record
-	if r.Tick++; e.unframed {
+	if r.Tick++; e.framesMissing {
 		e.fail("tick %d lacks its frame", r.Tick)
 	}
 	r.Input, r.Stepped = state.Input{}, false
@@ -92,7 +92,7 @@ func (e *entryReader) parseChanged() {
 	}
 }
 
-func (e *entryReader) step(tag byte) {
+func (e *entryReader) readInput(tag byte) {
 	r := &e.record
 	if r.Stepped {
 		e.fail("tick %d has two inputs", r.Tick)
@@ -110,7 +110,7 @@ func (e *entryReader) step(tag byte) {
 func (e *entryReader) parseSamples() []state.Sample {
 	samples, actions := e.input.Samples[:0], e.schema.Actions
 	for range e.count(1 + 8) {
-		action, value := e.number(len(actions)-1), math.Float64frombits(e.uint64())
+		action, value := e.varintInt(len(actions)-1), math.Float64frombits(e.uint64())
 		if e.err != nil {
 			break
 		}

@@ -48,7 +48,7 @@ func (e *entryWriter) restart(k *key) {
 	clear(e.changed)
 }
 
-func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
+func (e *entryWriter) appendTick(hashes state.Hashes, marks []uint16) {
 	e.tag = len(e.content)
 	tag := byte(tagTick)
 	b := binary.LittleEndian.AppendUint64(append(e.content, 0), uint64(hashes.State))
@@ -61,7 +61,7 @@ func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
 	marksAt := len(b)
 	for group, was := range e.changed {
 		now, last := marks[8*group:], e.marks[8*group:]
-		set := differing(now, last)
+		set := diffMask(now, last)
 		if set != was {
 			e.changed[group] = set
 			tag |= tagChanged
@@ -80,7 +80,7 @@ func (e *entryWriter) tick(hashes state.Hashes, marks []uint16) {
 }
 
 // differing returns a bit for each of the first eight marks that differs.
-func differing(a, b []uint16) byte {
+func diffMask(a, b []uint16) byte {
 	if len(a) >= 8 && len(b) >= 8 {
 		return byte(differs(a[0], b[0]) | differs(a[1], b[1])<<1 | differs(a[2], b[2])<<2 | differs(a[3], b[3])<<3 |
 			differs(a[4], b[4])<<4 | differs(a[5], b[5])<<5 | differs(a[6], b[6])<<6 | differs(a[7], b[7])<<7)
@@ -97,7 +97,7 @@ func differs(a, b uint16) uint32 { return (uint32(a^b) + math.MaxUint16) >> 16 }
 
 // input adds to the last tick's entry, or starts one if that has been written.
 // On an error it changes nothing.
-func (e *entryWriter) input(in state.Input) error {
+func (e *entryWriter) appendInput(in state.Input) error {
 	b, tag := e.content, byte(tagStep)
 	if len(b) == 0 {
 		b, e.tag = append(b, 0), 0
@@ -105,18 +105,18 @@ func (e *entryWriter) input(in state.Input) error {
 	start := len(b)
 	if len(in.Samples) > 0 {
 		tag |= tagSamples
-		b = appendNumber(b, len(in.Samples))
+		b = appendVarint(b, len(in.Samples))
 		for _, s := range in.Samples {
 			action, ok := slices.BinarySearchFunc(e.actions, state.Action{Seat: s.Seat, Name: s.Action}, state.CompareActions)
 			if !ok {
 				return fault.New(fault.Usage, "cannot record a sample: seat %d has no action %q", s.Seat, s.Action)
 			}
-			b = binary.LittleEndian.AppendUint64(appendNumber(b, action), math.Float64bits(s.Value))
+			b = binary.LittleEndian.AppendUint64(appendVarint(b, action), math.Float64bits(s.Value))
 		}
 	}
 	if len(in.Commands) > 0 {
 		tag |= tagCommands
-		b = appendNumber(b, len(in.Commands))
+		b = appendVarint(b, len(in.Commands))
 		for _, c := range in.Commands {
 			b = appendBlob(appendBlob(b, c.Name), c.Payload)
 		}

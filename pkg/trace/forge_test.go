@@ -16,7 +16,7 @@ type section struct {
 }
 
 func readerOf(data []byte) chunkReader {
-	return chunkReader{source: &source{r: bytes.NewReader(data), size: int64(len(data))}, at: sumBytes, end: int64(len(data))}
+	return chunkReader{source: &source{r: bytes.NewReader(data), size: int64(len(data))}, at: checksumBytes, end: int64(len(data))}
 }
 
 func sectionsOf(t testing.TB, data []byte) (sections []section) {
@@ -32,22 +32,22 @@ func sectionsOf(t testing.TB, data []byte) (sections []section) {
 
 // chunksOf returns the opening bytes and then each chunk, as far as lengths make sense.
 func chunksOf(data []byte) [][]byte {
-	chunks := [][]byte{data[:min(len(data), sumBytes)]}
+	chunks := [][]byte{data[:min(len(data), checksumBytes)]}
 	for c := readerOf(data); ; {
-		h, err := c.head()
+		h, err := c.readHeader()
 		if err != nil {
 			return chunks
 		}
-		chunks = append(chunks, data[c.at:][:h.span()])
-		c.at += int64(h.span())
+		chunks = append(chunks, data[c.at:][:h.totalSize()])
+		c.at += int64(h.totalSize())
 	}
 }
 
 // repairSums gives every chunk the checksum that its bytes call for.
-func repairSums(data []byte) {
-	end := sumBytes
+func repairChecksums(data []byte) {
+	end := checksumBytes
 	for _, chunk := range chunksOf(data)[1:] {
-		binary.LittleEndian.PutUint64(chunk[len(chunk)-sumBytes:], xxh3.Hash(data[end-sumBytes:][:len(chunk)]))
+		binary.LittleEndian.PutUint64(chunk[len(chunk)-checksumBytes:], xxh3.Hash(data[end-checksumBytes:][:len(chunk)]))
 		end += len(chunk)
 	}
 }
@@ -58,7 +58,7 @@ func repairSums(data []byte) {
 type forgery struct {
 	sections []section
 	index    func(index) index
-	previous func(k place, previous int64) int64
+	previous func(k location, previous int64) int64
 }
 
 func forgeryOf(t testing.TB, data []byte) *forgery {
@@ -105,31 +105,31 @@ func (f *forgery) bytes() []byte {
 	c := chunkWriter{w: &out}
 	c.start()
 	var keys index
-	var headerSum uint64
+	var headerChecksum uint64
 	var indexAt, previous int64
 	for _, s := range f.sections {
 		switch {
 		case s.kind == kindKey:
 			tick, n := binary.Uvarint(s.content)
 			_, m := binary.Uvarint(s.content[max(n, 0):])
-			k := place{int64(tick), c.offset()}
+			k := location{int64(tick), c.offset()}
 			if f.previous != nil {
 				previous = f.previous(k, previous)
 			}
-			s.content = append(appendNumber(appendNumber(nil, k.tick), previous), s.content[max(n, 0)+max(m, 0):]...)
+			s.content = append(appendVarint(appendVarint(nil, k.tick), previous), s.content[max(n, 0)+max(m, 0):]...)
 			keys, previous = append(keys, k), k.offset
 		case s.kind == kindIndex && len(s.content) == 0:
 			if indexAt = c.offset(); f.index != nil {
 				keys = f.index(keys)
 			}
-			s.content = appendIndex(nil, headerSum, keys)
+			s.content = appendIndex(nil, headerChecksum, keys)
 		case s.kind == kindIndex:
 			indexAt = c.offset()
 		case s.kind == kindFooter && len(s.content) == 0:
 			s.content = binary.LittleEndian.AppendUint64(nil, uint64(indexAt))
 		}
 		if c.section(s.kind, compressNever, s.content); s.kind == kindHeader {
-			headerSum = c.lastSum()
+			headerChecksum = c.lastChecksum()
 		}
 	}
 	c.flush()

@@ -7,8 +7,8 @@ const Format = 1
 // A file opens with the magic number and the format as a uint16. Together they
 // are as long as a checksum, and stand in for the one before the first chunk.
 const (
-	magic    = "\x89LSDT\n"
-	sumBytes = 8
+	magic         = "\x89LSDT\n"
+	checksumBytes = 8
 )
 
 // kind says what a section holds. A section is one chunk, or several in a row
@@ -44,5 +44,5 @@ const (
 	maxJSONBytes    = 1 << 24 // JSON holds names alone, never anything by object
 	maxIndexEntries = 1 << 13 // a day at 60 Hz has an entry at every fourth checkpoint
 	maxHeadBytes    = 1 + 4 + 3
-	footerBytes     = 2 + 8 + sumBytes
+	footerBytes     = 2 + 8 + checksumBytes
 )

@@ -18,9 +18,9 @@ type frameReader struct {
 	columns []*ecs.Column // of every saved field
 	slopes  [][]byte
 
-	base      place // the checkpoint that the columns started from
-	tick      int64 // which they are at
-	section   int64 // the offset of the section being read
+	base      location // the checkpoint that the columns started from
+	tick      int64    // which they are at
+	section   int64    // the offset of the section being read
 	pending   parser
 	changed   state.Runs
 	residuals []uint64
@@ -43,7 +43,7 @@ func newFrameReader(r *Reader) *frameReader {
 }
 
 // at returns the frame of a record, given the last checkpoint not after it.
-func (f *frameReader) at(r *Record, checkpoint place) (*state.Frame, error) {
+func (f *frameReader) at(r *Record, checkpoint location) (*state.Frame, error) {
 	if f.base != checkpoint {
 		if err := f.restart(checkpoint); err != nil {
 			return nil, err
@@ -64,7 +64,7 @@ func (f *frameReader) at(r *Record, checkpoint place) (*state.Frame, error) {
 	return &f.frame, nil
 }
 
-func (f *frameReader) restart(checkpoint place) (err error) {
+func (f *frameReader) restart(checkpoint location) (err error) {
 	f.chunks.seek(checkpoint.offset)
 	if f.content, err = f.chunks.read(kindCheckpoint, f.content); err != nil {
 		return err
@@ -89,7 +89,7 @@ func (f *frameReader) next() error {
 	}
 	p := &f.pending
 	for last := 0; ; {
-		field := p.number(len(f.columns))
+		field := p.varintInt(len(f.columns))
 		if field == 0 {
 			break
 		}
@@ -97,7 +97,7 @@ func (f *frameReader) next() error {
 			p.fail("field %d is out of order, or is not framed", field-1)
 			break
 		}
-		f.field(field - 1)
+		f.readField(field - 1)
 		last = field
 	}
 	if p.err != nil {
@@ -115,7 +115,7 @@ func (f *frameReader) nextSection() error {
 		if k != kindTicks {
 			break
 		}
-		if _, err := f.chunks.measure(k); err != nil {
+		if _, err := f.chunks.skip(k); err != nil {
 			return err
 		}
 	}
@@ -126,19 +126,19 @@ func (f *frameReader) nextSection() error {
 	}
 	f.content = slices.Grow(content, planeBatch) // which joinPlanes reads
 	f.pending = parser{rest: f.content}
-	if first := f.pending.upTo(scene.MaxTicks); first != f.tick {
+	if first := f.pending.varint(scene.MaxTicks); first != f.tick {
 		f.pending.fail("its section starts at tick %d", first)
 	}
 	return nil
 }
 
-func (f *frameReader) field(i int) {
+func (f *frameReader) readField(i int) {
 	p, field, column := &f.pending, &f.header.Schema.Fields[i], f.columns[i]
 	size := column.RowSize()
-	rows := p.number(column.Len() + len(p.rest)/size)
+	rows := p.varintInt(column.Len() + len(p.rest)/size)
 	kept := min(rows, column.Len())
 	f.changed = parseRuns(p, f.changed[:0], kept)
-	if !rowsFit(field, rows, f.header.Bundle.Len()) {
+	if !rowCountValid(field, rows, f.header.Bundle.Len()) {
 		p.fail("%w", errRows(field, rows))
 	}
 	if p.err != nil {
@@ -146,7 +146,7 @@ func (f *frameReader) field(i int) {
 	}
 	column.Resize(rows)
 	f.slopes[i] = resized(f.slopes[i], rows*size)
-	if len(f.changed) > 0 && !f.apply(i) {
+	if len(f.changed) > 0 && !f.applyResiduals(i) {
 		p.fail("%w", errBool(field))
 	}
 	if added := p.take((rows - kept) * size); len(added) > 0 {
@@ -159,14 +159,14 @@ func (f *frameReader) field(i int) {
 
 // apply applies the residuals of a field's changed rows, and reports whether
 // the values are ones that their kinds can have.
-func (f *frameReader) apply(field int) bool {
+func (f *frameReader) applyResiduals(field int) bool {
 	column := f.columns[field]
 	layout, stride, n := column.Layout(), column.RowSize(), f.changed.Len()
 	size := (n + planeBatch) * len(layout)
 	residuals := slices.Grow(f.residuals[:0], size)[:size] // row by row
 	f.residuals = residuals
 	for i, part := range layout {
-		count := f.pending.number(part.Kind.Size())
+		count := f.pending.varintInt(part.Kind.Size())
 		planes := f.pending.rest
 		if f.pending.take(count * n); f.pending.err != nil {
 			return true

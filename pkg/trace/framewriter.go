@@ -24,7 +24,7 @@ type framedField struct {
 	index        int // in the schema
 	rows, slopes []byte
 	column       *ecs.Column // which rows were taken from
-	seen         uint64      // its mark when they were
+	lastStamp    uint64      // its mark when they were
 }
 
 func newFrameWriter(s *state.Schema) frameWriter {
@@ -42,42 +42,42 @@ func (w *frameWriter) restart(frame *state.Frame) {
 	for i := range w.fields {
 		f := &w.fields[i]
 		f.column = frame.Columns[f.index]
-		f.seen = f.column.Mark()
+		f.lastStamp = f.column.Mark()
 		f.rows = append(f.rows[:0], f.column.Bytes()...)
 		f.slopes = resized(f.slopes[:0], len(f.rows))
 	}
 }
 
-func (w *frameWriter) tick(frame *state.Frame) {
+func (w *frameWriter) appendTick(frame *state.Frame) {
 	if len(w.content) == 0 {
-		w.content = appendNumber(w.content, frame.Tick)
+		w.content = appendVarint(w.content, frame.Tick)
 	}
 	for i := range w.fields {
 		f := &w.fields[i]
 		if column := frame.Columns[f.index]; column != f.column {
-			f.column, f.seen = column, 0 // another column's stamps say nothing about these rows
-		} else if column.Latest() <= f.seen {
+			f.column, f.lastStamp = column, 0 // another column's stamps say nothing about these rows
+		} else if column.Latest() <= f.lastStamp {
 			continue
 		}
-		w.field(f)
-		f.seen = f.column.Mark()
+		w.appendField(f)
+		f.lastStamp = f.column.Mark()
 	}
 	w.content = append(w.content, 0)
 }
 
 // field appends a field's difference, if it has one.
-func (w *frameWriter) field(f *framedField) {
+func (w *frameWriter) appendField(f *framedField) {
 	now, size := f.column.Bytes(), f.column.RowSize()
 	kept := min(len(now), len(f.rows))
 	w.changed = f.appendChanged(w.changed[:0], kept/size)
 	if len(w.changed) == 0 && len(now) == len(f.rows) {
 		return
 	}
-	w.content = appendRuns(appendNumber(appendNumber(w.content, f.index+1), f.column.Len()), w.changed)
+	w.content = appendRuns(appendVarint(appendVarint(w.content, f.index+1), f.column.Len()), w.changed)
 	if len(w.changed) > 0 {
 		offset := 0
 		for _, part := range f.column.Layout() {
-			w.part(f, offset, part.Kind.Size())
+			w.appendResiduals(f, offset, part.Kind.Size())
 			offset += part.Kind.Size()
 		}
 	}
@@ -92,7 +92,7 @@ func (f *framedField) appendChanged(changed state.Runs, rows int) state.Runs {
 	same := func(lo, hi int) bool { return bytes.Equal(now[lo*size:hi*size], f.rows[lo*size:hi*size]) }
 	for block, stamp := range f.column.Stamps()[:ecs.Blocks(rows)] {
 		lo, hi := block*ecs.BlockRows, min((block+1)*ecs.BlockRows, rows)
-		if stamp <= f.seen || same(lo, hi) {
+		if stamp <= f.lastStamp || same(lo, hi) {
 			continue
 		}
 		for row := lo; row < hi; row++ {
@@ -106,7 +106,7 @@ func (f *framedField) appendChanged(changed state.Runs, rows int) state.Runs {
 
 // part appends the residuals of one scalar of the changed rows as byte planes,
 // lowest first, less those on top that are all zero.
-func (w *frameWriter) part(f *framedField, offset, size int) {
+func (w *frameWriter) appendResiduals(f *framedField, offset, size int) {
 	now, stride := f.column.Bytes(), f.column.RowSize()
 	residuals, used := w.residuals[:0], uint64(0)
 	for _, run := range w.changed {

@@ -15,7 +15,7 @@ func FuzzChunks(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = bytes.Clone(data)
-		repairSums(data)
+		repairChecksums(data)
 		readEveryWay(t, data)
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func goldenRecording(t *testing.T, detail Detail) *recording {
-	return record(t, plan{header: fullHeader(t, detail), seed: 7, last: 21, flushes: 20, spoilt: detail == Checkpoints})
+	return record(t, plan{header: fullHeader(t, detail), seed: 7, last: 21, flushPercent: 20, stepFails: detail == Checkpoints})
 }
 
 // The files are never written again: they hold the reader to format 1.

@@ -48,7 +48,7 @@ type Settings struct {
 }
 
 // regular reports whether a tick has a checkpoint whether or not it is the last.
-func (h *Header) regular(tick int64) bool {
+func (h *Header) periodicCheckpoint(tick int64) bool {
 	return h.Detail != Hashes && tick%h.CheckpointEvery == 0
 }
 
@@ -101,12 +101,12 @@ func (h *Header) marshal() ([]byte, error) {
 	return marshalJSON(headerJSON{
 		Detail: h.Detail, CheckpointEvery: h.CheckpointEvery,
 		Settings: settingsJSON{
-			Scene: text(s.Scene), Example: text(s.Example), Sets: convert(s.Sets, func(s string) text { return text(s) }),
+			Scene: text(s.Scene), Example: text(s.Example), Sets: mapSlice(s.Sets, func(s string) text { return text(s) }),
 			Rate: s.Rate, Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
 		},
-		Labels: convert(h.Labels, func(l Label) labelJSON { return labelJSON{text(l.Key), text(l.Value)} }),
-		Schema: describeSchema(h.Schema),
-		Bundle: describeBundle(h.Bundle),
+		Labels: mapSlice(h.Labels, func(l Label) labelJSON { return labelJSON{text(l.Key), text(l.Value)} }),
+		Schema: schemaToJSON(h.Schema),
+		Bundle: bundleToJSON(h.Bundle),
 	})
 }
 
@@ -129,10 +129,10 @@ func parseHeader(content []byte) (Header, error) {
 	h := Header{
 		Detail: j.Detail, CheckpointEvery: j.CheckpointEvery,
 		Settings: Settings{
-			Scene: string(s.Scene), Example: string(s.Example), Sets: convert(s.Sets, func(t text) string { return string(t) }),
+			Scene: string(s.Scene), Example: string(s.Example), Sets: mapSlice(s.Sets, func(t text) string { return string(t) }),
 			Rate: s.Rate, Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
 		},
-		Labels: convert(j.Labels, func(l labelJSON) Label { return Label{string(l.Key), string(l.Value)} }),
+		Labels: mapSlice(j.Labels, func(l labelJSON) Label { return Label{string(l.Key), string(l.Value)} }),
 	}
 	h.Schema = j.Schema.parse(p)
 	h.Bundle = j.Bundle.parse(p)

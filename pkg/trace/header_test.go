@@ -75,7 +75,7 @@ func TestTheFullHeaderSetsEveryField(t *testing.T) {
 	field.Rows, field.Claims = h.Schema.Fields[fieldPosition].Rows, h.Schema.Fields[fieldPosition].Claims
 	column := m.Tables[0].Columns[0]
 	column.Ints, column.Bools, column.Texts = []int64{}, []bool{}, []string{}
-	failure := *record(t, plan{header: h, spoilt: true}).ending.Failure
+	failure := *record(t, plan{header: h, stepFails: true}).ending.Failure
 	failure.Stack, failure.Nested, failure.AtEnd = "never stored", "never stored", true // pkg/replay records a check at the end
 	for _, v := range []any{
 		h, h.Settings, *h.Schema, field, field.Claims[0], h.Schema.Actions[2], failure,

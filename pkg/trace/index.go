@@ -9,11 +9,11 @@ import (
 )
 
 // place is a key's tick and where its section starts.
-type place struct{ tick, offset int64 }
+type location struct{ tick, offset int64 }
 
 // index lists some of a trace's keys in rising order, always with the first and
 // the last. Each key points to the one before it, which leads to the others.
-type index []place
+type index []location
 
 // after returns the position of the first entry after a tick, or the length.
 func (x index) after(tick int64) int {
@@ -23,13 +23,13 @@ func (x index) after(tick int64) int {
 // indexer builds an index in bounded memory: when that is full, it drops every
 // other entry and goes on at half the density.
 type indexer struct {
-	index   index
-	keys    int64
-	halving uint // every 2^halving-th key is kept
+	index      index
+	keys       int64
+	strideLog2 uint // every 2^halving-th key is kept
 }
 
-func (x *indexer) add(key place) {
-	if x.keys > 0 && (x.keys-1)%(1<<x.halving) != 0 {
+func (x *indexer) add(key location) {
+	if x.keys > 0 && (x.keys-1)%(1<<x.strideLog2) != 0 {
 		x.index = x.index[:len(x.index)-1] // it was there only for being the last
 	}
 	if len(x.index) == maxIndexEntries {
@@ -37,7 +37,7 @@ func (x *indexer) add(key place) {
 			x.index[i] = x.index[2*i]
 		}
 		x.index = x.index[:maxIndexEntries/2]
-		x.halving++
+		x.strideLog2++
 	}
 	x.index = append(x.index, key)
 	x.keys++
@@ -45,26 +45,26 @@ func (x *indexer) add(key place) {
 
 // appendIndex also stores the header's last checksum, which ties the two ends
 // of a file together for a reader that skips the middle.
-func appendIndex(b []byte, headerSum uint64, x index) []byte {
-	b = appendNumber(binary.LittleEndian.AppendUint64(b, headerSum), len(x))
-	var last place
+func appendIndex(b []byte, headerChecksum uint64, x index) []byte {
+	b = appendVarint(binary.LittleEndian.AppendUint64(b, headerChecksum), len(x))
+	var last location
 	for _, key := range x {
-		b = appendNumber(appendNumber(b, key.tick-last.tick), key.offset-last.offset)
+		b = appendVarint(appendVarint(b, key.tick-last.tick), key.offset-last.offset)
 		last = key
 	}
 	return b
 }
 
 // parseIndex reads an index whose keys lie in [start, end).
-func parseIndex(content []byte, headerSum uint64, start, end int64) (index, error) {
+func parseIndex(content []byte, headerChecksum uint64, start, end int64) (index, error) {
 	p := parser{rest: content}
-	if p.uint64() != headerSum {
+	if p.uint64() != headerChecksum {
 		return nil, errors.New("it belongs to another trace")
 	}
-	x := make(index, p.number(maxIndexEntries))
-	var last place
+	x := make(index, p.varintInt(maxIndexEntries))
+	var last location
 	for i := range x {
-		x[i] = place{last.tick + p.upTo(scene.MaxTicks-last.tick), last.offset + p.upTo(end-1-last.offset)}
+		x[i] = location{last.tick + p.varint(scene.MaxTicks-last.tick), last.offset + p.varint(end-1-last.offset)}
 		if i > 0 && (x[i].tick == last.tick || x[i].offset == last.offset) {
 			p.fail("an entry is repeated")
 		}

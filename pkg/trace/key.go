@@ -10,7 +10,7 @@ import (
 
 // key is a tick told in full, so that reading can start there.
 type key struct {
-	place
+	location
 	previous int64 // the offset of the key before it, or 0
 	commands int64 // how many came before it
 	hashes   state.Hashes
@@ -18,7 +18,7 @@ type key struct {
 }
 
 func (k *key) append(b []byte) []byte {
-	b = appendNumber(appendNumber(appendNumber(b, k.tick), k.previous), k.commands)
+	b = appendVarint(appendVarint(appendVarint(b, k.tick), k.previous), k.commands)
 	b = binary.LittleEndian.AppendUint64(b, uint64(k.hashes.Pose))
 	b = binary.LittleEndian.AppendUint64(b, uint64(k.hashes.State))
 	for _, mark := range k.marks {
@@ -30,8 +30,8 @@ func (k *key) append(b []byte) []byte {
 // parse fills a key whose marks have their length.
 func (k *key) parse(content []byte, offset int64) error {
 	p := parser{rest: content}
-	k.place = place{p.upTo(scene.MaxTicks), offset}
-	k.previous, k.commands = p.upTo(offset-1), p.upTo(math.MaxInt64)
+	k.location = location{p.varint(scene.MaxTicks), offset}
+	k.previous, k.commands = p.varint(offset-1), p.varint(math.MaxInt64)
 	k.hashes = state.Hashes{Pose: state.Hash(p.uint64()), State: state.Hash(p.uint64())}
 	for i := range k.marks {
 		k.marks[i] = p.uint16()

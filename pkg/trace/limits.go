@@ -18,7 +18,7 @@ const (
 // minTickBytes is the least content that a tick takes: a tag and its state hash.
 const minTickBytes = 1 + 8
 
-func exceeded(what string, found, limit int64) *fault.Error {
+func errLimit(what string, found, limit int64) *fault.Error {
 	return fault.New(fault.Limit, "%s: found %d, and the limit is %d", what, found, limit).
 		Hintf("lsd records no such trace; split the scene, or fetch the trace again")
 }
@@ -26,7 +26,7 @@ func exceeded(what string, found, limit int64) *fault.Error {
 // checkJSON refuses JSON that is too long, or holds too many values.
 func checkJSON(data []byte) error {
 	if len(data) > maxJSONBytes {
-		return exceeded("bytes of names and texts", int64(len(data)), maxJSONBytes)
+		return errLimit("bytes of names and texts", int64(len(data)), maxJSONBytes)
 	}
 	values, quoted := int64(0), false
 	for i := 0; i < len(data); i++ {
@@ -40,7 +40,7 @@ func checkJSON(data []byte) error {
 		}
 	}
 	if values > maxJSONValues {
-		return exceeded("values in the description of the scene", values, maxJSONValues)
+		return errLimit("values in the description of the scene", values, maxJSONValues)
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func checkTables(b *scene.Bundle) error {
 				continue
 			}
 			if len(d.Columns) > maxColumns {
-				return exceeded(fmt.Sprintf("columns in the table %s of %s", d.Port, m.ID), int64(len(d.Columns)), maxColumns)
+				return errLimit(fmt.Sprintf("columns in the table %s of %s", d.Port, m.ID), int64(len(d.Columns)), maxColumns)
 			}
 			if !storesRows(d) {
 				alike += int64(d.Rows)
@@ -63,7 +63,7 @@ func checkTables(b *scene.Bundle) error {
 		}
 	}
 	if alike > maxAlikeRows {
-		return exceeded("rows in tables whose rows are all alike", alike, maxAlikeRows)
+		return errLimit("rows in tables whose rows are all alike", alike, maxAlikeRows)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func storesRows(d *scene.Data) bool {
 
 // largest returns the most content that a section of the kind can have. Only a
 // scene, state and the inputs that carry state have no small bound.
-func (k kind) largest() int64 {
+func (k kind) sizeLimit() int64 {
 	if k == kindKey || k == kindIndex || k == kindEnding || k == kindFooter {
 		return maxJSONBytes
 	}

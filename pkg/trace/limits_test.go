@@ -22,7 +22,7 @@ func allocated(do func()) uint64 {
 	return after.TotalAlloc - before.TotalAlloc
 }
 
-func TestAClaimIsRefusedBeforeItsMemoryIsTaken(t *testing.T) {
+func TestHugeDeclaredSizesAreRefusedBeforeAllocation(t *testing.T) {
 	member := func(text string) func(*forgery) {
 		return func(f *forgery) { f.replace(kindHeader, `"members":[`, `"members":[`+text+`,`) }
 	}
@@ -43,7 +43,7 @@ func TestAClaimIsRefusedBeforeItsMemoryIsTaken(t *testing.T) {
 		{fault.Limit, "bytes in a section of kind 'K'", func(f *forgery) { f.nth(kindKey, 0).content = make([]byte, maxJSONBytes+1) }},
 		{fault.Trace, "4398046511104 ticks cannot fit", func(f *forgery) { f.replace(kindEnding, `"tick":10`, `"tick":4398046511104`) }},
 	} {
-		f := still(t, Hashes)
+		f := staticTrace(t, Hashes)
 		test.forge(f)
 		data := f.bytes()
 		var err error
@@ -54,15 +54,15 @@ func TestAClaimIsRefusedBeforeItsMemoryIsTaken(t *testing.T) {
 	}
 }
 
-func TestDamageIsNoLimit(t *testing.T) {
-	f := still(t, Hashes)
+func TestDamageIsNotReportedAsALimit(t *testing.T) {
+	f := staticTrace(t, Hashes)
 	f.nth(kindEnding, 0).content = make([]byte, maxJSONBytes+1)
 	data := f.bytes()
 	data[len(data)/2]++
 	wantError(t, readThrough(data, true), fault.Trace, "does not match its checksum")
 }
 
-func TestCommasInATextAreNoValues(t *testing.T) {
+func TestCommasInStringsDoNotCountAsJSONValues(t *testing.T) {
 	h := sampleHeader(t, Hashes, 1)
 	h.Labels = []Label{{Key: `\"`, Value: strings.Repeat(",", maxJSONValues+1)}}
 	_, err := openBytes(record(t, plan{header: h}).data)

@@ -61,7 +61,7 @@ func (p *parser) uint64() uint64 {
 }
 
 // upTo returns a varint that may be no greater than limit.
-func (p *parser) upTo(limit int64) int64 {
+func (p *parser) varint(limit int64) int64 {
 	value, n := binary.Uvarint(p.rest)
 	if n <= 0 {
 		p.fail("it ends in the middle of a number")
@@ -76,18 +76,18 @@ func (p *parser) upTo(limit int64) int64 {
 }
 
 // number is upTo for what indexes memory.
-func (p *parser) number(limit int) int { return int(p.upTo(int64(limit))) }
+func (p *parser) varintInt(limit int) int { return int(p.varint(int64(limit))) }
 
 // count returns how many items follow, where each takes at least size bytes.
-func (p *parser) count(size int) int { return p.number(len(p.rest) / size) }
+func (p *parser) count(size int) int { return p.varintInt(len(p.rest) / size) }
 
 // blob returns bytes that follow their length.
 func (p *parser) blob() []byte { return p.take(p.count(1)) }
 
-func appendNumber[T ~int | ~int32 | ~int64](b []byte, n T) []byte {
+func appendVarint[T ~int | ~int32 | ~int64](b []byte, n T) []byte {
 	return binary.AppendUvarint(b, uint64(n))
 }
 
 func appendBlob[T ~string | ~[]byte](b []byte, blob T) []byte {
-	return append(appendNumber(b, len(blob)), blob...)
+	return append(appendVarint(b, len(blob)), blob...)
 }

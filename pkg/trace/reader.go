@@ -12,13 +12,13 @@ import (
 // Reader is an open trace. Goroutines may share it.
 type Reader struct {
 	source
-	closer     io.Closer
-	header     Header
-	headerSum  uint64
-	marks      int
-	start, end int64 // of the body: what lies between the header and the index
-	index      index
-	ending     ending
+	closer         io.Closer
+	header         Header
+	headerChecksum uint64
+	marks          int
+	start, end     int64 // of the body: what lies between the header and the index
+	index          index
+	ending         ending
 }
 
 // Open reads and checks the header, the index and the ending of a whole trace.
@@ -30,7 +30,7 @@ func Open(r io.ReaderAt, size int64) (*Reader, error) { return open(source{r: r,
 func OpenFile(path string) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, unopened(path, err)
+		return nil, errOpen(path, err)
 	}
 	r, err := openFile(file, path)
 	if err != nil {
@@ -46,7 +46,7 @@ func openFile(file *os.File, path string) (*Reader, error) {
 		return nil, fault.File("read", path, err)
 	}
 	if info.IsDir() && holdsScene(path) {
-		return nil, foundScene(path)
+		return nil, errFoundScene(path)
 	}
 	if !info.Mode().IsRegular() {
 		return nil, fault.New(fault.IO, "cannot read: it is not a regular file").At(path).
@@ -78,15 +78,15 @@ func open(s source) (*Reader, error) {
 }
 
 func (r *Reader) readMagic() error {
-	b := make([]byte, min(max(r.size, 0), sumBytes))
+	b := make([]byte, min(max(r.size, 0), checksumBytes))
 	if err := r.readAt(b, 0); err != nil {
 		return err
 	}
 	if !strings.HasPrefix(magic, string(b[:min(len(b), len(magic))])) {
-		return r.notTrace()
+		return r.errNotTrace()
 	}
-	if len(b) < sumBytes {
-		return fault.New(fault.Trace, "the file stops at byte %d, before its header", len(b)).At(r.place).
+	if len(b) < checksumBytes {
+		return fault.New(fault.Trace, "the file stops at byte %d, before its header", len(b)).At(r.path).
 			Hintf("it is empty, or was cut short with nothing to recover: fetch or record it again")
 	}
 	switch format := binary.LittleEndian.Uint16(b[len(magic):]); {
@@ -94,7 +94,7 @@ func (r *Reader) readMagic() error {
 		return r.damaged(int64(len(magic)), "there is no format 0")
 	case format > Format:
 		return fault.New(fault.Trace, "the trace has format %d (at byte %d), and this program reads up to format %d", format, len(magic), Format).
-			At(r.place).Hintf("use a newer release of lsd")
+			At(r.path).Hintf("use a newer release of lsd")
 	}
 	return nil
 }
@@ -102,8 +102,8 @@ func (r *Reader) readMagic() error {
 // readFooter finds the end of the body.
 func (r *Reader) readFooter() error {
 	at := r.size - footerBytes
-	if at < sumBytes {
-		return r.cutShort(r.size)
+	if at < checksumBytes {
+		return r.truncated(r.size)
 	}
 	chunks := r.chunks(at, r.size)
 	content, err := chunks.read(kindFooter, nil)
@@ -111,9 +111,9 @@ func (r *Reader) readFooter() error {
 		return err
 	}
 	if err != nil || len(content) != 8 {
-		return r.cutShort(r.size)
+		return r.truncated(r.size)
 	}
-	if r.end = int64(binary.LittleEndian.Uint64(content)); r.end < sumBytes || r.end >= at {
+	if r.end = int64(binary.LittleEndian.Uint64(content)); r.end < checksumBytes || r.end >= at {
 		return r.damaged(at, "the footer points outside the file")
 	}
 	return nil
@@ -121,19 +121,19 @@ func (r *Reader) readFooter() error {
 
 // readHeader finds the start of the body.
 func (r *Reader) readHeader() error {
-	chunks := r.chunks(sumBytes, r.end)
+	chunks := r.chunks(checksumBytes, r.end)
 	content, err := chunks.read(kindHeader, nil)
 	if err != nil {
 		return err
 	}
 	if r.header, err = parseHeader(content); err != nil {
 		if e := fault.From(err, fault.Trace); e.Code == fault.Limit {
-			return e.At(r.place)
+			return e.At(r.path)
 		}
-		return r.damaged(sumBytes, "the header: %v", err)
+		return r.damaged(checksumBytes, "the header: %v", err)
 	}
 	r.start, r.marks = chunks.at, len(r.header.Schema.Marks())
-	r.headerSum, err = chunks.lastSum()
+	r.headerChecksum, err = chunks.lastChecksum()
 	return err
 }
 
@@ -144,7 +144,7 @@ func (r *Reader) readTail() error {
 	if err != nil {
 		return err
 	}
-	if r.index, err = parseIndex(content, r.headerSum, r.start, r.end); err != nil {
+	if r.index, err = parseIndex(content, r.headerChecksum, r.start, r.end); err != nil {
 		return r.damaged(r.end, "the index: %v", err)
 	}
 	at := chunks.at

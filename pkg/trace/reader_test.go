@@ -41,13 +41,13 @@ func TestFaultsOfAFileCarryItsPath(t *testing.T) {
 }
 
 // meter counts what is read, and fails in a range of offsets.
-type meter struct {
+type countingReader struct {
 	io.ReaderAt
 	bytes int
 	bad   [2]int64
 }
 
-func (m *meter) ReadAt(b []byte, offset int64) (int, error) {
+func (m *countingReader) ReadAt(b []byte, offset int64) (int, error) {
 	if m.bytes += len(b); offset < m.bad[1] && offset+int64(len(b)) > m.bad[0] {
 		return 0, errors.New("the network is down")
 	}
@@ -57,7 +57,7 @@ func (m *meter) ReadAt(b []byte, offset int64) (int, error) {
 func TestAReadErrorIsNotDamage(t *testing.T) {
 	data := smallRecording(t, Frames).data
 	size := int64(len(data))
-	m := &meter{ReaderAt: bytes.NewReader(data), bad: [2]int64{size - 1, size}}
+	m := &countingReader{ReaderAt: bytes.NewReader(data), bad: [2]int64{size - 1, size}}
 	_, err := Open(m, size)
 	wantError(t, err, fault.IO, "the network is down")
 	_, err = Salvage(m, size)
@@ -66,10 +66,10 @@ func TestAReadErrorIsNotDamage(t *testing.T) {
 
 func TestASeekReadsLittleOfALongTrace(t *testing.T) {
 	const ticks = 5 * 2 * maxIndexEntries
-	m := newMover(t, Checkpoints, 1, 1)
+	m := newMovingScene(t, Checkpoints, 1, 1)
 	m.header.CheckpointEvery = 2
 	data := m.record(t, ticks, false)
-	file := &meter{ReaderAt: bytes.NewReader(data)}
+	file := &countingReader{ReaderAt: bytes.NewReader(data)}
 	r, err := Open(file, int64(len(data)))
 	must(t, err)
 	if n := len(r.index); n > maxIndexEntries || n < maxIndexEntries/2 || file.bytes > 40<<10 {
@@ -81,7 +81,7 @@ func TestASeekReadsLittleOfALongTrace(t *testing.T) {
 		file.bytes = 0
 		c, err := r.From(tick)
 		must(t, err)
-		if !c.Next() || c.Record().Tick != tick || c.Record().Hashes != moverHashes(tick) || file.bytes > 8<<10 {
+		if !c.Next() || c.Record().Tick != tick || c.Record().Hashes != fakeHashes(tick) || file.bytes > 8<<10 {
 			t.Fatalf("seeking to %d gave %+v, %v after %d bytes", tick, c.Record(), c.Err(), file.bytes)
 		}
 	}
@@ -89,17 +89,17 @@ func TestASeekReadsLittleOfALongTrace(t *testing.T) {
 	must(t, walk(r, ticks-101, true))
 }
 
-func TestASeekHopsFromKeyToKeyWhereTheIndexIsThin(t *testing.T) {
-	f := forgeryOf(t, newMover(t, Hashes, 1, 1).record(t, 20*batchTicks, true))
+func TestASeekFollowsKeyLinksWhereTheIndexIsSparse(t *testing.T) {
+	f := forgeryOf(t, newMovingScene(t, Hashes, 1, 1).record(t, 20*batchTicks, true))
 	f.index = func(x index) index { return index{x[0], x[len(x)-1]} }
 	data := f.bytes()
-	file := &meter{ReaderAt: bytes.NewReader(data)}
+	file := &countingReader{ReaderAt: bytes.NewReader(data)}
 	r, err := Open(file, int64(len(data)))
 	must(t, err)
 	const tick = 10*batchTicks + 1
 	c, err := r.From(tick)
 	must(t, err)
-	if !c.Next() || c.Record().Hashes != moverHashes(tick) || file.bytes > len(data)/10 {
+	if !c.Next() || c.Record().Hashes != fakeHashes(tick) || file.bytes > len(data)/10 {
 		t.Errorf("the seek gave %+v, %v after %d bytes of %d", c.Record(), c.Err(), file.bytes, len(data))
 	}
 }
@@ -107,8 +107,8 @@ func TestASeekHopsFromKeyToKeyWhereTheIndexIsThin(t *testing.T) {
 func TestTheIndexStaysEvenAndEndsAtTheLastKey(t *testing.T) {
 	var x indexer
 	for n := range int64(5 * maxIndexEntries) {
-		x.add(place{n, n})
-		last, gap := len(x.index)-1, int64(1)<<x.halving
+		x.add(location{n, n})
+		last, gap := len(x.index)-1, int64(1)<<x.strideLog2
 		if last >= maxIndexEntries || x.index[last].tick != n || last > 0 && (x.index[last-1].tick != int64(last-1)*gap || n-x.index[last-1].tick > gap) {
 			t.Fatalf("after key %d the index has %d entries and ends in %v", n, last+1, x.index[max(last-1, 0):])
 		}
@@ -116,7 +116,7 @@ func TestTheIndexStaysEvenAndEndsAtTheLastKey(t *testing.T) {
 }
 
 func TestStampsTellWhatAFrameChanged(t *testing.T) {
-	m := newMover(t, Frames, 300, 1)
+	m := newMovingScene(t, Frames, 300, 1)
 	m.header.CheckpointEvery = 4
 	r, err := openBytes(m.record(t, 9, false))
 	must(t, err)
@@ -127,7 +127,7 @@ func TestStampsTellWhatAFrameChanged(t *testing.T) {
 		frame, err := c.Frame()
 		must(t, err)
 		position := frame.Columns[fieldPosition]
-		changed := convert(position.Stamps(), func(stamp uint64) bool { return stamp > seen })
+		changed := mapSlice(position.Stamps(), func(stamp uint64) bool { return stamp > seen })
 		if first := frame.Tick == 0; !slices.Equal(changed, []bool{true, first, first}) {
 			t.Errorf("tick %d: the blocks that changed are %v", frame.Tick, changed)
 		}

@@ -101,24 +101,24 @@ func joinPlanes(residuals []uint64, stride int, planes []byte, count, n int) {
 		}
 		// The 8 by 8 bytes are transposed: in blocks of 4 by 4, then of 2 by 2, then singly.
 		const fours, twos, ones = 0x00000000ffffffff, 0x0000ffff0000ffff, 0x00ff00ff00ff00ff
-		a, e := exchange(words[0], words[4], 32, fours)
-		c, g := exchange(words[2], words[6], 32, fours)
-		a, c = exchange(a, c, 16, twos)
-		e, g = exchange(e, g, 16, twos)
-		b, f := exchange(words[1], words[5], 32, fours)
-		d, h := exchange(words[3], words[7], 32, fours)
-		b, d = exchange(b, d, 16, twos)
-		f, h = exchange(f, h, 16, twos)
+		a, e := swapBits(words[0], words[4], 32, fours)
+		c, g := swapBits(words[2], words[6], 32, fours)
+		a, c = swapBits(a, c, 16, twos)
+		e, g = swapBits(e, g, 16, twos)
+		b, f := swapBits(words[1], words[5], 32, fours)
+		d, h := swapBits(words[3], words[7], 32, fours)
+		b, d = swapBits(b, d, 16, twos)
+		f, h = swapBits(f, h, 16, twos)
 		out := residuals[i*stride:]
-		out[0], out[stride] = exchange(a, b, 8, ones)
-		out[2*stride], out[3*stride] = exchange(c, d, 8, ones)
-		out[4*stride], out[5*stride] = exchange(e, f, 8, ones)
-		out[6*stride], out[7*stride] = exchange(g, h, 8, ones)
+		out[0], out[stride] = swapBits(a, b, 8, ones)
+		out[2*stride], out[3*stride] = swapBits(c, d, 8, ones)
+		out[4*stride], out[5*stride] = swapBits(e, f, 8, ones)
+		out[6*stride], out[7*stride] = swapBits(g, h, 8, ones)
 	}
 }
 
 // exchange swaps the bits of b under a mask with those that lie higher by a shift in a.
-func exchange(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
+func swapBits(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
 	differ := (a>>shift ^ b) & mask
 	return a ^ differ<<shift, b ^ differ
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func TestWhatIsWrittenIsRead(t *testing.T) {
+func TestRoundTrip(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		for seed := range uint64(40) {
 			random := seeded(seed)
 			p := plan{
 				header: sampleHeader(t, detail, []int{1, 3, 128, 300}[random.IntN(4)]),
-				seed:   seed, last: random.Int64N(25), flushes: []int{0, 30, 100}[random.IntN(3)], spoilt: random.IntN(3) == 0,
+				seed:   seed, last: random.Int64N(25), flushPercent: []int{0, 30, 100}[random.IntN(3)], stepFails: random.IntN(3) == 0,
 			}
 			p.header.CheckpointEvery = []int64{1, 4, 7, 1 << 62}[random.IntN(4)]
 			if seed < 2 {

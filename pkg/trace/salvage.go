@@ -34,7 +34,7 @@ func Salvage(r io.ReaderAt, size int64) (*Reader, error) {
 // ending that it would have had.
 type salvage struct {
 	end     int64
-	lastKey place
+	lastKey location
 	indexer indexer
 	ending  ending
 }
@@ -51,13 +51,13 @@ func (s *salvage) scan(c *Cursor) error {
 }
 
 // reach notes that a cursor is between two sections, if a body could end there.
-func (s *salvage) reach(c *Cursor) {
+func (s *salvage) recordBoundary(c *Cursor) {
 	r := c.Record()
-	if c.framed || c.checkState() != nil {
+	if c.framesPending || c.checkState() != nil {
 		return
 	}
-	if c.key.place != s.lastKey {
-		s.lastKey = c.key.place
+	if c.key.location != s.lastKey {
+		s.lastKey = c.key.location
 		s.indexer.add(s.lastKey)
 	}
 	s.end = c.chunks.at

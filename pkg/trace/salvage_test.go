@@ -73,7 +73,7 @@ func TestSalvageKeepsAllThatWasFlushedBeforeTheDamage(t *testing.T) {
 
 func TestSalvageCanBeWrittenAsAWholeTrace(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		rec := record(t, plan{header: sampleHeader(t, detail, 200), seed: 3, last: 10, flushes: 100, spoilt: true})
+		rec := record(t, plan{header: sampleHeader(t, detail, 200), seed: 3, last: 10, flushPercent: 100, stepFails: true})
 		r, err := salvageBytes(rec.data[:rec.flushed[len(rec.flushed)-1].size])
 		must(t, err)
 		var out bytes.Buffer

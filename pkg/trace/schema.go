@@ -56,14 +56,14 @@ func checkNames(s *state.Schema) error {
 	return nil
 }
 
-func describeSchema(s *state.Schema) schemaJSON {
+func schemaToJSON(s *state.Schema) schemaJSON {
 	return schemaJSON{
 		Version: s.Version, Systems: s.Systems, RunOrder: s.RunOrder, Commands: s.Commands,
-		Actions: convert(s.Actions, func(a state.Action) actionJSON { return actionJSON{a.Seat, text(a.Name), a.Kind} }),
-		Fields: convert(s.Fields, func(f state.Field) fieldJSON {
+		Actions: mapSlice(s.Actions, func(a state.Action) actionJSON { return actionJSON{a.Seat, text(a.Name), a.Kind} }),
+		Fields: mapSlice(s.Fields, func(f state.Field) fieldJSON {
 			return fieldJSON{
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
-				Claims: convert(f.Claims, func(c state.Claim) string { return c.System }), Info: f.Info, Parts: f.Parts,
+				Claims: mapSlice(f.Claims, func(c state.Claim) string { return c.System }), Info: f.Info, Parts: f.Parts,
 			}
 		}),
 	}
@@ -84,14 +84,14 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 	rows := func() state.Runs { return parseRuns(p, nil, scene.MaxRows) }
 	return &state.Schema{
 		Version: j.Version, Systems: j.Systems, RunOrder: j.RunOrder, Commands: j.Commands,
-		Actions: convert(j.Actions, func(a actionJSON) state.Action {
+		Actions: mapSlice(j.Actions, func(a actionJSON) state.Action {
 			return state.Action{Seat: a.Seat, Name: string(a.Name), Kind: a.Kind}
 		}),
-		Fields: convert(j.Fields, func(f fieldJSON) state.Field {
+		Fields: mapSlice(j.Fields, func(f fieldJSON) state.Field {
 			return state.Field{
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
 				Rows:   rows(),
-				Claims: convert(f.Claims, func(system string) state.Claim { return state.Claim{System: system, Rows: rows()} }),
+				Claims: mapSlice(f.Claims, func(system string) state.Claim { return state.Claim{System: system, Rows: rows()} }),
 				Info:   f.Info, Parts: f.Parts,
 			}
 		}),
@@ -99,10 +99,10 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 }
 
 func appendRuns(b []byte, runs state.Runs) []byte {
-	b = appendNumber(b, len(runs))
+	b = appendVarint(b, len(runs))
 	end := scene.Row(0)
 	for _, run := range runs {
-		b = appendNumber(appendNumber(b, run[0]-end), run[1]-run[0])
+		b = appendVarint(appendVarint(b, run[0]-end), run[1]-run[0])
 		end = run[1]
 	}
 	return b
@@ -113,8 +113,8 @@ func parseRuns(p *parser, runs state.Runs, rows int) state.Runs {
 	n, end := p.count(2), 0
 	runs = slices.Grow(runs, n)
 	for range n {
-		start := end + p.number(rows-end)
-		end = start + p.number(rows-start)
+		start := end + p.varintInt(rows-end)
+		end = start + p.varintInt(rows-start)
 		runs = append(runs, state.Run{scene.Row(start), scene.Row(end)})
 	}
 	return runs

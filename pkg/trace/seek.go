@@ -6,7 +6,7 @@ import "github.com/lsd/lsd/pkg/fault"
 // last key not after that. Cursors are independent, and may run in parallel.
 func (r *Reader) From(tick int64) (*Cursor, error) {
 	if tick < 0 || tick > r.ending.Tick {
-		return nil, fault.New(fault.Usage, "there is no tick %d: the trace holds ticks 0 to %d", tick, r.ending.Tick).At(r.place)
+		return nil, fault.New(fault.Usage, "there is no tick %d: the trace holds ticks 0 to %d", tick, r.ending.Tick).At(r.path)
 	}
 	c := r.newCursor(tick)
 	if err := c.seek(); err != nil {
@@ -19,7 +19,7 @@ func (r *Reader) From(tick int64) (*Cursor, error) {
 func (c *Cursor) seek() error {
 	x := c.reader.index
 	after := x.after(c.from)
-	c.indexed = after - 1
+	c.nextIndexEntry = after - 1
 	floor := x[after-1]
 	if c.from == 0 {
 		return c.readFirstKey() // from the start of the body, so that no byte is passed over
@@ -43,7 +43,7 @@ func (c *Cursor) seek() error {
 		offset = c.key.previous
 	}
 	if c.key.tick > floor.tick && c.key.offset > floor.offset {
-		c.indexed = after
+		c.nextIndexEntry = after
 	}
 	return nil
 }

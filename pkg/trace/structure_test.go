@@ -11,7 +11,7 @@ import (
 
 // still is a trace of ticks 0 to 10 of two objects in which nothing happens.
 // Its keys are at 0, 4 and 8, and each section of ticks opens with a key's input.
-func still(t *testing.T, detail Detail) *forgery {
+func staticTrace(t *testing.T, detail Detail) *forgery {
 	var out bytes.Buffer
 	h := sampleHeader(t, detail, 2)
 	w, err := NewWriter(&out, h)
@@ -26,7 +26,7 @@ func still(t *testing.T, detail Detail) *forgery {
 	return forgeryOf(t, out.Bytes())
 }
 
-func TestSoundChecksumsDoNotExcuseAWrongStructure(t *testing.T) {
+func TestInvalidStructureIsRefusedDespiteValidChecksums(t *testing.T) {
 	hash := make([]byte, 8)
 	tick := append([]byte{tagTick | tagStep}, hash...)
 	set := func(k kind, n int, parts ...[]byte) func(*forgery) {
@@ -74,12 +74,12 @@ func TestSoundChecksumsDoNotExcuseAWrongStructure(t *testing.T) {
 		{"tick 8 does not agree with the index", Frames, indexed(func(x index) index { return x[:2] })},
 		{"tick 4 does not agree with the index", Frames, indexed(func(x index) index { x[1].tick++; return x })},
 		{"tick 4 does not agree with the index", Frames, indexed(func(x index) index { x[1].tick--; x[1].offset++; return x })},
-		{"lists a key that the trace lacks", Frames, indexed(func(x index) index { return append(x, place{9, x[2].offset + 1}) })},
+		{"lists a key that the trace lacks", Frames, indexed(func(x index) index { return append(x, location{9, x[2].offset + 1}) })},
 
 		{"first key is not", Hashes, poke(kindKey, 0, 2, 1)},
 		{"does not follow on", Checkpoints, poke(kindKey, 1, 0, 5)},
 		{"does not follow on", Checkpoints, poke(kindKey, 1, 3, 1)},
-		{"does not follow on", Checkpoints, func(f *forgery) { f.previous = func(place, int64) int64 { return 0 } }},
+		{"does not follow on", Checkpoints, func(f *forgery) { f.previous = func(location, int64) int64 { return 0 } }},
 		{"key: it goes on past", Hashes, grow(kindKey, 0, 0)},
 		{"tick 4 lacks its key or its checkpoint", Checkpoints, func(f *forgery) { f.drop(kindCheckpoint, 1) }},
 		{"tick 4 lacks its key or its checkpoint", Checkpoints, func(f *forgery) {
@@ -123,7 +123,7 @@ func TestSoundChecksumsDoNotExcuseAWrongStructure(t *testing.T) {
 		{"game.mixed has a bool", Frames, frame(fieldMixed+1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 2)},
 	} {
 		t.Run(test.want, func(t *testing.T) {
-			f := still(t, test.detail)
+			f := staticTrace(t, test.detail)
 			must(t, readThrough(f.bytes(), true))
 			test.forge(f)
 			wantError(t, readThrough(f.bytes(), true), fault.Trace, test.want)
@@ -131,10 +131,10 @@ func TestSoundChecksumsDoNotExcuseAWrongStructure(t *testing.T) {
 	}
 }
 
-func TestASeekRefusesKeysThatLeadNowhere(t *testing.T) {
-	f := still(t, Checkpoints)
+func TestASeekRefusesBrokenKeyLinks(t *testing.T) {
+	f := staticTrace(t, Checkpoints)
 	f.index = func(x index) index { return index{x[0], x[2]} }
-	f.previous = func(place, int64) int64 { return 0 }
+	f.previous = func(location, int64) int64 { return 0 }
 	r, err := openBytes(f.bytes())
 	must(t, err)
 	wantError(t, walk(r, 5, false), fault.Trace, "tick 8 does not agree with the index")

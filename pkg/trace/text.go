@@ -35,7 +35,7 @@ func (t *text) UnmarshalJSON(data []byte) error {
 }
 
 // convert maps a slice to or from its stored form, and keeps nil as nil.
-func convert[A, B any](from []A, f func(A) B) []B {
+func mapSlice[A, B any](from []A, f func(A) B) []B {
 	if from == nil {
 		return nil
 	}

@@ -22,17 +22,17 @@ const (
 // End. A call that is refused with a [fault.Usage] changes nothing; after any
 // other error, every call returns that error.
 type Writer struct {
-	header    Header
-	headerSum uint64
-	rowSizes  []int // by field
-	chunks    chunkWriter
-	entries   entryWriter
-	frames    frameWriter
-	indexer   indexer
-	scratch   []byte
+	header         Header
+	headerChecksum uint64
+	rowSizes       []int // by field
+	chunks         chunkWriter
+	entries        entryWriter
+	frames         frameWriter
+	indexer        indexer
+	scratch        []byte
 
 	tick           int64 // the last one stored
-	lastKey        place
+	lastKey        location
 	nextCheckpoint int64 // −1 for never
 	commands       int64
 	stepped        bool // the next call is Tick rather than Input
@@ -44,15 +44,15 @@ type Writer struct {
 func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	h.Detail, h.CheckpointEvery = cmp.Or(h.Detail, Checkpoints), cmp.Or(h.CheckpointEvery, DefaultCheckpointEvery)
 	if err := h.check(); err != nil {
-		return nil, unstartable(err)
+		return nil, errStart(err)
 	}
 	description, err := h.marshal()
 	if err != nil {
-		return nil, unstartable(err)
+		return nil, errStart(err)
 	}
 	t := &Writer{
 		header: h, chunks: chunkWriter{w: w}, entries: newEntryWriter(h.Schema), tick: -1, stepped: true,
-		rowSizes: convert(h.Schema.Fields, func(f state.Field) int { return f.Layout.Size() }),
+		rowSizes: mapSlice(h.Schema.Fields, func(f state.Field) int { return f.Layout.Size() }),
 	}
 	switch h.Detail {
 	case Hashes:
@@ -62,14 +62,14 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	}
 	t.chunks.start()
 	writeHeader(&t.chunks, &h, description)
-	t.headerSum = t.chunks.lastSum()
+	t.headerChecksum = t.chunks.lastChecksum()
 	if t.chunks.flush(); t.chunks.err != nil {
 		return nil, t.chunks.err
 	}
 	return t, nil
 }
 
-func unstartable(err error) error {
+func errStart(err error) error {
 	cause := fault.From(err, fault.Usage)
 	return fault.New(cause.Code, "cannot start the trace: %w", err).Hintf("%s", cause.Hint)
 }
@@ -82,7 +82,7 @@ func unstartable(err error) error {
 // writer skip the blocks that have not been stamped since the last.
 func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
 	if w.chunks.err != nil || w.ended || !w.stepped {
-		return w.outOfTurn("Tick")
+		return w.errCallOrder("Tick")
 	}
 	tick, framed := w.tick+1, w.header.Detail == Frames
 	checkpoint := tick == w.nextCheckpoint
@@ -109,9 +109,9 @@ func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
 		w.writeBatch()
 		w.chunks.flush()
 	}
-	w.entries.tick(frame.Hashes, marks)
+	w.entries.appendTick(frame.Hashes, marks)
 	if framed {
-		w.frames.tick(frame)
+		w.frames.appendTick(frame)
 	}
 	return w.chunks.err
 }
@@ -127,7 +127,7 @@ func (w *Writer) checkColumns(frame *state.Frame, whole bool) error {
 		if i >= len(frame.Columns) || frame.Columns[i] == nil || frame.Columns[i].RowSize() != w.rowSizes[i] {
 			return fmt.Errorf("field %s is missing or has another layout", f.FullName())
 		}
-		if rows := frame.Columns[i].Len(); !rowsFit(f, rows, w.header.Bundle.Len()) {
+		if rows := frame.Columns[i].Len(); !rowCountValid(f, rows, w.header.Bundle.Len()) {
 			return errRows(f, rows)
 		}
 	}
@@ -136,12 +136,12 @@ func (w *Writer) checkColumns(frame *state.Frame, whole bool) error {
 
 func (w *Writer) writeKey(frame *state.Frame, marks []uint16, checkpoint bool) {
 	w.writeBatch()
-	k := key{place{w.tick, w.chunks.offset()}, w.lastKey.offset, w.commands, frame.Hashes, marks}
+	k := key{location{w.tick, w.chunks.offset()}, w.lastKey.offset, w.commands, frame.Hashes, marks}
 	w.scratch = k.append(w.scratch[:0])
 	w.chunks.section(kindKey, compressNever, w.scratch)
 	w.entries.restart(&k)
-	w.indexer.add(k.place)
-	w.lastKey = k.place
+	w.indexer.add(k.location)
+	w.lastKey = k.location
 	if checkpoint {
 		writeCheckpoint(&w.chunks, w.header.Schema, frame)
 		w.frames.restart(frame)
@@ -162,9 +162,9 @@ func (w *Writer) writeBatch() {
 // after an input, with no further tick.
 func (w *Writer) Input(in state.Input) error {
 	if w.chunks.err != nil || w.ended || w.stepped {
-		return w.outOfTurn("Input")
+		return w.errCallOrder("Input")
 	}
-	if err := w.entries.input(in); err != nil {
+	if err := w.entries.appendInput(in); err != nil {
 		return err
 	}
 	w.commands += int64(len(in.Commands))
@@ -185,9 +185,9 @@ func (w *Writer) Flush() error {
 // checkpoint, or nil where a failed step has spoilt that.
 func (w *Writer) End(outcome Outcome, failure *state.Failure, last *state.Frame) error {
 	if w.chunks.err != nil || w.ended {
-		return w.outOfTurn("End")
+		return w.errCallOrder("End")
 	}
-	regular := w.header.regular(w.tick)
+	regular := w.header.periodicCheckpoint(w.tick)
 	extra := last != nil && !regular && w.header.Detail != Hashes
 	e := ending{Ending{outcome, w.tick, w.entries.hashes, failure, w.commands}, regular || extra}
 	content, err := e.marshal()
@@ -203,7 +203,7 @@ func (w *Writer) End(outcome Outcome, failure *state.Failure, last *state.Frame)
 		writeCheckpoint(&w.chunks, w.header.Schema, last)
 	}
 	indexAt := w.chunks.offset()
-	w.chunks.section(kindIndex, compressSmall, appendIndex(nil, w.headerSum, w.indexer.index))
+	w.chunks.section(kindIndex, compressSmall, appendIndex(nil, w.headerChecksum, w.indexer.index))
 	w.chunks.section(kindEnding, compressSmall, content)
 	w.chunks.section(kindFooter, compressNever, binary.LittleEndian.AppendUint64(nil, uint64(indexAt)))
 	w.chunks.flush()
@@ -217,7 +217,7 @@ func (w *Writer) checkLast(last *state.Frame) error {
 	return w.checkColumns(last, true)
 }
 
-func (w *Writer) outOfTurn(call string) error {
+func (w *Writer) errCallOrder(call string) error {
 	switch {
 	case w.chunks.err != nil:
 		return w.chunks.err

@@ -76,21 +76,21 @@ func TestARefusedCallChangesNothing(t *testing.T) {
 }
 
 // disk takes so many bytes and then fails.
-type disk struct {
+type limitedWriter struct {
 	room int
 	err  error
 }
 
-func (d *disk) Write(b []byte) (int, error) {
+func (d *limitedWriter) Write(b []byte) (int, error) {
 	if d.room -= len(b); d.room < 0 {
 		return 0, d.err
 	}
 	return len(b), nil
 }
 
-func TestAWriteErrorSticks(t *testing.T) {
-	m := newMover(t, Checkpoints, 2, 2)
-	full := &disk{err: errors.New("no space left")}
+func TestAWriteErrorIsSticky(t *testing.T) {
+	m := newMovingScene(t, Checkpoints, 2, 2)
+	full := &limitedWriter{err: errors.New("no space left")}
 	_, err := NewWriter(full, m.header)
 	wantError(t, err, fault.IO, "no space left")
 

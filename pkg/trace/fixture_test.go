@@ -117,7 +117,7 @@ func newFrame(h Header) *state.Frame {
 }
 
 // scramble resizes and rewrites some of a frame at random, with any bit patterns.
-func scramble(frame *state.Frame, random *rand.Rand) {
+func randomize(frame *state.Frame, random *rand.Rand) {
 	for i, c := range frame.Columns {
 		if extent := frame.Schema.Fields[i].Extent; extent != state.PerObject && extent != state.PerWorld && random.IntN(3) == 0 {
 			c.Resize(random.IntN(frame.Bundle.Len() + 2))
@@ -155,11 +155,11 @@ func randomInput(s *state.Schema, random *rand.Rand) (in state.Input) {
 
 // plan says what to record.
 type plan struct {
-	header  Header
-	seed    uint64
-	last    int64
-	flushes int  // in a hundred calls
-	spoilt  bool // the step from the last tick fails
+	header       Header
+	seed         uint64
+	last         int64
+	flushPercent int  // in a hundred calls
+	stepFails    bool // the step from the last tick fails
 }
 
 // recording is a trace beside what was put into it.
@@ -183,16 +183,16 @@ func record(t testing.TB, p plan) *recording {
 	random, calls := rand.New(rand.NewPCG(p.seed, 1)), 0
 	called := func(err error) {
 		must(t, err)
-		if calls++; random.IntN(100) < p.flushes {
+		if calls++; random.IntN(100) < p.flushPercent {
 			must(t, w.Flush())
 			rec.flushed = append(rec.flushed, flush{out.Len(), calls})
 		}
 	}
 	frame := newFrame(p.header)
 	for ; ; frame.Tick++ {
-		scramble(frame, random)
+		randomize(frame, random)
 		frame.Hashes = frame.Rehash()
-		r := Record{Tick: frame.Tick, Hashes: frame.Hashes, Stepped: frame.Tick < p.last || p.spoilt}
+		r := Record{Tick: frame.Tick, Hashes: frame.Hashes, Stepped: frame.Tick < p.last || p.stepFails}
 		for _, mark := range p.header.Schema.Marks() {
 			r.Marks = append(r.Marks, uint16(state.HashColumn(frame.Columns[mark.Field])))
 		}
@@ -208,7 +208,7 @@ func record(t testing.TB, p plan) *recording {
 		}
 	}
 	rec.ending.Hashes = frame.Hashes
-	if p.spoilt {
+	if p.stepFails {
 		frame, rec.ending.Outcome = nil, Failed
 		rec.ending.Failure = &state.Failure{Kind: state.Panicked, Tick: p.last + 1, System: "game", Name: "n", Member: "scene", OID: "a\xff", Message: "\x80 & <"}
 	}
@@ -218,7 +218,7 @@ func record(t testing.TB, p plan) *recording {
 }
 
 func (rec *recording) isCheckpoint(tick int64) bool {
-	return rec.header.Detail != Hashes && (tick%rec.header.CheckpointEvery == 0 || tick == rec.last && !rec.spoilt)
+	return rec.header.Detail != Hashes && (tick%rec.header.CheckpointEvery == 0 || tick == rec.last && !rec.stepFails)
 }
 
 func (rec *recording) checkRecord(t testing.TB, c *Cursor, tick int64) {

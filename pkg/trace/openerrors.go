@@ -14,7 +14,7 @@ import (
 const lfsPointer = "version https://git-lfs"
 
 // unopened returns the fault for a trace that cannot be opened, and points to its partial file if it has one.
-func unopened(path string, err error) error {
+func errOpen(path string, err error) error {
 	e := fault.File("read", path, err)
 	if _, partialErr := os.Stat(path + ".partial"); errors.Is(err, fs.ErrNotExist) && partialErr == nil {
 		e = e.Hintf("%s.partial is there: the recording is still going, or was cut short and `lsd recover %[1]s.partial -o %[1]s` saves it", path)
@@ -28,21 +28,21 @@ func holdsScene(path string) bool {
 	return err == nil
 }
 
-func foundScene(path string) error {
+func errFoundScene(path string) error {
 	return fault.New(fault.Usage, "expected a trace, found a scene").At(path).Hintf("record it first, with `lsd run %s -o run.lsdt`", path)
 }
 
 // notTrace says what a file without the magic number is.
-func (s *source) notTrace() error {
+func (s *source) errNotTrace() error {
 	start := make([]byte, len(lfsPointer))
 	switch {
 	case s.size >= int64(len(start)) && s.readAt(start, 0) == nil && string(start) == lfsPointer:
-		return fault.New(fault.Trace, "expected a trace, found a Git LFS pointer to one").At(s.place).Hintf("run git lfs pull")
-	case filename.Kind(s.place) == "manifest":
-		return foundScene(s.place)
-	case filename.Kind(s.place) == "table":
-		return fault.New(fault.Trace, "not a trace, but a table").At(s.place).Hintf("if it is a scene, record it first, with `lsd run %s -o run.lsdt`", s.place)
+		return fault.New(fault.Trace, "expected a trace, found a Git LFS pointer to one").At(s.path).Hintf("run git lfs pull")
+	case filename.Kind(s.path) == "manifest":
+		return errFoundScene(s.path)
+	case filename.Kind(s.path) == "table":
+		return fault.New(fault.Trace, "not a trace, but a table").At(s.path).Hintf("if it is a scene, record it first, with `lsd run %s -o run.lsdt`", s.path)
 	}
-	return fault.New(fault.Trace, "not a trace: the magic number at byte 0 is missing").At(s.place).
+	return fault.New(fault.Trace, "not a trace: the magic number at byte 0 is missing").At(s.path).
 		Hintf("give a .lsdt file that was recorded by lsd and copied as binary")
 }
