@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/ecs"
 )
 
-// Check verifies a schema that came from outside, for a scene of so many
-// objects, so that nothing that reads it need doubt it.
+// Check validates an untrusted schema for a scene with the given number of objects. Code that reads
+// a checked schema can rely on its order, layouts and row ranges.
 func (s *Schema) Check(objects int) error {
 	for i := range s.Fields {
 		f := &s.Fields[i]
@@ -47,6 +47,7 @@ func (s *Schema) Check(objects int) error {
 	return nil
 }
 
+// hasLayout reports whether a row of the field is exactly that many scalars of one kind.
 func (f *Field) hasLayout(kind ecs.Kind, parts int) bool {
 	return len(f.Layout) == parts && !slices.ContainsFunc(f.Layout, func(p ecs.Part) bool { return p.Kind != kind })
 }

@@ -18,7 +18,7 @@ func (s *Schema) Worlds() []string {
 	return names
 }
 
-// Entities returns the indices of an attached world's living entities, rising.
+// Entities returns the indices of an attached world's live entities, in ascending order.
 func (f *Frame) Entities(world string) []int {
 	var alive []int
 	for i, field := range f.Schema.Fields {
@@ -34,8 +34,8 @@ func (f *Frame) Entities(world string) []int {
 	return alive
 }
 
-// Has reports whether the frame holds a value for one row of the field at an
-// index of the schema: an object or an entity may lack a field that others have.
+// Has reports whether the frame holds a value for the given row of Schema.Fields[field]. An object
+// or an entity may lack a field that others have.
 func (f *Frame) Has(field, row int) bool {
 	info, c := &f.Schema.Fields[field], f.Columns[field]
 	switch {
@@ -52,7 +52,7 @@ func (f *Frame) Has(field, row int) bool {
 
 func hasBit(bits []byte, i int) bool { return i/8 < len(bits) && bits[i/8]>>(i%8)&1 != 0 }
 
-// ShortName returns the field's name without that of its attached world.
+// ShortName returns the field's name without the prefix of its attached world.
 func (f *Field) ShortName() string {
 	if f.World == "" {
 		return f.Name

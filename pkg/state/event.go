@@ -10,8 +10,8 @@ import (
 type Event struct {
 	System string
 	Name   string
-	A, B   scene.Row // the objects that it is about, or scene.NoRow
-	Data   Value     // points into the frame
+	A, B   scene.Row // the objects involved, or scene.NoRow
+	Data   Value     // shares the frame's memory
 }
 
 // Events yields the events of the frame's tick, by system and name and then in

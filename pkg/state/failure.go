@@ -9,8 +9,8 @@ import (
 // FailureKind says how a run failed.
 type FailureKind string
 
-// The ways in which a run fails. Only after a failed check is the tick whole,
-// with state and hashes.
+// The ways in which a run fails. After a failed check the tick is complete, and has state and
+// hashes. The other kinds abort the step.
 const (
 	FailedCheck FailureKind = "check"      // a system found a condition false
 	Panicked    FailureKind = "panic"      // a system panicked
@@ -18,24 +18,24 @@ const (
 	Errored     FailureKind = "error"      // a system or a command's commit returned an error
 )
 
-// Failure is what ended a run early. Playing the same inputs meets it again.
+// Failure describes what ended a run early. Playing the same inputs reproduces it.
 type Failure struct {
 	Kind    FailureKind `json:"kind"`
-	Tick    int64       `json:"tick"` // the tick that the step was reaching
+	Tick    int64       `json:"tick"` // the tick that the failing step was computing
 	System  string      `json:"system"`
 	Name    string      `json:"name,omitempty"` // of the check, or of the field
 	Member  string      `json:"member,omitempty"`
 	OID     string      `json:"oid,omitempty"`
 	Message string      `json:"message,omitempty"`
-	// AtEnd says that it came not in a step but when the run ended, at Tick.
+	// AtEnd is set if the failure occurred when the run ended at Tick, rather than during a step.
 	AtEnd bool `json:"at_end,omitempty"`
-	// Stack is where a panic came from. It holds paths, so a trace never stores it.
+	// Stack is the stack trace of a panic. It contains file paths, so a trace never stores it.
 	Stack string `json:"-"`
 	// Nested is the system of an attached world that panicked, as world.system. A trace does not store it either.
 	Nested string `json:"-"`
 }
 
-// Same reports whether two failures agree in all but their wording.
+// Same reports whether two failures are equal, ignoring Message, Stack and Nested.
 func (f *Failure) Same(g *Failure) bool {
 	if f == nil || g == nil {
 		return f == g

@@ -49,10 +49,12 @@ func sample() *state.Frame {
 		Actions: []state.Action{{Name: "fire", Kind: state.Button}, {Name: "steer", Kind: state.Axis}, {Seat: 2, Name: "fire", Kind: state.Button}},
 	}}
 	add := func(field state.Field, column *ecs.Column) {
-		if field.Layout = column.Layout(); field.Class == "" {
+		field.Layout = column.Layout()
+		if field.Class == "" {
 			field.Class = state.Hashed
 		}
-		f.Schema.Fields, f.Columns = append(f.Schema.Fields, field), append(f.Columns, column)
+		f.Schema.Fields = append(f.Schema.Fields, field)
+		f.Columns = append(f.Columns, column)
 	}
 	both, first, second := state.Runs{{0, 2}}, state.Runs{{0, 1}}, state.Runs{{1, 2}}
 	add(state.Field{Owner: "game", Name: "ammo", Extent: state.PerObject, Class: state.Unhashed, Rows: second}, columnOf[int32](0, 6))
@@ -70,7 +72,7 @@ func sample() *state.Frame {
 	return f
 }
 
-// The places of some of the sample's fields.
+// The indices of some of the sample's fields.
 const (
 	ammo     = 0
 	hits     = 1

@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Frame is the fields of a simulation at one tick. One that holds every saved
-// field is a capture, which a world can be restored from.
+// Frame holds the values of a simulation's fields at one tick. A frame that holds every saved field
+// is a capture, and a world can be restored from it.
 type Frame struct {
 	Bundle *scene.Bundle
 	Schema *Schema
@@ -57,8 +57,8 @@ func (f *Frame) Rotations() []geom.Quat {
 // Alive returns which objects are enabled and inside their member's window.
 func (f *Frame) Alive() []bool { return ecs.Dense[bool]{Column: f.Column(OwnerScene, "alive")}.Read() }
 
-// Play returns the play time in ticks. Unlike Tick, it starts over at a reset
-// and stands still in a pause.
+// Play returns the play time in ticks. Unlike Tick, it restarts at a reset and does not advance
+// during a pause.
 func (f *Frame) Play() int64 {
 	return ecs.Dense[int64]{Column: f.Column(OwnerRuntime, "clock")}.Read()[0]
 }
@@ -66,7 +66,7 @@ func (f *Frame) Play() int64 {
 // Micros returns the play time in microseconds.
 func (f *Frame) Micros() int64 { return f.Bundle.Rate.Micros(f.Play()) }
 
-// Value returns one row of the field at an index of the schema.
+// Value returns the given row of Schema.Fields[field].
 func (f *Frame) Value(field, row int) Value {
 	c := f.Columns[field]
 	return Value{Layout: c.Layout(), Bytes: c.Bytes()[row*c.RowSize():][:c.RowSize()]}

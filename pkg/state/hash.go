@@ -35,9 +35,9 @@ type Hashes struct {
 	State Hash `json:"state_hash"` // of every hashed field
 }
 
-// HashColumn returns the hash of a field: that of the little-endian hashes of
-// its blocks. It reads every byte; a world keeps the same figure up to date
-// from the blocks that were written.
+// HashColumn returns the hash of a field: each block is hashed, and the little-endian block hashes
+// are concatenated and hashed again. It reads every byte. A world computes the same value
+// incrementally, rehashing only the blocks that were written.
 func HashColumn(c *ecs.Column) Hash {
 	blocks := make([]Hash, ecs.Blocks(c.Len()))
 	for b := range blocks {
@@ -54,8 +54,8 @@ func combineHashes(hashes ...Hash) Hash {
 	return Hash(xxh3.Hash(joined))
 }
 
-// Rehash works the hashes out from the frame's bytes. The state hash is 0
-// where the frame lacks a hashed field.
+// Rehash recomputes the hashes from the frame's bytes. The state hash is 0 if the frame lacks a
+// hashed field.
 func (f *Frame) Rehash() Hashes {
 	hashes := Hashes{Pose: combineHashes(HashColumn(f.Column(OwnerScene, "position")), HashColumn(f.Column(OwnerScene, "rotation")))}
 	var fields []Hash

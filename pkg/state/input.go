@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 )
 
-// ActionKind tells an axis from a button.
+// ActionKind says whether an action is an axis or a button.
 type ActionKind string
 
 // The kinds of action.
@@ -14,34 +14,33 @@ const (
 	Button ActionKind = "button" // down while its value is not 0
 )
 
-// Action is one thing that a seat can do, as a system declared it.
+// Action is a named input of a seat, such as "jump". A system declares it.
 type Action struct {
 	Seat int        `json:"seat"`
 	Name string     `json:"name"`
 	Kind ActionKind `json:"kind"`
 }
 
-// CompareActions is the order of [Schema.Actions].
+// CompareActions orders actions by seat and then name, as in [Schema.Actions].
 func CompareActions(a, b Action) int {
 	return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Name, b.Name))
 }
 
-// Sample gives an action a new value, which holds until the next one.
+// Sample sets an action's value. The action keeps that value until its next sample.
 type Sample struct {
 	Seat   int     `json:"seat"`
 	Action string  `json:"action"`
 	Value  float64 `json:"value"`
 }
 
-// Command asks for one change from outside the step.
+// Command is a request from outside the simulation to change its state.
 type Command struct {
 	Name    string          `json:"name"`
 	Payload json.RawMessage `json:"payload,omitempty"` // a JSON object, or empty
 }
 
-// Input is all that reaches a world in the step from one tick to the next.
-// Samples apply in order, so a press and a release may share a tick; then the
-// commands apply, in order.
+// Input is everything that a world receives from outside during one step. Samples are applied in
+// order, so a press and a release may share a tick. Commands are applied after them, also in order.
 type Input struct {
 	Samples  []Sample  `json:"samples,omitempty"`
 	Commands []Command `json:"commands,omitempty"`

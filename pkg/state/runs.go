@@ -7,13 +7,13 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Run is the rows from its first element up to, but not with, its second.
+// Run is the half-open range of rows [Run[0], Run[1]).
 type Run [2]scene.Row
 
-// Runs is a set of rows, as rising runs that do not overlap.
+// Runs is a set of rows, stored as ascending ranges that do not overlap.
 type Runs []Run
 
-// With returns the set with one more row, which must come after all that it holds.
+// With adds a row, which must be greater than every row in the set, and returns the set.
 func (r Runs) With(row scene.Row) Runs {
 	if n := len(r); n > 0 && r[n-1][1] == row {
 		r[n-1][1]++
@@ -42,7 +42,7 @@ func (r Runs) Contains(row scene.Row) bool {
 	return len(rest) > 0 && rest[0][0] <= row
 }
 
-// All yields the rows in rising order.
+// All yields the rows in ascending order.
 func (r Runs) All() iter.Seq[scene.Row] {
 	return func(yield func(scene.Row) bool) {
 		for _, run := range r {
@@ -55,6 +55,8 @@ func (r Runs) All() iter.Seq[scene.Row] {
 	}
 }
 
+// validFor reports whether the runs are ascending, not empty, and within a scene of that many
+// objects.
 func (r Runs) validFor(objects int) bool {
 	end := scene.Row(0)
 	for _, run := range r {

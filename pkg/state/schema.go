@@ -1,9 +1,8 @@
-// Package state is the vocabulary that a world and a trace share: which fields
-// a simulation has, their values at one tick, their hashes, and the input that
-// leads from one tick to the next.
+// Package state defines the types that a world and a trace share: which fields a simulation has,
+// their values at one tick, their hashes, and the input that leads from one tick to the next.
 //
-// It is data alone. It knows no system and no file format, so a [Frame] reads
-// the same whether a world filled it or a trace did.
+// It holds only data, and depends on no system and no file format. A [Frame] is therefore read in
+// the same way whether it came from a world or from a trace.
 package state
 
 import (
@@ -20,11 +19,11 @@ const (
 	OwnerRuntime = "runtime" // clock, seats and paused
 )
 
-// Schema says what a world's state is made of.
+// Schema describes a world's state and the inputs that it accepts.
 type Schema struct {
 	Version  int      `json:"version"`   // of the runtime's own behaviour
-	Systems  []System `json:"systems"`   // by rank, as they load
-	RunOrder []string `json:"run_order"` // their names, as they first act in a step
+	Systems  []System `json:"systems"`   // in load order, which is by rank
+	RunOrder []string `json:"run_order"` // system names, in the order that they first run in a step
 	Fields   []Field  `json:"fields"`    // sorted by owner and then name
 	Actions  []Action `json:"actions"`   // sorted by seat and then name
 	Commands []string `json:"commands"`  // sorted
@@ -45,10 +44,10 @@ const (
 	PerWorld  Extent = "world"  // one row
 	PerEntity Extent = "entity" // one row for every entity slot of an attached world
 	Table     Extent = "table"  // any number of rows
-	Events    Extent = "events" // one row for each time that an event occurred in this tick: a, b, then its data
+	Events    Extent = "events" // one row for each occurrence of an event in this tick: objects a and b, then its data
 )
 
-// Class says what the runtime does with a field.
+// Class says whether the runtime captures and hashes a field.
 type Class string
 
 // The classes of a field.
@@ -75,7 +74,7 @@ type Field struct {
 	Parts  []scene.NamedInfo `json:"parts,omitempty"`
 }
 
-// Claim is the rows of a field that one system alone writes.
+// Claim is the set of rows of a field that only one system may write.
 type Claim struct {
 	System string `json:"system"`
 	Rows   Runs   `json:"rows"`
@@ -87,8 +86,8 @@ func (f *Field) FullName() string { return f.Owner + "." + f.Name }
 // Saved reports whether a capture and a checkpoint hold the field.
 func (f *Field) Saved() bool { return f.Class != Derived }
 
-// Framed reports whether a trace of frames holds the field at every tick:
-// every saved field does, but for a system's own tables.
+// Framed reports whether a trace with the detail "frames" stores the field at every tick. That is
+// true of every saved field except a system's own tables.
 func (f *Field) Framed() bool { return f.Saved() && (f.Extent != Table || f.World != "") }
 
 // ClaimedBy returns the system that has claimed a row, or "".
@@ -101,24 +100,25 @@ func (f *Field) ClaimedBy(row scene.Row) string {
 	return ""
 }
 
-// Index returns the place of a field in Fields.
+// Index returns the index of a field in Fields, and whether it exists.
 func (s *Schema) Index(owner, name string) (int, bool) {
 	return slices.BinarySearchFunc(s.Fields, Field{Owner: owner, Name: name}, CompareFields)
 }
 
-// CompareFields is the order of [Schema.Fields].
+// CompareFields orders fields by owner and then name, as in [Schema.Fields].
 func CompareFields(a, b Field) int {
 	return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Name, b.Name))
 }
 
-// Mark is what one of a tick's 2-byte hashes covers.
+// Mark identifies what one of a tick's marks covers. A mark is a 2-byte hash of one field, or of
+// one system's rows of it. Comparing marks shows where two runs diverged.
 type Mark struct {
 	Field    int    // index in Fields
 	Claimant string // the system whose rows it covers, or "" for the whole field
 }
 
-// Marks lists a tick's 2-byte hashes: one for each hashed field, followed, if
-// several systems share the field, by one for each of them.
+// Marks lists the marks of a tick. Each hashed field has one. If several systems claim rows of the
+// field, one mark for each of those systems follows it.
 func (s *Schema) Marks() []Mark {
 	var marks []Mark
 	for i := range s.Fields {

@@ -61,7 +61,8 @@ func TestRunsHoldEverySetOfEightRows(t *testing.T) {
 		var rows []scene.Row
 		for row := range scene.Row(8) {
 			if bits>>row&1 != 0 {
-				runs, rows = runs.With(row), append(rows, row)
+				runs = runs.With(row)
+				rows = append(rows, row)
 			}
 		}
 		equal(t, "rows", slices.Collect(runs.All()), rows)

@@ -24,8 +24,8 @@ func (v Value) Slice(lo, hi int) Value {
 // Clone returns a value that shares no bytes with v.
 func (v Value) Clone() Value { return Value{Layout: v.Layout, Bytes: slices.Clone(v.Bytes)} }
 
-// Uint returns the bits of one part. A signed one is extended, so that int64 of
-// the result is its value.
+// Uint returns the bits of one part. A signed integer is sign-extended, so converting the result to
+// int64 gives its value.
 func (v Value) Uint(part int) uint64 {
 	kind := v.Layout[part].Kind
 	var word [8]byte
@@ -53,9 +53,9 @@ func (v Value) Float(part int) float64 {
 	}
 }
 
-// MarshalJSON writes a scalar as itself, a vector as a list and any other
-// struct as an object. A uint64 and a float that is not finite become strings,
-// since JSON readers have no room for them.
+// MarshalJSON writes a scalar as itself, a vector as a list and any other struct as an object. A
+// uint64, a NaN and an infinity become strings, because many JSON readers cannot represent them as
+// numbers.
 func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil, ","), nil }
 
 // String returns the value as JSON, with a space after each comma.

@@ -34,7 +34,7 @@ func BenchmarkWrite(b *testing.B) {
 				if test.live {
 					must(b, w.Flush())
 				}
-				m.count()
+				m.nextHashes()
 				must(b, w.Tick(m.frame, m.marks))
 			}
 			b.ReportMetric(float64(size)/float64(b.N), "B/tick")
@@ -92,7 +92,7 @@ func BenchmarkFrames(b *testing.B) {
 	}
 }
 
-// BenchmarkSeek lands on a tick of a day's trace at 60 Hz.
+// BenchmarkSeek seeks to a random tick in a trace of one day at 60 Hz.
 func BenchmarkSeek(b *testing.B) {
 	const ticks = 24 * 3600 * 60
 	r, err := openBytes(newMovingScene(b, Checkpoints, 1, 0).record(b, ticks, false))

@@ -6,8 +6,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// bundleJSON is the shape of a bundle. Its columns' values and its files'
-// bytes follow in binary, in the order in which they are named here.
+// bundleJSON is the part of a bundle that is stored as JSON. The values of its columns and the
+// bytes of its files follow in binary, in the order in which the JSON lists them.
 type bundleJSON struct {
 	Name     text         `json:"name"`
 	Edition  int          `json:"edition,omitzero"`

@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// writeCheckpoint writes the rows of every saved field as they lie in memory.
+// writeCheckpoint writes the raw bytes of every saved field, each after its row count.
 func writeCheckpoint(c *chunkWriter, s *state.Schema, frame *state.Frame) {
 	c.begin(kindCheckpoint, compressLarge)
 	for i := range s.Fields {
@@ -45,7 +45,8 @@ func parseCheckpoint(content []byte, h *Header, columns []*ecs.Column) error {
 	return p.finish()
 }
 
-// rowsFit reports whether a field can have so many rows in a scene of so many objects.
+// rowCountValid reports whether the field's extent allows that many rows in a scene with that many
+// objects.
 func rowCountValid(f *state.Field, rows, objects int) bool {
 	switch f.Extent {
 	case state.PerObject:
@@ -56,8 +57,8 @@ func rowCountValid(f *state.Field, rows, objects int) bool {
 	return rows <= scene.MaxRows
 }
 
-// boolsValid reports whether every bool in some rows is 0 or 1. Go's bools are
-// neither true nor false otherwise.
+// boolsValid reports whether every bool in the rows is 0 or 1. A Go bool that holds any other byte
+// behaves unpredictably.
 func boolsValid(layout ecs.Layout, rows []byte) bool {
 	size, offset := layout.Size(), 0
 	for _, part := range layout {

@@ -9,42 +9,43 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// A read fetches more than was asked for, to spare a journal of tiny chunks a
-// system call each: little after a seek, and more as reading goes on.
+// The reader reads ahead, so that a live recording's many tiny chunks do not cost a system call
+// each. The read-ahead is smallest after a seek, and doubles with each read.
 const (
 	minReadAhead = 1 << 9
 	maxReadAhead = 1 << 16
 )
 
-// zstdSlack is the room past its output that lets zstd take its fast path.
+// zstdSlack is the spare capacity, in bytes, that zstd needs after its output to take its fast
+// path.
 const zstdSlack = 32
 
 // chunkReader reads the sections in a range of a file, one after another.
 type chunkReader struct {
 	*source
-	at, end int64 // the next chunk, and the end of the range
+	at, end int64 // file offsets of the next chunk and of the end of the range
 
-	buffer    []byte // the file's bytes from windowAt
+	buffer    []byte // the file's bytes from the offset bufferAt
 	bufferAt  int64
 	readAhead int
 	decoder   *zstd.Decoder
 }
 
-// head is what precedes a chunk's stored bytes.
+// chunkHeader is the parsed header that precedes a chunk's stored bytes.
 type chunkHeader struct {
 	kind    kind
 	flags   int
-	size    int // of the head itself
-	stored  int
-	content int
+	size    int // bytes of the header itself
+	stored  int // bytes of content in the file
+	content int // bytes of content after decompression
 }
 
-// span returns the bytes of the whole chunk.
+// totalSize returns the size of the chunk in the file, including its header and checksum.
 func (h chunkHeader) totalSize() int { return h.size + h.stored + checksumBytes }
 
 func (c *chunkReader) seek(offset int64) { c.at, c.readAhead = offset, 0 }
 
-// fetch returns the checksum before the next chunk, and n bytes after it.
+// fetch returns the previous chunk's checksum, followed by the first n bytes of the next chunk.
 func (c *chunkReader) fetch(n int) ([]byte, error) {
 	from, n := c.at-checksumBytes, n+checksumBytes
 	if from < c.bufferAt || from+int64(n) > c.bufferAt+int64(len(c.buffer)) {
@@ -59,8 +60,8 @@ func (c *chunkReader) fetch(n int) ([]byte, error) {
 	return c.buffer[from-c.bufferAt:][:n], nil
 }
 
-// head returns the next chunk's head, which is within bounds but not yet
-// checksummed.
+// readHeader parses the next chunk's header without advancing. It checks the lengths against their
+// limits, but does not verify the checksum.
 func (c *chunkReader) readHeader() (chunkHeader, error) {
 	if c.at >= c.end {
 		return chunkHeader{}, c.damaged(c.at, "a chunk is missing")
@@ -83,7 +84,7 @@ func (c *chunkReader) readHeader() (chunkHeader, error) {
 	return h, nil
 }
 
-// verify returns the stored bytes of the next chunk, if its checksum holds.
+// verifyChunk verifies the next chunk's checksum, and returns its stored bytes.
 func (c *chunkReader) verifyChunk(h chunkHeader) ([]byte, error) {
 	b, err := c.fetch(h.totalSize())
 	if err != nil {
@@ -96,7 +97,7 @@ func (c *chunkReader) verifyChunk(h chunkHeader) ([]byte, error) {
 	return covered[checksumBytes+h.size:], nil
 }
 
-// lastSum returns the checksum of the chunk just read.
+// lastChecksum returns the checksum of the chunk just read.
 func (c *chunkReader) lastChecksum() (uint64, error) {
 	b, err := c.fetch(0)
 	if err != nil {
@@ -105,7 +106,7 @@ func (c *chunkReader) lastChecksum() (uint64, error) {
 	return binary.LittleEndian.Uint64(b), nil
 }
 
-// each visits the chunks of the next section, and moves past it.
+// eachChunk calls visit for each chunk of the next section, and advances past the section.
 func (c *chunkReader) eachChunk(k kind, visit func(chunkHeader) error) error {
 	for {
 		h, err := c.readHeader()
@@ -125,20 +126,20 @@ func (c *chunkReader) eachChunk(k kind, visit func(chunkHeader) error) error {
 	}
 }
 
-// measure moves past the next section on its heads alone, and returns the size
-// of its content.
+// skip advances past the next section, reading only its chunk headers, and returns the size of its
+// content.
 func (c *chunkReader) skip(k kind) (size int64, err error) {
 	err = c.eachChunk(k, func(h chunkHeader) error {
 		size += int64(h.content)
 		if h.totalSize() > c.readAhead {
-			c.readAhead = 0 // the next head is too far off to come with this one
+			c.readAhead = 0 // reading ahead would not reach the next header
 		}
 		return nil
 	})
 	return size, err
 }
 
-// check moves past the next section, checking its checksums.
+// verifySection advances past the next section, and verifies its checksums.
 func (c *chunkReader) verifySection(k kind) error {
 	return c.eachChunk(k, func(h chunkHeader) error {
 		_, err := c.verifyChunk(h)
@@ -146,8 +147,8 @@ func (c *chunkReader) verifySection(k kind) error {
 	})
 }
 
-// peek moves past any optional sections, and returns the kind of the next one,
-// unless the range ends first.
+// peek advances past any optional sections, and returns the kind of the next one. It returns false
+// at the end of the range.
 func (c *chunkReader) peek() (k kind, ok bool, err error) {
 	for c.at < c.end {
 		h, err := c.readHeader()
@@ -164,8 +165,8 @@ func (c *chunkReader) peek() (k kind, ok bool, err error) {
 	return 0, false, nil
 }
 
-// read returns the content of the next section that is not optional, in buf's
-// memory where that is enough.
+// read returns the content of the next section that is not optional. It reuses buf if that is large
+// enough.
 func (c *chunkReader) read(k kind, buf []byte) ([]byte, error) {
 	if _, _, err := c.peek(); err != nil {
 		return nil, err
@@ -175,7 +176,8 @@ func (c *chunkReader) read(k kind, buf []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.at, c.readAhead = start, readAhead; size > k.sizeLimit() {
+	c.at, c.readAhead = start, readAhead // rewind, now that the size is known
+	if size > k.sizeLimit() {
 		if err := c.verifySection(k); err != nil {
 			return nil, err
 		}
@@ -209,5 +211,5 @@ func (c *chunkReader) appendContent(buf []byte, h chunkHeader) ([]byte, error) {
 	if err != nil || len(content) != h.content {
 		return nil, c.damaged(c.at, "a chunk does not decompress to its %d bytes", h.content)
 	}
-	return append(buf, content...), nil // moves nothing: the content is in place
+	return append(buf, content...), nil // only extends buf: the content was decoded in place
 }

@@ -10,34 +10,34 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// The sizes from which a chunk is worth compressing.
+// Compression thresholds: a chunk with less content than this is stored uncompressed.
 const (
-	compressSmall = 1 << 10 // under this, zstd's tables cost what they save
-	compressLarge = 1 << 12 // for what is written often: setting zstd up costs as much as hundreds of ticks
+	compressSmall = 1 << 10 // below this, zstd's tables take as many bytes as they save
+	compressLarge = 1 << 12 // for frequent sections: setting up zstd takes as long as hundreds of ticks
 	compressNever = maxChunkBytes + 1
 )
 
 // zstdWindow bounds the encoder's memory. A longer one finds little more in columns.
 const zstdWindow = 1 << 18
 
-// chunkWriter splits sections into chunks, and compresses, frames and
-// checksums those. Its first error sticks.
+// chunkWriter splits sections into chunks, compresses them, and adds their headers and checksums.
+// After its first error it writes nothing more, and keeps that error in err.
 type chunkWriter struct {
 	w          io.Writer
 	err        error
-	written    int64  // bytes handed to w
-	out        []byte // the last sumBytes handed to w, then whole chunks that are yet to be
+	written    int64  // bytes written to w
+	out        []byte // the last checksum written to w, followed by the finished chunks not yet written
 	encoder    *zstd.Encoder
 	compressed []byte
 
-	// The open section.
+	// The section being written.
 	kind         kind
 	compressFrom int
 	size         int64
 	content      []byte // at most one chunk's worth
 }
 
-// start writes the bytes that open a file.
+// start writes the magic number and the format version.
 func (c *chunkWriter) start() {
 	c.out = binary.LittleEndian.AppendUint16([]byte(magic), Format)
 	c.send(c.out)
@@ -46,12 +46,12 @@ func (c *chunkWriter) start() {
 // offset returns where the next chunk will start.
 func (c *chunkWriter) offset() int64 { return c.written + int64(len(c.out)-checksumBytes) }
 
-// lastSum returns the checksum of the last chunk.
+// lastChecksum returns the checksum of the last finished chunk.
 func (c *chunkWriter) lastChecksum() uint64 {
 	return binary.LittleEndian.Uint64(c.out[len(c.out)-checksumBytes:])
 }
 
-// section writes a section whose content is at hand.
+// section writes a whole section in one call.
 func (c *chunkWriter) section(k kind, compressFrom int, content []byte) {
 	c.begin(k, compressFrom)
 	c.write(content)
@@ -63,12 +63,14 @@ func (c *chunkWriter) begin(k kind, compressFrom int) {
 }
 
 func (c *chunkWriter) write(b []byte) {
-	if c.size += int64(len(b)); c.size > maxSectionBytes && c.err == nil {
+	c.size += int64(len(b))
+	if c.size > maxSectionBytes && c.err == nil {
 		c.err = fault.New(fault.Limit, "a trace cannot hold more than %d GiB of scene or of state", maxSectionBytes>>30)
 	}
 	for len(b) > maxChunkBytes-len(c.content) {
-		room := maxChunkBytes - len(c.content)
-		c.content, b = append(c.content, b[:room]...), b[room:]
+		free := maxChunkBytes - len(c.content)
+		c.content = append(c.content, b[:free]...)
+		b = b[free:]
 		c.finishChunk(flagMore)
 		c.flush()
 	}
@@ -82,13 +84,15 @@ func (c *chunkWriter) writeVarint(n int) {
 
 func (c *chunkWriter) end() { c.finishChunk(0) }
 
-// chunk moves the content into a chunk. Its checksum also covers the one
-// before it, which fixes each chunk's place and the trace that it belongs to.
+// finishChunk turns the buffered content into a chunk. Its checksum also covers the previous
+// checksum, so a chunk is valid only at its own position in its own trace.
 func (c *chunkWriter) finishChunk(flags int) {
 	stored := c.content
 	if len(stored) >= c.compressFrom && c.err == nil {
-		if c.compress(); c.err == nil && len(c.compressed) < len(stored) {
-			stored, flags = c.compressed, flags|flagCompressed
+		c.compress()
+		if c.err == nil && len(c.compressed) < len(stored) {
+			stored = c.compressed
+			flags |= flagCompressed
 		}
 	}
 	from := len(c.out) - checksumBytes
@@ -101,7 +105,8 @@ func (c *chunkWriter) finishChunk(flags int) {
 	c.content = c.content[:0]
 }
 
-// compress fills packed from content, padded to respect maxExpansion.
+// compress compresses c.content into c.compressed. If the ratio would exceed maxExpansion, it pads
+// the result with a skippable zstd frame.
 func (c *chunkWriter) compress() {
 	if c.encoder == nil {
 		c.encoder, c.err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(zstd.SpeedFastest),
@@ -119,7 +124,7 @@ func (c *chunkWriter) compress() {
 	}
 }
 
-// flush hands the finished chunks to w in one call.
+// flush writes the finished chunks to w in one call.
 func (c *chunkWriter) flush() {
 	if len(c.out) > checksumBytes {
 		c.send(c.out[checksumBytes:])

@@ -26,9 +26,9 @@ func writeList[T any](c *chunkWriter, values []T, appendValue func([]byte, T) []
 	c.writeVarint(len(values) + 1)
 	const batch = 4096
 	var b []byte
-	for some := range slices.Chunk(values, batch) {
+	for part := range slices.Chunk(values, batch) {
 		b = b[:0]
-		for _, v := range some {
+		for _, v := range part {
 			b = appendValue(b, v)
 		}
 		c.write(b)

@@ -13,8 +13,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// mover is a world at 60 Hz in which some objects, evenly scattered, fly at up
-// to 9 m/s and spin at up to 10 rad/s. Its hashes are noise, as real ones look.
+// movingScene fakes a world at 60 Hz in which some objects, evenly scattered, move at up to 9 m/s
+// and spin at up to 10 rad/s. Its hashes are pseudo-random, like real ones.
 type movingScene struct {
 	header   Header
 	frame    *state.Frame
@@ -65,8 +65,8 @@ func fakeHashes(tick int64) state.Hashes {
 	return state.Hashes{Pose: state.Hash(h ^ h>>32), State: state.Hash((h ^ h>>31) * 0x94d049bb133111eb)}
 }
 
-// count moves on to the next tick's hashes and marks, and leaves the state.
-func (m *movingScene) count() {
+// nextHashes advances the tick, its hashes and its marks, without changing the state.
+func (m *movingScene) nextHashes() {
 	m.frame.Tick++
 	m.frame.Hashes = fakeHashes(m.frame.Tick)
 	h := m.frame.Hashes.State
@@ -74,7 +74,7 @@ func (m *movingScene) count() {
 }
 
 func (m *movingScene) step() {
-	m.count()
+	m.nextHashes()
 	*ecs.Dense[int64]{Column: m.frame.Columns[fieldClock]}.At(0) = m.frame.Tick
 	for i, v := range m.velocity {
 		row := i * (m.header.Bundle.Len() / len(m.velocity))
@@ -123,7 +123,8 @@ func (m *movingScene) bytesPerTick(t testing.TB, ticks int, live bool) float64 {
 func TestATickTakesFewBytes(t *testing.T) {
 	for _, live := range []bool{false, true} {
 		size := newMovingScene(t, Hashes, 10, 10).bytesPerTick(t, 3000, live)
-		if t.Logf("live %v: %.1f bytes a tick", live, size); size > 40 {
+		t.Logf("live %v: %.1f bytes a tick", live, size)
+		if size > 40 {
 			t.Error("that is more than 40")
 		}
 	}
@@ -137,7 +138,8 @@ func TestFramesCostOnlyWhatMoves(t *testing.T) {
 	}
 	for _, test := range [][2]int{{1, 1}, {10, 10}, {1000, 1000}, {10_000, 100}} {
 		size := (newMovingScene(t, Frames, test[0], test[1]).bytesPerTick(t, ticks, false) - rest) / float64(test[1])
-		if t.Logf("%d of %d objects moving: %.1f bytes each a tick", test[1], test[0], size); size > 0.8*56 {
+		t.Logf("%d of %d objects moving: %.1f bytes each a tick", test[1], test[0], size)
+		if size > 0.8*56 {
 			t.Error("that is more than 80% of a pose")
 		}
 	}

@@ -2,11 +2,11 @@ package trace
 
 import "github.com/lsd/lsd/pkg/state"
 
-// Cursor walks the ticks of a trace in order, checking all that it passes.
+// Cursor iterates over the ticks of a trace in order, and validates what it reads.
 //
-// A tick's input and checkpoint may lie in later sections than its hashes, so a
-// cursor reads on to the start of the next tick before it reports one. On
-// reaching the last tick it has therefore checked the ending too.
+// A tick's input and checkpoint may be stored in later sections than its hashes, so a cursor reads
+// ahead to the start of the next tick before it returns one. When it reaches the last tick, it has
+// therefore checked the ending too.
 type Cursor struct {
 	reader  *Reader
 	from    int64 // the first tick to report
@@ -16,16 +16,16 @@ type Cursor struct {
 	entries entryReader
 	frames  *frameReader
 
-	key            key  // the last one read
-	atKey          bool // it is the next tick
-	nextIndexEntry int  // the next entry of the index to be met
-	checkpoint     location
-	framesPending  bool // a section of frames awaits its ticks
-	valid          bool // the last Next returned true
+	key            key      // the last key read
+	atKey          bool     // key holds the next tick, and has not been applied yet
+	nextIndexEntry int      // the entry of the index that the cursor expects next
+	checkpoint     location // of the last checkpoint seen
+	framesPending  bool     // a section of frames was seen, and its section of ticks must follow
+	valid          bool     // the last Next returned true
 	done           bool
 	err            error
 
-	salvage *salvage // takes the place of the index and the ending, where there are none
+	salvage *salvage // set by Salvage, which has no index or ending to check against
 }
 
 func (r *Reader) newCursor(from int64) *Cursor {
@@ -37,7 +37,8 @@ func (r *Reader) newCursor(from int64) *Cursor {
 
 // Next moves to the next tick. It returns false after the last, and on an error.
 func (c *Cursor) Next() bool {
-	for c.valid = false; !c.valid && !c.done && c.err == nil; {
+	c.valid = false
+	for !c.valid && !c.done && c.err == nil {
 		c.err = c.advance()
 		c.valid = c.err == nil && c.entries.record.Tick >= c.from
 	}
@@ -47,15 +48,15 @@ func (c *Cursor) Next() bool {
 // Err returns the error that stopped the cursor, if any.
 func (c *Cursor) Err() error { return c.err }
 
-// Record returns the current tick, for reading only. Next reuses its memory.
+// Record returns the current tick's record. The caller must not modify it, and Next overwrites it.
 func (c *Cursor) Record() *Record { return &c.entries.record }
 
-// Frame returns the state stored at the current tick, or nil if there is none:
-// every saved field at a checkpoint, and the framed fields at the other ticks
-// of a trace of frames. An error also stops the cursor.
+// Frame returns the state stored at the current tick, or nil if there is none. At a checkpoint it
+// holds every saved field. At the other ticks of a trace with the detail [Frames] it holds the
+// framed fields. An error also stops the cursor.
 //
-// The frame is for reading only. Every call returns the same frame and the same
-// columns, whose stamps tell what has changed.
+// The caller must not modify the frame. Every call returns the same frame and the same columns,
+// whose change stamps show which blocks have changed.
 func (c *Cursor) Frame() (*state.Frame, error) {
 	if c.err != nil || !c.valid {
 		return nil, c.err
@@ -71,7 +72,7 @@ func (c *Cursor) Frame() (*state.Frame, error) {
 	return frame, c.err
 }
 
-// advance reads one tick and all that belongs to it.
+// advance reads the next tick, and everything up to the start of the tick after it.
 func (c *Cursor) advance() error {
 	e := &c.entries
 	if c.atKey {
@@ -102,17 +103,18 @@ func (c *Cursor) damaged(format string, args ...any) error {
 // the detail calls for.
 func (c *Cursor) checkState() error {
 	tick, h := c.entries.record.Tick, &c.reader.header
-	keyed, regular := c.entries.keyTick == tick, h.periodicCheckpoint(tick)
+	keyed, periodic := c.entries.keyTick == tick, h.periodicCheckpoint(tick)
 	switch {
-	case regular && (!keyed || c.checkpoint.tick != tick):
+	case periodic && (!keyed || c.checkpoint.tick != tick):
 		return c.damaged("tick %d lacks its key or its checkpoint", tick)
-	case keyed && !regular && h.Detail == Frames:
+	case keyed && !periodic && h.Detail == Frames:
 		return c.damaged("tick %d has a key out of turn", tick)
 	}
 	return nil
 }
 
-// checkTick verifies a tick, once it is known whether another follows.
+// checkTick validates the current tick. It is called once the cursor knows whether another tick
+// follows.
 func (c *Cursor) checkTick() error {
 	if err := c.checkState(); err != nil {
 		return err
@@ -148,7 +150,7 @@ func (c *Cursor) checkEnding(checkpoint bool) error {
 	return nil
 }
 
-// nextSection reads one section of the body, or meets its end.
+// nextSection reads one section of the body, or sets c.done at the end of the body.
 func (c *Cursor) nextSection() error {
 	if c.salvage != nil {
 		c.salvage.recordBoundary(c)
@@ -178,7 +180,8 @@ func (c *Cursor) nextSection() error {
 }
 
 func (c *Cursor) readTicks() (err error) {
-	if c.content, err = c.chunks.read(kindTicks, c.content); err != nil {
+	c.content, err = c.chunks.read(kindTicks, c.content)
+	if err != nil {
 		return err
 	}
 	c.entries.rest = c.content
@@ -187,16 +190,18 @@ func (c *Cursor) readTicks() (err error) {
 	return nil
 }
 
-// passFrames leaves the frames on the way to the first tick unread, as Frame
-// checks those that it needs.
+// skipFrames advances past a section of frames without decoding it. Before the cursor's first tick
+// it does not verify checksums either, because Frame verifies the sections that it needs.
 func (c *Cursor) skipFrames() error {
-	if c.framesPending = true; c.entries.record.Tick < c.from {
+	c.framesPending = true
+	if c.entries.record.Tick < c.from {
 		_, err := c.chunks.skip(kindFrames)
 		return err
 	}
 	return c.chunks.verifySection(kindFrames)
 }
 
+// skipCheckpoint is like skipFrames for a checkpoint, and remembers where that is for Frame.
 func (c *Cursor) skipCheckpoint() error {
 	c.checkpoint = location{c.entries.record.Tick, c.section}
 	if c.checkpoint.tick < c.from {
@@ -207,11 +212,12 @@ func (c *Cursor) skipCheckpoint() error {
 }
 
 func (c *Cursor) readKey() (err error) {
-	if _, _, err = c.chunks.peek(); err != nil {
+	if _, _, err := c.chunks.peek(); err != nil {
 		return err
 	}
 	c.section = c.chunks.at
-	if c.content, err = c.chunks.read(kindKey, c.content); err != nil {
+	c.content, err = c.chunks.read(kindKey, c.content)
+	if err != nil {
 		return err
 	}
 	if err := c.key.parse(c.content, c.section); err != nil {
@@ -221,7 +227,7 @@ func (c *Cursor) readKey() (err error) {
 	return nil
 }
 
-// readNextKey reads a key that must follow on from the current tick.
+// readNextKey reads a key, and checks that it directly follows the current tick.
 func (c *Cursor) readNextKey() error {
 	previous, tick := c.key.offset, c.entries.record.Tick
 	if err := c.readKey(); err != nil {
@@ -233,7 +239,7 @@ func (c *Cursor) readNextKey() error {
 	return nil
 }
 
-// takeKey makes the last key read the current tick, if the index agrees.
+// applyKey makes the last key read the current tick, and checks it against the index.
 func (c *Cursor) applyKey() error {
 	c.atKey = false
 	c.entries.restart(&c.key)

@@ -69,7 +69,8 @@ func TestAppendedBytesAreRefused(t *testing.T) {
 
 func TestMovedOrForeignChunksAreRefused(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
-		// The twin has chunks of the same lengths, so that no offset gives it away.
+		// The twin is another trace with chunks of the same lengths, so only checksums can tell
+		// them apart.
 		p := plan{header: sampleHeader(t, detail, 2), seed: 1, last: 10, flushPercent: 30}
 		p.header.Labels = []Label{{"run", "a"}}
 		chunks := chunksOf(forgeryOf(t, record(t, p).data).bytes())

@@ -16,7 +16,7 @@ const (
 	Complete    Outcome = "complete"    // the run reached its end
 	Failed      Outcome = "failed"      // a failure ended it
 	Interrupted Outcome = "interrupted" // it was asked to stop
-	Recovered   Outcome = "recovered"   // this is what a killed or damaged recording left
+	Recovered   Outcome = "recovered"   // it was salvaged from a killed or damaged recording
 )
 
 // Ending is how and where a trace ends.
@@ -24,14 +24,14 @@ type Ending struct {
 	Outcome  Outcome
 	Tick     int64          // the last tick that has hashes
 	Hashes   state.Hashes   // at Tick
-	Failure  *state.Failure // set where the outcome is Failed, and only there
-	Commands int64          // how many the trace holds
+	Failure  *state.Failure // set if and only if the outcome is Failed
+	Commands int64          // the number of commands in the trace
 }
 
-// ending adds what only a reader needs.
+// ending is an Ending as it is stored.
 type ending struct {
 	Ending
-	checkpoint bool // the last tick has one
+	checkpoint bool // the last tick has a checkpoint
 }
 
 type endingJSON struct {
@@ -95,7 +95,9 @@ func parseEnding(content []byte, h *Header) (ending, error) {
 	return e, e.check(h)
 }
 
-// fits reports whether a failure is at the last tick, if that is whole, and otherwise in the step from it.
+// failureTickValid reports whether a failure's tick agrees with the ending. A failed check, or a
+// failure at the end of the run, is at the last tick. Any other failure aborted the step to the
+// tick after it.
 func (e *ending) failureTickValid(f *state.Failure) bool {
 	switch f.Kind {
 	case state.FailedCheck:

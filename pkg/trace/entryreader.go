@@ -8,13 +8,13 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Record is what a trace holds of one tick, state aside.
+// Record is what a trace stores for one tick, apart from state.
 type Record struct {
 	Tick    int64
 	Hashes  state.Hashes
 	Marks   []uint16    // one for each entry of [state.Schema.Marks]
 	Input   state.Input // drives the step to the next tick
-	Stepped bool        // an input follows the tick, as one does all but the last
+	Stepped bool        // the tick has an input; only the last tick may lack one
 }
 
 // entryReader applies the entries of a section of ticks to a record.
@@ -22,17 +22,17 @@ type entryReader struct {
 	parser
 	schema        *state.Schema
 	record        Record
-	commands      int64 // how many the trace holds up to here
+	commands      int64 // the number of commands read so far, counted from tick 0
 	changed       []int // the marks that changed at the last tick
-	keyTick       int64 // the tick of the last key taken
-	framesMissing bool  // the section came without the frames that its ticks would need
+	keyTick       int64 // the tick of the last key applied
+	framesMissing bool  // the detail requires a section of frames before this one, and there was none
 
-	// The memory of the record's input, which outlives the section.
+	// Reused buffers for the record's input, which must outlive the section's bytes.
 	input    state.Input
 	payloads []byte
 }
 
-// restart moves on to the tick of a key.
+// restart sets the record to the tick that a key holds.
 func (e *entryReader) restart(k *key) {
 	e.record = Record{Tick: k.tick, Hashes: k.hashes, Marks: append(e.record.Marks[:0], k.marks...)}
 	e.commands, e.changed, e.keyTick = k.commands, e.changed[:0], k.tick
@@ -41,7 +41,7 @@ func (e *entryReader) restart(k *key) {
 // atTick reports whether there is a next entry, and it holds a tick.
 func (e *entryReader) atTick() bool { return len(e.rest) > 0 && e.rest[0]&tagTick != 0 }
 
-// entry applies the next entry.
+// readEntry applies the next entry to the record.
 func (e *entryReader) readEntry() {
 	tag := e.uint8()
 	tick, step := tag&tickTags, tag&stepTags
@@ -59,7 +59,8 @@ func (e *entryReader) readEntry() {
 
 func (e *entryReader) readTick(tag byte) {
 	r := &e.record
-	if r.Tick++; e.framesMissing {
+	r.Tick++
+	if e.framesMissing {
 		e.fail("tick %d lacks its frame", r.Tick)
 	}
 	r.Input, r.Stepped = state.Input{}, false
@@ -135,7 +136,8 @@ func (e *entryReader) parseCommands() []state.Command {
 	return commands
 }
 
-// commandName returns the schema's string where it has one, to allocate nothing.
+// commandName converts a name to a string. It returns the schema's copy if there is one, to avoid
+// an allocation.
 func (e *entryReader) commandName(name []byte) string {
 	for lo, hi := 0, len(e.schema.Commands); lo < hi; {
 		mid := (lo + hi) / 2

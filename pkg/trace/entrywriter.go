@@ -10,12 +10,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// A section of ticks is a run of entries: a tick, the input that follows a
-// tick, or both. An entry opens with a tag that says what it holds.
+// A section of ticks is a sequence of entries. An entry holds a tick, the input that follows a
+// tick, or both. It starts with a tag byte, whose bits say which parts are present.
 const (
 	tagTick     = 1 << iota // a tick, with its state hash
-	tagPose                 // a pose hash, where that has changed
-	tagChanged              // which marks changed, where those are not the ones that last did
+	tagPose                 // the pose hash, if it has changed
+	tagChanged              // the set of changed marks, if it differs from the previous tick's set
 	tagStep                 // an input
 	tagSamples              // its samples, if any
 	tagCommands             // its commands, if any
@@ -24,12 +24,13 @@ const (
 	stepTags = tagStep | tagSamples | tagCommands
 )
 
-// entryWriter gathers the entries of a section of ticks.
+// entryWriter buffers the entries of a section of ticks. Each tick is delta-encoded against the
+// previous one.
 type entryWriter struct {
 	actions    []state.Action
 	content    []byte
-	tag        int // where the last tick's tag is, if content is not empty
-	inputBytes int // how much of content is input, which alone compresses
+	tag        int // offset in content of the last entry's tag, if content is not empty
+	inputBytes int // bytes of input in content; the rest is hashes, which do not compress
 
 	hashes  state.Hashes
 	marks   []uint16
@@ -41,7 +42,7 @@ func newEntryWriter(s *state.Schema) entryWriter {
 	return entryWriter{actions: s.Actions, marks: make([]uint16, marks), changed: make([]byte, (marks+7)/8)}
 }
 
-// restart takes a key as the tick that the next is told against.
+// restart makes a key the baseline for the next tick's delta.
 func (e *entryWriter) restart(k *key) {
 	e.hashes = k.hashes
 	copy(e.marks, k.marks)
@@ -79,7 +80,7 @@ func (e *entryWriter) appendTick(hashes state.Hashes, marks []uint16) {
 	e.content = b
 }
 
-// differing returns a bit for each of the first eight marks that differs.
+// diffMask compares up to eight marks, and sets bit i if a[i] differs from b[i].
 func diffMask(a, b []uint16) byte {
 	if len(a) >= 8 && len(b) >= 8 {
 		return byte(differs(a[0], b[0]) | differs(a[1], b[1])<<1 | differs(a[2], b[2])<<2 | differs(a[3], b[3])<<3 |
@@ -92,15 +93,16 @@ func diffMask(a, b []uint16) byte {
 	return byte(set)
 }
 
-// differs returns 1 or 0. The carry spares a branch.
+// differs returns 1 if a != b and 0 otherwise. It uses a carry instead of a branch.
 func differs(a, b uint16) uint32 { return (uint32(a^b) + math.MaxUint16) >> 16 }
 
-// input adds to the last tick's entry, or starts one if that has been written.
-// On an error it changes nothing.
+// appendInput adds an input to the last tick's entry, or starts a new entry if that one has already
+// been written out. On an error it changes nothing.
 func (e *entryWriter) appendInput(in state.Input) error {
 	b, tag := e.content, byte(tagStep)
 	if len(b) == 0 {
-		b, e.tag = append(b, 0), 0
+		b = append(b, 0)
+		e.tag = 0
 	}
 	start := len(b)
 	if len(in.Samples) > 0 {
@@ -127,7 +129,7 @@ func (e *entryWriter) appendInput(in state.Input) error {
 	return nil
 }
 
-// writeTo writes the entries so far, if any, as a section.
+// writeTo writes the buffered entries, if any, as a section.
 func (e *entryWriter) writeTo(c *chunkWriter) {
 	if len(e.content) == 0 {
 		return

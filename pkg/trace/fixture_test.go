@@ -116,7 +116,7 @@ func newFrame(h Header) *state.Frame {
 	return frame
 }
 
-// scramble resizes and rewrites some of a frame at random, with any bit patterns.
+// randomize resizes and overwrites random parts of a frame, with arbitrary bit patterns.
 func randomize(frame *state.Frame, random *rand.Rand) {
 	for i, c := range frame.Columns {
 		if extent := frame.Schema.Fields[i].Extent; extent != state.PerObject && extent != state.PerWorld && random.IntN(3) == 0 {
@@ -158,11 +158,11 @@ type plan struct {
 	header       Header
 	seed         uint64
 	last         int64
-	flushPercent int  // in a hundred calls
+	flushPercent int  // the chance of a Flush after each call
 	stepFails    bool // the step from the last tick fails
 }
 
-// recording is a trace beside what was put into it.
+// recording is a trace together with the data that was written to it.
 type recording struct {
 	plan
 	data    []byte
@@ -172,7 +172,7 @@ type recording struct {
 	ending  Ending
 }
 
-// flush is how long the file was once so many calls of Tick and Input were flushed.
+// flush records the file's size after a Flush, and the number of Tick and Input calls before it.
 type flush struct{ size, calls int }
 
 func record(t testing.TB, p plan) *recording {
@@ -183,7 +183,8 @@ func record(t testing.TB, p plan) *recording {
 	random, calls := rand.New(rand.NewPCG(p.seed, 1)), 0
 	called := func(err error) {
 		must(t, err)
-		if calls++; random.IntN(100) < p.flushPercent {
+		calls++
+		if random.IntN(100) < p.flushPercent {
 			must(t, w.Flush())
 			rec.flushed = append(rec.flushed, flush{out.Len(), calls})
 		}
@@ -202,14 +203,16 @@ func record(t testing.TB, p plan) *recording {
 			called(w.Input(r.Input))
 			rec.ending.Commands += int64(len(r.Input.Commands))
 		}
-		rec.records, rec.frames = append(rec.records, r), append(rec.frames, frame.Clone())
+		rec.records = append(rec.records, r)
+		rec.frames = append(rec.frames, frame.Clone())
 		if frame.Tick == p.last {
 			break
 		}
 	}
 	rec.ending.Hashes = frame.Hashes
 	if p.stepFails {
-		frame, rec.ending.Outcome = nil, Failed
+		frame = nil
+		rec.ending.Outcome = Failed
 		rec.ending.Failure = &state.Failure{Kind: state.Panicked, Tick: p.last + 1, System: "game", Name: "n", Member: "scene", OID: "a\xff", Message: "\x80 & <"}
 	}
 	must(t, w.End(rec.ending.Outcome, rec.ending.Failure, frame))

@@ -30,7 +30,8 @@ func sectionsOf(t testing.TB, data []byte) (sections []section) {
 	return sections
 }
 
-// chunksOf returns the opening bytes and then each chunk, as far as lengths make sense.
+// chunksOf splits a file into its first 8 bytes and its chunks. It stops at the first invalid chunk
+// header.
 func chunksOf(data []byte) [][]byte {
 	chunks := [][]byte{data[:min(len(data), checksumBytes)]}
 	for c := readerOf(data); ; {
@@ -43,7 +44,7 @@ func chunksOf(data []byte) [][]byte {
 	}
 }
 
-// repairSums gives every chunk the checksum that its bytes call for.
+// repairChecksums recomputes the checksum of every chunk.
 func repairChecksums(data []byte) {
 	end := checksumBytes
 	for _, chunk := range chunksOf(data)[1:] {
@@ -52,9 +53,8 @@ func repairChecksums(data []byte) {
 	}
 }
 
-// forgery puts sections together with sound checksums and offsets, so that
-// what is wrong with them reaches the code behind the checksums. An empty index
-// or footer is filled in.
+// forgery assembles sections into a file with valid checksums and offsets, so that a flaw in a
+// section gets past the checksums and reaches the parsers. An empty index or footer is filled in.
 type forgery struct {
 	sections []section
 	index    func(index) index
@@ -117,9 +117,11 @@ func (f *forgery) bytes() []byte {
 				previous = f.previous(k, previous)
 			}
 			s.content = append(appendVarint(appendVarint(nil, k.tick), previous), s.content[max(n, 0)+max(m, 0):]...)
-			keys, previous = append(keys, k), k.offset
+			keys = append(keys, k)
+			previous = k.offset
 		case s.kind == kindIndex && len(s.content) == 0:
-			if indexAt = c.offset(); f.index != nil {
+			indexAt = c.offset()
+			if f.index != nil {
 				keys = f.index(keys)
 			}
 			s.content = appendIndex(nil, headerChecksum, keys)
@@ -128,7 +130,8 @@ func (f *forgery) bytes() []byte {
 		case s.kind == kindFooter && len(s.content) == 0:
 			s.content = binary.LittleEndian.AppendUint64(nil, uint64(indexAt))
 		}
-		if c.section(s.kind, compressNever, s.content); s.kind == kindHeader {
+		c.section(s.kind, compressNever, s.content)
+		if s.kind == kindHeader {
 			headerChecksum = c.lastChecksum()
 		}
 	}

@@ -4,26 +4,26 @@ package trace
 // newest that it reads.
 const Format = 1
 
-// A file opens with the magic number and the format as a uint16. Together they
-// are as long as a checksum, and stand in for the one before the first chunk.
+// A file starts with the magic number and the format as a uint16. Together they are as long as a
+// checksum, and serve as the "previous checksum" of the first chunk.
 const (
 	magic         = "\x89LSDT\n"
 	checksumBytes = 8
 )
 
-// kind says what a section holds. A section is one chunk, or several in a row
-// that were split for size.
+// kind says what a section holds. A section is one chunk, or several consecutive chunks if it is
+// too large for one.
 type kind byte
 
 const (
 	kindHeader     kind = 'H'
 	kindKey        kind = 'K' // one tick in full, from which reading can start
-	kindTicks      kind = 'T' // ticks and inputs, each told against the one before
-	kindCheckpoint kind = 'C' // every saved field at the tick last told
-	kindFrames     kind = 'F' // differences in state, for the ticks of the next section
+	kindTicks      kind = 'T' // ticks and inputs, each delta-encoded against the previous tick
+	kindCheckpoint kind = 'C' // every saved field at the latest tick
+	kindFrames     kind = 'F' // state deltas for the ticks of the next section
 	kindIndex      kind = 'X'
 	kindEnding     kind = 'E'
-	kindFooter     kind = 'Z' // where the index is
+	kindFooter     kind = 'Z' // the offset of the index
 )
 
 // optional reports whether a reader that does not know the kind may skip it.
@@ -38,10 +38,10 @@ const (
 
 // Limits of the format.
 const (
-	maxChunkBytes   = 1 << 20 // of one chunk's content: what a reader holds before it has checked a checksum
-	maxExpansion    = 1024    // content to stored bytes; ties a reader's memory to the size of the file
+	maxChunkBytes   = 1 << 20 // of one chunk's content; bounds what a reader buffers before it verifies a checksum
+	maxExpansion    = 1024    // the highest compression ratio; ties a reader's memory to the size of the file
 	maxSectionBytes = 1 << 36 // a kilobyte of state for each of scene.MaxRows objects
-	maxJSONBytes    = 1 << 24 // JSON holds names alone, never anything by object
+	maxJSONBytes    = 1 << 24 // the JSON holds only names, and no per-object data
 	maxIndexEntries = 1 << 13 // a day at 60 Hz has an entry at every fourth checkpoint
 	maxHeadBytes    = 1 + 4 + 3
 	footerBytes     = 2 + 8 + checksumBytes

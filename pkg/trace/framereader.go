@@ -8,20 +8,20 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// frameReader rebuilds stored state. It trails a cursor with a chunk reader of
-// its own, so that state costs nothing until it is asked for.
+// frameReader decodes stored state. It follows a cursor with a chunk reader of its own, so that
+// state is decoded only when it is asked for.
 type frameReader struct {
 	header  *Header
 	chunks  chunkReader
 	content []byte
 	frame   state.Frame
 	columns []*ecs.Column // of every saved field
-	slopes  [][]byte
+	slopes  [][]byte      // by field: the last change of each scalar (see residual.go)
 
 	base      location // the checkpoint that the columns started from
-	tick      int64    // which they are at
+	tick      int64    // the tick that the columns hold
 	section   int64    // the offset of the section being read
-	pending   parser
+	pending   parser   // the unread rest of that section
 	changed   state.Runs
 	residuals []uint64
 }
@@ -42,7 +42,7 @@ func newFrameReader(r *Reader) *frameReader {
 	return f
 }
 
-// at returns the frame of a record, given the last checkpoint not after it.
+// at returns the frame of a record, given the last checkpoint at or before its tick.
 func (f *frameReader) at(r *Record, checkpoint location) (*state.Frame, error) {
 	if f.base != checkpoint {
 		if err := f.restart(checkpoint); err != nil {
@@ -66,7 +66,8 @@ func (f *frameReader) at(r *Record, checkpoint location) (*state.Frame, error) {
 
 func (f *frameReader) restart(checkpoint location) (err error) {
 	f.chunks.seek(checkpoint.offset)
-	if f.content, err = f.chunks.read(kindCheckpoint, f.content); err != nil {
+	f.content, err = f.chunks.read(kindCheckpoint, f.content)
+	if err != nil {
 		return err
 	}
 	if err := parseCheckpoint(f.content, f.header, f.columns); err != nil {
@@ -75,11 +76,12 @@ func (f *frameReader) restart(checkpoint location) (err error) {
 	for i := range f.slopes {
 		f.slopes[i] = f.slopes[i][:0]
 	}
-	f.base, f.tick, f.pending = checkpoint, checkpoint.tick, parser{}
+	f.base, f.tick = checkpoint, checkpoint.tick
+	f.pending = parser{}
 	return nil
 }
 
-// next applies one tick's differences.
+// next applies the next tick's deltas.
 func (f *frameReader) next() error {
 	f.tick++
 	if len(f.pending.rest) == 0 {
@@ -124,7 +126,7 @@ func (f *frameReader) nextSection() error {
 	if err != nil {
 		return err
 	}
-	f.content = slices.Grow(content, planeBatch) // which joinPlanes reads
+	f.content = slices.Grow(content, planeBatch) // joinPlanes reads up to a batch past the end
 	f.pending = parser{rest: f.content}
 	if first := f.pending.varint(scene.MaxTicks); first != f.tick {
 		f.pending.fail("its section starts at tick %d", first)
@@ -157,8 +159,8 @@ func (f *frameReader) readField(i int) {
 	}
 }
 
-// apply applies the residuals of a field's changed rows, and reports whether
-// the values are ones that their kinds can have.
+// applyResiduals applies the residuals of a field's changed rows. It returns false if that leaves a
+// bool that is neither 0 nor 1.
 func (f *frameReader) applyResiduals(field int) bool {
 	column := f.columns[field]
 	layout, stride, n := column.Layout(), column.RowSize(), f.changed.Len()
@@ -168,7 +170,8 @@ func (f *frameReader) applyResiduals(field int) bool {
 	for i, part := range layout {
 		count := f.pending.varintInt(part.Kind.Size())
 		planes := f.pending.rest
-		if f.pending.take(count * n); f.pending.err != nil {
+		f.pending.take(count * n)
+		if f.pending.err != nil {
 			return true
 		}
 		joinPlanes(residuals[i:], len(layout), planes[:cap(planes)], count, n)
@@ -176,7 +179,7 @@ func (f *frameReader) applyResiduals(field int) bool {
 	valid := true
 	for _, run := range f.changed {
 		rows, slopes := column.WriteBytes(int(run[0]), int(run[1])), f.slopes[field][int(run[0])*stride:]
-		if stride == 8*len(layout) { // as nearly all fields are
+		if stride == 8*len(layout) { // every scalar has 8 bytes, as in nearly all fields
 			applyWords(rows, slopes, residuals)
 		} else if !applyScalars(layout, rows, slopes, residuals) {
 			valid = false

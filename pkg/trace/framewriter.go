@@ -10,8 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// frameWriter gathers a section of frames: for each tick, the rows of the
-// framed fields that differ from the tick before.
+// frameWriter buffers a section of frames: for each tick, the rows of the framed fields that differ
+// from the previous tick.
 type frameWriter struct {
 	fields    []framedField
 	content   []byte
@@ -19,12 +19,12 @@ type frameWriter struct {
 	residuals []uint64
 }
 
-// framedField is a field as a reader knows it at the last tick.
+// framedField mirrors what a reader will hold for a field after the last tick written.
 type framedField struct {
 	index        int // in the schema
 	rows, slopes []byte
-	column       *ecs.Column // which rows were taken from
-	lastStamp    uint64      // its mark when they were
+	column       *ecs.Column // the column that rows was copied from
+	lastStamp    uint64      // the column's change stamp at the time of that copy
 }
 
 func newFrameWriter(s *state.Schema) frameWriter {
@@ -37,7 +37,7 @@ func newFrameWriter(s *state.Schema) frameWriter {
 	return w
 }
 
-// restart takes a checkpoint as the tick that the next is told against.
+// restart makes a checkpoint the baseline for the next tick's delta.
 func (w *frameWriter) restart(frame *state.Frame) {
 	for i := range w.fields {
 		f := &w.fields[i]
@@ -65,7 +65,7 @@ func (w *frameWriter) appendTick(frame *state.Frame) {
 	w.content = append(w.content, 0)
 }
 
-// field appends a field's difference, if it has one.
+// appendField appends a field's delta, if the field has changed.
 func (w *frameWriter) appendField(f *framedField) {
 	now, size := f.column.Bytes(), f.column.RowSize()
 	kept := min(len(now), len(f.rows))
@@ -86,7 +86,7 @@ func (w *frameWriter) appendField(f *framedField) {
 	f.slopes = resized(f.slopes, len(now))
 }
 
-// appendChanged appends the rows that differ, among the first so many.
+// appendChanged appends to changed those of the rows [0, rows) that differ from the last tick.
 func (f *framedField) appendChanged(changed state.Runs, rows int) state.Runs {
 	now, size := f.column.Bytes(), f.column.RowSize()
 	same := func(lo, hi int) bool { return bytes.Equal(now[lo*size:hi*size], f.rows[lo*size:hi*size]) }
@@ -104,8 +104,8 @@ func (f *framedField) appendChanged(changed state.Runs, rows int) state.Runs {
 	return changed
 }
 
-// part appends the residuals of one scalar of the changed rows as byte planes,
-// lowest first, less those on top that are all zero.
+// appendResiduals appends the residuals of one scalar of the changed rows. They are split into byte
+// planes, least significant first, and high planes that are all zero are omitted.
 func (w *frameWriter) appendResiduals(f *framedField, offset, size int) {
 	now, stride := f.column.Bytes(), f.column.RowSize()
 	residuals, used := w.residuals[:0], uint64(0)
@@ -116,7 +116,8 @@ func (w *frameWriter) appendResiduals(f *framedField, offset, size int) {
 			residual := zigzag(slope-load(f.slopes[at:], size), size)
 			store(f.rows[at:], size, value)
 			store(f.slopes[at:], size, slope)
-			residuals, used = append(residuals, residual), used|residual
+			residuals = append(residuals, residual)
+			used |= residual
 		}
 	}
 	w.residuals = residuals
@@ -133,7 +134,7 @@ func (w *frameWriter) appendResiduals(f *framedField, offset, size int) {
 	w.content = b
 }
 
-// writeTo writes the frames so far, if any, as a section.
+// writeTo writes the buffered frames, if any, as a section.
 func (w *frameWriter) writeTo(c *chunkWriter) {
 	if len(w.content) > 0 {
 		c.section(kindFrames, compressLarge, w.content)

@@ -20,7 +20,7 @@ func FuzzChunks(f *testing.F) {
 	})
 }
 
-// FuzzSections changes the content of one section and repairs all that frames it.
+// FuzzSections changes the content of one section, and repairs the lengths, offsets and checksums.
 func FuzzSections(f *testing.F) {
 	var traces [][]section
 	for i, detail := range []Detail{Hashes, Checkpoints, Frames} {

@@ -12,7 +12,7 @@ func goldenRecording(t *testing.T, detail Detail) *recording {
 	return record(t, plan{header: fullHeader(t, detail), seed: 7, last: 21, flushPercent: 20, stepFails: detail == Checkpoints})
 }
 
-// The files are never written again: they hold the reader to format 1.
+// These files are never regenerated: they check that the reader still reads format 1.
 func TestFormat1StaysReadable(t *testing.T) {
 	eachDetail(t, func(t *testing.T, detail Detail) {
 		rec := goldenRecording(t, detail)
@@ -26,7 +26,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	})
 }
 
-// A new compressor may change these figures; a platform may not.
+// These hashes may change with a new compressor, but must be the same on every platform.
 func TestTheBytesAreTheSameEverywhere(t *testing.T) {
 	for detail, want := range map[Detail]uint64{Hashes: 0x9b9cc125517d0335, Checkpoints: 0xad8f3ea3c18edc77, Frames: 0x9ea8840426e1566d} {
 		if got := xxh3.Hash(record(t, plan{header: sampleHeader(t, detail, 3000), seed: 7, last: 21}).data); got != want {

@@ -9,20 +9,20 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// DefaultCheckpointEvery is the ticks between checkpoints where a header gives none.
+// DefaultCheckpointEvery is the number of ticks between checkpoints if a header does not set one.
 const DefaultCheckpointEvery = 300
 
 // Detail says how much state a trace holds.
 type Detail string
 
-// The details of a trace. Each holds all that the one before it does.
+// The levels of detail. Each includes everything in the level before it.
 const (
 	Hashes      Detail = "hashes"      // every tick's hashes, marks and input
-	Checkpoints Detail = "checkpoints" // every saved field at regular ticks and at the last one
+	Checkpoints Detail = "checkpoints" // every saved field at each multiple of CheckpointEvery, and at the last tick
 	Frames      Detail = "frames"      // the framed fields at every tick
 )
 
-// Header is all that is known of a run before its first tick.
+// Header describes a run: everything that is known before its first tick.
 type Header struct {
 	Detail          Detail // empty stands for Checkpoints
 	CheckpointEvery int64  // in ticks; 0 stands for DefaultCheckpointEvery
@@ -35,24 +35,25 @@ type Header struct {
 // Label is a user's note on a run, such as a commit. It changes no hash.
 type Label struct{ Key, Value string }
 
-// Settings are what came from flags or from a live program rather than from
-// the scene's files, so that the gate can apply them again.
+// Settings holds the options that came from flags or from a live program rather than from the
+// scene's files, so that the gate can apply them again.
 type Settings struct {
 	Scene     string       // the scene's path relative to the trace, with slashes; may be empty
-	Example   string       // the name of the embedded example that stood for a scene, if any
+	Example   string       // the name of the embedded example that was played, if any
 	Sets      []string     // overrides, each KEY=VALUE
-	Rate      scene.Rate   // 0 for the manifest's
-	Length    scene.Moment // unset for the manifest's
+	Rate      scene.Rate   // 0 means the manifest's rate
+	Length    scene.Moment // unset means the manifest's length
 	OwnInputs bool         // the inputs came from a flag or a live program, not from the manifest
 	Live      bool         // a program stepped the world
 }
 
-// regular reports whether a tick has a checkpoint whether or not it is the last.
+// periodicCheckpoint reports whether the checkpoint interval requires a checkpoint at a tick. The
+// format's specification calls such a tick regular.
 func (h *Header) periodicCheckpoint(tick int64) bool {
 	return h.Detail != Hashes && tick%h.CheckpointEvery == 0
 }
 
-// check verifies a header whose bundle is indexed.
+// check validates a header. Its bundle must already be indexed.
 func (h *Header) check() error {
 	switch {
 	case h.Detail != Hashes && h.Detail != Checkpoints && h.Detail != Frames:
@@ -67,8 +68,8 @@ func (h *Header) check() error {
 	return cmp.Or(checkTables(h.Bundle), h.Schema.Check(h.Bundle.Len()))
 }
 
-// headerJSON is the part of a header that is stored as JSON. What grows with
-// the scene follows it in binary.
+// headerJSON is the part of a header that is stored as JSON. Data that grows with the scene follows
+// it in binary.
 type headerJSON struct {
 	Detail          Detail       `json:"detail"`
 	CheckpointEvery int64        `json:"checkpoint_every"`
@@ -110,7 +111,7 @@ func (h *Header) marshal() ([]byte, error) {
 	})
 }
 
-// writeHeader writes the header's section, given its marshalled part.
+// writeHeader writes the header section. description is the JSON from h.marshal.
 func writeHeader(c *chunkWriter, h *Header, description []byte) {
 	c.begin(kindHeader, compressSmall)
 	c.write(appendBlob(nil, description))

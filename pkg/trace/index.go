@@ -8,11 +8,11 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// place is a key's tick and where its section starts.
+// location is the tick of a key or a checkpoint, and the file offset of its section.
 type location struct{ tick, offset int64 }
 
-// index lists some of a trace's keys in rising order, always with the first and
-// the last. Each key points to the one before it, which leads to the others.
+// index lists some of a trace's keys in ascending order, always including the first and the last.
+// Each key links to the previous one, so the others can be reached too.
 type index []location
 
 // after returns the position of the first entry after a tick, or the length.
@@ -20,17 +20,17 @@ func (x index) after(tick int64) int {
 	return sort.Search(len(x), func(i int) bool { return x[i].tick > tick })
 }
 
-// indexer builds an index in bounded memory: when that is full, it drops every
-// other entry and goes on at half the density.
+// indexer builds an index in bounded memory. When the index is full, it drops every other entry and
+// doubles the stride.
 type indexer struct {
 	index      index
 	keys       int64
-	strideLog2 uint // every 2^halving-th key is kept
+	strideLog2 uint // one key in every 2^strideLog2 is kept
 }
 
 func (x *indexer) add(key location) {
 	if x.keys > 0 && (x.keys-1)%(1<<x.strideLog2) != 0 {
-		x.index = x.index[:len(x.index)-1] // it was there only for being the last
+		x.index = x.index[:len(x.index)-1] // the previous key is off the stride, and was kept only as the last key
 	}
 	if len(x.index) == maxIndexEntries {
 		for i := range maxIndexEntries / 2 {
@@ -43,8 +43,8 @@ func (x *indexer) add(key location) {
 	x.keys++
 }
 
-// appendIndex also stores the header's last checksum, which ties the two ends
-// of a file together for a reader that skips the middle.
+// appendIndex encodes an index. It includes the header's last checksum, so that a reader that skips
+// the body can check that both ends belong to the same trace.
 func appendIndex(b []byte, headerChecksum uint64, x index) []byte {
 	b = appendVarint(binary.LittleEndian.AppendUint64(b, headerChecksum), len(x))
 	var last location

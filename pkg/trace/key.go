@@ -8,11 +8,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// key is a tick told in full, so that reading can start there.
+// key holds a tick's hashes and marks in full, like a video keyframe, so that reading can start
+// there.
 type key struct {
 	location
 	previous int64 // the offset of the key before it, or 0
-	commands int64 // how many came before it
+	commands int64 // the number of commands before this tick
 	hashes   state.Hashes
 	marks    []uint16
 }
@@ -27,7 +28,7 @@ func (k *key) append(b []byte) []byte {
 	return b
 }
 
-// parse fills a key whose marks have their length.
+// parse decodes a key. k.marks must already have the schema's number of marks.
 func (k *key) parse(content []byte, offset int64) error {
 	p := parser{rest: content}
 	k.location = location{p.varint(scene.MaxTicks), offset}

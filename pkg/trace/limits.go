@@ -8,11 +8,11 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Limits of what a header says in few bytes and a reader would hold in many.
+// Limits on things that take few bytes in a header but much memory in a reader.
 const (
 	maxJSONValues = 1 << 20 // each takes up to 400 bytes once it is read; a member has 50 to 150
 	maxColumns    = 1 << 8  // of one table; a port's are the fields of a struct
-	maxAlikeRows  = 1 << 20 // in all the tables whose rows store nothing of their own
+	maxAlikeRows  = 1 << 20 // total rows in the tables that store no per-row data
 )
 
 // minTickBytes is the least content that a tick takes: a tag and its state hash.
@@ -45,8 +45,8 @@ func checkJSON(data []byte) error {
 	return nil
 }
 
-// checkTables refuses tables that only claim to be large. One cell may stand for
-// a whole column, so neither rows nor columns need take room in the file.
+// checkTables refuses tables that declare a huge size without storing the data. One cell may stand
+// for a whole column, so the file's size does not limit rows or columns.
 func checkTables(b *scene.Bundle) error {
 	alike := int64(0)
 	for _, m := range b.Members {
@@ -78,8 +78,8 @@ func storesRows(d *scene.Data) bool {
 	return false
 }
 
-// largest returns the most content that a section of the kind can have. Only a
-// scene, state and the inputs that carry state have no small bound.
+// sizeLimit returns the largest content size allowed for a section of this kind. Only sections that
+// hold a scene, state or inputs (which may carry state) can be large.
 func (k kind) sizeLimit() int64 {
 	if k == kindKey || k == kindIndex || k == kindEnding || k == kindFooter {
 		return maxJSONBytes

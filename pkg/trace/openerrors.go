@@ -13,7 +13,8 @@ import (
 
 const lfsPointer = "version https://git-lfs"
 
-// unopened returns the fault for a trace that cannot be opened, and points to its partial file if it has one.
+// errOpen returns the error for a file that cannot be opened. Its hint mentions the recording's
+// .partial file if one exists.
 func errOpen(path string, err error) error {
 	e := fault.File("read", path, err)
 	if _, partialErr := os.Stat(path + ".partial"); errors.Is(err, fs.ErrNotExist) && partialErr == nil {
@@ -32,7 +33,8 @@ func errFoundScene(path string) error {
 	return fault.New(fault.Usage, "expected a trace, found a scene").At(path).Hintf("record it first, with `lsd run %s -o run.lsdt`", path)
 }
 
-// notTrace says what a file without the magic number is.
+// errNotTrace returns the error for a file without the magic number, and says what the file seems
+// to be instead.
 func (s *source) errNotTrace() error {
 	start := make([]byte, len(lfsPointer))
 	switch {

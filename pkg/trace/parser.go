@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// parser takes values off the front of a section. After its first error it
-// yields zeros, so callers check once, before they act on what they read.
+// parser consumes values from the front of a section. After its first error it returns zeros, so
+// callers need to check err only once, before they use what they read.
 type parser struct {
 	rest []byte
 	err  error
@@ -60,7 +60,7 @@ func (p *parser) uint64() uint64 {
 	return 0
 }
 
-// upTo returns a varint that may be no greater than limit.
+// varint reads an unsigned varint, and fails if it exceeds limit.
 func (p *parser) varint(limit int64) int64 {
 	value, n := binary.Uvarint(p.rest)
 	if n <= 0 {
@@ -75,13 +75,13 @@ func (p *parser) varint(limit int64) int64 {
 	return int64(value)
 }
 
-// number is upTo for what indexes memory.
+// varintInt is varint for lengths and indices.
 func (p *parser) varintInt(limit int) int { return int(p.varint(int64(limit))) }
 
-// count returns how many items follow, where each takes at least size bytes.
+// count reads the length of a list whose items each take at least size bytes.
 func (p *parser) count(size int) int { return p.varintInt(len(p.rest) / size) }
 
-// blob returns bytes that follow their length.
+// blob reads a length-prefixed byte string.
 func (p *parser) blob() []byte { return p.take(p.count(1)) }
 
 func appendVarint[T ~int | ~int32 | ~int64](b []byte, n T) []byte {

@@ -16,17 +16,17 @@ type Reader struct {
 	header         Header
 	headerChecksum uint64
 	marks          int
-	start, end     int64 // of the body: what lies between the header and the index
+	start, end     int64 // file offsets of the body, which lies between the header and the index
 	index          index
 	ending         ending
 }
 
-// Open reads and checks the header, the index and the ending of a whole trace.
-// The rest is read and checked by cursors.
+// Open reads and validates the header, the index and the ending of a complete trace. Cursors read
+// and validate the body.
 func Open(r io.ReaderAt, size int64) (*Reader, error) { return open(source{r: r, size: size}) }
 
-// OpenFile is [Open] for a file, whose path is the place of every fault. The
-// caller closes the reader.
+// OpenFile is like [Open] for a file, and every error names its path. The caller must close the
+// reader.
 func OpenFile(path string) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -113,7 +113,8 @@ func (r *Reader) readFooter() error {
 	if err != nil || len(content) != 8 {
 		return r.truncated(r.size)
 	}
-	if r.end = int64(binary.LittleEndian.Uint64(content)); r.end < checksumBytes || r.end >= at {
+	r.end = int64(binary.LittleEndian.Uint64(content))
+	if r.end < checksumBytes || r.end >= at {
 		return r.damaged(at, "the footer points outside the file")
 	}
 	return nil
@@ -126,32 +127,37 @@ func (r *Reader) readHeader() error {
 	if err != nil {
 		return err
 	}
-	if r.header, err = parseHeader(content); err != nil {
+	r.header, err = parseHeader(content)
+	if err != nil {
 		if e := fault.From(err, fault.Trace); e.Code == fault.Limit {
 			return e.At(r.path)
 		}
 		return r.damaged(checksumBytes, "the header: %v", err)
 	}
-	r.start, r.marks = chunks.at, len(r.header.Schema.Marks())
+	r.start = chunks.at
+	r.marks = len(r.header.Schema.Marks())
 	r.headerChecksum, err = chunks.lastChecksum()
 	return err
 }
 
-// readTail reads from the end of the body to the footer.
+// readTail reads the index and the ending, which lie between the body and the footer.
 func (r *Reader) readTail() error {
 	chunks := r.chunks(r.end, r.size-footerBytes)
 	content, err := chunks.read(kindIndex, nil)
 	if err != nil {
 		return err
 	}
-	if r.index, err = parseIndex(content, r.headerChecksum, r.start, r.end); err != nil {
+	r.index, err = parseIndex(content, r.headerChecksum, r.start, r.end)
+	if err != nil {
 		return r.damaged(r.end, "the index: %v", err)
 	}
 	at := chunks.at
-	if content, err = chunks.read(kindEnding, content); err != nil {
+	content, err = chunks.read(kindEnding, content)
+	if err != nil {
 		return err
 	}
-	if r.ending, err = parseEnding(content, &r.header); err != nil {
+	r.ending, err = parseEnding(content, &r.header)
+	if err != nil {
 		return r.damaged(at, "the ending: %v", err)
 	}
 	if r.index[len(r.index)-1].tick > r.ending.Tick {
@@ -173,23 +179,24 @@ func (r *Reader) chunks(start, end int64) chunkReader {
 
 func (r *Reader) body() chunkReader { return r.chunks(r.start, r.end) }
 
-// Header returns the header, whose schema and bundle are checked and indexed,
-// and are for reading only.
+// Header returns the header. Its schema is validated and its bundle is indexed. The caller must not
+// modify either.
 func (r *Reader) Header() Header { return r.header }
 
 // Ending returns how and where the trace ends.
 func (r *Reader) Ending() Ending { return r.ending.Ending }
 
-// Size returns the bytes of the file.
+// Size returns the size of the file in bytes.
 func (r *Reader) Size() int64 { return r.size }
 
-// Checkpoint returns the last tick, not after the given one, at which every
-// saved field is stored.
+// Checkpoint returns the tick of the last checkpoint at or before the given tick, or false if there
+// is none.
 func (r *Reader) Checkpoint(tick int64) (int64, bool) {
 	if r.header.Detail == Hashes || tick < 0 {
 		return 0, false
 	}
-	if tick = min(tick, r.ending.Tick); tick == r.ending.Tick && r.ending.checkpoint {
+	tick = min(tick, r.ending.Tick)
+	if tick == r.ending.Tick && r.ending.checkpoint {
 		return tick, true
 	}
 	return tick - tick%r.header.CheckpointEvery, true

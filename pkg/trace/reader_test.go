@@ -40,7 +40,7 @@ func TestFaultsOfAFileCarryItsPath(t *testing.T) {
 	wantError(t, walk(r, 0, false), fault.IO, path+": ")
 }
 
-// meter counts what is read, and fails in a range of offsets.
+// countingReader counts the bytes read, and fails any read that overlaps the range bad.
 type countingReader struct {
 	io.ReaderAt
 	bytes int
@@ -48,7 +48,8 @@ type countingReader struct {
 }
 
 func (m *countingReader) ReadAt(b []byte, offset int64) (int, error) {
-	if m.bytes += len(b); offset < m.bad[1] && offset+int64(len(b)) > m.bad[0] {
+	m.bytes += len(b)
+	if offset < m.bad[1] && offset+int64(len(b)) > m.bad[0] {
 		return 0, errors.New("the network is down")
 	}
 	return m.ReaderAt.ReadAt(b, offset)

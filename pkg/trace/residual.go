@@ -6,12 +6,13 @@ import (
 	"github.com/lsd/lsd/pkg/ecs"
 )
 
-// A changed scalar is stored as its residual: how far it is from its last value
-// plus its last change (its slope), with all three taken as unsigned integers
-// that wrap. Between powers of two a float's bits are linear in its value, so
-// steady motion leaves a residual of a bit or two. A pose that flies and spins
-// takes 28 bytes this way, and 47 as an XOR with the last one. Being integer
-// arithmetic, it is exact for every bit pattern.
+// A changed scalar is stored as a residual, which is the error of a linear prediction: value -
+// (previous value + slope), where the slope is the previous change. All three are the scalar's
+// bits, treated as unsigned integers that wrap, so the coding is lossless for every bit pattern.
+//
+// Between two powers of two a float's bits are linear in its value, so steady motion leaves a
+// residual of a bit or two. The pose of a moving, spinning object takes 28 bytes this way, against
+// 47 as an XOR with the previous pose.
 
 // load returns the scalar of 1, 2, 4 or 8 bytes at the start of b.
 func load(b []byte, size int) uint64 {
@@ -40,8 +41,8 @@ func store(b []byte, size int, v uint64) {
 	}
 }
 
-// zigzag maps the signed number in v's low bytes to 0, 1, 2… for 0, −1, 1…, so
-// that a small one of either sign has zeros on top.
+// zigzag maps the signed number in v's low bytes from 0, −1, 1… to 0, 1, 2…, so that a small number
+// of either sign has zero high bytes.
 func zigzag(v uint64, size int) uint64 {
 	unused := uint(64-8*size) & 63
 	signed := int64(v<<unused) >> unused
@@ -50,7 +51,7 @@ func zigzag(v uint64, size int) uint64 {
 
 func unzigzag(v uint64) uint64 { return v>>1 ^ -(v & 1) }
 
-// applyScalars moves rows and their slopes on by a residual for each scalar, and
+// applyScalars advances rows and their slopes by one tick, given a residual for each scalar. It
 // reports whether every Bool is then 0 or 1.
 func applyScalars(layout ecs.Layout, rows, slopes []byte, residuals []uint64) bool {
 	var bools uint64
@@ -61,7 +62,8 @@ func applyScalars(layout ecs.Layout, rows, slopes []byte, residuals []uint64) bo
 			value := load(rows[at:], size) + slope
 			store(slopes[at:], size, slope)
 			store(rows[at:], size, value)
-			if at += size; part.Kind == ecs.Bool {
+			at += size
+			if part.Kind == ecs.Bool {
 				bools |= value
 			}
 		}
@@ -80,12 +82,12 @@ func applyWords(rows, slopes []byte, residuals []uint64) {
 	}
 }
 
-// planeBatch is how many residuals are put together at once.
+// planeBatch is the number of residuals that joinPlanes decodes at once.
 const planeBatch = 8
 
-// joinPlanes puts n residuals together from count planes of n bytes, lowest
-// first, and stores them a stride apart. It works in whole batches, so both
-// slices need room for one more, and what it stores past n means nothing.
+// joinPlanes reassembles n residuals from count byte planes of n bytes each, least significant
+// first, and stores them stride elements apart. It works in whole batches, so both slices need
+// space for one extra batch. Values stored beyond the first n are garbage.
 func joinPlanes(residuals []uint64, stride int, planes []byte, count, n int) {
 	if count == 1 { // steady motion
 		for i, b := range planes[:n] {
@@ -99,7 +101,8 @@ func joinPlanes(residuals []uint64, stride int, planes []byte, count, n int) {
 			at := plane*n + i
 			words[plane] = binary.LittleEndian.Uint64(planes[at : at+8 : at+8])
 		}
-		// The 8 by 8 bytes are transposed: in blocks of 4 by 4, then of 2 by 2, then singly.
+		// Transpose the 8×8 matrix of bytes by swapping 4×4 blocks, then 2×2 blocks, then single
+		// bytes.
 		const fours, twos, ones = 0x00000000ffffffff, 0x0000ffff0000ffff, 0x00ff00ff00ff00ff
 		a, e := swapBits(words[0], words[4], 32, fours)
 		c, g := swapBits(words[2], words[6], 32, fours)
@@ -117,7 +120,7 @@ func joinPlanes(residuals []uint64, stride int, planes []byte, count, n int) {
 	}
 }
 
-// exchange swaps the bits of b under a mask with those that lie higher by a shift in a.
+// swapBits swaps the bits of b under mask with the bits of a under mask<<shift.
 func swapBits(a, b uint64, shift uint, mask uint64) (uint64, uint64) {
 	differ := (a>>shift ^ b) & mask
 	return a ^ differ<<shift, b ^ differ

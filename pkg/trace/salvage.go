@@ -6,10 +6,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Salvage opens what a killed or damaged recording left: every tick and input
-// in the whole chunks before the damage, each tick with the state that the
-// detail calls for. It reads the file through to find them. The outcome is
-// always [Recovered], and it is an error if not even tick 0 is left.
+// Salvage opens a killed or damaged recording. It scans the file, and keeps every tick and input in
+// the intact chunks before the damage, as long as each tick has the state that the detail requires.
+// The outcome is always [Recovered]. It is an error if not even tick 0 is intact.
 func Salvage(r io.ReaderAt, size int64) (*Reader, error) {
 	t := &Reader{source: source{r: r, size: size}, end: size}
 	err := t.readMagic()
@@ -17,7 +16,8 @@ func Salvage(r io.ReaderAt, size int64) (*Reader, error) {
 		return nil, err
 	}
 	var s salvage
-	if err = t.readHeader(); err == nil {
+	err = t.readHeader()
+	if err == nil {
 		err = s.scan(t.newCursor(0))
 	}
 	if err != nil && fault.From(err, fault.IO).Code != fault.Trace {
@@ -30,8 +30,8 @@ func Salvage(r io.ReaderAt, size int64) (*Reader, error) {
 	return t, nil
 }
 
-// salvage is the longest start of a body that is whole, with the index and the
-// ending that it would have had.
+// salvage tracks the longest valid prefix of a body, and builds the index and the ending for that
+// prefix.
 type salvage struct {
 	end     int64
 	lastKey location
@@ -39,7 +39,7 @@ type salvage struct {
 	ending  ending
 }
 
-// scan runs a cursor until something stops it.
+// scan runs a cursor to the end of the file or to the first error.
 func (s *salvage) scan(c *Cursor) error {
 	c.salvage = s
 	if err := c.readFirstKey(); err != nil {
@@ -50,7 +50,8 @@ func (s *salvage) scan(c *Cursor) error {
 	return c.Err()
 }
 
-// reach notes that a cursor is between two sections, if a body could end there.
+// recordBoundary is called when the cursor is between two sections. It extends the prefix to there
+// if a valid body could end there.
 func (s *salvage) recordBoundary(c *Cursor) {
 	r := c.Record()
 	if c.framesPending || c.checkState() != nil {

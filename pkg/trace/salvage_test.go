@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// salvaged checks what is left of a recording against what was written, and
-// returns how many calls of Tick and Input that is.
+// salvaged salvages data, compares the result with what was recorded, and returns the number of
+// Tick and Input calls that were recovered.
 func salvaged(t *testing.T, rec *recording, data []byte) (calls int) {
 	r, err := salvageBytes(data)
 	if err != nil {
@@ -26,7 +26,8 @@ func salvaged(t *testing.T, rec *recording, data []byte) (calls int) {
 		}
 		checkpoint, ok := r.Checkpoint(tick)
 		rec.checkFrame(t, c, ok && checkpoint == tick)
-		if calls++; got.Stepped {
+		calls++
+		if got.Stepped {
 			calls++
 			want.Commands += int64(len(written.Input.Commands))
 		}

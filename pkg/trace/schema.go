@@ -39,7 +39,8 @@ type actionJSON struct {
 	Kind state.ActionKind `json:"kind"`
 }
 
-// checkNames refuses a name from a system's code that JSON would alter.
+// checkNames refuses names declared by systems that are not valid UTF-8, because JSON would alter
+// them.
 func checkNames(s *state.Schema) error {
 	names := slices.Concat(s.Commands, s.RunOrder)
 	for _, system := range s.Systems {
@@ -108,7 +109,7 @@ func appendRuns(b []byte, runs state.Runs) []byte {
 	return b
 }
 
-// parseRuns appends runs that lie within so many rows.
+// parseRuns reads runs that must lie within [0, rows), and appends them to runs.
 func parseRuns(p *parser, runs state.Runs, rows int) state.Runs {
 	n, end := p.count(2), 0
 	runs = slices.Grow(runs, n)

@@ -2,8 +2,8 @@ package trace
 
 import "github.com/lsd/lsd/pkg/fault"
 
-// From returns a cursor whose first Next lands on a tick. It reads from the
-// last key not after that. Cursors are independent, and may run in parallel.
+// From returns a cursor whose first Next moves to the given tick. It starts reading at the last key
+// at or before that tick. Cursors are independent, and may run in parallel.
 func (r *Reader) From(tick int64) (*Cursor, error) {
 	if tick < 0 || tick > r.ending.Tick {
 		return nil, fault.New(fault.Usage, "there is no tick %d: the trace holds ticks 0 to %d", tick, r.ending.Tick).At(r.path)
@@ -15,16 +15,16 @@ func (r *Reader) From(tick int64) (*Cursor, error) {
 	return c, nil
 }
 
-// seek reads the last key that is not after the cursor's first tick.
+// seek reads the last key at or before the cursor's first tick.
 func (c *Cursor) seek() error {
 	x := c.reader.index
 	after := x.after(c.from)
 	c.nextIndexEntry = after - 1
 	floor := x[after-1]
 	if c.from == 0 {
-		return c.readFirstKey() // from the start of the body, so that no byte is passed over
+		return c.readFirstKey() // read from the start of the body, so that every byte is verified
 	}
-	// The keys that the index lacks are reached backwards from the entry after them.
+	// To reach a key that the index omits, follow the links backwards from the next indexed key.
 	offset := floor.offset
 	if after < len(x) && c.from > floor.tick {
 		offset = x[after].offset

@@ -2,7 +2,8 @@ package trace
 
 import "io"
 
-// Sniff reports whether a file starts as a trace does, whole or not.
+// Sniff reports whether r starts with a trace's magic number. The trace may still be damaged or
+// incomplete.
 func Sniff(r io.Reader) bool {
 	var start [len(magic)]byte
 	_, err := io.ReadFull(r, start[:])

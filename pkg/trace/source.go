@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// source is the bytes of a trace, and the name that its faults go by.
+// source is the file that a trace is read from. Its path is used in errors, and may be empty.
 type source struct {
 	r    io.ReaderAt
 	size int64

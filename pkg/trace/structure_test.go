@@ -9,8 +9,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// still is a trace of ticks 0 to 10 of two objects in which nothing happens.
-// Its keys are at 0, 4 and 8, and each section of ticks opens with a key's input.
+// staticTrace returns a trace of ticks 0 to 10 of two objects, in which nothing changes. Its keys
+// are at 0, 4 and 8, and each section of ticks starts with the input of a key's tick.
 func staticTrace(t *testing.T, detail Detail) *forgery {
 	var out bytes.Buffer
 	h := sampleHeader(t, detail, 2)
@@ -42,7 +42,7 @@ func TestInvalidStructureIsRefusedDespiteValidChecksums(t *testing.T) {
 	ending := func(old, with string) func(*forgery) { return func(f *forgery) { f.replace(kindEnding, old, with) } }
 	indexed := func(edit func(index) index) func(*forgery) { return func(f *forgery) { f.index = edit } }
 	frame := func(b ...byte) func(*forgery) { return set(kindFrames, 0, []byte{1}, b, []byte{0, 0, 0}) }
-	const clockRows, aliveRows = 3, 3 + 1 + 8 // where a checkpoint has them
+	const clockRows, aliveRows = 3, 3 + 1 + 8 // offsets of these fields' row counts in a checkpoint
 
 	for _, test := range []struct {
 		want   string

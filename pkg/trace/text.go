@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// text is a string whose bytes survive JSON even where they are not UTF-8, as
-// those of a path or an oid need not be.
+// text is a string that round-trips through JSON even if it is not valid UTF-8, as a path or an oid
+// may not be.
 type text string
 
 type hexText struct {
@@ -34,7 +34,7 @@ func (t *text) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// convert maps a slice to or from its stored form, and keeps nil as nil.
+// mapSlice applies f to each element. A nil slice stays nil.
 func mapSlice[A, B any](from []A, f func(A) B) []B {
 	if from == nil {
 		return nil

@@ -11,16 +11,16 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// When a writer hands over what it has gathered, unasked. They bound what a
-// kill loses and what a seek reads.
+// A writer flushes by itself after this many ticks or buffered bytes. That bounds how much is lost
+// if the process is killed, and how much a seek has to read.
 const (
 	batchTicks = 512
 	batchBytes = 1 << 18
 )
 
-// Writer records a trace: Tick and Input in turn, starting with Tick, and then
-// End. A call that is refused with a [fault.Usage] changes nothing; after any
-// other error, every call returns that error.
+// Writer records a trace. Call Tick and Input alternately, starting with Tick, and then End. A call
+// that is refused with a [fault.Usage] error changes nothing. After any other error, every call
+// returns that error.
 type Writer struct {
 	header         Header
 	headerChecksum uint64
@@ -31,7 +31,7 @@ type Writer struct {
 	indexer        indexer
 	scratch        []byte
 
-	tick           int64 // the last one stored
+	tick           int64 // the last tick stored
 	lastKey        location
 	nextCheckpoint int64 // −1 for never
 	commands       int64
@@ -63,7 +63,8 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	t.chunks.start()
 	writeHeader(&t.chunks, &h, description)
 	t.headerChecksum = t.chunks.lastChecksum()
-	if t.chunks.flush(); t.chunks.err != nil {
+	t.chunks.flush()
+	if t.chunks.err != nil {
 		return nil, t.chunks.err
 	}
 	return t, nil
@@ -74,12 +75,12 @@ func errStart(err error) error {
 	return fault.New(cause.Code, "cannot start the trace: %w", err).Hintf("%s", cause.Hint)
 }
 
-// Tick stores the next tick, which frame.Tick must name: the frame's hashes,
-// one mark for each entry of [state.Schema.Marks], and whatever state the
-// detail asks for at that tick. The frame needs no columns but those.
+// Tick stores the next tick, whose number must be frame.Tick. It stores the frame's hashes, one
+// mark for each entry of [state.Schema.Marks], and the state that the detail requires at that tick.
+// The frame needs only the columns for that state.
 //
-// At the detail [Frames], passing the same columns at every call lets the
-// writer skip the blocks that have not been stamped since the last.
+// At the detail [Frames], passing the same columns at every call lets the writer skip the blocks
+// that have not been written since the previous call.
 func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
 	if w.chunks.err != nil || w.ended || !w.stepped {
 		return w.errCallOrder("Tick")
@@ -101,7 +102,7 @@ func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
 	w.tick, w.stepped = tick, false
 
 	due := (tick-w.lastKey.tick)%batchTicks == 0
-	if checkpoint || due && !framed { // frames can be read only from a checkpoint, so other keys would serve nothing
+	if checkpoint || due && !framed { // frames are decoded from a checkpoint, so other keys would be useless
 		w.writeKey(frame, marks, checkpoint)
 		return w.chunks.err
 	}
@@ -116,12 +117,13 @@ func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
 	return w.chunks.err
 }
 
-// checkColumns verifies the columns of the saved fields, or of the framed ones.
-func (w *Writer) checkColumns(frame *state.Frame, whole bool) error {
+// checkColumns validates the columns of every saved field if checkpoint is set, and otherwise those
+// of the framed fields.
+func (w *Writer) checkColumns(frame *state.Frame, checkpoint bool) error {
 	fields := w.header.Schema.Fields
 	for i := range fields {
 		f := &fields[i]
-		if !f.Saved() || !whole && !f.Framed() {
+		if !f.Saved() || !checkpoint && !f.Framed() {
 			continue
 		}
 		if i >= len(frame.Columns) || frame.Columns[i] == nil || frame.Columns[i].RowSize() != w.rowSizes[i] {
@@ -150,16 +152,15 @@ func (w *Writer) writeKey(frame *state.Frame, marks []uint16, checkpoint bool) {
 	w.chunks.flush()
 }
 
-// writeBatch puts frames before their ticks, so that wherever a file is cut,
-// each tick that it holds has its state.
+// writeBatch writes frames before their ticks, so that every tick in a truncated file has its
+// state.
 func (w *Writer) writeBatch() {
 	w.frames.writeTo(&w.chunks)
 	w.entries.writeTo(&w.chunks)
 }
 
-// Input stores the input that drives the step from the last tick stored. It is
-// called before every step, even where the input is empty. A trace may end
-// after an input, with no further tick.
+// Input stores the input for the step that follows the last tick stored. Call it before every step,
+// even if the input is empty. A trace may end after an input, with no further tick.
 func (w *Writer) Input(in state.Input) error {
 	if w.chunks.err != nil || w.ended || w.stepped {
 		return w.errCallOrder("Input")
@@ -172,26 +173,27 @@ func (w *Writer) Input(in state.Input) error {
 	return nil
 }
 
-// Flush hands everything so far to the underlying writer, in whole chunks, so
-// that [Salvage] finds it after a kill. It is cheap enough to follow every input.
+// Flush writes everything buffered to the underlying writer, in whole chunks, so that [Salvage] can
+// recover it if the process is killed. It is cheap enough to call after every input.
 func (w *Writer) Flush() error {
 	w.writeBatch()
 	w.chunks.flush()
 	return w.chunks.err
 }
 
-// End completes a trace of one tick or more. The failure goes with the outcome
-// [Failed] alone. Last is the state at the last tick stored, which becomes its
-// checkpoint, or nil where a failed step has spoilt that.
+// End completes a trace, which must have at least one tick. The failure must be set if and only if
+// the outcome is [Failed]. The frame last is the state at the last tick stored, and becomes that
+// tick's checkpoint. Pass nil if a failed step has left the state invalid.
 func (w *Writer) End(outcome Outcome, failure *state.Failure, last *state.Frame) error {
 	if w.chunks.err != nil || w.ended {
 		return w.errCallOrder("End")
 	}
-	regular := w.header.periodicCheckpoint(w.tick)
-	extra := last != nil && !regular && w.header.Detail != Hashes
-	e := ending{Ending{outcome, w.tick, w.entries.hashes, failure, w.commands}, regular || extra}
+	periodic := w.header.periodicCheckpoint(w.tick)
+	extra := last != nil && !periodic && w.header.Detail != Hashes
+	e := ending{Ending{outcome, w.tick, w.entries.hashes, failure, w.commands}, periodic || extra}
 	content, err := e.marshal()
-	if err = cmp.Or(err, e.check(&w.header)); err == nil && extra {
+	err = cmp.Or(err, e.check(&w.header))
+	if err == nil && extra {
 		err = w.checkLast(last)
 	}
 	if err != nil {

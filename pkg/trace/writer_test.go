@@ -75,14 +75,15 @@ func TestARefusedCallChangesNothing(t *testing.T) {
 	}
 }
 
-// disk takes so many bytes and then fails.
+// limitedWriter accepts a number of bytes and then fails, like a full disk.
 type limitedWriter struct {
-	room int
+	free int
 	err  error
 }
 
 func (d *limitedWriter) Write(b []byte) (int, error) {
-	if d.room -= len(b); d.room < 0 {
+	d.free -= len(b)
+	if d.free < 0 {
 		return 0, d.err
 	}
 	return len(b), nil
@@ -94,7 +95,7 @@ func TestAWriteErrorIsSticky(t *testing.T) {
 	_, err := NewWriter(full, m.header)
 	wantError(t, err, fault.IO, "no space left")
 
-	full.room = 5000
+	full.free = 5000
 	w, err := NewWriter(full, m.header)
 	must(t, err)
 	for err == nil {
@@ -103,7 +104,7 @@ func TestAWriteErrorIsSticky(t *testing.T) {
 		}
 		m.step()
 	}
-	full.room = 1 << 30
+	full.free = 1 << 30
 	for _, err := range []error{err, w.Input(state.Input{}), w.Flush(), w.End(Complete, nil, nil)} {
 		if !errors.Is(err, full.err) {
 			t.Errorf("got %v, want the disk's error", err)
