@@ -14,7 +14,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// fullHeader sets every field that a header has, with awkward values.
+// fullHeader is the header of the traces in testdata. It sets every field that a header had when
+// they were written, with awkward values.
 func fullHeader(t testing.TB, detail Detail) Header {
 	h := sampleHeader(t, detail, 3)
 	length, err := scene.ParseMoment("2.5s")
@@ -45,6 +46,13 @@ func fullHeader(t testing.TB, detail Detail) Header {
 	return h
 }
 
+// currentFullHeader is fullHeader with the fields that were added later.
+func currentFullHeader(t testing.TB) Header {
+	h := fullHeader(t, Frames)
+	h.Bundle.Edition = 2
+	return h
+}
+
 func checkHeader(t *testing.T, want, got Header) {
 	t.Helper()
 	if diff := cmp.Diff(want, got,
@@ -56,7 +64,7 @@ func checkHeader(t *testing.T, want, got Header) {
 }
 
 func TestTheHeaderSurvivesBitForBit(t *testing.T) {
-	h := fullHeader(t, Frames)
+	h := currentFullHeader(t)
 	r, err := openBytes(record(t, plan{header: h}).data)
 	must(t, err)
 	checkHeader(t, h, r.Header())
@@ -65,10 +73,10 @@ func TestTheHeaderSurvivesBitForBit(t *testing.T) {
 	}
 }
 
-// A field that is added to one of these types must be stored too, and then set
-// in fullHeader.
+// A field that is added to one of these types must be stored too, and then set in
+// currentFullHeader.
 func TestTheFullHeaderSetsEveryField(t *testing.T) {
-	h := fullHeader(t, Frames)
+	h := currentFullHeader(t)
 	m := *h.Bundle.Members[1]
 	m.Objects = h.Bundle.Members[0].Objects
 	field := h.Schema.Fields[fieldMixed]
