@@ -19,7 +19,7 @@ const maxKept = 10_000
 // sceneDiff gathers the differences between two scenes.
 type sceneDiff struct {
 	expected, actual *scene.Bundle
-	objects          *matching
+	objects          *objectMatch
 	changes          []SceneChange
 	count            int
 }
@@ -29,13 +29,13 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 	if expected == actual {
 		return
 	}
-	d := &sceneDiff{expected: expected, actual: actual, objects: match(expected, actual)}
-	d.value(SceneChange{Column: "up_axis"}, toJSON(expected.Up), toJSON(actual.Up))
-	d.value(SceneChange{Column: "rate"}, toJSON(expected.Rate), toJSON(actual.Rate))
-	d.value(SceneChange{Column: "substeps"}, toJSON(expected.Substeps), toJSON(actual.Substeps))
+	d := &sceneDiff{expected: expected, actual: actual, objects: matchObjects(expected, actual)}
+	d.compareValue(SceneChange{Column: "up_axis"}, toJSON(expected.Up), toJSON(actual.Up))
+	d.compareValue(SceneChange{Column: "rate"}, toJSON(expected.Rate), toJSON(actual.Rate))
+	d.compareValue(SceneChange{Column: "substeps"}, toJSON(expected.Substeps), toJSON(actual.Substeps))
 	var before, after []string
 	for _, pair := range pairMembers(expected.Members, actual.Members) {
-		if d.member(pair[0], pair[1]); pair[0] != nil && pair[1] != nil {
+		if d.compareMember(pair[0], pair[1]); pair[0] != nil && pair[1] != nil {
 			before = append(before, pair[1].ID)
 		}
 	}
@@ -44,15 +44,15 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 			after = append(after, m.ID)
 		}
 	}
-	d.value(SceneChange{Column: "members"}, toJSON(before), toJSON(after))
+	d.compareValue(SceneChange{Column: "members"}, toJSON(before), toJSON(after))
 	digest := func(f scene.File) json.RawMessage {
 		if f.Name == "" {
 			return nil
 		}
 		return toJSON(fmt.Sprintf("%d bytes, hash %v", len(f.Data), state.Hash(xxh3.Hash(f.Data))))
 	}
-	for _, pair := range joined(expected.Files, actual.Files, func(f scene.File) string { return f.Name }) {
-		d.value(SceneChange{Port: cmp.Or(pair[0].Name, pair[1].Name), Column: "file"}, digest(pair[0]), digest(pair[1]))
+	for _, pair := range outerJoin(expected.Files, actual.Files, func(f scene.File) string { return f.Name }) {
+		d.compareValue(SceneChange{Port: cmp.Or(pair[0].Name, pair[1].Name), Column: "file"}, digest(pair[0]), digest(pair[1]))
 	}
 	slices.SortStableFunc(d.changes, func(a, b SceneChange) int { return relevance(a, first) - relevance(b, first) })
 	c.Scene, c.SceneChanged = d.changes[:min(len(d.changes), MaxListed)], d.count
@@ -74,13 +74,13 @@ func cosmetic(c SceneChange) bool {
 }
 
 // joined pairs the items of two lists by key. An item with no partner is paired with the zero value.
-func joined[T any, K comparable](expected, actual []T, key func(T) K) [][2]T {
-	pairs, places := make([][2]T, len(expected)), make(map[K]int, len(expected))
+func outerJoin[T any, K comparable](expected, actual []T, key func(T) K) [][2]T {
+	pairs, indexOf := make([][2]T, len(expected)), make(map[K]int, len(expected))
 	for i, item := range expected {
-		pairs[i][0], places[key(item)] = item, i
+		pairs[i][0], indexOf[key(item)] = item, i
 	}
 	for _, item := range actual {
-		i, found := places[key(item)]
+		i, found := indexOf[key(item)]
 		if !found {
 			i, pairs = len(pairs), append(pairs, [2]T{})
 		}
@@ -91,7 +91,7 @@ func joined[T any, K comparable](expected, actual []T, key func(T) K) [][2]T {
 
 // pairMembers pairs members by id, and then one that is gone with a new one of its role.
 func pairMembers(expected, actual []*scene.Member) [][2]*scene.Member {
-	pairs := joined(expected, actual, func(m *scene.Member) string { return m.ID })
+	pairs := outerJoin(expected, actual, func(m *scene.Member) string { return m.ID })
 	for i := range expected {
 		renamed := func(p [2]*scene.Member) bool { return p[0] == nil && p[1].Role == expected[i].Role }
 		if k := slices.IndexFunc(pairs, renamed); pairs[i][1] == nil && k >= 0 {
@@ -102,7 +102,7 @@ func pairMembers(expected, actual []*scene.Member) [][2]*scene.Member {
 	return pairs
 }
 
-func (d *sceneDiff) value(at SceneChange, expected, actual json.RawMessage) {
+func (d *sceneDiff) compareValue(at SceneChange, expected, actual json.RawMessage) {
 	if bytes.Equal(expected, actual) {
 		return
 	}
@@ -112,7 +112,7 @@ func (d *sceneDiff) value(at SceneChange, expected, actual json.RawMessage) {
 	}
 }
 
-func (d *sceneDiff) member(expected, actual *scene.Member) {
+func (d *sceneDiff) compareMember(expected, actual *scene.Member) {
 	role := func(m *scene.Member) json.RawMessage {
 		if m == nil {
 			return nil
@@ -120,19 +120,19 @@ func (d *sceneDiff) member(expected, actual *scene.Member) {
 		return toJSON(m.Role)
 	}
 	id := cmp.Or(actual, expected).ID
-	if d.value(SceneChange{Member: id, Column: "role"}, role(expected), role(actual)); !bytes.Equal(role(expected), role(actual)) {
+	if d.compareValue(SceneChange{Member: id, Column: "role"}, role(expected), role(actual)); !bytes.Equal(role(expected), role(actual)) {
 		return
 	}
-	d.value(SceneChange{Member: id, Column: "id"}, toJSON(expected.ID), toJSON(actual.ID))
+	d.compareValue(SceneChange{Member: id, Column: "id"}, toJSON(expected.ID), toJSON(actual.ID))
 	if expected.Window.Ticks(d.expected.Rate) != actual.Window.Ticks(d.actual.Rate) {
-		d.value(SceneChange{Member: id, Column: "window"}, toJSON(expected.Window), toJSON(actual.Window))
+		d.compareValue(SceneChange{Member: id, Column: "window"}, toJSON(expected.Window), toJSON(actual.Window))
 	}
 	tables := func(m *scene.Member) []*scene.Data {
 		return slices.DeleteFunc(append([]*scene.Data{m.Params, m.Objects}, m.Tables...), func(t *scene.Data) bool { return t == nil })
 	}
-	for _, pair := range joined(tables(expected), tables(actual), func(t *scene.Data) string { return t.Port }) {
+	for _, pair := range outerJoin(tables(expected), tables(actual), func(t *scene.Data) string { return t.Port }) {
 		empty := &scene.Data{}
-		d.table(SceneChange{Member: id, Port: cmp.Or(pair[0], pair[1]).Port}, sheet{expected, cmp.Or(pair[0], empty)}, sheet{actual, cmp.Or(pair[1], empty)})
+		d.compareTable(SceneChange{Member: id, Port: cmp.Or(pair[0], pair[1]).Port}, memberTable{expected, cmp.Or(pair[0], empty)}, memberTable{actual, cmp.Or(pair[1], empty)})
 	}
 }
 
@@ -147,7 +147,7 @@ func (c *Changes) compareVersions(expected, actual *state.Schema) {
 	if expected.Version != actual.Version {
 		c.Version = append(c.Version, VersionChange{state.OwnerRuntime, expected.Version, actual.Version})
 	}
-	for _, pair := range joined(expected.Systems, actual.Systems, func(s state.System) string { return s.Name }) {
+	for _, pair := range outerJoin(expected.Systems, actual.Systems, func(s state.System) string { return s.Name }) {
 		if pair[0].Name == pair[1].Name && pair[0].Version != pair[1].Version {
 			c.Version = append(c.Version, VersionChange{pair[0].Name, pair[0].Version, pair[1].Version})
 		}

@@ -10,29 +10,29 @@ import (
 )
 
 // compareInputs fills in the first changes among the inputs of ticks [0, end).
-func (c *Changes) compareInputs(expected, actual feed, end int64) error {
+func (c *Changes) compareInputs(expected, actual inputSource, end int64) error {
 	held := [2]map[state.Action]float64{{}, {}}
 	for tick := int64(0); tick < end && len(c.Input) < MaxListed; tick++ {
 		var inputs [2]state.Input
-		var moves [2][]move
-		for i, f := range [2]feed{expected, actual} {
+		var byAction [2][]actionValues
+		for i, f := range [2]inputSource{expected, actual} {
 			var err error
 			if inputs[i], err = f.at(tick); err != nil {
 				return err
 			}
-			moves[i] = movesOf(inputs[i].Samples, held[i])
+			byAction[i] = groupByAction(inputs[i].Samples, held[i])
 		}
 		if inputs[0].Empty() && inputs[1].Empty() {
 			continue
 		}
-		for _, pair := range joined(moves[0], moves[1], func(m move) state.Action { return m.action }) {
+		for _, pair := range outerJoin(byAction[0], byAction[1], func(m actionValues) state.Action { return m.action }) {
 			action := cmp.Or(pair[0].action, pair[1].action)
 			a, b := pair[0].json(held[0][action]), pair[1].json(held[1][action])
 			if !bytes.Equal(a, b) {
 				c.Input = append(c.Input, InputChange{Tick: tick, Seat: &action.Seat, Action: action.Name, Expected: a, Actual: b})
 			}
 		}
-		if a, b := unlike(inputs[0].Commands, inputs[1].Commands); len(a)+len(b) > 0 {
+		if a, b := trimCommon(inputs[0].Commands, inputs[1].Commands); len(a)+len(b) > 0 {
 			c.Input = append(c.Input, InputChange{Tick: tick, Expected: commandsJSON(a), Actual: commandsJSON(b)})
 		}
 	}
@@ -41,26 +41,26 @@ func (c *Changes) compareInputs(expected, actual feed, end int64) error {
 }
 
 // move is the values that one action takes in one tick.
-type move struct {
+type actionValues struct {
 	action state.Action
 	values []float64
 }
 
-func movesOf(samples []state.Sample, held map[state.Action]float64) []move {
-	var moves []move
+func groupByAction(samples []state.Sample, held map[state.Action]float64) []actionValues {
+	var byAction []actionValues
 	for _, s := range samples {
 		action := state.Action{Seat: s.Seat, Name: s.Action}
-		i := slices.IndexFunc(moves, func(m move) bool { return m.action == action })
+		i := slices.IndexFunc(byAction, func(m actionValues) bool { return m.action == action })
 		if i < 0 {
-			i, moves = len(moves), append(moves, move{action: action})
+			i, byAction = len(byAction), append(byAction, actionValues{action: action})
 		}
-		moves[i].values, held[action] = append(moves[i].values, s.Value), s.Value
+		byAction[i].values, held[action] = append(byAction[i].values, s.Value), s.Value
 	}
-	return moves
+	return byAction
 }
 
 // json returns the list of values where there are several, and otherwise the one held.
-func (m move) json(held float64) json.RawMessage {
+func (m actionValues) json(held float64) json.RawMessage {
 	if len(m.values) > 1 {
 		return toJSON(m.values)
 	}
@@ -68,7 +68,7 @@ func (m move) json(held float64) json.RawMessage {
 }
 
 // unlike returns two lists without the commands that both start and end with.
-func unlike(a, b []state.Command) (_, _ []state.Command) {
+func trimCommon(a, b []state.Command) (_, _ []state.Command) {
 	same := func(x, y state.Command) bool { return x.Name == y.Name && bytes.Equal(x.Payload, y.Payload) }
 	for len(a) > 0 && len(b) > 0 && same(a[0], b[0]) {
 		a, b = a[1:], b[1:]
@@ -82,13 +82,13 @@ func unlike(a, b []state.Command) (_, _ []state.Command) {
 func commandsJSON(commands []state.Command) json.RawMessage {
 	valid := make([]state.Command, len(commands))
 	for i, c := range commands {
-		valid[i] = printable(c)
+		valid[i] = withJSONPayload(c)
 	}
 	return toJSON(valid)
 }
 
 // printable returns a copy of a command whose payload is sure to be JSON.
-func printable(c state.Command) state.Command {
+func withJSONPayload(c state.Command) state.Command {
 	if c.Payload = slices.Clone(c.Payload); len(c.Payload) > 0 && !json.Valid(c.Payload) {
 		c.Payload = toJSON(string(c.Payload))
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // sheet is one table of a member.
-type sheet struct {
+type memberTable struct {
 	member *scene.Member
 	*scene.Data
 }
@@ -32,8 +32,8 @@ type rowKey struct {
 }
 
 // keyedRows returns the rows of one side's table, and whether an object has several.
-func (d *sceneDiff) keyedRows(t sheet, b *scene.Bundle) (rows []keyedRow, several bool) {
-	about, name, time := t.Column("oid"), t.Column("name"), t.Column("time")
+func (d *sceneDiff) keyedRows(t memberTable, b *scene.Bundle) (rows []keyedRow, several bool) {
+	oids, name, time := t.Column("oid"), t.Column("name"), t.Column("time")
 	first, _ := t.member.Rows()
 	repeats, counts := map[rowKey]int{}, map[rowKey]int{}
 	for row := range t.Rows {
@@ -42,14 +42,14 @@ func (d *sceneDiff) keyedRows(t sheet, b *scene.Bundle) (rows []keyedRow, severa
 		case t.Data == t.member.Params:
 		case t.Data == t.member.Objects:
 			r.object = first + scene.Row(row)
-		case about != nil && about.Type == scene.TypeObject:
-			r.object = scene.Row(about.Int(row))
+		case oids != nil && oids.Type == scene.TypeObject:
+			r.object = scene.Row(oids.Int(row))
 		case name != nil && name.Type == scene.TypeText:
 			r.name, r.oid = name.Text(row), name.Text(row)
 		}
 		if r.object >= 0 {
 			if r.oid = b.OID(r.object); b == d.expected {
-				r.object = d.partner(r.object)
+				r.object = d.actualRow(r.object)
 			}
 		}
 		counts[r.rowKey]++
@@ -64,34 +64,34 @@ func (d *sceneDiff) keyedRows(t sheet, b *scene.Bundle) (rows []keyedRow, severa
 }
 
 // partner returns the actual row of an expected one, or a number of its own below −1.
-func (d *sceneDiff) partner(row scene.Row) scene.Row {
+func (d *sceneDiff) actualRow(row scene.Row) scene.Row {
 	if partner := d.objects.rows[row]; partner != scene.NoRow {
 		return partner
 	}
 	return -2 - row
 }
 
-func (d *sceneDiff) table(at SceneChange, expected, actual sheet) {
+func (d *sceneDiff) compareTable(at SceneChange, expected, actual memberTable) {
 	if d.objects.identical && expected.Rows == actual.Rows && reflect.DeepEqual(expected.Columns, actual.Columns) {
 		return
 	}
 	before, severalBefore := d.keyedRows(expected, d.expected)
 	after, severalAfter := d.keyedRows(actual, d.actual)
-	for _, pair := range joined(before, after, func(r keyedRow) rowKey { return r.rowKey }) {
+	for _, pair := range outerJoin(before, after, func(r keyedRow) rowKey { return r.rowKey }) {
 		was, now, key := pair[0].row-1, pair[1].row-1, cmp.Or(pair[1], pair[0])
 		if at.OID = key.oid; severalBefore || severalAfter {
 			at.Row = key.nth
 		}
 		if was < 0 || now < 0 {
 			at.Column = "row"
-			d.value(at, rowJSON(expected.Data, was, d.expected), rowJSON(actual.Data, now, d.actual))
+			d.compareValue(at, rowJSON(expected.Data, was, d.expected), rowJSON(actual.Data, now, d.actual))
 			continue
 		}
 		for i := range actual.Columns {
 			b := &actual.Columns[i]
 			if a := expected.Column(b.Name); a != nil && !d.sameCell(a, was, b, now) {
 				at.Column = b.Name
-				d.value(at, a.JSON(was, d.expected), b.JSON(now, d.actual))
+				d.compareValue(at, a.JSON(was, d.expected), b.JSON(now, d.actual))
 			}
 		}
 	}
@@ -108,7 +108,7 @@ func (d *sceneDiff) sameCell(a *scene.Column, i int, b *scene.Column, j int) boo
 	case a.Type == scene.TypeInteger || a.Type == scene.TypeObject && (a.Int(i) < 0 || b.Int(j) < 0):
 		return a.Int(i) == b.Int(j)
 	case a.Type == scene.TypeObject:
-		return d.partner(scene.Row(a.Int(i))) == scene.Row(b.Int(j))
+		return d.actualRow(scene.Row(a.Int(i))) == scene.Row(b.Int(j))
 	}
 	return slices.Equal(a.Numbers(i), b.Numbers(j))
 }

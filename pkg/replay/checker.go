@@ -14,16 +14,16 @@ import (
 )
 
 // cast is what a trace is played with.
-type cast struct {
+type runConfig struct {
 	bundle  *scene.Bundle
 	systems []state.System // nil for those that the bundle asks for
 	// inputs, unless nil, gives the inputs in place of the trace.
-	inputs func(*runtime.World) (feed, error)
+	inputs func(*runtime.World) (inputSource, error)
 }
 
-func recordedCast(r *trace.Reader) cast {
+func recordedConfig(r *trace.Reader) runConfig {
 	// Never nil, since a trace of no systems is played with none.
-	return cast{bundle: r.Header().Bundle, systems: append([]state.System{}, r.Header().Schema.Systems...)}
+	return runConfig{bundle: r.Header().Bundle, systems: append([]state.System{}, r.Header().Schema.Systems...)}
 }
 
 // errDiverged stops a checker at a tick that differs from the trace's.
@@ -38,36 +38,36 @@ func (s sentinel) Error() string { return string(s) }
 type checker struct {
 	reader  *trace.Reader
 	world   *runtime.World
-	pairing *pairing
-	inputs  feed // nil for the trace's
+	schemas *schemaMatch
+	inputs  inputSource // nil for the trace's
 	cursor  *trace.Cursor
 	checked int64
 
 	// restores says that the trace's checkpoints may be used.
-	restores bool
-	skipped  bool // the world did not get to its tick by playing all those before
-	tick     func()
+	canRestore bool
+	jumped     bool // the world did not get to its tick by playing all those before
+	onTick     func()
 	// seeks says that the world is only on its way somewhere, so the frames between
 	// checkpoints are not decoded where the hashes can decide.
-	seeks bool
+	seeking bool
 
 	sameActions bool
 	filtered    []state.Sample
 }
 
-func newChecker(ctx context.Context, r *trace.Reader, with cast, opts Options) (*checker, error) {
+func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Options) (*checker, error) {
 	if version := r.Header().Schema.Version; version > runtime.Version {
 		return nil, fault.New(fault.Trace, "the trace needs version %d of the runtime, and this program has version %d", version, runtime.Version).Hintf("upgrade lsd")
 	}
-	w, err := opts.load(ctx, with.bundle, with.systems)
+	w, err := opts.load(ctx, config.bundle, config.systems)
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{reader: r, world: w, pairing: pair(r.Header().Schema, w.Schema()), tick: func() {}}
+	c := &checker{reader: r, world: w, schemas: matchSchemas(r.Header().Schema, w.Schema()), onTick: func() {}}
 	c.sameActions = slices.Equal(r.Header().Schema.Actions, w.Schema().Actions)
-	c.restores = with.bundle == r.Header().Bundle && with.inputs == nil && restorable(r.Header().Schema, w.Schema())
-	if with.inputs != nil {
-		if c.inputs, err = with.inputs(w); err != nil {
+	c.canRestore = config.bundle == r.Header().Bundle && config.inputs == nil && restorable(r.Header().Schema, w.Schema())
+	if config.inputs != nil {
+		if c.inputs, err = config.inputs(w); err != nil {
 			return nil, errors.Join(err, w.Close())
 		}
 	}
@@ -76,19 +76,19 @@ func newChecker(ctx context.Context, r *trace.Reader, with cast, opts Options) (
 
 // restorable reports whether a recorded checkpoint holds all that a world needs.
 func restorable(recorded, today *state.Schema) bool {
-	lacking := func(f state.Field) bool {
+	missing := func(f state.Field) bool {
 		i, found := recorded.Index(f.Owner, f.Name)
 		return f.Saved() && (!found || !recorded.Fields[i].Saved() || !recorded.Fields[i].Layout.Matches(f.Layout))
 	}
 	dropped := func(a state.Action) bool { return !slices.Contains(today.Actions, a) }
-	return !slices.ContainsFunc(today.Fields, lacking) && !slices.ContainsFunc(recorded.Actions, dropped)
+	return !slices.ContainsFunc(today.Fields, missing) && !slices.ContainsFunc(recorded.Actions, dropped)
 }
 
 func (c *checker) close() { _ = c.world.Close() } // what a system's closing says changes no verdict
 
 // seek brings the world to a tick by the shortest way, and compares each tick that it plays.
 func (c *checker) seek(tick int64) error {
-	if err := c.approach(tick); err != nil {
+	if err := c.jumpTowards(tick); err != nil {
 		return err
 	}
 	return c.playTo(tick)
@@ -96,9 +96,9 @@ func (c *checker) seek(tick int64) error {
 
 // approach puts the world at the latest tick, not after the given one, that it
 // can reach without playing.
-func (c *checker) approach(tick int64) error {
+func (c *checker) jumpTowards(tick int64) error {
 	from, stored := c.reader.Checkpoint(tick)
-	if stored = stored && c.restores && from > 0; !stored {
+	if stored = stored && c.canRestore && from > 0; !stored {
 		from = 0
 	}
 	if now := c.world.Tick(); c.cursor != nil && c.world.Failure() == nil && from <= now+1 && now <= tick {
@@ -106,21 +106,21 @@ func (c *checker) approach(tick int64) error {
 	} else {
 		c.cursor = nil
 	}
-	switch jumps := c.restores && c.world.Pure() && c.reader.Ending().Commands == 0; {
-	case jumps && tick-from > trace.DefaultCheckpointEvery:
-		return c.start(tick, false)
+	switch canSeek := c.canRestore && c.world.Pure() && c.reader.Ending().Commands == 0; {
+	case canSeek && tick-from > trace.DefaultCheckpointEvery:
+		return c.jumpTo(tick, false)
 	case c.cursor != nil:
 		return nil
 	}
-	return c.start(from, stored)
+	return c.jumpTo(from, stored)
 }
 
 // start puts cursor and world at a tick, from its checkpoint or by a seek, and compares it.
-func (c *checker) start(tick int64, checkpoint bool) (err error) {
+func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
 	if c.cursor, err = cursorAt(c.reader, tick); err != nil {
 		return err
 	}
-	if c.skipped = tick > 0; checkpoint {
+	if c.jumped = tick > 0; checkpoint {
 		var frame *state.Frame
 		if frame, err = c.cursor.Frame(); err == nil {
 			err = c.restore(frame)
@@ -136,7 +136,7 @@ func (c *checker) start(tick int64, checkpoint bool) (err error) {
 
 func (c *checker) restore(frame *state.Frame) error {
 	if frame == nil || frame.Rehash() != c.cursor.Record().Hashes {
-		return forged(c.cursor.Record().Tick)
+		return errStoredState(c.cursor.Record().Tick)
 	}
 	return c.world.Restore(frame)
 }
@@ -174,7 +174,7 @@ func (c *checker) playTo(tick int64) error {
 		if differs := c.compare(); differs != nil || err != nil {
 			return cmp.Or(differs, err)
 		}
-		c.tick()
+		c.onTick()
 	}
 	return nil
 }
@@ -204,25 +204,25 @@ func (c *checker) input() (state.Input, error) {
 	return in, nil
 }
 
-func (c *checker) sides() (expected, actual side) {
+func (c *checker) bothHashes() (expected, actual tickHashes) {
 	record := c.cursor.Record()
-	return side{record.Hashes, record.Marks}, side{c.world.Hashes(), c.world.Marks()}
+	return tickHashes{record.Hashes, record.Marks}, tickHashes{c.world.Hashes(), c.world.Marks()}
 }
 
 func (c *checker) compare() error {
 	c.checked++
-	if same := c.pairing.same && c.cursor.Record().Hashes == c.world.Hashes(); !same && !c.pairing.agree(c.sides()) {
+	if same := c.schemas.sameFields && c.cursor.Record().Hashes == c.world.Hashes(); !same && !c.schemas.hashesAgree(c.bothHashes()) {
 		return errDiverged
 	}
-	if c.seeks && c.pairing.same && !c.atCheckpoint() {
+	if c.seeking && c.schemas.sameFields && !c.atCheckpoint() {
 		return nil
 	}
 	stored, err := c.cursor.Frame()
 	switch {
-	case err != nil || stored == nil || c.pairing.framesAgree(stored, c.world.Frame()):
+	case err != nil || stored == nil || c.schemas.framesAgree(stored, c.world.Frame()):
 		return err
-	case c.pairing.same:
-		return forged(c.world.Tick())
+	case c.schemas.sameFields:
+		return errStoredState(c.world.Tick())
 	}
 	return errDiverged
 }
@@ -233,7 +233,7 @@ func (c *checker) atCheckpoint() bool {
 }
 
 // forged is the error for stored state that is not what its tick's hashes say.
-func forged(tick int64) error {
+func errStoredState(tick int64) error {
 	return fault.New(fault.Trace, "the stored state of tick %d is missing or does not have that tick's hashes", tick).
 		Hintf("a system wrote through a slice that it had kept, which `lsd selftest` would name, or the trace was changed")
 }

@@ -26,22 +26,22 @@ func (c *Comparison) OK() bool { return c.Divergence == nil }
 
 // Diff compares two traces, and reads both to their ends.
 func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
-	p := pair(a.Header().Schema, b.Header().Schema)
+	p := matchSchemas(a.Header().Schema, b.Header().Schema)
 	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: p.added, FieldsRemoved: p.removed}
-	tick, suspects, err := firstDifference(ctx, a, b, p, opts)
+	tick, changed, err := firstDifference(ctx, a, b, p, opts)
 	if err != nil {
 		return nil, err
 	}
 	c.compareVersions(p.expected, p.actual)
 	c.compareScenes(a.Header().Bundle, b.Header().Bundle, nil)
-	if err := c.compareInputs(&recorded{reader: a}, &recorded{reader: b}, min(c.Ticks[0], c.Ticks[1])+1); err != nil {
+	if err := c.compareInputs(&traceInputs{reader: a}, &traceInputs{reader: b}, min(c.Ticks[0], c.Ticks[1])+1); err != nil {
 		return nil, err
 	}
 	opts.Progress, opts.Profile = nil, false
-	switch unmet := differentEnds(failureWithin(a, b), failureWithin(b, a)); {
+	switch unmet := diffFailures(failureWithin(a, b), failureWithin(b, a)); {
 	case tick >= 0:
 		c.Divergence = newDivergence(tick)
-		if err := c.values(ctx, a, b, p, suspects, opts); err != nil {
+		if err := c.describeValues(ctx, a, b, p, changed, opts); err != nil {
 			return nil, err
 		}
 	case unmet != nil:
@@ -57,7 +57,7 @@ func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, e
 
 // failureWithin returns a trace's failure, unless the other never had the chance to meet it.
 func failureWithin(r, other *trace.Reader) *state.Failure {
-	failure, end := r.Ending().Failure, (&recorded{reader: other}).end()
+	failure, end := r.Ending().Failure, (&traceInputs{reader: other}).end()
 	if failure != nil && (failure.Tick > end || failure.AtEnd && failure.Tick != end) {
 		return nil
 	}
@@ -65,7 +65,7 @@ func failureWithin(r, other *trace.Reader) *state.Failure {
 }
 
 // firstDifference returns the first tick whose state differs, or −1.
-func firstDifference(ctx context.Context, a, b *trace.Reader, p *pairing, opts Options) (tick int64, suspects []suspect, err error) {
+func firstDifference(ctx context.Context, a, b *trace.Reader, p *schemaMatch, opts Options) (tick int64, changed []changedField, err error) {
 	var cursors [2]*trace.Cursor
 	for i, r := range [2]*trace.Reader{a, b} {
 		if cursors[i], err = r.From(0); err != nil {
@@ -82,22 +82,22 @@ func firstDifference(ctx context.Context, a, b *trace.Reader, p *pairing, opts O
 			continue
 		}
 		x, y := cursors[0].Record(), cursors[1].Record()
-		expected, actual := side{x.Hashes, x.Marks}, side{y.Hashes, y.Marks}
-		agree := p.agree(expected, actual)
-		if agree && !p.same {
+		expected, actual := tickHashes{x.Hashes, x.Marks}, tickHashes{y.Hashes, y.Marks}
+		agree := p.hashesAgree(expected, actual)
+		if agree && !p.sameFields {
 			stored, _ := cursors[0].Frame() // an error stays with its cursor
 			other, _ := cursors[1].Frame()
 			agree = stored == nil || other == nil || p.framesAgree(stored, other)
 		}
 		if !agree {
-			tick, suspects = at, p.suspects(expected, actual)
+			tick, changed = at, p.changed(expected, actual)
 		}
 	}
-	return tick, suspects, cmp.Or(ctx.Err(), cursors[0].Err(), cursors[1].Err())
+	return tick, changed, cmp.Or(ctx.Err(), cursors[0].Err(), cursors[1].Err())
 }
 
 // values fills in the differences at the first tick that both traces can give, and the drift.
-func (c *Comparison) values(ctx context.Context, a, b *trace.Reader, p *pairing, suspects []suspect, opts Options) (err error) {
+func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, p *schemaMatch, changed []changedField, opts Options) (err error) {
 	expected, first := framesOf(ctx, a, opts)
 	defer first.Close()
 	actual, second := framesOf(ctx, b, opts)
@@ -105,11 +105,11 @@ func (c *Comparison) values(ctx context.Context, a, b *trace.Reader, p *pairing,
 	last := min(c.Ticks[0], c.Ticks[1])
 	var x, y *state.Frame
 	for tick := c.Divergence.Tick; tick <= last && x == nil; tick++ {
-		if x, y, err = both(expected, actual, tick); err != nil {
+		if x, y, err = bothFrames(expected, actual, tick); err != nil {
 			return err
 		}
 	}
-	c.Divergence.describe(p, suspects, x, y)
+	c.Divergence.describe(p, changed, x, y)
 	expected, first = framesOf(ctx, a, opts)
 	defer first.Close()
 	actual, second = framesOf(ctx, b, opts)
@@ -127,34 +127,34 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Optio
 	if d.Inputs, err = lastInputs(a, min(d.Tick, c.Ticks[0]+1)); err != nil {
 		return err
 	}
-	with := recordedCast(b)
-	with.inputs = func(*runtime.World) (feed, error) { return &recorded{reader: b}, nil }
-	q := inquiry{ctx: ctx, reader: a, options: opts, with: with, d: d}
-	second, secondReproduces, err := (&inquiry{ctx: ctx, reader: b, options: opts, d: d}).attempt(recordedCast(b))
+	config := recordedConfig(b)
+	config.inputs = func(*runtime.World) (inputSource, error) { return &traceInputs{reader: b}, nil }
+	diag := diagnosis{ctx: ctx, reader: a, options: opts, config: config, divergence: d}
+	second, secondReproduces, err := (&diagnosis{ctx: ctx, reader: b, options: opts, divergence: d}).rerun(recordedConfig(b))
 	if err != nil {
 		return err
 	}
 	if second == nil {
-		d.Cause = d.likeliest()
+		d.Cause = d.likeliestCause()
 		return nil
 	}
 	second.close()
-	first, reproduces, err := q.attempt(recordedCast(a))
+	first, reproduces, err := diag.rerun(recordedConfig(a))
 	if first != nil {
 		first.close()
 	}
 	if err == nil {
-		d.Cause, err = q.cause(first != nil, reproduces && secondReproduces)
+		d.Cause, err = diag.findCause(first != nil, reproduces && secondReproduces)
 	}
 	return err
 }
 
 // likeliest returns the cause that the changes alone point to, where nothing can be played.
-func (d *Divergence) likeliest() Cause {
+func (d *Divergence) likeliestCause() Cause {
 	switch {
 	case slices.ContainsFunc(d.Input, func(c InputChange) bool { return c.Seat != nil || c.Tick == d.Tick-1 }):
 		return InputsChanged // a sample shows in the very next tick
-	case d.leadChangedVersion():
+	case d.versionExplains():
 		return VersionChanged
 	case len(d.Scene) > 0 && !cosmetic(d.Scene[0]):
 		return SceneChanged

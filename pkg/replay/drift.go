@@ -36,35 +36,35 @@ type DriftPoint struct {
 }
 
 // frames gives a run's state at rising ticks, or nil where it cannot be had.
-type frames func(tick int64) (*state.Frame, error)
+type frameSource func(tick int64) (*state.Frame, error)
 
 // framesOf plays a trace for as long as it plays as recorded, and then gives
 // what it stores. The caller closes the player.
-func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frames, *Player) {
+func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frameSource, *Player) {
 	opts.Progress = nil
 	p := NewPlayer(ctx, r, opts)
-	plays := p.lacks == nil
+	playable := p.missingSystems == nil
 	return func(tick int64) (*state.Frame, error) {
-		if plays {
+		if playable {
 			frame, err := p.Frame(tick)
-			if plays = err == nil; plays || ctx.Err() != nil {
+			if playable = err == nil; playable || ctx.Err() != nil {
 				return frame, err
 			}
 		}
 		if !p.Stores(tick) {
 			return nil, ctx.Err()
 		}
-		return p.stored(tick)
+		return p.storedFrame(tick)
 	}, p
 }
 
 // measureDrift compares two runs from tick 0 to last. It returns nil if both give
 // no tick from their divergence on.
-func measureDrift(expected, actual frames, diverges, last int64) (*Drift, error) {
+func measureDrift(expected, actual frameSource, diverges, last int64) (*Drift, error) {
 	d, stride := &Drift{Ticks: last - diverges + 1}, last/driftPoints+1
-	var objects *matching
+	var objects *objectMatch
 	for tick := int64(0); tick <= last; tick++ {
-		a, b, err := both(expected, actual, tick)
+		a, b, err := bothFrames(expected, actual, tick)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func measureDrift(expected, actual frames, diverges, last int64) (*Drift, error)
 			continue
 		}
 		if objects == nil {
-			objects = match(a.Bundle, b.Bundle)
+			objects = matchObjects(a.Bundle, b.Bundle)
 		}
 		if n := len(d.Points); n == 0 || d.Points[n-1].Tick/stride != tick/stride {
 			d.Points = append(d.Points, DriftPoint{})
@@ -88,7 +88,7 @@ func measureDrift(expected, actual frames, diverges, last int64) (*Drift, error)
 }
 
 // both returns two runs' frames of a tick, or neither.
-func both(expected, actual frames, tick int64) (a, b *state.Frame, err error) {
+func bothFrames(expected, actual frameSource, tick int64) (a, b *state.Frame, err error) {
 	if a, err = expected(tick); err == nil {
 		b, err = actual(tick)
 	}
@@ -98,7 +98,7 @@ func both(expected, actual frames, tick int64) (a, b *state.Frame, err error) {
 	return a, b, nil
 }
 
-func (d *Drift) add(a, b *state.Frame, objects *matching) {
+func (d *Drift) add(a, b *state.Frame, objects *objectMatch) {
 	point := &d.Points[len(d.Points)-1]
 	point.Tick = a.Tick
 	if objects.identical && a.Hashes.Pose == b.Hashes.Pose {
@@ -109,9 +109,9 @@ func (d *Drift) add(a, b *state.Frame, objects *matching) {
 		if partner == scene.NoRow {
 			continue
 		}
-		if apart := min(p[row].Sub(otherP[partner]).Len(), math.MaxFloat64); apart > point.Position {
-			if point.Position = apart; apart > d.Position {
-				d.Position, d.Tick, d.Member, d.OID = apart, a.Tick, a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
+		if gap := min(p[row].Sub(otherP[partner]).Len(), math.MaxFloat64); gap > point.Position {
+			if point.Position = gap; gap > d.Position {
+				d.Position, d.Tick, d.Member, d.OID = gap, a.Tick, a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
 			}
 		}
 		if q[row] == otherQ[partner] {

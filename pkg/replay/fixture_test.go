@@ -19,7 +19,7 @@ import (
 // The yard has every built-in kind of change: windows, a reset, a tap, commands and a pause.
 // At 64 Hz each step is exact in binary, so positions have closed forms to the bit.
 const (
-	yardManifest = `rate: 64
+	sampleManifest = `rate: 64
 ticks: 400
 inputs: inputs.csv
 members:
@@ -32,14 +32,14 @@ members:
     window: {start: 32, end: 200}
   - {id: player, actors: [{oid: ball, speed: 2}]}
 `
-	yardObjects = `oid,x,y,z,vx,vy,vz,parent,color
+	sampleObjects = `oid,x,y,z,vx,vy,vz,parent,color
 ball,0,0,0,,,,,red
 crate,1,2,3,1,0,0,,blue
 door,0,5,1,,,,,
 lid,0,0,1,,,,crate,
 rock,9,9,0,,,,,
 `
-	yardInputs = `tick,move_x,move_y,reset,command,payload
+	sampleInputs = `tick,move_x,move_y,reset,command,payload
 10,1,,,,
 50,0,-1,,,
 70,,,,teleport,"{""object"": ""rock"", ""position"": [1, 1, 1]}"
@@ -66,9 +66,9 @@ func newProject(t *testing.T, files ...string) *project {
 	return p
 }
 
-func yard(t *testing.T) *project {
+func sampleProject(t *testing.T) *project {
 	t.Helper()
-	return newProject(t, "scene.yaml", yardManifest, "objects.csv", yardObjects, "inputs.csv", yardInputs)
+	return newProject(t, "scene.yaml", sampleManifest, "objects.csv", sampleObjects, "inputs.csv", sampleInputs)
 }
 
 func (p *project) must(err error) {
@@ -158,7 +158,7 @@ func (p *project) verify(r *trace.Reader, check replay.Check) *replay.Result {
 }
 
 // diverges returns the divergence of a replay that must have one.
-func (p *project) diverges(r *trace.Reader, check replay.Check, tick int64, cause replay.Cause) *replay.Divergence {
+func (p *project) expectDivergence(r *trace.Reader, check replay.Check, tick int64, cause replay.Cause) *replay.Divergence {
 	p.Helper()
 	result := p.verify(r, check)
 	if d := result.Divergence; result.OK() || d == nil || d.Tick != tick || d.Cause != cause {
@@ -167,7 +167,7 @@ func (p *project) diverges(r *trace.Reader, check replay.Check, tick int64, caus
 	return result.Divergence
 }
 
-func (p *project) today() replay.Check { return replay.Check{Scene: p.build(trace.Settings{})} }
+func (p *project) againstToday() replay.Check { return replay.Check{Scene: p.build(trace.Settings{})} }
 
 func details() []trace.Detail { return []trace.Detail{trace.Hashes, trace.Checkpoints, trace.Frames} }
 
@@ -187,7 +187,7 @@ func rockOf(l *runtime.Loader) *runtime.Set[scene.Row] {
 }
 
 // roller calls move for the rock's position in every step.
-func roller(version int, move func(t *runtime.Tick, p *geom.Vec3)) runtime.System {
+func rockMover(version int, move func(t *runtime.Tick, p *geom.Vec3)) runtime.System {
 	return system("roller", version, func(l *runtime.Loader) {
 		rock := rockOf(l)
 		position := runtime.Claims(rock, runtime.Position())
@@ -198,7 +198,7 @@ func roller(version int, move func(t *runtime.Tick, p *geom.Vec3)) runtime.Syste
 	})
 }
 
-func still(*runtime.Tick, *geom.Vec3) {}
+func noMove(*runtime.Tick, *geom.Vec3) {}
 
 // nudgeAt puts the rock one unit in the last place off, at one tick.
 func nudgeAt(tick int64) func(*runtime.Tick, *geom.Vec3) {

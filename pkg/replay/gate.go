@@ -60,7 +60,7 @@ type Verdict struct {
 	Reads         []string       `json:"-"` // the scene's files
 	Elapsed       time.Duration  `json:"-"`
 
-	unfitting bool // Err says that the trace can be no golden
+	rejected bool // Err says that the trace can be no golden
 }
 
 // Trouble reports whether the golden fails for want of an answer: it or its
@@ -69,7 +69,7 @@ func (v *Verdict) Trouble() bool {
 	if v.Failure != nil {
 		return v.Failure.Kind != state.FailedCheck
 	}
-	return v.Err != nil && !v.unfitting
+	return v.Err != nil && !v.rejected
 }
 
 // Run returns the verdict of each trace of the shard, by path. It goes on past
@@ -81,19 +81,19 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 	}
 	costs := make([]float64, len(paths))
 	for i, path := range paths {
-		costs[i] = costOf(path)
+		costs[i] = estimateCost(path)
 	}
-	mine := gate.Shard.take(costs)
-	each := opts
-	each.Workers, each.Progress = max(opts.workers()/max(len(mine), 1), 1), nil
+	assigned := gate.Shard.assign(costs)
+	perTrace := opts
+	perTrace.Workers, perTrace.Progress = max(opts.workers()/max(len(assigned), 1), 1), nil
 	verdicts := make([]*Verdict, len(paths))
 	var done atomic.Int64
 	var group errgroup.Group
 	group.SetLimit(opts.workers())
-	for _, i := range mine {
+	for _, i := range assigned {
 		group.Go(func() error {
-			verdicts[i] = gate.try(ctx, paths[i], each, gate.check)
-			opts.progress(done.Add(1), int64(len(mine)))
+			verdicts[i] = gate.withTrace(ctx, paths[i], perTrace, gate.check)
+			opts.progress(done.Add(1), int64(len(assigned)))
 			return ctx.Err()
 		})
 	}
@@ -104,7 +104,7 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 }
 
 // try opens a trace and has do fill in its verdict.
-func (gate Gate) try(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
+func (gate Gate) withTrace(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
 	g, began := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict}, time.Now()
 	if g.reader, g.Err = trace.OpenFile(path); g.Err == nil {
 		defer g.reader.Close()
@@ -118,8 +118,8 @@ func (gate Gate) check(g *golden) error {
 	if err := g.build(gate, ""); err != nil {
 		return err
 	}
-	err := g.judge(true)
-	if g.OK || !gate.Update || err != nil && !g.unfitting {
+	err := g.compare(true)
+	if g.OK || !gate.Update || err != nil && !g.rejected {
 		return err
 	}
 	return g.record()
@@ -136,8 +136,8 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		name, _, _ := strings.Cut(filepath.Base(tracePath), Extension)
 		to = filepath.Join(to, name+Extension)
 	}
-	return gate.try(ctx, tracePath, opts, func(g *golden) error {
-		inPlace := identityOf(to) == identityOf(tracePath)
+	return gate.withTrace(ctx, tracePath, opts, func(g *golden) error {
+		inPlace := canonicalPath(to) == canonicalPath(tracePath)
 		if _, err := os.Lstat(to); err == nil && !gate.Update && !inPlace {
 			return fault.New(fault.Usage, "a golden has this name already").At(to).Hintf("name another file, or replace it with --update")
 		}
@@ -149,7 +149,7 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		if !inPlace { // a golden whose scene has moved goes on following that scene's inputs
 			g.plan.Trace, s.Length = g.reader, PlanOf(g.reader).Header.Settings.Length
 		}
-		if err := g.judge(false); err != nil || !g.OK && !gate.Update {
+		if err := g.compare(false); err != nil || !g.OK && !gate.Update {
 			return err
 		}
 		g.Path, g.OK = filepath.ToSlash(to), false
@@ -158,7 +158,7 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 }
 
 // costOf guesses what a replay takes from the trace alone, so that every machine guesses alike.
-func costOf(path string) float64 {
+func estimateCost(path string) float64 {
 	const overhead = 10 // of a tick, in objects
 	r, err := trace.OpenFile(path)
 	if err != nil {

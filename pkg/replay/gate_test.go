@@ -51,8 +51,8 @@ func (p *project) expectFailing(verdicts map[string]*replay.Verdict, names ...st
 	}
 }
 
-func TestTheGateAppliesFlagsAgainAndReadsTheRestFromToday(t *testing.T) {
-	p := yard(t)
+func TestTheGateAppliesRecordedOverridesToTodaysFiles(t *testing.T) {
+	p := sampleProject(t)
 	p.write("other.csv", "tick,move_y\n5,1\n")
 	other, err := scene.ReadInputs(p.path("other.csv"))
 	p.must(err)
@@ -86,8 +86,8 @@ func TestTheGateAppliesFlagsAgainAndReadsTheRestFromToday(t *testing.T) {
 	}
 }
 
-func TestWhatCanBeNoGoldenFailsAndTheGateGoesOn(t *testing.T) {
-	p := yard(t)
+func TestUnusableGoldensFailAndTheGateContinues(t *testing.T) {
+	p := sampleProject(t)
 	p.golden("good", replay.Plan{})
 	p.golden("empty", settings(trace.Settings{Length: scene.Tick(0)}))
 	whole := p.read("golden/good.lsdt")
@@ -116,7 +116,7 @@ func TestWhatCanBeNoGoldenFailsAndTheGateGoesOn(t *testing.T) {
 }
 
 func TestUpdateRecordsOnlyTheFailingOnes(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	p.golden("long", replay.Plan{Header: trace.Header{Detail: trace.Frames, Labels: []trace.Label{{Key: "k", Value: "v"}}}})
 	p.golden("short", settings(trace.Settings{Length: scene.Tick(8)}))
 	long, short := p.read("golden/long.lsdt"), p.read("golden/short.lsdt")
@@ -154,7 +154,7 @@ func TestUpdateRecordsOnlyTheFailingOnes(t *testing.T) {
 }
 
 func TestATraceFromElsewhereIsAdopted(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	p.write("bug.lsdt", string(p.record(trace.Header{Settings: trace.Settings{Length: scene.Tick(90)}})))
 	p.write("inputs.csv", "tick,move_x\n") // the trace brings its own
 	gate := replay.Gate{Paths: []string{p.path("golden")}}
@@ -175,7 +175,7 @@ func TestATraceFromElsewhereIsAdopted(t *testing.T) {
 }
 
 func TestShardsShareTheGoldensByCost(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	for _, ticks := range []int64{399, 199, 99, 59, 39} {
 		p.golden(strconv.FormatInt(ticks, 10), settings(trace.Settings{Length: scene.Tick(ticks)}))
 	}
@@ -197,7 +197,7 @@ func TestShardsShareTheGoldensByCost(t *testing.T) {
 }
 
 func TestAGoldenWhoseSceneMovedGoesOnFollowingItsInputs(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	p.golden("a", replay.Plan{})
 	for _, name := range []string{"scene.yaml", "objects.csv", "inputs.csv"} {
 		p.write("sub/"+name, string(p.read(name)))
@@ -218,7 +218,7 @@ func TestAGoldenWhoseSceneMovedGoesOnFollowingItsInputs(t *testing.T) {
 }
 
 func TestTheGateFollowsLinksToFolders(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	p.golden("a", replay.Plan{})
 	p.write("other/b.lsdt", "stale")
 	if os.Symlink(p.path("other"), p.path("golden/more")) != nil || os.Symlink(p.path("golden"), p.path("other/back")) != nil {
@@ -231,12 +231,12 @@ func TestTheGateFollowsLinksToFolders(t *testing.T) {
 
 func TestUpdateKeepsAGoldenThatTodaysRunCannotReplace(t *testing.T) {
 	var global atomic.Int64
-	chance := roller(1, func(t *runtime.Tick, p *geom.Vec3) {
+	nondeterministic := rockMover(1, func(t *runtime.Tick, p *geom.Vec3) {
 		if t.Tick > 390 { // too late for the explanation to see it
 			p.X = float64(global.Add(1))
 		}
 	})
-	p := yard(t).with(roller(1, still))
+	p := sampleProject(t).with(rockMover(1, noMove))
 	p.golden("plain", replay.Plan{})
 	w := p.load(replay.Plan{}).World
 	recorder, err := replay.Create(w, p.path("golden/served.lsdt"), trace.Header{Settings: trace.Settings{Scene: "..", Live: true, OwnInputs: true}})
@@ -245,14 +245,14 @@ func TestUpdateKeepsAGoldenThatTodaysRunCannotReplace(t *testing.T) {
 	p.must(recorder.Close())
 	plain, served := p.read("golden/plain.lsdt"), p.read("golden/served.lsdt")
 	p.edit("objects.csv", "crate,1,", "crate,2,")
-	p.expectFailing(p.with(chance).gate(replay.Gate{Update: true}), "plain", "served")
+	p.expectFailing(p.with(nondeterministic).gate(replay.Gate{Update: true}), "plain", "served")
 	if !bytes.Equal(plain, p.read("golden/plain.lsdt")) || !bytes.Equal(served, p.read("golden/served.lsdt")) {
 		t.Error("a golden was replaced")
 	}
 }
 
 // farEnough checks at the end that the run lasted some ticks.
-func farEnough(ticks int64) runtime.System {
+func minLengthCheck(ticks int64) runtime.System {
 	return system("referee", 1, func(l *runtime.Loader) {
 		l.OnEnd(func(v *runtime.View) (string, scene.Row) {
 			return map[bool]string{true: "far_enough"}[v.Tick < ticks], scene.NoRow
@@ -261,10 +261,10 @@ func farEnough(ticks int64) runtime.System {
 }
 
 func TestALongerRunIsNotJudgedWhereTheGoldenEnds(t *testing.T) {
-	p := yard(t).with(farEnough(400))
+	p := sampleProject(t).with(minLengthCheck(400))
 	p.golden("a", replay.Plan{})
 	p.edit("scene.yaml", "ticks: 400", "ticks: 500")
-	if v := p.with(farEnough(500)).gate(replay.Gate{Update: true})["a"]; !v.Updated || v.Failure != nil || v.Divergence.Scene[0].Column != "ticks" {
+	if v := p.with(minLengthCheck(500)).gate(replay.Gate{Update: true})["a"]; !v.Updated || v.Failure != nil || v.Divergence.Scene[0].Column != "ticks" {
 		t.Errorf("got %+v", v)
 	}
 }

@@ -71,7 +71,7 @@ func (g *golden) checkRecordedPath(scenePath string) error {
 }
 
 // unfit says why a trace can be no golden, however it plays.
-func (g *golden) unfit() error {
+func (g *golden) checkUsable() error {
 	switch ending := g.reader.Ending(); {
 	case ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered:
 		return fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(g.Path).Hintf("record it again with --update")
@@ -95,7 +95,7 @@ func (g *golden) warn(warnings []*fault.Error) error {
 }
 
 // judge compares today's run with the trace, which need not be fit to be a golden unless it is one.
-func (g *golden) judge(isGolden bool) error {
+func (g *golden) compare(isGolden bool) error {
 	run, err := g.plan.Load(g.ctx, g.options)
 	if err != nil {
 		return err
@@ -104,16 +104,16 @@ func (g *golden) judge(isGolden bool) error {
 	if err := g.warn(run.Warnings); err != nil {
 		return err
 	}
-	if err := g.unfit(); err != nil && isGolden {
-		g.unfitting = true
+	if err := g.checkUsable(); err != nil && isGolden {
+		g.rejected = true
 		return err
 	}
-	with := cast{bundle: g.plan.Project.Bundle}
+	config := runConfig{bundle: g.plan.Project.Bundle}
 	if g.plan.Trace == nil {
-		with.inputs = func(*runtime.World) (feed, error) { return run.inputs, nil } // a script, which any world can share
+		config.inputs = func(*runtime.World) (inputSource, error) { return run.inputs, nil } // a script, which any world can share
 	}
 	end := g.reader.Ending().Tick
-	result, err := verify(g.ctx, g.reader, with, stretch{last: end, closes: true, goesOn: run.Ticks != end}, g.options)
+	result, err := verify(g.ctx, g.reader, config, tickRange{last: end, atEnding: true, lengthDiffers: run.Ticks != end}, g.options)
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (g *golden) judge(isGolden bool) error {
 		return err
 	}
 	g.compareVersions(g.reader.Header().Schema, run.World.Schema())
-	g.compareScenes(g.reader.Header().Bundle, with.bundle, nil)
+	g.compareScenes(g.reader.Header().Bundle, config.bundle, nil)
 	if g.Failure == nil && run.Ticks != end {
 		g.Divergence, g.Changes = lengthDivergence(end, run.Ticks, g.Changes), Changes{}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // feed gives the input of each step.
-type feed interface {
+type inputSource interface {
 	// at returns the input of the step from a tick, which holds until the next
 	// call. Ticks are asked for in rising order.
 	at(tick int64) (state.Input, error)
@@ -22,19 +22,19 @@ type feed interface {
 }
 
 // script is inputs in memory, as the ticks that have any.
-type script []scripted
+type script []scriptEntry
 
-type scripted struct {
+type scriptEntry struct {
 	tick   int64
 	input  state.Input
 	places []string // of its commands
 }
 
-func (s script) find(tick int64) *scripted {
+func (s script) find(tick int64) *scriptEntry {
 	if tick >= s.end() {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(s, tick, func(e scripted, tick int64) int { return cmp.Compare(e.tick, tick) })
+	i, found := slices.BinarySearchFunc(s, tick, func(e scriptEntry, tick int64) int { return cmp.Compare(e.tick, tick) })
 	if !found {
 		return nil
 	}
@@ -69,12 +69,12 @@ func scriptOf(w *runtime.World, table *scene.Inputs) (s script, warnings []*faul
 	held := map[state.Action]float64{}
 	for _, cue := range cues {
 		if len(s) == 0 || s[len(s)-1].tick != cue.Tick {
-			s = append(s, scripted{tick: cue.Tick})
+			s = append(s, scriptEntry{tick: cue.Tick})
 		}
 		e, action := &s[len(s)-1], state.Action{Seat: cue.Seat, Name: cue.Action}
 		if cue.Command != "" {
 			c := state.Command{Name: cue.Command, Payload: []byte(cue.Payload)}
-			faults.Add(placed(w.CheckCommand(c), table.Place(cue)))
+			faults.Add(withPlace(w.CheckCommand(c), table.Place(cue)))
 			e.input.Commands, e.places = append(e.input.Commands, c), append(e.places, table.Place(cue))
 		} else if held[action] != cue.Value {
 			held[action] = cue.Value
@@ -92,7 +92,7 @@ func compareSamples(a, b state.Sample) int {
 }
 
 // placed returns the faults of err as scene faults at a place in a table.
-func placed(err error, place string) error {
+func withPlace(err error, place string) error {
 	var found, moved fault.List
 	found.Add(err)
 	for _, e := range found.Faults {
@@ -102,12 +102,12 @@ func placed(err error, place string) error {
 }
 
 // recorded is the inputs of a trace.
-type recorded struct {
+type traceInputs struct {
 	reader *trace.Reader
 	cursor *trace.Cursor
 }
 
-func (r *recorded) at(tick int64) (state.Input, error) {
+func (r *traceInputs) at(tick int64) (state.Input, error) {
 	if tick > r.reader.Ending().Tick {
 		return state.Input{}, nil
 	}
@@ -125,7 +125,7 @@ func (r *recorded) at(tick int64) (state.Input, error) {
 	return r.cursor.Record().Input, nil
 }
 
-func (r *recorded) end() int64 {
+func (r *traceInputs) end() int64 {
 	ending := r.reader.Ending()
 	if ending.Failure != nil {
 		return ending.Failure.Tick
@@ -134,7 +134,7 @@ func (r *recorded) end() int64 {
 }
 
 // checkRecorded refuses a trace's inputs if they hold a sample that a world would not take.
-func checkRecorded(r *trace.Reader, w *runtime.World) error {
+func checkTraceInputs(r *trace.Reader, w *runtime.World) error {
 	unread := func(a state.Action) bool { return w.CheckSample(state.Sample{Seat: a.Seat, Action: a.Name}) != nil }
 	if !slices.ContainsFunc(r.Header().Schema.Actions, unread) {
 		return nil
@@ -146,7 +146,7 @@ func checkRecorded(r *trace.Reader, w *runtime.World) error {
 	for cursor.Next() {
 		for _, sample := range cursor.Record().Input.Samples {
 			if err := w.CheckSample(sample); err != nil {
-				return placed(err, fmt.Sprintf("the recorded input of tick %d", cursor.Record().Tick))
+				return withPlace(err, fmt.Sprintf("the recorded input of tick %d", cursor.Record().Tick))
 			}
 		}
 	}

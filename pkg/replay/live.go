@@ -25,19 +25,19 @@ type Live struct {
 
 	mu       sync.Mutex
 	latches  []latch // one for each action of the schema
-	taken    map[int]*Seat
+	seats    map[int]*Seat
 	commands []state.Command
 	answers  []chan<- error
-	over     error // why nothing more is taken
+	stopErr  error // why nothing more is taken
 
-	samples []state.Sample
-	stopped bool // a step was not taken, though its input may be in the file
+	samples     []state.Sample
+	interrupted bool // a step was not taken, though its input may be in the file
 }
 
 // latch gathers what happens to one action between two ticks.
 type latch struct {
-	latched, now float64
-	down, up     bool // a button went that way
+	latched, current  float64
+	pressed, released bool // a button went that way
 }
 
 // NewLive starts the recording of a world that is at tick 0. The file is
@@ -48,7 +48,7 @@ func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Live{recorder: recorder, world: w, latches: make([]latch, len(w.Schema().Actions)), taken: map[int]*Seat{}}, nil
+	return &Live{recorder: recorder, world: w, latches: make([]latch, len(w.Schema().Actions)), seats: map[int]*Seat{}}, nil
 }
 
 // Seat is one player's hold on a seat of a live recording.
@@ -63,15 +63,15 @@ func (l *Live) Connect(seat int) (*Seat, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case l.over != nil:
-		return nil, l.over
+	case l.stopErr != nil:
+		return nil, l.stopErr
 	case !slices.ContainsFunc(l.world.Schema().Actions, func(a state.Action) bool { return a.Seat == seat }):
 		return nil, fault.New(fault.Usage, "nothing reads seat %d", seat).Hintf("the scene's seats are those in its schema")
-	case l.taken[seat] != nil:
+	case l.seats[seat] != nil:
 		return nil, fault.New(fault.Usage, "seat %d is taken", seat).Hintf("try another")
 	}
 	s := &Seat{live: l, number: seat}
-	l.taken[seat] = s
+	l.seats[seat] = s
 	l.set(seat, runtime.Connected, 1)
 	return s, nil
 }
@@ -89,14 +89,14 @@ func (s *Seat) Set(action string, value float64) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case l.taken[s.number] != s:
+	case l.seats[s.number] != s:
 		return fault.New(fault.Usage, "seat %d has been left", s.number)
 	case action == runtime.Connected:
 		return fault.New(fault.Usage, "%s follows from Connect and Leave, and cannot be set", action)
-	case l.over == nil:
+	case l.stopErr == nil:
 		l.set(s.number, action, value)
 	}
-	return l.over
+	return l.stopErr
 }
 
 // Leave lets go of all the seat's actions, and frees it. It may be called again.
@@ -104,10 +104,10 @@ func (s *Seat) Leave() {
 	l := s.live
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.taken[s.number] != s {
+	if l.seats[s.number] != s {
 		return
 	}
-	delete(l.taken, s.number)
+	delete(l.seats, s.number)
 	for _, a := range l.world.Schema().Actions {
 		if a.Seat == s.number {
 			l.set(a.Seat, a.Name, 0)
@@ -127,9 +127,9 @@ func (l *Live) set(seat int, action string, value float64) {
 		if value != 0 {
 			value = 1
 		}
-		latch.down, latch.up = latch.down || value > latch.now, latch.up || value < latch.now
+		latch.pressed, latch.released = latch.pressed || value > latch.current, latch.released || value < latch.current
 	}
-	latch.now = value
+	latch.current = value
 }
 
 // Send queues a command for the next step. The channel then gets one answer:
@@ -142,7 +142,7 @@ func (l *Live) Send(c state.Command) <-chan error {
 	if err == nil && len(l.commands) >= MaxWaitingCommands {
 		err = fault.New(fault.Limit, "%d commands are waiting for the next step", len(l.commands)).Hintf("send it again after that")
 	}
-	if err = cmp.Or(l.over, err); err != nil {
+	if err = cmp.Or(l.stopErr, err); err != nil {
 		answer <- err
 		return answer
 	}
@@ -154,7 +154,7 @@ func (l *Live) Send(c state.Command) <-chan error {
 // Step latches what has arrived, writes it to the file, and takes one step. Once
 // the run has failed or a step could not be taken, every call returns that error.
 func (l *Live) Step() error {
-	in, answers, err := l.latch()
+	in, answers, err := l.takeInput()
 	if err != nil {
 		return err
 	}
@@ -162,15 +162,15 @@ func (l *Live) Step() error {
 	err = l.recorder.Step(in)
 	results := make([]error, len(answers))
 	if l.world.Tick() == before {
-		results, l.stopped = slices.Repeat([]error{err}, len(answers)), true
-		l.finish(err)
+		results, l.interrupted = slices.Repeat([]error{err}, len(answers)), true
+		l.stop(err)
 	} else {
 		for _, refusal := range l.world.Refusals() {
 			results[refusal.Index] = refusal.Err
 		}
 	}
 	if failure := l.world.Failure(); failure != nil {
-		l.finish(failure)
+		l.stop(failure)
 	}
 	for i, answer := range answers {
 		answer <- results[i]
@@ -179,11 +179,11 @@ func (l *Live) Step() error {
 }
 
 // latch returns the fewest samples that give each action its edges and its last value.
-func (l *Live) latch() (state.Input, []chan<- error, error) {
+func (l *Live) takeInput() (state.Input, []chan<- error, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.over != nil {
-		return state.Input{}, nil, l.over
+	if l.stopErr != nil {
+		return state.Input{}, nil, l.stopErr
 	}
 	l.samples = l.samples[:0]
 	for i, a := range l.world.Schema().Actions {
@@ -192,14 +192,14 @@ func (l *Live) latch() (state.Input, []chan<- error, error) {
 		sample := func(v float64) {
 			l.samples, value = append(l.samples, state.Sample{Seat: a.Seat, Action: a.Name, Value: v}), v
 		}
-		if was.down && was.up {
+		if was.pressed && was.released {
 			sample(1 - value)
 			sample(1 - value)
 		}
-		if was.now != value {
-			sample(was.now)
+		if was.current != value {
+			sample(was.current)
 		}
-		l.latches[i] = latch{latched: was.now, now: was.now}
+		l.latches[i] = latch{latched: was.current, current: was.current}
 	}
 	in, answers := state.Input{Samples: l.samples, Commands: l.commands}, l.answers
 	l.commands, l.answers = nil, nil
@@ -207,12 +207,12 @@ func (l *Live) latch() (state.Input, []chan<- error, error) {
 }
 
 // finish turns away all that is waiting, and all that comes later.
-func (l *Live) finish(why error) {
+func (l *Live) stop(why error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.over = cmp.Or(l.over, why)
+	l.stopErr = cmp.Or(l.stopErr, why)
 	for _, answer := range l.answers {
-		answer <- l.over
+		answer <- l.stopErr
 	}
 	l.commands, l.answers = nil, nil
 }
@@ -221,8 +221,8 @@ func (l *Live) finish(why error) {
 // a step was cancelled, it ends it as [Recorder.Interrupt] does, so that a replay
 // does not take that step either.
 func (l *Live) Close() error {
-	l.finish(fault.New(fault.Usage, "the recording is closed"))
-	if l.stopped {
+	l.stop(fault.New(fault.Usage, "the recording is closed"))
+	if l.interrupted {
 		return l.recorder.Interrupt()
 	}
 	return l.recorder.Close()

@@ -106,7 +106,7 @@ func (g *liveGame) must(errs ...error) {
 	}
 }
 
-func (g *liveGame) refuses(err error, text string) {
+func (g *liveGame) expectError(err error, text string) {
 	g.t.Helper()
 	if err == nil || !strings.Contains(err.Error(), text) {
 		g.t.Errorf("found %v, expected an error with %q", err, text)
@@ -140,7 +140,7 @@ func (g *liveGame) tally() liveTally {
 }
 
 // steps takes one step, and expects a tally after it.
-func (g *liveGame) steps(want liveTally) {
+func (g *liveGame) expectStep(want liveTally) {
 	g.t.Helper()
 	g.must(g.Step())
 	if diff := cmp.Diff(want, g.tally()); diff != "" {
@@ -149,7 +149,7 @@ func (g *liveGame) steps(want liveTally) {
 }
 
 // replays closes the recording, and expects its replay to end where the world did.
-func (g *liveGame) replays() (*replay.Result, *trace.Reader) {
+func (g *liveGame) expectReplay() (*replay.Result, *trace.Reader) {
 	g.t.Helper()
 	g.must(g.Close())
 	reader, err := trace.OpenFile(g.Path())
@@ -172,14 +172,14 @@ func TestLiveLatchesAtTheEdgeOfATick(t *testing.T) {
 		g.must(seat.Set("lean", 30), seat.Set("fire", 1))
 		late = g.pay(7, "none")
 	})
-	g.steps(liveTally{Joins: 1, Lean: 2})
+	g.expectStep(liveTally{Joins: 1, Lean: 2})
 	if len(late) != 0 {
 		t.Error("a command that came in the middle of a step was answered by it")
 	}
-	g.steps(liveTally{Joins: 1, Lean: 32, Presses: 1, Balance: 7})
+	g.expectStep(liveTally{Joins: 1, Lean: 32, Presses: 1, Balance: 7})
 	g.must(g.answer(late))
-	g.steps(liveTally{Joins: 1, Lean: 62, Presses: 1, Balance: 7})
-	g.replays()
+	g.expectStep(liveTally{Joins: 1, Lean: 62, Presses: 1, Balance: 7})
+	g.expectReplay()
 }
 
 // Every run of values between two ticks is tried, from both states of the button.
@@ -200,10 +200,10 @@ func TestLiveKeepsEachEdgeOfAButtonOnce(t *testing.T) {
 				down = now
 			}
 			want.Presses, want.Releases = want.Presses+pressed, want.Releases+released
-			g.steps(want)
+			g.expectStep(want)
 		}
 	}
-	g.replays()
+	g.expectReplay()
 }
 
 func TestLiveRecordsOnlyWhatChanges(t *testing.T) {
@@ -215,7 +215,7 @@ func TestLiveRecordsOnlyWhatChanges(t *testing.T) {
 		g.must(seat.Set("fire", 1), seat.Set("fire", 0))
 	}
 	g.must(g.Step())
-	_, reader := g.replays()
+	_, reader := g.expectReplay()
 	cursor, err := reader.From(0)
 	g.must(err)
 	var got []string
@@ -234,41 +234,41 @@ func TestLiveSeatsComeAndGo(t *testing.T) {
 	g := liveStart(t.Context(), t)
 	first := g.connect(0)
 	_, err := g.Connect(0)
-	g.refuses(err, "seat 0 is taken")
+	g.expectError(err, "seat 0 is taken")
 	_, err = g.Connect(liveSeats)
-	g.refuses(err, "nothing reads seat 3")
-	g.refuses(first.Set("fier", 1), `nothing reads "fier"`)
-	g.refuses(first.Set("lean", math.Inf(1)), "finite")
-	g.refuses(first.Set(runtime.Connected, 0), "cannot be set")
+	g.expectError(err, "nothing reads seat 3")
+	g.expectError(first.Set("fier", 1), `nothing reads "fier"`)
+	g.expectError(first.Set("lean", math.Inf(1)), "finite")
+	g.expectError(first.Set(runtime.Connected, 0), "cannot be set")
 	g.must(first.Set("fire", 1), first.Set("lean", 1))
-	g.steps(liveTally{Joins: 1, Presses: 1, Lean: 1})
+	g.expectStep(liveTally{Joins: 1, Presses: 1, Lean: 1})
 
 	first.Leave()
 	second := g.connect(0)
-	g.steps(liveTally{Joins: 2, Leaves: 1, Presses: 1, Releases: 1, Lean: 1})
+	g.expectStep(liveTally{Joins: 2, Leaves: 1, Presses: 1, Releases: 1, Lean: 1})
 
 	g.must(second.Set("lean", 10))
 	first.Leave()
-	g.refuses(first.Set("lean", 5), "has been left")
-	g.steps(liveTally{Joins: 2, Leaves: 1, Presses: 1, Releases: 1, Lean: 11})
+	g.expectError(first.Set("lean", 5), "has been left")
+	g.expectStep(liveTally{Joins: 2, Leaves: 1, Presses: 1, Releases: 1, Lean: 11})
 
 	g.connect(1).Leave()
-	g.steps(liveTally{Joins: 3, Leaves: 2, Presses: 1, Releases: 1, Lean: 21})
-	g.replays()
+	g.expectStep(liveTally{Joins: 3, Leaves: 2, Presses: 1, Releases: 1, Lean: 21})
+	g.expectReplay()
 }
 
 func TestLiveAnswersEachCommand(t *testing.T) {
 	g := liveStart(t.Context(), t)
-	g.refuses(g.answer(g.Send(state.Command{Name: "bank.rob"})), `no command "bank.rob"`)
-	g.refuses(g.answer(g.pay(1, "door")), "trap")
+	g.expectError(g.answer(g.Send(state.Command{Name: "bank.rob"})), `no command "bank.rob"`)
+	g.expectError(g.answer(g.pay(1, "door")), "trap")
 
 	payload := []byte(`{"amount": 5}`)
 	in := g.Send(state.Command{Name: "bank.pay", Payload: payload})
 	copy(payload, `{"amount": 9}`) // the sender's buffer is its own again
 	over, out := g.pay(-6, "none"), g.pay(-4, "none")
-	g.steps(liveTally{Balance: 1})
+	g.expectStep(liveTally{Balance: 1})
 	g.must(g.answer(in), g.answer(out))
-	g.refuses(g.answer(over), "6 is too much")
+	g.expectError(g.answer(over), "6 is too much")
 
 	for range replay.MaxWaitingCommands {
 		g.pay(1, "none")
@@ -276,13 +276,13 @@ func TestLiveAnswersEachCommand(t *testing.T) {
 	if err := g.answer(g.pay(1, "none")); err == nil || fault.From(err, fault.Run).Code != fault.Limit {
 		t.Errorf("one command too many is answered with %v", err)
 	}
-	g.steps(liveTally{Balance: 1 + replay.MaxWaitingCommands})
+	g.expectStep(liveTally{Balance: 1 + replay.MaxWaitingCommands})
 	g.pay(-1, "none")
-	g.steps(liveTally{Balance: replay.MaxWaitingCommands})
-	g.replays()
+	g.expectStep(liveTally{Balance: replay.MaxWaitingCommands})
+	g.expectReplay()
 }
 
-func TestLiveCloseNamesTheFileAndTurnsAllAway(t *testing.T) {
+func TestLiveCloseRenamesTheFileAndRejectsLaterCalls(t *testing.T) {
 	g := liveStart(t.Context(), t)
 	seat := g.connect(0)
 	g.must(g.Step())
@@ -290,12 +290,12 @@ func TestLiveCloseNamesTheFileAndTurnsAllAway(t *testing.T) {
 		t.Errorf("an open recording is at %s", g.Path())
 	}
 	waiting := g.pay(1, "none")
-	if g.replays(); g.Path() != g.path {
+	if g.expectReplay(); g.Path() != g.path {
 		t.Errorf("a closed recording is at %s", g.Path())
 	}
 	_, err := g.Connect(1)
 	for _, err := range []error{err, g.answer(waiting), g.answer(g.pay(1, "none")), seat.Set("fire", 1), g.Step()} {
-		g.refuses(err, "closed")
+		g.expectError(err, "closed")
 	}
 	seat.Leave()
 }
@@ -320,7 +320,7 @@ func TestLiveFailureEndsInATraceThatReproducesIt(t *testing.T) {
 					t.Errorf("after the failure, a call returns %v", err)
 				}
 			}
-			if result, _ := g.replays(); !result.Reproduced || g.Path() != g.path {
+			if result, _ := g.expectReplay(); !result.Reproduced || g.Path() != g.path {
 				t.Errorf("the replay of %s gives %+v", g.Path(), result)
 			}
 		})
@@ -338,7 +338,7 @@ func TestLiveStopsForGoodOnceItsWorldIsCancelled(t *testing.T) {
 			t.Errorf("found %v, expected the cancellation", err)
 		}
 	}
-	if result, reader := g.replays(); !result.OK() || reader.Ending().Outcome != trace.Interrupted {
+	if result, reader := g.expectReplay(); !result.OK() || reader.Ending().Outcome != trace.Interrupted {
 		t.Errorf("the trace ends with %+v, and its replay gives %+v", reader.Ending(), result)
 	}
 }
@@ -390,7 +390,7 @@ func TestLiveTakesManyGoroutines(t *testing.T) {
 	if got := g.tally(); n == 0 || got != (liveTally{Joins: n, Leaves: n, Presses: n, Releases: n, Balance: paid.Load(), Lean: got.Lean}) {
 		t.Errorf("%d visits paid %d, and the tally is %+v", n, paid.Load(), got)
 	}
-	if result, _ := g.replays(); result.Hashes != g.world.Hashes() {
+	if result, _ := g.expectReplay(); result.Hashes != g.world.Hashes() {
 		t.Errorf("the replay ends with %v and the game with %v", result.Hashes, g.world.Hashes())
 	}
 }

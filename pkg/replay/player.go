@@ -18,13 +18,13 @@ import (
 // takes what the trace stores where that is enough, and otherwise plays from the
 // last checkpoint and compares every tick on the way.
 type Player struct {
-	ctx     context.Context
-	reader  *trace.Reader
-	options Options
-	lacks   []string
-	checker *checker
-	cursor  *trace.Cursor
-	frame   state.Frame // the world's columns, in the trace's schema
+	ctx            context.Context
+	reader         *trace.Reader
+	options        Options
+	missingSystems []string
+	checker        *checker
+	cursor         *trace.Cursor
+	frame          state.Frame // the world's columns, in the trace's schema
 }
 
 // NewPlayer returns a player, which the caller closes. It loads no world until one is needed.
@@ -32,7 +32,7 @@ func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 	p := &Player{ctx: ctx, reader: r, options: opts}
 	for _, s := range r.Header().Schema.Systems {
 		if opts.Registry.Versions(s.Name) == nil {
-			p.lacks = append(p.lacks, s.Name)
+			p.missingSystems = append(p.missingSystems, s.Name)
 		}
 	}
 	return p
@@ -40,7 +40,7 @@ func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 
 // Lacks returns the trace's systems that the registry does not have. With any,
 // the player has only the ticks that the trace stores.
-func (p *Player) Lacks() []string { return slices.Clone(p.lacks) }
+func (p *Player) Lacks() []string { return slices.Clone(p.missingSystems) }
 
 // Stores reports whether the trace holds state at a tick.
 func (p *Player) Stores(tick int64) bool {
@@ -62,12 +62,12 @@ func (p *Player) NextStored(tick int64) (int64, bool) {
 // trace's schema, and holds the [state.Field.Framed] fields, but for any that
 // today's systems no longer declare.
 func (p *Player) Frame(tick int64) (*state.Frame, error) {
-	if err := cmp.Or(p.ctx.Err(), p.inRange(tick)); err != nil {
+	if err := cmp.Or(p.ctx.Err(), p.checkTick(tick)); err != nil {
 		return nil, err
 	}
 	playing := p.checker != nil && p.checker.cursor != nil && p.checker.world.Tick() == tick-1
 	if p.Stores(tick) && !playing {
-		return p.stored(tick)
+		return p.storedFrame(tick)
 	}
 	return p.Played(tick)
 }
@@ -96,19 +96,19 @@ func (p *Player) Played(tick int64) (*state.Frame, error) {
 
 // World returns a world at a tick, for reading until the next call.
 func (p *Player) World(tick int64) (*runtime.World, error) {
-	if err := p.inRange(tick); err != nil {
+	if err := p.checkTick(tick); err != nil {
 		return nil, err
 	}
-	if p.lacks != nil {
-		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and this program lacks the system %q to play it", tick, p.lacks[0]).
+	if p.missingSystems != nil {
+		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and this program lacks the system %q to play it", tick, p.missingSystems[0]).
 			Hintf("it stores %s; for other ticks use the program that recorded it", p.StoredTicks())
 	}
 	if p.checker == nil {
-		c, err := newChecker(p.ctx, p.reader, recordedCast(p.reader), p.options)
+		c, err := newChecker(p.ctx, p.reader, recordedConfig(p.reader), p.options)
 		if err != nil {
 			return nil, err
 		}
-		p.checker, c.seeks = c, true
+		p.checker, c.seeking = c, true
 	}
 	w := p.checker.world
 	err := p.checker.seek(tick)
@@ -146,7 +146,7 @@ func (p *Player) Close() error {
 	return p.checker.world.Close()
 }
 
-func (p *Player) inRange(tick int64) error {
+func (p *Player) checkTick(tick int64) error {
 	if tick < 0 {
 		return fault.New(fault.Usage, "there is no tick %d", tick)
 	}
@@ -154,7 +154,7 @@ func (p *Player) inRange(tick int64) error {
 	return err
 }
 
-func (p *Player) stored(tick int64) (_ *state.Frame, err error) {
+func (p *Player) storedFrame(tick int64) (_ *state.Frame, err error) {
 	if p.cursor == nil || tick < p.cursor.Record().Tick || tick-p.cursor.Record().Tick > p.reader.Header().CheckpointEvery {
 		p.cursor, err = cursorAt(p.reader, tick)
 	}
@@ -165,8 +165,8 @@ func (p *Player) stored(tick int64) (_ *state.Frame, err error) {
 	if err == nil {
 		frame, err = p.cursor.Frame()
 	}
-	if err == nil && (frame == nil || !fits(frame.Rehash(), p.cursor.Record().Hashes)) {
-		frame, err = nil, forged(tick)
+	if err == nil && (frame == nil || !hashesMatch(frame.Rehash(), p.cursor.Record().Hashes)) {
+		frame, err = nil, errStoredState(tick)
 	}
 	if err != nil {
 		p.cursor = nil
@@ -175,6 +175,6 @@ func (p *Player) stored(tick int64) (_ *state.Frame, err error) {
 }
 
 // fits compares the hashes of a frame, which has no state hash if it lacks a table.
-func fits(frame, recorded state.Hashes) bool {
+func hashesMatch(frame, recorded state.Hashes) bool {
 	return frame.Pose == recorded.Pose && (frame.State == 0 || frame.State == recorded.State)
 }

@@ -15,15 +15,15 @@ import (
 
 // Recorder steps a world and writes its trace. Step the world through it alone.
 type Recorder struct {
-	world    *runtime.World
-	writer   *trace.Writer
-	file     *outfile.File // nil for a plain writer
-	path     string
-	journal  bool
-	stored   int64 // the last tick in the trace
-	dangling bool  // an input is in the trace, and its step was not taken
-	ended    bool
-	named    bool // the file has its final name
+	world        *runtime.World
+	writer       *trace.Writer
+	file         *outfile.File // nil for a plain writer
+	path         string
+	journal      bool
+	lastTick     int64 // the last tick in the trace
+	inputPending bool  // an input is in the trace, and its step was not taken
+	ended        bool
+	committed    bool // the file has its final name
 }
 
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema
@@ -67,8 +67,8 @@ func (r *Recorder) Step(in state.Input) error {
 	switch {
 	case r.ended:
 		return fault.New(fault.Usage, "the recording is closed")
-	case w.Tick() != r.stored:
-		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.stored).Hintf("step a recorded world through its recorder alone")
+	case w.Tick() != r.lastTick:
+		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.lastTick).Hintf("step a recorded world through its recorder alone")
 	}
 	if err := w.Err(); err != nil { // so that no input is recorded which the world will not take
 		return err
@@ -79,17 +79,17 @@ func (r *Recorder) Step(in state.Input) error {
 		}
 	}
 	if err := r.writer.Input(in); err != nil {
-		return r.explain(err)
+		return r.withRecoveryHint(err)
 	}
-	r.dangling = true
+	r.inputPending = true
 	if err := r.flush(); err != nil {
-		return r.explain(err)
+		return r.withRecoveryHint(err)
 	}
 	err := w.Step(in)
-	if w.Tick() > r.stored {
-		r.stored, r.dangling = r.stored+1, false
+	if w.Tick() > r.lastTick {
+		r.lastTick, r.inputPending = r.lastTick+1, false
 		if err := r.writer.Tick(w.Frame(), w.Marks()); err != nil {
-			return r.explain(err)
+			return r.withRecoveryHint(err)
 		}
 	}
 	return err
@@ -112,7 +112,7 @@ func (r *Recorder) Interrupt() error { return r.end(trace.Interrupted) }
 
 // Path returns where the file is now, or "" for a recorder of a plain writer.
 func (r *Recorder) Path() string {
-	if r.file != nil && !r.named {
+	if r.file != nil && !r.committed {
 		return r.file.Partial()
 	}
 	return r.path
@@ -124,16 +124,16 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	}
 	r.ended = true
 	var last *state.Frame
-	if r.world.Whole() && r.world.Tick() == r.stored {
+	if r.world.Whole() && r.world.Tick() == r.lastTick {
 		last = r.world.Frame()
 	}
-	if outcome == trace.Complete && last != nil && !r.dangling {
+	if outcome == trace.Complete && last != nil && !r.inputPending {
 		_ = r.world.End() // a failure shows below
 	}
 	failure := r.world.Failure()
 	if failure != nil {
 		outcome = trace.Failed
-	} else if last == nil || r.dangling {
+	} else if last == nil || r.inputPending {
 		outcome = trace.Interrupted
 	}
 	err := r.writer.End(outcome, failure, last)
@@ -141,11 +141,11 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	case r.file == nil:
 		return err
 	case err != nil || outcome == trace.Interrupted:
-		return r.explain(cmp.Or(err, r.file.Keep()))
+		return r.withRecoveryHint(cmp.Or(err, r.file.Keep()))
 	}
 	err = r.file.Commit()
-	r.named = err == nil
-	return r.explain(err)
+	r.committed = err == nil
+	return r.withRecoveryHint(err)
 }
 
 // fileFault returns the file's own fault in place of the trace writer's, which repeats it.
@@ -158,7 +158,7 @@ func fileFault(err error) error {
 }
 
 // explain adds to a failed write where the ticks before it are, and how to save them.
-func (r *Recorder) explain(err error) error {
+func (r *Recorder) withRecoveryHint(err error) error {
 	if err == nil || r.file == nil {
 		return err
 	}

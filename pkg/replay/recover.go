@@ -57,16 +57,16 @@ func RecoverFile(ctx context.Context, from, to string, opts Options) (recovery *
 	return recovery, err
 }
 
-func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, move func(scene string) string, opts Options) (*Recovery, error) {
+func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, rebase func(scene string) string, opts Options) (*Recovery, error) {
 	r, damage := trace.Open(in, size)
 	recovery := &Recovery{}
 	if damage == nil {
 		if damage = readThrough(ctx, r); damage == nil {
 			var err error
-			if scene := r.Header().Settings.Scene; move(scene) == scene {
+			if scene := r.Header().Settings.Scene; rebase(scene) == scene {
 				_, err = io.Copy(out, io.NewSectionReader(in, 0, size))
 			} else {
-				_, err = rewrite(ctx, r, out, move, opts)
+				_, err = rewrite(ctx, r, out, rebase, opts)
 			}
 			return &Recovery{Tick: r.Ending().Tick, Whole: true}, err
 		}
@@ -83,7 +83,7 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, mov
 	if recovery.LostTo != nil && *recovery.LostTo <= recovery.Tick {
 		recovery.LostFrom, recovery.LostTo = nil, nil
 	}
-	recovery.Journalled, err = rewrite(ctx, r, out, move, opts)
+	recovery.Journalled, err = rewrite(ctx, r, out, rebase, opts)
 	return recovery, err
 }
 
@@ -98,9 +98,9 @@ func readThrough(ctx context.Context, r *trace.Reader) error {
 }
 
 // rewrite copies a trace tick by tick, and reports whether it ends in an input.
-func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, move func(scene string) string, opts Options) (stepped bool, err error) {
+func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(scene string) string, opts Options) (stepped bool, err error) {
 	h, end := r.Header(), r.Ending().Tick
-	h.Settings.Scene = move(h.Settings.Scene)
+	h.Settings.Scene = rebase(h.Settings.Scene)
 	w, err := trace.NewWriter(out, h)
 	if err != nil {
 		return false, err

@@ -29,7 +29,7 @@ func (p *project) recovered(data []byte) (*replay.Recovery, *trace.Reader) {
 }
 
 func TestRecoverySavesAllBeforeTheDamage(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	for _, detail := range details() {
 		whole := p.record(trace.Header{Detail: detail, CheckpointEvery: 60})
 		if got, _ := p.recovered(whole); !got.Whole || got.Tick != 400 || got.LostFrom != nil {
@@ -58,11 +58,11 @@ func TestRecoverySavesAllBeforeTheDamage(t *testing.T) {
 // smallDisk takes so many bytes.
 type smallDisk struct {
 	bytes.Buffer
-	room int
+	capacity int
 }
 
 func (d *smallDisk) Write(p []byte) (int, error) {
-	n, _ := d.Buffer.Write(p[:min(len(p), d.room-d.Len())])
+	n, _ := d.Buffer.Write(p[:min(len(p), d.capacity-d.Len())])
 	if n < len(p) {
 		return n, syscall.ENOSPC
 	}
@@ -70,9 +70,9 @@ func (d *smallDisk) Write(p []byte) (int, error) {
 }
 
 func TestRecoveryAfterAFullDisk(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	p.edit("scene.yaml", "ticks: 400", "ticks: 20000")
-	disk := &smallDisk{room: 200_000}
+	disk := &smallDisk{capacity: 200_000}
 	if err := p.load(replay.Plan{}).Record(disk); !errors.Is(err, syscall.ENOSPC) {
 		t.Fatalf("got %v", err)
 	}
@@ -84,7 +84,7 @@ func TestRecoveryAfterAFullDisk(t *testing.T) {
 func TestAJournalledInputIsSavedAndPlayed(t *testing.T) {
 	var file bytes.Buffer
 	var atCrash []byte
-	p := yard(t).with(system("crash", 1, func(l *runtime.Loader) {
+	p := sampleProject(t).with(system("crash", 1, func(l *runtime.Loader) {
 		boom := l.Button(0, "boom")
 		l.On(runtime.Step, func(t *runtime.Tick) error {
 			if boom.Pressed(t) {
@@ -107,7 +107,7 @@ func TestAJournalledInputIsSavedAndPlayed(t *testing.T) {
 }
 
 func TestARecoveredFileStillFindsItsScene(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	whole := p.record(trace.Header{Settings: trace.Settings{Scene: "scene.yaml"}})
 	for _, data := range [][]byte{whole, whole[:len(whole)-9]} {
 		p.write("a.partial", string(data))

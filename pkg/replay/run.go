@@ -37,9 +37,9 @@ type Plan struct {
 
 // PlanOf returns the plan that plays a trace's own scene, versions and inputs again.
 func PlanOf(r *trace.Reader) Plan {
-	with, h := recordedCast(r), r.Header()
-	h.Settings.Length = scene.Tick((&recorded{reader: r}).end())
-	return Plan{Project: &scene.Project{Bundle: with.bundle}, Trace: r, Header: h, systems: with.systems}
+	config, h := recordedConfig(r), r.Header()
+	h.Settings.Length = scene.Tick((&traceInputs{reader: r}).end())
+	return Plan{Project: &scene.Project{Bundle: config.bundle}, Trace: r, Header: h, systems: config.systems}
 }
 
 // Run is a world with its inputs, ready to be played.
@@ -52,7 +52,7 @@ type Run struct {
 	Warnings []*fault.Error
 
 	header  trace.Header
-	inputs  feed
+	inputs  inputSource
 	options Options
 	refused int
 }
@@ -65,7 +65,7 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 	}
 	r := &Run{World: w, header: p.Header, options: opts}
 	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil || p.Seed != nil || p.script != nil
-	if r.inputs, r.Warnings, err = p.feed(w); err != nil {
+	if r.inputs, r.Warnings, err = p.openInputs(w); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	r.Warnings = slices.Concat(p.Project.Warnings, r.Warnings)
@@ -74,23 +74,23 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		r.Ticks = length.Floor(w.Bundle().Rate)
 	}
 	if !p.Header.Settings.Length.IsSet() {
-		r.Warnings = append(r.Warnings, r.unreached()...)
+		r.Warnings = append(r.Warnings, r.lateStartWarnings()...)
 	}
 	return r, nil
 }
 
-func (p Plan) feed(w *runtime.World) (_ feed, warnings []*fault.Error, err error) {
+func (p Plan) openInputs(w *runtime.World) (_ inputSource, warnings []*fault.Error, err error) {
 	switch {
 	case p.script != nil:
 		return *p.script, nil, nil
 	case p.Seed != nil:
-		player, err := newRestless(*p.Seed, w)
+		player, err := newRandomInputs(*p.Seed, w)
 		return player, nil, err
 	case p.Trace != nil:
 		if rate := p.Trace.Header().Bundle.Rate; rate != w.Bundle().Rate {
 			warnings = append(warnings, fault.New(fault.Usage, "the inputs were recorded at %d Hz and are played tick for tick at %d Hz", rate, w.Bundle().Rate))
 		}
-		return &recorded{reader: p.Trace}, warnings, checkRecorded(p.Trace, w)
+		return &traceInputs{reader: p.Trace}, warnings, checkTraceInputs(p.Trace, w)
 	}
 	return scriptOf(w, cmp.Or(p.Table, p.Project.Inputs))
 }
@@ -156,7 +156,7 @@ func (r *Run) play(to int64, step func(state.Input) error) error {
 			err = step(in)
 		}
 		for _, refusal := range w.Refusals() {
-			r.warnOf(refusal, tick, in)
+			r.warnOfRefusal(refusal, tick, in)
 		}
 		if err != nil {
 			return err
@@ -166,7 +166,7 @@ func (r *Run) play(to int64, step func(state.Input) error) error {
 	return nil
 }
 
-func (r *Run) warnOf(refusal runtime.Refusal, tick int64, in state.Input) {
+func (r *Run) warnOfRefusal(refusal runtime.Refusal, tick int64, in state.Input) {
 	if r.refused++; r.refused > fault.MaxListed || refusal.Index >= len(in.Commands) {
 		return
 	}

@@ -40,15 +40,15 @@ func (p *Proof) OK() bool { return p.Divergence == nil }
 
 // selfTest is one self-test under way. Each trial plays the run on worlds of its own.
 type selfTest struct {
-	ctx     context.Context
-	plan    Plan
-	options Options
-	proof   Proof
-	began   time.Time
-	first   []side // every tick of the first run
-	trial   int
-	trials  int
-	worlds  []*runtime.World
+	ctx           context.Context
+	plan          Plan
+	options       Options
+	proof         Proof
+	firstRunEnded time.Time
+	firstRun      []tickHashes // every tick of the first run
+	trial         int
+	trials        int
+	worlds        []*runtime.World
 }
 
 // SelfTest proves that a run is repeatable, can be restored at every tick, and
@@ -56,8 +56,8 @@ type selfTest struct {
 // It takes at least until the wall clock's next second.
 func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 	s := &selfTest{ctx: ctx, plan: plan, options: opts}
-	beside := func(vary func(*Options)) func() (*Divergence, error) {
-		return func() (*Divergence, error) { return s.beside(vary) }
+	variant := func(vary func(*Options)) func() (*Divergence, error) {
+		return func() (*Divergence, error) { return s.compareVariant(vary) }
 	}
 	const undeclared = "a variable that changes and is no declared field"
 	const shared = "spans or jobs that share a variable, or read what another of them writes"
@@ -66,14 +66,14 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 		cause Cause
 		run   func() (*Divergence, error)
 	}{
-		{Trial{Name: "writes", Claim: "nothing changes in a block that was not asked for", Advice: "a writable slice or pointer that is kept for a later tick"}, UnsavedState, s.writes},
-		{Trial{Name: "repeat", Claim: "two runs agree", Advice: "map order, the wall clock, a global variable or an unseeded generator"}, NotRepeatable, beside(func(*Options) {})},
-		{Trial{Name: "restore", Claim: "a fresh world restored at every tick goes on alike", Advice: undeclared}, UnsavedState, s.restore},
-		{Trial{Name: "order", Claim: "the order of spans and jobs does not matter", Advice: shared}, NotRepeatable, beside(func(o *Options) { o.backwards = true })},
-		{Trial{Name: "workers", Claim: "1, 2 and 7 workers agree", Advice: shared}, NotRepeatable, s.workers},
-		{Trial{Name: "vector", Claim: "the vector and the plain path agree", Advice: "vector code that rounds otherwise"}, NotRepeatable, beside(func(o *Options) { o.plain = true })},
-		{Trial{Name: "reset", Claim: "a reset world plays like a fresh one", Advice: undeclared + ", or state that depends on the tick and not on play time"}, UnsavedState, s.reset},
-		{Trial{Name: "later", Claim: "a run at another time agrees", Advice: "the wall clock, or a global variable"}, NotRepeatable, s.later},
+		{Trial{Name: "writes", Claim: "nothing changes in a block that was not asked for", Advice: "a writable slice or pointer that is kept for a later tick"}, UnsavedState, s.testWrites},
+		{Trial{Name: "repeat", Claim: "two runs agree", Advice: "map order, the wall clock, a global variable or an unseeded generator"}, NotRepeatable, variant(func(*Options) {})},
+		{Trial{Name: "restore", Claim: "a fresh world restored at every tick goes on alike", Advice: undeclared}, UnsavedState, s.testRestore},
+		{Trial{Name: "order", Claim: "the order of spans and jobs does not matter", Advice: shared}, NotRepeatable, variant(func(o *Options) { o.backwards = true })},
+		{Trial{Name: "workers", Claim: "1, 2 and 7 workers agree", Advice: shared}, NotRepeatable, s.testWorkers},
+		{Trial{Name: "vector", Claim: "the vector and the plain path agree", Advice: "vector code that rounds otherwise"}, NotRepeatable, variant(func(o *Options) { o.plain = true })},
+		{Trial{Name: "reset", Claim: "a reset world plays like a fresh one", Advice: undeclared + ", or state that depends on the tick and not on play time"}, UnsavedState, s.testReset},
+		{Trial{Name: "later", Claim: "a run at another time agrees", Advice: "the wall clock, or a global variable"}, NotRepeatable, s.testLater},
 	}
 	s.trials = len(trials)
 	for _, t := range trials {
@@ -111,12 +111,12 @@ func (s *selfTest) load(vary func(*Options)) (*Run, error) {
 
 // each calls fn at tick 0 and after every step of a run, until that finds
 // something or the run ends. The input is that of the step just taken.
-func (s *selfTest) each(run *Run, ticks int64, fn func(in state.Input) (*Divergence, error)) (*Divergence, error) {
+func (s *selfTest) eachTick(run *Run, ticks int64, fn func(in state.Input) (*Divergence, error)) (*Divergence, error) {
 	d, err := fn(state.Input{})
 	for tick := int64(0); d == nil && err == nil && tick < ticks && run.World.Failure() == nil; tick++ {
 		var in state.Input
 		if in, err = run.inputs.at(tick); err == nil {
-			err = outcome(run.World, run.World.Step(in))
+			err = ignoreFailure(run.World, run.World.Step(in))
 		}
 		if err == nil {
 			d, err = fn(in)
@@ -127,20 +127,20 @@ func (s *selfTest) each(run *Run, ticks int64, fn func(in state.Input) (*Diverge
 }
 
 // outcome drops an error that is the world's failure, since that is compared like state.
-func outcome(w *runtime.World, err error) error {
+func ignoreFailure(w *runtime.World, err error) error {
 	if w.Failure() != nil && errors.Is(err, w.Failure()) {
 		return nil
 	}
 	return err
 }
 
-func sideOf(w *runtime.World) side { return side{w.Hashes(), w.Marks()} }
+func hashesOf(w *runtime.World) tickHashes { return tickHashes{w.Hashes(), w.Marks()} }
 
 // differ returns how two worlds of one scene differ, or nil.
-func differ(expected, actual *runtime.World) *Divergence {
+func diffWorlds(expected, actual *runtime.World) *Divergence {
 	if expected.Whole() && actual.Whole() && expected.Hashes() != actual.Hashes() {
-		d, p := newDivergence(expected.Tick()), pair(expected.Schema(), actual.Schema())
-		d.describe(p, p.suspects(sideOf(expected), sideOf(actual)), expected.Frame(), actual.Frame())
+		d, p := newDivergence(expected.Tick()), matchSchemas(expected.Schema(), actual.Schema())
+		d.describe(p, p.changed(hashesOf(expected), hashesOf(actual)), expected.Frame(), actual.Frame())
 		return d
 	}
 	a, b := expected.Failure(), actual.Failure()
@@ -148,11 +148,11 @@ func differ(expected, actual *runtime.World) *Divergence {
 		shifted := *b
 		shifted.Tick, b = a.Tick, &shifted
 	}
-	return differentEnds(a, b)
+	return diffFailures(a, b)
 }
 
 // differentEnds returns the divergence of two runs that do not fail alike, at the earlier failure, or nil.
-func differentEnds(a, b *state.Failure) *Divergence {
+func diffFailures(a, b *state.Failure) *Divergence {
 	if a.Same(b) {
 		return nil
 	}
@@ -166,15 +166,15 @@ func differentEnds(a, b *state.Failure) *Divergence {
 }
 
 // follow plays a run, and has another world take each step too.
-func (s *selfTest) follow(run *Run, ticks int64, other *runtime.World) (*Divergence, error) {
+func (s *selfTest) lockstep(run *Run, ticks int64, other *runtime.World) (*Divergence, error) {
 	started := false
-	return s.each(run, ticks, func(in state.Input) (*Divergence, error) {
+	return s.eachTick(run, ticks, func(in state.Input) (*Divergence, error) {
 		if started {
-			if err := outcome(other, other.Step(in)); err != nil {
+			if err := ignoreFailure(other, other.Step(in)); err != nil {
 				return nil, err
 			}
 		}
 		started = true
-		return differ(run.World, other), nil
+		return diffWorlds(run.World, other), nil
 	})
 }

@@ -22,7 +22,7 @@ func (p *project) selfTest(plan replay.Plan) *replay.Proof {
 
 func TestASoundSceneAndItsTracePassEveryTrial(t *testing.T) {
 	t.Parallel()
-	p := yard(t)
+	p := sampleProject(t)
 	for _, plan := range []replay.Plan{{Project: p.build(trace.Settings{})}, replay.PlanOf(p.trace(trace.Hashes))} {
 		if proof := p.selfTest(plan); !proof.OK() || proof.Ticks != 400 || len(proof.Trials) != 8 {
 			t.Errorf("got %+v, %+v", proof, proof.Divergence)
@@ -31,7 +31,7 @@ func TestASoundSceneAndItsTracePassEveryTrial(t *testing.T) {
 }
 
 // tally returns a system whose one field is set by a function that is made for each world.
-func tally(made func(l *runtime.Loader) func(t *runtime.Tick) int64) runtime.System {
+func faultySystem(made func(l *runtime.Loader) func(t *runtime.Tick) int64) runtime.System {
 	return system("faulty", 1, func(l *runtime.Loader) {
 		value, next := runtime.PerWorld(l, "value", int64(0)), made(l)
 		l.On(runtime.Step, func(t *runtime.Tick) error {
@@ -41,8 +41,8 @@ func tally(made func(l *runtime.Loader) func(t *runtime.Tick) int64) runtime.Sys
 	})
 }
 
-func always(next func(*runtime.Tick) int64) runtime.System {
-	return tally(func(*runtime.Loader) func(*runtime.Tick) int64 { return next })
+func faultyStep(next func(*runtime.Tick) int64) runtime.System {
+	return faultySystem(func(*runtime.Loader) func(*runtime.Tick) int64 { return next })
 }
 
 func TestEachFaultySystemIsNamed(t *testing.T) {
@@ -51,38 +51,38 @@ func TestEachFaultySystemIsNamed(t *testing.T) {
 		system runtime.System
 		trials []string // of which one must be the first to fail
 	}{
-		"a counter outside declared state": {tally(func(*runtime.Loader) func(*runtime.Tick) int64 {
+		"a counter outside declared state": {faultySystem(func(*runtime.Loader) func(*runtime.Tick) int64 {
 			steps := int64(0)
 			return func(*runtime.Tick) int64 { steps++; return steps }
 		}), []string{"restore"}},
-		"map order": {always(func(*runtime.Tick) (digits int64) {
+		"map order": {faultyStep(func(*runtime.Tick) (digits int64) {
 			for digit := range map[int64]bool{1: true, 2: true, 3: true, 4: true} {
 				digits = 10*digits + digit
 			}
 			return digits
 		}), []string{"repeat"}},
-		"the wall clock": {always(func(*runtime.Tick) int64 { return time.Now().UnixNano() }), []string{"repeat"}},
+		"the wall clock": {faultyStep(func(*runtime.Tick) int64 { return time.Now().UnixNano() }), []string{"repeat"}},
 		"the wall clock's second": {
-			always(func(*runtime.Tick) int64 { return time.Now().Unix() }),
+			faultyStep(func(*runtime.Tick) int64 { return time.Now().Unix() }),
 			[]string{"repeat", "restore", "order", "workers", "vector", "reset", "later"}, // whichever the second turns in
 		},
-		"the tick, which a reset leaves": {always(func(t *runtime.Tick) int64 { return t.Tick }), []string{"reset"}},
-		"another result without vector code": {tally(func(l *runtime.Loader) func(*runtime.Tick) int64 {
-			lanes := map[bool]int64{true: 1, false: 8}[l.Plain()]
-			return func(*runtime.Tick) int64 { return lanes }
+		"the tick, which a reset leaves": {faultyStep(func(t *runtime.Tick) int64 { return t.Tick }), []string{"reset"}},
+		"another result without vector code": {faultySystem(func(l *runtime.Loader) func(*runtime.Tick) int64 {
+			width := map[bool]int64{true: 1, false: 8}[l.Plain()]
+			return func(*runtime.Tick) int64 { return width }
 		}), []string{"vector"}},
-		"jobs joined as they end, which depends on the workers": {always(func(t *runtime.Tick) int64 {
+		"jobs joined as they end, which depends on the workers": {faultyStep(func(t *runtime.Tick) int64 {
 			var last atomic.Int64
 			t.Parallel(4, func(job int) { last.Store(int64(job)) })
 			return last.Load()
 		}), []string{"order"}},
-		"a result that depends on the worker count": {always(func(t *runtime.Tick) int64 {
+		"a result that depends on the worker count": {faultyStep(func(t *runtime.Tick) int64 {
 			var started, overlapped atomic.Int64
 			t.Parallel(2, func(int) {
 				if started.Add(1) > 1 || t.Play > 1 {
 					return
 				}
-				for patience := time.Now().Add(300 * time.Millisecond); started.Load() < 2 && time.Now().Before(patience); {
+				for deadline := time.Now().Add(300 * time.Millisecond); started.Load() < 2 && time.Now().Before(deadline); {
 					time.Sleep(time.Millisecond)
 				}
 				overlapped.Store(started.Load())
@@ -91,7 +91,7 @@ func TestEachFaultySystemIsNamed(t *testing.T) {
 		}), []string{"workers"}},
 		"a panic in every world but the first": {func() runtime.System {
 			var loads int
-			return tally(func(*runtime.Loader) func(*runtime.Tick) int64 {
+			return faultySystem(func(*runtime.Loader) func(*runtime.Tick) int64 {
 				loads++
 				later := loads > 1
 				return func(t *runtime.Tick) int64 {
@@ -137,7 +137,7 @@ func TestEachFaultySystemIsNamed(t *testing.T) {
 		}), []string{"writes", "restore"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := yard(t).with(c.system)
+			p := sampleProject(t).with(c.system)
 			p.edit("scene.yaml", "ticks: 400", "ticks: 40")
 			proof := p.selfTest(replay.Plan{Project: p.build(trace.Settings{})})
 			last := proof.Trials[len(proof.Trials)-1]

@@ -42,7 +42,7 @@ func (s Shard) String() string {
 // take returns the items that fall to the shard, by their places among the costs,
 // dearest first. Each in turn goes to the shard that has least so far, so every
 // machine works out the same division alone.
-func (s Shard) take(costs []float64) []int {
+func (s Shard) assign(costs []float64) []int {
 	order := make([]int, len(costs))
 	for i := range order {
 		order[i] = i

@@ -37,7 +37,7 @@ type shrinker struct {
 	options Options
 	want    state.Failure
 	before  Size
-	best    changes
+	best    inputEvents
 	failure *state.Failure // of best
 	trials  int
 }
@@ -49,11 +49,11 @@ type shrinker struct {
 func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error) {
 	s := &shrinker{ctx: ctx, plan: PlanOf(r), options: opts}
 	ending := r.Ending()
-	s.before.Ticks = (&recorded{reader: r}).end()
+	s.before.Ticks = (&traceInputs{reader: r}).end()
 	if ending.Outcome == trace.Recovered {
 		s.before.Ticks++ // the step that it did not live through
 	}
-	all, err := changesOf(&recorded{reader: r}, s.before.Ticks)
+	all, err := eventsOf(&traceInputs{reader: r}, s.before.Ticks)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +70,14 @@ func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error)
 		}
 		return nil, e
 	}
-	s.want, s.best, s.before.Changes = *s.failure, all.tidy(s.failure.Tick), len(all)
+	s.want, s.best, s.before.Changes = *s.failure, all.normalize(s.failure.Tick), len(all)
 	if err := s.shrink(); err != nil {
 		return nil, err
 	}
 	result := &Shrunk{Before: s.before, After: s.size(), Trials: s.trials, Failure: s.failure, Inputs: []TimedInput{}, Plan: s.planOf(s.best, s.failure.Tick)}
 	for _, e := range s.best.script() {
 		for i, c := range e.input.Commands {
-			e.input.Commands[i] = printable(c)
+			e.input.Commands[i] = withJSONPayload(c)
 		}
 		result.Inputs = append(result.Inputs, TimedInput{e.tick, e.input})
 	}
@@ -89,7 +89,7 @@ func (s *shrinker) size() Size { return Size{s.failure.Tick, len(s.best)} }
 // shrink tries each kind of edit until none helps. Each gives candidates from the
 // boldest down, and is started again after every success.
 func (s *shrinker) shrink() error {
-	edits := []func(changes, int64) iter.Seq[changes]{changes.endings, changes.averages, changes.cuts, changes.removals, changes.shifts, changes.roundings}
+	edits := []func(inputEvents, int64) iter.Seq[inputEvents]{inputEvents.suffixes, inputEvents.averages, inputEvents.cuts, inputEvents.removals, inputEvents.shifts, inputEvents.roundings}
 	for improved := true; improved; {
 		improved = false
 		for _, edit := range edits {
@@ -106,18 +106,18 @@ func (s *shrinker) shrink() error {
 
 // improve takes the first candidate that fails in the same way and is smaller. It
 // plays a fixed number at a time, so that the workers change no result.
-func (s *shrinker) improve(candidates iter.Seq[changes]) (bool, error) {
+func (s *shrinker) improve(candidates iter.Seq[inputEvents]) (bool, error) {
 	const batch = 8
 	next, stop := iter.Pull(candidates)
 	defer stop()
 	for {
-		var tried []changes
+		var tried []inputEvents
 		for len(tried) < batch {
 			c, ok := next()
 			if !ok {
 				break
 			}
-			tried = append(tried, c.tidy(s.before.Ticks))
+			tried = append(tried, c.normalize(s.before.Ticks))
 		}
 		if tried == nil {
 			return false, nil
@@ -127,7 +127,7 @@ func (s *shrinker) improve(candidates iter.Seq[changes]) (bool, error) {
 		group.SetLimit(s.options.workers())
 		for i, c := range tried {
 			group.Go(func() (err error) {
-				failures[i], err = s.play(c, s.patience(c))
+				failures[i], err = s.play(c, s.tickBudget(c))
 				return err
 			})
 		}
@@ -136,7 +136,7 @@ func (s *shrinker) improve(candidates iter.Seq[changes]) (bool, error) {
 		}
 		s.trials += len(tried)
 		for i, failure := range failures {
-			if s.take(tried[i], failure) {
+			if s.accept(tried[i], failure) {
 				return true, nil
 			}
 		}
@@ -145,7 +145,7 @@ func (s *shrinker) improve(candidates iter.Seq[changes]) (bool, error) {
 
 // patience returns how long a candidate is played: past its last change for as
 // long as a held input may need to do its work, and never longer than the trace.
-func (s *shrinker) patience(c changes) int64 {
+func (s *shrinker) tickBudget(c inputEvents) int64 {
 	if s.want.AtEnd {
 		return s.before.Ticks
 	}
@@ -159,7 +159,7 @@ func (s *shrinker) patience(c changes) int64 {
 	return min(s.before.Ticks, last+held+s.plan.Project.Bundle.Rate.Floor(3*defaultDuration))
 }
 
-func (s *shrinker) take(c changes, failure *state.Failure) bool {
+func (s *shrinker) accept(c inputEvents, failure *state.Failure) bool {
 	if failure == nil {
 		return false
 	}
@@ -167,8 +167,8 @@ func (s *shrinker) take(c changes, failure *state.Failure) bool {
 	if shifted.Tick = s.want.Tick; !shifted.Same(&s.want) {
 		return false
 	}
-	c = c.tidy(failure.Tick)
-	if slices.Compare([]int64{int64(len(c)), failure.Tick, c.oddities()}, []int64{int64(len(s.best)), s.failure.Tick, s.best.oddities()}) >= 0 {
+	c = c.normalize(failure.Tick)
+	if slices.Compare([]int64{int64(len(c)), failure.Tick, c.countFractions()}, []int64{int64(len(s.best)), s.failure.Tick, s.best.countFractions()}) >= 0 {
 		return false
 	}
 	s.best, s.failure = c, failure
@@ -176,19 +176,19 @@ func (s *shrinker) take(c changes, failure *state.Failure) bool {
 	return true
 }
 
-func (s *shrinker) planOf(c changes, ticks int64) Plan {
+func (s *shrinker) planOf(c inputEvents, ticks int64) Plan {
 	plan := s.plan
 	plan.script, plan.Header.Settings.Length, plan.Header.Settings.Live = new(c.script()), scene.Tick(ticks), false
 	return plan
 }
 
 // play returns how a run of some ticks fails, or nil.
-func (s *shrinker) play(c changes, ticks int64) (*state.Failure, error) {
+func (s *shrinker) play(c inputEvents, ticks int64) (*state.Failure, error) {
 	run, err := s.planOf(c, ticks).Load(s.ctx, Options{Registry: s.options.Registry, Workers: 1})
 	if err != nil {
 		return nil, err
 	}
 	defer run.World.Close()
-	err = outcome(run.World, run.Play())
+	err = ignoreFailure(run.World, run.Play())
 	return run.World.Failure(), err
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // field is a walker at 4 m/s and 64 Hz, who must stay within some metres of the start along x.
-func field(t *testing.T, metres float64) *project {
+func fencedWalker(t *testing.T, metres float64) *project {
 	t.Helper()
 	p := newProject(t, "scene.yaml", "rate: 64\nduration: 10m\nmembers: [{objects: [{oid: ball}]}, {actors: [{oid: ball}]}]")
 	return p.with(system("fence", 1, func(l *runtime.Loader) {
@@ -40,7 +40,7 @@ func (p *project) recordPlan(plan replay.Plan) *trace.Reader {
 }
 
 func TestRandomInputsFollowFromTheSeedAndNeverReset(t *testing.T) {
-	p := field(t, math.Inf(1))
+	p := fencedWalker(t, math.Inf(1))
 	play := func(seed uint64) *trace.Reader {
 		return p.recordPlan(replay.Plan{Project: p.build(trace.Settings{}), Seed: &seed})
 	}
@@ -64,7 +64,7 @@ func TestRandomInputsFollowFromTheSeedAndNeverReset(t *testing.T) {
 }
 
 func TestAHuntFindsTheLowestFailingSeedOnAnyWorkers(t *testing.T) {
-	p := field(t, 20)
+	p := fencedWalker(t, 20)
 	plan := replay.Plan{Project: p.build(trace.Settings{}), Header: trace.Header{Settings: trace.Settings{Length: scene.Tick(1000)}}}
 	want := uint64(0)
 	for plan.Seed = &want; p.recordPlan(plan).Ending().Failure == nil; want++ {
@@ -84,7 +84,7 @@ func TestAHuntFindsTheLowestFailingSeedOnAnyWorkers(t *testing.T) {
 }
 
 func TestShrinkingFindsTheStraightWalk(t *testing.T) {
-	p := field(t, 50)
+	p := fencedWalker(t, 50)
 	plan := replay.Plan{Project: p.build(trace.Settings{})}
 	seed, _, err := replay.Hunt(t.Context(), plan, 0, 100, p.options())
 	p.must(err)
@@ -109,7 +109,7 @@ func TestShrinkingFindsTheStraightWalk(t *testing.T) {
 
 func TestShrinkingKeepsTheKindOfFailure(t *testing.T) {
 	// Firing with the safety on is one failure, and firing after the safety came off another.
-	p := yard(t).with(system("gun", 1, func(l *runtime.Loader) {
+	p := sampleProject(t).with(system("gun", 1, func(l *runtime.Loader) {
 		fire, armed := l.Button(0, "fire"), runtime.PerWorld(l, "armed", false)
 		runtime.Command(l, "arm", func(*runtime.View, struct{}) (runtime.Commit, error) {
 			return func(t *runtime.Tick) error { *armed.Write(t) = true; return nil }, nil
@@ -129,13 +129,13 @@ func TestShrinkingKeepsTheKindOfFailure(t *testing.T) {
 	p.must(err)
 	expectJSON(t, got.Inputs, `[{"tick":0,"samples":[{"seat":0,"action":"fire","value":1}],"commands":[{"name":"gun.arm"}]}]`)
 
-	if _, err := replay.Shrink(t.Context(), yard(t).trace(trace.Hashes), p.options()); err == nil {
+	if _, err := replay.Shrink(t.Context(), sampleProject(t).trace(trace.Hashes), p.options()); err == nil {
 		t.Error("a trace that passes was shrunk")
 	}
 }
 
 func TestARunThatWasCutShortDoesNotFailAtItsEnd(t *testing.T) {
-	p := yard(t).with(farEnough(400))
+	p := sampleProject(t).with(minLengthCheck(400))
 	whole := p.record(trace.Header{CheckpointEvery: 60})
 	_, r := p.recovered(whole[:len(whole)*2/3])
 	if got, err := replay.Shrink(t.Context(), r, p.options()); err == nil {

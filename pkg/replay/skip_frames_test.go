@@ -13,14 +13,14 @@ import (
 )
 
 // flight is a scene of motion alone, whose ball is at x = tick.
-func flight(t *testing.T) *project {
+func movingBall(t *testing.T) *project {
 	t.Helper()
 	return newProject(t, "objects.csv", "oid,vx,vy,vz\nball,64,0,0\n",
 		"scene.yaml", "rate: 64\nticks: 200\nmembers: [{id: scene, objects: objects.csv}, {id: motion, motion: objects.csv}]\n")
 }
 
-func TestOnlyASeekPassesOverFrames(t *testing.T) {
-	p := flight(t)
+func TestOnlyASeekSkipsStoredFrames(t *testing.T) {
+	p := movingBall(t)
 	w := p.load(replay.Plan{}).World
 	var file bytes.Buffer
 	writer, err := trace.NewWriter(&file, trace.Header{Detail: trace.Frames, CheckpointEvery: 60, Schema: w.Schema(), Bundle: w.Bundle()})

@@ -51,36 +51,36 @@ func (r *Result) OK() bool { return r.Checked > 0 && r.Divergence == nil && r.Fa
 // Verify plays a trace's inputs again and compares every tick. An error means
 // that there is no verdict: the trace is damaged, or cannot be played here.
 func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*Result, error) {
-	with := recordedCast(r)
+	config := recordedConfig(r)
 	if check.Scene != nil {
-		with = cast{bundle: check.Scene.Bundle}
+		config = runConfig{bundle: check.Scene.Bundle}
 	}
-	s, err := check.stretch(r)
+	s, err := check.tickRange(r)
 	if err != nil {
 		return nil, err
 	}
 	if check.Split && check.Scene == nil {
 		return verifySplit(ctx, r, s, opts)
 	}
-	return verify(ctx, r, with, s, opts)
+	return verify(ctx, r, config, s, opts)
 }
 
 // stretch returns the ticks that the check is about.
-func (check Check) stretch(r *trace.Reader) (stretch, error) {
+func (check Check) tickRange(r *trace.Reader) (tickRange, error) {
 	ticks := r.Ending().Tick + 1
 	switch shard := check.Shard; {
 	case check.Seek.IsSet() && (check.Split || shard.IsSet()):
-		return stretch{}, fault.New(fault.Usage, "a seek cannot be split or sharded").Hintf("leave one of them out")
+		return tickRange{}, fault.New(fault.Usage, "a seek cannot be split or sharded").Hintf("leave one of them out")
 	case check.Seek.IsSet():
 		tick, err := TickOf(r, check.Seek)
-		return stretch{first: tick, last: tick, countsApproach: true}, err
+		return tickRange{first: tick, last: tick, isSeek: true}, err
 	case !shard.IsSet():
-		return stretch{last: ticks - 1, closes: true}, nil
+		return tickRange{last: ticks - 1, atEnding: true}, nil
 	case int64(shard.count) > ticks:
-		return stretch{}, fault.New(fault.Usage, "%d shards are more than the trace's %d ticks", shard.count, ticks).Hintf("use fewer")
+		return tickRange{}, fault.New(fault.Usage, "%d shards are more than the trace's %d ticks", shard.count, ticks).Hintf("use fewer")
 	default:
 		i, n := int64(shard.index), int64(shard.count)
-		return stretch{first: ticks * (i - 1) / n, last: ticks*i/n - 1, closes: true}, nil
+		return tickRange{first: ticks * (i - 1) / n, last: ticks*i/n - 1, atEnding: true}, nil
 	}
 }
 
@@ -95,39 +95,39 @@ func TickOf(r *trace.Reader, at scene.Moment) (int64, error) {
 
 // stretch is the ticks that one checker answers for. It reaches the first by
 // playing, from the last checkpoint before it.
-type stretch struct {
-	first, last    int64
-	countsApproach bool // the ticks on the way to first count as checked
-	goesOn         bool // today's run does not end where the trace does
-	closes         bool // at the end of the trace, it goes on to how the run ended
+type tickRange struct {
+	first, last   int64
+	isSeek        bool // the ticks on the way to first count as checked
+	lengthDiffers bool // today's run does not end where the trace does
+	atEnding      bool // at the end of the trace, it goes on to how the run ended
 }
 
-func verify(ctx context.Context, r *trace.Reader, with cast, s stretch, opts Options) (*Result, error) {
-	c, err := newChecker(ctx, r, with, opts)
+func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange, opts Options) (*Result, error) {
+	c, err := newChecker(ctx, r, config, opts)
 	if err != nil {
 		return nil, err
 	}
 	defer c.close()
 	result, err := c.verify(s, opts)
 	if err == nil && result.Divergence != nil {
-		err = explain(ctx, result.Divergence, c, with, opts)
+		err = explain(ctx, result.Divergence, c, config, opts)
 	}
 	return result, err
 }
 
-func (c *checker) verify(s stretch, opts Options) (*Result, error) {
-	c.seeks = s.countsApproach
-	err := c.approach(max(s.first-1, 0))
+func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
+	c.seeking = s.isSeek
+	err := c.jumpTowards(max(s.first-1, 0))
 	if start := c.world.Tick(); err == nil {
-		c.tick = func() { opts.progress(c.world.Tick()-start, s.last-start) }
+		c.onTick = func() { opts.progress(c.world.Tick()-start, s.last-start) }
 		err = c.playTo(s.last)
 	}
 	var failure *state.Failure
 	if err != nil && !errors.Is(err, errDiverged) && !errors.As(err, &failure) {
 		return nil, err
 	}
-	result := &Result{Tick: c.world.Tick(), Checked: c.checked, FieldsAdded: c.pairing.added, FieldsRemoved: c.pairing.removed}
-	if !s.countsApproach {
+	result := &Result{Tick: c.world.Tick(), Checked: c.checked, FieldsAdded: c.schemas.added, FieldsRemoved: c.schemas.removed}
+	if !s.isSeek {
 		result.Checked = max(result.Tick-s.first+1, 0)
 	}
 	if result.Hashes = c.cursor.Record().Hashes; c.world.Whole() {
@@ -137,25 +137,25 @@ func (c *checker) verify(s stretch, opts Options) (*Result, error) {
 		result.Divergence = newDivergence(result.Tick)
 		return result, nil
 	}
-	return result, c.conclude(result, s)
+	return result, c.compareEnding(result, s)
 }
 
 // conclude compares how the run ends with how the trace does.
-func (c *checker) conclude(result *Result, s stretch) error {
+func (c *checker) compareEnding(result *Result, s tickRange) error {
 	ending := c.reader.Ending()
-	closes := s.closes && result.Tick == ending.Tick
-	if closes && c.cursor.Record().Stepped && ending.Outcome != trace.Interrupted && c.world.Failure() == nil {
+	atEnding := s.atEnding && result.Tick == ending.Tick
+	if atEnding && c.cursor.Record().Stepped && ending.Outcome != trace.Interrupted && c.world.Failure() == nil {
 		// The step that the recording did not live through.
 		if err := c.step(); err != nil && c.world.Failure() == nil {
 			return err
 		}
 	}
-	if closes && !s.goesOn && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
+	if atEnding && !s.lengthDiffers && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
 		_ = c.world.End() // a failure shows below
 	}
 	result.Failure = c.world.Failure()
 	result.Reproduced = result.Failure != nil && result.Failure.Same(ending.Failure)
-	if closes && ending.Failure != nil && result.Failure == nil {
+	if atEnding && ending.Failure != nil && result.Failure == nil {
 		result.Divergence = newDivergence(ending.Failure.Tick)
 		result.Divergence.Unmet = ending.Failure
 	}

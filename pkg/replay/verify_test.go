@@ -22,7 +22,7 @@ import (
 )
 
 // straight returns the hashes of every tick of a run that nothing records.
-func (p *project) straight() []state.Hashes {
+func (p *project) hashesOfEveryTick() []state.Hashes {
 	p.Helper()
 	run := p.load(replay.Plan{})
 	var hashes []state.Hashes
@@ -34,10 +34,10 @@ func (p *project) straight() []state.Hashes {
 }
 
 func TestAReplayChecksEveryTick(t *testing.T) {
-	p := yard(t)
-	want := p.straight()[400]
+	p := sampleProject(t)
+	want := p.hashesOfEveryTick()[400]
 	for _, detail := range details() {
-		for _, check := range []replay.Check{{}, {Split: true}, p.today()} {
+		for _, check := range []replay.Check{{}, {Split: true}, p.againstToday()} {
 			if r := p.verify(p.trace(detail), check); !r.OK() || r.Tick != 400 || r.Checked != 401 || r.Hashes != want {
 				t.Errorf("%s, %+v: got %+v", detail, check, r)
 			}
@@ -45,9 +45,9 @@ func TestAReplayChecksEveryTick(t *testing.T) {
 	}
 }
 
-func TestSeekingInAnyOrderGivesTheStraightRun(t *testing.T) {
-	p := yard(t)
-	want := p.straight()
+func TestSeekingInAnyOrderMatchesSequentialPlay(t *testing.T) {
+	p := sampleProject(t)
+	want := p.hashesOfEveryTick()
 	for _, detail := range details() {
 		r := p.trace(detail)
 		player := replay.NewPlayer(t.Context(), r, p.options())
@@ -77,7 +77,7 @@ func TestSeekingInAnyOrderGivesTheStraightRun(t *testing.T) {
 	}
 }
 
-func TestASeekInAPureSceneLeavesTicksOut(t *testing.T) {
+func TestASeekInAPureSceneSkipsTicks(t *testing.T) {
 	p := newProject(t, "scene.yaml", `ticks: 50000
 members:
   - objects: [{oid: a}]
@@ -95,7 +95,7 @@ members:
 }
 
 func TestASeekPastTheEndIsRefused(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	_, err := replay.Verify(t.Context(), p.trace(trace.Hashes), replay.Check{Seek: scene.Tick(401)}, p.options())
 	if err == nil || fault.From(err, fault.Run).Code != fault.Usage {
 		t.Errorf("got %v", err)
@@ -103,11 +103,11 @@ func TestASeekPastTheEndIsRefused(t *testing.T) {
 }
 
 func TestOneUnitInTheLastPlaceFailsAtItsTick(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	for detail, valuesTick := range map[trace.Detail]int64{trace.Hashes: -1, trace.Checkpoints: 180, trace.Frames: 137} {
-		r := p.with(roller(1, still)).trace(detail)
+		r := p.with(rockMover(1, noMove)).trace(detail)
 		for _, check := range []replay.Check{{}, {Split: true}, {Seek: scene.Tick(150)}} {
-			d := p.with(roller(1, nudgeAt(137))).diverges(r, check, 137, replay.BehaviourChanged)
+			d := p.with(rockMover(1, nudgeAt(137))).expectDivergence(r, check, 137, replay.BehaviourChanged)
 			if !slices.Equal(d.Systems, []string{"roller"}) || !slices.Equal(d.Fields, []string{"position"}) {
 				t.Errorf("%s: names %v and %v", detail, d.Systems, d.Fields)
 			}
@@ -128,7 +128,7 @@ func TestOneUnitInTheLastPlaceFailsAtItsTick(t *testing.T) {
 }
 
 func TestADamagedTraceNeverPasses(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	p.edit("scene.yaml", "ticks: 400", "ticks: 12")
 	passes := func(data []byte, check replay.Check) bool {
 		r, err := trace.Open(bytes.NewReader(data), int64(len(data)))
@@ -156,7 +156,7 @@ func TestADamagedTraceNeverPasses(t *testing.T) {
 }
 
 func TestATraceHasTheSameBytesOnAnyWorkers(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	var first []byte
 	for _, workers := range []int{1, 2, 7} {
 		run, err := replay.Plan{Project: p.build(trace.Settings{}), Header: trace.Header{Detail: trace.Frames}}.
@@ -173,8 +173,8 @@ func TestATraceHasTheSameBytesOnAnyWorkers(t *testing.T) {
 	}
 }
 
-func TestAnHourEndsOnTimeInTheMemoryOfATenth(t *testing.T) {
-	p := yard(t)
+func TestAnHourLongRunKeepsExactTimeAndConstantMemory(t *testing.T) {
+	p := sampleProject(t)
 	p.edit("scene.yaml", "rate: 64\nticks: 400", "duration: 1h")
 	p.edit("inputs.csv", "80,,,,pause,\n85,,,,resume,\n250,,,1,,\n250,,,0,,\n", "")
 	var heaps []float64
@@ -205,27 +205,27 @@ func TestAnHourEndsOnTimeInTheMemoryOfATenth(t *testing.T) {
 	}
 }
 
-func TestARecordedFailureIsMetAgain(t *testing.T) {
+func TestARecordedFailureIsReproduced(t *testing.T) {
 	for kind, fail := range map[state.FailureKind]func(*runtime.Tick, *geom.Vec3){
 		state.Panicked:    func(*runtime.Tick, *geom.Vec3) { panic("no") },
 		state.NotFinite:   func(_ *runtime.Tick, p *geom.Vec3) { p.Y = math.NaN() },
 		state.FailedCheck: func(t *runtime.Tick, _ *geom.Vec3) { t.FailCheck("calm", scene.NoRow) },
 	} {
 		at := func(tick int64) runtime.System {
-			return roller(1, func(t *runtime.Tick, p *geom.Vec3) {
+			return rockMover(1, func(t *runtime.Tick, p *geom.Vec3) {
 				if t.Tick == tick {
 					fail(t, p)
 				}
 			})
 		}
-		p := yard(t).with(at(130))
+		p := sampleProject(t).with(at(130))
 		r := p.trace(trace.Checkpoints)
 		for _, check := range []replay.Check{{}, {Split: true}} {
 			if got := p.verify(r, check); got.OK() || !got.Reproduced || got.Divergence != nil || got.Failure.Kind != kind || got.Failure.Tick != 130 {
 				t.Errorf("%s: got %+v", kind, got)
 			}
 		}
-		if d := p.with(at(-1)).diverges(r, replay.Check{}, 130, replay.BehaviourChanged); d.Unmet == nil || d.Unmet.Kind != kind {
+		if d := p.with(at(-1)).expectDivergence(r, replay.Check{}, 130, replay.BehaviourChanged); d.Unmet == nil || d.Unmet.Kind != kind {
 			t.Errorf("%s: once mended, got %+v", kind, d)
 		}
 		if got := p.with(at(100)).verify(r, replay.Check{}); got.OK() || got.Reproduced || got.Failure.Tick != 100 {
@@ -235,7 +235,7 @@ func TestARecordedFailureIsMetAgain(t *testing.T) {
 }
 
 func TestACancelledRecordingIsWholeUnderItsPartialName(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	opts := p.options()
 	opts.Progress = func(done, _ int64) {
@@ -257,7 +257,7 @@ func TestACancelledRecordingIsWholeUnderItsPartialName(t *testing.T) {
 }
 
 func TestARecorderTakesOnlyWhatItCanReplay(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	w := p.load(replay.Plan{}).World
 	var out bytes.Buffer
 	recorder, err := replay.NewRecorder(w, &out, trace.Header{})
@@ -280,19 +280,19 @@ func TestARecorderTakesOnlyWhatItCanReplay(t *testing.T) {
 }
 
 func TestShardsCheckEveryTickOnce(t *testing.T) {
-	p := yard(t)
-	r := p.with(roller(1, still)).trace(trace.Checkpoints)
+	p := sampleProject(t)
+	r := p.with(rockMover(1, noMove)).trace(trace.Checkpoints)
 	for _, n := range []int{1, 3, 7, 401} {
 		next, failing := int64(0), 0
 		for i := 1; i <= n; i++ {
 			shard, err := replay.ParseShard(strconv.Itoa(i) + "/" + strconv.Itoa(n))
 			p.must(err)
-			got := p.with(roller(1, still)).verify(r, replay.Check{Shard: shard, Split: i%2 == 0})
+			got := p.with(rockMover(1, noMove)).verify(r, replay.Check{Shard: shard, Split: i%2 == 0})
 			if even := int64(401 / n); !got.OK() || got.Tick-got.Checked+1 != next || got.Checked < even || got.Checked > even+1 {
 				t.Fatalf("shard %v, which should start at tick %d, gives %+v", shard, next, got)
 			}
 			// The nudge is undone by no later tick, but a later shard restores a checkpoint without it.
-			if next <= 179 && 179 <= got.Tick && !p.with(roller(1, nudgeAt(179))).verify(r, replay.Check{Shard: shard}).OK() {
+			if next <= 179 && 179 <= got.Tick && !p.with(rockMover(1, nudgeAt(179))).verify(r, replay.Check{Shard: shard}).OK() {
 				failing++
 			}
 			next = got.Tick + 1

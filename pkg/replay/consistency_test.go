@@ -17,7 +17,7 @@ import (
 
 func TestStoredStateMustHaveItsTicksHashes(t *testing.T) {
 	for detail, wrong := range map[trace.Detail]int64{trace.Checkpoints: 60, trace.Frames: 77} {
-		p := yard(t)
+		p := sampleProject(t)
 		w := p.load(replay.Plan{}).World
 		var file bytes.Buffer
 		writer, err := trace.NewWriter(&file, trace.Header{Detail: detail, CheckpointEvery: 60, Schema: w.Schema(), Bundle: w.Bundle()})
@@ -46,8 +46,8 @@ func TestStoredStateMustHaveItsTicksHashes(t *testing.T) {
 	}
 }
 
-func TestAFailureMustFitTheTraceThatItEnds(t *testing.T) {
-	p := yard(t)
+func TestTheWriterRejectsAnInconsistentFailure(t *testing.T) {
+	p := sampleProject(t)
 	w := p.load(replay.Plan{}).World
 	for _, failure := range []state.Failure{{Kind: "bogus", Tick: 1}, {Kind: state.Panicked, Tick: -5}, {Kind: state.FailedCheck, Tick: 1}} {
 		writer, err := trace.NewWriter(&bytes.Buffer{}, trace.Header{Schema: w.Schema(), Bundle: w.Bundle()})
@@ -59,7 +59,7 @@ func TestAFailureMustFitTheTraceThatItEnds(t *testing.T) {
 }
 
 func TestAStepThatIsNotTakenIsNotRecorded(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	w, err := runtime.Load(ctx, p.build(trace.Settings{}).Bundle, p.registry, runtime.Options{})
 	p.must(err)
@@ -81,7 +81,7 @@ func TestAStepThatIsNotTakenIsNotRecorded(t *testing.T) {
 }
 
 func TestRecordedInputsThatNothingReadsAreRefusedAtLoad(t *testing.T) {
-	p := yard(t)
+	p := sampleProject(t)
 	r := p.trace(trace.Hashes)
 	p.edit("scene.yaml", "speed: 2", "seat: 1")
 	_, err := replay.Plan{Project: p.build(trace.Settings{}), Trace: r}.Load(t.Context(), p.options())
@@ -90,19 +90,19 @@ func TestRecordedInputsThatNothingReadsAreRefusedAtLoad(t *testing.T) {
 	}
 }
 
-func TestACheckAtTheEndIsRecordedAndMetAgain(t *testing.T) {
+func TestACheckAtTheEndIsRecordedAndReproduced(t *testing.T) {
 	ends := func(check string) runtime.System {
 		return system("referee", 1, func(l *runtime.Loader) {
 			l.OnEnd(func(*runtime.View) (string, scene.Row) { return check, 1 })
 		})
 	}
-	p := yard(t).with(ends("arrived"))
+	p := sampleProject(t).with(ends("arrived"))
 	r := p.trace(trace.Checkpoints)
 	want := state.Failure{Kind: state.FailedCheck, Tick: 400, System: "referee", Name: "arrived", Member: "scene", OID: "ball", AtEnd: true}
 	if got := p.verify(r, replay.Check{}); !got.Reproduced || *got.Failure != want {
 		t.Errorf("got %+v", got.Failure)
 	}
-	p.with(ends("")).diverges(r, replay.Check{}, 400, replay.BehaviourChanged)
+	p.with(ends("")).expectDivergence(r, replay.Check{}, 400, replay.BehaviourChanged)
 	if got := p.verify(p.with(ends("")).trace(trace.Hashes), replay.Check{}); got.OK() || got.Reproduced {
 		t.Errorf("a check that fails only today gives %+v", got)
 	}

@@ -8,17 +8,17 @@ import (
 )
 
 // pairing matches the hashed fields of a recorded schema with today's.
-type pairing struct {
+type schemaMatch struct {
 	expected, actual *state.Schema
 	// same says that both have the same hashed fields, so that state_hash decides.
 	// Otherwise the shared fields do, by their marks and at checkpoints by their bytes.
-	same           bool
+	sameFields     bool
 	fields         [][2]int // the shared ones, in each schema
 	marks          []markPair
 	added, removed []string
 	// lost are the fields of systems that no longer play at all. That is a
 	// difference from the start, where a system that drops a field is none.
-	lost []suspect
+	orphaned []changedField
 }
 
 type markPair struct {
@@ -26,8 +26,8 @@ type markPair struct {
 	expected, actual int
 }
 
-func pair(expected, actual *state.Schema) *pairing {
-	p := &pairing{expected: expected, actual: actual}
+func matchSchemas(expected, actual *state.Schema) *schemaMatch {
+	match := &schemaMatch{expected: expected, actual: actual}
 	shared := func(f *state.Field, other *state.Schema) (int, bool) {
 		i, found := other.Index(f.Owner, f.Name)
 		return i, found && other.Fields[i].Class == state.Hashed && other.Fields[i].Layout.Matches(f.Layout)
@@ -35,11 +35,11 @@ func pair(expected, actual *state.Schema) *pairing {
 	for i := range expected.Fields {
 		if f := &expected.Fields[i]; f.Class == state.Hashed {
 			if j, ok := shared(f, actual); ok {
-				p.fields = append(p.fields, [2]int{i, j})
+				match.fields = append(match.fields, [2]int{i, j})
 			} else {
-				p.removed = append(p.removed, f.FullName())
+				match.removed = append(match.removed, f.FullName())
 				if f.Owner != state.OwnerScene && f.Owner != state.OwnerRuntime && !slices.ContainsFunc(actual.Systems, func(s state.System) bool { return s.Name == f.Owner }) {
-					p.lost = append(p.lost, suspect{f, f.Owner})
+					match.orphaned = append(match.orphaned, changedField{f, f.Owner})
 				}
 			}
 		}
@@ -49,59 +49,59 @@ func pair(expected, actual *state.Schema) *pairing {
 		f := &actual.Fields[mark.Field]
 		i, ok := shared(f, expected)
 		if at := slices.Index(expectedMarks, state.Mark{Field: i, Claimant: mark.Claimant}); ok && at >= 0 {
-			p.marks = append(p.marks, markPair{mark, at, j})
+			match.marks = append(match.marks, markPair{mark, at, j})
 		} else if mark.Claimant == "" {
-			p.added = append(p.added, f.FullName())
+			match.added = append(match.added, f.FullName())
 		}
 	}
-	p.same = p.added == nil && p.removed == nil
-	return p
+	match.sameFields = match.added == nil && match.removed == nil
+	return match
 }
 
 // side is the hashes of one run at one tick.
-type side struct {
+type tickHashes struct {
 	hashes state.Hashes
 	marks  []uint16
 }
 
-func (p *pairing) agree(expected, actual side) bool {
-	if p.same {
+func (match *schemaMatch) hashesAgree(expected, actual tickHashes) bool {
+	if match.sameFields {
 		return expected.hashes == actual.hashes
 	}
-	return p.lost == nil && expected.hashes.Pose == actual.hashes.Pose &&
-		!slices.ContainsFunc(p.marks, func(m markPair) bool { return m.Claimant == "" && expected.marks[m.expected] != actual.marks[m.actual] })
+	return match.orphaned == nil && expected.hashes.Pose == actual.hashes.Pose &&
+		!slices.ContainsFunc(match.marks, func(m markPair) bool { return m.Claimant == "" && expected.marks[m.expected] != actual.marks[m.actual] })
 }
 
 // framesAgree compares the shared fields that both frames hold.
-func (p *pairing) framesAgree(expected, actual *state.Frame) bool {
-	return !slices.ContainsFunc(p.fields, func(f [2]int) bool {
+func (match *schemaMatch) framesAgree(expected, actual *state.Frame) bool {
+	return !slices.ContainsFunc(match.fields, func(f [2]int) bool {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
 		return a != nil && b != nil && !bytes.Equal(a.Bytes(), b.Bytes())
 	})
 }
 
 // suspect is a field that differs, with the system that writes the rows that do.
-type suspect struct {
+type changedField struct {
 	field  *state.Field
 	system string
 }
 
 // suspects names what the marks show to differ.
-func (p *pairing) suspects(expected, actual side) []suspect {
+func (match *schemaMatch) changed(expected, actual tickHashes) []changedField {
 	differs := func(m markPair) bool { return expected.marks[m.expected] != actual.marks[m.actual] }
-	suspects := slices.Clone(p.lost)
-	for _, m := range p.marks {
-		f := &p.actual.Fields[m.Field]
+	changed := slices.Clone(match.orphaned)
+	for _, m := range match.marks {
+		f := &match.actual.Fields[m.Field]
 		claimantDiffers := func(other markPair) bool { return other.Field == m.Field && other.Claimant != "" && differs(other) }
 		switch {
 		case !differs(m):
 		case m.Claimant != "":
-			suspects = append(suspects, suspect{f, m.Claimant})
+			changed = append(changed, changedField{f, m.Claimant})
 		case len(f.Claims) == 1:
-			suspects = append(suspects, suspect{f, f.Claims[0].System})
-		case !slices.ContainsFunc(p.marks, claimantDiffers):
-			suspects = append(suspects, suspect{f, f.Owner})
+			changed = append(changed, changedField{f, f.Claims[0].System})
+		case !slices.ContainsFunc(match.marks, claimantDiffers):
+			changed = append(changed, changedField{f, f.Owner})
 		}
 	}
-	return suspects
+	return changed
 }

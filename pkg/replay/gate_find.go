@@ -40,7 +40,7 @@ func findTraces(roots []string) ([]string, error) {
 	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		id := identityOf(path)
+		id := canonicalPath(path)
 		again := seen[id]
 		seen[id] = true
 		return again
@@ -49,10 +49,10 @@ func findTraces(roots []string) ([]string, error) {
 
 // appendTraces adds the traces under a folder. It follows links, into each folder once.
 func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, error) {
-	if seen[identityOf(dir)] {
+	if seen[canonicalPath(dir)] {
 		return paths, nil
 	}
-	seen[identityOf(dir)] = true
+	seen[canonicalPath(dir)] = true
 	entries, err := os.ReadDir(dir)
 	for i := 0; err == nil && i < len(entries); i++ {
 		path := filepath.Join(dir, entries[i].Name())
@@ -81,7 +81,7 @@ func isMisnamedTrace(path string) bool {
 }
 
 // identityOf returns one spelling for all the paths of a file.
-func identityOf(path string) string {
+func canonicalPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}

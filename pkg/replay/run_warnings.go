@@ -8,7 +8,7 @@ import (
 )
 
 // unreached warns of the inputs and windows that start after the run has ended.
-func (r *Run) unreached() (warnings []*fault.Error) {
+func (r *Run) lateStartWarnings() (warnings []*fault.Error) {
 	const hint = "raise the manifest's ticks or duration, or give --ticks or --duration"
 	if tick, ok := firstLateInput(r.inputs, r.Ticks); ok {
 		warnings = append(warnings, fault.New(fault.Scene, "the run ends at tick %d, so the inputs from tick %d on are never played", r.Ticks, tick).Hintf(hint))
@@ -24,7 +24,7 @@ func (r *Run) unreached() (warnings []*fault.Error) {
 
 // firstLateInput returns the first tick with an input that no step up to end takes.
 // Letting go just as the run ends is no loss, and does not count.
-func firstLateInput(inputs feed, end int64) (int64, bool) {
+func firstLateInput(inputs inputSource, end int64) (int64, bool) {
 	late := func(tick int64, in state.Input) bool {
 		counts := func(s state.Sample) bool { return tick > end || s.Value != 0 }
 		return tick >= end && (len(in.Commands) > 0 || slices.ContainsFunc(in.Samples, counts))
@@ -36,7 +36,7 @@ func firstLateInput(inputs feed, end int64) (int64, bool) {
 				return e.tick, true
 			}
 		}
-	case *recorded:
+	case *traceInputs:
 		if inputs.end() <= end {
 			break
 		}

@@ -19,7 +19,7 @@ func (g *golden) record() error {
 		return err
 	}
 	defer run.World.Close()
-	if err := g.recordable(run); err != nil {
+	if err := g.checkRecordable(run); err != nil {
 		return err
 	}
 	file, err := outfile.Create(g.Path)
@@ -27,7 +27,7 @@ func (g *golden) record() error {
 		return err
 	}
 	if err = run.Record(file); err == nil {
-		err = g.replays(file.Partial())
+		err = g.checkReplays(file.Partial())
 	}
 	if err == nil {
 		err = g.warn(run.Warnings) // now with the commands that were refused
@@ -39,24 +39,24 @@ func (g *golden) record() error {
 		return nil
 	}
 	if file.Discard(); errors.Is(err, g.Failure) {
-		return g.refuse("today's run fails", "a golden is a run that ends well; mend the failure first")
+		return g.reject("today's run fails", "a golden is a run that ends well; mend the failure first")
 	}
 	return err
 }
 
-func (g *golden) refuse(why, hint string) error {
-	g.unfitting = true
+func (g *golden) reject(why, hint string) error {
+	g.rejected = true
 	return fault.New(fault.Run, "not recorded: %s", why).At(g.Path).Hintf("%s", hint)
 }
 
-const unrepeatable = "`lsd selftest` names the system at fault"
+const selfTestHint = "`lsd selftest` names the system at fault"
 
-func (g *golden) recordable(run *Run) error {
+func (g *golden) checkRecordable(run *Run) error {
 	switch {
 	case run.Ticks == 0:
-		return g.refuse("today's run has no steps", "record it with `lsd run` and a length of at least one tick")
+		return g.reject("today's run has no steps", "record it with `lsd run` and a length of at least one tick")
 	case g.Divergence != nil && g.Divergence.Cause == NotRepeatable:
-		return g.refuse("today's run is not repeatable", unrepeatable)
+		return g.reject("today's run is not repeatable", selfTestHint)
 	case g.plan.Trace == nil || g.Divergence == nil || g.reader.Ending().Commands == 0:
 		return nil
 	}
@@ -67,27 +67,27 @@ func (g *golden) recordable(run *Run) error {
 	carriesState := func(c state.Command) bool { return c.Name == runtime.RestoreCommand(nil).Name && len(c.Payload) > 0 }
 	for cursor.Next() {
 		if slices.ContainsFunc(cursor.Record().Input.Commands, carriesState) {
-			return g.refuse("its inputs restore a state of the scene as that was", "play it again through `lsd serve`")
+			return g.reject("its inputs restore a state of the scene as that was", "play it again through `lsd serve`")
 		}
 	}
 	return cursor.Err()
 }
 
 // replays returns an error unless a new recording plays again as it was recorded.
-func (g *golden) replays(path string) error {
+func (g *golden) checkReplays(path string) error {
 	r, err := trace.OpenFile(path)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	c, err := newChecker(g.ctx, r, recordedCast(r), g.options)
+	c, err := newChecker(g.ctx, r, recordedConfig(r), g.options)
 	if err != nil {
 		return err
 	}
 	defer c.close()
-	result, err := c.verify(stretch{last: r.Ending().Tick, closes: true}, g.options)
+	result, err := c.verify(tickRange{last: r.Ending().Tick, atEnding: true}, g.options)
 	if err == nil && !result.OK() {
-		return g.refuse("today's run does not replay", unrepeatable)
+		return g.reject("today's run does not replay", selfTestHint)
 	}
 	return err
 }

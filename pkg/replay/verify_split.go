@@ -15,29 +15,29 @@ const maxParts = 64
 
 // parts cuts a stretch at checkpoints, so that each part starts with a restore
 // and is compared up to and with the tick that the next one restores.
-func (s stretch) parts(r *trace.Reader) []stretch {
-	var parts []stretch
+func (s tickRange) splitAtCheckpoints(r *trace.Reader) []tickRange {
+	var parts []tickRange
 	rest := s
 	for i := int64(1); i < maxParts; i++ {
 		if cut, ok := r.Checkpoint(s.first + (s.last-s.first)*i/maxParts); ok && cut > rest.first && cut < s.last {
-			parts, rest.first = append(parts, stretch{first: rest.first, last: cut}), cut+1
+			parts, rest.first = append(parts, tickRange{first: rest.first, last: cut}), cut+1
 		}
 	}
 	return append(parts, rest)
 }
 
 // verifySplit gives the verdict of the first part that does not pass, or else of all.
-func verifySplit(ctx context.Context, r *trace.Reader, s stretch, opts Options) (*Result, error) {
-	with, parts := recordedCast(r), s.parts(r)
-	probe, err := newChecker(ctx, r, with, opts)
+func verifySplit(ctx context.Context, r *trace.Reader, s tickRange, opts Options) (*Result, error) {
+	config, parts := recordedConfig(r), s.splitAtCheckpoints(r)
+	probe, err := newChecker(ctx, r, config, opts)
 	if err != nil {
 		return nil, err
 	}
-	if probe.close(); !probe.restores || len(parts) == 1 {
-		return verify(ctx, r, with, s, opts)
+	if probe.close(); !probe.canRestore || len(parts) == 1 {
+		return verify(ctx, r, config, s, opts)
 	}
-	each := opts
-	each.Workers, each.Progress = max(opts.workers()/len(parts), 1), nil
+	perPart := opts
+	perPart.Workers, perPart.Progress = max(opts.workers()/len(parts), 1), nil
 	results, errs := make([]*Result, len(parts)), make([]error, len(parts))
 	var done atomic.Int64
 	var stopped atomic.Bool // parts start in order, so all before one that fails are under way
@@ -45,10 +45,10 @@ func verifySplit(ctx context.Context, r *trace.Reader, s stretch, opts Options) 
 	group.SetLimit(opts.workers())
 	for i := 0; i < len(parts) && !stopped.Load(); i++ {
 		group.Go(func() error {
-			c, err := newChecker(ctx, r, with, each)
+			c, err := newChecker(ctx, r, config, perPart)
 			if err == nil {
 				defer c.close()
-				results[i], err = c.verify(parts[i], each)
+				results[i], err = c.verify(parts[i], perPart)
 			}
 			if errs[i] = err; err != nil || !results[i].OK() {
 				stopped.Store(true)
@@ -66,7 +66,7 @@ func verifySplit(ctx context.Context, r *trace.Reader, s stretch, opts Options) 
 	if err == nil && result.Divergence != nil { // again, to explain it
 		result.Divergence.Cause = NotRepeatable // if it does not come again
 		var again *Result
-		if again, err = verify(ctx, r, with, parts[i], each); err == nil && again.Divergence != nil {
+		if again, err = verify(ctx, r, config, parts[i], perPart); err == nil && again.Divergence != nil {
 			result = again
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-func (s *selfTest) beside(vary func(*Options)) (*Divergence, error) {
+func (s *selfTest) compareVariant(vary func(*Options)) (*Divergence, error) {
 	run, err := s.load(nil)
 	if err != nil {
 		return nil, err
@@ -18,12 +18,12 @@ func (s *selfTest) beside(vary func(*Options)) (*Divergence, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.follow(run, run.Ticks, other.World)
+	return s.lockstep(run, run.Ticks, other.World)
 }
 
-func (s *selfTest) workers() (*Divergence, error) {
+func (s *selfTest) testWorkers() (*Divergence, error) {
 	for _, workers := range []int{2, 7} {
-		if d, err := s.beside(func(o *Options) { o.Workers = workers }); d != nil || err != nil {
+		if d, err := s.compareVariant(func(o *Options) { o.Workers = workers }); d != nil || err != nil {
 			return d, err
 		}
 	}
@@ -31,27 +31,27 @@ func (s *selfTest) workers() (*Divergence, error) {
 }
 
 // writes hashes every byte afresh at each tick, and notes the run for the last trial.
-func (s *selfTest) writes() (*Divergence, error) {
+func (s *selfTest) testWrites() (*Divergence, error) {
 	run, err := s.load(nil)
 	if err != nil {
 		return nil, err
 	}
 	w := run.World
 	var before *state.Frame
-	d, err := s.each(run, run.Ticks, func(state.Input) (*Divergence, error) {
+	d, err := s.eachTick(run, run.Ticks, func(state.Input) (*Divergence, error) {
 		if !w.Whole() {
 			return nil, nil
 		}
 		if w.Frame().Rehash() != w.Hashes() {
-			return unstamped(w, before), nil
+			return staleHashDivergence(w, before), nil
 		}
-		before, s.first = w.Capture(), append(s.first, side{w.Hashes(), slices.Clone(w.Marks())})
+		before, s.firstRun = w.Capture(), append(s.firstRun, tickHashes{w.Hashes(), slices.Clone(w.Marks())})
 		return nil, nil
 	})
 	if d == nil && err == nil && w.Tick() == 0 {
 		err = fault.New(fault.Usage, "the run takes no step, so there is nothing to test").Hintf("give it a length of at least one tick")
 	}
-	s.began, s.proof.Ticks, s.proof.Failure = time.Now(), w.Tick(), w.Failure()
+	s.firstRunEnded, s.proof.Ticks, s.proof.Failure = time.Now(), w.Tick(), w.Failure()
 	if s.proof.Warnings = run.Warnings; w.Failure() != nil {
 		s.proof.Warnings = append(s.proof.Warnings, fault.New(fault.Run, "the run ends early, so no later tick is tested: %s", w.Failure().Error()))
 	}
@@ -59,9 +59,9 @@ func (s *selfTest) writes() (*Divergence, error) {
 }
 
 // unstamped names the fields whose kept hash is not that of their bytes, with how they changed in the step.
-func unstamped(w *runtime.World, before *state.Frame) *Divergence {
-	d, now, p := newDivergence(w.Tick()), w.Frame(), pair(w.Schema(), w.Schema())
-	fresh := side{marks: slices.Clone(w.Marks())}
+func staleHashDivergence(w *runtime.World, before *state.Frame) *Divergence {
+	d, now, p := newDivergence(w.Tick()), w.Frame(), matchSchemas(w.Schema(), w.Schema())
+	fresh := tickHashes{marks: slices.Clone(w.Marks())}
 	var stale [][2]int
 	for i, mark := range w.Schema().Marks() {
 		if mark.Claimant != "" {
@@ -75,17 +75,17 @@ func unstamped(w *runtime.World, before *state.Frame) *Divergence {
 		before.Tick = now.Tick
 	}
 	p.fields = stale
-	d.describe(p, p.suspects(sideOf(w), fresh), before, now)
+	d.describe(p, p.changed(hashesOf(w), fresh), before, now)
 	return d
 }
 
-func (s *selfTest) restore() (*Divergence, error) {
+func (s *selfTest) testRestore() (*Divergence, error) {
 	run, err := s.load(nil)
 	if err != nil {
 		return nil, err
 	}
 	var capture *state.Frame
-	return s.each(run, run.Ticks, func(in state.Input) (*Divergence, error) {
+	return s.eachTick(run, run.Ticks, func(in state.Input) (*Divergence, error) {
 		from := capture
 		if capture = run.World.Capture(); from == nil {
 			return nil, nil
@@ -98,21 +98,21 @@ func (s *selfTest) restore() (*Divergence, error) {
 		if err = fresh.Restore(from); err == nil {
 			err = fresh.Step(in)
 		}
-		if err = outcome(fresh, err); err != nil {
+		if err = ignoreFailure(fresh, err); err != nil {
 			return nil, err
 		}
-		return differ(run.World, fresh), nil
+		return diffWorlds(run.World, fresh), nil
 	})
 }
 
 // reset plays a while, lets go of every seat and pause, resets, and plays the start again.
-func (s *selfTest) reset() (*Divergence, error) {
+func (s *selfTest) testReset() (*Divergence, error) {
 	used, err := s.load(nil)
 	if err != nil {
 		return nil, err
 	}
 	w, ticks := used.World, min(s.proof.Ticks, resetTicks)
-	if err := outcome(w, used.play(ticks/2, w.Step)); err != nil {
+	if err := ignoreFailure(w, used.play(ticks/2, w.Step)); err != nil {
 		return nil, err
 	}
 	rest := state.Input{Commands: []state.Command{{Name: "resume"}}}
@@ -124,20 +124,20 @@ func (s *selfTest) reset() (*Divergence, error) {
 	}
 	for _, in := range []state.Input{rest, {Commands: []state.Command{{Name: "reset"}}}} {
 		if err := w.Step(in); err != nil {
-			return nil, outcome(w, err) // a run that fails before it can be reset has no reset to get wrong
+			return nil, ignoreFailure(w, err) // a run that fails before it can be reset has no reset to get wrong
 		}
 	}
 	fresh, err := s.load(nil)
 	if err != nil {
 		return nil, err
 	}
-	return s.follow(fresh, ticks, w)
+	return s.lockstep(fresh, ticks, w)
 }
 
 // later plays the run once the wall clock shows another second than in the first.
-func (s *selfTest) later() (*Divergence, error) {
+func (s *selfTest) testLater() (*Divergence, error) {
 	select {
-	case <-time.After(time.Until(s.began.Truncate(time.Second).Add(time.Second))):
+	case <-time.After(time.Until(s.firstRunEnded.Truncate(time.Second).Add(time.Second))):
 	case <-s.ctx.Done():
 		return nil, s.ctx.Err()
 	}
@@ -146,16 +146,16 @@ func (s *selfTest) later() (*Divergence, error) {
 		return nil, err
 	}
 	w := run.World
-	d, err := s.each(run, run.Ticks, func(state.Input) (*Divergence, error) {
-		if !w.Whole() || w.Tick() >= int64(len(s.first)) || s.first[w.Tick()].hashes == w.Hashes() {
+	d, err := s.eachTick(run, run.Ticks, func(state.Input) (*Divergence, error) {
+		if !w.Whole() || w.Tick() >= int64(len(s.firstRun)) || s.firstRun[w.Tick()].hashes == w.Hashes() {
 			return nil, nil
 		}
-		d, p := newDivergence(w.Tick()), pair(w.Schema(), w.Schema())
-		d.describe(p, p.suspects(s.first[w.Tick()], sideOf(w)), nil, nil)
+		d, p := newDivergence(w.Tick()), matchSchemas(w.Schema(), w.Schema())
+		d.describe(p, p.changed(s.firstRun[w.Tick()], hashesOf(w)), nil, nil)
 		return d, nil
 	})
 	if d == nil && err == nil {
-		d = differentEnds(s.proof.Failure, w.Failure())
+		d = diffFailures(s.proof.Failure, w.Failure())
 	}
 	return d, err
 }

@@ -16,15 +16,15 @@ import (
 )
 
 // matching pairs the objects of two scenes by member and oid.
-type matching struct {
+type objectMatch struct {
 	expected, actual *scene.Bundle
 	rows             []scene.Row // for each expected row, the actual one or NoRow
 	added            []scene.Row // actual rows with no partner
 	identical        bool        // every row is its own partner
 }
 
-func match(expected, actual *scene.Bundle) *matching {
-	m := &matching{expected: expected, actual: actual, rows: make([]scene.Row, expected.Len()), identical: expected.Len() == actual.Len()}
+func matchObjects(expected, actual *scene.Bundle) *objectMatch {
+	m := &objectMatch{expected: expected, actual: actual, rows: make([]scene.Row, expected.Len()), identical: expected.Len() == actual.Len()}
 	taken := make([]bool, actual.Len())
 	for _, member := range expected.Members {
 		other := actual.Member(member.ID)
@@ -62,34 +62,34 @@ func match(expected, actual *scene.Bundle) *matching {
 }
 
 // contrast gathers the values in which two frames differ.
-type contrast struct {
+type frameDiff struct {
 	expected, actual *state.Frame
 	count            int
 	listed           map[[2]string][]Difference // the first few of each system and field
-	suspects         []suspect
+	changed          []changedField
 }
 
 // contrastFrames compares the shared hashed fields that both frames hold.
-func contrastFrames(p *pairing, expected, actual *state.Frame) *contrast {
-	c := &contrast{expected: expected, actual: actual, listed: map[[2]string][]Difference{}}
-	objects := match(expected.Bundle, actual.Bundle)
+func diffFrames(p *schemaMatch, expected, actual *state.Frame) *frameDiff {
+	c := &frameDiff{expected: expected, actual: actual, listed: map[[2]string][]Difference{}}
+	objects := matchObjects(expected.Bundle, actual.Bundle)
 	for _, f := range p.fields {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
 		switch field := &actual.Schema.Fields[f[1]]; {
 		case a == nil || b == nil:
 		case field.Extent == state.PerObject:
-			c.objects(f, objects)
+			c.compareObjects(f, objects)
 		case bytes.Equal(a.Bytes(), b.Bytes()):
 		case field.Owner == state.OwnerRuntime && field.Name == "seats":
-			c.seats(f)
+			c.compareSeats(f)
 		default:
-			c.rows(f)
+			c.compareRows(f)
 		}
 	}
 	return c
 }
 
-func (c *contrast) objects(f [2]int, objects *matching) {
+func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 	was, now := &c.expected.Schema.Fields[f[0]], &c.actual.Schema.Fields[f[1]]
 	if objects.identical && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
 		return
@@ -101,10 +101,10 @@ func (c *contrast) objects(f [2]int, objects *matching) {
 		return new(frame.Value(i, int(row)))
 	}
 	// An object that one side lacks is listed once, by its position.
-	stands := now.Owner == state.OwnerScene && now.Name == "position"
+	isPosition := now.Owner == state.OwnerScene && now.Name == "position"
 	for i, partner := range objects.rows {
 		row := scene.Row(i)
-		if partner == scene.NoRow && !stands ||
+		if partner == scene.NoRow && !isPosition ||
 			partner != scene.NoRow && bytes.Equal(c.expected.Value(f[0], i).Bytes, c.actual.Value(f[1], int(partner)).Bytes) {
 			continue
 		}
@@ -115,13 +115,13 @@ func (c *contrast) objects(f [2]int, objects *matching) {
 		c.add(now, system, objects.expected.MemberOf(row).ID, objects.expected.OID(row), value(c.expected, f[0], row), value(c.actual, f[1], partner))
 	}
 	for _, row := range objects.added {
-		if stands {
+		if isPosition {
 			c.add(now, now.Owner, objects.actual.MemberOf(row).ID, objects.actual.OID(row), nil, value(c.actual, f[1], row))
 		}
 	}
 }
 
-func (c *contrast) rows(f [2]int) {
+func (c *frameDiff) compareRows(f [2]int) {
 	field := &c.actual.Schema.Fields[f[1]]
 	value := func(frame *state.Frame, i, row int) *state.Value {
 		if row >= frame.Columns[i].Len() {
@@ -143,11 +143,11 @@ func (c *contrast) rows(f [2]int) {
 }
 
 // seats compares by action, since the field has rows only for those not at rest.
-func (c *contrast) seats(f [2]int) {
+func (c *frameDiff) compareSeats(f [2]int) {
 	const key, value, seat, edges = 0, 1, 2, 3 // the parts of a row
 	field := &c.actual.Schema.Fields[f[1]]
 	if len(field.Layout) <= edges {
-		c.rows(f)
+		c.compareRows(f)
 		return
 	}
 	held := func(frame *state.Frame, i int, a state.Action) state.Value {
@@ -170,13 +170,13 @@ func (c *contrast) seats(f [2]int) {
 	}
 }
 
-func (c *contrast) add(f *state.Field, system, member, oid string, expected, actual *state.Value) {
+func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, actual *state.Value) {
 	key := [2]string{system, f.FullName()}
 	if c.count++; len(c.listed[key]) == MaxListed {
 		return
 	}
 	if c.listed[key] == nil {
-		c.suspects = append(c.suspects, suspect{f, system})
+		c.changed = append(c.changed, changedField{f, system})
 	}
 	d := Difference{Member: member, OID: oid, Field: f.ShortName(), System: system, Unit: f.Info.Unit}
 	if expected != nil {
@@ -192,9 +192,9 @@ func (c *contrast) add(f *state.Field, system, member, oid string, expected, act
 }
 
 // differences returns the first few, those of the first system in run order first.
-func (c *contrast) differences() []Difference {
+func (c *frameDiff) differences() []Difference {
 	all := []Difference{}
-	for _, s := range inRunOrder(c.suspects, c.actual.Schema) {
+	for _, s := range inRunOrder(c.changed, c.actual.Schema) {
 		all = append(all, c.listed[[2]string{s.system, s.field.FullName()}]...)
 	}
 	return all[:min(len(all), MaxListed)]
@@ -202,9 +202,9 @@ func (c *contrast) differences() []Difference {
 
 // inRunOrder sorts suspects by when their system runs. The runtime and the scene,
 // which are no systems, come last, and so do the books of an attached world.
-func inRunOrder(suspects []suspect, schema *state.Schema) []suspect {
+func inRunOrder(changed []changedField, schema *state.Schema) []changedField {
 	order := schema.RunOrder
-	rank := func(s suspect) int {
+	rank := func(s changedField) int {
 		i := slices.Index(order, s.system)
 		switch {
 		case s.system == state.OwnerRuntime:
@@ -218,7 +218,7 @@ func inRunOrder(suspects []suspect, schema *state.Schema) []suspect {
 		}
 		return 3*i + 1
 	}
-	return slices.SortedStableFunc(slices.Values(suspects), func(a, b suspect) int { return rank(a) - rank(b) })
+	return slices.SortedStableFunc(slices.Values(changed), func(a, b changedField) int { return rank(a) - rank(b) })
 }
 
 // distance returns the largest difference between two values' parts, and the
