@@ -13,10 +13,11 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// maxKept bounds the scene changes that are kept to choose the listed ones from.
+// maxKept limits how many scene changes are kept in memory. A report lists the most relevant of
+// them.
 const maxKept = 10_000
 
-// sceneDiff gathers the differences between two scenes.
+// sceneDiff collects the differences between two scenes.
 type sceneDiff struct {
 	expected, actual *scene.Bundle
 	objects          *objectMatch
@@ -24,7 +25,8 @@ type sceneDiff struct {
 	count            int
 }
 
-// compareScenes fills in the scene's changes. Those to the objects in first lead.
+// compareScenes fills in c.Scene and c.SceneChanged. Changes to the objects named in first are
+// listed first.
 func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Difference) {
 	if expected == actual {
 		return
@@ -35,7 +37,8 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 	d.compareValue(SceneChange{Column: "substeps"}, toJSON(expected.Substeps), toJSON(actual.Substeps))
 	var before, after []string
 	for _, pair := range pairMembers(expected.Members, actual.Members) {
-		if d.compareMember(pair[0], pair[1]); pair[0] != nil && pair[1] != nil {
+		d.compareMember(pair[0], pair[1])
+		if pair[0] != nil && pair[1] != nil {
 			before = append(before, pair[1].ID)
 		}
 	}
@@ -58,7 +61,8 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 	c.Scene, c.SceneChanged = d.changes[:min(len(d.changes), MaxListed)], d.count
 }
 
-// relevance puts the changes to objects that differ first, and cosmetic ones last.
+// relevance returns a change's sort key. Changes to the whole scene or to an object whose state
+// differs come first, and cosmetic changes come last.
 func relevance(c SceneChange, differences []Difference) int {
 	switch {
 	case cosmetic(c):
@@ -69,32 +73,38 @@ func relevance(c SceneChange, differences []Difference) int {
 	return 1
 }
 
+// cosmetic reports whether a change only affects how something is named or drawn.
 func cosmetic(c SceneChange) bool {
 	return slices.Contains([]string{"name", "color", "shader", "scene_id", "id", "oid"}, c.Column)
 }
 
-// joined pairs the items of two lists by key. An item with no partner is paired with the zero value.
+// outerJoin pairs the items of two lists by key. An item with no partner is paired with the zero
+// value.
 func outerJoin[T any, K comparable](expected, actual []T, key func(T) K) [][2]T {
 	pairs, indexOf := make([][2]T, len(expected)), make(map[K]int, len(expected))
 	for i, item := range expected {
-		pairs[i][0], indexOf[key(item)] = item, i
+		pairs[i][0] = item
+		indexOf[key(item)] = i
 	}
 	for _, item := range actual {
 		i, found := indexOf[key(item)]
 		if !found {
-			i, pairs = len(pairs), append(pairs, [2]T{})
+			i = len(pairs)
+			pairs = append(pairs, [2]T{})
 		}
 		pairs[i][1] = item
 	}
 	return pairs
 }
 
-// pairMembers pairs members by id, and then one that is gone with a new one of its role.
+// pairMembers pairs members by id. A removed member is then paired with an added member of the same
+// role, because it has probably been renamed.
 func pairMembers(expected, actual []*scene.Member) [][2]*scene.Member {
 	pairs := outerJoin(expected, actual, func(m *scene.Member) string { return m.ID })
 	for i := range expected {
 		renamed := func(p [2]*scene.Member) bool { return p[0] == nil && p[1].Role == expected[i].Role }
-		if k := slices.IndexFunc(pairs, renamed); pairs[i][1] == nil && k >= 0 {
+		k := slices.IndexFunc(pairs, renamed)
+		if pairs[i][1] == nil && k >= 0 {
 			pairs[i][1] = pairs[k][1]
 			pairs = slices.Delete(pairs, k, k+1)
 		}
@@ -102,16 +112,19 @@ func pairMembers(expected, actual []*scene.Member) [][2]*scene.Member {
 	return pairs
 }
 
+// compareValue adds a change at the given place if the two values differ.
 func (d *sceneDiff) compareValue(at SceneChange, expected, actual json.RawMessage) {
 	if bytes.Equal(expected, actual) {
 		return
 	}
-	if d.count++; len(d.changes) < maxKept {
+	d.count++
+	if len(d.changes) < maxKept {
 		at.Expected, at.Actual = expected, actual
 		d.changes = append(d.changes, at)
 	}
 }
 
+// compareMember compares two members. One of them is nil if the member was added or removed.
 func (d *sceneDiff) compareMember(expected, actual *scene.Member) {
 	role := func(m *scene.Member) json.RawMessage {
 		if m == nil {
@@ -120,7 +133,8 @@ func (d *sceneDiff) compareMember(expected, actual *scene.Member) {
 		return toJSON(m.Role)
 	}
 	id := cmp.Or(actual, expected).ID
-	if d.compareValue(SceneChange{Member: id, Column: "role"}, role(expected), role(actual)); !bytes.Equal(role(expected), role(actual)) {
+	d.compareValue(SceneChange{Member: id, Column: "role"}, role(expected), role(actual))
+	if !bytes.Equal(role(expected), role(actual)) {
 		return
 	}
 	d.compareValue(SceneChange{Member: id, Column: "id"}, toJSON(expected.ID), toJSON(actual.ID))
@@ -136,13 +150,14 @@ func (d *sceneDiff) compareMember(expected, actual *scene.Member) {
 	}
 }
 
-// toJSON is for values that always have a JSON form.
+// toJSON encodes a value whose encoding cannot fail.
 func toJSON[T any](value T) json.RawMessage {
 	text, _ := json.Marshal(value)
 	return text
 }
 
-// compareVersions fills in the systems that both play, at different versions.
+// compareVersions fills in c.Version with the systems that both runs play, but at different
+// versions.
 func (c *Changes) compareVersions(expected, actual *state.Schema) {
 	if expected.Version != actual.Version {
 		c.Version = append(c.Version, VersionChange{state.OwnerRuntime, expected.Version, actual.Version})

@@ -9,7 +9,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// compareInputs fills in the first changes among the inputs of ticks [0, end).
+// compareInputs fills in c.Input with the first MaxListed differences between the inputs of ticks
+// [0, end).
 func (c *Changes) compareInputs(expected, actual inputSource, end int64) error {
 	held := [2]map[state.Action]float64{{}, {}}
 	for tick := int64(0); tick < end && len(c.Input) < MaxListed; tick++ {
@@ -17,7 +18,8 @@ func (c *Changes) compareInputs(expected, actual inputSource, end int64) error {
 		var byAction [2][]actionValues
 		for i, f := range [2]inputSource{expected, actual} {
 			var err error
-			if inputs[i], err = f.at(tick); err != nil {
+			inputs[i], err = f.at(tick)
+			if err != nil {
 				return err
 			}
 			byAction[i] = groupByAction(inputs[i].Samples, held[i])
@@ -40,26 +42,30 @@ func (c *Changes) compareInputs(expected, actual inputSource, end int64) error {
 	return nil
 }
 
-// move is the values that one action takes in one tick.
+// actionValues holds the values that one action takes during one tick, in order.
 type actionValues struct {
 	action state.Action
 	values []float64
 }
 
+// groupByAction groups one tick's samples by action, and stores each action's last value in held.
 func groupByAction(samples []state.Sample, held map[state.Action]float64) []actionValues {
 	var byAction []actionValues
 	for _, s := range samples {
 		action := state.Action{Seat: s.Seat, Name: s.Action}
 		i := slices.IndexFunc(byAction, func(m actionValues) bool { return m.action == action })
 		if i < 0 {
-			i, byAction = len(byAction), append(byAction, actionValues{action: action})
+			i = len(byAction)
+			byAction = append(byAction, actionValues{action: action})
 		}
-		byAction[i].values, held[action] = append(byAction[i].values, s.Value), s.Value
+		byAction[i].values = append(byAction[i].values, s.Value)
+		held[action] = s.Value
 	}
 	return byAction
 }
 
-// json returns the list of values where there are several, and otherwise the one held.
+// json returns a list if the action took several values in the tick, and otherwise the value that
+// it holds.
 func (m actionValues) json(held float64) json.RawMessage {
 	if len(m.values) > 1 {
 		return toJSON(m.values)
@@ -67,7 +73,7 @@ func (m actionValues) json(held float64) json.RawMessage {
 	return toJSON(held)
 }
 
-// unlike returns two lists without the commands that both start and end with.
+// trimCommon removes the common prefix and the common suffix from two lists of commands.
 func trimCommon(a, b []state.Command) (_, _ []state.Command) {
 	same := func(x, y state.Command) bool { return x.Name == y.Name && bytes.Equal(x.Payload, y.Payload) }
 	for len(a) > 0 && len(b) > 0 && same(a[0], b[0]) {
@@ -87,9 +93,11 @@ func commandsJSON(commands []state.Command) json.RawMessage {
 	return toJSON(valid)
 }
 
-// printable returns a copy of a command whose payload is sure to be JSON.
+// withJSONPayload returns a copy of a command. A payload that is not valid JSON is replaced by a
+// JSON string of its text, so that a report can be encoded.
 func withJSONPayload(c state.Command) state.Command {
-	if c.Payload = slices.Clone(c.Payload); len(c.Payload) > 0 && !json.Valid(c.Payload) {
+	c.Payload = slices.Clone(c.Payload)
+	if len(c.Payload) > 0 && !json.Valid(c.Payload) {
 		c.Payload = toJSON(string(c.Payload))
 	}
 	return c

@@ -10,28 +10,29 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// sheet is one table of a member.
+// memberTable is one table of a member.
 type memberTable struct {
 	member *scene.Member
 	*scene.Data
 }
 
-// keyedRow is a row of a table, known by what it is about.
+// keyedRow is a row of a table, with a key that identifies it even if the rows are reordered.
 type keyedRow struct {
 	rowKey
 	oid string
-	row int // from 1, so that the zero value is no row
-	nth int // among the rows about its object, from 1
+	row int // counts from 1, so that the zero value means no row
+	nth int // its position among the rows for the same object, from 1
 }
 
+// rowKey identifies a row by its object or its name, and by its time if it has one.
 type rowKey struct {
-	object scene.Row // in the actual scene, or below −1 for an object that only the expected one has
+	object scene.Row // the row in the actual scene; see actualRow
 	name   string
 	time   float64
-	repeat int
+	repeat int // numbers the rows whose keys are otherwise equal
 }
 
-// keyedRows returns the rows of one side's table, and whether an object has several.
+// keyedRows returns the rows of a table of scene b, and whether any object has more than one row.
 func (d *sceneDiff) keyedRows(t memberTable, b *scene.Bundle) (rows []keyedRow, several bool) {
 	oids, name, time := t.Column("oid"), t.Column("name"), t.Column("time")
 	first, _ := t.member.Rows()
@@ -48,22 +49,26 @@ func (d *sceneDiff) keyedRows(t memberTable, b *scene.Bundle) (rows []keyedRow, 
 			r.name, r.oid = name.Text(row), name.Text(row)
 		}
 		if r.object >= 0 {
-			if r.oid = b.OID(r.object); b == d.expected {
+			r.oid = b.OID(r.object)
+			if b == d.expected {
 				r.object = d.actualRow(r.object)
 			}
 		}
 		counts[r.rowKey]++
-		if r.nth = counts[r.rowKey]; time != nil && time.Type == scene.TypeSeconds && r.object != scene.NoRow {
+		r.nth = counts[r.rowKey]
+		if time != nil && time.Type == scene.TypeSeconds && r.object != scene.NoRow {
 			r.time = time.Numbers(row)[0]
 		}
 		repeats[r.rowKey]++
 		r.repeat = repeats[r.rowKey]
-		rows, several = append(rows, r), several || r.nth > 1
+		rows = append(rows, r)
+		several = several || r.nth > 1
 	}
 	return rows, several
 }
 
-// partner returns the actual row of an expected one, or a number of its own below −1.
+// actualRow maps an object's row in the expected scene to its row in the actual scene. An object
+// that was removed gets a unique number below −1.
 func (d *sceneDiff) actualRow(row scene.Row) scene.Row {
 	if partner := d.objects.rows[row]; partner != scene.NoRow {
 		return partner
@@ -78,8 +83,10 @@ func (d *sceneDiff) compareTable(at SceneChange, expected, actual memberTable) {
 	before, severalBefore := d.keyedRows(expected, d.expected)
 	after, severalAfter := d.keyedRows(actual, d.actual)
 	for _, pair := range outerJoin(before, after, func(r keyedRow) rowKey { return r.rowKey }) {
-		was, now, key := pair[0].row-1, pair[1].row-1, cmp.Or(pair[1], pair[0])
-		if at.OID = key.oid; severalBefore || severalAfter {
+		was, now := pair[0].row-1, pair[1].row-1
+		key := cmp.Or(pair[1], pair[0])
+		at.OID = key.oid
+		if severalBefore || severalAfter {
 			at.Row = key.nth
 		}
 		if was < 0 || now < 0 {
@@ -113,7 +120,7 @@ func (d *sceneDiff) sameCell(a *scene.Column, i int, b *scene.Column, j int) boo
 	return slices.Equal(a.Numbers(i), b.Numbers(j))
 }
 
-// rowJSON returns a row as an object with its columns in order, or nil for row −1.
+// rowJSON returns a row as a JSON object with its columns in order, or nil for row −1.
 func rowJSON(t *scene.Data, row int, b *scene.Bundle) json.RawMessage {
 	if row < 0 {
 		return nil

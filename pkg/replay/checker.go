@@ -13,16 +13,17 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// cast is what a trace is played with.
+// runConfig is the scene, the systems and the inputs that a trace is replayed with.
 type runConfig struct {
 	bundle  *scene.Bundle
-	systems []state.System // nil for those that the bundle asks for
-	// inputs, unless nil, gives the inputs in place of the trace.
+	systems []state.System // nil means the systems that the bundle asks for
+	// inputs, if not nil, replaces the trace's inputs.
 	inputs func(*runtime.World) (inputSource, error)
 }
 
+// recordedConfig returns the configuration that a trace was recorded with.
 func recordedConfig(r *trace.Reader) runConfig {
-	// Never nil, since a trace of no systems is played with none.
+	// The list must not be nil: a trace that was recorded with no systems is replayed with none.
 	return runConfig{bundle: r.Header().Bundle, systems: append([]state.System{}, r.Header().Schema.Systems...)}
 }
 
@@ -33,26 +34,26 @@ type sentinel string
 
 func (s sentinel) Error() string { return string(s) }
 
-// checker plays a world beside a trace and compares every tick. Between calls
-// the cursor, unless it is nil, is at the world's tick.
+// checker steps a world alongside a trace and compares every tick. Between calls, the cursor is
+// either nil or at the world's tick.
 type checker struct {
 	reader  *trace.Reader
 	world   *runtime.World
 	schemas *schemaMatch
-	inputs  inputSource // nil for the trace's
+	inputs  inputSource // nil means the trace's inputs
 	cursor  *trace.Cursor
-	checked int64
+	checked int64 // how many ticks have been compared
 
-	// restores says that the trace's checkpoints may be used.
+	// canRestore says that the world may be restored from the trace's checkpoints.
 	canRestore bool
-	jumped     bool // the world did not get to its tick by playing all those before
-	onTick     func()
-	// seeks says that the world is only on its way somewhere, so the frames between
-	// checkpoints are not decoded where the hashes can decide.
+	jumped     bool   // the world was restored or seeked, instead of playing every tick from 0
+	onTick     func() // called after each step that matches the trace
+	// seeking says that only the final tick is wanted. Stored frames between checkpoints are then not
+	// decoded, as long as the hashes are enough to compare a tick.
 	seeking bool
 
-	sameActions bool
-	filtered    []state.Sample
+	sameActions bool           // the world declares the same actions as the trace
+	filtered    []state.Sample // a buffer that input reuses
 }
 
 func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Options) (*checker, error) {
@@ -67,14 +68,15 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 	c.sameActions = slices.Equal(r.Header().Schema.Actions, w.Schema().Actions)
 	c.canRestore = config.bundle == r.Header().Bundle && config.inputs == nil && restorable(r.Header().Schema, w.Schema())
 	if config.inputs != nil {
-		if c.inputs, err = config.inputs(w); err != nil {
+		c.inputs, err = config.inputs(w)
+		if err != nil {
 			return nil, errors.Join(err, w.Close())
 		}
 	}
 	return c, nil
 }
 
-// restorable reports whether a recorded checkpoint holds all that a world needs.
+// restorable reports whether a recorded checkpoint holds all the state that today's world needs.
 func restorable(recorded, today *state.Schema) bool {
 	missing := func(f state.Field) bool {
 		i, found := recorded.Index(f.Owner, f.Name)
@@ -84,9 +86,11 @@ func restorable(recorded, today *state.Schema) bool {
 	return !slices.ContainsFunc(today.Fields, missing) && !slices.ContainsFunc(recorded.Actions, dropped)
 }
 
-func (c *checker) close() { _ = c.world.Close() } // what a system's closing says changes no verdict
+// close closes the world. An error from closing a system cannot change the result, so it is ignored.
+func (c *checker) close() { _ = c.world.Close() }
 
-// seek brings the world to a tick by the shortest way, and compares each tick that it plays.
+// seek brings the world to a tick in as few steps as possible, and compares each tick that it
+// plays.
 func (c *checker) seek(tick int64) error {
 	if err := c.jumpTowards(tick); err != nil {
 		return err
@@ -94,19 +98,24 @@ func (c *checker) seek(tick int64) error {
 	return c.playTo(tick)
 }
 
-// approach puts the world at the latest tick, not after the given one, that it
-// can reach without playing.
+// jumpTowards moves the world as close to a tick as it can get without stepping, and never past it.
+// It stays where it is if that is about as close, restores a checkpoint, or seeks a pure world
+// directly.
 func (c *checker) jumpTowards(tick int64) error {
 	from, stored := c.reader.Checkpoint(tick)
-	if stored = stored && c.canRestore && from > 0; !stored {
+	stored = stored && c.canRestore && from > 0
+	if !stored {
 		from = 0
 	}
-	if now := c.world.Tick(); c.cursor != nil && c.world.Failure() == nil && from <= now+1 && now <= tick {
-		from, stored = c.world.Tick(), false
+	now := c.world.Tick()
+	if c.cursor != nil && c.world.Failure() == nil && from <= now+1 && now <= tick {
+		from = now
+		stored = false
 	} else {
 		c.cursor = nil
 	}
-	switch canSeek := c.canRestore && c.world.Pure() && c.reader.Ending().Commands == 0; {
+	canSeek := c.canRestore && c.world.Pure() && c.reader.Ending().Commands == 0
+	switch {
 	case canSeek && tick-from > trace.DefaultCheckpointEvery:
 		return c.jumpTo(tick, false)
 	case c.cursor != nil:
@@ -115,20 +124,24 @@ func (c *checker) jumpTowards(tick int64) error {
 	return c.jumpTo(from, stored)
 }
 
-// start puts cursor and world at a tick, from its checkpoint or by a seek, and compares it.
+// jumpTo moves the cursor and the world to a tick, and compares that tick. It restores the tick's
+// checkpoint if checkpoint is set, and seeks otherwise.
 func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
-	if c.cursor, err = cursorAt(c.reader, tick); err != nil {
+	c.cursor, err = cursorAt(c.reader, tick)
+	if err != nil {
 		return err
 	}
-	if c.jumped = tick > 0; checkpoint {
+	c.jumped = tick > 0
+	if checkpoint {
 		var frame *state.Frame
-		if frame, err = c.cursor.Frame(); err == nil {
+		frame, err = c.cursor.Frame()
+		if err == nil {
 			err = c.restore(frame)
 		}
 	} else if tick > 0 || c.checked > 0 {
 		err = c.world.SeekTo(tick)
 	}
-	if err != nil && (!c.world.Whole() || c.world.Failure() == nil) { // after a failed check the tick is whole
+	if err != nil && (!c.world.Whole() || c.world.Failure() == nil) { // a failed check still leaves a complete tick to compare
 		return err
 	}
 	return c.compare()
@@ -149,7 +162,7 @@ func cursorAt(r *trace.Reader, tick int64) (*trace.Cursor, error) {
 	return cursor, err
 }
 
-// advance moves a cursor to a tick that the trace's ending says it has.
+// advance moves a cursor to the next tick, which must exist according to the trace's ending.
 func advance(cursor *trace.Cursor) error {
 	if cursor.Next() {
 		return nil
@@ -160,8 +173,9 @@ func advance(cursor *trace.Cursor) error {
 	return fault.New(fault.Trace, "the trace stops short of its own end")
 }
 
-// playTo plays on to a tick. It returns errDiverged with the world at the tick
-// that differs, and a failure of the run as it is, once its tick has been compared.
+// playTo steps the world up to a tick. If a tick differs, it returns errDiverged and leaves the
+// world at that tick. If the run fails, it compares the failing tick and then returns the failure
+// unchanged.
 func (c *checker) playTo(tick int64) error {
 	for c.world.Tick() < tick {
 		err := c.step()
@@ -171,7 +185,8 @@ func (c *checker) playTo(tick int64) error {
 		if err := advance(c.cursor); err != nil {
 			return err
 		}
-		if differs := c.compare(); differs != nil || err != nil {
+		differs := c.compare()
+		if differs != nil || err != nil {
 			return cmp.Or(differs, err)
 		}
 		c.onTick()
@@ -190,8 +205,8 @@ func (c *checker) step() error {
 	return c.world.Step(in)
 }
 
-// input returns what drives the next step. Recorded samples that nothing reads
-// today are left out; the seats' state then shows the difference.
+// input returns the input of the next step. It leaves out recorded samples of actions that no
+// system reads today. The difference then shows up in the state of the seats.
 func (c *checker) input() (state.Input, error) {
 	if c.inputs != nil {
 		return c.inputs.at(c.world.Tick())
@@ -209,9 +224,12 @@ func (c *checker) bothHashes() (expected, actual tickHashes) {
 	return tickHashes{record.Hashes, record.Marks}, tickHashes{c.world.Hashes(), c.world.Marks()}
 }
 
+// compare checks the world's tick against the trace: first the hashes, then the stored frame if
+// there is one.
 func (c *checker) compare() error {
 	c.checked++
-	if same := c.schemas.sameFields && c.cursor.Record().Hashes == c.world.Hashes(); !same && !c.schemas.hashesAgree(c.bothHashes()) {
+	same := c.schemas.sameFields && c.cursor.Record().Hashes == c.world.Hashes()
+	if !same && !c.schemas.hashesAgree(c.bothHashes()) {
 		return errDiverged
 	}
 	if c.seeking && c.schemas.sameFields && !c.atCheckpoint() {
@@ -232,7 +250,8 @@ func (c *checker) atCheckpoint() bool {
 	return stored && at == c.world.Tick()
 }
 
-// forged is the error for stored state that is not what its tick's hashes say.
+// errStoredState returns the error for stored state that is missing or does not match its tick's
+// hashes.
 func errStoredState(tick int64) error {
 	return fault.New(fault.Trace, "the stored state of tick %d is missing or does not have that tick's hashes", tick).
 		Hintf("a system wrote through a slice that it had kept, which `lsd selftest` would name, or the trace was changed")

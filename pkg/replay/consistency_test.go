@@ -27,7 +27,8 @@ func TestStoredStateMustHaveItsTicksHashes(t *testing.T) {
 			if w.Tick() == wrong {
 				ecs.Dense[geom.Vec3]{Column: frame.Column("scene", "position")}.At(0).X = 999
 			}
-			if p.must(writer.Tick(frame, w.Marks())); w.Tick() == 100 {
+			p.must(writer.Tick(frame, w.Marks()))
+			if w.Tick() == 100 {
 				break
 			}
 			p.must(writer.Input(state.Input{}))
@@ -52,7 +53,8 @@ func TestTheWriterRejectsAnInconsistentFailure(t *testing.T) {
 	for _, failure := range []state.Failure{{Kind: "bogus", Tick: 1}, {Kind: state.Panicked, Tick: -5}, {Kind: state.FailedCheck, Tick: 1}} {
 		writer, err := trace.NewWriter(&bytes.Buffer{}, trace.Header{Schema: w.Schema(), Bundle: w.Bundle()})
 		p.must(err)
-		if p.must(writer.Tick(w.Frame(), w.Marks())); writer.End(trace.Failed, &failure, nil) == nil {
+		p.must(writer.Tick(w.Frame(), w.Marks()))
+		if writer.End(trace.Failed, &failure, nil) == nil {
 			t.Errorf("%+v ends a trace of tick 0", failure)
 		}
 	}
@@ -71,7 +73,8 @@ func TestAStepThatIsNotTakenIsNotRecorded(t *testing.T) {
 	if err := recorder.Step(state.Input{}); err == nil || w.Tick() != 1 {
 		t.Errorf("scheduled work that panics gives %v, at tick %d", err, w.Tick())
 	}
-	if cancel(); recorder.Step(state.Input{Commands: []state.Command{{Name: "pause"}}}) == nil {
+	cancel()
+	if recorder.Step(state.Input{Commands: []state.Command{{Name: "pause"}}}) == nil {
 		t.Error("a cancelled world stepped")
 	}
 	p.must(recorder.Close())

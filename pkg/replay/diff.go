@@ -10,9 +10,9 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Comparison is how two traces differ. The first is the expected side.
+// Comparison describes how two traces differ. The first trace is the expected one.
 type Comparison struct {
-	Ticks [2]int64 `json:"last_ticks"` // the last of each
+	Ticks [2]int64 `json:"last_ticks"` // the last tick of each trace
 	// Changes lists what differs in scene, inputs and versions, whether or not it changes state.
 	Changes
 	Divergence    *Divergence `json:"divergence,omitempty"`
@@ -21,10 +21,10 @@ type Comparison struct {
 	FieldsRemoved []string    `json:"fields_removed,omitempty"`
 }
 
-// OK reports whether the two have the same state at every tick, and end alike.
+// OK reports whether the two traces have the same state at every tick and end in the same way.
 func (c *Comparison) OK() bool { return c.Divergence == nil }
 
-// Diff compares two traces, and reads both to their ends.
+// Diff compares two traces. It reads both to their ends, even if they diverge earlier.
 func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
 	p := matchSchemas(a.Header().Schema, b.Header().Schema)
 	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: p.added, FieldsRemoved: p.removed}
@@ -38,7 +38,8 @@ func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, e
 		return nil, err
 	}
 	opts.Progress, opts.Profile = nil, false
-	switch unmet := diffFailures(failureWithin(a, b), failureWithin(b, a)); {
+	unmet := diffFailures(failureWithin(a, b), failureWithin(b, a))
+	switch {
 	case tick >= 0:
 		c.Divergence = newDivergence(tick)
 		if err := c.describeValues(ctx, a, b, p, changed, opts); err != nil {
@@ -55,7 +56,9 @@ func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, e
 	return c, c.explain(ctx, a, b, opts)
 }
 
-// failureWithin returns a trace's failure, unless the other never had the chance to meet it.
+// failureWithin returns the failure of trace r, or nil if the other trace could not have had it:
+// the other ends too early, or the failure is a check at the end and the other ends at a different
+// tick.
 func failureWithin(r, other *trace.Reader) *state.Failure {
 	failure, end := r.Ending().Failure, (&traceInputs{reader: other}).end()
 	if failure != nil && (failure.Tick > end || failure.AtEnd && failure.Tick != end) {
@@ -64,11 +67,13 @@ func failureWithin(r, other *trace.Reader) *state.Failure {
 	return failure
 }
 
-// firstDifference returns the first tick whose state differs, or −1.
+// firstDifference returns the first tick whose state differs and the fields that differ there. The
+// tick is −1 if there is none.
 func firstDifference(ctx context.Context, a, b *trace.Reader, p *schemaMatch, opts Options) (tick int64, changed []changedField, err error) {
 	var cursors [2]*trace.Cursor
 	for i, r := range [2]*trace.Reader{a, b} {
-		if cursors[i], err = r.From(0); err != nil {
+		cursors[i], err = r.From(0)
+		if err != nil {
 			return 0, nil, err
 		}
 	}
@@ -78,14 +83,15 @@ func firstDifference(ctx context.Context, a, b *trace.Reader, p *schemaMatch, op
 		if !first && !second {
 			break
 		}
-		if opts.progress(at, max(a.Ending().Tick, b.Ending().Tick)); !first || !second || tick >= 0 {
+		opts.progress(at, max(a.Ending().Tick, b.Ending().Tick))
+		if !first || !second || tick >= 0 {
 			continue
 		}
 		x, y := cursors[0].Record(), cursors[1].Record()
 		expected, actual := tickHashes{x.Hashes, x.Marks}, tickHashes{y.Hashes, y.Marks}
 		agree := p.hashesAgree(expected, actual)
 		if agree && !p.sameFields {
-			stored, _ := cursors[0].Frame() // an error stays with its cursor
+			stored, _ := cursors[0].Frame() // the cursor keeps the error, which is returned below
 			other, _ := cursors[1].Frame()
 			agree = stored == nil || other == nil || p.framesAgree(stored, other)
 		}
@@ -96,7 +102,8 @@ func firstDifference(ctx context.Context, a, b *trace.Reader, p *schemaMatch, op
 	return tick, changed, cmp.Or(ctx.Err(), cursors[0].Err(), cursors[1].Err())
 }
 
-// values fills in the differences at the first tick that both traces can give, and the drift.
+// describeValues fills in the drift, and the differing values at the first tick from the divergence
+// on at which the state of both traces is available.
 func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, p *schemaMatch, changed []changedField, opts Options) (err error) {
 	expected, first := framesOf(ctx, a, opts)
 	defer first.Close()
@@ -105,7 +112,8 @@ func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, p *
 	last := min(c.Ticks[0], c.Ticks[1])
 	var x, y *state.Frame
 	for tick := c.Divergence.Tick; tick <= last && x == nil; tick++ {
-		if x, y, err = bothFrames(expected, actual, tick); err != nil {
+		x, y, err = bothFrames(expected, actual, tick)
+		if err != nil {
 			return err
 		}
 	}
@@ -118,13 +126,15 @@ func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, p *
 	return err
 }
 
-// explain works out the cause, with the second trace's scene, versions and inputs as today's.
+// explain finds the cause of the divergence. The second trace's scene, versions and inputs take the
+// place of today's.
 func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Options) (err error) {
 	d := c.Divergence
 	d.Version = c.Version
 	d.Input = slices.DeleteFunc(slices.Clone(c.Input), func(change InputChange) bool { return change.Tick >= d.Tick })
 	d.compareScenes(a.Header().Bundle, b.Header().Bundle, d.Differences)
-	if d.Inputs, err = lastInputs(a, min(d.Tick, c.Ticks[0]+1)); err != nil {
+	d.Inputs, err = lastInputs(a, min(d.Tick, c.Ticks[0]+1))
+	if err != nil {
 		return err
 	}
 	config := recordedConfig(b)
@@ -149,11 +159,12 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Optio
 	return err
 }
 
-// likeliest returns the cause that the changes alone point to, where nothing can be played.
+// likeliestCause guesses the cause from the listed changes alone. It is used when the second trace
+// cannot be played.
 func (d *Divergence) likeliestCause() Cause {
 	switch {
 	case slices.ContainsFunc(d.Input, func(c InputChange) bool { return c.Seat != nil || c.Tick == d.Tick-1 }):
-		return InputsChanged // a sample shows in the very next tick
+		return InputsChanged // a changed sample changes the state of the very next tick
 	case d.versionExplains():
 		return VersionChanged
 	case len(d.Scene) > 0 && !cosmetic(d.Scene[0]):

@@ -9,7 +9,7 @@ import (
 // MaxListed is how many differences, and how many changes of each kind, a report lists.
 const MaxListed = 20
 
-// Cause says why two runs part.
+// Cause says why two runs diverge.
 type Cause string
 
 // The causes of a divergence.
@@ -19,29 +19,29 @@ const (
 	VersionChanged   Cause = "version_changed"
 	NotRepeatable    Cause = "not_repeatable"    // two runs of today's program differ
 	UnsavedState     Cause = "unsaved_state"     // a restored world differs from one played from the start
-	BehaviourChanged Cause = "behaviour_changed" // the same scene, inputs and versions now give other bits
+	BehaviourChanged Cause = "behaviour_changed" // the same scene, inputs and versions now give a different state
 )
 
-// Divergence is the first tick at which a run differs from a trace, and why.
-// Expected is always the trace's side.
+// Divergence is the first tick at which a run differs from a trace, and the reason. In all its
+// parts, Expected is the trace's value and Actual is the run's.
 type Divergence struct {
 	Tick  int64 `json:"tick"`
 	Cause Cause `json:"cause"`
-	// Systems are those that write what differs, in run order, and Fields what differs.
+	// Systems names the systems that write the differing state, in run order. Fields names the fields
+	// that differ.
 	Systems []string `json:"systems"`
 	Fields  []string `json:"fields"`
 
-	// ValuesTick is the tick that the differences are from: Tick where both sides
-	// can be had there, or else the next checkpoint. It is nil where there is neither.
+	// ValuesTick is the tick that Differences were taken at. It is Tick if the state of both runs is
+	// available there, and otherwise the next checkpoint. It is nil if there is no such tick.
 	ValuesTick  *int64       `json:"values_tick"`
 	Differing   int          `json:"differing"` // how many values differ
 	Differences []Difference `json:"differences"`
 
 	Changes
-	// Inputs are the last ones that the trace has before Tick.
+	// Inputs holds the trace's last few inputs before Tick.
 	Inputs []TimedInput `json:"inputs_before"`
-	// Unmet is set where the state agrees, and what differs is that this
-	// recorded failure no longer occurs.
+	// Unmet is a recorded failure that no longer occurs. It is set only if the state itself agrees.
 	Unmet *state.Failure `json:"unmet_failure,omitempty"`
 }
 
@@ -49,7 +49,7 @@ func newDivergence(tick int64) *Divergence {
 	return &Divergence{Tick: tick, Systems: []string{}, Fields: []string{}, Differences: []Difference{}, Inputs: []TimedInput{}}
 }
 
-// lengthDivergence is that of two runs which agree as far as the shorter goes.
+// lengthDivergence returns the divergence of two runs that agree until the shorter one ends.
 func lengthDivergence(expected, actual int64, changes Changes) *Divergence {
 	d := newDivergence(min(expected, actual) + 1)
 	d.Cause, d.Changes = SceneChanged, changes
@@ -58,44 +58,46 @@ func lengthDivergence(expected, actual int64, changes Changes) *Divergence {
 	return d
 }
 
-// Difference is one value that differs. A side that lacks it is nil.
+// Difference is one value that differs. Expected or Actual is nil if that run does not have the
+// value.
 type Difference struct {
-	// Member and OID name an object. An attached world's entity has that world and
-	// "#index", a row of a table its system and "#row", and any other value its system alone.
+	// Member and OID name the object that the value belongs to. For an entity of an attached world
+	// they are the world's name and "#index". For a row of a system's table they are the system and
+	// "#row". For any other value, Member is the system and OID is empty.
 	Member   string       `json:"member"`
 	OID      string       `json:"oid"`
 	Field    string       `json:"field"`
 	System   string       `json:"system"`
 	Expected *state.Value `json:"expected"`
 	Actual   *state.Value `json:"actual"`
-	// Delta is the largest difference of any part, in Unit, and ULPs that in units
-	// in the last place of a float. Both are 0 where a side is missing.
+	// Delta is the largest difference between any two components, in Unit. ULPs is the largest
+	// difference in units in the last place of a float. Both are 0 if Expected or Actual is nil.
 	Delta float64 `json:"delta"`
 	Unit  string  `json:"unit,omitempty"`
 	ULPs  uint64  `json:"ulps"`
 }
 
-// Changes is how what two runs were given differs.
+// Changes lists the differences in what two runs were given: their scenes, inputs and versions.
 type Changes struct {
 	Scene        []SceneChange   `json:"scene_changes,omitempty"`
-	SceneChanged int             `json:"scene_changes_total,omitempty"` // how many there are, listed or not
+	SceneChanged int             `json:"scene_changes_total,omitempty"` // the total, including those that Scene leaves out
 	Input        []InputChange   `json:"input_changes,omitempty"`
 	Version      []VersionChange `json:"version_changes,omitempty"`
 }
 
-// SceneChange is one setting, parameter, cell or file that differs. Where a
-// whole member, row or file is on one side only, the other side is null.
+// SceneChange is one setting, parameter, cell or file that differs. If a whole member, row or file
+// exists in only one scene, the other scene's value is null.
 type SceneChange struct {
 	Member   string          `json:"member,omitempty"`
 	Port     string          `json:"port,omitempty"`
 	OID      string          `json:"oid,omitempty"`
-	Row      int             `json:"row,omitempty"` // from 1, among the port's rows about that object, where there are several
+	Row      int             `json:"row,omitempty"` // which of the object's rows, from 1; 0 if no object has several
 	Column   string          `json:"column"`
 	Expected json.RawMessage `json:"expected"`
 	Actual   json.RawMessage `json:"actual"`
 }
 
-// InputChange is an action that takes other values in one tick, or a tick with other commands.
+// InputChange is a tick at which an action takes different values, or at which the commands differ.
 type InputChange struct {
 	Tick     int64           `json:"tick"`
 	Seat     *int            `json:"seat,omitempty"` // nil for commands
@@ -104,14 +106,14 @@ type InputChange struct {
 	Actual   json.RawMessage `json:"actual"`
 }
 
-// VersionChange is a system that plays at another version.
+// VersionChange is a system whose version differs between the two runs.
 type VersionChange struct {
 	System   string `json:"system"`
 	Expected int    `json:"expected"`
 	Actual   int    `json:"actual"`
 }
 
-// TimedInput is the input of the step from a tick.
+// TimedInput is the input of the step that starts at Tick.
 type TimedInput struct {
 	Tick int64 `json:"tick"`
 	state.Input

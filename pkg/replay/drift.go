@@ -12,7 +12,7 @@ import (
 // driftPoints is how many points a drift keeps: enough for a plot.
 const driftPoints = 240
 
-// Drift is how far apart the objects that two runs share get.
+// Drift measures how far the objects that two runs share move apart.
 type Drift struct {
 	// Position is the greatest distance between an object's two positions, in
 	// metres; Tick, Member and OID say where it is first reached.
@@ -21,25 +21,27 @@ type Drift struct {
 	Member   string  `json:"member,omitempty"`
 	OID      string  `json:"oid,omitempty"`
 	Rotation float64 `json:"rotation"` // the greatest angle between two rotations, in radians
-	// Compared is at how many ticks from the divergence on both sides could be had, of Ticks in all.
+	// Ticks is the number of ticks from the divergence on. Compared is how many of them could be
+	// compared, because the state of both runs was available.
 	Compared int64 `json:"compared"`
 	Ticks    int64 `json:"ticks"`
-	// Points are the greatest figures of each of some even stretches of the run.
+	// Points divides the run into equal intervals and gives the greatest drift in each.
 	Points []DriftPoint `json:"points"`
 }
 
-// DriftPoint is the greatest drift in the ticks after the last point's, up to and with Tick.
+// DriftPoint is the greatest drift in the ticks after the previous point, up to and including Tick.
 type DriftPoint struct {
 	Tick     int64   `json:"tick"`
 	Position float64 `json:"position"`
 	Rotation float64 `json:"rotation"`
 }
 
-// frames gives a run's state at rising ticks, or nil where it cannot be had.
+// frameSource returns a run's state at a tick, or nil if it is not available. Ticks must be
+// requested in increasing order.
 type frameSource func(tick int64) (*state.Frame, error)
 
-// framesOf plays a trace for as long as it plays as recorded, and then gives
-// what it stores. The caller closes the player.
+// framesOf returns the frames of a trace. It plays the trace for as long as that matches the
+// recording, and from then on returns only the stored frames. The caller closes the player.
 func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frameSource, *Player) {
 	opts.Progress = nil
 	p := NewPlayer(ctx, r, opts)
@@ -47,7 +49,8 @@ func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frameSource, 
 	return func(tick int64) (*state.Frame, error) {
 		if playable {
 			frame, err := p.Frame(tick)
-			if playable = err == nil; playable || ctx.Err() != nil {
+			playable = err == nil
+			if playable || ctx.Err() != nil {
 				return frame, err
 			}
 		}
@@ -58,10 +61,11 @@ func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frameSource, 
 	}, p
 }
 
-// measureDrift compares two runs from tick 0 to last. It returns nil if both give
-// no tick from their divergence on.
+// measureDrift compares two runs from tick 0 to last. It returns nil if no tick from the divergence
+// on is available in both.
 func measureDrift(expected, actual frameSource, diverges, last int64) (*Drift, error) {
-	d, stride := &Drift{Ticks: last - diverges + 1}, last/driftPoints+1
+	d := &Drift{Ticks: last - diverges + 1}
+	stride := last/driftPoints + 1
 	var objects *objectMatch
 	for tick := int64(0); tick <= last; tick++ {
 		a, b, err := bothFrames(expected, actual, tick)
@@ -77,7 +81,8 @@ func measureDrift(expected, actual frameSource, diverges, last int64) (*Drift, e
 		if n := len(d.Points); n == 0 || d.Points[n-1].Tick/stride != tick/stride {
 			d.Points = append(d.Points, DriftPoint{})
 		}
-		if d.add(a, b, objects); tick >= diverges {
+		d.add(a, b, objects)
+		if tick >= diverges {
 			d.Compared++
 		}
 	}
@@ -87,9 +92,10 @@ func measureDrift(expected, actual frameSource, diverges, last int64) (*Drift, e
 	return d, nil
 }
 
-// both returns two runs' frames of a tick, or neither.
+// bothFrames returns the frames of two runs at a tick, or two nils unless both are available.
 func bothFrames(expected, actual frameSource, tick int64) (a, b *state.Frame, err error) {
-	if a, err = expected(tick); err == nil {
+	a, err = expected(tick)
+	if err == nil {
 		b, err = actual(tick)
 	}
 	if a == nil || b == nil || err != nil {
@@ -98,6 +104,7 @@ func bothFrames(expected, actual frameSource, tick int64) (a, b *state.Frame, er
 	return a, b, nil
 }
 
+// add updates the last point and the overall maxima with one tick of both runs.
 func (d *Drift) add(a, b *state.Frame, objects *objectMatch) {
 	point := &d.Points[len(d.Points)-1]
 	point.Tick = a.Tick
@@ -110,8 +117,10 @@ func (d *Drift) add(a, b *state.Frame, objects *objectMatch) {
 			continue
 		}
 		if gap := min(p[row].Sub(otherP[partner]).Len(), math.MaxFloat64); gap > point.Position {
-			if point.Position = gap; gap > d.Position {
-				d.Position, d.Tick, d.Member, d.OID = gap, a.Tick, a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
+			point.Position = gap
+			if gap > d.Position {
+				d.Position, d.Tick = gap, a.Tick
+				d.Member, d.OID = a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
 			}
 		}
 		if q[row] == otherQ[partner] {

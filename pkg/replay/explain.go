@@ -10,16 +10,17 @@ import (
 )
 
 const (
-	// repeatTicks is how far past a divergence two runs are compared with each
-	// other. A system that errs one time in eight is sure to show it by then.
+	// repeatTicks is how far past a divergence two runs are compared with each other. A system that is
+	// nondeterministic in one tick out of eight is practically certain to show it by then.
 	repeatTicks = 300
-	// inputsBefore is how many ticks with input a report shows, and inputsWindow how far back it looks for them.
+	// A report shows the last inputsBefore ticks that have input, and searches inputsWindow ticks back
+	// for them.
 	inputsBefore = 5
 	inputsWindow = 600
 )
 
-// inquiry works out a divergence by experiment: it plays the stretch again with
-// one thing changed at a time.
+// diagnosis finds the cause of a divergence by experiment: it replays the trace with one thing
+// changed at a time.
 type diagnosis struct {
 	ctx        context.Context
 	reader     *trace.Reader
@@ -27,11 +28,12 @@ type diagnosis struct {
 	config     runConfig
 	divergence *Divergence
 
-	foundHashes *state.Hashes // that with gave at the divergence, if it was played from the start
-	afterJump   bool          // it was found after a restore or a seek
+	foundHashes *state.Hashes // what config gave at the divergence, or nil unless it was played from tick 0
+	afterJump   bool          // the divergence was found after a restore or a seek
 }
 
-// explain completes the divergence at which a checker has stopped. It plays that checker's world on.
+// explain fills in the divergence at which a checker has stopped. It may step that checker's world
+// further.
 func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, opts Options) error {
 	opts.Progress, opts.Profile = nil, false
 	diag := diagnosis{ctx: ctx, reader: c.reader, options: opts, config: config, divergence: d}
@@ -52,7 +54,8 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 			expected = reference.world.Frame()
 		}
 	}
-	if diag.afterJump = c.jumped; !c.jumped && d.Unmet == nil {
+	diag.afterJump = c.jumped
+	if !c.jumped && d.Unmet == nil {
 		diag.foundHashes = new(c.world.Hashes())
 	}
 	if d.Unmet != nil {
@@ -61,18 +64,20 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 		return err
 	}
 	d.compareScenes(c.reader.Header().Bundle, config.bundle, d.Differences)
-	if d.Cause, err = diag.findCause(reference != nil, reproduces); err != nil {
+	d.Cause, err = diag.findCause(reference != nil, reproduces)
+	if err != nil {
 		return err
 	}
 	d.Inputs, err = lastInputs(c.reader, d.Tick)
 	return err
 }
 
-// attempt plays the trace from its start with a cast, and reports whether all
-// is as recorded up to and with the divergence. The checker is nil where the
-// cast cannot be loaded, and otherwise the caller closes it.
+// rerun plays the trace from tick 0 with a configuration, and reports whether it matches the
+// recording up to and including the tick of the divergence. The checker is nil if the configuration
+// cannot be loaded. Otherwise the caller closes it.
 func (diag *diagnosis) rerun(config runConfig) (c *checker, agrees bool, err error) {
-	if c, err = newChecker(diag.ctx, diag.reader, config, diag.options); err != nil {
+	c, err = newChecker(diag.ctx, diag.reader, config, diag.options)
+	if err != nil {
 		return nil, false, diag.ctx.Err()
 	}
 	c.canRestore = false
@@ -92,14 +97,18 @@ func (diag *diagnosis) rerunAgrees(config runConfig) (bool, error) {
 	return agrees, err
 }
 
-// cause takes whether the trace's own cast can be loaded, and whether it plays as recorded.
+// findCause tests the possible causes in turn. loads says whether the recorded configuration can be
+// loaded, and reproduces whether it still matches the recording.
 func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 	d, r := diag.divergence, diag.reader
+	// The inputs are the cause if today's scene matches the trace when it gets the recorded inputs.
 	if reproduces && len(d.Input) > 0 {
-		if agrees, err := diag.rerunAgrees(runConfig{bundle: diag.config.bundle, systems: diag.config.systems}); agrees || err != nil {
+		agrees, err := diag.rerunAgrees(runConfig{bundle: diag.config.bundle, systems: diag.config.systems})
+		if agrees || err != nil {
 			return InputsChanged, err
 		}
 	}
+	// The versions are the cause if the recorded scene stops matching when it gets today's versions.
 	if reproduces && len(d.Version) > 0 {
 		old := recordedConfig(r)
 		for _, change := range d.Version {
@@ -107,11 +116,13 @@ func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 				old.systems[i].Version = change.Actual
 			}
 		}
-		if agrees, err := diag.rerunAgrees(old); !agrees || err != nil {
+		agrees, err := diag.rerunAgrees(old)
+		if !agrees || err != nil {
 			return VersionChanged, err
 		}
 	}
-	if repeats, err := diag.isRepeatable(); !repeats || err != nil {
+	repeats, err := diag.isRepeatable()
+	if !repeats || err != nil {
 		return NotRepeatable, err
 	}
 	switch {
@@ -125,16 +136,16 @@ func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 	return BehaviourChanged, nil
 }
 
-// leadChangedVersion reports whether a new version can account for the first
-// system that differs. One system's new version excuses no other's new bits.
+// versionExplains reports whether a changed version can account for the first system that differs.
+// A new version of one system does not explain a difference in another.
 func (d *Divergence) versionExplains() bool {
 	return slices.ContainsFunc(d.Version, func(c VersionChange) bool {
 		return len(d.Systems) == 0 || slices.Contains([]string{c.System, state.OwnerScene, state.OwnerRuntime}, d.Systems[0]) || c.System == state.OwnerRuntime
 	})
 }
 
-// repeats reports whether two more runs from the start, on different numbers of
-// workers, agree with each other and with what was found.
+// isRepeatable plays two more runs from tick 0, with different numbers of workers. It reports
+// whether they agree with each other and with the run that diverged.
 func (diag *diagnosis) isRepeatable() (bool, error) {
 	var runs [2]*checker
 	for i, workers := range [2]int{diag.options.Workers, otherWorkers(diag.options.Workers)} {
@@ -145,7 +156,8 @@ func (diag *diagnosis) isRepeatable() (bool, error) {
 			return false, err
 		}
 		defer run.close()
-		if run.cursor, err = cursorAt(diag.reader, 0); err != nil {
+		run.cursor, err = cursorAt(diag.reader, 0)
+		if err != nil {
 			return false, err
 		}
 		runs[i] = run
@@ -173,12 +185,13 @@ func otherWorkers(workers int) int {
 	return 1
 }
 
-// coast takes one step without comparing, and reports whether it reached the next tick.
+// stepUnchecked takes one step without comparing, and reports whether it reached the next tick.
 func (c *checker) stepUnchecked() (bool, error) {
 	if c.world.Failure() != nil || c.world.Tick() == c.reader.Ending().Tick {
 		return false, nil
 	}
-	if err := c.step(); !c.world.Whole() || err != nil && c.world.Failure() == nil {
+	err := c.step()
+	if !c.world.Whole() || err != nil && c.world.Failure() == nil {
 		if c.world.Failure() != nil {
 			err = nil
 		}
@@ -187,13 +200,16 @@ func (c *checker) stepUnchecked() (bool, error) {
 	return true, advance(c.cursor)
 }
 
-// values names the systems and fields, and lists the values at the first tick
-// at which both sides can be had. expected is the recorded side, if it could be played.
+// describeValues names the systems and fields that differ, and lists the values at the first tick
+// at which the state of both runs is available. expected is the recorded state at the divergence,
+// if a replay could reproduce it. If it is nil, the world is stepped on to the trace's next stored
+// frame.
 func (diag *diagnosis) describeValues(c *checker, expected *state.Frame) (err error) {
 	d := diag.divergence
 	changed := c.schemas.changed(c.bothHashes())
 	for more := true; more && expected == nil; {
-		if expected, err = c.cursor.Frame(); err != nil {
+		expected, err = c.cursor.Frame()
+		if err != nil {
 			return err
 		}
 		if expected == nil && diag.reader.Header().Detail != trace.Hashes {
@@ -209,12 +225,14 @@ func (diag *diagnosis) describeValues(c *checker, expected *state.Frame) (err er
 	return nil
 }
 
-// describe fills in what differs, from the marks and, unless expected is nil, from two frames.
+// describe fills in what differs. It uses the fields whose marks changed and, unless expected is
+// nil, the values in the two frames.
 func (d *Divergence) describe(p *schemaMatch, changed []changedField, expected, actual *state.Frame) {
 	if expected != nil {
 		diff := diffFrames(p, expected, actual)
-		d.ValuesTick, d.Differing, d.Differences = new(expected.Tick), diff.count, diff.differences()
-		if expected.Tick == d.Tick && diff.count > 0 { // values are surer than marks, where there are any
+		d.ValuesTick = new(expected.Tick)
+		d.Differing, d.Differences = diff.count, diff.differences()
+		if expected.Tick == d.Tick && diff.count > 0 { // values are more reliable than 2-byte marks
 			unseen := slices.DeleteFunc(changed, func(s changedField) bool {
 				return expected.Column(s.field.Owner, s.field.Name) != nil && actual.Column(s.field.Owner, s.field.Name) != nil
 			})
@@ -233,7 +251,8 @@ func (d *Divergence) describe(p *schemaMatch, changed []changedField, expected, 
 
 // lastInputs returns the last few inputs of the steps that lead to a tick.
 func lastInputs(r *trace.Reader, tick int64) ([]TimedInput, error) {
-	inputs, from := []TimedInput{}, &traceInputs{reader: r}
+	inputs := []TimedInput{}
+	from := &traceInputs{reader: r}
 	for at := max(tick-inputsWindow, 0); at < tick; at++ {
 		in, err := from.at(at)
 		if err != nil {

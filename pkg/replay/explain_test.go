@@ -23,7 +23,7 @@ func expectJSON[T any](t *testing.T, got T, want string) {
 
 func TestAChangedSceneIsNamedWithBothValuesAtTheFirstTick(t *testing.T) {
 	p := sampleProject(t)
-	r := p.trace(trace.Hashes) // no state: both sides have to be played
+	r := p.trace(trace.Hashes) // stores no state, so both runs have to be played
 	p.edit("scene.yaml", "speed: 2", "speed: 3")
 	d := p.expectDivergence(r, p.againstToday(), 11, replay.SceneChanged)
 	expectJSON(t, d.Scene, `[{"member":"player","port":"actors","oid":"ball","column":"speed","expected":2,"actual":3}]`)
@@ -118,6 +118,7 @@ func TestNondeterminismIsNotReportedAsChangedBehaviour(t *testing.T) {
 	p.expectDivergence(p.trace(trace.Checkpoints), replay.Check{}, 30, replay.NotRepeatable)
 }
 
+// unsavedCounter returns a system that counts its steps in a variable that checkpoints do not save.
 func unsavedCounter() runtime.System {
 	return system("forgetful", 1, func(l *runtime.Loader) {
 		total, steps := runtime.PerWorld(l, "total", int64(0)), int64(0)

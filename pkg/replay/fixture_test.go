@@ -16,8 +16,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// The yard has every built-in kind of change: windows, a reset, a tap, commands and a pause.
-// At 64 Hz each step is exact in binary, so positions have closed forms to the bit.
+// The sample scene has every built-in kind of change: windows, a reset, a tap, commands and a
+// pause. At 64 Hz each step is exact in binary, so positions match their closed forms exactly.
 const (
 	sampleManifest = `rate: 64
 ticks: 400
@@ -50,7 +50,7 @@ rock,9,9,0,,,,,
 `
 )
 
-// project is a scene's files in a folder of the test's.
+// project is a scene whose files are in the test's temporary folder.
 type project struct {
 	*testing.T
 	dir      string
@@ -103,7 +103,7 @@ func (p *project) edit(name, old, with string) {
 	p.write(name, strings.Replace(text, old, with, 1))
 }
 
-// with returns the project played by the built-in systems and some more.
+// with returns a copy of the project whose registry has more systems than the built-in ones.
 func (p *project) with(more ...runtime.System) *project {
 	other := *p
 	other.registry = systems.Builtin().With(more...)
@@ -132,7 +132,9 @@ func (p *project) load(plan replay.Plan) *replay.Run {
 func (p *project) record(h trace.Header) []byte {
 	p.Helper()
 	var out bytes.Buffer
-	if run := p.load(replay.Plan{Header: h}); run.Record(&out) != nil && run.World.Failure() == nil {
+	run := p.load(replay.Plan{Header: h})
+	err := run.Record(&out)
+	if err != nil && run.World.Failure() == nil {
 		p.Fatal("the recording broke off")
 	}
 	return out.Bytes()
@@ -157,7 +159,8 @@ func (p *project) verify(r *trace.Reader, check replay.Check) *replay.Result {
 	return result
 }
 
-// diverges returns the divergence of a replay that must have one.
+// expectDivergence replays a trace, requires a divergence with the given tick and cause, and
+// returns it.
 func (p *project) expectDivergence(r *trace.Reader, check replay.Check, tick int64, cause replay.Cause) *replay.Divergence {
 	p.Helper()
 	result := p.verify(r, check)
@@ -179,14 +182,14 @@ func system(name string, version int, load func(*runtime.Loader)) runtime.System
 	}}
 }
 
-// rockOf returns the set of the yard's rock alone.
+// rockOf returns a set that holds only the sample scene's rock.
 func rockOf(l *runtime.Loader) *runtime.Set[scene.Row] {
 	row, err := l.Bundle().Find("rock")
 	l.Fail(err)
 	return runtime.Select(l, []scene.Row{row}, func(r scene.Row) scene.Row { return r })
 }
 
-// roller calls move for the rock's position in every step.
+// rockMover returns a system that calls move with the rock's position in every step.
 func rockMover(version int, move func(t *runtime.Tick, p *geom.Vec3)) runtime.System {
 	return system("roller", version, func(l *runtime.Loader) {
 		rock := rockOf(l)
@@ -200,7 +203,7 @@ func rockMover(version int, move func(t *runtime.Tick, p *geom.Vec3)) runtime.Sy
 
 func noMove(*runtime.Tick, *geom.Vec3) {}
 
-// nudgeAt puts the rock one unit in the last place off, at one tick.
+// nudgeAt moves the rock by one unit in the last place, at one tick.
 func nudgeAt(tick int64) func(*runtime.Tick, *geom.Vec3) {
 	return func(t *runtime.Tick, p *geom.Vec3) {
 		if t.Tick == tick {

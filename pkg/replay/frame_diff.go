@@ -15,12 +15,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// matching pairs the objects of two scenes by member and oid.
+// objectMatch pairs the objects of two scenes by member and oid.
 type objectMatch struct {
 	expected, actual *scene.Bundle
 	rows             []scene.Row // for each expected row, the actual one or NoRow
 	added            []scene.Row // actual rows with no partner
-	identical        bool        // every row is its own partner
+	identical        bool        // every object has the same row in both scenes
 }
 
 func matchObjects(expected, actual *scene.Bundle) *objectMatch {
@@ -38,17 +38,20 @@ func matchObjects(expected, actual *scene.Bundle) *objectMatch {
 			default:
 				partner, _ = other.Row(oid)
 			}
-			if m.rows[row], m.identical = partner, m.identical && partner == row; partner != scene.NoRow {
+			m.rows[row] = partner
+			m.identical = m.identical && partner == row
+			if partner != scene.NoRow {
 				taken[partner] = true
 			}
 		}
 	}
-	// What is left over in the same row on both sides has been renamed.
+	// Two unmatched objects in the same row are taken to be one object that was renamed.
 	if !m.identical && expected.Len() == actual.Len() {
 		m.identical = true
 		for row, partner := range m.rows {
 			if partner == scene.NoRow && !taken[row] {
-				m.rows[row], taken[row] = scene.Row(row), true
+				m.rows[row] = scene.Row(row)
+				taken[row] = true
 			}
 			m.identical = m.identical && m.rows[row] == scene.Row(row)
 		}
@@ -61,21 +64,22 @@ func matchObjects(expected, actual *scene.Bundle) *objectMatch {
 	return m
 }
 
-// contrast gathers the values in which two frames differ.
+// frameDiff collects the values in which two frames differ.
 type frameDiff struct {
 	expected, actual *state.Frame
 	count            int
-	listed           map[[2]string][]Difference // the first few of each system and field
+	listed           map[[2]string][]Difference // the first MaxListed differences of each system and field
 	changed          []changedField
 }
 
-// contrastFrames compares the shared hashed fields that both frames hold.
+// diffFrames compares the shared hashed fields that both frames hold.
 func diffFrames(p *schemaMatch, expected, actual *state.Frame) *frameDiff {
 	c := &frameDiff{expected: expected, actual: actual, listed: map[[2]string][]Difference{}}
 	objects := matchObjects(expected.Bundle, actual.Bundle)
 	for _, f := range p.fields {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
-		switch field := &actual.Schema.Fields[f[1]]; {
+		field := &actual.Schema.Fields[f[1]]
+		switch {
 		case a == nil || b == nil:
 		case field.Extent == state.PerObject:
 			c.compareObjects(f, objects)
@@ -89,6 +93,8 @@ func diffFrames(p *schemaMatch, expected, actual *state.Frame) *frameDiff {
 	return c
 }
 
+// compareObjects compares a per-object field. f holds the field's index in the expected and the
+// actual schema.
 func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 	was, now := &c.expected.Schema.Fields[f[0]], &c.actual.Schema.Fields[f[1]]
 	if objects.identical && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
@@ -100,7 +106,7 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 		}
 		return new(frame.Value(i, int(row)))
 	}
-	// An object that one side lacks is listed once, by its position.
+	// An object that exists in only one frame is listed once, under its position.
 	isPosition := now.Owner == state.OwnerScene && now.Name == "position"
 	for i, partner := range objects.rows {
 		row := scene.Row(i)
@@ -121,6 +127,7 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 	}
 }
 
+// compareRows compares a field that is not per object, row by row.
 func (c *frameDiff) compareRows(f [2]int) {
 	field := &c.actual.Schema.Fields[f[1]]
 	value := func(frame *state.Frame, i, row int) *state.Value {
@@ -142,7 +149,8 @@ func (c *frameDiff) compareRows(f [2]int) {
 	}
 }
 
-// seats compares by action, since the field has rows only for those not at rest.
+// compareSeats compares the runtime's seats field by action instead of by row, because the field
+// has no rows for actions that are at rest.
 func (c *frameDiff) compareSeats(f [2]int) {
 	const key, value, seat, edges = 0, 1, 2, 3 // the parts of a row
 	field := &c.actual.Schema.Fields[f[1]]
@@ -172,7 +180,8 @@ func (c *frameDiff) compareSeats(f [2]int) {
 
 func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, actual *state.Value) {
 	key := [2]string{system, f.FullName()}
-	if c.count++; len(c.listed[key]) == MaxListed {
+	c.count++
+	if len(c.listed[key]) == MaxListed {
 		return
 	}
 	if c.listed[key] == nil {
@@ -191,7 +200,7 @@ func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, ac
 	c.listed[key] = append(c.listed[key], d)
 }
 
-// differences returns the first few, those of the first system in run order first.
+// differences returns the first MaxListed differences, in the run order of their systems.
 func (c *frameDiff) differences() []Difference {
 	all := []Difference{}
 	for _, s := range inRunOrder(c.changed, c.actual.Schema) {
@@ -200,8 +209,9 @@ func (c *frameDiff) differences() []Difference {
 	return all[:min(len(all), MaxListed)]
 }
 
-// inRunOrder sorts suspects by when their system runs. The runtime and the scene,
-// which are no systems, come last, and so do the books of an attached world.
+// inRunOrder sorts fields by when their system runs. Within one system, the scene's fields come
+// first and an attached world's bookkeeping tables come last. The scene and the runtime are not
+// systems, so the fields that they write come after all others.
 func inRunOrder(changed []changedField, schema *state.Schema) []changedField {
 	order := schema.RunOrder
 	rank := func(s changedField) int {
@@ -221,8 +231,8 @@ func inRunOrder(changed []changedField, schema *state.Schema) []changedField {
 	return slices.SortedStableFunc(slices.Values(changed), func(a, b changedField) int { return rank(a) - rank(b) })
 }
 
-// distance returns the largest difference between two values' parts, and the
-// most floats that lie between two of them.
+// distance returns the largest difference between the components of two values, both as a number
+// and in units in the last place.
 func distance(a, b state.Value) (delta float64, ulps uint64) {
 	for i, p := range a.Layout {
 		if d := math.Abs(a.Float(i) - b.Float(i)); d > delta {
@@ -236,7 +246,8 @@ func distance(a, b state.Value) (delta float64, ulps uint64) {
 	return delta, ulps
 }
 
-// ordinal counts floats from the most negative up, with both zeros as one.
+// ordinal maps a float's bits to an integer that increases by one from each float to the next. Both
+// zeros map to the same integer.
 func ordinal(bits uint64, kind ecs.Kind) uint64 {
 	sign := uint64(1) << (8*kind.Size() - 1)
 	if bits&sign != 0 {

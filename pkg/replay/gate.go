@@ -20,28 +20,28 @@ import (
 const (
 	// goldenFolder is where the gate looks when it is given no path.
 	goldenFolder = "golden"
-	// Extension is that of a trace's file.
+	// Extension is the file name extension of a trace.
 	Extension = ".lsdt"
 )
 
-// Gate replays golden traces, each against its scene as that is today.
+// Gate replays golden traces, each against the current files of its scene.
 type Gate struct {
 	// Paths are traces, and folders to search for them.
 	Paths []string
-	// Update records again each golden that does not pass, unless today's run fails.
+	// Update records each failing golden again, unless today's run itself fails.
 	Update bool
-	// Strict fails a golden whose scene draws a warning, and does not record it.
+	// Strict fails a golden whose scene causes a warning, and does not record it.
 	Strict bool
-	// Shard, if set, takes one of several parts of the traces, even in ticks times objects.
+	// Shard, if set, selects a part of the traces. The parts are balanced by ticks times objects.
 	Shard Shard
 	// Examples, unless nil, holds the scenes of traces that were recorded from an example.
 	Examples fs.FS
 }
 
-// Verdict is what the gate found of one golden.
+// Verdict is the gate's result for one golden.
 type Verdict struct {
 	Path    string `json:"path"`
-	OK      bool   `json:"ok"` // it passes, or does now that it is Updated
+	OK      bool   `json:"ok"` // the golden passes, or has been updated
 	Updated bool   `json:"updated,omitempty"`
 	Scene   string `json:"scene,omitempty"`
 	Checked int64  `json:"checked"`
@@ -49,10 +49,10 @@ type Verdict struct {
 	Divergence *Divergence    `json:"divergence,omitempty"`
 	Drift      *Drift         `json:"drift,omitempty"`
 	Failure    *state.Failure `json:"failure,omitempty"` // of today's run
-	// Err is why the trace could not be compared, or not be recorded again.
+	// Err says why the trace could not be compared or could not be recorded again.
 	Err error `json:"-"`
 
-	// Changes are those that made no difference to the state.
+	// Changes lists the changes that made no difference to the state.
 	Changes
 	FieldsAdded   []string       `json:"fields_added,omitempty"`
 	FieldsRemoved []string       `json:"fields_removed,omitempty"`
@@ -60,11 +60,11 @@ type Verdict struct {
 	Reads         []string       `json:"-"` // the scene's files
 	Elapsed       time.Duration  `json:"-"`
 
-	rejected bool // Err says that the trace can be no golden
+	rejected bool // Err says that the trace or today's run is not usable as a golden
 }
 
-// Trouble reports whether the golden fails for want of an answer: it or its
-// scene cannot be read, or a system broke down.
+// Trouble reports whether the golden fails because it could not be checked: the trace or its scene
+// cannot be read, or a system failed in some other way than by a check.
 func (v *Verdict) Trouble() bool {
 	if v.Failure != nil {
 		return v.Failure.Kind != state.FailedCheck
@@ -72,8 +72,8 @@ func (v *Verdict) Trouble() bool {
 	return v.Err != nil && !v.rejected
 }
 
-// Run returns the verdict of each trace of the shard, by path. It goes on past
-// those that fail; an error means that there are none, or that ctx ended.
+// Run returns a verdict for each trace of the shard, sorted by path. A failing trace does not stop
+// it. An error means that no traces were found, or that ctx was cancelled.
 func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 	paths, err := findTraces(gate.Paths)
 	if err != nil {
@@ -85,7 +85,8 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 	}
 	assigned := gate.Shard.assign(costs)
 	perTrace := opts
-	perTrace.Workers, perTrace.Progress = max(opts.workers()/max(len(assigned), 1), 1), nil
+	perTrace.Workers = max(opts.workers()/max(len(assigned), 1), 1)
+	perTrace.Progress = nil
 	verdicts := make([]*Verdict, len(paths))
 	var done atomic.Int64
 	var group errgroup.Group
@@ -103,10 +104,12 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 	return slices.DeleteFunc(verdicts, func(v *Verdict) bool { return v == nil }), nil
 }
 
-// try opens a trace and has do fill in its verdict.
+// withTrace opens a trace, calls do to fill in its verdict, and times both.
 func (gate Gate) withTrace(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
-	g, began := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict}, time.Now()
-	if g.reader, g.Err = trace.OpenFile(path); g.Err == nil {
+	g := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict}
+	began := time.Now()
+	g.reader, g.Err = trace.OpenFile(path)
+	if g.Err == nil {
 		defer g.reader.Close()
 		g.Err = do(g)
 	}
@@ -114,6 +117,7 @@ func (gate Gate) withTrace(ctx context.Context, path string, opts Options, do fu
 	return g.Verdict
 }
 
+// check compares one golden, and records it again if it fails and the gate updates.
 func (gate Gate) check(g *golden) error {
 	if err := g.build(gate, ""); err != nil {
 		return err
@@ -125,11 +129,12 @@ func (gate Gate) check(g *golden) error {
 	return g.record()
 }
 
-// Adopt makes a golden of a trace from elsewhere: it records the scene at
-// scenePath with that trace's inputs, overrides and length, under its name in the
-// first of the gate's paths. Without Update, that run must match the trace, and
-// no other golden may have the name. Adopting a golden in its own place only tells
-// it where its scene is.
+// Adopt turns a trace that was recorded elsewhere into a golden. It records the scene at scenePath
+// with that trace's inputs, overrides and length, and writes the result under the trace's name in
+// the first of the gate's paths.
+//
+// Without Update, the new run must match the trace, and no other golden may have that name.
+// Adopting a golden onto itself only changes where it looks for its scene.
 func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Options) *Verdict {
 	to := append(slices.Clone(gate.Paths), goldenFolder)[0]
 	if filepath.Ext(to) != Extension {
@@ -146,20 +151,23 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		}
 		s := &g.plan.Header.Settings
 		s.Scene, s.Example = ScenePath(to, g.plan.Project.Path), ""
-		if !inPlace { // a golden whose scene has moved goes on following that scene's inputs
-			g.plan.Trace, s.Length = g.reader, PlanOf(g.reader).Header.Settings.Length
+		if !inPlace { // a golden whose scene has only moved keeps using that scene's inputs
+			g.plan.Trace = g.reader
+			s.Length = PlanOf(g.reader).Header.Settings.Length
 		}
 		if err := g.compare(false); err != nil || !g.OK && !gate.Update {
 			return err
 		}
-		g.Path, g.OK = filepath.ToSlash(to), false
+		g.Path = filepath.ToSlash(to)
+		g.OK = false
 		return g.record()
 	})
 }
 
-// costOf guesses what a replay takes from the trace alone, so that every machine guesses alike.
+// estimateCost estimates the work of a replay. It uses only the trace, so that every machine gets
+// the same estimate.
 func estimateCost(path string) float64 {
-	const overhead = 10 // of a tick, in objects
+	const overhead = 10 // the fixed cost of a tick, as a number of objects
 	r, err := trace.OpenFile(path)
 	if err != nil {
 		return 1

@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// findTraces returns the traces at and under some paths, sorted, each once.
+// findTraces returns the traces at and under the given paths, sorted and without duplicates.
 func findTraces(roots []string) ([]string, error) {
 	if len(roots) == 0 {
 		roots = []string{goldenFolder}
@@ -47,7 +47,8 @@ func findTraces(roots []string) ([]string, error) {
 	}), nil
 }
 
-// appendTraces adds the traces under a folder. It follows links, into each folder once.
+// appendTraces adds the traces under a folder. It follows symbolic links, but enters each folder
+// only once.
 func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, error) {
 	if seen[canonicalPath(dir)] {
 		return paths, nil
@@ -65,8 +66,8 @@ func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, e
 	return paths, err
 }
 
-// isMisnamedTrace reports whether a file is a trace under another name, which
-// the gate must not pass over in silence. A leftover, such as a.lsdt.bak, is none.
+// isMisnamedTrace reports whether a file is a trace without the trace extension, which the gate
+// must not skip silently. Leftovers such as a.lsdt.bak and partial files do not count.
 func isMisnamedTrace(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	if strings.Contains(name, Extension) || strings.HasSuffix(name, ".partial") {
@@ -80,7 +81,8 @@ func isMisnamedTrace(path string) bool {
 	return trace.Sniff(file)
 }
 
-// identityOf returns one spelling for all the paths of a file.
+// canonicalPath returns a path that is the same for every spelling of a file's path, as far as it
+// can be resolved.
 func canonicalPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved

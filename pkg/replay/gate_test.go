@@ -93,19 +93,19 @@ func TestUnusableGoldensFailAndTheGateContinues(t *testing.T) {
 	whole := p.read("golden/good.lsdt")
 	p.write("golden/cut.lsdt", string(whole[:len(whole)-9]))
 	p.write("golden/moved/away.lsdt", string(whole))
-	p.write("golden/homeless.lsdt", string(p.record(trace.Header{})))
+	p.write("golden/sceneless.lsdt", string(p.record(trace.Header{})))
 	var saved bytes.Buffer
 	_, err := replay.Recover(t.Context(), bytes.NewReader(whole[:len(whole)-9]), int64(len(whole)-9), &saved, p.options())
 	p.must(err)
 	p.write("golden/recovered.lsdt", saved.String())
 	verdicts := p.gate(replay.Gate{})
-	p.expectFailing(verdicts, "empty", "cut", "away", "homeless", "recovered")
+	p.expectFailing(verdicts, "empty", "cut", "away", "sceneless", "recovered")
 	for name, v := range verdicts {
-		if v.Trouble() != slices.Contains([]string{"cut", "away", "homeless"}, name) {
+		if v.Trouble() != slices.Contains([]string{"cut", "away", "sceneless"}, name) {
 			t.Errorf("%s: trouble is %v for %v", name, v.Trouble(), v.Err)
 		}
 	}
-	p.expectFailing(p.gate(replay.Gate{Update: true}), "empty", "cut", "away", "homeless")
+	p.expectFailing(p.gate(replay.Gate{Update: true}), "empty", "cut", "away", "sceneless")
 
 	p.must(os.Mkdir(p.path("none"), 0o777))
 	for _, path := range []string{"none", "missing"} {
@@ -121,7 +121,8 @@ func TestUpdateRecordsOnlyTheFailingOnes(t *testing.T) {
 	p.golden("short", settings(trace.Settings{Length: scene.Tick(8)}))
 	long, short := p.read("golden/long.lsdt"), p.read("golden/short.lsdt")
 	p.edit("scene.yaml", "speed: 2", "speed: 3")
-	if p.gate(replay.Gate{}); !bytes.Equal(long, p.read("golden/long.lsdt")) {
+	p.gate(replay.Gate{})
+	if !bytes.Equal(long, p.read("golden/long.lsdt")) {
 		t.Fatal("a golden was written without being asked for")
 	}
 
@@ -185,7 +186,8 @@ func TestShardsShareTheGoldensByCost(t *testing.T) {
 		p.must(err)
 		checked := int64(0)
 		for _, v := range p.gate(replay.Gate{Shard: shard}) {
-			checked, seen = checked+v.Checked, seen+1
+			checked += v.Checked
+			seen++
 		}
 		if checked != 400 {
 			t.Errorf("shard %s checks %d of 800 ticks", text, checked)
@@ -251,7 +253,8 @@ func TestUpdateKeepsAGoldenThatTodaysRunCannotReplace(t *testing.T) {
 	}
 }
 
-// farEnough checks at the end that the run lasted some ticks.
+// minLengthCheck returns a system that checks at the end that the run lasted at least this many
+// ticks.
 func minLengthCheck(ticks int64) runtime.System {
 	return system("referee", 1, func(l *runtime.Loader) {
 		l.OnEnd(func(v *runtime.View) (string, scene.Row) {

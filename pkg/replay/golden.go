@@ -15,7 +15,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// golden is one trace under the gate, with its scene as that is today.
+// golden is one trace that the gate is checking, with the plan that plays its scene's current
+// files.
 type golden struct {
 	*Verdict
 	ctx     context.Context
@@ -25,7 +26,8 @@ type golden struct {
 	strict  bool
 }
 
-// build reads today's files with the recorded overrides. An empty scenePath means the recorded one.
+// build builds the scene from today's files with the recorded overrides. An empty scenePath means
+// the recorded path.
 func (g *golden) build(gate Gate, scenePath string) (err error) {
 	h, opts := g.reader.Header(), BuildOptions(g.reader, g.options)
 	switch s := h.Settings; {
@@ -41,7 +43,8 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 		return fault.New(fault.Trace, "the trace does not say where its scene is").At(g.Path).Hintf("adopt it with `lsd gate --add TRACE --scene SCENE`")
 	}
 	g.plan = Plan{Header: h}
-	if g.plan.Project, err = scene.Build(scenePath, opts); err != nil {
+	g.plan.Project, err = scene.Build(scenePath, opts)
+	if err != nil {
 		if e := fault.From(err, fault.Scene); e.Code == fault.IO && filepath.Clean(e.Place) == scenePath {
 			return fault.New(fault.Scene, "its scene is not at %s", scenePath).At(g.Path).
 				Hintf("a golden finds its scene by a relative path; if one has moved, point it there with `lsd gate TRACE --add TRACE --scene SCENE`")
@@ -51,17 +54,19 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	if opts.FS == nil {
 		g.Reads = g.plan.Project.Reads
 	}
-	if g.Scene = filepath.ToSlash(g.plan.Project.Path); h.Settings.OwnInputs {
+	g.Scene = filepath.ToSlash(g.plan.Project.Path)
+	if h.Settings.OwnInputs {
 		g.plan.Trace = g.reader
 		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet()) {
-			s.Length = PlanOf(g.reader).Header.Settings.Length // it followed from inputs that only the trace has
+			s.Length = PlanOf(g.reader).Header.Settings.Length // the length came from inputs that only the trace has
 		}
 	}
 	return nil
 }
 
-// checkRecordedPath keeps a trace from having just any file read as a table, and
-// quoted in a log or embedded by an update, or a device read without end.
+// checkRecordedPath rejects a recorded scene path that is neither a folder nor a regular file named
+// like a manifest or a table. Otherwise a crafted trace could have any file read as a table, and
+// then quoted in a log or embedded by an update. It could also name a device that never ends.
 func (g *golden) checkRecordedPath(scenePath string) error {
 	if info, err := os.Stat(scenePath); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || filename.Kind(scenePath) == "") {
 		return fault.New(fault.Trace, "it gives %s as its scene, which is no folder and is not named like a manifest or a table", scenePath).At(g.Path).
@@ -70,7 +75,7 @@ func (g *golden) checkRecordedPath(scenePath string) error {
 	return nil
 }
 
-// unfit says why a trace can be no golden, however it plays.
+// checkUsable returns an error if the trace cannot serve as a golden, whether or not it replays.
 func (g *golden) checkUsable() error {
 	switch ending := g.reader.Ending(); {
 	case ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered:
@@ -81,7 +86,7 @@ func (g *golden) checkUsable() error {
 	return nil
 }
 
-// warn notes warnings, or returns them as an error where the gate is strict.
+// warn stores warnings in the verdict, or returns them as an error if the gate is strict.
 func (g *golden) warn(warnings []*fault.Error) error {
 	if !g.strict {
 		g.Warnings = warnings
@@ -94,7 +99,8 @@ func (g *golden) warn(warnings []*fault.Error) error {
 	return faults.Err()
 }
 
-// judge compares today's run with the trace, which need not be fit to be a golden unless it is one.
+// compare replays the trace against today's scene and fills in the verdict. If isGolden is set, the
+// trace must also pass checkUsable. A trace that is being adopted need not.
 func (g *golden) compare(isGolden bool) error {
 	run, err := g.plan.Load(g.ctx, g.options)
 	if err != nil {
@@ -139,6 +145,7 @@ func (g *golden) compare(isGolden bool) error {
 	return nil
 }
 
+// drift measures how far today's run, which is still at tick 0, moves away from the golden.
 func (g *golden) drift(run *Run) (*Drift, error) {
 	expected, player := framesOf(g.ctx, g.reader, g.options)
 	defer player.Close()

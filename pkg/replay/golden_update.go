@@ -12,7 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// record writes today's run to the golden's path, if that run ends well and replays.
+// record writes today's run to the golden's path, provided that the run does not fail and its
+// recording replays.
 func (g *golden) record() error {
 	run, err := g.plan.Load(g.ctx, g.options)
 	if err != nil {
@@ -30,20 +31,24 @@ func (g *golden) record() error {
 		err = g.checkReplays(file.Partial())
 	}
 	if err == nil {
-		err = g.warn(run.Warnings) // now with the commands that were refused
+		err = g.warn(run.Warnings) // the warnings now include refused commands
 	}
 	if err == nil {
-		err = cmp.Or(g.reader.Close(), file.Commit()) // Windows replaces no file that is open
+		err = cmp.Or(g.reader.Close(), file.Commit()) // Windows cannot replace an open file
 	}
-	if g.OK, g.Updated, g.Failure = err == nil, err == nil, run.World.Failure(); err == nil {
+	g.OK, g.Updated = err == nil, err == nil
+	g.Failure = run.World.Failure()
+	if err == nil {
 		return nil
 	}
-	if file.Discard(); errors.Is(err, g.Failure) {
+	file.Discard()
+	if errors.Is(err, g.Failure) {
 		return g.reject("today's run fails", "a golden is a run that ends well; mend the failure first")
 	}
 	return err
 }
 
+// reject returns the error for a run that must not become a golden.
 func (g *golden) reject(why, hint string) error {
 	g.rejected = true
 	return fault.New(fault.Run, "not recorded: %s", why).At(g.Path).Hintf("%s", hint)
@@ -51,6 +56,7 @@ func (g *golden) reject(why, hint string) error {
 
 const selfTestHint = "`lsd selftest` names the system at fault"
 
+// checkRecordable rejects the runs that are known to be unusable before they are played.
 func (g *golden) checkRecordable(run *Run) error {
 	switch {
 	case run.Ticks == 0:
@@ -73,7 +79,7 @@ func (g *golden) checkRecordable(run *Run) error {
 	return cursor.Err()
 }
 
-// replays returns an error unless a new recording plays again as it was recorded.
+// checkReplays returns an error unless the new recording at path replays exactly.
 func (g *golden) checkReplays(path string) error {
 	r, err := trace.OpenFile(path)
 	if err != nil {

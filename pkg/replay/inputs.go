@@ -12,22 +12,22 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// feed gives the input of each step.
+// inputSource supplies the input of each step.
 type inputSource interface {
-	// at returns the input of the step from a tick, which holds until the next
-	// call. Ticks are asked for in rising order.
+	// at returns the input of the step that starts at a tick. The result is valid until the next call.
+	// Ticks must be requested in increasing order.
 	at(tick int64) (state.Input, error)
 	// end returns the tick by which every input has taken effect.
 	end() int64
 }
 
-// script is inputs in memory, as the ticks that have any.
+// script is an inputSource in memory. It has one entry for each tick with input, sorted by tick.
 type script []scriptEntry
 
 type scriptEntry struct {
 	tick   int64
 	input  state.Input
-	places []string // of its commands
+	places []string // where each command was written, for messages
 }
 
 func (s script) find(tick int64) *scriptEntry {
@@ -55,8 +55,8 @@ func (s script) end() int64 {
 	return s[len(s)-1].tick + 1
 }
 
-// scriptOf reads a table of inputs, which may be nil, for a world. It drops the
-// values that change nothing, so that tables which mean the same record the same.
+// scriptOf converts a table of inputs, which may be nil, into a script for a world. It drops values
+// that change nothing, so that equivalent tables give identical traces.
 func scriptOf(w *runtime.World, table *scene.Inputs) (s script, warnings []*fault.Error, err error) {
 	if table == nil {
 		return nil, nil, nil
@@ -71,11 +71,13 @@ func scriptOf(w *runtime.World, table *scene.Inputs) (s script, warnings []*faul
 		if len(s) == 0 || s[len(s)-1].tick != cue.Tick {
 			s = append(s, scriptEntry{tick: cue.Tick})
 		}
-		e, action := &s[len(s)-1], state.Action{Seat: cue.Seat, Name: cue.Action}
+		e := &s[len(s)-1]
+		action := state.Action{Seat: cue.Seat, Name: cue.Action}
 		if cue.Command != "" {
 			c := state.Command{Name: cue.Command, Payload: []byte(cue.Payload)}
 			faults.Add(withPlace(w.CheckCommand(c), table.Place(cue)))
-			e.input.Commands, e.places = append(e.input.Commands, c), append(e.places, table.Place(cue))
+			e.input.Commands = append(e.input.Commands, c)
+			e.places = append(e.places, table.Place(cue))
 		} else if held[action] != cue.Value {
 			held[action] = cue.Value
 			e.input.Samples = append(e.input.Samples, state.Sample{Seat: cue.Seat, Action: cue.Action, Value: cue.Value})
@@ -91,7 +93,7 @@ func compareSamples(a, b state.Sample) int {
 	return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Action, b.Action))
 }
 
-// placed returns the faults of err as scene faults at a place in a table.
+// withPlace converts the faults in err into scene faults at the given place.
 func withPlace(err error, place string) error {
 	var found, moved fault.List
 	found.Add(err)
@@ -101,7 +103,7 @@ func withPlace(err error, place string) error {
 	return moved.Err()
 }
 
-// recorded is the inputs of a trace.
+// traceInputs is an inputSource that reads the inputs of a trace.
 type traceInputs struct {
 	reader *trace.Reader
 	cursor *trace.Cursor
@@ -114,7 +116,8 @@ func (r *traceInputs) at(tick int64) (state.Input, error) {
 	for r.cursor == nil || r.cursor.Record().Tick < tick {
 		if r.cursor == nil {
 			var err error
-			if r.cursor, err = r.reader.From(tick); err != nil {
+			r.cursor, err = r.reader.From(tick)
+			if err != nil {
 				return state.Input{}, err
 			}
 		}
@@ -133,7 +136,7 @@ func (r *traceInputs) end() int64 {
 	return ending.Tick
 }
 
-// checkRecorded refuses a trace's inputs if they hold a sample that a world would not take.
+// checkTraceInputs returns an error if a trace holds a sample that the world would reject.
 func checkTraceInputs(r *trace.Reader, w *runtime.World) error {
 	unread := func(a state.Action) bool { return w.CheckSample(state.Sample{Seat: a.Seat, Action: a.Name}) != nil }
 	if !slices.ContainsFunc(r.Header().Schema.Actions, unread) {

@@ -11,14 +11,14 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// MaxWaitingCommands is how many commands may wait for one step of a live
-// recording. It bounds what a flood of them can take.
+// MaxWaitingCommands is how many commands may be queued for one step of a live recording. It limits
+// the memory that a flood of commands can use.
 const MaxWaitingCommands = 4096
 
-// Live records a world that a program steps on its own clock, for as long as it
-// likes. Any goroutine may connect a seat, set its actions and send commands;
-// all that latches at the edge of the next tick, and is in the file before the
-// step is taken. One goroutine steps and closes it.
+// Live records a world that a program steps on its own clock, with no fixed length. Any goroutine
+// may connect a seat, set its actions and send commands. This input is latched at the start of the
+// next step, and written to the file before the step is taken. Only one goroutine may call Step and
+// Close.
 type Live struct {
 	recorder *Recorder
 	world    *runtime.World
@@ -28,20 +28,20 @@ type Live struct {
 	seats    map[int]*Seat
 	commands []state.Command
 	answers  []chan<- error
-	stopErr  error // why nothing more is taken
+	stopErr  error // once set, all further input is rejected with it
 
 	samples     []state.Sample
-	interrupted bool // a step was not taken, though its input may be in the file
+	interrupted bool // a step was not taken, although its input may be in the file
 }
 
-// latch gathers what happens to one action between two ticks.
+// latch accumulates the changes to one action between two ticks.
 type latch struct {
-	latched, current  float64
-	pressed, released bool // a button went that way
+	latched, current  float64 // the value at the last tick, and the latest value
+	pressed, released bool    // a button's edges since the last tick
 }
 
-// NewLive starts the recording of a world that is at tick 0. The file is
-// PATH.partial until it is closed; [trace.Salvage] opens what a kill leaves.
+// NewLive starts recording a world that is at tick 0. The file is named PATH.partial until it is
+// closed. If the process is killed, [trace.Salvage] can open the partial file.
 func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	h.Settings.Live, h.Settings.OwnInputs = true, true
 	recorder, err := Create(w, path, h)
@@ -51,13 +51,13 @@ func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	return &Live{recorder: recorder, world: w, latches: make([]latch, len(w.Schema().Actions)), seats: map[int]*Seat{}}, nil
 }
 
-// Seat is one player's hold on a seat of a live recording.
+// Seat is one player's connection to a seat of a live recording.
 type Seat struct {
 	live   *Live
 	number int
 }
 
-// Connect takes a seat that some system reads and nobody has, and holds its
+// Connect takes a seat, which must be free and read by some system. It holds the seat's
 // [runtime.Connected] button down until [Seat.Leave].
 func (l *Live) Connect(seat int) (*Seat, error) {
 	l.mu.Lock()
@@ -76,11 +76,11 @@ func (l *Live) Connect(seat int) (*Seat, error) {
 	return s, nil
 }
 
-// Number returns which seat it is.
+// Number returns the seat's number.
 func (s *Seat) Number() int { return s.number }
 
-// Set gives an action a value. Of an axis's values between two ticks the last
-// counts; a button that goes down and up between them counts as pressed once.
+// Set sets the value of an action. If an axis is set several times between two ticks, the last
+// value counts. A button that goes down and up between two ticks counts as pressed once.
 func (s *Seat) Set(action string, value float64) error {
 	l := s.live
 	if err := l.world.CheckSample(state.Sample{Seat: s.number, Action: action, Value: value}); err != nil {
@@ -99,7 +99,7 @@ func (s *Seat) Set(action string, value float64) error {
 	return l.stopErr
 }
 
-// Leave lets go of all the seat's actions, and frees it. It may be called again.
+// Leave sets all the seat's actions to 0 and frees the seat. Calling it again does nothing.
 func (s *Seat) Leave() {
 	l := s.live
 	l.mu.Lock()
@@ -115,7 +115,8 @@ func (s *Seat) Leave() {
 	}
 }
 
-// set does nothing for an action that no system has declared.
+// set updates an action's latch, and ignores an action that no system has declared. The caller
+// holds l.mu.
 func (l *Live) set(seat int, action string, value float64) {
 	actions := l.world.Schema().Actions
 	i, found := slices.BinarySearchFunc(actions, state.Action{Seat: seat, Name: action}, state.CompareActions)
@@ -127,13 +128,14 @@ func (l *Live) set(seat int, action string, value float64) {
 		if value != 0 {
 			value = 1
 		}
-		latch.pressed, latch.released = latch.pressed || value > latch.current, latch.released || value < latch.current
+		latch.pressed = latch.pressed || value > latch.current
+		latch.released = latch.released || value < latch.current
 	}
 	latch.current = value
 }
 
-// Send queues a command for the next step. The channel then gets one answer:
-// nil if the command was applied, and otherwise why not. Nobody has to read it.
+// Send queues a command for the next step. The channel receives one answer: nil if the command was
+// applied, and otherwise the reason. The channel is buffered, so the caller need not read it.
 func (l *Live) Send(c state.Command) <-chan error {
 	answer := make(chan error, 1)
 	err := l.world.CheckCommand(c)
@@ -147,12 +149,13 @@ func (l *Live) Send(c state.Command) <-chan error {
 		return answer
 	}
 	c.Payload = slices.Clone(c.Payload)
-	l.commands, l.answers = append(l.commands, c), append(l.answers, answer)
+	l.commands = append(l.commands, c)
+	l.answers = append(l.answers, answer)
 	return answer
 }
 
-// Step latches what has arrived, writes it to the file, and takes one step. Once
-// the run has failed or a step could not be taken, every call returns that error.
+// Step latches the input that has arrived, writes it to the file, and takes one step. Once the run
+// has failed or a step could not be taken, every later call returns that error.
 func (l *Live) Step() error {
 	in, answers, err := l.takeInput()
 	if err != nil {
@@ -162,7 +165,8 @@ func (l *Live) Step() error {
 	err = l.recorder.Step(in)
 	results := make([]error, len(answers))
 	if l.world.Tick() == before {
-		results, l.interrupted = slices.Repeat([]error{err}, len(answers)), true
+		results = slices.Repeat([]error{err}, len(answers))
+		l.interrupted = true
 		l.stop(err)
 	} else {
 		for _, refusal := range l.world.Refusals() {
@@ -178,7 +182,8 @@ func (l *Live) Step() error {
 	return err
 }
 
-// latch returns the fewest samples that give each action its edges and its last value.
+// takeInput empties the latches and the command queue into the input of one step. It uses the
+// fewest samples that preserve each action's edges and last value.
 func (l *Live) takeInput() (state.Input, []chan<- error, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -190,7 +195,8 @@ func (l *Live) takeInput() (state.Input, []chan<- error, error) {
 		was := l.latches[i]
 		value := was.latched
 		sample := func(v float64) {
-			l.samples, value = append(l.samples, state.Sample{Seat: a.Seat, Action: a.Name, Value: v}), v
+			l.samples = append(l.samples, state.Sample{Seat: a.Seat, Action: a.Name, Value: v})
+			value = v
 		}
 		if was.pressed && was.released {
 			sample(1 - value)
@@ -206,7 +212,7 @@ func (l *Live) takeInput() (state.Input, []chan<- error, error) {
 	return in, answers, nil
 }
 
-// finish turns away all that is waiting, and all that comes later.
+// stop rejects the queued commands and all later input. The first reason that it is given is kept.
 func (l *Live) stop(why error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -217,9 +223,9 @@ func (l *Live) stop(why error) {
 	l.commands, l.answers = nil, nil
 }
 
-// Close ends the trace and gives the file its name, as [Recorder.Close] does. If
-// a step was cancelled, it ends it as [Recorder.Interrupt] does, so that a replay
-// does not take that step either.
+// Close ends the trace and gives the file its final name, like [Recorder.Close]. If a step was
+// cancelled, it ends the trace like [Recorder.Interrupt] instead, so that a replay does not take
+// that step either.
 func (l *Live) Close() error {
 	l.stop(fault.New(fault.Usage, "the recording is closed"))
 	if l.interrupted {

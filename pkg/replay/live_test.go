@@ -27,7 +27,7 @@ import (
 
 const liveSeats = 3
 
-// liveTally is all that the system bank has seen.
+// liveTally holds the totals that the bank system keeps.
 type liveTally struct {
 	Joins, Leaves, Presses, Releases, Balance int64
 	Lean                                      float64 // the sum of every seat's axis over every step
@@ -38,7 +38,8 @@ type livePayment struct {
 	Trap   string `lsd:"trap" choices:"none panic error check" default:"none"`
 }
 
-// liveBank counts what its seats do, and takes payments that leave no debt. It calls midStep in each step.
+// liveBank returns a system that counts its seats' inputs, and accepts payments that do not make
+// its balance negative. It calls midStep in each step.
 func liveBank(midStep func()) runtime.System {
 	return runtime.System{Name: "bank", Version: 1, Load: func(l *runtime.Loader) error {
 		tally := runtime.PerWorld(l, "tally", liveTally{})
@@ -61,7 +62,8 @@ func liveBank(midStep func()) runtime.System {
 				return nil, fmt.Errorf("%d is too much", -p.Amount)
 			}
 			return func(t *runtime.Tick) error {
-				switch tally.Write(t).Balance += p.Amount; p.Trap {
+				tally.Write(t).Balance += p.Amount
+				switch p.Trap {
 				case "panic":
 					panic("the vault is empty")
 				case "error":
@@ -124,7 +126,7 @@ func (g *liveGame) pay(amount int, trap string) <-chan error {
 	return g.Send(state.Command{Name: "bank.pay", Payload: fmt.Appendf(nil, `{"amount": %d, "trap": %q}`, amount, trap)})
 }
 
-// answer returns an answer that is due.
+// answer returns a command's answer, which must have arrived already.
 func (g *liveGame) answer(c <-chan error) error {
 	g.t.Helper()
 	if len(c) != 1 {
@@ -139,7 +141,7 @@ func (g *liveGame) tally() liveTally {
 	return rows[0]
 }
 
-// steps takes one step, and expects a tally after it.
+// expectStep takes one step and checks the tally after it.
 func (g *liveGame) expectStep(want liveTally) {
 	g.t.Helper()
 	g.must(g.Step())
@@ -148,7 +150,8 @@ func (g *liveGame) expectStep(want liveTally) {
 	}
 }
 
-// replays closes the recording, and expects its replay to end where the world did.
+// expectReplay closes the recording, and checks that its replay ends at the world's tick without
+// diverging.
 func (g *liveGame) expectReplay() (*replay.Result, *trace.Reader) {
 	g.t.Helper()
 	g.must(g.Close())
@@ -182,7 +185,7 @@ func TestLiveLatchesAtTheEdgeOfATick(t *testing.T) {
 	g.expectReplay()
 }
 
-// Every run of values between two ticks is tried, from both states of the button.
+// Every short sequence of values between two ticks is tried, from both states of the button.
 func TestLiveKeepsEachEdgeOfAButtonOnce(t *testing.T) {
 	g := liveStart(t.Context(), t)
 	seat, want, down := g.connect(0), liveTally{Joins: 1}, false
@@ -264,7 +267,7 @@ func TestLiveAnswersEachCommand(t *testing.T) {
 
 	payload := []byte(`{"amount": 5}`)
 	in := g.Send(state.Command{Name: "bank.pay", Payload: payload})
-	copy(payload, `{"amount": 9}`) // the sender's buffer is its own again
+	copy(payload, `{"amount": 9}`) // the sender may reuse its buffer
 	over, out := g.pay(-6, "none"), g.pay(-4, "none")
 	g.expectStep(liveTally{Balance: 1})
 	g.must(g.answer(in), g.answer(out))
@@ -290,7 +293,8 @@ func TestLiveCloseRenamesTheFileAndRejectsLaterCalls(t *testing.T) {
 		t.Errorf("an open recording is at %s", g.Path())
 	}
 	waiting := g.pay(1, "none")
-	if g.expectReplay(); g.Path() != g.path {
+	g.expectReplay()
+	if g.Path() != g.path {
 		t.Errorf("a closed recording is at %s", g.Path())
 	}
 	_, err := g.Connect(1)
@@ -311,7 +315,7 @@ func TestLiveFailureEndsInATraceThatReproducesIt(t *testing.T) {
 			if err := g.Step(); !errors.As(err, &failure) || failure.Kind != kind || failure.Tick != 2 {
 				t.Fatalf("the step returns %v", err)
 			}
-			if err := g.answer(fatal); (err == nil) != (kind == state.FailedCheck) { // whose tick is whole
+			if err := g.answer(fatal); (err == nil) != (kind == state.FailedCheck) { // a failed check still completes its tick
 				t.Errorf("the command is answered with %v", err)
 			}
 			_, err := g.Connect(1)
@@ -343,8 +347,8 @@ func TestLiveStopsForGoodOnceItsWorldIsCancelled(t *testing.T) {
 	}
 }
 
-// Each player waits for its payment before it leaves, so every visit spans an
-// edge of a tick, and its one tap cannot fall together with another.
+// Each player waits for its payment before it leaves. So every visit includes the start of a step,
+// and its button press cannot be merged with another player's.
 func TestLiveTakesManyGoroutines(t *testing.T) {
 	const players, tries = 12, 60
 	g := liveStart(t.Context(), t)
@@ -364,7 +368,8 @@ func TestLiveTakesManyGoroutines(t *testing.T) {
 						t.Errorf("seat %d is not one player's alone: %v", seat.Number(), err)
 					}
 				}
-				if amount := random.IntN(21) - 12; <-g.pay(amount, "none") == nil {
+				amount := random.IntN(21) - 12
+				if err := <-g.pay(amount, "none"); err == nil {
 					paid.Add(int64(amount))
 				}
 				publication.Read(func(f *state.Frame) {
@@ -382,7 +387,7 @@ func TestLiveTakesManyGoroutines(t *testing.T) {
 	}
 	for playing.Load() > 0 {
 		if err := g.Step(); err != nil {
-			t.Error(err) // and every player is turned away
+			t.Error(err) // later input is rejected, so the players still finish
 		}
 	}
 	g.must(g.Step())

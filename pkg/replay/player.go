@@ -14,9 +14,9 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Player gives the state of a trace at any tick, forwards and backwards. It
-// takes what the trace stores where that is enough, and otherwise plays from the
-// last checkpoint and compares every tick on the way.
+// Player returns the state of a trace at any tick, in any order. It uses the state that the trace
+// stores if that is enough. Otherwise it plays from the previous checkpoint and compares every tick
+// on the way.
 type Player struct {
 	ctx            context.Context
 	reader         *trace.Reader
@@ -38,8 +38,8 @@ func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 	return p
 }
 
-// Lacks returns the trace's systems that the registry does not have. With any,
-// the player has only the ticks that the trace stores.
+// Lacks returns the trace's systems that the registry does not have. If there are any, the player
+// can return only the ticks that the trace stores.
 func (p *Player) Lacks() []string { return slices.Clone(p.missingSystems) }
 
 // Stores reports whether the trace holds state at a tick.
@@ -48,8 +48,8 @@ func (p *Player) Stores(tick int64) bool {
 	return ok && at == tick || p.reader.Header().Detail == trace.Frames
 }
 
-// NextStored returns the first tick, not before the given one, at which the
-// trace holds state, and false if there is none.
+// NextStored returns the first tick at or after the given one at which the trace holds state. It
+// returns false if there is none.
 func (p *Player) NextStored(tick int64) (int64, bool) {
 	end, every := p.reader.Ending().Tick, p.reader.Header().CheckpointEvery
 	if !p.Stores(tick) {
@@ -58,9 +58,9 @@ func (p *Player) NextStored(tick int64) (int64, bool) {
 	return tick, tick <= end && p.Stores(tick)
 }
 
-// Frame returns the state at a tick, for reading until the next call. It has the
-// trace's schema, and holds the [state.Field.Framed] fields, but for any that
-// today's systems no longer declare.
+// Frame returns the state at a tick. The frame is read-only and valid until the next call. It has
+// the trace's schema and holds the [state.Field.Framed] fields, except those that today's systems
+// no longer declare.
 func (p *Player) Frame(tick int64) (*state.Frame, error) {
 	if err := cmp.Or(p.ctx.Err(), p.checkTick(tick)); err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func (p *Player) Played(tick int64) (*state.Frame, error) {
 	return &p.frame, nil
 }
 
-// World returns a world at a tick, for reading until the next call.
+// World returns a world at a tick. The world is read-only and valid until the next call.
 func (p *Player) World(tick int64) (*runtime.World, error) {
 	if err := p.checkTick(tick); err != nil {
 		return nil, err
@@ -108,20 +108,22 @@ func (p *Player) World(tick int64) (*runtime.World, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.checker, c.seeking = c, true
+		c.seeking = true
+		p.checker = c
 	}
 	w := p.checker.world
 	err := p.checker.seek(tick)
 	if err == nil || w.Failure() != nil && w.Whole() && w.Tick() == tick && !errors.Is(err, errDiverged) {
 		return w, nil
 	}
-	if p.checker.cursor = nil; errors.Is(err, errDiverged) {
+	p.checker.cursor = nil
+	if errors.Is(err, errDiverged) {
 		err = fault.New(fault.Trace, "tick %d does not play as it was recorded", w.Tick()).Hintf("`lsd replay --seek %d` says why", tick)
 	}
 	return nil, err
 }
 
-// StoredTicks says in words at which ticks the trace holds state.
+// StoredTicks describes the ticks at which the trace holds state, as a phrase for messages.
 func (p *Player) StoredTicks() string {
 	h := p.reader.Header()
 	last, _ := p.reader.Checkpoint(p.reader.Ending().Tick)
@@ -174,7 +176,8 @@ func (p *Player) storedFrame(tick int64) (_ *state.Frame, err error) {
 	return frame, err
 }
 
-// fits compares the hashes of a frame, which has no state hash if it lacks a table.
+// hashesMatch compares a frame's hashes with the recorded ones. A frame that lacks a table has no
+// state hash, so only its pose hash is compared.
 func hashesMatch(frame, recorded state.Hashes) bool {
 	return frame.Pose == recorded.Pose && (frame.State == 0 || frame.State == recorded.State)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// restless is a player who keeps every action moving. Each action draws from a
-// generator of its own, so declaring another leaves the rest as they were.
+// randomInputs is an inputSource that keeps changing every action at random. Each action has its
+// own generator, so declaring a new action does not change the values of the others.
 type randomInputs struct {
 	rate    float64
 	actions []randomAction
@@ -51,8 +51,10 @@ func (p *randomInputs) at(tick int64) (state.Input, error) {
 			continue
 		}
 		value, seconds := action.draw()
-		if action.next = tick + max(int64(seconds*p.rate), 1); value != action.value {
-			action.value, p.samples = value, append(p.samples, state.Sample{Seat: action.Seat, Action: action.Name, Value: value})
+		action.next = tick + max(int64(seconds*p.rate), 1)
+		if value != action.value {
+			action.value = value
+			p.samples = append(p.samples, state.Sample{Seat: action.Seat, Action: action.Name, Value: value})
 		}
 	}
 	return state.Input{Samples: p.samples}, nil
@@ -60,13 +62,16 @@ func (p *randomInputs) at(tick int64) (state.Input, error) {
 
 func (*randomInputs) end() int64 { return 0 }
 
-// move returns the next value and how long it is held: mostly a twitch, now and then for seconds.
+// draw returns the action's next value and how long to hold it: usually under half a second, and
+// one time in eight up to three seconds.
 func (action *randomAction) draw() (value, seconds float64) {
 	r := &action.random
-	if seconds = r.Between(0, 0.5); r.IntN(8) == 0 {
+	seconds = r.Between(0, 0.5)
+	if r.IntN(8) == 0 {
 		seconds = r.Between(0.5, 3)
 	}
-	switch pick := r.IntN(8); {
+	pick := r.IntN(8)
+	switch {
 	case action.Name == runtime.Connected:
 		return 1, 3600
 	case action.Kind == state.Button:
@@ -81,8 +86,8 @@ func (action *randomAction) draw() (value, seconds float64) {
 	return math.Round(r.Between(-100, 100))/100 + 0, seconds // −0 + 0 is +0
 }
 
-// Hunt plays a plan with each seed from first to last, on all workers, and
-// returns the lowest with which the run fails, or false if there is none.
+// Hunt plays a plan with each seed from first to last, in parallel, and returns the lowest seed
+// with which the run fails. found is false if no run fails.
 func Hunt(ctx context.Context, plan Plan, first, last uint64, opts Options) (seed uint64, found bool, err error) {
 	perRun := Options{Registry: opts.Registry, Workers: 1}
 	var mu sync.Mutex
@@ -109,7 +114,8 @@ func Hunt(ctx context.Context, plan Plan, first, last uint64, opts Options) (see
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; run.World.Failure() != nil && (!found || candidate < seed) {
+			done++
+			if run.World.Failure() != nil && (!found || candidate < seed) {
 				seed, found = candidate, true
 			}
 			opts.progress(done, int64(min(last-first, math.MaxInt64-1))+1)

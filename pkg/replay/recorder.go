@@ -13,22 +13,22 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Recorder steps a world and writes its trace. Step the world through it alone.
+// Recorder steps a world and writes its trace. The world must be stepped only through the recorder.
 type Recorder struct {
 	world        *runtime.World
 	writer       *trace.Writer
 	file         *outfile.File // nil for a plain writer
 	path         string
-	journal      bool
+	journal      bool  // flush each input before its step is taken
 	lastTick     int64 // the last tick in the trace
 	inputPending bool  // an input is in the trace, and its step was not taken
 	ended        bool
 	committed    bool // the file has its final name
 }
 
-// NewRecorder starts the trace of a world that is at tick 0. The header's schema
-// and bundle are taken from the world. If its settings say Live, each input
-// reaches out before its step is taken.
+// NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
+// taken from the world. If h.Settings.Live is set, each input is flushed to out before its step is
+// taken.
 func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, error) {
 	if w.Tick() != 0 {
 		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
@@ -45,7 +45,8 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	return r, r.flush()
 }
 
-// Create is [NewRecorder] for a file, which is PATH.partial until it is closed.
+// Create is like [NewRecorder], but writes a file. The file is named PATH.partial until it is
+// closed.
 func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	file, err := outfile.Create(path)
 	if err != nil {
@@ -60,8 +61,8 @@ func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	return r, nil
 }
 
-// Step records an input, steps the world with it as [runtime.World.Step] does,
-// and records the tick. After a failure, Close still ends the trace whole.
+// Step records an input, steps the world with it like [runtime.World.Step], and records the new
+// tick. If the run fails, Close still writes a valid trace.
 func (r *Recorder) Step(in state.Input) error {
 	w := r.world
 	switch {
@@ -70,7 +71,7 @@ func (r *Recorder) Step(in state.Input) error {
 	case w.Tick() != r.lastTick:
 		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.lastTick).Hintf("step a recorded world through its recorder alone")
 	}
-	if err := w.Err(); err != nil { // so that no input is recorded which the world will not take
+	if err := w.Err(); err != nil { // do not record an input that the world will reject
 		return err
 	}
 	for _, sample := range in.Samples {
@@ -87,7 +88,8 @@ func (r *Recorder) Step(in state.Input) error {
 	}
 	err := w.Step(in)
 	if w.Tick() > r.lastTick {
-		r.lastTick, r.inputPending = r.lastTick+1, false
+		r.lastTick++
+		r.inputPending = false
 		if err := r.writer.Tick(w.Frame(), w.Marks()); err != nil {
 			return r.withRecoveryHint(err)
 		}
@@ -102,12 +104,13 @@ func (r *Recorder) flush() error {
 	return r.writer.Flush()
 }
 
-// Close ends the trace as complete, or as failed if the run has or if
-// [runtime.World.End] finds that it has, and gives a file its name.
-// It leaves the world open, and may be called again.
+// Close ends the trace and gives a file its final name. The outcome is complete, unless the run has
+// failed or [runtime.World.End] reports a failure. Close leaves the world open, and calling it
+// again does nothing.
 func (r *Recorder) Close() error { return r.end(trace.Complete) }
 
-// Interrupt ends the trace as cut short. A file is whole, and keeps its partial name.
+// Interrupt ends the trace with the outcome interrupted. A file is valid, but keeps its partial
+// name.
 func (r *Recorder) Interrupt() error { return r.end(trace.Interrupted) }
 
 // Path returns where the file is now, or "" for a recorder of a plain writer.
@@ -128,7 +131,7 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 		last = r.world.Frame()
 	}
 	if outcome == trace.Complete && last != nil && !r.inputPending {
-		_ = r.world.End() // a failure shows below
+		_ = r.world.End() // a failure is read from the world below
 	}
 	failure := r.world.Failure()
 	if failure != nil {
@@ -148,7 +151,7 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	return r.withRecoveryHint(err)
 }
 
-// fileFault returns the file's own fault in place of the trace writer's, which repeats it.
+// fileFault unwraps the file's I/O fault from the trace writer's error, which only repeats it.
 func fileFault(err error) error {
 	var inner *fault.Error
 	if errors.As(errors.Unwrap(err), &inner) && inner.Code == fault.IO {
@@ -157,7 +160,8 @@ func fileFault(err error) error {
 	return err
 }
 
-// explain adds to a failed write where the ticks before it are, and how to save them.
+// withRecoveryHint extends a write error's hint with the name of the partial file and the command
+// that recovers it.
 func (r *Recorder) withRecoveryHint(err error) error {
 	if err == nil || r.file == nil {
 		return err

@@ -15,26 +15,27 @@ import (
 
 // Recovery says what was saved of a trace, and what was lost.
 type Recovery struct {
-	Tick int64 `json:"tick"` // the last that was saved
-	// Journalled says that the input of the step from Tick was saved too, so that
-	// a replay takes the step which the recording did not live through.
+	Tick int64 `json:"tick"` // the last tick that was saved
+	// Journalled says that the input of the step from Tick was saved too. A replay then takes the step
+	// during which the recording stopped.
 	Journalled bool `json:"journalled"`
-	// Whole says that nothing was wrong: the trace is a copy.
+	// Whole says that the trace was not damaged, so the output is a copy.
 	Whole bool `json:"whole"`
-	// LostFrom is the first tick that was lost, and LostTo the last, where the
-	// file's ending is still there to tell.
+	// LostFrom is the first tick that was lost. LostTo is the last, which is known only if the file's
+	// ending survived.
 	LostFrom *int64 `json:"lost_from"`
 	LostTo   *int64 `json:"lost_to"`
 	Damage   string `json:"damage,omitempty"` // what was wrong
 }
 
-// Recover writes a whole trace of all that comes before the damage in what a
-// killed or damaged recording left. It needs none of the trace's systems.
+// Recover reads a truncated or damaged trace, and writes a valid trace of all the ticks before the
+// damage. It needs none of the trace's systems.
 func Recover(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, opts Options) (*Recovery, error) {
 	return salvage(ctx, in, size, out, func(scene string) string { return scene }, opts)
 }
 
-// RecoverFile is [Recover] from one file to another, which still finds its scene from where it is.
+// RecoverFile is like [Recover], but reads and writes files. It adjusts the trace's relative path
+// to its scene, so that the new file still finds it.
 func RecoverFile(ctx context.Context, from, to string, opts Options) (recovery *Recovery, err error) {
 	file, err := os.Open(from)
 	if err != nil {
@@ -57,11 +58,14 @@ func RecoverFile(ctx context.Context, from, to string, opts Options) (recovery *
 	return recovery, err
 }
 
+// salvage implements Recover. rebase converts the recorded scene path into the one that the output
+// should store.
 func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, rebase func(scene string) string, opts Options) (*Recovery, error) {
 	r, damage := trace.Open(in, size)
 	recovery := &Recovery{}
 	if damage == nil {
-		if damage = readThrough(ctx, r); damage == nil {
+		damage = readThrough(ctx, r)
+		if damage == nil {
 			var err error
 			if scene := r.Header().Settings.Scene; rebase(scene) == scene {
 				_, err = io.Copy(out, io.NewSectionReader(in, 0, size))
@@ -79,7 +83,9 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, reb
 	if err != nil {
 		return nil, err
 	}
-	recovery.Tick, recovery.LostFrom, recovery.Damage = r.Ending().Tick, new(r.Ending().Tick+1), damage.Error()
+	recovery.Tick = r.Ending().Tick
+	recovery.LostFrom = new(recovery.Tick + 1)
+	recovery.Damage = damage.Error()
 	if recovery.LostTo != nil && *recovery.LostTo <= recovery.Tick {
 		recovery.LostFrom, recovery.LostTo = nil, nil
 	}
@@ -87,6 +93,7 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, reb
 	return recovery, err
 }
 
+// readThrough reads every tick of a trace, and returns the first error.
 func readThrough(ctx context.Context, r *trace.Reader) error {
 	cursor, err := r.From(0)
 	if err != nil {
@@ -97,7 +104,7 @@ func readThrough(ctx context.Context, r *trace.Reader) error {
 	return cmp.Or(ctx.Err(), cursor.Err())
 }
 
-// rewrite copies a trace tick by tick, and reports whether it ends in an input.
+// rewrite copies a trace tick by tick, and reports whether its last tick is followed by an input.
 func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(scene string) string, opts Options) (stepped bool, err error) {
 	h, end := r.Header(), r.Ending().Tick
 	h.Settings.Scene = rebase(h.Settings.Scene)
@@ -122,7 +129,8 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(sc
 		if err == nil {
 			err = w.Tick(frame, record.Marks)
 		}
-		if stepped = record.Stepped; err == nil && stepped {
+		stepped = record.Stepped
+		if err == nil && stepped {
 			err = w.Input(record.Input)
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {

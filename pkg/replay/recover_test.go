@@ -13,7 +13,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// recovered returns what is saved of a file, which must replay up to the tick said.
+// recovered recovers a trace, and checks that the result replays up to the reported tick. It
+// returns nils if nothing can be recovered.
 func (p *project) recovered(data []byte) (*replay.Recovery, *trace.Reader) {
 	p.Helper()
 	var out bytes.Buffer
@@ -55,7 +56,7 @@ func TestRecoverySavesAllBeforeTheDamage(t *testing.T) {
 	}
 }
 
-// smallDisk takes so many bytes.
+// smallDisk is a writer that fails with ENOSPC once it holds capacity bytes.
 type smallDisk struct {
 	bytes.Buffer
 	capacity int

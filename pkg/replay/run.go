@@ -19,11 +19,11 @@ import (
 // defaultDuration is how long a run lasts when nothing says otherwise.
 const defaultDuration = 10 * time.Second
 
-// Plan is one run of a scene.
+// Plan describes one run of a scene.
 type Plan struct {
 	Project *scene.Project
-	// Table, Trace or Seed, if one is set, gives the inputs in place of the
-	// manifest. A seed plays every action but reset as a restless player would.
+	// Table, Trace or Seed, if one is set, replaces the manifest's inputs. A seed generates random
+	// inputs for every action except reset.
 	Table *scene.Inputs
 	Trace *trace.Reader
 	Seed  *uint64
@@ -31,8 +31,8 @@ type Plan struct {
 	// Settings.Length, if set, replaces the manifest's.
 	Header trace.Header
 
-	systems []state.System // nil for those that the bundle asks for
-	script  *script        // inputs in memory, in place of all the above
+	systems []state.System // nil means the systems that the bundle asks for
+	script  *script        // if set, replaces every other source of inputs
 }
 
 // PlanOf returns the plan that plays a trace's own scene, versions and inputs again.
@@ -47,8 +47,8 @@ type Run struct {
 	World *runtime.World
 	// Ticks is the length of the run.
 	Ticks int64
-	// Warnings are those of the project and its inputs, and after playing, the
-	// first commands that were refused.
+	// Warnings holds the warnings about the project and its inputs. Playing adds one for each of the
+	// first few commands that are refused.
 	Warnings []*fault.Error
 
 	header  trace.Header
@@ -65,7 +65,8 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 	}
 	r := &Run{World: w, header: p.Header, options: opts}
 	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil || p.Seed != nil || p.script != nil
-	if r.inputs, r.Warnings, err = p.openInputs(w); err != nil {
+	r.inputs, r.Warnings, err = p.openInputs(w)
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	r.Warnings = slices.Concat(p.Project.Warnings, r.Warnings)
@@ -104,8 +105,8 @@ func (r *Run) Play() error {
 	return r.World.End()
 }
 
-// PlayTo brings a world that is not past a tick to that tick: at once, where
-// it is pure and there are no inputs.
+// PlayTo advances the world to a tick, which must not be before its current one. A pure world with
+// no inputs seeks there directly.
 func (r *Run) PlayTo(tick int64) error {
 	if r.World.Pure() && r.inputs.end() == 0 {
 		return r.World.SeekTo(tick)
@@ -113,7 +114,7 @@ func (r *Run) PlayTo(tick int64) error {
 	return r.play(tick, r.World.Step)
 }
 
-// Record is like Play, and writes the trace, which is whole however the run ends.
+// Record is like [Run.Play], but also writes the trace. The trace is valid however the run ends.
 func (r *Run) Record(out io.Writer) error {
 	recorder, err := NewRecorder(r.World, out, r.header)
 	if err != nil {
@@ -122,9 +123,8 @@ func (r *Run) Record(out io.Writer) error {
 	return r.record(recorder)
 }
 
-// RecordFile is Record for a file. It returns where the file is: at path if the
-// run ended or failed, and under a partial name if it was cancelled or the disk
-// filled up.
+// RecordFile is like [Run.Record], but writes a file and returns its name. That is path if the run
+// ended or failed, and a partial name if it was cancelled or the disk filled up.
 func (r *Run) RecordFile(path string) (written string, err error) {
 	recorder, err := Create(r.World, path, r.header)
 	if err != nil {
@@ -167,7 +167,8 @@ func (r *Run) play(to int64, step func(state.Input) error) error {
 }
 
 func (r *Run) warnOfRefusal(refusal runtime.Refusal, tick int64, in state.Input) {
-	if r.refused++; r.refused > fault.MaxListed || refusal.Index >= len(in.Commands) {
+	r.refused++
+	if r.refused > fault.MaxListed || refusal.Index >= len(in.Commands) {
 		return
 	}
 	e := fault.New(fault.Run, "tick %d: the command %s was refused: %w", tick, in.Commands[refusal.Index].Name, refusal.Err)
@@ -178,6 +179,7 @@ func (r *Run) warnOfRefusal(refusal runtime.Refusal, tick int64, in state.Input)
 	r.Warnings = append(r.Warnings, e)
 }
 
-// ScenePath returns a scene's path as the [trace.Settings] of a trace at tracePath
-// hold it, for the gate to find. It is "" where there is none, as between two drives.
+// ScenePath returns the relative path to a scene that a trace at tracePath stores in its
+// [trace.Settings], so that the gate can find the scene. It returns "" if there is no relative
+// path, as between two drives.
 func ScenePath(tracePath, scenePath string) string { return filename.Scene(tracePath, scenePath) }

@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// unreached warns of the inputs and windows that start after the run has ended.
+// lateStartWarnings warns about inputs and windows that start after the run has ended.
 func (r *Run) lateStartWarnings() (warnings []*fault.Error) {
 	const hint = "raise the manifest's ticks or duration, or give --ticks or --duration"
 	if tick, ok := firstLateInput(r.inputs, r.Ticks); ok {
@@ -22,8 +22,8 @@ func (r *Run) lateStartWarnings() (warnings []*fault.Error) {
 	return warnings
 }
 
-// firstLateInput returns the first tick with an input that no step up to end takes.
-// Letting go just as the run ends is no loss, and does not count.
+// firstLateInput returns the first tick whose input is never played by a run that ends at tick end.
+// An action that returns to 0 exactly at the end does not count, because nothing is lost.
 func firstLateInput(inputs inputSource, end int64) (int64, bool) {
 	late := func(tick int64, in state.Input) bool {
 		counts := func(s state.Sample) bool { return tick > end || s.Value != 0 }
@@ -40,7 +40,7 @@ func firstLateInput(inputs inputSource, end int64) (int64, bool) {
 		if inputs.end() <= end {
 			break
 		}
-		// Damage past the end of the run does not bear on it.
+		// Read errors are ignored, because damage past the end of the run does not affect it.
 		for cursor, err := inputs.reader.From(end); err == nil && cursor.Next(); {
 			if record := cursor.Record(); late(record.Tick, record.Input) {
 				return record.Tick, true

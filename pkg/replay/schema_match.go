@@ -7,20 +7,22 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// pairing matches the hashed fields of a recorded schema with today's.
+// schemaMatch matches the hashed fields of a recorded schema with those of today's schema.
 type schemaMatch struct {
 	expected, actual *state.Schema
-	// same says that both have the same hashed fields, so that state_hash decides.
-	// Otherwise the shared fields do, by their marks and at checkpoints by their bytes.
+	// sameFields says that both schemas have the same hashed fields, so comparing state_hash is
+	// enough. Otherwise only the shared fields are compared: by their marks at every tick, and by
+	// their bytes at checkpoints.
 	sameFields     bool
-	fields         [][2]int // the shared ones, in each schema
+	fields         [][2]int // each shared field's index in the expected and the actual schema
 	marks          []markPair
 	added, removed []string
-	// lost are the fields of systems that no longer play at all. That is a
-	// difference from the start, where a system that drops a field is none.
+	// orphaned holds the fields of systems that no longer play at all. A missing system is a
+	// divergence at tick 0, whereas a system that only drops a field is not.
 	orphaned []changedField
 }
 
+// markPair is a mark that both schemas have, with its index in each schema's list of marks.
 type markPair struct {
 	state.Mark       // in the actual schema
 	expected, actual int
@@ -58,12 +60,14 @@ func matchSchemas(expected, actual *state.Schema) *schemaMatch {
 	return match
 }
 
-// side is the hashes of one run at one tick.
+// tickHashes holds the hashes and the marks of one run at one tick.
 type tickHashes struct {
 	hashes state.Hashes
 	marks  []uint16
 }
 
+// hashesAgree reports whether two runs agree at one tick, as far as their hashes and marks can
+// tell.
 func (match *schemaMatch) hashesAgree(expected, actual tickHashes) bool {
 	if match.sameFields {
 		return expected.hashes == actual.hashes
@@ -80,13 +84,14 @@ func (match *schemaMatch) framesAgree(expected, actual *state.Frame) bool {
 	})
 }
 
-// suspect is a field that differs, with the system that writes the rows that do.
+// changedField is a field that differs, with the system that writes the differing rows.
 type changedField struct {
 	field  *state.Field
 	system string
 }
 
-// suspects names what the marks show to differ.
+// changedFields returns the fields whose marks differ, and the fields of systems that no longer
+// play.
 func (match *schemaMatch) changed(expected, actual tickHashes) []changedField {
 	differs := func(m markPair) bool { return expected.marks[m.expected] != actual.marks[m.actual] }
 	changed := slices.Clone(match.orphaned)

@@ -17,12 +17,12 @@ const resetTicks = 300
 // Proof is the result of a self-test.
 type Proof struct {
 	Ticks int64 `json:"ticks"`
-	// Trials are those that were made, in order. They stop at the first that fails.
+	// Trials lists the trials that ran, in order. The self-test stops at the first one that fails.
 	Trials     []Trial     `json:"trials"`
-	Divergence *Divergence `json:"divergence,omitempty"` // that it found
-	// Failure is how the run ends early, the same way every time.
+	Divergence *Divergence `json:"divergence,omitempty"` // what the failing trial found
+	// Failure is set if the run ends early, in the same way every time.
 	Failure *state.Failure `json:"failure,omitempty"`
-	// Warnings are those of the scene and its inputs, and one for a failure.
+	// Warnings holds the warnings about the scene and its inputs, and one more if Failure is set.
 	Warnings []*fault.Error `json:"-"`
 }
 
@@ -38,22 +38,22 @@ type Trial struct {
 // OK reports whether every trial passed.
 func (p *Proof) OK() bool { return p.Divergence == nil }
 
-// selfTest is one self-test under way. Each trial plays the run on worlds of its own.
+// selfTest is the state of a running self-test. Each trial loads its own worlds.
 type selfTest struct {
 	ctx           context.Context
 	plan          Plan
 	options       Options
 	proof         Proof
 	firstRunEnded time.Time
-	firstRun      []tickHashes // every tick of the first run
+	firstRun      []tickHashes // the hashes of every tick of the first run
 	trial         int
 	trials        int
-	worlds        []*runtime.World
+	worlds        []*runtime.World // closed after each trial
 }
 
-// SelfTest proves that a run is repeatable, can be restored at every tick, and
-// depends on neither the workers nor the processor, or names the system at fault.
-// It takes at least until the wall clock's next second.
+// SelfTest checks that a run is repeatable, can be restored at every tick, and depends on neither
+// the number of workers nor the processor. If a check fails, it names the system at fault. Its last
+// trial waits for the wall clock's next second.
 func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 	s := &selfTest{ctx: ctx, plan: plan, options: opts}
 	variant := func(vary func(*Options)) func() (*Divergence, error) {
@@ -81,14 +81,18 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 		for _, w := range s.worlds {
 			err = cmp.Or(err, w.Close())
 		}
-		if s.worlds = nil; err != nil {
+		s.worlds = nil
+		if err != nil {
 			return nil, err
 		}
-		if t.OK = d == nil; t.OK {
+		t.OK = d == nil
+		if t.OK {
 			t.Advice = ""
 		}
-		if s.proof.Trials = append(s.proof.Trials, t.Trial); d != nil {
-			d.Cause, s.proof.Divergence = t.cause, d
+		s.proof.Trials = append(s.proof.Trials, t.Trial)
+		if d != nil {
+			d.Cause = t.cause
+			s.proof.Divergence = d
 			break
 		}
 		s.trial++
@@ -96,7 +100,7 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 	return &s.proof, nil
 }
 
-// load returns a run on one worker, unless vary says otherwise.
+// load loads the plan with one worker. vary, if not nil, may change the options first.
 func (s *selfTest) load(vary func(*Options)) (*Run, error) {
 	opts := Options{Registry: s.options.Registry, Workers: 1}
 	if vary != nil {
@@ -109,13 +113,14 @@ func (s *selfTest) load(vary func(*Options)) (*Run, error) {
 	return run, err
 }
 
-// each calls fn at tick 0 and after every step of a run, until that finds
-// something or the run ends. The input is that of the step just taken.
+// eachTick plays a run and calls fn at tick 0 and after every step, with the input of that step. It
+// stops when fn returns a divergence or an error, or when the run ends.
 func (s *selfTest) eachTick(run *Run, ticks int64, fn func(in state.Input) (*Divergence, error)) (*Divergence, error) {
 	d, err := fn(state.Input{})
 	for tick := int64(0); d == nil && err == nil && tick < ticks && run.World.Failure() == nil; tick++ {
 		var in state.Input
-		if in, err = run.inputs.at(tick); err == nil {
+		in, err = run.inputs.at(tick)
+		if err == nil {
 			err = ignoreFailure(run.World, run.World.Step(in))
 		}
 		if err == nil {
@@ -126,7 +131,8 @@ func (s *selfTest) eachTick(run *Run, ticks int64, fn func(in state.Input) (*Div
 	return d, err
 }
 
-// outcome drops an error that is the world's failure, since that is compared like state.
+// ignoreFailure returns nil if err is the world's own failure, because failures are compared like
+// state. It returns any other error unchanged.
 func ignoreFailure(w *runtime.World, err error) error {
 	if w.Failure() != nil && errors.Is(err, w.Failure()) {
 		return nil
@@ -136,22 +142,25 @@ func ignoreFailure(w *runtime.World, err error) error {
 
 func hashesOf(w *runtime.World) tickHashes { return tickHashes{w.Hashes(), w.Marks()} }
 
-// differ returns how two worlds of one scene differ, or nil.
+// diffWorlds returns how two worlds of the same scene differ, or nil.
 func diffWorlds(expected, actual *runtime.World) *Divergence {
 	if expected.Whole() && actual.Whole() && expected.Hashes() != actual.Hashes() {
-		d, p := newDivergence(expected.Tick()), matchSchemas(expected.Schema(), actual.Schema())
+		d := newDivergence(expected.Tick())
+		p := matchSchemas(expected.Schema(), actual.Schema())
 		d.describe(p, p.changed(hashesOf(expected), hashesOf(actual)), expected.Frame(), actual.Frame())
 		return d
 	}
 	a, b := expected.Failure(), actual.Failure()
-	if a != nil && b != nil { // after a reset, ticks count on
+	if a != nil && b != nil { // ignore the tick, because a reset does not rewind it
 		shifted := *b
-		shifted.Tick, b = a.Tick, &shifted
+		shifted.Tick = a.Tick
+		b = &shifted
 	}
 	return diffFailures(a, b)
 }
 
-// differentEnds returns the divergence of two runs that do not fail alike, at the earlier failure, or nil.
+// diffFailures compares the failures of two runs, either of which may be nil. It returns a
+// divergence at the earlier failure, or nil if they are the same.
 func diffFailures(a, b *state.Failure) *Divergence {
 	if a.Same(b) {
 		return nil
@@ -165,7 +174,8 @@ func diffFailures(a, b *state.Failure) *Divergence {
 	return d
 }
 
-// follow plays a run, and has another world take each step too.
+// lockstep plays a run, steps another world with the same inputs, and compares the two at every
+// tick.
 func (s *selfTest) lockstep(run *Run, ticks int64, other *runtime.World) (*Divergence, error) {
 	started := false
 	return s.eachTick(run, ticks, func(in state.Input) (*Divergence, error) {

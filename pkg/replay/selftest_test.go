@@ -30,7 +30,8 @@ func TestASoundSceneAndItsTracePassEveryTrial(t *testing.T) {
 	}
 }
 
-// tally returns a system whose one field is set by a function that is made for each world.
+// faultySystem returns a system with one field. made is called once for each world, and returns the
+// function that computes the field at each step.
 func faultySystem(made func(l *runtime.Loader) func(t *runtime.Tick) int64) runtime.System {
 	return system("faulty", 1, func(l *runtime.Loader) {
 		value, next := runtime.PerWorld(l, "value", int64(0)), made(l)

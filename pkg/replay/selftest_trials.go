@@ -9,6 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
+// compareVariant plays the run in lockstep with a second one whose options are changed by vary.
 func (s *selfTest) compareVariant(vary func(*Options)) (*Divergence, error) {
 	run, err := s.load(nil)
 	if err != nil {
@@ -30,7 +31,8 @@ func (s *selfTest) testWorkers() (*Divergence, error) {
 	return nil, nil
 }
 
-// writes hashes every byte afresh at each tick, and notes the run for the last trial.
+// testWrites rehashes the whole state at each tick, to find writes that the incremental hash
+// missed. It also keeps the run's hashes for testLater.
 func (s *selfTest) testWrites() (*Divergence, error) {
 	run, err := s.load(nil)
 	if err != nil {
@@ -45,29 +47,36 @@ func (s *selfTest) testWrites() (*Divergence, error) {
 		if w.Frame().Rehash() != w.Hashes() {
 			return staleHashDivergence(w, before), nil
 		}
-		before, s.firstRun = w.Capture(), append(s.firstRun, tickHashes{w.Hashes(), slices.Clone(w.Marks())})
+		before = w.Capture()
+		s.firstRun = append(s.firstRun, tickHashes{w.Hashes(), slices.Clone(w.Marks())})
 		return nil, nil
 	})
 	if d == nil && err == nil && w.Tick() == 0 {
 		err = fault.New(fault.Usage, "the run takes no step, so there is nothing to test").Hintf("give it a length of at least one tick")
 	}
-	s.firstRunEnded, s.proof.Ticks, s.proof.Failure = time.Now(), w.Tick(), w.Failure()
-	if s.proof.Warnings = run.Warnings; w.Failure() != nil {
+	s.firstRunEnded = time.Now()
+	s.proof.Ticks, s.proof.Failure = w.Tick(), w.Failure()
+	s.proof.Warnings = run.Warnings
+	if w.Failure() != nil {
 		s.proof.Warnings = append(s.proof.Warnings, fault.New(fault.Run, "the run ends early, so no later tick is tested: %s", w.Failure().Error()))
 	}
 	return d, err
 }
 
-// unstamped names the fields whose kept hash is not that of their bytes, with how they changed in the step.
+// staleHashDivergence names the fields whose cached hash does not match their bytes, and shows how
+// they changed during the step.
 func staleHashDivergence(w *runtime.World, before *state.Frame) *Divergence {
-	d, now, p := newDivergence(w.Tick()), w.Frame(), matchSchemas(w.Schema(), w.Schema())
+	d := newDivergence(w.Tick())
+	now := w.Frame()
+	p := matchSchemas(w.Schema(), w.Schema())
 	fresh := tickHashes{marks: slices.Clone(w.Marks())}
 	var stale [][2]int
 	for i, mark := range w.Schema().Marks() {
 		if mark.Claimant != "" {
 			continue
 		}
-		if fresh.marks[i] = uint16(state.HashColumn(now.Columns[mark.Field])); fresh.marks[i] != w.Marks()[i] {
+		fresh.marks[i] = uint16(state.HashColumn(now.Columns[mark.Field]))
+		if fresh.marks[i] != w.Marks()[i] {
 			stale = append(stale, [2]int{mark.Field, mark.Field})
 		}
 	}
@@ -79,6 +88,8 @@ func staleHashDivergence(w *runtime.World, before *state.Frame) *Divergence {
 	return d
 }
 
+// testRestore restores a capture of every tick into a new world, steps that world once, and
+// compares it with the original.
 func (s *selfTest) testRestore() (*Divergence, error) {
 	run, err := s.load(nil)
 	if err != nil {
@@ -87,7 +98,8 @@ func (s *selfTest) testRestore() (*Divergence, error) {
 	var capture *state.Frame
 	return s.eachTick(run, run.Ticks, func(in state.Input) (*Divergence, error) {
 		from := capture
-		if capture = run.World.Capture(); from == nil {
+		capture = run.World.Capture()
+		if from == nil {
 			return nil, nil
 		}
 		fresh, err := Options{Registry: s.options.Registry, Workers: 1}.load(s.ctx, s.plan.Project.Bundle, s.plan.systems)
@@ -105,7 +117,8 @@ func (s *selfTest) testRestore() (*Divergence, error) {
 	})
 }
 
-// reset plays a while, lets go of every seat and pause, resets, and plays the start again.
+// testReset plays for a while, releases every action, resumes whatever is paused, and resets the
+// world. It then compares that world with a new one from the start.
 func (s *selfTest) testReset() (*Divergence, error) {
 	used, err := s.load(nil)
 	if err != nil {
@@ -134,7 +147,8 @@ func (s *selfTest) testReset() (*Divergence, error) {
 	return s.lockstep(fresh, ticks, w)
 }
 
-// later plays the run once the wall clock shows another second than in the first.
+// testLater waits until the wall clock shows a later second than during the first run, plays the
+// run again, and compares the two.
 func (s *selfTest) testLater() (*Divergence, error) {
 	select {
 	case <-time.After(time.Until(s.firstRunEnded.Truncate(time.Second).Add(time.Second))):
@@ -150,7 +164,8 @@ func (s *selfTest) testLater() (*Divergence, error) {
 		if !w.Whole() || w.Tick() >= int64(len(s.firstRun)) || s.firstRun[w.Tick()].hashes == w.Hashes() {
 			return nil, nil
 		}
-		d, p := newDivergence(w.Tick()), matchSchemas(w.Schema(), w.Schema())
+		d := newDivergence(w.Tick())
+		p := matchSchemas(w.Schema(), w.Schema())
 		d.describe(p, p.changed(s.firstRun[w.Tick()], hashesOf(w)), nil, nil)
 		return d, nil
 	})

@@ -10,11 +10,11 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// MaxShards is how many parts work can be cut into: more than any matrix of jobs.
+// MaxShards is the largest number of shards. It is more than any CI job matrix needs.
 const MaxShards = 1 << 16
 
-// Shard is one of several parts of some work, for one of several machines. The
-// zero value is all of it.
+// Shard selects one of several parts of some work, so that several machines can share it. The zero
+// value selects all the work.
 type Shard struct{ index, count int }
 
 // ParseShard reads "I/N", where I counts from 1.
@@ -39,9 +39,9 @@ func (s Shard) String() string {
 	return fmt.Sprintf("%d/%d", s.index, s.count)
 }
 
-// take returns the items that fall to the shard, by their places among the costs,
-// dearest first. Each in turn goes to the shard that has least so far, so every
-// machine works out the same division alone.
+// assign returns the indices of the items that belong to this shard, the most expensive first. Each
+// item in turn goes to the shard with the lowest total cost so far. This is deterministic, so every
+// machine computes the same assignment independently.
 func (s Shard) assign(costs []float64) []int {
 	order := make([]int, len(costs))
 	for i := range order {

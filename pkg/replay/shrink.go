@@ -13,24 +13,24 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Size is how long a failing run is, and how many samples and commands drive it.
+// Size measures a failing run: its length, and its number of samples and commands.
 type Size struct {
 	Ticks   int64 `json:"ticks"`
 	Changes int   `json:"changes"`
 }
 
-// Shrunk is the smallest run that was found to fail as a trace does.
+// Shrunk is the smallest run that [Shrink] found to fail in the same way as the trace.
 type Shrunk struct {
 	Before  Size           `json:"before"`
 	After   Size           `json:"after"`
 	Trials  int            `json:"runs_tried"` // how many runs were tried
 	Failure *state.Failure `json:"failure"`
 	Inputs  []TimedInput   `json:"inputs"`
-	// Plan plays and records it.
+	// Plan plays or records the shrunk run.
 	Plan Plan `json:"-"`
 }
 
-// shrinker holds the best run so far.
+// shrinker holds the smallest failing run found so far.
 type shrinker struct {
 	ctx     context.Context
 	plan    Plan
@@ -38,26 +38,27 @@ type shrinker struct {
 	want    state.Failure
 	before  Size
 	best    inputEvents
-	failure *state.Failure // of best
+	failure *state.Failure // how best fails
 	trials  int
 }
 
-// Shrink cuts a failing trace down to the fewest input changes, and then the
-// fewest ticks, that it can find to fail in the same way: the same kind of
-// failure, system, check or field, and object. The result does not depend on
-// the number of workers. A check at the end of the run keeps the run's length.
+// Shrink minimises a failing trace: first its number of input changes, then its number of ticks.
+// The smaller run must fail in the same way, with the same kind of failure, system, check or field,
+// and object. The result does not depend on the number of workers. If the failure is a check at the
+// end of the run, the run keeps its length.
 func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error) {
 	s := &shrinker{ctx: ctx, plan: PlanOf(r), options: opts}
 	ending := r.Ending()
 	s.before.Ticks = (&traceInputs{reader: r}).end()
 	if ending.Outcome == trace.Recovered {
-		s.before.Ticks++ // the step that it did not live through
+		s.before.Ticks++ // include the step during which the recording stopped
 	}
 	all, err := eventsOf(&traceInputs{reader: r}, s.before.Ticks)
 	if err != nil {
 		return nil, err
 	}
-	if s.failure, err = s.play(all, s.before.Ticks); err != nil {
+	s.failure, err = s.play(all, s.before.Ticks)
+	if err != nil {
 		return nil, err
 	}
 	if s.failure != nil && s.failure.AtEnd && ending.Outcome != trace.Complete && ending.Failure == nil {
@@ -70,7 +71,9 @@ func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error)
 		}
 		return nil, e
 	}
-	s.want, s.best, s.before.Changes = *s.failure, all.normalize(s.failure.Tick), len(all)
+	s.want = *s.failure
+	s.best = all.normalize(s.failure.Tick)
+	s.before.Changes = len(all)
 	if err := s.shrink(); err != nil {
 		return nil, err
 	}
@@ -86,8 +89,8 @@ func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error)
 
 func (s *shrinker) size() Size { return Size{s.failure.Tick, len(s.best)} }
 
-// shrink tries each kind of edit until none helps. Each gives candidates from the
-// boldest down, and is started again after every success.
+// shrink applies each kind of edit until none of them helps. An edit yields its largest reductions
+// first, and is restarted after every success.
 func (s *shrinker) shrink() error {
 	edits := []func(inputEvents, int64) iter.Seq[inputEvents]{inputEvents.suffixes, inputEvents.averages, inputEvents.cuts, inputEvents.removals, inputEvents.shifts, inputEvents.roundings}
 	for improved := true; improved; {
@@ -95,7 +98,8 @@ func (s *shrinker) shrink() error {
 		for _, edit := range edits {
 			for again := true; again; improved = improved || again {
 				var err error
-				if again, err = s.improve(edit(s.best, s.failure.Tick)); err != nil {
+				again, err = s.improve(edit(s.best, s.failure.Tick))
+				if err != nil {
 					return err
 				}
 			}
@@ -104,8 +108,8 @@ func (s *shrinker) shrink() error {
 	return nil
 }
 
-// improve takes the first candidate that fails in the same way and is smaller. It
-// plays a fixed number at a time, so that the workers change no result.
+// improve accepts the first candidate that is smaller and fails in the same way. It plays the
+// candidates in batches of a fixed size, so that the number of workers cannot change the result.
 func (s *shrinker) improve(candidates iter.Seq[inputEvents]) (bool, error) {
 	const batch = 8
 	next, stop := iter.Pull(candidates)
@@ -143,8 +147,8 @@ func (s *shrinker) improve(candidates iter.Seq[inputEvents]) (bool, error) {
 	}
 }
 
-// patience returns how long a candidate is played: past its last change for as
-// long as a held input may need to do its work, and never longer than the trace.
+// tickBudget returns how many ticks a candidate is played for. It allows time after the last event
+// for a held input to take effect, but never more than the trace's length.
 func (s *shrinker) tickBudget(c inputEvents) int64 {
 	if s.want.AtEnd {
 		return s.before.Ticks
@@ -159,12 +163,15 @@ func (s *shrinker) tickBudget(c inputEvents) int64 {
 	return min(s.before.Ticks, last+held+s.plan.Project.Bundle.Rate.Floor(3*defaultDuration))
 }
 
+// accept makes a candidate the best run if it fails in the wanted way and is smaller. Runs are
+// ordered by their number of events, then of ticks, then of fractional values.
 func (s *shrinker) accept(c inputEvents, failure *state.Failure) bool {
 	if failure == nil {
 		return false
 	}
 	shifted := *failure
-	if shifted.Tick = s.want.Tick; !shifted.Same(&s.want) {
+	shifted.Tick = s.want.Tick
+	if !shifted.Same(&s.want) {
 		return false
 	}
 	c = c.normalize(failure.Tick)
@@ -178,11 +185,13 @@ func (s *shrinker) accept(c inputEvents, failure *state.Failure) bool {
 
 func (s *shrinker) planOf(c inputEvents, ticks int64) Plan {
 	plan := s.plan
-	plan.script, plan.Header.Settings.Length, plan.Header.Settings.Live = new(c.script()), scene.Tick(ticks), false
+	plan.script = new(c.script())
+	plan.Header.Settings.Length = scene.Tick(ticks)
+	plan.Header.Settings.Live = false
 	return plan
 }
 
-// play returns how a run of some ticks fails, or nil.
+// play plays a candidate for a number of ticks, and returns its failure or nil.
 func (s *shrinker) play(c inputEvents, ticks int64) (*state.Failure, error) {
 	run, err := s.planOf(c, ticks).Load(s.ctx, Options{Registry: s.options.Registry, Workers: 1})
 	if err != nil {

@@ -9,11 +9,11 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// maxPlaces is at how many places an edit of one size is tried. It keeps a round
-// short while there are thousands of changes, and is no bound once there are few.
+// maxPlaces limits the positions at which an edit of one size is tried. It keeps a round short
+// while there are thousands of events, and has no effect once there are few.
 const maxPlaces = 32
 
-// change is one sample or, if it has a name, one command.
+// inputEvent is one command if the command has a name, and otherwise one sample.
 type inputEvent struct {
 	tick    int64
 	sample  state.Sample
@@ -25,7 +25,8 @@ func (c inputEvent) action() state.Action {
 	return state.Action{Seat: c.sample.Seat, Name: c.sample.Action}
 }
 
-// changes is a run's inputs, by tick. An edit yields copies; each takes the tick at which the run fails.
+// inputEvents is a run's inputs, sorted by tick. The methods that return an iterator are the
+// shrinker's edits. Each takes the tick at which the run fails, and yields edited copies.
 type inputEvents []inputEvent
 
 func eventsOf(f inputSource, ticks int64) (inputEvents, error) {
@@ -51,7 +52,8 @@ func (events inputEvents) script() script {
 		if len(s) == 0 || s[len(s)-1].tick != c.tick {
 			s = append(s, scriptEntry{tick: c.tick})
 		}
-		if in := &s[len(s)-1].input; c.isCommand() {
+		in := &s[len(s)-1].input
+		if c.isCommand() {
 			in.Commands = append(in.Commands, c.command)
 		} else {
 			in.Samples = append(in.Samples, c.sample)
@@ -60,7 +62,8 @@ func (events inputEvents) script() script {
 	return s
 }
 
-// tidy returns those that come before a tick and change something, in order.
+// normalize returns the events sorted by tick. It drops those at or after end, and samples that
+// repeat an action's current value.
 func (events inputEvents) normalize(end int64) inputEvents {
 	held := map[state.Action]float64{}
 	sorted := slices.SortedStableFunc(slices.Values(events), func(a, b inputEvent) int { return cmp.Compare(a.tick, b.tick) })
@@ -71,7 +74,7 @@ func (events inputEvents) normalize(end int64) inputEvents {
 	})
 }
 
-// oddities counts the values that are not whole.
+// countFractions counts the samples whose value is not an integer.
 func (events inputEvents) countFractions() (n int64) {
 	for _, c := range events {
 		if c.sample.Value != math.Round(c.sample.Value) {
@@ -81,7 +84,8 @@ func (events inputEvents) countFractions() (n int64) {
 	return n
 }
 
-// stretches yields ranges of n items, from the whole down to single ones, the latest first.
+// subranges yields ranges [lo, hi) of n items, from the whole list down to single items. Within
+// each size, the last range comes first.
 func subranges(n int) iter.Seq2[int, int] {
 	return func(yield func(lo, hi int) bool) {
 		for size := n; size > 0 && n/size <= maxPlaces; size = min(size-1, size*2/3) {
@@ -97,11 +101,12 @@ func subranges(n int) iter.Seq2[int, int] {
 	}
 }
 
-// lastValues returns the value that each action is left with, at one tick.
+// lastValues returns the last sample of each action, moved to the given tick.
 func (events inputEvents) lastValues(tick int64) inputEvents {
 	var last inputEvents
 	for _, c := range events {
-		if c.tick = tick; !c.isCommand() {
+		c.tick = tick
+		if !c.isCommand() {
 			last = append(slices.DeleteFunc(last, func(other inputEvent) bool { return other.action() == c.action() }), c)
 		}
 	}
@@ -116,7 +121,7 @@ func (events inputEvents) shifted(by int64) inputEvents {
 	return moved
 }
 
-// tickOf returns the tick of change i, or end for the one after the last.
+// tickOf returns the tick of event i, or end if i is past the last event.
 func (events inputEvents) tickOf(i int, end int64) int64 {
 	if i == len(events) {
 		return end
@@ -124,34 +129,39 @@ func (events inputEvents) tickOf(i int, end int64) int64 {
 	return events[i].tick
 }
 
-// without takes out changes [lo, hi) with their time, and keeps the values that they leave.
+// without removes events [lo, hi) and the ticks [from, to). The actions keep the values that the
+// removed events left them with.
 func (events inputEvents) without(lo, hi int, from, to int64) inputEvents {
 	return slices.Concat(events[:lo], events[lo:hi].lastValues(from), events[hi:].shifted(from-to))
 }
 
-// endings plays just the last few changes, from the start. They are the cheapest runs.
+// suffixes keeps only the last few events and moves them to the start. These are the cheapest runs
+// to try.
 func (events inputEvents) suffixes(end int64) iter.Seq[inputEvents] {
 	return func(yield func(inputEvents) bool) {
 		for keep := 0; keep < len(events); keep = max(keep+1, keep*9/8) {
-			if first := len(events) - keep; !yield(events.without(0, first, 0, events.tickOf(first, end))) {
+			first := len(events) - keep
+			if !yield(events.without(0, first, 0, events.tickOf(first, end))) {
 				return
 			}
 		}
 	}
 }
 
-// cuts takes out a stretch of changes with its time.
+// cuts removes a range of events and the time that they take.
 func (events inputEvents) cuts(end int64) iter.Seq[inputEvents] {
 	return func(yield func(inputEvents) bool) {
 		for lo, hi := range subranges(len(events)) {
-			if from, to := events[lo].tick, events.tickOf(hi, end); from < to && !yield(events.without(lo, hi, from, to)) {
+			from, to := events[lo].tick, events.tickOf(hi, end)
+			if from < to && !yield(events.without(lo, hi, from, to)) {
 				return
 			}
 		}
 	}
 }
 
-// removals takes out a stretch of changes, or all those of one action, and leaves the time.
+// removals removes all the events of one action, or a range of events. The other events keep their
+// ticks.
 func (events inputEvents) removals(int64) iter.Seq[inputEvents] {
 	return func(yield func(inputEvents) bool) {
 		for _, last := range events.lastValues(0) {
@@ -167,8 +177,9 @@ func (events inputEvents) removals(int64) iter.Seq[inputEvents] {
 	}
 }
 
-// averages holds each action at its mean over a stretch, which takes a walker to the
-// same place by a straight line: first as fast as the actions allow, then in the same time.
+// averages replaces a range of events by each action's mean over that range, which moves an actor
+// to the same place in a straight line. It first tries the highest speed that the actions allow,
+// and then the original duration.
 func (events inputEvents) averages(end int64) iter.Seq[inputEvents] {
 	return func(yield func(inputEvents) bool) {
 		for lo, hi := range subranges(len(events)) {
@@ -198,18 +209,20 @@ func (events inputEvents) averages(end int64) iter.Seq[inputEvents] {
 	}
 }
 
+// mean returns the time-weighted mean of an action over the ticks [from, to).
 func (events inputEvents) mean(action state.Action, from, to int64) float64 {
 	sum, value, since := 0.0, 0.0, from
 	for _, c := range events {
 		if !c.isCommand() && c.action() == action {
 			at := max(c.tick, from)
-			sum, value, since = sum+float64(value*float64(at-since)), c.sample.Value, at
+			sum += float64(value * float64(at-since))
+			value, since = c.sample.Value, at
 		}
 	}
 	return (sum + float64(value*float64(to-since))) / float64(to-from)
 }
 
-// shifts shortens the wait before one change, for it and all that follow.
+// shifts shortens the wait before one event, and moves all later events along with it.
 func (events inputEvents) shifts(int64) iter.Seq[inputEvents] {
 	return func(yield func(inputEvents) bool) {
 		for i := range events[:min(len(events), maxPlaces)] {
@@ -226,13 +239,14 @@ func (events inputEvents) shifts(int64) iter.Seq[inputEvents] {
 	}
 }
 
-// roundings gives one sample a whole value.
+// roundings rounds one sample to an integer, first towards zero and then away from it.
 func (events inputEvents) roundings(int64) iter.Seq[inputEvents] {
 	return func(yield func(inputEvents) bool) {
 		for i, c := range events[:min(len(events), maxPlaces)] {
 			for _, whole := range []float64{math.Trunc(c.sample.Value) + 0, math.Copysign(math.Ceil(math.Abs(c.sample.Value)), c.sample.Value)} {
 				rounded := slices.Clone(events)
-				if rounded[i].sample.Value = whole; whole != c.sample.Value && !yield(rounded) {
+				rounded[i].sample.Value = whole
+				if whole != c.sample.Value && !yield(rounded) {
 					return
 				}
 			}

@@ -13,7 +13,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// field is a walker at 4 m/s and 64 Hz, who must stay within some metres of the start along x.
+// fencedWalker returns a scene at 64 Hz with an actor that moves at 4 m/s. A check fails once the
+// actor is the given distance from the start along x.
 func fencedWalker(t *testing.T, metres float64) *project {
 	t.Helper()
 	p := newProject(t, "scene.yaml", "rate: 64\nduration: 10m\nmembers: [{objects: [{oid: ball}]}, {actors: [{oid: ball}]}]")
@@ -53,7 +54,8 @@ func TestRandomInputsFollowFromTheSeedAndNeverReset(t *testing.T) {
 	changes := map[string]int{}
 	for cursor.Next() {
 		for _, s := range cursor.Record().Input.Samples {
-			if changes[s.Action]++; math.Abs(s.Value) > 1 {
+			changes[s.Action]++
+			if math.Abs(s.Value) > 1 {
 				t.Fatalf("%+v", s)
 			}
 		}

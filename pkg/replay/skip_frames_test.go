@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// flight is a scene of motion alone, whose ball is at x = tick.
+// movingBall returns a scene with only the motion system, whose ball is at x = tick.
 func movingBall(t *testing.T) *project {
 	t.Helper()
 	return newProject(t, "objects.csv", "oid,vx,vy,vz\nball,64,0,0\n",
@@ -25,7 +25,8 @@ func TestOnlyASeekSkipsStoredFrames(t *testing.T) {
 	var file bytes.Buffer
 	writer, err := trace.NewWriter(&file, trace.Header{Detail: trace.Frames, CheckpointEvery: 60, Schema: w.Schema(), Bundle: w.Bundle()})
 	p.must(err)
-	for p.must(writer.Tick(w.Frame(), w.Marks())); w.Tick() < 100; {
+	p.must(writer.Tick(w.Frame(), w.Marks()))
+	for w.Tick() < 100 {
 		p.must(writer.Input(state.Input{}))
 		p.must(w.Step(state.Input{}))
 		frame := w.Capture()

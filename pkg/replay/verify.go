@@ -12,35 +12,37 @@ import (
 
 // Check says what a replay compares.
 type Check struct {
-	// Scene, unless nil, is played in place of the embedded one, from tick 0 and
-	// with the versions that its manifest asks for; see [BuildOptions].
+	// Scene, if not nil, is played instead of the scene embedded in the trace. It is played from tick
+	// 0, with the versions that its manifest asks for. See [BuildOptions].
 	Scene *scene.Project
-	// Seek, if set, is the tick to reach from the last checkpoint before it.
+	// Seek, if set, replays only up to this moment, starting at the last checkpoint before it.
 	Seek scene.Moment
-	// Split plays the stretches between checkpoints side by side. Where the
-	// checkpoints cannot be used, as with Scene, there is just one stretch.
+	// Split replays the ranges between checkpoints in parallel. It has no effect if the checkpoints
+	// cannot be used, as when Scene is set.
 	Split bool
-	// Shard, if set, takes one of several even parts of the ticks.
+	// Shard, if set, selects one of several equal ranges of ticks.
 	Shard Shard
 }
 
-// BuildOptions returns the options that build today's files as a trace's scene was built.
+// BuildOptions returns the options for building today's files with the rate and overrides that a
+// trace was recorded with.
 func BuildOptions(r *trace.Reader, opts Options) scene.Options {
 	settings := r.Header().Settings
 	return scene.Options{Roles: opts.Registry.Roles(), Rate: settings.Rate, Sets: settings.Sets}
 }
 
-// Result is the verdict of a replay.
+// Result is the outcome of a replay.
 type Result struct {
-	Tick         int64       `json:"tick"`    // the last that was compared
-	Checked      int64       `json:"checked"` // how many were
+	Tick         int64       `json:"tick"`    // the last tick that was compared
+	Checked      int64       `json:"checked"` // how many ticks were compared
 	state.Hashes             // at Tick
 	Divergence   *Divergence `json:"divergence,omitempty"`
-	// Failure is what ended the run, and Reproduced whether it ended the recording too.
+	// Failure is the failure that ended the run, if any. Reproduced says that the recording ended with
+	// the same failure.
 	Failure    *state.Failure `json:"failure,omitempty"`
 	Reproduced bool           `json:"reproduced,omitempty"`
-	// The hashed fields that only today's systems have, and those that only the
-	// trace has. The shared ones decide.
+	// FieldsAdded lists the hashed fields that only today's systems have, and FieldsRemoved those that
+	// only the trace has. Only the fields that both have are compared.
 	FieldsAdded   []string `json:"fields_added,omitempty"`
 	FieldsRemoved []string `json:"fields_removed,omitempty"`
 }
@@ -48,8 +50,8 @@ type Result struct {
 // OK reports whether every tick was as recorded and the run did not fail.
 func (r *Result) OK() bool { return r.Checked > 0 && r.Divergence == nil && r.Failure == nil }
 
-// Verify plays a trace's inputs again and compares every tick. An error means
-// that there is no verdict: the trace is damaged, or cannot be played here.
+// Verify plays a trace's inputs again and compares every tick. An error means that there is no
+// result, because the trace is damaged or this program cannot play it.
 func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*Result, error) {
 	config := recordedConfig(r)
 	if check.Scene != nil {
@@ -65,7 +67,7 @@ func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*R
 	return verify(ctx, r, config, s, opts)
 }
 
-// stretch returns the ticks that the check is about.
+// ticks returns the range of ticks that the check covers.
 func (check Check) tickRange(r *trace.Reader) (tickRange, error) {
 	ticks := r.Ending().Tick + 1
 	switch shard := check.Shard; {
@@ -84,7 +86,8 @@ func (check Check) tickRange(r *trace.Reader) (tickRange, error) {
 	}
 }
 
-// TickOf returns the tick of a time argument, which must be in the trace.
+// TickOf converts a moment into a tick of a trace. It returns an error if the tick is past the
+// trace's end.
 func TickOf(r *trace.Reader, at scene.Moment) (int64, error) {
 	tick, end := at.Floor(r.Header().Bundle.Rate), r.Ending().Tick
 	if tick > end {
@@ -93,15 +96,16 @@ func TickOf(r *trace.Reader, at scene.Moment) (int64, error) {
 	return tick, nil
 }
 
-// stretch is the ticks that one checker answers for. It reaches the first by
-// playing, from the last checkpoint before it.
+// tickRange is the inclusive range of ticks that one checker verifies. The checker reaches the
+// first tick by playing from the last checkpoint before it.
 type tickRange struct {
 	first, last   int64
 	isSeek        bool // the ticks on the way to first count as checked
 	lengthDiffers bool // today's run does not end where the trace does
-	atEnding      bool // at the end of the trace, it goes on to how the run ended
+	atEnding      bool // if the range reaches the trace's end, compare how the run ends too
 }
 
+// verify replays a range of ticks, and explains the divergence if there is one.
 func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange, opts Options) (*Result, error) {
 	c, err := newChecker(ctx, r, config, opts)
 	if err != nil {
@@ -115,10 +119,12 @@ func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange,
 	return result, err
 }
 
+// verify replays a range of ticks. A divergence in the result is not explained yet.
 func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 	c.seeking = s.isSeek
 	err := c.jumpTowards(max(s.first-1, 0))
-	if start := c.world.Tick(); err == nil {
+	if err == nil {
+		start := c.world.Tick()
 		c.onTick = func() { opts.progress(c.world.Tick()-start, s.last-start) }
 		err = c.playTo(s.last)
 	}
@@ -130,7 +136,8 @@ func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 	if !s.isSeek {
 		result.Checked = max(result.Tick-s.first+1, 0)
 	}
-	if result.Hashes = c.cursor.Record().Hashes; c.world.Whole() {
+	result.Hashes = c.cursor.Record().Hashes
+	if c.world.Whole() {
 		result.Hashes = c.world.Hashes()
 	}
 	if errors.Is(err, errDiverged) {
@@ -140,18 +147,18 @@ func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 	return result, c.compareEnding(result, s)
 }
 
-// conclude compares how the run ends with how the trace does.
+// compareEnding compares how the run ends with how the trace ends.
 func (c *checker) compareEnding(result *Result, s tickRange) error {
 	ending := c.reader.Ending()
 	atEnding := s.atEnding && result.Tick == ending.Tick
 	if atEnding && c.cursor.Record().Stepped && ending.Outcome != trace.Interrupted && c.world.Failure() == nil {
-		// The step that the recording did not live through.
+		// The trace ends with an input, so take the step during which the recording stopped.
 		if err := c.step(); err != nil && c.world.Failure() == nil {
 			return err
 		}
 	}
 	if atEnding && !s.lengthDiffers && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
-		_ = c.world.End() // a failure shows below
+		_ = c.world.End() // a failure is read from the world below
 	}
 	result.Failure = c.world.Failure()
 	result.Reproduced = result.Failure != nil && result.Failure.Same(ending.Failure)

@@ -9,38 +9,42 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// maxParts is how many parts a split replay has at most. It does not depend on
-// the workers, so neither does the verdict; each part costs the load of a world.
+// maxParts limits the parts of a split replay, because each part has to load a world. The limit
+// does not depend on the number of workers, so neither does the result.
 const maxParts = 64
 
-// parts cuts a stretch at checkpoints, so that each part starts with a restore
-// and is compared up to and with the tick that the next one restores.
+// splitAtCheckpoints cuts a range into parts. Each part starts by restoring a checkpoint, and is
+// compared up to and including the checkpoint that the next part restores.
 func (s tickRange) splitAtCheckpoints(r *trace.Reader) []tickRange {
 	var parts []tickRange
 	rest := s
 	for i := int64(1); i < maxParts; i++ {
 		if cut, ok := r.Checkpoint(s.first + (s.last-s.first)*i/maxParts); ok && cut > rest.first && cut < s.last {
-			parts, rest.first = append(parts, tickRange{first: rest.first, last: cut}), cut+1
+			parts = append(parts, tickRange{first: rest.first, last: cut})
+			rest.first = cut + 1
 		}
 	}
 	return append(parts, rest)
 }
 
-// verifySplit gives the verdict of the first part that does not pass, or else of all.
+// verifySplit replays the parts of a range in parallel. It returns the result of the first part
+// that does not pass, or the result for the whole range if all pass.
 func verifySplit(ctx context.Context, r *trace.Reader, s tickRange, opts Options) (*Result, error) {
 	config, parts := recordedConfig(r), s.splitAtCheckpoints(r)
 	probe, err := newChecker(ctx, r, config, opts)
 	if err != nil {
 		return nil, err
 	}
-	if probe.close(); !probe.canRestore || len(parts) == 1 {
+	probe.close()
+	if !probe.canRestore || len(parts) == 1 {
 		return verify(ctx, r, config, s, opts)
 	}
 	perPart := opts
-	perPart.Workers, perPart.Progress = max(opts.workers()/len(parts), 1), nil
+	perPart.Workers = max(opts.workers()/len(parts), 1)
+	perPart.Progress = nil
 	results, errs := make([]*Result, len(parts)), make([]error, len(parts))
 	var done atomic.Int64
-	var stopped atomic.Bool // parts start in order, so all before one that fails are under way
+	var stopped atomic.Bool // parts start in order, so every part before a failing one has started
 	var group errgroup.Group
 	group.SetLimit(opts.workers())
 	for i := 0; i < len(parts) && !stopped.Load(); i++ {
@@ -50,7 +54,8 @@ func verifySplit(ctx context.Context, r *trace.Reader, s tickRange, opts Options
 				defer c.close()
 				results[i], err = c.verify(parts[i], perPart)
 			}
-			if errs[i] = err; err != nil || !results[i].OK() {
+			errs[i] = err
+			if err != nil || !results[i].OK() {
 				stopped.Store(true)
 			}
 			opts.progress(done.Add(parts[i].last-parts[i].first+1), s.last-s.first+1)
@@ -63,10 +68,11 @@ func verifySplit(ctx context.Context, r *trace.Reader, s tickRange, opts Options
 		i++
 	}
 	result, err := results[i], errs[i]
-	if err == nil && result.Divergence != nil { // again, to explain it
-		result.Divergence.Cause = NotRepeatable // if it does not come again
+	if err == nil && result.Divergence != nil { // replay that part again to explain the divergence
+		result.Divergence.Cause = NotRepeatable // stands if the second replay does not diverge
 		var again *Result
-		if again, err = verify(ctx, r, config, parts[i], perPart); err == nil && again.Divergence != nil {
+		again, err = verify(ctx, r, config, parts[i], perPart)
+		if err == nil && again.Divergence != nil {
 			result = again
 		}
 	}

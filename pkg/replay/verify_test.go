@@ -21,7 +21,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// straight returns the hashes of every tick of a run that nothing records.
+// hashesOfEveryTick plays the scene without recording it, and returns the hashes of every tick.
 func (p *project) hashesOfEveryTick() []state.Hashes {
 	p.Helper()
 	run := p.load(replay.Plan{})
