@@ -38,7 +38,7 @@ type browserLog struct {
 	problems []string
 }
 
-func (l *browserLog) hear(event any) {
+func (l *browserLog) handleEvent(event any) {
 	l.Lock()
 	defer l.Unlock()
 	switch e := event.(type) {
@@ -55,7 +55,7 @@ func (l *browserLog) hear(event any) {
 	}
 }
 
-func (l *browserLog) take() (problems []string) {
+func (l *browserLog) drain() (problems []string) {
 	l.Lock()
 	defer l.Unlock()
 	problems, l.problems = l.problems, nil
@@ -84,7 +84,7 @@ func startBrowser(t *testing.T, flags ...string) browser {
 	b := browser{t: t, log: &browserLog{}}
 	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 8*time.Minute)
 	ctx, release := chromedp.NewExecAllocator(ctx, options...)
-	b.ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(b.log.hear))
+	b.ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(b.log.handleEvent))
 	t.Cleanup(func() {
 		_ = chromedp.Cancel(b.ctx) // releasing it ends the browser anyway
 		release()
@@ -95,14 +95,14 @@ func startBrowser(t *testing.T, flags ...string) browser {
 }
 
 // open loads a page from a file, and fails the test if the browser has had anything against it by the end.
-func (b browser) open(t *testing.T, w written, fragment string) browser {
+func (b browser) open(t *testing.T, w writtenPage, fragment string) browser {
 	t.Helper()
 	b.t = t
 	file := filepath.Join(t.TempDir(), "page.html")
 	must(t, os.WriteFile(file, w.html, 0o600))
-	t.Cleanup(func() { expect(t, "the browser's complaints", b.log.take(), nil) })
+	t.Cleanup(func() { expect(t, "the browser's complaints", b.log.drain(), nil) })
 	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: filepath.ToSlash(file), Fragment: fragment}).String()))
-	for evaluate[string](b, `document.body.dataset.state ?? ""`) == "" && !b.log.troubled() {
+	for evaluate[string](b, `document.body.dataset.state ?? ""`) == "" && !b.log.hasProblems() {
 		time.Sleep(20 * time.Millisecond)
 	}
 	if state := evaluate[string](b, `document.body.dataset.state ?? ""`); state != "ready" {
@@ -111,7 +111,7 @@ func (b browser) open(t *testing.T, w written, fragment string) browser {
 	return b
 }
 
-func (l *browserLog) troubled() bool {
+func (l *browserLog) hasProblems() bool {
 	l.Lock()
 	defer l.Unlock()
 	return l.problems != nil
@@ -136,7 +136,7 @@ func (b browser) text(selector string) string {
 	return evaluate[string](b, `[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.textContent).join("|")`, selector)
 }
 
-func (b browser) shows(selector, want string) {
+func (b browser) expectText(selector, want string) {
 	b.t.Helper()
 	if got := b.text(selector); got != want {
 		b.t.Errorf("%s shows %q, expected %q", selector, got, want)
@@ -218,7 +218,7 @@ func (c rgb) near(d rgb, within int) bool {
 	return max(c[0]-d[0], d[0]-c[0], c[1]-d[1], d[1]-c[1], c[2]-d[2], d[2]-c[2]) <= within
 }
 
-func (s screen) has(what string, p point, want rgb) {
+func (s screen) expectColor(what string, p point, want rgb) {
 	s.t.Helper()
 	if got := s.pixel(p); !got.near(want, 3) {
 		s.t.Errorf("%s, at %.0f, is %v, expected %v", what, p, got, want)

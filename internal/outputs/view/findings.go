@@ -22,23 +22,23 @@ type section struct {
 	Rows  [][]string `json:"rows"`
 }
 
-func (j *job) findings(f *film) []finding {
+func (j *job) findings(p *pass) []finding {
 	all := []finding{}
 	switch {
 	case j.divergence != nil:
-		all = append(all, j.divergenceFinding(f))
+		all = append(all, j.divergenceFinding(p))
 	case j.agreement != "":
 		all = append(all, j.finding("agreement", j.agreement, j.ticks.First, nil))
 	}
-	for _, t := range f.takes {
-		if failure := j.failureOf(t); failure != nil {
-			all = append(all, j.failureFinding(f, t, failure))
+	for _, pb := range p.playbacks {
+		if failure := j.failureOf(pb); failure != nil {
+			all = append(all, j.failureFinding(p, pb, failure))
 		}
 	}
 	return all
 }
 
-func (j *job) divergenceFinding(f *film) finding {
+func (j *job) divergenceFinding(p *pass) finding {
 	d, sides := j.divergence, report.Recorded()
 	if len(j.Traces) > 1 {
 		sides = report.Sides{Expected: "A", Actual: "B"}
@@ -51,31 +51,31 @@ func (j *job) divergenceFinding(f *film) finding {
 	if j.drift != nil {
 		*facts = append(*facts, []string{"drift", report.Drift(j.drift)})
 	}
-	if f.differing != nil && f.differingTick != d.Tick {
-		*facts = append(*facts, []string{"lit", fmt.Sprintf("the objects that differ at tick %d, the first here at which any can be seen to", f.differingTick)})
+	if p.differing != nil && p.differingTick != d.Tick {
+		*facts = append(*facts, []string{"lit", fmt.Sprintf("the objects that differ at tick %d, the first here at which any can be seen to", p.differingTick)})
 	}
 	// Those that the report lists come first, since it starts with the system to blame.
 	var names []objectName
 	for _, difference := range d.Differences {
 		names = append(names, objectName{difference.Member, difference.OID})
 	}
-	listed := f.cast.find(names...)
-	rest := slices.DeleteFunc(slices.Clone(f.differing), func(object int) bool { return slices.Contains(listed, object) })
+	listed := p.objects.indicesOf(names...)
+	rest := slices.DeleteFunc(slices.Clone(p.differing), func(object int) bool { return slices.Contains(listed, object) })
 	return j.finding("divergence", fmt.Sprintf("Diverges at tick %d", d.Tick), d.Tick, append(listed, rest...), sections...)
 }
 
-func (j *job) failureFinding(f *film, t *take, failure *state.Failure) finding {
+func (j *job) failureFinding(p *pass, pb *playback, failure *state.Failure) finding {
 	title, rows := fmt.Sprintf("Fails at tick %d", failure.Tick), [][]string{{failure.Error()}}
-	if len(f.takes) > 1 {
-		title = t.label + ": " + title
+	if len(p.playbacks) > 1 {
+		title = pb.label + ": " + title
 	}
 	if failure.Kind == state.FailedCheck && failure.Message != "" {
 		rows = append(rows, []string{failure.Message})
 	}
-	if failure.Tick > t.last && t.last < j.ticks.Last || failure.Tick > t.reader.Ending().Tick {
+	if failure.Tick > pb.last && pb.last < j.ticks.Last || failure.Tick > pb.reader.Ending().Tick {
 		rows = append(rows, []string{"The step to that tick did not finish, so the run is shown up to the last that can be had."})
 	}
-	return j.finding("failure", title, failure.Tick, f.cast.find(objectName{failure.Member, failure.OID}), report.Section{Rows: rows})
+	return j.finding("failure", title, failure.Tick, p.objects.indicesOf(objectName{failure.Member, failure.OID}), report.Section{Rows: rows})
 }
 
 // finding makes every text harmless, and leaves out the empty sections.

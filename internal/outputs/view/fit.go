@@ -19,10 +19,10 @@ import (
 
 // leastCells is how many changing numbers even a small page may unpack to. A
 // larger one may unpack to one for each of its bytes, which bounds the browser's memory.
-const leastCells = 4 << 20
+const minCellAllowance = 4 << 20
 
 // cut is one way to put a film in a page.
-type cut struct {
+type payload struct {
 	summary Summary
 	packed  []byte  // whole only if the page is within its size
 	excess  float64 // how many times too large it is
@@ -30,19 +30,19 @@ type cut struct {
 
 // fit returns the fullest cut that is small enough, or else the smallest. It
 // gives up exact values before it gives up ticks.
-func (j *job) fit(f *film) (*cut, error) {
-	takes := slices.DeleteFunc(slices.Clone(f.takes), func(t *take) bool { return t.layout == nil })
-	if len(takes) == 0 {
-		gaps := f.takes[0].absence()
+func (j *job) fit(p *pass) (*payload, error) {
+	playbacks := slices.DeleteFunc(slices.Clone(p.playbacks), func(pb *playback) bool { return pb.layout == nil })
+	if len(playbacks) == 0 {
+		gaps := p.playbacks[0].whyNoFrames()
 		return nil, fault.New(fault.Trace, "there is no tick to show: %s", gaps.Error()).Hintf("%s", gaps.Hint)
 	}
-	s, ms := show{Up: 2, Fade: appearance.AmbientFade, Findings: j.findings(f)}, &meshes{byName: map[string][]int{}}
+	s, ms := pageData{Up: 2, Fade: appearance.AmbientFade, Findings: j.findings(p)}, &meshes{byName: map[string][]int{}}
 	if j.sides[0].bundle.Up == scene.UpY {
 		s.Up = 1
 	}
-	s.Objects, s.Names = f.cast.names()
-	for _, t := range takes {
-		r, err := t.describe(f.cast, ms)
+	s.Objects, s.Names = p.objects.names()
+	for _, pb := range playbacks {
+		r, err := pb.describe(p.objects, ms)
 		if err != nil {
 			return nil, err
 		}
@@ -51,61 +51,61 @@ func (j *job) fit(f *film) (*cut, error) {
 	s.Meshes = ms.entries
 
 	// Where what thinning cannot shrink fills the page, the excess says little, so the least growth itself grows.
-	base, least := f.tape.every, 1.05
+	base, growth := p.frames.stride, 1.05
 	for every, round := base, false; ; round = true {
-		moments, _ := f.tape.thinned(every)
-		c := &cut{summary: j.summarise(f, moments, every, round)}
-		if err := j.pack(c, s, ms.data, takes, moments); err != nil {
+		stored, _ := p.frames.thinned(every)
+		pl := &payload{summary: j.summarise(p, stored, every, round)}
+		if err := j.pack(pl, s, ms.data, playbacks, stored); err != nil {
 			return nil, err
 		}
-		if c.excess <= 1 || round && every > j.ticks.Last-j.ticks.First {
-			return c, nil
+		if pl.excess <= 1 || round && every > j.ticks.Last-j.ticks.First {
+			return pl, nil
 		}
 		if round {
-			every, least = base*int64(math.Ceil(float64(every/base)*max(c.excess, least))), least*least
+			every, growth = base*int64(math.Ceil(float64(every/base)*max(pl.excess, growth))), growth*growth
 		}
 	}
 }
 
 // describe returns a run but for its ticks, and adds its meshes.
-func (t *take) describe(c *cast, ms *meshes) (r run, err error) {
-	l := t.layout
+func (pb *playback) describe(objects *objectSet, ms *meshes) (r run, err error) {
+	l := pb.layout
 	r = run{
-		Label: report.Harmless(t.label), Rate: int(t.bundle.Rate), Width: l.width, Objects: []int{}, Movers: l.movers,
-		Fields: l.fields, Cameras: l.cameras, Clock: l.clock, Lights: l.lights, Lanes: t.lanes.sorted(),
+		Label: report.Harmless(pb.label), Rate: int(pb.bundle.Rate), Width: l.width, Objects: []int{}, Movers: l.movers,
+		Fields: l.fields, Cameras: l.cameras, Clock: l.clock, Lights: l.lights, Tracks: pb.tracks.sorted(),
 	}
-	for place, a := range c.shown {
-		if a[t.index] != scene.NoRow {
-			r.Objects = append(r.Objects, place)
+	for index, pair := range objects.shown {
+		if pair[pb.index] != scene.NoRow {
+			r.Objects = append(r.Objects, index)
 		}
 	}
-	r.Meshes, err = ms.of(t.bundle, l.rows)
+	r.Meshes, err = ms.of(pb.bundle, l.rows)
 	return r, err
 }
 
 // pack compresses the length of the JSON, the JSON, the meshes and each run's series.
-func (j *job) pack(c *cut, s show, meshData []byte, takes []*take, moments []moment) error {
+func (j *job) pack(pl *payload, s pageData, meshData []byte, playbacks []*playback, stored []storedTick) error {
 	var all []*series
 	cells := 0
-	for i, t := range takes {
-		var shots []shot
+	for i, pb := range playbacks {
+		var snapshots []snapshot
 		var ticks []int64
-		for _, m := range moments {
-			if m.shots[t.index] != nil {
-				shots, ticks = append(shots, m.shots[t.index]), append(ticks, m.tick)
+		for _, m := range stored {
+			if m.snapshots[pb.index] != nil {
+				snapshots, ticks = append(snapshots, m.snapshots[pb.index]), append(ticks, m.tick)
 			}
 		}
-		all, s.Runs[i].Ticks = append(all, newSeries(t.layout, shots, c.summary.Rounded)), ticks
-		cells += all[i].varying * len(shots)
+		all, s.Runs[i].Ticks = append(all, newSeries(pb.layout, snapshots, pl.summary.Rounded)), ticks
+		cells += all[i].varying * len(snapshots)
 	}
-	s.Notes = j.notes(c.summary)
+	s.Notes = j.notes(pl.summary)
 	text, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
 
 	// How far an exact cut is over does not matter, so it stops there.
-	out := &gauge{room: j.Size, stops: !c.summary.Rounded}
+	out := &cappedBuffer{limit: j.Size, failWhenFull: !pl.summary.Rounded}
 	z := gzip.NewWriter(out)
 	_, err = z.Write(slices.Concat(binary.AppendUvarint(nil, uint64(len(text))), text, meshData))
 	for _, one := range all {
@@ -116,9 +116,9 @@ func (j *job) pack(c *cut, s show, meshData []byte, takes []*take, moments []mom
 	if err = cmp.Or(err, z.Close()); err != nil && !errors.Is(err, errFull) {
 		return err
 	}
-	c.packed, c.summary.Bytes = out.Bytes(), j.shell.size(out.written)
+	pl.packed, pl.summary.Bytes = out.Bytes(), j.shell.size(out.written)
 	bare := min(j.shell.size(0), j.Size-1)
-	c.excess = max(float64(c.summary.Bytes-bare)/float64(j.Size-bare), float64(cells)/float64(max(j.Size, leastCells)))
+	pl.excess = max(float64(pl.summary.Bytes-bare)/float64(j.Size-bare), float64(cells)/float64(max(j.Size, minCellAllowance)))
 	return nil
 }
 
@@ -129,17 +129,17 @@ type fullError string
 func (e fullError) Error() string { return string(e) }
 
 // gauge counts all that it is given, and keeps only what there is room for.
-type gauge struct {
+type cappedBuffer struct {
 	bytes.Buffer
-	written, room int64
-	stops         bool
+	written, limit int64
+	failWhenFull   bool
 }
 
-func (g *gauge) Write(p []byte) (int, error) {
-	switch g.written += int64(len(p)); {
-	case g.written <= g.room:
-		return g.Buffer.Write(p)
-	case g.stops:
+func (b *cappedBuffer) Write(p []byte) (int, error) {
+	switch b.written += int64(len(p)); {
+	case b.written <= b.limit:
+		return b.Buffer.Write(p)
+	case b.failWhenFull:
 		return 0, errFull
 	}
 	return len(p), nil

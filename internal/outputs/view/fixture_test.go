@@ -43,13 +43,13 @@ func record(t testing.TB, registry runtime.Registry, name, manifest string, file
 }
 
 // written is a page, with the JSON that is in it.
-type written struct {
+type writtenPage struct {
 	html    []byte
 	summary Summary
-	show
+	pageData
 }
 
-func write(t testing.TB, registry runtime.Registry, req Request) (w written) {
+func write(t testing.TB, registry runtime.Registry, req Request) (w writtenPage) {
 	t.Helper()
 	if req.Size == 0 {
 		req.Size = DefaultSize
@@ -68,18 +68,18 @@ func write(t testing.TB, registry runtime.Registry, req Request) (w written) {
 	unpacked, err := io.ReadAll(z)
 	must(t, err)
 	length, n := binary.Uvarint(unpacked)
-	must(t, json.Unmarshal(unpacked[n:][:length], &w.show))
+	must(t, json.Unmarshal(unpacked[n:][:length], &w.pageData))
 	return w
 }
 
 // writeOf is write for the built-in systems.
-func writeOf(t testing.TB, size int64, traces ...Trace) written {
+func writeBuiltin(t testing.TB, size int64, traces ...Trace) writtenPage {
 	t.Helper()
 	return write(t, systems.Builtin(), Request{Traces: traces, Size: size})
 }
 
 // lit returns the names of the objects that the first finding lights.
-func (w written) lit() (names []string) {
+func (w writtenPage) highlighted() (names []string) {
 	for _, object := range w.Findings[0].Objects {
 		names = append(names, w.Objects[object])
 	}

@@ -24,7 +24,7 @@ func scripts() []string {
 }
 
 // dataPlace stands for the data in the template's output. No name can hold it, since names are escaped.
-const dataPlace = "<data>"
+const dataPlaceholder = "<data>"
 
 // shell is the page around its data.
 type shell struct{ before, after string }
@@ -42,7 +42,7 @@ func newShell(name string) (*shell, error) {
 		Style        template.CSS
 		Scripts      []template.JS
 		Data         template.HTML
-	}{Name: name, Style: template.CSS(style), Data: dataPlace}
+	}{Name: name, Style: template.CSS(style), Data: dataPlaceholder}
 	// The policy lets the page's own source run, and nothing be fetched.
 	content.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + hashSource(style) + "; script-src"
 	for _, script := range scripts() {
@@ -58,7 +58,7 @@ func newShell(name string) (*shell, error) {
 	if err := t.Execute(&page, content); err != nil {
 		return nil, err
 	}
-	before, after, _ := strings.Cut(page.String(), dataPlace)
+	before, after, _ := strings.Cut(page.String(), dataPlaceholder)
 	return &shell{before, after}, nil
 }
 

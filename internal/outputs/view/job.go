@@ -17,9 +17,9 @@ const (
 	// bytesPerObject is about what the fewest frames of one moving object take.
 	bytesPerObject = 200
 	// fewestFrames still show what happens. Objects are left out rather than go below it.
-	fewestFrames = 24
+	minFrames = 24
 	// fewestObjects are too few for leaving some out to be the way to a smaller page.
-	fewestObjects = 100
+	minObjects = 100
 )
 
 // side is one of the runs that a page shows.
@@ -29,7 +29,7 @@ type side struct {
 	bundle *scene.Bundle
 	// today says that it is not what the trace recorded, but what this program
 	// makes of the trace's inputs, with systems, or for nil those that the bundle asks for.
-	today   bool
+	isRerun bool
 	systems []state.System
 }
 
@@ -48,7 +48,7 @@ type job struct {
 	agreement  string         // what the comparison found, if it was no difference
 	newFailure *state.Failure // that today's run meets and the recording did not
 
-	ends []int64 // last ticks that an earlier filming found
+	foundEnds []int64 // last ticks that an earlier filming found
 }
 
 func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err error) {
@@ -69,41 +69,41 @@ func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err 
 
 // run films the runs and cuts the film to size. It films again where the first
 // time shows that there is a second run, a last tick to keep, or too many objects.
-func (j *job) run() (*cut, error) {
+func (j *job) run() (*payload, error) {
 	if len(j.Traces) > 1 || j.Scene != nil || j.Traces[0].Reader.Ending().Failure != nil {
 		if err := j.compare(); err != nil {
 			return nil, err
 		}
 	}
-	for most := int(j.Size / bytesPerObject); ; {
-		f, err := j.film(most)
+	for objectCap := int(j.Size / bytesPerObject); ; {
+		p, err := j.playRuns(objectCap)
 		if err != nil {
 			return nil, err
 		}
-		if f.takes[0].source.broke() && !j.compared {
+		if p.playbacks[0].source.failedToPlay() && !j.compared {
 			if err := j.compare(); err != nil {
 				return nil, err
 			}
 			continue
 		}
-		if missed := f.missedEnds(); missed != nil && j.ends == nil {
-			j.ends = missed
+		if missed := p.pinLastFrames(); missed != nil && j.foundEnds == nil {
+			j.foundEnds = missed
 			continue
 		}
-		c, err := j.fit(f)
+		pl, err := j.fit(p)
 		if err != nil {
 			return nil, err
 		}
-		s, shown := c.summary, len(f.cast.shown)
-		switch starved := s.Every > 1 && s.Frames < fewestFrames; {
-		case (starved || s.Bytes > j.Size) && shown > fewestObjects:
-			share := min(float64(s.Frames)/fewestFrames, 0.5) / max(c.excess, 1)
-			most = max(int(share*float64(shown)), fewestObjects)
+		s, shown := pl.summary, len(p.objects.shown)
+		switch tooFewFrames := s.Every > 1 && s.Frames < minFrames; {
+		case (tooFewFrames || s.Bytes > j.Size) && shown > minObjects:
+			share := min(float64(s.Frames)/minFrames, 0.5) / max(pl.excess, 1)
+			objectCap = max(int(share*float64(shown)), minObjects)
 		case s.Bytes > j.Size:
-			return nil, fault.New(fault.Limit, "the meshes and the fewest ticks take %s, and the page may take %s", sizeInWords(s.Bytes), sizeInWords(j.Size)).
+			return nil, fault.New(fault.Limit, "the meshes and the fewest ticks take %s, and the page may take %s", formatSize(s.Bytes), formatSize(j.Size)).
 				Hintf("raise --max-size, or leave out the large meshes with --object")
 		default:
-			return c, nil
+			return pl, nil
 		}
 	}
 }
@@ -120,9 +120,9 @@ func (j *job) compare() error {
 		j.divergence, j.drift, j.agreement = c.Divergence, c.Drift, "The two runs have the same state at every tick"
 		return nil
 	}
-	today := side{label: "now", reader: first, today: true, bundle: j.sides[0].bundle, systems: append([]state.System{}, first.Header().Schema.Systems...)}
+	rerunSide := side{label: "now", reader: first, isRerun: true, bundle: j.sides[0].bundle, systems: append([]state.System{}, first.Header().Schema.Systems...)}
 	if j.Scene != nil {
-		today.bundle, today.systems, j.agreement = j.Scene.Bundle, nil, "Today's scene plays as recorded"
+		rerunSide.bundle, rerunSide.systems, j.agreement = j.Scene.Bundle, nil, "Today's scene plays as recorded"
 	}
 	result, err := replay.Verify(j.ctx, first, replay.Check{Scene: j.Scene}, j.options)
 	switch {
@@ -136,13 +136,13 @@ func (j *job) compare() error {
 		return nil
 	}
 	j.divergence, j.sides[0].label = result.Divergence, "recorded"
-	j.sides = append(j.sides, today)
+	j.sides = append(j.sides, rerunSide)
 	return nil
 }
 
 // pins returns the ticks that no thinning drops.
-func (j *job) pins() []int64 {
-	pins := slices.Concat(j.ends, []int64{j.ticks.Last})
+func (j *job) pinnedTicks() []int64 {
+	pins := slices.Concat(j.foundEnds, []int64{j.ticks.Last})
 	for _, s := range j.sides {
 		pins = append(pins, s.reader.Ending().Tick)
 	}

@@ -65,14 +65,14 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 		colorField:    {Name: "color", Parts: partsNamed("rgba", kindFloat32)},
 		aliveField:    {Name: "alive", Parts: []part{{Kind: kindBool}}},
 	} {
-		drawn.Rows, drawn.At = state.Runs{{0, scene.Row(len(rows))}}, l.take(len(rows)*len(drawn.Parts))
+		drawn.Rows, drawn.At = state.Runs{{0, scene.Row(len(rows))}}, l.reserve(len(rows)*len(drawn.Parts))
 		l.fields = append(l.fields, drawn)
 	}
 	drawn := len(l.fields)
 	for i, info := range f.Schema.Fields {
 		isDrawn := info.Owner == state.OwnerScene && slices.ContainsFunc(l.fields[:drawn], func(d field) bool { return d.Name == info.Name })
 		if info.Extent == state.PerObject && !isDrawn {
-			l.copy(f.Schema, i)
+			l.addField(f.Schema, i)
 		}
 	}
 	for i, info := range f.Schema.Fields {
@@ -81,15 +81,15 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 		case info.Owner == "ui":
 			l.readoutNames = append(l.readoutNames, info.Info.Label)
 		default:
-			l.copy(f.Schema, i)
+			l.addField(f.Schema, i)
 		}
 	}
-	l.clock, l.readouts = l.take(1), l.take(readoutCells*len(l.readoutNames))
+	l.clock, l.readouts = l.reserve(1), l.reserve(readoutCells*len(l.readoutNames))
 	for _, c := range appearance.Cameras(f) {
-		l.cameras = append(l.cameras, camera{report.Harmless(c.Name), l.take(cameraCells)})
+		l.cameras = append(l.cameras, camera{report.Harmless(c.Name), l.reserve(cameraCells)})
 	}
 	for range appearance.Lights(f) {
-		l.lights = append(l.lights, l.take(lightCells))
+		l.lights = append(l.lights, l.reserve(lightCells))
 	}
 	writer := func(name string, row scene.Row) string {
 		i, _ := f.Schema.Index(state.OwnerScene, name)
@@ -103,13 +103,13 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 }
 
 // take sets cells aside, and returns the first.
-func (l *layout) take(cells int) int {
+func (l *layout) reserve(cells int) int {
 	l.width += cells
 	return l.width - cells
 }
 
 // copy adds a field of the schema, but for what is tagged hidden.
-func (l *layout) copy(schema *state.Schema, index int) {
+func (l *layout) addField(schema *state.Schema, index int) {
 	info, c := &schema.Fields[index], copiedField{index: index}
 	out := field{Name: report.Harmless(info.Name), Unit: report.Harmless(info.Info.Unit)}
 	if info.Extent == state.PerWorld || slices.ContainsFunc(l.fields, func(f field) bool { return f.Name == out.Name }) {
@@ -130,7 +130,7 @@ func (l *layout) copy(schema *state.Schema, index int) {
 		}
 	}
 	if cells := len(c.rows) * len(c.parts); cells > 0 && !info.Info.Hidden {
-		c.at = l.take(cells)
+		c.at = l.reserve(cells)
 		out.At = c.at
 		l.fields, l.copied = append(l.fields, out), append(l.copied, c)
 	}
@@ -171,8 +171,8 @@ func (l *layout) cells(f *state.Frame) []float64 {
 		if light.Kind == appearance.Point {
 			v = light.Position
 		}
-		glow := geom.Vec3{X: appearance.Linear(c.R), Y: appearance.Linear(c.G), Z: appearance.Linear(c.B)}.Scale(light.Intensity)
-		l.put(l.lights[i], float64(light.Kind), v.X, v.Y, v.Z, glow.X, glow.Y, glow.Z)
+		radiance := geom.Vec3{X: appearance.Linear(c.R), Y: appearance.Linear(c.G), Z: appearance.Linear(c.B)}.Scale(light.Intensity)
+		l.put(l.lights[i], float64(light.Kind), v.X, v.Y, v.Z, radiance.X, radiance.Y, radiance.Z)
 	}
 	return l.scratch
 }

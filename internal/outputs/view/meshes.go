@@ -38,17 +38,17 @@ func (ms *meshes) of(b *scene.Bundle, rows []scene.Row) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	places, placeOf := make([]int, len(rows)), map[int32]int{}
+	indices, indexOf := make([]int, len(rows)), map[int32]int{}
 	for slot, row := range rows {
 		i := shapeOf[row]
-		if _, known := placeOf[i]; !known && i == appearance.NoShape {
-			placeOf[i] = ms.add(appearance.Shape{Name: "no mesh", Mesh: &mesh.Mesh{}})
+		if _, known := indexOf[i]; !known && i == appearance.NoShape {
+			indexOf[i] = ms.add(appearance.Shape{Name: "no mesh", Mesh: &mesh.Mesh{}})
 		} else if !known {
-			placeOf[i] = ms.add(shapes[i])
+			indexOf[i] = ms.add(shapes[i])
 		}
-		places[slot] = placeOf[i]
+		indices[slot] = indexOf[i]
 	}
-	return places, nil
+	return indices, nil
 }
 
 func (ms *meshes) add(shape appearance.Shape) int {

@@ -61,7 +61,7 @@ func theOrbitPansZoomsAndFollows(b browser) {
 
 func playbackLoops(b browser) {
 	b.press(kb.End + kb.ArrowLeft + "l ")
-	b.shows(`#loop:not([aria-pressed="true"])`, "")
+	b.expectText(`#loop:not([aria-pressed="true"])`, "")
 	for tick := 63; tick >= 63; tick, _ = strconv.Atoi(b.text("#tick")) {
 		if evaluate[string](b, `document.getElementById("play").ariaPressed`) != "true" {
 			b.t.Fatal("playback stopped at the end of a loop")
@@ -75,18 +75,18 @@ func ambientLightFades(b browser) {
 	for _, share := range []float64{1, 0.7, 0.85} { // the cameras come by name
 		b.press("c")
 		level := int(math.Round(255 * (1.055*math.Pow(share, 1/2.4) - 0.055)))
-		b.screen().has("the box", b.box("#picture").at(0.5, 0.5), rgb{level, level, level})
+		b.screen().expectColor("the box", b.box("#picture").at(0.5, 0.5), rgb{level, level, level})
 	}
 }
 
 func aReportStaysInView(t *testing.T, b browser) {
 	manifest := strings.Replace(meadow, "name: above", "name: main", 1)
 	larger := strings.Replace(manifest, "mesh: sphere,", "mesh: sphere, scale: 2,", 1)
-	b = b.open(t, writeOf(t, 0, record(t, systems.Builtin(), "a", manifest), record(t, systems.Builtin(), "b", larger)), "tick=2s")
-	b.shows("#tick", "32")
+	b = b.open(t, writeBuiltin(t, 0, record(t, systems.Builtin(), "a", manifest), record(t, systems.Builtin(), "b", larger)), "tick=2s")
+	b.expectText("#tick", "32")
 	expect(t, "the first camera", evaluate[string](b, `document.getElementById("camera").value`), "main")
 	b.press("d")
-	b.shows("#fields .open .differs, #fields .other", "scale|2|2|2")
+	b.expectText("#fields .open .differs, #fields .other", "scale|2|2|2")
 	if top := evaluate[float64](b, `document.querySelector(".divergence").getBoundingClientRect().top`); math.Abs(top-b.box("#panel").Y) > 2 {
 		t.Errorf("the report starts at %v", top)
 	}

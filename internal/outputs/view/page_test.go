@@ -56,17 +56,17 @@ func TestPage(t *testing.T) {
 	b := startBrowser(t)
 	first := record(t, systems.Builtin(), "first", studio)
 	t.Run("one run", func(t *testing.T) {
-		b := b.open(t, writeOf(t, 0, first), "")
+		b := b.open(t, writeBuiltin(t, 0, first), "")
 		namesStayText(b)
 		theSceneIsDrawn(b)
 		anObjectIsInspected(b)
-		timeIsSteered(b)
+		playbackIsControlled(b)
 		theOrbitTurns(b)
 		aNarrowWindow(b)
 		nothingIsFetched(b)
 	})
 	t.Run("the orbit and the loop", func(t *testing.T) {
-		b := b.open(t, writeOf(t, 0, record(t, systems.Builtin(), "field", meadow)), "")
+		b := b.open(t, writeBuiltin(t, 0, record(t, systems.Builtin(), "field", meadow)), "")
 		theOrbitPansZoomsAndFollows(b)
 		playbackLoops(b)
 		ambientLightFades(b)
@@ -77,45 +77,45 @@ func TestPage(t *testing.T) {
 }
 
 func namesStayText(b browser) {
-	b.shows("#name", "</title><b>")
+	b.expectText("#name", "</title><b>")
 	expect(b.t, "the title", evaluate[string](b, "document.title"), "</title><b> · lsd view")
-	b.shows("#readouts span", "<b>twice")
+	b.expectText("#readouts span", "<b>twice")
 	b.search("script")
-	b.shows("#matches button .clip:not(.faint)", hostile)
-	b.shows("#object", hostile)
-	b.shows("#name b, #object b, #matches b, #readouts span b, #globals b, body > b", "")
+	b.expectText("#matches button .clip:not(.faint)", hostile)
+	b.expectText("#object", hostile)
+	b.expectText("#name b, #object b, #matches b, #readouts span b, #globals b, body > b", "")
 	b.press(kb.Escape)
-	b.shows("#object", "")
+	b.expectText("#object", "")
 }
 
 func theSceneIsDrawn(b browser) {
 	b.press("c")
 	expect(b.t, "the camera", evaluate[string](b, `document.getElementById("camera").value`), "front")
 	picture, s := b.box("#picture"), b.screen()
-	s.has("the box", pinhole(picture, -2, 0, 10), red())
-	s.has("the wall", pinhole(picture, -1, 3, 13.5), grey())
-	s.has("the box's shadow", pinhole(picture, 1, 0, 13.5), black())
-	s.has("a disabled object's place", pinhole(picture, -4, 3, 10), grey())
+	s.expectColor("the box", pinhole(picture, -2, 0, 10), red())
+	s.expectColor("the wall", pinhole(picture, -1, 3, 13.5), grey())
+	s.expectColor("the box's shadow", pinhole(picture, 1, 0, 13.5), black())
+	s.expectColor("a disabled object's place", pinhole(picture, -4, 3, 10), grey())
 
 	b.press(kb.End)
 	s = b.screen()
-	s.has("where the box was", pinhole(picture, -2, 0, 10), grey())
-	s.has("where its shadow was", pinhole(picture, 1, 0, 13.5), grey())
-	s.has("the enabled object", pinhole(picture, -4, 3, 10), rgb{0xe0, 0xe0, 0x10})
+	s.expectColor("where the box was", pinhole(picture, -2, 0, 10), grey())
+	s.expectColor("where its shadow was", pinhole(picture, 1, 0, 13.5), grey())
+	s.expectColor("the enabled object", pinhole(picture, -4, 3, 10), rgb{0xe0, 0xe0, 0x10})
 	edge := pinhole(picture, 2.5, 0, 10)
-	s.has("just inside the box's edge", point{edge.X - 2.5, edge.Y}, red())
-	s.has("just outside it", point{edge.X + 1.5, edge.Y}, grey())
+	s.expectColor("just inside the box's edge", point{edge.X - 2.5, edge.Y}, red())
+	s.expectColor("just outside it", point{edge.X + 1.5, edge.Y}, grey())
 }
 
 func anObjectIsInspected(b browser) {
 	picture := b.box("#picture")
 	b.click(pinhole(picture, -2, 0, 10))
-	b.shows("#object", "wall")
+	b.expectText("#object", "wall")
 	b.click(pinhole(picture, 2, 0, 10))
-	b.shows("#object", hostile)
-	b.shows("#about", "box · moved by motion")
-	b.shows(`#fields [data-field="position"] .own`, "2|0|0")
-	b.shows("#readouts b", "4")
+	b.expectText("#object", hostile)
+	b.expectText("#about", "box · moved by motion")
+	b.expectText(`#fields [data-field="position"] .own`, "2|0|0")
+	b.expectText("#readouts b", "4")
 
 	// x rises through the plot, and y and z lie level.
 	plot, s := b.box("#fields .plot"), b.screen()
@@ -128,28 +128,28 @@ func anObjectIsInspected(b browser) {
 		b.t.Errorf("the plot has x at %.2f and %.2f of its height, and z at %.2f", height(0.25, x), height(0.75, x), height(0.75, z))
 	}
 	b.click(plot.at(0.5, 0.5))
-	b.shows("#tick", "32")
+	b.expectText("#tick", "32")
 	b.click(b.box(`#fields [data-field="velocity"] button`).at(0.5, 0.5))
-	b.shows("#fields .own", "1|0|0")
+	b.expectText("#fields .own", "1|0|0")
 	b.click(picture.at(0.5, 0.01))
-	b.shows("#object", "")
+	b.expectText("#object", "")
 }
 
-func timeIsSteered(b browser) {
+func playbackIsControlled(b browser) {
 	b.press(kb.Home + kb.ArrowRight + kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft)
-	b.shows("#tick, #time, #readouts b", "-3.75|2|0.13 s")
+	b.expectText("#tick, #time, #readouts b", "-3.75|2|0.13 s")
 	bar := b.box("#scrubber")
 	b.drag(bar.at(0.9, 0.5), bar.at(0.25, 0.5))
-	b.shows(`#tick, [data-lane="move_x"] b`, "16|0.5")
+	b.expectText(`#tick, [data-lane="move_x"] b`, "16|0.5")
 	b.press("]")
-	b.shows("#tick, #happenings li", "move_x = 0|24")
+	b.expectText("#tick, #happenings li", "move_x = 0|24")
 	b.press("]")
-	b.shows("#tick, #happenings li", `enable {"object":"coin"}|40`)
+	b.expectText("#tick, #happenings li", `enable {"object":"coin"}|40`)
 
 	// The stone falls 1 m in 0.45 s.
-	lane := b.box(`[data-lane="contact_begin"] .track`)
-	count, middle := b.screen().find(lane, rgb{0x6f, 0xd6, 0x9a})
-	if seconds := 4 * (middle.X - lane.X) / lane.Width; count == 0 || math.Abs(seconds-0.45) > 0.1 {
+	track := b.box(`[data-lane="contact_begin"] .track`)
+	count, middle := b.screen().find(track, rgb{0x6f, 0xd6, 0x9a})
+	if seconds := 4 * (middle.X - track.X) / track.Width; count == 0 || math.Abs(seconds-0.45) > 0.1 {
 		b.t.Errorf("the contact is marked at %.2f s, by %d pixels", seconds, count)
 	}
 	b.click(middle)
@@ -162,20 +162,20 @@ func timeIsSteered(b browser) {
 	}
 	b.press(" ")
 	paused := b.text("#tick")
-	b.shows(`#play[aria-pressed="true"]`, "")
+	b.expectText(`#play[aria-pressed="true"]`, "")
 	b.screen()
-	b.shows("#tick", paused)
+	b.expectText("#tick", paused)
 	b.press("++++++++ ")
 	for evaluate[string](b, `document.getElementById("play").ariaPressed`) == "true" {
 	}
-	b.shows("#tick", "64")
+	b.expectText("#tick", "64")
 
 	b.press("?")
 	if !strings.Contains(b.text("#help"), "first divergence") {
 		b.t.Error("there is no help")
 	}
 	b.press("?")
-	b.shows("#help", "")
+	b.expectText("#help", "")
 }
 
 func theOrbitTurns(b browser) {
@@ -186,8 +186,8 @@ func theOrbitTurns(b browser) {
 	}
 	b.drag(picture.at(0.1, 0.5), point{picture.at(0.1, 0.5).X + 0.9*picture.Height, picture.at(0.1, 0.5).Y}) // half a turn
 	s := b.screen()
-	s.has("the wall from behind", picture.at(0.5, 0.5), black())
-	b.shows("#object", "")
+	s.expectColor("the wall from behind", picture.at(0.5, 0.5), black())
+	b.expectText("#object", "")
 }
 
 func aNarrowWindow(b browser) {
@@ -205,31 +205,31 @@ func aNarrowWindow(b browser) {
 }
 
 func nothingIsFetched(b browser) {
-	expect(b.t, "the browser's complaints", b.log.take(), nil)
+	expect(b.t, "the browser's complaints", b.log.drain(), nil)
 	refused := evaluate[string](b, `new Promise((done) => {
 		addEventListener("securitypolicyviolation", (e) => done(e.effectiveDirective));
 		fetch("data:,").then(() => done("nothing"), () => {});
 	})`)
 	expect(b.t, "what the policy refuses", refused, "connect-src")
 	b.screen() // by when the refusal is in the log
-	b.log.take()
+	b.log.drain()
 }
 
 func twoRuns(t *testing.T, b browser, first Trace) {
 	jump := `- {tick: 32, command: teleport, payload: '{"object": "</script><b>", "position": [0, 0, 3]}'}` + "\n- {tick: 40,"
-	b = b.open(t, writeOf(t, 0, first, record(t, systems.Builtin(), "second", strings.Replace(studio, "- {tick: 40,", jump, 1))), "tick=32&camera=front")
+	b = b.open(t, writeBuiltin(t, 0, first, record(t, systems.Builtin(), "second", strings.Replace(studio, "- {tick: 40,", jump, 1))), "tick=32&camera=front")
 	picture := b.box("#picture")
 	solid, ghost := pinhole(picture, 0.3, -0.3, 10), pinhole(picture, 0.3, 3.2, 10)
 	around := func(p point) box { return box{p.X - 30, p.Y - 30, 60, 60} }
 	s := b.screen()
-	s.has("the box before the divergence", solid, red())
-	s.has("the ghost's place before it", ghost, grey())
+	s.expectColor("the box before the divergence", solid, red())
+	s.expectColor("the ghost's place before it", ghost, grey())
 
 	b.press(kb.Home + "d")
-	b.shows("#tick, #object, .divergence h2, .divergence .objects button", hostile+"|Diverges at tick 33|"+hostile+"|33")
-	b.shows("#fields .differs", "position m")
-	b.shows(`#fields [data-field="position"] .other`, "||3")
-	b.shows(`[data-lane="drift, m"] b`, "3")
+	b.expectText("#tick, #object, .divergence h2, .divergence .objects button", hostile+"|Diverges at tick 33|"+hostile+"|33")
+	b.expectText("#fields .differs", "position m")
+	b.expectText(`#fields [data-field="position"] .other`, "||3")
+	b.expectText(`[data-lane="drift, m"] b`, "3")
 	b.press(kb.Escape)
 	s = b.screen()
 	if c := s.pixel(ghost); c[2] < c[0]+30 || c[1] < c[0]+30 {
@@ -243,9 +243,9 @@ func twoRuns(t *testing.T, b browser, first Trace) {
 	}
 
 	b.press("g")
-	b.screen().has("a hidden ghost's place", ghost, grey())
+	b.screen().expectColor("a hidden ghost's place", ghost, grey())
 	b.press("s")
-	b.shows("#runs .solid bdi", "second")
+	b.expectText("#runs .solid bdi", "second")
 	if s = b.screen(); !s.pixel(solid).near(grey(), 3) || s.pixel(ghost)[0] < 0xe0 {
 		t.Errorf("after a swap the two places are %v and %v", s.pixel(solid), s.pixel(ghost))
 	}
@@ -273,7 +273,7 @@ members:
 - {id: lights, lights: [{light: point, position: [%[1]f, %[1]f, %[2]f], intensity: 100}]}
 - {id: checks, checks: [{name: early, objects: sphere, require: time < 0.49}]}`, out, out+10)
 	far := record(t, systems.Builtin(), "far", manifest, "objects.csv", table.String(), "off.obj", "v 0 1 0\nv 1 1 0\nv 0 2 0\nf 1 3 2\n")
-	b = b.open(t, writeOf(t, 0, far), "camera=front")
+	b = b.open(t, writeBuiltin(t, 0, far), "camera=front")
 	picture, s := b.box("#picture"), b.screen()
 
 	// The light falls off as the cosine over the squared distance.
@@ -281,16 +281,16 @@ members:
 		linear := math.Pow((float64(channel)/255+0.055)/1.055, 2.4) * math.Pow(10/math.Sqrt(100+right*right+up*up), 3)
 		return int(math.Round(255 * (1.055*math.Pow(linear, 1/2.4) - 0.055)))
 	}
-	s.has("the plane", pinhole(picture, 2, 2, 10), rgb{shade(0xe0, 2, 2), shade(0x10, 2, 2), shade(0x10, 2, 2)})
-	s.has("the mesh file", pinhole(picture, 4.4, 3.9, 10), rgb{shade(0xe0, 4.4, 3.9), 10, 10})
+	s.expectColor("the plane", pinhole(picture, 2, 2, 10), rgb{shade(0xe0, 2, 2), shade(0x10, 2, 2), shade(0x10, 2, 2)})
+	s.expectColor("the mesh file", pinhole(picture, 4.4, 3.9, 10), rgb{shade(0xe0, 4.4, 3.9), 10, 10})
 	for i, mesh := range meshes[:3] {
 		b.click(pinhole(picture, float64(2*i-4), 2, 10))
-		b.shows("#object", mesh)
+		b.expectText("#object", mesh)
 	}
 	b.click(pinhole(picture, 1, -2, 10))
-	b.shows("#object", "b2794") // in column 34 of row 46
+	b.expectText("#object", "b2794") // in column 34 of row 46
 	b.press("x")
-	b.shows("#object, .failure h2, #tick", "sphere|Fails at tick 30|30")
+	b.expectText("#object, .failure h2, #tick", "sphere|Fails at tick 30|30")
 }
 
 // Without WebGL the page says so, and still has every value: exact, or rounded and thinned to fit.
@@ -298,21 +298,21 @@ func TestPageWithoutWebGL(t *testing.T) {
 	b := startBrowser(t, "disable-3d-apis")
 	still := recordSwarm(t, 60, 3000, 10)
 	for _, size := range []int64{DefaultSize, MinSize} {
-		w := writeOf(t, size, still)
+		w := writeBuiltin(t, size, still)
 		b := b.open(t, w, "object=b41")
-		b.shows("#trouble h2", "This browser has no WebGL 2")
-		b.shows("#notes li", strings.Join(w.Notes, "|"))
+		b.expectText("#trouble h2", "This browser has no WebGL 2")
+		b.expectText("#notes li", strings.Join(w.Notes, "|"))
 		within := 1e-9
 		if size == MinSize {
 			within = 0.5e-4 + 1e-9
-			w.says(t, "thinned")
+			w.expectWarning(t, "thinned")
 		}
 		for _, step := range []struct {
 			keys string
 			tick int64
 		}{{kb.ArrowRight + kb.ArrowRight, 2 * w.summary.Every}, {kb.End, 3000}} {
 			b.press(step.keys)
-			b.shows("#tick", strings.Replace(strconv.FormatInt(step.tick, 10), "3000", "3,000", 1))
+			b.expectText("#tick", strings.Replace(strconv.FormatInt(step.tick, 10), "3000", "3,000", 1))
 			seconds := float64(step.tick) / 60
 			z, err := strconv.ParseFloat(strings.TrimPrefix(b.text("#fields .own"), "41|0|"), 64)
 			if want := math.Sin(1000*seconds*seconds + 41); err != nil || math.Abs(z-want) > within {
@@ -324,16 +324,16 @@ func TestPageWithoutWebGL(t *testing.T) {
 	// A recording that stops playing is known only where it is stored, so today's run is in front.
 	stale := b.open(t, write(t, heating(40, 2), Request{Traces: []Trace{record(t, heating(0, 1), "kitchen", kitchen)}}), "")
 	stale.press("d")
-	stale.shows("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
+	stale.expectText("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
 	evaluate[string](stale, `location.hash = "tick=300"`)
 	stale.click(stale.box(`#fields [data-field="heat"] button`).at(0.5, 0.5))
-	stale.shows("#fields .parts span", "561|300")
+	stale.expectText("#fields .parts span", "561|300")
 
 	// The floor's place is rounded in the run that moves it, and exact in the other. That is no difference.
 	manifest, files := swarm(60, 3000, 10)
 	manifest = strings.Replace(manifest, "inputs: [", `inputs: [{tick: 2000, command: teleport, payload: '{"object": "floor", "position": [5, 0, 0]}'}, `, 1)
-	b = b.open(t, writeOf(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
-	b.shows(`#fields .differs, [data-lane="drift, m"] b`, "0")
+	b = b.open(t, writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
+	b.expectText(`#fields .differs, [data-lane="drift, m"] b`, "0")
 	b.press("d")
-	b.shows(`#fields .differs, [data-lane="drift, m"] b`, "position m|4.877")
+	b.expectText(`#fields .differs, [data-lane="drift, m"] b`, "position m|4.877")
 }

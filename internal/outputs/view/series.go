@@ -16,27 +16,27 @@ const (
 const (
 	// A rounded field keeps at least leastDecimals, and enough to cut the widest
 	// swing of any of its cells into leastSteps.
-	leastDecimals = 4
-	mostDecimals  = 22 // higher powers of ten are no floats
-	leastSteps    = 10_000
+	minDecimals = 4
+	decimalsCap = 22 // higher powers of ten are no floats
+	minSteps    = 10_000
 	// mostSteps keeps second differences within the whole numbers that JavaScript has.
-	mostSteps = 1 << 49
+	stepsCap = 1 << 49
 )
 
 // series is one run's shots, read cell by cell.
 type series struct {
-	shots   []shot
-	codings []byte
-	varying int
+	snapshots []snapshot
+	codings   []byte
+	varying   int
 }
 
 // newSeries chooses the codings. It rounds, if asked, only the objects' fields.
-func newSeries(l *layout, shots []shot, round bool) *series {
-	s := &series{shots: shots, codings: make([]byte, l.width)}
+func newSeries(l *layout, snapshots []snapshot, round bool) *series {
+	s := &series{snapshots: snapshots, codings: make([]byte, l.width)}
 	low, high := s.first(), s.first()
-	for f := 1; f < len(shots); f++ {
-		for b, block := range shots[f] {
-			before := shots[f-1][b]
+	for f := 1; f < len(snapshots); f++ {
+		for b, block := range snapshots[f] {
+			before := snapshots[f-1][b]
 			for i := 0; i < len(block) && &block[0] != &before[0]; i++ {
 				if cell := b*blockCells + i; !sameBits(block[i], before[i]) {
 					s.codings[cell], low[cell], high[cell] = exact, min(low[cell], block[i]), max(high[cell], block[i])
@@ -59,12 +59,12 @@ func newSeries(l *layout, shots []shot, round bool) *series {
 func roundField(parts []part, codings []byte, low, high []float64) {
 	widest := 0.0
 	for i := range codings {
-		if swing := high[i] - low[i]; swing > widest {
-			widest = swing
+		if spread := high[i] - low[i]; spread > widest {
+			widest = spread
 		}
 	}
-	decimals := leastDecimals
-	for decimals < mostDecimals && widest*math.Pow10(decimals) < leastSteps {
+	decimals := minDecimals
+	for decimals < decimalsCap && widest*math.Pow10(decimals) < minSteps {
 		decimals++
 	}
 	for i, coding := range codings {
@@ -72,7 +72,7 @@ func roundField(parts []part, codings []byte, low, high []float64) {
 		if kind := parts[i%len(parts)].Kind; kind == kindInt || kind == kindBool {
 			own = 0
 		}
-		if coding == exact && max(-low[i], high[i])*math.Pow10(own) < mostSteps {
+		if coding == exact && max(-low[i], high[i])*math.Pow10(own) < stepsCap {
 			codings[i] = byte(rounded + own)
 		}
 	}
@@ -80,7 +80,7 @@ func roundField(parts []part, codings []byte, low, high []float64) {
 
 func (s *series) first() []float64 {
 	cells := make([]float64, 0, len(s.codings))
-	for _, block := range s.shots[0] {
+	for _, block := range s.snapshots[0] {
 		cells = append(cells, block...)
 	}
 	return cells
@@ -88,18 +88,18 @@ func (s *series) first() []float64 {
 
 // write writes the codings, the first frame, and then each cell that varies.
 func (s *series) write(w io.Writer) error {
-	out, values := appendPlanes(append([]byte{}, s.codings...), s.first()), make([]float64, len(s.shots))
+	out, values := appendBytePlanes(append([]byte{}, s.codings...), s.first()), make([]float64, len(s.snapshots))
 	for cell, coding := range s.codings {
 		if coding == constant {
 			continue
 		}
-		for f, shot := range s.shots {
-			values[f] = shot.cell(cell)
+		for f, snapshot := range s.snapshots {
+			values[f] = snapshot.cell(cell)
 		}
 		if coding == exact {
-			out = appendPlanes(out, values)
+			out = appendBytePlanes(out, values)
 		} else {
-			out = appendSteps(out, values, math.Pow10(int(coding-rounded)))
+			out = appendSecondDifferences(out, values, math.Pow10(int(coding-rounded)))
 		}
 		if _, err := w.Write(out); err != nil {
 			return err
@@ -112,7 +112,7 @@ func (s *series) write(w io.Writer) error {
 
 // appendPlanes XORs each float with the one before, and appends all the lowest
 // bytes, then all the next: floats as they are do not compress.
-func appendPlanes(out []byte, values []float64) []byte {
+func appendBytePlanes(out []byte, values []float64) []byte {
 	for shift := 0; shift < 64; shift += 8 {
 		before := uint64(0)
 		for _, x := range values {
@@ -123,7 +123,7 @@ func appendPlanes(out []byte, values []float64) []byte {
 	return out
 }
 
-func appendSteps(out []byte, values []float64, scale float64) []byte {
+func appendSecondDifferences(out []byte, values []float64, scale float64) []byte {
 	var before, slope int64
 	for f, x := range values {
 		steps := int64(math.Round(x * scale))

@@ -18,7 +18,7 @@ type source interface {
 	// It is told of every record in turn, and must give a frame only if one is wanted.
 	frame(record *trace.Record, wanted bool) (*state.Frame, error)
 	// broke reports whether a trace that this program should be able to play did not play.
-	broke() bool
+	failedToPlay() bool
 	// gaps says which ticks were missing, if any were, and why.
 	gaps() *fault.Error
 	failure() *state.Failure
@@ -26,7 +26,7 @@ type source interface {
 }
 
 func (s side) open(ctx context.Context, opts replay.Options) (source, error) {
-	if opts.Progress = nil; !s.today {
+	if opts.Progress = nil; !s.isRerun {
 		return &recording{ctx: ctx, reader: s.reader, player: replay.NewPlayer(ctx, s.reader, opts)}, nil
 	}
 	w, err := runtime.Load(ctx, s.bundle, opts.Registry, runtime.Options{Workers: opts.Workers, Recorded: s.systems})
@@ -59,7 +59,7 @@ func (r *recording) frame(record *trace.Record, wanted bool) (*state.Frame, erro
 	return r.player.Frame(record.Tick)
 }
 
-func (r *recording) broke() bool { return r.stopped != nil }
+func (r *recording) failedToPlay() bool { return r.stopped != nil }
 
 func (r *recording) gaps() *fault.Error {
 	switch lacks := r.player.Lacks(); {
@@ -101,15 +101,15 @@ func (r *rerun) frame(record *trace.Record, _ bool) (*state.Frame, error) {
 	return w.Frame(), nil
 }
 
-func (*rerun) broke() bool               { return false }
+func (*rerun) failedToPlay() bool        { return false }
 func (*rerun) gaps() *fault.Error        { return nil }
 func (r *rerun) failure() *state.Failure { return r.world.Failure() }
 func (r *rerun) close()                  { _ = r.world.Close() } // the frames are in hand
 
 // failureOf returns what ended a take's run early, if anything did.
-func (j *job) failureOf(t *take) *state.Failure {
-	if t.today {
-		return cmp.Or(t.source.failure(), j.newFailure)
+func (j *job) failureOf(pb *playback) *state.Failure {
+	if pb.isRerun {
+		return cmp.Or(pb.source.failure(), j.newFailure)
 	}
-	return t.source.failure()
+	return pb.source.failure()
 }

@@ -69,9 +69,9 @@ func Write(ctx context.Context, w io.Writer, req Request, opts replay.Options) (
 	if err != nil {
 		return Summary{}, err
 	}
-	c, err := j.run()
+	pl, err := j.run()
 	if err != nil {
 		return Summary{}, err
 	}
-	return c.summary, j.shell.write(w, c.packed)
+	return pl.summary, j.shell.write(w, pl.packed)
 }

@@ -31,7 +31,7 @@ func expect[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func (w written) says(t *testing.T, text string) {
+func (w writtenPage) expectWarning(t *testing.T, text string) {
 	t.Helper()
 	inPage := slices.ContainsFunc(w.Notes, func(note string) bool { return strings.Contains(strings.ToLower(note), strings.ToLower(text)) })
 	inSummary := slices.ContainsFunc(w.summary.Warnings, func(e *fault.Error) bool { return strings.Contains(e.Error(), text) })
@@ -60,7 +60,7 @@ func recordSwarm(t testing.TB, objects, ticks, disable int) Trace {
 }
 
 func TestThinningKeepsTheDivergenceAndTheEnds(t *testing.T) {
-	w := writeOf(t, 250_000, recordSwarm(t, 60, 9001, 1008), recordSwarm(t, 60, 7013, 5000))
+	w := writeBuiltin(t, 250_000, recordSwarm(t, 60, 9001, 1008), recordSwarm(t, 60, 7013, 5000))
 	every := w.summary.Every
 	if every < 2 || w.summary.Bytes < 190_000 {
 		t.Fatalf("one tick in %d takes %d bytes", every, w.summary.Bytes)
@@ -75,15 +75,15 @@ func TestThinningKeepsTheDivergenceAndTheEnds(t *testing.T) {
 		expect(t, "ticks", w.Runs[i].Ticks, want)
 	}
 	expect(t, "divergence", w.Findings[0].Tick, 1009)
-	expect(t, "lit", w.lit(), []string{"b7"})
-	w.says(t, fmt.Sprintf("thinned to at most 250 kB: one tick in every %d", every))
+	expect(t, "lit", w.highlighted(), []string{"b7"})
+	w.expectWarning(t, fmt.Sprintf("thinned to at most 250 kB: one tick in every %d", every))
 }
 
-func TestValuesAreRoundedBeforeTicksGo(t *testing.T) {
+func TestValuesAreRoundedBeforeTicksAreDropped(t *testing.T) {
 	one := recordSwarm(t, 60, 600, 0)
-	whole := writeOf(t, DefaultSize, one)
+	whole := writeBuiltin(t, DefaultSize, one)
 	expect(t, "notes", whole.Notes, []string{})
-	w := writeOf(t, whole.summary.Bytes-1, one)
+	w := writeBuiltin(t, whole.summary.Bytes-1, one)
 	expect(t, "rounded and frames", []any{whole.summary.Rounded, w.summary.Rounded, w.summary.Frames}, []any{false, true, 601})
 	if len(w.Notes) != 1 || !strings.Contains(w.Notes[0], "rounded") {
 		t.Errorf("the notes are %q", w.Notes)
@@ -91,13 +91,13 @@ func TestValuesAreRoundedBeforeTicksGo(t *testing.T) {
 }
 
 func TestTooManyObjects(t *testing.T) {
-	w := writeOf(t, MinSize, recordSwarm(t, 5000, 60, 10), recordSwarm(t, 5000, 60, 20))
+	w := writeBuiltin(t, MinSize, recordSwarm(t, 5000, 60, 10), recordSwarm(t, 5000, 60, 20))
 	s := w.summary
-	if s.Objects+s.LeftOut != 5001 || s.Objects != len(w.Objects) || s.Frames < fewestFrames || !slices.Contains(w.Objects, "floor") {
+	if s.Objects+s.LeftOut != 5001 || s.Objects != len(w.Objects) || s.Frames < minFrames || !slices.Contains(w.Objects, "floor") {
 		t.Errorf("%d objects are shown and %d left out, at %d ticks: %v", s.Objects, s.LeftOut, s.Frames, w.Objects)
 	}
-	expect(t, "lit", w.lit(), []string{"b7"})
-	w.says(t, fmt.Sprintf("%d of 5001 objects", s.Objects))
+	expect(t, "lit", w.highlighted(), []string{"b7"})
+	w.expectWarning(t, fmt.Sprintf("%d of 5001 objects", s.Objects))
 }
 
 func TestMeshesThatCannotFit(t *testing.T) {
@@ -120,11 +120,11 @@ func TestMeshesThatCannotFit(t *testing.T) {
 func TestObjectsAreMatchedByName(t *testing.T) {
 	a := record(t, systems.Builtin(), "a", "ticks: 2\nmembers: [{id: scene, objects: [{oid: a}, {oid: m, position: [1, 0, 0]}, {oid: z, position: [2, 0, 0]}]}]")
 	b := record(t, systems.Builtin(), "b", "ticks: 2\nmembers: [{id: scene, objects: [{oid: m, position: [1, 0, 0]}, {oid: n, mesh: sphere}]}, {id: more, objects: [{oid: z, position: [2, 0, 0]}, {oid: zz}]}]")
-	w := writeOf(t, 0, a, b)
+	w := writeBuiltin(t, 0, a, b)
 	expect(t, "objects", w.Objects, []string{"a", "m", "z", "n", "zz"})
 	expect(t, "slots", [][]int{w.Runs[0].Objects, w.Runs[1].Objects}, [][]int{{0, 1, 2}, {1, 2, 3, 4}})
 	expect(t, "meshes", w.Runs[1].Meshes, []int{0, 0, 1, 0})
-	if lit := w.lit(); slices.Contains(lit, "m") || !slices.Contains(lit, "a") || !slices.Contains(lit, "n") {
+	if lit := w.highlighted(); slices.Contains(lit, "m") || !slices.Contains(lit, "a") || !slices.Contains(lit, "n") {
 		t.Errorf("%v are lit", lit)
 	}
 }
@@ -169,8 +169,8 @@ func TestATraceThatNoLongerReplays(t *testing.T) {
 	expect(t, "divergence", []any{w.summary.Divergence.Tick, w.summary.Divergence.Cause}, []any{int64(40), replay.BehaviourChanged})
 	expect(t, "recorded ticks", w.Runs[0].Ticks, ticksUpTo(39, 300, 600, 700))
 	expect(t, "today's ticks", w.Runs[1].Ticks, ticksUpTo(700))
-	expect(t, "lit", w.lit(), []string{"pot"})
-	w.says(t, "only where the trace stores it")
+	expect(t, "lit", w.highlighted(), []string{"pot"})
+	w.expectWarning(t, "only where the trace stores it")
 
 	w = write(t, heating(40, math.NaN()), req)
 	expect(t, "the ticks of a run that now fails", w.Runs[1].Ticks, ticksUpTo(39))
@@ -178,12 +178,12 @@ func TestATraceThatNoLongerReplays(t *testing.T) {
 }
 
 func TestAProgramThatLacksASystem(t *testing.T) {
-	w := writeOf(t, 0, record(t, heating(0, 1), "kitchen", kitchen))
+	w := writeBuiltin(t, 0, record(t, heating(0, 1), "kitchen", kitchen))
 	expect(t, "ticks", w.Runs[0].Ticks, []int64{0, 300, 600, 700})
 	if !slices.ContainsFunc(w.Runs[0].Fields, func(f field) bool { return f.Name == "heat" && f.Rows.Len() == 1 }) {
 		t.Errorf("the fields are %v", w.Runs[0].Fields)
 	}
-	w.says(t, `lacks the system "heating"`)
+	w.expectWarning(t, `lacks the system "heating"`)
 }
 
 func TestAFailedRun(t *testing.T) {
@@ -191,7 +191,7 @@ func TestAFailedRun(t *testing.T) {
 	w := write(t, registry, Request{Traces: []Trace{record(t, registry, "kitchen", kitchen)}})
 	expect(t, "runs", w.summary.Runs, []string{"kitchen"})
 	expect(t, "ticks", w.Runs[0].Ticks, ticksUpTo(39))
-	expect(t, "failure", []any{w.Findings[0].Title, w.lit()}, []any{"Fails at tick 40", []string{"pot"}})
+	expect(t, "failure", []any{w.Findings[0].Title, w.highlighted()}, []any{"Fails at tick 40", []string{"pot"}})
 }
 
 // Today's run ends at a tick that nothing knew of before it was played, and that a full tape lets go.
@@ -207,14 +207,14 @@ func TestThinningKeepsTheEndOfTodaysRun(t *testing.T) {
 	expect(t, "its failure", w.Findings[1].Title, "now: Fails at tick 8401")
 }
 
-func TestAStretchStartsWithTheInputsThatHold(t *testing.T) {
+func TestATickRangeStartsWithTheHeldInputs(t *testing.T) {
 	walk := record(t, systems.Builtin(), "walk", `
 ticks: 100
 inputs: [{tick: 1, move_position: [1, 0, 0]}, {tick: 5, move_x: 0.5}, {tick: 30, move_x: -1}, {tick: 90, move_x: 0}]
 members: [{id: scene, objects: [{oid: ball}]}, {id: player, actors: [{oid: ball}]}]`)
 	w := write(t, systems.Builtin(), Request{Traces: []Trace{walk}, From: scene.Tick(20), To: scene.Tick(32)})
 	expect(t, "ticks", w.Runs[0].Ticks, ticksUpTo(32)[20:])
-	expect(t, "marks", w.Runs[0].Lanes[0].Marks, []mark{{5, 5, 1, 0.5, 0.5, 0.5, nil}, {30, 30, 1, -1, -1, -1, nil}})
+	expect(t, "marks", w.Runs[0].Tracks[0].Markers, []marker{{5, 5, 1, 0.5, 0.5, 0.5, nil}, {30, 30, 1, -1, -1, -1, nil}})
 }
 
 func TestARestoreBringsBackWhatTheSeatsHeld(t *testing.T) {
@@ -230,8 +230,8 @@ func TestARestoreBringsBackWhatTheSeatsHeld(t *testing.T) {
 	reader, err := trace.OpenFile(recorder.Path())
 	must(t, err)
 	defer reader.Close()
-	expect(t, "marks", writeOf(t, 0, Trace{"a", reader}).Runs[0].Lanes[0].Marks,
-		[]mark{{0, 0, 1, 0.5, 0.5, 0.5, nil}, {2, 2, 1, 0, 0, 0, nil}, {4, 4, 1, 0.5, 0.5, 0.5, nil}})
+	expect(t, "marks", writeBuiltin(t, 0, Trace{"a", reader}).Runs[0].Tracks[0].Markers,
+		[]marker{{0, 0, 1, 0.5, 0.5, 0.5, nil}, {2, 2, 1, 0, 0, 0, nil}, {4, 4, 1, 0.5, 0.5, 0.5, nil}})
 }
 
 func TestEveryScriptIsInThePage(t *testing.T) {

@@ -10,45 +10,45 @@ import (
 )
 
 // However often the tape has filled up, it holds what thinning all the frames at once would have kept.
-func TestTapeThinsAsItGoes(t *testing.T) {
+func TestFrameStoreThinsIncrementally(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		first, length := rapid.Int64Range(0, 50).Draw(t, "first"), rapid.Int64Range(1, 600).Draw(t, "length")
 		gap, pin := rapid.Int64Range(1, 70).Draw(t, "gap"), first+rapid.Int64Range(0, length-1).Draw(t, "pin")
-		tape := newTape(first, rapid.Int64Range(8_000, 60_000).Draw(t, "room"))
+		frameStore := newFrameStore(first, rapid.Int64Range(8_000, 60_000).Draw(t, "room"))
 		for tick := first; tick < first+length; tick++ {
 			cells := [2][]float64{make([]float64, blockCells+3)}
 			if cells[0][blockCells], cells[0][0] = float64(tick), float64(tick/9); tick%gap == 0 {
 				cells[1] = []float64{float64(-tick)}
 			}
-			if tape.wants(tick, [2]bool{true, cells[1] != nil}, tick == pin) {
-				tape.add(tick, cells, tick == pin)
+			if frameStore.wants(tick, [2]bool{true, cells[1] != nil}, tick == pin) {
+				frameStore.add(tick, cells, tick == pin)
 			}
-			if held := cellBytes(tape); held > tape.room {
-				t.Fatalf("at tick %d the tape holds %d bytes, with room for %d", tick, held, tape.room)
+			if held := cellBytes(frameStore); held > frameStore.budget {
+				t.Fatalf("at tick %d the tape holds %d bytes, with room for %d", tick, held, frameStore.budget)
 			}
 		}
 		var want, got []int64
 		for tick := first; tick < first+length; tick++ {
-			into := (tick - first) % tape.every
+			into := (tick - first) % frameStore.stride
 			if into == 0 || tick == pin || tick%gap == 0 && into < gap {
 				want = append(want, tick)
 			}
 		}
-		for _, m := range tape.moments {
-			if got = append(got, m.tick); m.shots[0].cell(blockCells) != float64(m.tick) || m.shots[0].cell(0) != float64(m.tick/9) {
+		for _, m := range frameStore.ticks {
+			if got = append(got, m.tick); m.snapshots[0].cell(blockCells) != float64(m.tick) || m.snapshots[0].cell(0) != float64(m.tick/9) {
 				t.Fatalf("tick %d has another tick's cells", m.tick)
 			}
 		}
 		if !slices.Equal(got, want) {
-			t.Fatalf("with every %d the tape has the ticks %v, expected %v", tape.every, got, want)
+			t.Fatalf("with every %d the tape has the ticks %v, expected %v", frameStore.stride, got, want)
 		}
 	})
 }
 
-func cellBytes(t *tape) (bytes int64) {
+func cellBytes(t *frameStore) (bytes int64) {
 	seen := map[*float64]bool{}
-	for _, m := range t.moments {
-		for _, block := range slices.Concat(m.shots[0], m.shots[1]) {
+	for _, m := range t.ticks {
+		for _, block := range slices.Concat(m.snapshots[0], m.snapshots[1]) {
 			if !seen[&block[0]] {
 				seen[&block[0]], bytes = true, bytes+int64(8*len(block))
 			}
@@ -57,18 +57,18 @@ func cellBytes(t *tape) (bytes int64) {
 	return bytes
 }
 
-func TestLanesLoseNoCountAndNoExtreme(t *testing.T) {
+func TestMergedMarkersKeepCountsAndExtremes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.Float64Range(-9, 9), 1, 300).Draw(t, "values")
-		ls := newLanes(0, rapid.IntRange(2*markBytes, 200*markBytes).Draw(t, "room"))
+		ts := newTrackSet(0, rapid.IntRange(2*markerBytes, 200*markerBytes).Draw(t, "room"))
 		for i, x := range values {
-			ls.addInput(int64(3*i), state.Input{Samples: []state.Sample{{Action: "move", Value: x}}})
+			ts.addInput(int64(3*i), state.Input{Samples: []state.Sample{{Action: "move", Value: x}}})
 		}
-		marks, next := ls.all[0].Marks, 0
-		if len(marks)*markBytes > ls.room || ls.thinned != (len(values)*markBytes > ls.room) {
-			t.Fatalf("%d values made %d marks in %d bytes; thinned is %v", len(values), len(marks), ls.room, ls.thinned)
+		markers, next := ts.all[0].Markers, 0
+		if len(markers)*markerBytes > ts.budget || ts.thinned != (len(values)*markerBytes > ts.budget) {
+			t.Fatalf("%d values made %d marks in %d bytes; thinned is %v", len(values), len(markers), ts.budget, ts.thinned)
 		}
-		for _, m := range marks {
+		for _, m := range markers {
 			own := values[next:][:m.Count]
 			if m.Tick != int64(3*next) || m.Last != int64(3*(next+len(own)-1)) || m.Low != slices.Min(own) || m.High != slices.Max(own) || m.Value != own[len(own)-1] {
 				t.Fatalf("the mark %+v stands for %v", m, own)

@@ -7,7 +7,7 @@ import (
 )
 
 // show is the JSON at the start of a page's data. page/data.js says what each key means.
-type show struct {
+type pageData struct {
 	Up       int         `json:"up"`
 	Fade     float64     `json:"fade"`
 	Notes    []string    `json:"notes"`
@@ -30,7 +30,7 @@ type run struct {
 	Cameras []camera `json:"cameras"`
 	Clock   int      `json:"clock"`
 	Lights  []int    `json:"lights"`
-	Lanes   []*lane  `json:"lanes"`
+	Tracks  []*track `json:"lanes"`
 }
 
 type field struct {
