@@ -32,7 +32,7 @@ type browser struct {
 	log *browserLog
 }
 
-// browserLog has what a page should never do: throw, break its policy, misuse WebGL, or fetch.
+// browserLog collects what a page must never do: throw, violate its security policy, misuse WebGL, or make a request.
 type browserLog struct {
 	sync.Mutex
 	problems []string
@@ -94,7 +94,7 @@ func startBrowser(t *testing.T, flags ...string) browser {
 	return b
 }
 
-// open loads a page from a file, and fails the test if the browser has had anything against it by the end.
+// open loads a page from a file. The test fails at its end if the browser has logged any problem.
 func (b browser) open(t *testing.T, w writtenPage, fragment string) browser {
 	t.Helper()
 	b.t = t
@@ -122,7 +122,7 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	must(b.t, chromedp.Do(b.ctx, steps...))
 }
 
-// evaluate waits until the page has drawn what it was last asked to.
+// evaluate returns the value of a JavaScript expression, after the page has drawn its next animation frame.
 func evaluate[T any](b browser, expression string, args ...any) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T]("new Promise(requestAnimationFrame).then(() => "+fmt.Sprintf(expression, args...)+")", chromedp.EvalAwaitPromise))
@@ -130,7 +130,7 @@ func evaluate[T any](b browser, expression string, args ...any) T {
 	return value
 }
 
-// text returns that of the visible elements that match, with | between them.
+// text returns the texts of the visible elements that match a selector, joined by |.
 func (b browser) text(selector string) string {
 	b.t.Helper()
 	return evaluate[string](b, `[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility()).map((e) => e.textContent).join("|")`, selector)
@@ -148,7 +148,8 @@ func (b browser) press(keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
-// search finds an object by the keyboard. chromedp types a key even where the page has taken it, so the slash is rubbed out.
+// search selects an object with the keyboard. chromedp types a key even if the page has called
+// preventDefault, so the slash has to be deleted again.
 func (b browser) search(name string) {
 	b.t.Helper()
 	b.press("/" + kb.Backspace + name + kb.Enter)
@@ -158,7 +159,7 @@ type point struct{ X, Y float64 }
 
 type box struct{ X, Y, Width, Height float64 }
 
-// at returns the point that is some of the way across and down.
+// at returns the point at given fractions of the box's width and height.
 func (b box) at(across, down float64) point { return point{b.X + across*b.Width, b.Y + down*b.Height} }
 
 func (b browser) box(selector string) box {
@@ -191,7 +192,7 @@ func (b browser) drag(from, to point, options ...chromedp.MouseOption) {
 		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, to.X, to.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 }
 
-// screen is what the window showed at one moment.
+// screen is a screenshot of the window.
 type screen struct {
 	t *testing.T
 	image.Image
@@ -225,7 +226,7 @@ func (s screen) expectColor(what string, p point, want rgb) {
 	}
 }
 
-// find returns how many pixels of a box have about a colour, and their middle.
+// find returns the number of pixels in a box that are close to a colour, and their centroid.
 func (s screen) find(in box, want rgb) (count int, middle point) {
 	for y := in.Y; y < in.Y+in.Height; y++ {
 		for x := in.X; x < in.X+in.Width; x++ {

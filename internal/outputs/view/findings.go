@@ -8,7 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// finding is a card in the page's panel. A key goes to its tick, where its objects are lit.
+// finding is a card in the page's side panel: a divergence, a failure, or the news that two
+// runs agree. A keyboard shortcut jumps to its tick, where its objects are highlighted.
 type finding struct {
 	Kind     string    `json:"kind"`
 	Title    string    `json:"title"`
@@ -54,7 +55,7 @@ func (j *job) divergenceFinding(p *pass) finding {
 	if p.differing != nil && p.differingTick != d.Tick {
 		*facts = append(*facts, []string{"lit", fmt.Sprintf("the objects that differ at tick %d, the first here at which any can be seen to", p.differingTick)})
 	}
-	// Those that the report lists come first, since it starts with the system to blame.
+	// The objects that the report lists come first, because the report starts with the system at fault.
 	var names []objectName
 	for _, difference := range d.Differences {
 		names = append(names, objectName{difference.Member, difference.OID})
@@ -78,7 +79,7 @@ func (j *job) failureFinding(p *pass, pb *playback, failure *state.Failure) find
 	return j.finding("failure", title, failure.Tick, p.objects.indicesOf(objectName{failure.Member, failure.OID}), report.Section{Rows: rows})
 }
 
-// finding makes every text harmless, and leaves out the empty sections.
+// finding builds a card. It escapes control characters in every text, and omits empty sections.
 func (j *job) finding(kind, title string, tick int64, objects []int, sections ...report.Section) finding {
 	if tick < j.ticks.First || tick > j.ticks.Last+1 {
 		sections = append([]report.Section{{Rows: [][]string{{"That is outside the ticks of this page."}}}}, sections...)

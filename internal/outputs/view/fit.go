@@ -17,26 +17,27 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// leastCells is how many changing numbers even a small page may unpack to. A
-// larger one may unpack to one for each of its bytes, which bounds the browser's memory.
+// minCellAllowance is how many changing values even a small page may decompress to. A
+// larger page may have one for each byte of its size. This bounds the browser's memory.
 const minCellAllowance = 4 << 20
 
-// cut is one way to put a film in a page.
+// payload is one attempt at encoding a pass's frames for the page.
 type payload struct {
 	summary Summary
-	packed  []byte  // whole only if the page is within its size
-	excess  float64 // how many times too large it is
+	packed  []byte  // gzip data, which is complete only if the page fits
+	excess  float64 // size over the size allowed; at most 1 if the page fits
 }
 
-// fit returns the fullest cut that is small enough, or else the smallest. It
-// gives up exact values before it gives up ticks.
+// fit returns the most detailed payload that fits the page, or the smallest if none
+// does. It rounds values first, and drops ticks only if that is not enough.
 func (j *job) fit(p *pass) (*payload, error) {
 	playbacks := slices.DeleteFunc(slices.Clone(p.playbacks), func(pb *playback) bool { return pb.layout == nil })
 	if len(playbacks) == 0 {
 		gaps := p.playbacks[0].whyNoFrames()
 		return nil, fault.New(fault.Trace, "there is no tick to show: %s", gaps.Error()).Hintf("%s", gaps.Hint)
 	}
-	s, ms := pageData{Up: 2, Fade: appearance.AmbientFade, Findings: j.findings(p)}, &meshes{byName: map[string][]int{}}
+	s := pageData{Up: 2, Fade: appearance.AmbientFade, Findings: j.findings(p)}
+	ms := &meshes{byName: map[string][]int{}}
 	if j.sides[0].bundle.Up == scene.UpY {
 		s.Up = 1
 	}
@@ -50,7 +51,9 @@ func (j *job) fit(p *pass) (*payload, error) {
 	}
 	s.Meshes = ms.entries
 
-	// Where what thinning cannot shrink fills the page, the excess says little, so the least growth itself grows.
+	// Each attempt multiplies the stride by the excess. That converges slowly when most of the page
+	// is data that thinning cannot shrink, such as meshes. So the stride is multiplied by at
+	// least growth, which is squared after each attempt.
 	base, growth := p.frames.stride, 1.05
 	for every, round := base, false; ; round = true {
 		stored, _ := p.frames.thinned(every)
@@ -62,12 +65,13 @@ func (j *job) fit(p *pass) (*payload, error) {
 			return pl, nil
 		}
 		if round {
-			every, growth = base*int64(math.Ceil(float64(every/base)*max(pl.excess, growth))), growth*growth
+			every = base * int64(math.Ceil(float64(every/base)*max(pl.excess, growth)))
+			growth *= growth
 		}
 	}
 }
 
-// describe returns a run but for its ticks, and adds its meshes.
+// describe returns a run's JSON, with Ticks left empty, and adds the run's meshes to ms.
 func (pb *playback) describe(objects *objectSet, ms *meshes) (r run, err error) {
 	l := pb.layout
 	r = run{
@@ -83,7 +87,8 @@ func (pb *playback) describe(objects *objectSet, ms *meshes) (r run, err error) 
 	return r, err
 }
 
-// pack compresses the length of the JSON, the JSON, the meshes and each run's series.
+// pack fills in a payload's data, size and excess. The data is one gzip stream of
+// the JSON's length as a varint, the JSON, the meshes, and each run's series.
 func (j *job) pack(pl *payload, s pageData, meshData []byte, playbacks []*playback, stored []storedTick) error {
 	var all []*series
 	cells := 0
@@ -92,10 +97,12 @@ func (j *job) pack(pl *payload, s pageData, meshData []byte, playbacks []*playba
 		var ticks []int64
 		for _, m := range stored {
 			if m.snapshots[pb.index] != nil {
-				snapshots, ticks = append(snapshots, m.snapshots[pb.index]), append(ticks, m.tick)
+				snapshots = append(snapshots, m.snapshots[pb.index])
+				ticks = append(ticks, m.tick)
 			}
 		}
-		all, s.Runs[i].Ticks = append(all, newSeries(pb.layout, snapshots, pl.summary.Rounded)), ticks
+		all = append(all, newSeries(pb.layout, snapshots, pl.summary.Rounded))
+		s.Runs[i].Ticks = ticks
 		cells += all[i].varying * len(snapshots)
 	}
 	s.Notes = j.notes(pl.summary)
@@ -104,21 +111,24 @@ func (j *job) pack(pl *payload, s pageData, meshData []byte, playbacks []*playba
 		return err
 	}
 
-	// How far an exact cut is over does not matter, so it stops there.
+	// If exact values do not fit, the next attempt rounds them whatever the excess is. So an exact attempt stops at the limit.
 	out := &cappedBuffer{limit: j.Size, failWhenFull: !pl.summary.Rounded}
 	z := gzip.NewWriter(out)
 	_, err = z.Write(slices.Concat(binary.AppendUvarint(nil, uint64(len(text))), text, meshData))
 	for _, one := range all {
-		if err = cmp.Or(err, j.ctx.Err()); err == nil {
+		err = cmp.Or(err, j.ctx.Err())
+		if err == nil {
 			err = one.write(z)
 		}
 	}
-	if err = cmp.Or(err, z.Close()); err != nil && !errors.Is(err, errFull) {
+	err = cmp.Or(err, z.Close())
+	if err != nil && !errors.Is(err, errFull) {
 		return err
 	}
-	pl.packed, pl.summary.Bytes = out.Bytes(), j.shell.size(out.written)
-	bare := min(j.shell.size(0), j.Size-1)
-	pl.excess = max(float64(pl.summary.Bytes-bare)/float64(j.Size-bare), float64(cells)/float64(max(j.Size, minCellAllowance)))
+	pl.packed = out.Bytes()
+	pl.summary.Bytes = j.shell.size(out.written)
+	shellBytes := min(j.shell.size(0), j.Size-1)
+	pl.excess = max(float64(pl.summary.Bytes-shellBytes)/float64(j.Size-shellBytes), float64(cells)/float64(max(j.Size, minCellAllowance)))
 	return nil
 }
 
@@ -128,7 +138,7 @@ type fullError string
 
 func (e fullError) Error() string { return string(e) }
 
-// gauge counts all that it is given, and keeps only what there is room for.
+// cappedBuffer counts every byte written to it, but stores nothing beyond its limit.
 type cappedBuffer struct {
 	bytes.Buffer
 	written, limit int64
@@ -136,7 +146,8 @@ type cappedBuffer struct {
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
-	switch b.written += int64(len(p)); {
+	b.written += int64(len(p))
+	switch {
 	case b.written <= b.limit:
 		return b.Buffer.Write(p)
 	case b.failWhenFull:

@@ -27,7 +27,7 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// record plays a manifest to its end or its failure. files are names and texts in turn.
+// record plays a manifest to its end or its failure. files alternates between a file's name and its text.
 func record(t testing.TB, registry runtime.Registry, name, manifest string, files ...string) Trace {
 	t.Helper()
 	run, err := replay.Plan{Project: testscene.Build(t, registry, manifest, files...).Project}.Load(t.Context(), replay.Options{Registry: registry, Workers: 1})
@@ -42,7 +42,7 @@ func record(t testing.TB, registry runtime.Registry, name, manifest string, file
 	return Trace{name, reader}
 }
 
-// written is a page, with the JSON that is in it.
+// writtenPage is a page, together with the JSON decoded from it.
 type writtenPage struct {
 	html    []byte
 	summary Summary
@@ -72,13 +72,13 @@ func write(t testing.TB, registry runtime.Registry, req Request) (w writtenPage)
 	return w
 }
 
-// writeOf is write for the built-in systems.
+// writeBuiltin calls write with the built-in systems.
 func writeBuiltin(t testing.TB, size int64, traces ...Trace) writtenPage {
 	t.Helper()
 	return write(t, systems.Builtin(), Request{Traces: traces, Size: size})
 }
 
-// lit returns the names of the objects that the first finding lights.
+// highlighted returns the names of the objects that the first finding highlights.
 func (w writtenPage) highlighted() (names []string) {
 	for _, object := range w.Findings[0].Objects {
 		names = append(names, w.Objects[object])

@@ -6,28 +6,28 @@ import (
 )
 
 const (
-	// blockCells is how many cells are shared or copied together.
+	// blockCells is the number of cells in a block, the unit that snapshots share.
 	blockCells = 64
-	// sliceBytes is the memory of a slice itself, and momentBytes that of a moment.
+	// sliceBytes is the size of a slice header, and storedTickBytes that of a storedTick.
 	sliceBytes      = 24
 	storedTickBytes = 2*sliceBytes + 16
 )
 
-// shot is the cells of one frame, in blocks. A block that has not changed is the one of the shot before.
+// snapshot is the cells of one frame, in blocks. A block that has not changed is shared with the previous snapshot.
 type snapshot [][]float64
 
 func (s snapshot) cell(i int) float64 { return s[i/blockCells][i%blockCells] }
 
-// moment is one tick of both runs. A run that has no frame there has no shot.
+// storedTick is one tick of both runs. The snapshot is nil for a run that has no frame at that tick.
 type storedTick struct {
 	tick      int64
 	snapshots [2]snapshot
 	pinned    bool
 }
 
-// tape holds frames in bounded memory. It cuts the ticks into stretches of
-// every, and keeps each run's first frame in each, and the pinned ticks. When it
-// is full, every doubles.
+// frameStore holds frames in bounded memory. It divides time into intervals of stride ticks,
+// and keeps each run's first frame in each interval, plus the pinned ticks. When it is over
+// budget, it doubles the stride and drops the frames that no longer qualify.
 type frameStore struct {
 	first, stride int64
 	ticks         []storedTick
@@ -36,17 +36,19 @@ type frameStore struct {
 	decimator     decimator
 }
 
-// sieve lets through the moments that one value of every keeps.
+// decimator chooses the ticks to keep at one stride.
 type decimator struct {
 	first, stride int64
-	next          [2]int64 // where each run's next stretch starts
+	next          [2]int64 // the first tick of each run's next interval
 }
 
+// keeps reports whether to keep a tick, given which runs have a frame of it. Ticks must come in rising order.
 func (d *decimator) keeps(tick int64, has [2]bool, pinned bool) bool {
 	keep := pinned && (has[0] || has[1])
 	for i := range has {
 		if has[i] && tick >= d.next[i] {
-			keep, d.next[i] = true, tick+d.stride-(tick-d.first)%d.stride
+			keep = true
+			d.next[i] = tick + d.stride - (tick-d.first)%d.stride
 		}
 	}
 	return keep
@@ -56,12 +58,12 @@ func newFrameStore(first, budget int64) *frameStore {
 	return &frameStore{first: first, stride: 1, budget: budget, decimator: decimator{first: first, stride: 1}}
 }
 
-// wants is asked of each tick in turn, with which runs have a frame of it.
+// wants reports whether a tick should be added. Call it once for each tick, in order, with which runs have a frame of it.
 func (fs *frameStore) wants(tick int64, has [2]bool, pinned bool) bool {
 	return fs.decimator.keeps(tick, has, pinned)
 }
 
-// add copies the cells of a tick that the tape wants.
+// add copies the cells of a tick that wants has accepted.
 func (fs *frameStore) add(tick int64, cells [2][]float64, pinned bool) {
 	entry := storedTick{tick: tick, pinned: pinned}
 	for i, before := range fs.latest {
@@ -75,7 +77,8 @@ func (fs *frameStore) add(tick int64, cells [2][]float64, pinned bool) {
 		}
 	}
 	fs.ticks = append(fs.ticks, entry)
-	for fs.countMemory(entry); fs.used > fs.budget && fs.stride <= tick-fs.first; {
+	fs.countMemory(entry)
+	for fs.used > fs.budget && fs.stride <= tick-fs.first {
 		fs.stride *= 2
 		fs.ticks, fs.decimator = fs.thinned(fs.stride)
 		fs.used, fs.latest = 0, [2]snapshot{}
@@ -85,7 +88,7 @@ func (fs *frameStore) add(tick int64, cells [2][]float64, pinned bool) {
 	}
 }
 
-// weigh counts the memory that the last moment adds.
+// countMemory adds the newest tick's memory to fs.used. Blocks shared with the previous snapshot are not counted again.
 func (fs *frameStore) countMemory(entry storedTick) {
 	fs.used += storedTickBytes
 	for i, s := range entry.snapshots {
@@ -101,7 +104,7 @@ func (fs *frameStore) countMemory(entry storedTick) {
 	}
 }
 
-// thinned returns the moments that a multiple of the tape's every keeps.
+// thinned returns the ticks that remain at a stride, which must be a multiple of the store's, and the decimator's state after them.
 func (fs *frameStore) thinned(stride int64) (kept []storedTick, d decimator) {
 	d = decimator{first: fs.first, stride: stride}
 	for _, entry := range fs.ticks {
@@ -112,7 +115,7 @@ func (fs *frameStore) thinned(stride int64) (kept []storedTick, d decimator) {
 	return kept, d
 }
 
-// pin keeps a tick from any further thinning, and reports whether the tape has it.
+// pin protects a tick from further thinning, and reports whether the store has it.
 func (fs *frameStore) pin(tick int64) bool {
 	i := slices.IndexFunc(fs.ticks, func(entry storedTick) bool { return entry.tick == tick })
 	if i >= 0 {

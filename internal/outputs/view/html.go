@@ -13,20 +13,21 @@ import (
 //go:embed page/*.html page/*.css page/*.js
 var pageFiles embed.FS
 
-// scripts returns the page's, in an order in which each finds the constants that it starts with.
+// scripts lists the page's scripts in load order. They share one scope, so each comes
+// after the scripts whose constants it uses while it loads.
 func scripts() []string {
 	return []string{
-		"math", "words", "dom", "data", "run", "survey", "camera", "session", // what there is to show
-		"shaders", "gl", "batch", "lights", "renderer", "overlay", "stage", // the picture
-		"plot", "fields", "inspector", "findings", "lanes", "timeline", "controls", "keys", // all around it
+		"math", "words", "dom", "data", "run", "survey", "camera", "session", // data and state
+		"shaders", "gl", "batch", "lights", "renderer", "overlay", "stage", // the 3D view
+		"plot", "fields", "inspector", "findings", "lanes", "timeline", "controls", "keys", // panels and controls
 		"main",
 	}
 }
 
-// dataPlace stands for the data in the template's output. No name can hold it, since names are escaped.
+// dataPlaceholder marks where the data goes in the template's output. A scene's name cannot produce it, because names are escaped.
 const dataPlaceholder = "<data>"
 
-// shell is the page around its data.
+// shell is the page's HTML before and after the embedded data.
 type shell struct{ before, after string }
 
 func newShell(name string) (*shell, error) {
@@ -34,7 +35,7 @@ func newShell(name string) (*shell, error) {
 	read := func(file string) string {
 		text, err := pageFiles.ReadFile("page/" + file)
 		problems = append(problems, err)
-		return strings.ReplaceAll(string(text), "\r\n", "\n") // a browser does so before it takes the hash
+		return strings.ReplaceAll(string(text), "\r\n", "\n") // browsers normalise line endings before they hash a script
 	}
 	style := read("page.css")
 	content := struct {
@@ -43,7 +44,7 @@ func newShell(name string) (*shell, error) {
 		Scripts      []template.JS
 		Data         template.HTML
 	}{Name: name, Style: template.CSS(style), Data: dataPlaceholder}
-	// The policy lets the page's own source run, and nothing be fetched.
+	// The Content Security Policy allows only the page's own style and scripts, by hash, and forbids every network request.
 	content.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + hashSource(style) + "; script-src"
 	for _, script := range scripts() {
 		source := read(script + ".js")
@@ -51,7 +52,8 @@ func newShell(name string) (*shell, error) {
 		content.Policy += " " + hashSource(source)
 	}
 	t, err := template.New("page").Parse(read("page.html"))
-	if err = errors.Join(append(problems, err)...); err != nil {
+	err = errors.Join(append(problems, err)...)
+	if err != nil {
 		return nil, err
 	}
 	var page strings.Builder
@@ -67,7 +69,7 @@ func hashSource(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// size returns the bytes of the page around so many of data.
+// size returns the size of the whole page, in bytes, given the size of its data before base64 encoding.
 func (s *shell) size(data int64) int64 { return int64(len(s.before)+len(s.after)) + (data+2)/3*4 }
 
 func (s *shell) write(w io.Writer, data []byte) error {

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// bytesPerObject is about what the fewest frames of one moving object take.
+	// bytesPerObject is roughly what one moving object takes in a page of minFrames frames.
 	bytesPerObject = 200
-	// fewestFrames still show what happens. Objects are left out rather than go below it.
+	// minFrames is the fewest frames that still show what happens. Objects are dropped rather than go below it.
 	minFrames = 24
-	// fewestObjects are too few for leaving some out to be the way to a smaller page.
+	// minObjects is the number of objects at which dropping more no longer makes a page much smaller.
 	minObjects = 100
 )
 
@@ -27,13 +27,14 @@ type side struct {
 	label  string
 	reader *trace.Reader
 	bundle *scene.Bundle
-	// today says that it is not what the trace recorded, but what this program
-	// makes of the trace's inputs, with systems, or for nil those that the bundle asks for.
+	// isRerun is false for a run as it was recorded. It is true for a run that this
+	// program simulates anew from the trace's inputs. A rerun uses systems or, if
+	// that is nil, the systems that the bundle asks for.
 	isRerun bool
 	systems []state.System
 }
 
-// job is the making of one page.
+// job holds the state for making one page.
 type job struct {
 	Request
 	ctx     context.Context
@@ -45,10 +46,10 @@ type job struct {
 	compared   bool
 	divergence *replay.Divergence
 	drift      *replay.Drift
-	agreement  string         // what the comparison found, if it was no difference
-	newFailure *state.Failure // that today's run meets and the recording did not
+	agreement  string         // the sentence to show if the comparison found no difference
+	newFailure *state.Failure // a failure of the rerun that the recording does not have
 
-	foundEnds []int64 // last ticks that an earlier filming found
+	foundEnds []int64 // the runs' last ticks, if an earlier pass found them but had not stored them
 }
 
 func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err error) {
@@ -60,15 +61,17 @@ func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err 
 			longest = t.Reader
 		}
 	}
-	if j.ticks, err = (tickrange.Range{From: req.From, To: req.To, Every: 1}).Of(longest); err != nil {
+	j.ticks, err = tickrange.Range{From: req.From, To: req.To, Every: 1}.Of(longest)
+	if err != nil {
 		return nil, err
 	}
 	j.shell, err = newShell(report.Harmless(j.sides[0].bundle.Name))
 	return j, err
 }
 
-// run films the runs and cuts the film to size. It films again where the first
-// time shows that there is a second run, a last tick to keep, or too many objects.
+// run plays the runs and encodes their frames to fit the page. It plays them again
+// if a pass shows that the trace no longer replays (which adds a second run), that
+// a run's last tick was not stored, or that there are too many objects.
 func (j *job) run() (*payload, error) {
 	if len(j.Traces) > 1 || j.Scene != nil || j.Traces[0].Reader.Ending().Failure != nil {
 		if err := j.compare(); err != nil {
@@ -95,7 +98,8 @@ func (j *job) run() (*payload, error) {
 			return nil, err
 		}
 		s, shown := pl.summary, len(p.objects.shown)
-		switch tooFewFrames := s.Every > 1 && s.Frames < minFrames; {
+		tooFewFrames := s.Every > 1 && s.Frames < minFrames
+		switch {
 		case (tooFewFrames || s.Bytes > j.Size) && shown > minObjects:
 			share := min(float64(s.Frames)/minFrames, 0.5) / max(pl.excess, 1)
 			objectCap = max(int(share*float64(shown)), minObjects)
@@ -108,7 +112,7 @@ func (j *job) run() (*payload, error) {
 	}
 }
 
-// compare finds the first divergence, and adds today's run where that differs from the recording.
+// compare finds the first divergence. Given one trace, it adds the rerun as a second side if that differs from the recording.
 func (j *job) compare() error {
 	j.compared = true
 	first := j.sides[0].reader
@@ -120,14 +124,16 @@ func (j *job) compare() error {
 		j.divergence, j.drift, j.agreement = c.Divergence, c.Drift, "The two runs have the same state at every tick"
 		return nil
 	}
-	rerunSide := side{label: "now", reader: first, isRerun: true, bundle: j.sides[0].bundle, systems: append([]state.System{}, first.Header().Schema.Systems...)}
+	rerunSide := side{label: "now", reader: first, isRerun: true, bundle: j.sides[0].bundle}
+	rerunSide.systems = append([]state.System{}, first.Header().Schema.Systems...)
 	if j.Scene != nil {
-		rerunSide.bundle, rerunSide.systems, j.agreement = j.Scene.Bundle, nil, "Today's scene plays as recorded"
+		rerunSide.bundle, rerunSide.systems = j.Scene.Bundle, nil
+		j.agreement = "Today's scene plays as recorded"
 	}
 	result, err := replay.Verify(j.ctx, first, replay.Check{Scene: j.Scene}, j.options)
 	switch {
 	case err != nil && j.Scene == nil:
-		return j.ctx.Err() // what the trace stores can still be shown, and filming says why that is all
+		return j.ctx.Err() // the stored frames can still be shown, and the pass reports why the rest are missing
 	case err != nil:
 		return err
 	case result.Failure != nil && !result.Reproduced:
@@ -140,14 +146,15 @@ func (j *job) compare() error {
 	return nil
 }
 
-// pins returns the ticks that no thinning drops.
+// pinnedTicks returns the ticks that thinning must keep.
 func (j *job) pinnedTicks() []int64 {
 	pins := slices.Concat(j.foundEnds, []int64{j.ticks.Last})
 	for _, s := range j.sides {
 		pins = append(pins, s.reader.Ending().Tick)
 	}
 	if d := j.divergence; d != nil {
-		if pins = append(pins, d.Tick-1, d.Tick); d.ValuesTick != nil {
+		pins = append(pins, d.Tick-1, d.Tick)
+		if d.ValuesTick != nil {
 			pins = append(pins, *d.ValuesTick)
 		}
 	}

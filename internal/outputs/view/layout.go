@@ -16,38 +16,38 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// The cells that each of these takes.
+// The number of cells in a camera, a light and a readout.
 const (
-	cameraCells  = 8 // position, rotation, angle of view
+	cameraCells  = 8 // position, rotation, field of view in degrees
 	lightCells   = 7 // kind, direction or position, linear colour times intensity
 	readoutCells = 5 // whether it is inside its window, and its parts
 )
 
-// layout turns a run's frames into rows of numbers, the cells, which all have
-// the same length. The objects' fields come first. A value that a frame lacks is NaN.
+// layout flattens each frame of a run into an array of float64 of a fixed width. An element of
+// that array is called a cell. The objects' fields come first. A value that a frame lacks is NaN.
 type layout struct {
 	rows    []scene.Row // by slot
-	movers  []string
+	movers  []string    // by slot, the system that moves the object
 	fields  []field
 	copied  []copiedField
 	cameras []camera
-	lights  []int
-	clock   int
-	// readouts is where the first is, and readoutNames says which comes where.
+	lights  []int // the first cell of each
+	clock   int   // the cell of the play time
+	// readouts is the first cell of the first readout, and readoutNames gives their order.
 	readouts     int
 	readoutNames []string
 	width        int
 	scratch      []float64
 }
 
-// copiedField is a field of the schema whose parts go into cells as they are.
+// copiedField is a field of the schema whose parts are copied into cells unchanged.
 type copiedField struct {
 	index, at int
 	parts     []int
 	rows      []scene.Row
 }
 
-// The places, in a layout's fields, of those that the page draws with.
+// The indices in layout.fields of the fields that the page needs for drawing.
 const (
 	positionField = iota
 	rotationField
@@ -65,7 +65,8 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 		colorField:    {Name: "color", Parts: partsNamed("rgba", kindFloat32)},
 		aliveField:    {Name: "alive", Parts: []part{{Kind: kindBool}}},
 	} {
-		drawn.Rows, drawn.At = state.Runs{{0, scene.Row(len(rows))}}, l.reserve(len(rows)*len(drawn.Parts))
+		drawn.Rows = state.Runs{{0, scene.Row(len(rows))}}
+		drawn.At = l.reserve(len(rows) * len(drawn.Parts))
 		l.fields = append(l.fields, drawn)
 	}
 	drawn := len(l.fields)
@@ -84,7 +85,8 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 			l.addField(f.Schema, i)
 		}
 	}
-	l.clock, l.readouts = l.reserve(1), l.reserve(readoutCells*len(l.readoutNames))
+	l.clock = l.reserve(1)
+	l.readouts = l.reserve(readoutCells * len(l.readoutNames))
 	for _, c := range appearance.Cameras(f) {
 		l.cameras = append(l.cameras, camera{report.Harmless(c.Name), l.reserve(cameraCells)})
 	}
@@ -102,13 +104,13 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 	return l
 }
 
-// take sets cells aside, and returns the first.
+// reserve adds cells to the layout, and returns the index of the first.
 func (l *layout) reserve(cells int) int {
 	l.width += cells
 	return l.width - cells
 }
 
-// copy adds a field of the schema, but for what is tagged hidden.
+// addField adds a field of the schema, leaving out whatever is tagged hidden.
 func (l *layout) addField(schema *state.Schema, index int) {
 	info, c := &schema.Fields[index], copiedField{index: index}
 	out := field{Name: report.Harmless(info.Name), Unit: report.Harmless(info.Info.Unit)}
@@ -117,7 +119,8 @@ func (l *layout) addField(schema *state.Schema, index int) {
 	}
 	for i, p := range info.Layout {
 		if !describe.Hides(info, p) {
-			c.parts, out.Parts = append(c.parts, i), append(out.Parts, partOf(p))
+			c.parts = append(c.parts, i)
+			out.Parts = append(out.Parts, partOf(p))
 		}
 	}
 	if info.Extent == state.PerWorld {
@@ -125,18 +128,20 @@ func (l *layout) addField(schema *state.Schema, index int) {
 	} else {
 		for slot, row := range l.rows {
 			if info.Rows.Contains(row) {
-				c.rows, out.Rows = append(c.rows, row), out.Rows.With(scene.Row(slot))
+				c.rows = append(c.rows, row)
+				out.Rows = out.Rows.With(scene.Row(slot))
 			}
 		}
 	}
 	if cells := len(c.rows) * len(c.parts); cells > 0 && !info.Info.Hidden {
 		c.at = l.reserve(cells)
 		out.At = c.at
-		l.fields, l.copied = append(l.fields, out), append(l.copied, c)
+		l.fields = append(l.fields, out)
+		l.copied = append(l.copied, c)
 	}
 }
 
-// cells returns a frame's, for reading until the next call.
+// cells flattens a frame. The result is valid until the next call.
 func (l *layout) cells(f *state.Frame) []float64 {
 	for i := range l.scratch {
 		l.scratch[i] = math.NaN()
@@ -148,7 +153,8 @@ func (l *layout) cells(f *state.Frame) []float64 {
 		l.put(l.fields[rotationField].At+4*slot, q.X, q.Y, q.Z, q.W)
 		l.put(l.fields[scaleField].At+3*slot, s.X, s.Y, s.Z)
 		l.put(l.fields[colorField].At+4*slot, float64(c.R), float64(c.G), float64(c.B), float64(c.A))
-		if l.put(l.fields[aliveField].At+slot, 0); alive[row] {
+		l.put(l.fields[aliveField].At+slot, 0)
+		if alive[row] {
 			l.put(l.fields[aliveField].At+slot, 1)
 		}
 	}
@@ -183,13 +189,14 @@ func (l *layout) putCopied(c copiedField, column *ecs.Column) {
 	kinds, bytes, size := column.Layout(), column.Bytes(), column.RowSize()
 	for k, p := range c.parts {
 		value, offset := state.Value{Layout: kinds[p : p+1]}, kinds[:p].Size()
-		isFloat := kinds[p].Kind == ecs.Float64 // as most are
+		isFloat := kinds[p].Kind == ecs.Float64 // the common case, which has a fast path
 		for i, row := range c.rows {
 			if int(row) >= column.Len() {
 				continue
 			}
 			cell := &l.scratch[c.at+i*len(c.parts)+k]
-			if value.Bytes = bytes[int(row)*size+offset:]; isFloat {
+			value.Bytes = bytes[int(row)*size+offset:]
+			if isFloat {
 				*cell = math.Float64frombits(binary.LittleEndian.Uint64(value.Bytes))
 			} else {
 				*cell = value.Float(0)
@@ -198,7 +205,8 @@ func (l *layout) putCopied(c copiedField, column *ecs.Column) {
 	}
 }
 
-// putReadouts makes a readout a field when it is first seen, since only a reading says what parts it has.
+// putReadouts writes the readouts' cells. It adds a readout to l.fields when it is first
+// seen, because the schema does not say which parts a readout has.
 func (l *layout) putReadouts(f *state.Frame) {
 	clear(l.scratch[l.readouts:][:readoutCells*len(l.readoutNames)])
 	for _, r := range ui.Read(f) {

@@ -9,38 +9,40 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// However often the tape has filled up, it holds what thinning all the frames at once would have kept.
+// However often the store has filled up, it holds the ticks that thinning all frames at once would have kept.
 func TestFrameStoreThinsIncrementally(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		first, length := rapid.Int64Range(0, 50).Draw(t, "first"), rapid.Int64Range(1, 600).Draw(t, "length")
 		gap, pin := rapid.Int64Range(1, 70).Draw(t, "gap"), first+rapid.Int64Range(0, length-1).Draw(t, "pin")
-		frameStore := newFrameStore(first, rapid.Int64Range(8_000, 60_000).Draw(t, "room"))
+		store := newFrameStore(first, rapid.Int64Range(8_000, 60_000).Draw(t, "room"))
 		for tick := first; tick < first+length; tick++ {
 			cells := [2][]float64{make([]float64, blockCells+3)}
-			if cells[0][blockCells], cells[0][0] = float64(tick), float64(tick/9); tick%gap == 0 {
+			cells[0][blockCells], cells[0][0] = float64(tick), float64(tick/9)
+			if tick%gap == 0 {
 				cells[1] = []float64{float64(-tick)}
 			}
-			if frameStore.wants(tick, [2]bool{true, cells[1] != nil}, tick == pin) {
-				frameStore.add(tick, cells, tick == pin)
+			if store.wants(tick, [2]bool{true, cells[1] != nil}, tick == pin) {
+				store.add(tick, cells, tick == pin)
 			}
-			if held := cellBytes(frameStore); held > frameStore.budget {
-				t.Fatalf("at tick %d the tape holds %d bytes, with room for %d", tick, held, frameStore.budget)
+			if held := cellBytes(store); held > store.budget {
+				t.Fatalf("at tick %d the store holds %d bytes, with a budget of %d", tick, held, store.budget)
 			}
 		}
 		var want, got []int64
 		for tick := first; tick < first+length; tick++ {
-			into := (tick - first) % frameStore.stride
+			into := (tick - first) % store.stride
 			if into == 0 || tick == pin || tick%gap == 0 && into < gap {
 				want = append(want, tick)
 			}
 		}
-		for _, m := range frameStore.ticks {
-			if got = append(got, m.tick); m.snapshots[0].cell(blockCells) != float64(m.tick) || m.snapshots[0].cell(0) != float64(m.tick/9) {
+		for _, m := range store.ticks {
+			got = append(got, m.tick)
+			if m.snapshots[0].cell(blockCells) != float64(m.tick) || m.snapshots[0].cell(0) != float64(m.tick/9) {
 				t.Fatalf("tick %d has another tick's cells", m.tick)
 			}
 		}
 		if !slices.Equal(got, want) {
-			t.Fatalf("with every %d the tape has the ticks %v, expected %v", frameStore.stride, got, want)
+			t.Fatalf("at a stride of %d the store has the ticks %v, expected %v", store.stride, got, want)
 		}
 	})
 }
@@ -50,7 +52,8 @@ func cellBytes(t *frameStore) (bytes int64) {
 	for _, m := range t.ticks {
 		for _, block := range slices.Concat(m.snapshots[0], m.snapshots[1]) {
 			if !seen[&block[0]] {
-				seen[&block[0]], bytes = true, bytes+int64(8*len(block))
+				seen[&block[0]] = true
+				bytes += int64(8 * len(block))
 			}
 		}
 	}
@@ -66,17 +69,17 @@ func TestMergedMarkersKeepCountsAndExtremes(t *testing.T) {
 		}
 		markers, next := ts.all[0].Markers, 0
 		if len(markers)*markerBytes > ts.budget || ts.thinned != (len(values)*markerBytes > ts.budget) {
-			t.Fatalf("%d values made %d marks in %d bytes; thinned is %v", len(values), len(markers), ts.budget, ts.thinned)
+			t.Fatalf("%d values made %d markers in %d bytes; thinned is %v", len(values), len(markers), ts.budget, ts.thinned)
 		}
 		for _, m := range markers {
 			own := values[next:][:m.Count]
 			if m.Tick != int64(3*next) || m.Last != int64(3*(next+len(own)-1)) || m.Low != slices.Min(own) || m.High != slices.Max(own) || m.Value != own[len(own)-1] {
-				t.Fatalf("the mark %+v stands for %v", m, own)
+				t.Fatalf("the marker %+v stands for %v", m, own)
 			}
 			next += len(own)
 		}
 		if next != len(values) {
-			t.Fatalf("the marks count %d values of %d", next, len(values))
+			t.Fatalf("the markers count %d values of %d", next, len(values))
 		}
 	})
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// meshEntry describes a mesh whose vertices are measured from its centre, so
-// that one far from its file's origin loses nothing as 32-bit floats.
+// meshEntry describes a mesh in the page's JSON. Its vertices are stored relative to the centre of its
+// AABB, so that a mesh far from its file's origin keeps its precision in float32. Half is the AABB's half extents.
 type meshEntry struct {
 	Name     string     `json:"name"`
 	Builtin  bool       `json:"builtin"`
@@ -23,16 +23,16 @@ type meshEntry struct {
 	Indices  int        `json:"indices"`
 }
 
-// meshes is the meshes of the shown objects. One that both runs have is there once.
+// meshes collects the meshes of the shown objects. A mesh that both runs use is stored once.
 type meshes struct {
 	entries []meshEntry
 	sources []*mesh.Mesh
 	byName  map[string][]int
-	// data has each one's vertices, as a position and a normal in float32, and then its indices as uint32.
+	// data has, for each mesh, its vertex buffer (position and normal, in float32) and then its index buffer (uint32).
 	data []byte
 }
 
-// of returns the mesh of each of some rows.
+// of adds the meshes of some rows, and returns each row's index in ms.entries.
 func (ms *meshes) of(b *scene.Bundle, rows []scene.Row) ([]int, error) {
 	shapes, shapeOf, err := appearance.Shapes(b)
 	if err != nil {
@@ -78,7 +78,8 @@ func (ms *meshes) add(shape appearance.Shape) int {
 			ms.data = binary.LittleEndian.AppendUint32(ms.data, uint32(corner))
 		}
 	}
-	ms.byName[shape.Name], ms.sources = append(ms.byName[shape.Name], len(ms.entries)), append(ms.sources, m)
+	ms.byName[shape.Name] = append(ms.byName[shape.Name], len(ms.entries))
+	ms.sources = append(ms.sources, m)
 	ms.entries = append(ms.entries, meshEntry{
 		Name: report.Harmless(shape.Name), Builtin: mesh.Builtin(shape.Name, geom.UpZ) != nil,
 		Centre: [3]float64{centre.X, centre.Y, centre.Z}, Half: [3]float64{half.X, half.Y, half.Z},

@@ -51,7 +51,7 @@ func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) S
 	return s
 }
 
-// warnings says what a run lacks. name is that of its trace.
+// warnings reports what is missing from a run. name is the name of its trace.
 func (pb *playback) warnings(name string) (warnings []*fault.Error) {
 	if pb.layout == nil {
 		why := pb.whyNoFrames()
@@ -66,12 +66,12 @@ func (pb *playback) warnings(name string) (warnings []*fault.Error) {
 	return warnings
 }
 
-// absence says why a run gave no frame.
+// whyNoFrames explains why a run gave no frame at all.
 func (pb *playback) whyNoFrames() *fault.Error {
 	return cmp.Or(pb.source.gaps(), fault.New(fault.Usage, "it ends before the first tick asked for").Hintf("give an earlier --from"))
 }
 
-// notes returns what the page says of itself.
+// notes returns the sentences in which the page tells its reader what was left out or rounded.
 func (j *job) notes(s Summary) []string {
 	notes := []string{}
 	if j.From.IsSet() || j.To.IsSet() {

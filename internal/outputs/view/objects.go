@@ -11,26 +11,30 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// landmarks is how many of the largest objects, such as the ground and the walls, are never left out.
+// largestKept is how many of the largest objects, such as the ground and the walls, are never left out.
 const largestKept = 32
 
-// actor is one object's row in each run, or scene.NoRow.
+// rowPair is one object's row in each of the two runs. It is scene.NoRow in a run that lacks the object.
 type rowPair [2]scene.Row
 
-// cast is the objects of the runs, matched by name.
+// objectSet is the objects that a page shows, matched between the runs by name.
+// The page identifies an object by its index in shown.
 type objectSet struct {
 	bundles []*scene.Bundle
 	shown   []rowPair
 	leftOut int
 }
 
+// selectObjects returns the objects that the request asks for, subsampled if there are more than limit.
 func (j *job) selectObjects(limit int) (*objectSet, error) {
 	set := &objectSet{}
 	for _, s := range j.sides {
 		set.bundles = append(set.bundles, s.bundle)
 	}
-	if set.shown = matchByName(set.bundles); j.Object != "" {
-		if set.keepMatching(j.Object); len(set.shown) == 0 {
+	set.shown = matchByName(set.bundles)
+	if j.Object != "" {
+		set.keepMatching(j.Object)
+		if len(set.shown) == 0 {
 			return nil, fault.New(fault.Usage, "--object: no object matches %q", j.Object).Hintf("`lsd export --table objects` lists the oids")
 		}
 	}
@@ -40,7 +44,8 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 	return set, nil
 }
 
-// matchByName pairs objects with the same member and oid, and then those that go by the same bare oid.
+// matchByName first pairs objects that have the same member and oid. It then pairs
+// the remaining ones by [scene.Bundle.Ref], which is the bare oid where that is unambiguous.
 func matchByName(bundles []*scene.Bundle) (pairs []rowPair) {
 	first := bundles[0]
 	for row := range scene.Row(first.Len()) {
@@ -98,7 +103,7 @@ func (set *objectSet) keepMatching(glob string) {
 // objectName is how a divergence or a failure names an object.
 type objectName struct{ member, oid string }
 
-// named returns the objects that the findings are about.
+// reportedObjects returns the objects that the divergence or a failure names.
 func (j *job) reportedObjects() (names []objectName) {
 	if j.divergence != nil {
 		for _, d := range j.divergence.Differences {
@@ -115,7 +120,7 @@ func (j *job) reportedObjects() (names []objectName) {
 	return names
 }
 
-// thin keeps the named objects, the largest, and an even share of the others.
+// subsample reduces the set to about limit objects: the named ones, the largest, and an evenly spaced sample of all.
 func (set *objectSet) subsample(limit int, named []objectName) {
 	keep, sizes, bySize := make([]bool, len(set.shown)), make([]float64, len(set.shown)), make([]int, len(set.shown))
 	for i, pair := range set.shown {
@@ -138,7 +143,7 @@ func (set *objectSet) subsample(limit int, named []objectName) {
 	set.shown, set.leftOut = kept, len(set.shown)-len(kept)
 }
 
-// home returns the first scene that has an object, and its row there.
+// locate returns the first bundle that has an object, and the object's row in it.
 func (set *objectSet) locate(pair rowPair) (*scene.Bundle, scene.Row) {
 	if pair[0] != scene.NoRow {
 		return set.bundles[0], pair[0]
@@ -146,7 +151,7 @@ func (set *objectSet) locate(pair rowPair) (*scene.Bundle, scene.Row) {
 	return set.bundles[1], pair[1]
 }
 
-// find returns the places of those of some objects that are shown, each once.
+// indicesOf returns the indices of the named objects, without duplicates. It skips objects that are not shown.
 func (set *objectSet) indicesOf(names ...objectName) (indices []int) {
 	for _, name := range names {
 		for i, b := range set.bundles {
@@ -160,7 +165,7 @@ func (set *objectSet) indicesOf(names ...objectName) (indices []int) {
 	return indices
 }
 
-// names returns what each object goes by, and its name where that is something else.
+// names returns each object's reference and its display name. The name is empty if it equals the oid.
 func (set *objectSet) names() (refs, names []string) {
 	for _, pair := range set.shown {
 		b, row := set.locate(pair)
@@ -173,7 +178,7 @@ func (set *objectSet) names() (refs, names []string) {
 	return refs, names
 }
 
-// rowsIn returns the rows of the shown objects that one run has. A row's place in the list is its slot.
+// rowsIn returns one run's rows of the shown objects. A row's index in the result is called its slot.
 func (set *objectSet) rowsIn(run int) (rows []scene.Row) {
 	for _, pair := range set.shown {
 		if pair[run] != scene.NoRow {
@@ -183,7 +188,8 @@ func (set *objectSet) rowsIn(run int) (rows []scene.Row) {
 	return rows
 }
 
-// differing returns the objects that have other bits in some hashed field, and if asked those that one run lacks.
+// differing returns the indices of the objects whose bits differ between two frames in some hashed field.
+// If unmatched is set, it also returns the objects that only one run has.
 func (set *objectSet) differing(frames [2]*state.Frame, unmatched bool) (indices []int) {
 	var shared [][2]int
 	for i, f := range frames[0].Schema.Fields {

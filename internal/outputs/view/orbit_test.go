@@ -48,7 +48,7 @@ func theOrbitPansZoomsAndFollows(b browser) {
 		b.t.Errorf("twice as far off, the ball's width goes from %.0f to %.0f", near, far)
 	}
 
-	// What the orbit looks at stays under the pointer, and is followed no more.
+	// Panning keeps the orbit's target under the pointer, and stops following the object.
 	panned := point{middle.X + 90, middle.Y - 40}
 	b.drag(middle, panned, chromedp.ButtonModifiers(chromedp.ModifierShift))
 	expectBall("after a pan", panned)
@@ -70,9 +70,9 @@ func playbackLoops(b browser) {
 	b.press("l" + kb.Home)
 }
 
-// The renderer's test has the same three shares.
+// The CPU renderer's test expects the same three fractions of the ambient light.
 func ambientLightFades(b browser) {
-	for _, share := range []float64{1, 0.7, 0.85} { // the cameras come by name
+	for _, share := range []float64{1, 0.7, 0.85} { // the cameras are sorted by name
 		b.press("c")
 		level := int(math.Round(255 * (1.055*math.Pow(share, 1/2.4) - 0.055)))
 		b.screen().expectColor("the box", b.box("#picture").at(0.5, 0.5), rgb{level, level, level})

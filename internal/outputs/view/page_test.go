@@ -13,9 +13,9 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// studio is 4 s of a red box that slides right from −2 at 1 m/s, before a grey
-// wall. The sun comes from the left at 45°, and gives whatever faces the camera
-// just its own colour.
+// studio is 4 s of a red box that slides right from x = −2 at 1 m/s, in front of a grey
+// wall. The sun comes from the left at 45°, with an intensity that shows a surface
+// facing the camera in exactly its own colour.
 const studio = `
 name: "</title><b>"
 rate: 16
@@ -46,7 +46,7 @@ func grey() rgb  { return rgb{0x80, 0x80, 0x80} }
 func black() rgb { return rgb{} }
 func pink() rgb  { return rgb{0xff, 0x5f, 0xa8} }
 
-// pinhole returns where a camera of 60° sees what is so far right, up and ahead of it.
+// pinhole projects a point in camera space to the screen, for a vertical field of view of 60°.
 func pinhole(picture box, right, up, ahead float64) point {
 	middle, focal := picture.at(0.5, 0.5), picture.Height/2/math.Tan(math.Pi/6)
 	return point{middle.X + focal*right/ahead, middle.Y - focal*up/ahead}
@@ -211,7 +211,7 @@ func nothingIsFetched(b browser) {
 		fetch("data:,").then(() => done("nothing"), () => {});
 	})`)
 	expect(b.t, "what the policy refuses", refused, "connect-src")
-	b.screen() // by when the refusal is in the log
+	b.screen() // gives the refusal time to reach the log
 	b.log.drain()
 }
 
@@ -246,7 +246,8 @@ func twoRuns(t *testing.T, b browser, first Trace) {
 	b.screen().expectColor("a hidden ghost's place", ghost, grey())
 	b.press("s")
 	b.expectText("#runs .solid bdi", "second")
-	if s = b.screen(); !s.pixel(solid).near(grey(), 3) || s.pixel(ghost)[0] < 0xe0 {
+	s = b.screen()
+	if !s.pixel(solid).near(grey(), 3) || s.pixel(ghost)[0] < 0xe0 {
 		t.Errorf("after a swap the two places are %v and %v", s.pixel(solid), s.pixel(ghost))
 	}
 }
@@ -321,7 +322,7 @@ func TestPageWithoutWebGL(t *testing.T) {
 		}
 	}
 
-	// A recording that stops playing is known only where it is stored, so today's run is in front.
+	// A recording that no longer replays has only its stored frames, so the page puts the rerun in front.
 	stale := b.open(t, write(t, heating(40, 2), Request{Traces: []Trace{record(t, heating(0, 1), "kitchen", kitchen)}}), "")
 	stale.press("d")
 	stale.expectText("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
@@ -329,7 +330,7 @@ func TestPageWithoutWebGL(t *testing.T) {
 	stale.click(stale.box(`#fields [data-field="heat"] button`).at(0.5, 0.5))
 	stale.expectText("#fields .parts span", "561|300")
 
-	// The floor's place is rounded in the run that moves it, and exact in the other. That is no difference.
+	// The floor's position is rounded in the run that moves it, and exact in the other. That must not count as a difference.
 	manifest, files := swarm(60, 3000, 10)
 	manifest = strings.Replace(manifest, "inputs: [", `inputs: [{tick: 2000, command: teleport, payload: '{"object": "floor", "position": [5, 0, 0]}'}, `, 1)
 	b = b.open(t, writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")

@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// show is the JSON at the start of a page's data. page/data.js says what each key means.
+// pageData is the JSON at the start of a page's data. page/data.js documents each key.
 type pageData struct {
 	Up       int         `json:"up"`
 	Fade     float64     `json:"fade"`
@@ -47,7 +47,7 @@ type camera struct {
 	At   int    `json:"at"`
 }
 
-// partKind says how the page spells a number.
+// partKind says how the page formats a number.
 type partKind string
 
 const (

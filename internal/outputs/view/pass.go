@@ -8,19 +8,19 @@ import (
 )
 
 const (
-	// heldPerByte is the memory that frames may take for each byte of the page,
-	// which is about how much packing shrinks them.
+	// memoryPerPageByte is the memory that stored frames may take for each byte of
+	// the page. It is roughly the ratio by which they compress.
 	memoryPerPageByte = 8
-	// leastHeld lets a small page choose among enough frames.
+	// minFrameMemory, in bytes, gives even a small page enough frames to choose from.
 	minFrameMemory = 32 << 20
-	// laneShare is the part of a page that one run's lanes may take, before they are compressed.
+	// One run's time bar tracks may take 1/trackBudgetDivisor of the page, before compression.
 	trackBudgetDivisor = 8
 )
 
-// take is one side as it is filmed.
+// playback is the state of one side during a pass.
 type playback struct {
 	side
-	index  int // among the sides
+	index  int // in job.sides
 	source source
 	cursor *trace.Cursor
 	tracks *trackSet
@@ -28,27 +28,34 @@ type playback struct {
 	last   int64   // the tick of the last frame
 }
 
-// film is one pass over the runs, side by side.
+// pass plays the runs once, in lockstep, and keeps their frames.
 type pass struct {
 	objects   *objectSet
 	playbacks []*playback
 	frames    *frameStore
-	// differing are the objects that differ at the first tick, from the divergence on, at which any does.
+	// differingTick is the first tick, at or after the divergence, at which some shown
+	// object differs between the runs. differing has the indices of those objects.
 	differing     []int
 	differingTick int64
 }
 
+// playRuns makes one pass, with at most objectCap objects. It stops early if a trace
+// that has not been compared yet fails to replay, so that the caller can compare it.
 func (j *job) playRuns(objectCap int) (p *pass, err error) {
 	p = &pass{frames: newFrameStore(j.ticks.First, max(memoryPerPageByte*j.Size, minFrameMemory))}
-	if p.objects, err = j.selectObjects(objectCap); err != nil {
+	p.objects, err = j.selectObjects(objectCap)
+	if err != nil {
 		return nil, err
 	}
 	for i, s := range j.sides {
 		pb := &playback{side: s, index: i, tracks: newTrackSet(j.ticks.First, int(j.Size/trackBudgetDivisor))}
-		if pb.cursor, err = s.reader.From(0); err != nil { // an input holds until the next, so all count
+		// An input holds its value until the next sample, so the records before the first tick shown matter too.
+		pb.cursor, err = s.reader.From(0)
+		if err != nil {
 			return nil, err
 		}
-		if pb.source, err = s.open(j.ctx, j.options); err != nil {
+		pb.source, err = s.open(j.ctx, j.options)
+		if err != nil {
 			return nil, err
 		}
 		defer pb.source.close()
@@ -58,7 +65,8 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 	for tick := int64(0); tick <= j.ticks.Last; tick++ {
 		var frames [2]*state.Frame
 		for i, pb := range p.playbacks {
-			if frames[i], err = pb.advance(tick >= j.ticks.First); err != nil {
+			frames[i], err = pb.advance(tick >= j.ticks.First)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -81,7 +89,7 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 	return p, nil
 }
 
-// advance moves on by a tick, and returns its frame if one is wanted and can be had.
+// advance moves to the next tick. It returns that tick's frame, or nil if the frame is not wanted or not available.
 func (pb *playback) advance(wanted bool) (*state.Frame, error) {
 	if !pb.cursor.Next() {
 		return nil, pb.cursor.Err()
@@ -100,7 +108,7 @@ func (pb *playback) advance(wanted bool) (*state.Frame, error) {
 	return frame, nil
 }
 
-// shoot puts a tick on the tape, if the tape takes it.
+// store adds a tick's frames to the frame store, unless thinning skips that tick.
 func (p *pass) store(tick int64, frames [2]*state.Frame, pinned bool) {
 	if !p.frames.wants(tick, [2]bool{frames[0] != nil, frames[1] != nil}, pinned) {
 		return
@@ -118,12 +126,16 @@ func (p *pass) store(tick int64, frames [2]*state.Frame, pinned bool) {
 	p.frames.add(tick, cells, pinned)
 }
 
-// missedEnds pins each run's last frame, and returns the ticks of those that the tape had not taken.
-func (p *pass) pinLastFrames() (ticks []int64) {
+// pinLastFrames pins each run's last frame. It returns the ticks of those that thinning had already skipped.
+func (p *pass) pinLastFrames() (missed []int64) {
 	for _, pb := range p.playbacks {
-		if pb.layout != nil && !p.frames.pin(pb.last) {
-			ticks = append(ticks, pb.last)
+		if pb.layout == nil {
+			continue
+		}
+		stored := p.frames.pin(pb.last)
+		if !stored {
+			missed = append(missed, pb.last)
 		}
 	}
-	return ticks
+	return missed
 }

@@ -8,29 +8,29 @@ import (
 
 // A cell's coding says how its values over time are stored.
 const (
-	constant = 0 // not at all: it keeps its first value
-	exact    = 1 // as byte planes
-	rounded  = 2 // and up: as whole numbers of 10^-(coding-rounded), by the varints of their second differences
+	constant = 0 // not stored: the cell keeps its value from the first frame
+	exact    = 1 // see appendBytePlanes
+	rounded  = 2 // rounded+n is quantised to n decimals; see appendSecondDifferences
 )
 
 const (
-	// A rounded field keeps at least leastDecimals, and enough to cut the widest
-	// swing of any of its cells into leastSteps.
+	// A rounded field keeps at least minDecimals decimals. It keeps more if that is needed
+	// to divide the widest range of any of its cells into minSteps quantisation steps.
 	minDecimals = 4
-	decimalsCap = 22 // higher powers of ten are no floats
+	decimalsCap = 22 // float64 cannot hold a higher power of ten exactly
 	minSteps    = 10_000
-	// mostSteps keeps second differences within the whole numbers that JavaScript has.
+	// stepsCap limits a quantised value, so that second differences stay within JavaScript's safe integers.
 	stepsCap = 1 << 49
 )
 
-// series is one run's shots, read cell by cell.
+// series encodes one run's snapshots as a time series for each cell.
 type series struct {
 	snapshots []snapshot
 	codings   []byte
-	varying   int
+	varying   int // the number of cells that are not constant
 }
 
-// newSeries chooses the codings. It rounds, if asked, only the objects' fields.
+// newSeries chooses each cell's coding. If round is set, the objects' fields are quantised; all else stays exact.
 func newSeries(l *layout, snapshots []snapshot, round bool) *series {
 	s := &series{snapshots: snapshots, codings: make([]byte, l.width)}
 	low, high := s.first(), s.first()
@@ -39,7 +39,8 @@ func newSeries(l *layout, snapshots []snapshot, round bool) *series {
 			before := snapshots[f-1][b]
 			for i := 0; i < len(block) && &block[0] != &before[0]; i++ {
 				if cell := b*blockCells + i; !sameBits(block[i], before[i]) {
-					s.codings[cell], low[cell], high[cell] = exact, min(low[cell], block[i]), max(high[cell], block[i])
+					s.codings[cell] = exact
+					low[cell], high[cell] = min(low[cell], block[i]), max(high[cell], block[i])
 				}
 			}
 		}
@@ -55,7 +56,8 @@ func newSeries(l *layout, snapshots []snapshot, round bool) *series {
 	return s
 }
 
-// roundField takes each cell's least and greatest value, which are NaN if any is.
+// roundField changes a field's codings from exact to rounded where it can. low and high are
+// each cell's minimum and maximum over time. They are NaN if the cell ever is, and it then stays exact.
 func roundField(parts []part, codings []byte, low, high []float64) {
 	widest := 0.0
 	for i := range codings {
@@ -86,7 +88,7 @@ func (s *series) first() []float64 {
 	return cells
 }
 
-// write writes the codings, the first frame, and then each cell that varies.
+// write writes the codings, the first frame, and then the time series of each cell that varies.
 func (s *series) write(w io.Writer) error {
 	out, values := appendBytePlanes(append([]byte{}, s.codings...), s.first()), make([]float64, len(s.snapshots))
 	for cell, coding := range s.codings {
@@ -110,24 +112,28 @@ func (s *series) write(w io.Writer) error {
 	return err
 }
 
-// appendPlanes XORs each float with the one before, and appends all the lowest
-// bytes, then all the next: floats as they are do not compress.
+// appendBytePlanes XORs each float with the previous one, and appends the lowest byte of every
+// result, then the next byte of every result, and so on. That compresses far better than raw floats.
 func appendBytePlanes(out []byte, values []float64) []byte {
 	for shift := 0; shift < 64; shift += 8 {
 		before := uint64(0)
 		for _, x := range values {
 			bits := math.Float64bits(x)
-			out, before = append(out, byte((bits^before)>>shift)), bits
+			out = append(out, byte((bits^before)>>shift))
+			before = bits
 		}
 	}
 	return out
 }
 
+// appendSecondDifferences multiplies the values by scale, rounds them to integers, and appends
+// their second differences as zigzag varints (delta-of-delta coding). Steady motion becomes zeros.
 func appendSecondDifferences(out []byte, values []float64, scale float64) []byte {
 	var before, slope int64
 	for f, x := range values {
 		steps := int64(math.Round(x * scale))
-		if out = binary.AppendVarint(out, steps-before-slope); f > 0 {
+		out = binary.AppendVarint(out, steps-before-slope)
+		if f > 0 {
 			slope = steps - before
 		}
 		before = steps

@@ -14,10 +14,10 @@ import (
 
 // source gives the frames of one run.
 type source interface {
-	// frame returns the state at a record's tick, or nil where it cannot be had.
-	// It is told of every record in turn, and must give a frame only if one is wanted.
+	// frame returns the state at a record's tick, or nil if it is not available. It must be
+	// called for every record in order. If wanted is false, it may return nil and save the work.
 	frame(record *trace.Record, wanted bool) (*state.Frame, error)
-	// broke reports whether a trace that this program should be able to play did not play.
+	// failedToPlay reports whether the replay stopped although this program has all of the trace's systems.
 	failedToPlay() bool
 	// gaps says which ticks were missing, if any were, and why.
 	gaps() *fault.Error
@@ -26,20 +26,21 @@ type source interface {
 }
 
 func (s side) open(ctx context.Context, opts replay.Options) (source, error) {
-	if opts.Progress = nil; !s.isRerun {
+	opts.Progress = nil
+	if !s.isRerun {
 		return &recording{ctx: ctx, reader: s.reader, player: replay.NewPlayer(ctx, s.reader, opts)}, nil
 	}
 	w, err := runtime.Load(ctx, s.bundle, opts.Registry, runtime.Options{Workers: opts.Workers, Recorded: s.systems})
 	return &rerun{world: w}, err
 }
 
-// recording plays a trace for as long as it plays as recorded, and from then on gives what it stores.
+// recording replays a trace for as long as it matches the recorded hashes. After that, it gives only the frames that the trace stores.
 type recording struct {
 	ctx     context.Context
 	reader  *trace.Reader
 	player  *replay.Player
-	stopped error // why it is no longer played
-	missed  bool
+	stopped error // why the replay stopped
+	missed  bool  // some wanted frame was not available
 }
 
 func (r *recording) frame(record *trace.Record, wanted bool) (*state.Frame, error) {
@@ -48,7 +49,8 @@ func (r *recording) frame(record *trace.Record, wanted bool) (*state.Frame, erro
 	}
 	if r.stopped == nil && r.player.Lacks() == nil {
 		f, err := r.player.Played(record.Tick)
-		if r.stopped = err; err == nil || r.ctx.Err() != nil {
+		r.stopped = err
+		if err == nil || r.ctx.Err() != nil {
 			return f, r.ctx.Err()
 		}
 	}
@@ -74,12 +76,12 @@ func (r *recording) gaps() *fault.Error {
 }
 
 func (r *recording) failure() *state.Failure { return r.reader.Ending().Failure }
-func (r *recording) close()                  { _ = r.player.Close() } // the frames are in hand
+func (r *recording) close()                  { _ = r.player.Close() } // all frames have been read, so an error no longer matters
 
-// rerun plays a trace's inputs, and compares nothing.
+// rerun simulates a trace's inputs anew, without checking any hash.
 type rerun struct {
 	world *runtime.World
-	input state.Input // of the step to the next record
+	input state.Input // for the step that leads to the next record
 }
 
 func (r *rerun) frame(record *trace.Record, _ bool) (*state.Frame, error) {
@@ -89,8 +91,9 @@ func (r *rerun) frame(record *trace.Record, _ bool) (*state.Frame, error) {
 			return nil, err
 		}
 	}
-	// As in a replay, samples that nothing reads today are left out.
-	r.input.Samples = slices.DeleteFunc(append(r.input.Samples[:0], record.Input.Samples...), func(s state.Sample) bool { return w.CheckSample(s) != nil })
+	// As in a replay, samples that no current system reads are dropped.
+	r.input.Samples = append(r.input.Samples[:0], record.Input.Samples...)
+	r.input.Samples = slices.DeleteFunc(r.input.Samples, func(s state.Sample) bool { return w.CheckSample(s) != nil })
 	r.input.Commands = r.input.Commands[:0]
 	for _, c := range record.Input.Commands {
 		r.input.Commands = append(r.input.Commands, state.Command{Name: c.Name, Payload: slices.Clone(c.Payload)})
@@ -104,9 +107,9 @@ func (r *rerun) frame(record *trace.Record, _ bool) (*state.Frame, error) {
 func (*rerun) failedToPlay() bool        { return false }
 func (*rerun) gaps() *fault.Error        { return nil }
 func (r *rerun) failure() *state.Failure { return r.world.Failure() }
-func (r *rerun) close()                  { _ = r.world.Close() } // the frames are in hand
+func (r *rerun) close()                  { _ = r.world.Close() } // all frames have been read, so an error no longer matters
 
-// failureOf returns what ended a take's run early, if anything did.
+// failureOf returns the failure that ended a run early, or nil.
 func (j *job) failureOf(pb *playback) *state.Failure {
 	if pb.isRerun {
 		return cmp.Or(pb.source.failure(), j.newFailure)

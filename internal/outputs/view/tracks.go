@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// mostLanes is more than anybody scrolls through.
+	// trackCap limits the tracks of one run. It is more than anybody scrolls through.
 	trackCap = 64
-	// A mark spells out its first mostTexts commands or events, each in up to longestText characters.
+	// A marker has the texts of its first textsPerMarker commands or events, each cut to textLengthCap characters.
 	textsPerMarker = 3
 	textLengthCap  = 200
-	// markBytes is about the JSON of a mark without its texts.
+	// markerBytes is the approximate size of a marker's JSON, without its texts.
 	markerBytes = 80
 )
 
@@ -32,7 +32,7 @@ const (
 	eventTrack   trackKind = "event"
 )
 
-// mark is all that a lane got in one tick, or once it is thinned in one stretch.
+// marker summarises what happened on a track in one tick or, once the track is thinned, in one bucket of ticks.
 type marker struct {
 	Tick  int64    `json:"tick"`
 	Last  int64    `json:"last"`
@@ -43,14 +43,14 @@ type marker struct {
 	Texts []string `json:"texts,omitempty"`
 }
 
-// lane is one action of a seat, one command or one event, over time.
+// track is one row of the time bar: one action of a seat, one command or one event, over time.
 type track struct {
 	Name    string    `json:"name"`
 	Kind    trackKind `json:"kind"`
 	Markers []marker  `json:"marks"`
 
-	bucketTicks int64 // in ticks
-	bytes       int
+	bucketTicks int64 // the width of a bucket; a track has at most one marker in each
+	bytes       int   // the approximate size of its JSON
 }
 
 type trackKey struct {
@@ -59,16 +59,16 @@ type trackKey struct {
 	owner, name string
 }
 
-// lanes gathers a run's inputs and events in bounded memory. When it is full, the
-// largest lane merges its marks into longer stretches, and so loses no count and no extreme.
+// trackSet collects a run's inputs and events in bounded memory. When it is over budget, the
+// largest track doubles its bucket width and merges its markers. Merging preserves counts, minima and maxima.
 type trackSet struct {
 	first         int64
 	byKey         map[trackKey]*track
 	all           []*track
 	bytes, budget int
-	// thinned says that marks were merged, and crowded that there were more than mostLanes.
+	// thinned is set if markers were merged, and overflowed if tracks beyond trackCap were dropped.
 	thinned, overflowed bool
-	restored            bool // a command has changed what the seats hold, and no frame has yet said to what
+	restored            bool // a reset or restore has changed the seats' held values, and no frame has shown the new ones yet
 }
 
 func newTrackSet(first int64, budget int) *trackSet {
@@ -79,18 +79,25 @@ func (ts *trackSet) addInput(tick int64, in state.Input) {
 	for _, s := range in.Samples {
 		t := ts.trackFor(trackKey{kind: inputTrack, seat: s.Seat, name: s.Action})
 		if t != nil && tick <= ts.first && len(t.Markers) > 0 && t.Markers[0].Tick < ts.first {
-			t.Markers, t.bytes, ts.bytes = nil, 0, ts.bytes-t.bytes // of what came before, only the value that holds counts
+			// Of the samples before the first tick shown, only the last matters: its value still holds.
+			ts.bytes -= t.bytes
+			t.Markers, t.bytes = nil, 0
 		}
 		ts.add(t, marker{Tick: tick, Last: tick, Count: 1, Low: s.Value, High: s.Value, Value: s.Value}, nil)
 	}
 	for _, c := range in.Commands {
-		if ts.restored = ts.restored || c.Name == runtime.RestoreCommand(nil).Name; tick >= ts.first {
-			ts.add(ts.trackFor(trackKey{kind: commandTrack, name: c.Name}), marker{Tick: tick, Last: tick, Count: 1}, func() string { return string(c.Payload[:min(len(c.Payload), 4*textLengthCap)]) })
+		if c.Name == runtime.RestoreCommand(nil).Name {
+			ts.restored = true
+		}
+		if tick >= ts.first {
+			t := ts.trackFor(trackKey{kind: commandTrack, name: c.Name})
+			text := func() string { return string(c.Payload[:min(len(c.Payload), 4*textLengthCap)]) }
+			ts.add(t, marker{Tick: tick, Last: tick, Count: 1}, text)
 		}
 	}
 }
 
-// heldAction is a row of the field runtime.seats, in which an action at rest has none.
+// heldAction is a row of the field runtime.seats. An action that is at rest has no row.
 type heldAction struct {
 	Action uint64 // the hash of its name
 	Value  float64
@@ -98,15 +105,16 @@ type heldAction struct {
 	Edges  uint32
 }
 
-// addRestored marks the actions that a reset or a restore has given another value, with no sample.
+// addRestored adds a marker for each action whose value a reset or a restore has changed. The trace has no sample for such a change.
 func (ts *trackSet) addRestored(f *state.Frame) {
 	if !ts.restored {
 		return
 	}
 	held, err := state.Read[heldAction](f, state.OwnerRuntime, "seats")
-	if ts.restored = err != nil; ts.restored {
-		return
+	if err != nil {
+		return // try again at the next frame
 	}
+	ts.restored = false
 	for _, a := range f.Schema.Actions {
 		key, was, now := trackKey{kind: inputTrack, seat: a.Seat, name: a.Name}, 0.0, 0.0
 		if t := ts.byKey[key]; t != nil {
@@ -123,11 +131,12 @@ func (ts *trackSet) addRestored(f *state.Frame) {
 
 func (ts *trackSet) addEvents(f *state.Frame) {
 	for e := range f.Events() {
-		ts.add(ts.trackFor(trackKey{kind: eventTrack, owner: e.System, name: e.Name}), marker{Tick: f.Tick, Last: f.Tick, Count: 1}, func() string { return eventText(f.Bundle, e) })
+		t := ts.trackFor(trackKey{kind: eventTrack, owner: e.System, name: e.Name})
+		ts.add(t, marker{Tick: f.Tick, Last: f.Tick, Count: 1}, func() string { return eventText(f.Bundle, e) })
 	}
 }
 
-// lane returns nil where there is no room for another.
+// trackFor returns a key's track, which it creates if need be. It returns nil if that would exceed trackCap.
 func (ts *trackSet) trackFor(key trackKey) *track {
 	if t, found := ts.byKey[key]; found {
 		return t
@@ -140,36 +149,43 @@ func (ts *trackSet) trackFor(key trackKey) *track {
 	if key.seat != 0 {
 		t.Name = fmt.Sprintf("seat %d %s", key.seat, key.name)
 	}
-	if t.Name = report.Harmless(t.Name); slices.ContainsFunc(ts.all, func(o *track) bool { return o.Kind == t.Kind && o.Name == t.Name }) {
+	t.Name = report.Harmless(t.Name)
+	if slices.ContainsFunc(ts.all, func(o *track) bool { return o.Kind == t.Kind && o.Name == t.Name }) {
 		t.Name = report.Harmless(key.owner + "." + key.name)
 	}
-	ts.byKey[key], ts.all = t, append(ts.all, t)
+	ts.byKey[key] = t
+	ts.all = append(ts.all, t)
 	return t
 }
 
-// add asks for the text only if the mark has room for it.
+// add adds a marker to a track, and thins the tracks until they are within budget.
+// It calls text only if the result will be kept.
 func (ts *trackSet) add(t *track, m marker, text func() string) {
 	if t == nil {
 		return
 	}
-	if last := t.markerInBucket(m.Tick); text != nil && (last == nil || len(last.Texts) < textsPerMarker) {
+	last := t.markerInBucket(m.Tick)
+	if text != nil && (last == nil || len(last.Texts) < textsPerMarker) {
 		m.Texts = []string{truncated(report.Harmless(text()))}
 	}
-	for ts.bytes += t.add(m); ts.bytes > ts.budget; {
+	ts.bytes += t.add(m)
+	for ts.bytes > ts.budget {
 		largest := slices.MaxFunc(ts.all, func(a, b *track) int { return a.bytes - b.bytes })
 		if len(largest.Markers) == 1 {
 			return
 		}
 		markers := largest.Markers
-		ts.bytes, ts.thinned = ts.bytes-largest.bytes, true
-		largest.Markers, largest.bytes, largest.bucketTicks = nil, 0, 2*largest.bucketTicks
+		ts.thinned = true
+		ts.bytes -= largest.bytes
+		largest.Markers, largest.bytes = nil, 0
+		largest.bucketTicks *= 2
 		for _, m := range markers {
 			ts.bytes += largest.add(m)
 		}
 	}
 }
 
-// sharing returns the last mark, if a tick is in its stretch.
+// markerInBucket returns the last marker if a tick falls in the same bucket, and nil otherwise.
 func (t *track) markerInBucket(tick int64) *marker {
 	if n := len(t.Markers); n > 0 && t.Markers[n-1].Tick/t.bucketTicks == tick/t.bucketTicks {
 		return &t.Markers[n-1]
@@ -177,10 +193,11 @@ func (t *track) markerInBucket(tick int64) *marker {
 	return nil
 }
 
-// add returns by how many bytes the lane grew.
+// add appends a marker, or merges it into the last one. It returns the number of bytes by which the track grew.
 func (t *track) add(m marker) (grown int) {
 	if last := t.markerInBucket(m.Tick); last == nil {
-		t.Markers, grown = append(t.Markers, m), markerBytes
+		t.Markers = append(t.Markers, m)
+		grown = markerBytes
 	} else {
 		m.Texts = m.Texts[:min(len(m.Texts), textsPerMarker-len(last.Texts))]
 		*last = marker{last.Tick, m.Last, last.Count + m.Count, min(last.Low, m.Low), max(last.High, m.High), m.Value, append(last.Texts, m.Texts...)}
@@ -192,7 +209,7 @@ func (t *track) add(m marker) (grown int) {
 	return grown
 }
 
-// sorted returns the lanes: inputs, commands and then events, each by name.
+// sorted returns the tracks in display order: inputs, commands and then events, each sorted by name.
 func (ts *trackSet) sorted() []*track {
 	order := []trackKind{inputTrack, commandTrack, eventTrack}
 	slices.SortFunc(ts.all, func(a, b *track) int {

@@ -1,9 +1,14 @@
-// Package view makes one offline HTML page that plays a trace, or two runs over
-// each other. The page's source is in the folder page.
+// Package view writes one offline HTML page that plays a trace, or two runs
+// overlaid. The page's HTML, CSS and scripts are in the folder page.
 //
-// A page is never larger than it was asked to be, and making one takes memory in
-// proportion to that size, however long the trace. Whatever was left out to get
-// there is said, in the page and in the [Summary]. A user's text reaches the page
+// A page is made in three steps. A pass plays the runs and keeps their frames in
+// memory (pass.go). The frames are then compressed, and rounded or thinned until
+// they fit (fit.go). Last, the result is embedded in the HTML (html.go). To thin
+// is to keep only every Nth tick, or only some of the objects.
+//
+// A page never exceeds the requested size, and making one takes memory in
+// proportion to that size, however long the trace is. Whatever was left out is
+// reported, both in the page and in the [Summary]. A user's text reaches the page
 // as data or through html/template, and never as markup.
 package view
 
@@ -21,8 +26,8 @@ import (
 // The sizes of a page, in bytes.
 const (
 	DefaultSize = 20_000_000  // opens in a second or two, and can be mailed
-	MinSize     = 200_000     // the page's own source takes half of it
-	MaxSize     = 400_000_000 // browsers hold no text over about 512 MiB
+	MinSize     = 200_000     // the page's own HTML and scripts take half of this
+	MaxSize     = 400_000_000 // browsers cannot hold a string of more than about 512 MiB
 )
 
 // Trace is a trace with the name that the page gives it.
@@ -38,7 +43,7 @@ type Request struct {
 	Scene    *scene.Project
 	From, To scene.Moment
 	Object   string // a glob of the objects to show; empty for all
-	Size     int64  // the most bytes, from MinSize to MaxSize
+	Size     int64  // the limit in bytes, from MinSize to MaxSize
 }
 
 // Summary says what a page holds.
@@ -46,19 +51,20 @@ type Summary struct {
 	Bytes int64 `json:"bytes"`
 	First int64 `json:"first_tick"`
 	Last  int64 `json:"last_tick"`
-	// Frames is how many ticks it holds: one in Every, and those that must not be missed.
+	// Frames is the number of ticks in the page: one in Every, plus the pinned
+	// ones, such as the first divergence and the end of each run.
 	Frames int   `json:"frames"`
 	Every  int64 `json:"every"`
-	// Objects is how many it shows, and LeftOut how many more were asked for.
+	// Objects is the number of objects shown, and LeftOut the number that were asked for but dropped.
 	Objects int  `json:"objects"`
 	LeftOut int  `json:"objects_left_out"`
 	Rounded bool `json:"rounded"`
 	// Runs are the names of the one or two runs.
 	Runs       []string           `json:"runs"`
 	Divergence *replay.Divergence `json:"divergence,omitempty"`
-	// Agreement says so in words, where a comparison found no difference.
+	// Agreement is the sentence to print when a comparison found no difference.
 	Agreement string `json:"-"`
-	// Failures are what ended any of the runs early.
+	// Failures has the failure of each run that ended early.
 	Failures []*state.Failure `json:"failures,omitempty"`
 	Warnings []*fault.Error   `json:"-"`
 }

@@ -40,7 +40,7 @@ func (w writtenPage) expectWarning(t *testing.T, text string) {
 	}
 }
 
-// swarm returns a scene of objects that jump about, of which b7 is disabled in the step from a tick.
+// swarm returns a scene of objects that jump about. Object b7 is disabled in the step that starts at the tick disable.
 func swarm(objects, ticks, disable int) (manifest string, files []string) {
 	table := "oid,x,y,z,scale\nfloor,0.123456789,0,0,100\n"
 	for i := range objects {
@@ -103,7 +103,8 @@ func TestTooManyObjects(t *testing.T) {
 func TestMeshesThatCannotFit(t *testing.T) {
 	var obj strings.Builder
 	for i := range 9000 {
-		if fmt.Fprintln(&obj, "v", math.Sin(float64(i*i)), math.Cos(float64(i)), i); i%3 == 2 {
+		fmt.Fprintln(&obj, "v", math.Sin(float64(i*i)), math.Cos(float64(i)), i)
+		if i%3 == 2 {
 			fmt.Fprintln(&obj, "f -1 -2 -3")
 		}
 	}
@@ -133,7 +134,7 @@ type stove struct {
 	Object scene.Row `lsd:"oid,key"`
 }
 
-// heating is a team's own system, whose heat rises by 1 a tick, and from a tick on by another amount.
+// heating returns a registry with a user's system. Its field heat rises by 1 each tick until the tick from, and then at the rate by.
 func heating(from int64, by float64) runtime.Registry {
 	port := scene.Table[stove]("stoves")
 	return systems.Builtin().With(runtime.System{Name: "heating", Version: 1, Ports: []scene.Port{port}, Load: func(l *runtime.Loader) error {
@@ -194,7 +195,7 @@ func TestAFailedRun(t *testing.T) {
 	expect(t, "failure", []any{w.Findings[0].Title, w.highlighted()}, []any{"Fails at tick 40", []string{"pot"}})
 }
 
-// Today's run ends at a tick that nothing knew of before it was played, and that a full tape lets go.
+// The rerun fails at a tick that is unknown until it has been played, and that a full frame store would skip.
 func TestThinningKeepsTheEndOfTodaysRun(t *testing.T) {
 	manifest, files := swarm(150, 9001, 1008)
 	today := strings.Replace(manifest, "1000 *", "1001 *", 1) + "\n- {id: checks, checks: [{name: early, require: time < 140.01}]}"
@@ -214,7 +215,7 @@ inputs: [{tick: 1, move_position: [1, 0, 0]}, {tick: 5, move_x: 0.5}, {tick: 30,
 members: [{id: scene, objects: [{oid: ball}]}, {id: player, actors: [{oid: ball}]}]`)
 	w := write(t, systems.Builtin(), Request{Traces: []Trace{walk}, From: scene.Tick(20), To: scene.Tick(32)})
 	expect(t, "ticks", w.Runs[0].Ticks, ticksUpTo(32)[20:])
-	expect(t, "marks", w.Runs[0].Tracks[0].Markers, []marker{{5, 5, 1, 0.5, 0.5, 0.5, nil}, {30, 30, 1, -1, -1, -1, nil}})
+	expect(t, "markers", w.Runs[0].Tracks[0].Markers, []marker{{5, 5, 1, 0.5, 0.5, 0.5, nil}, {30, 30, 1, -1, -1, -1, nil}})
 }
 
 func TestARestoreBringsBackWhatTheSeatsHeld(t *testing.T) {
@@ -230,7 +231,7 @@ func TestARestoreBringsBackWhatTheSeatsHeld(t *testing.T) {
 	reader, err := trace.OpenFile(recorder.Path())
 	must(t, err)
 	defer reader.Close()
-	expect(t, "marks", writeBuiltin(t, 0, Trace{"a", reader}).Runs[0].Tracks[0].Markers,
+	expect(t, "markers", writeBuiltin(t, 0, Trace{"a", reader}).Runs[0].Tracks[0].Markers,
 		[]marker{{0, 0, 1, 0.5, 0.5, 0.5, nil}, {2, 2, 1, 0, 0, 0, nil}, {4, 4, 1, 0.5, 0.5, 0.5, nil}})
 }
 
