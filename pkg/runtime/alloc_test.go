@@ -10,7 +10,7 @@ import (
 
 // busy uses each part of a step that is meant for every tick.
 func busy(l *runtime.Loader) {
-	set := pick(l, func(row scene.Row) bool { return row%50 != 0 })
+	set := setWhere(l, func(row scene.Row) bool { return row%50 != 0 })
 	heat := runtime.PerObject[float64](set, "heat", nil)
 	contacts, event := runtime.NewTable[hit](l, "contacts"), runtime.NewEvent[hit](l, "hit")
 	random, job := runtime.PerWorld(l, "random", runtime.NewRandom(1)), func(int) {}
@@ -37,7 +37,7 @@ func busy(l *runtime.Loader) {
 }
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
-	for name, s := range map[string]stage{
+	for name, s := range map[string]testScene{
 		"one worker":  {options: runtime.Options{Workers: 1}},
 		"two workers": {objects: 20_000, options: runtime.Options{Workers: 2}},
 	} {

@@ -20,7 +20,7 @@ type Attached struct {
 // [Attached.Update]. The scheduler's own flags and bound data are no state, so
 // leave them as they are once the world has loaded.
 func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
-	l.declaring()
+	l.beginDeclaration()
 	if !validName(name) || name == state.OwnerScene {
 		l.misuse("an attached world cannot be named %q", name).hintf("%s; scene is the scene's own", nameRule)
 	}
@@ -38,11 +38,11 @@ func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
 
 // Update runs every system of the attached world once, with the scene's step.
 func (a *Attached) Update(t *Tick) error {
-	t.writes(a.fields[0])
+	t.mustBeWritable(a.fields[0])
 	t.Count(a.scheduler.World().Len())
-	t.w.inside = a
+	t.w.updating = a
 	err := a.scheduler.Update(t.Dt)
-	t.w.inside = nil
+	t.w.updating = nil
 	return err
 }
 
@@ -56,7 +56,7 @@ func (w *World) sealAttached() {
 		a.scheduler.World().Seal()
 		for _, c := range a.scheduler.World().Columns() {
 			if c.Column.RowSize() > 0 { // a tag is all in its presence
-				f := a.owner.adopt(a.name+"."+c.Name, extents[c.Role], c.Column)
+				f := a.owner.addField(a.name+"."+c.Name, extents[c.Role], c.Column)
 				f.World, a.fields = a.name, append(a.fields, f)
 			}
 		}
@@ -67,7 +67,7 @@ func (a *Attached) start() error {
 	w := a.owner.w
 	w.running = a.owner
 	if err := a.scheduler.Start(); err != nil {
-		return w.errored(err)
+		return w.systemError(err)
 	}
-	return w.settle()
+	return w.afterWrite()
 }

@@ -54,13 +54,13 @@ func three(*runtime.Random) int { return 3 }
 
 func TestAttachedWorldsAreRestoredAtEveryTick(t *testing.T) {
 	churn := sparks(t, func(r *runtime.Random) int { return r.IntN(120) }, untouched)
-	restorable(t, func() *runtime.World { return stage{}.load(t, churn) }, 30, func(tick int64) state.Input {
+	checkRestorable(t, func() *runtime.World { return testScene{}.load(t, churn) }, 30, func(tick int64) state.Input {
 		return map[int64]state.Input{17: {Commands: []state.Command{{Name: "reset"}}}}[tick]
 	})
 }
 
 func TestAttachedColumnsAreFields(t *testing.T) {
-	w := stage{}.load(t, sparks(t, three, untouched))
+	w := testScene{}.load(t, sparks(t, three, untouched))
 	start := w.Hashes()
 	ok(t, w.Wake(2, nil))
 	equal(t, "lives", read[float64](t, w, "fire", "sparks.life"), []float64{1, 2, 3, 2, 3, 4})
@@ -71,20 +71,20 @@ func TestAttachedColumnsAreFields(t *testing.T) {
 	equal(t, "hashes after a reset", w.Hashes(), start)
 }
 
-func TestTroubleInAnAttachedWorld(t *testing.T) {
-	for want, spoil := range map[state.Failure]func(*float64){
+func TestFailuresInAnAttachedWorld(t *testing.T) {
+	for want, corrupt := range map[state.Failure]func(*float64){
 		{Kind: state.NotFinite, Tick: 3, System: "fire", Name: "sparks.life", Member: "sparks", OID: "#4"}: func(life *float64) { *life = math.NaN() },
 		{Kind: state.Panicked, Tick: 3, System: "fire", Nested: "sparks.fade"}:                             func(*float64) { panic("boom") },
 	} {
-		w := stage{}.load(t, sparks(t, three, func(_ *runtime.Tick, e ecs.Entity, life *float64) {
+		w := testScene{}.load(t, sparks(t, three, func(_ *runtime.Tick, e ecs.Entity, life *float64) {
 			if e.Index == 4 {
-				spoil(life)
+				corrupt(life)
 			}
 		}))
 		ok(t, w.Wake(2, nil))
 		capture := w.Capture()
 		for range 2 {
-			failed(t, w.Step(state.Input{}), want)
+			wantFailure(t, w.Step(state.Input{}), want)
 			ok(t, w.Restore(capture))
 			equal(t, "hashes", w.Hashes(), capture.Hashes)
 		}
@@ -93,12 +93,12 @@ func TestTroubleInAnAttachedWorld(t *testing.T) {
 
 func TestAttachedSchedulersStartAndStopWithTheWorld(t *testing.T) {
 	var log []string
-	host := func(trouble error) runtime.System {
+	host := func(initErr error) runtime.System {
 		return system("host", func(l *runtime.Loader) {
 			scheduler := emptyScheduler()
 			_, err := scheduler.Register(ecs.System{
 				Name:       "guest",
-				Initialize: func(*ecs.Context) error { log = append(log, "initialize"); return trouble },
+				Initialize: func(*ecs.Context) error { log = append(log, "initialize"); return initErr },
 				Finalize:   func(*ecs.Context) error { log = append(log, "finalize"); return nil },
 			})
 			l.Fail(err)
@@ -106,18 +106,18 @@ func TestAttachedSchedulersStartAndStopWithTheWorld(t *testing.T) {
 			on(l, runtime.Start, func(*runtime.Tick) { log = append(log, "start") })
 		})
 	}
-	ok(t, stage{}.load(t, host(nil)).Close())
-	_, err := stage{}.try(t, host(errors.New("no room")))
-	refused(t, err, fault.Run, "system host", "guest", "no room")
+	ok(t, testScene{}.load(t, host(nil)).Close())
+	_, err := testScene{}.try(t, host(errors.New("no room")))
+	wantFault(t, err, fault.Run, "system host", "guest", "no room")
 	equal(t, "calls", log, []string{"initialize", "start", "finalize", "initialize", "finalize"})
 }
 
 func TestADamagedAttachedWorldIsRefused(t *testing.T) {
-	w := stage{}.load(t, sparks(t, three, untouched))
+	w := testScene{}.load(t, sparks(t, three, untouched))
 	ok(t, w.Wake(2, nil))
 	good, bad := w.Capture(), w.Capture()
 	bad.Column("fire", "sparks.entity:alive").WriteBytes(0, 1)[0] = 0
-	refused(t, w.Restore(bad), fault.Trace, "damaged")
+	wantFault(t, w.Restore(bad), fault.Trace, "damaged")
 	ok(t, w.Restore(good))
 	equal(t, "hashes", w.Hashes(), good.Hashes)
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // outlets are the ways in which a world deals with its host between ticks.
-type outlets struct {
-	mailbox     mailbox
+type hostIO struct {
+	workQueue   workQueue
 	subscribers []*func(Message)
 	publication *Publication
 }
@@ -35,7 +35,7 @@ func (w *World) Subscribe(fn func(Message)) (cancel func()) {
 	}
 }
 
-func (w *World) listened() bool { return w.publication != nil || len(w.subscribers) > 0 }
+func (w *World) hasListeners() bool { return w.publication != nil || len(w.subscribers) > 0 }
 
 func (w *World) send(event state.Event, trip scene.Trip) {
 	for _, fn := range w.subscribers {
@@ -44,8 +44,8 @@ func (w *World) send(event state.Event, trip scene.Trip) {
 }
 
 // deliver puts the tick's events on the bus.
-func (w *World) deliver() error {
-	w.sealed = true
+func (w *World) deliverEvents() error {
+	w.derivedOnly = true
 	for event := range w.frame.Events() {
 		w.send(event, nil)
 	}
@@ -63,8 +63,8 @@ type Publishing struct {
 // OnPublish has fn called at the end of each wake that changed something, and
 // when the world closes, as long as anybody subscribes to the bus.
 func (l *Loader) OnPublish(fn func(*Publishing)) {
-	l.declaring()
-	l.publish = append(l.publish, fn)
+	l.beginDeclaration()
+	l.publishHooks = append(l.publishHooks, fn)
 }
 
 // Send puts a trip on the bus.
@@ -73,13 +73,13 @@ func (p *Publishing) Send(name string, trip scene.Trip) {
 }
 
 // announce gives each system its turn to publish.
-func (w *World) announce(final bool) error {
-	if len(w.subscribers) == 0 || w.spoilt != nil {
+func (w *World) runPublishHooks(final bool) error {
+	if len(w.subscribers) == 0 || w.abortErr != nil {
 		return nil
 	}
 	for _, l := range w.systems {
-		for _, fn := range l.publish {
-			w.running, w.sealed = l, true
+		for _, fn := range l.publishHooks {
+			w.running, w.derivedOnly = l, true
 			fn(&Publishing{View: &w.view, Final: final, system: l.system.Name})
 		}
 	}
@@ -90,12 +90,12 @@ func (w *World) publish() error {
 	if w.publication != nil {
 		w.publication.publish(w.Frame())
 	}
-	return w.announce(false)
+	return w.runPublishHooks(false)
 }
 
 // aside turns a panic outside a step into an error that is no [state.Failure]:
 // the state is whole, and a replay would not meet it.
-func aside(err error) error {
+func outsideStepError(err error) error {
 	if err == nil { // before the variable below, which is allocated
 		return nil
 	}

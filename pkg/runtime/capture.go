@@ -20,19 +20,19 @@ func (w *World) Restore(capture *state.Frame) error {
 	if err := w.restore(capture); err != nil {
 		return err
 	}
-	w.disturbed = true
-	w.mailbox.shut(false)
+	w.changedExternally = true
+	w.workQueue.setClosed(false)
 	return w.endWake(true, nil)
 }
 
 func (w *World) restore(capture *state.Frame) error {
-	if err := w.idle(); err != nil {
+	if err := w.checkIdle(); err != nil {
 		return err
 	}
-	if err := w.restructured(); err != nil {
+	if err := w.checkStructure(); err != nil {
 		return err
 	}
-	columns, err := w.match(capture)
+	columns, err := w.matchColumns(capture)
 	if err != nil {
 		return err
 	}
@@ -41,13 +41,13 @@ func (w *World) restore(capture *state.Frame) error {
 	for _, f := range w.fields {
 		f.column.Mark()
 	}
-	w.failure, w.failedCheck, w.spoilt, w.refusals = nil, nil, nil, nil
+	w.failure, w.failedCheck, w.abortErr, w.refusals = nil, nil, nil, nil
 	w.view.Tick = capture.Tick
-	return asFault(w.conclude(capture.Tick, w.guarded(func() error { return w.overwrite(columns) })))
+	return asFault(w.finishStep(capture.Tick, w.runGuarded(func() error { return w.loadColumns(columns) })))
 }
 
 // match returns the capture's column for each saved field of the world.
-func (w *World) match(capture *state.Frame) ([]*ecs.Column, error) {
+func (w *World) matchColumns(capture *state.Frame) ([]*ecs.Column, error) {
 	columns := make([]*ecs.Column, len(w.fields))
 	for i, f := range w.fields {
 		if !f.Saved() {
@@ -70,7 +70,7 @@ func (w *World) match(capture *state.Frame) ([]*ecs.Column, error) {
 }
 
 // overwrite loads the columns that are not nil, and rebuilds all that follows from state.
-func (w *World) overwrite(columns []*ecs.Column) error {
+func (w *World) loadColumns(columns []*ecs.Column) error {
 	for i, c := range columns {
 		if c != nil {
 			if err := w.fields[i].column.Load(c.Bytes()); err != nil {
@@ -83,24 +83,24 @@ func (w *World) overwrite(columns []*ecs.Column) error {
 			return err
 		}
 	}
-	if err := w.seats.mirror(); err != nil {
+	if err := w.seats.syncFromField(); err != nil {
 		return err
 	}
-	if err := w.mirrorPauses(); err != nil {
+	if err := w.syncPauses(); err != nil {
 		return err
 	}
 	w.view.Play = w.core.clock.Read()[0]
 	w.view.From = w.view.Play
-	w.gate(w.view.Play)
-	w.running = w.own
-	if err := w.settle(); err != nil {
+	w.updateWindows(w.view.Play)
+	w.running = w.runtimeLoader
+	if err := w.afterWrite(); err != nil {
 		return err
 	}
-	return w.rebuild()
+	return w.rebuildDerived()
 }
 
 // rebuild brings the derived fields in line with the state.
-func (w *World) rebuild() error {
+func (w *World) rebuildDerived() error {
 	for _, f := range w.events {
 		f.previous = f.previous[:0]
 	}
@@ -108,8 +108,8 @@ func (w *World) rebuild() error {
 		return err
 	}
 	for _, t := range w.tasks {
-		if t.redraws() {
-			if _, err := t.do(); err != nil {
+		if t.derivedOnly() {
+			if _, err := t.execute(); err != nil {
 				return err
 			}
 		}
@@ -125,5 +125,5 @@ func (w *World) reset() error {
 			columns[i] = nil
 		}
 	}
-	return w.overwrite(columns)
+	return w.loadColumns(columns)
 }

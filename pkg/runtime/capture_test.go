@@ -20,7 +20,7 @@ func TestAResetStartsPlayOverWhileTheTickGoesOn(t *testing.T) {
 			}
 		})
 	})
-	s := stage{members: []string{"{id: brief, objects: [{oid: spark}], window: {end: 2}}"}}
+	s := testScene{members: []string{"{id: brief, objects: [{oid: spark}], window: {end: 2}}"}}
 	load := func() *runtime.World { return s.load(t, again, lift(), counting("c")) }
 	w := load()
 	var hashes []state.Hashes
@@ -30,11 +30,11 @@ func TestAResetStartsPlayOverWhileTheTickGoesOn(t *testing.T) {
 		equal(t, "hashes", w.Hashes(), hashes[tick%3])
 		ok(t, w.Step(state.Input{}))
 	}
-	restorable(t, load, 7, nil)
+	checkRestorable(t, load, 7, nil)
 }
 
 func TestACaptureSharesNothingWithItsWorld(t *testing.T) {
-	w := stage{}.load(t, lift())
+	w := testScene{}.load(t, lift())
 	capture := w.Capture()
 	ok(t, w.Wake(2, nil))
 	ok(t, w.Restore(capture))
@@ -44,39 +44,39 @@ func TestACaptureSharesNothingWithItsWorld(t *testing.T) {
 }
 
 func TestACaptureThatDoesNotFitChangesNothing(t *testing.T) {
-	w := stage{}.load(t, lift(), counting("c"))
+	w := testScene{}.load(t, lift(), counting("c"))
 	ok(t, w.Wake(2, nil))
 	before, early := w.Hashes(), w.Capture()
 	*ecs.Dense[int64]{Column: early.Column("runtime", "clock")}.At(0) = -2
 	for words, capture := range map[string]*state.Frame{
-		"lacks the field c.count":       stage{}.load(t).Capture(),
-		"scene.alive has another shape": stage{objects: 5}.load(t, counting("c")).Capture(),
-		"c.count has another shape":     stage{}.load(t, system("c", func(l *runtime.Loader) { runtime.PerWorld(l, "count", 0.0) })).Capture(),
+		"lacks the field c.count":       testScene{}.load(t).Capture(),
+		"scene.alive has another shape": testScene{objects: 5}.load(t, counting("c")).Capture(),
+		"c.count has another shape":     testScene{}.load(t, system("c", func(l *runtime.Loader) { runtime.PerWorld(l, "count", 0.0) })).Capture(),
 		"play time of -2":               early,
 	} {
-		refused(t, w.Restore(capture), fault.Trace, words)
+		wantFault(t, w.Restore(capture), fault.Trace, words)
 		equal(t, "hashes", w.Frame().Rehash(), before)
 	}
 	ok(t, w.Step(state.Input{}))
 }
 
 func TestADamagedCaptureStopsTheWorldUntilAGoodOne(t *testing.T) {
-	held := stage{}.load(t, player("p"))
+	held := testScene{}.load(t, player("p"))
 	ok(t, held.Step(samples("fire", 1)))
-	w := stage{}.load(t)
+	w := testScene{}.load(t)
 	good, poisoned := w.Capture(), w.Capture()
 	poisoned.Positions()[2].Y = math.NaN()
 	for words, capture := range map[string]*state.Frame{"action of seat 1": held.Capture(), `position NaN for "scene/o2"`: poisoned} {
-		says(t, w.Restore(capture), words)
-		says(t, w.Step(state.Input{}), words)
+		wantError(t, w.Restore(capture), words)
+		wantError(t, w.Step(state.Input{}), words)
 		ok(t, w.Restore(good))
 		equal(t, "hashes", w.Hashes(), good.Hashes)
 	}
 }
 
-func TestARestoreAfterABrokenStepForgetsItsHashes(t *testing.T) {
-	w := stage{objects: 2 * ecs.BlockRows}.load(t, system("brittle", func(l *runtime.Loader) {
-		set := everything(l)
+func TestARestoreAfterAnAbortedStepDropsCachedHashes(t *testing.T) {
+	w := testScene{objects: 2 * ecs.BlockRows}.load(t, system("brittle", func(l *runtime.Loader) {
+		set := allObjects(l)
 		position := runtime.Claims(set, runtime.Position())
 		set.Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
 			if position.Write(s)[0].Z++; s.First > 0 {
@@ -86,9 +86,9 @@ func TestARestoreAfterABrokenStepForgetsItsHashes(t *testing.T) {
 	}))
 	capture, poisoned := w.Capture(), w.Capture()
 	poisoned.Positions()[0].Z = math.Inf(1)
-	says(t, w.Step(state.Input{}), "panicked")
+	wantError(t, w.Step(state.Input{}), "panicked")
 	ok(t, w.Restore(capture))
 	equal(t, "hashes", w.Hashes(), capture.Rehash())
-	says(t, w.Step(state.Input{}), "panicked")
-	says(t, w.Restore(poisoned), "infinite")
+	wantError(t, w.Step(state.Input{}), "panicked")
+	wantError(t, w.Restore(poisoned), "infinite")
 }

@@ -38,7 +38,7 @@ func (c *claim) target(row scene.Row) *field {
 // ClaimedBy returns the system that has so far claimed a property of an object, or "".
 func ClaimedBy[T any](l *Loader, p Property[T], row scene.Row) string {
 	by := ""
-	for _, c := range l.w.loading().claims {
+	for _, c := range l.w.mustBeLoading().claims {
 		if c.owner == p.Owner && c.name == p.Name && c.set.runs.Contains(row) && (by == "" || !c.direct) {
 			by = c.set.l.system.Name
 		}
@@ -47,11 +47,11 @@ func ClaimedBy[T any](l *Loader, p Property[T], row scene.Row) string {
 }
 
 // settleClaims refuses a second writer of any row, and lists each field's claims.
-func (w *World) settleClaims() {
+func (w *World) resolveClaims() {
 	claims := w.load.claims
 	holders := map[*field][]uint16{} // for each row, the claim's number from 1
 	if len(claims) > math.MaxUint16 {
-		w.own.misuse("%d claims are past the limit of %d", len(claims), math.MaxUint16)
+		w.runtimeLoader.misuse("%d claims are past the limit of %d", len(claims), math.MaxUint16)
 		return
 	}
 	for n, c := range claims {
@@ -65,7 +65,7 @@ func (w *World) settleClaims() {
 		}
 		var last *field
 		var rows []uint16
-		has := inRuns(c.f.Rows)
+		has := runsContain(c.f.Rows)
 		for i, e := range c.set.entries {
 			if f := c.target(e.object); f != last {
 				if holders[f] == nil {

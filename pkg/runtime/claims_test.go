@@ -11,22 +11,22 @@ import (
 )
 
 func raising(name string, rows ...scene.Row) runtime.System {
-	return system(name, func(l *runtime.Loader) { rise(these(l, rows...)) })
+	return system(name, func(l *runtime.Loader) { rise(setOf(l, rows...)) })
 }
 
 func TestASecondClaimNamesBothSystemsAndTheRow(t *testing.T) {
-	fans := ported("fans", func(_ *runtime.Loader, set *runtime.Set[item]) { rise(set) })
-	s := stage{members: []string{"{id: m, fans: fans.csv}"}, files: map[string]string{"fans.csv": "oid\no2\no0\n"}}
+	fans := systemWithPort("fans", func(_ *runtime.Loader, set *runtime.Set[item]) { rise(set) })
+	s := testScene{members: []string{"{id: m, fans: fans.csv}"}, files: map[string]string{"fans.csv": "oid\no2\no0\n"}}
 	_, err := s.try(t, fans, raising("wind", 1, 2))
-	refused(t, err, fault.Scene, "fans.csv:2", `position of "o2" is claimed by both fans and wind`)
+	wantFault(t, err, fault.Scene, "fans.csv:2", `position of "o2" is claimed by both fans and wind`)
 	_, err = s.try(t, raising("wind", 1, 2), fans)
-	refused(t, err, fault.Scene, "fans.csv:2", "both wind and fans")
+	wantFault(t, err, fault.Scene, "fans.csv:2", "both wind and fans")
 }
 
 func TestClaimsArePerProperty(t *testing.T) {
-	w := stage{}.load(t, raising("a", 0, 1, 3), raising("b", 2), system("c", func(l *runtime.Loader) {
-		runtime.Claims(these(l, 1, 2), runtime.Rotation())
-		runtime.Claims(these(l, 2, 3), runtime.Rotation())
+	w := testScene{}.load(t, raising("a", 0, 1, 3), raising("b", 2), system("c", func(l *runtime.Loader) {
+		runtime.Claims(setOf(l, 1, 2), runtime.Rotation())
+		runtime.Claims(setOf(l, 2, 3), runtime.Rotation())
 		equal(t, "claimants", []string{
 			runtime.ClaimedBy(l, runtime.Position(), 2), runtime.ClaimedBy(l, runtime.Rotation(), 2), runtime.ClaimedBy(l, runtime.Scale(), 2),
 		}, []string{"b", "c", ""})
@@ -38,33 +38,33 @@ func TestClaimsArePerProperty(t *testing.T) {
 }
 
 func TestReclaimGivesRowsUp(t *testing.T) {
-	w := stage{}.load(t, system("meek", func(l *runtime.Loader) {
-		position := runtime.Claims(everything(l), runtime.Position())
+	w := testScene{}.load(t, system("meek", func(l *runtime.Loader) {
+		position := runtime.Claims(allObjects(l), runtime.Position())
 		l.Prepare(func() error {
-			runtime.Reclaim(position, pick(l, func(row scene.Row) bool { return row != 2 }))
+			runtime.Reclaim(position, setWhere(l, func(row scene.Row) bool { return row != 2 }))
 			return nil
 		})
 		on(l, runtime.Step, func(t *runtime.Tick) { position.At(t, scene.Row(t.Play)).Z = 9 })
 	}), raising("wind", 2))
 	ok(t, w.Step(state.Input{}))
 	equal(t, "heights", heights(w), []float64{0, 9, 1, 0})
-	says(t, w.Step(state.Input{}), `position of "o2" is written without a claim`)
+	wantError(t, w.Step(state.Input{}), `position of "o2" is written without a claim`)
 }
 
 func TestAFieldIsClaimedOnlyWhereItExists(t *testing.T) {
-	owner := system("tank", func(l *runtime.Loader) { runtime.PerObject[float64](these(l, 0), "fuel", nil) })
+	owner := system("tank", func(l *runtime.Loader) { runtime.PerObject[float64](setOf(l, 0), "fuel", nil) })
 	for row, words := range []string{"both tank and thief", "which has no such field"} {
-		_, err := stage{}.try(t, owner, system("thief", func(l *runtime.Loader) {
-			runtime.Claims(these(l, scene.Row(row)), runtime.Property[float64]{Owner: "tank", Name: "fuel"})
+		_, err := testScene{}.try(t, owner, system("thief", func(l *runtime.Loader) {
+			runtime.Claims(setOf(l, scene.Row(row)), runtime.Property[float64]{Owner: "tank", Name: "fuel"})
 		}))
-		says(t, err, words)
+		wantError(t, err, words)
 	}
 }
 
 // parent keeps rows 1 and 2 a hundred metres above their local position.
 func parent(name string) runtime.System {
 	return system(name, func(l *runtime.Loader) {
-		children := these(l, 1, 2)
+		children := setOf(l, 1, 2)
 		world, local := runtime.Redirects(children, runtime.Position(), "local")
 		children.Each(runtime.After, func(s *runtime.Span[scene.Row]) {
 			p := world.Write(s)
@@ -77,7 +77,7 @@ func parent(name string) runtime.System {
 
 func TestRedirectsSendOtherClaimsToTheLocalField(t *testing.T) {
 	mover := system("mover", func(l *runtime.Loader) {
-		set := these(l, 0, 1, 3)
+		set := setOf(l, 0, 1, 3)
 		position := rise(set)
 		set.Each(runtime.Render, func(s *runtime.Span[scene.Row]) { equal(t, "Read is local", position.Read(s)[0].Z, float64(s.Play)) })
 		l.Prepare(func() error {
@@ -90,23 +90,23 @@ func TestRedirectsSendOtherClaimsToTheLocalField(t *testing.T) {
 		})
 	})
 	for _, systems := range [][]runtime.System{{mover, parent("parent")}, {parent("parent"), mover}} {
-		w := stage{}.load(t, systems...)
+		w := testScene{}.load(t, systems...)
 		ok(t, w.Step(state.Input{}))
 		send(t, w, "teleport", `{"object": "o2", "position": [0, 0, 7]}`)
 		equal(t, "heights", heights(w), []float64{2, 102, 107, 2})
 		equal(t, "local", read[geom.Vec3](t, w, "parent", "local"), []geom.Vec3{{}, {X: 1, Z: 2}, {Z: 7}, {}})
 		equal(t, "claims", fieldOf(t, w, "parent", "local").Claims, []state.Claim{{System: "mover", Rows: state.Runs{{1, 2}}}})
 	}
-	_, err := stage{}.try(t, parent("a"), parent("b"))
-	refused(t, err, fault.Usage, "already redirected by a")
-	_, err = stage{}.try(t, parent("a"), raising("b", 1), raising("c", 1))
-	says(t, err, "both b and c")
+	_, err := testScene{}.try(t, parent("a"), parent("b"))
+	wantFault(t, err, fault.Usage, "already redirected by a")
+	_, err = testScene{}.try(t, parent("a"), raising("b", 1), raising("c", 1))
+	wantError(t, err, "both b and c")
 }
 
 func TestEveryPropertyCanBeRedirected(t *testing.T) {
-	w := stage{}.load(t, system("group", func(l *runtime.Loader) {
-		runtime.Redirects(these(l, 1), runtime.Enabled(), "own_enabled")
-		runtime.Redirects(these(l, 1), runtime.Color(), "own_color")
+	w := testScene{}.load(t, system("group", func(l *runtime.Loader) {
+		runtime.Redirects(setOf(l, 1), runtime.Enabled(), "own_enabled")
+		runtime.Redirects(setOf(l, 1), runtime.Color(), "own_color")
 	}))
 	send(t, w, "disable", `{"object": "o1"}`)
 	equal(t, "the local flag", read[bool](t, w, "group", "own_enabled")[1], false)
@@ -115,7 +115,7 @@ func TestEveryPropertyCanBeRedirected(t *testing.T) {
 }
 
 // kit is one of each thing that can be written.
-type kit struct {
+type writables struct {
 	set      *runtime.Set[scene.Row]
 	position *runtime.Column[geom.Vec3]
 	score    runtime.Value[int64]
@@ -124,29 +124,29 @@ type kit struct {
 	attached *runtime.Attached
 }
 
-func newKit(l *runtime.Loader) kit {
-	set := these(l, 1, 2)
-	return kit{
+func newWritables(l *runtime.Loader) writables {
+	set := setOf(l, 1, 2)
+	return writables{
 		set, runtime.Claims(set, runtime.Position()), runtime.PerWorld(l, "score", int64(0)),
 		runtime.NewTable[int64](l, "log"), runtime.NewEvent[struct{}](l, "ping"), l.Attach("inner", emptyScheduler()),
 	}
 }
 
-func writes() map[string]func(kit, *runtime.Tick) {
-	return map[string]func(kit, *runtime.Tick){
-		"row":      func(k kit, t *runtime.Tick) { k.position.At(t, 1).Z++ },
-		"value":    func(k kit, t *runtime.Tick) { *k.score.Write(t)++ },
-		"append":   func(k kit, t *runtime.Tick) { k.log.Append(t, 1) },
-		"resize":   func(k kit, t *runtime.Tick) { k.log.Resize(t, 1) },
-		"table":    func(k kit, t *runtime.Tick) { k.log.Write(t, 0, 0) },
-		"event":    func(k kit, t *runtime.Tick) { k.event.Emit(t, 0, 1, struct{}{}) },
-		"attached": func(k kit, t *runtime.Tick) { _ = k.attached.Update(t) },
-		"disable":  func(_ kit, t *runtime.Tick) { t.Disable(1) },
-		"teleport": func(_ kit, t *runtime.Tick) { t.Teleport(1, geom.Pose{}) },
-		"authored": func(_ kit, t *runtime.Tick) { t.RestoreAuthored(1) },
-		"reset":    func(_ kit, t *runtime.Tick) { t.RequestReset() },
-		"check":    func(_ kit, t *runtime.Tick) { t.FailCheck("c", scene.NoRow) },
-		"span": func(k kit, t *runtime.Tick) {
+func writes() map[string]func(writables, *runtime.Tick) {
+	return map[string]func(writables, *runtime.Tick){
+		"row":      func(k writables, t *runtime.Tick) { k.position.At(t, 1).Z++ },
+		"value":    func(k writables, t *runtime.Tick) { *k.score.Write(t)++ },
+		"append":   func(k writables, t *runtime.Tick) { k.log.Append(t, 1) },
+		"resize":   func(k writables, t *runtime.Tick) { k.log.Resize(t, 1) },
+		"table":    func(k writables, t *runtime.Tick) { k.log.Write(t, 0, 0) },
+		"event":    func(k writables, t *runtime.Tick) { k.event.Emit(t, 0, 1, struct{}{}) },
+		"attached": func(k writables, t *runtime.Tick) { _ = k.attached.Update(t) },
+		"disable":  func(_ writables, t *runtime.Tick) { t.Disable(1) },
+		"teleport": func(_ writables, t *runtime.Tick) { t.Teleport(1, geom.Pose{}) },
+		"authored": func(_ writables, t *runtime.Tick) { t.RestoreAuthored(1) },
+		"reset":    func(_ writables, t *runtime.Tick) { t.RequestReset() },
+		"check":    func(_ writables, t *runtime.Tick) { t.FailCheck("c", scene.NoRow) },
+		"span": func(k writables, t *runtime.Tick) {
 			for s := range k.set.Spans(t) {
 				k.position.Write(s)[0].Z++
 			}
@@ -159,36 +159,36 @@ func TestStateIsWrittenOnlyInAStep(t *testing.T) {
 	for name, write := range writes() {
 		t.Run(name, func(t *testing.T) {
 			for _, phase := range []runtime.Phase{runtime.Render, runtime.Reconstruct} {
-				_, err := stage{}.try(t, system("odd", func(l *runtime.Loader) {
-					k := newKit(l)
+				_, err := testScene{}.try(t, system("odd", func(l *runtime.Loader) {
+					k := newWritables(l)
 					on(l, phase, func(t *runtime.Tick) { write(k, t) })
 				}))
-				says(t, err, sealed)
+				wantError(t, err, sealed)
 			}
-			var k kit
+			var k writables
 			var kept *runtime.Tick
-			w := stage{}.load(t, system("odd", func(l *runtime.Loader) {
-				k = newKit(l)
+			w := testScene{}.load(t, system("odd", func(l *runtime.Loader) {
+				k = newWritables(l)
 				on(l, runtime.Start, func(t *runtime.Tick) { kept = t })
 				on(l, runtime.Step, func(t *runtime.Tick) { t.Parallel(2, func(int) { write(k, t) }) })
 				runtime.Command(l, "sly", func(*runtime.View, struct{}) (runtime.Commit, error) { write(k, kept); return nil, nil })
 			}))
 			before := w.Capture()
-			panics(t, "outside a step", func() { write(k, kept) })
+			wantPanic(t, "outside a step", func() { write(k, kept) })
 			w.Schedule("k", func(t *runtime.Tick) bool { write(k, t); return true })
-			says(t, w.Wake(0, nil), sealed)
+			wantError(t, w.Wake(0, nil), sealed)
 			equal(t, "hashes", w.Frame().Rehash(), before.Hashes)
-			says(t, w.Step(state.Input{Commands: []state.Command{{Name: "odd.sly"}}}), sealed)
+			wantError(t, w.Step(state.Input{Commands: []state.Command{{Name: "odd.sly"}}}), sealed)
 			ok(t, w.Restore(before))
-			says(t, w.Step(state.Input{}), "inside the parallel part")
+			wantError(t, w.Step(state.Input{}), "inside the parallel part")
 		})
 	}
 }
 
 func TestSpansCannotWriteWhatIsNotClaimed(t *testing.T) {
-	w := stage{}.load(t, system("odd", func(l *runtime.Loader) {
-		k := newKit(l)
-		these(l, 2, 3).Each(runtime.Step, func(s *runtime.Span[scene.Row]) { k.position.Write(s) })
+	w := testScene{}.load(t, system("odd", func(l *runtime.Loader) {
+		k := newWritables(l)
+		setOf(l, 2, 3).Each(runtime.Step, func(s *runtime.Span[scene.Row]) { k.position.Write(s) })
 	}))
-	says(t, new(failed(t, w.Step(state.Input{}), state.Failure{Kind: state.Panicked, Tick: 1, System: "odd"})), "without a claim")
+	wantError(t, new(wantFailure(t, w.Step(state.Input{}), state.Failure{Kind: state.Panicked, Tick: 1, System: "odd"})), "without a claim")
 }

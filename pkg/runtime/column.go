@@ -34,15 +34,15 @@ type Readable[T any] struct{ f *field }
 // Reads gives a system another's per-object field to read. The load fails if
 // the scene has no such field; [Loader.Field] tells beforehand.
 func Reads[T any](l *Loader, p Property[T]) *Readable[T] {
-	r := &Readable[T]{p.soFar(l.w)}
-	load := l.declaring()
-	load.binds = append(load.binds, func() { r.f = p.find(l) })
+	r := &Readable[T]{p.lookup(l.w)}
+	load := l.beginDeclaration()
+	load.deferred = append(load.deferred, func() { r.f = p.find(l) })
 	return r
 }
 
 // soFar returns the field if it has been declared yet, so that it can be read during the load.
-func (p Property[T]) soFar(w *World) *field {
-	if f := w.field(p.Owner, p.Name); f != nil && holds[T](f.Layout) {
+func (p Property[T]) lookup(w *World) *field {
+	if f := w.field(p.Owner, p.Name); f != nil && layoutMatches[T](f.Layout) {
 		return f
 	}
 	return nil
@@ -53,7 +53,7 @@ func (p Property[T]) find(l *Loader) *field {
 	switch {
 	case f == nil || f.Extent != state.PerObject:
 		l.misuse("the scene has no per-object field %s.%s", p.Owner, p.Name)
-	case !holds[T](f.Layout):
+	case !layoutMatches[T](f.Layout):
 		l.misuse("the field %s cannot be read as a %v", f.FullName(), reflect.TypeFor[T]())
 	default:
 		return f
@@ -79,7 +79,7 @@ type Column[T any] struct{ claim }
 func PerObject[T, R any](set *Set[R], name string, initial func(R) T, opts ...Option) *Column[T] {
 	l := set.l
 	f := newField[T](l, name, state.PerObject, l.w.bundle.Len(), opts...)
-	if f.Rows = set.runs; initial != nil && !f.broken {
+	if f.Rows = set.runs; initial != nil && !f.invalid {
 		values := dense[T](f).Write(0, f.column.Len())
 		for i, row := range set.rows {
 			values[set.entries[i].object] = initial(row)
@@ -91,8 +91,8 @@ func PerObject[T, R any](set *Set[R], name string, initial func(R) T, opts ...Op
 // Claims makes a system the one writer of a property for the objects of a set.
 // If another system claims one of them too, the load fails and names both.
 func Claims[T, R any](set *Set[R], p Property[T]) *Column[T] {
-	c := &Column[T]{claim{set: set.rowSet, owner: p.Owner, name: p.Name, find: p.find, f: p.soFar(set.l.w)}}
-	load := set.l.declaring()
+	c := &Column[T]{claim{set: set.rowSet, owner: p.Owner, name: p.Name, find: p.find, f: p.lookup(set.l.w)}}
+	load := set.l.beginDeclaration()
 	load.claims = append(load.claims, &c.claim)
 	return c
 }
@@ -100,7 +100,7 @@ func Claims[T, R any](set *Set[R], p Property[T]) *Column[T] {
 // Reclaim makes a set exactly what a column claims, and so gives up the other
 // objects. Claims are fixed once the world has loaded.
 func Reclaim[T, R any](c *Column[T], set *Set[R]) {
-	set.l.w.loading()
+	set.l.w.mustBeLoading()
 	c.set = set.rowSet
 }
 
@@ -141,7 +141,7 @@ func (c *Column[T]) Write(s Spanner) []T {
 		c.mustCover(scene.Row(at.lo), scene.Row(at.hi))
 	}
 	f := c.target(scene.Row(at.lo))
-	at.set.l.w.mayWrite(f)
+	at.set.l.w.mustBeWritable(f)
 	return dense[T](f).Write(at.lo, at.hi)
 }
 
@@ -152,7 +152,7 @@ func (c *Column[T]) Get(row scene.Row) T { return dense[T](c.target(row)).Read()
 func (c *Column[T]) At(t *Tick, row scene.Row) *T {
 	c.mustCover(row, row+1)
 	f := c.target(row)
-	t.writes(f)
+	t.mustBeWritable(f)
 	return dense[T](f).At(int(row))
 }
 

@@ -37,11 +37,11 @@ type Refusal struct {
 // it refuses the command with an error, or returns the function that applies it.
 func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, error)) {
 	w, params := l.w, scene.Params[P]()
-	l.declaring()
+	l.beginDeclaration()
 	if !validName(name) {
 		l.misuse("a command cannot be named %q", name).hintf(nameRule)
 	}
-	if l != w.own {
+	if l != w.runtimeLoader {
 		name = l.system.Name + "." + name
 	}
 	if err := params.Err(); err != nil {
@@ -79,10 +79,10 @@ func (w *World) Refusals() []Refusal { return w.refusals }
 // TryCommand says why a step would refuse a command in the present state, if it
 // would. It changes nothing.
 func (w *World) TryCommand(c state.Command) error {
-	if err := w.ready(); err != nil {
+	if err := w.checkReady(); err != nil {
 		return err
 	}
-	return aside(w.guarded(func() error {
+	return outsideStepError(w.runGuarded(func() error {
 		_, _, err := w.prepare(c)
 		return err
 	}))
@@ -93,17 +93,17 @@ func (w *World) prepare(c state.Command) (*Loader, Commit, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if !owner.playing() {
+	if !owner.active() {
 		return nil, nil, fault.New(fault.Run, "%s is outside its window", owner.system.Name)
 	}
-	w.running, w.sealed = owner, true
+	w.running, w.derivedOnly = owner, true
 	commit, err := prepare(&w.view)
-	w.sealed = false
+	w.derivedOnly = false
 	return owner, commit, err
 }
 
 // obey prepares and commits each command in turn.
-func (w *World) obey(commands []state.Command) error {
+func (w *World) applyCommands(commands []state.Command) error {
 	for i, c := range commands {
 		owner, commit, err := w.prepare(c)
 		if w.cancelled(err) { // a replay would not meet it, so it is no refusal
@@ -116,9 +116,9 @@ func (w *World) obey(commands []state.Command) error {
 			continue
 		}
 		if err := commit(&owner.tick); err != nil {
-			return w.errored(fault.New(fault.Run, "command %s: %w", c.Name, err))
+			return w.systemError(fault.New(fault.Run, "command %s: %w", c.Name, err))
 		}
-		if err := w.settle(); err != nil {
+		if err := w.afterWrite(); err != nil {
 			return err
 		}
 	}
@@ -148,11 +148,11 @@ func (w *World) declareCommands() {
 		}, nil
 	}
 	for name, on := range map[string]bool{"enable": true, "disable": false} {
-		Command(w.own, name, func(_ *View, p objectPayload) (Commit, error) {
+		Command(w.runtimeLoader, name, func(_ *View, p objectPayload) (Commit, error) {
 			return always(func(t *Tick) { t.setEnabled(p.Object, on) })
 		})
 	}
-	Command(w.own, "teleport", func(_ *View, p teleportPayload) (Commit, error) {
+	Command(w.runtimeLoader, "teleport", func(_ *View, p teleportPayload) (Commit, error) {
 		if !p.Position.Set && !p.Rotation.Set {
 			return nil, fault.New(fault.Usage, "teleport has neither a position nor a rotation").Hintf("give one or both")
 		}
@@ -166,10 +166,10 @@ func (w *World) declareCommands() {
 		}
 		return always(func(t *Tick) { t.Teleport(p.Object, to) })
 	})
-	Command(w.own, restoreName, w.prepareRestore)
-	Command(w.own, "reset", func(*View, struct{}) (Commit, error) { return always((*Tick).RequestReset) })
+	Command(w.runtimeLoader, restoreName, w.prepareRestore)
+	Command(w.runtimeLoader, "reset", func(*View, struct{}) (Commit, error) { return always((*Tick).RequestReset) })
 	for name, paused := range map[string]bool{"pause": true, "resume": false} {
-		Command(w.own, name, func(_ *View, p pausePayload) (Commit, error) {
+		Command(w.runtimeLoader, name, func(_ *View, p pausePayload) (Commit, error) {
 			var names []string
 			for _, l := range w.systems {
 				names = append(names, l.system.Name)
@@ -192,7 +192,7 @@ func (w *World) setPaused(system string, paused bool) error {
 	slices.Sort(keys)
 	field.Resize(len(keys))
 	copy(field.Write(0, len(keys)), keys)
-	return w.mirrorPauses()
+	return w.syncPauses()
 }
 
 func (w *World) isPaused(system string) bool {
@@ -200,14 +200,14 @@ func (w *World) isPaused(system string) bool {
 }
 
 // mirrorPauses makes the scheduler follow the field runtime.paused.
-func (w *World) mirrorPauses() (err error) {
+func (w *World) syncPauses() (err error) {
 	if w.pausedAll = w.isPaused(""); w.pausedAll {
 		err = w.scheduler.Pause()
 	} else {
 		err = w.scheduler.Resume()
 	}
 	for _, t := range w.tasks {
-		if t.id != 0 && !t.redraws() {
+		if t.id != 0 && !t.derivedOnly() {
 			err = cmp.Or(err, w.scheduler.SetPaused(t.id, w.isPaused(t.owner.system.Name)))
 		}
 	}

@@ -37,7 +37,7 @@ func bank() runtime.System {
 }
 
 func TestCommandsApplyInOrder(t *testing.T) {
-	w := stage{}.load(t, bank())
+	w := testScene{}.load(t, bank())
 	ok(t, w.Step(state.Input{Commands: []state.Command{
 		command("bank.take", `{"amount": 6}`), command("bank.take", `{"amount": 6}`), command("bank.take", ""),
 	}}))
@@ -48,7 +48,7 @@ func TestCommandsApplyInOrder(t *testing.T) {
 }
 
 func TestARefusedCommandChangesNothing(t *testing.T) {
-	w, quiet := stage{}.load(t, bank()), stage{}.load(t, bank())
+	w, quiet := testScene{}.load(t, bank()), testScene{}.load(t, bank())
 	for _, c := range []struct {
 		name, payload, words string
 		wellFormed           bool
@@ -70,21 +70,21 @@ func TestARefusedCommandChangesNothing(t *testing.T) {
 		ok(t, w.Step(state.Input{Commands: []state.Command{bad}}))
 		ok(t, quiet.Step(state.Input{}))
 		equal(t, "refusals", len(w.Refusals()), 1)
-		says(t, w.Refusals()[0].Err, c.words)
+		wantError(t, w.Refusals()[0].Err, c.words)
 		equal(t, "hashes", w.Hashes(), quiet.Hashes())
 	}
 }
 
 func TestAFailedCommitEndsTheRun(t *testing.T) {
-	w := stage{}.load(t, bank())
+	w := testScene{}.load(t, bank())
 	err := w.Step(state.Input{Commands: []state.Command{command("bank.take", `{"jam": true}`)}})
-	says(t, new(failed(t, err, state.Failure{Kind: state.Errored, Tick: 1, System: "bank"})), "command bank.take: jammed")
+	wantError(t, new(wantFailure(t, err, state.Failure{Kind: state.Errored, Tick: 1, System: "bank"})), "command bank.take: jammed")
 	equal(t, "whole", w.Whole(), false)
-	says(t, w.Step(state.Input{}), "jammed")
+	wantError(t, w.Step(state.Input{}), "jammed")
 }
 
 func TestBuiltInCommands(t *testing.T) {
-	w := stage{}.load(t, lift())
+	w := testScene{}.load(t, lift())
 	equal(t, "commands", w.Schema().Commands, []string{"disable", "enable", "pause", "reset", "restore", "resume", "teleport"})
 	send(t, w, "disable", `{"object": "o1"}`)
 	equal(t, "alive", w.Frame().Alive(), []bool{true, false, true, true})
@@ -98,7 +98,7 @@ func TestBuiltInCommands(t *testing.T) {
 
 func TestSystemsSpawnAndPutBackPooledObjects(t *testing.T) {
 	pool := system("pool", func(l *runtime.Loader) {
-		scale, color := runtime.Claims(these(l, 4), runtime.Scale()), runtime.Claims(these(l, 4), runtime.Color())
+		scale, color := runtime.Claims(setOf(l, 4), runtime.Scale()), runtime.Claims(setOf(l, 4), runtime.Color())
 		on(l, runtime.Before, func(v *runtime.Tick) {
 			if v.Play == 2 {
 				v.RestoreAuthored(4)
@@ -110,7 +110,7 @@ func TestSystemsSpawnAndPutBackPooledObjects(t *testing.T) {
 			equal(t, "on at once", v.Enabled(4) && v.Alive(4), true)
 		})
 	})
-	w := stage{members: []string{"{id: spare, objects: [{oid: shot, enabled: false, scale: 2, position: [1, 2, 3]}]}"}}.load(t, pool, raising("wind", 4))
+	w := testScene{members: []string{"{id: spare, objects: [{oid: shot, enabled: false, scale: 2, position: [1, 2, 3]}]}"}}.load(t, pool, raising("wind", 4))
 	authored := w.Capture()
 	ok(t, w.Step(state.Input{}))
 	equal(t, "moved in the step of its spawning", heights(w)[4], 51)
@@ -123,7 +123,7 @@ func TestSystemsSpawnAndPutBackPooledObjects(t *testing.T) {
 func TestPauses(t *testing.T) {
 	tireless := counting("c")
 	tireless.RunWhenPaused = true
-	load := func() *runtime.World { return stage{}.load(t, counting("a"), counting("b"), tireless) }
+	load := func() *runtime.World { return testScene{}.load(t, counting("a"), counting("b"), tireless) }
 	script := []struct {
 		name, payload string
 		want          []int64 // the counts of a, b and c, and the play time
@@ -148,7 +148,7 @@ func TestPauses(t *testing.T) {
 		}
 	}
 	equal(t, "tick", w.Tick(), int64(len(script)))
-	restorable(t, load, int64(len(script)), func(tick int64) state.Input {
+	checkRestorable(t, load, int64(len(script)), func(tick int64) state.Input {
 		return state.Input{Commands: []state.Command{command(script[tick].name, script[tick].payload)}}
 	})
 }
@@ -156,7 +156,7 @@ func TestPauses(t *testing.T) {
 func TestDerivedFieldsFollowStateInAPause(t *testing.T) {
 	for _, payload := range []string{``, `{"system": "gauge"}`} {
 		var paused bool
-		w := stage{}.load(t, system("gauge", func(l *runtime.Loader) {
+		w := testScene{}.load(t, system("gauge", func(l *runtime.Loader) {
 			shown := runtime.PerWorld(l, "height", 0.0, runtime.Derived())
 			on(l, runtime.Render, func(t *runtime.Tick) { *shown.Write(t), paused = t.Positions()[0].Z, t.Paused() })
 		}))
@@ -167,8 +167,8 @@ func TestDerivedFieldsFollowStateInAPause(t *testing.T) {
 	}
 }
 
-func TestANaNFromACommitIsItsSystems(t *testing.T) {
-	w := stage{}.load(t, counting("first"), system("odd", func(l *runtime.Loader) {
+func TestANaNFromACommitIsBlamedOnItsSystem(t *testing.T) {
+	w := testScene{}.load(t, counting("first"), system("odd", func(l *runtime.Loader) {
 		runtime.Command(l, "c", func(*runtime.View, struct{}) (runtime.Commit, error) {
 			return func(t *runtime.Tick) error {
 				t.Teleport(2, geom.Pose{Position: geom.Vec3{X: math.NaN()}})
@@ -176,6 +176,6 @@ func TestANaNFromACommitIsItsSystems(t *testing.T) {
 			}, nil
 		})
 	}))
-	failed(t, w.Step(state.Input{Commands: []state.Command{{Name: "odd.c"}}}),
+	wantFailure(t, w.Step(state.Input{Commands: []state.Command{{Name: "odd.c"}}}),
 		state.Failure{Kind: state.NotFinite, Tick: 1, System: "odd", Name: "position", Member: "scene", OID: "o2"})
 }

@@ -19,7 +19,7 @@ type core struct {
 
 	positionField, rotationField, scaleField, enabledField, colorField *field
 	clockField, pausedField, seatsField                                *field
-	enabledSeen                                                        uint64
+	enabledSyncedUpTo                                                  uint64
 }
 
 func (w *World) declareCore() {
@@ -33,9 +33,9 @@ func (w *World) declareCore() {
 	c.positionField = every(newField[geom.Vec3](objects, "position", state.PerObject, n, unit("m")))
 	c.rotationField = every(newField[geom.Quat](objects, "rotation", state.PerObject, n))
 	c.enabledField = every(newField[bool](objects, "enabled", state.PerObject, n))
-	c.clockField = newField[int64](w.own, "clock", state.PerWorld, 1, unit("ticks"))
-	c.pausedField = newField[uint64](w.own, "paused", state.Table, 0)
-	c.seatsField = newField[heldAction](w.own, "seats", state.Table, 0)
+	c.clockField = newField[int64](w.runtimeLoader, "clock", state.PerWorld, 1, unit("ticks"))
+	c.pausedField = newField[uint64](w.runtimeLoader, "paused", state.Table, 0)
+	c.seatsField = newField[heldAction](w.runtimeLoader, "seats", state.Table, 0)
 
 	c.position, c.rotation, c.enabled = dense[geom.Vec3](c.positionField), dense[geom.Quat](c.rotationField), dense[bool](c.enabledField)
 	c.clock, c.paused, w.seats.held = dense[int64](c.clockField), dense[uint64](c.pausedField), dense[heldAction](c.seatsField)

@@ -46,7 +46,7 @@ type WorldInfo struct {
 
 // Describe returns the world's systems, commands and entity worlds as they are now.
 func (w *World) Describe() (Description, error) {
-	if err := w.idle(); err != nil {
+	if err := w.checkIdle(); err != nil {
 		return Description{}, err
 	}
 	d := Description{Pure: w.Pure(), Worlds: []WorldInfo{{state.OwnerScene, w.entities.Describe(), w.scheduler.Describe()}}}
@@ -56,18 +56,18 @@ func (w *World) Describe() (Description, error) {
 	for _, name := range w.schema.Commands {
 		d.Commands = append(d.Commands, CommandInfo{name, slices.Clone(w.commands[name].payload)})
 	}
-	err := w.guarded(func() error {
+	err := w.runGuarded(func() error {
 		for _, l := range w.systems {
-			w.running, w.sealed = l, true
+			w.running, w.derivedOnly = l, true
 			info, err := l.info()
 			if err != nil {
-				return w.errored(err)
+				return w.systemError(err)
 			}
 			d.Systems = append(d.Systems, info)
 		}
 		return nil
 	})
-	return d, aside(err)
+	return d, outsideStepError(err)
 }
 
 func (l *Loader) info() (info SystemInfo, err error) {

@@ -15,13 +15,13 @@ import (
 func TestDescribe(t *testing.T) {
 	survey := ranked(20, system("survey", func(l *runtime.Loader) {
 		rows := l.Counter("rows")
-		these(l, 0, 2, 3).Each(runtime.After, func(s *runtime.Span[scene.Row]) { rows.Add(len(s.Rows)) })
+		setOf(l, 0, 2, 3).Each(runtime.After, func(s *runtime.Span[scene.Row]) { rows.Add(len(s.Rows)) })
 		on(l, runtime.Start, func(*runtime.Tick) {})
 		l.Describe(func() any { return map[string]string{"mood": "calm"} })
 		l.Pure()
 	}))
 	survey.Description = "counts rows"
-	w := stage{}.load(t, bank(), sparks(t, three, untouched), survey)
+	w := testScene{}.load(t, bank(), sparks(t, three, untouched), survey)
 	ok(t, w.Wake(1, nil))
 	send(t, w, "pause", `{"system": "survey"}`)
 	d, err := w.Describe()
@@ -46,9 +46,9 @@ func TestDescribe(t *testing.T) {
 
 func TestABrokenDescriptionDoesNotEndTheRun(t *testing.T) {
 	for words, describe := range map[string]func() any{"unsupported type": func() any { return make(chan int) }, "boom": func() any { panic("boom") }} {
-		w := stage{}.load(t, system("odd", func(l *runtime.Loader) { l.Describe(describe) }))
+		w := testScene{}.load(t, system("odd", func(l *runtime.Loader) { l.Describe(describe) }))
 		_, err := w.Describe()
-		refused(t, err, fault.Run, "system odd", words)
+		wantFault(t, err, fault.Run, "system odd", words)
 		noFailure(t, w, err)
 	}
 }
@@ -65,14 +65,14 @@ func untimed(timings []runtime.Timing) (counts []runtime.Timing, sum time.Durati
 
 func TestProfile(t *testing.T) {
 	walker := system("walker", func(l *runtime.Loader) {
-		set := these(l, 0, 1)
+		set := setOf(l, 0, 1)
 		on(l, runtime.Before, func(t *runtime.Tick) {
 			for range set.Spans(t) {
 				t.Count(10)
 			}
 		})
 	})
-	w := stage{options: runtime.Options{Profile: true}}.load(t, lift(), walker, sparks(t, three, untouched))
+	w := testScene{options: runtime.Options{Profile: true}}.load(t, lift(), walker, sparks(t, three, untouched))
 	ok(t, w.Wake(2, nil))
 	hashed := w.Profile().Hashing.Calls
 	send(t, w, "disable", `{"object": "o3"}`)
@@ -97,7 +97,7 @@ func TestProfile(t *testing.T) {
 }
 
 func TestNoProfileUnlessAsked(t *testing.T) {
-	w := stage{}.load(t, lift())
+	w := testScene{}.load(t, lift())
 	ok(t, w.Wake(2, nil))
 	equal(t, "profiles", []runtime.Profile{w.Profile(), w.LastWake()}, make([]runtime.Profile, 2))
 }

@@ -11,22 +11,22 @@ import (
 // are about the run as a whole. It can only read. It returns the name of a check
 // that fails, or "", and the object at fault or [scene.NoRow].
 func (l *Loader) OnEnd(fn func(*View) (check string, row scene.Row)) {
-	l.declaring()
-	l.ends = append(l.ends, fn)
+	l.beginDeclaration()
+	l.endHooks = append(l.endHooks, fn)
 }
 
 // End says that the run has reached its planned end, at the present tick. It
 // returns the run's failure, if it has one or a check at the end now fails. No
 // state changes.
 func (w *World) End() error {
-	if err := w.ready(); err != nil {
+	if err := w.checkReady(); err != nil {
 		return err
 	}
 	var failure *state.Failure
-	err := w.guarded(func() error {
+	err := w.runGuarded(func() error {
 		for _, l := range w.systems {
-			for _, fn := range l.ends {
-				w.running, w.sealed = l, true
+			for _, fn := range l.endHooks {
+				w.running, w.derivedOnly = l, true
 				if name, row := fn(&w.view); name != "" {
 					failure = w.checkFailure(l, name, row)
 					return nil
@@ -39,7 +39,7 @@ func (w *World) End() error {
 		return nil
 	}
 	failure.AtEnd, w.failure = true, failure
-	w.mailbox.shut(true)
+	w.workQueue.setClosed(true)
 	return failure
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // eventHead is the bytes of an event's two rows, which come before its data.
-const eventHead = 8
+const eventHeaderBytes = 8
 
 // Occurrence is one time that an event occurred. A and B are the objects that
 // it is about, or [scene.NoRow].
@@ -46,11 +46,11 @@ func NewEvent[T any](l *Loader, name string) *Event[T] {
 // Listen returns another system's events. In a scene without that system, none occurs.
 func Listen[T any](l *Loader, system, name string) *Listener[T] {
 	listener := &Listener[T]{&field{column: ecs.NewColumn(nil, 0)}}
-	load := l.declaring()
-	load.binds = append(load.binds, func() {
+	load := l.beginDeclaration()
+	load.deferred = append(load.deferred, func() {
 		f := l.w.field(system, name)
 		plays := f != nil || slices.ContainsFunc(l.w.systems, func(other *Loader) bool { return other.system.Name == system })
-		if plays && (f == nil || f.Extent != state.Events || !holds[T](f.Layout[2:])) {
+		if plays && (f == nil || f.Extent != state.Events || !layoutMatches[T](f.Layout[2:])) {
 			l.misuse("%s has no event %s whose data is a %v", system, name, reflect.TypeFor[T]())
 		}
 		listener.f = cmp.Or(f, listener.f)
@@ -60,7 +60,7 @@ func Listen[T any](l *Loader, system, name string) *Listener[T] {
 
 // Emit adds one occurrence to this tick's.
 func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
-	t.writes(e.f)
+	t.mustBeWritable(e.f)
 	if n := scene.Row(t.w.bundle.Len()); min(a, b) < scene.NoRow || max(a, b) >= n {
 		panic("lsd: the event " + e.f.FullName() + " is about a row that the scene does not have")
 	}
@@ -69,7 +69,7 @@ func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
 	row := c.WriteBytes(c.Len()-1, c.Len())
 	binary.LittleEndian.PutUint32(row, uint32(a))
 	binary.LittleEndian.PutUint32(row[4:], uint32(b))
-	copy(row[eventHead:], bytesOf(&data))
+	copy(row[eventHeaderBytes:], bytesOf(&data))
 }
 
 // Now yields what has occurred so far in this step: all that systems earlier in
@@ -90,7 +90,7 @@ func occurrences[T any](rows []byte) iter.Seq[Occurrence[T]] {
 	return func(yield func(Occurrence[T]) bool) {
 		for rest := rows; len(rest) > 0; {
 			o := Occurrence[T]{A: scene.Row(binary.LittleEndian.Uint32(rest)), B: scene.Row(binary.LittleEndian.Uint32(rest[4:]))}
-			rest = rest[eventHead+copy(bytesOf(&o.Data), rest[eventHead:]):]
+			rest = rest[eventHeaderBytes+copy(bytesOf(&o.Data), rest[eventHeaderBytes:]):]
 			if !yield(o) {
 				return
 			}
@@ -103,7 +103,7 @@ func bytesOf[T any](value *T) []byte {
 }
 
 // turnEvents starts a step with no events, and those of the last one at hand.
-func (w *World) turnEvents() {
+func (w *World) rotateEvents() {
 	for _, f := range w.events {
 		f.previous = append(f.previous[:0], f.column.Bytes()...)
 		f.column.Resize(0)

@@ -43,32 +43,32 @@ func TestListenersHearThisStepAndTheLast(t *testing.T) {
 		on(l, runtime.After, func(t *runtime.Tick) { heard["now"] = slices.Collect(hits.Now(t)) })
 	}))
 	volley := []runtime.Occurrence[hit]{{A: 3, B: 1, Data: hit{1}}, {A: 0, B: scene.NoRow, Data: hit{0.5}}}
-	load := func() *runtime.World { return stage{}.load(t, gun(), ear) }
+	load := func() *runtime.World { return testScene{}.load(t, gun(), ear) }
 	w := load()
 	ok(t, w.Step(state.Input{}))
 	equal(t, "tick 1", heard, map[string][]runtime.Occurrence[hit]{"early": nil, "now": volley, "last": nil, "absent": nil})
 	ok(t, w.Step(state.Input{}))
 	equal(t, "tick 2", heard, map[string][]runtime.Occurrence[hit]{"early": nil, "now": nil, "last": volley, "absent": nil})
-	restorable(t, load, 5, nil)
+	checkRestorable(t, load, 5, nil)
 }
 
 func TestMistakesWithEvents(t *testing.T) {
-	_, err := stage{}.try(t, gun(), system("odd", func(l *runtime.Loader) {
+	_, err := testScene{}.try(t, gun(), system("odd", func(l *runtime.Loader) {
 		runtime.Listen[int32](l, "gun", "hit")
 		runtime.Listen[hit](l, "gun", "miss")
 	}))
-	refused(t, err, fault.Usage, "no event hit whose data is a int32", "no event miss")
+	wantFault(t, err, fault.Usage, "no event hit whose data is a int32", "no event miss")
 	for _, row := range []scene.Row{-2, 4} {
-		w := stage{}.load(t, system("odd", func(l *runtime.Loader) {
+		w := testScene{}.load(t, system("odd", func(l *runtime.Loader) {
 			e := runtime.NewEvent[hit](l, "e")
 			on(l, runtime.Step, func(t *runtime.Tick) { e.Emit(t, 0, row, hit{}) })
 		}))
-		says(t, w.Step(state.Input{}), "a row that the scene does not have")
+		wantError(t, w.Step(state.Input{}), "a row that the scene does not have")
 	}
 }
 
 func TestTheBusCarriesEachTicksEvents(t *testing.T) {
-	w := stage{options: runtime.Options{Name: "env7"}}.load(t, gun())
+	w := testScene{options: runtime.Options{Name: "env7"}}.load(t, gun())
 	var log []string
 	cancel := w.Subscribe(func(m runtime.Message) {
 		log = append(log, fmt.Sprintf("%s %s %d %s.%s %d %d %v", m.World, m.Scene, m.Tick, m.System, m.Name, m.A, m.B, m.Data))
@@ -86,10 +86,10 @@ func TestTheBusCarriesEachTicksEvents(t *testing.T) {
 }
 
 func TestASubscribersPanicDoesNotEndTheRun(t *testing.T) {
-	w := stage{}.load(t, gun())
+	w := testScene{}.load(t, gun())
 	cancel := w.Subscribe(func(runtime.Message) { panic("host") })
 	err := w.Wake(4, nil)
-	refused(t, err, fault.Run, "outside the step", "host")
+	wantFault(t, err, fault.Run, "outside the step", "host")
 	noFailure(t, w, err)
 	cancel()
 	ok(t, w.Step(state.Input{}))
@@ -98,7 +98,7 @@ func TestASubscribersPanicDoesNotEndTheRun(t *testing.T) {
 
 func TestSystemsPublishTripsOnceAWakeAndAtTheEnd(t *testing.T) {
 	calls := 0
-	w := stage{}.load(t, lift(), system("tracker", func(l *runtime.Loader) {
+	w := testScene{}.load(t, lift(), system("tracker", func(l *runtime.Loader) {
 		l.OnPublish(func(p *runtime.Publishing) {
 			calls++
 			p.Send(fmt.Sprint("final=", p.Final), scene.Trip{{Object: 1, Time: scene.Seconds(p.Time()), Position: p.Positions()[1]}})
@@ -111,7 +111,7 @@ func TestSystemsPublishTripsOnceAWakeAndAtTheEnd(t *testing.T) {
 	w.Subscribe(func(m runtime.Message) { got = append(got, m) })
 	ok(t, w.Wake(3, nil))
 	ok(t, w.Wake(0, nil))
-	says(t, w.Step(samples("unknown", 1)), "nothing reads")
+	wantError(t, w.Step(samples("unknown", 1)), "nothing reads")
 	ok(t, w.Close())
 	message := func(name string) runtime.Message {
 		return runtime.Message{

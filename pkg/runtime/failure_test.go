@@ -16,7 +16,7 @@ import (
 
 func TestANaNNamesItsObjectFieldAndSystem(t *testing.T) {
 	spoiler := system("spoiler", func(l *runtime.Loader) {
-		set := everything(l)
+		set := allObjects(l)
 		rotation := runtime.Claims(set, runtime.Rotation())
 		set.Each(runtime.Before, func(s *runtime.Span[scene.Row]) {
 			q := rotation.Write(s)
@@ -28,10 +28,10 @@ func TestANaNNamesItsObjectFieldAndSystem(t *testing.T) {
 		})
 	})
 	for _, workers := range []int{1, 2, 7} {
-		w := stage{objects: 9000, options: runtime.Options{Workers: workers}}.load(t, lift(), spoiler)
+		w := testScene{objects: 9000, options: runtime.Options{Workers: workers}}.load(t, lift(), spoiler)
 		err := w.Wake(5, nil)
-		failed(t, err, state.Failure{Kind: state.NotFinite, Tick: 2, System: "spoiler", Name: "rotation", Member: "scene", OID: "o2500"})
-		says(t, err, `tick 2: system spoiler made rotation NaN for "scene/o2500"`)
+		wantFailure(t, err, state.Failure{Kind: state.NotFinite, Tick: 2, System: "spoiler", Name: "rotation", Member: "scene", OID: "o2500"})
+		wantError(t, err, `tick 2: system spoiler made rotation NaN for "scene/o2500"`)
 		equal(t, "the last whole tick", w.Tick(), 1)
 	}
 }
@@ -61,31 +61,31 @@ func TestEverySavedFieldMustStayFinite(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			err := stage{}.load(t, system("odd", load), lift()).Step(state.Input{})
-			says(t, new(failed(t, err, state.Failure{Kind: state.NotFinite, Tick: 1, System: "odd", Name: "f"})), "infinite")
+			err := testScene{}.load(t, system("odd", load), lift()).Step(state.Input{})
+			wantError(t, new(wantFailure(t, err, state.Failure{Kind: state.NotFinite, Tick: 1, System: "odd", Name: "f"})), "infinite")
 		})
 	}
-	ok(t, stage{}.load(t, system("odd", writing(runtime.Derived()))).Step(state.Input{}))
+	ok(t, testScene{}.load(t, system("odd", writing(runtime.Derived()))).Step(state.Input{}))
 
-	_, err := stage{}.try(t, system("odd", func(l *runtime.Loader) { runtime.PerWorld(l, "f", inf) }))
-	refused(t, err, fault.Run, "tick 0: system odd made f infinite")
+	_, err := testScene{}.try(t, system("odd", func(l *runtime.Loader) { runtime.PerWorld(l, "f", inf) }))
+	wantFault(t, err, fault.Run, "tick 0: system odd made f infinite")
 }
 
 func explode(row scene.Row) { panic(fmt.Sprint("row ", row)) }
 
 func TestThePanicOfTheLowestSpanIsReported(t *testing.T) {
 	bomb := system("bomb", func(l *runtime.Loader) {
-		everything(l).Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
+		allObjects(l).Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
 			if s.Play == 3 && s.First >= 2560 {
 				explode(s.First)
 			}
 		})
 	})
 	for _, workers := range []int{1, 2, 7} {
-		w := stage{objects: 9000, options: runtime.Options{Workers: workers}}.load(t, bomb)
+		w := testScene{objects: 9000, options: runtime.Options{Workers: workers}}.load(t, bomb)
 		capture := w.Capture()
 		for range 5 {
-			failure := failed(t, w.Wake(9, nil), state.Failure{Kind: state.Panicked, Tick: 3, System: "bomb"})
+			failure := wantFailure(t, w.Wake(9, nil), state.Failure{Kind: state.Panicked, Tick: 3, System: "bomb"})
 			equal(t, "message", failure.Message, "row 2560")
 			equal(t, "the stack shows where", strings.Contains(failure.Stack, "explode"), true)
 			ok(t, w.Restore(capture))
@@ -94,14 +94,14 @@ func TestThePanicOfTheLowestSpanIsReported(t *testing.T) {
 }
 
 func TestAnErrorEndsTheRunUntilARestore(t *testing.T) {
-	w := stage{}.load(t, counting("early"), system("odd", func(l *runtime.Loader) {
+	w := testScene{}.load(t, counting("early"), system("odd", func(l *runtime.Loader) {
 		l.On(runtime.Step, func(t *runtime.Tick) error { return map[int64]error{2: errors.New("stalled")}[t.Play] })
 	}), counting("late"))
 	capture := w.Capture()
 	want := state.Failure{Kind: state.Errored, Tick: 2, System: "odd"}
-	says(t, new(failed(t, w.Wake(5, nil), want)), "tick 2: system odd failed: stalled")
-	failed(t, w.Step(state.Input{}), want)
-	failed(t, w.Failure(), want)
+	wantError(t, new(wantFailure(t, w.Wake(5, nil), want)), "tick 2: system odd failed: stalled")
+	wantFailure(t, w.Step(state.Input{}), want)
+	wantFailure(t, w.Failure(), want)
 	equal(t, "nothing runs after it", read[int64](t, w, "late", "count"), []int64{1})
 	equal(t, "whole", w.Whole(), false)
 	ok(t, w.Restore(capture))
@@ -110,10 +110,10 @@ func TestAnErrorEndsTheRunUntilARestore(t *testing.T) {
 }
 
 func TestParallelDoesNotNest(t *testing.T) {
-	w := stage{}.load(t, system("odd", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("odd", func(l *runtime.Loader) {
 		on(l, runtime.Step, func(t *runtime.Tick) { t.Parallel(2, func(int) { t.Parallel(2, func(int) {}) }) })
 	}))
-	says(t, w.Step(state.Input{}), "Parallel is called inside the parallel part")
+	wantError(t, w.Step(state.Input{}), "Parallel is called inside the parallel part")
 }
 
 func checkAt(play int64, phase runtime.Phase) runtime.System {
@@ -128,26 +128,26 @@ func checkAt(play int64, phase runtime.Phase) runtime.System {
 	})
 }
 
-func TestAFailedCheckLeavesItsTickWhole(t *testing.T) {
-	w := stage{}.load(t, checkAt(3, runtime.Before), lift())
+func TestAFailedCheckCompletesItsTick(t *testing.T) {
+	w := testScene{}.load(t, checkAt(3, runtime.Before), lift())
 	publication := w.Publication()
 	want := state.Failure{Kind: state.FailedCheck, Tick: 3, System: "judge", Name: "low", Member: "scene", OID: "o2"}
-	failed(t, w.Wake(9, nil), want)
-	failed(t, w.Step(state.Input{}), want)
+	wantFailure(t, w.Wake(9, nil), want)
+	wantFailure(t, w.Step(state.Input{}), want)
 	equal(t, "whole", w.Whole(), true)
 	equal(t, "the state that failed, and no reset", heights(w), []float64{3, 3, 3, 3})
 	publication.Read(func(f *state.Frame) { equal(t, "published", f.Tick, 3) })
 	ok(t, w.SeekTo(2))
-	failed(t, w.SeekTo(9), want)
+	wantFailure(t, w.SeekTo(9), want)
 }
 
 func TestACheckCanFailAtTheStart(t *testing.T) {
-	w := stage{}.load(t, checkAt(0, runtime.Start))
+	w := testScene{}.load(t, checkAt(0, runtime.Start))
 	want := state.Failure{Kind: state.FailedCheck, System: "judge", Name: "low", Member: "scene", OID: "o2"}
-	failed(t, w.Failure(), want)
+	wantFailure(t, w.Failure(), want)
 	equal(t, "scheduled", w.Schedule("k", func(*runtime.Tick) bool { return false }), false)
-	failed(t, w.Step(state.Input{}), want)
-	failed(t, w.SeekTo(4), want)
+	wantFailure(t, w.Step(state.Input{}), want)
+	wantFailure(t, w.SeekTo(4), want)
 }
 
 func TestCancellationIsNoFailure(t *testing.T) {
@@ -175,7 +175,7 @@ func TestCancellationIsNoFailure(t *testing.T) {
 					return map[bool]error{true: t.Context().Err()}[c.heeds]
 				})
 			}))
-			w, err := runtime.Load(ctx, stage{}.build(t, registry), registry, runtime.Options{})
+			w, err := runtime.Load(ctx, testScene{}.build(t, registry), registry, runtime.Options{})
 			ok(t, err)
 			publication := w.Publication()
 			err = c.play(w)

@@ -19,9 +19,9 @@ type field struct {
 	redirected state.Runs
 	local      *field
 
-	broken   bool   // its type is not plain data, so the load will fail
+	invalid  bool   // its type is not plain data, so the load will fail
 	previous []byte // of an event: its rows in the tick before
-	tracker
+	blockCache
 }
 
 // Option changes how a field is declared.
@@ -30,13 +30,13 @@ type Option func(*state.Field) error
 // Derived declares a field that follows from state: it is neither hashed nor
 // captured, so rebuild it in [Reconstruct]. It is published with every frame,
 // which makes a derived table the place for what is only presented.
-func Derived() Option { return classed(state.Derived) }
+func Derived() Option { return withClass(state.Derived) }
 
 // Unhashed declares a field that is captured and stored but left out of
 // state_hash, like a colour. No hashed field should depend on it.
-func Unhashed() Option { return classed(state.Unhashed) }
+func Unhashed() Option { return withClass(state.Unhashed) }
 
-func classed(class state.Class) Option {
+func withClass(class state.Class) Option {
 	return func(f *state.Field) error {
 		f.Class = class
 		return nil
@@ -63,7 +63,7 @@ func newField[T any](l *Loader, name string, extent state.Extent, rows int, opts
 		layout = slices.Repeat(ecs.Layout{{Kind: ecs.Uint8}}, max(int(reflect.TypeFor[T]().Size()), 1))
 	}
 	f := l.declare(name, extent, ecs.NewColumn(layout, rows), opts...)
-	f.broken = err != nil
+	f.invalid = err != nil
 	if f.Parts, err = scene.StructInfo[T](); err != nil {
 		l.misuse("field %s: %w", name, err)
 	}
@@ -74,11 +74,11 @@ func (l *Loader) declare(name string, extent state.Extent, column *ecs.Column, o
 	if !validName(name) {
 		l.misuse("a field cannot be named %q", name).hintf(nameRule)
 	}
-	return l.adopt(name, extent, column, opts...)
+	return l.addField(name, extent, column, opts...)
 }
 
-func (l *Loader) adopt(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
-	l.declaring()
+func (l *Loader) addField(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
+	l.beginDeclaration()
 	f := &field{column: column, Field: state.Field{Owner: l.system.Name, Name: name, Layout: column.Layout(), Extent: extent, Class: state.Hashed}}
 	for _, opt := range opts {
 		if err := opt(&f.Field); err != nil {
@@ -104,7 +104,7 @@ func (w *World) field(owner, name string) *field {
 func dense[T any](f *field) ecs.Dense[T] { return ecs.Dense[T]{Column: f.column} }
 
 // holds reports whether a field's rows can be read as values of T.
-func holds[T any](parts ecs.Layout) bool {
+func layoutMatches[T any](parts ecs.Layout) bool {
 	layout, err := ecs.LayoutOf[T]()
 	return err == nil && layout.Matches(parts)
 }
@@ -115,7 +115,7 @@ type Value[T any] struct{ f *field }
 // PerWorld declares a field with one value, such as a score or a [Random].
 func PerWorld[T any](l *Loader, name string, initial T, opts ...Option) Value[T] {
 	f := newField[T](l, name, state.PerWorld, 1, opts...)
-	if !f.broken {
+	if !f.invalid {
 		*dense[T](f).At(0) = initial
 	}
 	return Value[T]{f}
@@ -126,7 +126,7 @@ func (v Value[T]) Read() T { return dense[T](v.f).Read()[0] }
 
 // Write returns the value for changing, during this call.
 func (v Value[T]) Write(t *Tick) *T {
-	t.writes(v.f)
+	t.mustBeWritable(v.f)
 	return dense[T](v.f).At(0)
 }
 
@@ -146,19 +146,19 @@ func (tb Table[T]) Read() []T { return dense[T](tb.f).Read() }
 
 // Write returns rows [lo, hi) for changing, until the call ends or the table grows.
 func (tb Table[T]) Write(t *Tick, lo, hi int) []T {
-	t.writes(tb.f)
+	t.mustBeWritable(tb.f)
 	return dense[T](tb.f).Write(lo, hi)
 }
 
 // Append adds a row at the end.
 func (tb Table[T]) Append(t *Tick, row T) {
-	t.writes(tb.f)
+	t.mustBeWritable(tb.f)
 	dense[T](tb.f).Append(row)
 }
 
 // Resize sets the number of rows; new ones are zero. The memory is kept, so a
 // table that has reached its size allocates no more.
 func (tb Table[T]) Resize(t *Tick, rows int) {
-	t.writes(tb.f)
+	t.mustBeWritable(tb.f)
 	tb.f.column.Resize(rows)
 }

@@ -18,7 +18,7 @@ func TestEveryWorldHasTheseFields(t *testing.T) {
 		Bytes  int
 	}
 	var got []shape
-	for _, f := range (stage{}).load(t).Schema().Fields {
+	for _, f := range (testScene{}).load(t).Schema().Fields {
 		got = append(got, shape{f.FullName(), f.Extent, f.Class, f.Layout.Size()})
 	}
 	equal(t, "fields", got, []shape{
@@ -38,7 +38,7 @@ func TestClassesOfField(t *testing.T) {
 			on(l, runtime.Reconstruct, func(t *runtime.Tick) { *shown.Write(t) = tint * count.Read() })
 		})
 	}
-	a, b := stage{}.load(t, paint(10)), stage{}.load(t, paint(7))
+	a, b := testScene{}.load(t, paint(10)), testScene{}.load(t, paint(7))
 	ok(t, a.Wake(3, nil))
 	ok(t, b.Wake(3, nil))
 	equal(t, "hashes", a.Hashes(), b.Hashes())
@@ -61,7 +61,7 @@ func TestTablesGrowAndShrinkAcrossBlocks(t *testing.T) {
 			}
 		})
 	})
-	w := stage{}.load(t, ledger)
+	w := testScene{}.load(t, ledger)
 	publication := w.Publication()
 	var model []float64
 	for tick := 1; tick < len(lengths); tick++ {
@@ -72,7 +72,7 @@ func TestTablesGrowAndShrinkAcrossBlocks(t *testing.T) {
 		equal(t, "hashes", w.Hashes(), w.Frame().Rehash())
 		publication.Read(func(f *state.Frame) { equal(t, "published", f.Rehash(), w.Hashes()) })
 	}
-	restorable(t, func() *runtime.World { return stage{}.load(t, ledger) }, int64(len(lengths)-1), nil)
+	checkRestorable(t, func() *runtime.World { return testScene{}.load(t, ledger) }, int64(len(lengths)-1), nil)
 }
 
 func TestFieldsCarryTagsAndAreFoundByName(t *testing.T) {
@@ -82,8 +82,8 @@ func TestFieldsCarryTagsAndAreFoundByName(t *testing.T) {
 		Spare  int32
 	}
 	var raw runtime.RawField
-	w := stage{}.load(t, system("ship", func(l *runtime.Loader) {
-		runtime.PerObject(these(l, 2), "engine", func(scene.Row) engine { return engine{Thrust: 1.5, Mode: -1} }, runtime.Tags(`label:"Engine"`))
+	w := testScene{}.load(t, system("ship", func(l *runtime.Loader) {
+		runtime.PerObject(setOf(l, 2), "engine", func(scene.Row) engine { return engine{Thrust: 1.5, Mode: -1} }, runtime.Tags(`label:"Engine"`))
 	}), system("reader", func(l *runtime.Loader) {
 		raw, _ = l.Field("ship", "engine")
 		_, found := l.Field("ship", "wing")

@@ -25,14 +25,14 @@ type tester interface {
 
 // stage is a scene at 4 ticks a second whose member "scene" has the objects o0,
 // o1 and so on, each with its row as its x.
-type stage struct {
+type testScene struct {
 	objects int      // 4 by default
 	members []string // further ones, in YAML
 	files   map[string]string
 	options runtime.Options
 }
 
-func (s stage) build(t tester, registry runtime.Registry) *scene.Bundle {
+func (s testScene) build(t tester, registry runtime.Registry) *scene.Bundle {
 	t.Helper()
 	if s.objects == 0 {
 		s.objects = 4
@@ -54,7 +54,7 @@ func (s stage) build(t tester, registry runtime.Registry) *scene.Bundle {
 	return project.Bundle
 }
 
-func (s stage) try(t *testing.T, systems ...runtime.System) (*runtime.World, error) {
+func (s testScene) try(t *testing.T, systems ...runtime.System) (*runtime.World, error) {
 	t.Helper()
 	registry := runtime.Registry{}.With(systems...)
 	w, err := runtime.Load(t.Context(), s.build(t, registry), registry, s.options)
@@ -64,7 +64,7 @@ func (s stage) try(t *testing.T, systems ...runtime.System) (*runtime.World, err
 	return w, err
 }
 
-func (s stage) load(t *testing.T, systems ...runtime.System) *runtime.World {
+func (s testScene) load(t *testing.T, systems ...runtime.System) *runtime.World {
 	t.Helper()
 	w, err := s.try(t, systems...)
 	ok(t, err)
@@ -84,7 +84,7 @@ type item struct {
 }
 
 // ported returns a system whose one port has its name and lists objects.
-func ported(name string, load func(*runtime.Loader, *runtime.Set[item])) runtime.System {
+func systemWithPort(name string, load func(*runtime.Loader, *runtime.Set[item])) runtime.System {
 	port := scene.Table[item](name)
 	s := system(name, func(l *runtime.Loader) { load(l, runtime.Objects(l, port)) })
 	s.Ports = []scene.Port{port}
@@ -97,21 +97,21 @@ func ranked(rank int, s runtime.System) runtime.System {
 }
 
 // pick returns the set of the rows that pass a test.
-func pick(l *runtime.Loader, keep func(scene.Row) bool) *runtime.Set[scene.Row] {
+func setWhere(l *runtime.Loader, keep func(scene.Row) bool) *runtime.Set[scene.Row] {
 	var rows []scene.Row
 	for row := range scene.Row(l.Bundle().Len()) {
 		if keep(row) {
 			rows = append(rows, row)
 		}
 	}
-	return these(l, rows...)
+	return setOf(l, rows...)
 }
 
-func everything(l *runtime.Loader) *runtime.Set[scene.Row] {
-	return pick(l, func(scene.Row) bool { return true })
+func allObjects(l *runtime.Loader) *runtime.Set[scene.Row] {
+	return setWhere(l, func(scene.Row) bool { return true })
 }
 
-func these(l *runtime.Loader, rows ...scene.Row) *runtime.Set[scene.Row] {
+func setOf(l *runtime.Loader, rows ...scene.Row) *runtime.Set[scene.Row] {
 	return runtime.Select(l, rows, func(row scene.Row) scene.Row { return row })
 }
 
@@ -127,7 +127,7 @@ func rise[T any](set *runtime.Set[T]) *runtime.Column[geom.Vec3] {
 	return position
 }
 
-func lift() runtime.System { return system("lift", func(l *runtime.Loader) { rise(everything(l)) }) }
+func lift() runtime.System { return system("lift", func(l *runtime.Loader) { rise(allObjects(l)) }) }
 
 // counting returns a system whose field "count" rises in each step.
 func counting(name string) runtime.System {
@@ -195,7 +195,7 @@ func equal[T any](t tester, what string, got, want T) {
 	}
 }
 
-func says(t *testing.T, err error, words ...string) {
+func wantError(t *testing.T, err error, words ...string) {
 	t.Helper()
 	if err == nil {
 		t.Fatalf("no error, want one that says %q", words)
@@ -207,14 +207,14 @@ func says(t *testing.T, err error, words ...string) {
 	}
 }
 
-func refused(t *testing.T, err error, code fault.Code, words ...string) {
+func wantFault(t *testing.T, err error, code fault.Code, words ...string) {
 	t.Helper()
-	says(t, err, words...)
+	wantError(t, err, words...)
 	equal(t, "the code of "+err.Error(), fault.From(err, "").Code, code)
 }
 
 // failed checks all of a failure but its message and stack.
-func failed(t *testing.T, err error, want state.Failure) state.Failure {
+func wantFailure(t *testing.T, err error, want state.Failure) state.Failure {
 	t.Helper()
 	var got *state.Failure
 	if !errors.As(err, &got) {
@@ -233,7 +233,7 @@ func noFailure(t *testing.T, w *runtime.World, err error) {
 	}
 }
 
-func panics(t *testing.T, words string, fn func()) {
+func wantPanic(t *testing.T, words string, fn func()) {
 	t.Helper()
 	defer func() {
 		t.Helper()
@@ -246,7 +246,7 @@ func panics(t *testing.T, words string, fn func()) {
 
 // restorable plays a run, and checks that each tick's capture, in a fresh world
 // and in a used one, leads to the same next tick.
-func restorable(t *testing.T, load func() *runtime.World, ticks int64, input func(int64) state.Input) {
+func checkRestorable(t *testing.T, load func() *runtime.World, ticks int64, input func(int64) state.Input) {
 	t.Helper()
 	straight, used := load(), load()
 	captures := []*state.Frame{straight.Capture()}

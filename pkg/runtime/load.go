@@ -35,15 +35,15 @@ type Options struct {
 
 // loadState is what a world needs only while systems declare themselves.
 type loadState struct {
-	faults fault.List
-	claims []*claim
-	binds  []func() // to run once every declaration is in
+	faults   fault.List
+	claims   []*claim
+	deferred []func() // to run once every declaration is in
 }
 
 // Load returns a world at tick 0. Cancelling ctx stops its wakes and seeks. A
 // check that is false from the start shows in [World.Failure], not as an error.
 func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Options) (*World, error) {
-	cast, err := registry.cast(bundle, opts.Recorded)
+	systems, err := registry.selected(bundle, opts.Recorded)
 	if err != nil {
 		return nil, err
 	}
@@ -52,18 +52,18 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{},
 	}
 	w.view = View{Dt: 1 / float64(bundle.Rate), Substeps: bundle.Substeps, w: w}
-	w.own = w.newLoader(System{Name: state.OwnerRuntime, Version: Version})
+	w.runtimeLoader = w.newLoader(System{Name: state.OwnerRuntime, Version: Version})
 	w.declareCore()
 	w.declareCommands()
-	if err := w.guarded(func() error { return w.declare(cast) }); err != nil {
+	if err := w.runGuarded(func() error { return w.declare(systems) }); err != nil {
 		return nil, errors.Join(asFault(err), w.Close())
 	}
 	return w, nil
 }
 
-func (w *World) declare(cast []System) error {
+func (w *World) declare(systems []System) error {
 	load := w.load
-	for _, s := range cast {
+	for _, s := range systems {
 		l := w.newLoader(s)
 		w.systems, w.running = append(w.systems, l), l
 		if s.Load != nil {
@@ -84,8 +84,8 @@ func (w *World) declare(cast []System) error {
 			l.misuse("only a system with no ports can decline a scene, and it may then declare nothing")
 		}
 	}
-	w.running = w.own
-	for _, stage := range []func(){w.sealAttached, w.settleClaims, w.bindAll, w.sealSchema, w.schedule} {
+	w.running = w.runtimeLoader
+	for _, stage := range []func(){w.sealAttached, w.resolveClaims, w.runDeferred, w.sealSchema, w.registerTasks} {
 		if err := load.faults.Err(); err != nil {
 			return err
 		}
@@ -104,22 +104,22 @@ func (w *World) newLoader(s System) *Loader {
 	l.tick = Tick{View: &w.view, owner: l}
 	for i, m := range w.bundle.Members {
 		if m.Role == s.Name {
-			l.members, l.indices = append(l.members, m), append(l.indices, i)
+			l.members, l.memberIndices = append(l.members, m), append(l.memberIndices, i)
 		}
 	}
 	return l
 }
 
 // loading returns the state of the load, which must not be over.
-func (w *World) loading() *loadState {
+func (w *World) mustBeLoading() *loadState {
 	if w.load == nil {
 		panic("lsd: a system can declare only in its Load and Prepare functions")
 	}
 	return w.load
 }
 
-func (w *World) bindAll() {
-	for _, bind := range w.load.binds {
+func (w *World) runDeferred() {
+	for _, bind := range w.load.deferred {
 		bind()
 	}
 }
@@ -127,19 +127,19 @@ func (w *World) bindAll() {
 // sealSchema fixes the order of the fields.
 func (w *World) sealSchema() {
 	slices.SortFunc(w.fields, func(a, b *field) int { return state.CompareFields(a.Field, b.Field) })
-	w.schema = &state.Schema{Version: Version, Systems: w.own.Systems(), Actions: w.seats.actions(), Commands: slices.Sorted(maps.Keys(w.commands))}
+	w.schema = &state.Schema{Version: Version, Systems: w.runtimeLoader.Systems(), Actions: w.seats.actions(), Commands: slices.Sorted(maps.Keys(w.commands))}
 	w.frame = state.Frame{Bundle: w.bundle, Schema: w.schema}
 	for _, f := range w.fields {
 		w.schema.Fields = append(w.schema.Fields, f.Field)
 		w.frame.Columns = append(w.frame.Columns, f.column)
 	}
-	w.digest.watch(w.fields, w.pool)
+	w.hasher.init(w.fields, w.pool)
 }
 
 // start brings the world to tick 0, and keeps that for resets.
 func (w *World) start() error {
-	w.running = w.own
-	if err := w.settle(); err != nil {
+	w.running = w.runtimeLoader
+	if err := w.afterWrite(); err != nil {
 		return err
 	}
 	for _, l := range w.systems {
@@ -153,8 +153,8 @@ func (w *World) start() error {
 		return err
 	}
 	w.initial, w.initialCheck, w.failure = w.Capture(), w.failedCheck, w.failedCheck
-	w.mailbox.shut(w.failure != nil)
-	return w.rebuild()
+	w.workQueue.setClosed(w.failure != nil)
+	return w.rebuildDerived()
 }
 
 // asFault gives a failure the code and hint by which it reaches a user.
@@ -167,18 +167,20 @@ func asFault(err error) error {
 }
 
 // schedule hands the tasks to the scheduler, in run order.
-func (w *World) schedule() {
+func (w *World) registerTasks() {
 	w.entities = ecs.NewWorld()
 	w.entities.CreateN(w.bundle.Len())
 	for _, f := range w.fields {
 		if f.Extent == state.PerObject {
-			_, err := w.entities.Adopt(f.FullName(), f.column, inRuns(f.Rows))
-			w.own.Fail(err)
+			_, err := w.entities.Adopt(f.FullName(), f.column, runsContain(f.Rows))
+			w.runtimeLoader.Fail(err)
 		}
 	}
 	w.scheduler = ecs.NewScheduler(w.entities)
 	w.scheduler.SetProfiling(w.options.Profile)
-	order := func(t *task) int { return (t.stage()*len(w.systems)+slices.Index(w.systems, t.owner))*2 + t.lane() }
+	order := func(t *task) int {
+		return (t.roundOrder()*len(w.systems)+slices.Index(w.systems, t.owner))*2 + t.nativeOrder()
+	}
 	slices.SortStableFunc(w.tasks, func(a, b *task) int { return order(a) - order(b) })
 	for i, t := range w.tasks {
 		w.running = t.owner
@@ -186,13 +188,13 @@ func (w *World) schedule() {
 	}
 	w.schema.RunOrder = w.runOrder()
 	w.entities.Seal()
-	if w.running, w.structure = w.own, w.entities.Counters(); w.load.faults.Err() == nil {
-		w.own.Fail(cmp.Or(w.scheduler.Start(), w.restructured()))
+	if w.running, w.loadedCounters = w.runtimeLoader, w.entities.Counters(); w.load.faults.Err() == nil {
+		w.runtimeLoader.Fail(cmp.Or(w.scheduler.Start(), w.checkStructure()))
 	}
 }
 
 // inRuns returns a test for rows that is quick when they are asked for in rising order.
-func inRuns(runs state.Runs) func(row int) bool {
+func runsContain(runs state.Runs) func(row int) bool {
 	rest := runs
 	return func(row int) bool {
 		for len(rest) > 0 && int(rest[0][1]) <= row {

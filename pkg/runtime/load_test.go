@@ -20,10 +20,10 @@ func emptyScheduler() *ecs.Scheduler { return ecs.NewScheduler(ecs.NewWorld()) }
 func declarations() map[string]func(*runtime.Loader) {
 	return map[string]func(*runtime.Loader){
 		"field":    func(l *runtime.Loader) { runtime.PerWorld(l, "f", false) },
-		"claim":    func(l *runtime.Loader) { runtime.Claims(these(l, 0), runtime.Position()) },
+		"claim":    func(l *runtime.Loader) { runtime.Claims(setOf(l, 0), runtime.Position()) },
 		"read":     func(l *runtime.Loader) { runtime.Reads(l, runtime.Position()) },
 		"task":     func(l *runtime.Loader) { on(l, runtime.Step, func(*runtime.Tick) {}) },
-		"each":     func(l *runtime.Loader) { these(l, 0).Each(runtime.Step, func(*runtime.Span[scene.Row]) {}) },
+		"each":     func(l *runtime.Loader) { setOf(l, 0).Each(runtime.Step, func(*runtime.Span[scene.Row]) {}) },
 		"action":   func(l *runtime.Loader) { l.Button(0, "fire") },
 		"command":  func(l *runtime.Loader) { runtime.Command(l, "c", accept) },
 		"event":    func(l *runtime.Loader) { runtime.NewEvent[struct{}](l, "e") },
@@ -44,9 +44,9 @@ func declarations() map[string]func(*runtime.Loader) {
 
 func TestNothingIsDeclaredAfterTheLoad(t *testing.T) {
 	var loader *runtime.Loader
-	stage{}.load(t, system("late", func(l *runtime.Loader) { loader = l }))
+	testScene{}.load(t, system("late", func(l *runtime.Loader) { loader = l }))
 	for name, declare := range declarations() {
-		t.Run(name, func(t *testing.T) { panics(t, "only in its Load and Prepare", func() { declare(loader) }) })
+		t.Run(name, func(t *testing.T) { wantPanic(t, "only in its Load and Prepare", func() { declare(loader) }) })
 	}
 }
 
@@ -67,7 +67,7 @@ func TestMistakesInDeclarationsNameTheSystem(t *testing.T) {
 		"odd.o is offered twice":        twice("offer"),
 		"already attached":              twice("attach"),
 		"padding":                       func(l *runtime.Loader) { runtime.PerWorld(l, "f", padded{}) },
-		"holds a string":                func(l *runtime.Loader) { runtime.PerObject(these(l, 0), "f", func(scene.Row) string { return "x" }) },
+		"holds a string":                func(l *runtime.Loader) { runtime.PerObject(setOf(l, 0), "f", func(scene.Row) string { return "x" }) },
 		"holds a ptr":                   func(l *runtime.Loader) { runtime.NewEvent[*int](l, "e") },
 		"its type is empty":             func(l *runtime.Loader) { runtime.NewTable[struct{}](l, "f") },
 		`min:"low"`:                     func(l *runtime.Loader) { runtime.PerWorld(l, "f", badTag{}) },
@@ -79,10 +79,10 @@ func TestMistakesInDeclarationsNameTheSystem(t *testing.T) {
 		"no seat -1":                    func(l *runtime.Loader) { l.Axis(-1, "x") },
 		"as an axis and as a button":    func(l *runtime.Loader) { l.Axis(0, "x"); l.Button(0, "x") },
 		"no phase(9)":                   func(l *runtime.Loader) { on(l, 9, func(*runtime.Tick) {}) },
-		"holds row 4":                   func(l *runtime.Loader) { rise(these(l, 4)) },
-		"holds row -1":                  func(l *runtime.Loader) { rise(these(l, scene.NoRow)) },
+		"holds row 4":                   func(l *runtime.Loader) { rise(setOf(l, 4)) },
+		"holds row -1":                  func(l *runtime.Loader) { rise(setOf(l, scene.NoRow)) },
 		"alive cannot be claimed": func(l *runtime.Loader) {
-			runtime.Claims(these(l, 0), runtime.Property[bool]{Owner: "scene", Name: "alive"})
+			runtime.Claims(setOf(l, 0), runtime.Property[bool]{Owner: "scene", Name: "alive"})
 		},
 		"no per-object field a.b":     func(l *runtime.Loader) { runtime.Reads(l, runtime.Property[bool]{Owner: "a", Name: "b"}) },
 		"cannot be read as a bool":    func(l *runtime.Loader) { runtime.Reads(l, runtime.Property[bool]{Owner: "scene", Name: "scale"}) },
@@ -92,49 +92,49 @@ func TestMistakesInDeclarationsNameTheSystem(t *testing.T) {
 		},
 	} {
 		t.Run(words, func(t *testing.T) {
-			_, err := stage{}.try(t, system("odd", declare))
-			refused(t, err, fault.Usage, "system odd", words)
+			_, err := testScene{}.try(t, system("odd", declare))
+			wantFault(t, err, fault.Usage, "system odd", words)
 		})
 	}
 }
 
 func TestALoadReportsEverySystemsErrors(t *testing.T) {
 	cause := errors.New("no fuel")
-	_, err := stage{}.try(t,
+	_, err := testScene{}.try(t,
 		runtime.System{Name: "a", Version: 1, Load: func(*runtime.Loader) error { return cause }},
 		system("b", func(l *runtime.Loader) { l.Fail(fault.New(fault.Scene, "too heavy").At("b.csv:2")) }))
-	refused(t, err, fault.Scene, "system a: no fuel", "b.csv:2: too heavy")
+	wantFault(t, err, fault.Scene, "system a: no fuel", "b.csv:2: too heavy")
 	equal(t, "the cause is kept", errors.Is(err, cause), true)
 }
 
 func TestCapabilities(t *testing.T) {
 	type drive func(*runtime.Tick, scene.Row, float64)
 	body := ranked(900, system("body", func(l *runtime.Loader) {
-		position := runtime.Claims(these(l, 1), runtime.Position())
+		position := runtime.Claims(setOf(l, 1), runtime.Position())
 		runtime.Offer(l, "drive", drive(func(t *runtime.Tick, row scene.Row, up float64) { position.At(t, row).Z += up }))
 	}))
 	pilot := system("pilot", func(l *runtime.Loader) {
 		_, early := runtime.Capability[drive](l, "body.drive")
 		equal(t, "offered before its system has loaded", early, false)
 		l.Prepare(func() error {
-			equal(t, "the cast", l.Systems(), []state.System{{Name: "pilot", Version: 1}, {Name: "body", Version: 1}})
+			equal(t, "the systems", l.Systems(), []state.System{{Name: "pilot", Version: 1}, {Name: "body", Version: 1}})
 			push, _ := runtime.Capability[drive](l, runtime.ClaimedBy(l, runtime.Position(), 1)+".drive")
 			on(l, runtime.Before, func(t *runtime.Tick) { push(t, 1, 2) })
 			return nil
 		})
 	})
-	w := stage{}.load(t, body, pilot)
+	w := testScene{}.load(t, body, pilot)
 	ok(t, w.Wake(3, nil))
 	equal(t, "heights", heights(w), []float64{0, 6, 0, 0})
 
-	_, err := stage{}.try(t, body, ranked(901, system("odd", func(l *runtime.Loader) { runtime.Capability[int](l, "body.drive") })))
-	refused(t, err, fault.Usage, "body.drive", "not a int")
+	_, err := testScene{}.try(t, body, ranked(901, system("odd", func(l *runtime.Loader) { runtime.Capability[int](l, "body.drive") })))
+	wantFault(t, err, fault.Usage, "body.drive", "not a int")
 }
 
 func TestFieldsCanBeReadDuringTheLoad(t *testing.T) {
-	stage{}.load(t, system("early", func(l *runtime.Loader) {
+	testScene{}.load(t, system("early", func(l *runtime.Loader) {
 		equal(t, "read", runtime.Reads(l, runtime.Position()).All()[3], geom.Vec3{X: 3})
-		equal(t, "own", runtime.PerObject(these(l, 1), "mass", func(scene.Row) float64 { return 7 }).All(), []float64{0, 7, 0, 0})
+		equal(t, "own", runtime.PerObject(setOf(l, 1), "mass", func(scene.Row) float64 { return 7 }).All(), []float64{0, 7, 0, 0})
 	}))
 }
 
@@ -142,8 +142,8 @@ func TestLastsIsTheLongestOfAllSystems(t *testing.T) {
 	lasting := func(name string, ticks int64) runtime.System {
 		return system(name, func(l *runtime.Loader) { l.Lasts(ticks) })
 	}
-	equal(t, "ticks", stage{}.load(t, lasting("a", 90), lasting("b", 30)).Lasts(), 90)
-	equal(t, "ticks", stage{}.load(t, lasting("a", 1<<62)).Lasts(), scene.MaxTicks)
+	equal(t, "ticks", testScene{}.load(t, lasting("a", 90), lasting("b", 30)).Lasts(), 90)
+	equal(t, "ticks", testScene{}.load(t, lasting("a", 1<<62)).Lasts(), scene.MaxTicks)
 }
 
 func closing(name string, log *[]string, more func(*runtime.Loader)) runtime.System {
@@ -158,19 +158,19 @@ func closing(name string, log *[]string, more func(*runtime.Loader)) runtime.Sys
 	})
 }
 
-func TestCloseGoesBackwardsAndPastTrouble(t *testing.T) {
+func TestCloseRunsInReverseOrderDespiteErrors(t *testing.T) {
 	var log []string
-	w := stage{}.load(t,
+	w := testScene{}.load(t,
 		closing("a", &log, func(l *runtime.Loader) { l.OnClose(func() error { return errors.New("stuck") }) }),
 		closing("b", &log, func(l *runtime.Loader) { l.OnClose(func() error { panic("boom") }) }))
 	err := w.Close()
-	says(t, err, "stuck", "system b panicked: boom")
+	wantError(t, err, "stuck", "system b panicked: boom")
 	noFailure(t, w, err)
 	ok(t, w.Close())
 	equal(t, "closed", log, []string{"b2", "b1", "a2", "a1"})
-	for name, call := range changes(w) {
+	for name, call := range exclusiveCalls(w) {
 		if name != "close" {
-			refused(t, call(), fault.Usage, "closed")
+			wantFault(t, call(), fault.Usage, "closed")
 		}
 	}
 }
@@ -192,8 +192,8 @@ func TestAFailedLoadClosesWhatHadLoaded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var log []string
-			w, err := stage{}.try(t, closing("a", &log, func(*runtime.Loader) {}), closing("b", &log, c.breaks))
-			refused(t, err, c.code, "system b", "broken")
+			w, err := testScene{}.try(t, closing("a", &log, func(*runtime.Loader) {}), closing("b", &log, c.breaks))
+			wantFault(t, err, c.code, "system b", "broken")
 			equal(t, "no world", w == nil, true)
 			equal(t, "closed", log, []string{"b2", "b1", "a2", "a1"})
 		})
@@ -201,7 +201,7 @@ func TestAFailedLoadClosesWhatHadLoaded(t *testing.T) {
 }
 
 // changes has each call that needs the world to itself.
-func changes(w *runtime.World) map[string]func() error {
+func exclusiveCalls(w *runtime.World) map[string]func() error {
 	capture := w.Capture()
 	return map[string]func() error{
 		"step":     func() error { return w.Step(state.Input{}) },
@@ -216,34 +216,34 @@ func changes(w *runtime.World) map[string]func() error {
 func TestCallbacksCannotChangeTheWorld(t *testing.T) {
 	var calls map[string]func() error
 	busy := 0
-	meddle := func() {
+	callWorld := func() {
 		for _, call := range calls {
 			if errors.Is(call(), ecs.ErrBusy) {
 				busy++
 			}
 		}
 	}
-	w := stage{}.load(t, lift(), system("meddler", func(l *runtime.Loader) {
+	w := testScene{}.load(t, lift(), system("meddler", func(l *runtime.Loader) {
 		event := runtime.NewEvent[struct{}](l, "ping")
-		on(l, runtime.Step, func(t *runtime.Tick) { meddle(); event.Emit(t, 0, 0, struct{}{}) })
-		runtime.Command(l, "ask", func(*runtime.View, struct{}) (runtime.Commit, error) { meddle(); return nil, nil })
+		on(l, runtime.Step, func(t *runtime.Tick) { callWorld(); event.Emit(t, 0, 0, struct{}{}) })
+		runtime.Command(l, "ask", func(*runtime.View, struct{}) (runtime.Commit, error) { callWorld(); return nil, nil })
 	}))
-	calls = changes(w)
-	w.Subscribe(func(runtime.Message) { meddle() })
-	w.Schedule("k", func(*runtime.Tick) bool { meddle(); return false })
+	calls = exclusiveCalls(w)
+	w.Subscribe(func(runtime.Message) { callWorld() })
+	w.Schedule("k", func(*runtime.Tick) bool { callWorld(); return false })
 	send(t, w, "meddler.ask", "")
 	equal(t, "calls refused", busy, 4*len(calls))
 	equal(t, "heights", heights(w), []float64{1, 1, 1, 1})
 }
 
 func TestAWakeStopsIfItsInputClosesTheWorld(t *testing.T) {
-	w := stage{}.load(t, lift())
+	w := testScene{}.load(t, lift())
 	err := w.Wake(5, func(tick int64) state.Input {
 		if tick == 2 {
 			ok(t, w.Close())
 		}
 		return state.Input{}
 	})
-	refused(t, err, fault.Usage, "closed")
+	wantFault(t, err, fault.Usage, "closed")
 	equal(t, "tick", w.Tick(), 2)
 }

@@ -16,23 +16,23 @@ import (
 // functions. No declaration returns an error: the loader keeps each, and the
 // load fails with all of them.
 type Loader struct {
-	w       *World
-	system  System
-	members []*scene.Member
-	indices []int // of members, in the bundle
+	w             *World
+	system        System
+	members       []*scene.Member
+	memberIndices []int // of members, in the bundle
 
-	tick     Tick
-	declared bool
-	declined bool
-	pure     bool
-	round    Round // of the functions being bound
-	prepares []func() error
-	publish  []func(*Publishing)
-	ends     []func(*View) (string, scene.Row)
-	closers  []func() error
-	describe func() any
-	counters []*Counter
-	attached []*Attached
+	tick         Tick
+	declared     bool
+	declined     bool
+	pure         bool
+	round        Round // of the functions being bound
+	prepares     []func() error
+	publishHooks []func(*Publishing)
+	endHooks     []func(*View) (string, scene.Row)
+	closers      []func() error
+	describe     func() any
+	counters     []*Counter
+	attached     []*Attached
 }
 
 // Bundle returns the scene.
@@ -62,32 +62,32 @@ func (l *Loader) Fail(err error) {
 	if err != nil && !errors.As(err, &placed) {
 		err = fault.From(err, fault.Scene).At("system " + l.system.Name)
 	}
-	l.w.loading().faults.Add(err)
+	l.w.mustBeLoading().faults.Add(err)
 }
 
 // declaring begins each declaration.
-func (l *Loader) declaring() *loadState {
-	load := l.w.loading()
+func (l *Loader) beginDeclaration() *loadState {
+	load := l.w.mustBeLoading()
 	l.declared = true
 	return load
 }
 
 // misuse fails the load for a mistake in the system's code.
-func (l *Loader) misuse(format string, args ...any) listed {
+func (l *Loader) misuse(format string, args ...any) loadError {
 	e := fault.New(fault.Usage, format, args...).At("system " + l.system.Name)
 	l.Fail(e)
-	return listed{e}
+	return loadError{e}
 }
 
 // listed is a fault that the load will fail with, and that can still take a hint.
-type listed struct{ err *fault.Error }
+type loadError struct{ err *fault.Error }
 
-func (f listed) hintf(format string, args ...any) { f.err.Hint = fmt.Sprintf(format, args...) }
+func (f loadError) hintf(format string, args ...any) { f.err.Hint = fmt.Sprintf(format, args...) }
 
 // Decline takes a system with no ports out of this scene. A system that
 // declines may declare nothing.
 func (l *Loader) Decline() {
-	l.w.loading()
+	l.w.mustBeLoading()
 	l.declined = true
 }
 
@@ -95,7 +95,7 @@ func (l *Loader) Decline() {
 // the others' claims, fields and capabilities can be looked up, and fn may
 // still declare.
 func (l *Loader) Prepare(fn func() error) {
-	l.declaring()
+	l.beginDeclaration()
 	l.prepares = append(l.prepares, fn)
 }
 
@@ -103,27 +103,27 @@ func (l *Loader) Prepare(fn func() error) {
 // [View.Play] alone, and that it neither resets play nor fails a check, so that
 // ticks can be left out; see [World.SeekTo].
 func (l *Loader) Pure() {
-	l.w.loading()
+	l.w.mustBeLoading()
 	l.pure = true
 }
 
 // Lasts says that the system has something to play up to a tick, which a run
 // of no stated length will then reach.
 func (l *Loader) Lasts(ticks int64) {
-	l.declaring()
+	l.beginDeclaration()
 	l.w.lasts = max(l.w.lasts, min(ticks, scene.MaxTicks))
 }
 
 // OnClose has fn called when the world closes or its load fails. Systems close
 // in the reverse of the order that they loaded in.
 func (l *Loader) OnClose(fn func() error) {
-	l.declaring()
+	l.beginDeclaration()
 	l.closers = append(l.closers, fn)
 }
 
 // Describe has fn's result, which must have a JSON form, shown in [World.Describe].
 func (l *Loader) Describe(fn func() any) {
-	l.declaring()
+	l.beginDeclaration()
 	l.describe = fn
 }
 
@@ -136,7 +136,7 @@ type Counter struct {
 
 // Counter declares a figure that [World.Describe] shows.
 func (l *Loader) Counter(name string) *Counter {
-	l.declaring()
+	l.beginDeclaration()
 	c := &Counter{name: name}
 	l.counters = append(l.counters, c)
 	return c
@@ -147,7 +147,7 @@ func (c *Counter) Add(n int) { c.count.Add(int64(n)) }
 
 // Offer gives the other systems a capability, named "system.name".
 func Offer[T any](l *Loader, name string, value T) {
-	l.declaring()
+	l.beginDeclaration()
 	name = l.system.Name + "." + name
 	if _, taken := l.w.capabilities[name]; taken {
 		l.misuse("the capability %s is offered twice", name)
@@ -205,6 +205,6 @@ func (r RawField) Value(row int) state.Value {
 // not create or destroy entities, nor register, add or remove components. Its
 // id, order and pause are those of the system that binds it.
 func (l *Loader) BindNative(bind func(*ecs.World) (ecs.System, error)) {
-	l.declaring()
+	l.beginDeclaration()
 	l.w.tasks = append(l.w.tasks, &task{owner: l, native: bind})
 }

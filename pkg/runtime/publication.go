@@ -11,15 +11,15 @@ import (
 // never blocks the step: the world fills a board that nobody is reading, with
 // just the blocks written since that board was last filled, and then swaps it in.
 type Publication struct {
-	current atomic.Pointer[board]
-	boards  []*board // at most two more than the readers that there have been at once
+	current   atomic.Pointer[snapshot]
+	snapshots []*snapshot // at most two more than the readers that there have been at once
 }
 
 // board is one copy of every field, the derived ones too.
-type board struct {
-	frame   state.Frame
-	seen    []uint64 // for each field, the stamp up to which the copy is good
-	readers atomic.Int32
+type snapshot struct {
+	frame      state.Frame
+	copiedUpTo []uint64 // for each field, the stamp up to which the copy is good
+	readers    atomic.Int32
 }
 
 // Publication returns the world's publication. From the first call on, each
@@ -28,10 +28,10 @@ type board struct {
 func (w *World) Publication() *Publication {
 	if w.publication == nil {
 		w.publication = &Publication{}
-		if w.spoilt == nil && w.running == nil {
+		if w.abortErr == nil && w.running == nil {
 			w.publication.publish(w.Frame())
 		} else {
-			w.publication.current.Store(&board{frame: *w.initial})
+			w.publication.current.Store(&snapshot{frame: *w.initial})
 		}
 	}
 	return w.publication
@@ -55,34 +55,34 @@ func (p *Publication) Read(fn func(*state.Frame)) {
 }
 
 func (p *Publication) publish(live *state.Frame) {
-	b := p.freeBoard(live)
+	b := p.freeSnapshot(live)
 	b.frame.Tick, b.frame.Hashes = live.Tick, live.Hashes
 	for i, from := range live.Columns {
-		if from.Latest() <= b.seen[i] {
+		if from.Latest() <= b.copiedUpTo[i] {
 			continue
 		}
 		to := b.frame.Columns[i]
 		to.Resize(from.Len())
 		for block, stamp := range from.Stamps() {
-			if lo := block * ecs.BlockRows; stamp > b.seen[i] {
+			if lo := block * ecs.BlockRows; stamp > b.copiedUpTo[i] {
 				copy(to.WriteBytes(lo, min(lo+ecs.BlockRows, to.Len())), from.Block(block))
 			}
 		}
-		b.seen[i] = from.Mark()
+		b.copiedUpTo[i] = from.Mark()
 	}
 	p.current.Store(b)
 }
 
-func (p *Publication) freeBoard(live *state.Frame) *board {
-	for _, b := range p.boards {
+func (p *Publication) freeSnapshot(live *state.Frame) *snapshot {
+	for _, b := range p.snapshots {
 		if b != p.current.Load() && b.readers.Load() == 0 {
 			return b
 		}
 	}
-	b := &board{frame: state.Frame{Bundle: live.Bundle, Schema: live.Schema}, seen: make([]uint64, len(live.Columns))}
+	b := &snapshot{frame: state.Frame{Bundle: live.Bundle, Schema: live.Schema}, copiedUpTo: make([]uint64, len(live.Columns))}
 	for _, c := range live.Columns {
 		b.frame.Columns = append(b.frame.Columns, ecs.NewColumn(c.Layout(), 0))
 	}
-	p.boards = append(p.boards, b)
+	p.snapshots = append(p.snapshots, b)
 	return b
 }

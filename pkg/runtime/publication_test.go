@@ -13,13 +13,13 @@ import (
 )
 
 // whole reports whether a frame of lift is all of one tick.
-func whole(f *state.Frame) bool {
+func consistent(f *state.Frame) bool {
 	return f.Play() == f.Tick && f.Rehash() == f.Hashes &&
 		!slices.ContainsFunc(f.Positions(), func(p geom.Vec3) bool { return p.Z != float64(f.Tick) })
 }
 
-func TestReadersAlwaysSeeOneWholeTick(t *testing.T) {
-	w := stage{objects: 600}.load(t, lift())
+func TestReadersNeverSeeATornFrame(t *testing.T) {
+	w := testScene{objects: 600}.load(t, lift())
 	publication := w.Publication()
 	var reads atomic.Int64
 	var done atomic.Bool
@@ -28,7 +28,7 @@ func TestReadersAlwaysSeeOneWholeTick(t *testing.T) {
 		group.Go(func() {
 			for last := int64(0); !done.Load(); reads.Add(1) {
 				publication.Read(func(f *state.Frame) {
-					if !whole(f) || f.Tick < last {
+					if !consistent(f) || f.Tick < last {
 						t.Errorf("the frame of tick %d, after that of tick %d, is torn or old", f.Tick, last)
 					}
 					last = f.Tick
@@ -46,7 +46,7 @@ func TestReadersAlwaysSeeOneWholeTick(t *testing.T) {
 }
 
 func TestAStalledReaderNeverBlocksTheStep(t *testing.T) {
-	w := stage{objects: 300}.load(t, lift())
+	w := testScene{objects: 300}.load(t, lift())
 	publication := w.Publication()
 	var group sync.WaitGroup
 	release := make(chan struct{})
@@ -55,7 +55,7 @@ func TestAStalledReaderNeverBlocksTheStep(t *testing.T) {
 		group.Go(func() {
 			publication.Read(func(f *state.Frame) {
 				close(reading)
-				if <-release; f.Tick != tick || !whole(f) {
+				if <-release; f.Tick != tick || !consistent(f) {
 					t.Errorf("the frame of tick %d changed under its reader", tick)
 				}
 			})
@@ -65,14 +65,14 @@ func TestAStalledReaderNeverBlocksTheStep(t *testing.T) {
 			ok(t, w.Step(state.Input{}))
 		}
 	}
-	publication.Read(func(f *state.Frame) { equal(t, "the latest", f.Tick == 30 && whole(f), true) })
+	publication.Read(func(f *state.Frame) { equal(t, "the latest", f.Tick == 30 && consistent(f), true) })
 	close(release)
 	group.Wait()
 }
 
 func TestPublicationFieldsAndPresentations(t *testing.T) {
-	w := stage{}.load(t, lift(), system("hud", func(l *runtime.Loader) {
-		set := these(l, 1, 3)
+	w := testScene{}.load(t, lift(), system("hud", func(l *runtime.Loader) {
+		set := setOf(l, 1, 3)
 		glow := runtime.PerObject[float64](set, "glow", nil, runtime.Derived())
 		trail := runtime.NewTable[int64](l, "trail", runtime.Derived())
 		position := runtime.Reads(l, runtime.Position())
@@ -98,7 +98,7 @@ func TestPublicationFieldsAndPresentations(t *testing.T) {
 	shows(2)
 }
 
-func TestABrokenStepIsNeverPublished(t *testing.T) {
+func TestAnAbortedStepIsNeverPublished(t *testing.T) {
 	bomb := system("bomb", func(l *runtime.Loader) {
 		on(l, runtime.After, func(t *runtime.Tick) {
 			if t.Play == 2 {
@@ -107,12 +107,12 @@ func TestABrokenStepIsNeverPublished(t *testing.T) {
 		})
 	})
 	for want, asksEarly := range []bool{false, true} {
-		w := stage{}.load(t, lift(), bomb)
+		w := testScene{}.load(t, lift(), bomb)
 		if asksEarly {
 			w.Publication()
 		}
 		ok(t, w.Step(state.Input{}))
-		says(t, w.Step(state.Input{}), "boom")
-		w.Publication().Read(func(f *state.Frame) { equal(t, "frame", []any{f.Tick, whole(f)}, []any{int64(want), true}) })
+		wantError(t, w.Step(state.Input{}), "boom")
+		w.Publication().Read(func(f *state.Frame) { equal(t, "frame", []any{f.Tick, consistent(f)}, []any{int64(want), true}) })
 	}
 }

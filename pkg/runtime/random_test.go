@@ -32,12 +32,12 @@ func TestRandomRanges(t *testing.T) {
 		t.Errorf("got %v, want 0.644…", x)
 	}
 	equal(t, "split", r.Split(), runtime.NewRandom(splitMix()[3]))
-	panics(t, "positive", func() { r.IntN(0) })
+	wantPanic(t, "positive", func() { r.IntN(0) })
 }
 
 func TestRandomIsState(t *testing.T) {
 	var drawn []uint64
-	w := stage{}.load(t, system("dice", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("dice", func(l *runtime.Loader) {
 		random := runtime.PerWorld(l, "random", runtime.NewRandom(1234567))
 		on(l, runtime.Step, func(t *runtime.Tick) { drawn = append(drawn, random.Write(t).Uint64()) })
 	}))

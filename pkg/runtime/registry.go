@@ -92,19 +92,19 @@ func (r *Registry) add(s System) {
 	i := slices.IndexFunc(r.systems, func(old System) bool { return old.Name == s.Name && old.Version == s.Version })
 	switch {
 	case !validName(s.Name):
-		r.refuse(fault.New(fault.Usage, "a system cannot be named %q", s.Name).Hintf(nameRule))
+		r.recordError(fault.New(fault.Usage, "a system cannot be named %q", s.Name).Hintf(nameRule))
 	case r.isReserved(s.Name):
-		r.refuse(fault.New(fault.Usage, "the name %s is reserved for a built-in system", s.Name).Hintf("give yours another name"))
+		r.recordError(fault.New(fault.Usage, "the name %s is reserved for a built-in system", s.Name).Hintf("give yours another name"))
 	case s.Version < 1:
-		r.refuse(fault.New(fault.Usage, "system %s has version %d", s.Name, s.Version).Hintf("versions count from 1"))
+		r.recordError(fault.New(fault.Usage, "system %s has version %d", s.Name, s.Version).Hintf("versions count from 1"))
 	case i >= 0 && !r.isNewName(s.Name):
 		s.edition = cmp.Or(s.edition, r.systems[i].edition)
 		r.systems[i] = s
-		r.makeWayFor(s)
+		r.removeShadowed(s)
 	case s.builtin && r.Versions(s.Name) != nil: // beside its other versions, so that ties in rank fall alike in every edition
 		r.systems = slices.Insert(r.systems, slices.IndexFunc(r.systems, func(old System) bool { return old.Name == s.Name })+1, s)
 	default:
-		r.makeWayFor(s)
+		r.removeShadowed(s)
 		r.systems = append(r.systems, s)
 	}
 }
@@ -119,7 +119,7 @@ func (r *Registry) isNewName(name string) bool {
 }
 
 // makeWayFor takes out the new built-in systems and ports whose names a user's system has.
-func (r *Registry) makeWayFor(own System) {
+func (r *Registry) removeShadowed(own System) {
 	if own.builtin {
 		return
 	}
@@ -147,9 +147,9 @@ func isDeclared(p scene.Port) bool { return p != nil && !reflect.ValueOf(p).IsZe
 func (r Registry) Without(name string) Registry {
 	switch {
 	case r.isReserved(name):
-		r.refuse(fault.New(fault.Usage, "the built-in system %s cannot be unregistered", name).Hintf("leave it in: it costs nothing in a scene that does not use it"))
+		r.recordError(fault.New(fault.Usage, "the built-in system %s cannot be unregistered", name).Hintf("leave it in: it costs nothing in a scene that does not use it"))
 	case r.Versions(name) == nil:
-		r.refuse(fault.New(fault.Usage, "no system is named %q", name).Suggest(name, r.names()))
+		r.recordError(fault.New(fault.Usage, "no system is named %q", name).Suggest(name, r.names()))
 	default:
 		r.systems = slices.DeleteFunc(slices.Clone(r.systems), func(s System) bool { return s.Name == name })
 	}
@@ -240,7 +240,7 @@ func (r Registry) isReserved(name string) bool {
 	return name == state.OwnerScene || name == state.OwnerRuntime || slices.Contains(r.reserved, name)
 }
 
-func (r *Registry) refuse(e *fault.Error) {
+func (r *Registry) recordError(e *fault.Error) {
 	if r.err == nil {
 		r.err = e
 	}

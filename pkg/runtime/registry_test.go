@@ -16,7 +16,7 @@ func bare(name string, version int) runtime.System {
 }
 
 func versionOf(name string, version int) runtime.System {
-	s := ported(name, func(*runtime.Loader, *runtime.Set[item]) {})
+	s := systemWithPort(name, func(*runtime.Loader, *runtime.Set[item]) {})
 	s.Version = version
 	return s
 }
@@ -68,9 +68,9 @@ func TestRegistryKeepsItsFirstMistake(t *testing.T) {
 		`no system is named "fan"`:  r.Without("fan"),
 		"is already a port of fans": r.With(rival),
 	} {
-		refused(t, wrong.Err(), fault.Usage, words)
-		_, err := runtime.Load(t.Context(), stage{}.build(t, r), wrong, runtime.Options{})
-		refused(t, err, fault.Usage, words)
+		wantFault(t, wrong.Err(), fault.Usage, words)
+		_, err := runtime.Load(t.Context(), testScene{}.build(t, r), wrong, runtime.Options{})
+		wantFault(t, err, fault.Usage, words)
 	}
 	ok(t, r.With(bare("a_1", 1)).Err())
 }
@@ -79,41 +79,41 @@ func TestMembersPickVersions(t *testing.T) {
 	systems := []runtime.System{versionOf("fans", 3), versionOf("fans", 2), versionOf("unused", 1), bare("probe", 2), bare("probe", 1)}
 	member := func(id, version string) string { return "{id: " + id + ", fans: [{oid: o" + id + "}]" + version + "}" }
 	for want, members := range map[int][]string{2: {member("0", "")}, 3: {member("0", ", version: 3"), member("1", "")}} {
-		w := stage{members: members}.load(t, systems...)
-		equal(t, "cast", w.Schema().Systems, []state.System{{Name: "fans", Version: want}, {Name: "probe", Version: 2}})
+		w := testScene{members: members}.load(t, systems...)
+		equal(t, "systems", w.Schema().Systems, []state.System{{Name: "fans", Version: want}, {Name: "probe", Version: 2}})
 	}
-	_, err := stage{members: []string{member("0", ", version: 4")}}.try(t, systems...)
-	refused(t, err, fault.Scene, "member 0", "no version 4 of fans")
-	_, err = stage{members: []string{member("0", ", version: 2"), member("1", ", version: 3")}}.try(t, systems...)
-	refused(t, err, fault.Scene, "versions 2 and 3")
-	_, err = stage{members: []string{"{id: more, version: 99, objects: [{oid: x}]}"}}.try(t)
-	refused(t, err, fault.Scene, "no version 99 of scene")
+	_, err := testScene{members: []string{member("0", ", version: 4")}}.try(t, systems...)
+	wantFault(t, err, fault.Scene, "member 0", "no version 4 of fans")
+	_, err = testScene{members: []string{member("0", ", version: 2"), member("1", ", version: 3")}}.try(t, systems...)
+	wantFault(t, err, fault.Scene, "versions 2 and 3")
+	_, err = testScene{members: []string{"{id: more, version: 99, objects: [{oid: x}]}"}}.try(t)
+	wantFault(t, err, fault.Scene, "no version 99 of scene")
 
 	r := runtime.Registry{}.With(systems...)
 	equal(t, "versions", r.Versions("fans"), []int{2, 3})
 	equal(t, "one role a name", len(r.Roles()), 2)
-	_, err = runtime.Load(t.Context(), stage{members: []string{member("0", "")}}.build(t, r), r.Without("fans"), runtime.Options{})
-	refused(t, err, fault.Scene, "no system fans")
+	_, err = runtime.Load(t.Context(), testScene{members: []string{member("0", "")}}.build(t, r), r.Without("fans"), runtime.Options{})
+	wantFault(t, err, fault.Scene, "no system fans")
 }
 
-func TestRecordedCast(t *testing.T) {
+func TestRecordedSystemsAreSelected(t *testing.T) {
 	systems := []runtime.System{bare("a", 2), bare("a", 4), bare("b", 1), bare("newcomer", 1)}
 	play := func(recorded ...state.System) (*runtime.World, error) {
-		return stage{options: runtime.Options{Recorded: append([]state.System{}, recorded...)}}.try(t, systems...)
+		return testScene{options: runtime.Options{Recorded: append([]state.System{}, recorded...)}}.try(t, systems...)
 	}
 	b := state.System{Name: "b", Version: 1}
 	for recorded, played := range map[int]int{1: 2, 2: 2, 3: 4, 4: 4, 5: 4} {
 		w, err := play(b, state.System{Name: "a", Version: recorded})
 		ok(t, err)
-		equal(t, "cast", w.Schema().Systems, []state.System{b, {Name: "a", Version: played}})
+		equal(t, "systems", w.Schema().Systems, []state.System{b, {Name: "a", Version: played}})
 	}
 	w, err := play()
 	ok(t, err)
-	equal(t, "the cast of a trace with no systems", w.Schema().Systems, nil)
+	equal(t, "the systems of a trace with no systems", w.Schema().Systems, nil)
 	_, err = play(state.System{Name: "flock", Version: 7})
-	refused(t, err, fault.Trace, `"flock"`, "version 7")
+	wantFault(t, err, fault.Trace, `"flock"`, "version 7")
 	_, err = play(b, b)
-	refused(t, err, fault.Trace, "twice")
+	wantFault(t, err, fault.Trace, "twice")
 }
 
 func TestPortlessSystemsAreOfferedEveryScene(t *testing.T) {
@@ -122,20 +122,20 @@ func TestPortlessSystemsAreOfferedEveryScene(t *testing.T) {
 			l.Decline()
 		}
 	})
-	equal(t, "declined", stage{}.load(t, picky).Schema().Systems, nil)
-	equal(t, "taken", stage{objects: 5}.load(t, picky).Schema().Systems, []state.System{{Name: "picky", Version: 1}})
+	equal(t, "declined", testScene{}.load(t, picky).Schema().Systems, nil)
+	equal(t, "taken", testScene{objects: 5}.load(t, picky).Schema().Systems, []state.System{{Name: "picky", Version: 1}})
 
-	_, err := stage{members: []string{"{id: m, fans: [{oid: o0}]}"}}.try(t, ported("fans", func(l *runtime.Loader, _ *runtime.Set[item]) { l.Decline() }))
-	refused(t, err, fault.Usage, "system fans", "decline")
+	_, err := testScene{members: []string{"{id: m, fans: [{oid: o0}]}"}}.try(t, systemWithPort("fans", func(l *runtime.Loader, _ *runtime.Set[item]) { l.Decline() }))
+	wantFault(t, err, fault.Usage, "system fans", "decline")
 }
 
 func TestASystemThatDeclinesMayDeclareNothing(t *testing.T) {
 	for name, declare := range declarations() {
 		t.Run(name, func(t *testing.T) {
-			_, err := stage{}.try(t, system("shy", func(l *runtime.Loader) { declare(l); l.Decline() }))
-			refused(t, err, fault.Usage, "decline")
-			_, err = stage{}.try(t, system("shy", func(l *runtime.Loader) { l.Decline(); declare(l) }))
-			refused(t, err, fault.Usage, "decline")
+			_, err := testScene{}.try(t, system("shy", func(l *runtime.Loader) { declare(l); l.Decline() }))
+			wantFault(t, err, fault.Usage, "decline")
+			_, err = testScene{}.try(t, system("shy", func(l *runtime.Loader) { l.Decline(); declare(l) }))
+			wantFault(t, err, fault.Usage, "decline")
 		})
 	}
 }
@@ -161,10 +161,10 @@ func TestPortsOfEveryKindReachTheSystem(t *testing.T) {
 		equal(t, "params", p.Gain, 5)
 	})
 	s.Ports, s.Params = []scene.Port{table, script, route}, params
-	w := stage{
+	w := testScene{
 		members: []string{"{id: m, crew: [{oid: o2}], script: s.txt, route: r.csv, params: {gain: 5}}"},
 		files:   map[string]string{"s.txt": "go north", "r.csv": "oid,time,x,y,z\no1,0,0,0,0\no1,2,8,0,0\n"},
 	}.load(t, s)
 	equal(t, "role", w.Bundle().Member("m").Role, "tour")
-	equal(t, "cast", len(w.Schema().Systems), 1)
+	equal(t, "systems", len(w.Schema().Systems), 1)
 }

@@ -6,7 +6,7 @@ import "github.com/lsd/lsd/pkg/state"
 // some runs may be changed during this call, from any job of [Tick.Parallel].
 // The runs must be claimed, and hold no object whose claim is redirected.
 func (c *Column[T]) Scatter(t *Tick, runs state.Runs) []T {
-	t.writes(c.f)
+	t.mustBeWritable(c.f)
 	values := dense[T](c.f)
 	for _, run := range runs {
 		c.mustCover(run[0], run[1])

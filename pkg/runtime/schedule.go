@@ -8,14 +8,14 @@ import (
 )
 
 // mailbox holds the work that other goroutines have scheduled.
-type mailbox struct {
-	mu      sync.Mutex
-	closed  bool
-	pending []letter
-	waiting atomic.Bool // lets a wake skip the lock
+type workQueue struct {
+	mu         sync.Mutex
+	closed     bool
+	pending    []scheduledCall
+	hasPending atomic.Bool // lets a wake skip the lock
 }
 
-type letter struct {
+type scheduledCall struct {
 	key   string
 	owner *Loader
 	fn    func(*Tick) bool
@@ -29,31 +29,31 @@ type letter struct {
 // frame would now look different. Schedule reports false, and drops fn, during
 // a seek, after a failure and once the world is closed.
 func (w *World) Schedule(key string, fn func(*Tick) bool) bool {
-	return w.mailbox.post(letter{key, w.own, fn})
+	return w.workQueue.post(scheduledCall{key, w.runtimeLoader, fn})
 }
 
 // Schedule is [World.Schedule] for a system's own goroutines, with keys of its
 // own. Unlike the rest of the loader, it may be used after the load.
 func (l *Loader) Schedule(key string, fn func(*Tick) bool) bool {
-	return l.w.mailbox.post(letter{key, l, fn})
+	return l.w.workQueue.post(scheduledCall{key, l, fn})
 }
 
-func (m *mailbox) post(next letter) bool {
+func (m *workQueue) post(next scheduledCall) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.closed {
 		return false
 	}
-	if i := slices.IndexFunc(m.pending, func(old letter) bool { return old.key == next.key && old.owner == next.owner }); i >= 0 {
+	if i := slices.IndexFunc(m.pending, func(old scheduledCall) bool { return old.key == next.key && old.owner == next.owner }); i >= 0 {
 		m.pending[i] = next
 	} else {
 		m.pending = append(m.pending, next)
 	}
-	m.waiting.Store(true)
+	m.hasPending.Store(true)
 	return true
 }
 
-func (m *mailbox) shut(closed bool) {
+func (m *workQueue) setClosed(closed bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.closed = closed
@@ -62,22 +62,22 @@ func (m *mailbox) shut(closed bool) {
 // runScheduled runs the waiting work. A panic in it is an error of this wake
 // and no failure of the run, since it cannot have touched state.
 func (w *World) runScheduled() (redrawn bool, err error) {
-	m := &w.mailbox
-	if !m.waiting.Load() {
+	m := &w.workQueue
+	if !m.hasPending.Load() {
 		return false, nil
 	}
 	m.mu.Lock()
-	letters := m.pending
+	calls := m.pending
 	m.pending = nil
-	m.waiting.Store(false)
+	m.hasPending.Store(false)
 	m.mu.Unlock()
-	return w.runLetters(letters)
+	return w.runCalls(calls)
 }
 
-func (w *World) runLetters(letters []letter) (redrawn bool, err error) {
-	for _, l := range letters {
-		err = errors.Join(err, aside(w.guarded(func() error {
-			w.running, w.sealed = l.owner, true
+func (w *World) runCalls(calls []scheduledCall) (redrawn bool, err error) {
+	for _, l := range calls {
+		err = errors.Join(err, outsideStepError(w.runGuarded(func() error {
+			w.running, w.derivedOnly = l.owner, true
 			redrawn = l.fn(&l.owner.tick) || redrawn
 			return nil
 		})))

@@ -17,7 +17,7 @@ func TestTheLatestScheduledValueWins(t *testing.T) {
 	note := func(text string) func(*runtime.Tick) bool {
 		return func(*runtime.Tick) bool { log = append(log, text); return false }
 	}
-	w := stage{}.load(t, system("ui_probe", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("ui_probe", func(l *runtime.Loader) {
 		loader = l
 		on(l, runtime.Before, func(*runtime.Tick) { log = append(log, "step") })
 	}))
@@ -31,10 +31,10 @@ func TestTheLatestScheduledValueWins(t *testing.T) {
 	equal(t, "calls", log, []string{"latest", "the system's", "step", "step", "next wake"})
 }
 
-func TestScheduledWorkIsPublishedOnceIfItShows(t *testing.T) {
+func TestScheduledWorkIsPublishedOnceIfItChangesTheFrame(t *testing.T) {
 	var cursor runtime.Value[int64]
 	published := 0
-	w := stage{}.load(t, system("hud", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("hud", func(l *runtime.Loader) {
 		cursor = runtime.PerWorld(l, "cursor", int64(0), runtime.Derived())
 		l.OnPublish(func(*runtime.Publishing) { published++ })
 	}))
@@ -57,7 +57,7 @@ func TestScheduledWorkIsPublishedOnceIfItShows(t *testing.T) {
 
 func TestScheduleIsRefusedInASeekAfterAFailureAndOnceClosed(t *testing.T) {
 	var taken []bool
-	w := stage{}.load(t, system("probe", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("probe", func(l *runtime.Loader) {
 		on(l, runtime.Step, func(t *runtime.Tick) {
 			if taken = append(taken, l.Schedule("k", nothing)); t.Play == 3 {
 				panic("boom")
@@ -68,7 +68,7 @@ func TestScheduleIsRefusedInASeekAfterAFailureAndOnceClosed(t *testing.T) {
 	try := func() { taken = append(taken, w.Schedule("k", nothing)) }
 	ok(t, w.SeekTo(2))
 	try()
-	says(t, w.Step(state.Input{}), "boom")
+	wantError(t, w.Step(state.Input{}), "boom")
 	try()
 	ok(t, w.Restore(capture))
 	try()
@@ -77,20 +77,20 @@ func TestScheduleIsRefusedInASeekAfterAFailureAndOnceClosed(t *testing.T) {
 	equal(t, "taken", taken, []bool{false, false, true, true, false, true, false})
 }
 
-func TestAPanicInScheduledWorkSparesTheRest(t *testing.T) {
-	w := stage{}.load(t)
+func TestAPanicInScheduledWorkDoesNotStopOtherWork(t *testing.T) {
+	w := testScene{}.load(t)
 	ran := false
 	w.Schedule("a", func(*runtime.Tick) bool { panic("boom") })
 	w.Schedule("b", func(*runtime.Tick) bool { ran = true; return false })
 	err := w.Step(state.Input{})
-	refused(t, err, fault.Run, "boom")
+	wantFault(t, err, fault.Run, "boom")
 	noFailure(t, w, err)
 	equal(t, "the rest ran, and the step", []any{ran, w.Tick()}, []any{true, int64(1)})
 	ok(t, w.Step(state.Input{}))
 }
 
 func TestAnyGoroutineMaySchedule(t *testing.T) {
-	w := stage{}.load(t, bank(), player("p"))
+	w := testScene{}.load(t, bank(), player("p"))
 	var last [3]int
 	var group sync.WaitGroup
 	for i, key := range []string{"a", "b", "c"} {

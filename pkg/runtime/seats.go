@@ -71,7 +71,7 @@ func (b Button) Pressed(Reader) bool { return b.a.Pressed }
 func (b Button) Released(Reader) bool { return b.a.Released }
 
 func (l *Loader) action(seat int, name string, kind state.ActionKind) *action {
-	l.declaring()
+	l.beginDeclaration()
 	s, want := &l.w.seats, state.Action{Seat: seat, Name: name, Kind: kind}
 	switch {
 	case !validName(name) || slices.Contains([]string{"tick", "time", "seat", "command", "payload"}, name):
@@ -161,7 +161,7 @@ func (s *seats) latch(samples []state.Sample) {
 }
 
 // mirror sets the actions from the field, whose rows are in their order.
-func (s *seats) mirror() error {
+func (s *seats) syncFromField() error {
 	rows := s.held.Read()
 	s.edges, s.samples = false, nil
 	for _, a := range s.all {

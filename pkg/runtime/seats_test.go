@@ -51,21 +51,21 @@ func TestEdgesCountOnceAndValuesHold(t *testing.T) {
 		{samples("fire", 0), tally{6, 4, 4, -9}},
 		{samples("fire", 0), tally{6, 4, 4, -12}},
 	}
-	load := func() *runtime.World { return stage{}.load(t, player("a"), player("b")) }
+	load := func() *runtime.World { return testScene{}.load(t, player("a"), player("b")) }
 	w := load()
 	for _, step := range script {
 		ok(t, w.Step(step.in))
 		equal(t, "the first reader", read[tally](t, w, "a", "tally")[0], step.want)
 		equal(t, "the second reader", read[tally](t, w, "b", "tally")[0], step.want)
 	}
-	restorable(t, load, int64(len(script)), func(tick int64) state.Input { return script[tick].in })
+	checkRestorable(t, load, int64(len(script)), func(tick int64) state.Input { return script[tick].in })
 }
 
 func TestSeatsOutlastAResetAndACapture(t *testing.T) {
-	w := stage{}.load(t, player("p"))
+	w := testScene{}.load(t, player("p"))
 	in := state.Input{Samples: slices.Concat(samples("fire", 1).Samples, samples("steer", 2).Samples), Commands: []state.Command{{Name: "reset"}}}
 	ok(t, w.Step(in))
-	fresh := stage{}.load(t, player("p"))
+	fresh := testScene{}.load(t, player("p"))
 	ok(t, fresh.Restore(w.Capture()))
 	for _, w := range []*runtime.World{w, fresh} {
 		equal(t, "actions", w.Actions(), []runtime.ActionState{
@@ -78,7 +78,7 @@ func TestSeatsOutlastAResetAndACapture(t *testing.T) {
 }
 
 func TestBytesOfTheSeats(t *testing.T) {
-	w, idle := stage{}.load(t, player("p")), stage{}.load(t, player("p"), system("more", func(l *runtime.Loader) { l.Axis(0, "unused") }))
+	w, idle := testScene{}.load(t, player("p")), testScene{}.load(t, player("p"), system("more", func(l *runtime.Loader) { l.Axis(0, "unused") }))
 	ok(t, w.Step(samples("steer", math.Copysign(0, -1))))
 	ok(t, idle.Step(state.Input{}))
 	equal(t, "actions at rest change no hash", w.Hashes(), idle.Hashes())
@@ -97,7 +97,7 @@ func TestBytesOfTheSeats(t *testing.T) {
 func TestLaterSystemsReadTheSamplesWithoutUsingThemUp(t *testing.T) {
 	var raw []state.Sample
 	var seat []runtime.ActionState
-	w := stage{}.load(t, player("p"), system("camera", func(l *runtime.Loader) {
+	w := testScene{}.load(t, player("p"), system("camera", func(l *runtime.Loader) {
 		l.Button(0, runtime.Connected)
 		on(l, runtime.After, func(t *runtime.Tick) { raw, seat = t.Samples(), slices.Collect(t.Seat(1)) })
 	}))
@@ -111,7 +111,7 @@ func TestLaterSystemsReadTheSamplesWithoutUsingThemUp(t *testing.T) {
 }
 
 func TestABadSampleChangesNothing(t *testing.T) {
-	w := stage{}.load(t, player("p"))
+	w := testScene{}.load(t, player("p"))
 	before := w.Hashes()
 	for words, bad := range map[string]state.Sample{
 		`"stear" of seat 1`: {Seat: 1, Action: "stear"},
@@ -119,7 +119,7 @@ func TestABadSampleChangesNothing(t *testing.T) {
 		"found NaN":         {Seat: 1, Action: "steer", Value: math.NaN()},
 		"found -Inf":        {Seat: 1, Action: "fire", Value: math.Inf(-1)},
 	} {
-		refused(t, w.Step(state.Input{Samples: append(samples("fire", 1).Samples, bad)}), fault.Usage, words)
+		wantFault(t, w.Step(state.Input{Samples: append(samples("fire", 1).Samples, bad)}), fault.Usage, words)
 	}
 	equal(t, "hashes", w.Hashes(), before)
 	ok(t, w.Step(state.Input{}))

@@ -14,7 +14,7 @@ import (
 
 // track is a pure system that puts its objects at the height of the play time.
 func track(name string, phase runtime.Phase, calls *int) runtime.System {
-	return ported(name, func(l *runtime.Loader, set *runtime.Set[item]) {
+	return systemWithPort(name, func(l *runtime.Loader, set *runtime.Set[item]) {
 		l.Pure()
 		position := runtime.Claims(set, runtime.Position())
 		set.Each(phase, func(s *runtime.Span[item]) {
@@ -45,8 +45,8 @@ func seeksLikeTheStraightRun(t *testing.T, load func() *runtime.World, last int)
 	}
 }
 
-func windowed() stage {
-	return stage{members: []string{
+func windowed() testScene {
+	return testScene{members: []string{
 		"{id: guest, objects: [{oid: ghost}], window: {start: 7, end: 22}}",
 		"{id: a, early: [{oid: o0}], window: {start: 3, end: 12}}",
 		"{id: b, early: [{oid: o1}, {oid: ghost}]}",
@@ -79,20 +79,20 @@ func TestWhatMakesAWorldImpure(t *testing.T) {
 		"a seat":   declarations()["action"],
 		"an event": declarations()["event"],
 		"gated spans under a switch": func(l *runtime.Loader) {
-			runtime.Claims(these(l, 0), runtime.Enabled())
+			runtime.Claims(setOf(l, 0), runtime.Enabled())
 			declarations()["each"](l)
 		},
 	} {
-		equal(t, name, stage{}.load(t, system("s", func(l *runtime.Loader) { l.Pure(); declare(l) })).Pure(), false)
+		equal(t, name, testScene{}.load(t, system("s", func(l *runtime.Loader) { l.Pure(); declare(l) })).Pure(), false)
 	}
-	equal(t, "no promise", stage{}.load(t, system("s", func(*runtime.Loader) {})).Pure(), false)
-	equal(t, "nothing to load", stage{}.load(t, bare("s", 1)).Pure(), true)
+	equal(t, "no promise", testScene{}.load(t, system("s", func(*runtime.Loader) {})).Pure(), false)
+	equal(t, "nothing to load", testScene{}.load(t, bare("s", 1)).Pure(), true)
 }
 
 func TestAnObjectThatWasSwitchedOffKeepsItsPoseAcrossASeek(t *testing.T) {
 	lit := func(play int64) bool { return play%10 < 4 }
 	claiming := func(l *runtime.Loader) {
-		enabled := runtime.Claims(these(l, 1), runtime.Enabled())
+		enabled := runtime.Claims(setOf(l, 1), runtime.Enabled())
 		on(l, runtime.Before, func(t *runtime.Tick) { *enabled.At(t, 1) = lit(t.Play) })
 	}
 	calling := func(l *runtime.Loader) {
@@ -103,7 +103,7 @@ func TestAnObjectThatWasSwitchedOffKeepsItsPoseAcrossASeek(t *testing.T) {
 			blinker := system("blinker", func(l *runtime.Loader) {
 				l.Pure()
 				blink(l)
-				set := these(l, 1)
+				set := setOf(l, 1)
 				position := runtime.Claims(set, runtime.Position())
 				pose := func(s *runtime.Span[scene.Row]) { position.Write(s)[0].Z = float64(s.Play) }
 				if !serial {
@@ -116,23 +116,23 @@ func TestAnObjectThatWasSwitchedOffKeepsItsPoseAcrossASeek(t *testing.T) {
 					}
 				})
 			})
-			seeksLikeTheStraightRun(t, func() *runtime.World { return stage{}.load(t, blinker) }, 25)
+			seeksLikeTheStraightRun(t, func() *runtime.World { return testScene{}.load(t, blinker) }, 25)
 		}
 	}
 }
 
 func TestASeekFailsAtTheTickThatTheRunDoes(t *testing.T) {
-	w := stage{}.load(t, system("growth", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("growth", func(l *runtime.Loader) {
 		l.Pure()
 		size := runtime.PerWorld(l, "size", 1.0)
 		on(l, runtime.Step, func(t *runtime.Tick) { *size.Write(t) = math.Ldexp(1, int(t.Play)) })
 	}))
-	failed(t, w.SeekTo(5000), state.Failure{Kind: state.NotFinite, Tick: 1024, System: "growth", Name: "size"})
+	wantFailure(t, w.SeekTo(5000), state.Failure{Kind: state.NotFinite, Tick: 1024, System: "growth", Name: "size"})
 	ok(t, w.SeekTo(1023))
 }
 
 func TestASeekForgetsInputsAndRestores(t *testing.T) {
-	w := stage{}.load(t, lift())
+	w := testScene{}.load(t, lift())
 	authored := w.Hashes()
 	send(t, w, "disable", `{"object": "o1"}`)
 	capture := w.Capture()
@@ -143,6 +143,6 @@ func TestASeekForgetsInputsAndRestores(t *testing.T) {
 	equal(t, "after a restore", heights(w), []float64{2, 2, 2, 2})
 	ok(t, w.SeekTo(0))
 	equal(t, "the authored state", w.Hashes(), authored)
-	refused(t, w.SeekTo(-1), fault.Usage, "no tick -1")
-	refused(t, w.SeekTo(scene.MaxTicks+1), fault.Usage, "no tick")
+	wantFault(t, w.SeekTo(-1), fault.Usage, "no tick -1")
+	wantFault(t, w.SeekTo(scene.MaxTicks+1), fault.Usage, "no tick")
 }

@@ -54,7 +54,7 @@ func Objects[T any](l *Loader, port scene.TablePort[T]) *Set[T] {
 			rows = append(rows, values...)
 		}
 		for row, object := range objects {
-			entries = append(entries, entry{object, int32(l.indices[i]), int32(row)})
+			entries = append(entries, entry{object, int32(l.memberIndices[i]), int32(row)})
 		}
 	}
 	return newSet(&rowSet{l: l, port: port.Name(), entries: entries}, rows)
@@ -175,9 +175,9 @@ func (s *rowSet) errorf(i int, format string, args ...any) *fault.Error {
 // scheduler knows the group of each task.
 func (s *rowSet) tag() (id ecs.ComponentID, err error) {
 	if w := s.l.w; s.tagged == 0 {
-		w.tags++
-		name := fmt.Sprintf("%s#%d", s.l.system.Name, w.tags)
-		s.tagged, err = w.entities.Adopt(name, ecs.NewColumn(ecs.Layout{}, w.bundle.Len()), inRuns(s.runs))
+		w.tagCount++
+		name := fmt.Sprintf("%s#%d", s.l.system.Name, w.tagCount)
+		s.tagged, err = w.entities.Adopt(name, ecs.NewColumn(ecs.Layout{}, w.bundle.Len()), runsContain(s.runs))
 	}
 	return s.tagged, err
 }

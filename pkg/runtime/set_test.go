@@ -12,8 +12,8 @@ import (
 )
 
 func TestSetsJoinMembersInRowOrder(t *testing.T) {
-	s := stage{members: []string{"{id: a, fans: [{oid: o3}, {oid: o1}]}", "{id: b, fans: [{oid: o2}]}"}}
-	s.load(t, ported("fans", func(_ *runtime.Loader, set *runtime.Set[item]) {
+	s := testScene{members: []string{"{id: a, fans: [{oid: o3}, {oid: o1}]}", "{id: b, fans: [{oid: o2}]}"}}
+	s.load(t, systemWithPort("fans", func(_ *runtime.Loader, set *runtime.Set[item]) {
 		equal(t, "rows", set.Rows(), []item{{1}, {2}, {3}})
 		equal(t, "members", []string{set.Member(0).ID, set.Member(1).ID, set.Member(2).ID}, []string{"a", "b", "a"})
 		ends := runtime.Map(set.Where(func(i item) bool { return i.Object != 2 }), func(i item) int { return 10 * int(i.Object) })
@@ -22,15 +22,15 @@ func TestSetsJoinMembersInRowOrder(t *testing.T) {
 		equal(t, "place", []any{i, found, ends.Object(i), ends.Len()}, []any{1, true, scene.Row(3), 2})
 		_, found = ends.Index(2)
 		equal(t, "left out", found, false)
-		says(t, set.Errorf(1, "too fast"), "scene.yaml:7", "too fast")
+		wantError(t, set.Errorf(1, "too fast"), "scene.yaml:7", "too fast")
 	}))
 
 	s.members[1] = "{id: b, fans: [{oid: o3}]}"
-	_, err := s.try(t, ported("fans", func(*runtime.Loader, *runtime.Set[item]) {}))
-	refused(t, err, fault.Scene, "scene.yaml:7", `"o3" is given to fans twice`, "scene.yaml:6")
+	_, err := s.try(t, systemWithPort("fans", func(*runtime.Loader, *runtime.Set[item]) {}))
+	wantFault(t, err, fault.Scene, "scene.yaml:7", `"o3" is given to fans twice`, "scene.yaml:6")
 }
 
-func TestSpansAreRunsOfLivingRowsWithinABlock(t *testing.T) {
+func TestSpansAreRunsOfAliveRowsWithinABlock(t *testing.T) {
 	var mu sync.Mutex
 	got := map[string]state.Runs{}
 	note := func(how string, s *runtime.Span[scene.Row]) {
@@ -41,8 +41,8 @@ func TestSpansAreRunsOfLivingRowsWithinABlock(t *testing.T) {
 		}
 		got[how] = append(got[how], state.Run{s.First, s.First + scene.Row(len(s.Rows))})
 	}
-	w := stage{objects: 300}.load(t, system("walk", func(l *runtime.Loader) {
-		set := pick(l, func(row scene.Row) bool { return row != 200 })
+	w := testScene{objects: 300}.load(t, system("walk", func(l *runtime.Loader) {
+		set := setWhere(l, func(row scene.Row) bool { return row != 200 })
 		on(l, runtime.Before, func(t *runtime.Tick) { t.Disable(0); t.Disable(5); t.Disable(6); t.Disable(299) })
 		set.Each(runtime.Step, func(s *runtime.Span[scene.Row]) { note("each", s) })
 		set.Ungated().Each(runtime.Step, func(s *runtime.Span[scene.Row]) { note("ungated", s) })
@@ -62,8 +62,8 @@ func TestSpansAreRunsOfLivingRowsWithinABlock(t *testing.T) {
 
 func TestEachMemberHasItsOwnWindow(t *testing.T) {
 	var members []string
-	w := stage{members: []string{"{id: a, fans: [{oid: o0}], window: {end: 1}}", "{id: b, fans: [{oid: o1}]}"}}.load(t,
-		ported("fans", func(_ *runtime.Loader, set *runtime.Set[item]) {
+	w := testScene{members: []string{"{id: a, fans: [{oid: o0}], window: {end: 1}}", "{id: b, fans: [{oid: o1}]}"}}.load(t,
+		systemWithPort("fans", func(_ *runtime.Loader, set *runtime.Set[item]) {
 			rise(set)
 			set.Each(runtime.Before, func(s *runtime.Span[item]) { members = append(members, s.Member.ID) })
 		}))
@@ -74,7 +74,7 @@ func TestEachMemberHasItsOwnWindow(t *testing.T) {
 
 func TestEveryRowIsVisitedOnceOnAnyWorkers(t *testing.T) {
 	for _, workers := range []int{1, 2, 7} {
-		w := stage{objects: 9000, options: runtime.Options{Workers: workers}}.load(t, lift())
+		w := testScene{objects: 9000, options: runtime.Options{Workers: workers}}.load(t, lift())
 		ok(t, w.Wake(3, nil))
 		equal(t, "a row is not at 3", slices.ContainsFunc(heights(w), func(z float64) bool { return z != 3 }), false)
 	}

@@ -41,20 +41,20 @@ func (s *Span[T]) extent() *extent { return &s.at }
 
 // piece is a run of a set that is the longest that a span can be: within one
 // block, one member's table and one side of a redirect.
-type piece struct {
+type segment struct {
 	lo, hi int
 	index  int // of its first value in the set
 	member int32
 }
 
-func (s *rowSet) pieces() []piece {
+func (s *rowSet) segments() []segment {
 	var redirected []*field
 	for _, f := range s.l.w.fields {
 		if f.local != nil {
 			redirected = append(redirected, f)
 		}
 	}
-	joins := func(p piece, e entry) bool {
+	joins := func(p segment, e entry) bool {
 		for _, f := range redirected {
 			if f.target(e.object) != f.target(e.object-1) {
 				return false
@@ -62,30 +62,30 @@ func (s *rowSet) pieces() []piece {
 		}
 		return p.hi == int(e.object) && p.hi%ecs.BlockRows != 0 && p.member == e.member
 	}
-	var pieces []piece
+	var segments []segment
 	for i, e := range s.entries {
-		if last := len(pieces) - 1; last >= 0 && joins(pieces[last], e) {
-			pieces[last].hi++
+		if last := len(segments) - 1; last >= 0 && joins(segments[last], e) {
+			segments[last].hi++
 		} else {
-			pieces = append(pieces, piece{lo: int(e.object), hi: int(e.object) + 1, index: i, member: e.member})
+			segments = append(segments, segment{lo: int(e.object), hi: int(e.object) + 1, index: i, member: e.member})
 		}
 	}
-	return pieces
+	return segments
 }
 
 // singly cuts pieces into their rows.
-func singly(pieces []piece) []piece {
-	var rows []piece
-	for _, p := range pieces {
+func splitIntoRows(segments []segment) []segment {
+	var rows []segment
+	for _, p := range segments {
 		for row := p.lo; row < p.hi; row++ {
-			rows = append(rows, piece{lo: row, hi: row + 1, index: p.index + row - p.lo, member: p.member})
+			rows = append(rows, segment{lo: row, hi: row + 1, index: p.index + row - p.lo, member: p.member})
 		}
 	}
 	return rows
 }
 
 // visit calls fn for each span of a piece, until it returns false.
-func (s *Set[T]) visit(p piece, span *Span[T], fn func(*Span[T]) bool) bool {
+func (s *Set[T]) visit(p segment, span *Span[T], fn func(*Span[T]) bool) bool {
 	w := s.l.w
 	span.Member = nil
 	if p.member >= 0 {
@@ -114,10 +114,10 @@ func (s *Set[T]) visit(p piece, span *Span[T], fn func(*Span[T]) bool) bool {
 
 // job is the pieces that one worker takes at a time. No two jobs share a block.
 type job[T any] struct {
-	pieces  []piece
-	span    Span[T]
-	visited int
-	each    func(*Span[T]) bool
+	segments []segment
+	span     Span[T]
+	visited  int
+	each     func(*Span[T]) bool
 }
 
 // Each has fn called in a phase for every span of the set, on all workers. fn
@@ -126,8 +126,8 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	w := s.l.w
 	var jobs []*job[T]
 	var written []*field
-	load := s.l.declaring()
-	load.binds = append(load.binds, func() {
+	load := s.l.beginDeclaration()
+	load.deferred = append(load.deferred, func() {
 		if jobs = s.jobs(fn); len(jobs) > 1 { // what a lone job wrote is still in cache when it ends
 			written = w.writtenBy(s.l)
 		}
@@ -135,10 +135,10 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	work := func(i int) {
 		j := jobs[i]
 		j.visited = 0
-		for k, p := range j.pieces {
+		for k, p := range j.segments {
 			s.visit(p, &j.span, j.each)
-			if block := p.lo / ecs.BlockRows; k+1 == len(j.pieces) || j.pieces[k+1].lo/ecs.BlockRows != block {
-				w.digest.whileCached(written, block)
+			if block := p.lo / ecs.BlockRows; k+1 == len(j.segments) || j.segments[k+1].lo/ecs.BlockRows != block {
+				w.hasher.processBlock(written, block)
 			}
 		}
 	}
@@ -153,28 +153,28 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 
 func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 	var jobs []*job[T]
-	pieces := s.pieces()
+	segments := s.segments()
 	if s.l.w.options.Backwards {
-		pieces = singly(pieces)
+		segments = splitIntoRows(segments)
 	}
-	for start, end, cost := 0, 0, 0; end < len(pieces); {
-		cost += pieces[end].hi - pieces[end].lo
+	for start, end, cost := 0, 0, 0; end < len(segments); {
+		cost += segments[end].hi - segments[end].lo
 		end++
-		if end < len(pieces) && pieces[end].lo/ecs.BlockRows == pieces[end-1].lo/ecs.BlockRows {
+		if end < len(segments) && segments[end].lo/ecs.BlockRows == segments[end-1].lo/ecs.BlockRows {
 			continue
 		}
-		if cost += blockCost; cost < jobCost && end < len(pieces) {
+		if cost += blockCost; cost < jobCost && end < len(segments) {
 			continue
 		}
-		j := &job[T]{pieces: pieces[start:end], span: Span[T]{View: &s.l.w.view, at: extent{set: s.rowSet}}}
+		j := &job[T]{segments: segments[start:end], span: Span[T]{View: &s.l.w.view, at: extent{set: s.rowSet}}}
 		j.each = func(span *Span[T]) bool {
 			j.visited += len(span.Rows)
 			fn(span)
 			return true
 		}
 		if s.l.w.options.Backwards {
-			j.pieces = slices.Clone(j.pieces)
-			slices.Reverse(j.pieces)
+			j.segments = slices.Clone(j.segments)
+			slices.Reverse(j.segments)
 		}
 		jobs, start, cost = append(jobs, j), end, 0
 	}
@@ -187,9 +187,9 @@ func (s *Set[T]) Spans(t *Tick) iter.Seq[*Span[T]] {
 		if t.w.parallel {
 			panic("lsd: Spans is called inside the parallel part; use Each")
 		}
-		t.w.seen.gated = t.w.seen.gated || !s.ungated
+		t.w.observed.usedGatedSpans = t.w.observed.usedGatedSpans || !s.ungated
 		if s.serial == nil {
-			s.serial = &job[T]{pieces: s.pieces()}
+			s.serial = &job[T]{segments: s.segments()}
 		}
 		span := &s.serial.span
 		if s.serial.visited > 0 { // a loop inside a loop over the same set
@@ -198,7 +198,7 @@ func (s *Set[T]) Spans(t *Tick) iter.Seq[*Span[T]] {
 		span.View, span.at.set = t.View, s.rowSet
 		s.serial.visited++
 		defer func() { s.serial.visited-- }()
-		for _, p := range s.serial.pieces {
+		for _, p := range s.serial.segments {
 			more := s.visit(p, span, func(span *Span[T]) bool {
 				t.counted += len(span.Rows)
 				return yield(span)

@@ -16,7 +16,7 @@ import (
 // command that is turned down is no error; see [World.Refusals]. If the run
 // fails, the error is a [*state.Failure], and so is that of every later step.
 func (w *World) Step(in state.Input) error {
-	if w.options.Profile || w.mailbox.waiting.Load() {
+	if w.options.Profile || w.workQueue.hasPending.Load() {
 		return w.Wake(1, func(int64) state.Input { return in })
 	}
 	from := w.tick // with nothing to do ahead of the step, a small world is spared a tenth of its tick
@@ -28,7 +28,7 @@ func (w *World) Step(in state.Input) error {
 // more ticks, and publishes once if anything changed. input gives the input for
 // the step from each tick; nil means none.
 func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
-	if err := w.ready(); err != nil {
+	if err := w.checkReady(); err != nil {
 		return err
 	}
 	w.beginWake()
@@ -47,21 +47,21 @@ func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 
 // Err says why the world would not take a step now, or returns nil.
 func (w *World) Err() error {
-	if err := w.ready(); err != nil {
+	if err := w.checkReady(); err != nil {
 		return err
 	}
 	return w.ctx.Err()
 }
 
 // ready says why the world cannot go on, if it cannot.
-func (w *World) ready() error {
-	if err := w.idle(); err != nil {
+func (w *World) checkReady() error {
+	if err := w.checkIdle(); err != nil {
 		return err
 	}
 	if w.failure != nil {
 		return w.failure
 	}
-	return w.spoilt
+	return w.abortErr
 }
 
 func (w *World) beginWake() {
@@ -71,9 +71,9 @@ func (w *World) beginWake() {
 }
 
 func (w *World) endWake(changed bool, err error) error {
-	if changed && w.spoilt == nil && !w.closed && w.listened() {
-		if failed := w.guarded(w.publish); err == nil {
-			return aside(failed)
+	if changed && w.abortErr == nil && !w.closed && w.hasListeners() {
+		if failed := w.runGuarded(w.publish); err == nil {
+			return outsideStepError(failed)
 		}
 	}
 	return err
@@ -92,13 +92,13 @@ func (w *World) step(in *state.Input) error {
 			return err
 		}
 	}
-	w.disturbed = w.disturbed || !in.Empty()
-	if err := w.conclude(w.tick+1, w.advance(in, 1)); err != nil {
+	w.changedExternally = w.changedExternally || !in.Empty()
+	if err := w.finishStep(w.tick+1, w.advance(in, 1)); err != nil {
 		return err
 	}
 	if len(w.subscribers) > 0 {
-		if err := w.guarded(w.deliver); err != nil {
-			return aside(err)
+		if err := w.runGuarded(w.deliverEvents); err != nil {
+			return outsideStepError(err)
 		}
 	}
 	if w.failure != nil {
@@ -108,10 +108,10 @@ func (w *World) step(in *state.Input) error {
 }
 
 // conclude notes how an advance to a tick went.
-func (w *World) conclude(tick int64, err error) error {
+func (w *World) finishStep(tick int64, err error) error {
 	if err == nil {
 		if w.tick, w.play, w.failure = tick, w.core.clock.Read()[0], w.failedCheck; w.failure != nil {
-			w.mailbox.shut(true)
+			w.workQueue.setClosed(true)
 		}
 		return nil
 	}
@@ -119,28 +119,28 @@ func (w *World) conclude(tick int64, err error) error {
 	if errors.As(err, &failure) { // without the scheduler's wrapping
 		w.failure, err = failure, failure
 	}
-	w.spoilt = err
-	w.mailbox.shut(true)
+	w.abortErr = err
+	w.workQueue.setClosed(true)
 	return err
 }
 
 // advance runs one step that moves the clocks on by some ticks: one, except in a pure seek.
 func (w *World) advance(in *state.Input, ticks int64) (err error) {
-	w.running = w.own
-	defer w.leave(&err)
+	w.running = w.runtimeLoader
+	defer w.endCall(&err)
 	play := w.core.clock.Read()[0]
 	w.view.Tick, w.view.From, w.view.Play = w.tick+ticks, play, play
-	w.refusals, w.resetAsked, w.restored, w.failedCheck = w.refusals[:0], false, false, nil
-	w.digest.eager, w.digest.asked = w.digest.asked, false
-	w.turnEvents()
+	w.refusals, w.resetRequested, w.restored, w.failedCheck = w.refusals[:0], false, false, nil
+	w.hasher.eager, w.hasher.requested = w.hasher.requested, false
+	w.rotateEvents()
 	w.seats.latch(in.Samples)
-	if err := w.obey(in.Commands); err != nil || w.restored {
+	if err := w.applyCommands(in.Commands); err != nil || w.restored {
 		return err
 	}
 	if !w.pausedAll {
 		w.view.Play += ticks
 		*w.core.clock.At(0) = w.view.Play
-		w.gate(w.view.Play - 1)
+		w.updateWindows(w.view.Play - 1)
 	}
 	if err := w.scheduler.RunBucket(ecs.PreUpdate, w.view.Dt); err != nil {
 		return err
@@ -148,11 +148,11 @@ func (w *World) advance(in *state.Input, ticks int64) (err error) {
 	if err := w.scheduler.RunBucket(ecs.Update, w.view.Dt); err != nil {
 		return err
 	}
-	w.gate(w.view.Play)
+	w.updateWindows(w.view.Play)
 	if err := w.scheduler.RunBucket(ecs.PostUpdate, w.view.Dt); err != nil {
 		return err
 	}
-	if w.resetAsked && w.failedCheck == nil { // a failed check is shown with the state that failed it
+	if w.resetRequested && w.failedCheck == nil { // a failed check is shown with the state that failed it
 		return w.reset()
 	}
 	return w.scheduler.RunBucket(ecs.Render, w.view.Dt)

@@ -53,7 +53,7 @@ type task struct {
 
 // On has fn called once in a phase. An error from it ends the run. While none of
 // the system's members is inside its window, Before, Step and After leave it out.
-func (l *Loader) On(phase Phase, fn func(*Tick) error) { l.add(l.serial(phase, fn)) }
+func (l *Loader) On(phase Phase, fn func(*Tick) error) { l.add(l.serialTask(phase, fn)) }
 
 // OnLast is like [Loader.On], but fn runs after every system's other work in the phase.
 func (l *Loader) OnLast(phase Phase, fn func(*Tick) error) {
@@ -79,10 +79,10 @@ func (l *Loader) InRound(round Round, declare func()) {
 	l.round = outer
 }
 
-func (l *Loader) serial(phase Phase, fn func(*Tick) error) *task {
+func (l *Loader) serialTask(phase Phase, fn func(*Tick) error) *task {
 	windowed := phase >= Before && phase <= After
 	return &task{phase: phase, run: func() (int, error) {
-		if windowed && !l.playing() {
+		if windowed && !l.active() {
 			return 0, nil
 		}
 		l.tick.counted = 0
@@ -92,12 +92,12 @@ func (l *Loader) serial(phase Phase, fn func(*Tick) error) *task {
 }
 
 // playing reports whether the system has no members, or one inside its window.
-func (l *Loader) playing() bool {
-	return len(l.indices) == 0 || slices.ContainsFunc(l.indices, func(i int) bool { return l.w.windows.open[i] })
+func (l *Loader) active() bool {
+	return len(l.memberIndices) == 0 || slices.ContainsFunc(l.memberIndices, func(i int) bool { return l.w.windows.open[i] })
 }
 
 func (l *Loader) add(t *task) {
-	l.declaring()
+	l.beginDeclaration()
 	if t.phase < Start || t.phase > Reconstruct {
 		l.misuse("there is no %v", t.phase)
 		return
@@ -107,9 +107,9 @@ func (l *Loader) add(t *task) {
 }
 
 // stage and lane, with the system's rank between them, give the run order.
-func (t *task) stage() int { return int(t.round) }
+func (t *task) roundOrder() int { return int(t.round) }
 
-func (t *task) lane() int {
+func (t *task) nativeOrder() int {
 	if t.native != nil {
 		return 1
 	}
@@ -118,17 +118,17 @@ func (t *task) lane() int {
 
 // redraws reports whether the task only brings derived fields in line with the
 // state. No pause stops it: state can change in one, and a restore would run it.
-func (t *task) redraws() bool { return t.phase == Render && t.native == nil }
+func (t *task) derivedOnly() bool { return t.phase == Render && t.native == nil }
 
 // do runs the task and checks what it wrote.
-func (t *task) do() (entities int, err error) {
+func (t *task) execute() (entities int, err error) {
 	w := t.owner.w
-	w.running, w.sealed = t.owner, t.phase >= Render
+	w.running, w.derivedOnly = t.owner, t.phase >= Render
 	entities, err = t.run()
-	if w.sealed = false; err != nil {
-		return entities, w.errored(err)
+	if w.derivedOnly = false; err != nil {
+		return entities, w.systemError(err)
 	}
-	return entities, w.settle()
+	return entities, w.afterWrite()
 }
 
 // register adds the task to the scheduler as the order-th of the world.
@@ -154,10 +154,10 @@ func (t *task) register(order int) error {
 		s.Requires = []ecs.Term{tag}
 	}
 	t.id = ecs.FirstUserID + ecs.SystemID(order)
-	s.ID, s.Bucket, s.Order, s.RunWhenPaused = t.id, bucket, order, t.owner.system.RunWhenPaused || t.redraws()
+	s.ID, s.Bucket, s.Order, s.RunWhenPaused = t.id, bucket, order, t.owner.system.RunWhenPaused || t.derivedOnly()
 	s.Update = func(c *ecs.Context) error {
 		context = c
-		entities, err := t.do()
+		entities, err := t.execute()
 		if t.native == nil {
 			c.Count(entities)
 		}
@@ -181,27 +181,27 @@ func (t *task) bindNative(current **ecs.Context) (ecs.System, error) {
 	case bucket < 0:
 		return s, t.owner.misuse("there is no %v", s.Bucket).err
 	case w.entities.Counters() != counters || len(w.entities.Columns()) != columns:
-		return s, t.owner.misuse("%s", restructuring).err
+		return s, t.owner.misuse("%s", structureChangedMessage).err
 	}
 	s.Name, s.Native = t.owner.system.Name+"."+s.Name, true
 	t.phase = Before + Phase(bucket)
 	t.run = func() (int, error) {
-		if !t.owner.playing() {
+		if !t.owner.active() {
 			return 0, nil
 		}
 		err := update(*current)
 		w.entities.Flush()
-		return 0, cmp.Or(err, w.restructured())
+		return 0, cmp.Or(err, w.checkStructure())
 	}
 	return s, nil
 }
 
-const restructuring = "a native system changed which entities or components the scene has; declare fields and spawn pooled objects, or use an attached world"
+const structureChangedMessage = "a native system changed which entities or components the scene has; declare fields and spawn pooled objects, or use an attached world"
 
 // restructured returns an error if the scene's entities are not as they were loaded.
-func (w *World) restructured() error {
-	if w.entities.Counters() != w.structure {
-		return fault.New(fault.Usage, restructuring)
+func (w *World) checkStructure() error {
+	if w.entities.Counters() != w.loadedCounters {
+		return fault.New(fault.Usage, structureChangedMessage)
 	}
 	return nil
 }
@@ -210,7 +210,7 @@ func (w *World) restructured() error {
 func (w *World) runPhase(phase Phase) error {
 	for _, t := range w.tasks {
 		if t.phase == phase {
-			if _, err := t.do(); err != nil {
+			if _, err := t.execute(); err != nil {
 				return err
 			}
 		}

@@ -30,7 +30,7 @@ func TestOrderOfPhases(t *testing.T) {
 			for phase := runtime.Reconstruct; phase >= runtime.Start; phase-- {
 				l.On(phase, func(*runtime.Tick) error { note(phase.String()); return nil })
 			}
-			these(l, 0).Each(runtime.Step, func(*runtime.Span[scene.Row]) { note("each") })
+			setOf(l, 0).Each(runtime.Step, func(*runtime.Span[scene.Row]) { note("each") })
 			runtime.Command(l, "c", func(*runtime.View, struct{}) (runtime.Commit, error) {
 				note("ask")
 				return func(*runtime.Tick) error { note("commit"); return nil }, nil
@@ -46,7 +46,7 @@ func TestOrderOfPhases(t *testing.T) {
 		rebuild = " a:reconstruct b:reconstruct a:render b:render"
 		step    = " a:before b:before a:step a:each a:native b:step b:each b:native a:last b:last a:after b:after"
 	)
-	w := stage{}.load(t, logging("b"), ranked(100, logging("a")))
+	w := testScene{}.load(t, logging("b"), ranked(100, logging("a")))
 	ran("load", "a:load b:load a:prepare b:prepare a:start b:start"+rebuild)
 	ok(t, w.Step(state.Input{Commands: []state.Command{{Name: "b.c"}, {Name: "a.c"}}}))
 	ran("step", "b:ask b:commit a:ask a:commit"+step+" a:render b:render")
@@ -56,7 +56,7 @@ func TestOrderOfPhases(t *testing.T) {
 	ran("reset", step+rebuild)
 }
 
-func TestClocksAndLookUps(t *testing.T) {
+func TestClocksAndLookups(t *testing.T) {
 	type clocks struct {
 		Tick, From, Play, Micros, Nanos int64
 		Time, Dt                        float64
@@ -75,19 +75,19 @@ func TestClocksAndLookUps(t *testing.T) {
 			equal(t, "no member is active", v.Active(nil), true)
 		})
 	})
-	w := stage{}.load(t, probe)
+	w := testScene{}.load(t, probe)
 	ok(t, w.Wake(2, nil))
 	send(t, w, "reset", "")
 	ok(t, w.Wake(5, nil))
 	equal(t, "after a reset", seen, clocks{8, 4, 5, 1_250_000, 1_250_000_000, 1.25, 0.25, 3})
 	ok(t, w.SeekTo(scene.MaxTicks))
 	equal(t, "nanoseconds at the last tick", seen.Nanos, math.MaxInt64)
-	refused(t, w.Step(state.Input{}), fault.Limit, "limit")
+	wantFault(t, w.Step(state.Input{}), fault.Limit, "limit")
 }
 
 func TestWindows(t *testing.T) {
 	var log []string
-	fans := ported("fans", func(l *runtime.Loader, set *runtime.Set[item]) {
+	fans := systemWithPort("fans", func(l *runtime.Loader, set *runtime.Set[item]) {
 		rise(set)
 		for _, phase := range []runtime.Phase{runtime.Step, runtime.After} {
 			on(l, phase, func(t *runtime.Tick) { log = append(log, fmt.Sprint(phase, "@", t.Play)) })
@@ -96,10 +96,10 @@ func TestWindows(t *testing.T) {
 	})
 	var active []bool
 	probe := system("probe", func(l *runtime.Loader) {
-		rise(these(l, 4))
+		rise(setOf(l, 4))
 		on(l, runtime.After, func(t *runtime.Tick) { active = append(active, t.Active(l.Bundle().Member("m"))) })
 	})
-	s := stage{members: []string{
+	s := testScene{members: []string{
 		"{id: late, objects: [{oid: ghost}], window: {start: 250ms, end: 1s}}",
 		"{id: m, fans: [{oid: o0}], window: {start: 2, end: 4}}",
 	}}
@@ -114,14 +114,14 @@ func TestWindows(t *testing.T) {
 	equal(t, "calls", log, []string{"after@2", "step@3", "after@3", "step@4"})
 	equal(t, "one step for each tick of a window", heights(w), []float64{2, 0, 0, 0, 3})
 	ok(t, w.Step(state.Input{Commands: []state.Command{{Name: "fans.c"}}}))
-	says(t, w.Refusals()[0].Err, "outside its window")
-	restorable(t, func() *runtime.World { return s.load(t, fans, probe) }, 6, nil)
+	wantError(t, w.Refusals()[0].Err, "outside its window")
+	checkRestorable(t, func() *runtime.World { return s.load(t, fans, probe) }, 6, nil)
 }
 
 func TestNativeSystemsWorkOnTheScenesColumns(t *testing.T) {
 	var log []string
-	w := stage{}.load(t, system("wind", func(l *runtime.Loader) {
-		set := these(l, 1, 2)
+	w := testScene{}.load(t, system("wind", func(l *runtime.Loader) {
+		set := setOf(l, 1, 2)
 		runtime.Claims(set, runtime.Position())
 		runtime.PerObject(set, "push", func(row scene.Row) float64 { return float64(row) })
 		l.BindNative(func(world *ecs.World) (ecs.System, error) {
@@ -167,24 +167,24 @@ func TestNativeSystemsCannotChangeWhatTheSceneIsMadeOf(t *testing.T) {
 		}, "changed which entities"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := stage{}.try(t, system("odd", func(l *runtime.Loader) {
+			_, err := testScene{}.try(t, system("odd", func(l *runtime.Loader) {
 				l.BindNative(func(w *ecs.World) (ecs.System, error) { return c.bind(w), nil })
 			}))
-			refused(t, err, fault.Usage, c.words)
+			wantFault(t, err, fault.Usage, c.words)
 		})
 	}
 
-	w := stage{}.load(t, system("odd", func(l *runtime.Loader) {
+	w := testScene{}.load(t, system("odd", func(l *runtime.Loader) {
 		bind(l, ecs.System{Update: func(c *ecs.Context) error { c.World().Destroy(c.World().At(1)); return nil }})
 	}))
 	capture := w.Capture()
-	failed(t, w.Step(state.Input{}), state.Failure{Kind: state.Errored, Tick: 1, System: "odd"})
-	says(t, w.Restore(capture), "changed which entities")
+	wantFailure(t, w.Step(state.Input{}), state.Failure{Kind: state.Errored, Tick: 1, System: "odd"})
+	wantError(t, w.Restore(capture), "changed which entities")
 }
 
 func TestParallelRunsEachJobOnce(t *testing.T) {
 	for _, workers := range []int{1, 2, 7} {
-		w := stage{options: runtime.Options{Workers: workers}}.load(t, system("squares", func(l *runtime.Loader) {
+		w := testScene{options: runtime.Options{Workers: workers}}.load(t, system("squares", func(l *runtime.Loader) {
 			sums := runtime.NewTable[int64](l, "sums")
 			on(l, runtime.Step, func(t *runtime.Tick) {
 				sums.Resize(t, 5)

@@ -99,18 +99,18 @@ type Tick struct {
 }
 
 // writes panics unless the field may be written now.
-func (t *Tick) writes(f *field) {
+func (t *Tick) mustBeWritable(f *field) {
 	if t.w.parallel {
 		panic("lsd: " + f.FullName() + " is written through a Tick inside the parallel part; write through the span, or take the slice before")
 	}
-	t.w.mayWrite(f)
+	t.w.mustBeWritable(f)
 }
 
-func (w *World) mayWrite(f *field) {
+func (w *World) mustBeWritable(f *field) {
 	if w.running == nil {
 		panic("lsd: " + f.FullName() + " is written outside a step; send a command, so that the change is recorded")
 	}
-	if w.sealed && f.Saved() {
+	if w.derivedOnly && f.Saved() {
 		panic("lsd: " + f.FullName() + " is state, and only derived fields may be written here")
 	}
 }
@@ -145,8 +145,8 @@ func (t *Tick) Enable(row scene.Row) { t.setEnabled(row, true) }
 func (t *Tick) Disable(row scene.Row) { t.setEnabled(row, false) }
 
 func (t *Tick) setEnabled(row scene.Row, on bool) {
-	t.writes(t.w.core.enabledField)
-	*redirectedAt[bool](t.w.core.enabledField, row), t.w.seen.switched = on, true
+	t.mustBeWritable(t.w.core.enabledField)
+	*redirectedAt[bool](t.w.core.enabledField, row), t.w.observed.toggledEnabled = on, true
 	t.w.refreshAlive(int(row), int(row)+1)
 }
 
@@ -155,7 +155,7 @@ func (t *Tick) setEnabled(row scene.Row, on bool) {
 // zero keeps the object turned as it is.
 func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	c := &t.w.core
-	t.writes(c.positionField)
+	t.mustBeWritable(c.positionField)
 	*redirectedAt[geom.Vec3](c.positionField, row) = to.Position
 	if to.Rotation != (geom.Quat{}) {
 		*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation.Canonical()
@@ -169,7 +169,7 @@ func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 // and also while the system is paused or outside its window. A capture may come
 // before the system next runs, so fn must keep what it learns in a declared field.
 func (l *Loader) OnTeleport(fn func(t *Tick, row scene.Row)) {
-	l.declaring()
+	l.beginDeclaration()
 	l.w.teleportHooks = append(l.w.teleportHooks, func(row scene.Row) { fn(&l.tick, row) })
 }
 
@@ -186,8 +186,8 @@ func (t *Tick) RestoreAuthored(row scene.Row) {
 // RequestReset makes play start over at the end of this step. The seats keep
 // their values and edges, pauses stay, and the tick goes on counting.
 func (t *Tick) RequestReset() {
-	t.writes(t.w.core.clockField)
-	t.w.resetAsked = true
+	t.mustBeWritable(t.w.core.clockField)
+	t.w.resetRequested = true
 }
 
 // FailCheck ends the run once this tick is whole, with the answer "no" rather
@@ -195,7 +195,7 @@ func (t *Tick) RequestReset() {
 // to fail in a tick is the one reported.
 func (t *Tick) FailCheck(name string, row scene.Row) {
 	w := t.w
-	if t.writes(w.core.clockField); w.failedCheck == nil {
+	if t.mustBeWritable(w.core.clockField); w.failedCheck == nil {
 		w.failedCheck = w.checkFailure(t.owner, name, row)
 	}
 }

@@ -17,16 +17,16 @@ func Alive() Property[bool] { return Property[bool]{state.OwnerScene, "alive"} }
 // What it tells is no state: it includes rows that are as they were, and
 // differs after a restore. Use it only to choose which rows to look at.
 type Watcher struct {
-	fields     []*field
-	seen, upTo []uint64
+	fields      []*field
+	since, upTo []uint64
 }
 
 // Watch adds a field to those that a watcher covers. At first every row counts as written.
 func Watch[T any](l *Loader, w *Watcher, p Property[T]) {
-	load := l.declaring()
-	load.binds = append(load.binds, func() {
+	load := l.beginDeclaration()
+	load.deferred = append(load.deferred, func() {
 		if f := p.find(l); f != nil {
-			w.fields, w.seen, w.upTo = append(w.fields, f), append(w.seen, 0), append(w.upTo, 0)
+			w.fields, w.since, w.upTo = append(w.fields, f), append(w.since, 0), append(w.upTo, 0)
 		}
 	})
 }
@@ -35,7 +35,7 @@ func Watch[T any](l *Loader, w *Watcher, p Property[T]) {
 // been written since the last call of Written or [Watcher.Skip].
 func (w *Watcher) Written(t *Tick) iter.Seq2[scene.Row, scene.Row] {
 	return func(yield func(lo, hi scene.Row) bool) {
-		if !w.turn(t) {
+		if !w.nextInterval(t) {
 			return
 		}
 		rows := w.fields[0].column.Len()
@@ -48,15 +48,15 @@ func (w *Watcher) Written(t *Tick) iter.Seq2[scene.Row, scene.Row] {
 }
 
 // Skip forgets what has been written so far, such as the system's own work.
-func (w *Watcher) Skip(t *Tick) { w.turn(t) }
+func (w *Watcher) Skip(t *Tick) { w.nextInterval(t) }
 
 // turn starts a new round, and reports whether anything was written in the last.
-func (w *Watcher) turn(t *Tick) (written bool) {
+func (w *Watcher) nextInterval(t *Tick) (written bool) {
 	if t.w.parallel {
 		panic("lsd: a Watcher is used inside the parallel part")
 	}
 	for i, f := range w.fields {
-		if w.seen[i] = w.upTo[i]; f.column.Latest() > w.seen[i] {
+		if w.since[i] = w.upTo[i]; f.column.Latest() > w.since[i] {
 			w.upTo[i], written = f.column.Mark(), true
 		}
 	}
@@ -65,7 +65,7 @@ func (w *Watcher) turn(t *Tick) (written bool) {
 
 func (w *Watcher) wasWritten(block int) bool {
 	for i, f := range w.fields {
-		if f.column.Stamps()[block] > w.seen[i] {
+		if f.column.Stamps()[block] > w.since[i] {
 			return true
 		}
 	}

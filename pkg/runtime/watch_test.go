@@ -22,7 +22,7 @@ func threeBlocks(t *testing.T, load func(*runtime.Loader) error) *testscene.Worl
 	return testscene.Build(t, registry, "members: [{id: scene, objects: o.csv}]", "o.csv", table).Load(t, 2)
 }
 
-func TestAWatcherTellsWhereOthersWrote(t *testing.T) {
+func TestAWatcherReportsWrittenBlocks(t *testing.T) {
 	var written []scene.Row
 	w := threeBlocks(t, func(l *runtime.Loader) error {
 		var watcher runtime.Watcher

@@ -30,7 +30,7 @@ func (ws *windows) init(b *scene.Bundle) {
 }
 
 // gate opens and closes the members' windows for a play tick.
-func (w *World) gate(play int64) {
+func (w *World) updateWindows(play int64) {
 	ws := &w.windows
 	ws.at = play
 	for _, i := range ws.bounded {
@@ -56,15 +56,15 @@ func (w *World) refreshAlive(lo, hi int) {
 }
 
 // followEnabled refreshes alive wherever enabled was written.
-func (w *World) followEnabled() {
+func (w *World) syncAlive() {
 	c := &w.core
-	if c.enabled.Latest() <= c.enabledSeen {
+	if c.enabled.Latest() <= c.enabledSyncedUpTo {
 		return
 	}
 	for b, stamp := range c.enabled.Stamps() {
-		if stamp > c.enabledSeen {
+		if stamp > c.enabledSyncedUpTo {
 			w.refreshAlive(b*ecs.BlockRows, (b+1)*ecs.BlockRows)
 		}
 	}
-	c.enabledSeen = c.enabled.Mark()
+	c.enabledSyncedUpTo = c.enabled.Mark()
 }

@@ -25,54 +25,54 @@ type World struct {
 	pool    *workers.Pool
 
 	// What the systems declared.
-	load         *loadState // nil once loaded
-	own          *Loader    // the runtime, as the owner of its fields and commands
-	systems      []*Loader  // in run order
-	tasks        []*task    // in run order
-	fields       []*field   // in the schema's order
-	events       []*field
-	attached     []*Attached
-	commands     map[string]*command
-	capabilities map[string]any
-	schema       *state.Schema
-	lasts        int64
-	tags         int
+	load          *loadState // nil once loaded
+	runtimeLoader *Loader    // the runtime, as the owner of its fields and commands
+	systems       []*Loader  // in run order
+	tasks         []*task    // in run order
+	fields        []*field   // in the schema's order
+	events        []*field
+	attached      []*Attached
+	commands      map[string]*command
+	capabilities  map[string]any
+	schema        *state.Schema
+	lasts         int64
+	tagCount      int
 
 	teleportHooks []func(scene.Row)
 
-	entities  *ecs.World
-	structure ecs.Counters // of entities, once loaded
-	scheduler *ecs.Scheduler
-	core      core
-	seats     seats
-	windows   windows
-	digest    digest
-	pausedAll bool
-	frame     state.Frame // over the live columns
+	entities       *ecs.World
+	loadedCounters ecs.Counters // of entities, once loaded
+	scheduler      *ecs.Scheduler
+	core           core
+	seats          seats
+	windows        windows
+	hasher         hasher
+	pausedAll      bool
+	frame          state.Frame // over the live columns
 
 	initial      *state.Frame
 	initialCheck *state.Failure // that is false at tick 0
 
-	tick      int64
-	play      int64 // at that tick
-	failure   *state.Failure
-	spoilt    error // why the state is not that of a whole tick
-	disturbed bool  // by an input or a restore, since it was at its start
-	closed    bool
+	tick              int64
+	play              int64 // at that tick
+	failure           *state.Failure
+	abortErr          error // why the state is not that of a whole tick
+	changedExternally bool  // by an input or a restore, since it was at its start
+	closed            bool
 
 	// The call under way.
-	view        View
-	inside      *Attached // the attached world that is being updated
-	running     *Loader   // nil between calls
-	sealed      bool      // only derived fields may be written
-	parallel    bool
-	restored    bool // by a command of this step
-	resetAsked  bool
-	failedCheck *state.Failure
-	refusals    []Refusal
-	seen        seen
+	view           View
+	updating       *Attached // the attached world that is being updated
+	running        *Loader   // nil between calls
+	derivedOnly    bool      // only derived fields may be written
+	parallel       bool
+	restored       bool // by a command of this step
+	resetRequested bool
+	failedCheck    *state.Failure
+	refusals       []Refusal
+	observed       observations
 
-	outlets
+	hostIO
 	hashing   Timing
 	wakeStart Profile
 }
@@ -97,28 +97,28 @@ func (w *World) Failure() *state.Failure { return w.failure }
 
 // Whole reports whether the state is that of a tick. It is not after a step that
 // broke off, until the next restore.
-func (w *World) Whole() bool { return w.spoilt == nil }
+func (w *World) Whole() bool { return w.abortErr == nil }
 
 // Hashes returns the hashes of the present state.
 func (w *World) Hashes() state.Hashes {
 	if w.options.Profile {
 		defer w.hashing.since(time.Now())
 	}
-	w.digest.update(w.core.positionField, w.core.rotationField)
-	return w.digest.hashes
+	w.hasher.update(w.core.positionField, w.core.rotationField)
+	return w.hasher.hashes
 }
 
 // Marks returns the 2-byte hashes that [state.Schema.Marks] lists, as of the
 // last call of Hashes or Frame. They hold until the next.
-func (w *World) Marks() []uint16 { return w.digest.marks }
+func (w *World) Marks() []uint16 { return w.hasher.marks }
 
 // SystemHash returns the hash of the hashes of one system's state fields.
 func (w *World) SystemHash(system string) state.Hash {
 	w.Hashes()
 	var hashes []uint64
-	for _, f := range w.digest.hashed {
+	for _, f := range w.hasher.hashed {
 		if f.Owner == system {
-			hashes = append(hashes, w.digest.fieldHashes[f.slot])
+			hashes = append(hashes, w.hasher.fieldHashes[f.hashIndex])
 		}
 	}
 	return state.Hash(hashWords(hashes))
@@ -139,32 +139,32 @@ func (w *World) Close() error {
 	}
 	var errs []error
 	if w.initial != nil {
-		if err := w.idle(); err != nil {
+		if err := w.checkIdle(); err != nil {
 			return err
 		}
-		errs = append(errs, w.guarded(func() error { return w.announce(true) }))
+		errs = append(errs, w.runGuarded(func() error { return w.runPublishHooks(true) }))
 	}
 	w.closed = true
-	w.mailbox.shut(true)
+	w.workQueue.setClosed(true)
 	if w.scheduler != nil {
-		errs = append(errs, w.guarded(w.scheduler.Stop))
+		errs = append(errs, w.runGuarded(w.scheduler.Stop))
 	}
 	for _, l := range slices.Backward(w.systems) {
 		for _, closer := range slices.Backward(l.closers) {
-			errs = append(errs, w.guarded(func() error {
-				w.running, w.sealed = l, true
+			errs = append(errs, w.runGuarded(func() error {
+				w.running, w.derivedOnly = l, true
 				return closer()
 			}))
 		}
 	}
 	for i, err := range errs {
-		errs[i] = aside(err)
+		errs[i] = outsideStepError(err)
 	}
 	return errors.Join(errs...)
 }
 
 // idle returns an error if the world is closed or in the middle of a call.
-func (w *World) idle() error {
+func (w *World) checkIdle() error {
 	switch {
 	case w.closed:
 		return fault.New(fault.Usage, "the world is closed")
@@ -175,40 +175,40 @@ func (w *World) idle() error {
 }
 
 // guarded runs code that calls systems, and turns a panic into a failure.
-func (w *World) guarded(fn func() error) (err error) {
-	w.running = w.own
-	defer w.leave(&err)
+func (w *World) runGuarded(fn func() error) (err error) {
+	w.running = w.runtimeLoader
+	defer w.endCall(&err)
 	return fn()
 }
 
 // leave ends a call. It must be deferred.
-func (w *World) leave(err *error) {
+func (w *World) endCall(err *error) {
 	if value := recover(); value != nil {
 		stack := debug.Stack()
 		if p, ok := value.(*workers.Panic); ok {
 			value, stack = p.Value, p.Stack
 		}
-		failure := w.failureOf(state.Panicked, fmt.Sprint(value))
+		failure := w.newFailure(state.Panicked, fmt.Sprint(value))
 		failure.Stack = string(stack)
-		if a := w.inside; a != nil && a.scheduler.Updating() != "" {
+		if a := w.updating; a != nil && a.scheduler.Updating() != "" {
 			failure.Nested = a.name + "." + a.scheduler.Updating()
 		}
 		*err = failure
 	}
-	w.running, w.inside, w.sealed, w.parallel = nil, nil, false, false
+	w.running, w.updating, w.derivedOnly, w.parallel = nil, nil, false, false
 }
 
-func (w *World) failureOf(kind state.FailureKind, message string) *state.Failure {
+func (w *World) newFailure(kind state.FailureKind, message string) *state.Failure {
 	return &state.Failure{Kind: kind, Tick: w.view.Tick, System: w.running.system.Name, Message: message}
 }
 
 // errored returns the failure for an error of the running system, or the error
 // itself where it only passes on a cancellation.
-func (w *World) errored(err error) error {
+func (w *World) systemError(err error) error {
 	if w.cancelled(err) {
 		return err
 	}
-	return w.failureOf(state.Errored, err.Error())
+	return w.newFailure(state.Errored, err.Error())
 }
 
 func (w *World) cancelled(err error) bool {
@@ -217,21 +217,21 @@ func (w *World) cancelled(err error) bool {
 
 // settle follows each task and commit, so that the next one meets a consistent
 // world and a NaN is laid at the door of whoever made it.
-func (w *World) settle() error {
+func (w *World) afterWrite() error {
 	for _, a := range w.running.attached {
 		a.scheduler.World().Flush()
 	}
-	w.followEnabled()
-	f := w.digest.check()
+	w.syncAlive()
+	f := w.hasher.check()
 	if f == nil {
 		return nil
 	}
 	row, part, _ := f.scanner.Find(f.column.Bytes())
-	failure := w.failureOf(state.NotFinite, "infinite")
+	failure := w.newFailure(state.NotFinite, "infinite")
 	if value := (RawField{f}).Value(row).Float(part); math.IsNaN(value) {
 		failure.Message = "NaN"
 	}
-	if failure.Name = f.Name; w.running == w.own && f.Owner != state.OwnerScene {
+	if failure.Name = f.Name; w.running == w.runtimeLoader && f.Owner != state.OwnerScene {
 		failure.System = f.Owner // it is the field's first value
 	}
 	switch f.Extent {

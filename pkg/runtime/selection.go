@@ -11,12 +11,12 @@ import (
 )
 
 // cast returns the systems that play a bundle, in run order.
-func (r Registry) cast(b *scene.Bundle, recorded []state.System) ([]System, error) {
+func (r Registry) selected(b *scene.Bundle, recorded []state.System) ([]System, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
 	if recorded != nil {
-		return r.recast(recorded)
+		return r.selectRecorded(recorded)
 	}
 	versions := map[string]int{}
 	for _, m := range b.Members {
@@ -54,20 +54,20 @@ func unknownVersion(m *scene.Member, have []int) error {
 
 // recast returns the systems of a trace in their recorded order. Where the
 // recorded version is gone, the nearest later one stands in, or else the newest.
-func (r Registry) recast(recorded []state.System) ([]System, error) {
-	var cast []System
+func (r Registry) selectRecorded(recorded []state.System) ([]System, error) {
+	var selected []System
 	for _, want := range recorded {
 		versions := r.Versions(want.Name)
 		if versions == nil {
 			return nil, fault.New(fault.Trace, "the trace needs the system %q (version %d), which this program lacks", want.Name, want.Version).
 				Hintf("replay it with the program that recorded it; describe and export work here on the ticks that it stores")
 		}
-		if slices.ContainsFunc(cast, func(s System) bool { return s.Name == want.Name }) {
+		if slices.ContainsFunc(selected, func(s System) bool { return s.Name == want.Name }) {
 			return nil, fault.New(fault.Trace, "the trace lists the system %s twice", want.Name)
 		}
 		i, _ := slices.BinarySearch(versions, want.Version)
 		s, _ := r.Find(want.Name, versions[min(i, len(versions)-1)])
-		cast = append(cast, s)
+		selected = append(selected, s)
 	}
-	return cast, nil
+	return selected, nil
 }

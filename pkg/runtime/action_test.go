@@ -8,14 +8,14 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-func TestLateActionsTakeTheirKindFromOthers(t *testing.T) {
+func TestUntypedActionsTakeTheirKindFromOtherDeclarations(t *testing.T) {
 	var kinds []state.ActionKind
 	var fire, heard, unheard *runtime.Action
 	note := func(kind state.ActionKind) error { //nolint:unparam // the type that Overhear takes
 		kinds = append(kinds, kind)
 		return nil
 	}
-	w := stage{}.load(t, runtime.System{Name: "pilot", Version: 1, Load: func(l *runtime.Loader) error {
+	w := testScene{}.load(t, runtime.System{Name: "pilot", Version: 1, Load: func(l *runtime.Loader) error {
 		heard, unheard = l.Overhear(0, "steer", note), l.Overhear(0, "horn", note)
 		fire = l.Action(0, "fire")
 		l.Action(0, "steer")
@@ -31,7 +31,7 @@ func TestLateActionsTakeTheirKindFromOthers(t *testing.T) {
 
 func TestARawFieldIsReadWithoutACopy(t *testing.T) {
 	var floats []float64
-	w := stage{objects: 2}.load(t, runtime.System{Name: "reader", Version: 1, Load: func(l *runtime.Loader) error {
+	w := testScene{objects: 2}.load(t, runtime.System{Name: "reader", Version: 1, Load: func(l *runtime.Loader) error {
 		position, _ := l.Field(state.OwnerScene, "position")
 		alive, _ := l.Field(state.OwnerScene, "alive")
 		if floats = position.Floats(); alive.Floats() != nil || string(alive.Bytes()) != "\x01\x01" {

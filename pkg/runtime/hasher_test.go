@@ -48,9 +48,9 @@ func noise(words ...int64) uint64 {
 }
 
 // scribbler writes all kinds of field at random, and breaks a step on command.
-func scribbler(name string, seed int64, mine func(scene.Row) bool) runtime.System {
+func randomWriter(name string, seed int64, mine func(scene.Row) bool) runtime.System {
 	return system(name, func(l *runtime.Loader) {
-		set := pick(l, mine)
+		set := setWhere(l, mine)
 		position, enabled := runtime.Claims(set, runtime.Position()), runtime.Claims(set, runtime.Enabled())
 		visits := runtime.PerObject[int32](set, "visits", nil)
 		log, event := runtime.NewTable[float32](l, "log"), runtime.NewEvent[int64](l, "event")
@@ -109,7 +109,7 @@ func play(t *testing.T, w *runtime.World, moves []move, look func() bool) state.
 		case 0:
 			captures = append(captures, w.Capture())
 		case 1:
-			says(t, w.Step(state.Input{Commands: []state.Command{command("b.break", fmt.Sprintf(`{"how": %d}`, 1+m.n%2))}}), "system b")
+			wantError(t, w.Step(state.Input{Commands: []state.Command{command("b.break", fmt.Sprintf(`{"how": %d}`, 1+m.n%2))}}), "system b")
 			fallthrough
 		case 2:
 			ok(t, w.Restore(captures[m.n%len(captures)]))
@@ -134,9 +134,9 @@ func play(t *testing.T, w *runtime.World, moves []move, look func() bool) state.
 	return w.Frame().Rehash()
 }
 
-func TestKeptHashesEqualThoseFromScratch(t *testing.T) {
+func TestIncrementalHashesEqualThoseFromScratch(t *testing.T) {
 	const objects = 5000
-	bundle := stage{objects: objects, members: []string{"{id: guest, objects: [{oid: ghost}], window: {start: 2, end: 5}}"}}.build(t, runtime.Registry{})
+	bundle := testScene{objects: objects, members: []string{"{id: guest, objects: [{oid: ghost}], window: {start: 2, end: 5}}"}}.build(t, runtime.Registry{})
 	for seed := range int64(6) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		stripe := []int64{7, 128, 300}[seed%3]
@@ -144,7 +144,7 @@ func TestKeptHashesEqualThoseFromScratch(t *testing.T) {
 			return func(row scene.Row) bool { return noise(seed, int64(row)/stripe)%5/2 == n }
 		}
 		registry := runtime.Registry{}.With(
-			scribbler("a", seed, part(0)), scribbler("b", -seed, part(1)), parent("parent"),
+			randomWriter("a", seed, part(0)), randomWriter("b", -seed, part(1)), parent("parent"),
 			sparks(t, func(r *runtime.Random) int { return r.IntN(90) }, untouched))
 		moves := make([]move, 50)
 		for i := range moves {
@@ -168,9 +168,9 @@ func TestKeptHashesEqualThoseFromScratch(t *testing.T) {
 	}
 }
 
-func TestColumnsOfManyJobsAreSweptWhole(t *testing.T) {
+func TestLargeColumnsAreCheckedAndHashedInFull(t *testing.T) {
 	const rows = 3*512*128 + 1
-	w := stage{options: runtime.Options{Workers: 2}}.load(t, system("big", func(l *runtime.Loader) {
+	w := testScene{options: runtime.Options{Workers: 2}}.load(t, system("big", func(l *runtime.Loader) {
 		table := runtime.NewTable[float32](l, "table")
 		on(l, runtime.Step, func(t *runtime.Tick) {
 			table.Resize(t, rows)
@@ -179,11 +179,11 @@ func TestColumnsOfManyJobsAreSweptWhole(t *testing.T) {
 	}))
 	ok(t, w.Step(state.Input{}))
 	equal(t, "hashes", w.Hashes(), w.Frame().Rehash())
-	says(t, w.Step(state.Input{}), "table infinite")
+	wantError(t, w.Step(state.Input{}), "table infinite")
 }
 
 func TestMarksAndSystemHashesNameWhatChanged(t *testing.T) {
-	load := func() *runtime.World { return stage{}.load(t, raising("a", 0, 2), raising("b", 1), counting("c")) }
+	load := func() *runtime.World { return testScene{}.load(t, raising("a", 0, 2), raising("b", 1), counting("c")) }
 	w, nudged := load(), load()
 	ok(t, w.Step(state.Input{}))
 	send(t, nudged, "teleport", `{"object": "o1", "position": [1, 5e-324, 0]}`)

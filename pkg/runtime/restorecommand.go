@@ -39,19 +39,19 @@ func RestoreCommand(capture *state.Frame) state.Command {
 }
 
 func (w *World) prepareRestore(_ *View, p restorePayload) (Commit, error) {
-	columns, err := w.unpack(p.State)
+	columns, err := w.decodeCapture(p.State)
 	if err != nil {
 		return nil, err
 	}
 	return func(*Tick) error {
 		w.restored = true
-		return w.overwrite(columns)
+		return w.loadColumns(columns)
 	}, nil
 }
 
 // unpack returns the columns of a payload. A field that it lacks is as at tick
 // 0, so that a trace outlives a system's gaining one.
-func (w *World) unpack(text string) ([]*ecs.Column, error) {
+func (w *World) decodeCapture(text string) ([]*ecs.Column, error) {
 	refused := fault.New(fault.Usage, "the state is not a capture of this scene").Hintf("make the command with runtime.RestoreCommand, or with `lsd serve`")
 	packed, err := base64.StdEncoding.DecodeString(text)
 	if err != nil {
@@ -71,16 +71,16 @@ func (w *World) unpack(text string) ([]*ecs.Column, error) {
 		owner, name, _ := strings.Cut(string(parts[0]), ".")
 		if i, found := w.schema.Index(owner, name); found {
 			frame.Columns[i] = ecs.NewColumn(w.fields[i].Layout, 0)
-			if frame.Columns[i].Load(parts[1]) != nil || !plainValues(frame.Columns[i]) {
+			if frame.Columns[i].Load(parts[1]) != nil || !boolsValid(frame.Columns[i]) {
 				return nil, refused
 			}
 		}
 	}
-	return w.match(&frame)
+	return w.matchColumns(&frame)
 }
 
 // plainValues reports whether every bool of a column is 0 or 1.
-func plainValues(c *ecs.Column) bool {
+func boolsValid(c *ecs.Column) bool {
 	for i, p := range c.Layout() {
 		for at := c.Layout()[:i].Size(); p.Kind == ecs.Bool && at < len(c.Bytes()); at += c.RowSize() {
 			if c.Bytes()[at] > 1 {

@@ -18,13 +18,13 @@ func (l *Loader) Actions() []state.Action { return l.w.seats.actions() }
 // Action declares an action of whichever kind another declaration gives it,
 // earlier or later. With no other, it is an axis.
 func (l *Loader) Action(seat int, name string) *Action {
-	late, load := &Action{}, l.declaring()
-	load.binds = slices.Insert(load.binds, 0, func() { // ahead of all that overhear
-		if late.a = l.w.seats.find(seat, name); late.a == nil {
-			late.a = l.action(seat, name, state.Axis)
+	handle, load := &Action{}, l.beginDeclaration()
+	load.deferred = slices.Insert(load.deferred, 0, func() { // ahead of all that overhear
+		if handle.a = l.w.seats.find(seat, name); handle.a == nil {
+			handle.a = l.action(seat, name, state.Axis)
 		}
 	})
-	return late
+	return handle
 }
 
 // Overhear reads an action without declaring it, so the seats take no sample
@@ -32,14 +32,14 @@ func (l *Loader) Action(seat int, name string) *Action {
 // given the action's kind, or "" if it has none and will stay at rest. An error
 // from it fails the load.
 func (l *Loader) Overhear(seat int, name string, check func(state.ActionKind) error) *Action {
-	late, load := &Action{}, l.declaring()
-	load.binds = append(load.binds, func() {
-		if late.a = l.w.seats.find(seat, name); late.a == nil {
-			late.a = &action{}
+	handle, load := &Action{}, l.beginDeclaration()
+	load.deferred = append(load.deferred, func() {
+		if handle.a = l.w.seats.find(seat, name); handle.a == nil {
+			handle.a = &action{}
 		}
-		l.Fail(check(late.a.Kind))
+		l.Fail(check(handle.a.Kind))
 	})
-	return late
+	return handle
 }
 
 func (s *seats) find(seat int, name string) *action {
