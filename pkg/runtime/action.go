@@ -15,26 +15,27 @@ func (a *Action) State(Reader) ActionState { return a.a.ActionState }
 // Actions returns the actions that have been declared so far, by seat and then name.
 func (l *Loader) Actions() []state.Action { return l.w.seats.actions() }
 
-// Action declares an action of whichever kind another declaration gives it,
-// earlier or later. With no other, it is an axis.
+// Action declares an action without a kind. It takes the kind that any other declaration gives it,
+// whether earlier or later in the load. If there is none, it is an axis.
 func (l *Loader) Action(seat int, name string) *Action {
 	handle, load := &Action{}, l.beginDeclaration()
-	load.deferred = slices.Insert(load.deferred, 0, func() { // ahead of all that overhear
-		if handle.a = l.w.seats.find(seat, name); handle.a == nil {
+	load.deferred = slices.Insert(load.deferred, 0, func() { // must run before the lookups of Overhear
+		handle.a = l.w.seats.find(seat, name)
+		if handle.a == nil {
 			handle.a = l.action(seat, name, state.Axis)
 		}
 	})
 	return handle
 }
 
-// Overhear reads an action without declaring it, so the seats take no sample
-// that they would not take otherwise. Once every declaration is in, check is
-// given the action's kind, or "" if it has none and will stay at rest. An error
-// from it fails the load.
+// Overhear reads an action without declaring it, so it does not change which samples the world
+// accepts. After all declarations, check is called with the action's kind. The kind is "" if no
+// system declares the action, whose value then stays 0. An error from check fails the load.
 func (l *Loader) Overhear(seat int, name string, check func(state.ActionKind) error) *Action {
 	handle, load := &Action{}, l.beginDeclaration()
 	load.deferred = append(load.deferred, func() {
-		if handle.a = l.w.seats.find(seat, name); handle.a == nil {
+		handle.a = l.w.seats.find(seat, name)
+		if handle.a == nil {
 			handle.a = &action{}
 		}
 		l.Fail(check(handle.a.Kind))

@@ -34,7 +34,8 @@ func TestARawFieldIsReadWithoutACopy(t *testing.T) {
 	w := testScene{objects: 2}.load(t, runtime.System{Name: "reader", Version: 1, Load: func(l *runtime.Loader) error {
 		position, _ := l.Field(state.OwnerScene, "position")
 		alive, _ := l.Field(state.OwnerScene, "alive")
-		if floats = position.Floats(); alive.Floats() != nil || string(alive.Bytes()) != "\x01\x01" {
+		floats = position.Floats()
+		if alive.Floats() != nil || string(alive.Bytes()) != "\x01\x01" {
 			t.Errorf("alive has the floats %v and the bytes %v", alive.Floats(), alive.Bytes())
 		}
 		return nil

@@ -5,7 +5,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Attached is an entity world of a system's own, for things that come and go.
+// Attached is an ECS world that a system owns, for entities that are created and destroyed during
+// play.
 type Attached struct {
 	owner     *Loader
 	name      string
@@ -13,12 +14,13 @@ type Attached struct {
 	fields    []*field
 }
 
-// Attach makes a scheduler's world part of the scene's state. Each of its
-// columns becomes a field "name.column", hashed, captured and checked with the
-// rest, and its systems are profiled under this one. The runtime starts the
-// scheduler before tick 0 and stops it when the world closes; step it with
-// [Attached.Update]. The scheduler's own flags and bound data are no state, so
-// leave them as they are once the world has loaded.
+// Attach makes a scheduler's world part of the scene's state. Each of its columns becomes a field
+// "name.column", which is hashed, captured and checked like any other. Its systems are profiled
+// under this system.
+//
+// The runtime starts the scheduler before tick 0 and stops it when the world closes. Step it with
+// [Attached.Update]. The scheduler's own flags and bound data are not captured, so do not change
+// them once the world has loaded.
 func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
 	l.beginDeclaration()
 	if !validName(name) || name == state.OwnerScene {
@@ -30,13 +32,14 @@ func (l *Loader) Attach(name string, scheduler *ecs.Scheduler) *Attached {
 		}
 	}
 	a := &Attached{owner: l, name: name, scheduler: scheduler}
-	l.attached, l.w.attached = append(l.attached, a), append(l.w.attached, a)
+	l.attached = append(l.attached, a)
+	l.w.attached = append(l.w.attached, a)
 	scheduler.SetProfiling(l.w.options.Profile)
 	l.OnClose(scheduler.Stop)
 	return a
 }
 
-// Update runs every system of the attached world once, with the scene's step.
+// Update runs every system of the attached world once, with the scene's time step.
 func (a *Attached) Update(t *Tick) error {
 	t.mustBeWritable(a.fields[0])
 	t.Count(a.scheduler.World().Len())
@@ -46,18 +49,20 @@ func (a *Attached) Update(t *Tick) error {
 	return err
 }
 
-// Tick returns the scene's tick, for the attached world's systems to read
-// actions and emit events with.
+// Tick returns the owning system's [Tick], through which the attached world's systems read actions
+// and emit events.
 func (a *Attached) Tick() *Tick { return &a.owner.tick }
 
+// sealAttached fixes the components of each attached world, and declares its columns as fields.
 func (w *World) sealAttached() {
 	extents := map[ecs.Role]state.Extent{ecs.PerEntity: state.PerEntity, ecs.PerWorld: state.PerWorld, ecs.Bookkeeping: state.Table}
 	for _, a := range w.attached {
 		a.scheduler.World().Seal()
 		for _, c := range a.scheduler.World().Columns() {
-			if c.Column.RowSize() > 0 { // a tag is all in its presence
+			if c.Column.RowSize() > 0 { // a tag component has no data, only a presence column
 				f := a.owner.addField(a.name+"."+c.Name, extents[c.Role], c.Column)
-				f.World, a.fields = a.name, append(a.fields, f)
+				f.World = a.name
+				a.fields = append(a.fields, f)
 			}
 		}
 	}

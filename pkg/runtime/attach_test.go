@@ -11,8 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// sparks attaches a world in which each tick adds some sparks that last a few
-// ticks. touch sees each spark's life once a tick.
+// sparks returns a system with an attached world, which spawns short-lived entities every tick.
+// touch is called with each entity's remaining life once a tick.
 func sparks(t tester, born func(*runtime.Random) int, touch func(*runtime.Tick, ecs.Entity, *float64)) runtime.System {
 	return system("fire", func(l *runtime.Loader) {
 		world := ecs.NewWorld()
@@ -28,7 +28,8 @@ func sparks(t tester, born func(*runtime.Random) int, touch func(*runtime.Tick, 
 			for e := range c.Group().Entities() {
 				left := life.Write(e)
 				touch(attached.Tick(), e, left)
-				if *left--; *left <= 0 {
+				*left--
+				if *left <= 0 {
 					world.Destroy(e)
 				}
 				hot.Remove(e)

@@ -9,15 +9,16 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// outlets are the ways in which a world deals with its host between ticks.
+// hostIO holds the channels between a world and the program that hosts it. They are used between
+// ticks.
 type hostIO struct {
 	workQueue   workQueue
 	subscribers []*func(Message)
 	publication *Publication
 }
 
-// Message is what a world's bus carries: an event of a tick, or a trip that a
-// system published. Its data holds until the subscriber returns.
+// Message is an item on a world's message bus: an event of a tick, or a trip that a system
+// published. Its data is valid only until the subscriber returns.
 type Message struct {
 	World string // [Options.Name]
 	Scene string // the bundle's name
@@ -26,8 +27,8 @@ type Message struct {
 	Trip scene.Trip // nil for an event
 }
 
-// Subscribe has fn called with each message, on the goroutine that steps the
-// world, once the tick is whole. It returns the function that ends that.
+// Subscribe registers fn to receive every message, after the tick is complete. fn runs on the
+// goroutine that steps the world. Call cancel to unsubscribe.
 func (w *World) Subscribe(fn func(Message)) (cancel func()) {
 	w.subscribers = append(slices.Clip(w.subscribers), &fn)
 	return func() {
@@ -43,7 +44,7 @@ func (w *World) send(event state.Event, trip scene.Trip) {
 	}
 }
 
-// deliver puts the tick's events on the bus.
+// deliverEvents sends the tick's events to the subscribers.
 func (w *World) deliverEvents() error {
 	w.derivedOnly = true
 	for event := range w.frame.Events() {
@@ -52,7 +53,7 @@ func (w *World) deliverEvents() error {
 	return nil
 }
 
-// Publishing is a system's turn to tell the host what it has.
+// Publishing is passed to a [Loader.OnPublish] function, which sends trips to the host through it.
 type Publishing struct {
 	*View
 	Final bool // the world is closing
@@ -60,19 +61,19 @@ type Publishing struct {
 	system string
 }
 
-// OnPublish has fn called at the end of each wake that changed something, and
-// when the world closes, as long as anybody subscribes to the bus.
+// OnPublish registers fn to run at the end of each [World.Wake] that changed something, and when
+// the world closes. It runs only while the bus has a subscriber.
 func (l *Loader) OnPublish(fn func(*Publishing)) {
 	l.beginDeclaration()
 	l.publishHooks = append(l.publishHooks, fn)
 }
 
-// Send puts a trip on the bus.
+// Send sends a trip to the bus's subscribers.
 func (p *Publishing) Send(name string, trip scene.Trip) {
 	p.w.send(state.Event{System: p.system, Name: name, A: scene.NoRow, B: scene.NoRow}, trip)
 }
 
-// announce gives each system its turn to publish.
+// runPublishHooks calls every system's OnPublish functions.
 func (w *World) runPublishHooks(final bool) error {
 	if len(w.subscribers) == 0 || w.abortErr != nil {
 		return nil
@@ -93,10 +94,11 @@ func (w *World) publish() error {
 	return w.runPublishHooks(false)
 }
 
-// aside turns a panic outside a step into an error that is no [state.Failure]:
-// the state is whole, and a replay would not meet it.
+// outsideStepError converts a failure that occurred outside a step, such as a subscriber's panic,
+// to an ordinary error. It must not count as a [state.Failure]: the state is intact, and a replay
+// would not reproduce it.
 func outsideStepError(err error) error {
-	if err == nil { // before the variable below, which is allocated
+	if err == nil { // return early, because the variable below escapes to the heap
 		return nil
 	}
 	var failure *state.Failure

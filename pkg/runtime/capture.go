@@ -9,13 +9,13 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Capture returns a copy of all that is needed to go on from this tick. It
-// is of use only while the world is [World.Whole].
+// Capture returns a copy of all the state that is needed to continue from this tick. It is valid
+// only while [World.Whole] is true.
 func (w *World) Capture() *state.Frame { return w.Frame().Clone() }
 
-// Restore puts the world in the state of a capture, which may come from another
-// world of the same scene or from a trace, and clears any failure. A frame that
-// lacks one of the world's saved fields is refused with nothing changed.
+// Restore sets the world's state to a capture, and clears any failure. The capture may come from
+// another world of the same scene, or from a trace. If it lacks one of the world's saved fields,
+// Restore returns an error and changes nothing.
 func (w *World) Restore(capture *state.Frame) error {
 	if err := w.restore(capture); err != nil {
 		return err
@@ -36,8 +36,8 @@ func (w *World) restore(capture *state.Frame) error {
 	if err != nil {
 		return err
 	}
-	// A step that broke off has checked and hashed blocks under the present
-	// stamp, so what replaces them needs another.
+	// An aborted step may have cached checks and hashes under the current change stamps. Advance
+	// the stamps, so that the restored blocks do not match those stale entries.
 	for _, f := range w.fields {
 		f.column.Mark()
 	}
@@ -46,7 +46,8 @@ func (w *World) restore(capture *state.Frame) error {
 	return asFault(w.finishStep(capture.Tick, w.runGuarded(func() error { return w.loadColumns(columns) })))
 }
 
-// match returns the capture's column for each saved field of the world.
+// matchColumns returns the capture's column for each saved field of the world, after checking its
+// shape.
 func (w *World) matchColumns(capture *state.Frame) ([]*ecs.Column, error) {
 	columns := make([]*ecs.Column, len(w.fields))
 	for i, f := range w.fields {
@@ -69,7 +70,8 @@ func (w *World) matchColumns(capture *state.Frame) ([]*ecs.Column, error) {
 	return columns, nil
 }
 
-// overwrite loads the columns that are not nil, and rebuilds all that follows from state.
+// loadColumns copies in the columns that are not nil, and rebuilds everything that is derived from
+// state.
 func (w *World) loadColumns(columns []*ecs.Column) error {
 	for i, c := range columns {
 		if c != nil {
@@ -99,7 +101,7 @@ func (w *World) loadColumns(columns []*ecs.Column) error {
 	return w.rebuildDerived()
 }
 
-// rebuild brings the derived fields in line with the state.
+// rebuildDerived recomputes the derived fields from the state.
 func (w *World) rebuildDerived() error {
 	for _, f := range w.events {
 		f.previous = f.previous[:0]
@@ -117,7 +119,8 @@ func (w *World) rebuildDerived() error {
 	return nil
 }
 
-// reset starts play over. What comes from outside, the seats and the pauses, stays.
+// reset restores the state of tick 0. The seats and pauses are kept, because they are set from
+// outside.
 func (w *World) reset() error {
 	columns := slices.Clone(w.initial.Columns)
 	for i, f := range w.fields {

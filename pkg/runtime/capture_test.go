@@ -15,7 +15,8 @@ func TestAResetStartsPlayOverWhileTheTickGoesOn(t *testing.T) {
 	again := system("again", func(l *runtime.Loader) {
 		on(l, runtime.Start, func(t *runtime.Tick) { t.Disable(1) })
 		on(l, runtime.Before, func(t *runtime.Tick) {
-			if t.Enable(1); t.Play == 3 {
+			t.Enable(1)
+			if t.Play == 3 {
 				t.RequestReset()
 			}
 		})
@@ -79,7 +80,8 @@ func TestARestoreAfterAnAbortedStepDropsCachedHashes(t *testing.T) {
 		set := allObjects(l)
 		position := runtime.Claims(set, runtime.Position())
 		set.Each(runtime.Step, func(s *runtime.Span[scene.Row]) {
-			if position.Write(s)[0].Z++; s.First > 0 {
+			position.Write(s)[0].Z++
+			if s.First > 0 {
 				panic("after the first block was hashed")
 			}
 		})

@@ -8,12 +8,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// claim is one system's lease on one property of a set.
+// claim is one system's exclusive right to write one property of a set of objects.
 type claim struct {
 	set         *rowSet
 	owner, name string
 	find        func(*Loader) *field
-	direct      bool // it is the redirector's own
+	direct      bool // it belongs to the system that called Redirects, so it is not redirected
 	f           *field
 }
 
@@ -25,7 +25,7 @@ func (f *field) target(row scene.Row) *field {
 	return f
 }
 
-// redirectedAt returns, for changing, the value that a write to a row of a field goes to.
+// redirectedAt returns a writable pointer to a row of a field, following any redirect.
 func redirectedAt[T any](f *field, row scene.Row) *T { return dense[T](f.target(row)).At(int(row)) }
 
 func (c *claim) target(row scene.Row) *field {
@@ -35,7 +35,8 @@ func (c *claim) target(row scene.Row) *field {
 	return c.f.target(row)
 }
 
-// ClaimedBy returns the system that has so far claimed a property of an object, or "".
+// ClaimedBy returns the system that has claimed a property of an object so far in the load, or ""
+// if none has.
 func ClaimedBy[T any](l *Loader, p Property[T], row scene.Row) string {
 	by := ""
 	for _, c := range l.w.mustBeLoading().claims {
@@ -46,17 +47,19 @@ func ClaimedBy[T any](l *Loader, p Property[T], row scene.Row) string {
 	return by
 }
 
-// settleClaims refuses a second writer of any row, and lists each field's claims.
+// resolveClaims fails the load if two systems claim the same row of a field, and fills in each
+// field's Claims.
 func (w *World) resolveClaims() {
 	claims := w.load.claims
-	holders := map[*field][]uint16{} // for each row, the claim's number from 1
+	holders := map[*field][]uint16{} // for each row, its claim's index plus 1, or 0 if it is unclaimed
 	if len(claims) > math.MaxUint16 {
 		w.runtimeLoader.misuse("%d claims are past the limit of %d", len(claims), math.MaxUint16)
 		return
 	}
 	for n, c := range claims {
 		l := c.set.l
-		if c.f = c.find(l); c.f == nil {
+		c.f = c.find(l)
+		if c.f == nil {
 			continue
 		}
 		if c.f.column == w.core.alive.Column {
@@ -90,8 +93,8 @@ func (w *World) resolveClaims() {
 	}
 }
 
-// conflict is the error for the i-th object of the second claim, at whichever
-// of the two was authored in a table.
+// conflict returns the error for two claims on the i-th object of the second claim. It points to
+// the table row of the second claim if that has one, and otherwise to that of the first.
 func conflict(first, second *claim, i int) error {
 	object, at := second.set.entries[i].object, second.set
 	if j, _ := first.set.index(object); second.set.member(i) == nil {

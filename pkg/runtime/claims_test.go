@@ -114,7 +114,7 @@ func TestEveryPropertyCanBeRedirected(t *testing.T) {
 	equal(t, "a local colour stays out of the hash", fieldOf(t, w, "group", "own_color").Class, state.Unhashed)
 }
 
-// kit is one of each thing that can be written.
+// writables holds one of each thing that a system can write.
 type writables struct {
 	set      *runtime.Set[scene.Row]
 	position *runtime.Column[geom.Vec3]

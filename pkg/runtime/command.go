@@ -12,29 +12,29 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Commit applies a command that was found good. An error from it ends the run.
+// Commit applies a command that has been validated. An error from it ends the run.
 type Commit func(*Tick) error
 
-// command is a declared command, with its payload's type put away.
+// command is a declared command, with the type of its payload erased.
 type command struct {
 	owner   *Loader
 	payload []scene.ColumnInfo
-	// read checks a payload and returns the step that prepares it.
+	// read decodes a payload, and returns the prepare function bound to it.
 	read func(payload []byte) (func(*View) (Commit, error), error)
 }
 
-// Refusal is a command that a step turned down. It changed nothing.
+// Refusal is a command that a step rejected. The command changed nothing.
 type Refusal struct {
 	Index int // among the step's commands
 	Err   error
 }
 
-// Command declares the command "system.name", by which a change from outside
-// reaches the system's state, is recorded and is replayed. Its JSON payload is
-// read into P by the tags of [scene.Table].
+// Command declares the command "system.name". Commands are how the host changes a system's state in
+// a way that is recorded and replayed. The JSON payload is decoded into P, using the struct tags of
+// [scene.Table].
 //
-// A step takes its commands in order, before any phase. prepare can only read:
-// it refuses the command with an error, or returns the function that applies it.
+// A step applies its commands in order, before any phase. prepare may only read the world. It
+// either refuses the command with an error, or returns the function that applies it.
 func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, error)) {
 	w, params := l.w, scene.Params[P]()
 	l.beginDeclaration()
@@ -56,9 +56,8 @@ func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, erro
 	}}
 }
 
-// CheckCommand says what is wrong with a command's name or payload, if anything.
-// Any goroutine may call it. A step can still refuse the command for the state
-// that it meets.
+// CheckCommand validates a command's name and payload. Any goroutine may call it. A step can still
+// refuse a valid command because of the world's state.
 func (w *World) CheckCommand(c state.Command) error {
 	_, _, err := w.readCommand(c)
 	return err
@@ -73,11 +72,12 @@ func (w *World) readCommand(c state.Command) (*Loader, func(*View) (Commit, erro
 	return declared.owner, prepare, err
 }
 
-// Refusals returns the commands that the last step turned down. They hold until the next.
+// Refusals returns the commands that the last step rejected. The slice is valid until the next
+// step.
 func (w *World) Refusals() []Refusal { return w.refusals }
 
-// TryCommand says why a step would refuse a command in the present state, if it
-// would. It changes nothing.
+// TryCommand returns the error with which a step would refuse a command in the current state, or
+// nil. It changes nothing.
 func (w *World) TryCommand(c state.Command) error {
 	if err := w.checkReady(); err != nil {
 		return err
@@ -102,11 +102,11 @@ func (w *World) prepare(c state.Command) (*Loader, Commit, error) {
 	return owner, commit, err
 }
 
-// obey prepares and commits each command in turn.
+// applyCommands prepares and commits each command in turn.
 func (w *World) applyCommands(commands []state.Command) error {
 	for i, c := range commands {
 		owner, commit, err := w.prepare(c)
-		if w.cancelled(err) { // a replay would not meet it, so it is no refusal
+		if w.cancelled(err) { // not a refusal, because a replay would not reproduce it
 			return err
 		}
 		if err != nil {
@@ -139,7 +139,7 @@ type pausePayload struct {
 	System string `lsd:"system" label:"A system's name; empty for the whole world"`
 }
 
-// declareCommands declares those that every world takes.
+// declareCommands declares the built-in commands that every world accepts.
 func (w *World) declareCommands() {
 	always := func(apply func(*Tick)) (Commit, error) {
 		return func(t *Tick) error {
@@ -199,9 +199,10 @@ func (w *World) isPaused(system string) bool {
 	return slices.Contains(w.core.paused.Read(), xxh3.HashString(system))
 }
 
-// mirrorPauses makes the scheduler follow the field runtime.paused.
+// syncPauses copies the field runtime.paused into the scheduler's pause flags.
 func (w *World) syncPauses() (err error) {
-	if w.pausedAll = w.isPaused(""); w.pausedAll {
+	w.pausedAll = w.isPaused("")
+	if w.pausedAll {
 		err = w.scheduler.Pause()
 	} else {
 		err = w.scheduler.Resume()

@@ -27,7 +27,8 @@ func bank() runtime.System {
 				return nil, errors.New("not enough")
 			}
 			return func(t *runtime.Tick) error {
-				if *balance.Write(t) -= w.Amount; w.Jam {
+				*balance.Write(t) -= w.Amount
+				if w.Jam {
 					return errors.New("jammed")
 				}
 				return nil
@@ -158,7 +159,10 @@ func TestDerivedFieldsFollowStateInAPause(t *testing.T) {
 		var paused bool
 		w := testScene{}.load(t, system("gauge", func(l *runtime.Loader) {
 			shown := runtime.PerWorld(l, "height", 0.0, runtime.Derived())
-			on(l, runtime.Render, func(t *runtime.Tick) { *shown.Write(t), paused = t.Positions()[0].Z, t.Paused() })
+			on(l, runtime.Render, func(t *runtime.Tick) {
+				*shown.Write(t) = t.Positions()[0].Z
+				paused = t.Paused()
+			})
 		}))
 		send(t, w, "pause", payload)
 		send(t, w, "teleport", `{"object": "o0", "position": [0, 0, 5]}`)

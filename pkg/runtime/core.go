@@ -9,13 +9,13 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// core is the fields that every world has.
+// core holds the fields that every world has.
 type core struct {
 	position       ecs.Dense[geom.Vec3]
 	rotation       ecs.Dense[geom.Quat]
 	enabled, alive ecs.Dense[bool]
 	clock          ecs.Dense[int64]  // ticks of play
-	paused         ecs.Dense[uint64] // the sorted hashes of the paused systems' names; that of "" for all
+	paused         ecs.Dense[uint64] // sorted hashes of the paused systems' names; the hash of "" pauses all
 
 	positionField, rotationField, scaleField, enabledField, colorField *field
 	clockField, pausedField, seatsField                                *field
@@ -38,7 +38,8 @@ func (w *World) declareCore() {
 	c.seatsField = newField[heldAction](w.runtimeLoader, "seats", state.Table, 0)
 
 	c.position, c.rotation, c.enabled = dense[geom.Vec3](c.positionField), dense[geom.Quat](c.rotationField), dense[bool](c.enabledField)
-	c.clock, c.paused, w.seats.held = dense[int64](c.clockField), dense[uint64](c.pausedField), dense[heldAction](c.seatsField)
+	c.clock, c.paused = dense[int64](c.clockField), dense[uint64](c.pausedField)
+	w.seats.held = dense[heldAction](c.seatsField)
 	c.scaleField = every(newField[geom.Vec3](objects, "scale", state.PerObject, n))
 	c.alive = dense[bool](every(newField[bool](objects, "alive", state.PerObject, n)))
 	c.colorField = every(newField[scene.Color](objects, "color", state.PerObject, n, Unhashed()))

@@ -9,8 +9,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Description is a world as data. It shares nothing with the world, so any
-// goroutine may keep it.
+// Description summarises a world's systems, commands and entity worlds. It shares no memory with
+// the world, so any goroutine may keep it.
 type Description struct {
 	Pure     bool          `json:"pure"`
 	Systems  []SystemInfo  `json:"systems"` // in run order
@@ -31,7 +31,7 @@ type SystemInfo struct {
 	Detail      json.RawMessage  `json:"detail,omitempty"` // from [Loader.Describe]
 }
 
-// CommandInfo describes a command that a world takes.
+// CommandInfo describes a command that a world accepts.
 type CommandInfo struct {
 	Name    string             `json:"name"`
 	Payload []scene.ColumnInfo `json:"payload"`

@@ -56,7 +56,8 @@ func TestABrokenDescriptionDoesNotEndTheRun(t *testing.T) {
 // untimed returns timings without their times, and the sum of those.
 func untimed(timings []runtime.Timing) (counts []runtime.Timing, sum time.Duration) {
 	for _, timing := range timings {
-		sum, timing.Time = sum+timing.Time, 0
+		sum += timing.Time
+		timing.Time = 0
 		timing.Attached, _ = untimed(timing.Attached)
 		counts = append(counts, timing)
 	}

@@ -7,17 +7,17 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// OnEnd has fn called when a run reaches its planned end, for the checks that
-// are about the run as a whole. It can only read. It returns the name of a check
-// that fails, or "", and the object at fault or [scene.NoRow].
+// OnEnd registers fn to run when a run reaches its planned end, for checks on the run as a whole.
+// fn may only read. It returns the name of a failed check, or "" if all pass, and the object at
+// fault or [scene.NoRow].
 func (l *Loader) OnEnd(fn func(*View) (check string, row scene.Row)) {
 	l.beginDeclaration()
 	l.endHooks = append(l.endHooks, fn)
 }
 
-// End says that the run has reached its planned end, at the present tick. It
-// returns the run's failure, if it has one or a check at the end now fails. No
-// state changes.
+// End tells the world that the run has reached its planned end at the current tick, and runs the
+// [Loader.OnEnd] checks. It returns the run's failure if there already is one, or if one of those
+// checks fails. It changes no state.
 func (w *World) End() error {
 	if err := w.checkReady(); err != nil {
 		return err
@@ -38,7 +38,8 @@ func (w *World) End() error {
 	if !errors.As(err, &failure) && failure == nil {
 		return nil
 	}
-	failure.AtEnd, w.failure = true, failure
+	failure.AtEnd = true
+	w.failure = failure
 	w.workQueue.setClosed(true)
 	return failure
 }

@@ -13,11 +13,10 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// eventHead is the bytes of an event's two rows, which come before its data.
+// eventHeaderBytes is the size of the two object rows, a and b, that precede an event's data.
 const eventHeaderBytes = 8
 
-// Occurrence is one time that an event occurred. A and B are the objects that
-// it is about, or [scene.NoRow].
+// Occurrence is one emitted event. A and B are the objects involved, or [scene.NoRow].
 type Occurrence[T any] struct {
 	A, B scene.Row
 	Data T
@@ -43,7 +42,8 @@ func NewEvent[T any](l *Loader, name string) *Event[T] {
 	return &Event[T]{Listener[T]{f}}
 }
 
-// Listen returns another system's events. In a scene without that system, none occurs.
+// Listen returns a listener for another system's event. In a scene without that system, the
+// listener yields nothing.
 func Listen[T any](l *Loader, system, name string) *Listener[T] {
 	listener := &Listener[T]{&field{column: ecs.NewColumn(nil, 0)}}
 	load := l.beginDeclaration()
@@ -58,7 +58,7 @@ func Listen[T any](l *Loader, system, name string) *Listener[T] {
 	return listener
 }
 
-// Emit adds one occurrence to this tick's.
+// Emit adds one occurrence of the event to the current tick.
 func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
 	t.mustBeWritable(e.f)
 	if n := scene.Row(t.w.bundle.Len()); min(a, b) < scene.NoRow || max(a, b) >= n {
@@ -72,20 +72,20 @@ func (e *Event[T]) Emit(t *Tick, a, b scene.Row, data T) {
 	copy(row[eventHeaderBytes:], bytesOf(&data))
 }
 
-// Now yields what has occurred so far in this step: all that systems earlier in
-// the run order will emit.
+// Now yields the occurrences emitted so far in this step, which include all those from earlier in
+// the run order.
 func (l *Listener[T]) Now(Reader) iter.Seq[Occurrence[T]] {
 	return occurrences[T](l.f.column.Bytes())
 }
 
-// Last yields all that occurred in the step before this one. No capture holds
-// that, so it is for Before, Step, After and commands, not for derived fields.
+// Last yields the occurrences of the previous step. A capture does not hold those, so use it only
+// in Before, Step, After and commands, and not to compute derived fields.
 func (l *Listener[T]) Last(Reader) iter.Seq[Occurrence[T]] {
 	return occurrences[T](l.f.previous)
 }
 
-// occurrences must be all that Now and Last do, or a loop over them is not
-// inlined and allocates.
+// occurrences iterates over stored event rows. Now and Last must do nothing but call it; otherwise
+// a loop over them is not inlined, and allocates.
 func occurrences[T any](rows []byte) iter.Seq[Occurrence[T]] {
 	return func(yield func(Occurrence[T]) bool) {
 		for rest := rows; len(rest) > 0; {
@@ -102,7 +102,7 @@ func bytesOf[T any](value *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
 }
 
-// turnEvents starts a step with no events, and those of the last one at hand.
+// rotateEvents moves each event's rows to previous, so that a step starts with none.
 func (w *World) rotateEvents() {
 	for _, f := range w.events {
 		f.previous = append(f.previous[:0], f.column.Bytes()...)

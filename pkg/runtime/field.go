@@ -15,21 +15,21 @@ type field struct {
 	state.Field
 	column *ecs.Column
 
-	// Claims on the rows in redirected write the field local instead.
+	// Writes by other systems' claims to the rows in redirected go to the field local instead.
 	redirected state.Runs
 	local      *field
 
 	invalid  bool   // its type is not plain data, so the load will fail
-	previous []byte // of an event: its rows in the tick before
+	previous []byte // for an event: its rows in the previous tick
 	blockCache
 }
 
 // Option changes how a field is declared.
 type Option func(*state.Field) error
 
-// Derived declares a field that follows from state: it is neither hashed nor
-// captured, so rebuild it in [Reconstruct]. It is published with every frame,
-// which makes a derived table the place for what is only presented.
+// Derived declares a field that is computed from state. It is neither hashed nor captured, so
+// rebuild it in [Reconstruct]. It is published with every frame, so a derived table suits data that
+// is only displayed.
 func Derived() Option { return withClass(state.Derived) }
 
 // Unhashed declares a field that is captured and stored but left out of
@@ -43,8 +43,8 @@ func withClass(class state.Class) Option {
 	}
 }
 
-// Tags describes a field with the struct tags of [scene.Info]. The parts of a
-// struct are described by its own tags.
+// Tags describes a field with the struct tags of [scene.Info]. If the field's type is a struct, its
+// parts are described by that struct's own tags.
 func Tags(tag reflect.StructTag) Option {
 	return func(f *state.Field) (err error) {
 		f.Info, err = scene.ParseInfo(tag)
@@ -59,12 +59,13 @@ func newField[T any](l *Loader, name string, extent state.Extent, rows int, opts
 	}
 	if err != nil {
 		l.misuse("field %s: %w", name, err)
-		// Load goes on, and may fill the field, so it gets memory all the same.
+		// The system's Load continues and may write to the field, so allocate its memory anyway.
 		layout = slices.Repeat(ecs.Layout{{Kind: ecs.Uint8}}, max(int(reflect.TypeFor[T]().Size()), 1))
 	}
 	f := l.declare(name, extent, ecs.NewColumn(layout, rows), opts...)
 	f.invalid = err != nil
-	if f.Parts, err = scene.StructInfo[T](); err != nil {
+	f.Parts, err = scene.StructInfo[T]()
+	if err != nil {
 		l.misuse("field %s: %w", name, err)
 	}
 	return f
@@ -103,7 +104,7 @@ func (w *World) field(owner, name string) *field {
 
 func dense[T any](f *field) ecs.Dense[T] { return ecs.Dense[T]{Column: f.column} }
 
-// holds reports whether a field's rows can be read as values of T.
+// layoutMatches reports whether rows with the given layout can be read as values of T.
 func layoutMatches[T any](parts ecs.Layout) bool {
 	layout, err := ecs.LayoutOf[T]()
 	return err == nil && layout.Matches(parts)
@@ -124,7 +125,7 @@ func PerWorld[T any](l *Loader, name string, initial T, opts ...Option) Value[T]
 // Read returns the value.
 func (v Value[T]) Read() T { return dense[T](v.f).Read()[0] }
 
-// Write returns the value for changing, during this call.
+// Write returns a writable pointer to the value. It is valid only during the current call.
 func (v Value[T]) Write(t *Tick) *T {
 	t.mustBeWritable(v.f)
 	return dense[T](v.f).At(0)
@@ -144,7 +145,8 @@ func (tb Table[T]) Len() int { return tb.f.column.Len() }
 // Read returns the rows, for reading only.
 func (tb Table[T]) Read() []T { return dense[T](tb.f).Read() }
 
-// Write returns rows [lo, hi) for changing, until the call ends or the table grows.
+// Write returns rows [lo, hi) for writing. The slice is valid until the current call ends or the
+// table grows.
 func (tb Table[T]) Write(t *Tick, lo, hi int) []T {
 	t.mustBeWritable(tb.f)
 	return dense[T](tb.f).Write(lo, hi)
@@ -156,8 +158,8 @@ func (tb Table[T]) Append(t *Tick, row T) {
 	dense[T](tb.f).Append(row)
 }
 
-// Resize sets the number of rows; new ones are zero. The memory is kept, so a
-// table that has reached its size allocates no more.
+// Resize sets the number of rows; new rows are zero. Shrinking keeps the memory, so a table stops
+// allocating once it has reached its largest size.
 func (tb Table[T]) Resize(t *Tick, rows int) {
 	t.mustBeWritable(tb.f)
 	tb.f.column.Resize(rows)

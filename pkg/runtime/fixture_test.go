@@ -23,8 +23,8 @@ type tester interface {
 	Fatalf(format string, args ...any)
 }
 
-// stage is a scene at 4 ticks a second whose member "scene" has the objects o0,
-// o1 and so on, each with its row as its x.
+// testScene is a scene at 4 ticks a second whose member "scene" has the objects o0, o1 and so on,
+// each with its row as its x.
 type testScene struct {
 	objects int      // 4 by default
 	members []string // further ones, in YAML
@@ -83,7 +83,7 @@ type item struct {
 	Object scene.Row `lsd:"oid,key"`
 }
 
-// ported returns a system whose one port has its name and lists objects.
+// systemWithPort returns a system with one port, which has the system's name and lists objects.
 func systemWithPort(name string, load func(*runtime.Loader, *runtime.Set[item])) runtime.System {
 	port := scene.Table[item](name)
 	s := system(name, func(l *runtime.Loader) { load(l, runtime.Objects(l, port)) })
@@ -96,7 +96,7 @@ func ranked(rank int, s runtime.System) runtime.System {
 	return s
 }
 
-// pick returns the set of the rows that pass a test.
+// setWhere returns the set of the rows that satisfy keep.
 func setWhere(l *runtime.Loader, keep func(scene.Row) bool) *runtime.Set[scene.Row] {
 	var rows []scene.Row
 	for row := range scene.Row(l.Bundle().Len()) {
@@ -213,7 +213,7 @@ func wantFault(t *testing.T, err error, code fault.Code, words ...string) {
 	equal(t, "the code of "+err.Error(), fault.From(err, "").Code, code)
 }
 
-// failed checks all of a failure but its message and stack.
+// wantFailure checks that err is the given failure, ignoring its message and stack.
 func wantFailure(t *testing.T, err error, want state.Failure) state.Failure {
 	t.Helper()
 	var got *state.Failure
@@ -244,8 +244,8 @@ func wantPanic(t *testing.T, words string, fn func()) {
 	fn()
 }
 
-// restorable plays a run, and checks that each tick's capture, in a fresh world
-// and in a used one, leads to the same next tick.
+// checkRestorable plays a run, and checks that restoring each tick's capture, in a fresh world and
+// in a used one, leads to the same next tick.
 func checkRestorable(t *testing.T, load func() *runtime.World, ticks int64, input func(int64) state.Input) {
 	t.Helper()
 	straight, used := load(), load()

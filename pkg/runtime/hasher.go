@@ -17,20 +17,20 @@ import (
 // sweepBlocks is how many blocks one worker checks or hashes at a time.
 const sweepBlocks = 512
 
-// tracker is what is known of a field's blocks. A block has been checked, or
-// hashed, as long as its stamp is the one noted here: every look at a column is
-// followed by a Mark, so the next write gives it another.
+// blockCache caches the NaN check and the hash of each block of a field. An entry is valid while
+// the block's change stamp equals the stamp stored with it. That works because every pass over a
+// column ends with Column.Mark, so the next write gets a new stamp.
 type blockCache struct {
 	scanner                 finite.Scanner
-	checkedAt, hashedAt     []uint64
-	checkedUpTo, hashedUpTo uint64 // the same for the column as a whole
+	checkedAt, hashedAt     []uint64 // by block: its stamp when it was last checked or hashed
+	checkedUpTo, hashedUpTo uint64   // the same for the column as a whole
 	blockHashes             []uint64
-	partialMarks            [][]uint16 // of a shared field: for each claim, its part of the mark in each block
-	hashIndex, markIndex    int        // its places among the hashes and the marks
+	partialMarks            [][]uint16 // by claim and block: the block's part of the claim's mark; nil with fewer than two claims
+	hashIndex, markIndex    int        // the field's indices in hasher.fieldHashes and hasher.marks
 }
 
-// digest checks the saved fields for NaNs and keeps the hashes up to date,
-// reading only the blocks that were written.
+// hasher checks the saved fields for NaNs and infinities, and updates the hashes incrementally. It
+// reads only the blocks that were written.
 type hasher struct {
 	pool            *workers.Pool
 	checked, hashed []*field
@@ -40,8 +40,8 @@ type hasher struct {
 	marks           []uint16
 	hashes          state.Hashes
 
-	// eager has spans hash a block while it is in cache. It is on while
-	// somebody asks for the hashes of every tick.
+	// With eager set, a span's block is hashed right after it is written, while it is still in the
+	// CPU cache. A step is eager if the hashes were requested since the previous step.
 	eager, requested bool
 
 	sweeping          *field
@@ -49,33 +49,35 @@ type hasher struct {
 	nonFinite         atomic.Bool
 }
 
-func (d *hasher) init(fields []*field, c *workers.Pool) {
-	d.pool = c
+func (h *hasher) init(fields []*field, pool *workers.Pool) {
+	h.pool = pool
 	for _, f := range fields {
-		if f.scanner = finite.For(f.Layout); f.Saved() && f.scanner.HasFloats() {
-			d.checked = append(d.checked, f)
+		f.scanner = finite.For(f.Layout)
+		if f.Saved() && f.scanner.HasFloats() {
+			h.checked = append(h.checked, f)
 		}
 		if f.Class == state.Hashed {
-			f.hashIndex, f.markIndex = len(d.hashed), len(d.marks)
+			f.hashIndex, f.markIndex = len(h.hashed), len(h.marks)
 			if len(f.Claims) > 1 {
 				f.partialMarks = make([][]uint16, len(f.Claims))
 			}
-			d.hashed, d.fieldHashes = append(d.hashed, f), append(d.fieldHashes, xxh3.Hash(nil))
-			d.marks = append(d.marks, uint16(xxh3.Hash(nil)))
-			d.marks = append(d.marks, make([]uint16, len(f.partialMarks))...)
+			h.hashed = append(h.hashed, f)
+			h.fieldHashes = append(h.fieldHashes, xxh3.Hash(nil))
+			h.marks = append(h.marks, uint16(xxh3.Hash(nil)))
+			h.marks = append(h.marks, make([]uint16, len(f.partialMarks))...)
 		}
 		f.resizeCache()
 	}
-	d.checkJob = func(job int) {
-		if !d.sweeping.checkBlocks(job*sweepBlocks, (job+1)*sweepBlocks) {
-			d.nonFinite.Store(true)
+	h.checkJob = func(job int) {
+		if !h.sweeping.checkBlocks(job*sweepBlocks, (job+1)*sweepBlocks) {
+			h.nonFinite.Store(true)
 		}
 	}
-	d.hashJob = func(job int) { d.sweeping.hashBlocks(job*sweepBlocks, (job+1)*sweepBlocks) }
+	h.hashJob = func(job int) { h.sweeping.hashBlocks(job*sweepBlocks, (job+1)*sweepBlocks) }
 }
 
-// fit gives the tracker an entry for each block. A block that a table gains has
-// a new stamp, so whatever its entry holds is out of date.
+// resizeCache gives the cache one entry for each block. A block that is added to a table has a new
+// stamp, so any old entry for it is already invalid.
 func (f *field) resizeCache() {
 	n := len(f.column.Stamps())
 	if n == len(f.checkedAt) {
@@ -89,12 +91,13 @@ func (f *field) resizeCache() {
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
 
-// whileCached checks and hashes one block of some fields. It leaves a block
-// that is not finite for check to find.
-func (d *hasher) processBlock(fields []*field, block int) {
+// processBlock checks and hashes one block of the given fields while it is still in the CPU cache.
+// If the block is not finite, it stays unchecked, and check reports it later.
+func (h *hasher) processBlock(fields []*field, block int) {
 	for _, f := range fields {
-		// Only a field with floats is marked after each task, which is what makes an early hash safe.
-		if f.scanner.HasFloats() && f.checkBlocks(block, block+1) && d.eager && f.Class == state.Hashed {
+		// An early hash is safe only if Column.Mark is called after each task, and check does that
+		// only for fields with floats.
+		if f.scanner.HasFloats() && f.checkBlocks(block, block+1) && h.eager && f.Class == state.Hashed {
 			f.hashBlocks(block, block+1)
 		}
 	}
@@ -125,8 +128,8 @@ func (f *field) hashBlocks(lo, hi int) {
 	}
 }
 
-// share returns a claim's part of its mark in one block: the sum, over its runs
-// there, of the run's hash times an odd number that says where the run is.
+// partialMark returns one block's contribution to a claim's mark. That is the sum, over the claim's
+// runs in the block, of the run's hash times an odd number that encodes the run's position.
 func (f *field) partialMark(rows state.Runs, block int) (sum uint16) {
 	first, end := block*ecs.BlockRows, min((block+1)*ecs.BlockRows, f.column.Len())
 	for _, run := range rows.From(scene.Row(first)) {
@@ -143,51 +146,52 @@ func (f *field) partialMark(rows state.Runs, block int) (sum uint16) {
 	return sum
 }
 
-func (d *hasher) sweep(f *field, job func(int)) {
+// sweep runs job over all blocks of a field on the worker pool, sweepBlocks at a time.
+func (h *hasher) sweep(f *field, job func(int)) {
 	f.resizeCache()
-	d.sweeping = f
-	d.pool.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
+	h.sweeping = f
+	h.pool.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
 }
 
-// oneBlock reports whether the field is one block that needs no tracking of its
-// own. Sweeping so little would cost more than reading it.
+// oneBlock reports whether the field is a single block without per-claim marks. Reading such a
+// field directly is cheaper than a sweep.
 func (f *field) oneBlock() bool { return len(f.column.Stamps()) == 1 && f.partialMarks == nil }
 
 // finite reports whether all that was written to a field is finite.
-func (d *hasher) finite(f *field) bool {
+func (h *hasher) finite(f *field) bool {
 	if f.oneBlock() {
 		_, _, found := f.scanner.Find(f.column.Bytes())
 		return !found
 	}
-	d.nonFinite.Store(false)
-	d.sweep(f, d.checkJob)
-	return !d.nonFinite.Load()
+	h.nonFinite.Store(false)
+	h.sweep(f, h.checkJob)
+	return !h.nonFinite.Load()
 }
 
 // hash returns a field's hash, and sets the marks of its claims.
-func (d *hasher) hash(f *field) uint64 {
+func (h *hasher) hash(f *field) uint64 {
 	if f.oneBlock() {
-		d.oneBlockHash[0] = xxh3.Hash(f.column.Bytes())
-		return hashWords(d.oneBlockHash[:])
+		h.oneBlockHash[0] = xxh3.Hash(f.column.Bytes())
+		return hashWords(h.oneBlockHash[:])
 	}
-	d.sweep(f, d.hashJob)
-	for i, shares := range f.partialMarks {
+	h.sweep(f, h.hashJob)
+	for i, parts := range f.partialMarks {
 		var sum uint16
-		for _, share := range shares {
-			sum += share
+		for _, part := range parts {
+			sum += part
 		}
-		d.marks[f.markIndex+1+i] = sum
+		h.marks[f.markIndex+1+i] = sum
 	}
 	return hashWords(f.blockHashes)
 }
 
 // check returns the first field that has turned NaN or infinite, or nil.
-func (d *hasher) check() *field {
-	for _, f := range d.checked {
+func (h *hasher) check() *field {
+	for _, f := range h.checked {
 		if f.column.Latest() <= f.checkedUpTo {
 			continue
 		}
-		if !d.finite(f) {
+		if !h.finite(f) {
 			return f
 		}
 		f.checkedUpTo = f.column.Mark()
@@ -196,23 +200,26 @@ func (d *hasher) check() *field {
 }
 
 // update brings the hashes up to date.
-func (d *hasher) update(position, rotation *field) {
+func (h *hasher) update(position, rotation *field) {
 	changed := false
-	for _, f := range d.hashed {
+	for _, f := range h.hashed {
 		if f.column.Latest() <= f.hashedUpTo {
 			continue
 		}
-		hash := d.hash(f)
-		d.fieldHashes[f.hashIndex], d.marks[f.markIndex] = hash, uint16(hash)
-		f.hashedUpTo, changed = f.column.Mark(), true
+		hash := h.hash(f)
+		h.fieldHashes[f.hashIndex], h.marks[f.markIndex] = hash, uint16(hash)
+		f.hashedUpTo = f.column.Mark()
+		changed = true
 	}
-	if d.requested = true; changed {
-		d.pose = [2]uint64{d.fieldHashes[position.hashIndex], d.fieldHashes[rotation.hashIndex]}
-		d.hashes = state.Hashes{Pose: state.Hash(hashWords(d.pose[:])), State: state.Hash(hashWords(d.fieldHashes))}
+	h.requested = true
+	if changed {
+		h.pose = [2]uint64{h.fieldHashes[position.hashIndex], h.fieldHashes[rotation.hashIndex]}
+		h.hashes = state.Hashes{Pose: state.Hash(hashWords(h.pose[:])), State: state.Hash(hashWords(h.fieldHashes))}
 	}
 }
 
-// hashWords hashes words as they lie in memory: every supported processor is little-endian.
+// hashWords hashes the words' bytes in memory. That is portable because every supported processor
+// is little-endian.
 func hashWords(words []uint64) uint64 {
 	return xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words)))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// marksOf works a frame's marks out as docs/runtime.md defines them.
+// marksOf computes a frame's marks from their definition in docs/runtime.md.
 func marksOf(f *state.Frame) []uint16 {
 	var marks []uint16
 	for _, m := range f.Schema.Marks() {
@@ -47,7 +47,7 @@ func noise(words ...int64) uint64 {
 	return r.Uint64()
 }
 
-// scribbler writes all kinds of field at random, and breaks a step on command.
+// randomWriter writes every kind of field at random. Its command "break" makes the step fail.
 func randomWriter(name string, seed int64, mine func(scene.Row) bool) runtime.System {
 	return system(name, func(l *runtime.Loader) {
 		set := setWhere(l, mine)
@@ -98,8 +98,8 @@ func randomWriter(name string, seed int64, mine func(scene.Row) bool) runtime.Sy
 // move is one random thing to do to a world.
 type move struct{ kind, n int }
 
-// play makes the moves, checks the hashes and marks after those that look says,
-// and returns the last hashes.
+// play applies the moves, and returns the last hashes. After each move for which look returns true,
+// it checks the hashes and marks.
 func play(t *testing.T, w *runtime.World, moves []move, look func() bool) state.Hashes {
 	t.Helper()
 	captures := []*state.Frame{w.Capture()}
@@ -152,7 +152,8 @@ func TestIncrementalHashesEqualThoseFromScratch(t *testing.T) {
 		}
 		var want state.Hashes
 		for _, workers := range []int{1, 2, 7} {
-			// A world that is asked at every tick hashes in its spans, and any other afterwards.
+			// A world whose hashes are requested every tick hashes inside its spans. Any other
+			// hashes on request.
 			for name, look := range map[string]func() bool{"eager": func() bool { return true }, "lazy": func() bool { return random.IntN(4) == 0 }} {
 				t.Run(fmt.Sprintf("seed %d, %d workers, %s", seed, workers, name), func(t *testing.T) {
 					w, err := runtime.Load(t.Context(), bundle, registry, runtime.Options{Workers: workers})

@@ -14,22 +14,22 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Options say how a world is played. None but Recorded changes a hash.
+// Options control how a world is played. Only Recorded can change a hash.
 type Options struct {
-	// Workers is how many goroutines share a tick; 0 for one a processor.
+	// Workers is the number of goroutines that share a tick's work; 0 means one for each processor.
 	Workers int
 	// Profile makes the world time its systems; see [World.Profile].
 	Profile bool
-	// Plain asks systems to use no vector code; see [Loader.Plain].
+	// Plain asks systems not to use SIMD code; see [Loader.Plain].
 	Plain bool
-	// Backwards runs jobs last to first on one goroutine, and gives each object a
-	// span of its own, last to first. It is slow, and shows up any work that
-	// depends on how it is shared out.
+	// Backwards runs jobs in reverse order on one goroutine, and gives each object its own span,
+	// also in reverse order. It is slow, but exposes code whose result depends on how the work is
+	// split.
 	Backwards bool
-	// Name tells this world from others in the messages of its bus.
+	// Name identifies this world in the messages of its bus.
 	Name string
-	// Recorded, unless nil, lists the systems to play and their versions, as a
-	// trace does, in place of those that the members ask for.
+	// Recorded, if not nil, lists the systems to play and their versions, as a trace stores them.
+	// It overrides what the members ask for.
 	Recorded []state.System
 }
 
@@ -37,11 +37,11 @@ type Options struct {
 type loadState struct {
 	faults   fault.List
 	claims   []*claim
-	deferred []func() // to run once every declaration is in
+	deferred []func() // run after every system has finished declaring
 }
 
-// Load returns a world at tick 0. Cancelling ctx stops its wakes and seeks. A
-// check that is false from the start shows in [World.Failure], not as an error.
+// Load returns a world at tick 0. Cancelling ctx stops its steps and seeks. A check that already
+// fails at tick 0 is reported by [World.Failure], not as an error from Load.
 func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Options) (*World, error) {
 	systems, err := registry.selected(bundle, opts.Recorded)
 	if err != nil {
@@ -61,11 +61,14 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 	return w, nil
 }
 
+// declare runs each system's Load and Prepare functions, resolves what they declared, and starts
+// the world.
 func (w *World) declare(systems []System) error {
 	load := w.load
 	for _, s := range systems {
 		l := w.newLoader(s)
-		w.systems, w.running = append(w.systems, l), l
+		w.systems = append(w.systems, l)
+		w.running = l
 		if s.Load != nil {
 			l.Fail(s.Load(l))
 		} else {
@@ -91,7 +94,8 @@ func (w *World) declare(systems []System) error {
 		}
 		stage()
 	}
-	if w.load = nil; load.faults.Err() != nil {
+	w.load = nil
+	if load.faults.Err() != nil {
 		return load.faults.Err()
 	}
 	return w.start()
@@ -104,13 +108,14 @@ func (w *World) newLoader(s System) *Loader {
 	l.tick = Tick{View: &w.view, owner: l}
 	for i, m := range w.bundle.Members {
 		if m.Role == s.Name {
-			l.members, l.memberIndices = append(l.members, m), append(l.memberIndices, i)
+			l.members = append(l.members, m)
+			l.memberIndices = append(l.memberIndices, i)
 		}
 	}
 	return l
 }
 
-// loading returns the state of the load, which must not be over.
+// mustBeLoading returns the state of the load, and panics if the load is over.
 func (w *World) mustBeLoading() *loadState {
 	if w.load == nil {
 		panic("lsd: a system can declare only in its Load and Prepare functions")
@@ -124,7 +129,7 @@ func (w *World) runDeferred() {
 	}
 }
 
-// sealSchema fixes the order of the fields.
+// sealSchema sorts the fields into their final order, and builds the schema.
 func (w *World) sealSchema() {
 	slices.SortFunc(w.fields, func(a, b *field) int { return state.CompareFields(a.Field, b.Field) })
 	w.schema = &state.Schema{Version: Version, Systems: w.runtimeLoader.Systems(), Actions: w.seats.actions(), Commands: slices.Sorted(maps.Keys(w.commands))}
@@ -136,7 +141,7 @@ func (w *World) sealSchema() {
 	w.hasher.init(w.fields, w.pool)
 }
 
-// start brings the world to tick 0, and keeps that for resets.
+// start brings the world to tick 0, and captures that state for resets.
 func (w *World) start() error {
 	w.running = w.runtimeLoader
 	if err := w.afterWrite(); err != nil {
@@ -152,12 +157,13 @@ func (w *World) start() error {
 	if err := w.runPhase(Start); err != nil {
 		return err
 	}
-	w.initial, w.initialCheck, w.failure = w.Capture(), w.failedCheck, w.failedCheck
+	w.initial = w.Capture()
+	w.initialCheck, w.failure = w.failedCheck, w.failedCheck
 	w.workQueue.setClosed(w.failure != nil)
 	return w.rebuildDerived()
 }
 
-// asFault gives a failure the code and hint by which it reaches a user.
+// asFault wraps a failure in a fault.Error, which has the code and hint that a user sees.
 func asFault(err error) error {
 	var failure *state.Failure
 	if errors.As(err, &failure) {
@@ -166,7 +172,8 @@ func asFault(err error) error {
 	return err
 }
 
-// schedule hands the tasks to the scheduler, in run order.
+// registerTasks builds the scene's entity world and scheduler, and registers the tasks in run
+// order.
 func (w *World) registerTasks() {
 	w.entities = ecs.NewWorld()
 	w.entities.CreateN(w.bundle.Len())
@@ -188,12 +195,14 @@ func (w *World) registerTasks() {
 	}
 	w.schema.RunOrder = w.runOrder()
 	w.entities.Seal()
-	if w.running, w.loadedCounters = w.runtimeLoader, w.entities.Counters(); w.load.faults.Err() == nil {
+	w.running = w.runtimeLoader
+	w.loadedCounters = w.entities.Counters()
+	if w.load.faults.Err() == nil {
 		w.runtimeLoader.Fail(cmp.Or(w.scheduler.Start(), w.checkStructure()))
 	}
 }
 
-// inRuns returns a test for rows that is quick when they are asked for in rising order.
+// runsContain returns a membership test for runs. It must be called with rows in ascending order.
 func runsContain(runs state.Runs) func(row int) bool {
 	rest := runs
 	return func(row int) bool {

@@ -200,7 +200,7 @@ func TestAFailedLoadClosesWhatHadLoaded(t *testing.T) {
 	}
 }
 
-// changes has each call that needs the world to itself.
+// exclusiveCalls returns each call that needs exclusive use of the world.
 func exclusiveCalls(w *runtime.World) map[string]func() error {
 	capture := w.Capture()
 	return map[string]func() error{

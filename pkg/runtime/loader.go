@@ -12,20 +12,19 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Loader is what a system declares itself to, in its Load and [Loader.Prepare]
-// functions. No declaration returns an error: the loader keeps each, and the
-// load fails with all of them.
+// Loader collects a system's declarations, in its Load and [Loader.Prepare] functions. Declarations
+// do not return errors. The loader collects them, and the load fails with all of them at once.
 type Loader struct {
 	w             *World
 	system        System
 	members       []*scene.Member
-	memberIndices []int // of members, in the bundle
+	memberIndices []int // the index of each of members in the bundle
 
 	tick         Tick
 	declared     bool
 	declined     bool
 	pure         bool
-	round        Round // of the functions being bound
+	round        Round // the round given to functions that are registered now
 	prepares     []func() error
 	publishHooks []func(*Publishing)
 	endHooks     []func(*View) (string, scene.Row)
@@ -41,8 +40,8 @@ func (l *Loader) Bundle() *scene.Bundle { return l.w.bundle }
 // Members returns the members of the system's role, in the manifest's order.
 func (l *Loader) Members() []*scene.Member { return l.members }
 
-// Systems returns the systems that have loaded so far, in run order. In
-// [Loader.Prepare] that is all that play.
+// Systems returns the systems that have loaded so far, in run order. In [Loader.Prepare] the list
+// is complete.
 func (l *Loader) Systems() []state.System {
 	systems := make([]state.System, len(l.w.systems))
 	for i, other := range l.w.systems {
@@ -51,12 +50,12 @@ func (l *Loader) Systems() []state.System {
 	return systems
 }
 
-// Plain reports whether the system is to leave out its vector code, so that a
-// self-test can compare the two paths.
+// Plain reports whether the system should use its scalar code instead of SIMD, so that a self-test
+// can compare the two.
 func (l *Loader) Plain() bool { return l.w.options.Plain }
 
-// Fail adds an error, unless it is nil, to those that the load will fail with.
-// One that is no [fault.Error] is placed at the system.
+// Fail records an error that will fail the load; nil is ignored. An error that is not a
+// [fault.Error] gets the system as its location.
 func (l *Loader) Fail(err error) {
 	var placed *fault.Error
 	if err != nil && !errors.As(err, &placed) {
@@ -65,7 +64,8 @@ func (l *Loader) Fail(err error) {
 	l.w.mustBeLoading().faults.Add(err)
 }
 
-// declaring begins each declaration.
+// beginDeclaration is called first by every declaration. It panics if the load is over, and notes
+// that the system can no longer decline.
 func (l *Loader) beginDeclaration() *loadState {
 	load := l.w.mustBeLoading()
 	l.declared = true
@@ -79,62 +79,61 @@ func (l *Loader) misuse(format string, args ...any) loadError {
 	return loadError{e}
 }
 
-// listed is a fault that the load will fail with, and that can still take a hint.
+// loadError is an error that the loader has recorded, to which a hint can still be added.
 type loadError struct{ err *fault.Error }
 
 func (f loadError) hintf(format string, args ...any) { f.err.Hint = fmt.Sprintf(format, args...) }
 
-// Decline takes a system with no ports out of this scene. A system that
-// declines may declare nothing.
+// Decline opts a system out of this scene. Only a system with no ports may decline, and it must
+// declare nothing.
 func (l *Loader) Decline() {
 	l.w.mustBeLoading()
 	l.declined = true
 }
 
-// Prepare has fn called once every system has loaded, in rank order. By then
-// the others' claims, fields and capabilities can be looked up, and fn may
-// still declare.
+// Prepare registers fn to run after every system has loaded, in rank order. By then the other
+// systems' claims, fields and capabilities can be looked up. fn may still make declarations.
 func (l *Loader) Prepare(fn func() error) {
 	l.beginDeclaration()
 	l.prepares = append(l.prepares, fn)
 }
 
-// Pure promises that what the system writes in a step depends on the scene and
-// [View.Play] alone, and that it neither resets play nor fails a check, so that
-// ticks can be left out; see [World.SeekTo].
+// Pure promises that what the system writes in a step depends only on the scene and [View.Play],
+// and that it never resets play or fails a check. A seek can then skip ticks; see [World.SeekTo].
 func (l *Loader) Pure() {
 	l.w.mustBeLoading()
 	l.pure = true
 }
 
-// Lasts says that the system has something to play up to a tick, which a run
-// of no stated length will then reach.
+// Lasts declares that the system has content up to the given tick, such as the end of an animation.
+// A run with no explicit length lasts at least that long.
 func (l *Loader) Lasts(ticks int64) {
 	l.beginDeclaration()
 	l.w.lasts = max(l.w.lasts, min(ticks, scene.MaxTicks))
 }
 
-// OnClose has fn called when the world closes or its load fails. Systems close
-// in the reverse of the order that they loaded in.
+// OnClose registers fn to run when the world closes or its load fails. Systems close in the reverse
+// of their load order.
 func (l *Loader) OnClose(fn func() error) {
 	l.beginDeclaration()
 	l.closers = append(l.closers, fn)
 }
 
-// Describe has fn's result, which must have a JSON form, shown in [World.Describe].
+// Describe registers fn, whose result is shown in [World.Describe]. The result must be encodable as
+// JSON.
 func (l *Loader) Describe(fn func() any) {
 	l.beginDeclaration()
 	l.describe = fn
 }
 
-// Counter is a figure for people to read, such as pairs tested. It is no state:
-// nothing hashes, captures or resets it, and no step can read it.
+// Counter is a diagnostic statistic, such as the number of pairs tested. It is not state: it is
+// never hashed, captured or reset, and a step cannot read it.
 type Counter struct {
 	name  string
 	count atomic.Int64
 }
 
-// Counter declares a figure that [World.Describe] shows.
+// Counter declares a counter that [World.Describe] shows.
 func (l *Loader) Counter(name string) *Counter {
 	l.beginDeclaration()
 	c := &Counter{name: name}
@@ -142,10 +141,10 @@ func (l *Loader) Counter(name string) *Counter {
 	return c
 }
 
-// Add adds to the figure. Spans may call it.
+// Add adds n to the counter. It is safe to call from parallel spans.
 func (c *Counter) Add(n int) { c.count.Add(int64(n)) }
 
-// Offer gives the other systems a capability, named "system.name".
+// Offer makes a value available to other systems as the capability "system.name".
 func Offer[T any](l *Loader, name string, value T) {
 	l.beginDeclaration()
 	name = l.system.Name + "." + name
@@ -155,8 +154,8 @@ func Offer[T any](l *Loader, name string, value T) {
 	l.w.capabilities[name] = value
 }
 
-// Capability returns what another system has offered, and false if none has.
-// Look it up in [Loader.Prepare], when every offer is in.
+// Capability returns the value that another system has offered under a name, or false if none has.
+// Call it in [Loader.Prepare], after every system has loaded.
 func Capability[T any](l *Loader, name string) (T, bool) {
 	offered, found := l.w.capabilities[name]
 	value, ok := offered.(T)
@@ -187,7 +186,7 @@ func (l *Loader) Field(owner, name string) (RawField, bool) {
 // Info returns the field's name, layout, extent and class.
 func (r RawField) Info() state.Field { return r.f.Field }
 
-// Len returns the present number of rows.
+// Len returns the current number of rows.
 func (r RawField) Len() int { return r.f.column.Len() }
 
 // Value returns one row, for reading only.
@@ -196,14 +195,14 @@ func (r RawField) Value(row int) state.Value {
 	return state.Value{Layout: c.Layout(), Bytes: c.Bytes()[row*c.RowSize():][:c.RowSize()]}
 }
 
-// BindNative adds a plain [ecs.System] to the scheduler that drives the scene,
-// right after this system's own work in the same bucket. bind is called once
-// all fields exist, with the scene's entity world: entity index is object row,
-// and each per-object field is a component named "owner.name".
+// BindNative adds a plain [ecs.System] to the scheduler that drives the scene. It runs right after
+// this system's own work in the same bucket. bind is called once all fields exist, with the scene's
+// entity world. There, an entity's index is its object's row, and each per-object field is a
+// component named "owner.name".
 //
-// Nothing holds such a system to its claims, so claim what it writes. It may
-// not create or destroy entities, nor register, add or remove components. Its
-// id, order and pause are those of the system that binds it.
+// Claims are not enforced for such a system, so take care to claim what it writes. It must not
+// create or destroy entities, or register, add or remove components. Its id, order and pause state
+// come from the system that binds it.
 func (l *Loader) BindNative(bind func(*ecs.World) (ecs.System, error)) {
 	l.beginDeclaration()
 	l.w.tasks = append(l.w.tasks, &task{owner: l, native: bind})

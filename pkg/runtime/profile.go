@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/ecs"
 )
 
-// Timing adds up the calls of one system.
+// Timing accumulates the calls and time of one system.
 type Timing struct {
 	Name     string        `json:"name"`
 	Calls    int64         `json:"calls"`
@@ -18,20 +18,20 @@ type Timing struct {
 	Attached []Timing `json:"attached,omitempty"`
 }
 
-// Profile is where a world's time went.
+// Profile breaks down the time that a world has spent.
 type Profile struct {
-	// Systems are in run order. Blocks that a span wrote are checked and hashed
-	// while they are in cache, so that time is the system's.
+	// Systems are in run order. A block that a span wrote is checked and hashed right away, while
+	// it is in the CPU cache, so that time counts as the system's.
 	Systems []Timing `json:"systems"`
-	Hashing Timing   `json:"hashing"` // the rest of it
-	// Phases are the figures of Systems again, by the phases of a step.
+	Hashing Timing   `json:"hashing"` // hashing that is not counted in Systems
+	// Phases holds the same time as Systems, grouped by phase.
 	Phases []Timing `json:"phases"`
-	// Changes counts what the attached worlds created, destroyed, added and
-	// removed. The counts are state, so a reset or a restore takes them back.
+	// Changes counts what the attached worlds created, destroyed, added and removed. The counts are
+	// state, so a reset or a restore rolls them back.
 	Changes ecs.Counters `json:"changes"`
 }
 
-// Profile returns the figures since the load, or nothing without [Options.Profile].
+// Profile returns the totals since the load. It is empty unless [Options.Profile] is set.
 func (w *World) Profile() Profile {
 	if !w.options.Profile {
 		return Profile{}
@@ -63,7 +63,7 @@ func (w *World) Profile() Profile {
 	return p
 }
 
-// LastWake returns what the profile has gained since the last wake, step or seek began.
+// LastWake returns the profile of the time since the last wake, step or seek began.
 func (w *World) LastWake() Profile { return w.Profile().minus(w.wakeStart) }
 
 func (p Profile) minus(before Profile) Profile {
@@ -79,7 +79,10 @@ func subtract(after, before []Timing) []Timing {
 	after = slices.Clone(after)
 	for i, b := range before[:min(len(before), len(after))] {
 		t := &after[i]
-		t.Calls, t.Entities, t.Time, t.Attached = t.Calls-b.Calls, t.Entities-b.Entities, t.Time-b.Time, subtract(t.Attached, b.Attached)
+		t.Calls -= b.Calls
+		t.Entities -= b.Entities
+		t.Time -= b.Time
+		t.Attached = subtract(t.Attached, b.Attached)
 	}
 	return after
 }
@@ -92,7 +95,9 @@ func addCounters(a, b ecs.Counters, sign int64) ecs.Counters {
 }
 
 func (t *Timing) add(row ecs.SystemProfile) {
-	t.Calls, t.Entities, t.Time = t.Calls+row.Calls, t.Entities+row.Entities, t.Time+row.Time
+	t.Calls += row.Calls
+	t.Entities += row.Entities
+	t.Time += row.Time
 }
 
 func (t *Timing) since(start time.Time) {

@@ -7,24 +7,25 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Publication lets any goroutine read the last whole tick of a world. A reader
-// never blocks the step: the world fills a board that nobody is reading, with
-// just the blocks written since that board was last filled, and then swaps it in.
+// Publication lets any goroutine read the last complete tick of a world, without ever blocking the
+// step. It works like triple buffering: the world updates a snapshot that nobody is reading, and
+// then makes it the current one. Only the blocks written since that snapshot's last update are
+// copied.
 type Publication struct {
 	current   atomic.Pointer[snapshot]
-	snapshots []*snapshot // at most two more than the readers that there have been at once
+	snapshots []*snapshot // at most the peak number of concurrent readers, plus two
 }
 
-// board is one copy of every field, the derived ones too.
+// snapshot is one copy of every field, including the derived ones.
 type snapshot struct {
 	frame      state.Frame
-	copiedUpTo []uint64 // for each field, the stamp up to which the copy is good
+	copiedUpTo []uint64 // for each field, the change stamp at which it was copied
 	readers    atomic.Int32
 }
 
-// Publication returns the world's publication. From the first call on, each
-// wake that changes something ends by publishing. If that call meets a world
-// that is not at a whole tick, readers see the capture of tick 0 until then.
+// Publication returns the world's publication. After the first call, each wake that changes
+// something ends by publishing. If the first call comes during a step or after an aborted one,
+// readers see tick 0 until the next publish.
 func (w *World) Publication() *Publication {
 	if w.publication == nil {
 		w.publication = &Publication{}
@@ -37,52 +38,52 @@ func (w *World) Publication() *Publication {
 	return w.publication
 }
 
-// Read calls fn with the latest frame, which does not change until fn returns
-// and must not be kept; [state.Frame.Clone] makes one to keep.
+// Read calls fn with the latest frame, which does not change until fn returns. fn must not keep the
+// frame; use [state.Frame.Clone] for a copy.
 func (p *Publication) Read(fn func(*state.Frame)) {
 	for {
-		b := p.current.Load()
-		b.readers.Add(1)
-		// The world may have taken the board between those two lines. If it is
-		// current after the count went up, it is whole and will be left alone.
-		if p.current.Load() == b {
-			defer b.readers.Add(-1)
-			fn(&b.frame)
+		s := p.current.Load()
+		s.readers.Add(1)
+		// The world may have started to reuse the snapshot between those two lines. If it is still
+		// current after the increment, it is complete, and the world will not touch it.
+		if p.current.Load() == s {
+			defer s.readers.Add(-1)
+			fn(&s.frame)
 			return
 		}
-		b.readers.Add(-1)
+		s.readers.Add(-1)
 	}
 }
 
 func (p *Publication) publish(live *state.Frame) {
-	b := p.freeSnapshot(live)
-	b.frame.Tick, b.frame.Hashes = live.Tick, live.Hashes
+	s := p.freeSnapshot(live)
+	s.frame.Tick, s.frame.Hashes = live.Tick, live.Hashes
 	for i, from := range live.Columns {
-		if from.Latest() <= b.copiedUpTo[i] {
+		if from.Latest() <= s.copiedUpTo[i] {
 			continue
 		}
-		to := b.frame.Columns[i]
+		to := s.frame.Columns[i]
 		to.Resize(from.Len())
 		for block, stamp := range from.Stamps() {
-			if lo := block * ecs.BlockRows; stamp > b.copiedUpTo[i] {
+			if lo := block * ecs.BlockRows; stamp > s.copiedUpTo[i] {
 				copy(to.WriteBytes(lo, min(lo+ecs.BlockRows, to.Len())), from.Block(block))
 			}
 		}
-		b.copiedUpTo[i] = from.Mark()
+		s.copiedUpTo[i] = from.Mark()
 	}
-	p.current.Store(b)
+	p.current.Store(s)
 }
 
 func (p *Publication) freeSnapshot(live *state.Frame) *snapshot {
-	for _, b := range p.snapshots {
-		if b != p.current.Load() && b.readers.Load() == 0 {
-			return b
+	for _, s := range p.snapshots {
+		if s != p.current.Load() && s.readers.Load() == 0 {
+			return s
 		}
 	}
-	b := &snapshot{frame: state.Frame{Bundle: live.Bundle, Schema: live.Schema}, copiedUpTo: make([]uint64, len(live.Columns))}
+	s := &snapshot{frame: state.Frame{Bundle: live.Bundle, Schema: live.Schema}, copiedUpTo: make([]uint64, len(live.Columns))}
 	for _, c := range live.Columns {
-		b.frame.Columns = append(b.frame.Columns, ecs.NewColumn(c.Layout(), 0))
+		s.frame.Columns = append(s.frame.Columns, ecs.NewColumn(c.Layout(), 0))
 	}
-	p.snapshots = append(p.snapshots, b)
-	return b
+	p.snapshots = append(p.snapshots, s)
+	return s
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// whole reports whether a frame of lift is all of one tick.
+// consistent reports whether all values in a frame of the lift system belong to the same tick.
 func consistent(f *state.Frame) bool {
 	return f.Play() == f.Tick && f.Rehash() == f.Hashes &&
 		!slices.ContainsFunc(f.Positions(), func(p geom.Vec3) bool { return p.Z != float64(f.Tick) })
@@ -55,7 +55,8 @@ func TestAStalledReaderNeverBlocksTheStep(t *testing.T) {
 		group.Go(func() {
 			publication.Read(func(f *state.Frame) {
 				close(reading)
-				if <-release; f.Tick != tick || !consistent(f) {
+				<-release
+				if f.Tick != tick || !consistent(f) {
 					t.Errorf("the frame of tick %d changed under its reader", tick)
 				}
 			})

@@ -2,16 +2,16 @@ package runtime
 
 import "math/bits"
 
-// Random is a seeded generator that is plain data: declare it with [PerWorld]
-// or [PerObject], and it is hashed, captured and reset like any other state.
-// It is SplitMix64, whose sequence will never change.
+// Random is a seeded random number generator that is plain data. Declare it with [PerWorld] or
+// [PerObject], and it is hashed, captured and reset like any other state. The algorithm is
+// SplitMix64, and its sequence will never change.
 type Random struct{ State uint64 }
 
 // NewRandom returns the generator for a seed.
 func NewRandom(seed uint64) Random { return Random{State: seed} }
 
-// Split returns a new generator that is unrelated to r's further numbers, such
-// as one for each object.
+// Split returns a new generator that is independent of r's later output, for example to give each
+// object its own.
 func (r *Random) Split() Random { return Random{State: r.Uint64()} }
 
 // Uint64 returns 64 random bits.
@@ -29,8 +29,8 @@ func (r *Random) Float64() float64 { return float64(float64(r.Uint64()>>11) * 0x
 // Between returns a number from lo to hi.
 func (r *Random) Between(lo, hi float64) float64 { return lo + float64((hi-lo)*r.Float64()) }
 
-// IntN returns a whole number in [0, n), each as likely as any other to one
-// part in 2⁶⁴/n. It panics unless n is positive.
+// IntN returns an integer in [0, n), uniform to within one part in 2⁶⁴/n. It panics unless n is
+// positive.
 func (r *Random) IntN(n int) int {
 	if n <= 0 {
 		panic("lsd: IntN needs a positive number")

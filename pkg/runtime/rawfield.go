@@ -10,9 +10,9 @@ import (
 // Bytes returns the field's rows, one after another, for reading only.
 func (r RawField) Bytes() []byte { return r.f.column.Bytes() }
 
-// Floats returns the parts of the field's rows, one row after another, for
-// reading only. It returns nil unless every part is a float64. A per-object
-// field never moves, so its slice may be kept.
+// Floats returns the field's values as a flat slice, row after row, for reading only. It returns
+// nil unless every part is a float64. A per-object field is never reallocated, so its slice may be
+// kept.
 func (r RawField) Floats() []float64 {
 	data := r.f.column.Bytes()
 	if len(data) == 0 || slices.ContainsFunc(r.f.Layout, func(p ecs.Part) bool { return p.Kind != ecs.Float64 }) {

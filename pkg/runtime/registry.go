@@ -14,7 +14,7 @@ import (
 // the order of a step.
 const Version = 1
 
-// Ranks to place a system by. Lower ones load and run first.
+// Common ranks. A system with a lower rank loads and runs earlier.
 const (
 	RankFirst       = 1
 	DefaultRank     = 500
@@ -22,7 +22,7 @@ const (
 	RankCalibration = 900
 )
 
-// System is one behaviour version of a participant in a scene.
+// System describes one behaviour version of a piece of simulation logic, such as physics.
 type System struct {
 	// Name is also the role of its members: lower-case letters, digits and _.
 	Name string
@@ -34,9 +34,9 @@ type System struct {
 	// Rank orders systems, with ties in the order of registration. Zero is [DefaultRank].
 	Rank int
 
-	// Ports are what a member of its role may be given. A system with ports
-	// plays in the scenes that have such a member; one with none is offered
-	// every scene, in its newest version, and may [Loader.Decline] it.
+	// Ports are the inputs, such as tables and files, that a member of its role may be given. A
+	// system with ports plays in the scenes that have such a member. A system without ports is
+	// loaded for every scene, in its newest version, and may opt out with [Loader.Decline].
 	Ports []scene.Port
 	// Params are its members' parameters; may be nil.
 	Params scene.ParamSet
@@ -45,28 +45,28 @@ type System struct {
 	// RunWhenPaused keeps it running while the whole world is paused.
 	RunWhenPaused bool
 
-	// Load declares its fields and its work, once for each world. Without it
-	// the participant only has its tables read, checked and stored.
+	// Load declares the system's fields and functions, once for each world. If it is nil, the
+	// system's tables are only read, validated and stored.
 	Load func(*Loader) error
 
 	builtin bool // it came through [Registry.WithBuiltin]
 	edition int  // as in [scene.Role]
 }
 
-// Registry is a set of systems. It never changes: each method that would
-// returns a new one. The zero value is empty.
+// Registry is an immutable set of systems: its methods return a modified copy. The zero value is
+// empty.
 type Registry struct {
 	systems  []System
 	reserved []string
 	err      error
 }
 
-// With returns the registry with more systems. One that has the name and
-// version of an earlier one takes its place. A mistake is kept for [Registry.Err].
+// With returns the registry with more systems. A system with the same name and version as an
+// earlier one replaces it. An invalid system is reported by [Registry.Err].
 //
-// Your system wins over whatever lsd has added since edition 1: a built-in
-// version of the same name is left out, and so is a built-in port of the same
-// name. So a later release of lsd cannot break a program by taking its names.
+// Your system wins over whatever lsd has added since edition 1: a built-in version of the same name
+// is left out, and so is a built-in port of the same name. So a later release of lsd cannot break a
+// program by taking its names.
 func (r Registry) With(systems ...System) Registry {
 	r.systems = slices.Clone(r.systems)
 	for _, s := range systems {
@@ -118,7 +118,7 @@ func (r *Registry) isNewName(name string) bool {
 	return !slices.ContainsFunc(r.systems, func(s System) bool { return s.Name == name && !s.isNew() })
 }
 
-// makeWayFor takes out the new built-in systems and ports whose names a user's system has.
+// removeShadowed removes the new built-in systems and ports whose names a user's system also has.
 func (r *Registry) removeShadowed(own System) {
 	if own.builtin {
 		return
@@ -162,7 +162,7 @@ func (r Registry) Reserve(names ...string) Registry {
 	return r
 }
 
-// Err returns the first mistake made in putting the registry together.
+// Err returns the first error from building the registry.
 func (r Registry) Err() error {
 	if r.err != nil {
 		return r.err

@@ -13,16 +13,15 @@ import (
 
 const restoreName = "restore"
 
-// restorePayload holds a capture as base64: for each saved field, its full name
-// and then its bytes, each after its length as a little-endian uint32.
+// restorePayload holds a capture as base64. For each saved field it has the full name and then the
+// bytes, each prefixed by its length as a little-endian uint32.
 type restorePayload struct {
 	State string `lsd:"state" label:"A capture; empty for tick 0"`
 }
 
-// RestoreCommand returns the command that puts a world of the same scene in the
-// state of a capture, or with nil in that of tick 0. Unlike [World.Restore] it can
-// be recorded: it carries the state, and takes a step, in which no system runs
-// and the tick goes on counting.
+// RestoreCommand returns a command that restores a capture in a world of the same scene. A nil
+// capture means tick 0. Unlike [World.Restore], the command can be recorded, because it carries the
+// state. It takes one step, in which no system runs but the tick number still advances.
 func RestoreCommand(capture *state.Frame) state.Command {
 	if capture == nil {
 		return state.Command{Name: restoreName}
@@ -49,8 +48,8 @@ func (w *World) prepareRestore(_ *View, p restorePayload) (Commit, error) {
 	}, nil
 }
 
-// unpack returns the columns of a payload. A field that it lacks is as at tick
-// 0, so that a trace outlives a system's gaining one.
+// decodeCapture returns the columns of a payload. A missing field gets its value at tick 0, so that
+// a trace still replays after a system gains a field.
 func (w *World) decodeCapture(text string) ([]*ecs.Column, error) {
 	refused := fault.New(fault.Usage, "the state is not a capture of this scene").Hintf("make the command with runtime.RestoreCommand, or with `lsd serve`")
 	packed, err := base64.StdEncoding.DecodeString(text)
@@ -79,7 +78,7 @@ func (w *World) decodeCapture(text string) ([]*ecs.Column, error) {
 	return w.matchColumns(&frame)
 }
 
-// plainValues reports whether every bool of a column is 0 or 1.
+// boolsValid reports whether every bool of a column is 0 or 1.
 func boolsValid(c *ecs.Column) bool {
 	for i, p := range c.Layout() {
 		for at := c.Layout()[:i].Size(); p.Kind == ecs.Bool && at < len(c.Bytes()); at += c.RowSize() {

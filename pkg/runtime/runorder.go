@@ -2,7 +2,8 @@ package runtime
 
 import "slices"
 
-// runOrder returns the systems' names as they first act in a step, and then those that never do.
+// runOrder returns the systems' names in the order that they first run in a step, followed by those
+// that never run in one.
 func (w *World) runOrder() []string {
 	names := []string{}
 	add := func(l *Loader) {

@@ -2,9 +2,9 @@ package runtime
 
 import "github.com/lsd/lsd/pkg/state"
 
-// Scatter returns the field's values for every object by row, of which those in
-// some runs may be changed during this call, from any job of [Tick.Parallel].
-// The runs must be claimed, and hold no object whose claim is redirected.
+// Scatter returns the field's values for every object by row. The rows in runs may be written
+// during the current call, from any job of [Tick.Parallel]. They must be claimed, and must not
+// include an object whose claim is redirected.
 func (c *Column[T]) Scatter(t *Tick, runs state.Runs) []T {
 	t.mustBeWritable(c.f)
 	values := dense[T](c.f)

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// mailbox holds the work that other goroutines have scheduled.
+// workQueue holds the calls that other goroutines have scheduled.
 type workQueue struct {
 	mu         sync.Mutex
 	closed     bool
@@ -21,19 +21,18 @@ type scheduledCall struct {
 	fn    func(*Tick) bool
 }
 
-// Schedule has fn run at the start of the next wake, on the goroutine that
-// steps the world. Any goroutine may call it. Each key holds one function, the
-// newest, so calling it far more often than the world wakes builds up no backlog.
+// Schedule queues fn to run at the start of the next wake, on the goroutine that steps the world.
+// Any goroutine may call it. Only the newest function for each key is kept, so frequent calls build
+// up no backlog.
 //
-// fn is not recorded, so it may write only derived fields. It reports whether a
-// frame would now look different. Schedule reports false, and drops fn, during
-// a seek, after a failure and once the world is closed.
+// fn is not recorded, so it may write only derived fields. It returns whether it changed the frame.
+// During a seek, after a failure and once the world is closed, Schedule drops fn and returns false.
 func (w *World) Schedule(key string, fn func(*Tick) bool) bool {
 	return w.workQueue.post(scheduledCall{key, w.runtimeLoader, fn})
 }
 
-// Schedule is [World.Schedule] for a system's own goroutines, with keys of its
-// own. Unlike the rest of the loader, it may be used after the load.
+// Schedule is like [World.Schedule] for a system's own goroutines, with a separate set of keys.
+// Unlike the rest of the loader, it may be used after the load.
 func (l *Loader) Schedule(key string, fn func(*Tick) bool) bool {
 	return l.w.workQueue.post(scheduledCall{key, l, fn})
 }
@@ -59,9 +58,9 @@ func (m *workQueue) setClosed(closed bool) {
 	m.closed = closed
 }
 
-// runScheduled runs the waiting work. A panic in it is an error of this wake
-// and no failure of the run, since it cannot have touched state.
-func (w *World) runScheduled() (redrawn bool, err error) {
+// runScheduled runs the queued calls. A panic in one is an error of this wake, but not a failure of
+// the run, because the call cannot have changed state.
+func (w *World) runScheduled() (changed bool, err error) {
 	m := &w.workQueue
 	if !m.hasPending.Load() {
 		return false, nil
@@ -74,13 +73,13 @@ func (w *World) runScheduled() (redrawn bool, err error) {
 	return w.runCalls(calls)
 }
 
-func (w *World) runCalls(calls []scheduledCall) (redrawn bool, err error) {
+func (w *World) runCalls(calls []scheduledCall) (changed bool, err error) {
 	for _, l := range calls {
 		err = errors.Join(err, outsideStepError(w.runGuarded(func() error {
 			w.running, w.derivedOnly = l.owner, true
-			redrawn = l.fn(&l.owner.tick) || redrawn
+			changed = l.fn(&l.owner.tick) || changed
 			return nil
 		})))
 	}
-	return redrawn, err
+	return changed, err
 }

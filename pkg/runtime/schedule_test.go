@@ -59,7 +59,8 @@ func TestScheduleIsRefusedInASeekAfterAFailureAndOnceClosed(t *testing.T) {
 	var taken []bool
 	w := testScene{}.load(t, system("probe", func(l *runtime.Loader) {
 		on(l, runtime.Step, func(t *runtime.Tick) {
-			if taken = append(taken, l.Schedule("k", nothing)); t.Play == 3 {
+			taken = append(taken, l.Schedule("k", nothing))
+			if t.Play == 3 {
 				panic("boom")
 			}
 		})

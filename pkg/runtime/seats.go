@@ -12,8 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Connected is the button that a live recording holds down while somebody has
-// the seat. Declare it to learn when players come and go.
+// Connected is the button that a live recording holds down while a player occupies the seat.
+// Declare it to learn when players join and leave.
 const Connected = "connected"
 
 // ActionState is one action as it was latched for a step.
@@ -24,14 +24,14 @@ type ActionState struct {
 	Released bool    `json:"released"` // a button came up in this tick
 }
 
-// action is an action of a world.
+// action is a declared action and its current state.
 type action struct {
 	ActionState
 	key uint64 // the hash of its name
 }
 
-// heldAction is a row of the field runtime.seats. Actions at rest have none, so
-// declaring one more changes no hash.
+// heldAction is a row of the field runtime.seats. An action with value 0 and no edges has no row,
+// so declaring another action changes no hash.
 type heldAction struct {
 	Action uint64
 	Value  float64
@@ -88,11 +88,11 @@ func (l *Loader) action(seat int, name string, kind state.ActionKind) *action {
 	return s.all[i]
 }
 
-// seats is the actions of a world. The field held is the state, and the rest mirrors it.
+// seats holds a world's actions. The field held is the saved state, and all is a cache of it.
 type seats struct {
 	all     []*action // by seat and then name
 	held    ecs.Dense[heldAction]
-	edges   bool // some action has one
+	edges   bool // some action was pressed or released in the last step
 	samples []state.Sample
 }
 
@@ -110,8 +110,8 @@ func (s *seats) actions() []state.Action {
 	return actions
 }
 
-// CheckSample says why a step would not take a sample, if it would not. Any
-// goroutine may call it.
+// CheckSample returns the error with which a step would refuse a sample, or nil. Any goroutine may
+// call it.
 func (w *World) CheckSample(sample state.Sample) error {
 	want := state.Action{Seat: sample.Seat, Name: sample.Action}
 	if _, found := slices.BinarySearchFunc(w.schema.Actions, want, state.CompareActions); !found {
@@ -126,7 +126,8 @@ func (w *World) CheckSample(sample state.Sample) error {
 
 // latch applies the samples of one step, which have been checked.
 func (s *seats) latch(samples []state.Sample) {
-	if s.samples = samples; len(samples) == 0 && !s.edges {
+	s.samples = samples
+	if len(samples) == 0 && !s.edges {
 		return
 	}
 	for _, a := range s.all {
@@ -160,7 +161,7 @@ func (s *seats) latch(samples []state.Sample) {
 	}
 }
 
-// mirror sets the actions from the field, whose rows are in their order.
+// syncFromField sets the actions from the field held, whose rows are in the same order as s.all.
 func (s *seats) syncFromField() error {
 	rows := s.held.Read()
 	s.edges, s.samples = false, nil

@@ -8,31 +8,30 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// seen is what systems were seen to do that no declaration shows.
+// observations records what systems did in a step that their declarations do not reveal.
 type observations struct {
-	toggledEnabled bool // an object, on or off
-	usedGatedSpans bool // went through the spans of a gated set
+	toggledEnabled bool // a system enabled or disabled an object
+	usedGatedSpans bool // a system iterated over Spans of a set that skips disabled objects
 }
 
-// Pure reports whether the world, left without commands, is a function of time
-// alone: it has no seats and no events, and every system is [Loader.Pure].
+// Pure reports whether the world's state, in the absence of commands, depends only on time. That
+// requires no seats, no events, and that every system is [Loader.Pure].
 func (w *World) Pure() bool {
 	return len(w.seats.all) == 0 && len(w.events) == 0 && !w.dependsOnHistory(observations{}) &&
 		!slices.ContainsFunc(w.systems, func(l *Loader) bool { return !l.pure })
 }
 
-// remembers reports whether pure systems have a memory between them. A gated
-// span holds still while its object is off, so where something switches objects,
-// its values tell when that was.
+// dependsOnHistory reports whether systems that are each pure together depend on earlier ticks.
+// Spans skip disabled objects, so if something enables and disables objects, an object's state
+// depends on when that happened. Such a scene cannot be seeked in constant time.
 func (w *World) dependsOnHistory(s observations) bool {
 	gated := func(t *task) bool { return t.set != nil && !t.set.ungated }
 	return (s.toggledEnabled || len(w.core.enabledField.Claims) > 0) && (s.usedGatedSpans || slices.ContainsFunc(w.tasks, gated))
 }
 
-// SeekTo puts the world at a tick, forwards or backwards, of the run in which no
-// input arrives. A [World.Pure] world gets there in the same time however far
-// it is; any other plays the ticks between. SeekTo(0) restores the authored state.
-// The bus hears nothing of the ticks passed on the way.
+// SeekTo moves the world forwards or backwards to a tick of the run without any input. A
+// [World.Pure] world gets there in constant time; any other plays the ticks in between. SeekTo(0)
+// restores the authored state. Subscribers receive no events from the ticks on the way.
 func (w *World) SeekTo(tick int64) error {
 	if err := w.checkIdle(); err != nil {
 		return err
@@ -63,9 +62,11 @@ func (w *World) seek(tick int64) error {
 		}
 		w.observed = observations{}
 		err := w.finishStep(next, w.advance(&state.Input{}, next-from))
-		// A jump that fails cannot tell at which tick the run does.
+		// A jump that failed does not tell at which tick the run fails, and one that depended on
+		// history is wrong. Start again, one tick at a time.
 		if next > from+1 && (w.failure != nil || w.dependsOnHistory(w.observed)) {
-			jumps, err = false, w.rewind()
+			jumps = false
+			err = w.rewind()
 		}
 		if err != nil {
 			return err
@@ -74,7 +75,7 @@ func (w *World) seek(tick int64) error {
 	return w.checkReady()
 }
 
-// rewind puts the world back as it was loaded.
+// rewind restores the world to its state just after the load.
 func (w *World) rewind() error {
 	if err := w.restore(w.initial); err != nil {
 		return err
@@ -83,9 +84,8 @@ func (w *World) rewind() error {
 	return nil
 }
 
-// nextStop returns the next tick that a pure seek cannot leave out. What a
-// member last wrote stays once its window has closed, so those are the ticks on
-// both sides of every edge.
+// nextSeekStop returns the next tick that a pure seek must not skip. A member's last writes remain
+// after its window closes, so the seek stops on both sides of every window edge.
 func (w *World) nextSeekStop() int64 {
 	i, _ := slices.BinarySearch(w.windows.edges, w.tick+1)
 	if i == len(w.windows.edges) {

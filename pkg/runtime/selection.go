@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// cast returns the systems that play a bundle, in run order.
+// selectSystems returns the systems that play a bundle, in run order.
 func (r Registry) selected(b *scene.Bundle, recorded []state.System) ([]System, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (r Registry) selected(b *scene.Bundle, recorded []state.System) ([]System, 
 	}
 	return slices.DeleteFunc(r.Systems(), func(s System) bool {
 		version, hasMember := versions[s.Name]
-		if len(s.Ports) == 0 { // no member can ask for a version, so the program's author has
+		if len(s.Ports) == 0 { // it has no members to choose a version, so the newest registered one plays
 			return s.Version != slices.Max(r.Versions(s.Name))
 		}
 		return !hasMember || s.Version != cmp.Or(version, r.Versions(s.Name)[0])
@@ -52,8 +52,8 @@ func unknownVersion(m *scene.Member, have []int) error {
 		Hintf("it has %s; change the member's version, or upgrade", fmt.Sprint(have))
 }
 
-// recast returns the systems of a trace in their recorded order. Where the
-// recorded version is gone, the nearest later one stands in, or else the newest.
+// selectRecorded returns the systems of a trace, in their recorded order. If a recorded version is
+// not registered, it uses the nearest later one, or else the newest.
 func (r Registry) selectRecorded(recorded []state.System) ([]System, error) {
 	var selected []System
 	for _, want := range recorded {

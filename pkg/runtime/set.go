@@ -11,15 +11,14 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Set is some of the scene's objects, each with a value of T that never
-// changes, in the order of their rows.
+// Set is a subset of the scene's objects, sorted by row, each with an immutable value of type T.
 type Set[T any] struct {
 	*rowSet
 	rows   []T
-	serial *job[T] // what Spans goes through
+	serial *job[T] // the segments and the reusable span of Spans
 }
 
-// rowSet is what a set is, whatever its values.
+// rowSet is the part of a Set that does not depend on the type of its values.
 type rowSet struct {
 	l       *Loader
 	port    string
@@ -32,7 +31,7 @@ type rowSet struct {
 // entry is one object of a set.
 type entry struct {
 	object scene.Row
-	member int32 // whose table lists it, by its place in the bundle; or −1
+	member int32 // the bundle's index of the member whose table lists it, or −1
 	row    int32 // in that table
 }
 
@@ -45,10 +44,12 @@ func Objects[T any](l *Loader, port scene.TablePort[T]) *Set[T] {
 		values, err := port.Rows(m)
 		l.Fail(err)
 		objects, err := port.Objects(m)
-		if l.Fail(err); len(values) != len(objects) {
+		l.Fail(err)
+		if len(values) != len(objects) {
 			continue
 		}
-		if entries = slices.Grow(entries, len(objects)); rows == nil {
+		entries = slices.Grow(entries, len(objects))
+		if rows == nil {
 			rows = values
 		} else {
 			rows = append(rows, values...)
@@ -60,8 +61,8 @@ func Objects[T any](l *Loader, port scene.TablePort[T]) *Set[T] {
 	return newSet(&rowSet{l: l, port: port.Name(), entries: entries}, rows)
 }
 
-// Select returns a set of values that the system made itself, each about one
-// object. No member's window applies to it, but that of the objects' own.
+// Select builds a set from the system's own values; object gives the object of each. The set has no
+// member, so only the windows of the objects' own members apply to it.
 func Select[T any](l *Loader, values []T, object func(T) scene.Row) *Set[T] {
 	entries := make([]entry, len(values))
 	for i, value := range values {
@@ -101,7 +102,7 @@ func newSet[T any](set *rowSet, rows []T) *Set[T] {
 	return &Set[T]{rowSet: set, rows: rows}
 }
 
-// Where returns the part of the set whose values pass a test.
+// Where returns the subset whose values satisfy keep.
 func (s *Set[T]) Where(keep func(T) bool) *Set[T] {
 	if !slices.ContainsFunc(s.rows, func(row T) bool { return !keep(row) }) {
 		return s
@@ -110,13 +111,15 @@ func (s *Set[T]) Where(keep func(T) bool) *Set[T] {
 	var rows []T
 	for i, row := range s.rows {
 		if keep(row) {
-			rows, part.entries = append(rows, row), append(part.entries, s.entries[i])
+			rows = append(rows, row)
+			part.entries = append(part.entries, s.entries[i])
 		}
 	}
 	return newSet(part, rows)
 }
 
-// Map returns the same objects with other values, such as rows with their actions looked up.
+// Map returns a set of the same objects with converted values, such as table rows with their
+// actions looked up.
 func Map[T, R any](s *Set[R], convert func(R) T) *Set[T] {
 	rows := make([]T, len(s.rows))
 	for i, row := range s.rows {
@@ -145,7 +148,7 @@ func (s *Set[T]) Object(i int) scene.Row { return s.entries[i].object }
 // Member returns the member whose table has the i-th value, or nil.
 func (s *Set[T]) Member(i int) *scene.Member { return s.member(i) }
 
-// Index returns where an object is in the set, and whether it is.
+// Index returns an object's index in the set, and whether the set contains it.
 func (s *Set[T]) Index(object scene.Row) (int, bool) { return s.index(object) }
 
 // Errorf returns an error at the place where the i-th value was authored.
@@ -171,8 +174,8 @@ func (s *rowSet) errorf(i int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At("system " + s.l.system.Name)
 }
 
-// tag returns a component that just the set's objects have, so that the
-// scheduler knows the group of each task.
+// tag returns a tag component that exactly the set's objects have, so that the scheduler knows
+// which entities a task visits.
 func (s *rowSet) tag() (id ecs.ComponentID, err error) {
 	if w := s.l.w; s.tagged == 0 {
 		w.tagCount++

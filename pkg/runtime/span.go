@@ -9,15 +9,15 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// The cost of a job, in rows. Enough to dwarf the cost of handing it out, and
-// few enough that two workers end together.
+// Work is measured in rows. A job is large enough to outweigh the cost of dispatching it, and small
+// enough that the workers finish at about the same time.
 const (
 	jobCost   = 2048
 	blockCost = 64 // of checking and hashing a block, however few of its rows were written
 )
 
-// Span is a run of a set's objects that are alive and next to each other in the
-// scene, so that each field of theirs is one slice. It holds for one call.
+// Span is a range of a set's objects that are alive and have consecutive rows, so that each of
+// their fields is one slice. It is valid only during the call that receives it.
 type Span[T any] struct {
 	*View
 	Rows   []T           // the set's values
@@ -31,7 +31,7 @@ type Span[T any] struct {
 type extent struct {
 	set    *rowSet
 	lo, hi int
-	_      [64]byte // keeps two workers' spans off one cache line
+	_      [64]byte // padding against false sharing between workers
 }
 
 // Spanner is a [Span] of any type.
@@ -39,8 +39,9 @@ type Spanner interface{ extent() *extent }
 
 func (s *Span[T]) extent() *extent { return &s.at }
 
-// piece is a run of a set that is the longest that a span can be: within one
-// block, one member's table and one side of a redirect.
+// segment is the longest range of a set that one span can cover. It lies within one block and one
+// member's table, and is either all redirected or not at all. Objects that are not alive split it
+// into spans.
 type segment struct {
 	lo, hi int
 	index  int // of its first value in the set
@@ -73,7 +74,7 @@ func (s *rowSet) segments() []segment {
 	return segments
 }
 
-// singly cuts pieces into their rows.
+// splitIntoRows splits segments into one segment for each row.
 func splitIntoRows(segments []segment) []segment {
 	var rows []segment
 	for _, p := range segments {
@@ -84,12 +85,13 @@ func splitIntoRows(segments []segment) []segment {
 	return rows
 }
 
-// visit calls fn for each span of a piece, until it returns false.
+// visit calls fn for each span of a segment, until fn returns false.
 func (s *Set[T]) visit(p segment, span *Span[T], fn func(*Span[T]) bool) bool {
 	w := s.l.w
 	span.Member = nil
 	if p.member >= 0 {
-		if span.Member = w.bundle.Members[p.member]; !s.ungated && !w.windows.open[p.member] {
+		span.Member = w.bundle.Members[p.member]
+		if !s.ungated && !w.windows.open[p.member] {
 			return true
 		}
 	}
@@ -102,7 +104,9 @@ func (s *Set[T]) visit(p segment, span *Span[T], fn func(*Span[T]) bool) bool {
 			}
 		}
 		if hi > lo {
-			span.First, span.Rows, span.at.lo, span.at.hi = scene.Row(lo), s.rows[p.index+lo-p.lo:][:hi-lo], lo, hi
+			span.First = scene.Row(lo)
+			span.Rows = s.rows[p.index+lo-p.lo:][:hi-lo]
+			span.at.lo, span.at.hi = lo, hi
 			if !fn(span) {
 				return false
 			}
@@ -112,7 +116,7 @@ func (s *Set[T]) visit(p segment, span *Span[T], fn func(*Span[T]) bool) bool {
 	return true
 }
 
-// job is the pieces that one worker takes at a time. No two jobs share a block.
+// job is the list of segments that one worker takes at a time. No two jobs share a block.
 type job[T any] struct {
 	segments []segment
 	span     Span[T]
@@ -120,15 +124,16 @@ type job[T any] struct {
 	each     func(*Span[T]) bool
 }
 
-// Each has fn called in a phase for every span of the set, on all workers. fn
-// may write its span's rows and read whatever no span of this call writes.
+// Each registers fn to run in a phase for every span of the set, in parallel on all workers. fn may
+// write its own span's rows, and may read anything that no span of this call writes.
 func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	w := s.l.w
 	var jobs []*job[T]
 	var written []*field
 	load := s.l.beginDeclaration()
 	load.deferred = append(load.deferred, func() {
-		if jobs = s.jobs(fn); len(jobs) > 1 { // what a lone job wrote is still in cache when it ends
+		jobs = s.jobs(fn)
+		if len(jobs) > 1 { // with a single job, the blocks are still in the CPU cache when it ends
 			written = w.writtenBy(s.l)
 		}
 	})
@@ -163,7 +168,8 @@ func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 		if end < len(segments) && segments[end].lo/ecs.BlockRows == segments[end-1].lo/ecs.BlockRows {
 			continue
 		}
-		if cost += blockCost; cost < jobCost && end < len(segments) {
+		cost += blockCost
+		if cost < jobCost && end < len(segments) {
 			continue
 		}
 		j := &job[T]{segments: segments[start:end], span: Span[T]{View: &s.l.w.view, at: extent{set: s.rowSet}}}
@@ -176,12 +182,13 @@ func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 			j.segments = slices.Clone(j.segments)
 			slices.Reverse(j.segments)
 		}
-		jobs, start, cost = append(jobs, j), end, 0
+		jobs = append(jobs, j)
+		start, cost = end, 0
 	}
 	return jobs
 }
 
-// Spans yields the set's spans one after another, for work that needs the Tick.
+// Spans yields the set's spans serially, for work that needs the Tick.
 func (s *Set[T]) Spans(t *Tick) iter.Seq[*Span[T]] {
 	return func(yield func(*Span[T]) bool) {
 		if t.w.parallel {
@@ -192,7 +199,7 @@ func (s *Set[T]) Spans(t *Tick) iter.Seq[*Span[T]] {
 			s.serial = &job[T]{segments: s.segments()}
 		}
 		span := &s.serial.span
-		if s.serial.visited > 0 { // a loop inside a loop over the same set
+		if s.serial.visited > 0 { // a nested loop over the same set needs a span of its own
 			span = new(Span[T])
 		}
 		span.View, span.at.set = t.View, s.rowSet

@@ -10,30 +10,31 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Step is a wake of one tick.
+// Step advances the world by one tick. It is [World.Wake] with a count of 1.
 //
-// A sample that [World.CheckSample] refuses is an error and changes nothing. A
-// command that is turned down is no error; see [World.Refusals]. If the run
-// fails, the error is a [*state.Failure], and so is that of every later step.
+// If [World.CheckSample] refuses a sample, Step returns that error and changes nothing. A refused
+// command is not an error; see [World.Refusals]. If the run fails, this step and every later one
+// return a [*state.Failure].
 func (w *World) Step(in state.Input) error {
 	if w.options.Profile || w.workQueue.hasPending.Load() {
 		return w.Wake(1, func(int64) state.Input { return in })
 	}
-	from := w.tick // with nothing to do ahead of the step, a small world is spared a tenth of its tick
+	// This fast path saves a small world a tenth of the time of a tick.
+	from := w.tick
 	err := w.step(&in)
 	return w.endWake(w.tick != from, err)
 }
 
-// Wake is one call into the driver: it runs what was scheduled, steps zero or
-// more ticks, and publishes once if anything changed. input gives the input for
-// the step from each tick; nil means none.
+// Wake is one iteration of the host's main loop. It runs the scheduled functions, steps zero or
+// more ticks, and publishes once if anything changed. input returns the input for the step from
+// each tick; nil means no input.
 func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 	if err := w.checkReady(); err != nil {
 		return err
 	}
 	w.beginWake()
 	from := w.tick
-	redrawn, scheduled := w.runScheduled() // whose trouble holds up no step
+	changed, scheduledErr := w.runScheduled() // an error here does not prevent the steps
 	var err error
 	for i := int64(0); i < ticks && err == nil; i++ {
 		var in state.Input
@@ -42,10 +43,10 @@ func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 		}
 		err = w.step(&in)
 	}
-	return w.endWake(redrawn || w.tick != from, cmp.Or(err, scheduled))
+	return w.endWake(changed || w.tick != from, cmp.Or(err, scheduledErr))
 }
 
-// Err says why the world would not take a step now, or returns nil.
+// Err returns the reason why the world cannot step now, or nil if it can.
 func (w *World) Err() error {
 	if err := w.checkReady(); err != nil {
 		return err
@@ -53,7 +54,7 @@ func (w *World) Err() error {
 	return w.ctx.Err()
 }
 
-// ready says why the world cannot go on, if it cannot.
+// checkReady returns an error if the world is closed or busy, has failed, or has aborted a step.
 func (w *World) checkReady() error {
 	if err := w.checkIdle(); err != nil {
 		return err
@@ -81,7 +82,7 @@ func (w *World) endWake(changed bool, err error) error {
 
 // step takes the world from one tick to the next.
 func (w *World) step(in *state.Input) error {
-	if err := w.Err(); err != nil { // the function that gave the input may have used the world
+	if err := w.Err(); err != nil { // check again: Wake's input function may have used the world
 		return err
 	}
 	if w.tick >= scene.MaxTicks {
@@ -107,16 +108,19 @@ func (w *World) step(in *state.Input) error {
 	return nil
 }
 
-// conclude notes how an advance to a tick went.
+// finishStep records the result of advancing to a tick. An error leaves the state invalid until a
+// restore.
 func (w *World) finishStep(tick int64, err error) error {
 	if err == nil {
-		if w.tick, w.play, w.failure = tick, w.core.clock.Read()[0], w.failedCheck; w.failure != nil {
+		w.tick, w.play = tick, w.core.clock.Read()[0]
+		w.failure = w.failedCheck
+		if w.failure != nil {
 			w.workQueue.setClosed(true)
 		}
 		return nil
 	}
 	var failure *state.Failure
-	if errors.As(err, &failure) { // without the scheduler's wrapping
+	if errors.As(err, &failure) { // drop the scheduler's wrapping
 		w.failure, err = failure, failure
 	}
 	w.abortErr = err
@@ -124,13 +128,16 @@ func (w *World) finishStep(tick int64, err error) error {
 	return err
 }
 
-// advance runs one step that moves the clocks on by some ticks: one, except in a pure seek.
+// advance runs one step: it applies the input, and runs the four phases. The clocks move forward by
+// ticks, which is 1 except in a pure seek.
 func (w *World) advance(in *state.Input, ticks int64) (err error) {
 	w.running = w.runtimeLoader
 	defer w.endCall(&err)
 	play := w.core.clock.Read()[0]
 	w.view.Tick, w.view.From, w.view.Play = w.tick+ticks, play, play
-	w.refusals, w.resetRequested, w.restored, w.failedCheck = w.refusals[:0], false, false, nil
+	w.refusals = w.refusals[:0]
+	w.resetRequested, w.restored = false, false
+	w.failedCheck = nil
 	w.hasher.eager, w.hasher.requested = w.hasher.requested, false
 	w.rotateEvents()
 	w.seats.latch(in.Samples)
@@ -152,7 +159,7 @@ func (w *World) advance(in *state.Input, ticks int64) (err error) {
 	if err := w.scheduler.RunBucket(ecs.PostUpdate, w.view.Dt); err != nil {
 		return err
 	}
-	if w.resetRequested && w.failedCheck == nil { // a failed check is shown with the state that failed it
+	if w.resetRequested && w.failedCheck == nil { // after a failed check, keep the state that failed it
 		return w.reset()
 	}
 	return w.scheduler.RunBucket(ecs.Render, w.view.Dt)

@@ -12,12 +12,12 @@ import (
 // Phase says when a system's function runs. Within a phase, systems run by rank.
 type Phase int
 
-// The phases. A step is Before, Step, After and Render, in that order. Before
-// and Step see the windows as they are at the tick that the step leaves; After
-// and Render see them at the tick that it reaches.
+// The phases. A step runs Before, Step, After and Render, in that order. Before and Step see the
+// members' windows as of the tick that the step starts from. After and Render see them as of the
+// tick that it computes.
 const (
-	Start       Phase = iota // once, to make tick 0
-	Before                   // reads inputs, and poses what others will react to
+	Start       Phase = iota // runs once, to set up tick 0
+	Before                   // reads inputs, and sets the poses that other systems react to
 	Step                     // moves things
 	After                    // looks at the result
 	Render                   // writes only derived fields; also runs after Reconstruct and in a pause
@@ -32,7 +32,7 @@ func (p Phase) String() string {
 	return [...]string{"start", "before", "step", "after", "render", "reconstruct"}[p]
 }
 
-// bucket returns where the scheduler runs the phase, and false for a phase that is no part of a step.
+// bucket returns the scheduler's bucket for the phase, or false if the phase is not part of a step.
 func (p Phase) bucket() (ecs.Bucket, bool) {
 	if p < Before || p > Render {
 		return 0, false
@@ -46,13 +46,13 @@ type task struct {
 	phase  Phase
 	round  Round
 	run    func() (entities int, err error)
-	set    *rowSet // that it visits, if any
+	set    *rowSet // the set that it visits, if any
 	native func(*ecs.World) (ecs.System, error)
 	id     ecs.SystemID // 0 outside the scheduler
 }
 
-// On has fn called once in a phase. An error from it ends the run. While none of
-// the system's members is inside its window, Before, Step and After leave it out.
+// On registers fn to run once in a phase. An error from it ends the run. In Before, Step and After,
+// fn is skipped while all of the system's members are outside their windows.
 func (l *Loader) On(phase Phase, fn func(*Tick) error) { l.add(l.serialTask(phase, fn)) }
 
 // OnLast is like [Loader.On], but fn runs after every system's other work in the phase.
@@ -60,18 +60,19 @@ func (l *Loader) OnLast(phase Phase, fn func(*Tick) error) {
 	l.InRound(roundLast, func() { l.On(phase, fn) })
 }
 
-// Round orders work within a phase, ahead of rank. Rounds come after the
-// systems' ordinary functions, and before those of [Loader.OnLast].
+// Round orders work within a phase, and takes precedence over rank. Rounds run after the systems'
+// ordinary functions, and before those of [Loader.OnLast].
 type Round int
 
-// The rounds, by what the built-in systems do in them at tick 0.
+// The rounds, named for what the built-in systems do in them at tick 0.
 const (
 	RoundValues Round = iota + 1 // children are placed, and variables take their values
-	RoundClocks                  // what an expression drives is posed
+	RoundClocks                  // objects driven by an expression are posed
 	roundLast
 )
 
-// InRound puts the functions that declare binds in a round of their phase.
+// InRound calls declare, and puts the functions that it registers in the given round of their
+// phase.
 func (l *Loader) InRound(round Round, declare func()) {
 	outer := l.round
 	l.round = round
@@ -91,7 +92,7 @@ func (l *Loader) serialTask(phase Phase, fn func(*Tick) error) *task {
 	}}
 }
 
-// playing reports whether the system has no members, or one inside its window.
+// active reports whether the system has no members, or has one that is inside its window.
 func (l *Loader) active() bool {
 	return len(l.memberIndices) == 0 || slices.ContainsFunc(l.memberIndices, func(i int) bool { return l.w.windows.open[i] })
 }
@@ -106,7 +107,7 @@ func (l *Loader) add(t *task) {
 	l.w.tasks = append(l.w.tasks, t)
 }
 
-// stage and lane, with the system's rank between them, give the run order.
+// Tasks are sorted by roundOrder, then by their system's rank, and then by nativeOrder.
 func (t *task) roundOrder() int { return int(t.round) }
 
 func (t *task) nativeOrder() int {
@@ -116,34 +117,36 @@ func (t *task) nativeOrder() int {
 	return 0
 }
 
-// redraws reports whether the task only brings derived fields in line with the
-// state. No pause stops it: state can change in one, and a restore would run it.
+// derivedOnly reports whether the task only updates derived fields from state. Such a task also
+// runs during a pause, because state can change then, and a restore would run it anyway.
 func (t *task) derivedOnly() bool { return t.phase == Render && t.native == nil }
 
-// do runs the task and checks what it wrote.
+// execute runs the task and checks what it wrote.
 func (t *task) execute() (entities int, err error) {
 	w := t.owner.w
 	w.running, w.derivedOnly = t.owner, t.phase >= Render
 	entities, err = t.run()
-	if w.derivedOnly = false; err != nil {
+	w.derivedOnly = false
+	if err != nil {
 		return entities, w.systemError(err)
 	}
 	return entities, w.afterWrite()
 }
 
-// register adds the task to the scheduler as the order-th of the world.
+// register adds the task to the scheduler, at the given position in the world's run order.
 func (t *task) register(order int) error {
 	w := t.owner.w
 	s := ecs.System{Name: t.owner.system.Name}
 	var context *ecs.Context
 	if t.native != nil {
 		var err error
-		if s, err = t.bindNative(&context); err != nil {
+		s, err = t.bindNative(&context)
+		if err != nil {
 			return err
 		}
 	}
 	bucket, stepped := t.phase.bucket()
-	if !stepped || t.set != nil && len(t.set.entries) == 0 { // it would visit nothing, and still cost every tick a call and a check
+	if !stepped || t.set != nil && len(t.set.entries) == 0 { // a task with an empty set would still cost a call and a check every tick
 		return nil
 	}
 	if t.set != nil {
@@ -154,7 +157,8 @@ func (t *task) register(order int) error {
 		s.Requires = []ecs.Term{tag}
 	}
 	t.id = ecs.FirstUserID + ecs.SystemID(order)
-	s.ID, s.Bucket, s.Order, s.RunWhenPaused = t.id, bucket, order, t.owner.system.RunWhenPaused || t.derivedOnly()
+	s.ID, s.Bucket, s.Order = t.id, bucket, order
+	s.RunWhenPaused = t.owner.system.RunWhenPaused || t.derivedOnly()
 	s.Update = func(c *ecs.Context) error {
 		context = c
 		entities, err := t.execute()
@@ -198,7 +202,8 @@ func (t *task) bindNative(current **ecs.Context) (ecs.System, error) {
 
 const structureChangedMessage = "a native system changed which entities or components the scene has; declare fields and spawn pooled objects, or use an attached world"
 
-// restructured returns an error if the scene's entities are not as they were loaded.
+// checkStructure returns an error if the scene's entities or components have changed since the
+// load.
 func (w *World) checkStructure() error {
 	if w.entities.Counters() != w.loadedCounters {
 		return fault.New(fault.Usage, structureChangedMessage)
@@ -206,7 +211,7 @@ func (w *World) checkStructure() error {
 	return nil
 }
 
-// runPhase runs a phase that is no part of a step.
+// runPhase runs a phase that is not part of a step.
 func (w *World) runPhase(phase Phase) error {
 	for _, t := range w.tasks {
 		if t.phase == phase {

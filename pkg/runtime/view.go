@@ -11,16 +11,15 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// View is the world as a system may read it during one call. Its fields are
-// for reading.
+// View gives a system read access to the world during one call. Do not modify its fields.
 type View struct {
-	// Tick is the tick that the step is reaching. It goes on counting across a
-	// reset, so state should not depend on it.
+	// Tick is the tick that the step is computing. It keeps counting across a reset, so state
+	// should not depend on it.
 	Tick int64
-	// Play is the play time that the step is reaching, in ticks.
+	// Play is the play time at the end of the step, in ticks.
 	Play int64
-	// From is the play time that the step leaves: Play − 1, but earlier in a
-	// pure seek, and Play itself at the start and in a pause.
+	// From is the play time at the start of the step. It is normally Play − 1. It may be earlier in
+	// a pure seek, and equals Play at tick 0 and during a pause.
 	From     int64
 	Dt       float64 // the length of a tick in seconds
 	Substeps int
@@ -28,7 +27,7 @@ type View struct {
 	w *World
 }
 
-// Reader is a [View], a [Tick] or a [Span]: whatever can read the world.
+// Reader is anything that can read the world: a [View], a [Tick] or a [Span].
 type Reader interface{ reader() *View }
 
 func (v *View) reader() *View { return v }
@@ -39,13 +38,13 @@ func (v *View) Bundle() *scene.Bundle { return v.w.bundle }
 // Context is cancelled when the run is. A long step may return its error.
 func (v *View) Context() context.Context { return v.w.ctx }
 
-// Time returns the play time that the step is reaching, in seconds.
+// Time returns the play time at the end of the step, in seconds.
 func (v *View) Time() float64 { return float64(v.Play) / float64(v.w.bundle.Rate) }
 
 // Micros returns [View.Time] in whole microseconds.
 func (v *View) Micros() int64 { return v.w.bundle.Rate.Micros(v.Play) }
 
-// Nanos returns [View.Time] in whole nanoseconds. It stops rising after 292 years.
+// Nanos returns [View.Time] in whole nanoseconds. It saturates after 292 years.
 func (v *View) Nanos() int64 {
 	const second = int64(time.Second)
 	rate := int64(v.w.bundle.Rate)
@@ -67,8 +66,8 @@ func (v *View) Enabled(row scene.Row) bool { return v.w.core.enabled.Read()[row]
 // Alive reports whether an object is enabled and inside its member's window.
 func (v *View) Alive(row scene.Row) bool { return v.w.core.alive.Read()[row] }
 
-// Active reports whether a member is inside its window; see [Phase] for at which
-// tick. The nil member of a set from [Select] always is.
+// Active reports whether a member is inside its window, at the tick that [Phase] describes. A nil
+// member, as in a set from [Select], is always active.
 func (v *View) Active(m *scene.Member) bool {
 	return m == nil || m.Window == scene.Window{} || m.Window.Ticks(v.w.bundle.Rate).Contains(v.w.windows.at)
 }
@@ -76,8 +75,8 @@ func (v *View) Active(m *scene.Member) bool {
 // Paused reports whether the whole world is paused.
 func (v *View) Paused() bool { return v.w.pausedAll }
 
-// Samples returns the samples that drive this step, in order. Reading them
-// uses nothing up: every system sees the same ones.
+// Samples returns this step's samples, in order. Reading does not consume them: every system sees
+// the same ones.
 func (v *View) Samples() []state.Sample { return v.w.seats.samples }
 
 // Seat yields each of a seat's actions as it was latched for this step.
@@ -91,14 +90,15 @@ func (v *View) Seat(seat int) iter.Seq[ActionState] {
 	}
 }
 
-// Tick is the world as a system may change it during one call, outside the parallel part.
+// Tick gives a system write access to the world during one call. It cannot write from inside
+// parallel jobs.
 type Tick struct {
 	*View
 	owner   *Loader
 	counted int
 }
 
-// writes panics unless the field may be written now.
+// mustBeWritable panics unless the field may be written now.
 func (t *Tick) mustBeWritable(f *field) {
 	if t.w.parallel {
 		panic("lsd: " + f.FullName() + " is written through a Tick inside the parallel part; write through the span, or take the slice before")
@@ -118,9 +118,9 @@ func (w *World) mustBeWritable(f *field) {
 // Count adds to the entities that the profile shows for this call.
 func (t *Tick) Count(entities int) { t.counted += entities }
 
-// Parallel calls job for each number below jobs, on all workers, and returns
-// when all have. Split work by data, never by worker count, and let no two jobs
-// touch the same memory. Take writable slices before the call.
+// Parallel calls job(i) for each i in [0, jobs), on all workers, and waits for them. To stay
+// deterministic, split work by data and never by worker count, and let no two jobs touch the same
+// memory. Get writable slices before the call.
 func (t *Tick) Parallel(jobs int, job func(int)) { t.w.inParallel(jobs, job) }
 
 func (w *World) inParallel(jobs int, job func(int)) {
@@ -146,13 +146,13 @@ func (t *Tick) Disable(row scene.Row) { t.setEnabled(row, false) }
 
 func (t *Tick) setEnabled(row scene.Row, on bool) {
 	t.mustBeWritable(t.w.core.enabledField)
-	*redirectedAt[bool](t.w.core.enabledField, row), t.w.observed.toggledEnabled = on, true
+	*redirectedAt[bool](t.w.core.enabledField, row) = on
+	t.w.observed.toggledEnabled = true
 	t.w.refreshAlive(int(row), int(row)+1)
 }
 
-// Teleport puts an object somewhere else. It needs no claim. As with an authored
-// pose, that of an object with a parent is local. A rotation that is left at
-// zero keeps the object turned as it is.
+// Teleport sets an object's pose, and needs no claim. If the object has a parent, the pose is
+// local, as an authored one is. A zero quaternion keeps the current rotation.
 func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	c := &t.w.core
 	t.mustBeWritable(c.positionField)
@@ -160,21 +160,21 @@ func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	if to.Rotation != (geom.Quat{}) {
 		*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation.Canonical()
 	}
-	for _, tell := range t.w.teleportHooks {
-		tell(row)
+	for _, hook := range t.w.teleportHooks {
+		hook(row)
 	}
 }
 
-// OnTeleport has fn called at the end of each [Tick.Teleport], whoever makes it,
-// and also while the system is paused or outside its window. A capture may come
-// before the system next runs, so fn must keep what it learns in a declared field.
+// OnTeleport registers fn to run at the end of every [Tick.Teleport], by any system or command. It
+// also runs while this system is paused or outside its window. A capture may be taken before the
+// system next runs, so fn must store what it learns in a declared field.
 func (l *Loader) OnTeleport(fn func(t *Tick, row scene.Row)) {
 	l.beginDeclaration()
 	l.w.teleportHooks = append(l.w.teleportHooks, func(row scene.Row) { fn(&l.tick, row) })
 }
 
-// RestoreAuthored gives an object back the pose, scale, colour and enabled flag
-// of its table. Systems' own fields stay as they are.
+// RestoreAuthored resets an object's pose, scale, colour and enabled flag to the values in its
+// table. Systems' own fields are not changed.
 func (t *Tick) RestoreAuthored(row scene.Row) {
 	o := t.w.bundle.Object(row)
 	t.Teleport(row, geom.Pose{Position: o.Position, Rotation: o.Rotation})
@@ -183,19 +183,19 @@ func (t *Tick) RestoreAuthored(row scene.Row) {
 	t.setEnabled(row, o.Enabled)
 }
 
-// RequestReset makes play start over at the end of this step. The seats keep
-// their values and edges, pauses stay, and the tick goes on counting.
+// RequestReset restarts play at the end of this step. The seats keep their values and edges, pauses
+// stay in effect, and the tick number keeps counting.
 func (t *Tick) RequestReset() {
 	t.mustBeWritable(t.w.core.clockField)
 	t.w.resetRequested = true
 }
 
-// FailCheck ends the run once this tick is whole, with the answer "no" rather
-// than an error. row is the object at fault, or [scene.NoRow]. The first check
-// to fail in a tick is the one reported.
+// FailCheck ends the run with a failed check, rather than an error, once this tick is complete. row
+// is the object at fault, or [scene.NoRow]. Only the first check to fail in a tick is reported.
 func (t *Tick) FailCheck(name string, row scene.Row) {
 	w := t.w
-	if t.mustBeWritable(w.core.clockField); w.failedCheck == nil {
+	t.mustBeWritable(w.core.clockField)
+	if w.failedCheck == nil {
 		w.failedCheck = w.checkFailure(t.owner, name, row)
 	}
 }

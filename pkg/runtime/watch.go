@@ -11,14 +11,14 @@ import (
 // Alive is whether an object is enabled and inside its member's window. Nothing may claim it.
 func Alive() Property[bool] { return Property[bool]{state.OwnerScene, "alive"} }
 
-// Watcher tells where per-object fields may have been written, so that a system
-// need not go through every object to find the few that others have changed.
+// Watcher reports which rows of per-object fields may have been written, so that a system can find
+// other systems' changes without scanning every object.
 //
-// What it tells is no state: it includes rows that are as they were, and
-// differs after a restore. Use it only to choose which rows to look at.
+// Its answer is not deterministic state: it includes rows that did not change, and differs after a
+// restore. Use it only to choose which rows to look at.
 type Watcher struct {
 	fields      []*field
-	since, upTo []uint64
+	since, upTo []uint64 // by field: the change stamps that bound the interval being reported
 }
 
 // Watch adds a field to those that a watcher covers. At first every row counts as written.
@@ -26,13 +26,14 @@ func Watch[T any](l *Loader, w *Watcher, p Property[T]) {
 	load := l.beginDeclaration()
 	load.deferred = append(load.deferred, func() {
 		if f := p.find(l); f != nil {
-			w.fields, w.since, w.upTo = append(w.fields, f), append(w.since, 0), append(w.upTo, 0)
+			w.fields = append(w.fields, f)
+			w.since, w.upTo = append(w.since, 0), append(w.upTo, 0)
 		}
 	})
 }
 
-// Written yields, in rising order, ranges [lo, hi) that hold every row that has
-// been written since the last call of Written or [Watcher.Skip].
+// Written yields ascending ranges [lo, hi) that cover every row written since the last call of
+// Written or [Watcher.Skip].
 func (w *Watcher) Written(t *Tick) iter.Seq2[scene.Row, scene.Row] {
 	return func(yield func(lo, hi scene.Row) bool) {
 		if !w.nextInterval(t) {
@@ -47,17 +48,20 @@ func (w *Watcher) Written(t *Tick) iter.Seq2[scene.Row, scene.Row] {
 	}
 }
 
-// Skip forgets what has been written so far, such as the system's own work.
+// Skip discards the writes so far, such as the system's own.
 func (w *Watcher) Skip(t *Tick) { w.nextInterval(t) }
 
-// turn starts a new round, and reports whether anything was written in the last.
+// nextInterval closes the current interval of writes, and reports whether anything was written in
+// it.
 func (w *Watcher) nextInterval(t *Tick) (written bool) {
 	if t.w.parallel {
 		panic("lsd: a Watcher is used inside the parallel part")
 	}
 	for i, f := range w.fields {
-		if w.since[i] = w.upTo[i]; f.column.Latest() > w.since[i] {
-			w.upTo[i], written = f.column.Mark(), true
+		w.since[i] = w.upTo[i]
+		if f.column.Latest() > w.since[i] {
+			w.upTo[i] = f.column.Mark()
+			written = true
 		}
 	}
 	return written

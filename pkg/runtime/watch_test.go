@@ -42,7 +42,8 @@ func TestAWatcherReportsWrittenBlocks(t *testing.T) {
 	w.Send(2, "disable", `{"object": "1299"}`)
 	w.Send(2, "teleport", `{"object": "1005", "position": [1, 0, 0]}`)
 	for tick, want := range [][]scene.Row{{0, 128, 128, 256, 256, 300}, {}, {0, 128, 256, 300}, {}} {
-		if w.To(int64(tick + 1)); !slices.Equal(written, want) {
+		w.To(int64(tick + 1))
+		if !slices.Equal(written, want) {
 			t.Errorf("tick %d: got %v, want %v", tick+1, written, want)
 		}
 	}

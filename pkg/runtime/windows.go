@@ -8,28 +8,31 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// windows knows which members are playing. It follows from the play clock, so it is no state.
+// windows tracks which members are inside their time windows. It is derived from the play clock, so
+// it is not saved.
 type windows struct {
-	at      int64
+	at      int64  // the play tick that open describes
 	open    []bool // for each member
 	ticks   []scene.Interval
 	bounded []int   // the members that have a window
-	edges   []int64 // the play ticks at which one opens or closes, rising
+	edges   []int64 // the play ticks at which a window opens or closes, ascending
 }
 
 func (ws *windows) init(b *scene.Bundle) {
 	for i, m := range b.Members {
 		ticks := m.Window.Ticks(b.Rate)
-		ws.ticks, ws.open = append(ws.ticks, ticks), append(ws.open, ticks.Contains(0))
+		ws.ticks = append(ws.ticks, ticks)
+		ws.open = append(ws.open, ticks.Contains(0))
 		if ticks != (scene.Interval{End: math.MaxInt64}) {
-			ws.bounded, ws.edges = append(ws.bounded, i), append(ws.edges, ticks.Start, ticks.End)
+			ws.bounded = append(ws.bounded, i)
+			ws.edges = append(ws.edges, ticks.Start, ticks.End)
 		}
 	}
 	slices.Sort(ws.edges)
 	ws.edges = slices.Compact(ws.edges)
 }
 
-// gate opens and closes the members' windows for a play tick.
+// updateWindows opens and closes the members' windows for a play tick.
 func (w *World) updateWindows(play int64) {
 	ws := &w.windows
 	ws.at = play
@@ -42,7 +45,7 @@ func (w *World) updateWindows(play int64) {
 	}
 }
 
-// refreshAlive makes alive follow enabled and the windows in rows [lo, hi).
+// refreshAlive recomputes alive from enabled and the windows, in rows [lo, hi).
 func (w *World) refreshAlive(lo, hi int) {
 	enabled, alive := w.core.enabled.Read(), w.core.alive.Read()
 	for i, m := range w.bundle.Members {
@@ -55,7 +58,7 @@ func (w *World) refreshAlive(lo, hi int) {
 	}
 }
 
-// followEnabled refreshes alive wherever enabled was written.
+// syncAlive recomputes alive in every block where enabled was written.
 func (w *World) syncAlive() {
 	c := &w.core
 	if c.enabled.Latest() <= c.enabledSyncedUpTo {

@@ -41,32 +41,32 @@ type World struct {
 	teleportHooks []func(scene.Row)
 
 	entities       *ecs.World
-	loadedCounters ecs.Counters // of entities, once loaded
+	loadedCounters ecs.Counters // the counters of entities at the end of the load
 	scheduler      *ecs.Scheduler
 	core           core
 	seats          seats
 	windows        windows
 	hasher         hasher
 	pausedAll      bool
-	frame          state.Frame // over the live columns
+	frame          state.Frame // refers to the live columns
 
 	initial      *state.Frame
-	initialCheck *state.Failure // that is false at tick 0
+	initialCheck *state.Failure // the check that failed at tick 0, if any
 
 	tick              int64
-	play              int64 // at that tick
+	play              int64 // the play time at that tick
 	failure           *state.Failure
-	abortErr          error // why the state is not that of a whole tick
-	changedExternally bool  // by an input or a restore, since it was at its start
+	abortErr          error // the error that aborted a step and left the state invalid
+	changedExternally bool  // an input or a restore has been applied since tick 0
 	closed            bool
 
-	// The call under way.
+	// The call in progress.
 	view           View
 	updating       *Attached // the attached world that is being updated
 	running        *Loader   // nil between calls
 	derivedOnly    bool      // only derived fields may be written
 	parallel       bool
-	restored       bool // by a command of this step
+	restored       bool // a command of this step restored a capture
 	resetRequested bool
 	failedCheck    *state.Failure
 	refusals       []Refusal
@@ -83,23 +83,23 @@ func (w *World) Bundle() *scene.Bundle { return w.bundle }
 // Schema returns the world's systems, fields, actions and commands, for reading only.
 func (w *World) Schema() *state.Schema { return w.schema }
 
-// Tick returns the number of the last whole tick.
+// Tick returns the number of the last complete tick.
 func (w *World) Tick() int64 { return w.tick }
 
-// Micros returns the play time of the last whole tick, in microseconds.
+// Micros returns the play time of the last complete tick, in microseconds.
 func (w *World) Micros() int64 { return w.bundle.Rate.Micros(w.play) }
 
-// Lasts returns the tick up to which some system has something to play.
+// Lasts returns the latest tick that any system gave to [Loader.Lasts].
 func (w *World) Lasts() int64 { return w.lasts }
 
 // Failure returns what ended the run, or nil.
 func (w *World) Failure() *state.Failure { return w.failure }
 
-// Whole reports whether the state is that of a tick. It is not after a step that
-// broke off, until the next restore.
+// Whole reports whether the state is that of a complete tick. It is false from an aborted step
+// until the next restore.
 func (w *World) Whole() bool { return w.abortErr == nil }
 
-// Hashes returns the hashes of the present state.
+// Hashes returns the hashes of the current state.
 func (w *World) Hashes() state.Hashes {
 	if w.options.Profile {
 		defer w.hashing.since(time.Now())
@@ -108,11 +108,11 @@ func (w *World) Hashes() state.Hashes {
 	return w.hasher.hashes
 }
 
-// Marks returns the 2-byte hashes that [state.Schema.Marks] lists, as of the
-// last call of Hashes or Frame. They hold until the next.
+// Marks returns the 2-byte hashes that [state.Schema.Marks] lists, as of the last call of Hashes or
+// Frame. The next such call overwrites them.
 func (w *World) Marks() []uint16 { return w.hasher.marks }
 
-// SystemHash returns the hash of the hashes of one system's state fields.
+// SystemHash returns one hash over all the hashed fields that a system owns.
 func (w *World) SystemHash(system string) state.Hash {
 	w.Hashes()
 	var hashes []uint64
@@ -124,15 +124,15 @@ func (w *World) SystemHash(system string) state.Hash {
 	return state.Hash(hashWords(hashes))
 }
 
-// Frame returns the present state without a copy, for reading until the world
-// next changes.
+// Frame returns the current state without copying it. It is for reading only, and is valid until
+// the world next changes.
 func (w *World) Frame() *state.Frame {
 	w.frame.Tick, w.frame.Hashes = w.tick, w.Hashes()
 	return &w.frame
 }
 
-// Close publishes for the last time and closes the systems, last loaded first.
-// It may be called again.
+// Close publishes for the last time, and closes the systems in reverse load order. Calling it again
+// does nothing.
 func (w *World) Close() error {
 	if w.closed {
 		return nil
@@ -163,7 +163,7 @@ func (w *World) Close() error {
 	return errors.Join(errs...)
 }
 
-// idle returns an error if the world is closed or in the middle of a call.
+// checkIdle returns an error if the world is closed or in the middle of a call.
 func (w *World) checkIdle() error {
 	switch {
 	case w.closed:
@@ -174,14 +174,15 @@ func (w *World) checkIdle() error {
 	return nil
 }
 
-// guarded runs code that calls systems, and turns a panic into a failure.
+// runGuarded runs code that calls systems, and turns a panic into a failure.
 func (w *World) runGuarded(fn func() error) (err error) {
 	w.running = w.runtimeLoader
 	defer w.endCall(&err)
 	return fn()
 }
 
-// leave ends a call. It must be deferred.
+// endCall clears the state of the call in progress, and turns a panic into a failure in *err. It
+// must be deferred.
 func (w *World) endCall(err *error) {
 	if value := recover(); value != nil {
 		stack := debug.Stack()
@@ -202,8 +203,8 @@ func (w *World) newFailure(kind state.FailureKind, message string) *state.Failur
 	return &state.Failure{Kind: kind, Tick: w.view.Tick, System: w.running.system.Name, Message: message}
 }
 
-// errored returns the failure for an error of the running system, or the error
-// itself where it only passes on a cancellation.
+// systemError turns an error of the running system into a failure. A cancellation is returned
+// unchanged.
 func (w *World) systemError(err error) error {
 	if w.cancelled(err) {
 		return err
@@ -215,8 +216,8 @@ func (w *World) cancelled(err error) bool {
 	return err != nil && w.ctx.Err() != nil && errors.Is(err, w.ctx.Err())
 }
 
-// settle follows each task and commit, so that the next one meets a consistent
-// world and a NaN is laid at the door of whoever made it.
+// afterWrite runs after each task and commit. It leaves a consistent world for the next one, and
+// checks for NaNs and infinities right away, so that they are blamed on the system that wrote them.
 func (w *World) afterWrite() error {
 	for _, a := range w.running.attached {
 		a.scheduler.World().Flush()
@@ -231,8 +232,9 @@ func (w *World) afterWrite() error {
 	if value := (RawField{f}).Value(row).Float(part); math.IsNaN(value) {
 		failure.Message = "NaN"
 	}
-	if failure.Name = f.Name; w.running == w.runtimeLoader && f.Owner != state.OwnerScene {
-		failure.System = f.Owner // it is the field's first value
+	failure.Name = f.Name
+	if w.running == w.runtimeLoader && f.Owner != state.OwnerScene {
+		failure.System = f.Owner // the bad value is the field's initial value
 	}
 	switch f.Extent {
 	case state.PerObject:
