@@ -43,7 +43,7 @@ type loadState struct {
 // Load returns a world at tick 0. Cancelling ctx stops its steps and seeks. A check that already
 // fails at tick 0 is reported by [World.Failure], not as an error from Load.
 func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Options) (*World, error) {
-	systems, err := registry.selected(bundle, opts.Recorded)
+	systems, err := registry.selectSystems(bundle, opts.Recorded)
 	if err != nil {
 		return nil, err
 	}

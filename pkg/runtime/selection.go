@@ -11,7 +11,7 @@ import (
 )
 
 // selectSystems returns the systems that play a bundle, in run order.
-func (r Registry) selected(b *scene.Bundle, recorded []state.System) ([]System, error) {
+func (r Registry) selectSystems(b *scene.Bundle, recorded []state.System) ([]System, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
