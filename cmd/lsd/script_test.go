@@ -93,7 +93,7 @@ func keep(ts *testscript.TestScript, neg bool, args []string) {
 func lookUp(ts *testscript.TestScript, path string) (value any, text string) {
 	var object map[string]any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &object))
-	value, found := follow(object, strings.Split(path, "."))
+	value, found := followPath(object, strings.Split(path, "."))
 	if !found {
 		return nil, "absent"
 	}
@@ -102,14 +102,14 @@ func lookUp(ts *testscript.TestScript, path string) (value any, text string) {
 	return value, string(encoded)
 }
 
-func follow(value any, steps []string) (any, bool) {
+func followPath(value any, steps []string) (any, bool) {
 	if len(steps) == 0 {
 		return value, true
 	}
 	step, rest := steps[0], steps[1:]
 	if object, ok := value.(map[string]any); ok {
 		if next, ok := object[step]; ok {
-			return follow(next, rest)
+			return followPath(next, rest)
 		}
 	}
 	list, ok := value.([]any)
@@ -120,9 +120,9 @@ func follow(value any, steps []string) (any, bool) {
 	key, name, _ := strings.Cut(step, "=")
 	for i, item := range list {
 		if object, _ := item.(map[string]any); step == strconv.Itoa(i) || object[key] == name {
-			return follow(item, rest)
+			return followPath(item, rest)
 		}
-		if next, ok := follow(item, rest); ok {
+		if next, ok := followPath(item, rest); ok {
 			all = append(all, next)
 		}
 	}

@@ -36,7 +36,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-type answer struct {
+type jsonResult struct {
 	Objects   int
 	Ticks     int
 	PoseHash  string `json:"pose_hash"`
@@ -45,7 +45,7 @@ type answer struct {
 }
 
 // lsd runs a command line in this process, and expects an exit status.
-func lsd(t *testing.T, status int, args ...string) (a answer) {
+func lsd(t *testing.T, status int, args ...string) (a jsonResult) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	if got := cli.Run(t.Context(), systems.Builtin(), append(args, "--json"), &stdout, &stderr); got != status {
@@ -140,14 +140,14 @@ func TestMotionCaptureIsExportedAsInterpolated(t *testing.T) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		var stamp int64 // without its point, a whole number of 100 µs
+		var timestamp int64 // without its point, a whole number of 100 µs
 		var p [3]float64
-		_, err := fmt.Sscan(strings.Replace(line, ".", "", 1), &stamp, &p[0], &p[1], &p[2])
+		_, err := fmt.Sscan(strings.Replace(line, ".", "", 1), &timestamp, &p[0], &p[1], &p[2])
 		must(t, err)
 		if times == nil {
-			first = stamp
+			first = timestamp
 		}
-		times, positions = append(times, 100*(stamp-first)), append(positions, p)
+		times, positions = append(times, 100*(timestamp-first)), append(positions, p)
 	}
 
 	trace := filepath.Join(t.TempDir(), "camera.lsdt")
@@ -176,7 +176,7 @@ func TestMotionCaptureIsExportedAsInterpolated(t *testing.T) {
 }
 
 // crowd records 300 moving objects, which is two blocks and a part, over more rows than an export writes at once.
-func crowd(t *testing.T, flags ...string) (trace string) {
+func recordCrowd(t *testing.T, flags ...string) (trace string) {
 	text := "oid,position,velocity,angular_velocity,enabled\n"
 	for i := range 300 {
 		text += fmt.Sprintf("o%d,%d 0.1 -3,0.3 %d.7 0,1 0 %d,%v\n", i, i, i%5, i%7, i%9 != 0)
@@ -189,7 +189,7 @@ func crowd(t *testing.T, flags ...string) (trace string) {
 
 func TestPoseHashFollowsFromAnExport(t *testing.T) {
 	for _, detail := range []string{"hashes", "checkpoints", "frames"} {
-		trace := crowd(t, "--detail", detail, "--checkpoint-every", "7")
+		trace := recordCrowd(t, "--detail", detail, "--checkpoint-every", "7")
 		_, poses := exportCSV(t, trace)
 		_, hashes := exportCSV(t, trace, "--table", "hashes")
 		if len(poses) != 21*300 || len(hashes) != 21 {
@@ -216,7 +216,7 @@ func TestPoseHashFollowsFromAnExport(t *testing.T) {
 }
 
 func TestEveryFormatHoldsTheSameCells(t *testing.T) {
-	trace := crowd(t, "--label", "commit=007")
+	trace := recordCrowd(t, "--label", "commit=007")
 	header, rows := exportCSV(t, trace, "--fields", "velocity")
 	for extension, magic := range map[string]string{"parquet": "PAR1", "arrow": "ARROW1", "jsonl": `{"tick":0,`} {
 		dir, name := t.TempDir(), "poses."+extension

@@ -60,7 +60,7 @@ func trapSystem() runtime.System {
 	}}
 }
 
-func spring(jaws []error) error { return jaws[3] }
+func spring(errs []error) error { return errs[3] }
 
 // pressCtrlC interrupts this process, and waits until that has been noticed.
 func pressCtrlC(t *runtime.Tick) error {
@@ -135,17 +135,17 @@ func gunSystem() runtime.System {
 // attachBullets returns the function that starts one from the origin along x.
 func attachBullets(l *runtime.Loader, speed float64) (launch func()) {
 	world := ecs.NewWorld()
-	place, err := ecs.Register[geom.Vec3](world, "place")
+	position, err := ecs.Register[geom.Vec3](world, "place")
 	l.Fail(err)
 	scheduler := ecs.NewScheduler(world)
-	_, err = scheduler.Register(ecs.System{Name: "fly", Requires: []ecs.Term{place}, Update: func(c *ecs.Context) error {
+	_, err = scheduler.Register(ecs.System{Name: "fly", Requires: []ecs.Term{position}, Update: func(c *ecs.Context) error {
 		for bullet := range c.Group().Entities() {
-			at, _ := place.Get(bullet)
-			place.Add(bullet, at.AddScaled(geom.Vec3{X: speed}, c.Dt()))
+			at, _ := position.Get(bullet)
+			position.Add(bullet, at.AddScaled(geom.Vec3{X: speed}, c.Dt()))
 		}
 		return nil
 	}})
 	l.Fail(err)
 	l.On(runtime.Step, l.Attach("bullets", scheduler).Update)
-	return func() { place.Add(world.Create(), geom.Vec3{}) }
+	return func() { position.Add(world.Create(), geom.Vec3{}) }
 }

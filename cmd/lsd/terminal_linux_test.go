@@ -45,7 +45,7 @@ func inTerminal(t *testing.T, until string, args ...string) (screen string, stat
 	return seen.String(), <-ended
 }
 
-func TestATerminalGetsColourUnlessItIsDeclined(t *testing.T) {
+func TestATerminalGetsColourUnlessItIsTurnedOff(t *testing.T) {
 	for _, c := range []struct {
 		term, noColor, flag string
 		want                bool
@@ -58,7 +58,7 @@ func TestATerminalGetsColourUnlessItIsDeclined(t *testing.T) {
 	}
 }
 
-func TestLongWorkShowsABarAndTakesItAway(t *testing.T) {
+func TestLongWorkShowsAProgressBarAndErasesIt(t *testing.T) {
 	t.Setenv("TERM", "xterm")
 	screen, status := inTerminal(t, " left", "run", "--example", "yard", "--ticks", "300000000", "--color", "never")
 	if status != 130 || !strings.Contains(screen, "\r\x1b[Kplaying ") || !strings.Contains(screen, " ticks/s, ") || !strings.HasSuffix(screen, " left\r\x1b[Kerror: interrupted\r\n") {

@@ -13,7 +13,7 @@ import (
 )
 
 // bench is a folder in which each verb that writes has done so once.
-type bench struct {
+type workspace struct {
 	t   *testing.T
 	dir string
 }
@@ -28,34 +28,34 @@ func writingLines() []string {
 	}
 }
 
-func newBench(t *testing.T) bench {
-	b := bench{t, t.TempDir()}
+func newWorkspace(t *testing.T) workspace {
+	w := workspace{t, t.TempDir()}
 	failing := "members: [{id: scene, objects: [{oid: a}]}, {id: checks, checks: [{name: soon, objects: a, require: time < 0.1}]}]"
-	must(t, os.WriteFile(filepath.Join(b.dir, "failing.yaml"), []byte(failing), 0o666))
-	b.expect(1, "", "lsd run failing.yaml -o failed.lsdt", nil)
-	b.expect(0, "", "lsd init p && lsd "+strings.Join(writingLines(), " && lsd "), nil)
-	return b
+	must(t, os.WriteFile(filepath.Join(w.dir, "failing.yaml"), []byte(failing), 0o666))
+	w.expect(1, "", "lsd run failing.yaml -o failed.lsdt", nil)
+	w.expect(0, "", "lsd init p && lsd "+strings.Join(writingLines(), " && lsd "), nil)
+	return w
 }
 
 // expect runs a shell's command line, with a step on its input, and checks its status and its error.
-func (b bench) expect(status int, mention, line string, stdout *os.File) {
-	b.t.Helper()
+func (w workspace) expect(status int, mention, line string, stdout *os.File) {
+	w.t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(b.t.Context(), "sh", "-c", line)
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = b.dir, strings.NewReader(`{"op": "step"}`+"\n"), &stderr, append(os.Environ(), "GITHUB_ACTIONS=")
+	cmd := exec.CommandContext(w.t.Context(), "sh", "-c", line)
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = w.dir, strings.NewReader(`{"op": "step"}`+"\n"), &stderr, append(os.Environ(), "GITHUB_ACTIONS=")
 	if stdout != nil {
 		cmd.Stdout = stdout
 	}
 	_ = cmd.Run() // the status says more
 	if got := cmd.ProcessState.ExitCode(); got != status || !strings.Contains(stderr.String(), mention) {
-		b.t.Errorf("%s: exits %d with %q, expected %d with %q", line, got, &stderr, status, mention)
+		w.t.Errorf("%s: exits %d with %q, expected %d with %q", line, got, &stderr, status, mention)
 	}
 }
 
 // files returns every file and folder, but for the partial traces that recover can read.
-func (b bench) files() map[string]string {
+func (w workspace) files() map[string]string {
 	all := map[string]string{}
-	must(b.t, filepath.WalkDir(b.dir, func(path string, _ fs.DirEntry, err error) error {
+	must(w.t, filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, err error) error {
 		if name := filepath.Base(path); !strings.Contains(name, ".lsdt.") {
 			data, _ := os.ReadFile(path) // nothing, for a folder
 			all[path] = string(data)
@@ -65,46 +65,46 @@ func (b bench) files() map[string]string {
 	return all
 }
 
-func (b bench) expectFiles(want map[string]string) {
-	b.t.Helper()
-	if diff := cmp.Diff(want, b.files()); diff != "" {
-		b.t.Errorf("the folder has changed (-before +after):\n%.2000s", diff)
+func (w workspace) expectFiles(want map[string]string) {
+	w.t.Helper()
+	if diff := cmp.Diff(want, w.files()); diff != "" {
+		w.t.Errorf("the folder has changed (-before +after):\n%.2000s", diff)
 	}
 }
 
 func TestAFullDiskLeavesTheOldFileWhole(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
-	b.expect(0, "", "lsd init q && sed -i 's/speed: 2/speed: 1/' q/scene.yaml", nil)
-	before := b.files()
+	w := newWorkspace(t)
+	w.expect(0, "", "lsd init q && sed -i 's/speed: 2/speed: 1/' q/scene.yaml", nil)
+	before := w.files()
 	for _, line := range append(writingLines(), "init new", "build p -o fresh/deep", "gate q/golden --update --quiet") {
-		b.expect(2, "file too large", "ulimit -f 0; lsd "+line, nil)
+		w.expect(2, "file too large", "ulimit -f 0; lsd "+line, nil)
 	}
 	for _, line := range []string{"run p -o old.lsdt", "export old.lsdt -o old.csv", "init new", "gate q/golden --update --quiet"} {
-		b.expect(2, "file too large", "ulimit -f 16; lsd "+line, nil) // halfway
+		w.expect(2, "file too large", "ulimit -f 16; lsd "+line, nil) // halfway
 	}
-	b.expectFiles(before)
-	b.expect(2, "error: old.lsdt: cannot write: file too large\n  hint: check the free space; the file that was there is unchanged; "+
+	w.expectFiles(before)
+	w.expect(2, "error: old.lsdt: cannot write: file too large\n  hint: check the free space; the file that was there is unchanged; "+
 		"old.lsdt.2.partial is left, and `lsd recover old.lsdt.2.partial -o old.lsdt` saves its whole ticks\n", "ulimit -f 16; lsd run p -o old.lsdt", nil)
-	b.expect(0, "", "lsd recover old.lsdt.2.partial -o saved.lsdt && lsd replay saved.lsdt", nil)
+	w.expect(0, "", "lsd recover old.lsdt.2.partial -o saved.lsdt && lsd replay saved.lsdt", nil)
 }
 
 func TestAnUnwritableFolderIsAnError(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
-	before := b.files()
+	w := newWorkspace(t)
+	before := w.files()
 	for _, line := range append(writingLines(), "init new") {
 		last := strings.LastIndexByte(line, ' ') + 1
 		for _, folder := range []string{"/proc/self/", "failing.yaml/"} { // unwritable even for root
-			b.expect(2, ": cannot write: ", "lsd "+line[:last]+folder+line[last:], nil)
+			w.expect(2, ": cannot write: ", "lsd "+line[:last]+folder+line[last:], nil)
 		}
 	}
-	b.expectFiles(before)
+	w.expectFiles(before)
 }
 
 func TestAClosedOrFullStandardOutputIsAnError(t *testing.T) {
 	t.Parallel()
-	b := newBench(t)
+	w := newWorkspace(t)
 	reading, closed, err := os.Pipe()
 	must(t, err)
 	must(t, reading.Close())
@@ -117,11 +117,11 @@ func TestAClosedOrFullStandardOutputIsAnError(t *testing.T) {
 		"init --list", "version", "--version", "--help", "help run", "completion bash",
 	}
 	for _, line := range append(writingLines(), others...) {
-		b.expect(2, "error: standard output: cannot write: broken pipe", "lsd "+line, closed)
+		w.expect(2, "error: standard output: cannot write: broken pipe", "lsd "+line, closed)
 	}
 	for _, line := range append(others, "serve p") {
-		b.expect(2, "error: standard output: cannot write: no space left", "lsd "+line, full)
+		w.expect(2, "error: standard output: cannot write: no space left", "lsd "+line, full)
 	}
-	b.expect(2, "", "lsd run missing.yaml 2>&1", closed)
-	b.expect(0, "", "lsd replay old.lsdt && lsd replay served.lsdt && lsd replay served.lsdt.partial", nil)
+	w.expect(2, "", "lsd run missing.yaml 2>&1", closed)
+	w.expect(0, "", "lsd replay old.lsdt && lsd replay served.lsdt && lsd replay served.lsdt.partial", nil)
 }

@@ -29,8 +29,8 @@ import (
 // The exit statuses.
 const (
 	statusOK          = 0
-	statusNo          = 1
-	statusTrouble     = 2
+	statusFailed      = 1
+	statusError       = 2
 	statusInterrupted = 130
 )
 
@@ -39,14 +39,14 @@ const (
 func Main(registry runtime.Registry) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	outliveClosedPipes()
+	ignoreSIGPIPE()
 	a := &app{program: programName(os.Args[0]), registry: registry, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
 // Run runs one command line, without the program's name, and returns its exit status.
 func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, stderr io.Writer) int {
-	a := &app{program: stockName, registry: registry, stdout: stdout, stderr: stderr}
+	a := &app{program: defaultProgram, registry: registry, stdout: stdout, stderr: stderr}
 	return a.execute(ctx, args)
 }
 
@@ -54,19 +54,19 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	inEnvironment, _ := strconv.ParseBool(os.Getenv("LSD_JSON"))
 	// Until the flags are read, for an error in them.
 	a.json = slices.Contains(args, "--json") || slices.Contains(args, "--json=true") || inEnvironment && !slices.Contains(args, "--json=false")
-	a.dress()
+	a.initPrinters()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // never nil, which would mean the process's
 	help := &printer{w: a.stdout}             // cobra drops the errors of its own output
 	root.SetOut(help)
 	root.SetErr(a.stderr)
 	addHelpVerbs(root)
-	rename(root, a.program)
+	setProgramName(root, a.program)
 	cmd, err := root.ExecuteContextC(ctx)
 	if a.progress.stop(); help.err != nil {
-		a.started, a.json, err = true, false, fault.File("write", "standard output", help.err)
+		a.argsAccepted, a.json, err = true, false, fault.File("write", "standard output", help.err)
 	}
-	if err != nil && !a.started {
+	if err != nil && !a.argsAccepted {
 		e := fault.From(err, fault.Usage)
 		if err = e; e.Hint == "" {
 			e.Hint = "see `" + cmd.CommandPath() + " --help`"
@@ -82,11 +82,11 @@ type app struct {
 	registry       runtime.Registry
 	stdout, stderr io.Writer
 	settings
-	out, err *printer
-	progress progress
-	warnings []string
-	started  bool // the flags and arguments were accepted
-	status   int
+	out, err     *printer
+	progress     progress
+	warnings     []string
+	argsAccepted bool // the flags and arguments were accepted
+	status       int
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -108,7 +108,7 @@ or from a file .lsd.yaml in the working folder or above it.`,
 			if err := cmp.Or(a.configure(cmd), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
-			a.started = true
+			a.argsAccepted = true
 			return a.registry.Err()
 		},
 	}
@@ -120,6 +120,6 @@ or from a file .lsd.yaml in the working folder or above it.`,
 }
 
 // options returns how to play worlds, with progress shown under a verb.
-func (a *app) options(verb string) replay.Options {
+func (a *app) replayOptions(verb string) replay.Options {
 	return replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress(verb, "ticks")}
 }

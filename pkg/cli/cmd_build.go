@@ -12,7 +12,7 @@ import (
 )
 
 type buildResult struct {
-	verdict
+	resultHeader
 	Objects int `json:"objects"`
 	state.Hashes
 	Files []string    `json:"files"`
@@ -20,7 +20,7 @@ type buildResult struct {
 }
 
 func (a *app) buildCommand() *cobra.Command {
-	var s source
+	var s sceneFlags
 	var dir string
 	cmd := &cobra.Command{
 		Use:   "build [SCENE] -o DIR",
@@ -29,13 +29,13 @@ func (a *app) buildCommand() *cobra.Command {
 scene.yaml that runs to the same hashes. It replaces an earlier build of the
 same scene in DIR, unless that has been edited, and no other file.`,
 		Example: "  lsd build scene.yaml -o built\n  lsd run built",
-		Args:    takes(0, 1, "one scene"),
+		Args:    argCount(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			project, err := a.build(cmd, s, args)
 			if err != nil {
 				return err
 			}
-			run, err := a.load(cmd, s, args, replay.Plan{Project: project}, a.options("building"))
+			run, err := a.load(cmd, s, args, replay.Plan{Project: project}, a.replayOptions("building"))
 			if err != nil {
 				return err
 			}
@@ -51,8 +51,8 @@ same scene in DIR, unless that has been edited, and no other file.`,
 			if err := outfile.Build(dir, project.Bundle.Name, files, project.Reads...); err != nil {
 				return err
 			}
-			r.verdict = a.verdict(true, nil)
-			return a.result(r, func(p *printer) {
+			r.resultHeader = a.resultHeader(true, nil)
+			return a.printResult(r, func(p *printer) {
 				p.line(good.s("✓ "), plain.s("built "), strong.s(project.Bundle.Name), plain.f(": %s, %s", count(r.Objects, "object"), count(len(project.Bundle.Members), "member")))
 				p.table(append(hashRows(&r.Hashes), fileRows(r.Files)...))
 			})
@@ -71,10 +71,10 @@ func pathsOf(dir string, files []scene.File) []string {
 	return paths
 }
 
-func fileRows(paths []string) [][]span {
-	rows := make([][]span, len(paths))
+func fileRows(paths []string) [][]styled {
+	rows := make([][]styled, len(paths))
 	for i, path := range paths {
-		rows[i] = []span{faint.s(when(i == 0, "wrote")), plain.s(path)}
+		rows[i] = []styled{faint.s(when(i == 0, "wrote")), plain.s(path)}
 	}
 	return rows
 }

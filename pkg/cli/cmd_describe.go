@@ -9,12 +9,12 @@ import (
 )
 
 type describeResult struct {
-	verdict
+	resultHeader
 	*describe.Report
 }
 
 func (a *app) describeCommand() *cobra.Command {
-	var s source
+	var s sceneFlags
 	var q describe.Query
 	cmd := &cobra.Command{
 		Use:   "describe [SCENE|TRACE]",
@@ -23,20 +23,20 @@ func (a *app) describeCommand() *cobra.Command {
 scene or a trace. With --object, show one object's fields at a tick.`,
 		Example: `  lsd describe --example yard
   lsd describe yard.lsdt --at 2s --object crate`,
-		Args: takes(0, 1, "one scene or trace"),
+		Args: argCount(0, 1, "one scene or trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			look := a.describeScene
+			describeInput := a.describeScene
 			if len(args) > 0 && isTrace(args[0]) {
-				look = a.describeTrace
+				describeInput = a.describeTrace
 			}
-			report, warnings, err := look(cmd, s, args, q)
+			report, warnings, err := describeInput(cmd, s, args, q)
 			if err == nil {
 				err = a.warn(warnings...)
 			}
 			if err != nil {
 				return err
 			}
-			return a.result(describeResult{a.verdict(true, nil), report}, func(p *printer) { printReport(p, report) })
+			return a.printResult(describeResult{a.resultHeader(true, nil), report}, func(p *printer) { printReport(p, report) })
 		},
 	}
 	s.addFlags(cmd)
@@ -45,12 +45,12 @@ scene or a trace. With --object, show one object's fields at a tick.`,
 	return cmd
 }
 
-func (a *app) describeScene(cmd *cobra.Command, s source, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
+func (a *app) describeScene(cmd *cobra.Command, s sceneFlags, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
 	project, err := a.build(cmd, s, args)
 	if err != nil {
 		return nil, nil, err
 	}
-	run, err := a.load(cmd, s, args, replay.Plan{Project: project}, a.options("playing"))
+	run, err := a.load(cmd, s, args, replay.Plan{Project: project}, a.replayOptions("playing"))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,11 +59,11 @@ func (a *app) describeScene(cmd *cobra.Command, s source, args []string, q descr
 	return report, run.Warnings, err
 }
 
-func (a *app) describeTrace(cmd *cobra.Command, s source, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
+func (a *app) describeTrace(cmd *cobra.Command, s sceneFlags, args []string, q describe.Query) (*describe.Report, []*fault.Error, error) {
 	reader, err := s.openTrace(args[0])
 	if err != nil {
 		return nil, nil, err
 	}
 	defer reader.Close()
-	return describe.OfTrace(cmd.Context(), reader, a.options("playing"), q)
+	return describe.OfTrace(cmd.Context(), reader, a.replayOptions("playing"), q)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 type diffResult struct {
-	verdict
+	resultHeader
 	*replay.Comparison
 }
 
@@ -22,7 +22,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `Show what differs between two traces in scene, inputs and versions, the first tick at which
 their state differs, and how far their poses drift. Exit 1 if the state or the length differs.`,
 		Example: "  lsd diff before.lsdt after.lsdt",
-		Args:    takes(2, 2, "two traces"),
+		Args:    argCount(2, 2, "two traces"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			first, err := trace.OpenFile(args[0])
 			if err != nil {
@@ -34,27 +34,27 @@ their state differs, and how far their poses drift. Exit 1 if the state or the l
 				return err
 			}
 			defer second.Close()
-			c, err := replay.Diff(cmd.Context(), first, second, a.options("comparing"))
+			c, err := replay.Diff(cmd.Context(), first, second, a.replayOptions("comparing"))
 			if err != nil {
 				return err
 			}
-			return a.result(diffResult{a.verdict(c.OK(), nil), c}, func(p *printer) { printDiff(p, args[0], args[1], c) })
+			return a.printResult(diffResult{a.resultHeader(c.OK(), nil), c}, func(p *printer) { printDiff(p, args[0], args[1], c) })
 		},
 	}
 }
 
 func printDiff(p *printer, first, second string, c *replay.Comparison) {
 	sides := report.Sides{Expected: "A", Actual: "B"}
-	names := []span{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
+	names := []styled{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
 	var sections []report.Section
 	if d := c.Divergence; d == nil {
-		p.line(append(append([]span{good.s("✓ ")}, names...), plain.f(" have the same state at all %s", count(c.Ticks[0]+1, "tick")))...)
+		p.line(append(append([]styled{good.s("✓ ")}, names...), plain.f(" have the same state at all %s", count(c.Ticks[0]+1, "tick")))...)
 		sections = []report.Section{report.Changes("Changed, with the same state", c.Changes)}
 	} else {
-		p.line(append(append([]span{bad.s("✗ ")}, names...), plain.s(" diverge at tick "), strong.f("%d", d.Tick))...)
-		whole := *d
-		whole.Input = c.Input // the later ones too
-		if sections = report.Explain(&whole, sides); len(d.Fields) > 0 {
+		p.line(append(append([]styled{bad.s("✗ ")}, names...), plain.s(" diverge at tick "), strong.f("%d", d.Tick))...)
+		full := *d
+		full.Input = c.Input // the later ones too
+		if sections = report.Explain(&full, sides); len(d.Fields) > 0 {
 			sections[0].Rows = append(sections[0].Rows, []string{"drift", report.Drift(c.Drift)})
 		}
 		if c.Ticks[0] != c.Ticks[1] {

@@ -17,7 +17,7 @@ import (
 )
 
 type exportResult struct {
-	verdict
+	resultHeader
 	Table   string   `json:"table,omitempty"`
 	Rows    *int64   `json:"rows,omitempty"`
 	Objects int      `json:"objects,omitempty"`
@@ -40,7 +40,7 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
   lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity
   lsd export yard.lsdt -o yard.glb --from 1s --to 4s
   lsd export yard.lsdt -o again/`,
-		Args: takes(1, 1, "one trace"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
+		Args: argCount(1, 1, "one trace"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader, err := trace.OpenFile(args[0])
 			if err != nil {
@@ -79,7 +79,7 @@ func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.R
 	}
 	var summary export.Summary
 	err := outfile.Write(output, func(w io.Writer) (err error) {
-		if summary, err = export.Table(cmd.Context(), w, format, reader, req, a.options("exporting")); err != nil {
+		if summary, err = export.Table(cmd.Context(), w, format, reader, req, a.replayOptions("exporting")); err != nil {
 			return err
 		}
 		return a.warn(summary.Warnings...)
@@ -87,7 +87,7 @@ func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.R
 	if err != nil {
 		return err
 	}
-	return a.result(exportResult{verdict: a.verdict(true, nil), Table: req.Table, Rows: &summary.Rows, Files: []string{output}}, func(p *printer) {
+	return a.printResult(exportResult{resultHeader: a.resultHeader(true, nil), Table: req.Table, Rows: &summary.Rows, Files: []string{output}}, func(p *printer) {
 		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Rows, "row"), req.Table), strong.s(output))
 	})
 }
@@ -98,7 +98,7 @@ func (a *app) exportAnimation(cmd *cobra.Command, reader *trace.Reader, req expo
 	}
 	var summary glb.Summary
 	err := outfile.Write(output, func(w io.Writer) (err error) {
-		if summary, err = export.Animation(cmd.Context(), w, reader, req, a.options("exporting")); err != nil {
+		if summary, err = export.Animation(cmd.Context(), w, reader, req, a.replayOptions("exporting")); err != nil {
 			return err
 		}
 		return a.warn(summary.Warnings...)
@@ -106,7 +106,7 @@ func (a *app) exportAnimation(cmd *cobra.Command, reader *trace.Reader, req expo
 	if err != nil {
 		return err
 	}
-	return a.result(exportResult{verdict: a.verdict(true, nil), Objects: summary.Objects, Frames: summary.Frames, Files: []string{output}}, func(p *printer) {
+	return a.printResult(exportResult{resultHeader: a.resultHeader(true, nil), Objects: summary.Objects, Frames: summary.Frames, Files: []string{output}}, func(p *printer) {
 		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Frames, "frame"), count(summary.Objects, "object")), strong.s(output))
 	})
 }
@@ -125,7 +125,7 @@ func (a *app) exportProject(cmd *cobra.Command, reader *trace.Reader, input, dir
 	if err := onlyForTables(cmd, "a whole project", dir, "table", "fields", "object", "from", "to", "every"); err != nil {
 		return err
 	}
-	files, err := export.Project(cmd.Context(), reader, a.options("exporting"))
+	files, err := export.Project(cmd.Context(), reader, a.replayOptions("exporting"))
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (a *app) exportProject(cmd *cobra.Command, reader *trace.Reader, input, dir
 		return err
 	}
 	paths := pathsOf(dir, files)
-	return a.result(exportResult{verdict: a.verdict(true, nil), Files: paths}, func(p *printer) {
+	return a.printResult(exportResult{resultHeader: a.resultHeader(true, nil), Files: paths}, func(p *printer) {
 		p.line(good.s("✓ "), plain.s("gave back the project "), strong.s(reader.Header().Bundle.Name))
 		p.table(fileRows(paths))
 	})

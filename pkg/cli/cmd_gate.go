@@ -22,7 +22,7 @@ type gateFlags struct {
 }
 
 type gateResult struct {
-	verdict
+	resultHeader
 	Passed  int          `json:"passed"`
 	Failed  int          `json:"failed"`
 	Updated int          `json:"updated"`
@@ -87,20 +87,20 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		r.Traces = append(r.Traces, goldenOf(v))
 	}
 	r.Passed, r.Updated, r.Failed = report.Tally(verdicts)
-	r.verdict = a.verdict(r.Failed == 0, nil)
+	r.resultHeader = a.resultHeader(r.Failed == 0, nil)
 	if slices.ContainsFunc(verdicts, (*replay.Verdict).Trouble) {
-		a.status = statusTrouble
+		a.status = statusError
 	}
-	unwritten := cmp.Or(f.writeReports(verdicts), a.tellActions(verdicts))
-	if unwritten != nil { // the verdicts stand, and goldens may have been replaced
-		r.OK, r.Error, a.status = false, a.trouble(unwritten), statusTrouble
+	writeErr := cmp.Or(f.writeReports(verdicts), a.reportToGitHub(verdicts))
+	if writeErr != nil { // the verdicts stand, and goldens may have been replaced
+		r.OK, r.Error, a.status = false, a.reportError(writeErr), statusError
 	}
 	for _, v := range verdicts {
 		if a.quiet && !v.OK { // what failed appears even so
 			a.err.line(bad.s(cmp.Or(when(v.Trouble(), "error: "), "✗ ")), plain.s(v.Path+": "+report.Headline(v)))
 		}
 	}
-	return a.result(r, func(p *printer) { printGate(p, verdicts, r) })
+	return a.printResult(r, func(p *printer) { printGate(p, verdicts, r) })
 }
 
 // validate refuses what can be known to be wrong before any golden is played or replaced.
@@ -155,26 +155,26 @@ func (f gateFlags) writeReports(verdicts []*replay.Verdict) error {
 }
 
 func printGate(p *printer, verdicts []*replay.Verdict, r gateResult) {
-	spaced := true
+	afterBlank := true
 	for _, v := range verdicts {
-		mark := [...]span{report.Failed: bad.s("✗ "), report.Updated: wary.s("↻ "), report.Passed: good.s("✓ ")}[report.StatusOf(v)]
-		details := report.Details(v, report.Update)
-		long := len(details) > 0
-		if long && !spaced {
+		icon := [...]styled{report.Failed: bad.s("✗ "), report.Updated: caution.s("↻ "), report.Passed: good.s("✓ ")}[report.StatusOf(v)]
+		details := report.Details(v, report.UpdateAdvice)
+		hasDetails := len(details) > 0
+		if hasDetails && !afterBlank {
 			p.line()
 		}
-		p.line(mark, strong.s(v.Path), plain.s("  "+report.Headline(v)))
-		if printSections(p, details...); long {
+		p.line(icon, strong.s(v.Path), plain.s("  "+report.Headline(v)))
+		if printSections(p, details...); hasDetails {
 			p.line()
 		}
-		spaced = long
+		afterBlank = hasDetails
 	}
-	if !spaced {
+	if !afterBlank {
 		p.line()
 	}
-	ink := good
+	summaryStyle := good
 	if r.Failed > 0 {
-		ink = bad
+		summaryStyle = bad
 	}
-	p.line(ink.s(report.Summary(verdicts)), faint.s(when(r.Shard != "", " in shard "+r.Shard)+when(len(verdicts) == 0, ": there are more shards than goldens")))
+	p.line(summaryStyle.s(report.Summary(verdicts)), faint.s(when(r.Shard != "", " in shard "+r.Shard)+when(len(verdicts) == 0, ": there are more shards than goldens")))
 }

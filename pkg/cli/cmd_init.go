@@ -21,7 +21,7 @@ import (
 const goldenFolder = "golden"
 
 type initResult struct {
-	verdict
+	resultHeader
 	Example  string             `json:"example,omitempty"`
 	Files    []string           `json:"files,omitempty"`
 	Examples []examples.Example `json:"examples,omitempty"`
@@ -35,7 +35,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short:   "Write a small working project with a golden trace",
 		Long:    "Write an example's manifest and tables to DIR (by default this folder), with a\ngolden trace that passes. It overwrites nothing.",
 		Example: "  lsd init demo\n  lsd init --list",
-		Args:    takes(0, 1, "one folder"),
+		Args:    argCount(0, 1, "one folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if onlyList {
 				return a.listExamples()
@@ -48,13 +48,13 @@ func (a *app) initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := initResult{verdict: a.verdict(true, nil), Example: example, Files: pathsOf(dir, files)}
-			return a.result(r, func(p *printer) {
+			r := initResult{resultHeader: a.resultHeader(true, nil), Example: example, Files: pathsOf(dir, files)}
+			return a.printResult(r, func(p *printer) {
 				p.line(good.s("✓ "), plain.s("started a project from "), strong.s(example))
 				p.table(fileRows(r.Files))
-				p.section("Next", [][]span{
-					{accent.f("%s run %s", a.program, shellWord(dir)), faint.s("play it")},
-					{accent.f("%s gate %s", a.program, shellWord(filepath.Join(dir, goldenFolder))), faint.s("see whether an edit changed the run")},
+				p.section("Next", [][]styled{
+					{accent.f("%s run %s", a.program, shellQuote(dir)), faint.s("play it")},
+					{accent.f("%s gate %s", a.program, shellQuote(filepath.Join(dir, goldenFolder))), faint.s("see whether an edit changed the run")},
 				})
 			})
 		},
@@ -65,11 +65,11 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) listExamples() error {
-	r := initResult{verdict: a.verdict(true, nil), Examples: examples.List()}
-	return a.result(r, func(p *printer) {
-		var rows [][]span
+	r := initResult{resultHeader: a.resultHeader(true, nil), Examples: examples.List()}
+	return a.printResult(r, func(p *printer) {
+		var rows [][]styled
 		for _, e := range r.Examples {
-			rows = append(rows, []span{accent.s(e.Name), plain.s(e.Summary)})
+			rows = append(rows, []styled{accent.s(e.Name), plain.s(e.Summary)})
 		}
 		p.table(rows)
 	})
@@ -83,7 +83,7 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 	}
 	for i, f := range files {
 		if f.Name == scene.ManifestName {
-			files[i].Data = inNewestEdition(f.Data)
+			files[i].Data = withNewestEdition(f.Data)
 		}
 	}
 	sets := []string{fmt.Sprint("edition=", scene.MaxEdition)} // builds what the copy's own key will
@@ -92,7 +92,7 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 		return nil, err
 	}
 	plan := replay.Plan{Project: project, Header: trace.Header{Settings: trace.Settings{Scene: path.Join("..", scene.ManifestName)}}}
-	run, err := plan.Load(ctx, a.options("recording"))
+	run, err := plan.Load(ctx, a.replayOptions("recording"))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 // inNewestEdition returns an example's manifest with the newest edition, below
 // the comment that it opens with. The examples themselves keep their editions,
 // and so their hashes.
-func inNewestEdition(manifest []byte) []byte {
+func withNewestEdition(manifest []byte) []byte {
 	head := regexp.MustCompile(`\A((?:#.*\n)*)(?:edition:.*\n)?`).FindSubmatch(manifest)
 	return slices.Concat(head[1], fmt.Appendf(nil, "edition: %d\n", scene.MaxEdition), manifest[len(head[0]):])
 }

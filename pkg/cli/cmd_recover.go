@@ -8,7 +8,7 @@ import (
 )
 
 type recoverResult struct {
-	verdict
+	resultHeader
 	*replay.Recovery
 	Trace string `json:"trace"`
 }
@@ -21,18 +21,18 @@ func (a *app) recoverCommand() *cobra.Command {
 		Long: `Save every whole chunk before the damage, and any input that a live recording had
 journalled, and say which ticks were lost. FILE is left as it is.`,
 		Example: "  lsd recover run.lsdt.partial -o run.lsdt",
-		Args:    takes(1, 1, "one file"),
+		Args:    argCount(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := outfile.SpareForTrace(output, args[0]); err != nil {
 				return err
 			}
-			recovery, err := replay.RecoverFile(cmd.Context(), args[0], output, a.options("recovering"))
+			recovery, err := replay.RecoverFile(cmd.Context(), args[0], output, a.replayOptions("recovering"))
 			if err != nil {
 				return err
 			}
 			r := recoverResult{Recovery: recovery, Trace: output}
-			r.verdict = a.verdict(true, nil)
-			return a.result(r, func(p *printer) { printRecovery(p, r) })
+			r.resultHeader = a.resultHeader(true, nil)
+			return a.printResult(r, func(p *printer) { printRecovery(p, r) })
 		},
 	}
 	addOutput(cmd, &output, "write the file `TRACE`", true)
@@ -46,16 +46,16 @@ func printRecovery(p *printer, r recoverResult) {
 	case r.Whole:
 		lost = plain.s("nothing: the file was whole, and this is a copy")
 	case r.LostTo != nil:
-		lost = wary.f("ticks %d to %d", *r.LostFrom, *r.LostTo)
+		lost = caution.f("ticks %d to %d", *r.LostFrom, *r.LostTo)
 	case r.LostFrom != nil:
-		lost = wary.f("every tick from %d on, if the run got that far", *r.LostFrom)
+		lost = caution.f("every tick from %d on, if the run got that far", *r.LostFrom)
 	}
-	rows := [][]span{{faint.s("lost"), lost}}
+	rows := [][]styled{{faint.s("lost"), lost}}
 	if r.Damage != "" {
-		rows = append(rows, []span{faint.s("damage"), plain.s(r.Damage)})
+		rows = append(rows, []styled{faint.s("damage"), plain.s(r.Damage)})
 	}
 	if r.Journalled {
-		rows = append(rows, []span{faint.s("input"), plain.f("that of the step from tick %d was saved, and a replay takes that step", r.Tick)})
+		rows = append(rows, []styled{faint.s("input"), plain.f("that of the step from tick %d was saved, and a replay takes that step", r.Tick)})
 	}
 	p.table(rows)
 }

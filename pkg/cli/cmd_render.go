@@ -12,7 +12,7 @@ import (
 )
 
 type renderResult struct {
-	verdict
+	resultHeader
 	*images.Summary
 }
 
@@ -30,7 +30,7 @@ func (f atFlag) Set(text string) error {
 }
 
 func (a *app) renderCommand() *cobra.Command {
-	var s source
+	var s sceneFlags
 	var req images.Request
 	var every int64
 	cmd := &cobra.Command{
@@ -49,7 +49,7 @@ are only to look at.`,
 		Example: `  lsd render --example dominoes -o dominoes.gif
   lsd render yard.lsdt --at 2s -o yard.png --size 1280x720
   lsd render yard.lsdt --every 10 --aov depth -o depth.npy`,
-		Args: takes(0, 1, "one trace or scene"),
+		Args: argCount(0, 1, "one trace or scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if req.Workers, req.Warn = a.workers, a.warn; cmd.Flags().Changed("every") {
 				req.Every = &every
@@ -66,7 +66,7 @@ are only to look at.`,
 			if err != nil {
 				return err
 			}
-			return a.result(renderResult{a.verdict(true, summary.Failure), summary}, func(p *printer) { printFilm(p, summary) })
+			return a.printResult(renderResult{a.resultHeader(true, summary.Failure), summary}, func(p *printer) { printRender(p, summary) })
 		},
 	}
 	s.addFlags(cmd)
@@ -84,36 +84,36 @@ are only to look at.`,
 	return cmd
 }
 
-func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s source, args []string) (*images.Summary, error) {
+func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s sceneFlags, args []string) (*images.Summary, error) {
 	project, err := a.build(cmd, s, args)
 	if err != nil {
 		return nil, err
 	}
 	plan := replay.Plan{Project: project}
-	run, err := a.load(cmd, s, args, plan, a.options("loading"))
+	run, err := a.load(cmd, s, args, plan, a.replayOptions("loading"))
 	if err != nil {
 		return nil, err
 	}
 	_ = run.World.Close() // it has told the run's length, and was not played
 	f.Inputs = project.Reads
-	return f.Draw(images.OfScene(cmd.Context(), plan, run.Ticks, a.options))
+	return f.Draw(images.OfScene(cmd.Context(), plan, run.Ticks, a.replayOptions))
 }
 
-func (a *app) renderTrace(cmd *cobra.Command, f *images.Film, s source, args []string) (*images.Summary, error) {
+func (a *app) renderTrace(cmd *cobra.Command, f *images.Film, s sceneFlags, args []string) (*images.Summary, error) {
 	reader, err := s.openTrace(args[0])
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
 	f.Inputs = args
-	summary, err := f.Draw(images.OfTrace(cmd.Context(), reader, a.options))
+	summary, err := f.Draw(images.OfTrace(cmd.Context(), reader, a.replayOptions))
 	if err == nil {
 		summary.Recorded = reader.Ending().Failure
 	}
 	return summary, err
 }
 
-func printFilm(p *printer, s *images.Summary) {
+func printRender(p *printer, s *images.Summary) {
 	what, where := "the scene as authored", s.Files[0]
 	if n := len(s.Ticks); n == 1 {
 		what = fmt.Sprintf("tick %d", s.Ticks[0])
@@ -128,6 +128,6 @@ func printFilm(p *printer, s *images.Summary) {
 		p.line(plain.f("  the recorded run fails at %s", s.Recorded.Error()))
 	}
 	if s.Failure != nil {
-		p.line(bad.s("✗ "), plain.s(headline(s.Failure)))
+		p.line(bad.s("✗ "), plain.s(failureHeadline(s.Failure)))
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 type replayResult struct {
-	verdict
+	resultHeader
 	*replay.Result
 	Shard string `json:"shard,omitempty"`
 }
@@ -39,14 +39,14 @@ Where they differ, name the tick, the system, the object, the field and the caus
   lsd replay yard.lsdt --seek 7.5s
   lsd replay golden/yard.lsdt --scene .
   lsd replay day.lsdt --shard 2/8 --split`,
-		Args: takes(1, 1, "one trace"),
+		Args: argCount(1, 1, "one trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reader, err := trace.OpenFile(args[0])
 			if err != nil {
 				return err
 			}
 			defer reader.Close()
-			opts := a.options("replaying")
+			opts := a.replayOptions("replaying")
 			if scenePath != "" {
 				if check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts)); err != nil {
 					return err
@@ -59,8 +59,8 @@ Where they differ, name the tick, the system, the object, the field and the caus
 			if err != nil {
 				return err
 			}
-			r := replayResult{a.verdict(result.OK(), result.Failure), result, check.Shard.String()}
-			return a.result(r, func(p *printer) {
+			r := replayResult{a.resultHeader(result.OK(), result.Failure), result, check.Shard.String()}
+			return a.printResult(r, func(p *printer) {
 				if printReplay(p, args[0]+when(r.Shard != "", ", shard "+r.Shard+","), result); check.Seek.IsSet() && result.OK() {
 					p.line(faint.s("  only the chunks of the file that this seek read were checked; a replay without --seek checks them all"))
 				}
@@ -98,9 +98,9 @@ func printReplay(p *printer, name string, r *replay.Result) {
 		printHint(p, report.Advice(r.Divergence, "record the trace again"))
 		return
 	case r.Reproduced:
-		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails again as recorded: %s", headline(r.Failure)))
+		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails again as recorded: %s", failureHeadline(r.Failure)))
 	case r.Failure != nil:
-		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails in a way that the recording did not: %s", headline(r.Failure)))
+		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails in a way that the recording did not: %s", failureHeadline(r.Failure)))
 	default:
 		p.line(good.s("✓ "), strong.s(name), plain.f(" replays bit for bit: %s checked, up to tick %d", count(r.Checked, "tick"), r.Tick))
 		p.table(hashRows(&r.Hashes))

@@ -28,7 +28,7 @@ type runFlags struct {
 }
 
 type runResult struct {
-	verdict
+	resultHeader
 	Objects int   `json:"objects"`
 	Ticks   int64 `json:"ticks"`
 	TimeUS  int64 `json:"time_us"`
@@ -51,7 +51,7 @@ SCENE is a manifest, a folder that holds scene.yaml (by default this one), or a
 lone table.`,
 		Example: `  lsd run --example yard -o yard.lsdt
   lsd run demo --duration 1m --inputs demo/drive.csv --set 'player/ball.speed=6'`,
-		Args: takes(0, 1, "one scene"),
+		Args: argCount(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, f, args) },
 	}
 	f.addFlags(cmd)
@@ -72,7 +72,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	if plan.Header.Settings.Length, err = f.length.value(cmd); err != nil {
 		return err
 	}
-	if plan.Project, err = a.build(cmd, f.source, args); err != nil {
+	if plan.Project, err = a.build(cmd, f.sceneFlags, args); err != nil {
 		return err
 	}
 	switch {
@@ -95,9 +95,9 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 			return err
 		}
 	}
-	opts := a.options("playing")
+	opts := a.replayOptions("playing")
 	opts.Profile = f.profile
-	run, err := a.load(cmd, f.source, args, plan, opts)
+	run, err := a.load(cmd, f.sceneFlags, args, plan, opts)
 	if err != nil {
 		return err
 	}
@@ -133,8 +133,8 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 	if err := cmp.Or(a.warn(run.Warnings[known:]...), w.Close()); err != nil {
 		return err
 	}
-	r.verdict = a.verdict(true, r.Failure)
-	return a.result(r, func(p *printer) {
+	r.resultHeader = a.resultHeader(true, r.Failure)
+	return a.printResult(r, func(p *printer) {
 		printRun(p, r, w.Bundle(), describe.NewerVersions(w.Bundle(), w.Schema(), a.registry), elapsed)
 	})
 }
@@ -143,16 +143,16 @@ func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, el
 	name := b.Name
 	if r.Failure == nil {
 		p.line(good.s("✓ "), strong.s(name), plain.f(": %s, %s (%s)", count(r.Objects, "object"), count(r.Ticks, "tick"), timeAt(b.Rate, r.Ticks, r.TimeUS)),
-			faint.f(" played in %s", roughly(elapsed)))
+			faint.f(" played in %s", roughDuration(elapsed)))
 	} else {
-		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", headline(r.Failure)))
+		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", failureHeadline(r.Failure)))
 	}
 	rows := hashRows(r.Hashes)
 	if r.Seed != nil {
-		rows = append(rows, []span{faint.s("seed"), plain.f("%d", *r.Seed)})
+		rows = append(rows, []styled{faint.s("seed"), plain.f("%d", *r.Seed)})
 	}
 	if info, err := os.Stat(r.Trace); err == nil && info.Mode().IsRegular() {
-		rows = append(rows, []span{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, size(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
+		rows = append(rows, []styled{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, formatBytes(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
 	}
 	p.table(rows)
 	printNewerVersions(p, newerVersions)
@@ -161,19 +161,19 @@ func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, el
 	}
 }
 
-func hashRows(h *state.Hashes) [][]span {
+func hashRows(h *state.Hashes) [][]styled {
 	if h == nil {
 		return nil
 	}
-	return [][]span{{faint.s("pose_hash"), accent.s(h.Pose.String())}, {faint.s("state_hash"), accent.s(h.State.String())}}
+	return [][]styled{{faint.s("pose_hash"), accent.s(h.Pose.String())}, {faint.s("state_hash"), accent.s(h.State.String())}}
 }
 
 func printProfile(p *printer, profile runtime.Profile, ticks int64, elapsed time.Duration) {
-	rows := [][]span{{faint.s("system"), faint.s("time"), faint.s("share"), faint.s("a tick"), faint.s("calls"), faint.s("entities")}}
+	rows := [][]styled{{faint.s("system"), faint.s("time"), faint.s("share"), faint.s("a tick"), faint.s("calls"), faint.s("entities")}}
 	add := func(indent string, t runtime.Timing) {
-		rows = append(rows, []span{
-			plain.s(indent + t.Name), plain.s(roughly(t.Time)), plain.f("%.0f%%", 100*t.Time.Seconds()/max(elapsed, 1).Seconds()),
-			plain.s(roughly(t.Time / time.Duration(max(ticks, 1)))), plain.s(grouped(t.Calls)), plain.s(when(t.Entities > 0, grouped(t.Entities))),
+		rows = append(rows, []styled{
+			plain.s(indent + t.Name), plain.s(roughDuration(t.Time)), plain.f("%.0f%%", 100*t.Time.Seconds()/max(elapsed, 1).Seconds()),
+			plain.s(roughDuration(t.Time / time.Duration(max(ticks, 1)))), plain.s(withCommas(t.Calls)), plain.s(when(t.Entities > 0, withCommas(t.Entities))),
 		})
 	}
 	for _, t := range append(profile.Systems, profile.Hashing) {

@@ -8,12 +8,12 @@ import (
 )
 
 type selftestResult struct {
-	verdict
+	resultHeader
 	*replay.Proof
 }
 
 func (a *app) selftestCommand() *cobra.Command {
-	var s source
+	var s sceneFlags
 	var limit lengthFlags
 	cmd := &cobra.Command{
 		Use:   "selftest [SCENE|TRACE]",
@@ -22,7 +22,7 @@ func (a *app) selftestCommand() *cobra.Command {
 twice, restored into a fresh world at every tick, on other numbers of workers, without vector
 code, and after a reset. Exit 1 and name the system if one does not.`,
 		Example: "  lsd selftest --example yard\n  lsd selftest golden/yard.lsdt --duration 2s",
-		Args:    takes(0, 1, "one scene or trace"),
+		Args:    argCount(0, 1, "one scene or trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			length, err := limit.value(cmd)
 			if err != nil {
@@ -51,31 +51,31 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 }
 
 func (a *app) selftest(cmd *cobra.Command, plan replay.Plan) error {
-	proof, err := replay.SelfTest(cmd.Context(), plan, a.options("testing"))
+	proof, err := replay.SelfTest(cmd.Context(), plan, a.replayOptions("testing"))
 	if err != nil {
 		return err
 	}
 	if err := a.warn(proof.Warnings...); err != nil {
 		return err
 	}
-	return a.result(selftestResult{a.verdict(proof.OK(), nil), proof}, func(p *printer) {
+	return a.printResult(selftestResult{a.resultHeader(proof.OK(), nil), proof}, func(p *printer) {
 		name := plan.Project.Bundle.Name
 		if proof.OK() {
 			p.line(good.s("✓ "), strong.s(name), plain.f(" gives the same bits in every way, over %s", count(proof.Ticks, "tick")))
 		} else {
-			p.line(bad.s("✗ "), strong.s(name), plain.s(" "+report.Culprit(proof)))
+			p.line(bad.s("✗ "), strong.s(name), plain.s(" "+report.SelfTestHeadline(proof)))
 		}
-		var rows [][]span
+		var rows [][]styled
 		for _, t := range proof.Trials {
-			mark := good.s("✓")
+			icon := good.s("✓")
 			if !t.OK {
-				mark = bad.s("✗")
+				icon = bad.s("✗")
 			}
-			rows = append(rows, []span{mark, accent.s(t.Name), plain.s(t.Claim)})
+			rows = append(rows, []styled{icon, accent.s(t.Name), plain.s(t.Claim)})
 		}
 		if p.table(rows); !proof.OK() {
-			printSections(p, report.Evidence(proof))
-			printHint(p, report.Remedy(proof))
+			printSections(p, report.SelfTestValues(proof))
+			printHint(p, report.SelfTestHint(proof))
 		}
 	})
 }

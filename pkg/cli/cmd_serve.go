@@ -22,13 +22,13 @@ describe. An array of requests steps several worlds side by side. The end of the
 input closes the traces.`,
 		Example: `  echo '{"op": "step", "seats": {"0": {"move_x": 1}}, "observe": {"objects": "ball"}}' |
     lsd serve --example yard -o played.lsdt`,
-		Args: takes(0, 1, "one scene"),
+		Args: argCount(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			config := serve.Config{Registry: a.registry, Envs: envs, Workers: a.workers, Trace: f.output}
 			if config.Header, err = f.header(); err != nil {
 				return err
 			}
-			project, err := a.build(cmd, f.source, args)
+			project, err := a.build(cmd, f.sceneFlags, args)
 			if err != nil {
 				return err
 			}

@@ -15,7 +15,7 @@ import (
 )
 
 type shrinkResult struct {
-	verdict
+	resultHeader
 	*replay.Shrunk
 	Trace string `json:"trace"`
 }
@@ -30,7 +30,7 @@ trace's scene still fails in the same way: the same check, panic or NaN, in the
 same system and object.`,
 		Example: `  lsd run --example gap --random-inputs 1..20 --duration 20m -o found.lsdt
   lsd shrink found.lsdt -o small.lsdt`,
-		Args: takes(1, 1, "one trace"),
+		Args: argCount(1, 1, "one trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := outfile.SpareForTrace(output, args[0]); err != nil {
 				return err
@@ -47,7 +47,7 @@ same system and object.`,
 			}
 			settings := &shrunk.Plan.Header.Settings
 			settings.Scene = filename.Moved(settings.Scene, args[0], output)
-			run, err := shrunk.Plan.Load(cmd.Context(), a.options("recording"))
+			run, err := shrunk.Plan.Load(cmd.Context(), a.replayOptions("recording"))
 			if err != nil {
 				return err
 			}
@@ -58,7 +58,7 @@ same system and object.`,
 			if !shrunk.Failure.Same(run.World.Failure()) {
 				return fault.New(fault.Run, "the small run fails only now and then").At(output).Hintf("`lsd selftest` names the system that is not repeatable")
 			}
-			return a.result(shrinkResult{a.verdict(true, nil), shrunk, output}, func(p *printer) { printShrunk(p, output, shrunk) })
+			return a.printResult(shrinkResult{a.resultHeader(true, nil), shrunk, output}, func(p *printer) { printShrunk(p, output, shrunk) })
 		},
 	}
 	addOutput(cmd, &output, "write the file `TRACE`", true)
@@ -67,10 +67,10 @@ same system and object.`,
 
 func printShrunk(p *printer, path string, s *replay.Shrunk) {
 	p.line(good.s("✓ "), strong.s(path), plain.s(" fails in the same way: "+s.Failure.Error()))
-	p.table([][]span{
-		{faint.s("input changes"), plain.f("%s → %s", grouped(int64(s.Before.Changes)), grouped(int64(s.After.Changes)))},
-		{faint.s("ticks"), plain.f("%s → %s", grouped(s.Before.Ticks), grouped(s.After.Ticks))},
-		{faint.s("runs tried"), plain.s(grouped(int64(s.Trials)))},
+	p.table([][]styled{
+		{faint.s("input changes"), plain.f("%s → %s", withCommas(int64(s.Before.Changes)), withCommas(int64(s.After.Changes)))},
+		{faint.s("ticks"), plain.f("%s → %s", withCommas(s.Before.Ticks), withCommas(s.After.Ticks))},
+		{faint.s("runs tried"), plain.s(withCommas(int64(s.Trials)))},
 	})
 	inputs := report.Inputs("Inputs", s.Inputs[:min(len(s.Inputs), replay.MaxListed)])
 	if more := len(s.Inputs) - replay.MaxListed; more > 0 {

@@ -16,7 +16,7 @@ import (
 const modulePath = "github.com/lsd/lsd"
 
 type versionResult struct {
-	verdict
+	resultHeader
 	Version     string          `json:"version"`
 	TraceFormat int             `json:"trace_format"`
 	SceneSchema int             `json:"scene_schema"`
@@ -53,19 +53,19 @@ func (a *app) versionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Show the versions of the tool, the trace format and each system",
 		Example: "  lsd version --json",
-		Args:    takes(0, 0, "no argument"),
+		Args:    argCount(0, 0, "no argument"),
 		RunE: func(*cobra.Command, []string) error {
-			r := versionResult{a.verdict(true, nil), toolVersion(), trace.Format, scene.SchemaVersion, runtime.Version, []systemVersion{}}
+			r := versionResult{a.resultHeader(true, nil), toolVersion(), trace.Format, scene.SchemaVersion, runtime.Version, []systemVersion{}}
 			for _, s := range a.registry.Systems() {
 				if versions := a.registry.Versions(s.Name); s.Version == slices.Max(versions) {
 					r.Systems = append(r.Systems, systemVersion{s.Name, versions, s.Description})
 				}
 			}
-			return a.result(r, func(p *printer) {
-				p.line(strong.s(when(a.program != stockName, a.program+", built on ")+"lsd "+r.Version), plain.f(": trace format %d, scene schema %d, runtime %d", r.TraceFormat, r.SceneSchema, r.Runtime))
-				var rows [][]span
+			return a.printResult(r, func(p *printer) {
+				p.line(strong.s(when(a.program != defaultProgram, a.program+", built on ")+"lsd "+r.Version), plain.f(": trace format %d, scene schema %d, runtime %d", r.TraceFormat, r.SceneSchema, r.Runtime))
+				var rows [][]styled
 				for _, s := range r.Systems {
-					rows = append(rows, []span{accent.s(s.Name), plain.s(strings.Trim(fmt.Sprint(s.Versions), "[]")), faint.s(s.Description)})
+					rows = append(rows, []styled{accent.s(s.Name), plain.s(strings.Trim(fmt.Sprint(s.Versions), "[]")), faint.s(s.Description)})
 				}
 				p.section("Systems and their behaviour versions", rows)
 			})

@@ -18,7 +18,7 @@ import (
 )
 
 type viewResult struct {
-	verdict
+	resultHeader
 	Files []string `json:"files"`
 	view.Summary
 }
@@ -26,17 +26,17 @@ type viewResult struct {
 // pageSizeFlag is --max-size.
 type pageSizeFlag struct{ to *int64 }
 
-func (f pageSizeFlag) String() string { return strings.ReplaceAll(size(*f.to), " ", "") }
+func (f pageSizeFlag) String() string { return strings.ReplaceAll(formatBytes(*f.to), " ", "") }
 func (pageSizeFlag) Type() string     { return "SIZE" }
 
 func (f pageSizeFlag) Set(text string) error {
-	spelt := strings.ToLower(strings.TrimSpace(text))
-	digits := strings.TrimRight(spelt, "kmgib")
+	lower := strings.ToLower(strings.TrimSpace(text))
+	digits := strings.TrimRight(lower, "kmgib")
 	units := map[string]float64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
 	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	bytes := number * units[strings.TrimSuffix(spelt[len(digits):], "b")]
+	bytes := number * units[strings.TrimSuffix(lower[len(digits):], "b")]
 	if within := bytes >= view.MinSize && bytes <= view.MaxSize; err != nil || !within {
-		return badValue{fault.New(fault.Usage, "expected a size from %s to %s, found %q", size(view.MinSize), size(view.MaxSize), text).Hintf("write it with its unit, as in 500kB or 50MB")}
+		return badValue{fault.New(fault.Usage, "expected a size from %s to %s, found %q", formatBytes(view.MinSize), formatBytes(view.MaxSize), text).Hintf("write it with its unit, as in 500kB or 50MB")}
 	}
 	*f.to = int64(bytes)
 	return nil
@@ -55,7 +55,7 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
   lsd view before.lsdt after.lsdt -o change.html
   lsd view golden/yard.lsdt --scene .
   lsd view day.lsdt --from 1h --to 1h1m --max-size 50MB`,
-		Args: takes(1, 2, "one trace or two"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
+		Args: argCount(1, 2, "one trace or two"), ValidArgsFunction: cobra.FixedCompletions([]string{"lsdt", "partial"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if scenePath != "" && len(args) > 1 {
 				return fault.New(fault.Usage, "--scene and a second trace would make three runs").Hintf("leave one of them out")
@@ -108,7 +108,7 @@ func traceLabel(path string, all []string) string {
 }
 
 func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, inputs []string, output string) (err error) {
-	opts := a.options("playing")
+	opts := a.replayOptions("playing")
 	if scenePath != "" {
 		if req.Scene, err = scene.Build(scenePath, replay.BuildOptions(req.Traces[0].Reader, opts)); err != nil {
 			return err
@@ -131,11 +131,11 @@ func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, input
 	if err != nil {
 		return err
 	}
-	return a.result(viewResult{a.verdict(true, nil), []string{output}, summary}, func(p *printer) { printView(p, output, summary) })
+	return a.printResult(viewResult{a.resultHeader(true, nil), []string{output}, summary}, func(p *printer) { printView(p, output, summary) })
 }
 
 func printView(p *printer, output string, s view.Summary) {
-	p.line(good.s("✓ "), plain.s("wrote "), strong.s(output), plain.f(": %s, %s, %s", count(s.Objects, "object"), count(s.Frames, "tick"), size(s.Bytes)),
+	p.line(good.s("✓ "), plain.s("wrote "), strong.s(output), plain.f(": %s, %s, %s", count(s.Objects, "object"), count(s.Frames, "tick"), formatBytes(s.Bytes)),
 		plain.s(when(s.Rounded, ", with values rounded to fit")))
 	// A step that failed is a tick past the last that can be shown.
 	press := func(key string, tick int64) string {

@@ -59,7 +59,7 @@ func addOutput(cmd *cobra.Command, to *string, usage string, required bool) {
 }
 
 // takes accepts so many arguments, which are named as in the command's usage.
-func takes(least, most int, what string) cobra.PositionalArgs {
+func argCount(least, most int, what string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:

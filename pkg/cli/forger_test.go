@@ -92,7 +92,7 @@ type forger struct {
 	trace.Header
 	original *trace.Reader
 	input    state.Input          // of the first step after the checkpoint
-	spoil    []func(*state.Frame) // the checkpoint
+	corrupt  []func(*state.Frame) // the checkpoint
 }
 
 func newForger(t testing.TB, data []byte) *forger {
@@ -166,7 +166,7 @@ func (f *forger) edit(op, a, b, c int, number float64, text string) {
 		action := pick(f.Schema.Actions, a)
 		f.input.Samples = append(f.input.Samples, state.Sample{Seat: action.Seat, Action: action.Name, Value: number})
 	case 12, 13:
-		f.spoil = append(f.spoil, func(frame *state.Frame) {
+		f.corrupt = append(f.corrupt, func(frame *state.Frame) {
 			if k := *pick(frame.Columns, a); k != nil && k.Len() > 0 {
 				value := binary.LittleEndian.AppendUint64(nil, math.Float64bits(number))
 				if op%16 == 13 {
@@ -207,8 +207,8 @@ func (f *forger) bytes(t testing.TB) []byte {
 		}
 		var in state.Input
 		if frame.Tick = tick; tick == forgedEvery {
-			for _, spoil := range f.spoil {
-				spoil(frame)
+			for _, corrupt := range f.corrupt {
+				corrupt(frame)
 			}
 			frame.Hashes, in = frame.Rehash(), f.input
 			_ = w.Restore(frame) // a world that fails stands still from then on

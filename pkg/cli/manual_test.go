@@ -16,7 +16,7 @@ var manFolder = flag.String("man", "", "keep the man pages in this folder, for a
 
 // verbs returns the root command and all that are under it.
 func verbs() []*cobra.Command {
-	root := (&app{program: stockName}).rootCommand()
+	root := (&app{program: defaultProgram}).rootCommand()
 	addHelpVerbs(root)
 	all := []*cobra.Command{root}
 	for i := 0; i < len(all); i++ {

@@ -2,5 +2,5 @@
 
 package cli
 
-// outliveClosedPipes has nothing to do where no signal tells of one.
-func outliveClosedPipes() {}
+// ignoreSIGPIPE has nothing to do where no signal tells of one.
+func ignoreSIGPIPE() {}

@@ -10,4 +10,4 @@ import (
 
 // outliveClosedPipes makes a write to a closed standard output an error, where
 // it would end the process with its files half written.
-func outliveClosedPipes() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+func ignoreSIGPIPE() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

@@ -20,9 +20,9 @@ func printReport(p *printer, r *describe.Report) {
 	}
 	s := r.Scene
 	p.line(strong.s(s.Name), plain.f(": %s, %s at %d Hz, %s up%s", count(s.Objects, "object"), count(s.Ticks, "tick"), s.Rate, s.UpAxis, when(s.Pure, ", pure")))
-	memory := list(size(r.Memory.StateBytes)+" of state", when(r.Memory.DerivedBytes > 0, size(r.Memory.DerivedBytes)+" derived"),
-		when(r.Memory.FileBytes > 0, size(r.Memory.FileBytes)+" of files"))
-	p.table(slices.Concat([][]span{{faint.s("tick"), plain.f("%d (%s)", r.Tick, timeAt(s.Rate, r.Tick, r.TimeUS))}}, hashRows(&r.Hashes), [][]span{{faint.s("memory"), plain.s(memory)}}))
+	memory := joinNonEmpty(formatBytes(r.Memory.StateBytes)+" of state", when(r.Memory.DerivedBytes > 0, formatBytes(r.Memory.DerivedBytes)+" derived"),
+		when(r.Memory.FileBytes > 0, formatBytes(r.Memory.FileBytes)+" of files"))
+	p.table(slices.Concat([][]styled{{faint.s("tick"), plain.f("%d (%s)", r.Tick, timeAt(s.Rate, r.Tick, r.TimeUS))}}, hashRows(&r.Hashes), [][]styled{{faint.s("memory"), plain.s(memory)}}))
 	printNewerVersions(p, r.NewerVersions)
 	if r.Trace != nil {
 		p.section("Trace", traceRows(r.Trace))
@@ -50,65 +50,65 @@ func printNewerVersions(p *printer, note string) {
 func printObject(p *printer, r *describe.Report) {
 	o := r.Object
 	p.line(strong.s(o.Member+"/"+o.OID), plain.f(" at tick %d (%s)", r.Tick, timeAt(r.Scene.Rate, r.Tick, r.TimeUS)),
-		faint.s("  "+list(when(o.Name != "", fmt.Sprintf("%q", o.Name)), o.Mesh, fmt.Sprint("row ", o.Row), when(o.EID != "", "eid "+o.EID))))
-	var rows [][]span
+		faint.s("  "+joinNonEmpty(when(o.Name != "", fmt.Sprintf("%q", o.Name)), o.Mesh, fmt.Sprint("row ", o.Row), when(o.EID != "", "eid "+o.EID))))
+	var rows [][]styled
 	for _, d := range o.Details {
-		rows = append(rows, []span{accent.s(d.Name), faint.s(d.Writer), plain.s(d.Value.String() + " " + d.Unit)})
+		rows = append(rows, []styled{accent.s(d.Name), faint.s(d.Writer), plain.s(d.Value.String() + " " + d.Unit)})
 	}
 	p.table(rows)
 	others := func(out describe.Readout) bool { return out.Member != o.Member || out.OID != o.OID }
 	p.section("Readouts", readoutRows(slices.DeleteFunc(slices.Clone(r.Readouts), others)))
 }
 
-func readoutRows(readouts []describe.Readout) (rows [][]span) {
+func readoutRows(readouts []describe.Readout) (rows [][]styled) {
 	for _, r := range readouts {
-		rows = append(rows, []span{accent.s(r.Name), faint.s(r.OID), plain.s(r.Value.String())})
+		rows = append(rows, []styled{accent.s(r.Name), faint.s(r.OID), plain.s(r.Value.String())})
 	}
 	return rows
 }
 
-func traceRows(t *describe.Trace) [][]span {
+func traceRows(t *describe.Trace) [][]styled {
 	ending := fmt.Sprintf("%s at tick %d, state_hash %v", t.Outcome, t.Ticks, t.End.State)
 	if t.Failure != nil {
 		ending = "failed: " + t.Failure.Error()
 	}
-	rows := [][]span{
-		{faint.s("file"), plain.f("%s, format %d, detail %s%s", size(t.Bytes), t.Format, t.Detail, when(t.Live, ", recorded live"))},
+	rows := [][]styled{
+		{faint.s("file"), plain.f("%s, format %d, detail %s%s", formatBytes(t.Bytes), t.Format, t.Detail, when(t.Live, ", recorded live"))},
 		{faint.s("ending"), plain.s(ending)},
 		{faint.s("stores"), plain.s(t.Stores)},
 	}
-	for _, row := range [][2]string{{"scene", t.Scene}, {"example", t.Example}, {"set", list(t.Sets...)}} {
+	for _, row := range [][2]string{{"scene", t.Scene}, {"example", t.Example}, {"set", joinNonEmpty(t.Sets...)}} {
 		if row[1] != "" {
-			rows = append(rows, []span{faint.s(row[0]), plain.s(row[1])})
+			rows = append(rows, []styled{faint.s(row[0]), plain.s(row[1])})
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(t.Labels)) {
-		rows = append(rows, []span{faint.s("label"), plain.s(key + "=" + t.Labels[key])})
+		rows = append(rows, []styled{faint.s("label"), plain.s(key + "=" + t.Labels[key])})
 	}
 	if t.Lacks != nil {
-		rows = append(rows, []span{wary.s("lacks"), plain.f("%s: this program has only the stored ticks", list(t.Lacks...))})
+		rows = append(rows, []styled{caution.s("lacks"), plain.f("%s: this program has only the stored ticks", joinNonEmpty(t.Lacks...))})
 	}
 	return rows
 }
 
-func memberRows(members []describe.Member) (rows [][]span) {
+func memberRows(members []describe.Member) (rows [][]styled) {
 	for _, m := range members {
 		var notes []string
 		for _, port := range m.Ports {
 			notes = append(notes, port.Name+": "+cmp.Or(port.File, count(port.Rows, "row")))
 		}
 		notes = append(notes, when(m.Window.Start.IsSet(), "from "+m.Window.Start.String()), when(m.Window.End.IsSet(), "until "+m.Window.End.String()))
-		rows = append(rows, []span{accent.s(m.ID), plain.s(m.Role), faint.s(list(notes...))})
+		rows = append(rows, []styled{accent.s(m.ID), plain.s(m.Role), faint.s(joinNonEmpty(notes...))})
 	}
 	return rows
 }
 
-func paramRows(members []describe.Member) (rows [][]span) {
+func paramRows(members []describe.Member) (rows [][]styled) {
 	for _, m := range members {
 		for _, p := range m.Params {
 			if m.Role != state.OwnerScene || string(p.Value) != `""` {
 				value := string(p.Value)
-				rows = append(rows, []span{accent.s(m.ID + "." + p.Name), plain.s(when(value != "null", value+" "+p.Unit)), faint.s(notes(p.Info))})
+				rows = append(rows, []styled{accent.s(m.ID + "." + p.Name), plain.s(when(value != "null", value+" "+p.Unit)), faint.s(notes(p.Info))})
 			}
 		}
 	}
@@ -126,38 +126,38 @@ func notes(i scene.Info) string {
 	case i.Max != nil:
 		bounds = fmt.Sprint("at most ", *i.Max)
 	}
-	rest := list(i.Label, bounds, strings.Join(i.Choices, "|"), i.Widget, when(i.ReadOnly, "read-only"), when(i.Runtime, "runtime"))
+	rest := joinNonEmpty(i.Label, bounds, strings.Join(i.Choices, "|"), i.Widget, when(i.ReadOnly, "read-only"), when(i.Runtime, "runtime"))
 	return strings.TrimSpace(when(i.Group != "", "["+i.Group+"] ") + rest)
 }
 
-func systemRows(systems []describe.System) (rows [][]span) {
+func systemRows(systems []describe.System) (rows [][]styled) {
 	for _, s := range systems {
 		if s.Missing {
-			rows = append(rows, []span{accent.s(s.Name), plain.f("v%d", s.Version), wary.s("not in this program")})
+			rows = append(rows, []styled{accent.s(s.Name), plain.f("v%d", s.Version), caution.s("not in this program")})
 			continue
 		}
-		rows = append(rows, []span{accent.s(s.Name), plain.f("v%d", s.Version), plain.s(list(append(s.Phases, when(s.Paused, "paused"))...)), faint.s(s.Description)})
+		rows = append(rows, []styled{accent.s(s.Name), plain.f("v%d", s.Version), plain.s(joinNonEmpty(append(s.Phases, when(s.Paused, "paused"))...)), faint.s(s.Description)})
 		facts := []string{string(s.Detail)}
 		for _, name := range slices.Sorted(maps.Keys(s.Counters)) {
-			facts = append(facts, name+" "+grouped(s.Counters[name]))
+			facts = append(facts, name+" "+withCommas(s.Counters[name]))
 		}
-		if text := list(facts...); text != "" {
-			rows = append(rows, []span{{}, {}, faint.s(text)})
+		if text := joinNonEmpty(facts...); text != "" {
+			rows = append(rows, []styled{{}, {}, faint.s(text)})
 		}
 	}
 	return rows
 }
 
-func claimRows(claims []describe.Claim) (rows [][]span) {
+func claimRows(claims []describe.Claim) (rows [][]styled) {
 	for _, c := range claims {
 		if c.System != c.Owner { // those are under Fields
-			rows = append(rows, []span{accent.s(c.System), plain.s(c.Field), faint.s(count(c.Objects, "object"))})
+			rows = append(rows, []styled{accent.s(c.System), plain.s(c.Field), faint.s(count(c.Objects, "object"))})
 		}
 	}
 	return rows
 }
 
-func fieldRows(fields []describe.Field) (rows [][]span) {
+func fieldRows(fields []describe.Field) (rows [][]styled) {
 	for _, f := range fields {
 		extent := count(f.Rows, map[state.Extent]string{
 			state.PerObject: "object", state.PerEntity: "slot", state.PerWorld: "value", state.Table: "row", state.Events: "event",
@@ -166,60 +166,60 @@ func fieldRows(fields []describe.Field) (rows [][]span) {
 		if f.Value != nil {
 			value = "= " + f.Value.String()
 		}
-		rows = append(rows, []span{
+		rows = append(rows, []styled{
 			accent.s(f.Owner + "." + f.Name), plain.s(f.Type), plain.s(extent),
-			faint.s(list(when(f.Class != state.Hashed, string(f.Class)), strings.TrimSpace(value+" "+f.Unit), notes(f.Info))),
+			faint.s(joinNonEmpty(when(f.Class != state.Hashed, string(f.Class)), strings.TrimSpace(value+" "+f.Unit), notes(f.Info))),
 		})
 		for _, part := range f.Parts {
-			rows = append(rows, []span{plain.s("  " + part.Name), {}, {}, faint.s(list(part.Unit, notes(part.Info)))})
+			rows = append(rows, []styled{plain.s("  " + part.Name), {}, {}, faint.s(joinNonEmpty(part.Unit, notes(part.Info)))})
 		}
 	}
 	return rows
 }
 
-func seatRows(seats []describe.Seat) (rows [][]span) {
+func seatRows(seats []describe.Seat) (rows [][]styled) {
 	for _, s := range seats {
 		var actions []string
 		for _, a := range s.Actions {
 			actions = append(actions, fmt.Sprintf("%s (%s)", a.Name, a.Kind))
 		}
-		rows = append(rows, []span{accent.f("%d", s.Seat), plain.s(list(actions...))})
+		rows = append(rows, []styled{accent.f("%d", s.Seat), plain.s(joinNonEmpty(actions...))})
 	}
 	return rows
 }
 
-func commandRows(commands []runtime.CommandInfo) (rows [][]span) {
+func commandRows(commands []runtime.CommandInfo) (rows [][]styled) {
 	for _, c := range commands {
 		var keys []string
 		for _, key := range c.Payload {
 			keys = append(keys, key.Name+when(!key.Required, "?"))
 		}
-		rows = append(rows, []span{accent.s(c.Name), faint.s(list(keys...))})
+		rows = append(rows, []styled{accent.s(c.Name), faint.s(joinNonEmpty(keys...))})
 	}
 	return rows
 }
 
-func worldRows(w runtime.WorldInfo) [][]span {
+func worldRows(w runtime.WorldInfo) [][]styled {
 	var components, resources, queries, systems []string
 	for _, c := range w.Components {
-		components = append(components, fmt.Sprintf("%s (%s)", c.Name, grouped(int64(c.Count))))
+		components = append(components, fmt.Sprintf("%s (%s)", c.Name, withCommas(int64(c.Count))))
 	}
 	for _, r := range w.Resources {
 		resources = append(resources, r.Name)
 	}
 	for _, q := range w.Queries {
-		queries = append(queries, fmt.Sprintf("%s (%s)", strings.Join(append([]string{strings.Join(q.Required, " + ")}, q.Excluded...), " − "), grouped(int64(q.Matches))))
+		queries = append(queries, fmt.Sprintf("%s (%s)", strings.Join(append([]string{strings.Join(q.Required, " + ")}, q.Excluded...), " − "), withCommas(int64(q.Matches))))
 	}
 	for _, s := range w.Systems {
 		systems = append(systems, fmt.Sprintf("%s (%s)", s.Name, s.Bucket))
 	}
 	if w.Name == state.OwnerScene { // they are the fields above
-		components = []string{grouped(int64(len(components)))}
+		components = []string{withCommas(int64(len(components)))}
 	}
-	rows := [][]span{{faint.s("entities"), plain.f("%s in %s", grouped(int64(w.Entities)), size(w.Bytes))}}
+	rows := [][]styled{{faint.s("entities"), plain.f("%s in %s", withCommas(int64(w.Entities)), formatBytes(w.Bytes))}}
 	for i, items := range [][]string{components, resources, queries, slices.Compact(systems)} {
 		if items != nil {
-			rows = append(rows, []span{faint.s([]string{"components", "resources", "queries", "systems"}[i]), plain.s(list(items...))})
+			rows = append(rows, []styled{faint.s([]string{"components", "resources", "queries", "systems"}[i]), plain.s(joinNonEmpty(items...))})
 		}
 	}
 	return rows

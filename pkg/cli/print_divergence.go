@@ -10,17 +10,17 @@ import (
 // titled one names things in its first column; one with no title has labels there.
 func printSections(p *printer, sections ...report.Section) {
 	for _, s := range sections {
-		rows := make([][]span, len(s.Rows))
+		rows := make([][]styled, len(s.Rows))
 		for i, row := range s.Rows {
 			for k, cell := range row {
-				ink := faint
+				cellStyle := faint
 				switch {
 				case k > 0 && k == len(row)-1:
-					ink = plain
+					cellStyle = plain
 				case k == 0 && len(row) > 1 && s.Title != "" && !strings.HasPrefix(cell, " "):
-					ink = accent
+					cellStyle = accent
 				}
-				rows[i] = append(rows[i], ink.s(when(k == 0 && s.Title != "", "  ")+cell))
+				rows[i] = append(rows[i], cellStyle.s(when(k == 0 && s.Title != "", "  ")+cell))
 			}
 		}
 		if s.Title == "" {
@@ -33,5 +33,5 @@ func printSections(p *printer, sections ...report.Section) {
 
 func printHint(p *printer, hint string) {
 	p.line()
-	p.line(faint.s("  hint: "), plain.s(p.own(hint)))
+	p.line(faint.s("  hint: "), plain.s(p.withProgramName(hint)))
 }

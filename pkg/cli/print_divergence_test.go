@@ -12,7 +12,7 @@ import (
 )
 
 // stove returns the built-in systems and one that sets its field with a function made for each world.
-func stove(version int, made func() func(tick int64) float64) runtime.Registry {
+func stoveRegistry(version int, made func() func(tick int64) float64) runtime.Registry {
 	return systems.Builtin().With(runtime.System{Name: "stove", Version: version, Load: func(l *runtime.Loader) error {
 		heat, next := runtime.PerWorld(l, "heat", 1.0, runtime.Tags(`unit:"K"`)), made()
 		l.On(runtime.Step, func(t *runtime.Tick) error {
@@ -29,13 +29,13 @@ func TestTheCausesInASystemAreExplained(t *testing.T) {
 	if err := os.WriteFile("scene.yaml", []byte("{ticks: 10, members: [{id: scene, objects: [{oid: pot}]}]}"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	steady := stove(1, func() func(int64) float64 { return func(int64) float64 { return 1 } })
+	steady := stoveRegistry(1, func() func(int64) float64 { return func(int64) float64 { return 1 } })
 	nudged := func() func(int64) float64 {
 		return func(tick int64) float64 { return map[bool]float64{false: 1, true: math.Nextafter(1, 2)}[tick >= 3] }
 	}
 	var calls atomic.Int64
-	global := stove(1, func() func(int64) float64 { return func(int64) float64 { return float64(calls.Add(1)) } })
-	hidden := stove(1, func() func(int64) float64 {
+	global := stoveRegistry(1, func() func(int64) float64 { return func(int64) float64 { return float64(calls.Add(1)) } })
+	hidden := stoveRegistry(1, func() func(int64) float64 {
 		steps := 0.0
 		return func(int64) float64 { steps++; return steps }
 	})
@@ -49,8 +49,8 @@ func TestTheCausesInASystemAreExplained(t *testing.T) {
 		command       string
 		want          []string
 	}{
-		{steady, stove(1, nudged), "replay a.lsdt", []string{"diverges at tick 3\n  cause    behaviour_changed", nudge, "hint: the code of stove has changed"}},
-		{steady, stove(2, nudged), "gate a.lsdt", []string{"at tick 3 in stove (version_changed)", "stove version  1 → 2", nudge, "if the new version is meant"}},
+		{steady, stoveRegistry(1, nudged), "replay a.lsdt", []string{"diverges at tick 3\n  cause    behaviour_changed", nudge, "hint: the code of stove has changed"}},
+		{steady, stoveRegistry(2, nudged), "gate a.lsdt", []string{"at tick 3 in stove (version_changed)", "stove version  1 → 2", nudge, "if the new version is meant"}},
 		{global, global, "gate a.lsdt", []string{"at tick 1 in stove (not_repeatable)", "look in stove for map order"}},
 		{hidden, hidden, "replay a.lsdt --split", []string{"diverges at tick 6\n  cause    unsaved_state", "hint: stove remembers something"}},
 		{hidden, hidden, "selftest a.lsdt", []string{"fails the trial restore at tick 2 in stove (heat)", "✓  repeat", "✗  restore", "second run  1", "hint: look in stove"}},
@@ -61,7 +61,7 @@ func TestTheCausesInASystemAreExplained(t *testing.T) {
 		}
 		status := Run(t.Context(), c.now, strings.Fields(c.command), &out, &out)
 		for _, want := range c.want {
-			if status != statusNo || !strings.Contains(out.String(), want) {
+			if status != statusFailed || !strings.Contains(out.String(), want) {
 				t.Errorf("%s: expected status 1 and %q, got %d and:\n%s", c.command, want, status, &out)
 			}
 		}

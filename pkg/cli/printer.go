@@ -16,31 +16,31 @@ import (
 )
 
 // tone is a way of showing text.
-type tone int
+type style int
 
 const (
-	plain tone = iota
+	plain style = iota
 	strong
 	faint
 	good
 	bad
-	wary
+	caution
 	accent
 )
 
 // span is text in one tone. The text may be a user's: the printer keeps it from steering the terminal.
-type span struct {
-	tone tone
-	text string
+type styled struct {
+	style style
+	text  string
 }
 
-func (t tone) f(format string, args ...any) span { return span{t, fmt.Sprintf(format, args...)} }
-func (t tone) s(text string) span                { return span{t, text} }
+func (t style) f(format string, args ...any) styled { return styled{t, fmt.Sprintf(format, args...)} }
+func (t style) s(text string) styled                { return styled{t, text} }
 
 // printer writes styled lines to one stream.
 type printer struct {
 	w       io.Writer
-	styles  map[tone]lipgloss.Style // nil without colour
+	styles  map[style]lipgloss.Style // nil without colour
 	err     error
 	program string // its name, for hints
 }
@@ -50,10 +50,10 @@ func newPrinter(w io.Writer, color string) *printer {
 	if color == "always" || color != "never" && isTerminal(w) && os.Getenv("NO_COLOR") == "" {
 		r := lipgloss.NewRenderer(w)
 		r.SetColorProfile(termenv.ANSI) // the terminal's own palette, and no question to it
-		ink := func(color string) lipgloss.Style { return r.NewStyle().Foreground(lipgloss.Color(color)) }
-		p.styles = map[tone]lipgloss.Style{
+		foreground := func(color string) lipgloss.Style { return r.NewStyle().Foreground(lipgloss.Color(color)) }
+		p.styles = map[style]lipgloss.Style{
 			strong: r.NewStyle().Bold(true), faint: r.NewStyle().Faint(true),
-			good: ink("2").Bold(true), bad: ink("1").Bold(true), wary: ink("3").Bold(true), accent: ink("6"),
+			good: foreground("2").Bold(true), bad: foreground("1").Bold(true), caution: foreground("3").Bold(true), accent: foreground("6"),
 		}
 	}
 	return p
@@ -75,11 +75,11 @@ func (p *printer) columns() int {
 	return 80
 }
 
-func (p *printer) render(spans ...span) string {
+func (p *printer) render(spans ...styled) string {
 	var b strings.Builder
 	for _, s := range spans {
 		text := report.Harmless(s.text)
-		if style, ok := p.styles[s.tone]; ok && text != "" {
+		if style, ok := p.styles[s.style]; ok && text != "" {
 			text = style.Render(text)
 		}
 		b.WriteString(text)
@@ -98,7 +98,7 @@ func (p *printer) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (p *printer) line(spans ...span) { p.write(strings.TrimRight(p.render(spans...), " ") + "\n") }
+func (p *printer) line(spans ...styled) { p.write(strings.TrimRight(p.render(spans...), " ") + "\n") }
 
 // json writes a value on one line. What could steer a terminal is escaped, which changes no string.
 func (p *printer) json(value any) {
@@ -106,12 +106,12 @@ func (p *printer) json(value any) {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	if p.err = encoder.Encode(value); p.err == nil {
-		p.write(report.SpellOut(strings.TrimSuffix(text.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
+		p.write(report.EscapeControlsWith(strings.TrimSuffix(text.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
 	}
 }
 
 // table writes rows in aligned columns, indented.
-func (p *printer) table(rows [][]span) {
+func (p *printer) table(rows [][]styled) {
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {
@@ -124,7 +124,7 @@ func (p *printer) table(rows [][]span) {
 		}
 	}
 	for _, row := range rows {
-		line := []span{plain.s("  ")}
+		line := []styled{plain.s("  ")}
 		for i, cell := range row {
 			if widths[i] > 0 || cell.text != "" {
 				line = append(line, cell, plain.s(strings.Repeat(" ", max(widths[i]-lipgloss.Width(report.Harmless(cell.text)), 0)+2)))
@@ -135,7 +135,7 @@ func (p *printer) table(rows [][]span) {
 }
 
 // section writes a titled table, unless it has no rows.
-func (p *printer) section(title string, rows [][]span) {
+func (p *printer) section(title string, rows [][]styled) {
 	if len(rows) > 0 {
 		p.line()
 		p.line(strong.s(title))

@@ -9,26 +9,26 @@ import (
 )
 
 // stockName is what help and hints are written with.
-const stockName = "lsd"
+const defaultProgram = "lsd"
 
 // programName returns the name that a program was started by, if it can stand in a usage line.
 func programName(path string) string {
 	name := strings.TrimSuffix(filepath.Base(path), ".exe")
 	if !regexp.MustCompile(`^\w[\w.-]*$`).MatchString(name) {
-		return stockName
+		return defaultProgram
 	}
 	return name
 }
 
 // own puts the program's name into the commands that a hint quotes.
-func (p *printer) own(hint string) string {
-	return strings.ReplaceAll(hint, "`"+stockName+" ", "`"+p.program+" ")
+func (p *printer) withProgramName(hint string) string {
+	return strings.ReplaceAll(hint, "`"+defaultProgram+" ", "`"+p.program+" ")
 }
 
 // rename puts the program's name into the examples of a command and of those under it.
-func rename(cmd *cobra.Command, program string) {
-	cmd.Example = strings.ReplaceAll(cmd.Example, " "+stockName+" ", " "+program+" ")
+func setProgramName(cmd *cobra.Command, program string) {
+	cmd.Example = strings.ReplaceAll(cmd.Example, " "+defaultProgram+" ", " "+program+" ")
 	for _, sub := range cmd.Commands() {
-		rename(sub, program)
+		setProgramName(sub, program)
 	}
 }

@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	progressDelay = 400 * time.Millisecond // work that ends sooner shows no bar
-	progressPace  = 100 * time.Millisecond
-	barWidth      = 24
-	eraseLine     = "\r\x1b[K"
+	progressDelay    = 400 * time.Millisecond // work that ends sooner shows no bar
+	progressInterval = 100 * time.Millisecond
+	barWidth         = 24
+	eraseLine        = "\r\x1b[K"
 )
 
 // progress draws a bar on the terminal, from figures that the work only stores.
@@ -40,7 +40,7 @@ func (a *app) showProgress(verb, unit string) func(done, total int64) {
 }
 
 func (p *progress) draw(out *printer, verb, unit string) {
-	ticker, began, drawn := time.NewTicker(progressPace), time.Now(), false
+	ticker, began, drawn := time.NewTicker(progressInterval), time.Now(), false
 	defer ticker.Stop()
 	for {
 		select {
@@ -60,24 +60,24 @@ func (p *progress) draw(out *printer, verb, unit string) {
 
 // progressLine is narrower than columns, since a line that wraps cannot be
 // erased. It gives up the bar first, and then its parts from the right.
-func progressLine(verb, unit string, done, total int64, elapsed time.Duration, columns int) []span {
-	part := min(float64(done)/float64(total), 1)
+func progressLine(verb, unit string, done, total int64, elapsed time.Duration, columns int) []styled {
+	fraction := min(float64(done)/float64(total), 1)
 	left := ""
 	if done > 0 {
 		const longest = float64(1000 * time.Hour)
-		left = fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-part)/part, longest)).Round(time.Second))
+		left = fmt.Sprintf(", %v left", time.Duration(min(float64(elapsed)*(1-fraction)/fraction, longest)).Round(time.Second))
 	}
-	line := []span{plain.s(verb), plain.f(" %3d%%", int(100*part)), faint.f("  %s %s/s", grouped(int64(float64(done)/elapsed.Seconds())), unit), faint.s(left)}
-	room := columns - 1
+	line := []styled{plain.s(verb), plain.f(" %3d%%", int(100*fraction)), faint.f("  %s %s/s", withCommas(int64(float64(done)/elapsed.Seconds())), unit), faint.s(left)}
+	spare := columns - 1
 	for i, s := range line {
-		if room -= len(s.text); room < 0 {
+		if spare -= len(s.text); spare < 0 {
 			return line[:i]
 		}
 	}
-	if room <= barWidth {
+	if spare <= barWidth {
 		return line
 	}
-	filled := int(part * barWidth)
+	filled := int(fraction * barWidth)
 	return slices.Insert(line, 1, plain.s(" "), accent.s(strings.Repeat("━", filled)), faint.s(strings.Repeat("─", barWidth-filled)))
 }
 

@@ -14,14 +14,14 @@ import (
 
 // recordFlags say which scene to play, and how to record it.
 type recordFlags struct {
-	source
+	sceneFlags
 	output, detail string
 	every          int64
 	labels         []string
 }
 
 func (f *recordFlags) addFlags(cmd *cobra.Command) {
-	f.source.addFlags(cmd)
+	f.sceneFlags.addFlags(cmd)
 	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` in the trace, unhashed; repeatable")

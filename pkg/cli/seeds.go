@@ -16,15 +16,15 @@ import (
 type seedsFlag struct {
 	text        string
 	first, last uint64
-	ranges      bool
+	isRange     bool
 }
 
 func (f *seedsFlag) String() string { return f.text }
 func (*seedsFlag) Type() string     { return "SEED" }
 
 func (f *seedsFlag) Set(text string) error {
-	first, last, ranges := strings.Cut(text, "..")
-	if !ranges {
+	first, last, isRange := strings.Cut(text, "..")
+	if !isRange {
 		last = first
 	}
 	// A seed stays below 2⁵³, so that every reader of JSON gets it back.
@@ -33,12 +33,12 @@ func (f *seedsFlag) Set(text string) error {
 	if fromErr != nil || toErr != nil || to < from {
 		return fault.New(fault.Usage, "expected a whole number from 0, or a rising range of them, found %q", text).Hintf("write it as 7, or as 1..100")
 	}
-	*f = seedsFlag{text, from, to, ranges}
+	*f = seedsFlag{text, from, to, isRange}
 	return nil
 }
 
 type huntResult struct {
-	verdict
+	resultHeader
 	Seeds uint64 `json:"seeds"`
 }
 
@@ -46,7 +46,7 @@ type huntResult struct {
 // which the run fails. If there is none, it prints that as the result.
 func (a *app) chooseSeed(cmd *cobra.Command, plan *replay.Plan, f runFlags) (found bool, err error) {
 	seed, found := f.seeds.first, true
-	if f.seeds.ranges {
+	if f.seeds.isRange {
 		opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("trying", "seeds")}
 		if seed, found, err = replay.Hunt(cmd.Context(), *plan, f.seeds.first, f.seeds.last, opts); err != nil {
 			return false, err
@@ -61,8 +61,8 @@ func (a *app) chooseSeed(cmd *cobra.Command, plan *replay.Plan, f runFlags) (fou
 	if err := a.warn(plan.Project.Warnings...); err != nil {
 		return false, err
 	}
-	r := huntResult{a.verdict(true, nil), f.seeds.last - f.seeds.first + 1}
-	return false, a.result(r, func(p *printer) {
+	r := huntResult{a.resultHeader(true, nil), f.seeds.last - f.seeds.first + 1}
+	return false, a.printResult(r, func(p *printer) {
 		p.line(good.s("✓ "), strong.s(plan.Project.Bundle.Name), plain.f(": no run fails, of %s%s", count(int64(r.Seeds), "seed"), when(f.output != "", "; no trace was written")))
 	})
 }

@@ -75,7 +75,7 @@ func (a *app) configure(cmd *cobra.Command) error {
 	text := func(name string) string { return flags.Lookup(name).Value.String() }
 	a.settings = settings{json: text("json") == "true", quiet: text("quiet") == "true", strict: text("strict") == "true", color: text("color")}
 	a.workers, _ = strconv.Atoi(text("workers")) // the flag has parsed it
-	a.dress()
+	a.initPrinters()
 	if a.workers < 0 || a.workers > maxWorkers {
 		return fault.New(fault.Usage, "workers: expected a number from 0 to %d, found %d", maxWorkers, a.workers).Hintf("0 uses every processor")
 	}

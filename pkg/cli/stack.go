@@ -7,7 +7,7 @@ import (
 
 // ownFrames returns the frames of a panic's stack that are a system's code, the
 // innermost first, as "function" and "  file:line" in turn.
-func ownFrames(stack string) (kept []string) {
+func systemStackFrames(stack string) (kept []string) {
 	_, after, _ := strings.Cut(stack, "\npanic(")
 	lines := strings.Split(strings.TrimSpace(after), "\n")
 	for i := 2; i+1 < len(lines); i += 2 { // the first frame is panic's own

@@ -19,7 +19,7 @@ type badValue struct{ why *fault.Error }
 func (b badValue) Error() string { return b.why.Error() }
 
 // reword puts the errors of cobra and pflag in the words of the rest. Any other error is returned as it is.
-func reword(err error) error {
+func rewordUsageError(err error) error {
 	e := fault.From(err, fault.Usage)
 	var invalid *pflag.InvalidValueError
 	if errors.As(err, &invalid) {

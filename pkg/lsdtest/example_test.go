@@ -21,7 +21,7 @@ func ExampleSelfTest() {
 		})
 		return nil
 	}}
-	fmt.Print(play(func(t testing.TB) { //nolint:thelper // it is the test
+	fmt.Print(runWithFakeTB(func(t testing.TB) { //nolint:thelper // it is the test
 		lsdtest.SelfTest(t, systems.Builtin().With(counter), "testdata/scene.yaml")
 	}).errors)
 	// Output:

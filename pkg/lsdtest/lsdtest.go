@@ -39,12 +39,12 @@ func Gate(tb testing.TB, registry runtime.Registry, paths ...string) {
 	verdicts, err := gate.Run(tb.Context(), replay.Options{Registry: registry})
 	must(tb, err)
 	for _, v := range verdicts {
-		tell := tb.Errorf
+		logf := tb.Errorf
 		if v.OK {
-			tell = tb.Logf
+			logf = tb.Logf
 		}
 		text := report.Harmless(v.Path+": "+report.Headline(v)) + "\n" + report.Text(report.Details(v, "run the test with LSD_UPDATE=1"))
-		tell("%s", report.Inert(strings.TrimSpace(text)))
+		logf("%s", report.EscapeWorkflowCommands(strings.TrimSpace(text)))
 	}
 }
 
@@ -67,11 +67,11 @@ func SelfTest(tb testing.TB, registry runtime.Registry, path string) {
 	proof, err := replay.SelfTest(tb.Context(), plan, replay.Options{Registry: registry})
 	must(tb, err)
 	for _, w := range proof.Warnings {
-		tb.Logf("warning: %s", report.Inert(report.Harmless(w.Error())))
+		tb.Logf("warning: %s", report.EscapeWorkflowCommands(report.Harmless(w.Error())))
 	}
 	if !proof.OK() {
-		text := report.Harmless(path+" "+report.Culprit(proof)) + "\n" + report.Text([]report.Section{report.Evidence(proof)})
-		tb.Errorf("%s  hint: %s", report.Inert(text), report.Remedy(proof))
+		text := report.Harmless(path+" "+report.SelfTestHeadline(proof)) + "\n" + report.Text([]report.Section{report.SelfTestValues(proof)})
+		tb.Errorf("%s  hint: %s", report.EscapeWorkflowCommands(text), report.SelfTestHint(proof))
 	}
 }
 
@@ -106,5 +106,5 @@ func must(tb testing.TB, err error) {
 	for i, line := range lines {
 		lines[i] = report.Harmless(line)
 	}
-	tb.Fatalf("%s", report.Inert(strings.Join(lines, "\n")))
+	tb.Fatalf("%s", report.EscapeWorkflowCommands(strings.Join(lines, "\n")))
 }

@@ -16,24 +16,24 @@ import (
 )
 
 // told is a testing.TB that keeps what it is told.
-type told struct {
+type fakeTB struct {
 	testing.TB
 	logs, errors string
 }
 
-func (*told) Helper()                             {}
-func (*told) Context() context.Context            { return context.Background() }
-func (t *told) Log(args ...any)                   { t.logs += fmt.Sprintln(args...) }
-func (t *told) Logf(format string, args ...any)   { t.logs += fmt.Sprintf(format+"\n", args...) }
-func (t *told) Errorf(format string, args ...any) { t.errors += fmt.Sprintf(format+"\n", args...) }
+func (*fakeTB) Helper()                             {}
+func (*fakeTB) Context() context.Context            { return context.Background() }
+func (t *fakeTB) Log(args ...any)                   { t.logs += fmt.Sprintln(args...) }
+func (t *fakeTB) Logf(format string, args ...any)   { t.logs += fmt.Sprintf(format+"\n", args...) }
+func (t *fakeTB) Errorf(format string, args ...any) { t.errors += fmt.Sprintf(format+"\n", args...) }
 
-func (t *told) Fatalf(format string, args ...any) {
+func (t *fakeTB) Fatalf(format string, args ...any) {
 	t.Errorf(format, args...)
 	goruntime.Goexit()
 }
 
-func play(test func(testing.TB)) *told {
-	t, done := &told{}, make(chan struct{})
+func runWithFakeTB(test func(testing.TB)) *fakeTB {
+	t, done := &fakeTB{}, make(chan struct{})
 	go func() {
 		defer close(done)
 		test(t)
@@ -42,31 +42,31 @@ func play(test func(testing.TB)) *told {
 	return t
 }
 
-func gate(registry runtime.Registry, paths ...string) *told {
-	return play(func(tb testing.TB) { tb.Helper(); lsdtest.Gate(tb, registry, paths...) })
+func gate(registry runtime.Registry, paths ...string) *fakeTB {
+	return runWithFakeTB(func(tb testing.TB) { tb.Helper(); lsdtest.Gate(tb, registry, paths...) })
 }
 
-func selfTest(path string) *told {
-	return play(func(tb testing.TB) { tb.Helper(); lsdtest.SelfTest(tb, systems.Builtin(), path) })
+func selfTest(path string) *fakeTB {
+	return runWithFakeTB(func(tb testing.TB) { tb.Helper(); lsdtest.SelfTest(tb, systems.Builtin(), path) })
 }
 
-func noFusedMath(patterns ...string) *told {
-	return play(func(tb testing.TB) { tb.Helper(); lsdtest.NoFusedMath(tb, patterns...) })
+func noFusedMath(patterns ...string) *fakeTB {
+	return runWithFakeTB(func(tb testing.TB) { tb.Helper(); lsdtest.NoFusedMath(tb, patterns...) })
 }
 
-func passes(t *testing.T, got *told, logs ...string) {
+func expectPass(t *testing.T, got *fakeTB, logs ...string) {
 	t.Helper()
-	if has(t, got.logs, logs); got.errors != "" {
+	if expectContains(t, got.logs, logs); got.errors != "" {
 		t.Errorf("it failed:\n%s", got.errors)
 	}
 }
 
-func fails(t *testing.T, got *told, errors ...string) {
+func expectErrors(t *testing.T, got *fakeTB, errors ...string) {
 	t.Helper()
-	has(t, got.errors, errors)
+	expectContains(t, got.errors, errors)
 }
 
-func has(t *testing.T, text string, parts []string) {
+func expectContains(t *testing.T, text string, parts []string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -84,7 +84,7 @@ func writeScene(t *testing.T, path string, ticks, speed int) {
 }
 
 // project moves to a new folder with the scenes a and b, and a golden of each.
-func project(t *testing.T) {
+func enterProject(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	t.Setenv("LSD_UPDATE", "")
@@ -98,26 +98,26 @@ func project(t *testing.T) {
 }
 
 func TestTheGatePassesFailsAndUpdates(t *testing.T) {
-	project(t)
-	passes(t, gate(systems.Builtin()), "golden/a.lsdt: 9 ticks checked", "golden/b.lsdt: 9 ticks checked")
+	enterProject(t)
+	expectPass(t, gate(systems.Builtin()), "golden/a.lsdt: 9 ticks checked", "golden/b.lsdt: 9 ticks checked")
 
 	writeScene(t, "a.yaml", 8, 3)
 	for _, update := range []string{"", "0"} {
 		t.Setenv("LSD_UPDATE", update)
 		got := gate(systems.Builtin())
-		fails(t, got, "golden/a.lsdt: diverges at tick 0 in motion (scene_changed)", `up to 4 m (scene/a\x1b#\u0023[ at tick 8)`, "LSD_UPDATE=1")
-		has(t, got.logs, []string{"golden/b.lsdt: 9 ticks checked"})
+		expectErrors(t, got, "golden/a.lsdt: diverges at tick 0 in motion (scene_changed)", `up to 4 m (scene/a\x1b#\u0023[ at tick 8)`, "LSD_UPDATE=1")
+		expectContains(t, got.logs, []string{"golden/b.lsdt: 9 ticks checked"})
 	}
-	passes(t, gate(systems.Builtin(), "golden/b.lsdt"))
+	expectPass(t, gate(systems.Builtin(), "golden/b.lsdt"))
 
 	t.Setenv("LSD_UPDATE", "1")
-	passes(t, gate(systems.Builtin()), "golden/a.lsdt: recorded again", "up to 4 m")
+	expectPass(t, gate(systems.Builtin()), "golden/a.lsdt: recorded again", "up to 4 m")
 	t.Setenv("LSD_UPDATE", "")
-	passes(t, gate(systems.Builtin()), "golden/a.lsdt: 9 ticks checked")
+	expectPass(t, gate(systems.Builtin()), "golden/a.lsdt: 9 ticks checked")
 }
 
 func TestShardsDivideTheGate(t *testing.T) {
-	project(t)
+	enterProject(t)
 	for shard, want := range map[string]string{"1/2": "golden/a.lsdt", "2/2": "golden/b.lsdt"} {
 		t.Setenv("LSD_SHARD", shard)
 		if got := gate(systems.Builtin()); got.logs != want+": 9 ticks checked\n" {
@@ -127,29 +127,29 @@ func TestShardsDivideTheGate(t *testing.T) {
 }
 
 func TestAGateThatCannotRunFails(t *testing.T) {
-	project(t)
-	fails(t, gate(systems.Builtin(), t.TempDir()), "there is no golden trace here", "hint: record one")
-	fails(t, gate(systems.Builtin().With(runtime.System{Name: "mine"})), "system mine has version 0")
+	enterProject(t)
+	expectErrors(t, gate(systems.Builtin(), t.TempDir()), "there is no golden trace here", "hint: record one")
+	expectErrors(t, gate(systems.Builtin().With(runtime.System{Name: "mine"})), "system mine has version 0")
 	t.Setenv("LSD_SHARD", "3/2")
-	fails(t, gate(systems.Builtin()), `found "3/2"`)
+	expectErrors(t, gate(systems.Builtin()), `found "3/2"`)
 	t.Setenv("LSD_UPDATE", "please")
-	fails(t, gate(systems.Builtin()), `LSD_UPDATE: expected 1 or 0, found "please"`)
+	expectErrors(t, gate(systems.Builtin()), `LSD_UPDATE: expected 1 or 0, found "please"`)
 }
 
 func TestTheSelfTestTakesScenesAndTraces(t *testing.T) {
-	project(t)
-	passes(t, selfTest("a.yaml"))
-	passes(t, selfTest("golden/a.lsdt"))
-	fails(t, selfTest("nowhere.yaml"), "nowhere.yaml: cannot read")
+	enterProject(t)
+	expectPass(t, selfTest("a.yaml"))
+	expectPass(t, selfTest("golden/a.lsdt"))
+	expectErrors(t, selfTest("nowhere.yaml"), "nowhere.yaml: cannot read")
 	writeScene(t, "a.yaml", 0, 1)
-	fails(t, selfTest("a.yaml"), "takes no step")
+	expectErrors(t, selfTest("a.yaml"), "takes no step")
 }
 
 func TestAPackageThatFusesFails(t *testing.T) {
-	passes(t, noFusedMath("./testdata/exact"))
-	fails(t, noFusedMath("./testdata/nowhere"), "nowhere")
+	expectPass(t, noFusedMath("./testdata/exact"))
+	expectErrors(t, noFusedMath("./testdata/nowhere"), "nowhere")
 	t.Chdir("testdata/fusing")
 	got := noFusedMath()
-	fails(t, got, "fusing.go:6: fused FMADDD on arm64", "on amd64/v3", "fusing.go:8: math.Sin differs between platforms")
-	has(t, got.logs, []string{"float64(x*y) + z"})
+	expectErrors(t, got, "fusing.go:6: fused FMADDD on arm64", "on amd64/v3", "fusing.go:8: math.Sin differs between platforms")
+	expectContains(t, got.logs, []string{"float64(x*y) + z"})
 }

@@ -20,7 +20,7 @@ func Changes(title string, c replay.Changes) Section {
 		if in.Seat != nil {
 			what = fmt.Sprintf("tick %d seat %d %s", in.Tick, *in.Seat, in.Action)
 		}
-		changes = append(changes, []string{what, spaced(in.Expected) + " → " + spaced(in.Actual)})
+		changes = append(changes, []string{what, formatJSON(in.Expected) + " → " + formatJSON(in.Actual)})
 	}
 	for _, s := range c.Scene {
 		changes = append(changes, sceneChange(s))
@@ -41,20 +41,20 @@ func sceneChange(s replay.SceneChange) []string {
 	if s.Row > 0 {
 		what += fmt.Sprintf(" row %d", s.Row)
 	}
-	spell := spaced
+	format := formatJSON
 	switch what = strings.TrimSpace(what); {
 	case s.Expected == nil:
-		return []string{what, "added: " + clip(spaced(s.Actual))}
+		return []string{what, "added: " + truncate(formatJSON(s.Actual))}
 	case s.Actual == nil:
 		return []string{what, "removed"}
 	case s.Column == "color":
-		spell = color
+		format = formatColor
 	}
-	return []string{strings.TrimSpace(what + " " + s.Column), spell(s.Expected) + " → " + spell(s.Actual)}
+	return []string{strings.TrimSpace(what + " " + s.Column), format(s.Expected) + " → " + format(s.Actual)}
 }
 
 // clip shortens the text of a whole row, which the JSON has in full.
-func clip(text string) string {
+func truncate(text string) string {
 	const width = 72
 	if runes := []rune(text); len(runes) > width {
 		return string(runes[:width]) + "…"
@@ -63,7 +63,7 @@ func clip(text string) string {
 }
 
 // spaced puts a space after each comma and colon of compact JSON, outside its strings.
-func spaced(text json.RawMessage) string {
+func formatJSON(text json.RawMessage) string {
 	var b strings.Builder
 	quoted, escaped := false, false
 	for _, c := range text {
@@ -82,16 +82,16 @@ func spaced(text json.RawMessage) string {
 }
 
 // color spells a colour as #rrggbb or #rrggbbaa, where that loses nothing.
-func color(text json.RawMessage) string {
+func formatColor(text json.RawMessage) string {
 	var parts []float64
 	if json.Unmarshal(text, &parts) != nil || len(parts) != 4 {
-		return spaced(text)
+		return formatJSON(text)
 	}
 	hex := "#"
 	for _, part := range parts {
 		level := math.Round(part * 255)
 		if level/255 != part || part < 0 || part > 1 {
-			return spaced(text)
+			return formatJSON(text)
 		}
 		hex += fmt.Sprintf("%02x", int(level))
 	}

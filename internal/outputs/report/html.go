@@ -33,7 +33,7 @@ func HTML(w io.Writer, verdicts []*replay.Verdict) error {
 	_, _, failed := Tally(verdicts)
 	p := page{Summary: Summary(verdicts), OK: failed == 0}
 	for _, v := range worstFirst(verdicts) {
-		c := card{Path: v.Path, Status: StatusOf(v).String(), Headline: Headline(v), Sections: Details(v, Update)}
+		c := card{Path: v.Path, Status: StatusOf(v).String(), Headline: Headline(v), Sections: Details(v, UpdateAdvice)}
 		if v.Drift != nil && v.Divergence != nil {
 			c.Plots = plots(v.Drift, v.Divergence.Tick)
 		}

@@ -49,7 +49,7 @@ func JUnit(w io.Writer, verdicts []*replay.Verdict) error {
 	counts, seconds := junitCounts{Name: "lsd gate", Tests: len(verdicts)}, 0.0
 	for _, v := range verdicts {
 		c := junitCase{Name: Harmless(v.Path), Class: "lsd.gate", File: Harmless(v.Path), Time: fmt.Sprintf("%.3f", v.Elapsed.Seconds())}
-		problem := &junitProblem{Message: Harmless(Headline(v)), Text: Text(Details(v, Update))}
+		problem := &junitProblem{Message: Harmless(Headline(v)), Text: Text(Details(v, UpdateAdvice))}
 		switch seconds += v.Elapsed.Seconds(); {
 		case v.OK:
 			c.Output = problem.Text

@@ -24,15 +24,15 @@ func StepSummary(verdicts []*replay.Verdict) string {
 		if v.Drift != nil {
 			drift = Drift(v.Drift)
 		}
-		mark := [...]string{Failed: "❌", Updated: "🔄", Passed: "✅"}[StatusOf(v)]
-		fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", mark, cell(v.Path), cell(Headline(v)), cell(drift))
+		icon := [...]string{Failed: "❌", Updated: "🔄", Passed: "✅"}[StatusOf(v)]
+		fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", icon, markdownCell(v.Path), markdownCell(Headline(v)), markdownCell(drift))
 	}
 	if more := len(verdicts) - len(listed); more > 0 {
 		fmt.Fprintf(&b, "| | and %d more | | |\n", more)
 	}
 	for _, v := range listed[:min(len(listed), summaryDetails)] {
-		if details := Text(Details(v, Update)); details != "" {
-			fmt.Fprintf(&b, "\n#### %s\n\n", code(v.Path))
+		if details := Text(Details(v, UpdateAdvice)); details != "" {
+			fmt.Fprintf(&b, "\n#### %s\n\n", markdownCode(v.Path))
 			for line := range strings.Lines(details) {
 				b.WriteString("  " + line) // with Text's own indent this is code, whatever it holds
 			}
@@ -43,16 +43,16 @@ func StepSummary(verdicts []*replay.Verdict) string {
 
 // cell returns text for a table: as code, unless no part of it could be taken
 // for markup, a link, a mention or an emoji.
-func cell(text string) string {
+func markdownCell(text string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _.,;()/+-"
 	if strings.Trim(text, safe) == "" && !strings.Contains(text, "www.") {
 		return strings.ReplaceAll(text, "_", `\_`)
 	}
-	return strings.ReplaceAll(code(text), "|", `\|`)
+	return strings.ReplaceAll(markdownCode(text), "|", `\|`)
 }
 
 // code returns a code span, fenced by more backticks than the text has in a row.
-func code(text string) string {
+func markdownCode(text string) string {
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"

@@ -14,14 +14,14 @@ const (
 	plotLeft, plotRight = 56.0, 508.0
 	plotTop, plotBottom = 22.0, 150.0
 	plotZero            = 168.0 // where 0 lies, below the logarithmic scale
-	sparse              = 40    // up to so many points are each drawn as a dot
+	maxDots             = 40    // up to so many points are each drawn as a dot
 )
 
 // The scale spans at least these powers of ten, so that rounding lies low and a
 // wreck high in every plot, and is cut off at the farthest.
 const (
-	leastPower, greatestPower = -16, 4
-	farthestPower             = 300
+	lowestPower, highestPower = -16, 4
+	powerLimit                = 300
 )
 
 // plot is one figure of a drift over time, on a logarithmic scale, since
@@ -52,21 +52,23 @@ func plots(d *replay.Drift, diverges int64) []*plot {
 	return all
 }
 
-func newPlot(title string, d *replay.Drift, diverges int64, figure func(replay.DriftPoint) float64) *plot {
+func newPlot(title string, d *replay.Drift, diverges int64, valueOf func(replay.DriftPoint) float64) *plot {
 	const levels, steps = 5, 4
-	lo, hi := float64(leastPower), float64(greatestPower)
+	lo, hi := float64(lowestPower), float64(highestPower)
 	for _, point := range d.Points {
-		if value := figure(point); value > 0 {
+		if value := valueOf(point); value > 0 {
 			lo, hi = min(lo, math.Floor(math.Log10(value))), max(hi, math.Floor(math.Log10(value))+1)
 		}
 	}
-	lo, hi = max(lo, -farthestPower), min(hi, farthestPower)
+	lo, hi = max(lo, -powerLimit), min(hi, powerLimit)
 	stride := math.Ceil((hi - lo) / levels)
 	lo = hi - stride*math.Ceil((hi-lo)/stride)
 	last := max(d.Points[len(d.Points)-1].Tick, diverges, 1)
-	x := func(tick int64) float64 { return tenth(plotLeft + (plotRight-plotLeft)*float64(tick)/float64(last)) }
+	x := func(tick int64) float64 {
+		return roundToTenth(plotLeft + (plotRight-plotLeft)*float64(tick)/float64(last))
+	}
 	y := func(power float64) float64 {
-		return tenth(plotBottom - (plotBottom-plotTop)*(min(max(power, lo), hi)-lo)/(hi-lo))
+		return roundToTenth(plotBottom - (plotBottom-plotTop)*(min(max(power, lo), hi)-lo)/(hi-lo))
 	}
 
 	p := &plot{Title: title, Diverges: x(diverges), Levels: []label{{Y: plotZero, Text: "0"}}}
@@ -78,11 +80,11 @@ func newPlot(title string, d *replay.Drift, diverges int64, figure func(replay.D
 	}
 	var line []string
 	for _, point := range d.Points {
-		dot := label{X: x(point.Tick), Y: plotZero, Text: fmt.Sprintf("tick %d: %.3g", point.Tick, figure(point))}
-		if figure(point) > 0 {
-			dot.Y = y(math.Log10(figure(point)))
+		dot := label{X: x(point.Tick), Y: plotZero, Text: fmt.Sprintf("tick %d: %.3g", point.Tick, valueOf(point))}
+		if valueOf(point) > 0 {
+			dot.Y = y(math.Log10(valueOf(point)))
 		}
-		if line = append(line, fmt.Sprintf("%v,%v", dot.X, dot.Y)); len(d.Points) <= sparse {
+		if line = append(line, fmt.Sprintf("%v,%v", dot.X, dot.Y)); len(d.Points) <= maxDots {
 			p.Dots = append(p.Dots, dot)
 		}
 	}
@@ -90,4 +92,4 @@ func newPlot(title string, d *replay.Drift, diverges int64, figure func(replay.D
 	return p
 }
 
-func tenth(x float64) float64 { return math.Round(x*10) / 10 }
+func roundToTenth(x float64) float64 { return math.Round(x*10) / 10 }

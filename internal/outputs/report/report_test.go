@@ -23,17 +23,17 @@ import (
 
 // odd is a name with what HTML, XML, Markdown, GitHub's runner and a terminal each obey.
 const (
-	odd      = "</script><b>]]>&amp;``|@me ##[group]100%,\n::error::x\x1b[2J\u202e\xff"
-	oddShown = "</script><b>]]>&amp;``|@me ##[group]100%,\\n::error::x\\x1b[2J\\u202e\uFFFD"
+	hostileName = "</script><b>]]>&amp;``|@me ##[group]100%,\n::error::x\x1b[2J\u202e\xff"
+	escapedName = "</script><b>]]>&amp;``|@me ##[group]100%,\\n::error::x\\x1b[2J\\u202e\uFFFD"
 )
 
 // drifting is a golden that diverges at tick 1, with the given drift at ticks 0, 1 and so on.
 func drifting(path, oid string, metres ...float64) *replay.Verdict {
 	drift := &replay.Drift{Member: "scene", OID: oid, Compared: int64(len(metres))}
-	for tick, apart := range metres {
-		drift.Points = append(drift.Points, replay.DriftPoint{Tick: int64(tick), Position: apart})
-		if apart > drift.Position {
-			drift.Position, drift.Tick = apart, int64(tick)
+	for tick, gap := range metres {
+		drift.Points = append(drift.Points, replay.DriftPoint{Tick: int64(tick), Position: gap})
+		if gap > drift.Position {
+			drift.Position, drift.Tick = gap, int64(tick)
 		}
 	}
 	change := replay.SceneChange{Member: "scene", OID: oid, Column: "mass", Expected: json.RawMessage("1"), Actual: json.RawMessage("2")}
@@ -63,7 +63,7 @@ func expect[T any](t *testing.T, got, want T) {
 	}
 }
 
-func captures(pattern, text string) (found []string) {
+func submatches(pattern, text string) (found []string) {
 	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
 		found = append(found, match[1])
 	}
@@ -85,7 +85,7 @@ func TestHeadlinesAndTheSummary(t *testing.T) {
 	})
 }
 
-func TestEachErrorIsToldOnceWithItsPlace(t *testing.T) {
+func TestEachErrorIsReportedOnceWithItsPlace(t *testing.T) {
 	faults := &fault.List{More: 3}
 	faults.Add(fault.New(fault.Scene, "first").At("a.csv:2").Hintf("mend it"))
 	faults.Add(fault.New(fault.Scene, "second").At("a.csv:3"))
@@ -93,7 +93,7 @@ func TestEachErrorIsToldOnceWithItsPlace(t *testing.T) {
 	expect(t, report.Headline(v)+"\n"+report.Text(report.Details(v, "")), "a.csv:2: first\n  hint   mend it\n  error  a.csv:3: second\n  error  and 3 more\n")
 }
 
-func TestChangesAreSpeltAsTheyWereWritten(t *testing.T) {
+func TestChangesAreFormattedAsTheyWereWritten(t *testing.T) {
 	for _, c := range []struct{ column, json, want string }{
 		{"color", "[1,0.2,0,1]", "#ff3300"},
 		{"color", "[0,0,1,0.2]", "#0000ff33"},
@@ -127,7 +127,7 @@ func TestJUnitReadsBack(t *testing.T) {
 		} `xml:"testsuite"`
 	}
 	var out bytes.Buffer
-	if err := report.JUnit(&out, everyKind(odd)); err != nil {
+	if err := report.JUnit(&out, everyKind(hostileName)); err != nil {
 		t.Fatal(err)
 	}
 	if err := xml.Unmarshal(out.Bytes(), &doc); err != nil {
@@ -139,9 +139,9 @@ func TestJUnitReadsBack(t *testing.T) {
 	for _, c := range s.Cases {
 		got = append(got, [3]string{c.Name, c.Failure.Type, c.Error.Type})
 	}
-	expect(t, got, [][3]string{{"passed"}, {"updated"}, {oddShown, "scene_changed"}, {"check", string(state.FailedCheck)}, {"unreadable", "", "trace_error"}})
+	expect(t, got, [][3]string{{"passed"}, {"updated"}, {escapedName, "scene_changed"}, {"check", string(state.FailedCheck)}, {"unreadable", "", "trace_error"}})
 	for _, text := range []string{s.Cases[1].Output, s.Cases[2].Failure.Text} {
-		if !strings.Contains(text, "scene/"+oddShown+" mass  1 → 2") {
+		if !strings.Contains(text, "scene/"+escapedName+" mass  1 → 2") {
 			t.Errorf("the change is not in:\n%s", text)
 		}
 	}
@@ -157,17 +157,17 @@ func page(t *testing.T, verdicts ...*replay.Verdict) string {
 }
 
 func TestThePageHasTheWorstFirstAndNamesAddNoMarkup(t *testing.T) {
-	text := page(t, everyKind(odd)...)
-	expect(t, captures(`(<[^>]*>)`, text), captures(`(<[^>]*>)`, page(t, everyKind("crate")...)))
-	expect(t, captures(`<details (.*)>`, text), []string{`class="failed" open`, `class="failed" open`, `class="failed" open`, `class="updated" open`, `class="passed"`})
-	expect(t, html.UnescapeString(captures(`<code>(.*?)</code>`, text)[0]), oddShown)
-	expect(t, captures(`(<script|src=|href=|url\()`, text), nil)
+	text := page(t, everyKind(hostileName)...)
+	expect(t, submatches(`(<[^>]*>)`, text), submatches(`(<[^>]*>)`, page(t, everyKind("crate")...)))
+	expect(t, submatches(`<details (.*)>`, text), []string{`class="failed" open`, `class="failed" open`, `class="failed" open`, `class="updated" open`, `class="passed"`})
+	expect(t, html.UnescapeString(submatches(`<code>(.*?)</code>`, text)[0]), escapedName)
+	expect(t, submatches(`(<script|src=|href=|url\()`, text), nil)
 }
 
 // heights returns how far down its plot each point of a drift lies.
 func heights(t *testing.T, metres ...float64) (ys []float64) {
 	t.Helper()
-	for _, text := range captures(`cy="(.*?)"`, page(t, drifting("a", "b", metres...))) {
+	for _, text := range submatches(`cy="(.*?)"`, page(t, drifting("a", "b", metres...))) {
 		y, err := strconv.ParseFloat(text, 64)
 		if err != nil || !(y > 0 && y < 206) {
 			t.Fatalf("a point of %v lies at %s, outside the picture", metres, text)
@@ -188,29 +188,29 @@ func TestDriftIsPlottedOnOneLogarithmicScale(t *testing.T) {
 }
 
 func TestEachFailureIsOneAnnotation(t *testing.T) {
-	text := report.Annotations(everyKind(odd), func(path string) string { return "sim/" + path })
+	text := report.Annotations(everyKind(hostileName), func(path string) string { return "sim/" + path })
 	const property = "</script><b>]]>&amp;``|@me #\\u0023[group]100%25%2C\\n%3A%3Aerror%3A%3Ax\\x1b[2J\\u202e\uFFFD"
-	expect(t, captures(`(?m)^::error file=([^,:]*),title=[^,:]*::.+$`, text), []string{"sim/" + property, "sim/check", "sim/unreadable"})
+	expect(t, submatches(`(?m)^::error file=([^,:]*),title=[^,:]*::.+$`, text), []string{"sim/" + property, "sim/check", "sim/unreadable"})
 	expect(t, strings.Count(text, "\n"), 3)
-	expect(t, captures(`(##\[|[\r\x1b])`, text), nil)
+	expect(t, submatches(`(##\[|[\r\x1b])`, text), nil)
 }
 
-func TestInertLinesAreNoCommands(t *testing.T) {
-	expect(t, report.Inert("::a::\n \u00a0\u200b:::b\nrobot::arm ###[c]\n"), "\\u003a:a::\n \u00a0\u200b\\u003a::b\nrobot::arm ##\\u0023[c]\n")
+func TestEscapedLinesAreNotWorkflowCommands(t *testing.T) {
+	expect(t, report.EscapeWorkflowCommands("::a::\n \u00a0\u200b:::b\nrobot::arm ###[c]\n"), "\\u003a:a::\n \u00a0\u200b\\u003a::b\nrobot::arm ##\\u0023[c]\n")
 	var name string
-	if err := json.Unmarshal([]byte(report.Inert(`"\\##[a]"`)), &name); err != nil || name != `\##[a]` {
+	if err := json.Unmarshal([]byte(report.EscapeWorkflowCommands(`"\\##[a]"`)), &name); err != nil || name != `\##[a]` {
 		t.Errorf("JSON reads back as %q, %v", name, err)
 	}
 }
 
 func TestTheStepSummaryHasNamesAsCode(t *testing.T) {
-	text := report.StepSummary(everyKind(odd))
-	span := "``` " + oddShown + " ```"
-	expect(t, captures(`(?m)^\| (?:❌|🔄|✅) \| (.*?) \| `, text), []string{strings.ReplaceAll(span, "|", `\|`), "check", "unreadable", "updated", "passed"})
-	expect(t, captures(`(?m)^#### (.*)`, text)[0], span)
-	expect(t, captures(`(?m)^( {0,3}[^ |#\n].*)`, text), nil) // all else is an indented block
+	text := report.StepSummary(everyKind(hostileName))
+	codeSpan := "``` " + escapedName + " ```"
+	expect(t, submatches(`(?m)^\| (?:❌|🔄|✅) \| (.*?) \| `, text), []string{strings.ReplaceAll(codeSpan, "|", `\|`), "check", "unreadable", "updated", "passed"})
+	expect(t, submatches(`(?m)^#### (.*)`, text)[0], codeSpan)
+	expect(t, submatches(`(?m)^( {0,3}[^ |#\n].*)`, text), nil) // all else is an indented block
 	for _, name := range []string{"www.example.com", "a *b* c", "a @me", "a #1", "a :x: b"} {
-		expect(t, captures(`✅ \| (.*?) \|`, report.StepSummary([]*replay.Verdict{{Path: name, OK: true}})), []string{"` " + name + " `"})
+		expect(t, submatches(`✅ \| (.*?) \|`, report.StepSummary([]*replay.Verdict{{Path: name, OK: true}})), []string{"` " + name + " `"})
 	}
 }
 

@@ -25,7 +25,7 @@ func Recorded() Sides { return Sides{"recorded", "now"} }
 
 // Explain returns what there is to say of a divergence, but for advice.
 func Explain(d *replay.Divergence, sides Sides) []Section {
-	facts := Section{Rows: [][]string{{"cause", fmt.Sprintf("%s: %s", d.Cause, meaning(d.Cause))}}}
+	facts := Section{Rows: [][]string{{"cause", fmt.Sprintf("%s: %s", d.Cause, describeCause(d.Cause))}}}
 	if len(d.Systems) > 0 {
 		facts.Rows = append(facts.Rows, []string{"systems", strings.Join(d.Systems, ", ")})
 	}
@@ -42,7 +42,7 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 func Inputs(title string, inputs []replay.TimedInput) Section {
 	s := Section{Title: title}
 	for _, in := range inputs {
-		s.Rows = append(s.Rows, []string{fmt.Sprint("tick ", in.Tick), input(in.Input)})
+		s.Rows = append(s.Rows, []string{fmt.Sprint("tick ", in.Tick), formatInput(in.Input)})
 	}
 	return s
 }
@@ -57,7 +57,7 @@ func Values(d *replay.Divergence, sides Sides) Section {
 		s.Title += ", the next that is stored"
 	}
 	for _, diff := range d.Differences[:min(len(d.Differences), shownValues)] {
-		s.Rows = append(s.Rows, []string{subject(diff), sides.Expected, value(diff.Expected)}, []string{"  " + size(diff), sides.Actual, value(diff.Actual)})
+		s.Rows = append(s.Rows, []string{valueName(diff), sides.Expected, formatValue(diff.Expected)}, []string{"  " + formatDelta(diff), sides.Actual, formatValue(diff.Actual)})
 	}
 	if d.Differing > shownValues {
 		s.Rows = append(s.Rows, []string{fmt.Sprintf("and %d more", d.Differing-shownValues)})
@@ -83,9 +83,9 @@ func Drift(d *replay.Drift) string {
 	case d == nil:
 		return "unknown: no pose from the divergence on is stored, or can be played"
 	case d.Position == 0 && d.Rotation == 0 && d.Compared < d.Ticks:
-		return fmt.Sprintf("unknown: the poses agree at the %s stored, of %d, and may differ between", ticks(d.Compared), d.Ticks)
+		return fmt.Sprintf("unknown: the poses agree at the %s stored, of %d, and may differ between", formatTicks(d.Compared), d.Ticks)
 	case d.Position == 0 && d.Rotation == 0:
-		return fmt.Sprintf("none in the objects that both runs have, over %s compared", ticks(d.Compared))
+		return fmt.Sprintf("none in the objects that both runs have, over %s compared", formatTicks(d.Compared))
 	}
 	var parts []string
 	if d.Position > 0 {
@@ -94,9 +94,9 @@ func Drift(d *replay.Drift) string {
 	if d.Rotation > 0 {
 		parts = append(parts, fmt.Sprintf("%.3g rad", d.Rotation))
 	}
-	over := ticks(d.Compared)
+	over := formatTicks(d.Compared)
 	if d.Compared < d.Ticks {
-		over = fmt.Sprintf("just %d of %s", d.Compared, ticks(d.Ticks))
+		over = fmt.Sprintf("just %d of %s", d.Compared, formatTicks(d.Ticks))
 	}
 	return fmt.Sprintf("up to %s, over %s compared", strings.Join(parts, " and "), over)
 }

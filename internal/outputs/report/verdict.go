@@ -9,7 +9,7 @@ import (
 )
 
 // Update is how the command line accepts a golden's new run.
-const Update = "run the gate again with --update"
+const UpdateAdvice = "run the gate again with --update"
 
 // Status is how a golden came out of the gate. The worst sorts first.
 type Status int
@@ -42,20 +42,20 @@ func worstFirst(verdicts []*replay.Verdict) []*replay.Verdict {
 func Headline(v *replay.Verdict) string {
 	switch d := v.Divergence; {
 	case v.Err != nil:
-		return placed(faultsOf(v).Faults[0], v)
+		return formatFault(faultsOf(v).Faults[0], v)
 	case v.Updated && d != nil:
-		return "recorded again; it diverged " + where(d)
+		return "recorded again; it diverged " + describeDivergence(d)
 	case v.Updated:
 		return "recorded"
 	case d != nil:
-		return "diverges " + where(d)
+		return "diverges " + describeDivergence(d)
 	case v.Failure != nil:
 		return "fails at " + v.Failure.Error()
 	}
-	return ticks(v.Checked) + " checked"
+	return formatTicks(v.Checked) + " checked"
 }
 
-func where(d *replay.Divergence) string {
+func describeDivergence(d *replay.Divergence) string {
 	if len(d.Systems) == 0 {
 		return fmt.Sprintf("at tick %d (%s)", d.Tick, d.Cause)
 	}
@@ -68,7 +68,7 @@ func faultsOf(v *replay.Verdict) (faults fault.List) {
 }
 
 // placed spells a fault, with its place unless that is the golden.
-func placed(e *fault.Error, v *replay.Verdict) string {
+func formatFault(e *fault.Error, v *replay.Verdict) string {
 	if e.Place == v.Path {
 		return e.Message
 	}
@@ -82,37 +82,37 @@ func Details(v *replay.Verdict, accept string) []Section {
 	if d != nil {
 		sections = Explain(d, Recorded())
 	}
-	fact := func(label, text string) {
+	addRow := func(label, text string) {
 		if text != "" {
 			sections[0].Rows = append(sections[0].Rows, []string{label, text})
 		}
 	}
 	if d != nil && len(d.Fields) > 0 {
-		fact("drift", Drift(v.Drift))
+		addRow("drift", Drift(v.Drift))
 	}
 	if v.Failure != nil && (v.Err != nil || d != nil) {
-		fact("failure", v.Failure.Error())
+		addRow("failure", v.Failure.Error())
 	}
 	faults := faultsOf(v)
 	for i, e := range faults.Faults {
 		if i > 0 { // the headline has the first
-			fact("error", placed(e, v))
+			addRow("error", formatFault(e, v))
 		}
-		fact("hint", e.Hint)
+		addRow("hint", e.Hint)
 	}
 	if faults.More > 0 {
-		fact("error", fmt.Sprintf("and %d more", faults.More))
+		addRow("error", fmt.Sprintf("and %d more", faults.More))
 	}
 	switch {
 	case v.OK || v.Err != nil:
 	case v.Failure != nil:
-		fact("hint", "mend the failure; a run that fails can be no golden")
+		addRow("hint", "mend the failure; a run that fails can be no golden")
 	case d != nil:
-		fact("hint", Advice(d, accept))
+		addRow("hint", Advice(d, accept))
 	}
 	for _, w := range v.Warnings {
-		fact("warning", placed(w, v))
-		fact("hint", w.Hint)
+		addRow("warning", formatFault(w, v))
+		addRow("hint", w.Hint)
 	}
 	sections = append(sections, Changes("Changed, with the same state", v.Changes), Uncompared(v.FieldsAdded, v.FieldsRemoved, Recorded()))
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Rows) == 0 })

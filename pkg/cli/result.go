@@ -11,16 +11,16 @@ import (
 )
 
 // verdict is what every JSON result starts with.
-type verdict struct {
+type resultHeader struct {
 	OK       bool            `json:"ok"`
 	Error    *report.Problem `json:"error,omitempty"`
 	Check    *report.Check   `json:"check,omitempty"`
 	Warnings []string        `json:"warnings"`
 }
 
-func (a *app) dress() {
+func (a *app) initPrinters() {
 	a.out, a.err = newPrinter(a.stdout, a.color), newPrinter(a.stderr, a.color)
-	a.guardLog()
+	a.escapeGitHubLog()
 	a.out.program, a.err.program = a.program, a.program
 }
 
@@ -34,39 +34,39 @@ func (a *app) warn(warnings ...*fault.Error) error {
 		return faults.Err()
 	}
 	for _, w := range warnings {
-		a.warnings = append(a.warnings, w.Error()+when(w.Hint != "", "; "+a.err.own(w.Hint)))
+		a.warnings = append(a.warnings, w.Error()+when(w.Hint != "", "; "+a.err.withProgramName(w.Hint)))
 		if !a.quiet {
 			a.err.write(when(a.progress.quit != nil, eraseLine))
-			a.printFault(wary.s("warning: "), w)
+			a.printFault(caution.s("warning: "), w)
 		}
 	}
 	return nil
 }
 
-func (a *app) printFault(label span, e *fault.Error) {
+func (a *app) printFault(label styled, e *fault.Error) {
 	a.err.line(label, plain.s(e.Error()))
 	if e.Hint != "" {
-		a.err.line(faint.s("  hint: "), plain.s(a.err.own(e.Hint)))
+		a.err.line(faint.s("  hint: "), plain.s(a.err.withProgramName(e.Hint)))
 	}
 }
 
 // verdict sets the exit status for an answer, or for what ended a run.
-func (a *app) verdict(ok bool, failure *state.Failure) verdict {
+func (a *app) resultHeader(ok bool, failure *state.Failure) resultHeader {
 	a.progress.stop()
-	v := verdict{OK: ok && failure == nil, Warnings: append([]string{}, a.warnings...)}
+	v := resultHeader{OK: ok && failure == nil, Warnings: append([]string{}, a.warnings...)}
 	switch {
 	case failure != nil && failure.Kind != state.FailedCheck:
-		a.status, v.Error = statusTrouble, a.trouble(failure.Fault())
+		a.status, v.Error = statusError, a.reportError(failure.Fault())
 	case failure != nil:
-		a.status, v.Check = statusNo, report.CheckOf(failure)
+		a.status, v.Check = statusFailed, report.CheckOf(failure)
 	case !ok:
-		a.status = statusNo
+		a.status = statusFailed
 	}
 	return v
 }
 
 // headline words a failure for a result. All but a failed check have been told in full as an error.
-func headline(f *state.Failure) string {
+func failureHeadline(f *state.Failure) string {
 	if f.Kind == state.FailedCheck {
 		return f.Error()
 	}
@@ -74,7 +74,7 @@ func headline(f *state.Failure) string {
 }
 
 // result prints a command's result: as JSON, or through text.
-func (a *app) result(value any, text func(*printer)) error {
+func (a *app) printResult(value any, text func(*printer)) error {
 	switch {
 	case a.json:
 		a.out.json(value)
@@ -89,7 +89,7 @@ func (a *app) result(value any, text func(*printer)) error {
 }
 
 // trouble prints an error and returns its JSON form.
-func (a *app) trouble(err error) *report.Problem {
+func (a *app) reportError(err error) *report.Problem {
 	var failure *state.Failure
 	var faults fault.List
 	switch {
@@ -104,17 +104,17 @@ func (a *app) trouble(err error) *report.Problem {
 		e.Hint = hintOf(e)
 	}
 	first := faults.Faults[0]
-	out := &report.Problem{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.own(first.Hint)}
+	out := &report.Problem{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.withProgramName(first.Hint)}
 	for _, e := range faults.Faults {
 		if a.printFault(bad.s("error: "), e); len(faults.Faults) > 1 {
-			out.All = append(out.All, report.Problem{Code: e.Code, Message: e.Error(), Hint: a.err.own(e.Hint)})
+			out.All = append(out.All, report.Problem{Code: e.Code, Message: e.Error(), Hint: a.err.withProgramName(e.Hint)})
 		}
 	}
 	if faults.More > 0 {
 		a.err.line(faint.f("and %s", count(faults.More, "more error")))
 	}
 	if failure != nil {
-		for _, line := range ownFrames(failure.Stack) {
+		for _, line := range systemStackFrames(failure.Stack) {
 			a.err.line(faint.s("  " + line))
 		}
 	}
@@ -135,22 +135,22 @@ func (a *app) finish(err error) int {
 	if err == nil {
 		return a.status
 	}
-	if !a.started {
-		err = reword(err)
+	if !a.argsAccepted {
+		err = rewordUsageError(err)
 	}
 	var failure *state.Failure
-	v := verdict{Warnings: append([]string{}, a.warnings...)}
-	switch a.status = statusTrouble; {
+	v := resultHeader{Warnings: append([]string{}, a.warnings...)}
+	switch a.status = statusError; {
 	case errors.Is(err, context.Canceled):
-		a.status, v.Error = statusInterrupted, a.trouble(fault.New(fault.Run, "interrupted").Hintf("%s", fault.From(err, fault.Run).Hint))
+		a.status, v.Error = statusInterrupted, a.reportError(fault.New(fault.Run, "interrupted").Hintf("%s", fault.From(err, fault.Run).Hint))
 	case errors.As(err, &failure) && failure.Kind == state.FailedCheck:
-		v = a.verdict(false, failure)
+		v = a.resultHeader(false, failure)
 		a.err.line(bad.s("failed: "), plain.s(failure.Error()))
 	default:
-		v.Error = a.trouble(err)
+		v.Error = a.reportError(err)
 	}
 	if a.json {
-		_ = a.result(v, nil) // the error is on stderr too
+		_ = a.printResult(v, nil) // the error is on stderr too
 	}
 	return a.status
 }

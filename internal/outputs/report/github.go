@@ -16,9 +16,9 @@ func Annotations(verdicts []*replay.Verdict, file func(path string) string) stri
 	var b strings.Builder
 	for _, v := range verdicts {
 		if !v.OK {
-			text := Harmless(Headline(v)) + "\n" + Text(Details(v, Update))
-			fmt.Fprintf(&b, "::error file=%s,title=%s::%s\n", property.Replace(Inert(Harmless(file(v.Path)))),
-				property.Replace(Inert("lsd gate: "+Harmless(v.Path))), message.Replace(Inert(strings.TrimSpace(text))))
+			text := Harmless(Headline(v)) + "\n" + Text(Details(v, UpdateAdvice))
+			fmt.Fprintf(&b, "::error file=%s,title=%s::%s\n", property.Replace(EscapeWorkflowCommands(Harmless(file(v.Path)))),
+				property.Replace(EscapeWorkflowCommands("lsd gate: "+Harmless(v.Path))), message.Replace(EscapeWorkflowCommands(strings.TrimSpace(text))))
 		}
 	}
 	return b.String()
@@ -27,7 +27,7 @@ func Annotations(verdicts []*replay.Verdict, file func(path string) string) stri
 // Inert keeps whole lines from being taken as commands by the runner, which
 // obeys one that starts with :: or has ##[ anywhere. One character of each is
 // spelt as JSON would, so a line of JSON keeps its meaning.
-func Inert(text string) string {
+func EscapeWorkflowCommands(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(text, "##[", `#\u0023[`)) {
 		visible := strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })

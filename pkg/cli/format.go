@@ -19,10 +19,10 @@ func count[N int | int64](n N, noun string) string {
 	default:
 		noun += "s"
 	}
-	return grouped(int64(n)) + " " + noun
+	return withCommas(int64(n)) + " " + noun
 }
 
-func grouped(n int64) string {
+func withCommas(n int64) string {
 	digits := strconv.FormatInt(n, 10)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
@@ -30,7 +30,7 @@ func grouped(n int64) string {
 	return digits
 }
 
-func size(bytes int64) string {
+func formatBytes(bytes int64) string {
 	value, units := float64(bytes), []string{"B", "kB", "MB", "GB", "TB"}
 	for ; value >= 999.5 && len(units) > 1; units = units[1:] {
 		value /= 1000
@@ -39,9 +39,9 @@ func size(bytes int64) string {
 }
 
 // playTime spells a time in microseconds exactly.
-func playTime(micros int64) string {
+func formatMicros(micros int64) string {
 	if micros > int64(time.Duration(1<<62)/time.Microsecond) {
-		return grouped(micros/1e6) + "s"
+		return withCommas(micros/1e6) + "s"
 	}
 	return (time.Duration(micros) * time.Microsecond).String()
 }
@@ -49,11 +49,11 @@ func playTime(micros int64) string {
 // timeAt spells the time of a tick, and the play time too where that is another.
 func timeAt(rate scene.Rate, tick, playMicros int64) string {
 	whole := rate.Micros(tick)
-	return playTime(whole) + when(whole != playMicros, "; play time "+playTime(playMicros)+", after a reset or a pause")
+	return formatMicros(whole) + when(whole != playMicros, "; play time "+formatMicros(playMicros)+", after a reset or a pause")
 }
 
 // roughly spells a duration to about three digits.
-func roughly(d time.Duration) string {
+func roughDuration(d time.Duration) string {
 	unit := time.Duration(1)
 	for d/unit >= 1000 && unit < time.Second {
 		unit *= 10
@@ -62,7 +62,7 @@ func roughly(d time.Duration) string {
 }
 
 // shellWord quotes a path, where it needs that to be pasted into a shell.
-func shellWord(path string) string {
+func shellQuote(path string) string {
 	if !strings.ContainsAny(path, " \t'\"$`&|;<>()*?[]{}#!~") {
 		return path
 	}
@@ -70,7 +70,7 @@ func shellWord(path string) string {
 }
 
 // list joins the texts that are not empty.
-func list(texts ...string) string {
+func joinNonEmpty(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" }), ", ")
 }
 

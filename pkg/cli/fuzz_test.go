@@ -21,7 +21,7 @@ func lsd(t testing.TB, args ...string) (status int, printed string) {
 	return status, out.String()
 }
 
-func steersTerminal(text string) bool {
+func hasControlCharacters(text string) bool {
 	return !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool {
 		return r != '\n' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	})
@@ -49,7 +49,7 @@ func FuzzForgedTrace(f *testing.F) {
 	traces := originals(f)
 	numbers := []float64{-1, 0, 1, 2, 7, 0.5, 1e-300, 1e6, 1 << 31, 1e18, 1e300, -1e300, math.NaN(), math.Inf(1)}
 	texts := []string{
-		"", "*", "ball", "hull", "mesh", "static", "dynamic", "kinematic", "slider", "cubic", "orbit", "position", "0/0", "-1", "9", "\n", steering,
+		"", "*", "ball", "hull", "mesh", "static", "dynamic", "kinematic", "slider", "cubic", "orbit", "position", "0/0", "-1", "9", "\n", hostileName,
 		"meshes/wedge.obj#a", "{}", `{"object": "ball"}`, `{"object": "ball", "position": [1e300, 0, 0]}`, `{"system": "physics"}`, `{"state": "AAAA"}`,
 	}
 	for op := range byte(16) {
@@ -74,7 +74,7 @@ func FuzzForgedTrace(f *testing.F) {
 		for _, args := range [][]string{verbs[verb%2], *pick(verbs[2:], int(verb/2))} {
 			status, printed := lsd(t, args...)
 			// A system that trips over forged state fails its run, and says so.
-			if status > statusTrouble || steersTerminal(printed) || forger.spoil == nil && strings.Contains(printed, "runtime error: ") {
+			if status > statusError || hasControlCharacters(printed) || forger.corrupt == nil && strings.Contains(printed, "runtime error: ") {
 				t.Fatalf("%v exits %d with %q", args, status, printed)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // Culprit says in one line how a self-test failed.
-func Culprit(p *replay.Proof) string {
+func SelfTestHeadline(p *replay.Proof) string {
 	d := p.Divergence
 	text := fmt.Sprintf("fails the trial %s at tick %d in %s", p.Trials[len(p.Trials)-1].Name, d.Tick, firstSystem(d))
 	if len(d.Fields) > 0 {
@@ -21,12 +21,12 @@ func Culprit(p *replay.Proof) string {
 }
 
 // Remedy says what to look for after a self-test has failed.
-func Remedy(p *replay.Proof) string {
+func SelfTestHint(p *replay.Proof) string {
 	return "look in " + firstSystem(p.Divergence) + " for " + p.Trials[len(p.Trials)-1].Advice
 }
 
 // Evidence lists the values that a self-test found to differ.
-func Evidence(p *replay.Proof) Section {
+func SelfTestValues(p *replay.Proof) Section {
 	if p.Trials[len(p.Trials)-1].Name == "writes" { // it has one run, and compares a tick with the one before
 		return Values(p.Divergence, Sides{"before", "after"})
 	}

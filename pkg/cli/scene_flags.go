@@ -15,13 +15,13 @@ import (
 )
 
 // source is the flags that say which scene to build, and how.
-type source struct {
+type sceneFlags struct {
 	example string
 	rate    int
 	sets    []string
 }
 
-func (s *source) addFlags(cmd *cobra.Command) {
+func (s *sceneFlags) addFlags(cmd *cobra.Command) {
 	addExample(cmd, &s.example, "", "use the embedded example `NAME` as the scene")
 	cmd.Flags().IntVar(&s.rate, "rate", 0, "play at `HZ` ticks a second, not the manifest's rate")
 	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`, where KEY is member.param,\nmember/glob.column or edition; repeatable")
@@ -37,7 +37,7 @@ func addExample(cmd *cobra.Command, to *string, fallback, usage string) {
 }
 
 // build builds the scene that the arguments name: by default the working folder's.
-func (a *app) build(cmd *cobra.Command, s source, args []string) (*scene.Project, error) {
+func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Project, error) {
 	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
 	switch {
 	case s.rate == 0 && cmd.Flags().Changed("rate"):
@@ -61,10 +61,10 @@ func (a *app) build(cmd *cobra.Command, s source, args []string) (*scene.Project
 
 // load loads a plan of the scene that [app.build] built. If the scene is at fault,
 // and would not be but for one --set, the error names that.
-func (a *app) load(cmd *cobra.Command, s source, args []string, plan replay.Plan, opts replay.Options) (*replay.Run, error) {
-	run, failure := plan.Load(cmd.Context(), opts)
-	if failure == nil || fault.From(failure, fault.Run).Code != fault.Scene {
-		return run, failure
+func (a *app) load(cmd *cobra.Command, s sceneFlags, args []string, plan replay.Plan, opts replay.Options) (*replay.Run, error) {
+	run, loadErr := plan.Load(cmd.Context(), opts)
+	if loadErr == nil || fault.From(loadErr, fault.Run).Code != fault.Scene {
+		return run, loadErr
 	}
 	for i, set := range s.sets {
 		without := s
@@ -75,11 +75,11 @@ func (a *app) load(cmd *cobra.Command, s source, args []string, plan replay.Plan
 		}
 		if run, err = plan.Load(cmd.Context(), opts); err == nil {
 			_ = run.World.Close() // only a trial
-			fault.From(failure, fault.Scene).Message += ", because of --set " + set
+			fault.From(loadErr, fault.Scene).Message += ", because of --set " + set
 			break
 		}
 	}
-	return nil, failure
+	return nil, loadErr
 }
 
 // isTrace tells a trace from a scene or a table, by its name or its first bytes.
@@ -99,7 +99,7 @@ func isTrace(path string) bool {
 }
 
 // openTrace opens a trace that was given in place of a scene, to which the scene's flags do not apply.
-func (s source) openTrace(path string) (*trace.Reader, error) {
+func (s sceneFlags) openTrace(path string) (*trace.Reader, error) {
 	if s.example != "" || s.rate != 0 || s.sets != nil {
 		return nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // A trace's tables were checked when they were built, but by someone else's program.
-func TestNoValueInAStoredTableTripsASystem(t *testing.T) {
+func TestNoValueInAStoredTableMakesASystemPanic(t *testing.T) {
 	original, path := workshopTrace(t), filepath.Join(t.TempDir(), "forged.lsdt")
 	for i, table := range newForger(t, original).tables() {
 		for k, column := range table.Columns {

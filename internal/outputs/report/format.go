@@ -13,7 +13,7 @@ import (
 )
 
 // meaning says what a cause means.
-func meaning(c replay.Cause) string {
+func describeCause(c replay.Cause) string {
 	switch c {
 	case replay.SceneChanged:
 		return "the two runs were given different scenes"
@@ -59,7 +59,7 @@ func Advice(d *replay.Divergence, accept string) string {
 }
 
 // ticks returns "1 tick" or "1,200 ticks".
-func ticks(n int64) string {
+func formatTicks(n int64) string {
 	if n == 1 {
 		return "1 tick"
 	}
@@ -71,12 +71,12 @@ func ticks(n int64) string {
 }
 
 // subject names a value, as in "scene/crate position".
-func subject(d replay.Difference) string {
+func valueName(d replay.Difference) string {
 	return strings.TrimSuffix(d.Member+"/"+d.OID, "/") + " " + d.Field
 }
 
 // value spells one side of a difference.
-func value(v *state.Value) string {
+func formatValue(v *state.Value) string {
 	if v == nil {
 		return "(none)"
 	}
@@ -84,7 +84,7 @@ func value(v *state.Value) string {
 }
 
 // size says how far apart the sides of a difference are.
-func size(d replay.Difference) string {
+func formatDelta(d replay.Difference) string {
 	switch {
 	case d.Expected == nil:
 		return "added"
@@ -107,7 +107,7 @@ func size(d replay.Difference) string {
 const longestPayload = 300
 
 // input spells the samples and commands of one step.
-func input(in state.Input) string {
+func formatInput(in state.Input) string {
 	var parts []string
 	for i, s := range in.Samples {
 		text := fmt.Sprintf("%s=%v", s.Action, s.Value)

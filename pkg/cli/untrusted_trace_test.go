@@ -16,7 +16,7 @@ import (
 )
 
 // receive makes a working folder that holds a trace and a forgery of it, and nothing else.
-func receive(t *testing.T, original []byte, forge func(*forger)) {
+func enterFolderWithForgery(t *testing.T, original []byte, forge func(*forger)) {
 	f := newForger(t, original)
 	forge(f)
 	data := f.bytes(t)
@@ -40,7 +40,7 @@ func TestATraceIsPlayedFromItsOwnBytes(t *testing.T) {
 	outside := filepath.Join(t.TempDir(), "wedge.obj")
 	must(t, os.WriteFile(outside, []byte(wedgeOBJ), 0o666))
 	for _, mesh := range []string{"meshes/wedge.obj", filepath.ToSlash(outside)} {
-		receive(t, original, func(f *forger) {
+		enterFolderWithForgery(t, original, func(f *forger) {
 			f.Bundle.Files, f.Settings.Scene = nil, "scene.yaml"
 			texts := f.Bundle.Members[0].Objects.Column("mesh").Texts
 			for i := range texts {
@@ -52,35 +52,35 @@ func TestATraceIsPlayedFromItsOwnBytes(t *testing.T) {
 			must(t, os.WriteFile(name, []byte(text), 0o666))
 		}
 		for _, args := range [][]string{{"replay"}, {"selftest"}, {"describe", "--strict"}} {
-			expectStatus(t, statusTrouble, "the scene has no such mesh", append(args, "forged.lsdt")...)
+			expectStatus(t, statusError, "the scene has no such mesh", append(args, "forged.lsdt")...)
 		}
 	}
 
 	// Every verb says the same whatever is at the path that the trace gives for its scene.
-	var said [2][]string
-	for i := range said {
-		receive(t, original, func(f *forger) { f.Settings.Scene = "scene.yaml" })
+	var outputs [2][]string
+	for i := range outputs {
+		enterFolderWithForgery(t, original, func(f *forger) { f.Settings.Scene = "scene.yaml" })
 		if i == 1 {
 			must(t, os.WriteFile("scene.yaml", []byte("members: ["), 0o666))
 		}
 		for _, args := range traceVerbs(".") {
 			status, printed := lsd(t, args...)
-			said[i] = append(said[i], strconv.Itoa(status)+printed)
+			outputs[i] = append(outputs[i], strconv.Itoa(status)+printed)
 		}
 	}
-	if !slices.Equal(said[0], said[1]) {
-		t.Errorf("alone: %q\nbeside a broken scene: %q", said[0], said[1])
+	if !slices.Equal(outputs[0], outputs[1]) {
+		t.Errorf("alone: %q\nbeside a broken scene: %q", outputs[0], outputs[1])
 	}
 }
 
 func TestExportWritesOnlyWhatABuildWould(t *testing.T) {
 	original := workshopTrace(t)
 	for _, name := range []string{".git/config", ".lsd.yaml", "conftest.py", "golden/a.lsdt", "files/.git/config", "meshes/WEDGE.obj", "meshes/wedge.obj/a", "meshes/a. /b"} {
-		receive(t, original, func(f *forger) {
+		enterFolderWithForgery(t, original, func(f *forger) {
 			f.Bundle.Files = append(f.Bundle.Files, scene.File{Name: name})
 			slices.SortFunc(f.Bundle.Files, func(a, b scene.File) int { return strings.Compare(a.Name, b.Name) })
 		})
-		expectStatus(t, statusTrouble, "nothing was written", "export", "forged.lsdt", "-o", "out/")
+		expectStatus(t, statusError, "nothing was written", "export", "forged.lsdt", "-o", "out/")
 		if left, _ := os.ReadDir("."); len(left) != 2 {
 			t.Errorf("%s leaves %v", name, left)
 		}
@@ -89,21 +89,21 @@ func TestExportWritesOnlyWhatABuildWould(t *testing.T) {
 
 	must(t, os.MkdirAll("linked/elsewhere", 0o777))
 	if os.Symlink("elsewhere", "linked/meshes") == nil {
-		expectStatus(t, statusTrouble, "it is a link", "export", "original.lsdt", "-o", "linked/")
+		expectStatus(t, statusError, "it is a link", "export", "original.lsdt", "-o", "linked/")
 	}
 }
 
 func TestTheGateFollowsOnlyAPathThatLooksLikeAScene(t *testing.T) {
 	original := workshopTrace(t)
 	for _, path := range []string{".env", strings.Repeat("../", 30) + "dev/null"} {
-		receive(t, original, func(f *forger) { f.Settings.Scene = path })
+		enterFolderWithForgery(t, original, func(f *forger) { f.Settings.Scene = path })
 		must(t, os.WriteFile(".env", []byte("oid\nprivate\n"), 0o666))
 		if _, err := os.Stat(path); err != nil {
 			continue
 		}
 		before, err := os.ReadFile("forged.lsdt")
 		must(t, err)
-		expectStatus(t, statusTrouble, "is not named like a manifest or a table", "gate", "forged.lsdt", "--update")
+		expectStatus(t, statusError, "is not named like a manifest or a table", "gate", "forged.lsdt", "--update")
 		if after, _ := os.ReadFile("forged.lsdt"); !bytes.Equal(before, after) {
 			t.Errorf("%s is in the golden", path)
 		}
@@ -111,7 +111,7 @@ func TestTheGateFollowsOnlyAPathThatLooksLikeAScene(t *testing.T) {
 }
 
 // steering is a name that would mean something to a spreadsheet, a terminal, XML and GitHub's runner.
-const steering = "=1+1\x1b[2J\u009b\u202e\r\n::error::a ##[error]<b>]]>&\"\xff"
+const hostileName = "=1+1\x1b[2J\u009b\u202e\r\n::error::a ##[error]<b>]]>&\"\xff"
 
 func TestEveryNameInATraceStaysText(t *testing.T) {
 	t.Setenv("GITHUB_ACTIONS", "true")
@@ -120,32 +120,32 @@ func TestEveryNameInATraceStaysText(t *testing.T) {
 	cells := func(f *forger, column string) {
 		for _, d := range f.tables() {
 			if c := d.Column(column); c != nil && c.Texts != nil {
-				c.Texts[len(c.Texts)-1] = steering
+				c.Texts[len(c.Texts)-1] = hostileName
 			}
 		}
 	}
 	for name, forge := range map[string]func(*forger){
-		"objects and rows": func(f *forger) { cells(f, "oid"); cells(f, "name"); cells(f, "shader"); f.Bundle.Name = steering },
+		"objects and rows": func(f *forger) { cells(f, "oid"); cells(f, "name"); cells(f, "shader"); f.Bundle.Name = hostileName },
 		"expressions":      func(f *forger) { cells(f, "to"); cells(f, "objects"); cells(f, "mesh") },
-		"settings":         func(f *forger) { f.Settings.Sets, f.Settings.Example = []string{steering}, steering },
-		"the scene's path": func(f *forger) { f.Settings.Scene = steering },
-		"labels":           func(f *forger) { f.Labels[0].Key, f.Labels[0].Value = steering, steering },
+		"settings":         func(f *forger) { f.Settings.Sets, f.Settings.Example = []string{hostileName}, hostileName },
+		"the scene's path": func(f *forger) { f.Settings.Scene = hostileName },
+		"labels":           func(f *forger) { f.Labels[0].Key, f.Labels[0].Value = hostileName, hostileName },
 		"commands": func(f *forger) {
-			f.Schema.Commands = []string{strings.ToValidUTF8(steering, "")}
-			f.edit(10, 0, 0, 0, 0, steering)
+			f.Schema.Commands = []string{strings.ToValidUTF8(hostileName, "")}
+			f.edit(10, 0, 0, 0, 0, hostileName)
 		},
 		"systems": func(f *forger) {
-			f.Schema.Systems[0].Name, f.Bundle.Members[1].Role = strings.ToValidUTF8(steering, ""), steering
+			f.Schema.Systems[0].Name, f.Bundle.Members[1].Role = strings.ToValidUTF8(hostileName, ""), hostileName
 		},
 		"fields": func(f *forger) {
 			f.Schema.Systems[0].Name = "absent" // so that the trace's own schema is described
 			i, _ := f.Schema.Index("scene", "scale")
 			field := &f.Schema.Fields[i]
-			field.Name, field.Info.Unit, field.Layout[0].Name = "scale"+strings.ToValidUTF8(steering, ""), steering, steering
+			field.Name, field.Info.Unit, field.Layout[0].Name = "scale"+strings.ToValidUTF8(hostileName, ""), hostileName, hostileName
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			receive(t, original, func(f *forger) { f.Settings.Scene = "scene.yaml"; forge(f) })
+			enterFolderWithForgery(t, original, func(f *forger) { f.Settings.Scene = "scene.yaml"; forge(f) })
 			must(t, os.WriteFile("scene.yaml", []byte(workshop), 0o666))
 			must(t, os.WriteFile("wedge.obj", []byte(wedgeOBJ), 0o666))
 			gate, shown := []string{"gate", "forged.lsdt", "--junit", "gate.xml", "--report", "gate.html"}, false
@@ -156,7 +156,7 @@ func TestEveryNameInATraceStaysText(t *testing.T) {
 			}
 			must(t, filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 				data, _ := os.ReadFile(path) // nothing, for a folder
-				shown = expectInert(t, path, data) || shown
+				shown = expectEscaped(t, path, data) || shown
 				return err
 			}))
 			if !shown {
@@ -169,13 +169,13 @@ func TestEveryNameInATraceStaysText(t *testing.T) {
 func expectPlain(t *testing.T, what, printed string) {
 	t.Helper()
 	commands := slices.ContainsFunc(strings.Split(printed, "\n"), func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "::") })
-	if steersTerminal(printed) || commands || strings.Contains(printed, "##[") {
+	if hasControlCharacters(printed) || commands || strings.Contains(printed, "##[") {
 		t.Errorf("%s prints %q", what, printed)
 	}
 }
 
 // expectInert checks a written file by its kind, and reports whether it is a table that holds the name.
-func expectInert(t *testing.T, path string, data []byte) bool {
+func expectEscaped(t *testing.T, path string, data []byte) bool {
 	switch filepath.Ext(path) {
 	case ".csv":
 		rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
@@ -194,7 +194,7 @@ func expectInert(t *testing.T, path string, data []byte) bool {
 			t.Errorf("%s has the name as markup", path)
 		}
 	case ".md":
-		if steersTerminal(string(data)) {
+		if hasControlCharacters(string(data)) {
 			t.Errorf("%s has %q", path, data)
 		}
 	}
