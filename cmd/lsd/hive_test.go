@@ -13,7 +13,8 @@ type (
 	visit struct{ At, Bees int64 }
 )
 
-// hiveSystem has what no stored frame holds as a plain column: a tag, a derived field and a table.
+// hiveSystem has the kinds of state that a stored frame does not hold as plain columns: a tag
+// component, a derived field and a table.
 func hiveSystem() runtime.System {
 	port := scene.Table[hive]("hives")
 	return runtime.System{Name: "hive", Version: 1, Ports: []scene.Port{port}, Load: func(l *runtime.Loader) error {

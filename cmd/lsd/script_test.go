@@ -16,7 +16,7 @@ import (
 	"github.com/lsd/lsd/pkg/cli"
 )
 
-// TestMain gives the scripts two programs: lsd, and team, which has the systems of team_test.go too.
+// TestMain gives the scripts two programs: lsd, and team, which adds the systems of team_test.go.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"lsd": main, "team": func() { cli.Main(teamRegistry()) }})
 }
@@ -36,7 +36,8 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// exits is `exits STATUS PROGRAM ARG...`: exec, for one exit status.
+// exits implements `exits STATUS PROGRAM ARG...`. It is like exec, but requires the given exit
+// status.
 func exits(ts *testscript.TestScript, neg bool, args []string) {
 	if neg || len(args) < 2 {
 		ts.Fatalf("usage: exits STATUS PROGRAM ARG...")
@@ -53,9 +54,9 @@ func exits(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
-// checkJSON is `json PATH WANT [PATH WANT]...`, for a stdout that is one JSON
-// object. WANT is JSON, ~ and a pattern for the value's JSON, or absent. With !,
-// each value must be there and differ.
+// checkJSON implements `json PATH WANT [PATH WANT]...`, which checks values in the JSON object on
+// stdout. WANT is a JSON value, ~ followed by a regular expression for the value's JSON, or the
+// word absent. With !, each value must be present and must not match.
 func checkJSON(ts *testscript.TestScript, neg bool, args []string) {
 	if len(args) == 0 || len(args)%2 != 0 {
 		ts.Fatalf("usage: json PATH WANT [PATH WANT]...")
@@ -77,7 +78,7 @@ func checkJSON(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
-// keep is `keep NAME PATH`: it sets a variable to the JSON at a path of stdout.
+// keep implements `keep NAME PATH`, which sets a variable to the JSON at a path of stdout.
 func keep(ts *testscript.TestScript, neg bool, args []string) {
 	if neg || len(args) != 2 {
 		ts.Fatalf("usage: keep NAME PATH")
@@ -89,7 +90,8 @@ func keep(ts *testscript.TestScript, neg bool, args []string) {
 	ts.Setenv(args[0], text)
 }
 
-// lookUp follows a path such as members.id=door.ports.0.rows. A list also has length, and * for every item.
+// lookUp returns the value at a path such as members.id=door.ports.0.rows in the JSON on stdout. On
+// a list, the step length gives its length and * gives every item.
 func lookUp(ts *testscript.TestScript, path string) (value any, text string) {
 	var object map[string]any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &object))
@@ -119,7 +121,8 @@ func followPath(value any, steps []string) (any, bool) {
 	all := []any{}
 	key, name, _ := strings.Cut(step, "=")
 	for i, item := range list {
-		if object, _ := item.(map[string]any); step == strconv.Itoa(i) || object[key] == name {
+		object, _ := item.(map[string]any)
+		if step == strconv.Itoa(i) || object[key] == name {
 			return followPath(item, rest)
 		}
 		if next, ok := followPath(item, rest); ok {

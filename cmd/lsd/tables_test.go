@@ -140,14 +140,15 @@ func TestMotionCaptureIsExportedAsInterpolated(t *testing.T) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		var timestamp int64 // without its point, a whole number of 100 µs
+		var timestamp int64 // in units of 100 µs, once the decimal point is removed
 		var p [3]float64
 		_, err := fmt.Sscan(strings.Replace(line, ".", "", 1), &timestamp, &p[0], &p[1], &p[2])
 		must(t, err)
 		if times == nil {
 			first = timestamp
 		}
-		times, positions = append(times, 100*(timestamp-first)), append(positions, p)
+		times = append(times, 100*(timestamp-first))
+		positions = append(positions, p)
 	}
 
 	trace := filepath.Join(t.TempDir(), "camera.lsdt")
@@ -175,7 +176,8 @@ func TestMotionCaptureIsExportedAsInterpolated(t *testing.T) {
 	}
 }
 
-// crowd records 300 moving objects, which is two blocks and a part, over more rows than an export writes at once.
+// recordCrowd records 300 moving objects. They fill two hash blocks and part of a third, and the
+// trace has more rows than an export writes in one batch.
 func recordCrowd(t *testing.T, flags ...string) (trace string) {
 	text := "oid,position,velocity,angular_velocity,enabled\n"
 	for i := range 300 {
@@ -238,7 +240,7 @@ func TestEveryFormatHoldsTheSameCells(t *testing.T) {
 	}
 }
 
-// firstDifference returns the first row whose cell is another in the table, or −1.
+// firstDifference returns the first row in which a column of the table differs from rows, or −1.
 func firstDifference(t *testing.T, read *table.Table, column string, rows []row) int {
 	var same func(i int) bool
 	switch want := (table.Want{Name: column}); column {

@@ -13,12 +13,12 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// teamRegistry is a user's own binary.
+// teamRegistry is the registry of a user's own program, with three more systems.
 func teamRegistry() runtime.Registry {
 	return systems.Builtin().With(trapSystem(), gunSystem(), hiveSystem())
 }
 
-// trap is a way to fail at one tick.
+// trap is a table row that makes the run fail in a chosen way at one tick.
 type trap struct {
 	Object scene.Row `lsd:"oid,key"`
 	Tick   int64     `lsd:"at"`
@@ -74,7 +74,8 @@ func pressCtrlC(t *runtime.Tick) error {
 	return err
 }
 
-// The gun has one of each thing that describe and export show. All that is hidden is named secret.
+// The gun system has one of everything that describe and export show. Every hidden item has
+// "secret" in its name.
 type (
 	gun struct {
 		Object scene.Row `lsd:"oid,key"`
@@ -132,7 +133,8 @@ func gunSystem() runtime.System {
 	}}
 }
 
-// attachBullets returns the function that starts one from the origin along x.
+// attachBullets attaches a world of bullets, and returns a function that fires one from the origin
+// along x.
 func attachBullets(l *runtime.Loader, speed float64) (launch func()) {
 	world := ecs.NewWorld()
 	position, err := ecs.Register[geom.Vec3](world, "place")

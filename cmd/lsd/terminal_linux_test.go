@@ -15,8 +15,8 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// inTerminal runs a command line on a pseudo-terminal of its own, and interrupts
-// it once the screen shows until, unless that is empty.
+// inTerminal runs a command line on a new pseudo-terminal. Unless until is empty, it interrupts the
+// command as soon as that text appears.
 func inTerminal(t *testing.T, until string, args ...string) (screen string, status int) {
 	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
@@ -38,7 +38,8 @@ func inTerminal(t *testing.T, until string, args ...string) (screen string, stat
 	}()
 	var seen bytes.Buffer
 	for err == nil { // until the terminal is closed
-		if _, err = io.CopyN(&seen, master, 1); until != "" && bytes.HasSuffix(seen.Bytes(), []byte(until)) {
+		_, err = io.CopyN(&seen, master, 1)
+		if until != "" && bytes.HasSuffix(seen.Bytes(), []byte(until)) {
 			interrupt()
 		}
 	}

@@ -12,13 +12,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// bench is a folder in which each verb that writes has done so once.
+// workspace is a folder in which every verb that writes files has been run once.
 type workspace struct {
 	t   *testing.T
 	dir string
 }
 
-// writingLines are the command lines that write a file or a folder, which is their last word.
+// writingLines returns the command lines that write a file or a folder. The last word of each is
+// the output.
 func writingLines() []string {
 	return []string{
 		"run p -o old.lsdt", "serve p -o served.lsdt", "recover p/golden/yard.lsdt -o recovered.lsdt", "shrink failed.lsdt -o small.lsdt",
@@ -37,22 +38,27 @@ func newWorkspace(t *testing.T) workspace {
 	return w
 }
 
-// expect runs a shell's command line, with a step on its input, and checks its status and its error.
+// expect runs a shell command with one step request on stdin. It checks the exit status, and that
+// stderr contains mention.
 func (w workspace) expect(status int, mention, line string, stdout *os.File) {
 	w.t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(w.t.Context(), "sh", "-c", line)
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.Env = w.dir, strings.NewReader(`{"op": "step"}`+"\n"), &stderr, append(os.Environ(), "GITHUB_ACTIONS=")
+	cmd.Dir = w.dir
+	cmd.Stdin = strings.NewReader(`{"op": "step"}` + "\n")
+	cmd.Stderr = &stderr
+	cmd.Env = append(os.Environ(), "GITHUB_ACTIONS=")
 	if stdout != nil {
 		cmd.Stdout = stdout
 	}
-	_ = cmd.Run() // the status says more
+	_ = cmd.Run() // the exit status is checked below
 	if got := cmd.ProcessState.ExitCode(); got != status || !strings.Contains(stderr.String(), mention) {
 		w.t.Errorf("%s: exits %d with %q, expected %d with %q", line, got, &stderr, status, mention)
 	}
 }
 
-// files returns every file and folder, but for the partial traces that recover can read.
+// files returns the content of every file and folder, except the partial traces that are left for
+// recover.
 func (w workspace) files() map[string]string {
 	all := map[string]string{}
 	must(w.t, filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, err error) error {

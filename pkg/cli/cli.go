@@ -1,12 +1,3 @@
-// Package cli is the lsd command line: flags in, text or JSON out.
-//
-// A team's own binary is its systems plus one call:
-//
-//	func main() { cli.Main(systems.Builtin().With(mine)) }
-//
-// Results go to stdout, and warnings, errors and progress to stderr. The exit
-// status is 0 when all is well, 1 when the answer is no, 2 for trouble and 130
-// after an interrupt.
 package cli
 
 import (
@@ -29,13 +20,13 @@ import (
 // The exit statuses.
 const (
 	statusOK          = 0
-	statusFailed      = 1
-	statusError       = 2
+	statusFailed      = 1 // the command worked, and found a divergence or a failed check
+	statusError       = 2 // the command could not do its work
 	statusInterrupted = 130
 )
 
-// Main runs the process's command line with the given systems, and exits. A
-// first interrupt ends the work in good order, and a second ends the process.
+// Main runs the process's command line with the given systems, and exits. The first interrupt stops
+// the work cleanly, and a second one kills the process.
 func Main(registry runtime.Registry) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
@@ -44,7 +35,7 @@ func Main(registry runtime.Registry) {
 	os.Exit(a.execute(ctx, os.Args[1:]))
 }
 
-// Run runs one command line, without the program's name, and returns its exit status.
+// Run runs one command line and returns its exit status. args does not include the program's name.
 func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, stderr io.Writer) int {
 	a := &app{program: defaultProgram, registry: registry, stdout: stdout, stderr: stderr}
 	return a.execute(ctx, args)
@@ -52,19 +43,22 @@ func Run(ctx context.Context, registry runtime.Registry, args []string, stdout, 
 
 func (a *app) execute(ctx context.Context, args []string) int {
 	inEnvironment, _ := strconv.ParseBool(os.Getenv("LSD_JSON"))
-	// Until the flags are read, for an error in them.
+	// Guess --json before the flags are parsed, so that an error in the flags is reported as JSON too.
 	a.json = slices.Contains(args, "--json") || slices.Contains(args, "--json=true") || inEnvironment && !slices.Contains(args, "--json=false")
 	a.initPrinters()
 	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...)) // never nil, which would mean the process's
-	help := &printer{w: a.stdout}             // cobra drops the errors of its own output
+	root.SetArgs(append([]string{}, args...)) // cobra would read os.Args if this were nil
+	help := &printer{w: a.stdout}             // cobra ignores write errors, and a printer keeps them
 	root.SetOut(help)
 	root.SetErr(a.stderr)
 	addHelpVerbs(root)
 	setProgramName(root, a.program)
 	cmd, err := root.ExecuteContextC(ctx)
-	if a.progress.stop(); help.err != nil {
-		a.argsAccepted, a.json, err = true, false, fault.File("write", "standard output", help.err)
+	a.progress.stop()
+	if help.err != nil {
+		a.argsAccepted = true
+		a.json = false
+		err = fault.File("write", "standard output", help.err)
 	}
 	if err != nil && !a.argsAccepted {
 		e := fault.From(err, fault.Usage)
@@ -76,7 +70,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	return a.finish(err)
 }
 
-// app is one run of the command line.
+// app holds the state of one invocation.
 type app struct {
 	program        string
 	registry       runtime.Registry
@@ -85,8 +79,29 @@ type app struct {
 	out, err     *printer
 	progress     progress
 	warnings     []string
-	argsAccepted bool // the flags and arguments were accepted
+	argsAccepted bool // any later error is not a usage error
 	status       int
+}
+
+// verbs lists every verb. Each is defined in cmd_VERB.go.
+func (a *app) verbs() []*cobra.Command {
+	return []*cobra.Command{
+		a.buildCommand(),
+		a.describeCommand(),
+		a.diffCommand(),
+		a.exportCommand(),
+		a.gateCommand(),
+		a.initCommand(),
+		a.recoverCommand(),
+		a.renderCommand(),
+		a.replayCommand(),
+		a.runCommand(),
+		a.selftestCommand(),
+		a.serveCommand(),
+		a.shrinkCommand(),
+		a.versionCommand(),
+		a.viewCommand(),
+	}
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -113,13 +128,12 @@ or from a file .lsd.yaml in the working folder or above it.`,
 		},
 	}
 	addSettings(root)
-	root.AddCommand(a.initCommand(), a.buildCommand(), a.runCommand(), a.replayCommand(), a.describeCommand(), a.exportCommand())
-	root.AddCommand(a.diffCommand(), a.gateCommand(), a.selftestCommand(), a.recoverCommand(), a.shrinkCommand())
-	root.AddCommand(a.renderCommand(), a.viewCommand(), a.serveCommand(), a.versionCommand())
+	root.AddCommand(a.verbs()...)
 	return root
 }
 
-// options returns how to play worlds, with progress shown under a verb.
+// replayOptions returns the options for playing worlds, and starts a progress bar labelled with a
+// word such as "playing".
 func (a *app) replayOptions(verb string) replay.Options {
 	return replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress(verb, "ticks")}
 }

@@ -53,8 +53,9 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 	} else {
 		p.line(append(append([]styled{bad.s("✗ ")}, names...), plain.s(" diverge at tick "), strong.f("%d", d.Tick))...)
 		full := *d
-		full.Input = c.Input // the later ones too
-		if sections = report.Explain(&full, sides); len(d.Fields) > 0 {
+		full.Input = c.Input // include the input changes after the divergence
+		sections = report.Explain(&full, sides)
+		if len(d.Fields) > 0 {
 			sections[0].Rows = append(sections[0].Rows, []string{"drift", report.Drift(c.Drift)})
 		}
 		if c.Ticks[0] != c.Ticks[1] {

@@ -79,7 +79,8 @@ func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.R
 	}
 	var summary export.Summary
 	err := outfile.Write(output, func(w io.Writer) (err error) {
-		if summary, err = export.Table(cmd.Context(), w, format, reader, req, a.replayOptions("exporting")); err != nil {
+		summary, err = export.Table(cmd.Context(), w, format, reader, req, a.replayOptions("exporting"))
+		if err != nil {
 			return err
 		}
 		return a.warn(summary.Warnings...)
@@ -98,7 +99,8 @@ func (a *app) exportAnimation(cmd *cobra.Command, reader *trace.Reader, req expo
 	}
 	var summary glb.Summary
 	err := outfile.Write(output, func(w io.Writer) (err error) {
-		if summary, err = export.Animation(cmd.Context(), w, reader, req, a.replayOptions("exporting")); err != nil {
+		summary, err = export.Animation(cmd.Context(), w, reader, req, a.replayOptions("exporting"))
+		if err != nil {
 			return err
 		}
 		return a.warn(summary.Warnings...)
@@ -111,7 +113,8 @@ func (a *app) exportAnimation(cmd *cobra.Command, reader *trace.Reader, req expo
 	})
 }
 
-// onlyForTables refuses flags that mean nothing for another kind of output.
+// onlyForTables returns an error if any of the flags was given, because they do not apply to this
+// kind of output.
 func onlyForTables(cmd *cobra.Command, kind, output string, flags ...string) error {
 	for _, flag := range flags {
 		if cmd.Flags().Changed(flag) {

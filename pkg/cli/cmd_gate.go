@@ -36,7 +36,8 @@ type goldenJSON struct {
 	Warnings []string        `json:"warnings,omitempty"`
 }
 
-// gateSettings are the gate's flags that the environment and the settings file may also give.
+// gateSettings returns the gate's flags that can also be set in the environment and the settings
+// file.
 func gateSettings() []string { return []string{"update", "junit", "report", "shard"} }
 
 func (a *app) gateCommand() *cobra.Command {
@@ -74,8 +75,9 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 	opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("gating", "traces")}
 	var verdicts []*replay.Verdict
 	if f.add != "" {
-		f.Shard = replay.Shard{} // the environment's is for the gate proper
-		verdicts, err = []*replay.Verdict{f.Adopt(cmd.Context(), f.add, f.scene, opts)}, cmd.Context().Err()
+		f.Shard = replay.Shard{} // a shard from the environment does not apply to --add
+		verdicts = []*replay.Verdict{f.Adopt(cmd.Context(), f.add, f.scene, opts)}
+		err = cmd.Context().Err()
 	} else {
 		verdicts, err = f.Run(cmd.Context(), opts)
 	}
@@ -92,18 +94,20 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		a.status = statusError
 	}
 	writeErr := cmp.Or(f.writeReports(verdicts), a.reportToGitHub(verdicts))
-	if writeErr != nil { // the verdicts stand, and goldens may have been replaced
-		r.OK, r.Error, a.status = false, a.reportError(writeErr), statusError
+	if writeErr != nil { // still print the verdicts, because goldens may have been replaced
+		r.OK = false
+		r.Error = a.reportError(writeErr)
+		a.status = statusError
 	}
 	for _, v := range verdicts {
-		if a.quiet && !v.OK { // what failed appears even so
+		if a.quiet && !v.OK { // failures are printed even with --quiet
 			a.err.line(bad.s(cmp.Or(when(v.Trouble(), "error: "), "✗ ")), plain.s(v.Path+": "+report.Headline(v)))
 		}
 	}
 	return a.printResult(r, func(p *printer) { printGate(p, verdicts, r) })
 }
 
-// validate refuses what can be known to be wrong before any golden is played or replaced.
+// validate checks the flags before any golden is played or replaced.
 func (f gateFlags) validate() error {
 	if f.add != "" && len(f.Paths) > 1 {
 		return fault.New(fault.Usage, "--add takes one path to put the golden at, and there are %d", len(f.Paths)).Hintf("name a folder or a file")
@@ -111,7 +115,8 @@ func (f gateFlags) validate() error {
 	if f.junit != "" && filepath.Clean(f.junit) == filepath.Clean(f.html) {
 		return fault.New(fault.Usage, "--junit and --report name the same file").At(f.junit).Hintf("give each its own")
 	}
-	// Another shard's inputs, and those of a scene that does not build, are known by their names alone.
+	// A report must not overwrite an input. The inputs of another shard, or of a scene that does not
+	// build, are never read here, so they can only be recognised by their names.
 	inputs := []string{replay.Extension, ".yaml", ".yml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".arrow"}
 	for _, path := range []string{f.junit, f.html} {
 		if slices.Contains(inputs, strings.ToLower(filepath.Ext(path))) {
@@ -164,7 +169,8 @@ func printGate(p *printer, verdicts []*replay.Verdict, r gateResult) {
 			p.line()
 		}
 		p.line(icon, strong.s(v.Path), plain.s("  "+report.Headline(v)))
-		if printSections(p, details...); hasDetails {
+		printSections(p, details...)
+		if hasDetails {
 			p.line()
 		}
 		afterBlank = hasDetails

@@ -75,7 +75,7 @@ func (a *app) listExamples() error {
 	})
 }
 
-// exampleProject returns an example's files, the last of them its golden trace.
+// exampleProject returns an example's files, followed by a newly recorded golden trace.
 func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, error) {
 	files, err := examples.Files(name)
 	if err != nil {
@@ -86,7 +86,7 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 			files[i].Data = withNewestEdition(f.Data)
 		}
 	}
-	sets := []string{fmt.Sprint("edition=", scene.MaxEdition)} // builds what the copy's own key will
+	sets := []string{fmt.Sprint("edition=", scene.MaxEdition)} // matches the edition in the written manifest
 	project, err := scene.Build(name, scene.Options{Roles: a.registry.Roles(), FS: examples.FS(), Sets: sets})
 	if err != nil {
 		return nil, err
@@ -102,9 +102,8 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 	return append(files, scene.File{Name: path.Join(goldenFolder, name+".lsdt"), Data: golden.Bytes()}), err
 }
 
-// inNewestEdition returns an example's manifest with the newest edition, below
-// the comment that it opens with. The examples themselves keep their editions,
-// and so their hashes.
+// withNewestEdition returns an example's manifest with the newest edition, placed below its opening
+// comment. The embedded examples keep their own editions, so their hashes do not change.
 func withNewestEdition(manifest []byte) []byte {
 	head := regexp.MustCompile(`\A((?:#.*\n)*)(?:edition:.*\n)?`).FindSubmatch(manifest)
 	return slices.Concat(head[1], fmt.Appendf(nil, "edition: %d\n", scene.MaxEdition), manifest[len(head[0]):])

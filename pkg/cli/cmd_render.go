@@ -16,14 +16,15 @@ type renderResult struct {
 	*images.Summary
 }
 
-// atFlag is a time, or end.
+// atFlag is render's --at: a time, or the word end.
 type atFlag struct {
 	momentFlag
 	end *bool
 }
 
 func (f atFlag) Set(text string) error {
-	if *f.end = text == "end"; *f.end {
+	*f.end = text == "end"
+	if *f.end {
 		return nil
 	}
 	return f.momentFlag.Set(text)
@@ -51,7 +52,8 @@ are only to look at.`,
   lsd render yard.lsdt --every 10 --aov depth -o depth.npy`,
 		Args: argCount(0, 1, "one trace or scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if req.Workers, req.Warn = a.workers, a.warn; cmd.Flags().Changed("every") {
+			req.Workers, req.Warn = a.workers, a.warn
+			if cmd.Flags().Changed("every") {
 				req.Every = &every
 			}
 			f, err := images.New(req)
@@ -94,7 +96,7 @@ func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s sceneFlags, args
 	if err != nil {
 		return nil, err
 	}
-	_ = run.World.Close() // it has told the run's length, and was not played
+	_ = run.World.Close() // it was loaded only to find the run's length
 	f.Inputs = project.Reads
 	return f.Draw(images.OfScene(cmd.Context(), plan, run.Ticks, a.replayOptions))
 }

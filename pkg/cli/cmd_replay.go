@@ -48,7 +48,8 @@ Where they differ, name the tick, the system, the object, the field and the caus
 			defer reader.Close()
 			opts := a.replayOptions("replaying")
 			if scenePath != "" {
-				if check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts)); err != nil {
+				check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts))
+				if err != nil {
 					return err
 				}
 			}
@@ -61,7 +62,8 @@ Where they differ, name the tick, the system, the object, the field and the caus
 			}
 			r := replayResult{a.resultHeader(result.OK(), result.Failure), result, check.Shard.String()}
 			return a.printResult(r, func(p *printer) {
-				if printReplay(p, args[0]+when(r.Shard != "", ", shard "+r.Shard+","), result); check.Seek.IsSet() && result.OK() {
+				printReplay(p, args[0]+when(r.Shard != "", ", shard "+r.Shard+","), result)
+				if check.Seek.IsSet() && result.OK() {
 					p.line(faint.s("  only the chunks of the file that this seek read were checked; a replay without --seek checks them all"))
 				}
 			})

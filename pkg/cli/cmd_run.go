@@ -66,19 +66,23 @@ lone table.`,
 
 func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	var plan replay.Plan
-	if plan.Header, err = f.header(); err != nil {
+	plan.Header, err = f.header()
+	if err != nil {
 		return err
 	}
-	if plan.Header.Settings.Length, err = f.length.value(cmd); err != nil {
+	plan.Header.Settings.Length, err = f.length.value(cmd)
+	if err != nil {
 		return err
 	}
-	if plan.Project, err = a.build(cmd, f.sceneFlags, args); err != nil {
+	plan.Project, err = a.build(cmd, f.sceneFlags, args)
+	if err != nil {
 		return err
 	}
 	switch {
 	case f.inputs == "":
 	case isTrace(f.inputs):
-		if plan.Trace, err = trace.OpenFile(f.inputs); err == nil {
+		plan.Trace, err = trace.OpenFile(f.inputs)
+		if err == nil {
 			defer plan.Trace.Close()
 		}
 	default:
@@ -109,7 +113,10 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 }
 
 func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
-	w, known, written, began := run.World, len(run.Warnings), "", time.Now()
+	w := run.World
+	shownWarnings := len(run.Warnings)
+	written := ""
+	began := time.Now()
 	if f.output == "" {
 		err = run.Play()
 	} else {
@@ -130,7 +137,7 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 	if f.profile {
 		r.Profile = new(w.Profile())
 	}
-	if err := cmp.Or(a.warn(run.Warnings[known:]...), w.Close()); err != nil {
+	if err := cmp.Or(a.warn(run.Warnings[shownWarnings:]...), w.Close()); err != nil {
 		return err
 	}
 	r.resultHeader = a.resultHeader(true, r.Failure)

@@ -36,8 +36,11 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 				}
 				defer reader.Close()
 				plan = replay.PlanOf(reader)
-			} else if plan.Project, err = a.build(cmd, s, args); err != nil {
-				return err
+			} else {
+				plan.Project, err = a.build(cmd, s, args)
+				if err != nil {
+					return err
+				}
 			}
 			if length.IsSet() {
 				plan.Header.Settings.Length = length
@@ -73,7 +76,8 @@ func (a *app) selftest(cmd *cobra.Command, plan replay.Plan) error {
 			}
 			rows = append(rows, []styled{icon, accent.s(t.Name), plain.s(t.Claim)})
 		}
-		if p.table(rows); !proof.OK() {
+		p.table(rows)
+		if !proof.OK() {
 			printSections(p, report.SelfTestValues(proof))
 			printHint(p, report.SelfTestHint(proof))
 		}

@@ -25,7 +25,8 @@ input closes the traces.`,
 		Args: argCount(0, 1, "one scene"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			config := serve.Config{Registry: a.registry, Envs: envs, Workers: a.workers, Trace: f.output}
-			if config.Header, err = f.header(); err != nil {
+			config.Header, err = f.header()
+			if err != nil {
 				return err
 			}
 			project, err := a.build(cmd, f.sceneFlags, args)
@@ -35,7 +36,8 @@ input closes the traces.`,
 			if err := cmp.Or(a.warn(project.Warnings...), outfile.SpareForTrace(f.output, project.Reads...)); err != nil {
 				return err
 			}
-			if config.Bundle = project.Bundle; f.example == "" {
+			config.Bundle = project.Bundle
+			if f.example == "" {
 				config.Header.Settings.Scene = replay.ScenePath(f.output, project.Path)
 			}
 			return a.serve(cmd, config)
@@ -51,7 +53,7 @@ func (a *app) serve(cmd *cobra.Command, config serve.Config) error {
 	if err != nil {
 		return err
 	}
-	a.json = false // from here on, stdout is for replies alone
+	a.json = false // from here on, stdout carries only replies
 	err = session.Serve(cmd.InOrStdin(), a.stdout)
 	err = cmp.Or(err, session.Close(err == nil))
 	for _, path := range session.Traces() {

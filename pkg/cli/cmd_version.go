@@ -37,7 +37,7 @@ func toolVersion() string {
 			if module.Path != modulePath {
 				continue
 			}
-			if module.Replace != nil { // a folder has no version, whatever go.mod requires
+			if module.Replace != nil { // a local replacement has no version, whatever go.mod requires
 				module = module.Replace
 			}
 			if module.Version != "" {

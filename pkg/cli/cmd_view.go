@@ -35,7 +35,8 @@ func (f pageSizeFlag) Set(text string) error {
 	units := map[string]float64{"": 1, "k": 1e3, "m": 1e6, "g": 1e9, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
 	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	bytes := number * units[strings.TrimSuffix(lower[len(digits):], "b")]
-	if within := bytes >= view.MinSize && bytes <= view.MaxSize; err != nil || !within {
+	within := bytes >= view.MinSize && bytes <= view.MaxSize
+	if err != nil || !within {
 		return badValue{fault.New(fault.Usage, "expected a size from %s to %s, found %q", formatBytes(view.MinSize), formatBytes(view.MaxSize), text).Hintf("write it with its unit, as in 500kB or 50MB")}
 	}
 	*f.to = int64(bytes)
@@ -60,7 +61,8 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
 			if scenePath != "" && len(args) > 1 {
 				return fault.New(fault.Usage, "--scene and a second trace would make three runs").Hintf("leave one of them out")
 			}
-			if output, err = pagePath(output, args[0]); err != nil {
+			output, err = pagePath(output, args[0])
+			if err != nil {
 				return err
 			}
 			for _, path := range args {
@@ -96,7 +98,8 @@ func pagePath(output, tracePath string) (string, error) {
 	return output, nil
 }
 
-// traceLabel returns no more of a path than tells the traces apart, since a page is often sent on.
+// traceLabel returns the shortest tail of a path that tells the traces apart. Pages are often
+// shared, so they should not reveal whole paths.
 func traceLabel(path string, all []string) string {
 	parts := func(path string) []string { return strings.Split(filepath.ToSlash(filepath.Clean(path)), "/") }
 	tail := func(parts []string, n int) string { return strings.Join(parts[max(len(parts)-n, 0):], "/") }
@@ -110,7 +113,8 @@ func traceLabel(path string, all []string) string {
 func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, inputs []string, output string) (err error) {
 	opts := a.replayOptions("playing")
 	if scenePath != "" {
-		if req.Scene, err = scene.Build(scenePath, replay.BuildOptions(req.Traces[0].Reader, opts)); err != nil {
+		req.Scene, err = scene.Build(scenePath, replay.BuildOptions(req.Traces[0].Reader, opts))
+		if err != nil {
 			return err
 		}
 		if err := a.warn(req.Scene.Warnings...); err != nil {
@@ -123,7 +127,8 @@ func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, input
 	}
 	var summary view.Summary
 	err = outfile.Write(output, func(w io.Writer) (err error) {
-		if summary, err = view.Write(cmd.Context(), w, req, opts); err != nil {
+		summary, err = view.Write(cmd.Context(), w, req, opts)
+		if err != nil {
 			return err
 		}
 		return a.warn(summary.Warnings...)
@@ -137,7 +142,7 @@ func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, input
 func printView(p *printer, output string, s view.Summary) {
 	p.line(good.s("✓ "), plain.s("wrote "), strong.s(output), plain.f(": %s, %s, %s", count(s.Objects, "object"), count(s.Frames, "tick"), formatBytes(s.Bytes)),
 		plain.s(when(s.Rounded, ", with values rounded to fit")))
-	// A step that failed is a tick past the last that can be shown.
+	// The tick of a failed step is one past the last tick that can be shown.
 	press := func(key string, tick int64) string {
 		if tick < s.First || tick > s.Last+1 {
 			return ", outside the page's ticks"

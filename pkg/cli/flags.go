@@ -10,27 +10,30 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// momentFlag is a time argument.
+// momentFlag is a flag whose value is a tick (120) or a time (2.5s).
 type momentFlag struct{ to *scene.Moment }
 
 func (f momentFlag) String() string { return f.to.String() }
 func (momentFlag) Type() string     { return "T" }
 
 func (f momentFlag) Set(text string) (err error) {
-	if *f.to, err = scene.ParseMoment(text); err != nil {
+	*f.to, err = scene.ParseMoment(text)
+	if err != nil {
 		return badValue{fault.From(err, fault.Usage)}
 	}
 	return nil
 }
 
-// pathFlag refuses an empty path, which is a script's unset variable rather than a wish for no file.
+// pathFlag is a flag whose value is a path. It rejects an empty path, which usually comes from an
+// unset variable in a script.
 type pathFlag struct{ to *string }
 
 func (f pathFlag) String() string { return *f.to }
 func (pathFlag) Type() string     { return "FILE" }
 
 func (f pathFlag) Set(text string) error {
-	switch *f.to = text; text {
+	*f.to = text
+	switch text {
 	case "":
 		return badValue{fault.New(fault.Usage, "expected a path, found none").Hintf("if a variable gives it, check that it is set")}
 	case "-":
@@ -39,6 +42,7 @@ func (f pathFlag) Set(text string) error {
 	return nil
 }
 
+// oneOf returns an error, with a suggestion, unless value is one of the choices.
 func oneOf(flag, value string, choices ...string) error {
 	if slices.Contains(choices, value) {
 		return nil
@@ -46,19 +50,21 @@ func oneOf(flag, value string, choices ...string) error {
 	return fault.New(fault.Usage, "%s: expected one of %s, found %q", flag, strings.Join(choices, ", "), value).Suggest(value, choices)
 }
 
+// completeFrom gives a flag a fixed list of shell completions.
 func completeFrom(cmd *cobra.Command, flag string, choices ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // fails only for a flag that is not there
 }
 
-// addOutput adds -o.
+// addOutput adds the flag -o, --output.
 func addOutput(cmd *cobra.Command, to *string, usage string, required bool) {
 	cmd.Flags().VarP(pathFlag{to}, "output", "o", usage)
 	if required {
-		_ = cmd.MarkFlagRequired("output") // it has just been added
+		_ = cmd.MarkFlagRequired("output") // cannot fail, because the flag has just been added
 	}
 }
 
-// takes accepts so many arguments, which are named as in the command's usage.
+// argCount accepts from least to most positional arguments. what describes them for the error, as
+// in "two traces".
 func argCount(least, most int, what string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		switch {

@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// A trace's tables were checked when they were built, but by someone else's program.
+// A trace's tables were validated by the program that recorded it, which cannot be trusted.
 func TestNoValueInAStoredTableMakesASystemPanic(t *testing.T) {
 	original, path := workshopTrace(t), filepath.Join(t.TempDir(), "forged.lsdt")
 	for i, table := range newForger(t, original).tables() {

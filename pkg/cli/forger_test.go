@@ -18,7 +18,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// A forged trace is this short, with a checkpoint halfway.
+// A forged trace has forgedTicks ticks, with a checkpoint halfway.
 const forgedTicks, forgedEvery = 6, 3
 
 const (
@@ -70,7 +70,7 @@ func shortTrace(t testing.TB, files fs.FS, path string, detail trace.Detail) []b
 	must(t, err)
 	defer run.World.Close()
 	var file bytes.Buffer
-	_ = run.Record(&file) // a check at the end may fail so early, and the trace is whole even so
+	_ = run.Record(&file) // a check at the end may fail in so short a run, but the trace is still valid
 	return file.Bytes()
 }
 
@@ -86,13 +86,13 @@ func originals(t testing.TB) [][]byte {
 	return traces
 }
 
-// forger changes what a trace holds, and writes it again with sound checksums
-// and, as far as the result can be played, with the hashes that playing it gives.
+// forger edits the contents of a trace and writes it again with valid checksums. As far as the
+// result can be played, it also gets the hashes that playing it gives.
 type forger struct {
 	trace.Header
 	original *trace.Reader
 	input    state.Input          // of the first step after the checkpoint
-	corrupt  []func(*state.Frame) // the checkpoint
+	corrupt  []func(*state.Frame) // applied to the checkpoint
 }
 
 func newForger(t testing.TB, data []byte) *forger {
@@ -111,7 +111,7 @@ func (f *forger) tables() (all []*scene.Data) {
 	return slices.DeleteFunc(all, func(d *scene.Data) bool { return d == nil || len(d.Columns) == 0 })
 }
 
-// pick returns the item that any number stands for, or a spare one if there is none.
+// pick returns the item at n modulo the length, or a dummy if there are no items.
 func pick[T any](items []T, n int) *T {
 	if len(items) == 0 {
 		return new(T)
@@ -120,12 +120,14 @@ func pick[T any](items []T, n int) *T {
 }
 
 func setCell(c *scene.Column, at int, number float64, text string) {
-	*pick(c.Floats, at), *pick(c.Ints, at), *pick(c.Texts, at) = number, int64(max(min(number, 1<<62), -1<<62)), text
+	*pick(c.Floats, at) = number
+	*pick(c.Ints, at) = int64(max(min(number, 1<<62), -1<<62))
+	*pick(c.Texts, at) = text
 	*pick(c.Bools, at) = !*pick(c.Bools, at)
 	*pick(c.Set, at) = true
 }
 
-// edit makes the change that four bytes stand for.
+// edit makes one change. op selects its kind, and a, b and c select its place.
 func (f *forger) edit(op, a, b, c int, number float64, text string) {
 	member, table := *pick(f.Bundle.Members, a), *pick(f.tables(), a)
 	column, field := pick(table.Columns, b), pick(f.Schema.Fields, a)
@@ -183,7 +185,7 @@ func (f *forger) edit(op, a, b, c int, number float64, text string) {
 	}
 }
 
-// bytes returns the trace, or nil where the writer refuses it as a reader would.
+// bytes returns the forged trace, or nil if the writer rejects it, as a reader would.
 func (f *forger) bytes(t testing.TB) []byte {
 	if f.Bundle.Index() != nil {
 		return nil
@@ -206,21 +208,25 @@ func (f *forger) bytes(t testing.TB) []byte {
 			frame = w.Capture()
 		}
 		var in state.Input
-		if frame.Tick = tick; tick == forgedEvery {
+		frame.Tick = tick
+		if tick == forgedEvery {
 			for _, corrupt := range f.corrupt {
 				corrupt(frame)
 			}
-			frame.Hashes, in = frame.Rehash(), f.input
+			frame.Hashes = frame.Rehash()
+			in = f.input
 			_ = w.Restore(frame) // a world that fails stands still from then on
 		}
-		if err = writer.Tick(frame, w.Marks()); err == nil && tick == forgedTicks {
+		err = writer.Tick(frame, w.Marks())
+		if err == nil && tick == forgedTicks {
 			if writer.End(trace.Complete, nil, frame) == nil {
 				return file.Bytes()
 			}
 			break
 		}
 		if err == nil {
-			err, _ = writer.Input(in), w.Step(in)
+			err = writer.Input(in)
+			_ = w.Step(in)
 		}
 	}
 	return nil

@@ -22,6 +22,7 @@ func count[N int | int64](n N, noun string) string {
 	return withCommas(int64(n)) + " " + noun
 }
 
+// withCommas formats a number with thousands separators.
 func withCommas(n int64) string {
 	digits := strconv.FormatInt(n, 10)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
@@ -38,7 +39,8 @@ func formatBytes(bytes int64) string {
 	return fmt.Sprintf("%.3g %s", value, units[0])
 }
 
-// playTime spells a time in microseconds exactly.
+// formatMicros formats a time in microseconds without rounding. Only a time too long for a
+// time.Duration is cut to whole seconds.
 func formatMicros(micros int64) string {
 	if micros > int64(time.Duration(1<<62)/time.Microsecond) {
 		return withCommas(micros/1e6) + "s"
@@ -46,13 +48,13 @@ func formatMicros(micros int64) string {
 	return (time.Duration(micros) * time.Microsecond).String()
 }
 
-// timeAt spells the time of a tick, and the play time too where that is another.
+// timeAt formats the time of a tick, and adds the play time if that differs.
 func timeAt(rate scene.Rate, tick, playMicros int64) string {
 	whole := rate.Micros(tick)
 	return formatMicros(whole) + when(whole != playMicros, "; play time "+formatMicros(playMicros)+", after a reset or a pause")
 }
 
-// roughly spells a duration to about three digits.
+// roughDuration formats a duration to about three digits.
 func roughDuration(d time.Duration) string {
 	unit := time.Duration(1)
 	for d/unit >= 1000 && unit < time.Second {
@@ -61,7 +63,7 @@ func roughDuration(d time.Duration) string {
 	return d.Round(unit).String()
 }
 
-// shellWord quotes a path, where it needs that to be pasted into a shell.
+// shellQuote quotes a path if a shell would otherwise misread it.
 func shellQuote(path string) string {
 	if !strings.ContainsAny(path, " \t'\"$`&|;<>()*?[]{}#!~") {
 		return path
@@ -69,7 +71,7 @@ func shellQuote(path string) string {
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
-// list joins the texts that are not empty.
+// joinNonEmpty joins the non-empty texts with commas.
 func joinNonEmpty(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return s == "" }), ", ")
 }

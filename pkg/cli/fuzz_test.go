@@ -27,7 +27,8 @@ func hasControlCharacters(text string) bool {
 	})
 }
 
-// traceVerbs returns the command lines that read forged.lsdt in a folder, beside original.lsdt.
+// traceVerbs returns command lines for the verbs that read a trace. dir must hold forged.lsdt and
+// original.lsdt.
 func traceVerbs(dir string) [][]string {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	forged := in("forged.lsdt")
@@ -43,8 +44,8 @@ func traceVerbs(dir string) [][]string {
 	return lines
 }
 
-// FuzzForgedTrace changes the scene, state, inputs and schema in a trace, and hands
-// it to the verbs with sound checksums and hashes, so that the change reaches the systems.
+// FuzzForgedTrace changes the scene, state, inputs and schema in a trace and runs the verbs on it.
+// The trace gets valid checksums and hashes, so that the change reaches the systems.
 func FuzzForgedTrace(f *testing.F) {
 	traces := originals(f)
 	numbers := []float64{-1, 0, 1, 2, 7, 0.5, 1e-300, 1e6, 1 << 31, 1e18, 1e300, -1e300, math.NaN(), math.Inf(1)}
@@ -55,7 +56,8 @@ func FuzzForgedTrace(f *testing.F) {
 	for op := range byte(16) {
 		f.Add(op/2, op, op, 3+op, op, op, byte(0), op, op, op, op, 7*op)
 	}
-	// The arguments are single bytes, since a fuzzer spends nearly all its time on shortening any list.
+	// The arguments are single bytes, because with a slice the fuzzer spends nearly all its time
+	// minimising it.
 	f.Fuzz(func(t *testing.T, which, verb, op, a, b, c, op2, a2, b2, c2, number, text byte) {
 		original := *pick(traces, int(which))
 		forger := newForger(t, original)
@@ -73,7 +75,7 @@ func FuzzForgedTrace(f *testing.F) {
 		verbs := traceVerbs(dir)
 		for _, args := range [][]string{verbs[verb%2], *pick(verbs[2:], int(verb/2))} {
 			status, printed := lsd(t, args...)
-			// A system that trips over forged state fails its run, and says so.
+			// A system may panic on corrupted state. That fails its run, and the panic is reported.
 			if status > statusError || hasControlCharacters(printed) || forger.corrupt == nil && strings.Contains(printed, "runtime error: ") {
 				t.Fatalf("%v exits %d with %q", args, status, printed)
 			}

@@ -13,7 +13,8 @@ import (
 
 func inGitHubActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
-// inertWriter takes whole lines, and lets none be a command to GitHub's runner.
+// githubLogWriter escapes text so that GitHub's runner cannot take it for a command. Each write
+// must be whole lines.
 type githubLogWriter struct{ io.Writer }
 
 func (w githubLogWriter) Write(lines []byte) (int, error) {
@@ -23,20 +24,22 @@ func (w githubLogWriter) Write(lines []byte) (int, error) {
 	return len(lines), nil
 }
 
-// guardLog keeps the names that a command prints from steering a job under GitHub Actions.
+// escapeGitHubLog wraps both printers under GitHub Actions, so that a printed name cannot act as a
+// workflow command.
 func (a *app) escapeGitHubLog() {
 	if inGitHubActions() {
 		a.out.w, a.err.w = githubLogWriter{a.stdout}, githubLogWriter{a.stderr}
 	}
 }
 
-// tellActions writes the gate's annotations and step summary, under GitHub Actions.
+// reportToGitHub writes the gate's annotations and step summary. It does nothing outside GitHub
+// Actions.
 func (a *app) reportToGitHub(verdicts []*replay.Verdict) error {
 	if !inGitHubActions() {
 		return nil
 	}
 	stream := a.stdout
-	if a.json { // the runner reads both streams
+	if a.json { // stdout is reserved for the JSON, and the runner reads both streams
 		stream = a.stderr
 	}
 	if _, err := io.WriteString(stream, report.Annotations(verdicts, workspacePath)); err != nil {
@@ -45,7 +48,8 @@ func (a *app) reportToGitHub(verdicts []*replay.Verdict) error {
 	return appendTo(os.Getenv("GITHUB_STEP_SUMMARY"), report.StepSummary(verdicts))
 }
 
-// inWorkspace returns a path as the repository under GitHub Actions has it.
+// workspacePath returns a path relative to the GitHub Actions workspace, or unchanged if it is not
+// inside it.
 func workspacePath(path string) string {
 	if root := os.Getenv("GITHUB_WORKSPACE"); root != "" {
 		if relative := replay.ScenePath(filepath.Join(root, "file"), path); filepath.IsLocal(relative) {

@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// lengthFlags say for how long to play.
+// lengthFlags are --ticks and --duration, which set the length of a run.
 type lengthFlags struct {
 	ticks    int64
 	duration scene.Moment
@@ -21,12 +21,13 @@ func (f *lengthFlags) addFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("ticks", "duration")
 }
 
-// value returns the length, which is not set if neither flag is.
+// value returns the length. It is unset if neither flag was given.
 func (f *lengthFlags) value(cmd *cobra.Command) (scene.Moment, error) {
-	switch bare := strings.Trim(f.duration.String(), "0123456789") == ""; {
+	noUnit := strings.Trim(f.duration.String(), "0123456789") == ""
+	switch {
 	case f.ticks < 0 || f.ticks > scene.MaxTicks:
 		return scene.Moment{}, fault.New(fault.Usage, "--ticks: expected a number from 0 to %d, found %d", int64(scene.MaxTicks), f.ticks).Hintf("check the value")
-	case bare && f.duration.Floor(1) > 0:
+	case noUnit && f.duration.Floor(1) > 0:
 		return scene.Moment{}, fault.New(fault.Usage, "--duration: %s has no unit", f.duration).Hintf("write %ss for seconds, or use --ticks", f.duration)
 	case cmd.Flags().Changed("ticks"):
 		return scene.Tick(f.ticks), nil

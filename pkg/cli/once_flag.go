@@ -7,7 +7,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// onceFlag refuses a second value, where a user might expect the two to add up.
+// onceFlag rejects a second, different value. It is for flags where a user might expect repeated
+// values to combine.
 type onceFlag struct {
 	pflag.Value
 	hint  string
@@ -22,6 +23,7 @@ func (f *onceFlag) Set(text string) error {
 	return f.Value.Set(text)
 }
 
+// onlyOnce wraps a flag that the command already has in a onceFlag.
 func onlyOnce(cmd *cobra.Command, name, hint string) {
 	flag := cmd.Flags().Lookup(name)
 	flag.Value = &onceFlag{Value: flag.Value, hint: hint}

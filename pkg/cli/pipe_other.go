@@ -2,5 +2,5 @@
 
 package cli
 
-// ignoreSIGPIPE has nothing to do where no signal tells of one.
+// ignoreSIGPIPE does nothing on systems that have no SIGPIPE.
 func ignoreSIGPIPE() {}

@@ -8,6 +8,6 @@ import (
 	"syscall"
 )
 
-// outliveClosedPipes makes a write to a closed standard output an error, where
-// it would end the process with its files half written.
+// ignoreSIGPIPE makes a write to a closed stdout return an error. By default the signal would kill
+// the process and leave its files half written.
 func ignoreSIGPIPE() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

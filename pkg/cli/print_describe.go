@@ -40,7 +40,8 @@ func printReport(p *printer, r *describe.Report) {
 	}
 }
 
-// printNewerVersions prints a note and no warning, since an old version is no fault.
+// printNewerVersions prints a note instead of a warning, because using an old version is not a
+// mistake.
 func printNewerVersions(p *printer, note string) {
 	if note != "" {
 		p.line(faint.s("  note: " + note))
@@ -115,7 +116,7 @@ func paramRows(members []describe.Member) (rows [][]styled) {
 	return rows
 }
 
-// notes spells all of a description but its unit.
+// notes formats everything in an Info except its unit.
 func notes(i scene.Info) string {
 	bounds := ""
 	switch {
@@ -150,7 +151,7 @@ func systemRows(systems []describe.System) (rows [][]styled) {
 
 func claimRows(claims []describe.Claim) (rows [][]styled) {
 	for _, c := range claims {
-		if c.System != c.Owner { // those are under Fields
+		if c.System != c.Owner { // a system's own fields are listed under Fields
 			rows = append(rows, []styled{accent.s(c.System), plain.s(c.Field), faint.s(count(c.Objects, "object"))})
 		}
 	}
@@ -213,7 +214,7 @@ func worldRows(w runtime.WorldInfo) [][]styled {
 	for _, s := range w.Systems {
 		systems = append(systems, fmt.Sprintf("%s (%s)", s.Name, s.Bucket))
 	}
-	if w.Name == state.OwnerScene { // they are the fields above
+	if w.Name == state.OwnerScene { // its components are already listed under Fields
 		components = []string{withCommas(int64(len(components)))}
 	}
 	rows := [][]styled{{faint.s("entities"), plain.f("%s in %s", withCommas(int64(w.Entities)), formatBytes(w.Bytes))}}

@@ -6,8 +6,8 @@ import (
 	"github.com/lsd/lsd/internal/outputs/report"
 )
 
-// printSections writes the sections that have rows, indented under a headline. A
-// titled one names things in its first column; one with no title has labels there.
+// printSections prints the sections that have rows, indented to go under a headline. The first
+// column holds names in a section with a title, and labels in one without.
 func printSections(p *printer, sections ...report.Section) {
 	for _, s := range sections {
 		rows := make([][]styled, len(s.Rows))

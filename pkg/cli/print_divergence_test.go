@@ -11,7 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// stove returns the built-in systems and one that sets its field with a function made for each world.
+// stoveRegistry returns the built-in systems and a system with one field. made is called once for
+// each world, and returns the function that computes the field.
 func stoveRegistry(version int, made func() func(tick int64) float64) runtime.Registry {
 	return systems.Builtin().With(runtime.System{Name: "stove", Version: version, Load: func(l *runtime.Loader) error {
 		heat, next := runtime.PerWorld(l, "heat", 1.0, runtime.Tags(`unit:"K"`)), made()
@@ -23,7 +24,7 @@ func stoveRegistry(version int, made func() func(tick int64) float64) runtime.Re
 	}})
 }
 
-// TestTheCausesInASystemAreExplained covers those that no edit of a file can bring about.
+// TestTheCausesInASystemAreExplained covers the causes that cannot be produced by editing a file.
 func TestTheCausesInASystemAreExplained(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("scene.yaml", []byte("{ticks: 10, members: [{id: scene, objects: [{oid: pot}]}]}"), 0o666); err != nil {

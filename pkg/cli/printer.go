@@ -15,7 +15,7 @@ import (
 	"github.com/lsd/lsd/internal/outputs/report"
 )
 
-// tone is a way of showing text.
+// style is a colour or weight of terminal text.
 type style int
 
 const (
@@ -28,28 +28,32 @@ const (
 	accent
 )
 
-// span is text in one tone. The text may be a user's: the printer keeps it from steering the terminal.
+// styled is a piece of text in one style. The text may come from a user, because the printer
+// escapes its control characters.
 type styled struct {
 	style style
 	text  string
 }
 
+// f formats text in this style, as in plain.f("%d ticks", n).
 func (t style) f(format string, args ...any) styled { return styled{t, fmt.Sprintf(format, args...)} }
-func (t style) s(text string) styled                { return styled{t, text} }
+
+// s returns text in this style, as in bad.s("error: ").
+func (t style) s(text string) styled { return styled{t, text} }
 
 // printer writes styled lines to one stream.
 type printer struct {
 	w       io.Writer
 	styles  map[style]lipgloss.Style // nil without colour
-	err     error
-	program string // its name, for hints
+	err     error                    // the first write error
+	program string                   // the program's name, for hints
 }
 
 func newPrinter(w io.Writer, color string) *printer {
 	p := &printer{w: w}
 	if color == "always" || color != "never" && isTerminal(w) && os.Getenv("NO_COLOR") == "" {
 		r := lipgloss.NewRenderer(w)
-		r.SetColorProfile(termenv.ANSI) // the terminal's own palette, and no question to it
+		r.SetColorProfile(termenv.ANSI) // use the terminal's own palette, and do not query the terminal
 		foreground := func(color string) lipgloss.Style { return r.NewStyle().Foreground(lipgloss.Color(color)) }
 		p.styles = map[style]lipgloss.Style{
 			strong: r.NewStyle().Bold(true), faint: r.NewStyle().Faint(true),
@@ -65,7 +69,7 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-// columns returns the width of the printer's terminal as it is now, or 80 where that is not known.
+// columns returns the current width of the printer's terminal, or 80 if it is unknown.
 func (p *printer) columns() int {
 	if file, ok := p.w.(*os.File); ok {
 		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
@@ -92,7 +96,8 @@ func (p *printer) write(text string) {
 	p.err = cmp.Or(p.err, err)
 }
 
-// Write passes on text that is no user's, and keeps the error as write does.
+// Write writes text without escaping it, so it must not come from a user. An error is kept in
+// p.err.
 func (p *printer) Write(text []byte) (int, error) {
 	p.write(string(text))
 	return len(text), nil
@@ -100,12 +105,14 @@ func (p *printer) Write(text []byte) (int, error) {
 
 func (p *printer) line(spans ...styled) { p.write(strings.TrimRight(p.render(spans...), " ") + "\n") }
 
-// json writes a value on one line. What could steer a terminal is escaped, which changes no string.
+// json writes a value on one line. Control characters become JSON escapes, so every string decodes
+// unchanged.
 func (p *printer) json(value any) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if p.err = encoder.Encode(value); p.err == nil {
+	p.err = encoder.Encode(value)
+	if p.err == nil {
 		p.write(report.EscapeControlsWith(strings.TrimSuffix(text.String(), "\n"), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n")
 	}
 }
@@ -118,7 +125,7 @@ func (p *printer) table(rows [][]styled) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			if i < len(row)-1 { // a last cell pushes nothing aside
+			if i < len(row)-1 { // the last cell of a row does not widen its column
 				widths[i] = max(widths[i], lipgloss.Width(report.Harmless(cell.text)))
 			}
 		}

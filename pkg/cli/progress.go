@@ -16,31 +16,36 @@ const (
 	eraseLine        = "\r\x1b[K"
 )
 
-// progress draws a bar on the terminal, from figures that the work only stores.
+// progress draws a progress bar from its own goroutine. The work only stores two counters.
 type progress struct {
 	done, total atomic.Int64
 	quit        chan struct{}
 	drawing     sync.WaitGroup
 }
 
-// showProgress starts the bar and returns the function that moves it, or nil where there is to be none.
+// showProgress starts the bar and returns the function that updates it. It returns nil with
+// --quiet, or if stderr is not a terminal.
 func (a *app) showProgress(verb, unit string) func(done, total int64) {
 	p := &a.progress
-	if p.stop(); a.quiet || !isTerminal(a.stderr) {
+	p.stop()
+	if a.quiet || !isTerminal(a.stderr) {
 		return nil
 	}
 	p.quit = make(chan struct{})
 	p.total.Store(0)
 	p.drawing.Go(func() { p.draw(newPrinter(a.stderr, a.color), verb, unit) })
 	return func(done, total int64) {
-		if p.done.Store(done); p.total.Load() != total {
+		p.done.Store(done)
+		if p.total.Load() != total {
 			p.total.Store(total)
 		}
 	}
 }
 
 func (p *progress) draw(out *printer, verb, unit string) {
-	ticker, began, drawn := time.NewTicker(progressInterval), time.Now(), false
+	ticker := time.NewTicker(progressInterval)
+	began := time.Now()
+	drawn := false
 	defer ticker.Stop()
 	for {
 		select {
@@ -49,7 +54,7 @@ func (p *progress) draw(out *printer, verb, unit string) {
 			return
 		case now := <-ticker.C:
 			if total := p.total.Load(); total == 0 {
-				began = now // loading is no part of the rate
+				began = now // the time spent loading does not count towards the rate
 			} else if now.Sub(began) >= progressDelay {
 				out.write(eraseLine + out.render(progressLine(verb, unit, p.done.Load(), total, now.Sub(began), out.columns())...))
 				drawn = true
@@ -58,8 +63,8 @@ func (p *progress) draw(out *printer, verb, unit string) {
 	}
 }
 
-// progressLine is narrower than columns, since a line that wraps cannot be
-// erased. It gives up the bar first, and then its parts from the right.
+// progressLine returns a line narrower than columns, because a line that wraps cannot be erased. To
+// fit, it drops the bar first and then the other parts from the right.
 func progressLine(verb, unit string, done, total int64, elapsed time.Duration, columns int) []styled {
 	fraction := min(float64(done)/float64(total), 1)
 	left := ""
@@ -70,7 +75,8 @@ func progressLine(verb, unit string, done, total int64, elapsed time.Duration, c
 	line := []styled{plain.s(verb), plain.f(" %3d%%", int(100*fraction)), faint.f("  %s %s/s", withCommas(int64(float64(done)/elapsed.Seconds())), unit), faint.s(left)}
 	spare := columns - 1
 	for i, s := range line {
-		if spare -= len(s.text); spare < 0 {
+		spare -= len(s.text)
+		if spare < 0 {
 			return line[:i]
 		}
 	}
@@ -81,7 +87,7 @@ func progressLine(verb, unit string, done, total int64, elapsed time.Duration, c
 	return slices.Insert(line, 1, plain.s(" "), accent.s(strings.Repeat("━", filled)), faint.s(strings.Repeat("─", barWidth-filled)))
 }
 
-// stop takes the bar away, so that something else can be printed.
+// stop erases the bar, so that something else can be printed.
 func (p *progress) stop() {
 	if p.quit != nil {
 		close(p.quit)

@@ -12,7 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// recordFlags say which scene to play, and how to record it.
+// recordFlags are the flags of the verbs that record: which scene to play, and how to write its
+// trace.
 type recordFlags struct {
 	sceneFlags
 	output, detail string
@@ -34,7 +35,7 @@ func details() []string {
 	return []string{string(trace.Hashes), string(trace.Checkpoints), string(trace.Frames)}
 }
 
-// header checks the flags, and returns what they say of the trace.
+// header validates the flags and returns the trace header that they describe.
 func (f *recordFlags) header() (trace.Header, error) {
 	h := trace.Header{
 		Detail: trace.Detail(f.detail), CheckpointEvery: f.every,

@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// verdict is what every JSON result starts with.
+// resultHeader holds the keys that every verb's JSON result starts with.
 type resultHeader struct {
 	OK       bool            `json:"ok"`
 	Error    *report.Problem `json:"error,omitempty"`
@@ -18,13 +18,14 @@ type resultHeader struct {
 	Warnings []string        `json:"warnings"`
 }
 
+// initPrinters creates the printers for stdout and stderr from the current settings.
 func (a *app) initPrinters() {
 	a.out, a.err = newPrinter(a.stdout, a.color), newPrinter(a.stderr, a.color)
 	a.escapeGitHubLog()
 	a.out.program, a.err.program = a.program, a.program
 }
 
-// warn shows warnings, or under --strict returns them as an error.
+// warn prints warnings. With --strict it returns them as an error instead.
 func (a *app) warn(warnings ...*fault.Error) error {
 	if a.strict {
 		var faults fault.List
@@ -50,22 +51,26 @@ func (a *app) printFault(label styled, e *fault.Error) {
 	}
 }
 
-// verdict sets the exit status for an answer, or for what ended a run.
+// resultHeader returns the header of a verb's result, and sets the exit status to match. failure is
+// what ended the run, or nil. A failure other than a failed check is also printed as an error.
 func (a *app) resultHeader(ok bool, failure *state.Failure) resultHeader {
 	a.progress.stop()
 	v := resultHeader{OK: ok && failure == nil, Warnings: append([]string{}, a.warnings...)}
 	switch {
 	case failure != nil && failure.Kind != state.FailedCheck:
-		a.status, v.Error = statusError, a.reportError(failure.Fault())
+		a.status = statusError
+		v.Error = a.reportError(failure.Fault())
 	case failure != nil:
-		a.status, v.Check = statusFailed, report.CheckOf(failure)
+		a.status = statusFailed
+		v.Check = report.CheckOf(failure)
 	case !ok:
 		a.status = statusFailed
 	}
 	return v
 }
 
-// headline words a failure for a result. All but a failed check have been told in full as an error.
+// failureHeadline describes a failure in a result. Any failure but a failed check has already been
+// printed in full as an error, so only its tick is repeated.
 func failureHeadline(f *state.Failure) string {
 	if f.Kind == state.FailedCheck {
 		return f.Error()
@@ -73,7 +78,8 @@ func failureHeadline(f *state.Failure) string {
 	return fmt.Sprintf("stopped at tick %d", f.Tick)
 }
 
-// result prints a command's result: as JSON, or through text.
+// printResult prints a verb's result. With --json it encodes value. Otherwise it calls text, unless
+// --quiet is set.
 func (a *app) printResult(value any, text func(*printer)) error {
 	switch {
 	case a.json:
@@ -82,13 +88,13 @@ func (a *app) printResult(value any, text func(*printer)) error {
 		text(a.out)
 	}
 	if err := a.out.err; err != nil {
-		a.json = false // there is nowhere to put it
+		a.json = false // stdout is broken, so the error cannot be printed as JSON
 		return fault.File("write", "standard output", err)
 	}
 	return nil
 }
 
-// trouble prints an error and returns its JSON form.
+// reportError prints an error on stderr and returns its JSON form.
 func (a *app) reportError(err error) *report.Problem {
 	var failure *state.Failure
 	var faults fault.List
@@ -106,7 +112,8 @@ func (a *app) reportError(err error) *report.Problem {
 	first := faults.Faults[0]
 	out := &report.Problem{Code: first.Code, Message: faults.Err().Error(), Hint: a.err.withProgramName(first.Hint)}
 	for _, e := range faults.Faults {
-		if a.printFault(bad.s("error: "), e); len(faults.Faults) > 1 {
+		a.printFault(bad.s("error: "), e)
+		if len(faults.Faults) > 1 {
 			out.All = append(out.All, report.Problem{Code: e.Code, Message: e.Error(), Hint: a.err.withProgramName(e.Hint)})
 		}
 	}
@@ -121,7 +128,8 @@ func (a *app) reportError(err error) *report.Problem {
 	return out
 }
 
-// hintOf returns a fault's hint, or for a file that cannot be written, that of the fault which it wraps.
+// hintOf returns a fault's hint. An I/O fault with no hint takes the hint of the fault that it
+// wraps.
 func hintOf(e *fault.Error) string {
 	var cause *fault.Error
 	if e.Hint == "" && e.Code == fault.IO && errors.As(e.Unwrap(), &cause) {
@@ -140,9 +148,11 @@ func (a *app) finish(err error) int {
 	}
 	var failure *state.Failure
 	v := resultHeader{Warnings: append([]string{}, a.warnings...)}
-	switch a.status = statusError; {
+	a.status = statusError
+	switch {
 	case errors.Is(err, context.Canceled):
-		a.status, v.Error = statusInterrupted, a.reportError(fault.New(fault.Run, "interrupted").Hintf("%s", fault.From(err, fault.Run).Hint))
+		a.status = statusInterrupted
+		v.Error = a.reportError(fault.New(fault.Run, "interrupted").Hintf("%s", fault.From(err, fault.Run).Hint))
 	case errors.As(err, &failure) && failure.Kind == state.FailedCheck:
 		v = a.resultHeader(false, failure)
 		a.err.line(bad.s("failed: "), plain.s(failure.Error()))

@@ -14,7 +14,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// source is the flags that say which scene to build, and how.
+// sceneFlags are the flags of every verb that builds a scene: which scene, and with what overrides.
 type sceneFlags struct {
 	example string
 	rate    int
@@ -36,7 +36,7 @@ func addExample(cmd *cobra.Command, to *string, fallback, usage string) {
 	completeFrom(cmd, "example", names...)
 }
 
-// build builds the scene that the arguments name: by default the working folder's.
+// build builds the scene that the arguments name. The default is the working folder.
 func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Project, error) {
 	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
 	switch {
@@ -54,13 +54,13 @@ func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Pro
 	}
 	project, err := scene.Build(path, opts)
 	if err == nil && s.example != "" {
-		project.Reads = nil // none is on disk
+		project.Reads = nil // an example's files are embedded, not on disk
 	}
 	return project, err
 }
 
-// load loads a plan of the scene that [app.build] built. If the scene is at fault,
-// and would not be but for one --set, the error names that.
+// load loads a plan of the scene that [app.build] built. After a scene error, it tries again
+// without each --set in turn. If leaving one out fixes the error, the message names that --set.
 func (a *app) load(cmd *cobra.Command, s sceneFlags, args []string, plan replay.Plan, opts replay.Options) (*replay.Run, error) {
 	run, loadErr := plan.Load(cmd.Context(), opts)
 	if loadErr == nil || fault.From(loadErr, fault.Run).Code != fault.Scene {
@@ -70,11 +70,13 @@ func (a *app) load(cmd *cobra.Command, s sceneFlags, args []string, plan replay.
 		without := s
 		without.sets = slices.Delete(slices.Clone(s.sets), i, i+1)
 		var err error
-		if plan.Project, err = a.build(cmd, without, args); err != nil {
+		plan.Project, err = a.build(cmd, without, args)
+		if err != nil {
 			continue
 		}
-		if run, err = plan.Load(cmd.Context(), opts); err == nil {
-			_ = run.World.Close() // only a trial
+		run, err = plan.Load(cmd.Context(), opts)
+		if err == nil {
+			_ = run.World.Close() // it was loaded only to see whether it loads
 			fault.From(loadErr, fault.Scene).Message += ", because of --set " + set
 			break
 		}
@@ -82,7 +84,8 @@ func (a *app) load(cmd *cobra.Command, s sceneFlags, args []string, plan replay.
 	return nil, loadErr
 }
 
-// isTrace tells a trace from a scene or a table, by its name or its first bytes.
+// isTrace reports whether a path is a trace rather than a scene or a table, by its extension or its
+// first bytes.
 func isTrace(path string) bool {
 	if ext := filepath.Ext(path); ext == ".lsdt" || ext == ".partial" {
 		return true
@@ -98,7 +101,8 @@ func isTrace(path string) bool {
 	return trace.Sniff(file)
 }
 
-// openTrace opens a trace that was given in place of a scene, to which the scene's flags do not apply.
+// openTrace opens a trace that was given in place of a scene. It is an error to combine one with
+// the scene flags.
 func (s sceneFlags) openTrace(path string) (*trace.Reader, error) {
 	if s.example != "" || s.rate != 0 || s.sets != nil {
 		return nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")

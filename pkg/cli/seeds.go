@@ -27,7 +27,7 @@ func (f *seedsFlag) Set(text string) error {
 	if !isRange {
 		last = first
 	}
-	// A seed stays below 2⁵³, so that every reader of JSON gets it back.
+	// A seed must be below 2⁵³, so that every JSON parser reads it exactly.
 	from, fromErr := strconv.ParseUint(first, 10, 53)
 	to, toErr := strconv.ParseUint(last, 10, 53)
 	if fromErr != nil || toErr != nil || to < from {
@@ -42,18 +42,20 @@ type huntResult struct {
 	Seeds uint64 `json:"seeds"`
 }
 
-// chooseSeed gives the plan its seed: the flag's, or the first of its range with
-// which the run fails. If there is none, it prints that as the result.
+// chooseSeed sets the plan's seed. For a range of seeds, it searches for the first with which the
+// run fails. If none fails, it prints that as the result and returns false.
 func (a *app) chooseSeed(cmd *cobra.Command, plan *replay.Plan, f runFlags) (found bool, err error) {
 	seed, found := f.seeds.first, true
 	if f.seeds.isRange {
 		opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("trying", "seeds")}
-		if seed, found, err = replay.Hunt(cmd.Context(), *plan, f.seeds.first, f.seeds.last, opts); err != nil {
+		seed, found, err = replay.Hunt(cmd.Context(), *plan, f.seeds.first, f.seeds.last, opts)
+		if err != nil {
 			return false, err
 		}
 	}
 	if found {
-		if plan.Seed = &seed; !slices.ContainsFunc(plan.Header.Labels, func(l trace.Label) bool { return l.Key == "seed" }) {
+		plan.Seed = &seed
+		if !slices.ContainsFunc(plan.Header.Labels, func(l trace.Label) bool { return l.Key == "seed" }) {
 			plan.Header.Labels = append(plan.Header.Labels, trace.Label{Key: "seed", Value: strconv.FormatUint(seed, 10)})
 		}
 		return true, nil

@@ -15,17 +15,17 @@ import (
 
 const (
 	settingsFile = ".lsd.yaml"
-	maxWorkers   = 1024 // past any machine's cores; more would only wait for each other
+	maxWorkers   = 1024 // more than any machine has cores; extra workers would only contend
 )
 
-// settings are what every verb takes. None changes a simulation.
+// settings are the flags that every verb takes. None of them changes a simulation.
 type settings struct {
 	json, quiet, strict bool
 	workers             int
 	color               string
 }
 
-// settingNames are the flags that the environment and the settings file may also give.
+// settingNames returns the flags that can also be set in the environment and the settings file.
 func settingNames() []string { return []string{"json", "quiet", "strict", "workers", "color"} }
 
 func addSettings(root *cobra.Command) {
@@ -38,10 +38,11 @@ func addSettings(root *cobra.Command) {
 	completeFrom(root, "color", "auto", "always", "never")
 }
 
-// configure reads each setting from its flag, or else LSD_NAME, or else the
-// nearest settings file, and writes it to the flag.
+// configure resolves each setting and stores it in its flag. The command line wins over the
+// variable LSD_NAME, which wins over the nearest settings file.
 func (a *app) configure(cmd *cobra.Command) error {
-	v, file := viper.New(), findSettings()
+	file := findSettings()
+	v := viper.New()
 	v.SetEnvPrefix("LSD")
 	v.AutomaticEnv()
 	if file != "" {
@@ -68,7 +69,7 @@ func (a *app) configure(cmd *cobra.Command) error {
 		if os.Getenv(place) == "" {
 			place = file
 		}
-		if flag.Value.Set(v.GetString(name)) != nil {
+		if err := flag.Value.Set(v.GetString(name)); err != nil {
 			return fault.New(fault.Usage, "%s: expected a value of type %s, found %q", name, flag.Value.Type(), v.GetString(name)).At(place).Hintf("%s", strings.ReplaceAll(flag.Usage, "`", ""))
 		}
 	}
@@ -82,7 +83,7 @@ func (a *app) configure(cmd *cobra.Command) error {
 	return oneOf("--color", a.color, "auto", "always", "never")
 }
 
-// findSettings returns the settings file of the working folder or of the nearest above it, or "".
+// findSettings returns the nearest settings file in the working folder or above it, or "".
 func findSettings() string {
 	dir, err := os.Getwd()
 	for last := ""; err == nil && dir != last; last, dir = dir, filepath.Dir(dir) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// ownFrames returns the frames of a panic's stack that are a system's code, the
-// innermost first, as "function" and "  file:line" in turn.
+// systemStackFrames returns the stack frames of a panic that belong to a system's own code,
+// innermost first. Each gives two lines: "function" and "  file:line".
 func systemStackFrames(stack string) (kept []string) {
 	_, after, _ := strings.Cut(stack, "\npanic(")
 	lines := strings.Split(strings.TrimSpace(after), "\n")
@@ -16,7 +16,7 @@ func systemStackFrames(stack string) (kept []string) {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(function, prefix) })
 		}
 		if in(modulePath+"/pkg/replay.", modulePath+"/pkg/cli.", "created by ") {
-			break // all beyond only called the world
+			break // the remaining stack frames only called the world
 		}
 		if in("runtime.", "panic(", "sync.", modulePath+"/pkg/", modulePath+"/internal/base/workers.") {
 			continue

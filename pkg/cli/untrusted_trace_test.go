@@ -15,7 +15,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// receive makes a working folder that holds a trace and a forgery of it, and nothing else.
+// enterFolderWithForgery changes to a new folder that holds only original.lsdt and forged.lsdt.
 func enterFolderWithForgery(t *testing.T, original []byte, forge func(*forger)) {
 	f := newForger(t, original)
 	forge(f)
@@ -56,7 +56,7 @@ func TestATraceIsPlayedFromItsOwnBytes(t *testing.T) {
 		}
 	}
 
-	// Every verb says the same whatever is at the path that the trace gives for its scene.
+	// No verb's output depends on what is at the scene path that the trace stores.
 	var outputs [2][]string
 	for i := range outputs {
 		enterFolderWithForgery(t, original, func(f *forger) { f.Settings.Scene = "scene.yaml" })
@@ -110,7 +110,8 @@ func TestTheGateFollowsOnlyAPathThatLooksLikeAScene(t *testing.T) {
 	}
 }
 
-// steering is a name that would mean something to a spreadsheet, a terminal, XML and GitHub's runner.
+// hostileName contains the special characters of a spreadsheet, a terminal, XML and GitHub's
+// runner.
 const hostileName = "=1+1\x1b[2J\u009b\u202e\r\n::error::a ##[error]<b>]]>&\"\xff"
 
 func TestEveryNameInATraceStaysText(t *testing.T) {
@@ -174,7 +175,8 @@ func expectPlain(t *testing.T, what, printed string) {
 	}
 }
 
-// expectInert checks a written file by its kind, and reports whether it is a table that holds the name.
+// expectEscaped checks that a written file is escaped as its format requires. It reports whether
+// the file is a table that contains hostileName.
 func expectEscaped(t *testing.T, path string, data []byte) bool {
 	switch filepath.Ext(path) {
 	case ".csv":

@@ -12,13 +12,14 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// badValue is why a flag's value was refused. It hides its fault from
-// [fault.From], so that the parser's error, which names the flag, is kept.
+// badValue is the error for a rejected flag value. It does not unwrap to its fault, so that
+// [fault.From] keeps the parser's error, which names the flag.
 type badValue struct{ why *fault.Error }
 
 func (b badValue) Error() string { return b.why.Error() }
 
-// reword puts the errors of cobra and pflag in the words of the rest. Any other error is returned as it is.
+// rewordUsageError rewrites the errors of cobra and pflag in the style of lsd's own. It returns any
+// other error unchanged.
 func rewordUsageError(err error) error {
 	e := fault.From(err, fault.Usage)
 	var invalid *pflag.InvalidValueError
@@ -41,7 +42,7 @@ func rewordUsageError(err error) error {
 	return err
 }
 
-// suggestFlag gives the error for an unknown flag the command's nearest as its hint.
+// suggestFlag sets the hint of an unknown-flag error to the command's most similar flag.
 func suggestFlag(e *fault.Error, cmd *cobra.Command) {
 	var unknown *pflag.NotExistError
 	if !errors.As(e, &unknown) {
@@ -58,7 +59,7 @@ func suggestFlag(e *fault.Error, cmd *cobra.Command) {
 	}
 }
 
-// addHelpVerbs adds cobra's help and completion, and makes them refuse what they do not know.
+// addHelpVerbs adds cobra's help and completion verbs, and makes them reject unknown arguments.
 func addHelpVerbs(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()

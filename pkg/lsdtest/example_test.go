@@ -9,8 +9,8 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// A system that counts its steps in a variable of its own is named. In a test,
-// t is the *testing.T; here it is a stand-in that keeps what it is told.
+// The self-test names a system that counts its steps in an undeclared variable. In a real test, t
+// is the *testing.T. Here it is a fake that collects the messages.
 func ExampleSelfTest() {
 	counter := runtime.System{Name: "counter", Version: 1, Load: func(l *runtime.Loader) error {
 		count, steps := runtime.PerWorld(l, "count", int64(0)), int64(0)

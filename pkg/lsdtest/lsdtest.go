@@ -1,5 +1,6 @@
-// Package lsdtest runs the gate, the self-test and the guard against fused
-// instructions inside `go test`.
+// Package lsdtest runs lsd's checks inside `go test`: the gate, the self-test, and the check for
+// fused multiply-add instructions. Each function reports through its [testing.TB], and also fails
+// the test if the check cannot be run at all.
 package lsdtest
 
 import (
@@ -19,16 +20,19 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Gate does what `lsd gate` does with the traces under the paths (by default
-// golden/), and fails the test for each that does not pass. With LSD_UPDATE=1 in
-// the environment it records those again; LSD_SHARD=I/N takes a part of them.
+// Gate replays the golden traces under the paths (by default golden/) like `lsd gate`, and reports
+// an error for each one that does not pass.
+//
+// With LSD_UPDATE=1 in the environment, it records the failing goldens again. With LSD_SHARD=I/N,
+// it checks only that part of the traces.
 func Gate(tb testing.TB, registry runtime.Registry, paths ...string) {
 	tb.Helper()
 	must(tb, registry.Err())
 	gate := replay.Gate{Paths: paths, Examples: examples.FS()}
 	var err error
 	if text := os.Getenv("LSD_UPDATE"); text != "" {
-		if gate.Update, err = strconv.ParseBool(text); err != nil {
+		gate.Update, err = strconv.ParseBool(text)
+		if err != nil {
 			tb.Fatalf("LSD_UPDATE: expected 1 or 0, found %q", text)
 		}
 	}
@@ -48,8 +52,8 @@ func Gate(tb testing.TB, registry runtime.Registry, paths ...string) {
 	}
 }
 
-// SelfTest does what `lsd selftest` does with a scene or a trace, and fails the
-// test with the name of the system at fault.
+// SelfTest checks a scene or a trace like `lsd selftest`. If the run is not deterministic, it fails
+// the test and names the system at fault.
 func SelfTest(tb testing.TB, registry runtime.Registry, path string) {
 	tb.Helper()
 	must(tb, registry.Err())
@@ -75,10 +79,10 @@ func SelfTest(tb testing.TB, registry runtime.Registry, path string) {
 	}
 }
 
-// NoFusedMath fails the test for each place in some packages (by default the
-// test's own) that would give other bits on another processor: a multiplication
-// and an addition that the compiler fuses, or an inexact function of package
-// math. It runs the go command, to compile them for arm64 and for amd64 v3.
+// NoFusedMath reports an error for each place in the packages (by default the test's own) that
+// could give a different result on another processor. That is a multiplication and an addition that
+// the compiler fuses, or a call to an inexact function of package math. It runs the go command to
+// compile the packages for arm64 and for amd64 v3.
 func NoFusedMath(tb testing.TB, patterns ...string) {
 	tb.Helper()
 	if len(patterns) == 0 {
@@ -94,6 +98,7 @@ func NoFusedMath(tb testing.TB, patterns ...string) {
 	}
 }
 
+// must ends the test with an error's message and hint, escaped for terminals and CI logs.
 func must(tb testing.TB, err error) {
 	tb.Helper()
 	if err == nil {

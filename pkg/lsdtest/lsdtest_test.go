@@ -15,7 +15,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// told is a testing.TB that keeps what it is told.
+// fakeTB is a testing.TB that collects its messages.
 type fakeTB struct {
 	testing.TB
 	logs, errors string
@@ -32,6 +32,7 @@ func (t *fakeTB) Fatalf(format string, args ...any) {
 	goruntime.Goexit()
 }
 
+// runWithFakeTB runs a test on a goroutine of its own, because Fatalf ends the goroutine.
 func runWithFakeTB(test func(testing.TB)) *fakeTB {
 	t, done := &fakeTB{}, make(chan struct{})
 	go func() {
@@ -56,7 +57,8 @@ func noFusedMath(patterns ...string) *fakeTB {
 
 func expectPass(t *testing.T, got *fakeTB, logs ...string) {
 	t.Helper()
-	if expectContains(t, got.logs, logs); got.errors != "" {
+	expectContains(t, got.logs, logs)
+	if got.errors != "" {
 		t.Errorf("it failed:\n%s", got.errors)
 	}
 }
@@ -83,7 +85,7 @@ func writeScene(t *testing.T, path string, ticks, speed int) {
 	}
 }
 
-// project moves to a new folder with the scenes a and b, and a golden of each.
+// enterProject changes to a new folder that has the scenes a and b, and a golden of each.
 func enterProject(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())

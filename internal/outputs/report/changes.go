@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// Changes spells the changes of versions, inputs and scene.
+// Changes lists the changes to versions, inputs and the scene.
 func Changes(title string, c replay.Changes) Section {
 	var changes [][]string
 	for _, v := range c.Version {
@@ -41,8 +41,9 @@ func sceneChange(s replay.SceneChange) []string {
 	if s.Row > 0 {
 		what += fmt.Sprintf(" row %d", s.Row)
 	}
+	what = strings.TrimSpace(what)
 	format := formatJSON
-	switch what = strings.TrimSpace(what); {
+	switch {
 	case s.Expected == nil:
 		return []string{what, "added: " + truncate(formatJSON(s.Actual))}
 	case s.Actual == nil:
@@ -53,7 +54,7 @@ func sceneChange(s replay.SceneChange) []string {
 	return []string{strings.TrimSpace(what + " " + s.Column), format(s.Expected) + " → " + format(s.Actual)}
 }
 
-// clip shortens the text of a whole row, which the JSON has in full.
+// truncate shortens the text of a whole row. The JSON output has it in full.
 func truncate(text string) string {
 	const width = 72
 	if runes := []rune(text); len(runes) > width {
@@ -62,12 +63,13 @@ func truncate(text string) string {
 	return text
 }
 
-// spaced puts a space after each comma and colon of compact JSON, outside its strings.
+// formatJSON puts a space after each comma and colon of compact JSON, outside its strings.
 func formatJSON(text json.RawMessage) string {
 	var b strings.Builder
 	quoted, escaped := false, false
 	for _, c := range text {
-		switch b.WriteByte(c); {
+		b.WriteByte(c)
+		switch {
 		case escaped:
 			escaped = false
 		case c == '\\':
@@ -81,7 +83,7 @@ func formatJSON(text json.RawMessage) string {
 	return b.String()
 }
 
-// color spells a colour as #rrggbb or #rrggbbaa, where that loses nothing.
+// formatColor formats a colour as #rrggbb or #rrggbbaa if that is exact, and as JSON otherwise.
 func formatColor(text json.RawMessage) string {
 	var parts []float64
 	if json.Unmarshal(text, &parts) != nil || len(parts) != 4 {

@@ -6,12 +6,13 @@ import (
 	"unicode"
 )
 
-// Harmless spells out control characters, the marks that reorder text, and bytes that are not UTF-8.
+// Harmless makes text safe to show. It replaces control characters, bidirectional controls and line
+// separators with Go escapes, and invalid UTF-8 with U+FFFD.
 func Harmless(text string) string {
 	return EscapeControlsWith(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
-// SpellOut is Harmless with another spelling for each character.
+// EscapeControlsWith is like [Harmless], but the caller chooses each character's escape.
 func EscapeControlsWith(text string, escape func(rune) string) string {
 	isControl := func(r rune) bool {
 		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)

@@ -1,6 +1,3 @@
-// Package report puts divergences into words, for the terminal and for reports.
-// What it returns is plain text that may hold a user's names: whoever shows it
-// escapes it.
 package report
 
 import (
@@ -12,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// meaning says what a cause means.
+// describeCause explains a cause in one phrase.
 func describeCause(c replay.Cause) string {
 	switch c {
 	case replay.SceneChanged:
@@ -37,7 +34,8 @@ func firstSystem(d *replay.Divergence) string {
 	return d.Systems[0]
 }
 
-// Advice says what to do about a divergence. accept is how to take the new run as the right one.
+// Advice says what to do about a divergence. accept is a phrase that tells the user how to accept
+// the new run.
 func Advice(d *replay.Divergence, accept string) string {
 	system, advice := firstSystem(d), ""
 	switch d.Cause {
@@ -58,7 +56,7 @@ func Advice(d *replay.Divergence, accept string) string {
 	return advice
 }
 
-// ticks returns "1 tick" or "1,200 ticks".
+// formatTicks returns "1 tick" or "1,200 ticks".
 func formatTicks(n int64) string {
 	if n == 1 {
 		return "1 tick"
@@ -70,12 +68,12 @@ func formatTicks(n int64) string {
 	return digits + " ticks"
 }
 
-// subject names a value, as in "scene/crate position".
+// valueName names a value, as in "scene/crate position".
 func valueName(d replay.Difference) string {
 	return strings.TrimSuffix(d.Member+"/"+d.OID, "/") + " " + d.Field
 }
 
-// value spells one side of a difference.
+// formatValue formats one run's value, which is nil if that run does not have it.
 func formatValue(v *state.Value) string {
 	if v == nil {
 		return "(none)"
@@ -83,7 +81,7 @@ func formatValue(v *state.Value) string {
 	return v.String()
 }
 
-// size says how far apart the sides of a difference are.
+// formatDelta says how far apart the two values of a difference are.
 func formatDelta(d replay.Difference) string {
 	switch {
 	case d.Expected == nil:
@@ -103,10 +101,11 @@ func formatDelta(d replay.Difference) string {
 	return text
 }
 
-// longestPayload is the most that is spelt out of a payload; a restore holds a whole state.
+// longestPayload is the size in bytes of the longest payload that is shown. The payload of a
+// restore command is a whole state.
 const longestPayload = 300
 
-// input spells the samples and commands of one step.
+// formatInput formats the samples and commands of one step.
 func formatInput(in state.Input) string {
 	var parts []string
 	for i, s := range in.Samples {

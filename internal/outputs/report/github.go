@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// Annotations returns a GitHub Actions error for each golden that fails. file
-// gives a path as the repository has it.
+// Annotations returns a GitHub Actions error annotation for each golden that fails. file converts a
+// path into one relative to the repository.
 func Annotations(verdicts []*replay.Verdict, file func(path string) string) string {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
@@ -24,9 +24,9 @@ func Annotations(verdicts []*replay.Verdict, file func(path string) string) stri
 	return b.String()
 }
 
-// Inert keeps whole lines from being taken as commands by the runner, which
-// obeys one that starts with :: or has ##[ anywhere. One character of each is
-// spelt as JSON would, so a line of JSON keeps its meaning.
+// EscapeWorkflowCommands keeps whole lines of text from being run as commands by the GitHub Actions
+// runner, which obeys any line that starts with :: or contains ##[. One character of each marker is
+// replaced by its JSON escape, so a line of JSON keeps its meaning.
 func EscapeWorkflowCommands(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(text, "##[", `#\u0023[`)) {

@@ -23,8 +23,8 @@ type card struct {
 	Plots                  []*plot
 }
 
-// HTML writes one page that needs no other file and runs no script: the goldens
-// that fail first, each with its drift over time.
+// HTML writes a self-contained page with no script. Failing goldens come first, each with a plot of
+// its drift over time.
 func HTML(w io.Writer, verdicts []*replay.Verdict) error {
 	t, err := template.New("page").Funcs(template.FuncMap{"text": Harmless}).Parse(pageSource)
 	if err != nil {

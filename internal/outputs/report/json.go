@@ -5,22 +5,22 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Problem is an error as JSON output has it.
+// Problem is the JSON form of an error.
 type Problem struct {
 	Code    fault.Code `json:"code"`
 	Message string     `json:"message"`
 	Hint    string     `json:"hint"`
-	// All lists each fault, where there are several.
+	// All lists every fault, if there are several.
 	All []Problem `json:"all,omitempty"`
 }
 
-// ProblemOf returns an error with the code and hint of its first fault.
+// ProblemOf converts an error, using the code and the hint of its first fault.
 func ProblemOf(err error) *Problem {
 	e := fault.From(err, fault.Run)
 	return &Problem{Code: e.Code, Message: err.Error(), Hint: e.Hint}
 }
 
-// Check is a failed check as JSON output has it.
+// Check is the JSON form of a failed check.
 type Check struct {
 	Name   string `json:"name"`
 	Tick   int64  `json:"tick"`
@@ -28,5 +28,5 @@ type Check struct {
 	OID    string `json:"oid"`
 }
 
-// CheckOf returns a failure that is a failed check.
+// CheckOf converts a failure, which must be a failed check.
 func CheckOf(f *state.Failure) *Check { return &Check{f.Name, f.Tick, f.Member, f.OID} }

@@ -42,23 +42,31 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes one test case for each golden: a failure where it diverges or its
-// run fails, and an error where it could not be compared.
+// JUnit writes one test case for each golden. It is a failure if the golden diverges or its run
+// fails, and an error if it could not be compared.
 func JUnit(w io.Writer, verdicts []*replay.Verdict) error {
 	var doc junitSuites
-	counts, seconds := junitCounts{Name: "lsd gate", Tests: len(verdicts)}, 0.0
+	counts := junitCounts{Name: "lsd gate", Tests: len(verdicts)}
+	seconds := 0.0
 	for _, v := range verdicts {
 		c := junitCase{Name: Harmless(v.Path), Class: "lsd.gate", File: Harmless(v.Path), Time: fmt.Sprintf("%.3f", v.Elapsed.Seconds())}
 		problem := &junitProblem{Message: Harmless(Headline(v)), Text: Text(Details(v, UpdateAdvice))}
-		switch seconds += v.Elapsed.Seconds(); {
+		seconds += v.Elapsed.Seconds()
+		switch {
 		case v.OK:
 			c.Output = problem.Text
 		case v.Err != nil:
-			c.Error, problem.Type, counts.Errors = problem, string(fault.From(v.Err, fault.Run).Code), counts.Errors+1
+			problem.Type = string(fault.From(v.Err, fault.Run).Code)
+			c.Error = problem
+			counts.Errors++
 		case v.Divergence != nil:
-			c.Failure, problem.Type, counts.Failures = problem, string(v.Divergence.Cause), counts.Failures+1
+			problem.Type = string(v.Divergence.Cause)
+			c.Failure = problem
+			counts.Failures++
 		default:
-			c.Failure, problem.Type, counts.Failures = problem, string(v.Failure.Kind), counts.Failures+1
+			problem.Type = string(v.Failure.Kind)
+			c.Failure = problem
+			counts.Failures++
 		}
 		doc.Suite.Cases = append(doc.Suite.Cases, c)
 	}

@@ -7,14 +7,14 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// How many goldens a step summary lists, and how many it explains. These keep
-// it far below the megabyte that GitHub takes.
+// A step summary lists at most summaryRows goldens and explains at most summaryDetails. That keeps
+// it far below GitHub's limit of one megabyte.
 const (
 	summaryRows    = 200
 	summaryDetails = 50
 )
 
-// StepSummary returns the gate's result as GitHub's Markdown, the worst first.
+// StepSummary returns the gate's result as GitHub Markdown, with the failures first.
 func StepSummary(verdicts []*replay.Verdict) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "### lsd gate: %s\n\n| | golden | result | drift |\n| --- | --- | --- | --- |\n", Summary(verdicts))
@@ -34,15 +34,15 @@ func StepSummary(verdicts []*replay.Verdict) string {
 		if details := Text(Details(v, UpdateAdvice)); details != "" {
 			fmt.Fprintf(&b, "\n#### %s\n\n", markdownCode(v.Path))
 			for line := range strings.Lines(details) {
-				b.WriteString("  " + line) // with Text's own indent this is code, whatever it holds
+				b.WriteString("  " + line) // with Text's two spaces this is an indented code block, so nothing in it is markup
 			}
 		}
 	}
 	return b.String() + "\n"
 }
 
-// cell returns text for a table: as code, unless no part of it could be taken
-// for markup, a link, a mention or an emoji.
+// markdownCell formats text for a table cell. It uses a code span if any part of the text could be
+// read as markup, a link, a mention or an emoji.
 func markdownCell(text string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 _.,;()/+-"
 	if strings.Trim(text, safe) == "" && !strings.Contains(text, "www.") {
@@ -51,7 +51,7 @@ func markdownCell(text string) string {
 	return strings.ReplaceAll(markdownCode(text), "|", `\|`)
 }
 
-// code returns a code span, fenced by more backticks than the text has in a row.
+// markdownCode returns a code span whose fence is longer than any run of backticks in the text.
 func markdownCode(text string) string {
 	fence := "`"
 	for strings.Contains(text, fence) {

@@ -14,18 +14,18 @@ const (
 	plotLeft, plotRight = 56.0, 508.0
 	plotTop, plotBottom = 22.0, 150.0
 	plotZero            = 168.0 // where 0 lies, below the logarithmic scale
-	maxDots             = 40    // up to so many points are each drawn as a dot
+	maxDots             = 40    // a plot with at most this many points draws each as a dot
 )
 
-// The scale spans at least these powers of ten, so that rounding lies low and a
-// wreck high in every plot, and is cut off at the farthest.
+// The scale covers at least 10^lowestPower to 10^highestPower, so that rounding errors are near the
+// bottom of every plot and gross errors near the top. It never goes beyond 10^±powerLimit.
 const (
 	lowestPower, highestPower = -16, 4
 	powerLimit                = 300
 )
 
-// plot is one figure of a drift over time, on a logarithmic scale, since
-// rounding and a wreck lie fifteen powers of ten apart.
+// plot shows position or rotation drift over time. Its scale is logarithmic, because a rounding
+// error and a gross error are fifteen powers of ten apart.
 type plot struct {
 	Title    string
 	Line     string
@@ -40,7 +40,7 @@ type label struct {
 	Text string
 }
 
-// plots returns those of position and rotation, but for one that never differs.
+// plots returns the plots of position and of rotation, leaving out one whose drift is always 0.
 func plots(d *replay.Drift, diverges int64) []*plot {
 	var all []*plot
 	if d.Position > 0 {
@@ -84,7 +84,8 @@ func newPlot(title string, d *replay.Drift, diverges int64, valueOf func(replay.
 		if valueOf(point) > 0 {
 			dot.Y = y(math.Log10(valueOf(point)))
 		}
-		if line = append(line, fmt.Sprintf("%v,%v", dot.X, dot.Y)); len(d.Points) <= maxDots {
+		line = append(line, fmt.Sprintf("%v,%v", dot.X, dot.Y))
+		if len(d.Points) <= maxDots {
 			p.Dots = append(p.Dots, dot)
 		}
 	}

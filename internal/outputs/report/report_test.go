@@ -21,13 +21,15 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// odd is a name with what HTML, XML, Markdown, GitHub's runner and a terminal each obey.
+// hostileName contains the special characters of HTML, XML, Markdown, GitHub's runner and a
+// terminal.
 const (
 	hostileName = "</script><b>]]>&amp;``|@me ##[group]100%,\n::error::x\x1b[2J\u202e\xff"
 	escapedName = "</script><b>]]>&amp;``|@me ##[group]100%,\\n::error::x\\x1b[2J\\u202e\uFFFD"
 )
 
-// drifting is a golden that diverges at tick 1, with the given drift at ticks 0, 1 and so on.
+// drifting returns the verdict of a golden that diverges at tick 1, with the given drift at ticks
+// 0, 1 and so on.
 func drifting(path, oid string, metres ...float64) *replay.Verdict {
 	drift := &replay.Drift{Member: "scene", OID: oid, Compared: int64(len(metres))}
 	for tick, gap := range metres {
@@ -43,7 +45,8 @@ func drifting(path, oid string, metres ...float64) *replay.Verdict {
 	}}
 }
 
-// everyKind is a pass, an update, a divergence, a failed check and an unreadable trace.
+// everyKind returns five verdicts: a pass, an update, a divergence, a failed check and an
+// unreadable trace.
 func everyKind(name string) []*replay.Verdict {
 	updated := drifting("updated", name, 0, 1e-16)
 	updated.OK, updated.Updated = true, true
@@ -164,7 +167,8 @@ func TestThePageHasTheWorstFirstAndNamesAddNoMarkup(t *testing.T) {
 	expect(t, submatches(`(<script|src=|href=|url\()`, text), nil)
 }
 
-// heights returns how far down its plot each point of a drift lies.
+// heights plots a drift and returns the y coordinate of each point. Larger values are lower on the
+// page.
 func heights(t *testing.T, metres ...float64) (ys []float64) {
 	t.Helper()
 	for _, text := range submatches(`cy="(.*?)"`, page(t, drifting("a", "b", metres...))) {

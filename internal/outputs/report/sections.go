@@ -8,22 +8,23 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// shownValues is how many differences a report spells out. The JSON has more.
+// shownValues is how many differing values a text report shows. The JSON output has more.
 const shownValues = 5
 
-// Section is a table of texts, with a title or without.
+// Section is a table of text with an optional title.
 type Section struct {
 	Title string
 	Rows  [][]string
 }
 
-// Sides are the words for the two sides of a comparison.
+// Sides holds the labels of the two runs of a comparison.
 type Sides struct{ Expected, Actual string }
 
-// Recorded names the sides of a replay.
+// Recorded returns the labels for a replay: the recorded run and today's.
 func Recorded() Sides { return Sides{"recorded", "now"} }
 
-// Explain returns what there is to say of a divergence, but for advice.
+// Explain returns the sections that describe a divergence. [Advice] gives the hint that goes with
+// them.
 func Explain(d *replay.Divergence, sides Sides) []Section {
 	facts := Section{Rows: [][]string{{"cause", fmt.Sprintf("%s: %s", d.Cause, describeCause(d.Cause))}}}
 	if len(d.Systems) > 0 {
@@ -38,7 +39,7 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 	return []Section{facts, Changes("What changed", d.Changes), Values(d, sides), Inputs("Inputs just before", d.Inputs)}
 }
 
-// Inputs lists some steps' inputs.
+// Inputs lists inputs, with one row for each tick.
 func Inputs(title string, inputs []replay.TimedInput) Section {
 	s := Section{Title: title}
 	for _, in := range inputs {
@@ -65,7 +66,7 @@ func Values(d *replay.Divergence, sides Sides) Section {
 	return s
 }
 
-// Uncompared lists the fields that only one side has.
+// Uncompared lists the fields that only one of the two runs has.
 func Uncompared(added, removed []string, sides Sides) Section {
 	s := Section{Title: "Fields that were not compared"}
 	if removed != nil {
@@ -108,14 +109,14 @@ func threeDigits(x float64) string {
 	return fmt.Sprintf("%.3g", x)
 }
 
-// Text lays sections out as plain lines that cannot steer a terminal.
+// Text lays out sections as aligned plain text, with control characters escaped.
 func Text(sections []Section) string {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, s := range sections {
 		indent := "  "
 		if s.Title != "" && s.Rows != nil {
-			_, _ = fmt.Fprintln(w, indent+Harmless(s.Title)) // a builder takes all
+			_, _ = fmt.Fprintln(w, indent+Harmless(s.Title)) // writing to a strings.Builder cannot fail
 			indent += "  "
 		}
 		for _, row := range s.Rows {

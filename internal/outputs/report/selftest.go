@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// Culprit says in one line how a self-test failed.
+// SelfTestHeadline says in one line how a self-test failed.
 func SelfTestHeadline(p *replay.Proof) string {
 	d := p.Divergence
 	text := fmt.Sprintf("fails the trial %s at tick %d in %s", p.Trials[len(p.Trials)-1].Name, d.Tick, firstSystem(d))
@@ -20,14 +20,14 @@ func SelfTestHeadline(p *replay.Proof) string {
 	return text
 }
 
-// Remedy says what to look for after a self-test has failed.
+// SelfTestHint says what to look for after a self-test has failed.
 func SelfTestHint(p *replay.Proof) string {
 	return "look in " + firstSystem(p.Divergence) + " for " + p.Trials[len(p.Trials)-1].Advice
 }
 
-// Evidence lists the values that a self-test found to differ.
+// SelfTestValues lists the values that a self-test found to differ.
 func SelfTestValues(p *replay.Proof) Section {
-	if p.Trials[len(p.Trials)-1].Name == "writes" { // it has one run, and compares a tick with the one before
+	if p.Trials[len(p.Trials)-1].Name == "writes" { // this trial has one run, and compares each tick with the one before
 		return Values(p.Divergence, Sides{"before", "after"})
 	}
 	return Values(p.Divergence, Sides{"first run", "second run"})

@@ -8,10 +8,10 @@ import (
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// Update is how the command line accepts a golden's new run.
+// UpdateAdvice tells a user of the command line how to accept a golden's new run.
 const UpdateAdvice = "run the gate again with --update"
 
-// Status is how a golden came out of the gate. The worst sorts first.
+// Status is the gate's result for a golden. Worse statuses sort first.
 type Status int
 
 // The statuses.
@@ -38,7 +38,7 @@ func worstFirst(verdicts []*replay.Verdict) []*replay.Verdict {
 	return slices.SortedStableFunc(slices.Values(verdicts), func(a, b *replay.Verdict) int { return int(StatusOf(a) - StatusOf(b)) })
 }
 
-// Headline says in one line what the gate found of a golden.
+// Headline describes a verdict in one line.
 func Headline(v *replay.Verdict) string {
 	switch d := v.Divergence; {
 	case v.Err != nil:
@@ -67,7 +67,7 @@ func faultsOf(v *replay.Verdict) (faults fault.List) {
 	return faults
 }
 
-// placed spells a fault, with its place unless that is the golden.
+// formatFault formats a fault, and leaves out its place if that is the golden itself.
 func formatFault(e *fault.Error, v *replay.Verdict) string {
 	if e.Place == v.Path {
 		return e.Message
@@ -75,10 +75,11 @@ func formatFault(e *fault.Error, v *replay.Verdict) string {
 	return e.Error()
 }
 
-// Details returns the sections that say all else that the gate found of a
-// golden, none of them empty; accept is as for [Advice].
+// Details returns the non-empty sections that describe the rest of a verdict, after its [Headline].
+// accept is passed to [Advice].
 func Details(v *replay.Verdict, accept string) []Section {
-	d, sections := v.Divergence, []Section{{}}
+	d := v.Divergence
+	sections := []Section{{}}
 	if d != nil {
 		sections = Explain(d, Recorded())
 	}
@@ -118,14 +119,16 @@ func Details(v *replay.Verdict, accept string) []Section {
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Rows) == 0 })
 }
 
-// Tally counts the goldens that pass, those recorded again among them, and those that fail.
+// Tally counts the goldens that pass, are updated and fail. An updated golden also counts as
+// passed.
 func Tally(verdicts []*replay.Verdict) (passed, updated, failed int) {
 	for _, v := range verdicts {
 		switch {
 		case !v.OK:
 			failed++
 		case v.Updated:
-			passed, updated = passed+1, updated+1
+			passed++
+			updated++
 		default:
 			passed++
 		}
@@ -133,7 +136,7 @@ func Tally(verdicts []*replay.Verdict) (passed, updated, failed int) {
 	return passed, updated, failed
 }
 
-// Summary spells the tally.
+// Summary returns a line such as "3 passed, 1 failed".
 func Summary(verdicts []*replay.Verdict) string {
 	passed, updated, failed := Tally(verdicts)
 	if updated > 0 {
