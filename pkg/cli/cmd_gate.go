@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
@@ -117,9 +118,8 @@ func (f gateFlags) validate() error {
 	}
 	// A report must not overwrite an input. The inputs of another shard, or of a scene that does not
 	// build, are never read here, so they can only be recognised by their names.
-	inputs := []string{replay.Extension, ".yaml", ".yml", ".json", ".jsonl", ".csv", ".tsv", ".parquet", ".arrow"}
 	for _, path := range []string{f.junit, f.html} {
-		if slices.Contains(inputs, strings.ToLower(filepath.Ext(path))) {
+		if strings.ToLower(filepath.Ext(path)) == replay.Extension || filename.IsCommonInput(path) {
 			return fault.New(fault.Usage, "a report cannot be named like a trace, a manifest or a table").At(path).Hintf("--junit and --report each take a file to write, such as gate.xml")
 		}
 	}

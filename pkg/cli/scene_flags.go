@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
@@ -87,18 +87,8 @@ func (a *app) load(cmd *cobra.Command, s sceneFlags, args []string, plan replay.
 // isTrace reports whether a path is a trace rather than a scene or a table, by its extension or its
 // first bytes.
 func isTrace(path string) bool {
-	if ext := filepath.Ext(path); ext == ".lsdt" || ext == ".partial" {
-		return true
-	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return trace.Sniff(file)
+	ext := filepath.Ext(path)
+	return ext == replay.Extension || ext == ".partial" || filename.Sniff(path, trace.Sniff)
 }
 
 // openTrace opens a trace that was given in place of a scene. It is an error to combine one with

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -59,7 +60,7 @@ func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, e
 		path := filepath.Join(dir, entries[i].Name())
 		if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
 			paths, err = appendTraces(paths, path, seen)
-		} else if strings.EqualFold(filepath.Ext(path), Extension) || statErr == nil && info.Mode().IsRegular() && isMisnamedTrace(path) {
+		} else if strings.EqualFold(filepath.Ext(path), Extension) || isMisnamedTrace(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -73,12 +74,7 @@ func isMisnamedTrace(path string) bool {
 	if strings.Contains(name, Extension) || strings.HasSuffix(name, ".partial") {
 		return false
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return trace.Sniff(file)
+	return filename.Sniff(path, trace.Sniff)
 }
 
 // canonicalPath returns a path that is the same for every spelling of a file's path, as far as it

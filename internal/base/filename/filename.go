@@ -1,27 +1,67 @@
-// Package filename works on the names of files, and opens none.
+// Package filename tells what kind of file a path names, and converts the relative scene paths that
+// traces store. Only [Sniff] opens a file. Everything else works on the name alone.
 package filename
 
 import (
 	"cmp"
+	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
 )
 
-// Kind returns "manifest" or "table" for a file whose extension is that of one, and otherwise "".
-func Kind(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"), ".bz2")
-	switch path.Ext(name) {
-	case ".yaml", ".yml", ".json":
-		return "manifest"
-	case ".parquet", ".arrow", ".arrows", ".feather", ".ipc", ".csv", ".tsv", ".jsonl", ".ndjson":
-		return "table"
-	}
-	return ""
+// extensions holds the extension of every kind of input file, in lower case.
+var extensions = map[string]struct {
+	kind string
+	rare bool // a less common spelling of a format
+}{
+	".yaml":    {kind: "manifest"},
+	".yml":     {kind: "manifest"},
+	".json":    {kind: "manifest"},
+	".parquet": {kind: "table"},
+	".arrow":   {kind: "table"},
+	".arrows":  {kind: "table", rare: true},
+	".feather": {kind: "table", rare: true},
+	".ipc":     {kind: "table", rare: true},
+	".csv":     {kind: "table"},
+	".tsv":     {kind: "table"},
+	".jsonl":   {kind: "table"},
+	".ndjson":  {kind: "table", rare: true},
 }
 
-// Scene returns a scene's path as a trace at tracePath stores it: relative,
-// with slashes. It is "" where there is no such path, as between two drives.
+// Kind returns "manifest" or "table" according to a file's extension, and "" for any other file.
+// It ignores case and a compression suffix such as .gz.
+func Kind(name string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"), ".bz2")
+	return extensions[path.Ext(name)].kind
+}
+
+// IsCommonInput reports whether a name ends in the usual extension of a manifest or a table.
+// Unlike [Kind], it does not recognise the rare spellings or compressed files.
+func IsCommonInput(name string) bool {
+	ext, known := extensions[path.Ext(strings.ToLower(name))]
+	return known && !ext.rare
+}
+
+// Sniff reports whether name is a readable regular file whose first bytes are accepted by
+// matches. It does not open a pipe or a device, because that could block or consume its data.
+func Sniff(name string, matches func(io.Reader) bool) bool {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return matches(file)
+}
+
+// Scene returns a scene's path in the form that a trace at tracePath stores: relative to the
+// trace's folder, with forward slashes. It returns "" if there is no relative path, as between two
+// drives.
 func Scene(tracePath, scenePath string) string {
 	from, fromErr := filepath.Abs(filepath.Dir(tracePath))
 	to, toErr := filepath.Abs(filepath.FromSlash(scenePath))
@@ -32,7 +72,8 @@ func Scene(tracePath, scenePath string) string {
 	return filepath.ToSlash(relative)
 }
 
-// Moved returns the scene's path that a trace at from stores, as one at to would.
+// Moved converts the scene path stored in a trace at from into the one that a trace at to should
+// store.
 func Moved(scene, from, to string) string {
 	if scene == "" {
 		return ""
