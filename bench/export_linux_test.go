@@ -30,7 +30,7 @@ func BenchmarkExport(b *testing.B) {
 				seconds, _ := lsd(b, "export", recorded, "-o", nowhere)
 				diskless = append(diskless, rows/seconds)
 				seconds, peak = lsd(b, "export", recorded, "-o", path)
-				size = sizeOf(b, path)
+				size = fileSize(b, path)
 				ours, peaks, disk = append(ours, rows/seconds), append(peaks, peak), append(disk, rows*1000/millisToRewrite(b, path))
 			}
 			b.ReportMetric(0, "ns/op")

@@ -15,12 +15,12 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-const childVariable = "BENCH_AS_LSD"
+const childEnvVar = "BENCH_AS_LSD"
 
 // TestMain lets the test binary stand in for lsd, and then report its own peak
 // memory. (A child's rusage would start from its parent's size.)
 func TestMain(m *testing.M) {
-	if os.Getenv(childVariable) == "" {
+	if os.Getenv(childEnvVar) == "" {
 		os.Exit(m.Run())
 	}
 	status := cli.Run(context.Background(), systems.Builtin(), os.Args[1:], os.Stdout, os.Stderr)
@@ -36,7 +36,7 @@ func lsd(b *testing.B, args ...string) (seconds, peakMB float64) {
 	self, err := os.Executable()
 	must(b, err)
 	cmd := exec.CommandContext(b.Context(), self, args...)
-	cmd.Env = append(os.Environ(), childVariable+"=1")
+	cmd.Env = append(os.Environ(), childEnvVar+"=1")
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	seconds = time.Since(start).Seconds()

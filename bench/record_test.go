@@ -35,8 +35,8 @@ func BenchmarkRecord(b *testing.B) {
 			recorded := recording(b, replay.Plan{Project: &scene.Project{Bundle: bundle}}, c.ticks, trace.Checkpoints)
 			var plays, overheads, replays []float64
 			for b.Loop() {
-				play, record, again := playThreeWays(b, bundle, recorded, c.ticks, c.turn)
-				plays, overheads, replays = append(plays, play/float64(c.ticks)), append(overheads, 100*(record/play-1)), append(replays, again/record)
+				play, record, replaying := playThreeWays(b, bundle, recorded, c.ticks, c.turn)
+				plays, overheads, replays = append(plays, play/float64(c.ticks)), append(overheads, 100*(record/play-1)), append(replays, replaying/record)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(plays), "ms/played-tick")
@@ -47,15 +47,15 @@ func BenchmarkRecord(b *testing.B) {
 }
 
 // playThreeWays returns the milliseconds of playing, recording and replaying.
-func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, turn int64) (play, record, again float64) {
+func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, turn int64) (play, record, replaying float64) {
 	b.Helper()
-	var plain, watched, replayed *runtime.World
+	var plain, recordedWorld, replayed *runtime.World
 	var recorder *replay.Recorder
 	var reader *trace.Reader
 	var player *replay.Player
 	var err error
 	opts := twoWorkers()
-	spend := func(total *float64, times int64, do func() error) {
+	addTime := func(total *float64, times int64, do func() error) {
 		*total += float64(times) * millisEach(int(times), func() {
 			if err := do(); err != nil {
 				b.Fatal(err)
@@ -69,48 +69,48 @@ func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, t
 		}
 	}
 	path := filepath.Join(b.TempDir(), "again.lsdt")
-	spend(&play, 1, load(&plain))
-	spend(&record, 1, load(&watched))
-	spend(&record, 1, func() error { recorder, err = replay.Create(watched, path, trace.Header{}); return err })
-	spend(&again, 1, func() error { reader, err = trace.OpenFile(recorded); return err })
+	addTime(&play, 1, load(&plain))
+	addTime(&record, 1, load(&recordedWorld))
+	addTime(&record, 1, func() error { recorder, err = replay.Create(recordedWorld, path, trace.Header{}); return err })
+	addTime(&replaying, 1, func() error { reader, err = trace.OpenFile(recorded); return err })
 	defer reader.Close()
 	player = replay.NewPlayer(b.Context(), reader, opts)
 	defer player.Close()
 	var at int64 // a tick at a time, or the player would jump to the checkpoints
 	ways := []func(){
-		func() { spend(&play, turn, func() error { return plain.Step(state.Input{}) }) },
-		func() { spend(&record, turn, func() error { return recorder.Step(state.Input{}) }) },
-		func() { spend(&again, turn, func() error { at++; replayed, err = player.World(at); return err }) },
+		func() { addTime(&play, turn, func() error { return plain.Step(state.Input{}) }) },
+		func() { addTime(&record, turn, func() error { return recorder.Step(state.Input{}) }) },
+		func() { addTime(&replaying, turn, func() error { at++; replayed, err = player.World(at); return err }) },
 	}
 	for round := range int(ticks / turn) {
 		for i := range ways {
 			ways[(round+i)%len(ways)]()
 		}
 	}
-	spend(&record, 1, recorder.Close)
-	if plain.Hashes() != watched.Hashes() || plain.Hashes() != replayed.Hashes() {
+	addTime(&record, 1, recorder.Close)
+	if plain.Hashes() != recordedWorld.Hashes() || plain.Hashes() != replayed.Hashes() {
 		b.Fatal("the three ways end in different states")
 	}
-	return play, record, again
+	return play, record, replaying
 }
 
 // BenchmarkSmallScene times the program on ten objects that all move and spin,
 // from its start to its exit, in turns with a loop of their arithmetic alone.
 func BenchmarkSmallScene(b *testing.B) {
 	const ticks = million
-	crowd, lsd := newCrowd(10, 10), built(b, lsdPackage)
+	crowd, lsd := newCrowd(10, 10), buildProgram(b, lsdPackage)
 	table, path := crowd.parquet(b, false), filepath.Join(b.TempDir(), "ten.lsdt")
 	var plain, recording, replaying []float64
 	for b.Loop() {
 		plain = append(plain, 1000/millisEach(ticks, func() { crowd.step(1.0 / 60) }))
-		recording = append(recording, ticks*1000/millisOf(b, lsd, "run", table, "--ticks", strconv.Itoa(ticks), "--detail", "hashes", "-o", path))
-		replaying = append(replaying, ticks*1000/millisOf(b, lsd, "replay", path))
+		recording = append(recording, ticks*1000/timeProgram(b, lsd, "run", table, "--ticks", strconv.Itoa(ticks), "--detail", "hashes", "-o", path))
+		replaying = append(replaying, ticks*1000/timeProgram(b, lsd, "replay", path))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(plain), "plain-ticks/s")
 	b.ReportMetric(median(recording), "recorded-ticks/s")
 	b.ReportMetric(median(recording)/median(replaying), "replay-ratio")
-	b.ReportMetric(sizeOf(b, path)/ticks, "bytes/tick")
+	b.ReportMetric(fileSize(b, path)/ticks, "bytes/tick")
 }
 
 // BenchmarkFrameBytes gives what the detail frames adds to the default one, for
@@ -119,7 +119,7 @@ func BenchmarkSmallScene(b *testing.B) {
 func BenchmarkFrameBytes(b *testing.B) {
 	const objects, ticks, pose = 2000, 600, 56
 	added := func(b *testing.B, plan replay.Plan) float64 {
-		return (sizeOf(b, recording(b, plan, ticks, trace.Frames)) - sizeOf(b, recording(b, plan, ticks, trace.Checkpoints))) / ticks
+		return (fileSize(b, recording(b, plan, ticks, trace.Frames)) - fileSize(b, recording(b, plan, ticks, trace.Checkpoints))) / ticks
 	}
 	for _, c := range []struct {
 		name    string
@@ -169,7 +169,7 @@ func recording(b *testing.B, plan replay.Plan, ticks int64, detail trace.Detail)
 	return path
 }
 
-func sizeOf(b *testing.B, path string) float64 {
+func fileSize(b *testing.B, path string) float64 {
 	b.Helper()
 	info, err := os.Stat(path)
 	must(b, err)

@@ -49,17 +49,17 @@ func BenchmarkSeek(b *testing.B) {
 			defer player.Close()
 			w, err := runtime.Load(b.Context(), reader.Header().Bundle, opts.Registry, runtime.Options{Workers: 2})
 			must(b, err)
-			places := []*place{placeAt(b, reader, 0), placeAt(b, reader, hour-interval)}
+			intervals := []*seekInterval{intervalAt(b, reader, 0), intervalAt(b, reader, hour-interval)}
 			for _, i := range rand.New(rand.NewPCG(5, 6)).Perm(hour / interval)[:14] {
-				places = append(places, placeAt(b, reader, int64(i)*interval))
+				intervals = append(intervals, intervalAt(b, reader, int64(i)*interval))
 			}
 			for b.Loop() {
-				for _, p := range places {
+				for _, p := range intervals {
 					p.time(b, w, player, path, opts)
 				}
 			}
 			var open, cold, longest float64
-			for _, p := range places {
+			for _, p := range intervals {
 				open, cold = max(open, median(p.open)/median(p.played)), max(cold, median(p.cold)/median(p.played))
 				longest = max(longest, median(p.open))
 			}
@@ -72,17 +72,17 @@ func BenchmarkSeek(b *testing.B) {
 }
 
 // place is one interval of a trace, and the milliseconds of each way through it.
-type place struct {
+type seekInterval struct {
 	checkpoint         *state.Frame
 	inputs             []state.Input
 	played, open, cold []float64
 }
 
-func placeAt(b *testing.B, reader *trace.Reader, tick int64) *place {
+func intervalAt(b *testing.B, reader *trace.Reader, tick int64) *seekInterval {
 	b.Helper()
 	cursor, err := reader.From(tick)
 	must(b, err)
-	p := &place{}
+	p := &seekInterval{}
 	for len(p.inputs) < interval && cursor.Next() {
 		if p.checkpoint == nil {
 			frame, err := cursor.Frame()
@@ -95,7 +95,7 @@ func placeAt(b *testing.B, reader *trace.Reader, tick int64) *place {
 	return p
 }
 
-func (p *place) time(b *testing.B, w *runtime.World, player *replay.Player, path string, opts replay.Options) {
+func (p *seekInterval) time(b *testing.B, w *runtime.World, player *replay.Player, path string, opts replay.Options) {
 	b.Helper()
 	var want state.Hashes
 	goruntime.GC() // of what the last turn loaded

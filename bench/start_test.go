@@ -10,15 +10,15 @@ import (
 const lsdPackage = "../cmd/lsd"
 
 // built compiles a package or a file, and returns the program's path.
-func built(b *testing.B, source string) string {
+func buildProgram(b *testing.B, source string) string {
 	b.Helper()
 	path := filepath.Join(b.TempDir(), "program.exe") // Windows needs the extension, and no other system minds it
-	millisOf(b, "go", "build", "-o", path, source)
+	timeProgram(b, "go", "build", "-o", path, source)
 	return path
 }
 
 // millisOf times a program from its start to its exit.
-func millisOf(b *testing.B, program string, args ...string) float64 {
+func timeProgram(b *testing.B, program string, args ...string) float64 {
 	b.Helper()
 	return millisEach(1, func() {
 		if out, err := exec.CommandContext(b.Context(), program, args...).CombinedOutput(); err != nil {
@@ -31,10 +31,10 @@ func millisOf(b *testing.B, program string, args ...string) float64 {
 func BenchmarkStart(b *testing.B) {
 	source := filepath.Join(b.TempDir(), "empty.go")
 	must(b, os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600))
-	lsd, empty := built(b, lsdPackage), built(b, source)
+	lsd, empty := buildProgram(b, lsdPackage), buildProgram(b, source)
 	var ours, plain []float64
 	for b.Loop() {
-		ours, plain = append(ours, millisOf(b, lsd, "version")), append(plain, millisOf(b, empty))
+		ours, plain = append(ours, timeProgram(b, lsd, "version")), append(plain, timeProgram(b, empty))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ours), "ms")

@@ -23,29 +23,29 @@ type result struct {
 }
 
 // own is the engine that the others are compared with. Their names are those of peer.js.
-const own = "lsd"
+const lsdEngine = "lsd"
 
 // heat is an engine on a number of threads.
-type heat struct {
+type contender struct {
 	engine  string
 	threads int
 }
 
-func heats() []heat {
-	return []heat{{own, 1}, {"jolt", 1}, {"rapier-simd", 1}, {"rapier-deterministic", 1}, {own, 2}, {"jolt", 2}}
+func contenders() []contender {
+	return []contender{{lsdEngine, 1}, {"jolt", 1}, {"rapier-simd", 1}, {"rapier-deterministic", 1}, {lsdEngine, 2}, {"jolt", 2}}
 }
 
-func (h heat) String() string { return fmt.Sprint(h.engine, "-", h.threads) }
+func (c contender) String() string { return fmt.Sprint(c.engine, "-", c.threads) }
 
-func (h heat) play(b *testing.B, l layout) (result, error) {
-	if h.engine == own {
-		return playOwn(b.Context(), l, h.threads)
+func (c contender) play(b *testing.B, l benchScene) (result, error) {
+	if c.engine == lsdEngine {
+		return playLSD(b.Context(), l, c.threads)
 	}
-	return playPeer(b.Context(), l, h)
+	return playPeer(b.Context(), l, c)
 }
 
 // playOwn hashes every tick, as a recording does.
-func playOwn(ctx context.Context, l layout, threads int) (result, error) {
+func playLSD(ctx context.Context, l benchScene, threads int) (result, error) {
 	bundle, err := l.bundle()
 	if err != nil {
 		return result{}, err
@@ -70,18 +70,18 @@ func playOwn(ctx context.Context, l layout, threads int) (result, error) {
 	return r, nil
 }
 
-func playPeer(ctx context.Context, l layout, h heat) (r result, err error) {
+func playPeer(ctx context.Context, l benchScene, c contender) (r result, err error) {
 	input, err := json.Marshal(l)
 	if err != nil {
 		return r, err
 	}
 	// Without the flag, the first ticks would run on the quick baseline compiler's code.
-	cmd := exec.CommandContext(ctx, "node", "--no-liftoff", "--no-wasm-lazy-compilation", "peer.js", h.engine, strconv.Itoa(h.threads), strconv.Itoa(ticks))
-	var complaints bytes.Buffer
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &complaints
+	cmd := exec.CommandContext(ctx, "node", "--no-liftoff", "--no-wasm-lazy-compilation", "peer.js", c.engine, strconv.Itoa(c.threads), strconv.Itoa(ticks))
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
 	output, err := cmd.Output()
 	if err != nil {
-		return r, fmt.Errorf("%w\n%s", err, &complaints)
+		return r, fmt.Errorf("%w\n%s", err, &stderr)
 	}
 	return r, json.Unmarshal(output, &r)
 }

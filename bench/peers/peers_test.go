@@ -16,26 +16,26 @@ func BenchmarkPeers(b *testing.B) {
 	if _, noModules := os.Stat("node_modules"); noNode != nil || noModules != nil {
 		b.Skip("the peers need Node, and `npm ci` in bench/peers")
 	}
-	for _, l := range layouts() {
+	for _, l := range benchScenes() {
 		b.Run(l.name, func(b *testing.B) {
-			best := map[heat]result{}
+			best := map[contender]result{}
 			for b.Loop() {
-				for _, h := range heats() {
-					r, err := h.play(b, l)
+				for _, c := range contenders() {
+					r, err := c.play(b, l)
 					if err != nil {
-						b.Fatalf("%v: %v", h, err)
+						b.Fatalf("%v: %v", c, err)
 					}
-					if last, ran := best[h]; !ran || r.Millis < last.Millis {
-						best[h] = r
+					if last, ran := best[c]; !ran || r.Millis < last.Millis {
+						best[c] = r
 					}
 				}
 			}
 			b.ReportMetric(0, "ns/op")
-			for h, r := range best {
-				b.ReportMetric(r.Millis, fmt.Sprint("ms/", h))
-				b.ReportMetric(r.Height, fmt.Sprint("height/", h))
-				if h.engine != own {
-					b.ReportMetric(best[heat{own, h.threads}].Millis/r.Millis, fmt.Sprint("ratio/", h))
+			for c, r := range best {
+				b.ReportMetric(r.Millis, fmt.Sprint("ms/", c))
+				b.ReportMetric(r.Height, fmt.Sprint("height/", c))
+				if c.engine != lsdEngine {
+					b.ReportMetric(best[contender{lsdEngine, c.threads}].Millis/r.Millis, fmt.Sprint("ratio/", c))
 				}
 			}
 		})

@@ -11,7 +11,7 @@ import (
 
 // layout is a standard scene: bodies of unit size above a ground whose top is at
 // y = 0. Every engine is given the same one.
-type layout struct {
+type benchScene struct {
 	name    string
 	Mesh    string       `json:"mesh"`
 	Ground  float64      `json:"ground"` // its width
@@ -19,16 +19,16 @@ type layout struct {
 }
 
 // ground is wide enough that no sphere rolls off in the ticks that are timed.
-const ground = 400
+const groundWidth = 400
 
-func layouts() []layout {
-	return []layout{cube("pile", "box", 0), cube("spheres", "sphere", 0.05), pyramid()}
+func benchScenes() []benchScene {
+	return []benchScene{cube("pile", "box", 0), cube("spheres", "sphere", 0.05), pyramid()}
 }
 
 // cube is 16 layers of 16 × 16, every other one shifted along both level axes.
-func cube(name, mesh string, shift float64) layout {
+func cube(name, mesh string, shift float64) benchScene {
 	const side, pitch = 16, 1.1
-	l := layout{name: name, Mesh: mesh, Ground: ground}
+	l := benchScene{name: name, Mesh: mesh, Ground: groundWidth}
 	for i := range side * side * side {
 		x, z, layer := float64(i%side-side/2), float64(i/side%side-side/2), i/(side*side)
 		off := shift * float64(layer%2)
@@ -37,9 +37,9 @@ func cube(name, mesh string, shift float64) layout {
 	return l
 }
 
-func pyramid() layout {
+func pyramid() benchScene {
 	const base = 20
-	l := layout{name: "pyramid", Mesh: "box", Ground: ground}
+	l := benchScene{name: "pyramid", Mesh: "box", Ground: groundWidth}
 	for layer := range base {
 		for i := range base - layer {
 			l.Centers = append(l.Centers, [3]float64{float64(i) + float64(layer-base)/2, 0.5 + float64(layer), 0})
@@ -55,7 +55,7 @@ members:
 `
 
 // bundle builds the scene for lsd, with the ground as its first object.
-func (l layout) bundle() (*scene.Bundle, error) {
+func (l benchScene) bundle() (*scene.Bundle, error) {
 	var table strings.Builder
 	fmt.Fprintf(&table, "oid,mesh,body,x,y,z,scale\ng,box,static,0,-0.5,0,\"[%v, 1, %[1]v]\"\n", l.Ground)
 	for i, c := range l.Centers {

@@ -37,7 +37,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 	}
 	var point pointFunc
 	// Ctrl-C stops the clock between two steps, and never cuts one short.
-	world, err := runtime.Load(context.WithoutCancel(ctx), project.Bundle, registry.With(borrowPoint(&point)), runtime.Options{Profile: true})
+	world, err := runtime.Load(context.WithoutCancel(ctx), project.Bundle, registry.With(pointFuncBridge(&point)), runtime.Options{Profile: true})
 	if err != nil {
 		return err
 	}
@@ -55,13 +55,13 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 
 	g := game{live: live, publication: world.Publication(), seats: len(world.Schema().Seats()), point: point}
 	g.news = relayEvents(world, g.seats)
-	ctx, hangUp := context.WithCancelCause(ctx)
+	ctx, disconnect := context.WithCancelCause(ctx)
 	var players sync.WaitGroup
-	players.Go(func() { hangUp(g.accept(ctx, listener, &players)) })
+	players.Go(func() { disconnect(g.accept(ctx, listener, &players)) })
 
-	err = keepTime(ctx, live, world, time.Second/time.Duration(project.Bundle.Rate))
+	err = stepInRealTime(ctx, live, world, time.Second/time.Duration(project.Bundle.Rate))
 	err = errors.Join(err, live.Close()) // Close answers the commands that still wait
-	hangUp(nil)
+	disconnect(nil)
 	players.Wait()
 	fmt.Fprintf(log, "recorded %d ticks in %s, state_hash %v\n", world.Tick(), live.Path(), world.Hashes().State)
 	if cause := context.Cause(ctx); errors.As(cause, new(*net.OpError)) {
@@ -71,7 +71,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 }
 
 // keepTime takes one step each period. A server that falls behind plays slower, and skips no tick.
-func keepTime(ctx context.Context, live *replay.Live, world *runtime.World, period time.Duration) error {
+func stepInRealTime(ctx context.Context, live *replay.Live, world *runtime.World, period time.Duration) error {
 	clock := time.NewTicker(period)
 	defer clock.Stop()
 	for {
@@ -82,13 +82,13 @@ func keepTime(ctx context.Context, live *replay.Live, world *runtime.World, peri
 			if err := live.Step(); err != nil {
 				return err
 			}
-			noticeSlow(os.Stderr, world, period)
+			logSlowSystems(os.Stderr, world, period)
 		}
 	}
 }
 
 // noticeSlow names each system that took more than a period in the last step.
-func noticeSlow(log io.Writer, world *runtime.World, period time.Duration) {
+func logSlowSystems(log io.Writer, world *runtime.World, period time.Duration) {
 	for _, system := range world.LastWake().Systems {
 		if system.Time > period {
 			_, _ = fmt.Fprintf(log, "tick %d was slow: %s took %v\n", world.Tick(), system.Name, system.Time)

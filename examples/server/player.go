@@ -32,7 +32,7 @@ func (g game) serve(conn io.ReadWriter) {
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, maxLine)
 	for lines.Scan() {
-		answer, err := g.obey(seat, strings.TrimSpace(lines.Text()))
+		answer, err := g.handleRequest(seat, strings.TrimSpace(lines.Text()))
 		reply(conn, answer, err)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -58,7 +58,7 @@ func (g game) freeSeat() (*replay.Seat, error) {
 	return nil, errors.New("no seat is free")
 }
 
-func (g game) obey(seat *replay.Seat, line string) (string, error) {
+func (g game) handleRequest(seat *replay.Seat, line string) (string, error) {
 	verb, rest, _ := strings.Cut(line, " ")
 	name, argument, _ := strings.Cut(rest, " ")
 	switch verb {

@@ -36,7 +36,7 @@ func TestPlayersHearOfEventsAndSeePointers(t *testing.T) {
 	}
 }
 
-func TestOnlyASlowTickIsNoticed(t *testing.T) {
+func TestOnlyASlowTickIsLogged(t *testing.T) {
 	const period = 100 * time.Millisecond
 	slow := registry().With(stall(func(int64) { time.Sleep(2 * period) }))
 	project, err := scene.Build(scene.ManifestName, scene.Options{Roles: slow.Roles(), FS: files})
@@ -47,7 +47,7 @@ func TestOnlyASlowTickIsNoticed(t *testing.T) {
 	var log bytes.Buffer
 	for _, in := range []state.Input{{}, {Samples: []state.Sample{{Action: "stall", Value: 1}}}, {}} {
 		must(t, world.Step(in))
-		noticeSlow(&log, world, period)
+		logSlowSystems(&log, world, period)
 	}
 	if !regexp.MustCompile(`^tick 2 was slow: stall took \S+\n$`).Match(log.Bytes()) {
 		t.Errorf("the log is %q", &log)

@@ -12,49 +12,49 @@ import (
 // aggregate folds an expression over the objects of a glob that are alive, in the order of their rows.
 func (c *compiler) aggregate(n ast.Node, name string, args []ast.Node) value {
 	if len(args) != 2 && (len(args) != 1 || name != "count") {
-		return c.hint(n, "write "+name+`("crate_*", EXPRESSION)`, "expected 2 arguments, found %d", len(args))
+		return c.failWithHint(n, "write "+name+`("crate_*", EXPRESSION)`, "expected 2 arguments, found %d", len(args))
 	}
-	glob, _ := c.text(args[0], "a glob")
+	glob, _ := c.stringLiteral(args[0], "a glob")
 	scope := c.scope
-	if scope.Objects = c.match(args[0], glob); c.err != nil {
+	if scope.Objects = c.matchGlob(args[0], glob); c.err != nil {
 		return value{}
 	}
-	inner := c.nested(scope)
+	inner := c.subCompiler(scope)
 	term := boolean(inner.constant(1))
 	if len(args) == 2 {
-		term = inner.value(args[1])
+		term = inner.compileValue(args[1])
 	}
 	logical := name == "count" || name == "any" || name == "all"
 	switch {
 	case c.err != nil:
 		return value{}
 	case logical && term.typ != Bool:
-		return c.hint(args[1], conversion(term.typ, Bool), "%s takes a bool, not a %v", name, term.typ)
-	case !logical && term.typ != Real && term.typ != Vector:
-		return c.hint(args[1], conversion(term.typ, Real), "%s takes a number or a vector, not a %v", name, term.typ)
+		return c.failWithHint(args[1], conversionHint(term.typ, Bool), "%s takes a bool, not a %v", name, term.typ)
+	case !logical && term.typ != Number && term.typ != Vector:
+		return c.failWithHint(args[1], conversionHint(term.typ, Number), "%s takes a number or a vector, not a %v", name, term.typ)
 	}
-	start, join := folding(name)
+	identity, combine := reducer(name)
 	program, batches := inner.link(term), Batches(scope.Objects)
-	result := value{typ: term.typ, at: c.emit(uniform, func(f *frame) {
-		total := fold(f.view, program, batches, start, join)
-		for k, out := range f.out {
+	result := value{typ: term.typ, parts: c.emit(uniform, func(op *boundOp) {
+		total := reduce(op.view, program, batches, identity, combine)
+		for k, out := range op.out {
 			out.Data[0] = total[k]
 		}
 	}, term.typ.Width())}
 	if name == "count" {
-		result.typ = Real
+		result.typ = Number
 	}
 	return result
 }
 
 // nested returns a compiler for another scope, which knows the names from let that are constants.
-func (c *compiler) nested(scope Scope) *compiler {
-	inner := newCompiler(c.unit, scope)
+func (c *compiler) subCompiler(scope Scope) *compiler {
+	inner := newCompiler(c.compilation, scope)
 	for _, b := range c.lets {
 		var parts Value
-		b.err = b.err || b.value.group != nil
+		b.outOfScope = b.outOfScope || b.value.namespace != nil
 		for k, i := range b.value.ids() {
-			parts[k], b.err = c.slots[i].value, b.err || c.slots[i].stage != constant
+			parts[k], b.outOfScope = c.values[i].value, b.outOfScope || c.values[i].variability != constant
 		}
 		b.value = inner.literal(b.value.typ, parts)
 		inner.lets = append(inner.lets, b)
@@ -62,7 +62,7 @@ func (c *compiler) nested(scope Scope) *compiler {
 	return inner
 }
 
-func folding(name string) (start float64, join func(a, b float64) float64) {
+func reducer(name string) (identity float64, combine func(a, b float64) float64) {
 	lesser, greater := func(a, b float64) float64 { return min(a, b) }, func(a, b float64) float64 { return max(a, b) }
 	switch name {
 	case "min":
@@ -77,14 +77,14 @@ func folding(name string) (start float64, join func(a, b float64) float64) {
 	return 0, func(a, b float64) float64 { return a + b }
 }
 
-func fold(v *runtime.View, p *Program, batches []Batch, start float64, join func(a, b float64) float64) Value {
-	total := Value{start, start, start}
+func reduce(v *runtime.View, p *Program, batches []Batch, identity float64, combine func(a, b float64) float64) Value {
+	total := Value{identity, identity, identity}
 	p.Begin(v)
 	for _, b := range batches {
 		for k, column := range p.machines[0].Run(v, b) {
 			for i := range b.Len {
-				if p.SeesDead || v.Alive(b.First+scene.Row(i)) {
-					total[k] = join(total[k], column.At(i))
+				if p.ReadsAlive || v.Alive(b.First+scene.Row(i)) {
+					total[k] = combine(total[k], column.At(i))
 				}
 			}
 		}

@@ -36,31 +36,31 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) value {
 			}
 		}
 		if len(args) > 2 {
-			v := c.overloaded(n, name, args[:2]...)
+			v := c.callOverloaded(n, name, args[:2]...)
 			for _, arg := range args[2:] {
-				v = c.resolve(n, name, []value{v, c.value(arg)})
+				v = c.resolveOverload(n, name, []value{v, c.compileValue(arg)})
 			}
 			return v
 		}
 	}
-	if c.functions[name] == nil {
+	if c.builtins[name] == nil {
 		c.unknownFunction(n, name)
 		return value{}
 	}
-	return c.overloaded(n, name, args...)
+	return c.callOverloaded(n, name, args...)
 }
 
 func (c *compiler) unknownFunction(n ast.Node, name string) {
-	known := slices.DeleteFunc(slices.Sorted(maps.Keys(c.functions)), func(s string) bool { return !isWord(s) })
+	known := slices.DeleteFunc(slices.Sorted(maps.Keys(c.builtins)), func(s string) bool { return !isFunctionName(s) })
 	known = append(known, "object", "seat", "joint", "action", "held", "pressed", "released", "touching", "random", "count", "sum", "any", "all")
 	err := c.fail(n, "there is no function %q", name)
-	elsewhere := map[string]string{ // what other languages call them
+	synonyms := map[string]string{ // what other languages call them
 		"len": "length", "norm": "length", "magnitude": "length", "normalize": "unit", "mix": "lerp",
 		"rand": "random", "vec3": "vec", "ln": "log", "float": "number", "int": "floor", "dist": "distance",
 	}
-	if nearest, near := fault.Nearest(name, known); elsewhere[name] != "" {
-		err.Hint = fmt.Sprintf("did you mean %q?", elsewhere[name])
-	} else if formula := hyperbolic(name); formula != "" {
+	if nearest, near := fault.Nearest(name, known); synonyms[name] != "" {
+		err.Hint = fmt.Sprintf("did you mean %q?", synonyms[name])
+	} else if formula := hyperbolicFormula(name); formula != "" {
 		err.Hint = "write " + formula
 	} else if near {
 		err.Hint = fmt.Sprintf("did you mean %q?", nearest)
@@ -70,35 +70,35 @@ func (c *compiler) unknownFunction(n ast.Node, name string) {
 	}
 }
 
-func isWord(name string) bool {
+func isFunctionName(name string) bool {
 	return unicode.IsLetter(rune(name[0])) && name != "and" && name != "or" && name != "not"
 }
 
-func (c *compiler) method(n *ast.CallNode) value {
+func (c *compiler) methodCall(n *ast.CallNode) value {
 	callee, ok := n.Callee.(*ast.MemberNode)
 	if !ok {
-		return c.hint(n, "call a function by its name", "this is no function")
+		return c.failWithHint(n, "call a function by its name", "this is no function")
 	}
-	of := c.node(callee.Node)
-	name, _ := c.text(callee.Property, "the name of a function")
-	if of.group != nil && of.group.method != nil {
-		if v, found := of.group.method(n, name, n.Arguments); found {
+	receiver := c.compileNode(callee.Node)
+	name, _ := c.stringLiteral(callee.Property, "the name of a function")
+	if receiver.namespace != nil && receiver.namespace.method != nil {
+		if v, found := receiver.namespace.method(n, name, n.Arguments); found {
 			return v
 		}
 	}
-	return c.hint(n, "write length(v), not v.length(); only an object has touching(), and a seat action(), held(), pressed() and released()", "there is no method %q", name)
+	return c.failWithHint(n, "write length(v), not v.length(); only an object has touching(), and a seat action(), held(), pressed() and released()", "there is no method %q", name)
 }
 
-func (c *compiler) overloaded(n ast.Node, name string, args ...ast.Node) value {
+func (c *compiler) callOverloaded(n ast.Node, name string, args ...ast.Node) value {
 	values := make([]value, len(args))
 	for i, arg := range args {
-		values[i] = c.value(arg)
+		values[i] = c.compileValue(arg)
 	}
-	return c.resolve(n, name, values)
+	return c.resolveOverload(n, name, values)
 }
 
 // resolve applies the overload that takes the values' types.
-func (c *compiler) resolve(n ast.Node, name string, args []value) value {
+func (c *compiler) resolveOverload(n ast.Node, name string, args []value) value {
 	if c.err != nil {
 		return value{}
 	}
@@ -107,23 +107,23 @@ func (c *compiler) resolve(n ast.Node, name string, args []value) value {
 		found[i] = a.typ
 	}
 	var forms []string
-	for _, o := range c.functions[name] {
-		if slices.Equal(o.takes, found) {
-			return value{typ: o.gives, at: o.build(c, o.gives, args)}
+	for _, o := range c.builtins[name] {
+		if slices.Equal(o.params, found) {
+			return value{typ: o.result, parts: o.build(c, o.result, args)}
 		}
-		forms = append(forms, spell(name, o.takes))
+		forms = append(forms, signature(name, o.params))
 	}
 	if name == "not" || name == "!" {
-		return c.hint(n, "it binds tighter than a comparison: write "+name+" (…), as in `"+name+" (position.z > 1)`", "there is no %s", spell(name, found))
+		return c.failWithHint(n, "it binds tighter than a comparison: write "+name+" (…), as in `"+name+" (position.z > 1)`", "there is no %s", signature(name, found))
 	}
 	if forms == nil {
-		return c.hint(n, "the operators are + - * / % ** < <= > >= == != and or not ?:", "there is no operator %s", name)
+		return c.failWithHint(n, "the operators are + - * / % ** < <= > >= == != and or not ?:", "there is no operator %s", name)
 	}
-	return c.hint(n, "there is "+strings.Join(forms, "; "), "there is no %s", spell(name, found))
+	return c.failWithHint(n, "there is "+strings.Join(forms, "; "), "there is no %s", signature(name, found))
 }
 
 // spell writes a use of a function or an operator with types for arguments.
-func spell(name string, types []Type) string {
+func signature(name string, types []Type) string {
 	words := make([]string, len(types))
 	for i, t := range types {
 		words[i] = t.String()
@@ -131,7 +131,7 @@ func spell(name string, types []Type) string {
 	switch {
 	case name == "?:":
 		return words[0] + " ? " + words[1] + " : " + words[2]
-	case isWord(name) || len(words) > 2 || len(words) == 0:
+	case isFunctionName(name) || len(words) > 2 || len(words) == 0:
 		return name + "(" + strings.Join(words, ", ") + ")"
 	case len(words) == 1:
 		return name + " " + words[0]
@@ -140,19 +140,19 @@ func spell(name string, types []Type) string {
 }
 
 // onlyText returns the argument of a function that takes one text.
-func (c *compiler) onlyText(n ast.Node, args []ast.Node, what, example string) (string, bool) {
+func (c *compiler) stringArgument(n ast.Node, args []ast.Node, what, example string) (string, bool) {
 	if len(args) != 1 {
-		c.hint(n, "write "+example, "expected 1 argument, found %d", len(args))
+		c.failWithHint(n, "write "+example, "expected 1 argument, found %d", len(args))
 		return "", false
 	}
-	return c.text(args[0], what)
+	return c.stringLiteral(args[0], what)
 }
 
 // match returns the objects of a glob that is written at a node.
-func (c *compiler) match(n ast.Node, glob string) []scene.Row {
+func (c *compiler) matchGlob(n ast.Node, glob string) []scene.Row {
 	rows, err := Objects(c.l.Bundle(), glob, func(format string, args ...any) *fault.Error { return c.fail(n, format, args...) })
 	if rows == nil && err == nil {
-		c.hint(n, `"*" matches every object`, "the glob is empty")
+		c.failWithHint(n, `"*" matches every object`, "the glob is empty")
 	}
 	return rows
 }

@@ -11,55 +11,55 @@ import (
 )
 
 // unit is what the compilers of one expression share: an aggregate has one of its own.
-type unit struct {
+type compilation struct {
 	l              *runtime.Loader
 	column, source string
-	functions      library
+	builtins       overloadTable
 	err            *fault.Error // the first mistake, after which values mean nothing
 	depth          int
-	draws          uint64 // the calls of random so far
+	randomCalls    uint64 // the calls of random so far
 }
 
 type compiler struct {
-	*unit
-	code
-	scope Scope
-	lets  []binding
-	life  []id // the reads of its own objects' enabled and alive
+	*compilation
+	ir
+	scope      Scope
+	lets       []binding
+	aliveReads []valueID // the reads of its own objects' enabled and alive
 	// seen holds each node's value. The middle of a < b < c is in the tree twice.
-	seen map[ast.Node]value
+	compiled map[ast.Node]value
 }
 
 // binding is a name from let.
 type binding struct {
-	name  string
-	value value
-	err   bool // it is outside the aggregate being compiled, and no constant
+	name       string
+	value      value
+	outOfScope bool // it is outside the aggregate being compiled, and no constant
 }
 
 // value is a checked part of an expression: a typed value, or a group of them.
 type value struct {
-	typ   Type // Any for a group, and after a mistake
-	at    [4]id
-	group *group
+	typ       Type // Any for a group, and after a mistake
+	parts     [4]valueID
+	namespace *namespace
 }
 
 // group is something that only has members, such as an object or a seat.
-type group struct {
-	what   string
-	names  []string // for hints
-	member func(at ast.Node, name string) (value, bool)
-	method func(at ast.Node, name string, args []ast.Node) (value, bool) // may be nil
+type namespace struct {
+	description string
+	names       []string // for hints
+	attribute   func(at ast.Node, name string) (value, bool)
+	method      func(at ast.Node, name string, args []ast.Node) (value, bool) // may be nil
 }
 
-func (v value) ids() []id { return v.at[:v.typ.Width()] }
+func (v value) ids() []valueID { return v.parts[:v.typ.Width()] }
 
-func number(i id) value { return value{typ: Real, at: [4]id{i}} }
+func number(i valueID) value { return value{typ: Number, parts: [4]valueID{i}} }
 
-func boolean(i id) value { return value{typ: Bool, at: [4]id{i}} }
+func boolean(i valueID) value { return value{typ: Bool, parts: [4]valueID{i}} }
 
-func newCompiler(u *unit, scope Scope) *compiler {
-	c := &compiler{unit: u, scope: scope, seen: map[ast.Node]value{}}
+func newCompiler(u *compilation, scope Scope) *compiler {
+	c := &compiler{compilation: u, scope: scope, compiled: map[ast.Node]value{}}
 	c.constant(0) // what the zero value refers to
 	return c
 }
@@ -67,34 +67,34 @@ func newCompiler(u *unit, scope Scope) *compiler {
 func (c *compiler) literal(t Type, parts Value) value {
 	v := value{typ: t}
 	for k := range t.Width() {
-		v.at[k] = c.constant(parts[k])
+		v.parts[k] = c.constant(parts[k])
 	}
 	return v
 }
 
 // whole compiles the source.
-func (c *compiler) whole(want Type) value {
+func (c *compiler) compileSource(want Type) value {
 	if rgba, ok := literal.Color(strings.TrimSpace(c.source)); ok && want == Color {
-		return c.literal(Color, widen(rgba))
+		return c.literal(Color, colorValue(rgba))
 	}
 	root := c.parse()
 	if root == nil {
 		return value{}
 	}
-	v := c.value(root)
+	v := c.compileValue(root)
 	switch {
 	case want == Color && v.typ == Vector:
-		v.typ, v.at[3] = Color, c.constant(1)
-	case want == Vector && v.typ == Real && c.scope.Spreads:
-		v.typ, v.at[1], v.at[2] = Vector, v.at[0], v.at[0]
+		v.typ, v.parts[3] = Color, c.constant(1)
+	case want == Vector && v.typ == Number && c.scope.Broadcast:
+		v.typ, v.parts[1], v.parts[2] = Vector, v.parts[0], v.parts[0]
 	case want != Any && v.typ != want:
-		c.hint(root, conversion(v.typ, want), "expected a %v, found a %v", want, v.typ)
+		c.failWithHint(root, conversionHint(v.typ, want), "expected a %v, found a %v", want, v.typ)
 	}
 	return v
 }
 
 // widen rounds a colour as a field does, so that the two compare equal.
-func widen[T float32 | float64](rgba [4]T) (v Value) {
+func colorValue[T float32 | float64](rgba [4]T) (v Value) {
 	for k, channel := range rgba {
 		v[k] = float64(float32(channel))
 	}

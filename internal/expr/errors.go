@@ -10,14 +10,14 @@ import (
 )
 
 // quoted is the most characters of an expression that an error repeats.
-const quoted = 72
+const excerptLength = 72
 
 // errorAt returns an error at a character of the expression, counted from 0.
 func (c *compiler) errorAt(at int, format string, args ...any) *fault.Error {
 	text := []rune(strings.Map(func(r rune) rune { return max(r, ' ') }, c.source))
 	at = min(at, len(text))
-	lo := max(min(at-quoted/2, len(text)-quoted), 0)
-	hi := min(lo+quoted, len(text))
+	lo := max(min(at-excerptLength/2, len(text)-excerptLength), 0)
+	hi := min(lo+excerptLength, len(text))
 	shown := string(text[lo:hi])
 	if lo > 0 {
 		shown = "…" + shown
@@ -44,19 +44,19 @@ func (c *compiler) fail(at ast.Node, format string, args ...any) *fault.Error {
 	return c.err
 }
 
-func (c *compiler) hint(at ast.Node, hint, format string, args ...any) value {
+func (c *compiler) failWithHint(at ast.Node, hint, format string, args ...any) value {
 	c.fail(at, format, args...).Hint = hint
 	return value{}
 }
 
 // conversion returns the hint for a value of the wrong type.
-func conversion(from, to Type) string {
+func conversionHint(from, to Type) string {
 	switch {
 	case to == Bool:
 		return "compare it with something, as in `position.z > 0`"
-	case to == Real && from == Bool:
+	case to == Number && from == Bool:
 		return "number(b) is 1 where b is true, and 0 elsewhere"
-	case to == Real:
+	case to == Number:
 		return "take one part, such as ." + from.Parts()[:min(len(from.Parts()), 1)]
 	case to == Vector:
 		return "write a vector as [x, y, z]"

@@ -12,10 +12,10 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-type mistake struct{ glob, source, message, hint string }
+type errorCase struct{ glob, source, message, hint string }
 
-func mistakes() []mistake {
-	return []mistake{
+func errorCases() []errorCase {
+	return []errorCase{
 		{"a", "1 + posizion.x", "to: there is no \"posizion\", at column 5 of `1 + posizion.x`", `did you mean "position"?`},
 		{"a", `"é" == position.q`, `"é" is no color, at column 1`, "object("},
 		{"a", `let é = 1; position.q`, `a vector has no "q", at column 21`, "x, y, z"},
@@ -57,8 +57,8 @@ func mistakes() []mistake {
 	}
 }
 
-func TestMistakesHaveAPlaceAndAHint(t *testing.T) {
-	for _, m := range mistakes() {
+func TestErrorsHaveAPlaceAndAHint(t *testing.T) {
+	for _, m := range errorCases() {
 		err := testscene.Refusal(t, (&probe{glob: m.glob, source: m.source}).registry(), yard)
 		if err == nil {
 			t.Errorf("%s is accepted", m.source)
@@ -74,12 +74,12 @@ func TestAnObserverDeclaresNoAction(t *testing.T) {
 }
 
 func FuzzCompile(f *testing.F) {
-	for _, m := range mistakes() {
+	for _, m := range errorCases() {
 		f.Add(m.source[:min(len(m.source), 80)])
 	}
 	f.Add(`let o = object("bob"); o.touching("*") ? sum("b*", gear.hub * random(1, 2)) : slerp(rotation, [0, 0, 1, 1], joint("rail").force) * up`)
 	f.Add(`0 < seat(2).x % penetration <= max("*", authored.color.r, 1) | abs() and rest.still != count("*")`)
-	g := grower{rand.New(rand.NewPCG(1, 2))}
+	g := generator{rand.New(rand.NewPCG(1, 2))}
 	for range 8 { // changes to what is well formed get further than changes to mistakes
 		f.Add(g.number(2).text)
 		f.Add(g.vector(2).text)

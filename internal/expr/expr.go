@@ -28,7 +28,7 @@ type Type uint8
 // The types. Any is for asking only. Traces store these numbers.
 const (
 	Any Type = iota
-	Real
+	Number
 	Bool
 	Vector
 	Rotation
@@ -60,7 +60,7 @@ type Scope struct {
 	// Observer says that it may only read actions that others declare.
 	Observer bool
 	// Spreads says that where a vector is wanted, one number stands for all three parts.
-	Spreads bool
+	Broadcast bool
 	// Errorf returns an error at the place where it was authored.
 	Errorf func(format string, args ...any) *fault.Error
 }
@@ -68,8 +68,8 @@ type Scope struct {
 // Compile checks an expression, which errors call by its column's name. Call it
 // in [runtime.Loader.Prepare]. On a mistake it fails the load and returns nil.
 func Compile(l *runtime.Loader, scope Scope, column, source string, want Type) *Program {
-	c := newCompiler(&unit{l: l, column: column, source: source, functions: functions()}, scope)
-	result := c.whole(want)
+	c := newCompiler(&compilation{l: l, column: column, source: source, builtins: builtins()}, scope)
+	result := c.compileSource(want)
 	if c.err != nil {
 		l.Fail(c.err)
 		return nil

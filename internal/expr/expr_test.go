@@ -39,19 +39,19 @@ func TestValues(t *testing.T) {
 		{`sum("*", position)`, v{7, 8, 10}}, {`[min("*", position.z), max("*", index), min("wall", 1)]`, v{3, 1, math.Inf(1)}},
 		{`let z = 3; any("*", position.z > z) and not all("*", position.z > z)`, v{1}},
 	} {
-		p, w := watch(t, yard, "a", c.source)
+		p, w := loadProbe(t, yard, "a", c.source)
 		w.To(2)
 		p.expect(t, c.want)
 	}
 }
 
 func TestAnObjectWithoutAFieldReadsZero(t *testing.T) {
-	p, _ := watch(t, yard, "*", "[index, authored.position.y, velocity.z]")
+	p, _ := loadProbe(t, yard, "*", "[index, authored.position.y, velocity.z]")
 	p.expect(t, v{0, 2, 0}, v{1, 6, 8}, v{2, 0, 0})
 }
 
 func TestActions(t *testing.T) {
-	p, w := watch(t, yard, "", `[action("steer") + seat(1).gas, action("fire"), number(pressed("fire")) + 2*number(held("fire")) + 4*number(released("fire"))]`)
+	p, w := loadProbe(t, yard, "", `[action("steer") + seat(1).gas, action("fire"), number(pressed("fire")) + 2*number(held("fire")) + 4*number(released("fire"))]`)
 	w.Set(0, 0, "steer", -0.5)
 	w.Set(0, 1, "gas", 3)
 	w.Set(0, 0, "fire", 7)
@@ -64,9 +64,9 @@ func TestActions(t *testing.T) {
 	}
 }
 
-func TestRandomIsEvenAndUnrelated(t *testing.T) {
+func TestRandomIsUniformAndUncorrelated(t *testing.T) {
 	const objects, ticks = 300, 40
-	p, w := watch(t, line(objects, func(int) geom.Vec3 { return geom.Vec3{} }), "*", "[random(), random(), random(2, 4)]")
+	p, w := loadProbe(t, sceneOfObjects(objects, func(int) geom.Vec3 { return geom.Vec3{} }), "*", "[random(), random(), random(2, 4)]")
 	var mean, calls, neighbours, steps float64
 	for tick := range ticks {
 		before := slices.Clone(p.results)
@@ -104,7 +104,7 @@ members:
 `
 
 func TestTouchingFollowsContactsAndSensors(t *testing.T) {
-	p, w := watch(t, pile, "*", `[number(touching("floor")), number(touching("b*")), number(object("ball").touching("zone"))]`)
+	p, w := loadProbe(t, pile, "*", `[number(touching("floor")), number(touching("b*")), number(object("ball").touching("zone"))]`)
 	w.To(200) // the ball sleeps by now
 	p.expect(t, v{0, 0, 1}, v{1, 0, 1}, v{0, 1, 1}, v{0, 1, 1}, v{0, 0, 1})
 	w.ExpectNoAllocations()
@@ -114,7 +114,7 @@ func TestTouchingFollowsContactsAndSensors(t *testing.T) {
 }
 
 func TestPenetrationIsTheDepthOfTheOverlap(t *testing.T) {
-	p, w := watch(t, pile, "", `[penetration, object("ball").penetration, 0.5 - object("ball").position.z]`)
+	p, w := loadProbe(t, pile, "", `[penetration, object("ball").penetration, 0.5 - object("ball").position.z]`)
 	w.Send(0, "teleport", `{"object": "ball", "position": [0, 0, 0.3]}`)
 	w.To(1)
 	if r := p.results[0]; r[0] < 0.05 || r[0] != r[1] || math.Abs(r[0]-r[2]) > 1e-3 {
@@ -123,7 +123,7 @@ func TestPenetrationIsTheDepthOfTheOverlap(t *testing.T) {
 }
 
 func TestJointsAndSharedFieldNames(t *testing.T) {
-	p, w := watch(t, pile, "*", `[joint("rail").position - (object("bob").position.x - 6), joint("rail").speed, length(velocity)]`)
+	p, w := loadProbe(t, pile, "*", `[joint("rail").position - (object("bob").position.x - 6), joint("rail").speed, length(velocity)]`)
 	w.To(60)
 	for i, speed := range []float64{2, 0, 0, 0, 3} {
 		if r := p.results[i]; math.Abs(r[0])+math.Abs(r[1]-2)+math.Abs(r[2]-speed) > 1e-3 {

@@ -13,7 +13,7 @@ import (
 )
 
 // readable returns the fields that an expression can name, as they were declared.
-func readable(l *runtime.Loader) []runtime.RawField {
+func readableFields(l *runtime.Loader) []runtime.RawField {
 	return slices.DeleteFunc(l.Fields(), func(raw runtime.RawField) bool {
 		f := raw.Info()
 		return f.Info.Hidden || f.World != "" || f.Owner == state.OwnerRuntime || f.Extent != state.PerObject && f.Extent != state.PerWorld
@@ -22,7 +22,7 @@ func readable(l *runtime.Loader) []runtime.RawField {
 
 // fieldNames lists the fields of one owner, or with "" of all.
 func (c *compiler) fieldNames(owner string) (names []string) {
-	for _, raw := range readable(c.l) {
+	for _, raw := range readableFields(c.l) {
 		if f := raw.Info(); (owner == "" || f.Owner == owner) && !slices.Contains(names, f.Name) {
 			names = append(names, f.Name)
 		}
@@ -32,16 +32,16 @@ func (c *compiler) fieldNames(owner string) (names []string) {
 
 // field looks a field up for one object, or with NoRow for the scope's own.
 // Where systems share a name, each object has that of the first to give it one.
-func (c *compiler) field(n ast.Node, of scene.Row, owner, name string) (value, bool) {
-	sources := slices.DeleteFunc(readable(c.l), func(raw runtime.RawField) bool {
+func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string) (value, bool) {
+	sources := slices.DeleteFunc(readableFields(c.l), func(raw runtime.RawField) bool {
 		return raw.Info().Name != name || owner != "" && raw.Info().Owner != owner
 	})
 	if len(sources) == 0 {
 		return value{}, false
 	}
 	rows := c.scope.Objects
-	if of != scene.NoRow {
-		rows = []scene.Row{of}
+	if object != scene.NoRow {
+		rows = []scene.Row{object}
 	}
 	sources = slices.DeleteFunc(sources, func(raw runtime.RawField) bool {
 		f := raw.Info()
@@ -50,9 +50,9 @@ func (c *compiler) field(n ast.Node, of scene.Row, owner, name string) (value, b
 	if len(sources) == 0 {
 		switch hint := "an object has a system's fields if it is in that system's table"; {
 		case len(rows) == 1:
-			c.hint(n, hint, "%q has no %s", c.l.Bundle().Ref(rows[0]), name)
-		case c.needObject(n, name):
-			c.hint(n, hint, "none of the objects has %s", name)
+			c.failWithHint(n, hint, "%q has no %s", c.l.Bundle().Ref(rows[0]), name)
+		case c.requireObject(n, name):
+			c.failWithHint(n, hint, "none of the objects has %s", name)
 		}
 		return value{}, true
 	}
@@ -60,79 +60,79 @@ func (c *compiler) field(n ast.Node, of scene.Row, owner, name string) (value, b
 	for _, raw := range sources {
 		switch f := raw.Info(); {
 		case len(sources) > 1 && (f.Extent == state.PerWorld || !slices.Equal(f.Layout, first.Layout)):
-			return c.hint(n, "write "+first.FullName()+" or "+sources[1].Info().Owner+"."+name, "several systems have a field %s", name), true
+			return c.failWithHint(n, "write "+first.FullName()+" or "+sources[1].Info().Owner+"."+name, "several systems have a field %s", name), true
 		case f.Class != state.Hashed && !c.scope.Unhashed:
-			return c.hint(n, "only checks, readouts and kernels that set a color can read it", "%s is in no hash, so state cannot depend on it", name), true
+			return c.failWithHint(n, "only checks, readouts and kernels that set a color can read it", "%s is in no hash, so state cannot depend on it", name), true
 		}
 	}
-	life := of == scene.NoRow && first.Owner == state.OwnerScene && (name == "enabled" || name == "alive")
+	readsAlive := object == scene.NoRow && first.Owner == state.OwnerScene && (name == "enabled" || name == "alive")
 	if first.Extent == state.PerWorld {
-		of = 0
+		object = 0
 	}
-	v := c.parts(name, first.Layout, 0, func(part int) id { return c.merged(sources, of, part) })
-	if life {
-		c.life = append(c.life, v.at[0])
+	v := c.fromLayout(name, first.Layout, 0, func(part int) valueID { return c.loadFirstOf(sources, object, part) })
+	if readsAlive {
+		c.aliveReads = append(c.aliveReads, v.parts[0])
 	}
 	return v, true
 }
 
 // parts returns the value that some parts of a row spell, or the group of their names.
-func (c *compiler) parts(what string, layout ecs.Layout, offset int, load func(part int) id) value {
+func (c *compiler) fromLayout(what string, layout ecs.Layout, offset int, load func(part int) valueID) value {
 	var names []string
 	for _, p := range layout {
 		names = append(names, p.Name)
 	}
-	for _, t := range []Type{Real, Vector, Rotation, Color} {
+	for _, t := range []Type{Number, Vector, Rotation, Color} {
 		if len(names) != t.Width() || strings.Join(names, "") != t.Parts() {
 			continue
 		}
 		v := value{typ: t}
 		for k := range names {
-			v.at[k] = load(offset + k)
+			v.parts[k] = load(offset + k)
 		}
-		if t == Real && layout[0].Kind == ecs.Bool {
+		if t == Number && layout[0].Kind == ecs.Bool {
 			v.typ = Bool
 		}
 		return v
 	}
-	return value{group: &group{what: what, names: names, member: func(_ ast.Node, name string) (value, bool) {
+	return value{namespace: &namespace{description: what, names: names, attribute: func(_ ast.Node, name string) (value, bool) {
 		if i := slices.Index(names, name); i >= 0 {
-			return c.parts(name, ecs.Layout{{Kind: layout[i].Kind}}, offset+i, load), true
+			return c.fromLayout(name, ecs.Layout{{Kind: layout[i].Kind}}, offset+i, load), true
 		}
 		var inner ecs.Layout
 		lo := slices.IndexFunc(names, func(s string) bool { return strings.HasPrefix(s, name+"_") })
 		for i := lo; i >= 0 && i < len(names) && strings.HasPrefix(names[i], name+"_"); i++ {
 			inner = append(inner, ecs.Part{Name: names[i][len(name)+1:], Kind: layout[i].Kind})
 		}
-		return c.parts(name, inner, offset+lo, load), lo >= 0
+		return c.fromLayout(name, inner, offset+lo, load), lo >= 0
 	}}}
 }
 
 // merged emits one part of the first of some fields that an object has.
-func (c *compiler) merged(sources []runtime.RawField, row scene.Row, part int) id {
+func (c *compiler) loadFirstOf(sources []runtime.RawField, row scene.Row, part int) valueID {
 	raw := sources[0]
 	if row != scene.NoRow {
-		return c.read(func(*runtime.View) float64 { return raw.Value(int(row)).Float(part) })
+		return c.emitUniform(func(*runtime.View) float64 { return raw.Value(int(row)).Float(part) })
 	}
-	own := c.load(raw, part)
+	own := c.loadPart(raw, part)
 	if len(sources) == 1 {
 		return own
 	}
 	runs := raw.Info().Rows
-	has := c.table(func(_ int, row scene.Row) float64 { return truth(runs.Contains(row)) })
-	return c.apply(choose, has, own, c.merged(sources[1:], row, part))
+	has := c.emitTable(func(_ int, row scene.Row) float64 { return boolToFloat(runs.Contains(row)) })
+	return c.emitPure(selectValue, has, own, c.loadFirstOf(sources[1:], row, part))
 }
 
 // load emits one part of a field of the scope's objects.
-func (c *compiler) load(raw runtime.RawField, part int) id {
+func (c *compiler) loadPart(raw runtime.RawField, part int) valueID {
 	layout := raw.Info().Layout
 	if width := len(layout); raw.Floats() != nil {
 		values := raw.Floats()
-		return c.point(func(first int) Column { return Column{Data: values[first*width+part:], Step: width} })
+		return c.emitAlias(func(first int) Column { return Column{Data: values[first*width+part:], Stride: width} })
 	}
 	size, offset, one := layout.Size(), layout[:part].Size(), layout[part:part+1]
-	return c.emit(varying, func(f *frame) {
-		out, data := f.out[0].Data[:f.n], raw.Bytes()[f.first*size+offset:]
+	return c.emit(varying, func(op *boundOp) {
+		out, data := op.out[0].Data[:op.n], raw.Bytes()[op.first*size+offset:]
 		if kind := one[0].Kind; kind == ecs.Bool || kind == ecs.Uint8 {
 			for i := range out {
 				out[i] = float64(data[i*size])

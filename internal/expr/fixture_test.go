@@ -67,7 +67,7 @@ func (p *probe) load(l *runtime.Loader) error {
 
 func (p *probe) evaluate(v *runtime.View, program *expr.Program, batches []expr.Batch) {
 	if p.results = p.results[:0]; batches == nil {
-		p.results = append(p.results, program.One(v, scene.NoRow))
+		p.results = append(p.results, program.Eval(v, scene.NoRow))
 		return
 	}
 	program.Begin(v)
@@ -85,7 +85,7 @@ func (p *probe) evaluate(v *runtime.View, program *expr.Program, batches []expr.
 	}
 }
 
-func watch(t testscene.T, manifest, glob, source string) (*probe, *testscene.World) {
+func loadProbe(t testscene.T, manifest, glob, source string) (*probe, *testscene.World) {
 	t.Helper()
 	p := &probe{glob: glob, source: source, scope: expr.Scope{Unhashed: true}}
 	return p, testscene.Build(t, p.registry(), manifest).Load(t, 1)
@@ -99,7 +99,7 @@ func (p *probe) expect(t *testing.T, want ...expr.Value) {
 }
 
 // line is a scene of objects o0, o1 and so on, each at the place that at gives.
-func line(n int, at func(i int) geom.Vec3) string {
+func sceneOfObjects(n int, at func(i int) geom.Vec3) string {
 	var b strings.Builder
 	b.WriteString("members:\n  - id: scene\n    objects:\n")
 	for i := range n {

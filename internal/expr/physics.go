@@ -14,7 +14,7 @@ import (
 )
 
 func (c *compiler) joint(n ast.Node, args []ast.Node) value {
-	name, ok := c.onlyText(n, args, "the name of a joint", `joint("elbow")`)
+	name, ok := c.stringArgument(n, args, "the name of a joint", `joint("elbow")`)
 	if !ok {
 		return value{}
 	}
@@ -26,8 +26,8 @@ func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 		_ = c.fail(args[0], "there is no joint %q", name).Hintf("the scene has no joints").Suggest(name, names)
 		return value{}
 	}
-	return c.parts("a joint", readings.Info().Layout, 0, func(part int) id {
-		return c.read(func(*runtime.View) float64 {
+	return c.fromLayout("a joint", readings.Info().Layout, 0, func(part int) valueID {
+		return c.emitUniform(func(*runtime.View) float64 {
 			if row >= readings.Len() { // physics has yet to make tick 0
 				return 0
 			}
@@ -37,12 +37,12 @@ func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 }
 
 // survey goes through what touches, and keeps a number for each object.
-type survey struct {
+type contactQuery struct {
 	touches physics.Touches
 	others  []bool    // by row, those that touching asks about; nil to measure depth
 	values  []float64 // by row
-	marked  []scene.Row
-	most    float64
+	dirty   []scene.Row
+	largest float64
 
 	// Made once, since making either would allocate in every tick.
 	contacts  iter.Seq[physics.Touch]
@@ -51,90 +51,90 @@ type survey struct {
 	onOverlap func(a, b scene.Row) bool
 }
 
-func (c *compiler) newSurvey(n ast.Node, name string) *survey {
+func (c *compiler) newContactQuery(n ast.Node, name string) *contactQuery {
 	touches, found := runtime.Capability[physics.Touches](c.l, physics.TouchesName)
 	if !found {
-		c.hint(n, "add a member with bodies; distance() needs none", "%s needs physics, and the scene has none", name)
+		c.failWithHint(n, "add a member with bodies; distance() needs none", "%s needs physics, and the scene has none", name)
 		return nil
 	}
-	s := &survey{touches: touches, values: make([]float64, c.l.Bundle().Len())}
-	s.onContact, s.onOverlap = s.contact, s.pair
-	return s
+	query := &contactQuery{touches: touches, values: make([]float64, c.l.Bundle().Len())}
+	query.onContact, query.onOverlap = query.recordContact, query.recordPair
+	return query
 }
 
 // run returns the greatest of the numbers.
-func (s *survey) run(v *runtime.View) float64 {
-	if s.contacts == nil {
-		s.contacts, s.overlaps = s.touches.Contacts(v), s.touches.Overlaps(v)
+func (query *contactQuery) run(v *runtime.View) float64 {
+	if query.contacts == nil {
+		query.contacts, query.overlaps = query.touches.Contacts(v), query.touches.Overlaps(v)
 	}
-	for _, row := range s.marked {
-		s.values[row] = 0
+	for _, row := range query.dirty {
+		query.values[row] = 0
 	}
-	s.marked, s.most = s.marked[:0], 0
-	if s.contacts(s.onContact); s.others != nil {
-		s.overlaps(s.onOverlap)
+	query.dirty, query.largest = query.dirty[:0], 0
+	if query.contacts(query.onContact); query.others != nil {
+		query.overlaps(query.onOverlap)
 	}
-	return s.most
+	return query.largest
 }
 
-func (s *survey) contact(t physics.Touch) bool {
-	if s.others != nil {
-		return s.pair(t.A, t.B)
+func (query *contactQuery) recordContact(t physics.Touch) bool {
+	if query.others != nil {
+		return query.recordPair(t.A, t.B)
 	}
-	s.raise(t.A, t.Depth)
-	s.raise(t.B, t.Depth)
+	query.recordMax(t.A, t.Depth)
+	query.recordMax(t.B, t.Depth)
 	return true
 }
 
-func (s *survey) pair(a, b scene.Row) bool {
-	s.raise(a, truth(s.others[b]))
-	s.raise(b, truth(s.others[a]))
+func (query *contactQuery) recordPair(a, b scene.Row) bool {
+	query.recordMax(a, boolToFloat(query.others[b]))
+	query.recordMax(b, boolToFloat(query.others[a]))
 	return true
 }
 
-func (s *survey) raise(row scene.Row, to float64) {
-	if to > s.values[row] {
-		if s.values[row] == 0 {
-			s.marked = append(s.marked, row)
+func (query *contactQuery) recordMax(row scene.Row, to float64) {
+	if to > query.values[row] {
+		if query.values[row] == 0 {
+			query.dirty = append(query.dirty, row)
 		}
-		s.values[row], s.most = to, max(s.most, to)
+		query.values[row], query.largest = to, max(query.largest, to)
 	}
 }
 
 // surveyed emits a survey's number for one object, or with NoRow for the scope's own.
-func (c *compiler) surveyed(s *survey, of scene.Row) id {
-	done := c.read(s.run)
+func (c *compiler) emitContactQuery(query *contactQuery, object scene.Row) valueID {
+	done := c.emitUniform(query.run)
 	switch {
-	case of != scene.NoRow:
-		return c.read(func(*runtime.View) float64 { return s.values[of] }, done)
+	case object != scene.NoRow:
+		return c.emitUniform(func(*runtime.View) float64 { return query.values[object] }, done)
 	case c.scope.Objects == nil:
 		return done
 	}
-	return c.point(func(first int) Column { return Column{Data: s.values[first:], Step: 1} }, done)
+	return c.emitAlias(func(first int) Column { return Column{Data: query.values[first:], Stride: 1} }, done)
 }
 
-func (c *compiler) touching(n ast.Node, of scene.Row, args []ast.Node) value {
-	glob, ok := c.onlyText(n, args, "a glob", `touching("wall_*")`)
-	if !ok || of == scene.NoRow && !c.needObject(n, "touching") {
+func (c *compiler) touching(n ast.Node, object scene.Row, args []ast.Node) value {
+	glob, ok := c.stringArgument(n, args, "a glob", `touching("wall_*")`)
+	if !ok || object == scene.NoRow && !c.requireObject(n, "touching") {
 		return value{}
 	}
-	rows, s := c.match(args[0], glob), c.newSurvey(n, "touching")
+	rows, query := c.matchGlob(args[0], glob), c.newContactQuery(n, "touching")
 	if c.err != nil {
 		return value{}
 	}
-	s.others = make([]bool, len(s.values))
+	query.others = make([]bool, len(query.values))
 	for _, row := range rows {
-		s.others[row] = true
+		query.others[row] = true
 	}
-	c.needReach(n, s, of, rows, "touch "+strconv.Quote(glob))
-	return boolean(c.surveyed(s, of))
+	c.requireCanTouch(n, query, object, rows, "touch "+strconv.Quote(glob))
+	return boolean(c.emitContactQuery(query, object))
 }
 
-func (c *compiler) penetration(n ast.Node, of scene.Row) value {
-	s := c.newSurvey(n, "penetration")
-	if s == nil {
+func (c *compiler) penetration(n ast.Node, object scene.Row) value {
+	query := c.newContactQuery(n, "penetration")
+	if query == nil {
 		return value{}
 	}
-	c.needReach(n, s, of, c.l.Bundle().Match("*"), "have a penetration")
-	return number(c.surveyed(s, of))
+	c.requireCanTouch(n, query, object, c.l.Bundle().Match("*"), "have a penetration")
+	return number(c.emitContactQuery(query, object))
 }

@@ -23,25 +23,25 @@ func mix(seed, part uint64) uint64 {
 // row. With no generator to advance, it has no state and no order.
 func (c *compiler) random(n ast.Node, args []ast.Node) value {
 	if len(args) != 0 && len(args) != 2 {
-		return c.hint(n, "write random() or random(lo, hi)", "expected 0 or 2 arguments, found %d", len(args))
+		return c.failWithHint(n, "write random() or random(lo, hi)", "expected 0 or 2 arguments, found %d", len(args))
 	}
-	c.draws++
-	seed, at := mix(c.scope.Seed, c.draws), uniform
+	c.randomCalls++
+	seed, changes := mix(c.scope.Seed, c.randomCalls), uniform
 	if c.scope.Objects != nil {
-		at = varying
+		changes = varying
 	}
-	draw := number(c.emit(at, func(f *frame) {
-		now, out := mix(seed, uint64(f.view.Play)), f.out[0].Data[:f.n]
+	draw := number(c.emit(changes, func(op *boundOp) {
+		now, out := mix(seed, uint64(op.view.Play)), op.out[0].Data[:op.n]
 		for i := range out {
-			out[i] = float64(int64(mix(now, uint64(f.first+i))>>11)) * 0x1p-53
+			out[i] = float64(int64(mix(now, uint64(op.first+i))>>11)) * 0x1p-53
 		}
 	}, 1)[0])
 	if len(args) == 0 {
 		return draw
 	}
-	lo, hi := c.value(args[0]), c.value(args[1])
-	if lo.typ != Real || hi.typ != Real {
-		return c.hint(n, "there is random(); random(number, number)", "there is no %s", spell("random", []Type{lo.typ, hi.typ}))
+	lo, hi := c.compileValue(args[0]), c.compileValue(args[1])
+	if lo.typ != Number || hi.typ != Number {
+		return c.failWithHint(n, "there is random(); random(number, number)", "there is no %s", signature("random", []Type{lo.typ, hi.typ}))
 	}
-	return number(c.add(lo.at[0], c.mul(c.apply(subtract, hi.at[0], lo.at[0]), draw.at[0])))
+	return number(c.add(lo.parts[0], c.mul(c.emitPure(subtract, hi.parts[0], lo.parts[0]), draw.parts[0])))
 }

@@ -10,7 +10,7 @@ import (
 // system must not be started. The data stays the caller's, and is no part of
 // the world's state: what has to be captured belongs in a [Resource].
 func Bind[T any](s *Scheduler, id SystemID, data *T) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func Bound[T any](s *Scheduler, id SystemID) *T {
 // SetGroup binds a system to a query in place of the one that it required, or
 // to the empty group if group is nil. Stopping and starting keep the binding.
 func (s *Scheduler) SetGroup(id SystemID, group *Query) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}

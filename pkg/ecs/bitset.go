@@ -12,10 +12,10 @@ type bitset struct {
 }
 
 func newBitset(slots int) bitset {
-	return bitset{words: scalars[uint64](Uint64, wordsFor(slots))}
+	return bitset{words: newScalarColumn[uint64](Uint64, wordsFor(slots))}
 }
 
-func scalars[T any](kind Kind, rows int) Dense[T] {
+func newScalarColumn[T any](kind Kind, rows int) Dense[T] {
 	return Dense[T]{NewColumn(Layout{{Kind: kind}}, rows)}
 }
 

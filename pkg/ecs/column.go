@@ -22,18 +22,18 @@ func Blocks(rows int) int { return (rows + BlockRows - 1) / BlockRows }
 // Goroutines may write different blocks of one column at once. Every other
 // change needs the column to itself.
 type Column struct {
-	layout Layout
-	size   int
-	rows   int
-	data   []byte // 8-byte aligned; zero beyond its length
-	stamps []uint64
-	now    uint64
-	latest atomic.Uint64
+	layout       Layout
+	size         int
+	rows         int
+	data         []byte // 8-byte aligned; zero beyond its length
+	stamps       []uint64
+	currentStamp uint64
+	latest       atomic.Uint64
 }
 
 // NewColumn returns a column of zeroed rows.
 func NewColumn(layout Layout, rows int) *Column {
-	c := &Column{layout: layout, size: layout.Size(), now: 1}
+	c := &Column{layout: layout, size: layout.Size(), currentStamp: 1}
 	c.Resize(rows)
 	return c
 }
@@ -70,8 +70,8 @@ func (c *Column) Latest() uint64 { return c.latest.Load() }
 
 // Mark returns a stamp that no earlier write exceeds and every later one does.
 func (c *Column) Mark() uint64 {
-	c.now++
-	return c.now - 1
+	c.currentStamp++
+	return c.currentStamp - 1
 }
 
 func (c *Column) stamp(lo, hi int) {
@@ -79,14 +79,14 @@ func (c *Column) stamp(lo, hi int) {
 		return
 	}
 	for b := lo / BlockRows; b <= (hi-1)/BlockRows; b++ {
-		c.stamps[b] = c.now
+		c.stamps[b] = c.currentStamp
 	}
-	c.touch()
+	c.updateLatest()
 }
 
-func (c *Column) touch() {
-	if c.latest.Load() != c.now { // reading first keeps the cache line shared among workers
-		c.latest.Store(c.now)
+func (c *Column) updateLatest() {
+	if c.latest.Load() != c.currentStamp { // reading first keeps the cache line shared among workers
+		c.latest.Store(c.currentStamp)
 	}
 }
 
@@ -114,7 +114,7 @@ func (c *Column) Resize(rows int) {
 	first := min(rows, c.rows) / BlockRows * BlockRows
 	c.rows = rows
 	c.stamp(first, rows)
-	c.touch()
+	c.updateLatest()
 }
 
 // Load makes the column a copy of data, and stamps only the blocks that differ.
@@ -165,8 +165,8 @@ func (d Dense[T]) Write(lo, hi int) []T {
 // At stamps one row and returns it for writing.
 func (d Dense[T]) At(row int) *T {
 	value := &d.Read()[row]
-	d.stamps[uint(row)/BlockRows] = d.now
-	d.touch()
+	d.stamps[uint(row)/BlockRows] = d.currentStamp
+	d.updateLatest()
 	return value
 }
 

@@ -43,7 +43,7 @@ func (w *World) Create() Entity {
 	} else {
 		e = Entity{Index: uint32(w.reserveNew(1).Lo), Generation: 1}
 	}
-	w.settle()
+	w.flushUnlessDeferring()
 	return e
 }
 
@@ -51,13 +51,13 @@ func (w *World) Create() Entity {
 // panics if n is negative. The result lists them, any number of times; they
 // exist whether or not it is used.
 func (w *World) CreateN(n int) iter.Seq[Entity] {
-	w.checkRoom(n)
+	w.checkCapacity(n)
 	var reused []Entity
 	for len(reused) < n && w.hasFreeSlot() {
 		reused = append(reused, w.reserveFree())
 	}
 	fresh := w.reserveNew(n - len(reused))
-	w.settle()
+	w.flushUnlessDeferring()
 	return func(yield func(Entity) bool) {
 		for _, e := range reused {
 			if !yield(e) {
@@ -96,25 +96,25 @@ func (w *World) isCurrent(e Entity) bool {
 // exists reports whether e is alive or reserved.
 func (w *World) exists(e Entity) bool {
 	if uint(e.Index) >= uint(w.slots) {
-		return e.Generation == 1 && uint(e.Index) < uint(w.taken())
+		return e.Generation == 1 && uint(e.Index) < uint(w.usedSlots())
 	}
 	return w.isCurrent(e) && (int(e.Index) < w.nextFree || w.alive.has(int(e.Index)))
 }
 
-func (w *World) taken() int { return w.alive.count + w.pending.reserved }
+func (w *World) usedSlots() int { return w.alive.count + w.deferred.reserved }
 
-func (w *World) hasFreeSlot() bool { return w.taken() < w.slots }
+func (w *World) hasFreeSlot() bool { return w.usedSlots() < w.slots }
 
-func (w *World) checkRoom(n int) {
-	if n < 0 || n > MaxEntities-w.taken() {
-		panic(fmt.Sprintf("ecs: cannot create %d entities beside %d; a world holds 0 to %d", n, w.taken(), MaxEntities))
+func (w *World) checkCapacity(n int) {
+	if n < 0 || n > MaxEntities-w.usedSlots() {
+		panic(fmt.Sprintf("ecs: cannot create %d entities beside %d; a world holds 0 to %d", n, w.usedSlots(), MaxEntities))
 	}
 }
 
 func (w *World) reserveFree() Entity {
 	i := w.alive.nextAbsent(w.nextFree)
 	w.nextFree = i + 1
-	w.pending.reserve(Run{i, i + 1})
+	w.deferred.reserve(Run{i, i + 1})
 	return w.entity(i)
 }
 
@@ -123,9 +123,9 @@ func (w *World) reserveNew(n int) Run {
 	if n == 0 {
 		return Run{}
 	}
-	w.checkRoom(n)
-	run := Run{w.taken(), w.taken() + n}
-	w.pending.reserve(run)
+	w.checkCapacity(n)
+	run := Run{w.usedSlots(), w.usedSlots() + n}
+	w.deferred.reserve(run)
 	return run
 }
 

@@ -21,7 +21,7 @@ type (
 )
 
 // failer is what *testing.T, *testing.B and *rapid.T share.
-type failer interface {
+type testingT interface {
 	Helper()
 	Fatalf(format string, args ...any)
 }
@@ -37,21 +37,21 @@ func check(err error) {
 	}
 }
 
-func equal[T any](t failer, what string, got, want T) {
+func equal[T any](t testingT, what string, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("%s (-want +got):\n%s", what, diff)
 	}
 }
 
-func wantError(t failer, err error, text string) {
+func wantError(t testingT, err error, text string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), text) {
 		t.Fatalf("got error %v, want one with %q", err, text)
 	}
 }
 
-func wantIs(t failer, err, target error) {
+func wantIs(t testingT, err, target error) {
 	t.Helper()
 	if !errors.Is(err, target) {
 		t.Fatalf("got error %v, want %v", err, target)
@@ -109,7 +109,7 @@ func capture(w *ecs.World) map[string][]byte {
 	return state
 }
 
-func sameState(t failer, got, want map[string][]byte) {
+func sameState(t testingT, got, want map[string][]byte) {
 	t.Helper()
 	for name := range want {
 		if !bytes.Equal(got[name], want[name]) {

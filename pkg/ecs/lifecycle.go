@@ -44,7 +44,7 @@ func (s *Scheduler) Started() bool { return s.started }
 // StartSystem starts one system, unless it is started. If its Initialize returns
 // an error, its Finalize is called and it stays stopped.
 func (s *Scheduler) StartSystem(id SystemID) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (s *Scheduler) StartSystem(id SystemID) error {
 // StopSystem stops one system, unless it is stopped, and ends its own pause.
 // The system is stopped even if its Finalize fails.
 func (s *Scheduler) StopSystem(id SystemID) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}

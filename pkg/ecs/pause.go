@@ -21,7 +21,7 @@ func (s *Scheduler) setPaused(paused bool) error {
 // SetPaused suspends or resumes the updates of one system, RunWhenPaused or
 // not. The pause also ends when the system stops.
 func (s *Scheduler) SetPaused(id SystemID, paused bool) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (s *Scheduler) SystemPaused(id SystemID) bool {
 // SetDisabled changes a system's Disabled flag, which, unlike a pause, outlasts
 // a stop.
 func (s *Scheduler) SetDisabled(id SystemID, disabled bool) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (q *Query) begin() {
 
 func (q *Query) end() {
 	q.world.iterations--
-	q.world.settle()
+	q.world.flushUnlessDeferring()
 }
 
 func (q *Query) refresh() {

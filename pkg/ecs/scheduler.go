@@ -86,14 +86,14 @@ func (s *Scheduler) Register(sys System) (SystemID, error) {
 
 // Unregister stops a system and removes it, even if its Finalize fails.
 func (s *Scheduler) Unregister(id SystemID) error {
-	e, err := s.editable(id)
+	e, err := s.lookupForEdit(id)
 	if err != nil {
 		return err
 	}
 	err = s.stop(e)
-	isIt := func(other *entry) bool { return other == e }
-	s.entries = slices.DeleteFunc(s.entries, isIt)
-	s.buckets[e.Bucket] = slices.DeleteFunc(s.buckets[e.Bucket], isIt)
+	isRemoved := func(other *entry) bool { return other == e }
+	s.entries = slices.DeleteFunc(s.entries, isRemoved)
+	s.buckets[e.Bucket] = slices.DeleteFunc(s.buckets[e.Bucket], isRemoved)
 	return err
 }
 
@@ -147,7 +147,7 @@ func (s *Scheduler) lookup(id SystemID) *entry {
 }
 
 // editable returns a system, or why it cannot be changed now.
-func (s *Scheduler) editable(id SystemID) (*entry, error) {
+func (s *Scheduler) lookupForEdit(id SystemID) (*entry, error) {
 	if s.busy {
 		return nil, ErrBusy
 	}

@@ -14,7 +14,7 @@ import (
 
 // rig is a scheduler whose systems log their callbacks: "+a" for the Initialize
 // of a, "a" for its Update and "-a" for its Finalize.
-type rig struct {
+type harness struct {
 	*ecs.Scheduler
 	t     *testing.T
 	world fixture
@@ -22,9 +22,9 @@ type rig struct {
 	hooks map[string]func(*ecs.Context) error // by log entry
 }
 
-func newRig(t *testing.T, systems ...ecs.System) *rig {
+func newHarness(t *testing.T, systems ...ecs.System) *harness {
 	f := populated()
-	r := &rig{Scheduler: ecs.NewScheduler(f.World), t: t, world: f, hooks: map[string]func(*ecs.Context) error{}}
+	r := &harness{Scheduler: ecs.NewScheduler(f.World), t: t, world: f, hooks: map[string]func(*ecs.Context) error{}}
 	for _, sys := range systems {
 		r.add(sys)
 	}
@@ -38,7 +38,7 @@ func named(names ...string) (systems []ecs.System) {
 	return systems
 }
 
-func (r *rig) add(sys ecs.System) ecs.SystemID {
+func (r *harness) add(sys ecs.System) ecs.SystemID {
 	callback := func(entry string) func(*ecs.Context) error {
 		return func(c *ecs.Context) error {
 			r.log = append(r.log, entry)
@@ -52,18 +52,18 @@ func (r *rig) add(sys ecs.System) ecs.SystemID {
 	return must(r.Register(sys))
 }
 
-func (r *rig) on(entry string, hook func(*ecs.Context)) {
+func (r *harness) on(entry string, hook func(*ecs.Context)) {
 	r.hooks[entry] = func(c *ecs.Context) error { hook(c); return nil }
 }
 
-func (r *rig) fail(entry string) error {
+func (r *harness) fail(entry string) error {
 	err := errors.New("failed at " + entry)
 	r.hooks[entry] = func(*ecs.Context) error { return err }
 	return err
 }
 
 // logged checks the log since its last call, and that no call failed.
-func (r *rig) logged(want string, errs ...error) {
+func (r *harness) expectLog(want string, errs ...error) {
 	r.t.Helper()
 	wantIs(r.t, errors.Join(errs...), nil)
 	equal(r.t, "log", strings.Join(r.log, " "), want)
@@ -75,70 +75,70 @@ func idle(*ecs.Context) error { return nil }
 func id(name string) ecs.SystemID { return ecs.SystemIDOf(name) }
 
 func TestOrder(t *testing.T) {
-	r := newRig(t,
+	r := newHarness(t,
 		ecs.System{Name: "draw", Bucket: ecs.Render, Order: -9},
 		ecs.System{Name: "c", Order: 1},
 		ecs.System{Name: "post", Bucket: ecs.PostUpdate},
 		ecs.System{Name: "b", Order: 1},
 		ecs.System{Name: "a", Order: -1},
 		ecs.System{Name: "pre", Bucket: ecs.PreUpdate, Order: 9})
-	r.logged("+draw +c +post +b +a +pre pre a c b post draw pre a c b post draw -pre -a -b -post -c -draw", r.Run(2, 1))
-	r.logged("+draw +c +post +b +a +pre a c b", r.Start(), r.RunBucket(ecs.Update, 1))
+	r.expectLog("+draw +c +post +b +a +pre pre a c b post draw pre a c b post draw -pre -a -b -post -c -draw", r.Run(2, 1))
+	r.expectLog("+draw +c +post +b +a +pre a c b", r.Start(), r.RunBucket(ecs.Update, 1))
 	wantError(t, r.RunBucket(ecs.Render+1, 1), "bucket(4) does not exist")
 }
 
 func TestStartAndStopRepeat(t *testing.T) {
-	r := newRig(t, named("a", "b", "c")...)
+	r := newHarness(t, named("a", "b", "c")...)
 	wantIs(t, r.Update(1), ecs.ErrNotStarted)
-	r.logged("+b b", r.StartSystem(id("b")), r.StartSystem(id("b")), r.Update(1))
-	r.logged("+a +c", r.Start(), r.Start())
-	r.logged("-a b c", r.StopSystem(id("a")), r.StopSystem(id("a")), r.Update(1))
+	r.expectLog("+b b", r.StartSystem(id("b")), r.StartSystem(id("b")), r.Update(1))
+	r.expectLog("+a +c", r.Start(), r.Start())
+	r.expectLog("-a b c", r.StopSystem(id("a")), r.StopSystem(id("a")), r.Update(1))
 	equal(t, "started", []bool{r.Started(), r.SystemStarted(id("a")), r.SystemStarted(id("b"))}, []bool{true, false, true})
 	r.add(ecs.System{Name: "late"})
-	r.logged("b c +a +late", r.Update(1), r.Start())
-	r.logged("-late -c -b -a", r.Stop(), r.Stop())
+	r.expectLog("b c +a +late", r.Update(1), r.Start())
+	r.expectLog("-late -c -b -a", r.Stop(), r.Stop())
 	wantIs(t, r.Update(1), ecs.ErrNotStarted)
 }
 
 func TestFailedStart(t *testing.T) {
-	r := newRig(t, named("a", "b", "c")...)
+	r := newHarness(t, named("a", "b", "c")...)
 	initialize, finalize := r.fail("+b"), r.fail("-b")
 	err := r.Start()
 	wantIs(t, err, initialize)
 	wantIs(t, err, finalize)
-	r.logged("+a +b -b")
+	r.expectLog("+a +b -b")
 	equal(t, "started", []bool{r.Started(), r.SystemStarted(id("a")), r.SystemStarted(id("b"))}, []bool{false, true, false})
 	wantIs(t, r.StartSystem(id("b")), initialize)
 	wantIs(t, r.Run(3, 1), initialize)
-	r.logged("+b -b +b -b -a")
+	r.expectLog("+b -b +b -b -a")
 	clear(r.hooks)
-	r.logged("+a +b +c", r.Start())
+	r.expectLog("+a +b +c", r.Start())
 }
 
 func TestFailedUpdateAndStop(t *testing.T) {
-	r := newRig(t, append(named("a", "b", "c"), ecs.System{Name: "draw", Bucket: ecs.Render})...)
+	r := newHarness(t, append(named("a", "b", "c"), ecs.System{Name: "draw", Bucket: ecs.Render})...)
 	update, first, second := r.fail("b"), r.fail("-c"), r.fail("-a")
 	err := r.Run(3, 1)
 	wantError(t, err, `system "b": failed at b`)
 	for _, want := range []error{update, first, second} {
 		wantIs(t, err, want)
 	}
-	r.logged("+a +b +c +draw a b -draw -c -b -a", r.Stop())
+	r.expectLog("+a +b +c +draw a b -draw -c -b -a", r.Stop())
 }
 
 func TestPauseAndDisable(t *testing.T) {
-	r := newRig(t, ecs.System{Name: "a"}, ecs.System{Name: "ui", RunWhenPaused: true}, ecs.System{Name: "off", Disabled: true})
-	r.logged("+a +ui +off a ui", r.Start(), r.Update(1))
-	r.logged("ui", r.Pause(), r.Pause(), r.Update(1))
-	r.logged("", r.SetPaused(id("ui"), true), r.Update(1))
+	r := newHarness(t, ecs.System{Name: "a"}, ecs.System{Name: "ui", RunWhenPaused: true}, ecs.System{Name: "off", Disabled: true})
+	r.expectLog("+a +ui +off a ui", r.Start(), r.Update(1))
+	r.expectLog("ui", r.Pause(), r.Pause(), r.Update(1))
+	r.expectLog("", r.SetPaused(id("ui"), true), r.Update(1))
 	equal(t, "paused", []bool{r.Paused(), r.SystemPaused(id("a")), r.SystemPaused(id("ui"))}, []bool{true, false, true})
-	r.logged("a", r.Resume(), r.Update(1))
-	r.logged("off", r.SetDisabled(id("a"), true), r.SetDisabled(id("off"), false), r.Update(1))
-	r.logged("-off -ui -a +a +ui +off ui off", r.Stop(), r.Start(), r.Update(1))
+	r.expectLog("a", r.Resume(), r.Update(1))
+	r.expectLog("off", r.SetDisabled(id("a"), true), r.SetDisabled(id("off"), false), r.Update(1))
+	r.expectLog("-off -ui -a +a +ui +off ui off", r.Stop(), r.Start(), r.Update(1))
 }
 
 func TestRegistry(t *testing.T) {
-	r := newRig(t, ecs.System{Name: "a", Order: 2}, ecs.System{Name: "b", ID: 1, Native: true}, ecs.System{Name: "a", ID: ecs.FirstUserID})
+	r := newHarness(t, ecs.System{Name: "a", Order: 2}, ecs.System{Name: "b", ID: 1, Native: true}, ecs.System{Name: "a", ID: ecs.FirstUserID})
 	equal(t, "the published FNV-1a hash of a", id("a"), 0xaf63dc4c8601ec8c)
 	var ids []ecs.SystemID
 	for _, sys := range r.Systems() {
@@ -160,7 +160,7 @@ func TestRegistry(t *testing.T) {
 	}
 	equal(t, "Len", r.Len(), 3)
 
-	r.logged("+a +b +a -b a a", r.Start(), r.Unregister(1), r.Update(1))
+	r.expectLog("+a +b +a -b a a", r.Start(), r.Unregister(1), r.Update(1))
 	_, ok = r.Find(1)
 	equal(t, "a trace of the unregistered", ok || r.Has(1) || r.SystemStarted(1) || r.Group(1) != nil || ecs.Bound[int](r.Scheduler, 1) != nil, false)
 	for _, err := range []error{
@@ -169,19 +169,19 @@ func TestRegistry(t *testing.T) {
 	} {
 		wantIs(t, err, ecs.ErrNotFound)
 	}
-	r.logged("-a -a", r.Clear())
+	r.expectLog("-a -a", r.Clear())
 	equal(t, "left after Clear", r.Len()+len(r.Describe()), 0)
 }
 
 func TestSystemWithoutUpdate(t *testing.T) {
-	r := newRig(t)
+	r := newHarness(t)
 	must(r.Register(ecs.System{Name: "setup", Initialize: idle}))
-	r.logged("", r.Run(1, 1))
+	r.expectLog("", r.Run(1, 1))
 	equal(t, "profiles", len(r.Profile()), 0)
 }
 
 func TestBoundData(t *testing.T) {
-	r := newRig(t, ecs.System{Name: "a"}, ecs.System{Name: "sum", Data: reflect.TypeFor[float64]()})
+	r := newHarness(t, ecs.System{Name: "a"}, ecs.System{Name: "sum", Data: reflect.TypeFor[float64]()})
 	add := func(c *ecs.Context) { *ecs.Data[float64](c) += 10 + c.Dt() }
 	r.on("+sum", add)
 	r.on("sum", add)
@@ -190,16 +190,16 @@ func TestBoundData(t *testing.T) {
 	wantError(t, r.Start(), "has no data")
 	wantError(t, ecs.Bind(s, id("a"), &sum), "is stateless")
 	wantError(t, ecs.Bind(s, id("sum"), new(int)), "float64, not int")
-	r.logged("+a +sum a sum", ecs.Bind(s, id("sum"), &sum), r.Start(), r.Update(0.5))
+	r.expectLog("+a +sum a sum", ecs.Bind(s, id("sum"), &sum), r.Start(), r.Update(0.5))
 	wantError(t, ecs.Bind(s, id("sum"), new(float64)), "cannot be replaced")
-	r.logged("-sum -a", r.Stop())
+	r.expectLog("-sum -a", r.Stop())
 	equal(t, "sum", *ecs.Bound[float64](s, id("sum")), 30.5)
 	check(ecs.Bind[float64](s, id("sum"), nil))
 	wantError(t, r.StartSystem(id("sum")), "has no data")
 }
 
 func TestGroups(t *testing.T) {
-	r := newRig(t)
+	r := newHarness(t)
 	a := r.add(ecs.System{Name: "a", Requires: []ecs.Term{r.world.position, ecs.Without(r.world.frozen)}})
 	b := r.add(ecs.System{Name: "b"})
 	var sizes []int
@@ -213,8 +213,8 @@ func TestGroups(t *testing.T) {
 	wantError(t, r.SetGroup(a, must(ecs.NewWorld().Query())), "another world")
 }
 
-func TestChangesLandBeforeTheNextCallback(t *testing.T) {
-	r := newRig(t, named("a", "b")...)
+func TestChangesAreAppliedBeforeTheNextCallback(t *testing.T) {
+	r := newHarness(t, named("a", "b")...)
 	var seen []int
 	create := func(*ecs.Context) {
 		r.world.Create()
@@ -230,19 +230,19 @@ func TestChangesLandBeforeTheNextCallback(t *testing.T) {
 }
 
 func TestSync(t *testing.T) {
-	r := newRig(t, ecs.System{Name: "a"}, ecs.System{Name: "off", Disabled: true}, ecs.System{Name: "b"})
+	r := newHarness(t, ecs.System{Name: "a"}, ecs.System{Name: "off", Disabled: true}, ecs.System{Name: "b"})
 	var failure error
 	check(r.SetSync(func() error { r.log = append(r.log, "sync"); return failure }))
-	r.logged("+a +off +b a sync b sync", r.Start(), r.Update(1))
+	r.expectLog("+a +off +b a sync b sync", r.Start(), r.Update(1))
 	failure = errors.New("out of step")
 	wantIs(t, r.Update(1), failure)
-	r.logged("a sync a b", r.SetSync(nil), r.Update(1))
+	r.expectLog("a sync a b", r.SetSync(nil), r.Update(1))
 }
 
 func TestBusyGuard(t *testing.T) {
-	r := newRig(t, named("a")...)
+	r := newHarness(t, named("a")...)
 	a := id("a")
-	meddle := func(*ecs.Context) {
+	callEveryMutator := func(*ecs.Context) {
 		equal(t, "Busy", r.Busy(), true)
 		for _, err := range []error{
 			errOf(r.Register(ecs.System{Name: "x", Update: idle})), r.Unregister(a), r.Clear(),
@@ -254,17 +254,17 @@ func TestBusyGuard(t *testing.T) {
 			wantIs(t, err, ecs.ErrBusy)
 		}
 	}
-	r.on("+a", meddle)
-	r.on("a", meddle)
-	r.on("-a", meddle)
-	check(r.SetSync(func() error { meddle(nil); return nil }))
-	r.logged("+a a a -a", r.Run(2, 1))
+	r.on("+a", callEveryMutator)
+	r.on("a", callEveryMutator)
+	r.on("-a", callEveryMutator)
+	check(r.SetSync(func() error { callEveryMutator(nil); return nil }))
+	r.expectLog("+a a a -a", r.Run(2, 1))
 	equal(t, "Busy", r.Busy(), false)
 }
 
 func TestPanicLeavesTheSchedulerIdle(t *testing.T) {
 	for _, entry := range []string{"+a", "a", "-a"} {
-		r := newRig(t, named("a")...)
+		r := newHarness(t, named("a")...)
 		r.on(entry, func(c *ecs.Context) {
 			c.World().Create()
 			panic(entry)
@@ -279,7 +279,7 @@ func TestPanicLeavesTheSchedulerIdle(t *testing.T) {
 }
 
 func TestProfile(t *testing.T) {
-	r := newRig(t)
+	r := newHarness(t)
 	group := []ecs.Term{r.world.position}
 	r.add(ecs.System{Name: "group", Requires: group})
 	r.add(ecs.System{Name: "count", Requires: group, Bucket: ecs.PreUpdate})
@@ -304,7 +304,7 @@ func TestProfile(t *testing.T) {
 }
 
 func TestDescribeSystems(t *testing.T) {
-	r := newRig(t)
+	r := newHarness(t)
 	a := r.add(ecs.System{ID: 7, Name: "a", Native: true, Bucket: ecs.PostUpdate, Order: 3, Requires: []ecs.Term{r.world.lamp}})
 	check(errors.Join(r.Start(), r.SetPaused(a, true)))
 	text := must(json.Marshal(r.Describe()))

@@ -50,13 +50,13 @@ func (w *World) Reindex() error {
 	if w.iterations > 0 {
 		return fault.New(fault.Usage, "cannot reindex the world: %w", ErrBusy)
 	}
-	w.pending.reset()
+	w.deferred.reset()
 	w.nextFree = 0
 	err := w.validate()
 	if err == nil {
 		w.resize(w.reuses.Len()) // a tag has no bytes to take its length from
 	} else {
-		w.wipe()
+		w.zeroAll()
 	}
 	w.alive.recount()
 	for _, c := range w.components {
@@ -65,7 +65,7 @@ func (w *World) Reindex() error {
 	return err
 }
 
-func (w *World) wipe() {
+func (w *World) zeroAll() {
 	slots := w.slots
 	for _, c := range w.columns {
 		c.Column.Resize(0)
@@ -97,23 +97,23 @@ func (w *World) validate() error {
 func (w *World) validateEntities() error {
 	slots := w.reuses.Len()
 	if slots > MaxEntities {
-		return damaged(reusesColumn, "%d rows, and a world holds at most %d", slots, MaxEntities)
+		return corruptionError(reusesColumn, "%d rows, and a world holds at most %d", slots, MaxEntities)
 	}
 	if i := slices.Index(w.reuses.Read(), math.MaxUint32); i >= 0 {
-		return damaged(reusesColumn, "slot %d has generation 0", i)
+		return corruptionError(reusesColumn, "slot %d has generation 0", i)
 	}
 	if err := validateRows(aliveColumn, w.alive.words.Column, wordsFor(slots)); err != nil {
 		return err
 	}
 	if tail := slots % wordBits; tail != 0 && w.alive.words.Read()[slots/wordBits]>>tail != 0 {
-		return damaged(aliveColumn, "an entity is alive beyond the %d slots", slots)
+		return corruptionError(aliveColumn, "an entity is alive beyond the %d slots", slots)
 	}
 	if err := validateRows(countersColumn, w.counters.Column, 1); err != nil {
 		return err
 	}
 	w.alive.recount()
 	if n := w.counters.Read()[0]; n.Created-n.Destroyed != int64(w.alive.count) {
-		return damaged(countersColumn, "%d entities created and %d destroyed, but %d alive", n.Created, n.Destroyed, w.alive.count)
+		return corruptionError(countersColumn, "%d entities created and %d destroyed, but %d alive", n.Created, n.Destroyed, w.alive.count)
 	}
 	return nil
 }
@@ -126,7 +126,7 @@ func (w *World) validateComponent(c *component) error {
 	alive := w.alive.words.Read()
 	for i, word := range c.present.words.Read() {
 		if word&^alive[i] != 0 {
-			return damaged(c.name+presentSuffix, "an entity that is not alive has the component")
+			return corruptionError(c.name+presentSuffix, "an entity that is not alive has the component")
 		}
 	}
 	if err := validateRows(c.name, c.column, slots); err != nil {
@@ -138,7 +138,7 @@ func (w *World) validateComponent(c *component) error {
 	}
 	for i := range slots {
 		if !c.present.has(i) && slices.Max(c.column.data[i*size:(i+1)*size]) != 0 {
-			return damaged(c.name, "row %d is not zero, but its entity lacks the component", i)
+			return corruptionError(c.name, "row %d is not zero, but its entity lacks the component", i)
 		}
 	}
 	return nil
@@ -148,14 +148,14 @@ func (w *World) validateComponent(c *component) error {
 // assumes that they are 0 or 1.
 func validateRows(name string, c *Column, rows int) error {
 	if c.size > 0 && c.rows != rows {
-		return damaged(name, "%d rows, expected %d", c.rows, rows)
+		return corruptionError(name, "%d rows, expected %d", c.rows, rows)
 	}
 	offset := 0
 	for _, part := range c.layout {
 		if part.Kind == Bool {
 			for at := offset; at < len(c.data); at += c.size {
 				if c.data[at] > 1 {
-					return damaged(name, "row %d has the boolean %d, expected 0 or 1", at/c.size, c.data[at])
+					return corruptionError(name, "row %d has the boolean %d, expected 0 or 1", at/c.size, c.data[at])
 				}
 			}
 		}
@@ -164,6 +164,6 @@ func validateRows(name string, c *Column, rows int) error {
 	return nil
 }
 
-func damaged(column, format string, args ...any) error {
+func corruptionError(column, format string, args ...any) error {
 	return fault.New(fault.Trace, "column %q of the world is damaged: %s", column, fmt.Sprintf(format, args...))
 }

@@ -22,7 +22,7 @@ func populated() fixture {
 }
 
 // exercise uses every part of a world whose contents are unknown.
-func exercise(t failer, f fixture) {
+func exercise(t testingT, f fixture) {
 	f.lamp.AddBatch(f.CreateN(80), lamp{On: true})
 	for run := range must(f.Query(f.position)).Runs() {
 		clear(f.position.WriteRun(run))
@@ -47,7 +47,7 @@ func TestColumnsHaveStableNamesAndRoles(t *testing.T) {
 	})
 }
 
-func TestReindexRefusesDamage(t *testing.T) {
+func TestReindexRejectsCorruptColumns(t *testing.T) {
 	set := func(at int, values ...byte) func([]byte) []byte {
 		return func(b []byte) []byte { copy(b[at:], values); return b }
 	}

@@ -19,7 +19,7 @@ type World struct {
 
 	callbacks  int // how many scheduler calls are under way
 	iterations int // how many query iterations are under way
-	pending    pending
+	deferred   changeQueue
 }
 
 // Counters counts the structural changes that a world has applied. They are
@@ -37,7 +37,7 @@ func NewWorld() *World {
 	if err != nil {
 		panic(err) // Counters is plain data
 	}
-	w := &World{reuses: scalars[uint32](Uint32, 0), alive: newBitset(0), counters: counters}
+	w := &World{reuses: newScalarColumn[uint32](Uint32, 0), alive: newBitset(0), counters: counters}
 	w.columns = []NamedColumn{
 		{Name: reusesColumn, Column: w.reuses.Column, Role: Bookkeeping},
 		{Name: aliveColumn, Column: w.alive.words.Column, Role: Bookkeeping},

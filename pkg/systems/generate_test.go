@@ -41,7 +41,7 @@ type member struct {
 }
 
 // sketch is a drawn scene, whose objects are o0, o1, ….
-type sketch struct {
+type generatedScene struct {
 	up      string
 	objects int
 	members []*member
@@ -61,7 +61,7 @@ func rotation(t *rapid.T) []float64 {
 func pick[V any](t *rapid.T, from ...V) V { return rapid.SampledFrom(from).Draw(t, "pick") }
 
 // pair adds two members with a port, each perhaps with a window.
-func (s *sketch) pair(t *rapid.T, port string) []*member {
+func (s *generatedScene) addMemberPair(t *rapid.T, port string) []*member {
 	for range 2 {
 		m := &member{port: port, window: cells{}}
 		start := pick(t, 0, 0, 0, 1, 4, 9, 10)
@@ -88,17 +88,17 @@ func keys(t *rapid.T, oid, property string, value func(*rapid.T) any) (rows []ce
 
 // drawSketch draws a scene in which no two systems claim one property. A pure
 // one has only timelines and parents.
-func drawSketch(t *rapid.T, pure bool) *sketch {
-	s := &sketch{up: pick(t, "z", "y"), objects: rapid.IntRange(2, 6).Draw(t, "objects")}
-	objects, timelines, parents := s.pair(t, "objects"), s.pair(t, "timeline"), s.pair(t, "parents")
+func generateScene(t *rapid.T, pure bool) *generatedScene {
+	s := &generatedScene{up: pick(t, "z", "y"), objects: rapid.IntRange(2, 6).Draw(t, "objects")}
+	objects, timelines, parents := s.addMemberPair(t, "objects"), s.addMemberPair(t, "timeline"), s.addMemberPair(t, "parents")
 	for _, m := range timelines {
 		m.params = cells{"loop": rapid.Bool().Draw(t, "loop")}
 	}
 	var motions, actors []*member
-	movers, turners := []string{"timeline", ""}, []string{"timeline", ""}
+	movers, rotators := []string{"timeline", ""}, []string{"timeline", ""}
 	if !pure {
-		motions, actors = s.pair(t, "motion"), s.pair(t, "actors")
-		movers, turners = append(movers, "motion", "actors"), append(turners, "motion")
+		motions, actors = s.addMemberPair(t, "motion"), s.addMemberPair(t, "actors")
+		movers, rotators = append(movers, "motion", "actors"), append(rotators, "motion")
 	}
 	var older []string
 	for _, n := range rapid.Permutation([]int{0, 1, 2, 3, 4, 5}[:s.objects]).Draw(t, "order") {
@@ -118,7 +118,7 @@ func drawSketch(t *rapid.T, pure bool) *sketch {
 		case "actors":
 			add(t, actors, cells{"oid": oid, "seat": pick(t, 0, 1)})
 		}
-		switch pick(t, turners...) {
+		switch pick(t, rotators...) {
 		case "timeline":
 			add(t, timelines, keys(t, oid, "rotation", func(t *rapid.T) any { return rotation(t) })...)
 		case "motion":
@@ -140,7 +140,7 @@ func drawSketch(t *rapid.T, pure bool) *sketch {
 }
 
 // rewritten returns the scene with other rows for each member.
-func (s sketch) rewritten(rows func([]cells) []cells) *sketch {
+func (s generatedScene) rewritten(rows func([]cells) []cells) *generatedScene {
 	s.members = slices.Clone(s.members)
 	for i, m := range s.members {
 		s.members[i] = &member{port: m.port, rows: rows(m.rows), window: m.window, params: m.params}
@@ -149,7 +149,7 @@ func (s sketch) rewritten(rows func([]cells) []cells) *sketch {
 }
 
 // repeated returns the scene with copies of its objects, up to so many in all.
-func (s *sketch) repeated(objects int) *sketch {
+func (s *generatedScene) repeated(objects int) *generatedScene {
 	return s.rewritten(func(rows []cells) []cells {
 		all := slices.Clone(rows)
 		for n := range objects/s.objects - 1 {
@@ -168,7 +168,7 @@ func (s *sketch) repeated(objects int) *sketch {
 }
 
 // shuffled returns the scene with its rows in another order, but for the keys of a jump.
-func (s *sketch) shuffled(seed uint64) *sketch {
+func (s *generatedScene) shuffled(seed uint64) *generatedScene {
 	random := rand.New(rand.NewPCG(seed, 0))
 	return s.rewritten(func(rows []cells) (shuffled []cells) {
 		key := func(row cells) [2]any { return [2]any{row["oid"], row["time"]} }
@@ -184,7 +184,7 @@ func (s *sketch) shuffled(seed uint64) *sketch {
 	})
 }
 
-func (s *sketch) build(t testscene.T) testscene.Scene {
+func (s *generatedScene) build(t testscene.T) testscene.Scene {
 	encode := func(value any) string {
 		text, err := json.Marshal(value)
 		if err != nil {
@@ -203,7 +203,7 @@ func (s *sketch) build(t testscene.T) testscene.Scene {
 }
 
 // drive draws the samples and commands of a run, with resets of both kinds and pauses.
-func (s *sketch) drive(t *rapid.T, w *testscene.World) {
+func (s *generatedScene) generateInputs(t *rapid.T, w *testscene.World) {
 	for range rapid.IntRange(0, 25).Draw(t, "inputs") {
 		tick := rapid.Int64Range(0, ticks-1).Draw(t, "tick")
 		object := fmt.Sprint(`"object": "o`, rapid.IntRange(0, s.objects-1).Draw(t, "object"), `"`)

@@ -20,54 +20,54 @@ func expectSame(straight, other *testscene.World) {
 
 func TestEveryTickRestoresIntoAFreshWorld(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSketch(t, false)
+		s := generateScene(t, false)
 		built := s.build(t)
 		straight := built.Load(t, 1)
-		s.drive(t, straight)
+		s.generateInputs(t, straight)
 		built.ExpectRestorable(t, straight, ticks, ticks)
 	})
 }
 
 func TestTheOrderOfAuthoredRowsChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSketch(t, false)
+		s := generateScene(t, false)
 		straight := s.build(t).Load(t, 1)
-		s.drive(t, straight)
+		s.generateInputs(t, straight)
 		expectSame(straight, s.shuffled(rapid.Uint64().Draw(t, "seed")).build(t).Load(t, 1))
 	})
 }
 
 func TestTheWorkerCountChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSketch(t, false)
+		s := generateScene(t, false)
 		built := s.build(t)
 		straight := built.Load(t, 1)
-		s.drive(t, straight)
+		s.generateInputs(t, straight)
 		expectSame(straight, built.Load(t, rapid.IntRange(2, 9).Draw(t, "workers")))
 	})
 }
 
 // crowd is enough objects for a sixth of them to make several jobs.
-const crowd = 12_000
+const manyObjects = 12_000
 
 // crowded returns a drawn scene of many objects in which all four systems play.
-func crowded(seed int) *sketch {
-	return rapid.Custom(func(t *rapid.T) *sketch { return drawSketch(t, false) }).Filter(func(s *sketch) bool {
+func generateLargeScene(seed int) *generatedScene {
+	return rapid.Custom(func(t *rapid.T) *generatedScene { return generateScene(t, false) }).Filter(func(s *generatedScene) bool {
 		ports := map[string]bool{}
 		for _, m := range s.members {
 			ports[m.port] = true
 		}
 		return len(ports) == 5
-	}).Example(seed).repeated(crowd)
+	}).Example(seed).repeated(manyObjects)
 }
 
-func TestTheWorkerCountChangesNothingInACrowd(t *testing.T) {
+func TestTheWorkerCountChangesNothingInALargeScene(t *testing.T) {
 	for seed, workers := range []int{2, 3, 8} {
-		s := crowded(seed)
+		s := generateLargeScene(seed)
 		built := s.build(t)
 		straight := built.Load(t, 1)
 		rapid.Custom(func(t *rapid.T) bool {
-			s.drive(t, straight)
+			s.generateInputs(t, straight)
 			return true
 		}).Example(seed)
 		expectSame(straight, built.Load(t, workers))
@@ -77,13 +77,13 @@ func TestTheWorkerCountChangesNothingInACrowd(t *testing.T) {
 func TestSeekingGivesTheStraightRun(t *testing.T) {
 	for name, pure := range map[string]bool{"pure": true, "with state": false} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			s := drawSketch(t, pure)
+			s := generateScene(t, pure)
 			built := s.build(t)
 			captures, seeker := built.Load(t, 1).Captures(3*ticks), built.Load(t, 1)
-			if pure && !seeker.Pure() && !slices.ContainsFunc(built.Bundle.Members, loopsASwitch) {
+			if pure && !seeker.Pure() && !slices.ContainsFunc(built.Bundle.Members, loopsAnEnabledTrack) {
 				t.Fatalf("a scene of timelines and parents is not pure")
 			}
-			s.drive(t, seeker)
+			s.generateInputs(t, seeker)
 			seeker.To(rapid.Int64Range(0, ticks).Draw(t, "played before"))
 			for _, tick := range rapid.SliceOfN(rapid.IntRange(0, 3*ticks), 30, 30).Draw(t, "seeks") {
 				if err := seeker.SeekTo(int64(tick)); err != nil {
@@ -96,7 +96,7 @@ func TestSeekingGivesTheStraightRun(t *testing.T) {
 }
 
 // loopsASwitch reports whether a member is the one kind of plain timeline that may not be pure.
-func loopsASwitch(m *scene.Member) bool {
+func loopsAnEnabledTrack(m *scene.Member) bool {
 	loop, enabled := m.Params.Column("loop"), m.Table("timeline").Column("enabled")
 	return enabled != nil && loop.Bool(0) && slices.Contains(enabled.Bools, true)
 }

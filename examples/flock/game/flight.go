@@ -19,56 +19,56 @@ const (
 
 // The distances at which a bird starts to veer away, in metres.
 const (
-	birdRoom = 1
-	treeRoom = 3
+	birdClearance = 1
+	treeClearance = 3
 )
 
 // steer turns a bird by the sum of its urges.
 func (f *flock) steer(t *runtime.Tick, bird ecs.Entity) {
 	at, objects := f.place(bird), t.Positions()
-	urge := f.amongNeighbours(at)
+	force := f.flockingForce(at)
 	if at.Len() > f.Range {
-		urge = urge.AddScaled(at.Unit(), -homing)
+		force = force.AddScaled(at.Unit(), -homing)
 	}
-	if pile := f.wanted(t, bird); pile != scene.NoRow {
-		urge = urge.AddScaled(objects[pile].Sub(at).Unit(), appetite)
+	if pile := f.targetPile(t, bird); pile != scene.NoRow {
+		force = force.AddScaled(objects[pile].Sub(at).Unit(), appetite)
 	}
 	for _, h := range f.hawks {
 		if t.Alive(h.Object) {
-			urge = urge.AddScaled(away(objects[h.Object], at, f.Sight), fear)
+			force = force.AddScaled(away(objects[h.Object], at, f.Sight), fear)
 		}
 	}
 	for tree, end := f.woods.Rows(); tree < end; tree++ {
-		urge = urge.AddScaled(away(objects[tree], at, treeRoom), fear)
+		force = force.AddScaled(away(objects[tree], at, treeClearance), fear)
 	}
-	urge.Z = 0
+	force.Z = 0
 	v := f.velocity.Write(bird)
-	*v = v.AddScaled(urge, t.Dt).ClampLen(f.Speed)
+	*v = v.AddScaled(force, t.Dt).ClampLen(f.Speed)
 }
 
 // amongNeighbours returns Reynolds's three urges: to keep clear of the birds in
 // sight, to head the way that they do, and to stay in their midst.
-func (f *flock) amongNeighbours(at geom.Vec3) geom.Vec3 {
-	var apart, heading, midst geom.Vec3
+func (f *flock) flockingForce(at geom.Vec3) geom.Vec3 {
+	var apart, heading, toCentre geom.Vec3
 	for run := range f.birds.Runs() {
 		velocities := f.velocity.ReadRun(run)
 		for i, other := range f.position.ReadRun(run) {
 			if offset := other.Sub(at); offset != (geom.Vec3{}) && offset.Len() < f.Sight {
-				apart, heading, midst = apart.Add(away(other, at, birdRoom)), heading.Add(velocities[i]), midst.Add(offset)
+				apart, heading, toCentre = apart.Add(away(other, at, birdClearance)), heading.Add(velocities[i]), toCentre.Add(offset)
 			}
 		}
 	}
 	f.pairs.Add(f.birds.Len())
-	return apart.Scale(separation).AddScaled(heading.Unit(), alignment).AddScaled(midst.Unit(), cohesion)
+	return apart.Scale(separation).AddScaled(heading.Unit(), alignment).AddScaled(toCentre.Unit(), cohesion)
 }
 
 // away points from a threat to a bird, with a length that falls from 1 to 0 across room.
-func away(threat, at geom.Vec3, room float64) geom.Vec3 {
+func away(threat, at geom.Vec3, clearance float64) geom.Vec3 {
 	offset := at.Sub(threat)
-	if offset.Len() >= room {
+	if offset.Len() >= clearance {
 		return geom.Vec3{}
 	}
-	return offset.Unit().Scale(1 - offset.Len()/room)
+	return offset.Unit().Scale(1 - offset.Len()/clearance)
 }
 
 func (f *flock) fly(t *runtime.Tick, bird ecs.Entity) {

@@ -85,7 +85,7 @@ func loadFlock(l *runtime.Loader, p params, nests *runtime.Set[nest]) error {
 	f.starved = runtime.NewEvent[sighting](l, "starved")
 	f.caught = runtime.NewEvent[sighting](l, "caught")
 	f.pairs = l.Counter("pairs_compared")
-	f.present(l)
+	f.declareSprites(l)
 	l.Describe(func() any { return map[string]int{"birds": f.birds.Len()} })
 	runtime.Offer(l, "size", f.birds.Len)
 	l.Prepare(func() error { // a scene may have no hawks, and no food
@@ -137,7 +137,7 @@ func (f *flock) visit(birds *ecs.Query, fn func(*runtime.Tick, ecs.Entity)) erro
 }
 
 // present keeps a pose for each bird, for whatever draws the game.
-func (f *flock) present(l *runtime.Loader) {
+func (f *flock) declareSprites(l *runtime.Loader) {
 	sprites := runtime.NewTable[geom.Pose](l, "sprites", runtime.Derived())
 	l.On(runtime.Render, func(t *runtime.Tick) error {
 		sprites.Resize(t, 0)

@@ -27,7 +27,7 @@ func (f *flock) hatch(near geom.Vec3, energy float64) {
 }
 
 // wanted returns the pile that a bird is after, or [scene.NoRow].
-func (f *flock) wanted(t *runtime.Tick, bird ecs.Entity) scene.Row {
+func (f *flock) targetPile(t *runtime.Tick, bird ecs.Entity) scene.Row {
 	if energy, _ := f.energy.Get(bird); energy >= hungryBelow {
 		return scene.NoRow
 	}
@@ -35,7 +35,7 @@ func (f *flock) wanted(t *runtime.Tick, bird ecs.Entity) scene.Row {
 }
 
 func (f *flock) feed(t *runtime.Tick, bird ecs.Entity) {
-	if pile := f.wanted(t, bird); pile != scene.NoRow && t.Positions()[pile].Sub(f.place(bird)).Len() < beakReach {
+	if pile := f.targetPile(t, bird); pile != scene.NoRow && t.Positions()[pile].Sub(f.place(bird)).Len() < beakReach {
 		f.food.take(t, pile)
 		*f.energy.Write(bird)++
 	}

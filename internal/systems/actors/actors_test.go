@@ -75,7 +75,7 @@ func TestResetCountsOncePerPressAndKeepsHeldValues(t *testing.T) {
 	}
 }
 
-func TestAnActorThatIsOffCanResetButNotWalk(t *testing.T) {
+func TestADisabledActorCanResetButNotWalk(t *testing.T) {
 	w := play(t, "z", "actors: [{oid: a}]")
 	w.Set(0, 0, "move_x", 1)
 	w.Send(1, "disable", `{"object": "a"}`)
@@ -94,7 +94,7 @@ func TestOutsideItsWindowASeatDoesNothing(t *testing.T) {
 	}
 }
 
-func TestBadRowsAreRefusedAtTheirPlace(t *testing.T) {
+func TestBadRowsAreRejectedWithTheirLocation(t *testing.T) {
 	for rows, part := range map[string]string{
 		"{oid: a, seat: -1}":          "seat",
 		"{oid: a, seat: 3000000000}":  "seat",

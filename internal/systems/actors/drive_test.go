@@ -13,22 +13,22 @@ import (
 )
 
 // driver stands in for physics, with the first object as its one dynamic body.
-type driver struct{ asked []physics.Steering }
+type fakeDrive struct{ asked []physics.Steering }
 
-func (d *driver) Dynamic(object scene.Row) bool { return object == 0 }
+func (d *fakeDrive) Dynamic(object scene.Row) bool { return object == 0 }
 
-func (d *driver) Steer(_ *runtime.Tick, _ scene.Row, s physics.Steering) {
+func (d *fakeDrive) Steer(_ *runtime.Tick, _ scene.Row, s physics.Steering) {
 	d.asked = append(d.asked, s)
 }
 
-func (d *driver) load(l *runtime.Loader) error {
+func (d *fakeDrive) load(l *runtime.Loader) error {
 	runtime.Offer[physics.Drive](l, "drive", d)
 	runtime.Claims(runtime.Select(l, []scene.Row{0}, func(r scene.Row) scene.Row { return r }), runtime.Position())
 	return nil
 }
 
 func TestADynamicBodyIsSteered(t *testing.T) {
-	d := &driver{}
+	d := &fakeDrive{}
 	with := registry().With(runtime.System{Name: physics.System, Version: 1, Load: d.load})
 	rows := "actors: [{oid: a, speed: 10, force_scale: 2, jump_impulse: 3, invert_second_axis: true}, {oid: b, seat: 1}]"
 	w := testscene.Build(t, with, manifest("y", rows)).Load(t, 1)

@@ -82,21 +82,21 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 		if err != nil {
 			return err
 		}
-		clip, err := clipOf(m, model, p.Clip)
+		clip, err := findClip(m, model, p.Clip)
 		if err != nil {
 			return err
 		}
-		figure, err := newRig(m, model, clip, l.Bundle().Rate)
+		animated, err := newRig(m, model, clip, l.Bundle().Rate)
 		if err != nil {
 			return err
 		}
-		noteBranches(branches, m, model)
-		players = append(players, &player{clock: newClock(l, m, p, clip.Duration), rig: figure, posedAt: -1})
+		recordInnerNodes(branches, m, model)
+		players = append(players, &player{clock: newClock(l, m, p, clip.Duration), rig: animated, posedAt: -1})
 	}
 	if !slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven }) {
 		l.Pure()
 	}
-	bindStage(l, players)
+	bindPlayback(l, players)
 	offerJumps(l, players)
 	runtime.Offer(l, "branches", branches)
 	return nil
@@ -108,7 +108,7 @@ func fileError(m *scene.Member, format string, args ...any) *fault.Error {
 
 // clipOf finds a clip by its name, or else by its index. A file with no clips
 // stands still, unless one is asked for.
-func clipOf(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.Clip, error) {
+func findClip(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.Clip, error) {
 	if !wanted.Set && len(model.Clips) == 0 {
 		return gltf.Clip{}, nil
 	}
@@ -135,7 +135,7 @@ func clipOf(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.
 }
 
 // noteBranches maps the object of each node that has children to one of those.
-func noteBranches(branches map[scene.Row]scene.Row, m *scene.Member, model *gltf.Model) {
+func recordInnerNodes(branches map[scene.Row]scene.Row, m *scene.Member, model *gltf.Model) {
 	for _, n := range slices.Backward(model.Nodes) {
 		if child, found := m.Row(n.ID); found && n.Parent >= 0 {
 			if parent, found := m.Row(model.Nodes[n.Parent].ID); found {

@@ -40,14 +40,14 @@ func sliderManifest(member string, others ...string) string {
 	return "rate: 10\nmembers:\n- " + strings.Join(append([]string{"{id: m, animation: m.glb, " + member + "}"}, others...), "\n- ")
 }
 
-func sliding(t *testing.T, member string, others ...string) testscene.Scene {
+func buildSlider(t *testing.T, member string, others ...string) testscene.Scene {
 	t.Helper()
 	f, members := slider()
 	return testscene.Build(t, registry(), sliderManifest(member, others...), "m.glb", f.Binary("", members))
 }
 
 // playing returns a world at 10 Hz of some nodes and one clip.
-func playing(t *testing.T, up, nodes string, channels ...gltftest.Channel) *testscene.World {
+func loadClip(t *testing.T, up, nodes string, channels ...gltftest.Channel) *testscene.World {
 	t.Helper()
 	f := new(gltftest.File)
 	text := f.Embedded(`"nodes":[` + nodes + `],"animations":[` + f.Clip("", channels...) + "]")
@@ -62,7 +62,7 @@ func expectScale(t *testing.T, w *testscene.World, oid string, x, y, z float64) 
 }
 
 func TestNodesBecomeObjects(t *testing.T) {
-	b := sliding(t, "").Bundle
+	b := buildSlider(t, "").Bundle
 	a, bare := b.Object(0), b.Object(1)
 	if got := fmt.Sprintln(a.OID, a.Mesh, a.Position, a.Enabled, bare.OID, bare.Mesh, bare.Enabled); got != "a meshes/m.glb#a {9 0 0} true node_1 none false\n" {
 		t.Error(got)
@@ -88,17 +88,17 @@ func TestClocks(t *testing.T) {
 		{"params: {time: '-time', loop: true}", 0, [4]float64{0, 1.5, 0, 0.7}},
 	} {
 		t.Run(c.member, func(t *testing.T) {
-			s := sliding(t, c.member)
-			w, sought := s.Load(t, 1), s.Load(t, 2)
+			s := buildSlider(t, c.member)
+			w, seeker := s.Load(t, 1), s.Load(t, 2)
 			if driven := strings.Contains(c.member, "time"); w.Lasts() != c.lasts || w.Pure() == driven {
 				t.Errorf("it lasts %d ticks, want %d; pure is %v", w.Lasts(), c.lasts, w.Pure())
 			}
 			for i, tick := range []int64{0, 5, 20, 33} {
 				w.To(tick).ExpectAt("a", c.xs[i], 0, 0)
-				if err := sought.SeekTo(tick); err != nil {
+				if err := seeker.SeekTo(tick); err != nil {
 					t.Fatal(err)
 				}
-				sought.ExpectState(w.Capture())
+				seeker.ExpectState(w.Capture())
 			}
 			w.ExpectNoAllocations()
 			s.ExpectRestorable(t, s.Load(t, 1), 25, 3)
@@ -106,8 +106,8 @@ func TestClocks(t *testing.T) {
 	}
 }
 
-func TestAFarSeekIsAtOnceAndDoesNotDrift(t *testing.T) {
-	w := sliding(t, "params: {loop: true}").Load(t, 1)
+func TestAFarSeekTakesConstantTimeAndDoesNotDrift(t *testing.T) {
+	w := buildSlider(t, "params: {loop: true}").Load(t, 1)
 	if err := w.SeekTo(1e12 + 7); err != nil {
 		t.Fatal(err)
 	}
@@ -116,11 +116,11 @@ func TestAFarSeekIsAtOnceAndDoesNotDrift(t *testing.T) {
 
 func TestAClipIsChosenByNameOrIndex(t *testing.T) {
 	for _, clip := range []string{"rise", "1"} {
-		sliding(t, "params: {clip: "+clip+"}").Load(t, 1).To(5).ExpectAt("a", 0, 0, 0.5)
+		buildSlider(t, "params: {clip: "+clip+"}").Load(t, 1).To(5).ExpectAt("a", 0, 0, 0.5)
 	}
 }
 
-func TestRefusals(t *testing.T) {
+func TestBadScenesAreRejected(t *testing.T) {
 	f, members := slider()
 	for _, c := range [][3]string{
 		{"params: {clip: rize}", "", `scene.yaml:3: params.clip: m.glb has no clip "rize"`},
@@ -135,58 +135,58 @@ func TestRefusals(t *testing.T) {
 	}
 	testscene.ExpectMention(t, testscene.Refusal(t, registry(), "members: [{animation: art/m.gltf}]", "art/m.gltf", f.Linked("gone.bin", members)),
 		"art/m.gltf: buffers[0].uri: ", "gone.bin")
-	w := sliding(t, "params: {time: 1 / (tick - 1)}").Load(t, 1)
+	w := buildSlider(t, "params: {time: 1 / (tick - 1)}").Load(t, 1)
 	testscene.ExpectMention(t, w.Step(state.Input{}), "params.time of m is not a finite number")
 }
 
 func TestAStepFallsOnItsTickThoughItsTimeIsAFloat32(t *testing.T) {
 	// The float32 nearest to 100.3 is 3 µs later.
-	w := playing(t, "y", "{}", keys(0, "translation", "STEP", []float32{0, 0.1, 100.3}, 0, 0, 0, 1, 0, 0, 2, 0, 0))
+	w := loadClip(t, "y", "{}", keys(0, "translation", "STEP", []float32{0, 0.1, 100.3}, 0, 0, 0, 1, 0, 0, 2, 0, 0))
 	w.To(1).ExpectAt("node_0", 1, 0, 0)
 	w.To(1002).ExpectAt("node_0", 1, 0, 0)
 	w.To(1003).ExpectAt("node_0", 2, 0, 0)
 }
 
-func TestACubicSplineFollowsTheCubicThatItsSlopesComeFrom(t *testing.T) {
+func TestACubicSplineReproducesACubicPolynomial(t *testing.T) {
 	// x = t³, y = t² and z = t, from 1 s to 3 s. The outer slopes play no part.
-	w := playing(t, "z", "{}", keys(0, "translation", "CUBICSPLINE", []float32{1, 3}, 99, 99, 99, 1, 1, 1, 3, 2, 1, 27, 6, 1, 27, 9, 3, 99, 99, 99))
+	w := loadClip(t, "z", "{}", keys(0, "translation", "CUBICSPLINE", []float32{1, 3}, 99, 99, 99, 1, 1, 1, 3, 2, 1, 27, 6, 1, 27, 9, 3, 99, 99, 99))
 	for tick := range int64(40) {
 		s := min(max(float64(tick)/10, 1), 3)
 		w.To(tick).ExpectAt("node_0", s*s*s, -s, s*s)
 	}
 }
 
-func TestScaleIsCarriedDown(t *testing.T) {
+func TestChildrenInheritScale(t *testing.T) {
 	const nodes = `{"children":[1]},{"translation":[1,1,1],"children":[2]},{"translation":[0,1,0],"rotation":[0,0,1,1],"scale":[1,1,5]}`
 	grow := keys(0, "scale", "LINEAR", []float32{0, 1}, 0, 0, 0, 2, 3, 4)
-	w := playing(t, "y", nodes, grow).To(10)
+	w := loadClip(t, "y", nodes, grow).To(10)
 	w.ExpectAt("node_2", 2, 6, 4)
 	w.ExpectTurned("node_2", geom.AxisAngle(geom.Vec3{Z: 1}, math.Pi/2))
 	expectScale(t, w, "node_2", 3, 2, 20)
-	w = playing(t, "z", nodes, grow).To(10)
+	w = loadClip(t, "z", nodes, grow).To(10)
 	w.ExpectAt("node_2", 2, -4, 6)
 	expectScale(t, w, "node_2", 3, 20, 2)
 
-	w = playing(t, "y", `{"children":[1],"scale":[2,3,4]},{}`, keys(1, "rotation", "LINEAR", []float32{0, 1}, 0, 0, 0, 1, 0, 0, 1, 1))
+	w = loadClip(t, "y", `{"children":[1],"scale":[2,3,4]},{}`, keys(1, "rotation", "LINEAR", []float32{0, 1}, 0, 0, 0, 1, 0, 0, 1, 1))
 	expectScale(t, w.To(10), "node_1", 3, 2, 4)
 }
 
 func TestMorphWeightsAreIgnoredButCountInTheLength(t *testing.T) {
-	w := playing(t, "y", "{}", keys(0, "weights", "LINEAR", []float32{0, 1, 4}, 0, 1, 0))
+	w := loadClip(t, "y", "{}", keys(0, "weights", "LINEAR", []float32{0, 1, 4}, 0, 1, 0))
 	if w.To(5).ExpectAt("node_0", 0, 0, 0); w.Lasts() != 40 {
 		t.Errorf("it lasts %d ticks", w.Lasts())
 	}
 }
 
 func TestANodeCarriesAnObjectAndAnotherSystemMayTurnIt(t *testing.T) {
-	w := sliding(t, "", "objects: [{oid: hat, position: [1, 0, 0]}]", "parents: [{oid: hat, parent: a}]",
+	w := buildSlider(t, "", "objects: [{oid: hat, position: [1, 0, 0]}]", "parents: [{oid: hat, parent: a}]",
 		fmt.Sprintf("motion: [{oid: a, angular_velocity: [0, 0, %v]}]", math.Pi/2)).Load(t, 1)
 	w.ExpectAt("hat", 1, 0, 0)
 	w.To(10).ExpectAt("hat", 1, 1, 0)
 }
 
 func TestAKinematicNodePushes(t *testing.T) {
-	w := sliding(t, "", "objects: [{oid: crate, position: [1.5, 0, 0]}]",
+	w := buildSlider(t, "", "objects: [{oid: crate, position: [1.5, 0, 0]}]",
 		"{bodies: [{oid: a, body: kinematic, collider: box}, {oid: crate, body: dynamic}], params: {gravity: 0}}").Load(t, 1)
 	if got := w.To(20).Position("crate"); got.Sub(geom.Vec3{X: 3}).Len() > 0.05 {
 		t.Errorf("the crate is at %v, and the node's face has reached x = 2.5", got)
@@ -213,7 +213,7 @@ func TestABuiltSceneStandsAlone(t *testing.T) {
 }
 
 func TestAClockReadsVariablesAtTickZero(t *testing.T) {
-	w := sliding(t, "params: {time: 15/span}", "{id: scene, objects: [{oid: p, position: [10, 0, 0]}, {oid: tool}]}",
+	w := buildSlider(t, "params: {time: 15/span}", "{id: scene, objects: [{oid: p, position: [10, 0, 0]}, {oid: tool}]}",
 		"{id: tree, parents: [{oid: tool, parent: a}]}", `{id: rules, variables: [{name: span, value: 'object("p").position.x'}]}`).Load(t, 1)
 	w.ExpectAt("tool", 1.5, 0, 0)
 }

@@ -16,21 +16,21 @@ type clock struct {
 	length float64 // of the clip
 	speed  float64
 	loop   bool
-	driven bool             // by an expression
-	time   *playhead.Driver // which is this
+	driven bool               // by an expression
+	time   *playhead.TimeExpr // which is this
 }
 
 func newClock(l *runtime.Loader, m *scene.Member, p params, seconds float64) *clock {
 	rate := l.Bundle().Rate
 	c := &clock{member: m, window: m.Window.Ticks(rate), rate: rate, length: keyTicks(seconds, rate), speed: p.Speed, driven: p.Time != ""}
-	c.loop = p.Loop && c.length > playhead.Slack(rate)
+	c.loop = p.Loop && c.length > playhead.Tolerance(rate)
 	switch {
 	case c.driven && p.Speed != 1:
 		l.Fail(m.Errorf("params", 0, "params.speed: a clip whose time is an expression has no speed").Hintf("multiply the expression instead"))
 	case c.driven:
-		c.time = playhead.Drive(l, m, p.Time)
+		c.time = playhead.NewTimeExpr(l, m, p.Time)
 	case !c.loop && c.speed != 0:
-		ticks := min(math.Ceil(max(c.length-playhead.Slack(rate), 0)/math.Abs(c.speed)), scene.MaxTicks)
+		ticks := min(math.Ceil(max(c.length-playhead.Tolerance(rate), 0)/math.Abs(c.speed)), scene.MaxTicks)
 		l.Lasts(min(c.window.Start+int64(ticks), c.window.End, scene.MaxTicks))
 	}
 	return c
@@ -41,7 +41,7 @@ func newClock(l *runtime.Loader, m *scene.Member, p params, seconds float64) *cl
 // is more from 17 s on.
 func keyTicks(seconds float64, rate scene.Rate) float64 {
 	ticks := float64(seconds * float64(rate))
-	if whole := math.Round(ticks); math.Abs(ticks-whole) <= max(playhead.Slack(rate), math.Abs(ticks)/(1<<24)) {
+	if whole := math.Round(ticks); math.Abs(ticks-whole) <= max(playhead.Tolerance(rate), math.Abs(ticks)/(1<<24)) {
 		return whole
 	}
 	return ticks
@@ -67,7 +67,7 @@ func (c *clock) elapsed(t *runtime.Tick) (float64, error) {
 }
 
 // local returns an elapsed time's place in the clip.
-func (c *clock) local(elapsed float64) float64 {
+func (c *clock) clipTime(elapsed float64) float64 {
 	if c.loop {
 		return playhead.Wrap(elapsed, c.length, c.rate)
 	}

@@ -10,14 +10,14 @@ import (
 
 // offerJumps tells physics where the clips jump.
 func offerJumps(l *runtime.Loader, players []*player) {
-	type place struct {
+	type nodeRef struct {
 		player *player
-		limb   int
+		node   int
 	}
-	places := map[scene.Row]place{}
+	refs := map[scene.Row]nodeRef{}
 	for _, p := range players {
 		for i := range p.rig {
-			places[p.rig[i].object] = place{p, i}
+			refs[p.rig[i].object] = nodeRef{p, i}
 		}
 	}
 	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
@@ -27,8 +27,8 @@ func offerJumps(l *runtime.Loader, players []*player) {
 		return nil
 	})
 	runtime.Offer[physics.Jumps](l, physics.JumpsName, func(object scene.Row) physics.Take {
-		if at, found := places[object]; found {
-			return at.player.take(at.limb)
+		if at, found := refs[object]; found {
+			return at.player.take(at.node)
 		}
 		return nil
 	})
@@ -36,25 +36,25 @@ func offerJumps(l *runtime.Loader, players []*player) {
 
 // take returns a limb's take, which counts the cuts of all tracks that move it.
 // It is adrift in a step in which the clip has not played.
-func (p *player) take(limb int) physics.Take {
+func (p *player) take(node int) physics.Take {
 	var period float64
 	if p.clock.loop {
 		period = p.clock.length
 	}
-	var cuts []playhead.Cuts
-	for i := limb; i != noLimb; i = p.rig[i].above {
+	var jumps []playhead.Jumps
+	for i := node; i != noParent; i = p.rig[i].parentIndex {
 		for _, t := range p.rig[i].tracks {
-			if i != limb || t.Path != gltf.Scale { // its own scale does not move it
-				cuts = append(cuts, playhead.FindCuts(t.keys(), period, p.clock.rate))
+			if i != node || t.Path != gltf.Scale { // its own scale does not move it
+				jumps = append(jumps, playhead.FindJumps(t.keys(), period, p.clock.rate))
 			}
 		}
 	}
 	return func(v *runtime.View) (take int64) {
 		if p.posedAt != v.Tick {
-			return playhead.Adrift
+			return playhead.OffTrack
 		}
-		for _, c := range cuts {
-			take += c.Take(p.elapsed)
+		for _, c := range jumps {
+			take += c.Count(p.elapsed)
 		}
 		return take
 	}
@@ -64,7 +64,7 @@ func (p *player) take(limb int) physics.Take {
 func (t *track) keys() playhead.Keys {
 	first, _ := t.locate(0)
 	return playhead.Keys{
-		Times: t.ticks, Value: t.value, Steps: func(int) bool { return t.Interpolation == gltf.Step },
-		First: t.value(first), Turns: t.Path == gltf.Rotation,
+		Times: t.ticks, Value: t.value, IsStep: func(int) bool { return t.Interpolation == gltf.Step },
+		First: t.value(first), Rotations: t.Path == gltf.Rotation,
 	}
 }

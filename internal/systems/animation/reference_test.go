@@ -44,7 +44,7 @@ func TestWorldPosesMatchThreeJS(t *testing.T) {
 			if err := json.Unmarshal(answers, &want); err != nil {
 				t.Fatal(err)
 			}
-			poses, far, wide := 0, 0.0, 0.0
+			poses, worstDistance, worstAngle := 0, 0.0, 0.0
 			for up, turn := range map[string]geom.Quat{"y": geom.Identity(), "z": geom.AxisAngle(geom.Vec3{X: 1}, math.Pi/2)} {
 				for _, clip := range want.Clips {
 					manifest := fmt.Sprintf("up_axis: %s\nmembers: [{animation: %s, params: {clip: %d}}]", up, name, clip.Index)
@@ -58,14 +58,14 @@ func TestWorldPosesMatchThreeJS(t *testing.T) {
 							oid, p, q := cmp.Or(n.Name, fmt.Sprint("node_", n.Index)), n.Position, n.Rotation
 							distance := w.Position(oid).Sub(turn.Rotate(geom.Vec3{X: p[0], Y: p[1], Z: p[2]})).Len()
 							angle := w.Rotation(oid).Angle(turn.Mul(geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Unit()).Mul(turn.Conj()))
-							if poses, far, wide = poses+1, max(far, distance), max(wide, angle); !(distance < tolerance && angle < tolerance) {
+							if poses, worstDistance, worstAngle = poses+1, max(worstDistance, distance), max(worstAngle, angle); !(distance < tolerance && angle < tolerance) {
 								t.Errorf("%s up, clip %d, tick %d: %s is off by %g m and %g rad", up, clip.Index, sample.Tick, oid, distance, angle)
 							}
 						}
 					}
 				}
 			}
-			if t.Logf("%d poses, within %.1e m and %.1e rad", poses, far, wide); poses == 0 {
+			if t.Logf("%d poses, within %.1e m and %.1e rad", poses, worstDistance, worstAngle); poses == 0 {
 				t.Error("nothing was compared")
 			}
 		})

@@ -10,12 +10,12 @@ import (
 // track is a channel with its times in ticks.
 type track struct {
 	gltf.Channel
-	ticks []float64
-	slack float64
+	ticks     []float64
+	tolerance float64
 }
 
 func newTrack(c gltf.Channel, rate scene.Rate) *track {
-	t := &track{Channel: c, ticks: make([]float64, len(c.Times)), slack: playhead.Slack(rate)}
+	t := &track{Channel: c, ticks: make([]float64, len(c.Times)), tolerance: playhead.Tolerance(rate)}
 	for i, seconds := range c.Times {
 		t.ticks[i] = keyTicks(seconds, rate)
 	}
@@ -27,23 +27,23 @@ func quaternion(v [4]float64) geom.Quat { return geom.Quat{X: v[0], Y: v[1], Z: 
 
 // pose sets the track's part of a transform to its value at a time.
 func (t *track) pose(local *gltf.Transform, now float64) {
-	key, part := t.locate(now)
+	key, fraction := t.locate(now)
 	switch t.Path {
 	case gltf.Translation:
-		local.Translation = t.vector(key, part)
+		local.Translation = t.vector(key, fraction)
 	case gltf.Rotation:
-		local.Rotation = t.rotation(key, part)
+		local.Rotation = t.rotation(key, fraction)
 	case gltf.Scale:
-		local.Scale = t.vector(key, part)
+		local.Scale = t.vector(key, fraction)
 	}
 }
 
 // locate returns the key in force at a time, and the part of the way to the next
 // that has been gone. That is 0 wherever the key holds.
-func (t *track) locate(now float64) (key int, part float64) {
+func (t *track) locate(now float64) (key int, fraction float64) {
 	lo, hi := 0, len(t.ticks)
 	for lo < hi {
-		if mid := (lo + hi) / 2; t.ticks[mid] <= now+t.slack {
+		if mid := (lo + hi) / 2; t.ticks[mid] <= now+t.tolerance {
 			lo = mid + 1
 		} else {
 			hi = mid
@@ -63,25 +63,25 @@ func (t *track) value(key int) [4]float64 {
 	return t.Values[key]
 }
 
-func (t *track) vector(key int, part float64) geom.Vec3 {
+func (t *track) vector(key int, fraction float64) geom.Vec3 {
 	switch {
-	case part == 0:
+	case fraction == 0:
 		return vector(t.value(key))
 	case t.Interpolation == gltf.Cubic:
-		return vector(t.hermite(key, part))
+		return vector(t.hermite(key, fraction))
 	}
-	return vector(t.value(key)).Lerp(vector(t.value(key+1)), part)
+	return vector(t.value(key)).Lerp(vector(t.value(key+1)), fraction)
 }
 
-func (t *track) rotation(key int, part float64) geom.Quat {
+func (t *track) rotation(key int, fraction float64) geom.Quat {
 	from := quaternion(t.value(key))
 	switch {
-	case part == 0:
+	case fraction == 0:
 		return from
 	case t.Interpolation != gltf.Cubic:
-		return from.Slerp(quaternion(t.value(key+1)), part)
+		return from.Slerp(quaternion(t.value(key+1)), fraction)
 	}
-	if q := quaternion(t.hermite(key, part)).Unit(); q != (geom.Quat{}) {
+	if q := quaternion(t.hermite(key, fraction)).Unit(); q != (geom.Quat{}) {
 		return q
 	}
 	return from // a curve from q to −q can pass through zero
@@ -90,12 +90,12 @@ func (t *track) rotation(key int, part float64) geom.Quat {
 // hermite returns the cubic that leaves a key with its slope after, and reaches
 // the next with its slope before. Slopes are for each second. It is written from
 // the first value, so that two equal keys with no slope give exactly that value.
-func (t *track) hermite(key int, part float64) (value [4]float64) {
-	from, leaving, arriving, to := t.Values[3*key+1], t.Values[3*key+2], t.Values[3*key+3], t.Values[3*key+4]
-	seconds, rest := t.Times[key+1]-t.Times[key], 1-part
-	blend, early, late := part*part*(1+float64(2*rest)), seconds*part*rest*rest, seconds*part*part*rest
+func (t *track) hermite(key int, fraction float64) (value [4]float64) {
+	from, outTangent, inTangent, to := t.Values[3*key+1], t.Values[3*key+2], t.Values[3*key+3], t.Values[3*key+4]
+	seconds, rest := t.Times[key+1]-t.Times[key], 1-fraction
+	blend, outWeight, inWeight := fraction*fraction*(1+float64(2*rest)), seconds*fraction*rest*rest, seconds*fraction*fraction*rest
 	for i := range value {
-		value[i] = from[i] + float64(blend*(to[i]-from[i])) + float64(early*leaving[i]) - float64(late*arriving[i])
+		value[i] = from[i] + float64(blend*(to[i]-from[i])) + float64(outWeight*outTangent[i]) - float64(inWeight*inTangent[i])
 	}
 	return value
 }

@@ -34,9 +34,9 @@ type row struct {
 }
 
 type system struct {
-	checks []*check
-	memory runtime.Table[record]
-	size   int
+	checks    []*check
+	histories runtime.Table[history]
+	size      int
 }
 
 // System returns version 1.
@@ -46,7 +46,7 @@ func System() runtime.System {
 		Name: "checks", Version: 1, Rank: 700, Ports: []scene.Port{port},
 		Description: "fails the run when a condition does not hold",
 		Load: func(l *runtime.Loader) error {
-			s := &system{memory: runtime.NewTable[record](l, "memory", runtime.Unhashed(), runtime.Tags(`lsd:",hidden"`))}
+			s := &system{histories: runtime.NewTable[history](l, "memory", runtime.Unhashed(), runtime.Tags(`lsd:",hidden"`))}
 			l.Prepare(func() error { return s.prepare(l, port) })
 			l.OnLast(runtime.Start, s.step)
 			l.On(runtime.After, s.step)
@@ -83,12 +83,12 @@ func (s *system) add(l *runtime.Loader, m *scene.Member, r row, errorf func(stri
 		return
 	}
 	scope := expr.Scope{Objects: objects, Seed: expr.Seed(seed, uint64(len(s.checks))), Unhashed: true, Observer: true, Errorf: errorf}
-	c := &check{name: cmp.Or(r.Name, r.Require), member: m, at: r.At, objects: objects, grace: int64(math.Ceil(l.Bundle().Rate.Ticks(r.For)))}
+	c := &check{name: cmp.Or(r.Name, r.Require), member: m, at: r.At, objects: objects, graceTicks: int64(math.Ceil(l.Bundle().Rate.Ticks(r.For)))}
 	if c.require = expr.Compile(l, scope, "require", r.Require, expr.Bool); c.require == nil {
 		return
 	}
-	c.split()
-	if c.lo = s.size; c.at != always || c.grace > 0 {
+	c.makeJobs()
+	if c.lo = s.size; c.at != always || c.graceTicks > 0 {
 		s.size += len(c.objects)
 	}
 	c.hi = s.size
@@ -96,18 +96,18 @@ func (s *system) add(l *runtime.Loader, m *scene.Member, r row, errorf func(stri
 }
 
 func (s *system) step(t *runtime.Tick) error {
-	if s.memory.Len() != s.size {
-		s.memory.Resize(t, s.size)
+	if s.histories.Len() != s.size {
+		s.histories.Resize(t, s.size)
 	}
 	for _, c := range s.checks {
 		if !t.Active(c.member) {
 			continue
 		}
-		var memory []record
+		var histories []history
 		if c.hi > c.lo {
-			memory = s.memory.Write(t, c.lo, c.hi)
+			histories = s.histories.Write(t, c.lo, c.hi)
 		}
-		if i := c.run(t, memory); i >= 0 {
+		if i := c.run(t, histories); i >= 0 {
 			t.FailCheck(c.name, c.objects[i])
 		}
 	}
@@ -115,12 +115,12 @@ func (s *system) step(t *runtime.Tick) error {
 }
 
 func (s *system) end(*runtime.View) (string, scene.Row) {
-	memory := s.memory.Read()
+	histories := s.histories.Read()
 	for _, c := range s.checks {
-		if c.at == always || c.hi > len(memory) {
+		if c.at == always || c.hi > len(histories) {
 			continue
 		}
-		if i := c.verdict(memory[c.lo:c.hi]); i >= 0 {
+		if i := c.firstFailureAtEnd(histories[c.lo:c.hi]); i >= 0 {
 			return c.name, c.objects[i]
 		}
 	}

@@ -20,7 +20,7 @@ members:
   - {id: player, actors: [{oid: d}]}
 `
 
-func checked(member string) string { return race + "  - {id: checks, " + member + "}" }
+func raceWith(member string) string { return race + "  - {id: checks, " + member + "}" }
 
 // verdict plays 8 ticks, and returns the check, tick and object of the failure.
 func verdict(t *testing.T, w *testscene.World) string {
@@ -61,13 +61,13 @@ func TestVerdicts(t *testing.T) {
 		{`checks: [{name: n, objects: c, require: true, at: ever}]`, "n 8 c"},
 		{`window: {start: 2, end: 5}, checks: [{require: 2 <= tick < 5}, {require: tick == 4, at: end}]`, "pass"},
 	} {
-		if got := verdict(t, testscene.Build(t, systems.Builtin(), checked(c[0])).Load(t, 1)); got != c[1] {
+		if got := verdict(t, testscene.Build(t, systems.Builtin(), raceWith(c[0])).Load(t, 1)); got != c[1] {
 			t.Errorf("%s: the verdict is %q, want %q", c[0], got, c[1])
 		}
 	}
 }
 
-func TestTheLowestRowFailsOnAnyWorkers(t *testing.T) {
+func TestTheLowestRowFailsWithAnyWorkerCount(t *testing.T) {
 	s := testscene.Build(t, systems.Builtin(), `members:
   - {id: scene, objects: objects.csv}
   - {id: checks, checks: [{name: n, objects: "*", require: index < 4321 or tick < 2, for: 1ms}]}`, "objects.csv", "scale\n"+strings.Repeat("1\n", 9000))
@@ -79,7 +79,7 @@ func TestTheLowestRowFailsOnAnyWorkers(t *testing.T) {
 }
 
 func TestChecksAreRestoredAndChangeNoHash(t *testing.T) {
-	s := testscene.Build(t, systems.Builtin(), checked(`checks: [{objects: "*", require: random() < 0.5, for: 60},
+	s := testscene.Build(t, systems.Builtin(), raceWith(`checks: [{objects: "*", require: random() < 0.5, for: 60},
       {require: 'action("move_x") > 0 and not pressed("reset")', at: ever}, {objects: a, require: color.r > 0, at: end}]`))
 	with, without := s.Load(t, 1), testscene.Build(t, systems.Builtin(), race).Load(t, 1)
 	with.Set(2, 0, "move_x", 1)
@@ -93,7 +93,7 @@ func TestChecksAreRestoredAndChangeNoHash(t *testing.T) {
 	s.ExpectRestorable(t, s.Load(t, 1), 8, 3)
 }
 
-func TestRefusals(t *testing.T) {
+func TestBadChecksAreRejected(t *testing.T) {
 	for _, c := range [][2]string{
 		{`{objects: z, require: true}`, `no object matches "z"`},
 		{`{require: time}`, "require: expected a bool"},
@@ -101,6 +101,6 @@ func TestRefusals(t *testing.T) {
 		{`{require: true, at: ever, for: 1}`, "for has no meaning"},
 		{`{name: n, require: true}, {name: n, require: true}`, "two checks"},
 	} {
-		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), checked("checks: ["+c[0]+"]")), "scene.yaml:6", c[1])
+		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), raceWith("checks: ["+c[0]+"]")), "scene.yaml:6", c[1])
 	}
 }

@@ -16,43 +16,43 @@ const (
 )
 
 // pusher gives a kernel's results to physics.
-type pusher struct {
+type impulseKernel struct {
 	*kernel
 	apply  func(*runtime.Tick, scene.Row, geom.Vec3)
 	bodies *runtime.Set[scene.Row]
 	// pending holds every impulse until all are known, since one wakes other bodies.
-	pending []geom.Vec3
-	note    func(*span, []expr.Column, expr.Column)
+	pending       []geom.Vec3
+	bufferResults func(*span, []expr.Column, expr.Column)
 }
 
-func pushes(k *kernel, kind string) (target, *fault.Error) {
+func impulseTarget(k *kernel, kind string) (target, *fault.Error) {
 	drive, _ := runtime.Capability[physics.Drive](k.l, physics.DriveName)
-	give, found := runtime.Capability[physics.Impulse](k.l, physics.ImpulseName)
+	impulses, found := runtime.Capability[physics.Impulse](k.l, physics.ImpulseName)
 	for _, object := range k.objects {
 		if !found || drive == nil || !drive.Dynamic(object) {
 			return target{}, k.errorf("set: %q is no dynamic body, so an %s cannot move it", k.l.Bundle().Ref(object), kind).
 				Hintf("give it `body: dynamic`, or narrow the glob")
 		}
 	}
-	p := &pusher{kernel: k, apply: give.Apply, pending: make([]geom.Vec3, len(k.objects))}
+	p := &impulseKernel{kernel: k, apply: impulses.Apply, pending: make([]geom.Vec3, len(k.objects))}
 	if kind == angularImpulse {
-		p.apply = give.ApplyAngular
+		p.apply = impulses.ApplyAngular
 	}
-	p.note = func(s *span, to []expr.Column, when expr.Column) {
-		first, _ := k.set.Index(s.First)
+	p.bufferResults = func(s *span, to []expr.Column, when expr.Column) {
+		first, _ := k.objectSet.Index(s.First)
 		storeVectors(p.pending[first:][:len(s.Rows)], k.part, to, when)
 	}
 	return target{typ: expr.Vector, bind: func(k *kernel, phase runtime.Phase) {
-		p.bodies = k.visited()
+		p.bodies = k.visitedSet()
 		k.l.On(phase, p.step)
 	}}, nil
 }
 
-func (p *pusher) step(t *runtime.Tick) error {
+func (p *impulseKernel) step(t *runtime.Tick) error {
 	clear(p.pending)
 	err := p.begin(t)
 	for s := range p.bodies.Spans(t) {
-		p.run(s, p.note)
+		p.run(s, p.bufferResults)
 	}
 	for i, push := range p.pending {
 		p.apply(t, p.objects[i], push) // a zero wakes nothing

@@ -59,7 +59,7 @@ type system struct {
 }
 
 // site is one row of a table, and the objects that it is about.
-type site struct {
+type sourceRow struct {
 	member  *scene.Member
 	port    string
 	row     int
@@ -67,21 +67,21 @@ type site struct {
 	objects []scene.Row
 }
 
-func (s *site) errorf(format string, args ...any) *fault.Error {
+func (s *sourceRow) errorf(format string, args ...any) *fault.Error {
 	return s.member.Errorf(s.port, s.row, format, args...)
 }
 
-func (s *site) match(l *runtime.Loader, glob string) (err *fault.Error) {
+func (s *sourceRow) match(l *runtime.Loader, glob string) (err *fault.Error) {
 	s.objects, err = expr.Objects(l.Bundle(), glob, s.errorf)
 	return err
 }
 
-func (s *site) scope(stream uint64) expr.Scope {
+func (s *sourceRow) scope(stream uint64) expr.Scope {
 	return expr.Scope{Objects: s.objects, Seed: expr.Seed(s.seed, stream), Errorf: s.errorf}
 }
 
 // eachRow calls fn for each row of a port, and reports whether all returned true.
-func eachRow[T any](l *runtime.Loader, port scene.TablePort[T], settings scene.Parameters[params], fn func(*site, T) bool) bool {
+func eachRow[T any](l *runtime.Loader, port scene.TablePort[T], settings scene.Parameters[params], fn func(*sourceRow, T) bool) bool {
 	good := true
 	for n, m := range l.Members() {
 		rows, err := port.Rows(m)
@@ -89,37 +89,37 @@ func eachRow[T any](l *runtime.Loader, port scene.TablePort[T], settings scene.P
 		p, err := settings.Of(m)
 		l.Fail(err)
 		for i, r := range rows {
-			good = fn(&site{member: m, port: port.Name(), row: i, seed: expr.Seed(uint64(p.Seed), uint64(n), uint64(i))}, r) && good
+			good = fn(&sourceRow{member: m, port: port.Name(), row: i, seed: expr.Seed(uint64(p.Seed), uint64(n), uint64(i))}, r) && good
 		}
 	}
 	return good
 }
 
-func (s *system) refuse(err *fault.Error) bool {
+func (s *system) fail(err *fault.Error) bool {
 	s.l.Fail(err)
 	return false
 }
 
 // add claims what a row sets now, so that the other systems see that as they
 // prepare, and compiles it once their fields are all there.
-func (s *system) add(at *site, r row) bool {
-	if err := at.match(s.l, r.Objects); err != nil {
-		return s.refuse(err)
+func (s *system) add(source *sourceRow, r row) bool {
+	if err := source.match(s.l, r.Objects); err != nil {
+		return s.fail(err)
 	}
-	k := newKernel(s.l, at)
-	t, err := s.target(k, r.Set)
+	k := newKernel(s.l, source)
+	t, err := s.parseTarget(k, r.Set)
 	if err != nil {
-		return s.refuse(err)
+		return s.fail(err)
 	}
 	s.l.Prepare(func() error {
-		to, when := at.scope(streamTo), at.scope(streamWhen)
+		to, when := source.scope(streamTo), source.scope(streamWhen)
 		to.Unhashed, when.Unhashed = t.unhashed, t.unhashed
-		to.Spreads = t.spreads
+		to.Broadcast = t.broadcast
 		if k.to = expr.Compile(s.l, to, "to", r.To, t.typ); r.When == "" {
 			r.When = "true"
 		}
 		if k.when = expr.Compile(s.l, when, "when", r.When, expr.Bool); k.to != nil && k.when != nil {
-			k.ungated = k.ungated || k.to.SeesDead || k.when.SeesDead
+			k.includesDead = k.includesDead || k.to.ReadsAlive || k.when.ReadsAlive
 			t.bind(k, runtime.Step)
 		}
 		return nil

@@ -39,7 +39,7 @@ func expectField[T comparable](t *testing.T, w *testscene.World, name string, wa
 	}
 }
 
-func TestARowReadsWhatWasThereBeforeIt(t *testing.T) {
+func TestARowReadsTheStateFromBeforeItRuns(t *testing.T) {
 	w := play(t, `kernels: [{objects: "*", set: position, to: '[position.y, position.x, object("a").position.x]'},
       {objects: b, set: position.x, to: 'object("a").position.x + time'}]`)
 	w.ExpectAt("a", 1, 2, 3)
@@ -69,7 +69,7 @@ func TestVariablesAndWindows(t *testing.T) {
 	expectField(t, w, "kernels.home", geom.Vec3{X: 1, Y: 2, Z: 3}, geom.Vec3{X: 10, Z: 112}, geom.Vec3{})
 }
 
-func TestAChildIsSetInItsParentsFrame(t *testing.T) {
+func TestAChildIsSetInLocalSpace(t *testing.T) {
 	w := play(t, `kernels: [{objects: b, set: position.x, to: local_position.x + 1}]`, `{id: tree, parents: [{oid: b, parent: a}]}`)
 	w.To(2).ExpectAt("b", 13, 2, 3)
 }
@@ -95,7 +95,7 @@ func TestImpulsesPushBodies(t *testing.T) {
 	w.ExpectNoAllocations()
 }
 
-func TestWhatIsNotFiniteFailsTheRun(t *testing.T) {
+func TestNonFiniteResultsFailTheRun(t *testing.T) {
 	for _, kernel := range []string{`set: position.z, to: 1/(tick - 1)`, `set: rotation.w, to: 0`, `set: color.r, to: 0/0`} {
 		var failure *state.Failure
 		err := play(t, `kernels: [{objects: b, `+kernel+`}]`).Step(state.Input{})
@@ -119,7 +119,7 @@ func swarm(t *testing.T, objects int, member string, seed int) testscene.Scene {
       - {set: centre, to: 'sum("*", position)/count("*")/2'}`, member, seed), "objects.csv", "scale\n"+strings.Repeat("1\n", objects))
 }
 
-func TestRandomIsTheSameOnAnyWorkersAndFollowsTheSeedAlone(t *testing.T) {
+func TestRandomDependsOnlyOnTheSeed(t *testing.T) {
 	s := swarm(t, 9000, "scene", 1)
 	want := s.Load(t, 1).To(5).Capture()
 	s.Load(t, 9).To(5).ExpectState(want)
@@ -149,7 +149,7 @@ func TestRestoreResetAndAllocation(t *testing.T) {
 	w.ExpectNoAllocations()
 }
 
-func TestRefusals(t *testing.T) {
+func TestBadRowsAreRejected(t *testing.T) {
 	const body = `{id: physics, bodies: [{oid: a, body: dynamic}]}`
 	for _, c := range [][]string{
 		{`kernels: [{objects: "z*", set: position, to: up}]`, `no object matches "z*"`, "glob"},
@@ -177,7 +177,7 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestTickZeroGoesFromParentsToVariablesToClocks(t *testing.T) {
+func TestTickZeroRunsParentsThenVariablesThenClocks(t *testing.T) {
 	w := play(t, `variables: [{name: home, value: 'object("a").position.x'}]`,
 		`{id: more, objects: [{oid: door}, {oid: knob, position: [0, 1, 0]}, {oid: gate}]}`,
 		`{id: tree, parents: [{oid: a, parent: b}, {oid: knob, parent: door}]}`,

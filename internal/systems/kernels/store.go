@@ -32,35 +32,35 @@ func storeBools(values []bool, _ int, to []expr.Column, when expr.Column) {
 
 func storeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
 	switch x := to[0]; {
-	case when.Step != 0:
-		storeSomeVectors(values, part, to, when)
+	case when.Stride != 0:
+		storeVectorsMasked(values, part, to, when)
 	case part == 0:
-		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Step {
+		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Stride {
 			values[i].X = x.Data[j]
 		}
 	case part == 1:
-		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Step {
+		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Stride {
 			values[i].Y = x.Data[j]
 		}
 	case part == 2:
-		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Step {
+		for i, j := 0, 0; i < len(values); i, j = i+1, j+x.Stride {
 			values[i].Z = x.Data[j]
 		}
-	case x.Step == 1 && to[1].Step == 1 && to[2].Step == 1:
+	case x.Stride == 1 && to[1].Stride == 1 && to[2].Stride == 1:
 		xs, ys, zs := x.Data[:len(values)], to[1].Data[:len(values)], to[2].Data[:len(values)]
 		for i := range values {
 			values[i] = geom.Vec3{X: xs[i], Y: ys[i], Z: zs[i]}
 		}
 	default:
-		storeSomeVectors(values, part, to, when)
+		storeVectorsMasked(values, part, to, when)
 	}
 }
 
-func storeSomeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
+func storeVectorsMasked(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
 	for i := range values {
 		switch {
 		case when.At(i) == 0:
-		case part == whole:
+		case part == allParts:
 			values[i] = geom.Vec3{X: to[0].At(i), Y: to[1].At(i), Z: to[2].At(i)}
 		case part == 0:
 			values[i].X = to[0].At(i)
@@ -76,7 +76,7 @@ func storeSomeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.
 func storeRotations(values []geom.Quat, part int, to []expr.Column, when expr.Column) {
 	for i, q := range values {
 		if when.At(i) != 0 {
-			p := replaced(expr.Value{q.X, q.Y, q.Z, q.W}, part, to, i)
+			p := withResult(expr.Value{q.X, q.Y, q.Z, q.W}, part, to, i)
 			if p == (expr.Value{}) {
 				p[0] = math.NaN()
 			}
@@ -88,22 +88,22 @@ func storeRotations(values []geom.Quat, part int, to []expr.Column, when expr.Co
 func storeColors(values []scene.Color, part int, to []expr.Column, when expr.Column) {
 	for i, c := range values {
 		if when.At(i) != 0 {
-			p := replaced(expr.Value{float64(c.R), float64(c.G), float64(c.B), float64(c.A)}, part, to, i)
-			values[i] = scene.Color{R: channel(p[0]), G: channel(p[1]), B: channel(p[2]), A: channel(p[3])}
+			p := withResult(expr.Value{float64(c.R), float64(c.G), float64(c.B), float64(c.A)}, part, to, i)
+			values[i] = scene.Color{R: clampChannel(p[0]), G: clampChannel(p[1]), B: clampChannel(p[2]), A: clampChannel(p[3])}
 		}
 	}
 }
 
 // channel clamps a finite number. Any other is kept, and fails the run.
-func channel(x float64) float32 {
+func clampChannel(x float64) float32 {
 	if math.IsInf(x, 0) {
 		return float32(x)
 	}
 	return float32(min(max(x, 0), 1))
 }
 
-func replaced(parts expr.Value, part int, to []expr.Column, i int) expr.Value {
-	if part != whole {
+func withResult(parts expr.Value, part int, to []expr.Column, i int) expr.Value {
+	if part != allParts {
 		parts[part] = to[0].At(i)
 		return parts
 	}

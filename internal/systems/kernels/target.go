@@ -12,10 +12,10 @@ import (
 
 // target is what a row sets.
 type target struct {
-	typ      expr.Type // that to must have
-	unhashed bool
-	spreads  bool // one number will do for a vector
-	bind     func(*kernel, runtime.Phase)
+	typ       expr.Type // that to must have
+	unhashed  bool
+	broadcast bool // one number will do for a vector
+	bind      func(*kernel, runtime.Phase)
 }
 
 func properties() []string {
@@ -23,9 +23,9 @@ func properties() []string {
 }
 
 // target reads a row's set, which is a name and maybe a part.
-func (s *system) target(k *kernel, set string) (target, *fault.Error) {
+func (s *system) parseTarget(k *kernel, set string) (target, *fault.Error) {
 	field, part, dotted := strings.Cut(strings.TrimSpace(set), ".")
-	t, err := s.field(k, field)
+	t, err := s.fieldTarget(k, field)
 	if err != nil || !dotted {
 		return t, err
 	}
@@ -37,11 +37,11 @@ func (s *system) target(k *kernel, set string) (target, *fault.Error) {
 		}
 		return t, err
 	}
-	t.typ = expr.Real
+	t.typ = expr.Number
 	return t, nil
 }
 
-func (s *system) field(k *kernel, field string) (target, *fault.Error) {
+func (s *system) fieldTarget(k *kernel, field string) (target, *fault.Error) {
 	if slices.Contains(properties(), field) && k.objects == nil {
 		return target{}, k.errorf("set: %s belongs to objects, and the row names none", field).Hintf(`give objects a glob; "*" is all`)
 	}
@@ -52,17 +52,17 @@ func (s *system) field(k *kernel, field string) (target, *fault.Error) {
 		return claim(k, expr.Rotation, runtime.Rotation(), storeRotations)
 	case "scale":
 		t, err := claim(k, expr.Vector, runtime.Scale(), storeVectors)
-		t.spreads = true
+		t.broadcast = true
 		return t, err
 	case "enabled":
-		k.ungated = true
+		k.includesDead = true
 		return claim(k, expr.Bool, runtime.Enabled(), storeBools)
 	case "color":
 		t, err := claim(k, expr.Color, runtime.Color(), storeColors)
 		t.unhashed = true
 		return t, err
 	case impulse, angularImpulse:
-		return pushes(k, field)
+		return impulseTarget(k, field)
 	}
 	known := properties()
 	for _, v := range s.variables {
@@ -88,17 +88,17 @@ func (s *system) field(k *kernel, field string) (target, *fault.Error) {
 
 // claim takes a property of a kernel's objects. The runtime would refuse a
 // second writer too, but cannot say at which row.
-func claim[T any](k *kernel, typ expr.Type, p runtime.Property[T], put store[T]) (target, *fault.Error) {
+func claim[T any](k *kernel, typ expr.Type, p runtime.Property[T], storeFn store[T]) (target, *fault.Error) {
 	for _, object := range k.objects {
-		by := runtime.ClaimedBy(k.l, p, object)
-		if by == "" || by == name || by == "scenegraph" {
+		owner := runtime.ClaimedBy(k.l, p, object)
+		if owner == "" || owner == name || owner == "scenegraph" {
 			continue
 		}
-		err := k.errorf("%s of %q is claimed by both %s and %s", p.Name, k.l.Bundle().Ref(object), by, name)
-		if by == physics.System {
+		err := k.errorf("%s of %q is claimed by both %s and %s", p.Name, k.l.Bundle().Ref(object), owner, name)
+		if owner == physics.System {
 			return target{}, err.Hintf("push a dynamic body with `set: impulse`, or make it `body: kinematic`")
 		}
 		return target{}, err.Hintf("one system writes each property of an object: narrow the glob, or give the object a parent for one of them to move")
 	}
-	return target{typ: typ, bind: bindObjects(runtime.Claims(k.set, p), put)}, nil
+	return target{typ: typ, bind: bindObjects(runtime.Claims(k.objectSet, p), storeFn)}, nil
 }

@@ -11,7 +11,7 @@ import (
 
 // variable is a field that the scene declares.
 type variable struct {
-	*site
+	*sourceRow
 	name string
 	typ  expr.Type
 	bind func(*kernel, runtime.Phase)
@@ -19,25 +19,25 @@ type variable struct {
 
 // declare makes a variable's field while systems still load, so that every
 // expression can read it. Its type is that of its first value.
-func (s *system) declare(at *site, r variableRow) bool {
-	twin := slices.IndexFunc(s.variables, func(v variable) bool { return v.name == r.Name })
+func (s *system) declare(source *sourceRow, r variableRow) bool {
+	duplicate := slices.IndexFunc(s.variables, func(v variable) bool { return v.name == r.Name })
 	switch {
 	case !expr.ValidName(r.Name):
-		return s.refuse(at.errorf("a variable cannot be named %q", r.Name).Hintf(expr.NameRule))
-	case twin >= 0:
-		return s.refuse(at.errorf("two variables are named %q; the other is at %s", r.Name, s.variables[twin].errorf("").Place).Hintf("declare each once"))
-	case r.Name == name || slices.Contains(properties(), r.Name) || expr.Taken(s.l, r.Name):
-		return s.refuse(at.errorf("a variable cannot be named %q, which has a meaning already", r.Name).Hintf("choose another name"))
+		return s.fail(source.errorf("a variable cannot be named %q", r.Name).Hintf(expr.NameRule))
+	case duplicate >= 0:
+		return s.fail(source.errorf("two variables are named %q; the other is at %s", r.Name, s.variables[duplicate].errorf("").Place).Hintf("declare each once"))
+	case r.Name == name || slices.Contains(properties(), r.Name) || expr.Reserved(s.l, r.Name):
+		return s.fail(source.errorf("a variable cannot be named %q, which has a meaning already", r.Name).Hintf("choose another name"))
 	}
-	if err := at.match(s.l, r.Objects); err != nil {
-		return s.refuse(err)
+	if err := source.match(s.l, r.Objects); err != nil {
+		return s.fail(err)
 	}
-	k := newKernel(s.l, at)
-	k.ungated, k.timeless = true, true
-	if k.to = expr.Compile(s.l, at.scope(streamValue), "value", r.Value, expr.Any); k.to == nil {
+	k := newKernel(s.l, source)
+	k.includesDead, k.ignoresWindow = true, true
+	if k.to = expr.Compile(s.l, source.scope(streamValue), "value", r.Value, expr.Any); k.to == nil {
 		return false
 	}
-	v := variable{site: at, name: r.Name, typ: k.to.Type}
+	v := variable{sourceRow: source, name: r.Name, typ: k.to.Type}
 	switch v.typ {
 	case expr.Bool:
 		v.bind = newField(k, r.Name, storeBools)
@@ -50,7 +50,7 @@ func (s *system) declare(at *site, r variableRow) bool {
 	default:
 		v.bind = newField(k, r.Name, storeNumbers)
 	}
-	k.when = expr.Compile(s.l, at.scope(streamWhen), "when", "true", expr.Bool)
+	k.when = expr.Compile(s.l, source.scope(streamWhen), "when", "true", expr.Bool)
 	s.l.InRound(runtime.RoundValues, func() { v.bind(k, runtime.Start) })
 	s.variables = append(s.variables, v)
 	return true
@@ -58,15 +58,15 @@ func (s *system) declare(at *site, r variableRow) bool {
 
 // newField declares a variable. One with a constant value has it from the load
 // on, so that a system which starts earlier reads that too.
-func newField[T any](k *kernel, name string, put store[T]) func(*kernel, runtime.Phase) {
+func newField[T any](k *kernel, name string, storeFn store[T]) func(*kernel, runtime.Phase) {
 	initial := make([]T, 1)
 	if value, known := k.to.Constant(); known {
-		put(initial, whole, columnsOf(&value), everywhere())
+		storeFn(initial, allParts, columnsOf(&value), alwaysTrue())
 	}
 	if k.objects == nil {
-		return bindWorld(runtime.PerWorld(k.l, name, initial[0]), put)
+		return bindWorld(runtime.PerWorld(k.l, name, initial[0]), storeFn)
 	}
-	return bindObjects(runtime.PerObject(k.set, name, func(scene.Row) T { return initial[0] }), put)
+	return bindObjects(runtime.PerObject(k.objectSet, name, func(scene.Row) T { return initial[0] }), storeFn)
 }
 
 func (v variable) target(k *kernel) (target, *fault.Error) {

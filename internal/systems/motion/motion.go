@@ -31,7 +31,7 @@ func (m mover) accelerates() bool { return m.Acceleration != geom.Vec3{} }
 func (m mover) moves() bool       { return m.Velocity != geom.Vec3{} || m.accelerates() }
 func (m mover) spins() bool       { return m.Spin != geom.Vec3{} }
 
-func load(movers *runtime.Set[mover], path advance.Path) error {
+func load(movers *runtime.Set[mover], integrator advance.Integrator) error {
 	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
 	spin := runtime.PerObject(movers, "angular_velocity", func(m mover) geom.Vec3 { return m.Spin }, runtime.Tags(`unit:"rad/s"`))
 
@@ -46,15 +46,15 @@ func load(movers *runtime.Set[mover], path advance.Path) error {
 		}
 	})
 	moving.Where(func(m mover) bool { return !m.spins() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
-		path.Linear(position.Write(s), velocity.Read(s), s.Dt)
+		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 	})
 	spinning.Where(func(m mover) bool { return !m.moves() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
-		path.Angular(rotation.Write(s), spin.Read(s), s.Dt)
+		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
 	// An object that does both is visited once.
 	moving.Where(mover.spins).Each(runtime.Before, func(s *runtime.Span[mover]) {
-		path.Linear(position.Write(s), velocity.Read(s), s.Dt)
-		path.Angular(rotation.Write(s), spin.Read(s), s.Dt)
+		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
+		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
 	return nil
 }

@@ -14,48 +14,48 @@ import (
 )
 
 // farthest is the greatest time of a timeline's key, in seconds. Any rate's ticks of it are finite.
-const farthest = 1e9
+const timeLimit = 1e9
 
 // Slack returns a microsecond, in ticks. A key that is so near has been reached.
-func Slack(rate scene.Rate) float64 { return float64(rate) / 1e6 }
+func Tolerance(rate scene.Rate) float64 { return float64(rate) / 1e6 }
 
 // Wrap returns a time's place in a loop. Both it and the period are in ticks.
 func Wrap(ticks, period float64, rate scene.Rate) float64 {
-	return max(ticks-float64(laps(ticks, period, rate)*period), 0)
+	return max(ticks-float64(loopCount(ticks, period, rate)*period), 0)
 }
 
-func laps(ticks, period float64, rate scene.Rate) float64 {
-	return math.Floor((ticks + Slack(rate)) / period)
+func loopCount(ticks, period float64, rate scene.Rate) float64 {
+	return math.Floor((ticks + Tolerance(rate)) / period)
 }
 
 // Driver is a member's params.time.
-type Driver struct {
+type TimeExpr struct {
 	member  *scene.Member
 	program *expr.Program
 }
 
 // Drive has a member's params.time compiled once all systems have loaded.
-func Drive(l *runtime.Loader, m *scene.Member, source string) *Driver {
-	d := &Driver{member: m}
+func NewTimeExpr(l *runtime.Loader, m *scene.Member, source string) *TimeExpr {
+	e := &TimeExpr{member: m}
 	l.Prepare(func() error {
 		seed := expr.Seed(uint64(slices.Index(l.Members(), m)))
 		for _, c := range m.Role {
 			seed = expr.Seed(seed, uint64(c))
 		}
 		errorf := func(format string, args ...any) *fault.Error { return m.Errorf("params", 0, format, args...) }
-		d.program = expr.Compile(l, expr.Scope{Seed: seed, Errorf: errorf}, "params.time", source, expr.Real)
+		e.program = expr.Compile(l, expr.Scope{Seed: seed, Errorf: errorf}, "params.time", source, expr.Number)
 		return nil
 	})
-	return d
+	return e
 }
 
 // Seconds returns the time in the present state, or 0 and an error that ends
 // the run. No two may call it at once.
-func (d *Driver) Seconds(v *runtime.View) (float64, error) {
-	seconds := d.program.One(v, scene.NoRow)[0]
+func (e *TimeExpr) Seconds(v *runtime.View) (float64, error) {
+	seconds := e.program.Eval(v, scene.NoRow)[0]
 	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
-		return 0, fault.New(fault.Run, "params.time of %s is not a finite number", d.member.ID).
+		return 0, fault.New(fault.Run, "params.time of %s is not a finite number", e.member.ID).
 			Hintf("look for a division by 0, or the root or logarithm of a negative number")
 	}
-	return min(max(seconds, -farthest), farthest), nil
+	return min(max(seconds, -timeLimit), timeLimit), nil
 }

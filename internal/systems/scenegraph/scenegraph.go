@@ -41,19 +41,19 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	if err != nil {
 		return err
 	}
-	l.Prepare(func() error { return refuseBranches(l, children) })
+	l.Prepare(func() error { return rejectInnerGLTFNodes(l, children) })
 	position, localPosition := runtime.Redirects(children, runtime.Position(), "local_position")
 	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
 
 	// A child that is not alive is carried too, so that it is in its place when it appears.
-	carry := func(t *runtime.Tick) error { //nolint:unparam // the type that a phase takes
-		positions, rotations, offsets, turns := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
+	propagate := func(t *runtime.Tick) error { //nolint:unparam // the type that a phase takes
+		positions, rotations, localPositions, localRotations := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
 		for _, i := range order {
 			if t.Tick > 0 && !t.Active(children.Member(i)) {
 				continue
 			}
 			child, parent := children.Rows()[i].Object, children.Rows()[i].Parent
-			world := geom.Pose{Position: positions[parent], Rotation: rotations[parent]}.Mul(geom.Pose{Position: offsets[child], Rotation: turns[child]})
+			world := geom.Pose{Position: positions[parent], Rotation: rotations[parent]}.Mul(geom.Pose{Position: localPositions[child], Rotation: localRotations[child]})
 			// Neither holds −0, so equal values are equal bits and need no writing.
 			if p := world.Position.Add(geom.Vec3{}); p != positions[child] {
 				*position.At(t, child) = p
@@ -66,29 +66,29 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 		return nil
 	}
 	l.Pure()
-	l.InRound(runtime.RoundValues, func() { l.On(runtime.Start, carry) }) // so that expressions read poses in the world
-	l.OnLast(runtime.Start, carry)
-	l.OnLast(runtime.Before, carry) // so that the step sees children where they are
-	l.On(runtime.After, carry)
+	l.InRound(runtime.RoundValues, func() { l.On(runtime.Start, propagate) }) // so that expressions read poses in the world
+	l.OnLast(runtime.Start, propagate)
+	l.OnLast(runtime.Before, propagate) // so that the step sees children where they are
+	l.On(runtime.After, propagate)
 	return nil
 }
 
 // parentsFirst returns the places of the children in their set, by depth.
 func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
-	const climbing = math.MaxInt
+	const visiting = math.MaxInt
 	depths, order := make([]int, children.Len()), make([]int, children.Len())
 	var path []int
 	for start := range order {
 		order[start], path = start, path[:0]
 		depth := 0
 		for i, isChild := start, true; isChild; i, isChild = children.Index(children.Rows()[i].Parent) {
-			if depths[i] == climbing {
+			if depths[i] == visiting {
 				return nil, cycleError(b, children, path[slices.Index(path, i):])
 			}
 			if depth = depths[i]; depth > 0 {
 				break
 			}
-			depths[i], path = climbing, append(path, i)
+			depths[i], path = visiting, append(path, i)
 		}
 		for _, i := range slices.Backward(path) {
 			if depth++; depth > maxDepth {

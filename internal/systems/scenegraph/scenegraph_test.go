@@ -145,7 +145,7 @@ members:
 	}
 }
 
-func TestACycleIsRefusedWithItsPath(t *testing.T) {
+func TestACycleIsRejectedWithItsPath(t *testing.T) {
 	for table, parts := range map[string][]string{
 		chain(1, "n0"):    {"t.csv:2", ": n0 → n0"},
 		chain(4, "n1"):    {"t.csv:3", ": n1 → n2 → n3 → n1"},

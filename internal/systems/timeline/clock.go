@@ -9,15 +9,15 @@ import (
 // clock is a reel's params.time. It is read before any track plays, in every
 // step that uses it, so it is no state.
 type clock struct {
-	reel   *reel
-	driver *playhead.Driver
-	ticks  float64
-	readAt int64 // the tick of the last reading, or −1 if that was before a restore
-	err    error // of the last reading
+	sequence   *sequence
+	expression *playhead.TimeExpr
+	ticks      float64
+	readAt     int64 // the tick of the last reading, or −1 if that was before a restore
+	err        error // of the last reading
 }
 
-func newClock(l *runtime.Loader, r *reel, source string) *clock {
-	c := &clock{reel: r, driver: playhead.Drive(l, r.member, source)}
+func newClock(l *runtime.Loader, seq *sequence, source string) *clock {
+	c := &clock{sequence: seq, expression: playhead.NewTimeExpr(l, seq.member, source)}
 	// A span reads it, since On is left out of the step that reaches a window's start.
 	once := runtime.Select(l, []scene.Row{0}, func(row scene.Row) scene.Row { return row }).Ungated()
 	l.InRound(runtime.RoundClocks, func() {
@@ -34,9 +34,9 @@ func newClock(l *runtime.Loader, r *reel, source string) *clock {
 }
 
 func (c *clock) read(s *runtime.Span[scene.Row]) {
-	if c.ticks, c.readAt, c.err = 0, s.Tick, nil; c.reel.window.Contains(s.Play) {
-		seconds, err := c.driver.Seconds(s.View)
-		c.ticks, c.err = c.reel.rate.Ticks(scene.Seconds(seconds)), err
+	if c.ticks, c.readAt, c.err = 0, s.Tick, nil; c.sequence.window.Contains(s.Play) {
+		seconds, err := c.expression.Seconds(s.View)
+		c.ticks, c.err = c.sequence.rate.Ticks(scene.Seconds(seconds)), err
 	}
 }
 

@@ -24,18 +24,18 @@ func (ts tracks[T]) take(object scene.Row) physics.Take {
 		return func(*runtime.View) int64 { return 0 }
 	}
 	t := ts.Rows()[i]
-	cuts := playhead.FindCuts(playhead.Keys{
-		Times: t.times,
-		Value: func(key int) [4]float64 { return t.curve.parts(t.values[key]) },
-		Steps: func(key int) bool { return t.ways[key] == step },
-		First: t.curve.parts(t.atLocal(0)),
-		Turns: t.curve.twoSided,
-	}, t.reel.period, t.reel.rate)
+	jumps := playhead.FindJumps(playhead.Keys{
+		Times:     t.times,
+		Value:     func(key int) [4]float64 { return t.curve.toParts(t.values[key]) },
+		IsStep:    func(key int) bool { return t.interpolations[key] == step },
+		First:     t.curve.toParts(t.atLocal(0)),
+		Rotations: t.curve.signless,
+	}, t.sequence.period, t.sequence.rate)
 	return func(v *runtime.View) int64 {
-		play := min(max(v.Play, t.playing.Start), t.playing.End-1)
-		if t.driven() && t.reel.clock.readAt != v.Tick || ts.column.Get(object) != t.at(play) {
-			return playhead.Adrift
+		play := min(max(v.Play, t.active.Start), t.active.End-1)
+		if t.driven() && t.sequence.clock.readAt != v.Tick || ts.column.Get(object) != t.at(play) {
+			return playhead.OffTrack
 		}
-		return cuts.Take(t.reel.elapsed(play))
+		return jumps.Count(t.sequence.elapsed(play))
 	}
 }

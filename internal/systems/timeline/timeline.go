@@ -41,75 +41,75 @@ func System() runtime.System {
 		Name: "timeline", Version: 1, Rank: runtime.RankFirst, Ports: []scene.Port{port}, Params: settings, Trajectories: true,
 		Description: "poses objects from keys over time",
 		Load: func(l *runtime.Loader) error {
-			var reels []*reel
+			var sequences []*sequence
 			for _, m := range l.Members() {
 				rows, err := port.Rows(m)
 				l.Fail(err)
 				p, err := settings.Of(m)
 				l.Fail(err)
-				reels = append(reels, newReel(l, m, rows, p))
+				sequences = append(sequences, newSequence(l, m, rows, p))
 			}
-			load(l, reels)
+			load(l, sequences)
 			return nil
 		},
 	}
 }
 
 // reel is one member's keys, and the clock that they share.
-type reel struct {
-	member *scene.Member
-	rows   []row
-	rate   scene.Rate
-	window scene.Interval
-	period float64 // in ticks; 0 unless it loops
-	slack  float64 // a microsecond, in ticks
-	clock  *clock  // nil where play time drives it
+type sequence struct {
+	member    *scene.Member
+	rows      []row
+	rate      scene.Rate
+	window    scene.Interval
+	period    float64 // in ticks; 0 unless it loops
+	tolerance float64 // a microsecond, in ticks
+	clock     *clock  // nil where play time drives it
 }
 
-func newReel(l *runtime.Loader, m *scene.Member, rows []row, p params) *reel {
+func newSequence(l *runtime.Loader, m *scene.Member, rows []row, p params) *sequence {
 	rate := l.Bundle().Rate
-	r := &reel{member: m, rows: rows, rate: rate, window: m.Window.Ticks(rate), slack: playhead.Slack(rate)}
+	seq := &sequence{member: m, rows: rows, rate: rate, window: m.Window.Ticks(rate), tolerance: playhead.Tolerance(rate)}
 	last := 0.0
 	for _, key := range rows {
 		last = max(last, rate.Ticks(key.Time))
 	}
 	if p.Time != "" {
-		r.clock = newClock(l, r, p.Time)
+		seq.clock = newClock(l, seq, p.Time)
 	}
-	if p.Loop && last > r.slack {
-		r.period = last
-	} else if r.clock == nil {
-		l.Lasts(min(r.window.Start+int64(math.Ceil(last)), r.window.End))
+	if p.Loop && last > seq.tolerance {
+		seq.period = last
+	} else if seq.clock == nil {
+		l.Lasts(min(seq.window.Start+int64(math.Ceil(last)), seq.window.End))
 	}
-	return r
+	return seq
 }
 
 // elapsed returns a play tick as the ticks that the reel has run for.
-func (r *reel) elapsed(play int64) float64 {
-	if r.clock != nil {
-		return r.clock.ticks
+func (seq *sequence) elapsed(play int64) float64 {
+	if seq.clock != nil {
+		return seq.clock.ticks
 	}
-	return float64(play - r.window.Start)
+	return float64(play - seq.window.Start)
 }
 
 // local returns a play tick as the reel's own time, in ticks.
-func (r *reel) local(play int64) float64 {
-	t := r.elapsed(play)
-	if r.period == 0 {
+func (seq *sequence) local(play int64) float64 {
+	t := seq.elapsed(play)
+	if seq.period == 0 {
 		return t
 	}
-	return playhead.Wrap(t, r.period, r.rate)
+	return playhead.Wrap(t, seq.period, seq.rate)
 }
 
-func load(l *runtime.Loader, reels []*reel) {
-	switches := tracksOf(l, reels, "enabled", func(r row) scene.Opt[bool] { return r.Enabled }, nil)
-	if !slices.ContainsFunc(reels, func(r *reel) bool { return r.clock != nil }) && !slices.ContainsFunc(switches.Rows(), flickers) {
+func load(l *runtime.Loader, sequences []*sequence) {
+	enabledTracks := tracksOf(l, sequences, "enabled", func(r row) scene.Opt[bool] { return r.Enabled }, nil)
+	if !slices.ContainsFunc(sequences, func(seq *sequence) bool { return seq.clock != nil }) && !slices.ContainsFunc(enabledTracks.Rows(), flickers) {
 		l.Pure()
 	}
-	switches.bind(runtime.Enabled(), nil)
-	positions := tracksOf(l, reels, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &switches)
-	turns := tracksOf(l, reels, "rotation", func(r row) scene.Opt[geom.Quat] { return r.Rotation }, rotations()).bind(runtime.Rotation(), &switches)
-	tracksOf(l, reels, "scale", func(r row) scene.Opt[geom.Vec3] { return r.Scale }, vectors()).bind(runtime.Scale(), &switches)
-	tracksOf(l, reels, "color", func(r row) scene.Opt[scene.Color] { return r.Color }, colors()).bind(runtime.Color(), &switches)
-	offerJumps(l, positions, turns)
+	enabledTracks.bind(runtime.Enabled(), nil)
+	positions := tracksOf(l, sequences, "position", func(r row) scene.Opt[geom.Vec3] { return r.Position }, vectors()).bind(runtime.Position(), &enabledTracks)
+	rotationTracks := tracksOf(l, sequences, "rotation", func(r row) scene.Opt[geom.Quat] { return r.Rotation }, rotations()).bind(runtime.Rotation(), &enabledTracks)
+	tracksOf(l, sequences, "scale", func(r row) scene.Opt[geom.Vec3] { return r.Scale }, vectors()).bind(runtime.Scale(), &enabledTracks)
+	tracksOf(l, sequences, "color", func(r row) scene.Opt[scene.Color] { return r.Color }, colors()).bind(runtime.Color(), &enabledTracks)
+	offerJumps(l, positions, rotationTracks)
 }

@@ -31,7 +31,7 @@ func play(t *testing.T, rate int, member, keys string) *testscene.World {
 }
 
 // along returns keys that move a along x, each from "time,x,interpolation".
-func along(keys ...string) string {
+func keysAlongX(keys ...string) string {
 	table := "oid,y,z,time,x,interpolation\n"
 	for _, key := range keys {
 		table += "a,0,0," + key + "\n"
@@ -44,7 +44,7 @@ func aboutZ(degrees float64) geom.Quat {
 }
 
 // turning returns keys a second apart that turn a about z.
-func turning(interpolation string, degrees ...float64) string {
+func keysAboutZ(interpolation string, degrees ...float64) string {
 	table := "oid,time,qx,qy,qz,qw,interpolation\n"
 	for time, angle := range degrees {
 		table += fmt.Sprintf("a,%d,0,0,%v,%v,%s\n", time, aboutZ(angle).Z, aboutZ(angle).W, interpolation)
@@ -57,25 +57,25 @@ func TestPositionAtEachTick(t *testing.T) {
 		name, member, keys string
 		want               []float64 // x at ticks 0, 1, …, at 4 Hz
 	}{
-		{"linear with both ends held", "", along("0.5,2,", "1.5,6,"), []float64{2, 2, 2, 3, 4, 5, 6, 6, 6}},
-		{"keys out of order", "", along("1,4,", "0,0,", "0.5,6,"), []float64{0, 3, 6, 5, 4, 4}},
-		{"keys between ticks", "", along("0.125,0,", "0.625,4,"), []float64{0, 1, 3, 4}},
-		{"keys before time 0", "", along("-1,0,", "1,8,"), []float64{4, 5, 6, 7, 8, 8}},
-		{"one key", "", along("1,7,"), []float64{7, 7, 7, 7, 7, 7}},
-		{"step", "", along("0,1,step", "0.5,2,step", "0.8,3,step"), []float64{1, 1, 2, 2, 3, 3}},
-		{"a key sets the way to the next", "", along("0,0,step", "0.5,2,linear", "1,4,step"), []float64{0, 0, 2, 3, 4}},
-		{"a jump is in file order", "", along("0.5,2,", "1,12,", "0.5,10,", "0,0,"), []float64{0, 1, 10, 11, 12}},
-		{"a jump down", "", along("0,0,", "0.5,10,", "0.5,2,", "1,4,"), []float64{0, 5, 2, 3, 4}},
-		{"a jump at time 0", "", along("0,5,", "0,0,", "0.5,2,"), []float64{0, 1, 2}},
-		{"a jump at the first key", "", along("0.5,5,", "0.5,6,"), []float64{5, 5, 6, 6}},
-		{"two cubic keys ease as 3u²−2u³", "", along("0,0,cubic", "1,32,cubic"), []float64{0, 5, 16, 27, 32, 32}},
-		{"a cubic does not reach across a jump", "", along("0,0,cubic", "1,32,cubic", "1,100,cubic", "2,132,cubic"), []float64{0, 5, 16, 27, 100, 105, 116, 127, 132}},
-		{"loop", "params: {loop: true}", along("0,0,", "0.75,3,"), []float64{0, 1, 2, 0, 1, 2, 0}},
-		{"a loop counts from time 0", "params: {loop: true}", along("0.5,0,", "1,2,"), []float64{0, 0, 0, 1, 0, 0, 0, 1}},
-		{"a loop of 2½ ticks", "params: {loop: true}", along("0,0,", "0.625,5,"), []float64{0, 2, 4, 1, 3, 0, 2, 4, 1, 3, 0}},
-		{"a loop of no length", "params: {loop: true}", along("0,3,"), []float64{3, 3, 3}},
-		{"window", "window: {start: 0.5s, end: 5}", along("0,0,", "2,8,"), []float64{-1, -1, 0, 1, 2, 2, 2}},
-		{"a loop in a window", "window: {start: 1}, params: {loop: true}", along("0,0,", "0.5,2,"), []float64{-1, 0, 1, 0, 1}},
+		{"linear with both ends held", "", keysAlongX("0.5,2,", "1.5,6,"), []float64{2, 2, 2, 3, 4, 5, 6, 6, 6}},
+		{"keys out of order", "", keysAlongX("1,4,", "0,0,", "0.5,6,"), []float64{0, 3, 6, 5, 4, 4}},
+		{"keys between ticks", "", keysAlongX("0.125,0,", "0.625,4,"), []float64{0, 1, 3, 4}},
+		{"keys before time 0", "", keysAlongX("-1,0,", "1,8,"), []float64{4, 5, 6, 7, 8, 8}},
+		{"one key", "", keysAlongX("1,7,"), []float64{7, 7, 7, 7, 7, 7}},
+		{"step", "", keysAlongX("0,1,step", "0.5,2,step", "0.8,3,step"), []float64{1, 1, 2, 2, 3, 3}},
+		{"a key sets the way to the next", "", keysAlongX("0,0,step", "0.5,2,linear", "1,4,step"), []float64{0, 0, 2, 3, 4}},
+		{"a jump is in file order", "", keysAlongX("0.5,2,", "1,12,", "0.5,10,", "0,0,"), []float64{0, 1, 10, 11, 12}},
+		{"a jump down", "", keysAlongX("0,0,", "0.5,10,", "0.5,2,", "1,4,"), []float64{0, 5, 2, 3, 4}},
+		{"a jump at time 0", "", keysAlongX("0,5,", "0,0,", "0.5,2,"), []float64{0, 1, 2}},
+		{"a jump at the first key", "", keysAlongX("0.5,5,", "0.5,6,"), []float64{5, 5, 6, 6}},
+		{"two cubic keys ease as 3u²−2u³", "", keysAlongX("0,0,cubic", "1,32,cubic"), []float64{0, 5, 16, 27, 32, 32}},
+		{"a cubic does not reach across a jump", "", keysAlongX("0,0,cubic", "1,32,cubic", "1,100,cubic", "2,132,cubic"), []float64{0, 5, 16, 27, 100, 105, 116, 127, 132}},
+		{"loop", "params: {loop: true}", keysAlongX("0,0,", "0.75,3,"), []float64{0, 1, 2, 0, 1, 2, 0}},
+		{"a loop counts from time 0", "params: {loop: true}", keysAlongX("0.5,0,", "1,2,"), []float64{0, 0, 0, 1, 0, 0, 0, 1}},
+		{"a loop of 2½ ticks", "params: {loop: true}", keysAlongX("0,0,", "0.625,5,"), []float64{0, 2, 4, 1, 3, 0, 2, 4, 1, 3, 0}},
+		{"a loop of no length", "params: {loop: true}", keysAlongX("0,3,"), []float64{3, 3, 3}},
+		{"window", "window: {start: 0.5s, end: 5}", keysAlongX("0,0,", "2,8,"), []float64{-1, -1, 0, 1, 2, 2, 2}},
+		{"a loop in a window", "window: {start: 1}, params: {loop: true}", keysAlongX("0,0,", "0.5,2,"), []float64{-1, 0, 1, 0, 1}},
 		{"params.object", "params: {object: a}", "time,x,y,z\n0,0,0,0\n1,4,0,0\n", []float64{0, 1, 2, 3, 4}},
 		{"params.object fills empty cells", "params: {object: a}", "oid,time,x,y,z\n,0,0,0,0\nb,0,9,9,9\nscene/a,0.5,2,0,0\n,1,0,0,0\n", []float64{0, 1, 2, 1, 0}},
 		{"timestamps count from the earliest", "", "oid,timestamp,x,y,z\na,1700000001.1,4,0,0\na,1700000000.1,0,0,0\n", []float64{0, 1, 2, 3, 4}},
@@ -94,8 +94,8 @@ func TestPositionAtEachTick(t *testing.T) {
 // Between keys with two neighbours, a Catmull-Rom curve is exact for a line
 // whatever the spacing, and for a parabola where the spacing is even.
 func TestCubicReproducesPolynomials(t *testing.T) {
-	line := play(t, 10, "", along("0,0,cubic", "1,3,cubic", "3,9,cubic", "3.5,10.5,cubic", "7,21,cubic"))
-	parabola := play(t, 10, "", along("0,0,cubic", "1,1,cubic", "2,4,cubic", "3,9,cubic", "4,16,cubic", "5,25,cubic"))
+	line := play(t, 10, "", keysAlongX("0,0,cubic", "1,3,cubic", "3,9,cubic", "3.5,10.5,cubic", "7,21,cubic"))
+	parabola := play(t, 10, "", keysAlongX("0,0,cubic", "1,1,cubic", "2,4,cubic", "3,9,cubic", "4,16,cubic", "5,25,cubic"))
 	for tick := int64(10); tick <= 35; tick++ {
 		time := float64(tick) / 10
 		line.To(tick).ExpectAt("a", 3*time, 0, 0)
@@ -103,8 +103,8 @@ func TestCubicReproducesPolynomials(t *testing.T) {
 	}
 }
 
-func TestRotationTakesTheShortestArcAtAnEvenPace(t *testing.T) {
-	w := play(t, 10, "", turning("linear", 0, 120, 390))
+func TestRotationTakesTheShortestArcAtConstantSpeed(t *testing.T) {
+	w := play(t, 10, "", keysAboutZ("linear", 0, 120, 390))
 	for tick := range int64(11) {
 		w.To(tick).ExpectTurned("a", aboutZ(12*float64(tick)))
 	}
@@ -114,7 +114,7 @@ func TestRotationTakesTheShortestArcAtAnEvenPace(t *testing.T) {
 }
 
 func TestCubicRotationIgnoresTheSignOfAKey(t *testing.T) {
-	plain, flipped := play(t, 10, "", turning("cubic", 0, 40, 80, 120)), play(t, 10, "", turning("cubic", 360, 40, 440, 120))
+	plain, flipped := play(t, 10, "", keysAboutZ("cubic", 0, 40, 80, 120)), play(t, 10, "", keysAboutZ("cubic", 360, 40, 440, 120))
 	for tick := range int64(31) {
 		q := plain.To(tick).Rotation("a")
 		flipped.To(tick).ExpectTurned("a", q)
@@ -128,7 +128,7 @@ func TestCubicRotationIgnoresTheSignOfAKey(t *testing.T) {
 }
 
 func TestATimeNearATickIsThatTick(t *testing.T) {
-	w := play(t, 100, "", along("0,0,step", "0.07,1,step", "0.0800009,2,step", "0.090002,3,step"))
+	w := play(t, 100, "", keysAlongX("0,0,step", "0.07,1,step", "0.0800009,2,step", "0.090002,3,step"))
 	for i, x := range []float64{0, 1, 2, 2, 3} {
 		w.To(int64(6+i)).ExpectAt("a", x, 0, 0)
 	}
@@ -136,8 +136,8 @@ func TestATimeNearATickIsThatTick(t *testing.T) {
 
 // At 60 Hz, 0.33 s is 99/5 ticks and 0.11 s is 33/5, so whole numbers give the answer.
 func TestAFractionalLoopDoesNotDrift(t *testing.T) {
-	ramp := play(t, 60, "params: {loop: true}", along("0,0,", "0.33,0.099,"))
-	stairs := play(t, 60, "params: {loop: true}", along("0,0,step", "0.11,1,step", "0.22,2,step", "0.33,3,step"))
+	ramp := play(t, 60, "params: {loop: true}", keysAlongX("0,0,", "0.33,0.099,"))
+	stairs := play(t, 60, "params: {loop: true}", keysAlongX("0,0,step", "0.11,1,step", "0.22,2,step", "0.33,3,step"))
 	for _, first := range []int64{0, 216_000, 5_184_000} {
 		for tick := first; tick < first+200; tick++ {
 			if err := errors.Join(ramp.SeekTo(tick), stairs.SeekTo(tick)); err != nil {
@@ -150,7 +150,7 @@ func TestAFractionalLoopDoesNotDrift(t *testing.T) {
 }
 
 func TestALoopIsAsLongAsTheLongestTrack(t *testing.T) {
-	w := play(t, 1, "params: {loop: true}", along("0,0,", "2,2,")+"b,0,0,4,0,\n")
+	w := play(t, 1, "params: {loop: true}", keysAlongX("0,0,", "2,2,")+"b,0,0,4,0,\n")
 	for tick, x := range []float64{0, 1, 2, 2, 0, 1} {
 		w.To(int64(tick)).ExpectAt("a", x, 0, 0)
 	}
@@ -177,7 +177,7 @@ func TestColorStaysInRangeAndOutOfTheHash(t *testing.T) {
 	}
 }
 
-func TestAnObjectHoldsStillWhileItIsOff(t *testing.T) {
+func TestADisabledObjectIsNotMoved(t *testing.T) {
 	w := play(t, 1, "", "oid,time,position,enabled\na,0,\"[0,0,0]\",true\na,2,,false\na,4.5,,true\na,8,\"[8,0,0]\",\n")
 	for tick, x := range []float64{0, 1, 1, 1, 1, 5, 6} {
 		w.To(int64(tick)).ExpectAt("a", x, 0, 0)
@@ -187,20 +187,20 @@ func TestAnObjectHoldsStillWhileItIsOff(t *testing.T) {
 	}
 }
 
-func TestAnObjectOutsideItsWindowHoldsStill(t *testing.T) {
+func TestAnObjectOutsideItsWindowIsNotMoved(t *testing.T) {
 	w := testscene.Build(t, registry(), `
 rate: 1
 members:
   - {id: scene, objects: [{oid: a}], window: {start: 2, end: 4}}
   - {id: reel, timeline: keys.csv}
-`, "keys.csv", along("0,10,", "8,18,")).Load(t, 1)
+`, "keys.csv", keysAlongX("0,10,", "8,18,")).Load(t, 1)
 	for tick, x := range []float64{10, 10, 12, 13, 13, 13} {
 		w.To(int64(tick)).ExpectAt("a", x, 0, 0)
 	}
 }
 
 func TestATrackFollowsPlayTime(t *testing.T) {
-	w := play(t, 1, "", along("0,0,", "8,8,"))
+	w := play(t, 1, "", keysAlongX("0,0,", "8,8,"))
 	w.Send(2, "reset", "")
 	w.Send(4, "pause", "")
 	w.Send(6, "resume", "")
@@ -217,14 +217,14 @@ func TestLasts(t *testing.T) {
 		"window: {start: 1s, end: 11s}": 110,
 		"params: {loop: true}":          0,
 	} {
-		if got := play(t, 10, member, along("0,0,", "12.05,1,")).Lasts(); got != want {
+		if got := play(t, 10, member, keysAlongX("0,0,", "12.05,1,")).Lasts(); got != want {
 			t.Errorf("with {%s} the tracks last %d ticks, want %d", member, got, want)
 		}
 	}
 }
 
 // Playing, or walking back through, so many ticks would not end.
-func TestSeekingFarTakesNoLonger(t *testing.T) {
+func TestAFarSeekTakesConstantTime(t *testing.T) {
 	const far = 4_000_000_000_039
 	for name, c := range map[string]struct {
 		rows string
@@ -257,13 +257,13 @@ members:
 	testscene.ExpectMention(t, testscene.Refusal(t, registry(), fmt.Sprintf(two, "position")), "scene.yaml:5", `position of "a"`, "first and second")
 }
 
-func TestBadKeysAreRefusedAtTheirPlace(t *testing.T) {
+func TestBadKeysAreRejectedWithTheirLocation(t *testing.T) {
 	for keys, parts := range map[string][]string{
-		along("0,0,", "1,0,smooth"): {"keys.csv:3", "smooth"},
-		along("0,0,", ",1,"):        {"keys.csv:3", "time"},
-		along("1e12,0,"):            {"keys.csv:2", "time"},
-		"oid,time\nghost,0\n":       {"keys.csv:2", "ghost"},
-		"time,x,y,z\n0,1,2,3\n":     {"keys.csv", "oid"},
+		keysAlongX("0,0,", "1,0,smooth"): {"keys.csv:3", "smooth"},
+		keysAlongX("0,0,", ",1,"):        {"keys.csv:3", "time"},
+		keysAlongX("1e12,0,"):            {"keys.csv:2", "time"},
+		"oid,time\nghost,0\n":            {"keys.csv:2", "ghost"},
+		"time,x,y,z\n0,1,2,3\n":          {"keys.csv", "oid"},
 	} {
 		testscene.ExpectMention(t, testscene.Refusal(t, registry(), manifest(60, ""), "keys.csv", keys), parts...)
 	}

@@ -9,13 +9,13 @@ import (
 
 // track is the keys of one property of one object.
 type track[T comparable] struct {
-	reel    *reel
-	object  scene.Row
-	playing scene.Interval // inside both the reel's window and the object's
-	times   []float64      // in ticks, never falling
-	values  []T
-	ways    []interpolation // from each key to the next
-	curve   *curve[T]       // nil for a property that can only step
+	sequence       *sequence
+	object         scene.Row
+	active         scene.Interval // inside both the reel's window and the object's
+	times          []float64      // in ticks, never falling
+	values         []T
+	interpolations []interpolation // from each key to the next
+	curve          *curve[T]       // nil for a property that can only step
 }
 
 // tracks is every track of one property.
@@ -25,28 +25,28 @@ type tracks[T comparable] struct {
 	column *runtime.Column[T] // once they are bound
 }
 
-func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell func(row) scene.Opt[T], c *curve[T]) tracks[T] {
+func tracksOf[T comparable](l *runtime.Loader, sequences []*sequence, name string, cell func(row) scene.Opt[T], c *curve[T]) tracks[T] {
 	var all []*track[T]
-	owners := map[scene.Row]*reel{}
-	for _, r := range reels {
-		for i, key := range r.rows {
+	owners := map[scene.Row]*sequence{}
+	for _, seq := range sequences {
+		for i, key := range seq.rows {
 			value := cell(key)
 			if !value.Set {
 				continue
 			}
 			switch owner := owners[key.Object]; owner {
 			case nil:
-				own := l.Bundle().MemberOf(key.Object).Window.Ticks(r.rate)
-				playing := scene.Interval{Start: max(own.Start, r.window.Start), End: min(own.End, r.window.End)}
-				owners[key.Object], all = r, append(all, &track[T]{reel: r, object: key.Object, playing: playing, curve: c})
-			case r:
+				own := l.Bundle().MemberOf(key.Object).Window.Ticks(seq.rate)
+				playing := scene.Interval{Start: max(own.Start, seq.window.Start), End: min(own.End, seq.window.End)}
+				owners[key.Object], all = seq, append(all, &track[T]{sequence: seq, object: key.Object, active: playing, curve: c})
+			case seq:
 			default:
-				l.Fail(r.member.Errorf(portName, i, "%s of %q is claimed by both %s and %s", name, l.Bundle().Ref(key.Object), owner.member.ID, r.member.ID).
+				l.Fail(seq.member.Errorf(portName, i, "%s of %q is claimed by both %s and %s", name, l.Bundle().Ref(key.Object), owner.member.ID, seq.member.ID).
 					Hintf("put all the keys of one property of an object in one timeline"))
 				return tracks[T]{Set: runtime.Select(l, []*track[T]{}, nil), l: l}
 			}
 			t := all[len(all)-1] // rows are sorted by object
-			t.times, t.values, t.ways = append(t.times, r.rate.Ticks(key.Time)), append(t.values, value.Value), append(t.ways, key.Interpolation)
+			t.times, t.values, t.interpolations = append(t.times, seq.rate.Ticks(key.Time)), append(t.values, value.Value), append(t.interpolations, key.Interpolation)
 		}
 	}
 	return tracks[T]{Set: runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated(), l: l}
@@ -54,7 +54,7 @@ func tracksOf[T comparable](l *runtime.Loader, reels []*reel, name string, cell 
 
 // bind has the tracks write their property. switches are the tracks of enabled,
 // and nil for those themselves, which play whether their object is on or not.
-func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) tracks[T] {
+func (ts tracks[T]) bind(property runtime.Property[T], enabledTracks *tracks[bool]) tracks[T] {
 	if ts.Len() == 0 {
 		return ts
 	}
@@ -64,7 +64,7 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) t
 		ts.Each(runtime.Start, func(s *runtime.Span[*track[T]]) {
 			values := column.Write(s)
 			for i, t := range s.Rows {
-				if t.driven() == driven && t.reel.window.Contains(0) {
+				if t.driven() == driven && t.sequence.window.Contains(0) {
 					values[i] = t.at(0)
 				}
 			}
@@ -77,9 +77,9 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) t
 	ts.Each(runtime.Before, func(s *runtime.Span[*track[T]]) {
 		now := column.Read(s)
 		for i, t := range s.Rows {
-			play, plays := s.Play, t.playing.Contains(s.Play)
-			if plays && switches != nil && !s.Enabled(t.object) {
-				play, plays = lastOn(switches, t.object, s.From, s.Play-1)
+			play, plays := s.Play, t.active.Contains(s.Play)
+			if plays && enabledTracks != nil && !s.Enabled(t.object) {
+				play, plays = lastEnabledTick(enabledTracks, t.object, s.From, s.Play-1)
 			}
 			if !plays {
 				continue
@@ -92,13 +92,13 @@ func (ts tracks[T]) bind(property runtime.Property[T], switches *tracks[bool]) t
 	return ts
 }
 
-func (t *track[T]) driven() bool { return t.reel.clock != nil }
+func (t *track[T]) driven() bool { return t.sequence.clock != nil }
 
 // keyAt returns the last key that is not after a local time, or −1.
 func (t *track[T]) keyAt(local float64) int {
 	lo, hi := 0, len(t.times)
 	for lo < hi {
-		if mid := (lo + hi) / 2; t.times[mid] <= local+t.reel.slack {
+		if mid := (lo + hi) / 2; t.times[mid] <= local+t.sequence.tolerance {
 			lo = mid + 1
 		} else {
 			hi = mid
@@ -108,16 +108,16 @@ func (t *track[T]) keyAt(local float64) int {
 }
 
 // at returns the track's value at a play tick.
-func (t *track[T]) at(play int64) T { return t.atLocal(t.reel.local(play)) }
+func (t *track[T]) at(play int64) T { return t.atLocal(t.sequence.local(play)) }
 
 func (t *track[T]) atLocal(local float64) T {
 	i := t.keyAt(local)
-	if i < 0 || i == len(t.times)-1 || t.curve == nil || t.ways[i] == step || local <= t.times[i] {
+	if i < 0 || i == len(t.times)-1 || t.curve == nil || t.interpolations[i] == step || local <= t.times[i] {
 		return t.values[max(i, 0)]
 	}
-	part := (local - t.times[i]) / (t.times[i+1] - t.times[i])
-	if t.ways[i] == cubic {
-		return t.curve.whole(t.hermite(i, part))
+	fraction := (local - t.times[i]) / (t.times[i+1] - t.times[i])
+	if t.interpolations[i] == cubic {
+		return t.curve.fromParts(t.hermite(i, fraction))
 	}
-	return t.curve.whole(t.curve.parts(t.curve.linear(t.values[i], t.values[i+1], part)))
+	return t.curve.fromParts(t.curve.toParts(t.curve.linear(t.values[i], t.values[i+1], fraction)))
 }

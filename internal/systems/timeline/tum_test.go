@@ -16,13 +16,13 @@ import (
 const groundTruth = "../../../../shared/data/public/freiburg1_xyz-groundtruth.txt"
 
 // measured is one line of the file.
-type measured struct {
+type sample struct {
 	time     float64 // in seconds from the first
 	position [3]float64
 	rotation [4]float64
 }
 
-func readGroundTruth(t *testing.T) (poses []measured) {
+func readGroundTruth(t *testing.T) (poses []sample) {
 	t.Helper()
 	text, err := os.ReadFile(groundTruth)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -46,13 +46,13 @@ func readGroundTruth(t *testing.T) (poses []measured) {
 			first = n[0]
 		}
 		length := math.Sqrt(n[4]*n[4] + n[5]*n[5] + n[6]*n[6] + n[7]*n[7])
-		poses = append(poses, measured{(n[0] - first) / 1e4, [3]float64(n[1:4]), [4]float64{n[4] / length, n[5] / length, n[6] / length, n[7] / length}})
+		poses = append(poses, sample{(n[0] - first) / 1e4, [3]float64(n[1:4]), [4]float64{n[4] / length, n[5] / length, n[6] / length, n[7] / length}})
 	}
 	return poses
 }
 
 // between is the textbook lerp and slerp, as x, y, z, qx, qy, qz, qw.
-func between(a, b measured, time float64) (pose []float64) {
+func interpolate(a, b sample, time float64) (pose []float64) {
 	u := min((time-a.time)/(b.time-a.time), 1)
 	for k := range a.position {
 		pose = append(pose, (1-u)*a.position[k]+u*b.position[k])
@@ -71,7 +71,7 @@ func between(a, b measured, time float64) (pose []float64) {
 	return pose
 }
 
-func TestATUMTrajectoryPlaysAsItIs(t *testing.T) {
+func TestATUMTrajectoryPlaysWithoutConversion(t *testing.T) {
 	poses := readGroundTruth(t)
 	w := testscene.Open(t, registry(), groundTruth).Load(t, 1)
 	if want := int64(math.Ceil(poses[len(poses)-1].time * 60)); len(poses) != 3000 || w.Lasts() != want {
@@ -83,7 +83,7 @@ func TestATUMTrajectoryPlaysAsItIs(t *testing.T) {
 		for len(poses) > 2 && poses[1].time <= time {
 			poses = poses[1:]
 		}
-		want := between(poses[0], poses[1], time)
+		want := interpolate(poses[0], poses[1], time)
 		p, q := w.To(tick).Position("object_0"), w.Rotation("object_0")
 		if q.X*want[3]+q.Y*want[4]+q.Z*want[5]+q.W*want[6] < 0 {
 			q = q.Neg()

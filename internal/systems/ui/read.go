@@ -25,7 +25,7 @@ func Read(f *state.Frame) (readings []Reading) {
 		if !found {
 			return readings
 		}
-		rows, err := state.Read[stored](f, name, fieldName(n))
+		rows, err := state.Read[fieldValue](f, name, fieldName(n))
 		if err != nil || len(rows) != 1 {
 			continue
 		}

@@ -34,7 +34,7 @@ type row struct {
 
 // stored is a readout's field. It holds the bits of float64s, so that a NaN or
 // an infinity does not fail the run.
-type stored struct {
+type fieldValue struct {
 	Type   uint32 // an expr.Type; 0 outside the member's window
 	Object scene.Row
 	Bits   [4]uint64
@@ -44,7 +44,7 @@ type readout struct {
 	window scene.Interval
 	object scene.Row
 	value  *expr.Program
-	field  runtime.Value[stored]
+	field  runtime.Value[fieldValue]
 }
 
 type system struct{ readouts []readout }
@@ -59,9 +59,9 @@ func System() runtime.System {
 			s := &system{}
 			l.Pure()
 			l.Prepare(func() error { return s.prepare(l, port) })
-			l.OnLast(runtime.Start, s.show)
-			l.On(runtime.Step, s.hide)
-			l.On(runtime.After, s.show)
+			l.OnLast(runtime.Start, s.evaluate)
+			l.On(runtime.Step, s.clearOutsideWindow)
+			l.On(runtime.After, s.evaluate)
 			return nil
 		},
 	}
@@ -92,7 +92,7 @@ func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
 			}
 			out.value = expr.Compile(l, scope, "value", r.Value, expr.Any)
 			tags := runtime.Tags(reflect.StructTag(`lsd:",hidden" label:` + strconv.Quote(r.Name)))
-			out.field = runtime.PerWorld(l, fieldName(len(s.readouts)), stored{}, runtime.Unhashed(), tags)
+			out.field = runtime.PerWorld(l, fieldName(len(s.readouts)), fieldValue{}, runtime.Unhashed(), tags)
 			s.readouts = append(s.readouts, out)
 		}
 	}
@@ -101,32 +101,32 @@ func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
 
 // hide clears the readouts whose window has ended. It runs in Step, since After
 // is left out once all the windows have.
-func (s *system) hide(t *runtime.Tick) error {
+func (s *system) clearOutsideWindow(t *runtime.Tick) error {
 	for _, r := range s.readouts {
 		if !r.window.Contains(t.Play) {
-			r.put(t, stored{})
+			r.write(t, fieldValue{})
 		}
 	}
 	return nil
 }
 
-func (s *system) show(t *runtime.Tick) error {
+func (s *system) evaluate(t *runtime.Tick) error {
 	for _, r := range s.readouts {
 		if !r.window.Contains(t.Play) {
 			continue
 		}
-		now := stored{Type: uint32(r.value.Type), Object: r.object}
-		for k, x := range r.value.One(t.View, r.object) {
+		now := fieldValue{Type: uint32(r.value.Type), Object: r.object}
+		for k, x := range r.value.Eval(t.View, r.object) {
 			if now.Bits[k] = math.Float64bits(x); math.IsNaN(x) {
 				now.Bits[k] = quietNaN
 			}
 		}
-		r.put(t, now)
+		r.write(t, now)
 	}
 	return nil
 }
 
-func (r readout) put(t *runtime.Tick, now stored) {
+func (r readout) write(t *runtime.Tick, now fieldValue) {
 	if now != r.field.Read() {
 		*r.field.Write(t) = now
 	}

@@ -52,7 +52,7 @@ func compile(ctx context.Context, t target, dir string, patterns []string) ([]go
 		if ctx.Err() != nil {
 			return nil, "", ctx.Err()
 		}
-		return nil, "", fmt.Errorf("go list: %w%s", err, complaints(stderr.String()))
+		return nil, "", fmt.Errorf("go list: %w%s", err, diagnostics(stderr.String()))
 	}
 
 	var packages []goPackage
@@ -65,7 +65,7 @@ func compile(ctx context.Context, t target, dir string, patterns []string) ([]go
 	}
 	// The go command only warns of a wildcard that matches nothing.
 	if len(packages) == 0 || strings.Contains(stderr.String(), "\" matched no packages\n") {
-		return nil, "", fmt.Errorf("a pattern matches no package%s", complaints(stderr.String()))
+		return nil, "", fmt.Errorf("a pattern matches no package%s", diagnostics(stderr.String()))
 	}
 	return packages, stderr.String(), nil
 }

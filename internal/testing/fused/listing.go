@@ -50,7 +50,7 @@ func scanListing(target, listing string) (findings []Finding, listed map[string]
 
 // complaints returns what the go command printed apart from assembly, each line
 // after a newline.
-func complaints(output string) string {
+func diagnostics(output string) string {
 	assembly := regexp.MustCompile(`^(# |\t0x|\trel )| S[A-Z]+ .*size=\d`)
 	var text strings.Builder
 	for line := range strings.Lines(output) {

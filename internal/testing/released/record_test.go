@@ -20,71 +20,71 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-var number = flag.String("record", "", "record the folder of a new release with this `number`")
+var releaseNumber = flag.String("record", "", "record the folder of a new release with this `number`")
 
 const fuseScene = "../fuse.yaml"
 
 func TestRecordARelease(t *testing.T) {
-	if *number == "" {
+	if *releaseNumber == "" {
 		t.Skip("give -record N to record a new release")
 	}
-	folder := filepath.Join(releases, *number)
+	folder := filepath.Join(releases, *releaseNumber)
 	check(t, os.Mkdir(folder, 0o755)) // never one that is there
 	t.Chdir(folder)
-	questions := recordScenes(t)
+	commandLines := recordScenes(t)
 	recordEndings(t)
 	traces, err := filepath.Glob("*.lsdt")
 	check(t, err)
 	for _, name := range traces {
-		questions = append(questions, about(t, name)...)
+		commandLines = append(commandLines, commandsForTrace(t, name)...)
 	}
 	var answers bytes.Buffer
-	for _, args := range questions {
-		a := ask(t, args...)
+	for _, args := range commandLines {
+		a := runCLI(t, args...)
 		dropWording(a)
 		check(t, json.NewEncoder(&answers).Encode(a))
 	}
 	check(t, os.WriteFile(answersFile, answers.Bytes(), 0o644))
 }
 
-func do(t *testing.T, status int, args ...string) {
+func expectStatus(t *testing.T, status int, args ...string) {
 	t.Helper()
-	if a := ask(t, args...); a.Status != status {
+	if a := runCLI(t, args...); a.Status != status {
 		t.Fatalf("lsd %s: exit status %d, want %d: %v", strings.Join(args, " "), a.Status, status, a.JSON)
 	}
 }
 
 // recordScenes records and builds each scene, with the details in turn, and returns the runs whose hashes must stay.
-func recordScenes(t *testing.T) (questions [][]string) {
+func recordScenes(t *testing.T) (commandLines [][]string) {
 	scenes, err := filepath.Glob("../scenes/*/scene.yaml")
 	check(t, err)
 	details := []string{"checkpoints", "hashes", "checkpoints", "frames"}
 	for i, path := range scenes {
 		name := filepath.Base(filepath.Dir(path))
-		do(t, 0, "run", path, "-o", name+".lsdt", "--detail", details[i%len(details)], "--checkpoint-every", "100")
-		do(t, 0, "build", path, "-o", "built/"+name)
-		questions = append(questions, []string{"run", path}, []string{"run", "built/" + name})
+		expectStatus(t, 0, "run", path, "-o", name+".lsdt", "--detail", details[i%len(details)], "--checkpoint-every", "100")
+		expectStatus(t, 0, "build", path, "-o", "built/"+name)
+		commandLines = append(commandLines, []string{"run", path}, []string{"run", "built/" + name})
 	}
 	for _, e := range examples.List() {
-		ask(t, "run", "--example", e.Name, "-o", "example-"+e.Name+".lsdt", "--ticks", "240", "--label", "release="+*number) // cut short, some fail a check
+		runCLI(t, "run", "--example", e.Name, "-o", "example-"+e.Name+".lsdt", "--ticks", "240", "--label", "release="+*releaseNumber) // cut short, some fail a check
 	}
-	do(t, 0, "run", "../../../examples/flock", "-o", "attached.lsdt", "--ticks", "120", "--detail", "frames")
-	do(t, 0, "run", fuseScene, "-o", "random.lsdt", "--random-inputs", "7", "--rate", "50", "--set", "player/ball.speed=3")
-	return append(questions, []string{"run", fuseScene, "--random-inputs", "7"}, []string{"gate", "random.lsdt"})
+	expectStatus(t, 0, "run", "../../../examples/flock", "-o", "attached.lsdt", "--ticks", "120", "--detail", "frames")
+	expectStatus(t, 0, "run", fuseScene, "-o", "random.lsdt", "--random-inputs", "7", "--rate", "50", "--set", "player/ball.speed=3")
+	return append(commandLines, []string{"run", fuseScene, "--random-inputs", "7"}, []string{"gate", "random.lsdt"})
 }
 
 func recordEndings(t *testing.T) {
 	for ending, status := range map[string]int{"panic": 2, "error": 2, "nan": 2, "check": 1, "end": 1} {
-		do(t, status, "run", fuseScene, "-o", "failed-"+ending+".lsdt", "--set", "fuse/ball.ends="+ending)
+		expectStatus(t, status, "run", fuseScene, "-o", "failed-"+ending+".lsdt", "--set", "fuse/ball.ends="+ending)
 	}
-	check(t, os.WriteFile("live.lsdt", live(t, (*replay.Recorder).Close), 0o644))
-	check(t, os.WriteFile("interrupted.lsdt", live(t, (*replay.Recorder).Interrupt), 0o644))
-	check(t, os.WriteFile("killed.partial.bin", live(t, func(*replay.Recorder) error { return nil }), 0o644))
-	do(t, 0, "recover", "killed.partial.bin", "-o", "recovered.lsdt")
+	check(t, os.WriteFile("live.lsdt", recordLive(t, (*replay.Recorder).Close), 0o644))
+	check(t, os.WriteFile("interrupted.lsdt", recordLive(t, (*replay.Recorder).Interrupt), 0o644))
+	check(t, os.WriteFile("killed.partial.bin", recordLive(t, func(*replay.Recorder) error { return nil }), 0o644))
+	expectStatus(t, 0, "recover", "killed.partial.bin", "-o", "recovered.lsdt")
 }
 
 // live records as a program does: with samples, commands, a reset and a restore.
-func live(t *testing.T, end func(*replay.Recorder) error) []byte {
+func recordLive(t *testing.T, end func(*replay.Recorder) error) []byte {
 	project, err := scene.Build(fuseScene, scene.Options{Roles: registry().Roles()})
 	check(t, err)
 	w, err := runtime.Load(t.Context(), project.Bundle, registry(), runtime.Options{})
@@ -114,20 +114,20 @@ func live(t *testing.T, end func(*replay.Recorder) error) []byte {
 }
 
 // about returns what is asked of every trace.
-func about(t *testing.T, name string) [][]string {
+func commandsForTrace(t *testing.T, name string) [][]string {
 	r, err := trace.OpenFile(name)
 	check(t, err)
 	defer r.Close()
 	late, bundle := fmt.Sprint(r.Ending().Tick*3/4), r.Header().Bundle
-	questions := [][]string{
+	commandLines := [][]string{
 		{"replay", name},
 		{"describe", name, "--at", late, "--object", bundle.Ref(scene.Row(bundle.Len() - 1))},
 		{"export", name, "-o", scratch + "/poses.csv", "--from", late},
 	}
 	if name == "recovered.lsdt" {
-		questions = append(questions, []string{"recover", "killed.partial.bin", "-o", scratch + "/again.lsdt"})
+		commandLines = append(commandLines, []string{"recover", "killed.partial.bin", "-o", scratch + "/again.lsdt"})
 	}
-	return questions
+	return commandLines
 }
 
 // dropWording removes what is no promise: prose, paths, and all of a description but the state.

@@ -37,7 +37,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func ask(t *testing.T, args ...string) answer {
+func runCLI(t *testing.T, args ...string) answer {
 	t.Helper()
 	line := []string{"--json"}
 	for _, arg := range args {
@@ -53,37 +53,37 @@ func ask(t *testing.T, args ...string) answer {
 }
 
 // broken returns the first place at which today's JSON lacks or contradicts a release's. It may have more.
-func broken(path string, then, now any) string {
-	switch then := then.(type) {
+func firstMismatch(path string, stored, current any) string {
+	switch then := stored.(type) {
 	case map[string]any:
-		now, _ := now.(map[string]any)
+		current, _ := current.(map[string]any)
 		for key, value := range then {
-			if _, ok := now[key]; !ok {
+			if _, ok := current[key]; !ok {
 				return path + "." + key + " is gone"
 			}
-			if place := broken(path+"."+key, value, now[key]); place != "" {
-				return place
+			if mismatch := firstMismatch(path+"."+key, value, current[key]); mismatch != "" {
+				return mismatch
 			}
 		}
 	case []any:
-		now, _ := now.([]any)
-		if len(now) != len(then) {
-			return fmt.Sprintf("%s has %d items, not %d", path, len(now), len(then))
+		current, _ := current.([]any)
+		if len(current) != len(then) {
+			return fmt.Sprintf("%s has %d items, not %d", path, len(current), len(then))
 		}
 		for i := range then {
-			if place := broken(fmt.Sprintf("%s[%d]", path, i), then[i], now[i]); place != "" {
-				return place
+			if mismatch := firstMismatch(fmt.Sprintf("%s[%d]", path, i), then[i], current[i]); mismatch != "" {
+				return mismatch
 			}
 		}
 	default:
-		if then != now {
-			return fmt.Sprintf("%s is %v, not %v", path, now, then)
+		if then != current {
+			return fmt.Sprintf("%s is %v, not %v", path, current, then)
 		}
 	}
 	return ""
 }
 
-func folders(t *testing.T) []string {
+func releaseFolders(t *testing.T) []string {
 	t.Helper()
 	found, err := filepath.Glob(releases + "/[0-9]*")
 	if check(t, err); found == nil {
@@ -92,18 +92,18 @@ func folders(t *testing.T) []string {
 	return found
 }
 
-func TestEveryReleasesAnswersStand(t *testing.T) {
-	for _, folder := range folders(t) {
+func TestEveryReleasesAnswersStillHold(t *testing.T) {
+	for _, folder := range releaseFolders(t) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			t.Chdir(folder)
 			text, err := os.ReadFile(answersFile)
 			check(t, err)
 			for line := range bytes.Lines(text) {
-				var then answer
-				check(t, json.Unmarshal(line, &then))
-				now := ask(t, then.Args...)
-				if place := broken("", then.JSON, now.JSON); place != "" || now.Status != then.Status {
-					t.Errorf("lsd %s: exit status %d (was %d); %s\n%v", strings.Join(then.Args, " "), now.Status, then.Status, place, now.JSON)
+				var stored answer
+				check(t, json.Unmarshal(line, &stored))
+				current := runCLI(t, stored.Args...)
+				if mismatch := firstMismatch("", stored.JSON, current.JSON); mismatch != "" || current.Status != stored.Status {
+					t.Errorf("lsd %s: exit status %d (was %d); %s\n%v", strings.Join(stored.Args, " "), current.Status, stored.Status, mismatch, current.JSON)
 				}
 			}
 		})
@@ -113,7 +113,7 @@ func TestEveryReleasesAnswersStand(t *testing.T) {
 // Release N must have a trace of every system and behaviour version that edition N brought.
 func TestTheReleasesCoverEverySystemDetailAndEnding(t *testing.T) {
 	var seen []any
-	for _, folder := range folders(t) {
+	for _, folder := range releaseFolders(t) {
 		paths, err := filepath.Glob(folder + "/*.lsdt")
 		check(t, err)
 		for _, path := range paths {
@@ -135,7 +135,7 @@ func TestTheReleasesCoverEverySystemDetailAndEnding(t *testing.T) {
 	}
 	for _, role := range systems.Builtin().Roles() {
 		for _, version := range append(role.Older, role) {
-			if version.Edition <= len(folders(t)) {
+			if version.Edition <= len(releaseFolders(t)) {
 				wanted = append(wanted, state.System{Name: version.Name, Version: version.Version})
 			}
 		}

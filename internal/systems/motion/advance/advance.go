@@ -9,15 +9,15 @@ import "github.com/lsd/lsd/pkg/geom"
 const lanes = 4
 
 // Path is a way to do the arithmetic. The zero value is plain Go.
-type Path struct{ vector bool }
+type Integrator struct{ simd bool }
 
 // Fastest returns the vector path if there is one, unless plain is set.
-func Fastest(plain bool) Path { return Path{vector: !plain && hasVector()} }
+func Fastest(plain bool) Integrator { return Integrator{simd: !plain && hasSIMD()} }
 
 // Linear adds dt times its rate to each value.
-func (p Path) Linear(values, rates []geom.Vec3, dt float64) {
+func (in Integrator) Linear(values, rates []geom.Vec3, dt float64) {
 	rates, done := rates[:len(values)], 0
-	if p.vector && len(values) >= lanes {
+	if in.simd && len(values) >= lanes {
 		done = len(values) / lanes * lanes
 		linear(&values[0], &rates[0], done, dt)
 	}
@@ -27,10 +27,10 @@ func (p Path) Linear(values, rates []geom.Vec3, dt float64) {
 }
 
 // Angular turns each rotation for dt seconds at its angular velocity.
-func (p Path) Angular(rotations []geom.Quat, spins []geom.Vec3, dt float64) {
+func (in Integrator) Angular(rotations []geom.Quat, spins []geom.Vec3, dt float64) {
 	spins = spins[:len(rotations)]
 	for i := 0; i < len(rotations); {
-		if rest := len(rotations) - i; p.vector && rest >= lanes {
+		if rest := len(rotations) - i; in.simd && rest >= lanes {
 			i += angular(&rotations[i], &spins[i], rest/lanes*lanes, dt/2)
 		}
 		for end := min(i+lanes, len(rotations)); i < end; i++ { // the last few, or four that the vector code stopped at

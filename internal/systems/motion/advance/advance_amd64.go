@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-func hasVector() bool { return cpu.X86.HasAVX2 }
+func hasSIMD() bool { return cpu.X86.HasAVX2 }
 
 // linear does n objects, a multiple of four above 0.
 //

@@ -4,7 +4,7 @@ package advance
 
 import "github.com/lsd/lsd/pkg/geom"
 
-func hasVector() bool { return false }
+func hasSIMD() bool { return false }
 
 func linear(*geom.Vec3, *geom.Vec3, int, float64) { panic("advance: there is no vector code") }
 

@@ -20,10 +20,10 @@ func builtinNames() []string {
 
 // Taken reports whether an expression would not find a new field by a name:
 // it is a word of the language, a system's name or another field's.
-func Taken(l *runtime.Loader, name string) bool {
+func Reserved(l *runtime.Loader, name string) bool {
 	keywords := []string{"true", "false", "nil", "and", "or", "not", "in", "let", "if", "else", "matches", "contains"}
 	return slices.Contains(keywords, name) || slices.Contains(builtinNames(), name) ||
-		slices.ContainsFunc(readable(l), func(f runtime.RawField) bool { return f.Info().Name == name || f.Info().Owner == name })
+		slices.ContainsFunc(readableFields(l), func(f runtime.RawField) bool { return f.Info().Name == name || f.Info().Owner == name })
 }
 
 // ValidName reports whether a field or an action can have a name.
@@ -39,10 +39,10 @@ func ValidName(name string) bool {
 // NameRule is the hint for a name that is not valid.
 const NameRule = "a name has lower-case letters, digits and _, and starts with a letter"
 
-func (c *compiler) name(n *ast.IdentifierNode) value {
+func (c *compiler) identifier(n *ast.IdentifierNode) value {
 	for _, b := range slices.Backward(c.lets) {
-		if b.name == n.Value && b.err {
-			return c.hint(n, "move the let inside the call", "%s is from outside this aggregate", b.name)
+		if b.name == n.Value && b.outOfScope {
+			return c.failWithHint(n, "move the let inside the call", "%s is from outside this aggregate", b.name)
 		} else if b.name == n.Value {
 			return b.value
 		}
@@ -53,9 +53,9 @@ func (c *compiler) name(n *ast.IdentifierNode) value {
 	case "False", "FALSE":
 		return boolean(c.constant(0))
 	case "time":
-		return number(c.read((*runtime.View).Time))
+		return number(c.emitUniform((*runtime.View).Time))
 	case "tick":
-		return number(c.read(func(v *runtime.View) float64 { return float64(v.Play) }))
+		return number(c.emitUniform(func(v *runtime.View) float64 { return float64(v.Play) }))
 	case "dt":
 		return number(c.constant(1 / float64(c.l.Bundle().Rate)))
 	case "pi":
@@ -64,10 +64,10 @@ func (c *compiler) name(n *ast.IdentifierNode) value {
 		up := c.l.Bundle().Up.Vector()
 		return c.literal(Vector, Value{up.X, up.Y, up.Z})
 	case "index":
-		c.needObject(n, "index")
-		return number(c.table(func(i int, _ scene.Row) float64 { return float64(i) }))
+		c.requireObject(n, "index")
+		return number(c.emitTable(func(i int, _ scene.Row) float64 { return float64(i) }))
 	}
-	if v, found := c.property(n, scene.NoRow, n.Value); found {
+	if v, found := c.lookupProperty(n, scene.NoRow, n.Value); found {
 		return v
 	}
 	known := append(builtinNames(), c.fieldNames("")...)
@@ -84,42 +84,42 @@ func (c *compiler) name(n *ast.IdentifierNode) value {
 }
 
 // property looks a name up for one object, or with NoRow for the scope's own.
-func (c *compiler) property(n ast.Node, of scene.Row, name string) (value, bool) {
+func (c *compiler) lookupProperty(n ast.Node, object scene.Row, name string) (value, bool) {
 	switch name {
 	case "authored":
-		return c.authored(n, of), true
+		return c.authored(n, object), true
 	case "penetration":
-		return c.penetration(n, of), true
+		return c.penetration(n, object), true
 	}
-	if v, found := c.field(n, of, "", name); found {
+	if v, found := c.lookupField(n, object, "", name); found {
 		return v, true
 	}
 	names := c.fieldNames(name)
-	return value{group: &group{what: name, names: names, member: func(at ast.Node, field string) (value, bool) {
-		return c.field(at, of, name, field)
+	return value{namespace: &namespace{description: name, names: names, attribute: func(at ast.Node, field string) (value, bool) {
+		return c.lookupField(at, object, name, field)
 	}}}, name != "" && names != nil
 }
 
-func (c *compiler) needObject(n ast.Node, name string) bool {
+func (c *compiler) requireObject(n ast.Node, name string) bool {
 	if c.scope.Objects == nil {
-		c.hint(n, `name one, as in object("ball").position, or give the row its objects`, "%s needs an object, and this expression is about none", name)
+		c.failWithHint(n, `name one, as in object("ball").position, or give the row its objects`, "%s needs an object, and this expression is about none", name)
 	}
 	return c.scope.Objects != nil
 }
 
 func (c *compiler) object(n ast.Node, args []ast.Node) value {
-	oid, ok := c.onlyText(n, args, "an oid", `object("ball")`)
+	oid, ok := c.stringArgument(n, args, "an oid", `object("ball")`)
 	if !ok {
 		return value{}
 	}
 	row, err := c.l.Bundle().Find(oid)
 	if err != nil {
 		cause := fault.From(err, fault.Scene)
-		return c.hint(args[0], cause.Hint, "%s", cause.Message)
+		return c.failWithHint(args[0], cause.Hint, "%s", cause.Message)
 	}
-	return value{group: &group{
-		what: "an object", names: append(c.fieldNames(""), "authored", "penetration"),
-		member: func(at ast.Node, name string) (value, bool) { return c.property(at, row, name) },
+	return value{namespace: &namespace{
+		description: "an object", names: append(c.fieldNames(""), "authored", "penetration"),
+		attribute: func(at ast.Node, name string) (value, bool) { return c.lookupProperty(at, row, name) },
 		method: func(at ast.Node, name string, args []ast.Node) (value, bool) {
 			if name != "touching" {
 				return value{}, false
@@ -130,7 +130,7 @@ func (c *compiler) object(n ast.Node, args []ast.Node) value {
 }
 
 // table emits a number that each of the scope's objects keeps for good.
-func (c *compiler) table(of func(i int, row scene.Row) float64) id {
+func (c *compiler) emitTable(of func(i int, row scene.Row) float64) valueID {
 	rows := c.scope.Objects
 	switch len(rows) {
 	case 0:
@@ -143,12 +143,12 @@ func (c *compiler) table(of func(i int, row scene.Row) float64) id {
 	for i, row := range rows {
 		values[int(row)-first] = of(i, row)
 	}
-	return c.point(func(at int) Column { return Column{Data: values[at-first:], Step: 1} })
+	return c.emitAlias(func(at int) Column { return Column{Data: values[at-first:], Stride: 1} })
 }
 
 // authored is an object as its table has it.
-func (c *compiler) authored(n ast.Node, of scene.Row) value {
-	if of == scene.NoRow && !c.needObject(n, "authored") {
+func (c *compiler) authored(n ast.Node, object scene.Row) value {
+	if object == scene.NoRow && !c.requireObject(n, "authored") {
 		return value{}
 	}
 	names, types, b := []string{"position", "rotation", "scale", "color"}, []Type{Vector, Rotation, Vector, Color}, c.l.Bundle()
@@ -156,21 +156,21 @@ func (c *compiler) authored(n ast.Node, of scene.Row) value {
 		o := b.Object(row)
 		return [...]Value{
 			{o.Position.X, o.Position.Y, o.Position.Z}, {o.Rotation.X, o.Rotation.Y, o.Rotation.Z, o.Rotation.W},
-			{o.Scale.X, o.Scale.Y, o.Scale.Z}, widen([4]float32{o.Color.R, o.Color.G, o.Color.B, o.Color.A}),
+			{o.Scale.X, o.Scale.Y, o.Scale.Z}, colorValue([4]float32{o.Color.R, o.Color.G, o.Color.B, o.Color.A}),
 		}[property]
 	}
 	made := make([]value, len(names))
-	return value{group: &group{what: "authored", names: names, member: func(_ ast.Node, name string) (value, bool) {
+	return value{namespace: &namespace{description: "authored", names: names, attribute: func(_ ast.Node, name string) (value, bool) {
 		property := slices.Index(names, name)
 		switch {
 		case property < 0:
 			return value{}, false
-		case of != scene.NoRow:
-			return c.literal(types[property], get(of, property)), true
+		case object != scene.NoRow:
+			return c.literal(types[property], get(object, property)), true
 		}
 		v := &made[property]
 		for k := 0; v.typ == Any && k < types[property].Width(); k++ {
-			v.at[k] = c.table(func(_ int, row scene.Row) float64 { return get(row, property)[k] })
+			v.parts[k] = c.emitTable(func(_ int, row scene.Row) float64 { return get(row, property)[k] })
 		}
 		v.typ = types[property]
 		return *v, true

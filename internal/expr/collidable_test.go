@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-func TestWhatCanNeverTouchIsRefused(t *testing.T) {
+func TestObjectsThatCanNeverTouchAreRejected(t *testing.T) {
 	const dynamic, kinematic, static, sensor = "body: dynamic", "body: kinematic", "body: static", ", sensor: true"
 	for _, c := range []struct {
 		a, b, glob, source string

@@ -7,12 +7,12 @@ import (
 
 // refuseBranches refuses a parent for a glTF node with children, which the
 // animation system poses in the world and so would leave behind.
-func refuseBranches(l *runtime.Loader, children *runtime.Set[link]) error {
+func rejectInnerGLTFNodes(l *runtime.Loader, children *runtime.Set[link]) error {
 	branches, _ := runtime.Capability[map[scene.Row]scene.Row](l, "animation.branches")
 	for i, r := range children.Rows() {
-		if below, found := branches[r.Object]; found {
+		if descendant, found := branches[r.Object]; found {
 			b := l.Bundle()
-			return children.Errorf(i, "%q is a glTF node with children, such as %q, which would not follow it to the parent %q", b.Ref(r.Object), b.Ref(below), b.Ref(r.Parent)).
+			return children.Errorf(i, "%q is a glTF node with children, such as %q, which would not follow it to the parent %q", b.Ref(r.Object), b.Ref(descendant), b.Ref(r.Parent)).
 				Hintf("give a parent only to nodes with no children; to place a whole model, move its root node in the file, or use the file as an object's mesh")
 		}
 	}

@@ -19,40 +19,40 @@ type player struct {
 }
 
 // stage writes the poses of all members to their objects.
-type stage struct {
+type playback struct {
 	players  []*player
 	position *runtime.Column[geom.Vec3]
 	rotation *runtime.Column[geom.Quat]
 	scale    *runtime.Column[geom.Vec3]
 }
 
-func bindStage(l *runtime.Loader, players []*player) {
-	var limbs []limb
+func bindPlayback(l *runtime.Loader, players []*player) {
+	var nodes []animatedNode
 	for _, p := range players {
-		limbs = append(limbs, p.rig...)
+		nodes = append(nodes, p.rig...)
 	}
-	all := runtime.Select(l, limbs, func(b limb) scene.Row { return b.object })
-	s := &stage{
+	all := runtime.Select(l, nodes, func(n animatedNode) scene.Row { return n.object })
+	s := &playback{
 		players:  players,
-		position: runtime.Claims(all.Where(func(b limb) bool { return b.position }), runtime.Position()),
-		rotation: runtime.Claims(all.Where(func(b limb) bool { return b.rotation }), runtime.Rotation()),
-		scale:    runtime.Claims(all.Where(func(b limb) bool { return b.scale }), runtime.Scale()),
+		position: runtime.Claims(all.Where(func(n animatedNode) bool { return n.position }), runtime.Position()),
+		rotation: runtime.Claims(all.Where(func(n animatedNode) bool { return n.rotation }), runtime.Rotation()),
+		scale:    runtime.Claims(all.Where(func(n animatedNode) bool { return n.scale }), runtime.Scale()),
 	}
 	// Start also poses the members whose windows open later, so that their objects
 	// appear in the clip's first pose.
-	l.On(runtime.Start, s.playing(func(_ *runtime.Tick, c *clock) bool { return !c.driven }))
+	l.On(runtime.Start, s.phaseFunc(func(_ *runtime.Tick, c *clock) bool { return !c.driven }))
 	l.InRound(runtime.RoundClocks, func() {
-		l.On(runtime.Start, s.playing(func(_ *runtime.Tick, c *clock) bool { return c.driven }))
+		l.On(runtime.Start, s.phaseFunc(func(_ *runtime.Tick, c *clock) bool { return c.driven }))
 	})
-	l.On(runtime.Before, s.playing(func(t *runtime.Tick, c *clock) bool { return t.Active(c.member) && c.window.Contains(t.Play) }))
+	l.On(runtime.Before, s.phaseFunc(func(t *runtime.Tick, c *clock) bool { return t.Active(c.member) && c.window.Contains(t.Play) }))
 	// An expression's first pose is not known until then, and Before does not see a window open.
 	if slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven && p.clock.window.Start > 0 }) {
-		l.On(runtime.After, s.playing(func(t *runtime.Tick, c *clock) bool { return c.driven && t.Play == c.window.Start }))
+		l.On(runtime.After, s.phaseFunc(func(t *runtime.Tick, c *clock) bool { return c.driven && t.Play == c.window.Start }))
 	}
 }
 
 // playing returns the work of a phase: to play the members that are due in it.
-func (s *stage) playing(due func(*runtime.Tick, *clock) bool) func(*runtime.Tick) error {
+func (s *playback) phaseFunc(due func(*runtime.Tick, *clock) bool) func(*runtime.Tick) error {
 	return func(t *runtime.Tick) error {
 		for _, p := range s.players {
 			if !due(t, p.clock) {
@@ -68,23 +68,23 @@ func (s *stage) playing(due func(*runtime.Tick, *clock) bool) func(*runtime.Tick
 
 // play writes only what has changed, so that a clip at rest is not hashed again.
 // No placement holds −0, so equal values are equal bits.
-func (s *stage) play(t *runtime.Tick, p *player) error {
+func (s *playback) play(t *runtime.Tick, p *player) error {
 	elapsed, err := p.clock.elapsed(t)
 	if err != nil {
 		return err
 	}
 	p.posedAt, p.elapsed = t.Tick, elapsed
-	p.rig.pose(p.clock.local(elapsed))
+	p.rig.pose(p.clock.clipTime(elapsed))
 	for i := range p.rig {
-		b := &p.rig[i]
-		if b.position && s.position.Get(b.object) != b.world.Translation {
-			*s.position.At(t, b.object) = b.world.Translation
+		n := &p.rig[i]
+		if n.position && s.position.Get(n.object) != n.world.Translation {
+			*s.position.At(t, n.object) = n.world.Translation
 		}
-		if b.rotation && s.rotation.Get(b.object) != b.world.Rotation {
-			*s.rotation.At(t, b.object) = b.world.Rotation
+		if n.rotation && s.rotation.Get(n.object) != n.world.Rotation {
+			*s.rotation.At(t, n.object) = n.world.Rotation
 		}
-		if b.scale && s.scale.Get(b.object) != b.world.Scale {
-			*s.scale.At(t, b.object) = b.world.Scale
+		if n.scale && s.scale.Get(n.object) != n.world.Scale {
+			*s.scale.At(t, n.object) = n.world.Scale
 		}
 	}
 	t.Count(len(p.rig))

@@ -13,49 +13,49 @@ import (
 // needReach refuses a survey whose answer is settled at load, for one object or
 // with NoRow for the scope's own. An observer vouches for each of its objects,
 // so each must be able to meet one of the others; elsewhere one is enough.
-func (c *compiler) needReach(n ast.Node, s *survey, of scene.Row, others []scene.Row, never string) {
+func (c *compiler) requireCanTouch(n ast.Node, query *contactQuery, object scene.Row, others []scene.Row, action string) {
 	subjects := c.scope.Objects
-	if of != scene.NoRow {
-		subjects = []scene.Row{of}
+	if object != scene.NoRow {
+		subjects = []scene.Row{object}
 	}
-	each := c.scope.Observer && subjects != nil
-	barrierOf := s.touches.Barriers(others, s.others == nil)
+	requireAll := c.scope.Observer && subjects != nil
+	barrierOf := query.touches.Barriers(others, query.others == nil)
 	if subjects == nil {
 		if !slices.ContainsFunc(others, func(row scene.Row) bool { return barrierOf(row) == physics.NoBarrier }) {
-			c.hint(n, "make one of the bodies dynamic, or a sensor and ask with touching()", "penetration is always 0: no two of the scene's colliders can collide")
+			c.failWithHint(n, "make one of the bodies dynamic, or a sensor and ask with touching()", "penetration is always 0: no two of the scene's colliders can collide")
 		}
 		return
 	}
-	barred := scene.NoRow
+	blocked := scene.NoRow
 	for _, row := range subjects {
 		switch {
 		case len(subjects) > 1 && len(others) == 1 && row == others[0]:
 		case barrierOf(row) == physics.NoBarrier:
-			if !each {
+			if !requireAll {
 				return
 			}
-		case barred == scene.NoRow:
-			barred = row
+		case blocked == scene.NoRow:
+			blocked = row
 		}
 	}
-	if barred == scene.NoRow {
+	if blocked == scene.NoRow {
 		return
 	}
-	why, hint := explain(barrierOf(barred), s.others == nil)
-	if each && len(subjects) > 1 {
+	why, hint := explainBarrier(barrierOf(blocked), query.others == nil)
+	if requireAll && len(subjects) > 1 {
 		hint += "; or narrow the glob to leave it out"
 	}
-	c.hint(n, hint, "%q can never %s: %s", c.l.Bundle().Ref(barred), never, why)
+	c.failWithHint(n, hint, "%q can never %s: %s", c.l.Bundle().Ref(blocked), action, why)
 }
 
-func explain(b physics.Barrier, solid bool) (why, hint string) {
+func explainBarrier(b physics.Barrier, needsDepth bool) (why, hint string) {
 	switch b {
 	case physics.NoCollider:
 		return "it has no collider", "give it one in the table bodies; of a compound body, ask the parts"
 	case physics.NoOtherCollider:
 		return "there is no other body's collider to meet", "give the other object one in the table bodies; of a compound body, name the parts"
 	case physics.Sensors:
-		if solid {
+		if needsDepth {
 			return "a sensor's overlap has no depth", "ask with touching(), or leave out `sensor: true`"
 		}
 		return "sensors do not see each other", "leave `sensor: true` out of one of them"
@@ -65,7 +65,7 @@ func explain(b physics.Barrier, solid bool) (why, hint string) {
 		return "bodies with a joint between them do not collide", "make one of them a sensor and ask with touching(), or use distance()"
 	}
 	hint = "make one of them dynamic, or a sensor%s; a sensor needs one of the two to be kinematic or dynamic"
-	if solid {
+	if needsDepth {
 		return "it and what it could meet are static or kinematic", fmt.Sprintf(hint, " and ask with touching()")
 	}
 	return "neither is dynamic", fmt.Sprintf(hint, "")

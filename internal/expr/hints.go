@@ -7,17 +7,17 @@ import (
 )
 
 // indexed refuses a part that is asked for by its number.
-func (c *compiler) indexed(at *ast.IntegerNode, t Type) value {
+func (c *compiler) rejectIndex(at *ast.IntegerNode, t Type) value {
 	parts := t.Parts()
 	hint := "its parts are ." + strings.Join(strings.Split(parts, ""), ", .")
 	if at.Value >= 0 && at.Value < len(parts) {
 		hint = "write ." + parts[at.Value:at.Value+1]
 	}
-	return c.hint(at, hint, "the parts of a %v go by name", t)
+	return c.failWithHint(at, hint, "the parts of a %v go by name", t)
 }
 
 // hyperbolic returns how to write a hyperbolic function, or "" for any other name.
-func hyperbolic(name string) string {
+func hyperbolicFormula(name string) string {
 	return map[string]string{
 		"sinh": "(exp(x) - exp(-x))/2", "cosh": "(exp(x) + exp(-x))/2", "tanh": "1 - 2/(exp(2*x) + 1)",
 		"asinh": "log(x + sqrt(x^2 + 1))", "acosh": "log(x + sqrt(x^2 - 1))", "atanh": "log((1 + x)/(1 - x))/2",

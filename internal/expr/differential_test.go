@@ -16,13 +16,13 @@ type formula[T any] struct {
 }
 
 // grower makes random formulas.
-type grower struct{ *rand.Rand }
+type generator struct{ *rand.Rand }
 
 func join[A, B, R any](format string, a formula[A], b formula[B], fn func(A, B) R) formula[R] {
 	return formula[R]{fmt.Sprintf(format, a.text, b.text), func(p geom.Vec3) R { return fn(a.eval(p), b.eval(p)) }}
 }
 
-func (g grower) number(depth int) formula[float64] {
+func (g generator) number(depth int) formula[float64] {
 	if depth == 0 {
 		x := float64(g.IntN(40)) / 7
 		return []formula[float64]{
@@ -57,7 +57,7 @@ func (g grower) number(depth int) formula[float64] {
 	}[g.IntN(9)]
 }
 
-func (g grower) vector(depth int) formula[geom.Vec3] {
+func (g generator) vector(depth int) formula[geom.Vec3] {
 	if depth == 0 {
 		return formula[geom.Vec3]{"position", func(p geom.Vec3) geom.Vec3 { return p }}
 	}
@@ -72,12 +72,12 @@ func (g grower) vector(depth int) formula[geom.Vec3] {
 	}[g.IntN(7)]
 }
 
-func TestRandomFormulasHaveTheBitsOfGo(t *testing.T) {
-	g := grower{rand.New(rand.NewPCG(1, 2))}
-	manifest := line(140, func(int) geom.Vec3 { return geom.Vec3{X: g.NormFloat64(), Y: g.NormFloat64(), Z: g.NormFloat64()} })
+func TestRandomFormulasMatchGoBitForBit(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(1, 2))}
+	manifest := sceneOfObjects(140, func(int) geom.Vec3 { return geom.Vec3{X: g.NormFloat64(), Y: g.NormFloat64(), Z: g.NormFloat64()} })
 	for range 150 {
 		f := g.vector(1 + g.IntN(5))
-		p, w := watch(t, manifest, "*", f.text)
+		p, w := loadProbe(t, manifest, "*", f.text)
 		for i, at := range w.To(1).Frame().Positions() {
 			if want := f.eval(at); fmt.Sprint(p.results[i]) != fmt.Sprint(v{want.X, want.Y, want.Z}) {
 				t.Fatalf("%s at %v gives %v, want %v", f.text, at, p.results[i], want)

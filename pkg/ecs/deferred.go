@@ -16,22 +16,22 @@ type change struct {
 
 // pending holds deferred structural changes. Its buffers are kept, so a world
 // in a steady state allocates nothing.
-type pending struct {
-	waiting  bool
+type changeQueue struct {
+	nonEmpty bool
 	reserved int
 	runs     []Run // the reserved slots, ascending
 	changes  []change
 	values   []byte // one row for each add, in order
 }
 
-func (p *pending) reserve(run Run) {
-	p.runs = appendRun(p.runs, run)
-	p.reserved += run.Len()
-	p.waiting = true
+func (queue *changeQueue) reserve(run Run) {
+	queue.runs = appendRun(queue.runs, run)
+	queue.reserved += run.Len()
+	queue.nonEmpty = true
 }
 
-func (p *pending) reset() {
-	*p = pending{runs: p.runs[:0], changes: p.changes[:0], values: p.values[:0]}
+func (queue *changeQueue) reset() {
+	*queue = changeQueue{runs: queue.runs[:0], changes: queue.changes[:0], values: queue.values[:0]}
 }
 
 // Flush applies the deferred structural changes, in the order they were asked
@@ -40,25 +40,25 @@ func (p *pending) reset() {
 // and must then take its slices and pointers again. During an iteration Flush
 // does nothing.
 func (w *World) Flush() {
-	if w.pending.waiting && w.iterations == 0 {
+	if w.deferred.nonEmpty && w.iterations == 0 {
 		w.flush()
 	}
 }
 
 func (w *World) flush() {
-	p := &w.pending
+	queue := &w.deferred
 	// Creations can go first, since no change names an entity before it is made.
-	if p.reserved > 0 {
-		if slots := w.taken(); slots > w.slots {
+	if queue.reserved > 0 {
+		if slots := w.usedSlots(); slots > w.slots {
 			w.resize(slots)
 		}
-		for _, run := range p.runs {
+		for _, run := range queue.runs {
 			w.alive.insert(run.Lo, run.Hi)
 		}
-		w.counters.At(0).Created += int64(p.reserved)
+		w.counters.At(0).Created += int64(queue.reserved)
 	}
-	values := p.values
-	for _, c := range p.changes {
+	values := queue.values
+	for _, c := range queue.changes {
 		var value []byte
 		if c.op == add {
 			size := c.component.column.size
@@ -68,12 +68,12 @@ func (w *World) flush() {
 			w.apply(c, value)
 		}
 	}
-	p.reset()
+	queue.reset()
 }
 
 func (w *World) deferring() bool { return w.callbacks > 0 || w.iterations > 0 }
 
-func (w *World) settle() {
+func (w *World) flushUnlessDeferring() {
 	if !w.deferring() {
 		w.Flush()
 	}
@@ -88,10 +88,10 @@ func (w *World) submit(c change, value []byte) bool {
 		w.apply(c, value)
 		return true
 	}
-	p := &w.pending
-	p.changes = append(p.changes, c)
-	p.values = append(p.values, value...)
-	p.waiting = true
+	queue := &w.deferred
+	queue.changes = append(queue.changes, c)
+	queue.values = append(queue.values, value...)
+	queue.nonEmpty = true
 	return true
 }
 
