@@ -47,7 +47,8 @@ func ExampleScheduler() {
 			loss := float64(ecs.Data[damage](c).PerSecond * c.Dt())
 			for e := range c.Group().Entities() {
 				left := health.Write(e)
-				if *left -= loss; *left <= 0 {
+				*left -= loss
+				if *left <= 0 {
 					w.Destroy(e) // applied before the next system
 					*deaths.Write()++
 				}
