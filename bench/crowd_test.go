@@ -13,7 +13,7 @@ import (
 
 const million = 1_000_000
 
-// crowd is objects as plain slices.
+// crowd is a set of objects held in plain slices: the input and the baseline of several benchmarks.
 type crowd struct {
 	position, velocity, spin []geom.Vec3
 	rotation                 []geom.Quat
@@ -28,7 +28,9 @@ func newCrowd(objects, moving int) *crowd {
 	}
 	c := &crowd{moves: make([]bool, objects)}
 	for range objects {
-		c.position, c.velocity, c.spin = append(c.position, vector(100)), append(c.velocity, vector(2)), append(c.spin, vector(1))
+		c.position = append(c.position, vector(100))
+		c.velocity = append(c.velocity, vector(2))
+		c.spin = append(c.spin, vector(1))
 		c.rotation = append(c.rotation, geom.EulerDegrees(vector(90)).Canonical())
 	}
 	for _, i := range random.Perm(objects)[:moving] {
@@ -48,7 +50,7 @@ func (c *crowd) step(dt float64) {
 	}
 }
 
-// parquet writes the crowd as a lone table, in its own order or shuffled.
+// parquet writes the crowd as one Parquet table, in order or shuffled, and returns its path.
 func (c *crowd) parquet(b *testing.B, shuffled bool) string {
 	b.Helper()
 	order := make([]int, len(c.position))

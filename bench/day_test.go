@@ -9,9 +9,9 @@ import (
 	"testing"
 )
 
-// BenchmarkDay records, replays, seeks in and exports a day at 60 Hz, each in a
-// process of its own, against an hour. A cost in proportion to the ticks has a
-// ratio of 24, and one that does not depend on them a ratio of 1.
+// BenchmarkDay records, replays, seeks in and exports a day at 60 Hz, each in its own process, and
+// compares that with an hour. A cost that is linear in the ticks has a ratio of 24, and a constant
+// cost a ratio of 1.
 func BenchmarkDay(b *testing.B) {
 	const hour, day = 216_000, 5_184_000
 	dir := b.TempDir()
@@ -43,7 +43,8 @@ func BenchmarkDay(b *testing.B) {
 				for i, ticks := range []int{hour, day} {
 					before := childSeconds(b)
 					_, peak := lsd(b, verb.args(ticks)...)
-					times[i], peaks[i] = append(times[i], childSeconds(b)-before), append(peaks[i], peak)
+					times[i] = append(times[i], childSeconds(b)-before)
+					peaks[i] = append(peaks[i], peak)
 				}
 			}
 			b.ReportMetric(0, "ns/op")

@@ -9,10 +9,11 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// BenchmarkExport times `lsd export` on ten seconds of 10,000 objects that move
-// and spin, from its start to its exit with the Parquet file synced. It takes
-// turns with writing and syncing as many bytes, which is all that the disk
-// allows; with an export to no disk; and with one of a fifth of the ticks, for its memory.
+// BenchmarkExport times `lsd export` on ten seconds of 10,000 objects that move and spin, from process
+// start to exit, including the sync of the Parquet file. It alternates with three comparisons:
+//   - writing and syncing the same bytes, which is the disk's limit;
+//   - exporting to the null device, which leaves the disk out;
+//   - exporting a fifth of the ticks, to see whether memory grows with length.
 func BenchmarkExport(b *testing.B) {
 	const objects, ticks = 10_000, 600
 	const rows = objects * (ticks + 1)
@@ -31,7 +32,9 @@ func BenchmarkExport(b *testing.B) {
 				diskless = append(diskless, rows/seconds)
 				seconds, peak = lsd(b, "export", recorded, "-o", path)
 				size = fileSize(b, path)
-				ours, peaks, disk = append(ours, rows/seconds), append(peaks, peak), append(disk, rows*1000/millisToRewrite(b, path))
+				ours = append(ours, rows/seconds)
+				peaks = append(peaks, peak)
+				disk = append(disk, rows*1000/millisToRewrite(b, path))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(ours), "rows/s")

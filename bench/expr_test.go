@@ -52,9 +52,9 @@ func formulas() []formula {
 	}
 }
 
-// BenchmarkExpression steps one kernel over 100,000 objects on one worker, in
-// turns with the same formula in Go, and reports the least time of each. The
-// kernel's is that of the whole step, with the runtime's check for NaNs.
+// BenchmarkExpression steps one kernel over 100,000 objects on one worker, alternating with the same
+// formula in Go, and reports the fastest time of each. The kernel's time is that of the whole step,
+// including the runtime's check for NaNs.
 func BenchmarkExpression(b *testing.B) {
 	const objects = 100_000
 	for _, f := range formulas() {

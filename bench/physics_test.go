@@ -28,7 +28,7 @@ func physicsWorld(b *testing.B, s testscene.Scene, opts runtime.Options) *runtim
 	return w
 }
 
-// hashedTicks returns the milliseconds that it takes to step and hash a tick, as a mean over some.
+// hashedTicks steps and hashes some ticks, and returns the mean milliseconds per tick.
 func hashedTicks(b *testing.B, w *runtime.World, ticks int) float64 {
 	b.Helper()
 	return millisEach(ticks, func() {
@@ -62,8 +62,8 @@ func BenchmarkPhysics(b *testing.B) {
 	}
 }
 
-// BenchmarkPhysicsScaling plays the pile in turns with one of ten times the
-// columns. The ratios are scaled to exactly ten times the bodies.
+// BenchmarkPhysicsScaling alternates between the standard pile and one with about ten times as many
+// stacks. The ratios are scaled to exactly ten times the bodies.
 func BenchmarkPhysicsScaling(b *testing.B) {
 	const small, large = 16, 51
 	const toTen = 10.0 * small * small / (large * large)
@@ -92,7 +92,7 @@ func liveBytes() float64 {
 	return float64(stats.HeapAlloc)
 }
 
-// BenchmarkPhysicsAsleep compares the pile that has fallen asleep with the one that may not.
+// BenchmarkPhysicsAsleep compares a pile that has fallen asleep with the same pile with sleeping turned off.
 func BenchmarkPhysicsAsleep(b *testing.B) {
 	var worlds [2]*runtime.World
 	for i, sleep := range []bool{false, true} {
@@ -101,7 +101,8 @@ func BenchmarkPhysicsAsleep(b *testing.B) {
 	}
 	var waking, sleeping []float64
 	for b.Loop() {
-		waking, sleeping = append(waking, hashedTicks(b, worlds[0], 20)), append(sleeping, hashedTicks(b, worlds[1], 20))
+		waking = append(waking, hashedTicks(b, worlds[0], 20))
+		sleeping = append(sleeping, hashedTicks(b, worlds[1], 20))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(1000*median(sleeping), "µs/sleeping-tick")

@@ -48,7 +48,7 @@ func lsd(b *testing.B, args ...string) (seconds, peakMB float64) {
 	return seconds, kB * 1024 / 1e6
 }
 
-// BenchmarkLoad brings a million Parquet rows, all with a velocity and a spin, to tick 0.
+// BenchmarkLoad times loading a million Parquet rows, all with a velocity and a spin, up to tick 0.
 func BenchmarkLoad(b *testing.B) {
 	for _, order := range []string{"sorted", "shuffled"} {
 		b.Run(order, func(b *testing.B) {
@@ -56,7 +56,8 @@ func BenchmarkLoad(b *testing.B) {
 			var times, peaks []float64
 			for b.Loop() {
 				seconds, peak := lsd(b, "run", path, "--ticks", "0", "--workers", "2")
-				times, peaks = append(times, seconds), append(peaks, peak)
+				times = append(times, seconds)
+				peaks = append(peaks, peak)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(times), "s")

@@ -16,10 +16,10 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// BenchmarkRecord plays a physics scene three ways on two workers: with no hash
-// and no trace, recording to a file at the default detail, and replaying such a
-// file. The three take turns of a few ticks, since the machine's speed drifts by
-// more than they differ. Loading, and opening and syncing the file, count.
+// BenchmarkRecord plays a physics scene in three ways on two workers: with no hash and no trace,
+// recording to a file at the default detail, and replaying such a file. The three alternate every few
+// ticks, because the machine's speed drifts by more than they differ. The times include loading, and
+// opening and syncing the file.
 func BenchmarkRecord(b *testing.B) {
 	for _, c := range []struct {
 		name, table string
@@ -36,7 +36,9 @@ func BenchmarkRecord(b *testing.B) {
 			var plays, overheads, replays []float64
 			for b.Loop() {
 				play, record, replaying := playThreeWays(b, bundle, recorded, c.ticks, c.turn)
-				plays, overheads, replays = append(plays, play/float64(c.ticks)), append(overheads, 100*(record/play-1)), append(replays, replaying/record)
+				plays = append(plays, play/float64(c.ticks))
+				overheads = append(overheads, 100*(record/play-1))
+				replays = append(replays, replaying/record)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(plays), "ms/played-tick")
@@ -76,7 +78,7 @@ func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, t
 	defer reader.Close()
 	player = replay.NewPlayer(b.Context(), reader, opts)
 	defer player.Close()
-	var at int64 // a tick at a time, or the player would jump to the checkpoints
+	var at int64 // advanced one tick at a time, or the player would skip ahead to checkpoints
 	ways := []func(){
 		func() { addTime(&play, turn, func() error { return plain.Step(state.Input{}) }) },
 		func() { addTime(&record, turn, func() error { return recorder.Step(state.Input{}) }) },
@@ -94,8 +96,8 @@ func playThreeWays(b *testing.B, bundle *scene.Bundle, recorded string, ticks, t
 	return play, record, replaying
 }
 
-// BenchmarkSmallScene times the program on ten objects that all move and spin,
-// from its start to its exit, in turns with a loop of their arithmetic alone.
+// BenchmarkSmallScene times lsd from start to exit on ten objects that all move and spin. It
+// alternates with a plain loop that does only their arithmetic.
 func BenchmarkSmallScene(b *testing.B) {
 	const ticks = million
 	crowd, lsd := newCrowd(10, 10), buildProgram(b, lsdPackage)
@@ -113,9 +115,9 @@ func BenchmarkSmallScene(b *testing.B) {
 	b.ReportMetric(fileSize(b, path)/ticks, "bytes/tick")
 }
 
-// BenchmarkFrameBytes gives what the detail frames adds to the default one, for
-// each object and tick of ten seconds. What a tick costs whatever the number of
-// objects is taken off, by way of a scene of one object at rest.
+// BenchmarkFrameBytes measures how many bytes the detail frames adds to the default detail, per object
+// and tick, over ten seconds. The fixed cost of a tick is measured on one object at rest, and
+// subtracted.
 func BenchmarkFrameBytes(b *testing.B) {
 	const objects, ticks, pose = 2000, 600, 56
 	added := func(b *testing.B, plan replay.Plan) float64 {

@@ -9,9 +9,9 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// BenchmarkRender draws the standard scenes at 640×480 as lsd render does: framed, with
-// shadows and smoothed edges. It times Update, Commit and Read of two ticks of the fall
-// in turn, so that every body moves before every picture, and reports medians.
+// BenchmarkRender draws the standard scenes at 640×480 as lsd render does: with automatic framing,
+// shadows and anti-aliasing. It times Update, Commit and Read, and reports medians. It alternates
+// between two ticks of the fall, so that every body moves before every picture.
 func BenchmarkRender(b *testing.B) {
 	for _, c := range []struct{ name, table string }{{"pile", benchscenes.Pile(16, 16)}, {"spheres", benchscenes.Spheres(16, 16)}} {
 		b.Run(c.name, func(b *testing.B) {
@@ -56,7 +56,8 @@ func pictureMillis(b *testing.B, frames [2]*state.Frame, options render.Options,
 			must(b, env.Commit(shot))
 			env.Read()
 		})
-		if drawn++; r.Stats().Drawn != drawn {
+		drawn++
+		if r.Stats().Drawn != drawn {
 			b.Fatal("a picture was not drawn")
 		}
 		return millis

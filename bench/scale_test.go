@@ -16,8 +16,8 @@ func childSeconds(b *testing.B) float64 {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
-// BenchmarkScale loads shuffled Parquet rows, all with a velocity and a spin, and
-// plays 10 ticks. Ten million against one million is a ratio of 10 if in proportion.
+// BenchmarkScale loads shuffled Parquet rows, all with a velocity and a spin, and plays 10 ticks. It
+// compares ten million rows with one million, so linear scaling gives a ratio of 10.
 func BenchmarkScale(b *testing.B) {
 	var paths [2]string
 	for i, objects := range []int{million, 10 * million} {
@@ -28,7 +28,8 @@ func BenchmarkScale(b *testing.B) {
 		for i, path := range paths {
 			before := childSeconds(b)
 			_, peak := lsd(b, "run", path, "--ticks", "10", "--workers", "2")
-			times[i], peaks[i] = append(times[i], childSeconds(b)-before), append(peaks[i], peak)
+			times[i] = append(times[i], childSeconds(b)-before)
+			peaks[i] = append(peaks[i], peak)
 		}
 	}
 	b.ReportMetric(0, "ns/op")

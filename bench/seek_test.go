@@ -19,11 +19,11 @@ const (
 	interval = trace.DefaultCheckpointEvery
 )
 
-// BenchmarkSeek jumps about in the file of an hour, always to the tick that is
-// farthest from its checkpoint. Each jump takes turns with a world that only
-// steps and hashes that same interval, with the inputs in memory. It reports the
-// worst place, by the median of each, for a player that is open; and for one that
-// must first open the file and load the scene.
+// BenchmarkSeek seeks in a trace of one hour, always to the tick that is farthest from its checkpoint.
+// The baseline is a world that only steps and hashes the same interval, with the inputs in memory.
+//
+// It takes the median for each interval, and reports the worst interval. It does so for a player that
+// is already open, and for a cold one that must first open the file and load the scene.
 func BenchmarkSeek(b *testing.B) {
 	driven := func(b *testing.B) replay.Plan {
 		project, err := scene.Build("cartpole", scene.Options{Roles: systems.Builtin().Roles(), FS: examples.FS()})
@@ -71,7 +71,8 @@ func BenchmarkSeek(b *testing.B) {
 	}
 }
 
-// place is one interval of a trace, and the milliseconds of each way through it.
+// seekInterval is the ticks from one checkpoint to the next, and the milliseconds that each way of
+// playing them took.
 type seekInterval struct {
 	checkpoint         *state.Frame
 	inputs             []state.Input
@@ -98,12 +99,13 @@ func intervalAt(b *testing.B, reader *trace.Reader, tick int64) *seekInterval {
 func (p *seekInterval) time(b *testing.B, w *runtime.World, player *replay.Player, path string, opts replay.Options) {
 	b.Helper()
 	var want state.Hashes
-	goruntime.GC() // of what the last turn loaded
+	goruntime.GC() // collect what the previous cold seek loaded
 	must(b, w.Restore(p.checkpoint))
 	p.played = append(p.played, millisEach(1, func() {
 		for _, in := range p.inputs {
-			if want = w.Hashes(); w.Step(in) != nil {
-				b.Fatal(w.Err())
+			want = w.Hashes()
+			if err := w.Step(in); err != nil {
+				b.Fatal(err)
 			}
 		}
 	}))

@@ -16,10 +16,10 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// BenchmarkServe steps the cart and pole through two pipes, waiting for each
-// reply as a client does, in turns with the same steps taken in Go.
+// BenchmarkServe steps the cartpole scene through two pipes, waiting for each reply as a client does.
+// It alternates with taking the same steps directly in Go.
 func BenchmarkServe(b *testing.B) {
-	const lines = 500 // in one turn
+	const lines = 500 // in one timed round
 	project, err := scene.Build("cartpole", scene.Options{Roles: systems.Builtin().Roles(), FS: examples.FS()})
 	must(b, err)
 	for _, envs := range []int{1, 64} {
@@ -59,7 +59,7 @@ func startServer(b *testing.B, config serve.Config) (ask func(line string)) {
 	go func() { _, _ = session.Serve(serverIn, serverOut), serverOut.Close() }()
 	reader := bufio.NewReader(replies)
 	return func(line string) {
-		_, _ = io.WriteString(requests, line) // the read has any error
+		_, _ = io.WriteString(requests, line) // a failed write shows up as a failed read
 		if reply, err := reader.ReadString('\n'); err != nil || strings.Contains(reply, `"ok":false`) {
 			b.Fatal(reply, err)
 		}

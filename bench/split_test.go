@@ -11,8 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// BenchmarkSplit replays an hour of a nine-object scene on two workers, in
-// turns straight and split at its checkpoints.
+// BenchmarkSplit replays an hour of a nine-object scene on two workers. It alternates between a serial
+// replay and a parallel one that is split at the checkpoints.
 func BenchmarkSplit(b *testing.B) {
 	const ticks = 216_000
 	opts := replay.Options{Registry: systems.Builtin(), Workers: 2}
@@ -34,7 +34,8 @@ func BenchmarkSplit(b *testing.B) {
 	}
 	var straight, split []float64
 	for b.Loop() {
-		straight, split = append(straight, verify(false)), append(split, verify(true))
+		straight = append(straight, verify(false))
+		split = append(split, verify(true))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(straight), "ms/straight")

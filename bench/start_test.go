@@ -9,7 +9,7 @@ import (
 
 const lsdPackage = "../cmd/lsd"
 
-// built compiles a package or a file, and returns the program's path.
+// buildProgram compiles a package or a file, and returns the program's path.
 func buildProgram(b *testing.B, source string) string {
 	b.Helper()
 	path := filepath.Join(b.TempDir(), "program.exe") // Windows needs the extension, and no other system minds it
@@ -17,7 +17,7 @@ func buildProgram(b *testing.B, source string) string {
 	return path
 }
 
-// millisOf times a program from its start to its exit.
+// timeProgram runs a program, and returns the milliseconds from its start to its exit.
 func timeProgram(b *testing.B, program string, args ...string) float64 {
 	b.Helper()
 	return millisEach(1, func() {
@@ -27,14 +27,15 @@ func timeProgram(b *testing.B, program string, args ...string) float64 {
 	})
 }
 
-// BenchmarkStart runs `lsd version` in turns with a Go program that does nothing.
+// BenchmarkStart alternates between `lsd version` and a Go program that does nothing.
 func BenchmarkStart(b *testing.B) {
 	source := filepath.Join(b.TempDir(), "empty.go")
 	must(b, os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600))
 	lsd, empty := buildProgram(b, lsdPackage), buildProgram(b, source)
 	var ours, plain []float64
 	for b.Loop() {
-		ours, plain = append(ours, timeProgram(b, lsd, "version")), append(plain, timeProgram(b, empty))
+		ours = append(ours, timeProgram(b, lsd, "version"))
+		plain = append(plain, timeProgram(b, empty))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ours), "ms")

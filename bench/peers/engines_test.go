@@ -22,10 +22,10 @@ type result struct {
 	Height float64 `json:"height"` // of the bodies at the end, on average
 }
 
-// own is the engine that the others are compared with. Their names are those of peer.js.
+// lsdEngine is the engine that the others are compared with. Their names are defined in peer.js.
 const lsdEngine = "lsd"
 
-// heat is an engine on a number of threads.
+// contender is an engine with a thread count.
 type contender struct {
 	engine  string
 	threads int
@@ -44,7 +44,7 @@ func (c contender) play(b *testing.B, l benchScene) (result, error) {
 	return playPeer(b.Context(), l, c)
 }
 
-// playOwn hashes every tick, as a recording does.
+// playLSD plays a scene on lsd. It hashes every tick, as a recording does.
 func playLSD(ctx context.Context, l benchScene, threads int) (result, error) {
 	bundle, err := l.bundle()
 	if err != nil {
@@ -75,7 +75,7 @@ func playPeer(ctx context.Context, l benchScene, c contender) (r result, err err
 	if err != nil {
 		return r, err
 	}
-	// Without the flag, the first ticks would run on the quick baseline compiler's code.
+	// Without these flags, V8 would run the first ticks on unoptimised code from its baseline compiler.
 	cmd := exec.CommandContext(ctx, "node", "--no-liftoff", "--no-wasm-lazy-compilation", "peer.js", c.engine, strconv.Itoa(c.threads), strconv.Itoa(ticks))
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr

@@ -9,11 +9,12 @@ import (
 
 const ticks = 300
 
-// BenchmarkPeers plays each standard scene on every engine. They take turns, so
-// that a change in the machine's speed meets all alike, and the best round counts.
+// BenchmarkPeers plays each standard scene on every engine, and reports each engine's best round. The
+// engines alternate, so that a change in the machine's speed affects all of them alike.
 func BenchmarkPeers(b *testing.B) {
 	_, noNode := exec.LookPath("node")
-	if _, noModules := os.Stat("node_modules"); noNode != nil || noModules != nil {
+	_, noModules := os.Stat("node_modules")
+	if noNode != nil || noModules != nil {
 		b.Skip("the peers need Node, and `npm ci` in bench/peers")
 	}
 	for _, l := range benchScenes() {

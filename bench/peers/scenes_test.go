@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// layout is a standard scene: bodies of unit size above a ground whose top is at
+// benchScene is a standard scene: bodies of unit size above a ground whose top is at
 // y = 0. Every engine is given the same one.
 type benchScene struct {
 	name    string
@@ -18,14 +18,14 @@ type benchScene struct {
 	Centers [][3]float64 `json:"centers"`
 }
 
-// ground is wide enough that no sphere rolls off in the ticks that are timed.
+// groundWidth is large enough that no sphere rolls off in the ticks that are timed.
 const groundWidth = 400
 
 func benchScenes() []benchScene {
 	return []benchScene{cube("pile", "box", 0), cube("spheres", "sphere", 0.05), pyramid()}
 }
 
-// cube is 16 layers of 16 × 16, every other one shifted along both level axes.
+// cube is 16 layers of 16 × 16, every other one shifted along both horizontal axes.
 func cube(name, mesh string, shift float64) benchScene {
 	const side, pitch = 16, 1.1
 	l := benchScene{name: name, Mesh: mesh, Ground: groundWidth}

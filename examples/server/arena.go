@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// avatar is a pooled object that is in play while somebody has its seat.
+// avatar is a pooled object that is enabled while a player is connected to its seat.
 type avatar struct {
 	Object scene.Row `lsd:"oid,key"`
 	Seat   int       `lsd:"seat" min:"0"`
@@ -20,10 +20,10 @@ type spot struct {
 	Y float64 `lsd:"y,required" min:"-10" max:"10" unit:"m"`
 }
 
-// clearance is how near to an avatar the flag may be planted, in metres.
+// clearance is the least distance between the flag and any avatar, in metres.
 const clearance = 1.0
 
-// arenaRank is before that of actors, so a new avatar moves at once.
+// arenaRank makes the arena run before actors, so that a new avatar can move in the tick that spawns it.
 const arenaRank = 100
 
 func arena() runtime.System {

@@ -36,7 +36,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 		return err
 	}
 	var point pointFunc
-	// Ctrl-C stops the clock between two steps, and never cuts one short.
+	// The world ignores ctx, so that Ctrl-C stops the game between two steps and never during one.
 	world, err := runtime.Load(context.WithoutCancel(ctx), project.Bundle, registry.With(pointFuncBridge(&point)), runtime.Options{Profile: true})
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 	players.Go(func() { disconnect(g.accept(ctx, listener, &players)) })
 
 	err = stepInRealTime(ctx, live, world, time.Second/time.Duration(project.Bundle.Rate))
-	err = errors.Join(err, live.Close()) // Close answers the commands that still wait
+	err = errors.Join(err, live.Close()) // Close answers the commands that are still queued
 	disconnect(nil)
 	players.Wait()
 	fmt.Fprintf(log, "recorded %d ticks in %s, state_hash %v\n", world.Tick(), live.Path(), world.Hashes().State)
@@ -70,7 +70,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 	return err
 }
 
-// keepTime takes one step each period. A server that falls behind plays slower, and skips no tick.
+// stepInRealTime takes one step each period. A server that falls behind plays slower, and skips no tick.
 func stepInRealTime(ctx context.Context, live *replay.Live, world *runtime.World, period time.Duration) error {
 	clock := time.NewTicker(period)
 	defer clock.Stop()
@@ -87,7 +87,7 @@ func stepInRealTime(ctx context.Context, live *replay.Live, world *runtime.World
 	}
 }
 
-// noticeSlow names each system that took more than a period in the last step.
+// logSlowSystems logs each system that took more than a period in the last step.
 func logSlowSystems(log io.Writer, world *runtime.World, period time.Duration) {
 	for _, system := range world.LastWake().Systems {
 		if system.Time > period {

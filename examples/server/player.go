@@ -26,7 +26,7 @@ func (g game) serve(conn io.ReadWriter) {
 		return
 	}
 	defer seat.Leave()
-	g.news.take(seat.Number()) // from before their time
+	g.news.take(seat.Number()) // discard the events from before the player joined
 	g.point(seat.Number(), spot{})
 	reply(conn, fmt.Sprint("seat ", seat.Number()), nil)
 	lines := bufio.NewScanner(conn)
@@ -40,7 +40,7 @@ func (g game) serve(conn io.ReadWriter) {
 	}
 }
 
-// reply leaves a broken connection for the next read to find.
+// reply writes one line. It ignores write errors, because the next read reports a broken connection.
 func reply(conn io.Writer, answer string, err error) {
 	line := "ok " + answer
 	if err != nil {
@@ -58,6 +58,7 @@ func (g game) freeSeat() (*replay.Seat, error) {
 	return nil, errors.New("no seat is free")
 }
 
+// handleRequest executes one line from a player, and returns the answer.
 func (g game) handleRequest(seat *replay.Seat, line string) (string, error) {
 	verb, rest, _ := strings.Cut(line, " ")
 	name, argument, _ := strings.Cut(rest, " ")
@@ -90,14 +91,15 @@ func (g game) handleRequest(seat *replay.Seat, line string) (string, error) {
 	return "", errors.New("expected set ACTION VALUE, send COMMAND JSON, point X Y, poses, pointers or news")
 }
 
-// poses returns the last whole tick and, by oid, the position and rotation of all that is alive in it.
+// poses returns the last completed tick, and the position and rotation of each object that is alive in it, by oid.
 func (g game) poses() (string, error) {
 	var tick int64
 	poses := map[string][7]float64{}
 	g.publication.Read(func(f *state.Frame) {
 		tick = f.Tick
 		for row, alive := range f.Alive() {
-			if p, q := f.Positions()[row], f.Rotations()[row]; alive {
+			if alive {
+				p, q := f.Positions()[row], f.Rotations()[row]
 				poses[f.Bundle.OID(scene.Row(row))] = [7]float64{p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W}
 			}
 		}

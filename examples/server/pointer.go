@@ -27,7 +27,8 @@ func offerPointers(l *runtime.Loader, avatars *runtime.Set[avatar]) {
 	}))
 }
 
-// borrowPoint hands the arena's pointFunc to the host. It then sits out, so a replay does not need it.
+// pointFuncBridge returns a system that only passes the arena's pointFunc to the host. It then
+// declines the scene, so it is not in the trace and a replay does not need it.
 func pointFuncBridge(point *pointFunc) runtime.System {
 	return runtime.System{Name: "host", Version: 1, Rank: arenaRank + 1, Load: func(l *runtime.Loader) error {
 		*point, _ = runtime.Capability[pointFunc](l, "arena.point")

@@ -29,7 +29,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// TestMain makes the test binary the server, as a child process.
+// TestMain lets the test binary act as the server when it is started as a child process.
 func TestMain(m *testing.M) {
 	switch os.Getenv("SERVER_TEST_CHILD") {
 	case "":
@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 	case "stalling":
 		hang := func(tick int64) {
 			fmt.Println("stalled in the step to tick", tick)
-			_, _ = io.Copy(io.Discard, os.Stdin) // which stays open as long as the test lives
+			_, _ = io.Copy(io.Discard, os.Stdin) // blocks until the test process exits
 			os.Exit(1)
 		}
 		fmt.Println(hostUntilInterrupted(registry().With(stall(hang)), os.Args[2:]))

@@ -76,7 +76,8 @@ func run(t *testing.T, want int, args ...string) string {
 
 // followTutorial moves to a new module outside the repository, and does there what the tutorial says.
 func followTutorial(t *testing.T) {
-	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
+	_, noGo := exec.LookPath("go")
+	if noGo != nil || testing.Short() {
 		t.Skip("it builds a program, which needs the go command and some seconds")
 	}
 	checkout, err := filepath.Abs(root)

@@ -11,6 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
+// seat compiles seat(N) to a namespace of that seat's actions.
 func (c *compiler) seat(n ast.Node, args []ast.Node) value {
 	var literal *ast.IntegerNode
 	if len(args) == 1 {
@@ -39,7 +40,8 @@ func (c *compiler) actionCall(n ast.Node, seat int, accessor string, args []ast.
 	return c.action(args[0], seat, accessor, name)
 }
 
-// action reads an action in one of four ways. Only a button has edges.
+// action compiles a read of an action. accessor is "action", "held", "pressed" or "released", and the
+// last three need a button. Unless the scope is an observer, the read also declares the action.
 func (c *compiler) action(n ast.Node, seat int, accessor, name string) value {
 	switch {
 	case !ValidName(name):
@@ -65,7 +67,7 @@ func (c *compiler) action(n ast.Node, seat int, accessor, name string) value {
 		case accessor == "released":
 			return boolToFloat(s.Released)
 		case s.Pressed:
-			return 1 // a tap inside one tick counts
+			return 1 // a press and release within one tick counts as held
 		default:
 			return s.Value
 		}
@@ -76,8 +78,10 @@ func (c *compiler) action(n ast.Node, seat int, accessor, name string) value {
 	return v
 }
 
+// checkAction runs once all systems have declared their actions. kind is "" if none has declared this one.
 func (c *compiler) checkAction(n ast.Node, seat int, accessor, name string, kind state.ActionKind) *fault.Error {
-	switch at := n.Location().From; {
+	at := n.Location().From
+	switch {
 	case kind == "":
 		var names []string
 		for _, a := range c.l.Actions() {

@@ -14,6 +14,7 @@ func boolToFloat(b bool) float64 {
 	return float64(n)
 }
 
+// unary and binary turn a scalar function into an opcode.
 func unary(fn func(float64) float64) opcode {
 	return func(op *boundOp) {
 		out, a := op.unaryArgs()
@@ -32,14 +33,14 @@ func binary(fn func(a, b float64) float64) opcode {
 	}
 }
 
-// modulo has the sign of b, so that it wraps negative numbers too. math.Mod
-// never rounds, so it has the same bits everywhere.
+// modulo is the floored remainder: it has the sign of b, so negative numbers wrap around too. math.Mod
+// is exact, so it gives the same bits on every platform.
 func modulo(a, b float64) float64 {
 	r := math.Mod(a, b)
 	if r != 0 && (r < 0) != (b < 0) {
 		r += b
 	}
-	if r == 0 || r == b && !math.IsInf(b, 0) { // never −0, nor a sum that rounded to b
+	if r == 0 || r == b && !math.IsInf(b, 0) { // avoid −0, and r + b that has rounded up to b
 		return 0
 	}
 	return r
@@ -54,6 +55,7 @@ func sign(x float64) float64 {
 
 func lerp(a, b, t float64) float64 { return geom.Vec3{X: a}.Lerp(geom.Vec3{X: b}, t).X }
 
+// number, vector and rotation read the argument that starts at input k, for the i-th object of the batch.
 func (op *boundOp) number(k, i int) float64 { return op.in[k].At(i) }
 
 func (op *boundOp) vector(k, i int) geom.Vec3 {
@@ -64,7 +66,7 @@ func (op *boundOp) rotation(k, i int) geom.Quat {
 	return geom.Quat{X: op.in[k].At(i), Y: op.in[k+1].At(i), Z: op.in[k+2].At(i), W: op.in[k+3].At(i)}
 }
 
-// numbers, vectors and rotations make an operation of what is done for one object.
+// numberOp, vectorOp and rotationOp turn a function that computes the i-th object's result into an opcode.
 func numberOp(fn func(op *boundOp, i int) float64) opcode {
 	return func(op *boundOp) {
 		for i := range op.n {

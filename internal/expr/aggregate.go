@@ -9,14 +9,17 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// aggregate folds an expression over the objects of a glob that are alive, in the order of their rows.
+// aggregate compiles count, sum, min, max, any or all over the objects that match a glob. The inner
+// expression becomes a program of its own. Its results are reduced in row order, so that a sum always
+// rounds the same way.
 func (c *compiler) aggregate(n ast.Node, name string, args []ast.Node) value {
 	if len(args) != 2 && (len(args) != 1 || name != "count") {
 		return c.failWithHint(n, "write "+name+`("crate_*", EXPRESSION)`, "expected 2 arguments, found %d", len(args))
 	}
 	glob, _ := c.stringLiteral(args[0], "a glob")
 	scope := c.scope
-	if scope.Objects = c.matchGlob(args[0], glob); c.err != nil {
+	scope.Objects = c.matchGlob(args[0], glob)
+	if c.err != nil {
 		return value{}
 	}
 	inner := c.subCompiler(scope)
@@ -47,14 +50,17 @@ func (c *compiler) aggregate(n ast.Node, name string, args []ast.Node) value {
 	return result
 }
 
-// nested returns a compiler for another scope, which knows the names from let that are constants.
+// subCompiler returns a compiler for the inner expression of an aggregate. It inherits the let
+// bindings that are constants. The others live in the outer program's registers, so they are out of
+// its scope.
 func (c *compiler) subCompiler(scope Scope) *compiler {
 	inner := newCompiler(c.compilation, scope)
 	for _, b := range c.lets {
 		var parts Value
 		b.outOfScope = b.outOfScope || b.value.namespace != nil
 		for k, i := range b.value.ids() {
-			parts[k], b.outOfScope = c.values[i].value, b.outOfScope || c.values[i].variability != constant
+			parts[k] = c.values[i].value
+			b.outOfScope = b.outOfScope || c.values[i].variability != constant
 		}
 		b.value = inner.literal(b.value.typ, parts)
 		inner.lets = append(inner.lets, b)
@@ -62,6 +68,7 @@ func (c *compiler) subCompiler(scope Scope) *compiler {
 	return inner
 }
 
+// reducer returns the identity element and the combining function of an aggregate.
 func reducer(name string) (identity float64, combine func(a, b float64) float64) {
 	lesser, greater := func(a, b float64) float64 { return min(a, b) }, func(a, b float64) float64 { return max(a, b) }
 	switch name {
@@ -77,6 +84,8 @@ func reducer(name string) (identity float64, combine func(a, b float64) float64)
 	return 0, func(a, b float64) float64 { return a + b }
 }
 
+// reduce evaluates p for all batches and combines the results, part by part. It skips objects that are
+// not alive, unless p itself reads enabled or alive.
 func reduce(v *runtime.View, p *Program, batches []Batch, identity float64, combine func(a, b float64) float64) Value {
 	total := Value{identity, identity, identity}
 	p.Begin(v)

@@ -6,24 +6,25 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// overload is a function or an operator for some types of argument.
+// overload is one signature of a built-in function or operator.
 type overload struct {
 	params []Type
 	result Type
 	build  emitter
 }
 
-// builder emits the parts of a result.
+// emitter emits the instructions of a call, and returns the id of each part of the result.
 type emitter func(c *compiler, result Type, args []value) [4]valueID
 
-// library is the overloads of each name.
+// overloadTable maps the name of a function or an operator to its overloads.
 type overloadTable map[string][]overload
 
 func (lib overloadTable) def(name string, result Type, build emitter, params ...Type) {
 	lib[name] = append(lib[name], overload{params, result, build})
 }
 
-// partwise applies a rule to each part in turn. A number or a bool stands for every part.
+// perPart returns an emitter that applies a scalar rule component-wise. A number or a bool is
+// broadcast to all parts.
 func perPart(rule func(c *compiler, x []valueID) valueID) emitter {
 	return func(c *compiler, result Type, args []value) (out [4]valueID) {
 		for k := range result.Width() {
@@ -37,11 +38,12 @@ func perPart(rule func(c *compiler, x []valueID) valueID) emitter {
 	}
 }
 
+// perPartOp returns an emitter that applies one opcode component-wise.
 func perPartOp(run opcode) emitter {
 	return perPart(func(c *compiler, x []valueID) valueID { return c.emitPure(run, x...) })
 }
 
-// together gives one operation all the parts of all the arguments.
+// allPartsOp returns an emitter of a single instruction, whose inputs are all the parts of all the arguments.
 func allPartsOp(run opcode) emitter {
 	return func(c *compiler, result Type, args []value) [4]valueID {
 		return c.emit(constant, run, result.Width(), flatten(args)...)
@@ -55,7 +57,7 @@ func flatten(args []value) (ids []valueID) {
 	return ids
 }
 
-// functions returns all that depends on its arguments alone.
+// builtins returns the pure functions and operators: those whose result depends only on their arguments.
 func builtins() overloadTable {
 	lib := overloadTable{}
 	lib.arithmetic()
@@ -145,7 +147,7 @@ func (lib overloadTable) elementary() {
 	lib.def("sqrt", Number, perPartOp(squareRoot), Number)
 	lib.def("atan2", Number, perPartOp(binary(geom.Atan2)), Number, Number)
 	power := perPart(func(c *compiler, x []valueID) valueID {
-		if s := c.values[x[1]]; s.variability == constant && s.value == 2 { // Pow rounds a square correctly too
+		if s := c.values[x[1]]; s.variability == constant && s.value == 2 { // x*x has the same bits as Pow(x, 2), and is faster
 			return c.mul(x[0], x[0])
 		}
 		return c.emitPure(binary(geom.Pow), x...)
@@ -155,6 +157,7 @@ func (lib overloadTable) elementary() {
 	}
 }
 
+// construct builds a vector or a color from numbers. The fourth part, alpha, defaults to 1.
 func construct(c *compiler, _ Type, args []value) (out [4]valueID) {
 	out[3] = c.constant(1)
 	copy(out[:], flatten(args))

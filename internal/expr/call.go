@@ -13,6 +13,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// call compiles a function call. The special forms in the switch need the AST of their arguments, such
+// as a string literal. Every other name is looked up in the overload table.
 func (c *compiler) call(n ast.Node, name string, args []ast.Node) value {
 	switch name {
 	case "object":
@@ -50,15 +52,17 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) value {
 	return c.callOverloaded(n, name, args...)
 }
 
+// unknownFunction reports a call of an undefined function, with the most helpful hint that applies.
 func (c *compiler) unknownFunction(n ast.Node, name string) {
 	known := slices.DeleteFunc(slices.Sorted(maps.Keys(c.builtins)), func(s string) bool { return !isFunctionName(s) })
 	known = append(known, "object", "seat", "joint", "action", "held", "pressed", "released", "touching", "random", "count", "sum", "any", "all")
 	err := c.fail(n, "there is no function %q", name)
-	synonyms := map[string]string{ // what other languages call them
+	synonyms := map[string]string{ // from the names in other languages to ours
 		"len": "length", "norm": "length", "magnitude": "length", "normalize": "unit", "mix": "lerp",
 		"rand": "random", "vec3": "vec", "ln": "log", "float": "number", "int": "floor", "dist": "distance",
 	}
-	if nearest, near := fault.Nearest(name, known); synonyms[name] != "" {
+	nearest, near := fault.Nearest(name, known)
+	if synonyms[name] != "" {
 		err.Hint = fmt.Sprintf("did you mean %q?", synonyms[name])
 	} else if formula := hyperbolicFormula(name); formula != "" {
 		err.Hint = "write " + formula
@@ -70,10 +74,12 @@ func (c *compiler) unknownFunction(n ast.Node, name string) {
 	}
 }
 
+// isFunctionName reports whether a key of the overload table is a function's name and not an operator.
 func isFunctionName(name string) bool {
 	return unicode.IsLetter(rune(name[0])) && name != "and" && name != "or" && name != "not"
 }
 
+// methodCall compiles receiver.name(args). Only objects and seats have methods.
 func (c *compiler) methodCall(n *ast.CallNode) value {
 	callee, ok := n.Callee.(*ast.MemberNode)
 	if !ok {
@@ -89,6 +95,7 @@ func (c *compiler) methodCall(n *ast.CallNode) value {
 	return c.failWithHint(n, "write length(v), not v.length(); only an object has touching(), and a seat action(), held(), pressed() and released()", "there is no method %q", name)
 }
 
+// callOverloaded compiles the arguments of a built-in function or operator, and then the call.
 func (c *compiler) callOverloaded(n ast.Node, name string, args ...ast.Node) value {
 	values := make([]value, len(args))
 	for i, arg := range args {
@@ -97,7 +104,7 @@ func (c *compiler) callOverloaded(n ast.Node, name string, args ...ast.Node) val
 	return c.resolveOverload(n, name, values)
 }
 
-// resolve applies the overload that takes the values' types.
+// resolveOverload emits the overload whose parameter types match the arguments exactly.
 func (c *compiler) resolveOverload(n ast.Node, name string, args []value) value {
 	if c.err != nil {
 		return value{}
@@ -122,7 +129,7 @@ func (c *compiler) resolveOverload(n ast.Node, name string, args []value) value 
 	return c.failWithHint(n, "there is "+strings.Join(forms, "; "), "there is no %s", signature(name, found))
 }
 
-// spell writes a use of a function or an operator with types for arguments.
+// signature formats a function or an operator with argument types for an error message, as in "vector + number".
 func signature(name string, types []Type) string {
 	words := make([]string, len(types))
 	for i, t := range types {
@@ -139,7 +146,7 @@ func signature(name string, types []Type) string {
 	return words[0] + " " + name + " " + words[1]
 }
 
-// onlyText returns the argument of a function that takes one text.
+// stringArgument returns the argument of a function that takes exactly one string literal.
 func (c *compiler) stringArgument(n ast.Node, args []ast.Node, what, example string) (string, bool) {
 	if len(args) != 1 {
 		c.failWithHint(n, "write "+example, "expected 1 argument, found %d", len(args))
@@ -148,7 +155,7 @@ func (c *compiler) stringArgument(n ast.Node, args []ast.Node, what, example str
 	return c.stringLiteral(args[0], what)
 }
 
-// match returns the objects of a glob that is written at a node.
+// matchGlob returns the objects that a glob matches. If there are none, it reports an error at the node n.
 func (c *compiler) matchGlob(n ast.Node, glob string) []scene.Row {
 	rows, err := Objects(c.l.Bundle(), glob, func(format string, args ...any) *fault.Error { return c.fail(n, format, args...) })
 	if rows == nil && err == nil {

@@ -10,9 +10,11 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// needReach refuses a survey whose answer is settled at load, for one object or
-// with NoRow for the scope's own. An observer vouches for each of its objects,
-// so each must be able to meet one of the others; elsewhere one is enough.
+// requireCanTouch reports an error if a contact query can never find anything, because the bodies
+// cannot collide with any of others. It checks one object, or the scope's objects if object is NoRow.
+//
+// A check or a readout makes a statement about each of its objects, so there every object must be able
+// to collide. Elsewhere one is enough. action completes the message "can never …".
 func (c *compiler) requireCanTouch(n ast.Node, query *contactQuery, object scene.Row, others []scene.Row, action string) {
 	subjects := c.scope.Objects
 	if object != scene.NoRow {
@@ -48,6 +50,8 @@ func (c *compiler) requireCanTouch(n ast.Node, query *contactQuery, object scene
 	c.failWithHint(n, hint, "%q can never %s: %s", c.l.Bundle().Ref(blocked), action, why)
 }
 
+// explainBarrier returns why two bodies cannot collide, and how to change that. needsDepth is set for
+// penetration, which a sensor's overlap does not satisfy.
 func explainBarrier(b physics.Barrier, needsDepth bool) (why, hint string) {
 	switch b {
 	case physics.NoCollider:

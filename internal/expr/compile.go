@@ -10,41 +10,45 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// unit is what the compilers of one expression share: an aggregate has one of its own.
+// compilation is the state that all compilers of one source text share. There are several when the
+// text has aggregates, since each aggregate's inner expression gets a compiler of its own.
 type compilation struct {
 	l              *runtime.Loader
 	column, source string
 	builtins       overloadTable
-	err            *fault.Error // the first mistake, after which values mean nothing
+	err            *fault.Error // the first error; once it is set, compiled values are meaningless
 	depth          int
-	randomCalls    uint64 // the calls of random so far
+	randomCalls    uint64 // how many calls of random have been compiled
 }
 
+// compiler type checks an AST and lowers it to the IR of one program.
 type compiler struct {
 	*compilation
 	ir
 	scope      Scope
 	lets       []binding
-	aliveReads []valueID // the reads of its own objects' enabled and alive
-	// seen holds each node's value. The middle of a < b < c is in the tree twice.
+	aliveReads []valueID // the loads of enabled and alive for the scope's objects
+	// compiled caches each node's value. The parser puts the b of a < b < c in the AST twice, and it must
+	// be evaluated once.
 	compiled map[ast.Node]value
 }
 
-// binding is a name from let.
+// binding is a name that let has defined.
 type binding struct {
 	name       string
 	value      value
-	outOfScope bool // it is outside the aggregate being compiled, and no constant
+	outOfScope bool // it is defined outside the current aggregate, and is not a constant
 }
 
-// value is a checked part of an expression: a typed value, or a group of them.
+// value is the result of compiling an AST node: either a typed value, with an id for each part, or a namespace.
 type value struct {
-	typ       Type // Any for a group, and after a mistake
+	typ       Type // Any for a namespace, and after an error
 	parts     [4]valueID
 	namespace *namespace
 }
 
-// group is something that only has members, such as an object or a seat.
+// namespace is what can only stand before a dot, such as an object or a seat. Its functions compile
+// the name after the dot, and report whether that name exists.
 type namespace struct {
 	description string
 	names       []string // for hints
@@ -60,7 +64,7 @@ func boolean(i valueID) value { return value{typ: Bool, parts: [4]valueID{i}} }
 
 func newCompiler(u *compilation, scope Scope) *compiler {
 	c := &compiler{compilation: u, scope: scope, compiled: map[ast.Node]value{}}
-	c.constant(0) // what the zero value refers to
+	c.constant(0) // takes id 0, so that the zero value, which follows an error, is safe to use
 	return c
 }
 
@@ -72,7 +76,7 @@ func (c *compiler) literal(t Type, parts Value) value {
 	return v
 }
 
-// whole compiles the source.
+// compileSource parses and compiles the whole source, and converts the result to the wanted type.
 func (c *compiler) compileSource(want Type) value {
 	if rgba, ok := literal.Color(strings.TrimSpace(c.source)); ok && want == Color {
 		return c.literal(Color, colorValue(rgba))
@@ -93,7 +97,7 @@ func (c *compiler) compileSource(want Type) value {
 	return v
 }
 
-// widen rounds a colour as a field does, so that the two compare equal.
+// colorValue rounds a colour to float32, as the color field does, so that a literal compares equal to the field.
 func colorValue[T float32 | float64](rgba [4]T) (v Value) {
 	for k, channel := range rgba {
 		v[k] = float64(float32(channel))

@@ -9,13 +9,13 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// formula is an expression beside the same in Go, of an object's position.
+// formula is an expression of an object's position, together with the equivalent Go function.
 type formula[T any] struct {
 	text string
 	eval func(geom.Vec3) T
 }
 
-// grower makes random formulas.
+// generator makes random formulas.
 type generator struct{ *rand.Rand }
 
 func join[A, B, R any](format string, a formula[A], b formula[B], fn func(A, B) R) formula[R] {

@@ -9,10 +9,10 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// quoted is the most characters of an expression that an error repeats.
+// excerptLength is how many characters of an expression an error message quotes at most.
 const excerptLength = 72
 
-// errorAt returns an error at a character of the expression, counted from 0.
+// errorAt returns an error at a character offset, counted from 0, that quotes the source around it.
 func (c *compiler) errorAt(at int, format string, args ...any) *fault.Error {
 	text := []rune(strings.Map(func(r rune) rune { return max(r, ' ') }, c.source))
 	at = min(at, len(text))
@@ -35,7 +35,8 @@ func (c *compiler) prefix() string {
 	return c.column + ": "
 }
 
-// fail notes a mistake at a node, unless there has been one.
+// fail records an error at a node and returns it. Only the first error is kept: later calls return a
+// dummy, so that callers can always add a hint.
 func (c *compiler) fail(at ast.Node, format string, args ...any) *fault.Error {
 	if c.err != nil {
 		return &fault.Error{}
@@ -44,12 +45,13 @@ func (c *compiler) fail(at ast.Node, format string, args ...any) *fault.Error {
 	return c.err
 }
 
+// failWithHint records an error with a hint, and returns the zero value for the caller to pass on.
 func (c *compiler) failWithHint(at ast.Node, hint, format string, args ...any) value {
 	c.fail(at, format, args...).Hint = hint
 	return value{}
 }
 
-// conversion returns the hint for a value of the wrong type.
+// conversionHint returns the hint for a value of the wrong type.
 func conversionHint(from, to Type) string {
 	switch {
 	case to == Bool:

@@ -80,7 +80,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add(`let o = object("bob"); o.touching("*") ? sum("b*", gear.hub * random(1, 2)) : slerp(rotation, [0, 0, 1, 1], joint("rail").force) * up`)
 	f.Add(`0 < seat(2).x % penetration <= max("*", authored.color.r, 1) | abs() and rest.still != count("*")`)
 	g := generator{rand.New(rand.NewPCG(1, 2))}
-	for range 8 { // changes to what is well formed get further than changes to mistakes
+	for range 8 { // mutations of valid expressions reach more of the compiler than mutations of invalid ones
 		f.Add(g.number(2).text)
 		f.Add(g.vector(2).text)
 	}

@@ -1,13 +1,21 @@
-// Package expr compiles the expressions of a scene to operations on columns.
+// Package expr compiles a scene's expressions, and evaluates them for many objects at a time.
 //
-// An expression is checked at load and taken apart into instructions on
-// float64s: a vector is three values, and a bool is 0 or 1. What is constant is
-// worked out at load, what is the same for all objects once a tick, and the rest
-// for a batch of neighbouring objects at a time, straight from their fields.
+// [Compile] runs when a scene loads, in four steps:
 //
-// A program keeps nothing from one tick to the next, and a result depends on
-// neither the batches nor the workers. An object reads another's fields only in
-// [Program.Begin], so a batch may be written back while others are still read.
+//   - Parse (parse.go). The lexer and the parser are those of expr-lang/expr, and give an AST.
+//   - Type check and lower (lower.go). Each AST node becomes instructions on float64 scalars: a
+//     vector is three values, and a bool is 0 or 1.
+//   - Optimise (ir.go, peephole.go): constant folding, merging of common pairs of opcodes, and dead
+//     code elimination.
+//   - Link (program.go). Registers are allocated, and the instructions are bound to them.
+//
+// As in a shader, a value is constant, uniform or varying. Constants are folded at load. Uniform
+// values are the same for all objects, and are computed once a tick. Varying values are computed for a
+// batch of consecutive objects at a time, directly from the memory of their fields.
+//
+// A program keeps no state between ticks, and its results do not depend on how the objects are divided
+// into batches or among workers. The fields of other objects are read only in [Program.Begin]. So the
+// caller may write one batch's results to a field while other batches are still being evaluated.
 package expr
 
 import (
@@ -18,14 +26,15 @@ import (
 
 // Limits of one expression.
 const (
-	MaxLength = 4096 // bytes; past this a system in Go is easier to read
-	MaxDepth  = 200  // levels of nesting, where each term of a sum is one; bounds the compiler's stack
+	MaxLength = 4096 // in bytes; anything longer is easier to read as a system in Go
+	MaxDepth  = 200  // AST levels, where each term of a sum adds one; bounds the compiler's recursion
 )
 
-// Type is what an expression gives.
+// Type is the static type of an expression.
 type Type uint8
 
-// The types. Any is for asking only. Traces store these numbers.
+// The types. Any is only passed to [Compile], to accept a result of any type.
+// Traces store these numbers, so they must not change.
 const (
 	Any Type = iota
 	Number
@@ -46,27 +55,30 @@ func (t Type) Parts() string { return [...]string{"", "", "", "xyz", "xyzw", "rg
 // Width returns how many float64s make a value.
 func (t Type) Width() int { return max(len(t.Parts()), 1) }
 
-// Value is the parts of one result.
+// Value holds the parts of one result. Only the first [Type.Width] of them are used.
 type Value = [4]float64
 
-// Scope is where an expression stands.
+// Scope is the context that an expression is compiled in.
 type Scope struct {
-	// Objects are those that it is about, in rising order; nil for none.
+	// Objects are the objects that the expression is evaluated for, in ascending order.
+	// It is nil for an expression that is evaluated once for the whole world.
 	Objects []scene.Row
-	// Seed tells its random numbers from those of other expressions; see [Seed].
+	// Seed makes its random numbers independent of those of other expressions; see [Seed].
 	Seed uint64
-	// Unhashed says that no hashed field depends on it, so it may read those that no hash covers.
+	// Unhashed allows reading unhashed fields. Set it only if no hashed field depends on the result.
 	Unhashed bool
-	// Observer says that it may only read actions that others declare.
+	// Observer is set for checks and readouts. They may read the actions that other systems declare, but
+	// may not declare any, since that would change the hashes.
 	Observer bool
-	// Spreads says that where a vector is wanted, one number stands for all three parts.
+	// Broadcast accepts a number where a vector is wanted, and uses it for all three parts.
 	Broadcast bool
-	// Errorf returns an error at the place where it was authored.
+	// Errorf returns an error that points at the table row which holds the expression.
 	Errorf func(format string, args ...any) *fault.Error
 }
 
-// Compile checks an expression, which errors call by its column's name. Call it
-// in [runtime.Loader.Prepare]. On a mistake it fails the load and returns nil.
+// Compile compiles source to a program whose result has the type want. column names the expression in
+// error messages. Call Compile in [runtime.Loader.Prepare], when all fields have been declared. On an
+// error it fails the load and returns nil.
 func Compile(l *runtime.Loader, scope Scope, column, source string, want Type) *Program {
 	c := newCompiler(&compilation{l: l, column: column, source: source, builtins: builtins()}, scope)
 	result := c.compileSource(want)
@@ -77,8 +89,8 @@ func Compile(l *runtime.Loader, scope Scope, column, source string, want Type) *
 	return c.link(result)
 }
 
-// Objects returns the objects that a glob matches, nil for the empty glob, and
-// an error if there are none.
+// Objects returns the objects that a glob matches, or an error if it matches none. For the empty glob
+// it returns nil and no error.
 func Objects(b *scene.Bundle, glob string, errorf func(format string, args ...any) *fault.Error) ([]scene.Row, *fault.Error) {
 	if glob == "" {
 		return nil, nil

@@ -18,7 +18,7 @@ func TestValues(t *testing.T) {
 		want   v
 	}{
 		{"1 + 2*3 - 7/2", v{3.5}}, {"-2^2 + 2**3**2", v{508}}, {"[-1 % 3, 7 % 3, 7 % -3]", v{2, 1, -2}}, {"-1e-20 % 1", v{0}},
-		{"[1e17 % 7, -1e17 % 7, -6 % 3]", v{5, 2, 0}}, {"1 % 0.1", v{0.09999999999999995}}, // as Python has them
+		{"[1e17 % 7, -1e17 % 7, -6 % 3]", v{5, 2, 0}}, {"1 % 0.1", v{0.09999999999999995}}, // the expected values are Python's
 		{`[count("*", (let e = enabled; true)), count("*", (let e = enabled; e or true)), 0]`, v{2, 3}},
 		{"[time, tick, dt]", v{0.5, 2, 0.25}}, {"up * pi", v{0, 0, math.Pi}},
 		{"position", v{3, 2, 3}}, {"rotation.w + scale.x", v{2}}, {"color", v{1, 0, 0, 1}}, {`color == "red"`, v{1}},
@@ -76,8 +76,10 @@ func TestRandomIsUniformAndUncorrelated(t *testing.T) {
 				t.Fatalf("%v is out of range", r)
 			}
 			x := r[0] - 0.5
-			mean, calls = mean+x, calls+x*(r[1]-0.5)
-			neighbours, steps = neighbours+x*(p.results[(i+1)%objects][0]-0.5), steps+x*(before[i][0]-0.5)
+			mean += x
+			calls += x * (r[1] - 0.5)
+			neighbours += x * (p.results[(i+1)%objects][0] - 0.5)
+			steps += x * (before[i][0] - 0.5)
 		}
 	}
 	// Each sum has mean 0, and a term's deviation is 1/√12 or 1/12.

@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// readable returns the fields that an expression can name, as they were declared.
+// readableFields returns the fields that an expression can name, in order of declaration.
 func readableFields(l *runtime.Loader) []runtime.RawField {
 	return slices.DeleteFunc(l.Fields(), func(raw runtime.RawField) bool {
 		f := raw.Info()
@@ -20,7 +20,7 @@ func readableFields(l *runtime.Loader) []runtime.RawField {
 	})
 }
 
-// fieldNames lists the fields of one owner, or with "" of all.
+// fieldNames lists the readable fields of one owner, or of all owners if owner is "".
 func (c *compiler) fieldNames(owner string) (names []string) {
 	for _, raw := range readableFields(c.l) {
 		if f := raw.Info(); (owner == "" || f.Owner == owner) && !slices.Contains(names, f.Name) {
@@ -30,8 +30,9 @@ func (c *compiler) fieldNames(owner string) (names []string) {
 	return names
 }
 
-// field looks a field up for one object, or with NoRow for the scope's own.
-// Where systems share a name, each object has that of the first to give it one.
+// lookupField compiles a read of a field, and reports whether any field has that name. It reads one
+// object, or each of the scope's objects if object is NoRow. If several systems have a field of that
+// name, each object reads the first one that it has.
 func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string) (value, bool) {
 	sources := slices.DeleteFunc(readableFields(c.l), func(raw runtime.RawField) bool {
 		return raw.Info().Name != name || owner != "" && raw.Info().Owner != owner
@@ -48,7 +49,8 @@ func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string)
 		return f.Extent == state.PerObject && !slices.ContainsFunc(rows, f.Rows.Contains)
 	})
 	if len(sources) == 0 {
-		switch hint := "an object has a system's fields if it is in that system's table"; {
+		const hint = "an object has a system's fields if it is in that system's table"
+		switch {
 		case len(rows) == 1:
 			c.failWithHint(n, hint, "%q has no %s", c.l.Bundle().Ref(rows[0]), name)
 		case c.requireObject(n, name):
@@ -76,7 +78,10 @@ func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string)
 	return v, true
 }
 
-// parts returns the value that some parts of a row spell, or the group of their names.
+// fromLayout gives a type to the parts of a field's row. Parts named xyz, xyzw or rgba make a vector,
+// a rotation or a color. Any other layout becomes a namespace, in which parts such as hub_x, hub_y and
+// hub_z can be read singly or as hub. load emits the part with an index, and offset is the index of
+// layout's first part.
 func (c *compiler) fromLayout(what string, layout ecs.Layout, offset int, load func(part int) valueID) value {
 	var names []string
 	for _, p := range layout {
@@ -108,7 +113,7 @@ func (c *compiler) fromLayout(what string, layout ecs.Layout, offset int, load f
 	}}}
 }
 
-// merged emits one part of the first of some fields that an object has.
+// loadFirstOf emits a load of one part. Each object reads it from the first of the sources that it has.
 func (c *compiler) loadFirstOf(sources []runtime.RawField, row scene.Row, part int) valueID {
 	raw := sources[0]
 	if row != scene.NoRow {
@@ -123,11 +128,12 @@ func (c *compiler) loadFirstOf(sources []runtime.RawField, row scene.Row, part i
 	return c.emitPure(selectValue, has, own, c.loadFirstOf(sources[1:], row, part))
 }
 
-// load emits one part of a field of the scope's objects.
+// loadPart emits a load of one part of a field, for the scope's objects. A field of float64s is read
+// in place, and any other is converted into a register.
 func (c *compiler) loadPart(raw runtime.RawField, part int) valueID {
 	layout := raw.Info().Layout
-	if width := len(layout); raw.Floats() != nil {
-		values := raw.Floats()
+	if values := raw.Floats(); values != nil {
+		width := len(layout)
 		return c.emitAlias(func(first int) Column { return Column{Data: values[first*width+part:], Stride: width} })
 	}
 	size, offset, one := layout.Size(), layout[:part].Size(), layout[part:part+1]

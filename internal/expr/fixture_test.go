@@ -15,7 +15,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// yard has a and b, which move, and a wall, which is off.
+// yard has two moving objects, a and b, and a disabled wall.
 const yard = `
 rate: 4
 members:
@@ -66,7 +66,8 @@ func (p *probe) load(l *runtime.Loader) error {
 }
 
 func (p *probe) evaluate(v *runtime.View, program *expr.Program, batches []expr.Batch) {
-	if p.results = p.results[:0]; batches == nil {
+	p.results = p.results[:0]
+	if batches == nil {
 		p.results = append(p.results, program.Eval(v, scene.NoRow))
 		return
 	}
@@ -98,7 +99,7 @@ func (p *probe) expect(t *testing.T, want ...expr.Value) {
 	}
 }
 
-// line is a scene of objects o0, o1 and so on, each at the place that at gives.
+// sceneOfObjects returns a manifest with the objects o0, o1 and so on, at the positions that at returns.
 func sceneOfObjects(n int, at func(i int) geom.Vec3) string {
 	var b strings.Builder
 	b.WriteString("members:\n  - id: scene\n    objects:\n")

@@ -6,7 +6,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-// indexed refuses a part that is asked for by its number.
+// rejectIndex reports an error for v[2], with the hint to write v.z.
 func (c *compiler) rejectIndex(at *ast.IntegerNode, t Type) value {
 	parts := t.Parts()
 	hint := "its parts are ." + strings.Join(strings.Split(parts, ""), ", .")
@@ -16,7 +16,7 @@ func (c *compiler) rejectIndex(at *ast.IntegerNode, t Type) value {
 	return c.failWithHint(at, hint, "the parts of a %v go by name", t)
 }
 
-// hyperbolic returns how to write a hyperbolic function, or "" for any other name.
+// hyperbolicFormula returns a formula to use in place of a hyperbolic function, or "" for any other name.
 func hyperbolicFormula(name string) string {
 	return map[string]string{
 		"sinh": "(exp(x) - exp(-x))/2", "cosh": "(exp(x) + exp(-x))/2", "tanh": "1 - 2/(exp(2*x) + 1)",

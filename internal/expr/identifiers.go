@@ -13,20 +13,20 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// builtinNames are those that mean something in every scene.
+// builtinNames returns the identifiers that are defined in every scene.
 func builtinNames() []string {
 	return []string{"time", "tick", "dt", "pi", "up", "index", "authored", "penetration"}
 }
 
-// Taken reports whether an expression would not find a new field by a name:
-// it is a word of the language, a system's name or another field's.
+// Reserved reports whether a name is unavailable for a new field, because expressions already use it:
+// as a keyword, a built-in, a system's name or another field's name.
 func Reserved(l *runtime.Loader, name string) bool {
 	keywords := []string{"true", "false", "nil", "and", "or", "not", "in", "let", "if", "else", "matches", "contains"}
 	return slices.Contains(keywords, name) || slices.Contains(builtinNames(), name) ||
 		slices.ContainsFunc(readableFields(l), func(f runtime.RawField) bool { return f.Info().Name == name || f.Info().Owner == name })
 }
 
-// ValidName reports whether a field or an action can have a name.
+// ValidName reports whether a name is well formed for a field or an action; see [NameRule].
 func ValidName(name string) bool {
 	for i, c := range name {
 		if (c < 'a' || c > 'z') && (i == 0 || c != '_' && (c < '0' || c > '9')) {
@@ -39,6 +39,8 @@ func ValidName(name string) bool {
 // NameRule is the hint for a name that is not valid.
 const NameRule = "a name has lower-case letters, digits and _, and starts with a letter"
 
+// identifier resolves a bare name. It tries let bindings, innermost first, then built-ins, then fields
+// and systems.
 func (c *compiler) identifier(n *ast.IdentifierNode) value {
 	for _, b := range slices.Backward(c.lets) {
 		if b.name == n.Value && b.outOfScope {
@@ -83,7 +85,8 @@ func (c *compiler) identifier(n *ast.IdentifierNode) value {
 	return value{}
 }
 
-// property looks a name up for one object, or with NoRow for the scope's own.
+// lookupProperty resolves a name on one object, or on each of the scope's objects if object is NoRow.
+// A system's name gives a namespace of that system's fields.
 func (c *compiler) lookupProperty(n ast.Node, object scene.Row, name string) (value, bool) {
 	switch name {
 	case "authored":
@@ -100,6 +103,7 @@ func (c *compiler) lookupProperty(n ast.Node, object scene.Row, name string) (va
 	}}}, name != "" && names != nil
 }
 
+// requireObject reports whether the scope has objects, and records an error if it has none.
 func (c *compiler) requireObject(n ast.Node, name string) bool {
 	if c.scope.Objects == nil {
 		c.failWithHint(n, `name one, as in object("ball").position, or give the row its objects`, "%s needs an object, and this expression is about none", name)
@@ -107,6 +111,7 @@ func (c *compiler) requireObject(n ast.Node, name string) bool {
 	return c.scope.Objects != nil
 }
 
+// object compiles object("oid") to a namespace of that object's properties.
 func (c *compiler) object(n ast.Node, args []ast.Node) value {
 	oid, ok := c.stringArgument(n, args, "an oid", `object("ball")`)
 	if !ok {
@@ -129,7 +134,7 @@ func (c *compiler) object(n ast.Node, args []ast.Node) value {
 	}}
 }
 
-// table emits a number that each of the scope's objects keeps for good.
+// emitTable emits a per-object value that never changes, as a lookup table that is filled at load.
 func (c *compiler) emitTable(of func(i int, row scene.Row) float64) valueID {
 	rows := c.scope.Objects
 	switch len(rows) {
@@ -146,7 +151,7 @@ func (c *compiler) emitTable(of func(i int, row scene.Row) float64) valueID {
 	return c.emitAlias(func(at int) Column { return Column{Data: values[at-first:], Stride: 1} })
 }
 
-// authored is an object as its table has it.
+// authored returns the namespace of an object's values as written in the scene, before any system changed them.
 func (c *compiler) authored(n ast.Node, object scene.Row) value {
 	if object == scene.NoRow && !c.requireObject(n, "authored") {
 		return value{}

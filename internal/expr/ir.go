@@ -6,38 +6,41 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// id names one float64 that a program works out. Each is assigned once.
+// This file is the intermediate representation (IR): a list of instructions in
+// static single assignment form, with no branches.
+
+// valueID identifies one float64 value in the IR. Each is assigned exactly once.
 type valueID int
 
-// stage is how often a value changes.
+// variability says how often a value has to be computed.
 type variability uint8
 
 const (
-	constant variability = iota
-	uniform              // with the tick
-	varying              // with the object too
+	constant variability = iota // once, at load
+	uniform                     // once a tick
+	varying                     // for each object, in every tick
 )
 
-// slot is what the compiler knows of an id.
+// valueInfo is what the compiler knows about a value.
 type valueInfo struct {
 	variability variability
-	value       float64   // of a constant
-	factors     []valueID // of a product that varies; one that is shared comes second
+	value       float64   // set for a constant
+	factors     []valueID // set for a varying product; a uniform factor comes second
 }
 
-// instruction is one operation on columns.
+// instruction applies an opcode to input values, and assigns its output values.
 type instruction struct {
 	run         opcode
 	variability variability
 	in          []valueID
 	out         []valueID
-	aliases     bool // it points its output at a field, and needs no memory
+	aliases     bool // the output points at existing memory, such as a field, and needs no register
 }
 
-// operation fills a frame's outputs.
+// opcode is the function that executes an instruction: it fills the outputs for one batch of objects.
 type opcode func(*boundOp)
 
-// code is the instructions of one program, in an order that they can run in.
+// ir holds the values of one program, and its instructions in execution order.
 type ir struct {
 	values       []valueInfo
 	instructions []instruction
@@ -48,8 +51,9 @@ func (c *ir) constant(x float64) valueID {
 	return valueID(len(c.values) - 1)
 }
 
-// emit adds an operation that changes at least as often as a stage says, and
-// returns its outputs. One of constants alone is run now.
+// emit appends an instruction and returns its outputs. Their variability is the greatest of changes
+// and that of the inputs. If that is constant, emit folds the instruction: it runs it now and appends
+// nothing.
 func (c *ir) emit(changes variability, run opcode, outputs int, in ...valueID) (out [4]valueID) {
 	for _, i := range in {
 		changes = max(changes, c.values[i].variability)
@@ -76,22 +80,23 @@ func (c *ir) emit(changes variability, run opcode, outputs int, in ...valueID) (
 	return out
 }
 
-// apply emits an operation with one output that depends on its inputs alone.
+// emitPure emits an instruction with one output that depends only on its inputs.
 func (c *ir) emitPure(run opcode, in ...valueID) valueID { return c.emit(constant, run, 1, in...)[0] }
 
-// read emits a number that is read once a tick.
+// emitUniform emits a value that get computes once a tick, after the values in after.
 func (c *ir) emitUniform(get func(*runtime.View) float64, after ...valueID) valueID {
 	return c.emit(uniform, func(op *boundOp) { op.out[0].Data[0] = get(op.view) }, 1, after...)[0]
 }
 
-// point emits numbers that lie in memory already, from a batch's first object on.
+// emitAlias emits a varying value that is already in memory, so nothing is copied. from returns the
+// column that starts at a batch's first row.
 func (c *ir) emitAlias(from func(first int) Column, after ...valueID) valueID {
 	out := c.emit(varying, func(op *boundOp) { *op.out[0] = from(op.first) }, 1, after...)[0]
 	c.instructions[len(c.instructions)-1].aliases = true
 	return out
 }
 
-// needed returns the instructions that some results depend on.
+// liveInstructions is dead code elimination: it returns the instructions that the results depend on.
 func (c *ir) liveInstructions(results []valueID) []instruction {
 	live := make([]bool, len(c.values))
 	for _, i := range results {
@@ -110,8 +115,9 @@ func (c *ir) liveInstructions(results []valueID) []instruction {
 	return kept
 }
 
-// registers gives each output of some instructions a column of scratch memory,
-// and uses one again once its value has been read for the last time.
+// allocateRegisters assigns a register to each output, by linear scan. A register is a column of
+// scratch memory for one batch, and is reused after the last read of its value. registerOf is indexed
+// by valueID, and is −1 for a value that has no register.
 func (c *ir) allocateRegisters(instructions []instruction, results []valueID) (registerOf []int, count int) {
 	registerOf, lastUse := slices.Repeat([]int{-1}, len(c.values)), make([]int, len(c.values))
 	for n, ins := range instructions {
@@ -128,7 +134,8 @@ func (c *ir) allocateRegisters(instructions []instruction, results []valueID) (r
 			switch {
 			case ins.aliases:
 			case len(free) > 0:
-				registerOf[i], free = free[len(free)-1], free[:len(free)-1]
+				registerOf[i] = free[len(free)-1]
+				free = free[:len(free)-1]
 			default:
 				registerOf[i] = count
 				count++
@@ -136,7 +143,8 @@ func (c *ir) allocateRegisters(instructions []instruction, results []valueID) (r
 		}
 		for _, i := range slices.Concat(ins.in, ins.out) {
 			if registerOf[i] >= 0 && lastUse[i] == n {
-				free, lastUse[i] = append(free, registerOf[i]), -1
+				free = append(free, registerOf[i])
+				lastUse[i] = -1 // so that an operand which appears twice is freed once
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// value compiles a node that must have a type.
+// compileValue compiles a node that must be a typed value, not a namespace.
 func (c *compiler) compileValue(n ast.Node) value {
 	v := c.compileNode(n)
 	if g := v.namespace; g != nil {
@@ -18,11 +18,13 @@ func (c *compiler) compileValue(n ast.Node) value {
 	return v
 }
 
+// compileNode compiles a node once, and enforces the depth limit.
 func (c *compiler) compileNode(n ast.Node) value {
 	if v, known := c.compiled[n]; known || c.err != nil {
 		return v
 	}
-	if c.depth++; c.depth > MaxDepth {
+	c.depth++
+	if c.depth > MaxDepth {
 		c.fail(n, "the expression is more than %d levels deep", MaxDepth).Hintf("keep parts of it in variables").Code = fault.Limit
 		return value{}
 	}
@@ -32,6 +34,7 @@ func (c *compiler) compileNode(n ast.Node) value {
 	return v
 }
 
+// lower type checks one AST node and emits its instructions.
 func (c *compiler) lower(n ast.Node) value {
 	switch n := n.(type) {
 	case *ast.IntegerNode:
@@ -81,6 +84,7 @@ func (c *compiler) lower(n ast.Node) value {
 	return c.failWithHint(n, "an expression has numbers, names, operators, calls, [x, y, z], ?: and let", "this is no part of the language")
 }
 
+// selector compiles x.name, where name is an attribute of a namespace or a part of a value.
 func (c *compiler) selector(n *ast.MemberNode) value {
 	receiver := c.compileNode(n.Node)
 	if at, ok := n.Property.(*ast.IntegerNode); ok && receiver.typ.Parts() != "" {
@@ -104,7 +108,7 @@ func (c *compiler) selector(n *ast.MemberNode) value {
 	return value{}
 }
 
-// text returns an argument that must be written in quotes.
+// stringLiteral returns the text of a node that must be a string literal. what describes it in the error.
 func (c *compiler) stringLiteral(n ast.Node, what string) (string, bool) {
 	s, ok := n.(*ast.StringNode)
 	if !ok {

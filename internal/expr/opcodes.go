@@ -2,9 +2,9 @@ package expr
 
 import "math"
 
-// The loops of the cheap operations are written out, and step through their
-// inputs by adding: a call or a multiplication for each object would cost more
-// than the arithmetic.
+// This file has the cheap opcodes. Each has its own loop, and advances through
+// its inputs by adding their strides. A function call or an index multiplication
+// for each object would cost more than the arithmetic itself.
 
 func (op *boundOp) unaryArgs() (out []float64, a Column) { return op.out[0].Data[:op.n], *op.in[0] }
 
@@ -96,7 +96,7 @@ func squareRoot(op *boundOp) {
 	}
 }
 
-// addScaled gives a·factor + b, for a factor that all objects share.
+// addScaled computes a·factor + b, where factor is uniform.
 func addScaled(op *boundOp) {
 	out, a, b := op.binaryArgs()
 	factor := op.in[2].Data[0]
@@ -123,13 +123,13 @@ func addScaledVectors(op *boundOp) {
 	}
 }
 
-// packed reports whether three inputs from the k-th are a field of vectors, in order.
+// interleaved reports whether inputs k, k+1 and k+2 are the x, y and z of one array of vectors.
 func (op *boundOp) interleaved(k int) bool {
 	x := op.in[k]
 	return x.Stride == 3 && len(x.Data) >= 3*op.n && &x.Data[1] == &op.in[k+1].Data[0] && &x.Data[2] == &op.in[k+2].Data[0]
 }
 
-// addSquare gives a² + b.
+// addSquare computes a² + b.
 func addSquare(op *boundOp) {
 	out, a, b := op.binaryArgs()
 	for i, j, k := 0, 0, 0; i < len(out); i, j, k = i+1, j+a.Stride, k+b.Stride {
@@ -137,7 +137,7 @@ func addSquare(op *boundOp) {
 	}
 }
 
-// addSquares gives a² + b².
+// addSquares computes a² + b².
 func addSquares(op *boundOp) {
 	out, a, b := op.binaryArgs()
 	for i, j, k := 0, 0, 0; i < len(out); i, j, k = i+1, j+a.Stride, k+b.Stride {
@@ -145,7 +145,7 @@ func addSquares(op *boundOp) {
 	}
 }
 
-// confine clamps to bounds that all objects share.
+// clampUniform clamps its first input between two uniform bounds.
 func clampUniform(op *boundOp) {
 	out, a := op.unaryArgs()
 	lo, hi := op.in[1].Data[0], op.in[2].Data[0]
@@ -154,13 +154,13 @@ func clampUniform(op *boundOp) {
 	}
 }
 
-// choose gives its second input where the first is true, and otherwise its third.
+// selectValue is the operator ?:. It picks its second input where the first is true, and its third elsewhere.
 func selectValue(op *boundOp) {
 	out, when, a := op.binaryArgs()
 	b := *op.in[2]
 	for i := range out {
 		x, y := math.Float64bits(a.At(i)), math.Float64bits(b.At(i))
-		if when.At(i) == 0 { // on integers this needs no branch
+		if when.At(i) == 0 { // on integers this compiles to a conditional move
 			x = y
 		}
 		out[i] = math.Float64frombits(x)

@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// parse returns the source's syntax tree, or notes a mistake and returns nil.
+// parse returns the source's AST, or records an error and returns nil.
 func (c *compiler) parse() ast.Node {
 	switch {
 	case strings.TrimSpace(c.source) == "":
@@ -29,12 +29,12 @@ func (c *compiler) parse() ast.Node {
 	if err == nil {
 		return tree.Node
 	}
-	syntax := struct { // the parser's error, by its JSON form
+	syntax := struct { // the fields that we need of the parser's error, read through its JSON form
 		From    int
 		Message string
 	}{Message: err.Error()}
 	if encoded, err := json.Marshal(err); err == nil {
-		_ = json.Unmarshal(encoded, &syntax) // or else its text will do
+		_ = json.Unmarshal(encoded, &syntax) // on failure, Message keeps the error's text
 	}
 	hint := "check the brackets, quotes and operators"
 	switch {
@@ -50,7 +50,7 @@ func (c *compiler) parse() ast.Node {
 	return nil
 }
 
-// commaHint is for an expression that YAML may have cut short.
+// commaHint is the hint for an expression that YAML may have truncated at a comma.
 const commaHint = "check the brackets; inside { } YAML cuts an expression at a comma, unless it is in single quotes: 'max(1, time)'"
 
 func leavesBracketOpen(source string) bool {

@@ -1,10 +1,13 @@
 package expr
 
-// These emit common pairs of operations as one pass over the batch. Each still
-// rounds twice, so the bits are those of two passes.
+// This file is the peephole optimiser. It emits common pairs of operations, such
+// as a multiplication and an addition, as one opcode, which saves a pass over
+// the batch. That opcode still rounds twice, so the result has the same bits.
 
+// isUniform reports whether all objects share a value. Constants count as uniform.
 func (c *ir) isUniform(i valueID) bool { return c.values[i].variability < varying }
 
+// mul emits a product, and records its factors so that a later addition can absorb it.
 func (c *ir) mul(a, b valueID) valueID {
 	if c.isUniform(a) {
 		a, b = b, a
@@ -16,7 +19,7 @@ func (c *ir) mul(a, b valueID) valueID {
 	return product
 }
 
-// scaled reports whether a value is another times a factor that all objects share.
+// asScaled matches a product of a varying value and a uniform factor.
 func (c *ir) asScaled(i valueID) (of, factor valueID, ok bool) {
 	if f := c.values[i].factors; f != nil && c.isUniform(f[1]) {
 		return f[0], f[1], true
@@ -24,6 +27,7 @@ func (c *ir) asScaled(i valueID) (of, factor valueID, ok bool) {
 	return 0, 0, false
 }
 
+// asSquare matches a product of a varying value with itself.
 func (c *ir) asSquare(i valueID) (of valueID, ok bool) {
 	if f := c.values[i].factors; f != nil && f[0] == f[1] {
 		return f[0], true

@@ -13,6 +13,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// joint compiles joint("name") to a namespace of that joint's readings.
 func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 	name, ok := c.stringArgument(n, args, "the name of a joint", `joint("elbow")`)
 	if !ok {
@@ -28,7 +29,7 @@ func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 	}
 	return c.fromLayout("a joint", readings.Info().Layout, 0, func(part int) valueID {
 		return c.emitUniform(func(*runtime.View) float64 {
-			if row >= readings.Len() { // physics has yet to make tick 0
+			if row >= readings.Len() { // physics has not filled in tick 0 yet
 				return 0
 			}
 			return readings.Value(row).Float(part)
@@ -36,15 +37,17 @@ func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 	})
 }
 
-// survey goes through what touches, and keeps a number for each object.
+// contactQuery implements touching() and penetration. Once a tick it scans the contacts of physics and
+// computes a value for each object: 0 or 1 for touching(), and the greatest depth in metres for
+// penetration.
 type contactQuery struct {
 	touches physics.Touches
-	others  []bool    // by row, those that touching asks about; nil to measure depth
-	values  []float64 // by row
-	dirty   []scene.Row
+	others  []bool      // by row, whether the glob of touching() matches; nil for penetration
+	values  []float64   // by row
+	dirty   []scene.Row // the rows whose value is not 0
 	largest float64
 
-	// Made once, since making either would allocate in every tick.
+	// The iterators and callbacks are cached, because creating them would allocate in every tick.
 	contacts  iter.Seq[physics.Touch]
 	overlaps  iter.Seq2[scene.Row, scene.Row]
 	onContact func(physics.Touch) bool
@@ -62,7 +65,7 @@ func (c *compiler) newContactQuery(n ast.Node, name string) *contactQuery {
 	return query
 }
 
-// run returns the greatest of the numbers.
+// run recomputes the values, and returns the largest.
 func (query *contactQuery) run(v *runtime.View) float64 {
 	if query.contacts == nil {
 		query.contacts, query.overlaps = query.touches.Contacts(v), query.touches.Overlaps(v)
@@ -70,8 +73,10 @@ func (query *contactQuery) run(v *runtime.View) float64 {
 	for _, row := range query.dirty {
 		query.values[row] = 0
 	}
-	query.dirty, query.largest = query.dirty[:0], 0
-	if query.contacts(query.onContact); query.others != nil {
+	query.dirty = query.dirty[:0]
+	query.largest = 0
+	query.contacts(query.onContact)
+	if query.others != nil {
 		query.overlaps(query.onOverlap)
 	}
 	return query.largest
@@ -97,11 +102,13 @@ func (query *contactQuery) recordMax(row scene.Row, to float64) {
 		if query.values[row] == 0 {
 			query.dirty = append(query.dirty, row)
 		}
-		query.values[row], query.largest = to, max(query.largest, to)
+		query.values[row] = to
+		query.largest = max(query.largest, to)
 	}
 }
 
-// surveyed emits a survey's number for one object, or with NoRow for the scope's own.
+// emitContactQuery emits a query's value for one object, or for each of the scope's objects if object
+// is NoRow. In a scope without objects it emits the largest value in the world.
 func (c *compiler) emitContactQuery(query *contactQuery, object scene.Row) valueID {
 	done := c.emitUniform(query.run)
 	switch {

@@ -10,30 +10,30 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// batchRows is the most objects in a batch: as many as in a span, and few
-// enough that thirty columns of them stay in the first cache.
+// batchRows is the most objects in a batch. It is the size of a runtime span, and small enough for
+// thirty registers to fit in the L1 cache.
 const batchRows = ecs.BlockRows
 
-// machineRows is how many neighbouring objects try the same machine first:
-// about what a worker takes at a time.
+// machineRows is how many consecutive objects prefer the same machine in [Program.Acquire]. It is
+// about the size of a worker's job, so workers rarely contend for a machine.
 const machineRows = 2048
 
-// Column is one part of a value for each object of a batch.
+// Column is a strided array that holds one part of a value for each object of a batch.
 type Column struct {
 	Data   []float64
-	Stride int // from one object's to the next; 0 where all share one
+	Stride int // in elements; 0 for a uniform value
 }
 
 // At returns the value of the batch's i-th object.
 func (c Column) At(i int) float64 { return c.Data[i*c.Stride] }
 
-// Batch is some objects that are next to each other.
+// Batch is a range of consecutive object rows.
 type Batch struct {
 	First scene.Row
 	Len   int
 }
 
-// Batches cuts rows, which must rise, into batches.
+// Batches splits rows, which must be in ascending order, into batches.
 func Batches(rows []scene.Row) []Batch {
 	var all []Batch
 	for _, row := range rows {
@@ -49,42 +49,43 @@ func Batches(rows []scene.Row) []Batch {
 // Program is a compiled expression.
 type Program struct {
 	Type Type
-	// SeesDead says that its result uses its object's enabled or alive, and so has
-	// something to say about objects that are not alive.
+	// ReadsAlive is set if the result depends on the object's own enabled or alive. Callers then evaluate
+	// the program for objects that are not alive too, which they otherwise skip.
 	ReadsAlive bool
 
 	variability variability
 	results     []valueID
-	uniforms    []float64 // the constants and uniforms, by id
-	prologue    *Machine
-	machines    []*Machine
+	uniforms    []float64  // the constant and uniform values, by valueID
+	prologue    *Machine   // runs the uniform instructions
+	machines    []*Machine // a pool; each runs the varying instructions
 }
 
-// Machine is the memory in which one worker runs a program.
+// Machine is a small virtual machine: the registers in which one worker runs a program.
 type Machine struct {
 	busy atomic.Bool
 	batch
 	ops     []boundOp
-	columns []Column // by id
+	columns []Column // by valueID
 	results []valueID
 	out     [4]Column
-	_       [64]byte // keeps two workers' machines off one cache line
+	_       [64]byte // padding against false sharing between workers
 }
 
-// batch is what a machine is working on.
+// batch is the input of a machine's current run.
 type batch struct {
 	view     *runtime.View
 	first, n int
 }
 
-// frame is one instruction, bound to a machine's columns.
+// boundOp is an instruction whose inputs and outputs are bound to one machine's columns.
 type boundOp struct {
 	*batch
 	run     opcode
 	in, out []*Column
 }
 
-// link turns the code that a result needs into a program.
+// link builds the program that computes result. It drops dead code, moves the uniform instructions
+// into the prologue, and allocates registers for the rest.
 func (c *compiler) link(result value) *Program {
 	p := &Program{Type: result.typ, results: result.ids(), uniforms: make([]float64, len(c.values))}
 	for i, s := range c.values {
@@ -132,13 +133,13 @@ func (p *Program) newMachine(instructions []instruction) *Machine {
 	return m
 }
 
-// Constant returns the result, if it is known at load.
+// Constant returns the result, and whether it is a compile-time constant. If not, the result is meaningless.
 func (p *Program) Constant() (Value, bool) { return p.UniformResult(), p.variability == constant }
 
-// Uniform reports whether all objects have the same result, which is then [Program.Shared].
+// Uniform reports whether all objects have the same result, which is then [Program.UniformResult].
 func (p *Program) Uniform() bool { return p.variability <= uniform }
 
-// Shared returns the result of a uniform program, as of the last Begin.
+// UniformResult returns the result of a uniform program, as computed by the last [Program.Begin].
 func (p *Program) UniformResult() (v Value) {
 	for k, i := range p.results {
 		v[k] = p.uniforms[i]
@@ -146,13 +147,13 @@ func (p *Program) UniformResult() (v Value) {
 	return v
 }
 
-// Begin works out all that is the same for every object. Call it outside the
-// parallel part, before the batches.
+// Begin computes the uniform values. Call it on one goroutine, before running the batches.
 func (p *Program) Begin(v *runtime.View) { p.prologue.Run(v, Batch{Len: 1}) }
 
-// One begins, and returns the result for one object, or for [scene.NoRow] where the scope has none.
+// Eval calls Begin and returns the result for one object. Pass [scene.NoRow] if the scope has no objects.
 func (p *Program) Eval(v *runtime.View, row scene.Row) (result Value) {
-	if p.Begin(v); p.Uniform() {
+	p.Begin(v)
+	if p.Uniform() {
 		return p.UniformResult()
 	}
 	for k, c := range p.machines[0].Run(v, Batch{row, 1}) {
@@ -161,7 +162,8 @@ func (p *Program) Eval(v *runtime.View, row scene.Row) (result Value) {
 	return result
 }
 
-// Acquire returns a machine that no other worker has until [Machine.Release].
+// Acquire takes a machine from the pool, for the caller's sole use until [Machine.Release]. near is
+// the first row to be evaluated, and decides which machine is tried first.
 func (p *Program) Acquire(near scene.Row) *Machine {
 	for i := int(near) / machineRows; ; goruntime.Gosched() {
 		for range p.machines {
@@ -173,12 +175,12 @@ func (p *Program) Acquire(near scene.Row) *Machine {
 	}
 }
 
-// Release gives a machine back.
+// Release returns a machine to the pool.
 func (m *Machine) Release() { m.busy.Store(false) }
 
-// Run returns a column for each part of the results of a batch of the scope's
-// objects. They hold until the next run, and may be the very memory of a field:
-// read all of an object's parts before writing any.
+// Run evaluates a batch of the scope's objects, and returns a column for each part of the result. The
+// columns are valid until the next run. They may alias a field's memory, so read all of an object's
+// parts before writing any of them.
 func (m *Machine) Run(v *runtime.View, b Batch) []Column {
 	m.batch = batch{view: v, first: int(b.First), n: b.Len}
 	for i := range m.ops {

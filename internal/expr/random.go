@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// Seed mixes some numbers into one, such as a member's seed and a row's place in its table.
+// Seed hashes several numbers into one seed, such as a member's seed and the index of a table row.
 func Seed(parts ...uint64) (seed uint64) {
 	for _, part := range parts {
 		seed = mix(seed, part)
@@ -19,8 +19,9 @@ func mix(seed, part uint64) uint64 {
 	return r.Uint64()
 }
 
-// random is a function of the seed, the call, the play tick and the object's
-// row. With no generator to advance, it has no state and no order.
+// random compiles random() and random(lo, hi). The generator is counter-based: each result is a hash
+// of the seed, the call site, the play tick and the object's row. So it has no state, and the order of
+// evaluation does not matter.
 func (c *compiler) random(n ast.Node, args []ast.Node) value {
 	if len(args) != 0 && len(args) != 2 {
 		return c.failWithHint(n, "write random() or random(lo, hi)", "expected 0 or 2 arguments, found %d", len(args))

@@ -9,8 +9,8 @@ import (
 	"github.com/lsd/lsd/pkg/ecs"
 )
 
-// advance is the loop of both contestants. One copy of the code keeps its
-// alignment out of the comparison.
+// advance is the inner loop on both sides of the comparison. Sharing one copy keeps code alignment
+// from affecting the result.
 //
 //go:noinline
 func advance(p, v []vec, dt float64) {
@@ -21,8 +21,8 @@ func advance(p, v []vec, dt float64) {
 	}
 }
 
-// BenchmarkQuery times a query and a plain loop over the same memory by turns,
-// and reports the median ratio as query/slice.
+// BenchmarkQuery alternates between a query and a plain loop over the same memory, and reports the
+// median ratio of their times as query/slice.
 func BenchmarkQuery(b *testing.B) {
 	for _, n := range []int{1_000, 100_000, 1_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
@@ -48,7 +48,8 @@ func BenchmarkQuery(b *testing.B) {
 					}
 				}
 				query := time.Since(start) - plain
-				ratios, total = append(ratios, float64(query)/float64(plain)), total+query
+				ratios = append(ratios, float64(query)/float64(plain))
+				total += query
 			}
 			slices.Sort(ratios)
 			b.ReportMetric(ratios[len(ratios)/2], "query/slice")

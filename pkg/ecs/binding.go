@@ -6,9 +6,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Bind gives a stateful system its data, or takes it away if data is nil. The
-// system must not be started. The data stays the caller's, and is no part of
-// the world's state: what has to be captured belongs in a [Resource].
+// Bind attaches data to a stateful system, or detaches it if data is nil. The system must not be
+// started. The caller still owns the data, and it is not part of the world's state. Anything that must
+// be captured belongs in a [Resource].
 func Bind[T any](s *Scheduler, id SystemID, data *T) error {
 	e, err := s.lookupForEdit(id)
 	if err != nil {
@@ -38,8 +38,8 @@ func Bound[T any](s *Scheduler, id SystemID) *T {
 	return Data[T](&e.context)
 }
 
-// SetGroup binds a system to a query in place of the one that it required, or
-// to the empty group if group is nil. Stopping and starting keep the binding.
+// SetGroup replaces the query that a system got from its Requires. A nil group stands for the empty
+// group. The binding survives stopping and starting.
 func (s *Scheduler) SetGroup(id SystemID, group *Query) error {
 	e, err := s.lookupForEdit(id)
 	if err != nil {

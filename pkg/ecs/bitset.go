@@ -8,7 +8,7 @@ const wordBits = 64
 type bitset struct {
 	words   Dense[uint64]
 	count   int
-	version uint64 // rises with every change, so that queries can keep their matches
+	version uint64 // incremented by every change, so that queries know when their cache is stale
 }
 
 func newBitset(slots int) bitset {
@@ -55,7 +55,7 @@ func (b *bitset) insert(lo, hi int) {
 	b.version++
 }
 
-// remove takes out i, which must be in the set.
+// remove removes i, which must be in the set.
 func (b *bitset) remove(i int) {
 	*b.words.At(i / wordBits) &^= 1 << (uint(i) % wordBits)
 	b.count--
@@ -75,7 +75,7 @@ func (b *bitset) nextAbsent(i int) int {
 	return word*wordBits + bits.TrailingZeros64(absent)
 }
 
-// recount catches up with words that were written directly.
+// recount recomputes the count and invalidates cached queries, after the words were written directly.
 func (b *bitset) recount() {
 	b.count = 0
 	for _, word := range b.words.Read() {

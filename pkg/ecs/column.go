@@ -8,19 +8,18 @@ import (
 	"unsafe"
 )
 
-// BlockRows is how many rows share one stamp, and so the unit in which
-// changes are noticed.
+// BlockRows is the granularity of change detection: the rows of one block share one stamp.
 const BlockRows = 128
 
 // Blocks returns how many blocks hold the given number of rows.
 func Blocks(rows int) int { return (rows + BlockRows - 1) / BlockRows }
 
-// Column is a run of plain values, seen as bytes. Whatever hands out writable
-// memory stamps the blocks that it covers with a rising counter, so that a
-// reader who remembers a [Column.Mark] can tell which blocks may have changed.
+// Column is an array of plain values, stored as bytes, with change detection. Every method that
+// returns writable memory stamps the blocks that it covers with the current value of an increasing
+// counter. A reader who keeps a [Column.Mark] can later tell which blocks may have changed: those with
+// a greater stamp.
 //
-// Goroutines may write different blocks of one column at once. Every other
-// change needs the column to itself.
+// Goroutines may write different blocks of one column concurrently. Every other change needs exclusive access.
 type Column struct {
 	layout       Layout
 	size         int
@@ -68,7 +67,8 @@ func (c *Column) Stamps() []uint64 { return c.stamps }
 // Latest returns the stamp of the last write or change of length.
 func (c *Column) Latest() uint64 { return c.latest.Load() }
 
-// Mark returns a stamp that no earlier write exceeds and every later one does.
+// Mark returns a stamp that divides past writes from future ones: earlier writes have stamps up to it,
+// and later writes have greater ones.
 func (c *Column) Mark() uint64 {
 	c.currentStamp++
 	return c.currentStamp - 1
@@ -90,8 +90,8 @@ func (c *Column) updateLatest() {
 	}
 }
 
-// Resize sets the number of rows. New rows are zero. Slices taken before a
-// column grows no longer point into it.
+// Resize sets the number of rows. New rows are zero. Growing may reallocate, which invalidates slices
+// taken earlier.
 func (c *Column) Resize(rows int) {
 	if rows == c.rows {
 		return
@@ -135,10 +135,10 @@ func (c *Column) Load(data []byte) error {
 	return nil
 }
 
-// Dense is a column seen as values of T.
+// Dense is a typed view of a column, whose rows are values of T.
 type Dense[T any] struct{ *Column }
 
-// NewDense returns a column of zero values, or says why T is not plain data.
+// NewDense returns a column of zero values, or an error if T is not plain data.
 func NewDense[T any](rows int) (Dense[T], error) {
 	layout, err := LayoutOf[T]()
 	if err != nil {

@@ -59,7 +59,8 @@ func TestColumnAgainstSlice(t *testing.T) {
 				}
 			},
 			"load": func(t *rapid.T) {
-				if resize(rows.Draw(t, "rows")); len(model) > 0 {
+				resize(rows.Draw(t, "rows"))
+				if len(model) > 0 {
 					model[rapid.IntRange(0, len(model)-1).Draw(t, "row")][1]++
 				}
 				check(d.Load(flat(model)))

@@ -35,10 +35,9 @@ func (c *component) remove(index int) {
 	}
 }
 
-// Component is a handle on one component of one world, cheap to copy. The
-// slices and pointers that it returns are valid until the next structural
-// change is applied. Take them again for each update: it is the taking that
-// stamps the rows as written.
+// Component is a handle on one component of one world, cheap to copy. The slices and pointers that it
+// returns are valid until the next structural change is applied. Request them again in each update,
+// because the request is what stamps the rows as changed.
 type Component[T any] struct{ c *component }
 
 // ID returns the component's id.

@@ -14,8 +14,8 @@ type change struct {
 	component *component
 }
 
-// pending holds deferred structural changes. Its buffers are kept, so a world
-// in a steady state allocates nothing.
+// changeQueue holds deferred structural changes, like the command buffer of other ECS libraries. Its
+// slices are reused, so a world in a steady state allocates nothing.
 type changeQueue struct {
 	nonEmpty bool
 	reserved int
@@ -47,7 +47,7 @@ func (w *World) Flush() {
 
 func (w *World) flush() {
 	queue := &w.deferred
-	// Creations can go first, since no change names an entity before it is made.
+	// Creations can be applied first, because no change refers to an entity before its creation.
 	if queue.reserved > 0 {
 		if slots := w.usedSlots(); slots > w.slots {
 			w.resize(slots)

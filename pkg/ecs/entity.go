@@ -6,8 +6,8 @@ import (
 	"math"
 )
 
-// MaxEntities is how many entities a world can hold at once: an index then
-// fits an int on every platform. Creating more panics.
+// MaxEntities is how many entities a world can hold at once. It is chosen so that an index fits an int
+// on every platform. Creating more panics.
 const MaxEntities = math.MaxInt32 - BlockRows
 
 // Entity names one entity. It is plain data, so components may hold it. The
@@ -16,8 +16,8 @@ type Entity struct {
 	// Index is the entity's row in every component. It is used again after the
 	// entity is destroyed.
 	Index uint32 `json:"index"`
-	// Generation tells apart the entities that have had one index. It starts at
-	// 1, and comes back to 1 after 2³²−1.
+	// Generation distinguishes the entities that have had the same index. It starts
+	// at 1, and wraps around to 1 after 2³²−1.
 	Generation uint32 `json:"generation"`
 }
 
@@ -47,9 +47,9 @@ func (w *World) Create() Entity {
 	return e
 }
 
-// CreateN creates the n entities that n calls of [World.Create] would, and
-// panics if n is negative. The result lists them, any number of times; they
-// exist whether or not it is used.
+// CreateN creates the same n entities as n calls of [World.Create], and panics if n is negative. The
+// entities are created at once. The returned iterator only lists them, and can be used any number of
+// times.
 func (w *World) CreateN(n int) iter.Seq[Entity] {
 	w.checkCapacity(n)
 	var reused []Entity
@@ -93,7 +93,7 @@ func (w *World) isCurrent(e Entity) bool {
 	return uint(e.Index) < uint(w.slots) && w.entity(int(e.Index)) == e
 }
 
-// exists reports whether e is alive or reserved.
+// exists reports whether e is alive, or is reserved by a deferred creation.
 func (w *World) exists(e Entity) bool {
 	if uint(e.Index) >= uint(w.slots) {
 		return e.Generation == 1 && uint(e.Index) < uint(w.usedSlots())
@@ -118,7 +118,7 @@ func (w *World) reserveFree() Entity {
 	return w.entity(i)
 }
 
-// reserveNew takes n slots past the end. Unless n is 0, none may be free.
+// reserveNew reserves n new slots at the end. Unless n is 0, there must be no free slot.
 func (w *World) reserveNew(n int) Run {
 	if n == 0 {
 		return Run{}

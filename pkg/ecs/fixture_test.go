@@ -20,7 +20,7 @@ type (
 	}
 )
 
-// failer is what *testing.T, *testing.B and *rapid.T share.
+// testingT is what *testing.T, *testing.B and *rapid.T have in common.
 type testingT interface {
 	Helper()
 	Fatalf(format string, args ...any)
@@ -63,7 +63,8 @@ func errOf[T any](_ T, err error) error { return err }
 func wantPanic(t *testing.T, f func()) (value any) {
 	t.Helper()
 	defer func() {
-		if value = recover(); value == nil {
+		value = recover()
+		if value == nil {
 			t.Fatal("no panic")
 		}
 	}()

@@ -63,9 +63,9 @@ func (l Layout) Size() int {
 	return size
 }
 
-// LayoutOf returns the layout of T, or says why T is not plain data: made of
-// booleans and sized numbers, in structs and arrays, without padding. A struct
-// field is named by its `lsd` tag, or else by its Go name in snake case.
+// LayoutOf returns the layout of T, or an error if T is not plain data. Plain data is made of booleans
+// and sized numbers, in structs and arrays, without padding. A struct field is named by its `lsd` tag,
+// or else by its Go name in snake case.
 func LayoutOf[T any]() (Layout, error) {
 	t := reflect.TypeFor[T]()
 	layout, err := appendParts(Layout{}, t, "")
@@ -85,7 +85,8 @@ func appendParts(l Layout, t reflect.Type, name string) (Layout, error) {
 				return nil, fmt.Errorf("it has padding before %s; put larger fields first, or fill the gap with a field", f.Name)
 			}
 			end += f.Type.Size()
-			if l, err = appendParts(l, f.Type, joinName(name, PartName(f))); err != nil {
+			l, err = appendParts(l, f.Type, joinName(name, PartName(f)))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -95,7 +96,8 @@ func appendParts(l Layout, t reflect.Type, name string) (Layout, error) {
 		return l, nil
 	case reflect.Array:
 		for i := range t.Len() {
-			if l, err = appendParts(l, t.Elem(), joinName(name, strconv.Itoa(i))); err != nil {
+			l, err = appendParts(l, t.Elem(), joinName(name, strconv.Itoa(i)))
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -55,7 +55,7 @@ func (s *Scheduler) StartSystem(id SystemID) error {
 	return nil
 }
 
-// StopSystem stops one system, unless it is stopped, and ends its own pause.
+// StopSystem stops one system, unless it is stopped, and clears any pause from [Scheduler.SetPaused].
 // The system is stopped even if its Finalize fails.
 func (s *Scheduler) StopSystem(id SystemID) error {
 	e, err := s.lookupForEdit(id)

@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// slot is one entity of the naive model, which knows no columns and no bits.
+// slot is one entity of the reference model, which uses no columns and no bitsets.
 type slot struct {
 	generation      uint32
 	alive, reserved bool
@@ -58,7 +58,7 @@ func (m *machine) modelCreate() ecs.Entity {
 	return e
 }
 
-// modelEdit changes e if it is alive by then, and reports whether it exists now.
+// modelEdit edits e if it is alive when the change is applied, and reports whether it exists now.
 func (m *machine) modelEdit(e ecs.Entity, edit func(*slot)) bool {
 	if int(e.Index) >= len(m.slots) {
 		return false

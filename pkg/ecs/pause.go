@@ -4,7 +4,7 @@ package ecs
 // [Scheduler.Resume]. No system stops.
 func (s *Scheduler) Pause() error { return s.setPaused(true) }
 
-// Resume ends a [Scheduler.Pause]. A system that is paused by itself stays so.
+// Resume ends a [Scheduler.Pause]. A system that was paused with [Scheduler.SetPaused] stays paused.
 func (s *Scheduler) Resume() error { return s.setPaused(false) }
 
 // Paused reports whether the scheduler as a whole is paused.
@@ -29,14 +29,13 @@ func (s *Scheduler) SetPaused(id SystemID, paused bool) error {
 	return nil
 }
 
-// SystemPaused reports whether a system is registered and paused by itself.
+// SystemPaused reports whether a system is registered and was paused with [Scheduler.SetPaused].
 func (s *Scheduler) SystemPaused(id SystemID) bool {
 	e := s.lookup(id)
 	return e != nil && e.paused
 }
 
-// SetDisabled changes a system's Disabled flag, which, unlike a pause, outlasts
-// a stop.
+// SetDisabled changes a system's Disabled flag. Unlike a pause, the flag is kept when the system stops.
 func (s *Scheduler) SetDisabled(id SystemID, disabled bool) error {
 	e, err := s.lookupForEdit(id)
 	if err != nil {

@@ -34,7 +34,7 @@ func (e *entry) profiledUpdate() error {
 	c := &e.context
 	c.counted, c.entities = false, 0
 	start := time.Now()
-	entities := int64(c.group.Len()) // timed, since the update would otherwise pay for finding the matches
+	entities := int64(c.group.Len()) // timed, because it refreshes the query's cache on behalf of the update
 	err := e.Update(c)
 	e.profile.Time += time.Since(start)
 	if c.counted {

@@ -21,9 +21,8 @@ func appendRun(runs []Run, run Run) []Run {
 	return append(runs, run)
 }
 
-// Query is the living entities that meet some terms. It follows the world as
-// that changes, and looks for its matches again only after one of its
-// components was added or removed.
+// Query is the set of living entities that meet some terms. It is always up to date. The matches are
+// cached, and are recomputed only after one of its components was added to or removed from an entity.
 type Query struct {
 	world    *World
 	id       int
@@ -32,7 +31,7 @@ type Query struct {
 
 	runs    []Run
 	count   int
-	version uint64 // the sum of the versions of the sets that runs came from
+	version uint64 // the sum of the bitsets' versions when runs was computed
 }
 
 // Query returns the query for the entities that meet every term; with no term,
@@ -75,8 +74,8 @@ func (q *Query) Entities() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { q.eachEntity(yield) }
 }
 
-// eachRun is apart from Runs because a function that defers is not inlined, and
-// the caller's loop body stays on the stack only if the iterator is.
+// eachRun is separate from Runs because a function with a defer is not inlined. Runs must be inlined,
+// or the caller's loop body escapes to the heap.
 func (q *Query) eachRun(yield func(Run) bool) {
 	q.begin()
 	defer q.end()
@@ -109,12 +108,13 @@ func (q *Query) end() {
 	q.world.flushUnlessDeferring()
 }
 
+// refresh recomputes the cached matches if they are stale.
 func (q *Query) refresh() {
 	if q.id == 0 {
 		return
 	}
 	var version uint64
-	if len(q.required) == 0 { // otherwise a death shows in the required components
+	if len(q.required) == 0 { // otherwise destroying a match changes a required component's version
 		version = q.world.alive.version
 	}
 	for _, c := range q.required {

@@ -20,10 +20,10 @@ func Register[T any](w *World, name string) (Component[T], error) {
 	return Component[T]{w.addComponent(name, values.Column)}, nil
 }
 
-// Adopt makes a component of a column that has one row for each entity slot.
-// The living entities for which present reports true have it; all do if present
-// is nil. The other rows keep their bytes, zero or not. From here on the world
-// resizes the column, and zeroes a row when its entity loses the component.
+// Adopt turns an existing column, with one row for each entity slot, into a component. Living entities
+// get the component if present returns true for them, or if present is nil. The other rows keep their
+// bytes, even if those are not zero. From then on the world resizes the column, and zeroes a row when
+// its entity loses the component.
 func (w *World) Adopt(name string, column *Column, present func(index int) bool) (ComponentID, error) {
 	if err := w.checkNames(name, name+presentSuffix); err != nil {
 		return 0, err
@@ -78,7 +78,7 @@ func (w *World) addComponent(name string, column *Column) *component {
 	return c
 }
 
-// checkNames says why the world cannot take new columns with these names.
+// checkNames returns an error if columns with these names cannot be added to the world.
 func (w *World) checkNames(names ...string) error {
 	if w.sealed {
 		return fault.New(fault.Usage, "cannot register %q: %w", names[0], ErrSealed).

@@ -2,7 +2,7 @@ package ecs
 
 import "github.com/lsd/lsd/pkg/fault"
 
-// Resource is a handle on a value that a world has one of, cheap to copy.
+// Resource is a handle on a singleton: a value that a world has exactly one of. It is cheap to copy.
 type Resource[T any] struct{ row Dense[T] }
 
 // RegisterResource adds a resource with its first value. T must be plain data

@@ -56,12 +56,14 @@ func (s *Scheduler) runBucket(b Bucket, dt float64) error {
 		}
 		e.context.dt = dt
 		var err error
-		if s.updating = e.Name; s.profiling {
+		s.updating = e.Name
+		if s.profiling {
 			err = e.profiledUpdate()
 		} else {
 			err = e.Update(&e.context)
 		}
-		if s.updating = ""; err != nil {
+		s.updating = ""
+		if err != nil {
 			return e.wrap(err)
 		}
 		s.world.Flush()
@@ -75,8 +77,8 @@ func (s *Scheduler) runBucket(b Bucket, dt float64) error {
 	return nil
 }
 
-// Updating returns the name of the system whose update has begun and not
-// returned, as after its panic, or "".
+// Updating returns the name of the system whose update is running, or "". After a panic in an update,
+// it names the system that panicked.
 func (s *Scheduler) Updating() string { return s.updating }
 
 // SetSync sets a function to call after each update that succeeds, once its

@@ -146,7 +146,7 @@ func (s *Scheduler) lookup(id SystemID) *entry {
 	return nil
 }
 
-// editable returns a system, or why it cannot be changed now.
+// lookupForEdit returns a system's entry, or an error if it does not exist or the scheduler is busy.
 func (s *Scheduler) lookupForEdit(id SystemID) (*entry, error) {
 	if s.busy {
 		return nil, ErrBusy
@@ -166,8 +166,8 @@ func (s *Scheduler) inRunOrder() []*entry {
 	return entries
 }
 
-// enter marks the scheduler busy and defers the world's structural changes,
-// until a deferred call of leave.
+// enter makes the scheduler busy, and starts deferring the world's structural changes. Pair it with
+// defer s.leave().
 func (s *Scheduler) enter() {
 	s.busy = true
 	s.world.callbacks++

@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/ecs"
 )
 
-// rig is a scheduler whose systems log their callbacks: "+a" for the Initialize
+// harness is a scheduler whose systems log their callbacks: "+a" for the Initialize
 // of a, "a" for its Update and "-a" for its Finalize.
 type harness struct {
 	*ecs.Scheduler
@@ -62,7 +62,7 @@ func (r *harness) fail(entry string) error {
 	return err
 }
 
-// logged checks the log since its last call, and that no call failed.
+// expectLog checks the log since its last call, and that all errs are nil.
 func (r *harness) expectLog(want string, errs ...error) {
 	r.t.Helper()
 	wantIs(r.t, errors.Join(errs...), nil)

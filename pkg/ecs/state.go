@@ -39,13 +39,12 @@ type NamedColumn struct {
 // in the order of registration. A column is the same object for the world's life.
 func (w *World) Columns() []NamedColumn { return slices.Clone(w.columns) }
 
-// Reindex must follow the overwriting of the world's columns through
-// [Column.Load]. It drops deferred changes and checks the bytes; the world then
-// behaves exactly like the one that they came from.
+// Reindex must be called after the world's columns have been overwritten through [Column.Load]. It
+// drops deferred changes, validates the bytes and rebuilds the caches. The world then behaves exactly
+// like the one that the bytes came from.
 //
-// If the bytes are not those of a world, it returns a [fault.Trace] error and
-// leaves every column zero, at the length that it had before. The world is then
-// empty, safe to use, and can be loaded again.
+// If the bytes are not a valid world, it returns a [fault.Trace] error and zeroes every column, at the
+// length that it had before. The world is then empty, safe to use, and can be loaded again.
 func (w *World) Reindex() error {
 	if w.iterations > 0 {
 		return fault.New(fault.Usage, "cannot reindex the world: %w", ErrBusy)
@@ -54,7 +53,7 @@ func (w *World) Reindex() error {
 	w.nextFree = 0
 	err := w.validate()
 	if err == nil {
-		w.resize(w.reuses.Len()) // a tag has no bytes to take its length from
+		w.resize(w.reuses.Len()) // a tag's column has no bytes, so Load cannot set its length
 	} else {
 		w.zeroAll()
 	}

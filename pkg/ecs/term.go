@@ -27,7 +27,7 @@ func (t without) resolve(w *World) (*component, bool) {
 	return c, !excluded
 }
 
-//nolint:unparam // a term that excludes gives true
+//nolint:unparam // without.resolve, of the same interface, returns true
 func (id ComponentID) resolve(w *World) (*component, bool) {
 	if id == 0 || uint(id) > uint(len(w.components)) {
 		return nil, false
@@ -35,7 +35,7 @@ func (id ComponentID) resolve(w *World) (*component, bool) {
 	return w.components[id-1], false
 }
 
-//nolint:unparam // a term that excludes gives true
+//nolint:unparam // without.resolve, of the same interface, returns true
 func (c Component[T]) resolve(w *World) (*component, bool) {
 	if c.c == nil || c.c.world != w {
 		return nil, false

@@ -2,8 +2,8 @@ package ecs
 
 // World holds entities, their components, and resources.
 type World struct {
-	// reuses holds each slot's generation less one, so that new slots need no
-	// writing and the zero Entity matches none.
+	// reuses holds each slot's generation minus one. So a new, zeroed slot has generation 1, and the zero
+	// Entity matches no slot.
 	reuses   Dense[uint32]
 	alive    bitset
 	counters Dense[Counters]
@@ -53,8 +53,8 @@ func (w *World) Len() int { return w.alive.count }
 // have been alive at once.
 func (w *World) Slots() int { return w.slots }
 
-// Seal refuses further components and resources, which fixes [World.Columns].
-// Entities and queries can still be made.
+// Seal forbids registering more components and resources, so that [World.Columns] no longer changes.
+// Entities and queries can still be created.
 func (w *World) Seal() { w.sealed = true }
 
 func (w *World) resize(slots int) {

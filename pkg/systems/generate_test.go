@@ -17,7 +17,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// TestMain seeds the property tests; -rapid.seed=0 draws new scenes.
+// TestMain seeds the property tests; -rapid.seed=0 generates new scenes.
 func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// Every drawn scene has this rate, and is played for this many ticks.
+// Every generated scene has this rate, and is played for this many ticks.
 const (
 	rate  = 10
 	ticks = 40
@@ -33,14 +33,14 @@ const (
 
 type cells = map[string]any
 
-// member is one member of a drawn scene.
+// member is one member of a generated scene.
 type member struct {
 	port           string
 	rows           []cells
 	window, params cells
 }
 
-// sketch is a drawn scene, whose objects are o0, o1, ….
+// generatedScene is a random scene for property tests. Its objects are o0, o1 and so on.
 type generatedScene struct {
 	up      string
 	objects int
@@ -60,12 +60,13 @@ func rotation(t *rapid.T) []float64 {
 
 func pick[V any](t *rapid.T, from ...V) V { return rapid.SampledFrom(from).Draw(t, "pick") }
 
-// pair adds two members with a port, each perhaps with a window.
+// addMemberPair adds two members with the same port and random windows, and returns them.
 func (s *generatedScene) addMemberPair(t *rapid.T, port string) []*member {
 	for range 2 {
 		m := &member{port: port, window: cells{}}
 		start := pick(t, 0, 0, 0, 1, 4, 9, 10)
-		if m.window["start"] = start; rapid.Bool().Draw(t, "ends") {
+		m.window["start"] = start
+		if rapid.Bool().Draw(t, "ends") {
 			m.window["end"] = start + rapid.IntRange(1, ticks).Draw(t, "length")
 		}
 		s.members = append(s.members, m)
@@ -78,7 +79,7 @@ func add(t *rapid.T, members []*member, rows ...cells) {
 	m.rows = append(m.rows, rows...)
 }
 
-// keys draws a track, whose times are on ticks, between them, and sometimes equal.
+// keys generates a track. Its key times fall on ticks and between them, and some are equal.
 func keys(t *rapid.T, oid, property string, value func(*rapid.T) any) (rows []cells) {
 	for _, time := range rapid.SliceOfN(rapid.IntRange(-2, 60), 1, 5).Draw(t, "times") {
 		rows = append(rows, cells{"oid": oid, "time": float64(time) / (4 * rate), property: value(t), "interpolation": pick(t, "linear", "step", "cubic")})
@@ -86,8 +87,8 @@ func keys(t *rapid.T, oid, property string, value func(*rapid.T) any) (rows []ce
 	return rows
 }
 
-// drawSketch draws a scene in which no two systems claim one property. A pure
-// one has only timelines and parents.
+// generateScene generates a scene in which no two systems claim the same property. If pure is set, the
+// scene has only timelines and parents.
 func generateScene(t *rapid.T, pure bool) *generatedScene {
 	s := &generatedScene{up: pick(t, "z", "y"), objects: rapid.IntRange(2, 6).Draw(t, "objects")}
 	objects, timelines, parents := s.addMemberPair(t, "objects"), s.addMemberPair(t, "timeline"), s.addMemberPair(t, "parents")
@@ -139,7 +140,7 @@ func generateScene(t *rapid.T, pure bool) *generatedScene {
 	return s
 }
 
-// rewritten returns the scene with other rows for each member.
+// rewritten returns a copy of the scene in which each member's rows have been passed through a function.
 func (s generatedScene) rewritten(rows func([]cells) []cells) *generatedScene {
 	s.members = slices.Clone(s.members)
 	for i, m := range s.members {
@@ -148,7 +149,7 @@ func (s generatedScene) rewritten(rows func([]cells) []cells) *generatedScene {
 	return &s
 }
 
-// repeated returns the scene with copies of its objects, up to so many in all.
+// repeated returns the scene with its objects duplicated, up to the given total.
 func (s *generatedScene) repeated(objects int) *generatedScene {
 	return s.rewritten(func(rows []cells) []cells {
 		all := slices.Clone(rows)
@@ -167,7 +168,8 @@ func (s *generatedScene) repeated(objects int) *generatedScene {
 	})
 }
 
-// shuffled returns the scene with its rows in another order, but for the keys of a jump.
+// shuffled returns the scene with its rows in random order. Keys of one object at the same time keep
+// their order, because it defines a jump.
 func (s *generatedScene) shuffled(seed uint64) *generatedScene {
 	random := rand.New(rand.NewPCG(seed, 0))
 	return s.rewritten(func(rows []cells) (shuffled []cells) {
@@ -178,7 +180,8 @@ func (s *generatedScene) shuffled(seed uint64) *generatedScene {
 		}
 		for _, i := range random.Perm(len(rows)) {
 			k := key(rows[i])
-			shuffled, waiting[k] = append(shuffled, waiting[k][0]), waiting[k][1:]
+			shuffled = append(shuffled, waiting[k][0])
+			waiting[k] = waiting[k][1:]
 		}
 		return shuffled
 	})
@@ -202,7 +205,8 @@ func (s *generatedScene) build(t testscene.T) testscene.Scene {
 	return testscene.Build(t, systems.Builtin(), encode(cells{"rate": rate, "up_axis": s.up, "members": members}), files...)
 }
 
-// drive draws the samples and commands of a run, with resets of both kinds and pauses.
+// generateInputs gives w random samples and commands. They include pauses, and resets both by command
+// and by button.
 func (s *generatedScene) generateInputs(t *rapid.T, w *testscene.World) {
 	for range rapid.IntRange(0, 25).Draw(t, "inputs") {
 		tick := rapid.Int64Range(0, ticks-1).Draw(t, "tick")

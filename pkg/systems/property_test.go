@@ -47,10 +47,10 @@ func TestTheWorkerCountChangesNothing(t *testing.T) {
 	})
 }
 
-// crowd is enough objects for a sixth of them to make several jobs.
+// manyObjects is large enough that a sixth of the objects still make several parallel jobs.
 const manyObjects = 12_000
 
-// crowded returns a drawn scene of many objects in which all four systems play.
+// generateLargeScene returns a scene of manyObjects objects that uses all four systems.
 func generateLargeScene(seed int) *generatedScene {
 	return rapid.Custom(func(t *rapid.T) *generatedScene { return generateScene(t, false) }).Filter(func(s *generatedScene) bool {
 		ports := map[string]bool{}
@@ -95,7 +95,8 @@ func TestSeekingGivesTheStraightRun(t *testing.T) {
 	}
 }
 
-// loopsASwitch reports whether a member is the one kind of plain timeline that may not be pure.
+// loopsAnEnabledTrack reports whether a member is a looping timeline that enables an object. Without
+// params.time, only such a timeline can be impure.
 func loopsAnEnabledTrack(m *scene.Member) bool {
 	loop, enabled := m.Params.Column("loop"), m.Table("timeline").Column("enabled")
 	return enabled != nil && loop.Bool(0) && slices.Contains(enabled.Bools, true)

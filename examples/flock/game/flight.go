@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// How hard each urge pulls at its strongest, in m/s².
+// The greatest acceleration of each steering force, in m/s².
 const (
 	separation = 20
 	alignment  = 4
@@ -23,7 +23,7 @@ const (
 	treeClearance = 3
 )
 
-// steer turns a bird by the sum of its urges.
+// steer accelerates a bird by the sum of its steering forces.
 func (f *flock) steer(t *runtime.Tick, bird ecs.Entity) {
 	at, objects := f.place(bird), t.Positions()
 	force := f.flockingForce(at)
@@ -46,15 +46,17 @@ func (f *flock) steer(t *runtime.Tick, bird ecs.Entity) {
 	*v = v.AddScaled(force, t.Dt).ClampLen(f.Speed)
 }
 
-// amongNeighbours returns Reynolds's three urges: to keep clear of the birds in
-// sight, to head the way that they do, and to stay in their midst.
+// flockingForce returns the sum of Reynolds's three boid rules, over the birds in sight: separation
+// keeps clear of them, alignment heads the way that they do, and cohesion steers towards their centre.
 func (f *flock) flockingForce(at geom.Vec3) geom.Vec3 {
 	var apart, heading, toCentre geom.Vec3
 	for run := range f.birds.Runs() {
 		velocities := f.velocity.ReadRun(run)
 		for i, other := range f.position.ReadRun(run) {
 			if offset := other.Sub(at); offset != (geom.Vec3{}) && offset.Len() < f.Sight {
-				apart, heading, toCentre = apart.Add(away(other, at, birdClearance)), heading.Add(velocities[i]), toCentre.Add(offset)
+				apart = apart.Add(away(other, at, birdClearance))
+				heading = heading.Add(velocities[i])
+				toCentre = toCentre.Add(offset)
 			}
 		}
 	}
@@ -62,7 +64,8 @@ func (f *flock) flockingForce(at geom.Vec3) geom.Vec3 {
 	return apart.Scale(separation).AddScaled(heading.Unit(), alignment).AddScaled(toCentre.Unit(), cohesion)
 }
 
-// away points from a threat to a bird, with a length that falls from 1 to 0 across room.
+// away returns a vector from a threat towards a bird. Its length falls from 1 at the threat to 0 at
+// the distance clearance.
 func away(threat, at geom.Vec3, clearance float64) geom.Vec3 {
 	offset := at.Sub(threat)
 	if offset.Len() >= clearance {

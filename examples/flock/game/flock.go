@@ -28,9 +28,9 @@ type params struct {
 // sighting is the data of an event: where it happened.
 type sighting struct{ At geom.Vec3 }
 
-// flock is the birds, which come and go and so are entities of a world of their
-// own, not objects of the scene. Nothing in this struct changes after the load:
-// all that does is behind the handles.
+// flock is the birds. They are created and destroyed during play, so they are entities of an ECS world
+// of their own, not objects of the scene. Nothing in this struct changes after the load: all state is
+// behind the handles, where lsd hashes and captures it.
 type flock struct {
 	params
 	world              *ecs.World
@@ -136,7 +136,7 @@ func (f *flock) visit(birds *ecs.Query, fn func(*runtime.Tick, ecs.Entity)) erro
 	return nil
 }
 
-// present keeps a pose for each bird, for whatever draws the game.
+// declareSprites keeps a table with a pose for each bird, for whatever draws the game.
 func (f *flock) declareSprites(l *runtime.Loader) {
 	sprites := runtime.NewTable[geom.Pose](l, "sprites", runtime.Derived())
 	l.On(runtime.Render, func(t *runtime.Tick) error {

@@ -28,7 +28,7 @@ type drop struct {
 	Portions float64 `lsd:"portions" default:"8" min:"1" max:"50"`
 }
 
-// pantry is the food, as other systems are offered it.
+// pantry is the food, in the form in which it is offered to other systems.
 type pantry struct {
 	piles    []pile
 	portions *runtime.Column[float64]

@@ -138,7 +138,8 @@ func TestBirdsInSightComeToHeadOneWay(t *testing.T) {
 		return sum.Len() / 30
 	}
 	before := order()
-	if w.To(150); before > 0.5 || order() < 0.9 {
+	w.To(150)
+	if before > 0.5 || order() < 0.9 {
 		t.Errorf("the mean heading's length went from %.2f to %.2f", before, order())
 	}
 }
@@ -175,7 +176,8 @@ func TestFeedingMovesEnergyFromFoodToBirds(t *testing.T) {
 		}
 		before := energy()
 		w.Send(0, "food.drop", `{"x": 0, "y": 0, "portions": 3.5}`)
-		if w.To(5); math.Abs(energy()-before-3) > 1e-9 || len(sprites(w)) != birds || w.Alive("pile_1") {
+		w.To(5)
+		if math.Abs(energy()-before-3) > 1e-9 || len(sprites(w)) != birds || w.Alive("pile_1") {
 			t.Errorf("limit %d: %d birds gained %v, and the pile's alive is %v", limit, len(sprites(w)), energy()-before, w.Alive("pile_1"))
 		}
 	}
@@ -190,7 +192,8 @@ func TestFoodComesFromThePoolAndSpoilsBackIntoIt(t *testing.T) {
 	if left := testscene.Field[float64](w, "food", "portions")[w.Row("pile_2")]; math.Abs(left-7.5) > 1e-9 || !w.Alive("pile_1") {
 		t.Fatalf("after 2 s, %v of 8 portions are left, and alive is %v", left, w.Alive("pile_1"))
 	}
-	if w.To(21).ExpectAt("pile_1", 0, 0, -9); w.Alive("pile_1") {
+	w.To(21).ExpectAt("pile_1", 0, 0, -9)
+	if w.Alive("pile_1") {
 		t.Fatal("a spoilt pile is still out")
 	}
 	w.Send(21, "food.drop", `{"x": 7, "y": 8}`)
@@ -209,7 +212,8 @@ func TestARefusedDropChangesNothing(t *testing.T) {
 			world.Send(0, "food.drop", `{"x": 1, "y": 1}`)
 		}
 		w.Send(1, "food.drop", payload)
-		if w.To(2).ExpectState(quiet.To(2).Frame()); len(w.Refusals()) != 1 {
+		w.To(2).ExpectState(quiet.To(2).Frame())
+		if len(w.Refusals()) != 1 {
 			t.Fatalf("%s was not refused", payload)
 		}
 		testscene.ExpectMention(t, w.Refusals()[0].Err, reason)
@@ -225,7 +229,8 @@ func TestADivingHawkIsFasterAndCannotTurn(t *testing.T) {
 	w.Set(1, 2, "move_x", 0)
 	w.Set(1, 2, "move_y", 1)
 	w.Set(3, 2, "dive", 0)
-	if want := []geom.Vec3{{X: 1}, {X: 3}, {X: 5}, {X: 5, Y: 1}}; w.To(4).Position("hawk") != want[3] || !slices.Equal(published, want) {
+	w.To(4)
+	if want := []geom.Vec3{{X: 1}, {X: 3}, {X: 5}, {X: 5, Y: 1}}; w.Position("hawk") != want[3] || !slices.Equal(published, want) {
 		t.Errorf("the published flight is %v, want %v", published, want)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// hawk is an object that catches birds. One with no seat is for another system to move.
+// hawk is an object that catches birds. If it has no seat, another system is expected to move it.
 type hawk struct {
 	Object scene.Row      `lsd:"oid,key"`
 	Seat   scene.Opt[int] `lsd:"seat" min:"0"`
@@ -52,7 +52,8 @@ func flyHawks(l *runtime.Loader, hawks *runtime.Set[hawk]) {
 		for i, r := range s.Rows {
 			speed := 2 * r.Speed
 			if !r.dive.Held(s) {
-				speed, h[i] = r.Speed, geom.Vec3{X: r.x.Value(s), Y: r.y.Value(s)}.ClampLen(1)
+				speed = r.Speed
+				h[i] = geom.Vec3{X: r.x.Value(s), Y: r.y.Value(s)}.ClampLen(1)
 			}
 			p[i] = p[i].AddScaled(h[i], speed*s.Dt)
 		}

@@ -26,7 +26,7 @@ func (f *flock) hatch(near geom.Vec3, energy float64) {
 	f.energy.Add(bird, energy)
 }
 
-// wanted returns the pile that a bird is after, or [scene.NoRow].
+// targetPile returns the pile that a hungry bird flies to, or [scene.NoRow].
 func (f *flock) targetPile(t *runtime.Tick, bird ecs.Entity) scene.Row {
 	if energy, _ := f.energy.Get(bird); energy >= hungryBelow {
 		return scene.NoRow
@@ -56,8 +56,8 @@ func (f *flock) die(t *runtime.Tick, bird ecs.Entity) {
 	}
 }
 
-// breed has a well-fed bird share its energy with a chick. The chick joins the
-// flock when the system returns, so one tick's chicks can pass the limit together.
+// breed has a well-fed bird share its energy with a chick. The chick's creation is deferred until the
+// system returns, so the chicks of one tick can together exceed the limit.
 func (f *flock) breed(t *runtime.Tick, bird ecs.Entity) {
 	if energy, _ := f.energy.Get(bird); energy > breedsAbove && f.birds.Len() < f.Limit {
 		*f.energy.Write(bird) = energy / 2

@@ -32,7 +32,8 @@ func patrolSystem() runtime.System {
 						return m.Errorf(port.Name(), row, "the route of %s takes no time", l.Bundle().Ref(object)).
 							Hintf("give it a waypoint after time 0")
 					}
-					routes, row = append(routes, route{object, own, lap}), row+len(own)
+					routes = append(routes, route{object, own, lap})
+					row += len(own)
 				}
 			}
 			patrol(l, runtime.Select(l, routes, func(r route) scene.Row { return r.object }))

@@ -1,5 +1,7 @@
-// Package actors lets seats walk objects about on the level plane. One that is a
-// dynamic body is steered through physics, and can jump.
+// Package actors is a character controller: a seat's move_x and move_y move an object on the horizontal plane.
+//
+// An object that is a dynamic body is steered through physics, and can jump. The system writes the
+// position of any other object directly. It keeps no state of its own.
 package actors
 
 import (
@@ -21,7 +23,7 @@ type row struct {
 
 type actor struct {
 	row
-	forward     geom.Vec3 // where move_y leads
+	forward     geom.Vec3 // the direction of positive move_y
 	x, y        runtime.Axis
 	reset, jump runtime.Button
 }
@@ -39,12 +41,15 @@ func System() runtime.System {
 func load(l *runtime.Loader, rows *runtime.Set[row]) error {
 	actors := runtime.Map(rows, func(r row) actor {
 		a := actor{row: r, x: l.Axis(r.Seat, "move_x"), y: l.Axis(r.Seat, "move_y"), reset: l.Button(r.Seat, "reset")}
-		if a.forward = l.Bundle().Up.Vector().Cross(geom.Vec3{X: 1}); r.Invert { // +y, or −z where y is up
+		a.forward = l.Bundle().Up.Vector().Cross(geom.Vec3{X: 1}) // +y if z is up, and −z if y is up
+		if r.Invert {
 			a.forward = a.forward.Neg()
 		}
 		return a
 	})
 	position := runtime.Claims(actors, runtime.Position())
+	// Which objects are dynamic bodies is known only once physics has loaded. Physics owns their
+	// positions, so the claim on those is given up.
 	l.Prepare(func() error {
 		walkers := actors
 		if drive, ok := runtime.Capability[physics.Drive](l, physics.DriveName); ok {
@@ -56,7 +61,7 @@ func load(l *runtime.Loader, rows *runtime.Set[row]) error {
 		return nil
 	})
 
-	// A player whose object is switched off can still start over.
+	// A player can reset even while their object is disabled.
 	l.On(runtime.Before, func(t *runtime.Tick) error {
 		for i, a := range actors.Rows() {
 			if a.reset.Pressed(t) && t.Active(actors.Member(i)) {
@@ -68,10 +73,12 @@ func load(l *runtime.Loader, rows *runtime.Set[row]) error {
 	return nil
 }
 
+// heading returns the direction that the seat asks for, with a length of at most 1.
 func (a *actor) heading(r runtime.Reader) geom.Vec3 {
 	return geom.Vec3{X: a.x.Value(r)}.AddScaled(a.forward, a.y.Value(r)).ClampLen(1)
 }
 
+// walk moves the actors that are not dynamic bodies.
 func walk(walkers *runtime.Set[actor], position *runtime.Column[geom.Vec3]) {
 	walkers.Each(runtime.Before, func(s *runtime.Span[actor]) {
 		var p []geom.Vec3
@@ -88,7 +95,8 @@ func walk(walkers *runtime.Set[actor], position *runtime.Column[geom.Vec3]) {
 	})
 }
 
-// steer drives bodies in every tick, since one whose seat is at rest has to brake.
+// steer passes the input of dynamic bodies to physics. It does so in every tick, because a body with
+// no input has to brake.
 func steer(l *runtime.Loader, drive physics.Drive, bodies *runtime.Set[actor]) {
 	if bodies.Len() == 0 {
 		return

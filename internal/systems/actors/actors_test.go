@@ -22,7 +22,7 @@ members:
 `, up, member)
 }
 
-// play loads a scene in which the default speed is a metre a tick.
+// play loads a scene in which the default speed is one metre per tick.
 func play(t *testing.T, up, member string) *testscene.World {
 	t.Helper()
 	return testscene.Build(t, registry(), manifest(up, member)).Load(t, 1)

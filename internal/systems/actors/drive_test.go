@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// driver stands in for physics, with the first object as its one dynamic body.
+// fakeDrive stands in for physics. The first object is its only dynamic body.
 type fakeDrive struct{ asked []physics.Steering }
 
 func (d *fakeDrive) Dynamic(object scene.Row) bool { return object == 0 }

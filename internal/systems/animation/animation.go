@@ -1,7 +1,7 @@
-// Package animation plays a glTF clip on objects made from the file's nodes.
+// Package animation plays a glTF animation clip on objects that it creates from the file's nodes.
 //
-// A pose is a function of the clip's time alone, so the system keeps no state,
-// and seeks at once unless an expression gives that time.
+// A pose depends only on the time in the clip, so the system keeps no state. A seek therefore takes
+// constant time, unless an expression (params.time) gives the clip's time.
 package animation
 
 import (
@@ -41,7 +41,7 @@ func readModel(folder fs.FS, name string, up scene.Axis) (*gltf.Model, error) {
 	return gltf.Read(name, data, folder, up != scene.UpY)
 }
 
-// addNodes gives a member an object for each node of its file, as it stands at rest.
+// addNodes runs at build time, and adds an object for each node of the member's file, in its rest pose.
 func addNodes(source *scene.Source) error {
 	model, err := readModel(source.FS, source.Name, source.Up)
 	if err != nil {
@@ -50,7 +50,7 @@ func addNodes(source *scene.Source) error {
 	if len(model.Nodes) == 0 {
 		return fault.New(fault.Scene, "the file has no nodes").Hintf("export the model with its objects")
 	}
-	blank := scene.DefaultObject("") // once: it reads the struct's tags
+	blank := scene.DefaultObject("") // outside the loop, because it uses reflection
 	for i, rest := range model.Rest() {
 		n, o := model.Nodes[i], blank
 		o.OID, o.Name, o.Mesh, o.Enabled = n.ID, n.Name, mesh.None, n.Shown
@@ -106,8 +106,8 @@ func fileError(m *scene.Member, format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At("member " + m.ID + ": animation")
 }
 
-// clipOf finds a clip by its name, or else by its index. A file with no clips
-// stands still, unless one is asked for.
+// findClip finds a clip by its name, or else by its index. By default it returns the first, or an
+// empty clip if the file has none.
 func findClip(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (gltf.Clip, error) {
 	if !wanted.Set && len(model.Clips) == 0 {
 		return gltf.Clip{}, nil
@@ -120,7 +120,8 @@ func findClip(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (glt
 		if clip.Name == wanted.Value {
 			return clip, nil
 		}
-		if names = append(names, clip.Name); clip.Name == "" {
+		names = append(names, clip.Name)
+		if clip.Name == "" {
 			names[i] = strconv.Itoa(i)
 		}
 	}
@@ -134,7 +135,8 @@ func findClip(m *scene.Member, model *gltf.Model, wanted scene.Opt[string]) (glt
 	return gltf.Clip{}, problem.Suggest(wanted.Value, names)
 }
 
-// noteBranches maps the object of each node that has children to one of those.
+// recordInnerNodes maps the object of each node that has children to the object of its first child.
+// The scenegraph system uses the map to reject a parent for such a node.
 func recordInnerNodes(branches map[scene.Row]scene.Row, m *scene.Member, model *gltf.Model) {
 	for _, n := range slices.Backward(model.Nodes) {
 		if child, found := m.Row(n.ID); found && n.Parent >= 0 {

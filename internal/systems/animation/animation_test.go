@@ -46,7 +46,7 @@ func buildSlider(t *testing.T, member string, others ...string) testscene.Scene 
 	return testscene.Build(t, registry(), sliderManifest(member, others...), "m.glb", f.Binary("", members))
 }
 
-// playing returns a world at 10 Hz of some nodes and one clip.
+// loadClip returns a world at 10 Hz that plays one clip on the given nodes.
 func loadClip(t *testing.T, up, nodes string, channels ...gltftest.Channel) *testscene.World {
 	t.Helper()
 	f := new(gltftest.File)
@@ -148,7 +148,7 @@ func TestAStepFallsOnItsTickThoughItsTimeIsAFloat32(t *testing.T) {
 }
 
 func TestACubicSplineReproducesACubicPolynomial(t *testing.T) {
-	// x = t³, y = t² and z = t, from 1 s to 3 s. The outer slopes play no part.
+	// x = t³, y = t² and z = t, from 1 s to 3 s. The outer tangents, 99, must have no effect.
 	w := loadClip(t, "z", "{}", keys(0, "translation", "CUBICSPLINE", []float32{1, 3}, 99, 99, 99, 1, 1, 1, 3, 2, 1, 27, 6, 1, 27, 9, 3, 99, 99, 99))
 	for tick := range int64(40) {
 		s := min(max(float64(tick)/10, 1), 3)
@@ -173,7 +173,8 @@ func TestChildrenInheritScale(t *testing.T) {
 
 func TestMorphWeightsAreIgnoredButCountInTheLength(t *testing.T) {
 	w := loadClip(t, "y", "{}", keys(0, "weights", "LINEAR", []float32{0, 1, 4}, 0, 1, 0))
-	if w.To(5).ExpectAt("node_0", 0, 0, 0); w.Lasts() != 40 {
+	w.To(5).ExpectAt("node_0", 0, 0, 0)
+	if w.Lasts() != 40 {
 		t.Errorf("it lasts %d ticks", w.Lasts())
 	}
 }

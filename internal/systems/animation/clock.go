@@ -8,16 +8,16 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// clock tells a member's time in its clip, in ticks.
+// clock converts play time to the time in a member's clip. Both are in ticks.
 type clock struct {
 	member *scene.Member
 	window scene.Interval
 	rate   scene.Rate
-	length float64 // of the clip
+	length float64 // of the clip, in ticks
 	speed  float64
 	loop   bool
-	driven bool               // by an expression
-	time   *playhead.TimeExpr // which is this
+	driven bool               // an expression gives the time
+	time   *playhead.TimeExpr // that expression; nil unless driven
 }
 
 func newClock(l *runtime.Loader, m *scene.Member, p params, seconds float64) *clock {
@@ -36,9 +36,9 @@ func newClock(l *runtime.Loader, m *scene.Member, p params, seconds float64) *cl
 	return c
 }
 
-// keyTicks returns a key's time in ticks. It is a whole tick within a microsecond
-// of one, or within the rounding of the float32 that the file holds it in, which
-// is more from 17 s on.
+// keyTicks converts a keyframe's time to ticks, and snaps it to a whole tick if it is close to one.
+// Close means within a microsecond, or within the rounding error of the float32 that glTF stores,
+// which is the larger from 17 s on.
 func keyTicks(seconds float64, rate scene.Rate) float64 {
 	ticks := float64(seconds * float64(rate))
 	if whole := math.Round(ticks); math.Abs(ticks-whole) <= max(playhead.Tolerance(rate), math.Abs(ticks)/(1<<24)) {
@@ -47,8 +47,8 @@ func keyTicks(seconds float64, rate scene.Rate) float64 {
 	return ticks
 }
 
-// elapsed returns the time, over all laps, at the tick that is being made. Before
-// its window, a clip waits at its start.
+// elapsed returns the clip's time at the current tick, before it is wrapped for looping. Until the
+// member's window opens, the clip stays at its start.
 func (c *clock) elapsed(t *runtime.Tick) (float64, error) {
 	var ticks float64
 	if c.driven {
@@ -60,13 +60,16 @@ func (c *clock) elapsed(t *runtime.Tick) (float64, error) {
 			return 0, err
 		}
 		ticks = float64(seconds * float64(c.rate))
-	} else if ticks = float64(float64(max(t.Play-c.window.Start, 0)) * c.speed); c.speed < 0 {
-		ticks += c.length
+	} else {
+		ticks = float64(float64(max(t.Play-c.window.Start, 0)) * c.speed)
+		if c.speed < 0 { // a reversed clip starts at its end
+			ticks += c.length
+		}
 	}
 	return ticks, nil
 }
 
-// local returns an elapsed time's place in the clip.
+// clipTime wraps an elapsed time into the clip, if the clip loops.
 func (c *clock) clipTime(elapsed float64) float64 {
 	if c.loop {
 		return playhead.Wrap(elapsed, c.length, c.rate)

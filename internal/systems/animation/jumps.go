@@ -8,7 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// offerJumps tells physics where the clips jump.
+// offerJumps tells physics where the clips are discontinuous, so that it teleports a kinematic body
+// there instead of sweeping it; see [physics.Jumps].
 func offerJumps(l *runtime.Loader, players []*player) {
 	type nodeRef struct {
 		player *player
@@ -34,8 +35,8 @@ func offerJumps(l *runtime.Loader, players []*player) {
 	})
 }
 
-// take returns a limb's take, which counts the cuts of all tracks that move it.
-// It is adrift in a step in which the clip has not played.
+// take returns a node's [physics.Take]: the number of jumps so far in all tracks that move the node,
+// its ancestors' included. That is [playhead.OffTrack] in a step in which the clip was not played.
 func (p *player) take(node int) physics.Take {
 	var period float64
 	if p.clock.loop {
@@ -44,7 +45,7 @@ func (p *player) take(node int) physics.Take {
 	var jumps []playhead.Jumps
 	for i := node; i != noParent; i = p.rig[i].parentIndex {
 		for _, t := range p.rig[i].tracks {
-			if i != node || t.Path != gltf.Scale { // its own scale does not move it
+			if i != node || t.Path != gltf.Scale { // a node's own scale does not move it
 				jumps = append(jumps, playhead.FindJumps(t.keys(), period, p.clock.rate))
 			}
 		}
@@ -60,7 +61,8 @@ func (p *player) take(node int) physics.Take {
 	}
 }
 
-// keys starts with the first key's value, since glTF has no times below 0.
+// keys describes the track to [playhead.FindJumps]. Its value at time 0 is that of a key, because glTF
+// has no negative times.
 func (t *track) keys() playhead.Keys {
 	first, _ := t.locate(0)
 	return playhead.Keys{

@@ -8,17 +8,18 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// player is one member.
+// player plays the clip of one member.
 type player struct {
 	clock *clock
 	rig   rig
 
-	// The last pose's tick, or −1 if that was before a restore, and what the clock said then.
+	// posedAt is the tick of the last pose, or −1 if there has been none since the load or the last restore.
+	// elapsed is the clock's time at that pose.
 	posedAt int64
 	elapsed float64
 }
 
-// stage writes the poses of all members to their objects.
+// playback writes the poses of all members to their objects.
 type playback struct {
 	players  []*player
 	position *runtime.Column[geom.Vec3]
@@ -26,6 +27,7 @@ type playback struct {
 	scale    *runtime.Column[geom.Vec3]
 }
 
+// bindPlayback claims the animated properties, and registers the work of each phase.
 func bindPlayback(l *runtime.Loader, players []*player) {
 	var nodes []animatedNode
 	for _, p := range players {
@@ -45,13 +47,14 @@ func bindPlayback(l *runtime.Loader, players []*player) {
 		l.On(runtime.Start, s.phaseFunc(func(_ *runtime.Tick, c *clock) bool { return c.driven }))
 	})
 	l.On(runtime.Before, s.phaseFunc(func(t *runtime.Tick, c *clock) bool { return t.Active(c.member) && c.window.Contains(t.Play) }))
-	// An expression's first pose is not known until then, and Before does not see a window open.
+	// A clip that an expression drives has no first pose until its window opens. Before
+	// skips the member in the step that opens the window, so that pose is made in After.
 	if slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven && p.clock.window.Start > 0 }) {
 		l.On(runtime.After, s.phaseFunc(func(t *runtime.Tick, c *clock) bool { return c.driven && t.Play == c.window.Start }))
 	}
 }
 
-// playing returns the work of a phase: to play the members that are due in it.
+// phaseFunc returns a phase callback that plays the members for which due returns true.
 func (s *playback) phaseFunc(due func(*runtime.Tick, *clock) bool) func(*runtime.Tick) error {
 	return func(t *runtime.Tick) error {
 		for _, p := range s.players {
@@ -66,8 +69,8 @@ func (s *playback) phaseFunc(due func(*runtime.Tick, *clock) bool) func(*runtime
 	}
 }
 
-// play writes only what has changed, so that a clip at rest is not hashed again.
-// No placement holds −0, so equal values are equal bits.
+// play poses one member's objects. It writes only the values that changed, so that a clip at rest is
+// not hashed again. A placement never holds −0, so values that compare equal have the same bits.
 func (s *playback) play(t *runtime.Tick, p *player) error {
 	elapsed, err := p.clock.elapsed(t)
 	if err != nil {

@@ -58,14 +58,17 @@ func TestWorldPosesMatchThreeJS(t *testing.T) {
 							oid, p, q := cmp.Or(n.Name, fmt.Sprint("node_", n.Index)), n.Position, n.Rotation
 							distance := w.Position(oid).Sub(turn.Rotate(geom.Vec3{X: p[0], Y: p[1], Z: p[2]})).Len()
 							angle := w.Rotation(oid).Angle(turn.Mul(geom.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Unit()).Mul(turn.Conj()))
-							if poses, worstDistance, worstAngle = poses+1, max(worstDistance, distance), max(worstAngle, angle); !(distance < tolerance && angle < tolerance) {
+							poses++
+							worstDistance, worstAngle = max(worstDistance, distance), max(worstAngle, angle)
+							if !(distance < tolerance && angle < tolerance) {
 								t.Errorf("%s up, clip %d, tick %d: %s is off by %g m and %g rad", up, clip.Index, sample.Tick, oid, distance, angle)
 							}
 						}
 					}
 				}
 			}
-			if t.Logf("%d poses, within %.1e m and %.1e rad", poses, worstDistance, worstAngle); poses == 0 {
+			t.Logf("%d poses, within %.1e m and %.1e rad", poses, worstDistance, worstAngle)
+			if poses == 0 {
 				t.Error("nothing was compared")
 			}
 		})

@@ -7,25 +7,26 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// moves says which properties of an object a clip can change.
+// propertySet says which properties of an object a clip can change.
 type propertySet struct{ position, rotation, scale bool }
 
-// limb is a node that a clip moves, by its own tracks or an ancestor's.
+// animatedNode is a glTF node that a clip moves, through its own tracks or those of an ancestor.
 type animatedNode struct {
 	propertySet
 	object      scene.Row
 	rest        gltf.Transform
 	tracks      []*track
-	parentIndex int // its parent's place in the rig, or noLimb
+	parentIndex int // in the rig; noParent if there is no parent, or it is not animated
 	parent      *gltf.Placement
-	world       *gltf.Placement // scratch: every pose fills it anew
+	world       *gltf.Placement // scratch memory, which each call of pose overwrites
 }
 
 const noParent = -1
 
-// rig is the limbs of a member, each after its parent.
+// rig is a member's animated nodes, with parents before their children.
 type rig []animatedNode
 
+// newRig finds the nodes that a clip moves, and which of their world properties can change.
 func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate) (rig, error) {
 	tracks, own := make([][]*track, len(model.Nodes)), make([]propertySet, len(model.Nodes))
 	for _, c := range clip.Channels {
@@ -42,10 +43,12 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 		if n.Parent >= 0 {
 			above := moving[n.Parent]
 			rotates := own[i].rotation || above.rotation
-			// A scale that passes through zero mirrors the turns below it, and an
-			// uneven one stretches a node differently as that turns.
+			// Any change of an ancestor can move this node. An ancestor's animated scale
+			// can also rotate it, since a scale that passes through zero mirrors it. Under
+			// a non-uniform scale, the node's world scale changes as the node rotates.
 			moving[i] = own[i].union(propertySet{above != propertySet{}, rotates || above.scale, above.scale || rotates && nonUniform[n.Parent]})
-			parent, parentIndex, nonUniform[i] = &worlds[n.Parent], indexOf[n.Parent], nonUniform[i] || nonUniform[n.Parent]
+			parent, parentIndex = &worlds[n.Parent], indexOf[n.Parent]
+			nonUniform[i] = nonUniform[i] || nonUniform[n.Parent]
 		}
 		if moving[i] == (propertySet{}) {
 			continue
@@ -54,7 +57,8 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 		if !found {
 			return nil, fileError(m, "the node %q has no object", n.ID).Hintf("build the scene again")
 		}
-		indexOf[i], r = len(r), append(r, animatedNode{moving[i], object, n.Local, tracks[i], parentIndex, parent, &worlds[i]})
+		indexOf[i] = len(r)
+		r = append(r, animatedNode{moving[i], object, n.Local, tracks[i], parentIndex, parent, &worlds[i]})
 	}
 	return r, nil
 }
@@ -63,7 +67,7 @@ func (a propertySet) union(b propertySet) propertySet {
 	return propertySet{a.position || b.position, a.rotation || b.rotation, a.scale || b.scale}
 }
 
-// pose places every limb as it is at a time in the clip, in ticks.
+// pose computes every node's world transform at a time in the clip, given in ticks.
 func (r rig) pose(now float64) {
 	for i := range r {
 		local := r[i].rest

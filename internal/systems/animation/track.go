@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// track is a channel with its times in ticks.
+// track is a glTF animation channel, with its key times converted to ticks.
 type track struct {
 	gltf.Channel
 	ticks     []float64
@@ -25,7 +25,7 @@ func newTrack(c gltf.Channel, rate scene.Rate) *track {
 func vector(v [4]float64) geom.Vec3     { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }
 func quaternion(v [4]float64) geom.Quat { return geom.Quat{X: v[0], Y: v[1], Z: v[2], W: v[3]} }
 
-// pose sets the track's part of a transform to its value at a time.
+// pose samples the track at a time in ticks, and stores the value in the property of local that it animates.
 func (t *track) pose(local *gltf.Transform, now float64) {
 	key, fraction := t.locate(now)
 	switch t.Path {
@@ -38,8 +38,9 @@ func (t *track) pose(local *gltf.Transform, now float64) {
 	}
 }
 
-// locate returns the key in force at a time, and the part of the way to the next
-// that has been gone. That is 0 wherever the key holds.
+// locate returns the last key at or before a time, and the fraction of the way from it to the next
+// key. The fraction is 0 wherever the value is held: before the first key, after the last, and on a
+// step.
 func (t *track) locate(now float64) (key int, fraction float64) {
 	lo, hi := 0, len(t.ticks)
 	for lo < hi {
@@ -56,6 +57,8 @@ func (t *track) locate(now float64) (key int, fraction float64) {
 	return key, (now - t.ticks[key]) / (t.ticks[lo] - t.ticks[key])
 }
 
+// value returns a key's value. A cubic spline stores three entries for each key: in-tangent, value and
+// out-tangent.
 func (t *track) value(key int) [4]float64 {
 	if t.Interpolation == gltf.Cubic {
 		return t.Values[3*key+1]
@@ -84,12 +87,12 @@ func (t *track) rotation(key int, fraction float64) geom.Quat {
 	if q := quaternion(t.hermite(key, fraction)).Unit(); q != (geom.Quat{}) {
 		return q
 	}
-	return from // a curve from q to −q can pass through zero
+	return from // a spline from q to −q can pass through zero, which cannot be normalised
 }
 
-// hermite returns the cubic that leaves a key with its slope after, and reaches
-// the next with its slope before. Slopes are for each second. It is written from
-// the first value, so that two equal keys with no slope give exactly that value.
+// hermite evaluates the cubic Hermite spline from a key to the next. glTF's tangents are per second.
+// The sum is written as an offset from the first value, so that two equal keys with zero tangents give
+// exactly that value.
 func (t *track) hermite(key int, fraction float64) (value [4]float64) {
 	from, outTangent, inTangent, to := t.Values[3*key+1], t.Values[3*key+2], t.Values[3*key+3], t.Values[3*key+4]
 	seconds, rest := t.Times[key+1]-t.Times[key], 1-fraction

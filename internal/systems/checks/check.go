@@ -6,43 +6,45 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// jobBatches is how many batches a worker takes at a time: enough to dwarf the cost of handing them out.
+// jobBatches is how many batches make one parallel job. It is large enough that the cost of dispatch
+// is negligible.
 const jobBatches = 16
 
-// record is what a check remembers of one object.
+// history is what a check remembers about one object.
 type history struct {
-	Streak int64 // at how many ticks in a row the condition has been false
-	Best   int64 // unseen, counted or satisfied
+	Streak int64 // for how many consecutive ticks the condition has been false
+	Best   int64 // neverApplied, neverHeld or hasHeld
 }
 
-// The best that an object has done so far.
+// The values of history.Best, from worst to best. Captures store these numbers.
 const (
-	neverApplied = iota
-	neverHeld
-	hasHeld
+	neverApplied = iota // the check has skipped the object in every tick
+	neverHeld           // the condition has been false whenever the check applied
+	hasHeld             // the condition has been true at least once
 )
 
-// check is one row at work.
+// check is one compiled row of the checks table.
 type check struct {
 	name       string
 	member     *scene.Member
 	at         string
-	graceTicks int64       // the ticks for which it may stay false
-	objects    []scene.Row // just NoRow for a check about the world
+	graceTicks int64       // how long the condition may stay false
+	objects    []scene.Row // only NoRow for a check without objects
 	require    *expr.Program
-	lo, hi     int // its part of the memory; empty if it needs none
+	lo, hi     int // its range in the system's histories; empty if it needs none
 
 	jobs []job
 	work func(int)
-	// What the jobs work on, during run.
+	// The inputs of the jobs. They are set only during run.
 	view      *runtime.View
 	histories []history
 }
 
+// job is the share of a check's objects that one worker evaluates at a time.
 type job struct {
 	batches []expr.Batch
-	first   int // of its objects, in the check's
-	failed  int // the first of them to fail, or −1
+	first   int // the index of its first object in check.objects
+	failed  int // the index there of its first object that failed, or −1
 }
 
 func (c *check) makeJobs() {
@@ -60,7 +62,7 @@ func (c *check) makeJobs() {
 	c.work = c.runJob
 }
 
-// run returns which of the objects is the first to fail the run in this tick, or −1.
+// run evaluates the condition for this tick. It returns the lowest index of an object that fails the run, or −1.
 func (c *check) run(t *runtime.Tick, histories []history) int {
 	c.require.Begin(t.View)
 	c.view, c.histories = t.View, histories
@@ -83,7 +85,12 @@ func (c *check) runJob(n int) {
 	for _, b := range j.batches {
 		holds := m.Run(c.view, b)[0]
 		for i := range b.Len {
-			if held := holds.At(i) != 0; (!held || c.histories != nil) && c.observe(first+i, held) && failed < 0 {
+			held := holds.At(i) != 0
+			if held && c.histories == nil {
+				continue // nothing fails, and there is nothing to record
+			}
+			fails := c.observe(first+i, held)
+			if fails && failed < 0 {
 				failed = first + i
 			}
 		}
@@ -92,7 +99,7 @@ func (c *check) runJob(n int) {
 	j.failed = failed
 }
 
-// fails takes note of the condition for the i-th object, and reports whether that ends the run.
+// observe records whether the condition held for the i-th object, and reports whether that fails the run.
 func (c *check) observe(i int, held bool) bool {
 	object := c.objects[i]
 	applies := object == scene.NoRow || c.require.ReadsAlive || c.view.Alive(object)
@@ -105,14 +112,16 @@ func (c *check) observe(i int, held bool) bool {
 	case held:
 		*r = history{Best: hasHeld}
 	default:
-		r.Streak, r.Best = r.Streak+1, max(r.Best, neverHeld)
+		r.Streak++
+		r.Best = max(r.Best, neverHeld)
 		return c.at == always && r.Streak > c.graceTicks
 	}
 	return false
 }
 
-// verdict returns which of the objects is the first to fail at the run's end, or −1.
-// A check that has never held for any fails, so none passes for want of looking.
+// firstFailureAtEnd returns the index of the first object that fails when the run ends, or −1. A check
+// whose condition never held for any object fails too, so that it cannot pass without having been
+// evaluated.
 func (c *check) firstFailureAtEnd(histories []history) int {
 	best := 0
 	for i, r := range histories {

@@ -1,7 +1,7 @@
-// Package checks fails a run when a condition of the scene does not hold.
+// Package checks evaluates a scene's assertions, and fails the run when one does not hold.
 //
-// A check only watches. It declares no action, its random numbers have no
-// state, and what it remembers is in no hash, so it changes no state_hash.
+// Adding a check never changes a state_hash. A check declares no action, its random numbers are
+// stateless, and its history is kept in an unhashed field.
 package checks
 
 import (
@@ -15,14 +15,14 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// When a condition must hold.
+// The values of the column at, which says when a condition must hold.
 const (
 	always = "always"
 	atEnd  = "end"
 	ever   = "ever"
 )
 
-// seed keeps a check's random numbers apart from those of other systems.
+// seed makes the random numbers of checks independent of those of other systems.
 const seed = 700
 
 type row struct {
@@ -84,11 +84,13 @@ func (s *system) add(l *runtime.Loader, m *scene.Member, r row, errorf func(stri
 	}
 	scope := expr.Scope{Objects: objects, Seed: expr.Seed(seed, uint64(len(s.checks))), Unhashed: true, Observer: true, Errorf: errorf}
 	c := &check{name: cmp.Or(r.Name, r.Require), member: m, at: r.At, objects: objects, graceTicks: int64(math.Ceil(l.Bundle().Rate.Ticks(r.For)))}
-	if c.require = expr.Compile(l, scope, "require", r.Require, expr.Bool); c.require == nil {
+	c.require = expr.Compile(l, scope, "require", r.Require, expr.Bool)
+	if c.require == nil {
 		return
 	}
 	c.makeJobs()
-	if c.lo = s.size; c.at != always || c.graceTicks > 0 {
+	c.lo = s.size
+	if c.at != always || c.graceTicks > 0 { // otherwise the check fails at once, and needs no history
 		s.size += len(c.objects)
 	}
 	c.hi = s.size
@@ -114,6 +116,7 @@ func (s *system) step(t *runtime.Tick) error {
 	return nil
 }
 
+// end returns the name and the object of the first check that fails at the end of the run, or "".
 func (s *system) end(*runtime.View) (string, scene.Row) {
 	histories := s.histories.Read()
 	for _, c := range s.checks {

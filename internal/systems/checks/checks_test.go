@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// race has a at x = tick, b at x = 2·tick, and c, which is off.
+// race has a at x = tick, b at x = 2·tick, and c, which is disabled.
 const race = `rate: 4
 members:
   - {id: scene, objects: [{oid: a}, {oid: b}, {oid: c, enabled: false}, {oid: d}]}

@@ -9,22 +9,25 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// What a row sets to push dynamic bodies, whose velocity only physics may write.
+// The values of the column set that push dynamic bodies. Only physics may write their velocity.
 const (
 	impulse        = "impulse"
 	angularImpulse = "angular_impulse"
 )
 
-// pusher gives a kernel's results to physics.
+// impulseKernel passes a kernel's results to physics as impulses.
 type impulseKernel struct {
 	*kernel
 	apply  func(*runtime.Tick, scene.Row, geom.Vec3)
 	bodies *runtime.Set[scene.Row]
-	// pending holds every impulse until all are known, since one wakes other bodies.
+	// pending buffers the impulses until all have been computed. Applying one wakes other bodies, which
+	// would change what the expression reads for the rest.
 	pending       []geom.Vec3
 	bufferResults func(*span, []expr.Column, expr.Column)
 }
 
+// impulseTarget returns the target for `set: impulse` or `set: angular_impulse`. All objects must be
+// dynamic bodies.
 func impulseTarget(k *kernel, kind string) (target, *fault.Error) {
 	drive, _ := runtime.Capability[physics.Drive](k.l, physics.DriveName)
 	impulses, found := runtime.Capability[physics.Impulse](k.l, physics.ImpulseName)
@@ -55,7 +58,7 @@ func (p *impulseKernel) step(t *runtime.Tick) error {
 		p.run(s, p.bufferResults)
 	}
 	for i, push := range p.pending {
-		p.apply(t, p.objects[i], push) // a zero wakes nothing
+		p.apply(t, p.objects[i], push) // a zero impulse does not wake the body
 	}
 	return err
 }

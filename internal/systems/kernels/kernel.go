@@ -6,18 +6,18 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// whole stands for every part of a value.
+// allParts is the value of kernel.part when the kernel sets a whole value, not one part such as position.z.
 const allParts = -1
 
-// kernel is one row at work.
+// kernel is one compiled row: it sets a target to the expression to, wherever the expression when is true.
 type kernel struct {
 	*sourceRow
 	l             *runtime.Loader
 	objectSet     *runtime.Set[scene.Row]
 	part          int
 	to, when      *expr.Program
-	includesDead  bool // it visits objects that are not alive too
-	ignoresWindow bool // it ignores its member's window
+	includesDead  bool // it also runs for objects that are not alive
+	ignoresWindow bool // it also runs outside its member's window
 }
 
 type span = runtime.Span[scene.Row]
@@ -35,11 +35,12 @@ func (k *kernel) visitedSet() *runtime.Set[scene.Row] {
 
 func (k *kernel) inWindow(v *runtime.View) bool { return k.ignoresWindow || v.Active(k.member) }
 
-// idle reports whether no object is to be set in this tick, once when has begun.
+// idle reports whether the kernel sets no object in this tick. Call it after k.when.Begin.
 func (k *kernel) idle(v *runtime.View) bool {
 	return !k.inWindow(v) || k.when.Uniform() && k.when.UniformResult()[0] == 0
 }
 
+// begin computes the uniform values of both expressions, before the spans run in parallel.
 func (k *kernel) begin(t *runtime.Tick) error {
 	if k.inWindow(t.View) {
 		k.when.Begin(t.View)
@@ -50,7 +51,8 @@ func (k *kernel) begin(t *runtime.Tick) error {
 	return nil
 }
 
-// run hands a span's new values to write, unless when is false for all of it.
+// run evaluates the kernel for a span and passes the results to write. If when is false for the whole
+// span, write is not called, so the span is not hashed again.
 func (k *kernel) run(s *span, write func(s *span, to []expr.Column, when expr.Column)) {
 	if k.idle(s.View) {
 		return
@@ -76,7 +78,7 @@ func anyTrue(when expr.Column, n int) bool {
 	return false
 }
 
-// bindObjects has a kernel write a per-object field.
+// bindObjects returns the function that schedules a kernel which writes a per-object field.
 func bindObjects[T any](column *runtime.Column[T], storeFn store[T]) func(*kernel, runtime.Phase) {
 	return func(k *kernel, phase runtime.Phase) {
 		write := func(s *span, to []expr.Column, when expr.Column) { storeFn(column.Write(s), k.part, to, when) }
@@ -85,7 +87,8 @@ func bindObjects[T any](column *runtime.Column[T], storeFn store[T]) func(*kerne
 	}
 }
 
-// bindWorld has a kernel about one object or none write a per-world field.
+// bindWorld returns the function that schedules a kernel which writes a per-world field. Such a kernel
+// has at most one object.
 func bindWorld[T any](field runtime.Value[T], storeFn store[T]) func(*kernel, runtime.Phase) {
 	return func(k *kernel, phase runtime.Phase) {
 		object, value, parts := scene.NoRow, make([]T, 1), new(expr.Value)
@@ -95,7 +98,8 @@ func bindWorld[T any](field runtime.Value[T], storeFn store[T]) func(*kernel, ru
 		to, always := columnsOf(parts), alwaysTrue()
 		k.l.On(phase, func(t *runtime.Tick) error {
 			if k.inWindow(t.View) && (object == scene.NoRow || k.includesDead || t.Alive(object)) && k.when.Eval(t.View, object)[0] != 0 {
-				*parts, value[0] = k.to.Eval(t.View, object), field.Read()
+				*parts = k.to.Eval(t.View, object)
+				value[0] = field.Read()
 				storeFn(value, k.part, to, always)
 				*field.Write(t) = value[0]
 			}
@@ -104,6 +108,7 @@ func bindWorld[T any](field runtime.Value[T], storeFn store[T]) func(*kernel, ru
 	}
 }
 
+// columnsOf returns uniform columns that alias the parts of v.
 func columnsOf(v *expr.Value) []expr.Column {
 	return []expr.Column{{Data: v[0:]}, {Data: v[1:]}, {Data: v[2:]}, {Data: v[3:]}}
 }

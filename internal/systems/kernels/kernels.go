@@ -1,7 +1,8 @@
-// Package kernels sets objects' properties and variables from expressions.
+// Package kernels sets objects' properties and variables from expressions. A kernel is one row of the
+// table kernels: an assignment that runs in every tick, for each object that matches a glob.
 //
-// Rows run in the order of their members and files. Each is a step of its own:
-// it reads the state as the rows above left it, and none of its own writes.
+// Kernels run one after another, in the order of their members and rows. Each sees the writes of the
+// kernels before it, and none of its own.
 package kernels
 
 import (
@@ -22,7 +23,7 @@ type row struct {
 
 type variableRow struct {
 	Name    string `lsd:"name,required"`
-	Objects string `lsd:"objects" alias:"object oid"` // that each have one; empty for one in all
+	Objects string `lsd:"objects" alias:"object oid"` // each gets its own value; if empty, the world has one
 	Value   string `lsd:"value,formula" default:"0"`  // at tick 0
 }
 
@@ -30,7 +31,7 @@ type params struct {
 	Seed int64 `lsd:"seed" label:"Seed of random()"`
 }
 
-// The streams of random numbers in one row.
+// Each expression of a row has its own stream of random numbers.
 const (
 	streamValue = iota
 	streamTo
@@ -58,7 +59,7 @@ type system struct {
 	variables []variable
 }
 
-// site is one row of a table, and the objects that it is about.
+// sourceRow is the table row that a kernel or a variable comes from, and the objects that its glob matches.
 type sourceRow struct {
 	member  *scene.Member
 	port    string
@@ -89,7 +90,9 @@ func eachRow[T any](l *runtime.Loader, port scene.TablePort[T], settings scene.P
 		p, err := settings.Of(m)
 		l.Fail(err)
 		for i, r := range rows {
-			good = fn(&sourceRow{member: m, port: port.Name(), row: i, seed: expr.Seed(uint64(p.Seed), uint64(n), uint64(i))}, r) && good
+			source := &sourceRow{member: m, port: port.Name(), row: i, seed: expr.Seed(uint64(p.Seed), uint64(n), uint64(i))}
+			ok := fn(source, r) // also after a failure, so that every bad row is reported
+			good = good && ok
 		}
 	}
 	return good
@@ -100,8 +103,8 @@ func (s *system) fail(err *fault.Error) bool {
 	return false
 }
 
-// add claims what a row sets now, so that the other systems see that as they
-// prepare, and compiles it once their fields are all there.
+// add declares a kernel. It claims the target now, so that other systems see the claim in their
+// Prepare. It compiles the expressions in Prepare, when all systems have declared their fields.
 func (s *system) add(source *sourceRow, r row) bool {
 	if err := source.match(s.l, r.Objects); err != nil {
 		return s.fail(err)
@@ -115,10 +118,12 @@ func (s *system) add(source *sourceRow, r row) bool {
 		to, when := source.scope(streamTo), source.scope(streamWhen)
 		to.Unhashed, when.Unhashed = t.unhashed, t.unhashed
 		to.Broadcast = t.broadcast
-		if k.to = expr.Compile(s.l, to, "to", r.To, t.typ); r.When == "" {
+		k.to = expr.Compile(s.l, to, "to", r.To, t.typ)
+		if r.When == "" {
 			r.When = "true"
 		}
-		if k.when = expr.Compile(s.l, when, "when", r.When, expr.Bool); k.to != nil && k.when != nil {
+		k.when = expr.Compile(s.l, when, "when", r.When, expr.Bool)
+		if k.to != nil && k.when != nil {
 			k.includesDead = k.includesDead || k.to.ReadsAlive || k.when.ReadsAlive
 			t.bind(k, runtime.Step)
 		}

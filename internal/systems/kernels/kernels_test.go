@@ -17,7 +17,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// manifest has a at [1, 2, 3], b at [10, 0, 0] and c, which is off; and on its fifth line, rules.
+// manifest has a at [1, 2, 3], b at [10, 0, 0] and the disabled c. The member with the rules is on line 5.
 func manifest(rules string, others ...string) string {
 	return `rate: 4
 members:
@@ -105,7 +105,8 @@ func TestNonFiniteResultsFailTheRun(t *testing.T) {
 	}
 }
 
-// swarm has enough objects for several jobs, which wander at random and come and go.
+// swarm has enough objects for several parallel jobs. They move at random, and some are enabled and
+// disabled at random.
 func swarm(t *testing.T, objects int, member string, seed int) testscene.Scene {
 	t.Helper()
 	return testscene.Build(t, systems.Builtin(), fmt.Sprintf(`members:

@@ -8,8 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// store writes results, or one part of them, to the values for which when is
-// true. It is never given a when that is false for all.
+// store writes the results in to into values, for the objects where when is true. It writes only the
+// given part, unless that is allParts. Callers guarantee that when is true for at least one object, so
+// a uniform when is true for all.
 type store[T any] func(values []T, part int, to []expr.Column, when expr.Column)
 
 func storeNumbers(values []float64, _ int, to []expr.Column, when expr.Column) {
@@ -30,6 +31,7 @@ func storeBools(values []bool, _ int, to []expr.Column, when expr.Column) {
 	}
 }
 
+// storeVectors has fast paths for a uniform when, which needs no test for each object.
 func storeVectors(values []geom.Vec3, part int, to []expr.Column, when expr.Column) {
 	switch x := to[0]; {
 	case when.Stride != 0:
@@ -72,7 +74,8 @@ func storeVectorsMasked(values []geom.Vec3, part int, to []expr.Column, when exp
 	}
 }
 
-// storeRotations keeps each at unit length. Zero has no direction, so it fails the run.
+// storeRotations normalises each rotation. A zero quaternion cannot be normalised, so it becomes NaN
+// and fails the run.
 func storeRotations(values []geom.Quat, part int, to []expr.Column, when expr.Column) {
 	for i, q := range values {
 		if when.At(i) != 0 {
@@ -94,7 +97,7 @@ func storeColors(values []scene.Color, part int, to []expr.Column, when expr.Col
 	}
 }
 
-// channel clamps a finite number. Any other is kept, and fails the run.
+// clampChannel clamps a finite number to [0, 1]. An infinity or a NaN is kept, so that it fails the run.
 func clampChannel(x float64) float32 {
 	if math.IsInf(x, 0) {
 		return float32(x)
@@ -102,6 +105,7 @@ func clampChannel(x float64) float32 {
 	return float32(min(max(x, 0), 1))
 }
 
+// withResult returns parts with one part, or all of them, replaced by the i-th object's result.
 func withResult(parts expr.Value, part int, to []expr.Column, i int) expr.Value {
 	if part != allParts {
 		parts[part] = to[0].At(i)

@@ -10,11 +10,11 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// target is what a row sets.
+// target is the left side of a kernel's assignment.
 type target struct {
-	typ       expr.Type // that to must have
-	unhashed  bool
-	broadcast bool // one number will do for a vector
+	typ       expr.Type // the type that the expression to must have
+	unhashed  bool      // the target is in no hash, so the expressions may read unhashed fields
+	broadcast bool      // a number is accepted for all three parts of a vector
 	bind      func(*kernel, runtime.Phase)
 }
 
@@ -22,7 +22,7 @@ func properties() []string {
 	return []string{"position", "rotation", "scale", "enabled", "color", impulse, angularImpulse}
 }
 
-// target reads a row's set, which is a name and maybe a part.
+// parseTarget parses the column set: a field's name, optionally followed by a part, as in position.z.
 func (s *system) parseTarget(k *kernel, set string) (target, *fault.Error) {
 	field, part, dotted := strings.Cut(strings.TrimSpace(set), ".")
 	t, err := s.fieldTarget(k, field)
@@ -30,7 +30,8 @@ func (s *system) parseTarget(k *kernel, set string) (target, *fault.Error) {
 		return t, err
 	}
 	parts := t.typ.Parts()
-	if k.part = strings.Index(parts, part); len(part) != 1 || k.part < 0 {
+	k.part = strings.Index(parts, part)
+	if len(part) != 1 || k.part < 0 {
 		err := k.errorf("set: %s has no part %q", field, part).Hintf("write %s alone", field)
 		if parts != "" {
 			err = err.Hintf("its parts are %s", strings.Join(strings.Split(parts, ""), ", "))
@@ -72,7 +73,8 @@ func (s *system) fieldTarget(k *kernel, field string) (target, *fault.Error) {
 		known = append(known, v.name)
 	}
 	err := k.errorf("set: a kernel cannot set %q", field)
-	switch _, near := fault.Nearest(field, known); {
+	_, near := fault.Nearest(field, known)
+	switch {
 	case field == "velocity" || field == "angular_velocity":
 		err = err.Hintf("that is the state of physics or motion: push a dynamic body with `set: %s`, or keep a velocity in a variable and add it to position",
 			strings.Replace(field, "velocity", impulse, 1))
@@ -86,8 +88,8 @@ func (s *system) fieldTarget(k *kernel, field string) (target, *fault.Error) {
 	return target{}, err
 }
 
-// claim takes a property of a kernel's objects. The runtime would refuse a
-// second writer too, but cannot say at which row.
+// claim claims a property of a kernel's objects. The runtime would also reject a second writer, but
+// its error could not name the table row.
 func claim[T any](k *kernel, typ expr.Type, p runtime.Property[T], storeFn store[T]) (target, *fault.Error) {
 	for _, object := range k.objects {
 		owner := runtime.ClaimedBy(k.l, p, object)

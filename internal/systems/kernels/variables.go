@@ -17,8 +17,8 @@ type variable struct {
 	bind func(*kernel, runtime.Phase)
 }
 
-// declare makes a variable's field while systems still load, so that every
-// expression can read it. Its type is that of its first value.
+// declare creates a variable's field. It runs during the load, before Prepare, so that every
+// expression can read the field. The variable has the type of its initial value.
 func (s *system) declare(source *sourceRow, r variableRow) bool {
 	duplicate := slices.IndexFunc(s.variables, func(v variable) bool { return v.name == r.Name })
 	switch {
@@ -34,7 +34,8 @@ func (s *system) declare(source *sourceRow, r variableRow) bool {
 	}
 	k := newKernel(s.l, source)
 	k.includesDead, k.ignoresWindow = true, true
-	if k.to = expr.Compile(s.l, source.scope(streamValue), "value", r.Value, expr.Any); k.to == nil {
+	k.to = expr.Compile(s.l, source.scope(streamValue), "value", r.Value, expr.Any)
+	if k.to == nil {
 		return false
 	}
 	v := variable{sourceRow: source, name: r.Name, typ: k.to.Type}
@@ -56,8 +57,8 @@ func (s *system) declare(source *sourceRow, r variableRow) bool {
 	return true
 }
 
-// newField declares a variable. One with a constant value has it from the load
-// on, so that a system which starts earlier reads that too.
+// newField declares a variable's field. A constant initial value is stored at once, so that systems
+// which start before this one read it too.
 func newField[T any](k *kernel, name string, storeFn store[T]) func(*kernel, runtime.Phase) {
 	initial := make([]T, 1)
 	if value, known := k.to.Constant(); known {
@@ -69,6 +70,7 @@ func newField[T any](k *kernel, name string, storeFn store[T]) func(*kernel, run
 	return bindObjects(runtime.PerObject(k.objectSet, name, func(scene.Row) T { return initial[0] }), storeFn)
 }
 
+// target returns the variable as a kernel's target, if the kernel's objects fit those of the variable.
 func (v variable) target(k *kernel) (target, *fault.Error) {
 	switch {
 	case v.objects == nil && len(k.objects) > 1:

@@ -1,5 +1,5 @@
-// Package motion moves objects by their velocity and acceleration, with no
-// collisions. It takes one step a tick: velocity first, then position.
+// Package motion moves objects by their velocity and acceleration, with no collisions. It takes one
+// step of semi-implicit Euler each tick: velocity first, then position.
 package motion
 
 import (
@@ -9,9 +9,10 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// mover is one row of the motion table.
 type mover struct {
 	Object       scene.Row `lsd:"oid,key"`
-	Body         string    `lsd:"body,skip"` // a body is for physics to move
+	Body         string    `lsd:"body,skip"` // rows with a body are skipped: physics moves them
 	Velocity     geom.Vec3 `lsd:"velocity,any,lone" parts:"vx vy vz" unit:"m/s"`
 	Acceleration geom.Vec3 `lsd:"acceleration,any,lone" unit:"m/s²"`
 	Spin         geom.Vec3 `lsd:"angular_velocity,any,lone" unit:"rad/s"` // about the world's axes
@@ -31,11 +32,12 @@ func (m mover) accelerates() bool { return m.Acceleration != geom.Vec3{} }
 func (m mover) moves() bool       { return m.Velocity != geom.Vec3{} || m.accelerates() }
 func (m mover) spins() bool       { return m.Spin != geom.Vec3{} }
 
+// load declares the system's fields, its claims and its work for each tick.
 func load(movers *runtime.Set[mover], integrator advance.Integrator) error {
 	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
 	spin := runtime.PerObject(movers, "angular_velocity", func(m mover) geom.Vec3 { return m.Spin }, runtime.Tags(`unit:"rad/s"`))
 
-	// Each property is claimed only where it changes, so another system may turn what this one slides.
+	// Claim a property only where it changes, so that another system can rotate an object that this one only moves.
 	moving, spinning := movers.Where(mover.moves), movers.Where(mover.spins)
 	position, rotation := runtime.Claims(moving, runtime.Position()), runtime.Claims(spinning, runtime.Rotation())
 
@@ -51,7 +53,7 @@ func load(movers *runtime.Set[mover], integrator advance.Integrator) error {
 	spinning.Where(func(m mover) bool { return !m.moves() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
-	// An object that does both is visited once.
+	// Objects that both move and spin get one pass for both.
 	moving.Where(mover.spins).Each(runtime.Before, func(s *runtime.Span[mover]) {
 		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)

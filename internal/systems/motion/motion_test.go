@@ -12,7 +12,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// play loads one table as both the objects and their motion, with more keys of each member.
+// play loads one table as both the objects and their motion. objects and movers are extra manifest
+// keys for the two members.
 func play(t *testing.T, table, objects, movers string) *testscene.World {
 	t.Helper()
 	manifest := "rate: 10\nmembers:\n- {id: scene, objects: t.json, " + objects + "}\n- {id: movers, motion: t.json, " + movers + "}"

@@ -1,6 +1,6 @@
-// Package playhead is the clock that timelines and animations share: how near a
-// key counts as reached, how a loop wraps, where a track jumps, and what
-// params.time means. It keeps no state.
+// Package playhead has the rules about time that the timeline and animation systems share: when a key
+// counts as reached, how a loop wraps, where a track jumps, and how params.time is evaluated. It keeps
+// no state.
 package playhead
 
 import (
@@ -13,13 +13,13 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// farthest is the greatest time of a timeline's key, in seconds. Any rate's ticks of it are finite.
+// timeLimit is the latest time that a timeline's key may have, in seconds. It is finite in ticks at any rate.
 const timeLimit = 1e9
 
-// Slack returns a microsecond, in ticks. A key that is so near has been reached.
+// Tolerance returns one microsecond, in ticks. A key that is at most this far ahead counts as reached.
 func Tolerance(rate scene.Rate) float64 { return float64(rate) / 1e6 }
 
-// Wrap returns a time's place in a loop. Both it and the period are in ticks.
+// Wrap returns the time within the current loop. All times are in ticks.
 func Wrap(ticks, period float64, rate scene.Rate) float64 {
 	return max(ticks-float64(loopCount(ticks, period, rate)*period), 0)
 }
@@ -28,13 +28,13 @@ func loopCount(ticks, period float64, rate scene.Rate) float64 {
 	return math.Floor((ticks + Tolerance(rate)) / period)
 }
 
-// Driver is a member's params.time.
+// TimeExpr is a member's params.time: an expression that gives its playback time in seconds.
 type TimeExpr struct {
 	member  *scene.Member
 	program *expr.Program
 }
 
-// Drive has a member's params.time compiled once all systems have loaded.
+// NewTimeExpr returns a member's params.time. It is compiled later, once all systems have loaded.
 func NewTimeExpr(l *runtime.Loader, m *scene.Member, source string) *TimeExpr {
 	e := &TimeExpr{member: m}
 	l.Prepare(func() error {
@@ -49,8 +49,8 @@ func NewTimeExpr(l *runtime.Loader, m *scene.Member, source string) *TimeExpr {
 	return e
 }
 
-// Seconds returns the time in the present state, or 0 and an error that ends
-// the run. No two may call it at once.
+// Seconds evaluates the expression on the current state. If the result is not finite, it returns 0 and
+// an error that ends the run. It is not safe for concurrent use.
 func (e *TimeExpr) Seconds(v *runtime.View) (float64, error) {
 	seconds := e.program.Eval(v, scene.NoRow)[0]
 	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {

@@ -5,8 +5,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// refuseBranches refuses a parent for a glTF node with children, which the
-// animation system poses in the world and so would leave behind.
+// rejectInnerGLTFNodes returns an error if a glTF node that has children is given a parent. The
+// animation system poses those children in world space, so they would not follow the node.
 func rejectInnerGLTFNodes(l *runtime.Loader, children *runtime.Set[link]) error {
 	branches, _ := runtime.Capability[map[scene.Row]scene.Row](l, "animation.branches")
 	for i, r := range children.Rows() {

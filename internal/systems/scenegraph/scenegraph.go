@@ -1,8 +1,8 @@
-// Package scenegraph makes objects follow their parents.
+// Package scenegraph is the transform hierarchy: it makes objects follow their parents.
 //
-// A child's authored pose, and whatever another system does to it, is local.
-// This system alone writes its position and rotation, which are always in the
-// world. Scale is an object's own size and is not passed down.
+// A child's authored pose is in its parent's space, and other systems write that local pose. Only this
+// system writes the child's position and rotation, which are always in world space. Scale is not
+// inherited.
 package scenegraph
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// maxDepth bounds the ancestors of an object: far more than a rope has links.
+// maxDepth limits the number of an object's ancestors. It is far more than the links of any rope.
 const maxDepth = 1 << 15
 
 type link struct {
@@ -31,7 +31,7 @@ func System() runtime.System {
 	return runtime.System{
 		Name: "scenegraph", Version: 1, Rank: 150, Ports: []scene.Port{port},
 		Description:   "carries objects along with their parents",
-		RunWhenPaused: true, // a command can teleport an object in a pause
+		RunWhenPaused: true, // a command can teleport a parent while play is paused
 		Load:          func(l *runtime.Loader) error { return load(l, runtime.Objects(l, port)) },
 	}
 }
@@ -45,8 +45,9 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	position, localPosition := runtime.Redirects(children, runtime.Position(), "local_position")
 	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
 
-	// A child that is not alive is carried too, so that it is in its place when it appears.
-	propagate := func(t *runtime.Tick) error { //nolint:unparam // the type that a phase takes
+	// propagate computes world poses from local ones. It includes children that are not alive, so that
+	// they are in the right place when they appear.
+	propagate := func(t *runtime.Tick) error { //nolint:unparam // a phase callback must return an error
 		positions, rotations, localPositions, localRotations := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
 		for _, i := range order {
 			if t.Tick > 0 && !t.Active(children.Member(i)) {
@@ -54,7 +55,8 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 			}
 			child, parent := children.Rows()[i].Object, children.Rows()[i].Parent
 			world := geom.Pose{Position: positions[parent], Rotation: rotations[parent]}.Mul(geom.Pose{Position: localPositions[child], Rotation: localRotations[child]})
-			// Neither holds −0, so equal values are equal bits and need no writing.
+			// Write only what changed, to avoid hashing it again. Adding zero and Canonical
+			// both turn −0 into 0, so values that compare equal have the same bits.
 			if p := world.Position.Add(geom.Vec3{}); p != positions[child] {
 				*position.At(t, child) = p
 			}
@@ -66,32 +68,38 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 		return nil
 	}
 	l.Pure()
-	l.InRound(runtime.RoundValues, func() { l.On(runtime.Start, propagate) }) // so that expressions read poses in the world
+	l.InRound(runtime.RoundValues, func() { l.On(runtime.Start, propagate) }) // so that expressions read world poses
 	l.OnLast(runtime.Start, propagate)
-	l.OnLast(runtime.Before, propagate) // so that the step sees children where they are
+	l.OnLast(runtime.Before, propagate) // so that the Step phase sees current world poses
 	l.On(runtime.After, propagate)
 	return nil
 }
 
-// parentsFirst returns the places of the children in their set, by depth.
+// parentsFirst returns the indices of the children in their set, sorted by depth, so that parents come
+// before their children. It rejects cycles and chains longer than maxDepth.
 func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
-	const visiting = math.MaxInt
+	const visiting = math.MaxInt // the depth of a node on the current path; 0 means not yet visited
 	depths, order := make([]int, children.Len()), make([]int, children.Len())
 	var path []int
 	for start := range order {
-		order[start], path = start, path[:0]
+		order[start] = start
+		// Walk up to a root or to a node of known depth, then assign depths on the way down.
+		path = path[:0]
 		depth := 0
 		for i, isChild := start, true; isChild; i, isChild = children.Index(children.Rows()[i].Parent) {
 			if depths[i] == visiting {
 				return nil, cycleError(b, children, path[slices.Index(path, i):])
 			}
-			if depth = depths[i]; depth > 0 {
+			depth = depths[i]
+			if depth > 0 {
 				break
 			}
-			depths[i], path = visiting, append(path, i)
+			depths[i] = visiting
+			path = append(path, i)
 		}
 		for _, i := range slices.Backward(path) {
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				e := children.Errorf(i, "%q has more than the limit of %d ancestors", b.Ref(children.Object(i)), maxDepth)
 				e.Code = fault.Limit
 				return nil, e.Hintf("give objects a parent nearer the root")

@@ -95,7 +95,8 @@ func TestALongChainFollowsInOneTick(t *testing.T) {
 
 func TestDepthIsLimited(t *testing.T) {
 	err := testscene.Refusal(t, systems.Builtin(), oneTable, "t.csv", chain(32_770, ""))
-	if testscene.ExpectMention(t, err, "t.csv:2:", "32768 ancestors"); fault.From(err, "").Code != fault.Limit {
+	testscene.ExpectMention(t, err, "t.csv:2:", "32768 ancestors")
+	if fault.From(err, "").Code != fault.Limit {
 		t.Errorf("%v is no limit error", err)
 	}
 }

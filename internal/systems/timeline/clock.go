@@ -6,19 +6,21 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// clock is a reel's params.time. It is read before any track plays, in every
-// step that uses it, so it is no state.
+// clock caches the value of a sequence's params.time. It is evaluated anew in every step, before any
+// track plays, so it is not state and needs no capturing.
 type clock struct {
 	sequence   *sequence
 	expression *playhead.TimeExpr
 	ticks      float64
-	readAt     int64 // the tick of the last reading, or −1 if that was before a restore
-	err        error // of the last reading
+	readAt     int64 // the tick of the last evaluation, or −1 after a restore
+	err        error // from the last evaluation
 }
 
 func newClock(l *runtime.Loader, seq *sequence, source string) *clock {
 	c := &clock{sequence: seq, expression: playhead.NewTimeExpr(l, seq.member, source)}
-	// A span reads it, since On is left out of the step that reaches a window's start.
+	// The clock is evaluated through Each on a dummy set of one row. A callback of On would be skipped in
+	// the step that reaches the start of the window. Each cannot return an error, so check returns it
+	// later.
 	once := runtime.Select(l, []scene.Row{0}, func(row scene.Row) scene.Row { return row }).Ungated()
 	l.InRound(runtime.RoundClocks, func() {
 		once.Each(runtime.Start, c.read)
@@ -34,7 +36,9 @@ func newClock(l *runtime.Loader, seq *sequence, source string) *clock {
 }
 
 func (c *clock) read(s *runtime.Span[scene.Row]) {
-	if c.ticks, c.readAt, c.err = 0, s.Tick, nil; c.sequence.window.Contains(s.Play) {
+	c.ticks, c.err = 0, nil
+	c.readAt = s.Tick
+	if c.sequence.window.Contains(s.Play) {
 		seconds, err := c.expression.Seconds(s.View)
 		c.ticks, c.err = c.sequence.rate.Ticks(scene.Seconds(seconds)), err
 	}

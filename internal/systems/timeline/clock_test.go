@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/internal/testing/testscene"
 )
 
-// ramp has a at x = the track's time.
+// ramp is a track in which the x of a equals the track's time.
 const ramp = "oid,y,z,time,x\na,0,0,0,0\na,0,0,4,4\n"
 
 func TestAnExpressionDrivesTheClock(t *testing.T) {
@@ -36,8 +36,8 @@ func TestADrivenClockIsRestored(t *testing.T) {
 func TestABadClock(t *testing.T) {
 	err := testscene.Refusal(t, registry(), manifest(4, `params: {time: tim}`), "keys.csv", ramp)
 	testscene.ExpectMention(t, err, "scene.yaml:5", `params.time: there is no "tim"`)
-	testscene.ExpectMention(t, play(t, 4, `params: {time: sqrt(1 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of reel is not a finite number")
-	testscene.ExpectMention(t, play(t, 4, `params: {time: 1/(2 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of reel is not a finite number")
+	testscene.ExpectMention(t, play(t, 4, `params: {time: sqrt(1 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of anim is not a finite number")
+	testscene.ExpectMention(t, play(t, 4, `params: {time: 1/(2 - tick)}`, ramp).Wake(3, nil), "tick 2", "params.time of anim is not a finite number")
 }
 
 func TestEachClockHasItsOwnRandomNumbers(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// interpolation is how a track gets from a key to the next.
+// interpolation is the method by which a track goes from one key to the next.
 type interpolation string
 
 const (
@@ -13,14 +13,14 @@ const (
 	cubic interpolation = "cubic"
 )
 
-// curve is the arithmetic of one type of value.
+// curve holds the functions that interpolate values of one type.
 type curve[T any] struct {
 	linear  func(a, b T, fraction float64) T
 	toParts func(T) [4]float64
-	// whole makes a valid value of some parts. It never gives −0, so values that
-	// are equal have equal bits, and a track may leave out writing one.
+	// fromParts builds a valid value, by normalising or clamping. It never returns −0, so values that
+	// compare equal have the same bits, and a track can skip writing an unchanged one.
 	fromParts func([4]float64) T
-	// twoSided says that a value and its negative mean the same.
+	// signless is set for quaternions, where q and −q are the same rotation.
 	signless bool
 }
 
@@ -66,14 +66,14 @@ func colors() *curve[scene.Color] {
 	return c
 }
 
-// hermite returns the cubic from key i to key i+1 whose slope at each is that
-// of the chord between its two neighbours (Catmull-Rom). At the first and last
-// key, and beside a jump, the slope is zero, so the track eases in and out.
+// hermite evaluates the Catmull-Rom spline from key i to key i+1, at the fraction u. A key's tangent
+// is the slope of the chord between its two neighbours. It is zero at the first key, at the last key
+// and next to a jump, so the track eases in and out there.
 func (t *track[T]) hermite(i int, u float64) [4]float64 {
 	a := t.curve.toParts(t.values[i])
 	b := t.alignedParts(i+1, a)
 	length := t.times[i+1] - t.times[i]
-	before, after := b, a // which give a slope of zero
+	before, after := b, a // these defaults give zero tangents
 	in, out := 0.0, 0.0
 	if i > 0 && t.times[i-1] < t.times[i] {
 		before, in = t.alignedParts(i-1, a), length/(t.times[i+1]-t.times[i-1])
@@ -90,7 +90,8 @@ func (t *track[T]) hermite(i int, u float64) [4]float64 {
 	return a
 }
 
-// near returns the parts of a key, on the same side as those of its neighbour.
+// alignedParts returns the parts of key i. A quaternion is negated if necessary, to lie in the same
+// hemisphere as neighbour.
 func (t *track[T]) alignedParts(i int, neighbour [4]float64) [4]float64 {
 	p, dot := t.curve.toParts(t.values[i]), 0.0
 	for k := range p {

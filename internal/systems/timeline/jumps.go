@@ -8,7 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// offerJumps tells physics where the tracks of poses jump.
+// offerJumps tells physics where position and rotation tracks are discontinuous, so that it teleports
+// a kinematic body there instead of sweeping it; see [physics.Jumps].
 func offerJumps(l *runtime.Loader, positions tracks[geom.Vec3], rotations tracks[geom.Quat]) {
 	runtime.Offer[physics.Jumps](l, physics.JumpsName, func(object scene.Row) physics.Take {
 		position, rotation := positions.take(object), rotations.take(object)
@@ -16,8 +17,9 @@ func offerJumps(l *runtime.Loader, positions tracks[geom.Vec3], rotations tracks
 	})
 }
 
-// take returns the take of an object's track. It is adrift while the object is
-// not where the track has it: before the window, or held back by a pause or by being off.
+// take returns the [physics.Take] of an object's track: the number of its jumps so far. That is
+// [playhead.OffTrack] while the object is not where the track puts it, as before the window, after a
+// pause or while it is disabled.
 func (ts tracks[T]) take(object scene.Row) physics.Take {
 	i, found := ts.Index(object)
 	if !found {

@@ -6,9 +6,9 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// lastOn returns the last tick in (from, to] at which a track had an object
-// switched on. An object holds still while it is off, so that is the tick whose
-// pose a seek must leave it with. In an ordinary step the range is empty.
+// lastEnabledTick returns the last tick in (from, to] at which an object's enabled track was true. A
+// disabled object is not moved, so a seek that ends while it is disabled must give it the pose of that
+// tick. In an ordinary step the range is empty.
 func lastEnabledTick(enabledTracks *tracks[bool], object scene.Row, from, to int64) (int64, bool) {
 	if to <= from {
 		return 0, false
@@ -22,7 +22,7 @@ func lastEnabledTick(enabledTracks *tracks[bool], object scene.Row, from, to int
 		return 0, false
 	}
 	if period := t.sequence.period; period > 0 && period == math.Floor(period) {
-		from = max(from, to-int64(period)) // every lap has the same ticks
+		from = max(from, to-int64(period)) // all loops sample the same times, so one is enough
 	}
 	for play := to; play > from; {
 		local := t.sequence.local(play)
@@ -33,20 +33,21 @@ func lastEnabledTick(enabledTracks *tracks[bool], object scene.Row, from, to int
 		if key >= 0 {
 			local -= max(t.times[key], 0)
 		}
-		play -= max(int64(math.Floor(local)), 1) // to where this key began, and then before it
+		play -= max(int64(math.Floor(local)), 1) // skip back to the start of this key, then past it
 	}
 	return 0, false
 }
 
-// flickers reports whether a track is on for so short a part of a lap that laps
-// without number may pass before a tick falls in it. No seek could then be quick.
+// flickers reports whether a looping track is enabled for less than a tick at a time, with a period
+// that is not a whole number of ticks. Any number of loops may then pass between two ticks that find
+// it enabled, so lastEnabledTick has no bound and the scene cannot seek in constant time.
 func flickers(t *track[bool]) bool {
 	on := longestEnabled(t)
 	return t.sequence.period != math.Floor(t.sequence.period) && on > 0 && on < 1
 }
 
-// longestOn returns for how many ticks one key has a track on at most. The first
-// key of a jump lasts for none, and nor does the key at which a loop starts over.
+// longestEnabled returns the longest time, in ticks, for which one key keeps the object enabled. A key
+// lasts no time if the next one shares its time, or if the loop starts over at it.
 func longestEnabled(t *track[bool]) (longest float64) {
 	for i, on := range t.values {
 		start, end := 0.0, math.Inf(1)

@@ -1,8 +1,8 @@
-// Package timeline poses objects from keys over time.
+// Package timeline animates objects from a table of keyframes.
 //
-// Each property of each object is a track. A track is a function of play time
-// alone, so the system keeps no state and seeks at once, unless an expression
-// drives a member's clock.
+// The keys of one property of one object form a track. A track's value depends only on play time, so
+// the system keeps no state. A seek therefore takes constant time, unless an expression (params.time)
+// gives a member's time, or an enabled track flickers (see seek.go).
 package timeline
 
 import (
@@ -55,7 +55,7 @@ func System() runtime.System {
 	}
 }
 
-// reel is one member's keys, and the clock that they share.
+// sequence is one member's keys, and the timing that its tracks share.
 type sequence struct {
 	member    *scene.Member
 	rows      []row
@@ -63,7 +63,7 @@ type sequence struct {
 	window    scene.Interval
 	period    float64 // in ticks; 0 unless it loops
 	tolerance float64 // a microsecond, in ticks
-	clock     *clock  // nil where play time drives it
+	clock     *clock  // nil unless params.time is set
 }
 
 func newSequence(l *runtime.Loader, m *scene.Member, rows []row, p params) *sequence {
@@ -84,7 +84,7 @@ func newSequence(l *runtime.Loader, m *scene.Member, rows []row, p params) *sequ
 	return seq
 }
 
-// elapsed returns a play tick as the ticks that the reel has run for.
+// elapsed returns the sequence's time at a play tick, in ticks, before it is wrapped for looping.
 func (seq *sequence) elapsed(play int64) float64 {
 	if seq.clock != nil {
 		return seq.clock.ticks
@@ -92,7 +92,7 @@ func (seq *sequence) elapsed(play int64) float64 {
 	return float64(play - seq.window.Start)
 }
 
-// local returns a play tick as the reel's own time, in ticks.
+// local returns the sequence's time at a play tick, in ticks, wrapped if it loops.
 func (seq *sequence) local(play int64) float64 {
 	t := seq.elapsed(play)
 	if seq.period == 0 {

@@ -15,13 +15,14 @@ import (
 
 func registry() runtime.Registry { return runtime.Registry{}.With(timeline.System()) }
 
-// manifest has the objects a, authored at x = −1, and b, and plays keys.csv with more keys of the member.
+// manifest has the objects a, authored at x = −1, and b, and a timeline of keys.csv. member holds
+// extra manifest keys for it.
 func manifest(rate int, member string) string {
 	return fmt.Sprintf(`
 rate: %d
 members:
   - {id: scene, objects: [{oid: a, position: [-1, 0, 0]}, {oid: b}]}
-  - {id: reel, timeline: keys.csv, %s}
+  - {id: anim, timeline: keys.csv, %s}
 `, rate, member)
 }
 
@@ -30,7 +31,7 @@ func play(t *testing.T, rate int, member, keys string) *testscene.World {
 	return testscene.Build(t, registry(), manifest(rate, member), "keys.csv", keys).Load(t, 1)
 }
 
-// along returns keys that move a along x, each from "time,x,interpolation".
+// keysAlongX returns a table of keys that move a along x. Each argument is "time,x,interpolation".
 func keysAlongX(keys ...string) string {
 	table := "oid,y,z,time,x,interpolation\n"
 	for _, key := range keys {
@@ -43,7 +44,7 @@ func aboutZ(degrees float64) geom.Quat {
 	return geom.Quat{Z: math.Sin(degrees * math.Pi / 360), W: math.Cos(degrees * math.Pi / 360)}
 }
 
-// turning returns keys a second apart that turn a about z.
+// keysAboutZ returns a table of keys, one second apart, that rotate a about z.
 func keysAboutZ(interpolation string, degrees ...float64) string {
 	table := "oid,time,qx,qy,qz,qw,interpolation\n"
 	for time, angle := range degrees {
@@ -192,7 +193,7 @@ func TestAnObjectOutsideItsWindowIsNotMoved(t *testing.T) {
 rate: 1
 members:
   - {id: scene, objects: [{oid: a}], window: {start: 2, end: 4}}
-  - {id: reel, timeline: keys.csv}
+  - {id: anim, timeline: keys.csv}
 `, "keys.csv", keysAlongX("0,10,", "8,18,")).Load(t, 1)
 	for tick, x := range []float64{10, 10, 12, 13, 13, 13} {
 		w.To(int64(tick)).ExpectAt("a", x, 0, 0)
@@ -223,7 +224,7 @@ func TestLasts(t *testing.T) {
 	}
 }
 
-// Playing, or walking back through, so many ticks would not end.
+// If a seek visited every tick, forwards or backwards, this test would never finish.
 func TestAFarSeekTakesConstantTime(t *testing.T) {
 	const far = 4_000_000_000_039
 	for name, c := range map[string]struct {

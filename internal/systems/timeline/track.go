@@ -11,8 +11,8 @@ import (
 type track[T comparable] struct {
 	sequence       *sequence
 	object         scene.Row
-	active         scene.Interval // inside both the reel's window and the object's
-	times          []float64      // in ticks, never falling
+	active         scene.Interval // the intersection of the sequence's window and the object's
+	times          []float64      // in ticks, sorted; two keys may share a time
 	values         []T
 	interpolations []interpolation // from each key to the next
 	curve          *curve[T]       // nil for a property that can only step
@@ -22,9 +22,11 @@ type track[T comparable] struct {
 type tracks[T comparable] struct {
 	*runtime.Set[*track[T]]
 	l      *runtime.Loader
-	column *runtime.Column[T] // once they are bound
+	column *runtime.Column[T] // set by bind
 }
 
+// tracksOf builds the tracks of one property, from the rows in which cell has a value. It fails the
+// load if two members animate that property of the same object.
 func tracksOf[T comparable](l *runtime.Loader, sequences []*sequence, name string, cell func(row) scene.Opt[T], c *curve[T]) tracks[T] {
 	var all []*track[T]
 	owners := map[scene.Row]*sequence{}
@@ -37,8 +39,9 @@ func tracksOf[T comparable](l *runtime.Loader, sequences []*sequence, name strin
 			switch owner := owners[key.Object]; owner {
 			case nil:
 				own := l.Bundle().MemberOf(key.Object).Window.Ticks(seq.rate)
-				playing := scene.Interval{Start: max(own.Start, seq.window.Start), End: min(own.End, seq.window.End)}
-				owners[key.Object], all = seq, append(all, &track[T]{sequence: seq, object: key.Object, active: playing, curve: c})
+				active := scene.Interval{Start: max(own.Start, seq.window.Start), End: min(own.End, seq.window.End)}
+				owners[key.Object] = seq
+				all = append(all, &track[T]{sequence: seq, object: key.Object, active: active, curve: c})
 			case seq:
 			default:
 				l.Fail(seq.member.Errorf(portName, i, "%s of %q is claimed by both %s and %s", name, l.Bundle().Ref(key.Object), owner.member.ID, seq.member.ID).
@@ -46,14 +49,17 @@ func tracksOf[T comparable](l *runtime.Loader, sequences []*sequence, name strin
 				return tracks[T]{Set: runtime.Select(l, []*track[T]{}, nil), l: l}
 			}
 			t := all[len(all)-1] // rows are sorted by object
-			t.times, t.values, t.interpolations = append(t.times, seq.rate.Ticks(key.Time)), append(t.values, value.Value), append(t.interpolations, key.Interpolation)
+			t.times = append(t.times, seq.rate.Ticks(key.Time))
+			t.values = append(t.values, value.Value)
+			t.interpolations = append(t.interpolations, key.Interpolation)
 		}
 	}
 	return tracks[T]{Set: runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated(), l: l}
 }
 
-// bind has the tracks write their property. switches are the tracks of enabled,
-// and nil for those themselves, which play whether their object is on or not.
+// bind claims the property and schedules the tracks to write it. Disabled objects are skipped; a seek
+// needs enabledTracks to find their last pose. Pass nil when binding the enabled tracks themselves,
+// which must also play for disabled objects.
 func (ts tracks[T]) bind(property runtime.Property[T], enabledTracks *tracks[bool]) tracks[T] {
 	if ts.Len() == 0 {
 		return ts
@@ -84,7 +90,7 @@ func (ts tracks[T]) bind(property runtime.Property[T], enabledTracks *tracks[boo
 			if !plays {
 				continue
 			}
-			if value := t.at(play); value != now[i] { // a track at rest is not hashed again
+			if value := t.at(play); value != now[i] { // skipping an unchanged value avoids hashing it again
 				column.Write(s)[i] = value
 			}
 		}
@@ -94,7 +100,7 @@ func (ts tracks[T]) bind(property runtime.Property[T], enabledTracks *tracks[boo
 
 func (t *track[T]) driven() bool { return t.sequence.clock != nil }
 
-// keyAt returns the last key that is not after a local time, or −1.
+// keyAt returns the index of the last key at or before a local time, or −1.
 func (t *track[T]) keyAt(local float64) int {
 	lo, hi := 0, len(t.times)
 	for lo < hi {

@@ -15,7 +15,7 @@ import (
 // groundTruth is 3,000 motion-capture poses of a hand-held camera, from the TUM RGB-D benchmark.
 const groundTruth = "../../../../shared/data/public/freiburg1_xyz-groundtruth.txt"
 
-// measured is one line of the file.
+// sample is one line of the file.
 type sample struct {
 	time     float64 // in seconds from the first
 	position [3]float64
@@ -36,9 +36,10 @@ func readGroundTruth(t *testing.T) (poses []sample) {
 			continue
 		}
 		var n [8]float64
-		// Without its point, a timestamp is a whole number of 100 µs.
+		// With its decimal point removed, a timestamp is an exact integer in units of 100 µs.
 		for i, cell := range strings.Fields(strings.Replace(line, ".", "", 1)) {
-			if n[i], err = strconv.ParseFloat(cell, 64); err != nil {
+			n[i], err = strconv.ParseFloat(cell, 64)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -51,7 +52,7 @@ func readGroundTruth(t *testing.T) (poses []sample) {
 	return poses
 }
 
-// between is the textbook lerp and slerp, as x, y, z, qx, qy, qz, qw.
+// interpolate is the textbook lerp and slerp. It returns x, y, z, qx, qy, qz and qw.
 func interpolate(a, b sample, time float64) (pose []float64) {
 	u := min((time-a.time)/(b.time-a.time), 1)
 	for k := range a.position {
@@ -89,7 +90,8 @@ func TestATUMTrajectoryPlaysWithoutConversion(t *testing.T) {
 			q = q.Neg()
 		}
 		for k, got := range []float64{p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W} {
-			if worst = max(worst, math.Abs(got-want[k])); !(worst <= 1e-6) {
+			worst = max(worst, math.Abs(got-want[k]))
+			if !(worst <= 1e-6) {
 				t.Fatalf("tick %d: the pose is %v %v, want %v", tick, p, q, want)
 			}
 		}

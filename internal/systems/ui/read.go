@@ -18,7 +18,7 @@ type Reading struct {
 	Parts  expr.Value
 }
 
-// Read returns the readouts of a frame that are inside their windows, as they were authored.
+// Read returns a frame's readouts in the order that they were authored. It leaves out those outside their windows.
 func Read(f *state.Frame) (readings []Reading) {
 	for n := 0; ; n++ {
 		i, found := f.Schema.Index(name, fieldName(n))
@@ -41,7 +41,7 @@ func Read(f *state.Frame) (readings []Reading) {
 	}
 }
 
-// Value returns the reading as a field's row, which prints and marshals like one.
+// Value converts the reading to a [state.Value], so that it prints and marshals like a row of a field.
 func (r Reading) Value() (v state.Value) {
 	if r.Type == expr.Bool {
 		v = state.Value{Layout: ecs.Layout{{Kind: ecs.Bool}}, Bytes: []byte{0}}

@@ -1,7 +1,8 @@
-// Package ui works out readouts: named values for people to watch.
+// Package ui evaluates readouts: named expressions whose values are shown to people.
 //
-// Each is a field of its own, labelled with its name, which frames store and no
-// hash covers. [Read] gives them back from any frame, with or without a world.
+// Each readout is kept in an unhashed field of its own, labelled with the readout's name, so adding
+// one changes no hash. Frames store those fields, and [Read] decodes them from any frame without
+// needing a world.
 package ui
 
 import (
@@ -20,9 +21,9 @@ const (
 	name = "ui"
 	// MaxReadouts is far more than anybody can watch, and keeps the list of fields short.
 	MaxReadouts = 1000
-	// seed keeps a readout's random numbers apart from those of other systems.
+	// seed makes the random numbers of readouts independent of those of other systems.
 	seed = 750
-	// quietNaN stands for every NaN, whose own bits differ by processor.
+	// quietNaN replaces every NaN, because the bits of a computed NaN differ between processors.
 	quietNaN = 0x7ff8000000000000
 )
 
@@ -32,8 +33,8 @@ type row struct {
 	Value  string               `lsd:"value,required,formula"`
 }
 
-// stored is a readout's field. It holds the bits of float64s, so that a NaN or
-// an infinity does not fail the run.
+// fieldValue is the content of a readout's field. It holds the float64s as bits, because a NaN or an
+// infinity in a float field would fail the run.
 type fieldValue struct {
 	Type   uint32 // an expr.Type; 0 outside the member's window
 	Object scene.Row
@@ -99,8 +100,8 @@ func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
 	return nil
 }
 
-// hide clears the readouts whose window has ended. It runs in Step, since After
-// is left out once all the windows have.
+// clearOutsideWindow clears the readouts that are outside their window. It runs in Step, because After
+// is skipped once the windows of all members have ended.
 func (s *system) clearOutsideWindow(t *runtime.Tick) error {
 	for _, r := range s.readouts {
 		if !r.window.Contains(t.Play) {
@@ -117,7 +118,8 @@ func (s *system) evaluate(t *runtime.Tick) error {
 		}
 		now := fieldValue{Type: uint32(r.value.Type), Object: r.object}
 		for k, x := range r.value.Eval(t.View, r.object) {
-			if now.Bits[k] = math.Float64bits(x); math.IsNaN(x) {
+			now.Bits[k] = math.Float64bits(x)
+			if math.IsNaN(x) {
 				now.Bits[k] = quietNaN
 			}
 		}

@@ -12,7 +12,7 @@ import (
 const baseScene = `rate: 4
 members:
   - {id: scene, objects: [{oid: a}]}
-  - {id: reel, timeline: [{oid: a, time: 0, position: [0, 0, 0]}, {oid: a, time: 2, position: [8, 0, 0]}]}
+  - {id: anim, timeline: [{oid: a, time: 0, position: [0, 0, 0]}, {oid: a, time: 2, position: [8, 0, 0]}]}
 `
 
 func formatReadouts(w *testscene.World) string {

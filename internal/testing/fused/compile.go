@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// target is a platform on which Go fuses.
+// target is a platform on which the Go compiler emits fused multiply-adds.
 type target struct {
 	name string
 	env  []string
@@ -38,7 +38,7 @@ type goPackage struct {
 func compile(ctx context.Context, t target, dir string, patterns []string) ([]goPackage, string, error) {
 	args := []string{
 		"list", "-export", "-json=ImportPath,Dir,GoFiles", "-gcflags=-S", "-asmflags=-S",
-		// GOFLAGS may turn these on. The first two hide fusion, the last hides files.
+		// GOFLAGS may turn these on. The first two prevent fusion, and the last shortens the file paths.
 		"-race=false", "-cover=false", "-trimpath=false",
 		"--",
 	}

@@ -47,7 +47,7 @@ func (f Finding) String() string {
 // Find checks the packages that patterns name, as the go command reads them in
 // dir, and returns the findings in order of file and line.
 //
-// It returns an error rather than pass what it did not see: when a pattern
+// It returns an error whenever some code could not be checked: when a pattern
 // matches nothing, a package does not compile, or the compiler lists no
 // assembly for a package that has functions.
 func Find(ctx context.Context, dir string, patterns ...string) ([]Finding, error) {

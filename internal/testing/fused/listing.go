@@ -36,7 +36,7 @@ func scanListing(target, listing string) (findings []Finding, listed map[string]
 		if !listed[pkg] && instruction.MatchString(line) {
 			listed[pkg] = true
 		}
-		// A listing can run to millions of lines: spare most of them the regexp.
+		// A listing can have millions of lines, so filter them cheaply before the regexp.
 		if !strings.Contains(line, ")\tF") && !strings.Contains(line, ")\tVF") {
 			continue
 		}
@@ -48,8 +48,7 @@ func scanListing(target, listing string) (findings []Finding, listed map[string]
 	return findings, listed
 }
 
-// complaints returns what the go command printed apart from assembly, each line
-// after a newline.
+// diagnostics returns the go command's output without the assembly. Each line is preceded by a newline.
 func diagnostics(output string) string {
 	assembly := regexp.MustCompile(`^(# |\t0x|\trel )| S[A-Z]+ .*size=\d`)
 	var text strings.Builder

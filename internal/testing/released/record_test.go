@@ -29,7 +29,7 @@ func TestRecordARelease(t *testing.T) {
 		t.Skip("give -record N to record a new release")
 	}
 	folder := filepath.Join(releases, *releaseNumber)
-	check(t, os.Mkdir(folder, 0o755)) // never one that is there
+	check(t, os.Mkdir(folder, 0o755)) // fails if the release has been recorded already
 	t.Chdir(folder)
 	commandLines := recordScenes(t)
 	recordEndings(t)
@@ -54,7 +54,8 @@ func expectStatus(t *testing.T, status int, args ...string) {
 	}
 }
 
-// recordScenes records and builds each scene, with the details in turn, and returns the runs whose hashes must stay.
+// recordScenes records and builds each scene, cycling through the levels of detail. It returns the
+// command lines whose hashes later releases must reproduce.
 func recordScenes(t *testing.T) (commandLines [][]string) {
 	scenes, err := filepath.Glob("../scenes/*/scene.yaml")
 	check(t, err)
@@ -66,13 +67,14 @@ func recordScenes(t *testing.T) (commandLines [][]string) {
 		commandLines = append(commandLines, []string{"run", path}, []string{"run", "built/" + name})
 	}
 	for _, e := range examples.List() {
-		runCLI(t, "run", "--example", e.Name, "-o", "example-"+e.Name+".lsdt", "--ticks", "240", "--label", "release="+*releaseNumber) // cut short, some fail a check
+		runCLI(t, "run", "--example", e.Name, "-o", "example-"+e.Name+".lsdt", "--ticks", "240", "--label", "release="+*releaseNumber) // some fail a check when cut short, so any status will do
 	}
 	expectStatus(t, 0, "run", "../../../examples/flock", "-o", "attached.lsdt", "--ticks", "120", "--detail", "frames")
 	expectStatus(t, 0, "run", fuseScene, "-o", "random.lsdt", "--random-inputs", "7", "--rate", "50", "--set", "player/ball.speed=3")
 	return append(commandLines, []string{"run", fuseScene, "--random-inputs", "7"}, []string{"gate", "random.lsdt"})
 }
 
+// recordEndings records a trace for each way in which a run can end.
 func recordEndings(t *testing.T) {
 	for ending, status := range map[string]int{"panic": 2, "error": 2, "nan": 2, "check": 1, "end": 1} {
 		expectStatus(t, status, "run", fuseScene, "-o", "failed-"+ending+".lsdt", "--set", "fuse/ball.ends="+ending)
@@ -83,7 +85,7 @@ func recordEndings(t *testing.T) {
 	expectStatus(t, 0, "recover", "killed.partial.bin", "-o", "recovered.lsdt")
 }
 
-// live records as a program does: with samples, commands, a reset and a restore.
+// recordLive records through the Go API, as a game server would, with samples, commands, a reset and a restore.
 func recordLive(t *testing.T, end func(*replay.Recorder) error) []byte {
 	project, err := scene.Build(fuseScene, scene.Options{Roles: registry().Roles()})
 	check(t, err)
@@ -113,7 +115,7 @@ func recordLive(t *testing.T, end func(*replay.Recorder) error) []byte {
 	return file.Bytes()
 }
 
-// about returns what is asked of every trace.
+// commandsForTrace returns the command lines to run on a trace.
 func commandsForTrace(t *testing.T, name string) [][]string {
 	r, err := trace.OpenFile(name)
 	check(t, err)
@@ -130,7 +132,8 @@ func commandsForTrace(t *testing.T, name string) [][]string {
 	return commandLines
 }
 
-// dropWording removes what is no promise: prose, paths, and all of a description but the state.
+// dropWording removes from an answer what later releases may change: messages, paths, and everything
+// in the output of describe except the state.
 func dropWording(a answer) {
 	keys, _ := a.JSON.(map[string]any)
 	maps.DeleteFunc(keys, func(key string, _ any) bool {
@@ -141,7 +144,8 @@ func dropWording(a answer) {
 		switch value := value.(type) {
 		case map[string]any:
 			for key, inner := range value {
-				if drop(inner); slices.Contains([]string{"message", "hint", "warnings", "stack", "damage", "files", "trace"}, key) {
+				drop(inner)
+				if slices.Contains([]string{"message", "hint", "warnings", "stack", "damage", "files", "trace"}, key) {
 					delete(value, key)
 				}
 			}

@@ -23,7 +23,7 @@ const (
 	scratch     = "$TMP" // stands for a temporary folder in a command line
 )
 
-// answer is a command line, run in a release's folder, and what that release said to it.
+// answer is a command line that was run in a release's folder, with the exit status and the JSON that it gave.
 type answer struct {
 	Args   []string `json:"args"`
 	Status int      `json:"status"`
@@ -52,7 +52,8 @@ func runCLI(t *testing.T, args ...string) answer {
 	return a
 }
 
-// broken returns the first place at which today's JSON lacks or contradicts a release's. It may have more.
+// firstMismatch describes the first place where the current JSON lacks or contradicts the stored JSON,
+// or returns "". Extra keys in the current JSON are allowed.
 func firstMismatch(path string, stored, current any) string {
 	switch then := stored.(type) {
 	case map[string]any:
@@ -86,7 +87,8 @@ func firstMismatch(path string, stored, current any) string {
 func releaseFolders(t *testing.T) []string {
 	t.Helper()
 	found, err := filepath.Glob(releases + "/[0-9]*")
-	if check(t, err); found == nil {
+	check(t, err)
+	if found == nil {
 		t.Fatal("there is no release in " + releases)
 	}
 	return found

@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// registry has systems of a user's too, since their traces are promised as well.
+// registry includes user-defined systems, because the compatibility promise covers their traces too.
 func registry() runtime.Registry {
 	return systems.Builtin().With(fuseSystem()).With(game.Systems()...)
 }

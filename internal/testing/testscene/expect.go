@@ -9,10 +9,10 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// tolerance is far above the rounding of a few hundred steps, and far below any mistake.
+// tolerance is far above the rounding error of a few hundred steps, and far below the effect of any bug.
 const tolerance = 1e-9
 
-// ExpectAt fails the test unless an object is at a place.
+// ExpectAt fails the test unless an object has the given world position.
 func (w *World) ExpectAt(oid string, x, y, z float64) {
 	w.t.Helper()
 	if got, want := w.Position(oid), (geom.Vec3{X: x, Y: y, Z: z}); !(got.Sub(want).Len() <= tolerance) {
@@ -20,7 +20,7 @@ func (w *World) ExpectAt(oid string, x, y, z float64) {
 	}
 }
 
-// ExpectTurned fails the test unless an object has a rotation, of either sign.
+// ExpectTurned fails the test unless an object has the given world rotation. q and −q count as equal.
 func (w *World) ExpectTurned(oid string, want geom.Quat) {
 	w.t.Helper()
 	got := w.Rotation(oid)
@@ -32,8 +32,8 @@ func (w *World) ExpectTurned(oid string, want geom.Quat) {
 	}
 }
 
-// ExpectState fails the test unless the world has the hashes of a capture, and
-// the bytes of its every field, hashed or not.
+// ExpectState fails the test unless the world matches a capture: in its tick, its hashes, and the
+// bytes of every field, including the unhashed ones.
 func (w *World) ExpectState(want *state.Frame) {
 	w.t.Helper()
 	got := w.Frame()
@@ -57,8 +57,9 @@ func (w *World) Captures(ticks int64) []*state.Frame {
 	return captures
 }
 
-// ExpectRestorable plays a world of the scene from tick 0, restores each tick into a fresh
-// world, and fails the test unless that goes on the same way for some ticks more.
+// ExpectRestorable plays straight, which must be at tick 0, and captures each tick up to ticks. It
+// restores each capture into a fresh world, and fails the test unless that world matches straight for
+// the next more ticks.
 func (s Scene) ExpectRestorable(t T, straight *World, ticks, more int64) {
 	t.Helper()
 	captures := straight.Captures(ticks)
@@ -85,7 +86,7 @@ func (w *World) ExpectNoAllocations() {
 	}
 }
 
-// ExpectMention fails the test unless there is an error whose text has all the parts.
+// ExpectMention fails the test unless err is an error whose text contains all the parts.
 func ExpectMention(t T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {

@@ -1,5 +1,6 @@
-// Package testscene lets the tests of systems play scenes that are written in
-// the test, and read their state by oid.
+// Package testscene builds and plays scenes from manifests written inline in a test, and reads their
+// state by oid. Its functions fail the test on an error, so callers need no error handling. Only tests
+// import it.
 package testscene
 
 import (
@@ -26,7 +27,7 @@ type Scene struct {
 	Registry runtime.Registry
 }
 
-// Build builds a manifest. files are the names and texts of the files beside it, in turn.
+// Build builds a manifest. files alternates the names and the contents of the files beside it.
 func Build(t T, registry runtime.Registry, manifest string, files ...string) Scene {
 	t.Helper()
 	project, err := build(registry, manifest, files)
@@ -42,7 +43,7 @@ func Open(t T, registry runtime.Registry, path string, sets ...string) Scene {
 	return Scene{project, registry}
 }
 
-// Refusal returns the error with which a manifest fails to build or to load.
+// Refusal returns the error from building or loading a manifest, and fails the test if there is none.
 func Refusal(t T, registry runtime.Registry, manifest string, files ...string) error {
 	t.Helper()
 	project, err := build(registry, manifest, files)
@@ -68,13 +69,14 @@ func build(registry runtime.Registry, manifest string, files []string) (*scene.P
 // World is a world whose methods fail the test on an error.
 type World struct {
 	*runtime.World
-	// Inputs drive [World.To], by the tick that a step leaves. They start as the manifest's.
+	// Inputs are what [World.To] steps with, keyed by the tick that the step starts from. They are
+	// initialised from the manifest's inputs.
 	Inputs map[int64]state.Input
 
 	t T
 }
 
-// Load returns a world of the scene at tick 0, which closes with the test.
+// Load returns a world of the scene at tick 0. It is closed when the test ends.
 func (s Scene) Load(t T, workers int) *World {
 	t.Helper()
 	loaded, err := runtime.Load(context.Background(), s.Bundle, s.Registry, runtime.Options{Workers: workers})
@@ -96,14 +98,14 @@ func (s Scene) Load(t T, workers int) *World {
 	return w
 }
 
-// Set gives an action a value in the step from a tick.
+// Set sets an action's value in the step that starts from tick.
 func (w *World) Set(tick int64, seat int, action string, value float64) {
 	in := w.Inputs[tick]
 	in.Samples = append(in.Samples, state.Sample{Seat: seat, Action: action, Value: value})
 	w.Inputs[tick] = in
 }
 
-// Send adds a command to the step from a tick.
+// Send adds a command to the step that starts from tick.
 func (w *World) Send(tick int64, command, payload string) {
 	in := w.Inputs[tick]
 	in.Commands = append(in.Commands, state.Command{Name: command, Payload: json.RawMessage(payload)})
@@ -130,16 +132,16 @@ func (w *World) Row(oid string) scene.Row {
 	return row
 }
 
-// Position returns where an object is in the world.
+// Position returns an object's world position.
 func (w *World) Position(oid string) geom.Vec3 { return w.Frame().Positions()[w.Row(oid)] }
 
-// Rotation returns how an object is turned in the world.
+// Rotation returns an object's world rotation.
 func (w *World) Rotation(oid string) geom.Quat { return w.Frame().Rotations()[w.Row(oid)] }
 
 // Alive reports whether an object is enabled and inside its window.
 func (w *World) Alive(oid string) bool { return w.Frame().Alive()[w.Row(oid)] }
 
-// Field returns the rows of a field, for reading until the world next changes.
+// Field returns the rows of a field. They are read-only, and valid until the world next changes.
 func Field[V any](w *World, owner, name string) []V {
 	w.t.Helper()
 	rows, err := state.Read[V](w.Frame(), owner, name)

@@ -1,17 +1,17 @@
-// Package advance moves and turns runs of objects, four at a time where the
-// processor can. Every path gives the bits of [geom.Vec3.AddScaled] and
+// Package advance integrates the positions and rotations of consecutive objects, four at a time with
+// SIMD where the processor has it. The results always have the same bits as [geom.Vec3.AddScaled] and
 // [geom.Quat.Integrate].
 package advance
 
 import "github.com/lsd/lsd/pkg/geom"
 
-// lanes is how many objects the vector code takes at a time.
+// lanes is the SIMD width: one object is in each lane.
 const lanes = 4
 
-// Path is a way to do the arithmetic. The zero value is plain Go.
+// Integrator chooses between SIMD and plain Go. The zero value uses plain Go.
 type Integrator struct{ simd bool }
 
-// Fastest returns the vector path if there is one, unless plain is set.
+// Fastest returns an integrator that uses SIMD if the processor has it, unless plain is set.
 func Fastest(plain bool) Integrator { return Integrator{simd: !plain && hasSIMD()} }
 
 // Linear adds dt times its rate to each value.
@@ -26,14 +26,15 @@ func (in Integrator) Linear(values, rates []geom.Vec3, dt float64) {
 	}
 }
 
-// Angular turns each rotation for dt seconds at its angular velocity.
+// Angular rotates each rotation for dt seconds at its angular velocity, in rad/s.
 func (in Integrator) Angular(rotations []geom.Quat, spins []geom.Vec3, dt float64) {
 	spins = spins[:len(rotations)]
 	for i := 0; i < len(rotations); {
 		if rest := len(rotations) - i; in.simd && rest >= lanes {
 			i += angular(&rotations[i], &spins[i], rest/lanes*lanes, dt/2)
 		}
-		for end := min(i+lanes, len(rotations)); i < end; i++ { // the last few, or four that the vector code stopped at
+		// Plain Go handles the remainder, or a group of four that the SIMD code stopped at.
+		for end := min(i+lanes, len(rotations)); i < end; i++ {
 			rotations[i] = rotations[i].Integrate(spins[i], dt)
 		}
 	}

@@ -10,13 +10,14 @@ import (
 
 func hasSIMD() bool { return cpu.X86.HasAVX2 }
 
-// linear does n objects, a multiple of four above 0.
+// linear integrates n objects. n must be a positive multiple of four.
 //
 //go:noescape
 func linear(values, rates *geom.Vec3, n int, dt float64)
 
-// angular does up to n objects, a multiple of four above 0, and returns how
-// many. It stops at four of which one stands still or takes a large step.
+// angular integrates up to n objects, and returns how many it did. n must be a positive multiple of
+// four. It stops at the first group of four in which an object does not rotate, or rotates too far in
+// one step for the polynomial approximation.
 //
 //go:noescape
 func angular(rotations *geom.Quat, spins *geom.Vec3, n int, halfDt float64) int

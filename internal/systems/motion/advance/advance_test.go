@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// sameBits takes any two NaNs as the same, since the first one ends a run.
+// sameBits treats all NaNs as equal. Their bits do not matter, because the first NaN ends a run.
 func sameBits(a, b []float64) bool {
 	return slices.EqualFunc(a, b, func(x, y float64) bool {
 		return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
@@ -32,7 +32,7 @@ func TestEveryIntegratorMatchesGeomBitForBit(t *testing.T) {
 		n, dt, edgeCaseRate, integrator := trial%23, []float64{1.0 / 60, 1.0 / 1000, 0.1}[trial%3], []float64{0, 0.1}[trial%2], advance.Fastest(trial%7 == 0)
 		var positions, rates []geom.Vec3
 		var rotations []geom.Quat
-		for range n + 1 { // the last must be left alone
+		for range n + 1 { // one extra object, which must not be changed
 			positions, rates = append(positions, vector(edgeCaseRate)), append(rates, vector(edgeCaseRate))
 			rotations = append(rotations, geom.EulerDegrees(vector(0).Scale(float64(30*random.IntN(4)))))
 		}
