@@ -19,13 +19,13 @@ type table struct {
 	figures []figure
 }
 
-// figure is a row. In its texts, {unit} stands for the metric of that unit.
+// figure describes a row of a table. In its texts, {unit} stands for the metric of that unit.
 type figure struct {
 	benchmark string // "Name" or "Name/case"
 	what      string
 	result    string // with one metric, which the target is about
 	target    target
-	beside    string
+	details   string
 }
 
 // target is a limit for a result. The zero value is none.
@@ -48,17 +48,24 @@ func (t table) folder() string { return cmp.Or(t.pkg, "./bench") }
 func (t table) benchmarks() []string {
 	var names []string
 	for _, f := range t.figures {
-		if name, _, _ := strings.Cut(f.benchmark, "/"); !slices.Contains(names, name) {
+		name, _, _ := strings.Cut(f.benchmark, "/")
+		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// markdown returns the table, and how many of its targets hold and how many do not.
-func (t table) markdown(m measurements) (text string, held, missed int, err error) {
+// row is a figure with its measurements filled in.
+type row struct {
+	what, result, details string
+	target                string // as shown; empty if the figure has none
+	holds                 bool
+}
+
+// rows fills in the table's figures, and judges each against its target.
+func (t table) rows(m measurements) (rows []row, err error) {
 	metric := regexp.MustCompile(`\{[^}]+\}`)
-	text = "| figure | result | target | holds | beside |\n| --- | --: | --: | --- | --- |\n"
 	for _, f := range t.figures {
 		value := func(braced string) float64 {
 			v, reported := m.metrics[f.benchmark][strings.Trim(braced, "{}")]
@@ -70,19 +77,48 @@ func (t table) markdown(m measurements) (text string, held, missed int, err erro
 		filled := func(text string) string {
 			return metric.ReplaceAllStringFunc(text, func(braced string) string { return rounded(value(braced)) })
 		}
-		limit, verdict := "", ""
+		r := row{what: f.what, result: filled(f.result), details: filled(f.details)}
 		if f.target != (target{}) {
-			limit = f.target.sign + " " + metric.ReplaceAllString(f.result, grouped(strconv.FormatFloat(f.target.limit, 'f', -1, 64)))
-			if f.target.holds(toThreeDigits(value(metric.FindString(f.result)))) {
-				verdict, held = "yes", held+1
-			} else {
-				verdict, missed = "**no**", missed+1
-			}
+			r.target = f.target.sign + " " + metric.ReplaceAllString(f.result, grouped(strconv.FormatFloat(f.target.limit, 'f', -1, 64)))
+			r.holds = f.target.holds(toThreeDigits(value(metric.FindString(f.result))))
 		}
-		cells := []string{"", f.what, filled(f.result), limit, verdict, filled(f.beside), ""}
-		text += strings.Join(strings.Fields(strings.Join(cells, " | ")), " ") + "\n"
+		rows = append(rows, r)
 	}
-	return text, held, missed, err
+	return rows, err
+}
+
+// judgedTable returns the Markdown for the terminal, and how many targets hold and how many do not.
+func judgedTable(rows []row) (text string, held, missed int) {
+	text = "| figure | result | target | holds | details |\n| --- | --: | --: | --- | --- |\n"
+	for _, r := range rows {
+		var verdict string
+		switch {
+		case r.target == "":
+		case r.holds:
+			verdict = "yes"
+			held++
+		default:
+			verdict = "**no**"
+			missed++
+		}
+		text += markdownRow(r.what, r.result, r.target, verdict, r.details)
+	}
+	return text, held, missed
+}
+
+// pageTable returns the Markdown for the manual. It leaves the targets out,
+// because they are our own goals and tell a user nothing about the product.
+func pageTable(rows []row) string {
+	text := "| figure | result | details |\n| --- | --: | --- |\n"
+	for _, r := range rows {
+		text += markdownRow(r.what, r.result, r.details)
+	}
+	return text
+}
+
+// markdownRow returns one line of a table. An empty cell is a single space.
+func markdownRow(cells ...string) string {
+	return strings.Join(strings.Fields("| "+strings.Join(cells, " | ")+" |"), " ") + "\n"
 }
 
 // toThreeDigits returns a number as it is shown and judged. No timing is good for more.
@@ -93,7 +129,8 @@ func toThreeDigits(value float64) float64 {
 
 // rounded writes a number to three digits, with no exponent.
 func rounded(value float64) string {
-	if value = toThreeDigits(value); value == 0 || math.IsNaN(value) || math.IsInf(value, 0) {
+	value = toThreeDigits(value)
+	if value == 0 || math.IsNaN(value) || math.IsInf(value, 0) {
 		return fmt.Sprint(value)
 	}
 	return grouped(strconv.FormatFloat(value, 'f', max(2-int(math.Floor(math.Log10(math.Abs(value)))), 0), 64))

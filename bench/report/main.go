@@ -1,6 +1,7 @@
 // Command report runs the benchmarks beside their peers and baselines, and prints
-// the tables of docs/performance.md: each figure with its target, and whether
-// that holds. From the repository's root:
+// each figure with its target, and whether that holds. With -write it also puts
+// the figures, without their targets, into docs/performance.md. From the
+// repository's root:
 //
 //	go run ./bench/report [-only NAME,…] [-write]
 //
@@ -31,7 +32,8 @@ func main() {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	missed, err := report(ctx, *only, *rounds, *write)
-	switch stop(); {
+	stop()
+	switch {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "report:", err)
 		os.Exit(2)
@@ -42,7 +44,8 @@ func main() {
 
 func report(ctx context.Context, only string, rounds int, write bool) (missed int, err error) {
 	chosen, err := choose(tables(), only)
-	switch _, absent := os.Stat(pagePath); {
+	_, absent := os.Stat(pagePath)
+	switch {
 	case err != nil:
 		return 0, err
 	case flag.NArg() > 0:
@@ -92,15 +95,18 @@ func (p *printer) table(t table, m measurements, write bool) error {
 		fmt.Fprintf(p.out, "## %s\n\nNot measured: %s.\n\n", t.name, m.skipped)
 		return nil
 	}
-	text, held, missed, err := t.markdown(m)
+	rows, err := t.rows(m)
 	if err != nil {
 		return err
 	}
-	p.held, p.missed = p.held+held, p.missed+missed
-	if fmt.Fprintf(p.out, "## %s\n\n%s\n", t.name, text); !write {
+	text, held, missed := judgedTable(rows)
+	p.held += held
+	p.missed += missed
+	fmt.Fprintf(p.out, "## %s\n\n%s\n", t.name, text)
+	if !write {
 		return nil
 	}
-	return rewrite(pagePath, map[string]string{t.name: text, machineBlock: m.machine + "\n"})
+	return rewrite(pagePath, map[string]string{t.name: pageTable(rows), machineBlock: m.machine + "\n"})
 }
 
 func names(tables []table) []string {

@@ -20,7 +20,8 @@ func rewrite(path string, blocks map[string]string) error {
 	}
 	page := string(content)
 	for name, text := range blocks {
-		if page, err = replaced(page, name, text); err != nil {
+		page, err = replaced(page, name, text)
+		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -19,13 +19,14 @@ PASS
 
 func TestTableShowsFiguresAndJudgesThem(t *testing.T) {
 	m := parse(output, 2)
-	text, held, missed, err := table{figures: []figure{
+	rows, err := table{figures: []figure{
 		{"A/x-1", "a", "{ratio}×", atMost(0.8), "{rows/s} rows"},
 		{"A/x-1", "b", "{ratio}×", under(0.8), ""},
 		{"A/x-1", "c", "{rows/s}", atLeast(5e6), ""},
 		{"B", "d", "{%-added}%", atMost(5), ""},
 		{"B", "e", "{allocs}", target{}, ""},
-	}}.markdown(m)
+	}}.rows(m)
+	text, held, missed := judgedTable(rows)
 	const want = `| a | 0.800× | ≤ 0.8× | yes | 1,230,000 rows |
 | b | 0.800× | < 0.8× | **no** | |
 | c | 1,230,000 | ≥ 5,000,000 | **no** | |
@@ -37,9 +38,32 @@ func TestTableShowsFiguresAndJudgesThem(t *testing.T) {
 	}
 }
 
+func TestTargetsArePrintedButNotWrittenToThePage(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir(filepath.Dir(pagePath), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(pagePath, []byte("<!-- machine --><!-- /machine -->\n<!-- x --><!-- /x -->\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var printed strings.Builder
+	p := printer{out: &printed}
+	x := table{name: "x", figures: []figure{{"A/x-1", "a", "{ratio}×", atMost(0.5), "{rows/s} rows"}}}
+	if err := p.table(x, parse(output, 2), true); err != nil {
+		t.Fatal(err)
+	}
+	if p.missed != 1 || !strings.Contains(printed.String(), "| a | 0.800× | ≤ 0.5× | **no** | 1,230,000 rows |") {
+		t.Errorf("it counted %d missed, and printed\n%s", p.missed, &printed)
+	}
+	const want = "<!-- x -->\n\n| figure | result | details |\n| --- | --: | --- |\n| a | 0.800× | 1,230,000 rows |\n\n<!-- /x -->\n"
+	if page, err := os.ReadFile(pagePath); err != nil || !strings.HasSuffix(string(page), want) {
+		t.Errorf("the page is %q, %v", page, err)
+	}
+}
+
 func TestMissingMetricIsNoPass(t *testing.T) {
 	for _, f := range []figure{{"B", "", "{ratio}", atMost(1), ""}, {"C", "", "{allocs}", atMost(1), ""}, {"B", "", "{allocs}", atMost(1), "{ms}"}} {
-		if _, _, _, err := (table{figures: []figure{f}}).markdown(parse(output, 2)); err == nil {
+		if _, err := (table{figures: []figure{f}}).rows(parse(output, 2)); err == nil {
 			t.Errorf("%v gave no error", f)
 		}
 	}

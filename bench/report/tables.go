@@ -10,8 +10,10 @@ func tables() []table {
 	const ratio = "{ratio}×"
 	return []table{
 		{name: "tick", rounds: 5, figures: []figure{
-			{"Tick/all_move", "a million objects move and spin", ratio, atMost(0.8), "{ms/lsd-tick} ms a tick against {ms/plain-tick}"},
-			{"Tick/a_thousand_move", "a scattered thousand of the million do", ratio, atMost(0.05), "{ms/lsd-tick} ms a tick against {ms/plain-tick}"},
+			{"Tick/all_move", "all move, against the simple loop", "{simple-ratio}×", none, "{ms/lsd-tick} ms a tick against {ms/simple-tick}"},
+			{"Tick/all_move", "all move, against the simple loop on two threads", "{parallel-ratio}×", none, "{ms/lsd-tick} ms a tick against {ms/parallel-tick}"},
+			{"Tick/all_move", "all move, against the exact loop", ratio, atMost(0.8), tickDetails},
+			{"Tick/a_thousand_move", "a scattered thousand move, against the exact loop over all", ratio, atMost(0.05), tickDetails},
 			{"Tick/all_move", "allocations in a tick", "{allocs/tick}", atMost(0), ""},
 		}},
 		{name: "small", rounds: 5, figures: []figure{
@@ -20,7 +22,7 @@ func tables() []table {
 			{"SmallScene", "replaying against recording", "{replay-ratio}×", atMost(1), ""},
 		}},
 		{name: "record", rounds: 3, figures: slices.Concat(
-			recorded("pile", "pile"), recorded("spheres", "spheres"), recorded("pyramid", "pyramid"), recorded("ten_boxes", "ten boxes"),
+			recordFigures("pile", "pile"), recordFigures("spheres", "spheres"), recordFigures("pyramid", "pyramid"), recordFigures("ten_boxes", "ten boxes"),
 		)},
 		{name: "frames", rounds: 1, figures: []figure{
 			{"FrameBytes/at_rest", "bytes for each of 2,000 objects at rest", "{bytes/object}", under(0.001), "{bytes/tick} bytes a tick for the scene"},
@@ -29,17 +31,17 @@ func tables() []table {
 			{"FrameBytes/colliding", "each of 512 spheres that collide and roll", "{%-of-pose}%", none, "{bytes/object} bytes, with the body's other fields"},
 		}},
 		{name: "seek", rounds: 9, figures: []figure{
-			{"Seek/physics", "`cartpole`, driven at random", ratio, atMost(2), sought},
-			{"Seek/physics_frames", "the same at the detail `frames`", ratio, atMost(2), sought},
-			{"Seek/motion", "ten objects that move and spin", ratio, atMost(2), sought},
-			{"Seek/motion_frames", "the same at the detail `frames`", ratio, atMost(2), sought},
+			{"Seek/physics", "`cartpole`, driven at random", ratio, atMost(2), seekDetails},
+			{"Seek/physics_frames", "the same at the detail `frames`", ratio, atMost(2), seekDetails},
+			{"Seek/motion", "ten objects that move and spin", ratio, atMost(2), seekDetails},
+			{"Seek/motion_frames", "the same at the detail `frames`", ratio, atMost(2), seekDetails},
 		}},
 		{name: "split", rounds: 21, figures: []figure{
 			{"Split", "speed of `replay --split`", "{speed-up}×", atLeast(1.7), "{ms/split} ms against {ms/straight}"},
 		}},
-		{name: "memory", rounds: 1, figures: slices.Concat(remembered("hashes"), remembered("checkpoints"), remembered("frames"))},
+		{name: "memory", rounds: 1, figures: slices.Concat(memoryFigures("hashes"), memoryFigures("checkpoints"), memoryFigures("frames"))},
 		{name: "day", rounds: 1, figures: []figure{
-			daily("run", "record"), daily("replay", "replay"), daily("seek", "seek to the end"), daily("export", "export"),
+			dayFigure("run", "record"), dayFigure("replay", "replay"), dayFigure("seek", "seek to the end"), dayFigure("export", "export"),
 		}},
 		{name: "start", rounds: 31, figures: []figure{
 			{"Start", "`lsd version`", "{ms} ms", under(30), "{ms/empty} ms for an empty Go program"},
@@ -54,9 +56,9 @@ func tables() []table {
 			{"Scale", "processor time", "{cpu-ratio}×", none, "{cpu-s} s"},
 			{"Scale", "peak memory", "{peak-ratio}×", none, "{peak-MB} MB"},
 		}},
-		{name: "export", rounds: 3, figures: slices.Concat(exported("checkpoints"), exported("frames"))},
+		{name: "export", rounds: 3, figures: slices.Concat(exportFigures("checkpoints"), exportFigures("frames"))},
 		{name: "peers", pkg: "./bench/peers", rounds: 1, figures: slices.Concat(
-			raced("pile", atMost(0.6)), raced("spheres", atMost(0.5)), raced("pyramid", under(1)),
+			peerFigures("pile", atMost(0.6)), peerFigures("spheres", atMost(0.5)), peerFigures("pyramid", under(1)),
 		)},
 		{name: "physics", rounds: 1, figures: []figure{
 			{"PhysicsScaling", "ten times the bodies: time", "{time-ratio}×", atMost(12), ""},
@@ -65,14 +67,14 @@ func tables() []table {
 			{"Allocations", "allocations in a steady tick of the pile", "{allocs/tick}", atMost(0), ""},
 		}},
 		{name: "render", rounds: 15, figures: []figure{
-			{"Render/pile", "the pile", "{ms/picture} ms", atMost(30), drawn},
-			{"Render/spheres", "the spheres", "{ms/picture} ms", none, drawn},
+			{"Render/pile", "the pile", "{ms/picture} ms", atMost(30), renderDetails},
+			{"Render/spheres", "the spheres", "{ms/picture} ms", none, renderDetails},
 		}},
 		{name: "expressions", rounds: 51, figures: []figure{
-			{"Expression/drift", "a vector plus a scaled vector", ratio, atMost(3), computed},
-			{"Expression/bowl", "a clamped quadratic", ratio, atMost(3), computed},
-			{"Expression/chase", "towards another object, with `when`", ratio, atMost(3), computed},
-			{"Expression/wave", "a sine times a cosine", ratio, atMost(3), computed},
+			{"Expression/drift", "a vector plus a scaled vector", ratio, atMost(3), expressionDetails},
+			{"Expression/bowl", "a clamped quadratic", ratio, atMost(3), expressionDetails},
+			{"Expression/chase", "towards another object, with `when`", ratio, atMost(3), expressionDetails},
+			{"Expression/wave", "a sine times a cosine", ratio, atMost(3), expressionDetails},
 		}},
 		{name: "serve", rounds: 3, figures: []figure{
 			{"Serve/1_envs", "steps a second of one world", "{served-steps/s}", none, "{ratio}× those in Go"},
@@ -86,39 +88,40 @@ func tables() []table {
 	}
 }
 
-// What stands beside several figures.
+// The details that several figures share.
 const (
-	sought   = "{ms} ms; {cold-ratio}× with opening the file and loading the scene"
-	drawn    = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
-	computed = "{ns/kernel-row} ns a row against {ns/go-row}"
+	tickDetails       = "{ms/lsd-tick} ms a tick against {ms/exact-tick}"
+	seekDetails       = "{ms} ms; {cold-ratio}× with opening the file and loading the scene"
+	renderDetails     = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
+	expressionDetails = "{ns/kernel-row} ns a row against {ns/go-row}"
 )
 
-func recorded(scene, name string) []figure {
+func recordFigures(scene, name string) []figure {
 	return []figure{
 		{"Record/" + scene, name + ": recording adds", "{%-added}%", atMost(5), "to {ms/played-tick} ms a tick"},
 		{"Record/" + scene, name + ": replaying against recording", "{replay-ratio}×", atMost(1), ""},
 	}
 }
 
-func remembered(detail string) []figure {
+func memoryFigures(detail string) []figure {
 	return []figure{
 		{"Memory/" + detail, "recording `" + detail + "`", "{record-ratio}×", atMost(1.2), "{record-MB} MB"},
 		{"Memory/" + detail, "replaying it", "{replay-ratio}×", atMost(1.2), "{replay-MB} MB"},
 	}
 }
 
-func daily(verb, name string) figure {
+func dayFigure(verb, name string) figure {
 	return figure{"Day/" + verb, name, "{time-ratio}×", target{}, "{cpu-s} s of processor time, in {memory-ratio}× the memory ({peak-MB} MB)"}
 }
 
-func exported(detail string) []figure {
+func exportFigures(detail string) []figure {
 	return []figure{
 		{"Export/" + detail, "rows a second from a trace of `" + detail + "`", "{rows/s}", atLeast(5e6), "{diskless-rows/s} with no disk; {disk-rows/s} for the disk alone, at {bytes/row} bytes a row"},
 		{"Export/" + detail, "its memory for five times the rows", "{memory-ratio}×", atMost(1.2), "{peak-MB} MB"},
 	}
 }
 
-func raced(scene string, againstJolt target) []figure {
+func peerFigures(scene string, againstJolt target) []figure {
 	against := func(engine, threads, name string, t target) figure {
 		peer, own := engine+"-"+threads, "lsd-"+threads
 		return figure{
