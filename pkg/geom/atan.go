@@ -20,7 +20,7 @@ func Atan2(y, x float64) float64 {
 	case ax:
 		ay, ax = 1, 1
 	}
-	return math.Copysign(upperAngle(wide{ay, 0}, wide{ax, 0}, math.Signbit(x)), y)
+	return math.Copysign(upperAngle(doubleDouble{ay, 0}, doubleDouble{ax, 0}, math.Signbit(x)), y)
 }
 
 // Asin returns the arcsine of x, in [−π/2, π/2], within 0.52 ULP.
@@ -30,7 +30,7 @@ func Asin(x float64) float64 {
 	if !(a <= 1) {
 		return nan()
 	}
-	return math.Copysign(upperAngle(wide{a, 0}, otherLeg(a), false), x)
+	return math.Copysign(upperAngle(doubleDouble{a, 0}, sqrtOneMinusSquare(a), false), x)
 }
 
 // Acos returns the arccosine of x, in [0, π], within 0.52 ULP.
@@ -40,52 +40,54 @@ func Acos(x float64) float64 {
 	if !(a <= 1) {
 		return nan()
 	}
-	return upperAngle(otherLeg(a), wide{a, 0}, x < 0)
+	return upperAngle(sqrtOneMinusSquare(a), doubleDouble{a, 0}, x < 0)
 }
 
 // otherLeg returns √(1 − a²).
-func otherLeg(a float64) wide { return wide{1, 0}.add(exactProduct(a, -a)).sqrt() }
+func sqrtOneMinusSquare(a float64) doubleDouble {
+	return doubleDouble{1, 0}.add(twoProduct(a, -a)).sqrt()
+}
 
 // upperAngle returns the angle of the point (x, y), or of (−x, y) if left. The
 // coordinates are not negative, and not both zero or both infinite.
-func upperAngle(y, x wide, left bool) float64 {
-	var from, by wide
+func upperAngle(y, x doubleDouble, left bool) float64 {
+	var base, offset doubleDouble
 	switch {
 	case y.hi > x.hi:
-		from, by = halfPi(), octantAngle(x, y)
+		base, offset = halfPi(), octantAngle(x, y)
 		if !left {
-			by = by.neg()
+			offset = offset.neg()
 		}
 	case left:
-		from, by = wide{math.Pi, 2 * halfPiLo}, octantAngle(y, x).neg()
+		base, offset = doubleDouble{math.Pi, 2 * halfPiLo}, octantAngle(y, x).neg()
 	default:
 		return octantAngle(y, x).round()
 	}
-	head := orderedSum(from.hi, by.hi)
-	return head.hi + (head.lo + from.lo + by.lo)
+	head := fastTwoSum(base.hi, offset.hi)
+	return head.hi + (head.lo + base.lo + offset.lo)
 }
 
 // octantAngle returns atan(y/x) for 0 ≤ y ≤ x.
 //
 // With c the eighth nearest to y/x, that is atan c + atan u, where
 // u = (y − c·x)/(x + c·y) is at most 1/16 and needs only a short polynomial.
-func octantAngle(y, x wide) wide {
+func octantAngle(y, x doubleDouble) doubleDouble {
 	t := float64(y.hi / x.hi)
 	if t < 0x1p-60 {
-		return wide{t, 0}
+		return doubleDouble{t, 0}
 	}
 	// Only Atan2 can be out of range for exact products, and it has no low parts.
-	if s := rescale(x.hi * x.hi); s != 1 {
+	if s := safeScale(x.hi * x.hi); s != 1 {
 		y.hi, x.hi = float64(y.hi*s), float64(x.hi*s)
 	}
-	eighths := nearest(8 * t)
+	eighths := roundToEven(8 * t)
 	c := float64(eighths / 8)
 	x1, y1 := first50Bits(x.hi), first50Bits(y.hi)
 	// c has three bits, so these products are exact, and so is above.hi.
-	above := wide{y.hi - float64(c*x1) - float64(c*(x.hi-x1)), mulAdd(-c, x.lo, y.lo)}
-	below := orderedSum(x.hi, float64(c*y1))
-	below.lo += mulAdd(c, y.hi-y1+y.lo, x.lo)
-	u := above.div(below)
+	numerator := doubleDouble{y.hi - float64(c*x1) - float64(c*(x.hi-x1)), mulAdd(-c, x.lo, y.lo)}
+	denominator := fastTwoSum(x.hi, float64(c*y1))
+	denominator.lo += mulAdd(c, y.hi-y1+y.lo, x.lo)
+	u := numerator.div(denominator)
 
 	// (atan u − u)/u³: a Chebyshev fit in u², made by testdata/constants.py.
 	z := float64(u.hi * u.hi)
@@ -94,15 +96,15 @@ func octantAngle(y, x wide) wide {
 	p = mulAdd(z, p, 0x1.999999998a55p-3)
 	p = mulAdd(z, p, -0x1.5555555555553p-2)
 	base := atanOfEighths(int(eighths))
-	head := orderedSum(base.hi, u.hi)
-	return wide{head.hi, mulAdd(u.hi*z, p, mulAdd(u.lo, 1-z, head.lo+base.lo))}
+	head := fastTwoSum(base.hi, u.hi)
+	return doubleDouble{head.hi, mulAdd(u.hi*z, p, mulAdd(u.lo, 1-z, head.lo+base.lo))}
 }
 
 func first50Bits(x float64) float64 { return math.Float64frombits(math.Float64bits(x) &^ 7) }
 
 // atanOfEighths returns atan(n/8) for n in [0, 8].
-func atanOfEighths(n int) wide {
-	return [...]wide{
+func atanOfEighths(n int) doubleDouble {
+	return [...]doubleDouble{
 		{0, 0},
 		{0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
 		{0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},

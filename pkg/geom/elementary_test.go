@@ -17,7 +17,7 @@ type elementary struct {
 	got    func(x, y float64) float64
 	std    func(x, y float64) float64
 	want   func(x, y float64) *big.Float
-	draw   func(*sweep) (x, y float64)
+	draw   func(*sampler) (x, y float64)
 	maxULP float64
 }
 
@@ -28,25 +28,25 @@ func unary[T any](f func(float64) T) func(x, y float64) T {
 func elementaries() []elementary {
 	ref := newReference()
 	return []elementary{
-		{"Sin", unary(geom.Sin), unary(math.Sin), unary(ref.sin), (*sweep).angle, 0.85},
-		{"Cos", unary(geom.Cos), unary(math.Cos), unary(ref.cos), (*sweep).angle, 0.85},
-		{"Tan", unary(geom.Tan), unary(math.Tan), unary(ref.tan), (*sweep).angle, 0.75},
-		{"Asin", unary(geom.Asin), unary(math.Asin), unary(ref.asin), (*sweep).sine, 0.52},
-		{"Acos", unary(geom.Acos), unary(math.Acos), unary(ref.acos), (*sweep).sine, 0.52},
-		{"Atan", unary(geom.Atan), unary(math.Atan), unary(ref.atan), (*sweep).slope, 0.52},
-		{"Atan2", geom.Atan2, math.Atan2, ref.atan2, (*sweep).point, 0.52},
-		{"Exp", unary(geom.Exp), unary(math.Exp), unary(ref.exp), (*sweep).exponent, 0.7},
-		{"ExpSubnormal", unary(geom.Exp), unary(math.Exp), unary(ref.exp), (*sweep).subnormalExponent, 0.85},
-		{"Log", unary(geom.Log), unary(math.Log), unary(ref.log), (*sweep).positive, 0.55},
-		{"Pow", geom.Pow, math.Pow, ref.pow, (*sweep).power, 0.7},
-		{"PowSubnormal", geom.Pow, math.Pow, ref.pow, (*sweep).subnormalPower, 0.85},
+		{"Sin", unary(geom.Sin), unary(math.Sin), unary(ref.sin), (*sampler).angle, 0.85},
+		{"Cos", unary(geom.Cos), unary(math.Cos), unary(ref.cos), (*sampler).angle, 0.85},
+		{"Tan", unary(geom.Tan), unary(math.Tan), unary(ref.tan), (*sampler).angle, 0.75},
+		{"Asin", unary(geom.Asin), unary(math.Asin), unary(ref.asin), (*sampler).sine, 0.52},
+		{"Acos", unary(geom.Acos), unary(math.Acos), unary(ref.acos), (*sampler).sine, 0.52},
+		{"Atan", unary(geom.Atan), unary(math.Atan), unary(ref.atan), (*sampler).slope, 0.52},
+		{"Atan2", geom.Atan2, math.Atan2, ref.atan2, (*sampler).point, 0.52},
+		{"Exp", unary(geom.Exp), unary(math.Exp), unary(ref.exp), (*sampler).exponent, 0.7},
+		{"ExpSubnormal", unary(geom.Exp), unary(math.Exp), unary(ref.exp), (*sampler).subnormalExponent, 0.85},
+		{"Log", unary(geom.Log), unary(math.Log), unary(ref.log), (*sampler).positive, 0.55},
+		{"Pow", geom.Pow, math.Pow, ref.pow, (*sampler).power, 0.7},
+		{"PowSubnormal", geom.Pow, math.Pow, ref.pow, (*sampler).subnormalPower, 0.85},
 	}
 }
 
 func TestAccuracy(t *testing.T) {
 	for _, f := range elementaries() {
 		t.Run(f.name, func(t *testing.T) {
-			var s sweep
+			var s sampler
 			var worst, worstX, worstY float64
 			for range *samples {
 				x, y := f.draw(&s)
@@ -68,7 +68,7 @@ func TestEveryExponentIsReduced(t *testing.T) {
 	angles := []float64{6381956970095103 * 0x1p797, math.MaxFloat64, math.Pi / 2, math.Pi, 0x1p20, 1e22}
 	// Below 2²⁰, these are the nearest to a multiple of π/2 for their size.
 	angles = append(angles, 0x1.39c6fd67805a7p+18, 0x1.39c6fd67805a7p+19, 0x1.a9adcc7f96cf0p+19, 0x1.93c05c9ed3cbcp+18)
-	var s sweep
+	var s sampler
 	for e := -1; e <= 1023; e++ {
 		angles = append(angles, s.binade(e, e))
 	}
@@ -119,7 +119,7 @@ func TestSpecialCasesAreThoseOfPackageMath(t *testing.T) {
 }
 
 func TestSincosIsSinAndCos(t *testing.T) {
-	var s sweep
+	var s sampler
 	angles := specials()
 	for range 20000 {
 		x, _ := s.angle()
@@ -148,7 +148,7 @@ func TestPowIsExactWhereItCanBe(t *testing.T) {
 }
 
 func BenchmarkElementary(b *testing.B) {
-	var s sweep
+	var s sampler
 	var inputs [1024]float64
 	for i := range inputs {
 		inputs[i] = s.between(0, 1)

@@ -19,24 +19,24 @@ func EulerDegrees(degrees Vec3) Quat {
 // halfAngle returns the sine and cosine of half an angle in degrees, each still
 // to be multiplied by √½ to the power owed, which is 0 or 1. Holding that factor
 // back lets two quarter turns make an exact ½.
-func halfAngle(degrees float64) (sin, cos float64, owed int) {
+func halfAngle(degrees float64) (sin, cos float64, rootHalfPower int) {
 	if !(math.Abs(degrees) <= math.MaxFloat64) {
 		return nan(), nan(), 0
 	}
 	half := float64(degrees / 2)
 	for math.Abs(half) > 0x1p40 {
 		// Cut to 26 bits, the number of turns has an exact product with 360.
-		turns, _ := halves(float64(half * (0x1p-32 / 360)))
+		turns, _ := veltkampSplit(float64(half * (0x1p-32 / 360)))
 		half -= float64(float64(turns*0x1p32) * 360)
 	}
-	k := nearest(half / 90)
+	k := roundToEven(half / 90)
 	rest := half - float64(k*90)
 	quadrant := uint(int64(k) & 3)
 	if math.Abs(rest) == 45 {
-		sin, cos = turnByQuadrants(quadrant, math.Copysign(1, rest), 1)
+		sin, cos = rotateByQuadrants(quadrant, math.Copysign(1, rest), 1)
 		return sin, cos, 1
 	}
-	radiansPerDegree := wide{0x1.1df46a2529d39p-6, 0x1.5c1d8becdd291p-62}
+	radiansPerDegree := doubleDouble{0x1.1df46a2529d39p-6, 0x1.5c1d8becdd291p-62}
 	sin, cos = sincosInQuadrant(quadrant, radiansPerDegree.scale(rest))
 	return sin, cos, 0
 }

@@ -18,19 +18,19 @@ func Exp(x float64) float64 {
 	if math.IsNaN(x) {
 		return nan()
 	}
-	return expWide(wide{x, 0})
+	return expDoubleDouble(doubleDouble{x, 0})
 }
 
 // expWide returns eˣ as 2ᵏ·eʳ, where x = k·ln 2 + r and |r| ≤ (ln 2)/2.
-func expWide(x wide) float64 {
+func expDoubleDouble(x doubleDouble) float64 {
 	switch {
 	case x.hi > expLimit:
 		return math.Inf(1)
 	case x.hi < -expLimit:
 		return 0
 	}
-	k := nearest(x.hi * math.Log2E)
-	reduced := exactSum(x.hi-float64(k*ln2Hi), x.lo-float64(k*ln2Lo))
+	k := roundToEven(x.hi * math.Log2E)
+	reduced := twoSum(x.hi-float64(k*ln2Hi), x.lo-float64(k*ln2Lo))
 	r := reduced.hi
 
 	// (eʳ − 1 − r − r²/2)/r³: a Chebyshev fit, made by testdata/constants.py.
@@ -45,7 +45,7 @@ func expWide(x wide) float64 {
 	odd = mulAdd(z, odd, 0x1.6c16c16c162d5p-10)
 	odd = mulAdd(z, odd, 0x1.5555555555556p-5)
 
-	head := orderedSum(1, r)
+	head := fastTwoSum(1, r)
 	small := mulAdd(r*z, mulAdd(r, odd, even), mulAdd(reduced.lo, head.hi, head.lo))
 	y := head.hi + mulAdd(z, 0.5, small)
 

@@ -21,7 +21,7 @@ func mulAdd(x, y, z float64) float64 { return float64(x*y) + float64(z) }
 
 // nearest rounds x, of magnitude under 2⁵¹, to an integer, ties to even: the
 // sum has no bits left for a fraction.
-func nearest(x float64) float64 {
+func roundToEven(x float64) float64 {
 	const shift = 0x1.8p52
 	return float64(float64(x)+shift) - shift
 }

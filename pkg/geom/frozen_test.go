@@ -47,30 +47,30 @@ func frozen() map[string]uint64 {
 }
 
 // probes returns, for each function, a call of it on the sweep's next inputs.
-func probes() map[string]func(*sweep) []float64 {
+func probes() map[string]func(*sampler) []float64 {
 	ofVec := func(v geom.Vec3) []float64 { return []float64{v.X, v.Y, v.Z} }
 	ofPose := func(p geom.Pose) []float64 { return append(ofVec(p.Position), partsOf(p.Rotation)...) }
-	all := map[string]func(*sweep) []float64{
-		"Vec3.AddScaled": func(s *sweep) []float64 { return ofVec(s.vec(9).AddScaled(s.vec(9), s.between(0, 1))) },
-		"Vec3.Dot":       func(s *sweep) []float64 { return []float64{s.vec(9).Dot(s.vec(9)), s.vec(9).Len()} },
-		"Vec3.Cross":     func(s *sweep) []float64 { return ofVec(s.vec(9).Cross(s.vec(9))) },
-		"Vec3.Unit":      func(s *sweep) []float64 { return ofVec(s.vec(s.binade(-1000, 1000)).Unit()) },
-		"Vec3.Lerp":      func(s *sweep) []float64 { return ofVec(s.vec(9).Lerp(s.vec(9), s.between(0, 1))) },
-		"Vec3.ClampLen":  func(s *sweep) []float64 { return ofVec(s.vec(9).ClampLen(s.between(0, 9))) },
-		"AxisAngle":      func(s *sweep) []float64 { return partsOf(geom.AxisAngle(s.vec(9), s.between(-7, 7))) },
-		"EulerDegrees":   func(s *sweep) []float64 { return partsOf(geom.EulerDegrees(s.vec(s.binade(0, 50)))) },
-		"Quat.Mul":       func(s *sweep) []float64 { return partsOf(s.quat().Mul(s.quat())) },
-		"Quat.Dot":       func(s *sweep) []float64 { return []float64{s.quat().Dot(s.quat()), s.quat().Len()} },
-		"Quat.Rotate":    func(s *sweep) []float64 { return ofVec(s.rotation().Rotate(s.vec(9))) },
-		"Quat.Canonical": func(s *sweep) []float64 { return partsOf(s.quat().Canonical()) },
-		"Quat.Slerp":     func(s *sweep) []float64 { return partsOf(s.rotation().Slerp(s.rotation(), s.between(0, 1))) },
-		"Quat.Angle":     func(s *sweep) []float64 { return []float64{s.rotation().Angle(s.rotation())} },
-		"Quat.Integrate": func(s *sweep) []float64 { return partsOf(s.rotation().Integrate(s.vec(s.binade(-4, 8)), 1.0/60)) },
-		"Pose.Mul":       func(s *sweep) []float64 { return ofPose(s.pose().Mul(s.pose())) },
-		"Pose.Inverse":   func(s *sweep) []float64 { return ofPose(s.pose().Inverse()) },
+	all := map[string]func(*sampler) []float64{
+		"Vec3.AddScaled": func(s *sampler) []float64 { return ofVec(s.vec(9).AddScaled(s.vec(9), s.between(0, 1))) },
+		"Vec3.Dot":       func(s *sampler) []float64 { return []float64{s.vec(9).Dot(s.vec(9)), s.vec(9).Len()} },
+		"Vec3.Cross":     func(s *sampler) []float64 { return ofVec(s.vec(9).Cross(s.vec(9))) },
+		"Vec3.Unit":      func(s *sampler) []float64 { return ofVec(s.vec(s.binade(-1000, 1000)).Unit()) },
+		"Vec3.Lerp":      func(s *sampler) []float64 { return ofVec(s.vec(9).Lerp(s.vec(9), s.between(0, 1))) },
+		"Vec3.ClampLen":  func(s *sampler) []float64 { return ofVec(s.vec(9).ClampLen(s.between(0, 9))) },
+		"AxisAngle":      func(s *sampler) []float64 { return partsOf(geom.AxisAngle(s.vec(9), s.between(-7, 7))) },
+		"EulerDegrees":   func(s *sampler) []float64 { return partsOf(geom.EulerDegrees(s.vec(s.binade(0, 50)))) },
+		"Quat.Mul":       func(s *sampler) []float64 { return partsOf(s.quat().Mul(s.quat())) },
+		"Quat.Dot":       func(s *sampler) []float64 { return []float64{s.quat().Dot(s.quat()), s.quat().Len()} },
+		"Quat.Rotate":    func(s *sampler) []float64 { return ofVec(s.rotation().Rotate(s.vec(9))) },
+		"Quat.Canonical": func(s *sampler) []float64 { return partsOf(s.quat().Canonical()) },
+		"Quat.Slerp":     func(s *sampler) []float64 { return partsOf(s.rotation().Slerp(s.rotation(), s.between(0, 1))) },
+		"Quat.Angle":     func(s *sampler) []float64 { return []float64{s.rotation().Angle(s.rotation())} },
+		"Quat.Integrate": func(s *sampler) []float64 { return partsOf(s.rotation().Integrate(s.vec(s.binade(-4, 8)), 1.0/60)) },
+		"Pose.Mul":       func(s *sampler) []float64 { return ofPose(s.pose().Mul(s.pose())) },
+		"Pose.Inverse":   func(s *sampler) []float64 { return ofPose(s.pose().Inverse()) },
 	}
 	for _, f := range elementaries() {
-		all[f.name] = func(s *sweep) []float64 {
+		all[f.name] = func(s *sampler) []float64 {
 			anyX, anyY := math.Float64frombits(s.bits()), math.Float64frombits(s.bits())
 			return []float64{f.got(f.draw(s)), f.got(anyX, anyY)}
 		}
@@ -81,7 +81,7 @@ func probes() map[string]func(*sweep) []float64 {
 func TestBitsAreFrozen(t *testing.T) {
 	want := frozen()
 	for name, probe := range probes() {
-		var s sweep
+		var s sampler
 		var results []byte
 		for range 50000 {
 			for _, x := range probe(&s) {

@@ -8,17 +8,17 @@ import (
 )
 
 func TestIntegrateIsTheExponentialMapAboutWorldAxes(t *testing.T) {
-	var s sweep
+	var s sampler
 	for range 20000 {
 		q, axis := s.rotation(), s.vec(1).Unit()
 		speed, dt := s.binade(-10, 7), s.signed(1.0/60)
-		nearQuat(t, "Integrate", q.Integrate(axis.Scale(speed), dt), turn(axis, speed*dt).Mul(q), 1.5e-15)
+		nearQuat(t, "Integrate", q.Integrate(axis.Scale(speed), dt), closedForm(axis, speed*dt).Mul(q), 1.5e-15)
 	}
 }
 
 func TestIntegratePolynomialsAreGoodToTheLastPlace(t *testing.T) {
 	ref := newReference()
-	var s sweep
+	var s sampler
 	for range 2000 {
 		half := s.between(0, 0.3)
 		q := geom.Identity().Integrate(vec(half, 0, 0), 2)
@@ -47,7 +47,7 @@ func TestIntegrateDoesNotDrift(t *testing.T) {
 			}
 		}
 		angle := speed * dt * steps
-		nearQuat(t, "the last step", q, turn(axis, angle), 1e-12+angle*1e-15)
+		nearQuat(t, "the last step", q, closedForm(axis, angle), 1e-12+angle*1e-15)
 	}
 }
 
@@ -58,7 +58,7 @@ func BenchmarkIntegrate(b *testing.B) {
 	}{{"small", 5}, {"large", 500}} {
 		b.Run(c.name, func(b *testing.B) {
 			const n = 1024
-			var s sweep
+			var s sampler
 			rotations, omegas := make([]geom.Quat, n), make([]geom.Vec3, n)
 			for i := range n {
 				rotations[i], omegas[i] = s.rotation(), s.vec(c.speed)

@@ -16,7 +16,7 @@ func Log(x float64) float64 {
 	k, s := logReduce(x)
 	z := float64(s.hi * s.hi)
 	tail := mulAdd(z, mulAdd(z, logTail(z), 2.0/5), 2.0/3)
-	head := orderedSum(float64(k*ln2Hi), s.hi+s.hi)
+	head := fastTwoSum(float64(k*ln2Hi), s.hi+s.hi)
 	// The slope of 2·atanh at s is about 2 + 2s².
 	low := mulAdd(s.lo, mulAdd(z, 2, 2), mulAdd(k, ln2Lo, head.lo))
 	return head.hi + mulAdd(s.hi*z, tail, low)
@@ -24,20 +24,20 @@ func Log(x float64) float64 {
 
 // logWide returns log x, for a finite x > 0, to about 68 bits. Pow needs them,
 // since it multiplies the error by up to 745.
-func logWide(x float64) wide {
+func logDoubleDouble(x float64) doubleDouble {
 	k, s := logReduce(x)
 	z := s.mul(s)
-	tail := wide{2.0 / 5, -0x1.999999999999ap-56}.add(wide{float64(z.hi * logTail(z.hi)), 0})
-	tail = wide{2.0 / 3, 0x1.5555555555555p-55}.add(z.mul(tail))
-	series := s.mul(wide{2, 0}.add(z.mul(tail)))
-	return wide{float64(k * ln2Hi), float64(k * ln2Lo)}.add(series)
+	tail := doubleDouble{2.0 / 5, -0x1.999999999999ap-56}.add(doubleDouble{float64(z.hi * logTail(z.hi)), 0})
+	tail = doubleDouble{2.0 / 3, 0x1.5555555555555p-55}.add(z.mul(tail))
+	series := s.mul(doubleDouble{2, 0}.add(z.mul(tail)))
+	return doubleDouble{float64(k * ln2Hi), float64(k * ln2Lo)}.add(series)
 }
 
 // logReduce writes a finite x > 0 as 2ᵏ·m, with m in [√½, √2], and returns k
 // and s = (m − 1)/(m + 1). Then
 //
 //	log x = k·ln 2 + 2·atanh s = k·ln 2 + 2s + 2s³/3 + 2s⁵/5 + …
-func logReduce(x float64) (k float64, s wide) {
+func logReduce(x float64) (k float64, s doubleDouble) {
 	exponent := -exponentBias
 	if x < 0x1p-1022 {
 		x *= 1 << fractionBits
@@ -48,7 +48,7 @@ func logReduce(x float64) (k float64, s wide) {
 	const one, rootHalf = 0x3ff0000000000000, 0x3fe6a09e667f3bcd
 	b := math.Float64bits(x) + (one - rootHalf)
 	m := math.Float64frombits(b&fractionMask + rootHalf)
-	return float64(exponent + int(b>>fractionBits)), wide{m - 1, 0}.div(orderedSum(1, m))
+	return float64(exponent + int(b>>fractionBits)), doubleDouble{m - 1, 0}.div(fastTwoSum(1, m))
 }
 
 // logTail returns 2/7 + 2z/9 + 2z²/11 + … for z = s² ≤ 0.02944. It is a

@@ -47,5 +47,5 @@ func powMagnitude(x, y float64) float64 {
 	}
 	// Where y is too large for an exact product, the low part may be NaN, but
 	// the high part is then past expLimit and alone decides the result.
-	return expWide(logWide(x).scale(y))
+	return expDoubleDouble(logDoubleDouble(x).scale(y))
 }

@@ -58,7 +58,7 @@ func (q Quat) Rotate(v Vec3) Vec3 {
 // The zero quaternion stays zero.
 func (q Quat) Unit() Quat {
 	sq := q.Dot(q)
-	if s := rescale(sq); s != 1 {
+	if s := safeScale(sq); s != 1 {
 		q = q.scale(s)
 		if sq = q.Dot(q); sq == 0 {
 			return q

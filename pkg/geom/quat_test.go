@@ -23,7 +23,7 @@ func nearQuat(t *testing.T, what string, got, want geom.Quat, tolerance float64)
 }
 
 // turn is the closed form of a rotation about a unit axis, from package math.
-func turn(axis geom.Vec3, radians float64) geom.Quat {
+func closedForm(axis geom.Vec3, radians float64) geom.Quat {
 	sin, cos := math.Sincos(radians / 2)
 	return quat(axis.X*sin, axis.Y*sin, axis.Z*sin, cos)
 }
@@ -52,7 +52,7 @@ func TestQuatArithmetic(t *testing.T) {
 }
 
 func TestCanonicalIsIdempotentAtAnyLength(t *testing.T) {
-	var s sweep
+	var s sampler
 	for range 20000 {
 		q := s.quat().Mul(geom.Quat{W: s.binade(-1060, 1020)}).Canonical()
 		if !sameQuat(q.Canonical(), q) || !(math.Abs(q.Dot(q)-1) <= 0x1p-50) {
@@ -62,7 +62,7 @@ func TestCanonicalIsIdempotentAtAnyLength(t *testing.T) {
 }
 
 func TestRotateFollowsRodrigues(t *testing.T) {
-	var s sweep
+	var s sampler
 	for range 2000 {
 		axis, angle, v := s.vec(5), s.between(-7, 7), s.vec(1)
 		k := axis.Unit()
@@ -73,16 +73,16 @@ func TestRotateFollowsRodrigues(t *testing.T) {
 }
 
 func TestEulerDegreesTurnsAboutFixedAxesInOrder(t *testing.T) {
-	var s sweep
+	var s sampler
 	for range 2000 {
 		degrees := s.vec(400)
 		r := degrees.Scale(math.Pi / 180)
-		want := turn(vec(0, 0, 1), r.Z).Mul(turn(vec(0, 1, 0), r.Y)).Mul(turn(vec(1, 0, 0), r.X))
+		want := closedForm(vec(0, 0, 1), r.Z).Mul(closedForm(vec(0, 1, 0), r.Y)).Mul(closedForm(vec(1, 0, 0), r.X))
 		nearQuat(t, "EulerDegrees", geom.EulerDegrees(degrees), want, 2e-15)
 
 		huge := s.signed(s.binade(30, 1023))
 		nearQuat(t, "EulerDegrees of many turns", geom.EulerDegrees(vec(huge, 0, 0)),
-			turn(vec(1, 0, 0), math.Mod(huge, 720)*math.Pi/180), 2e-15)
+			closedForm(vec(1, 0, 0), math.Mod(huge, 720)*math.Pi/180), 2e-15)
 	}
 	if q := geom.EulerDegrees(vec(0, math.Inf(1), 0)); !math.IsNaN(q.W) {
 		t.Errorf("an infinite angle gave %v, want NaN", q)
@@ -104,15 +104,15 @@ func TestEulerDegreesIsExactAtRightAngles(t *testing.T) {
 }
 
 func TestSlerpTurnsEvenlyAlongTheShortestArc(t *testing.T) {
-	var s sweep
+	var s sampler
 	for i := range 2000 {
 		a, axis := s.rotation(), s.vec(1).Unit()
 		angle, f := s.between(0, 3.14), s.between(0, 1)
-		b := turn(axis, angle).Mul(a)
+		b := closedForm(axis, angle).Mul(a)
 		if i%2 == 0 {
 			b = b.Neg()
 		}
-		nearQuat(t, "Slerp", a.Slerp(b, f), turn(axis, angle*f).Mul(a), 2e-15)
+		nearQuat(t, "Slerp", a.Slerp(b, f), closedForm(axis, angle*f).Mul(a), 2e-15)
 		if !sameQuat(a.Slerp(b, 0), a) || !sameQuat(a.Slerp(b, 1), b) || !sameQuat(a.Slerp(a, f), a) {
 			t.Fatalf("Slerp is not exact for %v and %v", a, b)
 		}
@@ -124,7 +124,7 @@ func TestSlerpTurnsEvenlyAlongTheShortestArc(t *testing.T) {
 
 func TestSlerpAndAngleKeepTheirDigitsAtTinyAngles(t *testing.T) {
 	for angle := 0.1; angle > 1e-150; angle /= 10 {
-		b := turn(vec(1, 0, 0), angle)
+		b := closedForm(vec(1, 0, 0), angle)
 		if got := geom.Identity().Angle(b); !(math.Abs(got/angle-1) <= 1e-15) {
 			t.Errorf("Angle = %v, want %v", got, angle)
 		}
@@ -135,9 +135,9 @@ func TestSlerpAndAngleKeepTheirDigitsAtTinyAngles(t *testing.T) {
 }
 
 func TestPose(t *testing.T) {
-	quarter := geom.Pose{Position: vec(10, 0, 0), Rotation: turn(vec(0, 0, 1), math.Pi/2)}
+	quarter := geom.Pose{Position: vec(10, 0, 0), Rotation: closedForm(vec(0, 0, 1), math.Pi/2)}
 	nearVec(t, "Apply", quarter.Apply(vec(1, 0, 3)), vec(10, 1, 3), 2e-15)
-	var s sweep
+	var s sampler
 	for range 2000 {
 		parent, local, v := s.pose(), s.pose(), s.vec(10)
 		nearVec(t, "Mul", parent.Mul(local).Apply(v), parent.Apply(local.Apply(v)), 1e-13)

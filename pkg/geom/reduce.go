@@ -10,25 +10,25 @@ const (
 	halfPiLo  = 0x1.1a62633145c07p-54 // What π/2 loses in rounding to float64.
 )
 
-func halfPi() wide { return wide{math.Pi / 2, halfPiLo} }
+func halfPi() doubleDouble { return doubleDouble{math.Pi / 2, halfPiLo} }
 
 // reduce writes a finite x ≥ 0 as quadrant·π/2 + r, with |r| at most a hair
 // over π/4 and good to about 68 bits. Only the quadrant's low two bits count.
-func reduce(x float64) (quadrant uint, r wide) {
+func reduce(x float64) (quadrant uint, r doubleDouble) {
 	if x <= quarterPi {
-		return 0, wide{x, 0}
+		return 0, doubleDouble{x, 0}
 	}
 	if x < 0x1p20 {
 		// Cody and Waite's method: π/2 in three parts, the first two of 33 bits
 		// so that their products with k are exact. What is left is wrong by
 		// about 2⁻⁹⁹, which matters only if x is very near a multiple of π/2.
-		k := nearest(x * (2 / math.Pi))
-		r = exactSum(x-float64(k*0x1.921fb544p+0), -float64(k*0x1.0b4611a6p-34))
+		k := roundToEven(x * (2 / math.Pi))
+		r = twoSum(x-float64(k*0x1.921fb544p+0), -float64(k*0x1.0b4611a6p-34))
 		if math.Abs(r.hi) > 0x1p-30 {
-			return uint(int(k)), orderedSum(r.hi, r.lo-float64(k*0x1.3198a2e037073p-69))
+			return uint(int(k)), fastTwoSum(r.hi, r.lo-float64(k*0x1.3198a2e037073p-69))
 		}
 	}
-	return reduceByBits(x)
+	return reducePayneHanek(x)
 }
 
 // reduceByBits is reduce for any finite x ≥ 1/2, by Payne and Hanek's method.
@@ -37,7 +37,7 @@ func reduce(x float64) (quadrant uint, r wide) {
 // whole turns to x·2/π. The next 192, times m and modulo 2¹⁹², are two bits of
 // quadrant and a fraction good to 2⁻¹³⁷. No float64 comes within 2⁻⁶² of a
 // multiple of π/2, so at least 75 of the fraction's bits are significant.
-func reduceByBits(x float64) (quadrant uint, r wide) {
+func reducePayneHanek(x float64) (quadrant uint, r doubleDouble) {
 	b := math.Float64bits(x)
 	m := b&fractionMask | 1<<fractionBits
 	e := int(b>>fractionBits) - exponentBias - fractionBits
@@ -49,21 +49,21 @@ func reduceByBits(x float64) (quadrant uint, r wide) {
 
 	quadrant = uint(top >> 62)
 	top, mid, low = top<<2|mid>>62, mid<<2|low>>62, low<<2
-	past := top>>63 == 1
-	if past {
+	pastHalf := top>>63 == 1
+	if pastHalf {
 		// Past half a quadrant: measure back from the next one.
 		quadrant++
 		top, mid, low = ^top, ^mid, ^low
 	}
 	n := bits.LeadingZeros64(top)
 	top, mid = top<<n|mid>>(64-n), mid<<n|low>>(64-n)
-	fraction := wide{
+	fraction := doubleDouble{
 		float64(float64(int64(top>>11)) * pow2(-53-n)),
 		float64(float64(int64(top<<53>>11|mid>>22)) * pow2(-106-n)),
 	}
 	r = fraction.mul(halfPi())
-	r = orderedSum(r.hi, r.lo)
-	if past {
+	r = fastTwoSum(r.hi, r.lo)
+	if pastHalf {
 		r = r.neg()
 	}
 	return quadrant, r

@@ -67,7 +67,7 @@ func Tan(x float64) float64 {
 	quadrant, r := reduce(a)
 	z := r.mul(r)
 	sin := r.add(r.mul(z).scale(sinTail(z.hi)))
-	cos := wide{1, 0}.add(z.mul(orderedSum(-0.5, float64(z.hi*cosTail(z.hi)))))
+	cos := doubleDouble{1, 0}.add(z.mul(fastTwoSum(-0.5, float64(z.hi*cosTail(z.hi)))))
 	if quadrant&1 == 1 {
 		sin, cos = cos.neg(), sin
 	}
@@ -78,7 +78,7 @@ func Tan(x float64) float64 {
 }
 
 // sinInQuadrant returns the sine of quadrant·π/2 + r.
-func sinInQuadrant(quadrant uint, r wide) float64 {
+func sinInQuadrant(quadrant uint, r doubleDouble) float64 {
 	var y float64
 	if quadrant&1 == 0 {
 		y = sinReduced(r)
@@ -92,12 +92,12 @@ func sinInQuadrant(quadrant uint, r wide) float64 {
 }
 
 // sincosInQuadrant returns the sine and cosine of quadrant·π/2 + r.
-func sincosInQuadrant(quadrant uint, r wide) (sin, cos float64) {
-	return turnByQuadrants(quadrant, sinReduced(r), cosReduced(r))
+func sincosInQuadrant(quadrant uint, r doubleDouble) (sin, cos float64) {
+	return rotateByQuadrants(quadrant, sinReduced(r), cosReduced(r))
 }
 
 // turnByQuadrants takes the sine and cosine of r to those of quadrant·π/2 + r.
-func turnByQuadrants(quadrant uint, sin, cos float64) (float64, float64) {
+func rotateByQuadrants(quadrant uint, sin, cos float64) (float64, float64) {
 	if quadrant&1 != 0 {
 		sin, cos = cos, -sin
 	}
@@ -108,15 +108,15 @@ func turnByQuadrants(quadrant uint, sin, cos float64) (float64, float64) {
 }
 
 // sinReduced returns sin r for |r| ≤ π/4, as sin hi + lo·cos hi.
-func sinReduced(r wide) float64 {
+func sinReduced(r doubleDouble) float64 {
 	z := float64(r.hi * r.hi)
 	return r.hi + mulAdd(r.hi*z, sinTail(z), r.lo*mulAdd(z, -0.5, 1))
 }
 
 // cosReduced returns cos r for |r| ≤ π/4, as cos hi − lo·sin hi.
-func cosReduced(r wide) float64 {
+func cosReduced(r doubleDouble) float64 {
 	z := float64(r.hi * r.hi)
-	head := orderedSum(1, float64(z*-0.5))
+	head := fastTwoSum(1, float64(z*-0.5))
 	return head.hi + (head.lo + mulAdd(z*z, cosTail(z), -r.hi*r.lo))
 }
 

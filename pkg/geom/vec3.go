@@ -60,7 +60,7 @@ func (v Vec3) Len() float64 { return math.Sqrt(v.Dot(v)) }
 // The zero vector stays zero.
 func (v Vec3) Unit() Vec3 {
 	sq := v.LenSq()
-	if s := rescale(sq); s != 1 {
+	if s := safeScale(sq); s != 1 {
 		v = v.Scale(s)
 		if sq = v.LenSq(); sq == 0 {
 			return v
@@ -72,7 +72,7 @@ func (v Vec3) Unit() Vec3 {
 
 // rescale returns a power of two that brings a vector of squared length sq
 // into the range where squaring neither overflows nor underflows.
-func rescale(sq float64) float64 {
+func safeScale(sq float64) float64 {
 	switch {
 	case sq < 0x1p-900:
 		return 0x1p600

@@ -57,7 +57,7 @@ func TestVec3Arithmetic(t *testing.T) {
 }
 
 func TestLerpIsExactAtItsEndsAndWhenStill(t *testing.T) {
-	var s sweep
+	var s sampler
 	for range 2000 {
 		a, b := s.vec(1e3), s.vec(1e-3)
 		a.Z = minusZero()

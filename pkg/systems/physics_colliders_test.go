@@ -37,7 +37,7 @@ func TestPhysicsEveryShapeRestsOnEveryFloor(t *testing.T) {
 			turn = geom.AxisAngle(xyz(1, 0, 0), -math.Pi/2)
 		}
 		for _, floor := range []string{"box", "plane", "cylinder", "hull", "mesh"} {
-			l := (&lab{head: "up_axis: " + axis}).file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(20, 1.3))
+			l := (&physicsScene{head: "up_axis: " + axis}).file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(20, 1.3))
 			switch floor {
 			case "mesh":
 				l.add("oid: floor, body: static, mesh: grid.obj, collider: mesh, rotation: %v", turn)
@@ -69,7 +69,7 @@ func TestPhysicsMassFollowsFromTheCollider(t *testing.T) {
 		"mesh: cylinder, scale: 2, mass: 7":      {7, 3.5},
 		"mesh: sphere, collider: box, mass: 0.6": {0.6, 0.1},
 	} {
-		w := weightless().file("cube.obj", cubeOBJ).dynamic("it", "%s", shape).load(t)
+		w := withoutGravity().file("cube.obj", cubeOBJ).dynamic("it", "%s", shape).load(t)
 		w.Send(0, "physics.impulse", fmt.Sprintf(`{"object": "it", "impulse": [%v, 0, 0], "point": [0, -1, 0]}`, want.mass))
 		near(t, shape+": speed", velocityOf(w.To(1), "it").X, 1, 1e-5)
 		near(t, shape+": spin", spinOf(w, "it").Z, want.mass/want.inertia, 1e-4)
@@ -79,7 +79,7 @@ func TestPhysicsMassFollowsFromTheCollider(t *testing.T) {
 func TestPhysicsAFastBodyStopsAtAThinWall(t *testing.T) {
 	for _, wall := range []string{"scale: [20, 20, 0.01]", "mesh: plane, scale: [20, 20, 1]", "mesh: grid.obj, collider: mesh"} {
 		for _, speed := range []float64{20, 150, 1000} {
-			l := weightless().file("grid.obj", gridOBJ(20, 1)).add("oid: wall, body: static, %s", wall)
+			l := withoutGravity().file("grid.obj", gridOBJ(20, 1)).add("oid: wall, body: static, %s", wall)
 			meshes := []string{"sphere", "box", "capsule", "cylinder"}
 			for i, mesh := range meshes {
 				l.dynamic(mesh, "mesh: %s, scale: 0.05, position: %v, velocity: %v, angular_velocity: [9, 5, 2]", mesh, xyz(float64(i), 0.3, 7.1), xyz(0, speed/100, -speed))
@@ -98,7 +98,7 @@ func TestPhysicsAFastBodyStopsAtAThinWall(t *testing.T) {
 
 func TestPhysicsNothingSnagsOnAMeshFloor(t *testing.T) {
 	for _, shape := range []string{"mesh: box", "mesh: sphere", "mesh: cylinder", "mesh: capsule, scale: [1, 1, 2], rotation_deg: [90, 0, 20]", "mesh: cube.obj"} {
-		w := new(lab).file("grid.obj", gridOBJ(40, 0.7)).file("cube.obj", cubeOBJ).
+		w := new(physicsScene).file("grid.obj", gridOBJ(40, 0.7)).file("cube.obj", cubeOBJ).
 			add("oid: floor, body: static, mesh: grid.obj, collider: mesh, friction: 0").
 			dynamic("it", "position: [-10, -4, 0.5], velocity: [5, 2, 0], friction: 0, %s", shape).load(t)
 		worst := 0.0
@@ -114,7 +114,7 @@ func TestPhysicsAScannedModelComesToRestOnItsHull(t *testing.T) {
 	if err != nil {
 		t.Skip("the model is not at hand")
 	}
-	l := floored("").file("spot.obj", string(text)).add("oid: statue, body: static, mesh: spot.obj, collider: mesh, position: [9, 0, 0], scale: 3, rotation_deg: [90, 0, 0]")
+	l := withFloor("").file("spot.obj", string(text)).add("oid: statue, body: static, mesh: spot.obj, collider: mesh, position: [9, 0, 0], scale: 3, rotation_deg: [90, 0, 0]")
 	for i := range 4 {
 		l.dynamic(fmt.Sprint("cow", i), "mesh: spot.obj, collider: hull, angular_damping: 0.5, position: %v, rotation_deg: %v", xyz(3*float64(i), 0, 5), xyz(50*float64(i), 20, 0))
 	}
@@ -130,13 +130,13 @@ func TestPhysicsAScannedModelComesToRestOnItsHull(t *testing.T) {
 		near(t, "lowest vertex", lowest, 0, 0.02)
 		near(t, "speed", velocityOf(w, oid).Len(), 0, 0.01)
 	}
-	if events, _ := happenings(l.load(t), 60); !strings.Contains(fmt.Sprint(events), "contact_begin cow3 statue") {
+	if events, _ := eventsUntil(l.load(t), 60); !strings.Contains(fmt.Sprint(events), "contact_begin cow3 statue") {
 		t.Errorf("the last missed the statue: %v", events)
 	}
 }
 
 func TestPhysicsACompoundIsOneBody(t *testing.T) {
-	l := floored("").dynamic("top", "position: [0, 0, 2], scale: [3, 2, 0.2]")
+	l := withFloor("").dynamic("top", "position: [0, 0, 2], scale: [3, 2, 0.2]")
 	var parents []string
 	for i := range 4 {
 		l.add("oid: leg%d, collider: box, position: %v, scale: [0.2, 0.2, 1]", i, xyz(float64(i%2)*2-1, float64(i/2)-0.5, -0.6))
@@ -147,7 +147,7 @@ func TestPhysicsACompoundIsOneBody(t *testing.T) {
 	nearPoint(t, "leg", w.Position("leg3"), xyz(1, 0.5, 0.5), 0.01)
 
 	// Two equal cubes spin about the point between them.
-	w = weightless().dynamic("a", "").add("oid: b, collider: box, position: [2, 0, 0]").member("id: graph, parents: [{oid: b, parent: a}]").load(t)
+	w = withoutGravity().dynamic("a", "").add("oid: b, collider: box, position: [2, 0, 0]").member("id: graph, parents: [{oid: b, parent: a}]").load(t)
 	w.Send(0, "physics.impulse", `{"object": "a", "impulse": [0, 2000, 0], "point": [2, 0, 0]}`)
 	nearPoint(t, "centre of mass", w.To(60).Position("a").Lerp(w.Position("b"), 0.5), xyz(1, 1, 0), 1e-3)
 	near(t, "spin", spinOf(w, "a").Z, 6.0/7, 1e-3)
@@ -166,13 +166,13 @@ func TestPhysicsRefusals(t *testing.T) {
 		"body: dynamik":                                 "dynamik",
 		"body: dynamic, collider: cone":                 "cone",
 	} {
-		l := floored("").file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(2, 1)).add("oid: it, %s", row)
+		l := withFloor("").file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(2, 1)).add("oid: it, %s", row)
 		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), l.manifest(), l.files...), "scene.yaml:11", want)
 	}
-	for want, l := range map[string]*lab{
-		`"ghost"`: floored("").dynamic("it", "").joint("a: it, b: ghost, joint: ball"),
-		"parent":  floored("").dynamic("it", "").member("id: graph, parents: [{oid: it, parent: floor}]"),
-		"claimed": floored("").dynamic("it", "").member("id: reel, timeline: [{oid: it, time: 0, position: [0, 0, 1]}]"),
+	for want, l := range map[string]*physicsScene{
+		`"ghost"`: withFloor("").dynamic("it", "").joint("a: it, b: ghost, joint: ball"),
+		"parent":  withFloor("").dynamic("it", "").member("id: graph, parents: [{oid: it, parent: floor}]"),
+		"claimed": withFloor("").dynamic("it", "").member("id: reel, timeline: [{oid: it, time: 0, position: [0, 0, 1]}]"),
 	} {
 		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), l.manifest()), "scene.yaml:", want)
 	}

@@ -37,7 +37,7 @@ func TestPhysicsTheStackStandsUntilItIsHit(t *testing.T) {
 
 func TestPhysicsThePlayerReachesTheGoal(t *testing.T) {
 	w := example(t, "platforms")
-	events, _ := happenings(w, 780)
+	events, _ := eventsUntil(w, 780)
 	for _, want := range []string{"contact_begin ferry player", "contact_begin lift player", "sensor_begin goal player"} {
 		if !slices.Contains(events, want) {
 			t.Errorf("there was no %s", want)

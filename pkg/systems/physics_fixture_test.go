@@ -19,20 +19,20 @@ const (
 )
 
 // lab is a scene with physics, whose rows are the insides of YAML mappings.
-type lab struct {
+type physicsScene struct {
 	head, params, members string
 	rows, joints, files   []string
 }
 
 // floored returns a lab with a floor whose top is at z = 0.
-func floored(more string) *lab {
-	return new(lab).add("oid: floor, body: static, position: [0, 0, -0.5], scale: [400, 400, 1], %s", more)
+func withFloor(more string) *physicsScene {
+	return new(physicsScene).add("oid: floor, body: static, position: [0, 0, -0.5], scale: [400, 400, 1], %s", more)
 }
 
-func weightless() *lab { return &lab{params: "gravity: 0"} }
+func withoutGravity() *physicsScene { return &physicsScene{params: "gravity: 0"} }
 
 // add adds an object. A vector or a rotation among the arguments is written as a list.
-func (l *lab) add(format string, args ...any) *lab {
+func (l *physicsScene) add(format string, args ...any) *physicsScene {
 	for i, arg := range args {
 		switch v := arg.(type) {
 		case geom.Vec3:
@@ -45,31 +45,31 @@ func (l *lab) add(format string, args ...any) *lab {
 	return l
 }
 
-func (l *lab) dynamic(oid, format string, args ...any) *lab {
+func (l *physicsScene) dynamic(oid, format string, args ...any) *physicsScene {
 	return l.add("oid: "+oid+", body: dynamic, "+format, args...)
 }
 
-func (l *lab) joint(format string, args ...any) *lab {
+func (l *physicsScene) joint(format string, args ...any) *physicsScene {
 	l.joints = append(l.joints, fmt.Sprintf(format, args...))
 	return l
 }
 
-func (l *lab) member(format string, args ...any) *lab {
+func (l *physicsScene) member(format string, args ...any) *physicsScene {
 	l.members += "  - {" + fmt.Sprintf(format, args...) + "}\n"
 	return l
 }
 
-func (l *lab) file(name, text string) *lab {
+func (l *physicsScene) file(name, text string) *physicsScene {
 	l.files = append(l.files, name, text)
 	return l
 }
 
-func (l *lab) sleepless() *lab {
+func (l *physicsScene) withoutSleep() *physicsScene {
 	l.params += "sleep: false"
 	return l
 }
 
-func (l *lab) manifest() string {
+func (l *physicsScene) manifest() string {
 	table := func(rows []string) string { return "\n      - {" + strings.Join(rows, "}\n      - {") + "}\n" }
 	text := l.head + "\nmembers:\n  - id: scene\n    objects:" + table(l.rows) + "  - id: physics\n    params: {" + l.params + "}\n    bodies:" + table(l.rows)
 	if l.joints != nil {
@@ -78,12 +78,12 @@ func (l *lab) manifest() string {
 	return text + l.members
 }
 
-func (l *lab) build(t *testing.T) testscene.Scene {
+func (l *physicsScene) build(t *testing.T) testscene.Scene {
 	t.Helper()
 	return testscene.Build(t, systems.Builtin(), l.manifest(), l.files...)
 }
 
-func (l *lab) load(t *testing.T) *testscene.World {
+func (l *physicsScene) load(t *testing.T) *testscene.World {
 	t.Helper()
 	return l.build(t).Load(t, 1)
 }
@@ -114,7 +114,7 @@ func nearPoint(t *testing.T, what string, got, want geom.Vec3, tolerance float64
 }
 
 // happenings steps a world to a tick, and returns the events on the way as "name a b", with their ticks.
-func happenings(w *testscene.World, to int64) (events []string, ticks []int64) {
+func eventsUntil(w *testscene.World, to int64) (events []string, ticks []int64) {
 	name := func(row scene.Row) string {
 		if row == scene.NoRow {
 			return "-"

@@ -19,7 +19,7 @@ func readingsOf(w *testscene.World) []joint.Reading {
 func TestPhysicsThePeriodOfAPendulum(t *testing.T) {
 	const swing, length = 0.2, 2.0
 	for kind, own := range map[string]float64{"hinge": 0.1, "ball": 0.1, "distance": 0} {
-		w := new(lab).dynamic("bob", "mesh: sphere, position: %v", xyz(math.Sin(swing), 0, -math.Cos(swing)).Scale(length)).
+		w := new(physicsScene).dynamic("bob", "mesh: sphere, position: %v", xyz(math.Sin(swing), 0, -math.Cos(swing)).Scale(length)).
 			joint("a: bob, joint: %s, anchor: [0, 0, 0], axis: [0, 1, 0]", kind).load(t)
 		var crossings []float64
 		for last := 1.0; len(crossings) < 6 && w.Tick() < 1200; {
@@ -34,8 +34,8 @@ func TestPhysicsThePeriodOfAPendulum(t *testing.T) {
 	}
 }
 
-func TestPhysicsJointsHoldStopAndSpring(t *testing.T) {
-	w := new(lab).add("oid: post, body: static, scale: [20, 1, 1]").
+func TestPhysicsJointLocksLimitsAndSprings(t *testing.T) {
+	w := new(physicsScene).add("oid: post, body: static, scale: [20, 1, 1]").
 		dynamic("a", "position: [0, 0, 0], mass: 2").joint("a: a, b: post, joint: fixed, anchor: [0, 3, 0]").
 		dynamic("b", "position: [2, 0, 0], mass: 2").joint("a: b, b: post, joint: slider, min: -0.25").
 		dynamic("c", "position: [4, 0, 0], mass: 2").joint("a: c, b: post, joint: slider, stiffness: 100, damping: 20").
@@ -51,13 +51,13 @@ func TestPhysicsJointsHoldStopAndSpring(t *testing.T) {
 }
 
 func TestPhysicsAMotorWakesItsBodyAndKeepsItAwake(t *testing.T) {
-	w := new(lab).dynamic("wheel", "").joint("a: wheel, joint: hinge, motor: speed, action: turn").load(t)
+	w := new(physicsScene).dynamic("wheel", "").joint("a: wheel, joint: hinge, motor: speed, action: turn").load(t)
 	w.Set(120, 0, "turn", 0.01)
 	near(t, "angle", readingsOf(w.To(420))[0].Position, 0.05, 1e-4)
 }
 
-func TestPhysicsAJointFollowsAKinematicBodyAndLetsGoOfADeadOne(t *testing.T) {
-	w := new(lab).add("oid: crane, body: kinematic, position: [0, 0, 3]").dynamic("load", "").joint("a: load, b: crane, joint: fixed").
+func TestPhysicsAJointFollowsAKinematicBodyUntilItIsDisabled(t *testing.T) {
+	w := new(physicsScene).add("oid: crane, body: kinematic, position: [0, 0, 3]").dynamic("load", "").joint("a: load, b: crane, joint: fixed").
 		member("id: motion, window: {start: 2s, end: 4s}, motion: [{oid: crane, velocity: [1, 0, 0]}]").load(t)
 	nearPoint(t, "the load on its way", w.To(180).Position("load"), xyz(1, 0, 0), 0.001)
 	w.Send(360, "disable", `{"object": "crane"}`)
@@ -65,7 +65,7 @@ func TestPhysicsAJointFollowsAKinematicBodyAndLetsGoOfADeadOne(t *testing.T) {
 }
 
 func TestPhysicsAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
-	l := new(lab).sleepless()
+	l := new(physicsScene).withoutSleep()
 	for i := range 20 {
 		l.dynamic(fmt.Sprint("l", i), "position: [%v, 0, 0], scale: [0.2, 0.05, 0.05], mass: 1", 0.2*float64(i)+0.1)
 		l.joint("a: l%d, b: %q, joint: ball, anchor: [%v, 0, 0]", i, map[bool]string{true: fmt.Sprint("l", i-1)}[i > 0], 0.2*float64(i))

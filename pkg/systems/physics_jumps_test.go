@@ -13,16 +13,16 @@ import (
 )
 
 // paddle has the kinematic body k, the child of p, with a box 1 cm beyond where k is after a jump of 0.3 m.
-func paddle() *lab {
-	return weightless().add("oid: k, body: kinematic").dynamic("a", "position: [-1.31, 0, 0]").member("id: g, parents: [{oid: k, parent: p}]")
+func paddle() *physicsScene {
+	return withoutGravity().add("oid: k, body: kinematic").dynamic("a", "position: [-1.31, 0, 0]").member("id: g, parents: [{oid: k, parent: p}]")
 }
 
-func tracked(format string, args ...any) *lab {
+func paddleOnTimeline(format string, args ...any) *physicsScene {
 	return paddle().member("id: o, objects: [{oid: p}]").member("id: t, "+format, args...)
 }
 
 // animated has p as the child of a node that a clip moves along x.
-func animated(params, interpolation string, times []float32, xs ...float32) *lab {
+func paddleOnClip(params, interpolation string, times []float32, xs ...float32) *physicsScene {
 	f, keys := new(gltftest.File), gltftest.Channel{Path: "translation", Interpolation: interpolation, Times: times}
 	for _, x := range xs {
 		keys.Values = append(keys.Values, x, 0, 0)
@@ -50,31 +50,31 @@ func TestPhysicsATrackThatJumpsHasNoSpeed(t *testing.T) {
 			"{oid: p, time: 0, position: [0, 0, 0]}, {oid: p, time: 5, position: [1.5, 0, 0]}]"
 	)
 	for name, c := range map[string]struct {
-		lab     *lab
+		scene   *physicsScene
 		off, on []string // a command and its payload at tick 10, and at tick 40
 	}{
-		"an open loop":         {lab: tracked("params: {object: k, loop: true}, %s", ramp)},
-		"of its parent":        {lab: tracked("params: {object: p, loop: true}, %s", ramp)},
-		"between ticks":        {lab: tracked("params: {object: k, loop: true}, timeline: [{time: 0, position: [-0.3, 0, 0]}, {time: 0.505, position: [0, 0, 0]}]")},
-		"driven":               {lab: tracked("params: {object: k, loop: true, time: time}, %s", ramp)},
-		"driven backwards":     {lab: tracked("params: {object: k, loop: true, time: 0.25 - time}, %s", ramp)},
-		"a late window":        {lab: tracked("params: {object: k}, window: {start: 20}, %s", ramp)},
-		"a step":               {lab: tracked("params: {object: k}, timeline: [{time: 0, position: [0, 0, 0], interpolation: step}, {time: 0.5, position: [-0.3, 0, 0]}]")},
-		"a step in a turn":     {lab: tracked("params: {object: p}, timeline: [{time: 0, rotation_deg: [0, 0, 0], interpolation: step}, {time: 0.5, rotation_deg: [0, 0, 20]}]")},
-		"two keys at one time": {lab: tracked("params: {object: k}, timeline: [{time: 0.5, position: [0, 0, 0]}, {time: 0.5, position: [-0.3, 0, 0]}]")},
-		"a parent rejoins":     {tracked("params: {object: p}, %s", rise), []string{"disable", `{"object": "p"}`}, []string{"enable", `{"object": "p"}`}},
-		"a pause":              {tracked("params: {object: k}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
-		"a driven pause":       {tracked("params: {object: k, time: time}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
-		"two tracks pause":     {tracked("params: {object: k, time: time}, %s", both), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
-		"two objects pause":    {tracked("%s", pair), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
-		"a clip's loop":        {lab: animated("loop: true", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
-		"a clip backwards":     {lab: animated("loop: true, speed: -1", "LINEAR", []float32{0, 0.5}, 0, -0.3)},
-		"a driven clip":        {lab: animated("loop: true, time: time", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
-		"a clip's step":        {lab: animated("", "STEP", []float32{0, 0.5}, 0, -0.3)},
-		"a clip's pause":       {animated("", "LINEAR", []float32{0, 5}, 0, 3), []string{"pause", `{"system": "animation"}`}, []string{"resume", `{"system": "animation"}`}},
+		"an open loop":         {scene: paddleOnTimeline("params: {object: k, loop: true}, %s", ramp)},
+		"of its parent":        {scene: paddleOnTimeline("params: {object: p, loop: true}, %s", ramp)},
+		"between ticks":        {scene: paddleOnTimeline("params: {object: k, loop: true}, timeline: [{time: 0, position: [-0.3, 0, 0]}, {time: 0.505, position: [0, 0, 0]}]")},
+		"driven":               {scene: paddleOnTimeline("params: {object: k, loop: true, time: time}, %s", ramp)},
+		"driven backwards":     {scene: paddleOnTimeline("params: {object: k, loop: true, time: 0.25 - time}, %s", ramp)},
+		"a late window":        {scene: paddleOnTimeline("params: {object: k}, window: {start: 20}, %s", ramp)},
+		"a step":               {scene: paddleOnTimeline("params: {object: k}, timeline: [{time: 0, position: [0, 0, 0], interpolation: step}, {time: 0.5, position: [-0.3, 0, 0]}]")},
+		"a step in a turn":     {scene: paddleOnTimeline("params: {object: p}, timeline: [{time: 0, rotation_deg: [0, 0, 0], interpolation: step}, {time: 0.5, rotation_deg: [0, 0, 20]}]")},
+		"two keys at one time": {scene: paddleOnTimeline("params: {object: k}, timeline: [{time: 0.5, position: [0, 0, 0]}, {time: 0.5, position: [-0.3, 0, 0]}]")},
+		"a parent rejoins":     {paddleOnTimeline("params: {object: p}, %s", rise), []string{"disable", `{"object": "p"}`}, []string{"enable", `{"object": "p"}`}},
+		"a pause":              {paddleOnTimeline("params: {object: k}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"a driven pause":       {paddleOnTimeline("params: {object: k, time: time}, %s", rise), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"two tracks pause":     {paddleOnTimeline("params: {object: k, time: time}, %s", both), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"two objects pause":    {paddleOnTimeline("%s", pair), []string{"pause", `{"system": "timeline"}`}, []string{"resume", `{"system": "timeline"}`}},
+		"a clip's loop":        {scene: paddleOnClip("loop: true", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
+		"a clip backwards":     {scene: paddleOnClip("loop: true, speed: -1", "LINEAR", []float32{0, 0.5}, 0, -0.3)},
+		"a driven clip":        {scene: paddleOnClip("loop: true, time: time", "LINEAR", []float32{0, 0.5}, -0.3, 0)},
+		"a clip's step":        {scene: paddleOnClip("", "STEP", []float32{0, 0.5}, 0, -0.3)},
+		"a clip's pause":       {paddleOnClip("", "LINEAR", []float32{0, 5}, 0, 3), []string{"pause", `{"system": "animation"}`}, []string{"resume", `{"system": "animation"}`}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := c.lab.build(t)
+			s := c.scene.build(t)
 			load := func() *testscene.World {
 				w := s.Load(t, 1)
 				if c.off != nil {
@@ -99,16 +99,16 @@ func TestPhysicsATrackThatJumpsHasNoSpeed(t *testing.T) {
 
 func TestPhysicsATrackThatDoesNotJumpKeepsItsSpeed(t *testing.T) {
 	const out = "{time: 0, position: [0, 0, 0]}, {time: 0.25, position: [0.5, 0, 0]}"
-	for name, l := range map[string]*lab{
-		"a closed loop":    tracked("params: {object: p, loop: true}, timeline: [%s, {time: 0.5, position: [0.00001, 0, 0]}]", out),
-		"a key said twice": tracked("params: {object: k}, timeline: [%s, {time: 0.25, position: [0.5, 0, 0]}, {time: 2, position: [4, 0, 0]}]", out),
-		"a closed clip":    animated("loop: true", "LINEAR", []float32{0, 0.25, 0.5}, 0, 0.5, 0),
+	for name, l := range map[string]*physicsScene{
+		"a closed loop":    paddleOnTimeline("params: {object: p, loop: true}, timeline: [%s, {time: 0.5, position: [0.00001, 0, 0]}]", out),
+		"a key said twice": paddleOnTimeline("params: {object: k}, timeline: [%s, {time: 0.25, position: [0.5, 0, 0]}, {time: 2, position: [4, 0, 0]}]", out),
+		"a closed clip":    paddleOnClip("loop: true", "LINEAR", []float32{0, 0.25, 0.5}, 0, 0.5, 0),
 	} {
 		least, most := speedsOf(l.load(t), "k")
 		near(t, name+": the least speed", least, 2, 1e-3)
 		near(t, name+": the greatest", most, 2, 1e-3)
 	}
-	w := tracked("params: {object: k, loop: true}, timeline: [{time: 0, rotation_deg: [0, 0, 0]}, {time: 0.2, rotation_deg: [120, 0, 0]}, " +
+	w := paddleOnTimeline("params: {object: k, loop: true}, timeline: [{time: 0, rotation_deg: [0, 0, 0]}, {time: 0.2, rotation_deg: [120, 0, 0]}, " +
 		"{time: 0.4, rotation_deg: [240, 0, 0]}, {time: 0.6, rotation_deg: [360, 0, 0]}]").load(t)
 	for w.Tick() < 80 {
 		nearPoint(t, "the spin of a wheel", spinOf(w.To(w.Tick()+1), "k"), xyz(10.472, 0, 0), 1e-3)
@@ -116,9 +116,9 @@ func TestPhysicsATrackThatDoesNotJumpKeepsItsSpeed(t *testing.T) {
 }
 
 func TestPhysicsAFastTrackPushes(t *testing.T) {
-	for name, l := range map[string]*lab{
-		"timeline":  tracked("params: {object: k}, timeline: [{time: 0, position: [5, 0, 0]}, {time: 1, position: [-115, 0, 0]}]"),
-		"animation": animated("", "LINEAR", []float32{0, 1}, 5, -115),
+	for name, l := range map[string]*physicsScene{
+		"timeline":  paddleOnTimeline("params: {object: k}, timeline: [{time: 0, position: [5, 0, 0]}, {time: 1, position: [-115, 0, 0]}]"),
+		"animation": paddleOnClip("", "LINEAR", []float32{0, 1}, 5, -115),
 	} {
 		near(t, name+": the speed of what it hit", velocityOf(l.load(t).To(20), "a").X, -120, 1)
 	}
@@ -161,7 +161,7 @@ func TestPhysicsTheJumpsOfABodyAndItsParentDoNotCancel(t *testing.T) {
 	near(t, "the greatest speed", most, 0.6, 1e-9)
 }
 
-func TestPhysicsAParentTeleportedJustBeforeTheStepFlingsNothing(t *testing.T) {
+func TestPhysicsAParentTeleportedJustBeforeTheStepImpartsNoSpeed(t *testing.T) {
 	early := runtime.System{Name: "early", Version: 1, Rank: 50, Load: func(l *runtime.Loader) error {
 		p, _ := l.Bundle().Members[len(l.Bundle().Members)-1].Row("p")
 		l.On(runtime.Step, func(t *runtime.Tick) error {

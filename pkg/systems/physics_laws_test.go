@@ -11,7 +11,7 @@ import (
 
 func TestPhysicsFreeFall(t *testing.T) {
 	for axis, up := range map[string]geom.Vec3{"z": {Z: 1}, "y": {Y: 1}} {
-		w := (&lab{head: "up_axis: " + axis}).dynamic("stone", "").dynamic("feather", "position: [5, 0, 0], gravity_scale: 0.5").load(t).To(120)
+		w := (&physicsScene{head: "up_axis: " + axis}).dynamic("stone", "").dynamic("feather", "position: [5, 0, 0], gravity_scale: 0.5").load(t).To(120)
 		nearPoint(t, "velocity", velocityOf(w, "stone"), up.Scale(-2*gravity), 1e-3)
 		nearPoint(t, "velocity at half the gravity", velocityOf(w, "feather"), up.Scale(-gravity), 1e-3)
 		// Velocity first, then position: half a substep ahead of the parabola at the most.
@@ -20,7 +20,7 @@ func TestPhysicsFreeFall(t *testing.T) {
 }
 
 func TestPhysicsDamping(t *testing.T) {
-	w := weightless().dynamic("puck", "velocity: [4, 0, 0], angular_velocity: [0, 0, 6], linear_damping: 0.5, angular_damping: 1").load(t).To(120)
+	w := withoutGravity().dynamic("puck", "velocity: [4, 0, 0], angular_velocity: [0, 0, 6], linear_damping: 0.5, angular_damping: 1").load(t).To(120)
 	near(t, "speed", velocityOf(w, "puck").X, 4*math.Exp(-1), 0.005)
 	near(t, "spin", spinOf(w, "puck").Z, 6*math.Exp(-2), 0.005)
 }
@@ -28,7 +28,7 @@ func TestPhysicsDamping(t *testing.T) {
 func TestPhysicsRangeOfAThrow(t *testing.T) {
 	for _, angle := range []float64{0.4, math.Pi / 4, 1.2} {
 		sin, cos := math.Sincos(angle)
-		w := new(lab).dynamic("shot", "mesh: sphere, velocity: %v", xyz(20*cos, 0, 20*sin)).load(t).To(1)
+		w := new(physicsScene).dynamic("shot", "mesh: sphere, velocity: %v", xyz(20*cos, 0, 20*sin)).load(t).To(1)
 		last := w.Position("shot")
 		for w.To(w.Tick()+1).Position("shot").Z > 0 {
 			last = w.Position("shot")
@@ -42,7 +42,7 @@ func TestPhysicsBounceHeight(t *testing.T) {
 	for _, mesh := range []string{"sphere", "box"} {
 		for _, e := range []float64{0, 0.5, 0.8, 1} {
 			for _, drop := range []float64{2, 5} {
-				w := floored("").dynamic("ball", "mesh: %s, position: [0, 0, %v], restitution: %v", mesh, drop+0.5, e).load(t)
+				w := withFloor("").dynamic("ball", "mesh: %s, position: [0, 0, %v], restitution: %v", mesh, drop+0.5, e).load(t)
 				landing, peak := int64(60*math.Sqrt(2*drop/gravity))+2, 0.0
 				for tick := landing; tick < 5*landing/2; tick++ {
 					peak = max(peak, w.To(tick).Position("ball").Z-0.5)
@@ -54,9 +54,9 @@ func TestPhysicsBounceHeight(t *testing.T) {
 }
 
 // slope returns a lab with a body of unit size on a slope, and the direction downhill.
-func slope(angle, friction float64, body string) (*lab, geom.Vec3) {
+func slope(angle, friction float64, body string) (*physicsScene, geom.Vec3) {
 	tilt := geom.AxisAngle(xyz(0.6, 0.8, 0), angle)
-	l := new(lab).sleepless().
+	l := new(physicsScene).withoutSleep().
 		add("oid: hill, body: static, position: %v, rotation: %v, scale: [200, 200, 1], friction: %v", tilt.Rotate(xyz(0, 0, -1)), tilt, friction).
 		dynamic("it", "rotation: %v, friction: %v, %s", tilt, friction, body)
 	return l, tilt.Rotate(xyz(0.8, -0.6, 0))
@@ -88,7 +88,7 @@ func TestPhysicsRolling(t *testing.T) {
 	near(t, "speed of a sphere", velocityOf(w, "it").Dot(downhill), want, 0.01*want)
 	near(t, "speed of its rim", spinOf(w, "it").Len()/2, want, 0.01*want)
 
-	w = new(lab).add("oid: hill, body: static, position: %v, rotation: %v, scale: [200, 200, 1]", xyz(-math.Sin(angle), 0, -math.Cos(angle)), geom.AxisAngle(xyz(0, 1, 0), angle)).
+	w = new(physicsScene).add("oid: hill, body: static, position: %v, rotation: %v, scale: [200, 200, 1]", xyz(-math.Sin(angle), 0, -math.Cos(angle)), geom.AxisAngle(xyz(0, 1, 0), angle)).
 		dynamic("it", "mesh: cylinder, rotation: %v", geom.AxisAngle(xyz(1, 0, 0), math.Pi/2)).load(t).To(120)
 	want = 2 * 2.0 / 3 * gravity * math.Sin(angle)
 	near(t, "speed of a cylinder", velocityOf(w, "it").Len(), want, 0.01*want)
@@ -96,13 +96,13 @@ func TestPhysicsRolling(t *testing.T) {
 
 func TestPhysicsMomentumInACollision(t *testing.T) {
 	for _, e := range []float64{0, 0.5, 1} {
-		w := weightless().
+		w := withoutGravity().
 			dynamic("a", "mesh: sphere, position: [-2, 0, 0], mass: 3, velocity: [6, 0, 0], restitution: %v", e).
 			dynamic("b", "mesh: sphere, position: [2, 0, 0], mass: 1, velocity: [-2, 0, 0]").load(t).To(90)
 		near(t, "speed of the heavier", velocityOf(w, "a").X, 4-2*e, 0.02)
 		near(t, "speed of the lighter", velocityOf(w, "b").X, 4+6*e, 0.05)
 	}
-	w := weightless().
+	w := withoutGravity().
 		dynamic("a", "position: [-2, 0.3, 0.1], mass: 3, velocity: [6, 0, 0], angular_velocity: [1, 2, 3], restitution: 0.4").
 		dynamic("b", "position: [2, -0.2, 0.4], mass: 1, velocity: [-2, 0, 0], rotation: %v", geom.AxisAngle(xyz(1, 2, 3), 1)).load(t)
 	momenta := func() (linear, angular geom.Vec3) {
@@ -123,7 +123,7 @@ func TestPhysicsMomentumInACollision(t *testing.T) {
 }
 
 func TestPhysicsATumblingBodyKeepsItsAngularMomentum(t *testing.T) {
-	w := weightless().dynamic("book", "scale: [1, 2, 3], mass: 12, angular_velocity: [1, 3, 0.5]").load(t)
+	w := withoutGravity().dynamic("book", "scale: [1, 2, 3], mass: 12, angular_velocity: [1, 3, 0.5]").load(t)
 	momentum := func() geom.Vec3 {
 		q := w.Rotation("book")
 		return q.Rotate(q.Conj().Rotate(spinOf(w, "book")).Mul(xyz(13, 10, 5)))
@@ -135,7 +135,7 @@ func TestPhysicsATumblingBodyKeepsItsAngularMomentum(t *testing.T) {
 
 func TestPhysicsThePyramidStands(t *testing.T) {
 	for _, origin := range []geom.Vec3{{}, xyz(1e5, -1e5, 1e5)} {
-		l := new(lab).sleepless().add("oid: floor, body: static, position: %v, scale: [400, 400, 1]", origin.Add(xyz(0, 0, -0.5)))
+		l := new(physicsScene).withoutSleep().add("oid: floor, body: static, position: %v, scale: [400, 400, 1]", origin.Add(xyz(0, 0, -0.5)))
 		for layer := range 20 {
 			for i := range 20 - layer {
 				l.dynamic(fmt.Sprint("b", layer, "_", i), "position: %v", origin.Add(xyz(float64(i)+float64(layer-19)/2, 0, float64(layer)+0.5)))
@@ -148,14 +148,14 @@ func TestPhysicsThePyramidStands(t *testing.T) {
 }
 
 func TestPhysicsALightBoxCarriesOneAHundredTimesItsMass(t *testing.T) {
-	w := floored("").sleepless().dynamic("light", "position: [0, 0, 0.5], mass: 1").dynamic("heavy", "position: [0.1, 0.05, 1.5], mass: 100").load(t).To(600)
+	w := withFloor("").withoutSleep().dynamic("light", "position: [0, 0, 0.5], mass: 1").dynamic("heavy", "position: [0.1, 0.05, 1.5], mass: 100").load(t).To(600)
 	near(t, "sink and stray", w.Position("heavy").Sub(xyz(0.1, 0.05, 1.5)).Len(), 0, 0.05)
 	near(t, "speed", velocityOf(w, "heavy").Len(), 0, 0.01)
 }
 
 func TestPhysicsAClosedSceneGainsNoEnergy(t *testing.T) {
 	for _, e := range []float64{0, 0.7, 1} {
-		l, random := floored("").sleepless(), runtime.NewRandom(5)
+		l, random := withFloor("").withoutSleep(), runtime.NewRandom(5)
 		for i, at := range []geom.Vec3{xyz(53, 0, 0), xyz(-53, 0, 0), xyz(0, 53, 0), xyz(0, -53, 0)} {
 			l.add("oid: wall%d, body: static, position: %v, scale: 100", i, at)
 		}

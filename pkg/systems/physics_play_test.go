@@ -17,7 +17,7 @@ import (
 
 func TestPhysicsAKinematicBodyCarriesAndPushes(t *testing.T) {
 	// The rides start once their loads are asleep.
-	w := floored("").
+	w := withFloor("").
 		add("oid: ferry, body: kinematic, position: [0, 0, 2], scale: [4, 4, 1]").dynamic("cargo", "position: [0, 0, 3]").
 		add("oid: plough, body: kinematic, position: [0, 9, 0.5]").dynamic("snow", "position: [2, 9, 0.5]").
 		add("oid: table, body: kinematic, position: [0, -9, 2], scale: [6, 6, 1]").dynamic("dish", "position: [2, -9, 3]").
@@ -33,9 +33,9 @@ func TestPhysicsAKinematicBodyCarriesAndPushes(t *testing.T) {
 }
 
 func TestPhysicsContactAndSensorEvents(t *testing.T) {
-	w := floored("").add("oid: gate, body: static, sensor: true, position: [0, 0, 4]").dynamic("ball", "mesh: sphere, position: [0, 0, 7]").load(t)
+	w := withFloor("").add("oid: gate, body: static, sensor: true, position: [0, 0, 4]").dynamic("ball", "mesh: sphere, position: [0, 0, 7]").load(t)
 	w.Send(200, "physics.impulse", `{"object": "ball", "impulse": [0, 0, 2000]}`)
-	events, ticks := happenings(w, 220)
+	events, ticks := eventsUntil(w, 220)
 	want := []string{"sensor_begin gate ball", "sensor_end gate ball", "contact_begin ball floor", "contact_end ball floor"}
 	if diff := cmp.Diff(want, events); diff != "" {
 		t.Fatal(diff)
@@ -47,9 +47,9 @@ func TestPhysicsContactAndSensorEvents(t *testing.T) {
 }
 
 func TestPhysicsWhatIsDisabledLeavesItsContactsAndSensors(t *testing.T) {
-	w := floored("").add("oid: gate, body: static, sensor: true, position: [0, 0, 1]").dynamic("box", "position: [0, 0, 0.5]").load(t)
+	w := withFloor("").add("oid: gate, body: static, sensor: true, position: [0, 0, 1]").dynamic("box", "position: [0, 0, 0.5]").load(t)
 	w.Send(120, "disable", `{"object": "box"}`)
-	events, _ := happenings(w, 125)
+	events, _ := eventsUntil(w, 125)
 	slices.Sort(events)
 	if diff := cmp.Diff([]string{"contact_begin box floor", "contact_end box floor", "sensor_begin gate box", "sensor_end gate box"}, events); diff != "" {
 		t.Error(diff)
@@ -57,7 +57,7 @@ func TestPhysicsWhatIsDisabledLeavesItsContactsAndSensors(t *testing.T) {
 }
 
 func TestPhysicsLayers(t *testing.T) {
-	w := floored("layer: 1").
+	w := withFloor("layer: 1").
 		dynamic("solid", "position: [0, 0, 1], layer: 2").
 		dynamic("ghost", "position: [3, 0, 1], layer: 2, mask: 4").load(t).To(60)
 	near(t, "height of what meets the floor", w.Position("solid").Z, 0.5, 0.01)
@@ -67,7 +67,7 @@ func TestPhysicsLayers(t *testing.T) {
 func TestPhysicsWhatRestedOnABodyWakesWhenItGoes(t *testing.T) {
 	for _, body := range []string{"static", "kinematic", "dynamic"} {
 		for command, payload := range map[string]string{"disable": `{"object": "prop"}`, "teleport": `{"object": "prop", "position": [9, 0, 0.5]}`} {
-			w := floored("").add("oid: prop, body: %s, position: [0, 0, 0.5]", body).dynamic("low", "position: [0, 0, 1.5]").dynamic("high", "position: [0, 0, 2.5]").load(t)
+			w := withFloor("").add("oid: prop, body: %s, position: [0, 0, 0.5]", body).dynamic("low", "position: [0, 0, 1.5]").dynamic("high", "position: [0, 0, 2.5]").load(t)
 			if asleep := w.To(100).Hashes(); w.To(120).Hashes().Pose != asleep.Pose {
 				t.Fatal("the stack is not asleep")
 			}
@@ -75,20 +75,20 @@ func TestPhysicsWhatRestedOnABodyWakesWhenItGoes(t *testing.T) {
 			nearPoint(t, "the top after "+command+" of a "+body+" prop", w.To(240).Position("high"), xyz(0, 0, 1.5), 0.02)
 		}
 	}
-	w := floored("").dynamic("box", "position: [0, 0, 3.5]").
+	w := withFloor("").dynamic("box", "position: [0, 0, 3.5]").
 		member("id: props, objects: [{oid: shelf, position: [0, 0, 2.5]}], window: {end: 2s}").member("id: shelves, bodies: [{oid: shelf, body: static}]").load(t)
 	near(t, "height inside the window", w.To(119).Position("box").Z, 3.5, 0.01)
 	near(t, "height after it", w.To(240).Position("box").Z, 0.5, 0.01)
 }
 
-func TestPhysicsASleeperWakesWhenHit(t *testing.T) {
-	w := floored("friction: 0").dynamic("target", "mesh: sphere, position: [0, 0, 0.5]").
+func TestPhysicsASleepingBodyWakesWhenHit(t *testing.T) {
+	w := withFloor("friction: 0").dynamic("target", "mesh: sphere, position: [0, 0, 0.5]").
 		dynamic("cue", "mesh: sphere, position: [-9, 0, 0.5], velocity: [4, 0, 0], restitution: 1").load(t).To(180)
 	near(t, "speed", velocityOf(w, "target").X, 4, 0.05)
 }
 
 // probe loads a lab beside a system that calls fn with the capability of a name in every tick.
-func probe[T any](t *testing.T, l *lab, name string, fn func(*runtime.Tick, T)) *testscene.World {
+func probe[T any](t *testing.T, l *physicsScene, name string, fn func(*runtime.Tick, T)) *testscene.World {
 	t.Helper()
 	load := func(loader *runtime.Loader) error {
 		loader.Prepare(func() error {
@@ -105,7 +105,7 @@ func probe[T any](t *testing.T, l *lab, name string, fn func(*runtime.Tick, T)) 
 }
 
 func TestPhysicsRays(t *testing.T) {
-	l := weightless().file("grid.obj", gridOBJ(4, 1)).
+	l := withoutGravity().file("grid.obj", gridOBJ(4, 1)).
 		add("oid: a, body: static, sensor: true, position: [0, 0, 8]").dynamic("b", "mesh: sphere, position: [0, 0, 6]").
 		add("oid: c, body: static, position: [0, 0, 4], enabled: false").add("oid: d, body: kinematic, mesh: cylinder, position: [0, 0, 2]").
 		add("oid: e, body: static, mesh: grid.obj, collider: mesh")
@@ -132,13 +132,13 @@ func TestPhysicsRays(t *testing.T) {
 	w := l.load(t)
 	w.Send(0, physics.RayName, `{"origin": [0, 0, 10], "direction": [0, 0, -1]}`)
 	w.Send(0, physics.RayName, `{"origin": [0, 0, 10], "direction": [0, 0, 1]}`)
-	if events, _ := happenings(w, 1); !slices.Equal(events, []string{"ray b -", "ray - -"}) {
+	if events, _ := eventsUntil(w, 1); !slices.Equal(events, []string{"ray b -", "ray - -"}) {
 		t.Errorf("the events are %v", events)
 	}
 }
 
 func TestPhysicsImpulses(t *testing.T) {
-	l := weightless().dynamic("a", "mass: 6").dynamic("b", "mass: 6, position: [5, 0, 0]").dynamic("c", "mass: 6, position: [10, 0, 0]").
+	l := withoutGravity().dynamic("a", "mass: 6").dynamic("b", "mass: 6, position: [5, 0, 0]").dynamic("c", "mass: 6, position: [10, 0, 0]").
 		dynamic("d", "mass: 6, position: [15, 0, 0], lock_rotation: true").add("oid: e, body: static, position: [20, 0, 0]")
 	w := probe(t, l, physics.ImpulseName, func(tick *runtime.Tick, push physics.Impulse) {
 		if tick.Play == 100 {
@@ -158,7 +158,7 @@ func TestPhysicsImpulses(t *testing.T) {
 
 func TestPhysicsAnActorWalksAndJumpsFromTheGroundOnly(t *testing.T) {
 	for axis, up := range map[string]geom.Vec3{"z": {Z: 1}, "y": {Y: 1}} {
-		w := (&lab{head: "up_axis: " + axis}).add("oid: floor, body: static, position: %v, scale: 100", up.Scale(-50)).
+		w := (&physicsScene{head: "up_axis: " + axis}).add("oid: floor, body: static, position: %v, scale: 100", up.Scale(-50)).
 			dynamic("player", "mesh: capsule, mass: 70, lock_rotation: true, position: %v, scale: %v", up, xyz(1, 1, 1).Add(up)).
 			member("id: seat, actors: [{oid: player, speed: 3, jump_impulse: 6}]").load(t)
 		w.Set(90, 0, "move_y", 1)
@@ -181,7 +181,7 @@ func TestPhysicsAnActorWalksAndJumpsFromTheGroundOnly(t *testing.T) {
 
 func TestPhysicsAnActorRidesAPlatformAndCannotClimbAWall(t *testing.T) {
 	const player = "mesh: capsule, mass: 70, lock_rotation: true, scale: [1, 1, 2]"
-	w := new(lab).add("oid: ferry, body: kinematic, position: [0, 0, -0.5], scale: [4, 4, 1]").dynamic("rider", "position: [0, 0, 1], %s", player).
+	w := new(physicsScene).add("oid: ferry, body: kinematic, position: [0, 0, -0.5], scale: [4, 4, 1]").dynamic("rider", "position: [0, 0, 1], %s", player).
 		add("oid: wall, body: static, position: [1, 20, 0], scale: [1, 9, 400], friction: 0").dynamic("climber", "position: [0, 20, 0], %s", player).
 		member("id: motion, motion: [{oid: ferry, velocity: [2, 0, 0]}]").member("id: seats, actors: [{oid: rider}, {oid: climber, seat: 1}]").load(t)
 	w.Set(0, 1, "move_x", 1)

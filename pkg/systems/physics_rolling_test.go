@@ -20,7 +20,7 @@ func TestPhysicsRollingResistanceStopsABall(t *testing.T) {
 		{lying + "mesh: cylinder, scale: [1, 1, 0.3], rolling_resistance: 0.05", "", 0.5, 0.5},
 		{lying + "mesh: capsule, scale: [0.4, 0.4, 2], rolling_resistance: 0.05", "", 0.2, capsuleMoments(0.2, 1.6).Z / 0.04},
 	} {
-		w := floored(c.floor).sleepless().
+		w := withFloor(c.floor).withoutSleep().
 			dynamic("it", "%s, position: [0, 0, %v], velocity: [1, 0, 0], angular_velocity: [0, %v, 0]", c.shape, c.radius, 1/c.radius).load(t)
 		slowing := 0.05 * gravity / (1 + c.k)
 		near(t, c.shape+": speed after 1 s", velocityOf(w.To(60), "it").X, 1-slowing, 0.01*slowing)
@@ -43,26 +43,26 @@ func TestPhysicsRollingResistanceOnASlope(t *testing.T) {
 }
 
 func TestPhysicsRollingResistanceStopsASpinAndSparesABox(t *testing.T) {
-	w := floored("rolling_resistance: 0.02").dynamic("top", "mesh: sphere, position: [0, 0, 0.5], angular_velocity: [0, 0, 5]").load(t)
+	w := withFloor("rolling_resistance: 0.02").dynamic("top", "mesh: sphere, position: [0, 0, 0.5], angular_velocity: [0, 0, 5]").load(t)
 	near(t, "spin after 1 s", spinOf(w.To(60), "top").Z, 5-0.02*gravity/(0.4*0.5), 0.01)
 
 	topple := func(floor string) geom.Vec3 {
-		return floored(floor).dynamic("it", "position: [0, 0, 1], rotation_deg: [30, 0, 0]").load(t).To(60).Position("it")
+		return withFloor(floor).dynamic("it", "position: [0, 0, 1], rotation_deg: [30, 0, 0]").load(t).To(60).Position("it")
 	}
 	nearPoint(t, "a box", topple("rolling_resistance: 0.5"), topple(""), 0)
 }
 
 func TestPhysicsRollingResistanceKeepsMomentum(t *testing.T) {
-	w := weightless().dynamic("a", "mesh: sphere, mass: 1, position: [-1.1, 0, 0], velocity: [2, 0, 0], angular_velocity: [0, 0, 9], friction: 0, rolling_resistance: 0.2").
+	w := withoutGravity().dynamic("a", "mesh: sphere, mass: 1, position: [-1.1, 0, 0], velocity: [2, 0, 0], angular_velocity: [0, 0, 9], friction: 0, rolling_resistance: 0.2").
 		dynamic("b", "mesh: sphere, mass: 1").load(t).To(30)
 	near(t, "the sum of the spins", spinOf(w, "a").Z+spinOf(w, "b").Z, 9, 1e-4)
 	// The impact's 1 N·s, on an arm of 0.1 m, turns an inertia of 0.1 kg·m².
 	near(t, "the spin passed on", spinOf(w, "b").Z, 1, 0.02)
 }
 
-func TestPhysicsRollingResistanceRestoresAndIsTheSameInACrowd(t *testing.T) {
-	heaps := func(n int) *lab {
-		l := floored("rolling_resistance: 0.05")
+func TestPhysicsRollingResistanceRestoresAndIsTheSameAmongManyBodies(t *testing.T) {
+	heaps := func(n int) *physicsScene {
+		l := withFloor("rolling_resistance: 0.05")
 		for i := range n {
 			l.dynamic(fmt.Sprint("b", i), "mesh: sphere, rolling_resistance: 0.1, position: %v", xyz(float64(i/2%20*9)+0.1*float64(i%2), float64(i/40*3), 0.5+float64(i%2)))
 		}

@@ -11,7 +11,7 @@ import (
 func TestPhysicsAHeavyCartRestsOnLightWheels(t *testing.T) {
 	for _, mass := range []float64{400, 1500, 5000} {
 		tilt := geom.AxisAngle(xyz(0, 1, 0), 0.3)
-		l := new(lab).sleepless().
+		l := new(physicsScene).withoutSleep().
 			add("oid: hill, body: static, position: %v, rotation: %v, scale: [400, 400, 1]", tilt.Rotate(xyz(0, 0, -0.5)), tilt).
 			dynamic("cart", "position: %v, rotation: %v, scale: [3, 1.4, 0.3], mass: %v", tilt.Rotate(xyz(0, 0, 0.6)), tilt, mass)
 		for i := range 4 {
@@ -27,7 +27,7 @@ func TestPhysicsAHeavyCartRestsOnLightWheels(t *testing.T) {
 }
 
 func TestPhysicsAGripperLiftsABox(t *testing.T) {
-	l := new(lab).sleepless().add("oid: table, body: static, position: [0, 0, -0.55]").dynamic("box", "scale: 0.1, mass: 2").
+	l := new(physicsScene).withoutSleep().add("oid: table, body: static, position: [0, 0, -0.55]").dynamic("box", "scale: 0.1, mass: 2").
 		dynamic("hand", "position: [0, 0, 0.3], scale: 0.1, mass: 1").joint("a: hand, joint: slider, motor: position, action: up, max_speed: 0.5")
 	for i, side := range []float64{-1, 1} {
 		l.dynamic(fmt.Sprint("f", i), "position: [%v, 0, 0.02], scale: [0.02, 0.05, 0.1], mass: 0.1", 0.07*side)

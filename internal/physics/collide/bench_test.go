@@ -22,8 +22,8 @@ func queries(tb testing.TB) []query {
 		var m collide.Manifold
 		return query{name, func() { collide.Collide(a.Shape, &origin, b.Shape, &pose, margin, &cache, s, &m) }}
 	}
-	terrain, _ := roll(1).floor(tb, 64, 1, hills)
-	floor, _ := roll(1).floor(tb, 64, 1, level)
+	terrain, _ := newGenerator(1).floor(tb, 64, 1, hills)
+	floor, _ := newGenerator(1).floor(tb, 64, 1, flat)
 	against := func(name string, a *collide.Shape, b model, pose geom.Pose) query {
 		var m [collide.MaxMeshManifolds]collide.Manifold
 		return query{name, func() { collide.CollideMesh(a, &origin, b.Shape, &pose, margin, s, &m) }}

@@ -17,14 +17,14 @@ const (
 )
 
 // boxes is a pair of boxes in the frame of the first.
-type boxes struct {
+type boxPair struct {
 	ha, hb [3]float64    // half sizes
 	t      [3]float64    // b's centre
 	r      [3][3]float64 // r[j] is b's axis j
 }
 
 // following returns the two axes after i, in right-handed order.
-func following(i int) (int, int) {
+func nextAxes(i int) (int, int) {
 	switch i {
 	case 0:
 		return 1, 2
@@ -35,13 +35,13 @@ func following(i int) (int, int) {
 }
 
 // faceA returns the separation along a's axis i.
-func (x *boxes) faceA(i int) float64 {
+func (x *boxPair) faceSeparationA(i int) float64 {
 	return math.Abs(x.t[i]) - x.ha[i] - (float64(x.hb[0]*math.Abs(x.r[0][i])) +
 		float64(x.hb[1]*math.Abs(x.r[1][i])) + float64(x.hb[2]*math.Abs(x.r[2][i])))
 }
 
 // faceB returns the separation along b's axis j.
-func (x *boxes) faceB(j int) float64 {
+func (x *boxPair) faceSeparationB(j int) float64 {
 	r := &x.r[j]
 	return math.Abs(dot3(r, &x.t)) - x.hb[j] - (float64(x.ha[0]*math.Abs(r[0])) +
 		float64(x.ha[1]*math.Abs(r[1])) + float64(x.ha[2]*math.Abs(r[2])))
@@ -54,22 +54,22 @@ func dot3(a, b *[3]float64) float64 {
 // edges returns the separation along L = aᵢ × bⱼ. With (i, k, l) and (j, u, v)
 // right-handed, L has the parts −bⱼ·aₗ along aₖ and bⱼ·aₖ along aₗ, and its
 // products with bᵤ and bᵥ are aᵢ·bᵥ and −aᵢ·bᵤ. Parallel edges give no axis.
-func (x *boxes) edges(i, j int) float64 {
-	k, l := following(i)
-	u, v := following(j)
+func (x *boxPair) edgeSeparation(i, j int) float64 {
+	k, l := nextAxes(i)
+	u, v := nextAxes(j)
 	rk, rl := x.r[j][k], x.r[j][l]
 	sq := square(rk) + square(rl)
 	if sq < 1e-12 {
 		return -math.MaxFloat64
 	}
 	centers := math.Abs(float64(x.t[l]*rk) - float64(x.t[k]*rl))
-	reachA := float64(x.ha[k]*math.Abs(rl)) + float64(x.ha[l]*math.Abs(rk))
-	reachB := float64(x.hb[u]*math.Abs(x.r[v][i])) + float64(x.hb[v]*math.Abs(x.r[u][i]))
-	return (centers - reachA - reachB) / math.Sqrt(sq)
+	extentA := float64(x.ha[k]*math.Abs(rl)) + float64(x.ha[l]*math.Abs(rk))
+	extentB := float64(x.hb[u]*math.Abs(x.r[v][i])) + float64(x.hb[v]*math.Abs(x.r[u][i]))
+	return (centers - extentA - extentB) / math.Sqrt(sq)
 }
 
 // exchange puts the pair in the frame of the second box, as the first.
-func (x *boxes) exchange() {
+func (x *boxPair) swap() {
 	r := &x.r
 	x.ha, x.hb = x.hb, x.ha
 	x.t = [3]float64{-dot3(&r[0], &x.t), -dot3(&r[1], &x.t), -dot3(&r[2], &x.t)}
@@ -79,7 +79,7 @@ func (x *boxes) exchange() {
 }
 
 func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, cache *Cache, p *pair, m *Manifold) {
-	var fa, fb frame
+	var fa, fb transform
 	fa.setRotation(pa.Rotation)
 	fb.setRotation(pb.Rotation)
 	d := pb.Position.Sub(pa.Position)
@@ -89,24 +89,24 @@ func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, ca
 		last = 0
 	}
 	if last >= axesOfA && last < axesOfEdges {
-		if last < axesOfB && faceGap(&fa, a.half, last-axesOfA, &fb, b.half, d) > margin ||
-			last >= axesOfB && faceGap(&fb, b.half, last-axesOfB, &fa, a.half, d) > margin {
+		if last < axesOfB && faceSeparation(&fa, a.half, last-axesOfA, &fb, b.half, d) > margin ||
+			last >= axesOfB && faceSeparation(&fb, b.half, last-axesOfB, &fa, a.half, d) > margin {
 			return
 		}
 	}
-	var x boxes
+	var x boxPair
 	x.ha[0], x.ha[1], x.ha[2] = a.half.X, a.half.Y, a.half.Z
 	x.hb[0], x.hb[1], x.hb[2] = b.half.X, b.half.Y, b.half.Z
 	x.t[0], x.t[1], x.t[2] = fa.x.Dot(d), fa.y.Dot(d), fa.z.Dot(d)
 	x.r[0][0], x.r[0][1], x.r[0][2] = fa.x.Dot(fb.x), fa.y.Dot(fb.x), fa.z.Dot(fb.x)
 	x.r[1][0], x.r[1][1], x.r[1][2] = fa.x.Dot(fb.y), fa.y.Dot(fb.y), fa.z.Dot(fb.y)
 	x.r[2][0], x.r[2][1], x.r[2][2] = fa.x.Dot(fb.z), fa.y.Dot(fb.z), fa.z.Dot(fb.z)
-	if e := last - axesOfEdges; e >= 0 && x.edges(e/3, e%3) > margin {
+	if e := last - axesOfEdges; e >= 0 && x.edgeSeparation(e/3, e%3) > margin {
 		return
 	}
 
-	tolerance := toleranceFor(lesser(a.inner, b.inner))
-	axis, separation := x.bestAxis(last, tolerance, a.outer+b.outer, margin)
+	tolerance := toleranceFor(minOrFirst(a.innerRadius, b.innerRadius))
+	axis, separation := x.bestAxis(last, tolerance, a.outerRadius+b.outerRadius, margin)
 	*cache = Cache(axis)
 	switch {
 	case separation > margin:
@@ -116,7 +116,7 @@ func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, ca
 			return
 		}
 	case axis < axesOfEdges:
-		x.exchange()
+		x.swap()
 		if x.clipToFace(axis-axesOfB, separation, tolerance, margin, &fb, p, m) {
 			m.Normal = m.Normal.Neg()
 			for i := range m.Points[:m.Count] {
@@ -126,11 +126,11 @@ func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, ca
 			return
 		}
 	}
-	p.place(a, pa, b, pb, margin)
-	if nearest, ok := x.crossing(axis-axesOfEdges, separation); ok {
-		p.facing(nearest.normal)
-		p.patch(&nearest, neither)
-		p.finish(nearest.normal, m)
+	p.setUp(a, pa, b, pb, margin)
+	if edgeAxis, ok := x.edgeContact(axis-axesOfEdges, separation); ok {
+		p.findFeatures(edgeAxis.normal)
+		p.buildPatch(&edgeAxis, noFace)
+		p.finish(edgeAxis.normal, m)
 	} else {
 		// The boxes are apart, and nearest at a corner or along parallel edges.
 		var none Cache
@@ -141,7 +141,7 @@ func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, ca
 
 // faceGap returns the separation along axis i of the box in frame f, from one
 // in frame g whose centre is ±d from its own.
-func faceGap(f *frame, half vec, i int, g *frame, other, d vec) float64 {
+func faceSeparation(f *transform, half vec, i int, g *transform, other, d vec) float64 {
 	n, h := f.x, half.X
 	switch i {
 	case 1:
@@ -149,34 +149,34 @@ func faceGap(f *frame, half vec, i int, g *frame, other, d vec) float64 {
 	case 2:
 		n, h = f.z, half.Z
 	}
-	return math.Abs(n.Dot(d)) - h - abs(g.unrotate(n)).Dot(other)
+	return math.Abs(n.Dot(d)) - h - abs(g.inverseRotate(n)).Dot(other)
 }
 
 // bestAxis returns the axis of greatest separation, or any beyond the margin.
 // To win, an edge axis must beat the faces by the tolerance, and a face of one
 // box must so beat that of the box which won last.
-func (x *boxes) bestAxis(last int, tolerance, size, margin float64) (int, float64) {
-	i, alongA := largestOf(x.faceA(0), x.faceA(1), x.faceA(2))
+func (x *boxPair) bestAxis(last int, tolerance, size, margin float64) (int, float64) {
+	i, alongA := argMax(x.faceSeparationA(0), x.faceSeparationA(1), x.faceSeparationA(2))
 	if alongA > margin {
 		return axesOfA + i, alongA
 	}
-	j, alongB := largestOf(x.faceB(0), x.faceB(1), x.faceB(2))
-	axis, separation, lead := axesOfA+i, alongA, tolerance
+	j, alongB := argMax(x.faceSeparationB(0), x.faceSeparationB(1), x.faceSeparationB(2))
+	axis, separation, bias := axesOfA+i, alongA, tolerance
 	if last == axesOfB+j {
-		lead = -tolerance
+		bias = -tolerance
 	}
-	if alongB > alongA+lead || alongB > margin {
+	if alongB > alongA+bias || alongB > margin {
 		axis, separation = axesOfB+j, alongB
 	}
 	// If the boxes share an axis, every edge axis repeats a face normal.
-	sinSq := 1 - greater(square(x.r[0][i]), greater(square(x.r[1][i]), square(x.r[2][i])))
+	sinSq := 1 - maxOrFirst(square(x.r[0][i]), maxOrFirst(square(x.r[1][i]), square(x.r[2][i])))
 	if separation > margin || sinSq*size*size < tolerance*tolerance {
 		return axis, separation
 	}
-	toBeat := lesser(greater(alongA, alongB)+tolerance, margin)
+	toBeat := minOrFirst(maxOrFirst(alongA, alongB)+tolerance, margin)
 	for i := range 3 {
 		for j := range 3 {
-			if s := x.edges(i, j); s > toBeat {
+			if s := x.edgeSeparation(i, j); s > toBeat {
 				axis, separation, toBeat = axesOfEdges+3*i+j, s, s
 			}
 		}
@@ -184,7 +184,7 @@ func (x *boxes) bestAxis(last int, tolerance, size, margin float64) (int, float6
 	return axis, separation
 }
 
-func largestOf(a, b, c float64) (int, float64) {
+func argMax(a, b, c float64) (int, float64) {
 	switch {
 	case a >= b && a >= c:
 		return 0, a
@@ -196,24 +196,24 @@ func largestOf(a, b, c float64) (int, float64) {
 
 // crossing returns where the two edges behind edge axis e pass each other. It
 // fails if e is no such axis, or if they would have to be longer to do so.
-func (x *boxes) crossing(e int, separation float64) (approach, bool) {
+func (x *boxPair) edgeContact(e int, separation float64) (separatingAxis, bool) {
 	if e < 0 {
-		return approach{}, false
+		return separatingAxis{}, false
 	}
 	i, j := e/3, e%3
-	da, db, t := unitAxis(i), fromParts(x.r[j]), fromParts(x.t)
+	da, db, t := unitAxis(i), fromArray(x.r[j]), fromArray(x.t)
 	n := unitOr(da.Cross(db), da)
-	n = n.Scale(signed(1, n.Dot(t)))
+	n = n.Scale(withSign(1, n.Dot(t)))
 	onA, onB := vec{}, t
-	for k, part := range parts(n) {
+	for k, component := range toArray(n) {
 		if k != i {
-			onA = onA.AddScaled(unitAxis(k), signed(x.ha[k], part))
+			onA = onA.AddScaled(unitAxis(k), withSign(x.ha[k], component))
 		}
-		if r := fromParts(x.r[k]); k != j {
-			onB = onB.AddScaled(r, -signed(x.hb[k], r.Dot(n)))
+		if r := fromArray(x.r[k]); k != j {
+			onB = onB.AddScaled(r, -withSign(x.hb[k], r.Dot(n)))
 		}
 	}
-	s, u := nearestOnSegments(onB.Sub(onA), da, x.ha[i], db, x.hb[j])
+	s, u := closestOnSegments(onB.Sub(onA), da, x.ha[i], db, x.hb[j])
 	inside := math.Abs(s) < x.ha[i] && math.Abs(u) < x.hb[j]
-	return approach{n, separation, onB.AddScaled(db, u).AddScaled(n, -separation/2)}, inside
+	return separatingAxis{n, separation, onB.AddScaled(db, u).AddScaled(n, -separation/2)}, inside
 }

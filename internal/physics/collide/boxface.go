@@ -6,12 +6,12 @@ import "math"
 // first box on its axis i. It clips the face of the second box that looks most
 // nearly back, working in coordinates x and y across the first face and z
 // above it. It fails where the boxes are nearest somewhere beyond that face.
-func (x *boxes) clipToFace(i int, separation, tolerance, margin float64, f *frame, p *pair, m *Manifold) bool {
-	k, l := following(i)
-	up := signed(1, x.t[i])
-	j, _ := largestOf(math.Abs(x.r[0][i]), math.Abs(x.r[1][i]), math.Abs(x.r[2][i]))
-	u, v := following(j)
-	toFace := -signed(x.hb[j], x.r[j][i]*up)
+func (x *boxPair) clipToFace(i int, separation, tolerance, margin float64, f *transform, p *pair, m *Manifold) bool {
+	k, l := nextAxes(i)
+	up := withSign(1, x.t[i])
+	j, _ := argMax(math.Abs(x.r[0][i]), math.Abs(x.r[1][i]), math.Abs(x.r[2][i]))
+	u, v := nextAxes(j)
+	toFace := -withSign(x.hb[j], x.r[j][i]*up)
 	center := vec{X: x.t[k], Y: x.t[l], Z: float64(x.t[i]*up) - x.ha[i]}.
 		AddScaled(vec{X: x.r[j][k], Y: x.r[j][l], Z: x.r[j][i] * up}, toFace)
 	du := vec{X: x.r[u][k], Y: x.r[u][l], Z: x.r[u][i] * up}.Scale(x.hb[u])
@@ -28,26 +28,26 @@ func (x *boxes) clipToFace(i int, separation, tolerance, margin float64, f *fram
 
 	polygon, spare := p.polygons[0][:4], p.polygons[1][:]
 	ahead, behind := center.Add(du), center.Sub(du)
-	polygon[0] = corner{ahead.Add(dv), 3, 0}
-	polygon[1] = corner{behind.Add(dv), 0, 1}
-	polygon[2] = corner{behind.Sub(dv), 1, 2}
-	polygon[3] = corner{ahead.Sub(dv), 2, 3}
+	polygon[0] = clipVertex{ahead.Add(dv), 3, 0}
+	polygon[1] = clipVertex{behind.Add(dv), 0, 1}
+	polygon[2] = clipVertex{behind.Sub(dv), 1, 2}
+	polygon[3] = clipVertex{ahead.Sub(dv), 2, 3}
 
 	// A side that is overhung by no more than the tolerance clips nothing, so
 	// faces that coincide keep their four corners.
-	reachX := math.Abs(du.X) + math.Abs(dv.X) - tolerance - x.ha[k]
-	reachY := math.Abs(du.Y) + math.Abs(dv.Y) - tolerance - x.ha[l]
-	if reachX+center.X > 0 {
-		polygon, spare = clipPolygon(polygon, spare, vec{X: 1}, x.ha[k], sideTag), polygon
+	overhangX := math.Abs(du.X) + math.Abs(dv.X) - tolerance - x.ha[k]
+	overhangY := math.Abs(du.Y) + math.Abs(dv.Y) - tolerance - x.ha[l]
+	if overhangX+center.X > 0 {
+		polygon, spare = clipPolygon(polygon, spare, vec{X: 1}, x.ha[k], referenceEdge), polygon
 	}
-	if reachX-center.X > 0 {
-		polygon, spare = clipPolygon(polygon, spare, vec{X: -1}, x.ha[k], sideTag+1), polygon
+	if overhangX-center.X > 0 {
+		polygon, spare = clipPolygon(polygon, spare, vec{X: -1}, x.ha[k], referenceEdge+1), polygon
 	}
-	if reachY+center.Y > 0 {
-		polygon, spare = clipPolygon(polygon, spare, vec{Y: 1}, x.ha[l], sideTag+2), polygon
+	if overhangY+center.Y > 0 {
+		polygon, spare = clipPolygon(polygon, spare, vec{Y: 1}, x.ha[l], referenceEdge+2), polygon
 	}
-	if reachY-center.Y > 0 {
-		polygon = clipPolygon(polygon, spare, vec{Y: -1}, x.ha[l], sideTag+3)
+	if overhangY-center.Y > 0 {
+		polygon = clipPolygon(polygon, spare, vec{Y: -1}, x.ha[l], referenceEdge+3)
 	}
 
 	ex, ey, n := f.y, f.z, f.x
@@ -64,22 +64,22 @@ func (x *boxes) clipToFace(i int, separation, tolerance, margin float64, f *fram
 	}
 	count, least := 0, math.MaxFloat64
 	for c := range polygon {
-		at := polygon[c].at
+		at := polygon[c].position
 		if at.Z > margin {
 			continue
 		}
-		least = lesser(least, at.Z)
+		least = minOrFirst(least, at.Z)
 		point := &points[count]
 		point.Offset = ex.Scale(at.X).AddScaled(ey, at.Y).AddScaled(n, x.ha[i]+float64(at.Z/2))
-		point.Separation, point.ID = at.Z, faces|polygon[c].tags()
+		point.Separation, point.ID = at.Z, faces|polygon[c].edgeIDs()
 		count++
 	}
-	if least > greater(separation, 0)+tolerance {
+	if least > maxOrFirst(separation, 0)+tolerance {
 		return false
 	}
 	m.Normal, m.Count = n, count
 	if len(polygon) > len(m.Points) {
-		m.keep(points[:count])
+		m.reduce(points[:count])
 	}
 	return true
 }

@@ -18,17 +18,17 @@ const (
 )
 
 // owner says which shape's face gives a contact its normal.
-type owner uint32
+type faceOwner uint32
 
 const (
-	neither owner = iota
+	noFace faceOwner = iota
 	faceOfA
 	faceOfB
 )
 
 // cacheOf packs a unit direction to within 2·10⁻⁴ radians.
-func cacheOf(direction vec, face owner) Cache {
-	i, p := largestPart(direction), parts(direction)
+func packCache(direction vec, face faceOwner) Cache {
+	i, p := dominantAxis(direction), toArray(direction)
 	side, size := uint32(2*i), p[i]
 	if size < 0 {
 		side, size = side+1, -size
@@ -42,15 +42,15 @@ func cacheOf(direction vec, face owner) Cache {
 }
 
 // direction undoes cacheOf.
-func (c Cache) direction() (direction vec, face owner, ok bool) {
+func (c Cache) unpack() (direction vec, face faceOwner, ok bool) {
 	side := int(c >> cacheSideBit & 7)
 	if c&cacheDirection == 0 || side > 5 {
-		return vec{}, neither, false
+		return vec{}, noFace, false
 	}
 	var p [3]float64
 	i := side / 2
 	p[i] = float64((1 - 2*(side&1)) * cacheGridZero)
 	p[(i+1)%3] = float64(int(c>>cacheGridBits&cacheGridMask) - cacheGridZero)
 	p[(i+2)%3] = float64(int(c&cacheGridMask) - cacheGridZero)
-	return unitOr(fromParts(p), vec{X: 1}), owner(c >> cacheOwnerBit & 3), true
+	return unitOr(fromArray(p), vec{X: 1}), faceOwner(c >> cacheOwnerBit & 3), true
 }

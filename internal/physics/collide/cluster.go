@@ -13,21 +13,21 @@ const (
 	// maxSources is how many touching triangles are remembered.
 	maxSources = 1024
 	// sameNormal is the least cosine at which two normals are one: 1.8°.
-	sameNormal = 0.9995
+	sameNormalCos = 0.9995
 	// nearNormal is the least cosine at which points would rather borrow a
 	// normal than be dropped for want of a manifold: 18°.
-	nearNormal = 0.95
+	nearNormalCos = 0.95
 )
 
 // cluster is contact points with nearly one normal: that of the deepest face
 // among them, or of the deepest edge or vertex if there is no face.
 type cluster struct {
-	normal      vec
-	face        bool    // whether the normal is a face's
-	normalDepth float64 // the separation where it came from
-	least       float64
-	count       int
-	points      [clusterPoints]Point
+	normal           vec
+	face             bool    // whether the normal is a face's
+	normalSeparation float64 // the separation where it came from
+	minSeparation    float64
+	count            int
+	points           [clusterPoints]Point
 }
 
 // clusters gathers the points of many triangles into a few manifolds.
@@ -45,31 +45,31 @@ func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 		if cos := cs.all[i].normal.Dot(n); cos > most {
 			best, most = i, cos
 		}
-		if cs.all[i].least > cs.all[shallowest].least {
+		if cs.all[i].minSeparation > cs.all[shallowest].minSeparation {
 			shallowest = i
 		}
 	}
-	fresh := most < nearNormal || most < sameNormal && cs.count < maxClusters
+	isNew := most < nearNormalCos || most < sameNormalCos && cs.count < maxClusters
 	switch {
-	case !fresh:
+	case !isNew:
 	case cs.count < maxClusters:
 		best = cs.count
 		cs.count++
-	case p.least < cs.all[shallowest].least:
+	case p.minSeparation < cs.all[shallowest].minSeparation:
 		best = shallowest
 	default:
 		return
 	}
 	c := &cs.all[best]
-	if fresh {
-		c.count, c.least = 0, p.least
+	if isNew {
+		c.count, c.minSeparation = 0, p.minSeparation
 	}
-	if fresh || face && !c.face || face == c.face && p.least < c.normalDepth-float64(p.tolerance/16) {
-		c.normal, c.face, c.normalDepth = n, face, p.least
+	if isNew || face && !c.face || face == c.face && p.minSeparation < c.normalSeparation-float64(p.tolerance/16) {
+		c.normal, c.face, c.normalSeparation = n, face, p.minSeparation
 	}
-	c.least = lesser(c.least, p.least)
+	c.minSeparation = minOrFirst(c.minSeparation, p.minSeparation)
 	for i := range p.points[:p.count] {
-		c.take(&p.points[i], p.tolerance)
+		c.addPoint(&p.points[i], p.tolerance)
 	}
 	if i := cs.sourceCount; i < len(cs.sources) {
 		cs.sources[i].triangle, cs.sources[i].cluster = triangle, int32(best)
@@ -79,7 +79,7 @@ func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 
 // take adds a point. If a neighbouring triangle found it too, the one kept is
 // a corner of the convex shape, or else the deeper.
-func (c *cluster) take(p *Point, tolerance float64) {
+func (c *cluster) addPoint(p *Point, tolerance float64) {
 	var old *Point
 	sameSq := square(3 * tolerance)
 	for i := range c.points[:c.count] {
@@ -95,7 +95,7 @@ func (c *cluster) take(p *Point, tolerance float64) {
 	switch {
 	case old == nil:
 		if c.count == clusterPoints {
-			c.thin()
+			c.prune()
 		}
 		c.points[c.count] = *p
 		c.count++
@@ -106,9 +106,9 @@ func (c *cluster) take(p *Point, tolerance float64) {
 
 // thin makes room. It keeps what a manifold would, and the outermost points in
 // eight directions, since later triangles may make corners of any of those.
-func (c *cluster) thin() {
+func (c *cluster) prune() {
 	m := Manifold{Normal: c.normal}
-	m.keep(c.points[:])
+	m.reduce(c.points[:])
 	u := perpendicular(c.normal)
 	v := c.normal.Cross(u)
 	u, v = u.AddScaled(v, 0.3), v.AddScaled(u, -0.3)
@@ -140,11 +140,11 @@ func (c *cluster) thin() {
 }
 
 // least returns the least separation in a set of clusters.
-func (cs *clusters) least(set uint32) float64 {
+func (cs *clusters) minSeparation(set uint32) float64 {
 	least := math.MaxFloat64
 	for i := range cs.all[:cs.count] {
 		if set>>i&1 != 0 {
-			least = lesser(least, cs.all[i].least)
+			least = minOrFirst(least, cs.all[i].minSeparation)
 		}
 	}
 	return least
@@ -159,7 +159,7 @@ func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, toleran
 	for i := range cs.all[:cs.count] {
 		if c := &cs.all[i]; chosen>>i&1 != 0 {
 			m[count].Normal = c.normal
-			m[count].keep(c.points[:c.count])
+			m[count].reduce(c.points[:c.count])
 			count++
 		}
 	}
@@ -170,26 +170,26 @@ func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, toleran
 // the others where the normals allow. Depth counts, but so does a normal unlike
 // those already chosen: a wall must not lose to the bumps of a floor.
 func (cs *clusters) choose(from uint32, tolerance float64) (chosen uint32) {
-	var likeness [maxClusters]float64 // the greatest cosine to a chosen normal
-	var likest [maxClusters]int
+	var similarity [maxClusters]float64 // the greatest cosine to a chosen normal
+	var mostSimilar [maxClusters]int
 	for range MaxMeshManifolds {
 		best, least := 0, math.Inf(1)
 		for i := range cs.all[:cs.count] {
-			if score := cs.all[i].least + float64(20*tolerance*likeness[i]); (from&^chosen)>>i&1 != 0 && score < least {
+			if score := cs.all[i].minSeparation + float64(20*tolerance*similarity[i]); (from&^chosen)>>i&1 != 0 && score < least {
 				best, least = i, score
 			}
 		}
 		chosen |= 1 << best
 		for i := range cs.all[:cs.count] {
-			if cos := cs.all[i].normal.Dot(cs.all[best].normal); cos > likeness[i] {
-				likeness[i], likest[i] = cos, best
+			if cos := cs.all[i].normal.Dot(cs.all[best].normal); cos > similarity[i] {
+				similarity[i], mostSimilar[i] = cos, best
 			}
 		}
 	}
 	for i := range cs.all[:cs.count] {
-		if c := &cs.all[i]; (from&^chosen)>>i&1 != 0 && likeness[i] >= nearNormal {
+		if c := &cs.all[i]; (from&^chosen)>>i&1 != 0 && similarity[i] >= nearNormalCos {
 			for k := range c.points[:c.count] {
-				cs.all[likest[i]].take(&c.points[k], tolerance)
+				cs.all[mostSimilar[i]].addPoint(&c.points[k], tolerance)
 			}
 		}
 	}

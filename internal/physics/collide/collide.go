@@ -6,7 +6,7 @@ import "github.com/lsd/lsd/pkg/geom"
 // contact whose thinner shape has the given inner radius: a millimetre, or
 // less for small shapes. It is the bias towards face normals, and how far a
 // corner may overhang a face before it is clipped and changes its id.
-func toleranceFor(inner float64) float64 { return lesser(0.001, float64(0.01*inner)) }
+func toleranceFor(innerRadius float64) float64 { return minOrFirst(0.001, float64(0.01*innerRadius)) }
 
 // Scratch is working memory for one goroutine. The zero value is ready, and
 // what it holds never affects a result.
@@ -25,7 +25,7 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 	}
 	// The work is done in the frame of the larger shape, whose faces are then
 	// exact and are preferred in a tie. A sphere always comes second.
-	swap := b.kind != KindSphere && (a.kind == KindSphere || b.outer > a.outer)
+	swap := b.kind != KindSphere && (a.kind == KindSphere || b.outerRadius > a.outerRadius)
 	if swap {
 		a, pa, b, pb = b, pb, a, pa
 	}
@@ -34,13 +34,13 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 		boxBox(a, pa, b, pb, margin, cache, &s.pair, m)
 	case a.kind == KindMesh || b.kind == KindMesh || b.kind == KindPlane:
 	case b.kind == KindSphere && a.kind != KindHull:
-		againstSphere(a, pa, b.radius, pb.Position, margin, m)
+		primitiveSphere(a, pa, b.radius, pb.Position, margin, m)
 	case a.kind == KindPlane:
-		s.pair.place(a, pa, b, pb, margin)
-		s.pair.onPlane(m)
+		s.pair.setUp(a, pa, b, pb, margin)
+		s.pair.collidePlane(m)
 		m.toWorld(pa.Rotation)
 	default:
-		s.pair.place(a, pa, b, pb, margin)
+		s.pair.setUp(a, pa, b, pb, margin)
 		if s.pair.collide(cache, m); m.Count > 0 {
 			m.toWorld(pa.Rotation)
 		}
@@ -55,24 +55,24 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 }
 
 // onPlane collides the plane a with the feature of b that faces it.
-func (p *pair) onPlane(m *Manifold) {
+func (p *pair) collidePlane(m *Manifold) {
 	n, f := p.a.shape.axis, &p.featureB
 	m.Normal, p.count = n, 0
-	if p.b.frame.origin.Dot(n)-p.b.shape.reach() > p.margin {
+	if p.b.transform.origin.Dot(n)-p.b.shape.boundingRadius() > p.margin {
 		return
 	}
-	p.b.feature(n.Neg(), f)
+	p.b.supportFeature(n.Neg(), f)
 	for i, v := range f.points[:f.count] {
 		separation := v.Dot(n) - p.b.radius
-		p.add(v.AddScaled(n, -p.b.radius-float64(separation/2)), separation, f.id<<8|uint32(i))
+		p.addPoint(v.AddScaled(n, -p.b.radius-float64(separation/2)), separation, f.id<<8|uint32(i))
 	}
-	m.keep(p.points[:p.count])
+	m.reduce(p.points[:p.count])
 }
 
 // reach returns a radius about the shape's origin that holds it.
-func (s *Shape) reach() float64 {
+func (s *Shape) boundingRadius() float64 {
 	if s.kind == KindHull {
-		return s.hull.reach
+		return s.hull.boundingRadius
 	}
-	return s.outer
+	return s.outerRadius
 }

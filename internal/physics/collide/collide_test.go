@@ -15,7 +15,7 @@ var cases = flag.Int("cases", 200, "random cases for each property and pair of k
 
 const margin = 0.02
 
-func touch(a, b body, margin float64, cache *collide.Cache, s *collide.Scratch) collide.Manifold {
+func collideBodies(a, b body, margin float64, cache *collide.Cache, s *collide.Scratch) collide.Manifold {
 	var m collide.Manifold
 	collide.Collide(a.Shape, &a.pose, b.Shape, &b.pose, margin, cache, s, &m)
 	if m.Count == 0 {
@@ -26,7 +26,7 @@ func touch(a, b body, margin float64, cache *collide.Cache, s *collide.Scratch) 
 }
 
 // pair draws two bodies that coincide, overlap, just touch or are apart.
-func (d dice) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
+func (d generator) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
 	tb.Helper()
 	a = body{d.model(tb, ka), geom.Pose{Position: d.within(float64(1e5 * d.IntN(2))), Rotation: d.rotation()}}
 	b = body{d.model(tb, kb), geom.Pose{Position: a.pose.Position, Rotation: d.rotation()}}
@@ -37,10 +37,10 @@ func (d dice) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
 	case 2, 3:
 		n := v3(0, 0, 1)
 		b.pose.Position = b.pose.Position.Add(d.within(0.5).Scale(float64(d.IntN(2))))
-		b.pose.Position = b.pose.Position.AddScaled(n, float64(d.IntN(3)-1)*0.002-gapAlong(a, b, n))
+		b.pose.Position = b.pose.Position.AddScaled(n, float64(d.IntN(3)-1)*0.002-separationAlong(a, b, n))
 	default:
 		b.pose.Position = b.pose.Position.Add(d.within(1.5))
-		n, gap := d.bestGap(a, b)
+		n, gap := d.searchSeparation(a, b)
 		b.pose.Position = b.pose.Position.AddScaled(n, d.between(-0.03, 0.03)-gap)
 	}
 	return a, b
@@ -50,15 +50,15 @@ func (d dice) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
 func checkManifold(a, b body, m collide.Manifold, margin, searched float64) error {
 	if m.Count == 0 {
 		// The search may miss the axis that proves them apart, so ask for it.
-		wide := touch(a, b, 100, new(collide.Cache), new(collide.Scratch))
-		if proven := max(searched, gapAlong(a, b, wide.Normal)); wide.Count == 0 || proven < margin-0.0021 {
+		wide := collideBodies(a, b, 100, new(collide.Cache), new(collide.Scratch))
+		if proven := max(searched, separationAlong(a, b, wide.Normal)); wide.Count == 0 || proven < margin-0.0021 {
 			return fmt.Errorf("no points at a separation of %v", proven)
 		}
 		return nil
 	}
 	// Face normals may be a millimetre worse than the best, or five when kept
 	// from the last tick, and corners may overhang by one.
-	own, least := gapAlong(a, b, m.Normal), deepest(m)
+	own, least := separationAlong(a, b, m.Normal), deepest(m)
 	// In a deep overlap the way out need only be nearly the shortest.
 	allowed := 0.0051 + 0.2*max(-searched-0.05, 0)
 	switch {
@@ -93,18 +93,18 @@ func TestManifoldsAgreeWithSupportFunctions(t *testing.T) {
 			t.Run(fmt.Sprint(ka, "-", kb), func(t *testing.T) {
 				var stale collide.Cache
 				for i := range *cases {
-					d := roll(uint64(i)<<8 | uint64(ka)<<4 | uint64(kb))
+					d := newGenerator(uint64(i)<<8 | uint64(ka)<<4 | uint64(kb))
 					a, b := d.pair(t, ka, kb)
-					_, searched := d.bestGap(a, b)
+					_, searched := d.searchSeparation(a, b)
 					margin := []float64{margin, margin, 3}[i%3]
 					var cache collide.Cache
-					first := touch(a, b, margin, &cache, &used)
-					if touch(a, b, margin, new(collide.Cache), new(collide.Scratch)) != first {
+					first := collideBodies(a, b, margin, &cache, &used)
+					if collideBodies(a, b, margin, new(collide.Cache), new(collide.Scratch)) != first {
 						t.Fatalf("case %d: the scratch changed the result", i)
 					}
 					junk := collide.Cache(d.Uint32() >> (28 * d.IntN(2)))
 					for k, m := range []collide.Manifold{
-						first, touch(a, b, margin, &cache, &used), touch(a, b, margin, &stale, &used), touch(a, b, margin, &junk, &used),
+						first, collideBodies(a, b, margin, &cache, &used), collideBodies(a, b, margin, &stale, &used), collideBodies(a, b, margin, &junk, &used),
 					} {
 						if err := checkManifold(a, b, m, margin, searched); err != nil {
 							t.Errorf("case %d, cache %d: %v", i, k, err)
@@ -121,12 +121,12 @@ func TestPlaneFindsTheLowestPoint(t *testing.T) {
 	var s collide.Scratch
 	for _, kind := range convexKinds() {
 		for i := range *cases {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			ground := body{model{Shape: collide.Plane(1 + i%2)}, geom.Pose{Position: d.within(1e5), Rotation: d.rotation()}}
 			up := ground.pose.Rotation.Rotate([]vec{{Y: 1}, {Z: 1}}[i%2])
 			b := body{d.model(t, kind), geom.Pose{Position: ground.pose.Position.Add(d.within(1.5)), Rotation: d.rotation()}}
 			want := -b.extent(up.Neg(), ground.pose.Position)
-			m, flipped := touch(ground, b, margin, new(collide.Cache), &s), touch(b, ground, margin, new(collide.Cache), &s)
+			m, flipped := collideBodies(ground, b, margin, new(collide.Cache), &s), collideBodies(b, ground, margin, new(collide.Cache), &s)
 			if (m.Count > 0) != (want <= margin) || flipped.Count != m.Count {
 				t.Fatalf("%v %d: %d and %d points at a height of %v", kind, i, m.Count, flipped.Count, want)
 			}
@@ -143,7 +143,7 @@ func TestPlaneFindsTheLowestPoint(t *testing.T) {
 		}
 	}
 	plane := body{model{Shape: collide.Plane(2)}, at(0, 0, 0)}
-	if m := touch(plane, plane, margin, new(collide.Cache), &s); m.Count != 0 {
+	if m := collideBodies(plane, plane, margin, new(collide.Cache), &s); m.Count != 0 {
 		t.Errorf("two planes gave %+v", m)
 	}
 }
@@ -164,7 +164,7 @@ func TestRestingContactsAreSteady(t *testing.T) {
 		below, above model
 		shift, yaw   float64
 		count        int
-		span         float64 // the least distance between two points
+		spacing      float64 // the least distance between two points
 	}{
 		"equal boxes":           {cube, cube, 0, 0, 4, 0.99},
 		"boxes as bricks":       {cube, cube, 0.5, 0, 4, 0.49},
@@ -182,7 +182,7 @@ func TestRestingContactsAreSteady(t *testing.T) {
 		"equal logs":            {log, log, 0, 0, 2, 0.99},
 		"equal capsules":        {pill, pill, 0, 0, 2, 0.79},
 	} {
-		d := roll(1)
+		d := newGenerator(1)
 		var s collide.Scratch
 		var cache collide.Cache
 		var ids []uint32
@@ -193,13 +193,13 @@ func TestRestingContactsAreSteady(t *testing.T) {
 				b.pose.Position = b.pose.Position.Add(d.within(1e-4))
 				b.pose.Rotation = b.pose.Rotation.Integrate(d.within(3e-5), 1)
 			}
-			m := touch(a, b, margin, &cache, &s)
+			m := collideBodies(a, b, margin, &cache, &s)
 			if i == 0 {
 				ids = idsOf(m)
 			}
 			ok := m.Count == c.count && slices.Equal(ids, idsOf(m)) && m.Normal.Sub(v3(0, 0, 1)).Len() < 1e-3
 			for k, p := range m.Points[:m.Count] {
-				ok = ok && near(p.Separation, -0.0005, 2e-4) && p.Offset.Sub(m.Points[(k+1)%m.Count].Offset).Len() >= c.span
+				ok = ok && near(p.Separation, -0.0005, 2e-4) && p.Offset.Sub(m.Points[(k+1)%m.Count].Offset).Len() >= c.spacing
 			}
 			if !ok {
 				t.Errorf("%s, tick %d: got %+v, want the ids %v", name, i, m, ids)
@@ -215,7 +215,7 @@ func TestACylinderRollsLevel(t *testing.T) {
 		var cache collide.Cache
 		for x := 0.0; x < 4; x += 0.013 {
 			log := body{cylinder(0.5, 1, 1), geom.Pose{Position: v3(x, 0, 0.499), Rotation: geom.AxisAngle(v3(0, 1, 0), 2*x)}}
-			m := touch(ground, log, margin, &cache, &s)
+			m := collideBodies(ground, log, margin, &cache, &s)
 			for _, p := range m.Points[:2] {
 				if m.Count != 2 || m.Normal != v3(0, 0, 1) || !near(p.Separation, -0.001, 1e-12) || !near(p.Offset.X, x, 1e-12) {
 					t.Fatalf("on a %v at %v: got %+v", ground.Kind(), x, m)

@@ -6,17 +6,17 @@ import "math"
 // is a core grown by a radius: a sphere's core is a point, a capsule's is a
 // segment, and the others are their own.
 type convex struct {
-	kind    Kind // KindMesh stands for one triangle
-	moved   bool // whether frame applies
-	radius  float64
-	shape   *Shape
-	frame   frame
-	corners [3]vec // of a triangle; the first is also the centre of a sphere
-	normal  vec    // of a triangle, by the right-hand rule
+	kind        Kind // KindMesh stands for one triangle
+	transformed bool // whether frame applies
+	radius      float64
+	shape       *Shape
+	transform   transform
+	corners     [3]vec // of a triangle; the first is also the centre of a sphere
+	normal      vec    // of a triangle, by the right-hand rule
 }
 
 func (c *convex) set(s *Shape, moved bool) {
-	c.kind, c.shape, c.moved, c.radius = s.kind, s, moved, 0
+	c.kind, c.shape, c.transformed, c.radius = s.kind, s, moved, 0
 	switch s.kind {
 	case KindSphere:
 		c.radius, c.corners[0] = s.radius, vec{}
@@ -26,25 +26,25 @@ func (c *convex) set(s *Shape, moved bool) {
 }
 
 // inward turns a direction into the shape's own frame.
-func (c *convex) inward(d vec) vec {
-	if c.moved {
-		return c.frame.unrotate(d)
+func (c *convex) directionToLocal(d vec) vec {
+	if c.transformed {
+		return c.transform.inverseRotate(d)
 	}
 	return d
 }
 
 // outward turns a direction out of the shape's own frame.
-func (c *convex) outward(d vec) vec {
-	if c.moved {
-		return c.frame.rotate(d)
+func (c *convex) directionFromLocal(d vec) vec {
+	if c.transformed {
+		return c.transform.rotate(d)
 	}
 	return d
 }
 
 // placed takes a point out of the shape's own frame.
-func (c *convex) placed(p vec) vec {
-	if c.moved {
-		return c.frame.rotate(p).Add(c.frame.origin)
+func (c *convex) pointFromLocal(p vec) vec {
+	if c.transformed {
+		return c.transform.rotate(p).Add(c.transform.origin)
 	}
 	return p
 }
@@ -55,33 +55,33 @@ func (c *convex) center() vec {
 	case KindMesh:
 		return c.corners[0].Add(c.corners[1]).Add(c.corners[2]).Scale(1.0 / 3)
 	case KindSphere:
-		return c.placed(c.corners[0])
+		return c.pointFromLocal(c.corners[0])
 	}
-	return c.placed(c.shape.mass.Center)
+	return c.pointFromLocal(c.shape.mass.Center)
 }
 
 // support returns a point of the core that is farthest along d.
 func (c *convex) support(d vec) vec {
-	if c.moved {
-		d = c.frame.unrotate(d)
+	if c.transformed {
+		d = c.transform.inverseRotate(d)
 	}
 	var p vec
 	switch s := c.shape; c.kind {
 	case KindSphere:
 		p = c.corners[0]
 	case KindBox:
-		p = vec{X: signed(s.half.X, d.X), Y: signed(s.half.Y, d.Y), Z: signed(s.half.Z, d.Z)}
+		p = vec{X: withSign(s.half.X, d.X), Y: withSign(s.half.Y, d.Y), Z: withSign(s.half.Z, d.Z)}
 	case KindCapsule:
-		p = s.axis.Scale(signed(s.halfLength, d.Dot(s.axis)))
+		p = s.axis.Scale(withSign(s.halfLength, d.Dot(s.axis)))
 	case KindCylinder:
-		p = unitOr(across(d, s.axis), vec{}).Scale(s.radius).AddScaled(s.axis, signed(s.halfLength, d.Dot(s.axis)))
+		p = unitOr(tangential(d, s.axis), vec{}).Scale(s.radius).AddScaled(s.axis, withSign(s.halfLength, d.Dot(s.axis)))
 	case KindHull:
-		p = s.hull.vertices[farthest(s.hull.vertices, d)]
+		p = s.hull.vertices[supportIndex(s.hull.vertices, d)]
 	default:
-		p = c.corners[farthest(c.corners[:], d)]
+		p = c.corners[supportIndex(c.corners[:], d)]
 	}
-	if c.moved {
-		return c.frame.rotate(p).Add(c.frame.origin)
+	if c.transformed {
+		return c.transform.rotate(p).Add(c.transform.origin)
 	}
 	return p
 }
@@ -90,7 +90,7 @@ func (c *convex) support(d vec) vec {
 func (c *convex) extent(d vec) float64 { return c.support(d).Dot(d) + c.radius }
 
 // farthest returns the index of the first point that is farthest along d.
-func farthest(points []vec, d vec) int {
+func supportIndex(points []vec, d vec) int {
 	best, most := 0, -math.MaxFloat64
 	for i := range points {
 		if along := points[i].Dot(d); along > most {

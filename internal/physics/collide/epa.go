@@ -9,7 +9,7 @@ const (
 	// maxFacets is what Euler's formula allows that many vertices.
 	maxFacets = 2*maxPolytope - 4
 	// expanded is how close the bounds on a depth must come.
-	expanded = 1e-7
+	epaTolerance = 1e-7
 )
 
 // facet is a triangle of a polytope, anticlockwise about its outward normal.
@@ -22,7 +22,7 @@ type facet struct {
 // polytope is a convex part of the difference b − a that holds the origin.
 type polytope struct {
 	vertexCount, facetCount int
-	vertices                [maxPolytope]vertex
+	vertices                [maxPolytope]supportPoint
 	facets                  [maxFacets]facet
 	horizon                 [3 * maxFacets][2]uint8
 }
@@ -35,10 +35,10 @@ type polytope struct {
 // b − a reaches along the facet's normal from above; the polytope grows there
 // until the bounds meet. If it runs out of room, or rounding tangles it, the
 // best upper bound is improved by descend instead.
-func (p *pair) penetration(guess vec) (n vec, separation float64) {
+func (p *pair) epa(guess vec) (n vec, separation float64) {
 	t := &p.polytope
-	if flat, ok := p.inflate(guess); !ok {
-		return flat, p.lowest(flat).at.Dot(flat)
+	if flat, ok := p.initPolytope(guess); !ok {
+		return flat, p.minSupport(flat).point.Dot(flat)
 	}
 	n, separation = guess, -math.MaxFloat64
 	var nearest facet
@@ -52,56 +52,56 @@ func (p *pair) penetration(guess vec) (n vec, separation float64) {
 		}
 		nearest = t.facets[best]
 		d := nearest.normal.Neg()
-		w := p.lowest(d)
-		if along := w.at.Dot(d); along > separation {
+		w := p.minSupport(d)
+		if along := w.point.Dot(d); along > separation {
 			n, separation = d, along
 		}
-		if nearest.offset < lower-expanded {
-			return p.descend(n, separation)
+		if nearest.offset < lower-epaTolerance {
+			return p.refineAxis(n, separation)
 		}
-		if lower = nearest.offset; -w.at.Dot(d)-lower <= expanded {
-			n, separation = d, w.at.Dot(d)
+		if lower = nearest.offset; -w.point.Dot(d)-lower <= epaTolerance {
+			n, separation = d, w.point.Dot(d)
 			break
 		}
 		if !t.expand(w) {
-			return p.descend(n, separation)
+			return p.refineAxis(n, separation)
 		}
 	}
 	// A flat side of the polytope is several facets, of which one is over the origin.
 	target := nearest.normal.Scale(nearest.offset)
-	least := t.weigh(&nearest, target, &p.simplex)
-	for i := 0; i < t.facetCount && least > square(expanded); i++ {
-		if f := &t.facets[i]; f.offset <= nearest.offset+expanded {
+	least := t.closestOnFacet(&nearest, target, &p.simplex)
+	for i := 0; i < t.facetCount && least > square(epaTolerance); i++ {
+		if f := &t.facets[i]; f.offset <= nearest.offset+epaTolerance {
 			var s simplex
-			if miss := t.weigh(f, target, &s); miss < least {
-				least, p.simplex = miss, s
+			if distanceSq := t.closestOnFacet(f, target, &s); distanceSq < least {
+				least, p.simplex = distanceSq, s
 			}
 		}
 	}
-	if least > square(100*expanded) {
-		return p.descend(n, separation)
+	if least > square(100*epaTolerance) {
+		return p.refineAxis(n, separation)
 	}
 	return n, separation
 }
 
 // descend improves a way out of an overlap. It moves b just clear along n and
 // takes the direction of the distance from there, which is never a longer way.
-func (p *pair) descend(n vec, separation float64) (vec, float64) {
-	const clear, steps = 1e-4, 6
-	home, s := p.b.frame.origin, &p.simplex
+func (p *pair) refineAxis(n vec, separation float64) (vec, float64) {
+	const clearance, steps = 1e-4, 6
+	origin, s := p.b.transform.origin, &p.simplex
 	for range steps {
-		shift := n.Scale(clear - separation)
-		p.b.frame.origin = home.Add(shift)
-		next, _, apart := p.distance(n, math.MaxFloat64)
-		p.b.frame.origin = home
+		shift := n.Scale(clearance - separation)
+		p.b.transform.origin = origin.Add(shift)
+		next, _, apart := p.gjk(n, math.MaxFloat64)
+		p.b.transform.origin = origin
 		for i := range s.count {
 			s.vertices[i].onB = s.vertices[i].onB.Sub(shift)
 		}
-		gain := p.lowest(next).at.Dot(next) - separation
+		gain := p.minSupport(next).point.Dot(next) - separation
 		if !apart || !(gain > 0) {
 			break
 		}
-		if n, separation = next, separation+gain; gain < expanded {
+		if n, separation = next, separation+gain; gain < epaTolerance {
 			break
 		}
 	}
@@ -110,38 +110,38 @@ func (p *pair) descend(n vec, separation float64) (vec, float64) {
 
 // weigh makes s the point of a facet nearest to target, and returns the square
 // of their distance.
-func (t *polytope) weigh(f *facet, target vec, s *simplex) float64 {
+func (t *polytope) closestOnFacet(f *facet, target vec, s *simplex) float64 {
 	for i, c := range f.corners {
-		s.vertices[i] = vertex{t.vertices[c].at.Sub(target), t.vertices[c].onB}
+		s.vertices[i] = supportPoint{t.vertices[c].point.Sub(target), t.vertices[c].onB}
 	}
-	found := s.onTriangle(0, 1, 2)
-	s.adopt(&found)
-	return found.at.LenSq()
+	found := s.closestOnTriangle(0, 1, 2)
+	s.reduceTo(&found)
+	return found.point.LenSq()
 }
 
 // inflate grows the simplex into a tetrahedron and starts the polytope from
 // it. If b − a is flat, it fails and returns the normal.
-func (p *pair) inflate(guess vec) (vec, bool) {
+func (p *pair) initPolytope(guess vec) (vec, bool) {
 	t := &p.polytope
 	v := t.vertices[:4]
 	for count := copy(v, p.simplex.vertices[:p.simplex.count]); count < len(v); count++ {
 		d := guess
 		switch count {
 		case 2:
-			d = perpendicular(v[1].at.Sub(v[0].at))
+			d = perpendicular(v[1].point.Sub(v[0].point))
 		case 3:
-			d = unitOr(v[1].at.Sub(v[0].at).Cross(v[2].at.Sub(v[0].at)), guess)
+			d = unitOr(v[1].point.Sub(v[0].point).Cross(v[2].point.Sub(v[0].point)), guess)
 		}
-		low, high := p.lowest(d), p.lowest(d.Neg())
-		below, above := v[0].at.Sub(low.at).Dot(d), high.at.Sub(v[0].at).Dot(d)
-		if !(greater(below, above) > touching) {
+		low, high := p.minSupport(d), p.minSupport(d.Neg())
+		below, above := v[0].point.Sub(low.point).Dot(d), high.point.Sub(v[0].point).Dot(d)
+		if !(maxOrFirst(below, above) > touchDistance) {
 			return d, false
 		}
 		if v[count] = low; above > below {
 			v[count] = high
 		}
 	}
-	if v[1].at.Sub(v[0].at).Cross(v[2].at.Sub(v[0].at)).Dot(v[3].at.Sub(v[0].at)) > 0 {
+	if v[1].point.Sub(v[0].point).Cross(v[2].point.Sub(v[0].point)).Dot(v[3].point.Sub(v[0].point)) > 0 {
 		v[1], v[2] = v[2], v[1]
 	}
 	t.vertexCount, t.facetCount = 4, 0
@@ -149,8 +149,8 @@ func (p *pair) inflate(guess vec) (vec, bool) {
 }
 
 func (t *polytope) addFacet(i, j, k uint8) bool {
-	a := t.vertices[i].at
-	n := t.vertices[j].at.Sub(a).Cross(t.vertices[k].at.Sub(a))
+	a := t.vertices[i].point
+	n := t.vertices[j].point.Sub(a).Cross(t.vertices[k].point.Sub(a))
 	sq := n.LenSq()
 	if !(sq > tinySq) || t.facetCount == maxFacets {
 		return false
@@ -162,19 +162,19 @@ func (t *polytope) addFacet(i, j, k uint8) bool {
 }
 
 // expand replaces the facets that w sees by a cone from w to their outline.
-func (t *polytope) expand(w vertex) bool {
+func (t *polytope) expand(w supportPoint) bool {
 	if t.vertexCount == maxPolytope {
 		return false
 	}
-	outline := t.horizon[:0]
+	horizon := t.horizon[:0]
 	for i := t.facetCount - 1; i >= 0; i-- {
 		f := &t.facets[i]
-		if f.normal.Dot(w.at)-f.offset <= 1e-11 {
+		if f.normal.Dot(w.point)-f.offset <= 1e-11 {
 			continue
 		}
 		from := f.corners[2]
 		for _, to := range f.corners {
-			outline, from = toggleEdge(outline, from, to), to
+			horizon, from = toggleEdge(horizon, from, to), to
 		}
 		t.facetCount--
 		*f = t.facets[t.facetCount]
@@ -182,21 +182,21 @@ func (t *polytope) expand(w vertex) bool {
 	apex := uint8(t.vertexCount)
 	t.vertices[apex] = w
 	t.vertexCount++
-	for _, e := range outline {
+	for _, e := range horizon {
 		if !t.addFacet(e[0], e[1], apex) {
 			return false
 		}
 	}
-	return len(outline) > 0
+	return len(horizon) > 0
 }
 
 // toggleEdge adds an edge to an outline, or cancels it against its reverse.
-func toggleEdge[T comparable](outline [][2]T, from, to T) [][2]T {
-	for i, e := range outline {
+func toggleEdge[T comparable](horizon [][2]T, from, to T) [][2]T {
+	for i, e := range horizon {
 		if e[0] == to && e[1] == from {
-			outline[i] = outline[len(outline)-1]
-			return outline[:len(outline)-1]
+			horizon[i] = horizon[len(horizon)-1]
+			return horizon[:len(horizon)-1]
 		}
 	}
-	return append(outline, [2]T{from, to})
+	return append(horizon, [2]T{from, to})
 }

@@ -21,8 +21,8 @@ func (f *feature) isFace() bool { return f.count > 2 }
 
 // feature finds the feature that best faces the unit direction d, among those
 // that hold the farthest point along d.
-func (c *convex) feature(d vec, f *feature) {
-	d = c.inward(d)
+func (c *convex) supportFeature(d vec, f *feature) {
+	d = c.directionToLocal(d)
 	f.id, f.radius, f.normal = 0, 0, vec{}
 	switch s := c.shape; c.kind {
 	case KindSphere:
@@ -36,26 +36,26 @@ func (c *convex) feature(d vec, f *feature) {
 		boxFeature(s.half, d, f)
 	case KindCylinder:
 		s.cylinderFeature(d, f)
-		f.center = c.placed(f.center)
+		f.center = c.pointFromLocal(f.center)
 	case KindHull:
-		s.hull.feature(d, f)
+		s.hull.supportFeature(d, f)
 	default:
 		f.count, f.normal = copy(f.points[:], c.corners[:]), c.normal
 		if d.Dot(c.normal) < 0 {
 			f.id, f.normal, f.points[1], f.points[2] = 1, c.normal.Neg(), c.corners[2], c.corners[1]
 		}
 	}
-	if c.moved {
-		f.normal = c.frame.rotate(f.normal)
+	if c.transformed {
+		f.normal = c.transform.rotate(f.normal)
 		for i := range f.points[:f.count] {
-			f.points[i] = c.frame.rotate(f.points[i]).Add(c.frame.origin)
+			f.points[i] = c.transform.rotate(f.points[i]).Add(c.transform.origin)
 		}
 	}
 }
 
 func boxFeature(half, d vec, f *feature) {
-	i := largestPart(d)
-	k, l := following(i)
+	i := dominantAxis(d)
+	k, l := nextAxes(i)
 	f.count, f.id, f.normal = 4, uint32(2*i), unitAxis(i)
 	if f.normal.Dot(d) < 0 {
 		f.id, f.normal, k, l = f.id+1, f.normal.Neg(), l, k
@@ -72,9 +72,9 @@ func boxFeature(half, d vec, f *feature) {
 // cap tilts, so that it also rolls on its rim.
 func (s *Shape) cylinderFeature(d vec, f *feature) {
 	const diagonal = math.Sqrt2 / 2
-	along, tilt := d.Dot(s.axis), across(d, s.axis)
+	along, tilt := d.Dot(s.axis), tangential(d, s.axis)
 	if math.Abs(along) < diagonal {
-		side := unitOr(tilt, s.spoke()).Scale(s.radius)
+		side := unitOr(tilt, s.radialAxis()).Scale(s.radius)
 		f.count, f.id, f.center = 2, 2, vec{}
 		f.points[0], f.points[1] = side.AddScaled(s.axis, -s.halfLength), side.AddScaled(s.axis, s.halfLength)
 		return
@@ -84,17 +84,17 @@ func (s *Shape) cylinderFeature(d vec, f *feature) {
 		f.id, f.normal = 1, s.axis.Neg()
 	}
 	f.center = f.normal.Scale(s.halfLength)
-	u := s.spoke()
+	u := s.radialAxis()
 	v := f.normal.Cross(u)
 	rim := f.points[:rimPoints]
 	rim[0], rim[1], rim[2], rim[3] = u, u.Add(v).Scale(diagonal), v, v.Sub(u).Scale(diagonal)
 	for i := range rimPoints / 2 {
 		rim[i+rimPoints/2] = rim[i].Neg()
 	}
-	const settled, tilted = 1e-4, 2e-3 // radians
-	if angle := tilt.Len(); angle > settled {
-		i := farthest(rim, tilt)
-		rim[i] = unitOr(tilt.Scale(1-settled/angle).AddScaled(rim[i], greater(tilted-angle, 0)), rim[i])
+	const flatAngle, rollingAngle = 1e-4, 2e-3 // radians
+	if angle := tilt.Len(); angle > flatAngle {
+		i := supportIndex(rim, tilt)
+		rim[i] = unitOr(tilt.Scale(1-flatAngle/angle).AddScaled(rim[i], maxOrFirst(rollingAngle-angle, 0)), rim[i])
 	}
 	for i := range rim {
 		rim[i] = f.center.AddScaled(rim[i], s.radius)
@@ -103,11 +103,11 @@ func (s *Shape) cylinderFeature(d vec, f *feature) {
 
 // narrow reduces a face that is steep to d to its edge that lies farthest
 // along d, since a face seen edge-on can clip nothing.
-func (f *feature) narrow(d vec) {
+func (f *feature) reduceToEdge(d vec) {
 	if !f.isFace() || f.normal.Dot(d) >= 0.5 {
 		return
 	}
-	i := farthest(f.points[:f.count], d)
+	i := supportIndex(f.points[:f.count], d)
 	top, before, after := f.points[i], f.points[(i+f.count-1)%f.count], f.points[(i+1)%f.count]
 	if unitOr(before.Sub(top), d).Dot(d) > unitOr(after.Sub(top), d).Dot(d) {
 		top, after = before, top

@@ -25,7 +25,7 @@ func TestBitsAreFrozen(t *testing.T) {
 			record(m.Normal, m.Points[:m.Count])
 		}
 	}
-	d := roll(1)
+	d := newGenerator(1)
 	var s collide.Scratch
 	terrain, _ := d.floor(t, 12, 0.5, hills)
 	fixed := []*collide.Shape{terrain, cubeMesh(t, 0.5), collide.Plane(2)}
@@ -36,8 +36,8 @@ func TestBitsAreFrozen(t *testing.T) {
 			a.Shape = fixed[d.IntN(len(fixed))]
 		}
 		var cache collide.Cache
-		recordAll(touch(a, b, margin, &cache, &s), touch(a, b, 1, &cache, &s))
-		recordAll(onMesh(a.Shape, a.pose, b, margin, &s)...)
+		recordAll(collideBodies(a, b, margin, &cache, &s), collideBodies(a, b, 1, &cache, &s))
+		recordAll(collideWithMesh(a.Shape, a.pose, b, margin, &s)...)
 		from := geom.Pose{Position: d.within(3), Rotation: d.rotation()}
 		hit, ok := a.Ray(&a.pose, from.Position, from.Position.Neg().Unit(), 10)
 		record(cache, hit, ok, b.Mass(), b.Bounds(b.pose), b.InnerRadius(), b.OuterRadius())

@@ -4,26 +4,26 @@ import "math"
 
 const (
 	// touching is the distance below which cores have no direction between them.
-	touching = 1e-9
+	touchDistance = 1e-9
 	// converged is how close the bounds on a distance must come. Polytopes
 	// close them exactly; on a round surface of radius r the normal is then
 	// right to about √(converged/r).
-	converged = 1e-9
+	gjkTolerance = 1e-9
 	// maxSteps ends a search that rounding keeps from converging.
 	maxSteps = 48
 )
 
 // vertex is a point of the difference b − a, with the point of b behind it.
-type vertex struct{ at, onB vec }
+type supportPoint struct{ point, onB vec }
 
 // simplex is up to four vertices, weighted to give its point nearest the origin.
 type simplex struct {
 	count    int
-	vertices [4]vertex
+	vertices [4]supportPoint
 	weights  [4]float64
 }
 
-func (s *simplex) onB() vec {
+func (s *simplex) witnessOnB() vec {
 	var sum vec
 	for i := range s.count {
 		sum = sum.AddScaled(s.vertices[i].onB, s.weights[i])
@@ -32,9 +32,9 @@ func (s *simplex) onB() vec {
 }
 
 // lowest returns the vertex of the difference that is least along d.
-func (p *pair) lowest(d vec) vertex {
+func (p *pair) minSupport(d vec) supportPoint {
 	onB := p.b.support(d.Neg())
-	return vertex{onB.Sub(p.a.support(d)), onB}
+	return supportPoint{onB.Sub(p.a.support(d)), onB}
 }
 
 // distance finds the direction from a's core to b's and their separation along
@@ -45,44 +45,44 @@ func (p *pair) lowest(d vec) vertex {
 // point v of a simplex within the difference bounds it from above, and the
 // vertex w that is least along v bounds it from below by w·v/|v|. Adding w to
 // the simplex brings v nearer, until the bounds meet.
-func (p *pair) distance(guess vec, limit float64) (n vec, distance float64, apart bool) {
+func (p *pair) gjk(guess vec, limit float64) (n vec, distance float64, apart bool) {
 	s := &p.simplex
-	s.count, s.vertices[0], s.weights[0] = 1, p.lowest(guess), 1
-	v := s.vertices[0].at
+	s.count, s.vertices[0], s.weights[0] = 1, p.minSupport(guess), 1
+	v := s.vertices[0].point
 	n, distance = guess, v.Dot(guess)
 	for step := 0; step < maxSteps && distance <= limit; step++ {
 		upper := v.Len()
-		if upper <= touching {
+		if upper <= touchDistance {
 			return n, 0, false
 		}
 		d := v.Scale(1 / upper)
-		w := p.lowest(d)
-		lower := w.at.Dot(d)
+		w := p.minSupport(d)
+		lower := w.point.Dot(d)
 		if lower >= distance {
 			n, distance = d, lower
 		}
-		if upper-lower <= converged {
+		if upper-lower <= gjkTolerance {
 			return d, lower, true
 		}
 		s.vertices[s.count] = w
-		next := s.nearest(s.count + 1)
-		if !(next.at.LenSq() < v.LenSq()) {
+		next := s.closest(s.count + 1)
+		if !(next.point.LenSq() < v.LenSq()) {
 			break
 		}
-		v = next.at
-		s.adopt(&next)
+		v = next.point
+		s.reduceTo(&next)
 	}
 	return n, distance, distance > 0
 }
 
 // blend is a point of a simplex, as weights on its vertices.
-type blend struct {
-	at      vec
+type barycentric struct {
+	point   vec
 	weights [4]float64
 }
 
 // adopt keeps the vertices that have weight in b.
-func (s *simplex) adopt(b *blend) {
+func (s *simplex) reduceTo(b *barycentric) {
 	s.count = 0
 	for i, weight := range b.weights {
 		if weight > 0 {
@@ -93,31 +93,31 @@ func (s *simplex) adopt(b *blend) {
 }
 
 // nearest returns the point nearest the origin among the first count vertices.
-func (s *simplex) nearest(count int) blend {
+func (s *simplex) closest(count int) barycentric {
 	switch count {
 	case 2:
-		return s.onSegment(0, 1)
+		return s.closestOnSegment(0, 1)
 	case 3:
-		return s.onTriangle(0, 1, 2)
+		return s.closestOnTriangle(0, 1, 2)
 	}
-	return s.inTetrahedron()
+	return s.closestInTetrahedron()
 }
 
 // onSegment, like onTriangle, builds its point from cross products and not
 // from the weights. The direction is then exact even where the point is very
 // near the origin and the vertices are very far, as on a wide floor.
-func (s *simplex) onSegment(i, j int) (found blend) {
-	a, b := s.vertices[i].at, s.vertices[j].at
+func (s *simplex) closestOnSegment(i, j int) (found barycentric) {
+	a, b := s.vertices[i].point, s.vertices[j].point
 	ab := b.Sub(a)
 	wi, wj := b.Dot(ab), -a.Dot(ab)
 	switch {
 	case !(wj > 0):
-		found.at, found.weights[i] = a, 1
+		found.point, found.weights[i] = a, 1
 	case !(wi > 0):
-		found.at, found.weights[j] = b, 1
+		found.point, found.weights[j] = b, 1
 	default:
 		scale := 1 / ab.LenSq()
-		found.at = ab.Cross(a.Cross(ab)).Scale(scale)
+		found.point = ab.Cross(a.Cross(ab)).Scale(scale)
 		found.weights[i], found.weights[j] = wi*scale, wj*scale
 	}
 	return found
@@ -125,8 +125,8 @@ func (s *simplex) onSegment(i, j int) (found blend) {
 
 // onTriangle weighs each vertex by the signed area that the opposite edge makes
 // with the origin. The nearest point is inside, or on an edge of no weight.
-func (s *simplex) onTriangle(i, j, k int) (found blend) {
-	a, b, c := s.vertices[i].at, s.vertices[j].at, s.vertices[k].at
+func (s *simplex) closestOnTriangle(i, j, k int) (found barycentric) {
+	a, b, c := s.vertices[i].point, s.vertices[j].point, s.vertices[k].point
 	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
 	n := ab.Cross(bc)
 	wi, wj, wk := b.Cross(bc).Dot(n), c.Cross(ca).Dot(n), a.Cross(ab).Dot(n)
@@ -135,34 +135,34 @@ func (s *simplex) onTriangle(i, j, k int) (found blend) {
 	}
 	if wi > 0 && wj > 0 && wk > 0 {
 		scale := 1 / (wi + wj + wk)
-		found.at = n.Scale(n.Dot(a) / n.LenSq())
+		found.point = n.Scale(n.Dot(a) / n.LenSq())
 		found.weights[i], found.weights[j], found.weights[k] = wi*scale, wj*scale, wk*scale
 		return found
 	}
-	found.at = splat(planeReach)
+	found.point = splat(hugeLength)
 	if !(wi > 0) {
-		found.prefer(s.onSegment(j, k))
+		found.keepCloser(s.closestOnSegment(j, k))
 	}
 	if !(wj > 0) {
-		found.prefer(s.onSegment(k, i))
+		found.keepCloser(s.closestOnSegment(k, i))
 	}
 	if !(wk > 0) {
-		found.prefer(s.onSegment(i, j))
+		found.keepCloser(s.closestOnSegment(i, j))
 	}
 	return found
 }
 
-func (b *blend) prefer(other blend) {
-	if other.at.LenSq() < b.at.LenSq() {
+func (b *barycentric) keepCloser(other barycentric) {
+	if other.point.LenSq() < b.point.LenSq() {
 		*b = other
 	}
 }
 
 // inTetrahedron does as onTriangle does, with signed volumes. The face without
 // the newest vertex is the old simplex, and cannot be nearer.
-func (s *simplex) inTetrahedron() (found blend) {
-	d := s.vertices[3].at
-	a, b, c := s.vertices[0].at.Sub(d), s.vertices[1].at.Sub(d), s.vertices[2].at.Sub(d)
+func (s *simplex) closestInTetrahedron() (found barycentric) {
+	d := s.vertices[3].point
+	a, b, c := s.vertices[0].point.Sub(d), s.vertices[1].point.Sub(d), s.vertices[2].point.Sub(d)
 	bc := b.Cross(c)
 	var w [4]float64
 	if volume := a.Dot(bc); square(volume) > 1e-26*a.LenSq()*b.LenSq()*c.LenSq() {
@@ -170,12 +170,12 @@ func (s *simplex) inTetrahedron() (found blend) {
 		w[3] = math.Abs(1 - w[0] - w[1] - w[2])
 	}
 	if w[0] > 0 && w[1] > 0 && w[2] > 0 {
-		return blend{weights: w}
+		return barycentric{weights: w}
 	}
-	found.at = splat(planeReach)
+	found.point = splat(hugeLength)
 	for i := range 3 {
-		if j, k := following(i); !(w[i] > 0) {
-			found.prefer(s.onTriangle(j, k, 3))
+		if j, k := nextAxes(i); !(w[i] > 0) {
+			found.keepCloser(s.closestOnTriangle(j, k, 3))
 		}
 	}
 	return found

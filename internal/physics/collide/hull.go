@@ -15,10 +15,10 @@ const MaxHullVertices = 64
 
 // hull is a convex polytope.
 type hull struct {
-	vertices []vec
-	faces    []hullFace
-	around   [][]uint8 // for each vertex, the faces that it lies on
-	reach    float64   // from the shape's origin
+	vertices       []vec
+	faces          []hullFace
+	vertexFaces    [][]uint8 // for each vertex, the faces that it lies on
+	boundingRadius float64   // from the shape's origin
 }
 
 // hullFace is a polygon, anticlockwise about its outward normal.
@@ -28,10 +28,10 @@ type hullFace struct {
 	corners []uint8
 }
 
-func (h *hull) feature(d vec, f *feature) {
-	around := h.around[farthest(h.vertices, d)]
-	best, most := around[0], -2.0
-	for _, i := range around {
+func (h *hull) supportFeature(d vec, f *feature) {
+	vertexFaces := h.vertexFaces[supportIndex(h.vertices, d)]
+	best, most := vertexFaces[0], -2.0
+	for _, i := range vertexFaces {
 		if along := h.faces[i].normal.Dot(d); along > most {
 			best, most = i, along
 		}
@@ -76,16 +76,16 @@ func Hull(points []geom.Vec3) (*Shape, error) {
 			Hintf("give the mesh some thickness, or use a box collider, or a mesh collider on a static body")
 	}
 	flatness := min(5e-4*width, thickness/50)
-	vertices, triangles := wrap(points, seed, bounds.Min, width, flatness/8)
+	vertices, triangles := quickhull(points, seed, bounds.Min, width, flatness/8)
 
-	s := &Shape{kind: KindHull, inner: width, mass: solidMass(vertices, triangles, vertices[0])}
+	s := &Shape{kind: KindHull, innerRadius: width, mass: solidMass(vertices, triangles, vertices[0])}
 	s.hull = mergeFaces(vertices, triangles, flatness)
 	for _, f := range s.hull.faces {
-		s.inner = min(s.inner, f.offset-f.normal.Dot(s.mass.Center))
+		s.innerRadius = min(s.innerRadius, f.offset-f.normal.Dot(s.mass.Center))
 	}
 	for _, v := range s.hull.vertices {
-		s.outer = max(s.outer, v.Sub(s.mass.Center).Len())
-		s.hull.reach = max(s.hull.reach, v.Len())
+		s.outerRadius = max(s.outerRadius, v.Sub(s.mass.Center).Len())
+		s.hull.boundingRadius = max(s.hull.boundingRadius, v.Len())
 	}
 	return s, nil
 }
@@ -98,7 +98,7 @@ func boundsOf(points []vec) (AABB, error) {
 			return bounds, fault.New(fault.Scene, "vertex %d is at (%g, %g, %g); expected numbers within ±%g m", i, p.X, p.Y, p.Z, maxCoordinate).
 				Hintf("check the mesh and its scale")
 		}
-		bounds.include(p)
+		bounds.addPoint(p)
 	}
 	return bounds, nil
 }
@@ -114,26 +114,26 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 		return cmp.Or(cmp.Compare(normalOf(b).LenSq(), normalOf(a).LenSq()), slices.Compare(a[:], b[:]))
 	})
 	h := &hull{}
-	var members []uint64 // of each face, a bit for each vertex in its plane
+	var coplanarSets []uint64 // of each face, a bit for each vertex in its plane
 	var used uint64
 	for _, t := range triangles {
 		own := uint64(1)<<t[0] | 1<<t[1] | 1<<t[2]
-		if slices.ContainsFunc(members, func(m uint64) bool { return m&own == own }) {
+		if slices.ContainsFunc(coplanarSets, func(m uint64) bool { return m&own == own }) {
 			continue
 		}
 		n := normalOf(t).Unit()
-		offset := vertices[farthest(vertices, n)].Dot(n)
+		offset := vertices[supportIndex(vertices, n)].Dot(n)
 		var inPlane uint64
 		for i, v := range vertices {
 			if offset-v.Dot(n) <= flatness {
 				inPlane |= 1 << i
 			}
 		}
-		corners := outline(vertices, inPlane, n, flatness/8)
-		if len(corners) < 3 || slices.Contains(members, inPlane) {
+		corners := convexPolygon(vertices, inPlane, n, flatness/8)
+		if len(corners) < 3 || slices.Contains(coplanarSets, inPlane) {
 			continue
 		}
-		h.faces, members = append(h.faces, hullFace{n, offset, corners}), append(members, inPlane)
+		h.faces, coplanarSets = append(h.faces, hullFace{n, offset, corners}), append(coplanarSets, inPlane)
 		for _, c := range corners {
 			used |= 1 << c
 		}
@@ -142,13 +142,13 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 		if used>>i&1 == 0 {
 			continue
 		}
-		var around []uint8
-		for f, m := range members {
+		var vertexFaces []uint8
+		for f, m := range coplanarSets {
 			if m>>i&1 != 0 {
-				around = append(around, uint8(f))
+				vertexFaces = append(vertexFaces, uint8(f))
 			}
 		}
-		h.vertices, h.around = append(h.vertices, v), append(h.around, around)
+		h.vertices, h.vertexFaces = append(h.vertices, v), append(h.vertexFaces, vertexFaces)
 	}
 	for _, f := range h.faces {
 		for i, c := range f.corners {
@@ -161,7 +161,7 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 // outline returns the convex polygon round a set of vertices, anticlockwise
 // about n. It starts from two that are far apart, and pushes each edge out to
 // the farthest vertex until none is more than straightness beyond it.
-func outline(vertices []vec, set uint64, n vec, straightness float64) []uint8 {
+func convexPolygon(vertices []vec, set uint64, n vec, straightness float64) []uint8 {
 	best := func(score func(v vec) float64) (found uint8, most float64) {
 		most = -math.MaxFloat64
 		for i, v := range vertices {

@@ -11,15 +11,15 @@ import (
 )
 
 // reachAlong measures a shape by its bounds, with d turned onto the x axis.
-func reachAlong(s *collide.Shape, d vec) float64 {
+func extentAlong(s *collide.Shape, d vec) float64 {
 	half := d.Add(v3(1, 0, 0)).Unit()
 	return s.Bounds(geom.Pose{Rotation: geom.Quat{X: half.X, Y: half.Y, Z: half.Z}}).Max.X
 }
 
-func TestAHullHoldsItsPoints(t *testing.T) {
+func TestAHullContainsItsPoints(t *testing.T) {
 	for i := range 2 * *cases {
-		d := roll(uint64(i))
-		points := cornersOf(splatted(0.1))
+		d := newGenerator(uint64(i))
+		points := cornersOf(splat(0.1))
 		for range d.IntN(50) {
 			p := d.within(1)
 			if i%2 == 0 { // a lattice, full of equal, collinear and coplanar points
@@ -38,24 +38,24 @@ func TestAHullHoldsItsPoints(t *testing.T) {
 		}
 		for range 50 {
 			n := d.direction()
-			if got, want := reachAlong(shape, n), reachOf(points, n); !near(got, want, 1e-3) {
+			if got, want := extentAlong(shape, n), supportOf(points, n); !near(got, want, 1e-3) {
 				t.Fatalf("case %d: the hull reaches %v along %v, and the points %v", i, got, n, want)
 			}
 			// The planes must close the hull as well.
 			origin, center := at(0, 0, 0), shape.Mass().Center
 			hit, ok := shape.Ray(&origin, center.AddScaled(n, 10), n.Neg(), 10)
 			p := center.AddScaled(n, 10-hit.Distance)
-			if !ok || p.Dot(n) > reachOf(points, n)+0.01 || !near(p.Dot(hit.Normal), reachOf(points, hit.Normal), 1e-3) {
+			if !ok || p.Dot(n) > supportOf(points, n)+0.01 || !near(p.Dot(hit.Normal), supportOf(points, hit.Normal), 1e-3) {
 				t.Fatalf("case %d: a ray along %v gave %+v, %v", i, n, hit, ok)
 			}
 		}
 	}
 }
 
-func splatted(x float64) vec { return v3(x, x, x) }
+func splat(x float64) vec { return v3(x, x, x) }
 
 func TestAHullMergesFlatFaces(t *testing.T) {
-	d := roll(1)
+	d := newGenerator(1)
 	var points []vec
 	for i := range 5 * 5 * 5 {
 		points = append(points, v3(float64(i%5-2), float64(i/5%5-2), float64(i/25-2)).Scale(0.25).Add(d.within(2e-5)))
@@ -65,7 +65,7 @@ func TestAHullMergesFlatFaces(t *testing.T) {
 		t.Fatal(err)
 	}
 	ground := body{model{Shape: collide.Plane(2)}, at(0, 0, -0.5)}
-	m := touch(ground, body{model{Shape: shape}, at(0, 0, 0)}, margin, new(collide.Cache), new(collide.Scratch))
+	m := collideBodies(ground, body{model{Shape: shape}, at(0, 0, 0)}, margin, new(collide.Cache), new(collide.Scratch))
 	for _, p := range m.Points {
 		if absolute(p.Offset).Sub(v3(0.5, 0.5, 0)).Len() > 1e-3 {
 			t.Fatalf("a noisy cube stands on %+v", m)
@@ -85,7 +85,7 @@ func TestARoundHullIsReduced(t *testing.T) {
 	}
 }
 
-func TestHullRefusals(t *testing.T) {
+func TestHullErrors(t *testing.T) {
 	tilt := geom.AxisAngle(v3(1, 2, 3), 1)
 	var sheet, line []vec
 	for i, p := range cornersOf(v3(1, 1, 1e-6)) {
@@ -96,7 +96,7 @@ func TestHullRefusals(t *testing.T) {
 		want   string
 	}{
 		{nil, "at least 4 points"}, {sheet, "flat"}, {line, "flat"}, {make([]vec, 9), "too small"},
-		{cornersOf(splatted(1e-7)), "too small"}, {cornersOf(splatted(math.Inf(1))), "vertex 0"},
+		{cornersOf(splat(1e-7)), "too small"}, {cornersOf(splat(math.Inf(1))), "vertex 0"},
 	} {
 		if _, err := collide.Hull(c.points); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)

@@ -23,7 +23,7 @@ type Manifold struct {
 
 // toWorld turns a manifold from the axes of a shape to those of the world.
 func (m *Manifold) toWorld(rotation geom.Quat) {
-	var f frame
+	var f transform
 	f.setRotation(rotation)
 	m.Normal = f.rotate(m.Normal)
 	for i := range m.Points[:m.Count] {
@@ -38,14 +38,14 @@ func (m *Manifold) toWorld(rotation geom.Quat) {
 // Resting points are equally deep but for noise, and regular polygons are full
 // of ties. So depth is measured against a slightly sloping plane, which always
 // singles out the same corner, and a later point must win by a clear lead.
-func (m *Manifold) keep(points []Point) {
+func (m *Manifold) reduce(points []Point) {
 	if len(points) <= len(m.Points) {
 		m.Count = copy(m.Points[:], points)
 		return
 	}
-	const lead = 1.001
+	const winFactor = 1.001
 	n := m.Normal
-	slope := across(vec{X: 4.1e-4, Y: 2.3e-4, Z: 1.3e-4}, n)
+	slope := tangential(vec{X: 4.1e-4, Y: 2.3e-4, Z: 1.3e-4}, n)
 	first, least := 0, math.MaxFloat64
 	for i := range points {
 		if depth := points[i].Separation + points[i].Offset.Dot(slope); depth < least {
@@ -57,7 +57,7 @@ func (m *Manifold) keep(points []Point) {
 
 	second, most := -1, 0.0
 	for i := range points {
-		if sq := across(points[i].Offset.Sub(a), n).LenSq(); sq > most*lead {
+		if sq := tangential(points[i].Offset.Sub(a), n).LenSq(); sq > most*winFactor {
 			second, most = i, sq
 		}
 	}
@@ -72,7 +72,7 @@ func (m *Manifold) keep(points []Point) {
 	left := n.Cross(b.Sub(a))
 	third, most := -1, noArea
 	for i := range points {
-		if area := math.Abs(points[i].Offset.Sub(a).Dot(left)); area > most*lead {
+		if area := math.Abs(points[i].Offset.Sub(a).Dot(left)); area > most*winFactor {
 			third, most = i, area
 		}
 	}
@@ -89,7 +89,7 @@ func (m *Manifold) keep(points []Point) {
 	fourth, most := -1, noArea
 	for i := range points {
 		fromA, fromC := points[i].Offset.Sub(a), points[i].Offset.Sub(c)
-		if area := greater(fromA.Dot(outAB), greater(fromC.Dot(outBC), fromC.Dot(outCA))); area > most*lead {
+		if area := maxOrFirst(fromA.Dot(outAB), maxOrFirst(fromC.Dot(outBC), fromC.Dot(outCA))); area > most*winFactor {
 			fourth, most = i, area
 		}
 	}

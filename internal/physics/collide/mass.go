@@ -18,9 +18,9 @@ func diagonalMass(volume float64, moments vec) Mass {
 }
 
 func axialMass(volume, along, sideways float64, axis int) Mass {
-	moments := parts(splat(sideways))
+	moments := toArray(splat(sideways))
 	moments[axis] = along
-	return diagonalMass(volume, fromParts(moments))
+	return diagonalMass(volume, fromArray(moments))
 }
 
 func sphereMass(r float64) Mass {

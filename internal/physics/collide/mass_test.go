@@ -11,7 +11,7 @@ func TestMassAgreesWithASumOverCells(t *testing.T) {
 	const cells = 50
 	for _, kind := range convexKinds() {
 		for i := range 4 {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			m := d.model(t, kind)
 			bounds, mass := m.Bounds(at(0, 0, 0)), m.Mass()
 			cell, axis := bounds.Max.Sub(bounds.Min).Scale(1.0/cells), d.direction()
@@ -35,7 +35,7 @@ func TestMassAgreesWithASumOverCells(t *testing.T) {
 func TestBoundsAndRadiiAreTight(t *testing.T) {
 	for _, kind := range convexKinds() {
 		for i := range *cases / 4 {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			b := body{d.model(t, kind), geom.Pose{Position: d.within(1e5), Rotation: d.rotation()}}
 			bounds := b.Bounds(b.pose)
 			for _, axis := range []vec{{X: 1}, {Y: 1}, {Z: 1}} {
@@ -46,7 +46,7 @@ func TestBoundsAndRadiiAreTight(t *testing.T) {
 			center, outer := b.Mass().Center, math.Inf(-1)
 			for range 2000 {
 				n := d.direction()
-				outer = max(outer, b.reach(n)-center.Dot(n))
+				outer = max(outer, b.support(n)-center.Dot(n))
 			}
 			if !near(b.InnerRadius(), -b.distance(center), 1e-3) || outer > b.OuterRadius()+1e-9 || outer < 0.98*b.OuterRadius() {
 				t.Fatalf("%v %d: the radii are %v and %v, want %v and %v", kind, i, b.InnerRadius(), b.OuterRadius(), -b.distance(center), outer)

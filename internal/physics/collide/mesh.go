@@ -11,21 +11,21 @@ import (
 const (
 	// Vertices are welded within a millionth of the mesh's width, which covers
 	// a file's rounding, but never beyond maxWeld.
-	weldShare = 1e-6
-	maxWeld   = 1e-4
+	weldFraction = 1e-6
+	maxWeld      = 1e-4
 	// coplanar is the least cosine between the normals of one region: 10⁻⁴ radians.
-	coplanar = 1 - 5e-9
+	coplanarCos = 1 - 5e-9
 )
 
 // mesh is a surface of triangles that know their neighbours.
 type mesh struct {
 	vertices  []vec
 	triangles []triangle // in the order of the tree's leaves
-	nodes     []node
+	nodes     []bvhNode
 	// The triangles at vertex v are fans[fanStarts[v]:fanStarts[v+1]].
 	fanStarts, fans []int32
 	// flat tells the vertices that one region surrounds completely.
-	flat []bool
+	interior []bool
 }
 
 type triangle struct {
@@ -50,9 +50,9 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 		}
 	}
 	size := bounds.Max.Sub(bounds.Min)
-	within := max(min(weldShare*max(size.X, size.Y, size.Z), maxWeld), touching)
+	weldDistance := max(min(weldFraction*max(size.X, size.Y, size.Z), maxWeld), touchDistance)
 	m := &mesh{triangles: make([]triangle, 0, len(triangles))}
-	welded := m.weld(vertices, bounds.Min, within)
+	welded := m.weld(vertices, bounds.Min, weldDistance)
 	for _, t := range triangles {
 		t = [3]int32{welded[t[0]], welded[t[1]], welded[t[2]]}
 		a, b, c := m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
@@ -65,15 +65,15 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 		return nil, fault.New(fault.Scene, "the mesh has no triangle with any area, of %d in all", len(triangles)).
 			Hintf("check that the mesh has faces and that no part of the scale is 0")
 	}
-	m.buildTree()
-	m.link()
+	m.buildBVH()
+	m.buildFans()
 	m.findRegions()
 
 	root := &m.nodes[0]
-	s := &Shape{kind: KindMesh, mesh: m, half: root.half, middle: root.center, mass: Mass{Center: root.center}}
+	s := &Shape{kind: KindMesh, mesh: m, half: root.half, boundsCenter: root.center, mass: Mass{Center: root.center}}
 	for v, at := range m.vertices {
 		if len(m.fan(int32(v))) > 0 {
-			s.outer = greater(s.outer, at.Sub(s.middle).Len())
+			s.outerRadius = maxOrFirst(s.outerRadius, at.Sub(s.boundsCenter).Len())
 		}
 	}
 	return s, nil
@@ -82,20 +82,20 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 // weld fills m.vertices and returns the new number of each old vertex. They
 // are chained in the cells of a grid, which are wide enough that most
 // searches look in only one.
-func (m *mesh) weld(vertices []vec, low vec, within float64) []int32 {
-	cellOf := func(v vec) site {
-		v = v.Sub(low).Scale(1 / (64 * within)).Add(splat(1.37))
-		return site{int64(v.X), int64(v.Y), int64(v.Z)}
+func (m *mesh) weld(vertices []vec, low vec, weldDistance float64) []int32 {
+	cellOf := func(v vec) gridPoint {
+		v = v.Sub(low).Scale(1 / (64 * weldDistance)).Add(splat(1.37))
+		return gridPoint{int64(v.X), int64(v.Y), int64(v.Z)}
 	}
-	heads := make(map[site]int32, len(vertices)/2) // one more than a vertex's number
+	heads := make(map[gridPoint]int32, len(vertices)/2) // one more than a vertex's number
 	var next []int32
 	find := func(v vec) int32 {
-		from, to := cellOf(v.Sub(splat(within))), cellOf(v.Add(splat(within)))
+		from, to := cellOf(v.Sub(splat(weldDistance))), cellOf(v.Add(splat(weldDistance)))
 		for x := from[0]; x <= to[0]; x++ {
 			for y := from[1]; y <= to[1]; y++ {
 				for z := from[2]; z <= to[2]; z++ {
-					for i := heads[site{x, y, z}]; i > 0; i = next[i-1] {
-						if m.vertices[i-1].Sub(v).LenSq() <= within*within {
+					for i := heads[gridPoint{x, y, z}]; i > 0; i = next[i-1] {
+						if m.vertices[i-1].Sub(v).LenSq() <= weldDistance*weldDistance {
 							return i - 1
 						}
 					}
@@ -107,18 +107,18 @@ func (m *mesh) weld(vertices []vec, low vec, within float64) []int32 {
 		heads[cell] = int32(len(m.vertices))
 		return int32(len(m.vertices) - 1)
 	}
-	numbers := make([]int32, len(vertices))
+	newIndex := make([]int32, len(vertices))
 	for i, v := range vertices {
-		numbers[i] = find(v)
+		newIndex[i] = find(v)
 	}
-	return numbers
+	return newIndex
 }
 
 // fan returns the triangles that meet at a vertex.
 func (m *mesh) fan(vertex int32) []int32 { return m.fans[m.fanStarts[vertex]:m.fanStarts[vertex+1]] }
 
 // link makes the fans.
-func (m *mesh) link() {
+func (m *mesh) buildFans() {
 	m.fanStarts, m.fans = make([]int32, len(m.vertices)+1), make([]int32, 3*len(m.triangles))
 	for i := range m.triangles {
 		for _, c := range m.triangles[i].corners {
@@ -139,7 +139,7 @@ func (m *mesh) link() {
 
 // sides returns the triangles on the edge from a to b, among others, by giving
 // the shorter of the two fans.
-func (m *mesh) sides(a, b int32) []int32 {
+func (m *mesh) edgeCandidates(a, b int32) []int32 {
 	if len(m.fan(b)) < len(m.fan(a)) {
 		a = b
 	}
@@ -158,7 +158,7 @@ func (t *triangle) opposite(a, b int32) (int32, bool) {
 // findRegions floods each plane across shared edges, and finds the vertices at
 // which every edge has the same region on both sides.
 func (m *mesh) findRegions() {
-	m.flat = slices.Repeat([]bool{true}, len(m.vertices))
+	m.interior = slices.Repeat([]bool{true}, len(m.vertices))
 	var queue []int32
 	for seed := range m.triangles {
 		if m.triangles[seed].region >= 0 {
@@ -173,20 +173,20 @@ func (m *mesh) findRegions() {
 				b := t.corners[(k+1)%3]
 				inward := t.normal.Cross(m.vertices[b].Sub(m.vertices[a]))
 				continued, creased := false, false
-				for _, i := range m.sides(a, b) {
+				for _, i := range m.edgeCandidates(a, b) {
 					other := &m.triangles[i]
 					c, ok := other.opposite(a, b)
 					if !ok {
 						continue
 					}
-					if other.region < 0 && math.Abs(other.normal.Dot(normal)) >= coplanar {
+					if other.region < 0 && math.Abs(other.normal.Dot(normal)) >= coplanarCos {
 						other.region, queue = region, append(queue, i)
 					}
 					creased = creased || other.region != region
 					continued = continued || m.vertices[c].Sub(m.vertices[a]).Dot(inward) < 0
 				}
 				if creased || !continued {
-					m.flat[a], m.flat[b] = false, false
+					m.interior[a], m.interior[b] = false, false
 				}
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/mesh"
 )
 
-func onMesh(shape *collide.Shape, pose geom.Pose, b body, margin float64, s *collide.Scratch) []collide.Manifold {
+func collideWithMesh(shape *collide.Shape, pose geom.Pose, b body, margin float64, s *collide.Scratch) []collide.Manifold {
 	var m [collide.MaxMeshManifolds]collide.Manifold
 	return m[:collide.CollideMesh(shape, &pose, b.Shape, &b.pose, margin, s, &m)]
 }
@@ -24,12 +24,12 @@ func lowered(b body, height float64) body {
 
 func TestAFlatFloorHasNoSeams(t *testing.T) {
 	var s collide.Scratch
-	coarse, _ := roll(1).floor(t, 2, 8, level)
-	medium, _ := roll(2).floor(t, 16, 1, level)
-	fine, _ := roll(3).floor(t, 64, 0.25, level)
+	coarse, _ := newGenerator(1).floor(t, 2, 8, flat)
+	medium, _ := newGenerator(2).floor(t, 16, 1, flat)
+	fine, _ := newGenerator(3).floor(t, 64, 0.25, flat)
 	for _, kind := range convexKinds() {
 		for i := range 3 * *cases {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			b := body{d.model(t, kind), geom.Pose{Position: d.within(1), Rotation: d.rotation()}}
 			if d.IntN(2) == 0 {
 				b.pose.Position.X = d.between(-0.004, 0.004) + []float64{0, b.extent(v3(-1, 0, 0), b.pose.Position)}[d.IntN(2)]
@@ -37,18 +37,18 @@ func TestAFlatFloorHasNoSeams(t *testing.T) {
 			margin := []float64{margin, 2}[d.IntN(2)]
 			height := []float64{0, -0.002, d.between(-0.8, 0) * b.InnerRadius(), d.between(0, 0.9) * margin}[d.IntN(4)]
 			b = lowered(b, height)
-			got := onMesh([]*collide.Shape{coarse, medium, fine}[i%3], at(0, 0, 0), b, margin, &s)
+			got := collideWithMesh([]*collide.Shape{coarse, medium, fine}[i%3], at(0, 0, 0), b, margin, &s)
 			// The tip of a slanting hull may lie under a triangle that it does not cross.
 			allowed := 0.0015
 			if kind == collide.KindHull && height < -0.01 {
 				allowed -= height / 2
 			}
 			if len(got) != 1 || got[0].Normal != v3(0, 0, 1) || !near(deepest(got...), height, allowed) {
-				t.Errorf("%v %d at a height of %v: got %s", kind, i, height, brief(got...))
+				t.Errorf("%v %d at a height of %v: got %s", kind, i, height, describe(got...))
 				continue
 			}
 			if kind == collide.KindSphere && got[0].Count != 1 {
-				t.Errorf("sphere %d: got %s", i, brief(got...))
+				t.Errorf("sphere %d: got %s", i, describe(got...))
 			}
 		}
 	}
@@ -57,16 +57,16 @@ func TestAFlatFloorHasNoSeams(t *testing.T) {
 func TestASlidingBoxKeepsItsCorners(t *testing.T) {
 	var s collide.Scratch
 	for _, cell := range []float64{0.11, 0.7, 3} {
-		floor, _ := roll(1).floor(t, 2*int(4/cell+1), cell, level)
+		floor, _ := newGenerator(1).floor(t, 2*int(4/cell+1), cell, flat)
 		place := geom.Pose{Position: v3(1e5, -1e5, 30), Rotation: geom.AxisAngle(v3(1, 2, 3), 1)}
 		var ids []uint32
 		changes := 0
 		for i := range 300 {
 			local := geom.Pose{Position: v3(float64(i)*0.0071, 0.3, 0.499), Rotation: geom.AxisAngle(v3(0, 0, 1), 0.2)}
 			b := body{box(v3(0.5, 0.5, 0.5)), place.Mul(local)}
-			got := onMesh(floor, place, b, margin, &s)
+			got := collideWithMesh(floor, place, b, margin, &s)
 			if len(got) != 1 || got[0].Count != 4 || got[0].Normal.Sub(place.Rotation.Rotate(v3(0, 0, 1))).Len() > 1e-15 {
-				t.Fatalf("cells of %v, tick %d: got %s", cell, i, brief(got...))
+				t.Fatalf("cells of %v, tick %d: got %s", cell, i, describe(got...))
 			}
 			for _, p := range got[0].Points {
 				if corner := b.pose.Inverse().Apply(place.Position.Add(p.Offset)); absolute(corner).Sub(v3(0.5, 0.5, 0.5)).Len() > 0.005 {
@@ -103,27 +103,27 @@ func TestAClosedMeshActsAsItsSolid(t *testing.T) {
 	table, solid := cubeMesh(t, 1), body{box(v3(1, 1, 1)), at(0, 0, 0)}
 	for _, kind := range convexKinds() {
 		for i := range 2 * *cases {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			b := body{d.model(t, kind), geom.Pose{Position: d.direction().Scale(3), Rotation: d.rotation()}}
-			n, gap := d.bestGap(solid, b)
+			n, gap := d.searchSeparation(solid, b)
 			b.pose.Position = b.pose.Position.AddScaled(n, d.between(-0.02, 0.01)-gap)
-			want := deepest(touch(solid, b, 1, new(collide.Cache), &s))
-			got := onMesh(table, solid.pose, b, margin, &s)
+			want := deepest(collideBodies(solid, b, 1, new(collide.Cache), &s))
+			got := collideWithMesh(table, solid.pose, b, margin, &s)
 			// Deep in a corner, every triangle's way out may be barred by another,
 			// and the shallowest face stands in.
 			shallow := want > -0.005
 			if least := deepest(got...); want < 0.015 && (least > want+0.006 && least > want/2 || shallow && least < want-0.006) {
-				t.Errorf("%v %d: got %s, want a separation of %v", kind, i, brief(got...), want)
+				t.Errorf("%v %d: got %s, want a separation of %v", kind, i, describe(got...), want)
 			}
 			var ids []uint32
 			for _, m := range got {
 				ids = append(ids, idsOf(m)...)
-				if shallow && deepest(m) < -0.006 && gapAlong(solid, b, m.Normal) < want-0.1 {
-					t.Errorf("%v %d: %s pushes into the solid, whose separation is %v", kind, i, brief(m), want)
+				if shallow && deepest(m) < -0.006 && separationAlong(solid, b, m.Normal) < want-0.1 {
+					t.Errorf("%v %d: %s pushes into the solid, whose separation is %v", kind, i, describe(m), want)
 				}
 			}
 			if slices.Sort(ids); len(slices.Compact(slices.Clone(ids))) != len(ids) {
-				t.Errorf("%v %d: an id repeats in %s", kind, i, brief(got...))
+				t.Errorf("%v %d: an id repeats in %s", kind, i, describe(got...))
 			}
 		}
 	}
@@ -134,13 +134,13 @@ func TestARimInACornerIsPushedOut(t *testing.T) {
 	var s collide.Scratch
 	table, solid := cubeMesh(t, 1), body{box(v3(1, 1, 1)), at(0, 0, 0)}
 	for i := range 5 * *cases {
-		d := roll(uint64(i))
+		d := newGenerator(uint64(i))
 		b := body{cylinder(0.5, 0.5, 2), geom.Pose{Position: v3(2, 2, 2).Add(d.within(0.5)), Rotation: d.rotation()}}
-		apart := touch(solid, b, 10, new(collide.Cache), &s)
+		apart := collideBodies(solid, b, 10, new(collide.Cache), &s)
 		b.pose.Position = b.pose.Position.AddScaled(apart.Normal, -0.015-deepest(apart))
-		want := deepest(touch(solid, b, margin, new(collide.Cache), &s))
-		if got := onMesh(table, solid.pose, b, margin, &s); deepest(got...) > want/5 {
-			t.Errorf("case %d: got %s, want a separation of %v", i, brief(got...), want)
+		want := deepest(collideBodies(solid, b, margin, new(collide.Cache), &s))
+		if got := collideWithMesh(table, solid.pose, b, margin, &s); deepest(got...) > want/5 {
+			t.Errorf("case %d: got %s, want a separation of %v", i, describe(got...), want)
 		}
 	}
 }
@@ -149,12 +149,12 @@ func TestAnOverhangingBoxIsNotPushedSideways(t *testing.T) {
 	var s collide.Scratch
 	table := cubeMesh(t, 1)
 	for i := range 5 * *cases {
-		d := roll(uint64(i))
+		d := newGenerator(uint64(i))
 		b := body{box(v3(0.5, 0.5, 0.5)), at(d.between(0.5, 1.3), d.between(0, 1.3), 1.5-d.between(0, 0.02))}
 		b.pose.Rotation = geom.AxisAngle(v3(0, 0, 1), d.between(0, 2)).Integrate(d.within(0.003), 1)
-		for _, m := range onMesh(table, at(0, 0, 0), b, margin, &s) {
+		for _, m := range collideWithMesh(table, at(0, 0, 0), b, margin, &s) {
 			if m.Normal.Z < 0.999 {
-				t.Errorf("case %d: got %s", i, brief(m))
+				t.Errorf("case %d: got %s", i, describe(m))
 			}
 		}
 	}
@@ -163,46 +163,46 @@ func TestAnOverhangingBoxIsNotPushedSideways(t *testing.T) {
 func TestARoomsCornerHoldsFromThreeSides(t *testing.T) {
 	var s collide.Scratch
 	for _, b := range []model{sphere(0.5), box(v3(0.5, 0.5, 0.5)), cylinder(0.5, 0.5, 2), capsule(0.5, 0, 2)} {
-		got := onMesh(cubeMesh(t, 3), at(0, 0, 0), body{b, at(-2.501, -2.501, -2.501)}, margin, &s)
+		got := collideWithMesh(cubeMesh(t, 3), at(0, 0, 0), body{b, at(-2.501, -2.501, -2.501)}, margin, &s)
 		var sum vec
 		for _, m := range got {
 			sum = sum.Add(m.Normal)
 		}
 		if len(got) != 3 || sum != v3(1, 1, 1) || !near(deepest(got...), -0.001, 1e-9) {
-			t.Errorf("%v: got %s", b.Kind(), brief(got...))
+			t.Errorf("%v: got %s", b.Kind(), describe(got...))
 		}
 	}
 }
 
 // Each triangle, as a mesh by itself, says how near it is.
-func TestHillsHideNoTriangle(t *testing.T) {
+func TestTerrainContactsMatchThoseOfSingleTriangles(t *testing.T) {
 	var s collide.Scratch
-	terrain, triangles := roll(1).floor(t, 12, 0.5, hills)
+	terrain, triangles := newGenerator(1).floor(t, 12, 0.5, hills)
 	var pieces []*collide.Shape
 	for i := range triangles {
 		pieces = append(pieces, meshOf(t, triangles[i:i+1]))
 	}
 	for _, kind := range convexKinds() {
 		for i := range *cases / 4 {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			b := lowered(body{d.model(t, kind), geom.Pose{Position: d.within(1), Rotation: d.rotation()}}, 0.31)
 			want := math.Inf(1)
 			for want > 0.01 {
 				b.pose.Position.Z -= min(want, 0.1) + 0.005*float64(i%3)
 				want = 0.1
 				for _, piece := range pieces {
-					want = min(want, deepest(onMesh(piece, at(0, 0, 0), b, 0.1, &s)...))
+					want = min(want, deepest(collideWithMesh(piece, at(0, 0, 0), b, 0.1, &s)...))
 				}
 			}
-			got := onMesh(terrain, at(0, 0, 0), b, margin, &s)
+			got := collideWithMesh(terrain, at(0, 0, 0), b, margin, &s)
 			if !near(deepest(got...), want, 0.003+max(-want, 0)/2) || slices.ContainsFunc(got, func(m collide.Manifold) bool { return m.Normal.Z < 0.7 }) {
-				t.Errorf("%v %d: got %s, want a separation of %v", kind, i, brief(got...), want)
+				t.Errorf("%v %d: got %s, want a separation of %v", kind, i, describe(got...), want)
 			}
 		}
 	}
 }
 
-func TestMeshRefusals(t *testing.T) {
+func TestMeshErrors(t *testing.T) {
 	line := []vec{{}, {X: 1}, {X: 2}}
 	for want, c := range map[string]mesh.Mesh{
 		"no triangle with any area, of 0": {},

@@ -29,9 +29,9 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	p := &s.pair
 	p.a.set(mesh, false)
 	p.b.set(b, true)
-	p.b.frame.setRotation(local.Rotation)
-	p.b.frame.origin = vec{}
-	p.tolerance = toleranceFor(b.inner)
+	p.b.transform.setRotation(local.Rotation)
+	p.b.transform.origin = vec{}
+	p.tolerance = toleranceFor(b.innerRadius)
 
 	// Where b has sunk into a corner, each triangle's way out may be barred by
 	// another. Then b is backed off, to where the nearest triangle is sure to
@@ -39,25 +39,25 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	const retries = 3
 	var c meshContact
 	var set uint32
-	var retreat vec
+	var backoff vec
 	for try := 0; ; try++ {
-		c = meshContact{pair: p, mesh: mesh.mesh, origin: local.Position.Add(retreat), center: p.b.center()}
-		p.margin = margin + retreat.Len()
-		c.gather(b.Bounds(geom.Pose{Position: c.origin, Rotation: local.Rotation}), &s.clusters)
-		set = c.uncovered(&s.clusters)
-		depth := -c.barred.separation
-		if depth == 0 || try == retries || s.clusters.least(set) <= -depth/2 {
+		c = meshContact{pair: p, mesh: mesh.mesh, origin: local.Position.Add(backoff), center: p.b.center()}
+		p.margin = margin + backoff.Len()
+		c.collectPoints(b.Bounds(geom.Pose{Position: c.origin, Rotation: local.Rotation}), &s.clusters)
+		set = c.unoccluded(&s.clusters)
+		depth := -c.blocked.separation
+		if depth == 0 || try == retries || s.clusters.minSeparation(set) <= -depth/2 {
 			break
 		}
-		away := unitOr(c.center.Sub(c.barred.at), c.barred.normal)
-		retreat = retreat.AddScaled(away, lesser(float64(3*depth)+p.tolerance, b.inner/2))
+		away := unitOr(c.center.Sub(c.blocked.point), c.blocked.normal)
+		backoff = backoff.AddScaled(away, minOrFirst(float64(3*depth)+p.tolerance, b.innerRadius/2))
 	}
 
 	count := 0
 	for i := range s.clusters.finish(set, m, p.tolerance) {
 		out := &m[count]
-		if *out = m[i]; retreat != (vec{}) {
-			out.advance(retreat, margin)
+		if *out = m[i]; backoff != (vec{}) {
+			out.undoBackoff(backoff, margin)
 		}
 		out.toWorld(pa.Rotation)
 		for k := range out.Points[:out.Count] {
@@ -72,12 +72,12 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 
 // advance corrects a manifold that was found with b, and the origin, moved by
 // retreat. Its points stay where they are on the mesh.
-func (m *Manifold) advance(retreat vec, margin float64) {
-	gain, found := retreat.Dot(m.Normal), m.Points[:m.Count]
+func (m *Manifold) undoBackoff(backoff vec, margin float64) {
+	gain, found := backoff.Dot(m.Normal), m.Points[:m.Count]
 	m.Count = 0
 	for _, p := range found {
 		if p.Separation -= gain; p.Separation <= margin {
-			p.Offset = p.Offset.Add(retreat).AddScaled(m.Normal, -gain/2)
+			p.Offset = p.Offset.Add(backoff).AddScaled(m.Normal, -gain/2)
 			m.Points[m.Count] = p
 			m.Count++
 		}
@@ -85,13 +85,13 @@ func (m *Manifold) advance(retreat vec, margin float64) {
 }
 
 // gather clusters the points of every triangle near the bounds of b.
-func (c *meshContact) gather(bounds AABB, cs *clusters) {
+func (c *meshContact) collectPoints(bounds AABB, cs *clusters) {
 	center, half := bounds.centerAndHalf()
-	search := probe{center: center, half: half.Add(splat(c.margin))}
+	box := sweptBox{center: center, half: half.Add(splat(c.margin))}
 	cs.count, cs.sourceCount = 0, 0
-	for i := range c.mesh.near(&search) {
+	for i := range c.mesh.query(&box) {
 		t := &c.mesh.triangles[i]
-		if !c.mesh.load(&c.a, t, c.origin, &search) {
+		if !c.mesh.loadTriangle(&c.a, t, c.origin, &box) {
 			continue
 		}
 		if n, ok := c.collide(t); ok && c.count > 0 {
@@ -111,11 +111,11 @@ const idCorner = 1
 // meshID mixes a triangle into a point's id. A corner of the convex shape
 // takes only the triangle's region, so it keeps its id as it slides over seams.
 func meshID(id uint32, face bool, triangle, region int32) uint32 {
-	const sides = sideTag<<idEdgeBits | sideTag
+	const sides = referenceEdge<<idEdgeBits | referenceEdge
 	mix := func(where int32, id uint32) uint32 {
 		return uint32((uint64(where)<<32 | uint64(id)) * 0x9e3779b97f4a7c15 >> 32)
 	}
-	if kind := id & (idNearest | idFaceOfB | sides); face && (kind == 0 || kind == idFaceOfB|sides) {
+	if kind := id & (idClosestPoint | idFaceOfB | sides); face && (kind == 0 || kind == idFaceOfB|sides) {
 		// The triangle's own id is only which way round it was listed.
 		return mix(region, id&^(1<<idFaceABit)) | idCorner
 	}
@@ -125,15 +125,15 @@ func meshID(id uint32, face bool, triangle, region int32) uint32 {
 // meshContact collides the shape b with one triangle after another as a.
 type meshContact struct {
 	*pair
-	mesh   *mesh
-	origin vec      // of the pair's frame, in the mesh's
-	center vec      // of b
-	barred approach // the deepest overlap whose way out is not the surface's
+	mesh    *mesh
+	origin  vec            // of the pair's frame, in the mesh's
+	center  vec            // of b
+	blocked separatingAxis // the deepest overlap whose way out is not the surface's
 
 	// Triangles of a floor come in runs with one normal, up, and share b's
 	// feature and its lowest level.
-	up     vec
-	bottom float64
+	cachedNormal vec
+	cachedBottom float64
 }
 
 // collide leaves the points for t, which a holds, in the pair, and returns their normal.
@@ -142,56 +142,56 @@ type meshContact struct {
 // right only if no neighbour comes nearer still. Otherwise the neighbour will
 // answer for itself, and this triangle only for what lies over its face.
 func (c *meshContact) collide(t *triangle) (vec, bool) {
-	n, ok := c.sideWithinReach()
+	n, ok := c.facingNormal()
 	if !ok {
 		return n, false
 	}
-	if n != c.up {
-		c.up, c.bottom = n, -c.b.extent(n.Neg())
-		c.b.feature(n.Neg(), &c.featureB)
+	if n != c.cachedNormal {
+		c.cachedNormal, c.cachedBottom = n, -c.b.extent(n.Neg())
+		c.b.supportFeature(n.Neg(), &c.featureB)
 	}
-	height := c.bottom - n.Dot(c.a.corners[0])
+	height := c.cachedBottom - n.Dot(c.a.corners[0])
 	if height > c.margin {
 		return n, false
 	}
-	c.a.feature(n, &c.featureA)
+	c.a.supportFeature(n, &c.featureA)
 	c.clip(n, -math.MaxFloat64, faceOfA)
-	overFace := c.least <= height+c.tolerance
-	flat := c.mesh.flat
-	if (overFace || flat[t.corners[0]] && flat[t.corners[1]] && flat[t.corners[2]]) && c.least > -c.shallow() {
+	overFace := c.minSeparation <= height+c.tolerance
+	interior := c.mesh.interior
+	if (overFace || interior[t.corners[0]] && interior[t.corners[1]] && interior[t.corners[2]]) && c.minSeparation > -c.shallowDepth() {
 		return n, true
 	}
 
-	nearest := c.nearest(n)
-	switch squareness := nearest.normal.Dot(n); {
-	case nearest.separation > c.margin:
+	axis := c.findAxis(n)
+	switch alignment := axis.normal.Dot(n); {
+	case axis.separation > c.margin:
 		return n, false
-	case overFace && height >= nearest.separation-c.tolerance:
+	case overFace && height >= axis.separation-c.tolerance:
 		return n, true
-	case squareness > -0.999 && c.exposed(t, nearest.normal):
-		if squareness > 1-square(c.looseness()) {
-			nearest.normal = n
+	case alignment > -0.999 && c.isActiveNormal(t, axis.normal):
+		if alignment > 1-square(c.normalTolerance()) {
+			axis.normal = n
 		}
-		c.up = vec{}
-		c.facing(nearest.normal)
-		c.patch(&nearest, neither)
-		return nearest.normal, true
+		c.cachedNormal = vec{}
+		c.findFeatures(axis.normal)
+		c.buildPatch(&axis, noFace)
+		return axis.normal, true
 	}
-	if nearest.separation < c.barred.separation {
-		c.barred = nearest
+	if axis.separation < c.blocked.separation {
+		c.blocked = axis
 	}
-	if c.least >= nearest.separation-c.tolerance {
+	if c.minSeparation >= axis.separation-c.tolerance {
 		return n, true
 	}
 	// Part of b is behind the face, and deeper than the triangle's own way out.
 	// Either b has sunk into a floor, or it only overhangs an edge.
-	return n, nearest.separation < 0 && !c.sheltered(t, height)
+	return n, axis.separation < 0 && !c.occludedByNeighbour(t, height)
 }
 
 // sideWithinReach returns the triangle's normal on the side of b's centre,
 // unless the ball round b is clear of its plane or of one of its edges.
-func (c *meshContact) sideWithinReach() (vec, bool) {
-	corners, n, reach := &c.a.corners, c.a.normal, c.b.shape.outer+c.margin
+func (c *meshContact) facingNormal() (vec, bool) {
+	corners, n, reach := &c.a.corners, c.a.normal, c.b.shape.outerRadius+c.margin
 	height := c.center.Sub(corners[0]).Dot(n)
 	if math.Abs(height) > reach {
 		return n, false
@@ -211,7 +211,7 @@ func (c *meshContact) sideWithinReach() (vec, bool) {
 }
 
 // looseness returns the angle to which the search finds a normal.
-func (c *meshContact) looseness() float64 {
+func (c *meshContact) normalTolerance() float64 {
 	if c.b.kind == KindCylinder {
 		return 0.02
 	}
@@ -220,10 +220,10 @@ func (c *meshContact) looseness() float64 {
 
 // exposed reports whether n is a normal of the whole surface at the part of t
 // that is farthest along it: whether no triangle rises from there along n.
-func (c *meshContact) exposed(t *triangle, n vec) bool {
-	m, loose := c.mesh, c.looseness()
-	rises := func(d vec) bool { return d.Dot(n) > 0 && square(d.Dot(n)) > square(loose)*d.LenSq() }
-	top := t.corners[farthest(c.a.corners[:], n)]
+func (c *meshContact) isActiveNormal(t *triangle, n vec) bool {
+	m, tolerance := c.mesh, c.normalTolerance()
+	rises := func(d vec) bool { return d.Dot(n) > 0 && square(d.Dot(n)) > square(tolerance)*d.LenSq() }
+	top := t.corners[supportIndex(c.a.corners[:], n)]
 	at := m.vertices[top]
 	for _, end := range t.corners {
 		edge := m.vertices[end].Sub(at)
@@ -233,19 +233,19 @@ func (c *meshContact) exposed(t *triangle, n vec) bool {
 		// This edge is level, so the triangles on it decide.
 		edge = edge.Unit()
 		own, _ := t.opposite(top, end)
-		inward, open := across(m.vertices[own].Sub(at), edge), true
-		for _, i := range m.sides(top, end) {
+		inward, active := tangential(m.vertices[own].Sub(at), edge), true
+		for _, i := range m.edgeCandidates(top, end) {
 			if wing, ok := m.triangles[i].opposite(top, end); ok {
-				d := across(m.vertices[wing].Sub(at), edge)
+				d := tangential(m.vertices[wing].Sub(at), edge)
 				seam := c.b.kind == KindCylinder && m.triangles[i].region == t.region && d.Dot(inward) < 0
-				open = open && !seam && !rises(d)
+				active = active && !seam && !rises(d)
 			}
 		}
-		if open {
+		if active {
 			return true
 		}
 	}
-	if m.flat[top] {
+	if m.interior[top] {
 		return false
 	}
 	for _, i := range m.fan(top) {
@@ -256,6 +256,6 @@ func (c *meshContact) exposed(t *triangle, n vec) bool {
 		}
 	}
 	// An end of a level seam is no more exposed than the seam.
-	return c.b.kind != KindCylinder || math.Abs(n.Dot(t.normal)) < 1-square(2*loose) ||
+	return c.b.kind != KindCylinder || math.Abs(n.Dot(t.normal)) < 1-square(2*tolerance) ||
 		slices.ContainsFunc(m.fan(top), func(i int32) bool { return m.triangles[i].region != t.region })
 }

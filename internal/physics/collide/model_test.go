@@ -21,7 +21,7 @@ func at(x, y, z float64) geom.Pose {
 // model is a shape with a description that owes nothing to the package.
 type model struct {
 	*collide.Shape
-	reach    func(d vec) float64 // along a unit direction
+	support  func(d vec) float64 // along a unit direction
 	distance func(p vec) float64 // negative inside; for a hull, too low beyond its edges
 }
 
@@ -31,11 +31,11 @@ func sphere(r float64) model {
 
 func absolute(v vec) vec { return v.Max(v.Neg()) }
 
-func beyond(gap vec) float64 { return gap.Max(vec{}).Len() + min(max(gap.X, gap.Y, gap.Z), 0) }
+func boxDistance(gap vec) float64 { return gap.Max(vec{}).Len() + min(max(gap.X, gap.Y, gap.Z), 0) }
 
 func box(half vec) model {
 	return model{collide.Box(half), func(d vec) float64 { return absolute(d).Dot(half) },
-		func(p vec) float64 { return beyond(absolute(p).Sub(half)) }}
+		func(p vec) float64 { return boxDistance(absolute(p).Sub(half)) }}
 }
 
 // split returns the sizes of v along and across axis 1 or 2.
@@ -55,10 +55,10 @@ func capsule(r, h float64, axis int) model {
 func cylinder(r, h float64, axis int) model {
 	return model{collide.Cylinder(r, h, axis),
 		func(d vec) float64 { along, across := split(d, axis); return r*across + h*along },
-		func(p vec) float64 { along, across := split(p, axis); return beyond(v3(along-h, across-r, -1e9)) }}
+		func(p vec) float64 { along, across := split(p, axis); return boxDistance(v3(along-h, across-r, -1e9)) }}
 }
 
-func reachOf(points []vec, d vec) float64 {
+func supportOf(points []vec, d vec) float64 {
 	most := math.Inf(-1)
 	for _, p := range points {
 		most = max(most, p.Dot(d))
@@ -80,14 +80,14 @@ func hull(tb testing.TB, points []vec) model {
 			for _, c := range points[:j] {
 				n := b.Sub(a).Cross(c.Sub(a)).Unit()
 				for _, n := range []vec{n, n.Neg()} {
-					if n != (vec{}) && reachOf(points, n) <= n.Dot(a)+1e-12 {
+					if n != (vec{}) && supportOf(points, n) <= n.Dot(a)+1e-12 {
 						normals, offsets = append(normals, n), append(offsets, n.Dot(a))
 					}
 				}
 			}
 		}
 	}
-	return model{shape, func(d vec) float64 { return reachOf(points, d) }, func(p vec) float64 {
+	return model{shape, func(d vec) float64 { return supportOf(points, d) }, func(p vec) float64 {
 		most := math.Inf(-1)
 		for i, n := range normals {
 			most = max(most, n.Dot(p)-offsets[i])
@@ -111,30 +111,32 @@ type body struct {
 
 // extent returns how far the body reaches along d from the point origin.
 func (b body) extent(d, origin vec) float64 {
-	return b.pose.Position.Sub(origin).Dot(d) + b.reach(b.pose.Rotation.Conj().Rotate(d))
+	return b.pose.Position.Sub(origin).Dot(d) + b.support(b.pose.Rotation.Conj().Rotate(d))
 }
 
 func (b body) distanceTo(p vec) float64 {
 	return b.distance(b.pose.Rotation.Conj().Rotate(p.Sub(b.pose.Position)))
 }
 
-func gapAlong(a, b body, n vec) float64 {
+func separationAlong(a, b body, n vec) float64 {
 	return -b.extent(n.Neg(), a.pose.Position) - a.extent(n, a.pose.Position)
 }
 
 // dice draws test cases, with the same bits on every platform.
-type dice struct{ *rand.Rand }
+type generator struct{ *rand.Rand }
 
-func roll(seed uint64) dice { return dice{rand.New(rand.NewPCG(seed, 1))} }
+func newGenerator(seed uint64) generator { return generator{rand.New(rand.NewPCG(seed, 1))} }
 
-func (d dice) between(low, high float64) float64 { return low + float64((high-low)*d.Float64()) }
+func (d generator) between(low, high float64) float64 { return low + float64((high-low)*d.Float64()) }
 
-func (d dice) within(r float64) vec { return v3(d.between(-r, r), d.between(-r, r), d.between(-r, r)) }
+func (d generator) within(r float64) vec {
+	return v3(d.between(-r, r), d.between(-r, r), d.between(-r, r))
+}
 
-func (d dice) direction() vec { return d.within(1).Unit() }
+func (d generator) direction() vec { return d.within(1).Unit() }
 
 // rotation is as often square to the axes, or nearly so, as it is arbitrary.
-func (d dice) rotation() geom.Quat {
+func (d generator) rotation() geom.Quat {
 	square := geom.EulerDegrees(v3(float64(90*d.IntN(4)), float64(90*d.IntN(4)), float64(45*d.IntN(8))))
 	switch d.IntN(4) {
 	case 0:
@@ -145,7 +147,7 @@ func (d dice) rotation() geom.Quat {
 	return geom.AxisAngle(d.direction(), d.between(0, 6))
 }
 
-func (d dice) size() float64 {
+func (d generator) size() float64 {
 	if d.IntN(3) == 0 {
 		return 0.5
 	}
@@ -156,7 +158,7 @@ func convexKinds() []collide.Kind {
 	return []collide.Kind{collide.KindSphere, collide.KindBox, collide.KindCapsule, collide.KindCylinder, collide.KindHull}
 }
 
-func (d dice) model(tb testing.TB, kind collide.Kind) model {
+func (d generator) model(tb testing.TB, kind collide.Kind) model {
 	tb.Helper()
 	switch kind {
 	case collide.KindSphere:
@@ -180,10 +182,10 @@ func (d dice) model(tb testing.TB, kind collide.Kind) model {
 
 // bestGap searches directions for the greatest separation, which is the
 // distance or minus the depth. What it finds is a lower bound.
-func (d dice) bestGap(a, b body) (best vec, most float64) {
+func (d generator) searchSeparation(a, b body) (best vec, most float64) {
 	most = math.Inf(-1)
 	try := func(n vec) {
-		if gap := gapAlong(a, b, n); gap > most {
+		if gap := separationAlong(a, b, n); gap > most {
 			best, most = n, gap
 		}
 	}
@@ -198,7 +200,7 @@ func (d dice) bestGap(a, b body) (best vec, most float64) {
 
 // floor returns a square of n × n cells at the given heights, with its vertices
 // unshared and its triangles wound at random, as a careless file might be.
-func (d dice) floor(tb testing.TB, n int, cell float64, height func(x, y float64) float64) (*collide.Shape, [][3]vec) {
+func (d generator) floor(tb testing.TB, n int, cell float64, height func(x, y float64) float64) (*collide.Shape, [][3]vec) {
 	tb.Helper()
 	var triangles [][3]vec
 	node := func(i, j int) vec {
@@ -215,7 +217,7 @@ func (d dice) floor(tb testing.TB, n int, cell float64, height func(x, y float64
 	return meshOf(tb, triangles), triangles
 }
 
-func level(_, _ float64) float64 { return 0 }
+func flat(_, _ float64) float64 { return 0 }
 
 func hills(x, y float64) float64 { return 0.3 * geom.Sin(2*x) * geom.Cos(1.5*y) }
 
@@ -235,7 +237,7 @@ func meshOf(tb testing.TB, triangles [][3]vec) *collide.Shape {
 }
 
 // brief shows manifolds in a message.
-func brief(manifolds ...collide.Manifold) (text string) {
+func describe(manifolds ...collide.Manifold) (text string) {
 	for _, m := range manifolds {
 		text += fmt.Sprintf("[%d points along %.3f, down to %.4f]", m.Count, m.Normal, deepest(m))
 	}

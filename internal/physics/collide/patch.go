@@ -4,20 +4,20 @@ import "math"
 
 // patch finds the points between the two features for a known approach, and
 // makes sure that one of them is about as deep as the approach itself.
-func (p *pair) patch(nearest *approach, face owner) {
-	p.featureA.narrow(nearest.normal)
-	p.featureB.narrow(nearest.normal.Neg())
-	p.clip(nearest.normal, nearest.separation, face)
-	if p.count == 0 || p.least > nearest.separation+p.tolerance {
-		p.add(nearest.at, nearest.separation, idNearest)
+func (p *pair) buildPatch(axis *separatingAxis, face faceOwner) {
+	p.featureA.reduceToEdge(axis.normal)
+	p.featureB.reduceToEdge(axis.normal.Neg())
+	p.clip(axis.normal, axis.separation, face)
+	if p.count == 0 || p.minSeparation > axis.separation+p.tolerance {
+		p.addPoint(axis.point, axis.separation, idClosestPoint)
 	}
 }
 
 // clip finds the corners of the region where the two features overlap, seen
 // along n, and measures the gap at each, taking none as less than floor. Given
 // no face to clip against, it takes the one that is more square to n.
-func (p *pair) clip(n vec, floor float64, face owner) {
-	p.count, p.least = 0, math.MaxFloat64
+func (p *pair) clip(n vec, floor float64, face faceOwner) {
+	p.count, p.minSeparation = 0, math.MaxFloat64
 	fa, fb := &p.featureA, &p.featureB
 	switch {
 	case fa.radius > 0 || fb.radius > 0:
@@ -25,22 +25,22 @@ func (p *pair) clip(n vec, floor float64, face owner) {
 		if face = faceOfA; fb.radius > fa.radius {
 			face = faceOfB
 		}
-	case face != neither:
+	case face != noFace:
 	case fa.isFace() && (!fb.isFace() || fa.normal.Dot(n)+fb.normal.Dot(n) > -1e-3):
 		face = faceOfA
 	case fb.isFace():
 		face = faceOfB
 	default:
-		p.alongside(n, floor)
+		p.clipParallelSegments(n, floor)
 		return
 	}
 	id := fa.id<<idFaceABit | fb.id<<idFaceBBit
-	reference, incident, inner, outer := fa, fb, p.a.radius, p.b.radius
+	reference, incident, referenceRadius, incidentRadius := fa, fb, p.a.radius, p.b.radius
 	if face == faceOfB {
-		reference, incident, inner, outer = fb, fa, outer, inner
+		reference, incident, referenceRadius, incidentRadius = fb, fa, incidentRadius, referenceRadius
 		n, id = n.Neg(), id|idFaceOfB
 	}
-	var corners []corner
+	var corners []clipVertex
 	if reference.radius > 0 {
 		corners = p.clipToDisc(reference, incident, n)
 	} else {
@@ -50,18 +50,18 @@ func (p *pair) clip(n vec, floor float64, face owner) {
 	slant := reference.normal.Scale(1 / reference.normal.Dot(n))
 	for i := range corners {
 		c := &corners[i]
-		separation := greater(c.at.Sub(reference.points[0]).Dot(slant)-inner-outer, floor)
-		p.add(c.at.AddScaled(n, -outer-float64(separation/2)), separation, id|c.tags())
+		separation := maxOrFirst(c.position.Sub(reference.points[0]).Dot(slant)-referenceRadius-incidentRadius, floor)
+		p.addPoint(c.position.AddScaled(n, -incidentRadius-float64(separation/2)), separation, id|c.edgeIDs())
 	}
 }
 
 // clipToPolygon returns the part of the incident feature that lies over a face
 // along n, or within the tolerance of doing so.
-func (p *pair) clipToPolygon(face, incident *feature, n vec) []corner {
+func (p *pair) clipToPolygon(face, incident *feature, n vec) []clipVertex {
 	polygon, spare := p.polygons[0][:incident.count], p.polygons[1][:]
 	in := uint32(incident.count - 1)
 	for i := range polygon {
-		polygon[i] = corner{incident.points[i], in, uint32(i)}
+		polygon[i] = clipVertex{incident.points[i], in, uint32(i)}
 		in = uint32(i)
 	}
 	cut := func(out, through vec, tag uint32) {
@@ -77,10 +77,10 @@ func (p *pair) clipToPolygon(face, incident *feature, n vec) []corner {
 	for i := 0; i < face.count && len(polygon) > 0; i++ {
 		to := face.points[i]
 		out := to.Sub(from).Cross(n)
-		cut(out, to, sideTag+uint32(i))
+		cut(out, to, referenceEdge+uint32(i))
 		// Sides moved out by the tolerance meet far beyond a sharp corner.
 		if cos := out.Dot(before); cos < 0 && square(cos) > 0.8*out.LenSq()*before.LenSq() {
-			cut(across(from.Sub(to), n), from, tipTag)
+			cut(tangential(from.Sub(to), n), from, bevelEdge)
 		}
 		from, before = to, out
 	}
@@ -90,19 +90,19 @@ func (p *pair) clipToPolygon(face, incident *feature, n vec) []corner {
 // clipToDisc is clipToPolygon for a disc. It returns, in no order, the incident
 // points over the disc, those where incident edges pass over the rim, and
 // those over the disc's own points.
-func (p *pair) clipToDisc(disc, incident *feature, n vec) []corner {
+func (p *pair) clipToDisc(disc, incident *feature, n vec) []clipVertex {
 	found := p.polygons[0][:0]
 	slant := disc.normal.Scale(1 / disc.normal.Dot(n))
-	shadow := func(v vec) vec {
+	project := func(v vec) vec {
 		v = v.Sub(disc.center)
 		return v.AddScaled(n, -v.Dot(slant))
 	}
 	radiusSq := square(disc.radius + p.tolerance)
 	for i, from := range incident.points[:incident.count] {
-		tag, start := uint32(i), shadow(from)
+		tag, start := uint32(i), project(from)
 		startsIn := start.LenSq() <= radiusSq
 		if startsIn {
-			found = append(found, corner{from, tag, tag})
+			found = append(found, clipVertex{from, tag, tag})
 		}
 		if !incident.isFace() && i == incident.count-1 {
 			break
@@ -110,7 +110,7 @@ func (p *pair) clipToDisc(disc, incident *feature, n vec) []corner {
 		// The edge's line is nearest to the centre at the fraction mid, and
 		// meets the rim half a chord to either side.
 		to := incident.points[(i+1)%incident.count]
-		end := shadow(to)
+		end := project(to)
 		edge, endsIn := end.Sub(start), end.LenSq() <= radiusSq
 		if startsIn && endsIn || edge.LenSq() <= tinySq {
 			continue
@@ -121,14 +121,14 @@ func (p *pair) clipToDisc(disc, incident *feature, n vec) []corner {
 			continue
 		}
 		if !startsIn {
-			found = append(found, corner{from.AddScaled(to.Sub(from), mid-math.Sqrt(chordSq)), sideTag, tag})
+			found = append(found, clipVertex{from.AddScaled(to.Sub(from), mid-math.Sqrt(chordSq)), referenceEdge, tag})
 		}
 		if !endsIn {
-			found = append(found, corner{from.AddScaled(to.Sub(from), mid+math.Sqrt(chordSq)), tag, sideTag})
+			found = append(found, clipVertex{from.AddScaled(to.Sub(from), mid+math.Sqrt(chordSq)), tag, referenceEdge})
 		}
 	}
-	squareness := incident.normal.Dot(n)
-	if !incident.isFace() || squareness > -0.05 {
+	alignment := incident.normal.Dot(n)
+	if !incident.isFace() || alignment > -0.05 {
 		return found
 	}
 	inside := uint(1<<rimPoints - 1)
@@ -145,8 +145,8 @@ func (p *pair) clipToDisc(disc, incident *feature, n vec) []corner {
 	}
 	for i, v := range disc.points[:rimPoints] {
 		if inside>>i&1 != 0 {
-			rise := incident.points[0].Sub(v).Dot(incident.normal) / squareness
-			found = append(found, corner{v.AddScaled(n, rise), sideTag + uint32(i), sideTag + uint32(i)})
+			rise := incident.points[0].Sub(v).Dot(incident.normal) / alignment
+			found = append(found, clipVertex{v.AddScaled(n, rise), referenceEdge + uint32(i), referenceEdge + uint32(i)})
 		}
 	}
 	return found
@@ -154,44 +154,44 @@ func (p *pair) clipToDisc(disc, incident *feature, n vec) []corner {
 
 // alongside adds the two ends of the stretch over which two segments lie one
 // above the other along n, if they do.
-func (p *pair) alongside(n vec, floor float64) {
+func (p *pair) clipParallelSegments(n vec, floor float64) {
 	fa, fb := &p.featureA, &p.featureB
 	if fa.count != 2 || fb.count != 2 {
 		return
 	}
 	edge := fa.points[1].Sub(fa.points[0])
-	along := across(edge, n)
+	along := tangential(edge, n)
 	lengthSq := along.LenSq()
 	if lengthSq <= 0.25*edge.LenSq() {
 		return
 	}
 	ends := p.polygons[0][:2]
-	ends[0], ends[1] = corner{fb.points[0].Sub(fa.points[0]), 0, 0}, corner{fb.points[1].Sub(fa.points[0]), 1, 1}
-	if ends = clipSegment(ends, along, lengthSq, sideTag); len(ends) > 0 {
-		ends = clipSegment(ends, along.Neg(), 0, sideTag+1)
+	ends[0], ends[1] = clipVertex{fb.points[0].Sub(fa.points[0]), 0, 0}, clipVertex{fb.points[1].Sub(fa.points[0]), 1, 1}
+	if ends = clipSegment(ends, along, lengthSq, referenceEdge); len(ends) > 0 {
+		ends = clipSegment(ends, along.Neg(), 0, referenceEdge+1)
 	}
 	if len(ends) == 0 {
 		return
 	}
 	// Round sides of radii summing to r part by only x²/2r when x out of line.
-	askewSq := square(p.tolerance) + float64(p.tolerance*(p.a.shape.radius+p.b.shape.radius))
+	misalignmentSq := square(p.tolerance) + float64(p.tolerance*(p.a.shape.radius+p.b.shape.radius))
 	var gaps [2]vec
 	for i := range gaps {
-		gaps[i] = ends[i].at.AddScaled(edge, -ends[i].at.Dot(along)/lengthSq)
-		if across(gaps[i], n).LenSq() > askewSq {
+		gaps[i] = ends[i].position.AddScaled(edge, -ends[i].position.Dot(along)/lengthSq)
+		if tangential(gaps[i], n).LenSq() > misalignmentSq {
 			return
 		}
 	}
-	if math.Abs(ends[1].at.Sub(ends[0].at).Dot(along)) < math.Sqrt(askewSq*lengthSq) {
+	if math.Abs(ends[1].position.Sub(ends[0].position).Dot(along)) < math.Sqrt(misalignmentSq*lengthSq) {
 		return
 	}
 	// An end keeps its id whichever segment it belongs to.
-	if ends[0].at.Dot(along) > ends[1].at.Dot(along) {
+	if ends[0].position.Dot(along) > ends[1].position.Dot(along) {
 		ends[0], ends[1], gaps[0], gaps[1] = ends[1], ends[0], gaps[1], gaps[0]
 	}
 	for i, gap := range gaps {
-		separation := greater(gap.Dot(n)-p.a.radius-p.b.radius, floor)
-		at := fa.points[0].Add(ends[i].at).AddScaled(n, -p.b.radius-float64(separation/2))
-		p.add(at, separation, idNearest|uint32(i+1))
+		separation := maxOrFirst(gap.Dot(n)-p.a.radius-p.b.radius, floor)
+		at := fa.points[0].Add(ends[i].position).AddScaled(n, -p.b.radius-float64(separation/2))
+		p.addPoint(at, separation, idClosestPoint|uint32(i+1))
 	}
 }

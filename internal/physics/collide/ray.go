@@ -15,36 +15,36 @@ type Hit struct {
 // Ray returns the first point of the shape, at pose p, within maxDistance
 // along a ray. A ray that starts inside a solid misses it; a mesh is not solid.
 func (s *Shape) Ray(p *geom.Pose, origin, unitDirection geom.Vec3, maxDistance float64) (Hit, bool) {
-	var f frame
+	var f transform
 	f.setRotation(p.Rotation)
-	o, d := f.unrotate(origin.Sub(p.Position)), f.unrotate(unitDirection)
-	in := whole()
+	o, d := f.inverseRotate(origin.Sub(p.Position)), f.inverseRotate(unitDirection)
+	in := wholeLine()
 	switch s.kind {
 	case KindSphere:
-		in.round(o, d, s.radius)
+		in.clipToSphere(o, d, s.radius)
 	case KindBox:
-		in.slab(o, d, vec{X: 1}, s.half.X)
-		in.slab(o, d, vec{Y: 1}, s.half.Y)
-		in.slab(o, d, vec{Z: 1}, s.half.Z)
+		in.clipToSlab(o, d, vec{X: 1}, s.half.X)
+		in.clipToSlab(o, d, vec{Y: 1}, s.half.Y)
+		in.clipToSlab(o, d, vec{Z: 1}, s.half.Z)
 	case KindCylinder:
-		in = s.tube(o, d)
+		in = s.cylinderInterval(o, d)
 	case KindCapsule:
-		in = s.tube(o, d)
+		in = s.cylinderInterval(o, d)
 		for _, end := range [...]float64{-s.halfLength, s.halfLength} {
-			ball := whole()
-			ball.round(o.AddScaled(s.axis, end), d, s.radius)
+			ball := wholeLine()
+			ball.clipToSphere(o.AddScaled(s.axis, end), d, s.radius)
 			if !ball.empty() && (in.empty() || ball.enter <= in.enter) {
 				in = ball
 			}
 		}
 	case KindPlane:
-		in.below(o, d, s.axis, 0)
+		in.clipToHalfSpace(o, d, s.axis, 0)
 	case KindHull:
 		for i := 0; i < len(s.hull.faces) && !in.empty(); i++ {
-			in.below(o, d, s.hull.faces[i].normal, s.hull.faces[i].offset)
+			in.clipToHalfSpace(o, d, s.hull.faces[i].normal, s.hull.faces[i].offset)
 		}
 	case KindMesh:
-		in = s.mesh.ray(o, d, lesser(maxDistance, o.Sub(s.middle).Len()+s.outer+1))
+		in = s.mesh.castRay(o, d, minOrFirst(maxDistance, o.Sub(s.boundsCenter).Len()+s.outerRadius+1))
 	}
 	if in.empty() || !(in.enter >= 0 && in.enter <= maxDistance) {
 		return Hit{}, false
@@ -54,23 +54,23 @@ func (s *Shape) Ray(p *geom.Pose, origin, unitDirection geom.Vec3, maxDistance f
 
 // span is the stretch of a line o + t·d that lies within a convex solid, and
 // the normal where it enters.
-type span struct {
-	enter, leave float64
-	normal       vec
+type interval struct {
+	enter, exit float64
+	normal      vec
 }
 
-func whole() span { return span{enter: math.Inf(-1), leave: math.Inf(1)} }
+func wholeLine() interval { return interval{enter: math.Inf(-1), exit: math.Inf(1)} }
 
-func (s *span) empty() bool { return s.enter > s.leave }
+func (s *interval) empty() bool { return s.enter > s.exit }
 
-func (s *span) clear() { s.enter, s.leave = math.Inf(1), math.Inf(-1) }
+func (s *interval) clear() { s.enter, s.exit = math.Inf(1), math.Inf(-1) }
 
 // below keeps the part where n·x ≤ offset.
-func (s *span) below(o, d, n vec, offset float64) {
+func (s *interval) clipToHalfSpace(o, d, n vec, offset float64) {
 	height, rate := o.Dot(n)-offset, d.Dot(n)
 	switch t := -height / rate; {
 	case rate > 0:
-		s.leave = lesser(s.leave, t)
+		s.exit = minOrFirst(s.exit, t)
 	case rate < 0:
 		if t > s.enter {
 			s.enter, s.normal = t, n
@@ -80,14 +80,14 @@ func (s *span) below(o, d, n vec, offset float64) {
 	}
 }
 
-func (s *span) slab(o, d, n vec, half float64) {
-	s.below(o, d, n, half)
-	s.below(o, d, n.Neg(), half)
+func (s *interval) clipToSlab(o, d, n vec, half float64) {
+	s.clipToHalfSpace(o, d, n, half)
+	s.clipToHalfSpace(o, d, n.Neg(), half)
 }
 
 // round makes a whole line into the part within radius of the origin. It goes
 // by the line's nearest point, since the usual discriminant cancels from afar.
-func (s *span) round(o, d vec, radius float64) {
+func (s *interval) clipToSphere(o, d vec, radius float64) {
 	rateSq := d.LenSq()
 	if rateSq <= tinySq {
 		if o.LenSq() > square(radius) {
@@ -103,14 +103,14 @@ func (s *span) round(o, d vec, radius float64) {
 		return
 	}
 	chord := math.Sqrt(chordSq)
-	*s = span{mid - chord, mid + chord, unitOr(nearest.AddScaled(d, -chord), d.Neg())}
+	*s = interval{mid - chord, mid + chord, unitOr(nearest.AddScaled(d, -chord), d.Neg())}
 }
 
 // tube returns the span within a cylinder, or the straight part of a capsule.
-func (s *Shape) tube(o, d vec) span {
-	in := whole()
-	in.round(across(o, s.axis), across(d, s.axis), s.radius)
-	in.slab(o, d, s.axis, s.halfLength)
+func (s *Shape) cylinderInterval(o, d vec) interval {
+	in := wholeLine()
+	in.clipToSphere(tangential(o, s.axis), tangential(d, s.axis), s.radius)
+	in.clipToSlab(o, d, s.axis, s.halfLength)
 	return in
 }
 
@@ -119,25 +119,25 @@ func (s *Shape) tube(o, d vec) span {
 // Seen along the ray, a triangle is hit if its three edges turn the same way
 // about the origin. Two triangles work out a shared edge from the same numbers
 // with opposite signs, so no ray slips between them.
-func (m *mesh) ray(o, d vec, limit float64) (first span) {
+func (m *mesh) castRay(o, d vec, limit float64) (first interval) {
 	first.clear()
 	u := perpendicular(d)
-	view := frame{x: u, y: d.Cross(u), z: d}
-	search := probe{center: o, travel: d, limit: limit}
-	turn := func(p, q vec) float64 { return float64(p.X*q.Y) - float64(p.Y*q.X) }
-	for i := range m.near(&search) {
+	view := transform{x: u, y: d.Cross(u), z: d}
+	sweep := sweptBox{center: o, direction: d, limit: limit}
+	cross2D := func(p, q vec) float64 { return float64(p.X*q.Y) - float64(p.Y*q.X) }
+	for i := range m.query(&sweep) {
 		t := &m.triangles[i]
-		a := view.unrotate(m.vertices[t.corners[0]].Sub(o))
-		b := view.unrotate(m.vertices[t.corners[1]].Sub(o))
-		c := view.unrotate(m.vertices[t.corners[2]].Sub(o))
-		w := vec{X: turn(b, c), Y: turn(c, a), Z: turn(a, b)}
+		a := view.inverseRotate(m.vertices[t.corners[0]].Sub(o))
+		b := view.inverseRotate(m.vertices[t.corners[1]].Sub(o))
+		c := view.inverseRotate(m.vertices[t.corners[2]].Sub(o))
+		w := vec{X: cross2D(b, c), Y: cross2D(c, a), Z: cross2D(a, b)}
 		sum := w.X + w.Y + w.Z
 		if sum == 0 || (w.X < 0 || w.Y < 0 || w.Z < 0) && (w.X > 0 || w.Y > 0 || w.Z > 0) {
 			continue
 		}
-		if distance := w.Dot(vec{X: a.Z, Y: b.Z, Z: c.Z}) / sum; distance >= 0 && distance <= search.limit && distance < first.enter {
-			search.limit = distance
-			first = span{distance, distance, t.normal.Scale(-signed(1, t.normal.Dot(d)))}
+		if distance := w.Dot(vec{X: a.Z, Y: b.Z, Z: c.Z}) / sum; distance >= 0 && distance <= sweep.limit && distance < first.enter {
+			sweep.limit = distance
+			first = interval{distance, distance, t.normal.Scale(-withSign(1, t.normal.Dot(d)))}
 		}
 	}
 	return first

@@ -12,7 +12,7 @@ func TestRaysAgreeWithMarching(t *testing.T) {
 	for _, kind := range append(convexKinds(), collide.KindPlane) {
 		hits := 0
 		for i := range 3 * *cases {
-			d := roll(uint64(i))
+			d := newGenerator(uint64(i))
 			b := body{d.model(t, kind), geom.Pose{Position: d.within(1e5), Rotation: d.rotation()}}
 			if kind == collide.KindPlane {
 				b.model = model{Shape: collide.Plane(1), distance: func(p vec) float64 { return p.Y }}
@@ -51,7 +51,7 @@ func TestRaysAgreeWithMarching(t *testing.T) {
 }
 
 func TestRaysFindTheNearestTriangle(t *testing.T) {
-	d := roll(1)
+	d := newGenerator(1)
 	terrain, triangles := d.floor(t, 12, 0.5, hills)
 	pose := geom.Pose{Position: d.within(1e5), Rotation: d.rotation()}
 	for i := range 3 * *cases {

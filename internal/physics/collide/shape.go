@@ -31,26 +31,26 @@ func (k Kind) String() string {
 // of the simple kinds expect positive, finite sizes; a capsule's segment may
 // have no length.
 type Shape struct {
-	kind         Kind
-	half         vec     // of a box, or of the bounds of a hull or mesh
-	radius       float64 // of a sphere, capsule or cylinder
-	inner, outer float64
-	halfLength   float64 // along axis
-	axis         vec     // of a capsule, cylinder or plane: a coordinate axis
-	middle       vec     // of the bounds of a hull or mesh
-	mass         Mass
-	hull         *hull
-	mesh         *mesh
+	kind                     Kind
+	half                     vec     // of a box, or of the bounds of a hull or mesh
+	radius                   float64 // of a sphere, capsule or cylinder
+	innerRadius, outerRadius float64
+	halfLength               float64 // along axis
+	axis                     vec     // of a capsule, cylinder or plane: a coordinate axis
+	boundsCenter             vec     // of the bounds of a hull or mesh
+	mass                     Mass
+	hull                     *hull
+	mesh                     *mesh
 }
 
 // Sphere returns a ball about the origin.
 func Sphere(radius float64) *Shape {
-	return &Shape{kind: KindSphere, radius: radius, inner: radius, outer: radius, mass: sphereMass(radius)}
+	return &Shape{kind: KindSphere, radius: radius, innerRadius: radius, outerRadius: radius, mass: sphereMass(radius)}
 }
 
 // Box returns a box that reaches half from the origin along each axis.
 func Box(half geom.Vec3) *Shape {
-	return &Shape{kind: KindBox, half: half, inner: min(half.X, half.Y, half.Z), outer: half.Len(), mass: boxMass(half)}
+	return &Shape{kind: KindBox, half: half, innerRadius: min(half.X, half.Y, half.Z), outerRadius: half.Len(), mass: boxMass(half)}
 }
 
 // Capsule returns the points within radius of a segment that reaches
@@ -58,7 +58,7 @@ func Box(half geom.Vec3) *Shape {
 func Capsule(radius, halfSegment float64, axis int) *Shape {
 	return &Shape{
 		kind: KindCapsule, radius: radius, halfLength: halfSegment, axis: unitAxis(axis),
-		inner: radius, outer: radius + halfSegment, mass: capsuleMass(radius, halfSegment, axis),
+		innerRadius: radius, outerRadius: radius + halfSegment, mass: capsuleMass(radius, halfSegment, axis),
 	}
 }
 
@@ -67,18 +67,18 @@ func Capsule(radius, halfSegment float64, axis int) *Shape {
 func Cylinder(radius, halfHeight float64, axis int) *Shape {
 	return &Shape{
 		kind: KindCylinder, radius: radius, halfLength: halfHeight, axis: unitAxis(axis),
-		inner: min(radius, halfHeight), outer: vec{X: radius, Y: halfHeight}.Len(),
+		innerRadius: min(radius, halfHeight), outerRadius: vec{X: radius, Y: halfHeight}.Len(),
 		mass: cylinderMass(radius, halfHeight, axis),
 	}
 }
 
 // Plane returns the half-space below the origin, where axis 1 (y) or 2 (z) is up.
 func Plane(axis int) *Shape {
-	return &Shape{kind: KindPlane, axis: unitAxis(axis), inner: planeReach, outer: planeReach}
+	return &Shape{kind: KindPlane, axis: unitAxis(axis), innerRadius: hugeLength, outerRadius: hugeLength}
 }
 
 // planeReach stands for a plane's size. It is finite so that sums stay so.
-const planeReach = 1e30
+const hugeLength = 1e30
 
 // Kind returns the shape's family.
 func (s *Shape) Kind() Kind { return s.kind }
@@ -89,17 +89,17 @@ func (s *Shape) Mass() Mass { return s.mass }
 
 // InnerRadius returns the radius of the largest ball about Mass().Center that
 // lies within the shape. It is 0 for a mesh.
-func (s *Shape) InnerRadius() float64 { return s.inner }
+func (s *Shape) InnerRadius() float64 { return s.innerRadius }
 
 // OuterRadius returns the radius of the smallest ball about Mass().Center that
 // holds the shape.
-func (s *Shape) OuterRadius() float64 { return s.outer }
+func (s *Shape) OuterRadius() float64 { return s.outerRadius }
 
 // RollingRadius returns the radius on which the shape rolls: for a hull the
 // inner one, and 0 for a box, a plane or a mesh, which do not.
 func (s *Shape) RollingRadius() float64 {
 	if s.kind == KindHull {
-		return s.inner
+		return s.innerRadius
 	}
 	return s.radius
 }
@@ -110,38 +110,38 @@ type AABB struct{ Min, Max geom.Vec3 }
 // Bounds returns the least box that holds the shape at a pose. For a turned
 // mesh it may be larger, and for a plane it is all of space.
 func (s *Shape) Bounds(p geom.Pose) AABB {
-	reach := splat(s.outer)
+	extent := splat(s.outerRadius)
 	switch s.kind {
 	case KindBox, KindMesh:
-		var f frame
+		var f transform
 		f.setRotation(p.Rotation)
-		reach = abs(f.x).Scale(s.half.X).AddScaled(abs(f.y), s.half.Y).AddScaled(abs(f.z), s.half.Z)
+		extent = abs(f.x).Scale(s.half.X).AddScaled(abs(f.y), s.half.Y).AddScaled(abs(f.z), s.half.Z)
 		if s.kind == KindMesh {
-			p.Position = p.Position.Add(f.rotate(s.middle))
+			p.Position = p.Position.Add(f.rotate(s.boundsCenter))
 		}
 	case KindCapsule:
-		reach = splat(s.radius).AddScaled(abs(p.Rotation.Rotate(s.axis)), s.halfLength)
+		extent = splat(s.radius).AddScaled(abs(p.Rotation.Rotate(s.axis)), s.halfLength)
 	case KindCylinder:
 		// A rim reaches r·sin θ along a direction at θ to the axis.
 		a := p.Rotation.Rotate(s.axis)
 		q := a.Mul(a)
 		sin := vec{X: math.Sqrt(q.Y + q.Z), Y: math.Sqrt(q.Z + q.X), Z: math.Sqrt(q.X + q.Y)}
-		reach = sin.Scale(s.radius).AddScaled(abs(a), s.halfLength)
+		extent = sin.Scale(s.radius).AddScaled(abs(a), s.halfLength)
 	case KindHull:
-		var f frame
+		var f transform
 		f.setRotation(p.Rotation)
 		box := emptyBounds()
 		for _, v := range s.hull.vertices {
-			box.include(f.rotate(v))
+			box.addPoint(f.rotate(v))
 		}
 		return AABB{p.Position.Add(box.Min), p.Position.Add(box.Max)}
 	}
-	return AABB{p.Position.Sub(reach), p.Position.Add(reach)}
+	return AABB{p.Position.Sub(extent), p.Position.Add(extent)}
 }
 
 func emptyBounds() AABB { return AABB{splat(math.MaxFloat64), splat(-math.MaxFloat64)} }
 
-func (b *AABB) include(v vec) {
-	b.Min = vec{X: lesser(b.Min.X, v.X), Y: lesser(b.Min.Y, v.Y), Z: lesser(b.Min.Z, v.Z)}
-	b.Max = vec{X: greater(b.Max.X, v.X), Y: greater(b.Max.Y, v.Y), Z: greater(b.Max.Z, v.Z)}
+func (b *AABB) addPoint(v vec) {
+	b.Min = vec{X: minOrFirst(b.Min.X, v.X), Y: minOrFirst(b.Min.Y, v.Y), Z: minOrFirst(b.Min.Z, v.Z)}
+	b.Max = vec{X: maxOrFirst(b.Max.X, v.X), Y: maxOrFirst(b.Max.Y, v.Y), Z: maxOrFirst(b.Max.Z, v.Z)}
 }

@@ -22,19 +22,19 @@ func sphereSphere(ra, rb float64, d vec, margin float64, m *Manifold) {
 }
 
 // againstSphere collides a box, capsule, cylinder or plane with a ball.
-func againstSphere(a *Shape, pa *geom.Pose, radius float64, center vec, margin float64, m *Manifold) {
-	var f frame
+func primitiveSphere(a *Shape, pa *geom.Pose, radius float64, center vec, margin float64, m *Manifold) {
+	var f transform
 	f.setRotation(pa.Rotation)
 	d := center.Sub(pa.Position)
-	c := f.unrotate(d)
+	c := f.inverseRotate(d)
 	var n vec
 	var distance float64
 	switch a.kind {
 	case KindBox:
 		n, distance = boxDistance(a.half, c)
 	case KindCapsule:
-		away := c.AddScaled(a.axis, -clamp(c.Dot(a.axis), a.halfLength))
-		n, distance = unitOr(away, a.spoke()), away.Len()-a.radius
+		away := c.AddScaled(a.axis, -clampAbs(c.Dot(a.axis), a.halfLength))
+		n, distance = unitOr(away, a.radialAxis()), away.Len()-a.radius
 	case KindCylinder:
 		n, distance = a.cylinderDistance(c)
 	default:
@@ -50,28 +50,28 @@ func againstSphere(a *Shape, pa *geom.Pose, radius float64, center vec, margin f
 // boxDistance returns the outward normal of a box at the point nearest to c,
 // and the distance, which is negative inside.
 func boxDistance(half, c vec) (vec, float64) {
-	away := c.Sub(vec{X: clamp(c.X, half.X), Y: clamp(c.Y, half.Y), Z: clamp(c.Z, half.Z)})
+	away := c.Sub(vec{X: clampAbs(c.X, half.X), Y: clampAbs(c.Y, half.Y), Z: clampAbs(c.Z, half.Z)})
 	if sq := away.LenSq(); sq > tinySq {
 		d := math.Sqrt(sq)
 		return vec{X: away.X / d, Y: away.Y / d, Z: away.Z / d}, d
 	}
 	switch gap := abs(c).Sub(half); {
 	case gap.X >= gap.Y && gap.X >= gap.Z:
-		return vec{X: signed(1, c.X)}, gap.X
+		return vec{X: withSign(1, c.X)}, gap.X
 	case gap.Y >= gap.Z:
-		return vec{Y: signed(1, c.Y)}, gap.Y
+		return vec{Y: withSign(1, c.Y)}, gap.Y
 	default:
-		return vec{Z: signed(1, c.Z)}, gap.Z
+		return vec{Z: withSign(1, c.Z)}, gap.Z
 	}
 }
 
 // cylinderDistance is boxDistance for a cylinder, which is a rectangle in the
 // plane through its axis and c.
 func (s *Shape) cylinderDistance(c vec) (vec, float64) {
-	radial := across(c, s.axis)
-	n, distance := boxDistance(vec{X: s.radius, Y: s.halfLength, Z: planeReach}, vec{X: radial.Len(), Y: c.Dot(s.axis)})
-	return unitOr(radial, s.spoke()).Scale(n.X).AddScaled(s.axis, n.Y), distance
+	radial := tangential(c, s.axis)
+	n, distance := boxDistance(vec{X: s.radius, Y: s.halfLength, Z: hugeLength}, vec{X: radial.Len(), Y: c.Dot(s.axis)})
+	return unitOr(radial, s.radialAxis()).Scale(n.X).AddScaled(s.axis, n.Y), distance
 }
 
 // spoke returns the coordinate axis that follows the shape's own.
-func (s *Shape) spoke() vec { return vec{X: s.axis.Z, Y: s.axis.X, Z: s.axis.Y} }
+func (s *Shape) radialAxis() vec { return vec{X: s.axis.Z, Y: s.axis.X, Z: s.axis.Y} }

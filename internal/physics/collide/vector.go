@@ -8,14 +8,14 @@ import (
 
 // lesser and greater are min and max without the built-ins' costly care for
 // NaN and −0. Being comparisons, they too agree on every platform.
-func lesser(a, b float64) float64 {
+func minOrFirst(a, b float64) float64 {
 	if b < a {
 		return b
 	}
 	return a
 }
 
-func greater(a, b float64) float64 {
+func maxOrFirst(a, b float64) float64 {
 	if b > a {
 		return b
 	}
@@ -23,10 +23,10 @@ func greater(a, b float64) float64 {
 }
 
 // clamp limits x to [−limit, limit].
-func clamp(x, limit float64) float64 { return greater(-limit, lesser(x, limit)) }
+func clampAbs(x, limit float64) float64 { return maxOrFirst(-limit, minOrFirst(x, limit)) }
 
 // signed returns size with the sign of x, and takes either zero as positive.
-func signed(size, x float64) float64 {
+func withSign(size, x float64) float64 {
 	if x < 0 {
 		return -size
 	}
@@ -39,9 +39,9 @@ func splat(x float64) vec { return vec{X: x, Y: x, Z: x} }
 
 func abs(v vec) vec { return vec{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs(v.Z)} }
 
-func parts(v vec) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+func toArray(v vec) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
 
-func fromParts(p [3]float64) vec { return vec{X: p[0], Y: p[1], Z: p[2]} }
+func fromArray(p [3]float64) vec { return vec{X: p[0], Y: p[1], Z: p[2]} }
 
 func unitAxis(axis int) vec {
 	switch axis {
@@ -54,7 +54,7 @@ func unitAxis(axis int) vec {
 }
 
 // largestPart returns the axis along which v is longest.
-func largestPart(v vec) int {
+func dominantAxis(v vec) int {
 	switch v = abs(v); {
 	case v.X >= v.Y && v.X >= v.Z:
 		return 0
@@ -84,12 +84,12 @@ func perpendicular(v vec) vec {
 }
 
 // across returns the part of v at right angles to the unit vector n.
-func across(v, n vec) vec { return v.AddScaled(n, -v.Dot(n)) }
+func tangential(v, n vec) vec { return v.AddScaled(n, -v.Dot(n)) }
 
 // frame is a rigid transform: the images of the three axes and of the origin.
-type frame struct{ x, y, z, origin vec }
+type transform struct{ x, y, z, origin vec }
 
-func (f *frame) setRotation(q geom.Quat) {
+func (f *transform) setRotation(q geom.Quat) {
 	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
 	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
 	xy, yz, zx := float64(q.X*y2), float64(q.Y*z2), float64(q.Z*x2)
@@ -100,13 +100,13 @@ func (f *frame) setRotation(q geom.Quat) {
 }
 
 // setRelative makes f the pose pb as seen from the pose pa.
-func (f *frame) setRelative(pa, pb *geom.Pose) {
+func (f *transform) setRelative(pa, pb *geom.Pose) {
 	back := pa.Rotation.Conj()
 	f.setRotation(back.Mul(pb.Rotation))
 	f.origin = back.Rotate(pb.Position.Sub(pa.Position))
 }
 
-func (f *frame) rotate(v vec) vec {
+func (f *transform) rotate(v vec) vec {
 	return vec{
 		X: float64(f.x.X*v.X) + float64(f.y.X*v.Y) + float64(f.z.X*v.Z),
 		Y: float64(f.x.Y*v.X) + float64(f.y.Y*v.Y) + float64(f.z.Y*v.Z),
@@ -114,4 +114,4 @@ func (f *frame) rotate(v vec) vec {
 	}
 }
 
-func (f *frame) unrotate(v vec) vec { return vec{X: f.x.Dot(v), Y: f.y.Dot(v), Z: f.z.Dot(v)} }
+func (f *transform) inverseRotate(v vec) vec { return vec{X: f.x.Dot(v), Y: f.y.Dot(v), Z: f.z.Dot(v)} }

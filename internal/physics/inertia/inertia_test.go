@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-func TestTurningAndInverting(t *testing.T) {
+func TestRotatingAndInverting(t *testing.T) {
 	tensor := inertia.Tensor{XX: 3, YY: 4, ZZ: 5}.AddScaled(inertia.OfPoint(geom.Vec3{X: 1, Y: -2, Z: 0.5}), 0.7)
 	q, v := geom.AxisAngle(geom.Vec3{X: 1, Y: 2, Z: 3}, 1.1), geom.Vec3{X: -1, Y: 0.3, Z: 2}
 	turned, inverse := tensor.Turned(q), tensor.Inverse()

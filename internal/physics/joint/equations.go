@@ -8,13 +8,13 @@ import (
 
 const (
 	// closing is the part of a gap that one substep closes.
-	closing = 0.5
+	baumgarte = 0.5
 	// fastestClosing bounds the speed of that, in m/s and rad/s, for a body that was teleported.
-	fastestClosing = 10
+	biasSpeedCap = 10
 	// servoGain is the speed that a position motor asks for each unit that it is off, in 1/s.
 	servoGain = 60
 	// smallest is the size, in metres, that a joint between two centres of mass counts as.
-	smallest = 0.01
+	minJointSize = 0.01
 )
 
 // setDrag finds how much each free row resists motion, for substeps of h seconds.
@@ -29,59 +29,59 @@ const (
 // turning of its body with K = f·r, and a taut line of length l resists sideways
 // motion with K = f/l, and a torque across a hinge acts on its turning with K of
 // the torque's size. This is what makes light links shake under a heavy load.
-func (j *joint) setDrag(h float64) {
-	locked, main := j.shape()
+func (j *joint) setDamping(h float64) {
+	locked, main := j.lockedRows()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
-	steady := func(hhK, mobility float64) float64 {
-		u := float64(hhK * mobility)
+	stabilise := func(hhK, invEffectiveMass float64) float64 {
+		u := float64(hhK * invEffectiveMass)
 		return float64(hhK * min(max(u+u-1, 0), 1))
 	}
 	for i := range j.rows {
 		r := &j.rows[i]
-		r.drag = 0
+		r.damping = 0
 		switch {
 		case locked>>i&1 == 1:
 			continue
-		case i >= turns:
-			r.drag = steady(load*j.a.lever.Cross(r.armA).Len(), r.armA.Dot(r.turnA)) +
-				steady(load*j.b.lever.Cross(r.armB).Len(), r.armB.Dot(r.turnB))
+		case i >= firstAngularRow:
+			r.damping = stabilise(load*j.a.lever.Cross(r.angularA).Len(), r.angularA.Dot(r.responseA)) +
+				stabilise(load*j.b.lever.Cross(r.angularB).Len(), r.angularB.Dot(r.responseB))
 			if j.Kind == hinge {
-				r.drag += steady(h*geom.Vec3{X: j.rows[turns].impulse, Y: j.rows[turns+1].impulse}.Len(), r.mobility)
+				r.damping += stabilise(h*geom.Vec3{X: j.rows[firstAngularRow].impulse, Y: j.rows[firstAngularRow+1].impulse}.Len(), r.invEffectiveMass)
 			}
-		case i != main && j.reading.Position > shortest:
-			r.drag = steady(load/j.reading.Position, r.mobility)
+		case i != main && j.reading.Position > epsilon:
+			r.damping = stabilise(load/j.reading.Position, r.invEffectiveMass)
 		}
-		if r.steadying = r.drag; j.Kind == ball || i == main && !j.sprung() {
-			r.drag += j.springDrag(r, h)
+		if r.stabilisation = r.damping; j.Kind == ball || i == main && !j.isSpringMotor() {
+			r.damping += j.springDamping(r, h)
 		}
 	}
 }
 
-func (j *joint) springDrag(r *row, h float64) float64 {
+func (j *joint) springDamping(r *constraintRow, h float64) float64 {
 	hhK := h * h * j.Stiffness
-	return float64(h*j.Damping) + float64(hhK*min(8*hhK*r.mobility, 1))
+	return float64(h*j.Damping) + float64(hhK*min(8*hhK*r.invEffectiveMass, 1))
 }
 
 // strain returns the joint's widest gap, in radians or for each unit of its size.
-func (j *joint) strain() float64 {
-	locked, main := j.shape()
-	size, strain := j.a.lever.Len()+j.b.lever.Len(), 0.0
-	if main == along {
+func (j *joint) worst() float64 {
+	locked, main := j.lockedRows()
+	size, worst := j.a.lever.Len()+j.b.lever.Len(), 0.0
+	if main == axialRow {
 		size += math.Abs(j.reading.Position)
 	}
 	for i := range j.rows {
-		gap := 0.0
+		rowError := 0.0
 		if locked>>i&1 == 1 {
-			gap = math.Abs(j.rows[i].gap)
+			rowError = math.Abs(j.rows[i].positionError)
 		} else if i == main {
-			gap = math.Abs(j.within(j.reading.Position) - j.reading.Position)
+			rowError = math.Abs(j.clampToLimits(j.reading.Position) - j.reading.Position)
 		}
-		if i < turns {
-			gap /= max(size, smallest)
+		if i < firstAngularRow {
+			rowError /= max(size, minJointSize)
 		}
-		strain = max(strain, gap)
+		worst = max(worst, rowError)
 	}
-	return strain
+	return worst
 }
 
 // setEquations gives each row its equation for one pass. give is that of a
@@ -90,75 +90,75 @@ func (j *joint) strain() float64 {
 // The pass with bias comes before positions move. It closes gaps, and fixes the
 // forces that depend on the position. The pass without takes the speed of
 // closing out again, so that closing a gap adds no energy.
-func (j *joint) setEquations(h, give float64, bias bool) {
-	locked, main := j.shape()
+func (j *joint) setEquations(h, compliance float64, bias bool) {
+	locked, main := j.lockedRows()
 	if bias {
-		j.pull = j.twist.Scale(-h * j.Stiffness)
+		j.springImpulse = j.rotationError.Scale(-h * j.Stiffness)
 	}
 	for i := range j.rows {
 		r := &j.rows[i]
-		if r.kept = r.impulse; bias {
-			r.kept = 0
+		if r.baseImpulse = r.impulse; bias {
+			r.baseImpulse = 0
 		}
 		switch {
 		case locked>>i&1 == 1:
 			speed := 0.0
 			if bias {
-				speed = geom.ClampAbs(-closing*r.gap/h, fastestClosing)
+				speed = geom.ClampAbs(-baumgarte*r.positionError/h, biasSpeedCap)
 			}
-			r.hold(speed, give)
+			r.constrainSpeed(speed, compliance)
 		case i == main:
-			j.setLaw(r, h, bias)
-			j.law.setCorners()
-			j.law.impose(r, give)
+			j.setCurve(r, h, bias)
+			j.curve.setBreakpoints()
+			j.curve.setEquation(r, compliance)
 		default:
-			r.yield(j.pull.Dot(r.armA), r.drag)
+			r.setDamper(j.springImpulse.Dot(r.angularA), r.damping)
 		}
 	}
 }
 
 // hold makes a row move at a speed.
-func (r *row) hold(speed, give float64) {
-	if r.mobility == 0 {
-		r.yield(0, 0)
+func (r *constraintRow) constrainSpeed(speed, compliance float64) {
+	if r.invEffectiveMass == 0 {
+		r.setDamper(0, 0)
 		return
 	}
-	r.give = give * r.mobility
-	r.goal = speed + float64(r.give*r.kept)
+	r.compliance = compliance * r.invEffectiveMass
+	r.rhs = speed + float64(r.compliance*r.baseImpulse)
 }
 
 // yield makes a row's impulse base − drag·speed.
-func (r *row) yield(base, drag float64) {
-	const unfelt = 1e-12 // of the mass that the row moves
-	if drag*r.mobility < unfelt {
-		r.give, r.goal = math.Inf(1), base
+func (r *constraintRow) setDamper(base, damping float64) {
+	const negligible = 1e-12 // of the mass that the row moves
+	if damping*r.invEffectiveMass < negligible {
+		r.compliance, r.rhs = math.Inf(1), base
 		return
 	}
-	r.give, r.goal = 1/drag, base/drag
+	r.compliance, r.rhs = 1/damping, base/damping
 }
 
-func (r *row) known() bool { return r.give > math.MaxFloat64 }
+func (r *constraintRow) impulseKnown() bool { return r.compliance > math.MaxFloat64 }
 
-func (j *joint) setLaw(r *row, h float64, bias bool) {
-	w, x := &j.law, j.reading.Position
-	w.drag, w.low, w.high = r.drag, math.Inf(-1), math.Inf(1)
+func (j *joint) setCurve(r *constraintRow, h float64, bias bool) {
+	curve, x := &j.curve, j.reading.Position
+	curve.damping, curve.minSpeed, curve.maxSpeed = r.damping, math.Inf(-1), math.Inf(1)
 	if j.Min.Set && j.Kind != ball {
-		w.low = -approach(x-j.Min.Value, h, bias)
+		curve.minSpeed = -speedTowardsLimit(x-j.Min.Value, h, bias)
 	}
 	if j.Max.Set {
-		w.high = approach(j.Max.Value-x, h, bias)
+		curve.maxSpeed = speedTowardsLimit(j.Max.Value-x, h, bias)
 	}
 	if j.Kind == ball {
-		w.base, w.bound = j.pull.Dot(r.armA), math.Inf(1)
+		curve.base, curve.motorBound = j.springImpulse.Dot(r.angularA), math.Inf(1)
 		return
 	}
-	w.bound = math.Inf(1)
-	if j.Motor.Set && j.Motor.Value != holdForce {
-		w.bound = float64(h * or(j.MaxForce, w.bound))
+	curve.motorBound = math.Inf(1)
+	if j.Motor.Set && j.Motor.Value != forceMotor {
+		curve.motorBound = float64(h * valueOr(j.MaxForce, curve.motorBound))
 	}
-	w.rigid = j.Motor.Value == holdSpeed || j.servo()
-	if j.sprung() {
-		w.motorDrag = j.springDrag(r, h)
+	curve.rigid = j.Motor.Value == speedMotor || j.isServo()
+	if j.isSpringMotor() {
+		curve.motorDamping = j.springDamping(r, h)
 	}
 	if !bias {
 		return
@@ -167,26 +167,26 @@ func (j *joint) setLaw(r *row, h float64, bias bool) {
 	spring := func(rest float64) float64 { return float64(h * j.Stiffness * (rest - x)) }
 	switch {
 	case !j.Motor.Set:
-		w.base = spring(j.target)
-	case j.Motor.Value == holdSpeed:
-		w.base, w.speed = spring(j.authored), j.target
-	case j.Motor.Value == holdForce:
-		w.base = spring(j.authored) + float64(h*geom.ClampAbs(j.target, or(j.MaxForce, math.Inf(1))))
-	case w.rigid:
-		w.speed = j.servoSpeed(j.within(j.target)-x, h)
+		curve.base = spring(j.target)
+	case j.Motor.Value == speedMotor:
+		curve.base, curve.motorSpeed = spring(j.initialPosition), j.target
+	case j.Motor.Value == forceMotor:
+		curve.base = spring(j.initialPosition) + float64(h*geom.ClampAbs(j.target, valueOr(j.MaxForce, math.Inf(1))))
+	case curve.rigid:
+		curve.motorSpeed = j.servoSpeed(j.clampToLimits(j.target)-x, h)
 	default:
-		w.motorBase = spring(j.target)
+		curve.motorBase = spring(j.target)
 	}
 }
 
 // approach returns the greatest speed towards a limit that is some way off:
 // that which just reaches it or, once past it, that which comes back.
-func approach(room, h float64, bias bool) float64 {
+func speedTowardsLimit(clearance, h float64, bias bool) float64 {
 	switch {
-	case room > 0:
-		return room / h
+	case clearance > 0:
+		return clearance / h
 	case bias:
-		return max(closing*room/h, -fastestClosing)
+		return max(baumgarte*clearance/h, -biasSpeedCap)
 	}
 	return 0
 }
@@ -199,9 +199,9 @@ func (j *joint) servoSpeed(e, h float64) float64 {
 	limit := j.MaxSpeed
 	if j.MaxForce.Set && j.inertia > 0 {
 		force := j.MaxForce.Value
-		spare := force - float64(j.load*math.Copysign(1, e))
+		spare := force - float64(j.externalLoad*math.Copysign(1, e))
 		braking := max(min(force/4, spare/2), force/256)
 		limit = min(limit, math.Sqrt(2*math.Abs(e)*braking/j.inertia))
 	}
-	return geom.ClampAbs(e*min(servoGain, closing/h), limit)
+	return geom.ClampAbs(e*min(servoGain, baumgarte/h), limit)
 }

@@ -63,13 +63,13 @@ func registry(loaded **joint.Set) runtime.Registry {
 		position, rotation := runtime.Claims(set.Set, runtime.Position()), runtime.Claims(set.Set, runtime.Rotation())
 		velocity := runtime.PerObject(set.Set, "velocity", func(b box) geom.Vec3 { return b.Velocity })
 		spin := runtime.PerObject(set.Set, "spin", func(b box) geom.Vec3 { return b.Spin })
-		ties := joint.Load(l, joints, set)
-		*loaded = ties
+		jointSet := joint.Load(l, joints, set)
+		*loaded = jointSet
 		scratch := make([]joint.Body, set.Len())
 		l.On(runtime.Step, func(t *runtime.Tick) error {
 			h := t.Dt / float64(t.Substeps)
-			ties.Begin(t)
-			for _, g := range ties.Groups() {
+			jointSet.Begin(t)
+			for _, g := range jointSet.Groups() {
 				all := scratch[:len(g.Bodies())]
 				for k, i := range g.Bodies() {
 					row := set.Object(i)
@@ -103,7 +103,7 @@ func registry(loaded **joint.Set) runtime.Registry {
 					*velocity.At(t, row), *spin.At(t, row) = b.Velocity, b.Spin
 				}
 			}
-			ties.End(t)
+			jointSet.End(t)
 			return nil
 		})
 		return nil

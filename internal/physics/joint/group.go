@@ -18,23 +18,23 @@ import (
 // that squared over the joint's size. So the give grows with the strain, as in the
 // method of Levenberg and Marquardt, and a loop that cannot close stays calm.
 const (
-	treeGive     = 1e-11
-	loopGive     = 1e-6
-	giveByStrain = 0.25
-	mostGive     = 0.05
+	treeCompliance     = 1e-11
+	loopCompliance     = 1e-6
+	compliancePerError = 0.25
+	complianceCap      = 0.05
 )
 
 // Group is joints that are connected through dynamic bodies.
 type Group struct {
-	set    *Set
-	bodies []int
-	joints []*joint
-	blocks []*block
-	tree   tree
-	looped bool
+	set     *Set
+	bodies  []int
+	joints  []*joint
+	blocks  []*block
+	tree    spanningTree
+	hasLoop bool
 
-	restless, finished, redundant bool
-	h, give                       float64
+	mustWake, finished, redundant bool
+	h, compliance                 float64
 	substeps                      int
 }
 
@@ -44,38 +44,38 @@ func (g *Group) Bodies() []int { return g.bodies }
 
 // Restless reports, after [Set.Begin], whether the group must be awake in this
 // tick: a motor has work to do or a new target, or a joint has come or gone.
-func (g *Group) Restless() bool { return g.restless }
+func (g *Group) Restless() bool { return g.mustWake }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps = h, 0
 	// Bodies that cannot turn close a loop as the world does.
-	g.redundant = g.looped || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
-	readings, memories := g.set.readings.Read(), g.set.memories.Read()
+	g.redundant = g.hasLoop || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
+	readings, states := g.set.readings.Read(), g.set.states.Read()
 	for _, j := range g.joints {
-		if !j.on {
+		if !j.active {
 			continue
 		}
-		m := &memories[j.index]
-		j.reading, j.target, j.law, j.total = readings[j.index], m.Target, law{piece: m.Piece}, [freedoms]float64{}
+		m := &states[j.index]
+		j.reading, j.target, j.curve, j.tickImpulse = readings[j.index], m.Target, impulseCurve{segment: m.Piece}, [dofs]float64{}
 		for i := range j.rows {
 			j.rows[i].impulse = m.Impulse[i]
 		}
-		j.measure(j.bodies(bodies))
+		j.updateJacobian(j.bodies(bodies))
 	}
-	g.tree.weigh(bodies)
-	g.soften()
+	g.tree.updateInertias(bodies)
+	g.regularise()
 }
 
 // soften finds the drag and the give that go with the joints as they were just measured.
-func (g *Group) soften() {
-	g.give = treeGive
+func (g *Group) regularise() {
+	g.compliance = treeCompliance
 	for _, j := range g.joints {
-		if !j.on {
+		if !j.active {
 			continue
 		}
-		if j.setDrag(g.h); g.redundant {
-			g.give = min(max(g.give, loopGive, giveByStrain*j.strain()), mostGive)
+		if j.setDamping(g.h); g.redundant {
+			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.worst()), complianceCap)
 		}
 	}
 	for _, k := range g.blocks {
@@ -86,13 +86,13 @@ func (g *Group) soften() {
 // WarmStart applies the impulses of the last substep again.
 func (g *Group) WarmStart(bodies []Body) {
 	for _, j := range g.joints {
-		if !j.on {
+		if !j.active {
 			continue
 		}
 		a, b := j.bodies(bodies)
 		for i := range j.rows {
 			if r := &j.rows[i]; r.impulse != 0 {
-				r.push(a, b, r.impulse)
+				r.applyImpulse(a, b, r.impulse)
 			}
 		}
 	}
@@ -103,19 +103,19 @@ func (g *Group) WarmStart(bodies []Body) {
 func (g *Group) Solve(bodies []Body, useBias bool) {
 	if !useBias {
 		for _, j := range g.joints {
-			if j.on {
-				j.remeasure(j.bodies(bodies))
+			if j.active {
+				j.updateJacobianInSubstep(j.bodies(bodies))
 			}
 		}
-		g.soften()
+		g.regularise()
 	}
 	for _, j := range g.joints {
-		if j.on {
-			j.setEquations(g.h, g.give, useBias)
+		if j.active {
+			j.setEquations(g.h, g.compliance, useBias)
 		}
 	}
 	for _, k := range g.blocks {
-		k.solve(bodies, g.give)
+		k.solve(bodies, g.compliance)
 	}
 	if useBias {
 		return
@@ -123,14 +123,14 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 	g.substeps++
 	for _, j := range g.joints {
 		for i := range j.rows {
-			j.total[i] += j.rows[i].impulse
+			j.tickImpulse[i] += j.rows[i].impulse
 		}
 		// The drag that steadies the solver must not make a motor read as stronger than it is.
-		if _, main := j.shape(); j.on && j.Motor.Set && j.law.piece != atLow && j.law.piece != atHigh {
-			r, w := &j.rows[main], &j.law
+		if _, main := j.lockedRows(); j.active && j.Motor.Set && j.curve.segment != atLowerLimit && j.curve.segment != atUpperLimit {
+			r, c := &j.rows[main], &j.curve
 			v := r.speed(j.bodies(bodies))
-			motor := r.impulse - resisted(w.base, w.drag-r.steadying, v)
-			j.total[main] += geom.ClampAbs(geom.ClampAbs(motor, w.bound)-motor, math.Abs(r.steadying*v))
+			motor := r.impulse - dampedImpulse(c.base, c.damping-r.stabilisation, v)
+			j.tickImpulse[main] += geom.ClampAbs(geom.ClampAbs(motor, c.motorBound)-motor, math.Abs(r.stabilisation*v))
 		}
 	}
 }
@@ -140,31 +140,31 @@ func (g *Group) Finish(bodies []Body) {
 	g.finished = true
 	dt := g.h * float64(max(g.substeps, 1))
 	for _, j := range g.joints {
-		if !j.on {
+		if !j.active {
 			continue
 		}
-		_, main := j.shape()
+		_, main := j.lockedRows()
 		if main != none {
-			j.reading.Speed, j.reading.Force = j.rows[main].speed(j.bodies(bodies)), j.total[main]/dt
+			j.reading.Speed, j.reading.Force = j.rows[main].speed(j.bodies(bodies)), j.tickImpulse[main]/dt
 		}
 		if j.Kind == fixed || j.Kind == ball {
-			j.reading.Force = geom.Vec3{X: j.total[0], Y: j.total[1], Z: j.total[2]}.Len() / dt
+			j.reading.Force = geom.Vec3{X: j.tickImpulse[0], Y: j.tickImpulse[1], Z: j.tickImpulse[2]}.Len() / dt
 		}
 	}
 }
 
 // split returns the groups of a set, in the order of their first joints. The
 // joints of each are in breadth-first order, so that neighbours stay near.
-func split(s *Set) []*Group {
+func splitIntoGroups(s *Set) []*Group {
 	at := jointsByBody(s.joints)
 	var groups []*Group
-	taken := make([]bool, len(s.joints))
+	visited := make([]bool, len(s.joints))
 	for _, first := range s.joints {
-		if taken[first.index] {
+		if visited[first.index] {
 			continue
 		}
 		g, dynamic := &Group{set: s, joints: []*joint{first}}, 0
-		taken[first.index] = true
+		visited[first.index] = true
 		anchored := 0
 		for i := 0; i < len(g.joints); i++ {
 			for _, e := range g.joints[i].ends() {
@@ -177,25 +177,25 @@ func split(s *Set) []*Group {
 					dynamic++
 				}
 				for _, j := range at[e.body] {
-					if !taken[j.index] {
-						taken[j.index], g.joints = true, append(g.joints, j)
+					if !visited[j.index] {
+						visited[j.index], g.joints = true, append(g.joints, j)
 					}
 				}
 				delete(at, e.body)
 			}
 		}
 		// All that does not move counts as one body, and a tree has one joint fewer than bodies.
-		g.looped = len(g.joints) >= dynamic+anchored
+		g.hasLoop = len(g.joints) >= dynamic+anchored
 		slices.Sort(g.bodies)
 		g.bodies = slices.Clip(slices.Compact(g.bodies))
 		for _, j := range g.joints {
 			for _, e := range j.ends() {
-				if e.slot = world; e.body != world {
-					e.slot, _ = slices.BinarySearch(g.bodies, e.body)
+				if e.localIndex = world; e.body != world {
+					e.localIndex, _ = slices.BinarySearch(g.bodies, e.body)
 				}
 			}
 		}
-		g.blocks, g.tree = blocksOf(g.joints), treeOf(g)
+		g.blocks, g.tree = blocksOf(g.joints), newSpanningTree(g)
 		groups = append(groups, g)
 	}
 	return groups

@@ -32,7 +32,7 @@ func chain(links int, step geom.Vec3, last float64, kind string) *rig {
 }
 
 // reach returns the length of a chain, from the origin through the links' centres.
-func reach(w *testscene.World) (length float64) {
+func chainLength(w *testscene.World) (length float64) {
 	var last geom.Vec3
 	for _, p := range w.Frame().Positions() {
 		length, last = length+p.Sub(last).Len(), p
@@ -49,7 +49,7 @@ func TestAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
 			longest, highest, back := 0.0, -1.0, -2.0
 			for tick := range int64(600) {
 				z := w.To(tick + 1).Position("l19").Z
-				longest, highest = max(longest, reach(w)), max(highest, z)
+				longest, highest = max(longest, chainLength(w)), max(highest, z)
 				if tick > 150 {
 					back = max(back, z)
 				}
@@ -60,7 +60,7 @@ func TestAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
 		}
 	}
 	w := chain(20, xyz(0, 0, -0.1), 100, "ball").load(t).To(120)
-	near(t, "length at rest", reach(w), 1.95, 1e-8)
+	near(t, "length at rest", chainLength(w), 1.95, 1e-8)
 	near(t, "force at the top", readings(w)[0].Force, 119*gravity, 1e-4)
 }
 
@@ -109,7 +109,7 @@ func TestALoopWithRedundantRowsTurns(t *testing.T) {
 	near(t, "angle", readings(w.To(600))[2].Position, 40, 0.02)
 }
 
-func TestJointsThatContradictEachOtherStayCalm(t *testing.T) {
+func TestJointsThatContradictEachOtherStayStable(t *testing.T) {
 	w := cube(geom.Vec3{}, "").
 		joint("a: cube, joint: distance, anchor: [-1, 0, 0], max: 0.9").
 		joint("a: cube, joint: distance, anchor: [1, 0, 0], max: 0.9").load(t)
@@ -134,7 +134,7 @@ func TestAHubIsSolvedInBlocks(t *testing.T) {
 }
 
 // tangle is a floating tree of joints of every kind, with motors, springs and stops.
-func tangle(seed uint64) *rig {
+func randomTree(seed uint64) *rig {
 	random, r := runtime.NewRandom(seed), new(rig)
 	vector := func(size float64) geom.Vec3 {
 		return xyz(random.Between(-size, size), random.Between(-size, size), random.Between(-size, size))
@@ -154,7 +154,7 @@ func tangle(seed uint64) *rig {
 
 func TestJointsKeepMomentumAndAddNoEnergy(t *testing.T) {
 	for seed := range uint64(20) {
-		w := tangle(seed).load(t)
+		w := randomTree(seed).load(t)
 		totals := func() (linear, angular geom.Vec3, energy float64) {
 			spins := testscene.Field[geom.Vec3](w, "rig", "spin")
 			for i, v := range testscene.Field[geom.Vec3](w, "rig", "velocity") {
@@ -178,7 +178,7 @@ func TestJointsKeepMomentumAndAddNoEnergy(t *testing.T) {
 
 func TestAllStateIsDeclared(t *testing.T) {
 	for seed := range uint64(3) {
-		s := tangle(seed).build(t)
+		s := randomTree(seed).build(t)
 		w := s.Load(t, 1)
 		w.Send(10, "disable", `{"object": "l3"}`)
 		w.Send(20, "enable", `{"object": "l3"}`)
@@ -187,7 +187,7 @@ func TestAllStateIsDeclared(t *testing.T) {
 	}
 }
 
-func TestAChainThatIsPulledPastItsLengthStaysCalm(t *testing.T) {
+func TestAChainThatIsPulledPastItsLengthStaysStable(t *testing.T) {
 	for _, kind := range []string{"ball", "hinge", "distance"} {
 		w := chain(10, xyz(0.2, 0, 0), 1, kind).body("winch", xyz(2, 0, 0), xyz(1, 1, 1), "velocity: [0.2, 0.01, 0]").joint("a: l9, b: winch, joint: ball, anchor: [2, 0, 0]").load(t)
 		fastest := 0.0

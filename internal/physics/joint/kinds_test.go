@@ -124,16 +124,16 @@ func TestAnActionIsTheTarget(t *testing.T) {
 	w.Set(10, 1, "turn", 4)
 	for _, at := range []struct {
 		tick     int64
-		restless bool
+		mustWake bool
 	}{{10, false}, {11, true}, {20, true}, {60, false}} {
-		if w.To(at.tick); r.set.Groups()[0].Restless() != at.restless {
-			t.Errorf("tick %d: restless is not %v", at.tick, at.restless)
+		if w.To(at.tick); r.set.Groups()[0].Restless() != at.mustWake {
+			t.Errorf("tick %d: restless is not %v", at.tick, at.mustWake)
 		}
 	}
 	near(t, "position", readings(w)[0].Position, 4, 1e-6)
 }
 
-func TestAJointWithADeadEndLetsGo(t *testing.T) {
+func TestAJointToADisabledBodyIsReleased(t *testing.T) {
 	r := cube(geom.Vec3{}, "").body("hook", xyz(0, 0, 1), xyz(1, 1, 1), "velocity: [1, 0, 0]").joint("a: cube, b: hook, joint: fixed")
 	w := r.load(t)
 	w.Send(60, "disable", `{"object": "hook"}`)

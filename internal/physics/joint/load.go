@@ -21,9 +21,9 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	s := &Set{
 		bodies:   bodies,
 		readings: runtime.NewTable[Reading](l, Field),
-		memories: runtime.NewTable[memory](l, "joint_memory"),
+		states:   runtime.NewTable[persistentState](l, "joint_memory"),
 	}
-	names, sound := uniquenames.New(port.Name(), "joint"), true
+	names, valid := uniquenames.New(port.Name(), "joint"), true
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
@@ -31,33 +31,33 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
 			j := &joint{Row: r, index: len(s.joints), member: m}
 			name := r.name(j.index)
-			wrong := r.check(errorf)
+			problem := r.check(errorf)
 			if clash := names.Clash(name, m, i); clash != nil {
-				wrong = clash
+				problem = clash
 			}
 			names.Add(name, m, i)
-			if wrong == nil {
-				wrong = j.bind(l.Bundle(), bodies, errorf)
+			if problem == nil {
+				problem = j.bind(l.Bundle(), bodies, errorf)
 			}
-			if wrong != nil {
-				l.Fail(wrong)
-				sound = false
+			if problem != nil {
+				l.Fail(problem)
+				valid = false
 			} else if r.Action != "" {
 				j.action = l.Axis(r.Seat, r.Action)
 			}
 			s.joints = append(s.joints, j)
 		}
 	}
-	if !sound {
+	if !valid {
 		s.joints = nil
 	}
 	for _, j := range s.joints {
 		if j.b.body != world && !j.Collide {
-			s.ties = append(s.ties, tie{pairOf(j.a.body, j.b.body), j})
+			s.filters = append(s.filters, collisionFilter{pairKey(j.a.body, j.b.body), j})
 		}
 	}
-	slices.SortFunc(s.ties, func(a, b tie) int { return cmp.Compare(a.pair, b.pair) })
-	s.groups = split(s)
+	slices.SortFunc(s.filters, func(a, b collisionFilter) int { return cmp.Compare(a.pair, b.pair) })
+	s.groups = splitIntoGroups(s)
 	l.On(runtime.Start, s.start)
 	return s
 }
@@ -70,7 +70,7 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 		return errorf("a: %q is not a body", bundle.Ref(j.A)).Hintf(hint)
 	}
 	poseA, centerA := bodies.Authored(j.a.body)
-	anchor := or(j.Anchor, poseA.Position)
+	anchor := valueOr(j.Anchor, poseA.Position)
 	j.b.body, j.a.dynamic = world, bodies.Dynamic(j.a.body)
 	poseB, centerB := geom.Pose{Rotation: geom.Identity()}, anchor
 	if j.B.Set {
@@ -88,39 +88,39 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 	}
 
 	fastest := math.Pi * float64(bundle.Rate) * float64(bundle.Substeps)
-	if j.Kind == hinge && j.Motor.Value == holdSpeed && math.Abs(j.Target.Value) >= fastest {
+	if j.Kind == hinge && j.Motor.Value == speedMotor && math.Abs(j.Target.Value) >= fastest {
 		return errorf("target: expected less than half a turn in a substep, %.0f rad/s, found %v", math.Floor(fastest), j.Target.Value).
 			Hintf("raise substeps or rate")
 	}
 
 	onA, onB := anchor, anchor
 	if j.Kind == distance {
-		onA, onB = or(j.AnchorA, centerA), or(j.Anchor, centerB)
-		j.authored = onA.Sub(onB).Len()
+		onA, onB = valueOr(j.AnchorA, centerA), valueOr(j.Anchor, centerB)
+		j.initialPosition = onA.Sub(onB).Len()
 	}
-	if j.rod() && j.authored < shortest {
+	if j.isRod() && j.initialPosition < epsilon {
 		return errorf("the two ends of the distance joint are at one point").Hintf("a ball joint keeps two points together")
 	}
-	frame := frameAlong(or(j.Axis, bundle.Up.Vector()).Unit())
-	j.a.place(poseA.Rotation, onA.Sub(centerA), frame)
-	j.b.place(poseB.Rotation, onB.Sub(centerB), frame)
+	axes := rotationAlong(valueOr(j.Axis, bundle.Up.Vector()).Unit())
+	j.a.attach(poseA.Rotation, onA.Sub(centerA), axes)
+	j.b.attach(poseB.Rotation, onB.Sub(centerB), axes)
 	j.ground = Body{Center: centerB, Rotation: geom.Identity(), Turned: geom.Identity()}
 	return nil
 }
 
-func (e *end) place(rotation geom.Quat, lever geom.Vec3, frame geom.Quat) {
-	e.anchor, e.frame = rotation.Conj().Rotate(lever), rotation.Conj().Mul(frame)
+func (e *end) attach(rotation geom.Quat, lever geom.Vec3, axes geom.Quat) {
+	e.anchor, e.axes = rotation.Conj().Rotate(lever), rotation.Conj().Mul(axes)
 }
 
 // frameAlong returns a rotation that takes +z to a unit vector.
-func frameAlong(z geom.Vec3) geom.Quat {
+func rotationAlong(z geom.Vec3) geom.Quat {
 	if math.Signbit(z.Z) { // by way of −z, as the shortest arc loses its digits near there
 		return geom.Quat{X: 1 - z.Z, Z: z.X, W: -z.Y}.Unit()
 	}
 	return geom.Quat{X: -z.Y, Y: z.X, W: 1 + z.Z}.Unit()
 }
 
-func or[T any](cell scene.Opt[T], otherwise T) T {
+func valueOr[T any](cell scene.Opt[T], otherwise T) T {
 	if cell.Set {
 		return cell.Value
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-func TestRefusals(t *testing.T) {
+func TestLoadErrors(t *testing.T) {
 	for row, want := range map[string]string{
 		"a: cub, joint: ball":                                       `"cub"`,
 		"a: cube, b: ghost, joint: ball":                            `b: "ghost" is not a body`,

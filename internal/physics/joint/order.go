@@ -12,7 +12,7 @@ const widestFront = 16
 
 // blocksOf returns joints as one block if they fit, and otherwise those of each half.
 func blocksOf(joints []*joint) []*block {
-	if k := plan(joints); k != nil {
+	if k := orderForElimination(joints); k != nil {
 		return []*block{k}
 	}
 	half := len(joints) / 2
@@ -25,19 +25,19 @@ func blocksOf(joints []*joint) []*block {
 // couples all of its neighbours. The next to go is always one with the fewest
 // neighbours, and a joint whose neighbours are coupled already is preferred, as
 // it adds no coupling. A chain or a tree always has such a joint.
-func plan(joints []*joint) *block {
-	near := couplings(joints)
-	if near == nil {
+func orderForElimination(joints []*joint) *block {
+	neighbours := adjacency(joints)
+	if neighbours == nil {
 		return nil
 	}
 	// queues[rank] has the joints that have had that rank, the latest last.
 	var queues [2 * (widestFront + 1)][]int
 	ranks := make([]int, len(joints))
 	enqueue := func(i int) {
-		if ranks[i] = none; len(near[i]) > widestFront {
+		if ranks[i] = none; len(neighbours[i]) > widestFront {
 			return
 		}
-		if ranks[i] = len(near[i]); !allCoupled(near, near[i]) {
+		if ranks[i] = len(neighbours[i]); !isClique(neighbours, neighbours[i]) {
 			ranks[i] += widestFront + 1
 		}
 		queues[ranks[i]] = append(queues[ranks[i]], i)
@@ -57,10 +57,10 @@ func plan(joints []*joint) *block {
 			continue
 		}
 		order, ranks[i], rank = append(order, i), none, 0
-		for _, p := range near[i] {
-			near[p] = sortedSet(slices.DeleteFunc(append(near[p], near[i]...), func(q int) bool { return q == i || q == p }))
+		for _, p := range neighbours[i] {
+			neighbours[p] = sortedSet(slices.DeleteFunc(append(neighbours[p], neighbours[i]...), func(q int) bool { return q == i || q == p }))
 		}
-		for _, p := range near[i] {
+		for _, p := range neighbours[i] {
 			enqueue(p)
 		}
 	}
@@ -68,24 +68,24 @@ func plan(joints []*joint) *block {
 		return nil
 	}
 
-	place := make([]int, len(joints))
+	position := make([]int, len(joints))
 	for to, from := range order {
-		place[from] = to
+		position[from] = to
 	}
-	k := &block{nodes: make([]node, len(joints)), choosers: make([]*joint, 0, len(joints))}
+	k := &block{nodes: make([]node, len(joints)), bounded: make([]*joint, 0, len(joints))}
 	for to, from := range order {
-		links := make([]link, len(near[from]))
-		for i, p := range near[from] {
-			links[i].to = place[p]
+		below := make([]offDiagonal, len(neighbours[from]))
+		for i, p := range neighbours[from] {
+			below[i].to = position[p]
 		}
-		slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.to, b.to) })
-		k.nodes[to] = node{joint: joints[from], links: links}
+		slices.SortFunc(below, func(a, b offDiagonal) int { return cmp.Compare(a.to, b.to) })
+		k.nodes[to] = node{joint: joints[from], below: below}
 	}
 	return k
 }
 
 // couplings returns each joint's neighbours, or nil if a body has too many joints.
-func couplings(joints []*joint) [][]int {
+func adjacency(joints []*joint) [][]int {
 	at := map[int][]int{}
 	for i, j := range joints {
 		for _, e := range j.ends() {
@@ -94,23 +94,23 @@ func couplings(joints []*joint) [][]int {
 			}
 		}
 	}
-	near := make([][]int, len(joints))
+	neighbours := make([][]int, len(joints))
 	for i, j := range joints {
 		for _, e := range j.ends() {
 			if len(at[e.body]) > widestFront+1 {
 				return nil
 			}
-			near[i] = append(near[i], at[e.body]...)
+			neighbours[i] = append(neighbours[i], at[e.body]...)
 		}
-		near[i] = sortedSet(slices.DeleteFunc(near[i], func(p int) bool { return p == i }))
+		neighbours[i] = sortedSet(slices.DeleteFunc(neighbours[i], func(p int) bool { return p == i }))
 	}
-	return near
+	return neighbours
 }
 
-func allCoupled(near [][]int, some []int) bool {
+func isClique(neighbours [][]int, some []int) bool {
 	for i, p := range some {
 		for _, q := range some[:i] {
-			if _, found := slices.BinarySearch(near[p], q); !found {
+			if _, found := slices.BinarySearch(neighbours[p], q); !found {
 				return false
 			}
 		}

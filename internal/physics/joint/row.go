@@ -51,9 +51,9 @@ const (
 
 // What a motor can hold.
 const (
-	holdSpeed    = "speed"
-	holdPosition = "position"
-	holdForce    = "force"
+	speedMotor    = "speed"
+	positionMotor = "position"
+	forceMotor    = "force"
 )
 
 // name returns what the i-th joint of a scene is called.
@@ -64,14 +64,14 @@ func (r *Row) name(i int) string {
 	return r.Name
 }
 
-func (r *Row) springy() bool { return r.Stiffness > 0 || r.Damping > 0 }
+func (r *Row) hasSpring() bool { return r.Stiffness > 0 || r.Damping > 0 }
 
 // check returns what is wrong with a row taken alone, or nil.
 func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault.Error {
 	switch {
 	case r.Kind == fixed && (r.Min.Set || r.Max.Set):
 		return errorf("a fixed joint has no limits").Hintf("leave min and max empty, or use a hinge or a slider")
-	case r.Kind == fixed && r.springy():
+	case r.Kind == fixed && r.hasSpring():
 		return errorf("a fixed joint has no spring").Hintf("leave stiffness and damping empty, or use a ball joint")
 	case (r.Kind == fixed || r.Kind == ball) && r.Motor.Set:
 		return errorf("a %s joint has no motor", r.Kind).Hintf("a hinge, a slider and a distance joint can have one")
@@ -95,7 +95,7 @@ func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault
 		return errorf("target: the joint has no motor").Hintf("set motor to speed, position or force")
 	case !r.Motor.Set && r.MaxForce.Set:
 		return errorf("max_force: the joint has no motor").Hintf("set motor to speed, position or force; a speed of 0 is a brake")
-	case !usable(r.Action):
+	case !validActionName(r.Action):
 		return errorf("action: an action cannot be named %q", r.Action).
 			Hintf("start with a lower-case letter, go on with those, digits and _, and avoid the inputs table's own columns")
 	case r.Action != "" && r.Target.Value != 0:
@@ -105,7 +105,7 @@ func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault
 }
 
 // usable reports whether the runtime takes a name for an action. It would refuse it too, but without the row's place.
-func usable(action string) bool {
+func validActionName(action string) bool {
 	for i, c := range action {
 		if (c < 'a' || c > 'z') && (i == 0 || c != '_' && (c < '0' || c > '9')) {
 			return false

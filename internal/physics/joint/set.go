@@ -23,30 +23,30 @@ type Reading struct {
 }
 
 // memory is the rest of what a joint takes from one tick to the next.
-type memory struct {
-	Impulse [freedoms]float64 // of the last substep
+type persistentState struct {
+	Impulse [dofs]float64 // of the last substep
 	Target  float64
 	Load    float64 // on a position motor with a max_force, towards a greater position
-	Piece   piece
+	Piece   segment
 	On      uint32 // 1 if both ends were here and its member was inside its window
 }
 
 // reached is how near to its target a position motor lets its bodies sleep, in
 // radians or metres.
-const reached = 1e-3
+const targetTolerance = 1e-3
 
 // Set is the joints of a world.
 type Set struct {
 	joints   []*joint
 	groups   []*Group
 	bodies   Bodies
-	ties     []tie // sorted
+	filters  []collisionFilter // sorted
 	readings runtime.Table[Reading]
-	memories runtime.Table[memory]
+	states   runtime.Table[persistentState]
 }
 
 // tie is a joint that stops a pair of bodies colliding.
-type tie struct {
+type collisionFilter struct {
 	pair uint64
 	*joint
 }
@@ -56,24 +56,24 @@ func (s *Set) Groups() []*Group { return s.groups }
 
 // Jointed reports, after [Set.Begin], whether a joint at work stops two bodies colliding.
 func (s *Set) Jointed(a, b int) bool {
-	pair := pairOf(a, b)
-	i, _ := slices.BinarySearchFunc(s.ties, pair, func(t tie, pair uint64) int { return cmp.Compare(t.pair, pair) })
-	for ; i < len(s.ties) && s.ties[i].pair == pair; i++ {
-		if s.ties[i].on {
+	pair := pairKey(a, b)
+	i, _ := slices.BinarySearchFunc(s.filters, pair, func(t collisionFilter, pair uint64) int { return cmp.Compare(t.pair, pair) })
+	for ; i < len(s.filters) && s.filters[i].pair == pair; i++ {
+		if s.filters[i].active {
 			return true
 		}
 	}
 	return false
 }
 
-func pairOf(a, b int) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
+func pairKey(a, b int) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
 
 func (s *Set) start(t *runtime.Tick) error {
 	s.readings.Resize(t, len(s.joints))
-	s.memories.Resize(t, len(s.joints))
+	s.states.Resize(t, len(s.joints))
 	readings := s.readings.Write(t, 0, len(s.joints))
 	for i, j := range s.joints {
-		readings[i].Position = j.authored
+		readings[i].Position = j.initialPosition
 	}
 	return nil
 }
@@ -81,24 +81,24 @@ func (s *Set) start(t *runtime.Tick) error {
 // Begin reads the motors' targets and finds which joints are at work in this tick.
 func (s *Set) Begin(t *runtime.Tick) {
 	for _, g := range s.groups {
-		g.restless, g.finished = false, false
+		g.mustWake, g.finished = false, false
 		for _, j := range g.joints {
-			j.on = t.Active(j.member) && s.bodies.Here(t.View, j.A) && (!j.B.Set || s.bodies.Here(t.View, j.B.Value))
-			was := s.memories.Read()[j.index]
-			var now memory
-			if j.on {
+			j.active = t.Active(j.member) && s.bodies.Here(t.View, j.A) && (!j.B.Set || s.bodies.Here(t.View, j.B.Value))
+			was := s.states.Read()[j.index]
+			var now persistentState
+			if j.active {
 				now = was
-				now.Target, now.On = j.aim(t), 1
+				now.Target, now.On = j.currentTarget(t), 1
 			}
-			if j.load = now.Load; now != was {
-				s.memories.Write(t, j.index, j.index+1)[0] = now
-				g.restless = true
+			if j.externalLoad = now.Load; now != was {
+				s.states.Write(t, j.index, j.index+1)[0] = now
+				g.mustWake = true
 			}
-			if was.On == 1 && !j.on {
+			if was.On == 1 && !j.active {
 				r := &s.readings.Write(t, j.index, j.index+1)[0]
 				r.Speed, r.Force = 0, 0
 			}
-			g.restless = g.restless || j.on && j.strives(now.Target, s.readings.Read()[j.index].Position)
+			g.mustWake = g.mustWake || j.active && j.motorHasWork(now.Target, s.readings.Read()[j.index].Position)
 		}
 	}
 }
@@ -110,14 +110,14 @@ func (s *Set) End(t *runtime.Tick) {
 			continue
 		}
 		for _, j := range g.joints {
-			if !j.on {
+			if !j.active {
 				continue
 			}
-			r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.memories.Write(t, j.index, j.index+1)[0]
-			if j.servo() && j.MaxForce.Set {
+			r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.states.Write(t, j.index, j.index+1)[0]
+			if j.isServo() && j.MaxForce.Set {
 				m.Load = j.inertia*(j.reading.Speed-r.Speed)/t.Dt - j.reading.Force
 			}
-			*r, m.Piece = j.reading, j.law.piece
+			*r, m.Piece = j.reading, j.curve.segment
 			for i := range j.rows {
 				m.Impulse[i] = j.rows[i].impulse
 			}
@@ -133,23 +133,23 @@ func (g *Group) Rest(t *runtime.Tick) {
 }
 
 // aim returns the target of a joint's motor, or else where its spring rests.
-func (j *joint) aim(t *runtime.Tick) float64 {
+func (j *joint) currentTarget(t *runtime.Tick) float64 {
 	switch {
 	case j.Action != "":
 		return j.action.Value(t)
-	case j.Motor.Set && j.Motor.Value != holdPosition:
+	case j.Motor.Set && j.Motor.Value != positionMotor:
 		return j.Target.Value
 	}
-	return or(j.Target, j.authored)
+	return valueOr(j.Target, j.initialPosition)
 }
 
 // strives reports whether a joint's motor has work left to do.
-func (j *joint) strives(target, position float64) bool {
+func (j *joint) motorHasWork(target, position float64) bool {
 	switch {
 	case !j.Motor.Set || j.MaxForce.Set && j.MaxForce.Value == 0:
 		return false
-	case j.Motor.Value == holdPosition:
-		return j.servo() && math.Abs(j.within(target)-position) > reached
+	case j.Motor.Value == positionMotor:
+		return j.isServo() && math.Abs(j.clampToLimits(target)-position) > targetTolerance
 	}
-	return target > 0 && position < or(j.Max, math.Inf(1))-reached || target < 0 && position > or(j.Min, math.Inf(-1))+reached
+	return target > 0 && position < valueOr(j.Max, math.Inf(1))-targetTolerance || target < 0 && position > valueOr(j.Min, math.Inf(-1))+targetTolerance
 }

@@ -5,7 +5,7 @@
 package simd
 
 //go:noescape
-func accelerateAVX(s *Stage, run []motion, beside []Forcing)
+func accelerateAVX(s *Stage, run []motion, second []Forcing)
 
 //go:noescape
 func advanceAVX(s *Stage, run []motion)

@@ -5,7 +5,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func accelerateAVX(s *Stage, run []motion, beside []Forcing)
+// func accelerateAVX(s *Stage, run []motion, second []Forcing)
 TEXT ·accelerateAVX(SB), 0, $40-56
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
@@ -15,14 +15,14 @@ TEXT ·accelerateAVX(SB), 0, $40-56
 	MOVQ BX, 0(SP) // the end of the run
 	LEAQ 39(SP), BX
 	ANDQ $-32, BX
-	MOVQ beside_base+32(FP), DI
+	MOVQ second_base+32(FP), DI
 	JMP test
 
 next:
-	VMOVUPS Forcing_keep(DI), Y0
-	VMULPS motion_rate(AX), Y0, Y0
+	VMOVUPS Forcing_decay(DI), Y0
+	VMULPS motion_velocity(AX), Y0, Y0
 	VADDPS Forcing_gain(DI), Y0, Y0
-	VMOVUPS Y0, motion_rate(AX)
+	VMOVUPS Y0, motion_velocity(AX)
 	ADDQ $motion__size, AX
 	ADDQ $Forcing__size, DI
 
@@ -46,9 +46,9 @@ TEXT ·advanceAVX(SB), 0, $40-32
 
 next:
 	VMOVUPS Stage_step(SI), Y0
-	VMULPS motion_rate(AX), Y0, Y0
-	VADDPS motion_travel(AX), Y0, Y0
-	VMOVUPS Y0, motion_travel(AX)
+	VMULPS motion_velocity(AX), Y0, Y0
+	VADDPS motion_delta(AX), Y0, Y0
+	VMOVUPS Y0, motion_delta(AX)
 	ADDQ $motion__size, AX
 
 test:
@@ -169,8 +169,8 @@ next:
 	VUNPCKHPS Y15, Y14, Y1
 	VSHUFPS $0x44, Y1, Y0, Y13
 	VSHUFPS $0xee, Y1, Y0, Y0
-	VMOVUPS Y0, One_points+0*point__size+point_start(AX)
-	VMOVUPS Y0, One_points+0*point__size+point_gap(AX)
+	VMOVUPS Y0, One_points+0*point__size+point_baseSeparation(AX)
+	VMOVUPS Y0, One_points+0*point__size+point_separation(AX)
 	VSUBPS Y10, Y11, Y1
 	VSUBPS Y8, Y12, Y8
 	VSUBPS Y5, Y13, Y5
@@ -186,12 +186,12 @@ next:
 	VMOVUPS Y14, Head_tangent2+32(AX)
 	VMOVUPS 0(BX), Y15
 	VMOVUPS Y15, Head_tangent2+64(AX)
-	VMOVUPS Y11, Head_armA+0(AX)
-	VMOVUPS Y12, Head_armA+32(AX)
-	VMOVUPS Y13, Head_armA+64(AX)
-	VMOVUPS Y1, Head_armB+0(AX)
-	VMOVUPS Y8, Head_armB+32(AX)
-	VMOVUPS Y5, Head_armB+64(AX)
+	VMOVUPS Y11, Head_anchorA+0(AX)
+	VMOVUPS Y12, Head_anchorA+32(AX)
+	VMOVUPS Y13, Head_anchorA+64(AX)
+	VMOVUPS Y1, Head_anchorB+0(AX)
+	VMOVUPS Y8, Head_anchorB+32(AX)
+	VMOVUPS Y5, Head_anchorB+64(AX)
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Mass__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -239,13 +239,13 @@ next:
 	VUNPCKHPS Y14, Y9, Y8
 	VUNPCKHPS Y1, Y15, Y1
 	VSHUFPS $0x44, Y1, Y8, Y1
-	VMOVUPS Y0, Head_massA(AX)
-	VMOVUPS Y3, Head_inertiaA+0(AX)
-	VMOVUPS Y7, Head_inertiaA+32(AX)
-	VMOVUPS Y10, Head_inertiaA+64(AX)
-	VMOVUPS Y11, Head_inertiaA+96(AX)
-	VMOVUPS Y5, Head_inertiaA+128(AX)
-	VMOVUPS Y1, Head_inertiaA+160(AX)
+	VMOVUPS Y0, Head_invMassA(AX)
+	VMOVUPS Y3, Head_invInertiaA+0(AX)
+	VMOVUPS Y7, Head_invInertiaA+32(AX)
+	VMOVUPS Y10, Head_invInertiaA+64(AX)
+	VMOVUPS Y11, Head_invInertiaA+96(AX)
+	VMOVUPS Y5, Head_invInertiaA+128(AX)
+	VMOVUPS Y1, Head_invInertiaA+160(AX)
 	MOVL Head_B+0(AX), R8
 	IMUL3Q $Mass__size, R8, R8
 	MOVL Head_B+4(AX), R9
@@ -294,32 +294,32 @@ next:
 	VUNPCKHPS Y5, Y15, Y5
 	VSHUFPS $0x44, Y5, Y9, Y5
 	VADDPS Y8, Y0, Y0
-	VMOVUPS Y8, Head_massB(AX)
-	VMOVUPS Y7, Head_inertiaB+0(AX)
-	VMOVUPS Y1, Head_inertiaB+32(AX)
-	VMOVUPS Y10, Head_inertiaB+64(AX)
-	VMOVUPS Y6, Head_inertiaB+96(AX)
-	VMOVUPS Y3, Head_inertiaB+128(AX)
-	VMOVUPS Y5, Head_inertiaB+160(AX)
+	VMOVUPS Y8, Head_invMassB(AX)
+	VMOVUPS Y7, Head_invInertiaB+0(AX)
+	VMOVUPS Y1, Head_invInertiaB+32(AX)
+	VMOVUPS Y10, Head_invInertiaB+64(AX)
+	VMOVUPS Y6, Head_invInertiaB+96(AX)
+	VMOVUPS Y3, Head_invInertiaB+128(AX)
+	VMOVUPS Y5, Head_invInertiaB+160(AX)
 	VMULPS Y2, Y12, Y8
 	VMULPS Y4, Y13, Y9
 	VSUBPS Y9, Y8, Y8
 	VMULPS Head_normal+0(AX), Y13, Y9
-	VMULPS Head_armA+0(AX), Y2, Y11
+	VMULPS Head_anchorA+0(AX), Y2, Y11
 	VSUBPS Y11, Y9, Y9
-	VMULPS Head_armA+0(AX), Y4, Y11
+	VMULPS Head_anchorA+0(AX), Y4, Y11
 	VMULPS Head_normal+0(AX), Y12, Y14
 	VSUBPS Y14, Y11, Y11
-	VMULPS Head_armB+32(AX), Y2, Y14
-	VMULPS Head_armB+64(AX), Y4, Y15
+	VMULPS Head_anchorB+32(AX), Y2, Y14
+	VMULPS Head_anchorB+64(AX), Y4, Y15
 	VSUBPS Y15, Y14, Y14
 	VMOVUPS Head_normal+0(AX), Y15
 	VMOVUPS Y0, 96(BX)
-	VMULPS Head_armB+64(AX), Y15, Y0
-	VMULPS Head_armB+0(AX), Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y15, Y0
+	VMULPS Head_anchorB+0(AX), Y2, Y2
 	VSUBPS Y2, Y0, Y0
-	VMULPS Head_armB+0(AX), Y4, Y2
-	VMULPS Head_armB+32(AX), Y15, Y4
+	VMULPS Head_anchorB+0(AX), Y4, Y2
+	VMULPS Head_anchorB+32(AX), Y15, Y4
 	VSUBPS Y4, Y2, Y2
 	VMULPS Head_tangent1+64(AX), Y12, Y4
 	VMULPS Head_tangent1+32(AX), Y13, Y15
@@ -327,24 +327,24 @@ next:
 	VMULPS Head_tangent1+0(AX), Y13, Y15
 	VMOVUPS Y4, 128(BX)
 	VMOVUPS Head_tangent1+64(AX), Y4
-	VMULPS Head_armA+0(AX), Y4, Y10
+	VMULPS Head_anchorA+0(AX), Y4, Y10
 	VSUBPS Y10, Y15, Y10
 	VMOVUPS Head_tangent1+32(AX), Y15
 	VMOVUPS Y10, 160(BX)
-	VMULPS Head_armA+0(AX), Y15, Y10
+	VMULPS Head_anchorA+0(AX), Y15, Y10
 	VMULPS Head_tangent1+0(AX), Y12, Y5
 	VSUBPS Y5, Y10, Y5
-	VMULPS Head_armB+32(AX), Y4, Y10
+	VMULPS Head_anchorB+32(AX), Y4, Y10
 	VMOVUPS Y5, 192(BX)
-	VMULPS Head_armB+64(AX), Y15, Y5
+	VMULPS Head_anchorB+64(AX), Y15, Y5
 	VSUBPS Y5, Y10, Y5
 	VMOVUPS Head_tangent1+0(AX), Y10
 	VMOVUPS Y5, 224(BX)
-	VMULPS Head_armB+64(AX), Y10, Y5
-	VMULPS Head_armB+0(AX), Y4, Y4
+	VMULPS Head_anchorB+64(AX), Y10, Y5
+	VMULPS Head_anchorB+0(AX), Y4, Y4
 	VSUBPS Y4, Y5, Y4
-	VMULPS Head_armB+0(AX), Y15, Y5
-	VMULPS Head_armB+32(AX), Y10, Y15
+	VMULPS Head_anchorB+0(AX), Y15, Y5
+	VMULPS Head_anchorB+32(AX), Y10, Y15
 	VSUBPS Y15, Y5, Y5
 	VMULPS 0(BX), Y12, Y15
 	VMULPS 32(BX), Y13, Y10
@@ -352,41 +352,41 @@ next:
 	VMULPS 64(BX), Y13, Y15
 	VMOVUPS 0(BX), Y13
 	VMOVUPS Y10, 256(BX)
-	VMULPS Head_armA+0(AX), Y13, Y10
+	VMULPS Head_anchorA+0(AX), Y13, Y10
 	VSUBPS Y10, Y15, Y10
 	VMOVUPS 32(BX), Y15
 	VMOVUPS Y10, 288(BX)
-	VMULPS Head_armA+0(AX), Y15, Y10
+	VMULPS Head_anchorA+0(AX), Y15, Y10
 	VMULPS 64(BX), Y12, Y12
 	VSUBPS Y12, Y10, Y10
-	VMULPS Head_armB+32(AX), Y13, Y12
+	VMULPS Head_anchorB+32(AX), Y13, Y12
 	VMOVUPS Y10, 320(BX)
-	VMULPS Head_armB+64(AX), Y15, Y10
+	VMULPS Head_anchorB+64(AX), Y15, Y10
 	VSUBPS Y10, Y12, Y10
 	VMOVUPS 64(BX), Y12
 	VMOVUPS Y10, 352(BX)
-	VMULPS Head_armB+64(AX), Y12, Y10
-	VMULPS Head_armB+0(AX), Y13, Y13
+	VMULPS Head_anchorB+64(AX), Y12, Y10
+	VMULPS Head_anchorB+0(AX), Y13, Y13
 	VSUBPS Y13, Y10, Y10
-	VMULPS Head_armB+0(AX), Y15, Y13
-	VMULPS Head_armB+32(AX), Y12, Y15
+	VMULPS Head_anchorB+0(AX), Y15, Y13
+	VMULPS Head_anchorB+32(AX), Y12, Y15
 	VSUBPS Y15, Y13, Y13
-	VMULPS Head_inertiaA+0(AX), Y8, Y15
-	VMULPS Head_inertiaA+96(AX), Y9, Y12
+	VMULPS Head_invInertiaA+0(AX), Y8, Y15
+	VMULPS Head_invInertiaA+96(AX), Y9, Y12
 	VADDPS Y12, Y15, Y12
-	VMULPS Head_inertiaA+128(AX), Y11, Y15
+	VMULPS Head_invInertiaA+128(AX), Y11, Y15
 	VADDPS Y15, Y12, Y12
-	VMULPS Head_inertiaA+96(AX), Y8, Y15
+	VMULPS Head_invInertiaA+96(AX), Y8, Y15
 	VMOVUPS Y13, 384(BX)
-	VMULPS Head_inertiaA+32(AX), Y9, Y13
+	VMULPS Head_invInertiaA+32(AX), Y9, Y13
 	VADDPS Y13, Y15, Y13
-	VMULPS Head_inertiaA+160(AX), Y11, Y15
+	VMULPS Head_invInertiaA+160(AX), Y11, Y15
 	VADDPS Y15, Y13, Y13
-	VMULPS Head_inertiaA+128(AX), Y8, Y15
+	VMULPS Head_invInertiaA+128(AX), Y8, Y15
 	VMOVUPS Y10, 416(BX)
-	VMULPS Head_inertiaA+160(AX), Y9, Y10
+	VMULPS Head_invInertiaA+160(AX), Y9, Y10
 	VADDPS Y10, Y15, Y10
-	VMULPS Head_inertiaA+64(AX), Y11, Y15
+	VMULPS Head_invInertiaA+64(AX), Y11, Y15
 	VADDPS Y15, Y10, Y10
 	VMULPS Y14, Y7, Y15
 	VMULPS Y0, Y6, Y7
@@ -396,12 +396,12 @@ next:
 	VMULPS Y14, Y6, Y15
 	VMULPS Y0, Y1, Y1
 	VADDPS Y1, Y15, Y1
-	VMULPS Head_inertiaB+160(AX), Y2, Y15
+	VMULPS Head_invInertiaB+160(AX), Y2, Y15
 	VADDPS Y15, Y1, Y1
 	VMULPS Y14, Y3, Y15
-	VMULPS Head_inertiaB+160(AX), Y0, Y3
+	VMULPS Head_invInertiaB+160(AX), Y0, Y3
 	VADDPS Y3, Y15, Y3
-	VMULPS Head_inertiaB+64(AX), Y2, Y15
+	VMULPS Head_invInertiaB+64(AX), Y2, Y15
 	VADDPS Y15, Y3, Y3
 	VMULPS Y8, Y12, Y8
 	VMULPS Y9, Y13, Y9
@@ -438,39 +438,39 @@ next:
 	VADDPS Y3, Y1, Y1
 	VADDPS Y1, Y8, Y1
 	VMOVUPS 128(BX), Y3
-	VMULPS Head_inertiaA+0(AX), Y3, Y7
+	VMULPS Head_invInertiaA+0(AX), Y3, Y7
 	VMOVUPS 160(BX), Y8
-	VMULPS Head_inertiaA+96(AX), Y8, Y9
+	VMULPS Head_invInertiaA+96(AX), Y8, Y9
 	VADDPS Y9, Y7, Y7
 	VMOVUPS 192(BX), Y9
-	VMULPS Head_inertiaA+128(AX), Y9, Y10
+	VMULPS Head_invInertiaA+128(AX), Y9, Y10
 	VADDPS Y10, Y7, Y7
-	VMULPS Head_inertiaA+96(AX), Y3, Y10
-	VMULPS Head_inertiaA+32(AX), Y8, Y11
+	VMULPS Head_invInertiaA+96(AX), Y3, Y10
+	VMULPS Head_invInertiaA+32(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaA+160(AX), Y9, Y11
+	VMULPS Head_invInertiaA+160(AX), Y9, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaA+128(AX), Y3, Y11
-	VMULPS Head_inertiaA+160(AX), Y8, Y12
+	VMULPS Head_invInertiaA+128(AX), Y3, Y11
+	VMULPS Head_invInertiaA+160(AX), Y8, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaA+64(AX), Y9, Y12
+	VMULPS Head_invInertiaA+64(AX), Y9, Y12
 	VADDPS Y12, Y11, Y11
 	VMOVUPS 224(BX), Y12
-	VMULPS Head_inertiaB+0(AX), Y12, Y13
+	VMULPS Head_invInertiaB+0(AX), Y12, Y13
 	VMULPS Y4, Y6, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaB+128(AX), Y5, Y14
+	VMULPS Head_invInertiaB+128(AX), Y5, Y14
 	VADDPS Y14, Y13, Y13
 	VMULPS Y12, Y6, Y14
-	VMULPS Head_inertiaB+32(AX), Y4, Y15
+	VMULPS Head_invInertiaB+32(AX), Y4, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaB+160(AX), Y5, Y15
+	VMULPS Head_invInertiaB+160(AX), Y5, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaB+128(AX), Y12, Y15
+	VMULPS Head_invInertiaB+128(AX), Y12, Y15
 	VMOVUPS Y0, 448(BX)
-	VMULPS Head_inertiaB+160(AX), Y4, Y0
+	VMULPS Head_invInertiaB+160(AX), Y4, Y0
 	VADDPS Y0, Y15, Y0
-	VMULPS Head_inertiaB+64(AX), Y5, Y15
+	VMULPS Head_invInertiaB+64(AX), Y5, Y15
 	VADDPS Y15, Y0, Y0
 	VMULPS Y3, Y7, Y3
 	VMULPS Y8, Y10, Y8
@@ -496,41 +496,41 @@ next:
 	VADDPS Y0, Y5, Y0
 	VADDPS Y0, Y4, Y0
 	VMOVUPS 256(BX), Y4
-	VMULPS Head_inertiaA+0(AX), Y4, Y5
+	VMULPS Head_invInertiaA+0(AX), Y4, Y5
 	VMOVUPS 288(BX), Y7
-	VMULPS Head_inertiaA+96(AX), Y7, Y8
+	VMULPS Head_invInertiaA+96(AX), Y7, Y8
 	VADDPS Y8, Y5, Y5
 	VMOVUPS 320(BX), Y8
-	VMULPS Head_inertiaA+128(AX), Y8, Y9
+	VMULPS Head_invInertiaA+128(AX), Y8, Y9
 	VADDPS Y9, Y5, Y5
-	VMULPS Head_inertiaA+96(AX), Y4, Y9
-	VMULPS Head_inertiaA+32(AX), Y7, Y10
+	VMULPS Head_invInertiaA+96(AX), Y4, Y9
+	VMULPS Head_invInertiaA+32(AX), Y7, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaA+160(AX), Y8, Y10
+	VMULPS Head_invInertiaA+160(AX), Y8, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaA+128(AX), Y4, Y10
-	VMULPS Head_inertiaA+160(AX), Y7, Y11
+	VMULPS Head_invInertiaA+128(AX), Y4, Y10
+	VMULPS Head_invInertiaA+160(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaA+64(AX), Y8, Y11
+	VMULPS Head_invInertiaA+64(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
 	VMOVUPS 352(BX), Y11
-	VMULPS Head_inertiaB+0(AX), Y11, Y12
+	VMULPS Head_invInertiaB+0(AX), Y11, Y12
 	VMULPS 416(BX), Y6, Y13
 	VADDPS Y13, Y12, Y12
 	VMOVUPS 384(BX), Y13
-	VMULPS Head_inertiaB+128(AX), Y13, Y14
+	VMULPS Head_invInertiaB+128(AX), Y13, Y14
 	VADDPS Y14, Y12, Y12
 	VMULPS Y11, Y6, Y6
 	VMOVUPS 416(BX), Y14
-	VMULPS Head_inertiaB+32(AX), Y14, Y15
+	VMULPS Head_invInertiaB+32(AX), Y14, Y15
 	VADDPS Y15, Y6, Y6
-	VMULPS Head_inertiaB+160(AX), Y13, Y15
+	VMULPS Head_invInertiaB+160(AX), Y13, Y15
 	VADDPS Y15, Y6, Y6
-	VMULPS Head_inertiaB+128(AX), Y11, Y15
+	VMULPS Head_invInertiaB+128(AX), Y11, Y15
 	VMOVUPS Y1, 224(BX)
-	VMULPS Head_inertiaB+160(AX), Y14, Y1
+	VMULPS Head_invInertiaB+160(AX), Y14, Y1
 	VADDPS Y1, Y15, Y1
-	VMULPS Head_inertiaB+64(AX), Y13, Y15
+	VMULPS Head_invInertiaB+64(AX), Y13, Y15
 	VADDPS Y15, Y1, Y1
 	VMULPS Y4, Y5, Y4
 	VMULPS Y7, Y9, Y5
@@ -567,19 +567,19 @@ next:
 	VMOVUPS constants<>+0(SB), Y5
 	VSUBPS Y0, Y5, Y0
 	VMULPS Y4, Y3, Y3
-	VMOVUPS Y1, Head_slideMass+0(AX)
-	VMOVUPS Y0, Head_slideMass+32(AX)
-	VMOVUPS Y3, Head_slideMass+64(AX)
-	VMOVUPS Y2, Head_alongToSlide+0(AX)
+	VMOVUPS Y1, Head_tangentMass+0(AX)
+	VMOVUPS Y0, Head_tangentMass+32(AX)
+	VMOVUPS Y3, Head_tangentMass+64(AX)
+	VMOVUPS Y2, Head_normalToTangent+0(AX)
 	VMOVUPS 224(BX), Y0
-	VMOVUPS Y0, Head_alongToSlide+32(AX)
+	VMOVUPS Y0, Head_normalToTangent+32(AX)
 	VMOVUPS constants<>+64(SB), Y0
 	VDIVPS 448(BX), Y0, Y0
 	VMOVUPS 448(BX), Y1
 	VCMPPS $0x1e, constants<>+96(SB), Y1, Y1
 	VMOVUPS constants<>+0(SB), Y2
 	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS Y0, One_points+0*point__size+point_mass(AX)
+	VMOVUPS Y0, One_points+0*point__size+point_normalMass(AX)
 	MOVL Head_Manifold+0(AX), R8
 	IMUL3Q $Manifold__size, R8, R8
 	MOVL Head_Manifold+4(AX), R9
@@ -632,8 +632,8 @@ next:
 	VADDPS Y4, Y3, Y3
 	VMULPS 0(BX), Y0, Y0
 	VADDPS Y0, Y3, Y0
-	VMOVUPS Y2, Head_slide+0(AX)
-	VMOVUPS Y0, Head_slide+32(AX)
+	VMOVUPS Y2, Head_frictionImpulse+0(AX)
+	VMOVUPS Y0, Head_frictionImpulse+32(AX)
 	VMOVUPS Y1, One_points+0*point__size+point_impulse(AX)
 	VMOVUPS Manifold_Outcome+0(DI)(R8*1), X0
 	VINSERTF128 $1, Manifold_Outcome+0(DI)(R12*1), Y0, Y0
@@ -647,7 +647,7 @@ next:
 	VUNPCKHPS Y3, Y2, Y1
 	VSHUFPS $0xee, Y1, Y0, Y0
 	VADDPS Y0, Y0, Y0
-	VMOVUPS Y0, Head_pull(AX)
+	VMOVUPS Y0, Head_twiceAcceleration(AX)
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -740,26 +740,26 @@ next:
 	VUNPCKHPS Y6, Y4, Y4
 	VUNPCKHPS Y12, Y9, Y6
 	VSHUFPS $0x44, Y6, Y4, Y4
-	VMULPS Head_armB+64(AX), Y14, Y6
-	VMULPS Head_armB+32(AX), Y4, Y9
+	VMULPS Head_anchorB+64(AX), Y14, Y6
+	VMULPS Head_anchorB+32(AX), Y4, Y9
 	VSUBPS Y9, Y6, Y6
-	VMULPS Head_armB+0(AX), Y4, Y4
-	VMULPS Head_armB+64(AX), Y0, Y9
+	VMULPS Head_anchorB+0(AX), Y4, Y4
+	VMULPS Head_anchorB+64(AX), Y0, Y9
 	VSUBPS Y9, Y4, Y4
-	VMULPS Head_armB+32(AX), Y0, Y0
-	VMULPS Head_armB+0(AX), Y14, Y9
+	VMULPS Head_anchorB+32(AX), Y0, Y0
+	VMULPS Head_anchorB+0(AX), Y14, Y9
 	VSUBPS Y9, Y0, Y0
 	VADDPS Y6, Y13, Y6
 	VADDPS Y4, Y11, Y4
 	VADDPS Y0, Y3, Y0
-	VMULPS Head_armA+64(AX), Y8, Y3
-	VMULPS Head_armA+32(AX), Y2, Y9
+	VMULPS Head_anchorA+64(AX), Y8, Y3
+	VMULPS Head_anchorA+32(AX), Y2, Y9
 	VSUBPS Y9, Y3, Y3
-	VMULPS Head_armA+0(AX), Y2, Y2
-	VMULPS Head_armA+64(AX), Y10, Y9
+	VMULPS Head_anchorA+0(AX), Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y10, Y9
 	VSUBPS Y9, Y2, Y2
-	VMULPS Head_armA+32(AX), Y10, Y9
-	VMULPS Head_armA+0(AX), Y8, Y8
+	VMULPS Head_anchorA+32(AX), Y10, Y9
+	VMULPS Head_anchorA+0(AX), Y8, Y8
 	VSUBPS Y8, Y9, Y8
 	VADDPS Y3, Y7, Y3
 	VADDPS Y2, Y5, Y2
@@ -773,17 +773,17 @@ next:
 	VMULPS Head_normal+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VMULPS Y0, Y0, Y1
-	VMOVUPS One_points+0*point__size+point_start(AX), Y2
-	VMULPS Head_pull(AX), Y2, Y2
+	VMOVUPS One_points+0*point__size+point_baseSeparation(AX), Y2
+	VMULPS Head_twiceAcceleration(AX), Y2, Y2
 	VADDPS Y2, Y1, Y1
-	VMOVUPS Stage_bounceBelow(SI), Y2
+	VMOVUPS Stage_restitutionBelow(SI), Y2
 	VCMPPS $0x1e, Y0, Y2, Y2
 	VMOVUPS constants<>+128(SB), Y3
 	VBLENDVPS Y2, Y1, Y3, Y1
-	VMOVUPS Y1, One_points+0*point__size+point_impact(AX)
-	VMOVUPS Y0, Head_parting(AX)
+	VMOVUPS Y1, One_points+0*point__size+point_impactSpeedSq(AX)
+	VMOVUPS Y0, Head_minNormalSpeed(AX)
 	VMOVUPS constants<>+0(SB), Y0
-	VMOVUPS Y0, Head_pushed(AX)
+	VMOVUPS Y0, Head_maxNormalImpulse(AX)
 	ADDQ $One__size, AX
 
 test:
@@ -904,7 +904,7 @@ next:
 	VMULPS Head_normal+0(AX), Y5, Y8
 	VMULPS Head_normal+32(AX), Y5, Y11
 	VMULPS Head_normal+64(AX), Y5, Y5
-	VMOVUPS Head_slide+0(AX), Y14
+	VMOVUPS Head_frictionImpulse+0(AX), Y14
 	VMOVUPS Y1, 0(BX)
 	VMULPS Head_tangent1+0(AX), Y14, Y1
 	VMOVUPS Y7, 32(BX)
@@ -913,16 +913,16 @@ next:
 	VADDPS Y1, Y8, Y1
 	VADDPS Y7, Y11, Y7
 	VADDPS Y14, Y5, Y5
-	VMOVUPS Head_slide+32(AX), Y8
+	VMOVUPS Head_frictionImpulse+32(AX), Y8
 	VMULPS Head_tangent2+0(AX), Y8, Y11
 	VMULPS Head_tangent2+32(AX), Y8, Y14
 	VMULPS Head_tangent2+64(AX), Y8, Y8
 	VADDPS Y11, Y1, Y1
 	VADDPS Y14, Y7, Y7
 	VADDPS Y8, Y5, Y5
-	VMULPS Head_massB(AX), Y1, Y8
-	VMULPS Head_massB(AX), Y7, Y11
-	VMULPS Head_massB(AX), Y5, Y14
+	VMULPS Head_invMassB(AX), Y1, Y8
+	VMULPS Head_invMassB(AX), Y7, Y11
+	VMULPS Head_invMassB(AX), Y5, Y14
 	VADDPS Y8, Y12, Y8
 	VADDPS Y11, Y10, Y10
 	VADDPS Y14, Y2, Y2
@@ -944,29 +944,29 @@ next:
 	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y5, Y2
-	VMULPS Head_armB+64(AX), Y7, Y8
+	VMULPS Head_anchorB+32(AX), Y5, Y2
+	VMULPS Head_anchorB+64(AX), Y7, Y8
 	VSUBPS Y8, Y2, Y2
-	VMULPS Head_armB+64(AX), Y1, Y8
-	VMULPS Head_armB+0(AX), Y5, Y10
+	VMULPS Head_anchorB+64(AX), Y1, Y8
+	VMULPS Head_anchorB+0(AX), Y5, Y10
 	VSUBPS Y10, Y8, Y8
-	VMULPS Head_armB+0(AX), Y7, Y10
-	VMULPS Head_armB+32(AX), Y1, Y11
+	VMULPS Head_anchorB+0(AX), Y7, Y10
+	VMULPS Head_anchorB+32(AX), Y1, Y11
 	VSUBPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+0(AX), Y2, Y11
-	VMULPS Head_inertiaB+96(AX), Y8, Y12
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y8, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+128(AX), Y10, Y12
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+96(AX), Y2, Y12
-	VMULPS Head_inertiaB+32(AX), Y8, Y14
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y8, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_inertiaB+160(AX), Y10, Y14
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_inertiaB+128(AX), Y2, Y2
-	VMULPS Head_inertiaB+160(AX), Y8, Y8
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y8, Y8
 	VADDPS Y8, Y2, Y2
-	VMULPS Head_inertiaB+64(AX), Y10, Y8
+	VMULPS Head_invInertiaB+64(AX), Y10, Y8
 	VADDPS Y8, Y2, Y2
 	VADDPS Y11, Y15, Y8
 	VADDPS Y12, Y13, Y10
@@ -989,9 +989,9 @@ next:
 	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y1, Y2
-	VMULPS Head_massA(AX), Y7, Y3
-	VMULPS Head_massA(AX), Y5, Y8
+	VMULPS Head_invMassA(AX), Y1, Y2
+	VMULPS Head_invMassA(AX), Y7, Y3
+	VMULPS Head_invMassA(AX), Y5, Y8
 	VSUBPS Y2, Y6, Y2
 	VSUBPS Y3, Y4, Y3
 	VSUBPS Y8, Y0, Y0
@@ -1027,29 +1027,29 @@ next:
 	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y5, Y0
-	VMULPS Head_armA+64(AX), Y7, Y2
+	VMULPS Head_anchorA+32(AX), Y5, Y0
+	VMULPS Head_anchorA+64(AX), Y7, Y2
 	VSUBPS Y2, Y0, Y0
-	VMULPS Head_armA+64(AX), Y1, Y2
-	VMULPS Head_armA+0(AX), Y5, Y3
+	VMULPS Head_anchorA+64(AX), Y1, Y2
+	VMULPS Head_anchorA+0(AX), Y5, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS Head_armA+0(AX), Y7, Y3
-	VMULPS Head_armA+32(AX), Y1, Y1
+	VMULPS Head_anchorA+0(AX), Y7, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y1
 	VSUBPS Y1, Y3, Y1
-	VMULPS Head_inertiaA+0(AX), Y0, Y3
-	VMULPS Head_inertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+128(AX), Y1, Y4
+	VMULPS Head_invInertiaA+128(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+96(AX), Y0, Y4
-	VMULPS Head_inertiaA+32(AX), Y2, Y5
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y1, Y5
+	VMULPS Head_invInertiaA+160(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y0, Y0
-	VMULPS Head_inertiaA+160(AX), Y2, Y2
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Head_inertiaA+64(AX), Y1, Y1
+	VMULPS Head_invInertiaA+64(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
 	VSUBPS Y3, Y9, Y1
 	VMOVUPS 32(BX), Y2
@@ -1188,29 +1188,29 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS Head_armB+64(AX), Y13, Y5
-	VMULPS Head_armB+32(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+64(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS Head_armB+32(AX), Y15, Y11
-	VMULPS Head_armB+0(AX), Y13, Y14
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
 	VSUBPS Y14, Y11, Y11
 	VADDPS Y5, Y12, Y5
 	VADDPS Y8, Y10, Y8
 	VADDPS Y11, Y2, Y11
-	VMULPS Head_armA+64(AX), Y7, Y14
+	VMULPS Head_anchorA+64(AX), Y7, Y14
 	VMOVUPS Y3, 0(BX)
-	VMULPS Head_armA+32(AX), Y1, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y3
 	VSUBPS Y3, Y14, Y3
-	VMULPS Head_armA+0(AX), Y1, Y14
+	VMULPS Head_anchorA+0(AX), Y1, Y14
 	VMOVUPS Y1, 32(BX)
-	VMULPS Head_armA+64(AX), Y9, Y1
+	VMULPS Head_anchorA+64(AX), Y9, Y1
 	VSUBPS Y1, Y14, Y1
-	VMULPS Head_armA+32(AX), Y9, Y14
+	VMULPS Head_anchorA+32(AX), Y9, Y14
 	VMOVUPS Y7, 64(BX)
-	VMULPS Head_armA+0(AX), Y7, Y7
+	VMULPS Head_anchorA+0(AX), Y7, Y7
 	VSUBPS Y7, Y14, Y7
 	VADDPS Y3, Y6, Y3
 	VADDPS Y1, Y4, Y1
@@ -1233,16 +1233,16 @@ next:
 	VADDPS Y1, Y3, Y1
 	VMULPS Head_tangent2+64(AX), Y5, Y3
 	VADDPS Y3, Y1, Y1
-	VMOVUPS One_points+0*point__size+point_gap(AX), Y3
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y3
 	VCMPPS $0x1e, constants<>+0(SB), Y3, Y5
-	VMOVUPS Stage_firmness(SI), Y11
+	VMOVUPS Stage_massScale(SI), Y11
 	VBLENDVPS Y5, constants<>+64(SB), Y11, Y5
-	VMULPS Stage_rate(SI), Y3, Y11
-	VMULPS Stage_recovery(SI), Y3, Y14
-	VMAXPS Stage_pushFloor(SI), Y14, Y14
+	VMULPS Stage_invStep(SI), Y3, Y11
+	VMULPS Stage_biasRate(SI), Y3, Y14
+	VMAXPS Stage_minBias(SI), Y14, Y14
 	VCMPPS $0x1e, constants<>+0(SB), Y3, Y3
 	VBLENDVPS Y3, Y11, Y14, Y3
-	VMULPS One_points+0*point__size+point_mass(AX), Y5, Y11
+	VMULPS One_points+0*point__size+point_normalMass(AX), Y5, Y11
 	VADDPS Y3, Y7, Y3
 	VMULPS One_points+0*point__size+point_impulse(AX), Y5, Y5
 	VMULPS Y3, Y11, Y3
@@ -1250,21 +1250,21 @@ next:
 	VMAXPS constants<>+0(SB), Y3, Y3
 	VSUBPS One_points+0*point__size+point_impulse(AX), Y3, Y5
 	VMOVUPS Y3, One_points+0*point__size+point_impulse(AX)
-	VMAXPS Head_pushed(AX), Y3, Y7
-	VMOVUPS Y7, Head_pushed(AX)
-	VMULPS Head_alongToSlide+0(AX), Y5, Y7
+	VMAXPS Head_maxNormalImpulse(AX), Y3, Y7
+	VMOVUPS Y7, Head_maxNormalImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y5, Y7
 	VADDPS Y7, Y8, Y7
-	VMULPS Head_alongToSlide+32(AX), Y5, Y8
+	VMULPS Head_normalToTangent+32(AX), Y5, Y8
 	VADDPS Y8, Y1, Y1
-	VMULPS Head_slideMass+0(AX), Y7, Y8
-	VMULPS Head_slideMass+32(AX), Y1, Y11
+	VMULPS Head_tangentMass+0(AX), Y7, Y8
+	VMULPS Head_tangentMass+32(AX), Y1, Y11
 	VADDPS Y11, Y8, Y8
-	VMOVUPS Head_slide+0(AX), Y11
+	VMOVUPS Head_frictionImpulse+0(AX), Y11
 	VSUBPS Y8, Y11, Y8
-	VMULPS Head_slideMass+32(AX), Y7, Y7
-	VMULPS Head_slideMass+64(AX), Y1, Y1
+	VMULPS Head_tangentMass+32(AX), Y7, Y7
+	VMULPS Head_tangentMass+64(AX), Y1, Y1
 	VADDPS Y1, Y7, Y1
-	VMOVUPS Head_slide+32(AX), Y7
+	VMOVUPS Head_frictionImpulse+32(AX), Y7
 	VSUBPS Y1, Y7, Y1
 	VMULPS Head_friction(AX), Y3, Y3
 	VMULPS Y8, Y8, Y14
@@ -1279,8 +1279,8 @@ next:
 	VMULPS Y3, Y1, Y1
 	VSUBPS Y11, Y8, Y3
 	VSUBPS Y7, Y1, Y7
-	VMOVUPS Y8, Head_slide+0(AX)
-	VMOVUPS Y1, Head_slide+32(AX)
+	VMOVUPS Y8, Head_frictionImpulse+0(AX)
+	VMOVUPS Y1, Head_frictionImpulse+32(AX)
 	VMULPS Head_normal+0(AX), Y5, Y1
 	VMULPS Head_normal+32(AX), Y5, Y8
 	VMULPS Head_normal+64(AX), Y5, Y5
@@ -1296,9 +1296,9 @@ next:
 	VADDPS Y5, Y1, Y1
 	VADDPS Y9, Y8, Y5
 	VADDPS Y7, Y3, Y3
-	VMULPS Head_massB(AX), Y1, Y7
-	VMULPS Head_massB(AX), Y5, Y8
-	VMULPS Head_massB(AX), Y3, Y9
+	VMULPS Head_invMassB(AX), Y1, Y7
+	VMULPS Head_invMassB(AX), Y5, Y8
+	VMULPS Head_invMassB(AX), Y3, Y9
 	VADDPS Y7, Y12, Y7
 	VADDPS Y8, Y10, Y8
 	VADDPS Y9, Y2, Y2
@@ -1320,29 +1320,29 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y3, Y2
-	VMULPS Head_armB+64(AX), Y5, Y7
+	VMULPS Head_anchorB+32(AX), Y3, Y2
+	VMULPS Head_anchorB+64(AX), Y5, Y7
 	VSUBPS Y7, Y2, Y2
-	VMULPS Head_armB+64(AX), Y1, Y7
-	VMULPS Head_armB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y1, Y7
+	VMULPS Head_anchorB+0(AX), Y3, Y8
 	VSUBPS Y8, Y7, Y7
-	VMULPS Head_armB+0(AX), Y5, Y8
-	VMULPS Head_armB+32(AX), Y1, Y9
+	VMULPS Head_anchorB+0(AX), Y5, Y8
+	VMULPS Head_anchorB+32(AX), Y1, Y9
 	VSUBPS Y9, Y8, Y8
-	VMULPS Head_inertiaB+0(AX), Y2, Y9
-	VMULPS Head_inertiaB+96(AX), Y7, Y10
+	VMULPS Head_invInertiaB+0(AX), Y2, Y9
+	VMULPS Head_invInertiaB+96(AX), Y7, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+128(AX), Y8, Y10
+	VMULPS Head_invInertiaB+128(AX), Y8, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+96(AX), Y2, Y10
-	VMULPS Head_inertiaB+32(AX), Y7, Y11
+	VMULPS Head_invInertiaB+96(AX), Y2, Y10
+	VMULPS Head_invInertiaB+32(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+160(AX), Y8, Y11
+	VMULPS Head_invInertiaB+160(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+128(AX), Y2, Y2
-	VMULPS Head_inertiaB+160(AX), Y7, Y7
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
 	VADDPS Y7, Y2, Y2
-	VMULPS Head_inertiaB+64(AX), Y8, Y7
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
 	VADDPS Y7, Y2, Y2
 	VADDPS Y9, Y15, Y7
 	VADDPS Y10, Y13, Y8
@@ -1365,9 +1365,9 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y1, Y2
-	VMULPS Head_massA(AX), Y5, Y7
-	VMULPS Head_massA(AX), Y3, Y8
+	VMULPS Head_invMassA(AX), Y1, Y2
+	VMULPS Head_invMassA(AX), Y5, Y7
+	VMULPS Head_invMassA(AX), Y3, Y8
 	VSUBPS Y2, Y6, Y2
 	VSUBPS Y7, Y4, Y4
 	VSUBPS Y8, Y0, Y0
@@ -1403,29 +1403,29 @@ next:
 	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y3, Y0
-	VMULPS Head_armA+64(AX), Y5, Y2
+	VMULPS Head_anchorA+32(AX), Y3, Y0
+	VMULPS Head_anchorA+64(AX), Y5, Y2
 	VSUBPS Y2, Y0, Y0
-	VMULPS Head_armA+64(AX), Y1, Y2
-	VMULPS Head_armA+0(AX), Y3, Y3
+	VMULPS Head_anchorA+64(AX), Y1, Y2
+	VMULPS Head_anchorA+0(AX), Y3, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS Head_armA+0(AX), Y5, Y3
-	VMULPS Head_armA+32(AX), Y1, Y1
+	VMULPS Head_anchorA+0(AX), Y5, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y1
 	VSUBPS Y1, Y3, Y1
-	VMULPS Head_inertiaA+0(AX), Y0, Y3
-	VMULPS Head_inertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+128(AX), Y1, Y4
+	VMULPS Head_invInertiaA+128(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+96(AX), Y0, Y4
-	VMULPS Head_inertiaA+32(AX), Y2, Y5
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y1, Y5
+	VMULPS Head_invInertiaA+160(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y0, Y0
-	VMULPS Head_inertiaA+160(AX), Y2, Y2
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Head_inertiaA+64(AX), Y1, Y1
+	VMULPS Head_invInertiaA+64(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
 	VMOVUPS 96(BX), Y1
 	VSUBPS Y3, Y1, Y1
@@ -1565,26 +1565,26 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS Head_armB+64(AX), Y13, Y5
-	VMULPS Head_armB+32(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_armB+0(AX), Y3, Y3
-	VMULPS Head_armB+64(AX), Y15, Y8
+	VMULPS Head_anchorB+0(AX), Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y15, Y8
 	VSUBPS Y8, Y3, Y3
-	VMULPS Head_armB+32(AX), Y15, Y8
-	VMULPS Head_armB+0(AX), Y13, Y11
+	VMULPS Head_anchorB+32(AX), Y15, Y8
+	VMULPS Head_anchorB+0(AX), Y13, Y11
 	VSUBPS Y11, Y8, Y8
 	VADDPS Y5, Y12, Y5
 	VADDPS Y3, Y10, Y3
 	VADDPS Y8, Y2, Y2
-	VMULPS Head_armA+64(AX), Y7, Y8
-	VMULPS Head_armA+32(AX), Y1, Y10
+	VMULPS Head_anchorA+64(AX), Y7, Y8
+	VMULPS Head_anchorA+32(AX), Y1, Y10
 	VSUBPS Y10, Y8, Y8
-	VMULPS Head_armA+0(AX), Y1, Y1
-	VMULPS Head_armA+64(AX), Y9, Y10
+	VMULPS Head_anchorA+0(AX), Y1, Y1
+	VMULPS Head_anchorA+64(AX), Y9, Y10
 	VSUBPS Y10, Y1, Y1
-	VMULPS Head_armA+32(AX), Y9, Y9
-	VMULPS Head_armA+0(AX), Y7, Y7
+	VMULPS Head_anchorA+32(AX), Y9, Y9
+	VMULPS Head_anchorA+0(AX), Y7, Y7
 	VSUBPS Y7, Y9, Y7
 	VADDPS Y8, Y6, Y6
 	VADDPS Y1, Y4, Y1
@@ -1597,8 +1597,8 @@ next:
 	VADDPS Y1, Y2, Y1
 	VMULPS Head_normal+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
-	VADDPS One_points+0*point__size+point_start(AX), Y0, Y0
-	VMOVUPS Y0, One_points+0*point__size+point_gap(AX)
+	VADDPS One_points+0*point__size+point_baseSeparation(AX), Y0, Y0
+	VMOVUPS Y0, One_points+0*point__size+point_separation(AX)
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -1691,29 +1691,29 @@ next:
 	VUNPCKHPS Y6, Y4, Y4
 	VUNPCKHPS Y12, Y9, Y6
 	VSHUFPS $0x44, Y6, Y4, Y4
-	VMULPS Head_armB+64(AX), Y14, Y6
-	VMULPS Head_armB+32(AX), Y4, Y9
+	VMULPS Head_anchorB+64(AX), Y14, Y6
+	VMULPS Head_anchorB+32(AX), Y4, Y9
 	VSUBPS Y9, Y6, Y6
-	VMULPS Head_armB+0(AX), Y4, Y9
-	VMULPS Head_armB+64(AX), Y0, Y12
+	VMULPS Head_anchorB+0(AX), Y4, Y9
+	VMULPS Head_anchorB+64(AX), Y0, Y12
 	VSUBPS Y12, Y9, Y9
-	VMULPS Head_armB+32(AX), Y0, Y12
-	VMULPS Head_armB+0(AX), Y14, Y15
+	VMULPS Head_anchorB+32(AX), Y0, Y12
+	VMULPS Head_anchorB+0(AX), Y14, Y15
 	VSUBPS Y15, Y12, Y12
 	VADDPS Y6, Y13, Y6
 	VADDPS Y9, Y11, Y9
 	VADDPS Y12, Y3, Y12
-	VMULPS Head_armA+64(AX), Y8, Y15
+	VMULPS Head_anchorA+64(AX), Y8, Y15
 	VMOVUPS Y4, 0(BX)
-	VMULPS Head_armA+32(AX), Y2, Y4
+	VMULPS Head_anchorA+32(AX), Y2, Y4
 	VSUBPS Y4, Y15, Y4
-	VMULPS Head_armA+0(AX), Y2, Y15
+	VMULPS Head_anchorA+0(AX), Y2, Y15
 	VMOVUPS Y2, 32(BX)
-	VMULPS Head_armA+64(AX), Y10, Y2
+	VMULPS Head_anchorA+64(AX), Y10, Y2
 	VSUBPS Y2, Y15, Y2
-	VMULPS Head_armA+32(AX), Y10, Y15
+	VMULPS Head_anchorA+32(AX), Y10, Y15
 	VMOVUPS Y8, 64(BX)
-	VMULPS Head_armA+0(AX), Y8, Y8
+	VMULPS Head_anchorA+0(AX), Y8, Y8
 	VSUBPS Y8, Y15, Y8
 	VADDPS Y4, Y7, Y4
 	VADDPS Y2, Y5, Y2
@@ -1736,33 +1736,33 @@ next:
 	VADDPS Y2, Y4, Y2
 	VMULPS Head_tangent2+64(AX), Y6, Y4
 	VADDPS Y4, Y2, Y2
-	VMOVUPS One_points+0*point__size+point_gap(AX), Y4
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y4
 	VMAXPS constants<>+0(SB), Y4, Y6
-	VMULPS Stage_rate(SI), Y6, Y6
-	VCMPPS $0x1e, Stage_letGo(SI), Y4, Y4
+	VMULPS Stage_invStep(SI), Y6, Y6
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y4, Y4
 	VBLENDVPS Y4, constants<>+192(SB), Y6, Y4
 	VADDPS Y4, Y8, Y4
-	VMULPS One_points+0*point__size+point_mass(AX), Y4, Y4
+	VMULPS One_points+0*point__size+point_normalMass(AX), Y4, Y4
 	VMOVUPS One_points+0*point__size+point_impulse(AX), Y6
 	VSUBPS Y4, Y6, Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
 	VSUBPS Y6, Y4, Y6
 	VMOVUPS Y4, One_points+0*point__size+point_impulse(AX)
-	VMAXPS Head_pushed(AX), Y4, Y8
-	VMOVUPS Y8, Head_pushed(AX)
-	VMULPS Head_alongToSlide+0(AX), Y6, Y8
+	VMAXPS Head_maxNormalImpulse(AX), Y4, Y8
+	VMOVUPS Y8, Head_maxNormalImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y6, Y8
 	VADDPS Y8, Y9, Y8
-	VMULPS Head_alongToSlide+32(AX), Y6, Y9
+	VMULPS Head_normalToTangent+32(AX), Y6, Y9
 	VADDPS Y9, Y2, Y2
-	VMULPS Head_slideMass+0(AX), Y8, Y9
-	VMULPS Head_slideMass+32(AX), Y2, Y12
+	VMULPS Head_tangentMass+0(AX), Y8, Y9
+	VMULPS Head_tangentMass+32(AX), Y2, Y12
 	VADDPS Y12, Y9, Y9
-	VMOVUPS Head_slide+0(AX), Y12
+	VMOVUPS Head_frictionImpulse+0(AX), Y12
 	VSUBPS Y9, Y12, Y9
-	VMULPS Head_slideMass+32(AX), Y8, Y8
-	VMULPS Head_slideMass+64(AX), Y2, Y2
+	VMULPS Head_tangentMass+32(AX), Y8, Y8
+	VMULPS Head_tangentMass+64(AX), Y2, Y2
 	VADDPS Y2, Y8, Y2
-	VMOVUPS Head_slide+32(AX), Y8
+	VMOVUPS Head_frictionImpulse+32(AX), Y8
 	VSUBPS Y2, Y8, Y2
 	VMULPS Head_friction(AX), Y4, Y4
 	VMULPS Y9, Y9, Y15
@@ -1777,8 +1777,8 @@ next:
 	VMULPS Y4, Y2, Y2
 	VSUBPS Y12, Y9, Y4
 	VSUBPS Y8, Y2, Y8
-	VMOVUPS Y9, Head_slide+0(AX)
-	VMOVUPS Y2, Head_slide+32(AX)
+	VMOVUPS Y9, Head_frictionImpulse+0(AX)
+	VMOVUPS Y2, Head_frictionImpulse+32(AX)
 	VMULPS Head_normal+0(AX), Y6, Y2
 	VMULPS Head_normal+32(AX), Y6, Y9
 	VMULPS Head_normal+64(AX), Y6, Y6
@@ -1794,9 +1794,9 @@ next:
 	VADDPS Y6, Y2, Y2
 	VADDPS Y10, Y9, Y6
 	VADDPS Y8, Y4, Y4
-	VMULPS Head_massB(AX), Y2, Y8
-	VMULPS Head_massB(AX), Y6, Y9
-	VMULPS Head_massB(AX), Y4, Y10
+	VMULPS Head_invMassB(AX), Y2, Y8
+	VMULPS Head_invMassB(AX), Y6, Y9
+	VMULPS Head_invMassB(AX), Y4, Y10
 	VADDPS Y8, Y13, Y8
 	VADDPS Y9, Y11, Y9
 	VADDPS Y10, Y3, Y3
@@ -1818,29 +1818,29 @@ next:
 	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X3, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y4, Y3
-	VMULPS Head_armB+64(AX), Y6, Y8
+	VMULPS Head_anchorB+32(AX), Y4, Y3
+	VMULPS Head_anchorB+64(AX), Y6, Y8
 	VSUBPS Y8, Y3, Y3
-	VMULPS Head_armB+64(AX), Y2, Y8
-	VMULPS Head_armB+0(AX), Y4, Y9
+	VMULPS Head_anchorB+64(AX), Y2, Y8
+	VMULPS Head_anchorB+0(AX), Y4, Y9
 	VSUBPS Y9, Y8, Y8
-	VMULPS Head_armB+0(AX), Y6, Y9
-	VMULPS Head_armB+32(AX), Y2, Y10
+	VMULPS Head_anchorB+0(AX), Y6, Y9
+	VMULPS Head_anchorB+32(AX), Y2, Y10
 	VSUBPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+0(AX), Y3, Y10
-	VMULPS Head_inertiaB+96(AX), Y8, Y11
+	VMULPS Head_invInertiaB+0(AX), Y3, Y10
+	VMULPS Head_invInertiaB+96(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+128(AX), Y9, Y11
+	VMULPS Head_invInertiaB+128(AX), Y9, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+96(AX), Y3, Y11
-	VMULPS Head_inertiaB+32(AX), Y8, Y12
+	VMULPS Head_invInertiaB+96(AX), Y3, Y11
+	VMULPS Head_invInertiaB+32(AX), Y8, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+160(AX), Y9, Y12
+	VMULPS Head_invInertiaB+160(AX), Y9, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+128(AX), Y3, Y3
-	VMULPS Head_inertiaB+160(AX), Y8, Y8
+	VMULPS Head_invInertiaB+128(AX), Y3, Y3
+	VMULPS Head_invInertiaB+160(AX), Y8, Y8
 	VADDPS Y8, Y3, Y3
-	VMULPS Head_inertiaB+64(AX), Y9, Y8
+	VMULPS Head_invInertiaB+64(AX), Y9, Y8
 	VADDPS Y8, Y3, Y3
 	VADDPS Y10, Y0, Y0
 	VADDPS Y11, Y14, Y8
@@ -1863,9 +1863,9 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y2, Y0
-	VMULPS Head_massA(AX), Y6, Y3
-	VMULPS Head_massA(AX), Y4, Y8
+	VMULPS Head_invMassA(AX), Y2, Y0
+	VMULPS Head_invMassA(AX), Y6, Y3
+	VMULPS Head_invMassA(AX), Y4, Y8
 	VSUBPS Y0, Y7, Y0
 	VSUBPS Y3, Y5, Y3
 	VSUBPS Y8, Y1, Y1
@@ -1901,29 +1901,29 @@ next:
 	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y4, Y0
-	VMULPS Head_armA+64(AX), Y6, Y1
+	VMULPS Head_anchorA+32(AX), Y4, Y0
+	VMULPS Head_anchorA+64(AX), Y6, Y1
 	VSUBPS Y1, Y0, Y0
-	VMULPS Head_armA+64(AX), Y2, Y1
-	VMULPS Head_armA+0(AX), Y4, Y3
+	VMULPS Head_anchorA+64(AX), Y2, Y1
+	VMULPS Head_anchorA+0(AX), Y4, Y3
 	VSUBPS Y3, Y1, Y1
-	VMULPS Head_armA+0(AX), Y6, Y3
-	VMULPS Head_armA+32(AX), Y2, Y2
+	VMULPS Head_anchorA+0(AX), Y6, Y3
+	VMULPS Head_anchorA+32(AX), Y2, Y2
 	VSUBPS Y2, Y3, Y2
-	VMULPS Head_inertiaA+0(AX), Y0, Y3
-	VMULPS Head_inertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+128(AX), Y2, Y4
+	VMULPS Head_invInertiaA+128(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+96(AX), Y0, Y4
-	VMULPS Head_inertiaA+32(AX), Y1, Y5
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y2, Y5
+	VMULPS Head_invInertiaA+160(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y0, Y0
-	VMULPS Head_inertiaA+160(AX), Y1, Y1
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
-	VMULPS Head_inertiaA+64(AX), Y2, Y1
+	VMULPS Head_invInertiaA+64(AX), Y2, Y1
 	VADDPS Y1, Y0, Y0
 	VMOVUPS 96(BX), Y1
 	VSUBPS Y3, Y1, Y1
@@ -2063,29 +2063,29 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS Head_armB+64(AX), Y13, Y5
-	VMULPS Head_armB+32(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+64(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS Head_armB+32(AX), Y15, Y11
-	VMULPS Head_armB+0(AX), Y13, Y14
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
 	VSUBPS Y14, Y11, Y11
 	VADDPS Y5, Y12, Y5
 	VADDPS Y8, Y10, Y8
 	VADDPS Y11, Y2, Y11
-	VMULPS Head_armA+64(AX), Y7, Y14
+	VMULPS Head_anchorA+64(AX), Y7, Y14
 	VMOVUPS Y3, 0(BX)
-	VMULPS Head_armA+32(AX), Y1, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y3
 	VSUBPS Y3, Y14, Y3
-	VMULPS Head_armA+0(AX), Y1, Y14
+	VMULPS Head_anchorA+0(AX), Y1, Y14
 	VMOVUPS Y1, 32(BX)
-	VMULPS Head_armA+64(AX), Y9, Y1
+	VMULPS Head_anchorA+64(AX), Y9, Y1
 	VSUBPS Y1, Y14, Y1
-	VMULPS Head_armA+32(AX), Y9, Y14
+	VMULPS Head_anchorA+32(AX), Y9, Y14
 	VMOVUPS Y7, 64(BX)
-	VMULPS Head_armA+0(AX), Y7, Y7
+	VMULPS Head_anchorA+0(AX), Y7, Y7
 	VSUBPS Y7, Y14, Y7
 	VADDPS Y3, Y6, Y3
 	VADDPS Y1, Y4, Y1
@@ -2098,16 +2098,16 @@ next:
 	VADDPS Y1, Y3, Y1
 	VMULPS Head_normal+64(AX), Y5, Y3
 	VADDPS Y3, Y1, Y1
-	VMOVUPS One_points+0*point__size+point_gap(AX), Y3
-	VMULPS Head_pull(AX), Y3, Y5
-	VMOVUPS One_points+0*point__size+point_impact(AX), Y7
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y3
+	VMULPS Head_twiceAcceleration(AX), Y3, Y5
+	VMOVUPS One_points+0*point__size+point_impactSpeedSq(AX), Y7
 	VSUBPS Y5, Y7, Y5
 	VMAXPS constants<>+0(SB), Y5, Y5
 	VSQRTPS Y5, Y5
 	VMULPS Head_restitution(AX), Y5, Y5
-	VCMPPS $0x1e, Stage_letGo(SI), Y3, Y3
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y3, Y3
 	VBLENDVPS Y3, constants<>+0(SB), Y5, Y3
-	VMOVUPS Head_pushed(AX), Y5
+	VMOVUPS Head_maxNormalImpulse(AX), Y5
 	VCMPPS $0x1e, constants<>+0(SB), Y5, Y5
 	VMOVUPS constants<>+0(SB), Y7
 	VBLENDVPS Y5, Y3, Y7, Y3
@@ -2117,15 +2117,15 @@ next:
 	VMOVUPS constants<>+192(SB), Y8
 	VBLENDVPS Y3, Y5, Y8, Y3
 	VADDPS Y3, Y1, Y1
-	VMULPS One_points+0*point__size+point_mass(AX), Y1, Y1
+	VMULPS One_points+0*point__size+point_normalMass(AX), Y1, Y1
 	VSUBPS Y1, Y7, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VMULPS Head_normal+0(AX), Y1, Y3
 	VMULPS Head_normal+32(AX), Y1, Y5
 	VMULPS Head_normal+64(AX), Y1, Y1
-	VMULPS Head_massB(AX), Y3, Y7
-	VMULPS Head_massB(AX), Y5, Y8
-	VMULPS Head_massB(AX), Y1, Y11
+	VMULPS Head_invMassB(AX), Y3, Y7
+	VMULPS Head_invMassB(AX), Y5, Y8
+	VMULPS Head_invMassB(AX), Y1, Y11
 	VADDPS Y7, Y12, Y7
 	VADDPS Y8, Y10, Y8
 	VADDPS Y11, Y2, Y2
@@ -2147,29 +2147,29 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y1, Y2
-	VMULPS Head_armB+64(AX), Y5, Y7
+	VMULPS Head_anchorB+32(AX), Y1, Y2
+	VMULPS Head_anchorB+64(AX), Y5, Y7
 	VSUBPS Y7, Y2, Y2
-	VMULPS Head_armB+64(AX), Y3, Y7
-	VMULPS Head_armB+0(AX), Y1, Y8
+	VMULPS Head_anchorB+64(AX), Y3, Y7
+	VMULPS Head_anchorB+0(AX), Y1, Y8
 	VSUBPS Y8, Y7, Y7
-	VMULPS Head_armB+0(AX), Y5, Y8
-	VMULPS Head_armB+32(AX), Y3, Y10
+	VMULPS Head_anchorB+0(AX), Y5, Y8
+	VMULPS Head_anchorB+32(AX), Y3, Y10
 	VSUBPS Y10, Y8, Y8
-	VMULPS Head_inertiaB+0(AX), Y2, Y10
-	VMULPS Head_inertiaB+96(AX), Y7, Y11
+	VMULPS Head_invInertiaB+0(AX), Y2, Y10
+	VMULPS Head_invInertiaB+96(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+128(AX), Y8, Y11
+	VMULPS Head_invInertiaB+128(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+96(AX), Y2, Y11
-	VMULPS Head_inertiaB+32(AX), Y7, Y12
+	VMULPS Head_invInertiaB+96(AX), Y2, Y11
+	VMULPS Head_invInertiaB+32(AX), Y7, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+160(AX), Y8, Y12
+	VMULPS Head_invInertiaB+160(AX), Y8, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+128(AX), Y2, Y2
-	VMULPS Head_inertiaB+160(AX), Y7, Y7
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
 	VADDPS Y7, Y2, Y2
-	VMULPS Head_inertiaB+64(AX), Y8, Y7
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
 	VADDPS Y7, Y2, Y2
 	VADDPS Y10, Y15, Y7
 	VADDPS Y11, Y13, Y8
@@ -2192,9 +2192,9 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y3, Y2
-	VMULPS Head_massA(AX), Y5, Y7
-	VMULPS Head_massA(AX), Y1, Y8
+	VMULPS Head_invMassA(AX), Y3, Y2
+	VMULPS Head_invMassA(AX), Y5, Y7
+	VMULPS Head_invMassA(AX), Y1, Y8
 	VSUBPS Y2, Y6, Y2
 	VSUBPS Y7, Y4, Y4
 	VSUBPS Y8, Y0, Y0
@@ -2230,29 +2230,29 @@ next:
 	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y1, Y0
-	VMULPS Head_armA+64(AX), Y5, Y2
+	VMULPS Head_anchorA+32(AX), Y1, Y0
+	VMULPS Head_anchorA+64(AX), Y5, Y2
 	VSUBPS Y2, Y0, Y0
-	VMULPS Head_armA+64(AX), Y3, Y2
-	VMULPS Head_armA+0(AX), Y1, Y1
+	VMULPS Head_anchorA+64(AX), Y3, Y2
+	VMULPS Head_anchorA+0(AX), Y1, Y1
 	VSUBPS Y1, Y2, Y1
-	VMULPS Head_armA+0(AX), Y5, Y2
-	VMULPS Head_armA+32(AX), Y3, Y3
+	VMULPS Head_anchorA+0(AX), Y5, Y2
+	VMULPS Head_anchorA+32(AX), Y3, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS Head_inertiaA+0(AX), Y0, Y3
-	VMULPS Head_inertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+128(AX), Y2, Y4
+	VMULPS Head_invInertiaA+128(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+96(AX), Y0, Y4
-	VMULPS Head_inertiaA+32(AX), Y1, Y5
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y2, Y5
+	VMULPS Head_invInertiaA+160(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y0, Y0
-	VMULPS Head_inertiaA+160(AX), Y1, Y1
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
-	VMULPS Head_inertiaA+64(AX), Y2, Y1
+	VMULPS Head_invInertiaA+64(AX), Y2, Y1
 	VADDPS Y1, Y0, Y0
 	VSUBPS Y3, Y9, Y1
 	VMOVUPS 64(BX), Y2
@@ -2299,11 +2299,11 @@ TEXT ·storeOneAVX(SB), 0, $40-32
 	JMP test
 
 next:
-	VMOVUPS Head_slide+0(AX), Y0
+	VMOVUPS Head_frictionImpulse+0(AX), Y0
 	VMULPS Head_tangent1+0(AX), Y0, Y1
 	VMULPS Head_tangent1+32(AX), Y0, Y2
 	VMULPS Head_tangent1+64(AX), Y0, Y0
-	VMOVUPS Head_slide+32(AX), Y3
+	VMOVUPS Head_frictionImpulse+32(AX), Y3
 	VMULPS Head_tangent2+0(AX), Y3, Y4
 	VMULPS Head_tangent2+32(AX), Y3, Y5
 	VMULPS Head_tangent2+64(AX), Y3, Y3
@@ -2380,13 +2380,13 @@ next:
 	VEXTRACTF128 $1, Y5, Manifold_Impulses+0(DI)(R14*1)
 	VMOVUPS X0, Manifold_Impulses+0(DI)(R11*1)
 	VEXTRACTF128 $1, Y0, Manifold_Impulses+0(DI)(R15*1)
-	VMOVUPS Head_pushed(AX), Y0
-	VUNPCKLPS One_points+0*point__size+point_gap(AX), Y0, Y1
-	VMOVUPS Head_parting(AX), Y2
+	VMOVUPS Head_maxNormalImpulse(AX), Y0
+	VUNPCKLPS One_points+0*point__size+point_separation(AX), Y0, Y1
+	VMOVUPS Head_minNormalSpeed(AX), Y2
 	VUNPCKLPS Y4, Y2, Y3
 	VSHUFPS $0x44, Y3, Y1, Y5
 	VSHUFPS $0xee, Y3, Y1, Y1
-	VUNPCKHPS One_points+0*point__size+point_gap(AX), Y0, Y0
+	VUNPCKHPS One_points+0*point__size+point_separation(AX), Y0, Y0
 	VUNPCKHPS Y4, Y2, Y2
 	VSHUFPS $0x44, Y2, Y0, Y3
 	VSHUFPS $0xee, Y2, Y0, Y0
@@ -2518,8 +2518,8 @@ next:
 	VUNPCKHPS Y15, Y14, Y1
 	VSHUFPS $0x44, Y1, Y0, Y13
 	VSHUFPS $0xee, Y1, Y0, Y0
-	VMOVUPS Y0, Four_points+0*point__size+point_start(AX)
-	VMOVUPS Y0, Four_points+0*point__size+point_gap(AX)
+	VMOVUPS Y0, Four_points+0*point__size+point_baseSeparation(AX)
+	VMOVUPS Y0, Four_points+0*point__size+point_separation(AX)
 	VMOVUPS Manifold_Points+16(DI)(R8*1), X1
 	VINSERTF128 $1, Manifold_Points+16(DI)(R12*1), Y1, Y1
 	VMOVUPS Manifold_Points+16(DI)(R9*1), X14
@@ -2540,8 +2540,8 @@ next:
 	VUNPCKHPS Y3, Y15, Y3
 	VSHUFPS $0x44, Y3, Y1, Y9
 	VSHUFPS $0xee, Y3, Y1, Y1
-	VMOVUPS Y1, Four_points+1*point__size+point_start(AX)
-	VMOVUPS Y1, Four_points+1*point__size+point_gap(AX)
+	VMOVUPS Y1, Four_points+1*point__size+point_baseSeparation(AX)
+	VMOVUPS Y1, Four_points+1*point__size+point_separation(AX)
 	VMOVUPS Manifold_Points+32(DI)(R8*1), X3
 	VINSERTF128 $1, Manifold_Points+32(DI)(R12*1), Y3, Y3
 	VMOVUPS Manifold_Points+32(DI)(R9*1), X14
@@ -2562,8 +2562,8 @@ next:
 	VUNPCKHPS Y4, Y15, Y4
 	VSHUFPS $0x44, Y4, Y3, Y6
 	VSHUFPS $0xee, Y4, Y3, Y3
-	VMOVUPS Y3, Four_points+2*point__size+point_start(AX)
-	VMOVUPS Y3, Four_points+2*point__size+point_gap(AX)
+	VMOVUPS Y3, Four_points+2*point__size+point_baseSeparation(AX)
+	VMOVUPS Y3, Four_points+2*point__size+point_separation(AX)
 	VMOVUPS Manifold_Points+48(DI)(R8*1), X4
 	VINSERTF128 $1, Manifold_Points+48(DI)(R12*1), Y4, Y4
 	VMOVUPS Manifold_Points+48(DI)(R9*1), X14
@@ -2584,8 +2584,8 @@ next:
 	VUNPCKHPS Y10, Y15, Y6
 	VSHUFPS $0x44, Y6, Y4, Y10
 	VSHUFPS $0xee, Y6, Y4, Y4
-	VMOVUPS Y4, Four_points+3*point__size+point_start(AX)
-	VMOVUPS Y4, Four_points+3*point__size+point_gap(AX)
+	VMOVUPS Y4, Four_points+3*point__size+point_baseSeparation(AX)
+	VMOVUPS Y4, Four_points+3*point__size+point_separation(AX)
 	VMINPS Y1, Y0, Y6
 	VMINPS Y4, Y3, Y14
 	VMINPS Y14, Y6, Y6
@@ -2664,12 +2664,12 @@ next:
 	VMOVUPS Y10, 288(BX)
 	VMOVUPS 0(BX), Y10
 	VMOVUPS Y10, Head_tangent2+64(AX)
-	VMOVUPS Y6, Head_armA+0(AX)
-	VMOVUPS Y0, Head_armA+32(AX)
-	VMOVUPS Y1, Head_armA+64(AX)
-	VMOVUPS Y7, Head_armB+0(AX)
-	VMOVUPS Y9, Head_armB+32(AX)
-	VMOVUPS Y12, Head_armB+64(AX)
+	VMOVUPS Y6, Head_anchorA+0(AX)
+	VMOVUPS Y0, Head_anchorA+32(AX)
+	VMOVUPS Y1, Head_anchorA+64(AX)
+	VMOVUPS Y7, Head_anchorB+0(AX)
+	VMOVUPS Y9, Head_anchorB+32(AX)
+	VMOVUPS Y12, Head_anchorB+64(AX)
 	VSUBPS Y6, Y11, Y11
 	VMOVUPS 512(BX), Y7
 	VSUBPS Y0, Y7, Y7
@@ -2807,13 +2807,13 @@ next:
 	VUNPCKHPS Y8, Y5, Y5
 	VUNPCKHPS Y4, Y11, Y4
 	VSHUFPS $0x44, Y4, Y5, Y4
-	VMOVUPS Y2, Head_massA(AX)
-	VMOVUPS Y12, Head_inertiaA+0(AX)
-	VMOVUPS Y9, Head_inertiaA+32(AX)
-	VMOVUPS Y7, Head_inertiaA+64(AX)
-	VMOVUPS Y10, Head_inertiaA+96(AX)
-	VMOVUPS Y3, Head_inertiaA+128(AX)
-	VMOVUPS Y4, Head_inertiaA+160(AX)
+	VMOVUPS Y2, Head_invMassA(AX)
+	VMOVUPS Y12, Head_invInertiaA+0(AX)
+	VMOVUPS Y9, Head_invInertiaA+32(AX)
+	VMOVUPS Y7, Head_invInertiaA+64(AX)
+	VMOVUPS Y10, Head_invInertiaA+96(AX)
+	VMOVUPS Y3, Head_invInertiaA+128(AX)
+	VMOVUPS Y4, Head_invInertiaA+160(AX)
 	MOVL Head_B+0(AX), R8
 	IMUL3Q $Mass__size, R8, R8
 	MOVL Head_B+4(AX), R9
@@ -2862,13 +2862,13 @@ next:
 	VUNPCKHPS Y3, Y13, Y3
 	VSHUFPS $0x44, Y3, Y7, Y3
 	VADDPS Y5, Y2, Y2
-	VMOVUPS Y5, Head_massB(AX)
-	VMOVUPS Y9, Head_inertiaB+0(AX)
-	VMOVUPS Y4, Head_inertiaB+32(AX)
-	VMOVUPS Y8, Head_inertiaB+64(AX)
-	VMOVUPS Y15, Head_inertiaB+96(AX)
-	VMOVUPS Y10, Head_inertiaB+128(AX)
-	VMOVUPS Y3, Head_inertiaB+160(AX)
+	VMOVUPS Y5, Head_invMassB(AX)
+	VMOVUPS Y9, Head_invInertiaB+0(AX)
+	VMOVUPS Y4, Head_invInertiaB+32(AX)
+	VMOVUPS Y8, Head_invInertiaB+64(AX)
+	VMOVUPS Y15, Head_invInertiaB+96(AX)
+	VMOVUPS Y10, Head_invInertiaB+128(AX)
+	VMOVUPS Y3, Head_invInertiaB+160(AX)
 	VMULPS 192(BX), Y0, Y5
 	VMULPS 224(BX), Y1, Y7
 	VSUBPS Y7, Y5, Y5
@@ -2879,17 +2879,17 @@ next:
 	VMULPS 256(BX), Y0, Y12
 	VSUBPS Y12, Y11, Y11
 	VMOVUPS 192(BX), Y12
-	VMULPS Head_armB+32(AX), Y12, Y13
+	VMULPS Head_anchorB+32(AX), Y12, Y13
 	VMOVUPS Y2, 288(BX)
 	VMOVUPS 224(BX), Y2
-	VMULPS Head_armB+64(AX), Y2, Y8
+	VMULPS Head_anchorB+64(AX), Y2, Y8
 	VSUBPS Y8, Y13, Y8
 	VMOVUPS 256(BX), Y13
-	VMULPS Head_armB+64(AX), Y13, Y3
-	VMULPS Head_armB+0(AX), Y12, Y12
+	VMULPS Head_anchorB+64(AX), Y13, Y3
+	VMULPS Head_anchorB+0(AX), Y12, Y12
 	VSUBPS Y12, Y3, Y3
-	VMULPS Head_armB+0(AX), Y2, Y12
-	VMULPS Head_armB+32(AX), Y13, Y2
+	VMULPS Head_anchorB+0(AX), Y2, Y12
+	VMULPS Head_anchorB+32(AX), Y13, Y2
 	VSUBPS Y2, Y12, Y2
 	VMOVUPS constants<>+0(SB), Y12
 	VSUBPS Y14, Y12, Y12
@@ -2913,19 +2913,19 @@ next:
 	VSUBPS Y12, Y13, Y12
 	VMOVUPS 96(BX), Y13
 	VMOVUPS Y12, 544(BX)
-	VMULPS Head_armB+32(AX), Y13, Y12
+	VMULPS Head_anchorB+32(AX), Y13, Y12
 	VMOVUPS 128(BX), Y4
 	VMOVUPS Y2, 512(BX)
-	VMULPS Head_armB+64(AX), Y4, Y2
+	VMULPS Head_anchorB+64(AX), Y4, Y2
 	VSUBPS Y2, Y12, Y2
 	VMOVUPS 160(BX), Y12
 	VMOVUPS Y2, 320(BX)
-	VMULPS Head_armB+64(AX), Y12, Y2
-	VMULPS Head_armB+0(AX), Y13, Y13
+	VMULPS Head_anchorB+64(AX), Y12, Y2
+	VMULPS Head_anchorB+0(AX), Y13, Y13
 	VSUBPS Y13, Y2, Y2
-	VMULPS Head_armB+0(AX), Y4, Y13
+	VMULPS Head_anchorB+0(AX), Y4, Y13
 	VMOVUPS Y2, 352(BX)
-	VMULPS Head_armB+32(AX), Y12, Y2
+	VMULPS Head_anchorB+32(AX), Y12, Y2
 	VSUBPS Y2, Y13, Y2
 	VMULPS 0(BX), Y0, Y13
 	VMOVUPS Y2, 608(BX)
@@ -2938,34 +2938,34 @@ next:
 	VMULPS Y14, Y0, Y6
 	VSUBPS Y6, Y13, Y6
 	VMOVUPS 0(BX), Y13
-	VMULPS Head_armB+32(AX), Y13, Y0
+	VMULPS Head_anchorB+32(AX), Y13, Y0
 	VMOVUPS Y6, 640(BX)
 	VMOVUPS 32(BX), Y6
 	VMOVUPS Y1, 672(BX)
-	VMULPS Head_armB+64(AX), Y6, Y1
+	VMULPS Head_anchorB+64(AX), Y6, Y1
 	VSUBPS Y1, Y0, Y0
-	VMULPS Head_armB+64(AX), Y14, Y1
-	VMULPS Head_armB+0(AX), Y13, Y13
+	VMULPS Head_anchorB+64(AX), Y14, Y1
+	VMULPS Head_anchorB+0(AX), Y13, Y13
 	VSUBPS Y13, Y1, Y1
-	VMULPS Head_armB+0(AX), Y6, Y13
-	VMULPS Head_armB+32(AX), Y14, Y6
+	VMULPS Head_anchorB+0(AX), Y6, Y13
+	VMULPS Head_anchorB+32(AX), Y14, Y6
 	VSUBPS Y6, Y13, Y6
-	VMULPS Head_inertiaA+0(AX), Y5, Y13
-	VMULPS Head_inertiaA+96(AX), Y7, Y14
+	VMULPS Head_invInertiaA+0(AX), Y5, Y13
+	VMULPS Head_invInertiaA+96(AX), Y7, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaA+128(AX), Y11, Y14
+	VMULPS Head_invInertiaA+128(AX), Y11, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaA+96(AX), Y5, Y14
+	VMULPS Head_invInertiaA+96(AX), Y5, Y14
 	VMOVUPS Y6, 704(BX)
-	VMULPS Head_inertiaA+32(AX), Y7, Y6
+	VMULPS Head_invInertiaA+32(AX), Y7, Y6
 	VADDPS Y6, Y14, Y6
-	VMULPS Head_inertiaA+160(AX), Y11, Y14
+	VMULPS Head_invInertiaA+160(AX), Y11, Y14
 	VADDPS Y14, Y6, Y6
-	VMULPS Head_inertiaA+128(AX), Y5, Y14
+	VMULPS Head_invInertiaA+128(AX), Y5, Y14
 	VMOVUPS Y1, 736(BX)
-	VMULPS Head_inertiaA+160(AX), Y7, Y1
+	VMULPS Head_invInertiaA+160(AX), Y7, Y1
 	VADDPS Y1, Y14, Y1
-	VMULPS Head_inertiaA+64(AX), Y11, Y14
+	VMULPS Head_invInertiaA+64(AX), Y11, Y14
 	VADDPS Y14, Y1, Y1
 	VMULPS Y8, Y9, Y14
 	VMULPS Y3, Y15, Y9
@@ -2973,16 +2973,16 @@ next:
 	VMULPS 512(BX), Y10, Y14
 	VADDPS Y14, Y9, Y9
 	VMULPS Y8, Y15, Y14
-	VMULPS Head_inertiaB+32(AX), Y3, Y15
+	VMULPS Head_invInertiaB+32(AX), Y3, Y15
 	VADDPS Y15, Y14, Y14
 	VMOVUPS 512(BX), Y15
 	VMOVUPS Y0, 768(BX)
-	VMULPS Head_inertiaB+160(AX), Y15, Y0
+	VMULPS Head_invInertiaB+160(AX), Y15, Y0
 	VADDPS Y0, Y14, Y0
 	VMULPS Y8, Y10, Y14
-	VMULPS Head_inertiaB+160(AX), Y3, Y10
+	VMULPS Head_invInertiaB+160(AX), Y3, Y10
 	VADDPS Y10, Y14, Y10
-	VMULPS Head_inertiaB+64(AX), Y15, Y14
+	VMULPS Head_invInertiaB+64(AX), Y15, Y14
 	VADDPS Y14, Y10, Y10
 	VMULPS Y5, Y13, Y5
 	VMULPS Y7, Y6, Y7
@@ -3052,40 +3052,40 @@ next:
 	VADDPS Y6, Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VMOVUPS 416(BX), Y1
-	VMULPS Head_inertiaA+0(AX), Y1, Y6
+	VMULPS Head_invInertiaA+0(AX), Y1, Y6
 	VMOVUPS 480(BX), Y9
-	VMULPS Head_inertiaA+96(AX), Y9, Y10
+	VMULPS Head_invInertiaA+96(AX), Y9, Y10
 	VADDPS Y10, Y6, Y6
 	VMOVUPS 384(BX), Y10
-	VMULPS Head_inertiaA+128(AX), Y10, Y13
+	VMULPS Head_invInertiaA+128(AX), Y10, Y13
 	VADDPS Y13, Y6, Y6
-	VMULPS Head_inertiaA+96(AX), Y1, Y13
-	VMULPS Head_inertiaA+32(AX), Y9, Y14
+	VMULPS Head_invInertiaA+96(AX), Y1, Y13
+	VMULPS Head_invInertiaA+32(AX), Y9, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaA+160(AX), Y10, Y14
+	VMULPS Head_invInertiaA+160(AX), Y10, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaA+128(AX), Y1, Y14
-	VMULPS Head_inertiaA+160(AX), Y9, Y15
+	VMULPS Head_invInertiaA+128(AX), Y1, Y14
+	VMULPS Head_invInertiaA+160(AX), Y9, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaA+64(AX), Y10, Y15
+	VMULPS Head_invInertiaA+64(AX), Y10, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaB+0(AX), Y1, Y15
+	VMULPS Head_invInertiaB+0(AX), Y1, Y15
 	VMOVUPS Y3, 512(BX)
-	VMULPS Head_inertiaB+96(AX), Y9, Y3
+	VMULPS Head_invInertiaB+96(AX), Y9, Y3
 	VADDPS Y3, Y15, Y3
-	VMULPS Head_inertiaB+128(AX), Y10, Y15
+	VMULPS Head_invInertiaB+128(AX), Y10, Y15
 	VADDPS Y15, Y3, Y3
-	VMULPS Head_inertiaB+96(AX), Y1, Y15
+	VMULPS Head_invInertiaB+96(AX), Y1, Y15
 	VMOVUPS Y7, 800(BX)
-	VMULPS Head_inertiaB+32(AX), Y9, Y7
+	VMULPS Head_invInertiaB+32(AX), Y9, Y7
 	VADDPS Y7, Y15, Y7
-	VMULPS Head_inertiaB+160(AX), Y10, Y15
+	VMULPS Head_invInertiaB+160(AX), Y10, Y15
 	VADDPS Y15, Y7, Y7
-	VMULPS Head_inertiaB+128(AX), Y1, Y15
+	VMULPS Head_invInertiaB+128(AX), Y1, Y15
 	VMOVUPS Y5, 832(BX)
-	VMULPS Head_inertiaB+160(AX), Y9, Y5
+	VMULPS Head_invInertiaB+160(AX), Y9, Y5
 	VADDPS Y5, Y15, Y5
-	VMULPS Head_inertiaB+64(AX), Y10, Y15
+	VMULPS Head_invInertiaB+64(AX), Y10, Y15
 	VADDPS Y15, Y5, Y5
 	VMULPS Y1, Y6, Y15
 	VMOVUPS Y0, 864(BX)
@@ -3144,37 +3144,37 @@ next:
 	VMULPS 192(BX), Y5, Y5
 	VADDPS Y5, Y3, Y3
 	VADDPS Y3, Y6, Y3
-	VMULPS Head_inertiaA+0(AX), Y12, Y5
-	VMULPS Head_inertiaA+96(AX), Y4, Y6
+	VMULPS Head_invInertiaA+0(AX), Y12, Y5
+	VMULPS Head_invInertiaA+96(AX), Y4, Y6
 	VADDPS Y6, Y5, Y5
 	VMOVUPS 96(BX), Y6
-	VMULPS Head_inertiaA+128(AX), Y6, Y7
+	VMULPS Head_invInertiaA+128(AX), Y6, Y7
 	VADDPS Y7, Y5, Y5
-	VMULPS Head_inertiaA+96(AX), Y12, Y7
-	VMULPS Head_inertiaA+32(AX), Y4, Y10
+	VMULPS Head_invInertiaA+96(AX), Y12, Y7
+	VMULPS Head_invInertiaA+32(AX), Y4, Y10
 	VADDPS Y10, Y7, Y7
-	VMULPS Head_inertiaA+160(AX), Y6, Y10
+	VMULPS Head_invInertiaA+160(AX), Y6, Y10
 	VADDPS Y10, Y7, Y7
-	VMULPS Head_inertiaA+128(AX), Y12, Y10
-	VMULPS Head_inertiaA+160(AX), Y4, Y13
+	VMULPS Head_invInertiaA+128(AX), Y12, Y10
+	VMULPS Head_invInertiaA+160(AX), Y4, Y13
 	VADDPS Y13, Y10, Y10
-	VMULPS Head_inertiaA+64(AX), Y6, Y13
+	VMULPS Head_invInertiaA+64(AX), Y6, Y13
 	VADDPS Y13, Y10, Y10
-	VMULPS Head_inertiaB+0(AX), Y12, Y13
-	VMULPS Head_inertiaB+96(AX), Y4, Y14
+	VMULPS Head_invInertiaB+0(AX), Y12, Y13
+	VMULPS Head_invInertiaB+96(AX), Y4, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaB+128(AX), Y6, Y14
+	VMULPS Head_invInertiaB+128(AX), Y6, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaB+96(AX), Y12, Y14
-	VMULPS Head_inertiaB+32(AX), Y4, Y15
+	VMULPS Head_invInertiaB+96(AX), Y12, Y14
+	VMULPS Head_invInertiaB+32(AX), Y4, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaB+160(AX), Y6, Y15
+	VMULPS Head_invInertiaB+160(AX), Y6, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaB+128(AX), Y12, Y15
+	VMULPS Head_invInertiaB+128(AX), Y12, Y15
 	VMOVUPS Y0, 480(BX)
-	VMULPS Head_inertiaB+160(AX), Y4, Y0
+	VMULPS Head_invInertiaB+160(AX), Y4, Y0
 	VADDPS Y0, Y15, Y0
-	VMULPS Head_inertiaB+64(AX), Y6, Y15
+	VMULPS Head_invInertiaB+64(AX), Y6, Y15
 	VADDPS Y15, Y0, Y0
 	VMULPS Y12, Y5, Y15
 	VMOVUPS Y1, 416(BX)
@@ -3222,46 +3222,46 @@ next:
 	VADDPS Y0, Y7, Y0
 	VADDPS Y0, Y5, Y0
 	VMOVUPS 448(BX), Y5
-	VMULPS Head_inertiaA+0(AX), Y5, Y7
+	VMULPS Head_invInertiaA+0(AX), Y5, Y7
 	VMOVUPS 576(BX), Y10
-	VMULPS Head_inertiaA+96(AX), Y10, Y12
+	VMULPS Head_invInertiaA+96(AX), Y10, Y12
 	VADDPS Y12, Y7, Y7
 	VMOVUPS 544(BX), Y12
-	VMULPS Head_inertiaA+128(AX), Y12, Y13
+	VMULPS Head_invInertiaA+128(AX), Y12, Y13
 	VADDPS Y13, Y7, Y7
-	VMULPS Head_inertiaA+96(AX), Y5, Y13
-	VMULPS Head_inertiaA+32(AX), Y10, Y14
+	VMULPS Head_invInertiaA+96(AX), Y5, Y13
+	VMULPS Head_invInertiaA+32(AX), Y10, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaA+160(AX), Y12, Y14
+	VMULPS Head_invInertiaA+160(AX), Y12, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaA+128(AX), Y5, Y14
-	VMULPS Head_inertiaA+160(AX), Y10, Y15
+	VMULPS Head_invInertiaA+128(AX), Y5, Y14
+	VMULPS Head_invInertiaA+160(AX), Y10, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS Head_inertiaA+64(AX), Y12, Y15
+	VMULPS Head_invInertiaA+64(AX), Y12, Y15
 	VADDPS Y15, Y14, Y14
 	VMOVUPS 320(BX), Y15
 	VMOVUPS Y1, 896(BX)
-	VMULPS Head_inertiaB+0(AX), Y15, Y1
+	VMULPS Head_invInertiaB+0(AX), Y15, Y1
 	VMOVUPS Y6, 928(BX)
 	VMOVUPS 352(BX), Y6
 	VMOVUPS Y4, 960(BX)
-	VMULPS Head_inertiaB+96(AX), Y6, Y4
+	VMULPS Head_invInertiaB+96(AX), Y6, Y4
 	VADDPS Y4, Y1, Y1
 	VMOVUPS 608(BX), Y4
 	VMOVUPS Y9, 992(BX)
-	VMULPS Head_inertiaB+128(AX), Y4, Y9
+	VMULPS Head_invInertiaB+128(AX), Y4, Y9
 	VADDPS Y9, Y1, Y1
-	VMULPS Head_inertiaB+96(AX), Y15, Y9
+	VMULPS Head_invInertiaB+96(AX), Y15, Y9
 	VMOVUPS Y0, 1024(BX)
-	VMULPS Head_inertiaB+32(AX), Y6, Y0
+	VMULPS Head_invInertiaB+32(AX), Y6, Y0
 	VADDPS Y0, Y9, Y0
-	VMULPS Head_inertiaB+160(AX), Y4, Y9
+	VMULPS Head_invInertiaB+160(AX), Y4, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Head_inertiaB+128(AX), Y15, Y9
+	VMULPS Head_invInertiaB+128(AX), Y15, Y9
 	VMOVUPS Y3, 1056(BX)
-	VMULPS Head_inertiaB+160(AX), Y6, Y3
+	VMULPS Head_invInertiaB+160(AX), Y6, Y3
 	VADDPS Y3, Y9, Y3
-	VMULPS Head_inertiaB+64(AX), Y4, Y9
+	VMULPS Head_invInertiaB+64(AX), Y4, Y9
 	VADDPS Y9, Y3, Y3
 	VMULPS Y5, Y7, Y5
 	VMULPS Y10, Y13, Y9
@@ -3297,42 +3297,42 @@ next:
 	VMULPS 192(BX), Y3, Y1
 	VADDPS Y1, Y0, Y0
 	VADDPS Y0, Y6, Y0
-	VMULPS Head_inertiaA+0(AX), Y2, Y1
+	VMULPS Head_invInertiaA+0(AX), Y2, Y1
 	VMOVUPS 672(BX), Y3
-	VMULPS Head_inertiaA+96(AX), Y3, Y6
+	VMULPS Head_invInertiaA+96(AX), Y3, Y6
 	VADDPS Y6, Y1, Y1
 	VMOVUPS 640(BX), Y6
-	VMULPS Head_inertiaA+128(AX), Y6, Y7
+	VMULPS Head_invInertiaA+128(AX), Y6, Y7
 	VADDPS Y7, Y1, Y1
-	VMULPS Head_inertiaA+96(AX), Y2, Y7
-	VMULPS Head_inertiaA+32(AX), Y3, Y9
+	VMULPS Head_invInertiaA+96(AX), Y2, Y7
+	VMULPS Head_invInertiaA+32(AX), Y3, Y9
 	VADDPS Y9, Y7, Y7
-	VMULPS Head_inertiaA+160(AX), Y6, Y9
+	VMULPS Head_invInertiaA+160(AX), Y6, Y9
 	VADDPS Y9, Y7, Y7
-	VMULPS Head_inertiaA+128(AX), Y2, Y9
-	VMULPS Head_inertiaA+160(AX), Y3, Y10
+	VMULPS Head_invInertiaA+128(AX), Y2, Y9
+	VMULPS Head_invInertiaA+160(AX), Y3, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaA+64(AX), Y6, Y10
+	VMULPS Head_invInertiaA+64(AX), Y6, Y10
 	VADDPS Y10, Y9, Y9
 	VMOVUPS 768(BX), Y10
-	VMULPS Head_inertiaB+0(AX), Y10, Y12
+	VMULPS Head_invInertiaB+0(AX), Y10, Y12
 	VMOVUPS 736(BX), Y13
-	VMULPS Head_inertiaB+96(AX), Y13, Y14
+	VMULPS Head_invInertiaB+96(AX), Y13, Y14
 	VADDPS Y14, Y12, Y12
 	VMOVUPS 704(BX), Y14
-	VMULPS Head_inertiaB+128(AX), Y14, Y15
+	VMULPS Head_invInertiaB+128(AX), Y14, Y15
 	VADDPS Y15, Y12, Y12
-	VMULPS Head_inertiaB+96(AX), Y10, Y15
+	VMULPS Head_invInertiaB+96(AX), Y10, Y15
 	VMOVUPS Y0, 608(BX)
-	VMULPS Head_inertiaB+32(AX), Y13, Y0
+	VMULPS Head_invInertiaB+32(AX), Y13, Y0
 	VADDPS Y0, Y15, Y0
-	VMULPS Head_inertiaB+160(AX), Y14, Y15
+	VMULPS Head_invInertiaB+160(AX), Y14, Y15
 	VADDPS Y15, Y0, Y0
-	VMULPS Head_inertiaB+128(AX), Y10, Y15
+	VMULPS Head_invInertiaB+128(AX), Y10, Y15
 	VMOVUPS Y11, 352(BX)
-	VMULPS Head_inertiaB+160(AX), Y13, Y11
+	VMULPS Head_invInertiaB+160(AX), Y13, Y11
 	VADDPS Y11, Y15, Y11
-	VMULPS Head_inertiaB+64(AX), Y14, Y15
+	VMULPS Head_invInertiaB+64(AX), Y14, Y15
 	VADDPS Y15, Y11, Y11
 	VMULPS Y2, Y1, Y2
 	VMULPS Y3, Y7, Y3
@@ -3358,37 +3358,37 @@ next:
 	VADDPS Y3, Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VMOVUPS 256(BX), Y1
-	VMULPS Head_inertiaA+0(AX), Y1, Y3
+	VMULPS Head_invInertiaA+0(AX), Y1, Y3
 	VMOVUPS 224(BX), Y6
-	VMULPS Head_inertiaA+96(AX), Y6, Y7
+	VMULPS Head_invInertiaA+96(AX), Y6, Y7
 	VADDPS Y7, Y3, Y3
 	VMOVUPS 192(BX), Y7
-	VMULPS Head_inertiaA+128(AX), Y7, Y9
+	VMULPS Head_invInertiaA+128(AX), Y7, Y9
 	VADDPS Y9, Y3, Y3
-	VMULPS Head_inertiaA+96(AX), Y1, Y9
-	VMULPS Head_inertiaA+32(AX), Y6, Y10
+	VMULPS Head_invInertiaA+96(AX), Y1, Y9
+	VMULPS Head_invInertiaA+32(AX), Y6, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaA+160(AX), Y7, Y10
+	VMULPS Head_invInertiaA+160(AX), Y7, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaA+128(AX), Y1, Y10
-	VMULPS Head_inertiaA+160(AX), Y6, Y11
+	VMULPS Head_invInertiaA+128(AX), Y1, Y10
+	VMULPS Head_invInertiaA+160(AX), Y6, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaA+64(AX), Y7, Y11
+	VMULPS Head_invInertiaA+64(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+0(AX), Y1, Y11
-	VMULPS Head_inertiaB+96(AX), Y6, Y12
+	VMULPS Head_invInertiaB+0(AX), Y1, Y11
+	VMULPS Head_invInertiaB+96(AX), Y6, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+128(AX), Y7, Y12
+	VMULPS Head_invInertiaB+128(AX), Y7, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+96(AX), Y1, Y12
-	VMULPS Head_inertiaB+32(AX), Y6, Y13
+	VMULPS Head_invInertiaB+96(AX), Y1, Y12
+	VMULPS Head_invInertiaB+32(AX), Y6, Y13
 	VADDPS Y13, Y12, Y12
-	VMULPS Head_inertiaB+160(AX), Y7, Y13
+	VMULPS Head_invInertiaB+160(AX), Y7, Y13
 	VADDPS Y13, Y12, Y12
-	VMULPS Head_inertiaB+128(AX), Y1, Y13
-	VMULPS Head_inertiaB+160(AX), Y6, Y14
+	VMULPS Head_invInertiaB+128(AX), Y1, Y13
+	VMULPS Head_invInertiaB+160(AX), Y6, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS Head_inertiaB+64(AX), Y7, Y14
+	VMULPS Head_invInertiaB+64(AX), Y7, Y14
 	VADDPS Y14, Y13, Y13
 	VMULPS Y1, Y3, Y3
 	VMULPS Y6, Y9, Y9
@@ -3424,12 +3424,12 @@ next:
 	VMOVUPS constants<>+0(SB), Y10
 	VSUBPS Y5, Y10, Y5
 	VMULPS Y9, Y4, Y4
-	VMOVUPS Y2, Head_slideMass+0(AX)
-	VMOVUPS Y5, Head_slideMass+32(AX)
-	VMOVUPS Y4, Head_slideMass+64(AX)
-	VMOVUPS Y8, Head_alongToSlide+0(AX)
+	VMOVUPS Y2, Head_tangentMass+0(AX)
+	VMOVUPS Y5, Head_tangentMass+32(AX)
+	VMOVUPS Y4, Head_tangentMass+64(AX)
+	VMOVUPS Y8, Head_normalToTangent+0(AX)
 	VMOVUPS 352(BX), Y2
-	VMOVUPS Y2, Head_alongToSlide+32(AX)
+	VMOVUPS Y2, Head_normalToTangent+32(AX)
 	VMOVUPS constants<>+64(SB), Y2
 	VDIVPS Y3, Y2, Y2
 	VCMPPS $0x1e, constants<>+96(SB), Y3, Y3
@@ -3443,16 +3443,16 @@ next:
 	VMOVUPS 1024(BX), Y2
 	VMOVUPS Y2, Four_toTwist+64(AX)
 	VMOVUPS 992(BX), Y2
-	VMOVUPS Y2, Four_toSlide1+0(AX)
+	VMOVUPS Y2, Four_toTangent1+0(AX)
 	VMOVUPS 416(BX), Y2
-	VMOVUPS Y2, Four_toSlide2+0(AX)
+	VMOVUPS Y2, Four_toTangent2+0(AX)
 	VMOVUPS 960(BX), Y2
-	VMOVUPS Y2, Four_toSlide1+32(AX)
+	VMOVUPS Y2, Four_toTangent1+32(AX)
 	VMOVUPS 928(BX), Y2
-	VMOVUPS Y2, Four_toSlide2+32(AX)
+	VMOVUPS Y2, Four_toTangent2+32(AX)
 	VMOVUPS 608(BX), Y2
-	VMOVUPS Y2, Four_toSlide1+64(AX)
-	VMOVUPS Y0, Four_toSlide2+64(AX)
+	VMOVUPS Y2, Four_toTangent1+64(AX)
+	VMOVUPS Y0, Four_toTangent2+64(AX)
 	VMOVUPS 832(BX), Y0
 	VMULPS Four_u+0(AX), Y0, Y2
 	VMOVUPS 800(BX), Y3
@@ -3474,13 +3474,13 @@ next:
 	VMULPS Four_v+0(AX), Y9, Y9
 	VADDPS Y9, Y5, Y5
 	VADDPS Y5, Y2, Y2
-	VMOVUPS Y2, Four_yield+0(AX)
+	VMOVUPS Y2, Four_invNormalMass+0(AX)
 	VMOVUPS constants<>+64(SB), Y5
 	VDIVPS Y2, Y5, Y5
 	VCMPPS $0x1e, constants<>+96(SB), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y9
 	VBLENDVPS Y2, Y5, Y9, Y2
-	VMOVUPS Y2, Four_points+0*point__size+point_mass(AX)
+	VMOVUPS Y2, Four_points+0*point__size+point_normalMass(AX)
 	VMULPS Four_u+32(AX), Y0, Y2
 	VMULPS Four_v+32(AX), Y3, Y5
 	VADDPS Y5, Y2, Y2
@@ -3502,13 +3502,13 @@ next:
 	VADDPS Y9, Y5, Y5
 	VADDPS Y5, Y2, Y2
 	VMOVUPS Y11, Four_coupling+0(AX)
-	VMOVUPS Y2, Four_yield+32(AX)
+	VMOVUPS Y2, Four_invNormalMass+32(AX)
 	VMOVUPS constants<>+64(SB), Y5
 	VDIVPS Y2, Y5, Y5
 	VCMPPS $0x1e, constants<>+96(SB), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y9
 	VBLENDVPS Y2, Y5, Y9, Y2
-	VMOVUPS Y2, Four_points+1*point__size+point_mass(AX)
+	VMOVUPS Y2, Four_points+1*point__size+point_normalMass(AX)
 	VMULPS Four_u+64(AX), Y0, Y2
 	VMULPS Four_v+64(AX), Y3, Y5
 	VADDPS Y5, Y2, Y2
@@ -3535,13 +3535,13 @@ next:
 	VADDPS Y5, Y2, Y2
 	VMOVUPS Y11, Four_coupling+32(AX)
 	VMOVUPS Y12, Four_coupling+64(AX)
-	VMOVUPS Y2, Four_yield+64(AX)
+	VMOVUPS Y2, Four_invNormalMass+64(AX)
 	VMOVUPS constants<>+64(SB), Y5
 	VDIVPS Y2, Y5, Y5
 	VCMPPS $0x1e, constants<>+96(SB), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y9
 	VBLENDVPS Y2, Y5, Y9, Y2
-	VMOVUPS Y2, Four_points+2*point__size+point_mass(AX)
+	VMOVUPS Y2, Four_points+2*point__size+point_normalMass(AX)
 	VMULPS Four_u+96(AX), Y0, Y2
 	VMULPS Four_v+96(AX), Y3, Y5
 	VADDPS Y5, Y2, Y2
@@ -3573,13 +3573,13 @@ next:
 	VMOVUPS Y4, Four_coupling+96(AX)
 	VMOVUPS Y5, Four_coupling+128(AX)
 	VMOVUPS Y8, Four_coupling+160(AX)
-	VMOVUPS Y0, Four_yield+96(AX)
+	VMOVUPS Y0, Four_invNormalMass+96(AX)
 	VMOVUPS constants<>+64(SB), Y2
 	VDIVPS Y0, Y2, Y2
 	VCMPPS $0x1e, constants<>+96(SB), Y0, Y0
 	VMOVUPS constants<>+0(SB), Y3
 	VBLENDVPS Y0, Y2, Y3, Y0
-	VMOVUPS Y0, Four_points+3*point__size+point_mass(AX)
+	VMOVUPS Y0, Four_points+3*point__size+point_normalMass(AX)
 	MOVL Head_Manifold+0(AX), R8
 	IMUL3Q $Manifold__size, R8, R8
 	MOVL Head_Manifold+4(AX), R9
@@ -3638,9 +3638,9 @@ next:
 	VADDPS Y5, Y9, Y5
 	VMULPS 0(BX), Y3, Y3
 	VADDPS Y3, Y5, Y3
-	VMOVUPS Y4, Head_slide+0(AX)
-	VMOVUPS Y3, Head_slide+32(AX)
-	VMOVUPS Y0, Four_twist(AX)
+	VMOVUPS Y4, Head_frictionImpulse+0(AX)
+	VMOVUPS Y3, Head_frictionImpulse+32(AX)
+	VMOVUPS Y0, Four_twistImpulse(AX)
 	VMOVUPS Y13, Four_points+0*point__size+point_impulse(AX)
 	VMOVUPS Y11, Four_points+1*point__size+point_impulse(AX)
 	VMOVUPS Y8, Four_points+2*point__size+point_impulse(AX)
@@ -3657,7 +3657,7 @@ next:
 	VUNPCKHPS Y4, Y3, Y2
 	VSHUFPS $0xee, Y2, Y0, Y0
 	VADDPS Y0, Y0, Y0
-	VMOVUPS Y0, Head_pull(AX)
+	VMOVUPS Y0, Head_twiceAcceleration(AX)
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -3750,26 +3750,26 @@ next:
 	VUNPCKHPS Y9, Y5, Y5
 	VUNPCKHPS Y15, Y12, Y7
 	VSHUFPS $0x44, Y7, Y5, Y5
-	VMULPS Head_armB+64(AX), Y6, Y7
-	VMULPS Head_armB+32(AX), Y5, Y9
+	VMULPS Head_anchorB+64(AX), Y6, Y7
+	VMULPS Head_anchorB+32(AX), Y5, Y9
 	VSUBPS Y9, Y7, Y7
-	VMULPS Head_armB+0(AX), Y5, Y9
-	VMULPS Head_armB+64(AX), Y1, Y12
+	VMULPS Head_anchorB+0(AX), Y5, Y9
+	VMULPS Head_anchorB+64(AX), Y1, Y12
 	VSUBPS Y12, Y9, Y9
-	VMULPS Head_armB+32(AX), Y1, Y12
-	VMULPS Head_armB+0(AX), Y6, Y15
+	VMULPS Head_anchorB+32(AX), Y1, Y12
+	VMULPS Head_anchorB+0(AX), Y6, Y15
 	VSUBPS Y15, Y12, Y12
 	VADDPS Y7, Y0, Y0
 	VADDPS Y9, Y14, Y7
 	VADDPS Y12, Y4, Y4
-	VMULPS Head_armA+64(AX), Y11, Y9
-	VMULPS Head_armA+32(AX), Y3, Y12
+	VMULPS Head_anchorA+64(AX), Y11, Y9
+	VMULPS Head_anchorA+32(AX), Y3, Y12
 	VSUBPS Y12, Y9, Y9
-	VMULPS Head_armA+0(AX), Y3, Y12
-	VMULPS Head_armA+64(AX), Y13, Y14
+	VMULPS Head_anchorA+0(AX), Y3, Y12
+	VMULPS Head_anchorA+64(AX), Y13, Y14
 	VSUBPS Y14, Y12, Y12
-	VMULPS Head_armA+32(AX), Y13, Y14
-	VMULPS Head_armA+0(AX), Y11, Y15
+	VMULPS Head_anchorA+32(AX), Y13, Y14
+	VMULPS Head_anchorA+0(AX), Y11, Y15
 	VSUBPS Y15, Y14, Y14
 	VADDPS Y9, Y10, Y9
 	VADDPS Y12, Y8, Y8
@@ -3814,47 +3814,47 @@ next:
 	VADDPS Y1, Y4, Y1
 	VADDPS Y1, Y0, Y0
 	VMULPS Y2, Y2, Y1
-	VMOVUPS Four_points+0*point__size+point_start(AX), Y4
-	VMULPS Head_pull(AX), Y4, Y4
+	VMOVUPS Four_points+0*point__size+point_baseSeparation(AX), Y4
+	VMULPS Head_twiceAcceleration(AX), Y4, Y4
 	VADDPS Y4, Y1, Y1
-	VMOVUPS Stage_bounceBelow(SI), Y4
+	VMOVUPS Stage_restitutionBelow(SI), Y4
 	VCMPPS $0x1e, Y2, Y4, Y4
 	VMOVUPS constants<>+128(SB), Y6
 	VBLENDVPS Y4, Y1, Y6, Y1
-	VMOVUPS Y1, Four_points+0*point__size+point_impact(AX)
+	VMOVUPS Y1, Four_points+0*point__size+point_impactSpeedSq(AX)
 	VMULPS Y3, Y3, Y1
-	VMOVUPS Four_points+1*point__size+point_start(AX), Y4
-	VMULPS Head_pull(AX), Y4, Y4
+	VMOVUPS Four_points+1*point__size+point_baseSeparation(AX), Y4
+	VMULPS Head_twiceAcceleration(AX), Y4, Y4
 	VADDPS Y4, Y1, Y1
-	VMOVUPS Stage_bounceBelow(SI), Y4
+	VMOVUPS Stage_restitutionBelow(SI), Y4
 	VCMPPS $0x1e, Y3, Y4, Y4
 	VMOVUPS constants<>+128(SB), Y6
 	VBLENDVPS Y4, Y1, Y6, Y1
-	VMOVUPS Y1, Four_points+1*point__size+point_impact(AX)
+	VMOVUPS Y1, Four_points+1*point__size+point_impactSpeedSq(AX)
 	VMINPS Y3, Y2, Y1
 	VMULPS Y5, Y5, Y2
-	VMOVUPS Four_points+2*point__size+point_start(AX), Y3
-	VMULPS Head_pull(AX), Y3, Y3
+	VMOVUPS Four_points+2*point__size+point_baseSeparation(AX), Y3
+	VMULPS Head_twiceAcceleration(AX), Y3, Y3
 	VADDPS Y3, Y2, Y2
-	VMOVUPS Stage_bounceBelow(SI), Y3
+	VMOVUPS Stage_restitutionBelow(SI), Y3
 	VCMPPS $0x1e, Y5, Y3, Y3
 	VMOVUPS constants<>+128(SB), Y4
 	VBLENDVPS Y3, Y2, Y4, Y2
-	VMOVUPS Y2, Four_points+2*point__size+point_impact(AX)
+	VMOVUPS Y2, Four_points+2*point__size+point_impactSpeedSq(AX)
 	VMINPS Y5, Y1, Y1
 	VMULPS Y0, Y0, Y2
-	VMOVUPS Four_points+3*point__size+point_start(AX), Y3
-	VMULPS Head_pull(AX), Y3, Y3
+	VMOVUPS Four_points+3*point__size+point_baseSeparation(AX), Y3
+	VMULPS Head_twiceAcceleration(AX), Y3, Y3
 	VADDPS Y3, Y2, Y2
-	VMOVUPS Stage_bounceBelow(SI), Y3
+	VMOVUPS Stage_restitutionBelow(SI), Y3
 	VCMPPS $0x1e, Y0, Y3, Y3
 	VMOVUPS constants<>+128(SB), Y4
 	VBLENDVPS Y3, Y2, Y4, Y2
-	VMOVUPS Y2, Four_points+3*point__size+point_impact(AX)
+	VMOVUPS Y2, Four_points+3*point__size+point_impactSpeedSq(AX)
 	VMINPS Y0, Y1, Y0
-	VMOVUPS Y0, Head_parting(AX)
+	VMOVUPS Y0, Head_minNormalSpeed(AX)
 	VMOVUPS constants<>+0(SB), Y0
-	VMOVUPS Y0, Head_pushed(AX)
+	VMOVUPS Y0, Head_maxNormalImpulse(AX)
 	ADDQ $Four__size, AX
 
 test:
@@ -4000,7 +4000,7 @@ next:
 	VMULPS Head_normal+32(AX), Y8, Y14
 	VMULPS Head_normal+64(AX), Y8, Y8
 	VMOVUPS Y7, 32(BX)
-	VMOVUPS Head_slide+0(AX), Y7
+	VMOVUPS Head_frictionImpulse+0(AX), Y7
 	VMOVUPS Y9, 64(BX)
 	VMULPS Head_tangent1+0(AX), Y7, Y9
 	VMOVUPS Y0, 96(BX)
@@ -4009,7 +4009,7 @@ next:
 	VADDPS Y9, Y11, Y9
 	VADDPS Y0, Y14, Y0
 	VADDPS Y7, Y8, Y7
-	VMOVUPS Head_slide+32(AX), Y8
+	VMOVUPS Head_frictionImpulse+32(AX), Y8
 	VMULPS Head_tangent2+0(AX), Y8, Y11
 	VMULPS Head_tangent2+32(AX), Y8, Y14
 	VMULPS Head_tangent2+64(AX), Y8, Y8
@@ -4026,16 +4026,16 @@ next:
 	VSUBPS Y14, Y8, Y8
 	VSUBPS Y4, Y11, Y4
 	VSUBPS Y1, Y5, Y1
-	VMOVUPS Four_twist(AX), Y5
+	VMOVUPS Four_twistImpulse(AX), Y5
 	VMULPS Head_normal+0(AX), Y5, Y11
 	VMULPS Head_normal+32(AX), Y5, Y14
 	VMULPS Head_normal+64(AX), Y5, Y5
 	VADDPS Y11, Y8, Y8
 	VADDPS Y14, Y4, Y4
 	VADDPS Y5, Y1, Y1
-	VMULPS Head_massB(AX), Y9, Y5
-	VMULPS Head_massB(AX), Y0, Y11
-	VMULPS Head_massB(AX), Y7, Y14
+	VMULPS Head_invMassB(AX), Y9, Y5
+	VMULPS Head_invMassB(AX), Y0, Y11
+	VMULPS Head_invMassB(AX), Y7, Y14
 	VADDPS Y5, Y12, Y5
 	VADDPS Y11, Y10, Y10
 	VADDPS Y14, Y2, Y2
@@ -4057,32 +4057,32 @@ next:
 	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y7, Y2
-	VMULPS Head_armB+64(AX), Y0, Y5
+	VMULPS Head_anchorB+32(AX), Y7, Y2
+	VMULPS Head_anchorB+64(AX), Y0, Y5
 	VSUBPS Y5, Y2, Y2
-	VMULPS Head_armB+64(AX), Y9, Y5
-	VMULPS Head_armB+0(AX), Y7, Y10
+	VMULPS Head_anchorB+64(AX), Y9, Y5
+	VMULPS Head_anchorB+0(AX), Y7, Y10
 	VSUBPS Y10, Y5, Y5
-	VMULPS Head_armB+0(AX), Y0, Y10
-	VMULPS Head_armB+32(AX), Y9, Y11
+	VMULPS Head_anchorB+0(AX), Y0, Y10
+	VMULPS Head_anchorB+32(AX), Y9, Y11
 	VSUBPS Y11, Y10, Y10
 	VADDPS Y8, Y2, Y2
 	VADDPS Y4, Y5, Y5
 	VADDPS Y1, Y10, Y10
-	VMULPS Head_inertiaB+0(AX), Y2, Y11
-	VMULPS Head_inertiaB+96(AX), Y5, Y12
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y5, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+128(AX), Y10, Y12
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+96(AX), Y2, Y12
-	VMULPS Head_inertiaB+32(AX), Y5, Y14
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y5, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_inertiaB+160(AX), Y10, Y14
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_inertiaB+128(AX), Y2, Y2
-	VMULPS Head_inertiaB+160(AX), Y5, Y5
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y5, Y5
 	VADDPS Y5, Y2, Y2
-	VMULPS Head_inertiaB+64(AX), Y10, Y5
+	VMULPS Head_invInertiaB+64(AX), Y10, Y5
 	VADDPS Y5, Y2, Y2
 	VADDPS Y11, Y15, Y5
 	VADDPS Y12, Y13, Y10
@@ -4105,9 +4105,9 @@ next:
 	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y9, Y2
-	VMULPS Head_massA(AX), Y0, Y3
-	VMULPS Head_massA(AX), Y7, Y5
+	VMULPS Head_invMassA(AX), Y9, Y2
+	VMULPS Head_invMassA(AX), Y0, Y3
+	VMULPS Head_invMassA(AX), Y7, Y5
 	VSUBPS Y2, Y6, Y2
 	VMOVUPS 128(BX), Y6
 	VSUBPS Y3, Y6, Y3
@@ -4145,32 +4145,32 @@ next:
 	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y7, Y2
-	VMULPS Head_armA+64(AX), Y0, Y3
+	VMULPS Head_anchorA+32(AX), Y7, Y2
+	VMULPS Head_anchorA+64(AX), Y0, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS Head_armA+64(AX), Y9, Y3
-	VMULPS Head_armA+0(AX), Y7, Y5
+	VMULPS Head_anchorA+64(AX), Y9, Y3
+	VMULPS Head_anchorA+0(AX), Y7, Y5
 	VSUBPS Y5, Y3, Y3
-	VMULPS Head_armA+0(AX), Y0, Y0
-	VMULPS Head_armA+32(AX), Y9, Y5
+	VMULPS Head_anchorA+0(AX), Y0, Y0
+	VMULPS Head_anchorA+32(AX), Y9, Y5
 	VSUBPS Y5, Y0, Y0
 	VADDPS Y8, Y2, Y2
 	VADDPS Y4, Y3, Y3
 	VADDPS Y1, Y0, Y0
-	VMULPS Head_inertiaA+0(AX), Y2, Y1
-	VMULPS Head_inertiaA+96(AX), Y3, Y4
+	VMULPS Head_invInertiaA+0(AX), Y2, Y1
+	VMULPS Head_invInertiaA+96(AX), Y3, Y4
 	VADDPS Y4, Y1, Y1
-	VMULPS Head_inertiaA+128(AX), Y0, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
 	VADDPS Y4, Y1, Y1
-	VMULPS Head_inertiaA+96(AX), Y2, Y4
-	VMULPS Head_inertiaA+32(AX), Y3, Y5
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+32(AX), Y3, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y0, Y5
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y2, Y2
-	VMULPS Head_inertiaA+160(AX), Y3, Y3
+	VMULPS Head_invInertiaA+128(AX), Y2, Y2
+	VMULPS Head_invInertiaA+160(AX), Y3, Y3
 	VADDPS Y3, Y2, Y2
-	VMULPS Head_inertiaA+64(AX), Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
 	VADDPS Y0, Y2, Y0
 	VMOVUPS 64(BX), Y2
 	VSUBPS Y1, Y2, Y1
@@ -4310,29 +4310,29 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS Head_armB+64(AX), Y13, Y5
-	VMULPS Head_armB+32(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+64(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS Head_armB+32(AX), Y15, Y11
-	VMULPS Head_armB+0(AX), Y13, Y14
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
 	VSUBPS Y14, Y11, Y11
 	VADDPS Y5, Y12, Y5
 	VADDPS Y8, Y10, Y8
 	VADDPS Y11, Y2, Y11
-	VMULPS Head_armA+64(AX), Y7, Y14
+	VMULPS Head_anchorA+64(AX), Y7, Y14
 	VMOVUPS Y2, 0(BX)
-	VMULPS Head_armA+32(AX), Y1, Y2
+	VMULPS Head_anchorA+32(AX), Y1, Y2
 	VSUBPS Y2, Y14, Y2
-	VMULPS Head_armA+0(AX), Y1, Y14
+	VMULPS Head_anchorA+0(AX), Y1, Y14
 	VMOVUPS Y10, 32(BX)
-	VMULPS Head_armA+64(AX), Y9, Y10
+	VMULPS Head_anchorA+64(AX), Y9, Y10
 	VSUBPS Y10, Y14, Y10
-	VMULPS Head_armA+32(AX), Y9, Y14
+	VMULPS Head_anchorA+32(AX), Y9, Y14
 	VMOVUPS Y12, 64(BX)
-	VMULPS Head_armA+0(AX), Y7, Y12
+	VMULPS Head_anchorA+0(AX), Y7, Y12
 	VSUBPS Y12, Y14, Y12
 	VADDPS Y2, Y6, Y2
 	VADDPS Y10, Y4, Y10
@@ -4377,56 +4377,56 @@ next:
 	VADDPS Y8, Y5, Y5
 	VMULPS Head_normal+64(AX), Y12, Y8
 	VADDPS Y8, Y5, Y5
-	VMOVUPS Four_points+0*point__size+point_gap(AX), Y8
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y8
 	VCMPPS $0x1e, constants<>+0(SB), Y8, Y12
-	VMOVUPS Stage_firmness(SI), Y14
+	VMOVUPS Stage_massScale(SI), Y14
 	VBLENDVPS Y12, constants<>+64(SB), Y14, Y12
-	VMULPS Stage_rate(SI), Y8, Y14
+	VMULPS Stage_invStep(SI), Y8, Y14
 	VMOVUPS Y9, 160(BX)
-	VMULPS Stage_recovery(SI), Y8, Y9
-	VMAXPS Stage_pushFloor(SI), Y9, Y9
+	VMULPS Stage_biasRate(SI), Y8, Y9
+	VMAXPS Stage_minBias(SI), Y9, Y9
 	VCMPPS $0x1e, constants<>+0(SB), Y8, Y8
 	VBLENDVPS Y8, Y14, Y9, Y8
-	VMULPS Four_points+0*point__size+point_mass(AX), Y12, Y9
-	VMOVUPS Four_points+1*point__size+point_gap(AX), Y14
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y12, Y9
+	VMOVUPS Four_points+1*point__size+point_separation(AX), Y14
 	VMOVUPS Y0, 192(BX)
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y0
 	VMOVUPS Y4, 224(BX)
-	VMOVUPS Stage_firmness(SI), Y4
+	VMOVUPS Stage_massScale(SI), Y4
 	VBLENDVPS Y0, constants<>+64(SB), Y4, Y0
-	VMULPS Stage_rate(SI), Y14, Y4
+	VMULPS Stage_invStep(SI), Y14, Y4
 	VMOVUPS Y6, 256(BX)
-	VMULPS Stage_recovery(SI), Y14, Y6
-	VMAXPS Stage_pushFloor(SI), Y6, Y6
+	VMULPS Stage_biasRate(SI), Y14, Y6
+	VMAXPS Stage_minBias(SI), Y6, Y6
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
 	VBLENDVPS Y14, Y4, Y6, Y4
-	VMULPS Four_points+1*point__size+point_mass(AX), Y0, Y6
-	VMOVUPS Four_points+2*point__size+point_gap(AX), Y14
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y0, Y6
+	VMOVUPS Four_points+2*point__size+point_separation(AX), Y14
 	VMOVUPS Y3, 288(BX)
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y3
 	VMOVUPS Y13, 320(BX)
-	VMOVUPS Stage_firmness(SI), Y13
+	VMOVUPS Stage_massScale(SI), Y13
 	VBLENDVPS Y3, constants<>+64(SB), Y13, Y3
-	VMULPS Stage_rate(SI), Y14, Y13
+	VMULPS Stage_invStep(SI), Y14, Y13
 	VMOVUPS Y15, 352(BX)
-	VMULPS Stage_recovery(SI), Y14, Y15
-	VMAXPS Stage_pushFloor(SI), Y15, Y15
+	VMULPS Stage_biasRate(SI), Y14, Y15
+	VMAXPS Stage_minBias(SI), Y15, Y15
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
 	VBLENDVPS Y14, Y13, Y15, Y13
-	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y14
-	VMOVUPS Four_points+3*point__size+point_gap(AX), Y15
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y14
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y15
 	VMOVUPS Y2, 384(BX)
 	VCMPPS $0x1e, constants<>+0(SB), Y15, Y2
 	VMOVUPS Y11, 416(BX)
-	VMOVUPS Stage_firmness(SI), Y11
+	VMOVUPS Stage_massScale(SI), Y11
 	VBLENDVPS Y2, constants<>+64(SB), Y11, Y2
-	VMULPS Stage_rate(SI), Y15, Y11
+	VMULPS Stage_invStep(SI), Y15, Y11
 	VMOVUPS Y5, 448(BX)
-	VMULPS Stage_recovery(SI), Y15, Y5
-	VMAXPS Stage_pushFloor(SI), Y5, Y5
+	VMULPS Stage_biasRate(SI), Y15, Y5
+	VMAXPS Stage_minBias(SI), Y5, Y5
 	VCMPPS $0x1e, constants<>+0(SB), Y15, Y15
 	VBLENDVPS Y15, Y11, Y5, Y5
-	VMULPS Four_points+3*point__size+point_mass(AX), Y2, Y11
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y2, Y11
 	VMULPS Four_u+0(AX), Y1, Y15
 	VMOVUPS Y11, 480(BX)
 	VMULPS Four_v+0(AX), Y7, Y11
@@ -4455,7 +4455,7 @@ next:
 	VSUBPS Y6, Y5, Y5
 	VMAXPS constants<>+0(SB), Y5, Y5
 	VSUBPS Four_points+0*point__size+point_impulse(AX), Y5, Y6
-	VMULPS Four_yield+0(AX), Y6, Y8
+	VMULPS Four_invNormalMass+0(AX), Y6, Y8
 	VADDPS Y8, Y7, Y7
 	VMULPS Four_coupling+0(AX), Y6, Y8
 	VADDPS Y8, Y2, Y2
@@ -4472,7 +4472,7 @@ next:
 	VADDPS Y10, Y7, Y7
 	VMULPS Four_coupling+64(AX), Y8, Y10
 	VADDPS Y10, Y2, Y2
-	VMULPS Four_yield+64(AX), Y8, Y10
+	VMULPS Four_invNormalMass+64(AX), Y8, Y10
 	VADDPS Y10, Y4, Y4
 	VMULPS Four_coupling+160(AX), Y8, Y8
 	VADDPS Y8, Y1, Y1
@@ -4483,7 +4483,7 @@ next:
 	VSUBPS Four_points+1*point__size+point_impulse(AX), Y8, Y10
 	VMULPS Four_coupling+0(AX), Y10, Y11
 	VADDPS Y11, Y7, Y7
-	VMULPS Four_yield+32(AX), Y10, Y11
+	VMULPS Four_invNormalMass+32(AX), Y10, Y11
 	VADDPS Y11, Y2, Y2
 	VMULPS Four_coupling+64(AX), Y10, Y11
 	VADDPS Y11, Y4, Y4
@@ -4532,8 +4532,8 @@ next:
 	VSUBPS Four_points+3*point__size+point_impulse(AX), Y1, Y8
 	VADDPS Y1, Y6, Y6
 	VMOVUPS Y1, Four_points+3*point__size+point_impulse(AX)
-	VMAXPS Head_pushed(AX), Y6, Y9
-	VMOVUPS Y9, Head_pushed(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y6, Y9
+	VMOVUPS Y9, Head_maxNormalImpulse(AX)
 	VMULPS Four_u+0(AX), Y4, Y9
 	VMULPS Four_v+0(AX), Y4, Y10
 	VADDPS Y5, Y4, Y4
@@ -4566,39 +4566,39 @@ next:
 	VADDPS Y2, Y1, Y1
 	VADDPS 448(BX), Y1, Y1
 	VMULPS Four_twistMass(AX), Y1, Y1
-	VMOVUPS Four_twist(AX), Y2
+	VMOVUPS Four_twistImpulse(AX), Y2
 	VSUBPS Y1, Y2, Y1
 	VMINPS Y0, Y1, Y1
 	VMOVUPS constants<>+0(SB), Y3
 	VSUBPS Y0, Y3, Y0
 	VMAXPS Y0, Y1, Y0
 	VSUBPS Y2, Y0, Y1
-	VMOVUPS Y0, Four_twist(AX)
-	VMULPS Head_alongToSlide+0(AX), Y4, Y0
+	VMOVUPS Y0, Four_twistImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y4, Y0
 	VADDPS 416(BX), Y0, Y0
-	VMULPS Head_alongToSlide+32(AX), Y4, Y2
+	VMULPS Head_normalToTangent+32(AX), Y4, Y2
 	VADDPS 384(BX), Y2, Y2
-	VMULPS Four_toSlide1+0(AX), Y7, Y3
-	VMULPS Four_toSlide1+32(AX), Y5, Y8
+	VMULPS Four_toTangent1+0(AX), Y7, Y3
+	VMULPS Four_toTangent1+32(AX), Y5, Y8
 	VADDPS Y8, Y3, Y3
-	VMULPS Four_toSlide1+64(AX), Y1, Y8
+	VMULPS Four_toTangent1+64(AX), Y1, Y8
 	VADDPS Y8, Y3, Y3
 	VADDPS Y3, Y0, Y0
-	VMULPS Four_toSlide2+0(AX), Y7, Y3
-	VMULPS Four_toSlide2+32(AX), Y5, Y8
+	VMULPS Four_toTangent2+0(AX), Y7, Y3
+	VMULPS Four_toTangent2+32(AX), Y5, Y8
 	VADDPS Y8, Y3, Y3
-	VMULPS Four_toSlide2+64(AX), Y1, Y8
+	VMULPS Four_toTangent2+64(AX), Y1, Y8
 	VADDPS Y8, Y3, Y3
 	VADDPS Y3, Y2, Y2
-	VMULPS Head_slideMass+0(AX), Y0, Y3
-	VMULPS Head_slideMass+32(AX), Y2, Y8
+	VMULPS Head_tangentMass+0(AX), Y0, Y3
+	VMULPS Head_tangentMass+32(AX), Y2, Y8
 	VADDPS Y8, Y3, Y3
-	VMOVUPS Head_slide+0(AX), Y8
+	VMOVUPS Head_frictionImpulse+0(AX), Y8
 	VSUBPS Y3, Y8, Y3
-	VMULPS Head_slideMass+32(AX), Y0, Y0
-	VMULPS Head_slideMass+64(AX), Y2, Y2
+	VMULPS Head_tangentMass+32(AX), Y0, Y0
+	VMULPS Head_tangentMass+64(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMOVUPS Head_slide+32(AX), Y2
+	VMOVUPS Head_frictionImpulse+32(AX), Y2
 	VSUBPS Y0, Y2, Y0
 	VMULPS Head_friction(AX), Y6, Y6
 	VMULPS Y3, Y3, Y9
@@ -4612,8 +4612,8 @@ next:
 	VMULPS Y6, Y0, Y0
 	VSUBPS Y8, Y3, Y6
 	VSUBPS Y2, Y0, Y2
-	VMOVUPS Y3, Head_slide+0(AX)
-	VMOVUPS Y0, Head_slide+32(AX)
+	VMOVUPS Y3, Head_frictionImpulse+0(AX)
+	VMOVUPS Y0, Head_frictionImpulse+32(AX)
 	VMULPS Head_normal+0(AX), Y4, Y0
 	VMULPS Head_normal+32(AX), Y4, Y3
 	VMULPS Head_normal+64(AX), Y4, Y4
@@ -4644,9 +4644,9 @@ next:
 	VADDPS Y7, Y4, Y4
 	VADDPS Y8, Y6, Y6
 	VADDPS Y1, Y5, Y1
-	VMULPS Head_massB(AX), Y0, Y5
-	VMULPS Head_massB(AX), Y3, Y7
-	VMULPS Head_massB(AX), Y2, Y8
+	VMULPS Head_invMassB(AX), Y0, Y5
+	VMULPS Head_invMassB(AX), Y3, Y7
+	VMULPS Head_invMassB(AX), Y2, Y8
 	VADDPS 64(BX), Y5, Y5
 	VADDPS 32(BX), Y7, Y7
 	VADDPS 0(BX), Y8, Y8
@@ -4668,32 +4668,32 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y2, Y5
-	VMULPS Head_armB+64(AX), Y3, Y7
+	VMULPS Head_anchorB+32(AX), Y2, Y5
+	VMULPS Head_anchorB+64(AX), Y3, Y7
 	VSUBPS Y7, Y5, Y5
-	VMULPS Head_armB+64(AX), Y0, Y7
-	VMULPS Head_armB+0(AX), Y2, Y8
+	VMULPS Head_anchorB+64(AX), Y0, Y7
+	VMULPS Head_anchorB+0(AX), Y2, Y8
 	VSUBPS Y8, Y7, Y7
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+32(AX), Y0, Y9
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+32(AX), Y0, Y9
 	VSUBPS Y9, Y8, Y8
 	VADDPS Y4, Y5, Y5
 	VADDPS Y6, Y7, Y7
 	VADDPS Y1, Y8, Y8
-	VMULPS Head_inertiaB+0(AX), Y5, Y9
-	VMULPS Head_inertiaB+96(AX), Y7, Y10
+	VMULPS Head_invInertiaB+0(AX), Y5, Y9
+	VMULPS Head_invInertiaB+96(AX), Y7, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+128(AX), Y8, Y10
+	VMULPS Head_invInertiaB+128(AX), Y8, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+96(AX), Y5, Y10
-	VMULPS Head_inertiaB+32(AX), Y7, Y11
+	VMULPS Head_invInertiaB+96(AX), Y5, Y10
+	VMULPS Head_invInertiaB+32(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+160(AX), Y8, Y11
+	VMULPS Head_invInertiaB+160(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+128(AX), Y5, Y5
-	VMULPS Head_inertiaB+160(AX), Y7, Y7
+	VMULPS Head_invInertiaB+128(AX), Y5, Y5
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
 	VADDPS Y7, Y5, Y5
-	VMULPS Head_inertiaB+64(AX), Y8, Y7
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
 	VADDPS Y7, Y5, Y5
 	VADDPS 352(BX), Y9, Y7
 	VADDPS 320(BX), Y10, Y8
@@ -4716,9 +4716,9 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X5, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y0, Y5
-	VMULPS Head_massA(AX), Y3, Y7
-	VMULPS Head_massA(AX), Y2, Y8
+	VMULPS Head_invMassA(AX), Y0, Y5
+	VMULPS Head_invMassA(AX), Y3, Y7
+	VMULPS Head_invMassA(AX), Y2, Y8
 	VMOVUPS 256(BX), Y9
 	VSUBPS Y5, Y9, Y5
 	VMOVUPS 224(BX), Y9
@@ -4757,32 +4757,32 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y2, Y5
-	VMULPS Head_armA+64(AX), Y3, Y7
+	VMULPS Head_anchorA+32(AX), Y2, Y5
+	VMULPS Head_anchorA+64(AX), Y3, Y7
 	VSUBPS Y7, Y5, Y5
-	VMULPS Head_armA+64(AX), Y0, Y7
-	VMULPS Head_armA+0(AX), Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y0, Y7
+	VMULPS Head_anchorA+0(AX), Y2, Y2
 	VSUBPS Y2, Y7, Y2
-	VMULPS Head_armA+0(AX), Y3, Y3
-	VMULPS Head_armA+32(AX), Y0, Y0
+	VMULPS Head_anchorA+0(AX), Y3, Y3
+	VMULPS Head_anchorA+32(AX), Y0, Y0
 	VSUBPS Y0, Y3, Y0
 	VADDPS Y4, Y5, Y3
 	VADDPS Y6, Y2, Y2
 	VADDPS Y1, Y0, Y0
-	VMULPS Head_inertiaA+0(AX), Y3, Y1
-	VMULPS Head_inertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+0(AX), Y3, Y1
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
 	VADDPS Y4, Y1, Y1
-	VMULPS Head_inertiaA+128(AX), Y0, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
 	VADDPS Y4, Y1, Y1
-	VMULPS Head_inertiaA+96(AX), Y3, Y4
-	VMULPS Head_inertiaA+32(AX), Y2, Y5
+	VMULPS Head_invInertiaA+96(AX), Y3, Y4
+	VMULPS Head_invInertiaA+32(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y0, Y5
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y3, Y3
-	VMULPS Head_inertiaA+160(AX), Y2, Y2
+	VMULPS Head_invInertiaA+128(AX), Y3, Y3
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
 	VADDPS Y2, Y3, Y2
-	VMULPS Head_inertiaA+64(AX), Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
 	VADDPS Y0, Y2, Y0
 	VMOVUPS 160(BX), Y2
 	VSUBPS Y1, Y2, Y1
@@ -4922,26 +4922,26 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS Head_armB+64(AX), Y13, Y5
-	VMULPS Head_armB+32(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+64(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS Head_armB+32(AX), Y15, Y11
-	VMULPS Head_armB+0(AX), Y13, Y14
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
 	VSUBPS Y14, Y11, Y11
 	VADDPS Y5, Y12, Y5
 	VADDPS Y8, Y10, Y8
 	VADDPS Y11, Y2, Y2
-	VMULPS Head_armA+64(AX), Y7, Y10
-	VMULPS Head_armA+32(AX), Y1, Y11
+	VMULPS Head_anchorA+64(AX), Y7, Y10
+	VMULPS Head_anchorA+32(AX), Y1, Y11
 	VSUBPS Y11, Y10, Y10
-	VMULPS Head_armA+0(AX), Y1, Y11
-	VMULPS Head_armA+64(AX), Y9, Y12
+	VMULPS Head_anchorA+0(AX), Y1, Y11
+	VMULPS Head_anchorA+64(AX), Y9, Y12
 	VSUBPS Y12, Y11, Y11
-	VMULPS Head_armA+32(AX), Y9, Y12
-	VMULPS Head_armA+0(AX), Y7, Y14
+	VMULPS Head_anchorA+32(AX), Y9, Y12
+	VMULPS Head_anchorA+0(AX), Y7, Y14
 	VSUBPS Y14, Y12, Y12
 	VADDPS Y10, Y6, Y6
 	VADDPS Y11, Y4, Y4
@@ -4985,14 +4985,14 @@ next:
 	VMULPS Four_v+96(AX), Y1, Y1
 	VADDPS Y1, Y3, Y1
 	VADDPS Y1, Y0, Y0
-	VADDPS Four_points+0*point__size+point_start(AX), Y2, Y1
-	VMOVUPS Y1, Four_points+0*point__size+point_gap(AX)
-	VADDPS Four_points+1*point__size+point_start(AX), Y4, Y2
-	VMOVUPS Y2, Four_points+1*point__size+point_gap(AX)
-	VADDPS Four_points+2*point__size+point_start(AX), Y5, Y3
-	VMOVUPS Y3, Four_points+2*point__size+point_gap(AX)
-	VADDPS Four_points+3*point__size+point_start(AX), Y0, Y0
-	VMOVUPS Y0, Four_points+3*point__size+point_gap(AX)
+	VADDPS Four_points+0*point__size+point_baseSeparation(AX), Y2, Y1
+	VMOVUPS Y1, Four_points+0*point__size+point_separation(AX)
+	VADDPS Four_points+1*point__size+point_baseSeparation(AX), Y4, Y2
+	VMOVUPS Y2, Four_points+1*point__size+point_separation(AX)
+	VADDPS Four_points+2*point__size+point_baseSeparation(AX), Y5, Y3
+	VMOVUPS Y3, Four_points+2*point__size+point_separation(AX)
+	VADDPS Four_points+3*point__size+point_baseSeparation(AX), Y0, Y0
+	VMOVUPS Y0, Four_points+3*point__size+point_separation(AX)
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -5085,29 +5085,29 @@ next:
 	VUNPCKHPS Y9, Y7, Y3
 	VUNPCKHPS Y15, Y12, Y7
 	VSHUFPS $0x44, Y7, Y3, Y3
-	VMULPS Head_armB+64(AX), Y2, Y7
-	VMULPS Head_armB+32(AX), Y3, Y9
+	VMULPS Head_anchorB+64(AX), Y2, Y7
+	VMULPS Head_anchorB+32(AX), Y3, Y9
 	VSUBPS Y9, Y7, Y7
-	VMULPS Head_armB+0(AX), Y3, Y9
-	VMULPS Head_armB+64(AX), Y1, Y12
+	VMULPS Head_anchorB+0(AX), Y3, Y9
+	VMULPS Head_anchorB+64(AX), Y1, Y12
 	VSUBPS Y12, Y9, Y9
-	VMULPS Head_armB+32(AX), Y1, Y12
-	VMULPS Head_armB+0(AX), Y2, Y15
+	VMULPS Head_anchorB+32(AX), Y1, Y12
+	VMULPS Head_anchorB+0(AX), Y2, Y15
 	VSUBPS Y15, Y12, Y12
 	VADDPS Y7, Y0, Y7
 	VADDPS Y9, Y14, Y9
 	VADDPS Y12, Y6, Y12
-	VMULPS Head_armA+64(AX), Y11, Y15
+	VMULPS Head_anchorA+64(AX), Y11, Y15
 	VMOVUPS Y6, 0(BX)
-	VMULPS Head_armA+32(AX), Y5, Y6
+	VMULPS Head_anchorA+32(AX), Y5, Y6
 	VSUBPS Y6, Y15, Y6
-	VMULPS Head_armA+0(AX), Y5, Y15
+	VMULPS Head_anchorA+0(AX), Y5, Y15
 	VMOVUPS Y14, 32(BX)
-	VMULPS Head_armA+64(AX), Y13, Y14
+	VMULPS Head_anchorA+64(AX), Y13, Y14
 	VSUBPS Y14, Y15, Y14
-	VMULPS Head_armA+32(AX), Y13, Y15
+	VMULPS Head_anchorA+32(AX), Y13, Y15
 	VMOVUPS Y0, 64(BX)
-	VMULPS Head_armA+0(AX), Y11, Y0
+	VMULPS Head_anchorA+0(AX), Y11, Y0
 	VSUBPS Y0, Y15, Y0
 	VADDPS Y6, Y10, Y6
 	VADDPS Y14, Y8, Y14
@@ -5152,27 +5152,27 @@ next:
 	VADDPS Y7, Y6, Y6
 	VMULPS Head_normal+64(AX), Y14, Y7
 	VADDPS Y7, Y6, Y6
-	VMOVUPS Four_points+0*point__size+point_gap(AX), Y7
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y7
 	VMAXPS constants<>+0(SB), Y7, Y14
-	VMULPS Stage_rate(SI), Y14, Y14
-	VCMPPS $0x1e, Stage_letGo(SI), Y7, Y7
+	VMULPS Stage_invStep(SI), Y14, Y14
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y7, Y7
 	VBLENDVPS Y7, constants<>+192(SB), Y14, Y7
-	VMOVUPS Four_points+1*point__size+point_gap(AX), Y14
+	VMOVUPS Four_points+1*point__size+point_separation(AX), Y14
 	VMAXPS constants<>+0(SB), Y14, Y15
-	VMULPS Stage_rate(SI), Y15, Y15
-	VCMPPS $0x1e, Stage_letGo(SI), Y14, Y14
+	VMULPS Stage_invStep(SI), Y15, Y15
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y14, Y14
 	VBLENDVPS Y14, constants<>+192(SB), Y15, Y14
-	VMOVUPS Four_points+2*point__size+point_gap(AX), Y15
+	VMOVUPS Four_points+2*point__size+point_separation(AX), Y15
 	VMOVUPS Y13, 160(BX)
 	VMAXPS constants<>+0(SB), Y15, Y13
-	VMULPS Stage_rate(SI), Y13, Y13
-	VCMPPS $0x1e, Stage_letGo(SI), Y15, Y15
+	VMULPS Stage_invStep(SI), Y13, Y13
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y15, Y15
 	VBLENDVPS Y15, constants<>+192(SB), Y13, Y13
-	VMOVUPS Four_points+3*point__size+point_gap(AX), Y15
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y15
 	VMOVUPS Y4, 192(BX)
 	VMAXPS constants<>+0(SB), Y15, Y4
-	VMULPS Stage_rate(SI), Y4, Y4
-	VCMPPS $0x1e, Stage_letGo(SI), Y15, Y15
+	VMULPS Stage_invStep(SI), Y4, Y4
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y15, Y15
 	VBLENDVPS Y15, constants<>+192(SB), Y4, Y4
 	VMULPS Four_u+0(AX), Y5, Y15
 	VMOVUPS Y8, 224(BX)
@@ -5197,12 +5197,12 @@ next:
 	VADDPS Y14, Y10, Y8
 	VADDPS Y13, Y3, Y3
 	VADDPS Y4, Y5, Y4
-	VMULPS Four_points+0*point__size+point_mass(AX), Y7, Y5
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y7, Y5
 	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y9
 	VSUBPS Y5, Y9, Y5
 	VMAXPS constants<>+0(SB), Y5, Y5
 	VSUBPS Y9, Y5, Y10
-	VMULPS Four_yield+0(AX), Y10, Y11
+	VMULPS Four_invNormalMass+0(AX), Y10, Y11
 	VADDPS Y11, Y7, Y7
 	VMULPS Four_coupling+0(AX), Y10, Y11
 	VADDPS Y11, Y8, Y8
@@ -5210,7 +5210,7 @@ next:
 	VADDPS Y11, Y3, Y3
 	VMULPS Four_coupling+96(AX), Y10, Y10
 	VADDPS Y10, Y4, Y4
-	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y10
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y10
 	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y11
 	VSUBPS Y10, Y11, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
@@ -5219,11 +5219,11 @@ next:
 	VADDPS Y14, Y7, Y7
 	VMULPS Four_coupling+64(AX), Y13, Y14
 	VADDPS Y14, Y8, Y8
-	VMULPS Four_yield+64(AX), Y13, Y14
+	VMULPS Four_invNormalMass+64(AX), Y13, Y14
 	VADDPS Y14, Y3, Y3
 	VMULPS Four_coupling+160(AX), Y13, Y13
 	VADDPS Y13, Y4, Y4
-	VMULPS Four_points+1*point__size+point_mass(AX), Y8, Y13
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y8, Y13
 	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y14
 	VSUBPS Y13, Y14, Y13
 	VMAXPS constants<>+0(SB), Y13, Y13
@@ -5231,13 +5231,13 @@ next:
 	VMOVUPS Y2, 320(BX)
 	VMULPS Four_coupling+0(AX), Y15, Y2
 	VADDPS Y2, Y7, Y2
-	VMULPS Four_yield+32(AX), Y15, Y7
+	VMULPS Four_invNormalMass+32(AX), Y15, Y7
 	VADDPS Y7, Y8, Y7
 	VMULPS Four_coupling+64(AX), Y15, Y8
 	VADDPS Y8, Y3, Y3
 	VMULPS Four_coupling+128(AX), Y15, Y8
 	VADDPS Y8, Y4, Y4
-	VMULPS Four_points+3*point__size+point_mass(AX), Y4, Y4
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y4, Y4
 	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y8
 	VSUBPS Y4, Y8, Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
@@ -5249,7 +5249,7 @@ next:
 	VADDPS Y2, Y7, Y2
 	VMULPS Four_coupling+160(AX), Y15, Y7
 	VADDPS Y7, Y3, Y3
-	VMULPS Four_points+1*point__size+point_mass(AX), Y2, Y2
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y2, Y2
 	VSUBPS Y2, Y13, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
 	VSUBPS Y13, Y2, Y7
@@ -5257,13 +5257,13 @@ next:
 	VADDPS Y13, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y7, Y7
 	VADDPS Y7, Y3, Y3
-	VMULPS Four_points+2*point__size+point_mass(AX), Y3, Y3
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y3
 	VSUBPS Y3, Y10, Y3
 	VMAXPS constants<>+0(SB), Y3, Y3
 	VSUBPS Y10, Y3, Y7
 	VMULPS Four_coupling+32(AX), Y7, Y7
 	VADDPS Y7, Y1, Y1
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y1
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
 	VSUBPS Y1, Y5, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VSUBPS Y9, Y1, Y5
@@ -5277,8 +5277,8 @@ next:
 	VSUBPS Y8, Y4, Y8
 	VADDPS Y4, Y9, Y9
 	VMOVUPS Y4, Four_points+3*point__size+point_impulse(AX)
-	VMAXPS Head_pushed(AX), Y9, Y11
-	VMOVUPS Y11, Head_pushed(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y9, Y11
+	VMOVUPS Y11, Head_maxNormalImpulse(AX)
 	VMULPS Four_u+0(AX), Y5, Y11
 	VMULPS Four_v+0(AX), Y5, Y13
 	VADDPS Y7, Y5, Y5
@@ -5311,39 +5311,39 @@ next:
 	VADDPS Y3, Y2, Y2
 	VADDPS Y2, Y6, Y2
 	VMULPS Four_twistMass(AX), Y2, Y2
-	VMOVUPS Four_twist(AX), Y3
+	VMOVUPS Four_twistImpulse(AX), Y3
 	VSUBPS Y2, Y3, Y2
 	VMINPS Y1, Y2, Y2
 	VMOVUPS constants<>+0(SB), Y4
 	VSUBPS Y1, Y4, Y1
 	VMAXPS Y1, Y2, Y1
 	VSUBPS Y3, Y1, Y2
-	VMOVUPS Y1, Four_twist(AX)
-	VMULPS Head_alongToSlide+0(AX), Y5, Y1
+	VMOVUPS Y1, Four_twistImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y5, Y1
 	VADDPS Y1, Y12, Y1
-	VMULPS Head_alongToSlide+32(AX), Y5, Y3
+	VMULPS Head_normalToTangent+32(AX), Y5, Y3
 	VADDPS Y3, Y0, Y0
-	VMULPS Four_toSlide1+0(AX), Y10, Y3
-	VMULPS Four_toSlide1+32(AX), Y7, Y4
+	VMULPS Four_toTangent1+0(AX), Y10, Y3
+	VMULPS Four_toTangent1+32(AX), Y7, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Four_toSlide1+64(AX), Y2, Y4
+	VMULPS Four_toTangent1+64(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
 	VADDPS Y3, Y1, Y1
-	VMULPS Four_toSlide2+0(AX), Y10, Y3
-	VMULPS Four_toSlide2+32(AX), Y7, Y4
+	VMULPS Four_toTangent2+0(AX), Y10, Y3
+	VMULPS Four_toTangent2+32(AX), Y7, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Four_toSlide2+64(AX), Y2, Y4
+	VMULPS Four_toTangent2+64(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
 	VADDPS Y3, Y0, Y0
-	VMULPS Head_slideMass+0(AX), Y1, Y3
-	VMULPS Head_slideMass+32(AX), Y0, Y4
+	VMULPS Head_tangentMass+0(AX), Y1, Y3
+	VMULPS Head_tangentMass+32(AX), Y0, Y4
 	VADDPS Y4, Y3, Y3
-	VMOVUPS Head_slide+0(AX), Y4
+	VMOVUPS Head_frictionImpulse+0(AX), Y4
 	VSUBPS Y3, Y4, Y3
-	VMULPS Head_slideMass+32(AX), Y1, Y1
-	VMULPS Head_slideMass+64(AX), Y0, Y0
+	VMULPS Head_tangentMass+32(AX), Y1, Y1
+	VMULPS Head_tangentMass+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
-	VMOVUPS Head_slide+32(AX), Y1
+	VMOVUPS Head_frictionImpulse+32(AX), Y1
 	VSUBPS Y0, Y1, Y0
 	VMULPS Head_friction(AX), Y9, Y6
 	VMULPS Y3, Y3, Y8
@@ -5357,8 +5357,8 @@ next:
 	VMULPS Y6, Y0, Y0
 	VSUBPS Y4, Y3, Y4
 	VSUBPS Y1, Y0, Y1
-	VMOVUPS Y3, Head_slide+0(AX)
-	VMOVUPS Y0, Head_slide+32(AX)
+	VMOVUPS Y3, Head_frictionImpulse+0(AX)
+	VMOVUPS Y0, Head_frictionImpulse+32(AX)
 	VMULPS Head_normal+0(AX), Y5, Y0
 	VMULPS Head_normal+32(AX), Y5, Y3
 	VMULPS Head_normal+64(AX), Y5, Y5
@@ -5389,9 +5389,9 @@ next:
 	VADDPS Y7, Y4, Y4
 	VADDPS Y8, Y5, Y5
 	VADDPS Y2, Y6, Y2
-	VMULPS Head_massB(AX), Y0, Y6
-	VMULPS Head_massB(AX), Y3, Y7
-	VMULPS Head_massB(AX), Y1, Y8
+	VMULPS Head_invMassB(AX), Y0, Y6
+	VMULPS Head_invMassB(AX), Y3, Y7
+	VMULPS Head_invMassB(AX), Y1, Y8
 	VADDPS 64(BX), Y6, Y6
 	VADDPS 32(BX), Y7, Y7
 	VADDPS 0(BX), Y8, Y8
@@ -5413,32 +5413,32 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y1, Y6
-	VMULPS Head_armB+64(AX), Y3, Y7
+	VMULPS Head_anchorB+32(AX), Y1, Y6
+	VMULPS Head_anchorB+64(AX), Y3, Y7
 	VSUBPS Y7, Y6, Y6
-	VMULPS Head_armB+64(AX), Y0, Y7
-	VMULPS Head_armB+0(AX), Y1, Y8
+	VMULPS Head_anchorB+64(AX), Y0, Y7
+	VMULPS Head_anchorB+0(AX), Y1, Y8
 	VSUBPS Y8, Y7, Y7
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+32(AX), Y0, Y9
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+32(AX), Y0, Y9
 	VSUBPS Y9, Y8, Y8
 	VADDPS Y4, Y6, Y6
 	VADDPS Y5, Y7, Y7
 	VADDPS Y2, Y8, Y8
-	VMULPS Head_inertiaB+0(AX), Y6, Y9
-	VMULPS Head_inertiaB+96(AX), Y7, Y10
+	VMULPS Head_invInertiaB+0(AX), Y6, Y9
+	VMULPS Head_invInertiaB+96(AX), Y7, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+128(AX), Y8, Y10
+	VMULPS Head_invInertiaB+128(AX), Y8, Y10
 	VADDPS Y10, Y9, Y9
-	VMULPS Head_inertiaB+96(AX), Y6, Y10
-	VMULPS Head_inertiaB+32(AX), Y7, Y11
+	VMULPS Head_invInertiaB+96(AX), Y6, Y10
+	VMULPS Head_invInertiaB+32(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+160(AX), Y8, Y11
+	VMULPS Head_invInertiaB+160(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Head_inertiaB+128(AX), Y6, Y6
-	VMULPS Head_inertiaB+160(AX), Y7, Y7
+	VMULPS Head_invInertiaB+128(AX), Y6, Y6
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
 	VADDPS Y7, Y6, Y6
-	VMULPS Head_inertiaB+64(AX), Y8, Y7
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
 	VADDPS Y7, Y6, Y6
 	VADDPS 352(BX), Y9, Y7
 	VADDPS 320(BX), Y10, Y8
@@ -5461,9 +5461,9 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X6, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y0, Y6
-	VMULPS Head_massA(AX), Y3, Y7
-	VMULPS Head_massA(AX), Y1, Y8
+	VMULPS Head_invMassA(AX), Y0, Y6
+	VMULPS Head_invMassA(AX), Y3, Y7
+	VMULPS Head_invMassA(AX), Y1, Y8
 	VMOVUPS 256(BX), Y9
 	VSUBPS Y6, Y9, Y6
 	VMOVUPS 224(BX), Y9
@@ -5502,32 +5502,32 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y1, Y6
-	VMULPS Head_armA+64(AX), Y3, Y7
+	VMULPS Head_anchorA+32(AX), Y1, Y6
+	VMULPS Head_anchorA+64(AX), Y3, Y7
 	VSUBPS Y7, Y6, Y6
-	VMULPS Head_armA+64(AX), Y0, Y7
-	VMULPS Head_armA+0(AX), Y1, Y1
+	VMULPS Head_anchorA+64(AX), Y0, Y7
+	VMULPS Head_anchorA+0(AX), Y1, Y1
 	VSUBPS Y1, Y7, Y1
-	VMULPS Head_armA+0(AX), Y3, Y3
-	VMULPS Head_armA+32(AX), Y0, Y0
+	VMULPS Head_anchorA+0(AX), Y3, Y3
+	VMULPS Head_anchorA+32(AX), Y0, Y0
 	VSUBPS Y0, Y3, Y0
 	VADDPS Y4, Y6, Y3
 	VADDPS Y5, Y1, Y1
 	VADDPS Y2, Y0, Y0
-	VMULPS Head_inertiaA+0(AX), Y3, Y2
-	VMULPS Head_inertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+0(AX), Y3, Y2
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
 	VADDPS Y4, Y2, Y2
-	VMULPS Head_inertiaA+128(AX), Y0, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
 	VADDPS Y4, Y2, Y2
-	VMULPS Head_inertiaA+96(AX), Y3, Y4
-	VMULPS Head_inertiaA+32(AX), Y1, Y5
+	VMULPS Head_invInertiaA+96(AX), Y3, Y4
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y0, Y5
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y3, Y3
-	VMULPS Head_inertiaA+160(AX), Y1, Y1
+	VMULPS Head_invInertiaA+128(AX), Y3, Y3
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
 	VADDPS Y1, Y3, Y1
-	VMULPS Head_inertiaA+64(AX), Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VMOVUPS 160(BX), Y1
 	VSUBPS Y2, Y1, Y1
@@ -5667,29 +5667,29 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS Head_armB+64(AX), Y13, Y5
-	VMULPS Head_armB+32(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
 	VSUBPS Y8, Y5, Y5
-	VMULPS Head_armB+0(AX), Y3, Y8
-	VMULPS Head_armB+64(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS Head_armB+32(AX), Y15, Y11
-	VMULPS Head_armB+0(AX), Y13, Y14
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
 	VSUBPS Y14, Y11, Y11
 	VADDPS Y5, Y12, Y5
 	VADDPS Y8, Y10, Y8
 	VADDPS Y11, Y2, Y11
-	VMULPS Head_armA+64(AX), Y7, Y14
+	VMULPS Head_anchorA+64(AX), Y7, Y14
 	VMOVUPS Y2, 0(BX)
-	VMULPS Head_armA+32(AX), Y1, Y2
+	VMULPS Head_anchorA+32(AX), Y1, Y2
 	VSUBPS Y2, Y14, Y2
-	VMULPS Head_armA+0(AX), Y1, Y14
+	VMULPS Head_anchorA+0(AX), Y1, Y14
 	VMOVUPS Y10, 32(BX)
-	VMULPS Head_armA+64(AX), Y9, Y10
+	VMULPS Head_anchorA+64(AX), Y9, Y10
 	VSUBPS Y10, Y14, Y10
-	VMULPS Head_armA+32(AX), Y9, Y14
+	VMULPS Head_anchorA+32(AX), Y9, Y14
 	VMOVUPS Y12, 64(BX)
-	VMULPS Head_armA+0(AX), Y7, Y12
+	VMULPS Head_anchorA+0(AX), Y7, Y12
 	VSUBPS Y12, Y14, Y12
 	VADDPS Y2, Y6, Y2
 	VADDPS Y10, Y4, Y10
@@ -5733,16 +5733,16 @@ next:
 	VMULPS Four_v+96(AX), Y5, Y5
 	VADDPS Y5, Y11, Y5
 	VADDPS Y5, Y2, Y2
-	VMOVUPS Four_points+0*point__size+point_gap(AX), Y5
-	VMULPS Head_pull(AX), Y5, Y11
-	VMOVUPS Four_points+0*point__size+point_impact(AX), Y14
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y5
+	VMULPS Head_twiceAcceleration(AX), Y5, Y11
+	VMOVUPS Four_points+0*point__size+point_impactSpeedSq(AX), Y14
 	VSUBPS Y11, Y14, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
 	VSQRTPS Y11, Y11
 	VMULPS Head_restitution(AX), Y11, Y11
-	VCMPPS $0x1e, Stage_letGo(SI), Y5, Y5
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y5, Y5
 	VBLENDVPS Y5, constants<>+0(SB), Y11, Y5
-	VMOVUPS Head_pushed(AX), Y11
+	VMOVUPS Head_maxNormalImpulse(AX), Y11
 	VCMPPS $0x1e, constants<>+0(SB), Y11, Y11
 	VMOVUPS constants<>+0(SB), Y14
 	VBLENDVPS Y11, Y5, Y14, Y5
@@ -5752,17 +5752,17 @@ next:
 	VMOVUPS Y1, 96(BX)
 	VMOVUPS constants<>+192(SB), Y1
 	VBLENDVPS Y5, Y11, Y1, Y1
-	VMOVUPS Four_points+1*point__size+point_gap(AX), Y5
-	VMULPS Head_pull(AX), Y5, Y11
+	VMOVUPS Four_points+1*point__size+point_separation(AX), Y5
+	VMULPS Head_twiceAcceleration(AX), Y5, Y11
 	VMOVUPS Y7, 128(BX)
-	VMOVUPS Four_points+1*point__size+point_impact(AX), Y7
+	VMOVUPS Four_points+1*point__size+point_impactSpeedSq(AX), Y7
 	VSUBPS Y11, Y7, Y7
 	VMAXPS Y14, Y7, Y7
 	VSQRTPS Y7, Y7
 	VMULPS Head_restitution(AX), Y7, Y7
-	VCMPPS $0x1e, Stage_letGo(SI), Y5, Y5
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y5, Y5
 	VBLENDVPS Y5, Y14, Y7, Y5
-	VMOVUPS Head_pushed(AX), Y7
+	VMOVUPS Head_maxNormalImpulse(AX), Y7
 	VCMPPS $0x1e, Y14, Y7, Y7
 	VBLENDVPS Y7, Y5, Y14, Y5
 	VMOVUPS constants<>+0(SB), Y7
@@ -5770,17 +5770,17 @@ next:
 	VCMPPS $0x1e, Y14, Y5, Y5
 	VMOVUPS constants<>+192(SB), Y11
 	VBLENDVPS Y5, Y7, Y11, Y5
-	VMOVUPS Four_points+2*point__size+point_gap(AX), Y7
-	VMULPS Head_pull(AX), Y7, Y11
+	VMOVUPS Four_points+2*point__size+point_separation(AX), Y7
+	VMULPS Head_twiceAcceleration(AX), Y7, Y11
 	VMOVUPS Y9, 160(BX)
-	VMOVUPS Four_points+2*point__size+point_impact(AX), Y9
+	VMOVUPS Four_points+2*point__size+point_impactSpeedSq(AX), Y9
 	VSUBPS Y11, Y9, Y9
 	VMAXPS Y14, Y9, Y9
 	VSQRTPS Y9, Y9
 	VMULPS Head_restitution(AX), Y9, Y9
-	VCMPPS $0x1e, Stage_letGo(SI), Y7, Y7
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y7, Y7
 	VBLENDVPS Y7, Y14, Y9, Y7
-	VMOVUPS Head_pushed(AX), Y9
+	VMOVUPS Head_maxNormalImpulse(AX), Y9
 	VCMPPS $0x1e, Y14, Y9, Y9
 	VBLENDVPS Y9, Y7, Y14, Y7
 	VMOVUPS constants<>+0(SB), Y9
@@ -5788,17 +5788,17 @@ next:
 	VCMPPS $0x1e, Y14, Y7, Y7
 	VMOVUPS constants<>+192(SB), Y11
 	VBLENDVPS Y7, Y9, Y11, Y7
-	VMOVUPS Four_points+3*point__size+point_gap(AX), Y9
-	VMULPS Head_pull(AX), Y9, Y11
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y9
+	VMULPS Head_twiceAcceleration(AX), Y9, Y11
 	VMOVUPS Y0, 192(BX)
-	VMOVUPS Four_points+3*point__size+point_impact(AX), Y0
+	VMOVUPS Four_points+3*point__size+point_impactSpeedSq(AX), Y0
 	VSUBPS Y11, Y0, Y0
 	VMAXPS Y14, Y0, Y0
 	VSQRTPS Y0, Y0
 	VMULPS Head_restitution(AX), Y0, Y0
-	VCMPPS $0x1e, Stage_letGo(SI), Y9, Y9
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y9, Y9
 	VBLENDVPS Y9, Y14, Y0, Y0
-	VMOVUPS Head_pushed(AX), Y9
+	VMOVUPS Head_maxNormalImpulse(AX), Y9
 	VCMPPS $0x1e, Y14, Y9, Y9
 	VBLENDVPS Y9, Y0, Y14, Y0
 	VMOVUPS constants<>+0(SB), Y9
@@ -5810,11 +5810,11 @@ next:
 	VADDPS Y5, Y10, Y5
 	VADDPS Y7, Y12, Y7
 	VADDPS Y0, Y2, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y2
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y2
 	VSUBPS Y2, Y14, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
 	VSUBPS Y14, Y2, Y8
-	VMULPS Four_yield+0(AX), Y8, Y9
+	VMULPS Four_invNormalMass+0(AX), Y8, Y9
 	VADDPS Y9, Y1, Y1
 	VMULPS Four_coupling+0(AX), Y8, Y9
 	VADDPS Y9, Y5, Y5
@@ -5822,7 +5822,7 @@ next:
 	VADDPS Y9, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y8
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y8
 	VSUBPS Y8, Y14, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Y14, Y8, Y9
@@ -5830,23 +5830,23 @@ next:
 	VADDPS Y10, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y10
 	VADDPS Y10, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y10
+	VMULPS Four_invNormalMass+64(AX), Y9, Y10
 	VADDPS Y10, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
 	VSUBPS Y9, Y14, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y14, Y9, Y10
 	VMULPS Four_coupling+0(AX), Y10, Y11
 	VADDPS Y11, Y1, Y1
-	VMULPS Four_yield+32(AX), Y10, Y11
+	VMULPS Four_invNormalMass+32(AX), Y10, Y11
 	VADDPS Y11, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y10, Y11
 	VADDPS Y11, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y10, Y10
 	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y10
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y10
 	VSUBPS Y10, Y14, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VSUBPS Y14, Y10, Y11
@@ -5856,21 +5856,21 @@ next:
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+160(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y11, Y11
+	VMULPS Four_invNormalMass+96(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y11
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y11
 	VSUBPS Y11, Y9, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
 	VSUBPS Y9, Y11, Y9
 	VMULPS Four_coupling+0(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y12
+	VMULPS Four_invNormalMass+32(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
 	VSUBPS Y9, Y8, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y8, Y9, Y8
@@ -5878,15 +5878,15 @@ next:
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y8, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y8, Y12
+	VMULPS Four_invNormalMass+64(AX), Y8, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y8
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y8
 	VSUBPS Y8, Y2, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Y2, Y8, Y2
-	VMULPS Four_yield+0(AX), Y2, Y12
+	VMULPS Four_invNormalMass+0(AX), Y2, Y12
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+0(AX), Y2, Y12
 	VADDPS Y12, Y5, Y5
@@ -5894,7 +5894,7 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y2
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y2
 	VSUBPS Y2, Y9, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
 	VSUBPS Y9, Y2, Y9
@@ -5902,23 +5902,23 @@ next:
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y12
+	VMULPS Four_invNormalMass+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
 	VSUBPS Y9, Y11, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y11, Y9, Y11
 	VMULPS Four_coupling+0(AX), Y11, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y11, Y12
+	VMULPS Four_invNormalMass+32(AX), Y11, Y12
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y11
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y11
 	VSUBPS Y11, Y10, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
 	VSUBPS Y10, Y11, Y10
@@ -5928,21 +5928,21 @@ next:
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+160(AX), Y10, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y10, Y10
+	VMULPS Four_invNormalMass+96(AX), Y10, Y10
 	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y10
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y10
 	VSUBPS Y10, Y9, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VSUBPS Y9, Y10, Y9
 	VMULPS Four_coupling+0(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y12
+	VMULPS Four_invNormalMass+32(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
 	VSUBPS Y9, Y2, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y2, Y9, Y2
@@ -5950,15 +5950,15 @@ next:
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y2, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y2, Y12
+	VMULPS Four_invNormalMass+64(AX), Y2, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y2
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y2
 	VSUBPS Y2, Y8, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
 	VSUBPS Y8, Y2, Y8
-	VMULPS Four_yield+0(AX), Y8, Y12
+	VMULPS Four_invNormalMass+0(AX), Y8, Y12
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+0(AX), Y8, Y12
 	VADDPS Y12, Y5, Y5
@@ -5966,7 +5966,7 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y8
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y8
 	VSUBPS Y8, Y9, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Y9, Y8, Y9
@@ -5974,23 +5974,23 @@ next:
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y12
+	VMULPS Four_invNormalMass+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
 	VSUBPS Y9, Y10, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y10, Y9, Y10
 	VMULPS Four_coupling+0(AX), Y10, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y10, Y12
+	VMULPS Four_invNormalMass+32(AX), Y10, Y12
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y10, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y10, Y10
 	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y10
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y10
 	VSUBPS Y10, Y11, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VSUBPS Y11, Y10, Y11
@@ -6000,21 +6000,21 @@ next:
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+160(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
-	VMULPS Four_yield+96(AX), Y11, Y11
+	VMULPS Four_invNormalMass+96(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y11
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y11
 	VSUBPS Y11, Y9, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
 	VSUBPS Y9, Y11, Y9
 	VMULPS Four_coupling+0(AX), Y9, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y9, Y12
+	VMULPS Four_invNormalMass+32(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y9
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
 	VSUBPS Y9, Y8, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y8, Y9, Y8
@@ -6022,15 +6022,15 @@ next:
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y8, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y8, Y12
+	VMULPS Four_invNormalMass+64(AX), Y8, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y8, Y8
 	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y8
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y8
 	VSUBPS Y8, Y2, Y8
 	VMAXPS constants<>+0(SB), Y8, Y8
 	VSUBPS Y2, Y8, Y2
-	VMULPS Four_yield+0(AX), Y2, Y12
+	VMULPS Four_invNormalMass+0(AX), Y2, Y12
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+0(AX), Y2, Y12
 	VADDPS Y12, Y5, Y5
@@ -6038,7 +6038,7 @@ next:
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+96(AX), Y2, Y2
 	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y2
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y2
 	VSUBPS Y2, Y9, Y2
 	VMAXPS constants<>+0(SB), Y2, Y2
 	VSUBPS Y9, Y2, Y9
@@ -6046,23 +6046,23 @@ next:
 	VADDPS Y12, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y12
 	VADDPS Y12, Y5, Y5
-	VMULPS Four_yield+64(AX), Y9, Y12
+	VMULPS Four_invNormalMass+64(AX), Y9, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+160(AX), Y9, Y9
 	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y9
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
 	VSUBPS Y9, Y11, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VSUBPS Y11, Y9, Y11
 	VMULPS Four_coupling+0(AX), Y11, Y12
 	VADDPS Y12, Y1, Y1
-	VMULPS Four_yield+32(AX), Y11, Y12
+	VMULPS Four_invNormalMass+32(AX), Y11, Y12
 	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+64(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+128(AX), Y11, Y11
 	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+3*point__size+point_mass(AX), Y0, Y0
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y0
 	VSUBPS Y0, Y10, Y0
 	VMAXPS constants<>+0(SB), Y0, Y0
 	VSUBPS Y10, Y0, Y10
@@ -6072,7 +6072,7 @@ next:
 	VADDPS Y11, Y5, Y5
 	VMULPS Four_coupling+160(AX), Y10, Y10
 	VADDPS Y10, Y7, Y7
-	VMULPS Four_points+1*point__size+point_mass(AX), Y5, Y5
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y5
 	VSUBPS Y5, Y9, Y5
 	VMAXPS constants<>+0(SB), Y5, Y5
 	VSUBPS Y9, Y5, Y9
@@ -6080,13 +6080,13 @@ next:
 	VADDPS Y10, Y1, Y1
 	VMULPS Four_coupling+64(AX), Y9, Y9
 	VADDPS Y9, Y7, Y7
-	VMULPS Four_points+2*point__size+point_mass(AX), Y7, Y7
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y7
 	VSUBPS Y7, Y2, Y7
 	VMAXPS constants<>+0(SB), Y7, Y7
 	VSUBPS Y2, Y7, Y2
 	VMULPS Four_coupling+32(AX), Y2, Y2
 	VADDPS Y2, Y1, Y1
-	VMULPS Four_points+0*point__size+point_mass(AX), Y1, Y1
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
 	VSUBPS Y1, Y8, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VMULPS Four_u+0(AX), Y1, Y2
@@ -6118,9 +6118,9 @@ next:
 	VSUBPS Y10, Y8, Y8
 	VSUBPS Y11, Y9, Y9
 	VSUBPS Y2, Y0, Y0
-	VMULPS Head_massB(AX), Y5, Y2
-	VMULPS Head_massB(AX), Y7, Y10
-	VMULPS Head_massB(AX), Y1, Y11
+	VMULPS Head_invMassB(AX), Y5, Y2
+	VMULPS Head_invMassB(AX), Y7, Y10
+	VMULPS Head_invMassB(AX), Y1, Y11
 	VADDPS 64(BX), Y2, Y2
 	VADDPS 32(BX), Y10, Y10
 	VADDPS 0(BX), Y11, Y11
@@ -6143,32 +6143,32 @@ next:
 	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armB+32(AX), Y1, Y2
-	VMULPS Head_armB+64(AX), Y7, Y4
+	VMULPS Head_anchorB+32(AX), Y1, Y2
+	VMULPS Head_anchorB+64(AX), Y7, Y4
 	VSUBPS Y4, Y2, Y2
-	VMULPS Head_armB+64(AX), Y5, Y4
-	VMULPS Head_armB+0(AX), Y1, Y10
+	VMULPS Head_anchorB+64(AX), Y5, Y4
+	VMULPS Head_anchorB+0(AX), Y1, Y10
 	VSUBPS Y10, Y4, Y4
-	VMULPS Head_armB+0(AX), Y7, Y10
-	VMULPS Head_armB+32(AX), Y5, Y11
+	VMULPS Head_anchorB+0(AX), Y7, Y10
+	VMULPS Head_anchorB+32(AX), Y5, Y11
 	VSUBPS Y11, Y10, Y10
 	VADDPS Y8, Y2, Y2
 	VADDPS Y9, Y4, Y4
 	VADDPS Y0, Y10, Y10
-	VMULPS Head_inertiaB+0(AX), Y2, Y11
-	VMULPS Head_inertiaB+96(AX), Y4, Y12
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y4, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+128(AX), Y10, Y12
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_inertiaB+96(AX), Y2, Y12
-	VMULPS Head_inertiaB+32(AX), Y4, Y14
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y4, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_inertiaB+160(AX), Y10, Y14
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_inertiaB+128(AX), Y2, Y2
-	VMULPS Head_inertiaB+160(AX), Y4, Y4
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y4, Y4
 	VADDPS Y4, Y2, Y2
-	VMULPS Head_inertiaB+64(AX), Y10, Y4
+	VMULPS Head_invInertiaB+64(AX), Y10, Y4
 	VADDPS Y4, Y2, Y2
 	VADDPS Y11, Y15, Y4
 	VADDPS Y12, Y13, Y10
@@ -6191,9 +6191,9 @@ next:
 	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_massA(AX), Y5, Y2
-	VMULPS Head_massA(AX), Y7, Y3
-	VMULPS Head_massA(AX), Y1, Y4
+	VMULPS Head_invMassA(AX), Y5, Y2
+	VMULPS Head_invMassA(AX), Y7, Y3
+	VMULPS Head_invMassA(AX), Y1, Y4
 	VSUBPS Y2, Y6, Y2
 	VMOVUPS 0(BX), Y6
 	VSUBPS Y3, Y6, Y3
@@ -6231,32 +6231,32 @@ next:
 	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_armA+32(AX), Y1, Y2
-	VMULPS Head_armA+64(AX), Y7, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y2
+	VMULPS Head_anchorA+64(AX), Y7, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS Head_armA+64(AX), Y5, Y3
-	VMULPS Head_armA+0(AX), Y1, Y1
+	VMULPS Head_anchorA+64(AX), Y5, Y3
+	VMULPS Head_anchorA+0(AX), Y1, Y1
 	VSUBPS Y1, Y3, Y1
-	VMULPS Head_armA+0(AX), Y7, Y3
-	VMULPS Head_armA+32(AX), Y5, Y4
+	VMULPS Head_anchorA+0(AX), Y7, Y3
+	VMULPS Head_anchorA+32(AX), Y5, Y4
 	VSUBPS Y4, Y3, Y3
 	VADDPS Y8, Y2, Y2
 	VADDPS Y9, Y1, Y1
 	VADDPS Y0, Y3, Y0
-	VMULPS Head_inertiaA+0(AX), Y2, Y3
-	VMULPS Head_inertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+0(AX), Y2, Y3
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+128(AX), Y0, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_inertiaA+96(AX), Y2, Y4
-	VMULPS Head_inertiaA+32(AX), Y1, Y5
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+160(AX), Y0, Y5
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_inertiaA+128(AX), Y2, Y2
-	VMULPS Head_inertiaA+160(AX), Y1, Y1
+	VMULPS Head_invInertiaA+128(AX), Y2, Y2
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
 	VADDPS Y1, Y2, Y1
-	VMULPS Head_inertiaA+64(AX), Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VMOVUPS 160(BX), Y1
 	VSUBPS Y3, Y1, Y1
@@ -6304,11 +6304,11 @@ TEXT ·storeFourAVX(SB), 0, $40-32
 	JMP test
 
 next:
-	VMOVUPS Head_slide+0(AX), Y0
+	VMOVUPS Head_frictionImpulse+0(AX), Y0
 	VMULPS Head_tangent1+0(AX), Y0, Y1
 	VMULPS Head_tangent1+32(AX), Y0, Y2
 	VMULPS Head_tangent1+64(AX), Y0, Y0
-	VMOVUPS Head_slide+32(AX), Y3
+	VMOVUPS Head_frictionImpulse+32(AX), Y3
 	VMULPS Head_tangent2+0(AX), Y3, Y4
 	VMULPS Head_tangent2+32(AX), Y3, Y5
 	VMULPS Head_tangent2+64(AX), Y3, Y3
@@ -6332,8 +6332,8 @@ next:
 	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VBLENDVPS Y3, Y0, Y4, Y0
 	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Four_twist(AX), Y3, Y3
-	VMOVUPS Four_twist(AX), Y5
+	VSUBPS Four_twistImpulse(AX), Y3, Y3
+	VMOVUPS Four_twistImpulse(AX), Y5
 	VMAXPS Y3, Y5, Y3
 	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VBLENDVPS Y3, Y5, Y4, Y3
@@ -6381,22 +6381,22 @@ next:
 	VMAXPS Y1, Y2, Y1
 	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
 	VBLENDVPS Y1, Y2, Y4, Y1
-	VMOVUPS Four_points+0*point__size+point_gap(AX), Y2
-	VMINPS Four_points+1*point__size+point_gap(AX), Y2, Y2
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y2
+	VMINPS Four_points+1*point__size+point_separation(AX), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y3
 	VSUBPS Four_points+2*point__size+point_impulse(AX), Y3, Y3
 	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y5
 	VMAXPS Y3, Y5, Y3
 	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VBLENDVPS Y3, Y5, Y4, Y3
-	VMINPS Four_points+2*point__size+point_gap(AX), Y2, Y2
+	VMINPS Four_points+2*point__size+point_separation(AX), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y5
 	VSUBPS Four_points+3*point__size+point_impulse(AX), Y5, Y5
 	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y6
 	VMAXPS Y5, Y6, Y5
 	VCMPPS $0x1e, constants<>+160(SB), Y5, Y5
 	VBLENDVPS Y5, Y6, Y4, Y5
-	VMINPS Four_points+3*point__size+point_gap(AX), Y2, Y2
+	VMINPS Four_points+3*point__size+point_separation(AX), Y2, Y2
 	VUNPCKLPS Y1, Y0, Y6
 	VUNPCKLPS Y5, Y3, Y7
 	VSHUFPS $0x44, Y7, Y6, Y8
@@ -6413,9 +6413,9 @@ next:
 	VEXTRACTF128 $1, Y3, Manifold_Impulses+0(DI)(R14*1)
 	VMOVUPS X0, Manifold_Impulses+0(DI)(R11*1)
 	VEXTRACTF128 $1, Y0, Manifold_Impulses+0(DI)(R15*1)
-	VMOVUPS Head_pushed(AX), Y0
+	VMOVUPS Head_maxNormalImpulse(AX), Y0
 	VUNPCKLPS Y2, Y0, Y1
-	VMOVUPS Head_parting(AX), Y3
+	VMOVUPS Head_minNormalSpeed(AX), Y3
 	VUNPCKLPS Y4, Y3, Y5
 	VSHUFPS $0x44, Y5, Y1, Y6
 	VSHUFPS $0xee, Y5, Y1, Y1

@@ -4,7 +4,7 @@
 
 package simd
 
-func accelerateAVX(s *Stage, run []motion, beside []Forcing) { acceleratePlain(s, run, beside) }
+func accelerateAVX(s *Stage, run []motion, second []Forcing) { acceleratePlain(s, run, second) }
 
 func advanceAVX(s *Stage, run []motion) { advancePlain(s, run) }
 

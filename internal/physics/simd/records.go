@@ -8,7 +8,7 @@ const Width = 8
 // Vector is one number for each lane.
 type Vector [Width]float32
 
-func spread(x float64) (v Vector) {
+func broadcast(x float64) (v Vector) {
 	for i := range v {
 		v[i] = float32(x)
 	}
@@ -41,16 +41,16 @@ type Body struct {
 }
 
 // motion is a Body, as the kernels that treat all its parts alike see it.
-type motion struct{ rate, travel Vector }
+type motion struct{ velocity, delta Vector }
 
 // Forcing is what a substep does to a body's velocity and spin.
-type Forcing struct{ gain, keep Vector }
+type Forcing struct{ gain, decay Vector }
 
 // Set has each substep keep a share of the velocity and of the spin, and then add a gain to the velocity.
-func (f *Forcing) Set(keepVelocity, keepSpin float64, gain geom.Vec3) {
-	v, w := float32(keepVelocity), float32(keepSpin)
+func (f *Forcing) Set(linearDecay, angularDecay float64, gain geom.Vec3) {
+	v, w := float32(linearDecay), float32(angularDecay)
 	f.gain = Vector{float32(gain.X), float32(gain.Y), float32(gain.Z)}
-	f.keep = Vector{v, v, v, 0, w, w, w, 0}
+	f.decay = Vector{v, v, v, 0, w, w, w, 0}
 }
 
 // Mass is a body's inverse inertia in the world's axes, and its inverse mass.

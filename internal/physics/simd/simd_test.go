@@ -32,9 +32,9 @@ func newRig(seed uint64, settings Settings, zeros bool) *rig {
 	vector := func(size float64) geom.Vec3 { return geom.Vec3{X: number(size), Y: number(size), Z: number(size)} }
 	g := &rig{NewStage(settings), make([]One, 1), make([]Four, 1), make([]Forcing, FirstBody)}
 	g.Bodies, g.Masses, g.Manifolds = make([]Body, FirstBody), make([]Mass, FirstBody), make([]Manifold, 1)
-	addBody := func(light float64) int32 {
+	addBody := func(invMass float64) int32 {
 		g.Bodies = append(g.Bodies, Body{Velocity: Narrow(vector(4), 0), Spin: Narrow(vector(4), 0)})
-		g.Masses = append(g.Masses, Mass{Narrow(vector(light).Add(geom.Vec3{X: 4, Y: 4, Z: 4}.Scale(light)), light), Narrow(vector(light), 0)})
+		g.Masses = append(g.Masses, Mass{Narrow(vector(invMass).Add(geom.Vec3{X: 4, Y: 4, Z: 4}.Scale(invMass)), invMass), Narrow(vector(invMass), 0)})
 		g.forcings = append(g.forcings, Forcing{})
 		g.forcings[len(g.forcings)-1].Set(r.Float64(), r.Float64(), vector(0.1))
 		return int32(len(g.Bodies) - 1)
@@ -50,12 +50,12 @@ func newRig(seed uint64, settings Settings, zeros bool) *rig {
 			for p := range 1 + kind*r.IntN(4) {
 				m.Points[p] = Narrow(vector(0.5), number(0.02))
 			}
-			light := 0.1 + r.Float64()
-			h.A[lane], h.Manifold[lane], g.Manifolds = addBody(light), int32(len(g.Manifolds)), append(g.Manifolds, m)
+			invMass := 0.1 + r.Float64()
+			h.A[lane], h.Manifold[lane], g.Manifolds = addBody(invMass), int32(len(g.Manifolds)), append(g.Manifolds, m)
 			if settings.OneWay {
-				light = 0
+				invMass = 0
 			}
-			h.B[lane] = addBody(light)
+			h.B[lane] = addBody(invMass)
 		}
 	}
 	return g
@@ -69,7 +69,7 @@ func bytesOf[T any](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
-func TestVectorCodeGivesThePlainBits(t *testing.T) {
+func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 	if !HasVectors() {
 		t.Skip("there is no vector code here")
 	}

@@ -19,21 +19,21 @@ type Settings struct {
 
 // Stage is what kernels work on.
 type Stage struct {
-	step, rate, recovery, pushFloor, firmness, bounceBelow, letGo Vector
+	step, invStep, biasRate, minBias, massScale, restitutionBelow, releaseSeparation Vector
 
 	Bodies    []Body
 	Masses    []Mass
 	Manifolds []Manifold
 
-	oneWay, vector bool
+	oneWay, useSIMD bool
 }
 
 // NewStage returns a stage with no bodies.
 func NewStage(s Settings) *Stage {
 	return &Stage{
-		step: spread(s.Step), rate: spread(1 / s.Step), recovery: spread(s.Recovery), pushFloor: spread(-s.MaxPush),
-		firmness: spread(s.Firmness), bounceBelow: spread(-s.BounceSpeed), letGo: spread(s.LetGo),
-		oneWay: s.OneWay, vector: !s.Plain && HasVectors(),
+		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.Recovery), minBias: broadcast(-s.MaxPush),
+		massScale: broadcast(s.Firmness), restitutionBelow: broadcast(-s.BounceSpeed), releaseSeparation: broadcast(s.LetGo),
+		oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(),
 	}
 }
 
@@ -54,29 +54,29 @@ const (
 func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
 	switch pass {
 	case Prepare:
-		either(s, ones, prepareOneAVX, prepareOnePlain)
-		either(s, fours, prepareFourAVX, prepareFourPlain)
+		dispatch(s, ones, prepareOneAVX, prepareOnePlain)
+		dispatch(s, fours, prepareFourAVX, prepareFourPlain)
 	case Warm:
-		either(s, ones, warmOneAVX, warmOnePlain)
-		either(s, fours, warmFourAVX, warmFourPlain)
+		dispatch(s, ones, warmOneAVX, warmOnePlain)
+		dispatch(s, fours, warmFourAVX, warmFourPlain)
 	case Push:
-		either(s, ones, pushOneAVX, pushOnePlain)
-		either(s, fours, pushFourAVX, pushFourPlain)
+		dispatch(s, ones, pushOneAVX, pushOnePlain)
+		dispatch(s, fours, pushFourAVX, pushFourPlain)
 	case Relax:
-		either(s, ones, relaxOneAVX, relaxOnePlain)
-		either(s, fours, relaxFourAVX, relaxFourPlain)
+		dispatch(s, ones, relaxOneAVX, relaxOnePlain)
+		dispatch(s, fours, relaxFourAVX, relaxFourPlain)
 	case Bounce:
-		either(s, ones, bounceOneAVX, bounceOnePlain)
-		either(s, fours, bounceFourAVX, bounceFourPlain)
+		dispatch(s, ones, bounceOneAVX, bounceOnePlain)
+		dispatch(s, fours, bounceFourAVX, bounceFourPlain)
 	case Store:
-		either(s, ones, storeOneAVX, storeOnePlain)
-		either(s, fours, storeFourAVX, storeFourPlain)
+		dispatch(s, ones, storeOneAVX, storeOnePlain)
+		dispatch(s, fours, storeFourAVX, storeFourPlain)
 	}
 }
 
 // Accelerate applies to each body its forcing for one substep.
 func (s *Stage) Accelerate(bodies []Body, forcings []Forcing) {
-	if forcings = forcings[:len(bodies)]; s.vector {
+	if forcings = forcings[:len(bodies)]; s.useSIMD {
 		accelerateAVX(s, motions(bodies), forcings)
 	} else {
 		acceleratePlain(s, motions(bodies), forcings)
@@ -84,16 +84,16 @@ func (s *Stage) Accelerate(bodies []Body, forcings []Forcing) {
 }
 
 // Advance moves and turns bodies for one substep.
-func (s *Stage) Advance(bodies []Body) { either(s, motions(bodies), advanceAVX, advancePlain) }
+func (s *Stage) Advance(bodies []Body) { dispatch(s, motions(bodies), advanceAVX, advancePlain) }
 
 func motions(bodies []Body) []motion {
 	return unsafe.Slice((*motion)(unsafe.Pointer(unsafe.SliceData(bodies))), len(bodies))
 }
 
-func either[T any](s *Stage, run []T, vector, plain func(*Stage, []T)) {
+func dispatch[T any](s *Stage, run []T, vector, plain func(*Stage, []T)) {
 	switch {
 	case len(run) == 0:
-	case s.vector:
+	case s.useSIMD:
 		vector(s, run)
 	default:
 		plain(s, run)
@@ -101,10 +101,10 @@ func either[T any](s *Stage, run []T, vector, plain func(*Stage, []T)) {
 }
 
 // lesser and greater return b for equal zeros and for a NaN, as the vector instructions do.
-func lesser(a, b float32) float32  { return choose(a < b, a, b) }
-func greater(a, b float32) float32 { return choose(a > b, a, b) }
+func minOrSecond(a, b float32) float32 { return blend(a < b, a, b) }
+func maxOrSecond(a, b float32) float32 { return blend(a > b, a, b) }
 
-func choose(first bool, a, b float32) float32 {
+func blend(first bool, a, b float32) float32 {
 	if first {
 		return a
 	}
@@ -112,4 +112,4 @@ func choose(first bool, a, b float32) float32 {
 }
 
 // root rounds twice, which for a square root of a float32 is the same as once.
-func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+func sqrt32(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -11,7 +11,7 @@ import (
 // Table is the name that [Manifest] expects a scene's table under.
 const Table = "objects.csv"
 
-const pitch = 1.1 // metres between the bodies of a pile
+const spacing = 1.1 // metres between the bodies of a pile
 
 // Manifest returns the manifest of any of the scenes.
 func Manifest(sleep bool) string {
@@ -37,17 +37,17 @@ func (t *table) add(mesh string, x, y, z float64) {
 }
 
 // Pile returns side × side columns of unit boxes. The standard one is 16 by 16 layers.
-func Pile(side, layers int) string { return heap("box", side, layers, 0) }
+func Pile(side, layers int) string { return grid("box", side, layers, 0) }
 
 // Spheres is like [Pile] with balls, every other layer of which is out of line.
-func Spheres(side, layers int) string { return heap("sphere", side, layers, 0.05) }
+func Spheres(side, layers int) string { return grid("sphere", side, layers, 0.05) }
 
-func heap(mesh string, side, layers int, shift float64) string {
+func grid(mesh string, side, layers int, shift float64) string {
 	t := onGround(geom.Vec3{})
 	for layer := range layers {
-		along := func(i int) float64 { return float64(pitch*float64(i-side/2)) + float64(shift*float64(layer%2)) }
+		along := func(i int) float64 { return float64(spacing*float64(i-side/2)) + float64(shift*float64(layer%2)) }
 		for i := range side * side {
-			t.add(mesh, along(i%side), along(i/side), 0.6+float64(pitch*float64(layer)))
+			t.add(mesh, along(i%side), along(i/side), 0.6+float64(spacing*float64(layer)))
 		}
 	}
 	return t.String()

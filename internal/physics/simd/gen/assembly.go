@@ -17,16 +17,16 @@ func tableRegister(table string) string {
 }
 
 // pool is the constants of all kernels, each filling a Vector.
-type pool []float32
+type constantPool []float32
 
-func (p *pool) place(x float32) string {
+func (p *constantPool) address(x float32) string {
 	if !slices.Contains(*p, x) {
 		*p = append(*p, x)
 	}
 	return fmt.Sprintf("constants<>+%d(SB)", 32*slices.Index(*p, x))
 }
 
-func (p pool) print(w *strings.Builder) {
+func (p constantPool) print(w *strings.Builder) {
 	w.WriteString("\n")
 	for i, x := range p {
 		for at := 0; at < 32; at += 8 {
@@ -40,8 +40,8 @@ func (p pool) print(w *strings.Builder) {
 type lowering struct {
 	list      []*instruction
 	values    map[*op]*value
-	gathered  map[row][4]*value
-	constants *pool
+	gathered  map[quadRef][4]*value
+	constants *constantPool
 	offsets   string // which records R8..R15 point to
 }
 
@@ -54,7 +54,7 @@ func (l *lowering) emit(in instruction) *value {
 // binary is a ∘ b, where b may stay in memory.
 func (l *lowering) binary(mnemonic string, a, b *value) *value {
 	return l.emit(instruction{
-		text: mnemonic + " {1}, {0}, {r}", args: []*value{a, b}, loose: 1,
+		text: mnemonic + " {1}, {0}, {r}", args: []*value{a, b}, memoryArg: 1,
 		commutes: mnemonic == "VADDPS" || mnemonic == "VMULPS",
 	})
 }
@@ -69,7 +69,7 @@ func (l *lowering) transpose(r [4]*value) (c [4]*value) {
 }
 
 // addresses points R8..R15 at a row's records, and returns the quad of each lane.
-func (l *lowering) addresses(r row) (quads [8]string) {
+func (l *lowering) addresses(r quadRef) (quads [8]string) {
 	var lines []string
 	for lane := range quads {
 		lines = append(lines, fmt.Sprintf("MOVL Head_%s+%d(AX), R%d\n\tIMUL3Q $%s__size, R%[3]d, R%[3]d", r.index, 4*lane, 8+lane, r.record))
@@ -77,12 +77,12 @@ func (l *lowering) addresses(r row) (quads [8]string) {
 	}
 	if l.offsets != r.record+r.index {
 		l.offsets = r.record + r.index
-		l.list = append(l.list, &instruction{text: strings.Join(lines, "\n\t"), loose: -1})
+		l.list = append(l.list, &instruction{text: strings.Join(lines, "\n\t"), memoryArg: -1})
 	}
 	return quads
 }
 
-func (l *lowering) gather(r row) [4]*value {
+func (l *lowering) gather(r quadRef) [4]*value {
 	if _, done := l.gathered[r]; !done {
 		var rows [4]*value
 		quads := l.addresses(r)
@@ -94,7 +94,7 @@ func (l *lowering) gather(r row) [4]*value {
 	return l.gathered[r]
 }
 
-func (l *lowering) scatter(r row, columns [4]*value) {
+func (l *lowering) scatter(r quadRef, columns [4]*value) {
 	rows, quads := l.transpose(columns), l.addresses(r)
 	var lines []string
 	for i := range rows {
@@ -103,7 +103,7 @@ func (l *lowering) scatter(r row, columns [4]*value) {
 	if r.unlessOneWay {
 		lines = append([]string{"CMPB Stage_oneWay(SI), $0", fmt.Sprintf("JNE %d(PC)", len(lines)+1)}, lines...)
 	}
-	l.list = append(l.list, &instruction{text: strings.Join(lines, "\n\t"), args: rows[:], loose: -1})
+	l.list = append(l.list, &instruction{text: strings.Join(lines, "\n\t"), args: rows[:], memoryArg: -1})
 }
 
 func (l *lowering) lower(o *op) *value {
@@ -111,40 +111,40 @@ func (l *lowering) lower(o *op) *value {
 	for _, arg := range o.args {
 		args = append(args, l.values[arg])
 	}
-	switch o.code {
+	switch o.opcode {
 	case opConstant:
-		return &value{home: l.constants.place(o.constant)}
+		return &value{memory: l.constants.address(o.constant)}
 	case opLoad:
-		v := &value{home: o.at.assembly}
-		l.list = append(l.list, &instruction{names: v})
+		v := &value{memory: o.at.assembly}
+		l.list = append(l.list, &instruction{declares: v})
 		return v
 	case opStore:
-		l.list = append(l.list, &instruction{text: "VMOVUPS {0}, " + o.at.assembly, args: args, loose: -1, overwrites: o.at.assembly})
+		l.list = append(l.list, &instruction{text: "VMOVUPS {0}, " + o.at.assembly, args: args, memoryArg: -1, overwrites: o.at.assembly})
 		return nil
 	case opGather:
-		return l.gather(o.row)[o.part]
+		return l.gather(o.quadRef)[o.component]
 	case opScatter:
-		l.scatter(o.row, [4]*value(args))
+		l.scatter(o.quadRef, [4]*value(args))
 		return nil
 	case opSqrt:
 		return l.emit(instruction{text: "VSQRTPS {0}, {r}", args: args})
-	case opChoose:
+	case opSelect:
 		mask := l.binary("VCMPPS $0x1e,", args[0], args[1]) // greater, and false for a NaN
-		return l.emit(instruction{text: "VBLENDVPS {0}, {1}, {2}, {r}", args: []*value{mask, args[2], args[3]}, loose: 1})
+		return l.emit(instruction{text: "VBLENDVPS {0}, {1}, {2}, {r}", args: []*value{mask, args[2], args[3]}, memoryArg: 1})
 	default:
-		mnemonics := map[code]string{opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS", opMin: "VMINPS", opMax: "VMAXPS"}
-		return l.binary(mnemonics[o.code], args[0], args[1])
+		mnemonics := map[opcode]string{opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS", opMin: "VMINPS", opMax: "VMAXPS"}
+		return l.binary(mnemonics[o.opcode], args[0], args[1])
 	}
 }
 
-func (k *kernel) printAssembly(w *strings.Builder, constants *pool) {
-	l := lowering{values: map[*op]*value{}, gathered: map[row][4]*value{}, constants: constants}
+func (k *kernel) printAssembly(w *strings.Builder, constants *constantPool) {
+	l := lowering{values: map[*op]*value{}, gathered: map[quadRef][4]*value{}, constants: constants}
 	for _, o := range k.ops {
 		l.values[o] = l.lower(o)
 	}
 	body, spills := allocate(l.list)
 	arguments := 32
-	if k.beside != "" {
+	if k.second != "" {
 		arguments += 24
 	}
 	line := func(format string, args ...any) { fmt.Fprintf(w, "\t"+format+"\n", args...) }
@@ -152,14 +152,14 @@ func (k *kernel) printAssembly(w *strings.Builder, constants *pool) {
 	line("MOVQ s+0(FP), SI\n\tMOVQ run_base+8(FP), AX")
 	line("MOVQ run_len+16(FP), BX\n\tIMUL3Q $%s__size, BX, BX\n\tADDQ AX, BX\n\tMOVQ BX, 0(SP) // the end of the run", k.element)
 	line("LEAQ 39(SP), BX\n\tANDQ $-32, BX")
-	if k.beside != "" {
-		line("MOVQ beside_base+32(FP), DI")
+	if k.second != "" {
+		line("MOVQ second_base+32(FP), DI")
 	} else if k.points > 0 {
 		line("MOVQ Stage_Bodies(SI), DX\n\tMOVQ Stage_Masses(SI), CX\n\tMOVQ Stage_Manifolds(SI), DI")
 	}
 	line("JMP test\n\nnext:\n%s\tADDQ $%s__size, AX", body, k.element)
-	if k.beside != "" {
-		line("ADDQ $%s__size, DI", k.beside)
+	if k.second != "" {
+		line("ADDQ $%s__size, DI", k.second)
 	}
 	w.WriteString("\ntest:\n")
 	line("CMPQ AX, 0(SP)\n\tJNE next\n\tVZEROUPPER\n\tRET")

@@ -9,15 +9,15 @@ import (
 type kernel struct {
 	name    string
 	element string // the type of the slice's elements
-	beside  string // that of a second slice that is walked in step, if any
+	second  string // that of a second slice that is walked in step, if any
 	points  int    // of a bundle's manifolds; 0 if the elements are no bundles
 	ops     []*op
 }
 
-type code int
+type opcode int
 
 const (
-	opConstant code = iota
+	opConstant opcode = iota
 	opLoad
 	opStore
 	opGather
@@ -29,25 +29,25 @@ const (
 	opMin
 	opMax
 	opSqrt
-	opChoose // the third argument where the first exceeds the second, and the fourth elsewhere
+	opSelect // the third argument where the first exceeds the second, and the fourth elsewhere
 )
 
 // op is one operation, and the eight numbers that it gives.
 type op struct {
-	k        *kernel
-	code     code
-	args     []*op
-	constant float32
-	at       place
-	row      row
-	part     int // of a gathered quad
+	k         *kernel
+	opcode    opcode
+	args      []*op
+	constant  float32
+	at        address
+	quadRef   quadRef
+	component int // of a gathered quad
 }
 
 // place is a Vector in memory, as each language names it.
-type place struct{ plain, assembly string }
+type address struct{ plain, assembly string }
 
 // row is a Quad in each of the eight records that a bundle's lanes point to.
-type row struct {
+type quadRef struct {
 	table, record string // the slice in the Stage, and the type of its elements
 	index         string // the field of the Head that says which element
 	field         string
@@ -61,30 +61,32 @@ func (k *kernel) add(o op) *op {
 	return &o
 }
 
-func (k *kernel) number(x float32) *op    { return k.add(op{code: opConstant, constant: x}) }
-func (k *kernel) load(at place) *op       { return k.add(op{code: opLoad, at: at}) }
-func (k *kernel) store(at place, x *op)   { k.add(op{code: opStore, at: at, args: []*op{x}}) }
+func (k *kernel) number(x float32) *op    { return k.add(op{opcode: opConstant, constant: x}) }
+func (k *kernel) load(at address) *op     { return k.add(op{opcode: opLoad, at: at}) }
+func (k *kernel) store(at address, x *op) { k.add(op{opcode: opStore, at: at, args: []*op{x}}) }
 func (k *kernel) setting(name string) *op { return k.load(field("s", "Stage", "SI", name, -1)) }
 
-func (k *kernel) gather(from row) (quad [4]*op) {
-	for part := range quad {
-		quad[part] = k.add(op{code: opGather, row: from, part: part})
+func (k *kernel) gather(from quadRef) (quad [4]*op) {
+	for component := range quad {
+		quad[component] = k.add(op{opcode: opGather, quadRef: from, component: component})
 	}
 	return quad
 }
 
-func (k *kernel) scatter(to row, quad [4]*op) { k.add(op{code: opScatter, row: to, args: quad[:]}) }
-
-// field names a Vector of a struct, or with an element of 0 or more one in an array of them.
-func field(variable, owner, register, name string, element int) place {
-	if element < 0 {
-		return place{variable + "." + name, fmt.Sprintf("%s_%s(%s)", owner, name, register)}
-	}
-	return place{fmt.Sprintf("%s.%s[%d]", variable, name, element), fmt.Sprintf("%s_%s+%d(%s)", owner, name, 32*element, register)}
+func (k *kernel) scatter(to quadRef, quad [4]*op) {
+	k.add(op{opcode: opScatter, quadRef: to, args: quad[:]})
 }
 
-func (a *op) with(c code, others ...*op) *op {
-	return a.k.add(op{code: c, args: append([]*op{a}, others...)})
+// field names a Vector of a struct, or with an element of 0 or more one in an array of them.
+func field(variable, owner, register, name string, element int) address {
+	if element < 0 {
+		return address{variable + "." + name, fmt.Sprintf("%s_%s(%s)", owner, name, register)}
+	}
+	return address{fmt.Sprintf("%s.%s[%d]", variable, name, element), fmt.Sprintf("%s_%s+%d(%s)", owner, name, 32*element, register)}
+}
+
+func (a *op) with(c opcode, others ...*op) *op {
+	return a.k.add(op{opcode: c, args: append([]*op{a}, others...)})
 }
 
 // The arithmetic takes nil for a term that is known to be zero, and leaves it out.
@@ -123,18 +125,18 @@ func (a *op) sqrt() *op     { return a.with(opSqrt) }
 func (a *op) neg() *op      { return a.k.number(0).sub(a) }
 
 // above gives yes where a > b, and no elsewhere.
-func (a *op) above(b, yes, no *op) *op { return a.with(opChoose, b, yes, no) }
+func (a *op) ifGreater(b, yes, no *op) *op { return a.with(opSelect, b, yes, no) }
 
 // inverse gives 1/a, or 0 where a is too small to have one.
 func (a *op) inverse() *op {
-	return a.above(a.k.number(1e-36), a.k.number(1).div(a), a.k.number(0))
+	return a.ifGreater(a.k.number(1e-36), a.k.number(1).div(a), a.k.number(0))
 }
 
 // prune drops the operations whose results nothing stores.
 func (k *kernel) prune() {
 	needed := map[*op]bool{}
 	for _, o := range slices.Backward(k.ops) {
-		if needed[o] = needed[o] || o.code == opStore || o.code == opScatter; needed[o] {
+		if needed[o] = needed[o] || o.opcode == opStore || o.opcode == opScatter; needed[o] {
 			for _, arg := range o.args {
 				needed[arg] = true
 			}
@@ -144,15 +146,15 @@ func (k *kernel) prune() {
 }
 
 func (k *kernel) parameters() string {
-	if k.beside != "" {
-		return fmt.Sprintf("s *Stage, run []%s, beside []%s", k.element, k.beside)
+	if k.second != "" {
+		return fmt.Sprintf("s *Stage, run []%s, second []%s", k.element, k.second)
 	}
 	return "s *Stage, run []" + k.element
 }
 
 func (k *kernel) arguments() string {
-	if k.beside != "" {
-		return "s, run, beside"
+	if k.second != "" {
+		return "s, run, second"
 	}
 	return "s, run"
 }

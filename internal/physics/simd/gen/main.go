@@ -47,20 +47,20 @@ func generate() ([]file, error) {
 		kernels = append(kernels, prepare(points), warm(points), push(points), relax(points), bounce(points), store(points))
 	}
 	const vector = "//go:build !purego\n\n"
-	var plain, declared, absent, assembly strings.Builder
-	var constants pool
+	var plain, declared, fallback, assembly strings.Builder
+	var constants constantPool
 	for _, k := range kernels {
 		k.prune()
 		k.printPlain(&plain)
 		k.printAssembly(&assembly, &constants)
 		fmt.Fprintf(&declared, "//go:noescape\nfunc %sAVX(%s)\n\n", k.name, k.parameters())
-		fmt.Fprintf(&absent, "func %sAVX(%s) { %[1]sPlain(%[3]s) }\n\n", k.name, k.parameters(), k.arguments())
+		fmt.Fprintf(&fallback, "func %sAVX(%s) { %[1]sPlain(%[3]s) }\n\n", k.name, k.parameters(), k.arguments())
 	}
 	constants.print(&assembly)
 	files := []file{
 		{"kernels_plain.go", []byte(header + "package simd\n\n" + plain.String())},
 		{"kernels_amd64.go", []byte(header + vector + "package simd\n\n" + declared.String())},
-		{"kernels_other.go", []byte(header + "//go:build !amd64 || purego\n\npackage simd\n\n" + absent.String())},
+		{"kernels_other.go", []byte(header + "//go:build !amd64 || purego\n\npackage simd\n\n" + fallback.String())},
 	}
 	for i, f := range files {
 		text, err := format.Source(f.text)

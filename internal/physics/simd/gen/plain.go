@@ -10,15 +10,15 @@ import (
 // product and quotient is converted, which forbids fusing it with a sum.
 func (k *kernel) printPlain(w *strings.Builder) {
 	fmt.Fprintf(w, "func %sPlain(%s) {\nfor at := range run {\nc := &run[at]\n", k.name, k.parameters())
-	if k.beside != "" {
-		w.WriteString("f := &beside[at]\n")
+	if k.second != "" {
+		w.WriteString("f := &second[at]\n")
 	}
 	w.WriteString("for i := range Width {\n")
 	if k.points > 0 {
 		w.WriteString("if c.A[i] == IdleBody {\nbreak\n}\n")
 	}
 	records := map[string]bool{}
-	quad := func(r row) string {
+	quad := func(r quadRef) string {
 		record := strings.ToLower(r.record) + r.index
 		if !records[record] {
 			records[record] = true
@@ -36,7 +36,7 @@ func (k *kernel) printPlain(w *strings.Builder) {
 			args = append(args, names[arg])
 		}
 		var value string
-		switch o.code {
+		switch o.opcode {
 		case opConstant:
 			names[o] = "float32(" + strconv.FormatFloat(float64(o.constant), 'g', -1, 32) + ")"
 			continue
@@ -44,8 +44,8 @@ func (k *kernel) printPlain(w *strings.Builder) {
 			fmt.Fprintf(w, "%s[i] = %s\n", o.at.plain, args[0])
 			continue
 		case opScatter:
-			line := quad(o.row) + fmt.Sprintf(" = Quad{%s, %s, %s, %s}\n", args...)
-			if o.row.unlessOneWay {
+			line := quad(o.quadRef) + fmt.Sprintf(" = Quad{%s, %s, %s, %s}\n", args...)
+			if o.quadRef.unlessOneWay {
 				line = "if !s.oneWay {\n" + line + "}\n"
 			}
 			w.WriteString(line)
@@ -53,12 +53,12 @@ func (k *kernel) printPlain(w *strings.Builder) {
 		case opLoad:
 			value = o.at.plain + "[i]"
 		case opGather:
-			value = quad(o.row) + "." + "XYZW"[o.part:o.part+1]
+			value = quad(o.quadRef) + "." + "XYZW"[o.component:o.component+1]
 		default:
-			value = fmt.Sprintf(map[code]string{
+			value = fmt.Sprintf(map[opcode]string{
 				opAdd: "%s + %s", opSub: "%s - %s", opMul: "float32(%s * %s)", opDiv: "float32(%s / %s)",
-				opMin: "lesser(%s, %s)", opMax: "greater(%s, %s)", opSqrt: "root(%s)", opChoose: "choose(%s > %s, %s, %s)",
-			}[o.code], args...)
+				opMin: "minOrSecond(%s, %s)", opMax: "maxOrSecond(%s, %s)", opSqrt: "sqrt32(%s)", opSelect: "blend(%s > %s, %s, %s)",
+			}[o.opcode], args...)
 		}
 		names[o] = "x" + strconv.Itoa(len(names))
 		fmt.Fprintf(w, "%s := %s\n", names[o], value)

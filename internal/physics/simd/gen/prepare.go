@@ -1,49 +1,49 @@
 package main
 
 const (
-	centreReach = 0.01  // m: a point this much further off than the nearest has no say in where the centre is
-	never       = -1e30 // the impact of a point that is not to bounce
-	negligible  = 1e-18 // N·s: less is stored as 0, so that nothing decays into the slow subnormal numbers
+	centreFalloff = 0.01  // m: a point this much further off than the nearest has no say in where the centre is
+	noImpact      = -1e30 // the impact of a point that is not to bounce
+	negligible    = 1e-18 // N·s: less is stored as 0, so that nothing decays into the slow subnormal numbers
 )
 
 // jacobian is how the speed on one axis depends on the velocities and spins.
 type jacobian struct{ linear, angularA, angularB vec }
 
 func prepare(points int) *kernel {
-	b := newBundle("prepare", points)
-	normal, apart := b.gather(manifold("Normal", -1)), b.gather(manifold("Apart", -1))
-	f := frame{n: xyz(normal)}
+	b := newContactKernel("prepare", points)
+	normal, centreOffset := b.gather(manifold("Normal", -1)), b.gather(manifold("Apart", -1))
+	f := contactBasis{n: xyz(normal)}
 	f.t1, f.t2 = tangents(f.n)
-	b.store(head("friction", -1), normal[3])
-	b.store(head("restitution", -1), apart[3])
+	b.store(headField("friction", -1), normal[3])
+	b.store(headField("restitution", -1), centreOffset[3])
 
-	offsets, gaps := make([]vec, points), make([]*op, points)
+	offsets, separations := make([]vec, points), make([]*op, points)
 	for p := range points {
 		quad := b.gather(manifold("Points", p))
-		offsets[p], gaps[p] = xyz(quad), quad[3]
-		b.store(b.point("start", p), gaps[p])
-		b.store(b.point("gap", p), gaps[p])
+		offsets[p], separations[p] = xyz(quad), quad[3]
+		b.store(b.point("baseSeparation", p), separations[p])
+		b.store(b.point("separation", p), separations[p])
 	}
-	f.rA = b.centre(offsets, gaps)
-	f.rB = f.rA.sub(xyz(apart))
+	f.rA = b.centre(offsets, separations)
+	f.rB = f.rA.sub(xyz(centreOffset))
 	for name, v := range []vec{f.n, f.t1, f.t2, f.rA, f.rB} {
-		b.storeAll([]string{"normal", "tangent1", "tangent2", "armA", "armB"}[name], v[:])
+		b.storeAll([]string{"normal", "tangent1", "tangent2", "anchorA", "anchorB"}[name], v[:])
 	}
 	if points > 1 {
 		for p, offset := range offsets {
 			d := offset.sub(f.rA)
 			u, v := d.dot(f.t1), d.dot(f.t2)
-			b.store(patch("u", p), u)
-			b.store(patch("v", p), v)
-			b.store(patch("lever", p), u.mul(u).add(v.mul(v)).sqrt())
+			b.store(patchField("u", p), u)
+			b.store(patchField("v", p), v)
+			b.store(patchField("lever", p), u.mul(u).add(v.mul(v)).sqrt())
 		}
 	}
-	b.couple(f)
+	b.storeEffectiveMasses(f)
 
-	grip, impulses := b.gather(manifold("Grip", -1)), b.gather(manifold("Impulses", -1))
-	b.storeAll("slide", []*op{xyz(grip).dot(f.t1), xyz(grip).dot(f.t2)})
+	friction, impulses := b.gather(manifold("Grip", -1)), b.gather(manifold("Impulses", -1))
+	b.storeAll("frictionImpulse", []*op{xyz(friction).dot(f.t1), xyz(friction).dot(f.t2)})
 	if points > 1 {
-		b.store(patch("twist", -1), grip[3])
+		b.store(patchField("twistImpulse", -1), friction[3])
 	}
 	for p := range points {
 		b.store(b.point("impulse", p), impulses[p])
@@ -51,34 +51,34 @@ func prepare(points int) *kernel {
 
 	// Falling through a gap g under the pull a adds 2ag to the square of the
 	// closing speed. The impact is that square at a gap of zero.
-	pull := b.gather(manifold("Outcome", -1))[3]
-	pull = pull.add(pull)
-	b.store(head("pull", -1), pull)
+	acceleration := b.gather(manifold("Outcome", -1))[3]
+	acceleration = acceleration.add(acceleration)
+	b.store(headField("twiceAcceleration", -1), acceleration)
 	var slowest *op
-	for p, speed := range b.parting(b.relative(f, b.gatherPair("Velocity", "Spin"))) {
-		impact := speed.mul(speed).add(pull.mul(gaps[p]))
-		b.store(b.point("impact", p), b.setting("bounceBelow").above(speed, impact, b.number(never)))
+	for p, speed := range b.normalSpeeds(b.relative(f, b.gatherPair("Velocity", "Spin"))) {
+		impact := speed.mul(speed).add(acceleration.mul(separations[p]))
+		b.store(b.point("impactSpeedSq", p), b.setting("restitutionBelow").ifGreater(speed, impact, b.number(noImpact)))
 		if slowest == nil {
 			slowest = speed
 		} else {
 			slowest = slowest.min(speed)
 		}
 	}
-	b.store(head("parting", -1), slowest)
-	b.store(head("pushed", -1), b.number(0))
+	b.store(headField("minNormalSpeed", -1), slowest)
+	b.store(headField("maxNormalImpulse", -1), b.number(0))
 	return b.kernel
 }
 
 // centre returns the mean of the points, weighted towards those that touch.
-func (b bundle) centre(offsets []vec, gaps []*op) vec {
+func (b contactKernel) centre(offsets []vec, separations []*op) vec {
 	if b.points == 1 {
 		return offsets[0]
 	}
-	nearest := gaps[0].min(gaps[1]).min(gaps[2].min(gaps[3]))
+	nearest := separations[0].min(separations[1]).min(separations[2].min(separations[3]))
 	var sum vec
 	var weights *op
 	for p, offset := range offsets {
-		weight := b.number(1).sub(gaps[p].sub(nearest).mul(b.number(1 / centreReach))).max(b.number(0))
+		weight := b.number(1).sub(separations[p].sub(nearest).mul(b.number(1 / centreFalloff))).max(b.number(0))
 		sum, weights = sum.add(offset.scale(weight)), weights.add(weight)
 	}
 	return sum.scale(b.number(1).div(weights))
@@ -86,26 +86,26 @@ func (b bundle) centre(offsets []vec, gaps []*op) vec {
 
 // couple stores what a unit impulse on one axis or point does to the speed on
 // another, K = J·M⁻¹·Jᵀ, and the inverses of its diagonal blocks.
-func (b bundle) couple(f frame) {
+func (b contactKernel) storeEffectiveMasses(f contactBasis) {
 	var mass *op
 	var inertia [2]tensor
 	for i, side := range []string{"A", "B"} {
-		from := row{table: "Masses", record: "Mass", index: side, field: "Diagonal", element: -1}
+		from := quadRef{table: "Masses", record: "Mass", index: side, field: "Diagonal", element: -1}
 		diagonal := b.gather(from)
 		from.field = "Products"
 		products := b.gather(from)
 		mass, inertia[i] = mass.add(diagonal[3]), tensor(append(diagonal[:3:3], products[:3]...))
-		b.store(head("mass"+side, -1), diagonal[3])
-		b.storeAll("inertia"+side, inertia[i][:])
+		b.store(headField("invMass"+side, -1), diagonal[3])
+		b.storeAll("invInertia"+side, inertia[i][:])
 	}
 	force := func(d vec) jacobian { return jacobian{d, f.rA.cross(d), f.rB.cross(d)} }
 	torque := func(d vec) jacobian { return jacobian{angularA: d, angularB: d} }
 	j := [6]jacobian{force(f.n), torque(vec{}.sub(f.t2)), torque(f.t1), force(f.t1), force(f.t2), torque(f.n)}
 	var k [6][6]*op
 	for r := range j {
-		turnA, turnB := inertia[0].apply(j[r].angularA), inertia[1].apply(j[r].angularB)
+		responseA, responseB := inertia[0].apply(j[r].angularA), inertia[1].apply(j[r].angularB)
 		for c := r; c < len(j); c++ {
-			k[r][c] = turnA.dot(j[c].angularA).add(turnB.dot(j[c].angularB))
+			k[r][c] = responseA.dot(j[c].angularA).add(responseB.dot(j[c].angularB))
 			if r == c && j[r].linear != (vec{}) { // the three directions are at right angles
 				k[r][c] = k[r][c].add(mass)
 			}
@@ -114,60 +114,60 @@ func (b bundle) couple(f frame) {
 	}
 
 	// Scaling by the trace keeps the determinant in range for any mass.
-	scale := k[slide1][slide1].add(k[slide2][slide2]).inverse()
-	k11, k12, k22 := k[slide1][slide1].mul(scale), k[slide1][slide2].mul(scale), k[slide2][slide2].mul(scale)
+	scale := k[tangent1][tangent1].add(k[tangent2][tangent2]).inverse()
+	k11, k12, k22 := k[tangent1][tangent1].mul(scale), k[tangent1][tangent2].mul(scale), k[tangent2][tangent2].mul(scale)
 	scale = k11.mul(k22).sub(k12.mul(k12)).inverse().mul(scale)
-	b.storeAll("slideMass", []*op{k22.mul(scale), k12.mul(scale).neg(), k11.mul(scale)})
-	b.storeAll("alongToSlide", k[along][slide1:twist])
+	b.storeAll("tangentMass", []*op{k22.mul(scale), k12.mul(scale).neg(), k11.mul(scale)})
+	b.storeAll("normalToTangent", k[normalAxis][tangent1:twist])
 	if b.points == 1 {
-		b.store(b.point("mass", 0), k[along][along].inverse())
+		b.store(b.point("normalMass", 0), k[normalAxis][normalAxis].inverse())
 		return
 	}
-	b.store(patch("twistMass", -1), k[twist][twist].inverse())
+	b.store(patchField("twistMass", -1), k[twist][twist].inverse())
 	for i := range 3 {
-		b.store(patch("toTwist", i), k[along+i][twist])
+		b.store(patchField("toTwist", i), k[normalAxis+i][twist])
 	}
 	for i, from := range []int{tiltU, tiltV, twist} {
-		b.store(patch("toSlide1", i), k[from][slide1])
-		b.store(patch("toSlide2", i), k[from][slide2])
+		b.store(patchField("toTangent1", i), k[from][tangent1])
+		b.store(patchField("toTangent2", i), k[from][tangent2])
 	}
 	for p := range b.points {
-		u, v := b.spot(p)
-		var answer axes
-		for r := along; r <= tiltV; r++ {
-			answer[r] = k[r][along].add(u.mul(k[r][tiltU]).add(v.mul(k[r][tiltV])))
+		u, v := b.pointCoordinates(p)
+		var response axes
+		for r := normalAxis; r <= tiltV; r++ {
+			response[r] = k[r][normalAxis].add(u.mul(k[r][tiltU]).add(v.mul(k[r][tiltV])))
 		}
-		for q, speed := range b.parting(answer)[:p+1] {
+		for q, speed := range b.normalSpeeds(response)[:p+1] {
 			if q < p {
-				b.store(patch("coupling", between(p, q)), speed)
+				b.store(patchField("coupling", couplingIndex(p, q)), speed)
 			} else {
-				b.store(patch("yield", p), speed)
-				b.store(b.point("mass", p), speed.inverse())
+				b.store(patchField("invNormalMass", p), speed)
+				b.store(b.point("normalMass", p), speed.inverse())
 			}
 		}
 	}
 }
 
 func store(points int) *kernel {
-	b := newBundle("store", points)
+	b := newContactKernel("store", points)
 	zero := b.number(0)
-	kept := func(x *op) *op { return x.max(x.neg()).above(b.number(negligible), x, zero) }
-	f := b.frame()
-	grip := f.t1.scale(b.load(head("slide", 0))).add(f.t2.scale(b.load(head("slide", 1))))
-	quad := [4]*op{kept(grip[0]), kept(grip[1]), kept(grip[2]), zero}
+	flushed := func(x *op) *op { return x.max(x.neg()).ifGreater(b.number(negligible), x, zero) }
+	f := b.contactBasis()
+	friction := f.t1.scale(b.load(headField("frictionImpulse", 0))).add(f.t2.scale(b.load(headField("frictionImpulse", 1))))
+	quad := [4]*op{flushed(friction[0]), flushed(friction[1]), flushed(friction[2]), zero}
 	if points > 1 {
-		quad[3] = kept(b.load(patch("twist", -1)))
+		quad[3] = flushed(b.load(patchField("twistImpulse", -1)))
 	}
 	b.scatter(manifold("Grip", -1), quad)
 
 	quad = [4]*op{zero, zero, zero, zero}
-	nearest := b.load(b.point("gap", 0))
+	nearest := b.load(b.point("separation", 0))
 	for p := range points {
-		if quad[p] = kept(b.load(b.point("impulse", p))); p > 0 {
-			nearest = nearest.min(b.load(b.point("gap", p)))
+		if quad[p] = flushed(b.load(b.point("impulse", p))); p > 0 {
+			nearest = nearest.min(b.load(b.point("separation", p)))
 		}
 	}
 	b.scatter(manifold("Impulses", -1), quad)
-	b.scatter(manifold("Outcome", -1), [4]*op{b.load(head("pushed", -1)), nearest, b.load(head("parting", -1)), zero})
+	b.scatter(manifold("Outcome", -1), [4]*op{b.load(headField("maxNormalImpulse", -1)), nearest, b.load(headField("minNormalSpeed", -1)), zero})
 	return b.kernel
 }

@@ -8,9 +8,9 @@ import (
 
 // value is eight numbers, in a register, in memory or in both.
 type value struct {
-	home  string // where memory has it, if anywhere
-	spill bool   // the home is the kernel's own room
-	uses  []int  // the instructions that have yet to read it
+	memory string // where memory has it, if anywhere
+	spill  bool   // the home is the kernel's own room
+	uses   []int  // the instructions that have yet to read it
 }
 
 // instruction is some lines of assembly. In their text {0} stands for the
@@ -19,10 +19,10 @@ type instruction struct {
 	text       string
 	args       []*value
 	result     *value
-	loose      int    // which argument may stay in memory, or −1
+	memoryArg  int    // which argument may stay in memory, or −1
 	commutes   bool   // its two arguments may change places
 	overwrites string // the place that it stores to
-	names      *value // it has no text, and only says that this value is at its home from here on
+	declares   *value // it has no text, and only says that this value is at its home from here on
 }
 
 // allocator gives values the sixteen vector registers. A kernel has no
@@ -30,8 +30,8 @@ type instruction struct {
 type allocator struct {
 	out       strings.Builder
 	registers [16]*value
-	housed    []*value // whose home a store may overwrite
-	free      []string
+	inMemory  []*value // whose home a store may overwrite
+	freeSlots []string
 	spills    int
 }
 
@@ -50,10 +50,10 @@ func allocate(list []*instruction) (text string, spills int) {
 	for _, in := range list {
 		switch {
 		case in == nil:
-		case in.names != nil:
-			a.housed = append(a.housed, in.names)
+		case in.declares != nil:
+			a.inMemory = append(a.inMemory, in.declares)
 		default:
-			a.place(in)
+			a.assign(in)
 		}
 	}
 	return a.out.String(), a.spills
@@ -61,30 +61,30 @@ func allocate(list []*instruction) (text string, spills int) {
 
 func (a *allocator) registerOf(v *value) int { return slices.Index(a.registers[:], v) }
 
-func (a *allocator) place(in *instruction) {
-	for _, v := range a.housed {
-		if v.home == in.overwrites && v.home != "" && len(v.uses) > 0 {
+func (a *allocator) assign(in *instruction) {
+	for _, v := range a.inMemory {
+		if v.memory == in.overwrites && v.memory != "" && len(v.uses) > 0 {
 			a.fetch(v, nil)
-			v.home = ""
+			v.memory = ""
 		}
 	}
 	if in.commutes && a.registerOf(in.args[0]) < 0 {
 		slices.Reverse(in.args)
 	}
 	for i, arg := range in.args {
-		if i != in.loose {
+		if i != in.memoryArg {
 			a.fetch(arg, in.args)
 		}
 	}
 	var names []string
 	for i, arg := range in.args {
-		name, r := arg.home, a.registerOf(arg)
+		name, r := arg.memory, a.registerOf(arg)
 		if r >= 0 {
 			name = fmt.Sprint("Y", r)
 		}
 		names = append(names, fmt.Sprintf("{%d}", i), name, fmt.Sprintf("{%dx}", i), fmt.Sprint("X", r))
 	}
-	var vacated []string
+	var freed []string
 	for _, arg := range in.args {
 		if arg.uses = arg.uses[1:]; len(arg.uses) > 0 {
 			continue
@@ -93,32 +93,32 @@ func (a *allocator) place(in *instruction) {
 			a.registers[r] = nil
 		}
 		if arg.spill {
-			vacated = append(vacated, arg.home)
+			freed = append(freed, arg.memory)
 		}
 	}
 	if in.result != nil {
-		r := a.vacate(nil)
+		r := a.freeRegister(nil)
 		a.registers[r] = in.result
 		names = append(names, "{r}", fmt.Sprint("Y", r), "{rx}", fmt.Sprint("X", r))
 	}
-	a.free = append(a.free, vacated...)
+	a.freeSlots = append(a.freeSlots, freed...)
 	fmt.Fprintf(&a.out, "\t%s\n", strings.NewReplacer(names...).Replace(in.text))
-	if in.overwrites != "" && in.args[0].home == "" {
-		in.args[0].home, a.housed = in.overwrites, append(a.housed, in.args[0])
+	if in.overwrites != "" && in.args[0].memory == "" {
+		in.args[0].memory, a.inMemory = in.overwrites, append(a.inMemory, in.args[0])
 	}
 }
 
 // fetch brings a value into a register without evicting any of keep.
 func (a *allocator) fetch(v *value, keep []*value) {
 	if a.registerOf(v) < 0 {
-		r := a.vacate(keep)
+		r := a.freeRegister(keep)
 		a.registers[r] = v
-		fmt.Fprintf(&a.out, "\tVMOVUPS %s, Y%d\n", v.home, r)
+		fmt.Fprintf(&a.out, "\tVMOVUPS %s, Y%d\n", v.memory, r)
 	}
 }
 
 // vacate returns a register that is free, or has been made so.
-func (a *allocator) vacate(keep []*value) int {
+func (a *allocator) freeRegister(keep []*value) int {
 	last := -1
 	for r, v := range a.registers {
 		if v == nil {
@@ -128,13 +128,13 @@ func (a *allocator) vacate(keep []*value) int {
 			last = r
 		}
 	}
-	if v := a.registers[last]; v.home == "" {
-		if len(a.free) == 0 {
-			a.free = append(a.free, fmt.Sprintf("%d(BX)", 32*a.spills))
+	if v := a.registers[last]; v.memory == "" {
+		if len(a.freeSlots) == 0 {
+			a.freeSlots = append(a.freeSlots, fmt.Sprintf("%d(BX)", 32*a.spills))
 			a.spills++
 		}
-		v.home, v.spill, a.free = a.free[len(a.free)-1], true, a.free[:len(a.free)-1]
-		fmt.Fprintf(&a.out, "\tVMOVUPS Y%d, %s\n", last, v.home)
+		v.memory, v.spill, a.freeSlots = a.freeSlots[len(a.freeSlots)-1], true, a.freeSlots[:len(a.freeSlots)-1]
+		fmt.Fprintf(&a.out, "\tVMOVUPS Y%d, %s\n", last, v.memory)
 	}
 	a.registers[last] = nil
 	return last

@@ -6,7 +6,7 @@ import "slices"
 // its rim, so each is followed by the one across from it, and then they are
 // visited backwards. That costs little, and evens out the lean that always
 // starting at one corner would give a stack.
-func (b bundle) order(rounds int) []int {
+func (b contactKernel) order(rounds int) []int {
 	if b.points == 1 {
 		return []int{0}
 	}
@@ -14,24 +14,24 @@ func (b bundle) order(rounds int) []int {
 }
 
 // bounceRounds is more than one because a bounce has no later pass to mend it.
-const bounceRounds = 4
+const restitutionRounds = 4
 
 // far is a bias that no speed makes up for, so that the point lets go.
-const far = 1e15
+const releaseBias = 1e15
 
 func warm(points int) *kernel {
-	b := newBundle("warm", points)
+	b := newContactKernel("warm", points)
 	p := b.gatherPair("Velocity", "Spin")
-	impulse := b.total(b.impulses())
-	impulse[slide1], impulse[slide2] = b.load(head("slide", 0)), b.load(head("slide", 1))
+	impulse := b.sumImpulses(b.impulses())
+	impulse[tangent1], impulse[tangent2] = b.load(headField("frictionImpulse", 0)), b.load(headField("frictionImpulse", 1))
 	if points > 1 {
-		impulse[twist] = b.load(patch("twist", -1))
+		impulse[twist] = b.load(patchField("twistImpulse", -1))
 	}
-	b.apply(b.frame(), p, impulse)
+	b.apply(b.contactBasis(), p, impulse)
 	return b.kernel
 }
 
-func (b bundle) impulses() []*op {
+func (b contactKernel) impulses() []*op {
 	impulses := make([]*op, b.points)
 	for p := range impulses {
 		impulses[p] = b.load(b.point("impulse", p))
@@ -44,121 +44,121 @@ func (b bundle) impulses() []*op {
 //	λ ← max(0, keep·λ − mass·(s + bias))
 //
 // A keep of nil is 1.
-type law struct{ keep, mass, bias *op }
+type pointConstraint struct{ scale, mass, bias *op }
 
 // push solves with overlaps as springs. A point with a gap is rigid, and may
 // close just that gap in the substep.
 func push(points int) *kernel {
-	b := newBundle("push", points)
-	b.solve(func(p int) law {
-		gap, zero := b.load(b.point("gap", p)), b.number(0)
-		keep := gap.above(zero, b.number(1), b.setting("firmness"))
-		bias := gap.above(zero, gap.mul(b.setting("rate")), gap.mul(b.setting("recovery")).max(b.setting("pushFloor")))
-		return law{keep, b.load(b.point("mass", p)).mul(keep), bias}
+	b := newContactKernel("push", points)
+	b.solve(func(p int) pointConstraint {
+		separation, zero := b.load(b.point("separation", p)), b.number(0)
+		scale := separation.ifGreater(zero, b.number(1), b.setting("massScale"))
+		bias := separation.ifGreater(zero, separation.mul(b.setting("invStep")), separation.mul(b.setting("biasRate")).max(b.setting("minBias")))
+		return pointConstraint{scale, b.load(b.point("normalMass", p)).mul(scale), bias}
 	})
 	return b.kernel
 }
 
 // relax measures the gaps after the bodies have moved, and takes out the speed that the springs put in.
 func relax(points int) *kernel {
-	b := newBundle("relax", points)
-	gaps := b.parting(b.relative(b.frame(), b.gatherPair("Moved", "Turned")))
-	for p := range gaps {
-		gaps[p] = gaps[p].add(b.load(b.point("start", p)))
-		b.store(b.point("gap", p), gaps[p])
+	b := newContactKernel("relax", points)
+	separations := b.normalSpeeds(b.relative(b.contactBasis(), b.gatherPair("Moved", "Turned")))
+	for p := range separations {
+		separations[p] = separations[p].add(b.load(b.point("baseSeparation", p)))
+		b.store(b.point("separation", p), separations[p])
 	}
-	b.solve(func(p int) law {
-		bias := gaps[p].above(b.setting("letGo"), b.number(far), gaps[p].max(b.number(0)).mul(b.setting("rate")))
-		return law{mass: b.load(b.point("mass", p)), bias: bias}
+	b.solve(func(p int) pointConstraint {
+		bias := separations[p].ifGreater(b.setting("releaseSeparation"), b.number(releaseBias), separations[p].max(b.number(0)).mul(b.setting("invStep")))
+		return pointConstraint{mass: b.load(b.point("normalMass", p)), bias: bias}
 	})
 	return b.kernel
 }
 
-func (b bundle) solve(lawOf func(p int) law) {
-	f, bodies := b.frame(), b.gatherPair("Velocity", "Spin")
+func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
+	f, bodies := b.contactBasis(), b.gatherPair("Velocity", "Spin")
 	speed := b.relative(f, bodies)
-	laws := make([]law, b.points)
-	for p := range laws {
-		laws[p] = lawOf(p)
+	constraints := make([]pointConstraint, b.points)
+	for p := range constraints {
+		constraints[p] = constraintOf(p)
 	}
 	before := b.impulses()
-	after := b.sweep(1, laws, before, b.parting(speed))
+	after := b.gaussSeidel(1, constraints, before, b.normalSpeeds(speed))
 	changes := make([]*op, b.points)
-	var load *op
+	var normalImpulse *op
 	for p := range changes {
-		changes[p], load = after[p].sub(before[p]), load.add(after[p])
+		changes[p], normalImpulse = after[p].sub(before[p]), normalImpulse.add(after[p])
 		b.store(b.point("impulse", p), after[p])
 	}
-	b.store(head("pushed", -1), load.max(b.load(head("pushed", -1))))
-	change := b.total(changes)
+	b.store(headField("maxNormalImpulse", -1), normalImpulse.max(b.load(headField("maxNormalImpulse", -1))))
+	change := b.sumImpulses(changes)
 	if b.points > 1 {
-		change[twist] = b.resistTwist(speed, change, after)
+		change[twist] = b.solveTwistFriction(speed, change, after)
 	}
-	change[slide1], change[slide2] = b.resistSlide(speed, change, load)
+	change[tangent1], change[tangent2] = b.solveTangentFriction(speed, change, normalImpulse)
 	b.apply(f, bodies, change)
 }
 
 // sweep applies each point's law in turn, and returns the new impulses.
-func (b bundle) sweep(rounds int, laws []law, start, speeds []*op) []*op {
+func (b contactKernel) gaussSeidel(rounds int, constraints []pointConstraint, start, speeds []*op) []*op {
 	impulses := slices.Clone(start)
-	for p, l := range laws {
+	for p, l := range constraints {
 		speeds[p] = speeds[p].add(l.bias)
 	}
 	for _, p := range b.order(rounds) {
-		kept := impulses[p]
-		if laws[p].keep != nil {
-			kept = kept.mul(laws[p].keep)
+		scaled := impulses[p]
+		if constraints[p].scale != nil {
+			scaled = scaled.mul(constraints[p].scale)
 		}
-		next := kept.sub(laws[p].mass.mul(speeds[p])).max(b.number(0))
+		next := scaled.sub(constraints[p].mass.mul(speeds[p])).max(b.number(0))
 		change := next.sub(impulses[p])
 		impulses[p] = next
 		for q := range speeds {
 			if q != p {
-				speeds[q] = speeds[q].add(change.mul(b.load(patch("coupling", between(p, q)))))
+				speeds[q] = speeds[q].add(change.mul(b.load(patchField("coupling", couplingIndex(p, q)))))
 			} else if b.points > 1 {
-				speeds[q] = speeds[q].add(change.mul(b.load(patch("yield", p))))
+				speeds[q] = speeds[q].add(change.mul(b.load(patchField("invNormalMass", p))))
 			}
 		}
 	}
 	return impulses
 }
 
-func (b bundle) patchVec(name string) vec {
-	return vec{b.load(patch(name, 0)), b.load(patch(name, 1)), b.load(patch(name, 2))}
+func (b contactKernel) patchVec(name string) vec {
+	return vec{b.load(patchField(name, 0)), b.load(patchField(name, 1)), b.load(patchField(name, 2))}
 }
 
 // resistTwist stops the turning about the normal, with no more than each point's friction on its lever.
-func (b bundle) resistTwist(speed, change axes, impulses []*op) *op {
+func (b contactKernel) solveTwistFriction(speed, change axes, impulses []*op) *op {
 	var limit *op
 	for p, impulse := range impulses {
-		limit = limit.add(impulse.mul(b.load(patch("lever", p))))
+		limit = limit.add(impulse.mul(b.load(patchField("lever", p))))
 	}
-	limit = limit.mul(b.load(head("friction", -1)))
+	limit = limit.mul(b.load(headField("friction", -1)))
 	turning := speed[twist].add(b.patchVec("toTwist").dot(vec(change[:3])))
-	before := b.load(patch("twist", -1))
-	after := before.sub(turning.mul(b.load(patch("twistMass", -1)))).min(limit).max(limit.neg())
+	before := b.load(patchField("twistImpulse", -1))
+	after := before.sub(turning.mul(b.load(patchField("twistMass", -1)))).min(limit).max(limit.neg())
 	difference := after.sub(before)
-	b.store(patch("twist", -1), after)
+	b.store(patchField("twistImpulse", -1), after)
 	return difference
 }
 
 // resistSlide stops the sliding, with an impulse inside the circle of friction × load.
-func (b bundle) resistSlide(speed, change axes, load *op) (change1, change2 *op) {
-	s1 := speed[slide1].add(change[along].mul(b.load(head("alongToSlide", 0))))
-	s2 := speed[slide2].add(change[along].mul(b.load(head("alongToSlide", 1))))
+func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *op) (change1, change2 *op) {
+	s1 := speed[tangent1].add(change[normalAxis].mul(b.load(headField("normalToTangent", 0))))
+	s2 := speed[tangent2].add(change[normalAxis].mul(b.load(headField("normalToTangent", 1))))
 	if b.points > 1 {
 		turns := vec{change[tiltU], change[tiltV], change[twist]}
-		s1, s2 = s1.add(b.patchVec("toSlide1").dot(turns)), s2.add(b.patchVec("toSlide2").dot(turns))
+		s1, s2 = s1.add(b.patchVec("toTangent1").dot(turns)), s2.add(b.patchVec("toTangent2").dot(turns))
 	}
-	mass := b.loadVec("slideMass")
-	before1, before2 := b.load(head("slide", 0)), b.load(head("slide", 1))
+	mass := b.loadVec("tangentMass")
+	before1, before2 := b.load(headField("frictionImpulse", 0)), b.load(headField("frictionImpulse", 1))
 	after1 := before1.sub(mass[0].mul(s1).add(mass[1].mul(s2)))
 	after2 := before2.sub(mass[1].mul(s1).add(mass[2].mul(s2)))
-	limit, length := load.mul(b.load(head("friction", -1))), after1.mul(after1).add(after2.mul(after2)).sqrt()
-	share := limit.div(length.max(b.number(negligible))).min(b.number(1))
-	after1, after2 = after1.mul(share), after2.mul(share)
+	limit, length := normalImpulse.mul(b.load(headField("friction", -1))), after1.mul(after1).add(after2.mul(after2)).sqrt()
+	scale := limit.div(length.max(b.number(negligible))).min(b.number(1))
+	after1, after2 = after1.mul(scale), after2.mul(scale)
 	change1, change2 = after1.sub(before1), after2.sub(before2)
-	b.storeAll("slide", []*op{after1, after2})
+	b.storeAll("frictionImpulse", []*op{after1, after2})
 	return change1, change2
 }
 
@@ -166,18 +166,18 @@ func (b bundle) resistSlide(speed, change axes, load *op) (change1, change2 *op)
 // times the speed with which they would have reached where they are. Its
 // impulses are not carried over: the next tick will not need them.
 func bounce(points int) *kernel {
-	b := newBundle("bounce", points)
-	f, bodies := b.frame(), b.gatherPair("Velocity", "Spin")
-	speeds := b.parting(b.relative(f, bodies))
+	b := newContactKernel("bounce", points)
+	f, bodies := b.contactBasis(), b.gatherPair("Velocity", "Spin")
+	speeds := b.normalSpeeds(b.relative(f, bodies))
 	zero := b.number(0)
-	laws, none := make([]law, points), make([]*op, points)
-	for p := range laws {
-		gap := b.load(b.point("gap", p))
-		square := b.load(b.point("impact", p)).sub(b.load(head("pull", -1)).mul(gap))
-		target := square.max(zero).sqrt().mul(b.load(head("restitution", -1)))
-		target = b.load(head("pushed", -1)).above(zero, gap.above(b.setting("letGo"), zero, target), zero)
-		laws[p], none[p] = law{mass: b.load(b.point("mass", p)), bias: target.above(zero, target.neg(), b.number(far))}, zero
+	constraints, none := make([]pointConstraint, points), make([]*op, points)
+	for p := range constraints {
+		separation := b.load(b.point("separation", p))
+		square := b.load(b.point("impactSpeedSq", p)).sub(b.load(headField("twiceAcceleration", -1)).mul(separation))
+		target := square.max(zero).sqrt().mul(b.load(headField("restitution", -1)))
+		target = b.load(headField("maxNormalImpulse", -1)).ifGreater(zero, separation.ifGreater(b.setting("releaseSeparation"), zero, target), zero)
+		constraints[p], none[p] = pointConstraint{mass: b.load(b.point("normalMass", p)), bias: target.ifGreater(zero, target.neg(), b.number(releaseBias))}, zero
 	}
-	b.apply(f, bodies, b.total(b.sweep(bounceRounds, laws, none, speeds)))
+	b.apply(f, bodies, b.sumImpulses(b.gaussSeidel(restitutionRounds, constraints, none, speeds)))
 	return b.kernel
 }

@@ -3,12 +3,12 @@ package main
 // vec is a vector in space; the zero value is known to be zero.
 type vec [3]*op
 
-func xyz(quad [4]*op) vec      { return vec(quad[:3]) }
-func (a vec) and(w *op) [4]*op { return [4]*op{a[0], a[1], a[2], w} }
-func (a vec) add(b vec) vec    { return vec{a[0].add(b[0]), a[1].add(b[1]), a[2].add(b[2])} }
-func (a vec) sub(b vec) vec    { return vec{a[0].sub(b[0]), a[1].sub(b[1]), a[2].sub(b[2])} }
-func (a vec) scale(s *op) vec  { return vec{a[0].mul(s), a[1].mul(s), a[2].mul(s)} }
-func (a vec) dot(b vec) *op    { return a[0].mul(b[0]).add(a[1].mul(b[1])).add(a[2].mul(b[2])) }
+func xyz(quad [4]*op) vec        { return vec(quad[:3]) }
+func (a vec) withW(w *op) [4]*op { return [4]*op{a[0], a[1], a[2], w} }
+func (a vec) add(b vec) vec      { return vec{a[0].add(b[0]), a[1].add(b[1]), a[2].add(b[2])} }
+func (a vec) sub(b vec) vec      { return vec{a[0].sub(b[0]), a[1].sub(b[1]), a[2].sub(b[2])} }
+func (a vec) scale(s *op) vec    { return vec{a[0].mul(s), a[1].mul(s), a[2].mul(s)} }
+func (a vec) dot(b vec) *op      { return a[0].mul(b[0]).add(a[1].mul(b[1])).add(a[2].mul(b[2])) }
 
 func (a vec) cross(b vec) vec {
 	return vec{
@@ -30,7 +30,7 @@ func (m tensor) apply(v vec) vec {
 // 1 + [z×n] + [z×n]²/(1 + z·n), and taking the nearer pole keeps its divisor at 1 or more.
 func tangents(n vec) (t1, t2 vec) {
 	k := n[0].k
-	pole := k.number(0).above(n[2], k.number(-1), k.number(1))
+	pole := k.number(0).ifGreater(n[2], k.number(-1), k.number(1))
 	shrink := k.number(1).div(k.number(1).add(pole.mul(n[2])))
 	x := n[0].mul(shrink)
 	t1 = vec{k.number(1).sub(x.mul(n[0])), x.mul(n[1]).neg(), pole.mul(n[0]).neg()}

@@ -8,9 +8,9 @@ import (
 
 // sweep draws test inputs that have the same bits on every platform and in
 // every Go release. Its generator is SplitMix64.
-type sweep struct{ state uint64 }
+type sampler struct{ state uint64 }
 
-func (s *sweep) bits() uint64 {
+func (s *sampler) bits() uint64 {
 	s.state += 0x9e3779b97f4a7c15
 	z := s.state
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
@@ -18,37 +18,37 @@ func (s *sweep) bits() uint64 {
 	return z ^ z>>31
 }
 
-func (s *sweep) intn(n int) int { return int(s.bits() % uint64(n)) }
+func (s *sampler) intn(n int) int { return int(s.bits() % uint64(n)) }
 
 // between draws evenly from [low, high], with all the low bits in use.
-func (s *sweep) between(low, high float64) float64 {
+func (s *sampler) between(low, high float64) float64 {
 	x := low + float64((high-low)*(float64(int64(s.bits()>>11))*0x1p-53))
 	return min(max(math.Float64frombits(math.Float64bits(x)^s.bits()&0xff), low), high)
 }
 
 // binade draws a positive number whose binary exponent is even over [low, high].
-func (s *sweep) binade(low, high int) float64 {
+func (s *sampler) binade(low, high int) float64 {
 	return math.Ldexp(math.Float64frombits(0x3ff<<52|s.bits()>>12), low+s.intn(high-low+1))
 }
 
-func (s *sweep) signed(x float64) float64 {
+func (s *sampler) signed(x float64) float64 {
 	return math.Float64frombits(math.Float64bits(x) ^ s.bits()&(1<<63))
 }
 
-func (s *sweep) vec(size float64) geom.Vec3 {
+func (s *sampler) vec(size float64) geom.Vec3 {
 	return geom.Vec3{X: s.between(-size, size), Y: s.between(-size, size), Z: s.between(-size, size)}
 }
 
-func (s *sweep) quat() geom.Quat {
+func (s *sampler) quat() geom.Quat {
 	v := s.vec(1)
 	return geom.Quat{X: v.X, Y: v.Y, Z: v.Z, W: s.between(-1, 1)}
 }
 
-func (s *sweep) rotation() geom.Quat { return s.quat().Unit() }
+func (s *sampler) rotation() geom.Quat { return s.quat().Unit() }
 
-func (s *sweep) pose() geom.Pose { return geom.Pose{Position: s.vec(10), Rotation: s.rotation()} }
+func (s *sampler) pose() geom.Pose { return geom.Pose{Position: s.vec(10), Rotation: s.rotation()} }
 
-func (s *sweep) angle() (x, _ float64) {
+func (s *sampler) angle() (x, _ float64) {
 	switch s.intn(5) {
 	case 0:
 		return s.between(-7, 7), 0
@@ -62,7 +62,7 @@ func (s *sweep) angle() (x, _ float64) {
 	return s.signed(s.between(0.7, 0.87)), 0
 }
 
-func (s *sweep) sine() (x, _ float64) {
+func (s *sampler) sine() (x, _ float64) {
 	switch s.intn(4) {
 	case 0:
 		return s.signed(s.binade(-70, -1)), 0
@@ -72,14 +72,14 @@ func (s *sweep) sine() (x, _ float64) {
 	return s.between(-1, 1), 0
 }
 
-func (s *sweep) slope() (x, _ float64) {
+func (s *sampler) slope() (x, _ float64) {
 	if s.intn(2) == 0 {
 		return s.between(-2, 2), 0
 	}
 	return s.signed(s.binade(-70, 70)), 0
 }
 
-func (s *sweep) point() (y, x float64) {
+func (s *sampler) point() (y, x float64) {
 	low, high := -1074, 1023
 	if s.intn(4) != 0 {
 		low += s.intn(high - low - 5)
@@ -88,16 +88,16 @@ func (s *sweep) point() (y, x float64) {
 	return s.signed(s.binade(low, high)), s.signed(s.binade(low, high))
 }
 
-func (s *sweep) exponent() (x, _ float64) {
+func (s *sampler) exponent() (x, _ float64) {
 	if s.intn(2) == 0 {
 		return s.between(-708, 710), 0
 	}
 	return s.signed(s.binade(-60, 3)), 0
 }
 
-func (s *sweep) subnormalExponent() (x, _ float64) { return -707 - s.binade(0, 5), 0 }
+func (s *sampler) subnormalExponent() (x, _ float64) { return -707 - s.binade(0, 5), 0 }
 
-func (s *sweep) positive() (x, _ float64) {
+func (s *sampler) positive() (x, _ float64) {
 	switch s.intn(3) {
 	case 0:
 		return s.binade(-1074, 1023), 0
@@ -107,13 +107,13 @@ func (s *sweep) positive() (x, _ float64) {
 	return s.between(0.5, 2), 0
 }
 
-func (s *sweep) power() (x, y float64) {
+func (s *sampler) power() (x, y float64) {
 	x, _ = s.positive()
 	target, _ := s.exponent()
 	return x, target / geom.Log(x)
 }
 
-func (s *sweep) subnormalPower() (x, y float64) {
+func (s *sampler) subnormalPower() (x, y float64) {
 	x, _ = s.positive()
 	target, _ := s.subnormalExponent()
 	return x, target / geom.Log(x)

@@ -6,15 +6,15 @@ package simd
 type Head struct {
 	A, B, Manifold [Width]int32
 
-	normal, tangent1, tangent2 [3]Vector
-	armA, armB                 [3]Vector
-	massA, massB               Vector    // inverse
-	inertiaA, inertiaB         [6]Vector // inverse
-	slide                      [2]Vector // the impulse of friction
-	slideMass                  [3]Vector
-	alongToSlide               [2]Vector
-	friction, pushed           Vector
-	restitution, pull, parting Vector
+	normal, tangent1, tangent2                     [3]Vector
+	anchorA, anchorB                               [3]Vector
+	invMassA, invMassB                             Vector    // inverse
+	invInertiaA, invInertiaB                       [6]Vector // inverse
+	frictionImpulse                                [2]Vector // the impulse of friction
+	tangentMass                                    [3]Vector
+	normalToTangent                                [2]Vector
+	friction, maxNormalImpulse                     Vector
+	restitution, twiceAcceleration, minNormalSpeed Vector
 }
 
 // Clear puts every lane out of use.
@@ -23,7 +23,7 @@ func (h *Head) Clear() {
 	h.B, h.Manifold = h.A, [Width]int32{}
 }
 
-type point struct{ impulse, mass, gap, start, impact Vector }
+type point struct{ impulse, normalMass, separation, baseSeparation, impactSpeedSq Vector }
 
 // One is eight manifolds of one point.
 type One struct {
@@ -34,11 +34,11 @@ type One struct {
 // Four is eight manifolds of up to four points.
 type Four struct {
 	Head
-	points                      [4]point
-	u, v, lever, yield          [4]Vector
-	coupling                    [6]Vector
-	toTwist, toSlide1, toSlide2 [3]Vector
-	twist, twistMass            Vector
+	points                          [4]point
+	u, v, lever, invNormalMass      [4]Vector
+	coupling                        [6]Vector
+	toTwist, toTangent1, toTangent2 [3]Vector
+	twistImpulse, twistMass         Vector
 }
 
 // Load returns the impulse along the normal that a lane bears in a substep, as the last pass left it.

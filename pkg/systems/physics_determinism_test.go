@@ -9,8 +9,8 @@ import (
 )
 
 // fairground has some of everything, and a heap of bodies that falls on it.
-func fairground(heap int) *lab {
-	l := floored("").file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(6, 1)).
+func mixedScene(pile int) *physicsScene {
+	l := withFloor("").file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(6, 1)).
 		add("oid: roof, body: static, mesh: grid.obj, collider: mesh, position: [0, 0, 1], rotation_deg: [10, 0, 0]").
 		add("oid: gate, body: static, sensor: true, position: [0, 0, 2], scale: 2").
 		add("oid: broom, body: kinematic, position: [17, 0, 0.5]").dynamic("dust", "position: [20, 0, 0.5]").dynamic("mote", "position: [20, 0, 1.5]").
@@ -23,7 +23,7 @@ func fairground(heap int) *lab {
 		member("id: graph, parents: [{oid: head, parent: hammer}]").member("id: seat, actors: [{oid: player}]").
 		member("id: motion, motion: [{oid: broom, velocity: [2, 0, 0]}]").member("id: eyes, cameras: [{name: main, rig: orbit, target: player}]")
 	random := runtime.NewRandom(1)
-	for i := range heap {
+	for i := range pile {
 		l.dynamic(fmt.Sprint("h", i), "mesh: %s, scale: 0.6, restitution: 0.3, position: %v, rotation_deg: %v",
 			[]string{"box", "sphere", "capsule", "cylinder", "cube.obj", "box"}[random.IntN(6)],
 			xyz(float64(i/4%12)-2, float64(i/48)-2, 2.5+float64(i%4)), xyz(random.Between(0, 90), random.Between(0, 90), 0))
@@ -31,7 +31,7 @@ func fairground(heap int) *lab {
 	return l
 }
 
-func disturb(w *testscene.World) *testscene.World {
+func withInputs(w *testscene.World) *testscene.World {
 	w.Set(50, 0, "open", 1)
 	w.Set(55, 0, "move_x", 1)
 	w.Set(56, 0, "look_x", 1)
@@ -46,11 +46,11 @@ func disturb(w *testscene.World) *testscene.World {
 }
 
 func TestPhysicsEveryTickRestores(t *testing.T) {
-	s := fairground(16).build(t)
-	s.ExpectRestorable(t, disturb(s.Load(t, 1)), 140, 12)
+	s := mixedScene(16).build(t)
+	s.ExpectRestorable(t, withInputs(s.Load(t, 1)), 140, 12)
 
 	// A world that has been elsewhere must not remember it.
-	captures, used := disturb(s.Load(t, 1)).Captures(140), disturb(s.Load(t, 2))
+	captures, used := withInputs(s.Load(t, 1)).Captures(140), withInputs(s.Load(t, 2))
 	for i := range 135 {
 		tick := int64(i * 58 % 135)
 		if err := used.Restore(captures[tick]); err != nil {
@@ -61,7 +61,7 @@ func TestPhysicsEveryTickRestores(t *testing.T) {
 }
 
 func TestPhysicsAResetPlaysTheSameAgain(t *testing.T) {
-	w := fairground(16).load(t)
+	w := mixedScene(16).load(t)
 	first := w.To(60).Hashes().Pose
 	w.Set(99, 0, "reset", 1)
 	if w.To(160).Hashes().Pose != first {
@@ -69,9 +69,9 @@ func TestPhysicsAResetPlaysTheSameAgain(t *testing.T) {
 	}
 }
 
-func TestPhysicsWorkersAndVectorCodeChangeNothing(t *testing.T) {
-	s := fairground(600).build(t)
-	straight := disturb(s.Load(t, 1))
+func TestPhysicsWorkersAndSIMDChangeNothing(t *testing.T) {
+	s := mixedScene(600).build(t)
+	straight := withInputs(s.Load(t, 1))
 	captures := straight.Captures(110)
 	for _, options := range []runtime.Options{{Workers: 2}, {Workers: 7}, {Workers: 1, Plain: true}, {Backwards: true}} {
 		w, err := runtime.Load(t.Context(), s.Bundle, s.Registry, options)
@@ -91,6 +91,6 @@ func TestPhysicsWorkersAndVectorCodeChangeNothing(t *testing.T) {
 
 func TestPhysicsASteadyTickAllocatesNothing(t *testing.T) {
 	for _, workers := range []int{1, 2} {
-		fairground(16).sleepless().build(t).Load(t, workers).To(400).ExpectNoAllocations()
+		mixedScene(16).withoutSleep().build(t).Load(t, workers).To(400).ExpectNoAllocations()
 	}
 }

@@ -35,7 +35,7 @@ func TestPhysicsNoBounceAddsEnergy(t *testing.T) {
 	} {
 		for _, e := range []float64{1, 0.95} {
 			for _, friction := range []float64{0, 0.6} {
-				w := floored("").file("brick.obj", brick).
+				w := withFloor("").file("brick.obj", brick).
 					dynamic("it", "%s, position: [0, 0, 2.5], rotation_deg: [20, 30, 10], restitution: %v, friction: %v", shape, e, friction).load(t)
 				start := energyOf(w, "it", moments)
 				least, gain, early := start, 0.0, 0.0
@@ -57,8 +57,8 @@ func TestPhysicsNoBounceAddsEnergy(t *testing.T) {
 	}
 }
 
-func TestPhysicsTumblersKeepTheirMomentum(t *testing.T) {
-	s := weightless().
+func TestPhysicsTumblingBodiesConserveMomentum(t *testing.T) {
+	s := withoutGravity().
 		dynamic("a", "scale: [1, 0.5, 0.2], mass: 1, position: [-1, 0.1, 0], velocity: [5, 0, 0], angular_velocity: [9, 14, 5], restitution: 1").
 		dynamic("b", "scale: [1, 0.5, 0.2], mass: 1, position: [1, 0, 0], rotation_deg: [20, 30, 10], restitution: 1").build(t)
 	w := s.Load(t, 1)
@@ -76,19 +76,21 @@ func TestPhysicsTumblersKeepTheirMomentum(t *testing.T) {
 
 func TestPhysicsABatAndAHeavyBodySendABallOff(t *testing.T) {
 	for _, bat := range []string{"body: kinematic", "body: dynamic, mass: 1e8"} {
-		w := weightless().add("oid: bat, velocity: [10, 0, 0], %s", bat).
+		w := withoutGravity().add("oid: bat, velocity: [10, 0, 0], %s", bat).
 			dynamic("ball", "mesh: sphere, mass: 0.1, position: [2.05, 0, 0], restitution: 1").load(t)
 		near(t, "speed off "+bat, velocityOf(w.To(30), "ball").X, 20, 0.01)
 	}
 }
 
-func withPlayer(l *lab, format string) *lab {
+func withPlayer(l *physicsScene, format string) *physicsScene {
 	return l.dynamic("p", "mesh: capsule, scale: [1, 1, 2], lock_rotation: true, mass: 80, "+format).member("id: a, actors: [{oid: p}]")
 }
 
 func TestPhysicsAPlayerDoesNotStickToAWall(t *testing.T) {
 	for _, wall := range []string{"body: static", "body: dynamic, mass: 1e5"} {
-		walled := func() *lab { return floored("").add("oid: w, position: [5.5, 0, 5], scale: [10, 40, 10], %s", wall) }
+		walled := func() *physicsScene {
+			return withFloor("").add("oid: w, position: [5.5, 0, 5], scale: [10, 40, 10], %s", wall)
+		}
 		w := withPlayer(walled(), "position: [0, 0, 8]").load(t)
 		w.Set(0, 0, "move_x", 1)
 		near(t, "height after 1 s", w.To(60).Position("p").Z, 8-gravity/2, 0.05)
@@ -109,7 +111,7 @@ func TestPhysicsAPlayerDoesNotStickToAWall(t *testing.T) {
 }
 
 func TestPhysicsAPlayerDoesNotStickInACorner(t *testing.T) {
-	l := floored("").add("oid: w, body: static, position: [1, 0, 5], scale: [1, 10, 10]").
+	l := withFloor("").add("oid: w, body: static, position: [1, 0, 5], scale: [1, 10, 10]").
 		add("oid: v, body: static, position: [0, 1, 5], scale: [10, 1, 10]")
 	w := withPlayer(l, "position: [0, 0, 8]").load(t)
 	w.Set(0, 0, "move_x", 1)
@@ -122,26 +124,26 @@ func TestPhysicsAPlayerPushesACrateAndClimbsAKerb(t *testing.T) {
 		"body: dynamic, mass: 10, position: [2, 0, 0.75], scale: [1.5, 1.5, 1.5]",
 		"body: static, position: [12, 0, 0], scale: [20, 5, 0.3]",
 	} {
-		w := withPlayer(floored("").add("oid: it, %s", obstacle), "position: [0, 0, 1]").load(t)
+		w := withPlayer(withFloor("").add("oid: it, %s", obstacle), "position: [0, 0, 1]").load(t)
 		w.Set(0, 0, "move_x", 1)
 		near(t, "way past "+obstacle, w.To(120).Position("p").X, 7, 1.5)
 	}
 }
 
 func TestPhysicsAJumpPushesItsFloorBack(t *testing.T) {
-	w := withPlayer(weightless().dynamic("raft", "scale: [3, 3, 0.2], mass: 240"), "position: [0, 0, 1.1]").load(t)
+	w := withPlayer(withoutGravity().dynamic("raft", "scale: [3, 3, 0.2], mass: 240"), "position: [0, 0, 1.1]").load(t)
 	w.Set(5, 0, "jump", 1)
 	near(t, "the player's speed", velocityOf(w.To(10), "p").Z, 3.75, 1e-3)
 	near(t, "the raft's", velocityOf(w, "raft").Z, -1.25, 1e-3)
 
-	w = withPlayer(floored("").dynamic("crate", "position: [0, 0, 0.5], mass: 5"), "position: [0, 0, 2]").load(t)
+	w = withPlayer(withFloor("").dynamic("crate", "position: [0, 0, 0.5], mass: 5"), "position: [0, 0, 2]").load(t)
 	w.Set(30, 0, "jump", 1)
 	near(t, "top of a jump off a crate", w.To(60).Position("p").Z, 2+25/(2*gravity), 0.05)
 	near(t, "the crate's height", w.Position("crate").Z, 0.5, 0.01)
 }
 
 func TestPhysicsARespawnedBodyStartsAsAuthored(t *testing.T) {
-	s := new(lab).dynamic("plain", "").dynamic("thrown", "position: [5, 0, 0], velocity: [1, 0, 2], angular_velocity: [0, 0, 3]").
+	s := new(physicsScene).dynamic("plain", "").dynamic("thrown", "position: [5, 0, 0], velocity: [1, 0, 2], angular_velocity: [0, 0, 3]").
 		dynamic("aimed", "position: [-5, 0, 0]").build(t)
 	play := func() *testscene.World {
 		w := s.Load(t, 1)
@@ -162,7 +164,7 @@ func TestPhysicsARespawnedBodyStartsAsAuthored(t *testing.T) {
 }
 
 func TestPhysicsSettingAVelocityWakesABody(t *testing.T) {
-	w := weightless().dynamic("it", "").load(t)
+	w := withoutGravity().dynamic("it", "").load(t)
 	w.Send(60, "physics.velocity", `{"object": "it", "velocity": [2, 0, 0]}`)
 	w.Send(90, "physics.velocity", `{"object": "it", "angular_velocity": [0, 0, 1]}`)
 	nearPoint(t, "position", w.To(120).Position("it"), xyz(2, 0, 0), 1e-9)
@@ -171,14 +173,14 @@ func TestPhysicsSettingAVelocityWakesABody(t *testing.T) {
 
 func TestPhysicsRefusesWhatItWouldIgnore(t *testing.T) {
 	for _, c := range []struct {
-		l           *lab
+		l           *physicsScene
 		place, want string
 	}{
-		{floored("velocity: [1, 0, 0]"), "scene.yaml:9", "static"},
-		{floored("angular_velocity: [1, 0, 0]"), "scene.yaml:9", "static"},
-		{new(lab).dynamic("it", "lock_rotation: true, angular_velocity: [0, 0, 1]"), "scene.yaml:9", "lock_rotation"},
-		{new(lab).dynamic("it", "").joint("a: it, joint: hinge, max_force: 5"), "scene.yaml:11", "no motor"},
-		{new(lab).dynamic("it", "").joint("a: it, joint: hinge, motor: speed, target: -800"), "scene.yaml:11", "753 rad/s"},
+		{withFloor("velocity: [1, 0, 0]"), "scene.yaml:9", "static"},
+		{withFloor("angular_velocity: [1, 0, 0]"), "scene.yaml:9", "static"},
+		{new(physicsScene).dynamic("it", "lock_rotation: true, angular_velocity: [0, 0, 1]"), "scene.yaml:9", "lock_rotation"},
+		{new(physicsScene).dynamic("it", "").joint("a: it, joint: hinge, max_force: 5"), "scene.yaml:11", "no motor"},
+		{new(physicsScene).dynamic("it", "").joint("a: it, joint: hinge, motor: speed, target: -800"), "scene.yaml:11", "753 rad/s"},
 	} {
 		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), c.l.manifest()), c.place, c.want)
 	}
@@ -186,7 +188,7 @@ func TestPhysicsRefusesWhatItWouldIgnore(t *testing.T) {
 
 func TestPhysicsAMotorLowersAHeavyLoadWithoutOvershoot(t *testing.T) {
 	for _, force := range []float64{20.5, 22, 30, 60} {
-		w := new(lab).dynamic("it", "mass: 2").joint("a: it, joint: slider, motor: position, target: -2, max_force: %v", force).load(t)
+		w := new(physicsScene).dynamic("it", "mass: 2").joint("a: it, joint: slider, motor: position, target: -2, max_force: %v", force).load(t)
 		var lowest float64
 		for tick := range int64(360) {
 			lowest = min(lowest, w.To(tick).Position("it").Z)
@@ -194,7 +196,7 @@ func TestPhysicsAMotorLowersAHeavyLoadWithoutOvershoot(t *testing.T) {
 		near(t, fmt.Sprint("the lowest point with ", force, " N"), lowest, -2, 0.005)
 		near(t, "the last", w.Position("it").Z, -2, 1e-3)
 	}
-	s := new(lab).dynamic("it", "mass: 2, position: [1, 0, 0], scale: [0.1, 0.1, 0.1]").
+	s := new(physicsScene).dynamic("it", "mass: 2, position: [1, 0, 0], scale: [0.1, 0.1, 0.1]").
 		joint("a: it, joint: hinge, anchor: [0, 0, 0], axis: [0, 1, 0], motor: position, target: 0.5, max_force: 21").build(t)
 	w := s.Load(t, 1)
 	var lowest float64
@@ -206,16 +208,16 @@ func TestPhysicsAMotorLowersAHeavyLoadWithoutOvershoot(t *testing.T) {
 }
 
 func TestPhysicsBouncesAndWallsAllocateNothing(t *testing.T) {
-	l := floored("").add("oid: w, body: static, position: [1, 0, 5], scale: [1, 10, 10]").
+	l := withFloor("").add("oid: w, body: static, position: [1, 0, 5], scale: [1, 10, 10]").
 		dynamic("ball", "mesh: sphere, position: [-5, 0, 0.6], restitution: 1")
 	w := withPlayer(l, "position: [0, 0, 1]").load(t)
 	w.Set(0, 0, "move_x", 1)
 	w.To(120).ExpectNoAllocations()
 }
 
-func TestPhysicsABodyBouncesInACrowdAsItDoesAlone(t *testing.T) {
+func TestPhysicsABodyBouncesAmongManyAsItDoesAlone(t *testing.T) {
 	drop := func(n int) geom.Vec3 {
-		l := floored("")
+		l := withFloor("")
 		for i := range n {
 			l.dynamic(fmt.Sprint("b", i), "scale: [1, 0.5, 0.2], position: [%d, %d, 2.5], rotation_deg: [20, 30, 10], restitution: 1, friction: 0", i%25*3, i/25*3)
 		}

@@ -10,35 +10,35 @@ const leafSize = 4
 
 // node is a box in a mesh's bounding volume hierarchy. Nodes are stored parent
 // first, so a search goes to the next node to descend and needs no stack.
-type node struct {
+type bvhNode struct {
 	center, half vec
-	after        int32 // the next node that is not below this one
+	skip         int32 // the next node that is not below this one
 	first, count int32 // a leaf's triangles
 }
 
 // buildTree makes the nodes and puts the triangles in their order.
-func (m *mesh) buildTree() {
-	middles := make([]vec, len(m.triangles))
+func (m *mesh) buildBVH() {
+	centers := make([]vec, len(m.triangles))
 	for i := range m.triangles {
 		box := m.boundsOf(i)
-		middles[i] = box.Min.Add(box.Max).Scale(0.5)
+		centers[i] = box.Min.Add(box.Max).Scale(0.5)
 	}
-	m.split(middles, 0, len(middles))
+	m.split(centers, 0, len(centers))
 }
 
 func (m *mesh) boundsOf(triangle int) AABB {
 	box := emptyBounds()
 	for _, c := range m.triangles[triangle].corners {
-		box.include(m.vertices[c])
+		box.addPoint(m.vertices[c])
 	}
 	return box
 }
 
 // split makes the node for a run of triangles, halving the space that their
 // middles take up, and returns its bounds.
-func (m *mesh) split(middles []vec, from, to int) AABB {
+func (m *mesh) split(centers []vec, from, to int) AABB {
 	index, box := len(m.nodes), emptyBounds()
-	m.nodes = append(m.nodes, node{})
+	m.nodes = append(m.nodes, bvhNode{})
 	if to-from <= leafSize {
 		m.nodes[index].first, m.nodes[index].count = int32(from), int32(to-from)
 		for i := from; i < to; i++ {
@@ -46,14 +46,14 @@ func (m *mesh) split(middles []vec, from, to int) AABB {
 		}
 	} else {
 		spread := emptyBounds()
-		for _, v := range middles[from:to] {
-			spread.include(v)
+		for _, v := range centers[from:to] {
+			spread.addPoint(v)
 		}
-		axis := unitAxis(largestPart(spread.Max.Sub(spread.Min)))
+		axis := unitAxis(dominantAxis(spread.Max.Sub(spread.Min)))
 		cut, mid := spread.Min.Add(spread.Max).Dot(axis)/2, from
 		for i := from; i < to; i++ {
-			if middles[i].Dot(axis) < cut {
-				middles[i], middles[mid] = middles[mid], middles[i]
+			if centers[i].Dot(axis) < cut {
+				centers[i], centers[mid] = centers[mid], centers[i]
 				m.triangles[i], m.triangles[mid] = m.triangles[mid], m.triangles[i]
 				mid++
 			}
@@ -61,18 +61,18 @@ func (m *mesh) split(middles []vec, from, to int) AABB {
 		if mid == from || mid == to {
 			mid = (from + to) / 2
 		}
-		box = m.split(middles, from, mid)
-		box.merge(m.split(middles, mid, to))
+		box = m.split(centers, from, mid)
+		box.merge(m.split(centers, mid, to))
 	}
 	n := &m.nodes[index]
 	n.center, n.half = box.centerAndHalf()
-	n.after = int32(len(m.nodes))
+	n.skip = int32(len(m.nodes))
 	return box
 }
 
 func (b *AABB) merge(other AABB) {
-	b.include(other.Min)
-	b.include(other.Max)
+	b.addPoint(other.Min)
+	b.addPoint(other.Max)
 }
 
 func (b *AABB) centerAndHalf() (center, half vec) {
@@ -81,37 +81,37 @@ func (b *AABB) centerAndHalf() (center, half vec) {
 
 // probe is a box that moves from center to center + limit·travel. A search may
 // lower the limit as it goes.
-type probe struct {
-	center, half, travel vec
-	limit                float64
+type sweptBox struct {
+	center, half, direction vec
+	limit                   float64
 }
 
 // meets reports whether the probe's path meets a box. That is whether a
 // segment meets the box grown by the probe, which six axes decide: those of
 // the box, and their cross products with the segment.
-func (p *probe) meets(center, half vec) bool {
+func (p *sweptBox) overlaps(center, half vec) bool {
 	const rounding = 1e-7
 	d, h := p.center.Sub(center), half.Add(p.half).Add(splat(rounding))
 	if p.limit == 0 {
 		return math.Abs(d.X) <= h.X && math.Abs(d.Y) <= h.Y && math.Abs(d.Z) <= h.Z
 	}
-	w := p.travel.Scale(p.limit / 2)
+	w := p.direction.Scale(p.limit / 2)
 	if gap := abs(d.Add(w)).Sub(abs(w)); gap.X > h.X || gap.Y > h.Y || gap.Z > h.Z {
 		return false
 	}
-	c, size := abs(d.Cross(p.travel)), abs(p.travel)
+	c, size := abs(d.Cross(p.direction)), abs(p.direction)
 	return c.X <= float64(h.Y*size.Z)+float64(h.Z*size.Y) &&
 		c.Y <= float64(h.Z*size.X)+float64(h.X*size.Z) &&
 		c.Z <= float64(h.X*size.Y)+float64(h.Y*size.X)
 }
 
 // near yields the triangles of the leaves that a probe meets.
-func (m *mesh) near(p *probe) iter.Seq[int32] {
+func (m *mesh) query(p *sweptBox) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for i := int32(0); int(i) < len(m.nodes); {
 			n := &m.nodes[i]
-			if !p.meets(n.center, n.half) {
-				i = n.after
+			if !p.overlaps(n.center, n.half) {
+				i = n.skip
 				continue
 			}
 			for t := n.first; t < n.first+n.count; t++ {
@@ -126,10 +126,10 @@ func (m *mesh) near(p *probe) iter.Seq[int32] {
 
 // load makes c a triangle of the mesh, as seen from origin, unless the probe
 // misses its bounds.
-func (m *mesh) load(c *convex, t *triangle, origin vec, p *probe) bool {
+func (m *mesh) loadTriangle(c *convex, t *triangle, origin vec, p *sweptBox) bool {
 	u, v, w := m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]]
 	low, high := u.Min(v).Min(w), u.Max(v).Max(w)
-	if !p.meets(low.Add(high).Scale(0.5), high.Sub(low).Scale(0.5)) {
+	if !p.overlaps(low.Add(high).Scale(0.5), high.Sub(low).Scale(0.5)) {
 		return false
 	}
 	c.normal, c.corners[0], c.corners[1], c.corners[2] = t.normal, u.Sub(origin), v.Sub(origin), w.Sub(origin)
