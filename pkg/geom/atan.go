@@ -43,7 +43,7 @@ func Acos(x float64) float64 {
 	return upperAngle(sqrtOneMinusSquare(a), doubleDouble{a, 0}, x < 0)
 }
 
-// otherLeg returns √(1 − a²).
+// sqrtOneMinusSquare returns √(1 − a²).
 func sqrtOneMinusSquare(a float64) doubleDouble {
 	return doubleDouble{1, 0}.add(twoProduct(a, -a)).sqrt()
 }
@@ -69,7 +69,7 @@ func upperAngle(y, x doubleDouble, left bool) float64 {
 
 // octantAngle returns atan(y/x) for 0 ≤ y ≤ x.
 //
-// With c the eighth nearest to y/x, that is atan c + atan u, where
+// With c the multiple of 1/8 nearest to y/x, that is atan c + atan u, where
 // u = (y − c·x)/(x + c·y) is at most 1/16 and needs only a short polynomial.
 func octantAngle(y, x doubleDouble) doubleDouble {
 	t := float64(y.hi / x.hi)
@@ -83,7 +83,7 @@ func octantAngle(y, x doubleDouble) doubleDouble {
 	eighths := roundToEven(8 * t)
 	c := float64(eighths / 8)
 	x1, y1 := first50Bits(x.hi), first50Bits(y.hi)
-	// c has three bits, so these products are exact, and so is above.hi.
+	// c has three bits, so these products are exact, and so is numerator.hi.
 	numerator := doubleDouble{y.hi - float64(c*x1) - float64(c*(x.hi-x1)), mulAdd(-c, x.lo, y.lo)}
 	denominator := fastTwoSum(x.hi, float64(c*y1))
 	denominator.lo += mulAdd(c, y.hi-y1+y.lo, x.lo)

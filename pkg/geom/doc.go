@@ -2,7 +2,7 @@
 // give the same bits on amd64 (GOAMD64 v1 to v4), arm64 and wasm.
 //
 // Axes are right-handed, angles are in radians unless a name says otherwise,
-// and a quaternion's parts are in the order x, y, z, w.
+// and a quaternion's components are in the order x, y, z, w.
 //
 // # The same bits
 //

@@ -2,25 +2,25 @@ package geom
 
 import "math"
 
-// wide is the unevaluated sum hi + lo, with lo far smaller than hi. It carries
-// about 100 bits through the steps where float64 would lose the last place
-// (Dekker, "A floating-point technique for extending the available precision").
+// doubleDouble is the unevaluated sum hi + lo, with lo far smaller than hi. It carries about 100
+// bits through the steps where a float64 would lose the last place (Dekker, "A floating-point
+// technique for extending the available precision").
 type doubleDouble struct{ hi, lo float64 }
 
-// exactSum returns a + b with no error.
+// twoSum returns a + b with no rounding error.
 func twoSum(a, b float64) doubleDouble {
 	s := a + b
 	fromB := s - a
 	return doubleDouble{s, (a - (s - fromB)) + (b - fromB)}
 }
 
-// orderedSum is exactSum for |a| ≥ |b| or a = 0, in half the operations.
+// fastTwoSum is twoSum for |a| ≥ |b| or a = 0, in half the operations.
 func fastTwoSum(a, b float64) doubleDouble {
 	s := a + b
 	return doubleDouble{s, b - (s - a)}
 }
 
-// exactProduct returns a·b with no error, barring overflow and underflow.
+// twoProduct returns a·b with no rounding error, barring overflow and underflow.
 func twoProduct(a, b float64) doubleDouble {
 	p := float64(a * b)
 	a1, a2 := veltkampSplit(a)
@@ -28,7 +28,7 @@ func twoProduct(a, b float64) doubleDouble {
 	return doubleDouble{p, float64(a1*b1) - p + float64(a1*b2) + float64(a2*b1) + float64(a2*b2)}
 }
 
-// halves splits x into two numbers of 26 bits, whose products are exact.
+// veltkampSplit splits x into two numbers of 26 bits, whose products are exact.
 func veltkampSplit(x float64) (head, tail float64) {
 	c := float64(x * (1<<27 + 1))
 	head = c - (c - x)

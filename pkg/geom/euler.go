@@ -5,8 +5,8 @@ import "math"
 // EulerDegrees returns the rotation by degrees.X about the fixed x axis, then
 // degrees.Y about the fixed y axis, then degrees.Z about the fixed z axis.
 //
-// When all three are multiples of 90, each part is exactly 0, ±½ or ±1, or the
-// float64 nearest to ±√½. No part is −0.
+// When all three are multiples of 90, each component is exactly 0, ±½ or ±1, or the
+// float64 nearest to ±√½. No component is −0.
 func EulerDegrees(degrees Vec3) Quat {
 	sx, cx, nx := halfAngle(degrees.X)
 	sy, cy, ny := halfAngle(degrees.Y)
@@ -16,16 +16,16 @@ func EulerDegrees(degrees Vec3) Quat {
 	return q.scale([...]float64{1, rootHalf, 0.5, rootHalf / 2}[nx+ny+nz]).withPlusZeros()
 }
 
-// halfAngle returns the sine and cosine of half an angle in degrees, each still
-// to be multiplied by √½ to the power owed, which is 0 or 1. Holding that factor
-// back lets two quarter turns make an exact ½.
+// halfAngle returns the sine and cosine of half an angle in degrees. The caller must still multiply
+// both by √½ to the power rootHalfPower, which is 0 or 1. Deferring that factor lets two quarter
+// turns give exactly ½.
 func halfAngle(degrees float64) (sin, cos float64, rootHalfPower int) {
 	if !(math.Abs(degrees) <= math.MaxFloat64) {
 		return nan(), nan(), 0
 	}
 	half := float64(degrees / 2)
 	for math.Abs(half) > 0x1p40 {
-		// Cut to 26 bits, the number of turns has an exact product with 360.
+		// The number of turns is cut to 26 bits, so that its product with 360 is exact.
 		turns, _ := veltkampSplit(float64(half * (0x1p-32 / 360)))
 		half -= float64(float64(turns*0x1p32) * 360)
 	}

@@ -9,7 +9,7 @@ const (
 	ln2Lo = 0x1.ef35793c7673p-45
 )
 
-// expLimit is a size of x beyond which eˣ is sure to round to +Inf or to 0.
+// expLimit is a magnitude of x beyond which eˣ certainly rounds to +Inf or to 0.
 const expLimit = 750
 
 // Exp returns eˣ, within 0.7 ULP (0.85 where the result is subnormal).
@@ -21,7 +21,7 @@ func Exp(x float64) float64 {
 	return expDoubleDouble(doubleDouble{x, 0})
 }
 
-// expWide returns eˣ as 2ᵏ·eʳ, where x = k·ln 2 + r and |r| ≤ (ln 2)/2.
+// expDoubleDouble returns eˣ as 2ᵏ·eʳ, where x = k·ln 2 + r and |r| ≤ (ln 2)/2.
 func expDoubleDouble(x doubleDouble) float64 {
 	switch {
 	case x.hi > expLimit:
@@ -34,7 +34,7 @@ func expDoubleDouble(x doubleDouble) float64 {
 	r := reduced.hi
 
 	// (eʳ − 1 − r − r²/2)/r³: a Chebyshev fit, made by testdata/constants.py.
-	// Its even and odd terms are summed apart, so that the two chains overlap.
+	// Its even and odd terms are summed separately, so that the processor can overlap the two chains.
 	z := float64(r * r)
 	even := mulAdd(z, 0x1.af4de6a36d4fcp-26, 0x1.71de0232f4775p-19)
 	even = mulAdd(z, even, 0x1.a01a01abe78f9p-13)

@@ -19,8 +19,8 @@ func pow2(n int) float64 { return math.Float64frombits(uint64(n+exponentBias) <<
 // mulAdd returns x·y + z, rounded after the product and again after the sum.
 func mulAdd(x, y, z float64) float64 { return float64(x*y) + float64(z) }
 
-// nearest rounds x, of magnitude under 2⁵¹, to an integer, ties to even: the
-// sum has no bits left for a fraction.
+// roundToEven rounds x, of magnitude under 2⁵¹, to the nearest integer, with ties to even. Adding
+// the shift leaves no bits for a fraction, so the addition does the rounding.
 func roundToEven(x float64) float64 {
 	const shift = 0x1.8p52
 	return float64(float64(x)+shift) - shift

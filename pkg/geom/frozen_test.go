@@ -9,9 +9,9 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// frozen returns, for each function, the hash of its results over a seeded
-// sweep. Recorded traces depend on these bits: if a hash differs, on any
-// platform, mend the code and leave the hash.
+// frozen returns, for each function, the hash of its results on seeded random inputs. Recorded
+// traces depend on these bits: if a hash differs on any platform, fix the code and leave the hash
+// alone.
 func frozen() map[string]uint64 {
 	return map[string]uint64{
 		"Acos":           0x94e6e38821ba2d32,
@@ -46,7 +46,7 @@ func frozen() map[string]uint64 {
 	}
 }
 
-// probes returns, for each function, a call of it on the sweep's next inputs.
+// probes returns, for each function, a call of it on the sampler's next inputs.
 func probes() map[string]func(*sampler) []float64 {
 	ofVec := func(v geom.Vec3) []float64 { return []float64{v.X, v.Y, v.Z} }
 	ofPose := func(p geom.Pose) []float64 { return append(ofVec(p.Position), partsOf(p.Rotation)...) }

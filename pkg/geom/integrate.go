@@ -6,13 +6,11 @@ import "math"
 // cover: half a radian a step, or 30 rad/s at 60 Hz.
 const smallStep = 1.0 / 16
 
-// Integrate returns q turned for dt seconds at the constant angular velocity
-// omega, in radians a second about the world's axes. It uses the exponential
-// map, so a step of any size is right up to rounding.
+// Integrate returns q rotated for dt seconds at the constant angular velocity omega, in rad/s about
+// the world's axes. It uses the exponential map, so a step of any size is exact up to rounding.
 //
-// q must have unit length to within about 1e-8. Each step takes out the error
-// in length that the last one left, so none builds up. With no angle to turn
-// through, q is returned unchanged.
+// q must have unit length to within about 1e-8. Each step renormalises, so errors in length do not
+// accumulate. If the angle of the step is zero, q is returned unchanged.
 func (q Quat) Integrate(omega Vec3, dt float64) Quat {
 	// The step is (h·sin θ/θ, cos θ), where h = omega·dt/2 and θ = |h|. Both
 	// factors are even in θ, so small steps need no root and no division.
@@ -37,7 +35,7 @@ func (q Quat) Integrate(omega Vec3, dt float64) Quat {
 		sinc, cos = Sincos(theta)
 		sinc /= theta
 	}
-	// One Newton step from 1 towards 1/|q|, folded into the step's two factors.
+	// Renormalise with one Newton step from 1 towards 1/|q|, folded into the two factors.
 	fix := 1.5 - float64(q.Dot(q)/2)
 	sinc, cos = sinc*fix, cos*fix
 	// step·q = cos·q + sinc·(h·q), and h·q need not wait for the polynomials.

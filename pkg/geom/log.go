@@ -22,8 +22,8 @@ func Log(x float64) float64 {
 	return head.hi + mulAdd(s.hi*z, tail, low)
 }
 
-// logWide returns log x, for a finite x > 0, to about 68 bits. Pow needs them,
-// since it multiplies the error by up to 745.
+// logDoubleDouble returns log x, for a finite x > 0, to about 68 bits. Pow needs that many, because
+// it multiplies the error by up to 745.
 func logDoubleDouble(x float64) doubleDouble {
 	k, s := logReduce(x)
 	z := s.mul(s)

@@ -6,7 +6,7 @@ type Pose struct {
 	Rotation Quat
 }
 
-// Mul returns the pose of a child whose pose in p's frame is local, so that
+// Mul composes two poses. It returns the pose of a child whose pose relative to p is local, so that
 // p.Mul(local).Apply(v) is p.Apply(local.Apply(v)) up to rounding.
 func (p Pose) Mul(local Pose) Pose {
 	return Pose{p.Apply(local.Position), p.Rotation.Mul(local.Rotation)}
@@ -18,5 +18,5 @@ func (p Pose) Inverse() Pose {
 	return Pose{back.Rotate(p.Position).Neg(), back}
 }
 
-// Apply takes a point from p's frame to the frame that p is given in.
+// Apply transforms a point from p's local space to the space that p is given in.
 func (p Pose) Apply(point Vec3) Vec3 { return p.Position.Add(p.Rotation.Rotate(point)) }

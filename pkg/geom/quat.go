@@ -7,7 +7,7 @@ import "math"
 // not a rotation: start from [Identity].
 type Quat struct{ X, Y, Z, W float64 }
 
-// Identity returns the rotation that turns nothing.
+// Identity returns the identity rotation.
 func Identity() Quat { return Quat{W: 1} }
 
 // AxisAngle returns the right-handed rotation by radians about axis, which may
@@ -38,7 +38,7 @@ func (q Quat) Conj() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W} }
 // Neg returns −q, which is the same rotation as q.
 func (q Quat) Neg() Quat { return Quat{-q.X, -q.Y, -q.Z, -q.W} }
 
-// Dot returns the scalar product of q and r as four-vectors.
+// Dot returns the dot product of q and r as four-vectors.
 func (q Quat) Dot(r Quat) float64 {
 	return (float64(q.X*r.X) + float64(q.Y*r.Y)) + (float64(q.Z*r.Z) + float64(q.W*r.W))
 }
@@ -46,7 +46,7 @@ func (q Quat) Dot(r Quat) float64 {
 // Len returns q's length, over the same range as [Vec3.Len].
 func (q Quat) Len() float64 { return math.Sqrt(q.Dot(q)) }
 
-// Rotate returns v turned by q, which must have unit length.
+// Rotate returns v rotated by q, which must have unit length.
 func (q Quat) Rotate(v Vec3) Vec3 {
 	// q v q* = v + w·t + u × t, where u is q's vector part and t = 2 u × v.
 	u := Vec3{q.X, q.Y, q.Z}
@@ -60,7 +60,8 @@ func (q Quat) Unit() Quat {
 	sq := q.Dot(q)
 	if s := safeScale(sq); s != 1 {
 		q = q.scale(s)
-		if sq = q.Dot(q); sq == 0 {
+		sq = q.Dot(q)
+		if sq == 0 {
 			return q
 		}
 	}
@@ -69,7 +70,7 @@ func (q Quat) Unit() Quat {
 }
 
 // unitTolerance is how far q·q may be from 1 in a canonical quaternion. It is
-// several times what Unit can leave, which makes Canonical idempotent.
+// several times the error that Unit can leave, which makes Canonical idempotent.
 const unitTolerance = 0x1p-48
 
 // Canonical returns q as a bundle stores it: divided by its length only if

@@ -22,7 +22,7 @@ func nearQuat(t *testing.T, what string, got, want geom.Quat, tolerance float64)
 	}
 }
 
-// turn is the closed form of a rotation about a unit axis, from package math.
+// closedForm is the closed form of a rotation about a unit axis, from package math.
 func closedForm(axis geom.Vec3, radians float64) geom.Quat {
 	sin, cos := math.Sincos(radians / 2)
 	return quat(axis.X*sin, axis.Y*sin, axis.Z*sin, cos)

@@ -12,8 +12,9 @@ const (
 
 func halfPi() doubleDouble { return doubleDouble{math.Pi / 2, halfPiLo} }
 
-// reduce writes a finite x ≥ 0 as quadrant·π/2 + r, with |r| at most a hair
-// over π/4 and good to about 68 bits. Only the quadrant's low two bits count.
+// reduce is the argument reduction of the trigonometric functions. It writes a finite x ≥ 0 as
+// quadrant·π/2 + r, where |r| is at most slightly over π/4 and r is accurate to about 68 bits. Only
+// the quadrant's two low bits are meaningful.
 func reduce(x float64) (quadrant uint, r doubleDouble) {
 	if x <= quarterPi {
 		return 0, doubleDouble{x, 0}
@@ -31,7 +32,7 @@ func reduce(x float64) (quadrant uint, r doubleDouble) {
 	return reducePayneHanek(x)
 }
 
-// reduceByBits is reduce for any finite x ≥ 1/2, by Payne and Hanek's method.
+// reducePayneHanek is reduce for any finite x ≥ 1/2, by Payne and Hanek's method.
 //
 // With x = m·2ᵉ for an integer m, the bits of 2/π above place 2⁻ᵉ⁺¹ add only
 // whole turns to x·2/π. The next 192, times m and modulo 2¹⁹², are two bits of

@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// sweep draws test inputs that have the same bits on every platform and in
+// sampler draws test inputs that have the same bits on every platform and in
 // every Go release. Its generator is SplitMix64.
 type sampler struct{ state uint64 }
 
@@ -20,13 +20,13 @@ func (s *sampler) bits() uint64 {
 
 func (s *sampler) intn(n int) int { return int(s.bits() % uint64(n)) }
 
-// between draws evenly from [low, high], with all the low bits in use.
+// between draws uniformly from [low, high], with all the low bits in use.
 func (s *sampler) between(low, high float64) float64 {
 	x := low + float64((high-low)*(float64(int64(s.bits()>>11))*0x1p-53))
 	return min(max(math.Float64frombits(math.Float64bits(x)^s.bits()&0xff), low), high)
 }
 
-// binade draws a positive number whose binary exponent is even over [low, high].
+// binade draws a positive number whose binary exponent is uniform over [low, high].
 func (s *sampler) binade(low, high int) float64 {
 	return math.Ldexp(math.Float64frombits(0x3ff<<52|s.bits()>>12), low+s.intn(high-low+1))
 }

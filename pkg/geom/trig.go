@@ -2,7 +2,7 @@ package geom
 
 import "math"
 
-// tinyAngle is the size below which sin x and tan x round to x, and cos x to 1.
+// tinyAngle is the magnitude below which sin x and tan x round to x, and cos x to 1.
 const tinyAngle = 0x1p-27
 
 // Sin returns the sine of x, within 0.85 ULP for every finite x.
@@ -63,7 +63,7 @@ func Tan(x float64) float64 {
 		return nan()
 	}
 	// The errors of a sine and a cosine add in their quotient, so both are
-	// kept wide until after the division.
+	// kept as double-doubles until after the division.
 	quadrant, r := reduce(a)
 	z := r.mul(r)
 	sin := r.add(r.mul(z).scale(sinTail(z.hi)))
@@ -96,7 +96,7 @@ func sincosInQuadrant(quadrant uint, r doubleDouble) (sin, cos float64) {
 	return rotateByQuadrants(quadrant, sinReduced(r), cosReduced(r))
 }
 
-// turnByQuadrants takes the sine and cosine of r to those of quadrant·π/2 + r.
+// rotateByQuadrants converts the sine and cosine of r to those of quadrant·π/2 + r.
 func rotateByQuadrants(quadrant uint, sin, cos float64) (float64, float64) {
 	if quadrant&1 != 0 {
 		sin, cos = cos, -sin

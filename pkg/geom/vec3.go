@@ -30,17 +30,17 @@ func (v Vec3) AddScaled(w Vec3, s float64) Vec3 {
 	return Vec3{float64(v.X) + float64(w.X*s), float64(v.Y) + float64(w.Y*s), float64(v.Z) + float64(w.Z*s)}
 }
 
-// Mul multiplies v and w part by part.
+// Mul multiplies v and w component by component.
 func (v Vec3) Mul(w Vec3) Vec3 {
 	return Vec3{float64(v.X * w.X), float64(v.Y * w.Y), float64(v.Z * w.Z)}
 }
 
-// Dot returns the scalar product v · w.
+// Dot returns the dot product v · w.
 func (v Vec3) Dot(w Vec3) float64 {
 	return float64(v.X*w.X) + float64(v.Y*w.Y) + float64(v.Z*w.Z)
 }
 
-// Cross returns the vector product v × w.
+// Cross returns the cross product v × w.
 func (v Vec3) Cross(w Vec3) Vec3 {
 	return Vec3{
 		float64(v.Y*w.Z) - float64(v.Z*w.Y),
@@ -52,7 +52,7 @@ func (v Vec3) Cross(w Vec3) Vec3 {
 // LenSq returns the square of v's length.
 func (v Vec3) LenSq() float64 { return v.Dot(v) }
 
-// Len returns v's length. It is the root of [Vec3.LenSq], so it overflows
+// Len returns v's length. It is the square root of [Vec3.LenSq], so it overflows
 // above about 1e154 and loses digits below about 1e-154.
 func (v Vec3) Len() float64 { return math.Sqrt(v.Dot(v)) }
 
@@ -62,7 +62,8 @@ func (v Vec3) Unit() Vec3 {
 	sq := v.LenSq()
 	if s := safeScale(sq); s != 1 {
 		v = v.Scale(s)
-		if sq = v.LenSq(); sq == 0 {
+		sq = v.LenSq()
+		if sq == 0 {
 			return v
 		}
 	}
@@ -70,8 +71,8 @@ func (v Vec3) Unit() Vec3 {
 	return Vec3{float64(v.X / n), float64(v.Y / n), float64(v.Z / n)}
 }
 
-// rescale returns a power of two that brings a vector of squared length sq
-// into the range where squaring neither overflows nor underflows.
+// safeScale returns a power of two that scales a vector of squared length sq into the range where
+// squaring neither overflows nor underflows.
 func safeScale(sq float64) float64 {
 	switch {
 	case sq < 0x1p-900:
@@ -107,10 +108,8 @@ func (v Vec3) ClampLen(limit float64) Vec3 {
 	return v.Unit().Scale(limit)
 }
 
-// Min returns the lesser of each pair of parts. −0 is less than +0, and a NaN
-// in either gives NaN.
+// Min returns the componentwise minimum. −0 is less than +0, and a NaN in either gives NaN.
 func (v Vec3) Min(w Vec3) Vec3 { return Vec3{min(v.X, w.X), min(v.Y, w.Y), min(v.Z, w.Z)} }
 
-// Max returns the greater of each pair of parts. +0 is greater than −0, and a
-// NaN in either gives NaN.
+// Max returns the componentwise maximum. +0 is greater than −0, and a NaN in either gives NaN.
 func (v Vec3) Max(w Vec3) Vec3 { return Vec3{max(v.X, w.X), max(v.Y, w.Y), max(v.Z, w.Z)} }

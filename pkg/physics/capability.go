@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// The names of the capabilities. The last three are also those of commands.
+// The names of the capabilities. The last three are also the names of commands.
 const (
 	DriveName    = "physics.drive"    // a [Drive]
 	RayName      = "physics.ray"      // a [Ray]
@@ -14,43 +14,43 @@ const (
 	VelocityName = "physics.velocity" // a [Velocity]
 )
 
-// Drive walks dynamic bodies about, as a player does.
+// Drive is a character controller: it makes dynamic bodies walk and jump.
 type Drive interface {
-	// Dynamic reports whether an object is a dynamic body or a part of one. It may be asked at load.
+	// Dynamic reports whether an object is a dynamic body or a part of one. It may be called at load.
 	Dynamic(object scene.Row) bool
 	// Steer drives such an object's body for one tick; call it in every tick's
 	// [runtime.Before]. It does nothing to any other object, or to one that is not alive.
 	Steer(t *runtime.Tick, object scene.Row, s Steering)
 }
 
-// DriveAcceleration is the most by which a [Drive] changes a body's level
-// velocity at a ForceScale of 1, in m/s². It is about three times what friction
-// gives, so a body gets going on any usual floor.
+// DriveAcceleration is the greatest horizontal acceleration that a [Drive] applies at a ForceScale
+// of 1, in m/s². It is about three times the deceleration from friction, so a body can start moving
+// on any usual floor.
 const DriveAcceleration = 30
 
-// Steering is what a [Drive] is asked for in one tick.
+// Steering is the input of a [Drive] for one tick.
 type Steering struct {
-	// Velocity is the level velocity to reach, in m/s, relative to the ground
-	// that the body stands on. Its part along the up axis is ignored.
+	// Velocity is the target horizontal velocity, in m/s, relative to the ground that the body
+	// stands on. Its component along the up axis is ignored.
 	Velocity geom.Vec3
 	// ForceScale bounds the force to ForceScale × [DriveAcceleration] × the body's mass.
 	ForceScale float64
 	// Jump asks for a jump, which happens only if the body stands on something.
 	Jump bool
-	// JumpImpulse is the jump's impulse for each kilogram of the body, and so
-	// the upward speed that it leaves the ground with, in m/s. A dynamic floor
-	// that nothing holds up takes its share of that speed.
+	// JumpImpulse is the jump's impulse per kilogram of the body, which is the upward speed at
+	// which it leaves the ground, in m/s. If the ground is an unsupported dynamic body, it recoils,
+	// and the two share that speed.
 	JumpImpulse float64
 }
 
-// Ray finds what lies along a line.
+// Ray casts rays against the colliders.
 type Ray interface {
 	// Cast returns the nearest collider that a ray meets, and false if there is
 	// none. It passes through sensors and objects that are not alive.
 	Cast(t *runtime.Tick, q RayQuery) (Hit, bool)
 }
 
-// AllLayers is the mask that leaves no layer out.
+// AllLayers is the mask that includes every layer.
 const AllLayers = ^uint32(0)
 
 // RayQuery is a ray and what it may hit.
@@ -68,19 +68,19 @@ type Hit struct {
 	RayHit
 }
 
-// Impulse changes the momentum of dynamic bodies at once, and wakes them. Its
-// methods do nothing to any other object, or to one that is not alive.
+// Impulse applies impulses to dynamic bodies immediately, and wakes them. Its methods do nothing to
+// any other object, or to one that is not alive.
 type Impulse interface {
 	// Apply gives a body an impulse, in N·s, at its centre of mass.
 	Apply(t *runtime.Tick, object scene.Row, impulse geom.Vec3)
-	// ApplyAt gives a body an impulse at a point of the world.
+	// ApplyAt gives a body an impulse at a point in world space.
 	ApplyAt(t *runtime.Tick, object scene.Row, impulse, point geom.Vec3)
 	// ApplyAngular gives a body an angular impulse, in N·m·s.
 	ApplyAngular(t *runtime.Tick, object scene.Row, impulse geom.Vec3)
 }
 
-// Velocity sets how dynamic bodies move, and wakes those that it changes. Its
-// methods do nothing to any other object, or to one that is not alive.
+// Velocity sets the velocities of dynamic bodies, and wakes those that it changes. Its methods do
+// nothing to any other object, or to one that is not alive.
 type Velocity interface {
 	// Set sets the velocity of a body's centre of mass, in m/s.
 	Set(t *runtime.Tick, object scene.Row, velocity geom.Vec3)

@@ -2,10 +2,11 @@ package physics
 
 import "github.com/lsd/lsd/pkg/geom"
 
-// The names of the events, each with its data and what its two objects are.
+// The names of the events. Each comment gives the type of the event's data, and the meaning of its
+// objects A and B.
 const (
-	ContactBegin = "contact_begin" // [Contact]: A and B have come to touch
-	ContactEnd   = "contact_end"   // [Parted]: A and B touch no longer
+	ContactBegin = "contact_begin" // [Contact]: A and B have started to touch
+	ContactEnd   = "contact_end"   // [Parted]: A and B have stopped touching
 	SensorBegin  = "sensor_begin"  // [Overlap]: B has entered the sensor A
 	SensorEnd    = "sensor_end"    // [Overlap]: B has left the sensor A
 	RayEvent     = "ray"           // [RayHit]: a ray command hit A, or nothing if A is scene.NoRow
@@ -15,7 +16,7 @@ const (
 type Contact struct {
 	Point  geom.Vec3 `unit:"m"`
 	Normal geom.Vec3 // of unit length, from A to B
-	Speed  float64   `unit:"m/s"` // at which they were closing along the normal
+	Speed  float64   `unit:"m/s"` // the closing speed along the normal
 }
 
 // Parted is the data of [ContactEnd], which has none.

@@ -1,5 +1,6 @@
-// Package physics names what the built-in physics system offers other systems,
-// its capabilities and events, and what it asks of them. It has types and names only.
+// Package physics is the interface between the built-in physics system and other
+// systems. It declares the capabilities and events that physics offers, and [Jumps],
+// which other systems may offer to physics. It has only types and names.
 //
 // Look a capability up in [runtime.Loader.Prepare]. A scene with no physics
 // member offers none:
@@ -14,7 +15,7 @@
 //	hits := runtime.Listen[physics.Contact](l, physics.System, physics.ContactBegin)
 //
 // Vectors are in the world's axes. Physics steps at rank 100 of [runtime.Step],
-// so what is asked of it in [runtime.Before] acts in the same tick.
+// so a call made in [runtime.Before] takes effect in the same tick.
 package physics
 
 // System is the name of the physics system, which owns its fields and events.

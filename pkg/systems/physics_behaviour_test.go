@@ -10,7 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// energyOf returns the energy for each kilogram of a body with those principal moments for each kilogram.
+// energyOf returns a body's energy per kilogram, given its principal moments of inertia per
+// kilogram.
 func energyOf(w *testscene.World, oid string, moments geom.Vec3) float64 {
 	spin := w.Rotation(oid).Conj().Rotate(spinOf(w, oid))
 	return gravity*w.Position(oid).Z + velocityOf(w, oid).LenSq()/2 + spin.Dot(spin.Mul(moments))/2

@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// fairground has some of everything, and a heap of bodies that falls on it.
+// mixedScene uses every feature of physics, and drops a pile of that many bodies on it.
 func mixedScene(pile int) *physicsScene {
 	l := withFloor("").file("cube.obj", cubeOBJ).file("grid.obj", gridOBJ(6, 1)).
 		add("oid: roof, body: static, mesh: grid.obj, collider: mesh, position: [0, 0, 1], rotation_deg: [10, 0, 0]").
@@ -49,7 +49,7 @@ func TestPhysicsEveryTickRestores(t *testing.T) {
 	s := mixedScene(16).build(t)
 	s.ExpectRestorable(t, withInputs(s.Load(t, 1)), 140, 12)
 
-	// A world that has been elsewhere must not remember it.
+	// Restoring into a world that has played other ticks must leave no trace of them.
 	captures, used := withInputs(s.Load(t, 1)).Captures(140), withInputs(s.Load(t, 2))
 	for i := range 135 {
 		tick := int64(i * 58 % 135)

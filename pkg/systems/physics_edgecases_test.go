@@ -180,7 +180,8 @@ func TestPhysicsMemoryGrowsWithTheBodies(t *testing.T) {
 		return heap() - before
 	}
 	small, large := held(2), held(20)
-	if t.Logf("%.0f and %.0f bytes", small, large); large > 12*small {
+	t.Logf("%.0f and %.0f bytes", small, large)
+	if large > 12*small {
 		t.Errorf("ten times the bodies take %.1f times the memory", large/small)
 	}
 }

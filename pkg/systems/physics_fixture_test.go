@@ -18,13 +18,13 @@ const (
 	substep = 1.0 / 240
 )
 
-// lab is a scene with physics, whose rows are the insides of YAML mappings.
+// physicsScene builds a scene with physics. Each row is a YAML mapping without its braces.
 type physicsScene struct {
 	head, params, members string
 	rows, joints, files   []string
 }
 
-// floored returns a lab with a floor whose top is at z = 0.
+// withFloor returns a scene with a floor whose top is at z = 0.
 func withFloor(more string) *physicsScene {
 	return new(physicsScene).add("oid: floor, body: static, position: [0, 0, -0.5], scale: [400, 400, 1], %s", more)
 }
@@ -113,7 +113,8 @@ func nearPoint(t *testing.T, what string, got, want geom.Vec3, tolerance float64
 	}
 }
 
-// happenings steps a world to a tick, and returns the events on the way as "name a b", with their ticks.
+// eventsUntil steps a world to a tick, and returns the events on the way as "name a b", with their
+// ticks.
 func eventsUntil(w *testscene.World, to int64) (events []string, ticks []int64) {
 	name := func(row scene.Row) string {
 		if row == scene.NoRow {
@@ -127,7 +128,8 @@ func eventsUntil(w *testscene.World, to int64) (events []string, ticks []int64) 
 			if strings.HasPrefix(e.Name, "contact") && b < a {
 				a, b = b, a
 			}
-			events, ticks = append(events, e.Name+" "+a+" "+b), append(ticks, w.Tick())
+			events = append(events, e.Name+" "+a+" "+b)
+			ticks = append(ticks, w.Tick())
 		}
 	}
 	return events, ticks

@@ -17,11 +17,12 @@ func paddle() *physicsScene {
 	return withoutGravity().add("oid: k, body: kinematic").dynamic("a", "position: [-1.31, 0, 0]").member("id: g, parents: [{oid: k, parent: p}]")
 }
 
+// paddleOnTimeline adds p and a timeline member to the paddle.
 func paddleOnTimeline(format string, args ...any) *physicsScene {
 	return paddle().member("id: o, objects: [{oid: p}]").member("id: t, "+format, args...)
 }
 
-// animated has p as the child of a node that a clip moves along x.
+// paddleOnClip makes p the child of a glTF node that a clip moves along x.
 func paddleOnClip(params, interpolation string, times []float32, xs ...float32) *physicsScene {
 	f, keys := new(gltftest.File), gltftest.Channel{Path: "translation", Interpolation: interpolation, Times: times}
 	for _, x := range xs {
@@ -185,7 +186,8 @@ func TestPhysicsAChildPushesAgainAfterItsParentsTeleport(t *testing.T) {
 		p, _ := l.Bundle().Members[len(l.Bundle().Members)-1].Row("p")
 		position := runtime.Claims(runtime.Select(l, []scene.Row{p}, func(row scene.Row) scene.Row { return row }), runtime.Position())
 		l.On(runtime.Step, func(t *runtime.Tick) error {
-			if position.At(t, p).X += 0.01; t.Play == 10 {
+			position.At(t, p).X += 0.01
+			if t.Play == 10 {
 				t.Teleport(p, geom.Pose{Position: xyz(5, 0, 0)})
 			}
 			return nil

@@ -14,7 +14,8 @@ func TestPhysicsFreeFall(t *testing.T) {
 		w := (&physicsScene{head: "up_axis: " + axis}).dynamic("stone", "").dynamic("feather", "position: [5, 0, 0], gravity_scale: 0.5").load(t).To(120)
 		nearPoint(t, "velocity", velocityOf(w, "stone"), up.Scale(-2*gravity), 1e-3)
 		nearPoint(t, "velocity at half the gravity", velocityOf(w, "feather"), up.Scale(-gravity), 1e-3)
-		// Velocity first, then position: half a substep ahead of the parabola at the most.
+		// Semi-implicit Euler updates the velocity first, so the fall is at most half a substep
+		// ahead of the parabola.
 		near(t, "fall", -w.Position("stone").Dot(up), 2*gravity, gravity*substep+1e-3)
 	}
 }
@@ -53,7 +54,7 @@ func TestPhysicsBounceHeight(t *testing.T) {
 	}
 }
 
-// slope returns a lab with a body of unit size on a slope, and the direction downhill.
+// slope returns a scene with a body of unit size on a slope, and the direction downhill.
 func slope(angle, friction float64, body string) (*physicsScene, geom.Vec3) {
 	tilt := geom.AxisAngle(xyz(0.6, 0.8, 0), angle)
 	l := new(physicsScene).withoutSleep().
@@ -143,13 +144,13 @@ func TestPhysicsThePyramidStands(t *testing.T) {
 		}
 		top := l.load(t).To(3600).Position("b19_0").Sub(origin)
 		near(t, "height of the top", top.Z, 19.5, 0.05)
-		near(t, "its stray", math.Hypot(top.X, top.Y), 0, 0.02)
+		near(t, "its sideways drift", math.Hypot(top.X, top.Y), 0, 0.02)
 	}
 }
 
 func TestPhysicsALightBoxCarriesOneAHundredTimesItsMass(t *testing.T) {
 	w := withFloor("").withoutSleep().dynamic("light", "position: [0, 0, 0.5], mass: 1").dynamic("heavy", "position: [0.1, 0.05, 1.5], mass: 100").load(t).To(600)
-	near(t, "sink and stray", w.Position("heavy").Sub(xyz(0.1, 0.05, 1.5)).Len(), 0, 0.05)
+	near(t, "displacement", w.Position("heavy").Sub(xyz(0.1, 0.05, 1.5)).Len(), 0, 0.05)
 	near(t, "speed", velocityOf(w, "heavy").Len(), 0, 0.01)
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 func TestPhysicsAKinematicBodyCarriesAndPushes(t *testing.T) {
-	// The rides start once their loads are asleep.
+	// The kinematic bodies start to move once their loads are asleep.
 	w := withFloor("").
 		add("oid: ferry, body: kinematic, position: [0, 0, 2], scale: [4, 4, 1]").dynamic("cargo", "position: [0, 0, 3]").
 		add("oid: plough, body: kinematic, position: [0, 9, 0.5]").dynamic("snow", "position: [2, 9, 0.5]").
@@ -87,7 +87,7 @@ func TestPhysicsASleepingBodyWakesWhenHit(t *testing.T) {
 	near(t, "speed", velocityOf(w, "target").X, 4, 0.05)
 }
 
-// probe loads a lab beside a system that calls fn with the capability of a name in every tick.
+// probe loads a scene with an extra system, which calls fn with the named capability in every tick.
 func probe[T any](t *testing.T, l *physicsScene, name string, fn func(*runtime.Tick, T)) *testscene.World {
 	t.Helper()
 	load := func(loader *runtime.Loader) error {

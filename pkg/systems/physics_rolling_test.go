@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// A torque of c·r·m·g against a body that rolls with the inertia k·m·r² slows it by c·g/(1 + k).
+// A resisting torque of c·r·m·g decelerates a rolling body of inertia k·m·r² at c·g/(1 + k).
 func TestPhysicsRollingResistanceStopsABall(t *testing.T) {
 	const lying = "rotation_deg: [90, 0, 0], "
 	for _, c := range []struct {
@@ -25,7 +25,7 @@ func TestPhysicsRollingResistanceStopsABall(t *testing.T) {
 		slowing := 0.05 * gravity / (1 + c.k)
 		near(t, c.shape+": speed after 1 s", velocityOf(w.To(60), "it").X, 1-slowing, 0.01*slowing)
 		end := w.To(300).Position("it")
-		near(t, "way", end.X, 1/(2*slowing), 0.01/(2*slowing))
+		near(t, "distance", end.X, 1/(2*slowing), 0.01/(2*slowing))
 		nearPoint(t, "where it stays", w.To(600).Position("it"), end, 1e-5)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Two boxes are apart exactly if one of fifteen axes separates them: a face
-// normal of either, or the cross product of an edge of each. A Cache numbers
-// them from these bases.
+// By the separating axis theorem (SAT), two boxes are disjoint exactly if one of fifteen axes
+// separates them: a face normal of either box, or the cross product of an edge of each. These
+// constants are the first number of each group of axes in a Cache.
 const (
 	axesOfA     = 1
 	axesOfB     = 4
@@ -16,14 +16,14 @@ const (
 	axesEnd     = 16
 )
 
-// boxes is a pair of boxes in the frame of the first.
+// boxPair is two boxes in the local space of the first.
 type boxPair struct {
-	ha, hb [3]float64    // half sizes
+	ha, hb [3]float64    // half extents
 	t      [3]float64    // b's centre
 	r      [3][3]float64 // r[j] is b's axis j
 }
 
-// following returns the two axes after i, in right-handed order.
+// nextAxes returns the two axes after i, in right-handed order.
 func nextAxes(i int) (int, int) {
 	switch i {
 	case 0:
@@ -34,13 +34,13 @@ func nextAxes(i int) (int, int) {
 	return 0, 1
 }
 
-// faceA returns the separation along a's axis i.
+// faceSeparationA returns the separation along a's axis i.
 func (x *boxPair) faceSeparationA(i int) float64 {
 	return math.Abs(x.t[i]) - x.ha[i] - (float64(x.hb[0]*math.Abs(x.r[0][i])) +
 		float64(x.hb[1]*math.Abs(x.r[1][i])) + float64(x.hb[2]*math.Abs(x.r[2][i])))
 }
 
-// faceB returns the separation along b's axis j.
+// faceSeparationB returns the separation along b's axis j.
 func (x *boxPair) faceSeparationB(j int) float64 {
 	r := &x.r[j]
 	return math.Abs(dot3(r, &x.t)) - x.hb[j] - (float64(x.ha[0]*math.Abs(r[0])) +
@@ -51,9 +51,10 @@ func dot3(a, b *[3]float64) float64 {
 	return float64(a[0]*b[0]) + float64(a[1]*b[1]) + float64(a[2]*b[2])
 }
 
-// edges returns the separation along L = aᵢ × bⱼ. With (i, k, l) and (j, u, v)
-// right-handed, L has the parts −bⱼ·aₗ along aₖ and bⱼ·aₖ along aₗ, and its
-// products with bᵤ and bᵥ are aᵢ·bᵥ and −aᵢ·bᵤ. Parallel edges give no axis.
+// edgeSeparation returns the separation along L = aᵢ × bⱼ. With (i, k, l) and (j, u, v)
+// right-handed, L has the components −bⱼ·aₗ along aₖ and bⱼ·aₖ along aₗ. Its dot products with bᵤ
+// and bᵥ are aᵢ·bᵥ and −aᵢ·bᵤ. Parallel edges define no axis, and give the lowest possible
+// separation.
 func (x *boxPair) edgeSeparation(i, j int) float64 {
 	k, l := nextAxes(i)
 	u, v := nextAxes(j)
@@ -68,7 +69,7 @@ func (x *boxPair) edgeSeparation(i, j int) float64 {
 	return (centers - extentA - extentB) / math.Sqrt(sq)
 }
 
-// exchange puts the pair in the frame of the second box, as the first.
+// swap exchanges the two boxes, and expresses the pair in the local space of the new first one.
 func (x *boxPair) swap() {
 	r := &x.r
 	x.ha, x.hb = x.hb, x.ha
@@ -78,6 +79,8 @@ func (x *boxPair) swap() {
 	r[1][2], r[2][1] = r[2][1], r[1][2]
 }
 
+// boxBox collides two boxes by SAT. It tests the cached axis first, which usually still separates
+// boxes that were apart.
 func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, cache *Cache, p *pair, m *Manifold) {
 	var fa, fb transform
 	fa.setRotation(pa.Rotation)
@@ -132,15 +135,15 @@ func boxBox(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, ca
 		p.buildPatch(&edgeAxis, noFace)
 		p.finish(edgeAxis.normal, m)
 	} else {
-		// The boxes are apart, and nearest at a corner or along parallel edges.
+		// The boxes are apart, and closest at a corner or along parallel edges. GJK handles that.
 		var none Cache
 		p.collide(&none, m)
 	}
 	m.toWorld(pa.Rotation)
 }
 
-// faceGap returns the separation along axis i of the box in frame f, from one
-// in frame g whose centre is ±d from its own.
+// faceSeparation returns the separation along axis i of the box with the rotation f, from a box
+// with the rotation g and the half extents other. Their centres are ±d apart.
 func faceSeparation(f *transform, half vec, i int, g *transform, other, d vec) float64 {
 	n, h := f.x, half.X
 	switch i {
@@ -152,9 +155,10 @@ func faceSeparation(f *transform, half vec, i int, g *transform, other, d vec) f
 	return math.Abs(n.Dot(d)) - h - abs(g.inverseRotate(n)).Dot(other)
 }
 
-// bestAxis returns the axis of greatest separation, or any beyond the margin.
-// To win, an edge axis must beat the faces by the tolerance, and a face of one
-// box must so beat that of the box which won last.
+// bestAxis returns the axis of greatest separation, or any axis whose separation exceeds the
+// margin. Two biases keep the choice stable. An edge axis must beat the face axes by the tolerance.
+// A face of b must beat a's best face by the tolerance too, unless it won last time; then a's must
+// beat it.
 func (x *boxPair) bestAxis(last int, tolerance, size, margin float64) (int, float64) {
 	i, alongA := argMax(x.faceSeparationA(0), x.faceSeparationA(1), x.faceSeparationA(2))
 	if alongA > margin {
@@ -194,8 +198,8 @@ func argMax(a, b, c float64) (int, float64) {
 	return 2, c
 }
 
-// crossing returns where the two edges behind edge axis e pass each other. It
-// fails if e is no such axis, or if they would have to be longer to do so.
+// edgeContact returns the contact between the two edges that define edge axis e. It fails if e is
+// not an edge axis, or if the closest points of the two lines lie beyond the ends of the edges.
 func (x *boxPair) edgeContact(e int, separation float64) (separatingAxis, bool) {
 	if e < 0 {
 		return separatingAxis{}, false
@@ -209,7 +213,8 @@ func (x *boxPair) edgeContact(e int, separation float64) (separatingAxis, bool) 
 		if k != i {
 			onA = onA.AddScaled(unitAxis(k), withSign(x.ha[k], component))
 		}
-		if r := fromArray(x.r[k]); k != j {
+		if k != j {
+			r := fromArray(x.r[k])
 			onB = onB.AddScaled(r, -withSign(x.hb[k], r.Dot(n)))
 		}
 	}

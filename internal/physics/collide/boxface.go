@@ -2,10 +2,11 @@ package collide
 
 import "math"
 
-// clipToFace makes the manifold, along the axes of frame f, for a face of the
-// first box on its axis i. It clips the face of the second box that looks most
-// nearly back, working in coordinates x and y across the first face and z
-// above it. It fails where the boxes are nearest somewhere beyond that face.
+// clipToFace builds the manifold for a reference face on axis i of the first box, and rotates it by
+// f. The incident face is the face of the second box that is most nearly antiparallel to it.
+// Clipping works in coordinates with x and y across the reference face and z above it.
+//
+// It fails if the boxes are closest somewhere outside the reference face.
 func (x *boxPair) clipToFace(i int, separation, tolerance, margin float64, f *transform, p *pair, m *Manifold) bool {
 	k, l := nextAxes(i)
 	up := withSign(1, x.t[i])
@@ -33,8 +34,8 @@ func (x *boxPair) clipToFace(i int, separation, tolerance, margin float64, f *tr
 	polygon[2] = clipVertex{behind.Sub(dv), 1, 2}
 	polygon[3] = clipVertex{ahead.Sub(dv), 2, 3}
 
-	// A side that is overhung by no more than the tolerance clips nothing, so
-	// faces that coincide keep their four corners.
+	// Skip a side plane if the incident face overhangs it by no more than the tolerance, so that
+	// coincident faces keep their four corners.
 	overhangX := math.Abs(du.X) + math.Abs(dv.X) - tolerance - x.ha[k]
 	overhangY := math.Abs(du.Y) + math.Abs(dv.Y) - tolerance - x.ha[l]
 	if overhangX+center.X > 0 {

@@ -5,18 +5,19 @@ import (
 	"math"
 )
 
-// leafSize is the most triangles in a leaf.
+// leafSize is the greatest number of triangles in a leaf.
 const leafSize = 4
 
-// node is a box in a mesh's bounding volume hierarchy. Nodes are stored parent
-// first, so a search goes to the next node to descend and needs no stack.
+// bvhNode is an AABB in a mesh's bounding volume hierarchy (BVH). Nodes are stored in depth-first
+// order. A traversal descends by going to the next node, and leaves a subtree by going to skip, so
+// it needs no stack.
 type bvhNode struct {
 	center, half vec
-	skip         int32 // the next node that is not below this one
+	skip         int32 // the first node after this one's subtree
 	first, count int32 // a leaf's triangles
 }
 
-// buildTree makes the nodes and puts the triangles in their order.
+// buildBVH builds the nodes, and sorts the triangles into the order of the leaves.
 func (m *mesh) buildBVH() {
 	centers := make([]vec, len(m.triangles))
 	for i := range m.triangles {
@@ -34,8 +35,8 @@ func (m *mesh) boundsOf(triangle int) AABB {
 	return box
 }
 
-// split makes the node for a run of triangles, halving the space that their
-// middles take up, and returns its bounds.
+// split builds the subtree for a range of triangles and returns its AABB. It splits the bounds of
+// the triangles' centres in the middle of their longest axis.
 func (m *mesh) split(centers []vec, from, to int) AABB {
 	index, box := len(m.nodes), emptyBounds()
 	m.nodes = append(m.nodes, bvhNode{})
@@ -79,16 +80,16 @@ func (b *AABB) centerAndHalf() (center, half vec) {
 	return b.Min.Add(b.Max).Scale(0.5), b.Max.Sub(b.Min).Scale(0.5)
 }
 
-// probe is a box that moves from center to center + limit·travel. A search may
-// lower the limit as it goes.
+// sweptBox is an AABB that moves from center to center + limit·direction. A query may lower the
+// limit during the traversal.
 type sweptBox struct {
 	center, half, direction vec
 	limit                   float64
 }
 
-// meets reports whether the probe's path meets a box. That is whether a
-// segment meets the box grown by the probe, which six axes decide: those of
-// the box, and their cross products with the segment.
+// overlaps reports whether the swept box overlaps an AABB. That is a test of a segment against the
+// AABB enlarged by the box's half extents. SAT decides it with six axes: the AABB's three, and
+// their cross products with the segment.
 func (p *sweptBox) overlaps(center, half vec) bool {
 	const rounding = 1e-7
 	d, h := p.center.Sub(center), half.Add(p.half).Add(splat(rounding))
@@ -105,7 +106,7 @@ func (p *sweptBox) overlaps(center, half vec) bool {
 		c.Z <= float64(h.X*size.Y)+float64(h.Y*size.X)
 }
 
-// near yields the triangles of the leaves that a probe meets.
+// query yields the triangles of the leaves that a swept box overlaps.
 func (m *mesh) query(p *sweptBox) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for i := int32(0); int(i) < len(m.nodes); {
@@ -124,8 +125,8 @@ func (m *mesh) query(p *sweptBox) iter.Seq[int32] {
 	}
 }
 
-// load makes c a triangle of the mesh, as seen from origin, unless the probe
-// misses its bounds.
+// loadTriangle sets c to a triangle of the mesh, relative to origin. It returns false instead if
+// the swept box misses the triangle's AABB.
 func (m *mesh) loadTriangle(c *convex, t *triangle, origin vec, p *sweptBox) bool {
 	u, v, w := m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]]
 	low, high := u.Min(v).Min(w), u.Max(v).Max(w)

@@ -1,13 +1,13 @@
 package collide
 
-// Cache is the axis that last separated a pair of shapes best. It saves a
-// search, and settles near ties the way they went before, so it is state: the
-// caller keeps one for each pair. Zero is empty, and any value is safe.
+// Cache holds the last best separating axis of a pair of shapes. It saves a search, and it decides
+// near ties the same way as before. So it affects results and is part of the simulation's state:
+// the caller keeps one for each pair. Zero is an empty cache, and any value is safe.
 type Cache uint32
 
-// A pair of boxes stores a number from 1 to 15, one of their fifteen axes.
-// Otherwise the top bit is set, and below it lie whose face the axis was, then
-// the direction as a side of a cube and two coordinates on that side.
+// For two boxes, a Cache is the number of one of the fifteen SAT axes, from 1 to 15. For other
+// pairs the top bit is set. The bits below it hold the faceOwner and then the direction, encoded as
+// in a cube map: a side of the cube, and two coordinates on that side.
 const (
 	cacheDirection = 1 << 31
 	cacheOwnerBit  = 29
@@ -17,7 +17,7 @@ const (
 	cacheGridZero  = cacheGridMask / 2
 )
 
-// owner says which shape's face gives a contact its normal.
+// faceOwner says which shape has the reference face, whose normal is the contact's.
 type faceOwner uint32
 
 const (
@@ -26,7 +26,7 @@ const (
 	faceOfB
 )
 
-// cacheOf packs a unit direction to within 2·10⁻⁴ radians.
+// packCache encodes a unit direction, to within 2·10⁻⁴ radians.
 func packCache(direction vec, face faceOwner) Cache {
 	i, p := dominantAxis(direction), toArray(direction)
 	side, size := uint32(2*i), p[i]
@@ -41,7 +41,7 @@ func packCache(direction vec, face faceOwner) Cache {
 	return Cache(cacheDirection | uint32(face)<<cacheOwnerBit | side<<cacheSideBit | u<<cacheGridBits | v)
 }
 
-// direction undoes cacheOf.
+// unpack decodes what packCache encoded. It fails if the cache holds no direction.
 func (c Cache) unpack() (direction vec, face faceOwner, ok bool) {
 	side := int(c >> cacheSideBit & 7)
 	if c&cacheDirection == 0 || side > 5 {

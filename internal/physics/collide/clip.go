@@ -1,25 +1,27 @@
 package collide
 
-// A point's id is the two features, and the two edges that meet at the point.
+// A contact point's id packs the ids of the two features, and of the two edges that meet at the
+// point.
 const (
 	idEdgeBits     = 7
 	idFaceBBit     = 2 * idEdgeBits
 	idFaceABit     = idFaceBBit + 7
-	idFaceOfB      = 1 << 28 // b's feature did the clipping
-	idClosestPoint = 1 << 29 // the point of nearest approach, which no clipping made
+	idFaceOfB      = 1 << 28 // the reference feature is b's
+	idClosestPoint = 1 << 29 // the point is the shapes' closest point, and did not come from clipping
 
-	// sideTag is added to the number of an edge of the clipping feature, to
-	// tell it from an edge of the clipped one.
+	// referenceEdge is added to the index of an edge of the reference feature, to distinguish it
+	// from an edge of the incident feature.
 	referenceEdge = MaxHullVertices
-	// tipTag names the cut across a sharp corner. No face has that many edges.
+	// bevelEdge is the id of the extra clipping plane across a sharp corner. No face has that many
+	// edges.
 	bevelEdge = 2*MaxHullVertices - 1
 )
 
-// maxCorners bounds a clipped polygon. Each side adds at most one corner to a
-// convex one; a disc adds two for each edge, and its own.
+// maxCorners bounds the vertices of a clipped polygon. Each clipping plane adds at most one vertex
+// to a convex polygon. A disc adds two for each edge, plus its own rim points.
 const maxCorners = 2*MaxHullVertices + rimPoints
 
-// corner is a vertex of a clipped polygon, with the edges into and out of it.
+// clipVertex is a vertex of a clipped polygon, with the ids of the edges that enter and leave it.
 type clipVertex struct {
 	position        vec
 	inEdge, outEdge uint32
@@ -27,8 +29,8 @@ type clipVertex struct {
 
 func (c *clipVertex) edgeIDs() uint32 { return c.inEdge<<idEdgeBits | c.outEdge }
 
-// clipPolygon writes the part of a convex polygon where normal·x ≤ offset over
-// the memory of out, and returns it. The new edge is named side.
+// clipPolygon is one step of Sutherland–Hodgman clipping. It returns the part of a convex polygon
+// where normal·x ≤ offset, stored in the memory of out. The new edge gets the id edgeID.
 func clipPolygon(polygon, out []clipVertex, normal vec, offset float64, edgeID uint32) []clipVertex {
 	out = out[:cap(out)]
 	if len(polygon) == 0 {
@@ -43,7 +45,8 @@ func clipPolygon(polygon, out []clipVertex, normal vec, offset float64, edgeID u
 		if (before > 0) != (after > 0) {
 			c := &out[count]
 			c.position = from.position.AddScaled(to.position.Sub(from.position), before/(before-after))
-			if c.inEdge, c.outEdge = to.inEdge, edgeID; before > 0 {
+			c.inEdge, c.outEdge = to.inEdge, edgeID
+			if before > 0 {
 				c.inEdge, c.outEdge = edgeID, to.inEdge
 			}
 			count++
@@ -57,7 +60,7 @@ func clipPolygon(polygon, out []clipVertex, normal vec, offset float64, edgeID u
 	return out[:count]
 }
 
-// clipSegment is clipPolygon for one or two corners, in place.
+// clipSegment is clipPolygon for a point or a segment. It works in place.
 func clipSegment(ends []clipVertex, normal vec, offset float64, edgeID uint32) []clipVertex {
 	p, q := &ends[0], &ends[len(ends)-1]
 	dp, dq := normal.Dot(p.position)-offset, normal.Dot(q.position)-offset
@@ -72,12 +75,12 @@ func clipSegment(ends []clipVertex, normal vec, offset float64, edgeID uint32) [
 	return ends
 }
 
-// nearestOnSegments returns the s and u, within ±ha and ±hb, that bring s·da
-// nearest to d + u·db, for unit directions da and db.
+// closestOnSegments finds the closest points of two segments. It returns the s within ±ha and the u
+// within ±hb that bring s·da closest to d + u·db, for unit directions da and db.
 //
-// The least squares are s = d·da + u·c and u = s·c − d·db, with c = da·db.
-// The distance is convex, so solving for s, then for each in turn with the
-// other clamped, ends at the least. Parallel segments may start from any s.
+// The least-squares conditions are s = d·da + u·c and u = s·c − d·db, with c = da·db. The distance
+// is convex, so the minimum is reached by solving for s, and then for u and s in turn with the
+// other clamped. For parallel segments any first s will do.
 func closestOnSegments(d, da vec, ha float64, db vec, hb float64) (s, u float64) {
 	c, alongA, alongB := da.Dot(db), d.Dot(da), d.Dot(db)
 	s = alongA

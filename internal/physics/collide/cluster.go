@@ -6,39 +6,39 @@ import (
 )
 
 const (
-	// maxClusters is how many normals are told apart before the best are chosen.
+	// maxClusters is the number of distinct normals that are collected before the best are chosen.
 	maxClusters = 16
-	// clusterPoints is how many points a cluster holds before it is thinned.
+	// clusterPoints is the number of points that a cluster holds before it is pruned.
 	clusterPoints = 24
-	// maxSources is how many touching triangles are remembered.
+	// maxSources is the number of touching triangles that are recorded for the occlusion test.
 	maxSources = 1024
-	// sameNormal is the least cosine at which two normals are one: 1.8°.
+	// sameNormalCos is the least cosine at which two normals count as the same, an angle of 1.8°.
 	sameNormalCos = 0.9995
-	// nearNormal is the least cosine at which points would rather borrow a
-	// normal than be dropped for want of a manifold: 18°.
+	// nearNormalCos is the least cosine at which points join another cluster when there is no
+	// capacity for their own, an angle of 18°.
 	nearNormalCos = 0.95
 )
 
-// cluster is contact points with nearly one normal: that of the deepest face
-// among them, or of the deepest edge or vertex if there is no face.
+// cluster is a group of contact points with nearly the same normal. It takes the normal of its
+// deepest face contact, or of its deepest edge or vertex contact if it has no face contact.
 type cluster struct {
 	normal           vec
 	face             bool    // whether the normal is a face's
-	normalSeparation float64 // the separation where it came from
+	normalSeparation float64 // of the contact that gave the normal
 	minSeparation    float64
 	count            int
 	points           [clusterPoints]Point
 }
 
-// clusters gathers the points of many triangles into a few manifolds.
+// clusters reduces the contact points of many triangles to a few manifolds.
 type clusters struct {
 	count       int
 	all         [maxClusters]cluster
-	sourceCount int // may pass len(sources), which are then incomplete
+	sourceCount int // may exceed len(sources), in which case sources is incomplete
 	sources     [maxSources]struct{ triangle, cluster int32 }
 }
 
-// add takes in the points that a triangle left in the pair.
+// add adds the points that a triangle left in the pair to the cluster for the normal n.
 func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 	best, most, shallowest := 0, -2.0, 0
 	for i := range cs.all[:cs.count] {
@@ -77,8 +77,8 @@ func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 	cs.sourceCount++
 }
 
-// take adds a point. If a neighbouring triangle found it too, the one kept is
-// a corner of the convex shape, or else the deeper.
+// addPoint adds a point. If an adjacent triangle found the same point, only one is kept: the one
+// that is a vertex of the convex shape, or else the deeper one.
 func (c *cluster) addPoint(p *Point, tolerance float64) {
 	var old *Point
 	sameSq := square(3 * tolerance)
@@ -104,8 +104,9 @@ func (c *cluster) addPoint(p *Point, tolerance float64) {
 	}
 }
 
-// thin makes room. It keeps what a manifold would, and the outermost points in
-// eight directions, since later triangles may make corners of any of those.
+// prune frees space in a full cluster. It keeps the points that manifold reduction would keep. It
+// also keeps the extreme points in eight directions, because any of those may become a corner of
+// the manifold once more triangles are added.
 func (c *cluster) prune() {
 	m := Manifold{Normal: c.normal}
 	m.reduce(c.points[:])
@@ -139,7 +140,7 @@ func (c *cluster) prune() {
 	}
 }
 
-// least returns the least separation in a set of clusters.
+// minSeparation returns the least separation in a bit set of clusters.
 func (cs *clusters) minSeparation(set uint32) float64 {
 	least := math.MaxFloat64
 	for i := range cs.all[:cs.count] {
@@ -150,14 +151,16 @@ func (cs *clusters) minSeparation(set uint32) float64 {
 	return least
 }
 
-// finish writes the manifolds for a set of clusters, in the order of their finding.
+// finish writes the manifolds for a bit set of clusters, in the order in which they were found, and
+// returns their number.
 func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, tolerance float64) int {
 	if bits.OnesCount32(chosen) > MaxMeshManifolds {
 		chosen = cs.choose(chosen, tolerance)
 	}
 	count := 0
 	for i := range cs.all[:cs.count] {
-		if c := &cs.all[i]; chosen>>i&1 != 0 {
+		c := &cs.all[i]
+		if chosen>>i&1 != 0 {
 			m[count].Normal = c.normal
 			m[count].reduce(c.points[:c.count])
 			count++
@@ -166,16 +169,17 @@ func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, toleran
 	return count
 }
 
-// choose returns the set of clusters to keep, having given them the points of
-// the others where the normals allow. Depth counts, but so does a normal unlike
-// those already chosen: a wall must not lose to the bumps of a floor.
+// choose returns the bit set of clusters to keep, and merges the points of the others into them
+// where the normals are close enough. It favours deep clusters, and also normals unlike those
+// already chosen, so that the bumps of a floor do not crowd out a wall.
 func (cs *clusters) choose(from uint32, tolerance float64) (chosen uint32) {
 	var similarity [maxClusters]float64 // the greatest cosine to a chosen normal
 	var mostSimilar [maxClusters]int
 	for range MaxMeshManifolds {
 		best, least := 0, math.Inf(1)
 		for i := range cs.all[:cs.count] {
-			if score := cs.all[i].minSeparation + float64(20*tolerance*similarity[i]); (from&^chosen)>>i&1 != 0 && score < least {
+			score := cs.all[i].minSeparation + float64(20*tolerance*similarity[i])
+			if (from&^chosen)>>i&1 != 0 && score < least {
 				best, least = i, score
 			}
 		}
@@ -187,7 +191,8 @@ func (cs *clusters) choose(from uint32, tolerance float64) (chosen uint32) {
 		}
 	}
 	for i := range cs.all[:cs.count] {
-		if c := &cs.all[i]; (from&^chosen)>>i&1 != 0 && similarity[i] >= nearNormalCos {
+		c := &cs.all[i]
+		if (from&^chosen)>>i&1 != 0 && similarity[i] >= nearNormalCos {
 			for k := range c.points[:c.count] {
 				cs.all[mostSimilar[i]].addPoint(&c.points[k], tolerance)
 			}

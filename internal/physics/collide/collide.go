@@ -2,10 +2,9 @@ package collide
 
 import "github.com/lsd/lsd/pkg/geom"
 
-// toleranceFor returns the distance that is not worth telling apart in a
-// contact whose thinner shape has the given inner radius: a millimetre, or
-// less for small shapes. It is the bias towards face normals, and how far a
-// corner may overhang a face before it is clipped and changes its id.
+// toleranceFor returns the linear tolerance of a contact whose thinner shape has the given inner
+// radius: a millimetre, or less for small shapes. It is the bias in favour of face normals. It is
+// also how far a vertex may overhang a face before it is clipped, which changes its id.
 func toleranceFor(innerRadius float64) float64 { return minOrFirst(0.001, float64(0.01*innerRadius)) }
 
 // Scratch is working memory for one goroutine. The zero value is ready, and
@@ -15,16 +14,16 @@ type Scratch struct {
 	clusters clusters
 }
 
-// Collide finds the points at which a and b are at most margin apart. Neither
-// may be a mesh, and two planes never meet.
+// Collide fills m with the contact points at which a and b are at most margin apart. It finds none
+// if either shape is a mesh (see [CollideMesh]), or if both are planes.
 func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, cache *Cache, s *Scratch, m *Manifold) {
 	m.Count = 0
 	if a.kind == KindSphere && b.kind == KindSphere {
 		sphereSphere(a.radius, b.radius, pb.Position.Sub(pa.Position), margin, m)
 		return
 	}
-	// The work is done in the frame of the larger shape, whose faces are then
-	// exact and are preferred in a tie. A sphere always comes second.
+	// Work in the local space of the larger shape, so that its faces are exact and win ties. A
+	// sphere always comes second.
 	swap := b.kind != KindSphere && (a.kind == KindSphere || b.outerRadius > a.outerRadius)
 	if swap {
 		a, pa, b, pb = b, pb, a, pa
@@ -41,7 +40,8 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 		m.toWorld(pa.Rotation)
 	default:
 		s.pair.setUp(a, pa, b, pb, margin)
-		if s.pair.collide(cache, m); m.Count > 0 {
+		s.pair.collide(cache, m)
+		if m.Count > 0 {
 			m.toWorld(pa.Rotation)
 		}
 	}
@@ -54,7 +54,7 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 	}
 }
 
-// onPlane collides the plane a with the feature of b that faces it.
+// collidePlane collides the plane a with the feature of b that faces it.
 func (p *pair) collidePlane(m *Manifold) {
 	n, f := p.a.shape.axis, &p.featureB
 	m.Normal, p.count = n, 0
@@ -69,7 +69,7 @@ func (p *pair) collidePlane(m *Manifold) {
 	m.reduce(p.points[:p.count])
 }
 
-// reach returns a radius about the shape's origin that holds it.
+// boundingRadius returns the radius of a sphere about the shape's origin that contains the shape.
 func (s *Shape) boundingRadius() float64 {
 	if s.kind == KindHull {
 		return s.hull.boundingRadius

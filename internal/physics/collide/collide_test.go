@@ -46,20 +46,21 @@ func (d generator) pair(tb testing.TB, ka, kb collide.Kind) (a, b body) {
 	return a, b
 }
 
-// checkManifold holds a manifold against the best separation that a search finds.
+// checkManifold compares a manifold with the best separation that a random search found.
 func checkManifold(a, b body, m collide.Manifold, margin, searched float64) error {
 	if m.Count == 0 {
-		// The search may miss the axis that proves them apart, so ask for it.
+		// The search may miss the separating axis, so get a candidate from a query with a wide
+		// margin.
 		wide := collideBodies(a, b, 100, new(collide.Cache), new(collide.Scratch))
 		if proven := max(searched, separationAlong(a, b, wide.Normal)); wide.Count == 0 || proven < margin-0.0021 {
 			return fmt.Errorf("no points at a separation of %v", proven)
 		}
 		return nil
 	}
-	// Face normals may be a millimetre worse than the best, or five when kept
-	// from the last tick, and corners may overhang by one.
+	// A face normal may be 1 mm worse than the best axis, or 5 mm if it comes from the cache.
+	// Corners may overhang by 1 mm.
 	own, least := separationAlong(a, b, m.Normal), deepest(m)
-	// In a deep overlap the way out need only be nearly the shortest.
+	// In a deep overlap the normal need only be close to the direction of least penetration.
 	allowed := 0.0051 + 0.2*max(-searched-0.05, 0)
 	switch {
 	case !near(m.Normal.Len(), 1, 1e-12):

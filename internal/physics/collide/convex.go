@@ -2,12 +2,12 @@ package collide
 
 import "math"
 
-// convex is a convex shape or a triangle, placed in the frame of a query. It
-// is a core grown by a radius: a sphere's core is a point, a capsule's is a
-// segment, and the others are their own.
+// convex is a convex shape or a triangle, placed in the space of a query. It is a core inflated by
+// a radius: a sphere's core is a point, a capsule's is a segment, and any other shape is its own
+// core, with a radius of 0. GJK and EPA work on cores.
 type convex struct {
 	kind        Kind // KindMesh stands for one triangle
-	transformed bool // whether frame applies
+	transformed bool // whether transform applies; if not, the query works in this shape's local space
 	radius      float64
 	shape       *Shape
 	transform   transform
@@ -25,7 +25,7 @@ func (c *convex) set(s *Shape, moved bool) {
 	}
 }
 
-// inward turns a direction into the shape's own frame.
+// directionToLocal rotates a direction from the query's space into the shape's.
 func (c *convex) directionToLocal(d vec) vec {
 	if c.transformed {
 		return c.transform.inverseRotate(d)
@@ -33,7 +33,7 @@ func (c *convex) directionToLocal(d vec) vec {
 	return d
 }
 
-// outward turns a direction out of the shape's own frame.
+// directionFromLocal rotates a direction from the shape's space into the query's.
 func (c *convex) directionFromLocal(d vec) vec {
 	if c.transformed {
 		return c.transform.rotate(d)
@@ -41,7 +41,7 @@ func (c *convex) directionFromLocal(d vec) vec {
 	return d
 }
 
-// placed takes a point out of the shape's own frame.
+// pointFromLocal transforms a point from the shape's space into the query's.
 func (c *convex) pointFromLocal(p vec) vec {
 	if c.transformed {
 		return c.transform.rotate(p).Add(c.transform.origin)
@@ -60,13 +60,14 @@ func (c *convex) center() vec {
 	return c.pointFromLocal(c.shape.mass.Center)
 }
 
-// support returns a point of the core that is farthest along d.
+// support returns the core's support point: a point that is farthest along d.
 func (c *convex) support(d vec) vec {
 	if c.transformed {
 		d = c.transform.inverseRotate(d)
 	}
 	var p vec
-	switch s := c.shape; c.kind {
+	s := c.shape
+	switch c.kind {
 	case KindSphere:
 		p = c.corners[0]
 	case KindBox:
@@ -89,7 +90,7 @@ func (c *convex) support(d vec) vec {
 // extent returns how far the shape reaches along the unit direction d.
 func (c *convex) extent(d vec) float64 { return c.support(d).Dot(d) + c.radius }
 
-// farthest returns the index of the first point that is farthest along d.
+// supportIndex returns the index of the first point that is farthest along d.
 func supportIndex(points []vec, d vec) int {
 	best, most := 0, -math.MaxFloat64
 	for i := range points {

@@ -1,14 +1,23 @@
-// Package collide is collision geometry: shapes, their masses, contact
-// manifolds and rays. Lengths are in metres.
+// Package collide is the geometry of the narrow phase: shapes, their mass properties, contact
+// manifolds and ray casts. Lengths are in metres.
 //
-// It keeps no state. A result depends only on the arguments of the call, never
-// on what a Scratch held, and has the same bits on every platform. Queries do
-// not allocate, and any number of goroutines may share a Shape.
+// It keeps no state. A result depends only on the arguments of the call, never on what a Scratch
+// held, and has the same bits on every platform. Queries do not allocate, and any number of
+// goroutines may share a Shape.
 //
-// Every query first subtracts one position from the other and works near the
-// origin, so it is as accurate 100 km out as the poses it is given.
+// Every query first subtracts one position from the other and works near the origin. So 100 km from
+// the origin it is still as accurate as the poses that it is given.
 //
-// Spheres, planes and pairs of boxes have routines of their own. Any other
-// pair takes two steps: find the axis of greatest separation (axis.go), then
-// clip the two features that face each other along it (patch.go).
+// [Collide] picks a routine by the kinds of the two shapes:
+//
+//   - A sphere against a primitive, and anything against a plane, have closed forms (sphere.go,
+//     collide.go).
+//   - Two boxes use the separating axis test, SAT (boxbox.go, boxface.go).
+//   - Any other convex pair takes two steps (pair.go). The first finds the axis of greatest
+//     separation with GJK, or with EPA if the shapes overlap (separation.go). The second clips the
+//     two features that face each other along that axis (patch.go).
+//
+// [CollideMesh] finds nearby triangles in a bounding volume hierarchy (bvh.go) and collides each as
+// a convex shape (meshcontact.go). It groups the points by normal (cluster.go), and drops the
+// groups that another surface hides (occlusion.go).
 package collide

@@ -6,9 +6,9 @@ const (
 	// maxPolytope bounds the vertices of an expanding polytope. Only a deep
 	// overlap of round or finely faceted shapes uses them all.
 	maxPolytope = 64
-	// maxFacets is what Euler's formula allows that many vertices.
+	// maxFacets is the number of triangles that Euler's formula gives for that many vertices.
 	maxFacets = 2*maxPolytope - 4
-	// expanded is how close the bounds on a depth must come.
+	// epaTolerance is how close the upper and lower bounds on the depth must come.
 	epaTolerance = 1e-7
 )
 
@@ -19,7 +19,7 @@ type facet struct {
 	corners [3]uint8
 }
 
-// polytope is a convex part of the difference b − a that holds the origin.
+// polytope is a convex subset of the Minkowski difference b − a that contains the origin.
 type polytope struct {
 	vertexCount, facetCount int
 	vertices                [maxPolytope]supportPoint
@@ -27,17 +27,18 @@ type polytope struct {
 	horizon                 [3 * maxFacets][2]uint8
 }
 
-// penetration finds the shortest way to part two overlapping cores, starting
-// from the simplex that distance left, and leaves there the points that meet.
+// epa finds the direction and the depth of least penetration of two overlapping cores, by the
+// expanding polytope algorithm. It starts from the simplex that gjk left, and leaves the witness
+// points in that simplex.
 //
-// The depth is the distance from the origin to the surface of b − a. The
-// nearest facet of a polytope within it bounds that from below, and how far
-// b − a reaches along the facet's normal from above; the polytope grows there
-// until the bounds meet. If it runs out of room, or rounding tangles it, the
-// best upper bound is improved by descend instead.
+// The depth is the distance from the origin to the surface of b − a. The closest facet of a
+// polytope inside b − a gives a lower bound, and the support point along that facet's normal gives
+// an upper bound. The polytope is expanded to that point until the bounds meet. If it runs out of
+// capacity, or rounding makes it non-convex, refineAxis improves the best upper bound instead.
 func (p *pair) epa(guess vec) (n vec, separation float64) {
 	t := &p.polytope
-	if flat, ok := p.initPolytope(guess); !ok {
+	flat, ok := p.initPolytope(guess)
+	if !ok {
 		return flat, p.minSupport(flat).point.Dot(flat)
 	}
 	n, separation = guess, -math.MaxFloat64
@@ -59,7 +60,8 @@ func (p *pair) epa(guess vec) (n vec, separation float64) {
 		if nearest.offset < lower-epaTolerance {
 			return p.refineAxis(n, separation)
 		}
-		if lower = nearest.offset; -w.point.Dot(d)-lower <= epaTolerance {
+		lower = nearest.offset
+		if -w.point.Dot(d)-lower <= epaTolerance {
 			n, separation = d, w.point.Dot(d)
 			break
 		}
@@ -67,11 +69,13 @@ func (p *pair) epa(guess vec) (n vec, separation float64) {
 			return p.refineAxis(n, separation)
 		}
 	}
-	// A flat side of the polytope is several facets, of which one is over the origin.
+	// A flat side of the polytope may consist of several facets. Find the one that contains the
+	// projection of the origin.
 	target := nearest.normal.Scale(nearest.offset)
 	least := t.closestOnFacet(&nearest, target, &p.simplex)
 	for i := 0; i < t.facetCount && least > square(epaTolerance); i++ {
-		if f := &t.facets[i]; f.offset <= nearest.offset+epaTolerance {
+		f := &t.facets[i]
+		if f.offset <= nearest.offset+epaTolerance {
 			var s simplex
 			if distanceSq := t.closestOnFacet(f, target, &s); distanceSq < least {
 				least, p.simplex = distanceSq, s
@@ -84,8 +88,9 @@ func (p *pair) epa(guess vec) (n vec, separation float64) {
 	return n, separation
 }
 
-// descend improves a way out of an overlap. It moves b just clear along n and
-// takes the direction of the distance from there, which is never a longer way.
+// refineAxis improves an estimate of the direction of least penetration. It moves b along n until
+// it is just clear of a, and takes the direction that GJK finds from there. The penetration along
+// that direction is never deeper.
 func (p *pair) refineAxis(n vec, separation float64) (vec, float64) {
 	const clearance, steps = 1e-4, 6
 	origin, s := p.b.transform.origin, &p.simplex
@@ -101,15 +106,16 @@ func (p *pair) refineAxis(n vec, separation float64) (vec, float64) {
 		if !apart || !(gain > 0) {
 			break
 		}
-		if n, separation = next, separation+gain; gain < epaTolerance {
+		n, separation = next, separation+gain
+		if gain < epaTolerance {
 			break
 		}
 	}
 	return n, separation
 }
 
-// weigh makes s the point of a facet nearest to target, and returns the square
-// of their distance.
+// closestOnFacet sets s to the point of a facet that is closest to target, and returns their
+// squared distance.
 func (t *polytope) closestOnFacet(f *facet, target vec, s *simplex) float64 {
 	for i, c := range f.corners {
 		s.vertices[i] = supportPoint{t.vertices[c].point.Sub(target), t.vertices[c].onB}
@@ -119,8 +125,8 @@ func (t *polytope) closestOnFacet(f *facet, target vec, s *simplex) float64 {
 	return found.point.LenSq()
 }
 
-// inflate grows the simplex into a tetrahedron and starts the polytope from
-// it. If b − a is flat, it fails and returns the normal.
+// initPolytope completes the simplex to a tetrahedron, which becomes the first polytope. If b − a
+// is flat, it fails and returns the normal of its plane.
 func (p *pair) initPolytope(guess vec) (vec, bool) {
 	t := &p.polytope
 	v := t.vertices[:4]
@@ -137,7 +143,8 @@ func (p *pair) initPolytope(guess vec) (vec, bool) {
 		if !(maxOrFirst(below, above) > touchDistance) {
 			return d, false
 		}
-		if v[count] = low; above > below {
+		v[count] = low
+		if above > below {
 			v[count] = high
 		}
 	}
@@ -161,7 +168,7 @@ func (t *polytope) addFacet(i, j, k uint8) bool {
 	return true
 }
 
-// expand replaces the facets that w sees by a cone from w to their outline.
+// expand removes the facets that are visible from w, and connects w to their boundary, the horizon.
 func (t *polytope) expand(w supportPoint) bool {
 	if t.vertexCount == maxPolytope {
 		return false
@@ -174,7 +181,8 @@ func (t *polytope) expand(w supportPoint) bool {
 		}
 		from := f.corners[2]
 		for _, to := range f.corners {
-			horizon, from = toggleEdge(horizon, from, to), to
+			horizon = toggleEdge(horizon, from, to)
+			from = to
 		}
 		t.facetCount--
 		*f = t.facets[t.facetCount]
@@ -190,7 +198,8 @@ func (t *polytope) expand(w supportPoint) bool {
 	return len(horizon) > 0
 }
 
-// toggleEdge adds an edge to an outline, or cancels it against its reverse.
+// toggleEdge adds an edge to a horizon. If the reverse edge is already there, the edge is interior,
+// and both are dropped.
 func toggleEdge[T comparable](horizon [][2]T, from, to T) [][2]T {
 	for i, e := range horizon {
 		if e[0] == to && e[1] == from {

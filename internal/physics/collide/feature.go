@@ -2,12 +2,12 @@ package collide
 
 import "math"
 
-// rimPoints is how many points of a cylinder's rim are offered as contacts.
+// rimPoints is the number of candidate contact points on the rim of a cylinder's cap.
 const rimPoints = 8
 
-// feature is the part of a core that faces some direction: a point, a segment
-// or, from three points up, a face, anticlockwise about its outward normal. A
-// face with a radius is a disc, and its points lie on the rim.
+// feature is the part of a core that faces some direction: a vertex, an edge or a face. A face has
+// three or more points, anticlockwise about its outward normal. A face with a radius is a disc, and
+// its points lie on the rim.
 type feature struct {
 	count  int
 	id     uint32
@@ -19,12 +19,13 @@ type feature struct {
 
 func (f *feature) isFace() bool { return f.count > 2 }
 
-// feature finds the feature that best faces the unit direction d, among those
-// that hold the farthest point along d.
+// supportFeature finds the feature that faces the unit direction d most directly, among those that
+// contain the support point along d.
 func (c *convex) supportFeature(d vec, f *feature) {
 	d = c.directionToLocal(d)
 	f.id, f.radius, f.normal = 0, 0, vec{}
-	switch s := c.shape; c.kind {
+	s := c.shape
+	switch c.kind {
 	case KindSphere:
 		f.count, f.points[0] = 1, c.corners[0]
 	case KindCapsule:
@@ -65,11 +66,11 @@ func boxFeature(half, d vec, f *feature) {
 	f.points[0], f.points[1], f.points[2], f.points[3] = ahead.Add(dv), behind.Add(dv), behind.Sub(dv), ahead.Sub(dv)
 }
 
-// cylinderFeature gives a line of the side, or a cap.
+// cylinderFeature finds a cylinder's support feature: a line along its side, or a cap.
 //
-// A cap's points are fixed to the cylinder, so that it stands still on them,
-// except that the one nearest to the rim's farthest point moves there as the
-// cap tilts, so that it also rolls on its rim.
+// A cap's points are fixed to the cylinder, so that an upright cylinder rests stably on them. As
+// the cap tilts, the one closest to the support point slides along the rim to it, so that the
+// cylinder can also roll on its rim.
 func (s *Shape) cylinderFeature(d vec, f *feature) {
 	const diagonal = math.Sqrt2 / 2
 	along, tilt := d.Dot(s.axis), tangential(d, s.axis)
@@ -101,8 +102,8 @@ func (s *Shape) cylinderFeature(d vec, f *feature) {
 	}
 }
 
-// narrow reduces a face that is steep to d to its edge that lies farthest
-// along d, since a face seen edge-on can clip nothing.
+// reduceToEdge replaces a face whose normal is more than 60° from d by its edge that lies farthest
+// along d. A face that is seen almost edge-on is useless for clipping.
 func (f *feature) reduceToEdge(d vec) {
 	if !f.isFace() || f.normal.Dot(d) >= 0.5 {
 		return

@@ -3,26 +3,29 @@ package collide
 import "math"
 
 const (
-	// touching is the distance below which cores have no direction between them.
+	// touchDistance is the distance below which two cores count as overlapping, because the
+	// direction between them is undefined.
 	touchDistance = 1e-9
-	// converged is how close the bounds on a distance must come. Polytopes
-	// close them exactly; on a round surface of radius r the normal is then
-	// right to about √(converged/r).
+	// gjkTolerance is how close the upper and lower bounds on the distance must come. For polytopes
+	// they meet exactly. On a curved surface of radius r, the normal is then accurate to about
+	// √(gjkTolerance/r).
 	gjkTolerance = 1e-9
-	// maxSteps ends a search that rounding keeps from converging.
+	// maxSteps ends a search that cannot converge because of rounding.
 	maxSteps = 48
 )
 
-// vertex is a point of the difference b − a, with the point of b behind it.
+// supportPoint is a point of the Minkowski difference b − a, with the point of b that it came from.
 type supportPoint struct{ point, onB vec }
 
-// simplex is up to four vertices, weighted to give its point nearest the origin.
+// simplex is up to four support points, with the barycentric weights of its point closest to the
+// origin.
 type simplex struct {
 	count    int
 	vertices [4]supportPoint
 	weights  [4]float64
 }
 
+// witnessOnB returns the point of b that corresponds to the simplex's closest point.
 func (s *simplex) witnessOnB() vec {
 	var sum vec
 	for i := range s.count {
@@ -31,20 +34,20 @@ func (s *simplex) witnessOnB() vec {
 	return sum
 }
 
-// lowest returns the vertex of the difference that is least along d.
+// minSupport returns the point of the Minkowski difference that is farthest along −d.
 func (p *pair) minSupport(d vec) supportPoint {
 	onB := p.b.support(d.Neg())
 	return supportPoint{onB.Sub(p.a.support(d)), onB}
 }
 
-// distance finds the direction from a's core to b's and their separation along
-// it, unless they overlap, by the method of Gilbert, Johnson and Keerthi. It
-// stops early once the separation is known to pass the limit.
+// gjk returns the direction from a's core to b's and their distance, by the Gilbert–Johnson–Keerthi
+// algorithm. If the cores overlap, apart is false. It stops early once the distance is known to
+// exceed the limit.
 //
-// The distance is that from the origin to the difference b − a. The nearest
-// point v of a simplex within the difference bounds it from above, and the
-// vertex w that is least along v bounds it from below by w·v/|v|. Adding w to
-// the simplex brings v nearer, until the bounds meet.
+// The distance between the cores is that from the origin to the Minkowski difference b − a. Let v
+// be the closest point of a simplex inside the difference, and w the support point along −v. Then
+// |v| is an upper bound, and w·v/|v| is a lower bound. Adding w to the simplex brings v closer,
+// until the bounds meet.
 func (p *pair) gjk(guess vec, limit float64) (n vec, distance float64, apart bool) {
 	s := &p.simplex
 	s.count, s.vertices[0], s.weights[0] = 1, p.minSupport(guess), 1
@@ -75,13 +78,13 @@ func (p *pair) gjk(guess vec, limit float64) (n vec, distance float64, apart boo
 	return n, distance, distance > 0
 }
 
-// blend is a point of a simplex, as weights on its vertices.
+// barycentric is a point of a simplex, with its weight on each vertex.
 type barycentric struct {
 	point   vec
 	weights [4]float64
 }
 
-// adopt keeps the vertices that have weight in b.
+// reduceTo drops the vertices that have no weight in b.
 func (s *simplex) reduceTo(b *barycentric) {
 	s.count = 0
 	for i, weight := range b.weights {
@@ -92,7 +95,7 @@ func (s *simplex) reduceTo(b *barycentric) {
 	}
 }
 
-// nearest returns the point nearest the origin among the first count vertices.
+// closest returns the point closest to the origin in the simplex of the first count vertices.
 func (s *simplex) closest(count int) barycentric {
 	switch count {
 	case 2:
@@ -103,9 +106,10 @@ func (s *simplex) closest(count int) barycentric {
 	return s.closestInTetrahedron()
 }
 
-// onSegment, like onTriangle, builds its point from cross products and not
-// from the weights. The direction is then exact even where the point is very
-// near the origin and the vertices are very far, as on a wide floor.
+// closestOnSegment returns the point of an edge that is closest to the origin. Like
+// closestOnTriangle, it computes the point from cross products and not from the weights. That keeps
+// the direction accurate when the point is very near the origin and the vertices are very far away,
+// as on a wide floor.
 func (s *simplex) closestOnSegment(i, j int) (found barycentric) {
 	a, b := s.vertices[i].point, s.vertices[j].point
 	ab := b.Sub(a)
@@ -123,8 +127,9 @@ func (s *simplex) closestOnSegment(i, j int) (found barycentric) {
 	return found
 }
 
-// onTriangle weighs each vertex by the signed area that the opposite edge makes
-// with the origin. The nearest point is inside, or on an edge of no weight.
+// closestOnTriangle returns the point of a triangle that is closest to the origin. Each vertex's
+// weight is the signed area that the opposite edge spans with the origin. If all are positive, the
+// point is inside. Otherwise it is on an edge opposite a vertex whose weight is not.
 func (s *simplex) closestOnTriangle(i, j, k int) (found barycentric) {
 	a, b, c := s.vertices[i].point, s.vertices[j].point, s.vertices[k].point
 	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
@@ -158,8 +163,8 @@ func (b *barycentric) keepCloser(other barycentric) {
 	}
 }
 
-// inTetrahedron does as onTriangle does, with signed volumes. The face without
-// the newest vertex is the old simplex, and cannot be nearer.
+// closestInTetrahedron is closestOnTriangle with signed volumes. It skips the face opposite the
+// newest vertex: that face is the previous simplex, and cannot be closer.
 func (s *simplex) closestInTetrahedron() (found barycentric) {
 	d := s.vertices[3].point
 	a, b, c := s.vertices[0].point.Sub(d), s.vertices[1].point.Sub(d), s.vertices[2].point.Sub(d)
@@ -174,7 +179,8 @@ func (s *simplex) closestInTetrahedron() (found barycentric) {
 	}
 	found.point = splat(hugeLength)
 	for i := range 3 {
-		if j, k := nextAxes(i); !(w[i] > 0) {
+		if !(w[i] > 0) {
+			j, k := nextAxes(i)
 			found.keepCloser(s.closestOnTriangle(j, k, 3))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// MaxHullVertices bounds a hull, and so the cost of every query on one.
+// MaxHullVertices bounds the vertices of a hull, and with them the cost of every query on it.
 const MaxHullVertices = 64
 
 // hull is a convex polytope.
@@ -18,7 +18,7 @@ type hull struct {
 	vertices       []vec
 	faces          []hullFace
 	vertexFaces    [][]uint8 // for each vertex, the faces that it lies on
-	boundingRadius float64   // from the shape's origin
+	boundingRadius float64   // about the shape's origin
 }
 
 // hullFace is a polygon, anticlockwise about its outward normal.
@@ -44,17 +44,16 @@ func (h *hull) supportFeature(d vec, f *feature) {
 }
 
 const (
-	// minHullSize is the least width that the solver's tolerances make sense of.
+	// minHullSize is the least width, in metres, at which the solver's tolerances still work.
 	minHullSize = 1e-5
-	// minHullThickness is the least thickness of a hull, as a share of its width.
+	// minHullThickness is the least thickness of a hull, as a fraction of its width.
 	minHullThickness = 1e-4
 	// maxCoordinate keeps every product of coordinates far from overflow.
 	maxCoordinate = 1e12
 )
 
-// Hull returns the convex hull of points. Faces that are flat to within a
-// two-thousandth of its width are merged. If the hull has more than
-// MaxHullVertices corners, those that stand out most are kept.
+// Hull returns the convex hull of points. Faces that are coplanar to within 1/2000 of its width are
+// merged. If the hull has more than MaxHullVertices vertices, those that protrude most are kept.
 func Hull(points []geom.Vec3) (*Shape, error) {
 	if len(points) < 4 {
 		return nil, fault.New(fault.Scene, "a hull needs at least 4 points, and there are %d", len(points)).
@@ -90,7 +89,7 @@ func Hull(points []geom.Vec3) (*Shape, error) {
 	return s, nil
 }
 
-// boundsOf returns the bounds of points, which must be of a usable size.
+// boundsOf returns the AABB of points, or an error if a coordinate is NaN or too large.
 func boundsOf(points []vec) (AABB, error) {
 	bounds := emptyBounds()
 	for i, p := range points {
@@ -103,9 +102,10 @@ func boundsOf(points []vec) (AABB, error) {
 	return bounds, nil
 }
 
-// mergeFaces turns a convex surface of triangles into polygons. Largest first,
-// each triangle gathers the vertices in its plane, and with them every
-// triangle that has no others. A vertex that is no polygon's corner is dropped.
+// mergeFaces merges the coplanar triangles of a convex surface into polygons. It visits the
+// triangles from largest to smallest. Each collects the vertices that lie in its plane, and absorbs
+// every triangle that uses only those vertices. A vertex that is not a corner of any polygon is
+// dropped.
 func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 	normalOf := func(t [3]int) vec {
 		return vertices[t[1]].Sub(vertices[t[0]]).Cross(vertices[t[2]].Sub(vertices[t[0]]))
@@ -114,7 +114,7 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 		return cmp.Or(cmp.Compare(normalOf(b).LenSq(), normalOf(a).LenSq()), slices.Compare(a[:], b[:]))
 	})
 	h := &hull{}
-	var coplanarSets []uint64 // of each face, a bit for each vertex in its plane
+	var coplanarSets []uint64 // for each face, a bit set of the vertices in its plane
 	var used uint64
 	for _, t := range triangles {
 		own := uint64(1)<<t[0] | 1<<t[1] | 1<<t[2]
@@ -133,7 +133,8 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 		if len(corners) < 3 || slices.Contains(coplanarSets, inPlane) {
 			continue
 		}
-		h.faces, coplanarSets = append(h.faces, hullFace{n, offset, corners}), append(coplanarSets, inPlane)
+		h.faces = append(h.faces, hullFace{n, offset, corners})
+		coplanarSets = append(coplanarSets, inPlane)
 		for _, c := range corners {
 			used |= 1 << c
 		}
@@ -148,7 +149,8 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 				vertexFaces = append(vertexFaces, uint8(f))
 			}
 		}
-		h.vertices, h.vertexFaces = append(h.vertices, v), append(h.vertexFaces, vertexFaces)
+		h.vertices = append(h.vertices, v)
+		h.vertexFaces = append(h.vertexFaces, vertexFaces)
 	}
 	for _, f := range h.faces {
 		for i, c := range f.corners {
@@ -158,9 +160,9 @@ func mergeFaces(vertices []vec, triangles [][3]int, flatness float64) *hull {
 	return h
 }
 
-// outline returns the convex polygon round a set of vertices, anticlockwise
-// about n. It starts from two that are far apart, and pushes each edge out to
-// the farthest vertex until none is more than straightness beyond it.
+// convexPolygon returns the 2D convex hull of a bit set of vertices, anticlockwise about n. It
+// starts from two vertices that are far apart. It then splits each edge at the vertex farthest
+// outside it, until none is outside by more than straightness.
 func convexPolygon(vertices []vec, set uint64, n vec, straightness float64) []uint8 {
 	best := func(score func(v vec) float64) (found uint8, most float64) {
 		most = -math.MaxFloat64
@@ -183,7 +185,8 @@ func convexPolygon(vertices []vec, set uint64, n vec, straightness float64) []ui
 			i++
 			continue
 		}
-		corners, set = slices.Insert(corners, i+1, next), set&^(1<<next)
+		corners = slices.Insert(corners, i+1, next)
+		set &^= 1 << next
 	}
 	// A vertex that won a tie may lie in the middle of an edge.
 	for i := len(corners) - 1; i >= 0 && len(corners) > 3; i-- {

@@ -10,7 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/mesh"
 )
 
-// reachAlong measures a shape by its bounds, with d turned onto the x axis.
+// extentAlong measures how far a shape extends along d, from its AABB after d is rotated onto the x
+// axis.
 func extentAlong(s *collide.Shape, d vec) float64 {
 	half := d.Add(v3(1, 0, 0)).Unit()
 	return s.Bounds(geom.Pose{Rotation: geom.Quat{X: half.X, Y: half.Y, Z: half.Z}}).Max.X
@@ -89,7 +90,8 @@ func TestHullErrors(t *testing.T) {
 	tilt := geom.AxisAngle(v3(1, 2, 3), 1)
 	var sheet, line []vec
 	for i, p := range cornersOf(v3(1, 1, 1e-6)) {
-		sheet, line = append(sheet, tilt.Rotate(p)), append(line, tilt.Rotate(v3(float64(i), 0, 0)))
+		sheet = append(sheet, tilt.Rotate(p))
+		line = append(line, tilt.Rotate(v3(float64(i), 0, 0)))
 	}
 	for _, c := range []struct {
 		points []vec

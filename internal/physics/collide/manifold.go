@@ -6,22 +6,22 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Point is one place where two shapes touch, or may soon.
+// Point is a contact point. It is speculative if the shapes do not touch there yet.
 type Point struct {
 	Offset     geom.Vec3 // midway between the surfaces, from pa.Position, along the world's axes
 	Separation float64   // along the normal; negative in overlap
-	ID         uint32    // the same from call to call while the same features meet
+	ID         uint32    // feature id for warm starting: stable while the same features touch
 }
 
-// Manifold is up to four points that share a normal. With a Count of 0 the
-// other fields mean nothing, and nor do the Points past Count.
+// Manifold is up to four contact points that share a normal. The Points past Count are undefined,
+// and so is Normal if Count is 0.
 type Manifold struct {
 	Normal geom.Vec3 // of unit length, in the world, from a to b
 	Count  int
 	Points [4]Point
 }
 
-// toWorld turns a manifold from the axes of a shape to those of the world.
+// toWorld rotates a manifold from a shape's local axes to the world's.
 func (m *Manifold) toWorld(rotation geom.Quat) {
 	var f transform
 	f.setRotation(rotation)
@@ -31,13 +31,12 @@ func (m *Manifold) toWorld(rotation geom.Quat) {
 	}
 }
 
-// keep fills the manifold, whose Normal is set, with the points that best
-// stand for all: the deepest, the farthest from it, and the two that add the
-// most area.
+// reduce fills the manifold, whose Normal is already set, with at most four of the points: the
+// deepest, the one farthest from it, and the two that add the most area.
 //
-// Resting points are equally deep but for noise, and regular polygons are full
-// of ties. So depth is measured against a slightly sloping plane, which always
-// singles out the same corner, and a later point must win by a clear lead.
+// The choice must not flicker from tick to tick. Resting points differ in depth only by noise, and
+// regular polygons have many ties. So depth is measured against a slightly tilted plane, which
+// always picks the same corner, and a later point must beat an earlier one by winFactor.
 func (m *Manifold) reduce(points []Point) {
 	if len(points) <= len(m.Points) {
 		m.Count = copy(m.Points[:], points)
@@ -67,7 +66,7 @@ func (m *Manifold) reduce(points []Point) {
 	m.Points[1], m.Count = points[second], 2
 	b := points[second].Offset
 
-	// Areas under a millionth of the square on ab are rounding, not spread.
+	// An area below a millionth of |ab|² is rounding error, and counts as none.
 	noArea := float64(1e-6 * most)
 	left := n.Cross(b.Sub(a))
 	third, most := -1, noArea

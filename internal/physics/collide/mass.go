@@ -6,11 +6,11 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Mass is how a shape's matter is spread, at density 1 and in its own frame.
+// Mass is a shape's mass properties, at density 1 and in its local space.
 type Mass struct {
 	Volume  float64
 	Center  geom.Vec3
-	Inertia [3]geom.Vec3 // the rows of the tensor about Center
+	Inertia [3]geom.Vec3 // the rows of the inertia tensor about Center
 }
 
 func diagonalMass(volume float64, moments vec) Mass {
@@ -39,9 +39,9 @@ func cylinderMass(r, h float64, axis int) Mass {
 	return axialMass(volume, volume*r*r/2, volume*(float64(r*r/4)+float64(h*h/3)), axis)
 }
 
-// capsuleMass adds two half balls to a cylinder. A half ball's centre of mass
-// is 3r/8 from its flat side, so moving that side h from the middle adds
-// (h + 3r/8)² − (3r/8)² = h² + 3hr/4 to its sideways moment, per unit of mass.
+// capsuleMass adds two hemispheres to a cylinder. A hemisphere's centre of mass is 3r/8 from its
+// flat side. By the parallel axis theorem, moving that side h from the centre adds (h + 3r/8)² −
+// (3r/8)² = h² + 3hr/4 to its transverse moment, per unit of mass.
 func capsuleMass(r, h float64, axis int) Mass {
 	tube, ball := cylinderMass(r, h, axis), sphereMass(r)
 	moved := float64(ball.Volume * h * (h + float64(0.75*r)))
@@ -49,13 +49,13 @@ func capsuleMass(r, h float64, axis int) Mass {
 	return axialMass(tube.Volume+ball.Volume, along, tube.Inertia[(axis+1)%3].Len()+ball.Inertia[0].X+moved, axis)
 }
 
-// solidMass integrates over a closed surface of outward triangles, as
-// tetrahedra with their apex at a point o near it. With the other corners at
-// a, b and c from o and s = a + b + c, one of volume V = a·(b × c)/6 has
+// solidMass integrates over the volume inside a closed surface of outward-facing triangles. Each
+// triangle forms a tetrahedron with a point o near the surface. Let its corners be at a, b and c
+// relative to o, and s = a + b + c. Its volume is V = a·(b × c)/6, and
 //
 //	∫x = V·s/4    and    ∫x xᵀ = V·(a aᵀ + b bᵀ + c cᵀ + s sᵀ)/20.
 //
-// The second moment C is then moved to the centre, and the tensor is tr(C) − C.
+// The second moment C is then shifted to the centre of mass, and the inertia tensor is tr(C)·1 − C.
 func solidMass(vertices []vec, triangles [][3]int, o vec) Mass {
 	var volume float64
 	var first, squares, products vec // products holds yz, zx and xy

@@ -9,33 +9,33 @@ import (
 )
 
 const (
-	// Vertices are welded within a millionth of the mesh's width, which covers
-	// a file's rounding, but never beyond maxWeld.
+	// Vertices are welded if they are within weldFraction of the mesh's width, which covers the
+	// rounding in a file. The distance is capped at maxWeld metres.
 	weldFraction = 1e-6
 	maxWeld      = 1e-4
-	// coplanar is the least cosine between the normals of one region: 10⁻⁴ radians.
+	// coplanarCos is the least cosine between the normals of one region, an angle of 10⁻⁴ radians.
 	coplanarCos = 1 - 5e-9
 )
 
-// mesh is a surface of triangles that know their neighbours.
+// mesh is a triangle mesh with its BVH and its adjacency.
 type mesh struct {
 	vertices  []vec
-	triangles []triangle // in the order of the tree's leaves
+	triangles []triangle // in the order of the BVH's leaves
 	nodes     []bvhNode
 	// The triangles at vertex v are fans[fanStarts[v]:fanStarts[v+1]].
 	fanStarts, fans []int32
-	// flat tells the vertices that one region surrounds completely.
+	// interior[v] reports whether a single region completely surrounds vertex v.
 	interior []bool
 }
 
 type triangle struct {
 	normal  vec
 	corners [3]int32
-	region  int32 // shared by a connected stretch of one plane
+	region  int32 // the same for connected, coplanar triangles
 }
 
-// Mesh returns a surface that collides from both sides. It welds vertices that
-// all but coincide and drops triangles that have no area.
+// Mesh returns a two-sided triangle mesh. It welds vertices that nearly coincide, and drops
+// degenerate triangles.
 func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 	bounds, err := boundsOf(vertices)
 	if err != nil {
@@ -79,15 +79,15 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 	return s, nil
 }
 
-// weld fills m.vertices and returns the new number of each old vertex. They
-// are chained in the cells of a grid, which are wide enough that most
-// searches look in only one.
+// weld fills m.vertices, and returns the new index of each old vertex. It finds neighbours in a
+// spatial hash with a linked list for each cell. The cells are wide enough that most lookups visit
+// only one.
 func (m *mesh) weld(vertices []vec, low vec, weldDistance float64) []int32 {
 	cellOf := func(v vec) gridPoint {
 		v = v.Sub(low).Scale(1 / (64 * weldDistance)).Add(splat(1.37))
 		return gridPoint{int64(v.X), int64(v.Y), int64(v.Z)}
 	}
-	heads := make(map[gridPoint]int32, len(vertices)/2) // one more than a vertex's number
+	heads := make(map[gridPoint]int32, len(vertices)/2) // a vertex's index plus 1, so that 0 ends a list
 	var next []int32
 	find := func(v vec) int32 {
 		from, to := cellOf(v.Sub(splat(weldDistance))), cellOf(v.Add(splat(weldDistance)))
@@ -103,7 +103,8 @@ func (m *mesh) weld(vertices []vec, low vec, weldDistance float64) []int32 {
 			}
 		}
 		cell := cellOf(v)
-		m.vertices, next = append(m.vertices, v), append(next, heads[cell])
+		m.vertices = append(m.vertices, v)
+		next = append(next, heads[cell])
 		heads[cell] = int32(len(m.vertices))
 		return int32(len(m.vertices) - 1)
 	}
@@ -117,7 +118,7 @@ func (m *mesh) weld(vertices []vec, low vec, weldDistance float64) []int32 {
 // fan returns the triangles that meet at a vertex.
 func (m *mesh) fan(vertex int32) []int32 { return m.fans[m.fanStarts[vertex]:m.fanStarts[vertex+1]] }
 
-// link makes the fans.
+// buildFans lists the triangles at each vertex.
 func (m *mesh) buildFans() {
 	m.fanStarts, m.fans = make([]int32, len(m.vertices)+1), make([]int32, 3*len(m.triangles))
 	for i := range m.triangles {
@@ -137,8 +138,8 @@ func (m *mesh) buildFans() {
 	}
 }
 
-// sides returns the triangles on the edge from a to b, among others, by giving
-// the shorter of the two fans.
+// edgeCandidates returns a superset of the triangles that have the edge from a to b: the shorter of
+// the two fans.
 func (m *mesh) edgeCandidates(a, b int32) []int32 {
 	if len(m.fan(b)) < len(m.fan(a)) {
 		a = b
@@ -146,7 +147,8 @@ func (m *mesh) edgeCandidates(a, b int32) []int32 {
 	return m.fan(a)
 }
 
-// opposite returns the corner that faces the edge from a to b, if t has that edge.
+// opposite returns t's vertex opposite the edge from a to b, and false if t does not have that
+// edge.
 func (t *triangle) opposite(a, b int32) (int32, bool) {
 	c := t.corners
 	if a != c[0] && a != c[1] && a != c[2] || b != c[0] && b != c[1] && b != c[2] {
@@ -155,8 +157,8 @@ func (t *triangle) opposite(a, b int32) (int32, bool) {
 	return c[0] ^ c[1] ^ c[2] ^ a ^ b, true
 }
 
-// findRegions floods each plane across shared edges, and finds the vertices at
-// which every edge has the same region on both sides.
+// findRegions flood-fills coplanar triangles across shared edges. It also finds the interior
+// vertices, at which every edge has the same region on both sides.
 func (m *mesh) findRegions() {
 	m.interior = slices.Repeat([]bool{true}, len(m.vertices))
 	var queue []int32
@@ -180,7 +182,8 @@ func (m *mesh) findRegions() {
 						continue
 					}
 					if other.region < 0 && math.Abs(other.normal.Dot(normal)) >= coplanarCos {
-						other.region, queue = region, append(queue, i)
+						other.region = region
+						queue = append(queue, i)
 					}
 					creased = creased || other.region != region
 					continued = continued || m.vertices[c].Sub(m.vertices[a]).Dot(inward) < 0

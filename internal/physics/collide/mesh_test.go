@@ -97,7 +97,7 @@ func cubeMesh(tb testing.TB, half float64) *collide.Shape {
 	return shape
 }
 
-// Round its edges and corners, a cube of triangles must act as a solid one does.
+// At its edges and corners, a cube of triangles must behave like a solid box.
 func TestAClosedMeshActsAsItsSolid(t *testing.T) {
 	var s collide.Scratch
 	table, solid := cubeMesh(t, 1), body{box(v3(1, 1, 1)), at(0, 0, 0)}
@@ -109,8 +109,8 @@ func TestAClosedMeshActsAsItsSolid(t *testing.T) {
 			b.pose.Position = b.pose.Position.AddScaled(n, d.between(-0.02, 0.01)-gap)
 			want := deepest(collideBodies(solid, b, 1, new(collide.Cache), &s))
 			got := collideWithMesh(table, solid.pose, b, margin, &s)
-			// Deep in a corner, every triangle's way out may be barred by another,
-			// and the shallowest face stands in.
+			// Deep in a corner, every triangle's own normal may be blocked by another triangle. The
+			// shallowest face is then used instead.
 			shallow := want > -0.005
 			if least := deepest(got...); want < 0.015 && (least > want+0.006 && least > want/2 || shallow && least < want-0.006) {
 				t.Errorf("%v %d: got %s, want a separation of %v", kind, i, describe(got...), want)
@@ -122,7 +122,8 @@ func TestAClosedMeshActsAsItsSolid(t *testing.T) {
 					t.Errorf("%v %d: %s pushes into the solid, whose separation is %v", kind, i, describe(m), want)
 				}
 			}
-			if slices.Sort(ids); len(slices.Compact(slices.Clone(ids))) != len(ids) {
+			slices.Sort(ids)
+			if len(slices.Compact(slices.Clone(ids))) != len(ids) {
 				t.Errorf("%v %d: an id repeats in %s", kind, i, describe(got...))
 			}
 		}
@@ -174,7 +175,7 @@ func TestARoomsCornerHoldsFromThreeSides(t *testing.T) {
 	}
 }
 
-// Each triangle, as a mesh by itself, says how near it is.
+// The expected separation comes from colliding each triangle as a mesh of its own.
 func TestTerrainContactsMatchThoseOfSingleTriangles(t *testing.T) {
 	var s collide.Scratch
 	terrain, triangles := newGenerator(1).floor(t, 12, 0.5, hills)

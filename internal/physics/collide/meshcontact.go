@@ -7,22 +7,22 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// MaxMeshManifolds is the most manifolds that one shape has with a mesh.
+// MaxMeshManifolds is the greatest number of manifolds between one shape and a mesh.
 const MaxMeshManifolds = 4
 
-// CollideMesh is Collide for a mesh and a convex shape. It gathers the points
-// into manifolds by their normals, and returns how many there are. A point's
-// id is unique among all of them.
+// CollideMesh is Collide for a mesh and a convex shape. It groups the contact points into
+// manifolds by their normals, and returns the number of manifolds. A point's id is unique across
+// all of them.
 //
-// An edge or vertex gives a normal only where the surface really turns there,
-// so nothing catches on the seams of a floor.
+// An edge or a vertex contributes a normal only if it is active, which means that the surface
+// really bends there. So there are no ghost collisions on the internal edges of a floor.
 //
 //nolint:revive // Mesh is the constructor.
 func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, s *Scratch, m *[MaxMeshManifolds]Manifold) int {
 	if mesh.kind != KindMesh || b.kind == KindMesh || b.kind == KindPlane {
 		return 0
 	}
-	// The work is done along the mesh's axes, about b's position.
+	// Work in the mesh's axes, with the origin at b's position.
 	back := pa.Rotation.Conj()
 	shift := pb.Position.Sub(pa.Position)
 	local := geom.Pose{Position: back.Rotate(shift), Rotation: back.Mul(pb.Rotation)}
@@ -33,9 +33,9 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	p.b.transform.origin = vec{}
 	p.tolerance = toleranceFor(b.innerRadius)
 
-	// Where b has sunk into a corner, each triangle's way out may be barred by
-	// another. Then b is backed off, to where the nearest triangle is sure to
-	// answer, and the points are carried back to where it really is.
+	// If b penetrates a corner, each triangle's direction of least penetration may be blocked by
+	// another triangle. In that case, back b off until the closest triangle is sure to give a
+	// contact. Then correct the points for b's real position.
 	const retries = 3
 	var c meshContact
 	var set uint32
@@ -56,7 +56,8 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	count := 0
 	for i := range s.clusters.finish(set, m, p.tolerance) {
 		out := &m[count]
-		if *out = m[i]; backoff != (vec{}) {
+		*out = m[i]
+		if backoff != (vec{}) {
 			out.undoBackoff(backoff, margin)
 		}
 		out.toWorld(pa.Rotation)
@@ -70,13 +71,14 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	return count
 }
 
-// advance corrects a manifold that was found with b, and the origin, moved by
-// retreat. Its points stay where they are on the mesh.
+// undoBackoff corrects a manifold that was found with b, and the origin, displaced by backoff. Its
+// points keep their places on the mesh.
 func (m *Manifold) undoBackoff(backoff vec, margin float64) {
 	gain, found := backoff.Dot(m.Normal), m.Points[:m.Count]
 	m.Count = 0
 	for _, p := range found {
-		if p.Separation -= gain; p.Separation <= margin {
+		p.Separation -= gain
+		if p.Separation <= margin {
 			p.Offset = p.Offset.Add(backoff).AddScaled(m.Normal, -gain/2)
 			m.Points[m.Count] = p
 			m.Count++
@@ -84,7 +86,7 @@ func (m *Manifold) undoBackoff(backoff vec, margin float64) {
 	}
 }
 
-// gather clusters the points of every triangle near the bounds of b.
+// collectPoints collides every triangle near b's AABB, and adds the points to the clusters.
 func (c *meshContact) collectPoints(bounds AABB, cs *clusters) {
 	center, half := bounds.centerAndHalf()
 	box := sweptBox{center: center, half: half.Add(splat(c.margin))}
@@ -94,7 +96,8 @@ func (c *meshContact) collectPoints(bounds AABB, cs *clusters) {
 		if !c.mesh.loadTriangle(&c.a, t, c.origin, &box) {
 			continue
 		}
-		if n, ok := c.collide(t); ok && c.count > 0 {
+		n, ok := c.collide(t)
+		if ok && c.count > 0 {
 			face := n == t.normal || n == t.normal.Neg()
 			for k := range c.points[:c.count] {
 				c.points[k].ID = meshID(c.points[k].ID, face, i, t.region)
@@ -104,43 +107,46 @@ func (c *meshContact) collectPoints(bounds AABB, cs *clusters) {
 	}
 }
 
-// idCorner is set in the id of a point on a mesh if it is a corner of the
-// convex shape, over a triangle's face.
+// idCorner is set in the id of a contact point that is a vertex of the convex shape over a
+// triangle's face.
 const idCorner = 1
 
-// meshID mixes a triangle into a point's id. A corner of the convex shape
-// takes only the triangle's region, so it keeps its id as it slides over seams.
+// meshID hashes a triangle's index into a point's id. A vertex of the convex shape uses the
+// triangle's region instead, so that it keeps its id as it slides across internal edges.
 func meshID(id uint32, face bool, triangle, region int32) uint32 {
 	const sides = referenceEdge<<idEdgeBits | referenceEdge
 	mix := func(where int32, id uint32) uint32 {
 		return uint32((uint64(where)<<32 | uint64(id)) * 0x9e3779b97f4a7c15 >> 32)
 	}
-	if kind := id & (idClosestPoint | idFaceOfB | sides); face && (kind == 0 || kind == idFaceOfB|sides) {
-		// The triangle's own id is only which way round it was listed.
+	kind := id & (idClosestPoint | idFaceOfB | sides)
+	if face && (kind == 0 || kind == idFaceOfB|sides) {
+		// The triangle's feature id only says which way it is wound, so leave it out.
 		return mix(region, id&^(1<<idFaceABit)) | idCorner
 	}
 	return mix(triangle, id) &^ idCorner
 }
 
-// meshContact collides the shape b with one triangle after another as a.
+// meshContact collides the shape b with a mesh, loading one triangle after another as the pair's
+// shape a.
 type meshContact struct {
 	*pair
 	mesh    *mesh
-	origin  vec            // of the pair's frame, in the mesh's
+	origin  vec            // of the pair's space, in the mesh's
 	center  vec            // of b
-	blocked separatingAxis // the deepest overlap whose way out is not the surface's
+	blocked separatingAxis // the deepest overlap whose normal was rejected as inactive
 
-	// Triangles of a floor come in runs with one normal, up, and share b's
-	// feature and its lowest level.
+	// Consecutive triangles of a floor often have the same normal. While they do, b's support
+	// feature and its lowest level along that normal are reused.
 	cachedNormal vec
 	cachedBottom float64
 }
 
-// collide leaves the points for t, which a holds, in the pair, and returns their normal.
+// collide collides b with the triangle t, which is loaded as a. It leaves the points in the pair,
+// and returns their normal.
 //
-// Alone, a triangle would push b away from its nearest edge or vertex. That is
-// right only if no neighbour comes nearer still. Otherwise the neighbour will
-// answer for itself, and this triangle only for what lies over its face.
+// An isolated triangle would push b away from its closest edge or vertex. That is correct only if
+// no adjacent triangle is closer still. Otherwise the adjacent triangle makes that contact, and
+// this one contributes only the points over its face.
 func (c *meshContact) collide(t *triangle) (vec, bool) {
 	n, ok := c.facingNormal()
 	if !ok {
@@ -163,7 +169,8 @@ func (c *meshContact) collide(t *triangle) (vec, bool) {
 	}
 
 	axis := c.findAxis(n)
-	switch alignment := axis.normal.Dot(n); {
+	alignment := axis.normal.Dot(n)
+	switch {
 	case axis.separation > c.margin:
 		return n, false
 	case overFace && height >= axis.separation-c.tolerance:
@@ -183,13 +190,13 @@ func (c *meshContact) collide(t *triangle) (vec, bool) {
 	if c.minSeparation >= axis.separation-c.tolerance {
 		return n, true
 	}
-	// Part of b is behind the face, and deeper than the triangle's own way out.
-	// Either b has sunk into a floor, or it only overhangs an edge.
+	// Part of b is behind the face, deeper than the triangle's least penetration. Either b has sunk
+	// into a floor, or it only overhangs an edge.
 	return n, axis.separation < 0 && !c.occludedByNeighbour(t, height)
 }
 
-// sideWithinReach returns the triangle's normal on the side of b's centre,
-// unless the ball round b is clear of its plane or of one of its edges.
+// facingNormal returns the triangle's normal on the side of b's centre. It fails if b's bounding
+// sphere is clear of the triangle's plane, or lies outside one of its edges.
 func (c *meshContact) facingNormal() (vec, bool) {
 	corners, n, reach := &c.a.corners, c.a.normal, c.b.shape.outerRadius+c.margin
 	height := c.center.Sub(corners[0]).Dot(n)
@@ -210,7 +217,7 @@ func (c *meshContact) facingNormal() (vec, bool) {
 	return n, true
 }
 
-// looseness returns the angle to which the search finds a normal.
+// normalTolerance returns the accuracy, in radians, of a normal that findAxis returns.
 func (c *meshContact) normalTolerance() float64 {
 	if c.b.kind == KindCylinder {
 		return 0.02
@@ -218,8 +225,8 @@ func (c *meshContact) normalTolerance() float64 {
 	return 1e-4
 }
 
-// exposed reports whether n is a normal of the whole surface at the part of t
-// that is farthest along it: whether no triangle rises from there along n.
+// isActiveNormal reports whether n is a normal of the whole surface at t's support edge or vertex
+// along n. That is so if no triangle rises along n from there.
 func (c *meshContact) isActiveNormal(t *triangle, n vec) bool {
 	m, tolerance := c.mesh, c.normalTolerance()
 	rises := func(d vec) bool { return d.Dot(n) > 0 && square(d.Dot(n)) > square(tolerance)*d.LenSq() }
@@ -230,7 +237,7 @@ func (c *meshContact) isActiveNormal(t *triangle, n vec) bool {
 		if end == top || rises(edge.Neg()) {
 			continue
 		}
-		// This edge is level, so the triangles on it decide.
+		// This edge is perpendicular to n, so the triangles that share it decide.
 		edge = edge.Unit()
 		own, _ := t.opposite(top, end)
 		inward, active := tangential(m.vertices[own].Sub(at), edge), true
@@ -255,7 +262,7 @@ func (c *meshContact) isActiveNormal(t *triangle, n vec) bool {
 			}
 		}
 	}
-	// An end of a level seam is no more exposed than the seam.
+	// A vertex at the end of an inactive internal edge is inactive too.
 	return c.b.kind != KindCylinder || math.Abs(n.Dot(t.normal)) < 1-square(2*tolerance) ||
 		slices.ContainsFunc(m.fan(top), func(i int32) bool { return m.triangles[i].region != t.region })
 }

@@ -18,11 +18,12 @@ func at(x, y, z float64) geom.Pose {
 	return geom.Pose{Position: v3(x, y, z), Rotation: geom.Identity()}
 }
 
-// model is a shape with a description that owes nothing to the package.
+// model is a shape with an independent description of it, from which tests get their expected
+// values.
 type model struct {
 	*collide.Shape
-	support  func(d vec) float64 // along a unit direction
-	distance func(p vec) float64 // negative inside; for a hull, too low beyond its edges
+	support  func(d vec) float64 // the support function, for a unit direction
+	distance func(p vec) float64 // signed, negative inside; for a hull, an underestimate outside its edges
 }
 
 func sphere(r float64) model {
@@ -38,7 +39,7 @@ func box(half vec) model {
 		func(p vec) float64 { return boxDistance(absolute(p).Sub(half)) }}
 }
 
-// split returns the sizes of v along and across axis 1 or 2.
+// split returns the lengths of v's components along and across axis 1 or 2.
 func split(v vec, axis int) (along, across float64) {
 	if axis == 1 {
 		v.Y, v.Z = v.Z, v.Y
@@ -66,7 +67,7 @@ func supportOf(points []vec, d vec) float64 {
 	return most
 }
 
-// hull finds its planes by trying every three points.
+// hull finds the model's planes by brute force, from every three points.
 func hull(tb testing.TB, points []vec) model {
 	tb.Helper()
 	shape, err := collide.Hull(points)
@@ -81,7 +82,8 @@ func hull(tb testing.TB, points []vec) model {
 				n := b.Sub(a).Cross(c.Sub(a)).Unit()
 				for _, n := range []vec{n, n.Neg()} {
 					if n != (vec{}) && supportOf(points, n) <= n.Dot(a)+1e-12 {
-						normals, offsets = append(normals, n), append(offsets, n.Dot(a))
+						normals = append(normals, n)
+						offsets = append(offsets, n.Dot(a))
 					}
 				}
 			}
@@ -122,7 +124,7 @@ func separationAlong(a, b body, n vec) float64 {
 	return -b.extent(n.Neg(), a.pose.Position) - a.extent(n, a.pose.Position)
 }
 
-// dice draws test cases, with the same bits on every platform.
+// generator draws random test cases, with the same bits on every platform.
 type generator struct{ *rand.Rand }
 
 func newGenerator(seed uint64) generator { return generator{rand.New(rand.NewPCG(seed, 1))} }
@@ -135,7 +137,8 @@ func (d generator) within(r float64) vec {
 
 func (d generator) direction() vec { return d.within(1).Unit() }
 
-// rotation is as often square to the axes, or nearly so, as it is arbitrary.
+// rotation returns an axis-aligned or nearly axis-aligned rotation half of the time, and otherwise
+// an arbitrary one.
 func (d generator) rotation() geom.Quat {
 	square := geom.EulerDegrees(v3(float64(90*d.IntN(4)), float64(90*d.IntN(4)), float64(45*d.IntN(8))))
 	switch d.IntN(4) {
@@ -180,8 +183,8 @@ func (d generator) model(tb testing.TB, kind collide.Kind) model {
 	return hull(tb, points)
 }
 
-// bestGap searches directions for the greatest separation, which is the
-// distance or minus the depth. What it finds is a lower bound.
+// searchSeparation searches at random for the direction of greatest separation, which is the
+// distance or minus the penetration depth. The result is a lower bound.
 func (d generator) searchSeparation(a, b body) (best vec, most float64) {
 	most = math.Inf(-1)
 	try := func(n vec) {
@@ -227,7 +230,8 @@ func meshOf(tb testing.TB, triangles [][3]vec) *collide.Shape {
 	var indices [][3]int32
 	for i, corners := range triangles {
 		k := int32(3 * i)
-		vertices, indices = append(vertices, corners[:]...), append(indices, [3]int32{k, k + 1, k + 2})
+		vertices = append(vertices, corners[:]...)
+		indices = append(indices, [3]int32{k, k + 1, k + 2})
 	}
 	shape, err := collide.Mesh(vertices, indices)
 	if err != nil {
@@ -236,7 +240,7 @@ func meshOf(tb testing.TB, triangles [][3]vec) *collide.Shape {
 	return shape
 }
 
-// brief shows manifolds in a message.
+// describe formats manifolds for a failure message.
 func describe(manifolds ...collide.Manifold) (text string) {
 	for _, m := range manifolds {
 		text += fmt.Sprintf("[%d points along %.3f, down to %.4f]", m.Count, m.Normal, deepest(m))

@@ -2,14 +2,14 @@ package collide
 
 import "math"
 
-// A shape that rests on a table has sunk a little into it, and so reaches the
-// table's sides, from within or from without. Triangles that collide from both
-// sides would stop it there. The tests in this file find such triangles: they
-// lie behind a plane that holds the shape already.
+// A shape that rests on a table penetrates its top slightly, and so also touches the table's sides,
+// from inside or from outside. Triangles are two-sided, so the sides would block it: a ghost
+// collision. The tests in this file find such triangles. They are occluded, which means that they
+// lie behind a plane that already supports the shape.
 
-// sheltered reports whether t lies behind a neighbour whose plane is a shorter
-// way out for b than t's own, at the given height: as the side of a table lies
-// behind its top, for a box that stands at the edge.
+// occludedByNeighbour reports whether t lies behind the plane of an adjacent triangle that b
+// penetrates less deeply. height is b's separation from t's own plane. For a box that stands at the
+// edge of a table, the top occludes the side in this way.
 func (c *meshContact) occludedByNeighbour(t *triangle, height float64) bool {
 	for k, v := range t.corners {
 		at := c.a.corners[k]
@@ -27,8 +27,8 @@ func (c *meshContact) occludedByNeighbour(t *triangle, height float64) bool {
 	return false
 }
 
-// uncovered returns the set of clusters that no other covers. Of two that
-// cover each other, as at the outside of a corner, the shallower stays.
+// unoccluded returns the bit set of the clusters that no other cluster occludes. If two occlude
+// each other, as at a convex corner, the shallower one is kept.
 func (c *meshContact) unoccluded(cs *clusters) uint32 {
 	set := uint32(1)<<cs.count - 1
 	if cs.count < 2 || cs.sourceCount > len(cs.sources) {
@@ -45,16 +45,15 @@ func (c *meshContact) unoccluded(cs *clusters) uint32 {
 	return set
 }
 
-// covers reports whether cluster y keeps b in front of a plane that all the
-// triangles of cluster x lie behind. Clusters with like normals share the
-// weight of b, and never cover each other.
+// occludes reports whether cluster y keeps b in front of a plane that all the triangles of cluster
+// x lie behind. Clusters with similar normals share the weight of b, and never occlude each other.
 func (c *meshContact) occludes(cs *clusters, y, x int) bool {
 	const similarCos, steepCos = 0.9, 0.25 // cosines
 	occluder, n := &cs.all[y], cs.all[y].normal
 	if n.Dot(cs.all[x].normal) > similarCos || occluder.minSeparation < minOrFirst(cs.all[x].minSeparation, -c.b.shape.innerRadius/2) {
 		return false
 	}
-	// Faces may lie at several levels, as stairs do, and only the lowest covers.
+	// A cluster's faces may lie at several levels, as stairs do. Only the lowest level occludes.
 	plane := math.MaxFloat64
 	for _, p := range occluder.points[:occluder.count] {
 		if occluder.face || p.Separation <= occluder.minSeparation+c.tolerance {
@@ -74,9 +73,10 @@ func (c *meshContact) occludes(cs *clusters, y, x int) bool {
 			}
 		}
 	}
-	// No part of b may dip further behind the plane than the cover knows of.
-	// But if the cover stands in front of a steep x, then x is under the
-	// surface, and an overhang may dip past it by the angle that a cluster spans.
+	// No part of b may lie deeper behind the plane than the occluder's deepest point. There is one
+	// exception. If x is steep and the occluder has a point in front of it, then x is below the
+	// surface. An overhanging part of b may then dip further, by the angle that the normals in one
+	// cluster can differ.
 	dip, hidden := c.tolerance, &cs.all[x]
 	front := hidden.points[0].Offset.Dot(hidden.normal) - float64(hidden.points[0].Separation/2) + c.shallowDepth()
 	for _, p := range occluder.points[:occluder.count] {

@@ -6,12 +6,12 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// pair is two convex shapes in one frame, and the memory to collide them.
+// pair is two convex shapes in a common space, and the working memory to collide them.
 type pair struct {
 	a, b               convex
 	margin, tolerance  float64
 	count              int     // of points
-	minSeparation      float64 // the least separation offered to add
+	minSeparation      float64 // of all points passed to addPoint, even those that it dropped
 	simplex            simplex
 	featureA, featureB feature
 	polygons           [2][maxCorners]clipVertex
@@ -19,7 +19,7 @@ type pair struct {
 	polytope           polytope
 }
 
-// place sets up the pair in a's frame.
+// setUp places both shapes in a's local space.
 func (p *pair) setUp(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64) {
 	p.a.set(a, false)
 	p.b.set(b, true)
@@ -30,13 +30,13 @@ func (p *pair) setUp(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin fl
 // separation returns the gap between the shapes along the unit direction n.
 func (p *pair) separation(n vec) float64 { return -p.b.extent(n.Neg()) - p.a.extent(n) }
 
-// facing finds the features that face each other along n.
+// findFeatures finds the two features that face each other along n.
 func (p *pair) findFeatures(n vec) {
 	p.a.supportFeature(n, &p.featureA)
 	p.b.supportFeature(n.Neg(), &p.featureB)
 }
 
-// add records a point if it is within the margin.
+// addPoint records a contact point if it is within the margin.
 func (p *pair) addPoint(at vec, separation float64, id uint32) {
 	p.minSeparation = minOrFirst(p.minSeparation, separation)
 	if separation <= p.margin && p.count < len(p.points) {
@@ -51,14 +51,14 @@ func (p *pair) finish(n vec, m *Manifold) {
 	m.reduce(p.points[:p.count])
 }
 
-// collide makes the manifold of any two convex shapes, in the pair's frame.
+// collide builds the manifold of any two convex shapes, in the pair's space.
 func (p *pair) collide(cache *Cache, m *Manifold) {
 	guess, last, cached := cache.unpack()
 	switch {
 	case !cached:
 		guess = unitOr(p.b.center().Sub(p.a.center()), vec{Y: 1})
 	case last == faceOfA || last == faceOfB:
-		// A face that the other shape still rests on needs no search.
+		// If the other shape still rests on the cached face, GJK is not needed.
 		n, separation, ok := p.faceAxis(guess, last)
 		if ok && separation > p.margin {
 			return
@@ -76,8 +76,8 @@ func (p *pair) collide(cache *Cache, m *Manifold) {
 		*cache = packCache(axis.normal, noFace)
 		return
 	}
-	// A face's normal is exact and steady, so it is taken if nearly as good.
-	// A sphere has one point and no ids to keep, and must roll round an edge.
+	// Prefer a face normal that is nearly as good, because it is exact and stable. A sphere is the
+	// exception: it has one point and no ids to preserve, and it must roll smoothly over an edge.
 	if p.b.kind != KindSphere {
 		faces := [...]faceOwner{faceOfA, faceOfB}
 		if last == faceOfB {
@@ -98,22 +98,23 @@ func (p *pair) collide(cache *Cache, m *Manifold) {
 	p.finish(axis.normal, m)
 }
 
-// faceAxis finds the face of one shape that best faces the other along d, and
-// returns its normal from a to b and the separation along that. It fails if
-// the feature there is not a face.
+// faceAxis finds the face of one shape that points most directly at the other shape along d. It
+// returns the face's normal, directed from a to b, and the separation along it. It fails if the
+// support feature is not a face.
 func (p *pair) faceAxis(d vec, face faceOwner) (n vec, separation float64, ok bool) {
 	own, other, f, sign := &p.a, &p.b, &p.featureA, 1.0
 	if face == faceOfB {
 		own, other, f, sign = &p.b, &p.a, &p.featureB, -1
 	}
-	if own.supportFeature(d.Scale(sign), f); !f.isFace() {
+	own.supportFeature(d.Scale(sign), f)
+	if !f.isFace() {
 		return vec{}, 0, false
 	}
 	return f.normal.Scale(sign), -other.extent(f.normal.Neg()) - f.normal.Dot(f.points[0]), true
 }
 
-// restsOn clips against the face that faceAxis found, and reports whether a
-// point of the result is about as deep as the given separation.
+// tryFaceContact clips against the face that faceAxis found. It reports whether one of the
+// resulting points is about as deep as the given separation.
 func (p *pair) tryFaceContact(n vec, separation float64, face faceOwner) bool {
 	if face == faceOfA {
 		p.b.supportFeature(n.Neg(), &p.featureB)
@@ -124,5 +125,6 @@ func (p *pair) tryFaceContact(n vec, separation float64, face faceOwner) bool {
 	return p.count > 0 && p.minSeparation <= separation+p.tolerance
 }
 
-// shallow returns the overlap up to which the way out is plain without a search.
+// shallowDepth returns the penetration depth up to which a known normal is trusted without a
+// search.
 func (p *pair) shallowDepth() float64 { return float64(5 * p.tolerance) }

@@ -2,8 +2,8 @@ package collide
 
 import "math"
 
-// patch finds the points between the two features for a known approach, and
-// makes sure that one of them is about as deep as the approach itself.
+// buildPatch finds the contact points between the two features along a known axis. If none is about
+// as deep as the axis's own point, it adds that point.
 func (p *pair) buildPatch(axis *separatingAxis, face faceOwner) {
 	p.featureA.reduceToEdge(axis.normal)
 	p.featureB.reduceToEdge(axis.normal.Neg())
@@ -13,16 +13,17 @@ func (p *pair) buildPatch(axis *separatingAxis, face faceOwner) {
 	}
 }
 
-// clip finds the corners of the region where the two features overlap, seen
-// along n, and measures the gap at each, taking none as less than floor. Given
-// no face to clip against, it takes the one that is more square to n.
+// clip clips the incident feature against the reference feature along n, and adds the vertices of
+// the result as contact points. Separations are raised to at least floor. If face is noFace, the
+// reference is the face that is more nearly perpendicular to n.
 func (p *pair) clip(n vec, floor float64, face faceOwner) {
 	p.count, p.minSeparation = 0, math.MaxFloat64
 	fa, fb := &p.featureA, &p.featureB
 	switch {
 	case fa.radius > 0 || fb.radius > 0:
-		// Only a disc that does the clipping is treated as round.
-		if face = faceOfA; fb.radius > fa.radius {
+		// A disc is treated as round only if it is the reference, so choose the larger disc.
+		face = faceOfA
+		if fb.radius > fa.radius {
 			face = faceOfB
 		}
 	case face != noFace:
@@ -55,8 +56,8 @@ func (p *pair) clip(n vec, floor float64, face faceOwner) {
 	}
 }
 
-// clipToPolygon returns the part of the incident feature that lies over a face
-// along n, or within the tolerance of doing so.
+// clipToPolygon returns the part of the incident feature whose projection along n lies inside a
+// face, or within the tolerance of it.
 func (p *pair) clipToPolygon(face, incident *feature, n vec) []clipVertex {
 	polygon, spare := p.polygons[0][:incident.count], p.polygons[1][:]
 	in := uint32(incident.count - 1)
@@ -78,7 +79,8 @@ func (p *pair) clipToPolygon(face, incident *feature, n vec) []clipVertex {
 		to := face.points[i]
 		out := to.Sub(from).Cross(n)
 		cut(out, to, referenceEdge+uint32(i))
-		// Sides moved out by the tolerance meet far beyond a sharp corner.
+		// Side planes that are moved out by the tolerance meet far beyond a sharp corner, so bevel
+		// it.
 		if cos := out.Dot(before); cos < 0 && square(cos) > 0.8*out.LenSq()*before.LenSq() {
 			cut(tangential(from.Sub(to), n), from, bevelEdge)
 		}
@@ -87,9 +89,9 @@ func (p *pair) clipToPolygon(face, incident *feature, n vec) []clipVertex {
 	return polygon
 }
 
-// clipToDisc is clipToPolygon for a disc. It returns, in no order, the incident
-// points over the disc, those where incident edges pass over the rim, and
-// those over the disc's own points.
+// clipToDisc is clipToPolygon for a disc. It returns three kinds of point, in no particular order:
+// incident vertices over the disc, crossings of incident edges with the rim, and the disc's rim
+// points projected onto the incident face.
 func (p *pair) clipToDisc(disc, incident *feature, n vec) []clipVertex {
 	found := p.polygons[0][:0]
 	slant := disc.normal.Scale(1 / disc.normal.Dot(n))
@@ -152,8 +154,8 @@ func (p *pair) clipToDisc(disc, incident *feature, n vec) []clipVertex {
 	return found
 }
 
-// alongside adds the two ends of the stretch over which two segments lie one
-// above the other along n, if they do.
+// clipParallelSegments handles two segments that lie side by side. It adds a contact point at each
+// end of the range where they overlap, seen along n. It adds none if they are not parallel enough.
 func (p *pair) clipParallelSegments(n vec, floor float64) {
 	fa, fb := &p.featureA, &p.featureB
 	if fa.count != 2 || fb.count != 2 {
@@ -167,13 +169,14 @@ func (p *pair) clipParallelSegments(n vec, floor float64) {
 	}
 	ends := p.polygons[0][:2]
 	ends[0], ends[1] = clipVertex{fb.points[0].Sub(fa.points[0]), 0, 0}, clipVertex{fb.points[1].Sub(fa.points[0]), 1, 1}
-	if ends = clipSegment(ends, along, lengthSq, referenceEdge); len(ends) > 0 {
+	ends = clipSegment(ends, along, lengthSq, referenceEdge)
+	if len(ends) > 0 {
 		ends = clipSegment(ends, along.Neg(), 0, referenceEdge+1)
 	}
 	if len(ends) == 0 {
 		return
 	}
-	// Round sides of radii summing to r part by only x²/2r when x out of line.
+	// Two round sides whose radii sum to r separate by only x²/2r when they are misaligned by x.
 	misalignmentSq := square(p.tolerance) + float64(p.tolerance*(p.a.shape.radius+p.b.shape.radius))
 	var gaps [2]vec
 	for i := range gaps {

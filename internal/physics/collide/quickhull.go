@@ -2,12 +2,12 @@ package collide
 
 import "math"
 
-// gridSteps is the size of the lattice on which a hull is wrapped. A
-// determinant of three differences is then below 2⁶³, so every test of which
-// side a point is on is exact, and no input can tangle the surface.
+// gridSteps is the size of the integer grid to which quickhull snaps its points. A determinant of
+// three differences is then below 2⁶³. So every orientation test is exact, and no input can produce
+// an inconsistent surface.
 const gridSteps = 1 << 20
 
-// site is a point or a direction on the lattice.
+// gridPoint is a point or a direction on an integer grid.
 type gridPoint [3]int64
 
 func (a gridPoint) sub(b gridPoint) gridPoint {
@@ -19,23 +19,24 @@ func (a gridPoint) cross(b gridPoint) gridPoint {
 	return gridPoint{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
 }
 
-// panel is a triangle of a growing hull, with points that are still above it.
+// quickhullFace is a triangle of a growing hull. Its conflict list has the points assigned to it,
+// which lie above it.
 type quickhullFace struct {
 	corners   [3]int
 	normal    gridPoint
 	conflicts []int
-	farthest  int   // the highest of them
+	farthest  int   // the conflict point that is highest above the face
 	height    int64 // its height, times the length of normal
 }
 
-// wrapping is a hull that grows on the lattice.
+// hullBuilder is the state of quickhull.
 type hullBuilder struct {
 	points []gridPoint
 	faces  []quickhullFace
 }
 
-// widestTetrahedron returns four points that span much of the set, and the
-// height of the last above the other three.
+// widestTetrahedron returns four points that are far apart, as the initial hull, and the height of
+// the last above the plane of the other three.
 func widestTetrahedron(points []vec) (seed [4]int, height float64) {
 	best := func(score func(v vec) float64) (found int) {
 		most := -1.0
@@ -53,19 +54,21 @@ func widestTetrahedron(points []vec) (seed [4]int, height float64) {
 	side := points[seed[2]].Sub(points[seed[0]])
 	n := edge.Cross(side).Unit()
 	seed[3] = best(func(v vec) float64 { return math.Abs(v.Dot(n)) })
-	// On a line the normal is only rounding, but the third point is as near.
+	// If the points are collinear, n is only rounding error. The third point's distance from the
+	// line detects that case.
 	return seed, min(math.Abs(points[seed[3]].Sub(points[seed[0]]).Dot(n)), side.Cross(edge.Unit()).Len())
 }
 
-// wrap grows a hull from the seed, always to the point that stands out most,
-// until none does by more than enough or there are MaxHullVertices. It returns
-// the corners and the outward triangles.
+// quickhull grows a hull from the seed tetrahedron. It always adds the point that is farthest
+// outside, until none is outside by more than the tolerance or the hull has MaxHullVertices. It
+// returns the vertices and the outward-facing triangles.
 func quickhull(points []vec, seed [4]int, low vec, width, tolerance float64) ([]vec, [][3]int) {
 	w := hullBuilder{points: make([]gridPoint, len(points))}
 	unassigned := make([]int, len(points))
 	for i, p := range points {
 		p = p.Sub(low).Scale(gridSteps / width).Add(splat(0.5))
-		w.points[i], unassigned[i] = gridPoint{int64(p.X), int64(p.Y), int64(p.Z)}, i
+		w.points[i] = gridPoint{int64(p.X), int64(p.Y), int64(p.Z)}
+		unassigned[i] = i
 	}
 	a, b, c, d := seed[0], seed[1], seed[2], seed[3]
 	if base := w.newFace(a, b, c); w.heightAbove(&base, d) > 0 {
@@ -74,7 +77,7 @@ func quickhull(points []vec, seed [4]int, low vec, width, tolerance float64) ([]
 	w.faces = []quickhullFace{w.newFace(a, b, c), w.newFace(a, d, b), w.newFace(b, d, c), w.newFace(c, d, a)}
 	w.assignConflicts(unassigned, w.faces)
 
-	// A closed surface of triangles with V corners has 2V − 4 of them.
+	// A closed surface of triangles with V vertices has 2V − 4 triangles.
 	for len(w.faces) < 2*MaxHullVertices-4 {
 		apex, most := -1, maxOrFirst(tolerance*gridSteps/width, 2)
 		for i := range w.faces {
@@ -96,7 +99,8 @@ func quickhull(points []vec, seed [4]int, low vec, width, tolerance float64) ([]
 	for i, p := range w.faces {
 		for k, c := range p.corners {
 			if _, ok := newIndex[c]; !ok {
-				newIndex[c], vertices = len(vertices), append(vertices, points[c])
+				newIndex[c] = len(vertices)
+				vertices = append(vertices, points[c])
 			}
 			triangles[i][k] = newIndex[c]
 		}
@@ -112,7 +116,8 @@ func (w *hullBuilder) heightAbove(p *quickhullFace, point int) int64 {
 	return p.normal.dot(w.points[point].sub(w.points[p.corners[0]]))
 }
 
-// share gives each point to the panel that it is highest above, if any.
+// assignConflicts adds each point to the conflict list of the face that it is highest above, if
+// any.
 func (w *hullBuilder) assignConflicts(points []int, faces []quickhullFace) {
 	scales := make([]float64, len(faces))
 	for i, p := range faces {
@@ -136,7 +141,8 @@ func (w *hullBuilder) assignConflicts(points []int, faces []quickhullFace) {
 	}
 }
 
-// extend replaces the panels that apex is above by a cone to their outline.
+// addVertex removes the faces that are visible from apex, and connects apex to their boundary, the
+// horizon.
 func (w *hullBuilder) addVertex(apex int) {
 	var horizon [][2]int
 	var unassigned []int

@@ -12,8 +12,8 @@ type Hit struct {
 	Normal   geom.Vec3 // of unit length, in the world, on the ray's side
 }
 
-// Ray returns the first point of the shape, at pose p, within maxDistance
-// along a ray. A ray that starts inside a solid misses it; a mesh is not solid.
+// Ray casts a ray at the shape, placed at pose p, and returns the first hit within maxDistance. A
+// ray that starts inside a solid misses it. A mesh is a surface, and not a solid.
 func (s *Shape) Ray(p *geom.Pose, origin, unitDirection geom.Vec3, maxDistance float64) (Hit, bool) {
 	var f transform
 	f.setRotation(p.Rotation)
@@ -52,8 +52,8 @@ func (s *Shape) Ray(p *geom.Pose, origin, unitDirection geom.Vec3, maxDistance f
 	return Hit{math.Abs(in.enter), f.rotate(in.normal)}, true
 }
 
-// span is the stretch of a line o + t·d that lies within a convex solid, and
-// the normal where it enters.
+// interval is the range of t for which the line o + t·d lies inside a convex solid, with the normal
+// where it enters.
 type interval struct {
 	enter, exit float64
 	normal      vec
@@ -65,7 +65,7 @@ func (s *interval) empty() bool { return s.enter > s.exit }
 
 func (s *interval) clear() { s.enter, s.exit = math.Inf(1), math.Inf(-1) }
 
-// below keeps the part where n·x ≤ offset.
+// clipToHalfSpace keeps the part where n·x ≤ offset.
 func (s *interval) clipToHalfSpace(o, d, n vec, offset float64) {
 	height, rate := o.Dot(n)-offset, d.Dot(n)
 	switch t := -height / rate; {
@@ -85,8 +85,9 @@ func (s *interval) clipToSlab(o, d, n vec, half float64) {
 	s.clipToHalfSpace(o, d, n.Neg(), half)
 }
 
-// round makes a whole line into the part within radius of the origin. It goes
-// by the line's nearest point, since the usual discriminant cancels from afar.
+// clipToSphere reduces a whole line to the part within radius of the origin. It starts from the
+// line's closest point, because the usual quadratic discriminant loses its digits when o is far
+// away.
 func (s *interval) clipToSphere(o, d vec, radius float64) {
 	rateSq := d.LenSq()
 	if rateSq <= tinySq {
@@ -106,7 +107,8 @@ func (s *interval) clipToSphere(o, d vec, radius float64) {
 	*s = interval{mid - chord, mid + chord, unitOr(nearest.AddScaled(d, -chord), d.Neg())}
 }
 
-// tube returns the span within a cylinder, or the straight part of a capsule.
+// cylinderInterval returns the interval inside a cylinder, or inside the straight part of a
+// capsule.
 func (s *Shape) cylinderInterval(o, d vec) interval {
 	in := wholeLine()
 	in.clipToSphere(tangential(o, s.axis), tangential(d, s.axis), s.radius)
@@ -114,11 +116,11 @@ func (s *Shape) cylinderInterval(o, d vec) interval {
 	return in
 }
 
-// ray returns the first triangle within limit, as a span that starts there.
+// castRay returns the first hit on a triangle within limit, as an interval that starts there.
 //
-// Seen along the ray, a triangle is hit if its three edges turn the same way
-// about the origin. Two triangles work out a shared edge from the same numbers
-// with opposite signs, so no ray slips between them.
+// The test is watertight. Projected along the ray, a triangle is hit if its three edges wind the
+// same way about the origin. Two triangles compute their shared edge from the same numbers with
+// opposite signs, so no ray slips between them.
 func (m *mesh) castRay(o, d vec, limit float64) (first interval) {
 	first.clear()
 	u := perpendicular(d)

@@ -2,15 +2,16 @@ package collide
 
 import "math"
 
-// approach is where two shapes are nearest, or overlap most.
+// separatingAxis is a direction and the separation of two shapes along it, which is negative if
+// they overlap. Its point is where they are closest, or overlap most.
 type separatingAxis struct {
 	normal     vec // from a to b
 	separation float64
 	point      vec // midway between the surfaces
 }
 
-// nearest finds the axis of greatest separation, starting from a guess at it.
-// It may settle for any axis whose separation is beyond the margin.
+// findAxis finds the axis of greatest separation, starting from a guess. It may stop early at any
+// axis whose separation exceeds the margin.
 func (p *pair) findAxis(guess vec) separatingAxis {
 	if p.a.kind == KindCapsule && p.b.kind == KindCapsule {
 		return p.capsuleAxis()
@@ -27,7 +28,8 @@ func (p *pair) findAxis(guess vec) separatingAxis {
 	return p.addRadii(n, distance, p.simplex.witnessOnB())
 }
 
-// grown turns an approach of the cores, which ends at onB, into one of the shapes.
+// addRadii converts a result for the cores, whose witness point on b is onB, into the result for
+// the full shapes.
 func (p *pair) addRadii(n vec, distance float64, onB vec) separatingAxis {
 	separation := distance - p.a.radius - p.b.radius
 	return separatingAxis{n, separation, onB.AddScaled(n, -p.b.radius-float64(separation/2))}
@@ -45,17 +47,19 @@ func (p *pair) capsuleAxis() separatingAxis {
 	return p.addRadii(unitOr(a.axis.Cross(db), a.radialAxis()), 0, onB)
 }
 
-// onCylinderSide tries each cylinder as the capsule that holds it. The two
-// have the same side, and a search among segments ends at the exact normal,
-// where one on a round surface only nears it. The answer stands if it is on
-// the side, shallow and better than a cap's, or if even the capsules are beyond
-// the margin.
+// cylinderSideAxis treats each cylinder as the capsule that encloses it. The two have the same
+// side, and GJK finds the exact normal between segments, whereas on a curved surface it only
+// converges towards it.
+//
+// The result is valid if even the capsules are farther apart than the margin. It is also valid if
+// the contact is on the side, is shallow, and separates the shapes better than a cap's normal does.
 func (p *pair) cylinderSideAxis(guess vec) (separatingAxis, bool) {
 	both := [...]*convex{&p.a, &p.b}
 	var axes [2]vec
 	for i, c := range both {
 		if c.kind == KindCylinder {
-			c.kind, c.radius, axes[i] = KindCapsule, c.shape.radius, c.directionFromLocal(c.shape.axis)
+			c.kind, c.radius = KindCapsule, c.shape.radius
+			axes[i] = c.directionFromLocal(c.shape.axis)
 		}
 	}
 	n, distance, apart := p.gjk(guess, p.margin+p.a.radius+p.b.radius)
@@ -68,7 +72,7 @@ func (p *pair) cylinderSideAxis(guess vec) (separatingAxis, bool) {
 	if !apart || found.separation > p.margin {
 		return found, apart
 	}
-	// A capsule's point is past the cylinder's cap by no more than r·|n·axis|.
+	// The capsule's contact point lies at most r·|n·axis| beyond the cylinder's cap.
 	overshoot := maxOrFirst(math.Abs(n.Dot(axes[0]))*p.a.shape.radius, math.Abs(n.Dot(axes[1]))*p.b.shape.radius)
 	if found.separation < -p.shallowDepth() || overshoot > p.tolerance {
 		return found, false

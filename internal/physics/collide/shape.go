@@ -27,34 +27,33 @@ func (k Kind) String() string {
 	return [...]string{"sphere", "box", "capsule", "cylinder", "plane", "hull", "mesh"}[k]
 }
 
-// Shape is an immutable piece of geometry in its own frame. The constructors
-// of the simple kinds expect positive, finite sizes; a capsule's segment may
-// have no length.
+// Shape is an immutable piece of geometry in its own local space. The constructors of the
+// primitives expect positive, finite sizes, except that a capsule's segment may have zero length.
 type Shape struct {
 	kind                     Kind
-	half                     vec     // of a box, or of the bounds of a hull or mesh
+	half                     vec     // half extents of a box, or of the AABB of a hull or mesh
 	radius                   float64 // of a sphere, capsule or cylinder
 	innerRadius, outerRadius float64
 	halfLength               float64 // along axis
 	axis                     vec     // of a capsule, cylinder or plane: a coordinate axis
-	boundsCenter             vec     // of the bounds of a hull or mesh
+	boundsCenter             vec     // centre of the AABB of a hull or mesh
 	mass                     Mass
 	hull                     *hull
 	mesh                     *mesh
 }
 
-// Sphere returns a ball about the origin.
+// Sphere returns a sphere centred on the origin.
 func Sphere(radius float64) *Shape {
 	return &Shape{kind: KindSphere, radius: radius, innerRadius: radius, outerRadius: radius, mass: sphereMass(radius)}
 }
 
-// Box returns a box that reaches half from the origin along each axis.
+// Box returns a box centred on the origin, with the given half extents.
 func Box(half geom.Vec3) *Shape {
 	return &Shape{kind: KindBox, half: half, innerRadius: min(half.X, half.Y, half.Z), outerRadius: half.Len(), mass: boxMass(half)}
 }
 
-// Capsule returns the points within radius of a segment that reaches
-// halfSegment either way along axis 1 (y) or 2 (z).
+// Capsule returns the points within radius of a segment that extends halfSegment each way along
+// axis 1 (y) or 2 (z).
 func Capsule(radius, halfSegment float64, axis int) *Shape {
 	return &Shape{
 		kind: KindCapsule, radius: radius, halfLength: halfSegment, axis: unitAxis(axis),
@@ -62,8 +61,7 @@ func Capsule(radius, halfSegment float64, axis int) *Shape {
 	}
 }
 
-// Cylinder returns a round cylinder that reaches halfHeight either way along
-// axis 1 (y) or 2 (z).
+// Cylinder returns a cylinder that extends halfHeight each way along axis 1 (y) or 2 (z).
 func Cylinder(radius, halfHeight float64, axis int) *Shape {
 	return &Shape{
 		kind: KindCylinder, radius: radius, halfLength: halfHeight, axis: unitAxis(axis),
@@ -77,26 +75,27 @@ func Plane(axis int) *Shape {
 	return &Shape{kind: KindPlane, axis: unitAxis(axis), innerRadius: hugeLength, outerRadius: hugeLength}
 }
 
-// planeReach stands for a plane's size. It is finite so that sums stay so.
+// hugeLength stands in for an infinite length, such as a plane's size. It is finite so that sums
+// that include it stay finite.
 const hugeLength = 1e30
 
 // Kind returns the shape's family.
 func (s *Shape) Kind() Kind { return s.kind }
 
-// Mass returns the shape's mass at density 1. A plane has none, and a mesh
-// has only a Center, the middle of its bounds.
+// Mass returns the shape's mass properties at density 1. A plane has none. A mesh has only a
+// Center, which is the centre of its AABB.
 func (s *Shape) Mass() Mass { return s.mass }
 
-// InnerRadius returns the radius of the largest ball about Mass().Center that
-// lies within the shape. It is 0 for a mesh.
+// InnerRadius returns the radius of the largest sphere about Mass().Center that fits inside the
+// shape. It is 0 for a mesh.
 func (s *Shape) InnerRadius() float64 { return s.innerRadius }
 
-// OuterRadius returns the radius of the smallest ball about Mass().Center that
-// holds the shape.
+// OuterRadius returns the radius of the smallest sphere about Mass().Center that contains the
+// shape.
 func (s *Shape) OuterRadius() float64 { return s.outerRadius }
 
-// RollingRadius returns the radius on which the shape rolls: for a hull the
-// inner one, and 0 for a box, a plane or a mesh, which do not.
+// RollingRadius returns the radius on which the shape rolls. For a hull that is the inner radius.
+// It is 0 for a box, a plane or a mesh, which do not roll.
 func (s *Shape) RollingRadius() float64 {
 	if s.kind == KindHull {
 		return s.innerRadius
@@ -104,11 +103,11 @@ func (s *Shape) RollingRadius() float64 {
 	return s.radius
 }
 
-// AABB is a box along the world's axes.
+// AABB is an axis-aligned bounding box.
 type AABB struct{ Min, Max geom.Vec3 }
 
-// Bounds returns the least box that holds the shape at a pose. For a turned
-// mesh it may be larger, and for a plane it is all of space.
+// Bounds returns the tightest AABB of the shape at a pose. For a rotated mesh it may be larger than
+// necessary, and for a plane it is all of space.
 func (s *Shape) Bounds(p geom.Pose) AABB {
 	extent := splat(s.outerRadius)
 	switch s.kind {
@@ -122,7 +121,7 @@ func (s *Shape) Bounds(p geom.Pose) AABB {
 	case KindCapsule:
 		extent = splat(s.radius).AddScaled(abs(p.Rotation.Rotate(s.axis)), s.halfLength)
 	case KindCylinder:
-		// A rim reaches r·sin θ along a direction at θ to the axis.
+		// A rim of radius r extends r·sin θ along a direction at the angle θ to the axis.
 		a := p.Rotation.Rotate(s.axis)
 		q := a.Mul(a)
 		sin := vec{X: math.Sqrt(q.Y + q.Z), Y: math.Sqrt(q.Z + q.X), Z: math.Sqrt(q.X + q.Y)}

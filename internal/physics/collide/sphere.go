@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// sphereSphere collides a ball at the origin with one at d.
+// sphereSphere collides a sphere at the origin with one at d.
 func sphereSphere(ra, rb float64, d vec, margin float64, m *Manifold) {
 	sq := d.LenSq()
 	if sq > square(ra+rb+margin) {
@@ -21,7 +21,7 @@ func sphereSphere(ra, rb float64, d vec, margin float64, m *Manifold) {
 	m.Points[0] = Point{Offset: n.Scale(ra + float64(separation/2)), Separation: separation}
 }
 
-// againstSphere collides a box, capsule, cylinder or plane with a ball.
+// primitiveSphere collides a box, capsule, cylinder or plane with a sphere.
 func primitiveSphere(a *Shape, pa *geom.Pose, radius float64, center vec, margin float64, m *Manifold) {
 	var f transform
 	f.setRotation(pa.Rotation)
@@ -65,13 +65,14 @@ func boxDistance(half, c vec) (vec, float64) {
 	}
 }
 
-// cylinderDistance is boxDistance for a cylinder, which is a rectangle in the
-// plane through its axis and c.
+// cylinderDistance is boxDistance for a cylinder. It works in the plane through the axis and c,
+// where the cylinder is a rectangle.
 func (s *Shape) cylinderDistance(c vec) (vec, float64) {
 	radial := tangential(c, s.axis)
 	n, distance := boxDistance(vec{X: s.radius, Y: s.halfLength, Z: hugeLength}, vec{X: radial.Len(), Y: c.Dot(s.axis)})
 	return unitOr(radial, s.radialAxis()).Scale(n.X).AddScaled(s.axis, n.Y), distance
 }
 
-// spoke returns the coordinate axis that follows the shape's own.
+// radialAxis returns a coordinate axis perpendicular to the shape's axis: the next one in the order
+// x, y, z.
 func (s *Shape) radialAxis() vec { return vec{X: s.axis.Z, Y: s.axis.X, Z: s.axis.Y} }

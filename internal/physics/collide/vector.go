@@ -6,8 +6,10 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// lesser and greater are min and max without the built-ins' costly care for
-// NaN and −0. Being comparisons, they too agree on every platform.
+// minOrFirst returns the smaller of a and b. It returns a if they are equal (as +0 and −0 are) or
+// if either is NaN. That is cheaper than the built-in min, and gives the same bits on every
+// platform. Results depend on which argument wins a tie, so a minimum that returns b cannot replace
+// it.
 func minOrFirst(a, b float64) float64 {
 	if b < a {
 		return b
@@ -15,6 +17,7 @@ func minOrFirst(a, b float64) float64 {
 	return a
 }
 
+// maxOrFirst returns the larger of a and b. Like minOrFirst, it returns a on a tie or a NaN.
 func maxOrFirst(a, b float64) float64 {
 	if b > a {
 		return b
@@ -22,10 +25,10 @@ func maxOrFirst(a, b float64) float64 {
 	return a
 }
 
-// clamp limits x to [−limit, limit].
+// clampAbs limits x to [−limit, limit].
 func clampAbs(x, limit float64) float64 { return maxOrFirst(-limit, minOrFirst(x, limit)) }
 
-// signed returns size with the sign of x, and takes either zero as positive.
+// withSign returns size with the sign of x. Both +0 and −0 count as positive.
 func withSign(size, x float64) float64 {
 	if x < 0 {
 		return -size
@@ -53,9 +56,10 @@ func unitAxis(axis int) vec {
 	return vec{Z: 1}
 }
 
-// largestPart returns the axis along which v is longest.
+// dominantAxis returns the index of v's component of greatest magnitude.
 func dominantAxis(v vec) int {
-	switch v = abs(v); {
+	v = abs(v)
+	switch {
 	case v.X >= v.Y && v.X >= v.Z:
 		return 0
 	case v.Y >= v.Z:
@@ -64,10 +68,10 @@ func dominantAxis(v vec) int {
 	return 2
 }
 
-// tinySq is the squared length below which a vector has no direction.
+// tinySq is the squared length below which a vector is too short to normalise.
 const tinySq = 1e-60
 
-// unitOr returns v at unit length, or the fallback if v has no direction.
+// unitOr returns v normalised, or the fallback if v is too short.
 func unitOr(v, fallback vec) vec {
 	if sq := v.LenSq(); sq > tinySq {
 		return v.Scale(1 / math.Sqrt(sq))
@@ -83,10 +87,10 @@ func perpendicular(v vec) vec {
 	return unitOr(vec{Y: v.Z, Z: -v.Y}, vec{Y: 1})
 }
 
-// across returns the part of v at right angles to the unit vector n.
+// tangential returns the component of v that is perpendicular to the unit vector n.
 func tangential(v, n vec) vec { return v.AddScaled(n, -v.Dot(n)) }
 
-// frame is a rigid transform: the images of the three axes and of the origin.
+// transform is a rigid transform: the three columns of a rotation matrix, and a translation.
 type transform struct{ x, y, z, origin vec }
 
 func (f *transform) setRotation(q geom.Quat) {
@@ -99,7 +103,7 @@ func (f *transform) setRotation(q geom.Quat) {
 	f.z = vec{X: zx + wy, Y: yz - wx, Z: 1 - (xx + yy)}
 }
 
-// setRelative makes f the pose pb as seen from the pose pa.
+// setRelative sets f to the pose pb expressed in the local space of the pose pa.
 func (f *transform) setRelative(pa, pb *geom.Pose) {
 	back := pa.Rotation.Conj()
 	f.setRotation(back.Mul(pb.Rotation))

@@ -20,7 +20,8 @@ func TestRotatingAndInverting(t *testing.T) {
 	}
 }
 
-// The axis of a free top goes round its angular momentum L at |L|/I, for the moment I across that axis.
+// The axis of a free symmetric top precesses about its angular momentum L at the rate |L|/I, where
+// I is the transverse moment.
 func TestAFreeTopPrecessesAndKeepsItsEnergy(t *testing.T) {
 	const ticks, dt = 600, 1.0 / 60
 	for _, axial := range []float64{1.8, 0.4, 1e-4} {

@@ -1,4 +1,5 @@
-// Package inertia has the inertia tensor, and the way that it makes a free body tumble.
+// Package inertia has the inertia tensor, and integrates the torque-free rotation of a rigid body.
+// It keeps no state, and its results have the same bits on every platform.
 package inertia
 
 import (
@@ -10,10 +11,11 @@ import (
 // Tensor is a symmetric 3 × 3 matrix.
 type Tensor struct{ XX, YY, ZZ, XY, XZ, YZ float64 }
 
-// FromRows returns the tensor with the upper half of a matrix.
+// FromRows returns the symmetric tensor that has the upper triangle of a matrix.
 func FromRows(r [3]geom.Vec3) Tensor { return Tensor{r[0].X, r[1].Y, r[2].Z, r[0].Y, r[0].Z, r[1].Z} }
 
-// OfPoint returns the inertia of a unit mass at r: |r|²·1 − r·rᵀ.
+// OfPoint returns the inertia of a unit point mass at r, |r|²·1 − r·rᵀ. This is the term that the
+// parallel axis theorem adds.
 func OfPoint(r geom.Vec3) Tensor {
 	square, mixed := r.Mul(r), geom.Vec3{X: r.X, Y: r.X, Z: r.Y}.Mul(geom.Vec3{X: r.Y, Y: r.Z, Z: r.Z})
 	return Tensor{square.Y + square.Z, square.X + square.Z, square.X + square.Y, -mixed.X, -mixed.Y, -mixed.Z}
@@ -40,7 +42,7 @@ func (t *Tensor) Apply(v geom.Vec3) geom.Vec3 {
 	}
 }
 
-// Inverse returns the inverse, or zero for a tensor that has none.
+// Inverse returns the inverse, or zero if the determinant is not positive.
 func (t *Tensor) Inverse() Tensor {
 	x, y, z := t.rows()
 	adjugate := [3]geom.Vec3{y.Cross(z), z.Cross(x), x.Cross(y)}
@@ -51,7 +53,8 @@ func (t *Tensor) Inverse() Tensor {
 	return Tensor{}.AddScaled(FromRows(adjugate), 1/det)
 }
 
-// Turned returns R·t·Rᵀ for the rotation R of q: the tensor of a body that has turned by q.
+// Turned returns R·t·Rᵀ, where R is the rotation matrix of q. That is the tensor of a body after it
+// has rotated by q.
 func (t *Tensor) Turned(q geom.Quat) Tensor {
 	v := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}
 	twice := v.Add(v)
@@ -63,7 +66,7 @@ func (t *Tensor) Turned(q geom.Quat) Tensor {
 	return Tensor{x.Dot(tx), y.Dot(ty), z.Dot(tz), x.Dot(ty), x.Dot(tz), y.Dot(tz)}
 }
 
-// Round reports whether the tensor is the same about every axis, up to rounding.
+// Round reports whether the tensor is isotropic, the same about every axis, up to rounding.
 func (t *Tensor) Round() bool {
 	return math.Abs(t.YY-t.XX)+math.Abs(t.ZZ-t.XX)+math.Abs(t.XY)+math.Abs(t.XZ)+math.Abs(t.YZ) <= 1e-12*t.XX
 }

@@ -7,23 +7,23 @@ import (
 )
 
 const (
-	stepAngle  = 0.125 // radians that one step of Tumble turns through at most
-	maxSteps   = 64    // beyond which a body is left to spin about a fixed axis
-	iterations = 3     // each of which cuts the error by the step's angle or more
+	stepAngle  = 0.125 // the greatest rotation in one step of Tumble, in radians
+	maxSteps   = 64    // a body that would need more spins about a fixed axis instead
+	iterations = 3     // fixed-point iterations a step; each multiplies the error by the step's angle or less
 )
 
-// Tumble returns the rotation and the spin of a body on which no torque acts
-// for dt seconds. The tensor and its inverse are in the body's axes, and the
-// spin is in the world's.
+// Tumble integrates the torque-free motion of a body for dt seconds, including the gyroscopic term.
+// It returns the new rotation and angular velocity. The tensor and its inverse are in the body's
+// axes, and the angular velocity spin is in the world's.
 //
-// In the body's axes I·ω′ = (I·ω) × ω. The implicit midpoint rule,
+// In the body's axes, Euler's equations are I·ω′ = (I·ω) × ω. The implicit midpoint rule,
 //
 //	ωm = ω₀ + h/2 · I⁻¹·((I·ωm) × ωm),   ω₁ = 2ωm − ω₀,
 //
-// keeps both the energy and the size of the angular momentum, as they are
-// quadratic. Iterating it converges at the rate h·|ω| however thin the body
-// is, since no principal moment exceeds the sum of the other two. What error
-// is left is scaled away, so that the energy never drifts.
+// conserves both the energy and the magnitude of the angular momentum, because they are quadratic
+// in ω. Fixed-point iteration solves it, and converges at the rate h·|ω| however thin the body is,
+// since no principal moment exceeds the sum of the other two. A final rescaling of ω removes the
+// remaining error in the energy, so that it never drifts.
 func Tumble(tensor, inverse *Tensor, rotation geom.Quat, spin geom.Vec3, dt float64) (geom.Quat, geom.Vec3) {
 	steps := math.Ceil(spin.Len() * dt / stepAngle)
 	omega := rotation.Conj().Rotate(spin)

@@ -1,34 +1,45 @@
 package joint
 
-// How often a pass may solve a block in search of the laws' pieces, first by
-// guessing and then by descent. The last pass's pieces are nearly always right,
-// and a search that is cut short goes on in the next.
+// The active set is the segment that each impulse curve is on. These constants bound the linear
+// solves that one pass spends on finding it, first by block pivoting and then by descent. The
+// previous pass's active set is nearly always right, and a search that is cut short continues in
+// the next pass.
 const (
 	pivotIterations   = 4
 	descentIterations = 32
 )
 
-// solve finds the impulses at which every row's equation holds and every law is
-// on the right piece. A guess moves all laws that are on a wrong one at once.
+// solve finds the impulses for which every row's equation holds and every curve is on the right
+// segment. It starts with block pivoting: each iteration moves all the curves that are on a wrong
+// segment at once.
 func (k *block) solve(bodies []Body, compliance float64) {
 	k.bounded = k.bounded[:0]
 	for i := range k.nodes {
 		j := k.nodes[i].joint
-		if j.active && (j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set) && !j.curve.isUnboundedMotor() && j.mainRow().invEffectiveMass > 0 {
-			k.bounded, j.curve.feasible = append(k.bounded, j), j.mainRow().impulse
+		hasBounds := j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set
+		if j.active && hasBounds && !j.curve.isUnboundedMotor() && j.mainRow().invEffectiveMass > 0 {
+			k.bounded = append(k.bounded, j)
+			j.curve.feasible = j.mainRow().impulse
 		}
 	}
 	for range pivotIterations {
-		if k.solveLinear(bodies); !k.switchSegments(bodies, compliance) {
+		k.solveLinear(bodies)
+		switched := k.switchSegments(bodies, compliance)
+		if !switched {
 			return
 		}
 	}
 	k.descend(bodies, compliance)
 }
 
+// switchSegments moves each curve whose row has left its segment to the next one, and reports
+// whether any moved.
 func (k *block) switchSegments(bodies []Body, compliance float64) (moved bool) {
 	for _, j := range k.bounded {
-		if r, c := j.mainRow(), &j.curve; c.nextSegment(c.violation(r, r.speed(j.bodies(bodies)))) {
+		r, c := j.mainRow(), &j.curve
+		direction := c.violation(r, r.speed(j.bodies(bodies)))
+		switched := c.nextSegment(direction)
+		if switched {
 			c.setEquation(r, compliance)
 			moved = true
 		}
@@ -36,14 +47,14 @@ func (k *block) switchSegments(bodies []Body, compliance float64) (moved bool) {
 	return moved
 }
 
-// descend takes over where guessing goes round in circles, since a wrong guess
-// can be far off: all of a strong motor's force on a light link.
+// descend is a primal active-set method, for when block pivoting cycles. Simply stopping would not
+// do, because a wrong active set can be far off: it may put all of a strong motor's force on a
+// light link.
 //
-// The right impulses minimise a convex function, the kinetic energy plus the
-// laws' potentials. Descent starts from the impulses that the pass began with,
-// and walks towards each solution only until the first law reaches the end of
-// its piece. Every step lowers the function and keeps every bound, so it is safe
-// to stop anywhere.
+// The right impulses minimise a convex function, the kinetic energy plus the curves' potentials.
+// Descent starts from the impulses that the pass began with. It steps towards each linear solution
+// only until the first curve reaches the end of its segment. Every step lowers the function and
+// respects every bound, so it is safe to stop at any point.
 func (k *block) descend(bodies []Body, compliance float64) {
 	for _, j := range k.bounded {
 		j.curve.project(j.curve.feasible)
@@ -53,7 +64,8 @@ func (k *block) descend(bodies []Body, compliance float64) {
 		k.solveLinear(bodies)
 		step, blocking := 1.0, (*joint)(nil)
 		for _, j := range k.bounded {
-			if r, c := j.mainRow(), &j.curve; !r.impulseKnown() {
+			r, c := j.mainRow(), &j.curve
+			if !r.impulseKnown() {
 				slow, fast := c.ends(c.segment)
 				if end := max(min(r.impulse, slow.impulse), fast.impulse); end != r.impulse {
 					if s := (end - c.feasible) / (r.impulse - c.feasible); s < step {
@@ -68,7 +80,10 @@ func (k *block) descend(bodies []Body, compliance float64) {
 		if blocking != nil {
 			blocking.curve.nextSegment(blocking.curve.violation(blocking.mainRow(), 0))
 			blocking.curve.setEquation(blocking.mainRow(), compliance)
-		} else if !k.switchSegments(bodies, compliance) {
+			continue
+		}
+		switched := k.switchSegments(bodies, compliance)
+		if !switched {
 			return
 		}
 	}

@@ -13,16 +13,16 @@ type Bodies interface {
 	Index(object scene.Row) (int, bool)
 	// Dynamic reports whether forces move a body.
 	Dynamic(body int) bool
-	// Here reports whether an object and its body take part in this tick.
+	// Here reports whether an object and its body are present in this tick's simulation.
 	Here(v *runtime.View, object scene.Row) bool
 	// Authored returns a body's pose and its centre of mass, both in the world, as authored.
 	Authored(body int) (pose geom.Pose, center geom.Vec3)
 }
 
-// Body is a rigid body during a tick, in the world's axes.
+// Body is the state of a rigid body during a tick, in the world's axes.
 type Body struct {
 	InvMass    float64        // 0 unless it is dynamic
-	InvInertia inertia.Tensor // likewise
+	InvInertia inertia.Tensor // zero unless it is dynamic and can rotate
 
 	Center   geom.Vec3 // of mass, at the tick's start
 	Rotation geom.Quat // at the tick's start
@@ -30,7 +30,7 @@ type Body struct {
 	Turned   geom.Quat // the rotation is now Turned·Rotation
 
 	Velocity geom.Vec3 // of the centre of mass
-	Spin     geom.Vec3
+	Spin     geom.Vec3 // angular velocity
 }
 
 func (b *Body) rotation() geom.Quat { return b.Turned.Mul(b.Rotation).Unit() }

@@ -2,20 +2,21 @@ package joint
 
 import "math"
 
-// block is joints that are solved together.
+// block is a set of joints that are solved together, as one sparse linear system.
 //
-// With the rows' speeds v = J·u and their equations v + G·λ = goal, the change
-// of the impulses solves
+// Let u be the bodies' velocities, v = J·u the rows' speeds, and C the diagonal matrix of
+// compliances. The rows' equations are v + C·λ = rhs, so the change of the impulses λ solves
 //
-//	(J·M⁻¹·Jᵀ + G)·Δλ = goal − v − G·λ.
+//	(J·M⁻¹·Jᵀ + C)·Δλ = rhs − v − C·λ.
 //
-// The matrix is symmetric and positive definite, and has a tile for each pair of
-// coupled joints. It is factorised as L·Lᵀ once for each pose of the bodies, and
-// again when a law moves to another piece. A row whose impulse is known is left out.
+// The matrix is symmetric and positive definite. It has a dense tile for each pair of joints that
+// share a dynamic body. Its Cholesky factorisation L·Lᵀ is computed once for each pose of the
+// bodies, and again when an impulse curve moves to another segment. A row whose impulse is known is
+// left out.
 type block struct {
 	nodes   []node   // in the order of elimination
 	stale   bool     // the bodies have moved since the last factorisation
-	bounded []*joint // those whose laws have several pieces
+	bounded []*joint // the joints whose impulse curves have several segments
 }
 
 type (
@@ -23,18 +24,19 @@ type (
 	tile   [dofs]vector
 )
 
-// node is one joint's columns of L.
+// node holds one joint's columns of L.
 type node struct {
 	*joint
 	size        int
 	unknowns    [dofs]*constraintRow // the rows whose impulses are unknown
-	compliances vector               // of all rows, when it was factorised
-	diagonal    tile                 // lower triangle, with the reciprocals on the diagonal
+	compliances vector               // of all rows, at the last factorisation
+	diagonal    tile                 // the tile on L's diagonal: lower triangular, with reciprocals on its own diagonal
 	below       []offDiagonal
-	x           vector
+	x           vector // the right-hand side, and then the solution
 }
 
-// link is the tile of L that has a later node's rows and this one's columns.
+// offDiagonal is a tile of L below the diagonal. It has the rows of the later node to, and the
+// columns of the node that holds it.
 type offDiagonal struct {
 	to int
 	tile
@@ -50,6 +52,7 @@ func (k *block) needsFactorising() bool {
 	return k.stale
 }
 
+// assemble fills the tiles with the matrix J·M⁻¹·Jᵀ + C.
 func (k *block) assemble(bodies []Body) {
 	k.stale = false
 	for i := range k.nodes {
@@ -57,7 +60,8 @@ func (k *block) assemble(bodies []Body) {
 		n.size = 0
 		for p := range n.rows {
 			r := &n.rows[p]
-			if n.compliances[p] = r.compliance; n.active && !r.impulseKnown() {
+			n.compliances[p] = r.compliance
+			if n.active && !r.impulseKnown() {
 				n.unknowns[n.size] = r
 				n.size++
 			}
@@ -75,7 +79,8 @@ func (k *block) assemble(bodies []Body) {
 	}
 }
 
-// couple sets t[p][q] to the change of speed along m's row p for a unit impulse along n's row q.
+// setCoupling sets t[p][q] to the change of speed along m's row p for a unit impulse along n's row
+// q.
 func setCoupling(t *tile, m, n *node, bodies []Body) {
 	*t = tile{}
 	for side, e := range m.ends() {
@@ -108,7 +113,7 @@ func setCoupling(t *tile, m, n *node, bodies []Body) {
 	}
 }
 
-// less returns x − a·b over the first n entries.
+// subtractDot returns x − a·b over the first n entries.
 func subtractDot(x float64, a, b *vector, n int) float64 {
 	for i, v := range a[:n] {
 		x -= float64(v * b[i])
@@ -116,20 +121,22 @@ func subtractDot(x float64, a, b *vector, n int) float64 {
 	return x
 }
 
-// forward replaces v by L⁻¹·v, over the first rows of a node's own tile.
+// forwardSubstitute replaces v by L⁻¹·v, using the first rows of the node's diagonal tile.
 func (n *node) forwardSubstitute(v *vector, rows int) {
 	for p := range rows {
 		v[p] = subtractDot(v[p], &n.diagonal[p], v, p) * n.diagonal[p][p]
 	}
 }
 
+// factorise replaces the assembled matrix by its Cholesky factor L, in place.
 func (k *block) factorise() {
 	for i := range k.nodes {
 		n := &k.nodes[i]
 		for p, r := range n.unknowns[:n.size] {
 			line := &n.diagonal[p]
 			n.forwardSubstitute(line, p)
-			// No pivot is below the row's give, but for rounding.
+			// In exact arithmetic no pivot is below the row's compliance, so clamp it there against
+			// rounding.
 			line[p] = 1 / math.Sqrt(max(subtractDot(line[p], line, line, p), r.compliance))
 		}
 		for l := range n.below {
@@ -162,7 +169,9 @@ func (k *block) factorise() {
 	}
 }
 
-// correct changes the impulses, and with them the velocities, so that every row's equation holds.
+// solveLinear changes the impulses, and with them the velocities, so that every row's equation
+// holds. It applies the known impulses first. It then computes the residuals, and solves for the
+// rest by forward and back substitution.
 func (k *block) solveLinear(bodies []Body) {
 	if k.needsFactorising() {
 		k.assemble(bodies)
@@ -214,7 +223,7 @@ func (k *block) solveLinear(bodies []Body) {
 	}
 }
 
-// subtract takes s·w from the first n entries.
+// subtract subtracts s·w from the first n entries of v.
 func (v *vector) subtract(w *vector, s float64, n int) {
 	for i, x := range w[:n] {
 		v[i] -= float64(s * x)

@@ -6,16 +6,18 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// law is the impulse λ along a joint's main row as a function of the speed v
-// there, with spring, motor and limits in one:
+// impulseCurve gives the impulse λ along a joint's main row as a function of the speed v along it.
+// It combines the spring, the motor and the limits:
 //
-//	λ = base − drag·v + motor(v) + stop(v)
+//	λ = base − damping·v + motor(v) + limits(v)
 //
-// A rigid motor gives +bound below its speed, −bound above it, and whatever in
-// between holds that speed. Any other gives motorBase − motorDrag·v, cut off at
-// ±bound. The stops give whatever keeps v from low to high. So λ never rises
-// with v, and its graph is a chain of five straight pieces, some of which may be
-// empty. On each the row has a linear equation.
+// A rigid motor gives +motorBound below motorSpeed and −motorBound above it. At motorSpeed it gives
+// whatever impulse between the two holds that speed. Any other motor gives motorBase −
+// motorDamping·v, clamped to ±motorBound. The limits give whatever impulse keeps v between minSpeed
+// and maxSpeed.
+//
+// So λ never increases with v, and its graph is five straight segments, some of which may be empty.
+// On each segment the row has a linear equation.
 type impulseCurve struct {
 	base, damping           float64
 	rigid                   bool
@@ -24,28 +26,30 @@ type impulseCurve struct {
 	motorBound              float64
 	minSpeed, maxSpeed      float64
 
-	breakpoints [4]curvePoint // between the pieces
-	segment     segment
-	feasible    float64 // an impulse on that piece; see [block.descend]
+	breakpoints [4]curvePoint // between the segments
+	segment     segment       // the current one
+	feasible    float64       // an impulse on that segment; see [block.descend]
 }
 
 type curvePoint struct{ speed, impulse float64 }
 
-// piece is a straight part of a law.
+// segment identifies a straight part of an impulse curve, in order of increasing speed. The values
+// are stored in traces.
 type segment int32
 
 const (
-	atLowerLimit segment = iota - 2
+	lowerLimitActive segment = iota - 2
 	saturatedForward
-	tracking // also that of a joint with no motor
+	tracking // the motor is within its bound, or there is no motor
 	saturatedBackward
-	atUpperLimit
+	upperLimitActive
 )
 
-// irresistible reports whether the law is one speed at any impulse.
+// isUnboundedMotor reports whether the curve is a rigid motor with no force limit, which holds one
+// speed at any impulse.
 func (c *impulseCurve) isUnboundedMotor() bool { return c.rigid && c.motorBound > math.MaxFloat64 }
 
-// resisted returns base − drag·v, for an infinite v too.
+// dampedImpulse returns base − damping·v. With no damping it returns base even if v is infinite.
 func dampedImpulse(base, damping, v float64) float64 {
 	if damping == 0 {
 		return base
@@ -63,7 +67,8 @@ func (c *impulseCurve) setBreakpoints() {
 	at := func(v, tie float64) curvePoint {
 		motor := geom.ClampAbs(dampedImpulse(c.motorBase, c.motorDamping, v), c.motorBound)
 		if c.rigid {
-			if motor = math.Copysign(c.motorBound, c.motorSpeed-v); v == c.motorSpeed {
+			motor = math.Copysign(c.motorBound, c.motorSpeed-v)
+			if v == c.motorSpeed {
 				motor = math.Copysign(c.motorBound, tie)
 			}
 		}
@@ -82,20 +87,21 @@ func (c *impulseCurve) setBreakpoints() {
 	c.breakpoints = [4]curvePoint{first, inside(from, 1), inside(to, -1), last}
 }
 
-// ends returns the two ends of a piece: the slower, which has the greater impulse, first.
+// ends returns the two ends of a segment. The slower end has the greater impulse.
 func (c *impulseCurve) ends(p segment) (slow, fast curvePoint) {
 	switch p {
-	case atLowerLimit:
+	case lowerLimitActive:
 		return curvePoint{c.minSpeed, math.Inf(1)}, c.breakpoints[0]
-	case atUpperLimit:
+	case upperLimitActive:
 		return c.breakpoints[3], curvePoint{c.maxSpeed, math.Inf(-1)}
 	}
 	return c.breakpoints[p-saturatedForward], c.breakpoints[p-saturatedForward+1]
 }
 
-// impose gives a row the equation of the present piece.
+// setEquation gives a row the equation of the current segment.
 func (c *impulseCurve) setEquation(r *constraintRow, compliance float64) {
-	switch slow, _ := c.ends(c.segment); {
+	slow, _ := c.ends(c.segment)
+	switch {
 	case c.isUnboundedMotor():
 		r.constrainSpeed(min(max(c.motorSpeed, c.minSpeed), c.maxSpeed), compliance)
 	case c.segment == saturatedForward:
@@ -109,10 +115,11 @@ func (c *impulseCurve) setEquation(r *constraintRow, compliance float64) {
 	}
 }
 
-// beyond returns −1 or +1 if a solved row has run off the slow or the fast end
-// of the present piece, and 0 if it is on it.
+// violation returns −1 if a solved row has left the current segment at its slow end, +1 if at its
+// fast end, and 0 if it is still on it.
 func (c *impulseCurve) violation(r *constraintRow, speed float64) segment {
-	switch slow, fast := c.ends(c.segment); {
+	slow, fast := c.ends(c.segment)
+	switch {
 	case r.impulseKnown() && speed < slow.speed, !r.impulseKnown() && r.impulse > slow.impulse:
 		return -1
 	case r.impulseKnown() && speed > fast.speed, !r.impulseKnown() && r.impulse < fast.impulse:
@@ -121,9 +128,9 @@ func (c *impulseCurve) violation(r *constraintRow, speed float64) segment {
 	return 0
 }
 
-// advance moves on to the next piece in a direction that is not empty, and reports whether there is one.
+// nextSegment moves to the next non-empty segment in a direction, and reports whether there is one.
 func (c *impulseCurve) nextSegment(direction segment) bool {
-	for p := c.segment + direction; direction != 0 && atLowerLimit <= p && p <= atUpperLimit; p += direction {
+	for p := c.segment + direction; direction != 0 && lowerLimitActive <= p && p <= upperLimitActive; p += direction {
 		if slow, fast := c.ends(p); slow != fast && slow.speed <= math.MaxFloat64 && fast.speed >= -math.MaxFloat64 {
 			c.segment = p
 			return true
@@ -132,12 +139,14 @@ func (c *impulseCurve) nextSegment(direction segment) bool {
 	return false
 }
 
-// retreat goes to the point of the law whose impulse is nearest to the given one.
+// project sets segment and feasible to the point of the curve whose impulse is closest to the given
+// one.
 func (c *impulseCurve) project(impulse float64) {
-	c.segment = atLowerLimit - 1
+	c.segment = lowerLimitActive - 1
 	for c.nextSegment(1) {
 		slow, fast := c.ends(c.segment)
-		if c.feasible = max(min(impulse, slow.impulse), fast.impulse); impulse >= fast.impulse {
+		c.feasible = max(min(impulse, slow.impulse), fast.impulse)
+		if impulse >= fast.impulse {
 			return
 		}
 	}

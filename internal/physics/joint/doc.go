@@ -1,14 +1,24 @@
-// Package joint ties rigid bodies together: fixed, ball, hinge, slider and
+// Package joint constrains pairs of rigid bodies: fixed, ball, hinge, slider and
 // distance joints, with limits, springs and motors.
 //
 // Joints that share a dynamic body form a [Group], whose equations are solved
-// together by a sparse Cholesky factorisation. So a joint does not give under a
-// heavy load, as it does where joints are solved one by one, and the cost of a
-// chain or a tree is still linear in its length.
+// together by a sparse Cholesky factorisation. So a joint does not stretch under a
+// heavy load, as it does with an iterative solver that takes joints one by one. The
+// cost of a chain or a tree is still linear in its length.
 //
-// A joint's position is that of a relative to b: the angle of a hinge, counted
-// over any number of turns, and the travel of a slider, both 0 as authored; the
-// length of a distance joint; the angle by which a ball joint's axis has swung.
+// A joint's position is that of body a relative to body b:
+//
+//   - a hinge's angle, which keeps counting past a full turn, and is 0 as authored
+//   - a slider's translation, which is 0 as authored
+//   - a distance joint's length
+//   - the angle by which a ball joint's axis has swung
+//
+// # The solver
+//
+// joint.go computes the Jacobian rows, and equations.go gives each its equation.
+// A joint's limits, spring and motor together are one piecewise linear curve
+// (curve.go). An active-set method finds the segment that each curve is on
+// (activeset.go), and solves a linear system for each candidate (cholesky.go).
 //
 // # A tick
 //
@@ -28,15 +38,15 @@
 //	g.Finish(bodies)
 //	set.End(t)
 //
-// The joints must have the last word before positions move. Otherwise a contact
-// opens a gap at a light body, closing it presses that body harder, and a heavy
-// cart shakes on its wheels.
+// The joints must be solved last before positions are integrated. Otherwise a contact
+// pulls a light body out of its joint, correcting that error presses the body harder
+// into the contact, and a heavy cart shakes on its wheels.
 //
-// Begin and End belong outside the parallel part. Groups share nothing, so each
-// call may run for all of them at once. bodies[i] is the body g.Bodies()[i]:
+// Begin and End must not run in parallel with anything. Groups share nothing, so each
+// other call may run for all groups in parallel. bodies[i] is the body g.Bodies()[i]:
 // fill it before each call, and after WarmStart and Solve copy the velocities
 // of the dynamic ones back. A group's dynamic bodies sleep and wake together,
 // and must also wake when one of its other bodies moves.
 //
-// All that outlasts a tick is in the fields joints and joint_memory.
+// All state that outlasts a tick is in the fields joints and joint_memory.
 package joint

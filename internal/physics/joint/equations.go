@@ -7,28 +7,31 @@ import (
 )
 
 const (
-	// closing is the part of a gap that one substep closes.
+	// baumgarte is the fraction of a position error that one substep corrects.
 	baumgarte = 0.5
-	// fastestClosing bounds the speed of that, in m/s and rad/s, for a body that was teleported.
+	// biasSpeedCap bounds the speed of that correction, in m/s or rad/s. It matters after a
+	// teleport.
 	biasSpeedCap = 10
-	// servoGain is the speed that a position motor asks for each unit that it is off, in 1/s.
+	// servoGain is a position motor's proportional gain: its target speed for each unit of error,
+	// in 1/s.
 	servoGain = 60
-	// smallest is the size, in metres, that a joint between two centres of mass counts as.
+	// minJointSize is the size, in metres, that is assumed for a joint whose anchors are at both
+	// centres of mass.
 	minJointSize = 0.01
 )
 
-// setDrag finds how much each free row resists motion, for substeps of h seconds.
+// setDamping computes the damping of each free row, for substeps of h seconds.
 //
-// A stiffness K that acts on a mass m from the pose at a substep's start loses
-// no energy, but is stable only while h²K < 4m + 2D, where D is the impulse
-// that resists a unit speed. D = h²K is backward Euler: always stable, and
-// lossy. So D is phased in by u = h²K/m, and is next to nothing where h is short
-// enough.
+// A stiffness K that acts on a mass m is integrated explicitly, from the pose at the substep's
+// start. That loses no energy, but is stable only while h²K < 4m + 2D, where D is the impulse that
+// opposes a unit speed. D = h²K is backward Euler, which is always stable but loses energy. So D is
+// phased in as u = h²K/m grows, and is negligible if h is short enough.
 //
-// Springs are not the only stiffness. A force f on a lever r resists the
-// turning of its body with K = f·r, and a taut line of length l resists sideways
-// motion with K = f/l, and a torque across a hinge acts on its turning with K of
-// the torque's size. This is what makes light links shake under a heavy load.
+// Besides springs there is geometric stiffness, which makes light links shake under a heavy load:
+//
+//   - A force f on a lever arm r resists its body's rotation with K = f·r.
+//   - A taut line of length l resists sideways motion with K = f/l.
+//   - A torque across a hinge acts on its rotation with K equal to the torque's magnitude.
 func (j *joint) setDamping(h float64) {
 	locked, main := j.lockedRows()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
@@ -51,7 +54,8 @@ func (j *joint) setDamping(h float64) {
 		case i != main && j.reading.Position > epsilon:
 			r.damping = stabilise(load/j.reading.Position, r.invEffectiveMass)
 		}
-		if r.stabilisation = r.damping; j.Kind == ball || i == main && !j.isSpringMotor() {
+		r.stabilisation = r.damping
+		if j.Kind == ball || i == main && !j.isSpringMotor() {
 			r.damping += j.springDamping(r, h)
 		}
 	}
@@ -62,8 +66,9 @@ func (j *joint) springDamping(r *constraintRow, h float64) float64 {
 	return float64(h*j.Damping) + float64(hhK*min(8*hhK*r.invEffectiveMass, 1))
 }
 
-// strain returns the joint's widest gap, in radians or for each unit of its size.
-func (j *joint) worst() float64 {
+// relativeError returns the joint's largest position error. An angular error is in radians, and a
+// linear one is divided by the joint's size.
+func (j *joint) relativeError() float64 {
 	locked, main := j.lockedRows()
 	size, worst := j.a.lever.Len()+j.b.lever.Len(), 0.0
 	if main == axialRow {
@@ -84,12 +89,12 @@ func (j *joint) worst() float64 {
 	return worst
 }
 
-// setEquations gives each row its equation for one pass. give is that of a
-// locked row, for each unit of its mobility.
+// setEquations sets each row's equation for one pass. compliance is that of a locked row, relative
+// to its inverse effective mass.
 //
-// The pass with bias comes before positions move. It closes gaps, and fixes the
-// forces that depend on the position. The pass without takes the speed of
-// closing out again, so that closing a gap adds no energy.
+// The pass with bias runs before positions are integrated. It corrects position errors, and sets
+// the forces that depend on the position. The relax pass, without bias, removes the correction's
+// speed again, so that it adds no energy.
 func (j *joint) setEquations(h, compliance float64, bias bool) {
 	locked, main := j.lockedRows()
 	if bias {
@@ -97,7 +102,8 @@ func (j *joint) setEquations(h, compliance float64, bias bool) {
 	}
 	for i := range j.rows {
 		r := &j.rows[i]
-		if r.baseImpulse = r.impulse; bias {
+		r.baseImpulse = r.impulse
+		if bias {
 			r.baseImpulse = 0
 		}
 		switch {
@@ -117,7 +123,7 @@ func (j *joint) setEquations(h, compliance float64, bias bool) {
 	}
 }
 
-// hold makes a row move at a speed.
+// constrainSpeed makes the row a velocity constraint with the given target speed.
 func (r *constraintRow) constrainSpeed(speed, compliance float64) {
 	if r.invEffectiveMass == 0 {
 		r.setDamper(0, 0)
@@ -127,9 +133,9 @@ func (r *constraintRow) constrainSpeed(speed, compliance float64) {
 	r.rhs = speed + float64(r.compliance*r.baseImpulse)
 }
 
-// yield makes a row's impulse base − drag·speed.
+// setDamper makes the row's impulse equal base − damping·speed.
 func (r *constraintRow) setDamper(base, damping float64) {
-	const negligible = 1e-12 // of the mass that the row moves
+	const negligible = 1e-12 // relative to the row's effective mass
 	if damping*r.invEffectiveMass < negligible {
 		r.compliance, r.rhs = math.Inf(1), base
 		return
@@ -137,8 +143,11 @@ func (r *constraintRow) setDamper(base, damping float64) {
 	r.compliance, r.rhs = 1/damping, base/damping
 }
 
+// impulseKnown reports whether the row's equation gives its impulse directly, so that it is not an
+// unknown of the linear system.
 func (r *constraintRow) impulseKnown() bool { return r.compliance > math.MaxFloat64 }
 
+// setCurve builds the main row's impulse curve from the joint's limits, spring and motor.
 func (j *joint) setCurve(r *constraintRow, h float64, bias bool) {
 	curve, x := &j.curve, j.reading.Position
 	curve.damping, curve.minSpeed, curve.maxSpeed = r.damping, math.Inf(-1), math.Inf(1)
@@ -179,8 +188,9 @@ func (j *joint) setCurve(r *constraintRow, h float64, bias bool) {
 	}
 }
 
-// approach returns the greatest speed towards a limit that is some way off:
-// that which just reaches it or, once past it, that which comes back.
+// speedTowardsLimit returns the greatest allowed speed towards a limit that is clearance away. That
+// is the speed that just reaches the limit in one substep. Past the limit it is the negative speed
+// that corrects the violation, or 0 without bias.
 func speedTowardsLimit(clearance, h float64, bias bool) float64 {
 	switch {
 	case clearance > 0:
@@ -191,10 +201,12 @@ func speedTowardsLimit(clearance, h float64, bias bool) float64 {
 	return 0
 }
 
-// servoSpeed returns how fast a position motor moves when it is off by e. A
-// force F stops an inertia I within e from the speed √(2·e·F/I). The motor
-// counts on a quarter of its force, or on half of what a load that pulls it on
-// leaves if that is less, but never on so little that it would stop short.
+// servoSpeed returns a position motor's target speed for the position error e.
+//
+// A force F stops an inertia I within the distance e from the speed √(2·e·F/I). The motor plans to
+// brake with a quarter of its force. If an external load pulls it onwards, it plans with half of
+// the force that the load leaves, if that is less. It never plans with less than 1/256 of its
+// force, or it would stop short of the target.
 func (j *joint) servoSpeed(e, h float64) float64 {
 	limit := j.MaxSpeed
 	if j.MaxForce.Set && j.inertia > 0 {

@@ -55,7 +55,8 @@ func (b boxes) invInertia(i int, q geom.Quat) (m inertia.Tensor) {
 	return m
 }
 
-// registry has the integrator, which stores the joints that it loads in *loaded.
+// registry returns a registry with the test's integrator, which stores the joints that it loads in
+// *loaded.
 func registry(loaded **joint.Set) runtime.Registry {
 	bodies, joints := scene.Table[box]("bodies"), scene.Table[joint.Row]("joints")
 	load := func(l *runtime.Loader) error {
@@ -111,7 +112,7 @@ func registry(loaded **joint.Set) runtime.Registry {
 	return runtime.Registry{}.With(runtime.System{Name: "rig", Version: 1, Ports: []scene.Port{bodies, joints}, Load: load})
 }
 
-// rig is a scene under construction: the insides of the YAML rows of its tables.
+// rig is a scene under construction. Each string is a table row: a YAML mapping without its braces.
 type rig struct {
 	objects, bodies, joints []string
 	set                     *joint.Set

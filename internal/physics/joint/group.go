@@ -8,15 +8,15 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// A locked row gives a little, as if it had a mass this many times that which
-// it moves. In a tree the rows are independent, and the give only keeps rounding
-// at bay. In a loop they can repeat or contradict each other, and it shares the
-// load among them and bounds it.
+// Locked rows are regularised with a small compliance (constraint force mixing), given here
+// relative to the row's inverse effective mass. In a tree the rows are independent, and the
+// compliance only guards against rounding. In a loop, rows can be redundant or contradictory, and
+// the compliance shares the load among them and bounds it.
 //
-// A loop that is pulled straight is nearly singular: the linear equations would
-// close a gap g by a sideways move of up to g/(2√give), which opens a new gap of
-// that squared over the joint's size. So the give grows with the strain, as in the
-// method of Levenberg and Marquardt, and a loop that cannot close stays calm.
+// A loop that is pulled straight is nearly singular. The linear equations would correct an error g
+// by a sideways move of up to g/(2√compliance), which causes a new error of that move squared over
+// the joint's size. So the compliance grows with the relative error, as in the Levenberg–Marquardt
+// method, and a loop that cannot close stays stable.
 const (
 	treeCompliance     = 1e-11
 	loopCompliance     = 1e-6
@@ -24,7 +24,7 @@ const (
 	complianceCap      = 0.05
 )
 
-// Group is joints that are connected through dynamic bodies.
+// Group is a set of joints that are connected through dynamic bodies.
 type Group struct {
 	set     *Set
 	bodies  []int
@@ -39,17 +39,17 @@ type Group struct {
 }
 
 // Bodies returns the system's index of each body that the group's joints touch,
-// in rising order. Other groups may share those that are not dynamic.
+// in ascending order. Other groups may share those that are not dynamic.
 func (g *Group) Bodies() []int { return g.bodies }
 
-// Restless reports, after [Set.Begin], whether the group must be awake in this
-// tick: a motor has work to do or a new target, or a joint has come or gone.
+// Restless reports whether the group must be awake in this tick, because a motor has work to do or
+// a new target, or a joint has become active or inactive. Call it after [Set.Begin].
 func (g *Group) Restless() bool { return g.mustWake }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps = h, 0
-	// Bodies that cannot turn close a loop as the world does.
+	// A body whose rotation is locked makes rows redundant, just as a loop does.
 	g.redundant = g.hasLoop || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
 	readings, states := g.set.readings.Read(), g.set.states.Read()
 	for _, j := range g.joints {
@@ -57,7 +57,10 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 			continue
 		}
 		m := &states[j.index]
-		j.reading, j.target, j.curve, j.tickImpulse = readings[j.index], m.Target, impulseCurve{segment: m.Piece}, [dofs]float64{}
+		j.reading = readings[j.index]
+		j.target = m.Target
+		j.curve = impulseCurve{segment: m.Piece}
+		j.tickImpulse = [dofs]float64{}
 		for i := range j.rows {
 			j.rows[i].impulse = m.Impulse[i]
 		}
@@ -67,15 +70,17 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 	g.regularise()
 }
 
-// soften finds the drag and the give that go with the joints as they were just measured.
+// regularise computes the damping and the compliance for the current Jacobians, and invalidates the
+// factorisations.
 func (g *Group) regularise() {
 	g.compliance = treeCompliance
 	for _, j := range g.joints {
 		if !j.active {
 			continue
 		}
-		if j.setDamping(g.h); g.redundant {
-			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.worst()), complianceCap)
+		j.setDamping(g.h)
+		if g.redundant {
+			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.relativeError()), complianceCap)
 		}
 	}
 	for _, k := range g.blocks {
@@ -98,8 +103,9 @@ func (g *Group) WarmStart(bodies []Body) {
 	}
 }
 
-// Solve changes the bodies' velocities to those that the joints allow. Call it
-// with bias, any number of times, before a substep moves the bodies, and once without after.
+// Solve applies the impulses that make the bodies' velocities satisfy the joints. In each substep,
+// call it with bias any number of times before positions are integrated, and once without bias
+// afterwards.
 func (g *Group) Solve(bodies []Body, useBias bool) {
 	if !useBias {
 		for _, j := range g.joints {
@@ -125,8 +131,9 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 		for i := range j.rows {
 			j.tickImpulse[i] += j.rows[i].impulse
 		}
-		// The drag that steadies the solver must not make a motor read as stronger than it is.
-		if _, main := j.lockedRows(); j.active && j.Motor.Set && j.curve.segment != atLowerLimit && j.curve.segment != atUpperLimit {
+		// Numerical damping must not make a motor's reading exceed its maximum force.
+		if j.active && j.Motor.Set && j.curve.segment != lowerLimitActive && j.curve.segment != upperLimitActive {
+			_, main := j.lockedRows()
 			r, c := &j.rows[main], &j.curve
 			v := r.speed(j.bodies(bodies))
 			motor := r.impulse - dampedImpulse(c.base, c.damping-r.stabilisation, v)
@@ -153,8 +160,9 @@ func (g *Group) Finish(bodies []Body) {
 	}
 }
 
-// split returns the groups of a set, in the order of their first joints. The
-// joints of each are in breadth-first order, so that neighbours stay near.
+// splitIntoGroups returns the connected components of a set, in the order of their first joints.
+// Each group's joints are in breadth-first order, so that neighbours stay close together if the
+// group is cut into blocks.
 func splitIntoGroups(s *Set) []*Group {
 	at := jointsByBody(s.joints)
 	var groups []*Group
@@ -178,24 +186,27 @@ func splitIntoGroups(s *Set) []*Group {
 				}
 				for _, j := range at[e.body] {
 					if !visited[j.index] {
-						visited[j.index], g.joints = true, append(g.joints, j)
+						visited[j.index] = true
+						g.joints = append(g.joints, j)
 					}
 				}
 				delete(at, e.body)
 			}
 		}
-		// All that does not move counts as one body, and a tree has one joint fewer than bodies.
+		// All non-dynamic bodies count as one, and a tree has one joint fewer than it has bodies.
 		g.hasLoop = len(g.joints) >= dynamic+anchored
 		slices.Sort(g.bodies)
 		g.bodies = slices.Clip(slices.Compact(g.bodies))
 		for _, j := range g.joints {
 			for _, e := range j.ends() {
-				if e.localIndex = world; e.body != world {
+				e.localIndex = world
+				if e.body != world {
 					e.localIndex, _ = slices.BinarySearch(g.bodies, e.body)
 				}
 			}
 		}
-		g.blocks, g.tree = blocksOf(g.joints), newSpanningTree(g)
+		g.blocks = blocksOf(g.joints)
+		g.tree = newSpanningTree(g)
 		groups = append(groups, g)
 	}
 	return groups

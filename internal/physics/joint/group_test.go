@@ -10,7 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// chain returns links of 1 kg from the origin in steps, of which the last weighs more.
+// chain returns a chain that starts at the origin, with links one step apart. Each has a mass of 1
+// kg, except the last.
 func chain(links int, step geom.Vec3, last float64, kind string) *rig {
 	r, size := new(rig), step.Max(step.Neg()).Max(xyz(0.03, 0.03, 0.03))
 	for i := range links {
@@ -31,7 +32,7 @@ func chain(links int, step geom.Vec3, last float64, kind string) *rig {
 	return r
 }
 
-// reach returns the length of a chain, from the origin through the links' centres.
+// chainLength returns the length of a chain, from the origin through the links' centres.
 func chainLength(w *testscene.World) (length float64) {
 	var last geom.Vec3
 	for _, p := range w.Frame().Positions() {
@@ -88,7 +89,7 @@ func TestAnArmHoldsItsPoseUnderLoad(t *testing.T) {
 	near(t, "torque at the shoulder", readings(w)[1].Force, torque, 0.01)
 }
 
-// A flat linkage of four hinges has three rows too many.
+// A planar four-bar linkage has three redundant constraint rows.
 func TestALoopWithRedundantRowsTurns(t *testing.T) {
 	w := new(rig).
 		body("crank", xyz(0, 0, 0.25), xyz(0.05, 0.05, 0.5), "mass: 1").
@@ -133,7 +134,7 @@ func TestAHubIsSolvedInBlocks(t *testing.T) {
 	near(t, "height", w.Position("spoke7").Z, -1, 1e-4)
 }
 
-// tangle is a floating tree of joints of every kind, with motors, springs and stops.
+// randomTree returns a free-floating tree of joints of every kind, with motors, springs and limits.
 func randomTree(seed uint64) *rig {
 	random, r := runtime.NewRandom(seed), new(rig)
 	vector := func(size float64) geom.Vec3 {

@@ -8,66 +8,67 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// A joint has one row for each way in which a can move relative to b: three
-// that slide, and then three that turn. Its kind locks some of them.
+// A joint has one constraint row for each degree of freedom of a relative to b: three linear rows,
+// and then three angular rows. The joint's kind locks some of them. The main row is the one along
+// which its position is measured, and on which its limits, spring and motor act.
 const (
 	dofs            = 6
-	axialRow        = 2 // the row that slides along the axis
-	firstAngularRow = 3 // the first row that turns
-	twistRow        = 5 // the row that turns about the axis
+	axialRow        = 2 // translation along the axis
+	firstAngularRow = 3
+	twistRow        = 5 // rotation about the axis
 	none            = -1
 )
 
-// shortest is the length, and the sine, below which a direction is not to be trusted.
+// epsilon is the length, or the sine, below which a direction is unreliable.
 const epsilon = 1e-9
 
 // end is one side of a joint.
 type end struct {
-	body       int // among the system's, or world
-	localIndex int // among the group's, or world
+	body       int // index among the physics system's bodies, or world
+	localIndex int // index among the group's bodies, or world
 	dynamic    bool
 	anchor     geom.Vec3 // from the centre of mass, in the body's axes
 	axes       geom.Quat // the joint's axes in the body's; z is its axis
 
-	lever geom.Vec3 // the anchor in the world's axes, as last measured
+	lever geom.Vec3 // the lever arm: anchor in the world's axes, as of the last updateJacobian
 }
 
-// joint is one joint. All from on down is worked out afresh in each tick.
+// joint is one joint. The fields from active down are recomputed in each tick.
 type joint struct {
 	Row
 	index           int
 	member          *scene.Member
 	action          runtime.Axis
 	a, b            end
-	ground          Body    // stands for b where that is the world
-	initialPosition float64 // its position at the start
+	ground          Body    // stands in for b if b is the world
+	initialPosition float64 // its position as authored
 
 	active        bool
 	target        float64
-	inertia       float64 // that a position motor has to brake
-	externalLoad  float64 // the force that sped it up in the last tick, besides its own
+	inertia       float64 // the mass or moment of inertia that a position motor must brake
+	externalLoad  float64 // the force that accelerated it in the last tick, apart from its own
 	rows          [dofs]constraintRow
 	curve         impulseCurve
-	rotationError geom.Vec3 // of a ball joint: the rotation vector from b's frame to a's
+	rotationError geom.Vec3 // of a ball joint: the rotation vector from b's joint axes to a's
 	springImpulse geom.Vec3 // of a ball joint: its spring's impulse in this substep
 	reading       Reading
 	tickImpulse   [dofs]float64 // the impulses of the tick so far
 }
 
-// row is one line of the Jacobian J: the speed along it is
-// linear·(va − vb) + armA·ωa − armB·ωb.
+// constraintRow is one row of the Jacobian J, with its equation and its accumulated impulse. The
+// speed along it is linear·(va − vb) + angularA·ωa − angularB·ωb.
 type constraintRow struct {
 	linear, angularA, angularB geom.Vec3
-	responseA, responseB       geom.Vec3 // the change of each spin for a unit impulse
-	invEffectiveMass           float64   // the change of its own speed for a unit impulse
-	positionError              float64   // how far a locked row is from where it belongs
-	damping                    float64   // the impulse with which a free row resists a unit speed
-	stabilisation              float64   // the part of that drag which no spring accounts for
-	impulse                    float64   // so far in this substep
-	baseImpulse                float64   // the part of that impulse for which a held row does not give
+	responseA, responseB       geom.Vec3 // I⁻¹·angular: each body's change of angular velocity for a unit impulse
+	invEffectiveMass           float64   // J·M⁻¹·Jᵀ: the row's change of speed for a unit impulse
+	positionError              float64   // of a locked row, in metres or radians
+	damping                    float64   // of a free row: the impulse that opposes a unit speed
+	stabilisation              float64   // the part of damping that is numerical, and comes from no spring
+	impulse                    float64   // accumulated in this substep
+	baseImpulse                float64   // the part of impulse that compliance does not apply to
 
-	// The row's equation is speed + give·impulse = goal or, where give is
-	// infinite, impulse = goal.
+	// The row's equation is speed + compliance·impulse = rhs. If compliance is infinite, it is
+	// impulse = rhs.
 	compliance, rhs float64
 }
 
@@ -78,24 +79,23 @@ func (j *joint) bodies(all []Body) (a, b *Body) {
 	return &all[j.a.localIndex], &all[j.b.localIndex]
 }
 
-// rod reports whether the joint is a distance joint that keeps its length.
+// isRod reports whether the joint is a distance joint of fixed length.
 func (j *joint) isRod() bool {
 	return j.Kind == distance && !j.Min.Set && !j.Max.Set && !j.Motor.Set && !j.hasSpring()
 }
 
-// servo reports whether the joint has a position motor with no spring to it.
+// isServo reports whether the joint has a rigid position motor, one without a spring.
 func (j *joint) isServo() bool { return j.Motor.Value == positionMotor && j.Stiffness == 0 }
 
-// sprung reports whether the joint has a position motor that pulls through its spring.
+// isSpringMotor reports whether the joint has a position motor that acts through its spring.
 func (j *joint) isSpringMotor() bool { return j.Motor.Value == positionMotor && j.Stiffness > 0 }
 
-// within returns the nearest position that the limits allow.
+// clampToLimits returns the nearest position that the limits allow.
 func (j *joint) clampToLimits(position float64) float64 {
 	return min(max(position, valueOr(j.Min, position)), valueOr(j.Max, math.Inf(1)))
 }
 
-// shape returns which rows are locked, one bit each, and the row along which
-// the position is measured.
+// lockedRows returns the locked rows as a bit set, and the index of the main row.
 func (j *joint) lockedRows() (locked uint, main int) {
 	switch {
 	case j.Kind == fixed:
@@ -112,7 +112,7 @@ func (j *joint) lockedRows() (locked uint, main int) {
 	return 0, axialRow
 }
 
-// main returns the row along which the position is measured; a fixed joint has none.
+// mainRow returns the main row. It must not be called for a fixed joint, which has none.
 func (j *joint) mainRow() *constraintRow {
 	_, main := j.lockedRows()
 	return &j.rows[main]
@@ -124,7 +124,8 @@ func axesOf(q geom.Quat) basis {
 	return basis{q.Rotate(geom.Vec3{X: 1}), q.Rotate(geom.Vec3{Y: 1}), q.Rotate(geom.Vec3{Z: 1})}
 }
 
-// measure finds the joint's position, and its rows and their gaps, at the bodies' present poses.
+// updateJacobian computes the joint's position, its Jacobian rows and their position errors from
+// the bodies' current poses.
 func (j *joint) updateJacobian(a, b *Body) {
 	qa, qb := a.rotation(), b.rotation()
 	j.a.lever, j.b.lever = qa.Rotate(j.a.anchor), qb.Rotate(j.b.anchor)
@@ -146,11 +147,12 @@ func (j *joint) updateJacobian(a, b *Body) {
 		turnCount := math.Round((j.reading.Position - angle) / (2 * math.Pi))
 		j.reading.Position = angle + float64(turnCount*(2*math.Pi))
 	case slider:
-		// The rail turns with b, so b is pushed where a's anchor is now.
+		// The rail rotates with b, so the impulse acts on b where a's anchor is now.
 		linearAxes, leverB = angularAxes, leverB.Add(offset)
 		j.reading.Position = offset.Dot(linearAxes[axialRow])
 	case distance:
-		if j.reading.Position = offset.Len(); j.reading.Position > epsilon {
+		j.reading.Position = offset.Len()
+		if j.reading.Position > epsilon {
 			linearAxes = axesOf(rotationAlong(offset.Unit()))
 		}
 	case ball:
@@ -158,7 +160,8 @@ func (j *joint) updateJacobian(a, b *Body) {
 		axis := axesA.Rotate(geom.Vec3{Z: 1})
 		swing := angularAxes[2].Cross(axis)
 		j.reading.Position = geom.Atan2(swing.Len(), angularAxes[2].Dot(axis))
-		if swing = swing.Unit(); j.reading.Position < epsilon || j.reading.Position > math.Pi-epsilon {
+		swing = swing.Unit()
+		if j.reading.Position < epsilon || j.reading.Position > math.Pi-epsilon {
 			swing = angularAxes[0]
 		}
 		angularAxes = basis{axis, swing.Cross(axis), swing}
@@ -192,9 +195,9 @@ func (r *constraintRow) applyImpulse(a, b *Body, impulse float64) {
 	b.Velocity, b.Spin = b.Velocity.AddScaled(r.linear, -impulse*b.InvMass), b.Spin.AddScaled(r.responseB, -impulse)
 }
 
-// remeasure is measure in the middle of a substep. A ball joint's turning rows
-// can jump where its swing passes through zero, so their impulse is carried
-// over as a vector.
+// updateJacobianInSubstep is updateJacobian for use in the middle of a substep. A ball joint's
+// angular rows can change abruptly when its swing passes through zero, so their impulse is carried
+// over as a vector and projected onto the new rows.
 func (j *joint) updateJacobianInSubstep(a, b *Body) {
 	if j.Kind != ball {
 		j.updateJacobian(a, b)

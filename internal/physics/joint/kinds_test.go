@@ -126,8 +126,9 @@ func TestAnActionIsTheTarget(t *testing.T) {
 		tick     int64
 		mustWake bool
 	}{{10, false}, {11, true}, {20, true}, {60, false}} {
-		if w.To(at.tick); r.set.Groups()[0].Restless() != at.mustWake {
-			t.Errorf("tick %d: restless is not %v", at.tick, at.mustWake)
+		w.To(at.tick)
+		if r.set.Groups()[0].Restless() != at.mustWake {
+			t.Errorf("tick %d: whether the group must wake is not %v", at.tick, at.mustWake)
 		}
 	}
 	near(t, "position", readings(w)[0].Position, 4, 1e-6)
@@ -138,7 +139,8 @@ func TestAJointToADisabledBodyIsReleased(t *testing.T) {
 	w := r.load(t)
 	w.Send(60, "disable", `{"object": "hook"}`)
 	near(t, "lag", w.To(60).Position("cube").Sub(xyz(1, 0, 0)).Len(), 0, 1e-6)
-	if w.To(61); !r.set.Groups()[0].Restless() {
+	w.To(61)
+	if !r.set.Groups()[0].Restless() {
 		t.Error("the group was not woken")
 	}
 	near(t, "speed", testscene.Field[geom.Vec3](w.To(120), "rig", "velocity")[w.Row("cube")].Z, -gravity, 1e-6)

@@ -12,18 +12,19 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// world stands for the body of a joint's empty end.
+// world is the body index of a joint's end that is attached to the world.
 const world = -1
 
-// Load checks the joints of the system's members and declares their fields and
-// actions. What is wrong fails the load, and leaves the set empty.
+// Load validates the joints of the system's members, and declares their fields and actions. Any
+// error fails the load, and leaves the set empty.
 func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	s := &Set{
 		bodies:   bodies,
 		readings: runtime.NewTable[Reading](l, Field),
 		states:   runtime.NewTable[persistentState](l, "joint_memory"),
 	}
-	names, valid := uniquenames.New(port.Name(), "joint"), true
+	names := uniquenames.New(port.Name(), "joint")
+	valid := true
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
@@ -62,11 +63,12 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	return s
 }
 
-// bind finds a joint's bodies, and where it sits on each.
+// bind looks up a joint's bodies, and computes its anchor and axes in the local space of each.
 func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ...any) *fault.Error) *fault.Error {
 	const hint = "give it a body: dynamic, static or kinematic"
 	var found bool
-	if j.a.body, found = bodies.Index(j.A); !found {
+	j.a.body, found = bodies.Index(j.A)
+	if !found {
 		return errorf("a: %q is not a body", bundle.Ref(j.A)).Hintf(hint)
 	}
 	poseA, centerA := bodies.Authored(j.a.body)
@@ -74,7 +76,8 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 	j.b.body, j.a.dynamic = world, bodies.Dynamic(j.a.body)
 	poseB, centerB := geom.Pose{Rotation: geom.Identity()}, anchor
 	if j.B.Set {
-		if j.b.body, found = bodies.Index(j.B.Value); !found {
+		j.b.body, found = bodies.Index(j.B.Value)
+		if !found {
 			return errorf("b: %q is not a body", bundle.Ref(j.B.Value)).Hintf(hint + "; or leave b empty for the world")
 		}
 		poseB, centerB = bodies.Authored(j.b.body)
@@ -112,9 +115,9 @@ func (e *end) attach(rotation geom.Quat, lever geom.Vec3, axes geom.Quat) {
 	e.anchor, e.axes = rotation.Conj().Rotate(lever), rotation.Conj().Mul(axes)
 }
 
-// frameAlong returns a rotation that takes +z to a unit vector.
+// rotationAlong returns a rotation that takes +z to a unit vector.
 func rotationAlong(z geom.Vec3) geom.Quat {
-	if math.Signbit(z.Z) { // by way of −z, as the shortest arc loses its digits near there
+	if math.Signbit(z.Z) { // go by way of −z, because the shortest arc is inaccurate near there
 		return geom.Quat{X: 1 - z.Z, Z: z.X, W: -z.Y}.Unit()
 	}
 	return geom.Quat{X: -z.Y, Y: z.X, W: 1 + z.Z}.Unit()

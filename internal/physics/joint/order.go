@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// widestFront is the most joints that one may be coupled to when its turn comes
-// to be eliminated. It bounds the cost for each joint: a hub with more spokes,
-// or a wide net, is cut into blocks that are solved one after the other.
+// widestFront is the greatest number of neighbours that a joint may have when it is eliminated. It
+// bounds the cost for each joint. A hub with more spokes than that, or a wide net, is cut into
+// blocks that are solved one after the other.
 const widestFront = 16
 
-// blocksOf returns joints as one block if they fit, and otherwise those of each half.
+// blocksOf returns the joints as one block if they fit, and otherwise the blocks of each half.
 func blocksOf(joints []*joint) []*block {
 	if k := orderForElimination(joints); k != nil {
 		return []*block{k}
@@ -19,25 +19,29 @@ func blocksOf(joints []*joint) []*block {
 	return append(blocksOf(joints[:half]), blocksOf(joints[half:])...)
 }
 
-// plan orders joints for elimination, and returns nil if the front grows too wide.
+// orderForElimination orders the joints by the minimum degree heuristic, and lays out the sparse
+// factor. It returns nil if a joint would have more than widestFront neighbours.
 //
-// Two joints are coupled if they share a dynamic body, and eliminating one
-// couples all of its neighbours. The next to go is always one with the fewest
-// neighbours, and a joint whose neighbours are coupled already is preferred, as
-// it adds no coupling. A chain or a tree always has such a joint.
+// Two joints are neighbours if they share a dynamic body. Eliminating a joint makes all its
+// neighbours neighbours of each other, which is fill-in. So a joint whose neighbours already form a
+// clique goes first, since it causes no fill-in; a chain or a tree always has one. Among equals,
+// the joint with the fewest neighbours goes first.
 func orderForElimination(joints []*joint) *block {
 	neighbours := adjacency(joints)
 	if neighbours == nil {
 		return nil
 	}
-	// queues[rank] has the joints that have had that rank, the latest last.
+	// queues[rank] is a stack of the joints that were given that rank. An entry is stale if the
+	// joint's rank has changed since.
 	var queues [2 * (widestFront + 1)][]int
 	ranks := make([]int, len(joints))
 	enqueue := func(i int) {
-		if ranks[i] = none; len(neighbours[i]) > widestFront {
+		ranks[i] = none
+		if len(neighbours[i]) > widestFront {
 			return
 		}
-		if ranks[i] = len(neighbours[i]); !isClique(neighbours, neighbours[i]) {
+		ranks[i] = len(neighbours[i])
+		if !isClique(neighbours, neighbours[i]) {
 			ranks[i] += widestFront + 1
 		}
 		queues[ranks[i]] = append(queues[ranks[i]], i)
@@ -53,10 +57,13 @@ func orderForElimination(joints []*joint) *block {
 			continue
 		}
 		i := queues[rank][n-1]
-		if queues[rank] = queues[rank][:n-1]; ranks[i] != rank {
+		queues[rank] = queues[rank][:n-1]
+		if ranks[i] != rank {
 			continue
 		}
-		order, ranks[i], rank = append(order, i), none, 0
+		order = append(order, i)
+		ranks[i] = none
+		rank = 0
 		for _, p := range neighbours[i] {
 			neighbours[p] = sortedSet(slices.DeleteFunc(append(neighbours[p], neighbours[i]...), func(q int) bool { return q == i || q == p }))
 		}
@@ -84,7 +91,7 @@ func orderForElimination(joints []*joint) *block {
 	return k
 }
 
-// couplings returns each joint's neighbours, or nil if a body has too many joints.
+// adjacency returns each joint's neighbours, or nil if a body has too many joints.
 func adjacency(joints []*joint) [][]int {
 	at := map[int][]int{}
 	for i, j := range joints {

@@ -49,14 +49,14 @@ const (
 	distance = "distance"
 )
 
-// What a motor can hold.
+// The kinds of motor, named by the quantity that they control.
 const (
 	speedMotor    = "speed"
 	positionMotor = "position"
 	forceMotor    = "force"
 )
 
-// name returns what the i-th joint of a scene is called.
+// name returns the name of the scene's i-th joint.
 func (r *Row) name(i int) string {
 	if r.Name == "" {
 		return "joint_" + strconv.Itoa(i)
@@ -66,7 +66,7 @@ func (r *Row) name(i int) string {
 
 func (r *Row) hasSpring() bool { return r.Stiffness > 0 || r.Damping > 0 }
 
-// check returns what is wrong with a row taken alone, or nil.
+// check validates the row by itself, without its bodies. It returns the first problem, or nil.
 func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault.Error {
 	switch {
 	case r.Kind == fixed && (r.Min.Set || r.Max.Set):
@@ -104,7 +104,8 @@ func (r *Row) check(errorf func(format string, args ...any) *fault.Error) *fault
 	return nil
 }
 
-// usable reports whether the runtime takes a name for an action. It would refuse it too, but without the row's place.
+// validActionName reports whether the runtime accepts a name for an action. The runtime would
+// reject a bad name too, but its error would not point at the joint's row.
 func validActionName(action string) bool {
 	for i, c := range action {
 		if (c < 'a' || c > 'z') && (i == 0 || c != '_' && (c < '0' || c > '9')) {

@@ -7,30 +7,33 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// tree spans a group from what does not move outwards. It tells how much a
-// position motor has to brake: all that hangs from its joint, taken as rigid.
+// spanningTree is a spanning tree of a group, rooted at its non-dynamic bodies. It gives the
+// inertia that a position motor must brake: that of the subtree below its joint, treated as one
+// rigid body.
 type spanningTree struct {
-	edges    []treeEdge    // each after the one that it hangs from
-	moments  []massMoments // by slot
+	edges    []treeEdge    // parents before children
+	moments  []massMoments // by the body's index in the group
 	servos   []*joint
 	hasLoop  bool
-	floating bool // nothing holds it, so it hangs from its first body
+	floating bool // the group has only dynamic bodies, so the root is its first body
 }
 
-// limb is a joint, whose outer end hangs from its inner one.
+// treeEdge is a joint of the tree, with its ends in the order parent, child.
 type treeEdge struct {
 	joint         *joint
 	parent, child *end
 }
 
-// lump is the moments of some mass about a group's first body.
+// massMoments is the mass, first moment and inertia tensor of some bodies, about the centre of the
+// group's first body.
 type massMoments struct {
 	mass   float64
 	first  geom.Vec3
 	second inertia.Tensor // the inertia tensor
 }
 
-// treeOf returns an empty tree for a group with no motor that needs one.
+// newSpanningTree builds a group's tree. The tree is empty unless the group has a rigid position
+// motor with a max_force.
 func newSpanningTree(g *Group) spanningTree {
 	if !slices.ContainsFunc(g.joints, func(j *joint) bool { return j.isServo() && j.MaxForce.Set }) {
 		return spanningTree{}
@@ -43,7 +46,8 @@ func newSpanningTree(g *Group) spanningTree {
 			parent, child = child, parent
 		}
 		if child.dynamic && !seen[child.localIndex] {
-			seen[child.localIndex], t.edges = true, append(t.edges, treeEdge{j, parent, child})
+			seen[child.localIndex] = true
+			t.edges = append(t.edges, treeEdge{j, parent, child})
 		}
 	}
 	for _, j := range g.joints {
@@ -53,13 +57,14 @@ func newSpanningTree(g *Group) spanningTree {
 			}
 		}
 	}
-	if t.floating = t.edges == nil; t.floating {
+	t.floating = t.edges == nil
+	if t.floating {
 		seen[0] = true
 		for _, j := range at[g.bodies[0]] {
 			grow(j, g.bodies[0])
 		}
 	}
-	for i := 0; i < len(t.edges); i++ { //nolint:intrange // the limbs grow as it goes
+	for i := 0; i < len(t.edges); i++ { //nolint:intrange // the loop appends to the edges
 		body := t.edges[i].child.body
 		for _, j := range at[body] {
 			grow(j, body)
@@ -69,7 +74,8 @@ func newSpanningTree(g *Group) spanningTree {
 	return t
 }
 
-// weigh gives each position motor its inertia. One in a loop gets the whole group's.
+// updateInertias sets each position motor's inertia. In a group with a loop, each gets that of the
+// whole group.
 func (t *spanningTree) updateInertias(bodies []Body) {
 	if t.moments == nil {
 		return
@@ -125,8 +131,10 @@ func (l *massMoments) add(other *massMoments, sign float64) {
 	s.XY, s.XZ, s.YZ = s.XY+float64(sign*o.XY), s.XZ+float64(sign*o.XZ), s.YZ+float64(sign*o.YZ)
 }
 
-// against returns the lump's inertia along a joint's main row. About the axis n
-// through p, that is Σ m·|n × (c − p)|² = n·S·n − 2(n × first)·(n × p) + mass·|n × p|².
+// inertiaAlong returns the inertia along a joint's main row, which is the mass unless the joint is
+// a hinge. About the axis n through the point p, it is
+//
+//	Σ m·|n × (c − p)|² = n·second·n − 2(n × first)·(n × p) + mass·|n × p|².
 func (l *massMoments) inertiaAlong(j *joint, bodies []Body) float64 {
 	if j.Kind != hinge {
 		return l.mass

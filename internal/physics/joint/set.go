@@ -11,41 +11,42 @@ import (
 // Field is the table that has a [Reading] for each joint, in the order of [Names].
 const Field = "joints"
 
-// Reading is what can be measured at a joint: in radians and newton metres at a
-// hinge, in metres and newtons at a slider and a distance joint.
+// Reading is a joint's measured state. A hinge's is in radians and newton metres. A slider's and a
+// distance joint's is in metres and newtons.
 type Reading struct {
 	Position float64
 	Speed    float64
-	// Force is what motor, spring and limits together exert on a, towards a
-	// greater position, as a mean over the tick. For a fixed or a ball joint it
-	// is the size of the force that holds the anchors together.
+	// Force is the total that the motor, spring and limits exert on a, averaged over the tick. It
+	// is positive towards a greater position. For a fixed or a ball joint it is the magnitude of
+	// the force that holds the anchors together.
 	Force float64
 }
 
-// memory is the rest of what a joint takes from one tick to the next.
+// persistentState is what a joint carries from one tick to the next, besides its Reading. Its field
+// names are stored in traces.
 type persistentState struct {
-	Impulse [dofs]float64 // of the last substep
+	Impulse [dofs]float64 // of the last substep, for warm starting
 	Target  float64
-	Load    float64 // on a position motor with a max_force, towards a greater position
-	Piece   segment
-	On      uint32 // 1 if both ends were here and its member was inside its window
+	Load    float64 // the external load on a position motor with a max_force, positive towards a greater position
+	Piece   segment // of the impulse curve, where the next active-set search starts
+	On      uint32  // 1 if both ends were present and its member was inside its window
 }
 
-// reached is how near to its target a position motor lets its bodies sleep, in
-// radians or metres.
+// targetTolerance is how close to its target a position motor must be before its bodies may sleep,
+// in radians or metres.
 const targetTolerance = 1e-3
 
-// Set is the joints of a world.
+// Set holds all the joints of a world.
 type Set struct {
 	joints   []*joint
 	groups   []*Group
 	bodies   Bodies
-	filters  []collisionFilter // sorted
+	filters  []collisionFilter // sorted by pair
 	readings runtime.Table[Reading]
 	states   runtime.Table[persistentState]
 }
 
-// tie is a joint that stops a pair of bodies colliding.
+// collisionFilter is a joint that disables collision between its pair of bodies.
 type collisionFilter struct {
 	pair uint64
 	*joint
@@ -54,7 +55,8 @@ type collisionFilter struct {
 // Groups returns the joints, split into groups that share no dynamic body.
 func (s *Set) Groups() []*Group { return s.groups }
 
-// Jointed reports, after [Set.Begin], whether a joint at work stops two bodies colliding.
+// Jointed reports whether an active joint disables collision between two bodies. Call it after
+// [Set.Begin].
 func (s *Set) Jointed(a, b int) bool {
 	pair := pairKey(a, b)
 	i, _ := slices.BinarySearchFunc(s.filters, pair, func(t collisionFilter, pair uint64) int { return cmp.Compare(t.pair, pair) })
@@ -78,7 +80,7 @@ func (s *Set) start(t *runtime.Tick) error {
 	return nil
 }
 
-// Begin reads the motors' targets and finds which joints are at work in this tick.
+// Begin reads the motors' targets, and finds the joints that are active in this tick.
 func (s *Set) Begin(t *runtime.Tick) {
 	for _, g := range s.groups {
 		g.mustWake, g.finished = false, false
@@ -90,7 +92,8 @@ func (s *Set) Begin(t *runtime.Tick) {
 				now = was
 				now.Target, now.On = j.currentTarget(t), 1
 			}
-			if j.externalLoad = now.Load; now != was {
+			j.externalLoad = now.Load
+			if now != was {
 				s.states.Write(t, j.index, j.index+1)[0] = now
 				g.mustWake = true
 			}
@@ -103,7 +106,7 @@ func (s *Set) Begin(t *runtime.Tick) {
 	}
 }
 
-// End stores what the groups that finished this tick have found.
+// End stores the readings and the persistent state of the groups that were solved in this tick.
 func (s *Set) End(t *runtime.Tick) {
 	for _, g := range s.groups {
 		if !g.finished {
@@ -125,14 +128,15 @@ func (s *Set) End(t *runtime.Tick) {
 	}
 }
 
-// Rest notes that the group's bodies have fallen asleep.
+// Rest sets the speed of each joint's reading to zero. Call it when the group's bodies fall asleep.
 func (g *Group) Rest(t *runtime.Tick) {
 	for _, j := range g.joints {
 		g.set.readings.Write(t, j.index, j.index+1)[0].Speed = 0
 	}
 }
 
-// aim returns the target of a joint's motor, or else where its spring rests.
+// currentTarget returns the target of a joint's motor. Without a motor, it returns the rest
+// position of the spring.
 func (j *joint) currentTarget(t *runtime.Tick) float64 {
 	switch {
 	case j.Action != "":
@@ -143,7 +147,8 @@ func (j *joint) currentTarget(t *runtime.Tick) float64 {
 	return valueOr(j.Target, j.initialPosition)
 }
 
-// strives reports whether a joint's motor has work left to do.
+// motorHasWork reports whether a joint's motor is still trying to move its bodies, which must then
+// stay awake.
 func (j *joint) motorHasWork(target, position float64) bool {
 	switch {
 	case !j.Motor.Set || j.MaxForce.Set && j.MaxForce.Value == 0:
@@ -151,5 +156,6 @@ func (j *joint) motorHasWork(target, position float64) bool {
 	case j.Motor.Value == positionMotor:
 		return j.isServo() && math.Abs(j.clampToLimits(target)-position) > targetTolerance
 	}
-	return target > 0 && position < valueOr(j.Max, math.Inf(1))-targetTolerance || target < 0 && position > valueOr(j.Min, math.Inf(-1))+targetTolerance
+	return target > 0 && position < valueOr(j.Max, math.Inf(1))-targetTolerance ||
+		target < 0 && position > valueOr(j.Min, math.Inf(-1))+targetTolerance
 }

@@ -2,5 +2,5 @@
 
 package simd
 
-// HasVectors reports whether this build has vector code that this processor can run.
+// HasVectors reports whether this build has SIMD kernels that this processor can run.
 func HasVectors() bool { return false }

@@ -1,12 +1,13 @@
-// Package simd has the physics solver's inner loops, which work on eight
-// float32 numbers at a time.
+// Package simd has the contact solver's inner loops, or kernels, which work on eight float32 lanes
+// at a time. They solve wide contacts: eight contact manifolds stored as a structure of arrays, one
+// in each lane.
 //
-// Each loop exists as AVX2 assembly and as plain Go. Both are printed from one
-// list of operations by the program in gen, where the derivations stand, and
-// give the same bits. The build tag purego leaves the assembly out.
+// Each kernel exists as AVX2 assembly and as plain Go, and the two give the same bits. The program
+// in gen prints both from one list of operations, and has the derivations. The build tag purego
+// leaves the assembly out.
 //
-// The assembly checks no bounds: every index in a bundle must lie within the
-// slices of its [Stage].
+// The assembly checks no bounds: every index in a wide contact must lie within the slices of its
+// [Stage].
 package simd
 
 //go:generate go run -C gen . ..

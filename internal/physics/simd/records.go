@@ -15,38 +15,42 @@ func broadcast(x float64) (v Vector) {
 	return v
 }
 
-// Quad is four numbers that are fetched together: mostly a vector in space and one more.
+// Quad is four numbers that are loaded together. Usually X, Y and Z are a 3D vector, and W holds a
+// scalar.
 type Quad struct{ X, Y, Z, W float32 }
 
-// Narrow rounds a vector and a number to a quad.
+// Narrow rounds a vector and a scalar to float32, and packs them in a [Quad].
 func Narrow(v geom.Vec3, w float64) Quad {
 	return Quad{float32(v.X), float32(v.Y), float32(v.Z), float32(w)}
 }
 
-// Vec returns the first three numbers.
+// Vec returns X, Y and Z as a vector.
 func (q Quad) Vec() geom.Vec3 { return geom.Vec3{X: float64(q.X), Y: float64(q.Y), Z: float64(q.Z)} }
 
-// The first bodies and the first manifold of a [Stage] are all zeros.
+// Reserved indices in a [Stage]. The records at these indices are all zeros, and real bodies start
+// at FirstBody.
 const (
-	FixedBody    = 0 // stands for whatever does not move
-	IdleBody     = 1 // is on both sides of a lane that is not in use
+	FixedBody    = 0 // stands in for every body that does not move
+	IdleBody     = 1 // is both A and B in an unused lane
 	FirstBody    = 2
-	IdleManifold = 0
+	IdleManifold = 0 // is the manifold of an unused lane
 )
 
-// Body is the motion of a centre of mass, in the world's axes. Each W is zero.
+// Body is the motion of a body about its centre of mass, in the world's axes. Each W is zero.
 type Body struct {
-	Velocity, Spin Quad
-	Moved, Turned  Quad // since the tick began; Turned is an axis times an angle
+	Velocity, Spin Quad // linear and angular velocity
+	Moved, Turned  Quad // translation and rotation since the tick began; the rotation is an axis times an angle
 }
 
-// motion is a Body, as the kernels that treat all its parts alike see it.
+// motion is a Body seen as two Vectors, for the kernels that treat linear and angular components
+// alike.
 type motion struct{ velocity, delta Vector }
 
-// Forcing is what a substep does to a body's velocity and spin.
+// Forcing is the damping and the acceleration that one substep applies to a body.
 type Forcing struct{ gain, decay Vector }
 
-// Set has each substep keep a share of the velocity and of the spin, and then add a gain to the velocity.
+// Set makes each substep multiply the linear and the angular velocity by their decay factors, and
+// then add gain to the linear velocity.
 func (f *Forcing) Set(linearDecay, angularDecay float64, gain geom.Vec3) {
 	v, w := float32(linearDecay), float32(angularDecay)
 	f.gain = Vector{float32(gain.X), float32(gain.Y), float32(gain.Z)}
@@ -55,22 +59,22 @@ func (f *Forcing) Set(linearDecay, angularDecay float64, gain geom.Vec3) {
 
 // Mass is a body's inverse inertia in the world's axes, and its inverse mass.
 type Mass struct {
-	Diagonal Quad // xx, yy, zz; the inverse mass
+	Diagonal Quad // xx, yy, zz; W is the inverse mass
 	Products Quad // xy, xz, yz
 }
 
-// NoPoint is the gap of a point that a manifold does not have.
+// NoPoint is the separation of an unused point of a manifold.
 const NoPoint = 1e12
 
-// Manifold is where two bodies touch, or may in this tick.
+// Manifold is the solver's input and output for two bodies that touch, or may touch in this tick.
 type Manifold struct {
-	Normal   Quad // from A to B; the coefficient of friction
-	Apart    Quad // from A's centre of mass to B's; the restitution
-	Grip     Quad // the impulse of friction on B in a substep; that of twist. Read and written
-	Impulses Quad // at each point in a substep. Read and written
-	// Outcome is given with the acceleration at which the two close in W. It is
-	// returned with the greatest impulse of any pass in X, the least gap at the
-	// end in Y, and the least parting speed at the start in Z.
+	Normal   Quad // from A to B; W is the coefficient of friction
+	Apart    Quad // from A's centre of mass to B's; W is the restitution
+	Grip     Quad // the friction impulse on B in a substep; W is the twist impulse. Read and written
+	Impulses Quad // the normal impulse at each point in a substep. Read and written
+	// Outcome is an input in W: the acceleration at which the bodies approach. It is an output in
+	// the rest. X is the greatest total normal impulse of any pass, Y the least separation at the
+	// end of the tick, and Z the least separating speed at its start.
 	Outcome Quad
-	Points  [4]Quad // from A's centre of mass; the gap
+	Points  [4]Quad // from A's centre of mass; W is the separation
 }

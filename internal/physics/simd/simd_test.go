@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// rig is a bundle of each kind, on bodies of their own.
+// rig is one wide contact of each kind, in which every lane has its own bodies.
 type rig struct {
 	*Stage
 	ones     []One
@@ -19,7 +19,7 @@ type rig struct {
 	forcings []Forcing
 }
 
-// newRig makes up bodies and manifolds. With zeros, a third of the numbers are ±0.
+// newRig draws random bodies and manifolds. If zeros is set, a third of the numbers are ±0.
 func newRig(seed uint64, settings Settings, zeros bool) *rig {
 	r := rand.New(rand.NewPCG(seed, 0))
 	number := func(size float64) float64 {
@@ -51,7 +51,9 @@ func newRig(seed uint64, settings Settings, zeros bool) *rig {
 				m.Points[p] = Narrow(vector(0.5), number(0.02))
 			}
 			invMass := 0.1 + r.Float64()
-			h.A[lane], h.Manifold[lane], g.Manifolds = addBody(invMass), int32(len(g.Manifolds)), append(g.Manifolds, m)
+			h.A[lane] = addBody(invMass)
+			h.Manifold[lane] = int32(len(g.Manifolds))
+			g.Manifolds = append(g.Manifolds, m)
 			if settings.OneWay {
 				invMass = 0
 			}
@@ -71,7 +73,7 @@ func bytesOf[T any](s []T) []byte {
 
 func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 	if !HasVectors() {
-		t.Skip("there is no vector code here")
+		t.Skip("this build or processor has no SIMD kernels")
 	}
 	for seed := range uint64(2000) {
 		s := settings()
@@ -96,7 +98,8 @@ func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 	}
 }
 
-// Whatever the impulses, they are equal and opposite and act at one place.
+// Impulses are equal and opposite and act at one point, so they conserve linear and angular
+// momentum.
 func TestEveryPassKeepsMomentum(t *testing.T) {
 	for seed := range uint64(200) {
 		g := newRig(seed, settings(), false)

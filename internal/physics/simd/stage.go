@@ -7,17 +7,19 @@ import (
 
 // Settings are the constants of a [Stage].
 type Settings struct {
-	Step float64 // of a substep, in seconds
-	// An overlap is undone at Recovery times its depth, but no faster than
-	// MaxPush. Firmness, from 0 to 1, is the share of a rigid impulse that it gets.
+	Step float64 // the length of a substep, in seconds
+	// Contacts are soft constraints. An overlap is pushed apart at a speed of [Settings.Recovery]
+	// times its depth, up to [Settings.MaxPush] in m/s. [Settings.Firmness], from 0 to 1, is the
+	// fraction of a rigid contact's impulse that it gets.
 	Recovery, MaxPush, Firmness float64
-	BounceSpeed                 float64 // below which nothing bounces
-	LetGo                       float64 // the gap beyond which Relax and Bounce ignore a point
-	OneWay                      bool    // no B is dynamic, so none is written
-	Plain                       bool    // use no vector code
+	BounceSpeed                 float64 // the closing speed below which there is no restitution, in m/s
+	LetGo                       float64 // the separation beyond which [Relax] and [Bounce] ignore a point
+	OneWay                      bool    // body B is never dynamic, so its velocity is not written
+	Plain                       bool    // use the plain Go kernels even if SIMD is available
 }
 
-// Stage is what kernels work on.
+// Stage holds what the kernels work on: the settings, broadcast to every lane, and the arrays that
+// wide contacts index.
 type Stage struct {
 	step, invStep, biasRate, minBias, massScale, restitutionBelow, releaseSeparation Vector
 
@@ -28,7 +30,7 @@ type Stage struct {
 	oneWay, useSIMD bool
 }
 
-// NewStage returns a stage with no bodies.
+// NewStage returns a [Stage] with no bodies.
 func NewStage(s Settings) *Stage {
 	return &Stage{
 		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.Recovery), minBias: broadcast(-s.MaxPush),
@@ -37,20 +39,20 @@ func NewStage(s Settings) *Stage {
 	}
 }
 
-// Pass is one thing that is done to bundles.
+// Pass is one operation of the solver on wide contacts.
 type Pass int
 
-// The passes, in the order of a tick. Warm, Push and Relax are run in each substep.
+// The passes, in the order of a tick. [Warm], [Push] and [Relax] run in each substep.
 const (
-	Prepare Pass = iota // fills the bundles from their manifolds
-	Warm                // applies the impulses of the last substep again
-	Push                // solves, and pushes overlaps apart
-	Relax               // measures the gaps again, and solves with no push
+	Prepare Pass = iota // fills the wide contacts from their manifolds
+	Warm                // warm starts with the impulses of the last substep
+	Push                // solves with a bias that pushes overlaps apart
+	Relax               // updates the separations, and solves without that bias
 	Bounce              // applies restitution
 	Store               // writes the results to the manifolds
 )
 
-// Run does a pass on some bundles, one after another.
+// Run runs a pass on wide contacts, one after another.
 func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
 	switch pass {
 	case Prepare:
@@ -74,22 +76,24 @@ func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
 	}
 }
 
-// Accelerate applies to each body its forcing for one substep.
+// Accelerate integrates velocities over one substep, by applying each body's [Forcing].
 func (s *Stage) Accelerate(bodies []Body, forcings []Forcing) {
-	if forcings = forcings[:len(bodies)]; s.useSIMD {
+	forcings = forcings[:len(bodies)]
+	if s.useSIMD {
 		accelerateAVX(s, motions(bodies), forcings)
 	} else {
 		acceleratePlain(s, motions(bodies), forcings)
 	}
 }
 
-// Advance moves and turns bodies for one substep.
+// Advance integrates positions and rotations over one substep.
 func (s *Stage) Advance(bodies []Body) { dispatch(s, motions(bodies), advanceAVX, advancePlain) }
 
 func motions(bodies []Body) []motion {
 	return unsafe.Slice((*motion)(unsafe.Pointer(unsafe.SliceData(bodies))), len(bodies))
 }
 
+// dispatch runs the SIMD or the plain version of a kernel.
 func dispatch[T any](s *Stage, run []T, vector, plain func(*Stage, []T)) {
 	switch {
 	case len(run) == 0:
@@ -100,7 +104,8 @@ func dispatch[T any](s *Stage, run []T, vector, plain func(*Stage, []T)) {
 	}
 }
 
-// lesser and greater return b for equal zeros and for a NaN, as the vector instructions do.
+// minOrSecond and maxOrSecond return b on a tie (such as +0 and −0) or a NaN, as VMINPS and VMAXPS
+// do.
 func minOrSecond(a, b float32) float32 { return blend(a < b, a, b) }
 func maxOrSecond(a, b float32) float32 { return blend(a > b, a, b) }
 
@@ -111,5 +116,6 @@ func blend(first bool, a, b float32) float32 {
 	return b
 }
 
-// root rounds twice, which for a square root of a float32 is the same as once.
+// sqrt32 rounds twice, to float64 and then to float32. For a square root that gives the same result
+// as rounding once.
 func sqrt32(x float32) float32 { return float32(math.Sqrt(float64(x))) }

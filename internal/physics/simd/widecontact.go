@@ -1,50 +1,56 @@
 package simd
 
-// Head is what [One] and [Four] share. The caller sets the indices, and
-// [Prepare] the rest. No body may be in two lanes, unless the stage is one way
-// and has it as B. Lanes that are not in use come last.
+// Head is the part of a wide contact that [One] and [Four] share. The caller sets the indices, and
+// [Prepare] sets the rest. Unused lanes come last.
+//
+// No body may appear in two lanes, because their writes would conflict. The exception is body B
+// under [Settings.OneWay], which is never written.
+//
+// gen/contact.go explains the axes that the other fields refer to.
 type Head struct {
 	A, B, Manifold [Width]int32
 
 	normal, tangent1, tangent2                     [3]Vector
-	anchorA, anchorB                               [3]Vector
-	invMassA, invMassB                             Vector    // inverse
-	invInertiaA, invInertiaB                       [6]Vector // inverse
-	frictionImpulse                                [2]Vector // the impulse of friction
-	tangentMass                                    [3]Vector
-	normalToTangent                                [2]Vector
+	anchorA, anchorB                               [3]Vector // from each centre of mass to the manifold's centre
+	invMassA, invMassB                             Vector
+	invInertiaA, invInertiaB                       [6]Vector // xx, yy, zz, xy, xz, yz
+	frictionImpulse                                [2]Vector // along the two tangents
+	tangentMass                                    [3]Vector // the symmetric 2 × 2 effective mass of friction
+	normalToTangent                                [2]Vector // the change of each tangent speed for a unit normal impulse
 	friction, maxNormalImpulse                     Vector
 	restitution, twiceAcceleration, minNormalSpeed Vector
 }
 
-// Clear puts every lane out of use.
+// Clear makes every lane unused.
 func (h *Head) Clear() {
 	h.A = [Width]int32{IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody}
 	h.B, h.Manifold = h.A, [Width]int32{}
 }
 
+// point is one contact point in each lane. Its baseSeparation is the separation at the start of the
+// tick.
 type point struct{ impulse, normalMass, separation, baseSeparation, impactSpeedSq Vector }
 
-// One is eight manifolds of one point.
+// One is a wide contact of eight manifolds with one point each.
 type One struct {
 	Head
 	points [1]point
 }
 
-// Four is eight manifolds of up to four points.
+// Four is a wide contact of eight manifolds with up to four points each.
 type Four struct {
 	Head
 	points                          [4]point
-	u, v, lever, invNormalMass      [4]Vector
-	coupling                        [6]Vector
-	toTwist, toTangent1, toTangent2 [3]Vector
+	u, v, lever, invNormalMass      [4]Vector // of each point; u and v are its tangent coordinates, and lever is √(u² + v²)
+	coupling                        [6]Vector // of each pair of points: one's change of speed for a unit impulse at the other
+	toTwist, toTangent1, toTangent2 [3]Vector // the change of those speeds for unit impulses on other axes
 	twistImpulse, twistMass         Vector
 }
 
-// Load returns the impulse along the normal that a lane bears in a substep, as the last pass left it.
+// Load returns a lane's normal impulse in a substep, as of the last pass.
 func (c *One) Load(lane int) float32 { return c.points[0].impulse[lane] }
 
-// Load is like [One.Load], for all points together.
+// Load returns the sum of a lane's normal impulses in a substep, as of the last pass.
 func (c *Four) Load(lane int) float32 {
 	return c.points[0].impulse[lane] + c.points[1].impulse[lane] + c.points[2].impulse[lane] + c.points[3].impulse[lane]
 }

@@ -1,4 +1,5 @@
-// Package benchscenes writes the scenes that physics is measured on, for tests and benchmarks.
+// Package benchscenes generates the scenes that tests and benchmarks measure physics on. The same
+// arguments give the same text on every platform.
 package benchscenes
 
 import (
@@ -8,10 +9,10 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Table is the name that [Manifest] expects a scene's table under.
+// Table is the file name under which [Manifest] expects a scene's table.
 const Table = "objects.csv"
 
-const spacing = 1.1 // metres between the bodies of a pile
+const spacing = 1.1 // metres between the centres of the bodies in a pile
 
 // Manifest returns the manifest of any of the scenes.
 func Manifest(sleep bool) string {
@@ -36,10 +37,11 @@ func (t *table) add(mesh string, x, y, z float64) {
 	t.bodies++
 }
 
-// Pile returns side × side columns of unit boxes. The standard one is 16 by 16 layers.
+// Pile returns a table of side × side columns of unit boxes. The standard pile has a side of 16 and
+// 16 layers.
 func Pile(side, layers int) string { return grid("box", side, layers, 0) }
 
-// Spheres is like [Pile] with balls, every other layer of which is out of line.
+// Spheres is like [Pile] with spheres, and with every other layer slightly offset.
 func Spheres(side, layers int) string { return grid("sphere", side, layers, 0.05) }
 
 func grid(mesh string, side, layers int, shift float64) string {

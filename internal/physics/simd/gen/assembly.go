@@ -7,16 +7,20 @@ import (
 	"strings"
 )
 
-// The general registers of a kernel:
+// A kernel uses the general-purpose registers as follows:
 //
-//	AX       the element         SI  the Stage        BX  room for spilled values
-//	DX       Stage.Bodies        CX  Stage.Masses     DI  Stage.Manifolds, or the second slice
+//	AX       the current element
+//	BX       the spill area on the stack
+//	SI       the first argument, s
+//	DX       s.Bodies
+//	CX       s.Masses
+//	DI       s.Manifolds, or the current element of the second slice
 //	R8..R15  the offsets of the eight records that were last gathered or scattered
 func tableRegister(table string) string {
 	return map[string]string{"Bodies": "DX", "Masses": "CX", "Manifolds": "DI"}[table]
 }
 
-// pool is the constants of all kernels, each filling a Vector.
+// constantPool holds the constants of all kernels, each broadcast to a Vector.
 type constantPool []float32
 
 func (p *constantPool) address(x float32) string {
@@ -51,7 +55,7 @@ func (l *lowering) emit(in instruction) *value {
 	return in.result
 }
 
-// binary is a ∘ b, where b may stay in memory.
+// binary emits an instruction with the operands a and b, of which b may be a memory operand.
 func (l *lowering) binary(mnemonic string, a, b *value) *value {
 	return l.emit(instruction{
 		text: mnemonic + " {1}, {0}, {r}", args: []*value{a, b}, memoryArg: 1,
@@ -59,7 +63,7 @@ func (l *lowering) binary(mnemonic string, a, b *value) *value {
 	})
 }
 
-// transpose swaps rows and columns in each half of four registers.
+// transpose transposes the 4 × 4 matrix in each 128-bit half of four registers.
 func (l *lowering) transpose(r [4]*value) (c [4]*value) {
 	for half, unpack := range []string{"VUNPCKLPS", "VUNPCKHPS"} {
 		first, second := l.binary(unpack, r[0], r[1]), l.binary(unpack, r[2], r[3])
@@ -68,7 +72,8 @@ func (l *lowering) transpose(r [4]*value) (c [4]*value) {
 	return c
 }
 
-// addresses points R8..R15 at a row's records, and returns the quad of each lane.
+// addresses loads the offsets of the eight records into R8..R15, and returns the address of each
+// lane's quad.
 func (l *lowering) addresses(r quadRef) (quads [8]string) {
 	var lines []string
 	for lane := range quads {

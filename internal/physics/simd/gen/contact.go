@@ -2,21 +2,20 @@ package main
 
 import "fmt"
 
-// A manifold acts at one centre, with the frame n, t1, t2 and the arms rA, rB
-// from the two centres of mass. Its points lie at u·t1 + v·t2 from there. All
-// that it needs of the bodies is their relative motion along six axes:
+// A manifold acts at one centre point. It has the orthonormal basis n, t1, t2, and the anchors rA
+// and rB from the two centres of mass. Each contact point lies at u·t1 + v·t2 from the centre. The
+// solver needs only the bodies' relative velocity along six axes:
 //
-//	along   n·d                d = vB + wB×rB − vA − wA×rA
-//	tiltU   (t1×n)·w = −t2·w   w = wB − wA
-//	tiltV   (t2×n)·w =  t1·w
-//	slide1  t1·d
-//	slide2  t2·d
-//	twist   n·w
+//	normalAxis  n·d                d = vB + wB×rB − vA − wA×rA
+//	tiltU       (t1×n)·w = −t2·w   w = wB − wA
+//	tiltV       (t2×n)·w =  t1·w
+//	tangent1    t1·d
+//	tangent2    t2·d
+//	twist       n·w
 //
-// A point parts at along + u·tiltU + v·tiltV, and an impulse λ there is λ, λu
-// and λv on the first three axes. So the points and the friction are solved
-// against each other through a few precomputed couplings, and the bodies are
-// read and written once a pass.
+// A point separates at the speed normalAxis + u·tiltU + v·tiltV, and an impulse λ at the point is
+// λ, λu and λv on those three axes. So the points and the friction can be solved against each other
+// through a few precomputed couplings, and each body is read and written only once a pass.
 const (
 	normalAxis = iota
 	tiltU
@@ -26,10 +25,11 @@ const (
 	twist
 )
 
-// axes is a speed or an impulse on each of the six. A manifold of one point has only along, slide1 and slide2.
+// axes holds a speed or an impulse for each of the six axes. A manifold of one point uses only
+// normalAxis, tangent1 and tangent2.
 type axes [6]*op
 
-// bundle is a kernel over One or Four.
+// contactKernel is a kernel over wide contacts.
 type contactKernel struct{ *kernel }
 
 func newContactKernel(name string, points int) contactKernel {
@@ -65,14 +65,15 @@ func manifold(name string, element int) quadRef {
 	return quadRef{table: "Manifolds", record: "Manifold", index: "Manifold", field: name, element: element}
 }
 
-// frame is where a manifold acts.
+// contactBasis is a manifold's normal, tangents and anchors.
 type contactBasis struct{ n, t1, t2, rA, rB vec }
 
-func (b contactKernel) contactBasis() contactBasis {
+func (b contactKernel) basis() contactBasis {
 	return contactBasis{b.loadVec("normal"), b.loadVec("tangent1"), b.loadVec("tangent2"), b.loadVec("anchorA"), b.loadVec("anchorB")}
 }
 
-// pair is the linear and angular motion of two bodies: velocities, or how far they have come.
+// pair is the linear and angular motion of two bodies: either their velocities, or their
+// displacements since the tick began.
 type pair struct{ vA, wA, vB, wB vec }
 
 func (b contactKernel) gatherPair(linear, angular string) (p pair) {
@@ -81,6 +82,7 @@ func (b contactKernel) gatherPair(linear, angular string) (p pair) {
 	return p
 }
 
+// relative projects the bodies' relative motion onto the six axes.
 func (b contactKernel) relative(f contactBasis, p pair) (speed axes) {
 	d := p.vB.add(p.wB.cross(f.rB)).sub(p.vA.add(p.wA.cross(f.rA)))
 	speed[normalAxis], speed[tangent1], speed[tangent2] = f.n.dot(d), f.t1.dot(d), f.t2.dot(d)
@@ -91,7 +93,8 @@ func (b contactKernel) relative(f contactBasis, p pair) (speed axes) {
 	return speed
 }
 
-// spot returns the first three axes' shares in a point, after the 1 of along.
+// pointCoordinates returns a point's coordinates along the two tangents. A single point lies at the
+// centre, so both are nil.
 func (b contactKernel) pointCoordinates(p int) (u, v *op) {
 	if b.points == 1 {
 		return nil, nil
@@ -99,7 +102,7 @@ func (b contactKernel) pointCoordinates(p int) (u, v *op) {
 	return b.load(patchField("u", p)), b.load(patchField("v", p))
 }
 
-// parting returns how fast each point parts.
+// normalSpeeds returns the speed at which each point separates.
 func (b contactKernel) normalSpeeds(speed axes) []*op {
 	speeds := make([]*op, b.points)
 	for p := range speeds {
@@ -109,7 +112,7 @@ func (b contactKernel) normalSpeeds(speed axes) []*op {
 	return speeds
 }
 
-// total returns what impulses at the points come to on the axes.
+// sumImpulses converts the normal impulses at the points into an impulse on the axes.
 func (b contactKernel) sumImpulses(impulses []*op) (sum axes) {
 	for p, impulse := range impulses {
 		u, v := b.pointCoordinates(p)
@@ -118,7 +121,7 @@ func (b contactKernel) sumImpulses(impulses []*op) (sum axes) {
 	return sum
 }
 
-// apply gives B an impulse and A the opposite one.
+// apply applies an impulse to B, and the opposite impulse to A.
 func (b contactKernel) apply(f contactBasis, p pair, impulse axes) {
 	linear := f.n.scale(impulse[normalAxis]).add(f.t1.scale(impulse[tangent1])).add(f.t2.scale(impulse[tangent2]))
 	angular := f.t1.scale(impulse[tiltV]).sub(f.t2.scale(impulse[tiltU])).add(f.n.scale(impulse[twist]))
@@ -138,7 +141,7 @@ func (b contactKernel) apply(f contactBasis, p pair, impulse axes) {
 	}
 }
 
-// between returns where Four.coupling has the entry for two different points.
+// couplingIndex returns the index in a wide contact's coupling array for two different points.
 func couplingIndex(p, q int) int {
 	p, q = min(p, q), max(p, q)
 	return q*(q-1)/2 + p

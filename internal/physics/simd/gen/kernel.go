@@ -9,8 +9,8 @@ import (
 type kernel struct {
 	name    string
 	element string // the type of the slice's elements
-	second  string // that of a second slice that is walked in step, if any
-	points  int    // of a bundle's manifolds; 0 if the elements are no bundles
+	second  string // the element type of a second slice that is iterated in parallel, if any
+	points  int    // points per manifold; 0 if the elements are not wide contacts
 	ops     []*op
 }
 
@@ -29,10 +29,10 @@ const (
 	opMin
 	opMax
 	opSqrt
-	opSelect // the third argument where the first exceeds the second, and the fourth elsewhere
+	opSelect // in each lane, args[2] if args[0] > args[1], and otherwise args[3]
 )
 
-// op is one operation, and the eight numbers that it gives.
+// op is one operation. It also stands for its result, which has eight lanes.
 type op struct {
 	k         *kernel
 	opcode    opcode
@@ -43,16 +43,16 @@ type op struct {
 	component int // of a gathered quad
 }
 
-// place is a Vector in memory, as each language names it.
+// address is the location of a Vector in memory, as Go and as assembly spell it.
 type address struct{ plain, assembly string }
 
-// row is a Quad in each of the eight records that a bundle's lanes point to.
+// quadRef refers to one Quad in each of the eight records that a wide contact's lanes index.
 type quadRef struct {
-	table, record string // the slice in the Stage, and the type of its elements
-	index         string // the field of the Head that says which element
+	table, record string // the slice in the [Stage], and the type of its elements
+	index         string // the field of the [Head] that holds the indices
 	field         string
 	element       int  // of the field, if that is an array; else −1
-	unlessOneWay  bool // it is not written where Stage.OneWay is set
+	unlessOneWay  bool // skip the write under Settings.OneWay
 }
 
 func (k *kernel) add(o op) *op {
@@ -77,7 +77,8 @@ func (k *kernel) scatter(to quadRef, quad [4]*op) {
 	k.add(op{opcode: opScatter, quadRef: to, args: quad[:]})
 }
 
-// field names a Vector of a struct, or with an element of 0 or more one in an array of them.
+// field returns the address of a struct's Vector field. If element is 0 or more, the field is an
+// array of Vectors, and element indexes it.
 func field(variable, owner, register, name string, element int) address {
 	if element < 0 {
 		return address{variable + "." + name, fmt.Sprintf("%s_%s(%s)", owner, name, register)}
@@ -89,7 +90,8 @@ func (a *op) with(c opcode, others ...*op) *op {
 	return a.k.add(op{opcode: c, args: append([]*op{a}, others...)})
 }
 
-// The arithmetic takes nil for a term that is known to be zero, and leaves it out.
+// In add, sub and mul, a nil operand is a term that is known to be zero, and no operation is
+// emitted for it.
 
 func (a *op) add(b *op) *op {
 	switch {
@@ -124,19 +126,20 @@ func (a *op) max(b *op) *op { return a.with(opMax, b) }
 func (a *op) sqrt() *op     { return a.with(opSqrt) }
 func (a *op) neg() *op      { return a.k.number(0).sub(a) }
 
-// above gives yes where a > b, and no elsewhere.
+// ifGreater gives yes in the lanes where a > b, and no in the others.
 func (a *op) ifGreater(b, yes, no *op) *op { return a.with(opSelect, b, yes, no) }
 
-// inverse gives 1/a, or 0 where a is too small to have one.
+// inverse gives 1/a, or 0 in the lanes where a is too small to invert.
 func (a *op) inverse() *op {
 	return a.ifGreater(a.k.number(1e-36), a.k.number(1).div(a), a.k.number(0))
 }
 
-// prune drops the operations whose results nothing stores.
+// prune is dead code elimination: it drops the operations that no store depends on.
 func (k *kernel) prune() {
 	needed := map[*op]bool{}
 	for _, o := range slices.Backward(k.ops) {
-		if needed[o] = needed[o] || o.opcode == opStore || o.opcode == opScatter; needed[o] {
+		needed[o] = needed[o] || o.opcode == opStore || o.opcode == opScatter
+		if needed[o] {
 			for _, arg := range o.args {
 				needed[arg] = true
 			}

@@ -1,8 +1,11 @@
 // Command gen writes the kernels of package simd. Each kernel is one list of
 // operations, which is printed twice: as AVX2 assembly and as plain Go.
 //
-// The order of the operations is the physics system's arithmetic, which recorded
-// traces depend on. The printers may change; the lists may not.
+// The operations and their order decide how results are rounded, and recorded
+// traces depend on that. So the printers may change, but the lists may not.
+//
+// contact.go derives the contact model. The lists are built in prepare.go, solve.go
+// and motion.go, and printed by plain.go, assembly.go and registers.go.
 package main
 
 import (
@@ -69,5 +72,6 @@ func generate() ([]file, error) {
 		}
 		files[i].text = text
 	}
-	return append(files, file{"kernels_amd64.s", []byte(header + vector + "#include \"go_asm.h\"\n#include \"textflag.h\"\n" + assembly.String())}), nil
+	const includes = "#include \"go_asm.h\"\n#include \"textflag.h\"\n"
+	return append(files, file{"kernels_amd64.s", []byte(header + vector + includes + assembly.String())}), nil
 }

@@ -1,6 +1,7 @@
 package main
 
-// The lanes of these two kernels are the parts of one body's velocity and spin.
+// These two kernels integrate velocities and positions. Their lanes are not eight bodies, but the
+// components of one body's linear and angular velocity.
 
 func accelerate() *kernel {
 	k := &kernel{name: "accelerate", element: "motion", second: "Forcing"}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// printPlain writes the kernel as Go that takes one lane at a time. Every
-// product and quotient is converted, which forbids fusing it with a sum.
+// printPlain writes the kernel as Go that processes one lane at a time. Every product and quotient
+// is wrapped in float32(), which stops the compiler from fusing it with a sum.
 func (k *kernel) printPlain(w *strings.Builder) {
 	fmt.Fprintf(w, "func %sPlain(%s) {\nfor at := range run {\nc := &run[at]\n", k.name, k.parameters())
 	if k.second != "" {

@@ -1,14 +1,17 @@
 package main
 
 const (
-	centreFalloff = 0.01  // m: a point this much further off than the nearest has no say in where the centre is
-	noImpact      = -1e30 // the impact of a point that is not to bounce
-	negligible    = 1e-18 // N·s: less is stored as 0, so that nothing decays into the slow subnormal numbers
+	centreFalloff = 0.01  // m: a point whose separation exceeds the least by this much has no weight in the centre
+	noImpact      = -1e30 // the impactSpeedSq of a point that must not bounce
+	negligible    = 1e-18 // N·s: a smaller impulse is stored as 0, so that none decays into slow subnormal numbers
 )
 
-// jacobian is how the speed on one axis depends on the velocities and spins.
+// jacobian is a row of J: how the speed on one axis depends on the bodies' linear and angular
+// velocities.
 type jacobian struct{ linear, angularA, angularB vec }
 
+// prepare fills wide contacts from their manifolds. It computes the basis and the effective masses,
+// and loads the impulses for warm starting.
 func prepare(points int) *kernel {
 	b := newContactKernel("prepare", points)
 	normal, centreOffset := b.gather(manifold("Normal", -1)), b.gather(manifold("Apart", -1))
@@ -49,8 +52,8 @@ func prepare(points int) *kernel {
 		b.store(b.point("impulse", p), impulses[p])
 	}
 
-	// Falling through a gap g under the pull a adds 2ag to the square of the
-	// closing speed. The impact is that square at a gap of zero.
+	// Crossing a gap g at the acceleration a adds 2ag to the square of the closing speed.
+	// impactSpeedSq is that square when the gap has closed.
 	acceleration := b.gather(manifold("Outcome", -1))[3]
 	acceleration = acceleration.add(acceleration)
 	b.store(headField("twiceAcceleration", -1), acceleration)
@@ -84,8 +87,9 @@ func (b contactKernel) centre(offsets []vec, separations []*op) vec {
 	return sum.scale(b.number(1).div(weights))
 }
 
-// couple stores what a unit impulse on one axis or point does to the speed on
-// another, K = J·M⁻¹·Jᵀ, and the inverses of its diagonal blocks.
+// storeEffectiveMasses computes K = J·M⁻¹·Jᵀ, the change of speed on each axis or point for a unit
+// impulse on another. It stores the couplings off the diagonal, and the inverses of the diagonal
+// blocks, which are the effective masses.
 func (b contactKernel) storeEffectiveMasses(f contactBasis) {
 	var mass *op
 	var inertia [2]tensor
@@ -106,7 +110,7 @@ func (b contactKernel) storeEffectiveMasses(f contactBasis) {
 		responseA, responseB := inertia[0].apply(j[r].angularA), inertia[1].apply(j[r].angularB)
 		for c := r; c < len(j); c++ {
 			k[r][c] = responseA.dot(j[c].angularA).add(responseB.dot(j[c].angularB))
-			if r == c && j[r].linear != (vec{}) { // the three directions are at right angles
+			if r == c && j[r].linear != (vec{}) { // the three directions are orthogonal, so mass appears only on the diagonal
 				k[r][c] = k[r][c].add(mass)
 			}
 			k[c][r] = k[r][c]
@@ -148,11 +152,12 @@ func (b contactKernel) storeEffectiveMasses(f contactBasis) {
 	}
 }
 
+// store writes the impulses and the outcome of the tick back to the manifolds.
 func store(points int) *kernel {
 	b := newContactKernel("store", points)
 	zero := b.number(0)
 	flushed := func(x *op) *op { return x.max(x.neg()).ifGreater(b.number(negligible), x, zero) }
-	f := b.contactBasis()
+	f := b.basis()
 	friction := f.t1.scale(b.load(headField("frictionImpulse", 0))).add(f.t2.scale(b.load(headField("frictionImpulse", 1))))
 	quad := [4]*op{flushed(friction[0]), flushed(friction[1]), flushed(friction[2]), zero}
 	if points > 1 {
@@ -163,11 +168,13 @@ func store(points int) *kernel {
 	quad = [4]*op{zero, zero, zero, zero}
 	nearest := b.load(b.point("separation", 0))
 	for p := range points {
-		if quad[p] = flushed(b.load(b.point("impulse", p))); p > 0 {
+		quad[p] = flushed(b.load(b.point("impulse", p)))
+		if p > 0 {
 			nearest = nearest.min(b.load(b.point("separation", p)))
 		}
 	}
 	b.scatter(manifold("Impulses", -1), quad)
-	b.scatter(manifold("Outcome", -1), [4]*op{b.load(headField("maxNormalImpulse", -1)), nearest, b.load(headField("minNormalSpeed", -1)), zero})
+	outcome := [4]*op{b.load(headField("maxNormalImpulse", -1)), nearest, b.load(headField("minNormalSpeed", -1)), zero}
+	b.scatter(manifold("Outcome", -1), outcome)
 	return b.kernel
 }

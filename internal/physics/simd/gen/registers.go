@@ -6,36 +6,37 @@ import (
 	"strings"
 )
 
-// value is eight numbers, in a register, in memory or in both.
+// value is a virtual register of eight lanes. It lives in a real register, in memory, or in both.
 type value struct {
-	memory string // where memory has it, if anywhere
-	spill  bool   // the home is the kernel's own room
+	memory string // its address, if it is in memory
+	spill  bool   // that address is a spill slot
 	uses   []int  // the instructions that have yet to read it
 }
 
-// instruction is some lines of assembly. In their text {0} stands for the
-// first argument and {r} for the result, and {0x} and {rx} for their low halves.
+// instruction is one or more lines of assembly. In the text, {0} stands for the first argument and
+// {r} for the result. {0x} and {rx} stand for their low 128 bits.
 type instruction struct {
 	text       string
 	args       []*value
 	result     *value
-	memoryArg  int    // which argument may stay in memory, or −1
+	memoryArg  int    // the argument that may be a memory operand, or −1
 	commutes   bool   // its two arguments may change places
-	overwrites string // the place that it stores to
-	declares   *value // it has no text, and only says that this value is at its home from here on
+	overwrites string // the address that it stores to
+	declares   *value // if set, the instruction emits nothing, and only says that this value is now in memory
 }
 
-// allocator gives values the sixteen vector registers. A kernel has no
-// branches, so it knows every use ahead and evicts what is needed last.
+// allocator assigns the sixteen vector registers to values. A kernel has no branches, so every use
+// is known in advance, and the allocator evicts the value whose next use is farthest away (Belady's
+// algorithm).
 type allocator struct {
 	out       strings.Builder
 	registers [16]*value
-	inMemory  []*value // whose home a store may overwrite
+	inMemory  []*value // values whose memory a store may overwrite
 	freeSlots []string
 	spills    int
 }
 
-// allocate returns the text of the instructions, and how many values it keeps room for.
+// allocate returns the text of the instructions, and the number of spill slots that they need.
 func allocate(list []*instruction) (text string, spills int) {
 	for i, in := range slices.Backward(list) {
 		if in.result != nil && in.result.uses == nil {
@@ -86,7 +87,8 @@ func (a *allocator) assign(in *instruction) {
 	}
 	var freed []string
 	for _, arg := range in.args {
-		if arg.uses = arg.uses[1:]; len(arg.uses) > 0 {
+		arg.uses = arg.uses[1:]
+		if len(arg.uses) > 0 {
 			continue
 		}
 		if r := a.registerOf(arg); r >= 0 {
@@ -104,7 +106,8 @@ func (a *allocator) assign(in *instruction) {
 	a.freeSlots = append(a.freeSlots, freed...)
 	fmt.Fprintf(&a.out, "\t%s\n", strings.NewReplacer(names...).Replace(in.text))
 	if in.overwrites != "" && in.args[0].memory == "" {
-		in.args[0].memory, a.inMemory = in.overwrites, append(a.inMemory, in.args[0])
+		in.args[0].memory = in.overwrites
+		a.inMemory = append(a.inMemory, in.args[0])
 	}
 }
 
@@ -117,7 +120,7 @@ func (a *allocator) fetch(v *value, keep []*value) {
 	}
 }
 
-// vacate returns a register that is free, or has been made so.
+// freeRegister returns a free register. If there is none, it evicts a value that is not in keep.
 func (a *allocator) freeRegister(keep []*value) int {
 	last := -1
 	for r, v := range a.registers {
@@ -133,7 +136,9 @@ func (a *allocator) freeRegister(keep []*value) int {
 			a.freeSlots = append(a.freeSlots, fmt.Sprintf("%d(BX)", 32*a.spills))
 			a.spills++
 		}
-		v.memory, v.spill, a.freeSlots = a.freeSlots[len(a.freeSlots)-1], true, a.freeSlots[:len(a.freeSlots)-1]
+		v.memory = a.freeSlots[len(a.freeSlots)-1]
+		v.spill = true
+		a.freeSlots = a.freeSlots[:len(a.freeSlots)-1]
 		fmt.Fprintf(&a.out, "\tVMOVUPS Y%d, %s\n", last, v.memory)
 	}
 	a.registers[last] = nil

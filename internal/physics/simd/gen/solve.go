@@ -2,10 +2,10 @@ package main
 
 import "slices"
 
-// order returns the points of a manifold as a pass visits them. Four go round
-// its rim, so each is followed by the one across from it, and then they are
-// visited backwards. That costs little, and evens out the lean that always
-// starting at one corner would give a stack.
+// order returns the sequence in which a pass visits a manifold's points. Four points lie around the
+// manifold's rim, so each is followed by the opposite one, and then the sequence runs backwards.
+// This symmetric sweep costs little, and cancels the lean that a stack would get from always
+// starting at one corner.
 func (b contactKernel) order(rounds int) []int {
 	if b.points == 1 {
 		return []int{0}
@@ -13,12 +13,14 @@ func (b contactKernel) order(rounds int) []int {
 	return append(slices.Repeat([]int{0, 2, 1, 3, 1, 2}, rounds), 0)
 }
 
-// bounceRounds is more than one because a bounce has no later pass to mend it.
+// restitutionRounds is more than 1 because no later pass corrects the error of the restitution
+// pass.
 const restitutionRounds = 4
 
-// far is a bias that no speed makes up for, so that the point lets go.
+// releaseBias is a bias larger than any speed, which drives a point's impulse to zero.
 const releaseBias = 1e15
 
+// warm is the warm start: it applies the accumulated impulses of the last substep.
 func warm(points int) *kernel {
 	b := newContactKernel("warm", points)
 	p := b.gatherPair("Velocity", "Spin")
@@ -27,7 +29,7 @@ func warm(points int) *kernel {
 	if points > 1 {
 		impulse[twist] = b.load(patchField("twistImpulse", -1))
 	}
-	b.apply(b.contactBasis(), p, impulse)
+	b.apply(b.basis(), p, impulse)
 	return b.kernel
 }
 
@@ -39,15 +41,16 @@ func (b contactKernel) impulses() []*op {
 	return impulses
 }
 
-// law is how a point's impulse λ answers to its parting speed s:
+// pointConstraint gives the update of a point's normal impulse λ from its separating speed s:
 //
-//	λ ← max(0, keep·λ − mass·(s + bias))
+//	λ ← max(0, impulseScale·λ − mass·(s + bias))
 //
-// A keep of nil is 1.
-type pointConstraint struct{ scale, mass, bias *op }
+// A nil impulseScale stands for 1.
+type pointConstraint struct{ impulseScale, mass, bias *op }
 
-// push solves with overlaps as springs. A point with a gap is rigid, and may
-// close just that gap in the substep.
+// push solves with bias. An overlapping point is a soft constraint, like a damped spring. A point
+// with a positive separation is a rigid speculative contact, which may close exactly that gap in
+// the substep.
 func push(points int) *kernel {
 	b := newContactKernel("push", points)
 	b.solve(func(p int) pointConstraint {
@@ -59,23 +62,27 @@ func push(points int) *kernel {
 	return b.kernel
 }
 
-// relax measures the gaps after the bodies have moved, and takes out the speed that the springs put in.
+// relax updates the separations after the bodies have moved. It then solves without the soft bias,
+// which removes the speed that the bias added.
 func relax(points int) *kernel {
 	b := newContactKernel("relax", points)
-	separations := b.normalSpeeds(b.relative(b.contactBasis(), b.gatherPair("Moved", "Turned")))
+	separations := b.normalSpeeds(b.relative(b.basis(), b.gatherPair("Moved", "Turned")))
 	for p := range separations {
 		separations[p] = separations[p].add(b.load(b.point("baseSeparation", p)))
 		b.store(b.point("separation", p), separations[p])
 	}
 	b.solve(func(p int) pointConstraint {
-		bias := separations[p].ifGreater(b.setting("releaseSeparation"), b.number(releaseBias), separations[p].max(b.number(0)).mul(b.setting("invStep")))
+		bias := separations[p].ifGreater(b.setting("releaseSeparation"), b.number(releaseBias),
+			separations[p].max(b.number(0)).mul(b.setting("invStep")))
 		return pointConstraint{mass: b.load(b.point("normalMass", p)), bias: bias}
 	})
 	return b.kernel
 }
 
+// solve is one solver iteration on a manifold: the normal impulses, then twist friction, then
+// tangent friction.
 func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
-	f, bodies := b.contactBasis(), b.gatherPair("Velocity", "Spin")
+	f, bodies := b.basis(), b.gatherPair("Velocity", "Spin")
 	speed := b.relative(f, bodies)
 	constraints := make([]pointConstraint, b.points)
 	for p := range constraints {
@@ -86,7 +93,8 @@ func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
 	changes := make([]*op, b.points)
 	var normalImpulse *op
 	for p := range changes {
-		changes[p], normalImpulse = after[p].sub(before[p]), normalImpulse.add(after[p])
+		changes[p] = after[p].sub(before[p])
+		normalImpulse = normalImpulse.add(after[p])
 		b.store(b.point("impulse", p), after[p])
 	}
 	b.store(headField("maxNormalImpulse", -1), normalImpulse.max(b.load(headField("maxNormalImpulse", -1))))
@@ -98,7 +106,7 @@ func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
 	b.apply(f, bodies, change)
 }
 
-// sweep applies each point's law in turn, and returns the new impulses.
+// gaussSeidel runs projected Gauss–Seidel over the points, and returns the new impulses.
 func (b contactKernel) gaussSeidel(rounds int, constraints []pointConstraint, start, speeds []*op) []*op {
 	impulses := slices.Clone(start)
 	for p, l := range constraints {
@@ -106,8 +114,8 @@ func (b contactKernel) gaussSeidel(rounds int, constraints []pointConstraint, st
 	}
 	for _, p := range b.order(rounds) {
 		scaled := impulses[p]
-		if constraints[p].scale != nil {
-			scaled = scaled.mul(constraints[p].scale)
+		if constraints[p].impulseScale != nil {
+			scaled = scaled.mul(constraints[p].impulseScale)
 		}
 		next := scaled.sub(constraints[p].mass.mul(speeds[p])).max(b.number(0))
 		change := next.sub(impulses[p])
@@ -127,7 +135,9 @@ func (b contactKernel) patchVec(name string) vec {
 	return vec{b.load(patchField(name, 0)), b.load(patchField(name, 1)), b.load(patchField(name, 2))}
 }
 
-// resistTwist stops the turning about the normal, with no more than each point's friction on its lever.
+// solveTwistFriction opposes rotation about the normal, and returns the change of its impulse. The
+// impulse is limited to the friction coefficient times the sum of each point's normal impulse times
+// its lever arm.
 func (b contactKernel) solveTwistFriction(speed, change axes, impulses []*op) *op {
 	var limit *op
 	for p, impulse := range impulses {
@@ -142,7 +152,8 @@ func (b contactKernel) solveTwistFriction(speed, change axes, impulses []*op) *o
 	return difference
 }
 
-// resistSlide stops the sliding, with an impulse inside the circle of friction × load.
+// solveTangentFriction opposes sliding, and returns the change of its impulse. The impulse is
+// clamped to the friction cone, a circle of radius friction × normalImpulse.
 func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *op) (change1, change2 *op) {
 	s1 := speed[tangent1].add(change[normalAxis].mul(b.load(headField("normalToTangent", 0))))
 	s2 := speed[tangent2].add(change[normalAxis].mul(b.load(headField("normalToTangent", 1))))
@@ -162,12 +173,12 @@ func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *o
 	return change1, change2
 }
 
-// bounce sends the points that hit in this tick off again, at the restitution
-// times the speed with which they would have reached where they are. Its
-// impulses are not carried over: the next tick will not need them.
+// bounce applies restitution to the points that collided in this tick. A point's target speed is
+// the restitution times the closing speed that it would have had at its current separation. These
+// impulses are not kept for warm starting, because the next tick does not need them.
 func bounce(points int) *kernel {
 	b := newContactKernel("bounce", points)
-	f, bodies := b.contactBasis(), b.gatherPair("Velocity", "Spin")
+	f, bodies := b.basis(), b.gatherPair("Velocity", "Spin")
 	speeds := b.normalSpeeds(b.relative(f, bodies))
 	zero := b.number(0)
 	constraints, none := make([]pointConstraint, points), make([]*op, points)
@@ -175,8 +186,11 @@ func bounce(points int) *kernel {
 		separation := b.load(b.point("separation", p))
 		square := b.load(b.point("impactSpeedSq", p)).sub(b.load(headField("twiceAcceleration", -1)).mul(separation))
 		target := square.max(zero).sqrt().mul(b.load(headField("restitution", -1)))
-		target = b.load(headField("maxNormalImpulse", -1)).ifGreater(zero, separation.ifGreater(b.setting("releaseSeparation"), zero, target), zero)
-		constraints[p], none[p] = pointConstraint{mass: b.load(b.point("normalMass", p)), bias: target.ifGreater(zero, target.neg(), b.number(releaseBias))}, zero
+		target = b.load(headField("maxNormalImpulse", -1)).
+			ifGreater(zero, separation.ifGreater(b.setting("releaseSeparation"), zero, target), zero)
+		mass := b.load(b.point("normalMass", p))
+		constraints[p] = pointConstraint{mass: mass, bias: target.ifGreater(zero, target.neg(), b.number(releaseBias))}
+		none[p] = zero
 	}
 	b.apply(f, bodies, b.sumImpulses(b.gaussSeidel(restitutionRounds, constraints, none, speeds)))
 	return b.kernel

@@ -1,6 +1,6 @@
 package main
 
-// vec is a vector in space; the zero value is known to be zero.
+// vec is a 3D vector in each lane. The zero value stands for a vector that is known to be zero.
 type vec [3]*op
 
 func xyz(quad [4]*op) vec        { return vec(quad[:3]) }
@@ -25,9 +25,9 @@ func (m tensor) apply(v vec) vec {
 	return vec{vec{m[0], m[3], m[4]}.dot(v), vec{m[3], m[1], m[5]}.dot(v), vec{m[4], m[5], m[2]}.dot(v)}
 }
 
-// tangents returns the images of x and y under the shortest turn that takes
-// the nearer of ±z to n, signed so that t1 × t2 = n. That turn is
-// 1 + [z×n] + [z×n]²/(1 + z·n), and taking the nearer pole keeps its divisor at 1 or more.
+// tangents completes n to a right-handed orthonormal basis, with t1 × t2 = n. t1 is the image of
+// the x axis under the shortest rotation that takes the nearer of ±z to n. That rotation is 1 +
+// [z×n] + [z×n]²/(1 + z·n), and choosing the nearer pole keeps the divisor at 1 or more.
 func tangents(n vec) (t1, t2 vec) {
 	k := n[0].k
 	pole := k.number(0).ifGreater(n[2], k.number(-1), k.number(1))
