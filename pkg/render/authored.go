@@ -10,12 +10,12 @@ import (
 )
 
 // authored yields the rows as their tables have them: no track, clip or window applies.
-func authored(b *scene.Bundle) iter.Seq2[int, object] {
+func authoredObjects(b *scene.Bundle) iter.Seq2[int, object] {
 	return func(yield func(int, object) bool) {
-		carried := carriedPoses(b)
+		childPoses := worldPoses(b)
 		for row := range scene.Row(b.Len()) {
 			o := b.Object(row)
-			pose, child := carried[row]
+			pose, child := childPoses[row]
 			if !child {
 				pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}
 			}
@@ -27,7 +27,7 @@ func authored(b *scene.Bundle) iter.Seq2[int, object] {
 }
 
 // carriedPoses returns where the objects that have a parent are in the world, since their authored poses are local.
-func carriedPoses(b *scene.Bundle) map[scene.Row]geom.Pose {
+func worldPoses(b *scene.Bundle) map[scene.Row]geom.Pose {
 	own := func(row scene.Row) geom.Pose {
 		o := b.Object(row)
 		return geom.Pose{Position: o.Position, Rotation: o.Rotation}

@@ -28,7 +28,7 @@ type job struct {
 // commit; changes then wait for the next that is drawn. A shot that asks for another
 // size or other outputs is never skipped.
 func (e *Env) Commit(shot Shot) error {
-	shot, err := shot.filled()
+	shot, err := shot.withDefaults()
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func (e *Env) Commit(shot Shot) error {
 	if e.commits++; e.last != nil {
 		last := e.last.shot
 		if last == shot && !e.changed {
-			e.shown = e.tick
+			e.shownTick = e.tick
 			return nil
 		}
 		if last.Camera = shot.Camera; skip && last == shot {
@@ -51,7 +51,7 @@ func (e *Env) Commit(shot Shot) error {
 		e.last.dropped = true
 	}
 	e.last = &job{shot: shot, slots: e.slots, lights: e.lights, patch: raster.TakePatch(r.scene), done: make(chan struct{})}
-	e.shown, e.changed, e.ownSlots = e.tick, false, false
+	e.shownTick, e.changed, e.ownSlots = e.tick, false, false
 	if r.queue = append(r.queue, e.last); !r.drawing {
 		r.drawing = true
 		go r.drawQueue()
@@ -64,7 +64,7 @@ func (e *Env) Commit(shot Shot) error {
 func (e *Env) Read() *Picture {
 	for {
 		e.renderer.mu.Lock()
-		j, tick := e.last, e.shown
+		j, tick := e.last, e.shownTick
 		e.renderer.mu.Unlock()
 		if j == nil {
 			return nil
@@ -115,7 +115,7 @@ func (r *Renderer) draw(j *job) (triangles int) {
 		Slots: j.slots, Lights: j.lights, Up: r.bundle.Up.Vector(),
 		Eye:   geom.Pose{Position: s.Camera.Position, Rotation: s.Camera.Rotation.Unit()},
 		Focal: float64(s.Height) / 2 / geom.Tan(s.Camera.FovDeg*math.Pi/360), Near: s.Camera.near(),
-		Width: s.Width, Height: s.Height, Color: p.Color, Depth: p.Depth, Rows: p.Segmentation,
+		Width: s.Width, Height: s.Height, Color: p.Color, Depth: p.Depth, Segmentation: p.Segmentation,
 		NoCulling: r.options.NoCulling, FullDetail: r.options.FullDetail,
 	})
 }

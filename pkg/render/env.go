@@ -15,17 +15,17 @@ const Authored int64 = -1
 // and the instance of every object that is as it was authored. One that changes gets
 // an instance of its own in that environment alone.
 type Env struct {
-	renderer *Renderer
-	own      []stream.Handle // by row; nil until one changes
-	slots    []int32         // what to draw for each row
-	ownSlots bool            // nobody else has slots, so it may be written
-	tick     int64
-	lights   []appearance.Light
-	changed  bool // since the last picture was asked for
+	renderer     *Renderer
+	ownInstances []stream.Handle // by row; nil until one changes
+	slots        []int32         // what to draw for each row
+	ownSlots     bool            // nobody else has slots, so it may be written
+	tick         int64
+	lights       []appearance.Light
+	changed      bool // since the last picture was asked for
 
-	commits int
-	last    *job
-	shown   int64 // the tick that last stands for
+	commits   int
+	last      *job
+	shownTick int64 // the tick that last stands for
 }
 
 // Update sets the environment's time to a frame's, and takes from the frame whatever
@@ -39,9 +39,9 @@ func (e *Env) Update(f *state.Frame) error {
 	lights := appearance.Lights(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for row, o := range played(f) {
+	for row, o := range frameObjects(f) {
 		if r.meshes[row] != nil {
-			o.material = r.dressed(row, o.material)
+			o.material = r.floorMaterial(row, o.material)
 			e.edit(row, o)
 		}
 	}
@@ -58,10 +58,10 @@ func (e *Env) UnsetTime() {
 	r := e.renderer
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, h := range e.own {
+	for _, h := range e.ownInstances {
 		e.changed = r.scene.Remove(h) || e.changed
 	}
-	e.own, e.slots, e.ownSlots = nil, r.slots, false
+	e.ownInstances, e.slots, e.ownSlots = nil, r.slots, false
 	e.setTime(Authored)
 }
 
@@ -80,28 +80,28 @@ func (e *Env) edit(row int, o object) {
 		return
 	}
 	if e.slots[row] == r.slots[row] {
-		e.part(row, was)
+		e.copyOnWrite(row, was)
 	}
 	e.changed = true
-	if r.scene.SetTransform(e.own[row], o.transform) {
+	if r.scene.SetTransform(e.ownInstances[row], o.transform) {
 		r.stats.Transforms++
 	}
-	if r.scene.SetVisible(e.own[row], o.visible) {
+	if r.scene.SetVisible(e.ownInstances[row], o.visible) {
 		r.stats.Visibility++
 	}
-	if r.scene.SetMaterial(e.own[row], o.material) {
+	if r.scene.SetMaterial(e.ownInstances[row], o.material) {
 		r.stats.Colors++
 	}
 }
 
 // part gives the environment its own instance of a row.
-func (e *Env) part(row int, o object) {
-	if e.own == nil {
-		e.own = make([]stream.Handle, len(e.slots))
+func (e *Env) copyOnWrite(row int, o object) {
+	if e.ownInstances == nil {
+		e.ownInstances = make([]stream.Handle, len(e.slots))
 	}
 	if !e.ownSlots {
 		e.slots, e.ownSlots = slices.Clone(e.slots), true
 	}
-	e.own[row] = e.renderer.add(e.renderer.meshes[row], o)
-	e.slots[row] = int32(e.own[row].Slot())
+	e.ownInstances[row] = e.renderer.add(e.renderer.meshes[row], o)
+	e.slots[row] = int32(e.ownInstances[row].Slot())
 }

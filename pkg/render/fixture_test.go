@@ -33,7 +33,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func shoot(t *testing.T, e *Env, f *state.Frame, shot Shot) *Picture {
+func drawFrame(t *testing.T, e *Env, f *state.Frame, shot Shot) *Picture {
 	t.Helper()
 	must(t, e.Update(f))
 	must(t, e.Commit(shot))
@@ -43,7 +43,7 @@ func shoot(t *testing.T, e *Env, f *state.Frame, shot Shot) *Picture {
 func picture(t *testing.T, manifest string, shot Shot) *Picture {
 	t.Helper()
 	w := load(t, manifest)
-	return shoot(t, renderer(t, w, Options{}).Env(0), w.Frame(), shot)
+	return drawFrame(t, renderer(t, w, Options{}).Env(0), w.Frame(), shot)
 }
 
 // above looks down from 10 m with a focal length of 100 pixels: on the ground a metre

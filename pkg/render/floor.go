@@ -14,14 +14,14 @@ const (
 )
 
 // reach returns how far a shape goes from its centre along a direction.
-func reach(s *stream.Shape, m *stream.Matrix, direction geom.Vec3) float64 {
+func extentAlong(s *stream.Shape, m *stream.Matrix, direction geom.Vec3) float64 {
 	own := geom.Vec3{X: math.Abs(m.Column(0).Dot(direction)), Y: math.Abs(m.Column(1).Dot(direction)), Z: math.Abs(m.Column(2).Dot(direction))}
 	return min(own.Dot(s.Half), own.Len()*s.Radius)
 }
 
 func isFloor(s *stream.Shape, m *stream.Matrix, up geom.Vec3) bool {
 	east := geom.Vec3{X: 1}
-	return reach(s, m, up) <= flatness*min(reach(s, m, east), reach(s, m, up.Cross(east)))
+	return extentAlong(s, m, up) <= flatness*min(extentAlong(s, m, east), extentAlong(s, m, up.Cross(east)))
 }
 
 // findFloors looks at the instances as authored, and dresses those that are floors.
@@ -35,14 +35,14 @@ func (r *Renderer) findFloors(shared []stream.Handle) {
 		if h.Slot() >= 0 {
 			in := &all[h.Slot()]
 			r.floors[row] = in.Bounds.Radius >= floorShare*largest && isFloor(in.Shape, &in.Transform, r.bundle.Up.Vector())
-			r.scene.SetMaterial(h, r.dressed(row, in.Material))
+			r.scene.SetMaterial(h, r.floorMaterial(row, in.Material))
 		}
 	}
 }
 
 // dressed darkens a floor that has the default colour. The top of a box that has
 // it too faces the same way, and would otherwise get the very same pixels.
-func (r *Renderer) dressed(row int, m stream.Material) stream.Material {
+func (r *Renderer) floorMaterial(row int, m stream.Material) stream.Material {
 	if r.floors[row] && m.Color == (scene.Color{R: 0xb8 / 255.0, G: 0xbc / 255.0, B: 0xc4 / 255.0, A: 1}) {
 		m.Color = scene.Color{R: 0x8c / 255.0, G: 0x92 / 255.0, B: 0x9c / 255.0, A: 1}
 	}

@@ -12,39 +12,39 @@ import (
 )
 
 const (
-	framingFov = 35.0 // degrees
-	filled     = 0.9  // of the picture's width or height
-	giant      = 20   // times the median object's radius, past which one beneath the rest is ground
-	vast       = 100  // and past which it is scenery wherever it is
-	roomier    = 1.9  // times as far off as the camera may go to take scenery in
+	framingFov    = 35.0 // degrees
+	fillFraction  = 0.9  // of the picture's width or height
+	groundRatio   = 20   // times the median object's radius, past which one beneath the rest is ground
+	sceneryRatio  = 100  // and past which it is scenery wherever it is
+	pullBackRatio = 1.9  // times as far off as the camera may go to take scenery in
 )
 
 // Framing finds one camera that takes in the objects of some frames, from the front,
 // the right and above. It leaves out a floor or other scenery that would dwarf the
 // rest, and whatever has fallen far below the floor.
 type Framing struct {
-	renderer *Renderer
-	rotation geom.Quat
-	slopes   [2]float64   // of the sides and the top of what the camera takes in
-	normals  [6]geom.Vec3 // outward: of those four planes, then ahead and back
-	parts    []part       // by row
-	abyss    float64      // the height below which an object has fallen off the floor
-	added    bool
+	renderer   *Renderer
+	rotation   geom.Quat
+	slopes     [2]float64     // of the sides and the top of what the camera takes in
+	normals    [6]geom.Vec3   // outward: of those four planes, then ahead and back
+	objects    []framedObject // by row
+	killHeight float64        // the height below which an object has fallen off the floor
+	added      bool
 }
 
 // part is one object over all the frames.
-type part struct {
-	shape        *stream.Shape
-	start, top   float64 // the authored heights of its middle and its top
-	hull         hull
-	radius       float64
-	seen, chunky bool // in some frame it was there; it was not flat and level
+type framedObject struct {
+	shape                   *stream.Shape
+	centerHeight, topHeight float64 // the authored heights of its middle and its top
+	hull                    hull
+	radius                  float64
+	seen, notFloorLike      bool // in some frame it was there; it was not flat and level
 }
 
 // hull is how far something reaches along each normal.
 type hull [6]float64
 
-func (h hull) with(g hull) hull {
+func (h hull) union(g hull) hull {
 	for i := range h {
 		h[i] = max(h[i], g[i])
 	}
@@ -59,8 +59,8 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 		width, height = DefaultWidth, DefaultHeight
 	}
 	up := r.bundle.Up.Vector()
-	f := &Framing{renderer: r, rotation: LookAt(appearance.Outlook(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, parts: make([]part, len(r.slots))}
-	tall := filled * geom.Tan(framingFov*math.Pi/360)
+	f := &Framing{renderer: r, rotation: LookAt(appearance.DefaultEyeDirection(r.bundle.Up), geom.Vec3{}, r.bundle.Up, framingFov).Rotation, objects: make([]framedObject, len(r.slots))}
+	tall := fillFraction * geom.Tan(framingFov*math.Pi/360)
 	wide := tall * float64(width) / float64(height)
 	f.slopes = [2]float64{wide, tall}
 	for i, n := range []geom.Vec3{{X: 1, Z: wide}, {X: -1, Z: wide}, {Y: 1, Z: tall}, {Y: -1, Z: tall}, {Z: -1}, {Z: 1}} {
@@ -74,11 +74,11 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 			continue
 		}
 		in := &r.scene.Instances()[slot]
-		f.parts[row] = part{shape: in.Shape, start: in.Bounds.Center.Dot(up), hull: emptyHull()}
-		f.parts[row].top = f.parts[row].start + reach(in.Shape, &in.Transform, up)
+		f.objects[row] = framedObject{shape: in.Shape, centerHeight: in.Bounds.Center.Dot(up), hull: emptyHull()}
+		f.objects[row].topHeight = f.objects[row].centerHeight + extentAlong(in.Shape, &in.Transform, up)
 		if in.Bounds.Radius > largest {
-			if largest, f.abyss = in.Bounds.Radius, math.Inf(-1); isFloor(in.Shape, &in.Transform, up) {
-				f.abyss = f.parts[row].start - largest/4
+			if largest, f.killHeight = in.Bounds.Radius, math.Inf(-1); isFloor(in.Shape, &in.Transform, up) {
+				f.killHeight = f.objects[row].centerHeight - largest/4
 			}
 		}
 	}
@@ -90,7 +90,7 @@ func (f *Framing) Add(frame *state.Frame) error {
 	if err := f.renderer.check(frame); err != nil {
 		return err
 	}
-	f.add(played(frame))
+	f.add(frameObjects(frame))
 	return nil
 }
 
@@ -98,18 +98,18 @@ func (f *Framing) add(objects iter.Seq2[int, object]) {
 	up := f.renderer.bundle.Up.Vector()
 	f.added = true
 	for row, o := range objects {
-		p := &f.parts[row]
+		p := &f.objects[row]
 		if p.shape == nil || !o.visible || !(o.material.Color.A > 0) {
 			continue
 		}
 		center, radius := o.transform.Apply(p.shape.Center), p.shape.Radius*o.transform.Stretch()
-		if center.Dot(up)+radius < f.abyss && p.start > f.abyss || !(center.Len()+radius < 1e29) {
+		if center.Dot(up)+radius < f.killHeight && p.centerHeight > f.killHeight || !(center.Len()+radius < 1e29) {
 			continue
 		}
 		for i, n := range f.normals {
-			p.hull[i] = max(p.hull[i], center.Dot(n)+reach(p.shape, &o.transform, n))
+			p.hull[i] = max(p.hull[i], center.Dot(n)+extentAlong(p.shape, &o.transform, n))
 		}
-		p.seen, p.radius, p.chunky = true, max(p.radius, radius), p.chunky || !isFloor(p.shape, &o.transform, up)
+		p.seen, p.radius, p.notFloorLike = true, max(p.radius, radius), p.notFloorLike || !isFloor(p.shape, &o.transform, up)
 	}
 }
 
@@ -117,29 +117,29 @@ func (f *Framing) add(objects iter.Seq2[int, object]) {
 func (f *Framing) Camera() Camera {
 	if !f.added {
 		alone := *f
-		alone.parts = slices.Clone(f.parts)
-		alone.add(authored(f.renderer.bundle))
+		alone.objects = slices.Clone(f.objects)
+		alone.add(authoredObjects(f.renderer.bundle))
 		return alone.Camera()
 	}
 	var radii []float64
-	for i := range f.parts {
-		if f.parts[i].seen {
-			radii = append(radii, f.parts[i].radius)
+	for i := range f.objects {
+		if f.objects[i].seen {
+			radii = append(radii, f.objects[i].radius)
 		}
 	}
 	if radii == nil {
 		return f.fit(hull{1, 1, 1, 1, 1, 1})
 	}
-	scenery, subject := f.scenery(radii), emptyHull()
-	for i := range f.parts {
-		if p := &f.parts[i]; p.seen && !scenery(p) {
-			subject = subject.with(p.hull)
+	scenery, subject := f.sceneryTest(radii), emptyHull()
+	for i := range f.objects {
+		if p := &f.objects[i]; p.seen && !scenery(p) {
+			subject = subject.union(p.hull)
 		}
 	}
-	whole, farthest := subject, roomier*f.distance(subject)
-	for i := range f.parts {
-		if p := &f.parts[i]; p.seen && scenery(p) && f.distance(subject.with(p.hull)) <= farthest {
-			whole = whole.with(p.hull)
+	whole, farthest := subject, pullBackRatio*f.distance(subject)
+	for i := range f.objects {
+		if p := &f.objects[i]; p.seen && scenery(p) && f.distance(subject.union(p.hull)) <= farthest {
+			whole = whole.union(p.hull)
 		}
 	}
 	return f.fit(whole)
@@ -147,30 +147,30 @@ func (f *Framing) Camera() Camera {
 
 // scenery returns the test for what may be left out. Only the largest objects can be,
 // so a table on a floor, or an arm among small parts, is not.
-func (f *Framing) scenery(radii []float64) func(*part) bool {
+func (f *Framing) sceneryTest(radii []float64) func(*framedObject) bool {
 	slices.Sort(radii)
 	median, large, lowest := radii[(len(radii)-1)/2], floorShare*radii[len(radii)-1], math.Inf(1)
-	for i := range f.parts {
-		if p := &f.parts[i]; p.seen && p.radius < large {
-			lowest = min(lowest, p.start)
+	for i := range f.objects {
+		if p := &f.objects[i]; p.seen && p.radius < large {
+			lowest = min(lowest, p.centerHeight)
 		}
 	}
-	return func(p *part) bool {
-		floor := !p.chunky && p.radius > 2*radii[0] || p.radius > giant*median && p.top <= lowest
-		return p.radius >= large && (floor || p.radius > vast*median)
+	return func(p *framedObject) bool {
+		floor := !p.notFloorLike && p.radius > 2*radii[0] || p.radius > groundRatio*median && p.topHeight <= lowest
+		return p.radius >= large && (floor || p.radius > sceneryRatio*median)
 	}
 }
 
 // back returns the camera's own z at which two opposite planes touch the hull, and the other two clear it.
-func (f *Framing) back(h hull) float64 {
+func (f *Framing) eyeZ(h hull) float64 {
 	return max((h[0]+h[1])/(2*f.slopes[0]), (h[2]+h[3])/(2*f.slopes[1]))
 }
 
 // distance returns how far the camera is from the middle of a hull that it takes in.
-func (f *Framing) distance(h hull) float64 { return f.back(h) - (h[5]-h[4])/2 }
+func (f *Framing) distance(h hull) float64 { return f.eyeZ(h) - (h[5]-h[4])/2 }
 
 func (f *Framing) fit(h hull) Camera {
-	back, distance := f.back(h), f.distance(h)
+	back, distance := f.eyeZ(h), f.distance(h)
 	if !(distance > 0) { // all is in one point
 		back, distance = back+1, 1
 	}
@@ -180,12 +180,12 @@ func (f *Framing) fit(h hull) Camera {
 
 func (r *Renderer) defaultCamera(width, height int) Camera {
 	r.mu.Lock()
-	framed := r.framed
+	framed := r.defaultFraming
 	r.mu.Unlock()
 	if framed.width != width || framed.height != height {
 		framed.width, framed.height, framed.camera = width, height, r.NewFraming(width, height).Camera()
 		r.mu.Lock()
-		r.framed = framed
+		r.defaultFraming = framed
 		r.mu.Unlock()
 	}
 	return framed.camera

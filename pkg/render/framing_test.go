@@ -25,7 +25,7 @@ members:
 			must(t, framing.Add(first))
 			must(t, framing.Add(w.To(2).Frame()))
 			shot := Shot{Camera: framing.Camera(), Width: size[0], Height: size[1], Outputs: Segmentation}
-			from, to := shoot(t, r.Env(0), first, shot).extent(0), shoot(t, r.Env(0), w.Frame(), shot).extent(0)
+			from, to := drawFrame(t, r.Env(0), first, shot).extent(0), drawFrame(t, r.Env(0), w.Frame(), shot).extent(0)
 			if margin := size[0] / 10; from[0] < 1 || from[0] > margin || to[2] > size[0]-2 || to[2] < size[0]-margin || from[1] < 1 || to[3] > size[1]-2 {
 				t.Errorf("%v, %v: the body goes from %v to %v", c, size, from, to)
 			}
@@ -53,12 +53,12 @@ func TestASceneCameraIsTheOneThatLookAtGives(t *testing.T) {
 	}
 }
 
-func TestAnArmAmongSmallPartsIsNoScenery(t *testing.T) {
+func TestAnArmAmongSmallPartsIsNotScenery(t *testing.T) {
 	for _, floor := range []string{"mesh: plane, scale: 100", "scale: [9, 9, 9], position: [0, 0, -4.5]", "mesh: none"} {
 		w := load(t, `members: [{objects: [{oid: arm, mesh: cylinder, scale: [0.15, 0.15, 0.8], position: [-0.4, 0.2, 1.15]}, {oid: floor, `+floor+`},
   {oid: table, scale: [1.2, 0.8, 0.04], position: [0, 0, 0.73]},
   {oid: x, scale: 0.03, position: [0, 0, 0.765]}, {oid: y, scale: 0.03, position: [0.1, 0, 0.765]}, {oid: z, scale: 0.03, position: [0, 0.1, 0.765]}]}]`)
-		p := shoot(t, renderer(t, w, Options{}).Env(0), w.Frame(), Shot{Width: 120, Height: 100, Outputs: Segmentation})
+		p := drawFrame(t, renderer(t, w, Options{}).Env(0), w.Frame(), Shot{Width: 120, Height: 100, Outputs: Segmentation})
 		if e := p.extent(w.Row("arm")); min(e[0], e[1]) < 1 || e[2] > 118 || e[3] > 98 || e[3]-e[1] < 35 {
 			t.Errorf("on the floor {%s} the arm is in %v", floor, e)
 		}

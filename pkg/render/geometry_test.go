@@ -64,14 +64,14 @@ func clutter(seed uint64, objects int, origin float64) string {
 	return text
 }
 
-func amid(origin float64, width, height int) Shot {
+func shotInClutter(origin float64, width, height int) Shot {
 	camera := LookAt(geom.Vec3{X: origin + 1, Y: origin - 5, Z: 1}, geom.Vec3{X: origin, Y: origin}, scene.UpZ, 80)
 	camera.Near = 1.5
 	return Shot{Camera: camera, Width: width, Height: height, Outputs: everything}
 }
 
 // cast finds what a ray meets first, triangle by triangle in each object's own axes (Möller and Trumbore).
-func cast(objects []scene.Object, meshes map[string]*mesh.Mesh, eye, ray geom.Vec3, near float64) (row int32, depth float64) {
+func raycast(objects []scene.Object, meshes map[string]*mesh.Mesh, eye, ray geom.Vec3, near float64) (row int32, depth float64) {
 	row, depth = -1, math.Inf(1)
 	for i, o := range objects {
 		m, shrink := meshes[o.Mesh], geom.Vec3{X: 1 / o.Scale.X, Y: 1 / o.Scale.Y, Z: 1 / o.Scale.Z}
@@ -94,8 +94,8 @@ func cast(objects []scene.Object, meshes map[string]*mesh.Mesh, eye, ray geom.Ve
 
 func TestDepthAndSegmentationAgreeWithCastRays(t *testing.T) {
 	for seed := range uint64(3) {
-		w, shot := load(t, clutter(seed, 40, 0)), amid(0, 90, 70)
-		p := shoot(t, renderer(t, w, Options{}).Env(0), w.Frame(), shot)
+		w, shot := load(t, clutter(seed, 40, 0)), shotInClutter(0, 90, 70)
+		p := drawFrame(t, renderer(t, w, Options{}).Env(0), w.Frame(), shot)
 		objects, meshes := make([]scene.Object, w.Bundle().Len()), map[string]*mesh.Mesh{}
 		for row := range objects {
 			objects[row] = w.Bundle().Object(scene.Row(row))
@@ -104,7 +104,7 @@ func TestDepthAndSegmentationAgreeWithCastRays(t *testing.T) {
 		focal, seen := 35/math.Tan(40*math.Pi/180), map[int32]bool{}
 		for i, got := range p.Segmentation {
 			ray := shot.Camera.Rotation.Rotate(geom.Vec3{X: (float64(i%90) + 0.5 - 45) / focal, Y: (35 - float64(i/90) - 0.5) / focal, Z: -1})
-			row, depth := cast(objects, meshes, shot.Camera.Position, ray, shot.Camera.Near)
+			row, depth := raycast(objects, meshes, shot.Camera.Position, ray, shot.Camera.Near)
 			if seen[row] = true; got != row || math.Abs(float64(p.Depth[i])-depth) > 1e-5*depth {
 				t.Fatalf("seed %d, pixel %d: got row %d at %v m, want %d at %v m", seed, i, got, p.Depth[i], row, depth)
 			}
@@ -116,13 +116,13 @@ func TestDepthAndSegmentationAgreeWithCastRays(t *testing.T) {
 }
 
 func TestNeitherWorkersNorCullingChangeAPicture(t *testing.T) {
-	w, shot := load(t, clutter(7, 150, 0)), amid(0, 203, 141)
+	w, shot := load(t, clutter(7, 150, 0)), shotInClutter(0, 203, 141)
 	culled, unculled := renderer(t, w, Options{}), renderer(t, w, Options{NoCulling: true})
-	want := shoot(t, culled.Env(0), w.Frame(), shot)
+	want := drawFrame(t, culled.Env(0), w.Frame(), shot)
 	for _, r := range []*Renderer{unculled, renderer(t, w, Options{Workers: 2}), renderer(t, w, Options{Workers: 7})} {
-		shoot(t, r.Env(0), w.Frame(), above()) // which must leave nothing behind
+		drawFrame(t, r.Env(0), w.Frame(), above()) // which must leave nothing behind
 		before := r.Stats().Triangles
-		if !reflect.DeepEqual(shoot(t, r.Env(0), w.Frame(), shot), want) {
+		if !reflect.DeepEqual(drawFrame(t, r.Env(0), w.Frame(), shot), want) {
 			t.Errorf("%+v gives another picture", r.options)
 		}
 		if all, left := r.Stats().Triangles-before, culled.Stats().Triangles; r == unculled && 2*left > all {
@@ -142,7 +142,7 @@ func TestSpheresConesAndOcclusionEachSaveTriangles(t *testing.T) {
 	} {
 		w := load(t, "members: [{objects: ["+c.objects+"]}]")
 		r := renderer(t, w, Options{})
-		shoot(t, r.Env(0), w.Frame(), Shot{Camera: LookAt(geom.Vec3{Z: 10}, geom.Vec3{}, scene.UpZ, 7), Width: 64, Height: 64, Outputs: Depth})
+		drawFrame(t, r.Env(0), w.Frame(), Shot{Camera: LookAt(geom.Vec3{Z: 10}, geom.Vec3{}, scene.UpZ, 7), Width: 64, Height: 64, Outputs: Depth})
 		if got := r.Stats().Triangles; got == 0 || got > c.most {
 			t.Errorf("%s: %d triangles, want at most %d", name, got, c.most)
 		}
@@ -164,14 +164,14 @@ func TestAFarMeshIsDrawnWithFewerTrianglesAndLooksTheSame(t *testing.T) {
 	w, shot := load(t, "members: [{objects: [{mesh: sphere, position: [0.3, 0.3, 0], scale: 0.6}]}]"), above()
 	shot.Outputs = Color
 	coarse, full := renderer(t, w, Options{}), renderer(t, w, Options{FullDetail: true})
-	a, b := shoot(t, coarse.Env(0), w.Frame(), shot), shoot(t, full.Env(0), w.Frame(), shot)
+	a, b := drawFrame(t, coarse.Env(0), w.Frame(), shot), drawFrame(t, full.Env(0), w.Frame(), shot)
 	if 3*coarse.Stats().Triangles > full.Stats().Triangles || differing(a, b, 70) > 0 {
 		t.Errorf("%d triangles against %d, and %d pixels differ", coarse.Stats().Triangles, full.Stats().Triangles, differing(a, b, 70))
 	}
 }
 
 func TestASceneLooksTheSameAHundredKilometresOut(t *testing.T) {
-	near, far := picture(t, clutter(3, 40, 0), amid(0, 160, 120)), picture(t, clutter(3, 40, 1e5), amid(1e5, 160, 120))
+	near, far := picture(t, clutter(3, 40, 0), shotInClutter(0, 160, 120)), picture(t, clutter(3, 40, 1e5), shotInClutter(1e5, 160, 120))
 	// Only the edges of shadows may differ, since their texels are fixed in the world.
 	if !reflect.DeepEqual(near.Depth, far.Depth) || !reflect.DeepEqual(near.Segmentation, far.Segmentation) || differing(near, far, 24) > 160*120/100 {
 		t.Errorf("depth or segmentation differs, or %d pixels of colour do", differing(near, far, 24))

@@ -100,7 +100,7 @@ func TestABoxStandsOutFromAFloorWhenNeitherHasAColour(t *testing.T) {
 	must(t, e.Update(w.Frame())) // for its light
 	e.UnsetTime()
 	must(t, e.Commit(above()))
-	for _, p := range []*Picture{e.Read(), shoot(t, e, w.Frame(), above())} {
+	for _, p := range []*Picture{e.Read(), drawFrame(t, e, w.Frame(), above())} {
 		if floor, box, tile := p.Color.RGBAAt(50, 50).R, p.Color.RGBAAt(100, 100).R, p.Color.RGBAAt(144, 100).R; box != 0xb8 || tile != 0xb8 || floor > box-32 {
 			t.Errorf("tick %d: the floor's red is %#x, the box's %#x and the tile's %#x", p.Tick, floor, box, tile)
 		}

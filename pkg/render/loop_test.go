@@ -25,10 +25,10 @@ members:
 
 func fresh(t *testing.T, w *testscene.World) *Picture {
 	t.Helper()
-	return shoot(t, renderer(t, w, Options{}).Env(0), w.Frame(), above())
+	return drawFrame(t, renderer(t, w, Options{}).Env(0), w.Frame(), above())
 }
 
-func TestEachKindOfEditTakesItsOwnPathAndNoMeshIsLoadedAgain(t *testing.T) {
+func TestEachKindOfEditTakesItsOwnDirtyPathAndNoMeshIsReloaded(t *testing.T) {
 	w := load(t, script)
 	r := renderer(t, w, Options{})
 	for tick, want := range []Stats{
@@ -39,7 +39,7 @@ func TestEachKindOfEditTakesItsOwnPathAndNoMeshIsLoadedAgain(t *testing.T) {
 		{Meshes: 1, Instances: 7, Times: 5, Drawn: 4, Transforms: 1, Visibility: 1, Colors: 1},
 		{Meshes: 1, Instances: 7, Times: 6, Drawn: 5, Transforms: 2, Visibility: 1, Colors: 1},
 	} {
-		p, got := shoot(t, r.Env(0), w.To(int64(tick)).Frame(), above()), r.Stats()
+		p, got := drawFrame(t, r.Env(0), w.To(int64(tick)).Frame(), above()), r.Stats()
 		if got.Triangles = 0; got != want || !reflect.DeepEqual(p, fresh(t, w)) {
 			t.Errorf("tick %d: got %+v, want %+v, or the picture is stale", tick, got, want)
 		}
@@ -60,7 +60,7 @@ func TestTimeUnsetIsTheAuthoredSceneAndNotTickZero(t *testing.T) {
 	r := renderer(t, w, Options{})
 	e := r.Env(0)
 	must(t, e.Commit(above()))
-	unset, zero := e.Read(), shoot(t, e, w.Frame(), above())
+	unset, zero := e.Read(), drawFrame(t, e, w.Frame(), above())
 	if unset.Tick != Authored || unset.row(120, 100) != 0 || unset.row(120, 70) != 1 || unset.row(80, 70) != 2 || zero.Tick != 0 || zero.row(50, 100) != 0 || zero.row(120, 100) != -1 {
 		t.Errorf("a is at %v when unset, with c at %v, and at %v at tick 0", unset.extent(0), unset.extent(2), zero.extent(0))
 	}
@@ -78,11 +78,11 @@ func TestSkippedFramesAccumulateTheirChanges(t *testing.T) {
 		if w.To(tick); tick%4 == 0 {
 			want = fresh(t, w)
 		}
-		if got := shoot(t, r.Env(0), w.Frame(), above()); !reflect.DeepEqual(got, want) {
+		if got := drawFrame(t, r.Env(0), w.Frame(), above()); !reflect.DeepEqual(got, want) {
 			t.Errorf("tick %d: got a picture of tick %d that is not the one of tick %d", tick, got.Tick, want.Tick)
 		}
 	}
-	if p := shoot(t, r.Env(0), w.Frame(), Shot{Width: 4, Height: 4}); p.Width != 4 || r.Stats().Drawn != 4 {
+	if p := drawFrame(t, r.Env(0), w.Frame(), Shot{Width: 4, Height: 4}); p.Width != 4 || r.Stats().Drawn != 4 {
 		t.Errorf("another size was skipped, or %d pictures were drawn", r.Stats().Drawn)
 	}
 }
@@ -136,7 +136,7 @@ func TestRenderingChangesNoHash(t *testing.T) {
 	seen, unseen := load(t, manifest), load(t, manifest)
 	e := renderer(t, seen, Options{}).Env(0)
 	for tick := range int64(30) {
-		shoot(t, e, seen.To(tick).Frame(), Shot{Width: 16, Height: 16, Outputs: everything})
+		drawFrame(t, e, seen.To(tick).Frame(), Shot{Width: 16, Height: 16, Outputs: everything})
 		if want := unseen.To(tick).Hashes(); seen.Hashes() != want || seen.Frame().Rehash() != want {
 			t.Fatalf("tick %d: the hashes differ", tick)
 		}

@@ -27,11 +27,11 @@ func (r *Renderer) check(f *state.Frame) error {
 	if f.Bundle.Len() != r.bundle.Len() {
 		return fault.New(fault.Usage, "the frame has %d objects, and the renderer's scene has %d", f.Bundle.Len(), r.bundle.Len()).Hintf("make a renderer from the frame's bundle")
 	}
-	if f.Bundle != r.bundle && f.Bundle != r.alike.Load() {
+	if f.Bundle != r.bundle && f.Bundle != r.compatible.Load() {
 		if !sameMeshes(f.Bundle, r.bundle) {
 			return fault.New(fault.Usage, "the frame's objects have other meshes than those of the renderer's scene").Hintf("make a renderer from the frame's bundle")
 		}
-		r.alike.Store(f.Bundle)
+		r.compatible.Store(f.Bundle)
 	}
 	return nil
 }
@@ -47,7 +47,7 @@ func sameMeshes(a, b *scene.Bundle) bool {
 }
 
 // played yields the rows of a frame.
-func played(f *state.Frame) iter.Seq2[int, object] {
+func frameObjects(f *state.Frame) iter.Seq2[int, object] {
 	return func(yield func(int, object) bool) {
 		rotations, scales, colors, alive := f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()
 		for row, position := range f.Positions() {

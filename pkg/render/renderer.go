@@ -38,20 +38,20 @@ type Stats struct {
 // Renderer draws one scene for some environments. Its methods and theirs may be called
 // from any goroutine. It holds nothing but memory, and needs no closing.
 type Renderer struct {
-	bundle  *scene.Bundle
-	options Options
-	envs    []*Env
-	meshes  []*stream.Mesh               // of each row, or nil
-	floors  []bool                       // of each row: it is flat, level and among the largest, as authored
-	alike   atomic.Pointer[scene.Bundle] // the last other bundle that was found to have these meshes
+	bundle     *scene.Bundle
+	options    Options
+	envs       []*Env
+	meshes     []*stream.Mesh               // of each row, or nil
+	floors     []bool                       // of each row: it is flat, level and among the largest, as authored
+	compatible atomic.Pointer[scene.Bundle] // the last other bundle that was found to have these meshes
 
-	mu      sync.Mutex
-	scene   *stream.Scene
-	slots   []int32 // of each row's instance as authored, or −1
-	stats   Stats
-	queue   []*job
-	drawing bool // a goroutine has the queue and the rasteriser
-	framed  struct {
+	mu             sync.Mutex
+	scene          *stream.Scene
+	slots          []int32 // of each row's instance as authored, or −1
+	stats          Stats
+	queue          []*job
+	drawing        bool // a goroutine has the queue and the rasteriser
+	defaultFraming struct {
 		width, height int
 		camera        Camera
 	}
@@ -78,7 +78,7 @@ func New(b *scene.Bundle, options Options) (*Renderer, error) {
 		return nil, err
 	}
 	shared := make([]stream.Handle, b.Len())
-	for row, o := range authored(b) {
+	for row, o := range authoredObjects(b) {
 		shared[row] = r.add(r.meshes[row], o)
 		r.slots = append(r.slots, int32(shared[row].Slot()))
 	}

@@ -32,11 +32,11 @@ type Shot struct {
 
 // Check returns the error, if any, that [Env.Commit] would.
 func (s Shot) Check() error {
-	_, err := s.filled()
+	_, err := s.withDefaults()
 	return err
 }
 
-func (s Shot) filled() (Shot, error) {
+func (s Shot) withDefaults() (Shot, error) {
 	if s.Width == 0 && s.Height == 0 {
 		s.Width, s.Height = DefaultWidth, DefaultHeight
 	}

@@ -141,8 +141,8 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 	for _, s := range schema.Systems {
 		r.Systems = append(r.Systems, System{runtime.SystemInfo{System: s}, registry.Versions(s.Name) == nil})
 	}
-	byTurn := func(a, b string) int { return slices.Index(schema.RunOrder, a) - slices.Index(schema.RunOrder, b) }
-	slices.SortStableFunc(r.Systems, func(a, b System) int { return byTurn(a.Name, b.Name) })
+	byRunOrder := func(a, b string) int { return slices.Index(schema.RunOrder, a) - slices.Index(schema.RunOrder, b) }
+	slices.SortStableFunc(r.Systems, func(a, b System) int { return byRunOrder(a.Name, b.Name) })
 	for _, f := range schema.Fields {
 		for _, c := range f.Claims {
 			if !f.Info.Hidden {
@@ -150,7 +150,7 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 			}
 		}
 	}
-	slices.SortStableFunc(r.Claims, func(a, b Claim) int { return byTurn(a.System, b.System) })
+	slices.SortStableFunc(r.Claims, func(a, b Claim) int { return byRunOrder(a.System, b.System) })
 	for _, a := range schema.Actions {
 		if len(r.Seats) == 0 || r.Seats[len(r.Seats)-1].Seat != a.Seat {
 			r.Seats = append(r.Seats, Seat{Seat: a.Seat})
@@ -180,7 +180,7 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 	for _, d := range tables {
 		port := Port{Name: d.Port, Rows: d.Rows}
 		if i := slices.IndexFunc(role.Ports, func(p scene.Port) bool { return p.Name() == d.Port }); i >= 0 {
-			port.Columns = shown(role.Ports[i].Columns())
+			port.Columns = visibleColumns(role.Ports[i].Columns())
 		}
 		out.Ports = append(out.Ports, port)
 	}
@@ -189,7 +189,7 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 	}
 	var declared []scene.ColumnInfo
 	if role.Params != nil {
-		declared = shown(role.Params.Columns())
+		declared = visibleColumns(role.Params.Columns())
 	} else if m.Params != nil {
 		for _, c := range m.Params.Columns {
 			declared = append(declared, scene.ColumnInfo{Name: c.Name, Type: c.Type})
@@ -212,7 +212,7 @@ func (r *Report) addFields(frame *state.Frame) {
 		out.Parts = slices.DeleteFunc(slices.Clone(f.Parts), func(p scene.NamedInfo) bool { return p.Hidden })
 		if c := frame.Columns[i]; c != nil {
 			if out.Rows, out.Bytes = c.Len(), int64(len(c.Bytes())); f.Extent == state.PerWorld {
-				out.Value = new(visible(frame, i, 0))
+				out.Value = new(visibleValue(frame, i, 0))
 			}
 		}
 		if f.Extent == state.PerObject {
@@ -223,7 +223,7 @@ func (r *Report) addFields(frame *state.Frame) {
 		} else {
 			r.Memory.DerivedBytes += out.Bytes
 		}
-		if books := f.World != "" && strings.Contains(f.Name, ":"); !f.Info.Hidden && !books {
+		if bookkeeping := f.World != "" && strings.Contains(f.Name, ":"); !f.Info.Hidden && !bookkeeping {
 			r.Fields = append(r.Fields, out)
 		}
 	}
@@ -248,11 +248,11 @@ func (r *Report) addWorld(w *runtime.World) error {
 	}
 	r.Scene.Pure, r.Commands, r.Worlds = d.Pure, d.Commands, d.Worlds
 	for i, c := range r.Commands {
-		r.Commands[i].Payload = shown(c.Payload)
+		r.Commands[i].Payload = visibleColumns(c.Payload)
 	}
 	for i := range r.Worlds {
 		if world := &r.Worlds[i]; world.Name == state.OwnerScene {
-			world.Components = shownComponents(world.Components, w.Schema())
+			world.Components = visibleComponents(world.Components, w.Schema())
 		}
 	}
 	for _, info := range d.Systems {

@@ -10,12 +10,12 @@ import (
 )
 
 // shown returns the columns that are not tagged hidden.
-func shown(columns []scene.ColumnInfo) []scene.ColumnInfo {
+func visibleColumns(columns []scene.ColumnInfo) []scene.ColumnInfo {
 	return slices.DeleteFunc(append([]scene.ColumnInfo{}, columns...), func(c scene.ColumnInfo) bool { return c.Hidden })
 }
 
 // shownComponents takes the hidden fields and parts out of the scene's components, which are named after its fields.
-func shownComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept []ecs.ComponentInfo) {
+func visibleComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept []ecs.ComponentInfo) {
 	for _, c := range components {
 		owner, name, _ := strings.Cut(c.Name, ".")
 		if i, ok := schema.Index(owner, name); ok {
@@ -30,7 +30,7 @@ func shownComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept
 }
 
 // visible returns a copy of one row without the parts that are tagged hidden.
-func visible(frame *state.Frame, field, row int) (kept state.Value) {
+func visibleValue(frame *state.Frame, field, row int) (kept state.Value) {
 	whole := frame.Value(field, row)
 	for i, part := range whole.Layout {
 		if !Hides(&frame.Schema.Fields[field], part) {

@@ -77,8 +77,8 @@ func (o *Object) addFields(frame *state.Frame, fits func(*state.Field) bool) {
 			fields = append(fields, i)
 		}
 	}
-	usual := []string{"scene.color", "scene.enabled", "scene.alive", "scene.scale", "scene.rotation", "scene.position"}
-	rank := func(i int) int { return -slices.Index(usual, frame.Schema.Fields[i].FullName()) }
+	leadingFields := []string{"scene.color", "scene.enabled", "scene.alive", "scene.scale", "scene.rotation", "scene.position"}
+	rank := func(i int) int { return -slices.Index(leadingFields, frame.Schema.Fields[i].FullName()) }
 	slices.SortStableFunc(fields, func(a, b int) int { return rank(a) - rank(b) })
 	o.Fields = map[string]state.Value{}
 	for _, i := range fields {
@@ -87,7 +87,7 @@ func (o *Object) addFields(frame *state.Frame, fits func(*state.Field) bool) {
 		if _, taken := o.Fields[name]; taken {
 			name = f.FullName()
 		}
-		o.Fields[name] = visible(frame, i, o.Row)
+		o.Fields[name] = visibleValue(frame, i, o.Row)
 		o.Details = append(o.Details, Detail{Name: name, Unit: f.Info.Unit, Writer: f.ClaimedBy(scene.Row(o.Row)), Value: o.Fields[name]})
 	}
 }

@@ -15,7 +15,7 @@ func Animation(ctx context.Context, out io.Writer, r *trace.Reader, req Request,
 	if err := j.check(kind{objects: true, ticks: true, every: true}); err != nil {
 		return glb.Summary{}, err
 	}
-	rows, err := j.chosen()
+	rows, err := j.selectedRows()
 	if err != nil {
 		return glb.Summary{}, err
 	}

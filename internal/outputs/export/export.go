@@ -41,7 +41,7 @@ type job struct {
 	header   trace.Header
 	options  replay.Options
 	ticks    tickrange.Ticks
-	out      *sheet
+	out      *tableBuilder
 	unframed []*state.Field // asked for, and in no stored frame
 	warnings []*fault.Error
 }
@@ -79,7 +79,7 @@ func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Rea
 	} else if !known {
 		return Summary{}, fault.New(fault.Usage, "there is no table %q", req.Table).Suggest(req.Table, append(Tables(), own...))
 	}
-	j := &job{Request: req, ctx: ctx, reader: r, header: r.Header(), options: opts, out: &sheet{out: out, format: format}}
+	j := &job{Request: req, ctx: ctx, reader: r, header: r.Header(), options: opts, out: &tableBuilder{out: out, format: format}}
 	j.options.Progress = nil
 	if err := j.check(k); err != nil {
 		return Summary{}, err
@@ -116,7 +116,7 @@ func (j *job) check(k kind) (err error) {
 }
 
 // chosen returns the rows that the request's glob picks.
-func (j *job) chosen() ([]scene.Row, error) {
+func (j *job) selectedRows() ([]scene.Row, error) {
 	glob := j.Object
 	if glob == "" {
 		glob = "*"

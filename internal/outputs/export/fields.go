@@ -12,7 +12,7 @@ import (
 
 // extra is the columns of one requested name. Several systems may have a field
 // of that name, such as velocity; each row takes the one that it has.
-type extra struct {
+type fieldColumns struct {
 	fields  []int // in the schema
 	layout  ecs.Layout
 	columns []*column
@@ -20,10 +20,10 @@ type extra struct {
 }
 
 // extras adds a column for each part of each name, among the fields that fit.
-func (j *job) extras(names []string, fits func(*state.Field) bool) ([]extra, error) {
-	var extras []extra
+func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]fieldColumns, error) {
+	var extraFields []fieldColumns
 	for _, name := range names {
-		var e extra
+		var e fieldColumns
 		var known []string
 		for i := range j.header.Schema.Fields {
 			f := &j.header.Schema.Fields[i]
@@ -34,7 +34,7 @@ func (j *job) extras(names []string, fits func(*state.Field) bool) ([]extra, err
 			if tag {
 				layout = ecs.Layout{{Kind: ecs.Bool}}
 			}
-			if known = append(known, bare(f.ShortName())); !slices.Contains([]string{bare(f.ShortName()), bare(f.Name), bare(f.FullName())}, name) {
+			if known = append(known, trimPresence(f.ShortName())); !slices.Contains([]string{trimPresence(f.ShortName()), trimPresence(f.Name), trimPresence(f.FullName())}, name) {
 				continue
 			}
 			if e.fields != nil && (!layout.Matches(e.layout) || f.Extent == state.PerWorld || tag != e.tag) {
@@ -45,45 +45,45 @@ func (j *job) extras(names []string, fits func(*state.Field) bool) ([]extra, err
 			}
 		}
 		if e.fields == nil {
-			if err := j.elsewhere(name); err != nil {
+			if err := j.wrongTableError(name); err != nil {
 				return nil, err
 			}
 			return nil, fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Suggest(name, slices.Compact(slices.Sorted(slices.Values(known))))
 		}
 		for _, part := range e.layout {
 			full := strings.TrimSuffix(strings.ReplaceAll(name, ".", "_")+"_"+part.Name, "_")
-			e.columns = append(e.columns, j.out.part(full, part.Kind))
+			e.columns = append(e.columns, j.out.partColumn(full, part.Kind))
 		}
-		extras = append(extras, e)
+		extraFields = append(extraFields, e)
 	}
-	return extras, nil
+	return extraFields, nil
 }
 
 // elsewhere returns the error for a field that another table has, or nil if there is no such field.
-func (j *job) elsewhere(name string) error {
+func (j *job) wrongTableError(name string) error {
 	for _, f := range j.header.Schema.Fields {
-		home := map[state.Extent]string{state.PerObject: "poses", state.PerEntity: "entities", state.Events: "events"}[f.Extent]
+		owningTable := map[state.Extent]string{state.PerObject: "poses", state.PerEntity: "entities", state.Events: "events"}[f.Extent]
 		if slices.Contains(systemTables(j.header.Schema), f.FullName()) {
-			home = f.FullName()
+			owningTable = f.FullName()
 		}
-		if home != "" && slices.Contains([]string{f.ShortName(), f.Name, f.FullName()}, name) {
-			return fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Hintf("export it with --table %s", home)
+		if owningTable != "" && slices.Contains([]string{f.ShortName(), f.Name, f.FullName()}, name) {
+			return fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Hintf("export it with --table %s", owningTable)
 		}
 	}
 	return nil
 }
 
 // bare returns a tag's name for that of its presence, and any other name as it is.
-func bare(name string) string { return strings.TrimSuffix(name, ":present") }
+func trimPresence(name string) string { return strings.TrimSuffix(name, ":present") }
 
 // isTag reports whether a field is the presence of a component that has no values.
 func (j *job) isTag(f *state.Field) bool {
-	_, valued := j.header.Schema.Index(f.Owner, bare(f.Name))
-	return !valued
+	_, hasValues := j.header.Schema.Index(f.Owner, trimPresence(f.Name))
+	return !hasValues
 }
 
 // part adds the column for one part of a field.
-func (s *sheet) part(name string, kind ecs.Kind) *column {
+func (s *tableBuilder) partColumn(name string, kind ecs.Kind) *column {
 	return s.add(table.Field{Name: name, Type: typeOf(kind), Quoted: kind == ecs.Uint64})
 }
 
@@ -101,18 +101,18 @@ func typeOf(kind ecs.Kind) table.Type {
 }
 
 // putTag gives whether an entity has a tag, or an empty cell if its world has no such tag.
-func (e extra) putTag(frame *state.Frame, world string, index int) {
+func (e fieldColumns) putTag(frame *state.Frame, world string, index int) {
 	i := slices.IndexFunc(e.fields, func(i int) bool { return frame.Schema.Fields[i].World == world && frame.Columns[i] != nil })
 	var bits []byte
 	if i >= 0 {
 		bits = frame.Columns[e.fields[i]].Bytes()
 	}
-	e.columns[0].set(i >= 0)
+	e.columns[0].valid(i >= 0)
 	e.columns[0].bool(index/8 < len(bits) && bits[index/8]>>(index%8)&1 != 0)
 }
 
 // put gives the cells of one object or entity, if it belongs to world ("" for the scene).
-func (e extra) put(frame *state.Frame, world string, row int) {
+func (e fieldColumns) put(frame *state.Frame, world string, row int) {
 	if e.tag {
 		e.putTag(frame, world, row)
 		return
@@ -131,7 +131,7 @@ func (e extra) put(frame *state.Frame, world string, row int) {
 	for part, c := range e.columns {
 		var bits uint64
 		var number float64
-		if c.set(has); has {
+		if c.valid(has); has {
 			bits, number = value.Uint(part), value.Float(part)
 		}
 		switch typeOf(e.layout[part].Kind) {

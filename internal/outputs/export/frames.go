@@ -18,7 +18,7 @@ type identity struct {
 }
 
 func (j *job) identities() ([]identity, error) {
-	rows, err := j.chosen()
+	rows, err := j.selectedRows()
 	b, ids := j.header.Bundle, make([]identity, len(rows))
 	for i, row := range rows {
 		ids[i] = identity{row, b.MemberOf(row).ID, b.OID(row), b.EID(row)}
@@ -36,9 +36,9 @@ func (j *job) poses() error {
 		members[i], oids[i], eids[i], rows[i] = id.member, id.oid, id.eid, id.row
 	}
 	s := j.out
-	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.textsAmong("member", members), s.textsAmong("oid", oids), s.eids()
-	pose, alive := s.parts("x", "y", "z", "qx", "qy", "qz", "qw"), s.bools("alive")
-	extras, err := j.extras(j.Fields, func(f *state.Field) bool {
+	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.textsFrom("member", members), s.textsFrom("oid", oids), s.eids()
+	pose, alive := s.floatColumns("x", "y", "z", "qx", "qy", "qz", "qw"), s.bools("alive")
+	extraFields, err := j.addFieldColumns(j.Fields, func(f *state.Field) bool {
 		return f.Extent == state.PerObject || f.Extent == state.PerWorld
 	})
 	if err != nil {
@@ -47,7 +47,7 @@ func (j *job) poses() error {
 	put := func(f *state.Frame) error {
 		positions, rotations, living := f.Positions(), f.Rotations(), f.Alive()
 		for from := 0; from < len(rows); {
-			n := min(len(rows)-from, s.room())
+			n := min(len(rows)-from, s.batchSpace())
 			some := rows[from:][:n]
 			fill(grow(&tick.Ints, n), f.Tick)
 			fill(grow(&time.Ints, n), f.Micros())
@@ -64,7 +64,7 @@ func (j *job) poses() error {
 				q := &rotations[row]
 				qx[i], qy[i], qz[i], qw[i] = q.X, q.Y, q.Z, q.W
 			}
-			for _, e := range extras {
+			for _, e := range extraFields {
 				for _, row := range some {
 					e.put(f, "", int(row))
 				}
@@ -87,16 +87,16 @@ func (j *job) entities() error {
 	}
 	for _, f := range j.header.Schema.Fields {
 		if j.Fields == nil && (f.Extent == state.PerEntity || j.isTag(&f)) {
-			if name := bare(f.ShortName()); len(worlds) == 1 {
+			if name := trimPresence(f.ShortName()); len(worlds) == 1 {
 				names = append(names, name)
 			} else {
-				names = append(names, bare(f.Name))
+				names = append(names, trimPresence(f.Name))
 			}
 		}
 	}
 	s := j.out
 	tick, time, member, oid := s.ints("tick"), s.ints("time_us"), s.texts("member"), s.texts("oid")
-	extras, err := j.extras(names, func(f *state.Field) bool {
+	extraFields, err := j.addFieldColumns(names, func(f *state.Field) bool {
 		return f.Extent == state.PerEntity || f.Extent == state.PerWorld || j.isTag(f)
 	})
 	if err != nil {
@@ -109,10 +109,10 @@ func (j *job) entities() error {
 				time.int(f.Micros())
 				member.text(world)
 				oid.text("#" + strconv.Itoa(index))
-				for _, e := range extras {
+				for _, e := range extraFields {
 					e.put(f, world, index)
 				}
-				if err := s.row(); err != nil {
+				if err := s.endRow(); err != nil {
 					return err
 				}
 			}
@@ -122,7 +122,7 @@ func (j *job) entities() error {
 }
 
 func (j *job) events() error {
-	rows, err := j.chosen()
+	rows, err := j.selectedRows()
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (j *job) events() error {
 			a.textOrEmpty(name(e.A))
 			b.textOrEmpty(name(e.B))
 			data.text(string(text))
-			if err = cmp.Or(err, s.row()); err != nil {
+			if err = cmp.Or(err, s.endRow()); err != nil {
 				return err
 			}
 		}
@@ -170,8 +170,8 @@ func (j *job) objects() error {
 	}
 	s := j.out
 	row, member, oid, eid, name := s.ints("row"), s.texts("member"), s.texts("oid"), s.eids(), s.texts("name")
-	pose := s.parts("x", "y", "z", "qx", "qy", "qz", "qw", "scale_x", "scale_y", "scale_z")
-	mesh, color, shader, enabled := s.texts("mesh"), s.parts("color_r", "color_g", "color_b", "color_a"), s.texts("shader"), s.bools("enabled")
+	pose := s.floatColumns("x", "y", "z", "qx", "qy", "qz", "qw", "scale_x", "scale_y", "scale_z")
+	mesh, color, shader, enabled := s.texts("mesh"), s.floatColumns("color_r", "color_g", "color_b", "color_a"), s.texts("shader"), s.bools("enabled")
 	b := j.header.Bundle
 	for _, id := range ids {
 		o, m := b.Object(id.row), b.MemberOf(id.row)
@@ -186,7 +186,7 @@ func (j *job) objects() error {
 		putFloats(color, m.Objects.Column("color").Numbers(int(id.row-first))...)
 		shader.text(o.Shader)
 		enabled.bool(o.Enabled)
-		if err := s.row(); err != nil {
+		if err := s.endRow(); err != nil {
 			return err
 		}
 	}

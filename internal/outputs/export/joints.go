@@ -18,7 +18,7 @@ func (j *job) joints() error {
 		return err
 	}
 	s := j.out
-	tick, time, name, values := s.ints("tick"), s.ints("time_us"), s.texts("name"), s.parts("position", "speed", "force")
+	tick, time, name, values := s.ints("tick"), s.ints("time_us"), s.texts("name"), s.floatColumns("position", "speed", "force")
 	if names == nil {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (j *job) joints() error {
 			time.int(f.Micros())
 			name.text(names[i])
 			putFloats(values, r.Position, r.Speed, r.Force)
-			if err := s.row(); err != nil {
+			if err := s.endRow(); err != nil {
 				return err
 			}
 		}

@@ -11,7 +11,7 @@ import (
 // readouts has a row for each readout that is inside its window, and for each
 // part of one that has parts. A bool is 0 or 1.
 func (j *job) readouts() error {
-	chosen, err := j.chosen()
+	chosen, err := j.selectedRows()
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (j *job) readouts() error {
 				member.textOrEmpty(of)
 				oid.textOrEmpty(object)
 				value.float(r.Parts[k])
-				if err := s.row(); err != nil {
+				if err := s.endRow(); err != nil {
 					return err
 				}
 			}

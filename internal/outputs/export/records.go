@@ -14,7 +14,7 @@ func (j *job) hashes() error {
 		tick.int(r.Tick)
 		pose.text(r.Hashes.Pose.String())
 		all.text(r.Hashes.State.String())
-		return s.row()
+		return s.endRow()
 	})
 }
 
@@ -26,7 +26,7 @@ func (j *job) commands() error {
 			tick.int(r.Tick)
 			command.text(c.Name)
 			payload.textOrEmpty(string(c.Payload))
-			if err := s.row(); err != nil {
+			if err := s.endRow(); err != nil {
 				return err
 			}
 		}
@@ -42,17 +42,17 @@ func (j *job) inputs() error {
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	s := j.out
-	tick, seat, actions, command, payload := s.ints("tick"), s.ints("seat"), s.parts(names...), s.texts("command"), s.texts("payload")
+	tick, seat, actions, command, payload := s.ints("tick"), s.ints("seat"), s.floatColumns(names...), s.texts("command"), s.texts("payload")
 	row := func(at int64, samples []state.Sample, c state.Command) error {
 		tick.int(at)
-		if seat.set(len(samples) > 0); len(samples) > 0 {
+		if seat.valid(len(samples) > 0); len(samples) > 0 {
 			seat.int(int64(samples[0].Seat))
 		} else {
 			seat.int(0)
 		}
 		for i, name := range names {
 			k := slices.IndexFunc(samples, func(s state.Sample) bool { return s.Action == name })
-			if actions[i].set(k >= 0); k >= 0 {
+			if actions[i].valid(k >= 0); k >= 0 {
 				actions[i].float(samples[k].Value)
 			} else {
 				actions[i].float(0)
@@ -60,7 +60,7 @@ func (j *job) inputs() error {
 		}
 		command.textOrEmpty(c.Name)
 		payload.textOrEmpty(string(c.Payload))
-		return s.row()
+		return s.endRow()
 	}
 	return j.eachRecord(func(r *trace.Record) error {
 		for rest := r.Input.Samples; len(rest) > 0; {

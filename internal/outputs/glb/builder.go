@@ -28,7 +28,7 @@ type builder struct {
 	meshes    map[[2]int]int       // by shape and material
 }
 
-func (b *builder) build(t *take, firstTick int64) error {
+func (b *builder) build(t *timeline, firstTick int64) error {
 	shapes, shapeOf, err := appearance.Shapes(t.bundle)
 	if err != nil {
 		return err
@@ -36,23 +36,23 @@ func (b *builder) build(t *take, firstTick int64) error {
 	b.shapes, b.geometry, b.materials, b.meshes = shapes, map[int32]*primitive{}, map[value]int{}, map[[2]int]int{}
 	b.clip.Name, b.end = cmp.Or(t.bundle.Name, "run"), t.step.to
 	for i := range t.objects {
-		if err := b.object(t.bundle, &t.objects[i], shapeOf[t.objects[i].row]); err != nil {
+		if err := b.addObject(t.bundle, &t.objects[i], shapeOf[t.objects[i].row]); err != nil {
 			return err
 		}
 	}
 	for i := range t.cameras {
 		c := &t.cameras[i]
-		n := b.node(c.Name, &c.pose)
-		n.Camera = new(push(&b.doc.Cameras, lens{c.Name, "perspective", perspective{c.FovDeg * math.Pi / 180, nearPlane}}))
+		n := b.addNode(c.Name, &c.pose)
+		n.Camera = new(push(&b.doc.Cameras, cameraEntry{c.Name, "perspective", perspective{c.FovDeg * math.Pi / 180, nearPlane}}))
 	}
-	for i := range t.lamps {
-		b.lamp(&t.lamps[i], appearance.LightField(i))
+	for i := range t.lights {
+		b.addLight(&t.lights[i], appearance.LightField(i))
 	}
-	all := stage{Name: t.bundle.Name, Extras: timing{int(t.bundle.Rate), firstTick}}
+	all := sceneEntry{Name: t.bundle.Name, Extras: timing{int(t.bundle.Rate), firstTick}}
 	for i := range b.doc.Nodes {
 		all.Nodes = append(all.Nodes, i)
 	}
-	b.doc.Asset, b.doc.Scenes = asset{"2.0", "lsd"}, []stage{all}
+	b.doc.Asset, b.doc.Scenes = asset{"2.0", "lsd"}, []sceneEntry{all}
 	if b.clip.Channels != nil {
 		b.doc.Animations = []animation{b.clip}
 	}
@@ -60,7 +60,7 @@ func (b *builder) build(t *take, firstTick int64) error {
 }
 
 // node adds a node with its pose, and returns it for use until the next one is added.
-func (b *builder) node(name string, p *pose) *node {
+func (b *builder) addNode(name string, p *pose) *node {
 	translation, rotation := p.translation.first(), p.rotation.first()
 	index := push(&b.doc.Nodes, node{Name: name, Translation: translation[:3], Rotation: rotation[:]})
 	b.animate(&p.translation, 3, target{Node: &index, Path: "translation"})
@@ -68,22 +68,22 @@ func (b *builder) node(name string, p *pose) *node {
 	return &b.doc.Nodes[index]
 }
 
-func (b *builder) object(bundle *scene.Bundle, o *object, shape int32) error {
+func (b *builder) addObject(bundle *scene.Bundle, o *animatedObject, shape int32) error {
 	index, scale := len(b.doc.Nodes), o.scale.first()
-	n := b.node(bundle.Ref(o.row), &o.pose)
+	n := b.addNode(bundle.Ref(o.row), &o.pose)
 	n.Scale, n.Extras = scale[:3], identity{bundle.MemberOf(o.row).ID, bundle.OID(o.row), bundle.EID(o.row)}
 	b.animate(&o.scale, 3, target{Node: &index, Path: "scale"})
 	geometry, err := b.geometryOf(shape)
 	if geometry == nil {
 		return err
 	}
-	dressed := *geometry
-	dressed.Material = b.material(&o.color, n.Name)
-	both := [2]int{int(shape), dressed.Material}
-	if _, known := b.meshes[both]; !known {
-		b.meshes[both] = push(&b.doc.Meshes, meshEntry{b.shapes[shape].Name, [1]primitive{dressed}})
+	withMaterial := *geometry
+	withMaterial.Material = b.material(&o.color, n.Name)
+	meshKey := [2]int{int(shape), withMaterial.Material}
+	if _, known := b.meshes[meshKey]; !known {
+		b.meshes[meshKey] = push(&b.doc.Meshes, meshEntry{b.shapes[shape].Name, [1]primitive{withMaterial}})
 	}
-	n.Mesh = new(b.meshes[both])
+	n.Mesh = new(b.meshes[meshKey])
 	return nil
 }
 
@@ -97,55 +97,55 @@ func (b *builder) geometryOf(shape int32) (*primitive, error) {
 		return nil, nil
 	}
 	for _, v := range s.Vertices {
-		if !fits(vector(v, b.up)) {
+		if !fitsFloat32(vector(v, b.up)) {
 			return nil, fault.New(fault.Limit, "the mesh %q is beyond the range of glTF's float32", b.shapes[shape].Name).Hintf("leave its objects out with --object")
 		}
 	}
 	b.geometry[shape] = &primitive{Indices: b.indices(s.Triangles), Attributes: attributes{
-		Position: b.floats(forVertices, 3, len(s.Vertices), true, func(i int) value { return vector(s.Vertices[i], b.up) }),
-		Normal:   b.floats(forVertices, 3, len(s.Normals), false, func(i int) value { return vector(s.Normals[i], b.up) }),
+		Position: b.floats(arrayBuffer, 3, len(s.Vertices), true, func(i int) value { return vector(s.Vertices[i], b.up) }),
+		Normal:   b.floats(arrayBuffer, 3, len(s.Normals), false, func(i int) value { return vector(s.Normals[i], b.up) }),
 	}}
 	return b.geometry[shape], nil
 }
 
 // material returns the one that all objects of a colour share, or the object's own if its colour changes.
-func (b *builder) material(color *track, object string) int {
-	if index, known := b.materials[color.now]; known && color.keys == nil {
+func (b *builder) material(color *track, name string) int {
+	if index, known := b.materials[color.current]; known && color.keys == nil {
 		return index
 	}
-	m := material{Name: object, PBR: pbr{Color: color.first(), Roughness: roughness}, DoubleSided: true}
-	if color.now[3] < 1 || slices.ContainsFunc(color.keys, func(k key) bool { return k.value[3] < 1 }) {
+	m := material{Name: name, PBR: pbr{Color: color.first(), Roughness: roughness}, DoubleSided: true}
+	if color.current[3] < 1 || slices.ContainsFunc(color.keys, func(k keyframe) bool { return k.value[3] < 1 }) {
 		m.AlphaMode = "BLEND"
 	}
 	index := push(&b.doc.Materials, m)
 	if color.keys == nil {
-		b.materials[color.now] = index
+		b.materials[color.current] = index
 	}
-	b.point(color, 4, fmt.Sprintf("/materials/%d/pbrMetallicRoughness/baseColorFactor", index))
+	b.animatePointer(color, 4, fmt.Sprintf("/materials/%d/pbrMetallicRoughness/baseColorFactor", index))
 	return index
 }
 
-func (b *builder) lamp(l *lamp, name string) {
-	kind, ok := map[appearance.Kind]string{appearance.Sun: "directional", appearance.Point: "point"}[l.lit.Kind]
+func (b *builder) addLight(l *animatedLight, name string) {
+	kind, ok := map[appearance.Kind]string{appearance.Sun: "directional", appearance.Point: "point"}[l.lastOn.Kind]
 	if !ok {
 		return
 	}
-	color := linear(l.lit.Color)
+	color := linear(l.lastOn.Color)
 	index := push(&b.doc.Extensions.Lights.All, light{kind, color[:3], l.intensity.first()[0]})
-	b.node(name, &l.pose).Extensions.Lights.Own = &index
-	b.use("KHR_lights_punctual")
-	b.point(&l.intensity, 1, fmt.Sprintf("/extensions/KHR_lights_punctual/lights/%d/intensity", index))
+	b.addNode(name, &l.pose).Extensions.Lights.Own = &index
+	b.useExtension("KHR_lights_punctual")
+	b.animatePointer(&l.intensity, 1, fmt.Sprintf("/extensions/KHR_lights_punctual/lights/%d/intensity", index))
 }
 
 // point animates a property that is not a node's. A player without the extension shows its first value.
-func (b *builder) point(t *track, width int, at string) {
+func (b *builder) animatePointer(t *track, width int, at string) {
 	if t.keys != nil {
-		b.use("KHR_animation_pointer")
+		b.useExtension("KHR_animation_pointer")
 		b.animate(t, width, target{Path: "pointer", Extensions: extensions{Pointer: pointer{at}}})
 	}
 }
 
-func (b *builder) use(extension string) {
+func (b *builder) useExtension(extension string) {
 	if !slices.Contains(b.doc.ExtensionsUsed, extension) {
 		b.doc.ExtensionsUsed = append(b.doc.ExtensionsUsed, extension)
 	}
@@ -158,14 +158,14 @@ func (b *builder) animate(t *track, width int, to target) {
 	}
 	keys := t.keys
 	if keys[0].time > 0 {
-		keys = slices.Insert(slices.Clip(keys), 0, key{0, t.first()})
+		keys = slices.Insert(slices.Clip(keys), 0, keyframe{0, t.first()})
 	}
 	if keys[len(keys)-1].time < b.end {
-		keys = append(keys, key{b.end, t.now})
+		keys = append(keys, keyframe{b.end, t.current})
 	}
 	s := sampler{
-		Input:  b.floats(forKeys, 1, len(keys), true, func(i int) value { return value{keys[i].time} }),
-		Output: b.floats(forKeys, width, len(keys), false, func(i int) value { return keys[i].value }),
+		Input:  b.floats(noTarget, 1, len(keys), true, func(i int) value { return value{keys[i].time} }),
+		Output: b.floats(noTarget, width, len(keys), false, func(i int) value { return keys[i].value }),
 	}
 	b.clip.Channels = append(b.clip.Channels, channel{push(&b.clip.Samplers, s), to})
 }

@@ -38,7 +38,7 @@ func (c *container) indices(triangles [][3]int32) int {
 			c.data = binary.LittleEndian.AppendUint32(c.data, uint32(i))
 		}
 	}
-	return c.accessor(accessor{ComponentType: unsignedInt, Count: 3 * len(triangles), Type: "SCALAR"}, forIndices, start)
+	return c.accessor(accessor{ComponentType: unsignedInt, Count: 3 * len(triangles), Type: "SCALAR"}, elementArrayBuffer, start)
 }
 
 // accessor adds one for the data from start on.

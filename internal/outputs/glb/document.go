@@ -3,19 +3,19 @@ package glb
 // The JSON of a file, as far as it is written. The names are the specification's.
 type (
 	document struct {
-		Asset          asset        `json:"asset"`
-		ExtensionsUsed []string     `json:"extensionsUsed,omitempty"`
-		Extensions     extensions   `json:"extensions,omitzero"`
-		Scene          int          `json:"scene"`
-		Scenes         []stage      `json:"scenes"`
-		Nodes          []node       `json:"nodes"`
-		Meshes         []meshEntry  `json:"meshes,omitempty"`
-		Materials      []material   `json:"materials,omitempty"`
-		Cameras        []lens       `json:"cameras,omitempty"`
-		Animations     []animation  `json:"animations,omitempty"`
-		Accessors      []accessor   `json:"accessors,omitempty"`
-		BufferViews    []bufferView `json:"bufferViews,omitempty"`
-		Buffers        []buffer     `json:"buffers,omitempty"`
+		Asset          asset         `json:"asset"`
+		ExtensionsUsed []string      `json:"extensionsUsed,omitempty"`
+		Extensions     extensions    `json:"extensions,omitzero"`
+		Scene          int           `json:"scene"`
+		Scenes         []sceneEntry  `json:"scenes"`
+		Nodes          []node        `json:"nodes"`
+		Meshes         []meshEntry   `json:"meshes,omitempty"`
+		Materials      []material    `json:"materials,omitempty"`
+		Cameras        []cameraEntry `json:"cameras,omitempty"`
+		Animations     []animation   `json:"animations,omitempty"`
+		Accessors      []accessor    `json:"accessors,omitempty"`
+		BufferViews    []bufferView  `json:"bufferViews,omitempty"`
+		Buffers        []buffer      `json:"buffers,omitempty"`
 	}
 	asset struct {
 		Version   string `json:"version"`
@@ -37,7 +37,7 @@ type (
 	pointer struct {
 		Pointer string `json:"pointer"`
 	}
-	stage struct {
+	sceneEntry struct {
 		Name   string `json:"name,omitempty"`
 		Nodes  []int  `json:"nodes"`
 		Extras timing `json:"extras"`
@@ -85,7 +85,7 @@ type (
 		Metallic  float32 `json:"metallicFactor"`
 		Roughness float32 `json:"roughnessFactor"`
 	}
-	lens struct {
+	cameraEntry struct {
 		Name        string      `json:"name"`
 		Type        string      `json:"type"`
 		Perspective perspective `json:"perspective"`
@@ -133,9 +133,9 @@ type (
 
 // The specification's numbers for kinds of component, and for the uses of a buffer view.
 const (
-	unsignedInt = 5125
-	float       = 5126
-	forKeys     = 0
-	forVertices = 34962
-	forIndices  = 34963
+	unsignedInt        = 5125
+	float              = 5126
+	noTarget           = 0
+	arrayBuffer        = 34962
+	elementArrayBuffer = 34963
 )

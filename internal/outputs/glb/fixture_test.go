@@ -42,13 +42,13 @@ func record(t *testing.T, manifest string) *trace.Reader {
 }
 
 // export writes every object, within room bytes.
-func export(t *testing.T, r *trace.Reader, chosen tickrange.Range, room int) ([]byte, error) {
+func export(t *testing.T, r *trace.Reader, chosen tickrange.Range, budget int) ([]byte, error) {
 	t.Helper()
 	chosen.Every = max(chosen.Every, 1)
 	ticks, err := chosen.Of(r)
 	check(t, err)
 	var file bytes.Buffer
-	_, err = write(t.Context(), &file, r, r.Header().Bundle.Match("*"), ticks, options(), room)
+	_, err = write(t.Context(), &file, r, r.Header().Bundle.Match("*"), ticks, options(), budget)
 	return file.Bytes(), err
 }
 

@@ -34,12 +34,12 @@ func Write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row
 	return write(ctx, out, r, rows, ticks, opts, MaxBytes)
 }
 
-func write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row, ticks tickrange.Ticks, opts replay.Options, room int) (Summary, error) {
+func write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row, ticks tickrange.Ticks, opts replay.Options, budget int) (Summary, error) {
 	bundle := r.Header().Bundle
-	if room -= nodeBytes * len(rows); room < 0 {
+	if budget -= nodeBytes * len(rows); budget < 0 {
 		return Summary{}, tooLarge()
 	}
-	t, summary := newTake(bundle, rows), Summary{Objects: len(rows)}
+	t, summary := newTimeline(bundle, rows), Summary{Objects: len(rows)}
 	warning, err := ticks.Frames(ctx, r, opts, func(f *state.Frame) error {
 		if summary.Frames++; summary.Frames == 1 {
 			ticks.First = f.Tick
@@ -47,7 +47,7 @@ func write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row
 		if err := t.add(f, float64(f.Tick-ticks.First)/float64(bundle.Rate)); err != nil {
 			return err
 		}
-		if t.bytes > room {
+		if t.bytes > budget {
 			return tooLarge()
 		}
 		return nil
@@ -70,7 +70,7 @@ func tooLarge() error {
 }
 
 // fits reports whether a float32 holds each number.
-func fits(v value) bool {
+func fitsFloat32(v value) bool {
 	for _, x := range v {
 		if !(math.Abs(float64(x)) <= math.MaxFloat32) {
 			return false

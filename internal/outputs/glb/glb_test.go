@@ -53,13 +53,13 @@ func expect[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestThreeJSPlaysTheRunForBothUpAxes(t *testing.T) {
-	for up, turn := range map[string]func(x, y, z float64) [3]float64{
+	for up, toGLTF := range map[string]func(x, y, z float64) [3]float64{
 		"y": func(x, y, z float64) [3]float64 { return [3]float64{x, y, z} },
 		"z": func(x, y, z float64) [3]float64 { return [3]float64{x, z, -y} },
 	} {
 		t.Run(up, func(t *testing.T) {
 			extent := func(x, y, z float64) [3]float64 {
-				v := turn(x, y, z)
+				v := toGLTF(x, y, z)
 				return [3]float64{math.Abs(v[0]), math.Abs(v[1]), math.Abs(v[2])}
 			}
 			times := []float64{0, 0.55, 0.95, 1, 1.45, 1.5, 3, 3.95}
@@ -69,7 +69,7 @@ func TestThreeJSPlaysTheRunForBothUpAxes(t *testing.T) {
 				nodes := got.Frames[i]
 				sin, cos := math.Sincos(time * math.Pi / 2)
 				sin, cos = math.Abs(sin), math.Abs(cos)
-				expect(t, "the bar's position", nodes["bar"].Position, turn(1+time, 2-2*time, 3+time/2))
+				expect(t, "the bar's position", nodes["bar"].Position, toGLTF(1+time, 2-2*time, 3+time/2))
 				if diff := cmp.Diff(extent(4*cos+2*sin, 4*sin+2*cos, 1), nodes["bar"].Size, cmpopts.EquateApprox(0, 1e-4)); diff != "" {
 					t.Errorf("the bar's box at %v s:\n%s", time, diff)
 				}
@@ -80,13 +80,13 @@ func TestThreeJSPlaysTheRunForBothUpAxes(t *testing.T) {
 				expect(t, "the flash's box", nodes["flash"].Size, [3]float64{side, side, side})
 			}
 			nodes := got.Frames[3]
-			expect(t, "the bar's own y", turn(-1, 0, 0), map[string][3]float64{"y": nodes["bar"].Up, "z": nodes["bar"].Ahead}[up])
+			expect(t, "the bar's own y", toGLTF(-1, 0, 0), map[string][3]float64{"y": nodes["bar"].Up, "z": nodes["bar"].Ahead}[up])
 			expect(t, "the cylinder's box", nodes[`</script>"é`].Size, extent(1, 2, 3))
 			expect(t, "colours", []string{nodes["bar"].Color, nodes["ball"].Color}, []string{"3366cc", "ff0000"})
 			expect(t, "the camera", nodes["main"], seen{Position: [3]float64{-5, 0, 0}, Ahead: [3]float64{1, 0, 0}, Up: [3]float64{0, 1, 0}, Fov: 40})
-			expect(t, "the sun's direction", nodes["light_0"].Ahead, turn(0, 0.6, -0.8))
+			expect(t, "the sun's direction", nodes["light_0"].Ahead, toGLTF(0, 0.6, -0.8))
 			expect(t, "the sun's intensity", nodes["light_0"].Intensity, 2*math.Pi)
-			expect(t, "the lamp", nodes["light_2"].Position, turn(0, 0, 1))
+			expect(t, "the lamp", nodes["light_2"].Position, toGLTF(0, 0, 1))
 		})
 	}
 }
@@ -126,7 +126,7 @@ func TestEveryGoldenTraceIsValid(t *testing.T) {
 	}
 }
 
-func TestWhatRestsHasNoKeysAndWhatIsAlikeIsStoredOnce(t *testing.T) {
+func TestStaticObjectsHaveNoKeyframesAndShareMeshes(t *testing.T) {
 	file := whole(t, record(t, "members: [{id: s, objects: [{oid: a}, {oid: b}, {oid: c, color: red}]}]"))
 	doc, _ := split(t, file)
 	expect(t, "animations, meshes and accessors", []int{len(doc.Animations), len(doc.Meshes), len(doc.Accessors)}, []int{0, 2, 3})
@@ -134,7 +134,7 @@ func TestWhatRestsHasNoKeysAndWhatIsAlikeIsStoredOnce(t *testing.T) {
 	inspect(t, whole(t, record(t, "members: [{id: s, objects: [{oid: a, mesh: none}]}]")))
 }
 
-func TestAStretchStartsAtTimeZero(t *testing.T) {
+func TestATickRangeStartsAtTimeZero(t *testing.T) {
 	file, err := export(t, record(t, strings.Replace(yard, "UP", "y", 1)), tickrange.Range{From: scene.Tick(10), To: scene.Tick(31), Every: 5}, MaxBytes)
 	check(t, err)
 	got := inspect(t, file, 0)
@@ -145,9 +145,9 @@ func TestAStretchStartsAtTimeZero(t *testing.T) {
 func TestWhatGLTFCannotHoldIsRefused(t *testing.T) {
 	moving := record(t, strings.Replace(yard, "UP", "z", 1))
 	_, manyObjects := export(t, moving, tickrange.Range{}, 5*nodeBytes)
-	_, manyKeys := export(t, moving, tickrange.Range{}, 6*nodeBytes+40*keyBytes)
+	_, manyKeys := export(t, moving, tickrange.Range{}, 6*nodeBytes+40*keyframeBytes)
 	_, far := export(t, record(t, "members: [{id: s, objects: [{oid: a, position: [1e39, 0, 0]}]}]"), tickrange.Range{}, MaxBytes)
-	late := &take{frames: 1, step: step{to: 1 << 24}}
+	late := &timeline{frames: 1, step: step{to: 1 << 24}}
 	for want, errs := range map[string][]error{
 		"larger than 1024 MiB":    {manyObjects, manyKeys},
 		`"a" is beyond the range`: {far},

@@ -12,7 +12,7 @@ import (
 type value [4]float32
 
 // key is a value at a time in seconds.
-type key struct {
+type keyframe struct {
 	time  float32
 	value value
 }
@@ -20,8 +20,8 @@ type key struct {
 // track is one property over time, for linear interpolation. It has no keys
 // while the property has never changed.
 type track struct {
-	keys []key
-	now  value
+	keys    []keyframe
+	current value
 }
 
 // step is the time from one frame to the next.
@@ -34,25 +34,25 @@ type step struct {
 // keys that this took. With jump, the old value holds until just before then.
 func (t *track) set(s step, v value, jump bool) int {
 	before := len(t.keys)
-	if !s.first && v != t.now {
+	if !s.first && v != t.current {
 		hold := s.from
 		if jump {
 			// Far enough before the frame to stay a key of its own in an editor that counts in frames.
 			hold = min(s.to-(s.to-s.from)/16, math.Nextafter32(s.to, 0))
 		}
 		if before == 0 || t.keys[before-1].time < hold {
-			t.keys = append(t.keys, key{hold, t.now})
+			t.keys = append(t.keys, keyframe{hold, t.current})
 		}
-		t.keys = append(t.keys, key{s.to, v})
+		t.keys = append(t.keys, keyframe{s.to, v})
 	}
-	t.now = v
+	t.current = v
 	return len(t.keys) - before
 }
 
 // first returns the value at time 0.
 func (t *track) first() value {
 	if t.keys == nil {
-		return t.now
+		return t.current
 	}
 	return t.keys[0].value
 }
@@ -62,16 +62,16 @@ type pose struct{ translation, rotation track }
 
 // set is [track.set] for a pose that is given in the scene's axes.
 func (p *pose) set(s step, up scene.Axis, position geom.Vec3, q geom.Quat, jump bool) int {
-	turn := vector(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}, up)
-	turn[3] = float32(q.W)
+	rotation := vector(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}, up)
+	rotation[3] = float32(q.W)
 	var dot float32
-	for i, x := range turn {
-		dot += x * p.rotation.now[i]
+	for i, x := range rotation {
+		dot += x * p.rotation.current[i]
 	}
 	if dot < 0 { // editors that blend part by part would go the long way round
-		turn = value{-turn[0], -turn[1], -turn[2], -turn[3]}
+		rotation = value{-rotation[0], -rotation[1], -rotation[2], -rotation[3]}
 	}
-	return p.translation.set(s, vector(position, up), jump) + p.rotation.set(s, turn, jump)
+	return p.translation.set(s, vector(position, up), jump) + p.rotation.set(s, rotation, jump)
 }
 
 // vector turns a point or a direction to glTF's axes.
@@ -83,7 +83,7 @@ func vector(v geom.Vec3, up scene.Axis) value {
 }
 
 // size is [vector] for a scale, whose parts have no direction.
-func size(v geom.Vec3, up scene.Axis) value {
+func scaleVector(v geom.Vec3, up scene.Axis) value {
 	if up != scene.UpY {
 		v.Y = -v.Y
 	}

@@ -17,45 +17,45 @@ import (
 const MaxGIFPixels = 1 << 29
 
 const (
-	gifRate    = 30 // pictures a second at most, where no --every is given
-	leastDelay = 2  // hundredths of a second; browsers show a shorter one as ten
+	gifRate  = 30 // pictures a second at most, where no --every is given
+	minDelay = 2  // hundredths of a second; browsers show a shorter one as ten
 )
 
 // animation is a GIF with one palette for all its pictures and no dither, so what
 // does not move does not change. Each picture holds only the pixels that do.
-type animation struct {
-	single
-	painter *channels.Painter
-	rate    scene.Rate
+type gifWriter struct {
+	singleFile
+	visualiser *channels.Visualiser
+	rate       scene.Rate
 
-	last    *image.RGBA
-	changes [][]byte // of each picture: its bytes XOR those of the one before, compressed
-	ticks   []int64
-	census  census
+	last      *image.RGBA
+	deltas    [][]byte // of each picture: its bytes XOR those of the one before, compressed
+	ticks     []int64
+	histogram histogram
 }
 
-func (a *animation) add(p *render.Picture) error {
-	img := a.painter.Image(p)
-	if a.last == nil {
-		a.last, a.census = image.NewRGBA(img.Rect), census{}
+func (w *gifWriter) add(p *render.Picture) error {
+	img := w.visualiser.Image(p)
+	if w.last == nil {
+		w.last, w.histogram = image.NewRGBA(img.Rect), histogram{}
 	}
 	change := make([]byte, len(img.Pix))
-	subtle.XORBytes(change, img.Pix, a.last.Pix)
+	subtle.XORBytes(change, img.Pix, w.last.Pix)
 	for i := 0; i < len(change); i += 4 {
 		if [4]byte(change[i:]) != [4]byte{} {
-			a.census[rgb(img.Pix[i:])]++
+			w.histogram[rgb(img.Pix[i:])]++
 		}
 	}
-	a.last, a.ticks = img, append(a.ticks, p.Tick)
-	a.changes = append(a.changes, append([]byte(nil), s2.Encode(nil, change)...)) // without the room that Encode took
+	w.last, w.ticks = img, append(w.ticks, p.Tick)
+	w.deltas = append(w.deltas, append([]byte(nil), s2.Encode(nil, change)...)) // without the room that Encode took
 	return nil
 }
 
-func (a *animation) close() error {
-	bounds, palette := a.last.Rect, a.census.palette()
-	out := &gif.GIF{Config: image.Config{ColorModel: palette.colors, Width: bounds.Dx(), Height: bounds.Dy()}, Delay: a.delays()}
-	pixels, change, shown := make([]byte, len(a.last.Pix)), make([]byte, len(a.last.Pix)), make([]uint8, len(a.last.Pix)/4)
-	for i, packed := range a.changes {
+func (w *gifWriter) close() error {
+	bounds, palette := w.last.Rect, w.histogram.palette()
+	out := &gif.GIF{Config: image.Config{ColorModel: palette.colors, Width: bounds.Dx(), Height: bounds.Dy()}, Delay: w.delays()}
+	pixels, change, shown := make([]byte, len(w.last.Pix)), make([]byte, len(w.last.Pix)), make([]uint8, len(w.last.Pix)/4)
+	for i, packed := range w.deltas {
 		if _, err := s2.Decode(change, packed); err != nil {
 			return err
 		}
@@ -70,12 +70,12 @@ func (a *animation) close() error {
 				shown[at], frame.Pix[at], changed = index, index, changed.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}
-		out.Image, out.Disposal, a.changes[i] = append(out.Image, cropped(frame, changed)), append(out.Disposal, gif.DisposalNone), nil
+		out.Image, out.Disposal, w.deltas[i] = append(out.Image, cropped(frame, changed)), append(out.Disposal, gif.DisposalNone), nil
 	}
-	if err := gif.EncodeAll(a.file, out); err != nil {
+	if err := gif.EncodeAll(w.file, out); err != nil {
 		return err
 	}
-	return a.single.close()
+	return w.singleFile.close()
 }
 
 // cropped returns a copy of a part, or of one pixel if that is empty.
@@ -91,12 +91,12 @@ func cropped(whole *image.Paletted, part image.Rectangle) *image.Paletted {
 }
 
 // delays rounds the time of each picture, not each wait, so that the whole keeps real time.
-func (a *animation) delays() []int {
+func (w *gifWriter) delays() []int {
 	const longest = 1<<16 - 1
-	hundredths := func(tick int64) int64 { return (a.rate.Micros(tick-a.ticks[0]) + 5000) / 10000 }
-	delays := make([]int, len(a.ticks))
+	hundredths := func(tick int64) int64 { return (w.rate.Micros(tick-w.ticks[0]) + 5000) / 10000 }
+	delays := make([]int, len(w.ticks))
 	for i := 1; i < len(delays); i++ {
-		delays[i-1] = int(min(max(hundredths(a.ticks[i])-hundredths(a.ticks[i-1]), leastDelay), longest))
+		delays[i-1] = int(min(max(hundredths(w.ticks[i])-hundredths(w.ticks[i-1]), minDelay), longest))
 		delays[i] = delays[i-1]
 	}
 	return delays

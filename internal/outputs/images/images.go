@@ -73,14 +73,14 @@ func New(req Request) (f *Film, err error) {
 		return nil, err
 	}
 	ranged := req.From.IsSet() || req.To.IsSet() || req.Every != nil
-	if ranged && f.timed() {
+	if ranged && f.singleTick() {
 		return nil, fault.New(fault.Usage, "--at is one tick, and --from, --to and --every are a range").Hintf("give one or the other")
 	}
-	f.shot.Outputs, f.series = f.aov.Output, !f.timed() && (ranged || f.target.numbered() || f.target.format == ".gif")
+	f.shot.Outputs, f.series = f.aov.Output, !f.singleTick() && (ranged || f.target.numbered() || f.target.format == ".gif")
 	return f, nil
 }
 
-func (f *Film) timed() bool { return f.At.IsSet() || f.AtEnd }
+func (f *Film) singleTick() bool { return f.At.IsSet() || f.AtEnd }
 
 func (f *Film) ticks(source Source) (tickrange.Ticks, error) {
 	if f.AtEnd {
@@ -122,16 +122,16 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.timed(), Ticks: []int64{}}
+	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.singleTick(), Ticks: []int64{}}
 	if f.aov.Output == render.Segmentation {
 		s.Objects = channels.Objects(source.Bundle())
 	}
-	t := &take{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
-	warnings, err := source.Frames(ticks, "playing", t.survey)
-	if s.Failure, err = endedBy(err, f.series && t.first != nil); err != nil {
+	d := &drawing{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
+	warnings, err := source.Frames(ticks, "playing", d.survey)
+	if s.Failure, err = splitFailure(err, f.series && d.firstCamera != nil); err != nil {
 		return nil, err
 	}
-	if err := f.Warn(slices.Concat(warnings, f.slowness(source, ticks))...); err != nil {
+	if err := f.Warn(slices.Concat(warnings, f.gifSpeedWarnings(source, ticks))...); err != nil {
 		return nil, err
 	}
 	out, err := f.open(s, source.Bundle().Rate)
@@ -139,17 +139,17 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 		return nil, err
 	}
 	defer out.discard()
-	if err := t.shoot(source, ticks, out); err != nil {
+	if err := d.draw(source, ticks, out); err != nil {
 		return nil, err
 	}
 	return s, out.close()
 }
 
-func (f *Film) slowness(source Source, ticks tickrange.Ticks) []*fault.Error {
+func (f *Film) gifSpeedWarnings(source Source, ticks tickrange.Ticks) []*fault.Error {
 	rate := int64(source.Bundle().Rate)
-	if f.target.format != ".gif" || ticks.Len() == 1 || 100*ticks.Every >= leastDelay*rate {
+	if f.target.format != ".gif" || ticks.Len() == 1 || 100*ticks.Every >= minDelay*rate {
 		return nil
 	}
-	return []*fault.Error{fault.New(fault.Usage, "a GIF shows at most %d pictures a second, so this one plays slower than the run", 100/leastDelay).
-		Hintf("--every %d keeps real time", (leastDelay*rate+99)/100)}
+	return []*fault.Error{fault.New(fault.Usage, "a GIF shows at most %d pictures a second, so this one plays slower than the run", 100/minDelay).
+		Hintf("--every %d keeps real time", (minDelay*rate+99)/100)}
 }

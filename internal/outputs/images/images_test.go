@@ -86,18 +86,18 @@ func TestARangeIsOneStackedArray(t *testing.T) {
 	}
 }
 
-func TestAGIFKeepsRealTimeIsCloseToThePNGsAndHoldsStill(t *testing.T) {
+func TestAGIFKeepsRealTimeMatchesThePNGsAndStoresOnlyChanges(t *testing.T) {
 	every := int64(2)
-	stills := drawn(t, "a.png", images.Request{AOV: "color", Every: &every}).Files
+	pngs := drawn(t, "a.png", images.Request{AOV: "color", Every: &every}).Files
 	g, err := gif.DecodeAll(opened(t, drawn(t, "a.gif", images.Request{AOV: "color"}).Files[0]))
 	must(t, err)
-	if !slices.Equal(g.Delay, []int{3, 4, 3, 3, 4, 3, 3}) || len(stills) != 7 || filepath.Base(stills[6]) != "a_000012.png" {
-		t.Fatalf("got the delays %v and the files %v", g.Delay, stills)
+	if !slices.Equal(g.Delay, []int{3, 4, 3, 3, 4, 3, 3}) || len(pngs) != 7 || filepath.Base(pngs[6]) != "a_000012.png" {
+		t.Fatalf("got the delays %v and the files %v", g.Delay, pngs)
 	}
 	shown := image.NewRGBA(image.Rect(0, 0, 96, 64))
 	for i, frame := range g.Image {
 		draw.Draw(shown, frame.Rect, frame, frame.Rect.Min, draw.Over)
-		want, err := png.Decode(opened(t, stills[i]))
+		want, err := png.Decode(opened(t, pngs[i]))
 		must(t, err)
 		squares := 0.0
 		for k, value := range want.(*image.RGBA).Pix {
@@ -195,9 +195,9 @@ func TestATraceWhoseSystemIsLackingIsDrawnWhereItIsStored(t *testing.T) {
 }
 
 func TestDepthGreysGoOnFallingPastThoseOfTheFirstPicture(t *testing.T) {
-	painter, before := channels.Painter{AOV: channels.AOV{Output: render.Depth}}, 256
+	visualiser, before := channels.Visualiser{AOV: channels.AOV{Output: render.Depth}}, 256
 	for _, depth := range []float32{2.5, 3, 5.8, 9.2, 12.5} {
-		grey := int(painter.Image(&render.Picture{Width: 1, Height: 1, Depth: []float32{depth}}).Pix[0])
+		grey := int(visualiser.Image(&render.Picture{Width: 1, Height: 1, Depth: []float32{depth}}).Pix[0])
 		if grey >= before || grey == 0 {
 			t.Errorf("%v m has the grey %d, after %d", depth, grey, before)
 		}

@@ -55,8 +55,8 @@ type output interface {
 
 // open names the summary's files, and starts the output that writes them.
 func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
-	apart := f.target.numbered() || f.series && f.target.format == ".png"
-	if s.Files = []string{f.Output}; apart {
+	filePerTick := f.target.numbered() || f.series && f.target.format == ".png"
+	if s.Files = []string{f.Output}; filePerTick {
 		s.Files = make([]string, len(s.Ticks))
 		for i, tick := range s.Ticks {
 			s.Files[i] = f.target.path(tick)
@@ -67,30 +67,30 @@ func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
 			return nil, err
 		}
 	}
-	painter := &channels.Painter{AOV: f.aov}
+	visualiser := &channels.Visualiser{AOV: f.aov}
 	switch {
 	case f.target.format == ".png":
-		return &stills{s.Files, painter.WritePNG}, nil
-	case f.target.format == ".npy" && (apart || !f.series):
-		return &stills{s.Files, f.aov.WriteNPY}, nil
+		return &fileSequence{s.Files, visualiser.WritePNG}, nil
+	case f.target.format == ".npy" && (filePerTick || !f.series):
+		return &fileSequence{s.Files, f.aov.WriteNPY}, nil
 	}
 	file, err := outfile.Create(f.Output)
 	if err != nil {
 		return nil, err
 	}
 	if f.target.format == ".gif" {
-		return &animation{single: single{file}, painter: painter, rate: rate}, nil
+		return &gifWriter{singleFile: singleFile{file}, visualiser: visualiser, rate: rate}, nil
 	}
-	return &stack{single{file}, f.aov, append([]int{len(s.Ticks)}, f.aov.Shape(s.Width, s.Height)...)}, nil
+	return &npyStack{singleFile{file}, f.aov, append([]int{len(s.Ticks)}, f.aov.Shape(s.Width, s.Height)...)}, nil
 }
 
 // stills is a file for each picture.
-type stills struct {
+type fileSequence struct {
 	paths []string
 	write func(io.Writer, *render.Picture) error
 }
 
-func (s *stills) add(p *render.Picture) error {
+func (s *fileSequence) add(p *render.Picture) error {
 	path := s.paths[0]
 	s.paths = s.paths[1:]
 	return outfile.Write(path, func(w io.Writer) error {
@@ -102,33 +102,33 @@ func (s *stills) add(p *render.Picture) error {
 	})
 }
 
-func (*stills) close() error { return nil }
-func (*stills) discard()     {}
+func (*fileSequence) close() error { return nil }
+func (*fileSequence) discard()     {}
 
 // single is one file for all pictures.
-type single struct{ file *outfile.File }
+type singleFile struct{ file *outfile.File }
 
-func (s *single) close() (err error) {
+func (s *singleFile) close() (err error) {
 	if err = s.file.Commit(); err == nil {
 		s.file = nil
 	}
 	return err
 }
 
-func (s *single) discard() {
+func (s *singleFile) discard() {
 	if s.file != nil {
 		s.file.Discard()
 	}
 }
 
 // stack is one array whose first dimension is the picture.
-type stack struct {
-	single
+type npyStack struct {
+	singleFile
 	aov   channels.AOV
 	shape []int // until the header is written
 }
 
-func (s *stack) add(p *render.Picture) error {
+func (s *npyStack) add(p *render.Picture) error {
 	if s.shape != nil {
 		if err := s.aov.WriteHeader(s.file, s.shape); err != nil {
 			return err

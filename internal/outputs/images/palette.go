@@ -13,7 +13,7 @@ import (
 type rgb [3]uint8
 
 // census counts the pixels of each colour.
-type census map[rgb]int
+type histogram map[rgb]int
 
 // palette is up to 255 colours after a transparent one, and which stands for each of a census.
 type palette struct {
@@ -21,23 +21,23 @@ type palette struct {
 	index  map[rgb]uint8
 }
 
-type swatch struct {
+type weightedColor struct {
 	rgb
 	weight float64
 }
 
-func (s swatch) point() geom.Vec3 {
+func (s weightedColor) point() geom.Vec3 {
 	return geom.Vec3{X: float64(s.rgb[0]), Y: float64(s.rgb[1]), Z: float64(s.rgb[2])}
 }
 
 // box is some swatches that share a colour of the palette.
 type box struct {
-	swatches []swatch
+	swatches []weightedColor
 	mean     geom.Vec3
-	spread   [3]float64 // the weighted squares of their distance from it, by channel
+	variance [3]float64 // the weighted squares of their distance from it, by channel
 }
 
-func boxOf(swatches []swatch) box {
+func boxOf(swatches []weightedColor) box {
 	b, total := box{swatches: swatches}, 0.0
 	for _, s := range swatches {
 		b.mean, total = b.mean.AddScaled(s.point(), s.weight), total+s.weight
@@ -46,35 +46,35 @@ func boxOf(swatches []swatch) box {
 	for _, s := range swatches {
 		for k, mean := range [3]float64{b.mean.X, b.mean.Y, b.mean.Z} {
 			off := float64(s.rgb[k]) - mean
-			b.spread[k] += s.weight * off * off
+			b.variance[k] += s.weight * off * off
 		}
 	}
 	return b
 }
 
-func (b box) loss() float64 {
+func (b box) squaredError() float64 {
 	if len(b.swatches) == 1 {
 		return 0
 	}
-	return b.spread[0] + b.spread[1] + b.spread[2]
+	return b.variance[0] + b.variance[1] + b.variance[2]
 }
 
 // palette cuts the box that loses most in two, at its mean, until there are enough.
 // A colour weighs less than its count, or a floor would take all from a small object.
-func (c census) palette() palette {
-	var swatches []swatch
+func (c histogram) palette() palette {
+	var swatches []weightedColor
 	for _, color := range slices.SortedFunc(maps.Keys(c), func(a, b rgb) int { return slices.Compare(a[:], b[:]) }) {
 		count := float64(c[color])
-		swatches = append(swatches, swatch{color, math.Sqrt(count * math.Sqrt(count))})
+		swatches = append(swatches, weightedColor{color, math.Sqrt(count * math.Sqrt(count))})
 	}
 	boxes := []box{boxOf(swatches)}
 	for len(boxes) < min(255, len(swatches)) {
-		slices.SortStableFunc(boxes, func(a, b box) int { return cmp.Compare(b.loss(), a.loss()) })
+		slices.SortStableFunc(boxes, func(a, b box) int { return cmp.Compare(b.squaredError(), a.squaredError()) })
 		b := boxes[0]
-		k := slices.Index(b.spread[:], slices.Max(b.spread[:]))
-		slices.SortStableFunc(b.swatches, func(s, t swatch) int { return cmp.Compare(s.rgb[k], t.rgb[k]) })
+		k := slices.Index(b.variance[:], slices.Max(b.variance[:]))
+		slices.SortStableFunc(b.swatches, func(s, t weightedColor) int { return cmp.Compare(s.rgb[k], t.rgb[k]) })
 		mean := [3]float64{b.mean.X, b.mean.Y, b.mean.Z}[k]
-		cut := min(max(slices.IndexFunc(b.swatches, func(s swatch) bool { return float64(s.rgb[k]) > mean }), 1), len(b.swatches)-1)
+		cut := min(max(slices.IndexFunc(b.swatches, func(s weightedColor) bool { return float64(s.rgb[k]) > mean }), 1), len(b.swatches)-1)
 		boxes = append(boxes, boxOf(b.swatches[cut:]))
 		boxes[0] = boxOf(b.swatches[:cut])
 	}

@@ -22,7 +22,7 @@ type Source interface {
 // Options returns how to play, with progress shown under a verb.
 type Options func(verb string) replay.Options
 
-type recording struct {
+type traceSource struct {
 	ctx     context.Context
 	reader  *trace.Reader
 	options Options
@@ -30,22 +30,24 @@ type recording struct {
 
 // OfTrace returns a trace as a source.
 func OfTrace(ctx context.Context, reader *trace.Reader, options Options) Source {
-	return recording{ctx, reader, options}
+	return traceSource{ctx, reader, options}
 }
 
-func (r recording) Bundle() *scene.Bundle { return r.reader.Header().Bundle }
+func (s traceSource) Bundle() *scene.Bundle { return s.reader.Header().Bundle }
 
-func (r recording) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) { return chosen.Of(r.reader) }
+func (s traceSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
+	return chosen.Of(s.reader)
+}
 
-func (r recording) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
-	warning, err := ticks.Frames(r.ctx, r.reader, r.options(verb), fn)
+func (s traceSource) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
+	warning, err := ticks.Frames(s.ctx, s.reader, s.options(verb), fn)
 	if warning == nil {
 		return nil, err
 	}
 	return []*fault.Error{warning}, err
 }
 
-type playing struct {
+type sceneSource struct {
 	ctx     context.Context
 	plan    replay.Plan
 	length  int64
@@ -54,36 +56,36 @@ type playing struct {
 
 // OfScene returns as a source a plan that is known to load, and whose run has so many ticks.
 func OfScene(ctx context.Context, plan replay.Plan, length int64, options Options) Source {
-	return playing{ctx, plan, length, options}
+	return sceneSource{ctx, plan, length, options}
 }
 
-func (p playing) Bundle() *scene.Bundle { return p.plan.Project.Bundle }
+func (s sceneSource) Bundle() *scene.Bundle { return s.plan.Project.Bundle }
 
 // Ticks lets a range go past the end of the run, since a scene can always be played on.
-func (p playing) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
-	first := chosen.From.Floor(p.Bundle().Rate)
+func (s sceneSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
+	first := chosen.From.Floor(s.Bundle().Rate)
 	if chosen.To.IsSet() {
-		return chosen.Between(first, chosen.To.Floor(p.Bundle().Rate))
+		return chosen.Between(first, chosen.To.Floor(s.Bundle().Rate))
 	}
-	if first > p.length {
-		return tickrange.Ticks{}, fault.New(fault.Usage, "--from is tick %d, and the scene's run ends at tick %d", first, p.length).Hintf("give --to to play on")
+	if first > s.length {
+		return tickrange.Ticks{}, fault.New(fault.Usage, "--from is tick %d, and the scene's run ends at tick %d", first, s.length).Hintf("give --to to play on")
 	}
-	return chosen.Between(first, p.length)
+	return chosen.Between(first, s.length)
 }
 
 // Frames gives the tick of a failed check too, if that is one of those asked for.
-func (p playing) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
-	opts := p.options(verb)
+func (s sceneSource) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
+	opts := s.options(verb)
 	if progress := opts.Progress; progress != nil {
 		opts.Progress = func(tick, _ int64) { progress(tick, ticks.Last) }
 	}
-	run, err := p.plan.Load(p.ctx, opts)
+	run, err := s.plan.Load(s.ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	defer run.World.Close()
 	for tick := ticks.First; tick <= ticks.Last; tick += ticks.Every {
-		if err := p.ctx.Err(); err != nil {
+		if err := s.ctx.Err(); err != nil {
 			return nil, err
 		}
 		if err := run.PlayTo(tick); err != nil && (run.World.Tick() != tick || !run.World.Whole()) {

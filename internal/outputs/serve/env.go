@@ -19,15 +19,15 @@ import (
 
 // env is one world of a session.
 type env struct {
-	session  *Session
-	number   int
-	world    *runtime.World
-	recorder *replay.Recorder // nil where nothing is recorded
-	traces   []string
-	queued   []state.Command // for the next step
-	views    map[string]*view
-	calls    []*call
-	broken   error // ends the session
+	session   *Session
+	number    int
+	world     *runtime.World
+	recorder  *replay.Recorder // nil where nothing is recorded
+	traces    []string
+	queued    []state.Command // for the next step
+	observers map[string]*observer
+	calls     []*call
+	fatal     error // ends the session
 }
 
 // TracePath returns where one of some worlds records its n-th run, from 1.
@@ -80,17 +80,17 @@ func (e *env) close(complete bool) (err error) {
 
 // serve checks all of a request before it does any of it.
 func (e *env) serve(r *request) []byte {
-	if e.broken != nil {
-		return refusal(e.broken)
+	if e.fatal != nil {
+		return errorReply(e.fatal)
 	}
-	v, err := e.viewOf(r.Observe)
+	v, err := e.observerFor(r.Observe)
 	if err != nil {
-		return refusal(err)
+		return errorReply(err)
 	}
 	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe" || r.Op == "render") {
-		return refusal(e.running())
+		return errorReply(e.checkRunning())
 	}
-	rep := &reply{view: v}
+	rep := &reply{observer: v}
 	switch r.Op {
 	case "step":
 		err = e.step(r, rep)
@@ -101,7 +101,7 @@ func (e *env) serve(r *request) []byte {
 	case "capture":
 		rep.Capture, err = e.capture()
 	case "restore", "release":
-		err = e.recall(r, rep)
+		err = e.restoreOrRelease(r, rep)
 	case "render":
 		err = e.render(&r.portrait, rep)
 	case "describe":
@@ -109,12 +109,12 @@ func (e *env) serve(r *request) []byte {
 		rep.Description, err = describe.OfWorld(e.world, e.session.config.Registry, describe.Query{})
 	}
 	if err != nil {
-		return refusal(err)
+		return errorReply(err)
 	}
 	return rep.encode(e)
 }
 
-func (e *env) running() error {
+func (e *env) checkRunning() error {
 	if failure := e.world.Failure(); failure != nil {
 		return fault.New(fault.Run, "the run is over: %s", failure.Error()).Hintf("reset or restore starts another")
 	}
@@ -133,7 +133,7 @@ func (e *env) step(r *request, rep *reply) error {
 	for _, sample := range samples {
 		err = cmp.Or(err, e.world.CheckSample(sample))
 	}
-	if err = cmp.Or(err, e.running()); err != nil {
+	if err = cmp.Or(err, e.checkRunning()); err != nil {
 		return err
 	}
 	in := state.Input{Samples: samples, Commands: e.queued}
@@ -151,13 +151,13 @@ func (e *env) advance(in state.Input, rep *reply) (err error) {
 		err = e.world.Step(in)
 	}
 	if rep.Failure = e.world.Failure(); err != nil && !errors.Is(err, rep.Failure) {
-		e.broken = err
+		e.fatal = err
 		return err
 	}
 	for _, refused := range e.world.Refusals() {
 		rep.Refused = append(rep.Refused, in.Commands[refused.Index].Name+": "+refused.Err.Error())
 	}
-	rep.noteEvents(e.world)
+	rep.addEvents(e.world)
 	return nil
 }
 
@@ -168,7 +168,7 @@ func (e *env) queue(c state.Command) error {
 	if len(e.queued) >= replay.MaxWaitingCommands {
 		return fault.New(fault.Limit, "%d commands are waiting for the next step", len(e.queued)).Hintf("take a step")
 	}
-	if err := e.running(); err != nil {
+	if err := e.checkRunning(); err != nil {
 		return err
 	}
 	// Behind others, only the step can tell what state it will meet.
@@ -186,18 +186,18 @@ func (e *env) queue(c state.Command) error {
 // restore goes back to a state, in a new run if the last has failed. Commands that wait are dropped.
 func (e *env) restore(c state.Command, rep *reply) error {
 	if e.queued = nil; e.world.Failure() != nil {
-		if e.broken = e.close(true); e.broken == nil {
-			e.broken = e.load()
+		if e.fatal = e.close(true); e.fatal == nil {
+			e.fatal = e.load()
 		}
-		if e.broken != nil {
-			return e.broken
+		if e.fatal != nil {
+			return e.fatal
 		}
 	}
 	return e.advance(state.Input{Commands: []state.Command{c}}, rep)
 }
 
 func (e *env) capture() (int64, error) {
-	if err := e.running(); err != nil {
+	if err := e.checkRunning(); err != nil {
 		return 0, err
 	}
 	s, c := e.session, runtime.RestoreCommand(e.world.Frame())
@@ -210,7 +210,7 @@ func (e *env) capture() (int64, error) {
 }
 
 // recall restores or releases a capture, which any world may have taken.
-func (e *env) recall(r *request, rep *reply) error {
+func (e *env) restoreOrRelease(r *request, rep *reply) error {
 	s := e.session
 	c, found := s.captures[*r.Capture]
 	switch {

@@ -27,19 +27,19 @@ func (p *portrait) given() bool {
 type size struct{ width, height int }
 
 func (s *size) UnmarshalJSON(text []byte) (err error) {
-	var spelt string
+	var dimensions string
 	var sides []json.Number
 	if json.Unmarshal(text, &sides) == nil && len(sides) == 2 {
-		spelt = string(sides[0] + "x" + sides[1])
-	} else if json.Unmarshal(text, &spelt) != nil {
-		spelt = string(text)
+		dimensions = string(sides[0] + "x" + sides[1])
+	} else if json.Unmarshal(text, &dimensions) != nil {
+		dimensions = string(text)
 	}
-	s.width, s.height, err = channels.ParseSize(spelt)
+	s.width, s.height, err = channels.ParseSize(dimensions)
 	return err
 }
 
 // fill checks the keys, and gives those that are left out their defaults.
-func (p *portrait) fill() error {
+func (p *portrait) applyDefaults() error {
 	formats := []string{"raw", "png", "npy"}
 	p.AOV, p.Format = orElse(p.AOV, "color"), cmp.Or(p.Format, "raw")
 	p.Camera, p.Size = cmp.Or(p.Camera, &channels.Choice{}), cmp.Or(p.Size, &size{render.DefaultWidth, render.DefaultHeight})
@@ -58,7 +58,7 @@ func (p *portrait) fill() error {
 }
 
 // ration refuses the renders of a line that would take its reply past [MaxReplyPixels].
-func ration(calls []call) {
+func limitPixels(calls []call) {
 	left := MaxReplyPixels
 	for i := range calls {
 		c := &calls[i]
@@ -68,7 +68,7 @@ func ration(calls []call) {
 		if pixels := len(c.AOV) * c.Size.width * c.Size.height; pixels <= left {
 			left -= pixels
 		} else {
-			c.reply = refusal(fault.New(fault.Limit, "the images of one line would have more than %d pixels", MaxReplyPixels).Hintf("ask for smaller ones, or for fewer on a line"))
+			c.reply = errorReply(fault.New(fault.Limit, "the images of one line would have more than %d pixels", MaxReplyPixels).Hintf("ask for smaller ones, or for fewer on a line"))
 		}
 	}
 }
@@ -97,11 +97,11 @@ func (e *env) render(p *portrait, rep *reply) error {
 		outputs[i], _ = channels.Named(name) // fill has checked it
 		shot.Outputs |= outputs[i].Output
 	}
-	view := renderer.Env(e.number)
-	if err := cmp.Or(view.Update(frame), view.Commit(shot)); err != nil {
+	renderEnv := renderer.Env(e.number)
+	if err := cmp.Or(renderEnv.Update(frame), renderEnv.Commit(shot)); err != nil {
 		return err
 	}
-	picture := view.Read()
+	picture := renderEnv.Read()
 	rep.Camera, rep.Images = channels.Describe(name, picture.Camera), map[string]image{}
 	for _, a := range outputs {
 		if rep.Images[a.Name], err = imageOf(a, picture, p.Format); err != nil {
@@ -116,7 +116,7 @@ func imageOf(a channels.AOV, p *render.Picture, format string) (_ image, err err
 	var data bytes.Buffer
 	switch format {
 	case "png":
-		img.DType, img.Shape, err = "", []int{p.Height, p.Width, 3}, (&channels.Painter{AOV: a}).WritePNG(&data, p)
+		img.DType, img.Shape, err = "", []int{p.Height, p.Width, 3}, (&channels.Visualiser{AOV: a}).WritePNG(&data, p)
 	case "npy":
 		err = a.WriteNPY(&data, p)
 	default:

@@ -29,7 +29,7 @@ type reply struct {
 	Camera      channels.Camera        `json:"camera,omitzero"`
 	Images      map[string]image       `json:"images,omitempty"`
 
-	view *view
+	observer *observer
 }
 
 type event struct {
@@ -49,7 +49,7 @@ func problemOf(err error) *report.Problem {
 	return p
 }
 
-func refusal(err error) []byte {
+func errorReply(err error) []byte {
 	return append(appendJSON([]byte(`{"ok":false,"error":`), problemOf(err)), '}')
 }
 
@@ -60,8 +60,8 @@ func appendJSON[T any](b []byte, value T) []byte {
 }
 
 // noteEvents adds those of the step just taken, if they are observed.
-func (r *reply) noteEvents(w *runtime.World) {
-	if r.view == nil || !r.view.events || !w.Whole() {
+func (r *reply) addEvents(w *runtime.World) {
+	if r.observer == nil || !r.observer.events || !w.Whole() {
 		return
 	}
 	name := func(row scene.Row) string {
@@ -86,13 +86,13 @@ func (r *reply) encode(e *env) []byte {
 		frame := e.world.Frame()
 		b = strconv.AppendInt(append(b, `,"time_us":`...), frame.Micros(), 10)
 		b = append(append(append(b, `,"pose_hash":"`...), frame.Hashes.Pose.String()...), `","state_hash":"`...)
-		if r.view != nil && r.view.readouts {
+		if r.observer != nil && r.observer.readouts {
 			r.Readouts = map[string]state.Value{}
 			for _, reading := range ui.Read(frame) {
 				r.Readouts[reading.Name] = reading.Value()
 			}
 		}
-		b = r.view.appendTo(append(append(b, frame.Hashes.State.String()...), '"'), frame)
+		b = r.observer.appendTo(append(append(b, frame.Hashes.State.String()...), '"'), frame)
 	}
 	if f := r.Failure; f != nil && f.Kind == state.FailedCheck {
 		r.Check = report.CheckOf(f)

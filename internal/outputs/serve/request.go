@@ -15,14 +15,14 @@ import (
 )
 
 type request struct {
-	Op      string                        `json:"op"`
-	Env     int                           `json:"env"`
-	Ticks   *int64                        `json:"ticks"`
-	Seats   map[string]map[string]reading `json:"seats"`
-	Observe *watch                        `json:"observe"`
-	Name    string                        `json:"name"`
-	Payload json.RawMessage               `json:"payload"`
-	Capture *int64                        `json:"capture"`
+	Op      string                            `json:"op"`
+	Env     int                               `json:"env"`
+	Ticks   *int64                            `json:"ticks"`
+	Seats   map[string]map[string]actionValue `json:"seats"`
+	Observe *watch                            `json:"observe"`
+	Name    string                            `json:"name"`
+	Payload json.RawMessage                   `json:"payload"`
+	Capture *int64                            `json:"capture"`
 	portrait
 	watch // the op observe may have its keys in place of the key observe
 }
@@ -51,9 +51,9 @@ func (n *names) UnmarshalJSON(text []byte) error {
 }
 
 // reading is an action's value: a number, or true or false.
-type reading float64
+type actionValue float64
 
-func (r *reading) UnmarshalJSON(text []byte) error {
+func (r *actionValue) UnmarshalJSON(text []byte) error {
 	switch string(text) {
 	case "true":
 		text = []byte("1")
@@ -61,7 +61,7 @@ func (r *reading) UnmarshalJSON(text []byte) error {
 		text = []byte("0")
 	}
 	value, err := strconv.ParseFloat(string(text), 64)
-	if *r = reading(value); err != nil {
+	if *r = actionValue(value); err != nil {
 		return fault.New(fault.Usage, "an action's value: expected a finite number, true or false, found %s", text).Hintf(example)
 	}
 	return nil
@@ -75,7 +75,7 @@ type call struct {
 }
 
 // shares reports whether the call changes what all worlds have in common, so that it must run alone.
-func (c *call) shares() bool { return c.Op == "capture" || c.Op == "release" }
+func (c *call) exclusive() bool { return c.Op == "capture" || c.Op == "release" }
 
 func ops() []string {
 	return []string{"step", "command", "observe", "reset", "capture", "restore", "release", "describe", "render"}
@@ -98,7 +98,7 @@ func (s *Session) parse(text []byte) (c call) {
 		err = c.check(len(s.envs))
 	}
 	if err != nil {
-		c.reply = refusal(err)
+		c.reply = errorReply(err)
 	} else {
 		c.env = s.envs[c.Env]
 	}
@@ -143,7 +143,7 @@ func (r *request) check(envs int) error {
 		r.Observe = &r.watch
 	}
 	if r.Op == "render" {
-		return r.fill()
+		return r.applyDefaults()
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func Open(ctx context.Context, config Config) (*Session, error) {
 		return render.New(config.Bundle, render.Options{Workers: config.Workers, Envs: config.Envs})
 	})
 	for i := range config.Envs {
-		e := &env{session: s, number: i, views: map[string]*view{}}
+		e := &env{session: s, number: i, observers: map[string]*observer{}}
 		if err := e.load(); err != nil {
 			return nil, errors.Join(err, s.Close(false))
 		}
@@ -85,7 +85,7 @@ func (s *Session) Serve(in io.Reader, out io.Writer) error {
 			return s.ctx.Err()
 		}
 		if text := bytes.TrimSpace(bytes.TrimPrefix(l.text, []byte("\uFEFF"))); l.tooLong {
-			_, _ = writer.Write(refusal(fault.New(fault.Limit, "the request is longer than %d bytes", MaxRequestBytes).Hintf("send fewer requests in one array")))
+			_, _ = writer.Write(errorReply(fault.New(fault.Limit, "the request is longer than %d bytes", MaxRequestBytes).Hintf("send fewer requests in one array")))
 			_ = writer.WriteByte('\n') // Flush has any error
 		} else if len(text) > 0 {
 			s.answer(text, writer)
@@ -94,8 +94,8 @@ func (s *Session) Serve(in io.Reader, out io.Writer) error {
 			return fault.File("write", "standard output", err)
 		}
 		for _, e := range s.envs {
-			if e.broken != nil {
-				return e.broken
+			if e.fatal != nil {
+				return e.fatal
 			}
 		}
 		if errors.Is(l.err, io.EOF) {
@@ -150,13 +150,13 @@ func (s *Session) answer(text []byte, out *bufio.Writer) {
 	}
 	calls := make([]call, len(texts))
 	s.pool.Run(len(calls), func(i int) { calls[i] = s.parse(texts[i]) })
-	ration(calls)
+	limitPixels(calls)
 	for rest := calls; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && !rest[0].shares() && !rest[n].shares() {
+		for n < len(rest) && !rest[0].exclusive() && !rest[n].exclusive() {
 			n++
 		}
-		s.sideBySide(rest[:n])
+		s.runParallel(rest[:n])
 		rest = rest[n:]
 	}
 	_, _ = out.WriteString(open) // Flush has any error
@@ -170,7 +170,7 @@ func (s *Session) answer(text []byte, out *bufio.Writer) {
 }
 
 // sideBySide serves each world's calls in order, and different worlds at once.
-func (s *Session) sideBySide(calls []call) {
+func (s *Session) runParallel(calls []call) {
 	var busy []*env
 	for i := range calls {
 		if c := &calls[i]; c.reply == nil {

@@ -141,7 +141,7 @@ func TestAnEmptyListIsNotTakenForOneLeftOut(t *testing.T) {
 	}
 }
 
-func TestWorldsStepSideBySideAndShareCaptures(t *testing.T) {
+func TestWorldsStepInParallelAndShareCaptures(t *testing.T) {
 	config := serve.Config{Envs: 3, Workers: 3, Trace: filepath.Join(t.TempDir(), "a.lsdt")}
 	r, traces := session(t, config,
 		"["+step(0, 6, 1)+","+step(1, 2, -1)+","+step(0, 1, 1)+`,{"op":"capture"},{"op":"restore","env":2,"capture":1},`+step(2, 1, 1)+"]",

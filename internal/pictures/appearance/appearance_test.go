@@ -13,7 +13,7 @@ import (
 )
 
 // soup gives each triangle vertices of its own, as an STL file does.
-func soup(m *mesh.Mesh) *mesh.Mesh {
+func triangleSoup(m *mesh.Mesh) *mesh.Mesh {
 	out := &mesh.Mesh{}
 	for _, t := range m.Triangles {
 		n := int32(len(out.Vertices))
@@ -38,7 +38,7 @@ func TestNormalsAreThoseOfTheTrueSurface(t *testing.T) {
 		}},
 	} {
 		m := mesh.Builtin(name, geom.UpZ)
-		s := appearance.Smooth(soup(m))
+		s := appearance.Smooth(triangleSoup(m))
 		if len(s.Vertices) != c.vertices || len(s.Triangles) != len(m.Triangles) {
 			t.Errorf("%s: %d vertices and %d triangles, want %d and %d", name, len(s.Vertices), len(s.Triangles), c.vertices, len(m.Triangles))
 		}
@@ -75,7 +75,7 @@ members:
 		if c := appearance.Cameras(f); len(c) != 1 || c[0].Name != "Top View" || c[0].FovDeg != 30 || c[0].Position != (geom.Vec3{X: 1, Y: 2, Z: 3}) {
 			t.Errorf("cameras: %v", c)
 		}
-		if sun := appearance.Lights(f)[0]; sun.Kind != appearance.Sun || sun.Direction.Dot(up.Vector()) >= 0 || appearance.Outlook(up).Dot(up.Vector()) <= 0 {
+		if sun := appearance.Lights(f)[0]; sun.Kind != appearance.Sun || sun.Direction.Dot(up.Vector()) >= 0 || appearance.DefaultEyeDirection(up).Dot(up.Vector()) <= 0 {
 			t.Errorf("with %s up, the sun or the eye is below the ground", up)
 		}
 	}

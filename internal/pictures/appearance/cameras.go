@@ -33,6 +33,6 @@ func Cameras(f *state.Frame) (cameras []Camera) {
 
 // Outlook returns the unit direction from a scene to where it is seen from when
 // no camera is given: from the front, the right and above, with +x to the right.
-func Outlook(up scene.Axis) geom.Vec3 {
-	return upright(geom.Vec3{X: 0.5, Y: -1, Z: 0.65}, up).Unit()
+func DefaultEyeDirection(up scene.Axis) geom.Vec3 {
+	return fromZUp(geom.Vec3{X: 0.5, Y: -1, Z: 0.65}, up).Unit()
 }

@@ -60,13 +60,13 @@ func Lights(f *state.Frame) (lights []Light) {
 // [Outlook] so that shadows fall in view, and a cool sky.
 func Daylight(up scene.Axis) []Light {
 	return []Light{
-		{Kind: Sun, Direction: upright(geom.Vec3{X: 0.45, Y: 0.55, Z: -1}, up).Unit(), Color: scene.Color{R: 1, G: 0.97, B: 0.91, A: 1}, Intensity: 0.8},
+		{Kind: Sun, Direction: fromZUp(geom.Vec3{X: 0.45, Y: 0.55, Z: -1}, up).Unit(), Color: scene.Color{R: 1, G: 0.97, B: 0.91, A: 1}, Intensity: 0.8},
 		{Kind: Ambient, Color: scene.Color{R: 0.88, G: 0.93, B: 1, A: 1}, Intensity: 0.4},
 	}
 }
 
 // upright turns a direction that was given with z up.
-func upright(v geom.Vec3, up scene.Axis) geom.Vec3 {
+func fromZUp(v geom.Vec3, up scene.Axis) geom.Vec3 {
 	if up == scene.UpY {
 		return geom.Vec3{X: v.X, Y: v.Z, Z: -v.Y}
 	}

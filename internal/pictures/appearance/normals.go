@@ -10,7 +10,7 @@ const (
 	creaseCos = 0.766
 	// mostFan bounds the faces that are smoothed round one point, since each is
 	// held against all the others. Those of a larger fan are shaded flat there.
-	mostFan = 256
+	fanCap = 256
 )
 
 // Surface is a mesh with a unit normal at each vertex. A point on a crease is
@@ -22,8 +22,8 @@ type Surface struct {
 
 // corner is one angle of a triangle.
 type corner struct {
-	triangle, k int32
-	weight      float64 // the angle, so that how a face is cut up does not tilt the normal
+	triangle, index int32
+	weight          float64 // the angle, so that how a face is cut up does not tilt the normal
 }
 
 // Smooth gives a mesh normals: at each corner, the mean of the faces round that
@@ -60,21 +60,21 @@ func Smooth(m *mesh.Mesh) *Surface {
 		first := len(s.Vertices)
 		for _, c := range fan {
 			normal := meanNormal(faces, faces[c.triangle], fan)
-			v := max(first, len(s.Vertices)-mostFan)
+			v := max(first, len(s.Vertices)-fanCap)
 			for v < len(s.Vertices) && s.Normals[v] != normal {
 				v++
 			}
 			if v == len(s.Vertices) {
 				s.Vertices, s.Normals = append(s.Vertices, points[p]), append(s.Normals, normal)
 			}
-			s.Triangles[c.triangle][c.k] = int32(v)
+			s.Triangles[c.triangle][c.index] = int32(v)
 		}
 	}
 	return s
 }
 
 func meanNormal(faces []geom.Vec3, own geom.Vec3, fan []corner) geom.Vec3 {
-	if len(fan) > mostFan {
+	if len(fan) > fanCap {
 		return own
 	}
 	var sum geom.Vec3

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	auto = "auto"    // names the camera that frames the scene, unless the scene has one of that name
-	own  = "request" // names one that the user placed
+	autoName   = "auto"    // names the camera that frames the scene, unless the scene has one of that name
+	placedName = "request" // names one that the user placed
 )
 
 // Choice is the camera that a user asked for: by name, or by its place. The zero value is the default one.
@@ -94,17 +94,17 @@ func (c Choice) In(f *state.Frame) (name string, camera render.Camera, err error
 			camera = render.LookAt(point(p.Position), point(p.LookAt), f.Bundle.Up, p.FovDeg)
 		}
 		if camera == (render.Camera{}) { // which a shot would take for the framing
-			return own, camera, fault.New(fault.Usage, "camera: its rotation and field of view are zero").Hintf("write it as in %s", cameraExample)
+			return placedName, camera, fault.New(fault.Usage, "camera: its rotation and field of view are zero").Hintf("write it as in %s", cameraExample)
 		}
-		return own, camera, render.Shot{Camera: camera}.Check()
+		return placedName, camera, render.Shot{Camera: camera}.Check()
 	}
 	cameras := appearance.Cameras(f)
 	has := func(name string) bool {
 		return slices.ContainsFunc(cameras, func(c appearance.Camera) bool { return c.Name == name })
 	}
 	switch name = c.name; {
-	case cmp.Or(name, auto) == auto && cameras == nil || name == auto && !has(auto):
-		return auto, camera, nil
+	case cmp.Or(name, autoName) == autoName && cameras == nil || name == autoName && !has(autoName):
+		return autoName, camera, nil
 	case name == "" && has("main"):
 		name = "main"
 	case name == "":

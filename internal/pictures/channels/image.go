@@ -11,25 +11,25 @@ import (
 
 // Painter turns one output of a series of pictures into images. The first picture
 // with any depth sets the greys of all, so that they hold still.
-type Painter struct {
+type Visualiser struct {
 	AOV
-	least, most float32 // of the inverse depth
+	farInverse, nearInverse float32 // of the inverse depth
 }
 
 // Image returns colour as it is; depth from white for the nearest to dark grey; and
 // segmentation with a colour for each row. The last two are black where nothing is hit.
-func (a *Painter) Image(p *render.Picture) *image.RGBA {
+func (a *Visualiser) Image(p *render.Picture) *image.RGBA {
 	if a.Output == render.Color {
 		return p.Color
 	}
-	if a.Output == render.Depth && a.most == 0 {
-		a.least = math.MaxFloat32
+	if a.Output == render.Depth && a.nearInverse == 0 {
+		a.farInverse = math.MaxFloat32
 		for _, depth := range p.Depth {
 			if 1/depth > 0 {
-				a.least, a.most = min(a.least, 1/depth), max(a.most, 1/depth)
+				a.farInverse, a.nearInverse = min(a.farInverse, 1/depth), max(a.nearInverse, 1/depth)
 			}
 		}
-		a.least = min(a.least, a.most/2) // or a flat first picture would leave no greys for what follows
+		a.farInverse = min(a.farInverse, a.nearInverse/2) // or a flat first picture would leave no greys for what follows
 	}
 	img := image.NewRGBA(image.Rect(0, 0, p.Width, p.Height))
 	for i := range p.Width * p.Height {
@@ -49,18 +49,18 @@ func (a *Painter) Image(p *render.Picture) *image.RGBA {
 
 func bright(bits uint32) uint8 { return uint8(60 + bits&0x7f*3/2) }
 
-func (a *Painter) grey(inverse float32) uint8 {
+func (a *Visualiser) grey(inverse float32) uint8 {
 	const darkest, horizon = 40, 10
 	switch {
 	case !(inverse > 0):
 		return 0
-	case inverse >= a.most:
+	case inverse >= a.nearInverse:
 		return 0xff
-	case inverse <= a.least:
-		return horizon + uint8((darkest-horizon)*inverse/a.least)
+	case inverse <= a.farInverse:
+		return horizon + uint8((darkest-horizon)*inverse/a.farInverse)
 	}
-	return darkest + uint8((0xff-darkest)*(inverse-a.least)/(a.most-a.least))
+	return darkest + uint8((0xff-darkest)*(inverse-a.farInverse)/(a.nearInverse-a.farInverse))
 }
 
 // WritePNG writes [Painter.Image].
-func (a *Painter) WritePNG(w io.Writer, p *render.Picture) error { return png.Encode(w, a.Image(p)) }
+func (a *Visualiser) WritePNG(w io.Writer, p *render.Picture) error { return png.Encode(w, a.Image(p)) }

@@ -11,9 +11,9 @@ import (
 // rgb is linear light.
 type rgb struct{ r, g, b float32 }
 
-func (c rgb) plus(d rgb) rgb      { return rgb{c.r + d.r, c.g + d.g, c.b + d.b} }
-func (c rgb) by(d rgb) rgb        { return rgb{c.r * d.r, c.g * d.g, c.b * d.b} }
-func (c rgb) times(s float32) rgb { return rgb{c.r * s, c.g * s, c.b * s} }
+func (c rgb) add(d rgb) rgb       { return rgb{c.r + d.r, c.g + d.g, c.b + d.b} }
+func (c rgb) mul(d rgb) rgb       { return rgb{c.r * d.r, c.g * d.g, c.b * d.b} }
+func (c rgb) scale(s float32) rgb { return rgb{c.r * s, c.g * s, c.b * s} }
 
 // clamped comes before samples are mixed, or a bright edge would not be smoothed.
 func (c rgb) clamped() rgb {
@@ -30,77 +30,79 @@ func (c rgb) clamped() rgb {
 }
 
 // backdrop returns the sky at a height in the picture, from 0 at its top to 1.
-func backdrop(down float32) rgb {
-	return rgb{0.38, 0.53, 0.74}.times(1 - down).plus(rgb{0.80, 0.85, 0.90}.times(down))
+func skyColor(down float32) rgb {
+	return rgb{0.38, 0.53, 0.74}.scale(1 - down).add(rgb{0.80, 0.85, 0.90}.scale(down))
 }
 
 // source is a light in view space: at a point, or for a sun in a direction.
-type source struct {
-	at    geom.Vec3
-	color rgb
+type viewLight struct {
+	vector geom.Vec3
+	color  rgb
 }
 
 // falloff is the inverse square, held finite for a surface that touches the lamp.
 func falloff(distanceSq float64) float64 { return 1 / (distanceSq + 1e-6) }
 
 // steps is how finely sRGB is tabulated: under one of its 255 levels even in the dark.
-const steps = 4095
+const srgbTableSteps = 4095
 
 // lighting is the lights of a shot.
 type lighting struct {
-	ambient rgb
-	up      geom.Vec3
-	sun     source    // the brightest, which casts shadows; zero for none
-	travel  geom.Vec3 // of its light, in the world
-	fills   []source  // the other suns
-	points  []source
+	ambient      rgb
+	up           geom.Vec3
+	sun          viewLight   // the brightest, which casts shadows; zero for none
+	sunDirection geom.Vec3   // of its light, in the world
+	otherSuns    []viewLight // the other suns
+	points       []viewLight
 
-	encoded [steps + 1]uint8
-	decoded [steps + 1]float32
+	toSRGB   [srgbTableSteps + 1]uint8
+	toLinear [srgbTableSteps + 1]float32
 }
 
-func (g *lighting) tabulate() {
+func (g *lighting) buildTables() {
 	level := 0
-	for i := range g.encoded {
-		g.decoded[i] = float32(appearance.Linear(float32(i) / steps))
-		for level < 0xff && appearance.Linear((float32(level)+0.5)/0xff) <= float64(i)/steps {
+	for i := range g.toSRGB {
+		g.toLinear[i] = float32(appearance.Linear(float32(i) / srgbTableSteps))
+		for level < 0xff && appearance.Linear((float32(level)+0.5)/0xff) <= float64(i)/srgbTableSteps {
 			level++
 		}
-		g.encoded[i] = uint8(level)
+		g.toSRGB[i] = uint8(level)
 	}
 }
 
-func step(channel float32) uint { return min(uint(int(channel*steps+0.5)), steps) }
+func tableIndex(channel float32) uint {
+	return min(uint(int(channel*srgbTableSteps+0.5)), srgbTableSteps)
+}
 
-func (g *lighting) encode(channel float32) uint8 { return g.encoded[step(channel)] }
+func (g *lighting) encode(channel float32) uint8 { return g.toSRGB[tableIndex(channel)] }
 
 func (g *lighting) decode(c scene.Color) rgb {
-	channel := func(v float32) float32 { return g.decoded[step(min(max(v, 0), 1))] }
+	channel := func(v float32) float32 { return g.toLinear[tableIndex(min(max(v, 0), 1))] }
 	return rgb{channel(c.R), channel(c.G), channel(c.B)}
 }
 
-func (g *lighting) set(shot *Shot, camera *lens) {
-	if g.decoded[steps] == 0 {
-		g.tabulate()
+func (g *lighting) set(shot *Shot, camera *projection) {
+	if g.toLinear[srgbTableSteps] == 0 {
+		g.buildTables()
 	}
-	g.ambient, g.up, g.sun, g.fills, g.points = rgb{}, camera.turned(shot.Up), source{}, g.fills[:0], g.points[:0]
+	g.ambient, g.up, g.sun, g.otherSuns, g.points = rgb{}, camera.toView(shot.Up), viewLight{}, g.otherSuns[:0], g.points[:0]
 	for _, light := range shot.Lights {
 		if !(light.Intensity > 0) {
 			continue
 		}
-		color := g.decode(light.Color).times(float32(math.Min(light.Intensity, 1e30)))
+		color := g.decode(light.Color).scale(float32(math.Min(light.Intensity, 1e30)))
 		switch light.Kind {
 		case appearance.Ambient:
-			g.ambient = g.ambient.plus(color)
+			g.ambient = g.ambient.add(color)
 		case appearance.Point:
-			g.points = append(g.points, source{camera.turned(light.Position.Sub(camera.origin)), color})
+			g.points = append(g.points, viewLight{camera.toView(light.Position.Sub(camera.origin)), color})
 		case appearance.Sun:
-			sun := source{camera.turned(light.Direction.Unit()).Neg(), color}
+			sun := viewLight{camera.toView(light.Direction.Unit()).Neg(), color}
 			if best := g.sun.color; color.r+color.g+color.b > best.r+best.g+best.b {
-				sun, g.sun, g.travel = g.sun, sun, light.Direction.Unit()
+				sun, g.sun, g.sunDirection = g.sun, sun, light.Direction.Unit()
 			}
-			if sun != (source{}) {
-				g.fills = append(g.fills, sun)
+			if sun != (viewLight{}) {
+				g.otherSuns = append(g.otherSuns, sun)
 			}
 		}
 	}

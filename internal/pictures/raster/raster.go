@@ -28,9 +28,9 @@ type Shot struct {
 	Lights        []appearance.Light
 	Width, Height int
 
-	Color *image.RGBA
-	Depth []float32
-	Rows  []int32
+	Color        *image.RGBA
+	Depth        []float32
+	Segmentation []int32
 
 	NoCulling, FullDetail bool
 }
@@ -38,15 +38,15 @@ type Shot struct {
 // Rasteriser draws one shot at a time from its store.
 type Rasteriser struct {
 	Store
-	pool     *workers.Pool
-	painters []*painter
+	pool    *workers.Pool
+	workers []*worker
 
-	shot     *Shot
-	view     view
-	lighting lighting
-	shadows  shadows
-	across   int       // tiles in a row
-	bins     [][]int32 // the items that may reach each tile, nearest first
+	shot        *Shot
+	view        view
+	lighting    lighting
+	shadowMap   shadowMap
+	tilesPerRow int       // tiles in a row
+	bins        [][]int32 // the items that may reach each tile, nearest first
 }
 
 // New returns a rasteriser with so many workers; below 1 means one for each processor.
@@ -57,53 +57,53 @@ func New(threads int) *Rasteriser { return &Rasteriser{pool: workers.New(threads
 func (r *Rasteriser) Draw(shot *Shot) (triangles int) {
 	r.shot = shot
 	turn := shot.Eye.Rotation
-	r.view.lens = lens{
+	r.view.projection = projection{
 		origin: shot.Eye.Position, near: shot.Near,
-		right: turn.Rotate(geom.Vec3{X: 1}), down: turn.Rotate(geom.Vec3{Y: -1}), ahead: turn.Rotate(geom.Vec3{Z: -1}),
+		right: turn.Rotate(geom.Vec3{X: 1}), down: turn.Rotate(geom.Vec3{Y: -1}), forward: turn.Rotate(geom.Vec3{Z: -1}),
 	}
 	halfWidth, halfHeight := float64(shot.Width)/2/shot.Focal, float64(shot.Height)/2/shot.Focal
-	r.place(&r.view, rect{-halfWidth, -halfHeight, halfWidth, halfHeight})
-	r.bin()
+	r.cullAndSort(&r.view, rect{-halfWidth, -halfHeight, halfWidth, halfHeight})
+	r.binItems()
 	if shot.Color != nil {
-		r.lighting.set(shot, &r.view.lens)
-		r.shadows.set(r)
+		r.lighting.set(shot, &r.view.projection)
+		r.shadowMap.set(r)
 	}
-	workers := min(r.pool.Size(), len(r.bins))
-	for len(r.painters) < workers {
-		r.painters = append(r.painters, &painter{Rasteriser: r})
+	count := min(r.pool.Size(), len(r.bins))
+	for len(r.workers) < count {
+		r.workers = append(r.workers, &worker{Rasteriser: r})
 	}
 	var next atomic.Int64
-	r.pool.Run(workers, func(worker int) {
-		p := r.painters[worker]
-		p.begin()
+	r.pool.Run(count, func(i int) {
+		p := r.workers[i]
+		p.beginShot()
 		for tile := int(next.Add(1)) - 1; tile < len(r.bins); tile = int(next.Add(1)) - 1 {
-			p.paint(tile)
+			p.drawTile(tile)
 		}
 	})
-	for _, p := range r.painters[:workers] {
-		triangles += p.solid.triangles + p.veil.triangles + p.page.triangles
+	for _, p := range r.workers[:count] {
+		triangles += p.opaque.triangles + p.translucent.triangles + p.shadowTile.triangles
 	}
 	r.shot = nil
 	return triangles
 }
 
-func (r *Rasteriser) bin() {
+func (r *Rasteriser) binItems() {
 	shot := r.shot
-	down := (shot.Height + side - 1) / side
-	r.across = (shot.Width + side - 1) / side
-	r.bins = resized(r.bins, r.across*down)
+	down := (shot.Height + tileSize - 1) / tileSize
+	r.tilesPerRow = (shot.Width + tileSize - 1) / tileSize
+	r.bins = resized(r.bins, r.tilesPerRow*down)
 	for i := range r.bins {
 		r.bins[i] = r.bins[i][:0]
 	}
 	tile := func(at float64, pixels int) int {
-		return min(ceilWithin(at*shot.Focal+float64(pixels)/2-1, pixels), pixels-1) / side
+		return min(ceilClamped(at*shot.Focal+float64(pixels)/2-1, pixels), pixels-1) / tileSize
 	}
 	for _, i := range r.view.order {
 		box := &r.view.items[i].rect
 		left, right := tile(box.left, shot.Width), tile(box.right, shot.Width)
 		for y, bottom := tile(box.top, shot.Height), tile(box.bottom, shot.Height); y <= bottom; y++ {
 			for x := left; x <= right; x++ {
-				r.bins[y*r.across+x] = append(r.bins[y*r.across+x], i)
+				r.bins[y*r.tilesPerRow+x] = append(r.bins[y*r.tilesPerRow+x], i)
 			}
 		}
 	}

@@ -9,57 +9,57 @@ import (
 )
 
 // facet is a triangle made ready to shade, in view space.
-type facet struct {
+type shadingTriangle struct {
 	*item
-	id     key
-	plane  geom.Vec3 // its dot product with a ray is 1/z
-	albedo rgb
-	curved bool
-	turns  [3]geom.Vec3 // if curved, the normal along a ray is X·turns[0] + Y·turns[1] + turns[2], to scale
-	lit    lit          // if not, its light is the same all over
+	id          sample
+	plane       geom.Vec3 // its dot product with a ray is 1/z
+	albedo      rgb
+	smooth      bool
+	normalBasis [3]geom.Vec3 // if curved, the normal along a ray is X·turns[0] + Y·turns[1] + turns[2], to scale
+	diffuse     diffuseTerms // if not, its light is the same all over
 }
 
-func (f *facet) setPlane(it *item, vertices [3]*stream.Vertex) (corners [3]geom.Vec3) {
+func (f *shadingTriangle) setPlane(it *item, vertices [3]*stream.Vertex) (corners [3]geom.Vec3) {
 	for i, v := range vertices {
-		corners[i] = it.point(widened(&v.Position))
+		corners[i] = it.toView(toVec3(&v.Position))
 	}
 	n := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
 	f.item, f.plane = it, n.Scale(1/n.Dot(corners[0]))
 	return corners
 }
 
-func (p *painter) facet(l *layer, k key) *facet {
+func (wk *worker) shadingTriangle(l *layer, k sample) *shadingTriangle {
 	id := k & idMask
-	f := &l.facets[(id+id/stream.ClusterTriangles*13)&key(len(l.facets)-1)]
-	if f.id != id|l.tile {
-		f.id = id | l.tile
-		p.setFacet(f, l, k)
+	f := &l.shadingCache[(id+id/stream.ClusterTriangles*13)&sample(len(l.shadingCache)-1)]
+	if f.id != id|l.tileStamp {
+		f.id = id | l.tileStamp
+		wk.setUpShading(f, l, k)
 	}
 	return f
 }
 
-func (p *painter) setFacet(f *facet, l *layer, k key) {
+func (wk *worker) setUpShading(f *shadingTriangle, l *layer, k sample) {
 	it, vertices := l.triangle(k)
 	corners := f.setPlane(it, vertices)
-	f.albedo = p.lighting.decode(it.Material.Color)
-	if f.curved = vertices[0].Normal != vertices[1].Normal || vertices[0].Normal != vertices[2].Normal; !f.curved {
-		p.light(&f.lit, unit(f.plane).Neg(), f.albedo)
+	f.albedo = wk.lighting.decode(it.Material.Color)
+	if f.smooth = vertices[0].Normal != vertices[1].Normal || vertices[0].Normal != vertices[2].Normal; !f.smooth {
+		wk.computeDiffuse(&f.diffuse, unit(f.plane).Neg(), f.albedo)
 		return
 	}
 	// A corner's weight along a ray is the volume that the ray spans with the other two,
 	// and a normal turns by the cofactors. Both are to scale, so the sign is mended after.
 	yz, zx, xy := it.y.Cross(it.z), it.z.Cross(it.x), it.x.Cross(it.y)
-	f.turns = [3]geom.Vec3{}
+	f.normalBasis = [3]geom.Vec3{}
 	var middle geom.Vec3
 	for i, v := range vertices {
-		own := widened(&v.Normal)
+		own := toVec3(&v.Normal)
 		n := unit(yz.Scale(own.X).AddScaled(zx, own.Y).AddScaled(xy, own.Z))
 		w := corners[(i+1)%3].Cross(corners[(i+2)%3])
-		f.turns = [3]geom.Vec3{f.turns[0].AddScaled(n, w.X), f.turns[1].AddScaled(n, w.Y), f.turns[2].AddScaled(n, w.Z)}
+		f.normalBasis = [3]geom.Vec3{f.normalBasis[0].AddScaled(n, w.X), f.normalBasis[1].AddScaled(n, w.Y), f.normalBasis[2].AddScaled(n, w.Z)}
 		middle = middle.AddScaled(n, w.Dot(corners[i]))
 	}
 	if middle.Dot(f.plane) > 0 {
-		f.turns = [3]geom.Vec3{f.turns[0].Neg(), f.turns[1].Neg(), f.turns[2].Neg()}
+		f.normalBasis = [3]geom.Vec3{f.normalBasis[0].Neg(), f.normalBasis[1].Neg(), f.normalBasis[2].Neg()}
 	}
 }
 
@@ -69,56 +69,56 @@ func unit(v geom.Vec3) geom.Vec3 {
 }
 
 // lit is the light on a surface that depends on its normal alone.
-type lit struct {
+type diffuseTerms struct {
 	normal    geom.Vec3
 	base, sun rgb // what it gives back in shadow, and what the sun that casts shadows adds
-	sunny     bool
-	slant     slant
+	facesSun  bool
+	receiver  receiverPlane
 }
 
-func (p *painter) light(out *lit, normal geom.Vec3, albedo rgb) {
-	g := &p.lighting
-	sum := g.ambient.times(float32(1 - appearance.AmbientFade*(1-normal.Dot(g.up))))
-	for _, sun := range g.fills {
-		if facing := normal.Dot(sun.at); facing > 0 {
-			sum = sum.plus(sun.color.times(float32(facing)))
+func (wk *worker) computeDiffuse(out *diffuseTerms, normal geom.Vec3, albedo rgb) {
+	g := &wk.lighting
+	sum := g.ambient.scale(float32(1 - appearance.AmbientFade*(1-normal.Dot(g.up))))
+	for _, sun := range g.otherSuns {
+		if facing := normal.Dot(sun.vector); facing > 0 {
+			sum = sum.add(sun.color.scale(float32(facing)))
 		}
 	}
-	facing := normal.Dot(g.sun.at)
-	out.normal, out.base, out.sunny = normal, sum.by(albedo), facing > 0
-	if out.sunny {
-		out.sun, out.slant = g.sun.color.by(albedo).times(float32(facing)), p.shadows.slantOf(normal)
+	facing := normal.Dot(g.sun.vector)
+	out.normal, out.base, out.facesSun = normal, sum.mul(albedo), facing > 0
+	if out.facesSun {
+		out.sun, out.receiver = g.sun.color.mul(albedo).scale(float32(facing)), wk.shadowMap.receiverPlaneOf(normal)
 	}
 }
 
 // gloss is how much of the sun the highlight on a curved surface gives back.
-const gloss = 0.2
+const specularStrength = 0.2
 
 // shade returns the colour of a facet along a ray.
-func (p *painter) shade(f *facet, ray geom.Vec3) rgb {
-	g, l := &p.lighting, &f.lit
-	if f.curved {
-		p.light(l, unit(f.turns[2].AddScaled(f.turns[0], ray.X).AddScaled(f.turns[1], ray.Y)), f.albedo)
-		if l.sunny {
-			shine := l.normal.Dot(unit(g.sun.at.Sub(unit(ray))))
+func (wk *worker) shade(f *shadingTriangle, ray geom.Vec3) rgb {
+	g, l := &wk.lighting, &f.diffuse
+	if f.smooth {
+		wk.computeDiffuse(l, unit(f.normalBasis[2].AddScaled(f.normalBasis[0], ray.X).AddScaled(f.normalBasis[1], ray.Y)), f.albedo)
+		if l.facesSun {
+			shine := l.normal.Dot(unit(g.sun.vector.Sub(unit(ray))))
 			for range 6 {
 				shine *= shine
 			}
-			l.sun = l.sun.plus(g.sun.color.times(float32(gloss * shine * min(4*l.normal.Dot(g.sun.at), 1))))
+			l.sun = l.sun.add(g.sun.color.scale(float32(specularStrength * shine * min(4*l.normal.Dot(g.sun.vector), 1))))
 		}
 	}
 	color := l.base
-	if !l.sunny && len(g.points) == 0 {
+	if !l.facesSun && len(g.points) == 0 {
 		return color.clamped()
 	}
 	point := ray.Scale(1 / f.plane.Dot(ray))
-	if l.sunny {
-		color = color.plus(l.sun.times(p.sunlight(f, point)))
+	if l.facesSun {
+		color = color.add(l.sun.scale(wk.sunVisibility(f, point)))
 	}
 	for _, lamp := range g.points {
-		way := lamp.at.Sub(point)
+		way := lamp.vector.Sub(point)
 		if facing := way.Dot(l.normal); facing > 0 {
-			color = color.plus(lamp.color.by(f.albedo).times(float32(facing / math.Sqrt(way.LenSq()) * falloff(way.LenSq()))))
+			color = color.add(lamp.color.mul(f.albedo).scale(float32(facing / math.Sqrt(way.LenSq()) * falloff(way.LenSq()))))
 		}
 	}
 	return color.clamped()

@@ -18,10 +18,10 @@ type Store struct {
 
 // Write implements [stream.Sink]. No picture may be under way.
 func (s *Store) Write(g stream.Geometry) {
-	s.vertices, s.indices = written(s.vertices, g.FirstVertex, g.Vertices), written(s.indices, g.FirstIndex, g.Indices)
+	s.vertices, s.indices = writeAt(s.vertices, g.FirstVertex, g.Vertices), writeAt(s.indices, g.FirstIndex, g.Indices)
 }
 
-func written[T any](list []T, at int, values []T) []T {
+func writeAt[T any](list []T, at int, values []T) []T {
 	list = resized(list, max(len(list), at+len(values)))
 	copy(list[at:], values)
 	return list
@@ -50,22 +50,22 @@ type Patch struct {
 func TakePatch(s *stream.Scene) Patch {
 	dirty, all := s.TakeDirty(), s.Instances()
 	return Patch{
-		clusters:   whole(dirty.Clusters, s.Clusters()),
-		instances:  whole(dirty.Instances, all),
-		transforms: narrow(dirty.Transforms, func(i int) placement { return placement{all[i].Transform, all[i].Bounds} }),
-		visibility: narrow(dirty.Visibility, func(i int) bool { return all[i].Visible }),
-		materials:  narrow(dirty.Materials, func(i int) stream.Material { return all[i].Material }),
+		clusters:   copySpans(dirty.Clusters, s.Clusters()),
+		instances:  copySpans(dirty.Instances, all),
+		transforms: collectEdits(dirty.Transforms, func(i int) placement { return placement{all[i].Transform, all[i].Bounds} }),
+		visibility: collectEdits(dirty.Visibility, func(i int) bool { return all[i].Visible }),
+		materials:  collectEdits(dirty.Materials, func(i int) stream.Material { return all[i].Material }),
 	}
 }
 
-func whole[T any](spans []stream.Span, all []T) (edits []edit[[]T]) {
+func copySpans[T any](spans []stream.Span, all []T) (edits []edit[[]T]) {
 	for _, span := range spans {
 		edits = append(edits, edit[[]T]{span.Lo, slices.Clone(all[span.Lo:span.Hi])})
 	}
 	return edits
 }
 
-func narrow[T any](spans []stream.Span, value func(int) T) (edits []edit[T]) {
+func collectEdits[T any](spans []stream.Span, value func(int) T) (edits []edit[T]) {
 	for _, span := range spans {
 		edits = slices.Grow(edits, span.Len())
 		for i := span.Lo; i < span.Hi; i++ {
@@ -78,10 +78,10 @@ func narrow[T any](spans []stream.Span, value func(int) T) (edits []edit[T]) {
 // Apply brings the store up to date. Patches apply in the order that they were taken.
 func (s *Store) Apply(p Patch) {
 	for _, e := range p.clusters {
-		s.clusters = written(s.clusters, e.at, e.value)
+		s.clusters = writeAt(s.clusters, e.at, e.value)
 	}
 	for _, e := range p.instances {
-		s.instances = written(s.instances, e.at, e.value)
+		s.instances = writeAt(s.instances, e.at, e.value)
 	}
 	for _, e := range p.transforms {
 		s.instances[e.at].Transform, s.instances[e.at].Bounds = e.value.transform, e.value.bounds
@@ -94,6 +94,6 @@ func (s *Store) Apply(p Patch) {
 	}
 }
 
-func widened(v *[3]float32) geom.Vec3 {
+func toVec3(v *[3]float32) geom.Vec3 {
 	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
 }

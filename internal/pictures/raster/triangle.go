@@ -7,36 +7,36 @@ import (
 )
 
 // spot is a place on a canvas: x in pixels, and y such that line n is at n.
-type spot struct{ x, y float64 }
+type screenPoint struct{ x, y float64 }
 
-func (c *canvas) project(p geom.Vec3) spot {
+func (c *tileBuffer) project(p geom.Vec3) screenPoint {
 	scale := c.scale
-	if !c.lens.parallel {
+	if !c.proj.orthographic {
 		scale /= p.Z
 	}
-	return spot{p.X*scale - c.left, (p.Y*scale-c.top)*float64(c.samples) - 0.5}
+	return screenPoint{p.X*scale - c.left, (p.Y*scale-c.top)*float64(c.samplesPerPixel) - 0.5}
 }
 
 // pen is what a triangle writes: its closeness, base + x·across + y·down, with id in the bits not kept.
-type pen struct {
-	base, across, down float64
-	keep, id           key
+type depthPlane struct {
+	base, dx, dy  float64
+	depthMask, id sample
 }
 
 // faces reports whether a triangle shows a side that is drawn.
-func (c *canvas) faces(it *item, p, q, r spot) bool {
+func (c *tileBuffer) passesBackfaceTest(it *item, p, q, r screenPoint) bool {
 	clockwise := (q.x-p.x)*(r.y-p.y) > (q.y-p.y)*(r.x-p.x)
 	return clockwise == it.mirrored || !it.Shape.Closed
 }
 
 // drawCut draws the part of a triangle that is past the near plane.
-func (c *canvas) drawCut(it *item, pen *pen, p, q, r *corner) {
-	whole, near := [3]*corner{p, q, r}, c.lens.near
-	kept := make([]spot, 0, 4)
-	for i, from := range whole {
-		to := whole[(i+1)%3]
+func (c *tileBuffer) drawClipped(it *item, plane *depthPlane, p, q, r *viewVertex) {
+	corners, near := [3]*viewVertex{p, q, r}, c.proj.near
+	kept := make([]screenPoint, 0, 4)
+	for i, from := range corners {
+		to := corners[(i+1)%3]
 		if from.Z >= near {
-			kept = append(kept, from.spot)
+			kept = append(kept, from.screenPoint)
 		}
 		if (from.Z >= near) != (to.Z >= near) {
 			if from.Z < near { // always from the same end, so that two triangles cut their edge alike
@@ -51,30 +51,30 @@ func (c *canvas) drawCut(it *item, pen *pen, p, q, r *corner) {
 		return
 	}
 	for i := 2; i < len(kept); i++ {
-		c.fill(it, pen, whole, kept[0], kept[i-1], kept[i])
+		c.fill(it, plane, corners, kept[0], kept[i-1], kept[i])
 	}
 }
 
 // slope sets the pen to a triangle's plane, and reports false if that is seen edge on.
-func (c *canvas) slope(it *item, pen *pen, t [3]*corner) bool {
+func (c *tileBuffer) setDepthPlane(it *item, out *depthPlane, t [3]*viewVertex) bool {
 	n := t[1].Sub(t[0].Vec3).Cross(t[2].Sub(t[0].Vec3))
 	offset := n.Dot(t[0].Vec3)
 	var plane geom.Vec3 // closeness is X·plane.X + Y·plane.Y + plane.Z
-	if c.lens.parallel {
+	if c.proj.orthographic {
 		if n.Z*n.Z <= edgeOn*edgeOn*n.LenSq() {
 			return false
 		}
 		plane = geom.Vec3{X: n.X, Y: n.Y, Z: -offset}.Scale(1 / n.Z)
-		plane.Z += c.lens.far
+		plane.Z += c.proj.far
 	} else {
 		if offset*offset <= edgeOn*edgeOn*n.LenSq()*t[0].LenSq() {
 			return false
 		}
 		plane = n.Scale(it.bias / offset)
 	}
-	pixel, line := c.pixel, 1/float64(c.samples)
-	pen.across, pen.down = plane.X*pixel, plane.Y*pixel*line
-	pen.base = plane.Z + pen.across*c.left + plane.Y*pixel*(c.top+line/2)
+	pixel, line := c.pixelSize, 1/float64(c.samplesPerPixel)
+	out.dx, out.dy = plane.X*pixel, plane.Y*pixel*line
+	out.base = plane.Z + out.dx*c.left + plane.Y*pixel*(c.top+line/2)
 	return true
 }
 
@@ -84,11 +84,11 @@ const edgeOn = 1e-12
 // edge is a side of a triangle, from its upper end. Two triangles that share it get
 // the same bits from it, so every sample along it belongs to just one of them.
 type edge struct {
-	spot
+	screenPoint
 	slope float64
 }
 
-func edgeOf(top, bottom spot) edge {
+func edgeOf(top, bottom screenPoint) edge {
 	slope := (bottom.x - top.x) / (bottom.y - top.y)
 	if math.Abs(bottom.y) < math.Abs(top.y) { // an end cut at the near plane can be billions of pixels off
 		return edge{bottom, slope}
@@ -97,7 +97,7 @@ func edgeOf(top, bottom spot) edge {
 }
 
 // fill draws the triangle p, q, r, which lies in the plane of whole.
-func (c *canvas) fill(it *item, pen *pen, whole [3]*corner, p, q, r spot) {
+func (c *tileBuffer) fill(it *item, plane *depthPlane, corners [3]*viewVertex, p, q, r screenPoint) {
 	if q.y < p.y {
 		p, q = q, p
 	}
@@ -106,29 +106,29 @@ func (c *canvas) fill(it *item, pen *pen, whole [3]*corner, p, q, r spot) {
 			p, q = q, p
 		}
 	}
-	top, bottom, width := ceilWithin(p.y, c.lines), ceilWithin(r.y, c.lines), float64(c.width)
-	if top == bottom || p.x < 0 && q.x < 0 && r.x < 0 || p.x > width && q.x > width && r.x > width || !c.slope(it, pen, whole) {
+	top, bottom, width := ceilClamped(p.y, c.lines), ceilClamped(r.y, c.lines), float64(c.width)
+	if top == bottom || p.x < 0 && q.x < 0 && r.x < 0 || p.x > width && q.x > width && r.x > width || !c.setDepthPlane(it, plane, corners) {
 		return
 	}
-	middle, long := ceilWithin(q.y, c.lines), edgeOf(p, r)
+	middle, long := ceilClamped(q.y, c.lines), edgeOf(p, r)
 	if top < middle {
-		c.fillLines(pen, top, middle, long, edgeOf(p, q))
+		c.fillScanlines(plane, top, middle, long, edgeOf(p, q))
 	}
 	if middle < bottom {
-		c.fillLines(pen, middle, bottom, long, edgeOf(q, r))
+		c.fillScanlines(plane, middle, bottom, long, edgeOf(q, r))
 	}
 }
 
-func (c *canvas) fillLines(pen *pen, top, bottom int, a, b edge) {
-	across, keep, id, width := pen.across, pen.keep, pen.id, c.width
+func (c *tileBuffer) fillScanlines(plane *depthPlane, top, bottom int, a, b edge) {
+	across, keep, id, width := plane.dx, plane.depthMask, plane.id, c.width
 	for line := top; line < bottom; line++ {
-		y, shift := float64(line), c.shifts[line&(smooth-1)]
-		from, to := ceilWithin(a.x+(y-a.y)*a.slope-shift, width), ceilWithin(b.x+(y-b.y)*b.slope-shift, width)
+		y, shift := float64(line), c.sampleX[line&(msaaSamples-1)]
+		from, to := ceilClamped(a.x+(y-a.y)*a.slope-shift, width), ceilClamped(b.x+(y-b.y)*b.slope-shift, width)
 		from, to = min(from, to), max(from, to)
-		closeness := pen.base + y*pen.down + (float64(from)+shift)*across
-		keys := c.keys[uint8(line)][from:to]
+		closeness := plane.base + y*plane.dy + (float64(from)+shift)*across
+		keys := c.samples[uint8(line)][from:to]
 		for i, old := range keys {
-			keys[i] = max(old, key(math.Float64bits(closeness))&keep|id)
+			keys[i] = max(old, sample(math.Float64bits(closeness))&keep|id)
 			closeness += across
 		}
 	}

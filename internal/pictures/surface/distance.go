@@ -8,11 +8,11 @@ import (
 
 // farthest bounds, by no less than least, how far any point of the full surface is
 // from what is left. It measures to the triangles near the point that took its place.
-func (c *collapser) farthest(least float64) float64 {
+func (c *collapser) measureError(least float64) float64 {
 	worst := least
 	for i, p := range c.positions {
-		if from := int32(i); c.point[i] == from && c.merged[i] != from {
-			worst = max(worst, c.distanceNear(p, root(c.merged, from), worst))
+		if from := int32(i); c.welded[i] == from && c.merged[i] != from {
+			worst = max(worst, c.distanceNear(p, findRoot(c.merged, from), worst))
 		}
 	}
 	return worst

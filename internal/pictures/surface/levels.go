@@ -27,7 +27,7 @@ func (s *Surface) Levels(few int) []Level {
 		if len(c.triangles) == 0 || len(c.triangles) > len(last.Triangles)*3/4 {
 			break
 		}
-		last = Level{slices.Clone(c.triangles), c.farthest(math.Nextafter(last.Error, math.Inf(1)))}
+		last = Level{slices.Clone(c.triangles), c.measureError(math.Nextafter(last.Error, math.Inf(1)))}
 		if math.IsInf(last.Error, 1) { // a whole piece has gone
 			break
 		}
@@ -45,67 +45,67 @@ func (q *quadric) add(r *quadric) {
 	*q = quadric{q.square.Add(r.square), q.mixed.Add(r.mixed), q.linear.Add(r.linear), q.constant + r.constant}
 }
 
-func (q *quadric) at(p geom.Vec3) float64 {
-	return q.square.Dot(p.Mul(p)) + 2*(q.mixed.Dot(p.Mul(rolled(p)))+q.linear.Dot(p)) + q.constant
+func (q *quadric) eval(p geom.Vec3) float64 {
+	return q.square.Dot(p.Mul(p)) + 2*(q.mixed.Dot(p.Mul(yzx(p)))+q.linear.Dot(p)) + q.constant
 }
 
-func rolled(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.Y, Y: v.Z, Z: v.X} }
+func yzx(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.Y, Y: v.Z, Z: v.X} }
 
 // collapser merges points into their neighbours, the cheapest first.
 type collapser struct {
 	*Surface
 	triangles [][3]int32 // that are left
 	quadrics  []quadric  // by point
-	fixed     []bool
+	locked    []bool
 	merged    []int32 // the point that each has gone into, or itself
-	first     []int32 // where each point's triangles start in fans
+	fanStart  []int32 // where each point's triangles start in fans
 	fans      []int32
 }
 
 func newCollapser(s *Surface) *collapser {
-	c := &collapser{Surface: s, triangles: slices.Clone(s.triangles), quadrics: make([]quadric, len(s.positions)), fixed: s.rim(), merged: slices.Clone(s.point)}
+	c := &collapser{Surface: s, triangles: slices.Clone(s.triangles), quadrics: make([]quadric, len(s.positions)), locked: s.boundary(), merged: slices.Clone(s.welded)}
 	for _, t := range s.triangles {
 		n := normal(s.positions, t).Unit()
 		d := -n.Dot(s.positions[t[0]])
 		for _, p := range s.points(t) {
-			c.quadrics[p].add(&quadric{n.Mul(n), n.Mul(rolled(n)), n.Scale(d), d * d})
+			c.quadrics[p].add(&quadric{n.Mul(n), n.Mul(yzx(n)), n.Scale(d), d * d})
 		}
 	}
-	c.index()
+	c.rebuildAdjacency()
 	return c
 }
 
 // index drops the triangles that have collapsed, and lists those at each point.
-func (c *collapser) index() {
+func (c *collapser) rebuildAdjacency() {
 	c.triangles = slices.DeleteFunc(c.triangles, func(t [3]int32) bool {
 		p := c.points(t)
 		return p[0] == p[1] || p[1] == p[2] || p[2] == p[0]
 	})
-	c.first, c.fans = make([]int32, len(c.positions)+2), make([]int32, 3*len(c.triangles))
+	c.fanStart, c.fans = make([]int32, len(c.positions)+2), make([]int32, 3*len(c.triangles))
 	for _, t := range c.triangles {
 		for _, p := range c.points(t) {
-			c.first[p+2]++
+			c.fanStart[p+2]++
 		}
 	}
-	for i := 1; i < len(c.first); i++ {
-		c.first[i] += c.first[i-1]
+	for i := 1; i < len(c.fanStart); i++ {
+		c.fanStart[i] += c.fanStart[i-1]
 	}
 	for i, t := range c.triangles {
 		for _, p := range c.points(t) {
-			c.fans[c.first[p+1]] = int32(i)
-			c.first[p+1]++
+			c.fans[c.fanStart[p+1]] = int32(i)
+			c.fanStart[p+1]++
 		}
 	}
 }
 
-func (c *collapser) fan(point int32) []int32 { return c.fans[c.first[point]:c.first[point+1]] }
+func (c *collapser) fan(point int32) []int32 { return c.fans[c.fanStart[point]:c.fanStart[point+1]] }
 
 // pass merges points whose triangles it has not yet changed, and reports whether enough went to try again.
 func (c *collapser) pass(target int) bool {
 	into, order := make([]int32, len(c.positions)), []uint64{}
 	for from := range int32(len(c.positions)) {
-		if cost, to := c.cheapest(from); to >= 0 {
-			into[from], order = to, append(order, ranked(cost, uint32(from)))
+		if cost, to := c.cheapestCollapse(from); to >= 0 {
+			into[from], order = to, append(order, sortKey(cost, uint32(from)))
 		}
 	}
 	slices.Sort(order)
@@ -120,27 +120,27 @@ func (c *collapser) pass(target int) bool {
 		for _, i := range c.fan(from) {
 			for k, p := range c.points(c.triangles[i]) {
 				if touched[p] = true; p == from {
-					c.triangles[i][k] = c.likest(to, c.normals[c.triangles[i][k]])
+					c.triangles[i][k] = c.closestNormalVertex(to, c.normals[c.triangles[i][k]])
 				}
 			}
 		}
 		c.quadrics[to].add(&c.quadrics[from])
 		c.merged[from], left = to, left-2
 	}
-	c.index()
+	c.rebuildAdjacency()
 	return before-len(c.triangles) > before/100
 }
 
 // cheapest returns the best neighbour to merge a point into, or −1.
-func (c *collapser) cheapest(from int32) (cost float64, to int32) {
+func (c *collapser) cheapestCollapse(from int32) (cost float64, to int32) {
 	cost, to = math.Inf(1), -1
-	if c.fixed[from] {
+	if c.locked[from] {
 		return cost, to
 	}
 	for _, i := range c.fan(from) {
 		p := c.points(c.triangles[i])
 		next := p[(slices.Index(p[:], from)+1)%3]
-		if own := c.quadrics[from].at(c.positions[next]); own < cost && !c.folds(from, next) {
+		if own := c.quadrics[from].eval(c.positions[next]); own < cost && !c.flips(from, next) {
 			cost, to = own, next
 		}
 	}
@@ -148,7 +148,7 @@ func (c *collapser) cheapest(from int32) (cost float64, to int32) {
 }
 
 // folds reports whether a merge would turn a triangle by more than about 75°, or leave the point none.
-func (c *collapser) folds(from, to int32) bool {
+func (c *collapser) flips(from, to int32) bool {
 	kept := 0
 	for _, i := range c.fan(from) {
 		if p := c.points(c.triangles[i]); !slices.Contains(p[:], to) {
@@ -165,9 +165,9 @@ func (c *collapser) folds(from, to int32) bool {
 }
 
 // likest returns the vertex at a point whose normal is nearest to one given, which keeps creases sharp.
-func (c *collapser) likest(point int32, normal geom.Vec3) int32 {
+func (c *collapser) closestNormalVertex(point int32, normal geom.Vec3) int32 {
 	best := point
-	for v := c.twin[point]; v >= 0; v = c.twin[v] {
+	for v := c.nextWelded[point]; v >= 0; v = c.nextWelded[v] {
 		if c.normals[v].Dot(normal) > c.normals[best].Dot(normal) {
 			best = v
 		}

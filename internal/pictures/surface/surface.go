@@ -15,8 +15,8 @@ import (
 type Surface struct {
 	positions, normals []geom.Vec3
 	triangles          [][3]int32
-	point              []int32 // of each vertex: the first vertex at its position
-	twin               []int32 // of each vertex: the next at its position, or −1
+	welded             []int32 // of each vertex: the first vertex at its position
+	nextWelded         []int32 // of each vertex: the next at its position, or −1
 }
 
 // New joins the vertices. It keeps the slices, and does not change them.
@@ -25,18 +25,18 @@ func New(positions, normals []geom.Vec3, triangles [][3]int32) *Surface {
 	first := make(map[geom.Vec3]int32, len(positions))
 	for i, p := range positions {
 		point, known := first[p]
-		if s.twin[i] = -1; known {
-			s.twin[i], s.twin[point] = s.twin[point], int32(i)
+		if s.nextWelded[i] = -1; known {
+			s.nextWelded[i], s.nextWelded[point] = s.nextWelded[point], int32(i)
 		} else {
 			point, first[p] = int32(i), int32(i)
 		}
-		s.point[i] = point
+		s.welded[i] = point
 	}
 	return s
 }
 
 func (s *Surface) points(t [3]int32) [3]int32 {
-	return [3]int32{s.point[t[0]], s.point[t[1]], s.point[t[2]]}
+	return [3]int32{s.welded[t[0]], s.welded[t[1]], s.welded[t[2]]}
 }
 
 // normal is twice as long as the triangle's area.
@@ -46,7 +46,7 @@ func normal(positions []geom.Vec3, t [3]int32) geom.Vec3 {
 }
 
 // rim returns which points are on an edge that is not run as often one way as the other.
-func (s *Surface) rim() []bool {
+func (s *Surface) boundary() []bool {
 	edges := make([]uint64, 0, 3*len(s.triangles))
 	for _, t := range s.triangles {
 		p := s.points(t)
@@ -59,36 +59,36 @@ func (s *Surface) rim() []bool {
 		}
 	}
 	slices.Sort(edges)
-	rim, balance := make([]bool, len(s.positions)), 0
+	boundary, balance := make([]bool, len(s.positions)), 0
 	for i, e := range edges {
 		balance += 2*int(e&1) - 1
 		if last := i+1 == len(edges) || edges[i+1]>>1 != e>>1; last && balance != 0 {
-			rim[e>>33], rim[uint32(e>>1)], balance = true, true, 0
+			boundary[e>>33], boundary[uint32(e>>1)], balance = true, true, 0
 		}
 	}
-	return rim
+	return boundary
 }
 
 // Closed reports whether the surface has no rim, and each of its pieces faces away from what it holds.
 func (s *Surface) Closed() bool {
-	if slices.Contains(s.rim(), true) {
+	if slices.Contains(s.boundary(), true) {
 		return false
 	}
-	piece := slices.Clone(s.point)
+	component := slices.Clone(s.welded)
 	for _, t := range s.triangles {
-		first := root(piece, t[0])
-		piece[root(piece, t[1])] = first
-		piece[root(piece, t[2])] = first
+		first := findRoot(component, t[0])
+		component[findRoot(component, t[1])] = first
+		component[findRoot(component, t[2])] = first
 	}
-	volumes := make([]float64, len(piece))
+	volumes := make([]float64, len(component))
 	for _, t := range s.triangles {
-		volumes[root(piece, t[0])] += s.positions[t[0]].Dot(normal(s.positions, t))
+		volumes[findRoot(component, t[0])] += s.positions[t[0]].Dot(normal(s.positions, t))
 	}
 	return slices.Min(volumes) >= 0
 }
 
 // root follows links to one that leads to itself, and shortens the way.
-func root(links []int32, i int32) int32 {
+func findRoot(links []int32, i int32) int32 {
 	for links[i] != i {
 		links[i] = links[links[i]]
 		i = links[i]

@@ -48,9 +48,9 @@ type camera struct {
 }
 
 type system struct {
-	cameras []camera
-	looks   runtime.Table[turn]
-	turning int
+	cameras       []camera
+	looks         runtime.Table[turn]
+	turnableCount int
 }
 
 // System returns version 1.
@@ -83,14 +83,14 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 			names.Add(r.Name, m, i)
 			label := reflect.StructTag("label:" + strconv.Quote(r.Name))
 			c.view = runtime.PerWorld(l, fieldName(r.Name, len(s.cameras)), View{}, runtime.Unhashed(), runtime.Tags(label))
-			if c.turns() {
-				c.x, c.y, c.look = l.Axis(r.Seat, "look_x"), l.Axis(r.Seat, "look_y"), s.turning
-				s.turning++
+			if c.turnable() {
+				c.x, c.y, c.look = l.Axis(r.Seat, "look_x"), l.Axis(r.Seat, "look_y"), s.turnableCount
+				s.turnableCount++
 			}
 			s.cameras = append(s.cameras, c)
 		}
 	}
-	if s.turning > 0 {
+	if s.turnableCount > 0 {
 		s.looks = runtime.NewTable[turn](l, "look")
 	} else if pure {
 		l.Pure()
@@ -109,8 +109,8 @@ func fieldName(name string, number int) string {
 }
 
 func (s *system) start(t *runtime.Tick) error {
-	if s.turning > 0 {
-		s.looks.Resize(t, s.turning)
+	if s.turnableCount > 0 {
+		s.looks.Resize(t, s.turnableCount)
 	}
 	for i := range s.cameras {
 		*s.cameras[i].view.Write(t) = s.cameras[i].place(t.View, turn{})
@@ -125,12 +125,12 @@ func (s *system) step(t *runtime.Tick) error {
 			continue
 		}
 		var turned turn
-		if c.turns() {
+		if c.turnable() {
 			turned = s.looks.Read()[c.look]
 			if x, y := c.x.Value(t), c.y.Value(t); x != 0 || y != 0 {
 				// More than half a turn in a tick has no meaning, and could overflow.
-				turned.Yaw = wrapped(turned.Yaw - geom.ClampAbs(x*t.Dt*c.LookSpeed, math.Pi))
-				turned.Pitch = geom.ClampAbs(turned.Pitch+geom.ClampAbs(y*t.Dt*c.LookSpeed, math.Pi), steepest)
+				turned.Yaw = wrapAngle(turned.Yaw - geom.ClampAbs(x*t.Dt*c.LookSpeed, math.Pi))
+				turned.Pitch = geom.ClampAbs(turned.Pitch+geom.ClampAbs(y*t.Dt*c.LookSpeed, math.Pi), steepestPitch)
 				s.looks.Write(t, c.look, c.look+1)[0] = turned
 			}
 		}
@@ -142,7 +142,7 @@ func (s *system) step(t *runtime.Tick) error {
 }
 
 // wrapped brings an angle of up to a turn to within half a turn.
-func wrapped(angle float64) float64 {
+func wrapAngle(angle float64) float64 {
 	if math.Abs(angle) > math.Pi {
 		return angle - math.Copysign(2*math.Pi, angle)
 	}

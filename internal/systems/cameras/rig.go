@@ -17,7 +17,7 @@ const (
 )
 
 // steepest keeps a seat from turning a camera over the top.
-const steepest = 89 * math.Pi / 180
+const steepestPitch = 89 * math.Pi / 180
 
 // rig is how a camera is placed. With a target, focus is counted from that
 // object, and so is eye unless the rig is fixed. They turn with the object only
@@ -34,17 +34,17 @@ func newRig(r row, axis scene.Axis) rig {
 	if g.forward = g.up.Cross(geom.Vec3{X: 1}); axis == scene.UpZ {
 		g.level = geom.EulerDegrees(geom.Vec3{X: 90})
 	}
-	switch aboard := r.Rig == firstPerson || r.Rig == mounted; {
-	case aboard && !r.LookAt.Set:
+	switch attached := r.Rig == firstPerson || r.Rig == mounted; {
+	case attached && !r.LookAt.Set:
 		g.focus = g.eye.Add(g.forward)
-	case !aboard && !r.Position.Set:
+	case !attached && !r.Position.Set:
 		g.eye = g.focus.AddScaled(g.forward, -8).AddScaled(g.up, 4)
 	}
 	return g
 }
 
 // turns reports whether a seat turns the camera.
-func (g *rig) turns() bool { return g.Rig == orbit || g.Rig == firstPerson }
+func (g *rig) turnable() bool { return g.Rig == orbit || g.Rig == firstPerson }
 
 // tracks reports whether the camera stands still and keeps its target in view.
 func (g *rig) tracks() bool { return g.Rig == fixed && g.Target.Set }
@@ -64,7 +64,7 @@ func (g *rig) place(v *runtime.View, turned turn) View {
 		yaw = geom.Atan2(-flat.X, flat.Y)
 	}
 	pitch := geom.Atan2(sight.Dot(g.up), flat.Len())
-	pitch = geom.ClampAbs(pitch+turned.Pitch, max(steepest, math.Abs(pitch)))
+	pitch = geom.ClampAbs(pitch+turned.Pitch, max(steepestPitch, math.Abs(pitch)))
 	rotation := geom.AxisAngle(g.up, yaw+turned.Yaw).Mul(g.level).Mul(geom.AxisAngle(geom.Vec3{X: 1}, pitch))
 	if g.Rig == orbit && turned != (turn{}) {
 		eye = g.focus.Add(rotation.Rotate(geom.Vec3{Z: sight.Len()}))

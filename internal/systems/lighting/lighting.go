@@ -24,14 +24,14 @@ type row struct {
 	Object    scene.Opt[scene.Row] `lsd:"object" alias:"oid"` // that carries it
 }
 
-type lamp struct {
+type lightState struct {
 	authored appearance.Light
 	carrier  scene.Opt[scene.Row]
 	window   scene.Interval
 	field    runtime.Value[appearance.Light]
 }
 
-type system struct{ lamps []lamp }
+type system struct{ lights []lightState }
 
 // System returns version 1.
 func System() runtime.System {
@@ -50,21 +50,21 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
-			if len(s.lamps) == MaxLights {
+			if len(s.lights) == MaxLights {
 				err := errorf("the scene has more than %d lights", MaxLights).Hintf("an ambient light can stand for many far ones")
 				err.Code = fault.Limit
 				return err
 			}
 			light, err := r.light(l.Bundle().Up, errorf)
 			l.Fail(err)
-			field := runtime.PerWorld(l, appearance.LightField(len(s.lamps)), appearance.Light{}, runtime.Unhashed())
-			s.lamps = append(s.lamps, lamp{light, r.Object, m.Window.Ticks(l.Bundle().Rate), field})
+			field := runtime.PerWorld(l, appearance.LightField(len(s.lights)), appearance.Light{}, runtime.Unhashed())
+			s.lights = append(s.lights, lightState{light, r.Object, m.Window.Ticks(l.Bundle().Rate), field})
 		}
 	}
 	l.Pure()
-	l.OnLast(runtime.Start, s.place)
-	l.On(runtime.Step, s.place) // After is left out of the step in which the last window ends
-	l.On(runtime.After, s.place)
+	l.OnLast(runtime.Start, s.update)
+	l.On(runtime.Step, s.update) // After is left out of the step in which the last window ends
+	l.On(runtime.After, s.update)
 	return nil
 }
 
@@ -90,16 +90,16 @@ func (r row) light(up scene.Axis, errorf func(string, ...any) *fault.Error) (app
 	return light, nil
 }
 
-func (s *system) place(t *runtime.Tick) error {
-	for i := range s.lamps {
-		if now := s.lamps[i].at(t.View); now != s.lamps[i].field.Read() {
-			*s.lamps[i].field.Write(t) = now
+func (s *system) update(t *runtime.Tick) error {
+	for i := range s.lights {
+		if now := s.lights[i].at(t.View); now != s.lights[i].field.Read() {
+			*s.lights[i].field.Write(t) = now
 		}
 	}
 	return nil
 }
 
-func (l *lamp) at(v *runtime.View) appearance.Light {
+func (l *lightState) at(v *runtime.View) appearance.Light {
 	light, row := l.authored, l.carrier.Value
 	switch {
 	case !l.window.Contains(v.Play) || l.carrier.Set && !v.Alive(row):

@@ -12,17 +12,17 @@ import (
 )
 
 // lane has a at x = tick, turned half round.
-const lane = `rate: 4
+const movingObject = `rate: 4
 members:
   - {id: scene, objects: [{oid: a, rotation_deg: [0, 0, 180]}]}
   - {id: motion, motion: [{oid: a, velocity: [4, 0, 0]}]}
 `
 
 func TestLightsFollowTheirWindowAndChangeNoHash(t *testing.T) {
-	s := testscene.Build(t, systems.Builtin(), lane+`  - id: lights
+	s := testscene.Build(t, systems.Builtin(), movingObject+`  - id: lights
     window: {start: 2, end: 4}
     lights: [{light: sun}, {light: sun, direction: [0, 3, -4], color: red}, {light: ambient, intensity: 0.5}, {light: point, object: a, position: [1, 0, 5]}]`)
-	w, bare, white := s.Load(t, 1), testscene.Build(t, systems.Builtin(), lane).Load(t, 1), scene.Color{R: 1, G: 1, B: 1, A: 1}
+	w, bare, white := s.Load(t, 1), testscene.Build(t, systems.Builtin(), movingObject).Load(t, 1), scene.Color{R: 1, G: 1, B: 1, A: 1}
 	for tick := range int64(6) {
 		if w.To(tick).Hashes() != bare.To(tick).Hashes() {
 			t.Errorf("the lights change the hashes of tick %d", tick)
@@ -53,6 +53,6 @@ func TestRefusals(t *testing.T) {
 		{`{light: sun, position: [0, 0, 1]}`, "only a point light"},
 		{`{light: ambient, direction: [0, 0, 1]}`, "only a sun"},
 	} {
-		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), lane+"  - {id: lights, lights: ["+c[0]+"]}"), "scene.yaml:5", c[1])
+		testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), movingObject+"  - {id: lights, lights: ["+c[0]+"]}"), "scene.yaml:5", c[1])
 	}
 }

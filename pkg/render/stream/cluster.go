@@ -46,7 +46,7 @@ func (m *Mesh) addCluster(positions, normals []geom.Vec3, triangles [][3]int32, 
 			local := slices.Index(used, i)
 			if local < 0 {
 				local, used = len(used), append(used, i)
-				m.vertices = append(m.vertices, Vertex{narrowed(positions[i]), narrowed(normals[i])})
+				m.vertices = append(m.vertices, Vertex{toFloat32(positions[i]), toFloat32(normals[i])})
 			}
 			m.indices = append(m.indices, uint8(local))
 		}

@@ -17,38 +17,38 @@ func (d Dirty) Empty() bool {
 }
 
 // marks is a set of places. However long nobody takes it, it holds each only once.
-type marks struct {
-	marked []bool
-	places []int32
+type dirtySet struct {
+	present []bool
+	indices []int32
 }
 
-func (m *marks) add(place int) {
-	m.marked = grown(m.marked, place+1)
-	if !m.marked[place] {
-		m.marked[place], m.places = true, append(m.places, int32(place))
+func (m *dirtySet) add(index int) {
+	m.present = grown(m.present, index+1)
+	if !m.present[index] {
+		m.present[index], m.indices = true, append(m.indices, int32(index))
 	}
 }
 
-func (m *marks) take() (spans []Span) {
-	slices.Sort(m.places)
-	for _, p := range m.places {
-		m.marked[p] = false
+func (m *dirtySet) drain() (spans []Span) {
+	slices.Sort(m.indices)
+	for _, p := range m.indices {
+		m.present[p] = false
 		if last := len(spans) - 1; last >= 0 && spans[last].Hi == int(p) {
 			spans[last].Hi++
 		} else {
 			spans = append(spans, Span{int(p), int(p) + 1})
 		}
 	}
-	m.places = m.places[:0]
+	m.indices = m.indices[:0]
 	return spans
 }
 
-type journal struct{ clusters, instances, transforms, visibility, materials marks }
+type journal struct{ clusters, instances, transforms, visibility, materials dirtySet }
 
 // TakeDirty returns all that has changed since the last call. For an unchanged frame it is empty.
 func (s *Scene) TakeDirty() Dirty {
 	j := &s.journal
-	return Dirty{j.clusters.take(), j.instances.take(), j.transforms.take(), j.visibility.take(), j.materials.take()}
+	return Dirty{j.clusters.drain(), j.instances.drain(), j.transforms.drain(), j.visibility.drain(), j.materials.drain()}
 }
 
 func grown[T any](list []T, length int) []T {

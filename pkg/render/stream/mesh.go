@@ -74,7 +74,7 @@ func NewMesh(from Surface) (*Mesh, error) {
 	// From here on positions are as they will be stored, so that every bound holds for those.
 	positions = slices.Clone(positions)
 	for i, p := range positions {
-		positions[i] = widened(narrowed(p.Sub(m.shape.Center)))
+		positions[i] = toVec3(toFloat32(p.Sub(m.shape.Center)))
 	}
 	for _, t := range triangles {
 		for _, i := range t {
@@ -93,7 +93,7 @@ func NewMesh(from Surface) (*Mesh, error) {
 		if i+1 < len(levels) {
 			parent = levels[i+1].Error
 		}
-		for _, part := range surface.Parts(positions, level.Triangles, ClusterTriangles) {
+		for _, part := range surface.Partition(positions, level.Triangles, ClusterTriangles) {
 			m.addCluster(positions, normals, part, level.Error, parent)
 		}
 	}
@@ -117,8 +117,8 @@ func (s Surface) check() error {
 	return nil
 }
 
-func narrowed(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
+func toFloat32(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
 
-func widened(v [3]float32) geom.Vec3 {
+func toVec3(v [3]float32) geom.Vec3 {
 	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
 }

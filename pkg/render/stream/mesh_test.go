@@ -15,15 +15,15 @@ import (
 
 func (m *Mesh) triangles(c Cluster) (triangles [][3]geom.Vec3) {
 	for t := range slices.Chunk(m.indices[c.Indices.Lo:c.Indices.Hi], 3) {
-		at := func(k int) geom.Vec3 { return widened(m.vertices[c.Vertices.Lo+int(t[k])].Position) }
+		at := func(k int) geom.Vec3 { return toVec3(m.vertices[c.Vertices.Lo+int(t[k])].Position) }
 		triangles = append(triangles, [3]geom.Vec3{at(0), at(1), at(2)})
 	}
 	return triangles
 }
 
-func expectSoundClusters(t *testing.T, source *mesh.Mesh) (levels map[float64][][3]geom.Vec3) {
+func expectValidClusters(t *testing.T, source *mesh.Mesh) (levels map[float64][][3]geom.Vec3) {
 	t.Helper()
-	m, random, away := prepared(t, source), rand.New(rand.NewPCG(1, 2)), 0
+	m, random, away := mustNewMesh(t, source), rand.New(rand.NewPCG(1, 2)), 0
 	levels = map[float64][][3]geom.Vec3{}
 	for _, c := range m.clusters {
 		levels[c.Error] = append(levels[c.Error], m.triangles(c)...)
@@ -65,7 +65,7 @@ func expectSoundClusters(t *testing.T, source *mesh.Mesh) (levels map[float64][]
 
 func TestTheClustersOfASphere(t *testing.T) {
 	sphere := mesh.Builtin("sphere", geom.UpZ)
-	for own, triangles := range expectSoundClusters(t, sphere) {
+	for own, triangles := range expectValidClusters(t, sphere) {
 		// A vertex is at least as far from a convex surface as from any plane that all of it is behind.
 		least := 0.0
 		for _, v := range sphere.Vertices {
@@ -90,7 +90,7 @@ func TestTheClustersOfSpot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectSoundClusters(t, spot)
+	expectValidClusters(t, spot)
 }
 
 func TestOnlyAWholeOutwardSurfaceIsClosed(t *testing.T) {
@@ -100,7 +100,7 @@ func TestOnlyAWholeOutwardSurfaceIsClosed(t *testing.T) {
 		slices.Reverse(inverted.Triangles[i][:])
 	}
 	for i, m := range []*mesh.Mesh{mesh.Builtin("box", geom.UpZ), holed, inverted} {
-		if s := prepared(t, m).shape; s.Closed != (i == 0) || s.Convex != (i < 2) {
+		if s := mustNewMesh(t, m).shape; s.Closed != (i == 0) || s.Convex != (i < 2) {
 			t.Errorf("mesh %d: got %+v", i, s)
 		}
 	}

@@ -25,13 +25,13 @@ type Instance struct {
 // Handle names an instance of the scene that gave it. The zero value names none, nor does
 // that of a removed one, even when its slot has been taken again: an edit through either does nothing.
 type Handle struct {
-	slot   int32
-	serial uint32
+	slot       int32
+	generation uint32
 }
 
 // Slot returns the instance's place in [Scene.Instances], or −1 for the zero handle.
 func (h Handle) Slot() int {
-	if h.serial == 0 {
+	if h.generation == 0 {
 		return -1
 	}
 	return int(h.slot)
@@ -45,13 +45,13 @@ type resident struct {
 
 // Scene is meshes and their instances, in a fixed capacity.
 type Scene struct {
-	room      struct{ vertices, indices, clusters, instances ranges }
-	residents map[*Shape]*resident // by shape, so as not to keep a mesh's geometry alive
-	clusters  []Cluster
-	instances []Instance
-	serials   []uint32 // rises at each add and each remove of a slot
-	live      int
-	journal   journal
+	allocators  struct{ vertices, indices, clusters, instances allocator }
+	residents   map[*Shape]*resident // by shape, so as not to keep a mesh's geometry alive
+	clusters    []Cluster
+	instances   []Instance
+	generations []uint32 // rises at each add and each remove of a slot
+	live        int
+	journal     journal
 
 	sink     Sink
 	attached bool
@@ -61,8 +61,8 @@ type Scene struct {
 // NewScene returns an empty scene. Memory is taken as the capacity is used.
 func NewScene(capacity Capacity) *Scene {
 	s := &Scene{residents: map[*Shape]*resident{}}
-	s.room.vertices, s.room.indices = newRanges(capacity.Vertices), newRanges(capacity.Indices)
-	s.room.clusters, s.room.instances = newRanges(capacity.Clusters), newRanges(min(capacity.Instances, math.MaxInt32))
+	s.allocators.vertices, s.allocators.indices = newAllocator(capacity.Vertices), newAllocator(capacity.Indices)
+	s.allocators.clusters, s.allocators.instances = newAllocator(capacity.Clusters), newAllocator(min(capacity.Instances, math.MaxInt32))
 	return s
 }
 
@@ -73,28 +73,28 @@ func (s *Scene) Add(m *Mesh, transform Matrix, material Material) (Handle, bool)
 	if m == nil || m.shape == nil {
 		return Handle{}, false
 	}
-	room, at, needs := &s.room, s.residents[m.shape], m.Needs()
-	if !room.instances.fits(1) {
+	allocators, at, needs := &s.allocators, s.residents[m.shape], m.Needs()
+	if !allocators.instances.fits(1) {
 		return Handle{}, false
 	}
 	if at == nil {
-		if !room.vertices.fits(needs.Vertices) || !room.indices.fits(needs.Indices) || !room.clusters.fits(needs.Clusters) {
+		if !allocators.vertices.fits(needs.Vertices) || !allocators.indices.fits(needs.Indices) || !allocators.clusters.fits(needs.Clusters) {
 			return Handle{}, false
 		}
 		at = s.load(m)
 	}
 	at.instances++
-	slot := room.instances.take(1).Lo
-	s.instances, s.serials = grown(s.instances, slot+1), grown(s.serials, slot+1)
+	slot := allocators.instances.alloc(1).Lo
+	s.instances, s.generations = grown(s.instances, slot+1), grown(s.generations, slot+1)
 	s.instances[slot] = Instance{m.shape, at.clusters, transform, m.shape.bounds(&transform), material, true}
-	s.serials[slot]++
+	s.generations[slot]++
 	s.live += at.clusters.Len()
 	s.journal.instances.add(slot)
-	return Handle{int32(slot), s.serials[slot]}, true
+	return Handle{int32(slot), s.generations[slot]}, true
 }
 
 func (s *Scene) load(m *Mesh) *resident {
-	at := &resident{vertices: s.room.vertices.take(len(m.vertices)), indices: s.room.indices.take(len(m.indices)), clusters: s.room.clusters.take(len(m.clusters))}
+	at := &resident{vertices: s.allocators.vertices.alloc(len(m.vertices)), indices: s.allocators.indices.alloc(len(m.indices)), clusters: s.allocators.clusters.alloc(len(m.clusters))}
 	s.residents[m.shape], s.clusters = at, grown(s.clusters, at.clusters.Hi)
 	for i, c := range m.clusters {
 		c.Vertices, c.Indices = c.Vertices.shifted(at.vertices.Lo), c.Indices.shifted(at.indices.Lo)
@@ -117,21 +117,21 @@ func (s *Scene) Remove(h Handle) bool {
 	}
 	at, slot := s.residents[in.Shape], h.Slot()
 	if at.instances--; at.instances == 0 {
-		s.room.vertices.give(at.vertices)
-		s.room.indices.give(at.indices)
-		s.room.clusters.give(at.clusters)
+		s.allocators.vertices.release(at.vertices)
+		s.allocators.indices.release(at.indices)
+		s.allocators.clusters.release(at.clusters)
 		delete(s.residents, in.Shape)
 		s.unstage(at)
 	}
 	*in = Instance{}
-	s.serials[slot]++
-	s.room.instances.give(Span{slot, slot + 1})
+	s.generations[slot]++
+	s.allocators.instances.release(Span{slot, slot + 1})
 	s.journal.instances.add(slot)
 	return true
 }
 
 func (s *Scene) instance(h Handle) *Instance {
-	if h.serial == 0 || int(h.slot) >= len(s.serials) || s.serials[h.slot] != h.serial {
+	if h.generation == 0 || int(h.slot) >= len(s.generations) || s.generations[h.slot] != h.generation {
 		return nil
 	}
 	return &s.instances[h.slot]
@@ -185,16 +185,16 @@ func (s *Scene) Clusters() []Cluster { return s.clusters }
 func (s *Scene) LiveClusters() int { return s.live }
 
 // Capacity returns what the scene was made with.
-func (s *Scene) Capacity() Capacity { return s.measure(func(r *ranges) int { return r.size }) }
+func (s *Scene) Capacity() Capacity { return s.measure(func(r *allocator) int { return r.size }) }
 
 // Free returns the room left on each axis, which may be in pieces.
-func (s *Scene) Free() Capacity { return s.measure(func(r *ranges) int { return r.size - r.used }) }
+func (s *Scene) Free() Capacity { return s.measure(func(r *allocator) int { return r.size - r.used }) }
 
 // HighWater returns the most that has been in use at once on each axis.
-func (s *Scene) HighWater() Capacity { return s.measure(func(r *ranges) int { return r.highWater }) }
+func (s *Scene) HighWater() Capacity { return s.measure(func(r *allocator) int { return r.highWater }) }
 
-func (s *Scene) measure(of func(*ranges) int) Capacity {
-	return Capacity{of(&s.room.vertices), of(&s.room.indices), of(&s.room.clusters), of(&s.room.instances)}
+func (s *Scene) measure(of func(*allocator) int) Capacity {
+	return Capacity{of(&s.allocators.vertices), of(&s.allocators.indices), of(&s.allocators.clusters), of(&s.allocators.instances)}
 }
 
 // Bounds returns a sphere round the visible instances: [Enclose] of their own.

@@ -13,7 +13,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-func prepared(t *testing.T, m *mesh.Mesh) *Mesh {
+func mustNewMesh(t *testing.T, m *mesh.Mesh) *Mesh {
 	t.Helper()
 	made, err := NewMesh(Surface{Positions: m.Vertices, Triangles: m.Triangles})
 	if err != nil {
@@ -92,9 +92,9 @@ func (m *model) add(mesh *Mesh) bool {
 			return false
 		}
 	}
-	for _, places := range taken {
-		for i := range places {
-			places[i] = mesh
+	for _, indices := range taken {
+		for i := range indices {
+			indices[i] = mesh
 		}
 	}
 	return true
@@ -105,10 +105,10 @@ func (m *model) remove(i int) {
 	if m.placed = slices.Delete(m.placed, i, i+1); slices.ContainsFunc(m.placed, func(p *placed) bool { return p.mesh == mesh }) {
 		return
 	}
-	for _, places := range m.owners {
-		for i := range places {
-			if places[i] == mesh {
-				places[i] = nil
+	for _, indices := range m.owners {
+		for i := range indices {
+			if indices[i] == mesh {
+				indices[i] = nil
 			}
 		}
 	}
@@ -116,8 +116,8 @@ func (m *model) remove(i int) {
 
 func (m *model) expect(t *rapid.T, s *Scene) {
 	var used [3]int
-	for axis, places := range m.owners {
-		used[axis] = len(slices.DeleteFunc(slices.Clone(places), func(owner *Mesh) bool { return owner == nil }))
+	for axis, indices := range m.owners {
+		used[axis] = len(slices.DeleteFunc(slices.Clone(indices), func(owner *Mesh) bool { return owner == nil }))
 	}
 	c, h := m.capacity, m.highWater
 	m.highWater = Capacity{max(h.Vertices, used[0]), max(h.Indices, used[1]), max(h.Clusters, used[2]), max(h.Instances, len(m.placed))}
@@ -131,7 +131,7 @@ func (m *model) expect(t *rapid.T, s *Scene) {
 			}
 		}
 		for _, v := range p.mesh.vertices {
-			if at := p.transform.Apply(widened(v.Position).Add(p.mesh.shape.Center)); at.Sub(own.Center).Len() > own.Radius+1e-9 {
+			if at := p.transform.Apply(toVec3(v.Position).Add(p.mesh.shape.Center)); at.Sub(own.Center).Len() > own.Radius+1e-9 {
 				t.Fatalf("the vertex at %v is outside its instance's %v", at, own)
 			}
 		}
@@ -171,7 +171,7 @@ func TestTheSceneAgreesWithANaiveModelUnderChurn(t *testing.T) {
 		for k := range m.Vertices {
 			m.Vertices[k] = m.Vertices[k].Scale(float64(i + 1)).Add(geom.Vec3{X: float64(i)})
 		}
-		meshes = append(meshes, prepared(t, m))
+		meshes = append(meshes, mustNewMesh(t, m))
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		number := func(lo, hi int) int { return rapid.IntRange(lo, hi).Draw(t, "n") }
@@ -237,7 +237,7 @@ func TestTheSceneAgreesWithANaiveModelUnderChurn(t *testing.T) {
 }
 
 func TestEachEditHasItsOwnPartOfTheJournal(t *testing.T) {
-	box := prepared(t, mesh.Builtin("box", geom.UpZ))
+	box := mustNewMesh(t, mesh.Builtin("box", geom.UpZ))
 	s, still := NewScene(Capacity{24, 36, 1, 2}), PoseMatrix(geom.Pose{Rotation: geom.Identity()}, geom.Vec3{X: 2, Y: 4, Z: 4})
 	s.Add(box, still, Material{})
 	h, _ := s.Add(box, still, Material{})

@@ -14,29 +14,29 @@ func (s Span) Len() int { return s.Hi - s.Lo }
 func (s Span) shifted(by int) Span { return Span{s.Lo + by, s.Hi + by} }
 
 // ranges hands out the places of one axis, lowest first.
-type ranges struct {
+type allocator struct {
 	free      []Span // rising, and never touching
 	size      int
 	used      int
 	highWater int
 }
 
-func newRanges(size int) ranges {
+func newAllocator(size int) allocator {
 	if size <= 0 {
-		return ranges{}
+		return allocator{}
 	}
-	return ranges{free: []Span{{0, size}}, size: size}
+	return allocator{free: []Span{{0, size}}, size: size}
 }
 
-func (r *ranges) fit(n int) int {
+func (r *allocator) firstFit(n int) int {
 	return slices.IndexFunc(r.free, func(s Span) bool { return s.Len() >= n })
 }
 
-func (r *ranges) fits(n int) bool { return r.fit(n) >= 0 }
+func (r *allocator) fits(n int) bool { return r.firstFit(n) >= 0 }
 
 // take is for a length that fits.
-func (r *ranges) take(n int) Span {
-	i := r.fit(n)
+func (r *allocator) alloc(n int) Span {
+	i := r.firstFit(n)
 	taken := Span{r.free[i].Lo, r.free[i].Lo + n}
 	if r.free[i].Lo = taken.Hi; r.free[i].Len() == 0 {
 		r.free = slices.Delete(r.free, i, i+1)
@@ -46,7 +46,7 @@ func (r *ranges) take(n int) Span {
 	return taken
 }
 
-func (r *ranges) give(s Span) {
+func (r *allocator) release(s Span) {
 	r.used -= s.Len()
 	lo, _ := slices.BinarySearchFunc(r.free, s, byStart)
 	hi := lo

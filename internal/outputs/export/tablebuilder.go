@@ -17,7 +17,7 @@ const batchRows = 4096
 
 // sheet is a table that is filled a row at a time. Add its columns, then give
 // each a cell and call row.
-type sheet struct {
+type tableBuilder struct {
 	out      io.Writer
 	format   table.Format
 	labels   []trace.Label
@@ -33,7 +33,7 @@ type sheet struct {
 // column holds the cells of one batch.
 type column struct{ table.Values }
 
-func (s *sheet) add(field table.Field) *column {
+func (s *tableBuilder) add(field table.Field) *column {
 	for s.has(field.Name) {
 		field.Name += "_"
 	}
@@ -42,28 +42,34 @@ func (s *sheet) add(field table.Field) *column {
 	return c
 }
 
-func (s *sheet) has(name string) bool {
+func (s *tableBuilder) has(name string) bool {
 	return slices.ContainsFunc(s.fields, func(f table.Field) bool { return strings.EqualFold(f.Name, name) })
 }
 
-func (s *sheet) floats(name string) *column {
+func (s *tableBuilder) floats(name string) *column {
 	return s.add(table.Field{Name: name, Type: table.Float64})
 }
-func (s *sheet) ints(name string) *column  { return s.add(table.Field{Name: name, Type: table.Int64}) }
-func (s *sheet) bools(name string) *column { return s.add(table.Field{Name: name, Type: table.Bool}) }
-func (s *sheet) texts(name string) *column { return s.add(table.Field{Name: name, Type: table.Text}) }
-func (s *sheet) eids() *column {
+func (s *tableBuilder) ints(name string) *column {
+	return s.add(table.Field{Name: name, Type: table.Int64})
+}
+func (s *tableBuilder) bools(name string) *column {
+	return s.add(table.Field{Name: name, Type: table.Bool})
+}
+func (s *tableBuilder) texts(name string) *column {
+	return s.add(table.Field{Name: name, Type: table.Text})
+}
+func (s *tableBuilder) eids() *column {
 	return s.add(table.Field{Name: "eid", Type: table.Int64, Quoted: true})
 }
 
 // textsAmong adds a column whose every cell is one of some texts, so that each is checked once.
-func (s *sheet) textsAmong(name string, texts []string) *column {
+func (s *tableBuilder) textsFrom(name string, texts []string) *column {
 	invalid := slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) })
 	return s.add(table.Field{Name: name, Type: table.Text, Vetted: !invalid})
 }
 
 // parts adds a column of numbers for each name.
-func (s *sheet) parts(names ...string) []*column {
+func (s *tableBuilder) floatColumns(names ...string) []*column {
 	columns := make([]*column, len(names))
 	for i, name := range names {
 		columns[i] = s.floats(name)
@@ -77,12 +83,12 @@ func (c *column) bool(b bool)     { c.Bools = append(c.Bools, b) }
 func (c *column) text(s string)   { c.Texts = append(c.Texts, s) }
 
 // set says whether the cell just given holds a value. A column calls it for all its cells or for none.
-func (c *column) set(set bool) { c.Set = append(c.Set, set) }
+func (c *column) valid(set bool) { c.Set = append(c.Set, set) }
 
 // textOrEmpty gives a cell that is empty for "".
 func (c *column) textOrEmpty(s string) {
 	c.text(s)
-	c.set(s != "")
+	c.valid(s != "")
 }
 
 func putFloats(columns []*column, values ...float64) {
@@ -105,20 +111,20 @@ func fill(cells []int64, value int64) {
 }
 
 // room returns how many rows may be given at once.
-func (s *sheet) room() int { return batchRows - s.rows }
+func (s *tableBuilder) batchSpace() int { return batchRows - s.rows }
 
 // row ends a row.
-func (s *sheet) row() error { return s.endRows(1) }
+func (s *tableBuilder) endRow() error { return s.endRows(1) }
 
 // endRows ends rows that were given a column at a time.
-func (s *sheet) endRows(n int) error {
+func (s *tableBuilder) endRows(n int) error {
 	if s.rows += n; s.rows < batchRows {
 		return nil
 	}
 	return s.flush()
 }
 
-func (s *sheet) flush() (err error) {
+func (s *tableBuilder) flush() (err error) {
 	if s.writer == nil {
 		for _, label := range s.labels {
 			name := label.Key
@@ -151,14 +157,14 @@ func (s *sheet) flush() (err error) {
 }
 
 // overlap calls give, which gives the rows, while another goroutine writes them.
-func (s *sheet) overlap(give func() error) error {
+func (s *tableBuilder) overlap(produce func() error) error {
 	if err := s.flush(); err != nil {
 		return err
 	}
-	return s.writer.Overlap(give)
+	return s.writer.Overlap(produce)
 }
 
-func (s *sheet) close() error {
+func (s *tableBuilder) close() error {
 	if err := s.flush(); err != nil {
 		return err
 	}

@@ -13,43 +13,43 @@ import (
 
 // What a node and a key are taken to cost in the file, at most.
 const (
-	nodeBytes = 1024
-	keyBytes  = 20
+	nodeBytes     = 1024
+	keyframeBytes = 20
 )
 
 // take is the tracks of a run, gathered frame by frame.
-type take struct {
+type timeline struct {
 	bundle  *scene.Bundle
-	objects []object
-	cameras []camera
-	lamps   []lamp
+	objects []animatedObject
+	cameras []animatedCamera
+	lights  []animatedLight
 	step    step
 	frames  int
 	bytes   int // of the keys
 }
 
-type object struct {
+type animatedObject struct {
 	pose
 	scale, color track
 	row          scene.Row
 	alive        bool
-	tint         scene.Color // that color.now came from
+	lastColor    scene.Color // that color.now came from
 }
 
-type camera struct {
+type animatedCamera struct {
 	pose
 	appearance.Camera
 }
 
 // lamp is a sun or a point light. glTF has no ambient one.
-type lamp struct {
+type animatedLight struct {
 	pose
 	intensity track
-	lit       appearance.Light // as it last was while on
+	lastOn    appearance.Light // as it last was while on
 }
 
-func newTake(b *scene.Bundle, rows []scene.Row) *take {
-	t := &take{bundle: b, objects: make([]object, len(rows))}
+func newTimeline(b *scene.Bundle, rows []scene.Row) *timeline {
+	t := &timeline{bundle: b, objects: make([]animatedObject, len(rows))}
 	for i, row := range rows {
 		t.objects[i].row = row
 	}
@@ -57,7 +57,7 @@ func newTake(b *scene.Bundle, rows []scene.Row) *take {
 }
 
 // add takes in a frame at a time in seconds.
-func (t *take) add(f *state.Frame, seconds float64) error {
+func (t *timeline) add(f *state.Frame, seconds float64) error {
 	t.step = step{t.step.to, float32(seconds), t.frames == 0}
 	if t.frames++; !t.step.first && t.step.to <= t.step.from {
 		return fault.New(fault.Limit, "glTF keeps times as float32, in which tick %d is no later than the frame before it", f.Tick).
@@ -69,68 +69,68 @@ func (t *take) add(f *state.Frame, seconds float64) error {
 	if err := t.addCameras(f); err != nil {
 		return err
 	}
-	return t.addLamps(f)
+	return t.addLights(f)
 }
 
 // addObjects hides an object that is not alive by a scale of 0, which every player understands.
-func (t *take) addObjects(f *state.Frame) error {
+func (t *timeline) addObjects(f *state.Frame) error {
 	positions, rotations, alive, scales, colors := f.Positions(), f.Rotations(), f.Alive(), appearance.Scales(f), appearance.Colors(f)
 	for i := range t.objects {
 		o, keys := &t.objects[i], 0
 		row, jump := o.row, o.alive != alive[o.row]
 		var scale value
 		if o.alive = alive[row]; o.alive {
-			scale = size(scales[row], t.bundle.Up)
+			scale = scaleVector(scales[row], t.bundle.Up)
 		}
 		keys += o.scale.set(t.step, scale, jump)
 		if o.alive || t.step.first {
 			keys += o.set(t.step, t.bundle.Up, positions[row], unit(rotations[row]), jump)
 		}
-		if colors[row] != o.tint || t.step.first {
-			o.tint = colors[row]
-			keys += o.color.set(t.step, linear(o.tint), jump)
+		if colors[row] != o.lastColor || t.step.first {
+			o.lastColor = colors[row]
+			keys += o.color.set(t.step, linear(o.lastColor), jump)
 		}
-		if t.bytes += keys * keyBytes; !fits(scale) || !fits(o.translation.now) {
+		if t.bytes += keys * keyframeBytes; !fitsFloat32(scale) || !fitsFloat32(o.translation.current) {
 			return outOfRange("the object", t.bundle.Ref(row), f.Tick)
 		}
 	}
 	return nil
 }
 
-func (t *take) addCameras(f *state.Frame) error {
+func (t *timeline) addCameras(f *state.Frame) error {
 	views := appearance.Cameras(f)
 	if t.step.first {
-		t.cameras = make([]camera, len(views))
+		t.cameras = make([]animatedCamera, len(views))
 	}
 	for i := range min(len(views), len(t.cameras)) {
 		c := &t.cameras[i]
 		c.Camera = views[i]
-		t.bytes += keyBytes * c.set(t.step, t.bundle.Up, c.Position, aimed(c.Rotation, t.bundle.Up), false)
-		if !fits(c.translation.now) || !(c.FovDeg > 0 && c.FovDeg < 180) {
+		t.bytes += keyframeBytes * c.set(t.step, t.bundle.Up, c.Position, aimRotation(c.Rotation, t.bundle.Up), false)
+		if !fitsFloat32(c.translation.current) || !(c.FovDeg > 0 && c.FovDeg < 180) {
 			return outOfRange("the camera", c.Name, f.Tick)
 		}
 	}
 	return nil
 }
 
-func (t *take) addLamps(f *state.Frame) error {
+func (t *timeline) addLights(f *state.Frame) error {
 	if !slices.ContainsFunc(f.Schema.Fields, func(field state.Field) bool { return field.Owner == "lighting" }) {
 		return nil // an editor lights a scene better than fixed daylight would
 	}
 	lights := appearance.Lights(f)
 	if t.step.first {
-		t.lamps = make([]lamp, len(lights))
+		t.lights = make([]animatedLight, len(lights))
 	}
-	for i := range min(len(lights), len(t.lamps)) {
-		l, light := &t.lamps[i], lights[i]
-		was := l.intensity.now[0] > 0
+	for i := range min(len(lights), len(t.lights)) {
+		l, light := &t.lights[i], lights[i]
+		was := l.intensity.current[0] > 0
 		if light.Kind == appearance.Sun || light.Kind == appearance.Point {
-			l.lit = light
+			l.lastOn = light
 		}
 		// glTF's surfaces send back 1/π of the light that falls on them.
 		keys := l.intensity.set(t.step, value{float32(max(light.Intensity, 0) * math.Pi)}, true)
-		keys += l.set(t.step, t.bundle.Up, l.lit.Position, aimed(shining(l.lit.Direction), t.bundle.Up), !was)
-		if t.bytes += keys * keyBytes; !fits(l.translation.now) || !fits(l.intensity.now) {
+		keys += l.set(t.step, t.bundle.Up, l.lastOn.Position, aimRotation(directionToRotation(l.lastOn.Direction), t.bundle.Up), !was)
+		if t.bytes += keys * keyframeBytes; !fitsFloat32(l.translation.current) || !fitsFloat32(l.intensity.current) {
 			return outOfRange("the light", appearance.LightField(i), f.Tick)
 		}
 	}
@@ -140,7 +140,7 @@ func (t *take) addLamps(f *state.Frame) error {
 // aimed prepares the rotation of a camera or a light for [pose.set]. That turns
 // an object's own axes with the world's, as its mesh is turned; these have no
 // mesh, and must go on facing along their own −z.
-func aimed(q geom.Quat, up scene.Axis) geom.Quat {
+func aimRotation(q geom.Quat, up scene.Axis) geom.Quat {
 	if q = unit(q); up == scene.UpY {
 		return q
 	}
@@ -148,7 +148,7 @@ func aimed(q geom.Quat, up scene.Axis) geom.Quat {
 }
 
 // shining returns a rotation that turns −z, along which a glTF light shines, to a direction.
-func shining(direction geom.Vec3) geom.Quat {
+func directionToRotation(direction geom.Vec3) geom.Quat {
 	if direction.Z > 0.999999 {
 		return geom.Quat{X: 1}
 	}

@@ -36,13 +36,13 @@ func (j *job) systemTable() error {
 	i := slices.IndexFunc(j.header.Schema.Fields, func(f state.Field) bool { return f.FullName() == j.Table })
 	field, s := &j.header.Schema.Fields[i], j.out
 	tick, time, index := s.ints("tick"), s.ints("time_us"), s.ints("row")
-	e := extra{fields: []int{i}, layout: field.Layout}
+	e := fieldColumns{fields: []int{i}, layout: field.Layout}
 	for _, part := range e.layout {
 		name := part.Name
 		if name == "" {
 			name = field.Name
 		}
-		e.columns = append(e.columns, s.part(name, part.Kind))
+		e.columns = append(e.columns, s.partColumn(name, part.Kind))
 	}
 	j.unframed = append(j.unframed, field)
 	missed := false
@@ -56,7 +56,7 @@ func (j *job) systemTable() error {
 			time.int(f.Micros())
 			index.int(int64(row))
 			e.put(f, "", row)
-			if err := s.row(); err != nil {
+			if err := s.endRow(); err != nil {
 				return err
 			}
 		}

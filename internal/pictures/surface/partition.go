@@ -8,37 +8,37 @@ import (
 )
 
 // Parts cuts triangles into groups of at most size, each close together and facing much the same way.
-func Parts(positions []geom.Vec3, triangles [][3]int32, size int) [][][3]int32 {
-	c := cutter{triangles: triangles, size: size, traits: make([][6]float64, len(triangles))}
+func Partition(positions []geom.Vec3, triangles [][3]int32, size int) [][][3]int32 {
+	c := partitioner{triangles: triangles, size: size, features: make([][6]float64, len(triangles))}
 	order := make([]uint64, len(triangles))
 	for i, t := range triangles {
 		p, n := positions[t[0]].Add(positions[t[1]]).Add(positions[t[2]]), normal(positions, t).Unit()
-		c.traits[i], order[i] = [6]float64{p.X, p.Y, p.Z, n.X, n.Y, n.Z}, uint64(i)
+		c.features[i], order[i] = [6]float64{p.X, p.Y, p.Z, n.X, n.Y, n.Z}, uint64(i)
 	}
-	c.cut(order)
-	return c.parts
+	c.split(order)
+	return c.clusters
 }
 
-type cutter struct {
+type partitioner struct {
 	triangles [][3]int32
-	traits    [][6]float64 // of each triangle: where it is, then which way it faces
+	features  [][6]float64 // of each triangle: where it is, then which way it faces
 	size      int
-	parts     [][][3]int32
+	clusters  [][][3]int32
 }
 
 // cut halves the triangles named in the low halves of order, along the trait in which they differ most.
-func (c *cutter) cut(order []uint64) {
+func (c *partitioner) split(order []uint64) {
 	if len(order) <= c.size {
 		part := make([][3]int32, len(order))
 		for i, o := range order {
 			part[i] = c.triangles[uint32(o)]
 		}
-		c.parts = append(c.parts, part)
+		c.clusters = append(c.clusters, part)
 		return
 	}
-	lo, hi := c.traits[uint32(order[0])], c.traits[uint32(order[0])]
+	lo, hi := c.features[uint32(order[0])], c.features[uint32(order[0])]
 	for _, o := range order {
-		for k, v := range &c.traits[uint32(o)] {
+		for k, v := range &c.features[uint32(o)] {
 			if v < lo[k] {
 				lo[k] = v
 			} else if v > hi[k] {
@@ -56,20 +56,20 @@ func (c *cutter) cut(order []uint64) {
 		return best
 	}
 	// Only the last cuts go by facing: sooner, they would scatter a part over the whole mesh.
-	trait := widest(0)
+	feature := widest(0)
 	if facing := widest(3); len(order) <= 4*c.size && hi[facing]-lo[facing] > 1.2 {
-		trait = facing
+		feature = facing
 	}
 	for i, o := range order {
-		order[i] = ranked(c.traits[uint32(o)][trait]-lo[trait], uint32(o))
+		order[i] = sortKey(c.features[uint32(o)][feature]-lo[feature], uint32(o))
 	}
 	slices.Sort(order)
 	half := (len(order) + c.size - 1) / c.size / 2 * c.size
-	c.cut(order[:half])
-	c.cut(order[half:])
+	c.split(order[:half])
+	c.split(order[half:])
 }
 
 // ranked packs a value that is not negative above an index, so that plain integers sort by both.
-func ranked(value float64, index uint32) uint64 {
+func sortKey(value float64, index uint32) uint64 {
 	return math.Float64bits(math.Abs(value))>>31<<32 | uint64(index)
 }

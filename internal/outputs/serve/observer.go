@@ -13,7 +13,7 @@ import (
 const maxViews = 64
 
 // view is a watch with its names looked up.
-type view struct {
+type observer struct {
 	objects          []object
 	world            []column
 	events, readouts bool
@@ -30,27 +30,27 @@ type column struct {
 	field int
 }
 
-func (e *env) viewOf(w *watch) (*view, error) {
+func (e *env) observerFor(w *watch) (*observer, error) {
 	if w == nil {
 		return nil, nil
 	}
 	key := fmt.Sprintf("%#v", *w) // which tells an empty list from one left out
-	if v := e.views[key]; v != nil {
+	if v := e.observers[key]; v != nil {
 		return v, nil
 	}
-	v, err := newView(w, e.world.Bundle(), e.world.Schema())
+	v, err := newObserver(w, e.world.Bundle(), e.world.Schema())
 	if err != nil {
 		return nil, err
 	}
-	if len(e.views) == maxViews {
-		clear(e.views)
+	if len(e.observers) == maxViews {
+		clear(e.observers)
 	}
-	e.views[key] = v
+	e.observers[key] = v
 	return v, nil
 }
 
-func newView(w *watch, b *scene.Bundle, schema *state.Schema) (*view, error) {
-	v := &view{events: w.Events, readouts: w.Readouts}
+func newObserver(w *watch, b *scene.Bundle, schema *state.Schema) (*observer, error) {
+	v := &observer{events: w.Events, readouts: w.Readouts}
 	for _, name := range distinct(w.World) {
 		fields, err := fieldsNamed(schema, name, false)
 		if err != nil {
@@ -67,7 +67,7 @@ func newView(w *watch, b *scene.Bundle, schema *state.Schema) (*view, error) {
 	return v, v.addObjects(orElse(w.Objects, "*"), orElse(w.Fields, "position", "rotation"), b, schema)
 }
 
-func (v *view) addObjects(globs, fieldNames names, b *scene.Bundle, schema *state.Schema) error {
+func (v *observer) addObjects(globs, fieldNames names, b *scene.Bundle, schema *state.Schema) error {
 	var rows []scene.Row
 	for _, glob := range globs {
 		matched := b.Match(glob)
@@ -124,7 +124,7 @@ func fieldsNamed(schema *state.Schema, name string, perObject bool) ([]int, erro
 }
 
 // appendTo adds the keys fields and world to an open JSON object.
-func (v *view) appendTo(b []byte, frame *state.Frame) []byte {
+func (v *observer) appendTo(b []byte, frame *state.Frame) []byte {
 	if v == nil {
 		return b
 	}
