@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// authored yields the rows as their tables have them: no track, clip or window applies.
+// authoredObjects yields each object as its table defines it, before any track, clip or window applies.
 func authoredObjects(b *scene.Bundle) iter.Seq2[int, object] {
 	return func(yield func(int, object) bool) {
 		childPoses := worldPoses(b)
@@ -26,7 +26,7 @@ func authoredObjects(b *scene.Bundle) iter.Seq2[int, object] {
 	}
 }
 
-// carriedPoses returns where the objects that have a parent are in the world, since their authored poses are local.
+// worldPoses returns the world pose of each object that has a parent. Its authored pose is relative to that parent.
 func worldPoses(b *scene.Bundle) map[scene.Row]geom.Pose {
 	own := func(row scene.Row) geom.Pose {
 		o := b.Object(row)
@@ -38,8 +38,9 @@ func worldPoses(b *scene.Bundle) map[scene.Row]geom.Pose {
 	for _, row := range children {
 		path = path[:0]
 		for parent, child := parents[row]; child; parent, child = parents[row] {
-			delete(parents, row) // so each link is climbed once, even in a cycle
-			path, row = append(path, row), parent
+			delete(parents, row) // so that each link is followed once, even in a cycle
+			path = append(path, row)
+			row = parent
 		}
 		pose, known := poses[row]
 		if !known {
@@ -64,7 +65,8 @@ func parentsOf(b *scene.Bundle) (children []scene.Row, parents map[scene.Row]sce
 		}
 		for i := range table.Rows {
 			if child, above := scene.Row(oid.Int(i)), scene.Row(parent.Int(i)); min(child, above) >= 0 {
-				children, parents[child] = append(children, child), above
+				children = append(children, child)
+				parents[child] = above
 			}
 		}
 	}

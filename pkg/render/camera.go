@@ -11,12 +11,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Camera is a pinhole that looks along its own −z, with its +y up. It has no far plane.
+// Camera is a pinhole camera that looks along its local −z, with its local +y up. It has no far plane.
 type Camera struct {
 	Position geom.Vec3
 	Rotation geom.Quat
-	FovDeg   float64 // from the bottom of the picture to its top
-	Near     float64 // metres to the plane that cuts off what is nearer; 0 for a millimetre
+	FovDeg   float64 // the vertical field of view, in degrees
+	Near     float64 // the distance to the near plane, in metres; 0 means a millimetre
 }
 
 func (c Camera) near() float64 { return cmp.Or(c.Near, 1e-3) }
@@ -33,8 +33,8 @@ func (c Camera) check() error {
 	return nil
 }
 
-// LookAt returns a level camera at eye that faces target. Looking straight down, the
-// top of its picture is +y, or −z where y is up.
+// LookAt returns a camera at eye that faces target, with no roll. If it looks straight
+// down, the top of its picture is +y in a z-up scene, and −z in a y-up scene.
 func LookAt(eye, target geom.Vec3, up scene.Axis, fovDeg float64) Camera {
 	sight, above, level := target.Sub(eye), up.Vector(), geom.Identity()
 	if up != scene.UpY {
@@ -48,14 +48,15 @@ func LookAt(eye, target geom.Vec3, up scene.Axis, fovDeg float64) Camera {
 	return Camera{Position: eye, Rotation: geom.AxisAngle(above, yaw).Mul(level).Mul(pitch), FovDeg: fovDeg}
 }
 
-// SceneCamera returns one of the scene's own cameras, where a frame has it.
+// SceneCamera returns the scene's camera of the given name, with its pose in a frame.
 func SceneCamera(f *state.Frame, name string) (Camera, error) {
 	if f == nil {
 		return Camera{}, fault.New(fault.Usage, "the frame is nil").Hintf("a scene's cameras are in the frames of a world or a trace")
 	}
 	var names []string
 	for _, c := range appearance.Cameras(f) {
-		if names = append(names, c.Name); c.Name == name {
+		names = append(names, c.Name)
+		if c.Name == name {
 			return Camera{Position: c.Position, Rotation: c.Rotation, FovDeg: c.FovDeg}, nil
 		}
 	}

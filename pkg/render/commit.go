@@ -9,23 +9,23 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// job is a commit on its way to a picture.
+// job is a commit in the draw queue. Once done is closed, picture holds the result.
 type job struct {
 	shot    Shot
 	slots   []int32
 	lights  []appearance.Light
 	patch   raster.Patch
-	dropped bool // a later commit of its environment came before it was begun
+	dropped bool // its environment committed again before drawing started
 	picture Picture
 	done    chan struct{}
 }
 
-// Commit asks for a picture of the environment as it is now, and returns without
-// waiting for that or any earlier one. Updates that follow do not reach the picture.
-// An earlier commit that has not been begun is dropped for this one.
+// Commit asks for a picture of the environment as it is now. It waits neither for that
+// picture nor for an earlier one. Later updates do not affect the picture. If the previous
+// commit has not started drawing, it is dropped in favour of this one.
 //
-// Nothing is drawn where nothing has changed, or where [Options.Every] skips the
-// commit; changes then wait for the next that is drawn. A shot that asks for another
+// Nothing is drawn if nothing has changed, or if [Options.Every] skips the commit. Changes
+// then accumulate until the next commit that is drawn. A shot that asks for another
 // size or other outputs is never skipped.
 func (e *Env) Commit(shot Shot) error {
 	shot, err := shot.withDefaults()
@@ -39,20 +39,25 @@ func (e *Env) Commit(shot Shot) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	skip := e.commits%r.options.Every != 0
-	if e.commits++; e.last != nil {
+	e.commits++
+	if e.last != nil {
 		last := e.last.shot
 		if last == shot && !e.changed {
 			e.shownTick = e.tick
 			return nil
 		}
-		if last.Camera = shot.Camera; skip && last == shot {
+		last.Camera = shot.Camera // a commit may be skipped even if the camera has moved
+		if skip && last == shot {
 			return nil
 		}
 		e.last.dropped = true
 	}
 	e.last = &job{shot: shot, slots: e.slots, lights: e.lights, patch: raster.TakePatch(r.scene), done: make(chan struct{})}
-	e.shownTick, e.changed, e.ownSlots = e.tick, false, false
-	if r.queue = append(r.queue, e.last); !r.drawing {
+	e.shownTick = e.tick
+	e.changed = false
+	e.ownSlots = false // the job shares the slots now
+	r.queue = append(r.queue, e.last)
+	if !r.drawing {
 		r.drawing = true
 		go r.drawQueue()
 	}
@@ -69,7 +74,8 @@ func (e *Env) Read() *Picture {
 		if j == nil {
 			return nil
 		}
-		if <-j.done; j.picture.Width > 0 { // or else another goroutine's commit has replaced it
+		<-j.done
+		if j.picture.Width > 0 { // otherwise a commit from another goroutine has replaced the job
 			picture := j.picture
 			picture.Tick = tick
 			return &picture
@@ -77,7 +83,7 @@ func (e *Env) Read() *Picture {
 	}
 }
 
-// drawQueue takes the jobs in order, since each one's patch builds on those before.
+// drawQueue runs the jobs in order. It applies the patch even of a dropped job, because later patches build on it.
 func (r *Renderer) drawQueue() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -87,11 +93,13 @@ func (r *Renderer) drawQueue() {
 		r.mu.Unlock()
 		r.rasteriser.Apply(j.patch)
 		triangles := 0
-		if j.patch = (raster.Patch{}); wanted {
+		j.patch = raster.Patch{}
+		if wanted {
 			triangles = r.draw(j)
 		}
 		r.mu.Lock()
-		if r.stats.Triangles += triangles; wanted {
+		r.stats.Triangles += triangles
+		if wanted {
 			r.stats.Drawn++
 		}
 		close(j.done)

@@ -11,25 +11,25 @@ import (
 // Authored is the tick of a picture whose time was unset.
 const Authored int64 = -1
 
-// Env is one world's view of a renderer's scene. All environments share the meshes,
-// and the instance of every object that is as it was authored. One that changes gets
-// an instance of its own in that environment alone.
+// Env is one world's view of a renderer's scene. All environments share the meshes, and
+// the instance of every object that is still as authored. Instances are copied on write:
+// an object that changes gets a separate instance in that environment alone.
 type Env struct {
 	renderer     *Renderer
 	ownInstances []stream.Handle // by row; nil until one changes
-	slots        []int32         // what to draw for each row
-	ownSlots     bool            // nobody else has slots, so it may be written
+	slots        []int32         // by row, the slot of the instance to draw
+	ownSlots     bool            // slots is not shared, so it may be modified
 	tick         int64
 	lights       []appearance.Light
 	changed      bool // since the last picture was asked for
 
 	commits   int
 	last      *job
-	shownTick int64 // the tick that last stands for
+	shownTick int64 // the tick that Read reports for last's picture
 }
 
-// Update sets the environment's time to a frame's, and takes from the frame whatever
-// differs: transforms, visibility, colours and lights. It keeps no part of the frame,
+// Update sets the environment's time to a frame's, and copies whatever differs from the
+// frame: transforms, visibility, colours and lights. It keeps no reference to the frame,
 // draws nothing and does not wait for a picture.
 func (e *Env) Update(f *state.Frame) error {
 	r := e.renderer
@@ -46,14 +46,15 @@ func (e *Env) Update(f *state.Frame) error {
 		}
 	}
 	if !slices.Equal(lights, e.lights) {
-		e.lights, e.changed = lights, true
+		e.lights = lights
+		e.changed = true
 	}
 	e.setTime(f.Tick)
 	return nil
 }
 
-// UnsetTime shows the objects as they were authored, which is not tick 0: by then
-// tracks, clips and windows have applied. The lights stay as they are.
+// UnsetTime shows the objects as they were authored. That differs from tick 0, at which
+// tracks, clips and windows have already been applied. The lights stay as they are.
 func (e *Env) UnsetTime() {
 	r := e.renderer
 	r.mu.Lock()
@@ -65,7 +66,7 @@ func (e *Env) UnsetTime() {
 	e.setTime(Authored)
 }
 
-// setTime is the narrowest path: by itself it has the last picture read back under another tick.
+// setTime is the cheapest dirty path. If nothing else changes, the last picture is reused with the new tick.
 func (e *Env) setTime(tick int64) {
 	if tick != e.tick {
 		e.tick = tick
@@ -94,7 +95,7 @@ func (e *Env) edit(row int, o object) {
 	}
 }
 
-// part gives the environment its own instance of a row.
+// copyOnWrite gives the environment its own instance of a row.
 func (e *Env) copyOnWrite(row int, o object) {
 	if e.ownInstances == nil {
 		e.ownInstances = make([]stream.Handle, len(e.slots))

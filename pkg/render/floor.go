@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	flatness   = 0.15 // a floor's thickness to its width, at most
-	floorShare = 0.4  // its radius to the largest object's, at least
+	flatness   = 0.15 // the largest ratio of a floor's thickness to its width
+	floorShare = 0.4  // the smallest ratio of a floor's radius to the largest object's
 )
 
-// reach returns how far a shape goes from its centre along a direction.
+// extentAlong returns an upper bound on how far a transformed shape extends from its centre along a direction.
 func extentAlong(s *stream.Shape, m *stream.Matrix, direction geom.Vec3) float64 {
 	own := geom.Vec3{X: math.Abs(m.Column(0).Dot(direction)), Y: math.Abs(m.Column(1).Dot(direction)), Z: math.Abs(m.Column(2).Dot(direction))}
 	return min(own.Dot(s.Half), own.Len()*s.Radius)
@@ -24,7 +24,7 @@ func isFloor(s *stream.Shape, m *stream.Matrix, up geom.Vec3) bool {
 	return extentAlong(s, m, up) <= flatness*min(extentAlong(s, m, east), extentAlong(s, m, up.Cross(east)))
 }
 
-// findFloors looks at the instances as authored, and dresses those that are floors.
+// findFloors finds the floors among the authored instances, and gives them their material.
 func (r *Renderer) findFloors(shared []stream.Handle) {
 	all, largest := r.scene.Instances(), 0.0
 	for i := range all {
@@ -40,8 +40,8 @@ func (r *Renderer) findFloors(shared []stream.Handle) {
 	}
 }
 
-// dressed darkens a floor that has the default colour. The top of a box that has
-// it too faces the same way, and would otherwise get the very same pixels.
+// floorMaterial darkens a floor that has the default colour, and returns any other material unchanged.
+// Otherwise the top of a box in the default colour would be shaded exactly like the floor under it.
 func (r *Renderer) floorMaterial(row int, m stream.Material) stream.Material {
 	if r.floors[row] && m.Color == (scene.Color{R: 0xb8 / 255.0, G: 0xbc / 255.0, B: 0xc4 / 255.0, A: 1}) {
 		m.Color = scene.Color{R: 0x8c / 255.0, G: 0x92 / 255.0, B: 0x9c / 255.0, A: 1}

@@ -12,36 +12,40 @@ import (
 )
 
 const (
-	framingFov    = 35.0 // degrees
-	fillFraction  = 0.9  // of the picture's width or height
-	groundRatio   = 20   // times the median object's radius, past which one beneath the rest is ground
-	sceneryRatio  = 100  // and past which it is scenery wherever it is
-	pullBackRatio = 1.9  // times as far off as the camera may go to take scenery in
+	framingFov = 35.0 // degrees
+	// fillFraction is how much of the picture's width or height the subject fills.
+	fillFraction = 0.9
+	// An object more than groundRatio times the median radius is ground if it lies below the rest.
+	groundRatio = 20
+	// An object more than sceneryRatio times the median radius is scenery wherever it is.
+	sceneryRatio = 100
+	// pullBackRatio limits how much farther away the camera may move to include scenery.
+	pullBackRatio = 1.9
 )
 
-// Framing finds one camera that takes in the objects of some frames, from the front,
-// the right and above. It leaves out a floor or other scenery that would dwarf the
-// rest, and whatever has fallen far below the floor.
+// Framing finds one camera that sees the objects of all the frames added to it, from the front,
+// the right and above. It ignores a floor or other scenery that would dwarf the
+// rest, and any object that has fallen far below the floor.
 type Framing struct {
 	renderer   *Renderer
 	rotation   geom.Quat
-	slopes     [2]float64     // of the sides and the top of what the camera takes in
-	normals    [6]geom.Vec3   // outward: of those four planes, then ahead and back
+	slopes     [2]float64     // the tangents of the horizontal and vertical half angles that the subject fills
+	normals    [6]geom.Vec3   // outward normals of the frustum's four side planes, then forward and backward
 	objects    []framedObject // by row
 	killHeight float64        // the height below which an object has fallen off the floor
 	added      bool
 }
 
-// part is one object over all the frames.
+// framedObject is one object's bounds over all the frames.
 type framedObject struct {
 	shape                   *stream.Shape
-	centerHeight, topHeight float64 // the authored heights of its middle and its top
+	centerHeight, topHeight float64 // as authored
 	hull                    hull
 	radius                  float64
-	seen, notFloorLike      bool // in some frame it was there; it was not flat and level
+	seen, notFloorLike      bool // in some frame it was visible; in some frame it was not flat and level
 }
 
-// hull is how far something reaches along each normal.
+// hull is a bounding volume: the greatest extent along each of the framing's six normals.
 type hull [6]float64
 
 func (h hull) union(g hull) hull {
@@ -53,7 +57,7 @@ func (h hull) union(g hull) hull {
 
 func emptyHull() hull { return hull(slices.Repeat([]float64{math.Inf(-1)}, len(hull{}))) }
 
-// NewFraming starts a framing for pictures of a size, or of the default one for 0 by 0.
+// NewFraming starts a framing for pictures of the given size. 0 by 0 means the default size.
 func (r *Renderer) NewFraming(width, height int) *Framing {
 	if width < 1 || height < 1 {
 		width, height = DefaultWidth, DefaultHeight
@@ -77,7 +81,9 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 		f.objects[row] = framedObject{shape: in.Shape, centerHeight: in.Bounds.Center.Dot(up), hull: emptyHull()}
 		f.objects[row].topHeight = f.objects[row].centerHeight + extentAlong(in.Shape, &in.Transform, up)
 		if in.Bounds.Radius > largest {
-			if largest, f.killHeight = in.Bounds.Radius, math.Inf(-1); isFloor(in.Shape, &in.Transform, up) {
+			largest = in.Bounds.Radius
+			f.killHeight = math.Inf(-1)
+			if isFloor(in.Shape, &in.Transform, up) {
 				f.killHeight = f.objects[row].centerHeight - largest/4
 			}
 		}
@@ -85,7 +91,7 @@ func (r *Renderer) NewFraming(width, height int) *Framing {
 	return f
 }
 
-// Add takes a frame in.
+// Add extends the framing to include a frame's objects.
 func (f *Framing) Add(frame *state.Frame) error {
 	if err := f.renderer.check(frame); err != nil {
 		return err
@@ -109,11 +115,13 @@ func (f *Framing) add(objects iter.Seq2[int, object]) {
 		for i, n := range f.normals {
 			p.hull[i] = max(p.hull[i], center.Dot(n)+extentAlong(p.shape, &o.transform, n))
 		}
-		p.seen, p.radius, p.notFloorLike = true, max(p.radius, radius), p.notFloorLike || !isFloor(p.shape, &o.transform, up)
+		p.seen = true
+		p.radius = max(p.radius, radius)
+		p.notFloorLike = p.notFloorLike || !isFloor(p.shape, &o.transform, up)
 	}
 }
 
-// Camera returns the camera for the frames so far, or with none for the authored scene.
+// Camera returns the camera for the frames added so far. If there are none, it frames the authored scene.
 func (f *Framing) Camera() Camera {
 	if !f.added {
 		alone := *f
@@ -145,8 +153,8 @@ func (f *Framing) Camera() Camera {
 	return f.fit(whole)
 }
 
-// scenery returns the test for what may be left out. Only the largest objects can be,
-// so a table on a floor, or an arm among small parts, is not.
+// sceneryTest returns a predicate for the objects that the camera may leave out. Only the largest
+// objects qualify, so a table on a floor does not, nor does an arm among small parts.
 func (f *Framing) sceneryTest(radii []float64) func(*framedObject) bool {
 	slices.Sort(radii)
 	median, large, lowest := radii[(len(radii)-1)/2], floorShare*radii[len(radii)-1], math.Inf(1)
@@ -161,17 +169,17 @@ func (f *Framing) sceneryTest(radii []float64) func(*framedObject) bool {
 	}
 }
 
-// back returns the camera's own z at which two opposite planes touch the hull, and the other two clear it.
+// eyeZ returns the eye's z, in the camera's axes, at which two opposite frustum planes touch the hull and the other two clear it.
 func (f *Framing) eyeZ(h hull) float64 {
 	return max((h[0]+h[1])/(2*f.slopes[0]), (h[2]+h[3])/(2*f.slopes[1]))
 }
 
-// distance returns how far the camera is from the middle of a hull that it takes in.
+// distance returns how far the camera is from the middle of a hull when it frames that hull.
 func (f *Framing) distance(h hull) float64 { return f.eyeZ(h) - (h[5]-h[4])/2 }
 
 func (f *Framing) fit(h hull) Camera {
 	back, distance := f.eyeZ(h), f.distance(h)
-	if !(distance > 0) { // all is in one point
+	if !(distance > 0) { // the hull is a single point
 		back, distance = back+1, 1
 	}
 	eye := f.rotation.Rotate(geom.Vec3{X: (h[0] - h[1]) / 2, Y: (h[2] - h[3]) / 2, Z: back})
@@ -183,7 +191,8 @@ func (r *Renderer) defaultCamera(width, height int) Camera {
 	framed := r.defaultFraming
 	r.mu.Unlock()
 	if framed.width != width || framed.height != height {
-		framed.width, framed.height, framed.camera = width, height, r.NewFraming(width, height).Camera()
+		framed.width, framed.height = width, height
+		framed.camera = r.NewFraming(width, height).Camera()
 		r.mu.Lock()
 		r.defaultFraming = framed
 		r.mu.Unlock()

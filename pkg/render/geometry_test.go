@@ -70,7 +70,7 @@ func shotInClutter(origin float64, width, height int) Shot {
 	return Shot{Camera: camera, Width: width, Height: height, Outputs: everything}
 }
 
-// cast finds what a ray meets first, triangle by triangle in each object's own axes (Möller and Trumbore).
+// raycast returns a ray's first hit. It tests every triangle in its object's local space (Möller and Trumbore).
 func raycast(objects []scene.Object, meshes map[string]*mesh.Mesh, eye, ray geom.Vec3, near float64) (row int32, depth float64) {
 	row, depth = -1, math.Inf(1)
 	for i, o := range objects {
@@ -105,7 +105,8 @@ func TestDepthAndSegmentationAgreeWithCastRays(t *testing.T) {
 		for i, got := range p.Segmentation {
 			ray := shot.Camera.Rotation.Rotate(geom.Vec3{X: (float64(i%90) + 0.5 - 45) / focal, Y: (35 - float64(i/90) - 0.5) / focal, Z: -1})
 			row, depth := raycast(objects, meshes, shot.Camera.Position, ray, shot.Camera.Near)
-			if seen[row] = true; got != row || math.Abs(float64(p.Depth[i])-depth) > 1e-5*depth {
+			seen[row] = true
+			if got != row || math.Abs(float64(p.Depth[i])-depth) > 1e-5*depth {
 				t.Fatalf("seed %d, pixel %d: got row %d at %v m, want %d at %v m", seed, i, got, p.Depth[i], row, depth)
 			}
 		}
@@ -149,7 +150,7 @@ func TestSpheresConesAndOcclusionEachSaveTriangles(t *testing.T) {
 	}
 }
 
-// differing counts the pixels in which some channel differs by more than so much.
+// differing counts the pixels in which some channel differs by more than the given amount.
 func differing(a, b *Picture, by int) (pixels int) {
 	for i := 0; i < len(a.Color.Pix); i += 4 {
 		off := func(k int) int { return int(a.Color.Pix[i+k]) - int(b.Color.Pix[i+k]) }

@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// expectRed fails unless a pixel's red is the sRGB of a share of light.
+// expectRed fails unless a pixel's red is the sRGB encoding of a linear value.
 func expectRed(t *testing.T, what string, p *Picture, x, y int, linear float64) {
 	t.Helper()
 	want := 255 * max(1.055*math.Pow(linear, 1/2.4)-0.055, 0)
@@ -55,7 +55,7 @@ func TestNeighboursDoNotShadeEachOthersTops(t *testing.T) {
 
 func TestEdgesAreSmoothedByCoverage(t *testing.T) {
 	for quarters := range 5 {
-		// The black sheet ends so far into pixel 120.
+		// The black sheet covers this many quarters of pixel 120.
 		p := lit(t, "{light: ambient}", fmt.Sprintf("{oid: b, mesh: plane, scale: 4, color: black, position: [%v, 0, 0]}", float64(quarters)/40+1e-4))
 		expectRed(t, "on the edge", p, 120, 100, 1-float64(quarters)/4)
 	}

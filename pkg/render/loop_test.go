@@ -40,13 +40,15 @@ func TestEachKindOfEditTakesItsOwnDirtyPathAndNoMeshIsReloaded(t *testing.T) {
 		{Meshes: 1, Instances: 7, Times: 6, Drawn: 5, Transforms: 2, Visibility: 1, Colors: 1},
 	} {
 		p, got := drawFrame(t, r.Env(0), w.To(int64(tick)).Frame(), above()), r.Stats()
-		if got.Triangles = 0; got != want || !reflect.DeepEqual(p, fresh(t, w)) {
+		got.Triangles = 0
+		if got != want || !reflect.DeepEqual(p, fresh(t, w)) {
 			t.Errorf("tick %d: got %+v, want %+v, or the picture is stale", tick, got, want)
 		}
 		if c := p.Color.RGBAAt(100, 130); (c.R > c.B) != (tick >= 3) || (p.row(100, 70) == 1) != (tick < 2) {
 			t.Errorf("tick %d: c is %v, and row %d is where b was", tick, c, p.row(100, 70))
 		}
-		if must(t, r.Env(0).Update(w.Frame())); !r.scene.TakeDirty().Empty() {
+		must(t, r.Env(0).Update(w.Frame()))
+		if !r.scene.TakeDirty().Empty() {
 			t.Errorf("tick %d: the same frame again is in the journal", tick)
 		}
 	}
@@ -65,7 +67,8 @@ func TestTimeUnsetIsTheAuthoredSceneAndNotTickZero(t *testing.T) {
 		t.Errorf("a is at %v when unset, with c at %v, and at %v at tick 0", unset.extent(0), unset.extent(2), zero.extent(0))
 	}
 	e.UnsetTime()
-	if must(t, e.Commit(above())); !reflect.DeepEqual(e.Read(), unset) || r.Stats().Instances != 3 {
+	must(t, e.Commit(above()))
+	if !reflect.DeepEqual(e.Read(), unset) || r.Stats().Instances != 3 {
 		t.Errorf("unsetting gives another picture, or keeps instances: %+v", r.Stats())
 	}
 }
@@ -75,7 +78,8 @@ func TestSkippedFramesAccumulateTheirChanges(t *testing.T) {
 	r := renderer(t, w, Options{Every: 4})
 	var want *Picture
 	for tick := range int64(9) {
-		if w.To(tick); tick%4 == 0 {
+		w.To(tick)
+		if tick%4 == 0 {
 			want = fresh(t, w)
 		}
 		if got := drawFrame(t, r.Env(0), w.Frame(), above()); !reflect.DeepEqual(got, want) {
@@ -102,7 +106,8 @@ func TestCommitDoesNotWaitAndReadDoes(t *testing.T) {
 	want, read := fresh(t, w), make(chan *Picture, 1)
 	go func() { read <- e.Read() }()
 	must(t, e.Update(w.To(5).Frame())) // too late for that picture
-	if fresh(t, w); len(read) > 0 || r.Stats().Drawn > 0 {
+	fresh(t, w)                        // gives a wrongly started drawing the time to finish
+	if len(read) > 0 || r.Stats().Drawn > 0 {
 		t.Fatal("a picture was drawn or read while the rasteriser was busy")
 	}
 	r.drawQueue()

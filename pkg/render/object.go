@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// object is all that can change in how one row looks.
+// object is the part of an object's appearance that can change from frame to frame.
 type object struct {
 	transform stream.Matrix
 	material  stream.Material
@@ -36,7 +36,7 @@ func (r *Renderer) check(f *state.Frame) error {
 	return nil
 }
 
-// sameMeshes is for two bundles with as many objects.
+// sameMeshes reports whether two bundles, which must have the same number of objects, draw the same meshes.
 func sameMeshes(a, b *scene.Bundle) bool {
 	for row := range scene.Row(a.Len()) {
 		if a.Object(row).Mesh != b.Object(row).Mesh {
@@ -46,7 +46,7 @@ func sameMeshes(a, b *scene.Bundle) bool {
 	return a.Up == b.Up && a.MeshFingerprint() == b.MeshFingerprint()
 }
 
-// played yields the rows of a frame.
+// frameObjects yields each object as it is in a frame.
 func frameObjects(f *state.Frame) iter.Seq2[int, object] {
 	return func(yield func(int, object) bool) {
 		rotations, scales, colors, alive := f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()

@@ -15,8 +15,8 @@ import (
 type Options struct {
 	Workers int // 0 for one on each processor
 	Envs    int // 0 for 1
-	// Every is the frame skip: of so many commits of an environment, the first is
-	// drawn and the others read back as it. 0 is 1.
+	// Every is the frame skip. One in every Every commits of an environment is drawn,
+	// and the others read back the last picture drawn. 0 means 1.
 	Every int
 	// FullDetail keeps colour and shadows from using the coarser levels of a mesh.
 	FullDetail bool
@@ -32,7 +32,7 @@ type Stats struct {
 	Transforms, Visibility, Colors, Times int // edits, by the dirty path that they took
 
 	Drawn     int // pictures
-	Triangles int // that were left after culling, for each tile and page of shadow
+	Triangles int // left after culling, counted once for each tile and shadow page
 }
 
 // Renderer draws one scene for some environments. Its methods and theirs may be called
@@ -41,16 +41,16 @@ type Renderer struct {
 	bundle     *scene.Bundle
 	options    Options
 	envs       []*Env
-	meshes     []*stream.Mesh               // of each row, or nil
-	floors     []bool                       // of each row: it is flat, level and among the largest, as authored
+	meshes     []*stream.Mesh               // by row; nil for an object with no mesh
+	floors     []bool                       // by row: as authored, it is flat, level and among the largest
 	compatible atomic.Pointer[scene.Bundle] // the last other bundle that was found to have these meshes
 
 	mu             sync.Mutex
 	scene          *stream.Scene
-	slots          []int32 // of each row's instance as authored, or −1
+	slots          []int32 // by row, the slot of the authored instance, or −1
 	stats          Stats
 	queue          []*job
-	drawing        bool // a goroutine has the queue and the rasteriser
+	drawing        bool // a goroutine is running drawQueue, and owns the rasteriser
 	defaultFraming struct {
 		width, height int
 		camera        Camera
@@ -90,7 +90,7 @@ func New(b *scene.Bundle, options Options) (*Renderer, error) {
 	return r, nil
 }
 
-// loadMeshes returns the capacity that holds them, even if every object changes in every environment.
+// loadMeshes prepares the meshes. It returns a capacity that is enough even if every object changes in every environment.
 func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
 	shapes, of, err := appearance.Shapes(r.bundle)
 	if err != nil {
@@ -102,11 +102,14 @@ func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
 		if len(s.Triangles) == 0 {
 			continue // it has no area
 		}
-		if meshes[i], err = stream.NewMesh(stream.Surface{Positions: s.Vertices, Normals: s.Normals, Triangles: s.Triangles}); err != nil {
+		meshes[i], err = stream.NewMesh(stream.Surface{Positions: s.Vertices, Normals: s.Normals, Triangles: s.Triangles})
+		if err != nil {
 			return capacity, fault.New(fault.Scene, "cannot draw: %w", err).At(shape.Name).Hintf("export the mesh in metres")
 		}
 		needs := meshes[i].Needs()
-		capacity.Vertices, capacity.Indices, capacity.Clusters = capacity.Vertices+needs.Vertices, capacity.Indices+needs.Indices, capacity.Clusters+needs.Clusters
+		capacity.Vertices += needs.Vertices
+		capacity.Indices += needs.Indices
+		capacity.Clusters += needs.Clusters
 	}
 	r.meshes = make([]*stream.Mesh, len(of))
 	for row, i := range of {
@@ -121,10 +124,10 @@ func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
 	return capacity, nil
 }
 
-// MaxInstances bounds the objects times one more than the environments, so that an int32 names an instance.
+// MaxInstances limits objects × (environments + 1), so that an instance's index fits in an int32.
 const MaxInstances = 1<<31 - 1
 
-// add returns the zero handle for no mesh.
+// add adds an instance. It returns the zero handle if the mesh is nil.
 func (r *Renderer) add(m *stream.Mesh, o object) stream.Handle {
 	h, _ := r.scene.Add(m, o.transform, o.material) // the capacity is for the worst case
 	r.scene.SetVisible(h, o.visible)

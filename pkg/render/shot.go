@@ -30,7 +30,7 @@ type Shot struct {
 	Outputs       Outputs // by default Color
 }
 
-// Check returns the error, if any, that [Env.Commit] would.
+// Check returns the error, if any, that [Env.Commit] would return for the shot.
 func (s Shot) Check() error {
 	_, err := s.withDefaults()
 	return err
@@ -56,9 +56,9 @@ func (s Shot) withDefaults() (Shot, error) {
 	return s, s.Camera.check()
 }
 
-// Picture is the outputs of a shot, for reading; those not asked for are nil. Pixel (x, y)
-// is counted from the top left, and is at y*Width + x in Depth and Segmentation. Those two
-// are taken at the pixel's centre, and hold any object that is not wholly transparent.
+// Picture holds the outputs of a shot, and is read-only. Outputs that were not asked for are nil. Pixel (x, y)
+// is counted from the top left, and is at index y*Width + x in Depth and Segmentation. Those two
+// are sampled at the pixel's centre, and include every object that is not fully transparent.
 type Picture struct {
 	Tick          int64 // of the frame that it shows, or [Authored]
 	Camera        Camera

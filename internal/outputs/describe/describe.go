@@ -1,5 +1,5 @@
-// Package describe gathers what there is to say about a scene or a trace at one
-// tick, as data.
+// Package describe collects the facts about a scene or a trace at one tick into a [Report].
+// The command line prints it as text or JSON. Whatever a system tags as hidden is left out.
 package describe
 
 import (
@@ -30,10 +30,10 @@ type Report struct {
 	Fields   []Field               `json:"fields"`
 	Seats    []Seat                `json:"seats"`
 	Commands []runtime.CommandInfo `json:"commands"`
-	Worlds   []runtime.WorldInfo   `json:"worlds,omitempty"` // where the systems are at hand
+	Worlds   []runtime.WorldInfo   `json:"worlds,omitempty"` // only if the program has the scene's systems
 	Memory   Memory                `json:"memory"`
 
-	// NewerVersions is [NewerVersions], for people.
+	// NewerVersions is the result of [NewerVersions]. Only the text output shows it.
 	NewerVersions string `json:"-"`
 }
 
@@ -61,7 +61,7 @@ type Member struct {
 	Params  []Param      `json:"params"`
 }
 
-// Port is what a member gave one port.
+// Port is the table or file that a member supplies to one port.
 type Port struct {
 	Name    string             `json:"name"`
 	Rows    int                `json:"rows"`
@@ -75,7 +75,7 @@ type Param struct {
 	Value json.RawMessage `json:"value"`
 }
 
-// System is a system that plays. One that this program lacks has only its name and version.
+// System is one of the scene's systems. One that this program lacks has only its name and version.
 type System struct {
 	runtime.SystemInfo
 	Missing bool `json:"missing,omitempty"`
@@ -117,7 +117,7 @@ type Memory struct {
 	FileBytes    int64 `json:"file_bytes"`
 }
 
-// newReport describes what a bundle and a schema tell, with no state at hand.
+// newReport fills in the parts of a report that need only a bundle and a schema, and no state.
 func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry) *Report {
 	r := &Report{
 		Scene: Scene{
@@ -211,7 +211,8 @@ func (r *Report) addFields(frame *state.Frame) {
 		out := Field{Owner: f.Owner, Name: f.Name, Type: typeName(f), Extent: f.Extent, Class: f.Class, World: f.World, Info: f.Info}
 		out.Parts = slices.DeleteFunc(slices.Clone(f.Parts), func(p scene.NamedInfo) bool { return p.Hidden })
 		if c := frame.Columns[i]; c != nil {
-			if out.Rows, out.Bytes = c.Len(), int64(len(c.Bytes())); f.Extent == state.PerWorld {
+			out.Rows, out.Bytes = c.Len(), int64(len(c.Bytes()))
+			if f.Extent == state.PerWorld {
 				out.Value = new(visibleValue(frame, i, 0))
 			}
 		}
@@ -223,13 +224,15 @@ func (r *Report) addFields(frame *state.Frame) {
 		} else {
 			r.Memory.DerivedBytes += out.Bytes
 		}
-		if bookkeeping := f.World != "" && strings.Contains(f.Name, ":"); !f.Info.Hidden && !bookkeeping {
+		// An attached world's internal fields, such as presence bitsets, have a colon in their names.
+		bookkeeping := f.World != "" && strings.Contains(f.Name, ":")
+		if !f.Info.Hidden && !bookkeeping {
 			r.Fields = append(r.Fields, out)
 		}
 	}
 }
 
-// typeName spells a layout shortly: "float64", "3 × float64", or "24 bytes" for mixed kinds.
+// typeName returns a short name for a field's layout: "float64", "3 × float64", or "24 bytes" for mixed kinds.
 func typeName(f state.Field) string {
 	kind := f.Layout[0].Kind
 	switch {

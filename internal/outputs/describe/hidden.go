@@ -9,12 +9,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// shown returns the columns that are not tagged hidden.
+// visibleColumns returns the columns that are not tagged hidden.
 func visibleColumns(columns []scene.ColumnInfo) []scene.ColumnInfo {
 	return slices.DeleteFunc(append([]scene.ColumnInfo{}, columns...), func(c scene.ColumnInfo) bool { return c.Hidden })
 }
 
-// shownComponents takes the hidden fields and parts out of the scene's components, which are named after its fields.
+// visibleComponents removes the hidden fields and parts from the scene's components, which are named after its fields.
 func visibleComponents(components []ecs.ComponentInfo, schema *state.Schema) (kept []ecs.ComponentInfo) {
 	for _, c := range components {
 		owner, name, _ := strings.Cut(c.Name, ".")
@@ -29,12 +29,13 @@ func visibleComponents(components []ecs.ComponentInfo, schema *state.Schema) (ke
 	return kept
 }
 
-// visible returns a copy of one row without the parts that are tagged hidden.
+// visibleValue returns a copy of one row without the parts that are tagged hidden.
 func visibleValue(frame *state.Frame, field, row int) (kept state.Value) {
 	whole := frame.Value(field, row)
 	for i, part := range whole.Layout {
 		if !Hides(&frame.Schema.Fields[field], part) {
-			kept.Layout, kept.Bytes = append(kept.Layout, part), append(kept.Bytes, whole.Slice(i, i+1).Bytes...)
+			kept.Layout = append(kept.Layout, part)
+			kept.Bytes = append(kept.Bytes, whole.Slice(i, i+1).Bytes...)
 		}
 	}
 	return kept

@@ -22,7 +22,7 @@ type Object struct {
 	// ClaimedBy is the system that writes its position, or else its rotation.
 	ClaimedBy *string                `json:"claimed_by"`
 	Fields    map[string]state.Value `json:"fields"`
-	// Details are the same fields in order, for people.
+	// Details are the same fields in order, for the text output.
 	Details []Detail `json:"-"`
 }
 
@@ -69,7 +69,7 @@ func entityOf(frame *state.Frame, name string) *Object {
 	return nil
 }
 
-// addFields lists the scene's fields first. A later one with the same name goes by its system's too.
+// addFields adds the object's fields, with the scene's own first. If a short name is already taken, the field gets its full name.
 func (o *Object) addFields(frame *state.Frame, fits func(*state.Field) bool) {
 	var fields []int
 	for i := range frame.Schema.Fields {

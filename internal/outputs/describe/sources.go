@@ -18,7 +18,7 @@ type Query struct {
 	Object string
 }
 
-// Trace is what only a trace has.
+// Trace is the part of a report that applies only to a trace.
 type Trace struct {
 	Format          int               `json:"format"`
 	Detail          trace.Detail      `json:"detail"`
@@ -52,7 +52,7 @@ func OfRun(run *replay.Run, registry runtime.Registry, q Query) (*Report, error)
 	return r, err
 }
 
-// OfWorld describes a world at the tick that it is at.
+// OfWorld describes a world at its current tick.
 func OfWorld(w *runtime.World, registry runtime.Registry, q Query) (*Report, error) {
 	r := newReport(w.Bundle(), w.Schema(), registry)
 	if err := r.addWorld(w); err != nil {
@@ -61,7 +61,7 @@ func OfWorld(w *runtime.World, registry runtime.Registry, q Query) (*Report, err
 	return r, r.addFrame(w.Frame(), q)
 }
 
-// OfTrace describes a trace. Where it cannot be played here, the report has
+// OfTrace describes a trace. If this program cannot replay it, the report has
 // what the trace stores, and a warning says why.
 func OfTrace(ctx context.Context, reader *trace.Reader, opts replay.Options, q Query) (*Report, []*fault.Error, error) {
 	h, ending := reader.Header(), reader.Ending()

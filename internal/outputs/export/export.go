@@ -1,5 +1,6 @@
-// Package export writes what a trace holds as tables, in memory that does not
-// grow with the trace's length, as a project, or as an animation.
+// Package export writes the contents of a trace as a table, a project or a glTF animation.
+//
+// Tables are streamed in batches, so their memory does not grow with the trace's length.
 package export
 
 import (
@@ -33,7 +34,7 @@ type Summary struct {
 	Warnings []*fault.Error
 }
 
-// job is one export.
+// job holds the state of one export.
 type job struct {
 	Request
 	ctx      context.Context
@@ -42,7 +43,7 @@ type job struct {
 	options  replay.Options
 	ticks    tickrange.Ticks
 	out      *tableBuilder
-	unframed []*state.Field // asked for, and in no stored frame
+	unframed []*state.Field // requested fields that stored frames do not have
 	warnings []*fault.Error
 }
 
@@ -50,8 +51,8 @@ type job struct {
 type kind struct {
 	write           func(*job) error
 	labels          bool // it has the trace's labels as columns
-	fields, objects bool // it takes Request.Fields, Request.Object
-	ticks, every    bool // it takes Request.From and To, Request.Every
+	fields, objects bool // it accepts Request.Fields; it accepts Request.Object
+	ticks, every    bool // it accepts Request.From and To; it accepts Request.Every
 }
 
 func kinds() map[string]kind {
@@ -115,7 +116,7 @@ func (j *job) check(k kind) (err error) {
 	return err
 }
 
-// chosen returns the rows that the request's glob picks.
+// selectedRows returns the rows of the objects that the request's glob matches.
 func (j *job) selectedRows() ([]scene.Row, error) {
 	glob := j.Object
 	if glob == "" {
@@ -127,7 +128,7 @@ func (j *job) selectedRows() ([]scene.Row, error) {
 	return nil, fault.New(fault.Usage, "no object matches %q", glob).Hintf("`lsd export --table objects` lists the oids; * stands for any text")
 }
 
-// eachFrame calls fn with the state of each tick asked for that can be had.
+// eachFrame calls fn with the frame of each selected tick that is available.
 func (j *job) eachFrame(fn func(*state.Frame) error) error {
 	player := replay.NewPlayer(j.ctx, j.reader, j.options)
 	defer player.Close()
@@ -149,7 +150,7 @@ func (j *job) eachFrame(fn func(*state.Frame) error) error {
 	return err
 }
 
-// eachRecord calls fn with each tick asked for.
+// eachRecord calls fn with the record of each selected tick.
 func (j *job) eachRecord(fn func(*trace.Record) error) error {
 	cursor, err := j.reader.From(j.ticks.First)
 	if err != nil {
@@ -160,7 +161,8 @@ func (j *job) eachRecord(fn func(*trace.Record) error) error {
 		if (record.Tick-j.ticks.First)%j.Every == 0 {
 			err = fn(record)
 		}
-		if err = cmp.Or(err, j.ctx.Err()); err != nil {
+		err = cmp.Or(err, j.ctx.Err())
+		if err != nil {
 			return err
 		}
 		j.out.progress(record.Tick)

@@ -10,16 +10,16 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// extra is the columns of one requested name. Several systems may have a field
-// of that name, such as velocity; each row takes the one that it has.
+// fieldColumns is the output columns for one name in --fields. Several systems may have a field
+// of that name, such as velocity. Each row uses whichever of them its object has.
 type fieldColumns struct {
-	fields  []int // in the schema
+	fields  []int // indices into the schema
 	layout  ecs.Layout
 	columns []*column
-	tag     bool // the fields are those of a tag's presence
+	tag     bool // the fields are the presence bitsets of a tag component
 }
 
-// extras adds a column for each part of each name, among the fields that fit.
+// addFieldColumns adds a column for each part of each named field. It considers only the fields that fits accepts.
 func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]fieldColumns, error) {
 	var extraFields []fieldColumns
 	for _, name := range names {
@@ -34,13 +34,16 @@ func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]f
 			if tag {
 				layout = ecs.Layout{{Kind: ecs.Bool}}
 			}
-			if known = append(known, trimPresence(f.ShortName())); !slices.Contains([]string{trimPresence(f.ShortName()), trimPresence(f.Name), trimPresence(f.FullName())}, name) {
+			known = append(known, trimPresence(f.ShortName()))
+			if !slices.Contains([]string{trimPresence(f.ShortName()), trimPresence(f.Name), trimPresence(f.FullName())}, name) {
 				continue
 			}
 			if e.fields != nil && (!layout.Matches(e.layout) || f.Extent == state.PerWorld || tag != e.tag) {
 				return nil, fault.New(fault.Usage, "several systems have a field %s", name).Hintf("name the system too, as in %s", f.FullName())
 			}
-			if e.fields, e.layout, e.tag = append(e.fields, i), layout, tag; !f.Framed() {
+			e.fields = append(e.fields, i)
+			e.layout, e.tag = layout, tag
+			if !f.Framed() {
 				j.unframed = append(j.unframed, f)
 			}
 		}
@@ -59,7 +62,7 @@ func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]f
 	return extraFields, nil
 }
 
-// elsewhere returns the error for a field that another table has, or nil if there is no such field.
+// wrongTableError returns an error that points to the table that has a field, or nil if no table has it.
 func (j *job) wrongTableError(name string) error {
 	for _, f := range j.header.Schema.Fields {
 		owningTable := map[state.Extent]string{state.PerObject: "poses", state.PerEntity: "entities", state.Events: "events"}[f.Extent]
@@ -73,16 +76,16 @@ func (j *job) wrongTableError(name string) error {
 	return nil
 }
 
-// bare returns a tag's name for that of its presence, and any other name as it is.
+// trimPresence turns the name of a component's presence bitset into the component's name. Other names are unchanged.
 func trimPresence(name string) string { return strings.TrimSuffix(name, ":present") }
 
-// isTag reports whether a field is the presence of a component that has no values.
+// isTag reports whether a field is the presence bitset of a component that has no values.
 func (j *job) isTag(f *state.Field) bool {
 	_, hasValues := j.header.Schema.Index(f.Owner, trimPresence(f.Name))
 	return !hasValues
 }
 
-// part adds the column for one part of a field.
+// partColumn adds the column for one part of a field.
 func (s *tableBuilder) partColumn(name string, kind ecs.Kind) *column {
 	return s.add(table.Field{Name: name, Type: typeOf(kind), Quoted: kind == ecs.Uint64})
 }
@@ -100,7 +103,7 @@ func typeOf(kind ecs.Kind) table.Type {
 	}
 }
 
-// putTag gives whether an entity has a tag, or an empty cell if its world has no such tag.
+// putTag appends whether an entity has a tag, or a null if its world has no such tag.
 func (e fieldColumns) putTag(frame *state.Frame, world string, index int) {
 	i := slices.IndexFunc(e.fields, func(i int) bool { return frame.Schema.Fields[i].World == world && frame.Columns[i] != nil })
 	var bits []byte
@@ -111,7 +114,7 @@ func (e fieldColumns) putTag(frame *state.Frame, world string, index int) {
 	e.columns[0].bool(index/8 < len(bits) && bits[index/8]>>(index%8)&1 != 0)
 }
 
-// put gives the cells of one object or entity, if it belongs to world ("" for the scene).
+// put appends the cells of one object or entity, or nulls if it lacks the field. world is the entity's world, or "" for the scene.
 func (e fieldColumns) put(frame *state.Frame, world string, row int) {
 	if e.tag {
 		e.putTag(frame, world, row)
@@ -123,7 +126,8 @@ func (e fieldColumns) put(frame *state.Frame, world string, row int) {
 		if f.Extent == state.PerWorld {
 			at = 0
 		}
-		if has = (f.Extent != state.PerEntity || f.World == world) && frame.Has(i, at); has {
+		has = (f.Extent != state.PerEntity || f.World == world) && frame.Has(i, at)
+		if has {
 			value = frame.Value(i, at)
 			break
 		}
@@ -131,7 +135,8 @@ func (e fieldColumns) put(frame *state.Frame, world string, row int) {
 	for part, c := range e.columns {
 		var bits uint64
 		var number float64
-		if c.valid(has); has {
+		c.valid(has)
+		if has {
 			bits, number = value.Uint(part), value.Float(part)
 		}
 		switch typeOf(e.layout[part].Kind) {

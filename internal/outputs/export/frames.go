@@ -79,7 +79,7 @@ func (j *job) poses() error {
 	return s.overlap(func() error { return j.eachFrame(put) })
 }
 
-// entities has the living entities of the attached worlds, with every component unless some are named.
+// entities writes the living entities of the attached worlds. It includes every component unless --fields names some.
 func (j *job) entities() error {
 	worlds, names := j.header.Schema.Worlds(), j.Fields
 	if worlds == nil {
@@ -154,7 +154,8 @@ func (j *job) events() error {
 			a.textOrEmpty(name(e.A))
 			b.textOrEmpty(name(e.B))
 			data.text(string(text))
-			if err = cmp.Or(err, s.endRow()); err != nil {
+			err = cmp.Or(err, s.endRow())
+			if err != nil {
 				return err
 			}
 		}
@@ -162,7 +163,7 @@ func (j *job) events() error {
 	})
 }
 
-// objects has each object as it was authored, with the defaults filled in.
+// objects writes each object as it was authored, with the defaults filled in.
 func (j *job) objects() error {
 	ids, err := j.identities()
 	if err != nil {

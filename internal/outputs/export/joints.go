@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// joints has each joint's reading.
+// joints writes each joint's position, speed and force at each tick.
 func (j *job) joints() error {
 	members := slices.DeleteFunc(slices.Clone(j.header.Bundle.Members), func(m *scene.Member) bool { return m.Role != physics.System })
 	names, err := joint.Names(scene.Table[joint.Row]("joints"), members)

@@ -14,8 +14,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Project returns a trace's scene and inputs as the files of a built scene,
-// which runs to the trace's hashes.
+// Project returns a trace's scene and inputs as the files of a built scene.
+// Running that scene reproduces the trace's hashes.
 func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene.File, error) {
 	h, ending := r.Header(), r.Ending()
 	if err := checkEmbedded(h.Bundle.Files); err != nil {
@@ -45,8 +45,8 @@ func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene
 	return project.Files()
 }
 
-// checkEmbedded refuses files that lie where no build puts them. A trace is a
-// stranger's, and other programs obey what they find in a folder, such as .git/config.
+// checkEmbedded rejects embedded files at paths that a build never produces. A trace may come from
+// anyone, and some files, such as .git/config, make other programs run commands.
 func checkEmbedded(files []scene.File) error {
 	for _, f := range files {
 		if top, _, nested := strings.Cut(f.Name, "/"); !nested || top != "meshes" && top != "files" || strings.Contains(f.Name, "/.") {

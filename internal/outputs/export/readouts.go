@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// readouts has a row for each readout that is inside its window, and for each
-// part of one that has parts. A bool is 0 or 1.
+// readouts writes a row for each readout that is inside its window. A readout with several
+// parts gets a row for each part. A bool is written as 0 or 1.
 func (j *job) readouts() error {
 	chosen, err := j.selectedRows()
 	if err != nil {

@@ -34,7 +34,8 @@ func (j *job) commands() error {
 	})
 }
 
-// inputs is a valid inputs table. A seat's samples of one tick share a row, until an action comes a second time.
+// inputs writes a table that a scene can read as its inputs. One seat's samples of one tick share a row,
+// for as long as their actions come in rising order. So a repeated action starts a new row.
 func (j *job) inputs() error {
 	var names []string
 	for _, a := range j.header.Schema.Actions {
@@ -45,14 +46,16 @@ func (j *job) inputs() error {
 	tick, seat, actions, command, payload := s.ints("tick"), s.ints("seat"), s.floatColumns(names...), s.texts("command"), s.texts("payload")
 	row := func(at int64, samples []state.Sample, c state.Command) error {
 		tick.int(at)
-		if seat.valid(len(samples) > 0); len(samples) > 0 {
+		seat.valid(len(samples) > 0)
+		if len(samples) > 0 {
 			seat.int(int64(samples[0].Seat))
 		} else {
 			seat.int(0)
 		}
 		for i, name := range names {
 			k := slices.IndexFunc(samples, func(s state.Sample) bool { return s.Action == name })
-			if actions[i].valid(k >= 0); k >= 0 {
+			actions[i].valid(k >= 0)
+			if k >= 0 {
 				actions[i].float(samples[k].Value)
 			} else {
 				actions[i].float(0)

@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// frameSource returns what gives the frames: play, where a field that was asked for is not stored with them.
+// frameSource returns the function that provides frames. It replays the trace if stored frames lack a requested field.
 func (j *job) frameSource(player *replay.Player) (func(int64) (*state.Frame, error), error) {
 	lacks := player.Lacks()
 	if j.unframed != nil && lacks == nil {
@@ -31,7 +31,7 @@ func systemTables(schema *state.Schema) (names []string) {
 	return names
 }
 
-// systemTable has the rows of one of those at each tick.
+// systemTable writes the rows of one system's table at each tick.
 func (j *job) systemTable() error {
 	i := slices.IndexFunc(j.header.Schema.Fields, func(f state.Field) bool { return f.FullName() == j.Table })
 	field, s := &j.header.Schema.Fields[i], j.out

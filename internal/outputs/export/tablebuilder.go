@@ -11,12 +11,12 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// batchRows is how many rows are gathered before they go to the writer: few
-// enough to stay in cache.
+// batchRows is the number of rows that are buffered before they go to the writer. It is small
+// enough for a batch to stay in the CPU's cache.
 const batchRows = 4096
 
-// sheet is a table that is filled a row at a time. Add its columns, then give
-// each a cell and call row.
+// tableBuilder builds a table row by row, and writes it in batches. Add its columns first.
+// Then, for each row, append a cell to every column and call endRow.
 type tableBuilder struct {
 	out      io.Writer
 	format   table.Format
@@ -38,7 +38,8 @@ func (s *tableBuilder) add(field table.Field) *column {
 		field.Name += "_"
 	}
 	c := &column{}
-	s.fields, s.columns = append(s.fields, field), append(s.columns, c)
+	s.fields = append(s.fields, field)
+	s.columns = append(s.columns, c)
 	return c
 }
 
@@ -62,13 +63,13 @@ func (s *tableBuilder) eids() *column {
 	return s.add(table.Field{Name: "eid", Type: table.Int64, Quoted: true})
 }
 
-// textsAmong adds a column whose every cell is one of some texts, so that each is checked once.
+// textsFrom adds a text column whose cells all come from the given texts. They are validated as UTF-8 once here, not in every row.
 func (s *tableBuilder) textsFrom(name string, texts []string) *column {
 	invalid := slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) })
 	return s.add(table.Field{Name: name, Type: table.Text, Vetted: !invalid})
 }
 
-// parts adds a column of numbers for each name.
+// floatColumns adds a float column for each name.
 func (s *tableBuilder) floatColumns(names ...string) []*column {
 	columns := make([]*column, len(names))
 	for i, name := range names {
@@ -82,10 +83,10 @@ func (c *column) int(n int64)     { c.Ints = append(c.Ints, n) }
 func (c *column) bool(b bool)     { c.Bools = append(c.Bools, b) }
 func (c *column) text(s string)   { c.Texts = append(c.Texts, s) }
 
-// set says whether the cell just given holds a value. A column calls it for all its cells or for none.
+// valid appends a cell's validity: false makes the cell null. Call it for every cell of a column, or for none.
 func (c *column) valid(set bool) { c.Set = append(c.Set, set) }
 
-// textOrEmpty gives a cell that is empty for "".
+// textOrEmpty appends a text, or a null for "".
 func (c *column) textOrEmpty(s string) {
 	c.text(s)
 	c.valid(s != "")
@@ -97,7 +98,7 @@ func putFloats(columns []*column, values ...float64) {
 	}
 }
 
-// grow gives a column n more cells, and returns them to be filled.
+// grow appends n cells to a column, and returns them to be filled.
 func grow[T any](cells *[]T, n int) []T {
 	have := len(*cells)
 	*cells = slices.Grow(*cells, n)[:have+n]
@@ -110,15 +111,16 @@ func fill(cells []int64, value int64) {
 	}
 }
 
-// room returns how many rows may be given at once.
+// batchSpace returns how many more rows fit in the current batch.
 func (s *tableBuilder) batchSpace() int { return batchRows - s.rows }
 
-// row ends a row.
+// endRow ends a row.
 func (s *tableBuilder) endRow() error { return s.endRows(1) }
 
-// endRows ends rows that were given a column at a time.
+// endRows ends n rows that were appended column by column. n must not exceed batchSpace.
 func (s *tableBuilder) endRows(n int) error {
-	if s.rows += n; s.rows < batchRows {
+	s.rows += n
+	if s.rows < batchRows {
 		return nil
 	}
 	return s.flush()
@@ -136,27 +138,30 @@ func (s *tableBuilder) flush() (err error) {
 		if file, ok := s.out.(*outfile.File); ok {
 			s.out = file.Hastened()
 		}
-		if s.writer, err = table.NewWriter(s.out, s.format, s.fields, nil); err != nil {
+		s.writer, err = table.NewWriter(s.out, s.format, s.fields, nil)
+		if err != nil {
 			return err
 		}
 	}
 	values, own := make([]table.Values, len(s.columns)), len(s.columns)-len(s.labels)
 	for i, c := range s.columns {
-		if values[i] = c.Values; i >= own {
+		values[i] = c.Values
+		if i >= own { // a label's column is constant, and is reused for every batch
 			values[i].Texts = c.Texts[:s.rows]
 		} else {
 			c.Values = table.Values{Floats: c.Floats[:0], Ints: c.Ints[:0], Uints: c.Uints[:0], Bools: c.Bools[:0], Texts: c.Texts[:0], Set: c.Set[:0]}
 		}
 	}
 	rows := s.rows
-	s.rows, s.total = 0, s.total+int64(rows)
+	s.total += int64(rows)
+	s.rows = 0
 	if rows == 0 {
 		return nil
 	}
 	return s.writer.Write(rows, values)
 }
 
-// overlap calls give, which gives the rows, while another goroutine writes them.
+// overlap calls produce, which appends the rows, while another goroutine writes them.
 func (s *tableBuilder) overlap(produce func() error) error {
 	if err := s.flush(); err != nil {
 		return err

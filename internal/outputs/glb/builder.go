@@ -16,15 +16,15 @@ const (
 	nearPlane = 0.05 // metres
 )
 
-// builder turns a take into a file's content.
+// builder turns a timeline into a glTF document and its binary buffer.
 type builder struct {
 	container
 	up        scene.Axis
 	clip      animation
-	end       float32 // of the clip
+	end       float32 // the clip's duration, in seconds
 	shapes    []appearance.Shape
 	geometry  map[int32]*primitive // by shape; nil for one with no area
-	materials map[value]int        // those whose colour stays
+	materials map[value]int        // by colour, the materials that are not animated
 	meshes    map[[2]int]int       // by shape and material
 }
 
@@ -33,8 +33,10 @@ func (b *builder) build(t *timeline, firstTick int64) error {
 	if err != nil {
 		return err
 	}
-	b.shapes, b.geometry, b.materials, b.meshes = shapes, map[int32]*primitive{}, map[value]int{}, map[[2]int]int{}
-	b.clip.Name, b.end = cmp.Or(t.bundle.Name, "run"), t.step.to
+	b.shapes = shapes
+	b.geometry, b.materials, b.meshes = map[int32]*primitive{}, map[value]int{}, map[[2]int]int{}
+	b.clip.Name = cmp.Or(t.bundle.Name, "run")
+	b.end = t.step.to
 	for i := range t.objects {
 		if err := b.addObject(t.bundle, &t.objects[i], shapeOf[t.objects[i].row]); err != nil {
 			return err
@@ -59,7 +61,7 @@ func (b *builder) build(t *timeline, firstTick int64) error {
 	return nil
 }
 
-// node adds a node with its pose, and returns it for use until the next one is added.
+// addNode adds a node with its animated pose. The returned pointer is valid until the next node is added.
 func (b *builder) addNode(name string, p *pose) *node {
 	translation, rotation := p.translation.first(), p.rotation.first()
 	index := push(&b.doc.Nodes, node{Name: name, Translation: translation[:3], Rotation: rotation[:]})
@@ -71,7 +73,8 @@ func (b *builder) addNode(name string, p *pose) *node {
 func (b *builder) addObject(bundle *scene.Bundle, o *animatedObject, shape int32) error {
 	index, scale := len(b.doc.Nodes), o.scale.first()
 	n := b.addNode(bundle.Ref(o.row), &o.pose)
-	n.Scale, n.Extras = scale[:3], identity{bundle.MemberOf(o.row).ID, bundle.OID(o.row), bundle.EID(o.row)}
+	n.Scale = scale[:3]
+	n.Extras = identity{bundle.MemberOf(o.row).ID, bundle.OID(o.row), bundle.EID(o.row)}
 	b.animate(&o.scale, 3, target{Node: &index, Path: "scale"})
 	geometry, err := b.geometryOf(shape)
 	if geometry == nil {
@@ -87,13 +90,14 @@ func (b *builder) addObject(bundle *scene.Bundle, o *animatedObject, shape int32
 	return nil
 }
 
-// geometryOf stores a shape once, however many colours it has.
+// geometryOf returns a shape's primitive, without a material. The vertex data is stored once, however many materials use it.
 func (b *builder) geometryOf(shape int32) (*primitive, error) {
 	if p, known := b.geometry[shape]; known || shape == appearance.NoShape {
 		return p, nil
 	}
 	s := appearance.Smooth(b.shapes[shape].Mesh)
-	if b.geometry[shape] = nil; len(s.Triangles) == 0 {
+	if len(s.Triangles) == 0 {
+		b.geometry[shape] = nil
 		return nil, nil
 	}
 	for _, v := range s.Vertices {
@@ -108,7 +112,7 @@ func (b *builder) geometryOf(shape int32) (*primitive, error) {
 	return b.geometry[shape], nil
 }
 
-// material returns the one that all objects of a colour share, or the object's own if its colour changes.
+// material returns a material's index. Objects of one constant colour share a material, and an object whose colour changes gets its own.
 func (b *builder) material(color *track, name string) int {
 	if index, known := b.materials[color.current]; known && color.keys == nil {
 		return index
@@ -137,7 +141,7 @@ func (b *builder) addLight(l *animatedLight, name string) {
 	b.animatePointer(&l.intensity, 1, fmt.Sprintf("/extensions/KHR_lights_punctual/lights/%d/intensity", index))
 }
 
-// point animates a property that is not a node's. A player without the extension shows its first value.
+// animatePointer animates a property outside a node, through KHR_animation_pointer. A player without that extension shows the first value.
 func (b *builder) animatePointer(t *track, width int, at string) {
 	if t.keys != nil {
 		b.useExtension("KHR_animation_pointer")
@@ -151,7 +155,7 @@ func (b *builder) useExtension(extension string) {
 	}
 }
 
-// animate adds a track that has keys to the clip, with one at each end, so that the clip is as long as the run.
+// animate adds a channel for a track that has keyframes. It pads the track with a keyframe at each end, so that the clip lasts as long as the run.
 func (b *builder) animate(t *track, width int, to target) {
 	if t.keys == nil {
 		return

@@ -8,14 +8,15 @@ import (
 	"slices"
 )
 
-// container is a document and the bytes that its accessors point into.
+// container is a GLB file's two chunks: the JSON document, and the binary buffer that its accessors point into.
 type container struct {
 	doc  document
 	data []byte
 }
 
-// floats adds an accessor of count values of a width, with its bounds if asked, and returns its index.
-func (c *container) floats(use, width, count int, bounded bool, at func(i int) value) int {
+// floats adds an accessor of count elements with width components each, and returns its index.
+// If bounded is set, the accessor gets min and max.
+func (c *container) floats(viewTarget, width, count int, bounded bool, at func(i int) value) int {
 	a := accessor{ComponentType: float, Count: count, Type: [...]string{1: "SCALAR", 3: "VEC3", 4: "VEC4"}[width]}
 	start, lo, hi := len(c.data), at(0), at(0)
 	for i := range count {
@@ -28,7 +29,7 @@ func (c *container) floats(use, width, count int, bounded bool, at func(i int) v
 	if bounded {
 		a.Min, a.Max = lo[:width], hi[:width]
 	}
-	return c.accessor(a, use, start)
+	return c.accessor(a, viewTarget, start)
 }
 
 func (c *container) indices(triangles [][3]int32) int {
@@ -41,9 +42,9 @@ func (c *container) indices(triangles [][3]int32) int {
 	return c.accessor(accessor{ComponentType: unsignedInt, Count: 3 * len(triangles), Type: "SCALAR"}, elementArrayBuffer, start)
 }
 
-// accessor adds one for the data from start on.
-func (c *container) accessor(a accessor, use, start int) int {
-	a.BufferView = push(&c.doc.BufferViews, bufferView{ByteOffset: start, ByteLength: len(c.data) - start, Target: use})
+// accessor adds an accessor, and a buffer view of the data from the offset start to the end.
+func (c *container) accessor(a accessor, viewTarget, start int) int {
+	a.BufferView = push(&c.doc.BufferViews, bufferView{ByteOffset: start, ByteLength: len(c.data) - start, Target: viewTarget})
 	return push(&c.doc.Accessors, a)
 }
 
@@ -61,7 +62,7 @@ func (c *container) writeTo(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	text = append(text, "   "[:-len(text)&3]...)
+	text = append(text, "   "[:-len(text)&3]...) // a chunk is padded to a multiple of 4 bytes
 	chunk := func(kind string, content []byte) []byte {
 		return append(binary.LittleEndian.AppendUint32(nil, uint32(len(content))), kind...)
 	}

@@ -1,6 +1,6 @@
 package glb
 
-// The JSON of a file, as far as it is written. The names are the specification's.
+// The part of glTF's JSON schema that is written. The names follow the specification.
 type (
 	document struct {
 		Asset          asset         `json:"asset"`
@@ -131,7 +131,7 @@ type (
 	}
 )
 
-// The specification's numbers for kinds of component, and for the uses of a buffer view.
+// The specification's codes for an accessor's componentType and a buffer view's target.
 const (
 	unsignedInt        = 5125
 	float              = 5126

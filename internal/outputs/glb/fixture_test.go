@@ -41,7 +41,7 @@ func record(t *testing.T, manifest string) *trace.Reader {
 	return r
 }
 
-// export writes every object, within room bytes.
+// export writes every object, within a budget of bytes.
 func export(t *testing.T, r *trace.Reader, chosen tickrange.Range, budget int) ([]byte, error) {
 	t.Helper()
 	chosen.Every = max(chosen.Every, 1)
@@ -67,7 +67,7 @@ func split(t *testing.T, file []byte) (doc document, data []byte) {
 	return doc, file[min(end+8, len(file)):]
 }
 
-// seen is a node as three.js has it.
+// seen is a node's state in three.js.
 type seen struct {
 	Position, Ahead, Up, Size [3]float64
 	Color                     string

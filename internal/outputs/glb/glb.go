@@ -1,8 +1,8 @@
 // Package glb writes a run as an animated binary glTF 2.0 file.
 //
-// Each object is a node at the root, with its pose in the world, turned to
-// glTF's y-up. A property gets keys only where it changes, so an object at rest
-// costs nothing. The file is put together in memory, which [MaxBytes] bounds.
+// Each object is a root node whose transform is its world pose, converted to glTF's
+// y-up axes. A property gets keyframes only where it changes, so an object at rest
+// needs no animation data. The file is assembled in memory, which [MaxBytes] bounds.
 package glb
 
 import (
@@ -36,12 +36,14 @@ func Write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row
 
 func write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row, ticks tickrange.Ticks, opts replay.Options, budget int) (Summary, error) {
 	bundle := r.Header().Bundle
-	if budget -= nodeBytes * len(rows); budget < 0 {
+	budget -= nodeBytes * len(rows)
+	if budget < 0 {
 		return Summary{}, tooLarge()
 	}
 	t, summary := newTimeline(bundle, rows), Summary{Objects: len(rows)}
 	warning, err := ticks.Frames(ctx, r, opts, func(f *state.Frame) error {
-		if summary.Frames++; summary.Frames == 1 {
+		summary.Frames++
+		if summary.Frames == 1 {
 			ticks.First = f.Tick
 		}
 		if err := t.add(f, float64(f.Tick-ticks.First)/float64(bundle.Rate)); err != nil {
@@ -69,7 +71,7 @@ func tooLarge() error {
 	return fault.New(fault.Limit, "the glTF file would be larger than %d MiB", MaxBytes>>20).Hintf("choose fewer ticks with --from, --to or --every, or fewer objects with --object")
 }
 
-// fits reports whether a float32 holds each number.
+// fitsFloat32 reports whether every component is finite, which it is not if the conversion to float32 overflowed.
 func fitsFloat32(v value) bool {
 	for _, x := range v {
 		if !(math.Abs(float64(x)) <= math.MaxFloat32) {

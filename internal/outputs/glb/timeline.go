@@ -11,13 +11,13 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// What a node and a key are taken to cost in the file, at most.
+// Upper estimates of what a node and a keyframe add to the file, in bytes.
 const (
 	nodeBytes     = 1024
 	keyframeBytes = 20
 )
 
-// take is the tracks of a run, gathered frame by frame.
+// timeline collects the animation tracks of a run, frame by frame.
 type timeline struct {
 	bundle  *scene.Bundle
 	objects []animatedObject
@@ -25,7 +25,7 @@ type timeline struct {
 	lights  []animatedLight
 	step    step
 	frames  int
-	bytes   int // of the keys
+	bytes   int // the estimated size of all keyframes
 }
 
 type animatedObject struct {
@@ -33,7 +33,7 @@ type animatedObject struct {
 	scale, color track
 	row          scene.Row
 	alive        bool
-	lastColor    scene.Color // that color.now came from
+	lastColor    scene.Color // the sRGB colour that color.current was converted from
 }
 
 type animatedCamera struct {
@@ -41,11 +41,11 @@ type animatedCamera struct {
 	appearance.Camera
 }
 
-// lamp is a sun or a point light. glTF has no ambient one.
+// animatedLight is a sun or a point light. glTF has no ambient light.
 type animatedLight struct {
 	pose
 	intensity track
-	lastOn    appearance.Light // as it last was while on
+	lastOn    appearance.Light // its state the last time that it was on
 }
 
 func newTimeline(b *scene.Bundle, rows []scene.Row) *timeline {
@@ -56,10 +56,11 @@ func newTimeline(b *scene.Bundle, rows []scene.Row) *timeline {
 	return t
 }
 
-// add takes in a frame at a time in seconds.
+// add appends a frame, at the given time in the animation.
 func (t *timeline) add(f *state.Frame, seconds float64) error {
 	t.step = step{t.step.to, float32(seconds), t.frames == 0}
-	if t.frames++; !t.step.first && t.step.to <= t.step.from {
+	t.frames++
+	if !t.step.first && t.step.to <= t.step.from {
 		return fault.New(fault.Limit, "glTF keeps times as float32, in which tick %d is no later than the frame before it", f.Tick).
 			Hintf("choose a shorter stretch with --from and --to, or fewer ticks with --every")
 	}
@@ -72,14 +73,15 @@ func (t *timeline) add(f *state.Frame, seconds float64) error {
 	return t.addLights(f)
 }
 
-// addObjects hides an object that is not alive by a scale of 0, which every player understands.
+// addObjects adds the objects' keyframes. An object that is not alive gets a scale of 0, which hides it in every player.
 func (t *timeline) addObjects(f *state.Frame) error {
 	positions, rotations, alive, scales, colors := f.Positions(), f.Rotations(), f.Alive(), appearance.Scales(f), appearance.Colors(f)
 	for i := range t.objects {
 		o, keys := &t.objects[i], 0
 		row, jump := o.row, o.alive != alive[o.row]
 		var scale value
-		if o.alive = alive[row]; o.alive {
+		o.alive = alive[row]
+		if o.alive {
 			scale = scaleVector(scales[row], t.bundle.Up)
 		}
 		keys += o.scale.set(t.step, scale, jump)
@@ -90,7 +92,8 @@ func (t *timeline) addObjects(f *state.Frame) error {
 			o.lastColor = colors[row]
 			keys += o.color.set(t.step, linear(o.lastColor), jump)
 		}
-		if t.bytes += keys * keyframeBytes; !fitsFloat32(scale) || !fitsFloat32(o.translation.current) {
+		t.bytes += keys * keyframeBytes
+		if !fitsFloat32(scale) || !fitsFloat32(o.translation.current) {
 			return outOfRange("the object", t.bundle.Ref(row), f.Tick)
 		}
 	}
@@ -123,31 +126,33 @@ func (t *timeline) addLights(f *state.Frame) error {
 	}
 	for i := range min(len(lights), len(t.lights)) {
 		l, light := &t.lights[i], lights[i]
-		was := l.intensity.current[0] > 0
+		wasOn := l.intensity.current[0] > 0
 		if light.Kind == appearance.Sun || light.Kind == appearance.Point {
 			l.lastOn = light
 		}
-		// glTF's surfaces send back 1/π of the light that falls on them.
+		// glTF's diffuse BRDF divides by π and ours does not, so the intensity is multiplied by π.
 		keys := l.intensity.set(t.step, value{float32(max(light.Intensity, 0) * math.Pi)}, true)
-		keys += l.set(t.step, t.bundle.Up, l.lastOn.Position, aimRotation(directionToRotation(l.lastOn.Direction), t.bundle.Up), !was)
-		if t.bytes += keys * keyframeBytes; !fitsFloat32(l.translation.current) || !fitsFloat32(l.intensity.current) {
+		keys += l.set(t.step, t.bundle.Up, l.lastOn.Position, aimRotation(directionToRotation(l.lastOn.Direction), t.bundle.Up), !wasOn)
+		t.bytes += keys * keyframeBytes
+		if !fitsFloat32(l.translation.current) || !fitsFloat32(l.intensity.current) {
 			return outOfRange("the light", appearance.LightField(i), f.Tick)
 		}
 	}
 	return nil
 }
 
-// aimed prepares the rotation of a camera or a light for [pose.set]. That turns
-// an object's own axes with the world's, as its mesh is turned; these have no
-// mesh, and must go on facing along their own −z.
+// aimRotation prepares the rotation of a camera or a light for [pose.set]. For a z-up scene, set
+// converts an object's local axes to y-up too, which matches the conversion of its mesh. A camera
+// or a light has no mesh and must still face along its local −z, so that part is undone here.
 func aimRotation(q geom.Quat, up scene.Axis) geom.Quat {
-	if q = unit(q); up == scene.UpY {
+	q = unit(q)
+	if up == scene.UpY {
 		return q
 	}
 	return q.Mul(geom.Quat{X: -math.Sqrt2 / 2, W: math.Sqrt2 / 2})
 }
 
-// shining returns a rotation that turns −z, along which a glTF light shines, to a direction.
+// directionToRotation returns a rotation that turns −z, along which a glTF light shines, to a direction.
 func directionToRotation(direction geom.Vec3) geom.Quat {
 	if direction.Z > 0.999999 {
 		return geom.Quat{X: 1}
@@ -155,7 +160,7 @@ func directionToRotation(direction geom.Vec3) geom.Quat {
 	return unit(geom.Quat{X: direction.Y, Y: -direction.X, W: 1 - direction.Z})
 }
 
-// unit returns the rotation that a field holds, which a system need not have normalised.
+// unit normalises a rotation, which a system need not have done. It returns the identity if that is impossible.
 func unit(q geom.Quat) geom.Quat {
 	if length := q.Len(); !(length > 0 && length < math.MaxFloat64) {
 		return geom.Identity()

@@ -8,16 +8,16 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// value is one key of a property, of which it uses one to four numbers.
+// value is the value of a property, which uses one to four of the components.
 type value [4]float32
 
-// key is a value at a time in seconds.
+// keyframe is a value at a time in seconds.
 type keyframe struct {
 	time  float32
 	value value
 }
 
-// track is one property over time, for linear interpolation. It has no keys
+// track is one property over time, for linear interpolation. It has no keyframes
 // while the property has never changed.
 type track struct {
 	keys    []keyframe
@@ -30,14 +30,14 @@ type step struct {
 	first    bool // there is no frame before
 }
 
-// set gives the track its value at the end of a step, and returns the number of
-// keys that this took. With jump, the old value holds until just before then.
+// set gives the track its value at the end of a step, and returns the number of keyframes added.
+// If jump is set, the old value holds until just before the end, instead of being interpolated.
 func (t *track) set(s step, v value, jump bool) int {
 	before := len(t.keys)
 	if !s.first && v != t.current {
 		hold := s.from
 		if jump {
-			// Far enough before the frame to stay a key of its own in an editor that counts in frames.
+			// This is far enough before the frame to remain a separate keyframe in an editor that counts time in frames.
 			hold = min(s.to-(s.to-s.from)/16, math.Nextafter32(s.to, 0))
 		}
 		if before == 0 || t.keys[before-1].time < hold {
@@ -57,7 +57,7 @@ func (t *track) first() value {
 	return t.keys[0].value
 }
 
-// pose is where a node is over time.
+// pose is a node's translation and rotation over time.
 type pose struct{ translation, rotation track }
 
 // set is [track.set] for a pose that is given in the scene's axes.
@@ -68,13 +68,13 @@ func (p *pose) set(s step, up scene.Axis, position geom.Vec3, q geom.Quat, jump 
 	for i, x := range rotation {
 		dot += x * p.rotation.current[i]
 	}
-	if dot < 0 { // editors that blend part by part would go the long way round
+	if dot < 0 { // stay in one hemisphere, or editors that interpolate each component would take the long way round
 		rotation = value{-rotation[0], -rotation[1], -rotation[2], -rotation[3]}
 	}
 	return p.translation.set(s, vector(position, up), jump) + p.rotation.set(s, rotation, jump)
 }
 
-// vector turns a point or a direction to glTF's axes.
+// vector converts a point or a direction to glTF's axes.
 func vector(v geom.Vec3, up scene.Axis) value {
 	if up == scene.UpY {
 		return value{float32(v.X), float32(v.Y), float32(v.Z)}
@@ -82,7 +82,7 @@ func vector(v geom.Vec3, up scene.Axis) value {
 	return value{float32(v.X), float32(v.Z), float32(0 - v.Y)}
 }
 
-// size is [vector] for a scale, whose parts have no direction.
+// scaleVector is like [vector] for a scale, whose components are reordered but keep their signs.
 func scaleVector(v geom.Vec3, up scene.Axis) value {
 	if up != scene.UpY {
 		v.Y = -v.Y

@@ -9,15 +9,16 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// take is one drawing of a film. It goes through the ticks twice: first to learn which
-// there are and to frame them all with one camera, then to draw them.
+// drawing is the state of one call of [Film.Draw]. It makes two passes over the ticks. The survey finds which
+// ticks are available and, for automatic framing, one camera that sees them all. The second pass draws them.
+// A single picture needs no second pass, because the survey has left its frame in env.
 type drawing struct {
 	*Film
 	summary     *Summary
 	env         *render.Env
 	framing     *render.Framing
-	cameraName  string         // of the camera
-	firstCamera *render.Camera // where that is at the first tick; zero for the framing
+	cameraName  string
+	firstCamera *render.Camera // the camera at the first tick; zero for automatic framing; nil before the survey
 }
 
 func (d *drawing) autoFramed() bool { return *d.firstCamera == render.Camera{} }
@@ -25,7 +26,8 @@ func (d *drawing) autoFramed() bool { return *d.firstCamera == render.Camera{} }
 func (d *drawing) survey(frame *state.Frame) (err error) {
 	if d.firstCamera == nil {
 		d.firstCamera = &render.Camera{}
-		if d.cameraName, *d.firstCamera, err = d.camera.In(frame); err != nil {
+		d.cameraName, *d.firstCamera, err = d.camera.In(frame)
+		if err != nil {
 			return err
 		}
 		if err := d.env.Update(frame); err != nil {
@@ -36,16 +38,18 @@ func (d *drawing) survey(frame *state.Frame) (err error) {
 		d.env.UnsetTime()
 		return nil
 	}
-	if d.summary.Ticks = append(d.summary.Ticks, frame.Tick); !d.autoFramed() {
+	d.summary.Ticks = append(d.summary.Ticks, frame.Tick)
+	if !d.autoFramed() {
 		return nil
 	}
 	return d.framing.Add(frame)
 }
 
-// endedBy parts the failure of a run that is to be drawn as far as it got from other errors.
-func splitFailure(err error, drawn bool) (*state.Failure, error) {
+// splitFailure separates a run's failure from other errors. If drawPartial is set, a failed run is
+// drawn as far as it got, so its failure is returned as a result and not as an error.
+func splitFailure(err error, drawPartial bool) (*state.Failure, error) {
 	var failure *state.Failure
-	if drawn && errors.As(err, &failure) {
+	if drawPartial && errors.As(err, &failure) {
 		return failure, nil
 	}
 	return nil, err
@@ -53,7 +57,8 @@ func splitFailure(err error, drawn bool) (*state.Failure, error) {
 
 func (d *drawing) draw(source Source, ticks tickrange.Ticks, out output) error {
 	shot := d.shot
-	if shot.Camera = *d.firstCamera; d.autoFramed() {
+	shot.Camera = *d.firstCamera
+	if d.autoFramed() {
 		shot.Camera = d.framing.Camera()
 	}
 	d.summary.Camera = channels.Describe(d.cameraName, shot.Camera)
@@ -66,18 +71,20 @@ func (d *drawing) draw(source Source, ticks tickrange.Ticks, out output) error {
 	ticks.Last = d.summary.Ticks[len(d.summary.Ticks)-1]
 	_, err := source.Frames(ticks, "drawing", func(frame *state.Frame) (err error) {
 		if !d.autoFramed() {
-			if _, shot.Camera, err = d.camera.In(frame); err != nil {
+			_, shot.Camera, err = d.camera.In(frame)
+			if err != nil {
 				return err
 			}
 		}
-		// Each picture is drawn while the one before is written and the next tick is played.
+		// The work is pipelined: this picture is drawn while the previous one is written and the next tick is played.
 		before := d.env.Read()
 		if err := errors.Join(d.env.Update(frame), d.env.Commit(shot)); err != nil || before == nil {
 			return err
 		}
 		return out.add(before)
 	})
-	if _, err = splitFailure(err, d.summary.Failure != nil); err != nil {
+	_, err = splitFailure(err, d.summary.Failure != nil)
+	if err != nil {
 		return err
 	}
 	return out.add(d.env.Read())

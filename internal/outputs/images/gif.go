@@ -12,24 +12,24 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// MaxGIFPixels is of all a GIF's pictures, which are in memory until the last gives
-// the palette. It is nearly a minute of 640 by 480.
+// MaxGIFPixels limits the total pixels of a GIF. Its pictures stay in memory until the end,
+// when the palette can be computed. The limit is nearly a minute at 640 by 480.
 const MaxGIFPixels = 1 << 29
 
 const (
-	gifRate  = 30 // pictures a second at most, where no --every is given
-	minDelay = 2  // hundredths of a second; browsers show a shorter one as ten
+	gifRate  = 30 // the highest frame rate, in pictures a second, if --every is not given
+	minDelay = 2  // hundredths of a second; browsers replace a shorter delay by ten
 )
 
-// animation is a GIF with one palette for all its pictures and no dither, so what
-// does not move does not change. Each picture holds only the pixels that do.
+// gifWriter writes an animated GIF with one global palette and no dithering, so that static
+// areas do not flicker. Each GIF frame holds only the pixels that changed.
 type gifWriter struct {
 	singleFile
 	visualiser *channels.Visualiser
 	rate       scene.Rate
 
 	last      *image.RGBA
-	deltas    [][]byte // of each picture: its bytes XOR those of the one before, compressed
+	deltas    [][]byte // for each picture, its bytes XOR the previous picture's, compressed
 	ticks     []int64
 	histogram histogram
 }
@@ -46,8 +46,9 @@ func (w *gifWriter) add(p *render.Picture) error {
 			w.histogram[rgb(img.Pix[i:])]++
 		}
 	}
-	w.last, w.ticks = img, append(w.ticks, p.Tick)
-	w.deltas = append(w.deltas, append([]byte(nil), s2.Encode(nil, change)...)) // without the room that Encode took
+	w.last = img
+	w.ticks = append(w.ticks, p.Tick)
+	w.deltas = append(w.deltas, append([]byte(nil), s2.Encode(nil, change)...)) // copied to drop Encode's spare capacity
 	return nil
 }
 
@@ -67,10 +68,13 @@ func (w *gifWriter) close() error {
 			}
 			if index := palette.index[rgb(pixels[4*at:])]; index != shown[at] {
 				x, y := at%bounds.Dx(), at/bounds.Dx()
-				shown[at], frame.Pix[at], changed = index, index, changed.Union(image.Rect(x, y, x+1, y+1))
+				shown[at], frame.Pix[at] = index, index
+				changed = changed.Union(image.Rect(x, y, x+1, y+1))
 			}
 		}
-		out.Image, out.Disposal, w.deltas[i] = append(out.Image, cropped(frame, changed)), append(out.Disposal, gif.DisposalNone), nil
+		out.Image = append(out.Image, cropped(frame, changed))
+		out.Disposal = append(out.Disposal, gif.DisposalNone)
+		w.deltas[i] = nil
 	}
 	if err := gif.EncodeAll(w.file, out); err != nil {
 		return err
@@ -78,7 +82,7 @@ func (w *gifWriter) close() error {
 	return w.singleFile.close()
 }
 
-// cropped returns a copy of a part, or of one pixel if that is empty.
+// cropped returns a copy of a rectangle of an image, or of one pixel if the rectangle is empty.
 func cropped(whole *image.Paletted, part image.Rectangle) *image.Paletted {
 	if part.Empty() {
 		part = image.Rect(0, 0, 1, 1)
@@ -90,7 +94,7 @@ func cropped(whole *image.Paletted, part image.Rectangle) *image.Paletted {
 	return img
 }
 
-// delays rounds the time of each picture, not each wait, so that the whole keeps real time.
+// delays returns each frame's delay. It rounds the timestamps and not the delays, so that rounding errors do not accumulate.
 func (w *gifWriter) delays() []int {
 	const longest = 1<<16 - 1
 	hundredths := func(tick int64) int64 { return (w.rate.Micros(tick-w.ticks[0]) + 5000) / 10000 }

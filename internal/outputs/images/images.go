@@ -1,7 +1,7 @@
-// Package images draws chosen ticks of a trace or a scene into files: PNG, GIF and NumPy.
+// Package images renders selected ticks of a trace or a scene to PNG, GIF or NumPy files.
 //
-// Whatever can be refused is refused before the first picture is drawn, and each
-// file appears whole or not at all.
+// Every check that can fail is made before the first picture is drawn, and each
+// file is written atomically.
 package images
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// MaxPictures is of one command: 28 minutes at 60 a second, and as many files as a folder holds well.
+// MaxPictures limits one command. It is 28 minutes at 60 pictures a second, and as many files as a folder holds well.
 const MaxPictures = 100_000
 
 // Request is what to draw, as a user gave it.
@@ -27,8 +27,8 @@ type Request struct {
 	Every             *int64
 	AOV, Camera, Size string
 	Workers           int
-	Inputs            []string                    // that no output may replace
-	Warn              func(...*fault.Error) error // an error from it ends the work
+	Inputs            []string                    // files that no output may overwrite
+	Warn              func(...*fault.Error) error // reports warnings; if it returns an error, nothing is drawn
 }
 
 // Summary is what was drawn.
@@ -43,40 +43,45 @@ type Summary struct {
 	Objects  []string        `json:"objects,omitempty"` // by row, for segmentation
 	// Failure is what ended a scene's run before the last tick asked for.
 	Failure *state.Failure `json:"-"`
-	// Recorded is what ended a trace's run, which is no failure of the drawing.
+	// Recorded is the failure that ended a trace's run. It does not make the rendering fail.
 	Recorded *state.Failure `json:"recorded_failure,omitempty"`
 }
 
-// Film is a request that has been checked as far as it can be without its source.
+// Film is a render job: a request that has passed every check that does not need its source.
 type Film struct {
 	Request
 	aov    channels.AOV
 	camera channels.Choice
 	shot   render.Shot
 	target target
-	series bool
+	series bool // a range of ticks is drawn, not one picture
 }
 
-// New checks a request.
+// New validates a request.
 func New(req Request) (f *Film, err error) {
 	f = &Film{Request: req}
-	if f.aov, err = channels.Named(req.AOV); err != nil {
+	f.aov, err = channels.Named(req.AOV)
+	if err != nil {
 		return nil, err
 	}
-	if f.shot.Width, f.shot.Height, err = channels.ParseSize(req.Size); err != nil {
+	f.shot.Width, f.shot.Height, err = channels.ParseSize(req.Size)
+	if err != nil {
 		return nil, err
 	}
-	if f.camera, err = channels.Choose(req.Camera); err != nil {
+	f.camera, err = channels.Choose(req.Camera)
+	if err != nil {
 		return nil, err
 	}
-	if f.target, err = targetOf(req.Output); err != nil {
+	f.target, err = targetOf(req.Output)
+	if err != nil {
 		return nil, err
 	}
 	ranged := req.From.IsSet() || req.To.IsSet() || req.Every != nil
 	if ranged && f.singleTick() {
 		return nil, fault.New(fault.Usage, "--at is one tick, and --from, --to and --every are a range").Hintf("give one or the other")
 	}
-	f.shot.Outputs, f.series = f.aov.Output, !f.singleTick() && (ranged || f.target.numbered() || f.target.format == ".gif")
+	f.shot.Outputs = f.aov.Output
+	f.series = !f.singleTick() && (ranged || f.target.numbered() || f.target.format == ".gif")
 	return f, nil
 }
 
@@ -128,7 +133,8 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 	}
 	d := &drawing{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
 	warnings, err := source.Frames(ticks, "playing", d.survey)
-	if s.Failure, err = splitFailure(err, f.series && d.firstCamera != nil); err != nil {
+	s.Failure, err = splitFailure(err, f.series && d.firstCamera != nil)
+	if err != nil {
 		return nil, err
 	}
 	if err := f.Warn(slices.Concat(warnings, f.gifSpeedWarnings(source, ticks))...); err != nil {

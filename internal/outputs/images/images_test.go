@@ -125,7 +125,7 @@ func TestDepthAndSegmentationAsPictures(t *testing.T) {
 	}
 }
 
-// lifted returns a trace of 12 ticks in which a team's own system raises a box 0.1 m a tick.
+// lifted returns a trace of 12 ticks in which a user's system raises a box 0.1 m a tick.
 func lifted(t *testing.T, header trace.Header) *trace.Reader {
 	t.Helper()
 	type lift struct {
@@ -178,7 +178,8 @@ func TestATraceWhoseSystemIsLackingIsDrawnWhereItIsStored(t *testing.T) {
 		summary, err := f.Draw(images.OfTrace(t.Context(), lifted(t, c.header), options))
 		data, missing := os.ReadFile(c.req.Output)
 		if c.ticks == nil {
-			if testscene.ExpectMention(t, err, c.says); missing == nil {
+			testscene.ExpectMention(t, err, c.says)
+			if missing == nil {
 				t.Error("a refusal left a file")
 			}
 			continue

@@ -15,10 +15,10 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// target is an output's name, taken apart round the place of the tick.
+// target is an output path, split around the position where a tick number goes.
 type target struct {
 	format             string
-	before, verb, rest string // verb is as in Printf, or "" if the name has none
+	before, verb, rest string // verb is a Printf verb such as %04d, or "" if the path has none
 }
 
 func targetOf(path string) (target, error) {
@@ -46,17 +46,18 @@ func (t target) path(tick int64) string {
 	return t.before + fmt.Sprintf(t.verb, tick) + t.rest
 }
 
-// output takes pictures in order. Discarding a closed one does nothing.
+// output writes pictures in order. discard does nothing after a successful close.
 type output interface {
 	add(*render.Picture) error
 	close() error
 	discard()
 }
 
-// open names the summary's files, and starts the output that writes them.
+// open lists the files in the summary, and returns the output that writes them.
 func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
 	filePerTick := f.target.numbered() || f.series && f.target.format == ".png"
-	if s.Files = []string{f.Output}; filePerTick {
+	s.Files = []string{f.Output}
+	if filePerTick {
 		s.Files = make([]string, len(s.Ticks))
 		for i, tick := range s.Ticks {
 			s.Files[i] = f.target.path(tick)
@@ -84,7 +85,7 @@ func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
 	return &npyStack{singleFile{file}, f.aov, append([]int{len(s.Ticks)}, f.aov.Shape(s.Width, s.Height)...)}, nil
 }
 
-// stills is a file for each picture.
+// fileSequence writes each picture to its own file.
 type fileSequence struct {
 	paths []string
 	write func(io.Writer, *render.Picture) error
@@ -105,11 +106,12 @@ func (s *fileSequence) add(p *render.Picture) error {
 func (*fileSequence) close() error { return nil }
 func (*fileSequence) discard()     {}
 
-// single is one file for all pictures.
+// singleFile is the common part of the outputs that write all pictures to one file.
 type singleFile struct{ file *outfile.File }
 
 func (s *singleFile) close() (err error) {
-	if err = s.file.Commit(); err == nil {
+	err = s.file.Commit()
+	if err == nil {
 		s.file = nil
 	}
 	return err
@@ -121,11 +123,11 @@ func (s *singleFile) discard() {
 	}
 }
 
-// stack is one array whose first dimension is the picture.
+// npyStack writes one .npy array whose first dimension is the picture.
 type npyStack struct {
 	singleFile
 	aov   channels.AOV
-	shape []int // until the header is written
+	shape []int // nil once the header is written
 }
 
 func (s *npyStack) add(p *render.Picture) error {

@@ -12,10 +12,10 @@ import (
 
 type rgb [3]uint8
 
-// census counts the pixels of each colour.
+// histogram counts the pixels of each colour.
 type histogram map[rgb]int
 
-// palette is up to 255 colours after a transparent one, and which stands for each of a census.
+// palette is a transparent colour followed by up to 255 opaque ones. index maps each colour of a histogram to its nearest entry.
 type palette struct {
 	colors color.Palette
 	index  map[rgb]uint8
@@ -30,20 +30,21 @@ func (s weightedColor) point() geom.Vec3 {
 	return geom.Vec3{X: float64(s.rgb[0]), Y: float64(s.rgb[1]), Z: float64(s.rgb[2])}
 }
 
-// box is some swatches that share a colour of the palette.
+// box is a group of colours that will share one palette entry.
 type box struct {
-	swatches []weightedColor
+	colors   []weightedColor
 	mean     geom.Vec3
-	variance [3]float64 // the weighted squares of their distance from it, by channel
+	variance [3]float64 // by channel, the weighted sum of squared distances from the mean
 }
 
-func boxOf(swatches []weightedColor) box {
-	b, total := box{swatches: swatches}, 0.0
-	for _, s := range swatches {
-		b.mean, total = b.mean.AddScaled(s.point(), s.weight), total+s.weight
+func boxOf(colors []weightedColor) box {
+	b, total := box{colors: colors}, 0.0
+	for _, s := range colors {
+		b.mean = b.mean.AddScaled(s.point(), s.weight)
+		total += s.weight
 	}
 	b.mean = b.mean.Scale(1 / total)
-	for _, s := range swatches {
+	for _, s := range colors {
 		for k, mean := range [3]float64{b.mean.X, b.mean.Y, b.mean.Z} {
 			off := float64(s.rgb[k]) - mean
 			b.variance[k] += s.weight * off * off
@@ -53,36 +54,37 @@ func boxOf(swatches []weightedColor) box {
 }
 
 func (b box) squaredError() float64 {
-	if len(b.swatches) == 1 {
+	if len(b.colors) == 1 {
 		return 0
 	}
 	return b.variance[0] + b.variance[1] + b.variance[2]
 }
 
-// palette cuts the box that loses most in two, at its mean, until there are enough.
-// A colour weighs less than its count, or a floor would take all from a small object.
+// palette quantises the colours with a variant of median cut. It repeatedly splits the box with the largest squared
+// error, at the mean of the channel that varies most. A colour's weight is its count to the power of 3/4,
+// because otherwise a large floor would take all the entries from a small object.
 func (c histogram) palette() palette {
-	var swatches []weightedColor
+	var colors []weightedColor
 	for _, color := range slices.SortedFunc(maps.Keys(c), func(a, b rgb) int { return slices.Compare(a[:], b[:]) }) {
 		count := float64(c[color])
-		swatches = append(swatches, weightedColor{color, math.Sqrt(count * math.Sqrt(count))})
+		colors = append(colors, weightedColor{color, math.Sqrt(count * math.Sqrt(count))})
 	}
-	boxes := []box{boxOf(swatches)}
-	for len(boxes) < min(255, len(swatches)) {
+	boxes := []box{boxOf(colors)}
+	for len(boxes) < min(255, len(colors)) {
 		slices.SortStableFunc(boxes, func(a, b box) int { return cmp.Compare(b.squaredError(), a.squaredError()) })
 		b := boxes[0]
 		k := slices.Index(b.variance[:], slices.Max(b.variance[:]))
-		slices.SortStableFunc(b.swatches, func(s, t weightedColor) int { return cmp.Compare(s.rgb[k], t.rgb[k]) })
+		slices.SortStableFunc(b.colors, func(s, t weightedColor) int { return cmp.Compare(s.rgb[k], t.rgb[k]) })
 		mean := [3]float64{b.mean.X, b.mean.Y, b.mean.Z}[k]
-		cut := min(max(slices.IndexFunc(b.swatches, func(s weightedColor) bool { return float64(s.rgb[k]) > mean }), 1), len(b.swatches)-1)
-		boxes = append(boxes, boxOf(b.swatches[cut:]))
-		boxes[0] = boxOf(b.swatches[:cut])
+		cut := min(max(slices.IndexFunc(b.colors, func(s weightedColor) bool { return float64(s.rgb[k]) > mean }), 1), len(b.colors)-1)
+		boxes = append(boxes, boxOf(b.colors[cut:]))
+		boxes[0] = boxOf(b.colors[:cut])
 	}
-	p := palette{color.Palette{color.RGBA{}}, make(map[rgb]uint8, len(swatches))}
+	p := palette{color.Palette{color.RGBA{}}, make(map[rgb]uint8, len(colors))}
 	for _, b := range boxes {
 		p.colors = append(p.colors, color.RGBA{uint8(b.mean.X + 0.5), uint8(b.mean.Y + 0.5), uint8(b.mean.Z + 0.5), 0xff})
 	}
-	for _, s := range swatches {
+	for _, s := range colors {
 		least, nearest, point := math.Inf(1), 0, s.point()
 		for i := range boxes {
 			if d := boxes[i].mean.Sub(point).LenSq(); d < least {

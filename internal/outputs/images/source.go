@@ -11,15 +11,15 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Source gives frames, as often as it is asked.
+// Source provides the frames of a trace or a scene. They can be read more than once.
 type Source interface {
 	Bundle() *scene.Bundle
 	Ticks(tickrange.Range) (tickrange.Ticks, error)
-	// Frames shows its progress under a verb.
+	// Frames calls fn with the frame of each tick. verb labels the progress display.
 	Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) (warnings []*fault.Error, err error)
 }
 
-// Options returns how to play, with progress shown under a verb.
+// Options returns the options for playing, with verb as the label of the progress display.
 type Options func(verb string) replay.Options
 
 type traceSource struct {
@@ -54,14 +54,14 @@ type sceneSource struct {
 	options Options
 }
 
-// OfScene returns as a source a plan that is known to load, and whose run has so many ticks.
+// OfScene returns a scene as a source. The plan must be known to load, and length is its run's number of ticks.
 func OfScene(ctx context.Context, plan replay.Plan, length int64, options Options) Source {
 	return sceneSource{ctx, plan, length, options}
 }
 
 func (s sceneSource) Bundle() *scene.Bundle { return s.plan.Project.Bundle }
 
-// Ticks lets a range go past the end of the run, since a scene can always be played on.
+// Ticks lets a range go past the end of the run, because a scene can always be played further.
 func (s sceneSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
 	first := chosen.From.Floor(s.Bundle().Rate)
 	if chosen.To.IsSet() {
@@ -73,7 +73,7 @@ func (s sceneSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
 	return chosen.Between(first, s.length)
 }
 
-// Frames gives the tick of a failed check too, if that is one of those asked for.
+// Frames includes the tick at which a check fails, if that tick is selected.
 func (s sceneSource) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
 	opts := s.options(verb)
 	if progress := opts.Progress; progress != nil {

@@ -27,10 +27,10 @@ type env struct {
 	queued    []state.Command // for the next step
 	observers map[string]*observer
 	calls     []*call
-	fatal     error // ends the session
+	fatal     error // an error that ends the session
 }
 
-// TracePath returns where one of some worlds records its n-th run, from 1.
+// TracePath returns the file in which world number env, out of envs, records a run. Runs are counted from 1.
 func TracePath(path string, env, envs, run int) string {
 	ext := filepath.Ext(path)
 	path = strings.TrimSuffix(path, ext)
@@ -53,7 +53,8 @@ func (e *env) load() error {
 	if config.Trace != "" {
 		path, h := TracePath(config.Trace, e.number, config.Envs, len(e.traces)+1), config.Header
 		h.Settings.Live, h.Settings.OwnInputs = true, true
-		if e.recorder, err = replay.Create(w, path, h); err != nil {
+		e.recorder, err = replay.Create(w, path, h)
+		if err != nil {
 			return errors.Join(err, w.Close())
 		}
 		e.traces = append(e.traces, path)
@@ -78,7 +79,7 @@ func (e *env) close(complete bool) (err error) {
 	return cmp.Or(err, e.world.Close())
 }
 
-// serve checks all of a request before it does any of it.
+// serve returns the reply to a request. It validates the whole request before it changes anything.
 func (e *env) serve(r *request) []byte {
 	if e.fatal != nil {
 		return errorReply(e.fatal)
@@ -133,12 +134,15 @@ func (e *env) step(r *request, rep *reply) error {
 	for _, sample := range samples {
 		err = cmp.Or(err, e.world.CheckSample(sample))
 	}
-	if err = cmp.Or(err, e.checkRunning()); err != nil {
+	err = cmp.Or(err, e.checkRunning())
+	if err != nil {
 		return err
 	}
 	in := state.Input{Samples: samples, Commands: e.queued}
-	for e.queued = nil; ticks > 0 && err == nil && rep.Failure == nil; ticks, in = ticks-1, (state.Input{}) {
+	e.queued = nil
+	for ; ticks > 0 && err == nil && rep.Failure == nil; ticks-- {
 		err = e.advance(in, rep)
+		in = state.Input{} // only the first tick gets the samples and commands
 	}
 	return err
 }
@@ -150,7 +154,8 @@ func (e *env) advance(in state.Input, rep *reply) (err error) {
 	} else {
 		err = e.world.Step(in)
 	}
-	if rep.Failure = e.world.Failure(); err != nil && !errors.Is(err, rep.Failure) {
+	rep.Failure = e.world.Failure()
+	if err != nil && !errors.Is(err, rep.Failure) {
 		e.fatal = err
 		return err
 	}
@@ -171,7 +176,7 @@ func (e *env) queue(c state.Command) error {
 	if err := e.checkRunning(); err != nil {
 		return err
 	}
-	// Behind others, only the step can tell what state it will meet.
+	// Commands queued earlier may change the state that this one meets, so only the first can be tried against the current state.
 	try := e.world.CheckCommand
 	if len(e.queued) == 0 {
 		try = e.world.TryCommand
@@ -183,10 +188,12 @@ func (e *env) queue(c state.Command) error {
 	return nil
 }
 
-// restore goes back to a state, in a new run if the last has failed. Commands that wait are dropped.
+// restore returns the world to a state. If its run has failed, it starts a new run first. Queued commands are dropped.
 func (e *env) restore(c state.Command, rep *reply) error {
-	if e.queued = nil; e.world.Failure() != nil {
-		if e.fatal = e.close(true); e.fatal == nil {
+	e.queued = nil
+	if e.world.Failure() != nil {
+		e.fatal = e.close(true)
+		if e.fatal == nil {
 			e.fatal = e.load()
 		}
 		if e.fatal != nil {
@@ -205,11 +212,12 @@ func (e *env) capture() (int64, error) {
 		return 0, fault.New(fault.Limit, "the %d captures take all of the %d bytes that they may", len(s.captures), int64(MaxCaptureBytes)).Hintf("release some")
 	}
 	s.lastCapture++
-	s.captures[s.lastCapture], s.captureBytes = c, s.captureBytes+int64(len(c.Payload))
+	s.captures[s.lastCapture] = c
+	s.captureBytes += int64(len(c.Payload))
 	return s.lastCapture, nil
 }
 
-// recall restores or releases a capture, which any world may have taken.
+// restoreOrRelease restores or releases a capture, which any world may have taken.
 func (e *env) restoreOrRelease(r *request, rep *reply) error {
 	s := e.session
 	c, found := s.captures[*r.Capture]

@@ -9,10 +9,10 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// maxViews is how many different things to observe a world remembers the look-ups of.
+// maxViews is the size of each world's cache of observers.
 const maxViews = 64
 
-// view is a watch with its names looked up.
+// observer is a watch whose names have been resolved to rows and field indices.
 type observer struct {
 	objects          []object
 	world            []column
@@ -22,7 +22,7 @@ type observer struct {
 type object struct {
 	key     []byte // as JSON
 	row     int
-	columns []column // that it has
+	columns []column // the requested fields that it has
 }
 
 type column struct {
@@ -34,7 +34,7 @@ func (e *env) observerFor(w *watch) (*observer, error) {
 	if w == nil {
 		return nil, nil
 	}
-	key := fmt.Sprintf("%#v", *w) // which tells an empty list from one left out
+	key := fmt.Sprintf("%#v", *w) // %#v distinguishes an empty list from a missing one
 	if v := e.observers[key]; v != nil {
 		return v, nil
 	}
@@ -106,13 +106,14 @@ func orElse(list names, fallback ...string) names {
 	return distinct(list)
 }
 
-// fieldsNamed returns the fields that have a name, with or without their system's.
+// fieldsNamed returns the fields that match a name, which may be qualified by its system.
 func fieldsNamed(schema *state.Schema, name string, perObject bool) ([]int, error) {
 	var found []int
 	var known []string
 	for i := range schema.Fields {
 		if f := &schema.Fields[i]; (f.Extent == state.PerObject) == perObject {
-			if known = append(known, f.Name); f.Name == name || f.FullName() == name {
+			known = append(known, f.Name)
+			if f.Name == name || f.FullName() == name {
 				found = append(found, i)
 			}
 		}
@@ -148,12 +149,14 @@ func (v *observer) appendTo(b []byte, frame *state.Frame) []byte {
 		}
 		b = append(b, '}')
 	}
-	if b = append(b, '}'); v.world == nil {
+	b = append(b, '}')
+	if v.world == nil {
 		return b
 	}
 	b = append(b, `,"world":{`...)
 	for i, c := range v.world {
-		if key(i, c.key); frame.Schema.Fields[c.field].Extent == state.PerWorld {
+		key(i, c.key)
+		if frame.Schema.Fields[c.field].Extent == state.PerWorld {
 			value(c.field, 0)
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/render"
 )
 
-// portrait is the keys of the op render.
+// portrait holds the keys of a render request. Its name appears in the error for a key of the wrong type.
 type portrait struct {
 	AOV    names            `json:"aov"`
 	Camera *channels.Choice `json:"camera"`
@@ -38,7 +38,7 @@ func (s *size) UnmarshalJSON(text []byte) (err error) {
 	return err
 }
 
-// fill checks the keys, and gives those that are left out their defaults.
+// applyDefaults fills in the keys that were left out, and validates the others.
 func (p *portrait) applyDefaults() error {
 	formats := []string{"raw", "png", "npy"}
 	p.AOV, p.Format = orElse(p.AOV, "color"), cmp.Or(p.Format, "raw")
@@ -57,7 +57,7 @@ func (p *portrait) applyDefaults() error {
 	return nil
 }
 
-// ration refuses the renders of a line that would take its reply past [MaxReplyPixels].
+// limitPixels rejects the render requests of a line that would take its reply past [MaxReplyPixels].
 func limitPixels(calls []call) {
 	left := MaxReplyPixels
 	for i := range calls {
@@ -80,7 +80,7 @@ type image struct {
 	Data   []byte `json:"data"` // in base64
 }
 
-// render brings the world's environment up to date only now, so steps between two renders cost it nothing.
+// render draws the world. The renderer is updated only here, so the steps between two renders cost it nothing.
 func (e *env) render(p *portrait, rep *reply) error {
 	renderer, err := e.session.renderer()
 	if err != nil {
@@ -94,7 +94,7 @@ func (e *env) render(p *portrait, rep *reply) error {
 	shot := render.Shot{Camera: camera, Width: p.Size.width, Height: p.Size.height}
 	outputs := make([]channels.AOV, len(p.AOV))
 	for i, name := range p.AOV {
-		outputs[i], _ = channels.Named(name) // fill has checked it
+		outputs[i], _ = channels.Named(name) // applyDefaults has validated it
 		shot.Outputs |= outputs[i].Output
 	}
 	renderEnv := renderer.Env(e.number)
@@ -104,7 +104,8 @@ func (e *env) render(p *portrait, rep *reply) error {
 	picture := renderEnv.Read()
 	rep.Camera, rep.Images = channels.Describe(name, picture.Camera), map[string]image{}
 	for _, a := range outputs {
-		if rep.Images[a.Name], err = imageOf(a, picture, p.Format); err != nil {
+		rep.Images[a.Name], err = imageOf(a, picture, p.Format)
+		if err != nil {
 			return err
 		}
 	}
@@ -116,7 +117,8 @@ func imageOf(a channels.AOV, p *render.Picture, format string) (_ image, err err
 	var data bytes.Buffer
 	switch format {
 	case "png":
-		img.DType, img.Shape, err = "", []int{p.Height, p.Width, 3}, (&channels.Visualiser{AOV: a}).WritePNG(&data, p)
+		img.DType, img.Shape = "", []int{p.Height, p.Width, 3}
+		err = (&channels.Visualiser{AOV: a}).WritePNG(&data, p)
 	case "npy":
 		err = a.WriteNPY(&data, p)
 	default:

@@ -14,7 +14,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// reply is what a request has to tell, beside the tick, the hashes and what it observes.
+// reply holds the optional keys of a reply. encode adds the tick, the hashes and the observed fields.
 type reply struct {
 	Capture     int64                  `json:"capture,omitempty"`
 	Refused     []string               `json:"refused,omitempty"`
@@ -43,7 +43,7 @@ type event struct {
 
 func problemOf(err error) *report.Problem {
 	p := report.ProblemOf(err)
-	if p.Code == fault.Scene { // a payload is read as a table is, but it is the request that is wrong
+	if p.Code == fault.Scene { // payloads go through the table parser, but here the request is at fault
 		p.Code = fault.Usage
 	}
 	return p
@@ -53,13 +53,13 @@ func errorReply(err error) []byte {
 	return append(appendJSON([]byte(`{"ok":false,"error":`), problemOf(err)), '}')
 }
 
-// appendJSON is for values that always have a JSON form.
+// appendJSON appends a value's JSON. The value must be one whose encoding cannot fail.
 func appendJSON[T any](b []byte, value T) []byte {
 	text, _ := json.Marshal(value)
 	return append(b, text...)
 }
 
-// noteEvents adds those of the step just taken, if they are observed.
+// addEvents adds the events of the step just taken, if the request observes events.
 func (r *reply) addEvents(w *runtime.World) {
 	if r.observer == nil || !r.observer.events || !w.Whole() {
 		return

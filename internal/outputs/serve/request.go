@@ -24,14 +24,14 @@ type request struct {
 	Payload json.RawMessage                   `json:"payload"`
 	Capture *int64                            `json:"capture"`
 	portrait
-	watch // the op observe may have its keys in place of the key observe
+	watch // an observe request may give these keys at the top level, instead of under "observe"
 }
 
-// watch says what a reply shows.
+// watch says what a request observes. Its name appears in the error for a key of the wrong type.
 type watch struct {
 	Objects  names `json:"objects"` // globs
 	Fields   names `json:"fields"`
-	World    names `json:"world"` // fields that are no object's
+	World    names `json:"world"` // fields that do not belong to an object
 	Events   bool  `json:"events"`
 	Readouts bool  `json:"readouts"`
 }
@@ -50,7 +50,7 @@ func (n *names) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, (*[]string)(n))
 }
 
-// reading is an action's value: a number, or true or false.
+// actionValue is an action's value: a number, or true or false.
 type actionValue float64
 
 func (r *actionValue) UnmarshalJSON(text []byte) error {
@@ -61,20 +61,21 @@ func (r *actionValue) UnmarshalJSON(text []byte) error {
 		text = []byte("0")
 	}
 	value, err := strconv.ParseFloat(string(text), 64)
-	if *r = actionValue(value); err != nil {
+	*r = actionValue(value)
+	if err != nil {
 		return fault.New(fault.Usage, "an action's value: expected a finite number, true or false, found %s", text).Hintf(example)
 	}
 	return nil
 }
 
-// call is one request on its way to a reply. One that is refused has it at once.
+// call is a request with its world and its reply. A rejected request gets its reply while it is parsed.
 type call struct {
 	request
 	env   *env
 	reply []byte
 }
 
-// shares reports whether the call changes what all worlds have in common, so that it must run alone.
+// exclusive reports whether the call changes state that all worlds share, so that it must run alone.
 func (c *call) exclusive() bool { return c.Op == "capture" || c.Op == "release" }
 
 func ops() []string {
@@ -89,7 +90,7 @@ func (s *Session) parse(text []byte) (c call) {
 	switch {
 	case errors.As(err, &mistyped):
 		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a request"), mistyped.Value).Hintf(example)
-	case errors.As(err, new(*fault.Error)): // from a key that reads itself
+	case errors.As(err, new(*fault.Error)): // from a key's own UnmarshalJSON
 	case err != nil:
 		err = fault.New(fault.Usage, "not a request: %s", strings.TrimPrefix(err.Error(), "json: ")).Hintf("%s", exampleOf(c.Op))
 	case decoder.InputOffset() < int64(len(text)):
@@ -148,7 +149,7 @@ func (r *request) check(envs int) error {
 	return nil
 }
 
-// samples returns the request's values by seat and then action.
+// samples returns the request's input samples, sorted by seat and then action.
 func (r *request) samples() ([]state.Sample, error) {
 	var samples []state.Sample
 	for _, key := range slices.Sorted(maps.Keys(r.Seats)) {

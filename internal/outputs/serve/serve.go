@@ -1,6 +1,6 @@
-// Package serve lets another program step worlds over JSON Lines: one request a
-// line in, one reply a line out. A bad request gets an error reply and changes
-// nothing.
+// Package serve lets another program step worlds over JSON Lines. Each input line is a
+// request or an array of them, and gets one line in reply. A bad request gets an
+// error reply and changes nothing.
 package serve
 
 import (
@@ -41,13 +41,13 @@ type Config struct {
 	Header trace.Header
 }
 
-// Session is some worlds of one scene, and the captures taken from them.
+// Session holds one or more worlds of the same scene, and the captures taken from them.
 type Session struct {
 	ctx    context.Context
 	config Config
 	pool   *workers.Pool
 	envs   []*env
-	// renderer is one for all worlds, and is made for the first render.
+	// renderer is shared by all worlds, and is created by the first render request.
 	renderer func() (*render.Renderer, error)
 
 	captures     map[int64]state.Command
@@ -119,10 +119,12 @@ func readLines(ctx context.Context, in io.Reader) <-chan line {
 	go func() {
 		for l := (line{}); ; {
 			part, err := reader.ReadSlice('\n')
-			if l.tooLong = l.tooLong || len(l.text)+len(part) > MaxRequestBytes; !l.tooLong {
+			l.tooLong = l.tooLong || len(l.text)+len(part) > MaxRequestBytes
+			if !l.tooLong {
 				l.text = append(l.text, part...)
 			}
-			if l.err = err; errors.Is(err, bufio.ErrBufferFull) {
+			l.err = err
+			if errors.Is(err, bufio.ErrBufferFull) {
 				continue
 			}
 			select {
@@ -130,9 +132,10 @@ func readLines(ctx context.Context, in io.Reader) <-chan line {
 			case <-ctx.Done():
 				return
 			}
-			if l = (line{}); err != nil {
+			if err != nil {
 				return
 			}
+			l = line{}
 		}
 	}()
 	return lines
@@ -142,10 +145,10 @@ func readLines(ctx context.Context, in io.Reader) <-chan line {
 func (s *Session) answer(text []byte, out *bufio.Writer) {
 	open, texts, end := "", []json.RawMessage{text}, "\n"
 	if text[0] == '[' {
-		if texts = nil; json.Unmarshal(text, &texts) == nil {
-			open, end = "[", "]\n"
-		} else {
-			texts = []json.RawMessage{text} // which is then refused
+		var elements []json.RawMessage
+		// A malformed array is treated as one request, which parse then rejects.
+		if err := json.Unmarshal(text, &elements); err == nil {
+			open, texts, end = "[", elements, "]\n"
 		}
 	}
 	calls := make([]call, len(texts))
@@ -169,7 +172,7 @@ func (s *Session) answer(text []byte, out *bufio.Writer) {
 	_, _ = out.WriteString(end)
 }
 
-// sideBySide serves each world's calls in order, and different worlds at once.
+// runParallel serves each world's calls in order, and different worlds in parallel.
 func (s *Session) runParallel(calls []call) {
 	var busy []*env
 	for i := range calls {
@@ -198,7 +201,7 @@ func (s *Session) Traces() []string {
 	return paths
 }
 
-// Failure returns that of the first world whose run has failed and not been started again.
+// Failure returns the failure of the first world whose run has failed and not been restarted, or nil.
 func (s *Session) Failure() *state.Failure {
 	for _, e := range s.envs {
 		if failure := e.world.Failure(); failure != nil {
@@ -208,7 +211,7 @@ func (s *Session) Failure() *state.Failure {
 	return nil
 }
 
-// Close ends the traces, as complete or as cut short, and closes the worlds.
+// Close ends the traces, as complete or as interrupted, and closes the worlds.
 func (s *Session) Close(complete bool) error {
 	var first error
 	for _, e := range s.envs {

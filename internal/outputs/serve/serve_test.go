@@ -62,7 +62,7 @@ type reply struct {
 
 func (r reply) x() float64 { return r.Fields["ball"]["position"][0] }
 
-// session serves some lines and returns the replies, with those of arrays in turn.
+// session serves some lines and returns the replies, with arrays flattened.
 func session(t testing.TB, config serve.Config, lines ...string) (replies []reply, traces []string) {
 	t.Helper()
 	config.Registry, config.Envs = registry(), max(config.Envs, 1)

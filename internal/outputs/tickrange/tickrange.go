@@ -1,6 +1,6 @@
-// Package tickrange goes through chosen ticks of a trace, for the verbs that take
-// --from, --to and --every. Where the program lacks one of the trace's systems,
-// it gives the ticks that the trace stores, and says so.
+// Package tickrange iterates over the ticks of a trace that --from, --to and --every
+// select. If the program lacks one of the trace's systems, it cannot replay the
+// trace. It then visits only the ticks that the trace stores, and returns a warning.
 package tickrange
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Range is a choice of ticks as a user gave it. An end that is not set is the trace's own.
+// Range is a choice of ticks as a user gave it. From and To default to the trace's first and last tick.
 type Range struct {
 	From, To scene.Moment
 	Every    int64
@@ -49,17 +49,18 @@ func (r Range) Between(first, last int64) (Ticks, error) {
 // Len returns the number of ticks.
 func (t Ticks) Len() int64 { return (t.Last-t.First)/t.Every + 1 }
 
-// Each calls fn with each of the ticks that the player can give. The warning,
-// if any, says which those were.
+// Each calls fn with each of the ticks that the player can provide. If it had to skip
+// some, the warning says which ticks the trace stores.
 func (t Ticks) Each(ctx context.Context, player *replay.Player, fn func(tick int64) error) (warning *fault.Error, err error) {
 	lacks, seen, missed := player.Lacks(), false, false
 	for tick := t.First; tick <= t.Last && ctx.Err() == nil; tick += t.Every {
 		if lacks != nil && !player.Stores(tick) {
 			next, ok := player.NextStored(tick)
-			if missed = true; !ok {
+			missed = true
+			if !ok {
 				break
 			}
-			tick += (next - tick - 1) / t.Every * t.Every // the last one asked for before it
+			tick += (next - tick - 1) / t.Every * t.Every // skip to the last selected tick before next
 			continue
 		}
 		if err := fn(tick); err != nil {
@@ -80,8 +81,8 @@ func (t Ticks) Each(ctx context.Context, player *replay.Player, fn func(tick int
 	return nil, nil
 }
 
-// Frames is like [Ticks.Each] with a player of its own, and gives fn each tick's
-// frame, for reading until it returns. It reports progress through opts.
+// Frames is like [Ticks.Each], but creates its own player and passes fn each tick's frame.
+// The frame is read-only, and valid until fn returns. Progress is reported through opts.
 func (t Ticks) Frames(ctx context.Context, r *trace.Reader, opts replay.Options, fn func(*state.Frame) error) (warning *fault.Error, err error) {
 	progress := opts.Progress
 	opts.Progress = nil

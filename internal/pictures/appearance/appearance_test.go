@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// soup gives each triangle vertices of its own, as an STL file does.
+// triangleSoup gives each triangle vertices of its own, as an STL file does.
 func triangleSoup(m *mesh.Mesh) *mesh.Mesh {
 	out := &mesh.Mesh{}
 	for _, t := range m.Triangles {

@@ -6,11 +6,11 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// View is where a camera is and what it takes in. It looks along its own −z, with its +y up.
+// View is a camera's pose and field of view. The camera looks along its local −z, with its local +y up.
 type View struct {
 	Position geom.Vec3 `unit:"m"`
 	Rotation geom.Quat
-	FovDeg   float64 `unit:"°"` // from the bottom of the picture to its top
+	FovDeg   float64 `unit:"°"` // vertical
 }
 
 // Camera is one of a scene's cameras at one tick.
@@ -31,8 +31,8 @@ func Cameras(f *state.Frame) (cameras []Camera) {
 	return cameras
 }
 
-// Outlook returns the unit direction from a scene to where it is seen from when
-// no camera is given: from the front, the right and above, with +x to the right.
+// DefaultEyeDirection returns the unit direction from a scene towards the default camera. That
+// camera is in front, to the right and above, and sees +x pointing to the right.
 func DefaultEyeDirection(up scene.Axis) geom.Vec3 {
 	return fromZUp(geom.Vec3{X: 0.5, Y: -1, Z: 0.65}, up).Unit()
 }

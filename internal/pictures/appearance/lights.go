@@ -19,12 +19,12 @@ const (
 	Ambient
 )
 
-// Light is one light at one tick, in the world's axes. One that is off is all zero.
+// Light is one light at one tick, in world space. A light that is off is all zero.
 //
-// A surface sends back its linear colour times the sum, over the lights, of
-// their linear colour and intensity: less [AmbientFade] for an ambient light, times
-// the cosine of incidence for a sun, and also over the squared distance in metres
-// for a point light.
+// Shading is Lambertian: a surface's linear colour is multiplied by the sum of the lights'
+// linear colours times their intensities. An ambient light is reduced by [AmbientFade].
+// A sun is multiplied by the cosine of incidence. A point light is too, and is also
+// divided by the squared distance in metres.
 type Light struct {
 	Kind      Kind
 	Direction geom.Vec3 // in which a sun's light travels; of unit length
@@ -33,11 +33,11 @@ type Light struct {
 	Intensity float64
 }
 
-// AmbientFade lets the top of a thing in shadow be told from its sides. A surface
-// with the unit normal n gets 1 − AmbientFade·(1 − n·up) of an ambient light.
+// AmbientFade makes ambient light hemispherical, so that the top of an object in shadow differs from
+// its sides. A surface with the unit normal n gets the fraction 1 − AmbientFade·(1 − n·up) of it.
 const AmbientFade = 0.15
 
-// LightField returns the name of the field in which the system lighting keeps a light.
+// LightField returns the name of the field in which the lighting system keeps a light.
 func LightField(number int) string { return "light_" + strconv.Itoa(number) }
 
 // Lights returns the lights of a frame in their authored order, those that are
@@ -56,8 +56,8 @@ func Lights(f *state.Frame) (lights []Light) {
 	return lights
 }
 
-// Daylight returns a warm sun, which stands to the left of the default
-// [Outlook] so that shadows fall in view, and a cool sky.
+// Daylight returns the default lights: a warm sun and a cool ambient light. The sun is to the
+// left of [DefaultEyeDirection], so that shadows fall where the default camera sees them.
 func Daylight(up scene.Axis) []Light {
 	return []Light{
 		{Kind: Sun, Direction: fromZUp(geom.Vec3{X: 0.45, Y: 0.55, Z: -1}, up).Unit(), Color: scene.Color{R: 1, G: 0.97, B: 0.91, A: 1}, Intensity: 0.8},
@@ -65,7 +65,7 @@ func Daylight(up scene.Axis) []Light {
 	}
 }
 
-// upright turns a direction that was given with z up.
+// fromZUp converts a direction from z-up coordinates to those of the given up axis.
 func fromZUp(v geom.Vec3, up scene.Axis) geom.Vec3 {
 	if up == scene.UpY {
 		return geom.Vec3{X: v.X, Y: v.Z, Z: -v.Y}

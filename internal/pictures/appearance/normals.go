@@ -6,29 +6,29 @@ import (
 )
 
 const (
-	// creaseCos is the cosine of 40°. Faces that meet at a sharper edge are shaded apart.
+	// creaseCos is the cosine of the crease angle, 40°. An edge whose faces differ by more stays sharp.
 	creaseCos = 0.766
-	// mostFan bounds the faces that are smoothed round one point, since each is
-	// held against all the others. Those of a larger fan are shaded flat there.
+	// fanCap limits the faces that are smoothed around one point, because the work is quadratic.
+	// The faces of a larger fan keep their own normals at that point.
 	fanCap = 256
 )
 
-// Surface is a mesh with a unit normal at each vertex. A point on a crease is
-// one vertex for each side of it.
+// Surface is a mesh with a unit normal at each vertex. A point on a crease is split into
+// one vertex for each side.
 type Surface struct {
 	Vertices, Normals []geom.Vec3
 	Triangles         [][3]int32
 }
 
-// corner is one angle of a triangle.
+// corner is one of a triangle's three corners.
 type corner struct {
 	triangle, index int32
-	weight          float64 // the angle, so that how a face is cut up does not tilt the normal
+	weight          float64 // its angle, so that the normal does not depend on how a face is triangulated
 }
 
-// Smooth gives a mesh normals: at each corner, the mean of the faces round that
-// point which lie within 40° of the corner's own. Vertices in one place count as
-// one, as those of an STL file must. Triangles without area are left out.
+// Smooth computes angle-weighted vertex normals. Each corner gets the mean normal of the faces around
+// its point that are within 40° of its own face. Vertices at the same position are welded
+// first, as an STL file needs. Degenerate triangles are dropped.
 func Smooth(m *mesh.Mesh) *Surface {
 	var points []geom.Vec3
 	pointOf, index := make([]int32, len(m.Vertices)), make(map[geom.Vec3]int32, len(m.Vertices))
@@ -36,7 +36,8 @@ func Smooth(m *mesh.Mesh) *Surface {
 		p, known := index[v]
 		if !known {
 			p = int32(len(points))
-			index[v], points = p, append(points, v)
+			index[v] = p
+			points = append(points, v)
 		}
 		pointOf[i] = p
 	}
@@ -65,7 +66,8 @@ func Smooth(m *mesh.Mesh) *Surface {
 				v++
 			}
 			if v == len(s.Vertices) {
-				s.Vertices, s.Normals = append(s.Vertices, points[p]), append(s.Normals, normal)
+				s.Vertices = append(s.Vertices, points[p])
+				s.Normals = append(s.Normals, normal)
 			}
 			s.Triangles[c.triangle][c.index] = int32(v)
 		}
@@ -83,7 +85,7 @@ func meanNormal(faces []geom.Vec3, own geom.Vec3, fan []corner) geom.Vec3 {
 			sum = sum.AddScaled(face, c.weight)
 		}
 	}
-	if sum == (geom.Vec3{}) { // a sliver, whose angle here rounds to nothing
+	if sum == (geom.Vec3{}) { // a sliver, whose angle here rounds to zero
 		return own
 	}
 	return sum.Unit()

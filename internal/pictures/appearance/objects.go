@@ -6,12 +6,12 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Scales returns every object's scale, for reading: as authored where the frame lacks them.
+// Scales returns every object's scale, or the authored scales if the frame lacks the field. The result is read-only.
 func Scales(f *state.Frame) []geom.Vec3 {
 	return perObject(f, "scale", func(o scene.Object) geom.Vec3 { return o.Scale })
 }
 
-// Colors returns every object's colour, for reading: as authored where the frame lacks them.
+// Colors returns every object's colour, or the authored colours if the frame lacks the field. The result is read-only.
 func Colors(f *state.Frame) []scene.Color {
 	return perObject(f, "color", func(o scene.Object) scene.Color { return o.Color })
 }
@@ -27,7 +27,7 @@ func perObject[T any](f *state.Frame, name string, authored func(scene.Object) T
 	return rows
 }
 
-// Linear turns one sRGB channel into a share of light, cut off at 0 and 1.
+// Linear converts an sRGB channel to linear, clamped to the range from 0 to 1.
 func Linear(channel float32) float64 {
 	switch c := float64(channel); {
 	case c >= 1:

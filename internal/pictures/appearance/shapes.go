@@ -1,9 +1,9 @@
-// Package appearance says what a scene looks like: its shapes, and at each tick its
-// sizes, colours, lights and cameras. The renderer, the viewer and the glTF
-// export all take these from here, so that they agree.
+// Package appearance says what a scene looks like: its meshes and, at each tick, its
+// scales, colours, lights and cameras. The renderer, the viewer and the glTF
+// export all get these from here, so that they agree.
 //
-// It reads bundles and frames alone, and takes nothing in them on trust: a trace
-// may come from a program with other systems.
+// It reads only bundles and frames. It never assumes that a field exists or has the
+// expected layout, because a trace may come from a program with other systems.
 package appearance
 
 import (
@@ -11,12 +11,12 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// NoShape is the shape of an object whose mesh is none.
+// NoShape is the shape index of an object whose mesh is none.
 const NoShape = -1
 
 // Shape is one mesh of a scene.
 type Shape struct {
-	Name string // as the objects' column mesh has it
+	Name string // the value in the objects' mesh column
 	Mesh *mesh.Mesh
 }
 
@@ -34,7 +34,8 @@ func Shapes(b *scene.Bundle) (shapes []Shape, of []int32, err error) {
 				return nil, nil, err
 			}
 			i = int32(len(shapes))
-			index[name], shapes = i, append(shapes, Shape{name, m})
+			index[name] = i
+			shapes = append(shapes, Shape{name, m})
 		}
 		of[row] = i
 	}

@@ -15,17 +15,17 @@ import (
 )
 
 const (
-	autoName   = "auto"    // names the camera that frames the scene, unless the scene has one of that name
-	placedName = "request" // names one that the user placed
+	autoName   = "auto"    // the automatically framed camera, unless the scene has a camera of this name
+	placedName = "request" // a camera that the user placed
 )
 
-// Choice is the camera that a user asked for: by name, or by its place. The zero value is the default one.
+// Choice is the camera that a user asked for: by name, or by its pose. The zero value is the default camera.
 type Choice struct {
 	name   string
 	placed *placement
 }
 
-// placement takes the keys of [Camera] too, so that a reply's camera can be sent back.
+// placement is the JSON that places a camera. It accepts every key of [Camera], so that a client can send a reply's camera back.
 type placement struct {
 	Name     string    `json:"name"`
 	Position []float64 `json:"position"`
@@ -34,7 +34,7 @@ type placement struct {
 	FovDeg   float64   `json:"fov_deg"`
 }
 
-// Choose reads a flag: a name, or the JSON of a camera.
+// Choose parses the --camera flag: a name, or the JSON of a camera.
 func Choose(text string) (c Choice, err error) {
 	if !strings.HasPrefix(text, "{") {
 		return Choice{name: text}, nil
@@ -83,8 +83,8 @@ func (p *placement) read(text []byte) (problem string) {
 	return ""
 }
 
-// In returns the camera at a frame, with its name. For the framing it is zero. With no
-// choice it is the scene's camera named main, or else its first, or else the framing.
+// In returns the chosen camera at a frame, and its name. A zero camera means automatic framing. The default
+// is the scene's camera named main, or else its first camera, or else automatic framing.
 func (c Choice) In(f *state.Frame) (name string, camera render.Camera, err error) {
 	if p := c.placed; p != nil {
 		point := func(v []float64) geom.Vec3 { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }
@@ -93,7 +93,7 @@ func (c Choice) In(f *state.Frame) (name string, camera render.Camera, err error
 		} else {
 			camera = render.LookAt(point(p.Position), point(p.LookAt), f.Bundle.Up, p.FovDeg)
 		}
-		if camera == (render.Camera{}) { // which a shot would take for the framing
+		if camera == (render.Camera{}) { // a shot would mistake this for automatic framing
 			return placedName, camera, fault.New(fault.Usage, "camera: its rotation and field of view are zero").Hintf("write it as in %s", cameraExample)
 		}
 		return placedName, camera, render.Shot{Camera: camera}.Check()
@@ -102,7 +102,8 @@ func (c Choice) In(f *state.Frame) (name string, camera render.Camera, err error
 	has := func(name string) bool {
 		return slices.ContainsFunc(cameras, func(c appearance.Camera) bool { return c.Name == name })
 	}
-	switch name = c.name; {
+	name = c.name
+	switch {
 	case cmp.Or(name, autoName) == autoName && cameras == nil || name == autoName && !has(autoName):
 		return autoName, camera, nil
 	case name == "" && has("main"):
@@ -110,13 +111,14 @@ func (c Choice) In(f *state.Frame) (name string, camera render.Camera, err error
 	case name == "":
 		name = cameras[0].Name
 	}
-	if camera, err = render.SceneCamera(f, name); err != nil && cameras == nil {
+	camera, err = render.SceneCamera(f, name)
+	if err != nil && cameras == nil {
 		err = fault.From(err, fault.Usage).Hintf("it has none; give auto, or place one as in %s", cameraExample)
 	}
 	return name, camera, err
 }
 
-// Camera is what a reader needs to take a pixel back into the world.
+// Camera is a camera as JSON. It has all that a client needs to unproject a pixel into the world.
 type Camera struct {
 	Name     string     `json:"name"`
 	Position [3]float64 `json:"position"`
@@ -124,7 +126,7 @@ type Camera struct {
 	FovDeg   float64    `json:"fov_deg"`
 }
 
-// Describe returns a camera as JSON has it.
+// Describe converts a camera to its JSON form.
 func Describe(name string, c render.Camera) Camera {
 	p, q := c.Position, c.Rotation
 	return Camera{name, [3]float64{p.X, p.Y, p.Z}, [4]float64{q.X, q.Y, q.Z, q.W}, c.FovDeg}

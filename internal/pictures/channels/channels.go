@@ -1,6 +1,7 @@
-// Package channels names the outputs of a picture, and writes one as an array or an image.
+// Package channels handles the outputs of a picture: colour, depth and segmentation. It parses
+// the options that choose them, and encodes each as a NumPy array or as an image.
 //
-// An array holds the exact values. The image of depth or segmentation is only to be looked at.
+// An array holds the exact values. An image of depth or segmentation is only a visualisation.
 package channels
 
 import (
@@ -17,18 +18,18 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// AOV is one output.
+// AOV (arbitrary output variable) is one output of a picture.
 type AOV struct {
 	Name   string
 	Output render.Outputs
-	DType  string // as NumPy spells it
+	DType  string // the NumPy dtype
 }
 
 func all() []AOV {
 	return []AOV{{"color", render.Color, "|u1"}, {"depth", render.Depth, "<f4"}, {"segmentation", render.Segmentation, "<i4"}}
 }
 
-// Names returns what [Named] knows.
+// Names returns the names that [Named] accepts.
 func Names() (names []string) {
 	for _, a := range all() {
 		names = append(names, a.Name)
@@ -48,7 +49,7 @@ func Named(name string) (AOV, error) {
 	return AOV{}, err.Suggest(name, Names())
 }
 
-// Objects returns the name of the object that each number of a segmentation stands for.
+// Objects returns the object name for each ID in a segmentation.
 func Objects(b *scene.Bundle) []string {
 	names := make([]string, b.Len())
 	for row := range names {
@@ -98,7 +99,7 @@ func (a AOV) Bytes(p *render.Picture) []byte {
 	return b
 }
 
-// WriteHeader starts a .npy file, of version 1.0, for an array of two or more dimensions.
+// WriteHeader writes the header of a version 1.0 .npy file, for an array of two or more dimensions.
 func (a AOV) WriteHeader(w io.Writer, shape []int) error {
 	const magic, alignment = "\x93NUMPY\x01\x00", 64
 	sizes := make([]string, len(shape))

@@ -9,15 +9,15 @@ import (
 	"github.com/lsd/lsd/pkg/render"
 )
 
-// Painter turns one output of a series of pictures into images. The first picture
-// with any depth sets the greys of all, so that they hold still.
+// Visualiser turns one output of a series of pictures into images. The first picture with
+// any depth fixes the grey scale for all of them, so that an animation does not flicker.
 type Visualiser struct {
 	AOV
-	farInverse, nearInverse float32 // of the inverse depth
+	farInverse, nearInverse float32 // the range of 1/depth that the grey scale covers
 }
 
-// Image returns colour as it is; depth from white for the nearest to dark grey; and
-// segmentation with a colour for each row. The last two are black where nothing is hit.
+// Image returns colour unchanged, depth as greys from white (near) to dark (far), and
+// segmentation with a colour for each object. The last two are black where nothing is hit.
 func (a *Visualiser) Image(p *render.Picture) *image.RGBA {
 	if a.Output == render.Color {
 		return p.Color
@@ -29,7 +29,7 @@ func (a *Visualiser) Image(p *render.Picture) *image.RGBA {
 				a.farInverse, a.nearInverse = min(a.farInverse, 1/depth), max(a.nearInverse, 1/depth)
 			}
 		}
-		a.farInverse = min(a.farInverse, a.nearInverse/2) // or a flat first picture would leave no greys for what follows
+		a.farInverse = min(a.farInverse, a.nearInverse/2) // otherwise a first picture of uniform depth would give an empty range
 	}
 	img := image.NewRGBA(image.Rect(0, 0, p.Width, p.Height))
 	for i := range p.Width * p.Height {
@@ -38,7 +38,7 @@ func (a *Visualiser) Image(p *render.Picture) *image.RGBA {
 			grey := a.grey(1 / p.Depth[i])
 			pixel = [4]uint8{grey, grey, grey, 0xff}
 		} else if row := p.Segmentation[i]; row >= 0 {
-			// An odd factor maps rows one to one on the 21 bits, and puts neighbours far apart.
+			// Multiplying by an odd number permutes the 21 bits used, and gives neighbouring rows very different colours.
 			bits := uint32(row+1) * 0x13c6ef
 			pixel = [4]uint8{bright(bits >> 14), bright(bits >> 7), bright(bits), 0xff}
 		}
@@ -62,5 +62,5 @@ func (a *Visualiser) grey(inverse float32) uint8 {
 	return darkest + uint8((0xff-darkest)*(inverse-a.farInverse)/(a.nearInverse-a.farInverse))
 }
 
-// WritePNG writes [Painter.Image].
+// WritePNG writes [Visualiser.Image] as a PNG.
 func (a *Visualiser) WritePNG(w io.Writer, p *render.Picture) error { return png.Encode(w, a.Image(p)) }

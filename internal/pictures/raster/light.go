@@ -8,14 +8,14 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// rgb is linear light.
+// rgb is a colour in linear space.
 type rgb struct{ r, g, b float32 }
 
 func (c rgb) add(d rgb) rgb       { return rgb{c.r + d.r, c.g + d.g, c.b + d.b} }
 func (c rgb) mul(d rgb) rgb       { return rgb{c.r * d.r, c.g * d.g, c.b * d.b} }
 func (c rgb) scale(s float32) rgb { return rgb{c.r * s, c.g * s, c.b * s} }
 
-// clamped comes before samples are mixed, or a bright edge would not be smoothed.
+// clamped limits each channel to 1. It is applied before the MSAA resolve, or very bright edges would stay aliased.
 func (c rgb) clamped() rgb {
 	if c.r > 1 {
 		c.r = 1
@@ -29,30 +29,30 @@ func (c rgb) clamped() rgb {
 	return c
 }
 
-// backdrop returns the sky at a height in the picture, from 0 at its top to 1.
+// skyColor returns the background at a height in the picture, from 0 at the top to 1 at the bottom.
 func skyColor(down float32) rgb {
 	return rgb{0.38, 0.53, 0.74}.scale(1 - down).add(rgb{0.80, 0.85, 0.90}.scale(down))
 }
 
-// source is a light in view space: at a point, or for a sun in a direction.
+// viewLight is a light in view space. vector is a point light's position, or the direction towards a sun.
 type viewLight struct {
 	vector geom.Vec3
 	color  rgb
 }
 
-// falloff is the inverse square, held finite for a surface that touches the lamp.
+// falloff is inverse-square attenuation, kept finite for a surface that touches the light.
 func falloff(distanceSq float64) float64 { return 1 / (distanceSq + 1e-6) }
 
-// steps is how finely sRGB is tabulated: under one of its 255 levels even in the dark.
+// srgbTableSteps is the resolution of the sRGB lookup tables. One step is less than one 8-bit level, even near black.
 const srgbTableSteps = 4095
 
 // lighting is the lights of a shot.
 type lighting struct {
 	ambient      rgb
 	up           geom.Vec3
-	sun          viewLight   // the brightest, which casts shadows; zero for none
-	sunDirection geom.Vec3   // of its light, in the world
-	otherSuns    []viewLight // the other suns
+	sun          viewLight // the brightest, which casts shadows; zero for none
+	sunDirection geom.Vec3 // in which that sun's light travels, in world space
+	otherSuns    []viewLight
 	points       []viewLight
 
 	toSRGB   [srgbTableSteps + 1]uint8
@@ -85,7 +85,9 @@ func (g *lighting) set(shot *Shot, camera *projection) {
 	if g.toLinear[srgbTableSteps] == 0 {
 		g.buildTables()
 	}
-	g.ambient, g.up, g.sun, g.otherSuns, g.points = rgb{}, camera.toView(shot.Up), viewLight{}, g.otherSuns[:0], g.points[:0]
+	g.up = camera.toView(shot.Up)
+	g.ambient, g.sun = rgb{}, viewLight{}
+	g.otherSuns, g.points = g.otherSuns[:0], g.points[:0]
 	for _, light := range shot.Lights {
 		if !(light.Intensity > 0) {
 			continue
@@ -99,7 +101,8 @@ func (g *lighting) set(shot *Shot, camera *projection) {
 		case appearance.Sun:
 			sun := viewLight{camera.toView(light.Direction.Unit()).Neg(), color}
 			if best := g.sun.color; color.r+color.g+color.b > best.r+best.g+best.b {
-				sun, g.sun, g.sunDirection = g.sun, sun, light.Direction.Unit()
+				sun, g.sun = g.sun, sun
+				g.sunDirection = light.Direction.Unit()
 			}
 			if sun != (viewLight{}) {
 				g.otherSuns = append(g.otherSuns, sun)

@@ -6,33 +6,34 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// How far, in texels, a receiver is lifted off its own surface. A curved one strays
-// from its plane, and its caster may be of another level of detail.
+// The normal offsets, in texels, that prevent shadow acne. A smooth surface needs more: it departs
+// from its tangent plane, and the shadow map may have drawn it at another level of detail.
 const (
 	flatNormalOffset   = 0.35
 	smoothNormalOffset = 1.5
 )
 
-// clearance is how much nearer to the sun a caster must be, in texels. With less, the
-// filter would find the floor from the foot of a lit wall, and draw a dotted line there.
+// depthBias is how much nearer to the sun a caster must be, in texels. With less, the floor
+// would shadow the foot of a lit wall, and draw a dotted line there.
 const depthBias = 2.5
 
-// sunlight returns the share of the sun that reaches a point of a facet.
+// sunVisibility returns the fraction of the sun's light that reaches a view-space point on a triangle.
 func (wk *worker) sunVisibility(f *shadingTriangle, point geom.Vec3) float32 {
 	s, receiver := &wk.shadowMap, &f.diffuse.receiver
 	level := int64(math.Float64bits(point.Z*s.texelPerDepth)>>52) - 1023
 	if level < -200 || level > 200 { // also where z is negative or NaN
 		return 1
 	}
-	texel, perMetre, lift := exp2(level), exp2(-level), flatNormalOffset
+	texel, perMetre, normalOffset := exp2(level), exp2(-level), flatNormalOffset
 	if f.smooth {
-		lift = smoothNormalOffset
+		normalOffset = smoothNormalOffset
 	}
-	at := s.toLightSpace(point).AddScaled(receiver.normal, lift*texel)
+	at := s.toLightSpace(point).AddScaled(receiver.normal, normalOffset*texel)
 	u, v := at.X*perMetre, at.Y*perMetre
 	pg := wk.lastPage
 	if pg == nil || pg.level != level || !pg.contains(u, v) {
-		if pg = wk.pageAt(level, u, v); !pg.contains(u, v) {
+		pg = wk.pageAt(level, u, v)
+		if !pg.contains(u, v) {
 			return 1 // too far out for float64 to tell texels apart
 		}
 	}
@@ -68,13 +69,13 @@ func (wk *worker) pageAt(level int64, u, v float64) *page {
 	return *slot
 }
 
-// taps is the three by three texels round a point, weighted by a quadratic B-spline.
-// Each is compared with the receiver's own plane at that texel, not with the point,
-// so a slanting surface does not shade itself.
+// pcfKernel does percentage-closer filtering (PCF) over the 3×3 texels around a point, with quadratic
+// B-spline weights. Each texel is compared with the receiver plane's depth at that texel, not
+// with the point's, so that a sloping surface does not shadow itself.
 type pcfKernel struct {
-	x, y      int     // of the first
-	u, v      float32 // where in the middle one the point is
-	z, du, dv float32 // the receiver at the first, and its rise from one to the next
+	x, y      int     // the top left texel
+	u, v      float32 // the point's position within the middle texel
+	z, du, dv float32 // the receiver's depth at the top left texel, and its change per texel
 }
 
 func (t *pcfKernel) set(u, v, z, du, dv float64) {
@@ -84,7 +85,7 @@ func (t *pcfKernel) set(u, v, z, du, dv float64) {
 	t.z, t.du, t.dv = float32(z-(u+0.5)*du-(v+0.5)*dv), float32(du), float32(dv)
 }
 
-// nearer returns a bit for each texel, row by row, that is nearer to the sun than the receiver.
+// compare returns a bit for each texel, row by row, that is nearer to the sun than the receiver.
 func (t *pcfKernel) compare(depths *texels) (bits uint32) {
 	z := t.z
 	for j := range 3 {
@@ -102,7 +103,7 @@ func splineWeights(t float32) (first, middle, last float32) {
 	return first, 1 - first - last, last
 }
 
-// shade returns the weight of the texels that are nearer.
+// occlusion returns the total weight of the texels that are nearer to the sun than the receiver.
 func (t *pcfKernel) occlusion(depths *texels) float32 {
 	switch bits := t.compare(depths); bits {
 	case 0:
@@ -117,7 +118,7 @@ func (t *pcfKernel) occlusion(depths *texels) float32 {
 	}
 }
 
-// tint is shade for casters that let some light through.
+// translucentOcclusion is like occlusion, but also weights each texel by its caster's opacity.
 func (t *pcfKernel) translucentOcclusion(depths, opacity *texels) (sum float32) {
 	var across, down [3]float32
 	across[0], across[1], across[2] = splineWeights(t.u)

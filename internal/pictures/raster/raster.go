@@ -1,12 +1,14 @@
-// Package raster draws the instances of a streaming scene on the CPU.
+// Package raster is a tile-based software rasteriser for the instances of a streaming scene.
 //
-// A picture is cut into tiles, which workers take in any order. A tile draws its
-// instances nearest first into a buffer that holds, for each sample, which triangle
-// is closest, and then shades each pixel once for each triangle in it. A tile's
-// pixels depend on nothing but the shot, so the number of workers cannot reach them.
+// Instances are frustum-culled, sorted front to back and binned into screen tiles,
+// which workers take in any order. A tile is rasterised into a visibility buffer,
+// which holds the depth and the ID of the closest triangle at each sample. Shading
+// is deferred: each pixel is shaded once for each triangle that covers some of its
+// samples. A tile's pixels depend only on the shot, so the number of workers cannot
+// change a picture.
 //
-// All arithmetic is in float64 and counted from the eye, so a scene far from the
-// origin looks as it does at the origin. View space has x to the right, y down and z ahead.
+// Geometry is computed in float64 and relative to the eye, so a scene far from the
+// origin looks the same as at the origin. View space has x to the right, y down and z forward.
 package raster
 
 import (
@@ -18,11 +20,11 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Shot is one picture to draw, and the buffers to draw it in. Those that are nil are left out.
+// Shot is one picture to draw, and the buffers to draw it into. A nil buffer is not drawn.
 type Shot struct {
 	Slots         []int32 // the instance of each row, or −1
 	Eye           geom.Pose
-	Focal         float64 // pixels
+	Focal         float64 // focal length, in pixels
 	Near          float64
 	Up            geom.Vec3
 	Lights        []appearance.Light
@@ -46,20 +48,20 @@ type Rasteriser struct {
 	lighting    lighting
 	shadowMap   shadowMap
 	tilesPerRow int       // tiles in a row
-	bins        [][]int32 // the items that may reach each tile, nearest first
+	bins        [][]int32 // for each tile, the items that may overlap it, front to back
 }
 
-// New returns a rasteriser with so many workers; below 1 means one for each processor.
+// New returns a rasteriser with the given number of workers. A number below 1 means one for each processor.
 func New(threads int) *Rasteriser { return &Rasteriser{pool: workers.New(threads)} }
 
-// Draw fills a shot's buffers. It returns how many triangles it set up, counting one for
-// each tile and each page of shadow that it reached.
+// Draw fills a shot's buffers. It returns the number of triangles that it set up. A
+// triangle counts once for each tile and each shadow page that it was drawn into.
 func (r *Rasteriser) Draw(shot *Shot) (triangles int) {
 	r.shot = shot
-	turn := shot.Eye.Rotation
+	rotation := shot.Eye.Rotation
 	r.view.projection = projection{
 		origin: shot.Eye.Position, near: shot.Near,
-		right: turn.Rotate(geom.Vec3{X: 1}), down: turn.Rotate(geom.Vec3{Y: -1}), forward: turn.Rotate(geom.Vec3{Z: -1}),
+		right: rotation.Rotate(geom.Vec3{X: 1}), down: rotation.Rotate(geom.Vec3{Y: -1}), forward: rotation.Rotate(geom.Vec3{Z: -1}),
 	}
 	halfWidth, halfHeight := float64(shot.Width)/2/shot.Focal, float64(shot.Height)/2/shot.Focal
 	r.cullAndSort(&r.view, rect{-halfWidth, -halfHeight, halfWidth, halfHeight})
@@ -87,6 +89,7 @@ func (r *Rasteriser) Draw(shot *Shot) (triangles int) {
 	return triangles
 }
 
+// binItems lists, for each tile, the visible items whose screen rectangle overlaps it.
 func (r *Rasteriser) binItems() {
 	shot := r.shot
 	down := (shot.Height + tileSize - 1) / tileSize
@@ -109,7 +112,7 @@ func (r *Rasteriser) binItems() {
 	}
 }
 
-// resized keeps whatever the list's memory held.
+// resized returns a list at a new length. Elements within its capacity keep their old contents, so their memory can be reused.
 func resized[T any](list []T, length int) []T {
 	if length > cap(list) {
 		return append(list[:cap(list)], make([]T, length-cap(list))...)

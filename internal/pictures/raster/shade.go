@@ -8,15 +8,15 @@ import (
 	"github.com/lsd/lsd/pkg/render/stream"
 )
 
-// facet is a triangle made ready to shade, in view space.
+// shadingTriangle is a triangle set up for shading, in view space.
 type shadingTriangle struct {
 	*item
 	id          sample
 	plane       geom.Vec3 // its dot product with a ray is 1/z
 	albedo      rgb
-	smooth      bool
-	normalBasis [3]geom.Vec3 // if curved, the normal along a ray is X·turns[0] + Y·turns[1] + turns[2], to scale
-	diffuse     diffuseTerms // if not, its light is the same all over
+	smooth      bool         // its vertex normals differ, and are interpolated
+	normalBasis [3]geom.Vec3 // if smooth, the unnormalised normal along a ray is X·[0] + Y·[1] + [2]
+	diffuse     diffuseTerms // computed once for a flat triangle, and at each pixel for a smooth one
 }
 
 func (f *shadingTriangle) setPlane(it *item, vertices [3]*stream.Vertex) (corners [3]geom.Vec3) {
@@ -28,6 +28,7 @@ func (f *shadingTriangle) setPlane(it *item, vertices [3]*stream.Vertex) (corner
 	return corners
 }
 
+// shadingTriangle returns a sample's triangle from the layer's cache, and sets it up on a miss.
 func (wk *worker) shadingTriangle(l *layer, k sample) *shadingTriangle {
 	id := k & idMask
 	f := &l.shadingCache[(id+id/stream.ClusterTriangles*13)&sample(len(l.shadingCache)-1)]
@@ -42,12 +43,13 @@ func (wk *worker) setUpShading(f *shadingTriangle, l *layer, k sample) {
 	it, vertices := l.triangle(k)
 	corners := f.setPlane(it, vertices)
 	f.albedo = wk.lighting.decode(it.Material.Color)
-	if f.smooth = vertices[0].Normal != vertices[1].Normal || vertices[0].Normal != vertices[2].Normal; !f.smooth {
+	f.smooth = vertices[0].Normal != vertices[1].Normal || vertices[0].Normal != vertices[2].Normal
+	if !f.smooth {
 		wk.computeDiffuse(&f.diffuse, unit(f.plane).Neg(), f.albedo)
 		return
 	}
-	// A corner's weight along a ray is the volume that the ray spans with the other two,
-	// and a normal turns by the cofactors. Both are to scale, so the sign is mended after.
+	// A vertex's barycentric weight along a ray is the volume that the ray spans with the other two vertices.
+	// Normals transform by the cofactor matrix. Both are known only up to a factor, so the sign is corrected afterwards.
 	yz, zx, xy := it.y.Cross(it.z), it.z.Cross(it.x), it.x.Cross(it.y)
 	f.normalBasis = [3]geom.Vec3{}
 	var middle geom.Vec3
@@ -63,15 +65,15 @@ func (wk *worker) setUpShading(f *shadingTriangle, l *layer, k sample) {
 	}
 }
 
-// unit is quicker than [geom.Vec3.Unit], for lengths that cannot overflow.
+// unit normalises v faster than [geom.Vec3.Unit] does. Its squared length must not overflow.
 func unit(v geom.Vec3) geom.Vec3 {
 	return v.Scale(1 / math.Sqrt(v.LenSq()+math.SmallestNonzeroFloat64))
 }
 
-// lit is the light on a surface that depends on its normal alone.
+// diffuseTerms is the part of a surface's lighting that depends only on its normal.
 type diffuseTerms struct {
 	normal    geom.Vec3
-	base, sun rgb // what it gives back in shadow, and what the sun that casts shadows adds
+	base, sun rgb // its colour in shadow, and what the shadow-casting sun adds
 	facesSun  bool
 	receiver  receiverPlane
 }
@@ -91,17 +93,17 @@ func (wk *worker) computeDiffuse(out *diffuseTerms, normal geom.Vec3, albedo rgb
 	}
 }
 
-// gloss is how much of the sun the highlight on a curved surface gives back.
+// specularStrength is the fraction of the sun's light in the Blinn-Phong highlight. Only smooth triangles have one.
 const specularStrength = 0.2
 
-// shade returns the colour of a facet along a ray.
+// shade returns the linear colour of a triangle along a view ray.
 func (wk *worker) shade(f *shadingTriangle, ray geom.Vec3) rgb {
 	g, l := &wk.lighting, &f.diffuse
 	if f.smooth {
 		wk.computeDiffuse(l, unit(f.normalBasis[2].AddScaled(f.normalBasis[0], ray.X).AddScaled(f.normalBasis[1], ray.Y)), f.albedo)
 		if l.facesSun {
 			shine := l.normal.Dot(unit(g.sun.vector.Sub(unit(ray))))
-			for range 6 {
+			for range 6 { // raises it to the power of 64
 				shine *= shine
 			}
 			l.sun = l.sun.add(g.sun.color.scale(float32(specularStrength * shine * min(4*l.normal.Dot(g.sun.vector), 1))))
@@ -116,9 +118,9 @@ func (wk *worker) shade(f *shadingTriangle, ray geom.Vec3) rgb {
 		color = color.add(l.sun.scale(wk.sunVisibility(f, point)))
 	}
 	for _, lamp := range g.points {
-		way := lamp.vector.Sub(point)
-		if facing := way.Dot(l.normal); facing > 0 {
-			color = color.add(lamp.color.mul(f.albedo).scale(float32(facing / math.Sqrt(way.LenSq()) * falloff(way.LenSq()))))
+		toLight := lamp.vector.Sub(point)
+		if facing := toLight.Dot(l.normal); facing > 0 {
+			color = color.add(lamp.color.mul(f.albedo).scale(float32(facing / math.Sqrt(toLight.LenSq()) * falloff(toLight.LenSq()))))
 		}
 	}
 	return color.clamped()

@@ -9,15 +9,15 @@ import (
 	"github.com/lsd/lsd/pkg/render/stream"
 )
 
-// The sun's shadow map has no edges and no one resolution. It is pages of texels, whose
-// side is a power of two metres, and a pixel asks the page whose texels are about its
-// own size. A page is drawn when it is first asked, so shadows are as sharp on a floor
-// of kilometres as on a table. The grid is fixed in the world, so they do not crawl.
+// The sun has a virtual shadow map, with no bounds and no single resolution. It is made of pages
+// at many levels, and a texel at level n is 2ⁿ metres wide. A pixel samples the level whose texels
+// are about its own size. A page is drawn when it is first sampled, so shadows are as sharp on a floor
+// of kilometres as on a table. The texel grid is fixed in world space, so shadows do not shimmer.
 const (
-	pageInterior       = tileSize - 2 // texels that a page answers for; the filter reaches one farther
-	texelPixels        = 1.7          // a texel is at most so many pixels wide, and at least half that
-	fullResolutionRows = 1200         // of a picture; a larger one has no more texels
-	steepestSlope      = 6            // slope of a receiver that the filter follows
+	pageInterior       = tileSize - 2 // texels across a page, without the border of one that the filter needs
+	texelPixels        = 1.7          // a texel's greatest width in pixels; its least is half of that
+	fullResolutionRows = 1200         // a taller picture gets no finer shadows
+	steepestSlope      = 6            // limits the receiver-plane depth bias
 )
 
 type pageAddress struct{ level, u, v int64 }
@@ -25,11 +25,11 @@ type pageAddress struct{ level, u, v int64 }
 type page struct {
 	pageAddress
 	listed, drawn       sync.Once
-	casters             []int32 // closest first
+	casters             []int32 // the items that overlap it, nearest to the sun first
 	left, top           float64 // its corner, in texels from the eye
 	opaque, translucent *texels // the z of the nearest opaque caster, and of the nearest translucent one, if any
-	opacity             *texels // of that one
-	soleConvexCaster    *item   // its only caster, if that cannot shade itself
+	opacity             *texels // of the nearest translucent caster
+	soleConvexCaster    *item   // its only caster, if that is convex and so cannot shadow itself
 }
 
 type texels [tileSize][tileSize]float32
@@ -37,14 +37,14 @@ type texels [tileSize][tileSize]float32
 type shadowMap struct {
 	view
 	fromCamera    [3]geom.Vec3 // the sun's axes in the camera's view space
-	eyeU, eyeV    float64      // the eye from the world's origin, along the first two
-	texelPerDepth float64      // the widest, for each metre of depth
-	sceneDiameter float64      // of the scene
-	rects         []rect       // of the items, close together for the many searches
+	eyeU, eyeV    float64      // the eye's world position along the sun's right and down axes
+	texelPerDepth float64      // the widest allowed texel, per metre of distance from the camera
+	sceneDiameter float64
+	rects         []rect // a compact copy of the items' rectangles, which find scans often
 
 	mu      sync.Mutex
 	pages   map[pageAddress]*page
-	buffers []*texels // all that were ever made; the first used are in pages
+	buffers []*texels // a pool that outlives the shot; buffers[:used] belong to pages
 	used    int
 }
 
@@ -54,7 +54,7 @@ func (s *shadowMap) set(r *Rasteriser) {
 		return
 	}
 	ahead := r.lighting.sunDirection
-	right := ahead.Cross(geom.Vec3{X: 0.28, Y: 0.96}) // askew, so that few edges run along the texels
+	right := ahead.Cross(geom.Vec3{X: 0.28, Y: 0.96}) // at an odd angle, so that few edges line up with the texel grid
 	if right.LenSq() < 0.01 {
 		right = ahead.Cross(geom.Vec3{Z: 1})
 	}
@@ -67,7 +67,8 @@ func (s *shadowMap) set(r *Rasteriser) {
 		}
 	})
 	s.projection = projection{origin: camera.origin, right: right, down: ahead.Cross(right), forward: ahead, orthographic: true}
-	s.far, s.sceneDiameter = bounds.Center.Sub(s.origin).Dot(ahead)+2*bounds.Radius, 2*bounds.Radius
+	s.far = bounds.Center.Sub(s.origin).Dot(ahead) + 2*bounds.Radius
+	s.sceneDiameter = 2 * bounds.Radius
 	s.fromCamera = [3]geom.Vec3{camera.toView(s.right), camera.toView(s.down), camera.toView(s.forward)}
 	s.eyeU, s.eyeV = s.origin.Dot(s.right), s.origin.Dot(s.down)
 	s.texelPerDepth = texelPixels / r.shot.Focal * max(1, float64(r.shot.Height)/fullResolutionRows)
@@ -83,10 +84,10 @@ func (s *shadowMap) toLightSpace(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: v.Dot(s.fromCamera[0]), Y: v.Dot(s.fromCamera[1]), Z: v.Dot(s.fromCamera[2])}
 }
 
-// slant is a receiver as the sun sees it.
+// receiverPlane is the tangent plane of a surface that receives shadows, in light space.
 type receiverPlane struct {
 	normal geom.Vec3
-	u, v   float64 // how its z rises along each axis
+	u, v   float64 // dz/du and dz/dv
 }
 
 func (s *shadowMap) receiverPlaneOf(normal geom.Vec3) receiverPlane {
@@ -97,7 +98,7 @@ func (s *shadowMap) receiverPlaneOf(normal geom.Vec3) receiverPlane {
 
 func exp2(level int64) float64 { return math.Float64frombits(uint64(level+1023) << 52) }
 
-// find returns a page with its casters listed: those of the next coarser page that reach it.
+// find returns a page with its casters listed. They are the casters of the next coarser page that overlap it.
 func (s *shadowMap) find(at pageAddress) *page {
 	s.mu.Lock()
 	pg := s.pages[at]
@@ -114,7 +115,8 @@ func (s *shadowMap) find(at pageAddress) *page {
 		pg.left, pg.top = float64(at.u)*pageInterior-1-s.eyeU/texel, float64(at.v)*pageInterior-1-s.eyeV/texel
 		area := rect{pg.left * texel, pg.top * texel, (pg.left + tileSize) * texel, (pg.top + tileSize) * texel}
 		misses := func(i int32) bool { return !s.rects[i].overlaps(&area) }
-		if pg.casters = from; slices.ContainsFunc(from, misses) {
+		pg.casters = from
+		if slices.ContainsFunc(from, misses) {
 			pg.casters = slices.DeleteFunc(slices.Clone(from), misses)
 		}
 		if len(pg.casters) == 1 && s.items[pg.casters[0]].Shape.Convex {
@@ -127,7 +129,8 @@ func (s *shadowMap) find(at pageAddress) *page {
 func (s *shadowMap) allocTexels() *texels {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.used++; s.used > len(s.buffers) {
+	s.used++
+	if s.used > len(s.buffers) {
 		s.buffers = append(s.buffers, new(texels))
 	}
 	return s.buffers[s.used-1]
@@ -154,7 +157,8 @@ func (wk *worker) drawPage(pg *page) {
 		return depths
 	}
 	pg.opaque = draw(true)
-	if pg.translucent = draw(false); pg.translucent != nil {
+	pg.translucent = draw(false)
+	if pg.translucent != nil {
 		pg.opacity = s.allocTexels()
 		for y := range tileSize {
 			for x, k := range &c.samples[y] {

@@ -16,11 +16,13 @@ type Store struct {
 	instances []stream.Instance
 }
 
-// Write implements [stream.Sink]. No picture may be under way.
+// Write implements [stream.Sink]. It must not be called while a picture is being drawn.
 func (s *Store) Write(g stream.Geometry) {
-	s.vertices, s.indices = writeAt(s.vertices, g.FirstVertex, g.Vertices), writeAt(s.indices, g.FirstIndex, g.Indices)
+	s.vertices = writeAt(s.vertices, g.FirstVertex, g.Vertices)
+	s.indices = writeAt(s.indices, g.FirstIndex, g.Indices)
 }
 
+// writeAt copies values into a list at an offset, and grows the list if it is too short.
 func writeAt[T any](list []T, at int, values []T) []T {
 	list = resized(list, max(len(list), at+len(values)))
 	copy(list[at:], values)
@@ -37,7 +39,7 @@ type placement struct {
 	bounds    stream.Sphere
 }
 
-// Patch is a journal together with the values that it names.
+// Patch is a scene's dirty ranges together with a copy of their new values.
 type Patch struct {
 	clusters   []edit[[]stream.Cluster]
 	instances  []edit[[]stream.Instance]
@@ -46,7 +48,7 @@ type Patch struct {
 	materials  []edit[stream.Material]
 }
 
-// TakePatch empties a scene's journal into a patch, which shares nothing that may change.
+// TakePatch drains a scene's journal into a patch. The patch shares no mutable memory with the scene.
 func TakePatch(s *stream.Scene) Patch {
 	dirty, all := s.TakeDirty(), s.Instances()
 	return Patch{

@@ -10,65 +10,69 @@ import (
 )
 
 const (
-	tileSize        = 64 // pixels along a tile, and texels along a page of shadow
-	msaaSamples     = 4  // samples in a pixel of colour, each on a line of its own
-	idBits          = 28 // of a key: an entry, then a triangle of its cluster
+	tileSize        = 64 // the side of a tile in pixels, and of a shadow page in texels
+	msaaSamples     = 4  // samples in a pixel of colour, each on its own scanline
+	idBits          = 28 // the low bits of a sample: an index into drawnClusters, then a triangle of that cluster
 	idMask          = 1<<idBits - 1
 	clustersPerTile = 1 << idBits / stream.ClusterTriangles
 )
 
-// key is a sample: the bits of its closeness, the lowest of which give way to what is
-// there. The larger of two keys is the closer, and 0 is nothing.
+// sample is one element of the visibility buffer: the float64 bits of its closeness, with the
+// lowest idBits replaced by a triangle ID. So the depth test is an integer max, and 0 means empty.
 type sample = int64
 
-// entry is a cluster that has been drawn.
+// drawnCluster is a cluster that has been drawn into a tile, with its item.
 type drawnCluster struct {
 	*item
 	cluster *stream.Cluster
 }
 
-// corner is a vertex in view space and, if past the near plane, on the canvas.
+// viewVertex is a vertex in view space. Its screenPoint is valid only if it is beyond the near plane.
 type viewVertex struct {
 	geom.Vec3
 	screenPoint
 }
 
-// canvas is the samples of one tile. A pixel's row has one line of samples, or [smooth] of them.
+// tileBuffer is the visibility buffer of one tile or shadow page. Each row of pixels has one scanline of samples, or [msaaSamples].
 type tileBuffer struct {
 	*Store
 	proj      *projection
 	triangles int // set up since the shot began
 	cull      bool
 
-	scale, left, top float64 // a point of the picture plane is at pixel X·scale − left, Y·scale − top
+	scale, left, top float64 // a point of the image plane is at pixel X·scale − left, Y·scale − top
 	pixelSize        float64 // 1/scale
 	samplesPerPixel  int
-	sampleX          [msaaSamples]float64 // where in its pixel the sample of each line is, from the left
+	sampleX          [msaaSamples]float64 // for each scanline of a pixel, the sample's offset from the pixel's left edge
 	width, lines     int
-	lodErrorPixels   float64 // the error of a level of detail that may show, in pixels
+	lodErrorPixels   float64 // the largest screen-space error that a level of detail (LOD) may have
 
 	samples       [tileSize * msaaSamples][tileSize]sample
-	occludedLines [tileSize * msaaSamples / blockLines][tileSize / blockWidth]uint8 // see hidden
+	occludedLines [tileSize * msaaSamples / blockLines][tileSize / blockWidth]uint8 // see occluded
 	drawnClusters []drawnCluster
 	vertexCache   [256]viewVertex
 }
 
 func (c *tileBuffer) reset(scale, left, top float64, width, height, samples int) {
-	c.scale, c.left, c.top, c.samplesPerPixel, c.width, c.lines = scale, left, top, samples, width, height*samples
-	if c.sampleX = [msaaSamples]float64{0.5, 0.5, 0.5, 0.5}; samples == msaaSamples {
+	c.scale, c.pixelSize = scale, 1/scale
+	c.left, c.top = left, top
+	c.samplesPerPixel = samples
+	c.width, c.lines = width, height*samples
+	c.sampleX = [msaaSamples]float64{0.5, 0.5, 0.5, 0.5}
+	if samples == msaaSamples {
 		c.sampleX = [msaaSamples]float64{0.375, 0.875, 0.125, 0.625} // a rotated grid
 	}
-	c.pixelSize, c.drawnClusters = 1/scale, c.drawnClusters[:0]
+	c.drawnClusters = c.drawnClusters[:0]
 	clear(c.samples[:c.lines])
 	clear(c.occludedLines[:])
 }
 
-// window is some pixels of some lines.
+// sampleRect is a range of pixel columns and scanlines. right and bottom are exclusive.
 type sampleRect struct{ left, top, right, bottom int }
 
 func (w sampleRect) empty() bool { return w.left >= w.right || w.top >= w.bottom }
 
-// window returns the samples that a rectangle may hold.
+// sampleBounds returns the samples that a rectangle of the image plane may cover.
 func (c *tileBuffer) sampleBounds(r *rect) sampleRect {
 	n := float64(c.samplesPerPixel)
 	return sampleRect{
@@ -77,9 +81,9 @@ func (c *tileBuffer) sampleBounds(r *rect) sampleRect {
 	}
 }
 
-// ceilWithin rounds up to a number from 0 to most. NaN gives 0.
+// ceilClamped rounds x up, and clamps the result to the range from 0 to most. NaN gives 0.
 func ceilClamped(x float64, most int) int {
-	const above = 1 << 16 // any picture's side
+	const above = 1 << 16 // larger than any picture, so that truncating above-x rounds x up
 	if !(x > 0) {
 		return 0
 	}
@@ -89,7 +93,9 @@ func ceilClamped(x float64, most int) int {
 	return above - int(above-x)
 }
 
-// draw adds the clusters of an item that may show. Where it culls, items must come closest first.
+// draw rasterises an item at the level of detail that its size on screen calls for. It culls
+// clusters that are outside the tile, back-facing or, if occlude is set, occluded.
+// Occlusion culling needs the items to come front to back.
 func (c *tileBuffer) draw(it *item, occlude bool) {
 	closest := sample(math.Float64bits(it.closestDepth)) | idMask
 	occlude = occlude && c.cull
@@ -116,7 +122,7 @@ func (c *tileBuffer) draw(it *item, occlude bool) {
 	}
 }
 
-// tolerated returns the canvas's tolerance in the units of an item's mesh, where that is nearest.
+// lodTolerance converts the allowed screen-space error into the units of an item's mesh, at the item's nearest point.
 func (c *tileBuffer) lodTolerance(it *item) float64 {
 	if c.lodErrorPixels == 0 {
 		return 0
@@ -128,8 +134,8 @@ func (c *tileBuffer) lodTolerance(it *item) float64 {
 	return min(metres/it.Transform.Stretch(), math.MaxFloat64)
 }
 
-// eyeIn returns the eye in the axes of an item's mesh, where cones hold whatever its
-// scale, and whether the item has backs that nobody sees.
+// eyeInMeshSpace returns the eye as a homogeneous point in the space of an item's mesh, where normal
+// cones are valid whatever the item's scale. closed reports whether back faces may be culled.
 func (c *tileBuffer) eyeInMeshSpace(it *item) (eye geom.Vec3, weight float64, closed bool) {
 	from := geom.Vec3{Z: -1}
 	if !c.proj.orthographic {
@@ -143,12 +149,13 @@ func (c *tileBuffer) eyeInMeshSpace(it *item) (eye geom.Vec3, weight float64, cl
 
 func (c *tileBuffer) drawCluster(it *item, cluster *stream.Cluster) {
 	if len(c.drawnClusters) == clustersPerTile {
-		return // millions of nearer clusters are in this tile already
+		return // the IDs have run out, and millions of nearer clusters are in this tile already
 	}
 	vertices, needsClipping := c.vertices[cluster.Vertices.Lo:cluster.Vertices.Hi], false
 	for i := range vertices {
 		v := &c.vertexCache[uint8(i)]
-		if v.Vec3 = it.toView(toVec3(&vertices[i].Position)); c.proj.orthographic || v.Z >= c.proj.near {
+		v.Vec3 = it.toView(toVec3(&vertices[i].Position))
+		if c.proj.orthographic || v.Z >= c.proj.near {
 			v.screenPoint = c.project(v.Vec3)
 		} else {
 			needsClipping = true
@@ -156,7 +163,8 @@ func (c *tileBuffer) drawCluster(it *item, cluster *stream.Cluster) {
 	}
 	plane := depthPlane{depthMask: ^idMask, id: sample(len(c.drawnClusters) * stream.ClusterTriangles)}
 	idStep := sample(1)
-	if c.proj.orthographic { // a shadow needs every bit of closeness, and of its caster only the opacity
+	if c.proj.orthographic {
+		// A shadow page needs more depth precision and no triangle ID. Its low byte holds the caster's opacity instead.
 		plane.depthMask, plane.id, idStep = ^0xff, sample(it.opacity()*0xff)&0xff, 0
 	} else {
 		c.drawnClusters = append(c.drawnClusters, drawnCluster{it, cluster})
@@ -172,15 +180,15 @@ func (c *tileBuffer) drawCluster(it *item, cluster *stream.Cluster) {
 	}
 }
 
-// The samples of a block are tested for occlusion together.
+// The size of a block, which is the unit of occlusion culling.
 const (
 	blockWidth = 8
 	blockLines = 8
 )
 
-// hidden reports whether every sample of the blocks under a window is closer than
-// closest. That only falls from one call to the next, and keys only rise, so a line
-// that has passed stays so: each block remembers how far it got, and no line passes twice.
+// occluded reports whether every sample of the blocks under a rectangle is closer than closest.
+// From one call to the next, closest only falls and samples only rise. So a scanline that has passed
+// the test will always pass it. Each block counts the lines that have passed, and never tests them again.
 func (c *tileBuffer) occluded(w sampleRect, closest sample) bool {
 	for y := w.top / blockLines; y <= (w.bottom-1)/blockLines; y++ {
 		for x := w.left / blockWidth; x <= (w.right-1)/blockWidth; x++ {

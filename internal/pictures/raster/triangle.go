@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// spot is a place on a canvas: x in pixels, and y such that line n is at n.
+// screenPoint is a position in a tile: x in pixels, and y in scanlines, with scanline n at exactly n.
 type screenPoint struct{ x, y float64 }
 
 func (c *tileBuffer) project(p geom.Vec3) screenPoint {
@@ -17,19 +17,20 @@ func (c *tileBuffer) project(p geom.Vec3) screenPoint {
 	return screenPoint{p.X*scale - c.left, (p.Y*scale-c.top)*float64(c.samplesPerPixel) - 0.5}
 }
 
-// pen is what a triangle writes: its closeness, base + x·across + y·down, with id in the bits not kept.
+// depthPlane is what a triangle writes to a sample. The closeness is base + x·dx + y·dy.
+// Its bits in depthMask are kept, and id fills the others.
 type depthPlane struct {
 	base, dx, dy  float64
 	depthMask, id sample
 }
 
-// faces reports whether a triangle shows a side that is drawn.
+// passesBackfaceTest reports whether a triangle is front-facing, or belongs to an open mesh, which is double-sided.
 func (c *tileBuffer) passesBackfaceTest(it *item, p, q, r screenPoint) bool {
 	clockwise := (q.x-p.x)*(r.y-p.y) > (q.y-p.y)*(r.x-p.x)
 	return clockwise == it.mirrored || !it.Shape.Closed
 }
 
-// drawCut draws the part of a triangle that is past the near plane.
+// drawClipped clips a triangle against the near plane, and draws what remains.
 func (c *tileBuffer) drawClipped(it *item, plane *depthPlane, p, q, r *viewVertex) {
 	corners, near := [3]*viewVertex{p, q, r}, c.proj.near
 	kept := make([]screenPoint, 0, 4)
@@ -39,7 +40,7 @@ func (c *tileBuffer) drawClipped(it *item, plane *depthPlane, p, q, r *viewVerte
 			kept = append(kept, from.screenPoint)
 		}
 		if (from.Z >= near) != (to.Z >= near) {
-			if from.Z < near { // always from the same end, so that two triangles cut their edge alike
+			if from.Z < near { // always interpolate from the same end, so that neighbours get the same point and no crack
 				from, to = to, from
 			}
 			crossing := from.Lerp(to.Vec3, (from.Z-near)/(from.Z-to.Z))
@@ -47,7 +48,8 @@ func (c *tileBuffer) drawClipped(it *item, plane *depthPlane, p, q, r *viewVerte
 			kept = append(kept, c.project(crossing))
 		}
 	}
-	if away := q.Sub(p.Vec3).Cross(r.Sub(p.Vec3)).Dot(p.Vec3) > 0; away != it.mirrored && it.Shape.Closed {
+	backFacing := q.Sub(p.Vec3).Cross(r.Sub(p.Vec3)).Dot(p.Vec3) > 0
+	if backFacing != it.mirrored && it.Shape.Closed {
 		return
 	}
 	for i := 2; i < len(kept); i++ {
@@ -55,7 +57,7 @@ func (c *tileBuffer) drawClipped(it *item, plane *depthPlane, p, q, r *viewVerte
 	}
 }
 
-// slope sets the pen to a triangle's plane, and reports false if that is seen edge on.
+// setDepthPlane computes a triangle's depth plane. It reports false if the triangle is seen edge on.
 func (c *tileBuffer) setDepthPlane(it *item, out *depthPlane, t [3]*viewVertex) bool {
 	n := t[1].Sub(t[0].Vec3).Cross(t[2].Sub(t[0].Vec3))
 	offset := n.Dot(t[0].Vec3)
@@ -78,11 +80,11 @@ func (c *tileBuffer) setDepthPlane(it *item, out *depthPlane, t [3]*viewVertex) 
 	return true
 }
 
-// edgeOn is the angle in radians below which rounding would decide a plane's depth.
+// edgeOn is the viewing angle, in radians, below which rounding errors would dominate a plane's depth.
 const edgeOn = 1e-12
 
-// edge is a side of a triangle, from its upper end. Two triangles that share it get
-// the same bits from it, so every sample along it belongs to just one of them.
+// edge is a triangle's edge, as a point and the slope dx/dy. Two triangles that share an edge compute
+// the same bits for it, so rasterisation is watertight: each sample along it belongs to exactly one.
 type edge struct {
 	screenPoint
 	slope float64
@@ -90,24 +92,29 @@ type edge struct {
 
 func edgeOf(top, bottom screenPoint) edge {
 	slope := (bottom.x - top.x) / (bottom.y - top.y)
-	if math.Abs(bottom.y) < math.Abs(top.y) { // an end cut at the near plane can be billions of pixels off
+	if math.Abs(bottom.y) < math.Abs(top.y) { // use the end nearer the tile, since a clipped end can be billions of pixels away
 		return edge{bottom, slope}
 	}
 	return edge{top, slope}
 }
 
-// fill draws the triangle p, q, r, which lies in the plane of whole.
+// fill scan-converts the triangle p, q, r. Depth comes from corners, the triangle as it was before clipping.
 func (c *tileBuffer) fill(it *item, plane *depthPlane, corners [3]*viewVertex, p, q, r screenPoint) {
 	if q.y < p.y {
 		p, q = q, p
 	}
 	if r.y < q.y {
-		if q, r = r, q; q.y < p.y {
+		q, r = r, q
+		if q.y < p.y {
 			p, q = q, p
 		}
 	}
 	top, bottom, width := ceilClamped(p.y, c.lines), ceilClamped(r.y, c.lines), float64(c.width)
-	if top == bottom || p.x < 0 && q.x < 0 && r.x < 0 || p.x > width && q.x > width && r.x > width || !c.setDepthPlane(it, plane, corners) {
+	if top == bottom || p.x < 0 && q.x < 0 && r.x < 0 || p.x > width && q.x > width && r.x > width {
+		return
+	}
+	visible := c.setDepthPlane(it, plane, corners)
+	if !visible {
 		return
 	}
 	middle, long := ceilClamped(q.y, c.lines), edgeOf(p, r)

@@ -8,9 +8,11 @@ import (
 	"github.com/lsd/lsd/pkg/render/stream"
 )
 
-// lens takes the world to view space, and that to a picture plane: x/z and y/z for a
-// camera, x and y for the sun. What is compared at a sample is closeness, which is
-// positive and linear over that plane: 1/z for a camera, far − z for the sun.
+// projection maps world space to view space, and view space to the image plane. A camera is a
+// perspective projection (x/z, y/z), and the sun is an orthographic one (x, y).
+//
+// Depth is reversed, so a larger value is closer: 1/z for a camera, and far − z for the sun.
+// Both are positive, and linear across the image plane. The code calls this value closeness.
 type projection struct {
 	origin, right, down, forward geom.Vec3
 	near                         float64
@@ -18,18 +20,19 @@ type projection struct {
 	far                          float64
 }
 
+// toView rotates a world-space direction into view space.
 func (l *projection) toView(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: v.Dot(l.right), Y: v.Dot(l.down), Z: v.Dot(l.forward)}
 }
 
-// rect is a part of the picture plane.
+// rect is an axis-aligned rectangle on the image plane.
 type rect struct{ left, top, right, bottom float64 }
 
 func (r *rect) overlaps(s *rect) bool {
 	return r.left <= s.right && s.left <= r.right && r.top <= s.bottom && s.top <= r.bottom
 }
 
-// cover returns a rectangle round the part of a box of view space that is past the near plane.
+// projectAABB returns a bounding rectangle for the part of a view-space AABB that is beyond the near plane.
 func (l *projection) projectAABB(center, half geom.Vec3) rect {
 	lo, hi := center.Sub(half), center.Add(half)
 	if l.orthographic {
@@ -39,18 +42,19 @@ func (l *projection) projectAABB(center, half geom.Vec3) rect {
 	return rect{min(lo.X*most, lo.X*least), min(lo.Y*most, lo.Y*least), max(hi.X*most, hi.X*least), max(hi.Y*most, hi.Y*least)}
 }
 
-// item is an instance as one lens sees it.
+// item is an instance transformed into one projection's view space, with its bounding rectangle.
 type item struct {
 	rect
 	*stream.Instance
 	x, y, z, center geom.Vec3 // the mesh's axes and centre in view space
-	minZ            float64   // no part has a smaller z
-	bias            float64   // on its closeness
-	closestDepth    float64   // no part is closer
+	minZ            float64   // a lower bound on its z
+	bias            float64   // multiplies its closeness; see coplanarBias
+	closestDepth    float64   // an upper bound on its closeness
 	row             int32
-	mirrored        bool
+	mirrored        bool // its transform reverses the winding order
 }
 
+// toView transforms a vertex position of the mesh into view space.
 func (it *item) toView(p geom.Vec3) geom.Vec3 {
 	return geom.Vec3{
 		X: it.center.X + it.x.X*p.X + it.y.X*p.Y + it.z.X*p.Z,
@@ -59,7 +63,7 @@ func (it *item) toView(p geom.Vec3) geom.Vec3 {
 	}
 }
 
-// reach returns how far along each axis of view space a unit sphere of the mesh goes.
+// sphereExtents returns the half extents, in view space, of a unit sphere in mesh space.
 func (it *item) sphereExtents() geom.Vec3 {
 	sum := it.x.Mul(it.x).Add(it.y.Mul(it.y)).Add(it.z.Mul(it.z))
 	return geom.Vec3{X: math.Sqrt(sum.X), Y: math.Sqrt(sum.Y), Z: math.Sqrt(sum.Z)}
@@ -67,15 +71,16 @@ func (it *item) sphereExtents() geom.Vec3 {
 
 func (it *item) opacity() float32 { return it.Material.Color.A }
 
-// sizeBias lets the smaller of two coplanar surfaces win, as a rug does on a floor,
-// where rounding would mix them. It is a few steps of a key for each halving of size.
+// coplanarBias prevents z-fighting: of two coplanar surfaces the smaller object's wins, as a rug does
+// on a floor. Each halving of an object's size moves it closer by a few steps of a sample's depth.
 const coplanarBias = 4e-7
 
-// set reports false if no part of the instance is past the near plane.
+// set transforms an instance into view space. It reports false if all of it is clipped by the near plane.
 func (it *item) set(l *projection, in *stream.Instance, row int) bool {
 	m := &in.Transform
 	it.Instance, it.row, it.bias = in, int32(row), 1
-	it.x, it.y, it.z, it.center = l.toView(m.Column(0)), l.toView(m.Column(1)), l.toView(m.Column(2)), l.toView(in.Bounds.Center.Sub(l.origin))
+	it.x, it.y, it.z = l.toView(m.Column(0)), l.toView(m.Column(1)), l.toView(m.Column(2))
+	it.center = l.toView(in.Bounds.Center.Sub(l.origin))
 	it.mirrored = m.Column(0).Cross(m.Column(1)).Dot(m.Column(2)) < 0
 	x, y, z := it.x.Scale(in.Shape.Half.X), it.y.Scale(in.Shape.Half.Y), it.z.Scale(in.Shape.Half.Z)
 	half := abs(x).Add(abs(y)).Add(abs(z)).Min(it.sphereExtents().Scale(in.Shape.Radius))
@@ -84,7 +89,7 @@ func (it *item) set(l *projection, in *stream.Instance, row int) bool {
 		it.closestDepth = l.far - it.minZ
 		return true
 	}
-	const one, octave = 1023 << 52, 1 << 52 // a float's bits rise much as its logarithm does
+	const one, octave = 1023 << 52, 1 << 52 // a float's bits, read as an integer, approximate its base-2 logarithm
 	it.bias = 1 - coplanarBias*float64(int64(math.Float64bits(in.Bounds.Radius))-one)/octave
 	it.minZ = max(it.minZ, l.near)
 	it.closestDepth = it.bias / it.minZ
@@ -95,19 +100,19 @@ func abs(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs(v.Z)}
 }
 
-// view is the instances of a shot through one lens.
+// view is the instances of a shot as one projection sees them.
 type view struct {
 	projection
 	items    []item   // by row
 	sortKeys []uint64 // scratch for sorting
-	order    []int32  // the items that may be seen, closest first
+	order    []int32  // the items that survive culling, front to back
 }
 
-// farthest is beyond any scene that float64 can place to a useful precision. What lies
-// past it is not drawn, which keeps every product of a few coordinates finite.
+// drawDistance, in metres, is beyond any scene that float64 can place with useful precision.
+// Nothing past it is drawn, which keeps every product of a few coordinates finite.
 const drawDistance = 1e30
 
-// drawn returns a row's instance, or nil if there is nothing to see.
+// drawable returns a row's instance, or nil if it is missing, hidden, fully transparent or too far away.
 func (r *Rasteriser) drawable(row int) *stream.Instance {
 	if slot := r.shot.Slots[row]; slot >= 0 {
 		in := &r.instances[slot]
@@ -118,29 +123,32 @@ func (r *Rasteriser) drawable(row int) *stream.Instance {
 	return nil
 }
 
-// place finds the items that reach into a part of the picture plane.
+// cullAndSort sets v.order to the items that overlap a rectangle of the image plane, front to back.
 func (r *Rasteriser) cullAndSort(v *view, within rect) {
 	const (
-		batch = 512
-		left  = math.MaxUint64
+		batch  = 512
+		culled = math.MaxUint64
 	)
 	rows := len(r.shot.Slots)
 	v.items, v.sortKeys = resized(v.items, rows), resized(v.sortKeys, rows)
 	r.pool.Run((rows+batch-1)/batch, func(job int) {
 		for row := job * batch; row < min((job+1)*batch, rows); row++ {
 			it, in := &v.items[row], r.drawable(row)
-			if v.sortKeys[row] = left; in == nil {
+			v.sortKeys[row] = culled
+			if in == nil {
 				continue
 			}
-			if seen := it.set(&v.projection, in, row) && it.overlaps(&within); seen || r.shot.NoCulling {
-				// Rounded up to the bits that are sorted by, closest falls strictly in the order drawn.
+			beyondNear := it.set(&v.projection, in, row)
+			if beyondNear && it.overlaps(&within) || r.shot.NoCulling {
+				// The sort key keeps only the high bits of the depth bound. Rounding the bound itself up to those
+				// bits makes it non-increasing in draw order, which [tileBuffer.occluded] relies on.
 				rounded := math.Float64bits(it.closestDepth)>>rowBits + 2
 				it.closestDepth = math.Float64frombits(rounded << rowBits)
 				v.sortKeys[row] = ^rounded<<rowBits | uint64(row)
 			}
 		}
 	})
-	v.sortKeys = slices.DeleteFunc(v.sortKeys, func(rank uint64) bool { return rank == left })
+	v.sortKeys = slices.DeleteFunc(v.sortKeys, func(rank uint64) bool { return rank == culled })
 	slices.Sort(v.sortKeys)
 	v.order = v.order[:0]
 	for _, rank := range v.sortKeys {
@@ -148,5 +156,5 @@ func (r *Rasteriser) cullAndSort(v *view, within rect) {
 	}
 }
 
-// rowBits hold any row of a scene.
+// rowBits is the number of low bits of a sort key that hold the row. It is enough for any scene.
 const rowBits = 27

@@ -8,33 +8,36 @@ import (
 	"github.com/lsd/lsd/pkg/render/stream"
 )
 
-// tolerance is the error of a level of detail that colour and shadows put up with, in pixels.
+// lodTolerance is the screen-space error, in pixels, that a level of detail may have in colour and shadows.
 const lodTolerance = 0.35
 
-// painter is one worker's memory.
+// worker is one thread's scratch memory for drawing tiles.
 type worker struct {
 	*Rasteriser
 
-	opaque, translucent layer // what is opaque; one translucent item at a time
+	opaque, translucent layer // the translucent layer holds one item at a time
 	shadowTile          tileBuffer
-	pageCache           [64]*page // lately used
+	pageCache           [64]*page // direct-mapped, to avoid the shadow map's lock
 	lastPage            *page
 	colors              [tileSize][tileSize]rgb
 
 	x, y, width, height int // of the tile, in pixels
 }
 
-// layer is a canvas and the facets lately seen in it.
+// layer is a tile buffer with a direct-mapped cache of the triangles that were set up for shading.
 type layer struct {
 	tileBuffer
 	shadingCache [512]shadingTriangle
-	tileStamp    sample // rises with each tile, above the bits of an id
+	tileStamp    sample // counts tiles in the bits above an ID, which invalidates the cache for each new tile
 }
 
 func (wk *worker) beginShot() {
 	wk.pageCache, wk.lastPage = [64]*page{}, nil
 	for _, c := range []*tileBuffer{&wk.opaque.tileBuffer, &wk.translucent.tileBuffer, &wk.shadowTile} {
-		c.Store, c.proj, c.triangles, c.cull, c.lodErrorPixels = &wk.Store, &wk.view.projection, 0, !wk.shot.NoCulling, lodTolerance
+		c.Store, c.proj = &wk.Store, &wk.view.projection
+		c.triangles = 0
+		c.cull = !wk.shot.NoCulling
+		c.lodErrorPixels = lodTolerance
 		if wk.shot.FullDetail {
 			c.lodErrorPixels = 0
 		}
@@ -58,12 +61,12 @@ func (wk *worker) beginLayer(l *layer, samples int) {
 	l.reset(wk.shot.Focal, float64(wk.x)-float64(wk.shot.Width)/2, float64(wk.y)-float64(wk.shot.Height)/2, wk.width, wk.height, samples)
 }
 
-// ray returns the point of the picture plane at a place in the tile, as a direction whose z is 1.
+// ray returns the view ray through a position in the tile, scaled so that its z is 1.
 func (c *tileBuffer) ray(x, y float64) geom.Vec3 {
 	return geom.Vec3{X: (x + c.left) * c.pixelSize, Y: (y + c.top) * c.pixelSize, Z: 1}
 }
 
-// triangle returns the item and the vertices that a key names.
+// triangle returns the item and the vertices of a sample's triangle.
 func (c *tileBuffer) triangle(k sample) (it *item, vertices [3]*stream.Vertex) {
 	e := c.drawnClusters[k&idMask/stream.ClusterTriangles]
 	for i, index := range c.indices[e.cluster.Indices.Lo+3*int(k&idMask%stream.ClusterTriangles):][:3] {
@@ -72,7 +75,7 @@ func (c *tileBuffer) triangle(k sample) (it *item, vertices [3]*stream.Vertex) {
 	return e.item, vertices
 }
 
-// measure fills depth and rows from the centre of each pixel, in full detail and with every surface solid.
+// drawDepthAndSegmentation takes one sample at each pixel's centre. It uses full detail, and treats every surface as opaque.
 func (wk *worker) drawDepthAndSegmentation(items []int32) {
 	c, shot := &wk.opaque.tileBuffer, wk.shot
 	wk.beginLayer(&wk.opaque, 1)
@@ -103,6 +106,7 @@ func (wk *worker) drawDepthAndSegmentation(items []int32) {
 	}
 }
 
+// drawColor draws the opaque items front to back and shades them. It then blends the translucent items back to front.
 func (wk *worker) drawColor(items []int32) {
 	wk.beginLayer(&wk.opaque, msaaSamples)
 	for _, i := range items {
@@ -135,8 +139,8 @@ func (wk *worker) drawColor(items []int32) {
 	}
 }
 
-// resolve shades each triangle among a pixel's samples once. It returns their colours,
-// weighted by their share of the pixel, and the sum of those shares.
+// resolve is the MSAA resolve of one pixel. It shades each distinct triangle among the samples once,
+// and returns the sum of their colours weighted by coverage, and the total coverage.
 func (wk *worker) resolve(l *layer, a, b, c, d sample, x, y int) (sum rgb, covered float32) {
 	if ((a^b)|(a^c)|(a^d))&idMask == 0 && min(a, b, c, d) != 0 {
 		return wk.shade(wk.shadingTriangle(l, a), l.ray(float64(x)+0.5, float64(y)+0.5)), 1
@@ -149,17 +153,19 @@ func (wk *worker) resolve(l *layer, a, b, c, d sample, x, y int) (sum rgb, cover
 		share := float32(1.0 / msaaSamples)
 		for j := i + 1; j < msaaSamples; j++ {
 			if keys[j] != 0 && (keys[j]^k)&idMask == 0 {
-				keys[j], share = 0, share+1.0/msaaSamples
+				keys[j] = 0
+				share += 1.0 / msaaSamples
 			}
 		}
-		// The pixel's centre may be off the triangle, even past its horizon.
+		// Shade at a covered sample: the pixel's centre may be off the triangle, or even beyond its plane's horizon.
 		ray := l.ray(float64(x)+l.sampleX[i], float64(y)+(float64(i)+0.5)/msaaSamples)
-		sum, covered = sum.add(wk.shade(wk.shadingTriangle(l, k), ray).scale(share)), covered+share
+		sum = sum.add(wk.shade(wk.shadingTriangle(l, k), ray).scale(share))
+		covered += share
 	}
 	return sum, covered
 }
 
-// blend lays the nearest surface of a translucent item over the tile, and leaves the veil clear.
+// blend alpha-blends the nearest surface of a translucent item over the tile. It leaves the translucent layer empty.
 func (wk *worker) blend(it *item) {
 	wk.translucent.draw(it, false)
 	w := wk.translucent.sampleBounds(&it.rect)

@@ -6,8 +6,8 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// farthest bounds, by no less than least, how far any point of the full surface is
-// from what is left. It measures to the triangles near the point that took its place.
+// measureError returns an upper bound, of at least least, on the distance from any original point to the
+// simplified surface. It measures each point against the triangles near the point that it was collapsed into.
 func (c *collapser) measureError(least float64) float64 {
 	worst := least
 	for i, p := range c.positions {
@@ -18,12 +18,13 @@ func (c *collapser) measureError(least float64) float64 {
 	return worst
 }
 
-// distanceNear stops at the first distance that is no more than enough.
+// distanceNear returns the distance from p to the triangles within two rings of a point. It stops early at a distance of at most enough.
 func (c *collapser) distanceNear(p geom.Vec3, point int32, enough float64) float64 {
 	best := math.Inf(1)
 	within := func(fan []int32) bool {
 		for _, i := range fan {
-			if best = min(best, distance(p, c.positions, c.triangles[i])); best <= enough {
+			best = min(best, distance(p, c.positions, c.triangles[i]))
+			if best <= enough {
 				return true
 			}
 		}

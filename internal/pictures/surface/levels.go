@@ -10,11 +10,11 @@ import (
 // Level is the surface at one level of detail.
 type Level struct {
 	Triangles [][3]int32
-	Error     float64 // no vertex of the full surface is farther from it; above that of any finer level
+	Error     float64 // bounds the distance to any vertex of the full surface; rises strictly with each level
 }
 
-// Levels returns the surface itself and then coarser ones, each with about a third
-// of the triangles, until one has no more than few or no more can go. The rim stays as it is.
+// Levels returns the surface itself and then simplified ones, each with about a third of the previous one's
+// triangles. It stops at few triangles, or when simplification stalls. Boundary edges are preserved.
 func (s *Surface) Levels(few int) []Level {
 	levels := []Level{{Triangles: s.triangles}}
 	if len(s.triangles) <= 2*few {
@@ -22,20 +22,25 @@ func (s *Surface) Levels(few int) []Level {
 	}
 	c := newCollapser(s)
 	for last := levels[0]; len(last.Triangles) > few; levels = append(levels, last) {
-		for target := len(last.Triangles) / 3; len(c.triangles) > target && c.pass(target); {
+		target := len(last.Triangles) / 3
+		for len(c.triangles) > target {
+			progressed := c.pass(target)
+			if !progressed {
+				break
+			}
 		}
 		if len(c.triangles) == 0 || len(c.triangles) > len(last.Triangles)*3/4 {
 			break
 		}
 		last = Level{slices.Clone(c.triangles), c.measureError(math.Nextafter(last.Error, math.Inf(1)))}
-		if math.IsInf(last.Error, 1) { // a whole piece has gone
+		if math.IsInf(last.Error, 1) { // a whole connected component has vanished
 			break
 		}
 	}
 	return levels
 }
 
-// quadric sums the squared distances from some planes (Garland and Heckbert, 1997).
+// quadric is the quadric error metric: the sum of squared distances from a set of planes (Garland and Heckbert, 1997).
 type quadric struct {
 	square, mixed, linear geom.Vec3 // xx, yy, zz; xy, yz, zx; x, y, z
 	constant              float64
@@ -51,19 +56,19 @@ func (q *quadric) eval(p geom.Vec3) float64 {
 
 func yzx(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.Y, Y: v.Z, Z: v.X} }
 
-// collapser merges points into their neighbours, the cheapest first.
+// collapser simplifies a surface by half-edge collapses, cheapest first.
 type collapser struct {
 	*Surface
-	triangles [][3]int32 // that are left
+	triangles [][3]int32 // those that remain
 	quadrics  []quadric  // by point
 	locked    []bool
-	merged    []int32 // the point that each has gone into, or itself
+	merged    []int32 // the point that each was collapsed into, or itself
 	fanStart  []int32 // where each point's triangles start in fans
 	fans      []int32
 }
 
 func newCollapser(s *Surface) *collapser {
-	c := &collapser{Surface: s, triangles: slices.Clone(s.triangles), quadrics: make([]quadric, len(s.positions)), locked: s.boundary(), merged: slices.Clone(s.welded)}
+	c := &collapser{Surface: s, triangles: slices.Clone(s.triangles), quadrics: make([]quadric, len(s.positions)), locked: s.boundaryPoints(), merged: slices.Clone(s.welded)}
 	for _, t := range s.triangles {
 		n := normal(s.positions, t).Unit()
 		d := -n.Dot(s.positions[t[0]])
@@ -75,7 +80,7 @@ func newCollapser(s *Surface) *collapser {
 	return c
 }
 
-// index drops the triangles that have collapsed, and lists those at each point.
+// rebuildAdjacency drops degenerate triangles, and lists the triangles around each point (its fan).
 func (c *collapser) rebuildAdjacency() {
 	c.triangles = slices.DeleteFunc(c.triangles, func(t [3]int32) bool {
 		p := c.points(t)
@@ -100,18 +105,21 @@ func (c *collapser) rebuildAdjacency() {
 
 func (c *collapser) fan(point int32) []int32 { return c.fans[c.fanStart[point]:c.fanStart[point+1]] }
 
-// pass merges points whose triangles it has not yet changed, and reports whether enough went to try again.
+// pass does one round of collapses, skipping any point whose fan has changed in this round.
+// It reports whether it removed enough triangles for another round to be worthwhile.
 func (c *collapser) pass(target int) bool {
 	into, order := make([]int32, len(c.positions)), []uint64{}
 	for from := range int32(len(c.positions)) {
 		if cost, to := c.cheapestCollapse(from); to >= 0 {
-			into[from], order = to, append(order, sortKey(cost, uint32(from)))
+			into[from] = to
+			order = append(order, sortKey(cost, uint32(from)))
 		}
 	}
 	slices.Sort(order)
 	touched, before := make([]bool, len(c.positions)), len(c.triangles)
 	left := before
-	for _, o := range order[:(len(order)+1)/2] { // the dearer half waits for the cheap ones that were in each other's way
+	// The costlier half waits for a later round, so that cheap collapses that blocked each other go first.
+	for _, o := range order[:(len(order)+1)/2] {
 		from := int32(uint32(o))
 		if left <= target || touched[from] {
 			continue
@@ -119,19 +127,21 @@ func (c *collapser) pass(target int) bool {
 		to := into[from]
 		for _, i := range c.fan(from) {
 			for k, p := range c.points(c.triangles[i]) {
-				if touched[p] = true; p == from {
+				touched[p] = true
+				if p == from {
 					c.triangles[i][k] = c.closestNormalVertex(to, c.normals[c.triangles[i][k]])
 				}
 			}
 		}
 		c.quadrics[to].add(&c.quadrics[from])
-		c.merged[from], left = to, left-2
+		c.merged[from] = to
+		left -= 2
 	}
 	c.rebuildAdjacency()
 	return before-len(c.triangles) > before/100
 }
 
-// cheapest returns the best neighbour to merge a point into, or −1.
+// cheapestCollapse returns the best neighbour to collapse a point into, or −1 if there is none.
 func (c *collapser) cheapestCollapse(from int32) (cost float64, to int32) {
 	cost, to = math.Inf(1), -1
 	if c.locked[from] {
@@ -147,7 +157,7 @@ func (c *collapser) cheapestCollapse(from int32) (cost float64, to int32) {
 	return cost, to
 }
 
-// folds reports whether a merge would turn a triangle by more than about 75°, or leave the point none.
+// flips reports whether a collapse would rotate a triangle's normal by more than about 75°, or remove the point's whole fan.
 func (c *collapser) flips(from, to int32) bool {
 	kept := 0
 	for _, i := range c.fan(from) {
@@ -164,7 +174,7 @@ func (c *collapser) flips(from, to int32) bool {
 	return kept == 0
 }
 
-// likest returns the vertex at a point whose normal is nearest to one given, which keeps creases sharp.
+// closestNormalVertex returns the vertex of a point whose normal is closest to a given one. That keeps creases sharp.
 func (c *collapser) closestNormalVertex(point int32, normal geom.Vec3) int32 {
 	best := point
 	for v := c.nextWelded[point]; v >= 0; v = c.nextWelded[v] {

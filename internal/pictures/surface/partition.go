@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Parts cuts triangles into groups of at most size, each close together and facing much the same way.
+// Partition splits triangles into clusters of at most size. A cluster's triangles are close together and have similar normals.
 func Partition(positions []geom.Vec3, triangles [][3]int32, size int) [][][3]int32 {
 	c := partitioner{triangles: triangles, size: size, features: make([][6]float64, len(triangles))}
 	order := make([]uint64, len(triangles))
@@ -21,12 +21,13 @@ func Partition(positions []geom.Vec3, triangles [][3]int32, size int) [][][3]int
 
 type partitioner struct {
 	triangles [][3]int32
-	features  [][6]float64 // of each triangle: where it is, then which way it faces
+	features  [][6]float64 // for each triangle, three times its centroid, and then its normal
 	size      int
 	clusters  [][][3]int32
 }
 
-// cut halves the triangles named in the low halves of order, along the trait in which they differ most.
+// split divides triangles in two along the feature with the widest range, and recurses.
+// The low 32 bits of each element of order are a triangle's index.
 func (c *partitioner) split(order []uint64) {
 	if len(order) <= c.size {
 		part := make([][3]int32, len(order))
@@ -55,7 +56,7 @@ func (c *partitioner) split(order []uint64) {
 		}
 		return best
 	}
-	// Only the last cuts go by facing: sooner, they would scatter a part over the whole mesh.
+	// Only the last splits go by normal. Earlier, that would scatter a cluster over the whole mesh.
 	feature := widest(0)
 	if facing := widest(3); len(order) <= 4*c.size && hi[facing]-lo[facing] > 1.2 {
 		feature = facing
@@ -69,7 +70,7 @@ func (c *partitioner) split(order []uint64) {
 	c.split(order[half:])
 }
 
-// ranked packs a value that is not negative above an index, so that plain integers sort by both.
+// sortKey packs a non-negative value above an index, so that sorting the integers sorts by value and then by index.
 func sortKey(value float64, index uint32) uint64 {
 	return math.Float64bits(math.Abs(value))>>31<<32 | uint64(index)
 }

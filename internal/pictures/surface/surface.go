@@ -1,7 +1,7 @@
-// Package surface studies a triangle mesh: whether it is closed or convex, its
-// coarser levels of detail, and how to cut it into small parts.
+// Package surface processes a triangle mesh for drawing. It tests whether the mesh is closed
+// or convex, simplifies it into levels of detail, and partitions it into small clusters (meshlets).
 //
-// Every level is made of the mesh's own vertices, and the same mesh always gives
+// Every level uses only the mesh's own vertices, and the same mesh always gives
 // the same result.
 package surface
 
@@ -11,21 +11,22 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Surface is a mesh whose vertices are joined into points where their positions are equal.
+// Surface is a mesh with welded vertices. All vertices at one position form a point, which is identified by the first of them.
 type Surface struct {
 	positions, normals []geom.Vec3
 	triangles          [][3]int32
-	welded             []int32 // of each vertex: the first vertex at its position
-	nextWelded         []int32 // of each vertex: the next at its position, or −1
+	welded             []int32 // for each vertex, its point
+	nextWelded         []int32 // for each vertex, the next one of the same point, or −1
 }
 
-// New joins the vertices. It keeps the slices, and does not change them.
+// New welds the vertices. It keeps the slices, and does not change them.
 func New(positions, normals []geom.Vec3, triangles [][3]int32) *Surface {
 	s := &Surface{positions, normals, triangles, make([]int32, len(positions)), make([]int32, len(positions))}
 	first := make(map[geom.Vec3]int32, len(positions))
 	for i, p := range positions {
 		point, known := first[p]
-		if s.nextWelded[i] = -1; known {
+		s.nextWelded[i] = -1
+		if known {
 			s.nextWelded[i], s.nextWelded[point] = s.nextWelded[point], int32(i)
 		} else {
 			point, first[p] = int32(i), int32(i)
@@ -39,14 +40,15 @@ func (s *Surface) points(t [3]int32) [3]int32 {
 	return [3]int32{s.welded[t[0]], s.welded[t[1]], s.welded[t[2]]}
 }
 
-// normal is twice as long as the triangle's area.
+// normal returns a triangle's unnormalised normal, whose length is twice the triangle's area.
 func normal(positions []geom.Vec3, t [3]int32) geom.Vec3 {
 	a := positions[t[0]]
 	return positions[t[1]].Sub(a).Cross(positions[t[2]].Sub(a))
 }
 
-// rim returns which points are on an edge that is not run as often one way as the other.
-func (s *Surface) boundary() []bool {
+// boundaryPoints reports, for each point, whether it is on a boundary edge. That is an edge
+// with a different number of half-edges in its two directions.
+func (s *Surface) boundaryPoints() []bool {
 	edges := make([]uint64, 0, 3*len(s.triangles))
 	for _, t := range s.triangles {
 		p := s.points(t)
@@ -62,16 +64,18 @@ func (s *Surface) boundary() []bool {
 	boundary, balance := make([]bool, len(s.positions)), 0
 	for i, e := range edges {
 		balance += 2*int(e&1) - 1
-		if last := i+1 == len(edges) || edges[i+1]>>1 != e>>1; last && balance != 0 {
-			boundary[e>>33], boundary[uint32(e>>1)], balance = true, true, 0
+		lastOfEdge := i+1 == len(edges) || edges[i+1]>>1 != e>>1
+		if lastOfEdge && balance != 0 {
+			boundary[e>>33], boundary[uint32(e>>1)] = true, true
+			balance = 0
 		}
 	}
 	return boundary
 }
 
-// Closed reports whether the surface has no rim, and each of its pieces faces away from what it holds.
+// Closed reports whether the surface is watertight, and each connected component has outward-facing triangles.
 func (s *Surface) Closed() bool {
-	if slices.Contains(s.boundary(), true) {
+	if slices.Contains(s.boundaryPoints(), true) {
 		return false
 	}
 	component := slices.Clone(s.welded)
@@ -87,7 +91,7 @@ func (s *Surface) Closed() bool {
 	return slices.Min(volumes) >= 0
 }
 
-// root follows links to one that leads to itself, and shortens the way.
+// findRoot is the find of union-find, with path halving.
 func findRoot(links []int32, i int32) int32 {
 	for links[i] != i {
 		links[i] = links[links[i]]

@@ -1,9 +1,9 @@
-// Package cameras places cameras after each step.
+// Package cameras is the system that places cameras after each step.
 //
-// Each camera's [View] is a field of its own, labelled with the camera's name,
-// which frames store and no hash covers. All that is hashed is how far the seats
-// have turned them, counted from where they were authored, so moving a camera or
-// changing its lens keeps every golden trace.
+// Each camera's [View] is a separate field, labelled with the camera's name. Frames
+// store it, but no hash covers it. Only the yaw and pitch that seats have added to the
+// authored orientation are hashed. So moving a camera, or changing its field of view,
+// does not break a golden trace.
 package cameras
 
 import (
@@ -33,7 +33,7 @@ type row struct {
 // View is what frames store of a camera.
 type View = appearance.View
 
-// turn is how far a seat has turned a camera: to the left, and up.
+// turn is the angles by which a seat has turned a camera. Positive yaw is to the left, and positive pitch is up.
 type turn struct {
 	Yaw   float64 `unit:"rad"`
 	Pitch float64 `unit:"rad"`
@@ -43,7 +43,7 @@ type camera struct {
 	rig
 	member *scene.Member
 	view   runtime.Value[View]
-	look   int // its row of the field look, if a seat turns it
+	look   int // its row in the field look, if it is turnable
 	x, y   runtime.Axis
 }
 
@@ -64,7 +64,9 @@ func System() runtime.System {
 }
 
 func load(l *runtime.Loader, port scene.TablePort[row]) error {
-	s, names, pure := &system{}, uniquenames.New(port.Name(), "camera"), true
+	s := &system{}
+	names := uniquenames.New(port.Name(), "camera")
+	pure := true
 	for _, m := range l.Members() {
 		rows, err := port.Rows(m)
 		l.Fail(err)
@@ -84,7 +86,8 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 			label := reflect.StructTag("label:" + strconv.Quote(r.Name))
 			c.view = runtime.PerWorld(l, fieldName(r.Name, len(s.cameras)), View{}, runtime.Unhashed(), runtime.Tags(label))
 			if c.turnable() {
-				c.x, c.y, c.look = l.Axis(r.Seat, "look_x"), l.Axis(r.Seat, "look_y"), s.turnableCount
+				c.x, c.y = l.Axis(r.Seat, "look_x"), l.Axis(r.Seat, "look_y")
+				c.look = s.turnableCount
 				s.turnableCount++
 			}
 			s.cameras = append(s.cameras, c)
@@ -95,12 +98,12 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 	} else if pure {
 		l.Pure()
 	}
-	l.OnLast(runtime.Start, s.start) // once children are in their places
+	l.OnLast(runtime.Start, s.start) // last, so that the scene graph has placed the targets
 	l.On(runtime.After, s.step)
 	return nil
 }
 
-// fieldName returns view_ and a camera's name, or its number where a field cannot have that name.
+// fieldName returns "view_" plus the camera's name, or plus its number if the name is not valid in a field name.
 func fieldName(name string, number int) string {
 	if name == "" || name[0] < 'a' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
 		name = strconv.Itoa(number)
@@ -141,7 +144,7 @@ func (s *system) step(t *runtime.Tick) error {
 	return nil
 }
 
-// wrapped brings an angle of up to a turn to within half a turn.
+// wrapAngle maps an angle from the range −2π to 2π into the range −π to π.
 func wrapAngle(angle float64) float64 {
 	if math.Abs(angle) > math.Pi {
 		return angle - math.Copysign(2*math.Pi, angle)

@@ -16,12 +16,12 @@ const (
 	mounted     = "mounted"
 )
 
-// steepest keeps a seat from turning a camera over the top.
+// steepestPitch, in radians, keeps a seat from pitching a camera past the vertical.
 const steepestPitch = 89 * math.Pi / 180
 
-// rig is how a camera is placed. With a target, focus is counted from that
-// object, and so is eye unless the rig is fixed. They turn with the object only
-// where it is mounted: a camera that rolled with a ball would be of no use.
+// rig says how a camera is placed. If it has a target, focus is an offset from that object,
+// and so is eye unless the rig is fixed. Only a mounted rig rotates the offsets with the
+// target, because a camera that rolled with a ball would be useless.
 type rig struct {
 	row
 	eye, focus  geom.Vec3
@@ -31,7 +31,8 @@ type rig struct {
 
 func newRig(r row, axis scene.Axis) rig {
 	g := rig{row: r, eye: r.Position.Value, focus: r.LookAt.Value, up: axis.Vector(), level: geom.Identity()}
-	if g.forward = g.up.Cross(geom.Vec3{X: 1}); axis == scene.UpZ {
+	g.forward = g.up.Cross(geom.Vec3{X: 1})
+	if axis == scene.UpZ {
 		g.level = geom.EulerDegrees(geom.Vec3{X: 90})
 	}
 	switch attached := r.Rig == firstPerson || r.Rig == mounted; {
@@ -43,7 +44,7 @@ func newRig(r row, axis scene.Axis) rig {
 	return g
 }
 
-// turns reports whether a seat turns the camera.
+// turnable reports whether a seat turns the camera.
 func (g *rig) turnable() bool { return g.Rig == orbit || g.Rig == firstPerson }
 
 // tracks reports whether the camera stands still and keeps its target in view.

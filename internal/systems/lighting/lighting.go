@@ -1,7 +1,7 @@
-// Package lighting publishes a scene's lights with each frame.
+// Package lighting is the system that puts a scene's lights into each frame.
 //
-// Each [appearance.Light] is a field of its own, light_0, light_1 and so on, which frames
-// store and no hash covers.
+// Each [appearance.Light] is a separate field: light_0, light_1 and so on. Frames
+// store these fields, but no hash covers them.
 package lighting
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// MaxLights is more than a rasteriser can shade with, and keeps the list of fields short.
+// MaxLights is more than a rasteriser can shade in reasonable time, and keeps the list of fields short.
 const MaxLights = 1000
 
 type row struct {
@@ -21,7 +21,7 @@ type row struct {
 	Position  scene.Opt[geom.Vec3] `lsd:"position" parts:"x y z" unit:"m"`
 	Color     scene.Color          `lsd:"color" alias:"colour" default:"#ffffff"`
 	Intensity float64              `lsd:"intensity" default:"1" min:"0"`
-	Object    scene.Opt[scene.Row] `lsd:"object" alias:"oid"` // that carries it
+	Object    scene.Opt[scene.Row] `lsd:"object" alias:"oid"` // the object that the light is attached to
 }
 
 type lightState struct {
@@ -63,7 +63,7 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 	}
 	l.Pure()
 	l.OnLast(runtime.Start, s.update)
-	l.On(runtime.Step, s.update) // After is left out of the step in which the last window ends
+	l.On(runtime.Step, s.update) // needed because After does not run in the step in which the last window ends
 	l.On(runtime.After, s.update)
 	return nil
 }
@@ -76,11 +76,14 @@ func (r row) light(up scene.Axis, errorf func(string, ...any) *fault.Error) (app
 	case r.Position.Set && r.Light != "point":
 		return light, errorf("only a point light has a position, and this light is %s", r.Light).Hintf("leave position empty")
 	case r.Light == "point":
-		if light.Kind = appearance.Point; !r.Position.Set && !r.Object.Set {
+		light.Kind = appearance.Point
+		if !r.Position.Set && !r.Object.Set {
 			return light, errorf("the point light has no position").Hintf("give it a position, or an object to carry it")
 		}
 	case r.Light == "sun":
-		if light.Kind, light.Direction = appearance.Sun, (geom.Vec3{}).Sub(up.Vector()); r.Direction.Set {
+		light.Kind = appearance.Sun
+		light.Direction = geom.Vec3{}.Sub(up.Vector())
+		if r.Direction.Set {
 			light.Direction = r.Direction.Value.Unit()
 		}
 		if light.Direction == (geom.Vec3{}) {

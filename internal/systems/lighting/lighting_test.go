@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-// lane has a at x = tick, turned half round.
+// movingObject is a scene whose object a is at x = tick, rotated by 180° about z.
 const movingObject = `rate: 4
 members:
   - {id: scene, objects: [{oid: a, rotation_deg: [0, 0, 180]}]}

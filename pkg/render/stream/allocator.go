@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// Span is the places from Lo up to, but not with, Hi.
+// Span is the half-open range of indices from Lo to Hi.
 type Span struct{ Lo, Hi int }
 
-// Len returns the number of places.
+// Len returns the number of indices.
 func (s Span) Len() int { return s.Hi - s.Lo }
 
 func (s Span) shifted(by int) Span { return Span{s.Lo + by, s.Hi + by} }
 
-// ranges hands out the places of one axis, lowest first.
+// allocator is a first-fit free-list allocator for the indices of one buffer.
 type allocator struct {
-	free      []Span // rising, and never touching
+	free      []Span // sorted, with adjacent ranges merged
 	size      int
 	used      int
 	highWater int
@@ -34,11 +34,12 @@ func (r *allocator) firstFit(n int) int {
 
 func (r *allocator) fits(n int) bool { return r.firstFit(n) >= 0 }
 
-// take is for a length that fits.
+// alloc allocates n consecutive indices. The caller has checked that they fit.
 func (r *allocator) alloc(n int) Span {
 	i := r.firstFit(n)
 	taken := Span{r.free[i].Lo, r.free[i].Lo + n}
-	if r.free[i].Lo = taken.Hi; r.free[i].Len() == 0 {
+	r.free[i].Lo = taken.Hi
+	if r.free[i].Len() == 0 {
 		r.free = slices.Delete(r.free, i, i+1)
 	}
 	r.used += n

@@ -7,25 +7,25 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// ClusterTriangles is the most triangles of a cluster: few enough that a byte names any of its vertices.
+// ClusterTriangles is the largest number of triangles in a cluster. It keeps a cluster's vertex indices within a byte.
 const ClusterTriangles = 64
 
-// Cluster is some neighbouring triangles of one level of detail, in the axes of their [Vertex].
+// Cluster (a meshlet) is a group of neighbouring triangles at one level of detail, in the coordinates of their [Vertex].
 type Cluster struct {
 	Vertices Span // in the sink
-	Indices  Span // in the sink: three for each triangle, counted from Vertices.Lo
+	Indices  Span // in the sink: three for each triangle, relative to Vertices.Lo
 	Bounds   Sphere
 	// The normal cone: no triangle's unit normal has a dot product with Axis below Cutoff.
 	Axis   geom.Vec3
 	Cutoff float64
-	// Error is how far a vertex of the full mesh may be from this level, and ParentError
-	// that of the next coarser one, +Inf for none. The clusters with
-	// Error ≤ tolerance < ParentError make up the surface once, without cracks.
+	// Error bounds the distance from any vertex of the full mesh to this level. ParentError is
+	// the same for the next coarser level, or +Inf if there is none. For any tolerance, the clusters
+	// with Error ≤ tolerance < ParentError cover the surface exactly once, without cracks.
 	Error, ParentError float64
 }
 
-// FacesAway reports whether an eye sees only the backs of the cluster's triangles. With
-// weight 1 the eye is a point; with 0 it is the direction of a viewer infinitely far off.
+// FacesAway is the normal cone test: it reports whether all the cluster's triangles are back-facing. The eye is a
+// homogeneous point. With weight 1 it is a position, and with 0 the direction towards a viewer at infinity.
 func (c *Cluster) FacesAway(eye geom.Vec3, weight float64) bool {
 	if c.Cutoff <= 0 {
 		return false
@@ -45,17 +45,20 @@ func (m *Mesh) addCluster(positions, normals []geom.Vec3, triangles [][3]int32, 
 		for _, i := range t {
 			local := slices.Index(used, i)
 			if local < 0 {
-				local, used = len(used), append(used, i)
+				local = len(used)
+				used = append(used, i)
 				m.vertices = append(m.vertices, Vertex{toFloat32(positions[i]), toFloat32(normals[i])})
 			}
 			m.indices = append(m.indices, uint8(local))
 		}
 		a := positions[t[0]]
 		if normal := positions[t[1]].Sub(a).Cross(positions[t[2]].Sub(a)).Unit(); normal != (geom.Vec3{}) {
-			faces, c.Axis = append(faces, normal), c.Axis.Add(normal)
+			faces = append(faces, normal)
+			c.Axis = c.Axis.Add(normal)
 		}
 	}
-	c.Vertices.Hi, c.Indices.Hi, c.Axis = len(m.vertices), len(m.indices), c.Axis.Unit()
+	c.Vertices.Hi, c.Indices.Hi = len(m.vertices), len(m.indices)
+	c.Axis = c.Axis.Unit()
 	for _, normal := range faces {
 		c.Cutoff = min(c.Cutoff, normal.Dot(c.Axis))
 	}

@@ -1,8 +1,8 @@
-// Package stream keeps the records of a scene whose meshes come and go, in a fixed
-// capacity, for one consumer that draws them.
+// Package stream manages a scene whose meshes and instances are added and removed at run
+// time, within a fixed capacity, for one renderer that draws them.
 //
-// Geometry goes to the consumer's [Sink] once, when a mesh is first placed, and is
-// shared by all the instances of that mesh. Every other change is noted in a
-// journal, which [Scene.TakeDirty] hands over. An add takes all that it needs or
-// changes nothing. A Scene is for one goroutine at a time.
+// A mesh's geometry is sent to the renderer's [Sink] once, when its first instance is added,
+// and all its instances share it. Every other change is recorded as a dirty range in a
+// journal, which [Scene.TakeDirty] drains. An add either allocates all that it needs or
+// changes nothing. A Scene is not safe for concurrent use.
 package stream

@@ -2,9 +2,9 @@ package stream
 
 import "slices"
 
-// Dirty is what has changed, as rising spans that do not touch.
+// Dirty lists what has changed. Each list is sorted, and its ranges neither overlap nor touch.
 type Dirty struct {
-	Clusters   []Span // of [Scene.Clusters]: written for a mesh that has arrived
+	Clusters   []Span // of [Scene.Clusters]: written for a newly loaded mesh
 	Instances  []Span // of [Scene.Instances]: added or removed, so any part may differ
 	Transforms []Span // of instances whose Transform and Bounds changed
 	Visibility []Span // of instances whose Visible changed
@@ -16,7 +16,7 @@ func (d Dirty) Empty() bool {
 	return len(d.Clusters)+len(d.Instances)+len(d.Transforms)+len(d.Visibility)+len(d.Materials) == 0
 }
 
-// marks is a set of places. However long nobody takes it, it holds each only once.
+// dirtySet is a set of indices. It holds each only once, so it stays bounded even if it is never drained.
 type dirtySet struct {
 	present []bool
 	indices []int32
@@ -25,7 +25,8 @@ type dirtySet struct {
 func (m *dirtySet) add(index int) {
 	m.present = grown(m.present, index+1)
 	if !m.present[index] {
-		m.present[index], m.indices = true, append(m.indices, int32(index))
+		m.present[index] = true
+		m.indices = append(m.indices, int32(index))
 	}
 }
 

@@ -18,7 +18,7 @@ func PoseMatrix(pose geom.Pose, scale geom.Vec3) Matrix {
 	return Matrix{{x.X, y.X, z.X, t.X}, {x.Y, y.Y, z.Y, t.Y}, {x.Z, y.Z, z.Z, t.Z}}
 }
 
-// Column returns the image of an axis, or for 3 the translation.
+// Column returns a column: a transformed basis vector for 0 to 2, and the translation for 3.
 func (m *Matrix) Column(i int) geom.Vec3 { return geom.Vec3{X: m[0][i], Y: m[1][i], Z: m[2][i]} }
 
 // Apply transforms a point.
@@ -26,7 +26,7 @@ func (m *Matrix) Apply(p geom.Vec3) geom.Vec3 {
 	return m.Column(3).AddScaled(m.Column(0), p.X).AddScaled(m.Column(1), p.Y).AddScaled(m.Column(2), p.Z)
 }
 
-// Stretch bounds how many times longer the transform makes anything. Without shear it is exact.
+// Stretch returns an upper bound on the transform's largest scale factor. Without shear it is exact.
 func (m *Matrix) Stretch() float64 {
 	x, y, z := m.Column(0), m.Column(1), m.Column(2)
 	xy, xz, yz := math.Abs(x.Dot(y)), math.Abs(x.Dot(z)), math.Abs(y.Dot(z))
@@ -39,8 +39,8 @@ type Sphere struct {
 	Radius float64
 }
 
-// Enclose returns a sphere round some others, or the zero sphere if there are none.
-// Every bound of a scene comes from here, so that no two can disagree. It reads
+// Enclose returns a sphere that contains the given ones, or the zero sphere if there are none.
+// Every bound of a scene is computed here, so that no two can disagree. It iterates over
 // the sequence twice.
 func Enclose(spheres iter.Seq[Sphere]) Sphere {
 	var lo, hi geom.Vec3
@@ -48,7 +48,8 @@ func Enclose(spheres iter.Seq[Sphere]) Sphere {
 	for s := range spheres {
 		reach := geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius}
 		if first {
-			lo, hi, first = s.Center, s.Center, false
+			lo, hi = s.Center, s.Center
+			first = false
 		}
 		lo, hi = lo.Min(s.Center.Sub(reach)), hi.Max(s.Center.Add(reach))
 	}

@@ -11,17 +11,17 @@ import (
 	"github.com/lsd/lsd/pkg/mesh"
 )
 
-// Vertex is a corner of some triangles. Its position is counted from [Shape.Center],
+// Vertex is a mesh vertex. Its position is relative to [Shape.Center],
 // so that a mesh far from its own origin loses no precision.
 type Vertex struct{ Position, Normal [3]float32 }
 
-// Shape is what is known of a mesh as a whole, in its own axes.
+// Shape holds the properties of a whole mesh, in the mesh's local space.
 type Shape struct {
-	Center geom.Vec3 // of its bounding box
-	Half   geom.Vec3 // the size of that box, halved
-	Radius float64   // about Center
-	Closed bool      // it has no holes and faces outwards, so the backs of its triangles need not be drawn
-	Convex bool      // it cannot shade itself; false for any mesh too large to check
+	Center geom.Vec3 // of its AABB
+	Half   geom.Vec3 // the half extents of its AABB
+	Radius float64   // of its bounding sphere around Center
+	Closed bool      // it is watertight and faces outwards, so back faces may be culled
+	Convex bool      // it cannot shadow itself; false for any mesh too large to check
 }
 
 func (s *Shape) bounds(m *Matrix) Sphere {
@@ -30,7 +30,7 @@ func (s *Shape) bounds(m *Matrix) Sphere {
 	return Sphere{m.Apply(s.Center), min(corner, s.Radius*m.Stretch())}
 }
 
-// Mesh is a surface cut into clusters, at each of its levels of detail. It comes from
+// Mesh is a surface partitioned into clusters, at each of its levels of detail. It comes from
 // [NewMesh] and never changes, so several scenes may share it.
 type Mesh struct {
 	shape    *Shape
@@ -39,18 +39,18 @@ type Mesh struct {
 	clusters []Cluster
 }
 
-// Needs returns the room that the first instance of the mesh takes.
+// Needs returns the capacity that the first instance of the mesh takes.
 func (m *Mesh) Needs() Capacity { return Capacity{len(m.vertices), len(m.indices), len(m.clusters), 1} }
 
-// Surface is what a [Mesh] is made from. Vertices at one position count as joined.
+// Surface is what a [Mesh] is made from. Vertices at the same position are treated as welded.
 type Surface struct {
 	Positions []geom.Vec3
-	// Normals has one for each position. If it is nil, faces that meet at less than 40° are shaded as one curve.
+	// Normals has one for each position. If it is nil, smooth normals are computed, with a crease angle of 40°.
 	Normals   []geom.Vec3
 	Triangles [][3]int32 // anticlockwise as seen from outside
 }
 
-// NewMesh cuts a surface into clusters. It keeps none of the slices.
+// NewMesh builds a surface's levels of detail, and partitions each into clusters. It keeps none of the slices.
 func NewMesh(from Surface) (*Mesh, error) {
 	if err := from.check(); err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func NewMesh(from Surface) (*Mesh, error) {
 		}
 	}
 	m := &Mesh{shape: &Shape{Center: lo.Lerp(hi, 0.5)}}
-	// From here on positions are as they will be stored, so that every bound holds for those.
+	// Round the positions to float32 now, so that every bound holds for the values that are stored.
 	positions = slices.Clone(positions)
 	for i, p := range positions {
 		positions[i] = toVec3(toFloat32(p.Sub(m.shape.Center)))
@@ -79,7 +79,8 @@ func NewMesh(from Surface) (*Mesh, error) {
 	for _, t := range triangles {
 		for _, i := range t {
 			p := positions[i]
-			m.shape.Half, m.shape.Radius = m.shape.Half.Max(p).Max(p.Neg()), max(m.shape.Radius, p.Len())
+			m.shape.Half = m.shape.Half.Max(p).Max(p.Neg())
+			m.shape.Radius = max(m.shape.Radius, p.Len())
 		}
 	}
 	if math.IsInf(m.shape.Radius, 0) || math.IsNaN(m.shape.Radius) {

@@ -37,7 +37,8 @@ func expectValidClusters(t *testing.T, source *mesh.Mesh) (levels map[float64][]
 					t.Fatalf("%v is outside %v", p, c.Bounds)
 				}
 				if c.FacesAway(eye, weight) {
-					if away++; p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Dot(eye.Sub(p[0].Scale(weight))) > 0 {
+					away++
+					if p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Dot(eye.Sub(p[0].Scale(weight))) > 0 {
 						t.Fatalf("%v faces %v, and its cone says not", p, eye)
 					}
 				}

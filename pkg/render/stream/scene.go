@@ -6,30 +6,30 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Capacity is an amount on each of a scene's four axes.
+// Capacity is a number of elements for each of a scene's four buffers.
 type Capacity struct{ Vertices, Indices, Clusters, Instances int }
 
 // Material is how an instance's surface looks.
 type Material struct{ Color scene.Color }
 
-// Instance is a mesh in its place. The zero value is an empty slot.
+// Instance is one placement of a mesh. The zero value is an empty slot.
 type Instance struct {
 	Shape     *Shape
 	Clusters  Span // of [Scene.Clusters], the finest level first
 	Transform Matrix
-	Bounds    Sphere // in the world
+	Bounds    Sphere // in world space
 	Material  Material
 	Visible   bool
 }
 
-// Handle names an instance of the scene that gave it. The zero value names none, nor does
-// that of a removed one, even when its slot has been taken again: an edit through either does nothing.
+// Handle identifies an instance in the scene that returned it. The zero handle is invalid. So is the handle
+// of a removed instance, even after its slot is reused. An edit through an invalid handle does nothing.
 type Handle struct {
 	slot       int32
 	generation uint32
 }
 
-// Slot returns the instance's place in [Scene.Instances], or −1 for the zero handle.
+// Slot returns the instance's index in [Scene.Instances], or −1 for the zero handle.
 func (h Handle) Slot() int {
 	if h.generation == 0 {
 		return -1
@@ -37,19 +37,19 @@ func (h Handle) Slot() int {
 	return int(h.slot)
 }
 
-// resident is where a mesh is, while any instance has it.
+// resident is a loaded mesh's ranges in the buffers, with a count of the instances that use it.
 type resident struct {
 	vertices, indices, clusters Span
 	instances                   int
 }
 
-// Scene is meshes and their instances, in a fixed capacity.
+// Scene holds meshes and their instances, in a fixed capacity.
 type Scene struct {
 	allocators  struct{ vertices, indices, clusters, instances allocator }
 	residents   map[*Shape]*resident // by shape, so as not to keep a mesh's geometry alive
 	clusters    []Cluster
 	instances   []Instance
-	generations []uint32 // rises at each add and each remove of a slot
+	generations []uint32 // by slot; incremented at each add and each remove
 	live        int
 	journal     journal
 
@@ -58,7 +58,7 @@ type Scene struct {
 	staged   []staged
 }
 
-// NewScene returns an empty scene. Memory is taken as the capacity is used.
+// NewScene returns an empty scene. Memory is allocated only as the capacity is used.
 func NewScene(capacity Capacity) *Scene {
 	s := &Scene{residents: map[*Shape]*resident{}}
 	s.allocators.vertices, s.allocators.indices = newAllocator(capacity.Vertices), newAllocator(capacity.Indices)
@@ -66,9 +66,9 @@ func NewScene(capacity Capacity) *Scene {
 	return s
 }
 
-// Add places a mesh, visible. It takes one instance and, unless another instance has
-// the mesh, [Mesh.Needs] in one piece on each axis. If any of that is not there, it
-// reports false and has changed nothing, as it does for a mesh that is not from [NewMesh].
+// Add adds a visible instance of a mesh. It needs one instance slot. If the mesh is not loaded yet, it also
+// needs [Mesh.Needs] as one contiguous range in each buffer. If any of that is not free, or the mesh
+// did not come from [NewMesh], it reports false and changes nothing.
 func (s *Scene) Add(m *Mesh, transform Matrix, material Material) (Handle, bool) {
 	if m == nil || m.shape == nil {
 		return Handle{}, false
@@ -95,7 +95,8 @@ func (s *Scene) Add(m *Mesh, transform Matrix, material Material) (Handle, bool)
 
 func (s *Scene) load(m *Mesh) *resident {
 	at := &resident{vertices: s.allocators.vertices.alloc(len(m.vertices)), indices: s.allocators.indices.alloc(len(m.indices)), clusters: s.allocators.clusters.alloc(len(m.clusters))}
-	s.residents[m.shape], s.clusters = at, grown(s.clusters, at.clusters.Hi)
+	s.residents[m.shape] = at
+	s.clusters = grown(s.clusters, at.clusters.Hi)
 	for i, c := range m.clusters {
 		c.Vertices, c.Indices = c.Vertices.shifted(at.vertices.Lo), c.Indices.shifted(at.indices.Lo)
 		s.clusters[at.clusters.Lo+i] = c
@@ -105,8 +106,8 @@ func (s *Scene) load(m *Mesh) *resident {
 	return at
 }
 
-// Remove takes an instance out, and with the last of a mesh gives that mesh's ranges back.
-// Like the edits, it reports whether it changed anything.
+// Remove removes an instance. Removing a mesh's last instance frees the mesh's ranges.
+// Like the setters, it reports whether it changed anything.
 func (s *Scene) Remove(h Handle) bool {
 	in := s.instance(h)
 	if in == nil {
@@ -116,7 +117,8 @@ func (s *Scene) Remove(h Handle) bool {
 		s.live -= in.Clusters.Len()
 	}
 	at, slot := s.residents[in.Shape], h.Slot()
-	if at.instances--; at.instances == 0 {
+	at.instances--
+	if at.instances == 0 {
 		s.allocators.vertices.release(at.vertices)
 		s.allocators.indices.release(at.indices)
 		s.allocators.clusters.release(at.clusters)
@@ -154,7 +156,8 @@ func (s *Scene) SetVisible(h Handle, visible bool) bool {
 	if in == nil || in.Visible == visible {
 		return false
 	}
-	if in.Visible = visible; visible {
+	in.Visible = visible
+	if visible {
 		s.live += in.Clusters.Len()
 	} else {
 		s.live -= in.Clusters.Len()
@@ -174,11 +177,11 @@ func (s *Scene) SetMaterial(h Handle, material Material) bool {
 	return true
 }
 
-// Instances returns the slots that have ever been used, for reading until the next change.
+// Instances returns every slot that has ever been used. The result is read-only, and valid until the next change.
 func (s *Scene) Instances() []Instance { return s.instances }
 
-// Clusters returns the places that have ever been used, for reading until the next
-// change. Only those that an instance names mean anything.
+// Clusters returns the part of the cluster buffer that has ever been used. The result is read-only, and valid
+// until the next change. Only the clusters that an instance refers to are meaningful.
 func (s *Scene) Clusters() []Cluster { return s.clusters }
 
 // LiveClusters counts the clusters of the visible instances, at all levels of detail.
@@ -187,17 +190,17 @@ func (s *Scene) LiveClusters() int { return s.live }
 // Capacity returns what the scene was made with.
 func (s *Scene) Capacity() Capacity { return s.measure(func(r *allocator) int { return r.size }) }
 
-// Free returns the room left on each axis, which may be in pieces.
+// Free returns the capacity left in each buffer, which may be fragmented.
 func (s *Scene) Free() Capacity { return s.measure(func(r *allocator) int { return r.size - r.used }) }
 
-// HighWater returns the most that has been in use at once on each axis.
+// HighWater returns the peak usage of each buffer.
 func (s *Scene) HighWater() Capacity { return s.measure(func(r *allocator) int { return r.highWater }) }
 
 func (s *Scene) measure(of func(*allocator) int) Capacity {
 	return Capacity{of(&s.allocators.vertices), of(&s.allocators.indices), of(&s.allocators.clusters), of(&s.allocators.instances)}
 }
 
-// Bounds returns a sphere round the visible instances: [Enclose] of their own.
+// Bounds returns a sphere that contains the visible instances: [Enclose] of their bounds.
 func (s *Scene) Bounds() Sphere {
 	return Enclose(func(yield func(Sphere) bool) {
 		for i := range s.instances {

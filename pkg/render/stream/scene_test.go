@@ -22,7 +22,7 @@ func mustNewMesh(t *testing.T, m *mesh.Mesh) *Mesh {
 	return made
 }
 
-// device is a sink, and a copy of the records that knows them only from the journal.
+// device stands for a GPU. It is a sink, and keeps a copy of the scene that it updates only from the journal.
 type device struct {
 	vertices  []Vertex
 	indices   []uint8
@@ -65,7 +65,7 @@ type placed struct {
 	visible   bool
 }
 
-// model is the scene done naively: every place of every axis knows its owner.
+// model is a naive reference scene, which records the owner of every element of every buffer.
 type model struct {
 	owners    [3][]*Mesh
 	capacity  Capacity
@@ -80,13 +80,14 @@ func (m *model) add(mesh *Mesh) bool {
 		return len(m.placed) < m.capacity.Instances
 	}
 	var taken [3][]*Mesh
-	for axis, n := range []int{len(mesh.vertices), len(mesh.indices), len(mesh.clusters)} {
+	for buffer, n := range []int{len(mesh.vertices), len(mesh.indices), len(mesh.clusters)} {
 		run := 0
-		for i := 0; i < len(m.owners[axis]) && run < n; i++ {
-			if run++; m.owners[axis][i] != nil {
+		for i := 0; i < len(m.owners[buffer]) && run < n; i++ {
+			run++
+			if m.owners[buffer][i] != nil {
 				run = 0
 			}
-			taken[axis] = m.owners[axis][i+1-run : i+1]
+			taken[buffer] = m.owners[buffer][i+1-run : i+1]
 		}
 		if run < n {
 			return false
@@ -102,7 +103,8 @@ func (m *model) add(mesh *Mesh) bool {
 
 func (m *model) remove(i int) {
 	mesh := m.placed[i].mesh
-	if m.placed = slices.Delete(m.placed, i, i+1); slices.ContainsFunc(m.placed, func(p *placed) bool { return p.mesh == mesh }) {
+	m.placed = slices.Delete(m.placed, i, i+1)
+	if slices.ContainsFunc(m.placed, func(p *placed) bool { return p.mesh == mesh }) {
 		return
 	}
 	for _, indices := range m.owners {
@@ -116,8 +118,8 @@ func (m *model) remove(i int) {
 
 func (m *model) expect(t *rapid.T, s *Scene) {
 	var used [3]int
-	for axis, indices := range m.owners {
-		used[axis] = len(slices.DeleteFunc(slices.Clone(indices), func(owner *Mesh) bool { return owner == nil }))
+	for buffer, indices := range m.owners {
+		used[buffer] = len(slices.DeleteFunc(slices.Clone(indices), func(owner *Mesh) bool { return owner == nil }))
 	}
 	c, h := m.capacity, m.highWater
 	m.highWater = Capacity{max(h.Vertices, used[0]), max(h.Indices, used[1]), max(h.Clusters, used[2]), max(h.Instances, len(m.placed))}
@@ -126,7 +128,8 @@ func (m *model) expect(t *rapid.T, s *Scene) {
 	for _, p := range m.placed {
 		own := s.Instances()[p.handle.Slot()].Bounds
 		if p.visible {
-			if live += len(p.mesh.clusters); own.Center.Sub(whole.Center).Len()+own.Radius > whole.Radius+1e-9 {
+			live += len(p.mesh.clusters)
+			if own.Center.Sub(whole.Center).Len()+own.Radius > whole.Radius+1e-9 {
 				t.Fatalf("%v is not inside the scene's %v", own, whole)
 			}
 		}
@@ -194,7 +197,9 @@ func TestTheSceneAgreesWithANaiveModelUnderChurn(t *testing.T) {
 				}
 				sent := !m.has(p.mesh) && s.attached && !detached
 				var ok bool
-				if p.handle, ok = s.Add(p.mesh, p.transform, p.material); ok != m.add(p.mesh) || (d.writes > writes) != (ok && sent) {
+				p.handle, ok = s.Add(p.mesh, p.transform, p.material)
+				modelOK := m.add(p.mesh)
+				if ok != modelOK || (d.writes > writes) != (ok && sent) {
 					t.Fatalf("added: %v, with %d writes", ok, d.writes-writes)
 				}
 				if ok {

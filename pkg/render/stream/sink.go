@@ -8,25 +8,25 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Sink is the one place that a scene's geometry goes to.
+// Sink receives a scene's geometry. It is typically a renderer's vertex and index buffers.
 type Sink interface {
-	// Write stores a mesh's geometry, over whatever a removed mesh left in its
-	// places. It must not change or keep the slices, nor call the scene.
+	// Write stores a mesh's geometry, overwriting whatever a removed mesh left at those
+	// offsets. It must not change or keep the slices, nor call the scene.
 	Write(Geometry)
 }
 
-// Geometry is the vertices and indices of one mesh, with the place of the first of each.
+// Geometry is the vertices and indices of one mesh, with their offsets in the sink's buffers.
 type Geometry struct {
 	FirstVertex int
 	Vertices    []Vertex
 	FirstIndex  int
-	Indices     []uint8 // each counted from the first vertex of its [Cluster]
+	Indices     []uint8 // each relative to the first vertex of its [Cluster]
 }
 
-// ErrAttached is the refusal of a second sink.
+// ErrAttached is returned when a second sink is attached.
 var ErrAttached = errors.New("the streaming scene has had its one sink, and keeps no copy of the geometry for another")
 
-// staged is a mesh that waits for the sink.
+// staged is a mesh that was loaded before a sink was attached.
 type staged struct {
 	mesh *Mesh
 	at   *resident
@@ -49,12 +49,12 @@ func (s *Scene) Attach(sink Sink) error {
 	return nil
 }
 
-// Detach says that the sink has gone. Adds and removes still keep the records,
-// and geometry goes nowhere. Before [Scene.Attach] it does nothing.
+// Detach disconnects the sink. Adds and removes still update the scene,
+// but new geometry is discarded. Before [Scene.Attach] it does nothing.
 func (s *Scene) Detach() { s.sink = nil }
 
-// HeldBytes returns the size of the geometry that the scene holds: what is staged
-// before a sink is attached, and from then on nothing.
+// HeldBytes returns the size of the geometry that is staged for a sink. It is 0 once
+// a sink has been attached.
 func (s *Scene) HeldBytes() (bytes int) {
 	for _, waiting := range s.staged {
 		bytes += len(waiting.mesh.vertices)*int(unsafe.Sizeof(Vertex{})) + len(waiting.mesh.indices)
