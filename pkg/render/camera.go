@@ -36,16 +36,9 @@ func (c Camera) check() error {
 // LookAt returns a camera at eye that faces target, with no roll. If it looks straight
 // down, the top of its picture is +y in a z-up scene, and −z in a y-up scene.
 func LookAt(eye, target geom.Vec3, up scene.Axis, fovDeg float64) Camera {
-	sight, above, level := target.Sub(eye), up.Vector(), geom.Identity()
-	if up != scene.UpY {
-		level = geom.EulerDegrees(geom.Vec3{X: 90})
-	}
-	flat, yaw := geom.Vec3{X: sight.X, Y: sight.Dot(above.Cross(geom.Vec3{X: 1}))}, 0.0
-	if flat != (geom.Vec3{}) {
-		yaw = geom.Atan2(-flat.X, flat.Y)
-	}
-	pitch := geom.AxisAngle(geom.Vec3{X: 1}, geom.Atan2(sight.Dot(above), flat.Len()))
-	return Camera{Position: eye, Rotation: geom.AxisAngle(above, yaw).Mul(level).Mul(pitch), FovDeg: fovDeg}
+	basis := appearance.NewBasis(up)
+	yaw, pitch := basis.YawPitch(target.Sub(eye))
+	return Camera{Position: eye, Rotation: basis.Rotation(yaw, pitch), FovDeg: fovDeg}
 }
 
 // SceneCamera returns the scene's camera of the given name, with its pose in a frame.

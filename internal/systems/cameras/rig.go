@@ -3,6 +3,7 @@ package cameras
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -24,22 +25,17 @@ const steepestPitch = 89 * math.Pi / 180
 // target, because a camera that rolled with a ball would be useless.
 type rig struct {
 	row
-	eye, focus  geom.Vec3
-	up, forward geom.Vec3
-	level       geom.Quat // the rotation that looks forward
+	eye, focus geom.Vec3
+	basis      appearance.Basis
 }
 
 func newRig(r row, axis scene.Axis) rig {
-	g := rig{row: r, eye: r.Position.Value, focus: r.LookAt.Value, up: axis.Vector(), level: geom.Identity()}
-	g.forward = g.up.Cross(geom.Vec3{X: 1})
-	if axis == scene.UpZ {
-		g.level = geom.EulerDegrees(geom.Vec3{X: 90})
-	}
+	g := rig{row: r, eye: r.Position.Value, focus: r.LookAt.Value, basis: appearance.NewBasis(axis)}
 	switch attached := r.Rig == firstPerson || r.Rig == mounted; {
 	case attached && !r.LookAt.Set:
-		g.focus = g.eye.Add(g.forward)
+		g.focus = g.eye.Add(g.basis.Forward)
 	case !attached && !r.Position.Set:
-		g.eye = g.focus.AddScaled(g.forward, -8).AddScaled(g.up, 4)
+		g.eye = g.focus.AddScaled(g.basis.Forward, -8).AddScaled(g.basis.Up, 4)
 	}
 	return g
 }
@@ -59,14 +55,9 @@ func (g *rig) place(v *runtime.View, turned turn) View {
 	} else if g.Target.Set {
 		origin = positions[g.Target.Value]
 	}
-	// Looking straight down, the top of the picture is forward.
-	flat, yaw := geom.Vec3{X: sight.X, Y: sight.Dot(g.forward)}, 0.0
-	if flat != (geom.Vec3{}) {
-		yaw = geom.Atan2(-flat.X, flat.Y)
-	}
-	pitch := geom.Atan2(sight.Dot(g.up), flat.Len())
+	yaw, pitch := g.basis.YawPitch(sight)
 	pitch = geom.ClampAbs(pitch+turned.Pitch, max(steepestPitch, math.Abs(pitch)))
-	rotation := geom.AxisAngle(g.up, yaw+turned.Yaw).Mul(g.level).Mul(geom.AxisAngle(geom.Vec3{X: 1}, pitch))
+	rotation := g.basis.Rotation(yaw+turned.Yaw, pitch)
 	if g.Rig == orbit && turned != (turn{}) {
 		eye = g.focus.Add(rotation.Rotate(geom.Vec3{Z: sight.Len()}))
 	}
