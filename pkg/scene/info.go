@@ -25,6 +25,10 @@ type Info struct {
 	ReadOnly bool     `json:"read_only,omitempty"` // lsd:",readonly": the scene's files may give it, --set may not
 	Runtime  bool     `json:"runtime,omitempty"`   // lsd:",runtime": it arises in play, so nothing may author it
 	Hidden   bool     `json:"hidden,omitempty"`    // lsd:",hidden": describe leaves it out
+
+	// Step is what 1 stands for in a fixed-point number, or 0 for any other number. Such a number is
+	// stored and hashed as an integer, and shown scaled. Only programs declare it, so it has no tag.
+	Step float64 `json:"step,omitempty"`
 }
 
 // ParseInfo reads the tags listed at [Info].

@@ -3,9 +3,11 @@ package state
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // Check validates an untrusted schema for a scene with the given number of objects. Code that reads
@@ -64,6 +66,17 @@ func (f *Field) check(objects int) error {
 		return errors.New("an event does not start with two rows")
 	case !f.Rows.validFor(objects) || slices.ContainsFunc(f.Claims, func(c Claim) bool { return !c.Rows.validFor(objects) }):
 		return errors.New("its rows are out of order or outside the scene")
+	case f.Key != "" && (f.Extent != Table || !slices.ContainsFunc(f.Layout, f.isKey)):
+		return fmt.Errorf("its key %q is not an integer column of a table", f.Key)
+	case !validStep(f.Info.Step) || slices.ContainsFunc(f.Parts, func(p scene.NamedInfo) bool { return !validStep(p.Step) }):
+		return errors.New("its fixed-point step is negative or not finite")
 	}
 	return nil
 }
+
+// isKey reports whether a part of the field's layout is its key.
+func (f *Field) isKey(p ecs.Part) bool { return p.Name == f.Key && isInteger(p.Kind) }
+
+func isInteger(k ecs.Kind) bool { return k != ecs.Bool && k != ecs.Float32 && k != ecs.Float64 }
+
+func validStep(step float64) bool { return step >= 0 && step <= math.MaxFloat64 }

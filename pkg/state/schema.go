@@ -72,12 +72,19 @@ type Field struct {
 	Claims []Claim           `json:"claims,omitempty"`
 	Info   scene.Info        `json:"info,omitzero"`
 	Parts  []scene.NamedInfo `json:"parts,omitempty"`
+	// Subsystem names the part of its owner that writes the field, for reports.
+	Subsystem string `json:"subsystem,omitempty"`
+	// Key names the integer part that identifies the rows of a keyed table, which are sorted by it.
+	// The parts of such a table are named after their column, as in "hp" and "position.x".
+	Key string `json:"key,omitempty"`
 }
 
 // Claim is the set of rows of a field that only one system may write.
 type Claim struct {
 	System string `json:"system"`
 	Rows   Runs   `json:"rows"`
+	// Subsystem names the part of the system that writes the rows, for reports.
+	Subsystem string `json:"subsystem,omitempty"`
 }
 
 // FullName returns owner.name.

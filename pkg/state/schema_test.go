@@ -43,6 +43,14 @@ func TestCheckRefusesEachFlaw(t *testing.T) {
 		{"scene.rotation is missing", func(s *state.Schema) { s.Fields = s.Fields[:position+1] }},
 		{"runtime.clock", func(s *state.Schema) { s.Fields[clock].Class = state.Derived }},
 		{"scene.position", func(s *state.Schema) { s.Fields[position].Layout = s.Fields[position].Layout[:2] }},
+		{`key "id"`, func(s *state.Schema) { s.Fields[hud].Key = "id" }},
+		{`key "a"`, func(s *state.Schema) { s.Fields[hits].Key = "a" }},
+		{`key "f"`, func(s *state.Schema) {
+			s.Fields[hud].Key = "f"
+			s.Fields[hud].Layout = ecs.Layout{{Name: "f", Kind: ecs.Float64}}
+		}},
+		{"step is negative", func(s *state.Schema) { s.Fields[ammo].Info.Step = -1 }},
+		{"step is negative", func(s *state.Schema) { s.Fields[hits].Parts = []scene.NamedInfo{{Info: scene.Info{Step: -1}}} }},
 		{"is repeated", func(s *state.Schema) { s.Actions[1].Name = "fire" }},
 		{"seat -1", func(s *state.Schema) { s.Actions[0].Seat = -1 }},
 		{`kind "dial"`, func(s *state.Schema) { s.Actions[0].Kind = "dial" }},

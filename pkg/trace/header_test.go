@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -50,6 +51,12 @@ func fullHeader(t testing.TB, detail Detail) Header {
 func currentFullHeader(t testing.TB) Header {
 	h := fullHeader(t, Frames)
 	h.Bundle.Edition = 2
+	h.Schema.Fields[fieldMixed].Subsystem = "combat"
+	h.Schema.Fields[fieldMixed].Info.Step = 1.0 / 65536
+	h.Schema.Fields[fieldPosition].Claims[0].Subsystem = "movement"
+	h.Schema.Fields = append(h.Schema.Fields, state.Field{
+		Owner: "zoo", Name: "units", Layout: ecs.Layout{{Name: "id", Kind: ecs.Int32}}, Extent: state.Table, Class: state.Derived, Key: "id",
+	})
 	return h
 }
 
@@ -81,6 +88,7 @@ func TestTheFullHeaderSetsEveryField(t *testing.T) {
 	m.Objects = h.Bundle.Members[0].Objects
 	field := h.Schema.Fields[fieldMixed]
 	field.Rows, field.Claims = h.Schema.Fields[fieldPosition].Rows, h.Schema.Fields[fieldPosition].Claims
+	field.Key = h.Schema.Fields[len(h.Schema.Fields)-1].Key
 	column := m.Tables[0].Columns[0]
 	column.Ints, column.Bools, column.Texts = []int64{}, []bool{}, []string{}
 	failure := *record(t, plan{header: h, stepFails: true}).ending.Failure

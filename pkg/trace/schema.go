@@ -28,6 +28,11 @@ type fieldJSON struct {
 	Extent state.Extent      `json:"extent"`
 	Class  state.Class       `json:"class"`
 	World  string            `json:"world,omitzero"`
+	Key    string            `json:"key,omitzero"`
+
+	Subsystem       string   `json:"subsystem,omitzero"`
+	ClaimSubsystems []string `json:"claim_subsystems,omitzero"` // one for each claim, or none
+
 	Claims []string          `json:"claims,omitzero"`
 	Info   scene.Info        `json:"info,omitzero"`
 	Parts  []scene.NamedInfo `json:"parts,omitzero"`
@@ -47,7 +52,8 @@ func checkNames(s *state.Schema) error {
 		names = append(names, system.Name)
 	}
 	for _, f := range s.Fields {
-		names = append(names, f.Owner, f.Name, f.World)
+		names = append(names, f.Owner, f.Name, f.World, f.Key, f.Subsystem)
+		names = append(names, claimSubsystems(f.Claims)...)
 	}
 	for _, name := range names {
 		if !utf8.ValidString(name) {
@@ -65,9 +71,27 @@ func schemaToJSON(s *state.Schema) schemaJSON {
 			return fieldJSON{
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
 				Claims: mapSlice(f.Claims, func(c state.Claim) string { return c.System }), Info: f.Info, Parts: f.Parts,
+				Key: f.Key, Subsystem: f.Subsystem, ClaimSubsystems: claimSubsystems(f.Claims),
 			}
 		}),
 	}
+}
+
+// claimSubsystems returns the subsystem of each claim, or nil if none has one.
+func claimSubsystems(claims []state.Claim) []string {
+	if !slices.ContainsFunc(claims, func(c state.Claim) bool { return c.Subsystem != "" }) {
+		return nil
+	}
+	return mapSlice(claims, func(c state.Claim) string { return c.Subsystem })
+}
+
+// parseClaims returns the field's claims, and reads the rows of each with the given function.
+func (f *fieldJSON) parseClaims(rows func() state.Runs) []state.Claim {
+	claims := mapSlice(f.Claims, func(system string) state.Claim { return state.Claim{System: system, Rows: rows()} })
+	for i := range min(len(claims), len(f.ClaimSubsystems)) {
+		claims[i].Subsystem = f.ClaimSubsystems[i]
+	}
+	return claims
 }
 
 func writeSchemaRows(c *chunkWriter, s *state.Schema) {
@@ -92,8 +116,8 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 			return state.Field{
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
 				Rows:   rows(),
-				Claims: mapSlice(f.Claims, func(system string) state.Claim { return state.Claim{System: system, Rows: rows()} }),
-				Info:   f.Info, Parts: f.Parts,
+				Claims: f.parseClaims(rows),
+				Info:   f.Info, Parts: f.Parts, Key: f.Key, Subsystem: f.Subsystem,
 			}
 		}),
 	}
