@@ -22,13 +22,13 @@ type schemaJSON struct {
 }
 
 type fieldJSON struct {
-	Owner  string            `json:"owner"`
-	Name   string            `json:"name"`
-	Layout ecs.Layout        `json:"layout"`
-	Extent state.Extent      `json:"extent"`
-	Class  state.Class       `json:"class"`
-	World  string            `json:"world,omitzero"`
-	Key    string            `json:"key,omitzero"`
+	Owner  string       `json:"owner"`
+	Name   string       `json:"name"`
+	Layout ecs.Layout   `json:"layout"`
+	Extent state.Extent `json:"extent"`
+	Class  state.Class  `json:"class"`
+	World  string       `json:"world,omitzero"`
+	Key    string       `json:"key,omitzero"`
 
 	Subsystem       string   `json:"subsystem,omitzero"`
 	ClaimSubsystems []string `json:"claim_subsystems,omitzero"` // one for each claim, or none
