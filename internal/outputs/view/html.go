@@ -17,9 +17,9 @@ var pageFiles embed.FS
 // after the scripts whose constants it uses while it loads.
 func scripts() []string {
 	return []string{
-		"math", "words", "dom", "data", "run", "survey", "camera", "session", // data and state
+		"math", "format", "dom", "data", "run", "bounds", "camera", "session", // data and state
 		"shaders", "gl", "batch", "lights", "renderer", "overlay", "stage", // the 3D view
-		"plot", "fields", "inspector", "findings", "lanes", "timeline", "controls", "keys", // panels and controls
+		"plot", "fields", "inspector", "findings", "tracks", "timeline", "controls", "keys", // panels and controls
 		"main",
 	}
 }

@@ -140,21 +140,21 @@ func playbackIsControlled(b browser) {
 	b.expectText("#tick, #time, #readouts b", "-3.75|2|0.13 s")
 	bar := b.box("#scrubber")
 	b.drag(bar.at(0.9, 0.5), bar.at(0.25, 0.5))
-	b.expectText(`#tick, [data-lane="move_x"] b`, "16|0.5")
+	b.expectText(`#tick, [data-track="move_x"] b`, "16|0.5")
 	b.press("]")
 	b.expectText("#tick, #happenings li", "move_x = 0|24")
 	b.press("]")
 	b.expectText("#tick, #happenings li", `enable {"object":"coin"}|40`)
 
 	// The stone falls 1 m in 0.45 s.
-	track := b.box(`[data-lane="contact_begin"] .track`)
+	track := b.box(`[data-track="contact_begin"] .track-area`)
 	count, middle := b.screen().find(track, rgb{0x6f, 0xd6, 0x9a})
 	if seconds := 4 * (middle.X - track.X) / track.Width; count == 0 || math.Abs(seconds-0.45) > 0.1 {
 		b.t.Errorf("the contact is marked at %.2f s, by %d pixels", seconds, count)
 	}
 	b.click(middle)
 	if text := b.text("#happenings"); !strings.Contains(text, "contact_begin") || !strings.Contains(text, "stone") {
-		b.t.Errorf("at the mark the page says %q", text)
+		b.t.Errorf("at the marker the page says %q", text)
 	}
 
 	b.press(kb.Home + "-- ")
@@ -229,7 +229,7 @@ func twoRuns(t *testing.T, b browser, first Trace) {
 	b.expectText("#tick, #object, .divergence h2, .divergence .objects button", hostile+"|Diverges at tick 33|"+hostile+"|33")
 	b.expectText("#fields .differs", "position m")
 	b.expectText(`#fields [data-field="position"] .other`, "||3")
-	b.expectText(`[data-lane="drift, m"] b`, "3")
+	b.expectText(`[data-track="drift, m"] b`, "3")
 	b.press(kb.Escape)
 	s = b.screen()
 	if c := s.pixel(ghost); c[2] < c[0]+30 || c[1] < c[0]+30 {
@@ -334,7 +334,7 @@ func TestPageWithoutWebGL(t *testing.T) {
 	manifest, files := swarm(60, 3000, 10)
 	manifest = strings.Replace(manifest, "inputs: [", `inputs: [{tick: 2000, command: teleport, payload: '{"object": "floor", "position": [5, 0, 0]}'}, `, 1)
 	b = b.open(t, writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
-	b.expectText(`#fields .differs, [data-lane="drift, m"] b`, "0")
+	b.expectText(`#fields .differs, [data-track="drift, m"] b`, "0")
 	b.press("d")
-	b.expectText(`#fields .differs, [data-lane="drift, m"] b`, "position m|4.877")
+	b.expectText(`#fields .differs, [data-track="drift, m"] b`, "position m|4.877")
 }

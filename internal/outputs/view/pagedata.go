@@ -30,7 +30,7 @@ type run struct {
 	Cameras []camera `json:"cameras"`
 	Clock   int      `json:"clock"`
 	Lights  []int    `json:"lights"`
-	Tracks  []*track `json:"lanes"`
+	Tracks  []*track `json:"tracks"`
 }
 
 type field struct {

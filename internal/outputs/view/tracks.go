@@ -47,7 +47,7 @@ type marker struct {
 type track struct {
 	Name    string    `json:"name"`
 	Kind    trackKind `json:"kind"`
-	Markers []marker  `json:"marks"`
+	Markers []marker  `json:"markers"`
 
 	bucketTicks int64 // the width of a bucket; a track has at most one marker in each
 	bytes       int   // the approximate size of its JSON

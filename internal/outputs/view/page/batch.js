@@ -2,10 +2,10 @@
 // Instancing: all the objects that share a mesh are drawn by one call.
 
 /** The floats of an instance: centre and object, rotation, scale and marking, colour. */
-const INSTANCE = 16;
+const INSTANCE_FLOATS = 16;
 
 /** A mesh on the graphics card. */
-class Shape {
+class GpuMesh {
   /** @param {WebGL2RenderingContext} gl @param {Mesh} mesh */
   constructor(gl, mesh) {
     this.indices = mesh.indices;
@@ -17,9 +17,9 @@ class Shape {
     this.arrays = gl.createVertexArray();
     gl.bindVertexArray(this.arrays);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ARRAY_BUFFER, mesh.points, gl.STATIC_DRAW);
+    gl.bufferData(gl.ARRAY_BUFFER, mesh.vertexData, gl.STATIC_DRAW);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.corners, gl.STATIC_DRAW);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.indexData, gl.STATIC_DRAW);
     for (let i = 0; i < 6; i++) {
       gl.enableVertexAttribArray(i);
       if (i < 2) gl.vertexAttribPointer(i, 3, gl.FLOAT, false, 24, 12 * i);
@@ -30,23 +30,23 @@ class Shape {
 
 /** Objects that are drawn in the same way. */
 class Batch {
-  /** @param {WebGL2RenderingContext} gl @param {Shape[]} shapes @param {Set<number>} grounds */
+  /** @param {WebGL2RenderingContext} gl @param {GpuMesh[]} shapes @param {Set<number>} grounds */
   constructor(gl, shapes, grounds) {
     this.gl = gl;
     this.shapes = shapes;
     this.grounds = grounds;
     this.buffer = gl.createBuffer();
-    this.floats = new Float32Array(64 * INSTANCE);
+    this.floats = new Float32Array(64 * INSTANCE_FLOATS);
     this.count = 0;
-    /** @type {{shape: Shape, first: number, count: number}[]} */
+    /** @type {{shape: GpuMesh, first: number, count: number}[]} */
     this.calls = [];
-    this.sent = false;
+    this.uploaded = false;
   }
 
   clear() {
     this.count = 0;
     this.calls = [];
-    this.sent = false;
+    this.uploaded = false;
   }
 
   /** Adds an object. Those of one mesh should come together. @param {Run} run @param {number} slot @param {Vec3} eye */
@@ -56,12 +56,12 @@ class Batch {
     const call = this.calls[this.calls.length - 1];
     if (call?.shape === shape) call.count++;
     else this.calls.push({ shape, first: this.count, count: 1 });
-    if (this.count * INSTANCE === this.floats.length) {
+    if (this.count * INSTANCE_FLOATS === this.floats.length) {
       const full = this.floats;
       (this.floats = new Float32Array(2 * full.length)).set(full);
     }
 
-    const { floats } = this, { now, at } = run, out = this.count++ * INSTANCE, centre = run.centre(slot);
+    const { floats } = this, { now, at } = run, out = this.count++ * INSTANCE_FLOATS, centre = run.centre(slot);
     for (let i = 0; i < 3; i++) {
       const scale = now[at.scale + 3 * slot + i];
       floats[out + i] = centre[i] - eye[i];
@@ -80,11 +80,11 @@ class Batch {
     const { gl } = this;
     if (this.count === 0) return;
     gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
-    if (!this.sent) gl.bufferData(gl.ARRAY_BUFFER, this.floats.subarray(0, this.count * INSTANCE), gl.DYNAMIC_DRAW);
-    this.sent = true;
+    if (!this.uploaded) gl.bufferData(gl.ARRAY_BUFFER, this.floats.subarray(0, this.count * INSTANCE_FLOATS), gl.DYNAMIC_DRAW);
+    this.uploaded = true;
     for (const { shape, first, count } of this.calls) {
       gl.bindVertexArray(shape.arrays);
-      for (let i = 0; i < 4; i++) gl.vertexAttribPointer(2 + i, 4, gl.FLOAT, false, 4 * INSTANCE, 4 * (first * INSTANCE + 4 * i));
+      for (let i = 0; i < 4; i++) gl.vertexAttribPointer(2 + i, 4, gl.FLOAT, false, 4 * INSTANCE_FLOATS, 4 * (first * INSTANCE_FLOATS + 4 * i));
       gl[shape.closed ? "enable" : "disable"](gl.CULL_FACE);
       gl.drawElementsInstanced(gl.TRIANGLES, shape.indices, gl.UNSIGNED_INT, 0, count);
     }

@@ -5,9 +5,9 @@ class Controls {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    const { show, runs } = session;
-    setText(byId("summary"), [counted(show.objects.length, "object"), `${grouped(session.rate)} Hz`, `${"xyz"[show.up]} up`].join(" · "));
-    setText(byId("end"), `/ ${grouped(session.last)}`);
+    const { pageData, runs } = session;
+    setText(byId("summary"), [formatCount(pageData.objects.length, "object"), `${formatInteger(session.rate)} Hz`, `${"xyz"[pageData.up]} up`].join(" · "));
+    setText(byId("end"), `/ ${formatInteger(session.last)}`);
 
     /** @type {Record<string, () => void>} */
     const actions = {
@@ -17,10 +17,10 @@ class Controls {
     };
     for (const [id, act] of Object.entries(actions)) byId(id).onclick = act;
 
-    this.speed = typed("speed", HTMLSelectElement);
+    this.speed = byIdAs("speed", HTMLSelectElement);
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`)));
     this.speed.onchange = () => session.changeSpeed(this.speed.selectedIndex - SPEEDS.indexOf(session.speed));
-    this.camera = typed("camera", HTMLSelectElement);
+    this.camera = byIdAs("camera", HTMLSelectElement);
     this.camera.append(...["Orbit", ...session.cameras].map((name) => new Option(name)));
     this.camera.onchange = () => session.lookThrough(session.cameras[this.camera.selectedIndex - 1]);
 
@@ -35,20 +35,20 @@ class Controls {
   paint() {
     const { session } = this, { tick, solid, playing, camera } = session;
     const decimals = Math.max(decimalsFor(1 / session.rate), 2), play = solid.now[solid.data.clock];
-    const reset = solid.current && play !== tick ? ` · play time ${clockTime(play / solid.data.rate, decimals)}` : "";
-    setText(byId("tick"), grouped(tick));
-    setText(byId("time"), clockTime(tick / session.rate, decimals) + reset);
+    const reset = solid.current && play !== tick ? ` · play time ${formatTime(play / solid.data.rate, decimals)}` : "";
+    setText(byId("tick"), formatInteger(tick));
+    setText(byId("time"), formatTime(tick / session.rate, decimals) + reset);
     byId("play").setAttribute("aria-pressed", String(playing));
     byId("loop").setAttribute("aria-pressed", String(session.looping));
     choose(this.speed, SPEEDS.indexOf(session.speed));
-    choose(this.camera, camera.through === undefined ? 0 : session.cameras.indexOf(camera.through) + 1);
+    choose(this.camera, camera.sceneCamera === undefined ? 0 : session.cameras.indexOf(camera.sceneCamera) + 1);
 
     for (const { run, chip, state } of this.chips) {
       const ghost = run !== solid, ended = tick > run.ticks[run.ticks.length - 1];
       chip.className = !ghost ? "solid" : session.ghost ? "ghost" : "ghost off";
       chip.title = ghost ? "Bring this run to the front (S)" : "Show this run alone, or both (G)";
       if (run.current) setText(state, !ghost ? "" : session.ghostShown ? "ghost" : "hidden");
-      else setText(state, ended ? "ended" : ghost ? "not stored here" : `at tick ${grouped(run.ticks[run.frame])}`);
+      else setText(state, ended ? "ended" : ghost ? "not stored here" : `at tick ${formatInteger(run.ticks[run.frame])}`);
       state.hidden = !state.textContent;
     }
   }

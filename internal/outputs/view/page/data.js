@@ -1,7 +1,7 @@
 "use strict";
 // Unpacks what the command wrote into the page. show.go, fit.go and series.go write what this file reads.
 
-/** @typedef {[number, number]} Span rows from the first up to, but without, the second */
+/** @typedef {[number, number]} RowRange rows from the first up to, but without, the second */
 /** @typedef {{name: string, kind: "float" | "float32" | "int" | "bool"}} Part */
 
 /**
@@ -11,13 +11,13 @@
  * @property {string} [unit]
  * @property {number} at
  * @property {Part[]} parts
- * @property {Span[]} [rows] the slots that have it; none for a field of the world
+ * @property {RowRange[]} [rows] the slots that have it; none for a field of the world
  * @property {boolean} [readout] the cell before `at` says whether it is inside its window
  */
 
 /**
  * What a lane holds of some ticks, which are one unless the lane was thinned.
- * @typedef {object} Mark
+ * @typedef {object} Marker
  * @property {number} tick
  * @property {number} last
  * @property {number} count
@@ -27,7 +27,7 @@
  * @property {string[]} [texts] about the first few
  */
 
-/** @typedef {{name: string, kind: "input" | "command" | "event", marks: Mark[]}} Lane */
+/** @typedef {{name: string, kind: "input" | "command" | "event", markers: Marker[]}} TrackData */
 
 /**
  * @typedef {object} RunData
@@ -42,7 +42,7 @@
  * @property {{name: string, at: number}[]} cameras
  * @property {number} clock the cell of the play time, in ticks
  * @property {number[]} lights for each, where its kind, its direction or position, and its linear colour are
- * @property {Lane[]} lanes
+ * @property {TrackData[]} tracks
  */
 
 /**
@@ -55,10 +55,10 @@
  */
 
 /** @typedef {{name: string, builtin: boolean, centre: Vec3, half: Vec3, vertices: number, indices: number}} MeshData */
-/** @typedef {MeshData & {points: Uint8Array, corners: Uint8Array}} Mesh */
+/** @typedef {MeshData & {vertexData: Uint8Array, indexData: Uint8Array}} Mesh */
 
 /**
- * @typedef {object} Show
+ * @typedef {object} PageData
  * @property {1 | 2} up
  * @property {number} fade the share of an ambient light that an upright face loses
  * @property {string[]} notes
@@ -82,7 +82,7 @@ class ByteReader {
   }
 
   /** Reads an unsigned varint, by arithmetic since shifts stop at 32 bits. */
-  count() {
+  uvarint() {
     for (let value = 0, weight = 1; ; weight *= 128) {
       const byte = this.bytes[this.at++];
       value += (byte & 127) * weight;
@@ -90,8 +90,8 @@ class ByteReader {
     }
   }
 
-  signed() {
-    const folded = this.count();
+  varint() {
+    const folded = this.uvarint();
     return folded % 2 ? -(folded + 1) / 2 : folded / 2;
   }
 
@@ -99,7 +99,7 @@ class ByteReader {
    * Reads floats that are stored as byte planes, each XORed with the float before.
    * @param {Float64Array} into
    */
-  planes(into) {
+  bytePlanes(into) {
     const out = new Uint8Array(into.buffer, into.byteOffset, into.byteLength);
     for (let plane = 0; plane < 8; plane++) {
       for (let i = plane, byte = 0; i < out.length; i += 8) out[i] = byte ^= this.bytes[this.at++];
@@ -111,7 +111,7 @@ class ByteReader {
 const CONSTANT = 0, EXACT = 1, ROUNDED = 2;
 
 /** For each coding, how far a value may be from the true one. */
-const SLACK = Float64Array.from({ length: 256 }, (_, coding) => (coding < ROUNDED ? 0 : 0.5001 / 10 ** (coding - ROUNDED)));
+const ROUNDING_ERROR = Float64Array.from({ length: 256 }, (_, coding) => (coding < ROUNDED ? 0 : 0.5001 / 10 ** (coding - ROUNDED)));
 
 /** Every cell of a run at every frame. Those that never change are held once. */
 class Cells {
@@ -123,7 +123,7 @@ class Cells {
   constructor(reader, width, frames) {
     const codings = (this.codings = reader.take(width).slice());
     this.first = new Float64Array(width);
-    reader.planes(this.first);
+    reader.bytePlanes(this.first);
     this.varying = Int32Array.from(codings.keys()).filter((cell) => codings[cell] !== CONSTANT);
     this.columns = new Int32Array(width).fill(-1);
     this.values = new Float64Array(this.varying.length * frames);
@@ -131,11 +131,11 @@ class Cells {
     const series = new Float64Array(frames), stride = this.varying.length;
     this.varying.forEach((cell, column) => {
       if (codings[cell] === EXACT) {
-        reader.planes(series);
+        reader.bytePlanes(series);
       } else {
         const scale = Number(`1e${codings[cell] - ROUNDED}`);
         for (let f = 0, steps = 0, slope = 0; f < frames; f++) {
-          steps += slope += reader.signed();
+          steps += slope += reader.varint();
           series[f] = steps / scale;
           if (f === 0) slope = 0;
         }
@@ -169,10 +169,10 @@ async function unpack(base64) {
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const reader = new ByteReader(new Uint8Array(await new Response(stream).arrayBuffer()));
 
-  /** @type {Show} */
-  const show = JSON.parse(new TextDecoder().decode(reader.take(reader.count())));
+  /** @type {PageData} */
+  const pageData = JSON.parse(new TextDecoder().decode(reader.take(reader.uvarint())));
   /** @type {Mesh[]} */
-  const meshes = show.meshes.map((m) => ({ ...m, points: reader.take(24 * m.vertices).slice(), corners: reader.take(4 * m.indices).slice() }));
-  const runs = show.runs.map((data) => new Run(data, new Cells(reader, data.width, data.ticks.length), show.objects.length, meshes));
-  return { show, meshes, runs };
+  const meshes = pageData.meshes.map((m) => ({ ...m, vertexData: reader.take(24 * m.vertices).slice(), indexData: reader.take(4 * m.indices).slice() }));
+  const runs = pageData.runs.map((data) => new Run(data, new Cells(reader, data.width, data.ticks.length), pageData.objects.length, meshes));
+  return { pageData, meshes, runs };
 }

@@ -6,14 +6,14 @@
  * @param {string} id
  * @param {new () => T} type
  */
-function typed(id, type) {
+function byIdAs(id, type) {
   const element = document.getElementById(id);
   if (!(element instanceof type)) throw new Error(`the page has no ${id}`);
   return element;
 }
 
 /** @param {string} id */
-const byId = (id) => typed(id, HTMLElement);
+const byId = (id) => byIdAs(id, HTMLElement);
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
@@ -53,7 +53,7 @@ const THEME = (() => {
   const get = (name) => style.getPropertyValue(`--${name}`).trim();
   return {
     page: get("page"), raised: get("raised"), hover: get("hover"), ink: get("ink"), faint: get("faint"), accent: get("accent"),
-    ghost: get("ghost"), lit: get("lit"), bad: get("bad"), wary: get("wary"), good: get("good"), mono: get("mono"),
+    ghost: get("ghost"), highlighted: get("highlighted"), bad: get("bad"), warning: get("warning"), good: get("good"), mono: get("mono"),
   };
 })();
 
@@ -61,18 +61,18 @@ const THEME = (() => {
 const PART_COLOURS = ["#ff8577", "#86d992", "#7fb0ff", "#e9bd5c", "#c79bff", "#f2a2c9"];
 
 /** @type {Record<Finding["kind"], string>} */
-const FINDING_COLOURS = { divergence: THEME.lit, failure: THEME.bad, agreement: THEME.good };
+const FINDING_COLOURS = { divergence: THEME.highlighted, failure: THEME.bad, agreement: THEME.good };
 
 /** Clears a canvas, gives it the screen's resolution, and measures it in CSS pixels. @param {HTMLCanvasElement} canvas */
-function sketch(canvas) {
-  const width = canvas.clientWidth, height = canvas.clientHeight, pen = canvas.getContext("2d");
-  if (!pen) throw new Error("the browser gives no canvas to draw on");
+function beginCanvas(canvas) {
+  const width = canvas.clientWidth, height = canvas.clientHeight, ctx = canvas.getContext("2d");
+  if (!ctx) throw new Error("the browser gives no canvas to draw on");
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(height * devicePixelRatio);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.font = `10.5px ${THEME.mono}`;
-  pen.lineJoin = "round";
-  return { pen, width, height };
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  ctx.font = `10.5px ${THEME.mono}`;
+  ctx.lineJoin = "round";
+  return { ctx, width, height };
 }
 
 /**

@@ -25,12 +25,12 @@ class FieldRow {
   paint() {
     const [front, back] = this.sources, { parts } = front.field, own = valuesOf(front), other = valuesOf(back);
     /** @param {number} i */
-    const differs = (i) => other !== null && (own === null || front.run.apart(front.cell + i, own[i], back.run, back.cell + i, other[i]) !== 0);
-    setText(this.value, own ? own.map((x, i) => spelt(x, parts[i], false)).join("  ") : "—");
+    const differs = (i) => other !== null && (own === null || front.run.difference(front.cell + i, own[i], back.run, back.cell + i, other[i]) !== 0);
+    setText(this.value, own ? own.map((x, i) => formatPart(x, parts[i], false)).join("  ") : "—");
     this.label.classList.toggle("differs", own !== null && parts.some((_, i) => differs(i)));
     this.parts.forEach((cell, i) => {
-      setText(cell.own, own ? spelt(own[i], parts[i], true) : "—");
-      setText(cell.other, other && differs(i) ? spelt(other[i], parts[i], true) : "");
+      setText(cell.own, own ? formatPart(own[i], parts[i], true) : "—");
+      setText(cell.other, other && differs(i) ? formatPart(other[i], parts[i], true) : "");
     });
     this.plot?.paint();
   }

@@ -18,11 +18,11 @@ class Program {
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) {
       throw new Error([...shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(this.program)].join(" "));
     }
-    /** @type {Map<string, {type: number, place: WebGLUniformLocation | null}>} */
+    /** @type {Map<string, {type: number, location: WebGLUniformLocation | null}>} */
     this.uniforms = new Map();
     for (let i = 0; i < gl.getProgramParameter(this.program, gl.ACTIVE_UNIFORMS); i++) {
       const info = gl.getActiveUniform(this.program, i);
-      if (info) this.uniforms.set(info.name.replace("[0]", ""), { type: info.type, place: gl.getUniformLocation(this.program, info.name) });
+      if (info) this.uniforms.set(info.name.replace("[0]", ""), { type: info.type, location: gl.getUniformLocation(this.program, info.name) });
     }
   }
 
@@ -33,20 +33,20 @@ class Program {
     for (const [name, value] of Object.entries(values)) {
       const uniform = this.uniforms.get(name);
       if (!uniform) throw new Error(`the shader has no ${name}`);
-      const { type, place } = uniform;
-      if (typeof value === "number") gl[type === gl.INT ? "uniform1i" : "uniform1f"](place, value);
-      else if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(place, false, value);
-      else gl[type === gl.FLOAT_VEC2 ? "uniform2fv" : type === gl.FLOAT_VEC3 ? "uniform3fv" : "uniform4fv"](place, value);
+      const { type, location } = uniform;
+      if (typeof value === "number") gl[type === gl.INT ? "uniform1i" : "uniform1f"](location, value);
+      else if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(location, false, value);
+      else gl[type === gl.FLOAT_VEC2 ? "uniform2fv" : type === gl.FLOAT_VEC3 ? "uniform3fv" : "uniform4fv"](location, value);
     }
   }
 }
 
 /** Somewhere to draw other than the screen. */
-class Target {
+class RenderTarget {
   /** @param {WebGL2RenderingContext} gl @param {("colour" | "depth")[]} layers */
   constructor(gl, ...layers) {
     this.gl = gl;
-    this.frame = gl.createFramebuffer();
+    this.framebuffer = gl.createFramebuffer();
     this.colour = layers.includes("colour") ? gl.createTexture() : null;
     this.depth = layers.includes("depth") ? gl.createTexture() : null;
     this.width = 0;
@@ -56,7 +56,7 @@ class Target {
   /** Directs drawing to it, cleared and at a size. @param {number} width @param {number} height */
   begin(width, height) {
     const { gl } = this;
-    gl.bindFramebuffer(gl.FRAMEBUFFER, this.frame);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.framebuffer);
     if (width !== this.width || height !== this.height) {
       [this.width, this.height] = [width, height];
       if (this.colour) this.attach(this.colour, gl.COLOR_ATTACHMENT0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE);
@@ -69,15 +69,15 @@ class Target {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  /** @param {WebGLTexture} texture @param {number} point @param {number} stored @param {number} format @param {number} type */
-  attach(texture, point, stored, format, type) {
+  /** @param {WebGLTexture} texture @param {number} attachment @param {number} internalFormat @param {number} format @param {number} type */
+  attach(texture, attachment, internalFormat, format, type) {
     const { gl } = this;
     gl.bindTexture(gl.TEXTURE_2D, texture);
-    gl.texImage2D(gl.TEXTURE_2D, 0, stored, this.width, this.height, 0, format, type, null);
+    gl.texImage2D(gl.TEXTURE_2D, 0, internalFormat, this.width, this.height, 0, format, type, null);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, point, gl.TEXTURE_2D, texture, 0);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, texture, 0);
   }
 }
 

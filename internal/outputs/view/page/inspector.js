@@ -1,7 +1,7 @@
 "use strict";
 // The chosen object's fields; the world's, with its readouts; and the list to find an object in.
 
-const MOST_MATCHES = 40;
+const MAX_MATCHES = 40;
 
 class Inspector {
   /** @param {Session} session */
@@ -36,7 +36,7 @@ class Inspector {
     for (const { field, value, row } of this.readouts) {
       const values = solid.read(field, field.at, solid.frame);
       row.hidden = !values;
-      setText(value, values?.map((x, i) => spelt(x, field.parts[i], false)).join(", ") ?? "");
+      setText(value, values?.map((x, i) => formatPart(x, field.parts[i], false)).join(", ") ?? "");
     }
     byId("world").hidden = !session.runs.some((run) => run.data.fields.some((field) => !field.rows));
     this.globals.paint(-1);
@@ -56,10 +56,10 @@ class Inspector {
 
   /** @param {number} object */
   describe(object) {
-    const { session } = this, run = session.holder(object), slot = run.slots[object], mover = run.data.movers[slot];
+    const { session } = this, run = session.runWith(object), slot = run.slots[object], mover = run.data.movers[slot];
     const lone = session.runs.some((r) => r.slots[object] < 0);
-    const facts = [session.show.names[object], run.meshes[run.data.meshes[slot]].name, mover && `moved by ${mover}`, lone && `only in ${run.data.label}`];
-    setText(byId("object"), session.show.objects[object]);
+    const facts = [session.pageData.names[object], run.meshes[run.data.meshes[slot]].name, mover && `moved by ${mover}`, lone && `only in ${run.data.label}`];
+    setText(byId("object"), session.pageData.objects[object]);
     setText(byId("about"), facts.filter(Boolean).join(" · "));
     byId("follow").setAttribute("aria-pressed", String(session.camera.following));
     this.fields.paint(object);
@@ -79,12 +79,12 @@ class Inspector {
   }
 
   search() {
-    const { session } = this, { objects, names } = session.show, query = typed("query", HTMLInputElement).value.trim().toLowerCase();
+    const { session } = this, { objects, names } = session.pageData, query = byIdAs("query", HTMLInputElement).value.trim().toLowerCase();
     const found = [...objects.keys()].filter((i) => session.has(i) && `${objects[i]}\n${names[i]}`.toLowerCase().includes(query));
     const exact = found.findIndex((i) => objects[i].toLowerCase() === query);
     if (exact > 0) found.unshift(...found.splice(exact, 1));
-    this.matches = new Map(found.slice(0, MOST_MATCHES).map((object) => {
-      const run = session.holder(object), slot = run.slots[object];
+    this.matches = new Map(found.slice(0, MAX_MATCHES).map((object) => {
+      const run = session.runWith(object), slot = run.slots[object];
       const colour = vec.at(run.cells.first, run.at.color + 4 * slot).map((x) => Math.round(255 * x));
       const choose = () => {
         session.select(object);
@@ -92,7 +92,7 @@ class Inspector {
       };
       return [object, button(choose, tinted(make("i", "dot"), `rgb(${colour})`), make("span", "clip", objects[object]), make("span", "faint clip", run.data.movers[slot]))];
     }));
-    const rest = found.length === 0 ? "No object has such a name." : found.length > MOST_MATCHES ? `and ${grouped(found.length - MOST_MATCHES)} more` : "";
+    const rest = found.length === 0 ? "No object has such a name." : found.length > MAX_MATCHES ? `and ${formatInteger(found.length - MAX_MATCHES)} more` : "";
     byId("matches").replaceChildren(...this.matches.values(), ...(rest ? [make("p", "faint", rest)] : []));
   }
 }

@@ -19,7 +19,7 @@ const GESTURES = [
 ];
 
 function toggleHelp() {
-  const help = typed("help", HTMLDialogElement);
+  const help = byIdAs("help", HTMLDialogElement);
   if (help.open) help.close();
   else help.showModal();
 }
@@ -27,14 +27,14 @@ function toggleHelp() {
 /** @param {Session} session @returns {Shortcut[]} */
 function shortcutsOf(session) {
   const nextCamera = () => {
-    const { cameras, camera: { through } } = session;
-    session.lookThrough(cameras[through === undefined ? 0 : cameras.indexOf(through) + 1]);
+    const { cameras, camera: { sceneCamera } } = session;
+    session.lookThrough(cameras[sceneCamera === undefined ? 0 : cameras.indexOf(sceneCamera) + 1]);
   };
   return [
     { keys: [" "], does: "play or pause", act: () => session.togglePlay() },
     { keys: ["ArrowLeft", "ArrowRight"], does: "step; with Shift, by ten", act: (which, shift) => session.step((which ? 1 : -1) * (shift ? 10 : 1)) },
     { keys: ["Home", "End"], does: "first or last tick", act: (which) => session.goTo(which ? session.last : session.first) },
-    { keys: ["[", "]"], does: "previous or next input or event", act: (which) => session.stepToMark(which ? 1 : -1) },
+    { keys: ["[", "]"], does: "previous or next input or event", act: (which) => session.stepToMarker(which ? 1 : -1) },
     { keys: ["-", "+"], does: "slower or faster", act: (which) => session.changeSpeed(which ? 1 : -1) },
     { keys: ["l"], does: "loop", act: () => session.toggle("looping") },
     { keys: ["d"], does: "go to the first divergence", act: () => session.visitFirst("divergence") },
@@ -64,7 +64,7 @@ function bindKeys(session) {
   addEventListener("keydown", (event) => {
     const { target } = event, key = KEY_ALIASES[event.key] ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
     const taken = target instanceof HTMLInputElement || (key === " " && target instanceof HTMLButtonElement) ||
-      (target instanceof HTMLSelectElement && (key === " " || key.length > 1)) || (typed("help", HTMLDialogElement).open && key !== "?");
+      (target instanceof HTMLSelectElement && (key === " " || key.length > 1)) || (byIdAs("help", HTMLDialogElement).open && key !== "?");
     const command = event.metaKey || event.ctrlKey !== event.altKey; // AltGr, which types [ and ], is both
     const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
     if (!shortcut || taken || command) return;

@@ -2,32 +2,32 @@
 // Starts the page. Its scripts share one scope, and run in the order that html.go lists them.
 
 /** Goes to what the address asks for, as in #tick=120&object=crate&camera=main, or #tick=2s. @param {Session} session */
-function followAddress(session) {
+function applyFragment(session) {
   const asked = new URLSearchParams(location.hash.slice(1));
   const when = asked.get("tick") ?? "NaN", tick = when.endsWith("s") ? Number(when.slice(0, -1)) * session.rate : Number(when);
   const object = asked.get("object"), camera = asked.get("camera");
   if (Number.isFinite(tick)) session.goTo(tick);
-  if (object !== null) session.select(session.show.objects.indexOf(object));
+  if (object !== null) session.select(session.pageData.objects.indexOf(object));
   if (camera !== null && session.cameras.includes(camera)) session.lookThrough(camera);
 }
 
 async function start() {
   const data = byId("data");
-  const { show, runs } = await unpack(data.textContent ?? "");
+  const { pageData, runs } = await unpack(data.textContent ?? "");
   data.remove();
 
-  const session = new Session(show, runs);
+  const session = new Session(pageData, runs);
   listFindings(session);
   for (const part of [new Controls(session), new Timeline(session), new Inspector(session), new Stage(session)]) session.painters.push(() => part.paint());
   session.painters.push(() => (document.body.dataset.state = "ready"));
   bindKeys(session);
-  followAddress(session);
-  addEventListener("hashchange", () => followAddress(session));
+  applyFragment(session);
+  addEventListener("hashchange", () => applyFragment(session));
   new ResizeObserver(() => session.changed()).observe(byId("stage"));
   session.changed();
 }
 
 start().catch((error) => {
-  showTrouble("This page cannot be played", `It is damaged, too large for this browser, or the browser is older than 2023 (${error}).`);
+  showError("This page cannot be played", `It is damaged, too large for this browser, or the browser is older than 2023 (${error}).`);
   document.body.dataset.state = "failed";
 });

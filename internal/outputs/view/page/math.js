@@ -57,7 +57,7 @@ const matrixOf = (rows) => Float32Array.from({ length: 16 }, (_, i) => rows[i % 
  * @param {number} limit
  * @param {(item: T) => number} [key]
  */
-function lastUpTo(items, limit, key = Number) {
+function lastIndexUpTo(items, limit, key = Number) {
   let low = 0, high = items.length;
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -2,84 +2,84 @@
 // What is drawn flat over the picture: the chosen object's path, name tags and the axes.
 
 /** More tags than this would hide the objects. */
-const MOST_TAGS = 4;
-const MOST_PATH_POINTS = 1500;
+const MAX_LABELS = 4;
+const MAX_PATH_POINTS = 1500;
 
-/** @typedef {ReturnType<typeof sketch>} Sheet */
+/** @typedef {ReturnType<typeof beginCanvas>} Canvas2D */
 
-/** @param {Session} session @param {Lens} lens */
-function drawOverlay(session, lens) {
-  const sheet = sketch(typed("overlay", HTMLCanvasElement)), { selected, lit, other } = session;
+/** @param {Session} session @param {View} view */
+function drawOverlay(session, view) {
+  const surface = beginCanvas(byIdAs("overlay", HTMLCanvasElement)), { selected, highlighted, other } = session;
   if (selected >= 0) {
-    if (other && session.ghostShown) drawPath(sheet, lens, other, selected, THEME.ghost);
-    drawPath(sheet, lens, session.solid, selected, "#ffffff");
+    if (other && session.ghostShown) drawPath(surface, view, other, selected, THEME.ghost);
+    drawPath(surface, view, session.solid, selected, "#ffffff");
   }
-  for (const object of new Set([...(lit.size <= MOST_TAGS ? lit : []), ...(selected < 0 ? [] : [selected])])) {
-    drawTag(sheet, lens, session, object, lit.has(object) ? THEME.lit : THEME.ink);
+  for (const object of new Set([...(highlighted.size <= MAX_LABELS ? highlighted : []), ...(selected < 0 ? [] : [selected])])) {
+    drawLabel(surface, view, session, object, highlighted.has(object) ? THEME.highlighted : THEME.ink);
   }
-  drawAxes(sheet, lens);
+  drawAxes(surface, view);
 }
 
 /**
  * Draws where an object has been, and more faintly where it will go.
- * @param {Sheet} sheet @param {Lens} lens @param {Run} run @param {number} object @param {string} colour
+ * @param {Canvas2D} surface @param {View} view @param {Run} run @param {number} object @param {string} colour
  */
-function drawPath({ pen, width, height }, lens, run, object, colour) {
-  const slot = run.slots[object], stride = Math.ceil(run.ticks.length / MOST_PATH_POINTS);
+function drawPath({ ctx, width, height }, view, run, object, colour) {
+  const slot = run.slots[object], stride = Math.ceil(run.ticks.length / MAX_PATH_POINTS);
   if (slot < 0) return;
-  pen.strokeStyle = colour;
-  pen.lineWidth = 1.5;
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = 1.5;
   for (const [first, last, alpha] of [[0, run.frame, 0.8], [run.frame, run.ticks.length - 1, 0.3]]) {
-    pen.globalAlpha = alpha;
-    pen.beginPath();
+    ctx.globalAlpha = alpha;
+    ctx.beginPath();
     for (let f = first, joined = false; f < last + stride; f += stride) {
-      const frame = Math.min(f, last), at = run.cells.get(run.at.alive + slot, frame) ? project(lens, run.positionAt(slot, frame)) : undefined;
-      if (at) pen[joined ? "lineTo" : "moveTo"](at[0] * width, at[1] * height);
+      const frame = Math.min(f, last), at = run.cells.get(run.at.alive + slot, frame) ? project(view, run.positionAt(slot, frame)) : undefined;
+      if (at) ctx[joined ? "lineTo" : "moveTo"](at[0] * width, at[1] * height);
       joined = at !== undefined;
     }
-    pen.stroke();
+    ctx.stroke();
   }
-  pen.globalAlpha = 1;
+  ctx.globalAlpha = 1;
 }
 
-/** @param {Sheet} sheet @param {Lens} lens @param {Session} session @param {number} object @param {string} colour */
-function drawTag({ pen, width, height }, lens, session, object, colour) {
+/** @param {Canvas2D} surface @param {View} view @param {Session} session @param {number} object @param {string} colour */
+function drawLabel({ ctx, width, height }, view, session, object, colour) {
   const LONGEST = 40;
-  const run = session.holder(object), slot = run.slots[object], { up } = session.show;
-  const at = project(lens, vec.add(run.centre(slot), vec.axis(up), run.reach(slot)[up]));
+  const run = session.runWith(object), slot = run.slots[object], { up } = session.pageData;
+  const at = project(view, vec.add(run.centre(slot), vec.axis(up), run.halfExtents(slot)[up]));
   if (!at || !run.now[run.at.alive + slot]) return;
-  const name = [...session.show.objects[object]], text = name.slice(0, LONGEST).join("") + (name.length > LONGEST ? "…" : "");
-  pen.font = "600 11.5px system-ui, sans-serif";
-  const x = at[0] * width, y = at[1] * height, half = pen.measureText(text).width / 2 + 7;
-  pen.fillStyle = colour;
-  pen.beginPath();
-  pen.roundRect(x - half, y - 38, 2 * half, 20, 5);
-  pen.fill();
-  pen.globalCompositeOperation = "destination-over"; // behind other tags
-  pen.fillRect(x - 0.5, y - 18, 1, 16);
-  pen.globalCompositeOperation = "source-over";
-  pen.fillStyle = THEME.page;
-  pen.textAlign = "center";
-  pen.fillText(text, x, y - 24);
+  const name = [...session.pageData.objects[object]], text = name.slice(0, LONGEST).join("") + (name.length > LONGEST ? "…" : "");
+  ctx.font = "600 11.5px system-ui, sans-serif";
+  const x = at[0] * width, y = at[1] * height, half = ctx.measureText(text).width / 2 + 7;
+  ctx.fillStyle = colour;
+  ctx.beginPath();
+  ctx.roundRect(x - half, y - 38, 2 * half, 20, 5);
+  ctx.fill();
+  ctx.globalCompositeOperation = "destination-over"; // behind other tags
+  ctx.fillRect(x - 0.5, y - 18, 1, 16);
+  ctx.globalCompositeOperation = "source-over";
+  ctx.fillStyle = THEME.page;
+  ctx.textAlign = "center";
+  ctx.fillText(text, x, y - 24);
 }
 
-/** @param {Sheet} sheet @param {Lens} lens */
-function drawAxes({ pen, height }, lens) {
+/** @param {Canvas2D} surface @param {View} view */
+function drawAxes({ ctx, height }, view) {
   const x = 42, y = height - 42, LENGTH = 24;
-  pen.font = `700 9px ${THEME.mono}`;
-  pen.textAlign = "center";
-  pen.lineWidth = 1.5;
-  for (const axis of [0, 1, 2].sort((a, b) => lens.back[a] - lens.back[b])) {
-    const tipX = x + LENGTH * lens.right[axis], tipY = y - LENGTH * lens.up[axis];
-    pen.strokeStyle = pen.fillStyle = PART_COLOURS[axis];
-    pen.beginPath();
-    pen.moveTo(x, y);
-    pen.lineTo(tipX, tipY);
-    pen.stroke();
-    pen.beginPath();
-    pen.arc(tipX, tipY, 7, 0, 2 * Math.PI);
-    pen.fill();
-    pen.fillStyle = THEME.page;
-    pen.fillText("XYZ"[axis], tipX, tipY + 3);
+  ctx.font = `700 9px ${THEME.mono}`;
+  ctx.textAlign = "center";
+  ctx.lineWidth = 1.5;
+  for (const axis of [0, 1, 2].sort((a, b) => view.back[a] - view.back[b])) {
+    const tipX = x + LENGTH * view.right[axis], tipY = y - LENGTH * view.up[axis];
+    ctx.strokeStyle = ctx.fillStyle = PART_COLOURS[axis];
+    ctx.beginPath();
+    ctx.moveTo(x, y);
+    ctx.lineTo(tipX, tipY);
+    ctx.stroke();
+    ctx.beginPath();
+    ctx.arc(tipX, tipY, 7, 0, 2 * Math.PI);
+    ctx.fill();
+    ctx.fillStyle = THEME.page;
+    ctx.fillText("XYZ"[axis], tipX, tipY + 3);
   }
 }

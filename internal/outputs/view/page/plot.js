@@ -4,9 +4,9 @@
 /** @typedef {{run: Run, field: Field, cell: number}} Source */
 
 const PLOT_INSET = 8;
-const MOST_PLOTTED = 16;
+const MAX_PLOTTED = 16;
 /** A line that moves by less than one in so many of the plot's height looks flat. */
-const DWARFED = 25;
+const FLAT_RATIO = 25;
 
 /** @param {number} part */
 const partColour = (part) => PART_COLOURS[part % PART_COLOURS.length];
@@ -28,12 +28,12 @@ class Plot {
 
     this.lines = sources.flatMap(({ run, field, cell }) => {
       const frames = run.ticks.map((_, frame) => run.read(field, cell, frame));
-      return field.parts.slice(0, MOST_PLOTTED).map((_, part) => ({ run, part, values: frames.map((values) => values?.[part] ?? NaN) }));
+      return field.parts.slice(0, MAX_PLOTTED).map((_, part) => ({ run, part, values: frames.map((values) => values?.[part] ?? NaN) }));
     });
     const extent = () => extentOf(this.lines.flatMap((line) => line.values));
-    const swing = Math.max(...this.lines.map((line) => extentOf(line.values)).map(([least, most]) => most - least)), [least, most] = extent();
+    const widestRange = Math.max(...this.lines.map((line) => extentOf(line.values)).map(([least, most]) => most - least)), [least, most] = extent();
     /** Parts that lie far apart, as they do far from the origin, are drawn from where each starts. */
-    this.relative = swing > 0 && most - least > DWARFED * swing;
+    this.relative = widestRange > 0 && most - least > FLAT_RATIO * widestRange;
     if (this.relative) {
       const starts = this.lines.map((line) => line.values.find(Number.isFinite) ?? 0);
       for (const line of this.lines) line.values = line.values.map((value) => value - starts[line.part]);
@@ -48,7 +48,7 @@ class Plot {
   }
 
   paint() {
-    const { pen, width, height } = sketch(this.canvas), { session } = this;
+    const { ctx, width, height } = beginCanvas(this.canvas), { session } = this;
     /** @param {number} tick */
     const x = (tick) => PLOT_INSET + session.along(tick) * (width - 2 * PLOT_INSET);
     /** @param {number} value */
@@ -58,34 +58,34 @@ class Plot {
 
     const step = roundStep((this.high - this.low) / 4), first = Math.ceil(this.low / step);
     const levels = [0, 1, 2, 3, 4].map((i) => (first + i) * step).filter((level) => level <= this.high);
-    pen.fillStyle = THEME.hover;
-    for (const level of levels) pen.fillRect(PLOT_INSET, Math.round(y(level)), width - 2 * PLOT_INSET, 1);
-    for (const finding of session.show.findings.filter((f) => f.kind !== "agreement")) {
-      pen.fillStyle = `${FINDING_COLOURS[finding.kind]}80`;
-      pen.fillRect(Math.round(x(Math.min(finding.tick, session.last))), 0, 1, height);
+    ctx.fillStyle = THEME.hover;
+    for (const level of levels) ctx.fillRect(PLOT_INSET, Math.round(y(level)), width - 2 * PLOT_INSET, 1);
+    for (const finding of session.pageData.findings.filter((f) => f.kind !== "agreement")) {
+      ctx.fillStyle = `${FINDING_COLOURS[finding.kind]}80`;
+      ctx.fillRect(Math.round(x(Math.min(finding.tick, session.last))), 0, 1, height);
     }
 
     this.lines.forEach(({ run, part }, i) => {
       const ghost = run !== session.solid;
-      pen.strokeStyle = partColour(part);
-      pen.lineWidth = ghost ? 1.2 : 1.7;
-      pen.setLineDash(ghost ? [3, 3] : []);
-      pen.stroke(this.paths[i]);
+      ctx.strokeStyle = partColour(part);
+      ctx.lineWidth = ghost ? 1.2 : 1.7;
+      ctx.setLineDash(ghost ? [3, 3] : []);
+      ctx.stroke(this.paths[i]);
     });
 
-    pen.setLineDash([]);
-    pen.lineWidth = 3;
-    pen.strokeStyle = THEME.raised;
-    pen.fillStyle = THEME.faint;
+    ctx.setLineDash([]);
+    ctx.lineWidth = 3;
+    ctx.strokeStyle = THEME.raised;
+    ctx.fillStyle = THEME.faint;
     for (const level of levels) {
-      const text = step < 1e-6 || step >= 1e9 ? brief(level) : level.toFixed(decimalsFor(step)), baseline = Math.max(y(level) - 3, 9);
-      pen.strokeText(text, PLOT_INSET + 3, baseline);
-      pen.fillText(text, PLOT_INSET + 3, baseline);
+      const text = step < 1e-6 || step >= 1e9 ? formatBrief(level) : level.toFixed(decimalsFor(step)), baseline = Math.max(y(level) - 3, 9);
+      ctx.strokeText(text, PLOT_INSET + 3, baseline);
+      ctx.fillText(text, PLOT_INSET + 3, baseline);
     }
-    pen.textAlign = "right";
-    if (this.relative) pen.fillText("change from the start", width - PLOT_INSET - 4, 10);
-    pen.fillStyle = THEME.ink;
-    pen.fillRect(Math.round(x(session.playhead)), 0, 1, height);
+    ctx.textAlign = "right";
+    if (this.relative) ctx.fillText("change from the start", width - PLOT_INSET - 4, 10);
+    ctx.fillStyle = THEME.ink;
+    ctx.fillRect(Math.round(x(session.playhead)), 0, 1, height);
   }
 }
 

@@ -6,10 +6,10 @@ class Renderer {
   constructor(gl, session) {
     this.gl = gl;
     this.session = session;
-    const shapes = session.solid.meshes.map((mesh) => new Shape(gl, mesh));
+    const shapes = session.solid.meshes.map((mesh) => new GpuMesh(gl, mesh));
     gl.bindVertexArray(null);
-    const batch = () => new Batch(gl, shapes, session.layout.grounds);
-    this.batches = { opaque: batch(), glass: batch(), ghost: batch(), lit: batch(), chosen: batch() };
+    const batch = () => new Batch(gl, shapes, session.bounds.grounds);
+    this.batches = { opaque: batch(), translucent: batch(), ghost: batch(), highlighted: batch(), selected: batch() };
     /** @param {string} fragment */
     const instanced = (fragment) => new Program(gl, INSTANCE_SHADER, fragment);
     this.programs = {
@@ -17,66 +17,66 @@ class Renderer {
       flat: instanced(FLAT_SHADER), object: instanced(OBJECT_SHADER),
       sky: new Program(gl, SCREEN_SHADER, SKY_SHADER), outline: new Program(gl, SCREEN_SHADER, OUTLINE_SHADER),
     };
-    this.shadows = new Target(gl, "depth");
-    this.mask = new Target(gl, "colour");
-    this.picks = new Target(gl, "colour", "depth");
+    this.shadows = new RenderTarget(gl, "depth");
+    this.mask = new RenderTarget(gl, "colour");
+    this.picks = new RenderTarget(gl, "colour", "depth");
     this.toClip = new Float32Array(16);
     gl.depthFunc(gl.LEQUAL);
     gl.disable(gl.DITHER);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
   }
 
-  /** @param {Lens} lens @param {number} density pixels to a CSS pixel */
-  draw(lens, density) {
-    const { gl } = this, { sun, uniforms } = lightsOf(this.session.solid, lens);
-    this.toClip = clipMatrix(lens);
-    this.gather(lens.eye);
-    const shadow = sun && shadowView(sun, lens, this.session.layout);
-    this.castShadows(shadow?.matrix);
-    const outlined = this.drawMask(density);
+  /** @param {View} view @param {number} pixelRatio pixels to a CSS pixel */
+  draw(view, pixelRatio) {
+    const { gl } = this, { sun, uniforms } = lightsOf(this.session.solid, view);
+    this.toClip = clipMatrix(view);
+    this.buildBatches(view.eye);
+    const shadow = sun && shadowView(sun, view, this.session.bounds);
+    this.drawShadowMap(shadow?.matrix);
+    const outlined = this.drawMask(pixelRatio);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.DEPTH_BUFFER_BIT);
     const upward = this.session.camera.up;
-    this.programs.sky.use({ upward, ahead: vec.scale(lens.back, -1), across: vec.scale(lens.right, lens.spread[0]), above: vec.scale(lens.up, lens.spread[1]) });
-    this.coverScreen();
+    this.programs.sky.use({ upward, ahead: vec.scale(view.back, -1), across: vec.scale(view.right, view.tanHalfFov[0]), above: vec.scale(view.up, view.tanHalfFov[1]) });
+    this.drawFullscreen();
 
-    const { focus } = this.session.layout, gridStep = 10 ** Math.round(Math.log10((radiusOf(focus) || 1) / 10));
+    const { focus } = this.session.bounds, gridStep = 10 ** Math.round(Math.log10((radiusOf(focus) || 1) / 10));
     this.programs.surface.use({
-      ...uniforms, upward, fade: this.session.show.fade, toClip: this.toClip, toShadow: shadow?.matrix ?? this.toClip, shadowTexel: shadow?.texel ?? 0,
-      gridStep, gridShift: lens.eye.map((x) => x % (10 * gridStep)), haze: 8 * (lens.distance + radiusOf(focus)),
+      ...uniforms, upward, fade: this.session.pageData.fade, toClip: this.toClip, toShadow: shadow?.matrix ?? this.toClip, shadowTexel: shadow?.texel ?? 0,
+      gridStep, gridShift: view.eye.map((x) => x % (10 * gridStep)), fogDistance: 8 * (view.distance + radiusOf(focus)),
     });
     gl.bindTexture(gl.TEXTURE_2D, this.shadows.depth);
     this.batches.opaque.draw();
     gl.enable(gl.BLEND);
     gl.depthMask(false);
-    this.batches.glass.draw();
+    this.batches.translucent.draw();
     this.drawGhost();
-    if (outlined) this.drawOutlines(density);
+    if (outlined) this.drawOutlines(pixelRatio);
     gl.depthMask(true);
     gl.disable(gl.BLEND);
   }
 
   /** Sorts the living objects into batches. The ghost has only those that are somewhere else. @param {Vec3} eye */
-  gather(eye) {
-    const { solid, ghost, lit, selected } = this.session, { batches } = this;
+  buildBatches(eye) {
+    const { solid, ghost, highlighted, selected } = this.session, { batches } = this;
     for (const batch of Object.values(batches)) batch.clear();
     for (const run of ghost ? [solid, ghost] : [solid]) {
       for (const slot of run.byMesh) {
         if (!run.now[run.at.alive + slot] || (run === ghost && ghost.coincides(slot, solid))) continue;
         const object = run.data.objects[slot], alpha = run.now[run.at.color + 4 * slot + 3];
         if (run === ghost) batches.ghost.add(run, slot, eye);
-        else if (alpha > 0) batches[alpha < 1 ? "glass" : "opaque"].add(run, slot, eye);
+        else if (alpha > 0) batches[alpha < 1 ? "translucent" : "opaque"].add(run, slot, eye);
         if (run === ghost && solid.slots[object] >= 0) continue;
-        if (lit.has(object)) batches.lit.add(run, slot, eye);
-        if (object === selected) batches.chosen.add(run, slot, eye);
+        if (highlighted.has(object)) batches.highlighted.add(run, slot, eye);
+        if (object === selected) batches.selected.add(run, slot, eye);
       }
     }
   }
 
   /** @param {Float32Array | undefined} toClip of the sun, if there is one */
-  castShadows(toClip) {
+  drawShadowMap(toClip) {
     const { gl } = this, size = toClip ? SHADOW_SIZE : 1;
     this.shadows.begin(size, size);
     if (!toClip) return;
@@ -88,15 +88,15 @@ class Renderer {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  /** Draws the silhouettes to outline, hidden or not, and reports whether there are any. @param {number} density */
-  drawMask(density) {
-    const { gl } = this, { chosen, lit } = this.batches;
-    if (chosen.count + lit.count === 0) return false;
-    const finer = density < 1.5 && gl.drawingBufferWidth <= 2048 ? 2 : 1; // which smooths the outlines
+  /** Draws the silhouettes to outline, hidden or not, and reports whether there are any. @param {number} pixelRatio */
+  drawMask(pixelRatio) {
+    const { gl } = this, { selected, highlighted } = this.batches;
+    if (selected.count + highlighted.count === 0) return false;
+    const finer = pixelRatio < 1.5 && gl.drawingBufferWidth <= 2048 ? 2 : 1; // which smooths the outlines
     this.mask.begin(finer * gl.drawingBufferWidth, finer * gl.drawingBufferHeight);
     this.programs.flat.use({ toClip: this.toClip });
-    for (const batch of [chosen, lit]) {
-      gl.colorMask(batch === chosen, batch === lit, false, false);
+    for (const batch of [selected, highlighted]) {
+      gl.colorMask(batch === selected, batch === highlighted, false, false);
       batch.draw();
     }
     gl.colorMask(true, true, true, true);
@@ -118,15 +118,15 @@ class Renderer {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  /** @param {number} density */
-  drawOutlines(density) {
-    const { gl, mask } = this, pixels = 2.4 * density;
+  /** @param {number} pixelRatio */
+  drawOutlines(pixelRatio) {
+    const { gl, mask } = this, pixels = 2.4 * pixelRatio;
     gl.bindTexture(gl.TEXTURE_2D, mask.colour);
-    this.programs.outline.use({ reach: [pixels / gl.drawingBufferWidth, pixels / gl.drawingBufferHeight], chosenTint: [1, 1, 1], litTint: channelsOf(THEME.lit) });
-    this.coverScreen();
+    this.programs.outline.use({ reach: [pixels / gl.drawingBufferWidth, pixels / gl.drawingBufferHeight], selectedTint: [1, 1, 1], highlightTint: channelsOf(THEME.highlighted) });
+    this.drawFullscreen();
   }
 
-  coverScreen() {
+  drawFullscreen() {
     const { gl } = this;
     gl.disable(gl.DEPTH_TEST);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
@@ -143,7 +143,7 @@ class Renderer {
     this.picks.begin(1, 1);
     gl.viewport(-Math.floor(x * width), -Math.floor((1 - y) * height), width, height);
     this.programs.object.use({ toClip: this.toClip });
-    for (const batch of [this.batches.ghost, this.batches.opaque, this.batches.glass]) batch.draw();
+    for (const batch of [this.batches.ghost, this.batches.opaque, this.batches.translucent]) batch.draw();
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
     return new DataView(pixel.buffer).getUint32(0, true) - 1;
   }

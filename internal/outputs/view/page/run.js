@@ -2,7 +2,7 @@
 // One run: its objects' fields at the frames that the page holds.
 
 /** The longest gap, in seconds, that playback glides across. A longer one would show motion that never was. */
-const LONGEST_GLIDE = 0.5;
+const MAX_INTERPOLATED_GAP = 0.5;
 
 class Run {
   /**
@@ -35,15 +35,15 @@ class Run {
 
   /** @param {number} tick that the page shows @param {number} playhead not before it */
   seek(tick, playhead) {
-    const frame = (this.frame = Math.max(lastUpTo(this.ticks, tick), 0));
+    const frame = (this.frame = Math.max(lastIndexUpTo(this.ticks, tick), 0));
     this.current = this.ticks[frame] === tick;
     this.cells.fill(this.now, frame);
     const gap = this.ticks[frame + 1] - tick;
-    if (this.current && playhead > tick && gap > 1 && gap <= LONGEST_GLIDE * this.data.rate) this.glide((playhead - tick) / gap);
+    if (this.current && playhead > tick && gap > 1 && gap <= MAX_INTERPOLATED_GAP * this.data.rate) this.interpolate((playhead - tick) / gap);
   }
 
   /** Moves the poses and cameras some of the way to the next frame. @param {number} t */
-  glide(t) {
+  interpolate(t) {
     const { now, next, at } = this;
     this.cells.fill(next, this.frame + 1);
     if (next[this.data.clock] < now[this.data.clock]) return; // a reset is a jump
@@ -109,7 +109,7 @@ class Run {
   }
 
   /** Returns how far an object reaches from its middle, along each axis of the world. @param {number} slot */
-  reach(slot, cells = this.now) {
+  halfExtents(slot, cells = this.now) {
     const { half } = this.meshes[this.data.meshes[slot]];
     const edges = [0, 1, 2].map((i) => rotated(cells, this.at.rotation + 4 * slot, vec.scale(vec.axis(i), half[i] * cells[this.at.scale + 3 * slot + i])));
     return vec.of((axis) => Math.abs(edges[0][axis]) + Math.abs(edges[1][axis]) + Math.abs(edges[2][axis]));
@@ -119,19 +119,19 @@ class Run {
    * Returns by how much two runs' values of a cell differ, or 0 where rounding may account for it.
    * @param {number} cell @param {number} value @param {Run} other @param {number} theirCell @param {number} theirValue
    */
-  apart(cell, value, other, theirCell, theirValue) {
+  difference(cell, value, other, theirCell, theirValue) {
     const by = Math.abs(value - theirValue);
-    return Object.is(value, theirValue) || by <= SLACK[this.cells.codings[cell]] + SLACK[other.cells.codings[theirCell]] ? 0 : by;
+    return Object.is(value, theirValue) || by <= ROUNDING_ERROR[this.cells.codings[cell]] + ROUNDING_ERROR[other.cells.codings[theirCell]] ? 0 : by;
   }
 
   /** Reports whether another run would draw an object just where this one does. @param {number} slot @param {Run} other */
   coincides(slot, other) {
-    const twin = other.slots[this.data.objects[slot]];
-    if (twin < 0 || other.data.meshes[twin] !== this.data.meshes[slot] || !other.now[other.at.alive + twin]) return false;
+    const otherSlot = other.slots[this.data.objects[slot]];
+    if (otherSlot < 0 || other.data.meshes[otherSlot] !== this.data.meshes[slot] || !other.now[other.at.alive + otherSlot]) return false;
     /** @param {number} own @param {number} theirs @param {number} parts */
     const agree = (own, theirs, parts) => {
-      for (let i = own + parts * slot, k = theirs + parts * twin, end = i + parts; i < end; i++, k++) {
-        if (this.apart(i, this.now[i], other, k, other.now[k]) !== 0) return false;
+      for (let i = own + parts * slot, k = theirs + parts * otherSlot, end = i + parts; i < end; i++, k++) {
+        if (this.difference(i, this.now[i], other, k, other.now[k]) !== 0) return false;
       }
       return true;
     };

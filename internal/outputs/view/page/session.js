@@ -4,9 +4,9 @@
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 60, 600];
 
 class Session {
-  /** @param {Show} show @param {Run[]} runs */
-  constructor(show, runs) {
-    this.show = show;
+  /** @param {PageData} pageData @param {Run[]} runs */
+  constructor(pageData, runs) {
+    this.pageData = pageData;
     this.runs = runs;
     /** Every tick that either run has a frame of. */
     this.ticks = [...new Set(runs.flatMap((run) => run.ticks))].sort((a, b) => a - b);
@@ -15,7 +15,7 @@ class Session {
     this.rate = runs[0].data.rate;
 
     // A run that is known, in places, only at its checkpoints would stand still in front.
-    const sparse = runs.length > 1 && runs[0].ticks.length <= lastUpTo(runs[1].ticks, runs[0].ticks[runs[0].ticks.length - 1]);
+    const sparse = runs.length > 1 && runs[0].ticks.length <= lastIndexUpTo(runs[1].ticks, runs[0].ticks[runs[0].ticks.length - 1]);
     this.front = sparse ? 1 : 0;
     this.ghostShown = true;
     this.playhead = this.first;
@@ -26,9 +26,9 @@ class Session {
     this.selected = -1;
     /** The choice came from a finding, whose report then stands first in the panel. */
     this.reporting = false;
-    this.layout = survey(runs, show.up);
-    this.camera = new Camera(show.up, this.layout);
-    if (this.cameras.includes("main")) this.camera.through = "main";
+    this.bounds = computeBounds(runs, pageData.up);
+    this.camera = new Camera(pageData.up, this.bounds);
+    if (this.cameras.includes("main")) this.camera.sceneCamera = "main";
 
     /** What draws a part of the page after any change. @type {(() => void)[]} */
     this.painters = [];
@@ -53,7 +53,7 @@ class Session {
 
   /** The tick that the page shows. */
   get tick() {
-    return this.ticks[lastUpTo(this.ticks, this.playhead)];
+    return this.ticks[lastIndexUpTo(this.ticks, this.playhead)];
   }
 
   /** Asks for the page to be drawn again, once. */
@@ -89,7 +89,7 @@ class Session {
 
   /** Pauses at the nearest tick that the page holds. @param {number} tick */
   goTo(tick) {
-    const i = Math.max(lastUpTo(this.ticks, tick), 0), after = this.ticks[i + 1];
+    const i = Math.max(lastIndexUpTo(this.ticks, tick), 0), after = this.ticks[i + 1];
     this.playhead = after - tick < tick - this.ticks[i] ? after : this.ticks[i];
     this.playing = false;
     this.changed();
@@ -107,12 +107,12 @@ class Session {
 
   /** @param {number} frames */
   step(frames) {
-    this.goTo(this.ticks[clamp(lastUpTo(this.ticks, this.playhead) + frames, 0, this.ticks.length - 1)]);
+    this.goTo(this.ticks[clamp(lastIndexUpTo(this.ticks, this.playhead) + frames, 0, this.ticks.length - 1)]);
   }
 
   /** Goes to the next tick with an input or an event, or to the one before. @param {1 | -1} way */
-  stepToMark(way) {
-    const here = this.tick, ticks = this.runs.flatMap((run) => run.data.lanes).flatMap((lane) => lane.marks.map((mark) => mark.tick));
+  stepToMarker(way) {
+    const here = this.tick, ticks = this.runs.flatMap((run) => run.data.tracks).flatMap((track) => track.markers.map((marker) => marker.tick));
     const ahead = ticks.filter((tick) => (tick - here) * way > 0);
     if (ahead.length === 0) return;
     this.goTo(ahead.reduce((a, b) => (a * way < b * way ? a : b)));
@@ -149,21 +149,21 @@ class Session {
   }
 
   /** Returns the run to look for an object in: the one in front, if that has it. @param {number} object */
-  holder(object) {
+  runWith(object) {
     return this.solid.slots[object] < 0 && this.other ? this.other : this.solid;
   }
 
   toggleFollow() {
     if (this.selected < 0) return;
-    const run = this.holder(this.selected);
+    const run = this.runWith(this.selected);
     if (this.camera.following) this.camera.following = false;
-    else this.camera.follow(vec.length(run.reach(run.slots[this.selected])));
+    else this.camera.follow(vec.length(run.halfExtents(run.slots[this.selected])));
     this.changed();
   }
 
   /** @param {string | undefined} name of a camera of the scene, or none for the orbit */
   lookThrough(name) {
-    this.camera.through = name;
+    this.camera.sceneCamera = name;
     this.changed();
   }
 
@@ -179,7 +179,7 @@ class Session {
 
   /** Goes to the first finding of a kind. @param {Finding["kind"]} kind */
   visitFirst(kind) {
-    const finding = this.show.findings.find((f) => f.kind === kind);
+    const finding = this.pageData.findings.find((f) => f.kind === kind);
     if (finding) this.visit(finding);
   }
 
@@ -194,9 +194,9 @@ class Session {
   }
 
   /** The objects that differ or fail, from the tick at which they do. Hiding the ghost puts the first out. */
-  get lit() {
+  get highlighted() {
     const { tick } = this;
-    const shown = this.show.findings.filter((f) => this.ghostShown || f.kind !== "divergence");
+    const shown = this.pageData.findings.filter((f) => this.ghostShown || f.kind !== "divergence");
     return new Set(shown.filter((f) => Math.min(f.tick, this.last) <= tick).flatMap((f) => f.objects));
   }
 }

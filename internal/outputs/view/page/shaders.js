@@ -3,7 +3,7 @@
 // 32-bit floats precise however far from the origin a scene is.
 
 /** How many suns and point lights shade a picture. */
-const MOST_LIGHTS = 32;
+const MAX_LIGHTS = 32;
 
 /** What an instance's mesh is marked with, to show its turning and its size. */
 const MARKING = { none: 0, edges: 1, seams: 2, grid: 3 };
@@ -16,24 +16,24 @@ const INSTANCE_SHADER = `
   layout(location = 4) in vec4 scaleAndMarking;
   layout(location = 5) in vec4 colour;
   uniform mat4 toClip;
-  out vec3 vPlace;
-  centroid out vec3 vNormal, vPoint;
+  out vec3 vPosition;
+  centroid out vec3 vNormal, vLocal;
   flat out vec4 vColour;
   flat out int vObject, vMarking;
   invariant gl_Position;
 
-  vec3 turned(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
+  vec3 rotate(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
   void main() {
     vec3 scale = scaleAndMarking.xyz, c = clamp(colour.rgb, 0.0, 1.0);
     vec3 share = scale / max(max(abs(scale.x), abs(scale.y)), abs(scale.z));
-    vPlace = centreAndObject.xyz + turned(point * scale);
-    vNormal = turned(normalize(normal / mix(share, vec3(1e-6), lessThan(abs(share), vec3(1e-6)))));
-    vPoint = point;
+    vPosition = centreAndObject.xyz + rotate(point * scale);
+    vNormal = rotate(normalize(normal / mix(share, vec3(1e-6), lessThan(abs(share), vec3(1e-6)))));
+    vLocal = point;
     vColour = vec4(mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)), colour.a);
     vObject = int(centreAndObject.w);
     vMarking = int(scaleAndMarking.w);
-    gl_Position = toClip * vec4(vPlace, 1);
+    gl_Position = toClip * vec4(vPosition, 1);
   }`;
 
 const SCREEN_SHADER = `
@@ -62,20 +62,20 @@ const SKY_SHADER = `${SKY}
   }`;
 
 const SURFACE_SHADER = `${SKY}
-  uniform vec4 lightPlaces[${MOST_LIGHTS}]; // w is 1 for a point, and 0 for the way to a sun
-  uniform vec3 lightColours[${MOST_LIGHTS}], ambient, gridShift;
+  uniform vec4 lightPositions[${MAX_LIGHTS}]; // w is 1 for a point, and 0 for the way to a sun
+  uniform vec3 lightColours[${MAX_LIGHTS}], ambient, gridShift;
   uniform int lights;
   uniform highp sampler2DShadow shadows; // of the first light
   uniform mat4 toShadow;
-  uniform float fade, shadowTexel, gridStep, haze;
-  in vec3 vPlace;
-  centroid in vec3 vNormal, vPoint;
+  uniform float fade, shadowTexel, gridStep, fogDistance;
+  in vec3 vPosition;
+  centroid in vec3 vNormal, vLocal;
   flat in vec4 vColour;
   flat in int vMarking;
   out vec4 result;
 
-  float sunlit(vec3 face) {
-    vec3 p = (toShadow * vec4(vPlace + face * 2.5 * shadowTexel, 1)).xyz;
+  float sunVisibility(vec3 face) {
+    vec3 p = (toShadow * vec4(vPosition + face * 2.5 * shadowTexel, 1)).xyz;
     float outside = smoothstep(0.9, 1.0, max(abs(p.x), abs(p.y))), sum = 0.0;
     vec2 texel = 1.0 / vec2(textureSize(shadows, 0));
     for (int i = 0; i < 9; i++) {
@@ -93,41 +93,41 @@ const SURFACE_SHADER = `${SKY}
   float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 
   float marking(vec3 face) {
-    vec3 pixel = fwidth(vPoint), cell = (vPlace + gridShift) / gridStep, cellPixel = fwidth(cell);
+    vec3 pixel = fwidth(vLocal), cell = (vPosition + gridShift) / gridStep, cellPixel = fwidth(cell);
     if (vMarking == ${MARKING.edges}) {
-      vec3 near = 0.5 - abs(vPoint);
+      vec3 near = 0.5 - abs(vLocal);
       vec3 sideways = 1.0 - step(near, min(near.yzx, near.zxy));
       return 0.3 * largest(lines(near, pixel) * sideways);
     }
-    if (vMarking == ${MARKING.seams}) return 0.3 * largest(lines(vPoint, pixel));
+    if (vMarking == ${MARKING.seams}) return 0.3 * largest(lines(vLocal, pixel));
     if (vMarking != ${MARKING.grid} || abs(dot(face, upward)) < 0.9) return 0.0;
     vec3 fine = lines(fract(cell + 0.5) - 0.5, cellPixel), bold = lines(fract(cell / 10.0 + 0.5) - 0.5, cellPixel / 10.0);
     return largest((0.13 * fine + 0.12 * bold) * (1.0 - upward));
   }
 
   void main() {
-    vec3 face = normalize(cross(normalize(dFdx(vPlace)), normalize(dFdy(vPlace)))), n = normalize(vNormal);
+    vec3 face = normalize(cross(normalize(dFdx(vPosition)), normalize(dFdy(vPosition)))), n = normalize(vNormal);
     if (dot(n, face) < 0.0) n = -n;
     vec3 light = ambient * (1.0 - fade * (1.0 - dot(n, upward)));
     for (int i = 0; i < lights; i++) {
-      vec3 way = lightPlaces[i].xyz - vPlace * lightPlaces[i].w;
-      float share = max(dot(n, normalize(way)), 0.0) / max(dot(way, way), 1e-8);
-      if (i == 0 && shadowTexel > 0.0) share *= sunlit(face);
+      vec3 toLight = lightPositions[i].xyz - vPosition * lightPositions[i].w;
+      float share = max(dot(n, normalize(toLight)), 0.0) / max(dot(toLight, toLight), 1e-8);
+      if (i == 0 && shadowTexel > 0.0) share *= sunVisibility(face);
       light += share * lightColours[i];
     }
     vec3 c = min(vColour.rgb * light, 1.0) * (1.0 - marking(face));
     c = mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
-    result = vec4(mix(c, sky(vPlace), smoothstep(0.2, 1.0, length(vPlace) / haze)), vColour.a);
+    result = vec4(mix(c, sky(vPosition), smoothstep(0.2, 1.0, length(vPosition) / fogDistance)), vColour.a);
   }`;
 
 const GHOST_SHADER = `
   uniform vec3 tint;
-  in vec3 vPlace;
+  in vec3 vPosition;
   centroid in vec3 vNormal;
   flat in int vMarking;
   out vec4 result;
   void main() {
-    float rim = 1.0 - abs(dot(normalize(vNormal), normalize(vPlace)));
+    float rim = 1.0 - abs(dot(normalize(vNormal), normalize(vPosition)));
     result = vec4(tint * (0.75 + 0.25 * rim), vMarking == ${MARKING.grid} ? 0.2 : 0.45 + 0.5 * rim * rim);
   }`;
 
@@ -146,7 +146,7 @@ const OBJECT_SHADER = `
 const OUTLINE_SHADER = `
   uniform sampler2D mask;
   uniform vec2 reach;
-  uniform vec3 chosenTint, litTint;
+  uniform vec3 selectedTint, highlightTint;
   in vec2 vScreen;
   out vec4 result;
   void main() {
@@ -156,6 +156,6 @@ const OUTLINE_SHADER = `
       near += texture(mask, vScreen + reach * vec2(cos(angle), sin(angle))).rg;
     }
     vec2 edge = min(near / 2.2, 1.0) * (1.0 - here);
-    float lit = max(edge.y, 0.3 * here.y);
-    result = lit >= edge.x ? vec4(litTint, lit) : vec4(chosenTint, edge.x);
+    float highlighted = max(edge.y, 0.3 * here.y);
+    result = highlighted >= edge.x ? vec4(highlightTint, highlighted) : vec4(selectedTint, edge.x);
   }`;

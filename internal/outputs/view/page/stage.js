@@ -2,12 +2,12 @@
 // The picture: it keeps a renderer going, and turns the pointer into orbiting and picking.
 
 /** Pixels that a click may slip by and still be no drag. */
-const CLICK_SLIP = 4;
+const CLICK_TOLERANCE = 4;
 /** More pixels than this to a CSS pixel cost much and show little. */
-const MOST_DENSITY = 2;
+const MAX_PIXEL_RATIO = 2;
 
 /** Puts a message in the picture's place. @param {string} title @param {string} text */
-function showTrouble(title, text) {
+function showError(title, text) {
   byId("trouble").replaceChildren(make("h2", "", title), make("p", "", text));
   byId("trouble").hidden = false;
 }
@@ -16,7 +16,7 @@ class Stage {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.canvas = typed("picture", HTMLCanvasElement);
+    this.canvas = byIdAs("picture", HTMLCanvasElement);
     /** @type {Renderer | undefined} */
     this.renderer = undefined;
     /** Where each pointer that is down was last. @type {Map<number, {x: number, y: number}>} */
@@ -25,7 +25,7 @@ class Stage {
 
     this.canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault(); // asks for it back
-      this.lose("The browser has stopped WebGL", "Reload the page if the picture does not come back.");
+      this.disable("The browser has stopped WebGL", "Reload the page if the picture does not come back.");
     });
     this.canvas.addEventListener("webglcontextrestored", () => this.start());
     this.start();
@@ -34,11 +34,11 @@ class Stage {
 
   start() {
     const gl = this.canvas.getContext("webgl2", { antialias: true, alpha: false });
-    if (!gl) return this.lose("This browser has no WebGL 2", "Turn on hardware acceleration, or open the file in another browser.");
+    if (!gl) return this.disable("This browser has no WebGL 2", "Turn on hardware acceleration, or open the file in another browser.");
     try {
       this.renderer = new Renderer(gl, this.session);
     } catch (error) {
-      return this.lose("WebGL cannot draw the scene", `${error}.`);
+      return this.disable("WebGL cannot draw the scene", `${error}.`);
     }
     byId("trouble").hidden = true;
     this.canvas.hidden = byId("overlay").hidden = false;
@@ -46,21 +46,21 @@ class Stage {
   }
 
   /** @param {string} title @param {string} advice */
-  lose(title, advice) {
+  disable(title, advice) {
     this.renderer = undefined;
     this.canvas.hidden = byId("overlay").hidden = true;
-    showTrouble(title, `${advice} The time bar, the fields and the plots work without it.`);
+    showError(title, `${advice} The time bar, the fields and the plots work without it.`);
   }
 
   paint() {
-    const { canvas, session, renderer } = this, density = Math.min(devicePixelRatio, MOST_DENSITY);
-    const width = Math.round(canvas.clientWidth * density), height = Math.round(canvas.clientHeight * density);
+    const { canvas, session, renderer } = this, pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    const width = Math.round(canvas.clientWidth * pixelRatio), height = Math.round(canvas.clientHeight * pixelRatio);
     if (!renderer || width === 0 || height === 0) return;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const { selected, solid, other } = session, holder = session.holder(selected);
-    const lens = session.camera.place(other ? [solid, other] : [solid], selected < 0 ? undefined : holder.centre(holder.slots[selected]), width / height);
-    renderer.draw(lens, density);
-    drawOverlay(session, lens);
+    const { selected, solid, other } = session, run = session.runWith(selected);
+    const view = session.camera.place(other ? [solid, other] : [solid], selected < 0 ? undefined : run.centre(run.slots[selected]), width / height);
+    renderer.draw(view, pixelRatio);
+    drawOverlay(session, view);
   }
 
   listen() {
@@ -74,7 +74,7 @@ class Stage {
     canvas.onpointermove = (event) => this.drag(event);
     canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
     canvas.onpointerup = (event) => {
-      if (!pointers.delete(event.pointerId) || this.travelled > CLICK_SLIP || event.button !== 0 || !this.renderer) return;
+      if (!pointers.delete(event.pointerId) || this.travelled > CLICK_TOLERANCE || event.button !== 0 || !this.renderer) return;
       session.select(this.renderer.pick(event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientHeight));
     };
     canvas.ondblclick = () => session.toggleFollow();
@@ -93,7 +93,7 @@ class Stage {
     const to = { x: event.clientX, y: event.clientY }, second = [...this.pointers.values()].find((p) => p !== from);
     this.pointers.set(event.pointerId, to);
     this.travelled += Math.hypot(to.x - from.x, to.y - from.y);
-    if (this.travelled <= CLICK_SLIP) return;
+    if (this.travelled <= CLICK_TOLERANCE) return;
     const dx = (to.x - from.x) / this.canvas.clientHeight, dy = (to.y - from.y) / this.canvas.clientHeight;
     if (second) {
       camera.zoom((Math.hypot(from.x - second.x, from.y - second.y) || 1) / (Math.hypot(to.x - second.x, to.y - second.y) || 1));

@@ -2,13 +2,13 @@
 // Spells numbers and times.
 
 /** @param {number} n */
-const grouped = (n) => n.toLocaleString("en-US");
+const formatInteger = (n) => n.toLocaleString("en-US");
 
 /** @param {number} n @param {string} noun */
-const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
+const formatCount = (n, noun) => `${formatInteger(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 /** Spells a number to about four digits, and keeps all before the point. @param {number} x */
-function brief(x) {
+function formatBrief(x) {
   const size = Math.abs(x);
   if (x === 0 || !Number.isFinite(x)) return String(x);
   if (size < 1e-3 || size >= 1e9) return x.toExponential(1).replace(".0e", "e").replace("+", "");
@@ -21,10 +21,10 @@ function brief(x) {
  * @param {Part} part
  * @param {boolean} whole
  */
-function spelt(x, part, whole) {
+function formatPart(x, part, whole) {
   if (part.kind === "bool") return String(x !== 0);
   if (part.kind === "int") return Number.isSafeInteger(x) ? String(x) : `≈${x.toExponential(whole ? 14 : 2)}`;
-  if (!whole) return brief(x);
+  if (!whole) return formatBrief(x);
   for (let digits = 1; part.kind === "float32" && digits < 10; digits++) {
     if (Math.fround(Number(x.toPrecision(digits))) === x) return String(Number(x.toPrecision(digits)));
   }
@@ -32,7 +32,7 @@ function spelt(x, part, whole) {
 }
 
 /** Spells a time as 2.50 s, 1:02.50 or 1:00:02.50. @param {number} seconds @param {number} decimals */
-function clockTime(seconds, decimals) {
+function formatTime(seconds, decimals) {
   const rounded = Number(seconds.toFixed(decimals)), minutes = Math.floor(rounded / 60);
   if (minutes === 0) return `${rounded.toFixed(decimals)} s`;
   const rest = (rounded % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0");
