@@ -4,14 +4,14 @@
 /** The floats of an instance: centre and object, rotation, scale and marking, colour. */
 const INSTANCE_FLOATS = 16;
 
-/** A mesh on the graphics card. */
+/** A mesh's vertex array on the GPU. */
 class GpuMesh {
   /** @param {WebGL2RenderingContext} gl @param {Mesh} mesh */
   constructor(gl, mesh) {
     this.indices = mesh.indices;
-    /** It has no hole, so it needs no back, and a camera inside it can see out. */
+    /** It is watertight, so back faces are culled, and a camera inside it can see out. */
     this.closed = mesh.builtin && mesh.name !== "plane";
-    /** It is its own mirror image, so a scale's sign says nothing. */
+    /** It is its own mirror image, so a scale's sign can be dropped. */
     this.symmetric = mesh.builtin;
     this.marking = !mesh.builtin || mesh.name === "plane" ? MARKING.none : mesh.name === "box" ? MARKING.edges : MARKING.seams;
     this.arrays = gl.createVertexArray();
@@ -49,7 +49,7 @@ class Batch {
     this.uploaded = false;
   }
 
-  /** Adds an object. Those of one mesh should come together. @param {Run} run @param {number} slot @param {Vec3} eye */
+  /** Adds an object. Consecutive objects with the same mesh share a draw call. @param {Run} run @param {number} slot @param {Vec3} eye */
   add(run, slot, eye) {
     const shape = this.shapes[run.data.meshes[slot]], object = run.data.objects[slot];
     if (shape.indices === 0) return;
@@ -58,7 +58,8 @@ class Batch {
     else this.calls.push({ shape, first: this.count, count: 1 });
     if (this.count * INSTANCE_FLOATS === this.floats.length) {
       const full = this.floats;
-      (this.floats = new Float32Array(2 * full.length)).set(full);
+      this.floats = new Float32Array(2 * full.length);
+      this.floats.set(full);
     }
 
     const { floats } = this, { now, at } = run, out = this.count++ * INSTANCE_FLOATS, centre = run.centre(slot);

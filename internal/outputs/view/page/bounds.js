@@ -1,15 +1,15 @@
 "use strict";
-// Finds what is worth looking at: which objects are ground, and where the others go.
+// Computes the bounds that the camera frames: it finds the ground, and where the other objects go over time.
 
 /** @typedef {{low: Vec3, high: Vec3}} AABB */
 
 /**
  * @typedef {object} SceneBounds
- * @property {AABB[]} subjects what the first view takes in
+ * @property {AABB[]} subjects what the initial view must include
  * @property {AABB} focus around the subjects
  * @property {AABB} whole around all that was seen, the ground too
  * @property {Set<number>} grounds objects
- * @property {number} smallRadius the size of a smallish object, in metres
+ * @property {number} smallRadius the lower quartile of the objects' radii, in metres
  */
 
 /** @param {AABB} box */
@@ -28,7 +28,7 @@ const unionOf = (boxes) => ({
 });
 
 /**
- * Returns the boxes of a run's living objects at some even frames, the first among them.
+ * Returns the AABBs of a run's living objects at evenly spaced frames, starting with the first.
  * @param {Run} run
  */
 function sampleBoxes(run) {
@@ -54,14 +54,14 @@ function computeBounds(runs, up) {
   const atStart = seen.some((box) => box.atStart) ? seen.filter((box) => box.atStart) : seen;
   const radii = atStart.map(radiusOf).filter((r) => r > 0).sort((a, b) => a - b);
 
-  // Ground is flat, and a good part of the scene's width.
+  // An object is ground if it is flat and spans much of the scene's width.
   const stage = unionOf(atStart), level = [0, 3 - up];
   /** @param {AABB} box */
   const widths = (box) => level.map((axis) => box.high[axis] - box.low[axis]);
   const floors = atStart.filter((box) => box.high[up] - box.low[up] <= 0.3 * Math.min(...widths(box)) && Math.max(...widths(box)) >= 0.4 * Math.max(...widths(stage)));
   const grounds = new Set(floors.map((box) => box.object));
 
-  // What has fallen off the ground, or flown far away, would shrink all else to dots.
+  // Framing an object that has fallen off the ground, or flown far away, would shrink the others to dots.
   const ground = floors.length > 0 ? unionOf(floors) : undefined, limit = 12 * radiusOf(stage);
   /** @param {AABB} box */
   const isOutlier = (box) => (ground && box.high[up] < Math.min(ground.low[up], stage.low[up])) || vec.length(vec.sub(centreOf(box), centreOf(stage))) > limit;

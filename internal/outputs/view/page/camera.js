@@ -1,10 +1,10 @@
 "use strict";
-// Where the picture is taken from: an orbit that the pointer moves, or a camera of the scene.
+// The camera: either an orbit camera that the pointer controls, or one of the scene's cameras.
 
 /**
- * A camera at one moment. It looks against `back`.
+ * A camera's pose and projection for one frame. It looks along −`back`.
  * @typedef {Basis & {eye: Vec3, tanHalfFov: [number, number], distance: number, near: number, far: number}} View
- * `spread` is the tangents of half the angles of view, and `distance` is to what it looks at.
+ * `tanHalfFov` is horizontal and then vertical, and `distance` is to the point that it looks at.
  */
 
 const ORBIT_TAN_HALF_FOV = Math.tan((19 * Math.PI) / 180);
@@ -15,7 +15,7 @@ class Camera {
   constructor(up, bounds) {
     this.bounds = bounds;
     this.up = vec.axis(up);
-    /** Where the eye is at a yaw of 0, so that +x is to the right. */
+    /** The direction towards the eye at a yaw of 0, so that +x is to the right. */
     this.south = vec.cross(vec.axis(0), this.up);
     this.target = centreOf(bounds.focus);
     this.yaw = 0;
@@ -23,14 +23,14 @@ class Camera {
     this.distance = 1;
     /** The name of the scene's camera that is in use. @type {string | undefined} */
     this.sceneCamera = undefined;
-    /** The orbit keeps to the chosen object. */
+    /** The orbit follows the selected object. */
     this.following = false;
-    /** The orbit is to move, if the chosen object is out of sight. */
+    /** On the next frame, the orbit moves to the selected object if that is out of view. */
     this.revealing = false;
     /** Nobody has moved the orbit, so it fits itself to the window. */
     this.fitting = true;
     this.fittedAspect = 0;
-    /** The last that was used. @type {View | undefined} */
+    /** The view of the last frame drawn. @type {View | undefined} */
     this.view = undefined;
     this.reset();
   }
@@ -49,11 +49,11 @@ class Camera {
     return basisOf(vec.add(vec.scale(level, Math.cos(this.pitch)), this.up, Math.sin(this.pitch)), this.up);
   }
 
-  /** Moves as close as has every subject in the picture, with even margins. @param {number} aspect */
+  /** Moves as close as possible with every subject in view, and equal margins. @param {number} aspect */
   fit(aspect) {
     const FILL = 0.86;
     const { right, up, back } = this.basis, middle = centreOf(this.bounds.focus);
-    /** Returns the nearest eye between the two planes that touch the subjects. @param {Vec3} side @param {number} tanHalfFov */
+    /** Returns the eye at which two opposite frustum planes touch the subjects. @param {Vec3} side @param {number} tanHalfFov */
     const between = (side, tanHalfFov) => {
       const [ahead, behind] = [1, -1].map((way) => {
         const normal = vec.add(vec.scale(side, way), back, tanHalfFov);
@@ -69,7 +69,7 @@ class Camera {
     this.fittedAspect = aspect;
   }
 
-  /** Goes on as an orbit from wherever the picture is taken now. */
+  /** Switches to the orbit camera, starting from the current view. */
   switchToOrbit() {
     const { view } = this;
     if (this.sceneCamera !== undefined && view) {
@@ -112,7 +112,7 @@ class Camera {
 
   /**
    * @param {Run[]} runs the one in front first
-   * @param {Vec3 | undefined} selected where the chosen object is
+   * @param {Vec3 | undefined} selected the selected object's position
    * @param {number} aspect
    * @returns {View}
    */
@@ -126,7 +126,8 @@ class Camera {
       view = this.orbitView(aspect);
     }
     this.revealing = false;
-    return (this.view = view);
+    this.view = view;
+    return view;
   }
 
   /** @param {number} aspect */
@@ -150,7 +151,7 @@ class Camera {
   }
 
   /**
-   * @param {Vec3} eye @param {Basis} basis @param {number} tanHalfFov upwards @param {number} aspect
+   * @param {Vec3} eye @param {Basis} basis @param {number} tanHalfFov vertical @param {number} aspect
    * @param {number} distance @param {number} near
    * @returns {View}
    */
@@ -161,7 +162,7 @@ class Camera {
 }
 
 /**
- * Returns where a point is in the picture, from 0 to 1 rightwards and downwards, unless it is behind.
+ * Returns where a point is in the picture, from 0 to 1 rightwards and downwards, or undefined if it is behind the camera.
  * @param {View} view
  * @param {Vec3} point
  */
@@ -171,7 +172,7 @@ function project(view, point) {
   return [0.5 + vec.dot(from, view.right) / (2 * depth * view.tanHalfFov[0]), 0.5 - vec.dot(from, view.up) / (2 * depth * view.tanHalfFov[1])];
 }
 
-/** Returns the matrix from metres around the eye to clip space. @param {View} view */
+/** Returns the matrix from eye-relative world space to clip space. @param {View} view */
 function clipMatrix({ right, up, back, tanHalfFov, near, far }) {
   return matrixOf([
     [...vec.scale(right, 1 / tanHalfFov[0]), 0],

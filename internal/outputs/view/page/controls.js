@@ -1,5 +1,5 @@
 "use strict";
-// The header and the transport: buttons, menus and the clock.
+// The header and the playback controls: buttons, menus and the clock.
 
 class Controls {
   /** @param {Session} session */
@@ -54,7 +54,7 @@ class Controls {
   }
 }
 
-/** Leaves a menu that is already right alone, since it may be open. @param {HTMLSelectElement} menu @param {number} index */
+/** Sets a menu's choice only when it changes, because the menu may be open. @param {HTMLSelectElement} menu @param {number} index */
 function choose(menu, index) {
   if (menu.dataset.chosen !== String(index)) menu.selectedIndex = index;
   menu.dataset.chosen = String(index);

@@ -1,11 +1,12 @@
 "use strict";
-// Unpacks what the command wrote into the page. show.go, fit.go and series.go write what this file reads.
+// Decodes the data embedded in the page, which pagedata.go, fit.go and series.go write.
+// Each frame of a run is a flat array of numbers, called cells. An object's index within one run is its slot.
 
-/** @typedef {[number, number]} RowRange rows from the first up to, but without, the second */
+/** @typedef {[number, number]} RowRange a half-open range */
 /** @typedef {{name: string, kind: "float" | "float32" | "int" | "bool"}} Part */
 
 /**
- * Some cells of every frame. An object's come at `at`, after those of the rows before it.
+ * A field's cells start at `at`, with all the parts of one object before those of the next.
  * @typedef {object} Field
  * @property {string} name
  * @property {string} [unit]
@@ -16,15 +17,15 @@
  */
 
 /**
- * What a lane holds of some ticks, which are one unless the lane was thinned.
+ * What happened on a track from `tick` to `last`. Those are equal unless the track was thinned.
  * @typedef {object} Marker
  * @property {number} tick
  * @property {number} last
  * @property {number} count
  * @property {number} [low]
  * @property {number} [high]
- * @property {number} [value] which holds from then on
- * @property {string[]} [texts] about the first few
+ * @property {number} [value] the last value, which holds from then on
+ * @property {string[]} [texts] descriptions of the first few commands or events
  */
 
 /** @typedef {{name: string, kind: "input" | "command" | "event", markers: Marker[]}} TrackData */
@@ -35,13 +36,13 @@
  * @property {number} rate
  * @property {number[]} ticks one for each frame
  * @property {number} width the cells of a frame
- * @property {number[]} objects for each slot, its place in Show.objects
+ * @property {number[]} objects for each slot, its index in PageData.objects
  * @property {number[]} meshes for each slot
  * @property {string[]} movers for each slot, the system that moves it
  * @property {Field[]} fields starting with position, rotation, scale, color and alive
  * @property {{name: string, at: number}[]} cameras
  * @property {number} clock the cell of the play time, in ticks
- * @property {number[]} lights for each, where its kind, its direction or position, and its linear colour are
+ * @property {number[]} lights for each, the first of its cells: kind, direction or position, and linear colour
  * @property {TrackData[]} tracks
  */
 
@@ -50,7 +51,7 @@
  * @property {"divergence" | "failure" | "agreement"} kind
  * @property {string} title
  * @property {number} tick
- * @property {number[]} objects to be lit from that tick on
+ * @property {number[]} objects to be highlighted from that tick on
  * @property {{title: string, rows: string[][]}[]} sections
  */
 
@@ -60,7 +61,7 @@
 /**
  * @typedef {object} PageData
  * @property {1 | 2} up
- * @property {number} fade the share of an ambient light that an upright face loses
+ * @property {number} fade the fraction of ambient light that a vertical face loses
  * @property {string[]} notes
  * @property {string[]} objects
  * @property {string[]} names for each object, its name if that is not its oid
@@ -78,10 +79,11 @@ class ByteReader {
 
   /** @param {number} count */
   take(count) {
-    return this.bytes.subarray(this.at, (this.at += count));
+    this.at += count;
+    return this.bytes.subarray(this.at - count, this.at);
   }
 
-  /** Reads an unsigned varint, by arithmetic since shifts stop at 32 bits. */
+  /** Uses arithmetic, because JavaScript's shifts are 32-bit. */
   uvarint() {
     for (let value = 0, weight = 1; ; weight *= 128) {
       const byte = this.bytes[this.at++];
@@ -110,10 +112,10 @@ class ByteReader {
 /** How a cell is stored. ROUNDED + n is rounded to n decimals. */
 const CONSTANT = 0, EXACT = 1, ROUNDED = 2;
 
-/** For each coding, how far a value may be from the true one. */
+/** For each coding, the largest possible rounding error. */
 const ROUNDING_ERROR = Float64Array.from({ length: 256 }, (_, coding) => (coding < ROUNDED ? 0 : 0.5001 / 10 ** (coding - ROUNDED)));
 
-/** Every cell of a run at every frame. Those that never change are held once. */
+/** Every cell of a run at every frame. Constant cells are stored once. */
 class Cells {
   /**
    * @param {ByteReader} reader
@@ -121,7 +123,8 @@ class Cells {
    * @param {number} frames
    */
   constructor(reader, width, frames) {
-    const codings = (this.codings = reader.take(width).slice());
+    const codings = reader.take(width).slice();
+    this.codings = codings;
     this.first = new Float64Array(width);
     reader.bytePlanes(this.first);
     this.varying = Int32Array.from(codings.keys()).filter((cell) => codings[cell] !== CONSTANT);
@@ -135,7 +138,8 @@ class Cells {
       } else {
         const scale = Number(`1e${codings[cell] - ROUNDED}`);
         for (let f = 0, steps = 0, slope = 0; f < frames; f++) {
-          steps += slope += reader.varint();
+          slope += reader.varint();
+          steps += slope;
           series[f] = steps / scale;
           if (f === 0) slope = 0;
         }
@@ -152,7 +156,7 @@ class Cells {
   }
 
   /**
-   * Brings a copy of `first` to a frame.
+   * Writes a frame's varying cells into a copy of `first`.
    * @param {Float64Array} into
    * @param {number} frame
    */

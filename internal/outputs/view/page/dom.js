@@ -1,5 +1,5 @@
 "use strict";
-// Makes elements and canvases. Text goes in as text nodes alone, so no name can become markup.
+// DOM and canvas helpers. Text is only ever inserted as text nodes, so no name can become markup.
 
 /**
  * @template {HTMLElement} T
@@ -41,7 +41,7 @@ function tinted(element, colour) {
   return element;
 }
 
-/** Leaves text that is already right alone, so that it stays selected. @param {Node} node @param {string} text */
+/** Sets text only when it changes, so that a selection in it survives. @param {Node} node @param {string} text */
 function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
@@ -76,7 +76,7 @@ function beginCanvas(canvas) {
 }
 
 /**
- * Calls back with where the pointer is along an element, from 0 to 1, while it is held down.
+ * During a drag, calls back with the pointer's position along an element, from 0 to 1.
  * @param {HTMLElement} element
  * @param {(along: number) => void} moved
  * @param {number} [inset] pixels at each end that do not count

@@ -1,5 +1,5 @@
 "use strict";
-// A list of fields with their values at this tick. One is open, with its plot and every digit.
+// A list of fields with their values at this tick. One may be expanded, to show its plot and full precision.
 
 /** @param {Source | undefined} source */
 const valuesOf = (source) => (source?.run.current ? source.run.read(source.field, source.cell, source.run.frame) : null);
@@ -42,7 +42,7 @@ class FieldList {
     this.session = session;
     this.element = element;
     this.open = open;
-    /** What the rows were made for. */
+    /** The rows are rebuilt when this changes. */
     this.key = "";
     /** @type {FieldRow[]} */
     this.rows = [];

@@ -1,5 +1,5 @@
 "use strict";
-// What the command found and wants known: notes, a divergence, a failure.
+// Shows what the command reported: notes, a divergence and failures.
 
 const MAX_NAMED = 12;
 

@@ -1,5 +1,5 @@
 "use strict";
-// Spells numbers and times.
+// Formats numbers and times.
 
 /** @param {number} n */
 const formatInteger = (n) => n.toLocaleString("en-US");
@@ -7,7 +7,7 @@ const formatInteger = (n) => n.toLocaleString("en-US");
 /** @param {number} n @param {string} noun */
 const formatCount = (n, noun) => `${formatInteger(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-/** Spells a number to about four digits, and keeps all before the point. @param {number} x */
+/** Formats a number to about four significant digits, keeping all those before the point. @param {number} x */
 function formatBrief(x) {
   const size = Math.abs(x);
   if (x === 0 || !Number.isFinite(x)) return String(x);
@@ -16,22 +16,22 @@ function formatBrief(x) {
 }
 
 /**
- * Spells a part of a field, in brief or with every digit that tells it from its neighbours.
+ * Formats a part of a field, either briefly or with enough digits to identify its exact value.
  * @param {number} x
  * @param {Part} part
- * @param {boolean} whole
+ * @param {boolean} exact
  */
-function formatPart(x, part, whole) {
+function formatPart(x, part, exact) {
   if (part.kind === "bool") return String(x !== 0);
-  if (part.kind === "int") return Number.isSafeInteger(x) ? String(x) : `≈${x.toExponential(whole ? 14 : 2)}`;
-  if (!whole) return formatBrief(x);
+  if (part.kind === "int") return Number.isSafeInteger(x) ? String(x) : `≈${x.toExponential(exact ? 14 : 2)}`;
+  if (!exact) return formatBrief(x);
   for (let digits = 1; part.kind === "float32" && digits < 10; digits++) {
     if (Math.fround(Number(x.toPrecision(digits))) === x) return String(Number(x.toPrecision(digits)));
   }
   return Object.is(x, -0) ? "-0" : String(x);
 }
 
-/** Spells a time as 2.50 s, 1:02.50 or 1:00:02.50. @param {number} seconds @param {number} decimals */
+/** Formats a time as 2.50 s, 1:02.50 or 1:00:02.50. @param {number} seconds @param {number} decimals */
 function formatTime(seconds, decimals) {
   const rounded = Number(seconds.toFixed(decimals)), minutes = Math.floor(rounded / 60);
   if (minutes === 0) return `${rounded.toFixed(decimals)} s`;

@@ -1,5 +1,5 @@
 "use strict";
-// Programs and offscreen targets, without WebGL's ceremony.
+// Thin wrappers for WebGL's shader programs and render targets.
 
 class Program {
   /** @param {WebGL2RenderingContext} gl @param {string} vertex @param {string} fragment */
@@ -26,7 +26,7 @@ class Program {
     }
   }
 
-  /** Makes it the program to draw with. Samplers stay at the unit 0. @param {Record<string, number | number[] | Float32Array>} values */
+  /** Binds the program and sets its uniforms. Samplers use texture unit 0. @param {Record<string, number | number[] | Float32Array>} values */
   use(values) {
     const { gl } = this;
     gl.useProgram(this.program);
@@ -41,7 +41,7 @@ class Program {
   }
 }
 
-/** Somewhere to draw other than the screen. */
+/** An offscreen framebuffer. */
 class RenderTarget {
   /** @param {WebGL2RenderingContext} gl @param {("colour" | "depth")[]} layers */
   constructor(gl, ...layers) {
@@ -53,7 +53,7 @@ class RenderTarget {
     this.height = 0;
   }
 
-  /** Directs drawing to it, cleared and at a size. @param {number} width @param {number} height */
+  /** Binds the framebuffer, resizes it if need be, and clears it. @param {number} width @param {number} height */
   begin(width, height) {
     const { gl } = this;
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.framebuffer);

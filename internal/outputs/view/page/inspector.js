@@ -1,5 +1,5 @@
 "use strict";
-// The chosen object's fields; the world's, with its readouts; and the list to find an object in.
+// The side panel: the selected object's fields, the world's fields and readouts, and the object search.
 
 const MAX_MATCHES = 40;
 

@@ -5,7 +5,7 @@
  * @typedef {object} Shortcut
  * @property {string[]} keys as KeyboardEvent.key has them, letters in lower case
  * @property {string} does
- * @property {(which: number, shift: boolean) => void} act is told which of the keys it was
+ * @property {(which: number, shift: boolean) => void} act gets the index of the key that was pressed
  */
 
 /** @type {Record<string, string>} */

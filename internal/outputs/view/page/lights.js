@@ -1,5 +1,5 @@
 "use strict";
-// The scene's lights as the shader takes them, and the sun's view for shadows.
+// The scene's lights as shader uniforms, and the sun's projection for the shadow map.
 
 const SHADOW_SIZE = 2048;
 
@@ -32,9 +32,9 @@ function lightsOf({ data, now }, view) {
 }
 
 /**
- * Fits the shadow map around what the camera looks at. Its size moves in steps
- * and its place by whole texels, so that shadows do not shimmer.
- * @param {Vec3} sun the way to it
+ * Fits the shadow map around what the camera looks at. Its size changes in steps
+ * and its position snaps to whole texels, so that shadows do not shimmer.
+ * @param {Vec3} sun the direction towards it
  * @param {View} view
  * @param {SceneBounds} bounds
  */

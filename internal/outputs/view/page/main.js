@@ -1,7 +1,7 @@
 "use strict";
 // Starts the page. Its scripts share one scope, and run in the order that html.go lists them.
 
-/** Goes to what the address asks for, as in #tick=120&object=crate&camera=main, or #tick=2s. @param {Session} session */
+/** Applies the URL's fragment, as in #tick=120&object=crate&camera=main, or #tick=2s. @param {Session} session */
 function applyFragment(session) {
   const asked = new URLSearchParams(location.hash.slice(1));
   const when = asked.get("tick") ?? "NaN", tick = when.endsWith("s") ? Number(when.slice(0, -1)) * session.rate : Number(when);

@@ -1,5 +1,5 @@
 "use strict";
-// Vectors, quaternions and matrices, in doubles. Matrices are column by column, as WebGL takes them.
+// Vectors, quaternions and matrices, in doubles. Matrices are column-major, as WebGL expects.
 
 /** @typedef {[number, number, number]} Vec3 */
 /** @typedef {[number, number, number, number]} Quat */
@@ -32,13 +32,13 @@ const vec = {
 /** @param {Vec3} v */
 const normalised = (v) => vec.scale(v, 1 / vec.length(v));
 
-/** @param {ArrayLike<number>} cells @param {number} at where a quaternion is @param {Vec3} v */
+/** @param {ArrayLike<number>} cells @param {number} at the index of a quaternion @param {Vec3} v */
 function rotated(cells, at, v) {
   const axis = vec.at(cells, at), twice = vec.scale(vec.cross(axis, v), 2);
   return vec.add(vec.add(v, twice, cells[at + 3]), vec.cross(axis, twice));
 }
 
-/** @param {Vec3} back of unit length @param {Vec3} up not along it @returns {Basis} */
+/** @param {Vec3} back of unit length @param {Vec3} up not parallel to it @returns {Basis} */
 function basisOf(back, up) {
   const right = normalised(vec.cross(up, back));
   return { right, up: vec.cross(back, right), back };
@@ -51,7 +51,7 @@ function basisOf(back, up) {
 const matrixOf = (rows) => Float32Array.from({ length: 16 }, (_, i) => rows[i % 4][i >> 2]);
 
 /**
- * Returns the place of the last item whose key is not above a limit, or −1.
+ * Binary search: returns the index of the last item whose key is at most a limit, or −1.
  * @template T
  * @param {ArrayLike<T>} items in rising order
  * @param {number} limit

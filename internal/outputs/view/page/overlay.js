@@ -1,7 +1,7 @@
 "use strict";
-// What is drawn flat over the picture: the chosen object's path, name tags and the axes.
+// The 2D overlay on the picture: the selected object's path, name labels and the axis gizmo.
 
-/** More tags than this would hide the objects. */
+/** More labels than this would hide the objects. */
 const MAX_LABELS = 4;
 const MAX_PATH_POINTS = 1500;
 
@@ -55,7 +55,7 @@ function drawLabel({ ctx, width, height }, view, session, object, colour) {
   ctx.beginPath();
   ctx.roundRect(x - half, y - 38, 2 * half, 20, 5);
   ctx.fill();
-  ctx.globalCompositeOperation = "destination-over"; // behind other tags
+  ctx.globalCompositeOperation = "destination-over"; // behind other labels
   ctx.fillRect(x - 0.5, y - 18, 1, 16);
   ctx.globalCompositeOperation = "source-over";
   ctx.fillStyle = THEME.page;

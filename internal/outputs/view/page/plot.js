@@ -5,7 +5,7 @@
 
 const PLOT_INSET = 8;
 const MAX_PLOTTED = 16;
-/** A line that moves by less than one in so many of the plot's height looks flat. */
+/** A line whose range is less than 1/FLAT_RATIO of the plot's height looks flat. */
 const FLAT_RATIO = 25;
 
 /** @param {number} part */
@@ -32,7 +32,7 @@ class Plot {
     });
     const extent = () => extentOf(this.lines.flatMap((line) => line.values));
     const widestRange = Math.max(...this.lines.map((line) => extentOf(line.values)).map(([least, most]) => most - least)), [least, most] = extent();
-    /** Parts that lie far apart, as they do far from the origin, are drawn from where each starts. */
+    /** Parts that lie far apart, as they do far from the origin, are plotted relative to their first values. */
     this.relative = widestRange > 0 && most - least > FLAT_RATIO * widestRange;
     if (this.relative) {
       const starts = this.lines.map((line) => line.values.find(Number.isFinite) ?? 0);
@@ -42,7 +42,7 @@ class Plot {
     const margin = high - low > Math.abs(high) * 1e-12 ? (high - low) / 12 : Math.max(Math.abs(high) / 10, 1);
     this.low = low - margin;
     this.high = high + margin;
-    /** The lines, traced once for each width. @type {Path2D[]} */
+    /** The lines' paths, cached until the width changes. @type {Path2D[]} */
     this.paths = [];
     this.width = 0;
   }
@@ -90,7 +90,7 @@ class Plot {
 }
 
 /**
- * Joins points, with a break at each that is not finite. Of many in one pixel's width it keeps the extremes.
+ * Joins points, with a break at each that is not finite. Within one pixel's width it keeps only the extremes.
  * @param {number[]} xs rising
  * @param {number[]} ys
  */
@@ -99,7 +99,8 @@ function tracePath(xs, ys) {
   for (let i = 0, joined = false; i < xs.length; ) {
     const start = i;
     let low = ys[i], high = ys[i];
-    if (!Number.isFinite(ys[i++])) {
+    i++;
+    if (!Number.isFinite(ys[start])) {
       joined = false;
       continue;
     }

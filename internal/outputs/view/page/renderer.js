@@ -1,5 +1,5 @@
 "use strict";
-// Draws the scene: shadows, sky, surfaces, the ghost and outlines. It also says which object is at a pixel.
+// Draws the scene: shadows, sky, surfaces, the ghost and outlines. It also picks the object under a pixel.
 
 class Renderer {
   /** @param {WebGL2RenderingContext} gl @param {Session} session */
@@ -26,7 +26,7 @@ class Renderer {
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
   }
 
-  /** @param {View} view @param {number} pixelRatio pixels to a CSS pixel */
+  /** @param {View} view @param {number} pixelRatio device pixels per CSS pixel */
   draw(view, pixelRatio) {
     const { gl } = this, { sun, uniforms } = lightsOf(this.session.solid, view);
     this.toClip = clipMatrix(view);
@@ -58,7 +58,7 @@ class Renderer {
     gl.disable(gl.BLEND);
   }
 
-  /** Sorts the living objects into batches. The ghost has only those that are somewhere else. @param {Vec3} eye */
+  /** Sorts the living objects into batches. The ghost shows only objects whose transform differs. @param {Vec3} eye */
   buildBatches(eye) {
     const { solid, ghost, highlighted, selected } = this.session, { batches } = this;
     for (const batch of Object.values(batches)) batch.clear();
@@ -88,11 +88,11 @@ class Renderer {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
-  /** Draws the silhouettes to outline, hidden or not, and reports whether there are any. @param {number} pixelRatio */
+  /** Draws the silhouettes to outline, even if occluded, and reports whether there are any. @param {number} pixelRatio */
   drawMask(pixelRatio) {
     const { gl } = this, { selected, highlighted } = this.batches;
     if (selected.count + highlighted.count === 0) return false;
-    const finer = pixelRatio < 1.5 && gl.drawingBufferWidth <= 2048 ? 2 : 1; // which smooths the outlines
+    const finer = pixelRatio < 1.5 && gl.drawingBufferWidth <= 2048 ? 2 : 1; // supersampling smooths the outlines
     this.mask.begin(finer * gl.drawingBufferWidth, finer * gl.drawingBufferHeight);
     this.programs.flat.use({ toClip: this.toClip });
     for (const batch of [selected, highlighted]) {
@@ -103,7 +103,7 @@ class Renderer {
     return true;
   }
 
-  /** Shows the ghost's nearest skin alone, so that a crowd of ghosts is no brighter than one. */
+  /** Uses a depth pre-pass to blend only the nearest surface, so that overlapping ghosts are no brighter than one. */
   drawGhost() {
     const { gl, toClip } = this, { ghost } = this.batches;
     if (ghost.count === 0) return;
@@ -134,7 +134,7 @@ class Renderer {
   }
 
   /**
-   * Returns the object that was last drawn at a place, or −1.
+   * Returns the object that was last drawn at a point of the picture, or −1.
    * @param {number} x from 0 at the left to 1
    * @param {number} y from 0 at the top to 1
    */

@@ -1,7 +1,7 @@
 "use strict";
 // One run: its objects' fields at the frames that the page holds.
 
-/** The longest gap, in seconds, that playback glides across. A longer one would show motion that never was. */
+/** The longest gap, in seconds, that playback interpolates across. A longer one would show motion that never happened. */
 const MAX_INTERPOLATED_GAP = 0.5;
 
 class Run {
@@ -21,7 +21,7 @@ class Run {
     /** For each object of the page, its slot in this run, or −1. */
     this.slots = new Int32Array(objects).fill(-1);
     data.objects.forEach((object, slot) => (this.slots[object] = slot));
-    /** The slots, with those of one mesh together. */
+    /** The slots, sorted by mesh for instancing. */
     this.byMesh = Int32Array.from(data.objects.keys()).sort((a, b) => data.meshes[a] - data.meshes[b] || a - b);
 
     /** The cells to draw, which while playing may lie between two frames. */
@@ -29,30 +29,31 @@ class Run {
     this.next = cells.first.slice();
     /** The last frame that is not after the playhead. */
     this.frame = 0;
-    /** Whether that frame is of the tick that the page shows. */
+    /** Whether that frame is exactly the tick that the page shows. */
     this.current = true;
   }
 
-  /** @param {number} tick that the page shows @param {number} playhead not before it */
+  /** @param {number} tick that the page shows @param {number} playhead in fractional ticks, not before `tick` */
   seek(tick, playhead) {
-    const frame = (this.frame = Math.max(lastIndexUpTo(this.ticks, tick), 0));
+    const frame = Math.max(lastIndexUpTo(this.ticks, tick), 0);
+    this.frame = frame;
     this.current = this.ticks[frame] === tick;
     this.cells.fill(this.now, frame);
     const gap = this.ticks[frame + 1] - tick;
     if (this.current && playhead > tick && gap > 1 && gap <= MAX_INTERPOLATED_GAP * this.data.rate) this.interpolate((playhead - tick) / gap);
   }
 
-  /** Moves the poses and cameras some of the way to the next frame. @param {number} t */
+  /** Moves the poses and cameras a fraction t towards the next frame. @param {number} t */
   interpolate(t) {
     const { now, next, at } = this;
     this.cells.fill(next, this.frame + 1);
-    if (next[this.data.clock] < now[this.data.clock]) return; // a reset is a jump
+    if (next[this.data.clock] < now[this.data.clock]) return; // never interpolate across a reset
     /** @param {number} from @param {number} count @param {number} [sign] */
     const blend = (from, count, sign = 1) => {
       for (let i = from; i < from + count; i++) now[i] += (sign * next[i] - now[i]) * t;
     };
     /** @param {number} q */
-    const turn = (q) => {
+    const nlerp = (q) => {
       blend(q, 4, now[q] * next[q] + now[q + 1] * next[q + 1] + now[q + 2] * next[q + 2] + now[q + 3] * next[q + 3] < 0 ? -1 : 1);
       const length = Math.hypot(now[q], now[q + 1], now[q + 2], now[q + 3]);
       for (let i = q; i < q + 4; i++) now[i] /= length;
@@ -61,16 +62,16 @@ class Run {
       if (!now[at.alive + slot] || !next[at.alive + slot]) continue;
       blend(at.position + 3 * slot, 3);
       blend(at.scale + 3 * slot, 3);
-      turn(at.rotation + 4 * slot);
+      nlerp(at.rotation + 4 * slot);
     }
     for (const camera of this.data.cameras) {
       blend(camera.at, 3);
-      turn(camera.at + 3);
+      nlerp(camera.at + 3);
     }
   }
 
   /**
-   * Returns the first cell of a field of an object, or of the world for −1; or −1 where it has none.
+   * Returns the first cell of an object's field, or −1 if it has none. The object −1 means the world.
    * @param {Field} field
    * @param {number} object
    */
@@ -101,14 +102,14 @@ class Run {
     return vec.of((axis) => this.cells.get(this.at.position + 3 * slot + axis, frame));
   }
 
-  /** Returns the middle of an object's mesh, in the world. @param {number} slot */
+  /** Returns the centre of an object's mesh, in world space. @param {number} slot */
   centre(slot, cells = this.now) {
     const { centre } = this.meshes[this.data.meshes[slot]], position = vec.at(cells, this.at.position + 3 * slot);
     if (!centre[0] && !centre[1] && !centre[2]) return position;
     return vec.add(position, rotated(cells, this.at.rotation + 4 * slot, vec.of((i) => centre[i] * cells[this.at.scale + 3 * slot + i])));
   }
 
-  /** Returns how far an object reaches from its middle, along each axis of the world. @param {number} slot */
+  /** Returns the half extents of an object's world-space AABB. @param {number} slot */
   halfExtents(slot, cells = this.now) {
     const { half } = this.meshes[this.data.meshes[slot]];
     const edges = [0, 1, 2].map((i) => rotated(cells, this.at.rotation + 4 * slot, vec.scale(vec.axis(i), half[i] * cells[this.at.scale + 3 * slot + i])));

@@ -1,5 +1,6 @@
 "use strict";
-// What the person has chosen: the tick, the run in front, the object and the camera.
+// The viewer's state: the current tick, the run in front, the selected object and the camera.
+// With two runs, the one in front is drawn solid and the other as a translucent ghost.
 
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 60, 600];
 
@@ -14,7 +15,7 @@ class Session {
     this.last = this.ticks[this.ticks.length - 1];
     this.rate = runs[0].data.rate;
 
-    // A run that is known, in places, only at its checkpoints would stand still in front.
+    // A run that has only its checkpoints in places would seem frozen, so the other goes in front.
     const sparse = runs.length > 1 && runs[0].ticks.length <= lastIndexUpTo(runs[1].ticks, runs[0].ticks[runs[0].ticks.length - 1]);
     this.front = sparse ? 1 : 0;
     this.ghostShown = true;
@@ -22,15 +23,15 @@ class Session {
     this.playing = false;
     this.looping = false;
     this.speed = 1;
-    /** The chosen object, or −1. */
+    /** The selected object, or −1. */
     this.selected = -1;
-    /** The choice came from a finding, whose report then stands first in the panel. */
+    /** The selection came from a finding, whose report then comes first in the panel. */
     this.reporting = false;
     this.bounds = computeBounds(runs, pageData.up);
     this.camera = new Camera(pageData.up, this.bounds);
     if (this.cameras.includes("main")) this.camera.sceneCamera = "main";
 
-    /** What draws a part of the page after any change. @type {(() => void)[]} */
+    /** The callbacks that redraw the parts of the page after any change. @type {(() => void)[]} */
     this.painters = [];
     this.pending = false;
     /** When the last frame of playback was drawn. @type {number | undefined} */
@@ -56,7 +57,7 @@ class Session {
     return this.ticks[lastIndexUpTo(this.ticks, this.playhead)];
   }
 
-  /** Asks for the page to be drawn again, once. */
+  /** Schedules one redraw. */
   changed() {
     if (this.pending) return;
     this.pending = true;
@@ -119,9 +120,9 @@ class Session {
     if (this.tick === here) this.step(way);
   }
 
-  /** @param {number} notches */
-  changeSpeed(notches) {
-    this.speed = SPEEDS[clamp(SPEEDS.indexOf(this.speed) + notches, 0, SPEEDS.length - 1)];
+  /** @param {number} steps */
+  changeSpeed(steps) {
+    this.speed = SPEEDS[clamp(SPEEDS.indexOf(this.speed) + steps, 0, SPEEDS.length - 1)];
     this.changed();
   }
 
@@ -193,7 +194,7 @@ class Session {
     this.camera.revealing = this.reporting = true;
   }
 
-  /** The objects that differ or fail, from the tick at which they do. Hiding the ghost puts the first out. */
+  /** The objects that differ or fail, from that tick on. Differences are not highlighted while the ghost is hidden. */
   get highlighted() {
     const { tick } = this;
     const shown = this.pageData.findings.filter((f) => this.ghostShown || f.kind !== "divergence");

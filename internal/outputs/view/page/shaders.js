@@ -1,11 +1,11 @@
 "use strict";
-// The shaders. Every position in them is in metres from the eye, which keeps
+// The shaders. Every position in them is relative to the eye, which keeps
 // 32-bit floats precise however far from the origin a scene is.
 
 /** How many suns and point lights shade a picture. */
 const MAX_LIGHTS = 32;
 
-/** What an instance's mesh is marked with, to show its turning and its size. */
+/** The lines drawn on a mesh to make its rotation and size visible. */
 const MARKING = { none: 0, edges: 1, seams: 2, grid: 3 };
 
 const INSTANCE_SHADER = `
@@ -62,7 +62,7 @@ const SKY_SHADER = `${SKY}
   }`;
 
 const SURFACE_SHADER = `${SKY}
-  uniform vec4 lightPositions[${MAX_LIGHTS}]; // w is 1 for a point, and 0 for the way to a sun
+  uniform vec4 lightPositions[${MAX_LIGHTS}]; // w is 1 for a point, and 0 for the direction to a sun
   uniform vec3 lightColours[${MAX_LIGHTS}], ambient, gridShift;
   uniform int lights;
   uniform highp sampler2DShadow shadows; // of the first light
@@ -85,7 +85,7 @@ const SURFACE_SHADER = `${SKY}
     return mix(sum / 9.0, 1.0, outside);
   }
 
-  // How much of a pixel lines cover, given its distances from them and its own size. Crowded lines fade.
+  // Antialiased line coverage, from a pixel's distance to the lines and its size. Dense lines fade out.
   vec3 lines(vec3 apart, vec3 pixel) {
     return (1.0 - smoothstep(0.2, 1.2, abs(apart) / max(pixel, 1e-9))) * (1.0 - smoothstep(0.03, 0.2, pixel));
   }
@@ -142,7 +142,7 @@ const OBJECT_SHADER = `
   out vec4 result;
   void main() { result = vec4((ivec4(vObject + 1) >> ivec4(0, 8, 16, 24)) & 255) / 255.0; }`;
 
-// The mask's red is the chosen object, and its green the lit ones.
+// The mask's red channel is the selected object, and its green the highlighted ones.
 const OUTLINE_SHADER = `
   uniform sampler2D mask;
   uniform vec2 reach;

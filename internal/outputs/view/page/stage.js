@@ -1,9 +1,9 @@
 "use strict";
-// The picture: it keeps a renderer going, and turns the pointer into orbiting and picking.
+// The 3D view. It owns the renderer, and turns pointer input into orbiting and picking.
 
-/** Pixels that a click may slip by and still be no drag. */
+/** A press that moves by at most this many pixels is a click, not a drag. */
 const CLICK_TOLERANCE = 4;
-/** More pixels than this to a CSS pixel cost much and show little. */
+/** A higher device pixel ratio costs much and shows little. */
 const MAX_PIXEL_RATIO = 2;
 
 /** Puts a message in the picture's place. @param {string} title @param {string} text */
@@ -19,12 +19,12 @@ class Stage {
     this.canvas = byIdAs("picture", HTMLCanvasElement);
     /** @type {Renderer | undefined} */
     this.renderer = undefined;
-    /** Where each pointer that is down was last. @type {Map<number, {x: number, y: number}>} */
+    /** The last position of each pointer that is down. @type {Map<number, {x: number, y: number}>} */
     this.pointers = new Map();
     this.travelled = 0;
 
     this.canvas.addEventListener("webglcontextlost", (event) => {
-      event.preventDefault(); // asks for it back
+      event.preventDefault(); // allows the context to be restored
       this.disable("The browser has stopped WebGL", "Reload the page if the picture does not come back.");
     });
     this.canvas.addEventListener("webglcontextrestored", () => this.start());

@@ -1,14 +1,14 @@
 "use strict";
-// The time bar: a ruler and the lanes, any of which scrubs.
+// The time bar: a ruler and the tracks. Dragging on any of them scrubs.
 
-/** Pixels within which the pointer is at a mark. */
+/** The pointer snaps to a marker within this many pixels. */
 const MARKER_HIT_RADIUS = 6;
 
 class Timeline {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    /** What the canvases were drawn for, and the tick whose happenings are listed. */
+    /** Cache keys for the canvases and for the list of the current tick's events. */
     this.drawn = "";
     this.listed = "";
     this.listen(byId("scrubber"), undefined);
@@ -91,7 +91,7 @@ class Timeline {
 
     ctx.fillStyle = THEME.faint;
     if (session.ticks.length <= last - first && session.ticks.length < width / 8) {
-      for (const tick of session.ticks) ctx.fillRect(clamp(session.along(tick) * width - 1, 0, width - 2), 20, 2, 8); // the few that there are
+      for (const tick of session.ticks) ctx.fillRect(clamp(session.along(tick) * width - 1, 0, width - 2), 20, 2, 8); // show the available ticks when they are few
     }
     for (const { kind, tick } of session.pageData.findings.filter((f) => f.kind !== "agreement" && f.tick <= last + 1)) {
       const x = clamp(session.along(tick), 0, 1) * width;

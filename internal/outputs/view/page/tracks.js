@@ -1,7 +1,7 @@
 "use strict";
-// The rows of the time bar: an input's value, the ticks of a command or an event, and how far two runs are apart.
+// The tracks of the time bar: an input's value, the ticks of a command or an event, and the drift between two runs.
 
-/** @typedef {{name: string, kind: TrackData["kind"] | "drift", markers: Map<Run, Marker[]>}} Track one lane of both runs */
+/** @typedef {{name: string, kind: TrackData["kind"] | "drift", markers: Map<Run, Marker[]>}} Track one track, with the markers of both runs */
 
 const TRACK_COLOURS = { input: THEME.accent, command: THEME.warning, event: THEME.good, drift: THEME.highlighted };
 
@@ -47,12 +47,12 @@ function drift(a, b) {
   });
 }
 
-/** Returns the marks of the run in front, or those that both runs share. @param {Track} track @param {Session} session */
+/** Returns the markers of the run in front. The drift track's belong to both runs. @param {Track} track @param {Session} session */
 function frontMarkers(track, session) {
   return (track.kind === "drift" ? track.markers.get(session.runs[0]) : track.markers.get(session.solid)) ?? [];
 }
 
-/** Says what a lane holds at this tick. @param {Track} track @param {Session} session */
+/** Returns the text for a track's value at the current tick. @param {Track} track @param {Session} session */
 function trackValue(track, session) {
   const markers = frontMarkers(track, session), { tick } = session, marker = markers[lastIndexUpTo(markers, tick, tickOf)];
   if (track.kind === "input") return marker && tick < marker.last ? "…" : formatBrief(marker?.value ?? 0);
@@ -60,7 +60,7 @@ function trackValue(track, session) {
   return marker && tick <= marker.last ? formatInteger(marker.count) : "";
 }
 
-/** Says what happened at a mark, a line for each thing. @param {Track} track @param {Marker} marker */
+/** Returns the lines of text that describe a marker. @param {Track} track @param {Marker} marker */
 function markerLines(track, marker) {
   const range = marker.last > marker.tick ? ` in ticks ${formatInteger(marker.tick)} to ${formatInteger(marker.last)}` : "";
   if (track.kind === "input" || track.kind === "drift") {
@@ -105,6 +105,6 @@ function drawCounts({ ctx, width, height }, session, markers, all, colour) {
   ctx.fillStyle = colour;
   for (const marker of markers) {
     const tall = (height - 6) * (0.3 + 0.7 * Math.sqrt(marker.count / most));
-    ctx.fillRect(clamp(Math.round(session.along(marker.tick) * width) - 1, 0, width - 2), colour === THEME.ghost ? 3 : height - 3 - tall, 2, tall); // the ghost's hang from the top
+    ctx.fillRect(clamp(Math.round(session.along(marker.tick) * width) - 1, 0, width - 2), colour === THEME.ghost ? 3 : height - 3 - tall, 2, tall); // the ghost's bars hang from the top
   }
 }
