@@ -15,8 +15,8 @@ import (
 	"testing"
 )
 
-// tunings are named like limits, but only steer a method: no input is refused or cut short for them.
-func tunings() []string {
+// tuningConstants are named like limits, but only steer a method: no input is refused or cut short for them.
+func tuningConstants() []string {
 	return strings.Fields(`
 		collide.maxCorners collide.maxClusters collide.maxSources collide.maxPolytope collide.maxFacets collide.maxSteps
 		collide.maxWeld inertia.maxSteps physics.maxAdvances solver.maxPush surface.maxConvexChecks
@@ -101,7 +101,7 @@ func TestThePageOfLimitsHasEveryLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed := tunings()
+	listed := tuningConstants()
 	rows := regexp.MustCompile("(?m)^\\| .+ \\| ([0-9.,e]+)( [MG]iB)?[^|]* \\| .+ \\| `(\\w+\\.\\w+)` \\|$")
 	for _, row := range rows.FindAllStringSubmatch(string(page), -1) {
 		unit := constant.MakeInt64(map[string]int64{"": 1, " MiB": 1 << 20, " GiB": 1 << 30}[row[2]])

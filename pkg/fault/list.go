@@ -31,13 +31,13 @@ func (l *List) Add(err error) {
 	switch e := err.(type) { //nolint:errorlint // walks the tree itself, to find every fault
 	case nil:
 	case *Error:
-		if e != nil && l.admit(e.key(), false) {
+		if e != nil && l.markSeen(e.key(), false) {
 			l.insert(e)
 		}
 	case *List:
 		l.merge(e)
 	default:
-		parts := faultsUnder(err)
+		parts := wrappedFaults(err)
 		if parts == nil {
 			l.Add(From(err, Scene))
 		}
@@ -47,8 +47,8 @@ func (l *List) Add(err error) {
 	}
 }
 
-// admit notes a fault, and reports whether it is new and is to be listed.
-func (l *List) admit(key uint64, drop bool) bool {
+// markSeen notes a fault, and reports whether it is new and is to be listed.
+func (l *List) markSeen(key uint64, drop bool) bool {
 	if _, met := l.seen[key]; met {
 		return false
 	}
@@ -62,25 +62,25 @@ func (l *List) admit(key uint64, drop bool) bool {
 }
 
 func (l *List) merge(other *List) {
-	met, unnamed := len(l.seen), other.More
+	met, countedOnly := len(l.seen), other.More
 	for _, e := range other.Faults {
 		l.Add(e)
 	}
 	for key, dropped := range other.seen {
 		if dropped {
-			l.admit(key, true)
-			unnamed--
+			l.markSeen(key, true)
+			countedOnly--
 		}
 	}
 	// Faults that were only counted cannot be told apart, so they are taken
 	// for repeats where all the others were.
 	if len(l.seen) > met {
-		l.More += unnamed
+		l.More += countedOnly
 	}
 }
 
-// faultsUnder returns every part of a join, and of any other wrapper the parts that hold a fault.
-func faultsUnder(err error) []error {
+// wrappedFaults returns every part of a join, and of any other wrapper the parts that hold a fault.
+func wrappedFaults(err error) []error {
 	parts := []error{errors.Unwrap(err)}
 	if several, ok := err.(interface{ Unwrap() []error }); ok {
 		parts = several.Unwrap()

@@ -10,22 +10,22 @@ const digits = "0123456789"
 
 // insert lists a new fault in its turn, and drops the last if there are too many.
 func (l *List) insert(e *Error) {
-	l.Faults = slices.Insert(l.Faults, l.turn(e), e)
+	l.Faults = slices.Insert(l.Faults, l.insertionIndex(e), e)
 	if last := len(l.Faults) - 1; last >= MaxListed {
 		l.seen[l.Faults[last].key()] = true
 		l.Faults, l.More = l.Faults[:last], l.More+1
 	}
 }
 
-// turn returns the index at which e belongs.
-func (l *List) turn(e *Error) int {
+// insertionIndex returns the index at which e belongs.
+func (l *List) insertionIndex(e *Error) int {
 	at := len(l.Faults)
 	if e.Code != Scene || e.Place == "" {
 		return at
 	}
-	table := tableOf(e.Place)
+	table := tableKey(e.Place)
 	for i, listed := range slices.Backward(l.Faults) {
-		if listed.Code != Scene || tableOf(listed.Place) != table {
+		if listed.Code != Scene || tableKey(listed.Place) != table {
 			continue
 		}
 		if comparePlaces(listed.Place, e.Place) <= 0 {
@@ -36,9 +36,9 @@ func (l *List) turn(e *Error) int {
 	return at
 }
 
-// tableOf returns what the places of one table have in common: the file's name,
+// tableKey returns what the places of one table have in common: the file's name,
 // less the numbers and the partitions' values that tell a folder's parts apart.
-func tableOf(place string) string {
+func tableKey(place string) string {
 	file := strings.TrimSuffix(strings.TrimRight(place, digits), ": row ")
 	file = strings.TrimSuffix(strings.TrimRight(file, digits), ":")
 	inValue := false

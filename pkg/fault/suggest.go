@@ -37,16 +37,16 @@ func Nearest(name string, known []string) (string, bool) {
 		if len(k) > 4*longest {
 			continue
 		}
-		if d := edits(a, []rune(strings.ToLower(k))); d < fewest {
+		if d := editDistance(a, []rune(strings.ToLower(k))); d < fewest {
 			best, fewest = k, d
 		}
 	}
 	return best, best != ""
 }
 
-// edits counts the insertions, deletions, replacements and swaps of
+// editDistance counts the insertions, deletions, replacements and swaps of
 // neighbours that turn a into b.
-func edits(a, b []rune) int {
+func editDistance(a, b []rune) int {
 	n := len(b) + 1
 	rows := make([]int, 3*n)
 	older, last, row := rows[:n], rows[n:2*n], rows[2*n:]

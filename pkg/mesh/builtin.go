@@ -29,7 +29,7 @@ func Builtin(name string, up geom.Axis) *Mesh {
 	case "capsule":
 		m = lathe(dome(0.25, -1), dome(0.25, 1))
 	case "cylinder":
-		m = lathe([]level{{0, -0.5}, {0.5, -0.5}}, []level{{0.5, 0.5}, {0, 0.5}})
+		m = lathe([]profilePoint{{0, -0.5}, {0.5, -0.5}}, []profilePoint{{0.5, 0.5}, {0, 0.5}})
 	case "plane":
 		m = &Mesh{Vertices: []geom.Vec3{{X: -0.5, Y: -0.5}, {X: 0.5, Y: -0.5}, {X: 0.5, Y: 0.5}, {X: -0.5, Y: 0.5}}}
 		m.addQuad(0, 1, 2, 3)
@@ -69,26 +69,26 @@ func box() *Mesh {
 	return m
 }
 
-// level is a circle about the z axis.
-type level struct{ radius, z float64 }
+// profilePoint is a circle about the z axis.
+type profilePoint struct{ radius, z float64 }
 
 // dome returns, from low to high, the levels of the upper (side 1) or lower
 // (side −1) end of a shape, given how tall that end is.
-func dome(height, side float64) []level {
-	levels := make([]level, rings+1)
-	for i := range levels {
+func dome(height, side float64) []profilePoint {
+	profile := make([]profilePoint, rings+1)
+	for i := range profile {
 		step := i
 		if side < 0 {
 			step = rings - i
 		}
-		sin, cos := onCircle(step, 4*rings)
-		levels[i] = level{cos / 2, side * (0.5 - height + float64(height*sin))}
+		sin, cos := circlePoint(step, 4*rings)
+		profile[i] = profilePoint{cos / 2, side * (0.5 - height + float64(height*sin))}
 	}
-	return levels
+	return profile
 }
 
-// onCircle returns the sine and cosine of step/steps of a turn, exactly at the quarters.
-func onCircle(step, steps int) (sin, cos float64) {
+// circlePoint returns the sine and cosine of step/steps of a turn, exactly at the quarters.
+func circlePoint(step, steps int) (sin, cos float64) {
 	quarter := steps / 4
 	sin, cos = geom.Sincos(math.Pi / 2 * float64(step%quarter) / float64(quarter))
 	for range step / quarter {
@@ -98,13 +98,13 @@ func onCircle(step, steps int) (sin, cos float64) {
 }
 
 // lathe joins levels, from the lower pole to the upper, into a closed surface.
-func lathe(lower, upper []level) *Mesh {
+func lathe(lower, upper []profilePoint) *Mesh {
 	m := &Mesh{}
 	var below, above [segments]int32
 	for i, l := range append(lower, upper...) {
 		for k := range above {
 			if k == 0 || l.radius != 0 {
-				sin, cos := onCircle(k, segments)
+				sin, cos := circlePoint(k, segments)
 				m.Vertices = append(m.Vertices, geom.Vec3{X: l.radius * cos, Y: l.radius * sin, Z: l.z})
 			}
 			above[k] = int32(len(m.Vertices) - 1)

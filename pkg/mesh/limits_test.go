@@ -33,7 +33,7 @@ func TestAnOBJFileStopsAtTheLineThatPassesALimit(t *testing.T) {
 	expectLimit(t, err, "a.obj:5: more than the limit of 1048576 corners in a face")
 }
 
-func TestCuttingAFaceHasABudget(t *testing.T) {
+func TestTriangulatingAFaceHasABudget(t *testing.T) {
 	comb := []byte("v 30000 -1 0\nv 0 -1 0\n")
 	face := []byte("f 1 2")
 	for i := range 30_000 {
@@ -47,7 +47,7 @@ func TestALargeFileIsRefusedUnread(t *testing.T) {
 	data := make([]byte, maxBytes+1) // never touched, so it takes no memory
 	_, err := Read("a.obj", data)
 	expectLimit(t, err, "a.obj: more than the limit of 1073741824 bytes in a mesh file")
-	binary.LittleEndian.PutUint32(data[stlCountAt:], maxTriangles+1)
+	binary.LittleEndian.PutUint32(data[stlCountOffset:], maxTriangles+1)
 	_, err = Read("a.stl", data[:stlHeaderSize+(maxTriangles+1)*stlFacetSize])
 	expectLimit(t, err, "a.stl, byte 80: more than the limit of 16777216 triangles in a mesh")
 }
@@ -59,7 +59,7 @@ func TestAScenesMeshesShareALimit(t *testing.T) {
 	opened := 0
 	library := func() *Library {
 		l := NewLibrary(geom.UpZ, func(name string) ([]byte, bool) { opened++; return []byte(files[name]), true })
-		l.room = 24
+		l.budget = 24
 		return l
 	}
 	l := library()
@@ -78,7 +78,7 @@ func TestAScenesMeshesShareALimit(t *testing.T) {
 	_, err := library().Mesh("d.gltf#a")
 	expectLimit(t, err, "d.gltf: more than the limit of 268435456 numbers in the meshes of a scene")
 	l = library()
-	l.room = 90 + 30 + 90 // the accessor, and the mesh made of it
+	l.budget = 90 + 30 + 90 // the accessor, and the mesh made of it
 	for _, name := range []string{"d.gltf#a", "d.gltf#b"} {
 		if _, err := l.Mesh(name); err != nil {
 			t.Errorf("nodes that share a mesh: %v", err)

@@ -57,7 +57,7 @@ func parse(name string, data []byte) (*Mesh, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case extension == ".stl" || extension != ".obj" && startsSolid(content):
+	case extension == ".stl" || extension != ".obj" && startsWithSolid(content):
 		return readSTL(name, data, content)
 	case extension == ".obj" || bytes.Contains(content, []byte("v ")):
 		return readOBJ(name, content, maxTriangles)

@@ -13,16 +13,16 @@ type objFace struct{ end, line int }
 
 // objReader keeps faces until the end, since one may name a later vertex.
 type objReader struct {
-	text
+	lineReader
 	mesh    Mesh
 	words   [][]byte
 	corners []int32
 	faces   []objFace
-	most    int // vertices, and triangles
+	limit   int // vertices, and triangles
 }
 
-func readOBJ(name string, content []byte, most int) (*Mesh, error) {
-	r := objReader{text: text{name: name, rest: content}, most: most}
+func readOBJ(name string, content []byte, limit int) (*Mesh, error) {
+	r := objReader{lineReader: lineReader{name: name, rest: content}, limit: limit}
 	for r.nextStatement() {
 		var err error
 		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
@@ -64,14 +64,14 @@ func (r *objReader) nextStatement() bool {
 			}
 			r.words = append(r.words, word)
 		}
-		if len(r.words) > 0 && (!continued || r.nameEndsHere()) {
+		if len(r.words) > 0 && (!continued || r.backslashEndsName()) {
 			return true
 		}
 	}
 }
 
-// nameEndsHere reports whether going on would swallow a vertex or face.
-func (r *objReader) nameEndsHere() bool {
+// backslashEndsName reports whether going on would swallow a vertex or face.
+func (r *objReader) backslashEndsName() bool {
 	first := string(r.words[0])
 	return first != "v" && first != "f" && (bytes.HasPrefix(r.rest, []byte("v ")) || bytes.HasPrefix(r.rest, []byte("f ")))
 }
@@ -86,8 +86,8 @@ func (r *objReader) vertex(args [][]byte) error {
 	if len(args) < 3 || len(args) == 5 || len(args) > 7 {
 		return r.fault("expected 3 coordinates after v, found %d", len(args)).Hintf("write a vertex as: v x y z")
 	}
-	if len(r.mesh.Vertices) == r.most {
-		return r.exceeded("vertices in a mesh", r.most)
+	if len(r.mesh.Vertices) == r.limit {
+		return r.exceeded("vertices in a mesh", r.limit)
 	}
 	p, err := r.point(args)
 	r.mesh.Vertices = append(r.mesh.Vertices, p)
@@ -101,8 +101,8 @@ func (r *objReader) face(args [][]byte) error {
 		return r.fault("expected at least 3 corners after f, found %d", len(args)).Hintf("remove the face, or export the mesh again if the file was cut short")
 	case len(args) > maxFace:
 		return r.exceeded("corners in a face", maxFace)
-	case len(r.corners)+len(args)-2*(len(r.faces)+1) > r.most:
-		return r.exceeded("triangles in a mesh", r.most)
+	case len(r.corners)+len(args)-2*(len(r.faces)+1) > r.limit:
+		return r.exceeded("triangles in a mesh", r.limit)
 	}
 	for _, word := range args {
 		first, others, _ := bytes.Cut(word, []byte("/"))
@@ -125,7 +125,7 @@ func (r *objReader) face(args [][]byte) error {
 
 func (r *objReader) triangulate() (*Mesh, error) {
 	r.mesh.Triangles = make([][3]int32, 0, len(r.corners)-2*len(r.faces))
-	cutter := cutter{mesh: &r.mesh, budget: cuttingBudget + 64*int64(len(r.corners))}
+	triangulator := triangulator{mesh: &r.mesh, budget: cuttingBudget + 64*int64(len(r.corners))}
 	start := 0
 	for _, f := range r.faces {
 		polygon := r.corners[start:f.end]
@@ -134,7 +134,7 @@ func (r *objReader) triangulate() (*Mesh, error) {
 			return nil, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
 				Hintf("export the mesh again; the file may have been cut short")
 		}
-		if !cutter.cut(polygon) {
+		if !triangulator.triangulate(polygon) {
 			e := r.fault("the face of %d corners is too intricate to cut into triangles", len(polygon)).Hintf("export the mesh as triangles")
 			e.Code = fault.Limit
 			return nil, e

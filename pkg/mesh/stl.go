@@ -14,10 +14,10 @@ import (
 // A binary STL file is 80 free bytes and a count, then for each facet a normal,
 // three corners and two free bytes.
 const (
-	stlCountAt    = 80
-	stlHeaderSize = 84
-	stlFacetSize  = 50
-	stlPointSize  = 12
+	stlCountOffset = 80
+	stlHeaderSize  = 84
+	stlFacetSize   = 50
+	stlPointSize   = 12
 )
 
 // isBinarySTL reports whether data is as long as its count says, give or take
@@ -25,10 +25,10 @@ const (
 // over 7 GB, so this holds of no ASCII file, whatever the header starts with.
 func isBinarySTL(data []byte) bool {
 	return len(data) >= stlHeaderSize &&
-		int64(binary.LittleEndian.Uint32(data[stlCountAt:])) == int64(len(data)-stlHeaderSize)/stlFacetSize
+		int64(binary.LittleEndian.Uint32(data[stlCountOffset:])) == int64(len(data)-stlHeaderSize)/stlFacetSize
 }
 
-func startsSolid(text []byte) bool {
+func startsWithSolid(text []byte) bool {
 	text = bytes.TrimSpace(text)
 	return len(text) >= 5 && bytes.EqualFold(text[:5], []byte("solid"))
 }
@@ -36,49 +36,49 @@ func startsSolid(text []byte) bool {
 // readSTL reads a file that is no sound binary STL, given its bytes and its
 // text.
 func readSTL(name string, data, content []byte) (*Mesh, error) {
-	if content = bytes.TrimRight(content, "\x00\x1a"); startsSolid(content) && bytes.IndexByte(content, 0) < 0 {
-		r := stlReader{text: text{name: name, rest: content}}
+	if content = bytes.TrimRight(content, "\x00\x1a"); startsWithSolid(content) && bytes.IndexByte(content, 0) < 0 {
+		r := stlReader{lineReader: lineReader{name: name, rest: content}}
 		return r.read()
 	}
 	if len(data) < stlHeaderSize || bytes.IndexByte(data, 0) < 0 {
 		return nil, fault.New(fault.Scene, `expected "solid" or the header of a binary STL file, found %s`, quote(data)).
 			At(name + ":1").Hintf("check that the file is STL, and is whole")
 	}
-	count := int64(binary.LittleEndian.Uint32(data[stlCountAt:]))
+	count := int64(binary.LittleEndian.Uint32(data[stlCountOffset:]))
 	return nil, fault.New(fault.Scene, "the header counts %d triangles, which take %d bytes, and the file has %d",
 		count, stlHeaderSize+count*stlFacetSize, len(data)).
-		At(atByte(name, stlCountAt)).Hintf("export the mesh again; the file was cut short, or copied as text")
+		At(atByte(name, stlCountOffset)).Hintf("export the mesh again; the file was cut short, or copied as text")
 }
 
 func atByte(name string, offset int) string { return fmt.Sprintf("%s, byte %d", name, offset) }
 
-// soup builds a mesh from loose triangles, joining corners that are equal.
-type soup struct {
+// welder builds a mesh from loose triangles, joining corners that are equal.
+type welder struct {
 	mesh    Mesh
-	numbers map[geom.Vec3]int32
+	indexes map[geom.Vec3]int32
 }
 
-func (s *soup) add(corners [3]geom.Vec3) {
-	if s.numbers == nil {
-		s.numbers = map[geom.Vec3]int32{}
+func (s *welder) add(corners [3]geom.Vec3) {
+	if s.indexes == nil {
+		s.indexes = map[geom.Vec3]int32{}
 	}
 	var t [3]int32
 	for i, p := range corners {
-		number, ok := s.numbers[p]
+		index, ok := s.indexes[p]
 		if !ok {
-			number = int32(len(s.mesh.Vertices))
-			s.numbers[p], s.mesh.Vertices = number, append(s.mesh.Vertices, p)
+			index = int32(len(s.mesh.Vertices))
+			s.indexes[p], s.mesh.Vertices = index, append(s.mesh.Vertices, p)
 		}
-		t[i] = number
+		t[i] = index
 	}
 	s.mesh.Triangles = append(s.mesh.Triangles, t)
 }
 
 func readBinarySTL(name string, data []byte) (*Mesh, error) {
-	if binary.LittleEndian.Uint32(data[stlCountAt:]) > maxTriangles {
-		return nil, exceeded("triangles in a mesh", maxTriangles).At(atByte(name, stlCountAt))
+	if binary.LittleEndian.Uint32(data[stlCountOffset:]) > maxTriangles {
+		return nil, exceeded("triangles in a mesh", maxTriangles).At(atByte(name, stlCountOffset))
 	}
-	var s soup
+	var s welder
 	for facet := stlHeaderSize; facet+stlFacetSize <= len(data); facet += stlFacetSize {
 		var x [9]float64
 		for i := range x {
@@ -96,17 +96,17 @@ func readBinarySTL(name string, data []byte) (*Mesh, error) {
 
 // stlReader reads ASCII STL by words, in any case. Its first fault sticks.
 type stlReader struct {
-	text
-	word  []byte // the next one, once it has been looked at
-	after []byte // the rest of its line
-	err   error
+	lineReader
+	word       []byte // the next one, once it has been looked at
+	restOfLine []byte // the rest of its line
+	err        error
 }
 
 // peek returns the next word, or nil at the end.
 func (r *stlReader) peek() []byte {
 	for r.peekOnLine() == nil {
 		var ok bool
-		if r.after, ok = r.nextLine(); !ok {
+		if r.restOfLine, ok = r.nextLine(); !ok {
 			return nil
 		}
 	}
@@ -116,7 +116,7 @@ func (r *stlReader) peek() []byte {
 // peekOnLine is peek for the present line alone.
 func (r *stlReader) peekOnLine() []byte {
 	if r.word == nil {
-		r.word, r.after = firstWord(r.after)
+		r.word, r.restOfLine = firstWord(r.restOfLine)
 	}
 	return r.word
 }
@@ -175,14 +175,14 @@ func (r *stlReader) triple() (words [3][]byte) {
 // file that has no line breaks.
 func (r *stlReader) skipName() {
 	for ; r.peekOnLine() != nil; r.word = nil {
-		if next, _ := firstWord(r.after); bytes.EqualFold(r.word, []byte("facet")) && bytes.EqualFold(next, []byte("normal")) {
+		if next, _ := firstWord(r.restOfLine); bytes.EqualFold(r.word, []byte("facet")) && bytes.EqualFold(next, []byte("normal")) {
 			return
 		}
 	}
 }
 
 func (r *stlReader) read() (*Mesh, error) {
-	var s soup
+	var s welder
 	for r.err == nil && r.peek() != nil {
 		// Without line breaks, "solid" was skipped with the name before it.
 		if !bytes.EqualFold(r.peek(), []byte("facet")) {

@@ -49,20 +49,20 @@ type Document struct {
 
 // builder holds one build.
 type builder struct {
-	fs       fs.FS
-	roles    []Role  // the scene role first
-	playing  []*Role // the version of each of those that this scene plays
-	manifest *manifest
-	lone     bool
-	project  Project
-	sets     []*override
-	opened   []*opened
-	tables   map[tableKey]*opened
-	unopened map[tableKey]error // so that a pipe or a large file is tried once
-	files    map[string][]byte
-	faults   fault.List
-	// meshCases holds the name of each embedded mesh, by its lower case.
-	meshCases map[string]string
+	fs          fs.FS
+	roles       []Role  // the scene role first
+	activeRoles []*Role // the version of each of those that this scene plays
+	manifest    *manifest
+	loneTable   bool
+	project     Project
+	overrides   []*override
+	openTables  []*openTable
+	tables      map[tableKey]*openTable
+	openErrors  map[tableKey]error // so that a pipe or a large file is tried once
+	files       map[string][]byte
+	faults      fault.List
+	// meshByLowerName holds the name of each embedded mesh, by its lower case.
+	meshByLowerName map[string]string
 	// library reads each mesh as a world will, so that none fails later.
 	library *mesh.Library
 	// objects is the bundle once its objects are known for sure. After a fault
@@ -87,14 +87,14 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	}
 	b := &builder{
 		fs: opts.FS, roles: append([]Role{SceneRole()}, opts.Roles...),
-		tables: map[tableKey]*opened{}, unopened: map[tableKey]error{},
-		files: map[string][]byte{}, meshCases: map[string]string{},
+		tables: map[tableKey]*openTable{}, openErrors: map[tableKey]error{},
+		files: map[string][]byte{}, meshByLowerName: map[string]string{},
 	}
 	if b.fs == nil {
 		b.fs = hostFS{}
 	}
 	defer func() {
-		for _, t := range b.opened {
+		for _, t := range b.openTables {
 			_ = t.Close() // only read
 		}
 	}()
@@ -103,7 +103,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 		return nil, err
 	}
 	b.faults.Add(m.faults.Err())
-	b.override(opts)
+	b.parseOverrides(opts)
 	b.chooseVersions()
 	b.faults.Add(m.checkWindows())
 	bundle := m.bundle
@@ -113,7 +113,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	if b.buildTables(); b.faults.Err() == nil {
 		b.checkOverrides()
 	}
-	b.adviseOverrides()
+	b.improveOverrideHints()
 	if err := b.faults.Err(); err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func (b *builder) buildTables() {
 			if source := o.ports[p.Name()]; source != nil && p.Kind() != KindPath && o.Role != sceneRole {
 				d, err := b.buildTable(o, p.declared(), paramsKnown)
 				o.Tables = append(o.Tables, d)
-				b.faults.Add(b.sharpen(err, source))
+				b.faults.Add(b.addLineNumber(err, source))
 			}
 		}
 	}
@@ -142,12 +142,12 @@ func (b *builder) buildTables() {
 		b.checkEIDs()
 	}
 	if source := b.manifest.inputs; source != nil {
-		b.faults.Add(b.sharpen(b.buildInputs(source), source))
+		b.faults.Add(b.addLineNumber(b.buildInputs(source), source))
 	}
 }
 
 func (b *builder) buildInputs(source *yaml.Node) error {
-	t, err := b.openAnew(source) // its actions are the columns that it alone leaves unread
+	t, err := b.openUncached(source) // its actions are the columns that it alone leaves unread
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func (b *builder) buildInputs(source *yaml.Node) error {
 	return err
 }
 
-func (b *builder) buildParams(o *outline) (*Data, error) {
+func (b *builder) buildParams(o *memberDecl) (*Data, error) {
 	var s schema
 	if o.role.Params != nil {
 		s = o.role.Params.parameters().schema
@@ -173,7 +173,7 @@ func (b *builder) buildParams(o *outline) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	sh, err := readParams(s, t, func(key string) string {
+	dr, err := readParams(s, t, func(key string) string {
 		for pair := range slices.Chunk(node.Content, 2) {
 			if strings.EqualFold(strings.TrimSpace(pair[0].Value), key) {
 				return b.manifest.place(pair[0])
@@ -184,48 +184,48 @@ func (b *builder) buildParams(o *outline) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.applyOverrides(o.Member, sh, nil)
-	d, err := sh.finish(paramsKey, b.objects)
+	b.applyOverrides(o.Member, dr, nil)
+	d, err := dr.finish(paramsKey, b.objects)
 	if s == nil {
 		d = nil
 	}
-	return d, b.sharpen(err, node)
+	return d, b.addLineNumber(err, node)
 }
 
-func (b *builder) buildTable(o *outline, p *port, paramsKnown bool) (*Data, error) {
+func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, error) {
 	t, err := b.openPort(o, p)
 	if err != nil {
 		return nil, err
 	}
 	// The rows of a table that lists objects are about those objects, even
 	// where their oids were minted or another member has the same ones.
-	oid := slices.IndexFunc(p.schema, func(c *spec) bool { return c.Name == "oid" && c.Type == TypeObject })
+	oid := slices.IndexFunc(p.schema, func(c *columnSpec) bool { return c.Name == "oid" && c.Type == TypeObject })
 	except := ""
-	if oid >= 0 && t.listers == 1 && (b.objects == nil || t.lister.Objects.Rows == t.Rows()) {
+	if oid >= 0 && t.objectOwners == 1 && (b.objects == nil || t.objectOwner.Objects.Rows == t.Rows()) {
 		except = "oid"
 	}
-	sh, err := readSheet(p.schema, t.Table, except)
+	dr, err := readDraft(p.schema, t.Table, except)
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case except == "":
 	case b.objects == nil:
-		sh.spoilt[oid] = true
+		dr.incomplete[oid] = true
 	default:
-		sh.takeObjects(t.lister)
+		dr.fillOIDs(t.objectOwner)
 	}
-	sh.takeParams(o.Member, paramsKnown)
-	row, passed := sh.passedOver()
-	b.applyOverrides(o.Member, sh, sh.picker(b.objects))
-	if passed != nil && sh.dropper()(row) {
-		t.passed = passed
+	dr.fillFromParams(o.Member, paramsKnown)
+	row, droppedWarning := dr.firstDroppedRow()
+	b.applyOverrides(o.Member, dr, dr.globMatcher(b.objects))
+	if droppedWarning != nil && dr.dropFilter()(row) {
+		t.droppedRowWarning = droppedWarning
 	}
-	d, err := sh.finish(p.name, b.objects)
+	d, err := dr.finish(p.name, b.objects)
 	if err == nil && b.objects != nil && o.role.Trajectories {
-		b.warnOfHalfTurns(sh, d)
-		b.warnOfSerialDates(sh)
-		b.warnOfBareCounts(sh)
+		b.warnOfLargeRotations(dr, d)
+		b.warnOfSerialDates(dr)
+		b.warnOfUnitlessTimes(dr)
 	}
 	return d, err
 }
@@ -257,12 +257,12 @@ func (b *builder) finish() error {
 	}
 	slices.Sort(b.project.Reads)
 	b.project.Reads = slices.Compact(b.project.Reads)
-	for _, t := range b.opened {
-		if b.faults.Add(t.checkRead()); t.passed != nil && t.readers == 1 {
-			b.project.Warnings = append(b.project.Warnings, t.passed)
+	for _, t := range b.openTables {
+		if b.faults.Add(t.checkRead()); t.droppedRowWarning != nil && t.readers == 1 {
+			b.project.Warnings = append(b.project.Warnings, t.droppedRowWarning)
 		}
-		b.project.Warnings = append(b.project.Warnings, t.Unnamed()...)
-		b.project.Warnings = append(b.project.Warnings, warnOfUnread(t.place(), t.Unread(), func(name string) *fault.Error { return b.unread(t, name) })...)
+		b.project.Warnings = append(b.project.Warnings, t.UnnamedWarnings()...)
+		b.project.Warnings = append(b.project.Warnings, warnOfUnread(t.place(), t.Unread(), func(name string) *fault.Error { return b.unreadColumnWarning(t, name) })...)
 	}
 	if err := b.faults.Err(); err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 
 // buildObjects gives every member its objects, so that oids can be resolved.
 func (b *builder) buildObjects() {
-	bundle, count, sound := b.project.Bundle, 0, b.manifest.faults.Err() == nil
+	bundle, count, valid := b.project.Bundle, 0, b.manifest.faults.Err() == nil
 	tooMany := b.countObjects() > MaxRows
 	for _, o := range b.manifest.members {
 		var err error
@@ -25,19 +25,19 @@ func (b *builder) buildObjects() {
 		case tooMany:
 		case o.Role == sceneRole:
 			o.Objects, err = b.listObjects(o)
-			err = b.sharpen(err, o.ports[objectsPort])
+			err = b.addLineNumber(err, o.ports[objectsPort])
 		default:
 			o.Objects, err = b.readPaths(o)
 		}
 		if b.faults.Add(err); o.Objects != nil {
 			count += o.Objects.Rows
 		}
-		bundle.Members, sound = append(bundle.Members, o.Member), sound && err == nil
+		bundle.Members, valid = append(bundle.Members, o.Member), valid && err == nil
 	}
 	switch {
 	case tooMany || count > MaxRows:
 		b.faults.Add(exceeded("objects", MaxRows).At(b.manifest.file).Hintf("split the scene"))
-	case !sound:
+	case !valid:
 	case count == 0:
 		b.faults.Add(fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row"))
 	default:
@@ -51,7 +51,7 @@ func (b *builder) buildObjects() {
 
 // countObjects returns how many objects the tables list, before any is read.
 func (b *builder) countObjects() (count int) {
-	built := map[*opened]bool{} // whose members each take a share
+	built := map[*openTable]bool{} // whose members each take a share
 	for _, o := range b.manifest.members {
 		if o.Role != sceneRole {
 			continue
@@ -63,21 +63,21 @@ func (b *builder) countObjects() (count int) {
 	return count
 }
 
-func (b *builder) listObjects(o *outline) (*Data, error) {
+func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 	p := o.role.Ports[0].declared()
 	t, err := b.openPort(o, p)
 	if err != nil {
 		return nil, err
 	}
-	t.listers, t.lister = t.listers+1, o.Member
-	sh, err := readSheet(p.schema, t.Table, "")
+	t.objectOwners, t.objectOwner = t.objectOwners+1, o.Member
+	dr, err := readDraft(p.schema, t.Table, "")
 	if err != nil {
 		return nil, err
 	}
-	if err := b.unstamp(sh, o.ID); err != nil {
+	if err := b.readBuiltColumns(dr, o.ID); err != nil {
 		return nil, err
 	}
-	oids, names := sh.whole(0), sh.column("name")
+	oids, names := dr.materialize(0), dr.column("name")
 	someNamed := slices.Contains(oids.Set, true)
 	for row, set := range oids.Set {
 		if set {
@@ -94,20 +94,20 @@ func (b *builder) listObjects(o *outline) (*Data, error) {
 					At(t.Places().At(row)).Hintf("give it an oid, or remove the row"))
 		}
 	}
-	b.applyOverrides(o.Member, sh, sh.picker(nil))
-	sh.fill()
-	sh.sort(nil)
-	b.embedMeshes(sh)
-	if err := sh.faults.Err(); err != nil {
+	b.applyOverrides(o.Member, dr, dr.globMatcher(nil))
+	dr.fillDefaults()
+	dr.sort(nil)
+	b.embedMeshes(dr)
+	if err := dr.faults.Err(); err != nil {
 		return nil, err
 	}
-	return sh.data(objectsPort), nil
+	return dr.data(objectsPort), nil
 }
 
-// unstamp reads the columns that a build added to a table, and where several
+// readBuiltColumns reads the columns that a build added to a table, and where several
 // members share that table, keeps the rows of one.
-func (b *builder) unstamp(sh *sheet, member string) error {
-	t := sh.source
+func (b *builder) readBuiltColumns(dr *draft, member string) error {
+	t := dr.source
 	switch {
 	case t.Meta(metaPin) == "":
 		return nil
@@ -120,9 +120,9 @@ func (b *builder) unstamp(sh *sheet, member string) error {
 	faults.Add(err)
 	owners, err := t.Texts(table.Want{Name: "entity_id"})
 	faults.Add(err)
-	if !b.lone && slices.ContainsFunc(owners.Values, func(owner string) bool { return owner != owners.Values[0] }) {
-		sh.rows = slices.DeleteFunc(sh.rows, func(row int32) bool { return owners.Values[row] != member })
-		if len(sh.rows) == 0 {
+	if !b.loneTable && slices.ContainsFunc(owners.Values, func(owner string) bool { return owner != owners.Values[0] }) {
+		dr.rows = slices.DeleteFunc(dr.rows, func(row int32) bool { return owners.Values[row] != member })
+		if len(dr.rows) == 0 {
 			faults.Add(fault.New(fault.Scene, "the built table holds several members, and none has the id %q", member).At(t.Name()).
 				Hintf("use an id from its entity_id column"))
 		}
@@ -131,7 +131,7 @@ func (b *builder) unstamp(sh *sheet, member string) error {
 }
 
 // readPaths embeds the files of a member's path ports, and returns the objects that they add.
-func (b *builder) readPaths(o *outline) (*Data, error) {
+func (b *builder) readPaths(o *memberDecl) (*Data, error) {
 	var objects []Object
 	for _, p := range o.role.Ports {
 		source := o.ports[p.Name()]
@@ -142,21 +142,21 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 			return nil, fault.New(fault.Scene, "%s: expected the path of a file, found %s", p.Name(), describeNode(source)).
 				At(b.manifest.place(source)).Hintf("this port takes no table")
 		}
-		file, folder := beside(b.manifest.file, source.Value), path.Join("files", o.ID, p.Name())
+		file, folder := resolvePath(b.manifest.file, source.Value), path.Join("files", o.ID, p.Name())
 		if !validFileName(path.Base(file)) {
 			return nil, fault.New(fault.Scene, "%s: expected a file name that every system allows, found %q", p.Name(), path.Base(file)).
 				At(b.manifest.place(source)).Hintf("rename the file")
 		}
 		embed := func(name string) ([]byte, error) {
-			data, err := b.readFile(beside(file, name))
+			data, err := b.readFile(resolvePath(file, name))
 			if err == nil {
 				b.files[path.Join(folder, name)] = data
 			}
 			return data, err
 		}
-		src := Source{FS: servedFS(embed), Name: path.Base(file), Up: b.project.Bundle.Up}
+		src := Source{FS: funcFS(embed), Name: path.Base(file), Up: b.project.Bundle.Up}
 		if _, err := embed(src.Name); err != nil {
-			return nil, b.namedAt(source, err)
+			return nil, b.hintWhereNamed(source, err)
 		}
 		var faults fault.List
 		if read := p.declared().read; read != nil {
@@ -170,7 +170,7 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 		// Read through the port, so that a built scene has the files to read again.
 		meshes := &meshFolder{file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) }, map[string]string{}}
 		for i := range src.objects {
-			faults.Add(b.adopt(&src.objects[i], meshes))
+			faults.Add(b.checkAddedObject(&src.objects[i], meshes))
 		}
 		for _, e := range faults.Faults {
 			e.Place = cmp.Or(e.Place, file)
@@ -193,8 +193,8 @@ func (b *builder) readPaths(o *outline) (*Data, error) {
 	return d, nil
 }
 
-// adopt checks an object that a path port made from a file, and embeds its mesh.
-func (b *builder) adopt(o *Object, meshes *meshFolder) error {
+// checkAddedObject checks an object that a path port made from a file, and embeds its mesh.
+func (b *builder) checkAddedObject(o *Object, meshes *meshFolder) error {
 	if o.Rotation == (geom.Quat{}) {
 		return fault.New(fault.Scene, "the object %q has a rotation of length 0", o.OID).Hintf("[0, 0, 0, 1] is no turn")
 	}
@@ -226,7 +226,7 @@ func objectData(objects []Object) *Data {
 	sortRows(rows, []*Column{&c[0]})
 	d := &Data{Port: objectsPort, Rows: len(rows)}
 	for i := range c {
-		d.Columns = append(d.Columns, c[i].picked(rows))
+		d.Columns = append(d.Columns, c[i].selectRows(rows))
 	}
 	return d
 }

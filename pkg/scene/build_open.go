@@ -16,50 +16,50 @@ type tableKey struct {
 	node *yaml.Node
 }
 
-// opened is a table that one or more ports read.
-type opened struct {
+// openTable is a table that one or more ports read.
+type openTable struct {
 	*table.Table
-	path    string
-	node    *yaml.Node // of an inline table
-	names   []string   // that its ports would have read
-	listers int        // how many members take their objects from it
-	lister  *Member
-	readers int          // how many ports are given it
-	passed  *fault.Error // of a row that a port left out, for when no other reads it
+	path              string
+	node              *yaml.Node // of an inline table
+	knownColumns      []string   // that its ports would have read
+	objectOwners      int        // how many members take their objects from it
+	objectOwner       *Member
+	readers           int          // how many ports are given it
+	droppedRowWarning *fault.Error // of a row that a port left out, for when no other reads it
 }
 
 // open returns the table that a port names or holds, the same one each time.
-func (b *builder) open(source *yaml.Node) (*opened, error) {
+func (b *builder) open(source *yaml.Node) (*openTable, error) {
 	key := b.keyOf(source)
-	if t := b.tables[key]; t != nil || b.unopened[key] != nil {
-		return t, b.unopened[key]
+	if t := b.tables[key]; t != nil || b.openErrors[key] != nil {
+		return t, b.openErrors[key]
 	}
-	t, err := b.openAnew(source)
-	if b.unopened[key] = err; err == nil {
-		b.opened, b.tables[key] = append(b.opened, t), t
+	t, err := b.openUncached(source)
+	if b.openErrors[key] = err; err == nil {
+		b.openTables, b.tables[key] = append(b.openTables, t), t
 	}
 	return t, err
 }
 
 func (b *builder) keyOf(source *yaml.Node) tableKey {
 	if source.Kind == yaml.ScalarNode {
-		return tableKey{path: beside(b.manifest.file, source.Value)}
+		return tableKey{path: resolvePath(b.manifest.file, source.Value)}
 	}
 	return tableKey{node: source}
 }
 
-func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
+func (b *builder) openUncached(source *yaml.Node) (t *openTable, err error) {
 	if source.Kind != yaml.ScalarNode {
-		t = &opened{path: b.manifest.file, node: source}
-		t.Table, err = table.FromFlawedYAML(t.path, source)
+		t = &openTable{path: b.manifest.file, node: source}
+		t.Table, err = table.FromYAMLLenient(t.path, source)
 		return t, err
 	}
 	if strings.TrimSpace(source.Value) == "" {
 		return nil, fault.New(fault.Scene, "expected a path or a table, found an empty text").At(b.manifest.place(source)).Hintf("write [] for a table of no rows")
 	}
-	t = &opened{path: beside(b.manifest.file, source.Value)}
-	if t.Table, err = table.OpenFlawed(b.fs, t.path); err != nil {
-		return nil, b.namedAt(source, err)
+	t = &openTable{path: resolvePath(b.manifest.file, source.Value)}
+	if t.Table, err = table.OpenLenient(b.fs, t.path); err != nil {
+		return nil, b.hintWhereNamed(source, err)
 	}
 	b.project.Reads = append(b.project.Reads, t.path)
 	if pin := t.Meta(metaPin); pin != "" && pin != ContractsPin {
@@ -70,8 +70,8 @@ func (b *builder) openAnew(source *yaml.Node) (t *opened, err error) {
 	return t, nil
 }
 
-// sharpen gives the line of a node to the faults in err that name only the manifest.
-func (b *builder) sharpen(err error, n *yaml.Node) error {
+// addLineNumber gives the line of a node to the faults in err that name only the manifest.
+func (b *builder) addLineNumber(err error, n *yaml.Node) error {
 	var faults fault.List
 	faults.Add(err)
 	for _, e := range faults.Faults {
@@ -82,9 +82,9 @@ func (b *builder) sharpen(err error, n *yaml.Node) error {
 	return faults.Err()
 }
 
-// namedAt points from a file that cannot be read to where the manifest names it.
-func (b *builder) namedAt(source *yaml.Node, err error) error {
-	if e := fault.From(err, fault.Scene); e.Code == fault.IO && !b.lone {
+// hintWhereNamed points from a file that cannot be read to where the manifest names it.
+func (b *builder) hintWhereNamed(source *yaml.Node, err error) error {
+	if e := fault.From(err, fault.Scene); e.Code == fault.IO && !b.loneTable {
 		e.Hint = fmt.Sprintf("it is named at %s; paths are relative to the manifest", b.manifest.place(source))
 		if strings.Contains(source.Value, "*") {
 			e.Hint += ", and are no globs: name the folder of part files"
@@ -94,7 +94,7 @@ func (b *builder) namedAt(source *yaml.Node, err error) error {
 }
 
 // openPort opens a member's table for a port, and refuses the columns that the port refuses.
-func (b *builder) openPort(o *outline, p *port) (*opened, error) {
+func (b *builder) openPort(o *memberDecl, p *port) (*openTable, error) {
 	t, err := b.open(o.ports[p.name])
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func (b *builder) openPort(o *outline, p *port) (*opened, error) {
 	}
 	b.project.Documents = append(b.project.Documents, doc)
 	t.readers++
-	t.names = append(t.names, p.schema.spellings()...)
+	t.knownColumns = append(t.knownColumns, p.schema.columnNames()...)
 	for _, name := range t.Names() {
 		if reason, refused := p.refused[name]; refused {
 			b.faults.Add(fault.New(fault.Scene, "the column %s is refused: %s", name, reason).At(t.place()).Hintf("remove or rename the column"))
@@ -114,7 +114,7 @@ func (b *builder) openPort(o *outline, p *port) (*opened, error) {
 	return t, nil
 }
 
-func (t *opened) place() string {
+func (t *openTable) place() string {
 	if t.node != nil && t.Rows() > 0 {
 		return t.Places().At(0)
 	}

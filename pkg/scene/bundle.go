@@ -40,8 +40,8 @@ type Bundle struct {
 	Members  []*Member
 	Files    []File // sorted by name
 
-	objects   int
-	directory directory
+	objects  int
+	oidIndex oidIndex
 }
 
 // File is a file that a bundle embeds, under a relative name with slashes.
@@ -106,7 +106,7 @@ func (b *Bundle) indexObjects() error {
 	if b.objects == 0 {
 		return errors.New("no objects")
 	}
-	b.directory = newDirectory(b.Members)
+	b.oidIndex = newOIDIndex(b.Members)
 	return nil
 }
 

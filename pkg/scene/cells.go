@@ -12,12 +12,12 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// unitSlack is how far from 1 the length of an authored quaternion may be. One
+// unitLengthTolerance is how far from 1 the length of an authored quaternion may be. One
 // digit of each part is within it; angles or a missing part are not.
-const unitSlack = 0.05
+const unitLengthTolerance = 0.05
 
-func (c *spec) want() table.Want {
-	w := table.Want{Name: c.Name, Aliases: c.Aliases, Spellings: c.spellings, Uniform: c.is("uniform"), Peek: c.is("skip")}
+func (c *columnSpec) want() table.Want {
+	w := table.Want{Name: c.Name, Aliases: c.Aliases, Spellings: c.partNames, Uniform: c.hasOption("uniform"), Peek: c.hasOption("skip")}
 	if c.Type == TypeVector || c.Type == TypeRotation {
 		w.Parts = []string{"x", "y", "z", "w"}[:c.Type.Width()]
 	}
@@ -25,12 +25,12 @@ func (c *spec) want() table.Want {
 }
 
 // degrees is the column that gives a rotation as three angles.
-func (c *spec) degrees() table.Want {
+func (c *columnSpec) degrees() table.Want {
 	return table.Want{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
 }
 
-// in reports whether a table has the column, in any spelling.
-func (c *spec) in(t *table.Table) bool {
+// presentIn reports whether a table has the column, in any spelling.
+func (c *columnSpec) presentIn(t *table.Table) bool {
 	want := c.want()
 	if c.Type == TypeColor {
 		want.Parts = []string{"r", "g", "b", "a"}
@@ -41,7 +41,7 @@ func (c *spec) in(t *table.Table) bool {
 // read returns a table's cells for one column, with a Set for each row. Where
 // the table lacks the column, Set is nil. An object is still its oid, in Texts.
 // The cells that bad marks have a fault, and the others come with the error.
-func (c *spec) read(t *table.Table) (col Column, bad []bool, err error) {
+func (c *columnSpec) read(t *table.Table) (col Column, bad []bool, err error) {
 	col = Column{Name: c.Name, Type: c.Type}
 	switch c.Type {
 	case TypeNumber:
@@ -60,7 +60,7 @@ func (c *spec) read(t *table.Table) (col Column, bad []bool, err error) {
 		col.Bools, col.Set, bad, err = unpack(t.Bools(c.want()))
 	case TypeText, TypeObject:
 		texts := t.Texts
-		if c.is("formula") {
+		if c.hasOption("formula") {
 			texts = t.Formulas
 		}
 		col.Texts, col.Set, bad, err = unpack(texts(c.want()))
@@ -78,7 +78,7 @@ func countFaults(err error) int {
 	return len(faults.Faults) + faults.More
 }
 
-func (c *spec) readSeconds(t *table.Table) (_ []float64, set, bad []bool, _ error) {
+func (c *columnSpec) readSeconds(t *table.Table) (_ []float64, set, bad []bool, _ error) {
 	instants := table.Want{Name: c.since}
 	if c.since == "" || !t.Has(instants) {
 		seconds, err := t.Seconds(c.want())
@@ -96,7 +96,7 @@ func (c *spec) readSeconds(t *table.Table) (_ []float64, set, bad []bool, _ erro
 	return unpack(t.Instants(instants))
 }
 
-func (c *spec) readRotations(t *table.Table) (_ []float64, set, bad []bool, _ error) {
+func (c *columnSpec) readRotations(t *table.Table) (_ []float64, set, bad []bool, _ error) {
 	var faults fault.List
 	quats, set, bad, err := unpack(t.Vectors(c.want()))
 	faults.Add(err)
@@ -105,16 +105,16 @@ func (c *spec) readRotations(t *table.Table) (_ []float64, set, bad []bool, _ er
 			e.Hint = "write a quaternion as [x, y, z, w], or give three angles as " + c.degrees().Name
 		}
 	}
-	lost := err != nil && set == nil
+	unreadable := err != nil && set == nil
 	angles, err := t.Vectors(c.degrees())
-	if faults.Add(err); lost || err != nil && angles.Set == nil {
+	if faults.Add(err); unreadable || err != nil && angles.Set == nil {
 		return nil, nil, nil, faults.Err()
 	}
 	if bad == nil {
 		bad = angles.Bad
 	}
-	for row, spoilt := range angles.Bad {
-		bad[row] = bad[row] || spoilt
+	for row, invalid := range angles.Bad {
+		bad[row] = bad[row] || invalid
 	}
 	if set == nil && angles.Set != nil {
 		quats, set = make([]float64, 4*t.Rows()), make([]bool, t.Rows())
@@ -128,7 +128,7 @@ func (c *spec) readRotations(t *table.Table) (_ []float64, set, bad []bool, _ er
 			q, set[row] = geom.EulerDegrees(vecOf(angles.Values[3*row:])), true
 		case !set[row]:
 			continue
-		case math.Abs(q.Len()-1) > unitSlack:
+		case math.Abs(q.Len()-1) > unitLengthTolerance:
 			faults.Add(fault.New(fault.Scene, "%s: expected a quaternion of length 1, found one of length %.3g", c.Name, q.Len()).
 				At(t.Places().At(row)).Hintf("write x, y, z, w, where [0, 0, 0, 1] is no turn, or give angles as %s", c.degrees().Name))
 		}
@@ -139,13 +139,13 @@ func (c *spec) readRotations(t *table.Table) (_ []float64, set, bad []bool, _ er
 }
 
 // constrained reports whether [spec.problem] can find anything.
-func (c *spec) constrained() bool {
+func (c *columnSpec) constrained() bool {
 	return c.Min != nil || c.Max != nil || c.Choices != nil || c.Type == TypeInteger || c.Type == TypeNumber
 }
 
-// problem says what is wrong with the value in a cell, if anything. It spells
+// validate says what is wrong with the value in a cell, if anything. It spells
 // a choice as it was declared.
-func (c *spec) problem(col *Column, row int) *fault.Error {
+func (c *columnSpec) validate(col *Column, row int) *fault.Error {
 	switch c.Type {
 	case TypeText:
 		if c.Choices == nil {
@@ -176,7 +176,7 @@ func (c *spec) problem(col *Column, row int) *fault.Error {
 	return nil
 }
 
-func (c *spec) outOfRange(x float64) *fault.Error {
+func (c *columnSpec) outOfRange(x float64) *fault.Error {
 	var expected string
 	switch {
 	case c.Min != nil && x < *c.Min:
@@ -185,7 +185,7 @@ func (c *spec) outOfRange(x float64) *fault.Error {
 		expected = "at most " + numberText(*c.Max)
 	case c.goType.Kind() == reflect.Float32 && math.Abs(x) > math.MaxFloat32:
 		expected = "a number that fits 32 bits"
-	case c.Choices != nil && !slices.Contains(c.numbers, x):
+	case c.Choices != nil && !slices.Contains(c.numericChoices, x):
 		expected = "one of " + strings.Join(c.Choices, ", ")
 	default:
 		return nil

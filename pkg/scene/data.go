@@ -95,8 +95,8 @@ func cell[T any](values []T, width, row int) []T {
 	return values[row*width : (row+1)*width]
 }
 
-// pick returns the given rows of values, as a single cell if they are all alike.
-func pick[T comparable](values []T, width int, rows []int32) []T {
+// selectCells returns the given rows of values, as a single cell if they are all alike.
+func selectCells[T comparable](values []T, width int, rows []int32) []T {
 	if len(values) == 0 || len(rows) == 0 {
 		return nil
 	}
@@ -112,15 +112,15 @@ func pick[T comparable](values []T, width int, rows []int32) []T {
 	return picked
 }
 
-// picked returns the canonical column made of the given rows of c.
-func (c *Column) picked(rows []int32) Column {
+// selectRows returns the canonical column made of the given rows of c.
+func (c *Column) selectRows(rows []int32) Column {
 	out := Column{
 		Name: c.Name, Type: c.Type,
-		Floats: pick(c.Floats, c.Type.Width(), rows),
-		Ints:   pick(c.Ints, 1, rows),
-		Bools:  pick(c.Bools, 1, rows),
-		Texts:  pick(c.Texts, 1, rows),
-		Set:    pick(c.Set, 1, rows),
+		Floats: selectCells(c.Floats, c.Type.Width(), rows),
+		Ints:   selectCells(c.Ints, 1, rows),
+		Bools:  selectCells(c.Bools, 1, rows),
+		Texts:  selectCells(c.Texts, 1, rows),
+		Set:    selectCells(c.Set, 1, rows),
 	}
 	if len(out.Set) == 1 && out.Set[0] {
 		out.Set = nil

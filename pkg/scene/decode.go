@@ -19,7 +19,7 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 		case col == nil && c.Required:
 			return nil, fault.New(fault.Scene, "the stored table %s has no column %s", d.Port, c.Name).Hintf("build the scene again")
 		case col == nil:
-			absent := c.fallback.repeated(1)
+			absent := c.defaultValue.repeated(1)
 			col = &absent
 		case col.Type != c.Type:
 			return nil, fault.New(fault.Scene, "the stored column %s.%s is a %s, and the system reads a %s", d.Port, c.Name, col.Type, c.Type).
@@ -37,7 +37,7 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 			}
 			c.store(unsafe.Add(base, c.offset), col, i)
 			if c.optional {
-				*(*bool)(unsafe.Add(base, c.setAt)) = col.Has(i)
+				*(*bool)(unsafe.Add(base, c.setOffset)) = col.Has(i)
 			}
 		}
 	}
@@ -45,7 +45,7 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 }
 
 // store writes one cell to memory of the spec's Go type.
-func (c *spec) store(to unsafe.Pointer, col *Column, row int) {
+func (c *columnSpec) store(to unsafe.Pointer, col *Column, row int) {
 	switch c.Type {
 	case TypeObject:
 		*(*Row)(to) = Row(col.Int(row))

@@ -78,16 +78,16 @@ func (b *builder) chooseVersions() {
 			asked[o.Role] = o.Version
 		}
 	}
-	b.playing = make([]*Role, len(b.roles))
+	b.activeRoles = make([]*Role, len(b.roles))
 	for i := range b.roles {
-		b.playing[i] = b.roles[i].inEdition(m.bundle.Edition)
+		b.activeRoles[i] = b.roles[i].inEdition(m.bundle.Edition)
 		if version := asked[b.roles[i].Name]; version != 0 {
-			b.playing[i] = b.roles[i].At(version)
+			b.activeRoles[i] = b.roles[i].At(version)
 		}
 	}
 	for _, o := range m.members {
 		i := slices.IndexFunc(b.roles, func(r Role) bool { return r.Name == o.Role })
-		o.role = b.playing[i]
+		o.role = b.activeRoles[i]
 		if o.Version != 0 {
 			o.role = b.roles[i].At(o.Version)
 		} else if asked[o.Role] == 0 && o.role != b.roles[i].versions()[0] {
@@ -98,7 +98,7 @@ func (b *builder) chooseVersions() {
 }
 
 // refuseOtherVersionsPorts reports the ports that a member gives and its version lacks.
-func (b *builder) refuseOtherVersionsPorts(o *outline) {
+func (b *builder) refuseOtherVersionsPorts(o *memberDecl) {
 	for _, name := range slices.Sorted(maps.Keys(o.ports)) {
 		if o.role.port(name) == nil {
 			hint := b.otherVersion(o, func(r *Role) bool { return r.port(name) != nil })
@@ -111,12 +111,12 @@ func (b *builder) refuseOtherVersionsPorts(o *outline) {
 
 // otherVersion returns a hint on how to play the newest version of a member's
 // role that has something which its own version lacks, or "" if none has it.
-func (b *builder) otherVersion(o *outline, has func(*Role) bool) string {
+func (b *builder) otherVersion(o *memberDecl, has func(*Role) bool) string {
 	role := &b.roles[slices.IndexFunc(b.roles, func(r Role) bool { return r.Name == o.Role })]
 	for _, v := range slices.Backward(role.versions()) {
 		switch {
 		case v == o.role || !has(v):
-		case v.Edition > 1 && b.lone:
+		case v.Edition > 1 && b.loneTable:
 			return fmt.Sprintf("version %d of %s reads it, in edition %d: add --set edition=%[3]d", v.Version, o.Role, v.Edition)
 		case v.Edition > 1 && o.Version == 0:
 			return fmt.Sprintf("version %d of %s reads it: write edition: %d at the top of the manifest", v.Version, o.Role, v.Edition)
@@ -130,7 +130,7 @@ func (b *builder) otherVersion(o *outline, has func(*Role) bool) string {
 }
 
 // otherVersionsColumn is otherVersion for a column of a table that no port has read.
-func (b *builder) otherVersionsColumn(t *opened, column string) string {
+func (b *builder) otherVersionsColumn(t *openTable, column string) string {
 	for _, o := range b.manifest.members {
 		for _, name := range slices.Sorted(maps.Keys(o.ports)) {
 			if b.tables[b.keyOf(o.ports[name])] != t {
@@ -146,20 +146,20 @@ func (b *builder) otherVersionsColumn(t *opened, column string) string {
 }
 
 // otherVersionsParam is otherVersion for a parameter.
-func (b *builder) otherVersionsParam(o *outline, name string) string {
+func (b *builder) otherVersionsParam(o *memberDecl, name string) string {
 	return b.otherVersion(o, func(r *Role) bool { return r.Params != nil && r.Params.parameters().schema.reads(name) })
 }
 
 // otherVersionsOverride is otherVersion for an override that names nothing in its member's version.
 func (b *builder) otherVersionsOverride(set *override) string {
-	i := slices.IndexFunc(b.manifest.members, func(o *outline) bool { return o.ID == set.member })
-	if i < 0 || set.named {
+	i := slices.IndexFunc(b.manifest.members, func(o *memberDecl) bool { return o.ID == set.member })
+	if i < 0 || set.nameFound {
 		return ""
 	}
 	if !set.column {
 		return b.otherVersionsParam(b.manifest.members[i], set.target)
 	}
-	addressed := func(c *spec) bool {
+	addressed := func(c *columnSpec) bool {
 		_, _, _, ok := set.addresses(c)
 		return ok
 	}

@@ -60,7 +60,7 @@ func (b *Bundle) search(name string) (first Row, matches int) {
 			}
 		}
 	}
-	return b.directory.find(name)
+	return b.oidIndex.find(name)
 }
 
 // Match returns the objects whose oid, or member/oid, matches a glob in which

@@ -10,8 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// inFolder returns the folder's manifest, or the folder if it holds the parts of one table.
-func (b *builder) inFolder(dir string) (string, error) {
+// findInFolder returns the folder's manifest, or the folder if it holds the parts of one table.
+func (b *builder) findInFolder(dir string) (string, error) {
 	entries, err := fs.ReadDir(b.fs, dir)
 	if err != nil {
 		return "", fault.File("read", dir, err)

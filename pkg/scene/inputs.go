@@ -38,7 +38,7 @@ type inputColumn struct {
 	name string
 	table.Cells[float64]
 	err     error
-	spelled table.Cells[string] // what it holds, where that is no action's values
+	rawText table.Cells[string] // what it holds, where that is no action's values
 }
 
 // Cue is one new value of an action, or one command, at a tick.
@@ -54,7 +54,7 @@ type Cue struct {
 
 // ReadInputs reads an inputs table from a file.
 func ReadInputs(path string) (*Inputs, error) {
-	t, err := table.OpenFlawed(hostFS{}, filepath.ToSlash(path))
+	t, err := table.OpenLenient(hostFS{}, filepath.ToSlash(path))
 	if err != nil {
 		return nil, err
 	}
@@ -67,31 +67,31 @@ func readInputs(t *table.Table, place string) (*Inputs, error) {
 	if t.Rows()*len(t.Names()) > maxInputCells {
 		return nil, exceeded("cells in an inputs table", maxInputCells).At(place).Hintf("remove the columns that are no actions, and the rows that change nothing")
 	}
-	sh, err := readSheet(Table[inputRow]("inputs").schema, t, "")
+	dr, err := readDraft(Table[inputRow]("inputs").schema, t, "")
 	if err != nil {
 		return nil, err
 	}
-	timed := !sh.spoilt[0] && !sh.spoilt[1]
-	if timed && t.Rows() > 0 && sh.columns[0].Set == nil && sh.columns[1].Set == nil {
-		sh.faults.Add(fault.New(fault.Scene, "the inputs have neither a tick nor a time column").At(place).Hintf("add one that says when each row takes effect"))
+	timed := !dr.incomplete[0] && !dr.incomplete[1]
+	if timed && t.Rows() > 0 && dr.columns[0].Set == nil && dr.columns[1].Set == nil {
+		dr.faults.Add(fault.New(fault.Scene, "the inputs have neither a tick nor a time column").At(place).Hintf("add one that says when each row takes effect"))
 		timed = false
 	}
 	payloads, err := t.JSON(table.Want{Name: "payload"})
-	sh.faults.Add(err)
-	for _, row := range sh.rows {
-		if timed && sh.has(0, row) == sh.has(1, row) {
+	dr.faults.Add(err)
+	for _, row := range dr.rows {
+		if timed && dr.has(0, row) == dr.has(1, row) {
 			found := "neither"
-			if sh.has(0, row) {
+			if dr.has(0, row) {
 				found = "both"
 			}
-			sh.fail(int(row), fault.New(fault.Scene, "expected a tick or a time, found %s", found).Hintf("give exactly one of them"))
+			dr.fail(int(row), fault.New(fault.Scene, "expected a tick or a time, found %s", found).Hintf("give exactly one of them"))
 		}
-		if payloads.Set != nil && payloads.Set[row] && !sh.has(3, row) && !sh.spoilt[3] {
-			sh.fail(int(row), fault.New(fault.Scene, "there is a payload and no command").Hintf("name the command, or remove the payload"))
+		if payloads.Set != nil && payloads.Set[row] && !dr.has(3, row) && !dr.incomplete[3] {
+			dr.fail(int(row), fault.New(fault.Scene, "there is a payload and no command").Hintf("name the command, or remove the payload"))
 		}
 	}
 	in := &Inputs{place: place}
-	if in.data, err = sh.finish("inputs", nil); err != nil {
+	if in.data, err = dr.finish("inputs", nil); err != nil {
 		return nil, err
 	}
 	if payloads.Set == nil {
@@ -116,7 +116,7 @@ func readAction(t *table.Table, name string) inputColumn {
 		if textErr != nil {
 			spelled = table.Cells[string]{Values: []string{"(unreadable)"}}
 		}
-		return inputColumn{name: name, err: err, spelled: spelled}
+		return inputColumn{name: name, err: err, rawText: spelled}
 	}
 	numbers = table.Cells[float64]{Values: make([]float64, t.Rows()), Set: bools.Set}
 	for row, down := range bools.Values {
@@ -153,7 +153,7 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 		}
 	}
 	seat, command, payload := in.data.Column("seat"), in.data.Column("command"), in.data.Column("payload")
-	for _, cue := range in.timed(rate) {
+	for _, cue := range in.cuesInTimeOrder(rate) {
 		cue.Seat = int(seat.Int(cue.Row))
 		for _, c := range columns {
 			switch {
@@ -174,8 +174,8 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 	return cues, warnOfUnread(in.place, unread, func(name string) *fault.Error { return unreadWarning(in.place, name, known) }), nil
 }
 
-// timed returns a cue with the tick of each row, in the order of time and then of the file.
-func (in *Inputs) timed(rate Rate) []Cue {
+// cuesInTimeOrder returns a cue with the tick of each row, in the order of time and then of the file.
+func (in *Inputs) cuesInTimeOrder(rate Rate) []Cue {
 	ticks, times := in.data.Column("tick"), in.data.Column("time")
 	cues, exact := make([]Cue, in.data.Rows), make([]float64, in.data.Rows)
 	for row := range cues {

@@ -46,12 +46,12 @@ func readAtMost(fsys fs.FS, name string, limit int) (data []byte, fits bool, err
 	return buffer.Bytes(), n <= int64(limit), err
 }
 
-// extent is the size of a YAML tree with its aliases expanded.
-type extent struct{ nodes, depth int }
+// treeSize is the size of a YAML tree with its aliases expanded.
+type treeSize struct{ nodes, depth int }
 
 // measure refuses a tree that is too deep or that its aliases make too large,
 // without expanding them. anchors holds the anchored trees measured so far.
-func (m *manifest) measure(n *yaml.Node, above int, anchors map[*yaml.Node]extent) (extent, error) {
+func (m *manifest) measure(n *yaml.Node, above int, anchors map[*yaml.Node]treeSize) (treeSize, error) {
 	size, known := anchors[unalias(n)]
 	if above+size.depth > maxManifestDepth { // as is an alias inside its own anchor, after some turns
 		return size, m.tooDeep().At(m.place(n))
@@ -59,13 +59,13 @@ func (m *manifest) measure(n *yaml.Node, above int, anchors map[*yaml.Node]exten
 	if known {
 		return size, nil
 	}
-	size = extent{1, 1}
+	size = treeSize{1, 1}
 	for _, child := range unalias(n).Content {
 		below, err := m.measure(child, above+1, anchors)
 		if err != nil {
 			return size, err
 		}
-		if size = (extent{size.nodes + below.nodes, max(size.depth, below.depth+1)}); size.nodes > maxManifestNodes {
+		if size = (treeSize{size.nodes + below.nodes, max(size.depth, below.depth+1)}); size.nodes > maxManifestNodes {
 			return size, exceeded("keys and values in a manifest, its aliases expanded", maxManifestNodes).At(m.place(child)).
 				Hintf("use fewer aliases of aliases, and move large tables to files")
 		}

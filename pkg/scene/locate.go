@@ -29,7 +29,7 @@ func (b *builder) locate(name string, sets []string) (*manifest, error) {
 		return nil, fault.File("read", name, err)
 	}
 	if info.IsDir() {
-		if name, err = b.inFolder(name); err != nil {
+		if name, err = b.findInFolder(name); err != nil {
 			return nil, err
 		}
 	}
@@ -57,19 +57,19 @@ func (b *builder) locate(name string, sets []string) (*manifest, error) {
 			_ = m.set(editionKey, strings.TrimSpace(value)) // override reports a bad value
 		}
 	}
-	return m, b.outlineLone(m)
+	return m, b.synthesizeManifest(m)
 }
 
-// outlineLone writes the manifest that a lone table stands for.
-func (b *builder) outlineLone(m *manifest) error {
-	b.lone = true
+// synthesizeManifest writes the manifest that a lone table stands for.
+func (b *builder) synthesizeManifest(m *manifest) error {
+	b.loneTable = true
 	source := textNode(path.Base(m.file))
 	t, err := b.open(source)
 	if err != nil {
 		return err
 	}
 	add := func(role *Role, port Port, source, params *yaml.Node) {
-		m.add(&outline{Member: &Member{}, role: role, place: m.file, params: params, ports: map[string]*yaml.Node{port.Name(): source}})
+		m.add(&memberDecl{Member: &Member{}, role: role, place: m.file, params: params, ports: map[string]*yaml.Node{port.Name(): source}})
 	}
 	has := func(name string) bool { return t.Has(table.Want{Name: name}) }
 	var roles []*Role
@@ -84,19 +84,19 @@ func (b *builder) outlineLone(m *manifest) error {
 	}
 	for i, role := range roles {
 		for _, p := range role.Ports {
-			if i == 0 || slices.ContainsFunc(p.declared().schema, func(c *spec) bool { return c.is("lone") && c.in(t.Table) }) {
+			if i == 0 || slices.ContainsFunc(p.declared().schema, func(c *columnSpec) bool { return c.hasOption("lone") && c.presentIn(t.Table) }) {
 				add(role, p, source, nil)
 				break
 			}
-			others := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *spec) bool { return !c.is("lone") })
-			t.names = append(t.names, others.spellings()...)
+			others := slices.DeleteFunc(slices.Clone(p.declared().schema), func(c *columnSpec) bool { return !c.hasOption("lone") })
+			t.knownColumns = append(t.knownColumns, others.columnNames()...)
 		}
 	}
 	return m.faults.Err()
 }
 
-// beside resolves a path that is relative to the file from.
-func beside(from, name string) string {
+// resolvePath resolves a path that is relative to the file from.
+func resolvePath(from, name string) string {
 	if filepath.IsAbs(name) {
 		return path.Clean(filepath.ToSlash(name))
 	}

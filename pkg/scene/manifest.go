@@ -31,13 +31,13 @@ type manifest struct {
 	bundle  Bundle // its settings
 	length  Moment
 	inputs  *yaml.Node
-	members []*outline
+	members []*memberDecl
 	ids     map[string]bool // of the members, in lower case
 	faults  fault.List
 }
 
-// outline is one member of a manifest.
-type outline struct {
+// memberDecl is one member of a manifest.
+type memberDecl struct {
 	*Member
 	role   *Role
 	place  string
@@ -61,7 +61,7 @@ func (m *manifest) parse(text []byte, roles []Role) error {
 	if err != nil {
 		return err
 	}
-	if _, err := m.measure(root, 0, map[*yaml.Node]extent{}); err != nil {
+	if _, err := m.measure(root, 0, map[*yaml.Node]treeSize{}); err != nil {
 		return err
 	}
 	m.refuseTags(root, string(text))
@@ -180,7 +180,7 @@ func (m *manifest) entries(n *yaml.Node, what string, known []string, params ...
 	}
 	var entries []entry
 	seen := map[string]bool{}
-	for pair := range slices.Chunk(merged(n, map[*yaml.Node]bool{}), 2) {
+	for pair := range slices.Chunk(mergedPairs(n, map[*yaml.Node]bool{}), 2) {
 		key, value := unalias(pair[0]).Value, unalias(pair[1])
 		switch {
 		case !slices.Contains(known, key) && slices.Contains(params, key):

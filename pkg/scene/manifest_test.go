@@ -148,7 +148,7 @@ func TestManifestFaults(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoScene(t *testing.T) {
+func TestPathsThatAreNotScenes(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.yaml", "# nothing\n", "a.yaml: the manifest is empty"},
 		{"a.json", "", "a.json: the manifest is empty"},
@@ -174,7 +174,7 @@ func TestWhatIsNoScene(t *testing.T) {
 	wantFaults(t, err, "gone.yaml: cannot read")
 }
 
-func TestFaultsComeTogether(t *testing.T) {
+func TestFaultsAreReportedTogether(t *testing.T) {
 	_, err := files{"a.csv": "oid,position,rotation,mesh,shape,velocity,drag\n" +
 		"a,1 2,,,,1 0 0,2\n" +
 		"a,,0 0 0 0,cube,,,\n" +
@@ -192,7 +192,7 @@ func TestFaultsComeTogether(t *testing.T) {
 		"m.csv:6: oid: expected a value", "m.csv:7: oid: expected a value")
 }
 
-func TestOneFaultHasNoEchoes(t *testing.T) {
+func TestOneFaultCausesNoFollowOnFaults(t *testing.T) {
 	_, err := files{"scene.yaml": "rate: 0\nmembers:\n- objcts: [{oid: a}]\n" +
 		"- {keys: [{time: 0}, {time: 1, ease: stop}], params: {object: a}, window: {end: 1s}}\n" +
 		"- movers: [{oid: a, spin: [0, 0, 1]}, {oid: b, spin: [0, 0, 1]}]"}.try(".", "scene/a.scale=2")

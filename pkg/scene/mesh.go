@@ -33,20 +33,20 @@ func (b *builder) newLibrary() *mesh.Library {
 }
 
 // embedMeshes spells each mesh canonically, and embeds those that are files.
-func (b *builder) embedMeshes(sh *sheet) {
-	meshes := sh.column("mesh")
-	if len(meshes.Texts) != sh.source.Rows() { // the default alone
+func (b *builder) embedMeshes(dr *draft) {
+	meshes := dr.column("mesh")
+	if len(meshes.Texts) != dr.source.Rows() { // the default alone
 		return
 	}
-	read := func(name string) ([]byte, error) { return b.readFile(beside(b.manifest.file, name)) }
+	read := func(name string) ([]byte, error) { return b.readFile(resolvePath(b.manifest.file, name)) }
 	folder, canonical := &meshFolder{b.manifest.file, read, map[string]string{}}, map[string]string{}
-	for _, row := range sh.rows {
+	for _, row := range dr.rows {
 		authored := meshes.Texts[row]
 		name, known := canonical[authored]
 		if !known {
 			var problem *fault.Error
 			if name, problem = b.embedMesh(folder, authored); problem != nil {
-				sh.fail(int(row), problem)
+				dr.fail(int(row), problem)
 			}
 			canonical[authored] = name
 		}
@@ -67,7 +67,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	if !ok {
 		return "", fault.New(fault.Scene, "mesh: expected a built-in mesh or an OBJ, STL or glTF file, found %q", authored).Suggest(authored, builtinMeshes())
 	}
-	file = beside(".", file)
+	file = resolvePath(".", file)
 	name, known := folder.names[file]
 	if !known {
 		data, err := folder.read(file)
@@ -77,7 +77,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 			return "", fault.New(fault.IO, "mesh: %w", err).Hintf("paths are relative to %s", folder.from)
 		}
 		if extension := strings.ToLower(path.Ext(file)); extension == ".gltf" || extension == ".glb" {
-			buffers := servedFS(func(name string) ([]byte, error) { return folder.read(beside(file, name)) })
+			buffers := funcFS(func(name string) ([]byte, error) { return folder.read(resolvePath(file, name)) })
 			if data, err = gltf.Pack(file, data, buffers); err != nil {
 				return "", meshFault(err, file, file)
 			}
@@ -119,9 +119,9 @@ func (b *builder) storeMesh(base string, data []byte) string {
 	base = strings.NewReplacer(":", "_", "#", "_").Replace(base)
 	name := path.Join("meshes", base)
 	for n := 2; ; n++ {
-		holder, taken := b.meshCases[strings.ToLower(name)]
+		holder, taken := b.meshByLowerName[strings.ToLower(name)]
 		if !taken {
-			b.files[name], b.meshCases[strings.ToLower(name)] = data, name
+			b.files[name], b.meshByLowerName[strings.ToLower(name)] = data, name
 			return name
 		}
 		if bytes.Equal(b.files[holder], data) {

@@ -16,19 +16,19 @@ type override struct {
 	target string // "param" or "glob.column"
 	value  string
 
-	names   []string // that it could have meant
-	named   bool     // a parameter or column has its name
-	applied bool
-	misfit  bool         // it is written as a parameter, and a column has its name
-	glob    string       // once it is named
-	refusal *fault.Error // where it has no member, or changed nothing
+	candidates   []string // that it could have meant
+	nameFound    bool     // a parameter or column has its name
+	applied      bool
+	isColumnName bool         // it is written as a parameter, and a column has its name
+	glob         string       // once it is named
+	err          *fault.Error // where it has no member, or changed nothing
 }
 
 func (o *override) place() string { return "--set " + o.text }
 
-// override applies the options that replace a manifest's settings, and sorts
+// parseOverrides applies the options that replace a manifest's settings, and sorts
 // out those that are for members.
-func (b *builder) override(opts Options) {
+func (b *builder) parseOverrides(opts Options) {
 	m := b.manifest
 	for _, text := range opts.Sets {
 		key, value, ok := strings.Cut(text, "=")
@@ -45,9 +45,9 @@ func (b *builder) override(opts Options) {
 			problem = fault.New(fault.Usage, "expected member.param=VALUE or member/glob.column=VALUE").Hintf("`lsd describe` lists the members and their parameters")
 		default:
 			o.member, o.column, o.target = key[:end], key[end] == '/', key[end+1:]
-			if b.sets = append(b.sets, o); m.faults.Err() == nil {
-				problem = m.lacks(o.member)
-				o.refusal = problem
+			if b.overrides = append(b.overrides, o); m.faults.Err() == nil {
+				problem = m.checkMemberExists(o.member)
+				o.err = problem
 			}
 		}
 		if problem != nil {
@@ -63,7 +63,7 @@ func (b *builder) override(opts Options) {
 	}
 }
 
-func (m *manifest) lacks(member string) *fault.Error {
+func (m *manifest) checkMemberExists(member string) *fault.Error {
 	var ids []string
 	for _, o := range m.members {
 		ids = append(ids, o.ID)
@@ -76,39 +76,39 @@ func (m *manifest) lacks(member string) *fault.Error {
 
 // applyOverrides puts a member's overrides into its parameters (with a nil
 // picks) or into one of its tables.
-func (b *builder) applyOverrides(m *Member, sh *sheet, picks func(glob string, row int32) bool) {
+func (b *builder) applyOverrides(m *Member, dr *draft, matches func(glob string, row int32) bool) {
 	changed := map[*override][]int32{}
-	for _, o := range b.sets {
+	for _, o := range b.overrides {
 		if o.member != m.ID {
 			continue
 		}
-		if o.column != (picks != nil) {
-			o.misfit = o.misfit || !o.column && sh.schema.find(strings.ToLower(o.target)) != nil
+		if o.column != (matches != nil) {
+			o.isColumnName = o.isColumnName || !o.column && dr.schema.find(strings.ToLower(o.target)) != nil
 			continue
 		}
-		for i, c := range sh.schema {
-			if c.is("skip") || o.column && c.Name == "oid" {
+		for i, c := range dr.schema {
+			if c.hasOption("skip") || o.column && c.Name == "oid" {
 				continue
 			}
 			if !c.Hidden && !c.Runtime {
-				o.names = append(o.names, c.Name)
+				o.candidates = append(o.candidates, c.Name)
 			}
 			glob, spelling, part, ok := o.addresses(c)
 			if !ok {
 				continue
 			}
-			o.named, o.glob = true, glob
-			rows := slices.DeleteFunc(slices.Clone(sh.rows), func(row int32) bool { return o.column && !picks(glob, row) })
-			if err := o.apply(sh, i, spelling, part, rows); err != nil {
+			o.nameFound, o.glob = true, glob
+			rows := slices.DeleteFunc(slices.Clone(dr.rows), func(row int32) bool { return o.column && !matches(glob, row) })
+			if err := o.apply(dr, i, spelling, part, rows); err != nil {
 				e := fault.From(err, fault.Usage)
 				e.Code = fault.Usage
-				sh.faults.Add(e.At(o.place()))
+				dr.faults.Add(e.At(o.place()))
 			}
 			changed[o] = append(changed[o], rows...)
 		}
 	}
 	// Only now is it settled which rows the port keeps.
-	drops := sh.dropper()
+	drops := dr.dropFilter()
 	for o, rows := range changed {
 		o.applied = o.applied || slices.ContainsFunc(rows, func(row int32) bool { return !drops(row) })
 	}
@@ -116,7 +116,7 @@ func (b *builder) applyOverrides(m *Member, sh *sheet, picks func(glob string, r
 
 // addresses reports whether the override's target ends in a name of column c,
 // or of one part of it (else part is −1), and returns the glob before that.
-func (o *override) addresses(c *spec) (glob, spelling string, part int, ok bool) {
+func (o *override) addresses(c *columnSpec) (glob, spelling string, part int, ok bool) {
 	endsIn := func(name string) bool {
 		if !o.column {
 			return strings.EqualFold(o.target, name)
@@ -138,7 +138,7 @@ func (o *override) addresses(c *spec) (glob, spelling string, part int, ok bool)
 	if c.Type == TypeVector {
 		for i, part := range c.want().Parts {
 			bare := func(parts []string) bool { return endsIn(parts[i]) }
-			if endsIn(c.Name+"."+part) || endsIn(c.Name+"_"+part) || !o.endsInPart() && slices.ContainsFunc(c.spellings, bare) {
+			if endsIn(c.Name+"."+part) || endsIn(c.Name+"_"+part) || !o.endsInPart() && slices.ContainsFunc(c.partNames, bare) {
 				return glob, c.Name, i, true
 			}
 		}
@@ -153,13 +153,13 @@ func (o *override) endsInPart() bool {
 	return (len(words) > 2 || len(words) == 2 && !o.column) && slices.Contains([]string{"x", "y", "z", "w"}, words[len(words)-1])
 }
 
-func (o *override) apply(sh *sheet, column int, spelling string, part int, rows []int32) error {
-	c := *sh.schema[column]
+func (o *override) apply(dr *draft, column int, spelling string, part int, rows []int32) error {
+	c := *dr.schema[column]
 	if c.ReadOnly || c.Runtime {
 		return fault.New(fault.Usage, "%s is read-only", c.Name).Hintf("its system does not let --set change it")
 	}
 	if part >= 0 {
-		c.Type, c.spellings = TypeNumber, nil
+		c.Type, c.partNames = TypeNumber, nil
 	}
 	value, _, err := c.read(table.FromCell(o.place(), spelling, o.value))
 	if err != nil {
@@ -168,16 +168,16 @@ func (o *override) apply(sh *sheet, column int, spelling string, part int, rows 
 	if !slices.Contains(value.Set, true) {
 		return fault.New(fault.Usage, "%s: expected a value, found %q", c.Name, o.value).Hintf("give one after the =")
 	}
-	if problem := c.problem(&value, 0); problem != nil {
+	if problem := c.validate(&value, 0); problem != nil {
 		return problem
 	}
-	col := sh.whole(column)
+	col := dr.materialize(column)
 	for _, row := range rows {
 		if part < 0 {
 			col.put(int(row), &value)
 		} else {
 			if !col.Set[row] {
-				col.put(int(row), &c.fallback)
+				col.put(int(row), &c.defaultValue)
 			}
 			col.Floats[3*int(row)+part] = value.Floats[0]
 		}
@@ -188,19 +188,19 @@ func (o *override) apply(sh *sheet, column int, spelling string, part int, rows 
 
 // checkOverrides refuses those that changed nothing.
 func (b *builder) checkOverrides() {
-	for _, o := range b.sets {
+	for _, o := range b.overrides {
 		if !o.applied {
-			o.refusal = o.idle().At(o.place())
+			o.err = o.explainNoEffect().At(o.place())
 			if hint := b.otherVersionsOverride(o); hint != "" {
-				o.refusal.Hint = hint
+				o.err.Hint = hint
 			}
-			b.faults.Add(o.refusal)
+			b.faults.Add(o.err)
 		}
 	}
 }
 
-// idle says why the override changed nothing.
-func (o *override) idle() *fault.Error {
+// explainNoEffect says why the override changed nothing.
+func (o *override) explainNoEffect() *fault.Error {
 	words, kind := strings.Split(o.target, "."), "parameter"
 	name := words[len(words)-1]
 	if o.endsInPart() {
@@ -211,14 +211,14 @@ func (o *override) idle() *fault.Error {
 	}
 	e := fault.New(fault.Usage, "%s has no %s %q", o.member, kind, name)
 	switch {
-	case o.named:
+	case o.nameFound:
 		return fault.New(fault.Usage, "no row of %s matches", o.member).Hintf("the glob is matched against the oid of each row that the member uses")
-	case o.endsInPart() && slices.Contains(o.names, strings.ToLower(name)):
+	case o.endsInPart() && slices.Contains(o.candidates, strings.ToLower(name)):
 		return fault.New(fault.Usage, "the %s of %s cannot be set by itself", words[len(words)-1], name).Hintf("set the whole of %s", name)
-	case o.misfit:
+	case o.isColumnName:
 		return e.Hintf("it is a column; set it as in %s/*.%s=%s", o.member, o.target, o.value)
 	case o.column && len(words) == 1:
 		return fault.New(fault.Usage, "expected a glob and a column after the /, found %q", o.target).Hintf("for every row, write %s/*.%s=%s", o.member, o.target, o.value)
 	}
-	return e.Hintf("`lsd describe` lists what each member has").Suggest(name, o.names)
+	return e.Hintf("`lsd describe` lists what each member has").Suggest(name, o.candidates)
 }

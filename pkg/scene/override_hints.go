@@ -7,47 +7,47 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// adviseOverrides gives a refused override the hint that the whole scene suggests, if there is one.
-func (b *builder) adviseOverrides() {
-	for _, o := range b.sets {
-		if o.refusal == nil || b.objects == nil || b.otherVersionsOverride(o) != "" {
+// improveOverrideHints gives a refused override the hint that the whole scene suggests, if there is one.
+func (b *builder) improveOverrideHints() {
+	for _, o := range b.overrides {
+		if o.err == nil || b.objects == nil || b.otherVersionsOverride(o) != "" {
 			continue
 		}
 		target := o.target
 		if !o.column { // as in ball.speed, with an object for the member
 			target = o.member + "." + target
 		}
-		switch member, port := b.homeOf(target, o.member); {
-		case o.named && o.column && b.objects.Match(o.glob) == nil:
+		switch member, port := b.findColumnOwner(target, o.member); {
+		case o.nameFound && o.column && b.objects.Match(o.glob) == nil:
 			if near, ok := b.nearestGlob(o.glob); ok {
-				o.refusal = o.refusal.Hintf("did you mean %s/%s%s?", o.member, near, o.target[len(o.glob):])
+				o.err = o.err.Hintf("did you mean %s/%s%s?", o.member, near, o.target[len(o.glob):])
 			}
 		case !o.column && b.objects.Member(o.member) != nil:
 		case member != "":
-			o.refusal = o.refusal.Hintf("%s has that column: write --set %s/%s=%s", member, member, target, o.value)
-		case port != "" && !o.named:
-			o.refusal = o.refusal.Hintf("it is a column of the port %s, and no member has such a table for the object", port)
+			o.err = o.err.Hintf("%s has that column: write --set %s/%s=%s", member, member, target, o.value)
+		case port != "" && !o.nameFound:
+			o.err = o.err.Hintf("it is a column of the port %s, and no member has such a table for the object", port)
 		}
 	}
 }
 
-// homeOf returns a member, other than the one given, that has the column of a
+// findColumnOwner returns a member, other than the one given, that has the column of a
 // "glob.column" for those objects; or else a port that would.
-func (b *builder) homeOf(target, except string) (member, port string) {
+func (b *builder) findColumnOwner(target, except string) (member, port string) {
 	probe := override{column: true, target: target}
-	for _, role := range b.playing {
+	for _, role := range b.activeRoles {
 		for _, p := range role.Ports {
 			for _, c := range p.declared().schema {
 				glob, _, _, ok := probe.addresses(c)
-				if !ok || c.is("skip") || c.Runtime || c.ReadOnly || b.objects.Match(glob) == nil {
+				if !ok || c.hasOption("skip") || c.Runtime || c.ReadOnly || b.objects.Match(glob) == nil {
 					continue
 				}
 				for _, o := range b.manifest.members {
 					switch source := o.ports[p.Name()]; {
 					case source == nil || o.ID == except:
-					case b.uses(o, p.Name(), glob):
+					case b.hasMatchingRow(o, p.Name(), glob):
 						return o.ID, ""
-					case member == "" && slices.ContainsFunc(b.opened, func(t *opened) bool { return t.listers > 0 && t == b.tables[b.keyOf(source)] }):
+					case member == "" && slices.ContainsFunc(b.openTables, func(t *openTable) bool { return t.objectOwners > 0 && t == b.tables[b.keyOf(source)] }):
 						member = o.ID // its table has the object's row, which it leaves out so far
 					}
 				}
@@ -60,8 +60,8 @@ func (b *builder) homeOf(target, except string) (member, port string) {
 	return member, port
 }
 
-// uses reports whether a member's table for a port has a row for an object that a glob matches.
-func (b *builder) uses(o *outline, port, glob string) bool {
+// hasMatchingRow reports whether a member's table for a port has a row for an object that a glob matches.
+func (b *builder) hasMatchingRow(o *memberDecl, port, glob string) bool {
 	rows := b.objects.Match(glob)
 	if o.Role == sceneRole {
 		return slices.ContainsFunc(rows, func(row Row) bool { return b.objects.MemberOf(row) == o.Member })

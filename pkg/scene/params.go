@@ -24,7 +24,7 @@ type Parameters[T any] struct{ port *port }
 // [Table]. They serve as a role's `params`, and as a command's payload.
 func Params[T any]() Parameters[T] {
 	p := Table[T](paramsKey).port
-	if i := slices.IndexFunc(p.schema, func(c *spec) bool { return c.is("any") || c.is("skip") }); i >= 0 {
+	if i := slices.IndexFunc(p.schema, func(c *columnSpec) bool { return c.hasOption("any") || c.hasOption("skip") }); i >= 0 {
 		p.err = fmt.Errorf("%s: the options any and skip leave out rows, so they are for tables", p.schema[i].Name)
 	}
 	return Parameters[T]{p}
@@ -59,11 +59,11 @@ func (p Parameters[T]) Decode(b *Bundle, place string, object []byte) (T, error)
 	if err != nil {
 		return p.first(nil, err)
 	}
-	sh, err := readParams(p.port.schema, t, func(string) string { return place }, func(string) string { return "" })
+	dr, err := readParams(p.port.schema, t, func(string) string { return place }, func(string) string { return "" })
 	if err != nil {
 		return p.first(nil, err)
 	}
-	return p.first(sh.finish(paramsKey, b))
+	return p.first(dr.finish(paramsKey, b))
 }
 
 func (p Parameters[T]) first(d *Data, err error) (value T, _ error) {
@@ -79,8 +79,8 @@ func (p Parameters[T]) first(d *Data, err error) (value T, _ error) {
 
 // readParams reads a table of one row in which an unknown name is an error.
 // hintFor gives the hint for such a name, or "" for the usual one.
-func readParams(s schema, t *table.Table, placeOf, hintFor func(key string) string) (*sheet, error) {
-	sh, err := readSheet(s, t, "")
+func readParams(s schema, t *table.Table, placeOf, hintFor func(key string) string) (*draft, error) {
+	dr, err := readDraft(s, t, "")
 	if err != nil {
 		return nil, err
 	}
@@ -93,13 +93,13 @@ func readParams(s schema, t *table.Table, placeOf, hintFor func(key string) stri
 	for _, key := range t.Unread() {
 		unknown := fault.New(fault.Scene, "unknown key %q", key).At(placeOf(key))
 		if hint := hintFor(key); hint != "" {
-			sh.faults.Add(unknown.Hintf("%s", hint))
+			dr.faults.Add(unknown.Hintf("%s", hint))
 			continue
 		}
-		sh.faults.Add(unknown.Hintf("remove it: nothing is expected here").Suggest(key, names))
+		dr.faults.Add(unknown.Hintf("remove it: nothing is expected here").Suggest(key, names))
 		if near, ok := fault.Nearest(key, names); ok {
-			sh.spoilt[slices.Index(s, s.find(near))] = true // it is misspelt, not missing too
+			dr.incomplete[slices.Index(s, s.find(near))] = true // it is misspelt, not missing too
 		}
 	}
-	return sh, nil
+	return dr, nil
 }

@@ -36,7 +36,7 @@ func (s *Source) Add(o Object) { s.objects = append(s.objects, o) }
 func (p PathPort) Open(m *Member) (files fs.FS, name string, ok bool) {
 	for _, ref := range m.Paths {
 		if ref.Port == p.name {
-			return servedFS(func(name string) ([]byte, error) {
+			return funcFS(func(name string) ([]byte, error) {
 				if data, ok := m.bundle.File(path.Join(path.Dir(ref.File), name)); ok {
 					return data, nil
 				}
@@ -47,10 +47,10 @@ func (p PathPort) Open(m *Member) (files fs.FS, name string, ok bool) {
 	return nil, "", false
 }
 
-// servedFS is a file system whose files a function gives whole.
-type servedFS func(name string) ([]byte, error)
+// funcFS is a file system whose files a function gives whole.
+type funcFS func(name string) ([]byte, error)
 
-func (serve servedFS) Open(name string) (fs.File, error) {
+func (serve funcFS) Open(name string) (fs.File, error) {
 	if !validFileName(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
@@ -58,19 +58,19 @@ func (serve servedFS) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
-	return servedFile{bytes.NewReader(data), path.Base(name)}, nil
+	return memoryFile{bytes.NewReader(data), path.Base(name)}, nil
 }
 
-// servedFile is an open file of a servedFS, and its own description.
-type servedFile struct {
+// memoryFile is an open file of a funcFS, and its own description.
+type memoryFile struct {
 	*bytes.Reader
 	name string
 }
 
-func (f servedFile) Stat() (fs.FileInfo, error) { return f, nil }
-func (f servedFile) Close() error               { return nil }
-func (f servedFile) Name() string               { return f.name }
-func (f servedFile) Mode() fs.FileMode          { return 0o444 }
-func (f servedFile) ModTime() time.Time         { return time.Time{} }
-func (f servedFile) IsDir() bool                { return false }
-func (f servedFile) Sys() any                   { return nil }
+func (f memoryFile) Stat() (fs.FileInfo, error) { return f, nil }
+func (f memoryFile) Close() error               { return nil }
+func (f memoryFile) Name() string               { return f.name }
+func (f memoryFile) Mode() fs.FileMode          { return 0o444 }
+func (f memoryFile) ModTime() time.Time         { return time.Time{} }
+func (f memoryFile) IsDir() bool                { return false }
+func (f memoryFile) Sys() any                   { return nil }

@@ -105,7 +105,7 @@ func (p TablePort[T]) Objects(m *Member) ([]Row, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	i := slices.IndexFunc(p.schema, func(c *spec) bool { return c.Type == TypeObject && c.Required && !c.optional })
+	i := slices.IndexFunc(p.schema, func(c *columnSpec) bool { return c.Type == TypeObject && c.Required && !c.optional })
 	if i < 0 {
 		return nil, fmt.Errorf("the rows of port %s have no field of type scene.Row", p.name)
 	}

@@ -78,7 +78,7 @@ func (r *Role) check() error {
 		}
 	}
 	if r.Trajectories && (len(r.Ports) == 0 || params.find("object") == nil ||
-		!slices.ContainsFunc(r.Ports[0].declared().schema, func(c *spec) bool { return c.param == "object" && c.Type == TypeObject })) {
+		!slices.ContainsFunc(r.Ports[0].declared().schema, func(c *columnSpec) bool { return c.param == "object" && c.Type == TypeObject })) {
 		return errors.New(`to play trajectories it needs a parameter named object, and in its first port a scene.Row tagged param:"object"`)
 	}
 	return nil
@@ -90,7 +90,7 @@ func (p *port) check(params schema) error {
 		return p.err
 	case !validPortName(p.name):
 		return fmt.Errorf("a port cannot be named %q", p.name)
-	case p.kind != KindPath && !slices.ContainsFunc(p.schema, func(c *spec) bool { return !c.is("skip") && !c.Runtime }):
+	case p.kind != KindPath && !slices.ContainsFunc(p.schema, func(c *columnSpec) bool { return !c.hasOption("skip") && !c.Runtime }):
 		return errors.New("its rows have no column to store")
 	}
 	for _, c := range p.schema {

@@ -29,24 +29,24 @@ type ColumnInfo struct {
 	Info
 }
 
-// spec is what one field of a row struct declares.
-type spec struct {
+// columnSpec is what one field of a row struct declares.
+type columnSpec struct {
 	ColumnInfo
-	options   []string
-	spellings [][]string // ways to write a vector as one bare column a part
-	numbers   []float64  // the choices of a numeric column
-	since     string     // a column of instants that may stand for this one
-	param     string     // a parameter that fills its empty cells
-	fallback  Column     // the one cell that an empty one becomes
+	options        []string
+	partNames      [][]string // ways to write a vector as one bare column a part
+	numericChoices []float64  // the choices of a numeric column
+	since          string     // a column of instants that may stand for this one
+	param          string     // a parameter that fills its empty cells
+	defaultValue   Column     // the one cell that an empty one becomes
 
-	goType   reflect.Type
-	offset   uintptr
-	optional bool
-	setAt    uintptr // of Opt.Set
+	goType    reflect.Type
+	offset    uintptr
+	optional  bool
+	setOffset uintptr // of Opt.Set
 }
 
 // schema is the columns that a row struct declares, in its order.
-type schema []*spec
+type schema []*columnSpec
 
 func schemaOf[T any]() (schema, error) {
 	t := reflect.TypeFor[T]()
@@ -59,9 +59,9 @@ func schemaOf[T any]() (schema, error) {
 		if f.Tag.Get("lsd") == "-" {
 			continue
 		}
-		c, err := specOf(f)
+		c, err := columnSpecOf(f)
 		if err == nil {
-			err = c.takeNames(taken)
+			err = c.reserveNames(taken)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%v.%s: %w", t, f.Name, err)
@@ -71,12 +71,12 @@ func schemaOf[T any]() (schema, error) {
 	return s, nil
 }
 
-func specOf(f reflect.StructField) (*spec, error) {
+func columnSpecOf(f reflect.StructField) (*columnSpec, error) {
 	info, err := ParseInfo(f.Tag)
 	if err != nil {
 		return nil, err
 	}
-	c := &spec{
+	c := &columnSpec{
 		ColumnInfo: ColumnInfo{Name: ecs.PartName(f), Aliases: strings.Fields(f.Tag.Get("alias")), Default: f.Tag.Get("default"), Info: info},
 		options:    tagOptions(f.Tag),
 		since:      f.Tag.Get("since"),
@@ -85,19 +85,19 @@ func specOf(f reflect.StructField) (*spec, error) {
 		offset:     f.Offset,
 	}
 	if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() == reflect.TypeFor[Row]().PkgPath() && strings.HasPrefix(f.Type.Name(), "Opt[") {
-		c.optional, c.goType, c.setAt = true, f.Type.Field(0).Type, f.Offset+f.Type.Field(1).Offset
+		c.optional, c.goType, c.setOffset = true, f.Type.Field(0).Type, f.Offset+f.Type.Field(1).Offset
 	}
 	c.Type = typeOf(c.goType)
-	c.Required = c.is("required") || c.Type == TypeObject && !c.optional && !c.is("skip") && !c.Runtime
+	c.Required = c.hasOption("required") || c.Type == TypeObject && !c.optional && !c.hasOption("skip") && !c.Runtime
 	if parts := f.Tag.Get("parts"); parts != "" {
 		for spelling := range strings.SplitSeq(parts, ",") {
-			c.spellings = append(c.spellings, strings.Fields(spelling))
+			c.partNames = append(c.partNames, strings.Fields(spelling))
 		}
 	}
 	if err := cmp.Or(checkTagKeys(f.Tag), c.checkTags(), c.parseChoices()); err != nil {
 		return nil, err
 	}
-	if c.fallback, err = c.defaultCell(); err != nil {
+	if c.defaultValue, err = c.defaultCell(); err != nil {
 		return nil, err
 	}
 	return c, c.checkZero()
@@ -129,16 +129,16 @@ func typeOf(t reflect.Type) Type {
 	return ""
 }
 
-func (c *spec) is(option string) bool { return slices.Contains(c.options, option) }
+func (c *columnSpec) hasOption(option string) bool { return slices.Contains(c.options, option) }
 
-func (c *spec) sorts() bool { return c.is("key") || c.is("order") }
+func (c *columnSpec) isSortKey() bool { return c.hasOption("key") || c.hasOption("order") }
 
 // defaultCell returns the cell that the default tag gives, or else the type's zero.
-func (c *spec) defaultCell() (Column, error) {
+func (c *columnSpec) defaultCell() (Column, error) {
 	if c.Default != "" {
 		cell, _, err := c.read(table.FromCell("its default tag", c.Name, c.Default))
 		if err == nil {
-			if problem := c.problem(&cell, 0); problem != nil {
+			if problem := c.validate(&cell, 0); problem != nil {
 				err = problem.At("its default tag")
 			}
 		}
@@ -164,7 +164,7 @@ func (c *spec) defaultCell() (Column, error) {
 
 // intRange returns what the Go type of an integer column can hold. A plain int
 // holds 32 bits, so that a scene means the same on every machine.
-func (c *spec) intRange() (lo, hi int64) {
+func (c *columnSpec) intRange() (lo, hi int64) {
 	bits := c.goType.Bits()
 	if kind := c.goType.Kind(); kind == reflect.Int || kind == reflect.Uint {
 		bits = 32
@@ -175,7 +175,7 @@ func (c *spec) intRange() (lo, hi int64) {
 	return math.MinInt64 >> (64 - bits), math.MaxInt64 >> (64 - bits)
 }
 
-func (s schema) find(name string) *spec {
+func (s schema) find(name string) *columnSpec {
 	for _, c := range s {
 		if c.Name == name {
 			return c
@@ -188,18 +188,18 @@ func (s schema) find(name string) *spec {
 func (s schema) infos() []ColumnInfo {
 	var infos []ColumnInfo
 	for _, c := range s {
-		if !c.is("skip") {
+		if !c.hasOption("skip") {
 			infos = append(infos, c.ColumnInfo)
 		}
 	}
 	return infos
 }
 
-// spellings returns every column name that the schema reads, for suggestions.
-func (s schema) spellings() []string {
+// columnNames returns every column name that the schema reads, for suggestions.
+func (s schema) columnNames() []string {
 	var names []string
 	for _, c := range s {
-		if c.is("skip") || c.Runtime || c.Hidden {
+		if c.hasOption("skip") || c.Runtime || c.Hidden {
 			continue
 		}
 		names = append(append(names, c.Name), c.Aliases...)

@@ -11,42 +11,42 @@ import (
 
 // sort puts the rows in the order of the key and order columns, keeps the
 // file's order among equals, and refuses two rows with one key.
-func (sh *sheet) sort(b *Bundle) {
+func (dr *draft) sort(b *Bundle) {
 	var by, keys []*Column
-	for i, c := range sh.schema {
-		if c.sorts() {
-			if sh.spoilt[i] {
+	for i, c := range dr.schema {
+		if c.isSortKey() {
+			if dr.incomplete[i] {
 				return
 			}
-			by = append(by, &sh.columns[i])
+			by = append(by, &dr.columns[i])
 		}
-		if c.is("key") {
-			keys = append(keys, &sh.columns[i])
+		if c.hasOption("key") {
+			keys = append(keys, &dr.columns[i])
 		}
 	}
 	if by == nil {
 		return
 	}
 	if keys != nil {
-		if len(sh.keyless) > 0 {
-			sh.rows = slices.DeleteFunc(sh.rows, func(row int32) bool { return sh.keyless[row] })
+		if len(dr.badKeyRows) > 0 {
+			dr.rows = slices.DeleteFunc(dr.rows, func(row int32) bool { return dr.badKeyRows[row] })
 		}
-		sortRows(sh.rows, keys)
-		for i := 1; i < len(sh.rows); i++ {
-			if earlier, row := sh.rows[i-1], sh.rows[i]; compareRows(keys, earlier, row) == 0 {
-				sh.fail(int(row), fault.New(fault.Scene, "%s is repeated; it is first at %s", keyText(keys, int(row), b), sh.source.Places().At(int(earlier))).
-					Hintf("%s", sh.repeatHint(keys[0].Name)))
+		sortRows(dr.rows, keys)
+		for i := 1; i < len(dr.rows); i++ {
+			if earlier, row := dr.rows[i-1], dr.rows[i]; compareRows(keys, earlier, row) == 0 {
+				dr.fail(int(row), fault.New(fault.Scene, "%s is repeated; it is first at %s", keyText(keys, int(row), b), dr.source.Places().At(int(earlier))).
+					Hintf("%s", dr.repeatHint(keys[0].Name)))
 			}
 		}
 	}
 	if len(by) > len(keys) {
-		sortRows(sh.rows, by)
+		sortRows(dr.rows, by)
 	}
 }
 
-func (sh *sheet) repeatHint(key string) string {
+func (dr *draft) repeatHint(key string) string {
 	timed := func(name string) bool { return name == "time" || name == "timestamp" }
-	if key == "oid" && sh.schema.find("time") == nil && slices.ContainsFunc(sh.source.Names(), timed) {
+	if key == "oid" && dr.schema.find("time") == nil && slices.ContainsFunc(dr.source.Names(), timed) {
 		return "rows with a time are a timeline, which needs a manifest: one member lists each object once, and another has this table as its timeline"
 	}
 	return "keep one of the two rows, or give each its own " + key
@@ -59,55 +59,55 @@ func sortRows(rows []int32, by []*Column) {
 	if slices.IsSortedFunc(rows, compare) {
 		return
 	}
-	summarize := summarizer(by[0], rows)
-	entries := make([]summarized, len(rows))
+	radixKey := radixKeyFunc(by[0], rows)
+	entries := make([]keyedRow, len(rows))
 	for i, row := range rows {
-		entries[i] = summarized{summarize(int(row)), row}
+		entries[i] = keyedRow{radixKey(int(row)), row}
 	}
-	entries = sortSummaries(entries)
+	entries = radixSort(entries)
 	for i, start := 0, 0; i < len(entries); i++ {
-		if rows[i] = entries[i].row; i+1 == len(entries) || entries[i+1].summary != entries[i].summary {
+		if rows[i] = entries[i].row; i+1 == len(entries) || entries[i+1].key != entries[i].key {
 			slices.SortFunc(rows[start:i+1], compare)
 			start = i + 1
 		}
 	}
 }
 
-type summarized struct {
-	summary uint64
-	row     int32
+type keyedRow struct {
+	key uint64
+	row int32
 }
 
-// sortSummaries is a radix sort, a byte at a time, over the bytes that differ at all.
-func sortSummaries(entries []summarized) []summarized {
+// radixSort is a radix sort, a byte at a time, over the bytes that differ at all.
+func radixSort(entries []keyedRow) []keyedRow {
 	var differing uint64
 	for _, e := range entries {
-		differing |= e.summary ^ entries[0].summary
+		differing |= e.key ^ entries[0].key
 	}
-	spare := make([]summarized, len(entries))
+	scratch := make([]keyedRow, len(entries))
 	for shift := 0; shift < 64; shift += 8 {
 		if byte(differing>>shift) == 0 {
 			continue
 		}
 		var starts [257]int
 		for _, e := range entries {
-			starts[int(byte(e.summary>>shift))+1]++
+			starts[int(byte(e.key>>shift))+1]++
 		}
 		for digit := range 256 {
 			starts[digit+1] += starts[digit]
 		}
 		for _, e := range entries {
-			digit := byte(e.summary >> shift)
-			spare[starts[digit]] = e
+			digit := byte(e.key >> shift)
+			scratch[starts[digit]] = e
 			starts[digit]++
 		}
-		entries, spare = spare, entries
+		entries, scratch = scratch, entries
 	}
 	return entries
 }
 
-// summarizer returns a function that never falls where the column's order rises.
-func summarizer(c *Column, rows []int32) func(row int) uint64 {
+// radixKeyFunc returns a function that never falls where the column's order rises.
+func radixKeyFunc(c *Column, rows []int32) func(row int) uint64 {
 	switch c.Type {
 	case TypeObject, TypeInteger:
 		return func(row int) uint64 { return uint64(c.Int(row)) ^ 1<<63 }
@@ -123,11 +123,11 @@ func summarizer(c *Column, rows []int32) func(row int) uint64 {
 			if len(rest) >= 0xff {
 				return 0xff << 56
 			}
-			summary := uint64(len(rest)) << 56
+			key := uint64(len(rest)) << 56
 			for i := range min(len(rest), 7) {
-				summary |= uint64(rest[i]) << (48 - 8*i)
+				key |= uint64(rest[i]) << (48 - 8*i)
 			}
-			return summary
+			return key
 		}
 	default:
 		return func(int) uint64 { return 0 }

@@ -31,7 +31,7 @@ func checkTagKeys(tag reflect.StructTag) error {
 	return nil
 }
 
-func (c *spec) checkTags() error {
+func (c *columnSpec) checkTags() error {
 	known := []string{"key", "order", "required", "uniform", "formula", "any", "skip", "lone", "readonly", "runtime", "hidden"}
 	for _, option := range c.options {
 		if !slices.Contains(known, option) {
@@ -44,35 +44,35 @@ func (c *spec) checkTags() error {
 			"scene.Color, scene.Seconds or scene.Row, or scene.Opt of one", c.goType)
 	case c.Name != strings.ToLower(strings.TrimSpace(c.Name)):
 		return fmt.Errorf("the name %q is not in lower case", c.Name)
-	case c.sorts() && (c.Type.Width() != 1 || c.Type == TypeBool):
+	case c.isSortKey() && (c.Type.Width() != 1 || c.Type == TypeBool):
 		return fmt.Errorf("rows cannot be sorted by a %s", c.Type)
 	case c.Default != "" && (c.optional || c.Required || c.Type == TypeObject):
 		return errors.New("a column that is optional, required or an object has no default")
-	case (c.is("skip") || c.Runtime) && (c.Required || c.sorts() || c.is("any")):
+	case (c.hasOption("skip") || c.Runtime) && (c.Required || c.isSortKey() || c.hasOption("any")):
 		return errors.New("a skip or runtime column is never stored, so it cannot be required, key, order or any")
 	case c.since != "" && c.Type != TypeSeconds:
 		return errors.New("the tag since is for scene.Seconds")
-	case c.is("uniform") && c.Type != TypeVector:
+	case c.hasOption("uniform") && c.Type != TypeVector:
 		return errors.New("the option uniform is for geom.Vec3")
-	case c.is("formula") && c.Type != TypeText:
+	case c.hasOption("formula") && c.Type != TypeText:
 		return errors.New("the option formula is for a string")
 	case (c.Min != nil || c.Max != nil) && !c.isNumeric():
 		return fmt.Errorf("a %s has no min or max", c.Type)
 	case c.Choices != nil && !c.isNumeric() && c.Type != TypeText:
 		return fmt.Errorf("a %s has no choices", c.Type)
-	case c.spellings != nil && c.Type.Width() == 1:
+	case c.partNames != nil && c.Type.Width() == 1:
 		return fmt.Errorf("a %s has no parts", c.Type)
-	case slices.ContainsFunc(c.spellings, func(parts []string) bool { return len(parts) != c.Type.Width() }):
+	case slices.ContainsFunc(c.partNames, func(parts []string) bool { return len(parts) != c.Type.Width() }):
 		return fmt.Errorf("the tag parts needs %d names", c.Type.Width())
 	}
 	return nil
 }
 
-func (c *spec) isNumeric() bool {
+func (c *columnSpec) isNumeric() bool {
 	return c.Type == TypeNumber || c.Type == TypeInteger || c.Type == TypeSeconds || c.Type == TypeVector
 }
 
-func (c *spec) parseChoices() error {
+func (c *columnSpec) parseChoices() error {
 	if !c.isNumeric() {
 		return nil
 	}
@@ -81,22 +81,22 @@ func (c *spec) parseChoices() error {
 		if err != nil {
 			return fmt.Errorf("the choice %q is not a number", choice)
 		}
-		c.numbers = append(c.numbers, x)
+		c.numericChoices = append(c.numericChoices, x)
 	}
 	return nil
 }
 
 // checkZero refuses a column whose empty cells would take a value that could not be authored.
-func (c *spec) checkZero() error {
-	if c.Default != "" || c.optional || c.Required || c.Runtime || c.is("skip") || !c.isNumeric() || c.outOfRange(0) == nil {
+func (c *columnSpec) checkZero() error {
+	if c.Default != "" || c.optional || c.Required || c.Runtime || c.hasOption("skip") || !c.isNumeric() || c.outOfRange(0) == nil {
 		return nil
 	}
 	return errors.New("an empty cell would be 0, which its tags rule out; give it a default, or make it required or a scene.Opt")
 }
 
-// takeNames notes every name that the column answers to, and refuses one that is taken.
-func (c *spec) takeNames(taken map[string]bool) error {
-	names := slices.Concat([]string{c.Name}, c.Aliases, slices.Concat(c.spellings...), strings.Fields(c.since))
+// reserveNames notes every name that the column answers to, and refuses one that is taken.
+func (c *columnSpec) reserveNames(taken map[string]bool) error {
+	names := slices.Concat([]string{c.Name}, c.Aliases, slices.Concat(c.partNames...), strings.Fields(c.since))
 	for _, part := range c.want().Parts {
 		names = append(names, c.Name+"_"+part)
 	}

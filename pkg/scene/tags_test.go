@@ -40,7 +40,7 @@ func TestMistakesInTags(t *testing.T) {
 		{Opt[int]{}, `default:"1"`, "has no default"},
 		{Opt[Opt[int]]{}, ``, "a column cannot be"},
 	} {
-		_, err := specOf(reflect.StructField{Name: "A", Type: reflect.TypeOf(c.value), Tag: reflect.StructTag(c.tag)})
+		_, err := columnSpecOf(reflect.StructField{Name: "A", Type: reflect.TypeOf(c.value), Tag: reflect.StructTag(c.tag)})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%T `%s`: got %v, want %q", c.value, c.tag, err, c.want)
 		}

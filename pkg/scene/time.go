@@ -49,10 +49,10 @@ func (r Rate) scale(nanos, bias uint64) int64 {
 // Ticks returns a time in ticks: a whole number where it is within 1 µs of a
 // tick, and a fraction otherwise.
 func (r Rate) Ticks(s Seconds) float64 {
-	const reach = 1.0005e-6 // the tolerance to the nearest nanosecond, as Floor and Ceil take it
+	const toleranceSeconds = 1.0005e-6 // the tolerance to the nearest nanosecond, as Floor and Ceil take it
 	ticks := float64(float64(s) * float64(r))
 	whole := math.Round(ticks)
-	if math.Abs(ticks-whole) <= float64(r)*reach {
+	if math.Abs(ticks-whole) <= float64(r)*toleranceSeconds {
 		return whole
 	}
 	return ticks

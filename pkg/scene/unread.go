@@ -10,34 +10,34 @@ import (
 
 // checkRead refuses objects that take nothing from their table, which would
 // play as boxes at the origin: its header or its delimiter was mistaken.
-func (t *opened) checkRead() error {
+func (t *openTable) checkRead() error {
 	unread := t.Unread()
-	if t.listers == 0 || t.Rows() == 0 || unread == nil || len(unread) < len(t.Names()) {
+	if t.objectOwners == 0 || t.Rows() == 0 || unread == nil || len(unread) < len(t.Names()) {
 		return nil
 	}
 	e := fault.New(fault.Scene, "expected columns such as oid, position or mesh, found only %.60q", unread[:min(len(unread), 5)]).At(t.place())
-	if near, ok := fault.Nearest(unread[0], t.names); ok {
+	if near, ok := fault.Nearest(unread[0], t.knownColumns); ok {
 		return e.Hintf("did you mean %q?", near)
 	}
 	return e.Hintf("start the table with its header, and give each row a cell for each column, with one delimiter between them")
 }
 
-// passedOver finds the first row that has values for a port, and none of those
+// firstDroppedRow finds the first row that has values for a port, and none of those
 // that would make it one of the port's rows.
-func (sh *sheet) passedOver() (int32, *fault.Error) {
-	wanted := slices.IndexFunc(sh.schema, func(c *spec) bool { return c.is("any") })
+func (dr *draft) firstDroppedRow() (int32, *fault.Error) {
+	wanted := slices.IndexFunc(dr.schema, func(c *columnSpec) bool { return c.hasOption("any") })
 	if wanted < 0 {
 		return 0, nil
 	}
-	dropped := sh.dropper()
-	for i, c := range sh.schema {
-		if sh.columns[i].Set == nil || c.is("any") || c.is("key") || c.is("skip") {
+	dropped := dr.dropFilter()
+	for i, c := range dr.schema {
+		if dr.columns[i].Set == nil || c.hasOption("any") || c.hasOption("key") || c.hasOption("skip") {
 			continue
 		}
-		for _, row := range sh.rows {
-			if sh.has(i, row) && dropped(row) {
+		for _, row := range dr.rows {
+			if dr.has(i, row) && dropped(row) {
 				return row, fault.New(fault.Scene, "this row is left out, so nothing reads its %s", c.Name).
-					At(sh.source.Places().At(int(row))).Hintf("give it a %s, or remove it", sh.schema[wanted].Name)
+					At(dr.source.Places().At(int(row))).Hintf("give it a %s, or remove it", dr.schema[wanted].Name)
 			}
 		}
 	}
@@ -63,20 +63,20 @@ func unreadWarning(place, column string, known []string) *fault.Error {
 	return e
 }
 
-// unread returns the warning for a column of a table that no port has read.
-func (b *builder) unread(t *opened, column string) *fault.Error {
+// unreadColumnWarning returns the warning for a column of a table that no port has read.
+func (b *builder) unreadColumnWarning(t *openTable, column string) *fault.Error {
 	present := t.Names()
-	e := unreadWarning(t.place(), column, slices.DeleteFunc(slices.Clone(t.names), func(name string) bool { return slices.Contains(present, name) }))
+	e := unreadWarning(t.place(), column, slices.DeleteFunc(slices.Clone(t.knownColumns), func(name string) bool { return slices.Contains(present, name) }))
 	if hint := b.otherVersionsColumn(t, column); hint != "" {
 		return e.Hintf("%s", hint)
 	}
 	ports := b.portsReading(column)
-	if ports == nil || t.listers == 0 {
+	if ports == nil || t.objectOwners == 0 {
 		return e
 	}
 	e = e.Hintf("the port %s reads it: give this table to a member with that port too", strings.Join(ports, " or "))
 	switch {
-	case b.lone:
+	case b.loneTable:
 		e.Hint += ", in a manifest"
 	case t.node == nil:
 		e.Hint += ", as in {" + ports[0] + ": " + strings.TrimPrefix(t.path, path.Dir(b.manifest.file)+"/") + "}"
@@ -86,7 +86,7 @@ func (b *builder) unread(t *opened, column string) *fault.Error {
 
 // portsReading returns the ports, in a scene or not, that give objects a column.
 func (b *builder) portsReading(column string) (ports []string) {
-	for _, role := range b.playing[1:] {
+	for _, role := range b.activeRoles[1:] {
 		for _, p := range role.Ports {
 			if s := p.declared().schema; s.reads("oid") && s.reads(column) {
 				ports = append(ports, p.Name())
@@ -98,7 +98,7 @@ func (b *builder) portsReading(column string) (ports []string) {
 
 // reads reports whether a schema has a column, or a part of one, that an author may write under this name.
 func (s schema) reads(column string) bool {
-	authored := slices.DeleteFunc(slices.Clone(s), func(c *spec) bool { return c.is("skip") || c.Hidden || c.Runtime })
-	part := func(c *spec) bool { return slices.Contains(slices.Concat(c.spellings...), column) }
-	return slices.Contains(authored.spellings(), column) || slices.ContainsFunc(authored, part)
+	authored := slices.DeleteFunc(slices.Clone(s), func(c *columnSpec) bool { return c.hasOption("skip") || c.Hidden || c.Runtime })
+	part := func(c *columnSpec) bool { return slices.Contains(slices.Concat(c.partNames...), column) }
+	return slices.Contains(authored.columnNames(), column) || slices.ContainsFunc(authored, part)
 }

@@ -8,15 +8,15 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// warnOfHalfTurns finds the first neighbouring keys of a track that are written as
+// warnOfLargeRotations finds the first neighbouring keys of a track that are written as
 // half a turn or more. As quaternions they no longer say so.
-func (b *builder) warnOfHalfTurns(sh *sheet, d *Data) {
-	c := sh.schema.find("rotation")
+func (b *builder) warnOfLargeRotations(dr *draft, d *Data) {
+	c := dr.schema.find("rotation")
 	oid, time, rotation, mode := d.Column("oid"), d.Column("time"), d.Column("rotation"), d.Column("interpolation")
 	if c == nil || oid == nil || time == nil || rotation == nil {
 		return
 	}
-	angles, err := sh.source.Vectors(c.degrees())
+	angles, err := dr.source.Vectors(c.degrees())
 	if err != nil || angles.Set == nil {
 		return
 	}
@@ -34,7 +34,7 @@ func (b *builder) warnOfHalfTurns(sh *sheet, d *Data) {
 			if turn := math.Abs(angles.Values[3*int(row)+axis] - angles.Values[3*int(from)+axis]); turn >= 180 && angles.Set[row] && angles.Set[from] {
 				b.project.Warnings = append(b.project.Warnings,
 					fault.New(fault.Scene, "%s: this key is %s° about %s from the one before, and a track takes the shortest arc", c.degrees().Name, numberText(turn), name).
-						At(sh.source.Places().At(int(row))).Hintf("keep neighbouring keys less than 180° apart, with more keys between them"))
+						At(dr.source.Places().At(int(row))).Hintf("keep neighbouring keys less than 180° apart, with more keys between them"))
 				return
 			}
 		}
@@ -43,29 +43,29 @@ func (b *builder) warnOfHalfTurns(sh *sheet, d *Data) {
 
 // warnOfSerialDates finds timestamps that may be a spreadsheet's dates, saved
 // without their format as days since 1900.
-func (b *builder) warnOfSerialDates(sh *sheet) {
+func (b *builder) warnOfSerialDates(dr *draft) {
 	const from, to = 36526, 55153 // the years 2000 to 2050
-	c := sh.schema.find("time")
+	c := dr.schema.find("time")
 	if c == nil || c.since == "" {
 		return
 	}
-	stamps, err := sh.source.Numbers(table.Want{Name: c.since})
+	stamps, err := dr.source.Numbers(table.Want{Name: c.since})
 	if err != nil || len(stamps.Values) < 2 || slices.Min(stamps.Values) < from || slices.Max(stamps.Values) >= to {
 		return
 	}
 	b.project.Warnings = append(b.project.Warnings,
 		fault.New(fault.Scene, "%s: %s is read as seconds, and may be a spreadsheet's date in days", c.since, numberText(stamps.Values[0])).
-			At(sh.source.Places().At(0)).Hintf("format the column as ISO 8601 dates, or write s after each number"))
+			At(dr.source.Places().At(0)).Hintf("format the column as ISO 8601 dates, or write s after each number"))
 }
 
-// warnOfBareCounts finds times that may be durations which lost their unit, as
+// warnOfUnitlessTimes finds times that may be durations which lost their unit, as
 // they do on their way through DuckDB, pandas' JSON or pyarrow's CSV.
-func (b *builder) warnOfBareCounts(sh *sheet) {
+func (b *builder) warnOfUnitlessTimes(dr *draft) {
 	const oneSecond = 1_000_000 // in microseconds; 11 days in seconds
-	counts, err := sh.source.Integers(table.Want{Name: "time", Peek: true})
+	counts, err := dr.source.Integers(table.Want{Name: "time", Peek: true})
 	if row := slices.IndexFunc(counts.Values, func(n int64) bool { return n >= oneSecond }); err == nil && row >= 0 {
 		b.project.Warnings = append(b.project.Warnings,
 			fault.New(fault.Scene, "time: %d is read as seconds, and may be a count of smaller units", counts.Values[row]).
-				At(sh.source.Places().At(row)).Hintf("divide the column to make it seconds, or write the unit after each number, as in 1500ms"))
+				At(dr.source.Places().At(row)).Hintf("divide the column to make it seconds, or write the unit after each number, as in 1500ms"))
 	}
 }

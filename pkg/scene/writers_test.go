@@ -19,7 +19,7 @@ func TestATableOfWhichNothingIsReadIsRefused(t *testing.T) {
 	same(t, 1, files{"o.csv": "vx,vy,vz\n1,0,0\n"}.build(t, "o.csv").Bundle.Len())
 }
 
-func TestWhatMayBeASlipDrawsAWarning(t *testing.T) {
+func TestALikelyMistakeDrawsAWarning(t *testing.T) {
 	track := func(rows string) files {
 		f := withCrate("  - keys: k.csv\n    params: {object: crate}")
 		f["k.csv"] = "time,x,y,z\n" + rows

@@ -71,8 +71,8 @@ func (s *Scanner) Find(rows []byte) (row, part int, found bool) {
 	if len(s.floats) == 0 || s.all64 && allFinite(rows) {
 		return 0, 0, false
 	}
-	if clean := cleanPrefix(rows, s.masks); clean > 0 {
-		row, rows = clean/s.size, rows[clean:]
+	if skipped := finitePrefix(rows, s.masks); skipped > 0 {
+		row, rows = skipped/s.size, rows[skipped:]
 	}
 	for ; len(rows) >= s.size; row, rows = row+1, rows[s.size:] {
 		for _, f := range s.floats {
@@ -84,9 +84,9 @@ func (s *Scanner) Find(rows []byte) (row, part int, found bool) {
 	return 0, 0, false
 }
 
-// allFinitePlain adds one to each exponent, which carries into the sign bit
+// allFiniteScalar adds one to each exponent, which carries into the sign bit
 // only where it was all ones.
-func allFinitePlain(floats []byte) bool {
+func allFiniteScalar(floats []byte) bool {
 	const exponent, one = exponent64 << 32, 1 << 52
 	var carries uint64
 	for ; len(floats) >= 8; floats = floats[8:] {

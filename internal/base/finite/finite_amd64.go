@@ -4,23 +4,23 @@ package finite
 
 import "golang.org/x/sys/cpu"
 
-// stride is how many bytes one turn of the vector loop takes.
-const stride = 128
+// vectorBytes is how many bytes one turn of the vector loop takes.
+const vectorBytes = 128
 
 func allFinite(floats []byte) bool {
-	whole := len(floats) / stride * stride
+	whole := len(floats) / vectorBytes * vectorBytes
 	if whole == 0 || !cpu.X86.HasAVX {
-		return allFinitePlain(floats)
+		return allFiniteScalar(floats)
 	}
 	// The rest is read as one more turn, which overlaps the last.
-	return allFiniteAVX(&floats[0], whole) && (whole == len(floats) || allFiniteAVX(&floats[len(floats)-stride], stride))
+	return allFiniteAVX(&floats[0], whole) && (whole == len(floats) || allFiniteAVX(&floats[len(floats)-vectorBytes], vectorBytes))
 }
 
 //go:noescape
 func allFiniteAVX(floats *byte, n int) bool
 
-// cleanPrefix returns a number of bytes from the start, in whole rows, that hold no NaN or infinity.
-func cleanPrefix(rows []byte, masks []uint32) int {
+// finitePrefix returns a number of bytes from the start, in whole rows, that hold no NaN or infinity.
+func finitePrefix(rows []byte, masks []uint32) int {
 	period := 4 * len(masks)
 	if period == 0 || len(rows) < period || !cpu.X86.HasAVX2 {
 		return 0

@@ -28,7 +28,7 @@ func scannerOf(kinds ...ecs.Kind) finite.Scanner {
 }
 
 // The lengths cover the vector loop, its tail, and both.
-func TestEveryPlaceInAColumnIsLookedAt(t *testing.T) {
+func TestEveryPositionInAColumnIsChecked(t *testing.T) {
 	s := scannerOf(ecs.Float64, ecs.Float64, ecs.Float64)
 	extremes := []float64{math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64, math.Copysign(0, -1), 1}
 	signalling := math.Float64frombits(0xfff0000000000001)
@@ -39,9 +39,9 @@ func TestEveryPlaceInAColumnIsLookedAt(t *testing.T) {
 		}
 		for i := range values {
 			for _, bad := range []float64{math.NaN(), signalling, math.Inf(1), math.Inf(-1)} {
-				spoilt := slices.Clone(values)
-				spoilt[i] = bad
-				if row, part, found := s.Find(bytesOf(t, spoilt)); !found || row != i/3 || part != i%3 {
+				corrupted := slices.Clone(values)
+				corrupted[i] = bad
+				if row, part, found := s.Find(bytesOf(t, corrupted)); !found || row != i/3 || part != i%3 {
 					t.Fatalf("%v at %d of %d: got row %d, part %d, %v", bad, i, len(values), row, part, found)
 				}
 			}
@@ -80,7 +80,7 @@ func TestRowsWithoutFloats(t *testing.T) {
 }
 
 // The lengths cover whole periods of the masks, the rows after them, and both.
-func TestEveryFloatOfAlignedMixedRowsIsLookedAt(t *testing.T) {
+func TestEveryFloatOfAlignedMixedRowsIsChecked(t *testing.T) {
 	type mixed struct {
 		Wide   float64
 		Bits   uint32
@@ -94,13 +94,13 @@ func TestEveryFloatOfAlignedMixedRowsIsLookedAt(t *testing.T) {
 			t.Fatalf("found something in %d finite rows", n)
 		}
 		for i := range 2 * n {
-			spoilt := slices.Clone(rows)
+			corrupted := slices.Clone(rows)
 			if i%2 == 0 {
-				spoilt[i/2].Wide = math.Inf(1)
+				corrupted[i/2].Wide = math.Inf(1)
 			} else {
-				spoilt[i/2].Narrow = float32(math.NaN())
+				corrupted[i/2].Narrow = float32(math.NaN())
 			}
-			if row, part, found := s.Find(bytesOf(t, spoilt)); !found || row != i/2 || part != i%2*2 {
+			if row, part, found := s.Find(bytesOf(t, corrupted)); !found || row != i/2 || part != i%2*2 {
 				t.Fatalf("float %d of %d rows: got row %d, part %d, %v", i, n, row, part, found)
 			}
 		}

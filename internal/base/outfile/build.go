@@ -42,22 +42,22 @@ func Build(dir, name string, files []scene.File, inputs ...string) error {
 	return removeStale(dir, files, earlier, inputs)
 }
 
-func checkReplaceable(dir string, f scene.File, earlier buildlist.Ledger) error {
-	place := filepath.Join(dir, filepath.FromSlash(f.Name))
-	if _, err := os.Lstat(place); err != nil {
+func checkReplaceable(dir string, f scene.File, earlier buildlist.List) error {
+	fullPath := filepath.Join(dir, filepath.FromSlash(f.Name))
+	if _, err := os.Lstat(fullPath); err != nil {
 		return nil //nolint:nilerr // nothing is in the way, or else writing says what is
 	}
-	if old, ok := plainFile(dir, f.Name); ok && (earlier.Wrote(old.Name, old.Data) || bytes.Equal(old.Data, f.Data)) {
+	if old, ok := readRegularFile(dir, f.Name); ok && (earlier.Wrote(old.Name, old.Data) || bytes.Equal(old.Data, f.Data)) {
 		return nil
 	}
 	why := "is already there"
 	if _, built := earlier.Files[f.Name]; built {
 		why = "has been changed since it was built"
 	}
-	return fault.New(fault.IO, "the file %s, and nothing was written", why).At(place).Hintf("move or remove it, or name a new or empty folder")
+	return fault.New(fault.IO, "the file %s, and nothing was written", why).At(fullPath).Hintf("move or remove it, or name a new or empty folder")
 }
 
-func removeStale(dir string, files []scene.File, earlier buildlist.Ledger, inputs []string) error {
+func removeStale(dir string, files []scene.File, earlier buildlist.List, inputs []string) error {
 	stale := maps.Clone(earlier.Files)
 	var kept []os.FileInfo // where case is ignored, an old name may be a new file's
 	for _, f := range files {
@@ -67,15 +67,15 @@ func removeStale(dir string, files []scene.File, earlier buildlist.Ledger, input
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
-		place := filepath.Join(dir, filepath.FromSlash(name))
-		if old, ok := plainFile(dir, name); !ok || !earlier.Wrote(old.Name, old.Data) || Spare(place, inputs...) != nil {
+		fullPath := filepath.Join(dir, filepath.FromSlash(name))
+		if old, ok := readRegularFile(dir, name); !ok || !earlier.Wrote(old.Name, old.Data) || Spare(fullPath, inputs...) != nil {
 			continue
 		}
-		if info, err := os.Lstat(place); err != nil || slices.ContainsFunc(kept, func(k os.FileInfo) bool { return os.SameFile(k, info) }) {
+		if info, err := os.Lstat(fullPath); err != nil || slices.ContainsFunc(kept, func(k os.FileInfo) bool { return os.SameFile(k, info) }) {
 			continue
 		}
-		if err := os.Remove(place); err != nil {
-			return fault.File("remove", place, err)
+		if err := os.Remove(fullPath); err != nil {
+			return fault.File("remove", fullPath, err)
 		}
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 			if at := filepath.Join(dir, filepath.FromSlash(folder)); isFolder(at) {
@@ -91,13 +91,13 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// plainFile reads a file that lies inside dir, and neither is a link nor lies behind one, as a build's do.
-func plainFile(dir, name string) (scene.File, bool) {
+// readRegularFile reads a file that lies inside dir, and neither is a link nor lies behind one, as a build's do.
+func readRegularFile(dir, name string) (scene.File, bool) {
 	local, err := filepath.Localize(name)
 	if err != nil {
 		return scene.File{}, false
 	}
-	if _, linked := linkAbove(dir, name); linked {
+	if _, linked := nonFolderParent(dir, name); linked {
 		return scene.File{}, false
 	}
 	if info, err := os.Lstat(filepath.Join(dir, local)); err != nil || !info.Mode().IsRegular() {

@@ -37,7 +37,7 @@ func Folder(dir string, files []scene.File, replace bool) error {
 		}
 	}()
 	for i, path := range paths {
-		made = append(made, missingAbove(path)...)
+		made = append(made, missingParents(path)...)
 		f, err := Create(path)
 		if err != nil {
 			return err
@@ -58,11 +58,11 @@ func Folder(dir string, files []scene.File, replace bool) error {
 	return nil
 }
 
-// missingAbove returns the folders above a path that are not there, the outermost first.
-func missingAbove(path string) []string {
+// missingParents returns the folders above a path that are not there, the outermost first.
+func missingParents(path string) []string {
 	folder := filepath.Dir(path)
 	if _, err := os.Lstat(folder); folder == path || !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return append(missingAbove(folder), folder)
+	return append(missingParents(folder), folder)
 }

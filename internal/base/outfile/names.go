@@ -18,32 +18,32 @@ import (
 // another's, and those that a link in dir would lead out of it.
 func checkNames(dir string, files []scene.File) error {
 	const rename = "nothing was written; rename the member or the file that it is named after"
-	type holder struct {
+	type owner struct {
 		name   string
 		folder bool
 	}
-	taken := map[string]holder{}
+	taken := map[string]owner{}
 	for _, f := range files {
-		if !staysInside(f.Name) {
+		if !isPortableName(f.Name) {
 			return fault.New(fault.IO, "%q is no name for a file inside the folder", f.Name).At(dir).Hintf(rename)
 		}
 		for name := f.Name; name != "."; name = path.Dir(name) {
-			key, mine := norm.NFC.String(cases.Fold().String(name)), holder{name, name != f.Name}
+			key, mine := norm.NFC.String(cases.Fold().String(name)), owner{name, name != f.Name}
 			if other, found := taken[key]; found && (!other.folder || !mine.folder) {
 				return fault.New(fault.IO, "%q and %q are one name on some systems", other.name, name).At(dir).Hintf(rename)
 			}
 			taken[key] = mine
 		}
-		if link, found := linkAbove(dir, f.Name); found {
-			return fault.New(fault.IO, "it is a link or a file where a folder belongs, and nothing was written").At(link).
+		if symlink, found := nonFolderParent(dir, f.Name); found {
+			return fault.New(fault.IO, "it is a link or a file where a folder belongs, and nothing was written").At(symlink).
 				Hintf("remove it, or name a new or empty folder")
 		}
 	}
 	return nil
 }
 
-// staysInside also refuses what Windows would trim to another name, and the name of a file on its way.
-func staysInside(name string) bool {
+// isPortableName also refuses what Windows would trim to another name, and the name of a file on its way.
+func isPortableName(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		if strings.TrimRight(part, ". ") != part || strings.HasSuffix(strings.ToLower(part), partialSuffix) {
 			return false
@@ -53,12 +53,12 @@ func staysInside(name string) bool {
 	return err == nil && !strings.ContainsAny(name, `\:`)
 }
 
-// linkAbove returns whatever between dir and a file in it is there, and is no plain folder.
-func linkAbove(dir, name string) (string, bool) {
+// nonFolderParent returns whatever between dir and a file in it is there, and is no plain folder.
+func nonFolderParent(dir, name string) (string, bool) {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		place := filepath.Join(dir, filepath.FromSlash(folder))
-		if info, err := os.Lstat(place); err == nil && info.Mode().Type() != fs.ModeDir {
-			return place, true
+		fullPath := filepath.Join(dir, filepath.FromSlash(folder))
+		if info, err := os.Lstat(fullPath); err == nil && info.Mode().Type() != fs.ModeDir {
+			return fullPath, true
 		}
 	}
 	return "", false

@@ -10,15 +10,15 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-func named(names ...string) (list []scene.File) {
+func filesNamed(names ...string) (list []scene.File) {
 	for _, name := range names {
 		list = append(list, scene.File{Name: name, Data: []byte("new")})
 	}
 	return list
 }
 
-func TestNoNameLeavesTheFolderOrTakesAnothers(t *testing.T) {
-	enter(t, files{})
+func TestNamesThatEscapeOrCollideAreRefused(t *testing.T) {
+	chdirToTemp(t, files{})
 	refused := [][]string{
 		{""}, {"."}, {".."}, {"../a"}, {"a/../../b"}, {"/a"}, {"a//b"}, {`..\a`}, {`\\server\a`}, {"C:/a"}, {"C:a"}, {"a:stream"}, {"a\x00"},
 		{".. /a"}, {"a."}, {"a.partial", "a"},
@@ -29,29 +29,29 @@ func TestNoNameLeavesTheFolderOrTakesAnothers(t *testing.T) {
 		refused = append(refused, []string{"m/NUL"}, []string{"con/a"})
 	}
 	for _, names := range refused {
-		if err := outfile.Build("out", "scene", named(append([]string{"first"}, names...)...)); err == nil {
+		if err := outfile.Build("out", "scene", filesNamed(append([]string{"first"}, names...)...)); err == nil {
 			t.Errorf("%q is written", names)
 		}
 		if left, _ := os.ReadDir("."); len(left) > 0 {
 			t.Fatalf("%q leaves %v behind", names, left)
 		}
 	}
-	must(t, outfile.Build("out", "scene", named("m/a", "m/b", "m/2/A", "..a", "a b")))
+	must(t, outfile.Build("out", "scene", filesNamed("m/a", "m/b", "m/2/A", "..a", "a b")))
 }
 
 func TestNoLinkInTheFolderIsFollowed(t *testing.T) {
 	before := files{"elsewhere/a": "old", "out/kept": "old"}
-	enter(t, before)
-	link(t, "../elsewhere", "out/folder")
-	link(t, "../elsewhere/a", "out/file")
-	link(t, "../elsewhere/b", "out/dangling")
+	chdirToTemp(t, before)
+	symlink(t, "../elsewhere", "out/folder")
+	symlink(t, "../elsewhere/a", "out/file")
+	symlink(t, "../elsewhere/b", "out/dangling")
 	for _, name := range []string{"folder/b", "folder/deep/b", "file", "dangling", "dangling/c"} {
-		if outfile.Folder("out", named("first", name), true) == nil || outfile.Build("out", "scene", named("first", name)) == nil {
+		if outfile.Folder("out", filesNamed("first", name), true) == nil || outfile.Build("out", "scene", filesNamed("first", name)) == nil {
 			t.Errorf("%s is written", name)
 		}
-		expect(t, before)
+		expectFiles(t, before)
 	}
-	link(t, "out", "door") // the folder itself is the user's choice
-	must(t, outfile.Folder("door", named("m/a"), false))
-	expect(t, files{"elsewhere/a": "old", "out/kept": "old", "out/m/a": "new"})
+	symlink(t, "out", "door") // the folder itself is the user's choice
+	must(t, outfile.Folder("door", filesNamed("m/a"), false))
+	expectFiles(t, files{"elsewhere/a": "old", "out/kept": "old", "out/m/a": "new"})
 }

@@ -25,8 +25,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// enter makes a new working folder with some files.
-func enter(t *testing.T, with files) {
+// chdirToTemp makes a new working folder with some files.
+func chdirToTemp(t *testing.T, with files) {
 	folder := fstest.MapFS{}
 	for name, text := range with {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}
@@ -35,7 +35,7 @@ func enter(t *testing.T, with files) {
 	must(t, os.CopyFS(".", folder))
 }
 
-func expect(t *testing.T, want files) {
+func expectFiles(t *testing.T, want files) {
 	t.Helper()
 	got := files{}
 	must(t, filepath.WalkDir(".", func(path string, e fs.DirEntry, err error) error {
@@ -51,14 +51,14 @@ func expect(t *testing.T, want files) {
 	}
 }
 
-func link(t *testing.T, target, name string) {
+func symlink(t *testing.T, target, name string) {
 	if err := os.Symlink(target, name); err != nil {
 		t.Skipf("no symbolic links here: %v", err)
 	}
 }
 
 func TestAFileAppearsWholeOrNotAtAll(t *testing.T) {
-	enter(t, files{"a": "old", "a.partial": "left"})
+	chdirToTemp(t, files{"a": "old", "a.partial": "left"})
 	broken := errors.New("broken")
 	for _, end := range []struct {
 		err  error
@@ -67,18 +67,18 @@ func TestAFileAppearsWholeOrNotAtAll(t *testing.T) {
 		err := outfile.Write("a", func(w io.Writer) error {
 			_, err := io.WriteString(w, "new")
 			must(t, err)
-			expect(t, files{"a": "old", "a.partial": "left", "a.2.partial": "new"})
+			expectFiles(t, files{"a": "old", "a.partial": "left", "a.2.partial": "new"})
 			return end.err
 		})
 		if !errors.Is(err, end.err) {
 			t.Errorf("Write returns %v, expected %v", err, end.err)
 		}
-		expect(t, files{"a": end.want, "a.partial": "left"})
+		expectFiles(t, files{"a": end.want, "a.partial": "left"})
 	}
 }
 
 func TestAFileKeepsThePermissionsOfTheOneItReplaces(t *testing.T) {
-	enter(t, files{"a": "old"})
+	chdirToTemp(t, files{"a": "old"})
 	must(t, os.Chmod("a", 0o600))
 	before, err := os.Stat("a")
 	must(t, err)
@@ -90,18 +90,18 @@ func TestAFileKeepsThePermissionsOfTheOneItReplaces(t *testing.T) {
 }
 
 func TestWritingThroughALinkKeepsTheLink(t *testing.T) {
-	enter(t, files{"store/a": "old"})
-	link(t, filepath.Join("store", "a"), "latest")
+	chdirToTemp(t, files{"store/a": "old"})
+	symlink(t, filepath.Join("store", "a"), "latest")
 	must(t, outfile.Write("latest", func(w io.Writer) error {
 		_, err := io.WriteString(w, "new")
 		return err
 	}))
-	expect(t, files{"store/a": "new"})
+	expectFiles(t, files{"store/a": "new"})
 }
 
 func TestAFolderIsWrittenWholeOrNotAtAll(t *testing.T) {
 	before := files{"out/a": "old", "out/c/inner": "old"}
-	enter(t, before)
+	chdirToTemp(t, before)
 	write := func(replace bool, names ...string) error {
 		var list []scene.File
 		for _, name := range names {
@@ -119,15 +119,15 @@ func TestAFolderIsWrittenWholeOrNotAtAll(t *testing.T) {
 			t.Errorf("%s is no error", why)
 		}
 	}
-	expect(t, before)
+	expectFiles(t, before)
 	must(t, write(true, "a", "d/e"))
-	expect(t, files{"out/a": "new", "out/c/inner": "old", "out/d/e": "new"})
+	expectFiles(t, files{"out/a": "new", "out/c/inner": "old", "out/d/e": "new"})
 }
 
-func TestSpareKnowsAnInputByAnyName(t *testing.T) {
-	enter(t, files{"in": "", "other": "", "parts/k=1/p": ""})
-	link(t, "in", "soft")
-	link(t, filepath.Join("parts", "k=1"), "door")
+func TestAnOutputCannotBeAnInputUnderAnyName(t *testing.T) {
+	chdirToTemp(t, files{"in": "", "other": "", "parts/k=1/p": ""})
+	symlink(t, "in", "soft")
+	symlink(t, filepath.Join("parts", "k=1"), "door")
 	must(t, os.Link("in", "hard"))
 	for output, refused := range map[string]bool{
 		"in": true, "./parts/../in": true, "soft": true, "hard": true,

@@ -6,25 +6,25 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Roster holds the names that the rows of one port have taken.
-type Roster struct {
+// Set holds the names that the rows of one port have taken.
+type Set struct {
 	port, noun string
-	holders    map[string]holder
+	owners     map[string]owner
 }
 
-type holder struct {
+type owner struct {
 	member *scene.Member
 	row    int
 }
 
 // New returns an empty roster. The noun is what one row is called, such as "joint".
-func New(port, noun string) *Roster {
-	return &Roster{port: port, noun: noun, holders: map[string]holder{}}
+func New(port, noun string) *Set {
+	return &Set{port: port, noun: noun, owners: map[string]owner{}}
 }
 
 // Clash returns the fault of a row whose name is taken, or nil.
-func (r *Roster) Clash(name string, m *scene.Member, row int) *fault.Error {
-	other, taken := r.holders[name]
+func (r *Set) Clash(name string, m *scene.Member, row int) *fault.Error {
+	other, taken := r.owners[name]
 	if !taken {
 		return nil
 	}
@@ -33,4 +33,4 @@ func (r *Roster) Clash(name string, m *scene.Member, row int) *fault.Error {
 }
 
 // Add gives a name to a row.
-func (r *Roster) Add(name string, m *scene.Member, row int) { r.holders[name] = holder{m, row} }
+func (r *Set) Add(name string, m *scene.Member, row int) { r.owners[name] = owner{m, row} }

@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-func TestAClashNamesBothRows(t *testing.T) {
+func TestADuplicateNamesBothRows(t *testing.T) {
 	arm, cart := &scene.Member{ID: "arm"}, &scene.Member{ID: "cart"}
 	names := uniquenames.New("joints", "joint")
 	names.Add("elbow", arm, 2)

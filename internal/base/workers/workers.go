@@ -16,17 +16,17 @@ import (
 // An idle goroutine looks for work this often before it yields its processor,
 // and yields this often before it ends or sleeps: about a tenth of a millisecond in all.
 const (
-	looks  = 256
-	yields = 400
+	spinsPerYield = 256
+	idleYields    = 400
 )
 
 // A wait of more than stall, and of more than twice the caller's own work, is
 // taken for a helper that lost its core in mid-job. The cores are then too few,
-// and a helper stands down for restPerStall times the wait, up to longestRest.
+// and a helper stands down for backoffFactor times the wait, up to longestBackoff.
 const (
-	stall        = time.Millisecond
-	restPerStall = 32
-	longestRest  = 200 * time.Millisecond
+	stallThreshold = time.Millisecond
+	backoffFactor  = 32
+	longestBackoff = 200 * time.Millisecond
 )
 
 // Panic is what [Pool.Run] panics with when a job did.
@@ -39,14 +39,14 @@ type Panic struct {
 // Pool is the goroutine that calls Run, and some that help it. Those end by
 // themselves when there is no work, so a pool needs no closing.
 type Pool struct {
-	size    int
-	help    func()
-	helping atomic.Int32
-	job     func(int)
-	rest    atomic.Int64 // the nanoseconds for which a helper is to stand down
+	size        int
+	startHelper func()
+	helpers     atomic.Int32
+	job         func(int)
+	backoff     atomic.Int64 // the nanoseconds for which a helper is to stand down
 
 	_       [64]byte      // keeps the counters off the cache line of what is only read
-	ticket  atomic.Uint64 // the number of jobs in the high half, the next to take in the low
+	queue   atomic.Uint64 // the number of jobs in the high half, the next to take in the low
 	pending atomic.Int32
 	asleep  atomic.Bool // whoever clears it for the caller of Run sends on wake
 	running atomic.Bool // Run has yet to see its jobs end
@@ -61,106 +61,106 @@ func New(size int) *Pool {
 	if size < 1 {
 		size = runtime.GOMAXPROCS(0)
 	}
-	c := &Pool{size: size, wake: make(chan struct{}, 1)}
-	c.help = c.helpOut
-	return c
+	p := &Pool{size: size, wake: make(chan struct{}, 1)}
+	p.startHelper = p.helperLoop
+	return p
 }
 
 // Size returns how many jobs can run at once.
-func (c *Pool) Size() int { return c.size }
+func (p *Pool) Size() int { return p.size }
 
 // Run calls job for each number below n and returns when all have returned. If
 // some panic, it panics for the lowest of them, as a plain loop would have. One
 // goroutine at a time may call it, and a job may not.
-func (c *Pool) Run(n int, job func(int)) {
-	if n < 2 || c.size < 2 {
+func (p *Pool) Run(n int, job func(int)) {
+	if n < 2 || p.size < 2 {
 		for i := range n {
 			job(i)
 		}
 		return
 	}
 	start := time.Now()
-	c.job = job
-	c.pending.Store(int32(n))
-	c.running.Store(true)
-	c.ticket.Store(uint64(n) << 32)
-	for int(c.helping.Load()) < min(c.size, n)-1 {
-		c.helping.Add(1)
-		go c.help()
+	p.job = job
+	p.pending.Store(int32(n))
+	p.running.Store(true)
+	p.queue.Store(uint64(n) << 32)
+	for int(p.helpers.Load()) < min(p.size, n)-1 {
+		p.helpers.Add(1)
+		go p.startHelper()
 	}
-	for c.takeJob() {
+	for p.runNextJob() {
 	}
-	c.await(start)
-	c.running.Store(false)
-	if p := c.panicked; p != nil {
-		c.panicked = nil
-		panic(p)
+	p.waitForJobs(start)
+	p.running.Store(false)
+	if panicked := p.panicked; panicked != nil {
+		p.panicked = nil
+		panic(panicked)
 	}
 }
 
-// await returns when no job is pending. A long wait may be for a helper that has
+// waitForJobs returns when no job is pending. A long wait may be for a helper that has
 // lost its core, so it sleeps and leaves its own core free for that helper.
-func (c *Pool) await(start time.Time) {
-	for spins := 1; c.pending.Load() != 0; spins++ {
-		if spins >= looks*yields {
+func (p *Pool) waitForJobs(start time.Time) {
+	for spins := 1; p.pending.Load() != 0; spins++ {
+		if spins >= spinsPerYield*idleYields {
 			worked := time.Since(start)
-			c.asleep.Store(true)
-			if c.pending.Load() != 0 || !c.asleep.Swap(false) {
-				<-c.wake
+			p.asleep.Store(true)
+			if p.pending.Load() != 0 || !p.asleep.Swap(false) {
+				<-p.wake
 			}
-			if waited := time.Since(start) - worked; waited > max(stall, 2*worked) {
-				c.rest.Store(int64(min(restPerStall*waited, longestRest)))
+			if waited := time.Since(start) - worked; waited > max(stallThreshold, 2*worked) {
+				p.backoff.Store(int64(min(backoffFactor*waited, longestBackoff)))
 			}
-		} else if spins%looks == 0 {
+		} else if spins%spinsPerYield == 0 {
 			runtime.Gosched()
 		}
 	}
 }
 
-func (c *Pool) helpOut() {
-	defer c.helping.Add(-1)
-	for idle := 1; idle < looks*yields; idle++ {
-		if c.rest.Load() != 0 {
-			time.Sleep(time.Duration(c.rest.Swap(0)))
+func (p *Pool) helperLoop() {
+	defer p.helpers.Add(-1)
+	for idle := 1; idle < spinsPerYield*idleYields; idle++ {
+		if p.backoff.Load() != 0 {
+			time.Sleep(time.Duration(p.backoff.Swap(0)))
 		}
-		if c.takeJob() {
+		if p.runNextJob() {
 			idle = 0
-		} else if idle%looks == 0 {
+		} else if idle%spinsPerYield == 0 {
 			runtime.Gosched()
 		}
 	}
 	// A caller that has not seen its jobs end in all that time has lost its core, likely to this helper.
-	if c.pending.Load() == 0 && c.running.Load() {
-		time.Sleep(restPerStall * stall)
+	if p.pending.Load() == 0 && p.running.Load() {
+		time.Sleep(backoffFactor * stallThreshold)
 	}
 }
 
-// takeJob runs the next job, and reports false if there is none.
-func (c *Pool) takeJob() bool {
+// runNextJob runs the next job, and reports false if there is none.
+func (p *Pool) runNextJob() bool {
 	for {
-		ticket := c.ticket.Load()
+		ticket := p.queue.Load()
 		if uint32(ticket) >= uint32(ticket>>32) {
 			return false
 		}
-		if c.ticket.CompareAndSwap(ticket, ticket+1) {
-			c.do(int(uint32(ticket)))
+		if p.queue.CompareAndSwap(ticket, ticket+1) {
+			p.runJob(int(uint32(ticket)))
 			return true
 		}
 	}
 }
 
-func (c *Pool) do(job int) {
+func (p *Pool) runJob(job int) {
 	defer func() {
 		if value := recover(); value != nil {
-			c.mu.Lock()
-			if c.panicked == nil || job < c.panicked.job {
-				c.panicked = &Panic{Value: value, Stack: debug.Stack(), job: job}
+			p.mu.Lock()
+			if p.panicked == nil || job < p.panicked.job {
+				p.panicked = &Panic{Value: value, Stack: debug.Stack(), job: job}
 			}
-			c.mu.Unlock()
+			p.mu.Unlock()
 		}
-		if c.pending.Add(-1) == 0 && c.asleep.Swap(false) {
-			c.wake <- struct{}{}
+		if p.pending.Add(-1) == 0 && p.asleep.Swap(false) {
+			p.wake <- struct{}{}
 		}
 	}()
-	c.job(job)
+	p.job(job)
 }

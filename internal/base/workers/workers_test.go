@@ -13,10 +13,10 @@ import (
 
 func TestEachJobRunsOnceBeforeRunReturns(t *testing.T) {
 	for _, size := range []int{1, 2, 7} {
-		c := workers.New(size)
+		p := workers.New(size)
 		for round := range 500 {
 			runs := make([]int, round%40)
-			c.Run(len(runs), func(i int) { runs[i]++ })
+			p.Run(len(runs), func(i int) { runs[i]++ })
 			if slices.ContainsFunc(runs, func(n int) bool { return n != 1 }) {
 				t.Fatalf("size %d: the jobs ran %v times", size, runs)
 			}
@@ -24,7 +24,7 @@ func TestEachJobRunsOnceBeforeRunReturns(t *testing.T) {
 	}
 }
 
-func TestAsManyJobsRunAtOnceAsThePoolHasMembers(t *testing.T) {
+func TestAsManyJobsRunAtOnceAsThePoolHasWorkers(t *testing.T) {
 	const size = 4
 	var met sync.WaitGroup
 	var running, excess atomic.Int32
@@ -45,7 +45,7 @@ func TestAsManyJobsRunAtOnceAsThePoolHasMembers(t *testing.T) {
 	}
 }
 
-func TestTheDefaultSizeIsOneAProcessor(t *testing.T) {
+func TestTheDefaultSizeIsOneWorkerPerProcessor(t *testing.T) {
 	if got, want := workers.New(0).Size(), runtime.GOMAXPROCS(0); got != want {
 		t.Errorf("got %d, want %d", got, want)
 	}
@@ -55,13 +55,13 @@ func explode(job int) { panic(job) }
 
 func TestTheLowestPanicWinsWheneverItComes(t *testing.T) {
 	for _, lowestFirst := range []bool{true, false} {
-		c := workers.New(2)
+		p := workers.New(2)
 		// With one member held up in a job, the other takes the rest in order.
 		held, passed := map[bool]int{true: 2, false: 1}[lowestFirst], make(chan struct{})
 		var got any
 		func() {
 			defer func() { got = recover() }()
-			c.Run(4, func(job int) {
+			p.Run(4, func(job int) {
 				if job == held {
 					<-passed
 				}
@@ -73,16 +73,16 @@ func TestTheLowestPanicWinsWheneverItComes(t *testing.T) {
 				}
 			})
 		}()
-		if p, ok := got.(*workers.Panic); !ok || p.Value != 1 || !strings.Contains(string(p.Stack), "explode") {
+		if caught, ok := got.(*workers.Panic); !ok || caught.Value != 1 || !strings.Contains(string(caught.Stack), "explode") {
 			t.Fatalf("got %v, want the panic of job 1 with its stack", got)
 		}
-		c.Run(4, func(int) {}) // the panic is not raised again
+		p.Run(4, func(int) {}) // the panic is not raised again
 	}
 }
 
 func TestRunAllocatesNothing(t *testing.T) {
-	c, job := workers.New(3), func(int) {}
-	if n := testing.AllocsPerRun(100, func() { c.Run(16, job) }); n != 0 {
+	p, job := workers.New(3), func(int) {}
+	if n := testing.AllocsPerRun(100, func() { p.Run(16, job) }); n != 0 {
 		t.Errorf("%v allocations a run", n)
 	}
 }

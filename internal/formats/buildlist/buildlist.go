@@ -17,38 +17,38 @@ const (
 	Key  = "lsd.ledger"
 )
 
-// Ledger is what one build wrote.
-type Ledger struct {
+// List is what one build wrote.
+type List struct {
 	Scene string            `json:"scene"` // its name
 	Files map[string]string `json:"files"` // the SHA-256 of each but [File], by name
 }
 
 // New returns the empty ledger of a scene.
-func New(scene string) Ledger { return Ledger{Scene: scene, Files: map[string]string{}} }
+func New(scene string) List { return List{Scene: scene, Files: map[string]string{}} }
 
 // Add notes a file.
-func (l Ledger) Add(name string, data []byte) { l.Files[name] = sum(data) }
+func (l List) Add(name string, data []byte) { l.Files[name] = checksum(data) }
 
-func sum(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+func checksum(data []byte) string {
+	checksum := sha256.Sum256(data)
+	return hex.EncodeToString(checksum[:])
 }
 
 // Read returns the ledger of the build in a folder, and false if it holds none.
-func Read(folder fs.FS) (Ledger, bool) {
+func Read(folder fs.FS) (List, bool) {
 	t, err := table.Open(folder, File)
 	if err != nil {
-		return Ledger{}, false
+		return List{}, false
 	}
 	defer t.Close()
-	var l Ledger
+	var l List
 	if json.Unmarshal([]byte(t.Meta(Key)), &l) != nil {
-		return Ledger{}, false
+		return List{}, false
 	}
 	return l, true
 }
 
 // Wrote reports whether a file is one of the build's, unchanged.
-func (l Ledger) Wrote(name string, data []byte) bool {
-	return name == File && l.Files != nil || l.Files[name] == sum(data)
+func (l List) Wrote(name string, data []byte) bool {
+	return name == File && l.Files != nil || l.Files[name] == checksum(data)
 }

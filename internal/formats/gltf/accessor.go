@@ -5,20 +5,20 @@ import (
 	"math"
 )
 
-// component is the type of an accessor's numbers, by its code in the format.
-type component = whole
+// componentType is the type of an accessor's numbers, by its code in the format.
+type componentType = jsonIndex
 
 const (
-	signedByte    component = 5120
-	unsignedByte  component = 5121
-	signedShort   component = 5122
-	unsignedShort component = 5123
-	unsignedInt   component = 5125
-	float         component = 5126
+	signedByte    componentType = 5120
+	unsignedByte  componentType = 5121
+	signedShort   componentType = 5122
+	unsignedShort componentType = 5123
+	unsignedInt   componentType = 5125
+	float         componentType = 5126
 )
 
 // sizeOf returns the bytes of one number, or 0 for a code that is no type.
-func sizeOf(c component) int {
+func sizeOf(c componentType) int {
 	switch c {
 	case signedByte, unsignedByte:
 		return 1
@@ -30,10 +30,12 @@ func sizeOf(c component) int {
 	return 0
 }
 
-func isUnsigned(c component) bool { return c == unsignedByte || c == unsignedShort || c == unsignedInt }
+func isUnsigned(c componentType) bool {
+	return c == unsignedByte || c == unsignedShort || c == unsignedInt
+}
 
-// number reads one number. A normalised integer is scaled so that its largest is 1.
-func number(data []byte, c component, normalized bool) float64 {
+// readComponent reads one number. A normalised integer is scaled so that its largest is 1.
+func readComponent(data []byte, c componentType, normalized bool) float64 {
 	var x, largest float64
 	switch c {
 	case signedByte:
@@ -55,49 +57,49 @@ func number(data []byte, c component, normalized bool) float64 {
 	return x
 }
 
-// run says where some numbers start, and their type.
-type run struct {
-	View      *whole    `json:"bufferView"`
-	Offset    whole     `json:"byteOffset"`
-	Component component `json:"componentType"`
+// viewRef says where some numbers start, and their type.
+type viewRef struct {
+	View      *jsonIndex    `json:"bufferView"`
+	Offset    jsonIndex     `json:"byteOffset"`
+	Component componentType `json:"componentType"`
 }
 
 type sparse struct {
-	Count   whole `json:"count"`
-	Indices run   `json:"indices"`
-	Values  run   `json:"values"`
+	Count   jsonIndex `json:"count"`
+	Indices viewRef   `json:"indices"`
+	Values  viewRef   `json:"values"`
 }
 
 type accessor struct {
-	View       *whole    `json:"bufferView"`
-	Offset     whole     `json:"byteOffset"`
-	Component  component `json:"componentType"`
-	Normalized bool      `json:"normalized"`
-	Count      whole     `json:"count"`
-	Type       string    `json:"type"`
-	Sparse     *sparse   `json:"sparse"`
+	View       *jsonIndex    `json:"bufferView"`
+	Offset     jsonIndex     `json:"byteOffset"`
+	Component  componentType `json:"componentType"`
+	Normalized bool          `json:"normalized"`
+	Count      jsonIndex     `json:"count"`
+	Type       string        `json:"type"`
+	Sparse     *sparse       `json:"sparse"`
 }
 
-// use is what an accessor is wanted for.
-type use struct {
-	kind    string
-	width   int
-	indices bool // only plain unsigned integers will do
+// accessorUse is what an accessor is wanted for.
+type accessorUse struct {
+	accessorType string
+	width        int
+	indices      bool // only plain unsigned integers will do
 }
 
-func vertices() use { return use{kind: "VEC3", width: 3} }
-func corners() use  { return use{kind: "SCALAR", width: 1, indices: true} }
-func instants() use { return use{kind: "SCALAR", width: 1} }
+func vec3Use() accessorUse  { return accessorUse{accessorType: "VEC3", width: 3} }
+func indexUse() accessorUse { return accessorUse{accessorType: "SCALAR", width: 1, indices: true} }
+func timeUse() accessorUse  { return accessorUse{accessorType: "SCALAR", width: 1} }
 
-// count checks the accessor that the index at a path refers to, counts its
+// planAccessor checks the accessor that the index at a path refers to, counts its
 // numbers towards the limit, and returns how many elements it has.
-func (r *reader) count(path string, index *whole, u use) (int, error) {
-	a, place, err := follow(r, path, index, "accessors", r.Accessors, accessor{})
+func (r *reader) planAccessor(path string, index *jsonIndex, u accessorUse) (int, error) {
+	a, place, err := resolve(r, path, index, "accessors", r.Accessors, accessor{})
 	switch {
 	case err != nil:
 		return 0, err
-	case a.Type != u.kind:
-		return 0, r.errorf(place+".type", "expected %s for %s, found %q", u.kind, path, a.Type)
+	case a.Type != u.accessorType:
+		return 0, r.errorf(place+".type", "expected %s for %s, found %q", u.accessorType, path, a.Type)
 	case sizeOf(a.Component) == 0:
 		return 0, r.errorf(place+".componentType", "expected 5120 to 5123, 5125 or 5126, found %d", a.Component)
 	case u.indices && (!isUnsigned(a.Component) || a.Normalized):
@@ -115,23 +117,23 @@ func (r *reader) count(path string, index *whole, u use) (int, error) {
 	if a.Sparse != nil {
 		numbers += int(min(a.Sparse.Count, a.Count)) * (1 + u.width)
 	}
-	return int(a.Count), r.spend(place, numbers)
+	return int(a.Count), r.charge(place, numbers)
 }
 
-// values returns the numbers of an accessor that has been counted, for reading only.
-func (r *reader) values(index whole, u use) ([]float64, error) {
+// readAccessor returns the numbers of an accessor that has been counted, for reading only.
+func (r *reader) readAccessor(index jsonIndex, u accessorUse) ([]float64, error) {
 	values := r.decoded[index]
-	a, place, err := follow(r, "", &index, "accessors", r.Accessors, accessor{})
+	a, place, err := resolve(r, "", &index, "accessors", r.Accessors, accessor{})
 	switch {
 	case err != nil || values != nil:
 		return values, err
 	case a.View != nil:
-		values, err = r.gather(place, run{a.View, a.Offset, a.Component}, int(a.Count), u.width, a.Normalized)
+		values, err = r.readView(place, viewRef{a.View, a.Offset, a.Component}, int(a.Count), u.width, a.Normalized)
 	default:
 		values = make([]float64, int(a.Count)*u.width)
 	}
 	if err == nil && a.Sparse != nil {
-		err = r.patch(place+".sparse", a, u.width, values)
+		err = r.applySparse(place+".sparse", a, u.width, values)
 	}
 	if err != nil {
 		return nil, err
@@ -145,25 +147,25 @@ func (r *reader) values(index whole, u use) ([]float64, error) {
 	return values, nil
 }
 
-// spend counts numbers that are to be made.
-func (r *reader) spend(path string, numbers int) error {
+// charge counts numbers that are to be made.
+func (r *reader) charge(path string, numbers int) error {
 	if r.numbers += numbers; r.numbers > MaxNumbers {
 		return r.tooLarge(path, "the numbers in the file", MaxNumbers)
 	}
 	return nil
 }
 
-// gather reads count elements of width numbers each from a buffer view.
-func (r *reader) gather(path string, from run, count, width int, normalized bool) ([]float64, error) {
+// readView reads count elements of width numbers each from a buffer view.
+func (r *reader) readView(path string, from viewRef, count, width int, normalized bool) ([]float64, error) {
 	type bufferView struct {
-		Buffer *whole `json:"buffer"`
-		Offset whole  `json:"byteOffset"`
-		Length whole  `json:"byteLength"`
-		Stride whole  `json:"byteStride"`
+		Buffer *jsonIndex `json:"buffer"`
+		Offset jsonIndex  `json:"byteOffset"`
+		Length jsonIndex  `json:"byteLength"`
+		Stride jsonIndex  `json:"byteStride"`
 	}
-	view, place, err := follow(r, path+".bufferView", from.View, "bufferViews", r.Views, bufferView{})
+	view, place, err := resolve(r, path+".bufferView", from.View, "bufferViews", r.Views, bufferView{})
 	if err == nil {
-		err = r.within(place+".buffer", view.Buffer, "buffers", len(r.buffers))
+		err = r.checkIndex(place+".buffer", view.Buffer, "buffers", len(r.buffers))
 	}
 	if err != nil {
 		return nil, err
@@ -181,13 +183,13 @@ func (r *reader) gather(path string, from run, count, width int, normalized bool
 	data = data[view.Offset+from.Offset:]
 	values := make([]float64, count*width)
 	for i := range values {
-		values[i] = number(data[i/width*stride+i%width*size:], from.Component, normalized)
+		values[i] = readComponent(data[i/width*stride+i%width*size:], from.Component, normalized)
 	}
 	return values, nil
 }
 
-// patch replaces the elements that a sparse accessor lists.
-func (r *reader) patch(path string, a accessor, width int, values []float64) error {
+// applySparse replaces the elements that a sparse accessor lists.
+func (r *reader) applySparse(path string, a accessor, width int, values []float64) error {
 	s := a.Sparse
 	switch {
 	case s.Count == 0 || s.Count > a.Count:
@@ -195,11 +197,11 @@ func (r *reader) patch(path string, a accessor, width int, values []float64) err
 	case !isUnsigned(s.Indices.Component):
 		return r.errorf(path+".indices.componentType", "expected 5121, 5123 or 5125, found %d", s.Indices.Component)
 	}
-	indices, err := r.gather(path+".indices", s.Indices, int(s.Count), 1, false)
+	indices, err := r.readView(path+".indices", s.Indices, int(s.Count), 1, false)
 	if err != nil {
 		return err
 	}
-	patches, err := r.gather(path+".values", run{s.Values.View, s.Values.Offset, a.Component}, int(s.Count), width, a.Normalized)
+	patches, err := r.readView(path+".values", viewRef{s.Values.View, s.Values.Offset, a.Component}, int(s.Count), width, a.Normalized)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 type buffer struct {
-	URI    string `json:"uri"`
-	Length whole  `json:"byteLength"`
+	URI    string    `json:"uri"`
+	Length jsonIndex `json:"byteLength"`
 }
 
 func (b buffer) embedded() bool { return len(b.URI) >= 5 && strings.EqualFold(b.URI[:5], "data:") }
@@ -23,14 +23,14 @@ func (r *reader) readBuffers(*Model) error {
 	total := 0
 	for i, entry := range r.Buffers {
 		var b buffer
-		place := at("buffers", i)
+		place := indexPath("buffers", i)
 		if err := r.decode(place, entry, &b); err != nil {
 			return err
 		}
 		if total += int(b.Length); total > MaxBytes {
 			return r.tooLarge(place+".byteLength", "the buffers' bytes", MaxBytes)
 		}
-		content, err := r.content(place+".uri", b, i == 0)
+		content, err := r.bufferBytes(place+".uri", b, i == 0)
 		if err != nil {
 			return err
 		}
@@ -45,15 +45,15 @@ func (r *reader) readBuffers(*Model) error {
 	return nil
 }
 
-// content returns a buffer's bytes. Only the first may be the binary chunk.
-func (s *source) content(place string, b buffer, first bool) ([]byte, error) {
+// bufferBytes returns a buffer's bytes. Only the first may be the binary chunk.
+func (s *source) bufferBytes(place string, b buffer, first bool) ([]byte, error) {
 	switch {
 	case b.URI == "" && first && s.binary != nil:
 		return s.binary, nil
 	case b.URI == "":
 		return nil, s.errorf(place, "the buffer has no URI, and is not the binary chunk of a .glb")
 	case !b.embedded():
-		return s.beside(place, b.URI)
+		return s.readExternal(place, b.URI)
 	}
 	kind, text, _ := strings.Cut(b.URI, ",")
 	if !strings.HasSuffix(strings.ToLower(kind), ";base64") {
@@ -66,8 +66,8 @@ func (s *source) content(place string, b buffer, first bool) ([]byte, error) {
 	return content, nil
 }
 
-// beside reads a file in or below the model's folder. No other URI is followed.
-func (s *source) beside(place, uri string) ([]byte, error) {
+// readExternal reads a file in or below the model's folder. No other URI is followed.
+func (s *source) readExternal(place, uri string) ([]byte, error) {
 	name, err := url.PathUnescape(uri)
 	if err != nil {
 		name = uri // a bare % that the exporter did not escape
@@ -126,5 +126,5 @@ func Pack(name string, data []byte, folder fs.FS) ([]byte, error) {
 	}
 	top["buffers"], _ = json.Marshal(r.Buffers) // all of it has been read as JSON
 	text, _ := json.Marshal(top)
-	return r.joined(text), nil
+	return r.withJSON(text), nil
 }

@@ -43,23 +43,23 @@ type Channel struct {
 }
 
 type channel struct {
-	Sampler *whole `json:"sampler"`
+	Sampler *jsonIndex `json:"sampler"`
 	Target  struct {
-		Node *whole `json:"node"`
-		Path Path   `json:"path"`
+		Node *jsonIndex `json:"node"`
+		Path Path       `json:"path"`
 	} `json:"target"`
 }
 
 type sampler struct {
-	Input         *whole        `json:"input"`
-	Output        *whole        `json:"output"`
+	Input         *jsonIndex    `json:"input"`
+	Output        *jsonIndex    `json:"output"`
 	Interpolation Interpolation `json:"interpolation"`
 }
 
 func (r *reader) readClips(m *Model) error {
 	m.Clips = make([]Clip, len(r.Animations))
 	for i, entry := range r.Animations {
-		if err := r.readClip(&m.Clips[i], at("animations", i), entry); err != nil {
+		if err := r.readClip(&m.Clips[i], indexPath("animations", i), entry); err != nil {
 			return err
 		}
 	}
@@ -68,26 +68,26 @@ func (r *reader) readClips(m *Model) error {
 
 func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 	var animation struct {
-		Name     string `json:"name"`
-		Channels list   `json:"channels"`
-		Samplers list   `json:"samplers"`
+		Name     string  `json:"name"`
+		Channels rawList `json:"channels"`
+		Samplers rawList `json:"samplers"`
 	}
 	if err := r.decode(path, text, &animation); err != nil {
 		return err
 	}
 	type target struct {
-		node whole
+		node jsonIndex
 		path Path
 	}
 	clip.Name = animation.Name
 	driven := map[target]bool{}
 	for i, entry := range animation.Channels {
 		var c channel
-		place := at(path+".channels", i)
+		place := indexPath(path+".channels", i)
 		if err := r.decode(place, entry, &c); err != nil {
 			return err
 		}
-		s, samplerPlace, err := follow(r, place+".sampler", c.Sampler, path+".samplers", animation.Samplers, sampler{Interpolation: Linear})
+		s, samplerPlace, err := resolve(r, place+".sampler", c.Sampler, path+".samplers", animation.Samplers, sampler{Interpolation: Linear})
 		if err != nil {
 			return err
 		}
@@ -102,9 +102,9 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 		case what != Translation && what != Rotation && what != Scale:
 			return r.errorf(place+".target.path", "expected translation, rotation, scale or weights, found %q", what)
 		case driven[target{*node, what}]:
-			return r.errorf(place+".target", "the %s of %s has an earlier channel in this clip", what, at("nodes", *node))
+			return r.errorf(place+".target", "the %s of %s has an earlier channel in this clip", what, indexPath("nodes", *node))
 		}
-		if err := r.within(place+".target.node", node, "nodes", len(r.Nodes)); err != nil {
+		if err := r.checkIndex(place+".target.node", node, "nodes", len(r.Nodes)); err != nil {
 			return err
 		}
 		if err := r.planChannel(clip, samplerPlace, s, Channel{Node: int(*node), Path: what, Interpolation: s.Interpolation}, keys); err != nil {
@@ -117,13 +117,13 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 
 // planTimes counts a sampler's input, and returns how many keys it has. Two keys
 // at one time, which exporters write for a jump, are let through.
-func (r *reader) planTimes(clip *Clip, path string, index *whole) (int, error) {
-	keys, err := r.count(path, index, instants())
+func (r *reader) planTimes(clip *Clip, path string, index *jsonIndex) (int, error) {
+	keys, err := r.planAccessor(path, index, timeUse())
 	if err != nil {
 		return 0, err
 	}
 	r.pending = append(r.pending, func() error {
-		times, err := r.values(*index, instants())
+		times, err := r.readAccessor(*index, timeUse())
 		if err != nil {
 			return err
 		}
@@ -135,52 +135,52 @@ func (r *reader) planTimes(clip *Clip, path string, index *whole) (int, error) {
 		clip.Duration = max(clip.Duration, times[keys-1])
 		return nil
 	})
-	return keys, r.spend(path, keys)
+	return keys, r.charge(path, keys)
 }
 
 // planChannel counts a sampler's output, and leaves adding the channel pending.
 func (r *reader) planChannel(clip *Clip, path string, s sampler, c Channel, keys int) error {
-	u, each := vertices(), 1
+	u, valuesPerKey := vec3Use(), 1
 	if c.Path == Rotation {
-		u = use{kind: "VEC4", width: 4}
+		u = accessorUse{accessorType: "VEC4", width: 4}
 	}
 	switch s.Interpolation {
 	case Step, Linear:
 	case Cubic:
-		each = 3
+		valuesPerKey = 3
 	default:
 		return r.errorf(path+".interpolation", "expected STEP, LINEAR or CUBICSPLINE, found %q", s.Interpolation)
 	}
-	count, err := r.count(path+".output", s.Output, u)
+	count, err := r.planAccessor(path+".output", s.Output, u)
 	if err != nil {
 		return err
 	}
-	if count != keys*each {
-		return r.errorf(path+".output", "expected %d values for %d %s keys, found %d", keys*each, keys, s.Interpolation, count)
+	if count != keys*valuesPerKey {
+		return r.errorf(path+".output", "expected %d values for %d %s keys, found %d", keys*valuesPerKey, keys, s.Interpolation, count)
 	}
 	r.pending = append(r.pending, func() (err error) {
 		c.Times = r.decoded[*s.Input]
-		c.Values, err = r.keys(path, *s.Output, u, each)
+		c.Values, err = r.readKeyframes(path, *s.Output, u, valuesPerKey)
 		clip.Channels = append(clip.Channels, c)
 		return err
 	})
-	return r.spend(path, 4*count)
+	return r.charge(path, 4*count)
 }
 
-// keys reads a sampler's output. Rotations are given unit length, and their slopes are left as they are.
-func (r *reader) keys(path string, output whole, u use, each int) ([][4]float64, error) {
-	numbers, err := r.values(output, u)
+// readKeyframes reads a sampler's output. Rotations are given unit length, and their slopes are left as they are.
+func (r *reader) readKeyframes(path string, output jsonIndex, u accessorUse, valuesPerKey int) ([][4]float64, error) {
+	numbers, err := r.readAccessor(output, u)
 	if err != nil {
 		return nil, err
 	}
 	values := make([][4]float64, len(numbers)/u.width)
 	for i := range values {
-		if copy(values[i][:u.width], numbers[i*u.width:]); u.width != 4 || i%each != each/2 {
+		if copy(values[i][:u.width], numbers[i*u.width:]); u.width != 4 || i%valuesPerKey != valuesPerKey/2 {
 			continue
 		}
 		q := quaternion(values[i][:]).Unit()
 		if q == (geom.Quat{}) {
-			return nil, r.errorf(path+".output", "the rotation of key %d has length 0", i/each)
+			return nil, r.errorf(path+".output", "the rotation of key %d has length 0", i/valuesPerKey)
 		}
 		values[i] = [4]float64{q.X, q.Y, q.Z, q.W}
 	}

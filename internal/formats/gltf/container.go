@@ -20,7 +20,7 @@ type source struct {
 	name   string
 	folder fs.FS
 	text   []byte // the JSON
-	framed bool   // it is a .glb
+	isGLB  bool   // it is a .glb
 	binary []byte // its binary chunk, or nil
 }
 
@@ -57,15 +57,15 @@ func (s *source) splitChunks(data []byte) error {
 	case length > int64(len(data)) || length < headerBytes+chunkHeader:
 		return s.errorf("", "the header says %d bytes, and the file has %d", length, len(data)).Hintf(damaged)
 	}
-	for rest := data[headerBytes:length]; len(rest) > 0; s.framed = true {
+	for rest := data[headerBytes:length]; len(rest) > 0; s.isGLB = true {
 		if len(rest) < chunkHeader || int64(binary.LittleEndian.Uint32(rest)) > int64(len(rest)-chunkHeader) {
 			return s.errorf("", "the chunk at byte %d runs past the end of the file", int(length)-len(rest)).Hintf(damaged)
 		}
 		kind, end := string(rest[4:chunkHeader]), chunkHeader+int(binary.LittleEndian.Uint32(rest))
 		switch content := rest[chunkHeader:end]; {
-		case !s.framed && kind != textChunk:
+		case !s.isGLB && kind != textChunk:
 			return s.errorf("", "expected JSON as the first chunk, found %q", kind)
-		case !s.framed:
+		case !s.isGLB:
 			s.text = bytes.TrimRight(content, "\x00") // some exporters pad with zeros
 		case kind == binaryChunk && s.binary == nil:
 			s.binary = content
@@ -75,9 +75,9 @@ func (s *source) splitChunks(data []byte) error {
 	return nil
 }
 
-// joined returns the file with other JSON.
-func (s *source) joined(text []byte) []byte {
-	if !s.framed {
+// withJSON returns the file with other JSON.
+func (s *source) withJSON(text []byte) []byte {
+	if !s.isGLB {
 		return text
 	}
 	data := binary.LittleEndian.AppendUint64([]byte(magic), 2)

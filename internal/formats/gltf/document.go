@@ -22,39 +22,39 @@ type document struct {
 		Version    string `json:"version"`
 		MinVersion string `json:"minVersion"`
 	} `json:"asset"`
-	Required   []string `json:"extensionsRequired"`
-	Scene      *whole   `json:"scene"`
-	Scenes     list     `json:"scenes"`
-	Nodes      list     `json:"nodes"`
-	Meshes     list     `json:"meshes"`
-	Materials  list     `json:"materials"`
-	Accessors  list     `json:"accessors"`
-	Views      list     `json:"bufferViews"`
-	Buffers    list     `json:"buffers"`
-	Animations list     `json:"animations"`
+	Required   []string   `json:"extensionsRequired"`
+	Scene      *jsonIndex `json:"scene"`
+	Scenes     rawList    `json:"scenes"`
+	Nodes      rawList    `json:"nodes"`
+	Meshes     rawList    `json:"meshes"`
+	Materials  rawList    `json:"materials"`
+	Accessors  rawList    `json:"accessors"`
+	Views      rawList    `json:"bufferViews"`
+	Buffers    rawList    `json:"buffers"`
+	Animations rawList    `json:"animations"`
 }
 
-// whole is an index, a count or a size. The format lets it be written 2.0 or 2e0.
-type whole int
+// jsonIndex is an index, a count or a size. The format lets it be written 2.0 or 2e0.
+type jsonIndex int
 
-func (w *whole) UnmarshalJSON(text []byte) error {
+func (w *jsonIndex) UnmarshalJSON(text []byte) error {
 	x, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || x < 0 || x > math.MaxInt32 || x != math.Floor(x) {
-		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[whole]()}
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[jsonIndex]()}
 	}
-	*w = whole(x)
+	*w = jsonIndex(x)
 	return nil
 }
 
-// amount is a number. Unlike a float64 it refuses null, which is how JavaScript writes a NaN.
-type amount float64
+// jsonNumber is a number. Unlike a float64 it refuses null, which is how JavaScript writes a NaN.
+type jsonNumber float64
 
-func (a *amount) UnmarshalJSON(text []byte) error {
+func (a *jsonNumber) UnmarshalJSON(text []byte) error {
 	x, err := strconv.ParseFloat(string(text), 64)
 	if err != nil {
-		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[amount]()}
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[jsonNumber]()}
 	}
-	*a = amount(x)
+	*a = jsonNumber(x)
 	return nil
 }
 
@@ -65,11 +65,13 @@ type tooLong string
 
 func (t tooLong) Error() string { return string(t) }
 
-// list is up to MaxEntries values that are still to be decoded.
-type list []json.RawMessage
+// rawList is up to MaxEntries values that are still to be decoded.
+type rawList []json.RawMessage
 
-func (l *list) UnmarshalJSON(text []byte) error {
-	refuse := func(found string) error { return &json.UnmarshalTypeError{Value: found, Type: reflect.TypeFor[list]()} }
+func (l *rawList) UnmarshalJSON(text []byte) error {
+	refuse := func(found string) error {
+		return &json.UnmarshalTypeError{Value: found, Type: reflect.TypeFor[rawList]()}
+	}
 	entries := json.NewDecoder(bytes.NewReader(text))
 	if first, _ := entries.Token(); first != json.Delim('[') && first != nil {
 		return refuse("a single value")
@@ -101,16 +103,18 @@ func (r *reader) readDocument(*Model) error {
 		return r.errorf("asset.minVersion", "the file needs glTF %s, and lsd reads 2.0", r.Asset.MinVersion)
 	}
 	for i, extension := range r.Required {
-		if !harmless(extension) {
-			return r.errorf(at("extensionsRequired", i), "the file requires the extension %s, which lsd does not have", extension).
+		if !isIgnorable(extension) {
+			return r.errorf(indexPath("extensionsRequired", i), "the file requires the extension %s, which lsd does not have", extension).
 				Hintf("export it without that extension; for Draco or meshopt, turn compression off")
 		}
 	}
 	return nil
 }
 
-// at returns the path of a list's entry.
-func at[I int | whole](path string, i I) string { return path + "[" + strconv.Itoa(int(i)) + "]" }
+// indexPath returns the path of a list's entry.
+func indexPath[I int | jsonIndex](path string, i I) string {
+	return path + "[" + strconv.Itoa(int(i)) + "]"
+}
 
 // errorf returns a fault at a JSON path, or at the file for "".
 func (s *source) errorf(path, format string, args ...any) *fault.Error {
@@ -162,30 +166,30 @@ func expected(t reflect.Type) string {
 	return "an object"
 }
 
-// within checks that the index at a path is there, and is one of count.
-func (s *source) within(path string, index *whole, name string, count int) error {
+// checkIndex checks that the index at a path is there, and is one of count.
+func (s *source) checkIndex(path string, index *jsonIndex, name string, count int) error {
 	switch {
 	case index == nil:
 		return s.errorf(path, "expected an index into %s, found none", name)
 	case int(*index) >= count:
-		return s.errorf(path, "there is no %s; that list has %d entries", at(name, *index), count)
+		return s.errorf(path, "there is no %s; that list has %d entries", indexPath(name, *index), count)
 	}
 	return nil
 }
 
-// follow returns the entry that the index at a path refers to, and that entry's
+// resolve returns the entry that the index at a path refers to, and that entry's
 // path. It is decoded over blank, and only once: any number may refer to a long one.
-func follow[T any](r *reader, path string, index *whole, name string, entries list, blank T) (T, string, error) {
-	if err := r.within(path, index, name, len(entries)); err != nil {
+func resolve[T any](r *reader, path string, index *jsonIndex, name string, entries rawList, blank T) (T, string, error) {
+	if err := r.checkIndex(path, index, name, len(entries)); err != nil {
 		return blank, "", err
 	}
-	place := at(name, *index)
-	if entry, known := r.followed[place].(T); known {
+	place := indexPath(name, *index)
+	if entry, known := r.resolved[place].(T); known {
 		return entry, place, nil
 	}
 	err := r.decode(place, entries[*index], &blank)
 	if err == nil {
-		r.followed[place] = blank
+		r.resolved[place] = blank
 	}
 	return blank, place, err
 }

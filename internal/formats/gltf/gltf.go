@@ -59,17 +59,17 @@ type reader struct {
 	source
 	document
 	buffers  [][]byte
-	decoded  map[whole][]float64 // by accessor; nil for one that is only counted so far
-	followed map[string]any      // entries, by their paths
-	numbers  int                 // counted so far
-	pending  []func() error      // the decoding, which waits until all the numbers are counted
+	decoded  map[jsonIndex][]float64 // by accessor; nil for one that is only counted so far
+	resolved map[string]any          // entries, by their paths
+	numbers  int                     // counted so far
+	pending  []func() error          // the decoding, which waits until all the numbers are counted
 }
 
 // Read parses a .gltf or .glb file. folder holds the files beside it, and may be
 // nil for none. With zUp, the model is turned a quarter about x, so that its y
 // becomes z: vertices, transforms and keys are all given in the new axes.
 func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
-	r := &reader{source: source{name: name, folder: folder}, decoded: map[whole][]float64{}, followed: map[string]any{}}
+	r := &reader{source: source{name: name, folder: folder}, decoded: map[jsonIndex][]float64{}, resolved: map[string]any{}}
 	m := &Model{File: name}
 	if err := r.split(data); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 		}
 	}
 	if m.Numbers = r.numbers; zUp {
-		m.turn()
+		m.convertToZUp()
 	}
 	return m, nil
 }
@@ -113,9 +113,9 @@ func (m *Model) Find(id string) (*Node, error) {
 	return nil, problem.At(m.File).Suggest(id, known)
 }
 
-// harmless reports whether a required extension can be honoured without reading
+// isIgnorable reports whether a required extension can be honoured without reading
 // it: it is about shading, or only allows more types of accessor.
-func harmless(extension string) bool {
+func isIgnorable(extension string) bool {
 	prefixes := []string{"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_"}
 	return extension == "KHR_mesh_quantization" ||
 		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(extension, prefix) })

@@ -44,13 +44,13 @@ func sample() (*gltftest.File, string) {
 }
 
 func TestEveryFormGivesTheSameModel(t *testing.T) {
-	f, members := sample()
-	want := read(t, f.Embedded(members))
+	f, properties := sample()
+	want := read(t, f.Embedded(properties))
 	folder := fstest.MapFS{"bin/a b.bin": {Data: f.Buffer}, "100%.bin": {Data: f.Buffer}}
 	for _, text := range []string{
-		"\ufeff" + f.Embedded(members), f.Binary("", members), f.Binary("bin/a%20b.bin", members),
-		f.Linked("./bin/a%20b.bin", members), f.Linked(`bin\a b.bin`, members), f.Linked("100%.bin", members),
-		f.Embedded(members + `,"scene":0.0,"extensionsRequired":["KHR_materials_unlit","KHR_texture_transform","KHR_mesh_quantization"]`),
+		"\ufeff" + f.Embedded(properties), f.Binary("", properties), f.Binary("bin/a%20b.bin", properties),
+		f.Linked("./bin/a%20b.bin", properties), f.Linked(`bin\a b.bin`, properties), f.Linked("100%.bin", properties),
+		f.Embedded(properties + `,"scene":0.0,"extensionsRequired":["KHR_materials_unlit","KHR_texture_transform","KHR_mesh_quantization"]`),
 	} {
 		got, err := gltf.Read("m.gltf", []byte(text), folder, false)
 		if err != nil {
@@ -159,7 +159,7 @@ func TestAPlacementIsTheProductOfTransforms(t *testing.T) {
 	}
 }
 
-func TestMergedKeepsOutsidesOutAndLeavesOtherScenes(t *testing.T) {
+func TestMergedKeepsWindingAndSkipsOtherScenes(t *testing.T) {
 	f := new(gltftest.File)
 	text := f.Embedded(`"meshes":[` + f.Box([3]float32{}, [3]float32{1, 2, 3}) + `],"scene":1,"scenes":[{"nodes":[2]},{"nodes":[0]}],
 		"nodes":[{"mesh":0,"children":[1],"translation":[0,10,0]},{"mesh":0,"scale":[-2,1,1]},{"mesh":0,"scale":[9,9,9]}]`)

@@ -20,22 +20,24 @@ func listOf(n int, entry string) string {
 	return strings.Join(entries, ",")
 }
 
-func document(members string) []byte { return []byte(`{"asset":{"version":"2.0"},` + members + "}") }
+func document(properties string) []byte {
+	return []byte(`{"asset":{"version":"2.0"},` + properties + "}")
+}
 
-func TestNumbersAreCountedBeforeAnyIsMade(t *testing.T) {
+func TestNumbersAreCountedBeforeAnyIsAllocated(t *testing.T) {
 	const (
 		points = `{"componentType":5126,"type":"VEC3","count":999999}`
 		times  = `{"componentType":5126,"type":"SCALAR","count":999999}`
 		clip   = `{"samplers":[{"input":1,"output":0}],"channels":[{"sampler":0,"target":{"node":0,"path":"scale"}}]}`
 	)
-	for name, members := range map[string]string{
+	for name, properties := range map[string]string{
 		"accessors": `"accessors":[` + listOf(12, points) + `],"meshes":[` + listOf(12, `{"primitives":[{"attributes":{"POSITION":#}}]}`) + "]",
 		"meshes":    `"accessors":[` + points + `],"meshes":[` + listOf(20, `{"primitives":[{"attributes":{"POSITION":0}}]}`) + "]",
 		"clips":     `"accessors":[` + points + "," + times + `],"nodes":[{}],"animations":[` + listOf(14, clip) + "]",
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := gltf.Read("m.gltf", document(members), nil, false)
+		_, err := gltf.Read("m.gltf", document(properties), nil, false)
 		runtime.ReadMemStats(&after)
 		if taken := after.TotalAlloc - before.TotalAlloc; err == nil || fault.From(err, "").Code != fault.Limit || taken > 5e6 {
 			t.Errorf("%s: got %v after %d bytes", name, err, taken)

@@ -6,26 +6,26 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// squareness is how far a matrix's axes may be from right angles, as a cosine.
+// orthogonalityTolerance is how far a matrix's axes may be from right angles, as a cosine.
 // It lets through numbers that were printed with three decimals.
-const squareness = 2e-3
+const orthogonalityTolerance = 2e-3
 
 // decompose splits a matrix, given column by column. It reports false for one
 // with shear or perspective. A mirror goes into the scale's x.
 func decompose(m [16]float64) (Transform, bool) {
 	columns := [3]geom.Vec3{vector(m[0:]), vector(m[4:]), vector(m[8:])}
 	t := Transform{Translation: vector(m[12:]), Scale: geom.Vec3{X: columns[0].Len(), Y: columns[1].Len(), Z: columns[2].Len()}}
-	axes := completed([3]geom.Vec3{columns[0].Unit(), columns[1].Unit(), columns[2].Unit()})
+	axes := completeBasis([3]geom.Vec3{columns[0].Unit(), columns[1].Unit(), columns[2].Unit()})
 	if axes[0].Cross(axes[1]).Dot(axes[2]) < 0 {
 		axes[0], t.Scale.X = axes[0].Neg(), -t.Scale.X
 	}
 	t.Rotation = rotationOf(axes[0], axes[1], axes[2])
 	return t, max(math.Abs(axes[0].Dot(axes[1])), math.Abs(axes[1].Dot(axes[2])), math.Abs(axes[2].Dot(axes[0])),
-		math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) <= squareness
+		math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) <= orthogonalityTolerance
 }
 
-// completed gives a direction to each axis that a scale of zero has left without one.
-func completed(axes [3]geom.Vec3) [3]geom.Vec3 {
+// completeBasis gives a direction to each axis that a scale of zero has left without one.
+func completeBasis(axes [3]geom.Vec3) [3]geom.Vec3 {
 	var none geom.Vec3
 	for i := range axes {
 		if axes[i] != none {

@@ -17,29 +17,29 @@ const (
 
 type primitive struct {
 	Attributes struct {
-		Position *whole `json:"POSITION"`
+		Position *jsonIndex `json:"POSITION"`
 	} `json:"attributes"`
-	Indices  *whole `json:"indices"`
-	Material *whole `json:"material"`
-	Mode     whole  `json:"mode"`
+	Indices  *jsonIndex `json:"indices"`
+	Material *jsonIndex `json:"material"`
+	Mode     jsonIndex  `json:"mode"`
 }
 
 func (r *reader) readMeshes(m *Model) error {
 	m.Meshes = make([]Mesh, len(r.Meshes))
 	for i, entry := range r.Meshes {
 		var mesh struct {
-			Primitives list `json:"primitives"`
+			Primitives rawList `json:"primitives"`
 		}
-		if err := r.decode(at("meshes", i), entry, &mesh); err != nil {
+		if err := r.decode(indexPath("meshes", i), entry, &mesh); err != nil {
 			return err
 		}
-		firsts := map[whole]int32{}
+		baseVertices := map[jsonIndex]int32{}
 		for j, entry := range mesh.Primitives {
-			p, path := primitive{Mode: modeTriangles}, at(at("meshes", i)+".primitives", j)
+			p, path := primitive{Mode: modeTriangles}, indexPath(indexPath("meshes", i)+".primitives", j)
 			if err := r.decode(path, entry, &p); err != nil {
 				return err
 			}
-			if err := r.planPrimitive(&m.Meshes[i], path, p, firsts); err != nil {
+			if err := r.planPrimitive(&m.Meshes[i], path, p, baseVertices); err != nil {
 				return err
 			}
 		}
@@ -50,17 +50,17 @@ func (r *reader) readMeshes(m *Model) error {
 // planPrimitive counts a primitive's numbers, and leaves adding its triangles
 // pending. firsts says where the vertices of each accessor start in the mesh,
 // since primitives often share them.
-func (r *reader) planPrimitive(m *Mesh, path string, p primitive, firsts map[whole]int32) error {
+func (r *reader) planPrimitive(m *Mesh, path string, p primitive, baseVertices map[jsonIndex]int32) error {
 	switch {
 	case p.Mode > modeFan:
 		return r.errorf(path+".mode", "expected 0 to %d, found %d", modeFan, p.Mode)
 	case p.Mode < modeTriangles || p.Attributes.Position == nil:
 		return nil
 	}
-	points, err := r.count(path+".attributes.POSITION", p.Attributes.Position, vertices())
+	points, err := r.planAccessor(path+".attributes.POSITION", p.Attributes.Position, vec3Use())
 	listed := points
 	if err == nil && p.Indices != nil {
-		listed, err = r.count(path+".indices", p.Indices, corners())
+		listed, err = r.planAccessor(path+".indices", p.Indices, indexUse())
 	}
 	if err != nil {
 		return err
@@ -72,27 +72,27 @@ func (r *reader) planPrimitive(m *Mesh, path string, p primitive, firsts map[who
 	if p.Mode == modeTriangles {
 		count = listed / 3
 	}
-	if _, shared := firsts[*p.Attributes.Position]; shared {
+	if _, shared := baseVertices[*p.Attributes.Position]; shared {
 		points = 0
 	}
-	firsts[*p.Attributes.Position] = unplaced
+	baseVertices[*p.Attributes.Position] = notAdded
 	if m.Color == nil && p.Material != nil {
 		if m.Color, err = r.baseColor(path+".material", p.Material); err != nil {
 			return err
 		}
 	}
-	r.pending = append(r.pending, func() error { return r.addTriangles(m, path, p, count, firsts) })
-	return r.spend(path, 3*(count+points))
+	r.pending = append(r.pending, func() error { return r.addTriangles(m, path, p, count, baseVertices) })
+	return r.charge(path, 3*(count+points))
 }
 
-// unplaced is the start of vertices that are not yet in their mesh.
-const unplaced = -1
+// notAdded is the start of vertices that are not yet in their mesh.
+const notAdded = -1
 
-func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, firsts map[whole]int32) error {
+func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, baseVertices map[jsonIndex]int32) error {
 	var indices []float64
-	points, err := r.values(*p.Attributes.Position, vertices())
+	points, err := r.readAccessor(*p.Attributes.Position, vec3Use())
 	if err == nil && p.Indices != nil {
-		indices, err = r.values(*p.Indices, corners())
+		indices, err = r.readAccessor(*p.Indices, indexUse())
 	}
 	if err != nil {
 		return err
@@ -102,10 +102,10 @@ func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, firs
 			return r.errorf(path+".indices", "element %d is vertex %.0f, and there are %d", i, index, len(points)/3)
 		}
 	}
-	first := firsts[*p.Attributes.Position]
-	if first == unplaced {
+	first := baseVertices[*p.Attributes.Position]
+	if first == notAdded {
 		first = int32(len(m.Vertices))
-		firsts[*p.Attributes.Position] = first
+		baseVertices[*p.Attributes.Position] = first
 		m.Vertices = slices.Grow(m.Vertices, len(points)/3)
 		for i := 0; i < len(points); i += 3 {
 			m.Vertices = append(m.Vertices, vector(points[i:]))
@@ -129,7 +129,7 @@ func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, firs
 }
 
 // cornersOf returns where the corners of a primitive's i-th triangle are in its list.
-func cornersOf(mode whole, i int) [3]int {
+func cornersOf(mode jsonIndex, i int) [3]int {
 	switch mode {
 	case modeStrip:
 		return [3]int{i, i + 1 + i%2, i + 2 - i%2}
@@ -139,19 +139,19 @@ func cornersOf(mode whole, i int) [3]int {
 	return [3]int{3 * i, 3*i + 1, 3*i + 2}
 }
 
-func (r *reader) baseColor(path string, index *whole) (*[4]float32, error) {
+func (r *reader) baseColor(path string, index *jsonIndex) (*[4]float32, error) {
 	type entry struct {
 		Surface struct {
-			Color []amount `json:"baseColorFactor"`
+			Color []jsonNumber `json:"baseColorFactor"`
 		} `json:"pbrMetallicRoughness"`
 		Alpha string `json:"alphaMode"`
 	}
-	material, place, err := follow(r, path, index, "materials", r.Materials, entry{})
+	material, place, err := resolve(r, path, index, "materials", r.Materials, entry{})
 	if err != nil {
 		return nil, err
 	}
 	linear := []float64{1, 1, 1, 1}
-	if err := r.fill(place+".pbrMetallicRoughness.baseColorFactor", linear, material.Surface.Color); err != nil {
+	if err := r.overrideDefaults(place+".pbrMetallicRoughness.baseColorFactor", linear, material.Surface.Color); err != nil {
 		return nil, err
 	}
 	color := [4]float32{toSRGB(linear[0]), toSRGB(linear[1]), toSRGB(linear[2]), 1}

@@ -9,13 +9,13 @@ import (
 )
 
 type node struct {
-	Name        string   `json:"name"`
-	Children    []whole  `json:"children"`
-	Mesh        *whole   `json:"mesh"`
-	Matrix      []amount `json:"matrix"`
-	Translation []amount `json:"translation"`
-	Rotation    []amount `json:"rotation"`
-	Scale       []amount `json:"scale"`
+	Name        string       `json:"name"`
+	Children    []jsonIndex  `json:"children"`
+	Mesh        *jsonIndex   `json:"mesh"`
+	Matrix      []jsonNumber `json:"matrix"`
+	Translation []jsonNumber `json:"translation"`
+	Rotation    []jsonNumber `json:"rotation"`
+	Scale       []jsonNumber `json:"scale"`
 }
 
 func vector(x []float64) geom.Vec3     { return geom.Vec3{X: x[0], Y: x[1], Z: x[2]} }
@@ -26,16 +26,16 @@ func (r *reader) readNodes(m *Model) error {
 	for i := range m.Nodes {
 		m.Nodes[i] = Node{Parent: -1, Mesh: -1}
 	}
-	children := make([][]whole, len(r.Nodes))
+	children := make([][]jsonIndex, len(r.Nodes))
 	for i, entry := range r.Nodes {
 		var n node
-		path := at("nodes", i)
+		path := indexPath("nodes", i)
 		err := r.decode(path, entry, &n)
 		if err == nil {
 			m.Nodes[i].Local, err = r.transform(path, n)
 		}
 		if err == nil && n.Mesh != nil {
-			err = r.within(path+".mesh", n.Mesh, "meshes", len(m.Meshes))
+			err = r.checkIndex(path+".mesh", n.Mesh, "meshes", len(m.Meshes))
 		}
 		if err != nil {
 			return err
@@ -45,26 +45,26 @@ func (r *reader) readNodes(m *Model) error {
 		}
 		m.Nodes[i].Name, children[i] = strings.TrimSpace(n.Name), n.Children
 		for j, child := range n.Children {
-			if err := r.within(at(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
+			if err := r.checkIndex(indexPath(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
 				return err
 			}
 			if other := m.Nodes[child].Parent; other >= 0 {
-				return r.errorf(at(path+".children", j), "%s is already a child of %s", at("nodes", child), at("nodes", other))
+				return r.errorf(indexPath(path+".children", j), "%s is already a child of %s", indexPath("nodes", child), indexPath("nodes", other))
 			}
 			m.Nodes[child].Parent = i
 		}
 	}
-	m.identify()
-	if err := r.order(m, children); err != nil {
+	m.assignIDs()
+	if err := r.sortNodes(m, children); err != nil {
 		return err
 	}
-	return r.show(m)
+	return r.findDefaultScene(m)
 }
 
-// identify gives the first node with each name that name as its ID. A later one
+// assignIDs gives the first node with each name that name as its ID. A later one
 // gets name_<index>, and one with no name node_<index>; while that is taken,
 // _<index> is added again.
-func (m *Model) identify() {
+func (m *Model) assignIDs() {
 	m.byID = make(map[string]int, len(m.Nodes))
 	for i, n := range m.Nodes {
 		if _, taken := m.byID[n.Name]; !taken && n.Name != "" {
@@ -86,8 +86,8 @@ func (m *Model) identify() {
 	}
 }
 
-// order lists the nodes from the roots down. What that does not reach hangs from a cycle.
-func (r *reader) order(m *Model, children [][]whole) error {
+// sortNodes lists the nodes from the roots down. What that does not reach hangs from a cycle.
+func (r *reader) sortNodes(m *Model, children [][]jsonIndex) error {
 	reached, depths := make([]bool, len(m.Nodes)), make([]int, len(m.Nodes))
 	for i, n := range m.Nodes {
 		if n.Parent < 0 {
@@ -98,7 +98,7 @@ func (r *reader) order(m *Model, children [][]whole) error {
 		reached[m.Order[next]] = true
 		for _, child := range children[m.Order[next]] {
 			if depths[child] = depths[m.Order[next]] + 1; depths[child] > MaxDepth {
-				return r.tooLarge(at("nodes", child), "the node's ancestors", MaxDepth)
+				return r.tooLarge(indexPath("nodes", child), "the node's ancestors", MaxDepth)
 			}
 			m.Order = append(m.Order, int(child))
 		}
@@ -110,13 +110,13 @@ func (r *reader) order(m *Model, children [][]whole) error {
 		for ; !reached[i]; i = m.Nodes[i].Parent {
 			reached[i] = true
 		}
-		return r.errorf(at("nodes", i)+".children", "the nodes form a cycle: %q is its own ancestor", m.Nodes[i].ID)
+		return r.errorf(indexPath("nodes", i)+".children", "the nodes form a cycle: %q is its own ancestor", m.Nodes[i].ID)
 	}
 	return nil
 }
 
-// show marks the nodes of the default scene, which is the first if none is named.
-func (r *reader) show(m *Model) error {
+// findDefaultScene marks the nodes of the default scene, which is the first if none is named.
+func (r *reader) findDefaultScene(m *Model) error {
 	if len(r.Scenes) == 0 {
 		for i := range m.Nodes {
 			m.Nodes[i].Shown = true
@@ -124,17 +124,17 @@ func (r *reader) show(m *Model) error {
 		return nil
 	}
 	if r.Scene == nil {
-		r.Scene = new(whole)
+		r.Scene = new(jsonIndex)
 	}
 	type entry struct {
-		Nodes []whole `json:"nodes"`
+		Nodes []jsonIndex `json:"nodes"`
 	}
-	scene, place, err := follow(r, "scene", r.Scene, "scenes", r.Scenes, entry{})
+	scene, place, err := resolve(r, "scene", r.Scene, "scenes", r.Scenes, entry{})
 	if err != nil {
 		return err
 	}
 	for j, root := range scene.Nodes {
-		if err := r.within(at(place+".nodes", j), &root, "nodes", len(m.Nodes)); err != nil {
+		if err := r.checkIndex(indexPath(place+".nodes", j), &root, "nodes", len(m.Nodes)); err != nil {
 			return err
 		}
 		m.Nodes[root].Shown = true
@@ -147,14 +147,14 @@ func (r *reader) show(m *Model) error {
 	return nil
 }
 
-// fill puts the numbers at a path, if there are any, in place of their defaults.
-func (s *source) fill(path string, defaults []float64, given []amount) error {
+// overrideDefaults puts the numbers at a path, if there are any, in place of their defaults.
+func (s *source) overrideDefaults(path string, defaults []float64, given []jsonNumber) error {
 	if given != nil && len(given) != len(defaults) {
 		return s.errorf(path, "expected %d numbers, found %d", len(defaults), len(given))
 	}
 	for i, x := range given {
 		if defaults[i] = float64(x); math.Abs(defaults[i]) > MaxMagnitude {
-			return s.errorf(at(path, i), "%g is too large", x)
+			return s.errorf(indexPath(path, i), "%g is too large", x)
 		}
 	}
 	return nil
@@ -164,8 +164,8 @@ func (r *reader) transform(path string, n node) (Transform, error) {
 	identity := [16]float64{0: 1, 5: 1, 10: 1, 15: 1}
 	matrix, translation, rotation, scale := identity, []float64{0, 0, 0}, []float64{0, 0, 0, 1}, []float64{1, 1, 1}
 	for _, err := range []error{
-		r.fill(path+".matrix", matrix[:], n.Matrix), r.fill(path+".translation", translation, n.Translation),
-		r.fill(path+".rotation", rotation, n.Rotation), r.fill(path+".scale", scale, n.Scale),
+		r.overrideDefaults(path+".matrix", matrix[:], n.Matrix), r.overrideDefaults(path+".translation", translation, n.Translation),
+		r.overrideDefaults(path+".rotation", rotation, n.Rotation), r.overrideDefaults(path+".scale", scale, n.Scale),
 	} {
 		if err != nil {
 			return Transform{}, err

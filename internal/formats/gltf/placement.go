@@ -26,9 +26,9 @@ func (t Transform) Even() bool {
 // Scale is the stretch along its axes.
 type Placement struct {
 	Transform
-	axes   [3]geom.Vec3 // the product's columns, shear and all
-	signs  geom.Vec3    // −1 along each axis that is mirrored, else 1
-	uneven bool         // some scale in the product is
+	axes       [3]geom.Vec3 // the product's columns, shear and all
+	signs      geom.Vec3    // −1 along each axis that is mirrored, else 1
+	nonUniform bool         // some scale in the product is
 }
 
 // Origin returns the placement that a root node is a child of.
@@ -38,9 +38,9 @@ func Origin() Placement {
 }
 
 // Apply takes a point from the node's frame to the world.
-func (p *Placement) Apply(point geom.Vec3) geom.Vec3 { return p.Translation.Add(p.stretch(point)) }
+func (p *Placement) Apply(point geom.Vec3) geom.Vec3 { return p.Translation.Add(p.applyLinear(point)) }
 
-func (p *Placement) stretch(v geom.Vec3) geom.Vec3 {
+func (p *Placement) applyLinear(v geom.Vec3) geom.Vec3 {
 	return p.axes[0].Scale(v.X).AddScaled(p.axes[1], v.Y).AddScaled(p.axes[2], v.Z)
 }
 
@@ -54,14 +54,14 @@ func (p *Placement) Child(local Transform) Placement {
 	if p.mirrored() {
 		axis = axis.Neg()
 	}
-	c := Placement{uneven: p.uneven || !local.Even(), signs: p.signs.Mul(geom.Vec3{X: sign(s.X), Y: sign(s.Y), Z: sign(s.Z)})}
+	c := Placement{nonUniform: p.nonUniform || !local.Even(), signs: p.signs.Mul(geom.Vec3{X: sign(s.X), Y: sign(s.Y), Z: sign(s.Z)})}
 	c.Translation = p.Apply(local.Translation)
 	c.Rotation = p.Rotation.Mul(geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: q.W}).Canonical()
 	for i, along := range [3]geom.Vec3{{X: s.X}, {Y: s.Y}, {Z: s.Z}} {
-		c.axes[i] = p.stretch(q.Rotate(along))
+		c.axes[i] = p.applyLinear(q.Rotate(along))
 	}
 	c.Scale = p.Scale.Mul(s)
-	if p.uneven {
+	if p.nonUniform {
 		back := c.Rotation.Conj()
 		c.Scale = geom.Vec3{X: back.Rotate(c.axes[0]).X, Y: back.Rotate(c.axes[1]).Y, Z: back.Rotate(c.axes[2]).Z}
 	}
@@ -89,18 +89,18 @@ func (m *Model) Rest() []Placement {
 	return all
 }
 
-// turn gives the whole model in axes whose z is its y, and whose y is its −z.
+// convertToZUp gives the whole model in axes whose z is its y, and whose y is its −z.
 // It only swaps and negates numbers, so nothing is rounded.
-func (m *Model) turn() {
-	upright := func(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Y: 0 - v.Z, Z: v.Y} }
+func (m *Model) convertToZUp() {
+	toZUp := func(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Y: 0 - v.Z, Z: v.Y} }
 	for _, mesh := range m.Meshes {
 		for i, v := range mesh.Vertices {
-			mesh.Vertices[i] = upright(v)
+			mesh.Vertices[i] = toZUp(v)
 		}
 	}
 	for i := range m.Nodes {
 		t := &m.Nodes[i].Local
-		t.Translation = upright(t.Translation)
+		t.Translation = toZUp(t.Translation)
 		t.Rotation.Y, t.Rotation.Z = 0-t.Rotation.Z, t.Rotation.Y
 		t.Scale.Y, t.Scale.Z = t.Scale.Z, t.Scale.Y
 	}

@@ -22,8 +22,8 @@ func refused(t *testing.T, text, want string) {
 }
 
 func TestAnEditIsRefusedAtItsPath(t *testing.T) {
-	f, members := sample()
-	text := f.Embedded(members)
+	f, properties := sample()
+	text := f.Embedded(properties)
 	for _, c := range [][3]string{
 		{`"2.0"`, `"1.0"`, "asset.version: expected glTF 2.0"},
 		{`"asset"`, `"other"`, "asset.version: expected the version"},
@@ -78,18 +78,18 @@ func TestBadKeys(t *testing.T) {
 }
 
 func TestBuffersStayInTheFolder(t *testing.T) {
-	f, members := sample()
+	f, properties := sample()
 	for _, uri := range []string{"../a.bin", "%2e%2e/a.bin", `..\a.bin`, "b/../../a.bin", "/a.bin", "C:/a.bin", "file:a.bin", "scheme://a.bin"} {
-		refused(t, f.Linked(uri, members), "buffers[0].uri: expected a file in the model's own folder")
+		refused(t, f.Linked(uri, properties), "buffers[0].uri: expected a file in the model's own folder")
 	}
-	refused(t, f.Linked("gone.bin", members), "buffers[0].uri: gone.bin: cannot read")
-	refused(t, f.Linked("short.bin", members), "buffers[0].byteLength: expected 172 bytes, and the buffer has 3")
-	refused(t, f.Linked("", members), "buffers[0].uri: the buffer has no URI")
+	refused(t, f.Linked("gone.bin", properties), "buffers[0].uri: gone.bin: cannot read")
+	refused(t, f.Linked("short.bin", properties), "buffers[0].byteLength: expected 172 bytes, and the buffer has 3")
+	refused(t, f.Linked("", properties), "buffers[0].uri: the buffer has no URI")
 }
 
 func TestEveryTruncationIsRefused(t *testing.T) {
-	f, members := sample()
-	for _, text := range []string{f.Binary("", members), f.Embedded(members)} {
+	f, properties := sample()
+	for _, text := range []string{f.Binary("", properties), f.Embedded(properties)} {
 		for n := range len(text) {
 			refused(t, text[:n], "")
 		}
@@ -97,11 +97,11 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	file, members := sample()
-	f.Add([]byte(file.Binary("", members)))
-	f.Add([]byte(file.Embedded(members)))
-	f.Add([]byte(file.Linked("a.bin", strings.Replace(members, `"scale":[1,1,1]`, `"matrix":[0,0,0,0,0,2,0,0,0,0,1,0,1,2,3,1]`, 1))))
-	f.Add([]byte(strings.Replace(file.Linked("a.bin", members), `"count":8`,
+	file, properties := sample()
+	f.Add([]byte(file.Binary("", properties)))
+	f.Add([]byte(file.Embedded(properties)))
+	f.Add([]byte(file.Linked("a.bin", strings.Replace(properties, `"scale":[1,1,1]`, `"matrix":[0,0,0,0,0,2,0,0,0,0,1,0,1,2,3,1]`, 1))))
+	f.Add([]byte(strings.Replace(file.Linked("a.bin", properties), `"count":8`,
 		`"count":8,"sparse":{"count":3,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":0}}`, 1)))
 	folder := fstest.MapFS{"a.bin": {Data: file.Buffer}}
 	f.Fuzz(func(t *testing.T, data []byte) {

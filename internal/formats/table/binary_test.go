@@ -99,9 +99,9 @@ func TestHadoopFrames(t *testing.T) {
 	const lz4, size = 5, "\x00\x00\x00"
 	frames := size + "\x03" + size + "\x04\x30\x01\x02\x00" +
 		size + "\x05" + size + "\x02\x10\x01" + size + "\x05\x40\x00\x00\x00\x00"
-	tab, err := open(claims{1, 1, 1, 8}.packed(lz4, frames))
+	tab, err := open(fakeParquet{1, 1, 1, 8}.packed(lz4, frames))
 	check(t, tab, err, "n", strconv.Itoa(0x01000201))
-	tab, err = open(claims{1, 1, 1, 8}.packed(lz4, frames[:12]))
+	tab, err = open(fakeParquet{1, 1, 1, 8}.packed(lz4, frames[:12]))
 	check(t, tab, err, "n", "!not valid LZ4")
 }
 
@@ -150,7 +150,7 @@ func TestValuesWithNoNameDrawAWarning(t *testing.T) {
 		for name, content := range files {
 			folder[name] = &fstest.MapFile{Data: []byte(content)}
 		}
-		for _, warning := range must(table.Open(folder, "d")).Unnamed() {
+		for _, warning := range must(table.Open(folder, "d")).UnnamedWarnings() {
 			got += warning.Error()
 		}
 		if got != want {
@@ -272,15 +272,15 @@ func TestFolders(t *testing.T) {
 	}
 }
 
-// streams takes any path, and hides its files' ReadAt.
-type streams struct{}
+// streamFS takes any path, and hides its files' ReadAt.
+type streamFS struct{}
 
-func (streams) Open(path string) (fs.File, error) {
+func (streamFS) Open(path string) (fs.File, error) {
 	file, err := os.Open(path)
 	return struct{ fs.File }{file}, err
 }
 
 func TestAnyPathAndPlainFiles(t *testing.T) {
-	tab, err := table.Open(streams{}, "../table/testdata/checksums.parquet")
+	tab, err := table.Open(streamFS{}, "../table/testdata/checksums.parquet")
 	check(t, tab, err, "n", "1111|2222|3333")
 }

@@ -15,14 +15,14 @@ import (
 // IsMissing reports whether a text is how a common tool writes an empty cell, such as NA.
 func IsMissing(text string) bool { return literal.Missing(text) }
 
-// word returns a text cell trimmed, and whether it holds a value.
-func word(c *column.Column, i int) (string, bool) {
+// trimmedText returns a text cell trimmed, and whether it holds a value.
+func trimmedText(c *column.Column, i int) (string, bool) {
 	s := strings.TrimSpace(c.Texts[i])
 	return s, !literal.Missing(s)
 }
 
-// mismatch returns the fault for a cell of the wrong type.
-func mismatch(want string, c *column.Column, i int) error {
+// typeMismatch returns the fault for a cell of the wrong type.
+func typeMismatch(want string, c *column.Column, i int) error {
 	var found string
 	switch {
 	case c.Kind == column.Duration:
@@ -30,7 +30,7 @@ func mismatch(want string, c *column.Column, i int) error {
 	case c.Kind == column.Timestamp:
 		found = "a date and time"
 	case c.Kind == column.Text:
-		found = literal.Show(c.Texts[i])
+		found = literal.Quote(c.Texts[i])
 	case c.Kind == column.List:
 		found = "a list"
 	case c.IsNested(i):
@@ -52,8 +52,8 @@ func finite(v float64) (float64, error) {
 	return 0, literal.NotFinite(strconv.FormatFloat(v, 'g', -1, 64))
 }
 
-func parseNumber(s string, marks literal.Marks) (float64, error) {
-	v, err := literal.Number(s, marks)
+func parseNumber(s string, separators literal.Separators) (float64, error) {
+	v, err := literal.Number(s, separators)
 	if err != nil {
 		return 0, err
 	}
@@ -70,14 +70,14 @@ func numberAt(c *column.Column, i int) (float64, bool, error) {
 	case column.Uint:
 		return float64(uint64(c.Ints[i])), true, nil
 	case column.Text:
-		s, set := word(c, i)
+		s, set := trimmedText(c, i)
 		if !set {
 			return 0, false, nil
 		}
-		v, err := parseNumber(s, c.Marks)
+		v, err := parseNumber(s, c.Separators)
 		return v, true, err
 	}
-	return 0, false, mismatch("a number", c, i)
+	return 0, false, typeMismatch("a number", c, i)
 }
 
 func integerAt(c *column.Column, i int) (int64, bool, error) {
@@ -99,14 +99,14 @@ func integerAt(c *column.Column, i int) (int64, bool, error) {
 		}
 		return int64(v), true, nil
 	case column.Text:
-		s, set := word(c, i)
+		s, set := trimmedText(c, i)
 		if !set {
 			return 0, false, nil
 		}
-		v, err := literal.Integer(s, c.Marks)
+		v, err := literal.Integer(s, c.Separators)
 		return v, true, err
 	}
-	return 0, false, mismatch("a whole number", c, i)
+	return 0, false, typeMismatch("a whole number", c, i)
 }
 
 func boolAt(c *column.Column, i int) (bool, bool, error) {
@@ -118,14 +118,14 @@ func boolAt(c *column.Column, i int) (bool, bool, error) {
 			return v == 1, true, err
 		}
 	case column.Text:
-		s, set := word(c, i)
+		s, set := trimmedText(c, i)
 		if !set {
 			return false, false, nil
 		}
 		v, err := literal.Bool(s)
 		return v, true, err
 	}
-	return false, false, mismatch("true or false", c, i)
+	return false, false, typeMismatch("true or false", c, i)
 }
 
 func textAt(c *column.Column, i int) (string, bool, error) {
@@ -147,7 +147,7 @@ func textAt(c *column.Column, i int) (string, bool, error) {
 		}
 		return string(literal.AppendFloat(nil, v)), true, nil
 	}
-	return "", false, mismatch("text", c, i)
+	return "", false, typeMismatch("text", c, i)
 }
 
 func jsonAt(c *column.Column, i int) (string, bool, error) {
@@ -155,7 +155,7 @@ func jsonAt(c *column.Column, i int) (string, bool, error) {
 		encoded, err := c.AppendJSON(nil, i)
 		return string(encoded), true, err
 	}
-	s, set := word(c, i)
+	s, set := trimmedText(c, i)
 	if !set {
 		return "", false, nil
 	}
@@ -164,7 +164,7 @@ func jsonAt(c *column.Column, i int) (string, bool, error) {
 		if converted, ok := text.ReprToJSON(s); ok {
 			return converted, true, literal.CheckUTF8(s)
 		}
-		return "", false, literal.Expected("JSON", literal.Show(s)+": "+err.Error()).
+		return "", false, literal.Expected("JSON", literal.Quote(s)+": "+err.Error()).
 			Hintf(`write it as in {"object": "crate"}, with double quotes`)
 	}
 	return compact.String(), true, literal.CheckUTF8(s)
@@ -177,17 +177,17 @@ func secondsAt(c *column.Column, i int) (float64, bool, error) {
 	case column.Duration:
 		return literal.Scaled(c.Ints[i], c.Digits).Float(), true, nil
 	case column.Text:
-		s, set := word(c, i)
+		s, set := trimmedText(c, i)
 		if !set {
 			return 0, false, nil
 		}
-		v, err := literal.Seconds(s, c.Marks)
+		v, err := literal.Seconds(s, c.Separators)
 		if err == nil {
 			v, err = finite(v)
 		}
 		return v, true, err
 	}
-	return 0, false, mismatch("seconds or a duration", c, i)
+	return 0, false, typeMismatch("seconds or a duration", c, i)
 }
 
 // instantAt returns a cell as exact seconds on a clock, which is "" for an empty cell.
@@ -196,18 +196,18 @@ func instantAt(c *column.Column, i int) (literal.Decimal, literal.Clock, error) 
 	case column.Timestamp:
 		return literal.Scaled(c.Ints[i], c.Digits), literal.Zoned, nil
 	case column.Duration:
-		return literal.Scaled(c.Ints[i], c.Digits), literal.Counted, nil
+		return literal.Scaled(c.Ints[i], c.Digits), literal.Elapsed, nil
 	case column.Int, column.Uint, column.Float:
 		s, _, err := textAt(c, i)
 		if err != nil {
 			return literal.Decimal{}, "", err
 		}
-		return literal.Instant(s, literal.Marks{})
+		return literal.Instant(s, literal.Separators{})
 	case column.Text:
-		if s, set := word(c, i); set {
-			return literal.Instant(s, c.Marks)
+		if s, set := trimmedText(c, i); set {
+			return literal.Instant(s, c.Separators)
 		}
 		return literal.Decimal{}, "", nil
 	}
-	return literal.Decimal{}, "", mismatch("seconds or a date and time", c, i)
+	return literal.Decimal{}, "", typeMismatch("seconds or a date and time", c, i)
 }

@@ -20,8 +20,8 @@ const (
 	bzip2Magic = "1AY&SY" // after BZh and a digit
 )
 
-// unpacker returns a reader of what gzip, bzip2 or Zstandard data holds, and nil for other data.
-func unpacker(data io.Reader) (io.ReadCloser, error) {
+// newDecompressor returns a reader of what gzip, bzip2 or Zstandard data holds, and nil for other data.
+func newDecompressor(data io.Reader) (io.ReadCloser, error) {
 	r := bufio.NewReader(data)
 	head, _ := r.Peek(4 + len(bzip2Magic)) // a shorter file is none of them
 	switch {
@@ -39,10 +39,10 @@ func unpacker(data io.Reader) (io.ReadCloser, error) {
 	return nil, nil
 }
 
-// unpackedSize measures compressed data without keeping it, as far as one byte
+// decompressedSize measures compressed data without keeping it, as far as one byte
 // past a file's limit. It returns −1 for data that is not compressed.
-func unpackedSize(data io.Reader) (int64, error) {
-	r, err := unpacker(data)
+func decompressedSize(data io.Reader) (int64, error) {
+	r, err := newDecompressor(data)
 	if r == nil || err != nil {
 		return -1, err
 	}
@@ -53,11 +53,11 @@ func unpackedSize(data io.Reader) (int64, error) {
 // decompress returns data that is not compressed as it is. It measures first, so
 // that data past the limit never takes the memory.
 func decompress(data []byte) ([]byte, error) {
-	size, err := unpackedSize(bytes.NewReader(data))
+	size, err := decompressedSize(bytes.NewReader(data))
 	if size < 0 || err != nil {
 		return data, err
 	}
-	r, err := unpacker(bytes.NewReader(data))
+	r, err := newDecompressor(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}

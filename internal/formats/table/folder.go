@@ -35,8 +35,8 @@ func (p partition) addTo(source *column.Source) {
 	})
 }
 
-// listed is a file that is still to be opened.
-type listed struct {
+// pendingFile is a file that is still to be opened.
+type pendingFile struct {
 	path       string
 	partitions []partition
 }
@@ -44,8 +44,8 @@ type listed struct {
 // openFolder lists and measures every part before it reads any.
 func (o *opener) openFolder() error {
 	err := o.listFolder(o.root, nil, 0)
-	for i := 0; err == nil && i < len(o.listed); i++ {
-		err = o.open(o.listed[i])
+	for i := 0; err == nil && i < len(o.pending); i++ {
+		err = o.open(o.pending[i])
 	}
 	return err
 }
@@ -61,8 +61,8 @@ func (o *opener) list(path string, partitions []partition, depth int) error {
 	if !info.Mode().IsRegular() {
 		return fault.New(fault.Scene, "expected a part file, found a pipe or a device").At(path).Hintf("move it out of the table's folder")
 	}
-	o.listed = append(o.listed, listed{path, partitions})
-	return o.hold(o.measure(path, info))
+	o.pending = append(o.pending, pendingFile{path, partitions})
+	return o.chargeMemory(o.memorySize(path, info))
 }
 
 func (o *opener) listFolder(path string, partitions []partition, depth int) error {
@@ -73,14 +73,14 @@ func (o *opener) listFolder(path string, partitions []partition, depth int) erro
 	if err != nil {
 		return fault.File("read", path, err)
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNumbered(a.Name(), b.Name()) })
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
 	prefix := strings.TrimSuffix(path, "/") + "/"
 	if path == "." {
 		prefix = ""
 	}
 	for _, entry := range entries {
 		name, inner := entry.Name(), partitions
-		if err := refuseMarker(name, entries); err != nil {
+		if err := refuseSpecialFolder(name, entries); err != nil {
 			return err.At(path)
 		}
 		if p, ok := parsePartition(name); ok && !entry.Type().IsRegular() {
@@ -89,7 +89,7 @@ func (o *opener) listFolder(path string, partitions []partition, depth int) erro
 			continue
 		}
 		if entry.IsDir() && len(inner) == len(partitions) {
-			o.unnamed = cmp.Or(o.unnamed, prefix+name)
+			o.unnamedFolder = cmp.Or(o.unnamedFolder, prefix+name)
 		}
 		if o.visited++; o.visited > column.MaxParts {
 			return column.Exceeded("part files and folders", column.MaxParts).At(path)
@@ -101,8 +101,8 @@ func (o *opener) listFolder(path string, partitions []partition, depth int) erro
 	return nil
 }
 
-// refuseMarker recognises a folder whose part files are not, or not all of, its table.
-func refuseMarker(name string, entries []fs.DirEntry) *fault.Error {
+// refuseSpecialFolder recognises a folder whose part files are not, or not all of, its table.
+func refuseSpecialFolder(name string, entries []fs.DirEntry) *fault.Error {
 	finished := func(e fs.DirEntry) bool { return e.Name() == "_SUCCESS" }
 	switch {
 	case name == "_delta_log", name == ".hoodie":
@@ -115,8 +115,8 @@ func refuseMarker(name string, entries []fs.DirEntry) *fault.Error {
 	return nil
 }
 
-// compareNumbered orders names so that part-2 comes before part-10.
-func compareNumbered(a, b string) int {
+// compareNatural orders names so that part-2 comes before part-10.
+func compareNatural(a, b string) int {
 	const digits = "0123456789"
 	for x, y := a, b; x != "" && y != ""; {
 		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
@@ -140,8 +140,8 @@ func compareNumbered(a, b string) int {
 func (o *opener) checkParts(path string) error {
 	// Spark writes an empty file for a text part of no rows. Beside Parquet or
 	// Arrow, which always have a schema, it is a failed write.
-	if o.empty != nil && (len(o.parts) == 0 || o.parts[0].Lines == nil) {
-		return o.empty
+	if o.emptyPartErr != nil && (len(o.parts) == 0 || o.parts[0].Lines == nil) {
+		return o.emptyPartErr
 	}
 	if len(o.parts) == 0 {
 		return fault.New(fault.Scene, "expected part files in the folder, found none").At(path).
@@ -163,10 +163,10 @@ func (o *opener) checkParts(path string) error {
 	return nil
 }
 
-func (p part) sortedNames() []string {
+func (p partFile) sortedNames() []string {
 	var names []string
 	for _, name := range p.Names {
-		if name = column.Fold(name); !isIndex(name) {
+		if name = column.NormalizeName(name); !isIndex(name) {
 			names = append(names, name)
 		}
 	}

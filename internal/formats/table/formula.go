@@ -18,7 +18,7 @@ func formulaAt(c *column.Column, i int) (string, bool, error) {
 	list, _, err := jsonAt(c, i)
 	var items []json.RawMessage
 	if err != nil || json.Unmarshal([]byte(list), &items) != nil {
-		return "", false, mismatch("text or a list", c, i)
+		return "", false, typeMismatch("text or a list", c, i)
 	}
 	parts := make([]string, len(items))
 	for k, item := range items {

@@ -37,17 +37,17 @@ func schemaOf(count int, elements string) string {
 	return "\x15\x02\x19\xfc" + string(binary.AppendUvarint(nil, uint64(count))) + elements
 }
 
-// claims is a Parquet file that holds the number 7, and what it says of itself.
-type claims struct{ rows, values, pageValues, pageBytes int64 }
+// fakeParquet is a Parquet file that holds the number 7, and what it says of itself.
+type fakeParquet struct{ rows, values, pageValues, pageBytes int64 }
 
-func (c claims) file() string { return c.packed(0, "\x07\x00\x00\x00\x00\x00\x00\x00") }
+func (c fakeParquet) file() string { return c.packed(0, "\x07\x00\x00\x00\x00\x00\x00\x00") }
 
 // packed returns the file with another body for its page.
-func (c claims) packed(codec int64, body string) string {
+func (c fakeParquet) packed(codec int64, body string) string {
 	return c.encoded(parquet.Types.Int64, parquet.Encodings.Plain, codec, body)
 }
 
-func (c claims) encoded(physical parquet.Type, encoding parquet.Encoding, codec int64, body string) string {
+func (c fakeParquet) encoded(physical parquet.Type, encoding parquet.Encoding, codec int64, body string) string {
 	typ := "\x15" + zigzag(int64(physical))
 	page := "\x15\x00\x15" + zigzag(c.pageBytes) + "\x15" + zigzag(int64(len(body))) +
 		"\x2c\x15" + zigzag(c.pageValues) + "\x15" + zigzag(int64(encoding)) + "\x15\x06\x15\x06\x00\x00" + body
@@ -57,14 +57,14 @@ func (c claims) encoded(physical parquet.Type, encoding parquet.Encoding, codec 
 	return parquetOf(page, schemaOf(2, group(1)+typ+leaf[2:])+rows+"\x19\x1c\x19\x1c"+chunk+size+rows+"\x00\x00")
 }
 
-// steps is count numbers in the delta encoding, in blocks of one part: first, and each step more than the last.
-func steps(block, count, first, step int64) string {
+// deltaSequence is count numbers in the delta encoding, in blocks of one part: first, and each step more than the last.
+func deltaSequence(block, count, first, step int64) string {
 	unsigned := func(n int64) string { return string(binary.AppendUvarint(nil, uint64(n))) }
 	return unsigned(block) + unsigned(1) + unsigned(count) + zigzag(first) + strings.Repeat(zigzag(step)+"\x00", int((count+block-2)/block))
 }
 
 func deltaFile(physical parquet.Type, encoding parquet.Encoding, count int64, body string) string {
-	return claims{count, count, count, int64(len(body))}.encoded(physical, encoding, 0, body)
+	return fakeParquet{count, count, count, int64(len(body))}.encoded(physical, encoding, 0, body)
 }
 
 // streamOf is an Arrow stream with the one column n.
@@ -93,8 +93,8 @@ func repeatedBatch(times int) string {
 	return stream.String()
 }
 
-func TestClaimsTakeNoMemory(t *testing.T) {
-	tab, err := open(claims{1, 1, 1, 8}.file())
+func TestFalseSizesTakeNoMemory(t *testing.T) {
+	tab, err := open(fakeParquet{1, 1, 1, 8}.file())
 	check(t, tab, err, "n", "7")
 
 	numbers := func(body string) string {
@@ -108,9 +108,9 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 	}
 	// n texts, each the one before and a digit more
 	growing := func(n int64) string {
-		return prefixed(n, steps(128, n, 0, 1)+steps(128, n, 1, 0)+strings.Repeat("1", int(n)))
+		return prefixed(n, deltaSequence(128, n, 0, 1)+deltaSequence(128, n, 1, 0)+strings.Repeat("1", int(n)))
 	}
-	tab, err = open(numbers(steps(1<<16, 2, 7, 2)))
+	tab, err = open(numbers(deltaSequence(1<<16, 2, 7, 2)))
 	check(t, tab, err, "n", "7|9")
 	tab, err = open(growing(3))
 	check(t, tab, err, "n", "1|11|111")
@@ -124,22 +124,22 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 		content, want string
 		code          fault.Code
 	}{
-		"rows":               {claims{1 << 40, 1 << 40, 1, 8}.file(), "134217728 rows", fault.Limit},
-		"values":             {claims{1, 1 << 40, 1, 8}.file(), "268435456 values", fault.Limit},
-		"page":               {claims{1, 1, 1, 1<<31 - 1}.file(), "bytes in a Parquet page", fault.Limit},
-		"rows not there":     {claims{1 << 25, 1, 1, 8}.file(), "shorter than its row group", fault.Scene},
-		"rows of no group":   {strings.Replace(claims{1, 1, 1, 8}.file(), "\x16\x02\x19\x1c", "\x16\x04\x19\x1c", 1), "do not add up", fault.Scene},
-		"values not there":   {claims{1, 1 << 27, 1, 8}.file(), "fewer pages than the footer says", fault.Scene},
-		"page's values":      {claims{1, 1, 1<<31 - 1, 8}.file(), "more values than the footer says", fault.Scene},
+		"rows":               {fakeParquet{1 << 40, 1 << 40, 1, 8}.file(), "134217728 rows", fault.Limit},
+		"values":             {fakeParquet{1, 1 << 40, 1, 8}.file(), "268435456 values", fault.Limit},
+		"page":               {fakeParquet{1, 1, 1, 1<<31 - 1}.file(), "bytes in a Parquet page", fault.Limit},
+		"rows not there":     {fakeParquet{1 << 25, 1, 1, 8}.file(), "shorter than its row group", fault.Scene},
+		"rows of no group":   {strings.Replace(fakeParquet{1, 1, 1, 8}.file(), "\x16\x02\x19\x1c", "\x16\x04\x19\x1c", 1), "do not add up", fault.Scene},
+		"values not there":   {fakeParquet{1, 1 << 27, 1, 8}.file(), "fewer pages than the footer says", fault.Scene},
+		"page's values":      {fakeParquet{1, 1, 1<<31 - 1, 8}.file(), "more values than the footer says", fault.Scene},
 		"children":           {parquetOf("", schemaOf(2, group(1<<31-1)+leaf)+"\x00"), "more fields than it holds", fault.Scene},
 		"schema's depth":     {parquetOf("", schemaOf(100_001, strings.Repeat(group(1), 100_000)+leaf)+"\x00"), "32 levels", fault.Limit},
 		"schema's width":     {parquetOf("", schemaOf(300_001, group(300_000)+strings.Repeat(leaf, 300_000))+"\x00"), "262144 fields", fault.Limit},
 		"footer":             {parquetOf("", strings.Repeat("\x00", 1<<26+1)), "bytes in a Parquet footer", fault.Limit},
-		"delta block":        {numbers(steps(1<<24, 2, 7, 2)), "65536 values in a block", fault.Limit},
-		"block of lengths":   {lengths(steps(1<<24, 2, 1, 0) + "12"), "65536 values in a block", fault.Limit},
-		"block of prefixes":  {prefixed(2, steps(1<<24, 2, 0, 0)+steps(128, 2, 1, 0)+"12"), "65536 values in a block", fault.Limit},
-		"block of suffixes":  {prefixed(2, steps(128, 2, 0, 0)+steps(1<<24, 2, 1, 0)+"12"), "65536 values in a block", fault.Limit},
-		"prefixes not there": {prefixed(2, steps(128, 3, 0, 0)), "do not fit its header", fault.Scene},
+		"delta block":        {numbers(deltaSequence(1<<24, 2, 7, 2)), "65536 values in a block", fault.Limit},
+		"block of lengths":   {lengths(deltaSequence(1<<24, 2, 1, 0) + "12"), "65536 values in a block", fault.Limit},
+		"block of prefixes":  {prefixed(2, deltaSequence(1<<24, 2, 0, 0)+deltaSequence(128, 2, 1, 0)+"12"), "65536 values in a block", fault.Limit},
+		"block of suffixes":  {prefixed(2, deltaSequence(128, 2, 0, 0)+deltaSequence(1<<24, 2, 1, 0)+"12"), "65536 values in a block", fault.Limit},
+		"prefixes not there": {prefixed(2, deltaSequence(128, 3, 0, 0)), "do not fit its header", fault.Scene},
 		"shared prefixes":    {growing(70_000), "bytes of text in a column", fault.Limit},
 		"Arrow decompressed": {repeatedBatch(513), "bytes once decompressed", fault.Limit},
 		"Arrow's rows":       {streamOf(array.NewNull(1<<27 + 1)), "134217728 rows", fault.Limit},
@@ -168,8 +168,8 @@ func TestClaimsTakeNoMemory(t *testing.T) {
 }
 
 // A builder sizes its columns by the length, whether it reads any or not.
-func TestALengthThatNoPageBearsOutDoesNotOpen(t *testing.T) {
-	if tab, err := open(claims{1 << 25, 1 << 25, 1, 8}.file()); err == nil {
+func TestARowCountThatThePagesLackIsRefused(t *testing.T) {
+	if tab, err := open(fakeParquet{1 << 25, 1 << 25, 1, 8}.file()); err == nil {
 		t.Errorf("got %d rows", tab.Rows())
 	}
 }
@@ -185,7 +185,7 @@ func TestTooManyKeysAreOneFault(t *testing.T) {
 }
 
 func TestFoldersAreBounded(t *testing.T) {
-	long := &fstest.MapFile{Data: []byte(claims{1<<26 + 1, 1<<26 + 1, 1<<26 + 1, 8}.file())}
+	long := &fstest.MapFile{Data: []byte(fakeParquet{1<<26 + 1, 1<<26 + 1, 1<<26 + 1, 8}.file())}
 	_, tooLong := table.Open(fstest.MapFS{"d/a": long, "d/b": long}, "d")
 	check(t, nil, tooLong, "n", "!d: more than the limit of 134217728 rows")
 	part := &fstest.MapFile{Data: []byte("n\n1\n")}
@@ -199,7 +199,7 @@ func TestFoldersAreBounded(t *testing.T) {
 	check(t, nil, err, "n", "!limit of 32 levels")
 }
 
-func TestPartsShareTheirBounds(t *testing.T) {
+func TestPartsShareTheirLimits(t *testing.T) {
 	text := "oid\n" + strings.Repeat("1", 995) + "\n"
 	for name, c := range map[string]struct {
 		part, column, want string
@@ -210,14 +210,14 @@ func TestPartsShareTheirBounds(t *testing.T) {
 		"Arrow":      {repeatedBatch(2), "absent", "bytes in a folder's part files", 1e9, int64(3 * (8<<20 + len(repeatedBatch(2))))},
 		"list items": {fixture("types-polars.parquet"), "vector_array", "values in a column", 3 * (3 + 6), 1e9},
 		"column's text": {
-			deltaFile(parquet.Types.ByteArray, parquet.Encodings.DeltaByteArray, 100, steps(128, 100, 0, 1)+steps(128, 100, 1, 0)+strings.Repeat("1", 100)),
+			deltaFile(parquet.Types.ByteArray, parquet.Encodings.DeltaByteArray, 100, deltaSequence(128, 100, 0, 1)+deltaSequence(128, 100, 1, 0)+strings.Repeat("1", 100)),
 			"n", "bytes of text in a column", 1e9, 3 * 5050,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			part := &fstest.MapFile{Data: []byte(c.part)}
 			read := func(less int64) error {
-				tab, err := table.OpenWithin(fstest.MapFS{"d/a": part, "d/b": part, "d/c": part}, "d", c.values-less, c.bytes-less)
+				tab, err := table.OpenWithLimits(fstest.MapFS{"d/a": part, "d/b": part, "d/c": part}, "d", c.values-less, c.bytes-less)
 				if err == nil {
 					_, err = tab.JSON(table.Want{Name: c.column})
 				}
@@ -235,25 +235,25 @@ func TestPartsShareTheirBounds(t *testing.T) {
 
 func TestFootersCountInAFolder(t *testing.T) {
 	part := &fstest.MapFile{Data: []byte(fixture("types.parquet"))}
-	_, err := table.OpenWithin(fstest.MapFS{"d/a": part, "d/b": part}, "d", 1e9, 1000)
+	_, err := table.OpenWithLimits(fstest.MapFS{"d/a": part, "d/b": part}, "d", 1e9, 1000)
 	check(t, nil, err, "n", "!bytes in a folder's part files")
 }
 
-// vast says that each of its files is as large as a file may be.
-type vast struct{ fstest.MapFS }
+// hugeFS says that each of its files is as large as a file may be.
+type hugeFS struct{ fstest.MapFS }
 
-type vastInfo struct{ fs.FileInfo }
+type hugeInfo struct{ fs.FileInfo }
 
-func (vastInfo) Size() int64 { return 1<<31 - 1 }
+func (hugeInfo) Size() int64 { return 1<<31 - 1 }
 
-func (v vast) Stat(name string) (fs.FileInfo, error) {
+func (v hugeFS) Stat(name string) (fs.FileInfo, error) {
 	info, err := v.MapFS.Stat(name)
-	return vastInfo{info}, err
+	return hugeInfo{info}, err
 }
 
 func TestAFolderIsMeasuredBeforeAnyPartIsRead(t *testing.T) {
 	bad := &fstest.MapFile{Data: []byte("PK\x03\x04")}
-	_, err := table.Open(vast{fstest.MapFS{"d/a": bad, "d/b": bad, "d/c": bad, "d/d": bad, "d/e": bad}}, "d")
+	_, err := table.Open(hugeFS{fstest.MapFS{"d/a": bad, "d/b": bad, "d/c": bad, "d/d": bad, "d/e": bad}}, "d")
 	check(t, nil, err, "n", "!d: more than the limit of 8589934592 bytes")
 	_, err = table.Open(fstest.MapFS{"d/a": {Mode: fs.ModeNamedPipe}}, "d")
 	check(t, nil, err, "n", "!d/a: expected a part file, found a pipe")

@@ -23,23 +23,23 @@ const (
 
 // Open opens a file, whose format is told from its content, or a folder of
 // part files. The path is passed to fsys as it is.
-func Open(fsys fs.FS, path string) (*Table, error) { return flawless(OpenFlawed(fsys, path)) }
+func Open(fsys fs.FS, path string) (*Table, error) { return refuseRowErrors(OpenLenient(fsys, path)) }
 
-// OpenFlawed is [Open] for a caller that reports [Table.Flaws] together with
+// OpenLenient is [Open] for a caller that reports [Table.RowErrors] together with
 // the faults of the cells. A row that cannot be read is left out, and is an
 // error here only if no other is left.
-func OpenFlawed(fsys fs.FS, path string) (*Table, error) {
-	return openWithin(fsys, path, bounds{values: column.MaxValues, bytes: column.MaxFolderBytes})
+func OpenLenient(fsys fs.FS, path string) (*Table, error) {
+	return openWithLimits(fsys, path, folderLimits{values: column.MaxValues, bytes: column.MaxFolderBytes})
 }
 
-func openWithin(fsys fs.FS, path string, b bounds) (*Table, error) {
-	o := &opener{fsys: fsys, root: path, bounds: b}
-	err := o.open(listed{path: path})
+func openWithLimits(fsys fs.FS, path string, b folderLimits) (*Table, error) {
+	o := &opener{fsys: fsys, root: path, limits: b}
+	err := o.open(pendingFile{path: path})
 	if err == nil {
 		err = o.checkParts(path)
 	}
-	if err != nil || !slices.ContainsFunc(o.parts, func(p part) bool { return p.Rows > 0 }) {
-		err = flawsOf(o.parts, err)
+	if err != nil || !slices.ContainsFunc(o.parts, func(p partFile) bool { return p.Rows > 0 }) {
+		err = withRowErrors(o.parts, err)
 	}
 	if err != nil {
 		for _, file := range o.files {
@@ -48,25 +48,25 @@ func openWithin(fsys fs.FS, path string, b bounds) (*Table, error) {
 		return nil, err
 	}
 	t := newTable(path, o.parts...)
-	t.files, t.bounds, t.unnamed = o.files, b, o.unnamed
+	t.files, t.limits, t.unnamedFolder = o.files, b, o.unnamedFolder
 	return t, nil
 }
 
 // opener gathers the parts of a table.
 type opener struct {
-	fsys    fs.FS
-	root    string
-	bounds  bounds
-	listed  []listed
-	parts   []part
-	files   []io.Closer // those that parts still read from
-	visited int
-	unnamed string // the first folder that is no partition
-	held    int64  // bytes
-	empty   error  // the fault of the first part file with nothing in it
+	fsys          fs.FS
+	root          string
+	limits        folderLimits
+	pending       []pendingFile
+	parts         []partFile
+	files         []io.Closer // those that parts still read from
+	visited       int
+	unnamedFolder string // the first folder that is no partition
+	memoryBytes   int64  // bytes
+	emptyPartErr  error  // the fault of the first part file with nothing in it
 }
 
-func (o *opener) open(l listed) error {
+func (o *opener) open(l pendingFile) error {
 	path := l.path
 	file, err := o.fsys.Open(path)
 	if err != nil {
@@ -90,10 +90,10 @@ func (o *opener) open(l listed) error {
 		inUse, o.files = true, append(o.files, file)
 		source, err = columnar.Parquet(section)
 	} else {
-		source, err = readWhole(path, file, info.Size())
+		source, err = readInMemory(path, file, info.Size())
 	}
 	if path != o.root && errors.Is(err, text.ErrEmpty) {
-		o.empty = cmp.Or(o.empty, err)
+		o.emptyPartErr = cmp.Or(o.emptyPartErr, err)
 		return nil
 	}
 	if err != nil {
@@ -108,8 +108,8 @@ func (o *opener) open(l listed) error {
 	for _, p := range l.partitions {
 		p.addTo(source)
 	}
-	o.parts = append(o.parts, part{Source: source, name: path})
-	return o.hold(source.Held)
+	o.parts = append(o.parts, partFile{Source: source, name: path})
+	return o.chargeMemory(source.MemoryBytes)
 }
 
 // parquetSection returns a file's bytes if it is Parquet and can be read in place.
@@ -125,7 +125,7 @@ func parquetSection(file fs.File, info fs.FileInfo) *io.SectionReader {
 	return io.NewSectionReader(data, 0, info.Size())
 }
 
-func readWhole(path string, file io.Reader, size int64) (*column.Source, error) {
+func readInMemory(path string, file io.Reader, size int64) (*column.Source, error) {
 	data, err := readAll(file, size)
 	if errors.As(err, new(*fault.Error)) {
 		return nil, err
@@ -143,7 +143,7 @@ func readWhole(path string, file io.Reader, size int64) (*column.Source, error) 
 	case bytes.HasPrefix(data, []byte(arrowFileMagic)), bytes.HasPrefix(data, []byte(arrowStreamMagic)):
 		return columnar.Arrow(data)
 	}
-	if err := refuseForeign(data); err != nil {
+	if err := refuseOtherFormats(data); err != nil {
 		return nil, err
 	}
 	return text.Read(path, data)

@@ -52,7 +52,7 @@ func (t *Table) Instants(want Want) (Cells[float64], error) {
 		return Cells[float64]{}, err
 	}
 	out := Cells[float64]{Column: exact.Column, Values: make([]float64, t.rows), Set: exact.Set}
-	bad := report{table: t, rows: exact.Bad}
+	bad := cellErrors{table: t, rows: exact.Bad}
 	bad.faults.Add(err)
 	for row, instant := range exact.Values {
 		if !exact.Set[row] {
@@ -75,17 +75,17 @@ func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
 	if !found {
 		return Cells[T]{}, err
 	}
-	runs, err := t.decode(s.whole)
+	chunks, err := t.decode(s.single)
 	if err != nil {
 		return Cells[T]{}, err
 	}
-	out := Cells[T]{Column: s.whole, Values: make([]T, t.rows), Set: make([]bool, t.rows)}
-	bad, row := report{table: t}, 0
-	for _, c := range runs {
+	out := Cells[T]{Column: s.single, Values: make([]T, t.rows), Set: make([]bool, t.rows)}
+	bad, row := cellErrors{table: t}, 0
+	for _, c := range chunks {
 		for i := range c.Len {
 			if !c.IsNull(i) {
 				if out.Values[row], out.Set[row], err = at(c, i); err != nil {
-					bad.add(row, s.whole, err)
+					bad.add(row, s.single, err)
 				}
 			}
 			row++
@@ -94,34 +94,34 @@ func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
 	return finish(out, &bad)
 }
 
-// report gathers the bad cells of one read.
-type report struct {
-	table  *Table
-	faults fault.List
-	rows   []bool
-	last   int // the row of the latest fault
-	streak int // how many faults have come since the rows began to rise
+// cellErrors gathers the bad cells of one read.
+type cellErrors struct {
+	table      *Table
+	faults     fault.List
+	rows       []bool
+	lastRow    int // the row of the latest fault
+	passFaults int // how many faults have come since the rows began to rise
 }
 
-func (r *report) add(row int, name string, err error) {
+func (r *cellErrors) add(row int, name string, err error) {
 	if r.rows == nil {
 		r.rows = make([]bool, r.table.rows)
 	}
-	if row < r.last {
-		r.streak = 0
+	if row < r.lastRow {
+		r.passFaults = 0
 	}
-	r.rows[row], r.last = true, row
-	if r.streak++; r.streak > fault.MaxListed { // too late to be listed, so not worth spelling out
+	r.rows[row], r.lastRow = true, row
+	if r.passFaults++; r.passFaults > fault.MaxListed { // too late to be listed, so not worth spelling out
 		r.faults.More++
 		return
 	}
 	r.faults.Add(inColumn(name, err).At(r.table.places.At(row)))
 }
 
-func finish[T any](cells Cells[T], bad *report) (Cells[T], error) {
+func finish[T any](cells Cells[T], bad *cellErrors) (Cells[T], error) {
 	cells.Bad = bad.rows
-	for row, spoilt := range cells.Bad {
-		cells.Set[row] = cells.Set[row] && !spoilt
+	for row, invalid := range cells.Bad {
+		cells.Set[row] = cells.Set[row] && !invalid
 	}
 	return cells, bad.faults.Err()
 }

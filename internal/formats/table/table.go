@@ -23,20 +23,20 @@ import (
 
 // Table is rows with named columns, which are decoded when they are asked for.
 type Table struct {
-	name     string
-	rows     int
-	names    []string
-	indexes  map[string]int // in names
-	consumed []atomic.Bool  // one a name
-	parts    []part
-	places   Places
-	files    []io.Closer
-	bounds   bounds
-	unnamed  string // the first folder inside it whose name gives no column
+	name          string
+	rows          int
+	names         []string
+	indexes       map[string]int // in names
+	consumed      []atomic.Bool  // one a name
+	parts         []partFile
+	places        Places
+	files         []io.Closer
+	limits        folderLimits
+	unnamedFolder string // the first folder inside it whose name gives no column
 }
 
-// part is the share of a table that one file holds.
-type part struct {
+// partFile is the share of a table that one file holds.
+type partFile struct {
 	*column.Source
 	name    string
 	columns map[string][]int // of the source, by folded name
@@ -45,19 +45,19 @@ type part struct {
 // FromYAML returns an inline table: a sequence of mappings, or one mapping as
 // one row. Scalars keep their source text.
 func FromYAML(file string, node *yaml.Node) (*Table, error) {
-	return flawless(FromFlawedYAML(file, node))
+	return refuseRowErrors(FromYAMLLenient(file, node))
 }
 
-// FromFlawedYAML is to [FromYAML] as [OpenFlawed] is to [Open].
-func FromFlawedYAML(file string, node *yaml.Node) (*Table, error) {
+// FromYAMLLenient is to [FromYAML] as [OpenLenient] is to [Open].
+func FromYAMLLenient(file string, node *yaml.Node) (*Table, error) {
 	source, err := text.YAML(file, node)
 	if err != nil {
 		return nil, err
 	}
-	if source.Rows == 0 && source.Flaws != nil {
-		return nil, source.Flaws
+	if source.Rows == 0 && source.RowErrors != nil {
+		return nil, source.RowErrors
 	}
-	return newTable(file, part{Source: source, name: file}), nil
+	return newTable(file, partFile{Source: source, name: file}), nil
 }
 
 // FromJSONObject returns a JSON object as a table of one row, at the given place.
@@ -77,17 +77,17 @@ func FromCell(place, name, text string) *Table {
 }
 
 func oneRow(place string, source *column.Source) *Table {
-	t := newTable(place, part{Source: source, name: place})
+	t := newTable(place, partFile{Source: source, name: place})
 	t.places.files = nil
 	return t
 }
 
-func newTable(name string, parts ...part) *Table {
+func newTable(name string, parts ...partFile) *Table {
 	t := &Table{name: name, parts: parts, places: Places{name: name}, indexes: map[string]int{}}
 	for n, p := range parts {
 		parts[n].columns = map[string][]int{}
 		for i, name := range p.Names {
-			name = column.Fold(name)
+			name = column.NormalizeName(name)
 			parts[n].columns[name] = append(parts[n].columns[name], i)
 			if _, seen := t.indexes[name]; !isIndex(name) && !seen {
 				t.indexes[name], t.names = len(t.names), append(t.names, name)
@@ -142,12 +142,12 @@ func (t *Table) Unread() []string {
 
 // decode returns the named column as consecutive runs of cells.
 func (t *Table) decode(name string) ([]*column.Column, error) {
-	var runs []*column.Column
+	var chunks []*column.Column
 	var values, text int64
 	for _, p := range t.parts {
 		indexes := p.columns[name]
 		if indexes == nil {
-			runs = append(runs, &column.Column{Len: p.Rows})
+			chunks = append(chunks, &column.Column{Len: p.Rows})
 			continue
 		}
 		if len(indexes) > 1 {
@@ -158,17 +158,17 @@ func (t *Table) decode(name string) ([]*column.Column, error) {
 		if err != nil {
 			return nil, inColumn(name, err).At(p.name)
 		}
-		runs = append(runs, more...)
+		chunks = append(chunks, more...)
 		for i := 0; i < len(more) && len(t.parts) > 1; i++ { // a lone file's reader has counted
 			v, bytes := more[i].Size()
 			values, text = values+v, text+bytes
-			if err := t.bounds.checkColumn(values, text); err != nil {
+			if err := t.limits.checkColumn(values, text); err != nil {
 				return nil, inColumn(name, err).At(t.name)
 			}
 		}
 	}
-	t.settleMarks(runs)
-	return runs, nil
+	t.resolveSeparators(chunks)
+	return chunks, nil
 }
 
 // inColumn returns err as a fault whose message starts with a column's name.

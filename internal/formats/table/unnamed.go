@@ -16,29 +16,29 @@ func isIndex(name string) bool {
 	return name == "" || name == "unnamed: 0" || name == "__null_dask_index__"
 }
 
-// Unnamed returns a warning for each kind of value that the table has and no
+// UnnamedWarnings returns a warning for each kind of value that the table has and no
 // read can reach, as its column was saved without a name.
-func (t *Table) Unnamed() (warnings []*fault.Error) {
+func (t *Table) UnnamedWarnings() (warnings []*fault.Error) {
 	if label, found := t.parts[0].indexLabel(); found {
-		warnings = append(warnings, fault.New(fault.Scene, "nothing reads the index, which has no name and holds text such as %s", literal.Show(label)).
+		warnings = append(warnings, fault.New(fault.Scene, "nothing reads the index, which has no name and holds text such as %s", literal.Quote(label)).
 			At(t.name).Hintf("name its column; in pandas, reset_index(names='oid'), or save with index=False"))
 	}
-	if t.unnamed != "" {
+	if t.unnamedFolder != "" {
 		warnings = append(warnings, fault.New(fault.Scene, "nothing reads the folder's name, which may be the value of a column").
-			At(t.unnamed).Hintf("name such folders as in mesh=box; in pyarrow, partitioning_flavor='hive'"))
+			At(t.unnamedFolder).Hintf("name such folders as in mesh=box; in pyarrow, partitioning_flavor='hive'"))
 	}
 	return warnings
 }
 
 // indexLabel returns a label from an index with no name that does more than number the rows.
-func (p part) indexLabel() (string, bool) {
+func (p partFile) indexLabel() (string, bool) {
 	for i, name := range p.Names {
 		// A column with no name further right is padding, or else was given one.
-		if name = column.Fold(name); !isIndex(name) || name == "" && i > 0 {
+		if name = column.NormalizeName(name); !isIndex(name) || name == "" && i > 0 {
 			continue
 		}
-		runs, _ := p.Read(i) // a fault in a column that is not in use is none
-		for _, c := range runs {
+		chunks, _ := p.Read(i) // a fault in a column that is not in use is none
+		for _, c := range chunks {
 			for _, label := range c.Texts {
 				if label != "" && !literal.IsNumber(label) {
 					return label, true

@@ -16,7 +16,7 @@ func (t *Table) Vectors(want Want) (Cells[float64], error) {
 	if len(want.Parts) == 0 || slices.ContainsFunc(want.Spellings, func(names []string) bool { return len(names) != len(want.Parts) }) {
 		return Cells[float64]{}, fault.New(fault.Usage, "%s: a vector needs parts, and as many names in each spelling", want.Name)
 	}
-	return t.vectors(want, &shape{parts: want.Parts, required: len(want.Parts), uniform: want.Uniform})
+	return t.vectors(want, &vectorParser{parts: want.Parts, required: len(want.Parts), uniform: want.Uniform})
 }
 
 // Colors reads red, green, blue and alpha from 0 to 1: "#rgb", "#rrggbb",
@@ -27,38 +27,38 @@ func (t *Table) Colors(want Want) (Cells[float64], error) {
 	if slices.ContainsFunc(want.Spellings, func(names []string) bool { return len(names) != 3 && len(names) != 4 }) {
 		return Cells[float64]{}, fault.New(fault.Usage, "%s: a colour needs 3 or 4 names in each spelling", want.Name)
 	}
-	return t.vectors(want, &shape{parts: want.Parts, required: 3, color: true})
+	return t.vectors(want, &vectorParser{parts: want.Parts, required: 3, color: true})
 }
 
-func (t *Table) vectors(want Want, s *shape) (Cells[float64], error) {
+func (t *Table) vectors(want Want, s *vectorParser) (Cells[float64], error) {
 	found, ok, err := t.find(want)
 	if !ok {
 		return Cells[float64]{}, err
 	}
 	s.given = make([]bool, len(s.parts))
-	if found.whole == "" {
+	if found.single == "" {
 		return t.joinParts(want.Name, found, s)
 	}
-	runs, err := t.decode(found.whole)
+	chunks, err := t.decode(found.single)
 	if err != nil {
 		return Cells[float64]{}, err
 	}
 	width := len(s.parts)
-	out := Cells[float64]{Column: found.whole, Set: make([]bool, t.rows)}
-	if len(runs) == 1 && !s.color && adopt(runs[0], width) {
-		out.Values = runs[0].Items.Floats[:t.rows*width]
+	out := Cells[float64]{Column: found.single, Set: make([]bool, t.rows)}
+	if len(chunks) == 1 && !s.color && canUseInPlace(chunks[0], width) {
+		out.Values = chunks[0].Items.Floats[:t.rows*width]
 		for row := range out.Set {
 			out.Set[row] = true
 		}
 		return out, nil
 	}
 	out.Values = make([]float64, t.rows*width)
-	bad, row := report{table: t}, 0
-	for _, c := range runs {
+	bad, row := cellErrors{table: t}, 0
+	for _, c := range chunks {
 		for i := range c.Len {
 			if !c.IsNull(i) {
 				if out.Set[row], err = s.read(out.Values[row*width:][:width], c, i); err != nil {
-					bad.add(row, found.whole, err)
+					bad.add(row, found.single, err)
 				}
 			}
 			row++
@@ -67,9 +67,9 @@ func (t *Table) vectors(want Want, s *shape) (Cells[float64], error) {
 	return finish(out, &bad)
 }
 
-// adopt reports whether a run's items can be the result as they lie: lists of
+// canUseInPlace reports whether a run's items can be the result as they lie: lists of
 // finite floats, all of the given width. It turns −0 into +0 on the way.
-func adopt(c *column.Column, width int) bool {
+func canUseInPlace(c *column.Column, width int) bool {
 	if c.Kind != column.List || c.Items.Kind != column.Float ||
 		slices.Contains(c.Valid, false) || slices.Contains(c.Items.Valid, false) {
 		return false
@@ -90,25 +90,25 @@ func adopt(c *column.Column, width int) bool {
 }
 
 // joinParts reads a vector that is written one column a part.
-func (t *Table) joinParts(name string, found spelling, s *shape) (Cells[float64], error) {
+func (t *Table) joinParts(name string, found columnMatch, s *vectorParser) (Cells[float64], error) {
 	if p := slices.Index(found.parts[:s.required], ""); p >= 0 {
 		return Cells[float64]{}, fault.New(fault.Scene, "%s: expected a column for each part, found %s but no %s",
-			name, found, found.ideal[p]).At(t.name).Hintf("add the column %s", found.ideal[p])
+			name, found, found.expected[p]).At(t.name).Hintf("add the column %s", found.expected[p])
 	}
 	width := len(s.parts)
 	out := Cells[float64]{Column: found.String(), Values: make([]float64, t.rows*width), Set: make([]bool, t.rows)}
 	given := make([]bool, t.rows*width)
-	bad := report{table: t}
+	bad := cellErrors{table: t}
 	for p, part := range found.parts {
 		if part == "" {
 			continue
 		}
-		runs, err := t.decode(part)
+		chunks, err := t.decode(part)
 		if err != nil {
 			return Cells[float64]{}, err
 		}
 		row := 0
-		for _, c := range runs {
+		for _, c := range chunks {
 			for i := range c.Len {
 				if at := row*width + p; !c.IsNull(i) {
 					if out.Values[at], given[at], err = numberAt(c, i); err != nil {
@@ -131,14 +131,14 @@ func (t *Table) joinParts(name string, found spelling, s *shape) (Cells[float64]
 }
 
 func notColor(s string) error {
-	err := literal.Expected("a colour", literal.Show(s))
+	err := literal.Expected("a colour", literal.Quote(s))
 	if near, ok := fault.Nearest(s, literal.ColorNames()); ok {
 		return err.Hintf("did you mean %q?", near)
 	}
 	return err.Hintf("write #rrggbb, a name such as orange, or 3 or 4 numbers from 0 to 1")
 }
 
-func checkLevels(rgba []float64) error {
+func checkColorRange(rgba []float64) error {
 	for _, level := range rgba {
 		if level < 0 || level > 1 {
 			return literal.Expected("colour levels from 0 to 1", fmt.Sprint(level)).

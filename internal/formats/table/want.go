@@ -30,39 +30,39 @@ type Cells[T any] struct {
 	Bad []bool
 }
 
-// spelling is the columns that hold a wanted value.
-type spelling struct {
-	whole string   // the one column, or else
-	parts []string // one a part; "" where the table lacks it
-	ideal []string // what each part would be called
+// columnMatch is the columns that hold a wanted value.
+type columnMatch struct {
+	single   string   // the one column, or else
+	parts    []string // one a part; "" where the table lacks it
+	expected []string // what each part would be called
 }
 
-func (s spelling) columns() []string {
-	if s.whole != "" {
-		return []string{s.whole}
+func (s columnMatch) columns() []string {
+	if s.single != "" {
+		return []string{s.single}
 	}
 	return slices.DeleteFunc(slices.Clone(s.parts), func(name string) bool { return name == "" })
 }
 
-func (s spelling) String() string { return strings.Join(s.columns(), ", ") }
+func (s columnMatch) String() string { return strings.Join(s.columns(), ", ") }
 
 // Has reports whether the table has the column, or a part of it, in any
 // spelling. It does not count as reading it. To find a colour that is written
 // one column a part, set Parts to r, g, b and a.
-func (t *Table) Has(want Want) bool { return len(t.spellings(want)) > 0 }
+func (t *Table) Has(want Want) bool { return len(t.matches(want)) > 0 }
 
-func (t *Table) spellings(want Want) []spelling {
-	var found []spelling
-	add := func(s spelling) {
-		same := func(have spelling) bool { return have.whole == s.whole && slices.Equal(have.parts, s.parts) }
+func (t *Table) matches(want Want) []columnMatch {
+	var found []columnMatch
+	add := func(s columnMatch) {
+		same := func(have columnMatch) bool { return have.single == s.single && slices.Equal(have.parts, s.parts) }
 		if !slices.ContainsFunc(found, same) {
 			found = append(found, s)
 		}
 	}
 	addParts := func(prefix string, names []string) {
-		var s spelling
+		var s columnMatch
 		for i, name := range names {
-			if name = column.Fold(name); t.has(prefix + name) {
+			if name = column.NormalizeName(name); t.has(prefix + name) {
 				if s.parts == nil {
 					s.parts = make([]string, len(names))
 				}
@@ -71,7 +71,7 @@ func (t *Table) spellings(want Want) []spelling {
 		}
 		if s.parts != nil {
 			for _, name := range names {
-				s.ideal = append(s.ideal, prefix+name)
+				s.expected = append(s.expected, prefix+name)
 			}
 			add(s)
 		}
@@ -83,8 +83,8 @@ func (t *Table) spellings(want Want) []spelling {
 		}
 	}
 	for _, name := range names {
-		if name = column.Fold(name); t.has(name) {
-			add(spelling{whole: name})
+		if name = column.NormalizeName(name); t.has(name) {
+			add(columnMatch{single: name})
 		}
 		if len(want.Parts) > 0 {
 			for _, separator := range [...]string{"_", ".", " "} {
@@ -104,8 +104,8 @@ func (t *Table) has(name string) bool {
 }
 
 // find returns the table's one spelling of a column, if it has any, and counts it as read.
-func (t *Table) find(want Want) (_ spelling, found bool, _ error) {
-	all := t.spellings(want)
+func (t *Table) find(want Want) (_ columnMatch, found bool, _ error) {
+	all := t.matches(want)
 	if !want.Peek {
 		for _, s := range all {
 			for _, name := range s.columns() {
@@ -115,10 +115,10 @@ func (t *Table) find(want Want) (_ spelling, found bool, _ error) {
 	}
 	switch len(all) {
 	case 0:
-		return spelling{}, false, nil
+		return columnMatch{}, false, nil
 	case 1:
 		return all[0], true, nil
 	}
-	return spelling{}, false, fault.New(fault.Scene, "%s: expected one spelling of the column, found both %q and %q",
+	return columnMatch{}, false, fault.New(fault.Scene, "%s: expected one spelling of the column, found both %q and %q",
 		want.Name, all[0], all[1]).At(t.name).Hintf("remove or rename one of them")
 }

@@ -18,12 +18,12 @@ func newArrowEncoder(w io.Writer, fields []Field, meta map[string]string) (encod
 	}
 	metadata := arrow.MetadataFrom(meta) // sorts the keys
 	schema := arrow.NewSchema(described, &metadata)
-	g := newGrouper(fields)
+	g := newGroupEncoder(fields)
 	file, err := ipc.NewFileWriter(w, ipc.WithSchema(schema))
 	if err != nil {
 		return nil, err
 	}
-	g.flush = func(rows int, columns []cells) error {
+	g.flush = func(rows int, columns []columnBuffer) error {
 		arrays := make([]arrow.Array, len(fields))
 		for c, f := range fields {
 			arrays[c] = array.MakeFromData(arrowData(f, rows, &columns[c]))
@@ -48,7 +48,7 @@ func arrowType(f Field) arrow.DataType {
 }
 
 // arrowData lays a column out as an array; numbers are not copied.
-func arrowData(f Field, rows int, v *cells) arrow.ArrayData {
+func arrowData(f Field, rows int, v *columnBuffer) arrow.ArrayData {
 	buffers, nulls := []*memory.Buffer{nil}, 0
 	if v.Set != nil {
 		buffers[0] = bitmap(v.Set)
@@ -57,7 +57,7 @@ func arrowData(f Field, rows int, v *cells) arrow.ArrayData {
 	var children []arrow.ArrayData
 	switch {
 	case f.Width > 1:
-		children = append(children, arrowData(Field{Type: Float64}, rows*f.Width, &cells{Values: Values{Floats: v.Floats}}))
+		children = append(children, arrowData(Field{Type: Float64}, rows*f.Width, &columnBuffer{Values: Values{Floats: v.Floats}}))
 	case f.Type == Float64:
 		buffers = append(buffers, memory.NewBufferBytes(arrow.GetBytes(v.Floats)))
 	case f.Type == Int64:

@@ -13,43 +13,43 @@ const (
 	groupText = 1 << 24
 )
 
-// grouper is the encoder of a format that stores rows in groups. It cuts the
+// groupEncoder is the encoder of a format that stores rows in groups. It cuts the
 // groups by their content alone.
-type grouper struct {
-	fields   []Field
-	prefixed bool // each text follows its length, as in Parquet, and has no entry in ends
-	limit    int  // rows in a full group
-	rows     int
-	text     int // bytes
-	columns  []cells
-	overlaps bool // one group is written on another goroutine while the next is gathered
+type groupEncoder struct {
+	fields         []Field
+	lengthPrefixed bool // each text follows its length, as in Parquet, and has no entry in ends
+	limit          int  // rows in a full group
+	rows           int
+	textBytes      int // bytes
+	columns        []columnBuffer
+	background     bool // one group is written on another goroutine while the next is gathered
 
 	// What follows is the other goroutine's until it has been waited for.
-	writing sync.WaitGroup
-	full    []cells
-	err     error
-	flush   func(rows int, columns []cells) error
-	finish  func() error
+	writing  sync.WaitGroup
+	inFlight []columnBuffer
+	err      error
+	flush    func(rows int, columns []columnBuffer) error
+	finish   func() error
 }
 
-// cells is one column of a group. Its Set is nil until it has an empty cell. Its
+// columnBuffer is one column of a group. Its Set is nil until it has an empty cell. Its
 // texts lie end to end in place of Texts, where the collector would follow each.
-type cells struct {
+type columnBuffer struct {
 	Values
 	text []byte
 	ends []int32 // of each row's text
 }
 
-// newGrouper returns a grouper that still needs flush and finish.
-func newGrouper(fields []Field) *grouper {
+// newGroupEncoder returns a grouper that still needs flush and finish.
+func newGroupEncoder(fields []Field) *groupEncoder {
 	width := 0
 	for _, f := range fields {
 		width += f.width()
 	}
-	return &grouper{fields: fields, limit: max(groupValues/width, 1), columns: make([]cells, len(fields)), full: make([]cells, len(fields))}
+	return &groupEncoder{fields: fields, limit: max(groupValues/width, 1), columns: make([]columnBuffer, len(fields)), inFlight: make([]columnBuffer, len(fields))}
 }
 
-func (g *grouper) write(rows int, columns []Values) error {
+func (g *groupEncoder) write(rows int, columns []Values) error {
 	var texts []*Values
 	for c, f := range g.fields {
 		if f.Type == Text {
@@ -58,18 +58,18 @@ func (g *grouper) write(rows int, columns []Values) error {
 	}
 	for from := 0; from < rows; {
 		to := min(rows, from+g.limit-g.rows)
-		if size := textBytes(texts, from, to); g.text+size < groupText {
-			g.text += size
+		if size := textBytes(texts, from, to); g.textBytes+size < groupText {
+			g.textBytes += size
 		} else {
-			for to = from; g.text < groupText; to++ {
-				g.text += textBytes(texts, to, to+1)
+			for to = from; g.textBytes < groupText; to++ {
+				g.textBytes += textBytes(texts, to, to+1)
 			}
 		}
 		for c, f := range g.fields {
-			g.columns[c].extend(f, g.rows, &columns[c], from, to, g.prefixed)
+			g.columns[c].extend(f, g.rows, &columns[c], from, to, g.lengthPrefixed)
 		}
 		g.rows += to - from
-		if from = to; g.rows == g.limit || g.text >= groupText {
+		if from = to; g.rows == g.limit || g.textBytes >= groupText {
 			if err := g.endGroup(); err != nil {
 				return err
 			}
@@ -102,7 +102,7 @@ func (v *Values) setOf(from, to int) []bool {
 }
 
 // extend appends rows of more to the have rows of v. Empty cells become zero.
-func (v *cells) extend(f Field, have int, more *Values, from, to int, prefixed bool) {
+func (v *columnBuffer) extend(f Field, have int, more *Values, from, to int, prefixed bool) {
 	set := more.setOf(from, to)
 	switch width := f.width(); f.Type {
 	case Float64:
@@ -118,10 +118,10 @@ func (v *cells) extend(f Field, have int, more *Values, from, to int, prefixed b
 			v.text = appendPrefixed(v.text, more.Texts[from:to], set)
 			break
 		}
-		text, ends := v.text, roomFor(v.ends, to-from)
+		text, ends := v.text, reserve(v.ends, to-from)
 		for row, s := range more.Texts[from:to] {
 			if set == nil || set[row] {
-				text = append(roomFor(text, len(s)), s...)
+				text = append(reserve(text, len(s)), s...)
 			}
 			ends = append(ends, int32(len(text)))
 		}
@@ -139,7 +139,7 @@ func (v *cells) extend(f Field, have int, more *Values, from, to int, prefixed b
 
 func appendPrefixed(out []byte, texts []string, set []bool) []byte {
 	at, size := len(out), 4*len(texts)+textLength(texts, set)
-	out = roomFor(out, size)[:at+size]
+	out = reserve(out, size)[:at+size]
 	for row, s := range texts {
 		if set == nil || set[row] {
 			binary.LittleEndian.PutUint32(out[at:], uint32(len(s)))
@@ -149,8 +149,8 @@ func appendPrefixed(out []byte, texts []string, set []bool) []byte {
 	return out[:at]
 }
 
-// roomFor doubles a slice that is too full, where append would copy it again for each quarter that it grows.
-func roomFor[T any](s []T, more int) []T {
+// reserve doubles a slice that is too full, where append would copy it again for each quarter that it grows.
+func reserve[T any](s []T, more int) []T {
 	if cap(s)-len(s) >= more {
 		return s
 	}
@@ -159,7 +159,7 @@ func roomFor[T any](s []T, more int) []T {
 
 func appendCells[T any](out, more []T, set []bool, width int) []T {
 	start := len(out)
-	out = append(roomFor(out, len(more)), more...)
+	out = append(reserve(out, len(more)), more...)
 	for row, isSet := range set {
 		if !isSet {
 			clear(out[start+row*width:][:width])
@@ -168,31 +168,31 @@ func appendCells[T any](out, more []T, set []bool, width int) []T {
 	return out
 }
 
-func (g *grouper) endGroup() error {
+func (g *groupEncoder) endGroup() error {
 	if err := g.wait(); err != nil {
 		return err
 	}
 	rows, full := g.rows, g.columns
-	if g.overlaps {
-		g.columns, g.full = g.full, full
+	if g.background {
+		g.columns, g.inFlight = g.inFlight, full
 		g.writing.Go(func() { g.err = g.flush(rows, full) })
 	} else if err := g.flush(rows, full); err != nil {
 		return err
 	}
-	g.rows, g.text = 0, 0
+	g.rows, g.textBytes = 0, 0
 	for c, v := range g.columns {
-		g.columns[c] = cells{Values{Floats: v.Floats[:0], Ints: v.Ints[:0], Uints: v.Uints[:0], Bools: v.Bools[:0]}, v.text[:0], v.ends[:0]}
+		g.columns[c] = columnBuffer{Values{Floats: v.Floats[:0], Ints: v.Ints[:0], Uints: v.Uints[:0], Bools: v.Bools[:0]}, v.text[:0], v.ends[:0]}
 	}
 	return nil
 }
 
 // wait returns once no group is being written.
-func (g *grouper) wait() error {
+func (g *groupEncoder) wait() error {
 	g.writing.Wait()
 	return g.err
 }
 
-func (g *grouper) close() error {
+func (g *groupEncoder) close() error {
 	if g.rows > 0 {
 		if err := g.endGroup(); err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 	isSet := func(row int) bool { return set == nil || set[row] }
 	if f.Width > 1 {
-		page = appendSized(page, func(b []byte) []byte {
+		page = appendLengthPrefixed(page, func(b []byte) []byte {
 			for row := range rows {
 				if b = appendRun(b, 1, 0); isSet(row) {
 					b = appendRun(b, f.Width-1, 1)
@@ -24,7 +24,7 @@ func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 		})
 	}
 	levels, defined := 0, byte(min(f.width(), 2)) // an item of a list lies one level deeper
-	page = appendSized(page, func(b []byte) []byte {
+	page = appendLengthPrefixed(page, func(b []byte) []byte {
 		for row := 0; row < rows; {
 			n := rows - row
 			if set != nil {
@@ -44,8 +44,8 @@ func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 	return page, levels
 }
 
-// appendSized puts a length before what content appends.
-func appendSized(b []byte, content func([]byte) []byte) []byte {
+// appendLengthPrefixed puts a length before what content appends.
+func appendLengthPrefixed(b []byte, content func([]byte) []byte) []byte {
 	at := len(b)
 	b = content(append(b, 0, 0, 0, 0))
 	binary.LittleEndian.PutUint32(b[at:], uint32(len(b)-at-4))
@@ -58,14 +58,14 @@ func appendRun(b []byte, n int, level byte) []byte {
 }
 
 // appendPlain appends values in Parquet's PLAIN encoding.
-func appendPlain(page []byte, f Field, v *cells) []byte {
+func appendPlain(page []byte, f Field, v *columnBuffer) []byte {
 	switch f.Type {
 	case Float64:
-		return appendWords(page, arrow.GetBytes(v.Floats))
+		return appendLittleEndian(page, arrow.GetBytes(v.Floats))
 	case Int64:
-		return appendWords(page, arrow.GetBytes(v.Ints))
+		return appendLittleEndian(page, arrow.GetBytes(v.Ints))
 	case Uint64:
-		return appendWords(page, arrow.GetBytes(v.Uints))
+		return appendLittleEndian(page, arrow.GetBytes(v.Uints))
 	case Bool:
 		return append(page, bitmap(v.Bools).Bytes()...)
 	default:
@@ -73,8 +73,8 @@ func appendPlain(page []byte, f Field, v *cells) []byte {
 	}
 }
 
-// appendWords appends numbers of 8 bytes, given as they lie in memory, lowest byte first.
-func appendWords(page, words []byte) []byte {
+// appendLittleEndian appends numbers of 8 bytes, given as they lie in memory, lowest byte first.
+func appendLittleEndian(page, words []byte) []byte {
 	page = append(page, words...)
 	if endian.IsBigEndian {
 		for word := range slices.Chunk(page[len(page)-len(words):], 8) {
@@ -85,12 +85,12 @@ func appendWords(page, words []byte) []byte {
 }
 
 // dropEmpty closes the gaps of empty cells, in place. Texts have none.
-func (v *cells) dropEmpty(f Field) {
-	v.Floats, v.Ints = kept(v.Floats, v.Set, f.width()), kept(v.Ints, v.Set, 1)
-	v.Uints, v.Bools = kept(v.Uints, v.Set, 1), kept(v.Bools, v.Set, 1)
+func (v *columnBuffer) dropEmpty(f Field) {
+	v.Floats, v.Ints = compactSet(v.Floats, v.Set, f.width()), compactSet(v.Ints, v.Set, 1)
+	v.Uints, v.Bools = compactSet(v.Uints, v.Set, 1), compactSet(v.Bools, v.Set, 1)
 }
 
-func kept[T any](values []T, set []bool, width int) []T {
+func compactSet[T any](values []T, set []bool, width int) []T {
 	if set == nil || len(values) == 0 {
 		return values
 	}

@@ -19,26 +19,26 @@ import (
 // writes the pages' headers and the footer. Its column writers are left out:
 // they work value by value, where most columns can be copied whole.
 type parquetEncoder struct {
-	out    tally
+	out    countingWriter
 	fields []Field
 	footer *metadata.FileMetaDataBuilder
 	groups int16 // wraps, as the library's count does; only encryption reads it
 
-	page, packed []byte // scratch space
+	page, compressed []byte // scratch space
 }
 
-// tally tells the library how far into the file it is.
-type tally struct {
+// countingWriter tells the library how far into the file it is.
+type countingWriter struct {
 	w       io.Writer
 	written int64
 }
 
-func (t *tally) Write(p []byte) (int, error) {
+func (t *countingWriter) Write(p []byte) (int, error) {
 	t.written += int64(len(p))
 	return t.w.Write(p)
 }
 
-func (t *tally) Tell() int64 { return t.written }
+func (t *countingWriter) Tell() int64 { return t.written }
 
 func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (encoder, error) {
 	nodes := make(schema.FieldList, len(fields))
@@ -62,9 +62,9 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 		parquet.WithCreatedBy("lsd"), // no version, so that the bytes outlast an upgrade
 		parquet.WithCompression(compress.Codecs.Snappy),
 	)
-	g := newGrouper(fields)
-	e := &parquetEncoder{out: tally{w: w}, fields: fields, footer: metadata.NewFileMetadataBuilder(schema.NewSchema(root), properties, entries)}
-	g.flush, g.finish, g.prefixed = e.writeGroup, e.writeFooter, true
+	g := newGroupEncoder(fields)
+	e := &parquetEncoder{out: countingWriter{w: w}, fields: fields, footer: metadata.NewFileMetadataBuilder(schema.NewSchema(root), properties, entries)}
+	g.flush, g.finish, g.lengthPrefixed = e.writeGroup, e.writeFooter, true
 	_, err = io.WriteString(&e.out, parquetMagic)
 	return g, err
 }
@@ -86,7 +86,7 @@ func parquetNode(f Field) (schema.Node, error) {
 	return schema.NewPrimitiveNodeLogical(f.Name, optional, schema.StringLogicalType{}, parquet.Types.ByteArray, -1, -1)
 }
 
-func (e *parquetEncoder) writeGroup(rows int, columns []cells) error {
+func (e *parquetEncoder) writeGroup(rows int, columns []columnBuffer) error {
 	group := e.footer.AppendRowGroup()
 	group.SetNumRows(rows)
 	for c, f := range e.fields {
@@ -98,11 +98,11 @@ func (e *parquetEncoder) writeGroup(rows int, columns []cells) error {
 	return group.Finish(0, e.groups-1)
 }
 
-func (e *parquetEncoder) writeColumn(chunk *metadata.ColumnChunkMetaDataBuilder, f Field, rows int, v *cells) error {
+func (e *parquetEncoder) writeColumn(chunk *metadata.ColumnChunkMetaDataBuilder, f Field, rows int, v *columnBuffer) error {
 	page, levels := appendLevels(e.page[:0], f, rows, v.Set)
 	v.dropEmpty(f)
 	e.page = appendPlain(page, f, v)
-	e.packed = s2.EncodeSnappy(roomFor(e.packed[:0], s2.MaxEncodedLen(len(e.page))), e.page)
+	e.compressed = s2.EncodeSnappy(reserve(e.compressed[:0], s2.MaxEncodedLen(len(e.page))), e.page)
 	if f.Type == Int64 { // lets a reader skip to a range of ticks
 		chunk.SetStats(statisticsOf(v.Ints, rows))
 	}
@@ -110,8 +110,8 @@ func (e *parquetEncoder) writeColumn(chunk *metadata.ColumnChunkMetaDataBuilder,
 	if err != nil {
 		return err
 	}
-	plain, runs := parquet.Encodings.Plain, parquet.Encodings.RLE
-	if _, err := pages.WriteDataPage(file.NewDataPageV1(memory.NewBufferBytes(e.packed), int32(levels), plain, runs, runs, int32(len(e.page)))); err != nil {
+	plain, rle := parquet.Encodings.Plain, parquet.Encodings.RLE
+	if _, err := pages.WriteDataPage(file.NewDataPageV1(memory.NewBufferBytes(e.compressed), int32(levels), plain, rle, rle, int32(len(e.page)))); err != nil {
 		return err
 	}
 	return pages.Close(false, false)

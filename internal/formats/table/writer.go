@@ -86,22 +86,22 @@ type encoder interface {
 // on the rows, not on how they are split among calls. After an error every
 // call returns that error; one from the destination is returned as it came.
 type Writer struct {
-	fields  []Field
-	sink    *sink
-	out     *bufio.Writer
-	encoder encoder
-	aside   *grouper // the encoder, while another goroutine of its own may be using out
-	err     error
-	closed  bool
+	fields       []Field
+	stickyWriter *stickyWriter
+	out          *bufio.Writer
+	encoder      encoder
+	background   *groupEncoder // the encoder, while another goroutine of its own may be using out
+	err          error
+	closed       bool
 }
 
-// sink keeps the destination's first error, which libraries wrap or drop.
-type sink struct {
+// stickyWriter keeps the destination's first error, which libraries wrap or drop.
+type stickyWriter struct {
 	w   io.Writer
 	err error
 }
 
-func (s *sink) Write(p []byte) (n int, err error) {
+func (s *stickyWriter) Write(p []byte) (n int, err error) {
 	if s.err == nil {
 		n, s.err = s.w.Write(p)
 	}
@@ -114,8 +114,8 @@ func NewWriter(w io.Writer, format Format, fields []Field, meta map[string]strin
 	if err := checkFields(fields); err != nil {
 		return nil, err
 	}
-	writer := &Writer{fields: slices.Clone(fields), sink: &sink{w: w}}
-	writer.out = bufio.NewWriterSize(writer.sink, 1<<16)
+	writer := &Writer{fields: slices.Clone(fields), stickyWriter: &stickyWriter{w: w}}
+	writer.out = bufio.NewWriterSize(writer.stickyWriter, 1<<16)
 	var err error
 	switch format {
 	case Parquet:
@@ -141,7 +141,7 @@ func checkFields(fields []Field) error {
 	}
 	seen := map[string]bool{}
 	for _, f := range fields {
-		name := column.Fold(f.Name)
+		name := column.NormalizeName(f.Name)
 		switch {
 		case name == "" || !utf8.ValidString(f.Name):
 			return fault.New(fault.Usage, "%q is not a name for a column", f.Name)
@@ -163,7 +163,7 @@ func (w *Writer) Write(rows int, columns []Values) error {
 	if err := w.check(rows, columns); err != nil {
 		return w.fail(err)
 	}
-	if err := w.encoder.write(rows, columns); err != nil || w.aside == nil {
+	if err := w.encoder.write(rows, columns); err != nil || w.background == nil {
 		return w.fail(err)
 	}
 	return nil
@@ -171,17 +171,17 @@ func (w *Writer) Write(rows int, columns []Values) error {
 
 // Overlap calls give, which calls Write. Meanwhile Parquet and Arrow are encoded
 // and written on another goroutine, which has ended when Overlap returns.
-func (w *Writer) Overlap(give func() error) (err error) {
-	g, grouped := w.encoder.(*grouper)
+func (w *Writer) Overlap(produce func() error) (err error) {
+	g, grouped := w.encoder.(*groupEncoder)
 	if !grouped {
-		return give()
+		return produce()
 	}
-	w.aside, g.overlaps = g, true
+	w.background, g.background = g, true
 	defer func() {
 		err = cmp.Or(err, w.fail(w.err))
-		w.aside, g.overlaps = nil, false
+		w.background, g.background = nil, false
 	}()
-	return give()
+	return produce()
 }
 
 func (w *Writer) check(rows int, columns []Values) error {
@@ -219,11 +219,11 @@ func (w *Writer) Close() error {
 }
 
 func (w *Writer) fail(err error) error {
-	if w.aside != nil {
-		err = cmp.Or(err, w.aside.wait())
+	if w.background != nil {
+		err = cmp.Or(err, w.background.wait())
 	}
-	if w.sink.err != nil {
-		err = w.sink.err
+	if w.stickyWriter.err != nil {
+		err = w.stickyWriter.err
 	}
 	w.err = err
 	return err

@@ -20,8 +20,8 @@ func (f *File) View(numbers any, more ...string) int {
 	if err != nil {
 		panic(err)
 	}
-	members := fmt.Sprintf(`"buffer":0,"byteOffset":%d,"byteLength":%d`, len(f.Buffer), len(data))
-	f.views = append(f.views, "{"+strings.Join(append(more, members), ",")+"}")
+	properties := fmt.Sprintf(`"buffer":0,"byteOffset":%d,"byteLength":%d`, len(f.Buffer), len(data))
+	f.views = append(f.views, "{"+strings.Join(append(more, properties), ",")+"}")
 	f.Buffer = append(append(f.Buffer, data...), make([]byte, -len(data)&3)...)
 	return len(f.views) - 1
 }
@@ -71,19 +71,19 @@ func (f *File) Clip(name string, keys ...Channel) string {
 }
 
 // Linked returns a .gltf file with some JSON members, whose buffer is at a URI.
-func (f *File) Linked(uri, members string) string {
+func (f *File) Linked(uri, properties string) string {
 	return fmt.Sprintf(`{"asset":{"version":"2.0"},%s,"accessors":[%s],"bufferViews":[%s],"buffers":[{"uri":%q,"byteLength":%d}]}`,
-		members, strings.Join(f.accessors, ","), strings.Join(f.views, ","), uri, len(f.Buffer))
+		properties, strings.Join(f.accessors, ","), strings.Join(f.views, ","), uri, len(f.Buffer))
 }
 
 // Embedded returns a .gltf file that holds its buffer.
-func (f *File) Embedded(members string) string {
-	return f.Linked("data:application/gltf-buffer;base64,"+base64.StdEncoding.EncodeToString(f.Buffer), members)
+func (f *File) Embedded(properties string) string {
+	return f.Linked("data:application/gltf-buffer;base64,"+base64.StdEncoding.EncodeToString(f.Buffer), properties)
 }
 
 // Binary returns a .glb file. Its buffer is at a URI, or for "" its binary chunk.
-func (f *File) Binary(uri, members string) string {
-	text := strings.Replace(f.Linked(uri, members), `"uri":"",`, "", 1)
+func (f *File) Binary(uri, properties string) string {
+	text := strings.Replace(f.Linked(uri, properties), `"uri":"",`, "", 1)
 	text += strings.Repeat(" ", -len(text)&3)
 	word := func(n int) string { return string(binary.LittleEndian.AppendUint32(nil, uint32(n))) }
 	chunks := word(len(text)) + "JSON" + text

@@ -34,10 +34,10 @@ type Column struct {
 	Floats []float64
 	Digits int
 
-	Texts  []string
-	Nested []bool        // the texts that are a list or a mapping, as JSON; may be nil
-	Marks  literal.Marks // what points and commas mean in the texts
-	// Evidence is what delimited text shows of its marks. The table sets Marks
+	Texts      []string
+	Nested     []bool             // the texts that are a list or a mapping, as JSON; may be nil
+	Separators literal.Separators // what points and commas mean in the texts
+	// Evidence is what delimited text shows of its marks. The table sets Separators
 	// from that of all its parts.
 	Evidence *literal.Evidence
 
@@ -107,12 +107,12 @@ func (c *Column) Take(indexes []int) (*Column, error) {
 
 // TakeItems makes each cell of the list c that is not null a copy of the
 // stretch of items that span gives for it.
-func (c *Column) TakeItems(items *Column, span func(cell int) (from, to int)) error {
+func (c *Column) TakeItems(items *Column, itemRange func(cell int) (from, to int)) error {
 	c.Offsets = make([]int32, c.Len+1)
 	var indexes []int
 	for i := range c.Len {
 		if !c.IsNull(i) {
-			from, to := span(i)
+			from, to := itemRange(i)
 			if err := CheckValues(int64(len(indexes) + to - from)); err != nil {
 				return err
 			}

@@ -9,19 +9,19 @@ import (
 
 // Source is one file's table, not yet decoded.
 type Source struct {
-	Format string   // as named in messages, such as "Parquet"
-	Names  []string // as the file spells them
-	Rows   int
-	Lines  []int32 // each row's line; nil for a format that has none
-	Sparse bool    // a column that no row has a value in is not named
-	Held   int64   // bytes of memory that it keeps, beside those that it was opened from
-	Meta   map[string]string
+	Format      string   // as named in messages, such as "Parquet"
+	Names       []string // as the file spells them
+	Rows        int
+	Lines       []int32 // each row's line; nil for a format that has none
+	Sparse      bool    // a column that no row has a value in is not named
+	MemoryBytes int64   // bytes of memory that it keeps, beside those that it was opened from
+	Meta        map[string]string
 
-	// Flaws holds the faults of rows that were left out, or read only in part.
-	Flaws error
+	// RowErrors holds the faults of rows that were left out, or read only in part.
+	RowErrors error
 	// Notation is what settles the numbers that a column leaves ambiguous. It is
 	// nil for a format that has decimal points alone.
-	Notation *literal.Notation
+	Notation *literal.FileNotation
 
 	// Read decodes a column, as consecutive runs that add up to Rows. The
 	// caller owns the result. Read may be called from several goroutines.
@@ -31,7 +31,7 @@ type Source struct {
 // Add appends a column that the file implies and does not store, unless the
 // file has one of that name.
 func (s *Source) Add(name string, build func() *Column) {
-	if slices.ContainsFunc(s.Names, func(have string) bool { return Fold(have) == Fold(name) }) {
+	if slices.ContainsFunc(s.Names, func(have string) bool { return NormalizeName(have) == NormalizeName(name) }) {
 		return
 	}
 	added, stored := len(s.Names), s.Read
@@ -44,7 +44,7 @@ func (s *Source) Add(name string, build func() *Column) {
 	}
 }
 
-// Fold returns a name in the form in which names are compared.
-func Fold(name string) string {
+// NormalizeName returns a name in the form in which names are compared.
+func NormalizeName(name string) string {
 	return strings.ToLower(strings.TrimSpace(strings.Trim(name, "\ufeff\u200b")))
 }

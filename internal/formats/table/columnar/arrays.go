@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-const secondsADay = 86400
+const secondsPerDay = 86400
 
 // converter turns the batches of one column into runs.
 type converter struct {
@@ -31,7 +31,7 @@ func (v *converter) convert(values arrow.Array) (*column.Column, error) {
 		return c, nil
 	}
 	if len(values.NullBitmapBytes()) > 0 {
-		c.Valid = each(c.Len, values.IsValid)
+		c.Valid = generate(c.Len, values.IsValid)
 	}
 	switch a := values.(type) {
 	case *extensions.UUIDArray:
@@ -126,7 +126,7 @@ func (v *converter) convertList(c *column.Column, a array.ListLike) error {
 func convertNumbers(c *column.Column, values arrow.Array) bool {
 	switch a := values.(type) {
 	case *array.Boolean:
-		c.Kind, c.Bools = column.Bool, each(c.Len, a.Value)
+		c.Kind, c.Bools = column.Bool, generate(c.Len, a.Value)
 	case *array.Int8:
 		c.Kind, c.Ints = column.Int, widen[int64](a.Values())
 	case *array.Int16:
@@ -144,7 +144,7 @@ func convertNumbers(c *column.Column, values arrow.Array) bool {
 	case *array.Uint64:
 		c.Kind, c.Ints = column.Uint, widen[int64](a.Values())
 	case *array.Float16:
-		c.Kind, c.Floats = column.Float, each(c.Len, func(i int) float64 { return half(a.Value(i).Uint16()) })
+		c.Kind, c.Floats = column.Float, generate(c.Len, func(i int) float64 { return halfToFloat(a.Value(i).Uint16()) })
 	case *array.Float32:
 		c.Kind, c.Floats = column.Float, widen[float64](a.Values())
 	case *array.Float64:
@@ -194,7 +194,7 @@ func convertTimes(c *column.Column, values arrow.Array) bool {
 	case *array.Timestamp:
 		c.Kind, c.Ints = column.Timestamp, widen[int64](a.Values())
 	case *array.Date32:
-		c.Kind, c.Ints = column.Timestamp, each(c.Len, func(i int) int64 { return int64(a.Value(i)) * secondsADay })
+		c.Kind, c.Ints = column.Timestamp, generate(c.Len, func(i int) int64 { return int64(a.Value(i)) * secondsPerDay })
 	case *array.Date64:
 		c.Kind, c.Ints, c.Digits = column.Timestamp, widen[int64](a.Values()), 3
 	case *array.MonthDayNanoInterval:

@@ -12,22 +12,22 @@ import (
 
 // Arrow opens an Arrow IPC file or stream. It keeps data, and may change it.
 func Arrow(data []byte) (source *column.Source, err error) {
-	memory := new(budget)
+	memory := new(limitedAllocator)
 	defer func() {
 		if memory.exceeded {
-			err = tooMuchUnpacked()
+			err = tooMuchDecompressed()
 		}
 	}()
-	defer guard("Arrow", &err)
-	read, found := readStream, &survey{wide: wideIntegers{}}
+	defer recoverAsFault("Arrow", &err)
+	read, checker := readStream, &ipcChecker{int128s: int128Columns{}}
 	if bytes.HasPrefix(data, ipc.Magic) {
 		read = readFile
 	}
-	schema, batches, err := read(data, found, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
+	schema, batches, err := read(data, checker, ipc.WithAllocator(memory), ipc.WithBodySizeLimit(int64(len(data))))
 	if err != nil {
 		return nil, err
 	}
-	source = &column.Source{Format: "Arrow", Held: found.unpacked, Meta: schema.Metadata().ToMap()}
+	source = &column.Source{Format: "Arrow", MemoryBytes: checker.decompressed, Meta: schema.Metadata().ToMap()}
 	for _, field := range schema.Fields() {
 		source.Names = append(source.Names, field.Name)
 	}
@@ -41,7 +41,7 @@ func Arrow(data []byte) (source *column.Source, err error) {
 		source.Rows += int(batch.NumRows())
 	}
 	source.Read = func(index int) ([]*column.Column, error) {
-		if err := found.wide.refuse(schema.Field(index).Name); err != nil {
+		if err := checker.int128s.refuse(schema.Field(index).Name); err != nil {
 			return nil, err
 		}
 		return readBatches(batches, index)
@@ -50,8 +50,8 @@ func Arrow(data []byte) (source *column.Source, err error) {
 	return source, nil
 }
 
-func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column, err error) {
-	defer guard("Arrow", &err)
+func readBatches(batches []arrow.RecordBatch, index int) (chunks []*column.Column, err error) {
+	defer recoverAsFault("Arrow", &err)
 	v := &converter{dictionaries: map[arrow.ArrayData]*column.Column{}}
 	for _, batch := range batches {
 		values := batch.Column(index)
@@ -61,17 +61,17 @@ func readBatches(batches []arrow.RecordBatch, index int) (runs []*column.Column,
 		if values.Len() == 0 {
 			continue
 		}
-		run, err := v.convert(values)
+		chunk, err := v.convert(values)
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, run)
+		chunks = append(chunks, chunk)
 	}
-	return runs, nil
+	return chunks, nil
 }
 
-func readFile(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	found.checkFile(data)
+func readFile(data []byte, checker *ipcChecker, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	checker.checkFile(data)
 	reader, err := ipc.NewMappedFileReader(data, options...)
 	if err != nil {
 		return nil, nil, err
@@ -87,8 +87,8 @@ func readFile(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema,
 	return reader.Schema(), batches, nil
 }
 
-func readStream(data []byte, found *survey, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
-	found.checkStream(data)
+func readStream(data []byte, checker *ipcChecker, options ...ipc.Option) (*arrow.Schema, []arrow.RecordBatch, error) {
+	checker.checkStream(data)
 	reader, err := ipc.NewReader(bytes.NewReader(data), options...)
 	if err != nil {
 		return nil, nil, err

@@ -16,8 +16,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// guard, when deferred, turns a panic or the library's error into a fault.
-func guard(format string, err *error) {
+// recoverAsFault, when deferred, turns a panic or the library's error into a fault.
+func recoverAsFault(format string, err *error) {
 	if recovered := recover(); recovered != nil {
 		cause, ok := recovered.(error)
 		if !ok {
@@ -46,16 +46,16 @@ func unsupported(name string) error {
 		Hintf("cast the column to one of those; a number may have up to 64 bits")
 }
 
-func tooMuchUnpacked() error { return column.Exceeded("bytes once decompressed", column.MaxBytes) }
+func tooMuchDecompressed() error { return column.Exceeded("bytes once decompressed", column.MaxBytes) }
 
-// budget is an allocator that refuses to hand out more than [column.MaxBytes]
+// limitedAllocator is an allocator that refuses to hand out more than [column.MaxBytes]
 // in all. It panics, as an allocator can return no error.
-type budget struct {
+type limitedAllocator struct {
 	used     int64
 	exceeded bool
 }
 
-func (b *budget) Allocate(size int) []byte {
+func (b *limitedAllocator) Allocate(size int) []byte {
 	if size > column.MaxBytes-int(b.used) {
 		b.exceeded = true
 		panic("past the memory limit")
@@ -64,13 +64,13 @@ func (b *budget) Allocate(size int) []byte {
 	return memory.NewGoAllocator().Allocate(size)
 }
 
-func (b *budget) Reallocate(size int, old []byte) []byte {
+func (b *limitedAllocator) Reallocate(size int, old []byte) []byte {
 	grown := b.Allocate(size)
 	copy(grown, old)
 	return grown
 }
 
-func (*budget) Free([]byte) {}
+func (*limitedAllocator) Free([]byte) {}
 
 // addRangeIndex adds the column for a named pandas index that counts evenly,
 // which pandas stores as three numbers in the metadata.

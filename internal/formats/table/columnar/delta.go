@@ -12,15 +12,15 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// deltaChecked looks into delta-encoded pages before the library, which allocates
+// deltaCheckingReader looks into delta-encoded pages before the library, which allocates
 // by the size that their blocks claim and the prefixes that their texts share.
 // Its faults are panics, for guard, as is reading past a damaged page.
-type deltaChecked struct {
+type deltaCheckingReader struct {
 	file.PageReader
 	leaf *schema.Column
 }
 
-func (d deltaChecked) Next() bool {
+func (d deltaCheckingReader) Next() bool {
 	if !d.PageReader.Next() {
 		return false
 	}
@@ -39,8 +39,8 @@ func (d deltaChecked) Next() bool {
 }
 
 // values returns what follows a page's levels.
-func (d deltaChecked) values(page file.Page) *deltas {
-	rest := deltas(page.Data())
+func (d deltaCheckingReader) values(page file.Page) *deltaDecoder {
+	rest := deltaDecoder(page.Data())
 	skip := func(highest int16, encoding parquet.Encoding) {
 		switch {
 		case highest == 0:
@@ -60,28 +60,28 @@ func (d deltaChecked) values(page file.Page) *deltas {
 	return &rest
 }
 
-// deltas is the unread bytes of numbers in the encoding DELTA_BINARY_PACKED.
-type deltas []byte
+// deltaDecoder is the unread bytes of numbers in the encoding DELTA_BINARY_PACKED.
+type deltaDecoder []byte
 
-func (d *deltas) take(n uint64) (taken []byte) {
+func (d *deltaDecoder) take(n uint64) (taken []byte) {
 	taken, *d = (*d)[:n], (*d)[n:]
 	return taken
 }
 
-func (d *deltas) unsigned() uint64 {
+func (d *deltaDecoder) unsigned() uint64 {
 	v, n := binary.Uvarint(*d)
 	d.take(uint64(n))
 	return v
 }
 
-func (d *deltas) signed() int32 {
+func (d *deltaDecoder) signed() int32 {
 	v, n := binary.Varint(*d)
 	d.take(uint64(n))
 	return int32(v)
 }
 
 // header returns how many numbers a block has.
-func (d *deltas) header() uint64 {
+func (d *deltaDecoder) header() uint64 {
 	block := d.unsigned()
 	if block > column.MaxDeltaBlock {
 		panic(column.Exceeded("values in a block of a delta-encoded page", column.MaxDeltaBlock))
@@ -90,7 +90,7 @@ func (d *deltas) header() uint64 {
 }
 
 // sum adds up lengths, of which there may be so many at most.
-func (d *deltas) sum(most uint64) (sum int64) {
+func (d *deltaDecoder) sum(most uint64) (sum int64) {
 	block, parts, left, length := d.header(), d.unsigned(), d.unsigned(), d.signed()
 	if left == 0 {
 		return 0

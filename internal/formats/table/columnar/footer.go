@@ -51,24 +51,24 @@ func checkElements(protocol thrift.TProtocol) error {
 	if count > column.MaxFields {
 		return column.Exceeded("fields in a schema", column.MaxFields)
 	}
-	var awaited []int32 // how many more children each open group has
+	var remaining []int32 // how many more children each open group has
 	for left := count - 1; left >= 0; left-- {
-		children, err := numberIn(protocol, childrenField)
+		children, err := readInt32Field(protocol, childrenField)
 		if err != nil {
 			return err
 		}
 		if children < 0 || int(children) > left {
 			return errors.New("its schema counts more fields than it holds")
 		}
-		if len(awaited) > 0 {
-			awaited[len(awaited)-1]--
+		if len(remaining) > 0 {
+			remaining[len(remaining)-1]--
 		}
 		// A list takes two levels of a schema.
-		if awaited = append(awaited, children); len(awaited) > 2*column.MaxDepth+2 {
+		if remaining = append(remaining, children); len(remaining) > 2*column.MaxDepth+2 {
 			return column.Exceeded("levels of nesting", column.MaxDepth)
 		}
-		for len(awaited) > 0 && awaited[len(awaited)-1] == 0 {
-			awaited = awaited[:len(awaited)-1]
+		for len(remaining) > 0 && remaining[len(remaining)-1] == 0 {
+			remaining = remaining[:len(remaining)-1]
 		}
 	}
 	return protocol.ReadListEnd(context.Background())

@@ -57,13 +57,13 @@ func (p *parquetFile) leaf(node schema.Node, at position) (*column.Column, *leve
 	c.Digits = stored.Digits
 	switch c.Kind {
 	case column.Bool:
-		c.Bools, err = spread(c, stored.Bools)
+		c.Bools, err = scatter(c, stored.Bools)
 	case column.Float:
-		c.Floats, err = spread(c, stored.Floats)
+		c.Floats, err = scatter(c, stored.Floats)
 	case column.Text:
-		c.Texts, err = spread(c, stored.Texts)
+		c.Texts, err = scatter(c, stored.Texts)
 	default:
-		c.Ints, err = spread(c, stored.Ints)
+		c.Ints, err = scatter(c, stored.Ints)
 	}
 	return c, l, err
 }
@@ -77,7 +77,7 @@ func appendJulian(out []int64, values []parquet.Int96) ([]int64, error) {
 		if days < -farthest || days > farthest {
 			return nil, unsupported("INT96 with a date more than 290 years from 1970")
 		}
-		out = append(out, days*secondsADay*1e9+int64(binary.LittleEndian.Uint64(v[:8])))
+		out = append(out, days*secondsPerDay*1e9+int64(binary.LittleEndian.Uint64(v[:8])))
 	}
 	return out, nil
 }
@@ -96,7 +96,7 @@ func interpretInts(c *column.Column, description *schema.Column) {
 		}
 	case schema.DecimalLogicalType:
 		c.Kind = column.Text
-		c.Texts = each(len(c.Ints), func(i int) string { return decimalText(big.NewInt(c.Ints[i]), typ.Scale()) })
+		c.Texts = generate(len(c.Ints), func(i int) string { return decimalText(big.NewInt(c.Ints[i]), typ.Scale()) })
 	case schema.TimestampLogicalType:
 		c.Kind, c.Digits = column.Timestamp, parquetDigits(typ.TimeUnit())
 	case schema.TimeLogicalType:
@@ -104,7 +104,7 @@ func interpretInts(c *column.Column, description *schema.Column) {
 	case schema.DateLogicalType:
 		c.Kind = column.Timestamp
 		for i := range c.Ints {
-			c.Ints[i] *= secondsADay
+			c.Ints[i] *= secondsPerDay
 		}
 	}
 }
@@ -114,7 +114,7 @@ func interpretBytes(c *column.Column, description *schema.Column) {
 	switch typ := description.LogicalType().(type) {
 	case schema.Float16LogicalType:
 		c.Kind = column.Float
-		c.Floats = each(len(c.Texts), func(i int) float64 { return half(binary.LittleEndian.Uint16([]byte(c.Texts[i]))) })
+		c.Floats = generate(len(c.Texts), func(i int) float64 { return halfToFloat(binary.LittleEndian.Uint16([]byte(c.Texts[i]))) })
 		return
 	case schema.DecimalLogicalType:
 		text = func(b string) string { return decimalText(twosComplement(b), typ.Scale()) }

@@ -21,18 +21,18 @@ import (
 func (p *parquetFile) lz4Pages(chunk *metadata.ColumnChunkMetaData) (file.PageReader, error) {
 	var plain []byte
 	err := eachPage(p.data, chunk, func(header pageHeader, _ io.Reader) error {
-		if len(plain)+int(header.unpacked) > column.MaxBytes {
-			return tooMuchUnpacked()
+		if len(plain)+int(header.uncompressedSize) > column.MaxBytes {
+			return tooMuchDecompressed()
 		}
-		page, err := io.ReadAll(io.NewSectionReader(p.data, header.at, header.length+int64(header.size)))
+		page, err := io.ReadAll(io.NewSectionReader(p.data, header.offset, header.length+int64(header.compressedSize)))
 		if err != nil {
 			return err
 		}
-		plain = binary.AppendVarint(append(plain, page[:header.sizeFrom]...), int64(header.unpacked))
-		packed := header.length + int64(header.plain)
+		plain = binary.AppendVarint(append(plain, page[:header.sizeFrom]...), int64(header.uncompressedSize))
+		packed := header.length + int64(header.rawBytes)
 		plain = append(plain, page[header.sizeTo:packed]...)
-		values := make([]byte, header.unpacked-header.plain)
-		if !unpackHadoop(values, page[packed:]) && !unpackBlock(values, page[packed:]) {
+		values := make([]byte, header.uncompressedSize-header.rawBytes)
+		if !decompressHadoop(values, page[packed:]) && !decompressBlock(values, page[packed:]) {
 			return errors.New("a page is not valid LZ4")
 		}
 		plain = append(plain, values...)
@@ -51,15 +51,15 @@ func (p *parquetFile) lz4Pages(chunk *metadata.ColumnChunkMetaData) (file.PageRe
 	return file.NewPageReader(stream, chunk.NumValues(), compress.Codecs.Uncompressed, nil, nil)
 }
 
-// unpackBlock reports whether packed is one LZ4 block that fills out.
-func unpackBlock(out, packed []byte) bool {
+// decompressBlock reports whether packed is one LZ4 block that fills out.
+func decompressBlock(out, packed []byte) bool {
 	n, err := lz4.UncompressBlock(packed, out)
 	return err == nil && n == len(out)
 }
 
-// unpackHadoop reports whether packed is Hadoop's frames and fills out. A frame
+// decompressHadoop reports whether packed is Hadoop's frames and fills out. A frame
 // is its unpacked size, then blocks that each start with their packed size.
-func unpackHadoop(out, packed []byte) bool {
+func decompressHadoop(out, packed []byte) bool {
 	size := func() int {
 		if len(packed) < 4 {
 			return -1

@@ -20,15 +20,15 @@ type levels struct {
 
 // position is where a node stands in the schema, in terms of levels.
 type position struct {
-	present int16 // the definition level from which the node is not null
-	exists  int16 // the one from which its innermost list has an item for it
-	lists   int16 // how many lists enclose it
-	depth   int
+	nonNullLevel int16 // the definition level from which the node is not null
+	itemLevel    int16 // the one from which its innermost list has an item for it
+	listDepth    int16 // how many lists enclose it
+	depth        int
 }
 
 // starts reports whether entry i begins a cell of the node at p.
 func (l *levels) starts(i int, p position) bool {
-	return (l.repetition == nil || l.repetition[i] <= p.lists) && (l.definition == nil || l.definition[i] >= p.exists)
+	return (l.repetition == nil || l.repetition[i] <= p.listDepth) && (l.definition == nil || l.definition[i] >= p.itemLevel)
 }
 
 // cells returns a column with the length and the nulls of the node at p.
@@ -41,14 +41,14 @@ func (l *levels) cells(kind column.Kind, p position) *column.Column {
 	for i, level := range l.definition {
 		if l.starts(i, p) {
 			c.Len++
-			nulls = nulls || level < p.present
+			nulls = nulls || level < p.nonNullLevel
 		}
 	}
 	if nulls {
 		c.Valid = make([]bool, 0, c.Len)
 		for i, level := range l.definition {
 			if l.starts(i, p) {
-				c.Valid = append(c.Valid, level >= p.present)
+				c.Valid = append(c.Valid, level >= p.nonNullLevel)
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (p *parquetFile) field(node schema.Node, at position) (*column.Column, *lev
 	case parquet.Repetitions.Repeated:
 		return p.list(column.List, at, func(item position) (*column.Column, *levels, error) { return p.value(node, item) })
 	case parquet.Repetitions.Optional:
-		at.present++
+		at.nonNullLevel++
 	}
 	return p.value(node, at)
 }
@@ -116,7 +116,7 @@ func (p *parquetFile) structure(group *schema.GroupNode, at position) (c *column
 }
 
 func (p *parquetFile) list(kind column.Kind, at position, read func(position) (*column.Column, *levels, error)) (*column.Column, *levels, error) {
-	item := position{present: at.present + 1, exists: at.present + 1, lists: at.lists + 1, depth: at.depth}
+	item := position{nonNullLevel: at.nonNullLevel + 1, itemLevel: at.nonNullLevel + 1, listDepth: at.listDepth + 1, depth: at.depth}
 	items, l, err := read(item)
 	if err != nil {
 		return nil, nil, err

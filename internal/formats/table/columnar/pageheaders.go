@@ -22,7 +22,7 @@ func checkPages(data *io.SectionReader, chunk *metadata.ColumnChunkMetaData) err
 			return nil
 		}
 		sum := crc32.NewIEEE()
-		if _, err := io.CopyN(sum, body, int64(header.size)); err != nil {
+		if _, err := io.CopyN(sum, body, int64(header.compressedSize)); err != nil {
 			return err
 		}
 		if sum.Sum32() != uint32(header.checksum) {
@@ -50,16 +50,16 @@ func eachPage(data *io.SectionReader, chunk *metadata.ColumnChunkMetaData, visit
 		if err != nil {
 			return fmt.Errorf("a column has fewer pages than the footer says: %w", err)
 		}
-		if left -= int64(header.values); left < 0 || header.values < 0 || header.size < 0 {
+		if left -= int64(header.values); left < 0 || header.values < 0 || header.compressedSize < 0 {
 			return errors.New("a page has more values than the footer says")
 		}
-		if max(header.size, header.unpacked) > column.MaxPageBytes {
+		if max(header.compressedSize, header.uncompressedSize) > column.MaxPageBytes {
 			return column.Exceeded("bytes in a Parquet page", column.MaxPageBytes).Hintf("write the file with smaller pages or row groups")
 		}
-		if header.plain < 0 || header.plain > min(header.size, header.unpacked) {
+		if header.rawBytes < 0 || header.rawBytes > min(header.compressedSize, header.uncompressedSize) {
 			return errors.New("a page is shorter than its levels")
 		}
-		header.at, at = at, at+header.length+int64(header.size)
+		header.offset, at = at, at+header.length+int64(header.compressedSize)
 		if err := visit(header, page); err != nil {
 			return err
 		}
@@ -68,12 +68,12 @@ func eachPage(data *io.SectionReader, chunk *metadata.ColumnChunkMetaData, visit
 }
 
 type pageHeader struct {
-	unpacked, size, checksum int32
-	values                   int32 // 0 for a dictionary
-	plain                    int32 // how much of the body is not compressed
-	hasChecksum              bool
+	uncompressedSize, compressedSize, checksum int32
+	values                                     int32 // 0 for a dictionary
+	rawBytes                                   int32 // how much of the body is not compressed
+	hasChecksum                                bool
 
-	at                       int64 // in the file
+	offset                   int64 // in the file
 	sizeFrom, sizeTo, length int64 // where size is in the header, and where the header ends
 }
 
@@ -84,16 +84,16 @@ func readPageHeader(protocol thrift.TProtocol, offset func() int64) (header page
 	err = eachField(protocol, func(id int16, typ thrift.TType) (err error) {
 		switch {
 		case typ == thrift.I32 && id == unpacked:
-			header.unpacked, err = protocol.ReadI32(ctx)
+			header.uncompressedSize, err = protocol.ReadI32(ctx)
 		case typ == thrift.I32 && id == size:
 			header.sizeFrom = offset()
-			header.size, err = protocol.ReadI32(ctx)
+			header.compressedSize, err = protocol.ReadI32(ctx)
 			header.sizeTo = offset()
 		case typ == thrift.I32 && id == checksum:
 			header.hasChecksum = true
 			header.checksum, err = protocol.ReadI32(ctx)
 		case typ == thrift.STRUCT && id == data:
-			header.values, err = numberIn(protocol, values)
+			header.values, err = readInt32Field(protocol, values)
 		case typ == thrift.STRUCT && id == dataV2:
 			err = header.readV2(protocol)
 		default:
@@ -115,11 +115,11 @@ func (h *pageHeader) readV2(protocol thrift.TProtocol) error {
 		case typ == thrift.I32 && (id == definitions || id == repetitions):
 			var size int32
 			size, err = protocol.ReadI32(ctx)
-			h.plain += size
+			h.rawBytes += size
 		case typ == thrift.BOOL && id == compressed:
 			var is bool
 			if is, err = protocol.ReadBool(ctx); !is {
-				h.plain = h.size
+				h.rawBytes = h.compressedSize
 			}
 		default:
 			err = protocol.Skip(ctx, typ)
@@ -146,8 +146,8 @@ func eachField(protocol thrift.TProtocol, read func(id int16, typ thrift.TType) 
 	return err
 }
 
-// numberIn reads a Thrift struct for the sake of one 32-bit field, which is 0 if absent.
-func numberIn(protocol thrift.TProtocol, field int16) (n int32, err error) {
+// readInt32Field reads a Thrift struct for the sake of one 32-bit field, which is 0 if absent.
+func readInt32Field(protocol thrift.TProtocol, field int16) (n int32, err error) {
 	err = eachField(protocol, func(id int16, typ thrift.TType) (err error) {
 		if id == field && typ == thrift.I32 {
 			n, err = protocol.ReadI32(context.Background())

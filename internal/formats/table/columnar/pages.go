@@ -60,7 +60,7 @@ func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error)
 	if err != nil {
 		return nil, err
 	}
-	pages := deltaChecked{leaf: p.reader.MetaData().Schema.Column(leaf)}
+	pages := deltaCheckingReader{leaf: p.reader.MetaData().Schema.Column(leaf)}
 	if chunk.Compression() == compress.Codecs.Lz4 {
 		pages.PageReader, err = p.lz4Pages(chunk)
 	} else {
@@ -77,7 +77,7 @@ func readChunk[Stored any](chunk file.ColumnChunkReader, count int, l *levels, b
 	reader := chunk.(pageReader[Stored])
 	for count > 0 {
 		size := min(count, len(batch))
-		n, read, err := reader.ReadBatchInPage(int64(size), batch, spare(&l.definition, size), spare(&l.repetition, size))
+		n, read, err := reader.ReadBatchInPage(int64(size), batch, spareCapacity(&l.definition, size), spareCapacity(&l.repetition, size))
 		if err != nil {
 			return err
 		}
@@ -99,8 +99,8 @@ func readChunk[Stored any](chunk file.ColumnChunkReader, count int, l *levels, b
 	return nil
 }
 
-// spare returns room for n more levels past the end of a slice that is in use.
-func spare(levels *[]int16, n int) []int16 {
+// spareCapacity returns room for n more levels past the end of a slice that is in use.
+func spareCapacity(levels *[]int16, n int) []int16 {
 	if *levels == nil {
 		return nil
 	}
@@ -146,8 +146,8 @@ func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 
 func tooMuchText() error { return column.Exceeded("bytes of text in a column", column.MaxBytes) }
 
-// spread moves values that have no nulls among them to their cells in c.
-func spread[T any](c *column.Column, values []T) ([]T, error) {
+// scatter moves values that have no nulls among them to their cells in c.
+func scatter[T any](c *column.Column, values []T) ([]T, error) {
 	mismatch := errors.New("a column's levels do not match its values")
 	if c.Valid == nil {
 		if len(values) != c.Len {

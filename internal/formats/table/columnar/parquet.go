@@ -25,7 +25,7 @@ type parquetFile struct {
 	rows      int
 	leaves    map[schema.Node]int
 	durations map[string]arrow.TimeUnit // Parquet stores these as bare integers
-	wide      wideIntegers
+	int128s   int128Columns
 }
 
 // footerGrowth is about how many times its size a footer takes once decoded.
@@ -33,7 +33,7 @@ const footerGrowth = 8
 
 // Parquet opens a Parquet file, reading only its footer.
 func Parquet(data *io.SectionReader) (source *column.Source, err error) {
-	defer guard("Parquet", &err)
+	defer recoverAsFault("Parquet", &err)
 	if err := checkFooter(data); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	for i, leaf := range metadata.Schema.Columns() {
 		p.leaves[leaf.SchemaNode()] = i
 	}
-	source = &column.Source{Format: "Parquet", Rows: p.rows, Held: footerGrowth * int64(metadata.Size()), Meta: map[string]string{}, Read: p.read}
+	source = &column.Source{Format: "Parquet", Rows: p.rows, MemoryBytes: footerGrowth * int64(metadata.Size()), Meta: map[string]string{}, Read: p.read}
 	for i := range metadata.Schema.Root().NumFields() {
 		source.Names = append(source.Names, metadata.Schema.Root().Field(i).Name())
 	}
@@ -80,9 +80,9 @@ func (p *parquetFile) readArrowSchema(meta map[string]string) error {
 	if err != nil {
 		return err
 	}
-	p.wide = wideIntegers{}
-	(&survey{wide: p.wide}).checkMessage(message)
-	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(new(budget)))
+	p.int128s = int128Columns{}
+	(&ipcChecker{int128s: p.int128s}).checkMessage(message)
+	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(new(limitedAllocator)))
 	if err != nil {
 		return err
 	}
@@ -100,10 +100,10 @@ func (p *parquetFile) readArrowSchema(meta map[string]string) error {
 	return nil
 }
 
-func (p *parquetFile) read(index int) (runs []*column.Column, err error) {
-	defer guard("Parquet", &err)
+func (p *parquetFile) read(index int) (chunks []*column.Column, err error) {
+	defer recoverAsFault("Parquet", &err)
 	node := p.reader.MetaData().Schema.Root().Field(index)
-	if err := p.wide.refuse(node.Name()); err != nil {
+	if err := p.int128s.refuse(node.Name()); err != nil {
 		return nil, err
 	}
 	c, _, err := p.field(node, position{})

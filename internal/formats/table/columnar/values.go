@@ -19,7 +19,7 @@ func widen[To, From number](values []From) []To {
 	return out
 }
 
-func each[T any](n int, value func(int) T) []T {
+func generate[T any](n int, value func(int) T) []T {
 	out := make([]T, n)
 	for i := range out {
 		out[i] = value(i)
@@ -27,8 +27,8 @@ func each[T any](n int, value func(int) T) []T {
 	return out
 }
 
-// half widens an IEEE 754 binary16 number.
-func half(bits uint16) float64 {
+// halfToFloat widens an IEEE 754 binary16 number.
+func halfToFloat(bits uint16) float64 {
 	exponent, fraction := int(bits>>10&0x1f), int(bits&0x3ff)
 	var v float64
 	switch {
@@ -80,7 +80,7 @@ func intervalText(months, days, nanoseconds int64) string {
 	if months != 0 {
 		return fmt.Sprintf("%d months", months)
 	}
-	total := big.NewInt(days * secondsADay)
+	total := big.NewInt(days * secondsPerDay)
 	total.Mul(total, big.NewInt(1e9)).Add(total, big.NewInt(nanoseconds))
 	return decimalText(total, 9) + "s"
 }

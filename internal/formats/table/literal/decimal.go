@@ -20,8 +20,8 @@ type Decimal struct {
 func Scaled(n int64, digits int) Decimal { return Decimal{big.NewInt(n), -digits} }
 
 // Exact parses a number without rounding it.
-func Exact(s string, marks Marks) (Decimal, error) {
-	text, err := plain(s, marks)
+func Exact(s string, separators Separators) (Decimal, error) {
+	text, err := normalizeNumber(s, separators)
 	if err != nil {
 		return Decimal{}, err
 	}
@@ -31,7 +31,7 @@ func Exact(s string, marks Marks) (Decimal, error) {
 		text = text[:at]
 	}
 	if err != nil || len(text) > maxDigits || exponent > maxDigits || exponent < -maxDigits {
-		return Decimal{}, Expected("a number within the range of a float", Show(s)).Hintf("check its digits and its exponent")
+		return Decimal{}, Expected("a number within the range of a float", Quote(s)).Hintf("check its digits and its exponent")
 	}
 	whole, fraction, _ := strings.Cut(text, ".")
 	exponent -= len(fraction)
@@ -53,26 +53,26 @@ func (d Decimal) Float() float64 {
 // Sub returns d − e.
 func (d Decimal) Sub(e Decimal) Decimal {
 	exponent := min(d.exponent, e.exponent)
-	return Decimal{new(big.Int).Sub(d.at(exponent), e.at(exponent)), exponent}
+	return Decimal{new(big.Int).Sub(d.coefficientAt(exponent), e.coefficientAt(exponent)), exponent}
 }
 
 // Less reports whether d < e.
 func (d Decimal) Less(e Decimal) bool {
 	exponent := min(d.exponent, e.exponent)
-	return d.at(exponent).Cmp(e.at(exponent)) < 0
+	return d.coefficientAt(exponent).Cmp(e.coefficientAt(exponent)) < 0
 }
 
 func (d Decimal) add(e Decimal) Decimal {
 	exponent := min(d.exponent, e.exponent)
-	return Decimal{new(big.Int).Add(d.at(exponent), e.at(exponent)), exponent}
+	return Decimal{new(big.Int).Add(d.coefficientAt(exponent), e.coefficientAt(exponent)), exponent}
 }
 
 func (d Decimal) mul(e Decimal) Decimal {
 	return Decimal{new(big.Int).Mul(d.coefficient, e.coefficient), d.exponent + e.exponent}
 }
 
-// at returns d's coefficient for an exponent that is not above its own.
-func (d Decimal) at(exponent int) *big.Int {
+// coefficientAt returns d's coefficient for an exponent that is not above its own.
+func (d Decimal) coefficientAt(exponent int) *big.Int {
 	if exponent == d.exponent {
 		return d.coefficient
 	}
@@ -83,7 +83,7 @@ func (d Decimal) at(exponent int) *big.Int {
 // whole returns d as an integer, if it is one.
 func (d Decimal) whole() (*big.Int, bool) {
 	if d.exponent >= 0 {
-		return d.at(0), true
+		return d.coefficientAt(0), true
 	}
 	quotient, remainder := new(big.Int).QuoRem(d.coefficient, powerOfTen(-d.exponent), new(big.Int))
 	return quotient, remainder.Sign() == 0

@@ -30,7 +30,7 @@ func Bool(s string) (bool, error) {
 	case "false", "f", "no", "n", "off", "0", "0.0", "0,0", "falsch", "faux", "falso", "onwaar":
 		return false, nil
 	}
-	return false, Expected("true or false", Show(s)).Hintf("write true or false; yes, no, 1 and 0 also work")
+	return false, Expected("true or false", Quote(s)).Hintf("write true or false; yes, no, 1 and 0 also work")
 }
 
 // Expected returns the fault for finding one thing in place of another.
@@ -48,11 +48,11 @@ func CheckUTF8(s string) error {
 	if utf8.ValidString(s) {
 		return nil
 	}
-	return Expected("UTF-8 text", "the bytes "+Show(s)).Hintf("write the column as UTF-8 strings")
+	return Expected("UTF-8 text", "the bytes "+Quote(s)).Hintf("write the column as UTF-8 strings")
 }
 
-// Show quotes s for a message: short, and safe on a terminal.
-func Show(s string) string {
+// Quote quotes s for a message: short, and safe on a terminal.
+func Quote(s string) string {
 	const longest = 48
 	if len(s) <= longest {
 		return strconv.Quote(s)

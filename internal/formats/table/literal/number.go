@@ -6,20 +6,20 @@ import (
 )
 
 // Number parses a finite number to the nearest float.
-func Number(s string, marks Marks) (float64, error) {
-	text, err := plain(s, marks)
+func Number(s string, separators Separators) (float64, error) {
+	text, err := normalizeNumber(s, separators)
 	if err != nil {
 		return 0, err
 	}
 	v, err := strconv.ParseFloat(text, 64)
 	if err != nil {
-		return 0, NotFinite(Show(s))
+		return 0, NotFinite(Quote(s))
 	}
 	return v, nil
 }
 
 // Integer parses a whole number exactly: 3, 3.0, 3e2, 0xff or 0b101.
-func Integer(s string, marks Marks) (int64, error) {
+func Integer(s string, separators Separators) (int64, error) {
 	base := 10
 	if strings.HasPrefix(s, "0x") || strings.HasPrefix(s, "0X") || strings.HasPrefix(s, "0b") {
 		base = 0
@@ -27,16 +27,16 @@ func Integer(s string, marks Marks) (int64, error) {
 	if v, err := strconv.ParseInt(s, base, 64); err == nil {
 		return v, nil
 	}
-	d, err := Exact(s, marks)
+	d, err := Exact(s, separators)
 	if err != nil {
 		return 0, err
 	}
 	whole, ok := d.whole()
 	switch {
 	case !ok:
-		return 0, NotWhole(Show(s))
+		return 0, NotWhole(Quote(s))
 	case !whole.IsInt64():
-		return 0, TooLarge(Show(s))
+		return 0, TooLarge(Quote(s))
 	}
 	return whole.Int64(), nil
 }
@@ -57,45 +57,45 @@ func IsNumber(s string) bool {
 	if rest == "" || !isDigit(rest[0]) && rest[0] != '.' {
 		return false
 	}
-	_, err := plain(s, Marks{Local: true})
+	_, err := normalizeNumber(s, Separators{Localized: true})
 	return err == nil
 }
 
-// plain rewrites a number with an ASCII sign, a decimal point and no grouping.
-func plain(s string, marks Marks) (string, error) {
-	if isPlain(s) && (marks.Point == Fraction || ambiguousMark(s) == 0) {
+// normalizeNumber rewrites a number with an ASCII sign, a decimal point and no grouping.
+func normalizeNumber(s string, separators Separators) (string, error) {
+	if isPlain(s) && (separators.Point == Fraction || ambiguousSeparator(s) == 0) {
 		return s, nil
 	}
 	sign, body := cutSign(s)
 	switch strings.ToLower(strings.TrimPrefix(body, ".")) {
 	case "nan", "inf", "infinity":
-		return "", NotFinite(Show(s))
+		return "", NotFinite(Quote(s))
 	}
 	exponent := ""
 	if at := strings.IndexAny(body, "eE"); at >= 0 {
 		body, exponent = body[:at], body[at:]
 	}
-	mark := decimalMark(body)
-	if ambiguous := ambiguousMark(s); ambiguous != 0 {
-		switch marks.of(ambiguous) {
+	symbol := decimalSeparator(body)
+	if ambiguous := ambiguousSeparator(s); ambiguous != 0 {
+		switch separators.of(ambiguous) {
 		case Unknown:
 			return "", ambiguity(s, ambiguous)
 		case Thousands:
-			mark = 0
+			symbol = 0
 		}
 	}
 	whole, fraction := body, ""
-	if mark != 0 {
-		at := strings.LastIndexByte(body, mark)
+	if symbol != 0 {
+		at := strings.LastIndexByte(body, symbol)
 		whole, fraction = body[:at], "."+body[at+1:]
 	}
-	whole, ok := ungroup(whole)
+	whole, ok := removeGrouping(whole)
 	text := sign + whole + fraction + exponent
 	if !ok || !isPlain(text) {
-		return "", Expected("a number", Show(s)).Hintf("write a plain number such as 1.5 or 2e-3, with no unit")
+		return "", Expected("a number", Quote(s)).Hintf("write a plain number such as 1.5 or 2e-3, with no unit")
 	}
-	if !marks.Local && text != sign+strings.ReplaceAll(body, "_", "")+exponent {
-		return "", Expected("a number", Show(s)).Hintf("write a decimal point, and no thousands separators")
+	if !separators.Localized && text != sign+strings.ReplaceAll(body, "_", "")+exponent {
+		return "", Expected("a number", Quote(s)).Hintf("write a decimal point, and no thousands separators")
 	}
 	return text, nil
 }
@@ -124,8 +124,8 @@ func isPlain(s string) bool {
 	return AllDigits(s)
 }
 
-// decimalMark returns the last point or comma if there is only one such, or 0.
-func decimalMark(body string) byte {
+// decimalSeparator returns the last point or comma if there is only one such, or 0.
+func decimalSeparator(body string) byte {
 	at := strings.LastIndexAny(body, ".,")
 	if at < 0 || strings.IndexByte(body, body[at]) != at {
 		return 0
@@ -133,8 +133,8 @@ func decimalMark(body string) byte {
 	return body[at]
 }
 
-// ungroup removes the separators from digits written in groups of three.
-func ungroup(s string) (string, bool) {
+// removeGrouping removes the separators from digits written in groups of three.
+func removeGrouping(s string) (string, bool) {
 	lead := leadingDigits(s)
 	if lead == len(s) {
 		return s, true

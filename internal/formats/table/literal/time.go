@@ -9,27 +9,27 @@ import (
 
 // Seconds parses a number of seconds or a duration: "2.5s", "1h 30min",
 // "00:01:30.5", pandas' "0 days 00:00:01.5" or ISO 8601's "PT1.5S".
-func Seconds(s string, marks Marks) (float64, error) {
+func Seconds(s string, separators Separators) (float64, error) {
 	if IsNumber(s) {
-		return Number(s, marks)
+		return Number(s, separators)
 	}
-	d, err := duration(s, marks)
+	d, err := duration(s, separators)
 	if err != nil {
 		return 0, err
 	}
 	v := d.Float()
 	if math.IsInf(v, 0) {
-		return 0, NotFinite(Show(s))
+		return 0, NotFinite(Quote(s))
 	}
 	return v, nil
 }
 
 func notDuration(s string) error {
-	return Expected("seconds or a duration", Show(s)).
+	return Expected("seconds or a duration", Quote(s)).
 		Hintf("write seconds as a number, or a duration such as 2.5s, 150ms, 1h30m or 00:01:30")
 }
 
-func duration(s string, marks Marks) (Decimal, error) {
+func duration(s string, separators Separators) (Decimal, error) {
 	sign, rest := cutSign(strings.ToLower(s))
 	if iso, ok := strings.CutPrefix(rest, "p"); ok {
 		date, clock, _ := strings.Cut(iso, "t")
@@ -60,7 +60,7 @@ func duration(s string, marks Marks) (Decimal, error) {
 		if !ok || !IsNumber(amount) {
 			return Decimal{}, notDuration(s)
 		}
-		count, err := Exact(amount, marks)
+		count, err := Exact(amount, separators)
 		if err != nil {
 			return Decimal{}, err
 		}
@@ -100,7 +100,7 @@ func clockTime(s string) (Decimal, bool) {
 	}
 	total, sixty := Scaled(0, 0), Scaled(60, 0)
 	for i, field := range fields {
-		d, err := Exact(field, Marks{})
+		d, err := Exact(field, Separators{})
 		if err != nil || i > 0 && !d.Less(sixty) {
 			return Decimal{}, false
 		}
@@ -115,7 +115,7 @@ type Clock string
 
 // The clocks, as named in messages.
 const (
-	Counted Clock = "a number of seconds"
+	Elapsed Clock = "a number of seconds"
 	Zoned   Clock = "a date with a time zone"
 	Local   Clock = "a date without a time zone"
 )
@@ -124,22 +124,22 @@ const (
 const latestSecond = 1e11
 
 // Instant parses an ISO 8601 date and time, a number of seconds or a duration.
-func Instant(s string, marks Marks) (Decimal, Clock, error) {
+func Instant(s string, separators Separators) (Decimal, Clock, error) {
 	if IsNumber(s) {
-		d, err := Exact(s, marks)
+		d, err := Exact(s, separators)
 		if err == nil && !d.Less(Scaled(latestSecond, 0)) {
-			err = Expected("seconds", Show(s)+", which looks like milliseconds, microseconds or nanoseconds since 1970").
+			err = Expected("seconds", Quote(s)+", which looks like milliseconds, microseconds or nanoseconds since 1970").
 				Hintf("write ISO 8601 dates (in pandas, date_format='iso'), seconds, or the unit after each number, as in 1500ms")
 		}
-		return d, Counted, err
+		return d, Elapsed, err
 	}
 	if t, clock, ok := date(s); ok {
 		return Scaled(t.Unix(), 0).add(Scaled(int64(t.Nanosecond()), 9)), clock, nil
 	}
-	if d, err := duration(s, marks); err == nil {
-		return d, Counted, nil
+	if d, err := duration(s, separators); err == nil {
+		return d, Elapsed, nil
 	}
-	return Decimal{}, "", Expected("seconds or an ISO 8601 date and time", Show(s)).
+	return Decimal{}, "", Expected("seconds or an ISO 8601 date and time", Quote(s)).
 		Hintf("write a number, or a time such as 2024-05-31T12:00:00.25Z")
 }
 

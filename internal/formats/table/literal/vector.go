@@ -21,16 +21,16 @@ func Items(out []Item, s string) []Item {
 		separator = ";"
 	case !strings.Contains(s, ",") && !strings.ContainsAny(s, ":="):
 		for text := range strings.FieldsSeq(s) {
-			out = append(out, Item{Text: bare(text)})
+			out = append(out, Item{Text: unwrapItem(text)})
 		}
 		return out
 	}
 	for text := range strings.SplitSeq(s, separator) {
 		name := ""
 		if at := strings.IndexAny(text, ":="); at >= 0 {
-			name, text = bare(text[:at]), text[at+1:]
+			name, text = unwrapItem(text[:at]), text[at+1:]
 		}
-		out = append(out, Item{name, bare(text)})
+		out = append(out, Item{name, unwrapItem(text)})
 	}
 	return out
 }
@@ -50,8 +50,8 @@ func unwrap(s string) string {
 	return s
 }
 
-// bare removes the space, quotes or type name round one item.
-func bare(s string) string {
+// unwrapItem removes the space, quotes or type name round one item.
+func unwrapItem(s string) string {
 	s = strings.TrimSpace(s)
 	if s == "" || isDigit(s[len(s)-1]) {
 		return s

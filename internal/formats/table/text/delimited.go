@@ -14,12 +14,12 @@ import (
 // delimited is a CSV file, or one of its relatives, split into cells.
 type delimited struct {
 	scanner
-	file   string
-	names  []string
-	header []span
-	cells  []span // len(names) a row
-	lines  []int32
-	flaws  fault.List
+	file      string
+	names     []string
+	header    []cellRange
+	cells     []cellRange // len(names) a row
+	lines     []int32
+	rowErrors fault.List
 }
 
 func readDelimited(file, text string) (*column.Source, error) {
@@ -32,13 +32,13 @@ func readDelimited(file, text string) (*column.Source, error) {
 		return nil, err
 	}
 	if err := d.checkTotals(); err != nil {
-		d.flaws.Add(err)
+		d.rowErrors.Add(err)
 		d.cells, d.lines = d.cells[:len(d.cells)-len(d.names)], d.lines[:len(d.lines)-1]
 	}
-	d.nameStrays()
-	notation := &literal.Notation{Usual: '.'}
+	d.nameUnnamedColumns()
+	notation := &literal.FileNotation{Default: '.'}
 	if d.delimiter == ';' {
-		notation.Usual = ','
+		notation.Default = ','
 	}
 	notation.File = sync.OnceValue(func() (e literal.Evidence) {
 		for _, cell := range d.cells {
@@ -48,14 +48,14 @@ func readDelimited(file, text string) (*column.Source, error) {
 	})
 	return &column.Source{
 		Format: "CSV", Names: d.names, Rows: len(d.lines), Lines: d.lines, Read: d.read,
-		Flaws: d.flaws.Err(), Notation: notation,
+		RowErrors: d.rowErrors.Err(), Notation: notation,
 	}, nil
 }
 
 func (d *delimited) readRows() error {
-	var row []span
-	rest := d.text[d.at:]
-	d.cells = make([]span, 0, min((countLines(rest)+1)*len(d.names), len(rest)/2))
+	var row []cellRange
+	rest := d.text[d.offset:]
+	d.cells = make([]cellRange, 0, min((countLines(rest)+1)*len(d.names), len(rest)/2))
 	for !d.done() {
 		line := d.line
 		var err *fault.Error
@@ -63,28 +63,28 @@ func (d *delimited) readRows() error {
 			var isRow bool
 			if isRow, err = d.hashStartsRow(); !isRow {
 				if err != nil {
-					d.flaws.Add(err.At(at(d.file, line)))
+					d.rowErrors.Add(err.At(linePlace(d.file, line)))
 				}
 				d.skipLine()
 				continue
 			}
 		}
 		if row, err = d.record(row[:0]); err != nil {
-			d.flaws.Add(err.At(at(d.file, line)))
+			d.rowErrors.Add(err.At(linePlace(d.file, line)))
 			break
 		}
-		last := d.extent(row)
+		last := d.usedWidth(row)
 		switch {
-		case last == 0 && !d.isEmptyRow(row), d.repeatsHeader(row), len(d.lines) == 0 && d.isRule(row):
-		case !fits(len(row), last, d.names):
-			d.flaws.Add(d.misfit(len(row)).At(at(d.file, line)))
+		case last == 0 && !d.isEmptyRow(row), d.repeatsHeader(row), len(d.lines) == 0 && d.isMarkdownRule(row):
+		case !fitsHeader(len(row), last, d.names):
+			d.rowErrors.Add(d.wrongCellCount(len(row)).At(linePlace(d.file, line)))
 		case len(d.lines) == column.MaxRows:
 			return column.Exceeded("rows", column.MaxRows).At(d.file)
 		case len(d.cells)+len(d.names) > column.MaxValues:
 			return column.Exceeded("cells", column.MaxValues).At(d.file)
 		default:
 			for len(row) < len(d.names) {
-				row = append(row, span{})
+				row = append(row, cellRange{})
 			}
 			d.cells, d.lines = append(d.cells, row[:len(d.names)]...), append(d.lines, int32(line))
 		}
@@ -100,22 +100,22 @@ func (d *delimited) hashStartsRow() (bool, *fault.Error) {
 	}
 	ahead := d.scanner
 	row, err := ahead.record(nil)
-	if err != nil || !fits(len(row), d.extent(row), d.names) {
+	if err != nil || !fitsHeader(len(row), d.usedWidth(row), d.names) {
 		return false, nil
 	}
 	first := row[0].value(d.text)
-	if _, ok := literal.Color(first); ok && strings.Contains(column.Fold(d.names[0]), "colo") {
+	if _, ok := literal.Color(first); ok && strings.Contains(column.NormalizeName(d.names[0]), "colo") {
 		return true, nil
 	}
-	if d.delimiter == blanks && literal.IsNumber(first[1:]) {
+	if d.delimiter == whitespace && literal.IsNumber(first[1:]) {
 		return false, nil
 	}
-	return false, fault.New(fault.Scene, "%s: %s may be a value or the start of a comment", column.Fold(d.names[0]), literal.Show(first)).
+	return false, fault.New(fault.Scene, "%s: %s may be a value or the start of a comment", column.NormalizeName(d.names[0]), literal.Quote(first)).
 		Hintf(`put a value in quotes ("#a"), or a space after a comment's #`)
 }
 
-// extent returns how many cells there are up to the last that is not empty.
-func (d *delimited) extent(row []span) int {
+// usedWidth returns how many cells there are up to the last that is not empty.
+func (d *delimited) usedWidth(row []cellRange) int {
 	n := len(row)
 	for n > 0 && row[n-1].value(d.text) == "" {
 		n--
@@ -125,34 +125,34 @@ func (d *delimited) extent(row []span) int {
 
 // isEmptyRow tells a row with no values, which starts with "", from the
 // padding that spreadsheets leave, whose cells are all quoted or all bare.
-func (d *delimited) isEmptyRow(row []span) bool {
+func (d *delimited) isEmptyRow(row []cellRange) bool {
 	return row[0].quoted(d.text) && (len(d.names) == 1 || !row[len(row)-1].quoted(d.text))
 }
 
 // repeatsHeader recognises the header of a second file joined to the first: the
 // same cells in the same quotes, after any byte-order mark.
-func (d *delimited) repeatsHeader(row []span) bool {
-	return len(row) > 1 && slices.EqualFunc(row, d.header, func(cell, name span) bool {
+func (d *delimited) repeatsHeader(row []cellRange) bool {
+	return len(row) > 1 && slices.EqualFunc(row, d.header, func(cell, name cellRange) bool {
 		return strings.TrimPrefix(d.text[cell.from:cell.to], "\ufeff") == d.text[name.from:name.to]
 	})
 }
 
-// isRule recognises the |---|---| under the header of a Markdown table.
-func (d *delimited) isRule(row []span) bool {
-	return d.delimiter == '|' && all(row, func(cell span) bool { return strings.Trim(d.text[cell.from:cell.to], "-:") == "" })
+// isMarkdownRule recognises the |---|---| under the header of a Markdown table.
+func (d *delimited) isMarkdownRule(row []cellRange) bool {
+	return d.delimiter == '|' && all(row, func(cell cellRange) bool { return strings.Trim(d.text[cell.from:cell.to], "-:") == "" })
 }
 
-func (d *delimited) misfit(count int) *fault.Error {
-	err := fault.New(fault.Scene, "expected %d cells as in the header, found %d", extent(d.names), count)
+func (d *delimited) wrongCellCount(count int) *fault.Error {
+	err := fault.New(fault.Scene, "expected %d cells as in the header, found %d", usedWidth(d.names), count)
 	if count < len(d.names) {
 		return err.Hintf("give the row a cell for every column, even an empty one; start a note with \"# \"")
 	}
 	return err.Hintf("put quotes round a cell that holds %q, or name the further column in the header", string(d.delimiter))
 }
 
-// nameStrays names the columns that have values and no name, so that they are
+// nameUnnamedColumns names the columns that have values and no name, so that they are
 // reported as unread. The first is left alone: it is pandas' or R's index.
-func (d *delimited) nameStrays() {
+func (d *delimited) nameUnnamedColumns() {
 	for c := 1; c < len(d.names); c++ {
 		for i := c; d.names[c] == "" && i < len(d.cells); i += len(d.names) {
 			if d.cells[i].value(d.text) != "" {

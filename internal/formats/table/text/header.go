@@ -19,18 +19,18 @@ const (
 
 // layout is one reading of the top of a file.
 type layout struct {
-	names    []string // nil if no header was found
-	header   []span   // the names as they are written, unless they are in a comment
-	body     scanner  // at the first row
-	rows     int      // sampled below the header
-	agreeing int      // those of them with a cell for each name
-	tooWide  bool     // the first record has more cells than the limit
+	names    []string    // nil if no header was found
+	header   []cellRange // the names as they are written, unless they are in a comment
+	body     scanner     // at the first row
+	rows     int         // sampled below the header
+	matching int         // those of them with a cell for each name
+	tooWide  bool        // the first record has more cells than the limit
 }
 
-// sampled is a record near the top of a file.
-type sampled struct {
+// sampledRecord is a record near the top of a file.
+type sampledRecord struct {
 	cells         []string
-	spans         []span
+	ranges        []cellRange
 	comment       string // the comment line last seen above it
 	before, after scanner
 }
@@ -49,19 +49,19 @@ func findLayout(file, text string) (layout, error) {
 	for _, top.delimiter = range delimiters {
 		l := layoutOf(top)
 		tooWide = tooWide || l.tooWide
-		if len(l.names) > 1 && (best.names == nil || l.agreeing > best.agreeing ||
-			l.agreeing == best.agreeing && len(l.names) > len(best.names)) {
+		if len(l.names) > 1 && (best.names == nil || l.matching > best.matching ||
+			l.matching == best.matching && len(l.names) > len(best.names)) {
 			best = l
 		}
 	}
-	if best.names != nil && (best.agreeing > 0 || best.rows == 0) {
+	if best.names != nil && (best.matching > 0 || best.rows == 0) {
 		return best, nil
 	}
 	if best.names == nil && tooWide {
 		return layout{}, column.Exceeded("columns", column.MaxColumns).At(file)
 	}
-	top.delimiter = blanks
-	if l := layoutOf(top); len(l.names) > 1 && 2*l.agreeing >= l.rows {
+	top.delimiter = whitespace
+	if l := layoutOf(top); len(l.names) > 1 && 2*l.matching >= l.rows {
 		return l, nil
 	}
 	if best.names != nil {
@@ -74,11 +74,11 @@ func findLayout(file, text string) (layout, error) {
 	for !top.done() && (top.atComment() || top.atLineEnd()) {
 		top.skipLine()
 	}
-	found := literal.Show(top.peekLine())
+	found := literal.Quote(top.peekLine())
 	if top.done() {
 		found, top.line = "only comments", 1
 	}
-	return layout{}, literal.Expected("a line of column names", found).At(at(file, top.line)).
+	return layout{}, literal.Expected("a line of column names", found).At(linePlace(file, top.line)).
 		Hintf("start the table with a header such as oid,x,y,z")
 }
 
@@ -97,20 +97,20 @@ func layoutOf(top scanner) layout {
 		if header < 0 {
 			return layout{}
 		}
-		l.header = records[header].spans
+		l.header = records[header].ranges
 		l.names, l.body, records = records[header].cells, records[header].after, records[header+1:]
 	}
 	l.rows = len(records)
 	for _, r := range records {
-		if fits(len(r.cells), extent(r.cells), l.names) {
-			l.agreeing++
+		if fitsHeader(len(r.cells), usedWidth(r.cells), l.names) {
+			l.matching++
 		}
 	}
 	return l
 }
 
 // sample returns the first records that are neither blank nor comments.
-func sample(s scanner) (records []sampled, comment string, end scanner) {
+func sample(s scanner) (records []sampledRecord, comment string, end scanner) {
 	for !s.done() && len(records) < sampleRecords {
 		if s.atComment() {
 			comment = s.peekLine()
@@ -118,12 +118,12 @@ func sample(s scanner) (records []sampled, comment string, end scanner) {
 			continue
 		}
 		before := s
-		spans, err := s.record(nil)
+		ranges, err := s.record(nil)
 		if err != nil {
 			return records, comment, before
 		}
-		if cells := values(s.text, spans); filled(cells) > 0 {
-			records = append(records, sampled{cells, spans, comment, before, s})
+		if cells := values(s.text, ranges); countNonEmpty(cells) > 0 {
+			records = append(records, sampledRecord{cells, ranges, comment, before, s})
 		}
 	}
 	return records, comment, s
@@ -131,10 +131,10 @@ func sample(s scanner) (records []sampled, comment string, end scanner) {
 
 // impliedNames returns the names for a file whose first record is data: those
 // in the comment above it, or TUM's. It returns nil for any other file.
-func impliedNames(first sampled, delimiter byte) []string {
+func impliedNames(first sampledRecord, delimiter byte) []string {
 	names := commentCells(first.comment, delimiter)
-	usable := len(names) == len(first.cells) && areNames(names)
-	if areNames(first.cells) {
+	usable := len(names) == len(first.cells) && looksLikeHeader(names)
+	if looksLikeHeader(first.cells) {
 		// Rows of text alone look like a header, so the comment must be unmistakable.
 		repeats := slices.ContainsFunc(first.cells, func(cell string) bool {
 			return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, cell) })
@@ -146,10 +146,10 @@ func impliedNames(first sampled, delimiter byte) []string {
 		return nil
 	}
 	tum := strings.Fields(tumHeader)
-	isTUM := delimiter == blanks && len(first.cells) == len(tum) &&
+	isTUM := delimiter == whitespace && len(first.cells) == len(tum) &&
 		!slices.ContainsFunc(first.cells, func(cell string) bool { return !literal.IsNumber(cell) })
 	// A remark can be eight words long; a header names an axis.
-	namesAxis := slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(column.Fold(name), "x") })
+	namesAxis := slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(column.NormalizeName(name), "x") })
 	switch {
 	case usable && (!isTUM || namesAxis):
 		return names
@@ -159,28 +159,30 @@ func impliedNames(first sampled, delimiter byte) []string {
 	return nil
 }
 
-// fits reports whether a row of count cells, the last non-empty one being
+// fitsHeader reports whether a row of count cells, the last non-empty one being
 // number last, has a cell for each name and nothing beyond the header.
-func fits(count, last int, names []string) bool { return count >= extent(names) && last <= len(names) }
+func fitsHeader(count, last int, names []string) bool {
+	return count >= usedWidth(names) && last <= len(names)
+}
 
 func commentCells(comment string, delimiter byte) []string {
 	s := scanner{text: strings.TrimLeft(comment, "# "), delimiter: delimiter}
-	spans, err := s.record(nil)
+	ranges, err := s.record(nil)
 	if err != nil {
 		return nil
 	}
-	return values(s.text, spans)
+	return values(s.text, ranges)
 }
 
-func values(text string, spans []span) []string {
-	cells := make([]string, len(spans))
-	for i, cell := range spans {
+func values(text string, ranges []cellRange) []string {
+	cells := make([]string, len(ranges))
+	for i, cell := range ranges {
 		cells[i] = strings.TrimSpace(cell.value(text))
 	}
 	return cells
 }
 
-func filled(cells []string) (n int) {
+func countNonEmpty(cells []string) (n int) {
 	for _, cell := range cells {
 		if cell != "" {
 			n++
@@ -189,8 +191,8 @@ func filled(cells []string) (n int) {
 	return n
 }
 
-// extent returns how many cells there are up to the last that is not empty.
-func extent(cells []string) int {
+// usedWidth returns how many cells there are up to the last that is not empty.
+func usedWidth(cells []string) int {
 	n := len(cells)
 	for n > 0 && cells[n-1] == "" {
 		n--
@@ -198,9 +200,9 @@ func extent(cells []string) int {
 	return n
 }
 
-// areNames reports whether cells could be a header: words, and few numbers.
+// looksLikeHeader reports whether cells could be a header: words, and few numbers.
 // A number is allowed beside several words, for a column named after a year.
-func areNames(cells []string) bool {
+func looksLikeHeader(cells []string) bool {
 	words, others := 0, 0
 	for _, cell := range cells {
 		_, notBool := literal.Bool(cell)

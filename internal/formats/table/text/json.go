@@ -41,9 +41,9 @@ type jsonFile struct {
 func readJSON(file, text string) (*column.Source, error) {
 	j := &jsonFile{records: newRecords(), file: file, text: text, line: 1}
 	var scratch []byte
-	framed := false
+	isDataFrame := false
 	for start, first := j.skipGap(0), true; start < len(text); first = false {
-		v := value{text[start:valueEnd(text, start)], start}
+		v := jsonValue{text[start:valueEnd(text, start)], start}
 		if scratch = append(scratch[:0], v.text...); !json.Valid(scratch) {
 			err, offset := syntaxFault(scratch)
 			j.fail(start+offset, err)
@@ -53,16 +53,16 @@ func readJSON(file, text string) (*column.Source, error) {
 		switch {
 		case v.isArray():
 			j.addObjects(v)
-		case first && start == len(text) && v.isObject() && j.addFrame(v):
-			framed = true
+		case first && start == len(text) && v.isObject() && j.addDataFrame(v):
+			isDataFrame = true
 		default:
 			j.addObject(v)
 		}
 	}
 	source := j.source("JSON")
 	// A fault in a frame's layout leaves no row to be trusted.
-	if source.Flaws = j.faults.Err(); source.Flaws != nil && (framed || j.pastLimit) {
-		return nil, source.Flaws
+	if source.RowErrors = j.faults.Err(); source.RowErrors != nil && (isDataFrame || j.pastLimit) {
+		return nil, source.RowErrors
 	}
 	return source, nil
 }
@@ -73,7 +73,7 @@ func Object(object []byte) (*column.Source, error) {
 		err, _ := syntaxFault(object)
 		return nil, err
 	}
-	v := value{text: strings.Trim(string(object), jsonSpace)}
+	v := jsonValue{text: strings.Trim(string(object), jsonSpace)}
 	if !utf8.Valid(object) {
 		return nil, literal.CheckUTF8(v.text)
 	}
@@ -82,11 +82,11 @@ func Object(object []byte) (*column.Source, error) {
 	}
 	r := newRecords()
 	r.lines = []int32{1}
-	for key, member := range v.members() {
-		if member.text == "null" { // a data frame gives each row the keys of all
+	for key, property := range v.properties() {
+		if property.text == "null" { // a data frame gives each row the keys of all
 			continue
 		}
-		if err := r.set(key, member.entry()); err != nil {
+		if err := r.set(key, property.entry()); err != nil {
 			return nil, err
 		}
 	}
@@ -107,8 +107,8 @@ func syntaxFault(data []byte) (*fault.Error, int) {
 		Hintf("JSON has double quotes, closed brackets, and no NaN, inner comments or trailing commas"), offset
 }
 
-func notObject(v value) *fault.Error {
-	return literal.Expected("a JSON object", literal.Show(v.text)).
+func notObject(v jsonValue) *fault.Error {
+	return literal.Expected("a JSON object", literal.Quote(v.text)).
 		Hintf(`write names with their values, as in {"name": 1}`)
 }
 
@@ -142,23 +142,23 @@ func (j *jsonFile) lineAt(offset int) int {
 func (j *jsonFile) fail(offset int, err *fault.Error) {
 	if err != nil && !j.pastLimit { // every further cell would repeat it
 		j.pastLimit = err.Code == fault.Limit
-		j.faults.Add(err.At(at(j.file, j.lineAt(offset))))
+		j.faults.Add(err.At(linePlace(j.file, j.lineAt(offset))))
 	}
 }
 
-func (j *jsonFile) addObjects(array value) {
+func (j *jsonFile) addObjects(array jsonValue) {
 	for element := range array.children() {
 		j.addObject(element)
 	}
 }
 
-func (j *jsonFile) addObject(v value) {
+func (j *jsonFile) addObject(v jsonValue) {
 	if !v.isObject() {
-		j.fail(v.at, notObject(v))
+		j.fail(v.offset, notObject(v))
 		return
 	}
-	j.fail(v.at, j.addRow(j.lineAt(v.at)))
-	for key, member := range v.members() {
-		j.fail(member.at, j.set(key, member.entry()))
+	j.fail(v.offset, j.addRow(j.lineAt(v.offset)))
+	for key, property := range v.properties() {
+		j.fail(property.offset, j.set(key, property.entry()))
 	}
 }

@@ -6,22 +6,22 @@ import (
 	"strings"
 )
 
-// value is a JSON value as it stands in its file. Its methods rely on its
+// jsonValue is a JSON value as it stands in its file. Its methods rely on its
 // having been validated, and copy nothing.
-type value struct {
-	text string
-	at   int // offset in the file
+type jsonValue struct {
+	text   string
+	offset int // offset in the file
 }
 
-func (v value) isObject() bool { return v.text[0] == '{' }
-func (v value) isArray() bool  { return v.text[0] == '[' }
+func (v jsonValue) isObject() bool { return v.text[0] == '{' }
+func (v jsonValue) isArray() bool  { return v.text[0] == '[' }
 
 // children yields an array's elements, or an object's keys and values in turn.
-func (v value) children() iter.Seq[value] {
-	return func(yield func(value) bool) {
+func (v jsonValue) children() iter.Seq[jsonValue] {
+	return func(yield func(jsonValue) bool) {
 		for at := skipSeparators(v.text, 1); at < len(v.text)-1; {
 			end := valueEnd(v.text, at)
-			if !yield(value{v.text[at:end], v.at + at}) {
+			if !yield(jsonValue{v.text[at:end], v.offset + at}) {
 				return
 			}
 			at = skipSeparators(v.text, end)
@@ -29,9 +29,9 @@ func (v value) children() iter.Seq[value] {
 	}
 }
 
-// members yields an object's keys and values.
-func (v value) members() iter.Seq2[string, value] {
-	return func(yield func(string, value) bool) {
+// properties yields an object's keys and values.
+func (v jsonValue) properties() iter.Seq2[string, jsonValue] {
+	return func(yield func(string, jsonValue) bool) {
 		key, isKey := "", true
 		for child := range v.children() {
 			if isKey {
@@ -45,7 +45,7 @@ func (v value) members() iter.Seq2[string, value] {
 }
 
 // entry returns the value as a cell.
-func (v value) entry() entry {
+func (v jsonValue) entry() entry {
 	switch v.text[0] {
 	case 'n':
 		return entry{}

@@ -43,7 +43,7 @@ func (r *records) dropRow() {
 
 // declare returns the index of the named column, adding it if it is new.
 func (r *records) declare(name string) (int, *fault.Error) {
-	name = column.Fold(name)
+	name = column.NormalizeName(name)
 	index, known := r.indexes[name]
 	if !known {
 		if index = len(r.names); index == column.MaxColumns {

@@ -7,11 +7,11 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// blanks is the delimiter that stands for any run of spaces and tabs.
-const blanks = ' '
+// whitespace is the delimiter that stands for any run of spaces and tabs.
+const whitespace = ' '
 
-// span is a cell's place in the text, with its quotes and without the spaces round it.
-type span struct{ from, to uint32 }
+// cellRange is a cell's place in the text, with its quotes and without the spaces round it.
+type cellRange struct{ from, to uint32 }
 
 // scanner splits delimited text into records. Unlike encoding/csv it keeps
 // places instead of copies, allows space round a quoted cell, takes any line
@@ -19,17 +19,19 @@ type span struct{ from, to uint32 }
 type scanner struct {
 	text      string
 	delimiter byte
-	at        int
+	offset    int
 	line      int // of the byte at at, from 1
 }
 
-func (s *scanner) done() bool { return s.at >= len(s.text) }
+func (s *scanner) done() bool { return s.offset >= len(s.text) }
 
-func (s *scanner) atLineEnd() bool { return s.done() || s.text[s.at] == '\n' || s.text[s.at] == '\r' }
+func (s *scanner) atLineEnd() bool {
+	return s.done() || s.text[s.offset] == '\n' || s.text[s.offset] == '\r'
+}
 
 // peekLine returns the rest of the current line.
 func (s *scanner) peekLine() string {
-	rest := s.text[s.at:]
+	rest := s.text[s.offset:]
 	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
 		return rest[:end]
 	}
@@ -39,35 +41,35 @@ func (s *scanner) peekLine() string {
 // skipLine moves past the end of the current line.
 func (s *scanner) skipLine() {
 	for !s.atLineEnd() {
-		s.at++
+		s.offset++
 	}
-	if strings.HasPrefix(s.text[s.at:], "\r\n") {
-		s.at++
+	if strings.HasPrefix(s.text[s.offset:], "\r\n") {
+		s.offset++
 	}
-	s.at = min(s.at+1, len(s.text))
+	s.offset = min(s.offset+1, len(s.text))
 	s.line++
 }
 
 func (s *scanner) isPadding(c byte) bool { return c == ' ' || c == '\t' && s.delimiter != '\t' }
 
 func (s *scanner) skipPadding() {
-	for !s.done() && s.isPadding(s.text[s.at]) {
-		s.at++
+	for !s.done() && s.isPadding(s.text[s.offset]) {
+		s.offset++
 	}
 }
 
 func (s *scanner) atCellEnd() bool {
-	return s.atLineEnd() || s.text[s.at] == s.delimiter || s.delimiter == blanks && s.text[s.at] == '\t'
+	return s.atLineEnd() || s.text[s.offset] == s.delimiter || s.delimiter == whitespace && s.text[s.offset] == '\t'
 }
 
 // atComment reports whether the record about to be read starts with #.
 func (s *scanner) atComment() bool {
 	s.skipPadding()
-	return !s.done() && s.text[s.at] == '#'
+	return !s.done() && s.text[s.offset] == '#'
 }
 
 // record appends the cells of the next record to out.
-func (s *scanner) record(out []span) ([]span, *fault.Error) {
+func (s *scanner) record(out []cellRange) ([]cellRange, *fault.Error) {
 	for {
 		s.skipPadding()
 		cell, err := s.cell()
@@ -83,16 +85,16 @@ func (s *scanner) record(out []span) ([]span, *fault.Error) {
 			s.skipLine()
 			return out, nil
 		}
-		if s.delimiter != blanks {
-			s.at++
+		if s.delimiter != whitespace {
+			s.offset++
 		}
 	}
 }
 
-func (s *scanner) cell() (span, *fault.Error) {
-	from := s.at
+func (s *scanner) cell() (cellRange, *fault.Error) {
+	from := s.offset
 	if !s.done() {
-		switch s.text[s.at] {
+		switch s.text[s.offset] {
 		case '"':
 			return s.quotedCell()
 		case '[', '(', '{':
@@ -100,34 +102,34 @@ func (s *scanner) cell() (span, *fault.Error) {
 		}
 	}
 	for !s.atCellEnd() {
-		s.at++
+		s.offset++
 	}
-	to := s.at
+	to := s.offset
 	for to > from && s.isPadding(s.text[to-1]) {
 		to--
 	}
-	return span{uint32(from), uint32(to)}, nil
+	return cellRange{uint32(from), uint32(to)}, nil
 }
 
-func (s *scanner) quotedCell() (span, *fault.Error) {
-	from := s.at
+func (s *scanner) quotedCell() (cellRange, *fault.Error) {
+	from := s.offset
 	for {
-		end := strings.IndexByte(s.text[s.at+1:], '"')
+		end := strings.IndexByte(s.text[s.offset+1:], '"')
 		if end < 0 {
-			return span{}, fault.New(fault.Scene, "a quoted cell is never closed").
+			return cellRange{}, fault.New(fault.Scene, "a quoted cell is never closed").
 				Hintf("add the closing quote, or check that the file is whole")
 		}
-		if s.at += end + 2; s.done() || s.text[s.at] != '"' {
+		if s.offset += end + 2; s.done() || s.text[s.offset] != '"' {
 			break
 		}
 	}
-	cell := span{uint32(from), uint32(s.at)}
-	s.line += countLines(s.text[from:s.at])
-	if s.delimiter != blanks {
+	cell := cellRange{uint32(from), uint32(s.offset)}
+	s.line += countLines(s.text[from:s.offset])
+	if s.delimiter != whitespace {
 		s.skipPadding()
 	}
 	if !s.atCellEnd() {
-		return span{}, fault.New(fault.Scene, "expected a cell to end at its closing quote, found more text").
+		return cellRange{}, fault.New(fault.Scene, "expected a cell to end at its closing quote, found more text").
 			Hintf(`write a quote inside a quoted cell twice (""), not as \"`)
 	}
 	return cell, nil
@@ -137,13 +139,13 @@ func (s *scanner) quotedCell() (span, *fault.Error) {
 func (s *scanner) skipBrackets() {
 	const longest = 4096 // keeps a line of unclosed brackets from costing its length squared
 	depth := 0
-	for i := s.at; i < min(len(s.text), s.at+longest); i++ {
+	for i := s.offset; i < min(len(s.text), s.offset+longest); i++ {
 		switch s.text[i] {
 		case '[', '(', '{':
 			depth++
 		case ']', ')', '}':
 			if depth--; depth == 0 {
-				s.at = i + 1
+				s.offset = i + 1
 				return
 			}
 		case '\n', '\r':
@@ -161,10 +163,10 @@ func countLines(s string) int {
 	return n
 }
 
-func (c span) quoted(text string) bool { return c.to > c.from && text[c.from] == '"' }
+func (c cellRange) quoted(text string) bool { return c.to > c.from && text[c.from] == '"' }
 
 // value returns the cell's content.
-func (c span) value(text string) string {
+func (c cellRange) value(text string) string {
 	s := text[c.from:c.to]
 	if c.quoted(text) {
 		s = strings.ReplaceAll(s[1:len(s)-1], `""`, `"`)

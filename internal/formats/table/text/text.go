@@ -28,7 +28,7 @@ func Read(file string, data []byte) (*column.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s = Unfence(s)
+	s = TrimCodeFence(s)
 	start := strings.TrimSpace(s)
 	if start == "" {
 		// JSON Lines has no header, so only its name tells it from a failed write.
@@ -44,9 +44,9 @@ func Read(file string, data []byte) (*column.Source, error) {
 	return readDelimited(file, s)
 }
 
-// Unfence removes the Markdown code fence that pasted text may come with,
+// TrimCodeFence removes the Markdown code fence that pasted text may come with,
 // keeping the lines' numbers.
-func Unfence(s string) string {
+func TrimCodeFence(s string) string {
 	const fence = "```"
 	body, closed := strings.CutSuffix(strings.TrimRight(s, " \t\r\n"), fence)
 	if start := strings.IndexAny(body, "\r\n"); closed && start >= 0 && strings.HasPrefix(body, fence) {
@@ -55,7 +55,7 @@ func Unfence(s string) string {
 	return s
 }
 
-func at(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
+func linePlace(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
 
 // decode returns a file's text as UTF-8, without its byte-order mark.
 func decode(file string, data []byte) (string, error) {
@@ -69,7 +69,7 @@ func decode(file string, data []byte) (string, error) {
 	}
 	if nul := bytes.IndexByte(data, 0); nul >= 0 {
 		if line := 1 + bytes.Count(data[:nul], []byte("\n")); line > 1 && utf8.Valid(data[:nul]) {
-			return "", fault.New(fault.Scene, "expected text, found a NUL byte").At(at(file, line)).
+			return "", fault.New(fault.Scene, "expected text, found a NUL byte").At(linePlace(file, line)).
 				Hintf("remove it, or write the file again if a crash cut it short")
 		}
 		return "", fault.New(fault.Scene, "expected a table, found binary data of another kind").At(file).
@@ -78,7 +78,7 @@ func decode(file string, data []byte) (string, error) {
 	if !utf8.Valid(data) {
 		if bad, mixed := mixedEncodings(data); mixed {
 			return "", fault.New(fault.Scene, "expected UTF-8 like the rest of the file, found the byte 0x%02x", data[bad]).
-				At(at(file, 1+bytes.Count(data[:bad], []byte("\n")))).Hintf("retype the character, and save the file as UTF-8")
+				At(linePlace(file, 1+bytes.Count(data[:bad], []byte("\n")))).Hintf("retype the character, and save the file as UTF-8")
 		}
 		var err error
 		if data, err = charmap.Windows1252.NewDecoder().Bytes(data); err != nil {

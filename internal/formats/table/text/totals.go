@@ -17,16 +17,16 @@ func (d *delimited) checkTotals() error {
 	}
 	row := d.cells[len(d.cells)-len(d.names):]
 	label, rest := row[0].value(d.text), values(d.text, row[1:])
-	if row[0].quoted(d.text) || filled(rest) == 0 || !all(rest, func(s string) bool { return s == "" || literal.IsNumber(s) }) {
+	if row[0].quoted(d.text) || countNonEmpty(rest) == 0 || !all(rest, func(s string) bool { return s == "" || literal.IsNumber(s) }) {
 		return nil
 	}
-	labelled := IsTotal(label) && (filled(rest) < len(rest) || d.countSums() > 0)
+	labelled := IsTotal(label) && (countNonEmpty(rest) < len(rest) || d.countSums() > 0)
 	bare := label == "" && hasName(d.names[:1], "oid", "name") && d.cells[0].value(d.text) != "" && d.countSums() > 1
 	if !labelled && !bare {
 		return nil
 	}
-	return fault.New(fault.Scene, "the last row, %s, may be a row of sums", literal.Show(label)).
-		At(at(d.file, int(d.lines[len(d.lines)-1]))).Hintf("remove the row, or put its first cell in quotes if it is data")
+	return fault.New(fault.Scene, "the last row, %s, may be a row of sums", literal.Quote(label)).
+		At(linePlace(d.file, int(d.lines[len(d.lines)-1]))).Hintf("remove the row, or put its first cell in quotes if it is data")
 }
 
 // countSums returns how many numbers of the last row, zeros aside, are the sums
@@ -38,7 +38,7 @@ func (d *delimited) countSums() (sums int) {
 		sum, last := 0.0, 0.0
 		for i := c; i < len(d.cells); i += width {
 			sum += last
-			last, _ = literal.Number(d.cells[i].value(d.text), literal.Marks{Local: true}) // 0 for what is none
+			last, _ = literal.Number(d.cells[i].value(d.text), literal.Separators{Localized: true}) // 0 for what is none
 		}
 		if last == 0 {
 			continue

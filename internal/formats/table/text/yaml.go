@@ -11,11 +11,11 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// inline turns YAML nodes into rows.
-type inline struct {
+// yamlReader turns YAML nodes into rows.
+type yamlReader struct {
 	*records
-	file  string
-	spent int // bytes visited, aliases expanded
+	file          string
+	expandedBytes int // bytes visited, aliases expanded
 }
 
 // pair is a key of a mapping with its value.
@@ -23,7 +23,7 @@ type pair struct{ key, value *yaml.Node }
 
 // YAML reads a sequence of mappings, or one mapping, as a table.
 func YAML(file string, node *yaml.Node) (*column.Source, error) {
-	y := &inline{records: newRecords(), file: file}
+	y := &yamlReader{records: newRecords(), file: file}
 	if node.Kind == yaml.DocumentNode && len(node.Content) == 1 {
 		node = node.Content[0]
 	}
@@ -43,7 +43,7 @@ func YAML(file string, node *yaml.Node) (*column.Source, error) {
 		}
 	}
 	source := y.source("YAML")
-	source.Flaws = faults.Err()
+	source.RowErrors = faults.Err()
 	return source, nil
 }
 
@@ -54,10 +54,10 @@ func resolve(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-func (y *inline) place(node *yaml.Node) string { return at(y.file, node.Line) }
+func (y *yamlReader) place(node *yaml.Node) string { return linePlace(y.file, node.Line) }
 
 // addMapping adds a row. Faults that spoil only one cell go to faults.
-func (y *inline) addMapping(row *yaml.Node, faults *fault.List) *fault.Error {
+func (y *yamlReader) addMapping(row *yaml.Node, faults *fault.List) *fault.Error {
 	if err := y.addRow(row.Line); err != nil {
 		return err.At(y.place(row))
 	}
@@ -84,10 +84,10 @@ func (y *inline) addMapping(row *yaml.Node, faults *fault.List) *fault.Error {
 	return nil
 }
 
-// visit charges for a node, so that aliases cannot multiply without end.
-func (y *inline) visit(node *yaml.Node, depth int) *fault.Error {
+// charge charges for a node, so that aliases cannot multiply without end.
+func (y *yamlReader) charge(node *yaml.Node, depth int) *fault.Error {
 	const overhead = 8
-	if y.spent += overhead + len(node.Value); y.spent > column.MaxInlineBytes {
+	if y.expandedBytes += overhead + len(node.Value); y.expandedBytes > column.MaxInlineBytes {
 		return column.Exceeded("bytes in an inline table, its aliases expanded", column.MaxInlineBytes).At(y.place(node))
 	}
 	if depth > column.MaxDepth {
@@ -97,9 +97,9 @@ func (y *inline) visit(node *yaml.Node, depth int) *fault.Error {
 }
 
 // pairs returns a mapping's own pairs, then those that it merges in with <<.
-func (y *inline) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
+func (y *yamlReader) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
 	mapping := resolve(node)
-	if err := y.visit(mapping, depth); err != nil {
+	if err := y.charge(mapping, depth); err != nil {
 		return nil, err
 	}
 	if mapping.Kind != yaml.MappingNode {
@@ -127,7 +127,7 @@ func (y *inline) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
 	}
 	have := map[string]bool{}
 	for _, p := range pairs {
-		have[column.Fold(p.key.Value)] = true
+		have[column.NormalizeName(p.key.Value)] = true
 	}
 	for _, base := range merged {
 		inherited, err := y.pairs(base, depth+1)
@@ -135,7 +135,7 @@ func (y *inline) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
 			return nil, err
 		}
 		for _, p := range inherited {
-			if name := column.Fold(p.key.Value); !have[name] {
+			if name := column.NormalizeName(p.key.Value); !have[name] {
 				have[name], pairs = true, append(pairs, p)
 			}
 		}
@@ -144,8 +144,8 @@ func (y *inline) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
 }
 
 // check refuses a key that is not a name, and a value that YAML took for a comment or cut at a comma.
-func (y *inline) check(p pair, depth int) *fault.Error {
-	if err := y.visit(p.key, depth); err != nil {
+func (y *yamlReader) check(p pair, depth int) *fault.Error {
+	if err := y.charge(p.key, depth); err != nil {
 		return err
 	}
 	if p.key.Kind != yaml.ScalarNode {
@@ -161,7 +161,7 @@ func (y *inline) check(p pair, depth int) *fault.Error {
 	comment := p.key.LineComment + p.value.LineComment
 	if len(comment) > 1 && comment[1] != ' ' {
 		word := strings.Fields(comment)[0]
-		return fault.New(fault.Scene, "%s: expected a value, found the comment %s", p.key.Value, literal.Show(comment)).
+		return fault.New(fault.Scene, "%s: expected a value, found the comment %s", p.key.Value, literal.Quote(comment)).
 			At(y.place(p.key)).Hintf("YAML takes # for a comment: write %q with its quotes", word)
 	}
 	return nil
@@ -176,14 +176,14 @@ func describe(node *yaml.Node) string {
 	case node.Value == "":
 		return "nothing"
 	}
-	return literal.Show(node.Value)
+	return literal.Quote(node.Value)
 }
 
 // appendJSON writes a node as JSON. A scalar that JSON would spell otherwise,
 // such as 007 or .5, becomes a string, and so keeps its text.
-func (y *inline) appendJSON(out []byte, node *yaml.Node, depth int) (_ []byte, err *fault.Error) {
+func (y *yamlReader) appendJSON(out []byte, node *yaml.Node, depth int) (_ []byte, err *fault.Error) {
 	node = resolve(node)
-	if err := y.visit(node, depth); err != nil {
+	if err := y.charge(node, depth); err != nil {
 		return nil, err
 	}
 	switch node.Kind {

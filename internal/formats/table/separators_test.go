@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/internal/formats/table"
 )
 
-func TestPartsShareOneDecimalMark(t *testing.T) {
+func TestPartsShareOneDecimalSeparator(t *testing.T) {
 	for name, c := range map[string][3]string{
 		"thousands first":  {"number\tm\n1.234,5\t0,5\n", "number\tm\n2.500\t0\n", "1234.5|2500"},
 		"thousands last":   {"number\tm\n2.500\t0\n", "number\tm\n1.234,5\t0,5\n", "2500|1234.5"},

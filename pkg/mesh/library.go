@@ -20,13 +20,13 @@ type Library struct {
 	file   func(name string) ([]byte, bool)
 	meshes map[string]*Mesh
 	models map[string]*gltf.Model
-	room   int // for numbers
+	budget int // for numbers
 }
 
 // NewLibrary returns the library of a scene with an up axis.
 // file gives the scene's embedded files, as its bundle's File does.
 func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
-	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, room: maxSceneNumbers}
+	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, budget: maxSceneNumbers}
 }
 
 // Mesh returns a mesh, for reading only: a built-in one, an OBJ, STL or glTF
@@ -46,7 +46,7 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 			return nil, err
 		}
 		if !strings.Contains(name, "#") { // a node shares its model's memory
-			if err := l.spend(name, 3*(len(m.Vertices)+len(m.Triangles))); err != nil {
+			if err := l.charge(name, 3*(len(m.Vertices)+len(m.Triangles))); err != nil {
 				return nil, err
 			}
 		}
@@ -55,16 +55,16 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 	return m, nil
 }
 
-// spend counts numbers that have been read, and fails from the first that are too many.
-func (l *Library) spend(name string, numbers int) error {
-	if l.room -= numbers; l.room < 0 {
+// charge counts numbers that have been read, and fails from the first that are too many.
+func (l *Library) charge(name string, numbers int) error {
+	if l.budget -= numbers; l.budget < 0 {
 		return exceeded("numbers in the meshes of a scene", maxSceneNumbers).At(name).Hintf("simplify the meshes, or let objects share them")
 	}
 	return nil
 }
 
 func (l *Library) read(name string) (m *Mesh, err error) {
-	if err := l.spend(name, 0); err != nil {
+	if err := l.charge(name, 0); err != nil {
 		return nil, err
 	}
 	file, node, _ := strings.Cut(name, "#")
@@ -82,13 +82,13 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 		if model, err = gltf.Read(file, data, nil, l.up != geom.UpY); err != nil {
 			return nil, err
 		}
-		if err := l.spend(file, model.Numbers); err != nil {
+		if err := l.charge(file, model.Numbers); err != nil {
 			return nil, err
 		}
 		l.models[file] = model
 	}
 	if node == "" {
-		return merged(model)
+		return mergeModel(model)
 	}
 	n, err := model.Find(node)
 	if err != nil {
@@ -108,10 +108,10 @@ func readGLTF(name string, data []byte) (*Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	return merged(model)
+	return mergeModel(model)
 }
 
-func merged(model *gltf.Model) (*Mesh, error) {
+func mergeModel(model *gltf.Model) (*Mesh, error) {
 	all, err := model.Merged()
 	if err != nil {
 		return nil, err

@@ -24,14 +24,14 @@ func decode(name string, data []byte) ([]byte, error) {
 	return content, nil
 }
 
-// text reads a file by lines, which end in LF, CRLF or CR.
-type text struct {
+// lineReader reads a file by lines, which end in LF, CRLF or CR.
+type lineReader struct {
 	name string
 	rest []byte
 	line int // the number of the line last read
 }
 
-func (t *text) nextLine() ([]byte, bool) {
+func (t *lineReader) nextLine() ([]byte, bool) {
 	if len(t.rest) == 0 {
 		return nil, false
 	}
@@ -51,17 +51,17 @@ func (t *text) nextLine() ([]byte, bool) {
 }
 
 // fault returns a fault at the line last read.
-func (t *text) fault(format string, args ...any) *fault.Error {
+func (t *lineReader) fault(format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At(fmt.Sprintf("%s:%d", t.name, t.line))
 }
 
 // exceeded returns the fault for having, at the line last read, more of something than its limit.
-func (t *text) exceeded(what string, limit int) *fault.Error {
+func (t *lineReader) exceeded(what string, limit int) *fault.Error {
 	return exceeded(what, limit).At(fmt.Sprintf("%s:%d", t.name, t.line))
 }
 
 // number parses a finite decimal number.
-func (t *text) number(word []byte) (float64, error) {
+func (t *lineReader) number(word []byte) (float64, error) {
 	x, err := strconv.ParseFloat(string(word), 64)
 	if err == nil && math.Abs(x) <= math.MaxFloat64 && !bytes.ContainsAny(word, "xX_") {
 		return x + 0, nil
@@ -74,7 +74,7 @@ func (t *text) number(word []byte) (float64, error) {
 }
 
 // point parses three words.
-func (t *text) point(words [][]byte) (geom.Vec3, error) {
+func (t *lineReader) point(words [][]byte) (geom.Vec3, error) {
 	var p [3]float64
 	for i := range p {
 		var err error

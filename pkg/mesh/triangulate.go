@@ -11,36 +11,36 @@ import (
 // is about a second's work: enough for a concave face of some 10,000 corners.
 const cuttingBudget = 1 << 27
 
-// cutter cuts a mesh's polygons into triangles.
-type cutter struct {
+// triangulator cuts a mesh's polygons into triangles.
+type triangulator struct {
 	mesh   *Mesh
 	budget int64
-	ring   []flatCorner
+	ring   []corner2D
 }
 
-// flatCorner is a corner in the plane of its polygon.
-type flatCorner struct {
+// corner2D is a corner in the plane of its polygon.
+type corner2D struct {
 	x, y   float64
 	vertex int32
 }
 
-// turn is positive if a, b and c run anticlockwise.
-func turn(a, b, c flatCorner) float64 {
+// orientation is positive if a, b and c run anticlockwise.
+func orientation(a, b, c corner2D) float64 {
 	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
 }
 
-// cut adds a polygon's triangles: a fan if it is convex, and otherwise one ear
+// triangulate adds a polygon's triangles: a fan if it is convex, and otherwise one ear
 // after another, since a fan would cover its hollows. It fails if the budget
 // runs out.
-func (c *cutter) cut(polygon []int32) bool {
+func (c *triangulator) triangulate(polygon []int32) bool {
 	if len(polygon) == 3 {
 		c.mesh.Triangles = append(c.mesh.Triangles, [3]int32(polygon))
 		return true
 	}
-	c.flatten(polygon)
+	c.project(polygon)
 	convex := true
 	for i := range c.ring {
-		convex = convex && turn(c.around(i)) >= 0
+		convex = convex && orientation(c.withNeighbours(i)) >= 0
 	}
 	// A polygon that crosses itself may run out of ears, and ends as a fan.
 	for i, misses := 0, 0; !convex && len(c.ring) > 3 && misses < len(c.ring); i %= len(c.ring) {
@@ -51,7 +51,7 @@ func (c *cutter) cut(polygon []int32) bool {
 			i, misses = i+1, misses+1
 			continue
 		}
-		c.add(c.around(i))
+		c.add(c.withNeighbours(i))
 		c.ring, misses = slices.Delete(c.ring, i, i+1), 0
 	}
 	for i := 2; i < len(c.ring); i++ {
@@ -60,31 +60,31 @@ func (c *cutter) cut(polygon []int32) bool {
 	return true
 }
 
-func (c *cutter) add(p, q, r flatCorner) {
+func (c *triangulator) add(p, q, r corner2D) {
 	c.mesh.Triangles = append(c.mesh.Triangles, [3]int32{p.vertex, q.vertex, r.vertex})
 }
 
-// around returns corner i between its neighbours.
-func (c *cutter) around(i int) (before, at, after flatCorner) {
+// withNeighbours returns corner i between its neighbours.
+func (c *triangulator) withNeighbours(i int) (before, at, after corner2D) {
 	n := len(c.ring)
 	return c.ring[(i+n-1)%n], c.ring[i], c.ring[(i+1)%n]
 }
 
 // isEar reports whether corner i juts out, with no other in the triangle it makes.
-func (c *cutter) isEar(i int) bool {
-	p, q, r := c.around(i)
-	if !(turn(p, q, r) > 0) {
+func (c *triangulator) isEar(i int) bool {
+	p, q, r := c.withNeighbours(i)
+	if !(orientation(p, q, r) > 0) {
 		return false
 	}
-	return !slices.ContainsFunc(c.ring, func(o flatCorner) bool {
-		at := func(k flatCorner) bool { return o.x == k.x && o.y == k.y }
-		return turn(r, p, o) >= 0 && turn(p, q, o) >= 0 && turn(q, r, o) >= 0 && !at(p) && !at(q) && !at(r)
+	return !slices.ContainsFunc(c.ring, func(o corner2D) bool {
+		at := func(k corner2D) bool { return o.x == k.x && o.y == k.y }
+		return orientation(r, p, o) >= 0 && orientation(p, q, o) >= 0 && orientation(q, r, o) >= 0 && !at(p) && !at(q) && !at(r)
 	})
 }
 
-// flatten fills the ring with the polygon as seen along the axis nearest to its
+// project fills the ring with the polygon as seen along the axis nearest to its
 // normal, from the side where it runs anticlockwise.
-func (c *cutter) flatten(polygon []int32) {
+func (c *triangulator) project(polygon []int32) {
 	vertices, origin := c.mesh.Vertices, c.mesh.Vertices[polygon[0]]
 	var n geom.Vec3
 	for i := 2; i < len(polygon); i++ {
@@ -103,6 +103,6 @@ func (c *cutter) flatten(polygon []int32) {
 		if facing < 0 {
 			x, y = y, x
 		}
-		c.ring = append(c.ring, flatCorner{x, y, index})
+		c.ring = append(c.ring, corner2D{x, y, index})
 	}
 }

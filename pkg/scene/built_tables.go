@@ -34,14 +34,14 @@ const (
 // manifest. Building that folder gives the same bundle.
 func (p *Project) Files() ([]File, error) {
 	b := p.Bundle
-	tables := []stamped{{objectsFile, objectsPort, b.objectsTable()}}
+	tables := []builtTable{{objectsFile, objectsPort, b.objectsTable()}}
 	for _, m := range b.Members {
 		for _, d := range m.Tables {
-			tables = append(tables, stamped{tableFile(m, d), d.Port, b.flatten(d)})
+			tables = append(tables, builtTable{tableFile(m, d), d.Port, b.flatten(d)})
 		}
 	}
 	if p.Inputs != nil {
-		tables = append(tables, stamped{inputsFile, "inputs", p.Inputs.flatten(b)})
+		tables = append(tables, builtTable{inputsFile, "inputs", p.Inputs.flatten(b)})
 	}
 	manifest, err := p.manifest()
 	if err != nil {
@@ -63,7 +63,7 @@ func (p *Project) Files() ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, err := stamped{sceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{buildlist.Key: string(list)})
+	summary, err := builtTable{sceneFile, sceneRole, b.sceneTable()}.encode(map[string]string{buildlist.Key: string(list)})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", sceneFile, err)
 	}
@@ -80,13 +80,13 @@ func (p *Project) Files() ([]File, error) {
 
 func tableFile(m *Member, d *Data) string { return m.ID + "." + d.Port + ".parquet" }
 
-type stamped struct {
+type builtTable struct {
 	file, port string
-	*flat
+	*flatTable
 }
 
 // encode adds the stamp to the metadata given.
-func (s stamped) encode(meta map[string]string) ([]byte, error) {
+func (s builtTable) encode(meta map[string]string) ([]byte, error) {
 	maps.Copy(meta, map[string]string{
 		metaContract: Contract, metaPin: ContractsPin, metaNamespace: ObjectNamespace,
 		metaSchema: strconv.Itoa(SchemaVersion), metaPort: s.port,
@@ -105,15 +105,15 @@ func (s stamped) encode(meta map[string]string) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// flat is a table with a cell for each row, as a file has it.
-type flat struct {
+// flatTable is a table with a cell for each row, as a file has it.
+type flatTable struct {
 	rows   int
 	fields []table.Field
 	values []table.Values
 }
 
 // add appends the rows of a table that has the same columns as those before it.
-func (f *flat) add(d *Data, b *Bundle) {
+func (f *flatTable) add(d *Data, b *Bundle) {
 	f.rows += d.Rows
 	for i := range d.Columns {
 		c := &d.Columns[i]
@@ -157,18 +157,18 @@ func fieldOf(c *Column) table.Field {
 	}
 }
 
-func (b *Bundle) flatten(d *Data) *flat {
-	f := &flat{}
+func (b *Bundle) flatten(d *Data) *flatTable {
+	f := &flatTable{}
 	f.add(d, b)
 	return f
 }
 
-func (in *Inputs) flatten(b *Bundle) *flat {
+func (in *Inputs) flatten(b *Bundle) *flatTable {
 	d := Data{Rows: in.data.Rows, Columns: slices.Clone(in.data.Columns)}
 	for _, c := range in.actions {
 		column := Column{Name: c.name, Type: TypeNumber, Floats: c.Values, Set: c.Set}
 		if c.err != nil { // kept, so that it is still a fault if it turns out to be an action
-			column = Column{Name: c.name, Type: TypeText, Texts: c.spelled.Values, Set: c.spelled.Set}
+			column = Column{Name: c.name, Type: TypeText, Texts: c.rawText.Values, Set: c.rawText.Set}
 		}
 		d.Columns = append(d.Columns, column)
 	}
@@ -184,8 +184,8 @@ func integerColumn(name string, values ...int64) Column {
 }
 
 // sceneTable has one row for each member that has objects.
-func (b *Bundle) sceneTable() *flat {
-	f, up, fingerprint := &flat{}, b.Up.Vector(), b.MeshFingerprint()
+func (b *Bundle) sceneTable() *flatTable {
+	f, up, fingerprint := &flatTable{}, b.Up.Vector(), b.MeshFingerprint()
 	for _, m := range b.Members {
 		if m.Objects == nil {
 			continue
@@ -202,8 +202,8 @@ func (b *Bundle) sceneTable() *flat {
 }
 
 // objectsTable leaves out the objects that path ports add, since they add them again.
-func (b *Bundle) objectsTable() *flat {
-	f := &flat{}
+func (b *Bundle) objectsTable() *flatTable {
+	f := &flatTable{}
 	f.add(&Data{Columns: append([]Column{integerColumn("eid"), textColumn("entity_id", "")}, objectColumns()...)}, b)
 	for _, m := range b.Members {
 		if m.Role != sceneRole || m.Objects == nil {

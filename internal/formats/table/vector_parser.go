@@ -11,8 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// shape turns cells into vectors with given parts. It serves one read.
-type shape struct {
+// vectorParser turns cells into vectors with given parts. It serves one read.
+type vectorParser struct {
 	parts    []string
 	required int // parts after these default to 1
 	uniform  bool
@@ -23,7 +23,7 @@ type shape struct {
 }
 
 // read fills out from cell i, and reports whether the cell has a value.
-func (s *shape) read(out []float64, c *column.Column, i int) (bool, error) {
+func (s *vectorParser) read(out []float64, c *column.Column, i int) (bool, error) {
 	clear(s.given)
 	var err error
 	switch c.Kind {
@@ -34,16 +34,16 @@ func (s *shape) read(out []float64, c *column.Column, i int) (bool, error) {
 	case column.Map:
 		var text []byte
 		if text, err = c.AppendJSON(nil, i); err == nil {
-			err = s.fromText(out, string(text), literal.Marks{})
+			err = s.fromText(out, string(text), literal.Separators{})
 		}
 	case column.Text:
-		if text, set := word(c, i); set {
-			err = s.fromText(out, text, c.Marks)
+		if text, set := trimmedText(c, i); set {
+			err = s.fromText(out, text, c.Separators)
 		}
 	case column.Int, column.Uint, column.Float:
 		err = s.fromList(out, c, i, i+1)
 	default:
-		err = mismatch(s.count(), c, i)
+		err = typeMismatch(s.expectation(), c, i)
 	}
 	if err != nil {
 		return false, err
@@ -52,7 +52,7 @@ func (s *shape) read(out []float64, c *column.Column, i int) (bool, error) {
 }
 
 // complete checks the parts that were given: none is an empty cell.
-func (s *shape) complete(out []float64) (bool, error) {
+func (s *vectorParser) complete(out []float64) (bool, error) {
 	if !slices.Contains(s.given, true) {
 		return false, nil
 	}
@@ -61,17 +61,17 @@ func (s *shape) complete(out []float64) (bool, error) {
 			continue
 		}
 		if p < s.required {
-			return false, literal.Expected(s.count(), "no "+s.parts[p]).Hintf("give every part, or none for the default")
+			return false, literal.Expected(s.expectation(), "no "+s.parts[p]).Hintf("give every part, or none for the default")
 		}
 		out[p] = 1
 	}
 	if s.color {
-		return true, checkLevels(out)
+		return true, checkColorRange(out)
 	}
 	return true, nil
 }
 
-func (s *shape) fromList(out []float64, items *column.Column, from, to int) (err error) {
+func (s *vectorParser) fromList(out []float64, items *column.Column, from, to int) (err error) {
 	if err := s.checkCount(to - from); err != nil {
 		return err
 	}
@@ -82,12 +82,12 @@ func (s *shape) fromList(out []float64, items *column.Column, from, to int) (err
 			}
 		}
 	}
-	s.repeat(out, to-from)
+	s.broadcast(out, to-from)
 	return nil
 }
 
 // fromStruct takes parts by name, or in order from an SQL row, whose fields have none.
-func (s *shape) fromStruct(out []float64, c *column.Column, i int) (err error) {
+func (s *vectorParser) fromStruct(out []float64, c *column.Column, i int) (err error) {
 	named := slices.ContainsFunc(c.Names, func(name string) bool { return name != "" })
 	if !named {
 		if err := s.checkCount(len(c.Fields)); err != nil {
@@ -99,7 +99,7 @@ func (s *shape) fromStruct(out []float64, c *column.Column, i int) (err error) {
 			continue
 		}
 		if named {
-			if p, err = s.part(c.Names[p]); err != nil {
+			if p, err = s.partIndex(c.Names[p]); err != nil {
 				return err
 			}
 		}
@@ -110,7 +110,7 @@ func (s *shape) fromStruct(out []float64, c *column.Column, i int) (err error) {
 	return nil
 }
 
-func (s *shape) fromText(out []float64, text string, marks literal.Marks) (err error) {
+func (s *vectorParser) fromText(out []float64, text string, separators literal.Separators) (err error) {
 	if s.color {
 		if rgba, ok := literal.Color(text); ok {
 			for p := range rgba {
@@ -121,17 +121,17 @@ func (s *shape) fromText(out []float64, text string, marks literal.Marks) (err e
 	}
 	s.items = literal.Items(s.items[:0], text)
 	switch {
-	case s.uniform && marks.Local && len(s.items) == 2 && len(s.parts) != 2 && !strings.Contains(text, " ") && literal.IsNumber(text):
+	case s.uniform && separators.Localized && len(s.items) == 2 && len(s.parts) != 2 && !strings.Contains(text, " ") && literal.IsNumber(text):
 		s.items = append(s.items[:0], literal.Item{Text: text}) // a decimal comma
 	case s.color && (len(s.items) == 1 || strings.HasPrefix(text, "rgb")):
 		return notColor(text)
 	case len(s.items) == 1 && !s.uniform && len(s.parts) > 1 && s.items[0].Name == "" && !literal.IsNumber(s.items[0].Text):
-		return literal.Expected(s.count(), literal.Show(text)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
+		return literal.Expected(s.expectation(), literal.Quote(text)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
 	case len(s.items) > 1 && !strings.Contains(text, ";"):
-		marks = literal.Marks{}
+		separators = literal.Separators{}
 	}
 	if slices.ContainsFunc(s.items, isTwoNumbers) {
-		return literal.Expected(s.count(), literal.Show(text)).
+		return literal.Expected(s.expectation(), literal.Quote(text)).
 			Hintf("separate all the parts alike; with decimal commas, by semicolons: [1,5; 2; 3]")
 	}
 	named := len(s.items) > 0 && s.items[0].Name != ""
@@ -142,22 +142,22 @@ func (s *shape) fromText(out []float64, text string, marks literal.Marks) (err e
 	}
 	for p, item := range s.items {
 		if named || item.Name != "" {
-			if p, err = s.part(item.Name); err != nil {
+			if p, err = s.partIndex(item.Name); err != nil {
 				return err
 			}
 			if !named {
-				return literal.Expected("names for all parts or for none", literal.Show(text)).Hintf("remove the names")
+				return literal.Expected("names for all parts or for none", literal.Quote(text)).Hintf("remove the names")
 			}
 		}
 		if !literal.Missing(item.Text) {
-			if out[p], err = parseNumber(item.Text, marks); err != nil {
+			if out[p], err = parseNumber(item.Text, separators); err != nil {
 				return err
 			}
 			s.given[p] = true
 		}
 	}
 	if !named {
-		s.repeat(out, len(s.items))
+		s.broadcast(out, len(s.items))
 	}
 	return nil
 }
@@ -168,15 +168,15 @@ func isTwoNumbers(item literal.Item) bool {
 	return spaced && literal.IsNumber(first) && literal.IsNumber(second) && !literal.IsNumber(item.Text)
 }
 
-// part returns the index of a named part that has no value yet.
-func (s *shape) part(name string) (int, error) {
+// partIndex returns the index of a named part that has no value yet.
+func (s *vectorParser) partIndex(name string) (int, error) {
 	p := slices.Index(s.parts, name)
 	if p < 0 {
-		p = slices.Index(s.parts, column.Fold(name))
+		p = slices.Index(s.parts, column.NormalizeName(name))
 	}
 	switch {
 	case p < 0:
-		return 0, literal.Expected("the parts "+strings.Join(s.parts, ", "), literal.Show(name)).
+		return 0, literal.Expected("the parts "+strings.Join(s.parts, ", "), literal.Quote(name)).
 			Hintf("rename the parts, or write a list")
 	case s.given[p]:
 		return 0, fault.New(fault.Scene, "the part %s is given twice", s.parts[p]).Hintf("remove one")
@@ -185,22 +185,22 @@ func (s *shape) part(name string) (int, error) {
 }
 
 // checkCount refuses a list of the wrong length. An empty list is an empty cell.
-func (s *shape) checkCount(n int) error {
+func (s *vectorParser) checkCount(n int) error {
 	if n == 0 || n == 1 && s.uniform || s.required <= n && n <= len(s.parts) {
 		return nil
 	}
-	return literal.Expected(s.count(), strconv.Itoa(n)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
+	return literal.Expected(s.expectation(), strconv.Itoa(n)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
 }
 
-// repeat gives every part the value of a lone number.
-func (s *shape) repeat(out []float64, n int) {
+// broadcast gives every part the value of a lone number.
+func (s *vectorParser) broadcast(out []float64, n int) {
 	for p := 1; n == 1 && s.uniform && p < len(out); p++ {
 		out[p], s.given[p] = out[0], s.given[0]
 	}
 }
 
-// count says how many numbers a cell may have.
-func (s *shape) count() string {
+// expectation says how many numbers a cell may have.
+func (s *vectorParser) expectation() string {
 	switch {
 	case s.uniform:
 		return fmt.Sprintf("1 or %d numbers", len(s.parts))

@@ -7,21 +7,21 @@ import (
 	"github.com/lsd/lsd/internal/formats/table"
 )
 
-// respell undoes what writers do to a column of oids or choices that has gaps:
+// normalizeCells undoes what writers do to a column of oids or choices that has gaps:
 // R and SQL fill them with NA or NULL, and pandas turns the oid 7 into 7.0. A
 // cell that means something as it stands is left so.
-func (sh *sheet) respell(b *Bundle) {
+func (dr *draft) normalizeCells(b *Bundle) {
 	names := func(text string) bool {
 		_, matches := b.search(text)
 		return matches > 0
 	}
-	for i, c := range sh.schema {
-		col := &sh.columns[i]
+	for i, c := range dr.schema {
+		col := &dr.columns[i]
 		valid := names
 		switch {
 		case col.Set == nil:
 			continue
-		case c.Type == TypeText && (c.Choices != nil || c.is("skip")):
+		case c.Type == TypeText && (c.Choices != nil || c.hasOption("skip")):
 			valid = func(text string) bool {
 				return slices.ContainsFunc(c.Choices, func(choice string) bool { return strings.EqualFold(choice, text) })
 			}

@@ -1,36 +1,36 @@
 package scene
 
-// directory finds an oid in any member. A search of each would make a scene of
+// oidIndex finds an oid in any member. A search of each would make a scene of
 // many small members cost their number squared, so those share a map.
-type directory struct {
-	searched []*Member
-	listed   map[string]listing
+type oidIndex struct {
+	large []*Member
+	small map[string]oidMatches
 }
 
-// listing is the objects that have one oid.
-type listing struct {
+// oidMatches is the objects that have one oid.
+type oidMatches struct {
 	first   Row
 	matches int
 }
 
-func newDirectory(members []*Member) directory {
+func newOIDIndex(members []*Member) oidIndex {
 	const fewMembers, fewObjects = 16, 1024
-	d := directory{listed: map[string]listing{}}
+	d := oidIndex{small: map[string]oidMatches{}}
 	for _, m := range members {
 		lo, hi := m.Rows()
 		if len(members) <= fewMembers || hi-lo > fewObjects {
-			d.searched = append(d.searched, m)
+			d.large = append(d.large, m)
 			continue
 		}
 		for row := lo; row < hi; row++ {
 			oid := m.oids.Text(int(row - lo))
-			d.listed[oid] = d.listed[oid].with(row)
+			d.small[oid] = d.small[oid].with(row)
 		}
 	}
 	return d
 }
 
-func (l listing) with(row Row) listing {
+func (l oidMatches) with(row Row) oidMatches {
 	if l.matches == 0 || row < l.first {
 		l.first = row
 	}
@@ -38,9 +38,9 @@ func (l listing) with(row Row) listing {
 	return l
 }
 
-func (d directory) find(oid string) (first Row, matches int) {
-	found := d.listed[oid]
-	for _, m := range d.searched {
+func (d oidIndex) find(oid string) (first Row, matches int) {
+	found := d.small[oid]
+	for _, m := range d.large {
 		if row, ok := m.Row(oid); ok {
 			found = found.with(row)
 		}

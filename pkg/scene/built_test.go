@@ -88,7 +88,7 @@ func TestABadActionStaysBadWhenBuilt(t *testing.T) {
 	}
 }
 
-func TestStamps(t *testing.T) {
+func TestBuiltTablesCarryTheirMetadata(t *testing.T) {
 	p := crowd().build(t, ".", "up_axis=y")
 	f := built(p)
 	same(t, []string{"move.movers.parquet", "objects.parquet", "scene.parquet", "scene.yaml"}, slices.Sorted(maps.Keys(f)))
@@ -115,7 +115,7 @@ func TestStamps(t *testing.T) {
 	same(t, p.Bundle.MeshFingerprint(), column(summary, "mesh_fingerprint")[:16])
 }
 
-func TestMisusedStamps(t *testing.T) {
+func TestMisusedBuiltTables(t *testing.T) {
 	f := built(crowd().build(t, "."))
 	_, err := f.try("scene.parquet")
 	wantFaults(t, err, "scene.parquet: expected objects, found the summary of a built scene")

@@ -16,9 +16,9 @@ func unalias(n *yaml.Node) *yaml.Node {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
-// merged returns a mapping's keys and values in turn: its own, then the others
+// mergedPairs returns a mapping's keys and values in turn: its own, then the others
 // of the mappings that it takes in with <<. It enters no mapping twice.
-func merged(mapping *yaml.Node, entered map[*yaml.Node]bool) []*yaml.Node {
+func mergedPairs(mapping *yaml.Node, entered map[*yaml.Node]bool) []*yaml.Node {
 	if entered[mapping] {
 		return nil
 	}
@@ -35,7 +35,7 @@ func merged(mapping *yaml.Node, entered map[*yaml.Node]bool) []*yaml.Node {
 			continue
 		}
 		for _, base := range bases {
-			inherited = append(inherited, merged(unalias(base), entered)...)
+			inherited = append(inherited, mergedPairs(unalias(base), entered)...)
 		}
 	}
 	for pair := range slices.Chunk(inherited, 2) {

@@ -8,41 +8,41 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// addFrame adds the rows of a file that is one object holding a whole table,
+// addDataFrame adds the rows of a file that is one object holding a whole table,
 // as data frames are saved. It reports false if the object is just one row.
-func (j *jsonFile) addFrame(object value) bool {
+func (j *jsonFile) addDataFrame(object jsonValue) bool {
 	var keys []string
-	var members []value
-	for key, member := range object.members() {
-		keys, members = append(keys, key), append(members, member)
+	var properties []jsonValue
+	for key, property := range object.properties() {
+		keys, properties = append(keys, key), append(properties, property)
 	}
 	data, names := slices.Index(keys, "data"), slices.Index(keys, "columns")
 	switch {
 	case len(keys) == 0:
 		return false
-	case isGLTF(keys, members):
-		j.fail(object.at, FoundMesh())
-	case data >= 0 && names >= 0 && members[names].isArray() && isArrayOf(members[data], value.isArray):
-		j.addSplit(members[names], members[data])
+	case isGLTF(keys, properties):
+		j.fail(object.offset, FoundMesh())
+	case data >= 0 && names >= 0 && properties[names].isArray() && isArrayOf(properties[data], jsonValue.isArray):
+		j.addSplit(properties[names], properties[data])
 		// pandas drops the index's name here. It is declared so as to be reported as unread.
-		if i := slices.Index(keys, "index"); i >= 0 && !isArrayOf(members[i], func(v value) bool { return isRowNumber(v.text) }) {
+		if i := slices.Index(keys, "index"); i >= 0 && !isArrayOf(properties[i], func(v jsonValue) bool { return isRowNumber(v.text) }) {
 			_, err := j.declare("index")
-			j.fail(members[i].at, err)
+			j.fail(properties[i].offset, err)
 		}
-	case data >= 0 && isArrayOf(members[data], value.isObject):
-		j.addObjects(members[data])
+	case data >= 0 && isArrayOf(properties[data], jsonValue.isObject):
+		j.addObjects(properties[data])
 		if i, ok := j.indexes["index"]; ok && slices.Contains(keys, "schema") {
 			j.names[i] = "" // what pandas calls an index that has no name
 		}
-	case len(keys) == 1 && isArrayOf(members[0], value.isObject):
-		j.addObjects(members[0])
-	case all(keys, isRowNumber) && all(members, value.isObject):
-		for _, row := range members {
+	case len(keys) == 1 && isArrayOf(properties[0], jsonValue.isObject):
+		j.addObjects(properties[0])
+	case all(keys, isRowNumber) && all(properties, jsonValue.isObject):
+		for _, row := range properties {
 			j.addObject(row)
 		}
-	case j.addColumns(keys, members):
-	case all(members, value.isObject) && !all(members, isVector):
-		j.fail(object.at, fault.New(fault.Scene, "expected rows or columns, found an object of objects, whose keys (%s first) may name either", literal.Show(keys[0])).
+	case j.addColumns(keys, properties):
+	case all(properties, jsonValue.isObject) && !all(properties, isVector):
+		j.fail(object.offset, fault.New(fault.Scene, "expected rows or columns, found an object of objects, whose keys (%s first) may name either", literal.Quote(keys[0])).
 			Hintf(`write an array of rows, as in [{"oid": "crate"}]; in pandas, reset_index() and orient='records'`))
 	default:
 		return false
@@ -50,9 +50,9 @@ func (j *jsonFile) addFrame(object value) bool {
 	return true
 }
 
-func isGLTF(keys []string, members []value) bool {
+func isGLTF(keys []string, properties []jsonValue) bool {
 	asset := slices.Index(keys, "asset")
-	return asset >= 0 && members[asset].isObject() && (slices.Contains(keys, "nodes") || slices.Contains(keys, "meshes"))
+	return asset >= 0 && properties[asset].isObject() && (slices.Contains(keys, "nodes") || slices.Contains(keys, "meshes"))
 }
 
 // FoundMesh returns the fault for a mesh that is given as a table.
@@ -67,8 +67,8 @@ func isRowNumber(label string) bool {
 }
 
 // isVector reports whether an object's keys are the parts of a vector or a colour.
-func isVector(object value) bool {
-	for key, part := range object.members() {
+func isVector(object jsonValue) bool {
+	for key, part := range object.properties() {
 		if len(key) != 1 || !strings.ContainsAny(key, "xyzwrgbaXYZWRGBA") || part.isObject() || part.isArray() {
 			return false
 		}
@@ -77,42 +77,42 @@ func isVector(object value) bool {
 }
 
 // addSplit reads {"columns": [names], "data": [[cells]]}.
-func (j *jsonFile) addSplit(header, data value) {
+func (j *jsonFile) addSplit(header, data jsonValue) {
 	var names []string
 	for name := range header.children() {
 		names = append(names, name.entry().text)
 		_, err := j.declare(name.entry().text)
-		j.fail(name.at, err)
+		j.fail(name.offset, err)
 	}
 	for row := range data.children() {
 		cells := slices.Collect(row.children())
 		if len(cells) != len(names) {
-			j.fail(row.at, fault.New(fault.Scene, "expected %d cells as in \"columns\", found %d", len(names), len(cells)).
+			j.fail(row.offset, fault.New(fault.Scene, "expected %d cells as in \"columns\", found %d", len(names), len(cells)).
 				Hintf("write null for an empty cell"))
 			continue
 		}
-		j.fail(row.at, j.addRow(j.lineAt(row.at)))
+		j.fail(row.offset, j.addRow(j.lineAt(row.offset)))
 		for c, cell := range cells {
-			j.fail(cell.at, j.set(names[c], cell.entry()))
+			j.fail(cell.offset, j.set(names[c], cell.entry()))
 		}
 	}
 }
 
 // addColumns reads {name: [cells]} and pandas' {name: {"0": cell}}. Arrays of
 // up to four numbers and nothing else are the vectors of one row.
-func (j *jsonFile) addColumns(names []string, members []value) bool {
+func (j *jsonFile) addColumns(names []string, properties []jsonValue) bool {
 	const longestVector = 4
-	columns, vectors := make([][]value, len(members)), true
+	columns, vectors := make([][]jsonValue, len(properties)), true
 	var firstLabels []string
-	for c, member := range members {
+	for c, property := range properties {
 		var labels []string
 		switch {
-		case member.isArray():
-			columns[c] = slices.Collect(member.children())
+		case property.isArray():
+			columns[c] = slices.Collect(property.children())
 			vectors = vectors && len(columns[c]) > 0 && len(columns[c]) <= longestVector &&
-				all(columns[c], func(v value) bool { return literal.IsNumber(v.text) })
-		case member.isObject():
-			for label, cell := range member.members() {
+				all(columns[c], func(v jsonValue) bool { return literal.IsNumber(v.text) })
+		case property.isObject():
+			for label, cell := range property.properties() {
 				labels, columns[c] = append(labels, label), append(columns[c], cell)
 			}
 			vectors = false
@@ -131,18 +131,18 @@ func (j *jsonFile) addColumns(names []string, members []value) bool {
 	}
 	for c, name := range names {
 		_, err := j.declare(name)
-		j.fail(members[c].at, err)
+		j.fail(properties[c].offset, err)
 	}
 	for row, first := range columns[0] {
-		j.fail(first.at, j.addRow(j.lineAt(first.at)))
+		j.fail(first.offset, j.addRow(j.lineAt(first.offset)))
 		for c, name := range names {
-			j.fail(first.at, j.set(name, columns[c][row].entry()))
+			j.fail(first.offset, j.set(name, columns[c][row].entry()))
 		}
 	}
 	return true
 }
 
-func isArrayOf(v value, is func(value) bool) bool {
+func isArrayOf(v jsonValue, is func(jsonValue) bool) bool {
 	if !v.isArray() {
 		return false
 	}

@@ -17,7 +17,7 @@ func ReprToJSON(s string) (string, bool) {
 	if !fromPython(doc.Content[0]) {
 		return "", false
 	}
-	converted, err := new(inline).appendJSON(nil, doc.Content[0], 0)
+	converted, err := new(yamlReader).appendJSON(nil, doc.Content[0], 0)
 	return string(converted), err == nil
 }
 

@@ -14,7 +14,7 @@ func Spare(output string, inputs ...string) error {
 	if output == "" {
 		return nil
 	}
-	places := lineage(output)
+	places := statAncestors(output)
 	for _, input := range inputs {
 		in, err := os.Stat(input)
 		if err != nil {
@@ -29,8 +29,8 @@ func Spare(output string, inputs ...string) error {
 	return nil
 }
 
-// lineage returns whatever is there of a path and of the folders above it, behind any links.
-func lineage(path string) (found []fs.FileInfo) {
+// statAncestors returns whatever is there of a path and of the folders above it, behind any links.
+func statAncestors(path string) (found []fs.FileInfo) {
 	for last := ""; path != last; last, path = path, filepath.Dir(path) {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			path = target

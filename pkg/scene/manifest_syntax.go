@@ -22,7 +22,7 @@ import (
 
 // document parses a manifest's text, as JSON where it is that and else as YAML.
 func (m *manifest) document(text []byte) (*yaml.Node, error) {
-	text = plainText(text)
+	text = normalizeText(text)
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
@@ -66,14 +66,14 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 	return nil, e.Hintf("check the brackets, quotes and indentation (spaces, not tabs) at and just before this place")
 }
 
-// plainText undoes UTF-16, byte-order marks, the line endings of other systems,
+// normalizeText undoes UTF-16, byte-order marks, the line endings of other systems,
 // DOS's end mark and a Markdown fence.
-func plainText(text []byte) []byte {
+func normalizeText(text []byte) []byte {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text); err == nil {
 		text = decoded
 	}
 	text = bytes.TrimSuffix(bytes.TrimLeft(text, "\ufeff"), []byte{0x1a})
-	text = []byte(tabletext.Unfence(string(text)))
+	text = []byte(tabletext.TrimCodeFence(string(text)))
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
 
@@ -128,7 +128,7 @@ func jsonNode(text []byte) *yaml.Node {
 
 // isJSONManifest tells a manifest from a table of rows or of columns, by the keys at its top.
 func isJSONManifest(text []byte) bool {
-	text = plainText(text)
+	text = normalizeText(text)
 	if !json.Valid(text) {
 		return len(bytes.TrimSpace(text)) == 0 || regexp.MustCompile(`\bmembers["']?\s*:`).Match(text)
 	}

@@ -25,10 +25,10 @@ const (
 	dictionaryBatch                                                 = 1
 )
 
-// survey is what the checks of one file find.
-type survey struct {
-	wide     wideIntegers
-	unpacked int64 // bytes in its compressed buffers
+// ipcChecker is what the checks of one file find.
+type ipcChecker struct {
+	int128s      int128Columns
+	decompressed int64 // bytes in its compressed buffers
 }
 
 // flatTable is a table in a FlatBuffers buffer.
@@ -77,7 +77,7 @@ func (t flatTable) vector(index, elementSize int) (start, n int) {
 }
 
 // checkFile checks an IPC file's footer and the messages that it lists.
-func (s *survey) checkFile(data []byte) {
+func (s *ipcChecker) checkFile(data []byte) {
 	const blockSize = 24
 	end := len(data) - len(ipc.Magic) - 4
 	if end < 0 || string(data[end+4:]) != string(ipc.Magic) {
@@ -85,7 +85,7 @@ func (s *survey) checkFile(data []byte) {
 	}
 	footer := follow(data[end-uint32At(data, end):end], 0)
 	footer.vector(footerMetadata, 4)
-	checkSchema(footer.table(footerSchema), s.wide)
+	checkSchema(footer.table(footerSchema), s.int128s)
 	for _, blocks := range []int{footerDictionaries, footerBatches} {
 		start, n := footer.vector(blocks, blockSize)
 		for i := range n {
@@ -96,7 +96,7 @@ func (s *survey) checkFile(data []byte) {
 
 // checkStream checks every message, and that the stream ends with its marker:
 // the library takes one that is cut between messages for a shorter table.
-func (s *survey) checkStream(data []byte) {
+func (s *ipcChecker) checkStream(data []byte) {
 	for ended := false; !ended; {
 		if len(data) == 0 {
 			panic(errors.New("the stream has no end marker"))
@@ -109,7 +109,7 @@ func (s *survey) checkStream(data []byte) {
 }
 
 // checkMessage checks the message that data starts with, and returns what follows it.
-func (s *survey) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
+func (s *ipcChecker) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 	const continuation = 0xffffffff
 	if binary.LittleEndian.Uint32(data) == continuation {
 		data = data[4:]
@@ -122,7 +122,7 @@ func (s *survey) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 	message.vector(messageMetadata, 4)
 	switch header := message.table(messageHeader); ipc.MessageType(message.data[message.slot(messageType)]) {
 	case ipc.MessageSchema:
-		checkSchema(header, s.wide)
+		checkSchema(header, s.int128s)
 	case ipc.MessageDictionaryBatch:
 		s.checkBatch(header.table(dictionaryBatch), rest)
 	case ipc.MessageRecordBatch:
@@ -134,7 +134,7 @@ func (s *survey) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 	return rest, false
 }
 
-func (s *survey) checkBatch(batch flatTable, body []byte) {
+func (s *ipcChecker) checkBatch(batch flatTable, body []byte) {
 	first, buffers := batch.vector(batchBuffers, 16)
 	for i := 0; i < buffers && batch.slot(batchCompression) != 0; i++ {
 		offset, size := uint64At(batch.data, first+16*i), uint64At(batch.data, first+16*i+8)
@@ -142,8 +142,8 @@ func (s *survey) checkBatch(batch flatTable, body []byte) {
 			continue
 		}
 		// A buffer starts with its unpacked size, or with −1 if it is stored as it is.
-		if s.unpacked += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1); s.unpacked > column.MaxBytes {
-			panic(tooMuchUnpacked())
+		if s.decompressed += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1); s.decompressed > column.MaxBytes {
+			panic(tooMuchDecompressed())
 		}
 	}
 	start, n := batch.vector(batchVariadicCounts, 8)
@@ -154,8 +154,8 @@ func (s *survey) checkBatch(batch flatTable, body []byte) {
 	}
 }
 
-func checkSchema(schema flatTable, wide wideIntegers) {
-	room := len(schema.data) / 4 // tables may be shared, and so counted many times over
+func checkSchema(schema flatTable, int128s int128Columns) {
+	budget := len(schema.data) / 4 // tables may be shared, and so counted many times over
 	var top flatTable
 	var walk func(parent flatTable, children, metadata, depth int)
 	walk = func(parent flatTable, children, metadata, depth int) {
@@ -164,7 +164,7 @@ func checkSchema(schema flatTable, wide wideIntegers) {
 		}
 		_, entries := parent.vector(metadata, 4)
 		start, n := parent.vector(children, 4)
-		if room -= entries + n; room < 0 {
+		if budget -= entries + n; budget < 0 {
 			panic(errors.New("its schema counts more fields than it holds"))
 		}
 		for i := range n {
@@ -172,7 +172,7 @@ func checkSchema(schema flatTable, wide wideIntegers) {
 			if depth == 0 {
 				top = field
 			}
-			wide.disguise(field, top)
+			int128s.rewriteAsBinary(field, top)
 			walk(field, fieldChildren, fieldMetadata, depth+1)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// refuseForeign names a format that is given for a table by mistake. It returns
+// refuseOtherFormats names a format that is given for a table by mistake. It returns
 // nil for any other content.
-func refuseForeign(data []byte) error {
+func refuseOtherFormats(data []byte) error {
 	if isMesh(data) {
 		return text.FoundMesh()
 	}

@@ -2,13 +2,13 @@ package columnar
 
 import "encoding/binary"
 
-// wideIntegers holds the names of the columns with polars' 128-bit integers, for
+// int128Columns holds the names of the columns with polars' 128-bit integers, for
 // which the library would refuse the whole file.
-type wideIntegers map[string]bool
+type int128Columns map[string]bool
 
-// disguise rewrites such a field, in its column top, as 16 bytes a value. The two
+// rewriteAsBinary rewrites such a field, in its column top, as 16 bytes a value. The two
 // types have one layout, and each has its width in its first slot.
-func (w wideIntegers) disguise(field, top flatTable) {
+func (w int128Columns) rewriteAsBinary(field, top flatTable) {
 	const integer, fixedSizeBinary = 2, 15 // of the union Type, in Schema.fbs
 	kind := field.slot(fieldTypeKind)
 	if kind == 0 || field.data[kind] != integer {
@@ -25,7 +25,7 @@ func (w wideIntegers) disguise(field, top flatTable) {
 }
 
 // refuse returns the fault for reading a column that was disguised.
-func (w wideIntegers) refuse(name string) error {
+func (w int128Columns) refuse(name string) error {
 	if w[name] {
 		return unsupported("int128")
 	}

@@ -28,7 +28,7 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 	}
 	for _, n := range list.Content {
 		before := len(m.faults.Faults)
-		o := &outline{Member: &Member{}, place: m.place(n), line: n.Line, ports: map[string]*yaml.Node{}}
+		o := &memberDecl{Member: &Member{}, place: m.place(n), line: n.Line, ports: map[string]*yaml.Node{}}
 		for _, e := range m.entries(n, "a member", keys, paramNames(n, roleOf)...) {
 			m.parseMemberKey(o, e, roleOf[e.key])
 		}
@@ -43,16 +43,16 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 // paramNames returns the parameters of the role that a member's ports stand for.
 func paramNames(member *yaml.Node, roleOf map[string]*Role) []string {
 	if member = unalias(member); member.Kind == yaml.MappingNode {
-		for pair := range slices.Chunk(merged(member, map[*yaml.Node]bool{}), 2) {
+		for pair := range slices.Chunk(mergedPairs(member, map[*yaml.Node]bool{}), 2) {
 			if role := roleOf[unalias(pair[0]).Value]; role != nil && role.Params != nil {
-				return role.Params.parameters().schema.spellings()
+				return role.Params.parameters().schema.columnNames()
 			}
 		}
 	}
 	return nil
 }
 
-func (m *manifest) parseMemberKey(o *outline, e entry, role *Role) {
+func (m *manifest) parseMemberKey(o *memberDecl, e entry, role *Role) {
 	switch e.key {
 	case "id":
 		o.ID, _ = m.scalar(e)
@@ -77,7 +77,7 @@ func (m *manifest) parseMemberKey(o *outline, e entry, role *Role) {
 	}
 }
 
-func (m *manifest) parseWindow(o *outline, n *yaml.Node) {
+func (m *manifest) parseWindow(o *memberDecl, n *yaml.Node) {
 	for _, e := range m.entries(n, "a window", []string{"start", "end"}) {
 		text, ok := m.scalar(e)
 		if !ok {
@@ -96,7 +96,7 @@ func (m *manifest) parseWindow(o *outline, n *yaml.Node) {
 }
 
 // add appends a member, named after its role if it has no id.
-func (m *manifest) add(o *outline) {
+func (m *manifest) add(o *memberDecl) {
 	if o.Role = o.role.Name; o.ID == "" {
 		o.ID = o.Role
 	}

@@ -16,23 +16,23 @@ const (
 	Unknown
 )
 
-// Marks says how a column's numbers are written. The zero value takes decimal
+// Separators says how a column's numbers are written. The zero value takes decimal
 // points only.
-type Marks struct {
-	Local        bool // decimal commas and grouping may occur, as spreadsheets write them
+type Separators struct {
+	Localized    bool // decimal commas and grouping may occur, as spreadsheets write them
 	Point, Comma Meaning
 }
 
-func (m Marks) of(mark byte) Meaning {
-	if mark == '.' {
+func (m Separators) of(symbol byte) Meaning {
+	if symbol == '.' {
 		return m.Point
 	}
 	return m.Comma
 }
 
-// ambiguousMark returns the mark of a number that could be a fraction or a
+// ambiguousSeparator returns the mark of a number that could be a fraction or a
 // count of thousands, such as 1.234 or 12,500, and otherwise 0.
-func ambiguousMark(s string) byte {
+func ambiguousSeparator(s string) byte {
 	_, s = cutSign(s)
 	n := len(s) - 4
 	if n < 1 || n > 3 || s[0] == '0' || s[n] != '.' && s[n] != ',' || !AllDigits(s[:n]) || !AllDigits(s[n+1:]) {
@@ -41,10 +41,10 @@ func ambiguousMark(s string) byte {
 	return s[n]
 }
 
-func ambiguity(s string, mark byte) error {
-	thousands := strings.Replace(s, string(mark), "", 1)
+func ambiguity(s string, symbol byte) error {
+	thousands := strings.Replace(s, string(symbol), "", 1)
 	return fault.New(fault.Scene, "%s is ambiguous: the table does not show whether %q is a decimal mark or a thousands separator",
-		Show(s), string(mark)).Hintf("write %s0 or %s", s, thousands)
+		Quote(s), string(symbol)).Hintf("write %s0 or %s", s, thousands)
 }
 
 // Evidence is what the unambiguous numbers among some cells show of their notation.
@@ -57,7 +57,7 @@ type usage struct{ fraction, thousands bool }
 
 // Observe takes note of one cell.
 func (e *Evidence) Observe(s string) {
-	if ambiguousMark(s) != 0 {
+	if ambiguousSeparator(s) != 0 {
 		e.ambiguous = true
 		return
 	}
@@ -68,15 +68,15 @@ func (e *Evidence) Observe(s string) {
 	if !strings.ContainsAny(s, ".,") || !IsNumber(s) {
 		return
 	}
-	mark := decimalMark(s)
-	e.point.observe(s, '.', mark)
-	e.comma.observe(s, ',', mark)
+	symbol := decimalSeparator(s)
+	e.point.observe(s, '.', symbol)
+	e.comma.observe(s, ',', symbol)
 }
 
-func (u *usage) observe(s string, mark, decimal byte) {
-	if mark == decimal {
+func (u *usage) observe(s string, symbol, decimal byte) {
+	if symbol == decimal {
 		u.fraction = true
-	} else if strings.IndexByte(s, mark) >= 0 {
+	} else if strings.IndexByte(s, symbol) >= 0 {
 		u.thousands = true
 	}
 }
@@ -92,18 +92,18 @@ func (u *usage) join(other usage) {
 	u.fraction, u.thousands = u.fraction || other.fraction, u.thousands || other.thousands
 }
 
-// Notation is what one file says of its numbers.
-type Notation struct {
-	File  func() Evidence // of all its cells
-	Usual byte            // the decimal mark that goes with its delimiter
+// FileNotation is what one file says of its numbers.
+type FileNotation struct {
+	File    func() Evidence // of all its cells
+	Default byte            // the decimal mark that goes with its delimiter
 }
 
-// Marks decides the notation of the column that e describes: by the column's
+// Separators decides the notation of the column that e describes: by the column's
 // own numbers, else by those of all the table's files, else by the decimal mark
 // that is usual with every one of their delimiters.
-func (e Evidence) Marks(files []*Notation) Marks {
+func (e Evidence) Separators(files []*FileNotation) Separators {
 	if !e.ambiguous {
-		return Marks{Local: true}
+		return Separators{Localized: true}
 	}
 	if !e.point.fraction && !e.comma.fraction && !e.point.thousands && !e.comma.thousands {
 		// Another column's grouping says nothing of this one's.
@@ -111,14 +111,14 @@ func (e Evidence) Marks(files []*Notation) Marks {
 		point, comma := true, true
 		for _, n := range files {
 			all.Join(n.File())
-			point, comma = point && n.Usual == '.', comma && n.Usual == ','
+			point, comma = point && n.Default == '.', comma && n.Default == ','
 		}
 		e.point.fraction, e.comma.fraction = all.point.fraction, all.comma.fraction
 		if e.point.fraction == e.comma.fraction {
 			e.point.fraction, e.comma.fraction = point, comma
 		}
 	}
-	return Marks{Local: true, Point: e.point.meaning(e.comma), Comma: e.comma.meaning(e.point)}
+	return Separators{Localized: true, Point: e.point.meaning(e.comma), Comma: e.comma.meaning(e.point)}
 }
 
 func (u usage) meaning(other usage) Meaning {

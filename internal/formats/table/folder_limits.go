@@ -1,0 +1,44 @@
+package table
+
+import (
+	"io/fs"
+
+	"github.com/lsd/lsd/internal/formats/table/column"
+)
+
+// folderLimits are the limits that the parts of a folder share.
+type folderLimits struct{ values, bytes int64 }
+
+func (b folderLimits) checkColumn(values, text int64) error {
+	switch {
+	case values > b.values:
+		return column.Exceeded("values in a column", b.values)
+	case text > b.bytes:
+		return column.Exceeded("bytes of text in a column", b.bytes)
+	}
+	return nil
+}
+
+// chargeMemory counts bytes that the table keeps in memory.
+func (o *opener) chargeMemory(bytes int64) error {
+	if o.memoryBytes += bytes; o.memoryBytes > o.limits.bytes {
+		return column.Exceeded("bytes in a folder's part files, once decompressed", o.limits.bytes).At(o.root).
+			Hintf("write the table as Parquet, in fewer parts")
+	}
+	return nil
+}
+
+// memorySize returns how many bytes of a file are read into memory. What is wrong
+// with the file is left for that reading to report.
+func (o *opener) memorySize(path string, info fs.FileInfo) int64 {
+	file, err := o.fsys.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	if parquetSection(file, info) != nil {
+		return 0
+	}
+	unpacked, _ := decompressedSize(file)
+	return max(unpacked, info.Size())
+}

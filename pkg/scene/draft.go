@@ -1,0 +1,311 @@
+package scene
+
+import (
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lsd/lsd/internal/formats/table"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// parallelRows is where reading columns side by side starts to pay.
+const parallelRows = 10_000
+
+// draft is an authored table on its way to a [Data]. Its columns are in the
+// file's row order, and a nil Set marks one that the file lacks.
+type draft struct {
+	schema  schema
+	source  *table.Table
+	columns []Column
+	rows    []int32 // those of the file that are kept
+	faults  fault.List
+
+	// Checks go on after a fault, except those that could only echo it.
+	incomplete []bool         // for each column: a fault has cost it values
+	bad        [][]bool       // for each column: the cells that could not be read, or nil
+	badKeyRows map[int32]bool // rows with a fault in a key
+}
+
+// readDraft reads the columns of a schema, all but the one named except. Faults
+// in the cells are left in the sheet, to be reported with those found later.
+func readDraft(s schema, t *table.Table, except string) (*draft, error) {
+	if t.Rows() > MaxRows {
+		return nil, exceeded("rows", MaxRows).At(t.Name()).Hintf("split the table among several members")
+	}
+	dr := &draft{
+		schema: s, source: t, columns: make([]Column, len(s)), rows: make([]int32, t.Rows()),
+		incomplete: make([]bool, len(s)), bad: make([][]bool, len(s)), badKeyRows: map[int32]bool{},
+	}
+	dr.faults.Add(t.RowErrors())
+	for i := range dr.rows {
+		dr.rows[i] = int32(i)
+	}
+	errs := make([]error, len(s))
+	var readers sync.WaitGroup
+	for i, c := range s {
+		read := func() { dr.columns[i], dr.bad[i], errs[i] = c.read(t) }
+		switch {
+		case c.Name == except:
+			dr.columns[i] = Column{Name: c.Name, Type: c.Type}
+		case t.Rows() < parallelRows:
+			read()
+		default:
+			readers.Go(read)
+		}
+	}
+	readers.Wait()
+	for i, err := range errs {
+		if dr.faults.Add(err); err != nil && dr.columns[i].Set == nil {
+			dr.columns[i], dr.incomplete[i] = Column{Name: s[i].Name, Type: s[i].Type}, true
+		}
+		if row := slices.Index(dr.columns[i].Set, true); s[i].Runtime && row >= 0 {
+			dr.fail(row, fault.New(fault.Scene, "%s arises in play and cannot be authored", s[i].Name).Hintf("remove it"))
+		}
+		for row, bad := range dr.bad[i] {
+			if bad { // it is not empty, so nothing may stand in for it or miss it
+				dr.columns[i].Set[row] = true
+			}
+		}
+	}
+	return dr, nil
+}
+
+func (dr *draft) fail(row int, e *fault.Error) { dr.faults.Add(e.At(dr.source.Places().At(row))) }
+
+func (dr *draft) failCell(c *columnSpec, row int32, e *fault.Error) {
+	if dr.fail(int(row), e); c.hasOption("key") {
+		dr.badKeyRows[row] = true
+	}
+}
+
+// column returns a column that the schema has.
+func (dr *draft) column(name string) *Column {
+	return &dr.columns[slices.IndexFunc(dr.schema, func(c *columnSpec) bool { return c.Name == name })]
+}
+
+// materialize returns column i with a cell for each row, so that cells can be put in it.
+func (dr *draft) materialize(i int) *Column {
+	if dr.columns[i].Set == nil {
+		dr.columns[i] = dr.schema[i].defaultValue.repeated(dr.source.Rows())
+	}
+	return &dr.columns[i]
+}
+
+func (dr *draft) has(i int, row int32) bool {
+	return dr.columns[i].Set != nil && dr.columns[i].Set[row]
+}
+
+func (dr *draft) isBad(i int, row int32) bool { return dr.bad[i] != nil && dr.bad[i][row] }
+
+// dropFilter returns a test for the rows that have a value in a skip column, or in
+// none of the any columns.
+func (dr *draft) dropFilter() func(row int32) bool {
+	var skips, anys []int
+	for i, c := range dr.schema {
+		if c.hasOption("skip") {
+			skips = append(skips, i)
+		}
+		if c.hasOption("any") {
+			anys = append(anys, i)
+		}
+	}
+	return func(row int32) bool {
+		has := func(i int) bool { return dr.has(i, row) }
+		return slices.ContainsFunc(skips, has) || anys != nil && !slices.ContainsFunc(anys, has)
+	}
+}
+
+// resolveOIDs turns the oids of every object column into rows. With a nil bundle
+// the objects are not known, and no oid is held against the table.
+func (dr *draft) resolveOIDs(b *Bundle) {
+	for i, c := range dr.schema {
+		col := &dr.columns[i]
+		if c.Type != TypeObject || col.Texts == nil {
+			continue
+		}
+		names := col.Texts
+		col.Ints, col.Texts = slices.Repeat([]int64{int64(NoRow)}, len(names)), nil
+		if b == nil {
+			dr.incomplete[i] = true
+			continue
+		}
+		unknown := 0
+		for _, row := range dr.rows {
+			if !col.Set[row] || dr.isBad(i, row) {
+				continue
+			}
+			if object, matches := b.search(names[row]); matches == 1 {
+				col.Ints[row] = int64(object)
+				continue
+			}
+			unknown++
+			e := b.notFound(names[row], unknown <= fault.MaxListed)
+			e.Message = c.Name + ": " + e.Message
+			dr.failCell(c, row, e)
+		}
+	}
+}
+
+// fillDefaults checks the values of the kept rows and gives empty cells their default.
+func (dr *draft) fillDefaults() {
+	for i, c := range dr.schema {
+		col := &dr.columns[i]
+		if col.Set == nil {
+			if c.Required && !dr.incomplete[i] && len(dr.rows) > 0 {
+				dr.faults.Add(dr.missing(c))
+				dr.incomplete[i] = true
+			}
+			*col = c.defaultValue.repeated(1)
+			if c.Type == TypeObject {
+				col.Texts = nil
+			}
+		} else {
+			dr.fillColumn(i)
+		}
+		if !c.optional {
+			col.Set = nil
+		}
+	}
+}
+
+func (dr *draft) fillColumn(i int) {
+	c, col := dr.schema[i], &dr.columns[i]
+	constrained, required := c.constrained(), c.Required && !dr.incomplete[i]
+	for _, row := range dr.rows {
+		switch {
+		case dr.isBad(i, row):
+			if c.hasOption("key") {
+				dr.badKeyRows[row] = true
+			}
+			if c.Type != TypeObject {
+				col.put(int(row), &c.defaultValue)
+			}
+		case col.Set[row] && constrained:
+			if problem := c.validate(col, int(row)); problem != nil {
+				dr.failCell(c, row, problem)
+			}
+		case col.Set[row]:
+		case required:
+			dr.failCell(c, row, fault.New(fault.Scene, "%s: expected a value, found an empty cell", c.Name).Hintf("fill it in, or remove the row"))
+		case c.Type != TypeObject:
+			col.put(int(row), &c.defaultValue)
+		}
+	}
+}
+
+func (dr *draft) missing(c *columnSpec) *fault.Error {
+	e := fault.New(fault.Scene, "%s is missing", c.Name).At(dr.source.Name()).Hintf("add it")
+	if c.param != "" {
+		e = e.Hintf("add the column, or give params: {%s: …} for every row", c.param)
+	}
+	if near, ok := fault.Nearest(c.Name, dr.source.Unread()); ok {
+		e = e.Hintf("is %q meant to be %q?", near, c.Name)
+	}
+	for _, count := range []string{"tick", "ticks", "frame"} {
+		if c.Type == TypeSeconds && slices.Contains(dr.source.Unread(), count) {
+			e = e.Hintf("%s is not read here: give %s in seconds, which is the tick divided by the rate", count, c.Name)
+		}
+	}
+	return e
+}
+
+// data returns the kept rows, in their present order.
+func (dr *draft) data(port string) *Data {
+	d := &Data{Port: port, Rows: len(dr.rows), origin: origin{places: dr.source.Places(), rows: dr.rows}}
+	for i, c := range dr.schema {
+		if !c.hasOption("skip") && !c.Runtime {
+			d.Columns, dr.columns[i] = append(d.Columns, dr.columns[i]), Column{}
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(2) // each frees the column that it replaces, so a large table is never held twice
+	for i := range d.Columns {
+		compact := func() error {
+			d.Columns[i] = d.Columns[i].selectRows(dr.rows)
+			return nil
+		}
+		if d.Rows < parallelRows {
+			_ = compact()
+		} else {
+			group.Go(compact)
+		}
+	}
+	_ = group.Wait() // none fails
+	return d
+}
+
+// finish resolves, checks and sorts the kept rows.
+func (dr *draft) finish(port string, b *Bundle) (*Data, error) {
+	dr.normalizeCells(b)
+	dr.rows = slices.DeleteFunc(dr.rows, dr.dropFilter())
+	dr.resolveOIDs(b)
+	dr.fillDefaults()
+	dr.sort(b)
+	if err := dr.faults.Err(); err != nil {
+		return nil, err
+	}
+	return dr.data(port), nil
+}
+
+// fillOIDs fills the oid column of a table that a member took its objects from.
+func (dr *draft) fillOIDs(owner *Member) {
+	col := dr.column("oid")
+	col.Ints, col.Set = make([]int64, len(dr.rows)), slices.Repeat([]bool{true}, len(dr.rows))
+	for i, row := range owner.Objects.origin.rows {
+		col.Ints[row] = int64(owner.first) + int64(i)
+	}
+}
+
+// fillFromParams fills empty cells from the parameters that stand for them, where those are known.
+func (dr *draft) fillFromParams(m *Member, known bool) {
+	for i, c := range dr.schema {
+		if c.param != "" && !known {
+			dr.incomplete[i] = true
+			continue
+		}
+		param := m.Params.Column(c.param)
+		if param == nil || param.Type != c.Type || !param.Has(0) {
+			continue
+		}
+		value := *param
+		if c.Type == TypeObject {
+			value.Texts = []string{m.bundle.Ref(Row(param.Int(0)))}
+		}
+		col := dr.materialize(i)
+		for row, set := range col.Set {
+			if !set {
+				col.put(row, &value)
+				col.Set[row] = true
+			}
+		}
+	}
+}
+
+// globMatcher returns the test by which a glob of --set picks rows: on the oid,
+// however the table spells it, or else on the name.
+func (dr *draft) globMatcher(b *Bundle) func(glob string, row int32) bool {
+	for _, name := range []string{"oid", "name"} {
+		c := dr.schema.find(name)
+		if c == nil {
+			continue
+		}
+		switch col := dr.column(name); {
+		case c.Type == TypeObject && col.Texts != nil:
+			return func(glob string, row int32) bool {
+				if b != nil {
+					if object, matches := b.search(col.Texts[row]); matches == 1 {
+						return b.matches(glob, object)
+					}
+				}
+				return matchGlob(glob, col.Texts[row])
+			}
+		case c.Type == TypeObject && col.Ints != nil:
+			return func(glob string, row int32) bool { return b.matches(glob, Row(col.Ints[row])) }
+		case col.Texts != nil:
+			return func(glob string, row int32) bool { return matchGlob(glob, col.Texts[row]) }
+		}
+	}
+	return func(glob string, _ int32) bool { return matchGlob(glob, "") }
+}
