@@ -85,7 +85,8 @@ func (all constants) evaluate(home string, e ast.Expr) constant.Value {
 		return all.value(e.X.(*ast.Ident).Name + "." + e.Sel.Name)
 	case *ast.BinaryExpr:
 		x, y := all.evaluate(home, e.X), all.evaluate(home, e.Y)
-		if by, _ := constant.Uint64Val(constant.ToInt(y)); e.Op == token.SHL {
+		if e.Op == token.SHL {
+			by, _ := constant.Uint64Val(constant.ToInt(y))
 			return constant.Shift(x, e.Op, uint(by))
 		}
 		return constant.BinaryOp(x, e.Op, y)
@@ -106,7 +107,8 @@ func TestThePageOfLimitsHasEveryLimit(t *testing.T) {
 	for _, row := range rows.FindAllStringSubmatch(string(page), -1) {
 		unit := constant.MakeInt64(map[string]int64{"": 1, " MiB": 1 << 20, " GiB": 1 << 30}[row[2]])
 		said := constant.BinaryOp(constant.MakeFromLiteral(strings.ReplaceAll(row[1], ",", ""), token.FLOAT, 0), token.MUL, unit)
-		if listed = append(listed, row[3]); !constant.Compare(said, token.EQL, all.value(row[3])) {
+		listed = append(listed, row[3])
+		if !constant.Compare(said, token.EQL, all.value(row[3])) {
 			t.Errorf("the page gives %s as %s%s, and it is %v", row[3], row[1], row[2], all.value(row[3]))
 		}
 	}

@@ -31,7 +31,11 @@ func (l *List) Add(err error) {
 	switch e := err.(type) { //nolint:errorlint // walks the tree itself, to find every fault
 	case nil:
 	case *Error:
-		if e != nil && l.markSeen(e.key(), false) {
+		if e == nil {
+			return
+		}
+		isNew := l.markSeen(e.key(), false)
+		if isNew {
 			l.insert(e)
 		}
 	case *List:
@@ -55,7 +59,8 @@ func (l *List) markSeen(key uint64, drop bool) bool {
 	if l.seen == nil {
 		l.seen = map[uint64]bool{}
 	}
-	if l.seen[key] = drop; drop {
+	l.seen[key] = drop
+	if drop {
 		l.More++
 	}
 	return !drop

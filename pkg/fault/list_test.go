@@ -12,7 +12,8 @@ import (
 
 func TestListErr(t *testing.T) {
 	var l fault.List
-	if l.Add(nil); l.Err() != nil {
+	l.Add(nil)
+	if l.Err() != nil {
 		t.Fatalf("an empty list gave %v", l.Err())
 	}
 	first := fault.New(fault.Limit, "bad").At("a:1")
@@ -89,14 +90,16 @@ func TestListCountsADroppedFaultOnce(t *testing.T) {
 	}
 	l.Add(numbered(0, 30))
 	l.Add(numbered(5, 35))
-	if l.Add(l); l.More != 15 {
+	l.Add(l)
+	if l.More != 15 {
 		t.Errorf("35 faults in overlapping lists left %d more", l.More)
 	}
 
 	counted := numbered(100, 120)
 	counted.More += 7
 	l.Add(counted)
-	if l.Add(counted); l.More != 15+27 {
+	l.Add(counted)
+	if l.More != 15+27 {
 		t.Errorf("27 further faults, added twice, made it %d more", l.More)
 	}
 }

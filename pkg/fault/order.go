@@ -43,7 +43,8 @@ func tableKey(place string) string {
 	file = strings.TrimSuffix(strings.TrimRight(file, digits), ":")
 	inValue := false
 	return strings.Map(func(r rune) rune {
-		if inValue = r == '=' || inValue && r != '/'; inValue || '0' <= r && r <= '9' {
+		inValue = r == '=' || inValue && r != '/'
+		if inValue || '0' <= r && r <= '9' {
 			return -1
 		}
 		return r

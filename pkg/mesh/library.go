@@ -36,13 +36,17 @@ func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
 // stands. A node is its own mesh in its own frame, without its children. Either
 // is turned from y-up where z is up.
 func (l *Library) Mesh(name string) (m *Mesh, err error) {
-	if m = l.meshes[name]; m != nil {
+	m = l.meshes[name]
+	if m != nil {
 		return m, nil
 	}
+	m = Builtin(name, l.up)
 	if name == None {
 		m = &Mesh{}
-	} else if m = Builtin(name, l.up); m == nil {
-		if m, err = l.read(name); err != nil {
+	}
+	if m == nil {
+		m, err = l.read(name)
+		if err != nil {
 			return nil, err
 		}
 		if !strings.Contains(name, "#") { // a node shares its model's memory
@@ -57,7 +61,8 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 
 // charge counts numbers that have been read, and fails from the first that are too many.
 func (l *Library) charge(name string, numbers int) error {
-	if l.budget -= numbers; l.budget < 0 {
+	l.budget -= numbers
+	if l.budget < 0 {
 		return exceeded("numbers in the meshes of a scene", maxSceneNumbers).At(name).Hintf("simplify the meshes, or let objects share them")
 	}
 	return nil
@@ -79,7 +84,8 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 	}
 	model := l.models[file]
 	if model == nil {
-		if model, err = gltf.Read(file, data, nil, l.up != geom.UpY); err != nil {
+		model, err = gltf.Read(file, data, nil, l.up != geom.UpY)
+		if err != nil {
 			return nil, err
 		}
 		if err := l.charge(file, model.Numbers); err != nil {

@@ -37,7 +37,8 @@ func TestTriangulatingAFaceHasABudget(t *testing.T) {
 	comb := []byte("v 30000 -1 0\nv 0 -1 0\n")
 	face := []byte("f 1 2")
 	for i := range 30_000 {
-		comb, face = fmt.Appendln(comb, "v", i, i%2, 0), fmt.Append(face, " ", 3+i)
+		comb = fmt.Appendln(comb, "v", i, i%2, 0)
+		face = fmt.Append(face, " ", 3+i)
 	}
 	_, err := Read("a.obj", append(comb, face...))
 	expectLimit(t, err, "a.obj:30003: the face of 30002 corners is too intricate to cut into triangles")

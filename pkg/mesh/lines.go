@@ -39,7 +39,8 @@ func (t *lineReader) nextLine() ([]byte, bool) {
 	for i, c := range t.rest {
 		if c == '\n' || c == '\r' {
 			line := t.rest[:i]
-			if t.rest = t.rest[i+1:]; c == '\r' {
+			t.rest = t.rest[i+1:]
+			if c == '\r' {
 				t.rest = bytes.TrimPrefix(t.rest, []byte("\n"))
 			}
 			return line, true
@@ -78,7 +79,8 @@ func (t *lineReader) point(words [][]byte) (geom.Vec3, error) {
 	var p [3]float64
 	for i := range p {
 		var err error
-		if p[i], err = t.number(words[i]); err != nil {
+		p[i], err = t.number(words[i])
+		if err != nil {
 			return geom.Vec3{}, err
 		}
 	}

@@ -185,7 +185,8 @@ func TestBuiltinsFillTheUnitCube(t *testing.T) {
 			m := mesh.Builtin(name, up)
 			var low, high geom.Vec3
 			for _, v := range m.Vertices {
-				low, high = low.Min(v), high.Max(v)
+				low = low.Min(v)
+				high = high.Max(v)
 				if radius := v.Cross(axis).Len(); name != "box" && name != "plane" && radius > 0.5+1e-15 {
 					t.Fatalf("a %s reaches %v from axis %s", name, radius, up)
 				}

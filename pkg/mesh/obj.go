@@ -134,7 +134,8 @@ func (r *objReader) triangulate() (*Mesh, error) {
 			return nil, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
 				Hintf("export the mesh again; the file may have been cut short")
 		}
-		if !triangulator.triangulate(polygon) {
+		withinBudget := triangulator.triangulate(polygon)
+		if !withinBudget {
 			e := r.fault("the face of %d corners is too intricate to cut into triangles", len(polygon)).Hintf("export the mesh as triangles")
 			e.Code = fault.Limit
 			return nil, e

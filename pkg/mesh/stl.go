@@ -36,7 +36,8 @@ func startsWithSolid(text []byte) bool {
 // readSTL reads a file that is no sound binary STL, given its bytes and its
 // text.
 func readSTL(name string, data, content []byte) (*Mesh, error) {
-	if content = bytes.TrimRight(content, "\x00\x1a"); startsWithSolid(content) && bytes.IndexByte(content, 0) < 0 {
+	content = bytes.TrimRight(content, "\x00\x1a")
+	if startsWithSolid(content) && bytes.IndexByte(content, 0) < 0 {
 		r := stlReader{lineReader: lineReader{name: name, rest: content}}
 		return r.read()
 	}
@@ -67,7 +68,8 @@ func (s *welder) add(corners [3]geom.Vec3) {
 		index, ok := s.indexes[p]
 		if !ok {
 			index = int32(len(s.mesh.Vertices))
-			s.indexes[p], s.mesh.Vertices = index, append(s.mesh.Vertices, p)
+			s.indexes[p] = index
+			s.mesh.Vertices = append(s.mesh.Vertices, p)
 		}
 		t[i] = index
 	}
@@ -106,7 +108,8 @@ type stlReader struct {
 func (r *stlReader) peek() []byte {
 	for r.peekOnLine() == nil {
 		var ok bool
-		if r.restOfLine, ok = r.nextLine(); !ok {
+		r.restOfLine, ok = r.nextLine()
+		if !ok {
 			return nil
 		}
 	}
@@ -162,7 +165,8 @@ func (r *stlReader) unexpected(wanted string) {
 // triple takes the next three words.
 func (r *stlReader) triple() (words [3][]byte) {
 	for i := range words {
-		if words[i] = r.peek(); words[i] == nil {
+		words[i] = r.peek()
+		if words[i] == nil {
 			r.unexpected("a number")
 			break
 		}
@@ -190,7 +194,8 @@ func (r *stlReader) read() (*Mesh, error) {
 			r.skipName()
 		}
 		for r.accept("facet") {
-			if s.add(r.facet()); len(s.mesh.Triangles) > maxTriangles {
+			s.add(r.facet())
+			if len(s.mesh.Triangles) > maxTriangles {
 				return nil, r.exceeded("triangles in a mesh", maxTriangles)
 			}
 		}
@@ -213,10 +218,12 @@ func (r *stlReader) facet() (corners [3]geom.Vec3) {
 	r.expect("outer")
 	r.expect("loop")
 	for i := range corners {
-		if r.expect("vertex"); r.err != nil {
+		r.expect("vertex")
+		if r.err != nil {
 			break
 		}
-		if words := r.triple(); r.err == nil {
+		words := r.triple()
+		if r.err == nil {
 			corners[i], r.err = r.point(words[:])
 		}
 	}

@@ -44,7 +44,8 @@ func (c *triangulator) triangulate(polygon []int32) bool {
 	}
 	// A polygon that crosses itself may run out of ears, and ends as a fan.
 	for i, misses := 0, 0; !convex && len(c.ring) > 3 && misses < len(c.ring); i %= len(c.ring) {
-		if c.budget -= int64(len(c.ring)); c.budget < 0 {
+		c.budget -= int64(len(c.ring))
+		if c.budget < 0 {
 			return false
 		}
 		if !c.isEar(i) {
@@ -52,7 +53,8 @@ func (c *triangulator) triangulate(polygon []int32) bool {
 			continue
 		}
 		c.add(c.withNeighbours(i))
-		c.ring, misses = slices.Delete(c.ring, i, i+1), 0
+		c.ring = slices.Delete(c.ring, i, i+1)
+		misses = 0
 	}
 	for i := 2; i < len(c.ring); i++ {
 		c.add(c.ring[0], c.ring[i-1], c.ring[i])

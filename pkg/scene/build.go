@@ -110,7 +110,8 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	b.project.Bundle, b.project.Path, b.project.Length = &bundle, m.file, m.length
 	b.library = b.newLibrary()
 	b.buildObjects()
-	if b.buildTables(); b.faults.Err() == nil {
+	b.buildTables()
+	if b.faults.Err() == nil {
 		b.checkOverrides()
 	}
 	b.improveOverrideHints()
@@ -258,7 +259,8 @@ func (b *builder) finish() error {
 	slices.Sort(b.project.Reads)
 	b.project.Reads = slices.Compact(b.project.Reads)
 	for _, t := range b.openTables {
-		if b.faults.Add(t.checkRead()); t.droppedRowWarning != nil && t.readers == 1 {
+		b.faults.Add(t.checkRead())
+		if t.droppedRowWarning != nil && t.readers == 1 {
 			b.project.Warnings = append(b.project.Warnings, t.droppedRowWarning)
 		}
 		b.project.Warnings = append(b.project.Warnings, t.UnnamedWarnings()...)

@@ -29,10 +29,12 @@ func (b *builder) buildObjects() {
 		default:
 			o.Objects, err = b.readPaths(o)
 		}
-		if b.faults.Add(err); o.Objects != nil {
+		b.faults.Add(err)
+		if o.Objects != nil {
 			count += o.Objects.Rows
 		}
-		bundle.Members, valid = append(bundle.Members, o.Member), valid && err == nil
+		bundle.Members = append(bundle.Members, o.Member)
+		valid = valid && err == nil
 	}
 	switch {
 	case tooMany || count > MaxRows:
@@ -57,7 +59,8 @@ func (b *builder) countObjects() (count int) {
 			continue
 		}
 		if t, err := b.open(o.ports[objectsPort]); err == nil && !built[t] { // listObjects reports the fault
-			count, built[t] = count+t.Rows(), t.Meta(metaPin) != ""
+			count = count + t.Rows()
+			built[t] = t.Meta(metaPin) != ""
 		}
 	}
 	return count
@@ -87,7 +90,9 @@ func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 		if names.Set != nil {
 			name = names.Texts[row]
 		}
-		if oids.Texts[row], oids.Set[row] = MintOID(name, row), true; someNamed && name == "" {
+		oids.Texts[row] = MintOID(name, row)
+		oids.Set[row] = true
+		if someNamed && name == "" {
 			someNamed = false
 			b.project.Warnings = append(b.project.Warnings,
 				fault.New(fault.Scene, "this row has no oid, though others have, so it is named %s after its place", oids.Texts[row]).
@@ -199,7 +204,8 @@ func (b *builder) checkAddedObject(o *Object, meshes *meshFolder) error {
 		return fault.New(fault.Scene, "the object %q has a rotation of length 0", o.OID).Hintf("[0, 0, 0, 1] is no turn")
 	}
 	mesh, problem := b.embedMesh(meshes, o.Mesh)
-	if o.Mesh = mesh; problem != nil {
+	o.Mesh = mesh
+	if problem != nil {
 		return problem
 	}
 	return nil

@@ -35,8 +35,10 @@ func (b *builder) open(source *yaml.Node) (*openTable, error) {
 		return t, b.openErrors[key]
 	}
 	t, err := b.openUncached(source)
-	if b.openErrors[key] = err; err == nil {
-		b.openTables, b.tables[key] = append(b.openTables, t), t
+	b.openErrors[key] = err
+	if err == nil {
+		b.openTables = append(b.openTables, t)
+		b.tables[key] = t
 	}
 	return t, err
 }
@@ -58,7 +60,8 @@ func (b *builder) openUncached(source *yaml.Node) (t *openTable, err error) {
 		return nil, fault.New(fault.Scene, "expected a path or a table, found an empty text").At(b.manifest.place(source)).Hintf("write [] for a table of no rows")
 	}
 	t = &openTable{path: resolvePath(b.manifest.file, source.Value)}
-	if t.Table, err = table.OpenLenient(b.fs, t.path); err != nil {
+	t.Table, err = table.OpenLenient(b.fs, t.path)
+	if err != nil {
 		return nil, b.hintWhereNamed(source, err)
 	}
 	b.project.Reads = append(b.project.Reads, t.path)

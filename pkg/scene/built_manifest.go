@@ -65,7 +65,8 @@ func (m *Member) manifestNode() *yaml.Node {
 		}
 	}
 	for _, e := range []entry{{"window", window}, {paramsKey, params}} {
-		if e.value.Style = yaml.FlowStyle; len(e.value.Content) > 0 {
+		e.value.Style = yaml.FlowStyle
+		if len(e.value.Content) > 0 {
 			putNode(n, e.key, e.value)
 		}
 	}

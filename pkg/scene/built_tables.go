@@ -118,7 +118,8 @@ func (f *flatTable) add(d *Data, b *Bundle) {
 	for i := range d.Columns {
 		c := &d.Columns[i]
 		if i == len(f.fields) {
-			f.fields, f.values = append(f.fields, fieldOf(c)), append(f.values, table.Values{})
+			f.fields = append(f.fields, fieldOf(c))
+			f.values = append(f.values, table.Values{})
 		}
 		v := &f.values[i]
 		for row := range d.Rows {
@@ -126,12 +127,14 @@ func (f *flatTable) add(d *Data, b *Bundle) {
 			switch c.Type {
 			case TypeObject:
 				name := ""
-				if has = has && c.Int(row) >= 0; has {
+				has = has && c.Int(row) >= 0
+				if has {
 					name = b.Ref(Row(c.Int(row)))
 				}
 				v.Texts = append(v.Texts, name)
 			case TypeText:
-				v.Texts, has = append(v.Texts, c.Text(row)), has && c.Text(row) != ""
+				v.Texts = append(v.Texts, c.Text(row))
+				has = has && c.Text(row) != ""
 			case TypeInteger:
 				v.Ints = append(v.Ints, c.Int(row))
 			case TypeBool:

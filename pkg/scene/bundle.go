@@ -91,7 +91,8 @@ func (b *Bundle) indexObjects() error {
 		if m == nil {
 			return errors.New("a member is missing")
 		}
-		m.bundle, m.first = b, Row(b.objects)
+		m.bundle = b
+		m.first = Row(b.objects)
 		if m.Objects == nil {
 			continue
 		}
@@ -99,7 +100,8 @@ func (b *Bundle) indexObjects() error {
 			return fmt.Errorf("member %q: %w", m.ID, err)
 		}
 		m.oids = m.Objects.Column("oid")
-		if b.objects += m.Objects.Rows; b.objects > MaxRows {
+		b.objects += m.Objects.Rows
+		if b.objects > MaxRows {
 			return fmt.Errorf("more than %d objects", MaxRows)
 		}
 	}

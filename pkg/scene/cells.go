@@ -107,7 +107,8 @@ func (c *columnSpec) readRotations(t *table.Table) (_ []float64, set, bad []bool
 	}
 	unreadable := err != nil && set == nil
 	angles, err := t.Vectors(c.degrees())
-	if faults.Add(err); unreadable || err != nil && angles.Set == nil {
+	faults.Add(err)
+	if unreadable || err != nil && angles.Set == nil {
 		return nil, nil, nil, faults.Err()
 	}
 	if bad == nil {
@@ -117,7 +118,8 @@ func (c *columnSpec) readRotations(t *table.Table) (_ []float64, set, bad []bool
 		bad[row] = bad[row] || invalid
 	}
 	if set == nil && angles.Set != nil {
-		quats, set = make([]float64, 4*t.Rows()), make([]bool, t.Rows())
+		quats = make([]float64, 4*t.Rows())
+		set = make([]bool, t.Rows())
 	}
 	for row := range set {
 		q, inDegrees := quatOf(quats[4*row:]), angles.Set != nil && angles.Set[row]
@@ -125,7 +127,8 @@ func (c *columnSpec) readRotations(t *table.Table) (_ []float64, set, bad []bool
 		case inDegrees && set[row]:
 			faults.Add(fault.New(fault.Scene, "both %s and %s are given", c.Name, angles.Column).At(t.Places().At(row)).Hintf("leave one of them empty"))
 		case inDegrees:
-			q, set[row] = geom.EulerDegrees(vecOf(angles.Values[3*row:])), true
+			q = geom.EulerDegrees(vecOf(angles.Values[3*row:]))
+			set[row] = true
 		case !set[row]:
 			continue
 		case math.Abs(q.Len()-1) > unitLengthTolerance:

@@ -57,8 +57,10 @@ func readDraft(s schema, t *table.Table, except string) (*draft, error) {
 	}
 	readers.Wait()
 	for i, err := range errs {
-		if dr.faults.Add(err); err != nil && dr.columns[i].Set == nil {
-			dr.columns[i], dr.incomplete[i] = Column{Name: s[i].Name, Type: s[i].Type}, true
+		dr.faults.Add(err)
+		if err != nil && dr.columns[i].Set == nil {
+			dr.columns[i] = Column{Name: s[i].Name, Type: s[i].Type}
+			dr.incomplete[i] = true
 		}
 		if row := slices.Index(dr.columns[i].Set, true); s[i].Runtime && row >= 0 {
 			dr.fail(row, fault.New(fault.Scene, "%s arises in play and cannot be authored", s[i].Name).Hintf("remove it"))
@@ -75,7 +77,8 @@ func readDraft(s schema, t *table.Table, except string) (*draft, error) {
 func (dr *draft) fail(row int, e *fault.Error) { dr.faults.Add(e.At(dr.source.Places().At(row))) }
 
 func (dr *draft) failCell(c *columnSpec, row int32, e *fault.Error) {
-	if dr.fail(int(row), e); c.hasOption("key") {
+	dr.fail(int(row), e)
+	if c.hasOption("key") {
 		dr.badKeyRows[row] = true
 	}
 }
@@ -126,7 +129,8 @@ func (dr *draft) resolveOIDs(b *Bundle) {
 			continue
 		}
 		names := col.Texts
-		col.Ints, col.Texts = slices.Repeat([]int64{int64(NoRow)}, len(names)), nil
+		col.Ints = slices.Repeat([]int64{int64(NoRow)}, len(names))
+		col.Texts = nil
 		if b == nil {
 			dr.incomplete[i] = true
 			continue
@@ -216,7 +220,8 @@ func (dr *draft) data(port string) *Data {
 	d := &Data{Port: port, Rows: len(dr.rows), origin: origin{places: dr.source.Places(), rows: dr.rows}}
 	for i, c := range dr.schema {
 		if !c.hasOption("skip") && !c.Runtime {
-			d.Columns, dr.columns[i] = append(d.Columns, dr.columns[i]), Column{}
+			d.Columns = append(d.Columns, dr.columns[i])
+			dr.columns[i] = Column{}
 		}
 	}
 	var group errgroup.Group
@@ -252,7 +257,8 @@ func (dr *draft) finish(port string, b *Bundle) (*Data, error) {
 // fillOIDs fills the oid column of a table that a member took its objects from.
 func (dr *draft) fillOIDs(owner *Member) {
 	col := dr.column("oid")
-	col.Ints, col.Set = make([]int64, len(dr.rows)), slices.Repeat([]bool{true}, len(dr.rows))
+	col.Ints = make([]int64, len(dr.rows))
+	col.Set = slices.Repeat([]bool{true}, len(dr.rows))
 	for i, row := range owner.Objects.origin.rows {
 		col.Ints[row] = int64(owner.first) + int64(i)
 	}

@@ -40,7 +40,8 @@ func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
 	const suggestions = 10_000 // bounds the cost of a hint
 	names := make([]string, min(b.objects, suggestions))
 	for i := range names {
-		if names[i] = b.OID(Row(i)); strings.Contains(name, "/") {
+		names[i] = b.OID(Row(i))
+		if strings.Contains(name, "/") {
 			names[i] = b.MemberOf(Row(i)).ID + "/" + names[i]
 		}
 	}

@@ -71,7 +71,9 @@ func model() scene.PathPort {
 				faults.Add(err)
 			case "add":
 				o := scene.DefaultObject(words[1])
-				o.Mesh, o.Position, o.Rotation = words[2], src.Up.Vector().Scale(-1), geom.Quat{W: 2}
+				o.Mesh = words[2]
+				o.Position = src.Up.Vector().Scale(-1)
+				o.Rotation = geom.Quat{W: 2}
 				src.Add(o)
 			case "bare":
 				src.Add(scene.Object{OID: words[1]})
@@ -158,7 +160,8 @@ func wantFaults(t *testing.T, err error, want ...string) {
 	list.Add(err)
 	var got []string
 	for _, e := range list.Faults {
-		if got = append(got, e.Error()+" | "+e.Hint); e.Hint == "" {
+		got = append(got, e.Error()+" | "+e.Hint)
+		if e.Hint == "" {
 			t.Errorf("no hint with %q", e)
 		}
 	}

@@ -44,10 +44,12 @@ func ParseInfo(tag reflect.StructTag) (Info, error) {
 		info.Choices = strings.Fields(choices)
 	}
 	var err error
-	if info.Min, err = parseBound(tag, "min"); err != nil {
+	info.Min, err = parseBound(tag, "min")
+	if err != nil {
 		return Info{}, err
 	}
-	if info.Max, err = parseBound(tag, "max"); err != nil {
+	info.Max, err = parseBound(tag, "max")
+	if err != nil {
 		return Info{}, err
 	}
 	if info.Min != nil && info.Max != nil && *info.Min > *info.Max {

@@ -91,7 +91,8 @@ func readInputs(t *table.Table, place string) (*Inputs, error) {
 		}
 	}
 	in := &Inputs{place: place}
-	if in.data, err = dr.finish("inputs", nil); err != nil {
+	in.data, err = dr.finish("inputs", nil)
+	if err != nil {
 		return nil, err
 	}
 	if payloads.Set == nil {
@@ -145,7 +146,8 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 			c.name = joined
 		}
 		if slices.Contains(known, c.name) || len(seats) == 0 && c.err == nil {
-			if faults.Add(c.err); c.err == nil {
+			faults.Add(c.err)
+			if c.err == nil {
 				columns = append(columns, c)
 			}
 		} else {
@@ -164,7 +166,9 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 				faults.Add(unreadSeat(cue.Seat, c.name, seats).At(in.Place(cue)))
 			}
 		}
-		if cue.Command, cue.Payload = command.Text(cue.Row), payload.Text(cue.Row); cue.Command != "" {
+		cue.Command = command.Text(cue.Row)
+		cue.Payload = payload.Text(cue.Row)
+		if cue.Command != "" {
 			cues = append(cues, cue)
 		}
 	}
@@ -180,12 +184,14 @@ func (in *Inputs) cuesInTimeOrder(rate Rate) []Cue {
 	cues, exact := make([]Cue, in.data.Rows), make([]float64, in.data.Rows)
 	for row := range cues {
 		if ticks.Has(row) {
-			cues[row], exact[row] = Cue{Tick: ticks.Int(row), Row: row}, float64(ticks.Int(row))
+			cues[row] = Cue{Tick: ticks.Int(row), Row: row}
+			exact[row] = float64(ticks.Int(row))
 			continue
 		}
 		seconds := times.Numbers(row)[0]
 		nanos := time.Duration(math.Round(seconds * float64(time.Second)))
-		cues[row], exact[row] = Cue{Tick: min(rate.Ceil(nanos), MaxTicks), Row: row}, rate.Ticks(Seconds(seconds))
+		cues[row] = Cue{Tick: min(rate.Ceil(nanos), MaxTicks), Row: row}
+		exact[row] = rate.Ticks(Seconds(seconds))
 	}
 	slices.SortStableFunc(cues, func(a, b Cue) int {
 		return cmp.Or(cmp.Compare(a.Tick, b.Tick), cmp.Compare(exact[a.Row], exact[b.Row]))

@@ -65,7 +65,8 @@ func (m *manifest) measure(n *yaml.Node, above int, anchors map[*yaml.Node]treeS
 		if err != nil {
 			return size, err
 		}
-		if size = (treeSize{size.nodes + below.nodes, max(size.depth, below.depth+1)}); size.nodes > maxManifestNodes {
+		size = treeSize{size.nodes + below.nodes, max(size.depth, below.depth+1)}
+		if size.nodes > maxManifestNodes {
 			return size, exceeded("keys and values in a manifest, its aliases expanded", maxManifestNodes).At(m.place(child)).
 				Hintf("use fewer aliases of aliases, and move large tables to files")
 		}

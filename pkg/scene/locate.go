@@ -29,7 +29,8 @@ func (b *builder) locate(name string, sets []string) (*manifest, error) {
 		return nil, fault.File("read", name, err)
 	}
 	if info.IsDir() {
-		if name, err = b.findInFolder(name); err != nil {
+		name, err = b.findInFolder(name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -90,7 +90,8 @@ func TestEveryWriterGivesTheSameBundle(t *testing.T) {
 				o, q := b.Object(row), b.Object(row).Rotation
 				same(t, want, object{o.OID, o.Mesh, parts(o.Position), parts(o.Scale), parts(moving[row].Velocity), [4]float64{q.X, q.Y, q.Z, q.W}, o.Enabled})
 			}
-			if b.Name = ""; first == nil {
+			b.Name = ""
+			if first == nil {
 				first = b
 			}
 			same(t, first, b)

@@ -174,7 +174,8 @@ type entry struct {
 // entries returns the keys of a mapping that have a value, and reports those
 // that are unknown or repeated. params are unknown ones that belong under params.
 func (m *manifest) entries(n *yaml.Node, what string, known []string, params ...string) []entry {
-	if n = unalias(n); n.Kind != yaml.MappingNode {
+	n = unalias(n)
+	if n.Kind != yaml.MappingNode {
 		m.fail(n, fault.New(fault.Scene, "expected %s, as keys with values, found %s", what, describeNode(n)).Hintf("its keys are %s", strings.Join(known, ", ")))
 		return nil
 	}

@@ -42,7 +42,8 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 
 // paramNames returns the parameters of the role that a member's ports stand for.
 func paramNames(member *yaml.Node, roleOf map[string]*Role) []string {
-	if member = unalias(member); member.Kind == yaml.MappingNode {
+	member = unalias(member)
+	if member.Kind == yaml.MappingNode {
 		for pair := range slices.Chunk(mergedPairs(member, map[*yaml.Node]bool{}), 2) {
 			if role := roleOf[unalias(pair[0]).Value]; role != nil && role.Params != nil {
 				return role.Params.parameters().schema.columnNames()
@@ -63,7 +64,8 @@ func (m *manifest) parseMemberKey(o *memberDecl, e entry, role *Role) {
 	case "version":
 		if text, ok := m.scalar(e); ok {
 			version, problem := parseWhole(e.key, text, 1, math.MaxInt32)
-			if o.Version = int(version); problem != nil {
+			o.Version = int(version)
+			if problem != nil {
 				m.fail(e.value, problem.Hintf("`lsd version` lists the versions"))
 			}
 		}
@@ -97,7 +99,8 @@ func (m *manifest) parseWindow(o *memberDecl, n *yaml.Node) {
 
 // add appends a member, named after its role if it has no id.
 func (m *manifest) add(o *memberDecl) {
-	if o.Role = o.role.Name; o.ID == "" {
+	o.Role = o.role.Name
+	if o.ID == "" {
 		o.ID = o.Role
 	}
 	switch {
@@ -106,7 +109,8 @@ func (m *manifest) add(o *memberDecl) {
 	case m.ids[strings.ToLower(o.ID)]:
 		m.faults.Add(fault.New(fault.Scene, "two members have the id %q", o.ID).At(o.place).Hintf("give each its own"))
 	}
-	m.members, m.ids[strings.ToLower(o.ID)] = append(m.members, o), true
+	m.members = append(m.members, o)
+	m.ids[strings.ToLower(o.ID)] = true
 }
 
 // checkWindows runs once the rate is final.

@@ -40,7 +40,8 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 		return nil, fault.New(fault.Scene, "the manifest is empty").At(m.file).Hintf("`lsd init` writes one to start from")
 	}
 	for err == nil {
-		if err = decoder.Decode(&extra); err == nil && !isNull(extra.Content[0]) {
+		err = decoder.Decode(&extra)
+		if err == nil && !isNull(extra.Content[0]) {
 			return nil, fault.New(fault.Scene, "a second document starts here").At(m.place(&extra)).Hintf("keep one scene in a file")
 		}
 	}
@@ -111,9 +112,11 @@ func jsonNode(text []byte) *yaml.Node {
 			open = open[:len(open)-1]
 			continue
 		case json.Delim('{'):
-			n.Kind, open = yaml.MappingNode, append(open, n)
+			n.Kind = yaml.MappingNode
+			open = append(open, n)
 		case json.Delim('['):
-			n.Kind, open = yaml.SequenceNode, append(open, n)
+			n.Kind = yaml.SequenceNode
+			open = append(open, n)
 		case nil:
 			n.Value = "null"
 		default:

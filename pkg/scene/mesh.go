@@ -45,7 +45,8 @@ func (b *builder) embedMeshes(dr *draft) {
 		name, known := canonical[authored]
 		if !known {
 			var problem *fault.Error
-			if name, problem = b.embedMesh(folder, authored); problem != nil {
+			name, problem = b.embedMesh(folder, authored)
+			if problem != nil {
 				dr.fail(int(row), problem)
 			}
 			canonical[authored] = name
@@ -78,7 +79,8 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 		}
 		if extension := strings.ToLower(path.Ext(file)); extension == ".gltf" || extension == ".glb" {
 			buffers := funcFS(func(name string) ([]byte, error) { return folder.read(resolvePath(file, name)) })
-			if data, err = gltf.Pack(file, data, buffers); err != nil {
+			data, err = gltf.Pack(file, data, buffers)
+			if err != nil {
 				return "", meshFault(err, file, file)
 			}
 		}

@@ -32,7 +32,8 @@ func (dr *draft) normalizeCells(b *Bundle) {
 			if whole, float := strings.CutSuffix(text, ".0"); float && c.Type == TypeObject && !names(text) && names(whole) {
 				col.Texts[row] = whole
 			} else if col.Set[row] && table.IsMissing(text) && !valid(text) {
-				col.Texts[row], col.Set[row] = "", false
+				col.Texts[row] = ""
+				col.Set[row] = false
 			}
 		}
 	}

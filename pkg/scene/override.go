@@ -45,7 +45,8 @@ func (b *builder) parseOverrides(opts Options) {
 			problem = fault.New(fault.Usage, "expected member.param=VALUE or member/glob.column=VALUE").Hintf("`lsd describe` lists the members and their parameters")
 		default:
 			o.member, o.column, o.target = key[:end], key[end] == '/', key[end+1:]
-			if b.overrides = append(b.overrides, o); m.faults.Err() == nil {
+			b.overrides = append(b.overrides, o)
+			if m.faults.Err() == nil {
 				problem = m.checkMemberExists(o.member)
 				o.err = problem
 			}
@@ -97,7 +98,8 @@ func (b *builder) applyOverrides(m *Member, dr *draft, matches func(glob string,
 			if !ok {
 				continue
 			}
-			o.nameFound, o.glob = true, glob
+			o.nameFound = true
+			o.glob = glob
 			rows := slices.DeleteFunc(slices.Clone(dr.rows), func(row int32) bool { return o.column && !matches(glob, row) })
 			if err := o.apply(dr, i, spelling, part, rows); err != nil {
 				e := fault.From(err, fault.Usage)
@@ -159,7 +161,8 @@ func (o *override) apply(dr *draft, column int, spelling string, part int, rows 
 		return fault.New(fault.Usage, "%s is read-only", c.Name).Hintf("its system does not let --set change it")
 	}
 	if part >= 0 {
-		c.Type, c.partNames = TypeNumber, nil
+		c.Type = TypeNumber
+		c.partNames = nil
 	}
 	value, _, err := c.read(table.FromCell(o.place(), spelling, o.value))
 	if err != nil {

@@ -65,7 +65,8 @@ func (r *Role) check() error {
 		if declared == nil {
 			return errors.New("its parameters were not made by scene.Params")
 		}
-		if params = declared.schema; declared.err != nil {
+		params = declared.schema
+		if declared.err != nil {
 			return fmt.Errorf("its parameters: %w", declared.err)
 		}
 	}

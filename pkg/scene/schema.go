@@ -85,7 +85,9 @@ func columnSpecOf(f reflect.StructField) (*columnSpec, error) {
 		offset:     f.Offset,
 	}
 	if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() == reflect.TypeFor[Row]().PkgPath() && strings.HasPrefix(f.Type.Name(), "Opt[") {
-		c.optional, c.goType, c.setOffset = true, f.Type.Field(0).Type, f.Offset+f.Type.Field(1).Offset
+		c.optional = true
+		c.goType = f.Type.Field(0).Type
+		c.setOffset = f.Offset + f.Type.Field(1).Offset
 	}
 	c.Type = typeOf(c.goType)
 	c.Required = c.hasOption("required") || c.Type == TypeObject && !c.optional && !c.hasOption("skip") && !c.Runtime
@@ -97,7 +99,8 @@ func columnSpecOf(f reflect.StructField) (*columnSpec, error) {
 	if err := cmp.Or(checkTagKeys(f.Tag), c.checkTags(), c.parseChoices()); err != nil {
 		return nil, err
 	}
-	if c.defaultValue, err = c.defaultCell(); err != nil {
+	c.defaultValue, err = c.defaultCell()
+	if err != nil {
 		return nil, err
 	}
 	return c, c.checkZero()
@@ -149,7 +152,8 @@ func (c *columnSpec) defaultCell() (Column, error) {
 	case TypeInteger:
 		cell.Ints = []int64{0}
 	case TypeObject:
-		cell.Ints, cell.Texts = []int64{int64(NoRow)}, []string{""}
+		cell.Ints = []int64{int64(NoRow)}
+		cell.Texts = []string{""}
 	case TypeBool:
 		cell.Bools = []bool{false}
 	case TypeText:

@@ -66,7 +66,8 @@ func sortRows(rows []int32, by []*Column) {
 	}
 	entries = radixSort(entries)
 	for i, start := 0, 0; i < len(entries); i++ {
-		if rows[i] = entries[i].row; i+1 == len(entries) || entries[i+1].key != entries[i].key {
+		rows[i] = entries[i].row
+		if i+1 == len(entries) || entries[i+1].key != entries[i].key {
 			slices.SortFunc(rows[start:i+1], compare)
 			start = i + 1
 		}

@@ -26,7 +26,8 @@ func (b *builder) warnOfLargeRotations(dr *draft, d *Data) {
 			continue
 		}
 		before := last
-		if last = key; before < 0 || oid.Int(before) != oid.Int(key) || time.Numbers(before)[0] == time.Numbers(key)[0] || mode != nil && mode.Text(before) == "step" {
+		last = key
+		if before < 0 || oid.Int(before) != oid.Int(key) || time.Numbers(before)[0] == time.Numbers(key)[0] || mode != nil && mode.Text(before) == "step" {
 			continue
 		}
 		from := d.origin.rows[before]

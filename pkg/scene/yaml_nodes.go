@@ -31,7 +31,8 @@ func mergedPairs(mapping *yaml.Node, entered map[*yaml.Node]bool) []*yaml.Node {
 			bases = value.Content
 		}
 		if key.ShortTag() != "!!merge" || slices.ContainsFunc(bases, func(n *yaml.Node) bool { return unalias(n).Kind != yaml.MappingNode }) {
-			content, have[key.Value] = append(content, pair...), true
+			content = append(content, pair...)
+			have[key.Value] = true
 			continue
 		}
 		for _, base := range bases {
@@ -40,7 +41,8 @@ func mergedPairs(mapping *yaml.Node, entered map[*yaml.Node]bool) []*yaml.Node {
 	}
 	for pair := range slices.Chunk(inherited, 2) {
 		if key := unalias(pair[0]).Value; !have[key] {
-			content, have[key] = append(content, pair...), true
+			content = append(content, pair...)
+			have[key] = true
 		}
 	}
 	return content

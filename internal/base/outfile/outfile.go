@@ -76,7 +76,8 @@ func (f *File) Keep() error {
 		return f.fault(f.file.Close())
 	}
 	err := f.file.Sync()
-	if closeErr := f.file.Close(); err == nil {
+	closeErr := f.file.Close()
+	if err == nil {
 		err = closeErr
 	}
 	return f.fault(err)
@@ -122,7 +123,8 @@ func Write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err = write(f); err == nil {
+	err = write(f)
+	if err == nil {
 		err = f.Commit()
 	}
 	if err != nil {

@@ -84,7 +84,8 @@ func TestAFileKeepsThePermissionsOfTheOneItReplaces(t *testing.T) {
 	must(t, err)
 	must(t, outfile.Write("a", func(io.Writer) error { return nil }))
 	after, err := os.Stat("a")
-	if must(t, err); after.Mode() != before.Mode() || after.Size() != 0 {
+	must(t, err)
+	if after.Mode() != before.Mode() || after.Size() != 0 {
 		t.Errorf("got %v and %d bytes, want %v and none", after.Mode(), after.Size(), before.Mode())
 	}
 }

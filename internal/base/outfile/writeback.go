@@ -17,7 +17,8 @@ type writebackWriter struct {
 
 func (h *writebackWriter) Write(p []byte) (int, error) {
 	n, err := h.file.Write(p)
-	if h.unflushed += n; h.unflushed >= writebackBytes && !h.file.device {
+	h.unflushed += n
+	if h.unflushed >= writebackBytes && !h.file.device {
 		h.unflushed = 0
 		startWriteback(h.file.file)
 	}

@@ -123,7 +123,8 @@ func (p *Pool) helperLoop() {
 		if p.backoff.Load() != 0 {
 			time.Sleep(time.Duration(p.backoff.Swap(0)))
 		}
-		if p.runNextJob() {
+		ranJob := p.runNextJob()
+		if ranJob {
 			idle = 0
 		} else if idle%spinsPerYield == 0 {
 			runtime.Gosched()

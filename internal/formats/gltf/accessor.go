@@ -149,7 +149,8 @@ func (r *reader) readAccessor(index jsonIndex, u accessorUse) ([]float64, error)
 
 // charge counts numbers that are to be made.
 func (r *reader) charge(path string, numbers int) error {
-	if r.numbers += numbers; r.numbers > MaxNumbers {
+	r.numbers += numbers
+	if r.numbers > MaxNumbers {
 		return r.tooLarge(path, "the numbers in the file", MaxNumbers)
 	}
 	return nil

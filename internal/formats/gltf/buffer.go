@@ -27,7 +27,8 @@ func (r *reader) readBuffers(*Model) error {
 		if err := r.decode(place, entry, &b); err != nil {
 			return err
 		}
-		if total += int(b.Length); total > MaxBytes {
+		total += int(b.Length)
+		if total > MaxBytes {
 			return r.tooLarge(place+".byteLength", "the buffers' bytes", MaxBytes)
 		}
 		content, err := r.bufferBytes(place+".uri", b, i == 0)
@@ -37,7 +38,8 @@ func (r *reader) readBuffers(*Model) error {
 		if len(content) < int(b.Length) {
 			return r.errorf(place+".byteLength", "expected %d bytes, and the buffer has %d", b.Length, len(content))
 		}
-		if content = content[:b.Length]; b.URI != "" && !b.embedded() {
+		content = content[:b.Length]
+		if b.URI != "" && !b.embedded() {
 			content = append([]byte(nil), content...) // lets go of the rest of a longer file
 		}
 		r.buffers = append(r.buffers, content)
@@ -114,7 +116,8 @@ func Pack(name string, data []byte, folder fs.FS) ([]byte, error) {
 		if json.Unmarshal(entry, &b) != nil || b.URI == "" || b.embedded() {
 			continue
 		}
-		b.URI, changed = "data:application/octet-stream;base64,"+base64.StdEncoding.EncodeToString(r.buffers[i]), true
+		b.URI = "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(r.buffers[i])
+		changed = true
 		r.Buffers[i], _ = json.Marshal(b) // text and a number
 	}
 	if !changed {

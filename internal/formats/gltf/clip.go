@@ -175,7 +175,8 @@ func (r *reader) readKeyframes(path string, output jsonIndex, u accessorUse, val
 	}
 	values := make([][4]float64, len(numbers)/u.width)
 	for i := range values {
-		if copy(values[i][:u.width], numbers[i*u.width:]); u.width != 4 || i%valuesPerKey != valuesPerKey/2 {
+		copy(values[i][:u.width], numbers[i*u.width:])
+		if u.width != 4 || i%valuesPerKey != valuesPerKey/2 {
 			continue
 		}
 		q := quaternion(values[i][:]).Unit()

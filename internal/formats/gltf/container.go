@@ -86,7 +86,8 @@ func (s *source) withJSON(text []byte) []byte {
 		data = binary.LittleEndian.AppendUint32(data, uint32(len(content)+len(padding)))
 		data = append(append(append(data, kind...), content...), padding...)
 	}
-	if chunk(textChunk, text, ' '); s.binary != nil {
+	chunk(textChunk, text, ' ')
+	if s.binary != nil {
 		chunk(binaryChunk, s.binary, 0)
 	}
 	binary.LittleEndian.PutUint32(data[8:], uint32(len(data)))

@@ -79,7 +79,8 @@ func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 			return nil, err
 		}
 	}
-	if m.Numbers = r.numbers; zUp {
+	m.Numbers = r.numbers
+	if zUp {
 		m.convertToZUp()
 	}
 	return m, nil

@@ -153,7 +153,8 @@ func TestAPlacementIsTheProductOfTransforms(t *testing.T) {
 			p = p.Child(local)
 		}
 		want := apply(a, apply(b, apply(c, point)))
-		if near(t, want, p.Apply(point)); !sheared {
+		near(t, want, p.Apply(point))
+		if !sheared {
 			near(t, want, apply(p.Transform, point))
 		}
 	}
@@ -172,7 +173,9 @@ func TestMergedKeepsWindingAndSkipsOtherScenes(t *testing.T) {
 		volume, lo, hi := 0.0, all.Vertices[0], all.Vertices[0]
 		for _, c := range all.Triangles {
 			v := all.Vertices[c[0]]
-			volume, lo, hi = volume+v.Dot(all.Vertices[c[1]].Cross(all.Vertices[c[2]]))/6, lo.Min(v), hi.Max(all.Vertices[c[1]])
+			volume = volume + v.Dot(all.Vertices[c[1]].Cross(all.Vertices[c[2]]))/6
+			lo = lo.Min(v)
+			hi = hi.Max(all.Vertices[c[1]])
 		}
 		near(t, 6.0+12, volume)
 		near(t, want, []geom.Vec3{lo, hi})

@@ -17,7 +17,8 @@ func decompose(m [16]float64) (Transform, bool) {
 	t := Transform{Translation: vector(m[12:]), Scale: geom.Vec3{X: columns[0].Len(), Y: columns[1].Len(), Z: columns[2].Len()}}
 	axes := completeBasis([3]geom.Vec3{columns[0].Unit(), columns[1].Unit(), columns[2].Unit()})
 	if axes[0].Cross(axes[1]).Dot(axes[2]) < 0 {
-		axes[0], t.Scale.X = axes[0].Neg(), -t.Scale.X
+		axes[0] = axes[0].Neg()
+		t.Scale.X = -t.Scale.X
 	}
 	t.Rotation = rotationOf(axes[0], axes[1], axes[2])
 	return t, max(math.Abs(axes[0].Dot(axes[1])), math.Abs(axes[1].Dot(axes[2])), math.Abs(axes[2].Dot(axes[0])),

@@ -77,7 +77,8 @@ func (r *reader) planPrimitive(m *Mesh, path string, p primitive, baseVertices m
 	}
 	baseVertices[*p.Attributes.Position] = notAdded
 	if m.Color == nil && p.Material != nil {
-		if m.Color, err = r.baseColor(path+".material", p.Material); err != nil {
+		m.Color, err = r.baseColor(path+".material", p.Material)
+		if err != nil {
 			return err
 		}
 	}
@@ -162,7 +163,8 @@ func (r *reader) baseColor(path string, index *jsonIndex) (*[4]float32, error) {
 }
 
 func toSRGB(linear float64) float32 {
-	if linear = min(max(linear, 0), 1); linear <= 0.0031308 {
+	linear = min(max(linear, 0), 1)
+	if linear <= 0.0031308 {
 		return float32(12.92 * linear)
 	}
 	return float32(float64(1.055*geom.Pow(linear, 1/2.4)) - 0.055)
@@ -193,7 +195,8 @@ func (m *Model) Merged() (Mesh, error) {
 		}
 		first := int32(len(all.Vertices))
 		for _, v := range m.Meshes[n.Mesh].Vertices {
-			if v = p.Apply(v); !(math.Abs(v.X)+math.Abs(v.Y)+math.Abs(v.Z) <= math.MaxFloat64) {
+			v = p.Apply(v)
+			if !(math.Abs(v.X)+math.Abs(v.Y)+math.Abs(v.Z) <= math.MaxFloat64) {
 				return refuse(fault.Scene, "the scales of the node "+n.ID+" and its parents overflow", exportAgain)
 			}
 			all.Vertices = append(all.Vertices, v)

@@ -43,7 +43,8 @@ func (r *reader) readNodes(m *Model) error {
 		if n.Mesh != nil && len(m.Meshes[*n.Mesh].Triangles) > 0 {
 			m.Nodes[i].Mesh = int(*n.Mesh)
 		}
-		m.Nodes[i].Name, children[i] = strings.TrimSpace(n.Name), n.Children
+		m.Nodes[i].Name = strings.TrimSpace(n.Name)
+		children[i] = n.Children
 		for j, child := range n.Children {
 			if err := r.checkIndex(indexPath(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
 				return err
@@ -97,7 +98,8 @@ func (r *reader) sortNodes(m *Model, children [][]jsonIndex) error {
 	for next := 0; next < len(m.Order); next++ {
 		reached[m.Order[next]] = true
 		for _, child := range children[m.Order[next]] {
-			if depths[child] = depths[m.Order[next]] + 1; depths[child] > MaxDepth {
+			depths[child] = depths[m.Order[next]] + 1
+			if depths[child] > MaxDepth {
 				return r.tooLarge(indexPath("nodes", child), "the node's ancestors", MaxDepth)
 			}
 			m.Order = append(m.Order, int(child))
@@ -153,7 +155,8 @@ func (s *source) overrideDefaults(path string, defaults []float64, given []jsonN
 		return s.errorf(path, "expected %d numbers, found %d", len(defaults), len(given))
 	}
 	for i, x := range given {
-		if defaults[i] = float64(x); math.Abs(defaults[i]) > MaxMagnitude {
+		defaults[i] = float64(x)
+		if math.Abs(defaults[i]) > MaxMagnitude {
 			return s.errorf(indexPath(path, i), "%g is too large", x)
 		}
 	}

@@ -107,7 +107,8 @@ func (m *Model) convertToZUp() {
 	for _, clip := range m.Clips {
 		for _, c := range clip.Channels {
 			for i, v := range c.Values {
-				if c.Values[i][1], c.Values[i][2] = 0-v[2], v[1]; c.Path == Scale {
+				c.Values[i][1], c.Values[i][2] = 0-v[2], v[1]
+				if c.Path == Scale {
 					c.Values[i][1] = v[2]
 				}
 			}

@@ -69,7 +69,8 @@ func BenchmarkWritePoses(b *testing.B) {
 	}
 	var poses [][]float64
 	for i, name := range []string{"x", "y", "z", "qx", "qy", "qz", "qw"} {
-		fields, columns = append(fields, table.Field{Name: name}), append(columns, table.Values{})
+		fields = append(fields, table.Field{Name: name})
+		columns = append(columns, table.Values{})
 		poses = append(poses, noise(objects*ticks, uint64(i)).Floats)
 	}
 	for _, path := range []string{"t.parquet", "t.arrow", "t.csv", "t.jsonl"} {
@@ -80,7 +81,8 @@ func BenchmarkWritePoses(b *testing.B) {
 				w := must(table.NewWriter(io.Discard, format, fields, nil))
 				for tick := range ticks {
 					for row := range objects {
-						columns[0].Ints[row], columns[1].Ints[row] = int64(tick), int64(tick)*1e6/60
+						columns[0].Ints[row] = int64(tick)
+						columns[1].Ints[row] = int64(tick) * 1e6 / 60
 					}
 					for i, pose := range poses {
 						columns[6+i].Floats = pose[tick*objects:]

@@ -81,9 +81,11 @@ func TestDeltaEncodings(t *testing.T) {
 	for i := range 310 {
 		text := strings.Repeat("ab", i*i%23) + strconv.Itoa(i)
 		if i%7 == 0 {
-			texts, lists = append(texts, "-"), append(lists, "[]")
+			texts = append(texts, "-")
+			lists = append(lists, "[]")
 		} else {
-			texts, lists = append(texts, text), append(lists, `["`+text+`"]`)
+			texts = append(texts, text)
+			lists = append(lists, `["`+text+`"]`)
 		}
 	}
 	for _, name := range []string{"delta-1.0.parquet", "delta-2.0.parquet"} {

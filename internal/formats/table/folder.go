@@ -91,7 +91,8 @@ func (o *opener) listFolder(path string, partitions []partition, depth int) erro
 		if entry.IsDir() && len(inner) == len(partitions) {
 			o.unnamedFolder = cmp.Or(o.unnamedFolder, prefix+name)
 		}
-		if o.visited++; o.visited > column.MaxParts {
+		o.visited++
+		if o.visited > column.MaxParts {
 			return column.Exceeded("part files and folders", column.MaxParts).At(path)
 		}
 		if err := o.list(prefix+name, inner, depth+1); err != nil {
@@ -150,7 +151,8 @@ func (o *opener) checkParts(path string) error {
 	const hint = "a folder is read as one table: move other files out of it, or name one file"
 	first, rows := o.parts[0], 0
 	for _, p := range o.parts {
-		if rows += p.Rows; rows > column.MaxRows {
+		rows += p.Rows
+		if rows > column.MaxRows {
 			return column.Exceeded("rows", column.MaxRows).At(path)
 		}
 		if p.Format != first.Format {
@@ -166,7 +168,8 @@ func (o *opener) checkParts(path string) error {
 func (p partFile) sortedNames() []string {
 	var names []string
 	for _, name := range p.Names {
-		if name = column.NormalizeName(name); !isIndex(name) {
+		name = column.NormalizeName(name)
+		if !isIndex(name) {
 			names = append(names, name)
 		}
 	}

@@ -21,7 +21,8 @@ func (b folderLimits) checkColumn(values, text int64) error {
 
 // chargeMemory counts bytes that the table keeps in memory.
 func (o *opener) chargeMemory(bytes int64) error {
-	if o.memoryBytes += bytes; o.memoryBytes > o.limits.bytes {
+	o.memoryBytes += bytes
+	if o.memoryBytes > o.limits.bytes {
 		return column.Exceeded("bytes in a folder's part files, once decompressed", o.limits.bytes).At(o.root).
 			Hintf("write the table as Parquet, in fewer parts")
 	}

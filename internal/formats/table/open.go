@@ -87,7 +87,8 @@ func (o *opener) open(l pendingFile) error {
 	}
 	var source *column.Source
 	if section := parquetSection(file, info); section != nil {
-		inUse, o.files = true, append(o.files, file)
+		inUse = true
+		o.files = append(o.files, file)
 		source, err = columnar.Parquet(section)
 	} else {
 		source, err = readInMemory(path, file, info.Size())
@@ -132,7 +133,8 @@ func readInMemory(path string, file io.Reader, size int64) (*column.Source, erro
 	} else if err != nil {
 		return nil, fault.File("read", path, err)
 	}
-	if data, err = decompress(data); errors.As(err, new(*fault.Error)) {
+	data, err = decompress(data)
+	if errors.As(err, new(*fault.Error)) {
 		return nil, err
 	} else if err != nil {
 		return nil, fault.New(fault.Scene, "the compressed file is damaged or cut short: %w", err).Hintf("write or copy the file again")

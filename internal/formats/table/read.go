@@ -58,7 +58,8 @@ func (t *Table) Instants(want Want) (Cells[float64], error) {
 		if !exact.Set[row] {
 			continue
 		}
-		if out.Values[row] = instant.Sub(earliest).Float(); math.IsInf(out.Values[row], 0) {
+		out.Values[row] = instant.Sub(earliest).Float()
+		if math.IsInf(out.Values[row], 0) {
 			bad.add(row, out.Column, literal.NotFinite("a time too far from the earliest"))
 		}
 	}
@@ -70,7 +71,8 @@ func (t *Table) Instants(want Want) (Cells[float64], error) {
 type cellReader[T any] func(c *column.Column, i int) (value T, set bool, err error)
 
 func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
-	want.Parts, want.Spellings = nil, nil
+	want.Parts = nil
+	want.Spellings = nil
 	s, found, err := t.find(want)
 	if !found {
 		return Cells[T]{}, err
@@ -84,7 +86,8 @@ func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
 	for _, c := range chunks {
 		for i := range c.Len {
 			if !c.IsNull(i) {
-				if out.Values[row], out.Set[row], err = at(c, i); err != nil {
+				out.Values[row], out.Set[row], err = at(c, i)
+				if err != nil {
 					bad.add(row, s.single, err)
 				}
 			}
@@ -110,8 +113,10 @@ func (r *cellErrors) add(row int, name string, err error) {
 	if row < r.lastRow {
 		r.passFaults = 0
 	}
-	r.rows[row], r.lastRow = true, row
-	if r.passFaults++; r.passFaults > fault.MaxListed { // too late to be listed, so not worth spelling out
+	r.rows[row] = true
+	r.lastRow = row
+	r.passFaults++
+	if r.passFaults > fault.MaxListed { // too late to be listed, so not worth spelling out
 		r.faults.More++
 		return
 	}

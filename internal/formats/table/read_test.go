@@ -33,7 +33,8 @@ func render[T any](cells table.Cells[T], err error) (string, error) {
 	for row, set := range cells.Set {
 		width := len(cells.Values) / len(cells.Set)
 		text := fmt.Sprint(cells.Values[row*width:][:width])
-		if rows = append(rows, text[1:len(text)-1]); !set {
+		rows = append(rows, text[1:len(text)-1])
+		if !set {
 			rows[row] = "-"
 		}
 	}

@@ -90,7 +90,8 @@ func newTable(name string, parts ...partFile) *Table {
 			name = column.NormalizeName(name)
 			parts[n].columns[name] = append(parts[n].columns[name], i)
 			if _, seen := t.indexes[name]; !isIndex(name) && !seen {
-				t.indexes[name], t.names = len(t.names), append(t.names, name)
+				t.indexes[name] = len(t.names)
+				t.names = append(t.names, name)
 			}
 		}
 		t.places.files = append(t.places.files, filePlaces{p.name, t.rows, p.Lines})

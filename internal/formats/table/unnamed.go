@@ -34,7 +34,8 @@ func (t *Table) UnnamedWarnings() (warnings []*fault.Error) {
 func (p partFile) indexLabel() (string, bool) {
 	for i, name := range p.Names {
 		// A column with no name further right is padding, or else was given one.
-		if name = column.NormalizeName(name); !isIndex(name) || name == "" && i > 0 {
+		name = column.NormalizeName(name)
+		if !isIndex(name) || name == "" && i > 0 {
 			continue
 		}
 		chunks, _ := p.Read(i) // a fault in a column that is not in use is none

@@ -33,7 +33,8 @@ func (s *vectorParser) read(out []float64, c *column.Column, i int) (bool, error
 		err = s.fromStruct(out, c, i)
 	case column.Map:
 		var text []byte
-		if text, err = c.AppendJSON(nil, i); err == nil {
+		text, err = c.AppendJSON(nil, i)
+		if err == nil {
 			err = s.fromText(out, string(text), literal.Separators{})
 		}
 	case column.Text:
@@ -77,7 +78,8 @@ func (s *vectorParser) fromList(out []float64, items *column.Column, from, to in
 	}
 	for p := range to - from {
 		if !items.IsNull(from + p) {
-			if out[p], s.given[p], err = numberAt(items, from+p); err != nil {
+			out[p], s.given[p], err = numberAt(items, from+p)
+			if err != nil {
 				return err
 			}
 		}
@@ -99,11 +101,13 @@ func (s *vectorParser) fromStruct(out []float64, c *column.Column, i int) (err e
 			continue
 		}
 		if named {
-			if p, err = s.partIndex(c.Names[p]); err != nil {
+			p, err = s.partIndex(c.Names[p])
+			if err != nil {
 				return err
 			}
 		}
-		if out[p], s.given[p], err = numberAt(field, i); err != nil {
+		out[p], s.given[p], err = numberAt(field, i)
+		if err != nil {
 			return err
 		}
 	}
@@ -114,7 +118,8 @@ func (s *vectorParser) fromText(out []float64, text string, separators literal.S
 	if s.color {
 		if rgba, ok := literal.Color(text); ok {
 			for p := range rgba {
-				out[p], s.given[p] = rgba[p], true
+				out[p] = rgba[p]
+				s.given[p] = true
 			}
 			return nil
 		}
@@ -142,7 +147,8 @@ func (s *vectorParser) fromText(out []float64, text string, separators literal.S
 	}
 	for p, item := range s.items {
 		if named || item.Name != "" {
-			if p, err = s.partIndex(item.Name); err != nil {
+			p, err = s.partIndex(item.Name)
+			if err != nil {
 				return err
 			}
 			if !named {
@@ -150,7 +156,8 @@ func (s *vectorParser) fromText(out []float64, text string, separators literal.S
 			}
 		}
 		if !literal.Missing(item.Text) {
-			if out[p], err = parseNumber(item.Text, separators); err != nil {
+			out[p], err = parseNumber(item.Text, separators)
+			if err != nil {
 				return err
 			}
 			s.given[p] = true

@@ -57,7 +57,8 @@ func (t *Table) vectors(want Want, s *vectorParser) (Cells[float64], error) {
 	for _, c := range chunks {
 		for i := range c.Len {
 			if !c.IsNull(i) {
-				if out.Set[row], err = s.read(out.Values[row*width:][:width], c, i); err != nil {
+				out.Set[row], err = s.read(out.Values[row*width:][:width], c, i)
+				if err != nil {
 					bad.add(row, found.single, err)
 				}
 			}
@@ -110,8 +111,10 @@ func (t *Table) joinParts(name string, found columnMatch, s *vectorParser) (Cell
 		row := 0
 		for _, c := range chunks {
 			for i := range c.Len {
-				if at := row*width + p; !c.IsNull(i) {
-					if out.Values[at], given[at], err = numberAt(c, i); err != nil {
+				if !c.IsNull(i) {
+					at := row*width + p
+					out.Values[at], given[at], err = numberAt(c, i)
+					if err != nil {
 						bad.add(row, part, err)
 						given[at] = true // so as not to be reported again as missing
 					}
@@ -123,7 +126,8 @@ func (t *Table) joinParts(name string, found columnMatch, s *vectorParser) (Cell
 	for row := range out.Set {
 		var err error
 		s.given = given[row*width:][:width]
-		if out.Set[row], err = s.complete(out.Values[row*width:][:width]); err != nil {
+		out.Set[row], err = s.complete(out.Values[row*width:][:width])
+		if err != nil {
 			bad.add(row, name, err)
 		}
 	}

@@ -62,7 +62,8 @@ func (t *Table) matches(want Want) []columnMatch {
 	addParts := func(prefix string, names []string) {
 		var s columnMatch
 		for i, name := range names {
-			if name = column.NormalizeName(name); t.has(prefix + name) {
+			name = column.NormalizeName(name)
+			if t.has(prefix + name) {
 				if s.parts == nil {
 					s.parts = make([]string, len(names))
 				}
@@ -83,7 +84,8 @@ func (t *Table) matches(want Want) []columnMatch {
 		}
 	}
 	for _, name := range names {
-		if name = column.NormalizeName(name); t.has(name) {
+		name = column.NormalizeName(name)
+		if t.has(name) {
 			add(columnMatch{single: name})
 		}
 		if len(want.Parts) > 0 {

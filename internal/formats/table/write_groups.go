@@ -69,7 +69,8 @@ func (g *groupEncoder) write(rows int, columns []Values) error {
 			g.columns[c].extend(f, g.rows, &columns[c], from, to, g.lengthPrefixed)
 		}
 		g.rows += to - from
-		if from = to; g.rows == g.limit || g.textBytes >= groupText {
+		from = to
+		if g.rows == g.limit || g.textBytes >= groupText {
 			if err := g.endGroup(); err != nil {
 				return err
 			}

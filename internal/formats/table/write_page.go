@@ -16,7 +16,8 @@ func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 	if f.Width > 1 {
 		page = appendLengthPrefixed(page, func(b []byte) []byte {
 			for row := range rows {
-				if b = appendRun(b, 1, 0); isSet(row) {
+				b = appendRun(b, 1, 0)
+				if isSet(row) {
 					b = appendRun(b, f.Width-1, 1)
 				}
 			}
@@ -33,9 +34,11 @@ func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 				}
 			}
 			if isSet(row) {
-				b, levels = appendRun(b, n*f.width(), defined), levels+n*f.width()
+				b = appendRun(b, n*f.width(), defined)
+				levels = levels + n*f.width()
 			} else {
-				b, levels = appendRun(b, n, 0), levels+n
+				b = appendRun(b, n, 0)
+				levels = levels + n
 			}
 			row += n
 		}
@@ -86,8 +89,10 @@ func appendLittleEndian(page, words []byte) []byte {
 
 // dropEmpty closes the gaps of empty cells, in place. Texts have none.
 func (v *columnBuffer) dropEmpty(f Field) {
-	v.Floats, v.Ints = compactSet(v.Floats, v.Set, f.width()), compactSet(v.Ints, v.Set, 1)
-	v.Uints, v.Bools = compactSet(v.Uints, v.Set, 1), compactSet(v.Bools, v.Set, 1)
+	v.Floats = compactSet(v.Floats, v.Set, f.width())
+	v.Ints = compactSet(v.Ints, v.Set, 1)
+	v.Uints = compactSet(v.Uints, v.Set, 1)
+	v.Bools = compactSet(v.Bools, v.Set, 1)
 }
 
 func compactSet[T any](values []T, set []bool, width int) []T {

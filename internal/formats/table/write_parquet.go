@@ -44,7 +44,8 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 	nodes := make(schema.FieldList, len(fields))
 	for c, f := range fields {
 		var err error
-		if nodes[c], err = parquetNode(f); err != nil {
+		nodes[c], err = parquetNode(f)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +65,9 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 	)
 	g := newGroupEncoder(fields)
 	e := &parquetEncoder{out: countingWriter{w: w}, fields: fields, footer: metadata.NewFileMetadataBuilder(schema.NewSchema(root), properties, entries)}
-	g.flush, g.finish, g.lengthPrefixed = e.writeGroup, e.writeFooter, true
+	g.flush = e.writeGroup
+	g.finish = e.writeFooter
+	g.lengthPrefixed = true
 	_, err = io.WriteString(&e.out, parquetMagic)
 	return g, err
 }
@@ -124,7 +127,8 @@ func statisticsOf(values []int64, rows int) metadata.EncodedStatistics {
 	if len(values) > 0 {
 		least, most := values[0], values[0]
 		for _, n := range values {
-			least, most = min(least, n), max(most, n)
+			least = min(least, n)
+			most = max(most, n)
 		}
 		stats.SetMin(binary.LittleEndian.AppendUint64(nil, uint64(least)))
 		stats.SetMax(binary.LittleEndian.AppendUint64(nil, uint64(most)))

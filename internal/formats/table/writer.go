@@ -176,10 +176,12 @@ func (w *Writer) Overlap(produce func() error) (err error) {
 	if !grouped {
 		return produce()
 	}
-	w.background, g.background = g, true
+	w.background = g
+	g.background = true
 	defer func() {
 		err = cmp.Or(err, w.fail(w.err))
-		w.background, g.background = nil, false
+		w.background = nil
+		g.background = false
 	}()
 	return produce()
 }

@@ -125,7 +125,9 @@ func TestBytesDoNotDependOnBatches(t *testing.T) {
 	fields := []table.Field{{Name: "wide", Width: width}, {Name: "oid", Type: table.Text}}
 	floats, texts, set := make([]float64, rows*width), make([]string, rows), make([]bool, rows)
 	for row := range rows {
-		floats[row*width], texts[row], set[row] = float64(row), fmt.Sprint("o", row%7), row != 1500
+		floats[row*width] = float64(row)
+		texts[row] = fmt.Sprint("o", row%7)
+		set[row] = row != 1500
 	}
 	for _, format := range []table.Format{table.Parquet, table.Arrow} {
 		whole := write(t, format, fields, rows, table.Values{Floats: floats}, table.Values{Texts: texts, Set: set})

@@ -50,7 +50,8 @@ func (c *Column) appendStruct(out []byte, i int) (_ []byte, err error) {
 			out = append(out, ',')
 		}
 		out = append(literal.AppendQuoted(out, c.Names[f]), ':')
-		if out, err = field.AppendJSON(out, i); err != nil {
+		out, err = field.AppendJSON(out, i)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +75,8 @@ func (c *Column) appendItems(out []byte, i int) (_ []byte, err error) {
 		if c.Kind == Map {
 			out = append(literal.AppendQuoted(out, c.Items.Fields[0].Texts[at]), ':')
 		}
-		if out, err = values.AppendJSON(out, at); err != nil {
+		out, err = values.AppendJSON(out, at)
+		if err != nil {
 			return nil, err
 		}
 	}

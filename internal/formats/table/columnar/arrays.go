@@ -64,7 +64,8 @@ func (v *converter) convert(values arrow.Array) (*column.Column, error) {
 func (v *converter) expand(c *column.Column, values arrow.Array, index func(int) int) (_ *column.Column, err error) {
 	distinct := v.dictionaries[values.Data()]
 	if distinct == nil {
-		if distinct, err = v.convert(values); err != nil {
+		distinct, err = v.convert(values)
+		if err != nil {
 			return nil, err
 		}
 		v.dictionaries[values.Data()] = distinct
@@ -73,7 +74,10 @@ func (v *converter) expand(c *column.Column, values arrow.Array, index func(int)
 	for i := range indexes {
 		if c.Valid != nil && !c.Valid[i] {
 			indexes[i] = -1
-		} else if indexes[i] = index(i); indexes[i] < 0 || indexes[i] >= distinct.Len {
+			continue
+		}
+		indexes[i] = index(i)
+		if indexes[i] < 0 || indexes[i] >= distinct.Len {
 			return nil, errors.New("an index is outside its dictionary")
 		}
 	}
@@ -90,7 +94,8 @@ func (v *converter) convertStruct(c *column.Column, a *array.Struct) error {
 		if cells.Len < c.Len {
 			return errors.New("a struct's field is too short")
 		}
-		c.Names, c.Fields = append(c.Names, field.Name), append(c.Fields, cells)
+		c.Names = append(c.Names, field.Name)
+		c.Fields = append(c.Fields, cells)
 	}
 	return nil
 }
@@ -104,7 +109,8 @@ func (v *converter) convertList(c *column.Column, a array.ListLike) error {
 	if err != nil {
 		return err
 	}
-	c.Items, c.Offsets = items, make([]int32, c.Len+1)
+	c.Items = items
+	c.Offsets = make([]int32, c.Len+1)
 	consecutive := true
 	for i := range c.Len {
 		from, to := a.ValueOffsets(i)

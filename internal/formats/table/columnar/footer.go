@@ -64,7 +64,8 @@ func checkElements(protocol thrift.TProtocol) error {
 			remaining[len(remaining)-1]--
 		}
 		// A list takes two levels of a schema.
-		if remaining = append(remaining, children); len(remaining) > 2*column.MaxDepth+2 {
+		remaining = append(remaining, children)
+		if len(remaining) > 2*column.MaxDepth+2 {
 			return column.Exceeded("levels of nesting", column.MaxDepth)
 		}
 		for len(remaining) > 0 && remaining[len(remaining)-1] == 0 {

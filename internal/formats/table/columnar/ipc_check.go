@@ -70,7 +70,8 @@ func (t flatTable) vector(index, elementSize int) (start, n int) {
 		return 0, 0
 	}
 	start = follow(t.data, t.slot(index)).at + 4
-	if n = uint32At(t.data, start-4); n > (len(t.data)-start)/elementSize {
+	n = uint32At(t.data, start-4)
+	if n > (len(t.data)-start)/elementSize {
 		panic(errors.New("its metadata counts more than it holds"))
 	}
 	return start, n
@@ -115,7 +116,8 @@ func (s *ipcChecker) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 		data = data[4:]
 	}
 	size := uint32At(data, 0)
-	if rest = data[4:][size:]; size == 0 {
+	rest = data[4:][size:]
+	if size == 0 {
 		return rest, true
 	}
 	message := follow(data[4:4+size], 0)
@@ -142,7 +144,8 @@ func (s *ipcChecker) checkBatch(batch flatTable, body []byte) {
 			continue
 		}
 		// A buffer starts with its unpacked size, or with −1 if it is stored as it is.
-		if s.decompressed += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1); s.decompressed > column.MaxBytes {
+		s.decompressed += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1)
+		if s.decompressed > column.MaxBytes {
 			panic(tooMuchDecompressed())
 		}
 	}
@@ -164,7 +167,8 @@ func checkSchema(schema flatTable, int128s int128Columns) {
 		}
 		_, entries := parent.vector(metadata, 4)
 		start, n := parent.vector(children, 4)
-		if budget -= entries + n; budget < 0 {
+		budget -= entries + n
+		if budget < 0 {
 			panic(errors.New("its schema counts more fields than it holds"))
 		}
 		for i := range n {

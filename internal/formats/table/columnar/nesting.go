@@ -58,7 +58,8 @@ func (l *levels) cells(kind column.Kind, p position) *column.Column {
 // field reads a node whose parent is at the given position. It also returns
 // the levels of a leaf under it, from which the parent finds its own cells.
 func (p *parquetFile) field(node schema.Node, at position) (*column.Column, *levels, error) {
-	if at.depth++; at.depth > column.MaxDepth {
+	at.depth++
+	if at.depth > column.MaxDepth {
 		return nil, nil, column.Exceeded("levels of nesting", column.MaxDepth)
 	}
 	switch node.RepetitionType() {
@@ -105,12 +106,14 @@ func (p *parquetFile) structure(group *schema.GroupNode, at position) (c *column
 			return nil, nil, err
 		}
 		if i == 0 {
-			c, first = l.cells(column.Struct, at), l
+			c = l.cells(column.Struct, at)
+			first = l
 		}
 		if cells.Len != c.Len {
 			return nil, nil, errors.New("a struct's fields differ in length")
 		}
-		c.Names, c.Fields = append(c.Names, group.Field(i).Name()), append(c.Fields, cells)
+		c.Names = append(c.Names, group.Field(i).Name())
+		c.Fields = append(c.Fields, cells)
 	}
 	return c, first, nil
 }
@@ -122,7 +125,8 @@ func (p *parquetFile) list(kind column.Kind, at position, read func(position) (*
 		return nil, nil, err
 	}
 	c := l.cells(kind, at)
-	c.Items, c.Offsets = items, make([]int32, 0, c.Len+1)
+	c.Items = items
+	c.Offsets = make([]int32, 0, c.Len+1)
 	count := int32(0)
 	for i := range l.count {
 		if l.starts(i, at) {

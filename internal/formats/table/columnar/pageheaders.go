@@ -50,7 +50,8 @@ func eachPage(data *io.SectionReader, chunk *metadata.ColumnChunkMetaData, visit
 		if err != nil {
 			return fmt.Errorf("a column has fewer pages than the footer says: %w", err)
 		}
-		if left -= int64(header.values); left < 0 || header.values < 0 || header.compressedSize < 0 {
+		left -= int64(header.values)
+		if left < 0 || header.values < 0 || header.compressedSize < 0 {
 			return errors.New("a page has more values than the footer says")
 		}
 		if max(header.compressedSize, header.uncompressedSize) > column.MaxPageBytes {
@@ -59,7 +60,8 @@ func eachPage(data *io.SectionReader, chunk *metadata.ColumnChunkMetaData, visit
 		if header.rawBytes < 0 || header.rawBytes > min(header.compressedSize, header.uncompressedSize) {
 			return errors.New("a page is shorter than its levels")
 		}
-		header.offset, at = at, at+header.length+int64(header.compressedSize)
+		header.offset = at
+		at = at + header.length + int64(header.compressedSize)
 		if err := visit(header, page); err != nil {
 			return err
 		}
@@ -118,7 +120,8 @@ func (h *pageHeader) readV2(protocol thrift.TProtocol) error {
 			h.rawBytes += size
 		case typ == thrift.BOOL && id == compressed:
 			var is bool
-			if is, err = protocol.ReadBool(ctx); !is {
+			is, err = protocol.ReadBool(ctx)
+			if !is {
 				h.rawBytes = h.compressedSize
 			}
 		default:
@@ -135,7 +138,8 @@ func eachField(protocol thrift.TProtocol, read func(id int16, typ thrift.TType) 
 	for err == nil {
 		var typ thrift.TType
 		var id int16
-		if _, typ, id, err = protocol.ReadFieldBegin(ctx); err != nil {
+		_, typ, id, err = protocol.ReadFieldBegin(ctx)
+		if err != nil {
 			break
 		}
 		if typ == thrift.STOP {

@@ -47,7 +47,8 @@ func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, 
 			values, err = add(values, stored)
 			return err
 		})
-		if err = errors.Join(err, chunk.Close()); err != nil {
+		err = errors.Join(err, chunk.Close())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -128,7 +129,8 @@ func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 		for _, v := range values {
 			size += len(v)
 		}
-		if total += size; total > column.MaxBytes {
+		total += size
+		if total > column.MaxBytes {
 			return nil, tooMuchText()
 		}
 		var joined strings.Builder
@@ -138,7 +140,8 @@ func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 		}
 		rest := joined.String()
 		for _, v := range values {
-			out, rest = append(out, rest[:len(v)]), rest[len(v):]
+			out = append(out, rest[:len(v)])
+			rest = rest[len(v):]
 		}
 		return out, nil
 	}

@@ -118,7 +118,8 @@ func isPlain(s string) bool {
 	if s[0] != 'e' && s[0] != 'E' {
 		return false
 	}
-	if s = s[1:]; s != "" && (s[0] == '-' || s[0] == '+') {
+	s = s[1:]
+	if s != "" && (s[0] == '-' || s[0] == '+') {
 		s = s[1:]
 	}
 	return AllDigits(s)

@@ -64,7 +64,8 @@ func duration(s string, separators Separators) (Decimal, error) {
 		if err != nil {
 			return Decimal{}, err
 		}
-		total, rest = total.add(count.mul(unit)), strings.TrimLeft(rest, ", ")
+		total = total.add(count.mul(unit))
+		rest = strings.TrimLeft(rest, ", ")
 	}
 	if sign != "" {
 		total = Scaled(0, 0).Sub(total)

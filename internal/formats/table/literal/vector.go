@@ -28,7 +28,8 @@ func Items(out []Item, s string) []Item {
 	for text := range strings.SplitSeq(s, separator) {
 		name := ""
 		if at := strings.IndexAny(text, ":="); at >= 0 {
-			name, text = unwrapItem(text[:at]), text[at+1:]
+			name = unwrapItem(text[:at])
+			text = text[at+1:]
 		}
 		out = append(out, Item{name, unwrapItem(text)})
 	}

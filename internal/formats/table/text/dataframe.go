@@ -14,7 +14,8 @@ func (j *jsonFile) addDataFrame(object jsonValue) bool {
 	var keys []string
 	var properties []jsonValue
 	for key, property := range object.properties() {
-		keys, properties = append(keys, key), append(properties, property)
+		keys = append(keys, key)
+		properties = append(properties, property)
 	}
 	data, names := slices.Index(keys, "data"), slices.Index(keys, "columns")
 	switch {
@@ -40,12 +41,15 @@ func (j *jsonFile) addDataFrame(object jsonValue) bool {
 		for _, row := range properties {
 			j.addObject(row)
 		}
-	case j.addColumns(keys, properties):
-	case all(properties, jsonValue.isObject) && !all(properties, isVector):
+	default:
+		if j.addColumns(keys, properties) {
+			return true
+		}
+		if !all(properties, jsonValue.isObject) || all(properties, isVector) {
+			return false
+		}
 		j.fail(object.offset, fault.New(fault.Scene, "expected rows or columns, found an object of objects, whose keys (%s first) may name either", literal.Quote(keys[0])).
 			Hintf(`write an array of rows, as in [{"oid": "crate"}]; in pandas, reset_index() and orient='records'`))
-	default:
-		return false
 	}
 	return true
 }
@@ -113,7 +117,8 @@ func (j *jsonFile) addColumns(names []string, properties []jsonValue) bool {
 				all(columns[c], func(v jsonValue) bool { return literal.IsNumber(v.text) })
 		case property.isObject():
 			for label, cell := range property.properties() {
-				labels, columns[c] = append(labels, label), append(columns[c], cell)
+				labels = append(labels, label)
+				columns[c] = append(columns[c], cell)
 			}
 			vectors = false
 		default:

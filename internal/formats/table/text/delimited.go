@@ -33,7 +33,8 @@ func readDelimited(file, text string) (*column.Source, error) {
 	}
 	if err := d.checkTotals(); err != nil {
 		d.rowErrors.Add(err)
-		d.cells, d.lines = d.cells[:len(d.cells)-len(d.names)], d.lines[:len(d.lines)-1]
+		d.cells = d.cells[:len(d.cells)-len(d.names)]
+		d.lines = d.lines[:len(d.lines)-1]
 	}
 	d.nameUnnamedColumns()
 	notation := &literal.FileNotation{Default: '.'}
@@ -61,7 +62,8 @@ func (d *delimited) readRows() error {
 		var err *fault.Error
 		if d.atComment() {
 			var isRow bool
-			if isRow, err = d.hashStartsRow(); !isRow {
+			isRow, err = d.hashStartsRow()
+			if !isRow {
 				if err != nil {
 					d.rowErrors.Add(err.At(linePlace(d.file, line)))
 				}
@@ -69,7 +71,8 @@ func (d *delimited) readRows() error {
 				continue
 			}
 		}
-		if row, err = d.record(row[:0]); err != nil {
+		row, err = d.record(row[:0])
+		if err != nil {
 			d.rowErrors.Add(err.At(linePlace(d.file, line)))
 			break
 		}
@@ -86,7 +89,8 @@ func (d *delimited) readRows() error {
 			for len(row) < len(d.names) {
 				row = append(row, cellRange{})
 			}
-			d.cells, d.lines = append(d.cells, row[:len(d.names)]...), append(d.lines, int32(line))
+			d.cells = append(d.cells, row[:len(d.names)]...)
+			d.lines = append(d.lines, int32(line))
 		}
 	}
 	return nil

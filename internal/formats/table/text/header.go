@@ -40,7 +40,9 @@ type sampledRecord struct {
 func findLayout(file, text string) (layout, error) {
 	top := scanner{text: text, line: 1}
 	delimiters := []byte{',', '\t', ';', '|'}
-	if hint := strings.Trim(top.peekLine(), `"`); len(hint) >= 5 && strings.EqualFold(hint[:4], "sep=") && hint[4] != '"' && strings.Trim(hint[5:], `",; `+"\t") == "" {
+	// Excel writes the delimiter on a first line of its own, as in sep=;
+	hint := strings.Trim(top.peekLine(), `"`)
+	if len(hint) >= 5 && strings.EqualFold(hint[:4], "sep=") && hint[4] != '"' && strings.Trim(hint[5:], `",; `+"\t") == "" {
 		delimiters = []byte{hint[4]}
 		top.skipLine()
 	}

@@ -44,24 +44,28 @@ func readJSON(file, text string) (*column.Source, error) {
 	isDataFrame := false
 	for start, first := j.skipGap(0), true; start < len(text); first = false {
 		v := jsonValue{text[start:valueEnd(text, start)], start}
-		if scratch = append(scratch[:0], v.text...); !json.Valid(scratch) {
+		scratch = append(scratch[:0], v.text...)
+		if !json.Valid(scratch) {
 			err, offset := syntaxFault(scratch)
 			j.fail(start+offset, err)
 			break
 		}
 		start = j.skipGap(start + len(v.text))
+		if first && start == len(text) && v.isObject() {
+			isDataFrame = j.addDataFrame(v)
+		}
 		switch {
+		case isDataFrame:
 		case v.isArray():
 			j.addObjects(v)
-		case first && start == len(text) && v.isObject() && j.addDataFrame(v):
-			isDataFrame = true
 		default:
 			j.addObject(v)
 		}
 	}
 	source := j.source("JSON")
 	// A fault in a frame's layout leaves no row to be trusted.
-	if source.RowErrors = j.faults.Err(); source.RowErrors != nil && (isDataFrame || j.pastLimit) {
+	source.RowErrors = j.faults.Err()
+	if source.RowErrors != nil && (isDataFrame || j.pastLimit) {
 		return nil, source.RowErrors
 	}
 	return source, nil

@@ -93,7 +93,8 @@ func valueEnd(s string, at int) int {
 			if depth == 0 {
 				return max(i, at+1)
 			}
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		case depth == 0 && isSeparator(c):

@@ -46,11 +46,13 @@ func (r *records) declare(name string) (int, *fault.Error) {
 	name = column.NormalizeName(name)
 	index, known := r.indexes[name]
 	if !known {
-		if index = len(r.names); index == column.MaxColumns {
+		index = len(r.names)
+		if index == column.MaxColumns {
 			return 0, column.Exceeded("columns", column.MaxColumns)
 		}
 		r.indexes[name] = index
-		r.names, r.columns = append(r.names, name), append(r.columns, nil)
+		r.names = append(r.names, name)
+		r.columns = append(r.columns, nil)
 	}
 	return index, nil
 }

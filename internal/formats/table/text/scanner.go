@@ -119,7 +119,8 @@ func (s *scanner) quotedCell() (cellRange, *fault.Error) {
 			return cellRange{}, fault.New(fault.Scene, "a quoted cell is never closed").
 				Hintf("add the closing quote, or check that the file is whole")
 		}
-		if s.offset += end + 2; s.done() || s.text[s.offset] != '"' {
+		s.offset += end + 2
+		if s.done() || s.text[s.offset] != '"' {
 			break
 		}
 	}
@@ -144,7 +145,8 @@ func (s *scanner) skipBrackets() {
 		case '[', '(', '{':
 			depth++
 		case ']', ')', '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.offset = i + 1
 				return
 			}

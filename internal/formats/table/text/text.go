@@ -62,7 +62,8 @@ func decode(file string, data []byte) (string, error) {
 	wide := wideEncoding(data)
 	if wide != nil {
 		var err error
-		if data, err = wide.NewDecoder().Bytes(data); err != nil || bytes.ContainsRune(data, utf8.RuneError) {
+		data, err = wide.NewDecoder().Bytes(data)
+		if err != nil || bytes.ContainsRune(data, utf8.RuneError) {
 			return "", fault.New(fault.Scene, "the UTF-16 or UTF-32 text is damaged or cut short").At(file).
 				Hintf("save the file again, as UTF-8")
 		}
@@ -81,7 +82,8 @@ func decode(file string, data []byte) (string, error) {
 				At(linePlace(file, 1+bytes.Count(data[:bad], []byte("\n")))).Hintf("retype the character, and save the file as UTF-8")
 		}
 		var err error
-		if data, err = charmap.Windows1252.NewDecoder().Bytes(data); err != nil {
+		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
+		if err != nil {
 			return "", fault.From(err, fault.Scene).At(file)
 		}
 	}

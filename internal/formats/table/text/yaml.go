@@ -87,7 +87,8 @@ func (y *yamlReader) addMapping(row *yaml.Node, faults *fault.List) *fault.Error
 // charge charges for a node, so that aliases cannot multiply without end.
 func (y *yamlReader) charge(node *yaml.Node, depth int) *fault.Error {
 	const overhead = 8
-	if y.expandedBytes += overhead + len(node.Value); y.expandedBytes > column.MaxInlineBytes {
+	y.expandedBytes += overhead + len(node.Value)
+	if y.expandedBytes > column.MaxInlineBytes {
 		return column.Exceeded("bytes in an inline table, its aliases expanded", column.MaxInlineBytes).At(y.place(node))
 	}
 	if depth > column.MaxDepth {
@@ -136,7 +137,8 @@ func (y *yamlReader) pairs(node *yaml.Node, depth int) ([]pair, *fault.Error) {
 		}
 		for _, p := range inherited {
 			if name := column.NormalizeName(p.key.Value); !have[name] {
-				have[name], pairs = true, append(pairs, p)
+				have[name] = true
+				pairs = append(pairs, p)
 			}
 		}
 	}
@@ -193,7 +195,8 @@ func (y *yamlReader) appendJSON(out []byte, node *yaml.Node, depth int) (_ []byt
 			if i > 0 {
 				out = append(out, ',')
 			}
-			if out, err = y.appendJSON(out, item, depth+1); err != nil {
+			out, err = y.appendJSON(out, item, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -209,7 +212,8 @@ func (y *yamlReader) appendJSON(out []byte, node *yaml.Node, depth int) (_ []byt
 				out = append(out, ',')
 			}
 			out = append(literal.AppendQuoted(out, p.key.Value), ':')
-			if out, err = y.appendJSON(out, p.value, depth+1); err != nil {
+			out, err = y.appendJSON(out, p.value, depth+1)
+			if err != nil {
 				return nil, err
 			}
 		}
