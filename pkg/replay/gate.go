@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lsd/lsd/internal/base/objectids"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -112,6 +114,7 @@ func (gate Gate) withTrace(ctx context.Context, path string, opts Options, do fu
 	if g.Err == nil {
 		defer g.reader.Close()
 		g.Err = do(g)
+		g.rejected = g.rejected || errors.Is(g.Err, objectids.ErrOtherObjects) // the scene has changed, which is no trouble
 	}
 	g.Elapsed = time.Since(began)
 	return g.Verdict

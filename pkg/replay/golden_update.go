@@ -7,8 +7,6 @@ import (
 
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/runtime"
-	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
@@ -70,9 +68,8 @@ func (g *golden) checkRecordable(run *Run) error {
 	if err != nil {
 		return err
 	}
-	carriesState := func(c state.Command) bool { return c.Name == runtime.RestoreCommand(nil).Name && len(c.Payload) > 0 }
 	for cursor.Next() {
-		if slices.ContainsFunc(cursor.Record().Input.Commands, carriesState) {
+		if slices.ContainsFunc(cursor.Record().Input.Commands, restoresCapture) {
 			return g.reject("its inputs restore a state of the scene as that was", "play it again through `lsd serve`")
 		}
 	}

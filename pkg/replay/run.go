@@ -74,6 +74,11 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 	if length := cmp.Or(p.Header.Settings.Length, p.Project.Length); length.IsSet() {
 		r.Ticks = length.Floor(w.Bundle().Rate)
 	}
+	if inputs, ok := r.inputs.(*traceInputs); ok {
+		if err := checkRestores(inputs.reader, w, r.Ticks); err != nil {
+			return nil, errors.Join(err, w.Close())
+		}
+	}
 	if !p.Header.Settings.Length.IsSet() {
 		r.Warnings = append(r.Warnings, r.lateStartWarnings()...)
 	}

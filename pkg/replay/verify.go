@@ -112,6 +112,11 @@ func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange,
 		return nil, err
 	}
 	defer c.close()
+	if config.inputs == nil {
+		if err := checkRestores(r, c.world, s.last); err != nil {
+			return nil, err
+		}
+	}
 	result, err := c.verify(s, opts)
 	if err == nil && result.Divergence != nil {
 		err = explain(ctx, result.Divergence, c, config, opts)

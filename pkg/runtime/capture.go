@@ -3,6 +3,7 @@ package runtime
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/objectids"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -15,7 +16,7 @@ func (w *World) Capture() *state.Frame { return w.Frame().Clone() }
 
 // Restore sets the world's state to a capture, and clears any failure. The capture may come from
 // another world of the same scene, or from a trace. If it lacks one of the world's saved fields,
-// Restore returns an error and changes nothing.
+// or its rows are other objects, Restore returns an error and changes nothing.
 func (w *World) Restore(capture *state.Frame) error {
 	if err := w.restore(capture); err != nil {
 		return err
@@ -35,6 +36,11 @@ func (w *World) restore(capture *state.Frame) error {
 	columns, err := w.matchColumns(capture)
 	if err != nil {
 		return err
+	}
+	if capture.Bundle != nil && capture.Bundle != w.bundle {
+		if err := objectids.Check(objectids.Of(capture.Bundle), w.bundle); err != nil {
+			return err
+		}
 	}
 	// An aborted step may have cached checks and hashes under the current change stamps. Advance
 	// the stamps, so that the restored blocks do not match those stale entries.

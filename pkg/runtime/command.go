@@ -59,6 +59,9 @@ func Command[P any](l *Loader, name string, prepare func(*View, P) (Commit, erro
 // CheckCommand validates a command's name and payload. Any goroutine may call it. A step can still
 // refuse a valid command because of the world's state.
 func (w *World) CheckCommand(c state.Command) error {
+	if c.Name == restoreName {
+		return w.checkRestore(c.Payload)
+	}
 	_, _, err := w.readCommand(c)
 	return err
 }
