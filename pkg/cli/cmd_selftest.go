@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outputs/report"
@@ -64,17 +66,22 @@ func (a *app) selftest(cmd *cobra.Command, plan replay.Plan) error {
 	return a.printResult(selftestResult{a.resultHeader(proof.OK(), nil), proof}, func(p *printer) {
 		name := plan.Project.Bundle.Name
 		if proof.OK() {
-			p.line(good.s("✓ "), strong.s(name), plain.f(" gives the same bits in every way, over %s", count(proof.Ticks, "tick")))
+			skipped := slices.ContainsFunc(proof.Trials, func(t replay.Trial) bool { return t.Skipped != "" })
+			ways := "in every way" + when(skipped, " that could be tried")
+			p.line(good.s("✓ "), strong.s(name), plain.f(" gives the same bits %s, over %s", ways, count(proof.Ticks, "tick")))
 		} else {
 			p.line(bad.s("✗ "), strong.s(name), plain.s(" "+report.SelfTestHeadline(proof)))
 		}
 		var rows [][]styled
 		for _, t := range proof.Trials {
-			icon := good.s("✓")
-			if !t.OK {
+			icon, text := good.s("✓"), plain.s(t.Claim)
+			switch {
+			case t.Skipped != "":
+				icon, text = caution.s("-"), faint.s("skipped: "+t.Skipped)
+			case !t.OK:
 				icon = bad.s("✗")
 			}
-			rows = append(rows, []styled{icon, accent.s(t.Name), plain.s(t.Claim)})
+			rows = append(rows, []styled{icon, accent.s(t.Name), text})
 		}
 		p.table(rows)
 		if !proof.OK() {

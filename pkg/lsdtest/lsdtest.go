@@ -73,6 +73,11 @@ func SelfTest(tb testing.TB, registry runtime.Registry, path string) {
 	for _, w := range proof.Warnings {
 		tb.Logf("warning: %s", report.EscapeWorkflowCommands(report.Harmless(w.Error())))
 	}
+	for _, t := range proof.Trials {
+		if t.Skipped != "" {
+			tb.Logf("skipped the trial %s: %s", t.Name, report.EscapeWorkflowCommands(report.Harmless(t.Skipped)))
+		}
+	}
 	if !proof.OK() {
 		text := report.Harmless(path+" "+report.SelfTestHeadline(proof)) + "\n" + report.Text([]report.Section{report.SelfTestValues(proof)})
 		tb.Errorf("%s  hint: %s", report.EscapeWorkflowCommands(text), report.SelfTestHint(proof))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/codepaths"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"
@@ -30,12 +31,19 @@ type Proof struct {
 type Trial struct {
 	Name  string `json:"name"`
 	Claim string `json:"claim"` // what holds if it passes
-	OK    bool   `json:"ok"`
+	OK    bool   `json:"ok"`    // it found no fault, which is also true of a skipped trial
+	// Skipped, if not empty, says why the trial could not be made. Its claim is then unproven.
+	Skipped string `json:"skipped,omitempty"`
 	// Advice says what to look for in the system that the divergence names.
 	Advice string `json:"advice,omitempty"`
 }
 
-// OK reports whether every trial passed.
+// skipped is the error with which a trial says why it could not be made.
+type skipped string
+
+func (s skipped) Error() string { return string(s) }
+
+// OK reports whether every trial passed or was skipped.
 func (p *Proof) OK() bool { return p.Divergence == nil }
 
 // selfTest is the state of a running self-test. Each trial loads its own worlds.
@@ -49,16 +57,15 @@ type selfTest struct {
 	trial         int
 	trials        int
 	worlds        []*runtime.World // closed after each trial
+	seen          codepaths.Seen   // what the systems have done in all trials so far
 }
 
 // SelfTest checks that a run is repeatable, can be restored at every tick, and depends on neither
 // the number of workers nor the processor. If a check fails, it names the system at fault. Its last
 // trial waits for the wall clock's next second.
 func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
-	s := &selfTest{ctx: ctx, plan: plan, options: opts}
-	variant := func(vary func(*Options)) func() (*Divergence, error) {
-		return func() (*Divergence, error) { return s.compareVariant(vary) }
-	}
+	s := &selfTest{plan: plan, options: opts}
+	s.ctx = codepaths.With(ctx, &s.seen)
 	const undeclared = "a variable that changes and is no declared field"
 	const shared = "spans or jobs that share a variable, or read what another of them writes"
 	trials := []struct {
@@ -67,17 +74,21 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 		run   func() (*Divergence, error)
 	}{
 		{Trial{Name: "writes", Claim: "nothing changes in a block that was not asked for", Advice: "a writable slice or pointer that is kept for a later tick"}, UnsavedState, s.testWrites},
-		{Trial{Name: "repeat", Claim: "two runs agree", Advice: "map order, the wall clock, a global variable or an unseeded generator"}, NotRepeatable, variant(func(*Options) {})},
+		{Trial{Name: "repeat", Claim: "two runs agree", Advice: "map order, the wall clock, a global variable or an unseeded generator"}, NotRepeatable, s.testRepeat},
 		{Trial{Name: "restore", Claim: "a fresh world restored at every tick goes on alike", Advice: undeclared}, UnsavedState, s.testRestore},
-		{Trial{Name: "order", Claim: "the order of spans and jobs does not matter", Advice: shared}, NotRepeatable, variant(func(o *Options) { o.backwards = true })},
+		{Trial{Name: "order", Claim: "the order of spans and jobs does not matter", Advice: shared}, NotRepeatable, s.testOrder},
 		{Trial{Name: "workers", Claim: "1, 2 and 7 workers agree", Advice: shared}, NotRepeatable, s.testWorkers},
-		{Trial{Name: "vector", Claim: "the vector and the plain path agree", Advice: "vector code that rounds otherwise"}, NotRepeatable, variant(func(o *Options) { o.plain = true })},
+		{Trial{Name: "vector", Claim: "the vector and the plain path agree", Advice: "vector code that rounds otherwise"}, NotRepeatable, s.testVector},
 		{Trial{Name: "reset", Claim: "a reset world plays like a fresh one", Advice: undeclared + ", or state that depends on the tick and not on play time"}, UnsavedState, s.testReset},
 		{Trial{Name: "later", Claim: "a run at another time agrees", Advice: "the wall clock, or a global variable"}, NotRepeatable, s.testLater},
 	}
 	s.trials = len(trials)
 	for _, t := range trials {
 		d, err := t.run()
+		if reason, ok := errors.AsType[skipped](err); ok {
+			t.Skipped = string(reason)
+			err = nil
+		}
 		for _, w := range s.worlds {
 			err = cmp.Or(err, w.Close())
 		}

@@ -1,7 +1,9 @@
 package replay_test
 
 import (
+	goruntime "runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -146,5 +148,76 @@ func TestEachFaultySystemIsNamed(t *testing.T) {
 				t.Errorf("the last trial is %+v, with %+v", last, proof.Divergence)
 			}
 		})
+	}
+}
+
+func trialNamed(proof *replay.Proof, name string) replay.Trial {
+	return proof.Trials[slices.IndexFunc(proof.Trials, func(t replay.Trial) bool { return t.Name == name })]
+}
+
+// deadMansHandle returns a system that fails a check as soon as the button "hold" is up.
+func deadMansHandle(runWhenPaused bool) runtime.System {
+	s := system("handle", 1, func(l *runtime.Loader) {
+		hold := l.Button(0, "hold")
+		l.On(runtime.After, func(t *runtime.Tick) error {
+			if !hold.Held(t) {
+				t.FailCheck("held", scene.NoRow)
+			}
+			return nil
+		})
+	})
+	s.RunWhenPaused = runWhenPaused
+	return s
+}
+
+func TestTheResetTrialIsMadeThoughReleasingTheSeatsFailsACheck(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "scene.yaml", "{ticks: 10, inputs: [{tick: 0, hold: 1}], members: [{id: scene, objects: [{oid: rock}]}]}")
+	resetTrial := func(systems ...runtime.System) replay.Trial {
+		p := p.with(systems...)
+		return trialNamed(p.selfTest(replay.Plan{Project: p.build(trace.Settings{})}), "reset")
+	}
+	if trial := resetTrial(deadMansHandle(false)); !trial.OK || trial.Skipped != "" {
+		t.Errorf("a sound scene: got %+v", trial)
+	}
+	if trial := resetTrial(deadMansHandle(false), faultyStep(func(t *runtime.Tick) int64 { return t.Tick })); trial.OK {
+		t.Errorf("state that depends on the tick: got %+v", trial)
+	}
+	if trial := resetTrial(deadMansHandle(true)); !trial.OK || !strings.Contains(trial.Skipped, "held") {
+		t.Errorf("a check that no pause stops: got %+v", trial)
+	}
+}
+
+func TestATrialWithNothingToVaryIsSkipped(t *testing.T) {
+	t.Parallel()
+	parallel := faultySystem(func(l *runtime.Loader) func(*runtime.Tick) int64 {
+		l.Plain()
+		return func(t *runtime.Tick) int64 {
+			t.Parallel(2, func(int) {})
+			return 0
+		}
+	})
+	var onOneProcessor []string
+	if goruntime.GOMAXPROCS(0) == 1 {
+		onOneProcessor = []string{"workers"}
+	}
+	for _, c := range []struct {
+		system runtime.System
+		want   []string
+	}{
+		{rockMover(1, noMove), []string{"order", "workers", "vector"}},
+		{parallel, onOneProcessor},
+	} {
+		p := newProject(t, "scene.yaml", "{ticks: 4, members: [{id: scene, objects: [{oid: rock}]}]}").with(c.system)
+		proof := p.selfTest(replay.Plan{Project: p.build(trace.Settings{})})
+		var got []string
+		for _, trial := range proof.Trials {
+			if trial.Skipped != "" && trial.OK {
+				got = append(got, trial.Name)
+			}
+		}
+		if !proof.OK() || !slices.Equal(got, c.want) {
+			t.Errorf("%s: skipped %v, want %v", c.system.Name, got, c.want)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	goruntime "runtime"
 	"slices"
 	"time"
 
@@ -22,11 +23,37 @@ func (s *selfTest) compareVariant(vary func(*Options)) (*Divergence, error) {
 	return s.lockstep(run, run.Ticks, other.World)
 }
 
+func (s *selfTest) testRepeat() (*Divergence, error) { return s.compareVariant(nil) }
+
+// testOrder, testWorkers and testVector always play, because only playing shows what the systems do.
+// A trial that finds nothing counts as skipped if it had nothing to vary.
+func (s *selfTest) testOrder() (*Divergence, error) {
+	d, err := s.compareVariant(func(o *Options) { o.backwards = true })
+	if d == nil && err == nil && !s.seen.Spans.Load() && !s.seen.Jobs.Load() {
+		return nil, skipped("no system has two spans or jobs to reorder")
+	}
+	return d, err
+}
+
+func (s *selfTest) testVector() (*Divergence, error) {
+	d, err := s.compareVariant(func(o *Options) { o.plain = true })
+	if d == nil && err == nil && !s.seen.Vector.Load() {
+		return nil, skipped("no system has vector code for this scene on this processor")
+	}
+	return d, err
+}
+
 func (s *selfTest) testWorkers() (*Divergence, error) {
 	for _, workers := range []int{2, 7} {
 		if d, err := s.compareVariant(func(o *Options) { o.Workers = workers }); d != nil || err != nil {
 			return d, err
 		}
+	}
+	switch {
+	case !s.seen.Jobs.Load():
+		return nil, skipped("no system splits this scene's work into jobs")
+	case goruntime.GOMAXPROCS(0) == 1:
+		return nil, skipped("jobs cannot run side by side on one processor")
 	}
 	return nil, nil
 }
@@ -117,34 +144,70 @@ func (s *selfTest) testRestore() (*Divergence, error) {
 	})
 }
 
-// testReset plays for a while, releases every action, resumes whatever is paused, and resets the
-// world. It then compares that world with a new one from the start.
+// testReset plays for a while, resets the world, and compares it with a new one from the start.
 func (s *selfTest) testReset() (*Divergence, error) {
-	used, err := s.load(nil)
+	ticks := min(s.proof.Ticks, resetTicks)
+	w, err := s.playAndReset(ticks/2, false)
+	// The steps that lead to the reset are not the run's own, so a check may fail in them. It cannot
+	// while the world is paused.
+	paused := err == nil && w.Failure() != nil
+	if paused {
+		w, err = s.playAndReset(ticks/2, true)
+	}
 	if err != nil {
 		return nil, err
 	}
-	w, ticks := used.World, min(s.proof.Ticks, resetTicks)
-	if err := ignoreFailure(w, used.play(ticks/2, w.Step)); err != nil {
-		return nil, err
-	}
-	rest := state.Input{Commands: []state.Command{{Name: "resume"}}}
-	for _, system := range w.Schema().Systems {
-		rest.Commands = append(rest.Commands, state.Command{Name: "resume", Payload: toJSON(map[string]string{"system": system.Name})})
-	}
-	for _, a := range w.Schema().Actions {
-		rest.Samples = append(rest.Samples, state.Sample{Seat: a.Seat, Action: a.Name})
-	}
-	for _, in := range []state.Input{rest, {Commands: []state.Command{{Name: "reset"}}}} {
-		if err := w.Step(in); err != nil {
-			return nil, ignoreFailure(w, err) // a run that fails before it can be reset has no reset to get wrong
-		}
+	if w.Failure() != nil {
+		return nil, skipped("the run fails before it can be reset, at " + w.Failure().Error())
 	}
 	fresh, err := s.load(nil)
 	if err != nil {
 		return nil, err
 	}
-	return s.lockstep(fresh, ticks, w)
+	if !paused {
+		return s.lockstep(fresh, ticks, w)
+	}
+	// The pause is part of the state, so the comparison starts after the first step, which ends it.
+	return s.eachTick(fresh, ticks, func(in state.Input) (*Divergence, error) {
+		if fresh.World.Tick() == 0 {
+			return nil, nil
+		}
+		if fresh.World.Tick() == 1 && fresh.World.Whole() {
+			in.Commands = slices.Concat([]state.Command{{Name: "resume"}}, in.Commands)
+		}
+		if err := ignoreFailure(w, w.Step(in)); err != nil {
+			return nil, err
+		}
+		return diffWorlds(fresh.World, w), nil
+	})
+}
+
+// playAndReset plays the run for some ticks. It then takes one step that releases every action and
+// resumes every system, and one that resets the world. If paused is set, the world as a whole is
+// paused for those two steps, and stays so. The world that it returns may have failed on the way.
+func (s *selfTest) playAndReset(ticks int64, paused bool) (*runtime.World, error) {
+	run, err := s.load(nil)
+	if err != nil {
+		return nil, err
+	}
+	w := run.World
+	release := state.Input{Commands: []state.Command{{Name: "resume"}}}
+	if paused {
+		release.Commands[0].Name = "pause"
+	}
+	for _, system := range w.Schema().Systems {
+		release.Commands = append(release.Commands, state.Command{Name: "resume", Payload: toJSON(map[string]string{"system": system.Name})})
+	}
+	for _, a := range w.Schema().Actions {
+		release.Samples = append(release.Samples, state.Sample{Seat: a.Seat, Action: a.Name})
+	}
+	err = run.play(ticks, w.Step)
+	for _, in := range []state.Input{release, {Commands: []state.Command{{Name: "reset"}}}} {
+		if err == nil {
+			err = w.Step(in)
+		}
+	}
+	return w, ignoreFailure(w, err)
 }
 
 // testLater waits until the wall clock shows a later second than during the first run, plays the

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/codepaths"
 	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
@@ -48,7 +49,7 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 		return nil, err
 	}
 	w := &World{
-		ctx: ctx, bundle: bundle, options: opts, pool: workers.New(opts.Workers),
+		ctx: ctx, bundle: bundle, options: opts, pool: workers.New(opts.Workers), seen: codepaths.From(ctx),
 		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{},
 	}
 	w.view = View{Dt: 1 / float64(bundle.Rate), Substeps: bundle.Substeps, w: w}

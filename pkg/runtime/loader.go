@@ -51,8 +51,12 @@ func (l *Loader) Systems() []state.System {
 }
 
 // Plain reports whether the system should use its scalar code instead of SIMD, so that a self-test
-// can compare the two.
-func (l *Loader) Plain() bool { return l.w.options.Plain }
+// can compare the two. Call it only if the system has SIMD code that this processor can run: the
+// self-test shows that trial as skipped if no system calls it.
+func (l *Loader) Plain() bool {
+	l.w.seen.Vector.Store(true)
+	return l.w.options.Plain
+}
 
 // Fail records an error that will fail the load; nil is ignored. An error that is not a
 // [fault.Error] gets the system as its location.

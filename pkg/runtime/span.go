@@ -162,6 +162,9 @@ func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {
 	if s.l.w.options.Backwards {
 		segments = splitIntoRows(segments)
 	}
+	if len(segments) > 1 {
+		s.l.w.seen.Spans.Store(true)
+	}
 	for start, end, cost := 0, 0, 0; end < len(segments); {
 		cost += segments[end].hi - segments[end].lo
 		end++

@@ -129,6 +129,9 @@ func (w *World) inParallel(jobs int, job func(int)) {
 	}
 	w.parallel = true
 	defer func() { w.parallel = false }()
+	if jobs > 1 {
+		w.seen.Jobs.Store(true)
+	}
 	if !w.options.Backwards {
 		w.pool.Run(jobs, job)
 		return

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/codepaths"
 	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
@@ -23,6 +24,7 @@ type World struct {
 	bundle  *scene.Bundle
 	options Options
 	pool    *workers.Pool
+	seen    *codepaths.Seen
 
 	// What the systems declared.
 	load          *loadState // nil once loaded

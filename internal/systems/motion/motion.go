@@ -24,7 +24,7 @@ func System() runtime.System {
 	return runtime.System{
 		Name: "motion", Version: 1, Rank: 350, Ports: []scene.Port{port},
 		Description: "moves and spins objects at their velocity, with no collisions",
-		Load:        func(l *runtime.Loader) error { return load(runtime.Objects(l, port), advance.Fastest(l.Plain())) },
+		Load:        func(l *runtime.Loader) error { return load(l, runtime.Objects(l, port)) },
 	}
 }
 
@@ -32,8 +32,23 @@ func (m mover) accelerates() bool { return m.Acceleration != geom.Vec3{} }
 func (m mover) moves() bool       { return m.Velocity != geom.Vec3{} || m.accelerates() }
 func (m mover) spins() bool       { return m.Spin != geom.Vec3{} }
 
+// fastestIntegrator returns the fastest integrator for a set. It asks the loader only if SIMD code
+// could run, because asking tells the self-test that there are two paths to compare.
+func fastestIntegrator(l *runtime.Loader, set *runtime.Set[mover]) advance.Integrator {
+	first := 0 // of the current run of consecutive rows
+	for i := range set.Len() {
+		if int(set.Object(i)-set.Object(first)) != i-first {
+			first = i
+		}
+		if advance.Vectorizes(i - first + 1) {
+			return advance.Fastest(l.Plain())
+		}
+	}
+	return advance.Integrator{}
+}
+
 // load declares the system's fields, its claims and its work for each tick.
-func load(movers *runtime.Set[mover], integrator advance.Integrator) error {
+func load(l *runtime.Loader, movers *runtime.Set[mover]) error {
 	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
 	spin := runtime.PerObject(movers, "angular_velocity", func(m mover) geom.Vec3 { return m.Spin }, runtime.Tags(`unit:"rad/s"`))
 
@@ -47,14 +62,18 @@ func load(movers *runtime.Set[mover], integrator advance.Integrator) error {
 			v[i] = v[i].AddScaled(s.Rows[i].Acceleration, s.Dt)
 		}
 	})
-	moving.Where(func(m mover) bool { return !m.spins() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
+	each := func(set *runtime.Set[mover], move func(advance.Integrator, *runtime.Span[mover])) {
+		integrator := fastestIntegrator(l, set)
+		set.Each(runtime.Before, func(s *runtime.Span[mover]) { move(integrator, s) })
+	}
+	each(moving.Where(func(m mover) bool { return !m.spins() }), func(integrator advance.Integrator, s *runtime.Span[mover]) {
 		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 	})
-	spinning.Where(func(m mover) bool { return !m.moves() }).Each(runtime.Before, func(s *runtime.Span[mover]) {
+	each(spinning.Where(func(m mover) bool { return !m.moves() }), func(integrator advance.Integrator, s *runtime.Span[mover]) {
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
 	// Objects that both move and spin get one pass for both.
-	moving.Where(mover.spins).Each(runtime.Before, func(s *runtime.Span[mover]) {
+	each(moving.Where(mover.spins), func(integrator advance.Integrator, s *runtime.Span[mover]) {
 		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})

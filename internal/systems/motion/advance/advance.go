@@ -14,6 +14,9 @@ type Integrator struct{ simd bool }
 // Fastest returns an integrator that uses SIMD if the processor has it, unless plain is set.
 func Fastest(plain bool) Integrator { return Integrator{simd: !plain && hasSIMD()} }
 
+// Vectorizes reports whether this processor has SIMD code for so many objects in consecutive rows.
+func Vectorizes(objects int) bool { return objects >= lanes && hasSIMD() }
+
 // Linear adds dt times its rate to each value.
 func (in Integrator) Linear(values, rates []geom.Vec3, dt float64) {
 	rates, done := rates[:len(values)], 0
