@@ -35,7 +35,10 @@ func trapSystem() runtime.System {
 		attached := l.Attach("pit", scheduler)
 		l.On(runtime.Step, func(t *runtime.Tick) error {
 			if os.Getenv("CTRL_C_AT") == strconv.FormatInt(t.Tick, 10) {
-				return pressCtrlC(t)
+				return signalSelf(t, os.Interrupt)
+			}
+			if os.Getenv("KILL_AT") == strconv.FormatInt(t.Tick, 10) {
+				return signalSelf(t, os.Kill)
 			}
 			if t.Tick != row.Tick {
 				return nil
@@ -62,11 +65,11 @@ func trapSystem() runtime.System {
 
 func spring(errs []error) error { return errs[3] }
 
-// pressCtrlC interrupts this process, and waits until that has been noticed.
-func pressCtrlC(t *runtime.Tick) error {
+// signalSelf sends a signal to this process, and waits until that has been noticed.
+func signalSelf(t *runtime.Tick, signal os.Signal) error {
 	self, err := os.FindProcess(os.Getpid())
 	if err == nil {
-		err = self.Signal(os.Interrupt)
+		err = self.Signal(signal)
 	}
 	if err == nil {
 		<-t.Context().Done()

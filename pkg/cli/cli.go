@@ -53,6 +53,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetErr(a.stderr)
 	addHelpVerbs(root)
 	setProgramName(root, a.program)
+	invalidateReports(root, args)
 	cmd, err := root.ExecuteContextC(ctx)
 	a.progress.stop()
 	if help.err != nil {
@@ -79,7 +80,8 @@ type app struct {
 	out, err     *printer
 	progress     progress
 	warnings     []string
-	argsAccepted bool // any later error is not a usage error
+	argsAccepted bool   // any later error is not a usage error
+	updateFrom   string // the settings file, if that is where the gate's update setting comes from
 	status       int
 }
 

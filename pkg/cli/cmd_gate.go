@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,6 +75,13 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 	if err := f.validate(); err != nil {
 		return err
 	}
+	if f.Update && a.updateFrom != "" && inCI() {
+		warning := fault.New(fault.Usage, "update is on in CI, so the gate accepts every change").At(a.updateFrom).
+			Hintf("take it out of this file, and give --update where you mean it")
+		if err := a.warn(warning); err != nil {
+			return err
+		}
+	}
 	opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("gating", "traces")}
 	var verdicts []*replay.Verdict
 	if f.add != "" {
@@ -106,6 +115,13 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		}
 	}
 	return a.printResult(r, func(p *printer) { printGate(p, verdicts, r) })
+}
+
+// inCI reports whether the variable CI is set, as CI services do, to something other than false.
+func inCI() bool {
+	text := os.Getenv("CI")
+	on, err := strconv.ParseBool(text)
+	return on || err != nil && text != ""
 }
 
 // validate checks the flags before any golden is played or replaced.

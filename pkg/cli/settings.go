@@ -69,6 +69,9 @@ func (a *app) configure(cmd *cobra.Command) error {
 		if os.Getenv(place) == "" {
 			place = file
 		}
+		if name == "update" && place == file {
+			a.updateFrom = file
+		}
 		if err := flag.Value.Set(v.GetString(name)); err != nil {
 			return fault.New(fault.Usage, "%s: expected a value of type %s, found %q", name, flag.Value.Type(), v.GetString(name)).At(place).Hintf("%s", strings.ReplaceAll(flag.Usage, "`", ""))
 		}

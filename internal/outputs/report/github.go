@@ -2,24 +2,32 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/lsd/lsd/pkg/replay"
 )
 
-// Annotations returns a GitHub Actions error annotation for each golden that fails. file converts a
-// path into one relative to the repository.
+// shownAnnotations is how many error annotations GitHub shows for one step. It drops the rest.
+const shownAnnotations = 10
+
+// Annotations returns a GitHub Actions error annotation for each golden that fails. If there are more
+// than GitHub shows, the last one that it shows counts the rest. file converts a path into one
+// relative to the repository.
 func Annotations(verdicts []*replay.Verdict, file func(path string) string) string {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	failed := slices.DeleteFunc(slices.Clone(verdicts), func(v *replay.Verdict) bool { return v.OK })
 	var b strings.Builder
-	for _, v := range verdicts {
-		if !v.OK {
-			text := Harmless(Headline(v)) + "\n" + Text(Details(v, UpdateAdvice))
-			fmt.Fprintf(&b, "::error file=%s,title=%s::%s\n", property.Replace(EscapeWorkflowCommands(Harmless(file(v.Path)))),
-				property.Replace(EscapeWorkflowCommands("lsd gate: "+Harmless(v.Path))), message.Replace(EscapeWorkflowCommands(strings.TrimSpace(text))))
+	for i, v := range failed {
+		if i == shownAnnotations-1 && len(failed) > shownAnnotations {
+			fmt.Fprintf(&b, "::error title=lsd gate::%d more goldens fail, %d in all; this step's log has every one\n", len(failed)-i, len(failed))
+			break
 		}
+		text := Harmless(Headline(v)) + "\n" + Text(Details(v, UpdateAdvice))
+		fmt.Fprintf(&b, "::error file=%s,title=%s::%s\n", property.Replace(EscapeWorkflowCommands(Harmless(file(v.Path)))),
+			property.Replace(EscapeWorkflowCommands("lsd gate: "+Harmless(v.Path))), message.Replace(EscapeWorkflowCommands(strings.TrimSpace(text))))
 	}
 	return b.String()
 }

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/replay"
 )
@@ -40,4 +41,10 @@ func HTML(w io.Writer, verdicts []*replay.Verdict) error {
 		p.Goldens = append(p.Goldens, c)
 	}
 	return t.Execute(w, p)
+}
+
+// IsHTML reports whether a file starts like one that [HTML] wrote.
+func IsHTML(file io.Reader) bool {
+	head := readHead(file)
+	return strings.HasPrefix(head, "<!doctype html>") && strings.Contains(head, "<title>lsd gate: ")
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -50,11 +51,12 @@ func JUnit(w io.Writer, verdicts []*replay.Verdict) error {
 	seconds := 0.0
 	for _, v := range verdicts {
 		c := junitCase{Name: Harmless(v.Path), Class: "lsd.gate", File: Harmless(v.Path), Time: fmt.Sprintf("%.3f", v.Elapsed.Seconds())}
-		problem := &junitProblem{Message: Harmless(Headline(v)), Text: Text(Details(v, UpdateAdvice))}
+		headline, details := Harmless(Headline(v)), Text(Details(v, UpdateAdvice))
+		problem := &junitProblem{Message: headline, Text: headline + "\n" + details} // GitLab shows only the text
 		seconds += v.Elapsed.Seconds()
 		switch {
 		case v.OK:
-			c.Output = problem.Text
+			c.Output = details
 		case v.Err != nil:
 			problem.Type = string(fault.From(v.Err, fault.Run).Code)
 			c.Error = problem
@@ -77,4 +79,16 @@ func JUnit(w io.Writer, verdicts []*replay.Verdict) error {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	}
 	return err
+}
+
+// IsJUnit reports whether a file starts like one that [JUnit] wrote.
+func IsJUnit(file io.Reader) bool {
+	return strings.HasPrefix(readHead(file), xml.Header+`<testsuites name="lsd gate" `)
+}
+
+// readHead returns enough of the start of a file to tell whether it is a report.
+func readHead(file io.Reader) string {
+	const size = 1024
+	head, _ := io.ReadAll(io.LimitReader(file, size)) // a file that cannot be read is not recognised
+	return string(head)
 }

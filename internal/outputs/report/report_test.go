@@ -6,8 +6,10 @@ import (
 	"encoding/xml"
 	"fmt"
 	"html"
+	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -197,6 +199,15 @@ func TestEachFailureIsOneAnnotation(t *testing.T) {
 	expect(t, submatches(`(?m)^::error file=([^,:]*),title=[^,:]*::.+$`, text), []string{"sim/" + property, "sim/check", "sim/unreadable"})
 	expect(t, strings.Count(text, "\n"), 3)
 	expect(t, submatches(`(##\[|[\r\x1b])`, text), nil)
+}
+
+func TestTheTenthAnnotationCountsTheRest(t *testing.T) {
+	for failures, want := range map[int][]string{10: nil, 11: {"2"}, 25: {"16"}} {
+		verdicts := slices.Repeat([]*replay.Verdict{{Path: "good", OK: true}, {Path: "bad", Err: io.ErrUnexpectedEOF}}, failures)
+		text := report.Annotations(verdicts, func(path string) string { return path })
+		expect(t, strings.Count(text, "\n"), 10)
+		expect(t, submatches(`::(\d+) more goldens fail.*\n$`, text), want)
+	}
 }
 
 func TestEscapedLinesAreNotWorkflowCommands(t *testing.T) {
