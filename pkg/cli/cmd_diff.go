@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
@@ -16,7 +17,8 @@ type diffResult struct {
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	return &cobra.Command{
+	var compare scene.Compare
+	cmd := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Compare two traces",
 		Long: `Show what differs between two traces in scene, inputs and versions, the first tick at which
@@ -34,13 +36,17 @@ their state differs, and how far their poses drift. Exit 1 if the state or the l
 				return err
 			}
 			defer second.Close()
-			c, err := replay.Diff(cmd.Context(), first, second, a.replayOptions("comparing"))
+			opts := a.replayOptions("comparing")
+			opts.Compare = compare
+			c, err := replay.Diff(cmd.Context(), first, second, opts)
 			if err != nil {
 				return err
 			}
 			return a.printResult(diffResult{a.resultHeader(c.OK(), nil), c}, func(p *printer) { printDiff(p, args[0], args[1], c) })
 		},
 	}
+	addTolerance(cmd, &compare)
+	return cmd
 }
 
 func printDiff(p *printer, first, second string, c *replay.Comparison) {
@@ -48,7 +54,11 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 	names := []styled{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
 	var sections []report.Section
 	if d := c.Divergence; d == nil {
-		p.line(append(append([]styled{good.s("✓ ")}, names...), plain.f(" have the same state at all %s", count(c.Ticks[0]+1, "tick")))...)
+		outcome := " have the same state at all " + count(c.Ticks[0]+1, "tick")
+		if !c.Exact {
+			outcome = " agree " + report.WithinTolerance(c.Closeness)
+		}
+		p.line(append(append([]styled{good.s("✓ ")}, names...), plain.s(outcome))...)
 		sections = []report.Section{report.Changes("Changed, with the same state", c.Changes)}
 	} else {
 		p.line(append(append([]styled{bad.s("✗ ")}, names...), plain.s(" diverge at tick "), strong.f("%d", d.Tick))...)
@@ -62,5 +72,5 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 			sections[0].Rows = append(sections[0].Rows, []string{"length", fmt.Sprintf("A ends at tick %d, and B at tick %d", c.Ticks[0], c.Ticks[1])})
 		}
 	}
-	printSections(p, append(sections, report.Uncompared(c.FieldsAdded, c.FieldsRemoved, sides))...)
+	printSections(p, append(sections, report.Closeness(c.Closeness), report.Uncompared(c.FieldsAdded, c.FieldsRemoved, sides))...)
 }

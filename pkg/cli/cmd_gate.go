@@ -17,11 +17,13 @@ import (
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 type gateFlags struct {
 	replay.Gate
 	junit, html, add, scene string
+	compare                 scene.Compare
 }
 
 type gateResult struct {
@@ -67,6 +69,8 @@ recorded from as that is today, and explain each one that differs. No golden is 
 	flags.Var(shardFlag{&f.Shard}, "shard", "check only the I-th of N even parts of the goldens")
 	flags.StringVar(&f.add, "add", "", "make a golden of `TRACE`, which was recorded elsewhere")
 	flags.StringVar(&f.scene, "scene", "", "the `SCENE` that the added trace is a run of")
+	addTolerance(cmd, &f.compare)
+	addResync(cmd, &f.compare)
 	cmd.MarkFlagsRequiredTogether("add", "scene")
 	return cmd
 }
@@ -82,7 +86,7 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 			return err
 		}
 	}
-	opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("gating", "traces")}
+	opts := replay.Options{Registry: a.registry, Workers: a.workers, Compare: f.compare, Progress: a.showProgress("gating", "traces")}
 	var verdicts []*replay.Verdict
 	if f.add != "" {
 		f.Shard = replay.Shard{} // a shard from the environment does not apply to --add

@@ -30,6 +30,7 @@ func (f shardFlag) Set(text string) (err error) {
 func (a *app) replayCommand() *cobra.Command {
 	var check replay.Check
 	var scenePath string
+	var compare scene.Compare
 	cmd := &cobra.Command{
 		Use:   "replay TRACE",
 		Short: "Play a trace's inputs again and compare every tick",
@@ -47,6 +48,7 @@ Where they differ, name the tick, the system, the object, the field and the caus
 			}
 			defer reader.Close()
 			opts := a.replayOptions("replaying")
+			opts.Compare = compare
 			if scenePath != "" {
 				check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts))
 				if err != nil {
@@ -74,6 +76,8 @@ Where they differ, name the tick, the system, the object, the field and the caus
 	flags.Var(momentFlag{&check.Seek}, "seek", "start at the last checkpoint before this tick or time, and stop there")
 	flags.BoolVar(&check.Split, "split", false, "play the stretches between checkpoints side by side")
 	flags.Var(shardFlag{&check.Shard}, "shard", "check only the I-th of N even parts of the ticks")
+	addTolerance(cmd, &compare)
+	addResync(cmd, &compare)
 	return cmd
 }
 
@@ -96,16 +100,18 @@ func printReplay(p *printer, name string, r *replay.Result) {
 	switch {
 	case r.Divergence != nil:
 		p.line(bad.s("✗ "), strong.s(name), plain.s(" diverges at tick "), strong.f("%d", r.Divergence.Tick))
-		printSections(p, append(report.Explain(r.Divergence, report.Recorded()), uncompared)...)
+		printSections(p, append(report.Explain(r.Divergence, report.Recorded()), report.Closeness(r.Closeness), uncompared)...)
 		printHint(p, report.Advice(r.Divergence, "record the trace again"))
 		return
 	case r.Reproduced:
 		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails again as recorded: %s", failureHeadline(r.Failure)))
 	case r.Failure != nil:
 		p.line(bad.s("✗ "), strong.s(name), plain.f(" fails in a way that the recording did not: %s", failureHeadline(r.Failure)))
+	case !r.Exact:
+		p.line(good.s("✓ "), strong.s(name), plain.f(" replays up to tick %d %s", r.Tick, report.WithinTolerance(r.Closeness)))
 	default:
 		p.line(good.s("✓ "), strong.s(name), plain.f(" replays bit for bit: %s checked, up to tick %d", count(r.Checked, "tick"), r.Tick))
 		p.table(hashRows(&r.Hashes))
 	}
-	printSections(p, uncompared)
+	printSections(p, report.Closeness(r.Closeness), uncompared)
 }

@@ -19,12 +19,14 @@ type recordFlags struct {
 	output, detail string
 	every          int64
 	labels         []string
+	given          func(flag string) bool
 }
 
 func (f *recordFlags) addFlags(cmd *cobra.Command) {
 	f.sceneFlags.addFlags(cmd)
 	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
 	flags := cmd.Flags()
+	f.given = flags.Changed
 	flags.StringArrayVar(&f.labels, "label", nil, "store `KEY=VALUE` in the trace, unhashed; repeatable")
 	flags.StringVar(&f.detail, "detail", string(trace.Checkpoints), "how much state to store; `LEVEL` is hashes,\ncheckpoints or frames")
 	flags.Int64Var(&f.every, "checkpoint-every", trace.DefaultCheckpointEvery, "store the whole state every `N` ticks")
@@ -37,9 +39,13 @@ func details() []string {
 
 // header validates the flags and returns the trace header that they describe.
 func (f *recordFlags) header() (trace.Header, error) {
-	h := trace.Header{
-		Detail: trace.Detail(f.detail), CheckpointEvery: f.every,
-		Settings: trace.Settings{Example: f.example, Sets: f.sets, Rate: scene.Rate(f.rate)},
+	h := trace.Header{Settings: trace.Settings{Example: f.example, Sets: f.sets, Rate: scene.Rate(f.rate)}}
+	// What is not given is left to the recorder, since its defaults depend on the scene.
+	if f.given("detail") {
+		h.Detail = trace.Detail(f.detail)
+	}
+	if f.given("checkpoint-every") {
+		h.CheckpointEvery = f.every
 	}
 	if f.every < 1 || f.every > scene.MaxTicks {
 		return h, fault.New(fault.Usage, "--checkpoint-every: expected a number of ticks from 1, found %d", f.every).Hintf("for no checkpoints, use --detail hashes")

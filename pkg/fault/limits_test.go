@@ -20,7 +20,8 @@ func tuningConstants() []string {
 	return strings.Fields(`
 		collide.maxCorners collide.maxClusters collide.maxSources collide.maxPolytope collide.maxFacets collide.maxSteps
 		collide.maxWeld inertia.maxSteps physics.maxAdvances solver.maxPush surface.maxConvexChecks
-		serve.maxViews replay.maxPlaces replay.maxParts trace.maxReadAhead trace.maxHeadBytes fault.maxChoices geom.expLimit`)
+		serve.maxViews replay.maxPlaces replay.maxParts trace.maxReadAhead trace.maxHeadBytes fault.maxChoices geom.expLimit
+		parity.resizeBudget playhead.timeLimit`)
 }
 
 // constants holds the expression of each constant at the top level of the product, by package.name.

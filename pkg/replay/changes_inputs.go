@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 // compareInputs fills in c.Input with the first MaxListed differences between the inputs of ticks
@@ -75,11 +76,10 @@ func (m actionValues) json(held float64) json.RawMessage {
 
 // trimCommon removes the common prefix and the common suffix from two lists of commands.
 func trimCommon(a, b []state.Command) (_, _ []state.Command) {
-	same := func(x, y state.Command) bool { return x.Name == y.Name && bytes.Equal(x.Payload, y.Payload) }
-	for len(a) > 0 && len(b) > 0 && same(a[0], b[0]) {
+	for len(a) > 0 && len(b) > 0 && sameCommand(a[0], b[0]) {
 		a, b = a[1:], b[1:]
 	}
-	for len(a) > 0 && len(b) > 0 && same(a[len(a)-1], b[len(b)-1]) {
+	for len(a) > 0 && len(b) > 0 && sameCommand(a[len(a)-1], b[len(b)-1]) {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	return a, b
@@ -101,4 +101,42 @@ func withJSONPayload(c state.Command) state.Command {
 		c.Payload = toJSON(string(c.Payload))
 	}
 	return c
+}
+
+// lastInputs returns the last few inputs of the steps that lead to a tick. Given
+// several traces, it returns only what all of them have.
+func lastInputs(tick int64, readers ...*trace.Reader) ([]TimedInput, error) {
+	inputs := []TimedInput{}
+	var sources []*traceInputs
+	for _, r := range readers {
+		sources = append(sources, &traceInputs{reader: r})
+	}
+	for at := max(tick-inputsWindow, 0); at < tick; at++ {
+		kept := TimedInput{Tick: at}
+		for i, source := range sources {
+			in, err := source.at(at)
+			if err != nil {
+				return nil, err
+			}
+			var commands []state.Command
+			for _, c := range in.Commands {
+				commands = append(commands, withJSONPayload(c))
+			}
+			if i == 0 {
+				kept.Samples, kept.Commands = slices.Clone(in.Samples), commands
+			}
+			kept.Samples = slices.DeleteFunc(kept.Samples, func(s state.Sample) bool { return !slices.Contains(in.Samples, s) })
+			kept.Commands = slices.DeleteFunc(kept.Commands, func(c state.Command) bool {
+				return !slices.ContainsFunc(commands, func(other state.Command) bool { return sameCommand(c, other) })
+			})
+		}
+		if !kept.Empty() {
+			inputs = append(inputs[max(len(inputs)-inputsBefore+1, 0):], kept)
+		}
+	}
+	return inputs, nil
+}
+
+func sameCommand(a, b state.Command) bool {
+	return a.Name == b.Name && bytes.Equal(a.Payload, b.Payload)
 }

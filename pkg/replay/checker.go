@@ -19,6 +19,10 @@ type runConfig struct {
 	systems []state.System // nil means the systems that the bundle asks for
 	// inputs, if not nil, replaces the trace's inputs.
 	inputs func(*runtime.World) (inputSource, error)
+	// compare is how close the run must be. The zero value asks for the same bits.
+	compare scene.Compare
+	// ignoreGone lets the run agree though fields are gone, for those who only read the trace.
+	ignoreGone bool
 }
 
 // recordedConfig returns the configuration that a trace was recorded with.
@@ -43,6 +47,11 @@ type checker struct {
 	inputs  inputSource // nil means the trace's inputs
 	cursor  *trace.Cursor
 	checked int64 // how many ticks have been compared
+	exact   bool  // all of them had the same bits
+
+	resyncEvery int64
+	ignoreGone  bool
+	paired      []int // a buffer that sameBits reuses
 
 	// canRestore says that the world may be restored from the trace's checkpoints.
 	canRestore bool
@@ -64,9 +73,14 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{reader: r, world: w, schemas: matchSchemas(r.Header().Schema, w.Schema()), onTick: func() {}}
+	c := &checker{reader: r, world: w, exact: true, resyncEvery: config.compare.Resync, ignoreGone: config.ignoreGone, onTick: func() {}}
+	c.schemas = matchRuns(r.Header().Schema, w.Schema(), r.Header().Bundle, config.bundle)
+	c.schemas.allow(config.compare)
 	c.sameActions = slices.Equal(r.Header().Schema.Actions, w.Schema().Actions)
 	c.canRestore = config.bundle == r.Header().Bundle && config.inputs == nil && restorable(r.Header().Schema, w.Schema())
+	if config.compare.IsSet() && c.resyncEvery != r.Header().CheckpointEvery {
+		c.canRestore = false // it would forgive the drift so far, which only a resync may do
+	}
 	if config.inputs != nil {
 		c.inputs, err = config.inputs(w)
 		if err != nil {
@@ -80,7 +94,8 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 func restorable(recorded, today *state.Schema) bool {
 	missing := func(f state.Field) bool {
 		i, found := recorded.Index(f.Owner, f.Name)
-		return f.Saved() && (!found || !recorded.Fields[i].Saved() || !recorded.Fields[i].Layout.Matches(f.Layout))
+		return f.Saved() && (!found || !recorded.Fields[i].Saved() || recorded.Fields[i].Extent != f.Extent ||
+			!recorded.Fields[i].Layout.Matches(f.Layout))
 	}
 	dropped := func(a state.Action) bool { return !slices.Contains(today.Actions, a) }
 	return !slices.ContainsFunc(today.Fields, missing) && !slices.ContainsFunc(recorded.Actions, dropped)
@@ -195,6 +210,9 @@ func (c *checker) playTo(tick int64) error {
 }
 
 func (c *checker) step() error {
+	if err := c.resync(); err != nil {
+		return err
+	}
 	if c.inputs == nil && c.sameActions {
 		return c.world.Step(c.cursor.Record().Input)
 	}
@@ -228,21 +246,58 @@ func (c *checker) bothHashes() (expected, actual tickHashes) {
 // there is one.
 func (c *checker) compare() error {
 	c.checked++
-	same := c.schemas.sameFields && c.cursor.Record().Hashes == c.world.Hashes()
-	if !same && !c.schemas.hashesAgree(c.bothHashes()) {
-		return errDiverged
+	match := c.schemas
+	if !c.sameBits() {
+		return c.compareInexact()
 	}
-	if c.seeking && c.schemas.sameFields && !c.atCheckpoint() {
+	if c.seeking && match.sameFields && match.tolerance == nil && !c.atCheckpoint() {
 		return nil
 	}
 	stored, err := c.cursor.Frame()
 	switch {
-	case err != nil || stored == nil || c.schemas.framesAgree(stored, c.world.Frame()):
+	case err != nil || stored == nil:
 		return err
-	case c.schemas.sameFields:
+	case match.framesAgree(stored, c.world.Frame()):
+		match.countCompared(stored.Tick)
+		return nil
+	case match.sameFields:
 		return errStoredState(c.world.Tick())
 	}
-	return errDiverged
+	return c.compareInexact()
+}
+
+// sameBits reports whether the world has all the recorded state, with the recorded hash.
+func (c *checker) sameBits() bool {
+	match := c.schemas
+	if match.sameFields {
+		return c.cursor.Record().Hashes == c.world.Hashes()
+	}
+	agree := match.pairsAgree(c.bothHashes())
+	if len(match.fields) < len(match.named)+len(match.renames) { // state_hash covers a field that is gone
+		return agree && c.ignoreGone
+	}
+	c.paired = c.paired[:0]
+	for _, pair := range match.fields {
+		c.paired = append(c.paired, pair[1])
+	}
+	return agree && c.world.HashOf(c.paired) == c.cursor.Record().Hashes.State
+}
+
+// compareInexact compares a tick whose bits differ.
+func (c *checker) compareInexact() error {
+	c.exact = false
+	if c.schemas.tolerance == nil {
+		return errDiverged
+	}
+	stored, err := c.verifiedFrame()
+	if err != nil {
+		return err
+	}
+	expected, actual := c.bothHashes()
+	if !c.schemas.withinTolerance(expected, actual, stored, c.world.Frame()) {
+		return errDiverged
+	}
+	return nil
 }
 
 func (c *checker) atCheckpoint() bool {

@@ -3,9 +3,11 @@ package replay
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -15,6 +17,7 @@ type Comparison struct {
 	Ticks [2]int64 `json:"last_ticks"` // the last tick of each trace
 	// Changes lists what differs in scene, inputs and versions, whether or not it changes state.
 	Changes
+	Closeness
 	Divergence    *Divergence `json:"divergence,omitempty"`
 	Drift         *Drift      `json:"drift,omitempty"`
 	FieldsAdded   []string    `json:"fields_added,omitempty"`
@@ -24,36 +27,74 @@ type Comparison struct {
 // OK reports whether the two traces have the same state at every tick and end in the same way.
 func (c *Comparison) OK() bool { return c.Divergence == nil }
 
-// Diff compares two traces. It reads both to their ends, even if they diverge earlier.
+// Diff compares two traces. It reads both to their ends, even if they diverge earlier. State that
+// only one of them has is a difference. Swapping the traces only swaps expected and actual.
+//
+// The tolerances are those of the options, laid over the scenes' own if both scenes have the same.
 func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
-	p := matchSchemas(a.Header().Schema, b.Header().Schema)
-	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: p.added, FieldsRemoved: p.removed}
-	tick, changed, err := firstDifference(ctx, a, b, p, opts)
+	// Finding a cause takes experiments in which the traces play different parts. Giving out those
+	// parts by the traces' content makes the answer independent of the order of the arguments.
+	if a.Checksum() <= b.Checksum() {
+		return diffInOrder(ctx, a, b, opts)
+	}
+	c, err := diffInOrder(ctx, b, a, opts)
 	if err != nil {
 		return nil, err
 	}
-	c.compareVersions(p.expected, p.actual)
-	c.compareScenes(a.Header().Bundle, b.Header().Bundle, nil)
-	if err := c.compareInputs(&traceInputs{reader: a}, &traceInputs{reader: b}, min(c.Ticks[0], c.Ticks[1])+1); err != nil {
+	c.swapSides()
+	return c, nil
+}
+
+func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
+	x, y := a.Header(), b.Header()
+	var shared scene.Compare
+	if maps.Equal(x.Bundle.Compare.Tolerance, y.Bundle.Compare.Tolerance) {
+		shared.Tolerance = x.Bundle.Compare.Tolerance
+	}
+	compare := overlay(shared, scene.Compare{Tolerance: opts.Compare.Tolerance})
+	if err := checkCompare(compare, x.Schema, y.Schema); err != nil {
+		return nil, err
+	}
+	match := matchRuns(x.Schema, y.Schema, x.Bundle, y.Bundle)
+	match.extraDiffers = true
+	match.allow(compare)
+	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: match.added, FieldsRemoved: match.removed}
+	tick, changed, err := c.firstDifference(ctx, a, b, match, opts)
+	if err != nil {
+		return nil, err
+	}
+	c.compareVersions(x.Schema, y.Schema)
+	c.compareScenes(x.Bundle, y.Bundle, nil)
+	first, second := &traceInputs{reader: a}, &traceInputs{reader: b}
+	if err := c.compareInputs(first, second, min(first.end(), second.end())); err != nil {
 		return nil, err
 	}
 	opts.Progress, opts.Profile = nil, false
 	unmet := diffFailures(failureWithin(a, b), failureWithin(b, a))
+	var found evidence
 	switch {
 	case tick >= 0:
 		c.Divergence = newDivergence(tick)
-		if err := c.describeValues(ctx, a, b, p, changed, opts); err != nil {
-			return nil, err
-		}
+		found, err = c.describeValues(ctx, a, b, match, changed, opts)
 	case unmet != nil:
 		c.Divergence = unmet
 	case c.Ticks[0] != c.Ticks[1]:
 		c.Divergence = lengthDivergence(c.Ticks[0], c.Ticks[1], c.Changes)
 		return c, nil
 	default:
+		lacking := a
+		if x.Detail != trace.Hashes {
+			lacking = b
+		}
+		if err := match.checkCompared(lacking, c.Exact, c.Ticks[0]); err != nil {
+			return nil, err
+		}
 		return c, nil
 	}
-	return c, c.explain(ctx, a, b, opts)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.explain(ctx, a, b, compare, found, opts)
 }
 
 // failureWithin returns the failure of trace r, or nil if the other trace could not have had it:
@@ -67,17 +108,23 @@ func failureWithin(r, other *trace.Reader) *state.Failure {
 	return failure
 }
 
-// firstDifference returns the first tick whose state differs and the fields that differ there. The
-// tick is −1 if there is none.
-func firstDifference(ctx context.Context, a, b *trace.Reader, p *schemaMatch, opts Options) (tick int64, changed []changedField, err error) {
+// firstDifference returns the first tick whose state differs by more than the tolerances, and the
+// fields whose marks differ there. The tick is −1 if there is none. It fills in the closeness.
+func (c *Comparison) firstDifference(ctx context.Context, a, b *trace.Reader, match *schemaMatch, opts Options) (int64, []changedField, error) {
 	var cursors [2]*trace.Cursor
+	var frames [2]frameSource
+	var players [2]*Player
 	for i, r := range [2]*trace.Reader{a, b} {
-		cursors[i], err = r.From(0)
+		cursor, err := r.From(0)
 		if err != nil {
 			return 0, nil, err
 		}
+		cursors[i] = cursor
+		frames[i], players[i] = framesOf(ctx, r, opts)
+		defer players[i].Close()
 	}
-	tick = -1
+	tick, exact := int64(-1), true
+	var changed []changedField
 	for at := int64(0); ctx.Err() == nil; at++ {
 		first, second := cursors[0].Next(), cursors[1].Next()
 		if !first && !second {
@@ -89,77 +136,148 @@ func firstDifference(ctx context.Context, a, b *trace.Reader, p *schemaMatch, op
 		}
 		x, y := cursors[0].Record(), cursors[1].Record()
 		expected, actual := tickHashes{x.Hashes, x.Marks}, tickHashes{y.Hashes, y.Marks}
-		agree := p.hashesAgree(expected, actual)
-		if agree && !p.sameFields {
+		agree := match.pairsAgree(expected, actual) && !match.hasUnpaired()
+		if agree && !match.sameFields {
 			stored, _ := cursors[0].Frame() // the cursor keeps the error, which is returned below
 			other, _ := cursors[1].Frame()
-			agree = stored == nil || other == nil || p.framesAgree(stored, other)
+			agree = stored == nil || other == nil || match.framesAgree(stored, other)
+		}
+		exact = exact && agree
+		wasStored := match.tolerance != nil && players[0].Stores(at) && players[1].Stores(at)
+		switch {
+		case match.tolerance == nil:
+		case agree && wasStored:
+			match.countCompared(at)
+		case !exact:
+			p, q, err := bothFrames(frames[0], frames[1], at)
+			if err != nil {
+				return 0, nil, err
+			}
+			agree = match.withinTolerance(expected, actual, p, q)
 		}
 		if !agree {
-			tick, changed = at, p.changed(expected, actual)
+			tick, changed = at, match.changed(expected, actual)
 		}
 	}
+	c.Closeness = match.closeness(exact)
 	return tick, changed, cmp.Or(ctx.Err(), cursors[0].Err(), cursors[1].Err())
 }
 
-// describeValues fills in the drift, and the differing values at the first tick from the divergence
-// on at which the state of both traces is available.
-func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, p *schemaMatch, changed []changedField, opts Options) (err error) {
+// describeValues fills in the differing values and the drift.
+func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, match *schemaMatch, changed []changedField, opts Options) (evidence, error) {
+	found, err := c.findValues(ctx, [2]*trace.Reader{a, b}, match, evidence{changed: changed}, opts)
+	if err != nil {
+		return found, err
+	}
 	expected, first := framesOf(ctx, a, opts)
 	defer first.Close()
 	actual, second := framesOf(ctx, b, opts)
 	defer second.Close()
-	last := min(c.Ticks[0], c.Ticks[1])
-	var x, y *state.Frame
-	for tick := c.Divergence.Tick; tick <= last && x == nil; tick++ {
-		x, y, err = bothFrames(expected, actual, tick)
-		if err != nil {
-			return err
-		}
-	}
-	c.Divergence.describe(p, changed, x, y)
-	expected, first = framesOf(ctx, a, opts)
-	defer first.Close()
-	actual, second = framesOf(ctx, b, opts)
-	defer second.Close()
-	c.Drift, err = measureDrift(expected, actual, c.Divergence.Tick, last)
-	return err
+	c.Drift, err = measureDrift(expected, actual, c.Divergence.Tick, min(c.Ticks[0], c.Ticks[1]))
+	return found, err
 }
 
-// explain finds the cause of the divergence. The second trace's scene, versions and inputs take the
-// place of today's.
-func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, opts Options) (err error) {
+// findValues lists the values at the divergence, if one trace stores or plays that tick and the other
+// does too or has parity. Otherwise it lists those of the next tick that both traces store.
+func (c *Comparison) findValues(ctx context.Context, readers [2]*trace.Reader, match *schemaMatch, found evidence, opts Options) (evidence, error) {
+	d, source := c.Divergence, FromFrames
+	var sources [2]frameSource
+	var frames [2]*state.Frame
+	for i, r := range readers {
+		var player *Player
+		sources[i], player = framesOf(ctx, r, opts)
+		defer player.Close()
+		frame, err := sources[i](d.Tick)
+		if err != nil {
+			return found, err
+		}
+		frames[i] = frame
+		if !player.Stores(d.Tick) {
+			source = FromReplay
+		} else if source == FromFrames {
+			source = storedSource(r)
+		}
+	}
+	for i, r := range readers {
+		if frames[1-i] == nil {
+			continue
+		}
+		cursor, err := cursorAt(r, d.Tick)
+		if err != nil {
+			return found, err
+		}
+		completed, several, err := completeByParity(match, i, traceTick{r, cursor}, frames[i], frames[1-i])
+		if err != nil {
+			return found, err
+		}
+		if frames[i] == nil {
+			source = FromParity
+		}
+		frames[i], found.several = completed, append(found.several, several...)
+	}
+	x, y := frames[0], frames[1]
+	if x != nil && y != nil && (source != FromParity || diffFrames(match, x, y).count > 0) {
+		return d.describeFrom(source, match, found, x, y), nil
+	}
+	x = nil
+	for tick := d.Tick + 1; tick <= min(c.Ticks[0], c.Ticks[1]) && x == nil; tick++ {
+		var err error
+		x, y, err = bothFrames(sources[0], sources[1], tick)
+		if err != nil {
+			return found, err
+		}
+	}
+	return d.describeFrom(FromCheckpoint, match, found, x, y), nil
+}
+
+// explain finds the writers and the cause of the divergence. The second trace's scene, versions and
+// inputs take the place of today's.
+func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, compare scene.Compare, found evidence, opts Options) (err error) {
 	d := c.Divergence
-	d.Version = c.Version
+	d.Version = slices.Clone(c.Version)
 	d.Input = slices.DeleteFunc(slices.Clone(c.Input), func(change InputChange) bool { return change.Tick >= d.Tick })
 	d.compareScenes(a.Header().Bundle, b.Header().Bundle, d.Differences)
-	d.Inputs, err = lastInputs(a, min(d.Tick, c.Ticks[0]+1))
+	d.Inputs, err = lastInputs(min(d.Tick, c.Ticks[0]+1, c.Ticks[1]+1), a, b)
 	if err != nil {
 		return err
 	}
 	config := recordedConfig(b)
 	config.inputs = func(*runtime.World) (inputSource, error) { return &traceInputs{reader: b}, nil }
+	config.compare = compare
 	diag := diagnosis{ctx: ctx, reader: a, options: opts, config: config, divergence: d}
-	second, secondReproduces, err := (&diagnosis{ctx: ctx, reader: b, options: opts, divergence: d}).rerun(recordedConfig(b))
-	if err != nil {
-		return err
+	bothLoad, bothReproduce := true, true
+	var writes []write
+	for _, r := range [2]*trace.Reader{a, b} {
+		run, reproduces, err := (&diagnosis{ctx: ctx, reader: r, options: opts, divergence: d}).rerun(recordedConfig(r))
+		if err != nil {
+			return err
+		}
+		if run != nil {
+			run.close()
+		}
+		bothLoad, bothReproduce = bothLoad && run != nil, bothReproduce && reproduces
+		if !reproduces {
+			continue
+		}
+		more, err := diag.findWrites(r, recordedConfig(r), found)
+		if err != nil {
+			return err
+		}
+		if len(more) > len(writes) { // a write that one run makes and the other does not is the one to name
+			writes = more
+			d.Writers = []string{}
+			diag.ownWriter = diag.noteWriters(writes, r.Header().Schema.Systems)
+		}
 	}
-	if second == nil {
-		d.Cause = d.likeliestCause()
-		return nil
+	d.Cause = d.likeliestCause()
+	if bothLoad {
+		d.Cause, err = diag.findCause(true, bothReproduce)
 	}
-	second.close()
-	first, reproduces, err := diag.rerun(recordedConfig(a))
-	if first != nil {
-		first.close()
-	}
-	if err == nil {
-		d.Cause, err = diag.findCause(first != nil, reproduces && secondReproduces)
-	}
+	diag.leadWithOwnWriter(writes, found)
 	return err
 }
 
-// likeliestCause guesses the cause from the listed changes alone. It is used when the second trace
+// likeliestCause guesses the cause from the listed changes alone. It is used when one of the traces
 // cannot be played.
 func (d *Divergence) likeliestCause() Cause {
 	switch {

@@ -22,6 +22,18 @@ const (
 	BehaviourChanged Cause = "behaviour_changed" // the same scene, inputs and versions now give a different state
 )
 
+// ValuesSource says where the recorded side of a divergence's values comes from.
+type ValuesSource string
+
+// The sources of values.
+const (
+	FromReplay     ValuesSource = "replay"     // this program can still play the recorded run
+	FromFrames     ValuesSource = "frames"     // the trace stores every tick
+	FromParity     ValuesSource = "parity"     // worked out from the trace's parity, where a single row differs
+	FromAgainst    ValuesSource = "against"    // an older build played the recorded run
+	FromCheckpoint ValuesSource = "checkpoint" // a checkpoint, which may be of a later tick
+)
+
 // Divergence is the first tick at which a run differs from a trace, and the reason. In all its
 // parts, Expected is the trace's value and Actual is the run's.
 type Divergence struct {
@@ -31,12 +43,20 @@ type Divergence struct {
 	// that differ.
 	Systems []string `json:"systems"`
 	Fields  []string `json:"fields"`
+	// Writers are the systems that changed the differing values in the diverging step, in run order. A
+	// write through another system's capability counts as the caller's.
+	Writers []string `json:"writers"`
 
 	// ValuesTick is the tick that Differences were taken at. It is Tick if the state of both runs is
 	// available there, and otherwise the next checkpoint. It is nil if there is no such tick.
 	ValuesTick  *int64       `json:"values_tick"`
 	Differing   int          `json:"differing"` // how many values differ
 	Differences []Difference `json:"differences"`
+	ValuesFrom  ValuesSource `json:"values_from,omitempty"`
+	// SeveralRows lists the fields in which more than one row differs at Tick, so that parity cannot name them.
+	SeveralRows []string `json:"several_rows,omitempty"`
+	// AgainstError says why [Options.Against] gave no values.
+	AgainstError string `json:"against_error,omitempty"`
 
 	Changes
 	// Inputs holds the trace's last few inputs before Tick.
@@ -46,7 +66,7 @@ type Divergence struct {
 }
 
 func newDivergence(tick int64) *Divergence {
-	return &Divergence{Tick: tick, Systems: []string{}, Fields: []string{}, Differences: []Difference{}, Inputs: []TimedInput{}}
+	return &Divergence{Tick: tick, Systems: []string{}, Fields: []string{}, Writers: []string{}, Differences: []Difference{}, Inputs: []TimedInput{}}
 }
 
 // lengthDivergence returns the divergence of two runs that agree until the shorter one ends.

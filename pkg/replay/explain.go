@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -30,6 +31,7 @@ type diagnosis struct {
 
 	foundHashes *state.Hashes // what config gave at the divergence, or nil unless it was played from tick 0
 	afterJump   bool          // the divergence was found after a restore or a seek
+	ownWriter   string        // the first writer of what differs that did not come with lsd, or ""
 }
 
 // explain fills in the divergence at which a checker has stopped. It may step that checker's world
@@ -50,32 +52,52 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 	var expected *state.Frame
 	if reference != nil {
 		defer reference.close()
-		if reproduces && reference.schemas.sameFields && d.Unmet == nil {
+		if reproduces && reference.exact && reference.schemas.sameFields && d.Unmet == nil {
 			expected = reference.world.Frame()
 		}
 	}
 	diag.afterJump = c.jumped
-	if !c.jumped && d.Unmet == nil {
+	if !c.jumped && d.Unmet == nil && !config.compare.IsSet() {
 		diag.foundHashes = new(c.world.Hashes())
 	}
+	var found evidence
 	if d.Unmet != nil {
 		d.Systems = []string{d.Unmet.System}
-	} else if err := diag.describeValues(c, expected); err != nil {
+	} else {
+		found, err = diag.describeValues(c, expected)
+	}
+	if err != nil {
 		return err
 	}
 	d.compareScenes(c.reader.Header().Bundle, config.bundle, d.Differences)
+	writes, err := diag.findWrites(c.reader, config, found)
+	if err != nil {
+		return err
+	}
+	diag.ownWriter = diag.noteWriters(writes, c.schemas.actual.Systems)
 	d.Cause, err = diag.findCause(reference != nil, reproduces)
 	if err != nil {
 		return err
 	}
-	d.Inputs, err = lastInputs(c.reader, d.Tick)
+	diag.leadWithOwnWriter(writes, found)
+	d.Inputs, err = lastInputs(d.Tick, c.reader)
 	return err
+}
+
+// leadWithOwnWriter names the user's system first where a change of code is the cause. The
+// built-in systems are frozen, so what they did differently was asked of them.
+func (diag *diagnosis) leadWithOwnWriter(writes []write, found evidence) {
+	d := diag.divergence
+	if diag.ownWriter != "" && (d.Cause == BehaviourChanged || d.Cause == VersionChanged && d.hasNewVersion(diag.ownWriter)) {
+		d.lead(diag.ownWriter, writes, found)
+	}
 }
 
 // rerun plays the trace from tick 0 with a configuration, and reports whether it matches the
 // recording up to and including the tick of the divergence. The checker is nil if the configuration
 // cannot be loaded. Otherwise the caller closes it.
 func (diag *diagnosis) rerun(config runConfig) (c *checker, agrees bool, err error) {
+	config.compare = diag.config.compare
 	c, err = newChecker(diag.ctx, diag.reader, config, diag.options)
 	if err != nil {
 		return nil, false, diag.ctx.Err()
@@ -128,12 +150,43 @@ func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 	switch {
 	case reproduces && diag.afterJump:
 		return UnsavedState, nil
-	case (reproduces || !loads) && d.SceneChanged > 0:
+	case (reproduces || !loads) && d.SceneChanged > 0 && !diag.onlyDefaultsChanged():
 		return SceneChanged, nil
-	case d.versionExplains():
+	case d.versionExplains() || d.hasNewVersion(diag.ownWriter) || reproduces && diag.onlyDefaultsChanged():
 		return VersionChanged, nil
 	}
 	return BehaviourChanged, nil
+}
+
+func (d *Divergence) hasNewVersion(system string) bool {
+	return slices.ContainsFunc(d.Version, func(c VersionChange) bool { return c.System == system })
+}
+
+// onlyDefaultsChanged reports whether the scenes differ only in columns and parameters to which a
+// new version gives another default. No file need have been edited for that.
+func (diag *diagnosis) onlyDefaultsChanged() bool {
+	d, roles := diag.divergence, diag.options.Registry.Roles()
+	edited := func(change SceneChange) bool {
+		member := diag.config.bundle.Member(change.Member)
+		v := slices.IndexFunc(d.Version, func(v VersionChange) bool { return member != nil && v.System == member.Role })
+		r := slices.IndexFunc(roles, func(r scene.Role) bool { return member != nil && r.Name == member.Role })
+		return v < 0 || r < 0 || defaultOf(roles[r].At(d.Version[v].Expected), change) == defaultOf(roles[r].At(d.Version[v].Actual), change)
+	}
+	return len(d.Scene) > 0 && !slices.ContainsFunc(d.Scene, edited)
+}
+
+// defaultOf returns the default that a role gives the column or parameter of a change.
+func defaultOf(role *scene.Role, change SceneChange) string {
+	var columns []scene.ColumnInfo
+	if i := slices.IndexFunc(role.Ports, func(p scene.Port) bool { return p.Name() == change.Port }); i >= 0 {
+		columns = role.Ports[i].Columns()
+	} else if role.Params != nil {
+		columns = role.Params.Columns()
+	}
+	if i := slices.IndexFunc(columns, func(c scene.ColumnInfo) bool { return c.Name == change.Column }); i >= 0 {
+		return columns[i].Default
+	}
+	return ""
 }
 
 // versionExplains reports whether a changed version can account for the first system that differs.
@@ -151,20 +204,20 @@ func (diag *diagnosis) isRepeatable() (bool, error) {
 	for i, workers := range [2]int{diag.options.Workers, otherWorkers(diag.options.Workers)} {
 		opts := diag.options
 		opts.Workers = workers
-		run, err := newChecker(diag.ctx, diag.reader, diag.config, opts)
+		run, err := diag.startUnchecked(diag.reader, diag.config, opts)
 		if err != nil {
 			return false, err
 		}
 		defer run.close()
-		run.cursor, err = cursorAt(diag.reader, 0)
-		if err != nil {
-			return false, err
-		}
 		runs[i] = run
 	}
+	a, b := runs[0].world, runs[1].world
+	match := matchSchemas(a.Schema(), b.Schema(), diag.config.bundle)
+	match.allow(diag.config.compare)
 	for tick := int64(0); ; tick++ {
-		hashes := runs[0].world.Hashes()
-		if hashes != runs[1].world.Hashes() || tick == diag.divergence.Tick && diag.foundHashes != nil && hashes != *diag.foundHashes {
+		hashes := a.Hashes()
+		alike := hashes == b.Hashes() || match.tolerance != nil && match.withinTolerance(hashesOf(a), hashesOf(b), a.Frame(), b.Frame())
+		if !alike || tick == diag.divergence.Tick && diag.foundHashes != nil && hashes != *diag.foundHashes {
 			return false, nil
 		}
 		if tick == min(diag.divergence.Tick+repeatTicks, diag.reader.Ending().Tick) {
@@ -176,6 +229,20 @@ func (diag *diagnosis) isRepeatable() (bool, error) {
 			return first == second, err
 		}
 	}
+}
+
+// startUnchecked returns a checker at tick 0 that is ready for stepUnchecked. The caller closes it.
+func (diag *diagnosis) startUnchecked(r *trace.Reader, config runConfig, opts Options) (*checker, error) {
+	c, err := newChecker(diag.ctx, r, config, opts)
+	if err != nil {
+		return nil, err
+	}
+	c.cursor, err = cursorAt(r, 0)
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	return c, nil
 }
 
 func otherWorkers(workers int) int {
@@ -198,74 +265,4 @@ func (c *checker) stepUnchecked() (bool, error) {
 		return false, err
 	}
 	return true, advance(c.cursor)
-}
-
-// describeValues names the systems and fields that differ, and lists the values at the first tick
-// at which the state of both runs is available. expected is the recorded state at the divergence,
-// if a replay could reproduce it. If it is nil, the world is stepped on to the trace's next stored
-// frame.
-func (diag *diagnosis) describeValues(c *checker, expected *state.Frame) (err error) {
-	d := diag.divergence
-	changed := c.schemas.changed(c.bothHashes())
-	for more := true; more && expected == nil; {
-		expected, err = c.cursor.Frame()
-		if err != nil {
-			return err
-		}
-		if expected == nil && diag.reader.Header().Detail != trace.Hashes {
-			more, err = c.stepUnchecked()
-		} else {
-			more = false
-		}
-		if err != nil {
-			return err
-		}
-	}
-	d.describe(c.schemas, changed, expected, c.world.Frame())
-	return nil
-}
-
-// describe fills in what differs. It uses the fields whose marks changed and, unless expected is
-// nil, the values in the two frames.
-func (d *Divergence) describe(p *schemaMatch, changed []changedField, expected, actual *state.Frame) {
-	if expected != nil {
-		diff := diffFrames(p, expected, actual)
-		d.ValuesTick = new(expected.Tick)
-		d.Differing, d.Differences = diff.count, diff.differences()
-		if expected.Tick == d.Tick && diff.count > 0 { // values are more reliable than 2-byte marks
-			unseen := slices.DeleteFunc(changed, func(s changedField) bool {
-				return expected.Column(s.field.Owner, s.field.Name) != nil && actual.Column(s.field.Owner, s.field.Name) != nil
-			})
-			changed = slices.Concat(diff.changed, unseen)
-		}
-	}
-	for _, s := range inRunOrder(changed, p.actual) {
-		if !slices.Contains(d.Systems, s.system) {
-			d.Systems = append(d.Systems, s.system)
-		}
-		if name := s.field.ShortName(); !slices.Contains(d.Fields, name) {
-			d.Fields = append(d.Fields, name)
-		}
-	}
-}
-
-// lastInputs returns the last few inputs of the steps that lead to a tick.
-func lastInputs(r *trace.Reader, tick int64) ([]TimedInput, error) {
-	inputs := []TimedInput{}
-	from := &traceInputs{reader: r}
-	for at := max(tick-inputsWindow, 0); at < tick; at++ {
-		in, err := from.at(at)
-		if err != nil {
-			return nil, err
-		}
-		if in.Empty() {
-			continue
-		}
-		kept := TimedInput{Tick: at, Input: state.Input{Samples: slices.Clone(in.Samples)}}
-		for _, c := range in.Commands {
-			kept.Commands = append(kept.Commands, withJSONPayload(c))
-		}
-		inputs = append(inputs[max(len(inputs)-inputsBefore+1, 0):], kept)
-	}
-	return inputs, nil
 }

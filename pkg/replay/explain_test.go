@@ -228,7 +228,7 @@ func TestDiffUsesStoredStateWithoutTheSystems(t *testing.T) {
 	p := sampleProject(t)
 	a, b := p.with(rockMover(1, noMove)).trace(trace.Checkpoints), p.with(rockMover(2, nudgeAt(137))).trace(trace.Frames)
 	c := p.diff(a, b)
-	if d := c.Divergence; d.Tick != 137 || d.Cause != replay.VersionChanged || *d.ValuesTick != 180 || d.Differences[0].ULPs != 1 || c.Drift.Compared != 5 {
+	if d := c.Divergence; d.Tick != 137 || d.Cause != replay.VersionChanged || *d.ValuesTick != 137 || d.Differences[0].ULPs != 1 || c.Drift.Compared != 5 {
 		t.Errorf("got %+v and %+v", d, c.Drift)
 	}
 }

@@ -15,74 +15,43 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// objectMatch pairs the objects of two scenes by member and oid.
-type objectMatch struct {
-	expected, actual *scene.Bundle
-	rows             []scene.Row // for each expected row, the actual one or NoRow
-	added            []scene.Row // actual rows with no partner
-	identical        bool        // every object has the same row in both scenes
-}
-
-func matchObjects(expected, actual *scene.Bundle) *objectMatch {
-	m := &objectMatch{expected: expected, actual: actual, rows: make([]scene.Row, expected.Len()), identical: expected.Len() == actual.Len()}
-	taken := make([]bool, actual.Len())
-	for _, member := range expected.Members {
-		other := actual.Member(member.ID)
-		lo, hi := member.Rows()
-		for row := lo; row < hi; row++ {
-			partner, oid := scene.NoRow, expected.OID(row)
-			switch {
-			case other == nil:
-			case int(row) < actual.Len() && actual.MemberOf(row) == other && actual.OID(row) == oid:
-				partner = row
-			default:
-				partner, _ = other.Row(oid)
-			}
-			m.rows[row] = partner
-			m.identical = m.identical && partner == row
-			if partner != scene.NoRow {
-				taken[partner] = true
-			}
-		}
-	}
-	// Two unmatched objects in the same row are taken to be one object that was renamed.
-	if !m.identical && expected.Len() == actual.Len() {
-		m.identical = true
-		for row, partner := range m.rows {
-			if partner == scene.NoRow && !taken[row] {
-				m.rows[row] = scene.Row(row)
-				taken[row] = true
-			}
-			m.identical = m.identical && m.rows[row] == scene.Row(row)
-		}
-	}
-	for row, has := range taken {
-		if !has {
-			m.added = append(m.added, scene.Row(row))
-		}
-	}
-	return m
-}
-
-// frameDiff collects the values in which two frames differ.
+// frameDiff collects the values in which two frames differ by more than their tolerance.
 type frameDiff struct {
+	match            *schemaMatch
 	expected, actual *state.Frame
 	count            int
-	listed           map[[2]string][]Difference // the first MaxListed differences of each system and field
 	changed          []changedField
+	listed           map[changedField][]Difference // the first MaxListed differences of each
+	rows             map[changedField]state.Runs   // the actual objects that differ
+	seen             map[*state.Field]bool         // the fields whose values were at hand
+
+	worst *Worst // of the field that is being compared, if it has a tolerance
 }
 
-// diffFrames compares the shared hashed fields that both frames hold.
-func diffFrames(p *schemaMatch, expected, actual *state.Frame) *frameDiff {
-	c := &frameDiff{expected: expected, actual: actual, listed: map[[2]string][]Difference{}}
-	objects := matchObjects(expected.Bundle, actual.Bundle)
-	for _, f := range p.fields {
+// diffFrames compares the paired fields that both frames hold, and lists the values of the unpaired ones.
+func diffFrames(match *schemaMatch, expected, actual *state.Frame) *frameDiff {
+	c := &frameDiff{
+		match: match, expected: expected, actual: actual,
+		listed: map[changedField][]Difference{}, rows: map[changedField]state.Runs{}, seen: map[*state.Field]bool{},
+	}
+	for side, frame := range [2]*state.Frame{expected, actual} {
+		for _, i := range match.unpaired[side] {
+			c.listUnpaired(side, frame, i)
+		}
+	}
+	for _, f := range match.fields {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
-		field := &actual.Schema.Fields[f[1]]
+		if a == nil || b == nil || match.ignoresPair(f) {
+			continue
+		}
+		field := &match.actual.Fields[f[1]]
+		c.seen[field] = true
+		if match.tolerance != nil {
+			c.worst = match.tolerance.of[f[1]]
+		}
 		switch {
-		case a == nil || b == nil:
 		case field.Extent == state.PerObject:
-			c.compareObjects(f, objects)
+			c.compareObjects(f, match.objects())
 		case bytes.Equal(a.Bytes(), b.Bytes()):
 		case field.Owner == state.OwnerRuntime && field.Name == "seats":
 			c.compareSeats(f)
@@ -93,10 +62,37 @@ func diffFrames(p *schemaMatch, expected, actual *state.Frame) *frameDiff {
 	return c
 }
 
+// listUnpaired lists the values of a field that only one side has.
+func (c *frameDiff) listUnpaired(side int, frame *state.Frame, i int) {
+	f := &[2]*state.Schema{c.match.expected, c.match.actual}[side].Fields[i]
+	for row := 0; frame.Columns[i] != nil && row < frame.Columns[i].Len(); row++ {
+		if !frame.Has(i, row) {
+			continue
+		}
+		var values [2]*state.Value
+		values[side] = new(frame.Value(i, row))
+		member, oid := rowName(f, frame.Bundle, row)
+		c.add(f, f.Owner, member, oid, values[0], values[1])
+		c.seen[f] = true
+	}
+}
+
+// rowName returns what a report calls one row of a field; see [Difference].
+func rowName(f *state.Field, b *scene.Bundle, row int) (member, oid string) {
+	switch f.Extent {
+	case state.PerObject:
+		return b.MemberOf(scene.Row(row)).ID, b.OID(scene.Row(row))
+	case state.PerWorld:
+		return cmp.Or(f.World, f.Owner), ""
+	default:
+		return cmp.Or(f.World, f.Owner), "#" + strconv.Itoa(row)
+	}
+}
+
 // compareObjects compares a per-object field. f holds the field's index in the expected and the
 // actual schema.
 func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
-	was, now := &c.expected.Schema.Fields[f[0]], &c.actual.Schema.Fields[f[1]]
+	was, now := &c.match.expected.Fields[f[0]], &c.match.actual.Fields[f[1]]
 	if objects.identical && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
 		return
 	}
@@ -118,7 +114,11 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 		if partner != scene.NoRow {
 			system = cmp.Or(now.ClaimedBy(partner), was.ClaimedBy(row), now.Owner)
 		}
-		c.add(now, system, objects.expected.MemberOf(row).ID, objects.expected.OID(row), value(c.expected, f[0], row), value(c.actual, f[1], partner))
+		member, oid := rowName(was, objects.expected, i)
+		if c.add(now, system, member, oid, value(c.expected, f[0], row), value(c.actual, f[1], partner)) && partner != scene.NoRow {
+			key := changedField{now, system}
+			c.rows[key] = append(c.rows[key], state.Run{partner, partner + 1})
+		}
 	}
 	for _, row := range objects.added {
 		if isPosition {
@@ -129,7 +129,7 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 
 // compareRows compares a field that is not per object, row by row.
 func (c *frameDiff) compareRows(f [2]int) {
-	field := &c.actual.Schema.Fields[f[1]]
+	field := &c.match.actual.Fields[f[1]]
 	value := func(frame *state.Frame, i, row int) *state.Value {
 		if row >= frame.Columns[i].Len() {
 			return nil
@@ -141,11 +141,8 @@ func (c *frameDiff) compareRows(f [2]int) {
 		if a != nil && b != nil && bytes.Equal(a.Bytes, b.Bytes) {
 			continue
 		}
-		oid := "#" + strconv.Itoa(row)
-		if field.Extent == state.PerWorld {
-			oid = ""
-		}
-		c.add(field, field.Owner, cmp.Or(field.World, field.Owner), oid, a, b)
+		member, oid := rowName(field, nil, row)
+		c.add(field, field.Owner, member, oid, a, b)
 	}
 }
 
@@ -153,7 +150,7 @@ func (c *frameDiff) compareRows(f [2]int) {
 // has no rows for actions that are at rest.
 func (c *frameDiff) compareSeats(f [2]int) {
 	const key, value, seat, edges = 0, 1, 2, 3 // the parts of a row
-	field := &c.actual.Schema.Fields[f[1]]
+	field := &c.match.actual.Fields[f[1]]
 	if len(field.Layout) <= edges {
 		c.compareRows(f)
 		return
@@ -178,33 +175,47 @@ func (c *frameDiff) compareSeats(f [2]int) {
 	}
 }
 
-func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, actual *state.Value) {
-	key := [2]string{system, f.FullName()}
+// add notes two values whose bits differ, and reports whether they count as a difference.
+func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, actual *state.Value) bool {
+	d := Difference{Member: member, OID: oid, Field: f.ShortName(), System: system, Unit: f.Info.Unit}
+	both := expected != nil && actual != nil
+	if w := c.worst; w != nil && both {
+		delta, restEqual := deviation(*expected, *actual)
+		d.Delta, d.Unit = min(delta, math.MaxFloat64), w.Unit
+		if d.Delta > w.Delta {
+			w.Delta, w.Tick, w.Member, w.OID = d.Delta, c.expected.Tick, member, oid
+		}
+		if restEqual && delta <= w.Tolerance {
+			return false
+		}
+	}
+	key := changedField{f, system}
 	c.count++
 	if len(c.listed[key]) == MaxListed {
-		return
+		return true
 	}
 	if c.listed[key] == nil {
-		c.changed = append(c.changed, changedField{f, system})
+		c.changed = append(c.changed, key)
 	}
-	d := Difference{Member: member, OID: oid, Field: f.ShortName(), System: system, Unit: f.Info.Unit}
 	if expected != nil {
 		d.Expected = new(expected.Clone())
 	}
 	if actual != nil {
 		d.Actual = new(actual.Clone())
 	}
-	if expected != nil && actual != nil {
-		d.Delta, d.ULPs = distance(*expected, *actual)
+	if both {
+		delta, ulps := distance(*expected, *actual)
+		d.Delta, d.ULPs = cmp.Or(d.Delta, delta), ulps
 	}
 	c.listed[key] = append(c.listed[key], d)
+	return true
 }
 
-// differences returns the first MaxListed differences, in the run order of their systems.
-func (c *frameDiff) differences() []Difference {
+// differences returns the first MaxListed differences of some fields, in their order.
+func (c *frameDiff) differences(order []changedField) []Difference {
 	all := []Difference{}
-	for _, s := range inRunOrder(c.changed, c.actual.Schema) {
-		all = append(all, c.listed[[2]string{s.system, s.field.FullName()}]...)
+	for _, key := range order {
+		all = append(all, c.listed[key]...)
 	}
 	return all[:min(len(all), MaxListed)]
 }
@@ -234,12 +245,12 @@ func inRunOrder(changed []changedField, schema *state.Schema) []changedField {
 // distance returns the largest difference between the components of two values, both as a number
 // and in units in the last place.
 func distance(a, b state.Value) (delta float64, ulps uint64) {
-	for i, p := range a.Layout {
-		if d := math.Abs(a.Float(i) - b.Float(i)); d > delta {
+	for ; len(a.Layout) > 0; a, b = dropParts(a, 1), dropParts(b, 1) {
+		if d := math.Abs(a.Float(0) - b.Float(0)); d > delta {
 			delta = min(d, math.MaxFloat64)
 		}
-		if p.Kind == ecs.Float64 || p.Kind == ecs.Float32 {
-			x, y := ordinal(a.Uint(i), p.Kind), ordinal(b.Uint(i), p.Kind)
+		if p := a.Layout[0]; isFloat(p) {
+			x, y := ordinal(a.Uint(0), p.Kind), ordinal(b.Uint(0), p.Kind)
 			ulps = max(ulps, max(x, y)-min(x, y))
 		}
 	}

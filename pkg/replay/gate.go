@@ -15,6 +15,7 @@ import (
 
 	"github.com/lsd/lsd/internal/base/objectids"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -47,6 +48,7 @@ type Verdict struct {
 	Updated bool   `json:"updated,omitempty"`
 	Scene   string `json:"scene,omitempty"`
 	Checked int64  `json:"checked"`
+	Closeness
 
 	Divergence *Divergence    `json:"divergence,omitempty"`
 	Drift      *Drift         `json:"drift,omitempty"`
@@ -81,6 +83,9 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkCompareFitsSome(opts.Compare, paths); err != nil {
+		return nil, err
+	}
 	costs := make([]float64, len(paths))
 	for i, path := range paths {
 		costs[i] = estimateCost(path)
@@ -106,6 +111,24 @@ func (gate Gate) Run(ctx context.Context, opts Options) ([]*Verdict, error) {
 	return slices.DeleteFunc(verdicts, func(v *Verdict) bool { return v == nil }), nil
 }
 
+// checkCompareFitsSome refuses a tolerance that names no field of any of the goldens, as long as they can all be read.
+func checkCompareFitsSome(compare scene.Compare, paths []string) error {
+	if !compare.IsSet() {
+		return nil
+	}
+	var schemas []*state.Schema
+	for _, path := range paths {
+		if r, err := trace.OpenFile(path); err == nil { // otherwise its verdict says why
+			schemas = append(schemas, r.Header().Schema)
+			r.Close()
+		}
+	}
+	if len(schemas) < len(paths) {
+		return compare.Check()
+	}
+	return checkCompare(compare, schemas...)
+}
+
 // withTrace opens a trace, calls do to fill in its verdict, and times both.
 func (gate Gate) withTrace(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
 	g := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict}
@@ -126,7 +149,7 @@ func (gate Gate) check(g *golden) error {
 		return err
 	}
 	err := g.compare(true)
-	if g.OK || !gate.Update || err != nil && !g.rejected {
+	if g.OK || !gate.Update || err != nil && !g.rejected && !errors.Is(err, errTooFewValues) {
 		return err
 	}
 	return g.record()

@@ -3,9 +3,9 @@ package replay
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
@@ -114,7 +114,7 @@ func (g *golden) compare(isGolden bool) error {
 		g.rejected = true
 		return err
 	}
-	config := runConfig{bundle: g.plan.Project.Bundle}
+	config := runConfig{bundle: g.plan.Project.Bundle, compare: g.compareFor(run.World.Schema())}
 	if g.plan.Trace == nil {
 		config.inputs = func(*runtime.World) (inputSource, error) { return run.inputs, nil } // a script, which any world can share
 	}
@@ -125,24 +125,43 @@ func (g *golden) compare(isGolden bool) error {
 	}
 	g.Checked, g.Divergence, g.Failure = result.Checked, result.Divergence, result.Failure
 	g.FieldsAdded, g.FieldsRemoved = result.FieldsAdded, result.FieldsRemoved
-	if g.Divergence == nil && g.FieldsRemoved != nil {
-		gone := fault.New(fault.Trace, "today's systems no longer have, in the same type, %s", strings.Join(g.FieldsRemoved, ", ")).
-			Hintf("the gate cannot compare what is gone; record the golden again to cover what took its place")
-		if err := g.warn(append(run.Warnings, gone)); err != nil {
-			return err
-		}
-	}
+	g.Closeness = result.Closeness
 	if g.Divergence != nil {
 		g.Drift, err = g.drift(run)
-		return err
+		if err != nil {
+			return err
+		}
+		return g.playToEnd(run)
 	}
 	g.compareVersions(g.reader.Header().Schema, run.World.Schema())
 	g.compareScenes(g.reader.Header().Bundle, config.bundle, nil)
 	if g.Failure == nil && run.Ticks != end {
 		g.Divergence, g.Changes = lengthDivergence(end, run.Ticks, g.Changes), Changes{}
+		return g.playToEnd(run)
 	}
 	g.OK = g.Divergence == nil && result.OK()
 	return nil
+}
+
+// compareFor returns today's scene's settings, with those of the options laid over them. The options
+// are for all goldens, so a tolerance for a field that this one lacks is left out.
+func (g *golden) compareFor(schema *state.Schema) scene.Compare {
+	over := scene.Compare{Tolerance: maps.Clone(g.options.Compare.Tolerance), Resync: g.options.Compare.Resync}
+	maps.DeleteFunc(over.Tolerance, func(name string, _ float64) bool {
+		return checkCompare(scene.Compare{Tolerance: map[string]float64{name: 0}}, schema) != nil
+	})
+	return overlay(g.plan.Project.Bundle.Compare, over)
+}
+
+// playToEnd plays the rest of a run that has diverged, to learn whether it also fails. An update
+// would refuse it then, so the report must not suggest one.
+func (g *golden) playToEnd(run *Run) error {
+	err := run.Play()
+	g.Failure = run.World.Failure()
+	if g.Failure != nil {
+		return nil
+	}
+	return err
 }
 
 // drift measures how far today's run, which is still at tick 0, moves away from the golden.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
@@ -21,12 +22,14 @@ func (g *golden) record() error {
 	if err := g.checkRecordable(run); err != nil {
 		return err
 	}
+	compare := g.compareFor(run.World.Schema())
+	g.storeEnoughFor(compare, &run.header)
 	file, err := outfile.Create(g.Path)
 	if err != nil {
 		return err
 	}
 	if err = run.Record(file); err == nil {
-		err = g.checkReplays(file.Partial())
+		err = g.checkReplays(file.Partial(), compare)
 	}
 	if err == nil {
 		err = g.warn(run.Warnings) // the warnings now include refused commands
@@ -44,6 +47,16 @@ func (g *golden) record() error {
 		return g.reject("today's run fails", "a golden is a run that ends well; mend the failure first")
 	}
 	return err
+}
+
+// storeEnoughFor changes the old golden's header so that the new one stores what a comparison needs.
+func (g *golden) storeEnoughFor(compare scene.Compare, h *trace.Header) {
+	if compare.IsSet() && (h.Detail == trace.Hashes || !g.reader.Header().Bundle.Compare.IsSet()) {
+		h.Detail = trace.Frames
+	}
+	if compare.Resync%h.CheckpointEvery != 0 {
+		h.CheckpointEvery = compare.Resync
+	}
 }
 
 // reject returns the error for a run that must not become a golden.
@@ -76,14 +89,16 @@ func (g *golden) checkRecordable(run *Run) error {
 	return cursor.Err()
 }
 
-// checkReplays returns an error unless the new recording at path replays exactly.
-func (g *golden) checkReplays(path string) error {
+// checkReplays returns an error unless the new recording at path replays as closely as compare asks.
+func (g *golden) checkReplays(path string, compare scene.Compare) error {
 	r, err := trace.OpenFile(path)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	c, err := newChecker(g.ctx, r, recordedConfig(r), g.options)
+	config := recordedConfig(r)
+	config.compare = compare
+	c, err := newChecker(g.ctx, r, config, g.options)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 // Options control how worlds are played. No option changes a hash.
@@ -19,7 +20,15 @@ type Options struct {
 	// and safe for concurrent use.
 	Progress func(done, total int64)
 
-	plain, backwards bool // for the self-test
+	// Compare is laid over the scene's own settings when [Verify], [Diff] and the gate compare runs.
+	Compare scene.Compare
+	// Against, if not nil, gives the recorded state of a tick when a divergence needs it and this
+	// program no longer plays the trace as recorded. It may be called from any goroutine. A frame
+	// that does not have the recorded hashes is not used.
+	Against func(ctx context.Context, golden *trace.Reader, tick int64) (*state.Frame, error)
+
+	afterCall        func(system string) // see [runtime.Options]
+	plain, backwards bool                // for the self-test
 }
 
 // workers returns the number of goroutines to spread work over.
@@ -28,7 +37,9 @@ func (o Options) workers() int { return cmp.Or(max(o.Workers, 0), goruntime.GOMA
 // load returns a world with the recorded systems. If recorded is nil, it uses the systems that the
 // bundle asks for.
 func (o Options) load(ctx context.Context, b *scene.Bundle, recorded []state.System) (*runtime.World, error) {
-	return runtime.Load(ctx, b, o.Registry, runtime.Options{Workers: o.Workers, Profile: o.Profile, Recorded: recorded, Plain: o.plain, Backwards: o.backwards})
+	return runtime.Load(ctx, b, o.Registry, runtime.Options{
+		Workers: o.Workers, Profile: o.Profile, Recorded: recorded, Plain: o.plain, Backwards: o.backwards, AfterCall: o.afterCall,
+	})
 }
 
 func (o Options) progress(done, total int64) {

@@ -104,7 +104,9 @@ func (p *Player) World(tick int64) (*runtime.World, error) {
 			Hintf("it stores %s; for other ticks use the program that recorded it", p.StoredTicks())
 	}
 	if p.checker == nil {
-		c, err := newChecker(p.ctx, p.reader, recordedConfig(p.reader), p.options)
+		config := recordedConfig(p.reader)
+		config.ignoreGone = true
+		c, err := newChecker(p.ctx, p.reader, config, p.options)
 		if err != nil {
 			return nil, err
 		}

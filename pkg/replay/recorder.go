@@ -19,27 +19,37 @@ type Recorder struct {
 	writer       *trace.Writer
 	file         *outfile.File // nil for a plain writer
 	path         string
-	journal      bool  // flush each input before its step is taken
-	lastTick     int64 // the last tick in the trace
-	inputPending bool  // an input is in the trace, and its step was not taken
+	journal      bool           // flush each input before its step is taken
+	lastTick     int64          // the last tick in the trace
+	inputPending bool           // an input is in the trace, and its step was not taken
+	jumps        int64          // those of the world when the recording started
+	parity       []state.Parity // which the world keeps up to date; nil at the detail hashes
 	ended        bool
 	committed    bool // the file has its final name
 }
 
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
 // taken from the world. If h.Settings.Live is set, each input is flushed to out before its step is
-// taken.
+// taken. For a scene with a [scene.Compare], the detail defaults to frames and the
+// checkpoints to its resync.
 func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, error) {
 	if w.Tick() != 0 {
 		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
 	}
 	h.Schema, h.Bundle = w.Schema(), w.Bundle()
+	if compare := h.Bundle.Compare; compare.IsSet() {
+		h.Detail = cmp.Or(h.Detail, trace.Frames)
+		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, compare.Resync)
+	}
 	writer, err := trace.NewWriter(out, h)
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live}
-	if err := writer.Tick(w.Frame(), w.Marks()); err != nil {
+	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, jumps: w.Jumps()}
+	if h.Detail != trace.Hashes {
+		r.parity = w.KeepParity(func(f *state.Field) bool { return hasParity(f, h.Detail) })
+	}
+	if err := r.writeTick(); err != nil {
 		return nil, err
 	}
 	return r, r.flush()
@@ -68,6 +78,8 @@ func (r *Recorder) Step(in state.Input) error {
 	switch {
 	case r.ended:
 		return fault.New(fault.Usage, "the recording is closed")
+	case w.Tick() == r.lastTick && w.Jumps() != r.jumps:
+		return errJumped()
 	case w.Tick() != r.lastTick:
 		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.lastTick).Hintf("step a recorded world through its recorder alone")
 	}
@@ -90,11 +102,24 @@ func (r *Recorder) Step(in state.Input) error {
 	if w.Tick() > r.lastTick {
 		r.lastTick++
 		r.inputPending = false
-		if err := r.writer.Tick(w.Frame(), w.Marks()); err != nil {
+		if err := r.writeTick(); err != nil {
 			return r.withRecoveryHint(err)
 		}
 	}
 	return err
+}
+
+func (r *Recorder) writeTick() error {
+	err := r.writer.Tick(r.world.Frame(), r.world.Marks())
+	if err != nil || r.parity == nil {
+		return err
+	}
+	return r.writer.Parity(r.parity)
+}
+
+func errJumped() error {
+	return fault.New(fault.Usage, "the world was restored or seeked behind its recorder, so the recording cannot go on").
+		Hintf("send runtime.RestoreCommand through the recorder instead; the ticks recorded before are kept as an interrupted trace")
 }
 
 func (r *Recorder) flush() error {
@@ -126,6 +151,13 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 		return nil
 	}
 	r.ended = true
+	if r.world.Jumps() != r.jumps { // the world's state and failure are no longer those of the recorded run
+		err := r.writer.End(trace.Interrupted, nil, nil)
+		if r.file != nil {
+			err = cmp.Or(err, r.file.Keep())
+		}
+		return cmp.Or(r.withRecoveryHint(err), errJumped())
+	}
 	var last *state.Frame
 	if r.world.Whole() && r.world.Tick() == r.lastTick {
 		last = r.world.Frame()

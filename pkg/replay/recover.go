@@ -129,6 +129,9 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(sc
 		if err == nil {
 			err = w.Tick(frame, record.Marks)
 		}
+		if err == nil {
+			err = copyParity(cursor, w)
+		}
 		stepped = record.Stepped
 		if err == nil && stepped {
 			err = w.Input(record.Input)
@@ -142,4 +145,13 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(sc
 		return false, err
 	}
 	return stepped, w.End(r.Ending().Outcome, r.Ending().Failure, last)
+}
+
+// copyParity copies the parity of a cursor's tick, if there is any.
+func copyParity(from *trace.Cursor, to *trace.Writer) error {
+	parity, err := from.Parity()
+	if parity == nil || err != nil {
+		return err
+	}
+	return to.Parity(parity)
 }

@@ -64,6 +64,11 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{World: w, header: p.Header, options: opts}
+	if err := checkCompare(w.Bundle().Compare, w.Schema()); err != nil && p.systems == nil {
+		e := fault.From(err, fault.Scene).At(p.Project.Path)
+		e.Code = fault.Scene
+		return nil, errors.Join(e, w.Close())
+	}
 	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil || p.Seed != nil || p.script != nil
 	r.inputs, r.Warnings, err = p.openInputs(w)
 	if err != nil {

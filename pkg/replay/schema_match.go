@@ -3,61 +3,142 @@ package replay
 import (
 	"bytes"
 	"slices"
+	"sync"
 
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// schemaMatch matches the hashed fields of a recorded schema with those of today's schema.
+// schemaMatch pairs the hashed fields of a recorded schema with those of today's schema.
 type schemaMatch struct {
 	expected, actual *state.Schema
-	// sameFields says that both schemas have the same hashed fields, so comparing state_hash is
-	// enough. Otherwise only the shared fields are compared: by their marks at every tick, and by
-	// their bytes at checkpoints.
-	sameFields     bool
-	fields         [][2]int // each shared field's index in the expected and the actual schema
-	marks          []markPair
+	objects          func() *objectMatch
+	// sameFields says that both schemas have the same hashed fields, so comparing state_hash is enough.
+	sameFields bool
+	// added and removed name the fields that the other schema lacks, or has with another type.
 	added, removed []string
-	// orphaned holds the fields of systems that no longer play at all. A missing system is a
-	// divergence at tick 0, whereas a system that only drops a field is not.
-	orphaned []changedField
+
+	fields [][2]int // each paired field's index in the expected and the actual schema
+	marks  []markPair
+	// unpaired are the fields of each schema that have no partner and count as a difference.
+	unpaired [2][]int
+
+	named   [][2]int // the pairs that have the same name
+	renames []rename
+	extra   []int // the actual fields that no expected one has the name and type of
+	// extraDiffers makes state that only the actual side has a difference, as it is between two traces.
+	extraDiffers bool
+	tolerance    *tolerance // nil for a comparison bit for bit
 }
 
 // markPair is a mark that both schemas have, with its index in each schema's list of marks.
 type markPair struct {
 	state.Mark       // in the actual schema
+	fields           [2]int
 	expected, actual int
 }
 
-func matchSchemas(expected, actual *state.Schema) *schemaMatch {
+// matchSchemas matches two schemas of one scene.
+func matchSchemas(expected, actual *state.Schema, b *scene.Bundle) *schemaMatch {
+	return matchRuns(expected, actual, b, b)
+}
+
+// matchRuns matches the schemas of two runs, and their objects when those are first asked for.
+func matchRuns(expected, actual *state.Schema, expectedScene, actualScene *scene.Bundle) *schemaMatch {
 	match := &schemaMatch{expected: expected, actual: actual}
-	shared := func(f *state.Field, other *state.Schema) (int, bool) {
+	match.objects = sync.OnceValue(func() *objectMatch { return matchObjects(expectedScene, actualScene) })
+	partner := func(f *state.Field, other *state.Schema) (int, bool) {
 		i, found := other.Index(f.Owner, f.Name)
-		return i, found && other.Fields[i].Class == state.Hashed && other.Fields[i].Layout.Matches(f.Layout)
+		return i, found && sameType(f, &other.Fields[i])
 	}
-	for i := range expected.Fields {
-		if f := &expected.Fields[i]; f.Class == state.Hashed {
-			if j, ok := shared(f, actual); ok {
-				match.fields = append(match.fields, [2]int{i, j})
-			} else {
-				match.removed = append(match.removed, f.FullName())
-				if f.Owner != state.OwnerScene && f.Owner != state.OwnerRuntime && !slices.ContainsFunc(actual.Systems, func(s state.System) bool { return s.Name == f.Owner }) {
-					match.orphaned = append(match.orphaned, changedField{f, f.Owner})
-				}
-			}
+	for j := range actual.Fields {
+		f := &actual.Fields[j]
+		if _, found := partner(f, expected); f.Class == state.Hashed && !found {
+			match.added = append(match.added, f.FullName())
+			match.extra = append(match.extra, j)
 		}
 	}
-	expectedMarks := expected.Marks()
-	for j, mark := range actual.Marks() {
-		f := &actual.Fields[mark.Field]
-		i, ok := shared(f, expected)
-		if at := slices.Index(expectedMarks, state.Mark{Field: i, Claimant: mark.Claimant}); ok && at >= 0 {
-			match.marks = append(match.marks, markPair{mark, at, j})
-		} else if mark.Claimant == "" {
-			match.added = append(match.added, f.FullName())
+	for i := range expected.Fields {
+		f := &expected.Fields[i]
+		j, found := partner(f, actual)
+		switch {
+		case f.Class != state.Hashed:
+		case found:
+			match.named = append(match.named, [2]int{i, j})
+		default:
+			match.removed = append(match.removed, f.FullName())
+			match.renames = append(match.renames, match.newRename(i))
 		}
 	}
 	match.sameFields = match.added == nil && match.removed == nil
+	match.pairFields()
 	return match
+}
+
+// sameType reports whether two fields are both hashed and hold the same kind of rows.
+func sameType(a, b *state.Field) bool {
+	return a.Class == state.Hashed && b.Class == state.Hashed && a.Extent == b.Extent && a.Layout.Matches(b.Layout)
+}
+
+// pairFields works out the pairs of fields and of marks from the names and the present choice of renames.
+func (match *schemaMatch) pairFields() {
+	match.fields = slices.Clone(match.named)
+	match.unpaired = [2][]int{}
+	for k, j := range match.chooseRenames() {
+		if i := match.renames[k].expected; j >= 0 {
+			match.fields = append(match.fields, [2]int{i, j})
+		} else if !match.ignores(&match.expected.Fields[i]) {
+			match.unpaired[0] = append(match.unpaired[0], i)
+		}
+	}
+	slices.SortFunc(match.fields, func(a, b [2]int) int { return a[0] - b[0] })
+	pairOf := map[int][2]int{} // by actual field
+	for _, pair := range match.fields {
+		pairOf[pair[1]] = pair
+	}
+	for _, j := range match.extra {
+		f := &match.actual.Fields[j]
+		_, paired := pairOf[j]
+		retyped := slices.Contains(match.removed, f.FullName())
+		if !paired && (match.extraDiffers || retyped) && !match.ignores(f) {
+			match.unpaired[1] = append(match.unpaired[1], j)
+		}
+	}
+	expectedMarks := markIndices(match.expected)
+	match.marks = nil
+	for j, mark := range match.actual.Marks() {
+		pair, paired := pairOf[mark.Field]
+		if i, found := expectedMarks[state.Mark{Field: pair[0], Claimant: mark.Claimant}]; paired && found {
+			match.marks = append(match.marks, markPair{mark, pair, i, j})
+		}
+	}
+}
+
+func markIndices(s *state.Schema) map[state.Mark]int {
+	indices := map[state.Mark]int{}
+	for i, mark := range s.Marks() {
+		indices[mark] = i
+	}
+	return indices
+}
+
+// ignores reports whether a field is left out of the comparison altogether.
+func (match *schemaMatch) ignores(f *state.Field) bool {
+	return match.tolerance != nil && f.SolverMemory
+}
+
+// ignoresPair is like ignores for both sides, since release 1 did not mark a solver's memory.
+func (match *schemaMatch) ignoresPair(pair [2]int) bool {
+	return match.ignores(&match.expected.Fields[pair[0]]) || match.ignores(&match.actual.Fields[pair[1]])
+}
+
+// isExact reports whether a pair of fields must have the same bits.
+func (match *schemaMatch) isExact(pair [2]int) bool {
+	return match.tolerance == nil || !match.ignoresPair(pair) && match.tolerance.of[pair[1]] == nil
+}
+
+func (match *schemaMatch) hasUnpaired() bool {
+	return match.unpaired[0] != nil || match.unpaired[1] != nil
 }
 
 // tickHashes holds the hashes and the marks of one run at one tick.
@@ -66,17 +147,19 @@ type tickHashes struct {
 	marks  []uint16
 }
 
-// hashesAgree reports whether two runs agree at one tick, as far as their hashes and marks can
-// tell.
-func (match *schemaMatch) hashesAgree(expected, actual tickHashes) bool {
+// pairsAgree reports whether the paired fields have the same bits at one tick, as
+// far as hashes and marks can tell. It must see every tick, to follow renames.
+func (match *schemaMatch) pairsAgree(expected, actual tickHashes) bool {
 	if match.sameFields {
 		return expected.hashes == actual.hashes
 	}
-	return match.orphaned == nil && expected.hashes.Pose == actual.hashes.Pose &&
-		!slices.ContainsFunc(match.marks, func(m markPair) bool { return m.Claimant == "" && expected.marks[m.expected] != actual.marks[m.actual] })
+	match.narrowRenames(expected.marks, actual.marks)
+	return expected.hashes.Pose == actual.hashes.Pose && !slices.ContainsFunc(match.marks, func(m markPair) bool {
+		return m.Claimant == "" && expected.marks[m.expected] != actual.marks[m.actual]
+	})
 }
 
-// framesAgree compares the shared fields that both frames hold.
+// framesAgree compares the paired fields that both frames hold, bit for bit.
 func (match *schemaMatch) framesAgree(expected, actual *state.Frame) bool {
 	return !slices.ContainsFunc(match.fields, func(f [2]int) bool {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
@@ -90,16 +173,20 @@ type changedField struct {
 	system string
 }
 
-// changedFields returns the fields whose marks differ, and the fields of systems that no longer
-// play.
+// changed returns the unpaired fields, and those that must have the same bits and whose marks differ.
 func (match *schemaMatch) changed(expected, actual tickHashes) []changedField {
+	var changed []changedField
+	for side, schema := range [2]*state.Schema{match.expected, match.actual} {
+		for _, i := range match.unpaired[side] {
+			changed = append(changed, changedField{&schema.Fields[i], schema.Fields[i].Owner})
+		}
+	}
 	differs := func(m markPair) bool { return expected.marks[m.expected] != actual.marks[m.actual] }
-	changed := slices.Clone(match.orphaned)
 	for _, m := range match.marks {
 		f := &match.actual.Fields[m.Field]
 		claimantDiffers := func(other markPair) bool { return other.Field == m.Field && other.Claimant != "" && differs(other) }
 		switch {
-		case !differs(m):
+		case !differs(m) || !match.isExact(m.fields):
 		case m.Claimant != "":
 			changed = append(changed, changedField{f, m.Claimant})
 		case len(f.Claims) == 1:

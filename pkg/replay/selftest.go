@@ -157,7 +157,7 @@ func hashesOf(w *runtime.World) tickHashes { return tickHashes{w.Hashes(), w.Mar
 func diffWorlds(expected, actual *runtime.World) *Divergence {
 	if expected.Whole() && actual.Whole() && expected.Hashes() != actual.Hashes() {
 		d := newDivergence(expected.Tick())
-		p := matchSchemas(expected.Schema(), actual.Schema())
+		p := matchSchemas(expected.Schema(), actual.Schema(), expected.Bundle())
 		d.describe(p, p.changed(hashesOf(expected), hashesOf(actual)), expected.Frame(), actual.Frame())
 		return d
 	}

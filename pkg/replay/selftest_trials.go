@@ -95,7 +95,7 @@ func (s *selfTest) testWrites() (*Divergence, error) {
 func staleHashDivergence(w *runtime.World, before *state.Frame) *Divergence {
 	d := newDivergence(w.Tick())
 	now := w.Frame()
-	p := matchSchemas(w.Schema(), w.Schema())
+	p := matchSchemas(w.Schema(), w.Schema(), w.Bundle())
 	fresh := tickHashes{marks: slices.Clone(w.Marks())}
 	var stale [][2]int
 	for i, mark := range w.Schema().Marks() {
@@ -228,7 +228,7 @@ func (s *selfTest) testLater() (*Divergence, error) {
 			return nil, nil
 		}
 		d := newDivergence(w.Tick())
-		p := matchSchemas(w.Schema(), w.Schema())
+		p := matchSchemas(w.Schema(), w.Schema(), w.Bundle())
 		d.describe(p, p.changed(s.firstRun[w.Tick()], hashesOf(w)), nil, nil)
 		return d, nil
 	})

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -18,7 +19,7 @@ type Check struct {
 	// Seek, if set, replays only up to this moment, starting at the last checkpoint before it.
 	Seek scene.Moment
 	// Split replays the ranges between checkpoints in parallel. It has no effect if the checkpoints
-	// cannot be used, as when Scene is set.
+	// cannot be used, as when Scene is set, or under a tolerance.
 	Split bool
 	// Shard, if set, selects one of several equal ranges of ticks.
 	Shard Shard
@@ -33,16 +34,17 @@ func BuildOptions(r *trace.Reader, opts Options) scene.Options {
 
 // Result is the outcome of a replay.
 type Result struct {
-	Tick         int64       `json:"tick"`    // the last tick that was compared
-	Checked      int64       `json:"checked"` // how many ticks were compared
-	state.Hashes             // at Tick
-	Divergence   *Divergence `json:"divergence,omitempty"`
+	Tick         int64 `json:"tick"`    // the last tick that was compared
+	Checked      int64 `json:"checked"` // how many ticks were compared
+	state.Hashes       // at Tick
+	Closeness
+	Divergence *Divergence `json:"divergence,omitempty"`
 	// Failure is the failure that ended the run, if any. Reproduced says that the recording ended with
 	// the same failure.
 	Failure    *state.Failure `json:"failure,omitempty"`
 	Reproduced bool           `json:"reproduced,omitempty"`
 	// FieldsAdded lists the hashed fields that only today's systems have, and FieldsRemoved those that
-	// only the trace has. Only the fields that both have are compared.
+	// only the trace has. A field that is removed is a divergence, unless an added one has its values at every tick.
 	FieldsAdded   []string `json:"fields_added,omitempty"`
 	FieldsRemoved []string `json:"fields_removed,omitempty"`
 }
@@ -57,11 +59,12 @@ func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*R
 	if check.Scene != nil {
 		config = runConfig{bundle: check.Scene.Bundle}
 	}
+	config.compare = overlay(config.bundle.Compare, opts.Compare)
 	s, err := check.tickRange(r)
 	if err != nil {
 		return nil, err
 	}
-	if check.Split && check.Scene == nil {
+	if check.Split && check.Scene == nil && !config.compare.IsSet() {
 		return verifySplit(ctx, r, s, opts)
 	}
 	return verify(ctx, r, config, s, opts)
@@ -117,11 +120,21 @@ func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange,
 			return nil, err
 		}
 	}
-	result, err := c.verify(s, opts)
-	if err == nil && result.Divergence != nil {
-		err = explain(ctx, result.Divergence, c, config, opts)
+	if err := cmp.Or(checkCompare(config.compare, c.schemas.actual), checkResync(r, config.compare.Resync)); err != nil {
+		return nil, err
 	}
-	return result, err
+	result, err := c.verify(s, opts)
+	switch {
+	case err != nil:
+	case result.Divergence != nil:
+		err = explain(ctx, result.Divergence, c, config, opts)
+	case result.Failure == nil:
+		err = c.schemas.checkCompared(r, c.exact, result.Tick)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // verify replays a range of ticks. A divergence in the result is not explained yet.
@@ -138,6 +151,7 @@ func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Tick: c.world.Tick(), Checked: c.checked, FieldsAdded: c.schemas.added, FieldsRemoved: c.schemas.removed}
+	result.Closeness = c.schemas.closeness(c.exact)
 	if !s.isSeek {
 		result.Checked = max(result.Tick-s.first+1, 0)
 	}

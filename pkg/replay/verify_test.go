@@ -104,7 +104,7 @@ func TestASeekPastTheEndIsRefused(t *testing.T) {
 
 func TestOneUnitInTheLastPlaceFailsAtItsTick(t *testing.T) {
 	p := sampleProject(t)
-	for detail, valuesTick := range map[trace.Detail]int64{trace.Hashes: -1, trace.Checkpoints: 180, trace.Frames: 137} {
+	for detail, valuesTick := range map[trace.Detail]int64{trace.Hashes: -1, trace.Checkpoints: 137, trace.Frames: 137} {
 		r := p.with(rockMover(1, noMove)).trace(detail)
 		for _, check := range []replay.Check{{}, {Split: true}, {Seek: scene.Tick(150)}} {
 			d := p.with(rockMover(1, nudgeAt(137))).expectDivergence(r, check, 137, replay.BehaviourChanged)

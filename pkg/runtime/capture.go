@@ -21,6 +21,7 @@ func (w *World) Restore(capture *state.Frame) error {
 	if err := w.restore(capture); err != nil {
 		return err
 	}
+	w.jumps++
 	w.changedExternally = true
 	w.workQueue.setClosed(false)
 	return w.endWake(true, nil)

@@ -43,6 +43,16 @@ func withClass(class state.Class) Option {
 	}
 }
 
+// SolverMemory declares a field that a solver keeps for itself, such as contacts
+// or warm starts. It is hashed, captured and restored like any state, but a
+// comparison within a tolerance leaves it out.
+func SolverMemory() Option {
+	return func(f *state.Field) error {
+		f.SolverMemory = true
+		return nil
+	}
+}
+
 // Tags describes a field with the struct tags of [scene.Info]. If the field's type is a struct, its
 // parts are described by that struct's own tags.
 func Tags(tag reflect.StructTag) Option {

@@ -8,9 +8,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lsd/lsd/internal/base/finite"
+	"github.com/lsd/lsd/internal/base/parity"
 	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
-	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
 
@@ -25,8 +25,9 @@ type blockCache struct {
 	checkedAt, hashedAt     []uint64 // by block: its stamp when it was last checked or hashed
 	checkedUpTo, hashedUpTo uint64   // the same for the column as a whole
 	blockHashes             []uint64
-	partialMarks            [][]uint16 // by claim and block: the block's part of the claim's mark; nil with fewer than two claims
-	hashIndex, markIndex    int        // the field's indices in hasher.fieldHashes and hasher.marks
+	parity                  *parityCache // nil unless the field's parity is kept
+	partialMarks            [][]uint64   // by claim and block: the block's part of the claim's mark; nil with fewer than two claims
+	hashIndex, markIndex    int          // the field's indices in hasher.fieldHashes and hasher.marks
 }
 
 // hasher checks the saved fields for NaNs and infinities, and updates the hashes incrementally. It
@@ -34,6 +35,7 @@ type blockCache struct {
 type hasher struct {
 	pool            *workers.Pool
 	checked, hashed []*field
+	chosenHashes    []uint64 // scratch space for HashOf
 	fieldHashes     []uint64
 	oneBlockHash    [1]uint64 // scratch space, as is pose
 	pose            [2]uint64
@@ -59,7 +61,7 @@ func (h *hasher) init(fields []*field, pool *workers.Pool) {
 		if f.Class == state.Hashed {
 			f.hashIndex, f.markIndex = len(h.hashed), len(h.marks)
 			if len(f.Claims) > 1 {
-				f.partialMarks = make([][]uint16, len(f.Claims))
+				f.partialMarks = make([][]uint64, len(f.Claims))
 			}
 			h.hashed = append(h.hashed, f)
 			h.fieldHashes = append(h.fieldHashes, xxh3.Hash(nil))
@@ -87,6 +89,7 @@ func (f *field) resizeCache() {
 	for i := range f.partialMarks {
 		f.partialMarks[i] = resized(f.partialMarks[i], n)
 	}
+	f.resizeParity()
 }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
@@ -124,24 +127,24 @@ func (f *field) hashBlocks(lo, hi int) {
 			for i := range f.partialMarks {
 				f.partialMarks[i][b] = f.partialMark(f.Claims[i].Rows, b)
 			}
+			if f.parity != nil {
+				f.foldBlock(b)
+			}
 		}
 	}
 }
 
 // partialMark returns one block's contribution to a claim's mark. That is the sum, over the claim's
 // runs in the block, of the run's hash times an odd number that encodes the run's position.
-func (f *field) partialMark(rows state.Runs, block int) (sum uint16) {
+// The mark is the low 16 bits of the sum over all blocks.
+func (f *field) partialMark(rows state.Runs, block int) (sum uint64) {
 	first, end := block*ecs.BlockRows, min((block+1)*ecs.BlockRows, f.column.Len())
-	for _, run := range rows.From(scene.Row(first)) {
-		lo, hi := max(int(run[0]), first), min(int(run[1]), end)
-		if lo >= hi {
-			break
-		}
+	for lo, hi := range parity.Pieces(rows, first, end) {
 		hash := f.blockHashes[block]
 		if size := f.column.RowSize(); hi-lo < end-first {
 			hash = xxh3.Hash(f.column.Bytes()[lo*size : hi*size])
 		}
-		sum += uint16(hash) * uint16(2*lo+1)
+		sum += parity.Term(hash, lo)
 	}
 	return sum
 }
@@ -172,15 +175,21 @@ func (h *hasher) finite(f *field) bool {
 func (h *hasher) hash(f *field) uint64 {
 	if f.oneBlock() {
 		h.oneBlockHash[0] = xxh3.Hash(f.column.Bytes())
+		if f.parity != nil {
+			f.setParityOfOneBlock(h.oneBlockHash[0])
+		}
 		return hashWords(h.oneBlockHash[:])
 	}
 	h.sweep(f, h.hashJob)
 	for i, parts := range f.partialMarks {
-		var sum uint16
+		var sum uint64
 		for _, part := range parts {
 			sum += part
 		}
-		h.marks[f.markIndex+1+i] = sum
+		h.marks[f.markIndex+1+i] = uint16(sum)
+	}
+	if f.parity != nil {
+		f.sumParity()
 	}
 	return hashWords(f.blockHashes)
 }

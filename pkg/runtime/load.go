@@ -32,6 +32,10 @@ type Options struct {
 	// Recorded, if not nil, lists the systems to play and their versions, as a trace stores them.
 	// It overrides what the members ask for.
 	Recorded []state.System
+	// AfterCall, if not nil, is called after each function of a system and each
+	// commit of a command, with the name of the system. It may read the world's
+	// columns, to learn who changed a value, and must call no method of the world.
+	AfterCall func(system string)
 }
 
 // loadState is what a world needs only while systems declare themselves.

@@ -109,6 +109,9 @@ func (r *Registry) add(s System) {
 	}
 }
 
+// Builtin reports whether a system that a registry returned came with lsd.
+func (s System) Builtin() bool { return s.builtin }
+
 // isNew reports whether lsd added the system after edition 1.
 func (s System) isNew() bool { return s.builtin && s.edition > 1 }
 

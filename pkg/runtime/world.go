@@ -49,6 +49,7 @@ type World struct {
 	seats          seats
 	windows        windows
 	hasher         hasher
+	jumps          int64
 	pausedAll      bool
 	frame          state.Frame // refers to the live columns
 
@@ -125,6 +126,24 @@ func (w *World) SystemHash(system string) state.Hash {
 	}
 	return state.Hash(hashWords(hashes))
 }
+
+// HashOf returns what state_hash would be if the world had only the hashed
+// fields at these indices of its schema, in this order.
+func (w *World) HashOf(fields []int) state.Hash {
+	w.Hashes()
+	words := w.hasher.chosenHashes[:0]
+	for _, i := range fields {
+		if f := w.fields[i]; f.Class == state.Hashed {
+			words = append(words, w.hasher.fieldHashes[f.hashIndex])
+		}
+	}
+	w.hasher.chosenHashes = words
+	return state.Hash(hashWords(words))
+}
+
+// Jumps counts the calls of [World.Restore] and [World.SeekTo] that the world has
+// taken. No recording can follow one, so a recorder watches this number.
+func (w *World) Jumps() int64 { return w.jumps }
 
 // Frame returns the current state without copying it. It is for reading only, and is valid until
 // the world next changes.
@@ -225,6 +244,9 @@ func (w *World) afterWrite() error {
 		a.scheduler.World().Flush()
 	}
 	w.syncAlive()
+	if w.options.AfterCall != nil {
+		w.options.AfterCall(w.running.system.Name)
+	}
 	f := w.hasher.check()
 	if f == nil {
 		return nil

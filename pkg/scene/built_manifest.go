@@ -25,6 +25,9 @@ func (p *Project) manifest() ([]byte, error) {
 	if p.Inputs != nil {
 		putPlain(root, "inputs", inputsFile)
 	}
+	if b.Compare.IsSet() {
+		putNode(root, compareKey, b.Compare.manifestNode())
+	}
 	members := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, m := range b.Members {
 		members.Content = append(members.Content, m.manifestNode())

@@ -38,7 +38,8 @@ type Bundle struct {
 	Rate     Rate
 	Substeps int
 	Members  []*Member
-	Files    []File // sorted by name
+	Files    []File  // sorted by name
+	Compare  Compare // how its traces are compared
 
 	objects  int
 	oidIndex oidIndex
@@ -61,6 +62,9 @@ func (b *Bundle) Index() error {
 func (b *Bundle) index() error {
 	if b.Up != UpZ && b.Up != UpY || !b.Rate.Valid() || b.Substeps < 1 || b.Substeps > MaxSubsteps {
 		return fmt.Errorf("up axis %q, rate %d and %d substeps", b.Up, b.Rate, b.Substeps)
+	}
+	if err := b.Compare.Check(); err != nil {
+		return err
 	}
 	if b.Edition < 0 {
 		return fmt.Errorf("edition %d", b.Edition)

@@ -51,7 +51,7 @@ func newManifest(file, name string) *manifest {
 }
 
 func manifestKeys() []string {
-	return []string{editionKey, "name", "up_axis", "rate", "substeps", "ticks", "duration", "inputs", "members"}
+	return []string{editionKey, "name", "up_axis", "rate", "substeps", "ticks", "duration", "inputs", compareKey, "members"}
 }
 
 // parse fails only on bad syntax. It leaves other faults in the manifest, to be
@@ -69,6 +69,8 @@ func (m *manifest) parse(text []byte, roles []Role) error {
 		switch e.key {
 		case "inputs":
 			m.inputs = e.value
+		case compareKey:
+			m.parseCompare(e.value)
 		case "members":
 			m.parseMembers(e.value, roles)
 		default:

@@ -66,6 +66,8 @@ type Field struct {
 	Class  Class      `json:"class"`
 	// World names the attached world that the field belongs to, if any.
 	World string `json:"world,omitempty"`
+	// SolverMemory marks what a solver keeps for itself, which a comparison within a tolerance leaves out.
+	SolverMemory bool `json:"solver_memory,omitempty"`
 	// Rows are the objects that have a per-object field. Its other rows are zero.
 	Rows Runs `json:"rows,omitempty"`
 	// Claims say which system writes which rows of a per-object field, in run order.

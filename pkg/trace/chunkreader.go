@@ -171,6 +171,11 @@ func (c *chunkReader) read(k kind, buf []byte) ([]byte, error) {
 	if _, _, err := c.peek(); err != nil {
 		return nil, err
 	}
+	return c.readHere(k, buf)
+}
+
+// readHere is like read for the very next section, which may be an optional one.
+func (c *chunkReader) readHere(k kind, buf []byte) ([]byte, error) {
 	start, readAhead := c.at, c.readAhead
 	size, err := c.skip(k)
 	if err != nil {

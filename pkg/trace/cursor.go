@@ -15,6 +15,8 @@ type Cursor struct {
 	section int64 // the offset of the last section read
 	entries entryReader
 	frames  *frameReader
+	parity  *parityReader
+	tickKey int64 // the offset of the last key that is not after the current tick
 
 	key            key      // the last key read
 	atKey          bool     // key holds the next tick, and has not been applied yet
@@ -242,6 +244,7 @@ func (c *Cursor) readNextKey() error {
 // applyKey makes the last key read the current tick, and checks it against the index.
 func (c *Cursor) applyKey() error {
 	c.atKey = false
+	c.tickKey = c.key.offset
 	c.entries.restart(&c.key)
 	if c.salvage != nil {
 		return nil

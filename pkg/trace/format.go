@@ -21,6 +21,7 @@ const (
 	kindTicks      kind = 'T' // ticks and inputs, each delta-encoded against the previous tick
 	kindCheckpoint kind = 'C' // every saved field at the latest tick
 	kindFrames     kind = 'F' // state deltas for the ticks of the next section
+	kindParity     kind = 'p' // optional: the parity of some ticks since the last key
 	kindIndex      kind = 'X'
 	kindEnding     kind = 'E'
 	kindFooter     kind = 'Z' // the offset of the index

@@ -51,6 +51,8 @@ func fullHeader(t testing.TB, detail Detail) Header {
 func currentFullHeader(t testing.TB) Header {
 	h := fullHeader(t, Frames)
 	h.Bundle.Edition = 2
+	h.Bundle.Compare = scene.Compare{Tolerance: map[string]float64{"*": 0.1, "a.b": 0}, Resync: 10}
+	h.Schema.Fields[fieldMixed].SolverMemory = true
 	h.Schema.Fields[fieldMixed].Subsystem = "combat"
 	h.Schema.Fields[fieldMixed].Info.Step = 1.0 / 65536
 	h.Schema.Fields[fieldPosition].Claims[0].Subsystem = "movement"

@@ -15,6 +15,7 @@ type Reader struct {
 	closer         io.Closer
 	header         Header
 	headerChecksum uint64
+	footerChecksum uint64
 	marks          int
 	start, end     int64 // file offsets of the body, which lies between the header and the index
 	index          index
@@ -117,8 +118,16 @@ func (r *Reader) readFooter() error {
 	if r.end < checksumBytes || r.end >= at {
 		return r.damaged(at, "the footer points outside the file")
 	}
-	return nil
+	r.footerChecksum, err = chunks.lastChecksum()
+	return err
 }
+
+// Name returns the path that [OpenFile] was given, or "".
+func (r *Reader) Name() string { return r.path }
+
+// Checksum returns a number that tells the trace from any with other bytes. That
+// of a salvaged trace covers only its header.
+func (r *Reader) Checksum() uint64 { return r.headerChecksum ^ r.footerChecksum }
 
 // readHeader finds the start of the body.
 func (r *Reader) readHeader() error {

@@ -36,6 +36,8 @@ type fieldJSON struct {
 	Claims []string          `json:"claims,omitzero"`
 	Info   scene.Info        `json:"info,omitzero"`
 	Parts  []scene.NamedInfo `json:"parts,omitzero"`
+
+	SolverMemory bool `json:"solver_memory,omitzero"`
 }
 
 type actionJSON struct {
@@ -69,7 +71,7 @@ func schemaToJSON(s *state.Schema) schemaJSON {
 		Actions: mapSlice(s.Actions, func(a state.Action) actionJSON { return actionJSON{a.Seat, text(a.Name), a.Kind} }),
 		Fields: mapSlice(s.Fields, func(f state.Field) fieldJSON {
 			return fieldJSON{
-				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
+				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World, SolverMemory: f.SolverMemory,
 				Claims: mapSlice(f.Claims, func(c state.Claim) string { return c.System }), Info: f.Info, Parts: f.Parts,
 				Key: f.Key, Subsystem: f.Subsystem, ClaimSubsystems: claimSubsystems(f.Claims),
 			}
@@ -114,7 +116,7 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 		}),
 		Fields: mapSlice(j.Fields, func(f fieldJSON) state.Field {
 			return state.Field{
-				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World,
+				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World, SolverMemory: f.SolverMemory,
 				Rows:   rows(),
 				Claims: f.parseClaims(rows),
 				Info:   f.Info, Parts: f.Parts, Key: f.Key, Subsystem: f.Subsystem,

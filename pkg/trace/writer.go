@@ -28,6 +28,7 @@ type Writer struct {
 	chunks         chunkWriter
 	entries        entryWriter
 	frames         frameWriter
+	parity         parityWriter
 	indexer        indexer
 	scratch        []byte
 
@@ -138,6 +139,7 @@ func (w *Writer) checkColumns(frame *state.Frame, checkpoint bool) error {
 
 func (w *Writer) writeKey(frame *state.Frame, marks []uint16, checkpoint bool) {
 	w.writeBatch()
+	w.parity.writeTo(&w.chunks)
 	k := key{location{w.tick, w.chunks.offset()}, w.lastKey.offset, w.commands, frame.Hashes, marks}
 	w.scratch = k.append(w.scratch[:0])
 	w.chunks.section(kindKey, compressNever, w.scratch)
@@ -201,6 +203,7 @@ func (w *Writer) End(outcome Outcome, failure *state.Failure, last *state.Frame)
 	}
 	w.ended = true
 	w.writeBatch()
+	w.parity.writeTo(&w.chunks)
 	if extra {
 		writeCheckpoint(&w.chunks, w.header.Schema, last)
 	}

@@ -14,14 +14,14 @@ const (
 	plotLeft, plotRight = 56.0, 508.0
 	plotTop, plotBottom = 22.0, 150.0
 	plotZero            = 168.0 // where 0 lies, below the logarithmic scale
-	maxDots             = 40    // a plot with at most this many points draws each as a dot
+	dottedPoints        = 40    // a plot with at most this many points draws each as a dot
 )
 
 // The scale covers at least 10^lowestPower to 10^highestPower, so that rounding errors are near the
-// bottom of every plot and gross errors near the top. It never goes beyond 10^±powerLimit.
+// bottom of every plot and gross errors near the top. It never goes beyond 10^±farthestPower.
 const (
 	lowestPower, highestPower = -16, 4
-	powerLimit                = 300
+	farthestPower             = 300
 )
 
 // plot shows position or rotation drift over time. Its scale is logarithmic, because a rounding
@@ -60,7 +60,7 @@ func newPlot(title string, d *replay.Drift, diverges int64, valueOf func(replay.
 			lo, hi = min(lo, math.Floor(math.Log10(value))), max(hi, math.Floor(math.Log10(value))+1)
 		}
 	}
-	lo, hi = max(lo, -powerLimit), min(hi, powerLimit)
+	lo, hi = max(lo, -farthestPower), min(hi, farthestPower)
 	stride := math.Ceil((hi - lo) / levels)
 	lo = hi - stride*math.Ceil((hi-lo)/stride)
 	last := max(d.Points[len(d.Points)-1].Tick, diverges, 1)
@@ -85,7 +85,7 @@ func newPlot(title string, d *replay.Drift, diverges int64, valueOf func(replay.
 			dot.Y = y(math.Log10(valueOf(point)))
 		}
 		line = append(line, fmt.Sprintf("%v,%v", dot.X, dot.Y))
-		if len(d.Points) <= maxDots {
+		if len(d.Points) <= dottedPoints {
 			p.Dots = append(p.Dots, dot)
 		}
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -30,13 +31,37 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 	if len(d.Systems) > 0 {
 		facts.Rows = append(facts.Rows, []string{"systems", strings.Join(d.Systems, ", ")})
 	}
+	if len(d.Writers) > 0 && !slices.Equal(d.Writers, d.Systems) {
+		facts.Rows = append(facts.Rows, []string{"writers", strings.Join(d.Writers, ", ")})
+	}
 	if len(d.Fields) > 0 {
 		facts.Rows = append(facts.Rows, []string{"fields", strings.Join(d.Fields, ", ")})
+	}
+	if d.AgainstError != "" {
+		facts.Rows = append(facts.Rows, []string{"against", d.AgainstError})
+	}
+	if note := missingValues(d); note != "" {
+		facts.Rows = append(facts.Rows, []string{"values", note})
 	}
 	if d.Unmet != nil {
 		facts.Rows = append(facts.Rows, []string{"on one side", d.Unmet.Error()})
 	}
 	return []Section{facts, Changes("What changed", d.Changes), Values(d, sides), Inputs("Inputs just before", d.Inputs)}
+}
+
+// missingValues says why some values of the diverging tick are not listed, and how to get them.
+func missingValues(d *replay.Divergence) string {
+	offer := "; `lsd gate` or `lsd replay` with --against OLD_PROGRAM or --against git:REV shows them"
+	if d.AgainstError != "" {
+		offer = ""
+	}
+	switch {
+	case len(d.SeveralRows) > 0:
+		return fmt.Sprintf("several rows of %s differ at tick %d, and the trace can name only one%s", strings.Join(d.SeveralRows, ", "), d.Tick, offer)
+	case d.ValuesTick != nil && *d.ValuesTick != d.Tick:
+		return fmt.Sprintf("the trace does not hold those of tick %d%s", d.Tick, offer)
+	}
+	return ""
 }
 
 // Inputs lists inputs, with one row for each tick.
@@ -54,8 +79,11 @@ func Values(d *replay.Divergence, sides Sides) Section {
 		return Section{}
 	}
 	s := Section{Title: fmt.Sprintf("Values at tick %d", *d.ValuesTick)}
-	if *d.ValuesTick != d.Tick {
-		s.Title += ", the next that is stored"
+	switch {
+	case *d.ValuesTick != d.Tick:
+		s.Title += fmt.Sprintf(", the next that is stored: %s AFTER the divergence", formatTicks(*d.ValuesTick-d.Tick))
+	case d.ValuesFrom == replay.FromAgainst:
+		s.Title += ", as the older build plays it"
 	}
 	for _, diff := range d.Differences[:min(len(d.Differences), shownValues)] {
 		s.Rows = append(s.Rows, []string{valueName(diff), sides.Expected, formatValue(diff.Expected)}, []string{"  " + formatDelta(diff), sides.Actual, formatValue(diff.Actual)})
@@ -68,7 +96,7 @@ func Values(d *replay.Divergence, sides Sides) Section {
 
 // Uncompared lists the fields that only one of the two runs has.
 func Uncompared(added, removed []string, sides Sides) Section {
-	s := Section{Title: "Fields that were not compared"}
+	s := Section{Title: "Fields that were added, renamed or removed"}
 	if removed != nil {
 		s.Rows = append(s.Rows, []string{"only " + sides.Expected, strings.Join(removed, ", ")})
 	}

@@ -47,10 +47,14 @@ func Headline(v *replay.Verdict) string {
 		return "recorded again; it diverged " + describeDivergence(d)
 	case v.Updated:
 		return "recorded"
+	case d != nil && v.Failure != nil:
+		return "diverges " + describeDivergence(d) + ", and fails at " + v.Failure.Error()
 	case d != nil:
 		return "diverges " + describeDivergence(d)
 	case v.Failure != nil:
 		return "fails at " + v.Failure.Error()
+	case !v.Exact && v.Compared > 0:
+		return formatTicks(v.Checked) + " checked: " + WithinTolerance(v.Closeness)
 	}
 	return formatTicks(v.Checked) + " checked"
 }
@@ -115,7 +119,7 @@ func Details(v *replay.Verdict, accept string) []Section {
 		addRow("warning", formatFault(w, v))
 		addRow("hint", w.Hint)
 	}
-	sections = append(sections, Changes("Changed, with the same state", v.Changes), Uncompared(v.FieldsAdded, v.FieldsRemoved, Recorded()))
+	sections = append(sections, Closeness(v.Closeness), Changes("Changed, with the same state", v.Changes), Uncompared(v.FieldsAdded, v.FieldsRemoved, Recorded()))
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Rows) == 0 })
 }
 

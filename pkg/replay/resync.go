@@ -1,0 +1,45 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// resync restores the trace's state, if the world is about to step from a tick at
+// which that is due and has drifted from it. That tick has been compared already.
+// State that the trace does not have stays as it is.
+func (c *checker) resync() error {
+	tick := c.world.Tick()
+	if c.resyncEvery == 0 || tick%c.resyncEvery != 0 || c.world.Failure() != nil || !c.schemas.objects().identical {
+		return nil
+	}
+	if c.cursor.Record().Hashes == c.world.Hashes() {
+		return nil
+	}
+	stored, err := c.verifiedFrame()
+	if stored == nil || err != nil {
+		return err
+	}
+	merged := *c.world.Frame()
+	merged.Columns = slices.Clone(merged.Columns)
+	for i, f := range merged.Schema.Fields { // the unhashed fields, which have no pairs
+		if column := stored.Column(f.Owner, f.Name); column != nil && f.Class != state.Hashed && column.Layout().Matches(f.Layout) {
+			merged.Columns[i] = column
+		}
+	}
+	for _, pair := range c.schemas.fields {
+		merged.Columns[pair[1]] = stored.Columns[pair[0]]
+	}
+	return c.world.Restore(&merged)
+}
+
+// verifiedFrame returns the state that the trace stores at the cursor's tick, or
+// nil. It must have that tick's hashes, since those no longer decide.
+func (c *checker) verifiedFrame() (*state.Frame, error) {
+	stored, err := c.cursor.Frame()
+	if stored != nil && !hashesMatch(stored.Rehash(), c.cursor.Record().Hashes) {
+		return nil, errStoredState(stored.Tick)
+	}
+	return stored, err
+}

@@ -1,0 +1,73 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// rename is a recorded field whose name is gone, with the new fields that it may
+// have become. Only the values can tell: a field is renamed if a new field of the
+// same system and type has the same values at every tick.
+type rename struct {
+	expected, mark int
+	possible       []candidate
+	alike          []candidate // those whose marks have agreed so far
+	chosen         int         // the actual field that it is compared with, or −1
+}
+
+// candidate is a field of the actual schema, with the index of its mark.
+type candidate struct{ field, mark int }
+
+func (match *schemaMatch) newRename(expected int) rename {
+	was := &match.expected.Fields[expected]
+	r := rename{expected: expected, mark: slices.Index(match.expected.Marks(), state.Mark{Field: expected}), chosen: -1}
+	marks := match.actual.Marks()
+	for _, j := range match.extra {
+		if now := &match.actual.Fields[j]; now.Owner == was.Owner && sameType(was, now) {
+			r.possible = append(r.possible, candidate{j, slices.Index(marks, state.Mark{Field: j})})
+		}
+	}
+	r.alike = slices.Clone(r.possible)
+	return r
+}
+
+// narrowRenames drops the candidates whose marks differ at one tick.
+func (match *schemaMatch) narrowRenames(expected, actual []uint16) {
+	narrowed := false
+	for i := range match.renames {
+		r := &match.renames[i]
+		before := len(r.alike)
+		r.alike = slices.DeleteFunc(r.alike, func(c candidate) bool { return actual[c.mark] != expected[r.mark] })
+		narrowed = narrowed || len(r.alike) < before
+	}
+	if narrowed {
+		match.pairFields()
+	}
+}
+
+// chooseRenames gives each rename a new field of its own, or −1, and returns those.
+// A field that has been alike so far comes first. Where none is left, the one that
+// was alike the longest stays, so that the report can show both values.
+func (match *schemaMatch) chooseRenames() []int {
+	chosen := slices.Repeat([]int{-1}, len(match.renames))
+	taken := map[int]bool{}
+	for _, among := range []func(rename) []candidate{
+		func(r rename) []candidate { return r.alike },
+		func(r rename) []candidate { return []candidate{{field: r.chosen}} },
+		func(r rename) []candidate { return r.possible },
+	} {
+		for i, r := range match.renames {
+			for _, c := range among(r) {
+				if chosen[i] < 0 && c.field >= 0 && !taken[c.field] {
+					chosen[i] = c.field
+					taken[c.field] = true
+				}
+			}
+		}
+	}
+	for i := range match.renames {
+		match.renames[i].chosen = chosen[i]
+	}
+	return chosen
+}

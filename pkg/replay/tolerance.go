@@ -1,0 +1,216 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// Closeness says how close two runs were, as far as they were compared.
+type Closeness struct {
+	// Exact says that every tick had the same bits.
+	Exact bool `json:"exact"`
+	// Compared is at how many ticks values were compared, and Worst how near each
+	// field came to its tolerance. Both are set only where there is a [scene.Compare].
+	Compared int64   `json:"compared,omitempty"`
+	Worst    []Worst `json:"worst,omitempty"`
+}
+
+// Worst is the greatest difference found in a field that has a tolerance. Tick,
+// Member and OID say where it was first reached, as in a [Difference].
+type Worst struct {
+	Field     string  `json:"field"`
+	Delta     float64 `json:"delta"`
+	Tolerance float64 `json:"tolerance"`
+	Unit      string  `json:"unit,omitempty"`
+	Tick      int64   `json:"tick"`
+	Member    string  `json:"member"`
+	OID       string  `json:"oid"`
+}
+
+// everyField is the name under which a tolerance holds for all other float fields.
+const everyField = "*"
+
+// overlay returns a scene's settings with those of the options laid over them.
+func overlay(base, over scene.Compare) scene.Compare {
+	merged := scene.Compare{Tolerance: map[string]float64{}, Resync: cmp.Or(over.Resync, base.Resync)}
+	maps.Copy(merged.Tolerance, base.Tolerance)
+	maps.Copy(merged.Tolerance, over.Tolerance)
+	return merged
+}
+
+// tolerance is the state of one comparison within tolerances.
+type tolerance struct {
+	of       []*Worst // by field of the actual schema; nil for one that must have the same bits
+	compared int64
+	lastTick int64 // at which values were compared, or −1
+}
+
+// allow makes the match compare within tolerances, if there are any.
+func (match *schemaMatch) allow(compare scene.Compare) {
+	if compare.IsSet() {
+		match.tolerance = &tolerance{of: make([]*Worst, len(match.actual.Fields)), lastTick: -1}
+		for i := range match.actual.Fields {
+			match.tolerance.of[i] = toleranceOf(&match.actual.Fields[i], compare)
+		}
+	}
+	match.pairFields()
+}
+
+func toleranceOf(f *state.Field, compare scene.Compare) *Worst {
+	for _, name := range []string{f.FullName(), f.ShortName(), everyField} {
+		if limit, given := compare.Tolerance[name]; given && takesTolerance(f) {
+			w := &Worst{Field: f.ShortName(), Tolerance: limit, Unit: f.Info.Unit}
+			if len(f.Layout) == 4 && isQuaternion(f.Layout) {
+				w.Unit = cmp.Or(w.Unit, "rad")
+			}
+			return w
+		}
+	}
+	return nil
+}
+
+// takesTolerance leaves out the runtime's own fields, which hold the inputs.
+func takesTolerance(f *state.Field) bool {
+	return f.Class == state.Hashed && !f.SolverMemory && f.Owner != state.OwnerRuntime && slices.ContainsFunc(f.Layout, isFloat)
+}
+
+func isFloat(p ecs.Part) bool { return p.Kind == ecs.Float64 || p.Kind == ecs.Float32 }
+
+// checkCompare refuses settings that are out of range, and a tolerance for a name
+// that no float field of the schemas has.
+func checkCompare(compare scene.Compare, schemas ...*state.Schema) error {
+	if err := compare.Check(); err != nil {
+		return err
+	}
+	var short, full []string
+	for _, s := range schemas {
+		for i := range s.Fields {
+			if f := &s.Fields[i]; takesTolerance(f) && !slices.Contains(full, f.FullName()) {
+				short, full = append(short, f.ShortName()), append(full, f.FullName())
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(compare.Tolerance)) {
+		if name != everyField && !slices.Contains(short, name) && !slices.Contains(full, name) {
+			return fault.New(fault.Usage, "there is a tolerance for %q, and no field of floats has that name", name).Suggest(name, short)
+		}
+	}
+	return nil
+}
+
+// checkResync refuses a trace that lacks a checkpoint at some multiple of resync.
+func checkResync(r *trace.Reader, resync int64) error {
+	h := r.Header()
+	if resync == 0 || h.Detail != trace.Hashes && resync%h.CheckpointEvery == 0 {
+		return nil
+	}
+	return fault.New(fault.Trace, "resync needs a checkpoint every %d ticks, and %w", resync, errTooFewValues).At(r.Name()).
+		Hintf("record it with `--detail frames --checkpoint-every %d`, the default for a scene with that resync; `lsd gate --update` does so too", resync)
+}
+
+// errTooFewValues is the cause of the errors that recording a trace again would mend.
+const errTooFewValues = sentinel("the trace does not store that state")
+
+// checkCompared refuses to pass a run that was not exact, unless its values were compared at its last tick.
+func (match *schemaMatch) checkCompared(r *trace.Reader, exact bool, tick int64) error {
+	if exact || match.tolerance == nil || match.tolerance.lastTick == tick {
+		return nil
+	}
+	return fault.New(fault.Trace, "the run is not bit-exact, so its values must be compared at its last tick, %d, and %w", tick, errTooFewValues).
+		At(r.Name()).Hintf("record it with `--detail frames`, the default for a scene with a tolerance")
+}
+
+// withinTolerance compares one tick whose bits differ. expected and actual are nil where values cannot be had.
+func (match *schemaMatch) withinTolerance(x, y tickHashes, expected, actual *state.Frame) bool {
+	within := match.changed(x, y) == nil
+	if expected != nil && actual != nil {
+		match.countCompared(expected.Tick)
+		within = diffFrames(match, expected, actual).count == 0 && within
+	}
+	return within
+}
+
+func (match *schemaMatch) countCompared(tick int64) {
+	if t := match.tolerance; t != nil {
+		t.compared++
+		t.lastTick = tick
+	}
+}
+
+// closeness returns what has been found so far.
+func (match *schemaMatch) closeness(exact bool) Closeness {
+	c := Closeness{Exact: exact}
+	if t := match.tolerance; t != nil {
+		c.Compared = t.compared
+		for _, pair := range match.fields {
+			if w := t.of[pair[1]]; w != nil {
+				c.Worst = append(c.Worst, *w)
+			}
+		}
+		slices.SortStableFunc(c.Worst, func(a, b Worst) int { return cmp.Compare(a.Field, b.Field) })
+	}
+	return c
+}
+
+// deviation returns the greatest difference between the floats of two values, with
+// rotations by the angle between them. A NaN counts as infinitely far. It also
+// reports whether the other parts are equal.
+func deviation(a, b state.Value) (delta float64, restEqual bool) {
+	restEqual = true
+	for len(a.Layout) > 0 {
+		parts, apart := 1, 0.0
+		if p, q, ok := unitQuaternions(a, b); ok {
+			parts, apart = 4, p.Angle(q)
+		} else if isFloat(a.Layout[0]) {
+			apart = math.Abs(a.Float(0) - b.Float(0))
+		} else {
+			restEqual = restEqual && bytes.Equal(a.Slice(0, 1).Bytes, b.Slice(0, 1).Bytes)
+		}
+		if math.IsNaN(apart) {
+			apart = math.Inf(1)
+		}
+		delta = max(delta, apart)
+		a, b = dropParts(a, parts), dropParts(b, parts)
+	}
+	return delta, restEqual
+}
+
+func dropParts(v state.Value, parts int) state.Value {
+	return state.Value{Layout: v.Layout[parts:], Bytes: v.Bytes[v.Layout[:parts].Size():]}
+}
+
+// unitQuaternions returns the rotations that two values start with, if both do.
+func unitQuaternions(a, b state.Value) (p, q geom.Quat, ok bool) {
+	const slack = 1e-4 // far above the rounding of float32, so that what is further from length 1 is no rotation
+	if !isQuaternion(a.Layout) {
+		return p, q, false
+	}
+	p = geom.Quat{X: a.Float(0), Y: a.Float(1), Z: a.Float(2), W: a.Float(3)}
+	q = geom.Quat{X: b.Float(0), Y: b.Float(1), Z: b.Float(2), W: b.Float(3)}
+	return p, q, math.Abs(p.Len()-1) < slack && math.Abs(q.Len()-1) < slack
+}
+
+// isQuaternion reports whether a layout starts with four floats x, y, z and w of one struct.
+func isQuaternion(layout ecs.Layout) bool {
+	if len(layout) < 4 {
+		return false
+	}
+	prefix, isX := strings.CutSuffix(layout[0].Name, "x")
+	for i, letter := range []string{"x", "y", "z", "w"} {
+		if rest, ok := strings.CutPrefix(layout[i].Name, prefix); !isX || !ok || rest != letter || !isFloat(layout[i]) {
+			return false
+		}
+	}
+	return true
+}
