@@ -91,14 +91,16 @@ func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s sceneFlags, args
 	if err != nil {
 		return nil, err
 	}
-	plan := replay.Plan{Project: project}
-	run, err := a.load(cmd, s, args, plan, a.replayOptions("loading"))
+	load := func(opts replay.Options) (*replay.Run, error) {
+		return a.load(cmd, s, args, replay.Plan{Project: project}, opts)
+	}
+	source, err := images.OfScene(cmd.Context(), load, a.replayOptions)
 	if err != nil {
 		return nil, err
 	}
-	_ = run.World.Close() // it was loaded only to find the run's length
+	defer source.Close()
 	f.Inputs = project.Reads
-	return f.Draw(images.OfScene(cmd.Context(), plan, run.Ticks, a.replayOptions))
+	return f.Draw(source)
 }
 
 func (a *app) renderTrace(cmd *cobra.Command, f *images.Film, s sceneFlags, args []string) (*images.Summary, error) {

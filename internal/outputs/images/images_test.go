@@ -36,14 +36,38 @@ const manifest = `members:
 
 func drawn(t *testing.T, name string, req images.Request) *images.Summary {
 	t.Helper()
+	summary, _ := drawCountingLoads(t, name, req)
+	return summary
+}
+
+// drawCountingLoads draws the manifest's run of 12 ticks, and also returns how often it was loaded.
+func drawCountingLoads(t *testing.T, name string, req images.Request) (summary *images.Summary, loads int) {
+	t.Helper()
 	req.Output, req.Size, req.Workers, req.Warn = filepath.Join(t.TempDir(), name), "96x64", 1, func(...*fault.Error) error { return nil }
 	f, err := images.New(req)
 	must(t, err)
 	s := testscene.Build(t, systems.Builtin(), manifest)
 	options := func(string) replay.Options { return replay.Options{Registry: s.Registry} }
-	summary, err := f.Draw(images.OfScene(t.Context(), replay.Plan{Project: &scene.Project{Bundle: s.Bundle}}, 12, options))
+	plan := replay.Plan{Project: &scene.Project{Bundle: s.Bundle, Length: scene.Tick(12)}}
+	load := func(opts replay.Options) (*replay.Run, error) {
+		loads++
+		return plan.Load(t.Context(), opts)
+	}
+	source, err := images.OfScene(t.Context(), load, options)
 	must(t, err)
-	return summary
+	defer source.Close()
+	summary, err = f.Draw(source)
+	must(t, err)
+	return summary, loads
+}
+
+func TestASceneIsLoadedOnceForEachPass(t *testing.T) {
+	if _, loads := drawCountingLoads(t, "a.png", images.Request{AOV: "color", AtEnd: true}); loads != 1 {
+		t.Errorf("one picture took %d loads, want 1", loads)
+	}
+	if _, loads := drawCountingLoads(t, "a.gif", images.Request{AOV: "color"}); loads != 2 {
+		t.Errorf("a range took %d loads, want one for the survey and one for drawing", loads)
+	}
 }
 
 func must(t *testing.T, err error) {

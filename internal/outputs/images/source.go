@@ -47,22 +47,59 @@ func (s traceSource) Frames(ticks tickrange.Ticks, verb string, fn func(*state.F
 	return []*fault.Error{warning}, err
 }
 
-type sceneSource struct {
-	ctx     context.Context
-	plan    replay.Plan
-	length  int64
-	options Options
+// SceneSource is a scene as a [Source]. Each pass over its frames needs a run at tick 0. The first pass
+// uses the run that [OfScene] loaded to find the scene's length, so a single picture costs one load.
+type SceneSource struct {
+	ctx      context.Context
+	load     func(replay.Options) (*replay.Run, error)
+	options  Options
+	bundle   *scene.Bundle
+	length   int64            // of the scene's run, in ticks
+	unplayed *replay.Run      // nil once a pass has taken it
+	progress func(tick int64) // of the current pass, or nil
 }
 
-// OfScene returns a scene as a source. The plan must be known to load, and length is its run's number of ticks.
-func OfScene(ctx context.Context, plan replay.Plan, length int64, options Options) Source {
-	return sceneSource{ctx, plan, length, options}
+// OfScene calls load, and returns the scene that it loads as a source. The caller closes the source.
+func OfScene(ctx context.Context, load func(replay.Options) (*replay.Run, error), options Options) (*SceneSource, error) {
+	s := &SceneSource{ctx: ctx, load: load, options: options}
+	run, err := s.nextRun()
+	if err != nil {
+		return nil, err
+	}
+	s.bundle, s.length = run.World.Bundle(), run.Ticks
+	s.unplayed = run
+	return s, nil
 }
 
-func (s sceneSource) Bundle() *scene.Bundle { return s.plan.Project.Bundle }
+// nextRun returns a run at tick 0, which the caller closes.
+func (s *SceneSource) nextRun() (*replay.Run, error) {
+	if run := s.unplayed; run != nil {
+		s.unplayed = nil
+		return run, nil
+	}
+	// A run's options are fixed when it loads, which may be before its pass is known.
+	opts := s.options("loading")
+	opts.Progress = func(tick, _ int64) {
+		if s.progress != nil {
+			s.progress(tick)
+		}
+	}
+	return s.load(opts)
+}
+
+// Close releases the loaded run, if no pass has used it.
+func (s *SceneSource) Close() {
+	if s.unplayed != nil {
+		_ = s.unplayed.World.Close() // it was never played
+		s.unplayed = nil
+	}
+}
+
+// Bundle returns the built scene.
+func (s *SceneSource) Bundle() *scene.Bundle { return s.bundle }
 
 // Ticks lets a range go past the end of the run, because a scene can always be played further.
-func (s sceneSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
+func (s *SceneSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
 	first := chosen.From.Floor(s.Bundle().Rate)
 	if chosen.To.IsSet() {
 		return chosen.Between(first, chosen.To.Floor(s.Bundle().Rate))
@@ -74,12 +111,12 @@ func (s sceneSource) Ticks(chosen tickrange.Range) (tickrange.Ticks, error) {
 }
 
 // Frames includes the tick at which a check fails, if that tick is selected.
-func (s sceneSource) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
-	opts := s.options(verb)
-	if progress := opts.Progress; progress != nil {
-		opts.Progress = func(tick, _ int64) { progress(tick, ticks.Last) }
+func (s *SceneSource) Frames(ticks tickrange.Ticks, verb string, fn func(*state.Frame) error) ([]*fault.Error, error) {
+	s.progress = nil
+	if progress := s.options(verb).Progress; progress != nil {
+		s.progress = func(tick int64) { progress(tick, ticks.Last) }
 	}
-	run, err := s.plan.Load(s.ctx, opts)
+	run, err := s.nextRun()
 	if err != nil {
 		return nil, err
 	}
