@@ -115,13 +115,17 @@ func BenchmarkSmallScene(b *testing.B) {
 	b.ReportMetric(fileSize(b, path)/ticks, "bytes/tick")
 }
 
-// BenchmarkFrameBytes measures how many bytes the detail frames adds to the default detail, per object
+// BenchmarkFrameBytes measures how many bytes the detail frames adds to checkpoints alone, per object
 // and tick, over ten seconds. The fixed cost of a tick is measured on one object at rest, and
 // subtracted.
 func BenchmarkFrameBytes(b *testing.B) {
 	const objects, ticks, pose = 2000, 600, 56
 	added := func(b *testing.B, plan replay.Plan) float64 {
-		return (fileSize(b, recording(b, plan, ticks, trace.Frames)) - fileSize(b, recording(b, plan, ticks, trace.Checkpoints))) / ticks
+		bare := newBareRecorder(b, plan.Project.Bundle)
+		for range ticks {
+			bare.step(b)
+		}
+		return (fileSize(b, recording(b, plan, ticks, trace.Frames)) - bare.close(b)) / ticks
 	}
 	for _, c := range []struct {
 		name    string

@@ -24,6 +24,11 @@ func tables() []table {
 		{name: "record", rounds: 3, figures: slices.Concat(
 			recordFigures("pile", "pile"), recordFigures("spheres", "spheres"), recordFigures("pyramid", "pyramid"), recordFigures("ten_boxes", "ten boxes"),
 		)},
+		{name: "parity", rounds: 5, figures: []figure{
+			{"ParityCost", "time that parity adds to recording the pile", "{%-added}%", atMost(3), ""},
+			{"ParityCost", "bytes that it adds to a tick", "{bytes/tick}", atMost(200), ""},
+			{"ParitySearch", "a replay that names one of a million objects", "{s} s", atMost(10), "{s/passing} s for one that passes"},
+		}},
 		{name: "frames", rounds: 1, figures: []figure{
 			{"FrameBytes/at_rest", "bytes for each of 2,000 objects at rest", "{bytes/object}", under(0.001), "{bytes/tick} bytes a tick for the scene"},
 			{"FrameBytes/moving", "each of 2,000 that move and spin", "{%-of-pose}%", atMost(80), "{bytes/object} bytes of 56"},

@@ -59,7 +59,7 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 			outcome = " agree " + report.WithinTolerance(c.Closeness)
 		}
 		p.line(append(append([]styled{good.s("✓ ")}, names...), plain.s(outcome))...)
-		sections = []report.Section{report.Changes("Changed, with the same state", c.Changes)}
+		sections = []report.Section{report.HarmlessChanges(c.Changes, c.Closeness)}
 	} else {
 		p.line(append(append([]styled{bad.s("✗ ")}, names...), plain.s(" diverge at tick "), strong.f("%d", d.Tick))...)
 		full := *d

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lsd/lsd/pkg/replay"
@@ -50,8 +52,28 @@ func sceneChange(s replay.SceneChange) []string {
 		return []string{what, "removed"}
 	case s.Column == "color":
 		format = formatColor
+	default:
+		s.Expected, s.Actual = changedLines(s.Expected, s.Actual)
 	}
 	return []string{strings.TrimSpace(what + " " + s.Column), format(s.Expected) + " → " + format(s.Actual)}
+}
+
+// changedLines cuts two JSON texts of as many lines, such as expressions, down to the lines that differ.
+func changedLines(expected, actual json.RawMessage) (_, _ json.RawMessage) {
+	var was, now string
+	if json.Unmarshal(expected, &was) != nil || json.Unmarshal(actual, &now) != nil {
+		return expected, actual
+	}
+	a, b := strings.Split(was, "\n"), strings.Split(now, "\n")
+	if len(a) == 1 || len(a) != len(b) {
+		return expected, actual
+	}
+	for i := len(a) - 1; i >= 0; i-- {
+		if a[i] == b[i] {
+			a, b = slices.Delete(a, i, i+1), slices.Delete(b, i, i+1)
+		}
+	}
+	return json.RawMessage(strconv.Quote(strings.Join(a, "\n"))), json.RawMessage(strconv.Quote(strings.Join(b, "\n")))
 }
 
 // truncate shortens the text of a whole row. The JSON output has it in full.

@@ -22,11 +22,22 @@ func Closeness(c replay.Closeness) Section {
 	s := Section{Title: "Greatest differences, against their tolerances"}
 	for _, w := range differed {
 		near := fmt.Sprintf("%s%% of %g", threeDigits(100*share(w)), w.Tolerance)
-		if w.Delta > w.Tolerance {
+		switch {
+		case w.Delta > w.Tolerance:
 			near = fmt.Sprintf("past %g", w.Tolerance)
+		case share(w) < 1e-4:
+			near = fmt.Sprintf("under 0.01%% of %g", w.Tolerance)
 		}
 		where := fmt.Sprintf("%s at tick %d", strings.TrimSuffix(w.Member+"/"+w.OID, "/"), w.Tick)
 		s.Rows = append(s.Rows, []string{w.Field, where, strings.TrimSpace(fmt.Sprintf("%.3g %s", w.Delta, w.Unit)) + ", " + near})
 	}
 	return s
+}
+
+// HarmlessChanges lists the changes that a passing run was given.
+func HarmlessChanges(c replay.Changes, closeness replay.Closeness) Section {
+	if !closeness.Exact && closeness.Compared > 0 {
+		return Changes("Changed, with the same state within tolerance", c)
+	}
+	return Changes("Changed, with the same state", c)
 }

@@ -119,7 +119,7 @@ func Details(v *replay.Verdict, accept string) []Section {
 		addRow("warning", formatFault(w, v))
 		addRow("hint", w.Hint)
 	}
-	sections = append(sections, Closeness(v.Closeness), Changes("Changed, with the same state", v.Changes), Uncompared(v.FieldsAdded, v.FieldsRemoved, Recorded()))
+	sections = append(sections, Closeness(v.Closeness), HarmlessChanges(v.Changes, v.Closeness), Uncompared(v.FieldsAdded, v.FieldsRemoved, Recorded()))
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Rows) == 0 })
 }
 
