@@ -6,19 +6,16 @@ import (
 	"math"
 	"strconv"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// decode returns a file's text without its byte order mark, and in UTF-8 if the
-// mark says UTF-16. Bytes of another encoding can stand only in names and
-// comments, and are left as they are.
+// decode returns the text of a mesh file. Bytes that are not UTF-8 are left as
+// they are, since they can occur only in names and comments.
 func decode(name string, data []byte) ([]byte, error) {
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if converted := !bytes.HasSuffix(data, content); err != nil || converted && bytes.Contains(content, []byte("\ufffd")) {
+	content, damaged := charset.Decode(data)
+	if damaged {
 		return nil, fault.New(fault.Scene, "the UTF-16 text is damaged or cut short").At(name).Hintf("save the file again, as UTF-8")
 	}
 	return content, nil

@@ -57,6 +57,7 @@ func manifestKeys() []string {
 // parse fails only on bad syntax. It leaves other faults in the manifest, to be
 // reported with those of its tables.
 func (m *manifest) parse(text []byte, roles []Role) error {
+	text = normalizeText(text)
 	root, err := m.document(text)
 	if err != nil {
 		return err

@@ -12,17 +12,14 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/lsd/lsd/internal/base/charset"
 	tabletext "github.com/lsd/lsd/internal/formats/table/text"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
 // document parses a manifest's text, as JSON where it is that and else as YAML.
 func (m *manifest) document(text []byte) (*yaml.Node, error) {
-	text = normalizeText(text)
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
@@ -70,10 +67,8 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 // normalizeText undoes UTF-16, byte-order marks, the line endings of other systems,
 // DOS's end mark and a Markdown fence.
 func normalizeText(text []byte) []byte {
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), text); err == nil {
-		text = decoded
-	}
-	text = bytes.TrimSuffix(bytes.TrimLeft(text, "\ufeff"), []byte{0x1a})
+	text, _ = charset.Decode(text) // release 1 reads a manifest with U+FFFD in place of any damage
+	text = bytes.TrimSuffix(text, []byte{0x1a})
 	text = []byte(tabletext.TrimCodeFence(string(text)))
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }

@@ -15,7 +15,7 @@ func (m *manifest) refuseTags(root *yaml.Node, text string) {
 	if !strings.Contains(text, "!") {
 		return
 	}
-	lines, runes := strings.Split(strings.TrimPrefix(text, "\uFEFF"), "\n"), map[int][]rune{}
+	lines, runes := strings.Split(text, "\n"), map[int][]rune{}
 	var visit func(n *yaml.Node)
 	visit = func(n *yaml.Node) {
 		for _, child := range n.Content {

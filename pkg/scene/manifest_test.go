@@ -62,19 +62,28 @@ func TestManifestDefaults(t *testing.T) {
 	same(t, scene.Tick(0), withCrate("ticks: 0").build(t, ".").Length)
 }
 
-func TestManifestForms(t *testing.T) {
-	wide := func(text string) string {
-		return string(must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))))
+func utf16LE(text string) string {
+	return string(must(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+text)))))
+}
+
+func TestABareTagIsRefusedInEveryEncoding(t *testing.T) {
+	const manifest = "name: yard\nmembers:\n  - objects: [{oid: a, enabled: ! true}]\n"
+	for _, text := range []string{manifest, "\ufeff" + manifest, utf16LE(manifest), strings.ReplaceAll(manifest, "\n", "\r")} {
+		_, err := files{"scene.yaml": text}.try(".")
+		wantFaults(t, err, "scene.yaml:3: YAML takes a !")
 	}
+}
+
+func TestManifestForms(t *testing.T) {
 	want := files{"scene.yaml": fullManifest}.build(t, ".").Bundle
 	for name, text := range map[string]string{
 		"bom-crlf.yaml": "\ufeff" + strings.ReplaceAll(fullManifest, "\n", "\r\n"),
 		"cr.YML":        strings.ReplaceAll(fullManifest, "\n", "\r") + "\x1a",
-		"utf16.yaml":    wide(fullManifest),
+		"utf16.yaml":    utf16LE(fullManifest),
 		"marks.yaml":    "# a yard\n---\n" + fullManifest + "---\n",
 		"plain.json":    fullJSON,
 		"bom.json":      "\ufeff" + strings.ReplaceAll(fullJSON, "\n", "\r\n"),
-		"utf16.json":    wide(fullJSON),
+		"utf16.json":    utf16LE(fullJSON),
 		"json.yaml":     fullJSON,
 	} {
 		t.Run(name, func(t *testing.T) { same(t, want, files{name: text}.build(t, name).Bundle) })

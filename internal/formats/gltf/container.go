@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io/fs"
+
+	"github.com/lsd/lsd/internal/base/charset"
 )
 
 // The framing of a .glb file: a header, and then chunks, each after its length and type.
@@ -38,7 +40,7 @@ func (s *source) split(data []byte) error {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
 		return s.errorf("", "the file is UTF-16, and glTF is always UTF-8").Hintf("save it as UTF-8")
 	}
-	s.text = bytes.TrimPrefix(data, []byte("\ufeff"))
+	s.text = charset.TrimBOM(data)
 	if len(bytes.TrimSpace(s.text)) == 0 {
 		return s.errorf("", "the file is empty")
 	}

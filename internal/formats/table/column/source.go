@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/table/literal"
 )
 
@@ -46,5 +47,5 @@ func (s *Source) Add(name string, build func() *Column) {
 
 // NormalizeName returns a name in the form in which names are compared.
 func NormalizeName(name string) string {
-	return strings.ToLower(strings.TrimSpace(strings.Trim(name, "\ufeff\u200b")))
+	return strings.ToLower(strings.TrimSpace(strings.Trim(name, charset.BOM+"\u200b")))
 }

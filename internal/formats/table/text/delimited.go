@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/table/column"
 	"github.com/lsd/lsd/internal/formats/table/literal"
 	"github.com/lsd/lsd/pkg/fault"
@@ -137,7 +138,7 @@ func (d *delimited) isEmptyRow(row []cellRange) bool {
 // same cells in the same quotes, after any byte-order mark.
 func (d *delimited) repeatsHeader(row []cellRange) bool {
 	return len(row) > 1 && slices.EqualFunc(row, d.header, func(cell, name cellRange) bool {
-		return strings.TrimPrefix(d.text[cell.from:cell.to], "\ufeff") == d.text[name.from:name.to]
+		return strings.TrimPrefix(d.text[cell.from:cell.to], charset.BOM) == d.text[name.from:name.to]
 	})
 }
 

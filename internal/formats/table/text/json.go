@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/table/column"
 	"github.com/lsd/lsd/internal/formats/table/literal"
 	"github.com/lsd/lsd/pkg/fault"
@@ -120,7 +121,7 @@ func notObject(v jsonValue) *fault.Error {
 func (j *jsonFile) skipGap(offset int) int {
 	rest := j.text[offset:]
 	for {
-		rest = strings.TrimLeft(rest, jsonSpace+",\ufeff")
+		rest = strings.TrimLeft(rest, jsonSpace+","+charset.BOM)
 		if !strings.HasPrefix(rest, "#") && !strings.HasPrefix(rest, "//") {
 			return len(j.text) - len(rest)
 		}

@@ -10,11 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
+	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/table/column"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -57,71 +53,40 @@ func TrimCodeFence(s string) string {
 
 func linePlace(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
 
-// decode returns a file's text as UTF-8, without its byte-order mark.
+// decode returns a table's text as valid UTF-8. It refuses binary data and mixed encodings.
 func decode(file string, data []byte) (string, error) {
-	wide := wideEncoding(data)
-	if wide != nil {
-		var err error
-		data, err = wide.NewDecoder().Bytes(data)
-		if err != nil || bytes.ContainsRune(data, utf8.RuneError) {
-			return "", fault.New(fault.Scene, "the UTF-16 or UTF-32 text is damaged or cut short").At(file).
-				Hintf("save the file again, as UTF-8")
-		}
+	text, damaged := charset.DecodeLegacy(data)
+	if damaged {
+		return "", fault.New(fault.Scene, "the UTF-16 or UTF-32 text is damaged or cut short").At(file).
+			Hintf("save the file again, as UTF-8")
 	}
-	if nul := bytes.IndexByte(data, 0); nul >= 0 {
-		if line := 1 + bytes.Count(data[:nul], []byte("\n")); line > 1 && utf8.Valid(data[:nul]) {
-			return "", fault.New(fault.Scene, "expected text, found a NUL byte").At(linePlace(file, line)).
+	lineOf := func(offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+	if nul := bytes.IndexByte(text, 0); nul >= 0 {
+		if lineOf(nul) > 1 && utf8.Valid(text[:nul]) {
+			return "", fault.New(fault.Scene, "expected text, found a NUL byte").At(linePlace(file, lineOf(nul))).
 				Hintf("remove it, or write the file again if a crash cut it short")
 		}
 		return "", fault.New(fault.Scene, "expected a table, found binary data of another kind").At(file).
 			Hintf("save it as Parquet, Arrow, CSV, JSON or JSON Lines")
 	}
-	if !utf8.Valid(data) {
-		if bad, mixed := mixedEncodings(data); mixed {
-			return "", fault.New(fault.Scene, "expected UTF-8 like the rest of the file, found the byte 0x%02x", data[bad]).
-				At(linePlace(file, 1+bytes.Count(data[:bad], []byte("\n")))).Hintf("retype the character, and save the file as UTF-8")
-		}
-		var err error
-		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
-		if err != nil {
-			return "", fault.From(err, fault.Scene).At(file)
-		}
+	if !utf8.Valid(text) {
+		bad := firstInvalidByte(text)
+		return "", fault.New(fault.Scene, "expected UTF-8 like the rest of the file, found the byte 0x%02x", text[bad]).
+			At(linePlace(file, lineOf(bad))).Hintf("retype the character, and save the file as UTF-8")
 	}
-	if len(data) > column.MaxBytes {
+	if len(text) > column.MaxBytes {
 		return "", column.Exceeded("bytes of text", column.MaxBytes).At(file)
 	}
-	return strings.TrimSuffix(strings.TrimLeft(string(data), "\ufeff"), "\x1a"), nil
+	return strings.TrimSuffix(string(text), "\x1a"), nil // Ctrl-Z ends a DOS file
 }
 
-// wideEncoding recognises UTF-16 and UTF-32, by a mark or by the zero bytes of ASCII.
-func wideEncoding(data []byte) encoding.Encoding {
-	if len(data) < 4 {
-		return nil
-	}
-	switch head := string(data[:4]); {
-	case head == "\xff\xfe\x00\x00":
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case head == "\x00\x00\xfe\xff":
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
-	case head[:2] == "\xff\xfe", head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case head[:2] == "\xfe\xff", head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
-}
-
-// mixedEncodings finds the first byte that is not UTF-8, and reports whether
-// the text also has UTF-8 characters, which Windows-1252 would garble.
-func mixedEncodings(data []byte) (bad int, mixed bool) {
-	bad = -1
-	for i := 0; i < len(data); {
-		r, size := utf8.DecodeRune(data[i:])
-		if r == utf8.RuneError && size == 1 && bad < 0 {
-			bad = i
+// firstInvalidByte returns the offset of the first byte that is not UTF-8, or len(text).
+func firstInvalidByte(text []byte) int {
+	for offset := 0; ; {
+		r, size := utf8.DecodeRune(text[offset:])
+		if r == utf8.RuneError && size <= 1 {
+			return offset
 		}
-		mixed = mixed || size > 1
-		i += size
+		offset += size
 	}
-	return bad, mixed
 }
