@@ -1,8 +1,6 @@
 package mesh
 
 import (
-	"bytes"
-	"path"
 	"strings"
 
 	"github.com/lsd/lsd/internal/formats/gltf"
@@ -101,26 +99,4 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 		return nil, err
 	}
 	return &Mesh{Vertices: model.Meshes[n.Mesh].Vertices, Triangles: model.Meshes[n.Mesh].Triangles}, nil
-}
-
-func isGLTF(name string, data []byte) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".gltf" || extension == ".glb" || bytes.HasPrefix(data, []byte("glTF\x02\x00"))
-}
-
-// readGLTF reads the whole of a file that holds its own buffers, in its own axes.
-func readGLTF(name string, data []byte) (*Mesh, error) {
-	model, err := gltf.Read(name, data, nil, false)
-	if err != nil {
-		return nil, err
-	}
-	return mergeModel(model)
-}
-
-func mergeModel(model *gltf.Model) (*Mesh, error) {
-	all, err := model.Merged()
-	if err != nil {
-		return nil, err
-	}
-	return &Mesh{Vertices: all.Vertices, Triangles: all.Triangles}, nil
 }

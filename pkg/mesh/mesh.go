@@ -4,12 +4,14 @@
 // A mesh keeps its file's units, origin, axes and winding. One that is returned
 // has at least one triangle, finite vertices and indices within range, and has
 // the same bits on every platform.
+//
+// To add a file format, write its parser in a file of its own, as obj.go is, and
+// call it from the switch in formats.go. That switch is over the constants of
+// internal/formats/meshformat, which maps each extension to its format.
 package mesh
 
 import (
 	"bytes"
-	"path"
-	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -25,42 +27,30 @@ type Mesh struct {
 // which, or the content if it is neither. An error is a [fault.Error] with the
 // code [fault.Scene] or [fault.Limit], placed at the name and a line or byte.
 func Read(name string, data []byte) (*Mesh, error) {
-	refuse := func(message, hint string) (*Mesh, error) {
-		return nil, fault.New(fault.Scene, "%s", message).At(name).Hintf("%s", hint)
-	}
-	switch {
-	case isGLTF(name, data):
-		return readGLTF(name, data)
-	case len(data) > maxBytes:
-		return nil, exceeded("bytes in a mesh file", maxBytes).At(name)
-	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		return refuse("the file is a Git LFS pointer, not the mesh itself", "run git lfs pull")
-	case bytes.HasPrefix(data, []byte("\x1f\x8b\x08")) || bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return refuse("the file is compressed; expected plain OBJ or STL", "unpack it first")
-	case len(bytes.TrimSpace(data)) == 0:
-		return refuse("the file is empty", "export the mesh again")
+	if !isGLTF(name, data) { // the glTF parser makes these checks itself
+		if err := checkFile(data); err != nil {
+			return nil, err.At(name)
+		}
 	}
 	m, err := parse(name, data)
 	if err == nil && len(m.Triangles) == 0 {
-		return refuse("the file has no faces", "export the mesh with its faces; points and lines make no surface")
+		return nil, fault.New(fault.Scene, "the file has no faces").At(name).
+			Hintf("export the mesh with its faces; points and lines make no surface")
 	}
 	return m, err
 }
 
-// parse reads an OBJ or STL file.
-func parse(name string, data []byte) (*Mesh, error) {
-	extension := strings.ToLower(path.Ext(name))
-	if extension != ".obj" && isBinarySTL(data) {
-		return readBinarySTL(name, data)
-	}
-	content, err := decode(name, data)
+// checkFile refuses a file that is too large, or that cannot be a mesh in any format.
+func checkFile(data []byte) *fault.Error {
 	switch {
-	case err != nil:
-		return nil, err
-	case extension == ".stl" || extension != ".obj" && startsWithSolid(content):
-		return readSTL(name, data, content)
-	case extension == ".obj" || bytes.Contains(content, []byte("v ")):
-		return readOBJ(name, content, maxTriangles)
+	case len(data) > maxBytes:
+		return exceeded("bytes in a mesh file", maxBytes)
+	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
+		return fault.New(fault.Scene, "the file is a Git LFS pointer, not the mesh itself").Hintf("run git lfs pull")
+	case bytes.HasPrefix(data, []byte("\x1f\x8b\x08")) || bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return fault.New(fault.Scene, "the file is compressed; expected plain OBJ or STL").Hintf("unpack it first")
+	case len(bytes.TrimSpace(data)) == 0:
+		return fault.New(fault.Scene, "the file is empty").Hintf("export the mesh again")
 	}
-	return nil, fault.New(fault.Scene, "the file is neither OBJ nor STL").At(name).Hintf("export the mesh in one of those formats")
+	return nil
 }

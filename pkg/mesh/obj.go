@@ -21,10 +21,14 @@ type objReader struct {
 	limit   int // vertices, and triangles
 }
 
-func readOBJ(name string, content []byte, limit int) (*Mesh, error) {
+// readOBJ parses a Wavefront OBJ file with at most limit vertices and limit triangles.
+func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
+	content, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
 	r := objReader{lineReader: lineReader{name: name, rest: content}, limit: limit}
 	for r.nextStatement() {
-		var err error
 		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
 		case "v":
 			err = r.vertex(args)

@@ -33,9 +33,15 @@ func startsWithSolid(text []byte) bool {
 	return len(text) >= 5 && bytes.EqualFold(text[:5], []byte("solid"))
 }
 
-// readSTL reads a file that is no sound binary STL, given its bytes and its
-// text.
-func readSTL(name string, data, content []byte) (*Mesh, error) {
+// readSTL parses a binary or an ASCII STL file.
+func readSTL(name string, data []byte) (*Mesh, error) {
+	if isBinarySTL(data) {
+		return readBinarySTL(name, data)
+	}
+	content, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
 	content = bytes.TrimRight(content, "\x00\x1a")
 	if startsWithSolid(content) && bytes.IndexByte(content, 0) < 0 {
 		r := stlReader{lineReader: lineReader{name: name, rest: content}}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lsd/lsd/internal/formats/gltf"
+	"github.com/lsd/lsd/internal/formats/meshformat"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/mesh"
@@ -77,7 +78,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 		} else if err != nil {
 			return "", fault.New(fault.IO, "mesh: %w", err).Hintf("paths are relative to %s", folder.from)
 		}
-		if extension := strings.ToLower(path.Ext(file)); extension == ".gltf" || extension == ".glb" {
+		if meshformat.Of(file) == meshformat.GLTF {
 			buffers := funcFS(func(name string) ([]byte, error) { return folder.read(resolvePath(file, name)) })
 			data, err = gltf.Pack(file, data, buffers)
 			if err != nil {
@@ -108,7 +109,7 @@ func meshFault(err error, stored, authored string) *fault.Error {
 // folders, files and nodes may all have one in their names.
 func splitMesh(authored string) (file, node string, ok bool) {
 	for i := range len(authored) + 1 {
-		if (i == len(authored) || authored[i] == '#') && slices.Contains([]string{".obj", ".stl", ".gltf", ".glb"}, strings.ToLower(path.Ext(authored[:i]))) {
+		if (i == len(authored) || authored[i] == '#') && meshformat.Of(authored[:i]) != meshformat.Unknown {
 			return authored[:i], strings.TrimPrefix(authored[i:], "#"), true
 		}
 	}

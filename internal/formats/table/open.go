@@ -14,13 +14,6 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// The bytes that each format starts with.
-const (
-	parquetMagic     = "PAR1"
-	arrowFileMagic   = "ARROW1"
-	arrowStreamMagic = "\xff\xff\xff\xff"
-)
-
 // Open opens a file, whose format is told from its content, or a folder of
 // part files. The path is passed to fsys as it is.
 func Open(fsys fs.FS, path string) (*Table, error) { return refuseRowErrors(OpenLenient(fsys, path)) }
@@ -139,16 +132,7 @@ func readInMemory(path string, file io.Reader, size int64) (*column.Source, erro
 	} else if err != nil {
 		return nil, fault.New(fault.Scene, "the compressed file is damaged or cut short: %w", err).Hintf("write or copy the file again")
 	}
-	switch {
-	case bytes.HasPrefix(data, []byte(parquetMagic)):
-		return columnar.Parquet(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
-	case bytes.HasPrefix(data, []byte(arrowFileMagic)), bytes.HasPrefix(data, []byte(arrowStreamMagic)):
-		return columnar.Arrow(data)
-	}
-	if err := refuseOtherFormats(data); err != nil {
-		return nil, err
-	}
-	return text.Read(path, data)
+	return parse(path, data)
 }
 
 // readAll reads to the end of r, which is expected after size bytes.

@@ -1,11 +1,16 @@
 // Package table reads files as typed columns, and writes them.
 //
 // A [Table] is opened from Parquet, Arrow IPC, CSV, JSON, JSON Lines, a folder
-// of those or inline YAML. The caller asks for a column by name and type, and
-// the same values give the same bits whatever form they were written in. What
-// could mean two things is a fault that names its place, never a guess.
+// of such files, or inline YAML. The caller asks for a column by name and type.
+// The same values give the same bits in every format. An ambiguous value is never
+// guessed: it is a fault that names its file and row.
 //
-// A table's methods may be called from several goroutines at once, Close aside.
+// Any number of goroutines may call a table's methods at once, except Close.
+//
+// Both switches over file formats are in formats.go. To read a new format, decode
+// it into a [column.Source] and add a case to parse; the typed reads then work on
+// it unchanged. To write one, implement encoder and add a case to newEncoder.
+// Also list its extension in internal/base/filename.
 package table
 
 import (

@@ -5,40 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
 	"github.com/lsd/lsd/pkg/fault"
 )
-
-// Format is a file format that can be written.
-type Format int
-
-// The formats.
-const (
-	Parquet Format = iota
-	Arrow          // an IPC file
-	CSV
-	JSONLines
-)
-
-// FormatOf returns the format that a path's extension names.
-func FormatOf(path string) (Format, bool) {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".parquet":
-		return Parquet, true
-	case ".arrow":
-		return Arrow, true
-	case ".csv":
-		return CSV, true
-	case ".jsonl":
-		return JSONLines, true
-	}
-	return 0, false
-}
 
 // Type is the type of a written column.
 type Type int
@@ -117,18 +89,7 @@ func NewWriter(w io.Writer, format Format, fields []Field, meta map[string]strin
 	writer := &Writer{fields: slices.Clone(fields), stickyWriter: &stickyWriter{w: w}}
 	writer.out = bufio.NewWriterSize(writer.stickyWriter, 1<<16)
 	var err error
-	switch format {
-	case Parquet:
-		writer.encoder, err = newParquetEncoder(writer.out, writer.fields, meta)
-	case Arrow:
-		writer.encoder, err = newArrowEncoder(writer.out, writer.fields, meta)
-	case CSV:
-		writer.encoder, err = newCSVEncoder(writer.out, writer.fields)
-	case JSONLines:
-		writer.encoder = newJSONEncoder(writer.out, writer.fields)
-	default:
-		err = fault.New(fault.Usage, "unknown table format %d", format)
-	}
+	writer.encoder, err = newEncoder(writer.out, format, writer.fields, meta)
 	if err := writer.fail(err); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,41 @@
+package mesh
+
+import (
+	"bytes"
+
+	"github.com/lsd/lsd/internal/base/charset"
+	"github.com/lsd/lsd/internal/formats/meshformat"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+// parse hands a file to the parser of its format. A new format is one more case here.
+func parse(name string, data []byte) (*Mesh, error) {
+	switch detectFormat(name, data) {
+	case meshformat.OBJ:
+		return readOBJ(name, data, maxTriangles)
+	case meshformat.STL:
+		return readSTL(name, data)
+	case meshformat.GLTF:
+		return readGLTF(name, data)
+	default:
+		return nil, fault.New(fault.Scene, "the file is neither OBJ nor STL").At(name).Hintf("export the mesh in one of those formats")
+	}
+}
+
+// detectFormat goes by the extension, or by the content if the extension is unknown.
+func detectFormat(name string, data []byte) meshformat.Format {
+	if isGLTF(name, data) {
+		return meshformat.GLTF
+	}
+	if format := meshformat.Of(name); format != meshformat.Unknown {
+		return format
+	}
+	text, _ := charset.Decode(data) // the parser reports any damage
+	switch {
+	case isBinarySTL(data) || startsWithSolid(text):
+		return meshformat.STL
+	case bytes.Contains(text, []byte("v ")):
+		return meshformat.OBJ
+	}
+	return meshformat.Unknown
+}

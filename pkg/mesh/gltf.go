@@ -1,0 +1,30 @@
+package mesh
+
+import (
+	"bytes"
+
+	"github.com/lsd/lsd/internal/formats/gltf"
+	"github.com/lsd/lsd/internal/formats/meshformat"
+)
+
+// isGLTF recognises glTF by its extension, or a .glb by its header under any name.
+func isGLTF(name string, data []byte) bool {
+	return meshformat.Of(name) == meshformat.GLTF || bytes.HasPrefix(data, []byte("glTF\x02\x00"))
+}
+
+// readGLTF reads the whole of a file that holds its own buffers, in its own axes.
+func readGLTF(name string, data []byte) (*Mesh, error) {
+	model, err := gltf.Read(name, data, nil, false)
+	if err != nil {
+		return nil, err
+	}
+	return mergeModel(model)
+}
+
+func mergeModel(model *gltf.Model) (*Mesh, error) {
+	all, err := model.Merged()
+	if err != nil {
+		return nil, err
+	}
+	return &Mesh{Vertices: all.Vertices, Triangles: all.Triangles}, nil
+}
