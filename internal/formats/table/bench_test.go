@@ -52,50 +52,57 @@ func BenchmarkReadMillionObjects(b *testing.B) {
 	}
 }
 
-// BenchmarkWritePoses writes ticks of a thousand objects, all moving at random.
-func BenchmarkWritePoses(b *testing.B) {
-	const objects, ticks = 1000, 500
+// The size of the workload of [poseWriter].
+const poseObjects, poseTicks = 1000, 500
+
+// poseWriter returns the columns of an export of poses, and a function that writes
+// and closes such a table, a tick at a time. All the objects move at random.
+func poseWriter() ([]table.Field, func(*table.Writer) error) {
 	fields := []table.Field{
 		{Name: "tick", Type: table.Int64}, {Name: "time_us", Type: table.Int64}, {Name: "member", Type: table.Text},
 		{Name: "oid", Type: table.Text}, {Name: "eid", Type: table.Int64, Quoted: true}, {Name: "alive", Type: table.Bool},
 	}
 	columns := []table.Values{
-		{Ints: make([]int64, objects)}, {Ints: make([]int64, objects)}, {Texts: slices.Repeat([]string{"scene"}, objects)},
-		names(objects), {Ints: make([]int64, objects)}, {Bools: make([]bool, objects)},
+		{Ints: make([]int64, poseObjects)}, {Ints: make([]int64, poseObjects)}, {Texts: slices.Repeat([]string{"scene"}, poseObjects)},
+		names(poseObjects), {Ints: make([]int64, poseObjects)}, {Bools: make([]bool, poseObjects)},
 	}
 	random := rand.New(rand.NewPCG(1, 0))
-	for row := range objects {
+	for row := range poseObjects {
 		columns[4].Ints[row] = random.Int64()
 	}
 	var poses [][]float64
 	for i, name := range []string{"x", "y", "z", "qx", "qy", "qz", "qw"} {
 		fields = append(fields, table.Field{Name: name})
 		columns = append(columns, table.Values{})
-		poses = append(poses, noise(objects*ticks, uint64(i)).Floats)
+		poses = append(poses, noise(poseObjects*poseTicks, uint64(i)).Floats)
 	}
+	return fields, func(w *table.Writer) error {
+		for tick := range poseTicks {
+			for row := range poseObjects {
+				columns[0].Ints[row] = int64(tick)
+				columns[1].Ints[row] = int64(tick) * 1e6 / 60
+			}
+			for i, pose := range poses {
+				columns[6+i].Floats = pose[tick*poseObjects:]
+			}
+			if err := w.Write(poseObjects, columns); err != nil {
+				return err
+			}
+		}
+		return w.Close()
+	}
+}
+
+func BenchmarkWritePoses(b *testing.B) {
+	fields, writePoses := poseWriter()
 	for _, path := range []string{"t.parquet", "t.arrow", "t.csv", "t.jsonl"} {
 		b.Run(path[2:], func(b *testing.B) {
 			format, _ := table.FormatOf(path)
 			b.ReportAllocs()
 			for b.Loop() {
-				w := must(table.NewWriter(io.Discard, format, fields, nil))
-				for tick := range ticks {
-					for row := range objects {
-						columns[0].Ints[row] = int64(tick)
-						columns[1].Ints[row] = int64(tick) * 1e6 / 60
-					}
-					for i, pose := range poses {
-						columns[6+i].Floats = pose[tick*objects:]
-					}
-					if err := w.Write(objects, columns); err != nil {
-						b.Fatal(err)
-					}
-				}
-				if err := w.Close(); err != nil {
-					b.Fatal(err)
-				}
+				must(0, writePoses(must(table.NewWriter(io.Discard, format, fields, nil))))
 			}
-			b.ReportMetric(float64(b.N)*objects*ticks/b.Elapsed().Seconds(), "rows/s")
+			b.ReportMetric(float64(b.N)*poseObjects*poseTicks/b.Elapsed().Seconds(), "rows/s")
 		})
 	}
 }

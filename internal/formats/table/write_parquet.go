@@ -15,9 +15,13 @@ import (
 	"github.com/klauspost/compress/s2"
 )
 
-// parquetEncoder writes row groups, with one page for each column. The library
-// writes the pages' headers and the footer. Its column writers are left out:
-// they work value by value, where most columns can be copied whole.
+// parquetEncoder writes row groups, with one data page for each column. arrow-go
+// writes the page headers and the footer, and write_page.go writes the pages.
+//
+// arrow-go's own column writers encode a definition level for every value and copy
+// the data more often. Writing poses through them takes a little over twice the
+// processor time, with the same encodings and Snappy encoder: about 150 ns a row
+// against 70 on an AMD EPYC. BenchmarkParquetPageWriter measures it.
 type parquetEncoder struct {
 	out    countingWriter
 	fields []Field

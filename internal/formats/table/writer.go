@@ -58,13 +58,13 @@ type encoder interface {
 // on the rows, not on how they are split among calls. After an error every
 // call returns that error; one from the destination is returned as it came.
 type Writer struct {
-	fields       []Field
-	stickyWriter *stickyWriter
-	out          *bufio.Writer
-	encoder      encoder
-	background   *groupEncoder // the encoder, while another goroutine of its own may be using out
-	err          error
-	closed       bool
+	fields     []Field
+	sink       *stickyWriter
+	out        *bufio.Writer
+	encoder    encoder
+	background *groupEncoder // the encoder, while another goroutine of its own may be using out
+	err        error
+	closed     bool
 }
 
 // stickyWriter keeps the destination's first error, which libraries wrap or drop.
@@ -86,8 +86,8 @@ func NewWriter(w io.Writer, format Format, fields []Field, meta map[string]strin
 	if err := checkFields(fields); err != nil {
 		return nil, err
 	}
-	writer := &Writer{fields: slices.Clone(fields), stickyWriter: &stickyWriter{w: w}}
-	writer.out = bufio.NewWriterSize(writer.stickyWriter, 1<<16)
+	writer := &Writer{fields: slices.Clone(fields), sink: &stickyWriter{w: w}}
+	writer.out = bufio.NewWriterSize(writer.sink, 1<<16)
 	var err error
 	writer.encoder, err = newEncoder(writer.out, format, writer.fields, meta)
 	if err := writer.fail(err); err != nil {
@@ -185,8 +185,8 @@ func (w *Writer) fail(err error) error {
 	if w.background != nil {
 		err = cmp.Or(err, w.background.wait())
 	}
-	if w.stickyWriter.err != nil {
-		err = w.stickyWriter.err
+	if w.sink.err != nil {
+		err = w.sink.err
 	}
 	w.err = err
 	return err
