@@ -13,6 +13,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/render"
@@ -84,7 +85,7 @@ func (s *Session) Serve(in io.Reader, out io.Writer) error {
 		case <-s.ctx.Done():
 			return s.ctx.Err()
 		}
-		if text := bytes.TrimSpace(bytes.TrimPrefix(l.text, []byte("\uFEFF"))); l.tooLong {
+		if text := bytes.TrimSpace(charset.TrimBOM(l.text)); l.tooLong {
 			_, _ = writer.Write(errorReply(fault.New(fault.Limit, "the request is longer than %d bytes", MaxRequestBytes).Hintf("send fewer requests in one array")))
 			_ = writer.WriteByte('\n') // Flush has any error
 		} else if len(text) > 0 {
