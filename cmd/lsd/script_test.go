@@ -16,9 +16,16 @@ import (
 	"github.com/lsd/lsd/pkg/cli"
 )
 
-// TestMain gives the scripts two programs: lsd, and team, which adds the systems of team_test.go.
+// TestMain gives the scripts their programs: lsd; team, which adds the systems of team_test.go; and
+// three builds of the program of against_test.go.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"lsd": main, "team": func() { cli.Main(teamRegistry()) }})
+	testscript.Main(m, map[string]func(){
+		"lsd":         main,
+		"team":        func() { cli.Main(teamRegistry()) },
+		"stove-old":   stove{field: "heat"}.main,
+		"stove-grown": stove{field: "warmth", extra: true}.main,
+		"stove-new":   stove{field: "heat", oddTick: 5, oddValue: 2}.main,
+	})
 }
 
 func TestScripts(t *testing.T) {

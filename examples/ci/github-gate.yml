@@ -27,6 +27,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0 # so that the base of a pull request is there for --against
           submodules: true
           lfs: true
           persist-credentials: false
@@ -40,8 +41,11 @@ jobs:
         env:
           LSD_SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
           LSD_UPDATE: "0" # whatever a .lsd.yaml says
+          # If a change of code fails a golden, the gate builds this commit to
+          # show every old value. It is empty outside a pull request.
+          BASE: ${{ github.event.pull_request.base.sha }}
         run: |
-          "$RUNNER_TEMP/lsd" gate --junit reports/gate.xml --report reports/gate.html
+          "$RUNNER_TEMP/lsd" gate --junit reports/gate.xml --report reports/gate.html ${BASE:+--against "git:$BASE"}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -23,6 +23,7 @@ import (
 type gateFlags struct {
 	replay.Gate
 	junit, html, add, scene string
+	against                 againstFlags
 	compare                 scene.Compare
 }
 
@@ -55,6 +56,7 @@ recorded from as that is today, and explain each one that differs. No golden is 
 --update or --add. Exit 1 if one diverges or fails, and 2 if one cannot be read or played.`,
 		Example: `  lsd gate
   lsd gate --junit gate.xml --report gate.html --shard 1/4
+  lsd gate --against git:origin/main
   lsd gate --update
   lsd gate --add crash.lsdt --scene scene.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -71,6 +73,7 @@ recorded from as that is today, and explain each one that differs. No golden is 
 	flags.StringVar(&f.scene, "scene", "", "the `SCENE` that the added trace is a run of")
 	addTolerance(cmd, &f.compare)
 	addResync(cmd, &f.compare)
+	f.against.addFlags(cmd)
 	cmd.MarkFlagsRequiredTogether("add", "scene")
 	return cmd
 }
@@ -87,6 +90,11 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		}
 	}
 	opts := replay.Options{Registry: a.registry, Workers: a.workers, Compare: f.compare, Progress: a.showProgress("gating", "traces")}
+	cleanUp, err := f.against.open(cmd, &opts)
+	if err != nil {
+		return err
+	}
+	defer cleanUp()
 	var verdicts []*replay.Verdict
 	if f.add != "" {
 		f.Shard = replay.Shard{} // a shard from the environment does not apply to --add

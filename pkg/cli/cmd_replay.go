@@ -30,6 +30,7 @@ func (f shardFlag) Set(text string) (err error) {
 func (a *app) replayCommand() *cobra.Command {
 	var check replay.Check
 	var scenePath string
+	var against againstFlags
 	var compare scene.Compare
 	cmd := &cobra.Command{
 		Use:   "replay TRACE",
@@ -48,6 +49,11 @@ Where they differ, name the tick, the system, the object, the field and the caus
 			}
 			defer reader.Close()
 			opts := a.replayOptions("replaying")
+			cleanUp, err := against.open(cmd, &opts)
+			if err != nil {
+				return err
+			}
+			defer cleanUp()
 			opts.Compare = compare
 			if scenePath != "" {
 				check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts))
@@ -78,6 +84,7 @@ Where they differ, name the tick, the system, the object, the field and the caus
 	flags.Var(shardFlag{&check.Shard}, "shard", "check only the I-th of N even parts of the ticks")
 	addTolerance(cmd, &compare)
 	addResync(cmd, &compare)
+	against.addFlags(cmd)
 	return cmd
 }
 

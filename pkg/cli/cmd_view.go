@@ -46,6 +46,7 @@ func (f pageSizeFlag) Set(text string) error {
 func (a *app) viewCommand() *cobra.Command {
 	req := view.Request{Size: view.DefaultSize}
 	var output, scenePath string
+	var against againstFlags
 	cmd := &cobra.Command{
 		Use:   "view TRACE [TRACE]",
 		Short: "Write one offline page that plays a trace in 3D",
@@ -61,6 +62,9 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
 			if scenePath != "" && len(args) > 1 {
 				return fault.New(fault.Usage, "--scene and a second trace would make three runs").Hintf("leave one of them out")
 			}
+			if against.program != "" && len(args) > 1 {
+				return fault.New(fault.Usage, "--against is for one trace that no longer replays, and there are two").Hintf("leave one of them out")
+			}
 			output, err = pagePath(output, args[0])
 			if err != nil {
 				return err
@@ -73,7 +77,13 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
 				defer reader.Close()
 				req.Traces = append(req.Traces, view.Trace{Name: traceLabel(path, args), Reader: reader})
 			}
-			return a.view(cmd, req, scenePath, args, output)
+			opts := a.replayOptions("playing")
+			cleanUp, err := against.open(cmd, &opts)
+			if err != nil {
+				return err
+			}
+			defer cleanUp()
+			return a.view(cmd, req, opts, scenePath, args, output)
 		},
 	}
 	addOutput(cmd, &output, "write to `FILE` (default: the first trace's name with .html, in this folder)", false)
@@ -84,6 +94,7 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
 	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
 	onlyOnce(cmd, "object", oneGlob)
 	flags.Var(pageSizeFlag{&req.Size}, "max-size", "thin the page to at most this size")
+	against.addFlags(cmd)
 	return cmd
 }
 
@@ -110,8 +121,7 @@ func traceLabel(path string, all []string) string {
 	return tail(parts(path), n)
 }
 
-func (a *app) view(cmd *cobra.Command, req view.Request, scenePath string, inputs []string, output string) (err error) {
-	opts := a.replayOptions("playing")
+func (a *app) view(cmd *cobra.Command, req view.Request, opts replay.Options, scenePath string, inputs []string, output string) (err error) {
 	if scenePath != "" {
 		req.Scene, err = scene.Build(scenePath, replay.BuildOptions(req.Traces[0].Reader, opts))
 		if err != nil {

@@ -1,0 +1,161 @@
+package against
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// play has the older build record the golden's scene and inputs up to a tick, and returns that
+// tick's state. Its errors continue a sentence that starts with the build's name.
+func (b *Build) play(ctx context.Context, golden *trace.Reader, tick int64) (*state.Frame, error) {
+	goldenPath, err := filepath.Abs(golden.Name())
+	if err != nil || golden.Name() == "" {
+		return nil, errors.New("cannot play a trace that is not in a file")
+	}
+	folder, err := os.MkdirTemp(b.folder, "run-")
+	if err == nil {
+		defer func() { _ = os.RemoveAll(folder) }() // Close tries again
+		// A program reads the nearest settings file, so an empty one hides any in the folders above.
+		err = os.WriteFile(filepath.Join(folder, ".lsd.yaml"), []byte("{}\n"), 0o666)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("has no folder to work in: %w", err)
+	}
+	verb := func(args ...string) error {
+		cmd := command(ctx, folder, b.program, append(args, "--quiet")...)
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(v string) bool { return strings.HasPrefix(v, "LSD_") || strings.HasPrefix(v, "GITHUB_") })
+		_, err := output(cmd)
+		return err
+	}
+	if err := verb("export", goldenPath, "-o", "scene/"); err != nil {
+		return nil, fmt.Errorf("cannot read the golden: %w", err)
+	}
+	// The inputs come from the golden itself, because a table of inputs drops samples that change no
+	// value. A run that fails still leaves its trace, so the exit status matters only if there is none.
+	runErr := verb("run", "scene", "--inputs", goldenPath, "--ticks", strconv.FormatInt(tick, 10),
+		"--checkpoint-every", strconv.FormatInt(max(tick, 1), 10), "-o", "old.lsdt")
+	played, err := trace.OpenFile(filepath.Join(folder, "old.lsdt"))
+	if err != nil {
+		return nil, fmt.Errorf("cannot play the golden: %w", cmp.Or(runErr, errors.New("it recorded no trace that this program can read")))
+	}
+	defer played.Close()
+	frame, err := reproduce(ctx, golden, played, tick)
+	if err != nil {
+		return nil, fmt.Errorf("does not reproduce the golden: %w", err)
+	}
+	return frame, nil
+}
+
+// reproduce compares two traces at every tick up to the given one, and returns the played trace's
+// state there, in the golden's schema. The played trace may have more fields: a build that gained
+// one after the golden was recorded still passes the gate.
+func reproduce(ctx context.Context, golden, played *trace.Reader, tick int64) (*state.Frame, error) {
+	h := golden.Header()
+	m, err := matchFields(h.Schema, played.Header().Schema)
+	if err != nil {
+		return nil, err
+	}
+	expected, err := golden.From(0)
+	if err != nil {
+		return nil, err
+	}
+	actual, err := played.From(0)
+	if err != nil {
+		return nil, err
+	}
+	for at := range tick + 1 {
+		if more := expected.Next() && actual.Next(); !more || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), expected.Err(), actual.Err(), fmt.Errorf("its run ends before tick %d", at))
+		}
+		if !m.agree(expected.Record(), actual.Record()) {
+			return nil, fmt.Errorf("it differs at tick %d", at)
+		}
+	}
+	stored, err := actual.Frame()
+	if err != nil || stored == nil {
+		return nil, cmp.Or(err, fmt.Errorf("it stored no state at tick %d", tick))
+	}
+	stored = stored.Clone()
+	frame := &state.Frame{Bundle: h.Bundle, Schema: h.Schema, Tick: tick, Hashes: expected.Record().Hashes}
+	frame.Columns = make([]*ecs.Column, len(m.fields))
+	for i, j := range m.fields {
+		if j >= 0 {
+			frame.Columns[i] = stored.Columns[j]
+		}
+	}
+	if frame.Rehash() != frame.Hashes {
+		return nil, fmt.Errorf("it differs at tick %d", tick)
+	}
+	return frame, nil
+}
+
+// fieldMatch says where the golden's fields and marks are in the played trace.
+type fieldMatch struct {
+	fields []int // by the golden's field; -1 for one that is not hashed and has no match
+	marks  []int // by the golden's mark; -1 for one of a claimant, which its field's mark covers
+	same   bool  // both hash the same fields in the same order, so their state hashes can be compared
+}
+
+func matchFields(golden, played *state.Schema) (fieldMatch, error) {
+	var m fieldMatch
+	for _, f := range golden.Fields {
+		j, found := played.Index(f.Owner, f.Name)
+		if !found { // look for it under a new name; the hashes then show whether that is the one
+			j = nextRenamed(f, golden, played, m.fields)
+		}
+		if j >= 0 && (played.Fields[j].Class != f.Class || !played.Fields[j].Layout.Matches(f.Layout)) {
+			j = -1
+		}
+		if j < 0 && f.Class == state.Hashed {
+			return m, fmt.Errorf("it lacks the field %s, or has it in another type", f.FullName())
+		}
+		m.fields = append(m.fields, j)
+	}
+	playedMarks := played.Marks()
+	var matched []state.Mark
+	for _, mark := range golden.Marks() {
+		j := -1
+		if mark.Claimant == "" {
+			matched = append(matched, state.Mark{Field: m.fields[mark.Field]})
+			j = slices.Index(playedMarks, matched[len(matched)-1])
+		}
+		m.marks = append(m.marks, j)
+	}
+	m.same = slices.Equal(matched, slices.DeleteFunc(playedMarks, func(mark state.Mark) bool { return mark.Claimant != "" }))
+	return m, nil
+}
+
+// nextRenamed returns the first played field that could be f under another name and is not taken, or -1.
+func nextRenamed(f state.Field, golden, played *state.Schema, taken []int) int {
+	for j, other := range played.Fields {
+		_, known := golden.Index(other.Owner, other.Name)
+		if !known && !slices.Contains(taken, j) && other.Owner == f.Owner && other.Extent == f.Extent && other.Layout.Matches(f.Layout) {
+			return j
+		}
+	}
+	return -1
+}
+
+// agree reports whether a tick has the same hashes in both traces, as far as they can be compared.
+func (m fieldMatch) agree(golden, played *trace.Record) bool {
+	if m.same {
+		return golden.Hashes == played.Hashes
+	}
+	for i, j := range m.marks {
+		if j >= 0 && golden.Marks[i] != played.Marks[j] {
+			return false
+		}
+	}
+	return golden.Hashes.Pose == played.Hashes.Pose
+}
