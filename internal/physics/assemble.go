@@ -198,7 +198,7 @@ func (a *assembly) plantTrees() {
 			moving = append(moving, int32(i))
 		}
 	}
-	a.fixed, a.moving = broadphase.NewTree(fixed, a.l.Plain()), broadphase.NewTree(moving, a.l.Plain())
+	a.fixed, a.moving = broadphase.NewTree(fixed, plainOnly(a.l)), broadphase.NewTree(moving, plainOnly(a.l))
 	n := len(a.colliders)
 	a.rooms, a.cramped, a.sectionOf = slices.Repeat([]broadphase.Box{broadphase.Empty()}, n), make([]bool, n), slices.Repeat([]int32{none}, n)
 }

@@ -130,7 +130,7 @@ func newWorld(l *runtime.Loader) *world {
 	b := l.Bundle()
 	w := &world{dt: 1 / float64(b.Rate), up: b.Up.Vector()}
 	w.restTicks = int32(math.Ceil(restTime / w.dt))
-	w.solver = solver.New(w.dt, b.Substeps, l.Plain())
+	w.solver = solver.New(w.dt, b.Substeps, plainOnly(l))
 	w.gatherJob, w.findJob, w.meetJob = w.gatherSome, w.findSome, w.meetSome
 	w.recordJob, w.integrateJob = w.recordSome, w.integrateSome
 	return w
