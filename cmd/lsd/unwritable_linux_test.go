@@ -89,6 +89,11 @@ func TestAFullDiskLeavesTheOldFileWhole(t *testing.T) {
 	for _, line := range []string{"run p -o old.lsdt", "export old.lsdt -o old.csv", "init new", "gate q/golden --update --quiet"} {
 		w.expect(2, "file too large", "ulimit -f 16; lsd "+line, nil) // halfway
 	}
+	for path := range before {
+		if strings.HasPrefix(filepath.Base(path), "gate.") { // a gate's old pass must not outlive the next gate
+			before[path] = ""
+		}
+	}
 	w.expectFiles(before)
 	w.expect(2, "error: old.lsdt: cannot write: file too large\n  hint: check the free space; the file that was there is unchanged; "+
 		"old.lsdt.2.partial is left, and `lsd recover old.lsdt.2.partial -o old.lsdt` saves its whole ticks\n", "ulimit -f 16; lsd run p -o old.lsdt", nil)

@@ -181,7 +181,8 @@ func (f gateFlags) writeReports(verdicts []*replay.Verdict) error {
 			return err
 		}
 		if err := outfile.Write(out.path, func(w io.Writer) error { return out.write(w, verdicts) }); err != nil {
-			return err
+			// The usual hint says that the old file is unchanged, which invalidateReports has made untrue.
+			return fault.From(err, fault.IO).Hintf("check the path, its permissions and the free space")
 		}
 	}
 	return nil
