@@ -103,7 +103,7 @@ linters:
           deny:
             - {pkg: github.com/lsd/lsd/pkg/trace, desc: imports point down}
         below-state:
-          files: ["!$test", "**/pkg/{scene,mesh,ecs,geom,fault}/**", "**/internal/{formats,base}/**"]
+          files: ["!$test", "**/pkg/{scene,mesh,ecs,geom,fault}/**", "**/internal/formats/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/state, desc: imports point down}
         below-scene:

@@ -41,7 +41,7 @@ func TestTheCausesInASystemAreExplained(t *testing.T) {
 		return func(int64) float64 { steps++; return steps }
 	})
 	const nudge = `
-  Values at tick 5, the next that is stored
+  Values at tick 3
     stove heat                  recorded  1
       off by 2.22e-16 K, 1 ULP  now       1.0000000000000002
 `

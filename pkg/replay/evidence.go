@@ -32,8 +32,8 @@ func (found evidence) rowsOf(changed changedField, f *state.Field, b *scene.Bund
 
 // describe fills in what differs, from the fields whose marks changed and, unless
 // expected is nil, from two frames that were both played.
-func (d *Divergence) describe(match *schemaMatch, changed []changedField, expected, actual *state.Frame) evidence {
-	return d.describeFrom(FromReplay, match, evidence{changed: changed}, expected, actual)
+func (d *Divergence) describe(match *schemaMatch, changed []changedField, expected, actual *state.Frame) {
+	d.describeFrom(FromReplay, match, evidence{changed: changed}, expected, actual)
 }
 
 // describeFrom is like describe, for frames from any source. found holds what marks and parity have shown.

@@ -19,7 +19,8 @@ const maxParityBytes = 4096
 // rows are wide and never differ alone.
 func hasParity(f *state.Field, detail trace.Detail) bool {
 	stored := detail == trace.Frames && f.Framed()
-	return !stored && !(f.SolverMemory && f.Extent == state.Table) && f.Layout.Size() <= maxParityBytes
+	solverTable := f.SolverMemory && f.Extent == state.Table
+	return !stored && !solverTable && f.Layout.Size() <= maxParityBytes
 }
 
 // recordedField is what a trace holds of one field at one tick, apart from its values.

@@ -45,8 +45,8 @@ func (d drifter) system() runtime.System {
 
 const unit = 0x1p-10 // so that sums are exact
 
-func drifterProject(t *testing.T, compare string) *project {
-	return newProject(t, "scene.yaml", "ticks: 100\n"+compare+"\nmembers: [{objects: [{oid: rock}]}]").with(drifter{}.system())
+func drifterProject(t *testing.T) *project {
+	return newProject(t, "scene.yaml", "ticks: 100\nmembers: [{objects: [{oid: rock}]}]").with(drifter{}.system())
 }
 
 func within(resync int64, names string, limit float64) scene.Compare {
@@ -64,7 +64,7 @@ func (p *project) verifyWithin(r *trace.Reader, compare scene.Compare, check rep
 }
 
 func TestADivergenceIsTheFirstTickPastATolerance(t *testing.T) {
-	p := drifterProject(t, "")
+	p := drifterProject(t)
 	for name, c := range map[string]struct {
 		today    drifter
 		detail   trace.Detail
@@ -114,7 +114,7 @@ func TestADivergenceIsTheFirstTickPastATolerance(t *testing.T) {
 }
 
 func TestARunThatIsNotExactNeedsValuesToPass(t *testing.T) {
-	p := drifterProject(t, "")
+	p := drifterProject(t)
 	today := p.with(drifter{creep: unit}.system())
 	for name, c := range map[string]struct {
 		detail  trace.Detail
@@ -125,7 +125,7 @@ func TestARunThatIsNotExactNeedsValuesToPass(t *testing.T) {
 		"no values":                 {trace.Hashes, within(0, "*", 1), replay.Check{}, "--detail frames"},
 		"none at the last tick":     {trace.Checkpoints, within(0, "*", 1), replay.Check{Seek: scene.Tick(70)}, "--detail frames"},
 		"no checkpoint at a resync": {trace.Frames, within(45, "*", 1), replay.Check{}, "--checkpoint-every 45"},
-		"a misspelt field":          {trace.Frames, within(0, "positon", 1), replay.Check{}, `"position"`},
+		"a misspelt field":          {trace.Frames, within(0, "posiiton", 1), replay.Check{}, `"position"`},
 		"an integer field":          {trace.Frames, within(0, "count", 1), replay.Check{}, "no field of floats"},
 		"a tolerance of NaN":        {trace.Frames, within(0, "*", math.NaN()), replay.Check{}, "finite"},
 	} {
@@ -141,7 +141,7 @@ func TestARunThatIsNotExactNeedsValuesToPass(t *testing.T) {
 }
 
 func TestTheGateTakesTodaysCompareAndAnUpdateRecordsForIt(t *testing.T) {
-	p := drifterProject(t, "")
+	p := drifterProject(t)
 	p.golden("a", replay.Plan{})
 	p.edit("scene.yaml", "members", "compare: {tolerance: {'*': 0.01}, resync: 7}\nmembers")
 	if v := p.gate(replay.Gate{})["a"]; v.OK || !v.Trouble() {
@@ -165,7 +165,7 @@ func TestTheGateTakesTodaysCompareAndAnUpdateRecordsForIt(t *testing.T) {
 
 // No world holds a NaN, but another program's trace can.
 func TestANaNIsWithinNoTolerance(t *testing.T) {
-	p := drifterProject(t, "")
+	p := drifterProject(t)
 	traceOf := func(x float64) *trace.Reader {
 		w := p.load(replay.Plan{}).World
 		frame := w.Capture()

@@ -56,8 +56,8 @@ func (diag *diagnosis) findWrites(r *trace.Reader, config runConfig, found evide
 		return nil, err
 	}
 	defer c.close()
-	for stepped := true; c.world.Tick() < diag.divergence.Tick-1; {
-		stepped, err = c.stepUnchecked()
+	for c.world.Tick() < diag.divergence.Tick-1 {
+		stepped, err := c.stepUnchecked()
 		if !stepped || err != nil {
 			return nil, err
 		}

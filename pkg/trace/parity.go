@@ -68,7 +68,8 @@ func (p *parityWriter) begin(tick int64, parity []state.Parity) {
 
 func (p *parityWriter) add(parity []state.Parity) {
 	changedAt := len(p.content)
-	b := append(p.content, make([]byte, (len(p.kept)+7)/8)...)
+	b := p.content
+	b = append(b, make([]byte, (len(p.kept)+7)/8)...)
 	for bit, mark := range p.kept {
 		now, last := &parity[mark], &p.last[mark]
 		if now.Check == last.Check && bytes.Equal(now.XOR, last.XOR) {
@@ -159,7 +160,8 @@ func (p *parityReader) readSection() (bool, error) {
 			continue
 		}
 		p.section = p.chunks.at
-		if p.content, err = p.chunks.readHere(kindParity, p.content); err != nil {
+		p.content, err = p.chunks.readHere(kindParity, p.content)
+		if err != nil {
 			return false, err
 		}
 		p.rest = p.content
