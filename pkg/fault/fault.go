@@ -1,5 +1,7 @@
-// Package fault is the error type of every lsd package: a code for programs,
-// and a place, a cause and a hint for people.
+// Package fault is the error type of every lsd package. A fault has a code for programs,
+// and a place, a message and a hint for people.
+//
+// A [List] collects the faults of one input, so that a user sees them all in one run.
 package fault
 
 import (
@@ -41,7 +43,8 @@ func New(code Code, format string, args ...any) *Error {
 	return e
 }
 
-// File returns the [IO] fault for err, met on trying to verb ("read", "write") a path.
+// File returns the [IO] fault for an error from a file operation. verb names the
+// operation, such as "read" or "write".
 func File(verb, path string, err error) *Error {
 	var onPath *fs.PathError
 	var onLink *os.LinkError

@@ -15,7 +15,8 @@ import (
 	"testing"
 )
 
-// tuningConstants are named like limits, but only steer a method: no input is refused or cut short for them.
+// tuningConstants are named like limits, but only tune an algorithm: they never refuse or
+// truncate an input.
 func tuningConstants() []string {
 	return strings.Fields(`
 		collide.maxCorners collide.maxClusters collide.maxSources collide.maxPolytope collide.maxFacets collide.maxSteps

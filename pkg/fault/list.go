@@ -12,21 +12,22 @@ import (
 // few enough to fit a screen.
 const MaxListed = 20
 
-// List gathers the faults of one input so that they are reported together.
-// The [Scene] faults of one file stand together in the order of their lines or
-// rows, and others in the order in which they came. The zero value is empty.
+// List collects the faults of one input so that they are reported together. The zero value
+// is an empty list.
+//
+// [Scene] faults in one file are grouped, and sorted by line or row. Other faults keep the
+// order in which they were added.
 type List struct {
 	Faults []*Error // the first MaxListed
 	More   int      // how many further ones were dropped
 
-	// seen holds a hash of every fault added, since a large table can have
-	// too many to keep. It is true for those that were dropped.
+	// seen holds a hash of every fault added, to find duplicates without keeping the faults of
+	// a large table. The value is true for a fault that was dropped.
 	seen map[uint64]bool
 }
 
-// Add appends every fault in err, which may be a list, a join or a wrapper of
-// them. It ignores nil and a fault that it has met already, and takes a plain
-// error as a [Scene] fault.
+// Add adds every fault in err, which may be a list, a joined error or a wrapper of those.
+// It ignores nil and duplicates. Any other error becomes a [Scene] fault.
 func (l *List) Add(err error) {
 	switch e := err.(type) { //nolint:errorlint // walks the tree itself, to find every fault
 	case nil:
@@ -51,7 +52,8 @@ func (l *List) Add(err error) {
 	}
 }
 
-// markSeen notes a fault, and reports whether it is new and is to be listed.
+// markSeen records a fault's hash, and reports whether the fault is new and should be
+// listed. With drop, a new fault is only counted.
 func (l *List) markSeen(key uint64, drop bool) bool {
 	if _, met := l.seen[key]; met {
 		return false
@@ -77,14 +79,15 @@ func (l *List) merge(other *List) {
 			countedOnly--
 		}
 	}
-	// Faults that were only counted cannot be told apart, so they are taken
-	// for repeats where all the others were.
+	// Some faults were added to More without a hash. If every hashed fault was a duplicate,
+	// assume that those are duplicates too.
 	if len(l.seen) > met {
 		l.More += countedOnly
 	}
 }
 
-// wrappedFaults returns every part of a join, and of any other wrapper the parts that hold a fault.
+// wrappedFaults returns all the errors of an [errors.Join]. For any other wrapper, it
+// returns only the wrapped errors that contain a fault.
 func wrappedFaults(err error) []error {
 	parts := []error{errors.Unwrap(err)}
 	if several, ok := err.(interface{ Unwrap() []error }); ok {
@@ -104,7 +107,7 @@ func wrappedFaults(err error) []error {
 
 func (e *Error) key() uint64 { return xxh3.HashString(e.Place + "\x00" + e.Message) }
 
-// Full reports whether a further fault would leave one that is only counted.
+// Full reports whether the list has [MaxListed] faults, so that adding another would drop one.
 func (l *List) Full() bool { return len(l.Faults) >= MaxListed }
 
 // Err returns nil for an empty list, its only fault, or the list.
@@ -118,7 +121,7 @@ func (l *List) Err() error {
 	return l
 }
 
-// Error returns the faults, one a line.
+// Error returns the faults, one per line.
 func (l *List) Error() string {
 	lines := make([]string, 0, len(l.Faults)+1)
 	for _, e := range l.Faults {

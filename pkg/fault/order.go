@@ -8,7 +8,7 @@ import (
 
 const digits = "0123456789"
 
-// insert lists a new fault in its turn, and drops the last if there are too many.
+// insert adds a new fault in order, and drops the last one if there are too many.
 func (l *List) insert(e *Error) {
 	l.Faults = slices.Insert(l.Faults, l.insertionIndex(e), e)
 	if last := len(l.Faults) - 1; last >= MaxListed {
@@ -17,7 +17,7 @@ func (l *List) insert(e *Error) {
 	}
 }
 
-// insertionIndex returns the index at which e belongs.
+// insertionIndex returns where e belongs: in order among the faults of its table, or else at the end.
 func (l *List) insertionIndex(e *Error) int {
 	at := len(l.Faults)
 	if e.Code != Scene || e.Place == "" {
@@ -36,8 +36,13 @@ func (l *List) insertionIndex(e *Error) int {
 	return at
 }
 
-// tableKey returns what the places of one table have in common: the file's name,
-// less the numbers and the partitions' values that tell a folder's parts apart.
+// tableKey returns a key that all the places in one table share. It drops the line and
+// row. It also drops digits and Hive partition values, which are what differs among the
+// part files of a folder, so "t/mesh=box/part-1.csv:7" gives "t/mesh/part-.csv".
+//
+// It has to parse text, because [Error.Place] is a string that any caller may set or edit.
+// A wrong guess, such as a1.csv and a2.csv for one table, affects only the order of
+// faults.
 func tableKey(place string) string {
 	file := strings.TrimSuffix(strings.TrimRight(place, digits), ": row ")
 	file = strings.TrimSuffix(strings.TrimRight(file, digits), ":")
@@ -51,7 +56,7 @@ func tableKey(place string) string {
 	}, file)
 }
 
-// comparePlaces orders texts so that a:9 comes before a:10.
+// comparePlaces compares in natural order, so that a:9 comes before a:10.
 func comparePlaces(a, b string) int {
 	for a != "" && b != "" {
 		m, n := len(a)-len(strings.TrimLeft(a, digits)), len(b)-len(strings.TrimLeft(b, digits))

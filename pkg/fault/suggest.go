@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// maxChoices is how many names a hint spells out.
+// maxChoices is how many names a hint lists.
 const maxChoices = 12
 
-// Suggest sets a hint for a name that is not among the known ones: the nearest
-// where it is a near miss, and otherwise what there is to choose from.
+// Suggest sets the hint for an unknown name. The hint offers the nearest known name if one
+// is close, and otherwise lists the known names.
 func (e *Error) Suggest(name string, known []string) *Error {
 	if near, ok := Nearest(name, known); ok {
 		return e.Hintf("did you mean %q?", near)
@@ -24,8 +24,8 @@ func (e *Error) Suggest(name string, known []string) *Error {
 	return e
 }
 
-// Nearest returns the known name that is fewest edits from name, ignoring
-// case, if that is few enough to be a slip of the hand.
+// Nearest returns the known name with the smallest edit distance from name, ignoring case.
+// It reports false if even that one is too far away to be a typo.
 func Nearest(name string, known []string) (string, bool) {
 	const longest = 64 // keeps the cost of a comparison bounded
 	a := []rune(strings.ToLower(name))
@@ -44,8 +44,8 @@ func Nearest(name string, known []string) (string, bool) {
 	return best, best != ""
 }
 
-// editDistance counts the insertions, deletions, replacements and swaps of
-// neighbours that turn a into b.
+// editDistance counts the insertions, deletions, substitutions and adjacent swaps that
+// turn a into b. This is the optimal string alignment distance.
 func editDistance(a, b []rune) int {
 	n := len(b) + 1
 	rows := make([]int, 3*n)

@@ -6,8 +6,8 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// How finely the round meshes are cut. Both are such that vertices lie on all
-// three axes, so a mesh reaches each side of its cube.
+// The tessellation of the round meshes. Both numbers put vertices on all three axes, so
+// that a mesh touches every side of the unit cube.
 const (
 	segments = 32 // round the axis
 	rings    = 8  // from the equator to a pole
@@ -40,7 +40,7 @@ func Builtin(name string, up geom.Axis) *Mesh {
 		if up == geom.UpY {
 			v = geom.Vec3{X: v.Y, Y: v.Z, Z: v.X}
 		}
-		m.Vertices[i] = v.Add(geom.Vec3{}) // no −0
+		m.Vertices[i] = v.Add(geom.Vec3{}) // turns −0 into +0
 	}
 	return m
 }
@@ -55,7 +55,7 @@ func (m *Mesh) addQuad(a, b, c, d int32) {
 	}
 }
 
-// box numbers its corners by three bits, for x, y and z.
+// box returns the unit cube. Bits 0, 1 and 2 of a vertex's index give its x, y and z.
 func box() *Mesh {
 	m := &Mesh{}
 	for i := range 8 {
@@ -69,11 +69,11 @@ func box() *Mesh {
 	return m
 }
 
-// profilePoint is a circle about the z axis.
+// profilePoint is a point of a profile that is revolved about the z axis.
 type profilePoint struct{ radius, z float64 }
 
-// dome returns, from low to high, the levels of the upper (side 1) or lower
-// (side −1) end of a shape, given how tall that end is.
+// dome returns the profile of a rounded end of the given height, from bottom to top. side
+// is 1 for the upper end and −1 for the lower.
 func dome(height, side float64) []profilePoint {
 	profile := make([]profilePoint, rings+1)
 	for i := range profile {
@@ -87,7 +87,8 @@ func dome(height, side float64) []profilePoint {
 	return profile
 }
 
-// circlePoint returns the sine and cosine of step/steps of a turn, exactly at the quarters.
+// circlePoint returns the sine and cosine of step/steps of a full turn. They are exact at
+// multiples of 90°.
 func circlePoint(step, steps int) (sin, cos float64) {
 	quarter := steps / 4
 	sin, cos = geom.Sincos(math.Pi / 2 * float64(step%quarter) / float64(quarter))
@@ -97,7 +98,7 @@ func circlePoint(step, steps int) (sin, cos float64) {
 	return sin, cos
 }
 
-// lathe joins levels, from the lower pole to the upper, into a closed surface.
+// lathe revolves a profile, given from the lower pole to the upper, into a closed surface.
 func lathe(lower, upper []profilePoint) *Mesh {
 	m := &Mesh{}
 	var below, above [segments]int32

@@ -20,7 +20,8 @@ func FuzzSTL(f *testing.F) {
 	fuzzFormat(f, "a.stl", squareSTL, twoSolids, binarySTL("solid", square()), utf16LE(squareSTL), "solid facet normal 0 0 1 outer loop vertex")
 }
 
-// fuzzFormat holds a reader to the package's promises, and to reading what it found the same when that is written plainly.
+// fuzzFormat checks a parser against the package's invariants, and that its mesh survives
+// a round trip through OBJ.
 func fuzzFormat(f *testing.F, name string, seeds ...string) {
 	for _, content := range seeds {
 		f.Add([]byte(content), true)

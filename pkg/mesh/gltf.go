@@ -12,7 +12,7 @@ func isGLTF(name string, data []byte) bool {
 	return meshformat.Of(name) == meshformat.GLTF || bytes.HasPrefix(data, []byte("glTF\x02\x00"))
 }
 
-// readGLTF reads the whole of a file that holds its own buffers, in its own axes.
+// readGLTF reads a self-contained glTF file as one mesh, and keeps its y-up axes.
 func readGLTF(name string, data []byte) (*Mesh, error) {
 	model, err := gltf.Read(name, data, nil, false)
 	if err != nil {

@@ -11,28 +11,28 @@ import (
 // None is the mesh of an object that has no shape, such as a joint of a skeleton.
 const None = "none"
 
-// Library gives the meshes of one scene by the names that its objects have, and
-// reads each file once. It belongs to one goroutine at a time.
+// Library loads and caches the meshes of one scene, by the names in the objects' mesh
+// column. It reads each file once. It is not safe for concurrent use.
 type Library struct {
 	up     geom.Axis
 	file   func(name string) ([]byte, bool)
 	meshes map[string]*Mesh
 	models map[string]*gltf.Model
-	budget int // for numbers
+	budget int // how many more coordinates and indices may be loaded
 }
 
-// NewLibrary returns the library of a scene with an up axis.
-// file gives the scene's embedded files, as its bundle's File does.
+// NewLibrary returns an empty library for a scene with the given up axis. file looks up
+// the scene's embedded files, as the bundle's File method does.
 func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
 	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, budget: maxSceneNumbers}
 }
 
-// Mesh returns a mesh, for reading only: a built-in one, an OBJ, STL or glTF
-// file, or one node of a glTF file as file#Node. [None] has no triangles.
+// Mesh returns a mesh, which the caller must not change. The name is a built-in mesh, an
+// OBJ, STL or glTF file, or one node of a glTF file as file#Node. [None] has no triangles.
 //
-// A glTF file is all the meshes of its default scene, each where its node
-// stands. A node is its own mesh in its own frame, without its children. Either
-// is turned from y-up where z is up.
+// A whole glTF file gives all the meshes of its default scene, each transformed by its
+// node. A single node gives its own mesh in its local coordinates, without its children.
+// In a z-up scene, both are converted from glTF's y-up.
 func (l *Library) Mesh(name string) (m *Mesh, err error) {
 	m = l.meshes[name]
 	if m != nil {
@@ -57,7 +57,7 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 	return m, nil
 }
 
-// charge counts numbers that have been read, and fails from the first that are too many.
+// charge takes numbers from the budget. Once the budget is exceeded, every call fails.
 func (l *Library) charge(name string, numbers int) error {
 	l.budget -= numbers
 	if l.budget < 0 {

@@ -4,11 +4,12 @@ import "github.com/lsd/lsd/pkg/fault"
 
 // Limits of OBJ and STL files, and of a scene's meshes.
 const (
-	maxBytes     = 1 << 30 // of a file, as of a glTF one
+	maxBytes     = 1 << 30 // of one file; the same as for glTF
 	maxTriangles = 1 << 24 // in a file, and as many vertices: more than a detailed scan has, in 600 MB
-	maxFace      = 1 << 20 // corners of one face, which is cut into triangles as a whole
-	// maxSceneNumbers bounds all that a library has read, at three numbers for a
-	// vertex or a triangle. A few bytes of glTF can stand for millions of them.
+	maxFace      = 1 << 20 // corners of one face, which is triangulated in one piece
+	// maxSceneNumbers limits everything that a library loads, counting three numbers per
+	// vertex and per triangle. File size is no guide: a few bytes of glTF can expand to
+	// millions.
 	maxSceneNumbers = 1 << 28
 )
 

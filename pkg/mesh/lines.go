@@ -53,7 +53,7 @@ func (t *lineReader) fault(format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At(fmt.Sprintf("%s:%d", t.name, t.line))
 }
 
-// exceeded returns the fault for having, at the line last read, more of something than its limit.
+// exceeded returns a limit fault at the line last read.
 func (t *lineReader) exceeded(what string, limit int) *fault.Error {
 	return exceeded(what, limit).At(fmt.Sprintf("%s:%d", t.name, t.line))
 }
@@ -71,7 +71,7 @@ func (t *lineReader) number(word []byte) (float64, error) {
 	return 0, t.fault("expected a finite number, found %s", quote(word)).Hintf("%s", hint)
 }
 
-// point parses three words.
+// point parses three words as x, y and z.
 func (t *lineReader) point(words [][]byte) (geom.Vec3, error) {
 	var p [3]float64
 	for i := range p {
@@ -84,7 +84,7 @@ func (t *lineReader) point(words [][]byte) (geom.Vec3, error) {
 	return geom.Vec3{X: p[0], Y: p[1], Z: p[2]}, nil
 }
 
-// quote shows the start of a word in a message.
+// quote quotes a word for a message, shortened if it is long.
 func quote(word []byte) string {
 	const longest = 32
 	if len(word) > longest {

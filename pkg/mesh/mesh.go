@@ -1,9 +1,9 @@
 // Package mesh reads triangle meshes from OBJ, STL and glTF files, and makes the
 // built-in ones.
 //
-// A mesh keeps its file's units, origin, axes and winding. One that is returned
-// has at least one triangle, finite vertices and indices within range, and has
-// the same bits on every platform.
+// A mesh keeps its file's units, origin, axes and winding. Every mesh that is read has at
+// least one triangle, finite vertices and indices in range. It has the same bits on every
+// platform.
 //
 // To add a file format, write its parser in a file of its own, as obj.go is, and
 // call it from the switch in formats.go. That switch is over the constants of
@@ -23,9 +23,10 @@ type Mesh struct {
 	Triangles [][3]int32 // indices into Vertices
 }
 
-// Read parses the content of an OBJ, STL or glTF file. The name's extension tells
-// which, or the content if it is neither. An error is a [fault.Error] with the
-// code [fault.Scene] or [fault.Limit], placed at the name and a line or byte.
+// Read parses the content of an OBJ, STL or glTF file. The format is chosen by the name's
+// extension, or by the content if the extension is unknown. An error is a [fault.Error]
+// with the code [fault.Scene] or [fault.Limit]. Its place is the name, with a line or a
+// byte offset.
 func Read(name string, data []byte) (*Mesh, error) {
 	if !isGLTF(name, data) { // the glTF parser makes these checks itself
 		if err := checkFile(data); err != nil {

@@ -8,17 +8,17 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// objFace is the end of a face in the list of all corners, and its line.
+// objFace holds the offset in objReader.corners at which a face ends, and the face's line.
 type objFace struct{ end, line int }
 
-// objReader keeps faces until the end, since one may name a later vertex.
+// objReader parses OBJ. It triangulates only at the end, since a face may refer to a later vertex.
 type objReader struct {
 	lineReader
 	mesh    Mesh
 	words   [][]byte
 	corners []int32
 	faces   []objFace
-	limit   int // vertices, and triangles
+	limit   int // on vertices, and on triangles
 }
 
 // readOBJ parses a Wavefront OBJ file with at most limit vertices and limit triangles.
@@ -51,8 +51,8 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 	return r.triangulate()
 }
 
-// nextStatement reads the words of the next line that has any, and of the lines
-// that a final backslash joins to it. A name may end in a backslash of its own.
+// nextStatement reads the words of the next non-empty line. A trailing backslash continues
+// the line, unless it is the end of a name such as a Windows path.
 func (r *objReader) nextStatement() bool {
 	r.words = r.words[:0]
 	for {
@@ -74,7 +74,7 @@ func (r *objReader) nextStatement() bool {
 	}
 }
 
-// backslashEndsName reports whether going on would swallow a vertex or face.
+// backslashEndsName reports whether continuing the line would swallow a vertex or a face.
 func (r *objReader) backslashEndsName() bool {
 	first := string(r.words[0])
 	return first != "v" && first != "f" && (bytes.HasPrefix(r.rest, []byte("v ")) || bytes.HasPrefix(r.rest, []byte("f ")))

@@ -11,8 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// A binary STL file is 80 free bytes and a count, then for each facet a normal,
-// three corners and two free bytes.
+// A binary STL file has an 80-byte header and a facet count. Each facet then has a normal,
+// three vertices and two attribute bytes.
 const (
 	stlCountOffset = 80
 	stlHeaderSize  = 84
@@ -20,9 +20,9 @@ const (
 	stlPointSize   = 12
 )
 
-// isBinarySTL reports whether data is as long as its count says, give or take
-// padding too short for a facet. Text in the place of the count would call for
-// over 7 GB, so this holds of no ASCII file, whatever the header starts with.
+// isBinarySTL reports whether the length of data matches its facet count, allowing padding
+// shorter than a facet. ASCII text read as a count would need over 7 GB, so an ASCII file
+// never matches. The header is no guide: a binary one may also start with "solid".
 func isBinarySTL(data []byte) bool {
 	return len(data) >= stlHeaderSize &&
 		int64(binary.LittleEndian.Uint32(data[stlCountOffset:])) == int64(len(data)-stlHeaderSize)/stlFacetSize
@@ -59,7 +59,7 @@ func readSTL(name string, data []byte) (*Mesh, error) {
 
 func atByte(name string, offset int) string { return fmt.Sprintf("%s, byte %d", name, offset) }
 
-// welder builds a mesh from loose triangles, joining corners that are equal.
+// welder builds an indexed mesh from a triangle soup, by merging equal vertices.
 type welder struct {
 	mesh    Mesh
 	indexes map[geom.Vec3]int32
@@ -102,10 +102,11 @@ func readBinarySTL(name string, data []byte) (*Mesh, error) {
 	return &s.mesh, nil
 }
 
-// stlReader reads ASCII STL by words, in any case. Its first fault sticks.
+// stlReader parses ASCII STL word by word, ignoring case. It keeps its first error in err,
+// and accepts nothing after it.
 type stlReader struct {
 	lineReader
-	word       []byte // the next one, once it has been looked at
+	word       []byte // the next word, once it has been peeked at
 	restOfLine []byte // the rest of its line
 	err        error
 }
@@ -122,7 +123,7 @@ func (r *stlReader) peek() []byte {
 	return r.word
 }
 
-// peekOnLine is peek for the present line alone.
+// peekOnLine is like peek, but does not go past the current line.
 func (r *stlReader) peekOnLine() []byte {
 	if r.word == nil {
 		r.word, r.restOfLine = firstWord(r.restOfLine)
@@ -130,7 +131,8 @@ func (r *stlReader) peekOnLine() []byte {
 	return r.word
 }
 
-// firstWord returns nil where there is none. A file may be one line, so a line is not split whole.
+// firstWord splits off a line's first word, which is nil if there is none. Lines are split
+// lazily because a whole file may be one line.
 func firstWord(line []byte) (word, after []byte) {
 	line = bytes.TrimLeftFunc(line, unicode.IsSpace)
 	if end := bytes.IndexFunc(line, unicode.IsSpace); end >= 0 {
@@ -181,8 +183,8 @@ func (r *stlReader) triple() (words [3][]byte) {
 	return words
 }
 
-// skipName takes the rest of a line, or as much as comes before a keyword in a
-// file that has no line breaks.
+// skipName skips a solid's name: the rest of the line, or up to "facet normal" in a file
+// with no line breaks.
 func (r *stlReader) skipName() {
 	for ; r.peekOnLine() != nil; r.word = nil {
 		if next, _ := firstWord(r.restOfLine); bytes.EqualFold(r.word, []byte("facet")) && bytes.EqualFold(next, []byte("normal")) {

@@ -7,18 +7,18 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// cuttingBudget is how many corners a file may have tested against ears, which
-// is about a second's work: enough for a concave face of some 10,000 corners.
+// cuttingBudget is how many point-in-ear tests the faces of one file may take. That is
+// about a second's work, and enough for a concave face of some 10,000 corners.
 const cuttingBudget = 1 << 27
 
-// triangulator cuts a mesh's polygons into triangles.
+// triangulator splits a mesh's polygons into triangles by ear clipping.
 type triangulator struct {
 	mesh   *Mesh
 	budget int64
 	ring   []corner2D
 }
 
-// corner2D is a corner in the plane of its polygon.
+// corner2D is a corner of a polygon, projected onto a coordinate plane.
 type corner2D struct {
 	x, y   float64
 	vertex int32
@@ -29,9 +29,9 @@ func orientation(a, b, c corner2D) float64 {
 	return float64((b.x-a.x)*(c.y-a.y)) - float64((b.y-a.y)*(c.x-a.x))
 }
 
-// triangulate adds a polygon's triangles: a fan if it is convex, and otherwise one ear
-// after another, since a fan would cover its hollows. It fails if the budget
-// runs out.
+// triangulate adds a polygon's triangles to the mesh. A convex polygon becomes a fan. A
+// concave one is ear-clipped, since a fan would cover area outside it. It reports false if
+// the budget runs out.
 func (c *triangulator) triangulate(polygon []int32) bool {
 	if len(polygon) == 3 {
 		c.mesh.Triangles = append(c.mesh.Triangles, [3]int32(polygon))
@@ -42,7 +42,7 @@ func (c *triangulator) triangulate(polygon []int32) bool {
 	for i := range c.ring {
 		convex = convex && orientation(c.withNeighbours(i)) >= 0
 	}
-	// A polygon that crosses itself may run out of ears, and ends as a fan.
+	// A self-intersecting polygon may run out of ears. What is left then becomes a fan.
 	for i, misses := 0, 0; !convex && len(c.ring) > 3 && misses < len(c.ring); i %= len(c.ring) {
 		c.budget -= int64(len(c.ring))
 		if c.budget < 0 {
@@ -72,7 +72,7 @@ func (c *triangulator) withNeighbours(i int) (before, at, after corner2D) {
 	return c.ring[(i+n-1)%n], c.ring[i], c.ring[(i+1)%n]
 }
 
-// isEar reports whether corner i juts out, with no other in the triangle it makes.
+// isEar reports whether corner i is convex, and its triangle contains no other corner.
 func (c *triangulator) isEar(i int) bool {
 	p, q, r := c.withNeighbours(i)
 	if !(orientation(p, q, r) > 0) {
@@ -84,8 +84,8 @@ func (c *triangulator) isEar(i int) bool {
 	})
 }
 
-// project fills the ring with the polygon as seen along the axis nearest to its
-// normal, from the side where it runs anticlockwise.
+// project fills ring with the polygon, projected along the axis nearest to its normal so
+// that it runs anticlockwise.
 func (c *triangulator) project(polygon []int32) {
 	vertices, origin := c.mesh.Vertices, c.mesh.Vertices[polygon[0]]
 	var n geom.Vec3

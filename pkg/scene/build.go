@@ -15,9 +15,9 @@ import (
 	"github.com/lsd/lsd/pkg/mesh"
 )
 
-// Options are what a build takes beside the scene's own files.
+// Options are the inputs of a build other than the scene's own files.
 type Options struct {
-	// Roles are those that a member may play, beside the scene role.
+	// Roles are the roles that a member may have, in addition to the scene role.
 	Roles []Role
 	// FS is where the files are; nil for the operating system's.
 	FS fs.FS
@@ -27,10 +27,10 @@ type Options struct {
 	Sets []string
 }
 
-// Project is a built scene, with what its files say about running it.
+// Project is a built scene, with the run length, inputs and warnings that came from its files.
 type Project struct {
 	Bundle   *Bundle
-	Path     string  // of the manifest or the lone table
+	Path     string  // of the manifest, or of a table that was given without one
 	Length   Moment  // the manifest's ticks or duration, if it has one
 	Inputs   *Inputs // the manifest's, or nil
 	Warnings []*fault.Error
@@ -47,26 +47,26 @@ type Document struct {
 	Line   int    `json:"line,omitempty"` // where a table written inline starts
 }
 
-// builder holds one build.
+// builder holds the state of one call to [Build].
 type builder struct {
 	fs          fs.FS
 	roles       []Role  // the scene role first
-	activeRoles []*Role // the version of each of those that this scene plays
+	activeRoles []*Role // for each of roles, the version that this scene uses
 	manifest    *manifest
 	loneTable   bool
 	project     Project
 	overrides   []*override
 	openTables  []*openTable
 	tables      map[tableKey]*openTable
-	openErrors  map[tableKey]error // so that a pipe or a large file is tried once
+	openErrors  map[tableKey]error // cached, so that a pipe or a large file is opened only once
 	files       map[string][]byte
 	faults      fault.List
-	// meshByLowerName holds the name of each embedded mesh, by its lower case.
+	// meshByLowerName maps the lower-case name of each embedded mesh to its stored name.
 	meshByLowerName map[string]string
-	// library reads each mesh as a world will, so that none fails later.
+	// library loads each mesh the way a world will, so that a bad mesh fails the build.
 	library *mesh.Library
-	// objects is the bundle once its objects are known for sure. After a fault
-	// in them it stays nil, and the other tables are checked without their oids.
+	// objects is the bundle, set once all its objects have been read. If they have a fault it
+	// stays nil, and the other tables are checked without resolving their oids.
 	objects *Bundle
 }
 
@@ -79,8 +79,9 @@ func SceneRole() Role { //nolint:revive // the role named scene; Role is the typ
 	return Role{Name: sceneRole, Ports: []Port{ObjectsPort()}, Params: Params[sceneParams]()}
 }
 
-// Build reads and checks the scene at a path: a manifest, a folder that holds
-// one, or a lone table. Its error is a [fault.Error] or a [fault.List].
+// Build reads and checks the scene at a path. The path is a manifest, a folder that holds
+// one, or a lone table, which is a table given without a manifest. The error is a
+// [fault.Error] or a [fault.List].
 func Build(scenePath string, opts Options) (*Project, error) {
 	if err := CheckRoles(opts.Roles); err != nil {
 		return nil, fault.From(err, fault.Usage)
@@ -125,6 +126,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	return &project, nil
 }
 
+// buildTables builds every member's parameters and tables, and then the inputs.
 func (b *builder) buildTables() {
 	for _, o := range b.manifest.members {
 		var err error
@@ -148,7 +150,7 @@ func (b *builder) buildTables() {
 }
 
 func (b *builder) buildInputs(source *yaml.Node) error {
-	t, err := b.openUncached(source) // its actions are the columns that it alone leaves unread
+	t, err := b.openUncached(source) // not shared with a port, since every column left unread counts as an action
 	if err != nil {
 		return err
 	}
@@ -193,13 +195,14 @@ func (b *builder) buildParams(o *memberDecl) (*Data, error) {
 	return d, b.addLineNumber(err, node)
 }
 
+// buildTable builds what a member gave one table port.
 func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, error) {
 	t, err := b.openPort(o, p)
 	if err != nil {
 		return nil, err
 	}
-	// The rows of a table that lists objects are about those objects, even
-	// where their oids were minted or another member has the same ones.
+	// If this table also lists a member's objects, each row refers to its own object. That
+	// holds even if the oids were generated, or another member has the same ones.
 	oid := slices.IndexFunc(p.schema, func(c *columnSpec) bool { return c.Name == "oid" && c.Type == TypeObject })
 	except := ""
 	if oid >= 0 && t.objectOwners == 1 && (b.objects == nil || t.objectOwner.Objects.Rows == t.Rows()) {
@@ -252,6 +255,7 @@ func (b *builder) checkEIDs() {
 	}
 }
 
+// finish adds the embedded files and the warnings to the project, and indexes the bundle.
 func (b *builder) finish() error {
 	for _, name := range slices.Sorted(maps.Keys(b.files)) {
 		b.project.Bundle.Files = append(b.project.Bundle.Files, File{Name: name, Data: b.files[name]})

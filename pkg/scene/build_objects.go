@@ -53,7 +53,7 @@ func (b *builder) buildObjects() {
 
 // countObjects returns how many objects the tables list, before any is read.
 func (b *builder) countObjects() (count int) {
-	built := map[*openTable]bool{} // whose members each take a share
+	built := map[*openTable]bool{} // built tables hold the rows of several members, so count once
 	for _, o := range b.manifest.members {
 		if o.Role != sceneRole {
 			continue
@@ -66,6 +66,7 @@ func (b *builder) countObjects() (count int) {
 	return count
 }
 
+// listObjects builds the objects table of a member with the scene role.
 func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 	p := o.role.Ports[0].declared()
 	t, err := b.openPort(o, p)
@@ -109,8 +110,9 @@ func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 	return dr.data(objectsPort), nil
 }
 
-// readBuiltColumns reads the columns that a build added to a table, and where several
-// members share that table, keeps the rows of one.
+// readBuiltColumns handles an objects table that `lsd build` wrote. It consumes the
+// columns that the build added. If the table holds several members, it keeps only this
+// member's rows.
 func (b *builder) readBuiltColumns(dr *draft, member string) error {
 	t := dr.source
 	switch {
@@ -167,12 +169,12 @@ func (b *builder) readPaths(o *memberDecl) (*Data, error) {
 		if read := p.declared().read; read != nil {
 			faults.Add(read(&src))
 		}
-		for _, e := range faults.Faults { // read knows the file by its base name alone
+		for _, e := range faults.Faults { // read knows only the base name, so restore the full path
 			if e.Place == src.Name || strings.HasPrefix(e.Place, src.Name+":") {
 				e.Place = file + strings.TrimPrefix(e.Place, src.Name)
 			}
 		}
-		// Read through the port, so that a built scene has the files to read again.
+		// Read meshes through the port's file system, which embeds them for a later rebuild.
 		meshes := &meshFolder{file, func(name string) ([]byte, error) { return fs.ReadFile(src.FS, name) }, map[string]string{}}
 		for i := range src.objects {
 			faults.Add(b.checkAddedObject(&src.objects[i], meshes))

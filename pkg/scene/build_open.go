@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// tableKey tells tables apart: a file by its path, an inline one by its node.
+// tableKey identifies a table: a file by its path, an inline table by its YAML node.
 type tableKey struct {
 	path string
 	node *yaml.Node
@@ -21,14 +21,14 @@ type openTable struct {
 	*table.Table
 	path              string
 	node              *yaml.Node // of an inline table
-	knownColumns      []string   // that its ports would have read
+	knownColumns      []string   // the column names that its ports accept, for suggestions
 	objectOwners      int        // how many members take their objects from it
 	objectOwner       *Member
 	readers           int          // how many ports are given it
-	droppedRowWarning *fault.Error // of a row that a port left out, for when no other reads it
+	droppedRowWarning *fault.Error // about a row that a port left out; shown only if no other port reads the table
 }
 
-// open returns the table that a port names or holds, the same one each time.
+// open returns the table that a port names or holds inline. Tables and errors are cached.
 func (b *builder) open(source *yaml.Node) (*openTable, error) {
 	key := b.keyOf(source)
 	if t := b.tables[key]; t != nil || b.openErrors[key] != nil {
@@ -73,7 +73,7 @@ func (b *builder) openUncached(source *yaml.Node) (t *openTable, err error) {
 	return t, nil
 }
 
-// addLineNumber gives the line of a node to the faults in err that name only the manifest.
+// addLineNumber adds a node's line to those faults in err whose place is just the manifest's name.
 func (b *builder) addLineNumber(err error, n *yaml.Node) error {
 	var faults fault.List
 	faults.Add(err)
@@ -85,7 +85,7 @@ func (b *builder) addLineNumber(err error, n *yaml.Node) error {
 	return faults.Err()
 }
 
-// hintWhereNamed points from a file that cannot be read to where the manifest names it.
+// hintWhereNamed adds a hint to an I/O fault, saying where the manifest names the file.
 func (b *builder) hintWhereNamed(source *yaml.Node, err error) error {
 	if e := fault.From(err, fault.Scene); e.Code == fault.IO && !b.loneTable {
 		e.Hint = fmt.Sprintf("it is named at %s; paths are relative to the manifest", b.manifest.place(source))

@@ -13,7 +13,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// The keys of a stamped table's metadata.
+// The keys of a built table's metadata.
 const (
 	metaContract  = "lsd.contract"
 	metaPin       = "lsd.pin"
@@ -22,16 +22,16 @@ const (
 	metaPort      = "lsd.port"
 )
 
-// The files of a built scene, beside [ManifestName] and one table for each other port.
+// The files of a built scene, in addition to [ManifestName] and one table for each other port.
 const (
 	sceneFile   = buildlist.File
 	objectsFile = "objects.parquet"
 	inputsFile  = "inputs.parquet"
 )
 
-// Files returns the project as a folder's worth of files: the stamped scene and
-// objects tables, a table for each other port, the embedded files, and a
-// manifest. Building that folder gives the same bundle.
+// Files returns the files that `lsd build` writes: the scene and objects tables, a table
+// for each other port, the embedded files, and a manifest. Building those files gives the
+// same bundle.
 func (p *Project) Files() ([]File, error) {
 	b := p.Bundle
 	tables := []builtTable{{objectsFile, objectsPort, b.objectsTable()}}
@@ -85,7 +85,7 @@ type builtTable struct {
 	*flatTable
 }
 
-// encode adds the stamp to the metadata given.
+// encode returns the table as Parquet. It adds the identifying keys to meta.
 func (s builtTable) encode(meta map[string]string) ([]byte, error) {
 	maps.Copy(meta, map[string]string{
 		metaContract: Contract, metaPin: ContractsPin, metaNamespace: ObjectNamespace,
@@ -105,7 +105,8 @@ func (s builtTable) encode(meta map[string]string) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// flatTable is a table with a cell for each row, as a file has it.
+// flatTable is a table in the form that is written to a file, with constant columns
+// expanded to every row.
 type flatTable struct {
 	rows   int
 	fields []table.Field
@@ -204,7 +205,8 @@ func (b *Bundle) sceneTable() *flatTable {
 	return f
 }
 
-// objectsTable leaves out the objects that path ports add, since they add them again.
+// objectsTable returns the objects of all the members with the scene role. It leaves out
+// the objects of path ports, since a rebuild adds those again.
 func (b *Bundle) objectsTable() *flatTable {
 	f := &flatTable{}
 	f.add(&Data{Columns: append([]Column{integerColumn("eid"), textColumn("entity_id", "")}, objectColumns()...)}, b)

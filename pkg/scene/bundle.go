@@ -13,8 +13,8 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Row is an object's place in the scene: members in the manifest's order, and
-// each member's objects by oid. As a field of a row struct it is read from an oid.
+// Row is an object's index in the scene. Objects are ordered by member, in the manifest's
+// order, and then by oid. A Row in a row struct is read from a column of oids.
 type Row int32
 
 // NoRow stands for no object.
@@ -29,8 +29,8 @@ const (
 	UpY = geom.UpY
 )
 
-// Bundle is a built scene. Its fields are for reading; a bundle that was put
-// together from stored parts needs [Bundle.Index] before use.
+// Bundle is a built scene. Its fields are read-only. A bundle that is assembled from
+// stored data needs [Bundle.Index] before use.
 type Bundle struct {
 	Name     string
 	Edition  int // as the manifest gives it; 0 stands for 1
@@ -51,7 +51,7 @@ type File struct {
 	Data []byte
 }
 
-// Index checks that the bundle is consistent and prepares its look-ups.
+// Index checks that the bundle is consistent and builds its lookup tables.
 func (b *Bundle) Index() error {
 	if err := b.index(); err != nil {
 		return fault.New(fault.Scene, "the built scene is inconsistent: %w", err).Hintf("build the scene again")

@@ -12,8 +12,9 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// unitLengthTolerance is how far from 1 the length of an authored quaternion may be. One
-// digit of each part is within it; angles or a missing part are not.
+// unitLengthTolerance is how far from 1 the length of an authored quaternion may be. It
+// accepts parts that were rounded to one digit, and catches Euler angles or a missing
+// part.
 const unitLengthTolerance = 0.05
 
 func (c *columnSpec) want() table.Want {
@@ -24,7 +25,7 @@ func (c *columnSpec) want() table.Want {
 	return w
 }
 
-// degrees is the column that gives a rotation as three angles.
+// degrees selects the column that gives a rotation as three Euler angles.
 func (c *columnSpec) degrees() table.Want {
 	return table.Want{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
 }
@@ -38,9 +39,10 @@ func (c *columnSpec) presentIn(t *table.Table) bool {
 	return t.Has(want) || c.Type == TypeRotation && t.Has(c.degrees()) || c.since != "" && t.Has(table.Want{Name: c.since})
 }
 
-// read returns a table's cells for one column, with a Set for each row. Where
-// the table lacks the column, Set is nil. An object is still its oid, in Texts.
-// The cells that bad marks have a fault, and the others come with the error.
+// read reads one column of a table. col.Set has an entry for each row, or is nil if the
+// table lacks the column. An object column still holds oids, in Texts.
+//
+// bad flags the cells that have a fault. The good cells are returned along with the error.
 func (c *columnSpec) read(t *table.Table) (col Column, bad []bool, err error) {
 	col = Column{Name: c.Name, Type: c.Type}
 	switch c.Type {
@@ -83,7 +85,7 @@ func (c *columnSpec) readSeconds(t *table.Table) (_ []float64, set, bad []bool, 
 	if c.since == "" || !t.Has(instants) {
 		seconds, err := t.Seconds(c.want())
 		if err != nil && c.since != "" {
-			// The column is of the kind that more of its cells are.
+			// The column may hold dates. Use whichever reading gives fewer faults.
 			if dates, notDates := t.Instants(c.want()); countFaults(notDates) < countFaults(err) {
 				return unpack(dates, notDates)
 			}
@@ -141,13 +143,13 @@ func (c *columnSpec) readRotations(t *table.Table) (_ []float64, set, bad []bool
 	return quats, set, bad, faults.Err()
 }
 
-// constrained reports whether [spec.problem] can find anything.
+// constrained reports whether [columnSpec.validate] can find a fault in this column.
 func (c *columnSpec) constrained() bool {
 	return c.Min != nil || c.Max != nil || c.Choices != nil || c.Type == TypeInteger || c.Type == TypeNumber
 }
 
-// validate says what is wrong with the value in a cell, if anything. It spells
-// a choice as it was declared.
+// validate checks a cell against the column's range and choices. It also rewrites a valid
+// choice to its declared spelling.
 func (c *columnSpec) validate(col *Column, row int) *fault.Error {
 	switch c.Type {
 	case TypeText:
@@ -200,7 +202,7 @@ func (c *columnSpec) outOfRange(x float64) *fault.Error {
 	return e
 }
 
-// numberText spells a number as a person would: with an exponent only where it is tiny or huge.
+// numberText formats a number for a message, with an exponent only if it is very small or very large.
 func numberText(x float64) string {
 	if size := math.Abs(x); size >= 1e-6 && size < 1e21 {
 		return strconv.FormatFloat(x, 'f', -1, 64)
@@ -208,7 +210,7 @@ func numberText(x float64) string {
 	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-// put copies the only cell of from into a row of c, which has a cell for each row.
+// put copies the single cell of from into a row of c. c must have a cell for each row.
 func (c *Column) put(row int, from *Column) {
 	switch c.Type {
 	case TypeInteger:
@@ -222,7 +224,7 @@ func (c *Column) put(row int, from *Column) {
 	}
 }
 
-// repeated returns a column of empty cells that hold the value of a one-cell column.
+// repeated returns a column with c's single value in every row, and every cell flagged as empty.
 func (c *Column) repeated(rows int) Column {
 	return Column{
 		Name: c.Name, Type: c.Type, Set: make([]bool, rows),

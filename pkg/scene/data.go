@@ -15,9 +15,9 @@ type Type string
 const (
 	TypeNumber   Type = "number"   // Floats
 	TypeSeconds  Type = "seconds"  // Floats
-	TypeVector   Type = "vector"   // Floats, three a row: x, y, z
-	TypeRotation Type = "rotation" // Floats, four a row: x, y, z, w
-	TypeColor    Type = "color"    // Floats, four a row: r, g, b, a
+	TypeVector   Type = "vector"   // Floats, three per row: x, y, z
+	TypeRotation Type = "rotation" // Floats, four per row: x, y, z, w
+	TypeColor    Type = "color"    // Floats, four per row: r, g, b, a
 	TypeInteger  Type = "integer"  // Ints
 	TypeObject   Type = "object"   // Ints: an object's row, or −1 for none
 	TypeBool     Type = "bool"     // Bools
@@ -46,9 +46,9 @@ type Data struct {
 	origin origin
 }
 
-// Column is one column of a [Data]. Its type decides which one of the four
-// value slices is used. That slice holds one cell for each row, or a single
-// cell that stands for every row; so does Set.
+// Column is one column of a [Data]. Its type decides which one of the four value slices is
+// used. That slice holds one cell for each row, or a single cell if every row has the same
+// value. The same goes for Set.
 type Column struct {
 	Name   string
 	Type   Type
@@ -95,7 +95,7 @@ func cell[T any](values []T, width, row int) []T {
 	return values[row*width : (row+1)*width]
 }
 
-// selectCells returns the given rows of values, as a single cell if they are all alike.
+// selectCells returns the given rows of values, or a single cell if they are all equal.
 func selectCells[T comparable](values []T, width int, rows []int32) []T {
 	if len(values) == 0 || len(rows) == 0 {
 		return nil
@@ -128,7 +128,7 @@ func (c *Column) selectRows(rows []int32) Column {
 	return out
 }
 
-// check verifies a table that came from outside, in a scene of so many objects.
+// check validates a table that was loaded from storage. objects is the number of objects in the scene.
 func (d *Data) check(objects int) error {
 	if d.Rows < 0 || d.Rows > MaxRows {
 		return fmt.Errorf("table %q has %d rows", d.Port, d.Rows)
@@ -172,8 +172,8 @@ func (c *Column) check(rows, objects int) error {
 	return nil
 }
 
-// JSON returns a cell as it could be authored, with an object by its name in
-// b, and null for an empty one.
+// JSON returns a cell as it could be written in a manifest. An object is given by its name
+// in b, and an empty cell is null.
 func (c *Column) JSON(row int, b *Bundle) json.RawMessage {
 	var value any // at the boundary to JSON
 	switch {

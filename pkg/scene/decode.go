@@ -8,9 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// decode returns a table's rows as structs of the type that s was made from. A
-// column that the table lacks takes its default, so that a system which gains
-// one still plays older traces.
+// decode returns a table's rows as structs of the type that s was made from. A column that
+// the table lacks gets its default, so that a system which gains a column can still play
+// older traces.
 func decode[T any](s schema, d *Data) ([]T, error) {
 	columns := make([]*Column, len(s))
 	for k, c := range s {
@@ -44,7 +44,7 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 	return rows, nil
 }
 
-// store writes one cell to memory of the spec's Go type.
+// store writes one cell to memory of the column's Go type.
 func (c *columnSpec) store(to unsafe.Pointer, col *Column, row int) {
 	switch c.Type {
 	case TypeObject:

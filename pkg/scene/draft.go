@@ -10,26 +10,26 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// parallelRows is where reading columns side by side starts to pay.
+// parallelRows is the row count from which it pays to process columns in parallel.
 const parallelRows = 10_000
 
-// draft is an authored table on its way to a [Data]. Its columns are in the
-// file's row order, and a nil Set marks one that the file lacks.
+// draft is an authored table that is being turned into a [Data]. Its columns are in the
+// file's row order. A column that the file lacks has a nil Set.
 type draft struct {
 	schema  schema
 	source  *table.Table
 	columns []Column
-	rows    []int32 // those of the file that are kept
+	rows    []int32 // the indexes of the file's rows that are kept
 	faults  fault.List
 
-	// Checks go on after a fault, except those that could only echo it.
-	incomplete []bool         // for each column: a fault has cost it values
+	// Checking goes on after a fault. These fields suppress the follow-on faults that it would cause.
+	incomplete []bool         // for each column: values are missing because of a fault
 	bad        [][]bool       // for each column: the cells that could not be read, or nil
 	badKeyRows map[int32]bool // rows with a fault in a key
 }
 
-// readDraft reads the columns of a schema, all but the one named except. Faults
-// in the cells are left in the sheet, to be reported with those found later.
+// readDraft reads every column of a schema, other than the one named by except. Faults in
+// cells are collected in the draft, to be reported with those found later.
 func readDraft(s schema, t *table.Table, except string) (*draft, error) {
 	if t.Rows() > MaxRows {
 		return nil, exceeded("rows", MaxRows).At(t.Name()).Hintf("split the table among several members")
@@ -66,7 +66,7 @@ func readDraft(s schema, t *table.Table, except string) (*draft, error) {
 			dr.fail(row, fault.New(fault.Scene, "%s arises in play and cannot be authored", s[i].Name).Hintf("remove it"))
 		}
 		for row, bad := range dr.bad[i] {
-			if bad { // it is not empty, so nothing may stand in for it or miss it
+			if bad { // a bad cell is not empty: it gets no default, and is not reported as missing
 				dr.columns[i].Set[row] = true
 			}
 		}
@@ -88,7 +88,8 @@ func (dr *draft) column(name string) *Column {
 	return &dr.columns[slices.IndexFunc(dr.schema, func(c *columnSpec) bool { return c.Name == name })]
 }
 
-// materialize returns column i with a cell for each row, so that cells can be put in it.
+// materialize returns column i with a cell for each row, so that it can be written to. A
+// column that the file lacks is filled with its default.
 func (dr *draft) materialize(i int) *Column {
 	if dr.columns[i].Set == nil {
 		dr.columns[i] = dr.schema[i].defaultValue.repeated(dr.source.Rows())
@@ -102,8 +103,8 @@ func (dr *draft) has(i int, row int32) bool {
 
 func (dr *draft) isBad(i int, row int32) bool { return dr.bad[i] != nil && dr.bad[i][row] }
 
-// dropFilter returns a test for the rows that have a value in a skip column, or in
-// none of the any columns.
+// dropFilter returns a predicate for the rows that the port leaves out. Those have a value
+// in a column tagged skip, or in none of the columns tagged any.
 func (dr *draft) dropFilter() func(row int32) bool {
 	var skips, anys []int
 	for i, c := range dr.schema {
@@ -120,8 +121,8 @@ func (dr *draft) dropFilter() func(row int32) bool {
 	}
 }
 
-// resolveOIDs turns the oids of every object column into rows. With a nil bundle
-// the objects are not known, and no oid is held against the table.
+// resolveOIDs replaces the oids in every object column with their rows. If b is nil, the
+// objects are not known, and no oid is reported as unknown.
 func (dr *draft) resolveOIDs(b *Bundle) {
 	for i, c := range dr.schema {
 		col := &dr.columns[i]
@@ -215,7 +216,7 @@ func (dr *draft) missing(c *columnSpec) *fault.Error {
 	return e
 }
 
-// data returns the kept rows, in their present order.
+// data returns the kept rows in their current order. The draft's columns are moved into the result.
 func (dr *draft) data(port string) *Data {
 	d := &Data{Port: port, Rows: len(dr.rows), origin: origin{places: dr.source.Places(), rows: dr.rows}}
 	for i, c := range dr.schema {
@@ -254,7 +255,8 @@ func (dr *draft) finish(port string, b *Bundle) (*Data, error) {
 	return dr.data(port), nil
 }
 
-// fillOIDs fills the oid column of a table that a member took its objects from.
+// fillOIDs fills the oid column of a table that also lists owner's objects, so that each
+// row refers to its own object.
 func (dr *draft) fillOIDs(owner *Member) {
 	col := dr.column("oid")
 	col.Ints = make([]int64, len(dr.rows))
@@ -264,7 +266,8 @@ func (dr *draft) fillOIDs(owner *Member) {
 	}
 }
 
-// fillFromParams fills empty cells from the parameters that stand for them, where those are known.
+// fillFromParams fills empty cells from the parameters that their columns' param tags
+// name. known is false if the parameters could not be read.
 func (dr *draft) fillFromParams(m *Member, known bool) {
 	for i, c := range dr.schema {
 		if c.param != "" && !known {
@@ -289,8 +292,8 @@ func (dr *draft) fillFromParams(m *Member, known bool) {
 	}
 }
 
-// globMatcher returns the test by which a glob of --set picks rows: on the oid,
-// however the table spells it, or else on the name.
+// globMatcher returns the predicate by which a glob in --set selects rows. It matches a
+// row's object, by oid or member/oid. In a table with no oids it matches the name.
 func (dr *draft) globMatcher(b *Bundle) func(glob string, row int32) bool {
 	for _, name := range []string{"oid", "name"} {
 		c := dr.schema.find(name)

@@ -27,7 +27,8 @@ func (b *Bundle) Find(name string) (Row, error) {
 	return NoRow, b.notFound(name, true)
 }
 
-// notFound explains why a name is not that of one object. A suggestion is costly.
+// notFound returns the fault for a name that matches no object, or several. suggest adds a
+// spelling hint, which is slow.
 func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
 	if row, matches := b.search(name); matches > 1 {
 		return fault.New(fault.Scene, "%d members have an object %q", matches, name).
@@ -51,8 +52,8 @@ func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
 	return e.Suggest(name, names)
 }
 
-// search prefers the reading member/oid, so that every object has a name that
-// is its alone even where oids hold slashes.
+// search returns the first object that a name matches, and the number of matches. It tries
+// member/oid first, so that every object has a unique name even if oids contain slashes.
 func (b *Bundle) search(name string) (first Row, matches int) {
 	if id, oid, ok := strings.Cut(name, "/"); ok {
 		if m := b.Member(id); m != nil {

@@ -10,7 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// findInFolder returns the folder's manifest, or the folder if it holds the parts of one table.
+// findInFolder returns the folder's manifest, or the folder itself if it holds the part
+// files of one table.
 func (b *builder) findInFolder(dir string) (string, error) {
 	entries, err := fs.ReadDir(b.fs, dir)
 	if err != nil {
@@ -34,7 +35,8 @@ func (b *builder) findInFolder(dir string) (string, error) {
 
 func isPartition(e fs.DirEntry) bool { return !e.Type().IsRegular() && strings.Contains(e.Name(), "=") }
 
-// isPart goes by the names that writers give: mesh=box/, part-0.csv, data_0.csv, 0.parquet.
+// isPart recognises a part file by the names that common writers use: mesh=box/,
+// part-0.csv, data_0.csv, 0.parquet.
 func isPart(e fs.DirEntry) bool {
 	name := e.Name()
 	rest, named := strings.CutPrefix(name, "part")

@@ -2,12 +2,12 @@ package scene
 
 import "unicode/utf8"
 
-// matchGlob reports whether name matches a glob of * (any text) and ? (one
-// character). Unlike a path's, it gives no meaning to slashes and brackets,
-// which oids may hold.
+// matchGlob reports whether name matches a glob of * (any text) and ? (one character).
+// Unlike path.Match, it treats slashes and brackets as ordinary characters, since oids may
+// contain them.
 func matchGlob(glob, name string) bool {
 	g, n := 0, 0
-	starG, starN := -1, 0 // where to go on when the last star must take more
+	starG, starN := -1, 0 // where to backtrack to, so that the last star matches more
 	for n < len(name) {
 		switch {
 		case g < len(glob) && glob[g] == '*':

@@ -11,7 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// The names that stamp built tables, so that other tools can tell what they hold.
+// The identifiers in the metadata of built tables, which tell other tools what the tables hold.
 const (
 	SchemaVersion   = 4
 	ContractsPin    = "lsd-runtime-scene-v4"
@@ -21,8 +21,8 @@ const (
 	DefaultShader   = "lsd-shader/standard"
 )
 
-// MintOID returns the oid of a row that was given none: its name, or else
-// object_<row>, counted from 0 in the order of the file.
+// MintOID generates the oid of a row that has none. It is the row's name, or else
+// object_<row>, with rows counted from 0 in the file's order.
 func MintOID(name string, row int) string {
 	if name != "" {
 		return name
@@ -30,8 +30,8 @@ func MintOID(name string, row int) string {
 	return "object_" + strconv.Itoa(row)
 }
 
-// IDFor returns the scene id of a member: the explicit one where its
-// parameters give that, and otherwise one derived from the member's id.
+// IDFor returns the scene id of a member: explicit, unless that is empty, and otherwise an
+// id derived from the member's id.
 func IDFor(member, explicit string) string {
 	if explicit != "" {
 		return explicit
@@ -39,13 +39,13 @@ func IDFor(member, explicit string) string {
 	return "scene:" + member
 }
 
-// StableEID returns a positive 63-bit id that depends on nothing but its
-// arguments: the XXH3-64 of the three, joined by NUL bytes, less its top bit.
+// StableEID returns a positive 63-bit id that depends only on its arguments. It is the
+// XXH3-64 hash of the three, joined by NUL bytes, with the top bit cleared.
 func StableEID(owner, archetype, oid string) int64 {
 	return max(int64(xxh3.HashString(owner+"\x00"+archetype+"\x00"+oid)&math.MaxInt64), 1)
 }
 
-// ObjectEID returns the id of an object that holds across edits, builds and releases.
+// ObjectEID returns an id for an object that is stable across edits, builds and releases.
 func ObjectEID(sceneID, oid string) int64 { return StableEID(sceneID, ObjectArchetype, oid) }
 
 // SceneID returns the id that the eids of the member's objects are derived from.
@@ -68,9 +68,8 @@ func (b *Bundle) RowsByEID() map[int64]Row {
 	return rows
 }
 
-// MeshFingerprint returns 16 hex digits that change when the set of meshes in
-// use changes or the bytes of one do, and with nothing else: a key for a cache
-// of geometry.
+// MeshFingerprint returns 16 hex digits to use as the key of a geometry cache. They change
+// only if the set of meshes in use changes, or the bytes of one of them do.
 func (b *Bundle) MeshFingerprint() string {
 	h, sums := xxh3.New(), map[string]uint64{}
 	for _, mesh := range b.meshes() {
@@ -86,8 +85,8 @@ func (b *Bundle) MeshFingerprint() string {
 	return fmt.Sprintf("%016x", h.Sum64())
 }
 
-// validMemberID keeps out of an id the characters that member/oid and --set
-// give a meaning to, and those that a file's name cannot hold.
+// validMemberID allows only letters, digits, _ and -. Other characters have a meaning in
+// member/oid or in --set, or cannot be in a file name.
 func validMemberID(id string) bool {
 	const longest = 100
 	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }

@@ -20,10 +20,10 @@ type Info struct {
 	Max      *float64 `json:"max,omitempty"`       // max:"1"
 	Choices  []string `json:"choices,omitempty"`   // choices:"linear step cubic"
 	Widget   string   `json:"widget,omitempty"`    // widget:"slider"
-	Source   string   `json:"source,omitempty"`    // source:"path": the neighbour that a widget takes its content from
+	Source   string   `json:"source,omitempty"`    // source:"path": the sibling that a widget takes its content from
 	Group    string   `json:"group,omitempty"`     // group:"Engine/Fuel"; slashes nest groups
 	ReadOnly bool     `json:"read_only,omitempty"` // lsd:",readonly": the scene's files may give it, --set may not
-	Runtime  bool     `json:"runtime,omitempty"`   // lsd:",runtime": it arises in play, so nothing may author it
+	Runtime  bool     `json:"runtime,omitempty"`   // lsd:",runtime": it is computed during a run, so no file may give it
 	Hidden   bool     `json:"hidden,omitempty"`    // lsd:",hidden": describe leaves it out
 
 	// Step is what 1 stands for in a fixed-point number, or 0 for any other number. Such a number is

@@ -18,7 +18,7 @@ import (
 const MaxSeat = math.MaxInt32
 
 // Inputs is an authored table of what seats do and which commands are sent.
-// Its action columns have meaning only once systems have declared actions; see
+// Its action columns can be interpreted only after systems have declared their actions; see
 // [Inputs.Cues].
 type Inputs struct {
 	data    *Data // tick, time, seat, command and payload, in the file's order
@@ -33,12 +33,12 @@ type inputRow struct {
 	Command string       `lsd:"command"`
 }
 
-// inputColumn is a column that may be an action. Its fault counts only if it is.
+// inputColumn is a column that may be an action. Its error is reported only if it is one.
 type inputColumn struct {
 	name string
 	table.Cells[float64]
 	err     error
-	rawText table.Cells[string] // what it holds, where that is no action's values
+	rawText table.Cells[string] // the cells as text, if they are neither numbers nor booleans
 }
 
 // Cue is one new value of an action, or one command, at a tick.
@@ -62,7 +62,7 @@ func ReadInputs(path string) (*Inputs, error) {
 	return readInputs(t, t.Name())
 }
 
-// readInputs reads a table, which as a whole is at the given place.
+// readInputs reads an inputs table. place is used for faults about the table as a whole.
 func readInputs(t *table.Table, place string) (*Inputs, error) {
 	if t.Rows()*len(t.Names()) > maxInputCells {
 		return nil, exceeded("cells in an inputs table", maxInputCells).At(place).Hintf("remove the columns that are no actions, and the rows that change nothing")
@@ -131,9 +131,9 @@ func readAction(t *table.Table, name string) inputColumn {
 // Place returns where a cue was authored.
 func (in *Inputs) Place(c Cue) string { return in.data.origin.places.At(c.Row) }
 
-// Cues returns the table's values and commands in the order in which they take
-// effect, given the names of each seat's actions. A column that is no action
-// draws a warning; a value for a seat that nothing reads is an error.
+// Cues returns the table's values and commands in the order in which they take effect,
+// given the names of each seat's actions. A column that is not an action gives a warning.
+// A value for a seat that nothing reads is an error.
 func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings []*fault.Error, err error) {
 	var faults fault.List
 	var known, unread []string
@@ -178,7 +178,8 @@ func (in *Inputs) Cues(rate Rate, seats map[int][]string) (cues []Cue, warnings 
 	return cues, warnOfUnread(in.place, unread, func(name string) *fault.Error { return unreadWarning(in.place, name, known) }), nil
 }
 
-// cuesInTimeOrder returns a cue with the tick of each row, in the order of time and then of the file.
+// cuesInTimeOrder returns one cue per row, with only its Tick and Row set. They are sorted
+// by time, and then by the file's order.
 func (in *Inputs) cuesInTimeOrder(rate Rate) []Cue {
 	ticks, times := in.data.Column("tick"), in.data.Column("time")
 	cues, exact := make([]Cue, in.data.Rows), make([]float64, in.data.Rows)

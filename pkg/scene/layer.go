@@ -7,8 +7,8 @@ const (
 	FeatureKind  = "runtime_object"
 )
 
-// FeatureReference tells a viewer how to name an object that it has picked, in
-// a way that holds without the scene at hand and across builds.
+// FeatureReference tells a viewer how to refer to an object that a user has picked. The
+// reference is stable across builds, and does not need the scene to be loaded.
 type FeatureReference struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
@@ -21,8 +21,8 @@ func ObjectFeature() FeatureReference {
 	return FeatureReference{Kind: FeatureKind, Namespace: ObjectNamespace, Key: "eid", Label: "oid"}
 }
 
-// Layer is what a viewer or an editor needs to show a scene: the built objects
-// to draw, beside the authored documents that an edit must go to.
+// Layer is what a viewer or an editor needs to show a scene: the built objects to draw,
+// and the source documents that edits must be made in.
 type Layer struct {
 	Kind            string           `json:"kind"`
 	Version         int              `json:"version"`

@@ -14,10 +14,10 @@ import (
 const (
 	MaxRows     = 1 << 26 // objects in a scene and rows in a table; keeps a row in an int32 and a column in memory
 	MaxMembers  = 10_000  // one for each object of a large hand-made scene
-	MaxSubsteps = 1000    // past this a higher rate is what is wanted
+	MaxSubsteps = 1000    // beyond this, raise the rate instead
 )
 
-// Limits of the files that a scene is built from, beside those of any table.
+// Limits of the files that a scene is built from, in addition to the limits of any table.
 const (
 	maxManifestBytes = 1 << 25 // 200,000 inline objects; a YAML tree is up to a hundred times its text
 	maxManifestNodes = 1 << 24 // keys and values, aliases expanded: as many as the largest manifest can spell out
@@ -30,7 +30,7 @@ func exceeded(what string, limit int) *fault.Error {
 	return fault.New(fault.Limit, "more than the limit of %d %s", limit, what)
 }
 
-// readAtMost reads a file, unless it says or proves that it is longer than limit.
+// readAtMost reads a file. fits is false if its reported or actual size is over limit bytes.
 func readAtMost(fsys fs.FS, name string, limit int) (data []byte, fits bool, err error) {
 	file, err := fsys.Open(name)
 	if err != nil {
@@ -49,11 +49,12 @@ func readAtMost(fsys fs.FS, name string, limit int) (data []byte, fits bool, err
 // treeSize is the size of a YAML tree with its aliases expanded.
 type treeSize struct{ nodes, depth int }
 
-// measure refuses a tree that is too deep or that its aliases make too large,
-// without expanding them. anchors holds the anchored trees measured so far.
+// measure refuses a YAML tree that is too deep, or too large once its aliases are
+// expanded. It does not expand them: anchors caches the size of each anchored tree. above
+// is the depth of n.
 func (m *manifest) measure(n *yaml.Node, above int, anchors map[*yaml.Node]treeSize) (treeSize, error) {
 	size, known := anchors[unalias(n)]
-	if above+size.depth > maxManifestDepth { // as is an alias inside its own anchor, after some turns
+	if above+size.depth > maxManifestDepth { // this also stops an alias inside its own anchor
 		return size, m.tooDeep().At(m.place(n))
 	}
 	if known {

@@ -14,7 +14,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// ManifestName is the manifest that a folder stands for.
+// ManifestName is the manifest that is looked for when a scene is given as a folder.
 const ManifestName = "scene.yaml"
 
 // hostFS opens any path of the operating system, absolute ones and ".." included.
@@ -22,7 +22,7 @@ type hostFS struct{}
 
 func (hostFS) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
 
-// locate reads the manifest that a path stands for.
+// locate finds and parses the manifest for a path, or synthesises one for a lone table.
 func (b *builder) locate(name string, sets []string) (*manifest, error) {
 	info, err := fs.Stat(b.fs, name)
 	if err != nil {
@@ -55,13 +55,14 @@ func (b *builder) locate(name string, sets []string) (*manifest, error) {
 	}
 	for _, set := range sets { // the edition decides which ports a lone table is given to
 		if key, value, _ := strings.Cut(set, "="); strings.TrimSpace(key) == editionKey {
-			_ = m.set(editionKey, strings.TrimSpace(value)) // override reports a bad value
+			_ = m.set(editionKey, strings.TrimSpace(value)) // parseOverrides reports a bad value
 		}
 	}
 	return m, b.synthesizeManifest(m)
 }
 
-// synthesizeManifest writes the manifest that a lone table stands for.
+// synthesizeManifest makes the manifest for a lone table. The table lists the objects, and
+// is also given to each role that one of its columns selects.
 func (b *builder) synthesizeManifest(m *manifest) error {
 	b.loneTable = true
 	source := textNode(path.Base(m.file))
@@ -96,7 +97,7 @@ func (b *builder) synthesizeManifest(m *manifest) error {
 	return m.faults.Err()
 }
 
-// resolvePath resolves a path that is relative to the file from.
+// resolvePath resolves name against the folder of the file from.
 func resolvePath(from, name string) string {
 	if filepath.IsAbs(name) {
 		return path.Clean(filepath.ToSlash(name))

@@ -25,10 +25,10 @@ const (
 
 func memberKeys() []string { return []string{"id", paramsKey, "window", "version"} }
 
-// manifest is a scene's outline, with its tables not yet opened.
+// manifest is a parsed manifest, whose tables are not yet opened.
 type manifest struct {
 	file    string
-	bundle  Bundle // its settings
+	bundle  Bundle // holds only the top-level settings
 	length  Moment
 	inputs  *yaml.Node
 	members []*memberDecl
@@ -36,7 +36,7 @@ type manifest struct {
 	faults  fault.List
 }
 
-// memberDecl is one member of a manifest.
+// memberDecl is one member as the manifest declares it.
 type memberDecl struct {
 	*Member
 	role   *Role
@@ -54,8 +54,8 @@ func manifestKeys() []string {
 	return []string{editionKey, "name", "up_axis", "rate", "substeps", "ticks", "duration", "inputs", compareKey, "members"}
 }
 
-// parse fails only on bad syntax. It leaves other faults in the manifest, to be
-// reported with those of its tables.
+// parse returns an error only if the text cannot be parsed. It collects other faults in
+// m.faults, to be reported with those of the tables.
 func (m *manifest) parse(text []byte, roles []Role) error {
 	text = normalizeText(text)
 	root, err := m.document(text)
@@ -160,7 +160,7 @@ func parseMomentAs(key, text string) (Moment, *fault.Error) {
 }
 
 func (m *manifest) place(n *yaml.Node) string {
-	if n.Line == 0 { // made for a lone table
+	if n.Line == 0 { // a synthesised node, for a lone table
 		return m.file
 	}
 	return fmt.Sprintf("%s:%d", m.file, n.Line)
@@ -175,7 +175,7 @@ type entry struct {
 }
 
 // entries returns the keys of a mapping that have a value, and reports those
-// that are unknown or repeated. params are unknown ones that belong under params.
+// that are unknown or repeated. An unknown key that is in params gets the hint to move it under params.
 func (m *manifest) entries(n *yaml.Node, what string, known []string, params ...string) []entry {
 	n = unalias(n)
 	if n.Kind != yaml.MappingNode {

@@ -40,7 +40,7 @@ func (m *manifest) parseMembers(list *yaml.Node, roles []Role) {
 	}
 }
 
-// paramNames returns the parameters of the role that a member's ports stand for.
+// paramNames returns the parameter names of the role that a member's ports select.
 func paramNames(member *yaml.Node, roleOf map[string]*Role) []string {
 	member = unalias(member)
 	if member.Kind == yaml.MappingNode {
@@ -113,7 +113,8 @@ func (m *manifest) add(o *memberDecl) {
 	m.ids[strings.ToLower(o.ID)] = true
 }
 
-// checkWindows runs once the rate is final.
+// checkWindows refuses a window that holds no tick. It must run after --set, which can
+// change the rate.
 func (m *manifest) checkWindows() error {
 	var faults fault.List
 	for _, o := range m.members {

@@ -18,7 +18,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// document parses a manifest's text, as JSON where it is that and else as YAML.
+// document parses a manifest's normalised text as JSON if it is valid JSON, and otherwise as YAML.
 func (m *manifest) document(text []byte) (*yaml.Node, error) {
 	number := 0
 	for line := range bytes.Lines(text) {
@@ -64,8 +64,8 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 	return nil, e.Hintf("check the brackets, quotes and indentation (spaces, not tabs) at and just before this place")
 }
 
-// normalizeText undoes UTF-16, byte-order marks, the line endings of other systems,
-// DOS's end mark and a Markdown fence.
+// normalizeText converts a manifest to UTF-8 with LF line endings. It also removes a DOS
+// end-of-file byte and a Markdown code fence.
 func normalizeText(text []byte) []byte {
 	text, _ = charset.Decode(text) // release 1 reads a manifest with U+FFFD in place of any damage
 	text = bytes.TrimSuffix(text, []byte{0x1a})
@@ -87,8 +87,8 @@ func (m *manifest) badJSON(text []byte) error {
 		Hintf("check the brackets, quotes and commas; JSON has no comments, and a YAML manifest does")
 }
 
-// jsonNode returns valid JSON as a YAML tree. The YAML parser would do, but that
-// it refuses some of JSON's escapes and layouts.
+// jsonNode returns valid JSON as a YAML tree. The YAML parser cannot be used, because it
+// refuses some of JSON's escapes and layouts.
 func jsonNode(text []byte) *yaml.Node {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()

@@ -8,9 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// refuseTags reports each value that starts with a bare !. YAML takes that for a
-// tag and drops it without a trace in the node, which would turn a condition into
-// its opposite. So this looks at the text.
+// refuseTags reports each value that starts with a bare !. YAML parses that as a tag and
+// drops it, which would turn a condition into its opposite. The node keeps no sign of it,
+// so this checks the source text.
 func (m *manifest) refuseTags(root *yaml.Node, text string) {
 	if !strings.Contains(text, "!") {
 		return

@@ -10,7 +10,7 @@ import (
 type Member struct {
 	ID      string
 	Role    string
-	Version int // of the role's behaviour; 0 for the oldest, unless another member of the role names one
+	Version int // the role's behaviour version; 0 means the oldest, unless another member of the role names one
 	Window  Window
 	Params  *Data   // one row, or nil
 	Objects *Data   // the objects that it adds to the scene, or nil

@@ -19,10 +19,10 @@ func builtinMeshes() []string {
 	return []string{"box", "sphere", "capsule", "cylinder", "plane", mesh.None}
 }
 
-// meshFolder is where one table's or one path port's mesh files are.
+// meshFolder locates the mesh files that one table or one path port refers to.
 type meshFolder struct {
 	from  string                            // the file that their names are relative to
-	read  func(name string) ([]byte, error) // of such a name
+	read  func(name string) ([]byte, error) // reads a file by its relative name
 	names map[string]string                 // the embedded name of each file read
 }
 
@@ -33,10 +33,10 @@ func (b *builder) newLibrary() *mesh.Library {
 	})
 }
 
-// embedMeshes spells each mesh canonically, and embeds those that are files.
+// embedMeshes replaces each mesh name with its canonical form, and embeds the meshes that are files.
 func (b *builder) embedMeshes(dr *draft) {
 	meshes := dr.column("mesh")
-	if len(meshes.Texts) != dr.source.Rows() { // the default alone
+	if len(meshes.Texts) != dr.source.Rows() { // the table has no mesh column
 		return
 	}
 	read := func(name string) ([]byte, error) { return b.readFile(resolvePath(b.manifest.file, name)) }
@@ -56,7 +56,7 @@ func (b *builder) embedMeshes(dr *draft) {
 	}
 }
 
-// embedMesh returns the canonical name of a mesh.
+// embedMesh embeds a mesh if it is a file, checks that it loads, and returns its canonical name.
 func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault.Error) {
 	authored = strings.TrimSpace(authored)
 	if lower := strings.ToLower(authored); slices.Contains(builtinMeshes(), lower) {
@@ -98,8 +98,8 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	return name, nil
 }
 
-// meshFault returns what is wrong inside a mesh file, under the name that the
-// file was authored with, as a fault that is still to be placed at its row.
+// meshFault rewrites a fault inside a mesh file to use the file name that the user wrote.
+// The caller sets its place to the row that names the mesh.
 func meshFault(err error, stored, authored string) *fault.Error {
 	cause := fault.From(err, fault.Scene)
 	return fault.New(cause.Code, "mesh: %s%s: %s", authored, strings.TrimPrefix(cause.Place, stored), cause.Message).Hintf("%s", cause.Hint)
@@ -116,8 +116,8 @@ func splitMesh(authored string) (file, node string, ok bool) {
 	return "", "", false
 }
 
-// storeMesh names a mesh file after its base name alone, so that a bundle holds
-// no path. Another file with that name, in any case, goes in a numbered folder.
+// storeMesh embeds a mesh file under its base name, so that a bundle does not depend on
+// paths. A different file with the same name, ignoring case, goes in a numbered folder.
 func (b *builder) storeMesh(base string, data []byte) string {
 	base = strings.NewReplacer(":", "_", "#", "_").Replace(base)
 	name := path.Join("meshes", base)

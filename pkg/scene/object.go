@@ -25,7 +25,7 @@ type Object struct {
 	Enabled  bool      `lsd:"enabled" default:"true"`
 }
 
-// objectColumns is the shape of a member's objects, in the order of [Object].
+// objectColumns returns the names and types of an objects table's columns, in the order of [Object].
 func objectColumns() []Column {
 	return []Column{
 		{Name: "oid", Type: TypeText}, {Name: "name", Type: TypeText},

@@ -1,13 +1,14 @@
 package scene
 
-// oidIndex finds an oid in any member. A search of each would make a scene of
-// many small members cost their number squared, so those share a map.
+// oidIndex looks up an oid across all members. Large members are binary-searched one by
+// one. That would take quadratic time in a scene of many small members, so those share a
+// map.
 type oidIndex struct {
 	large []*Member
 	small map[string]oidMatches
 }
 
-// oidMatches is the objects that have one oid.
+// oidMatches is the first object with some oid, and how many objects have it.
 type oidMatches struct {
 	first   Row
 	matches int

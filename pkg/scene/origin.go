@@ -7,7 +7,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// origin remembers where a table's rows were authored. A table from a trace has none.
+// origin records where a table's rows were authored. It is empty for a table that was
+// loaded from a trace.
 type origin struct {
 	places table.Places
 	rows   []int32 // for each canonical row, its row in the file

@@ -16,18 +16,18 @@ type override struct {
 	target string // "param" or "glob.column"
 	value  string
 
-	candidates   []string // that it could have meant
+	candidates   []string // the names that it could have meant, for suggestions
 	nameFound    bool     // a parameter or column has its name
 	applied      bool
 	isColumnName bool         // it is written as a parameter, and a column has its name
-	glob         string       // once it is named
-	err          *fault.Error // where it has no member, or changed nothing
+	glob         string       // set together with nameFound
+	err          *fault.Error // set if its member does not exist, or it changed nothing
 }
 
 func (o *override) place() string { return "--set " + o.text }
 
-// parseOverrides applies the options that replace a manifest's settings, and sorts
-// out those that are for members.
+// parseOverrides applies the options that replace the manifest's top-level settings. It
+// saves those that address members in b.overrides, for later.
 func (b *builder) parseOverrides(opts Options) {
 	m := b.manifest
 	for _, text := range opts.Sets {
@@ -75,8 +75,8 @@ func (m *manifest) checkMemberExists(member string) *fault.Error {
 	return fault.New(fault.Usage, "no member has the id %q", member).Suggest(member, ids)
 }
 
-// applyOverrides puts a member's overrides into its parameters (with a nil
-// picks) or into one of its tables.
+// applyOverrides applies a member's overrides to one of its tables. If matches is nil, the
+// draft holds the member's parameters instead.
 func (b *builder) applyOverrides(m *Member, dr *draft, matches func(glob string, row int32) bool) {
 	changed := map[*override][]int32{}
 	for _, o := range b.overrides {
@@ -109,15 +109,15 @@ func (b *builder) applyOverrides(m *Member, dr *draft, matches func(glob string,
 			changed[o] = append(changed[o], rows...)
 		}
 	}
-	// Only now is it settled which rows the port keeps.
+	// An override can change which rows the port keeps, so check that only after all are applied.
 	drops := dr.dropFilter()
 	for o, rows := range changed {
 		o.applied = o.applied || slices.ContainsFunc(rows, func(row int32) bool { return !drops(row) })
 	}
 }
 
-// addresses reports whether the override's target ends in a name of column c,
-// or of one part of it (else part is −1), and returns the glob before that.
+// addresses reports whether the override's target ends in a name of column c, or of one of
+// its parts. It returns the glob before that name, and the part's index or −1.
 func (o *override) addresses(c *columnSpec) (glob, spelling string, part int, ok bool) {
 	endsIn := func(name string) bool {
 		if !o.column {
@@ -148,8 +148,8 @@ func (o *override) addresses(c *columnSpec) (glob, spelling string, part int, ok
 	return "", "", -1, false
 }
 
-// endsInPart reports whether the target could be read as glob.column.x, in
-// which x is a part of that column and no column itself.
+// endsInPart reports whether the target could mean glob.column.x, where x is a part of a
+// vector and not a column of its own.
 func (o *override) endsInPart() bool {
 	words := strings.Split(strings.ToLower(o.target), ".")
 	return (len(words) > 2 || len(words) == 2 && !o.column) && slices.Contains([]string{"x", "y", "z", "w"}, words[len(words)-1])
@@ -189,7 +189,7 @@ func (o *override) apply(dr *draft, column int, spelling string, part int, rows 
 	return nil
 }
 
-// checkOverrides refuses those that changed nothing.
+// checkOverrides refuses the overrides that changed nothing.
 func (b *builder) checkOverrides() {
 	for _, o := range b.overrides {
 		if !o.applied {

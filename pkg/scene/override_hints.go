@@ -7,14 +7,15 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// improveOverrideHints gives a refused override the hint that the whole scene suggests, if there is one.
+// improveOverrideHints replaces the hint of a refused override if the rest of the scene
+// shows what was meant.
 func (b *builder) improveOverrideHints() {
 	for _, o := range b.overrides {
 		if o.err == nil || b.objects == nil || b.otherVersionsOverride(o) != "" {
 			continue
 		}
 		target := o.target
-		if !o.column { // as in ball.speed, with an object for the member
+		if !o.column { // the user may have written ball.speed, with an object in place of the member
 			target = o.member + "." + target
 		}
 		switch member, port := b.findColumnOwner(target, o.member); {
@@ -31,8 +32,9 @@ func (b *builder) improveOverrideHints() {
 	}
 }
 
-// findColumnOwner returns a member, other than the one given, that has the column of a
-// "glob.column" for those objects; or else a port that would.
+// findColumnOwner returns a member, other than except, whose table has the column and the
+// objects that target ("glob.column") names. It also returns a port that declares the
+// column, for when no member has it.
 func (b *builder) findColumnOwner(target, except string) (member, port string) {
 	probe := override{column: true, target: target}
 	for _, role := range b.activeRoles {
@@ -48,7 +50,7 @@ func (b *builder) findColumnOwner(target, except string) (member, port string) {
 					case b.hasMatchingRow(o, p.Name(), glob):
 						return o.ID, ""
 					case member == "" && slices.ContainsFunc(b.openTables, func(t *openTable) bool { return t.objectOwners > 0 && t == b.tables[b.keyOf(source)] }):
-						member = o.ID // its table has the object's row, which it leaves out so far
+						member = o.ID // its table has the object's row, though the port currently drops that row
 					}
 				}
 				if port == "" {
@@ -81,7 +83,7 @@ func (b *builder) hasMatchingRow(o *memberDecl, port, glob string) bool {
 	return false
 }
 
-// nearestGlob returns an oid, or the start of one and a *, that a glob nearly is.
+// nearestGlob suggests a correction for a mistyped glob: an oid, or a prefix of one followed by *.
 func (b *builder) nearestGlob(glob string) (string, bool) {
 	const most = 10_000 // bounds the cost of a hint
 	stem, open := strings.CutSuffix(glob, "*")

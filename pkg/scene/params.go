@@ -17,7 +17,7 @@ type ParamSet interface {
 	parameters() *port
 }
 
-// Parameters is one struct's worth of named values.
+// Parameters is a set of named values, declared by the fields of T.
 type Parameters[T any] struct{ port *port }
 
 // Params declares named values as the fields of the struct T, with the tags of

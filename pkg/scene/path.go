@@ -10,14 +10,14 @@ import (
 // PathPort is a port that is given a file of any format.
 type PathPort struct{ *port }
 
-// Path declares a port that is given a file. The bundle embeds that file. At
-// build, read (which may be nil) can check it, open the files beside it, which
-// are then embedded too, and add objects to the scene.
+// Path declares a port that is given a file, which the bundle embeds. read, if it is not
+// nil, is called during the build. It can check the file and add objects to the scene. It
+// can also open files beside it, which are then embedded too.
 func Path(name string, read func(*Source) error) PathPort {
 	return PathPort{&port{name: name, kind: KindPath, read: read}}
 }
 
-// Source is a path port's file at build.
+// Source is what a path port's read function is given during the build.
 type Source struct {
 	FS   fs.FS  // the file's folder; the bundle embeds whatever is opened through it
 	Name string // of the file, in FS
@@ -47,7 +47,7 @@ func (p PathPort) Open(m *Member) (files fs.FS, name string, ok bool) {
 	return nil, "", false
 }
 
-// funcFS is a file system whose files a function gives whole.
+// funcFS is a file system backed by a function that returns a file's whole content.
 type funcFS func(name string) ([]byte, error)
 
 func (serve funcFS) Open(name string) (fs.File, error) {
@@ -61,7 +61,7 @@ func (serve funcFS) Open(name string) (fs.File, error) {
 	return memoryFile{bytes.NewReader(data), path.Base(name)}, nil
 }
 
-// memoryFile is an open file of a funcFS, and its own description.
+// memoryFile is an open file of a funcFS. It is also its own [fs.FileInfo].
 type memoryFile struct {
 	*bytes.Reader
 	name string

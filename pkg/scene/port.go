@@ -53,14 +53,14 @@ type TablePort[T any] struct{ *port }
 
 // Table declares a port whose columns are the fields of the struct T. A field
 // is a number, bool, string, [geom.Vec3], [geom.Quat], [Color], [Seconds] or
-// [Row], or an [Opt] of one, and takes these tags beside those of [Info]:
+// [Row], or an [Opt] of one, and takes these tags in addition to those of [Info]:
 //
 //	lsd:"name,option,…"   the column's name (by default the field's, in snake case); "-" for no column
-//	default:"10"          what an empty cell is; without it, zero or no turn
+//	default:"10"          the value of an empty cell; otherwise zero, or the identity rotation
 //	alias:"a b"           other names of the column
-//	parts:"x y z,tx ty tz" bare names for one column a part
-//	since:"timestamp"     a column of instants that may stand for this time, counted from the first
-//	param:"object"        a parameter that stands for the column's empty cells
+//	parts:"x y z,tx ty tz" names of separate columns for the parts
+//	since:"timestamp"     a column of timestamps that may replace this one, counted from the earliest
+//	param:"object"        a parameter that fills the column's empty cells
 //
 // The options are:
 //
@@ -68,7 +68,7 @@ type TablePort[T any] struct{ *port }
 //	order     rows are sorted by it, and keep the file's order among equals
 //	required  an empty cell is an error, as it is for any Row
 //	uniform   one number stands for all three parts
-//	formula   a list, which YAML makes of [0, sin(time), 1], is read as that text
+//	formula   a cell that YAML parses as a list, such as [0, sin(time), 1], is read as text
 //	any       a row with a value in no column marked any is left out
 //	skip      a row with a value in this column is left out
 //	lone      a lone table with this column is given to the port

@@ -7,14 +7,14 @@ import (
 	"slices"
 )
 
-// Role is a part that a member can play, and what it may be given.
+// Role is a kind of member: the ports and parameters that such a member may be given.
 type Role struct {
 	Name   string
 	Ports  []Port
 	Params ParamSet // may be nil
-	// Trajectories makes a lone table of timestamped poses, such as a TUM file,
-	// the track of one object, played through the role's first port. The role
-	// is told which object by its parameter named object.
+	// Trajectories lets the role play a lone table of timestamped poses, such as a TUM file,
+	// as the track of one object. The table goes to the role's first port, and the object's
+	// oid to its parameter named object.
 	Trajectories bool
 
 	// Version is the behaviour version that has these ports and parameters, and
@@ -27,8 +27,8 @@ type Role struct {
 	Edition int
 }
 
-// CheckRoles reports the first mistake in the declarations of some roles,
-// among them a port that two share, since its ports are what tell a member's role.
+// CheckRoles reports the first mistake in the declarations of some roles. Two roles may
+// not share a port name, since a member's ports determine its role.
 func CheckRoles(roles []Role) error {
 	names, owners := map[string]bool{sceneRole: true}, map[string]string{objectsPort: sceneRole}
 	for _, r := range roles {

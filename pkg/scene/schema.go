@@ -29,20 +29,20 @@ type ColumnInfo struct {
 	Info
 }
 
-// columnSpec is what one field of a row struct declares.
+// columnSpec is the column that one field of a row struct declares.
 type columnSpec struct {
 	ColumnInfo
 	options        []string
-	partNames      [][]string // ways to write a vector as one bare column a part
+	partNames      [][]string // from the parts tag: sets of separate columns for a vector's parts
 	numericChoices []float64  // the choices of a numeric column
-	since          string     // a column of instants that may stand for this one
+	since          string     // a column of timestamps that may replace this one
 	param          string     // a parameter that fills its empty cells
-	defaultValue   Column     // the one cell that an empty one becomes
+	defaultValue   Column     // a single cell: the value of an empty cell
 
 	goType    reflect.Type
 	offset    uintptr
 	optional  bool
-	setOffset uintptr // of Opt.Set
+	setOffset uintptr // the offset of Opt.Set in the row struct
 }
 
 // schema is the columns that a row struct declares, in its order.

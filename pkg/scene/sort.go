@@ -9,8 +9,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// sort puts the rows in the order of the key and order columns, keeps the
-// file's order among equals, and refuses two rows with one key.
+// sort stably sorts the rows by the columns tagged key and order. It refuses two rows with
+// the same key.
 func (dr *draft) sort(b *Bundle) {
 	var by, keys []*Column
 	for i, c := range dr.schema {
@@ -52,8 +52,8 @@ func (dr *draft) repeatHint(key string) string {
 	return "keep one of the two rows, or give each its own " + key
 }
 
-// sortRows sorts by a 64-bit summary of the first column, which settles nearly
-// every comparison without a look at the cells.
+// sortRows sorts rows by some columns, and then by index. It radix-sorts on a 64-bit key
+// from the first column, and compares cells only among rows with equal keys.
 func sortRows(rows []int32, by []*Column) {
 	compare := func(a, b int32) int { return cmp.Or(compareRows(by, a, b), cmp.Compare(a, b)) }
 	if slices.IsSortedFunc(rows, compare) {
@@ -79,7 +79,7 @@ type keyedRow struct {
 	row int32
 }
 
-// radixSort is a radix sort, a byte at a time, over the bytes that differ at all.
+// radixSort is a least-significant-byte radix sort. It skips the bytes that are equal in all the keys.
 func radixSort(entries []keyedRow) []keyedRow {
 	var differing uint64
 	for _, e := range entries {
@@ -107,7 +107,9 @@ func radixSort(entries []keyedRow) []keyedRow {
 	return entries
 }
 
-// radixKeyFunc returns a function that never falls where the column's order rises.
+// radixKeyFunc returns a function that maps a row to a key which never decreases in the
+// column's order. The key of a text is its length and first 7 bytes, after the prefix that
+// all the rows share.
 func radixKeyFunc(c *Column, rows []int32) func(row int) uint64 {
 	switch c.Type {
 	case TypeObject, TypeInteger:

@@ -10,7 +10,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Limits of the clock.
+// Limits of the tick rate and the tick count.
 const (
 	MaxRate  = 100_000 // keeps ticks ten times further apart than the tolerance of a time
 	MaxTicks = 1 << 42 // 500 days at MaxRate; keeps a time in microseconds in an int64 at any rate
@@ -19,7 +19,7 @@ const (
 // tolerance is how near a time must be to a tick to be that tick.
 const tolerance = time.Microsecond
 
-// Rate is a whole number of ticks a second.
+// Rate is a whole number of ticks per second.
 type Rate int
 
 // Valid reports whether the rate is from 1 to [MaxRate].
@@ -63,7 +63,7 @@ func (r Rate) Ticks(s Seconds) float64 {
 type Seconds float64
 
 // Moment is a time argument: a tick ("120") or a duration from tick 0 ("2.5s").
-// The zero value is no time at all, which is not the same as tick 0.
+// The zero value is unset, which is not the same as tick 0.
 type Moment struct {
 	text     string
 	tick     int64
@@ -127,8 +127,8 @@ func (m *Moment) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// Window is the stretch of play time, [Start, End), in which a member plays.
-// Either end may be unset.
+// Window is the range of play time, [Start, End), in which a member is active. Either end
+// may be unset.
 type Window struct {
 	Start Moment `json:"start,omitzero"`
 	End   Moment `json:"end,omitzero"`

@@ -36,9 +36,9 @@ func (t Trip) Of(object Row) Trip {
 	return t[:sort.Search(len(t), func(i int) bool { return t[i].Object > object })]
 }
 
-// At returns an object's pose at a time: along a straight line and the shortest
-// arc between two waypoints, and held beyond the ends. It reports false where
-// the trip does not have the object.
+// At returns an object's pose at a time. Between two waypoints, the position is
+// interpolated linearly and the rotation by slerp. Outside them, the nearest pose is held.
+// It reports false if the trip does not have the object.
 func (t Trip) At(object Row, time Seconds) (geom.Pose, bool) {
 	t = t.Of(object)
 	if len(t) == 0 {

@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// checkRead refuses objects that take nothing from their table, which would
-// play as boxes at the origin: its header or its delimiter was mistaken.
+// checkRead refuses an objects table of which no column was read. Its header or delimiter
+// was probably misdetected, and it would play as boxes at the origin.
 func (t *openTable) checkRead() error {
 	unread := t.Unread()
 	if t.objectOwners == 0 || t.Rows() == 0 || unread == nil || len(unread) < len(t.Names()) {
@@ -22,8 +22,8 @@ func (t *openTable) checkRead() error {
 	return e.Hintf("start the table with its header, and give each row a cell for each column, with one delimiter between them")
 }
 
-// firstDroppedRow finds the first row that has values for a port, and none of those
-// that would make it one of the port's rows.
+// firstDroppedRow returns the first row that the port leaves out although it has values
+// for the port, with a warning about it.
 func (dr *draft) firstDroppedRow() (int32, *fault.Error) {
 	wanted := slices.IndexFunc(dr.schema, func(c *columnSpec) bool { return c.hasOption("any") })
 	if wanted < 0 {
@@ -44,7 +44,8 @@ func (dr *draft) firstDroppedRow() (int32, *fault.Error) {
 	return 0, nil
 }
 
-// warnOfUnread returns a warning for each of the first columns, and one for all the rest.
+// warnOfUnread returns a warning for each of the first [fault.MaxListed] columns, and one
+// for all the rest.
 func warnOfUnread(place string, columns []string, warning func(column string) *fault.Error) (warnings []*fault.Error) {
 	for i, column := range columns {
 		if i == fault.MaxListed {
@@ -84,7 +85,8 @@ func (b *builder) unreadColumnWarning(t *openTable, column string) *fault.Error 
 	return e
 }
 
-// portsReading returns the ports, in a scene or not, that give objects a column.
+// portsReading returns the ports that would read this column for an object, whether or not
+// the scene uses them.
 func (b *builder) portsReading(column string) (ports []string) {
 	for _, role := range b.activeRoles[1:] {
 		for _, p := range role.Ports {

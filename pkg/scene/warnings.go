@@ -8,8 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// warnOfLargeRotations finds the first neighbouring keys of a track that are written as
-// half a turn or more. As quaternions they no longer say so.
+// warnOfLargeRotations warns of the first two neighbouring keyframes whose Euler angles
+// differ by 180° or more. Quaternions take the shortest arc, so that rotation would be
+// lost.
 func (b *builder) warnOfLargeRotations(dr *draft, d *Data) {
 	c := dr.schema.find("rotation")
 	oid, time, rotation, mode := d.Column("oid"), d.Column("time"), d.Column("rotation"), d.Column("interpolation")
@@ -42,8 +43,8 @@ func (b *builder) warnOfLargeRotations(dr *draft, d *Data) {
 	}
 }
 
-// warnOfSerialDates finds timestamps that may be a spreadsheet's dates, saved
-// without their format as days since 1900.
+// warnOfSerialDates warns of timestamps that may be a spreadsheet's serial dates, which
+// count days since 1900.
 func (b *builder) warnOfSerialDates(dr *draft) {
 	const from, to = 36526, 55153 // the years 2000 to 2050
 	c := dr.schema.find("time")
@@ -59,8 +60,8 @@ func (b *builder) warnOfSerialDates(dr *draft) {
 			At(dr.source.Places().At(0)).Hintf("format the column as ISO 8601 dates, or write s after each number"))
 }
 
-// warnOfUnitlessTimes finds times that may be durations which lost their unit, as
-// they do on their way through DuckDB, pandas' JSON or pyarrow's CSV.
+// warnOfUnitlessTimes warns of times so large that they may be durations in smaller units.
+// DuckDB, pandas' JSON and pyarrow's CSV drop a duration's unit.
 func (b *builder) warnOfUnitlessTimes(dr *draft) {
 	const oneSecond = 1_000_000 // in microseconds; 11 days in seconds
 	counts, err := dr.source.Integers(table.Want{Name: "time", Peek: true})

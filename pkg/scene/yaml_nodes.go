@@ -16,8 +16,8 @@ func unalias(n *yaml.Node) *yaml.Node {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
-// mergedPairs returns a mapping's keys and values in turn: its own, then the others
-// of the mappings that it takes in with <<. It enters no mapping twice.
+// mergedPairs returns a mapping's keys and values, alternating. Its own come first, and
+// then those that it inherits through << merge keys. entered stops cycles.
 func mergedPairs(mapping *yaml.Node, entered map[*yaml.Node]bool) []*yaml.Node {
 	if entered[mapping] {
 		return nil

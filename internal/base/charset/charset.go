@@ -1,8 +1,8 @@
 // Package charset turns the bytes of a text file into UTF-8.
 //
-// Every reader of text calls [Decode], so that a byte-order mark (BOM) means the
-// same in all of them. Only tables call [DecodeLegacy] instead. No function
-// changes its input, and a result may share the input's memory.
+// Readers call [Decode], so that a byte-order mark (BOM) means the same in all of
+// them. Tables call [DecodeLegacy], and formats that must be UTF-8 call [TrimBOM].
+// No function changes its input, and a result may share the input's memory.
 package charset
 
 import (

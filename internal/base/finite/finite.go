@@ -1,4 +1,7 @@
-// Package finite finds NaNs and infinities in rows of plain data.
+// Package finite finds NaNs and infinities in the raw bytes of a column's rows.
+//
+// On amd64, SIMD loops first rule out the common case that every float is finite. The
+// result is the same with and without them.
 package finite
 
 import (
@@ -8,20 +11,20 @@ import (
 	"github.com/lsd/lsd/pkg/ecs"
 )
 
-// A float is not finite when all its exponent bits are set. They lie in its
-// last 32 bits, whatever its width.
+// A float is NaN or infinite when all its exponent bits are set. In little-endian order
+// those bits are in its last 32 bits, for float32 and float64 alike.
 const (
 	exponent32 = 0x7f800000
 	exponent64 = 0x7ff00000
 )
 
-// Scanner looks through rows of one layout. The zero value is for rows with no floats.
+// Scanner scans rows of one layout. The zero value suits rows with no floats.
 type Scanner struct {
 	size   int
 	floats []float
 	all64  bool
-	// masks has the exponent bits of each 32-bit word of eight rows, and 0 for a
-	// word with none. It is nil where floats do not lie on whole words.
+	// masks holds the exponent mask of each 32-bit word of eight rows, or 0 for a word with no
+	// exponent. It is nil if the floats are not aligned to words.
 	masks []uint32
 }
 
@@ -63,7 +66,7 @@ func (s *Scanner) wordMasks() []uint32 {
 	return slices.Repeat(row, 8)
 }
 
-// HasFloats reports whether there is anything to find.
+// HasFloats reports whether the layout has any float to check.
 func (s *Scanner) HasFloats() bool { return len(s.floats) > 0 }
 
 // Find returns the first row and part that is NaN or infinite.
@@ -84,8 +87,8 @@ func (s *Scanner) Find(rows []byte) (row, part int, found bool) {
 	return 0, 0, false
 }
 
-// allFiniteScalar adds one to each exponent, which carries into the sign bit
-// only where it was all ones.
+// allFiniteScalar reports whether all the float64s are finite, without SIMD. It adds one
+// to each exponent, which carries into the sign bit only if the exponent was all ones.
 func allFiniteScalar(floats []byte) bool {
 	const exponent, one = exponent64 << 32, 1 << 52
 	var carries uint64

@@ -4,7 +4,7 @@ package finite
 
 import "golang.org/x/sys/cpu"
 
-// vectorBytes is how many bytes one turn of the vector loop takes.
+// vectorBytes is how many bytes one iteration of the AVX loop checks.
 const vectorBytes = 128
 
 func allFinite(floats []byte) bool {
@@ -12,14 +12,15 @@ func allFinite(floats []byte) bool {
 	if whole == 0 || !cpu.X86.HasAVX {
 		return allFiniteScalar(floats)
 	}
-	// The rest is read as one more turn, which overlaps the last.
+	// The tail is checked by one more iteration, which overlaps the one before it.
 	return allFiniteAVX(&floats[0], whole) && (whole == len(floats) || allFiniteAVX(&floats[len(floats)-vectorBytes], vectorBytes))
 }
 
 //go:noescape
 func allFiniteAVX(floats *byte, n int) bool
 
-// finitePrefix returns a number of bytes from the start, in whole rows, that hold no NaN or infinity.
+// finitePrefix returns the length in bytes of a run of whole rows, from the start, that is
+// known to hold no NaN or infinity. It may return 0 for rows that are all finite.
 func finitePrefix(rows []byte, masks []uint32) int {
 	period := 4 * len(masks)
 	if period == 0 || len(rows) < period || !cpu.X86.HasAVX2 {

@@ -13,10 +13,11 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Build writes the files of the built scene with a name. It replaces those that
-// an earlier build of that scene wrote and that are unchanged since, and removes
-// the ones among them that it no longer has. Any other file in the way, or one
-// of the command's inputs, is an error and nothing is written.
+// Build writes the files of a built scene into dir. name is the scene's name.
+//
+// It replaces files that an earlier build of the same scene wrote, if they have not
+// changed since, and removes those that the scene no longer has. If any other file or one
+// of the command's inputs is in the way, it fails and writes nothing.
 func Build(dir, name string, files []scene.File, inputs ...string) error {
 	if err := checkNames(dir, files); err != nil {
 		return err
@@ -42,10 +43,12 @@ func Build(dir, name string, files []scene.File, inputs ...string) error {
 	return removeStale(dir, files, earlier, inputs)
 }
 
+// checkReplaceable refuses to overwrite a file unless the earlier build wrote it, or it
+// already has the new content.
 func checkReplaceable(dir string, f scene.File, earlier buildlist.List) error {
 	fullPath := filepath.Join(dir, filepath.FromSlash(f.Name))
 	if _, err := os.Lstat(fullPath); err != nil {
-		return nil //nolint:nilerr // nothing is in the way, or else writing says what is
+		return nil //nolint:nilerr // the file does not exist, or the write will report the problem
 	}
 	if old, ok := readRegularFile(dir, f.Name); ok && (earlier.Wrote(old.Name, old.Data) || bytes.Equal(old.Data, f.Data)) {
 		return nil
@@ -57,9 +60,10 @@ func checkReplaceable(dir string, f scene.File, earlier buildlist.List) error {
 	return fault.New(fault.IO, "the file %s, and nothing was written", why).At(fullPath).Hintf("move or remove it, or name a new or empty folder")
 }
 
+// removeStale removes the unchanged files of the earlier build that this build no longer has.
 func removeStale(dir string, files []scene.File, earlier buildlist.List, inputs []string) error {
 	stale := maps.Clone(earlier.Files)
-	var kept []os.FileInfo // where case is ignored, an old name may be a new file's
+	var kept []os.FileInfo // on a case-insensitive file system, an old name may refer to a new file
 	for _, f := range files {
 		delete(stale, f.Name)
 		if info, err := os.Lstat(filepath.Join(dir, filepath.FromSlash(f.Name))); err == nil {
@@ -79,7 +83,7 @@ func removeStale(dir string, files []scene.File, earlier buildlist.List, inputs 
 		}
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 			if at := filepath.Join(dir, filepath.FromSlash(folder)); isFolder(at) {
-				_ = os.Remove(at) // only an empty one goes
+				_ = os.Remove(at) // fails unless the folder is empty
 			}
 		}
 	}
@@ -91,7 +95,8 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// readRegularFile reads a file that lies inside dir, and neither is a link nor lies behind one, as a build's do.
+// readRegularFile reads a file inside dir. It reports false if the file or one of its
+// parent folders is a symbolic link, since a build never writes those.
 func readRegularFile(dir, name string) (scene.File, bool) {
 	local, err := filepath.Localize(name)
 	if err != nil {

@@ -11,10 +11,10 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Folder writes files inside dir and nowhere else, whatever their names and
-// whatever links it holds. All are written before any takes its name, so a full
-// disk leaves the folder as it was. Unless replace is set, a file that is already
-// there is an error and nothing is written.
+// Folder writes files inside dir. No file name and no symbolic link can make it write elsewhere.
+//
+// Every file is written before any is renamed, so a full disk leaves the folder as it was.
+// Unless replace is set, an existing file is an error and nothing is written.
 func Folder(dir string, files []scene.File, replace bool) error {
 	if err := checkNames(dir, files); err != nil {
 		return err
@@ -33,7 +33,7 @@ func Folder(dir string, files []scene.File, replace bool) error {
 			f.Discard()
 		}
 		for _, folder := range slices.Backward(made) {
-			_ = os.Remove(folder) // only an empty one goes
+			_ = os.Remove(folder) // fails unless the folder is empty
 		}
 	}()
 	for i, path := range paths {
@@ -58,7 +58,7 @@ func Folder(dir string, files []scene.File, replace bool) error {
 	return nil
 }
 
-// missingParents returns the folders above a path that are not there, the outermost first.
+// missingParents returns the parent folders of a path that do not exist, outermost first.
 func missingParents(path string) []string {
 	folder := filepath.Dir(path)
 	if _, err := os.Lstat(folder); folder == path || !errors.Is(err, fs.ErrNotExist) {

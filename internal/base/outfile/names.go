@@ -14,8 +14,9 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// checkNames refuses names that on some system would leave dir, or be one
-// another's, and those that a link in dir would lead out of it.
+// checkNames refuses names that would escape dir on some operating system, that would
+// collide on a file system which ignores case or Unicode form, or that lead through a
+// symbolic link.
 func checkNames(dir string, files []scene.File) error {
 	const rename = "nothing was written; rename the member or the file that it is named after"
 	type owner struct {
@@ -42,18 +43,19 @@ func checkNames(dir string, files []scene.File) error {
 	return nil
 }
 
-// isPortableName also refuses what Windows would trim to another name, and the name of a file on its way.
+// isPortableName reports whether a name stays inside its folder on every system. It also
+// refuses trailing dots and spaces, which Windows trims, and the suffix of a partial file.
 func isPortableName(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		if strings.TrimRight(part, ". ") != part || strings.HasSuffix(strings.ToLower(part), partialSuffix) {
 			return false
 		}
 	}
-	_, err := filepath.Localize(name) // on Windows, this knows the names of devices
+	_, err := filepath.Localize(name) // on Windows, this refuses device names such as NUL
 	return err == nil && !strings.ContainsAny(name, `\:`)
 }
 
-// nonFolderParent returns whatever between dir and a file in it is there, and is no plain folder.
+// nonFolderParent returns a parent of name, inside dir, that exists and is a link or a file.
 func nonFolderParent(dir, name string) (string, bool) {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 		fullPath := filepath.Join(dir, filepath.FromSlash(folder))

@@ -1,4 +1,7 @@
-// Package outfile writes files that appear whole or not at all.
+// Package outfile writes output files atomically: a file is written under a temporary
+// name, synced, and then renamed. A failed write leaves the previous file as it was.
+//
+// It also refuses an output that would overwrite an input or escape its folder.
 package outfile
 
 import (
@@ -14,16 +17,16 @@ import (
 
 const partialSuffix = ".partial"
 
-// File is an output on its way to its name. Until [File.Commit] it is
-// NAME.partial, or NAME.2.partial and so on where that is taken.
+// File is an output that is being written. Until [File.Commit] its name is NAME.partial,
+// or NAME.2.partial and so on if that name is taken.
 type File struct {
 	file   *os.File
 	path   string
-	device bool // such as a pipe, which is written directly
+	device bool // the path is a pipe or a device, which is written directly
 }
 
-// Create starts the file, and the folders above it. It has the permissions of
-// any file that it is to replace.
+// Create opens the temporary file, and creates any missing parent folders. The file gets
+// the permissions of the file that it will replace, if there is one.
 func Create(path string) (*File, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() || NamesFolder(path) {
@@ -58,10 +61,10 @@ func Create(path string) (*File, error) {
 	}
 }
 
-// NamesFolder reports whether a path ends in a separator, and so can be no file.
+// NamesFolder reports whether a path ends in a separator, and so cannot name a file.
 func NamesFolder(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
 
-// Write hands p to the operating system.
+// Write writes p to the file, unbuffered.
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.file.Write(p)
 	return n, f.fault(err)
@@ -70,7 +73,7 @@ func (f *File) Write(p []byte) (int, error) {
 // Partial returns the name that the file has until it is committed.
 func (f *File) Partial() string { return f.file.Name() }
 
-// Keep closes the file and leaves it under its partial name.
+// Keep syncs and closes the file, and leaves it under its partial name.
 func (f *File) Keep() error {
 	if f.device {
 		return f.fault(f.file.Close())
@@ -83,7 +86,7 @@ func (f *File) Keep() error {
 	return f.fault(err)
 }
 
-// Commit closes the file and gives it its name, in place of any file that had it.
+// Commit syncs and closes the file, then renames it over any file with its final name.
 func (f *File) Commit() error {
 	if err := f.Keep(); err != nil {
 		return err
@@ -98,7 +101,7 @@ func (f *File) rename() error {
 	return f.fault(os.Rename(f.Partial(), f.path))
 }
 
-// Discard closes and removes the file, and leaves the one under its name as it was.
+// Discard closes and removes the partial file. A file under the final name is untouched.
 func (f *File) Discard() {
 	_ = f.file.Close() // its content is being thrown away
 	if !f.device {
@@ -117,7 +120,7 @@ func (f *File) fault(err error) error {
 	return e
 }
 
-// Write makes a file of what write gives it.
+// Write creates a file atomically from what write writes. On an error the file is discarded.
 func Write(path string, write func(io.Writer) error) error {
 	f, err := Create(path)
 	if err != nil {

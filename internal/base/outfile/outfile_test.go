@@ -25,7 +25,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// chdirToTemp makes a new working folder with some files.
+// chdirToTemp changes to a new temporary folder that holds some files.
 func chdirToTemp(t *testing.T, with files) {
 	folder := fstest.MapFS{}
 	for name, text := range with {

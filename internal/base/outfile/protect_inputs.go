@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Spare refuses an output that is one of a command's inputs under any name, or
-// lies at any depth in one that is a folder. An empty output is none.
+// Spare refuses an output that is the same file as one of the command's inputs, under any
+// name, or that lies inside an input folder. An empty output path is accepted.
 func Spare(output string, inputs ...string) error {
 	if output == "" {
 		return nil
@@ -29,7 +29,8 @@ func Spare(output string, inputs ...string) error {
 	return nil
 }
 
-// statAncestors returns whatever is there of a path and of the folders above it, behind any links.
+// statAncestors returns the file info of a path and of each parent folder, following
+// symbolic links. It skips those that do not exist.
 func statAncestors(path string) (found []fs.FileInfo) {
 	for last := ""; path != last; last, path = path, filepath.Dir(path) {
 		if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// SpareForTrace is [Spare] for a trace, which may not take the name of a manifest or a table either.
+// SpareForTrace is [Spare] for a trace. It also refuses the extension of a manifest or a table.
 func SpareForTrace(output string, inputs ...string) error {
 	if err := Spare(output, inputs...); err != nil {
 		return err

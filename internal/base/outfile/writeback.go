@@ -2,12 +2,12 @@ package outfile
 
 import "io"
 
-// writebackBytes is how much is written between two nudges of the disk.
+// writebackBytes is how many bytes are written between two requests for writeback.
 const writebackBytes = 2 << 20
 
-// Hastened returns a writer to the file that has the disk start on what it is
-// given, where the system can. A large file then reaches the disk during the
-// work, and not all in [File.Commit].
+// Hastened returns a writer that regularly asks the kernel to start writeback, on systems
+// that support it. A large file then reaches the disk while it is produced, and the sync
+// in [File.Commit] is short.
 func (f *File) Hastened() io.Writer { return &writebackWriter{file: f} }
 
 type writebackWriter struct {

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startWriteback does not wait for the disk, so any error is left for the commit to find.
+// startWriteback starts flushing dirty pages and does not wait. The sync at commit reports any error.
 func startWriteback(file *os.File) {
 	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE)
 }

@@ -1,4 +1,5 @@
-// Package uniquenames refuses a name that two rows of a port share, in any members.
+// Package uniquenames checks that the rows of a port, such as joints or cameras, have
+// different names across all members. A duplicate's fault gives the places of both rows.
 package uniquenames
 
 import (
@@ -6,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Set holds the names that the rows of one port have taken.
+// Set holds the names that the rows of one port have used so far.
 type Set struct {
 	port, noun string
 	owners     map[string]owner
@@ -17,7 +18,7 @@ type owner struct {
 	row    int
 }
 
-// New returns an empty roster. The noun is what one row is called, such as "joint".
+// New returns an empty set. The noun is what one row is called, such as "joint".
 func New(port, noun string) *Set {
 	return &Set{port: port, noun: noun, owners: map[string]owner{}}
 }
@@ -32,5 +33,5 @@ func (r *Set) Clash(name string, m *scene.Member, row int) *fault.Error {
 	return m.Errorf(r.port, row, "two %ss are named %q; the other is at %s", r.noun, name, place).Hintf("give each %s its own name", r.noun)
 }
 
-// Add gives a name to a row.
+// Add records that a row has a name.
 func (r *Set) Add(name string, m *scene.Member, row int) { r.owners[name] = owner{m, row} }

@@ -1,8 +1,7 @@
-// Package workers runs numbered jobs on several goroutines, with no allocation and
-// little enough delay that one tick can hand out work many times.
+// Package workers is a parallel for loop. It runs numbered jobs on a pool of goroutines,
+// with no allocation and with latency low enough for many calls in one tick.
 //
-// Which goroutine takes a job is left to chance, so a job's result must depend
-// on its number alone.
+// Which goroutine runs a job is not deterministic, so a job's result must depend only on its number.
 package workers
 
 import (
@@ -13,50 +12,51 @@ import (
 	"time"
 )
 
-// An idle goroutine looks for work this often before it yields its processor,
-// and yields this often before it ends or sleeps: about a tenth of a millisecond in all.
+// An idle goroutine spins spinsPerYield times between yields. After idleYields yields,
+// about a tenth of a millisecond in all, a helper exits and the caller of Run sleeps.
 const (
 	spinsPerYield = 256
 	idleYields    = 400
 )
 
-// A wait of more than stall, and of more than twice the caller's own work, is
-// taken for a helper that lost its core in mid-job. The cores are then too few,
-// and a helper stands down for backoffFactor times the wait, up to longestBackoff.
+// If the caller of Run waits longer than stallThreshold, and longer than twice its own
+// work, a helper was probably descheduled in the middle of a job. The machine is then
+// oversubscribed, so one helper backs off for backoffFactor times the wait, up to
+// longestBackoff.
 const (
 	stallThreshold = time.Millisecond
 	backoffFactor  = 32
 	longestBackoff = 200 * time.Millisecond
 )
 
-// Panic is what [Pool.Run] panics with when a job did.
+// Panic is the value that [Pool.Run] panics with when a job has panicked.
 type Panic struct {
 	Value any
 	Stack []byte
 	job   int
 }
 
-// Pool is the goroutine that calls Run, and some that help it. Those end by
-// themselves when there is no work, so a pool needs no closing.
+// Pool runs jobs on the goroutine that calls Run and on some helper goroutines. Idle
+// helpers exit by themselves, so a pool needs no closing.
 type Pool struct {
 	size        int
 	startHelper func()
 	helpers     atomic.Int32
 	job         func(int)
-	backoff     atomic.Int64 // the nanoseconds for which a helper is to stand down
+	backoff     atomic.Int64 // how many nanoseconds the next helper to see it must sleep
 
-	_       [64]byte      // keeps the counters off the cache line of what is only read
-	queue   atomic.Uint64 // the number of jobs in the high half, the next to take in the low
+	_       [64]byte      // padding against false sharing with the fields above
+	queue   atomic.Uint64 // high 32 bits: the number of jobs; low 32 bits: the next job
 	pending atomic.Int32
-	asleep  atomic.Bool // whoever clears it for the caller of Run sends on wake
-	running atomic.Bool // Run has yet to see its jobs end
+	asleep  atomic.Bool // the caller of Run is asleep; the helper that clears this must send on wake
+	running atomic.Bool // Run has not yet seen its last job finish
 	wake    chan struct{}
 
 	mu       sync.Mutex
 	panicked *Panic
 }
 
-// New returns a pool of the given size; below 1 means one for each processor.
+// New returns a pool of the given size; a size below 1 means GOMAXPROCS.
 func New(size int) *Pool {
 	if size < 1 {
 		size = runtime.GOMAXPROCS(0)
@@ -69,9 +69,10 @@ func New(size int) *Pool {
 // Size returns how many jobs can run at once.
 func (p *Pool) Size() int { return p.size }
 
-// Run calls job for each number below n and returns when all have returned. If
-// some panic, it panics for the lowest of them, as a plain loop would have. One
-// goroutine at a time may call it, and a job may not.
+// Run calls job for each number below n, and returns when all the calls have returned. If
+// several jobs panic, it panics for the one with the lowest number, as a plain loop would.
+//
+// Only one goroutine may call Run at a time, and a job must not call it.
 func (p *Pool) Run(n int, job func(int)) {
 	if n < 2 || p.size < 2 {
 		for i := range n {
@@ -98,8 +99,8 @@ func (p *Pool) Run(n int, job func(int)) {
 	}
 }
 
-// waitForJobs returns when no job is pending. A long wait may be for a helper that has
-// lost its core, so it sleeps and leaves its own core free for that helper.
+// waitForJobs returns when no job is pending. It spins first, and then sleeps, so that a
+// descheduled helper can have its core.
 func (p *Pool) waitForJobs(start time.Time) {
 	for spins := 1; p.pending.Load() != 0; spins++ {
 		if spins >= spinsPerYield*idleYields {
@@ -117,6 +118,7 @@ func (p *Pool) waitForJobs(start time.Time) {
 	}
 }
 
+// helperLoop runs jobs until it has been idle for a while.
 func (p *Pool) helperLoop() {
 	defer p.helpers.Add(-1)
 	for idle := 1; idle < spinsPerYield*idleYields; idle++ {
@@ -130,7 +132,8 @@ func (p *Pool) helperLoop() {
 			runtime.Gosched()
 		}
 	}
-	// A caller that has not seen its jobs end in all that time has lost its core, likely to this helper.
+	// If the caller has still not noticed that its jobs are done, it was descheduled, probably
+	// in favour of this helper. Back off.
 	if p.pending.Load() == 0 && p.running.Load() {
 		time.Sleep(backoffFactor * stallThreshold)
 	}
@@ -150,6 +153,7 @@ func (p *Pool) runNextJob() bool {
 	}
 }
 
+// runJob runs one job, records its panic if any, and wakes the caller after the last job.
 func (p *Pool) runJob(job int) {
 	defer func() {
 		if value := recover(); value != nil {

@@ -56,7 +56,7 @@ func explode(job int) { panic(job) }
 func TestTheLowestPanicWinsWheneverItComes(t *testing.T) {
 	for _, lowestFirst := range []bool{true, false} {
 		p := workers.New(2)
-		// With one member held up in a job, the other takes the rest in order.
+		// With one worker blocked in a job, the other takes the rest in order.
 		held, passed := map[bool]int{true: 2, false: 1}[lowestFirst], make(chan struct{})
 		var got any
 		func() {

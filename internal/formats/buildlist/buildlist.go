@@ -1,5 +1,6 @@
-// Package buildlist lists what a build wrote, inside the build, so that a later one
-// can tell those files from a user's.
+// Package buildlist records the files that `lsd build` wrote, with their checksums. The
+// list is stored inside the build, so that a later build can tell its own files from a
+// user's, and never overwrites a file that was added or edited.
 package buildlist
 
 import (
@@ -11,7 +12,8 @@ import (
 	"github.com/lsd/lsd/internal/formats/table"
 )
 
-// A build keeps its ledger as JSON in the metadata of File, under Key.
+// A build stores its list as JSON in the metadata of File, under Key. Both names are in
+// users' files, and must not change.
 const (
 	File = "scene.parquet"
 	Key  = "lsd.ledger"
@@ -20,13 +22,13 @@ const (
 // List is what one build wrote.
 type List struct {
 	Scene string            `json:"scene"` // its name
-	Files map[string]string `json:"files"` // the SHA-256 of each but [File], by name
+	Files map[string]string `json:"files"` // the SHA-256 of every file except [File], by name
 }
 
-// New returns the empty ledger of a scene.
+// New returns an empty list for a scene.
 func New(scene string) List { return List{Scene: scene, Files: map[string]string{}} }
 
-// Add notes a file.
+// Add records a file.
 func (l List) Add(name string, data []byte) { l.Files[name] = checksum(data) }
 
 func checksum(data []byte) string {
@@ -34,7 +36,7 @@ func checksum(data []byte) string {
 	return hex.EncodeToString(checksum[:])
 }
 
-// Read returns the ledger of the build in a folder, and false if it holds none.
+// Read returns the list of the build in a folder, or false if the folder has none.
 func Read(folder fs.FS) (List, bool) {
 	t, err := table.Open(folder, File)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// componentType is the type of an accessor's numbers, by its code in the format.
+// componentType is glTF's code for the type of an accessor's numbers.
 type componentType = jsonIndex
 
 const (
@@ -17,7 +17,7 @@ const (
 	float         componentType = 5126
 )
 
-// sizeOf returns the bytes of one number, or 0 for a code that is no type.
+// sizeOf returns the size of one component in bytes, or 0 for an unknown code.
 func sizeOf(c componentType) int {
 	switch c {
 	case signedByte, unsignedByte:
@@ -34,7 +34,7 @@ func isUnsigned(c componentType) bool {
 	return c == unsignedByte || c == unsignedShort || c == unsignedInt
 }
 
-// readComponent reads one number. A normalised integer is scaled so that its largest is 1.
+// readComponent decodes one component. A normalised integer is scaled so that its maximum is 1.
 func readComponent(data []byte, c componentType, normalized bool) float64 {
 	var x, largest float64
 	switch c {
@@ -57,7 +57,7 @@ func readComponent(data []byte, c componentType, normalized bool) float64 {
 	return x
 }
 
-// viewRef says where some numbers start, and their type.
+// viewRef locates an array of components in a buffer view.
 type viewRef struct {
 	View      *jsonIndex    `json:"bufferView"`
 	Offset    jsonIndex     `json:"byteOffset"`
@@ -80,19 +80,19 @@ type accessor struct {
 	Sparse     *sparse       `json:"sparse"`
 }
 
-// accessorUse is what an accessor is wanted for.
+// accessorUse is the type that an accessor must have for one purpose.
 type accessorUse struct {
 	accessorType string
 	width        int
-	indices      bool // only plain unsigned integers will do
+	indices      bool // the components must be unsigned integers that are not normalised
 }
 
 func vec3Use() accessorUse  { return accessorUse{accessorType: "VEC3", width: 3} }
 func indexUse() accessorUse { return accessorUse{accessorType: "SCALAR", width: 1, indices: true} }
 func timeUse() accessorUse  { return accessorUse{accessorType: "SCALAR", width: 1} }
 
-// planAccessor checks the accessor that the index at a path refers to, counts its
-// numbers towards the limit, and returns how many elements it has.
+// planAccessor validates an accessor, charges its numbers to the limit, and returns its
+// element count. path is the JSON path of the index that refers to it.
 func (r *reader) planAccessor(path string, index *jsonIndex, u accessorUse) (int, error) {
 	a, place, err := resolve(r, path, index, "accessors", r.Accessors, accessor{})
 	switch {
@@ -120,7 +120,8 @@ func (r *reader) planAccessor(path string, index *jsonIndex, u accessorUse) (int
 	return int(a.Count), r.charge(place, numbers)
 }
 
-// readAccessor returns the numbers of an accessor that has been counted, for reading only.
+// readAccessor decodes an accessor that planAccessor has accepted. The result is cached,
+// so the caller must not change it.
 func (r *reader) readAccessor(index jsonIndex, u accessorUse) ([]float64, error) {
 	values := r.decoded[index]
 	a, place, err := resolve(r, "", &index, "accessors", r.Accessors, accessor{})
@@ -147,7 +148,7 @@ func (r *reader) readAccessor(index jsonIndex, u accessorUse) ([]float64, error)
 	return values, nil
 }
 
-// charge counts numbers that are to be made.
+// charge counts numbers that will be decoded, and fails past MaxNumbers.
 func (r *reader) charge(path string, numbers int) error {
 	r.numbers += numbers
 	if r.numbers > MaxNumbers {

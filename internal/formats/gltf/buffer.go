@@ -40,14 +40,14 @@ func (r *reader) readBuffers(*Model) error {
 		}
 		content = content[:b.Length]
 		if b.URI != "" && !b.embedded() {
-			content = append([]byte(nil), content...) // lets go of the rest of a longer file
+			content = append([]byte(nil), content...) // a copy, so that the rest of a longer file can be freed
 		}
 		r.buffers = append(r.buffers, content)
 	}
 	return nil
 }
 
-// bufferBytes returns a buffer's bytes. Only the first may be the binary chunk.
+// bufferBytes returns a buffer's bytes. Only the first buffer may be a .glb's binary chunk.
 func (s *source) bufferBytes(place string, b buffer, first bool) ([]byte, error) {
 	switch {
 	case b.URI == "" && first && s.binary != nil:
@@ -68,7 +68,7 @@ func (s *source) bufferBytes(place string, b buffer, first bool) ([]byte, error)
 	return content, nil
 }
 
-// readExternal reads a file in or below the model's folder. No other URI is followed.
+// readExternal reads a file in or below the model's folder. Any other URI is refused.
 func (s *source) readExternal(place, uri string) ([]byte, error) {
 	name, err := url.PathUnescape(uri)
 	if err != nil {
@@ -97,8 +97,8 @@ func (s *source) readExternal(place, uri string) ([]byte, error) {
 	return content, nil
 }
 
-// Pack returns a file with the buffers that it keeps in other files put inside
-// it, as data URIs. A file that has none is returned as it is.
+// Pack makes a file self-contained, by embedding its external buffers as data URIs. A file
+// with no external buffer is returned as it is.
 func Pack(name string, data []byte, folder fs.FS) ([]byte, error) {
 	r := &reader{source: source{name: name, folder: folder}}
 	if err := r.split(data); err != nil {
@@ -118,7 +118,7 @@ func Pack(name string, data []byte, folder fs.FS) ([]byte, error) {
 		}
 		b.URI = "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(r.buffers[i])
 		changed = true
-		r.Buffers[i], _ = json.Marshal(b) // text and a number
+		r.Buffers[i], _ = json.Marshal(b) // cannot fail on a string and a number
 	}
 	if !changed {
 		return data, nil
@@ -127,7 +127,7 @@ func Pack(name string, data []byte, folder fs.FS) ([]byte, error) {
 	if err := r.decode("", r.text, &top); err != nil {
 		return nil, err
 	}
-	top["buffers"], _ = json.Marshal(r.Buffers) // all of it has been read as JSON
+	top["buffers"], _ = json.Marshal(r.Buffers) // cannot fail: all of it was parsed as JSON
 	text, _ := json.Marshal(top)
 	return r.withJSON(text), nil
 }

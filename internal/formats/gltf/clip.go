@@ -27,18 +27,19 @@ const (
 // Clip is one animation.
 type Clip struct {
 	Name     string
-	Duration float64 // the time of its last key, in seconds, whether that is played or not
+	Duration float64 // the time of its last keyframe in seconds, even in a channel that is not played
 	Channels []Channel
 }
 
-// Channel is the keys of one path of one node. No two in a clip share both.
+// Channel holds the keyframes of one path of one node. A clip has at most one channel for
+// each node and path.
 type Channel struct {
 	Node          int
 	Path          Path
 	Interpolation Interpolation
-	Times         []float64 // in seconds, never falling; channels may share them
-	// Values has one for each key, or for a cubic channel three: the slope
-	// before, the value and the slope after. A vector's fourth number is 0.
+	Times         []float64 // in seconds, never decreasing; channels may share them
+	// Values has one entry per keyframe. A cubic channel has three: the in-tangent, the value
+	// and the out-tangent. The fourth number of a vector is 0.
 	Values [][4]float64
 }
 
@@ -115,8 +116,8 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 	return nil
 }
 
-// planTimes counts a sampler's input, and returns how many keys it has. Two keys
-// at one time, which exporters write for a jump, are let through.
+// planTimes plans the decoding of a sampler's input, and returns its number of keyframes.
+// Two keyframes may have the same time, since exporters write a jump that way.
 func (r *reader) planTimes(clip *Clip, path string, index *jsonIndex) (int, error) {
 	keys, err := r.planAccessor(path, index, timeUse())
 	if err != nil {
@@ -138,7 +139,7 @@ func (r *reader) planTimes(clip *Clip, path string, index *jsonIndex) (int, erro
 	return keys, r.charge(path, keys)
 }
 
-// planChannel counts a sampler's output, and leaves adding the channel pending.
+// planChannel plans the decoding of a sampler's output, which then adds the channel to the clip.
 func (r *reader) planChannel(clip *Clip, path string, s sampler, c Channel, keys int) error {
 	u, valuesPerKey := vec3Use(), 1
 	if c.Path == Rotation {
@@ -167,7 +168,7 @@ func (r *reader) planChannel(clip *Clip, path string, s sampler, c Channel, keys
 	return r.charge(path, 4*count)
 }
 
-// readKeyframes reads a sampler's output. Rotations are given unit length, and their slopes are left as they are.
+// readKeyframes decodes a sampler's output. It normalises rotations, but not their tangents.
 func (r *reader) readKeyframes(path string, output jsonIndex, u accessorUse, valuesPerKey int) ([][4]float64, error) {
 	numbers, err := r.readAccessor(output, u)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/internal/base/charset"
 )
 
-// The framing of a .glb file: a header, and then chunks, each after its length and type.
+// The layout of a .glb file: a header, and then chunks that each start with a length and a type.
 const (
 	magic       = "glTF"
 	headerBytes = 12
@@ -17,16 +17,16 @@ const (
 	binaryChunk = "BIN\x00"
 )
 
-// source is a file's parts, and where the files beside it are.
+// source is a file's JSON and binary chunk, and the folder that holds its external buffers.
 type source struct {
 	name   string
 	folder fs.FS
 	text   []byte // the JSON
-	isGLB  bool   // it is a .glb
+	isGLB  bool   // the JSON came from a .glb chunk
 	binary []byte // its binary chunk, or nil
 }
 
-// split finds the parts of a file. Its content tells its form, not its name.
+// split finds the JSON and the binary chunk. It tells .glb from .gltf by the content, not by the name.
 func (s *source) split(data []byte) error {
 	switch {
 	case len(data) > MaxBytes:
@@ -77,7 +77,7 @@ func (s *source) splitChunks(data []byte) error {
 	return nil
 }
 
-// withJSON returns the file with other JSON.
+// withJSON returns the file with its JSON replaced.
 func (s *source) withJSON(text []byte) []byte {
 	if !s.isGLB {
 		return text

@@ -34,7 +34,7 @@ type document struct {
 	Animations rawList    `json:"animations"`
 }
 
-// jsonIndex is an index, a count or a size. The format lets it be written 2.0 or 2e0.
+// jsonIndex is an index, a count or a size. glTF allows it to be written as 2.0 or 2e0.
 type jsonIndex int
 
 func (w *jsonIndex) UnmarshalJSON(text []byte) error {
@@ -46,7 +46,7 @@ func (w *jsonIndex) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// jsonNumber is a number. Unlike a float64 it refuses null, which is how JavaScript writes a NaN.
+// jsonNumber is a float64 that refuses null, which is how JavaScript writes a NaN.
 type jsonNumber float64
 
 func (a *jsonNumber) UnmarshalJSON(text []byte) error {
@@ -58,14 +58,14 @@ func (a *jsonNumber) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// errTooLong is what a list of more than MaxEntries gives.
+// errTooLong is the error for a list with more than MaxEntries entries.
 const errTooLong = tooLong("the entries of a list")
 
 type tooLong string
 
 func (t tooLong) Error() string { return string(t) }
 
-// rawList is up to MaxEntries values that are still to be decoded.
+// rawList is a JSON array of up to MaxEntries values that are not yet decoded.
 type rawList []json.RawMessage
 
 func (l *rawList) UnmarshalJSON(text []byte) error {
@@ -90,7 +90,8 @@ func (l *rawList) UnmarshalJSON(text []byte) error {
 }
 
 func (r *reader) readDocument(*Model) error {
-	// Version 1 has objects where version 2 has lists, so its version is the better complaint.
+	// A glTF 1 file fails to decode, as it has objects where glTF 2 has lists. Its version
+	// makes a clearer error, so check that first.
 	err := r.decode("", r.text, &r.document)
 	switch version := r.Asset.Version; {
 	case version != "" && !strings.HasPrefix(version, "2."):
@@ -111,7 +112,7 @@ func (r *reader) readDocument(*Model) error {
 	return nil
 }
 
-// indexPath returns the path of a list's entry.
+// indexPath returns the JSON path of an entry in a list, such as nodes[3].
 func indexPath[I int | jsonIndex](path string, i I) string {
 	return path + "[" + strconv.Itoa(int(i)) + "]"
 }
@@ -166,7 +167,7 @@ func expected(t reflect.Type) string {
 	return "an object"
 }
 
-// checkIndex checks that the index at a path is there, and is one of count.
+// checkIndex checks that an index is present and is less than count.
 func (s *source) checkIndex(path string, index *jsonIndex, name string, count int) error {
 	switch {
 	case index == nil:
@@ -177,8 +178,9 @@ func (s *source) checkIndex(path string, index *jsonIndex, name string, count in
 	return nil
 }
 
-// resolve returns the entry that the index at a path refers to, and that entry's
-// path. It is decoded over blank, and only once: any number may refer to a long one.
+// resolve decodes the list entry that an index refers to, and returns it with its JSON
+// path. blank holds the defaults. The entry is cached, since a file may refer to a long
+// entry any number of times.
 func resolve[T any](r *reader, path string, index *jsonIndex, name string, entries rawList, blank T) (T, string, error) {
 	if err := r.checkIndex(path, index, name, len(entries)); err != nil {
 		return blank, "", err

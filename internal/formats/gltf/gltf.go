@@ -1,6 +1,6 @@
 // Package gltf reads the nodes, meshes, base colours and clips of glTF 2.0 files.
 //
-// A [Model] is checked whole as it is read: its nodes form a forest, every index
+// A [Model] is fully validated as it is read: its nodes form a forest, every index
 // is in range and every number is finite. It has the same bits on every
 // platform. An error is a [fault.Error] at the file and a JSON path.
 package gltf
@@ -14,13 +14,13 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Limits of a file. Each is checked before the memory is taken.
+// Limits of a file. Each is checked before the memory is allocated.
 const (
 	MaxBytes     = 1 << 30 // of the file, and of its buffers together
 	MaxEntries   = 1 << 20 // in any list, such as nodes; far above a crowd of rigged figures
 	MaxNumbers   = 1 << 26 // decoded in all, which is 512 MiB; accessors may overlap, so the file's size is no bound
-	MaxDepth     = 1 << 15 // ancestors of a node, as of any object
-	MaxBlank     = 1 << 20 // elements of an accessor with no buffer view, which cost the file nothing
+	MaxDepth     = 1 << 15 // ancestors of a node; the same limit as for objects
+	MaxBlank     = 1 << 20 // elements of an accessor with no buffer view, which take no space in the file
 	MaxMagnitude = 3.5e38  // of a node's numbers: the range of the float32 that glTF is made for
 )
 
@@ -31,7 +31,7 @@ type Model struct {
 	Order  []int // every node, each after its parent
 	Meshes []Mesh
 	Clips  []Clip
-	// Numbers is how many were decoded, of MaxNumbers.
+	// Numbers is how many numbers were decoded. It is at most MaxNumbers.
 	Numbers int
 
 	byID map[string]int
@@ -39,7 +39,7 @@ type Model struct {
 
 // Node is one node of the tree.
 type Node struct {
-	ID     string // unique in the file: its name, where that will do
+	ID     string // unique in the file: its name, unless that is empty or taken
 	Name   string
 	Parent int  // or −1
 	Mesh   int  // or −1, also for a mesh with no triangles
@@ -54,20 +54,22 @@ type Mesh struct {
 	Color     *[4]float32 // sRGB and opacity of its first material, or nil
 }
 
-// reader holds one reading of a file.
+// reader holds the state of one call to [Read]. It works in two passes. The plan methods
+// validate and count what must be decoded, and queue the decoding in pending. That runs
+// only if the whole file is within MaxNumbers.
 type reader struct {
 	source
 	document
 	buffers  [][]byte
-	decoded  map[jsonIndex][]float64 // by accessor; nil for one that is only counted so far
-	resolved map[string]any          // entries, by their paths
+	decoded  map[jsonIndex][]float64 // by accessor; nil until a counted accessor is decoded
+	resolved map[string]any          // a cache of decoded entries, by JSON path
 	numbers  int                     // counted so far
 	pending  []func() error          // the decoding, which waits until all the numbers are counted
 }
 
-// Read parses a .gltf or .glb file. folder holds the files beside it, and may be
-// nil for none. With zUp, the model is turned a quarter about x, so that its y
-// becomes z: vertices, transforms and keys are all given in the new axes.
+// Read parses a .gltf or .glb file. folder holds the files beside it, and may be nil. With
+// zUp, the model is rotated 90° about x so that y becomes z. That applies to vertices,
+// transforms and keyframes.
 func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 	r := &reader{source: source{name: name, folder: folder}, decoded: map[jsonIndex][]float64{}, resolved: map[string]any{}}
 	m := &Model{File: name}
@@ -95,7 +97,7 @@ func (r *reader) decodePending(*Model) error {
 	return nil
 }
 
-// Find returns the node with an ID that has a mesh.
+// Find returns the node with the given ID. It is an error if the node has no mesh.
 func (m *Model) Find(id string) (*Node, error) {
 	i, found := m.byID[id]
 	if found && m.Nodes[i].Mesh >= 0 {
@@ -114,8 +116,8 @@ func (m *Model) Find(id string) (*Node, error) {
 	return nil, problem.At(m.File).Suggest(id, known)
 }
 
-// isIgnorable reports whether a required extension can be honoured without reading
-// it: it is about shading, or only allows more types of accessor.
+// isIgnorable reports whether a required extension is safe to ignore, because it only
+// affects shading or only allows more accessor types.
 func isIgnorable(extension string) bool {
 	prefixes := []string{"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_"}
 	return extension == "KHR_mesh_quantization" ||

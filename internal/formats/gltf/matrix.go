@@ -7,11 +7,11 @@ import (
 )
 
 // orthogonalityTolerance is how far a matrix's axes may be from right angles, as a cosine.
-// It lets through numbers that were printed with three decimals.
+// It accepts a matrix that was printed with three decimals.
 const orthogonalityTolerance = 2e-3
 
-// decompose splits a matrix, given column by column. It reports false for one
-// with shear or perspective. A mirror goes into the scale's x.
+// decompose splits a column-major matrix into translation, rotation and scale. It reports
+// false if the matrix has shear or perspective. A reflection becomes a negative x scale.
 func decompose(m [16]float64) (Transform, bool) {
 	columns := [3]geom.Vec3{vector(m[0:]), vector(m[4:]), vector(m[8:])}
 	t := Transform{Translation: vector(m[12:]), Scale: geom.Vec3{X: columns[0].Len(), Y: columns[1].Len(), Z: columns[2].Len()}}
@@ -25,7 +25,7 @@ func decompose(m [16]float64) (Transform, bool) {
 		math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) <= orthogonalityTolerance
 }
 
-// completeBasis gives a direction to each axis that a scale of zero has left without one.
+// completeBasis chooses a direction for each axis that a scale of zero has collapsed.
 func completeBasis(axes [3]geom.Vec3) [3]geom.Vec3 {
 	var none geom.Vec3
 	for i := range axes {
@@ -34,7 +34,7 @@ func completeBasis(axes [3]geom.Vec3) [3]geom.Vec3 {
 		}
 		next, last := axes[(i+1)%3], axes[(i+2)%3]
 		axes[i] = next.Cross(last).Unit()
-		// Otherwise take a coordinate axis, less its part along the one axis that may be known.
+		// Otherwise take a coordinate axis, made orthogonal to the one axis that may be known.
 		for k := i; axes[i] == none; k++ {
 			guess, known := unitAxes()[k%3], next.Add(last).Unit()
 			if along := guess.Dot(known); math.Abs(along) < 0.9 {
@@ -47,9 +47,9 @@ func completeBasis(axes [3]geom.Vec3) [3]geom.Vec3 {
 
 func unitAxes() [3]geom.Vec3 { return [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} }
 
-// rotationOf returns the rotation that takes the coordinate axes to x, y and z.
-// Each candidate is that quaternion times four times one of its parts, so the
-// longest has lost the least to rounding.
+// rotationOf returns the rotation that takes the coordinate axes to x, y and z. Each
+// candidate is the wanted quaternion, scaled by four times one of its own components. The
+// longest candidate therefore has the smallest rounding error.
 func rotationOf(x, y, z geom.Vec3) geom.Quat {
 	best := geom.Quat{X: y.Z - z.Y, Y: z.X - x.Z, Z: x.Y - y.X, W: 1 + x.X + y.Y + z.Z}
 	for _, q := range []geom.Quat{

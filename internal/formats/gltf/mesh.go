@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// The modes of a primitive that make a surface. Those below are points and lines.
+// The modes of a primitive that make a surface. Lower modes are points and lines.
 const (
 	modeTriangles = 4
 	modeStrip     = 5
@@ -47,9 +47,9 @@ func (r *reader) readMeshes(m *Model) error {
 	return nil
 }
 
-// planPrimitive counts a primitive's numbers, and leaves adding its triangles
-// pending. firsts says where the vertices of each accessor start in the mesh,
-// since primitives often share them.
+// planPrimitive plans the decoding of a primitive, which then adds its triangles to m.
+// baseVertices holds where each position accessor's vertices start in m, since primitives
+// often share them.
 func (r *reader) planPrimitive(m *Mesh, path string, p primitive, baseVertices map[jsonIndex]int32) error {
 	switch {
 	case p.Mode > modeFan:
@@ -86,7 +86,7 @@ func (r *reader) planPrimitive(m *Mesh, path string, p primitive, baseVertices m
 	return r.charge(path, 3*(count+points))
 }
 
-// notAdded is the start of vertices that are not yet in their mesh.
+// notAdded is the base vertex of an accessor whose vertices are not yet in the mesh.
 const notAdded = -1
 
 func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, baseVertices map[jsonIndex]int32) error {
@@ -121,7 +121,7 @@ func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, base
 			}
 			triangle[k] = first + int32(corner)
 		}
-		// Strips are joined by triangles that repeat a vertex.
+		// Drop the degenerate triangles that join strips.
 		if triangle[0] != triangle[1] && triangle[1] != triangle[2] && triangle[2] != triangle[0] {
 			m.Triangles = append(m.Triangles, triangle)
 		}
@@ -129,7 +129,7 @@ func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, base
 	return nil
 }
 
-// cornersOf returns where the corners of a primitive's i-th triangle are in its list.
+// cornersOf returns the positions, in a primitive's index list, of the corners of triangle i.
 func cornersOf(mode jsonIndex, i int) [3]int {
 	switch mode {
 	case modeStrip:
@@ -170,7 +170,7 @@ func toSRGB(linear float64) float32 {
 	return float32(float64(1.055*geom.Pow(linear, 1/2.4)) - 0.055)
 }
 
-// Merged returns the meshes of the default scene as one, each where its node stands at rest.
+// Merged returns the meshes of the default scene as one mesh, with every node in its rest pose.
 func (m *Model) Merged() (Mesh, error) {
 	refuse := func(code fault.Code, message, hint string) (Mesh, error) {
 		return Mesh{}, fault.New(code, "%s", message).At(m.File).Hintf("%s", hint)

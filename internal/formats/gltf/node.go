@@ -62,9 +62,9 @@ func (r *reader) readNodes(m *Model) error {
 	return r.findDefaultScene(m)
 }
 
-// assignIDs gives the first node with each name that name as its ID. A later one
-// gets name_<index>, and one with no name node_<index>; while that is taken,
-// _<index> is added again.
+// assignIDs gives every node a unique ID. The first node with a name gets that name. A
+// later one gets name_<index>, and an unnamed one gets node_<index>. If that ID is taken,
+// _<index> is appended until it is free.
 func (m *Model) assignIDs() {
 	m.byID = make(map[string]int, len(m.Nodes))
 	for i, n := range m.Nodes {
@@ -87,7 +87,8 @@ func (m *Model) assignIDs() {
 	}
 }
 
-// sortNodes lists the nodes from the roots down. What that does not reach hangs from a cycle.
+// sortNodes orders the nodes breadth first from the roots. A node that this does not reach
+// is in or below a cycle.
 func (r *reader) sortNodes(m *Model, children [][]jsonIndex) error {
 	reached, depths := make([]bool, len(m.Nodes)), make([]int, len(m.Nodes))
 	for i, n := range m.Nodes {
@@ -117,7 +118,8 @@ func (r *reader) sortNodes(m *Model, children [][]jsonIndex) error {
 	return nil
 }
 
-// findDefaultScene marks the nodes of the default scene, which is the first if none is named.
+// findDefaultScene flags the nodes of the default scene. If the file names no default, it
+// is the first scene.
 func (r *reader) findDefaultScene(m *Model) error {
 	if len(r.Scenes) == 0 {
 		for i := range m.Nodes {
@@ -149,7 +151,7 @@ func (r *reader) findDefaultScene(m *Model) error {
 	return nil
 }
 
-// overrideDefaults puts the numbers at a path, if there are any, in place of their defaults.
+// overrideDefaults copies the given numbers, if there are any, over their defaults.
 func (s *source) overrideDefaults(path string, defaults []float64, given []jsonNumber) error {
 	if given != nil && len(given) != len(defaults) {
 		return s.errorf(path, "expected %d numbers, found %d", len(defaults), len(given))

@@ -13,31 +13,30 @@ type Transform struct {
 	Scale       geom.Vec3
 }
 
-// Even reports whether the transform stretches all axes alike, mirrors aside.
+// Even reports whether the transform has a uniform scale, ignoring signs.
 func (t Transform) Even() bool {
 	x := math.Abs(t.Scale.X)
 	return x == math.Abs(t.Scale.Y) && x == math.Abs(t.Scale.Z)
 }
 
-// Placement is where a node is in the world: the product of its ancestors'
-// transforms and its own. Its Translation is always that of the product. So are
-// Rotation and Scale, unless an uneven scale above a turned node shears it,
-// which no pose can hold: then Rotation is that of the unstretched nodes, and
-// Scale is the stretch along its axes.
+// Placement is a node's world transform: the product of its ancestors' transforms and its
+// own. Translation is always exact. Rotation and Scale are exact too, unless a non-uniform
+// scale above a rotated node shears it. A pose cannot hold shear, so Rotation then ignores
+// the scales, and Scale is measured along the rotated axes.
 type Placement struct {
 	Transform
-	axes       [3]geom.Vec3 // the product's columns, shear and all
+	axes       [3]geom.Vec3 // the columns of the world matrix, including any shear
 	signs      geom.Vec3    // −1 along each axis that is mirrored, else 1
-	nonUniform bool         // some scale in the product is
+	nonUniform bool         // the node or an ancestor has a non-uniform scale
 }
 
-// Origin returns the placement that a root node is a child of.
+// Origin returns the identity, which is the parent of every root node.
 func Origin() Placement {
 	one := geom.Vec3{X: 1, Y: 1, Z: 1}
 	return Placement{Transform: Transform{Rotation: geom.Identity(), Scale: one}, axes: unitAxes(), signs: one}
 }
 
-// Apply takes a point from the node's frame to the world.
+// Apply transforms a point from the node's local coordinates to the world.
 func (p *Placement) Apply(point geom.Vec3) geom.Vec3 { return p.Translation.Add(p.applyLinear(point)) }
 
 func (p *Placement) applyLinear(v geom.Vec3) geom.Vec3 {
@@ -48,7 +47,7 @@ func (p *Placement) mirrored() bool { return p.signs.X*p.signs.Y*p.signs.Z < 0 }
 
 // Child returns the placement of a child with a local transform.
 func (p *Placement) Child(local Transform) Placement {
-	// In a mirror, a turn's axis is mirrored and it goes the other way round.
+	// Under a reflection, a rotation's axis is reflected and its direction is reversed.
 	q, s := local.Rotation, local.Scale
 	axis := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.Mul(p.signs)
 	if p.mirrored() {
@@ -89,8 +88,8 @@ func (m *Model) Rest() []Placement {
 	return all
 }
 
-// convertToZUp gives the whole model in axes whose z is its y, and whose y is its −z.
-// It only swaps and negates numbers, so nothing is rounded.
+// convertToZUp converts the whole model so that the new z is the old y, and the new y is
+// the old −z. It only swaps and negates numbers, so nothing is rounded.
 func (m *Model) convertToZUp() {
 	toZUp := func(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Y: 0 - v.Z, Z: v.Y} }
 	for _, mesh := range m.Meshes {

@@ -15,7 +15,7 @@ import (
 // IsMissing reports whether a text is how a common tool writes an empty cell, such as NA.
 func IsMissing(text string) bool { return literal.Missing(text) }
 
-// trimmedText returns a text cell trimmed, and whether it holds a value.
+// trimmedText returns a text cell without surrounding space, and whether it holds a value.
 func trimmedText(c *column.Column, i int) (string, bool) {
 	s := strings.TrimSpace(c.Texts[i])
 	return s, !literal.Missing(s)
@@ -60,6 +60,8 @@ func parseNumber(s string, separators literal.Separators) (float64, error) {
 	return finite(v)
 }
 
+// numberAt is the [cellReader] for numbers. The other functions named …At are those for
+// the other types.
 func numberAt(c *column.Column, i int) (float64, bool, error) {
 	switch c.Kind {
 	case column.Float:
@@ -190,7 +192,8 @@ func secondsAt(c *column.Column, i int) (float64, bool, error) {
 	return 0, false, typeMismatch("seconds or a duration", c, i)
 }
 
-// instantAt returns a cell as exact seconds on a clock, which is "" for an empty cell.
+// instantAt returns a cell as exact seconds, and the clock that they are counted on. The
+// clock is "" for an empty cell.
 func instantAt(c *column.Column, i int) (literal.Decimal, literal.Clock, error) {
 	switch c.Kind {
 	case column.Timestamp:

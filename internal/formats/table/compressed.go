@@ -13,14 +13,15 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// The bytes that each kind of compressed file starts with.
+// The magic bytes of each kind of compressed file.
 const (
 	gzipMagic  = "\x1f\x8b"
 	zstdMagic  = "\x28\xb5\x2f\xfd"
 	bzip2Magic = "1AY&SY" // after BZh and a digit
 )
 
-// newDecompressor returns a reader of what gzip, bzip2 or Zstandard data holds, and nil for other data.
+// newDecompressor returns a reader that decompresses gzip, bzip2 or Zstandard data. It
+// returns nil for other data.
 func newDecompressor(data io.Reader) (io.ReadCloser, error) {
 	r := bufio.NewReader(data)
 	head, _ := r.Peek(4 + len(bzip2Magic)) // a shorter file is none of them
@@ -39,8 +40,8 @@ func newDecompressor(data io.Reader) (io.ReadCloser, error) {
 	return nil, nil
 }
 
-// decompressedSize measures compressed data without keeping it, as far as one byte
-// past a file's limit. It returns −1 for data that is not compressed.
+// decompressedSize measures compressed data without keeping it, and stops one byte past
+// the limit of a file. It returns −1 for data that is not compressed.
 func decompressedSize(data io.Reader) (int64, error) {
 	r, err := newDecompressor(data)
 	if r == nil || err != nil {
@@ -50,8 +51,8 @@ func decompressedSize(data io.Reader) (int64, error) {
 	return size, errors.Join(err, r.Close())
 }
 
-// decompress returns data that is not compressed as it is. It measures first, so
-// that data past the limit never takes the memory.
+// decompress decompresses data, or returns it as it is if it is not compressed. It
+// measures first, so that no memory is allocated for data past the limit.
 func decompress(data []byte) ([]byte, error) {
 	size, err := decompressedSize(bytes.NewReader(data))
 	if size < 0 || err != nil {

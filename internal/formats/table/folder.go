@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// partition is a column whose value is in a folder's name, as in mesh=box.
+// partition is a Hive partition: a column whose value is in a folder's name, as in mesh=box.
 type partition struct{ name, value string }
 
 func parsePartition(folder string) (partition, bool) {
@@ -102,7 +102,8 @@ func (o *opener) listFolder(path string, partitions []partition, depth int) erro
 	return nil
 }
 
-// refuseSpecialFolder recognises a folder whose part files are not, or not all of, its table.
+// refuseSpecialFolder refuses a folder whose part files do not add up to its table: a
+// Delta or Hudi table, or an unfinished Spark job.
 func refuseSpecialFolder(name string, entries []fs.DirEntry) *fault.Error {
 	finished := func(e fs.DirEntry) bool { return e.Name() == "_SUCCESS" }
 	switch {
@@ -116,7 +117,7 @@ func refuseSpecialFolder(name string, entries []fs.DirEntry) *fault.Error {
 	return nil
 }
 
-// compareNatural orders names so that part-2 comes before part-10.
+// compareNatural compares names in natural order, so that part-2 comes before part-10.
 func compareNatural(a, b string) int {
 	const digits = "0123456789"
 	for x, y := a, b; x != "" && y != ""; {
@@ -139,8 +140,8 @@ func compareNatural(a, b string) int {
 
 // checkParts refuses a folder whose files are not parts of one table.
 func (o *opener) checkParts(path string) error {
-	// Spark writes an empty file for a text part of no rows. Beside Parquet or
-	// Arrow, which always have a schema, it is a failed write.
+	// Spark writes an empty file for a text part of no rows. Parquet and Arrow files always
+	// have a schema, so an empty file among them is a failed write.
 	if o.emptyPartErr != nil && (len(o.parts) == 0 || o.parts[0].Lines == nil) {
 		return o.emptyPartErr
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// folderLimits are the limits that the parts of a folder share.
+// folderLimits are the limits that apply to all the part files of a folder together.
 type folderLimits struct{ values, bytes int64 }
 
 func (b folderLimits) checkColumn(values, text int64) error {
@@ -19,7 +19,7 @@ func (b folderLimits) checkColumn(values, text int64) error {
 	return nil
 }
 
-// chargeMemory counts bytes that the table keeps in memory.
+// chargeMemory counts bytes that the table keeps in memory, and fails past the limit.
 func (o *opener) chargeMemory(bytes int64) error {
 	o.memoryBytes += bytes
 	if o.memoryBytes > o.limits.bytes {
@@ -29,8 +29,8 @@ func (o *opener) chargeMemory(bytes int64) error {
 	return nil
 }
 
-// memorySize returns how many bytes of a file are read into memory. What is wrong
-// with the file is left for that reading to report.
+// memorySize returns how many bytes a file takes once it is read and decompressed. It
+// ignores errors, which the real read reports later.
 func (o *opener) memorySize(path string, info fs.FileInfo) int64 {
 	file, err := o.fsys.Open(path)
 	if err != nil {

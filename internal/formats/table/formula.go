@@ -7,8 +7,8 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// Formulas reads text in which a list needs no quotes: a cell that YAML or JSON
-// took for a list, such as [0, sin(time), 1], reads as that text.
+// Formulas reads text, and lets a formula in brackets go unquoted. A cell that YAML or
+// JSON parsed as a list, such as [0, sin(time), 1], is turned back into that text.
 func (t *Table) Formulas(want Want) (Cells[string], error) { return read(t, want, formulaAt) }
 
 func formulaAt(c *column.Column, i int) (string, bool, error) {

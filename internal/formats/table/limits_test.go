@@ -37,7 +37,8 @@ func schemaOf(count int, elements string) string {
 	return "\x15\x02\x19\xfc" + string(binary.AppendUvarint(nil, uint64(count))) + elements
 }
 
-// fakeParquet is a Parquet file that holds the number 7, and what it says of itself.
+// fakeParquet builds a Parquet file that holds the number 7. The fields are the sizes that
+// its metadata declares, which may be false.
 type fakeParquet struct{ rows, values, pageValues, pageBytes int64 }
 
 func (c fakeParquet) file() string { return c.packed(0, "\x07\x00\x00\x00\x00\x00\x00\x00") }
@@ -57,7 +58,8 @@ func (c fakeParquet) encoded(physical parquet.Type, encoding parquet.Encoding, c
 	return parquetOf(page, schemaOf(2, group(1)+typ+leaf[2:])+rows+"\x19\x1c\x19\x1c"+chunk+size+rows+"\x00\x00")
 }
 
-// deltaSequence is count numbers in the delta encoding, in blocks of one part: first, and each step more than the last.
+// deltaSequence delta-encodes count numbers that start at first and rise by step, with one
+// miniblock per block.
 func deltaSequence(block, count, first, step int64) string {
 	unsigned := func(n int64) string { return string(binary.AppendUvarint(nil, uint64(n))) }
 	return unsigned(block) + unsigned(1) + unsigned(count) + zigzag(first) + strings.Repeat(zigzag(step)+"\x00", int((count+block-2)/block))
@@ -167,7 +169,7 @@ func TestFalseSizesTakeNoMemory(t *testing.T) {
 	}
 }
 
-// A builder sizes its columns by the length, whether it reads any or not.
+// The scene builder allocates by the row count, even if it reads no column.
 func TestARowCountThatThePagesLackIsRefused(t *testing.T) {
 	if tab, err := open(fakeParquet{1 << 25, 1 << 25, 1, 8}.file()); err == nil {
 		t.Errorf("got %d rows", tab.Rows())
@@ -239,7 +241,7 @@ func TestFootersCountInAFolder(t *testing.T) {
 	check(t, nil, err, "n", "!bytes in a folder's part files")
 }
 
-// hugeFS says that each of its files is as large as a file may be.
+// hugeFS reports that each of its files has the largest size allowed.
 type hugeFS struct{ fstest.MapFS }
 
 type hugeInfo struct{ fs.FileInfo }

@@ -18,9 +18,9 @@ import (
 // part files. The path is passed to fsys as it is.
 func Open(fsys fs.FS, path string) (*Table, error) { return refuseRowErrors(OpenLenient(fsys, path)) }
 
-// OpenLenient is [Open] for a caller that reports [Table.RowErrors] together with
-// the faults of the cells. A row that cannot be read is left out, and is an
-// error here only if no other is left.
+// OpenLenient is like [Open], but leaves out a row that cannot be parsed. The caller
+// reports [Table.RowErrors] together with the faults that it finds in cells. Bad rows make
+// OpenLenient fail only if no good row is left.
 func OpenLenient(fsys fs.FS, path string) (*Table, error) {
 	return openWithLimits(fsys, path, folderLimits{values: column.MaxValues, bytes: column.MaxFolderBytes})
 }
@@ -45,18 +45,18 @@ func openWithLimits(fsys fs.FS, path string, b folderLimits) (*Table, error) {
 	return t, nil
 }
 
-// opener gathers the parts of a table.
+// opener holds the state of opening one file or folder.
 type opener struct {
 	fsys          fs.FS
 	root          string
 	limits        folderLimits
 	pending       []pendingFile
 	parts         []partFile
-	files         []io.Closer // those that parts still read from
+	files         []io.Closer // Parquet files, which stay open so that columns can be read lazily
 	visited       int
-	unnamedFolder string // the first folder that is no partition
+	unnamedFolder string // the first subfolder that is not a partition
 	memoryBytes   int64  // bytes
-	emptyPartErr  error  // the fault of the first part file with nothing in it
+	emptyPartErr  error  // the fault of the first part file that is empty
 }
 
 func (o *opener) open(l pendingFile) error {
@@ -135,7 +135,7 @@ func readInMemory(path string, file io.Reader, size int64) (*column.Source, erro
 	return parse(path, data)
 }
 
-// readAll reads to the end of r, which is expected after size bytes.
+// readAll reads r to its end. size is the expected length in bytes.
 func readAll(r io.Reader, size int64) ([]byte, error) {
 	if size <= column.MaxBytes {
 		var buffer bytes.Buffer

@@ -8,14 +8,14 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// refuseOtherFormats names a format that is given for a table by mistake. It returns
-// nil for any other content.
+// refuseOtherFormats returns a fault that names the format of a file which is not a
+// supported table, such as a workbook or a mesh. It returns nil for any other content.
 func refuseOtherFormats(data []byte) error {
 	if isMesh(data) {
 		return text.FoundMesh()
 	}
 	const convert = "save the table as Parquet, Arrow, CSV or JSON"
-	// A header can start with these letters, but no text ends with them and a length.
+	// A CSV header can start with ORC too, so check the magic bytes at the end as well.
 	if bytes.HasPrefix(data, []byte("ORC")) && bytes.HasSuffix(data[:len(data)-1], []byte("\x03ORC")) {
 		return fault.New(fault.Scene, "expected a table, found an ORC file").Hintf(convert)
 	}

@@ -14,8 +14,8 @@ type Places struct {
 
 type filePlaces struct {
 	name  string
-	first int     // the table's row that is the file's first
-	lines []int32 // nil for a format that has none
+	first int     // the index in the table of the file's first row
+	lines []int32 // the line of each row; nil for a binary format
 }
 
 // At returns the place of the row with the given index: "objects.csv:7", or

@@ -8,14 +8,14 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Numbers reads finite numbers. Decimals convert through their text, float32
-// widens exactly, and −0 becomes +0.
+// Numbers reads finite numbers. A decimal is converted through its text, a float32 is
+// widened exactly, and −0 becomes +0.
 func (t *Table) Numbers(want Want) (Cells[float64], error) { return read(t, want, numberAt) }
 
 // Integers reads whole numbers: 3.0 is 3, and 3.5 is a fault.
 func (t *Table) Integers(want Want) (Cells[int64], error) { return read(t, want, integerAt) }
 
-// Bools reads truth values: true, yes, on or 1, and their opposites, in any case.
+// Bools reads booleans: true, yes, on or 1, and their opposites, in any case.
 func (t *Table) Bools(want Want) (Cells[bool], error) { return read(t, want, boolAt) }
 
 // Texts reads text. A number reads as its decimal text, and "" is an empty cell.
@@ -29,7 +29,7 @@ func (t *Table) JSON(want Want) (Cells[string], error) { return read(t, want, js
 func (t *Table) Seconds(want Want) (Cells[float64], error) { return read(t, want, secondsAt) }
 
 // Instants reads timestamps, ISO 8601 text or numbers, as seconds since the
-// earliest of them. It subtracts exactly, taking a float for its shortest text.
+// earliest of them. The subtraction is exact, and treats a float as its shortest decimal text.
 func (t *Table) Instants(want Want) (Cells[float64], error) {
 	var earliest literal.Decimal
 	var firstClock literal.Clock
@@ -66,8 +66,8 @@ func (t *Table) Instants(want Want) (Cells[float64], error) {
 	return finish(out, &bad)
 }
 
-// cellReader converts cell i of a run, which is not null. Set is false if the
-// cell is empty all the same, as blank text is.
+// cellReader converts cell i of a chunk. It is never called for a null. set is false if
+// the cell counts as empty anyway, as blank text does.
 type cellReader[T any] func(c *column.Column, i int) (value T, set bool, err error)
 
 func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
@@ -97,13 +97,13 @@ func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
 	return finish(out, &bad)
 }
 
-// cellErrors gathers the bad cells of one read.
+// cellErrors collects the bad cells of one read.
 type cellErrors struct {
 	table      *Table
 	faults     fault.List
 	rows       []bool
 	lastRow    int // the row of the latest fault
-	passFaults int // how many faults have come since the rows began to rise
+	passFaults int // faults so far in this pass over the rows; a vector may take one pass per part
 }
 
 func (r *cellErrors) add(row int, name string, err error) {
@@ -116,13 +116,14 @@ func (r *cellErrors) add(row int, name string, err error) {
 	r.rows[row] = true
 	r.lastRow = row
 	r.passFaults++
-	if r.passFaults > fault.MaxListed { // too late to be listed, so not worth spelling out
+	if r.passFaults > fault.MaxListed { // it would be dropped from the list, so skip formatting it
 		r.faults.More++
 		return
 	}
 	r.faults.Add(inColumn(name, err).At(r.table.places.At(row)))
 }
 
+// finish clears Set for the bad cells, and returns the cells with their faults.
 func finish[T any](cells Cells[T], bad *cellErrors) (Cells[T], error) {
 	cells.Bad = bad.rows
 	for row, invalid := range cells.Bad {

@@ -5,8 +5,8 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/literal"
 )
 
-// resolveSeparators gives all the runs of a column one meaning of points and commas,
-// so that how the rows are shared among files changes no number.
+// resolveSeparators decides what points and commas mean in a column, once for all its
+// chunks. How the rows are split among files therefore changes no number.
 func (t *Table) resolveSeparators(chunks []*column.Column) {
 	var files []*literal.FileNotation
 	for _, p := range t.parts {

@@ -31,20 +31,20 @@ type Table struct {
 	name          string
 	rows          int
 	names         []string
-	indexes       map[string]int // in names
-	consumed      []atomic.Bool  // one a name
+	indexes       map[string]int // the index of each name in names
+	consumed      []atomic.Bool  // for each name: a typed read has used the column
 	parts         []partFile
 	places        Places
 	files         []io.Closer
 	limits        folderLimits
-	unnamedFolder string // the first folder inside it whose name gives no column
+	unnamedFolder string // the first subfolder that is not a Hive partition
 }
 
-// partFile is the share of a table that one file holds.
+// partFile is the rows of a table that come from one file.
 type partFile struct {
 	*column.Source
 	name    string
-	columns map[string][]int // of the source, by folded name
+	columns map[string][]int // indexes into Source.Names, by normalised name
 }
 
 // FromYAML returns an inline table: a sequence of mappings, or one mapping as
@@ -53,7 +53,7 @@ func FromYAML(file string, node *yaml.Node) (*Table, error) {
 	return refuseRowErrors(FromYAMLLenient(file, node))
 }
 
-// FromYAMLLenient is to [FromYAML] as [OpenLenient] is to [Open].
+// FromYAMLLenient is like [FromYAML], but leaves bad rows out, as [OpenLenient] does.
 func FromYAMLLenient(file string, node *yaml.Node) (*Table, error) {
 	source, err := text.YAML(file, node)
 	if err != nil {
@@ -132,7 +132,7 @@ func (t *Table) Names() []string { return slices.Clone(t.names) }
 // Meta returns an entry of a Parquet or Arrow schema's metadata, or "".
 func (t *Table) Meta(key string) string { return t.parts[0].Meta[key] }
 
-// Places returns the places of the rows.
+// Places returns the file and line of each row, for messages.
 func (t *Table) Places() Places { return t.places }
 
 // Unread returns the names of the columns that no typed read has consumed.
@@ -146,7 +146,7 @@ func (t *Table) Unread() []string {
 	return unread
 }
 
-// decode returns the named column as consecutive runs of cells.
+// decode returns the named column as consecutive chunks of cells.
 func (t *Table) decode(name string) ([]*column.Column, error) {
 	var chunks []*column.Column
 	var values, text int64
@@ -165,7 +165,7 @@ func (t *Table) decode(name string) ([]*column.Column, error) {
 			return nil, inColumn(name, err).At(p.name)
 		}
 		chunks = append(chunks, more...)
-		for i := 0; i < len(more) && len(t.parts) > 1; i++ { // a lone file's reader has counted
+		for i := 0; i < len(more) && len(t.parts) > 1; i++ { // a single file's reader checks these limits itself
 			v, bytes := more[i].Size()
 			values, text = values+v, text+bytes
 			if err := t.limits.checkColumn(values, text); err != nil {

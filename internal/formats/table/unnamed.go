@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// isIndex recognises what data frames call an index that has no name.
+// isIndex recognises the column names that pandas and Dask give to an unnamed index.
 func isIndex(name string) bool {
 	if level, ok := strings.CutPrefix(name, "__index_level_"); ok {
 		return literal.AllDigits(strings.TrimSuffix(level, "__"))
@@ -16,8 +16,9 @@ func isIndex(name string) bool {
 	return name == "" || name == "unnamed: 0" || name == "__null_dask_index__"
 }
 
-// UnnamedWarnings returns a warning for each kind of value that the table has and no
-// read can reach, as its column was saved without a name.
+// UnnamedWarnings warns of data that no read can reach because it was saved without a
+// column name: a pandas index that holds text, or a subfolder that is not named
+// column=value.
 func (t *Table) UnnamedWarnings() (warnings []*fault.Error) {
 	if label, found := t.parts[0].indexLabel(); found {
 		warnings = append(warnings, fault.New(fault.Scene, "nothing reads the index, which has no name and holds text such as %s", literal.Quote(label)).
@@ -30,15 +31,15 @@ func (t *Table) UnnamedWarnings() (warnings []*fault.Error) {
 	return warnings
 }
 
-// indexLabel returns a label from an index with no name that does more than number the rows.
+// indexLabel returns a value of an unnamed index that is text, and so is more than a row number.
 func (p partFile) indexLabel() (string, bool) {
 	for i, name := range p.Names {
-		// A column with no name further right is padding, or else was given one.
+		// Only the first column can be an index with an empty name. A later one is padding.
 		name = column.NormalizeName(name)
 		if !isIndex(name) || name == "" && i > 0 {
 			continue
 		}
-		chunks, _ := p.Read(i) // a fault in a column that is not in use is none
+		chunks, _ := p.Read(i) // a fault in an unused column is ignored
 		for _, c := range chunks {
 			for _, label := range c.Texts {
 				if label != "" && !literal.IsNumber(label) {

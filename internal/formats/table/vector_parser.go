@@ -11,7 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// vectorParser turns cells into vectors with given parts. It serves one read.
+// vectorParser converts cells to vectors or colours. A part is one component, such as x.
+// Each read has its own parser.
 type vectorParser struct {
 	parts    []string
 	required int // parts after these default to 1
@@ -52,7 +53,8 @@ func (s *vectorParser) read(out []float64, c *column.Column, i int) (bool, error
 	return s.complete(out)
 }
 
-// complete checks the parts that were given: none is an empty cell.
+// complete checks that every required part was given, and fills in the optional ones. A
+// cell with no part at all is empty.
 func (s *vectorParser) complete(out []float64) (bool, error) {
 	if !slices.Contains(s.given, true) {
 		return false, nil
@@ -88,7 +90,8 @@ func (s *vectorParser) fromList(out []float64, items *column.Column, from, to in
 	return nil
 }
 
-// fromStruct takes parts by name, or in order from an SQL row, whose fields have none.
+// fromStruct matches fields to parts by name. The fields of an SQL row have no names, and
+// are matched in order.
 func (s *vectorParser) fromStruct(out []float64, c *column.Column, i int) (err error) {
 	named := slices.ContainsFunc(c.Names, func(name string) bool { return name != "" })
 	if !named {
@@ -169,13 +172,14 @@ func (s *vectorParser) fromText(out []float64, text string, separators literal.S
 	return nil
 }
 
-// isTwoNumbers recognises the "5 2" that is left of 1,5 2,5 when it is cut at its commas.
+// isTwoNumbers recognises an item such as "5 2", which results from splitting 1,5 2,5 at
+// its decimal commas.
 func isTwoNumbers(item literal.Item) bool {
 	first, second, spaced := strings.Cut(item.Text, " ")
 	return spaced && literal.IsNumber(first) && literal.IsNumber(second) && !literal.IsNumber(item.Text)
 }
 
-// partIndex returns the index of a named part that has no value yet.
+// partIndex returns the index of a named part. It fails if the name is unknown or repeated.
 func (s *vectorParser) partIndex(name string) (int, error) {
 	p := slices.Index(s.parts, name)
 	if p < 0 {
@@ -199,14 +203,14 @@ func (s *vectorParser) checkCount(n int) error {
 	return literal.Expected(s.expectation(), strconv.Itoa(n)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))
 }
 
-// broadcast gives every part the value of a lone number.
+// broadcast copies a single number to every part, if the vector allows that.
 func (s *vectorParser) broadcast(out []float64, n int) {
 	for p := 1; n == 1 && s.uniform && p < len(out); p++ {
 		out[p], s.given[p] = out[0], s.given[0]
 	}
 }
 
-// expectation says how many numbers a cell may have.
+// expectation says, for a message, how many numbers a cell may have.
 func (s *vectorParser) expectation() string {
 	switch {
 	case s.uniform:

@@ -10,8 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Vectors reads len(want.Parts) finite numbers a row from a list, a struct with
-// named parts, text such as "[1, 2, 3]", or one column a part.
+// Vectors reads len(want.Parts) finite numbers per row. A cell is a list, a struct with
+// named parts, or text such as "[1, 2, 3]". The parts may also be in separate columns.
 func (t *Table) Vectors(want Want) (Cells[float64], error) {
 	if len(want.Parts) == 0 || slices.ContainsFunc(want.Spellings, func(names []string) bool { return len(names) != len(want.Parts) }) {
 		return Cells[float64]{}, fault.New(fault.Usage, "%s: a vector needs parts, and as many names in each spelling", want.Name)
@@ -68,8 +68,8 @@ func (t *Table) vectors(want Want, s *vectorParser) (Cells[float64], error) {
 	return finish(out, &bad)
 }
 
-// canUseInPlace reports whether a run's items can be the result as they lie: lists of
-// finite floats, all of the given width. It turns −0 into +0 on the way.
+// canUseInPlace reports whether a chunk's items can be returned without copying: it holds
+// only lists of finite floats of the given width. It turns −0 into +0 as it checks.
 func canUseInPlace(c *column.Column, width int) bool {
 	if c.Kind != column.List || c.Items.Kind != column.Float ||
 		slices.Contains(c.Valid, false) || slices.Contains(c.Items.Valid, false) {
@@ -90,7 +90,7 @@ func canUseInPlace(c *column.Column, width int) bool {
 	return true
 }
 
-// joinParts reads a vector that is written one column a part.
+// joinParts reads a vector whose parts are in separate columns.
 func (t *Table) joinParts(name string, found columnMatch, s *vectorParser) (Cells[float64], error) {
 	if p := slices.Index(found.parts[:s.required], ""); p >= 0 {
 		return Cells[float64]{}, fault.New(fault.Scene, "%s: expected a column for each part, found %s but no %s",

@@ -8,12 +8,12 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Want names a column in every way that a file may spell it.
+// Want selects a column, by every name that a file may give it.
 type Want struct {
 	Name      string
 	Aliases   []string   // other names of the whole column ("orientation")
 	Parts     []string   // for Vectors: the parts' names, in order ("x", "y", "z")
-	Spellings [][]string // for Vectors: bare names, one column a part ({"qx", "qy", "qz", "qw"})
+	Spellings [][]string // for Vectors: unprefixed names of separate columns for the parts ({"qx", "qy", "qz", "qw"})
 	Uniform   bool       // for Vectors: one number stands for every part
 	Peek      bool       // do not count the column as read
 }
@@ -23,17 +23,18 @@ type Cells[T any] struct {
 	// Column is the name found in the file, or the parts' names joined by
 	// ", ". It is "" if the table has no such column; Values and Set are then nil.
 	Column string
-	Values []T    // one a row, or for vectors one a part; zero where empty; the caller's own
-	Set    []bool // one a row: false for an empty cell
-	// Bad marks the rows whose cells have a fault, and so are not Set. The other
-	// cells come with the error, to be checked further. It is nil if none has.
+	Values []T    // one per row, or one per part of a vector; zero if empty; owned by the caller
+	Set    []bool // one per row: false for an empty cell
+	// Bad flags the rows whose cells have a fault, and is nil if there are none. Those rows
+	// are not Set. The good cells are returned along with the error, so that the caller can
+	// check them too.
 	Bad []bool
 }
 
-// columnMatch is the columns that hold a wanted value.
+// columnMatch is the column, or the set of columns, that matches a [Want].
 type columnMatch struct {
-	single   string   // the one column, or else
-	parts    []string // one a part; "" where the table lacks it
+	single   string   // the column's name, or "" if the parts are in separate columns
+	parts    []string // the column of each part, or "" if the table lacks it
 	expected []string // what each part would be called
 }
 
@@ -46,9 +47,9 @@ func (s columnMatch) columns() []string {
 
 func (s columnMatch) String() string { return strings.Join(s.columns(), ", ") }
 
-// Has reports whether the table has the column, or a part of it, in any
-// spelling. It does not count as reading it. To find a colour that is written
-// one column a part, set Parts to r, g, b and a.
+// Has reports whether the table has the column, or a part of it, in any spelling. It does
+// not count as reading it. To find a colour whose parts are in separate columns, set Parts
+// to r, g, b and a.
 func (t *Table) Has(want Want) bool { return len(t.matches(want)) > 0 }
 
 func (t *Table) matches(want Want) []columnMatch {
@@ -105,7 +106,7 @@ func (t *Table) has(name string) bool {
 	return found
 }
 
-// find returns the table's one spelling of a column, if it has any, and counts it as read.
+// find returns the one match for want, and counts its columns as read. Two matches are a fault.
 func (t *Table) find(want Want) (_ columnMatch, found bool, _ error) {
 	all := t.matches(want)
 	if !want.Peek {

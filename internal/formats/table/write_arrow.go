@@ -10,7 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 )
 
-// newArrowEncoder writes an uncompressed IPC file, which readers can map.
+// newArrowEncoder writes an uncompressed IPC file, which readers can memory-map.
 func newArrowEncoder(w io.Writer, fields []Field, meta map[string]string) (encoder, error) {
 	described := make([]arrow.Field, len(fields))
 	for c, f := range fields {

@@ -13,8 +13,8 @@ const (
 	groupText = 1 << 24
 )
 
-// groupEncoder is the encoder of a format that stores rows in groups. It cuts the
-// groups by their content alone.
+// groupEncoder buffers rows into Parquet row groups or Arrow record batches. Where a group
+// ends depends only on the rows, and not on how they were split among calls.
 type groupEncoder struct {
 	fields         []Field
 	lengthPrefixed bool // each text follows its length, as in Parquet, and has no entry in ends
@@ -22,9 +22,9 @@ type groupEncoder struct {
 	rows           int
 	textBytes      int // bytes
 	columns        []columnBuffer
-	background     bool // one group is written on another goroutine while the next is gathered
+	background     bool // double buffering: a goroutine writes one group while the next is filled
 
-	// What follows is the other goroutine's until it has been waited for.
+	// The writing goroutine owns the fields below until wait returns.
 	writing  sync.WaitGroup
 	inFlight []columnBuffer
 	err      error
@@ -32,15 +32,16 @@ type groupEncoder struct {
 	finish   func() error
 }
 
-// columnBuffer is one column of a group. Its Set is nil until it has an empty cell. Its
-// texts lie end to end in place of Texts, where the collector would follow each.
+// columnBuffer is one column of a group. Its Set is nil until it has an empty cell.
+// Strings are concatenated in text and not kept in Texts, so that the garbage collector
+// has no pointers to scan.
 type columnBuffer struct {
 	Values
 	text []byte
-	ends []int32 // of each row's text
+	ends []int32 // the offset in text at which each row ends
 }
 
-// newGroupEncoder returns a grouper that still needs flush and finish.
+// newGroupEncoder returns an encoder whose flush and finish the caller must set.
 func newGroupEncoder(fields []Field) *groupEncoder {
 	width := 0
 	for _, f := range fields {
@@ -102,7 +103,7 @@ func (v *Values) setOf(from, to int) []bool {
 	return v.Set[from:to]
 }
 
-// extend appends rows of more to the have rows of v. Empty cells become zero.
+// extend appends the rows [from, to) of more to v, which holds have rows. Empty cells become zero.
 func (v *columnBuffer) extend(f Field, have int, more *Values, from, to int, prefixed bool) {
 	set := more.setOf(from, to)
 	switch width := f.width(); f.Type {
@@ -150,7 +151,8 @@ func appendPrefixed(out []byte, texts []string, set []bool) []byte {
 	return out[:at]
 }
 
-// reserve doubles a slice that is too full, where append would copy it again for each quarter that it grows.
+// reserve makes room for more elements by doubling the slice. append grows a large slice
+// by only a quarter, and so would copy it more often.
 func reserve[T any](s []T, more int) []T {
 	if cap(s)-len(s) >= more {
 		return s

@@ -8,9 +8,9 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/endian"
 )
 
-// appendLevels starts a Parquet data page with its record of where lists start
-// and which cells are empty. It also returns the number of levels: one for each
-// value and each empty cell.
+// appendLevels starts a Parquet data page with its repetition levels, which say where
+// lists start, and its definition levels, which say which cells are null. It also returns
+// the number of levels: one per value and one per null.
 func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 	isSet := func(row int) bool { return set == nil || set[row] }
 	if f.Width > 1 {
@@ -47,7 +47,7 @@ func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 	return page, levels
 }
 
-// appendLengthPrefixed puts a length before what content appends.
+// appendLengthPrefixed appends what content appends, after its length in 4 bytes.
 func appendLengthPrefixed(b []byte, content func([]byte) []byte) []byte {
 	at := len(b)
 	b = content(append(b, 0, 0, 0, 0))
@@ -76,7 +76,8 @@ func appendPlain(page []byte, f Field, v *columnBuffer) []byte {
 	}
 }
 
-// appendLittleEndian appends numbers of 8 bytes, given as they lie in memory, lowest byte first.
+// appendLittleEndian appends 8-byte numbers in little-endian order. words is in the
+// machine's byte order.
 func appendLittleEndian(page, words []byte) []byte {
 	page = append(page, words...)
 	if endian.IsBigEndian {
@@ -87,7 +88,8 @@ func appendLittleEndian(page, words []byte) []byte {
 	return page
 }
 
-// dropEmpty closes the gaps of empty cells, in place. Texts have none.
+// dropEmpty removes the slots of empty cells in place, since Parquet stores no value for a
+// null. Texts have no such slots.
 func (v *columnBuffer) dropEmpty(f Field) {
 	v.Floats = compactSet(v.Floats, v.Set, f.width())
 	v.Ints = compactSet(v.Ints, v.Set, 1)

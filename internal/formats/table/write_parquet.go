@@ -18,10 +18,10 @@ import (
 // parquetEncoder writes row groups, with one data page for each column. arrow-go
 // writes the page headers and the footer, and write_page.go writes the pages.
 //
-// arrow-go's own column writers encode a definition level for every value and copy
-// the data more often. Writing poses through them takes a little over twice the
-// processor time, with the same encodings and Snappy encoder: about 150 ns a row
-// against 70 on an AMD EPYC. BenchmarkParquetPageWriter measures it.
+// arrow-go's own column writers encode a definition level for every value and copy the
+// data more often. Writing poses through them takes about twice the processor time, with
+// the same encodings and Snappy encoder: 160 ns a row against 80 on an AMD EPYC.
+// BenchmarkParquetPageWriter measures it.
 type parquetEncoder struct {
 	out    countingWriter
 	fields []Field
@@ -31,7 +31,7 @@ type parquetEncoder struct {
 	page, compressed []byte // scratch space
 }
 
-// countingWriter tells the library how far into the file it is.
+// countingWriter tracks the file offset, which arrow-go asks for with Tell.
 type countingWriter struct {
 	w       io.Writer
 	written int64
@@ -64,7 +64,7 @@ func newParquetEncoder(w io.Writer, fields []Field, meta map[string]string) (enc
 		}
 	}
 	properties := parquet.NewWriterProperties(
-		parquet.WithCreatedBy("lsd"), // no version, so that the bytes outlast an upgrade
+		parquet.WithCreatedBy("lsd"), // no version, so that an upgrade does not change the bytes
 		parquet.WithCompression(compress.Codecs.Snappy),
 	)
 	g := newGroupEncoder(fields)
@@ -124,7 +124,8 @@ func (e *parquetEncoder) writeColumn(chunk *metadata.ColumnChunkMetaDataBuilder,
 	return pages.Close(false, false)
 }
 
-// statisticsOf describes a column of some rows, given the values of those that are set.
+// statisticsOf returns the Parquet statistics of a column chunk, given its non-null values
+// and its number of rows.
 func statisticsOf(values []int64, rows int) metadata.EncodedStatistics {
 	stats := metadata.EncodedStatistics{Signed: true}
 	stats.SetNullCount(int64(rows - len(values)))

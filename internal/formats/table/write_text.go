@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/text"
 )
 
-// lineEncoder writes a format that has one row a line.
+// lineEncoder writes a format that has one row per line.
 type lineEncoder struct {
 	out       *bufio.Writer
 	line      []byte

@@ -36,19 +36,19 @@ type Field struct {
 func (f Field) width() int { return max(f.Width, 1) }
 
 // Values is a column's cells for some rows, in the slice for the field's type.
-// An empty cell has its place in that slice like any other.
+// An empty cell still takes its slot in that slice.
 type Values struct {
-	Floats []float64 // Width a row
+	Floats []float64 // Width values per row
 	Ints   []int64
 	Uints  []uint64
 	Bools  []bool
 	Texts  []string // UTF-8
-	Set    []bool   // one a row; nil if every cell is set
+	Set    []bool   // one per row; nil if every cell is set
 }
 
 func (v *Values) isSet(row int) bool { return v.Set == nil || v.Set[row] }
 
-// encoder is the part of a writer that knows a format.
+// encoder is the format-specific part of a [Writer].
 type encoder interface {
 	write(rows int, columns []Values) error
 	close() error
@@ -56,13 +56,13 @@ type encoder interface {
 
 // Writer writes a table as a stream, in bounded memory. The bytes depend only
 // on the rows, not on how they are split among calls. After an error every
-// call returns that error; one from the destination is returned as it came.
+// call returns that error; an error from the destination is returned unwrapped.
 type Writer struct {
 	fields     []Field
 	sink       *stickyWriter
 	out        *bufio.Writer
 	encoder    encoder
-	background *groupEncoder // the encoder, while another goroutine of its own may be using out
+	background *groupEncoder // the encoder, while its goroutine may be writing to out; otherwise nil
 	err        error
 	closed     bool
 }
@@ -116,7 +116,7 @@ func checkFields(fields []Field) error {
 	return nil
 }
 
-// Write appends rows, given as one Values a field. It keeps none of the slices.
+// Write appends rows, given as one Values per field. It keeps none of the slices.
 func (w *Writer) Write(rows int, columns []Values) error {
 	if w.err != nil {
 		return w.err
@@ -130,8 +130,8 @@ func (w *Writer) Write(rows int, columns []Values) error {
 	return nil
 }
 
-// Overlap calls give, which calls Write. Meanwhile Parquet and Arrow are encoded
-// and written on another goroutine, which has ended when Overlap returns.
+// Overlap calls produce, which calls Write. Meanwhile a background goroutine encodes and
+// writes Parquet or Arrow. That goroutine has ended when Overlap returns.
 func (w *Writer) Overlap(produce func() error) (err error) {
 	g, grouped := w.encoder.(*groupEncoder)
 	if !grouped {
@@ -172,7 +172,7 @@ func (w *Writer) check(rows int, columns []Values) error {
 	return nil
 }
 
-// Close finishes the table; with no rows it is a valid table all the same.
+// Close finishes the table. A table with no rows is still a valid file.
 func (w *Writer) Close() error {
 	if w.closed || w.err != nil {
 		return w.err

@@ -1,5 +1,6 @@
-// Package column is what every file format is decoded into: a few kinds of
-// plain column, so that the rules for reading a value are written once.
+// Package column is the in-memory form that every file format is decoded into. It has only
+// a few kinds of column, so the rules for converting a value are written once, in package
+// table. It also holds the size limits of a table.
 package column
 
 import "github.com/lsd/lsd/internal/formats/table/literal"
@@ -22,8 +23,7 @@ const (
 	Struct                // Names and Fields
 )
 
-// Column is a run of cells of one kind. Its slices have one entry a cell,
-// empty cells included.
+// Column is a chunk of cells of one kind. Its slices have one entry per cell, including null cells.
 type Column struct {
 	Kind  Kind
 	Len   int
@@ -35,10 +35,10 @@ type Column struct {
 	Digits int
 
 	Texts      []string
-	Nested     []bool             // the texts that are a list or a mapping, as JSON; may be nil
+	Nested     []bool             // flags the texts that hold a list or a mapping as JSON; may be nil
 	Separators literal.Separators // what points and commas mean in the texts
-	// Evidence is what delimited text shows of its marks. The table sets Separators
-	// from that of all its parts.
+	// Evidence is what this chunk of a CSV file shows about its separators. The table combines
+	// the evidence of all its part files to set Separators.
 	Evidence *literal.Evidence
 
 	Offsets []int32 // cell i is Items[Offsets[i]:Offsets[i+1]]
@@ -105,8 +105,8 @@ func (c *Column) Take(indexes []int) (*Column, error) {
 	return out, nil
 }
 
-// TakeItems makes each cell of the list c that is not null a copy of the
-// stretch of items that span gives for it.
+// TakeItems fills in the list column c. Each non-null cell becomes a copy of the range of
+// items that itemRange returns for it.
 func (c *Column) TakeItems(items *Column, itemRange func(cell int) (from, to int)) error {
 	c.Offsets = make([]int32, c.Len+1)
 	var indexes []int

@@ -2,7 +2,7 @@ package column
 
 import "github.com/lsd/lsd/pkg/fault"
 
-// Limits on one table. Each is checked before the memory is taken.
+// Limits on one table. Each is checked before the memory is allocated.
 const (
 	// MaxRows is more than a day of ticks at 1 kHz.
 	MaxRows = 1 << 27

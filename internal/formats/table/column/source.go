@@ -13,24 +13,24 @@ type Source struct {
 	Format      string   // as named in messages, such as "Parquet"
 	Names       []string // as the file spells them
 	Rows        int
-	Lines       []int32 // each row's line; nil for a format that has none
-	Sparse      bool    // a column that no row has a value in is not named
-	MemoryBytes int64   // bytes of memory that it keeps, beside those that it was opened from
+	Lines       []int32 // each row's line; nil for a binary format
+	Sparse      bool    // Names lacks any column that has no value, as in JSON
+	MemoryBytes int64   // memory that it holds in addition to the file's bytes
 	Meta        map[string]string
 
 	// RowErrors holds the faults of rows that were left out, or read only in part.
 	RowErrors error
-	// Notation is what settles the numbers that a column leaves ambiguous. It is
-	// nil for a format that has decimal points alone.
+	// Notation resolves numbers such as 1.234 that are ambiguous within their column. It is
+	// nil for a format that allows only decimal points.
 	Notation *literal.FileNotation
 
-	// Read decodes a column, as consecutive runs that add up to Rows. The
+	// Read decodes a column, as consecutive chunks whose lengths add up to Rows. The
 	// caller owns the result. Read may be called from several goroutines.
 	Read func(index int) ([]*Column, error)
 }
 
-// Add appends a column that the file implies and does not store, unless the
-// file has one of that name.
+// Add appends a virtual column, such as a Hive partition or a pandas range index. It does
+// nothing if the file has a column of that name.
 func (s *Source) Add(name string, build func() *Column) {
 	if slices.ContainsFunc(s.Names, func(have string) bool { return NormalizeName(have) == NormalizeName(name) }) {
 		return
@@ -45,7 +45,7 @@ func (s *Source) Add(name string, build func() *Column) {
 	}
 }
 
-// NormalizeName returns a name in the form in which names are compared.
+// NormalizeName returns the form in which column names are compared: trimmed and in lower case.
 func NormalizeName(name string) string {
 	return strings.ToLower(strings.TrimSpace(strings.Trim(name, charset.BOM+"\u200b")))
 }

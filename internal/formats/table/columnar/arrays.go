@@ -14,10 +14,10 @@ import (
 
 const secondsPerDay = 86400
 
-// converter turns the batches of one column into runs.
+// converter converts the record batches of one column to chunks.
 type converter struct {
 	values       int64                              // converted so far, at every depth
-	dictionaries map[arrow.ArrayData]*column.Column // which batches share
+	dictionaries map[arrow.ArrayData]*column.Column // a cache, since batches share dictionaries
 }
 
 // convert copies an Arrow array to a column; only strings share its memory.
@@ -49,7 +49,7 @@ func (v *converter) convert(values arrow.Array) (*column.Column, error) {
 	case array.Union:
 		return nil, unsupported(a.DataType().String())
 	default:
-		// Only leaves: the library refuses its own arrays of nulls, at any depth.
+		// Validate only leaves. The library's validation rejects its own null arrays, even nested ones.
 		if err := array.ValidateFull(a); err != nil {
 			return nil, err
 		}
@@ -60,7 +60,7 @@ func (v *converter) convert(values arrow.Array) (*column.Column, error) {
 	return c, nil
 }
 
-// expand returns the cells of values that index picks for the cells of c.
+// expand decodes a dictionary or run-end array: cell i of c becomes values[index(i)].
 func (v *converter) expand(c *column.Column, values arrow.Array, index func(int) int) (_ *column.Column, err error) {
 	distinct := v.dictionaries[values.Data()]
 	if distinct == nil {

@@ -1,6 +1,9 @@
-// Package columnar reads Parquet and Arrow IPC files into plain columns.
-// Whatever a file holds, the result is columns of the right length or a fault:
-// the library's panics stop here, and its results are checked.
+// Package columnar reads Parquet and Arrow IPC files into plain columns, using arrow-go
+// (called the library below).
+//
+// Any file, however damaged, gives columns of the right length or a fault. To that end the
+// package checks sizes before the library allocates, recovers the library's panics, and
+// validates its results.
 package columnar
 
 import (
@@ -16,7 +19,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// recoverAsFault, when deferred, turns a panic or the library's error into a fault.
+// recoverAsFault must be deferred. It turns a panic or a library error into a fault.
 func recoverAsFault(format string, err *error) {
 	if recovered := recover(); recovered != nil {
 		cause, ok := recovered.(error)
@@ -48,8 +51,8 @@ func unsupported(name string) error {
 
 func tooMuchDecompressed() error { return column.Exceeded("bytes once decompressed", column.MaxBytes) }
 
-// limitedAllocator is an allocator that refuses to hand out more than [column.MaxBytes]
-// in all. It panics, as an allocator can return no error.
+// limitedAllocator allocates at most [column.MaxBytes] in total. Past that it panics,
+// since an allocator cannot return an error.
 type limitedAllocator struct {
 	used     int64
 	exceeded bool
@@ -72,8 +75,8 @@ func (b *limitedAllocator) Reallocate(size int, old []byte) []byte {
 
 func (*limitedAllocator) Free([]byte) {}
 
-// addRangeIndex adds the column for a named pandas index that counts evenly,
-// which pandas stores as three numbers in the metadata.
+// addRangeIndex adds a column for a named pandas RangeIndex, which pandas stores only as a
+// start, a stop and a step in the metadata.
 func addRangeIndex(source *column.Source) {
 	var pandas struct {
 		Indexes []json.RawMessage `json:"index_columns"`
@@ -89,7 +92,7 @@ func addRangeIndex(source *column.Source) {
 		if json.Unmarshal(raw, &index) != nil || index.Kind != "range" || index.Name == "" || index.Step == 0 {
 			continue
 		}
-		// The metadata outlives a filter of the rows, and then says nothing of them.
+		// The metadata survives when other tools filter the rows, and is then stale.
 		count := (index.Stop - index.Start) / index.Step
 		if (index.Stop-index.Start)%index.Step != 0 {
 			count++

@@ -12,9 +12,9 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// deltaCheckingReader looks into delta-encoded pages before the library, which allocates
-// by the size that their blocks claim and the prefixes that their texts share.
-// Its faults are panics, for guard, as is reading past a damaged page.
+// deltaCheckingReader checks delta-encoded pages before the library decodes them. The
+// library allocates whatever their block sizes and shared prefixes call for. A failed
+// check panics, as does reading past a damaged page, and recoverAsFault reports both.
 type deltaCheckingReader struct {
 	file.PageReader
 	leaf *schema.Column
@@ -60,7 +60,7 @@ func (d deltaCheckingReader) values(page file.Page) *deltaDecoder {
 	return &rest
 }
 
-// deltaDecoder is the unread bytes of numbers in the encoding DELTA_BINARY_PACKED.
+// deltaDecoder holds the unread bytes of a DELTA_BINARY_PACKED sequence.
 type deltaDecoder []byte
 
 func (d *deltaDecoder) take(n uint64) (taken []byte) {
@@ -80,7 +80,7 @@ func (d *deltaDecoder) signed() int32 {
 	return int32(v)
 }
 
-// header returns how many numbers a block has.
+// header reads and checks the number of values per block.
 func (d *deltaDecoder) header() uint64 {
 	block := d.unsigned()
 	if block > column.MaxDeltaBlock {
@@ -89,7 +89,8 @@ func (d *deltaDecoder) header() uint64 {
 	return block
 }
 
-// sum adds up lengths, of which there may be so many at most.
+// sum decodes a sequence of lengths and returns their sum. It panics if there are more
+// than most of them.
 func (d *deltaDecoder) sum(most uint64) (sum int64) {
 	block, parts, left, length := d.header(), d.unsigned(), d.unsigned(), d.signed()
 	if left == 0 {

@@ -12,8 +12,9 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// checkFooter goes before the library, which allocates by the counts in a
-// Parquet schema and recurses to its depth: no recover survives either.
+// checkFooter checks the size and depth of a Parquet schema before the library reads it.
+// The library allocates by the schema's counts and recurses to its depth, and Go cannot
+// recover from running out of memory or stack.
 func checkFooter(data *io.SectionReader) error {
 	const schemaField = 2 // of FileMetaData, in parquet.thrift
 	var tail [8]byte
@@ -75,7 +76,7 @@ func checkElements(protocol thrift.TProtocol) error {
 	return protocol.ReadListEnd(context.Background())
 }
 
-// countRows believes the footer's length only as far as its columns bear it out.
+// countRows sets p.rows, and checks the footer's row count against the row groups and their columns.
 func (p *parquetFile) countRows() error {
 	metadata := p.reader.MetaData()
 	for _, group := range metadata.RowGroups {
@@ -99,7 +100,7 @@ func (p *parquetFile) countRows() error {
 	if int64(p.rows) != p.reader.NumRows() {
 		return errors.New("its row groups do not add up to its length")
 	}
-	if int64(p.rows) > p.data.Size() { // which only runs of one value allow
+	if int64(p.rows) > p.data.Size() { // more rows than bytes is suspect, so check the pages too
 		_, _, err := p.countValues(0)
 		return err
 	}

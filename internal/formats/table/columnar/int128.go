@@ -2,12 +2,13 @@ package columnar
 
 import "encoding/binary"
 
-// int128Columns holds the names of the columns with polars' 128-bit integers, for
-// which the library would refuse the whole file.
+// int128Columns holds the names of the columns that contain polars' 128-bit integers. The
+// library would refuse the whole file for one of them.
 type int128Columns map[string]bool
 
-// rewriteAsBinary rewrites such a field, in its column top, as 16 bytes a value. The two
-// types have one layout, and each has its width in its first slot.
+// rewriteAsBinary patches an int128 field's type to FixedSizeBinary(16), and records its
+// top-level column. Both types have the same layout, and keep their width in the first
+// slot.
 func (w int128Columns) rewriteAsBinary(field, top flatTable) {
 	const integer, fixedSizeBinary = 2, 15 // of the union Type, in Schema.fbs
 	kind := field.slot(fieldTypeKind)
@@ -24,7 +25,7 @@ func (w int128Columns) rewriteAsBinary(field, top flatTable) {
 	w[string(top.data[start:start+n])] = true
 }
 
-// refuse returns the fault for reading a column that was disguised.
+// refuse returns a fault if the named column holds 128-bit integers.
 func (w int128Columns) refuse(name string) error {
 	if w[name] {
 		return unsupported("int128")

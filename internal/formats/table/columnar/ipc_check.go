@@ -9,10 +9,10 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// The library allocates by the counts in an IPC file's metadata before it looks
-// for what they count, so one damaged byte can exhaust memory, which no recover
-// survives. The checks here go first. They read past a slice on damaged input,
-// and rely on guard to turn that into a fault.
+// The library allocates by the counts in an IPC file's metadata without checking them. One
+// damaged byte can therefore exhaust memory, which Go cannot recover from. The checks in
+// this file run first. On damaged input they panic, often by indexing past a slice, and
+// recoverAsFault turns that into a fault.
 
 // Slots of the FlatBuffers tables in Arrow's File.fbs, Message.fbs and Schema.fbs.
 const (
@@ -25,10 +25,10 @@ const (
 	dictionaryBatch                                                 = 1
 )
 
-// ipcChecker is what the checks of one file find.
+// ipcChecker checks one IPC file or stream, and holds what it finds.
 type ipcChecker struct {
 	int128s      int128Columns
-	decompressed int64 // bytes in its compressed buffers
+	decompressed int64 // the total size of its compressed buffers once decompressed
 }
 
 // flatTable is a table in a FlatBuffers buffer.
@@ -95,8 +95,8 @@ func (s *ipcChecker) checkFile(data []byte) {
 	}
 }
 
-// checkStream checks every message, and that the stream ends with its marker:
-// the library takes one that is cut between messages for a shorter table.
+// checkStream checks every message, and that the stream has its end marker. The library
+// would read a stream that is truncated between messages as a shorter table.
 func (s *ipcChecker) checkStream(data []byte) {
 	for ended := false; !ended; {
 		if len(data) == 0 {
@@ -143,7 +143,7 @@ func (s *ipcChecker) checkBatch(batch flatTable, body []byte) {
 		if size == 0 {
 			continue
 		}
-		// A buffer starts with its unpacked size, or with −1 if it is stored as it is.
+		// A buffer starts with its decompressed size, or with −1 if it is stored as it is.
 		s.decompressed += min(max(int64(uint64At(body[offset:], 0)), 0), column.MaxBytes+1)
 		if s.decompressed > column.MaxBytes {
 			panic(tooMuchDecompressed())

@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// leaf reads a primitive node and gives its values the meaning of its logical type.
+// leaf reads a primitive column, and converts its values according to its logical type.
 func (p *parquetFile) leaf(node schema.Node, at position) (*column.Column, *levels, error) {
 	index, l := p.leaves[node], new(levels)
 	description := p.reader.MetaData().Schema.Column(index)

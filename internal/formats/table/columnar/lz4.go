@@ -15,9 +15,9 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// lz4Pages reads a chunk in the older of Parquet's two LZ4 codecs, which Spark and
-// fastparquet write. The library lacks it, and takes a codec only for the whole
-// process. So it is given those pages uncompressed.
+// lz4Pages reads a chunk in Parquet's deprecated LZ4 codec, which Spark and fastparquet
+// write. The library lacks that codec, and registering one would affect the whole process.
+// So the pages are decompressed here, and passed to it as uncompressed pages.
 func (p *parquetFile) lz4Pages(chunk *metadata.ColumnChunkMetaData) (file.PageReader, error) {
 	var plain []byte
 	err := eachPage(p.data, chunk, func(header pageHeader, _ io.Reader) error {
@@ -47,18 +47,19 @@ func (p *parquetFile) lz4Pages(chunk *metadata.ColumnChunkMetaData) (file.PageRe
 	if err != nil {
 		return nil, err
 	}
-	//nolint:staticcheck // the only way to decode pages that are not in the file; guard stops its panics
+	//nolint:staticcheck // the only way to decode pages that are not in the file; recoverAsFault catches its panics
 	return file.NewPageReader(stream, chunk.NumValues(), compress.Codecs.Uncompressed, nil, nil)
 }
 
-// decompressBlock reports whether packed is one LZ4 block that fills out.
+// decompressBlock decompresses one raw LZ4 block, and reports whether it fills out exactly.
 func decompressBlock(out, packed []byte) bool {
 	n, err := lz4.UncompressBlock(packed, out)
 	return err == nil && n == len(out)
 }
 
-// decompressHadoop reports whether packed is Hadoop's frames and fills out. A frame
-// is its unpacked size, then blocks that each start with their packed size.
+// decompressHadoop decompresses LZ4 in Hadoop's framing, and reports whether it fills out
+// exactly. Each unit has its decompressed size, and then blocks that each start with their
+// compressed size.
 func decompressHadoop(out, packed []byte) bool {
 	size := func() int {
 		if len(packed) < 4 {

@@ -18,10 +18,10 @@ type levels struct {
 	definition, repetition []int16
 }
 
-// position is where a node stands in the schema, in terms of levels.
+// position describes a schema node in terms of definition and repetition levels.
 type position struct {
-	nonNullLevel int16 // the definition level from which the node is not null
-	itemLevel    int16 // the one from which its innermost list has an item for it
+	nonNullLevel int16 // the lowest definition level at which the node is not null
+	itemLevel    int16 // the lowest definition level at which its innermost list has an item
 	listDepth    int16 // how many lists enclose it
 	depth        int
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// checkPages goes before any page of a chunk is decoded. It verifies their CRCs,
-// which the library ignores.
+// checkPages checks a chunk's page headers before any page is decoded. It also verifies
+// the CRCs, which the library ignores.
 func checkPages(data *io.SectionReader, chunk *metadata.ColumnChunkMetaData) error {
 	return eachPage(data, chunk, func(header pageHeader, body io.Reader) error {
 		if !header.hasChecksum {
@@ -76,7 +76,7 @@ type pageHeader struct {
 	hasChecksum                                bool
 
 	offset                   int64 // in the file
-	sizeFrom, sizeTo, length int64 // where size is in the header, and where the header ends
+	sizeFrom, sizeTo, length int64 // the byte range of compressedSize within the header, and the header's length
 }
 
 func readPageHeader(protocol thrift.TProtocol, offset func() int64) (header pageHeader, err error) {
@@ -150,7 +150,7 @@ func eachField(protocol thrift.TProtocol, read func(id int16, typ thrift.TType) 
 	return err
 }
 
-// readInt32Field reads a Thrift struct for the sake of one 32-bit field, which is 0 if absent.
+// readInt32Field reads a Thrift struct and returns one of its 32-bit fields, or 0 if that is absent.
 func readInt32Field(protocol thrift.TProtocol, field int16) (n int32, err error) {
 	err = eachField(protocol, func(id int16, typ thrift.TType) (err error) {
 		if id == field && typ == thrift.I32 {

@@ -20,8 +20,8 @@ type pageReader[T any] interface {
 	ReadBatchInPage(size int64, values []T, definition, repetition []int16) (levels int64, read int, err error)
 }
 
-// readLeaf decodes a leaf in every row group, filling in l. Its values, nulls
-// left out, pass through add a batch at a time.
+// readLeaf decodes a leaf column in every row group, and fills in l. It passes the
+// non-null values to add, one batch at a time.
 func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, []Stored) ([]T, error)) ([]T, error) {
 	counts, total, err := p.countValues(leaf)
 	if err != nil {
@@ -70,7 +70,7 @@ func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error)
 	if err != nil {
 		return nil, err
 	}
-	//nolint:staticcheck // the only way to come between the pages and their decoder; guard stops its panics
+	//nolint:staticcheck // the only way to check pages before their decoder; recoverAsFault catches its panics
 	return file.NewColumnReader(pages.leaf, pages, memory.DefaultAllocator, p.reader.BufferPool()), nil
 }
 
@@ -100,7 +100,7 @@ func readChunk[Stored any](chunk file.ColumnChunkReader, count int, l *levels, b
 	return nil
 }
 
-// spareCapacity returns room for n more levels past the end of a slice that is in use.
+// spareCapacity returns room for n more levels past the end of a slice, or nil for a nil slice.
 func spareCapacity(levels *[]int16, n int) []int16 {
 	if *levels == nil {
 		return nil
@@ -109,7 +109,7 @@ func spareCapacity(levels *[]int16, n int) []int16 {
 	return (*levels)[len(*levels) : len(*levels)+n]
 }
 
-//nolint:unparam // its siblings, which stand in the same place, can fail
+//nolint:unparam // other functions with this signature can fail
 func appendSame[T any](out, values []T) ([]T, error) { return append(out, values...), nil }
 
 //nolint:unparam // as for appendSame
@@ -121,7 +121,7 @@ func appendWidened[To, From number](out []To, values []From) ([]To, error) {
 }
 
 // appendTexts returns a function that copies byte strings out of their page,
-// with one allocation a batch.
+// with one allocation per batch.
 func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 	total := 0
 	return func(out []string, values []Bytes) ([]string, error) {
@@ -149,7 +149,7 @@ func appendTexts[Bytes ~[]byte]() func([]string, []Bytes) ([]string, error) {
 
 func tooMuchText() error { return column.Exceeded("bytes of text in a column", column.MaxBytes) }
 
-// scatter moves values that have no nulls among them to their cells in c.
+// scatter expands a list of non-null values to one value per cell of c.
 func scatter[T any](c *column.Column, values []T) ([]T, error) {
 	mismatch := errors.New("a column's levels do not match its values")
 	if c.Valid == nil {

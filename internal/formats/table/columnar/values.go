@@ -74,8 +74,8 @@ func twosComplement(b string) *big.Int {
 	return n
 }
 
-// intervalText writes an SQL interval as a duration. Months have no length in
-// seconds, so they are spelled out for the reader of durations to refuse.
+// intervalText formats an SQL interval as a duration. A month has no fixed length, so
+// months are written in a form that the duration parser refuses.
 func intervalText(months, days, nanoseconds int64) string {
 	if months != 0 {
 		return fmt.Sprintf("%d months", months)

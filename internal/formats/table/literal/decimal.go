@@ -38,7 +38,7 @@ func Exact(s string, separators Separators) (Decimal, error) {
 	if n, err := strconv.ParseInt(whole+fraction, 10, 64); err == nil {
 		return Scaled(n, -exponent), nil
 	}
-	n, _ := new(big.Int).SetString(whole+fraction, 10) // plain has checked the digits
+	n, _ := new(big.Int).SetString(whole+fraction, 10) // normalizeNumber has checked the digits
 	return Decimal{n, exponent}, nil
 }
 

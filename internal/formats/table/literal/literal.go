@@ -1,6 +1,6 @@
-// Package literal parses and prints the text of one cell: numbers, truth
-// values, times, vectors and colours. Nothing is rounded more than once, and
-// what could mean two things is an error. Errors are faults without a place.
+// Package literal parses and prints the text of one cell: numbers, booleans, times,
+// vectors and colours. A value is rounded at most once, and ambiguous text is an error.
+// Errors are faults without a place, which the caller adds.
 package literal
 
 import (
@@ -22,7 +22,7 @@ func Missing(s string) bool {
 	return false
 }
 
-// Bool parses a truth value, as programs and the spreadsheets of Western Europe write it.
+// Bool parses a boolean, as programs and the spreadsheets of Western Europe write it.
 func Bool(s string) (bool, error) {
 	switch strings.ToLower(s) {
 	case "true", "t", "yes", "y", "on", "1", "1.0", "1,0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":

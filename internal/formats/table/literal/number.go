@@ -125,7 +125,8 @@ func isPlain(s string) bool {
 	return AllDigits(s)
 }
 
-// decimalSeparator returns the last point or comma if there is only one such, or 0.
+// decimalSeparator returns the last point or comma in body, or 0 if there is none or that
+// character occurs twice.
 func decimalSeparator(body string) byte {
 	at := strings.LastIndexAny(body, ".,")
 	if at < 0 || strings.IndexByte(body, body[at]) != at {
@@ -134,7 +135,8 @@ func decimalSeparator(body string) byte {
 	return body[at]
 }
 
-// removeGrouping removes the separators from digits written in groups of three.
+// removeGrouping removes thousands separators. It reports false unless the digits are in
+// groups of three.
 func removeGrouping(s string) (string, bool) {
 	lead := leadingDigits(s)
 	if lead == len(s) {

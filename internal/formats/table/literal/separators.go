@@ -6,18 +6,18 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Meaning is what the mark means in a number like 1.234 or 1,234.
+// Meaning says whether the point in 1.234, or the comma in 1,234, is a decimal or a
+// thousands separator.
 type Meaning int
 
-// The meanings of a mark.
+// The meanings of a separator.
 const (
 	Fraction Meaning = iota
 	Thousands
 	Unknown
 )
 
-// Separators says how a column's numbers are written. The zero value takes decimal
-// points only.
+// Separators says how a column's numbers are written. The zero value accepts only decimal points.
 type Separators struct {
 	Localized    bool // decimal commas and grouping may occur, as spreadsheets write them
 	Point, Comma Meaning
@@ -30,8 +30,8 @@ func (m Separators) of(symbol byte) Meaning {
 	return m.Comma
 }
 
-// ambiguousSeparator returns the mark of a number that could be a fraction or a
-// count of thousands, such as 1.234 or 12,500, and otherwise 0.
+// ambiguousSeparator returns the point or comma of a number such as 1.234 or 12,500, in
+// which it could be a decimal or a thousands separator. It returns 0 for any other text.
 func ambiguousSeparator(s string) byte {
 	_, s = cutSign(s)
 	n := len(s) - 4
@@ -47,7 +47,7 @@ func ambiguity(s string, symbol byte) error {
 		Quote(s), string(symbol)).Hintf("write %s0 or %s", s, thousands)
 }
 
-// Evidence is what the unambiguous numbers among some cells show of their notation.
+// Evidence records how the unambiguous numbers among some cells use points and commas.
 type Evidence struct {
 	point, comma usage
 	ambiguous    bool
@@ -55,7 +55,7 @@ type Evidence struct {
 
 type usage struct{ fraction, thousands bool }
 
-// Observe takes note of one cell.
+// Observe adds the evidence of one cell.
 func (e *Evidence) Observe(s string) {
 	if ambiguousSeparator(s) != 0 {
 		e.ambiguous = true
@@ -81,7 +81,7 @@ func (u *usage) observe(s string, symbol, decimal byte) {
 	}
 }
 
-// Join adds what other cells show.
+// Join adds the evidence of other cells.
 func (e *Evidence) Join(other Evidence) {
 	e.point.join(other.point)
 	e.comma.join(other.comma)
@@ -92,21 +92,21 @@ func (u *usage) join(other usage) {
 	u.fraction, u.thousands = u.fraction || other.fraction, u.thousands || other.thousands
 }
 
-// FileNotation is what one file says of its numbers.
+// FileNotation is what a whole file shows about its decimal separator.
 type FileNotation struct {
-	File    func() Evidence // of all its cells
-	Default byte            // the decimal mark that goes with its delimiter
+	File    func() Evidence // computes the evidence of all the file's cells
+	Default byte            // the decimal separator that is usual with the file's delimiter
 }
 
-// Separators decides the notation of the column that e describes: by the column's
-// own numbers, else by those of all the table's files, else by the decimal mark
-// that is usual with every one of their delimiters.
+// Separators decides what points and commas mean in the column that e describes. It goes
+// by the column's own numbers first, and then by all the numbers in the table's files.
+// Failing that, it takes the default of the files' delimiters, if they all agree.
 func (e Evidence) Separators(files []*FileNotation) Separators {
 	if !e.ambiguous {
 		return Separators{Localized: true}
 	}
 	if !e.point.fraction && !e.comma.fraction && !e.point.thousands && !e.comma.thousands {
-		// Another column's grouping says nothing of this one's.
+		// Only decimal separators carry over from other columns, and not thousands separators.
 		var all Evidence
 		point, comma := true, true
 		for _, n := range files {

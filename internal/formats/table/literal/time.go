@@ -121,7 +121,8 @@ const (
 	Local   Clock = "a date without a time zone"
 )
 
-// latestSecond is the year 5138 in seconds since 1970, and 1973 in milliseconds.
+// latestSecond separates timestamps in seconds from those in smaller units. Counted from
+// 1970, it is the year 5138 in seconds, and 1973 in milliseconds.
 const latestSecond = 1e11
 
 // Instant parses an ISO 8601 date and time, a number of seconds or a duration.

@@ -8,8 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// addDataFrame adds the rows of a file that is one object holding a whole table,
-// as data frames are saved. It reports false if the object is just one row.
+// addDataFrame adds the rows of a file whose single object holds a whole table, in one of
+// the layouts that data frames are saved in. It reports false if the object is just one
+// row.
 func (j *jsonFile) addDataFrame(object jsonValue) bool {
 	var keys []string
 	var properties []jsonValue
@@ -65,7 +66,7 @@ func FoundMesh() *fault.Error {
 		Hintf("name it in an object's mesh column, or give a glTF file to a member as {animation: FILE}")
 }
 
-// isRowNumber reports whether a label may be one that a data frame made up.
+// isRowNumber reports whether an index label could be a data frame's default row number.
 func isRowNumber(label string) bool {
 	return literal.AllDigits(label) && (label == "0" || label[0] != '0')
 }
@@ -102,8 +103,9 @@ func (j *jsonFile) addSplit(header, data jsonValue) {
 	}
 }
 
-// addColumns reads {name: [cells]} and pandas' {name: {"0": cell}}. Arrays of
-// up to four numbers and nothing else are the vectors of one row.
+// addColumns reads {name: [cells]} and pandas' {name: {"0": cell}}. It reports false for
+// any other object, and for one with only arrays of up to four numbers, which is one row
+// of vectors.
 func (j *jsonFile) addColumns(names []string, properties []jsonValue) bool {
 	const longestVector = 4
 	columns, vectors := make([][]jsonValue, len(properties)), true

@@ -12,13 +12,13 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// delimited is a CSV file, or one of its relatives, split into cells.
+// delimited is a file of comma-, tab-, semicolon-, bar- or space-separated values, split into cells.
 type delimited struct {
 	scanner
 	file      string
 	names     []string
 	header    []cellRange
-	cells     []cellRange // len(names) a row
+	cells     []cellRange // len(names) per row
 	lines     []int32
 	rowErrors fault.List
 }
@@ -97,7 +97,8 @@ func (d *delimited) readRows() error {
 	return nil
 }
 
-// hashStartsRow tells a comment from a row whose first cell starts with #.
+// hashStartsRow reports whether a line that starts with # is a row and not a comment. It
+// returns a fault if the line could be either.
 func (d *delimited) hashStartsRow() (bool, *fault.Error) {
 	line := d.peekLine()
 	if rest := strings.TrimLeft(line, "#"); rest == "" || d.isPadding(rest[0]) {
@@ -128,14 +129,14 @@ func (d *delimited) usedWidth(row []cellRange) int {
 	return n
 }
 
-// isEmptyRow tells a row with no values, which starts with "", from the
-// padding that spreadsheets leave, whose cells are all quoted or all bare.
+// isEmptyRow reports whether a row with no values is real data. Our writer starts such a
+// row with "". A spreadsheet's padding rows have their cells all quoted or all unquoted.
 func (d *delimited) isEmptyRow(row []cellRange) bool {
 	return row[0].quoted(d.text) && (len(d.names) == 1 || !row[len(row)-1].quoted(d.text))
 }
 
-// repeatsHeader recognises the header of a second file joined to the first: the
-// same cells in the same quotes, after any byte-order mark.
+// repeatsHeader recognises the second header in concatenated files. It has the same cells
+// with the same quoting, after any byte-order mark.
 func (d *delimited) repeatsHeader(row []cellRange) bool {
 	return len(row) > 1 && slices.EqualFunc(row, d.header, func(cell, name cellRange) bool {
 		return strings.TrimPrefix(d.text[cell.from:cell.to], charset.BOM) == d.text[name.from:name.to]

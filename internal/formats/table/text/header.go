@@ -11,19 +11,19 @@ import (
 )
 
 const (
-	// sampleRecords is how many records the delimiter and the header are told from.
+	// sampleRecords is how many records are sampled to detect the delimiter and the header.
 	sampleRecords = 64
 	// tumHeader names the columns of a TUM trajectory file.
 	tumHeader = "timestamp tx ty tz qx qy qz qw"
 )
 
-// layout is one reading of the top of a file.
+// layout is the result of parsing the top of a file with one candidate delimiter.
 type layout struct {
 	names    []string    // nil if no header was found
 	header   []cellRange // the names as they are written, unless they are in a comment
 	body     scanner     // at the first row
 	rows     int         // sampled below the header
-	matching int         // those of them with a cell for each name
+	matching int         // how many of those rows fit the header
 	tooWide  bool        // the first record has more cells than the limit
 }
 
@@ -35,8 +35,8 @@ type sampledRecord struct {
 	before, after scanner
 }
 
-// findLayout tries each delimiter, and keeps the one that gives the most rows
-// as wide as a header of several names.
+// findLayout detects the delimiter and the header. It tries each delimiter, and keeps the
+// one under which the most sampled rows fit a header of two or more names.
 func findLayout(file, text string) (layout, error) {
 	top := scanner{text: text, line: 1}
 	delimiters := []byte{',', '\t', ';', '|'}
@@ -131,8 +131,9 @@ func sample(s scanner) (records []sampledRecord, comment string, end scanner) {
 	return records, comment, s
 }
 
-// impliedNames returns the names for a file whose first record is data: those
-// in the comment above it, or TUM's. It returns nil for any other file.
+// impliedNames returns the column names of a file whose first record is data. They come
+// from the comment above that record, or are those of a TUM trajectory. It returns nil for
+// any other file.
 func impliedNames(first sampledRecord, delimiter byte) []string {
 	names := commentCells(first.comment, delimiter)
 	usable := len(names) == len(first.cells) && looksLikeHeader(names)
@@ -150,7 +151,7 @@ func impliedNames(first sampledRecord, delimiter byte) []string {
 	tum := strings.Fields(tumHeader)
 	isTUM := delimiter == whitespace && len(first.cells) == len(tum) &&
 		!slices.ContainsFunc(first.cells, func(cell string) bool { return !literal.IsNumber(cell) })
-	// A remark can be eight words long; a header names an axis.
+	// An ordinary comment can be eight words long too, so require a name that ends in x.
 	namesAxis := slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(column.NormalizeName(name), "x") })
 	switch {
 	case usable && (!isTUM || namesAxis):
@@ -161,8 +162,8 @@ func impliedNames(first sampledRecord, delimiter byte) []string {
 	return nil
 }
 
-// fitsHeader reports whether a row of count cells, the last non-empty one being
-// number last, has a cell for each name and nothing beyond the header.
+// fitsHeader reports whether a row has a cell for each name, and no value beyond the
+// header. count is its number of cells, and last is its used width.
 func fitsHeader(count, last int, names []string) bool {
 	return count >= usedWidth(names) && last <= len(names)
 }

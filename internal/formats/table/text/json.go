@@ -14,7 +14,7 @@ import (
 
 const jsonSpace = " \t\r\n"
 
-// looksLikeJSON tells JSON, sound or not, from a CSV title such as "[draft]".
+// looksLikeJSON tells JSON, even if it is malformed, from a CSV title such as "[draft]".
 func looksLikeJSON(s string) bool {
 	for strings.HasPrefix(s, "//") || strings.HasPrefix(s, "#") {
 		_, s, _ = strings.Cut(s, "\n")
@@ -32,7 +32,7 @@ func looksLikeJSON(s string) bool {
 type jsonFile struct {
 	*records
 	file, text   string
-	offset, line int // the last place looked up
+	offset, line int // the position that lineAt last looked up
 	faults       fault.List
 	pastLimit    bool
 }
@@ -64,7 +64,7 @@ func readJSON(file, text string) (*column.Source, error) {
 		}
 	}
 	source := j.source("JSON")
-	// A fault in a frame's layout leaves no row to be trusted.
+	// After a fault in a data frame's layout, no row can be trusted.
 	source.RowErrors = j.faults.Err()
 	if source.RowErrors != nil && (isDataFrame || j.pastLimit) {
 		return nil, source.RowErrors
@@ -72,7 +72,8 @@ func readJSON(file, text string) (*column.Source, error) {
 	return source, nil
 }
 
-// Object reads one JSON object as a table of one row, less its nulls. Its faults have no place.
+// Object reads one JSON object as a table of one row, and leaves out its nulls. Its faults
+// have no place.
 func Object(object []byte) (*column.Source, error) {
 	if !json.Valid(object) {
 		err, _ := syntaxFault(object)
@@ -88,7 +89,7 @@ func Object(object []byte) (*column.Source, error) {
 	r := newRecords()
 	r.lines = []int32{1}
 	for key, property := range v.properties() {
-		if property.text == "null" { // a data frame gives each row the keys of all
+		if property.text == "null" { // a data frame gives every row the keys of all the rows
 			continue
 		}
 		if err := r.set(key, property.entry()); err != nil {

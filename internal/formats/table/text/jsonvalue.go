@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// jsonValue is a JSON value as it stands in its file. Its methods rely on its
-// having been validated, and copy nothing.
+// jsonValue is the source text of a JSON value. Its methods assume that it has been
+// validated, and do not copy it.
 type jsonValue struct {
 	text   string
 	offset int // offset in the file

@@ -6,8 +6,9 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// ReprToJSON converts a mapping as pandas and DuckDB print one in a CSV cell,
-// {'a': None}, which is YAML but for its nulls and its backslashes.
+// ReprToJSON converts a Python dict's repr, such as {'a': None}, to JSON. pandas and
+// DuckDB write those in CSV cells. Such text is valid YAML, except for its constants and
+// backslashes.
 func ReprToJSON(s string) (string, bool) {
 	const longest = 1 << 16 // a YAML tree is a hundred times the size of its text
 	var doc yaml.Node
@@ -21,7 +22,7 @@ func ReprToJSON(s string) (string, bool) {
 	return string(converted), err == nil
 }
 
-// fromPython respells Python's constants. It reports false for what YAML would
+// fromPython rewrites None, True and False for YAML. It reports false for what YAML would
 // misread: a call such as array([1, 2]), an anchor or a tag.
 func fromPython(n *yaml.Node) bool {
 	if n.Kind == yaml.AliasNode || n.Anchor != "" || n.Style&yaml.TaggedStyle != 0 {

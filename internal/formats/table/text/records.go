@@ -5,8 +5,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// records gathers rows that name their own cells, as JSON's and YAML's do.
-// Only the cells that are present take memory.
+// records collects rows of named cells, as in JSON and YAML. It is sparse: only the cells
+// that are present take memory.
 type records struct {
 	names   []string
 	indexes map[string]int
@@ -31,7 +31,7 @@ func (r *records) addRow(line int) *fault.Error {
 	return nil
 }
 
-// dropRow takes back the last row.
+// dropRow removes the last row.
 func (r *records) dropRow() {
 	r.lines = r.lines[:len(r.lines)-1]
 	for i, cells := range r.columns {

@@ -10,17 +10,18 @@ import (
 // whitespace is the delimiter that stands for any run of spaces and tabs.
 const whitespace = ' '
 
-// cellRange is a cell's place in the text, with its quotes and without the spaces round it.
+// cellRange is a cell's byte range in the text. It includes the quotes, and excludes
+// surrounding space.
 type cellRange struct{ from, to uint32 }
 
-// scanner splits delimited text into records. Unlike encoding/csv it keeps
-// places instead of copies, allows space round a quoted cell, takes any line
-// ending, and holds an unquoted [1, 2, 3] together.
+// scanner splits delimited text into records. Unlike encoding/csv it returns offsets
+// instead of copies, allows space around a quoted cell, accepts any line ending, and keeps
+// an unquoted [1, 2, 3] in one cell.
 type scanner struct {
 	text      string
 	delimiter byte
 	offset    int
-	line      int // of the byte at at, from 1
+	line      int // the line that offset is on, counted from 1
 }
 
 func (s *scanner) done() bool { return s.offset >= len(s.text) }
@@ -138,7 +139,7 @@ func (s *scanner) quotedCell() (cellRange, *fault.Error) {
 
 // skipBrackets moves past a bracketed value, if it closes on its line.
 func (s *scanner) skipBrackets() {
-	const longest = 4096 // keeps a line of unclosed brackets from costing its length squared
+	const longest = 4096 // avoids quadratic time on a line of unclosed brackets
 	depth := 0
 	for i := s.offset; i < min(len(s.text), s.offset+longest); i++ {
 		switch s.text[i] {
@@ -185,9 +186,9 @@ func (c cellRange) value(text string) string {
 	return s
 }
 
-// IsFormula reports whether a spreadsheet would run s, were it not for any
-// apostrophes that it starts with. Such text is written with one more
-// apostrophe, and read with one fewer.
+// IsFormula reports whether s, without its leading apostrophes, would run as a formula in
+// a spreadsheet. To prevent CSV injection, such text is written with one more apostrophe,
+// and read with one fewer.
 func IsFormula(s string) bool {
 	s = strings.TrimLeft(s, "'")
 	return s != "" && strings.IndexByte("=+-@\t\r", s[0]) >= 0

@@ -1,5 +1,5 @@
-// Package text reads tables from delimited text, JSON and YAML. Every cell
-// stays the text that was written, to be given a type by whoever asks for it.
+// Package text reads tables from delimited text, JSON and YAML. It infers no types: every
+// cell keeps its source text until a caller reads it as some type.
 package text
 
 import (

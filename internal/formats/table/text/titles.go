@@ -9,8 +9,9 @@ import (
 // maxTitles is how many rows of titles and notes may stand above the header.
 const maxTitles = 16
 
-// headerIndex returns which record is the header, or -1. Rows such as
-// "Author;Kim" have the shape of one, so a row of familiar names below them wins.
+// headerIndex returns the index of the header record, or -1. A title row such as
+// "Author;Kim" can look like a header, so a later row with familiar column names takes
+// priority.
 func headerIndex(records []sampledRecord, delimiter byte) int {
 	header := headerByShape(records, delimiter)
 	var shaped []string
@@ -20,14 +21,15 @@ func headerIndex(records []sampledRecord, delimiter byte) int {
 	if delimiter == whitespace || hasName(shaped, "oid") {
 		return header
 	}
-	widestRow := 0 // of those passed that can be no header
+	widestRow := 0 // the widest row so far that cannot be a header
 	for i := header + 1; i < min(len(records), maxTitles+1); i++ {
 		cells := records[i].cells
 		if !looksLikeHeader(cells) {
 			widestRow = max(widestRow, countNonEmpty(cells))
 			continue
 		}
-		// Any of these but oid could be an object's name, so the row above must be a poor header.
+		// Unlike oid, these words could be values. They count only if the header found so far is
+		// narrower or repeats a name.
 		familiar := hasName(cells, "name", "x", "position", "position_x", "tick", "time", "timestamp") && (usedWidth(cells) > usedWidth(shaped) || hasRepeats(shaped))
 		if countNonEmpty(cells) > max(widestRow, 1) && !hasRepeats(cells) && (familiar || hasName(cells, "oid")) {
 			return i
@@ -45,8 +47,8 @@ func hasRepeats(cells []string) bool {
 	return len(slices.Compact(names)) < countNonEmpty(cells)
 }
 
-// headerByShape takes a record for a title if it is a lone cell, or prose in
-// fewer cells than the header has.
+// headerByShape finds the header by skipping title rows. A title is a single cell, or
+// prose in fewer cells than the header has.
 func headerByShape(records []sampledRecord, delimiter byte) int {
 	header, widestTitle := -1, 0
 	for i, r := range records[:min(len(records), maxTitles+1)] {

@@ -9,8 +9,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// checkTotals refuses a last row that looks like a spreadsheet's sums: a label,
-// then numbers that have a gap or add up; or no oid, then several that add up.
+// checkTotals refuses a last row that looks like a spreadsheet's totals. One form has a
+// label such as Total, and numbers that have gaps or are column sums. The other has no
+// oid, and several column sums.
 func (d *delimited) checkTotals() error {
 	if len(d.lines) < 2 {
 		return nil
@@ -29,8 +30,8 @@ func (d *delimited) checkTotals() error {
 		At(linePlace(d.file, int(d.lines[len(d.lines)-1]))).Hintf("remove the row, or put its first cell in quotes if it is data")
 }
 
-// countSums returns how many numbers of the last row, zeros aside, are the sums
-// of several rows above them, or 0 if any is not.
+// countSums returns how many non-zero numbers of the last row equal the sum of their
+// column. It returns 0 if any does not, or if there are too few rows to tell.
 func (d *delimited) countSums() (sums int) {
 	const rounding = 1e-3 // a sheet saves its numbers as it shows them
 	width := len(d.names)
@@ -38,7 +39,7 @@ func (d *delimited) countSums() (sums int) {
 		sum, last := 0.0, 0.0
 		for i := c; i < len(d.cells); i += width {
 			sum += last
-			last, _ = literal.Number(d.cells[i].value(d.text), literal.Separators{Localized: true}) // 0 for what is none
+			last, _ = literal.Number(d.cells[i].value(d.text), literal.Separators{Localized: true}) // 0 for a cell that is not a number
 		}
 		if last == 0 {
 			continue

@@ -56,7 +56,7 @@ func resolve(node *yaml.Node) *yaml.Node {
 
 func (y *yamlReader) place(node *yaml.Node) string { return linePlace(y.file, node.Line) }
 
-// addMapping adds a row. Faults that spoil only one cell go to faults.
+// addMapping adds a row. A fault that affects only one cell is added to faults, and the row is kept.
 func (y *yamlReader) addMapping(row *yaml.Node, faults *fault.List) *fault.Error {
 	if err := y.addRow(row.Line); err != nil {
 		return err.At(y.place(row))
@@ -84,7 +84,8 @@ func (y *yamlReader) addMapping(row *yaml.Node, faults *fault.List) *fault.Error
 	return nil
 }
 
-// charge charges for a node, so that aliases cannot multiply without end.
+// charge counts a node against the size and depth limits, which stops aliases from
+// expanding exponentially.
 func (y *yamlReader) charge(node *yaml.Node, depth int) *fault.Error {
 	const overhead = 8
 	y.expandedBytes += overhead + len(node.Value)
