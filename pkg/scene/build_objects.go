@@ -59,7 +59,7 @@ func (b *builder) countObjects() (count int) {
 			continue
 		}
 		if t, err := b.open(o.ports[objectsPort]); err == nil && !built[t] { // listObjects reports the fault
-			count = count + t.Rows()
+			count += t.Rows()
 			built[t] = t.Meta(metaPin) != ""
 		}
 	}

@@ -173,7 +173,7 @@ func TestMergedKeepsWindingAndSkipsOtherScenes(t *testing.T) {
 		volume, lo, hi := 0.0, all.Vertices[0], all.Vertices[0]
 		for _, c := range all.Triangles {
 			v := all.Vertices[c[0]]
-			volume = volume + v.Dot(all.Vertices[c[1]].Cross(all.Vertices[c[2]]))/6
+			volume += v.Dot(all.Vertices[c[1]].Cross(all.Vertices[c[2]])) / 6
 			lo = lo.Min(v)
 			hi = hi.Max(all.Vertices[c[1]])
 		}

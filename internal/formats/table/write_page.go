@@ -35,10 +35,10 @@ func appendLevels(page []byte, f Field, rows int, set []bool) ([]byte, int) {
 			}
 			if isSet(row) {
 				b = appendRun(b, n*f.width(), defined)
-				levels = levels + n*f.width()
+				levels += n * f.width()
 			} else {
 				b = appendRun(b, n, 0)
-				levels = levels + n
+				levels += n
 			}
 			row += n
 		}

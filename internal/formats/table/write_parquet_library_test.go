@@ -52,7 +52,10 @@ func NewLibraryParquetWriter(w io.Writer, fields []Field) (*Writer, error) {
 }
 
 func (e *libraryEncoder) writeGroup(rows int, columns []columnBuffer) error {
-	group := e.file.AppendRowGroup()
+	group, err := e.file.AppendRowGroupChecked()
+	if err != nil {
+		return err
+	}
 	for _, v := range columns {
 		chunk, err := group.NextColumn()
 		if err != nil {
