@@ -266,8 +266,12 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, compare sc
 		if len(more) > len(writes) { // a write that one run makes and the other does not is the one to name
 			writes = more
 			d.Writers = []string{}
-			diag.ownWriter = diag.noteWriters(writes, r.Header().Schema.Systems)
+			diag.ownWriter = diag.noteWriters(writes, r.Header().Schema.Systems, found)
 		}
+	}
+	if writes == nil {
+		writes = diag.programWrites(b, found)
+		diag.ownWriter = diag.noteWriters(writes, b.Header().Schema.Systems, found)
 	}
 	d.Cause = d.likeliestCause()
 	if bothLoad {

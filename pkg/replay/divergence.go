@@ -39,8 +39,8 @@ const (
 type Divergence struct {
 	Tick  int64 `json:"tick"`
 	Cause Cause `json:"cause"`
-	// Systems names the systems that write the differing state, in run order. Fields names the fields
-	// that differ.
+	// Systems names the systems that write the differing state, in run order. A subsystem is named
+	// as in "sim/combat". Fields names the fields that differ, and after a keyed table its columns that do.
 	Systems []string `json:"systems"`
 	Fields  []string `json:"fields"`
 	// Writers are the systems that changed the differing values in the diverging step, in run order. A
@@ -83,7 +83,9 @@ func lengthDivergence(expected, actual int64, changes Changes) *Divergence {
 type Difference struct {
 	// Member and OID name the object that the value belongs to. For an entity of an attached world
 	// they are the world's name and "#index". For a row of a system's table they are the system and
-	// "#row". For any other value, Member is the system and OID is empty.
+	// "#row". For a row of a keyed table they are the table and "#key", and Field is the column; a row
+	// that only one run has is listed once, under its key column. For any other value, Member is the
+	// system and OID is empty.
 	Member   string       `json:"member"`
 	OID      string       `json:"oid"`
 	Field    string       `json:"field"`
@@ -95,6 +97,8 @@ type Difference struct {
 	Delta float64 `json:"delta"`
 	Unit  string  `json:"unit,omitempty"`
 	ULPs  uint64  `json:"ulps"`
+	// Element is the index of a row of a large array, as in "[12]". OID has the same number.
+	Element string `json:"element,omitempty"`
 }
 
 // Changes lists the differences in what two runs were given: their scenes, inputs and versions.

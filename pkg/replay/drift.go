@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -12,7 +14,7 @@ import (
 // driftPoints is how many points a drift keeps: enough for a plot.
 const driftPoints = 240
 
-// Drift measures how far the objects that two runs share move apart.
+// Drift measures how far the objects and the rows of keyed tables that two runs share move apart.
 type Drift struct {
 	// Position is the greatest distance between an object's two positions, in
 	// metres; Tick, Member and OID say where it is first reached.
@@ -108,6 +110,7 @@ func bothFrames(expected, actual frameSource, tick int64) (a, b *state.Frame, er
 func (d *Drift) add(a, b *state.Frame, objects *objectMatch) {
 	point := &d.Points[len(d.Points)-1]
 	point.Tick = a.Tick
+	d.addKeyedTables(a, b)
 	if objects.identical && a.Hashes.Pose == b.Hashes.Pose {
 		return
 	}
@@ -116,18 +119,48 @@ func (d *Drift) add(a, b *state.Frame, objects *objectMatch) {
 		if partner == scene.NoRow {
 			continue
 		}
-		if gap := min(p[row].Sub(otherP[partner]).Len(), math.MaxFloat64); gap > point.Position {
-			point.Position = gap
-			if gap > d.Position {
-				d.Position, d.Tick = gap, a.Tick
-				d.Member, d.OID = a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
-			}
-		}
-		if q[row] == otherQ[partner] {
-			continue
-		}
-		if angle := q[row].Angle(otherQ[partner]); angle > point.Rotation {
-			point.Rotation, d.Rotation = angle, max(d.Rotation, angle)
+		isGreatest := d.addPoses(geom.Pose{Position: p[row], Rotation: q[row]}, geom.Pose{Position: otherP[partner], Rotation: otherQ[partner]})
+		if isGreatest {
+			d.Member, d.OID = a.Bundle.MemberOf(scene.Row(row)).ID, a.Bundle.OID(scene.Row(row))
 		}
 	}
+}
+
+func (d *Drift) addKeyedTables(a, b *state.Frame) {
+	for _, j := range fieldview.Tables(b.Schema) {
+		table := &b.Schema.Fields[j]
+		i, found := a.Schema.Index(table.Owner, table.Name)
+		if !found || !sameType(&a.Schema.Fields[i], table) {
+			continue
+		}
+		columns := fieldview.NewPoseColumns(table)
+		for key, rows := range joinByKey(a, b, [2]int{i, j}) {
+			if rows[0] == nil || rows[1] == nil {
+				continue
+			}
+			isGreatest := d.addPoses(columns.Pose(*rows[0]), columns.Pose(*rows[1]))
+			if isGreatest {
+				d.Member, d.OID = fieldview.TableName(b.Schema, table), key.OID()
+			}
+		}
+	}
+}
+
+// addPoses takes in the two poses of one object, and reports whether its positions are the furthest apart so far.
+func (d *Drift) addPoses(a, b geom.Pose) (isGreatest bool) {
+	point := &d.Points[len(d.Points)-1]
+	if gap := min(a.Position.Sub(b.Position).Len(), math.MaxFloat64); gap > point.Position {
+		point.Position = gap
+		isGreatest = gap > d.Position
+	}
+	if isGreatest {
+		d.Position, d.Tick = point.Position, point.Tick
+	}
+	if a.Rotation == b.Rotation {
+		return isGreatest
+	}
+	if angle := a.Rotation.Angle(b.Rotation); angle > point.Rotation {
+		point.Rotation, d.Rotation = angle, max(d.Rotation, angle)
+	}
+	return isGreatest
 }

@@ -54,15 +54,20 @@ func (d *Divergence) describeFrom(source ValuesSource, match *schemaMatch, found
 		d.SeveralRows = appendNew(d.SeveralRows, c.field.ShortName())
 	}
 	found.changed = inRunOrder(found.changed, match.actual)
-	d.name(found.changed)
+	d.name(found.changed, found)
 	return found
 }
 
 // name adds the systems and the fields of what changed.
-func (d *Divergence) name(changed []changedField) {
+func (d *Divergence) name(changed []changedField, found evidence) {
 	for _, c := range changed {
-		d.Systems = appendNew(d.Systems, c.system)
+		d.Systems = appendNew(d.Systems, c.writer())
 		d.Fields = appendNew(d.Fields, c.field.ShortName())
+		if found.atTick {
+			for _, column := range found.diff.columns[c.field] {
+				d.Fields = appendNew(d.Fields, column)
+			}
+		}
 	}
 }
 

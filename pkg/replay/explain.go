@@ -74,7 +74,7 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 	if err != nil {
 		return err
 	}
-	diag.ownWriter = diag.noteWriters(writes, c.schemas.actual.Systems)
+	diag.ownWriter = diag.noteWriters(writes, c.schemas.actual.Systems, found)
 	d.Cause, err = diag.findCause(reference != nil, reproduces)
 	if err != nil {
 		return err

@@ -7,9 +7,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -24,8 +26,11 @@ type frameDiff struct {
 	listed           map[changedField][]Difference // the first MaxListed differences of each
 	rows             map[changedField]state.Runs   // the actual objects that differ
 	seen             map[*state.Field]bool         // the fields whose values were at hand
+	columns          map[*state.Field][]string     // the columns that differ in each keyed table
 
-	worst *Worst // of the field that is being compared, if it has a tolerance
+	// column is what is being compared, as each side has it, and worst its tolerance, if it has one.
+	column [2]*fieldview.Column
+	worst  *Worst
 }
 
 // diffFrames compares the paired fields that both frames hold, and lists the values of the unpaired ones.
@@ -33,6 +38,7 @@ func diffFrames(match *schemaMatch, expected, actual *state.Frame) *frameDiff {
 	c := &frameDiff{
 		match: match, expected: expected, actual: actual,
 		listed: map[changedField][]Difference{}, rows: map[changedField]state.Runs{}, seen: map[*state.Field]bool{},
+		columns: map[*state.Field][]string{},
 	}
 	for side, frame := range [2]*state.Frame{expected, actual} {
 		for _, i := range match.unpaired[side] {
@@ -46,13 +52,13 @@ func diffFrames(match *schemaMatch, expected, actual *state.Frame) *frameDiff {
 		}
 		field := &match.actual.Fields[f[1]]
 		c.seen[field] = true
-		if match.tolerance != nil {
-			c.worst = match.tolerance.of[f[1]]
-		}
+		c.selectColumn(f, 0)
 		switch {
 		case field.Extent == state.PerObject:
 			c.compareObjects(f, match.objects())
 		case bytes.Equal(a.Bytes(), b.Bytes()):
+		case field.Key != "":
+			c.compareKeyed(f)
 		case field.Owner == state.OwnerRuntime && field.Name == "seats":
 			c.compareSeats(f)
 		default:
@@ -62,9 +68,21 @@ func diffFrames(match *schemaMatch, expected, actual *state.Frame) *frameDiff {
 	return c
 }
 
+// selectColumn chooses the column of a pair of fields that [frameDiff.add] compares.
+func (c *frameDiff) selectColumn(f [2]int, column int) {
+	columns := c.match.columnsOf(f)
+	c.column = [2]*fieldview.Column{&columns[0][column], &columns[1][column]}
+	c.worst = nil
+	if t := c.match.tolerance; t != nil && t.of[f[1]] != nil {
+		c.worst = t.of[f[1]][column]
+	}
+}
+
 // listUnpaired lists the values of a field that only one side has.
 func (c *frameDiff) listUnpaired(side int, frame *state.Frame, i int) {
 	f := &[2]*state.Schema{c.match.expected, c.match.actual}[side].Fields[i]
+	whole := fieldview.Whole(f)
+	c.column = [2]*fieldview.Column{&whole, &whole}
 	for row := 0; frame.Columns[i] != nil && row < frame.Columns[i].Len(); row++ {
 		if !frame.Has(i, row) {
 			continue
@@ -72,6 +90,9 @@ func (c *frameDiff) listUnpaired(side int, frame *state.Frame, i int) {
 		var values [2]*state.Value
 		values[side] = new(frame.Value(i, row))
 		member, oid := rowName(f, frame.Bundle, row)
+		if f.Key != "" {
+			member, oid = fieldview.TableName(frame.Schema, f), fieldview.Keys(f)(*values[side]).OID()
+		}
 		c.add(f, f.Owner, member, oid, values[0], values[1])
 		c.seen[f] = true
 	}
@@ -168,16 +189,28 @@ func (c *frameDiff) compareSeats(f [2]int) {
 		a, b := held(c.expected, f[0], action), held(c.actual, f[1], action)
 		for _, part := range []int{value, edges} {
 			if a.Uint(part) != b.Uint(part) {
-				c.add(field, field.Owner, fmt.Sprintf("seat %d", action.Seat), action.Name, new(a.Slice(part, part+1)), new(b.Slice(part, part+1)))
+				c.addValues(field, field.Owner, fmt.Sprintf("seat %d", action.Seat), action.Name, new(a.Slice(part, part+1)), new(b.Slice(part, part+1)))
 				break
 			}
 		}
 	}
 }
 
-// add notes two values whose bits differ, and reports whether they count as a difference.
+// add notes two rows whose bits differ in the selected column, and reports whether that counts as a difference.
 func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, actual *state.Value) bool {
-	d := Difference{Member: member, OID: oid, Field: f.ShortName(), System: system, Unit: f.Info.Unit}
+	if expected != nil {
+		expected = new(c.column[0].Value(*expected))
+	}
+	if actual != nil {
+		actual = new(c.column[1].Value(*actual))
+	}
+	return c.addValues(f, system, member, oid, expected, actual)
+}
+
+// addValues is like add, for values that are ready to be shown.
+func (c *frameDiff) addValues(f *state.Field, system, member, oid string, expected, actual *state.Value) bool {
+	column := c.column[1]
+	d := Difference{Member: member, OID: oid, Field: column.Name, Unit: column.Unit}
 	both := expected != nil && actual != nil
 	if w := c.worst; w != nil && both {
 		delta, restEqual := deviation(*expected, *actual)
@@ -205,7 +238,14 @@ func (c *frameDiff) add(f *state.Field, system, member, oid string, expected, ac
 	}
 	if both {
 		delta, ulps := distance(*expected, *actual)
-		d.Delta, d.ULPs = cmp.Or(d.Delta, delta), ulps
+		d.Delta = cmp.Or(d.Delta, delta)
+		if column.Step == 0 { // a fixed-point number is a float only for show
+			d.ULPs = ulps
+		}
+	}
+	d.System = fieldview.Writer(f, system)
+	if fieldview.IsArray(f) {
+		d.Element = "[" + strings.TrimPrefix(oid, "#") + "]"
 	}
 	c.listed[key] = append(c.listed[key], d)
 	return true
@@ -220,26 +260,39 @@ func (c *frameDiff) differences(order []changedField) []Difference {
 	return all[:min(len(all), MaxListed)]
 }
 
-// inRunOrder sorts fields by when their system runs. Within one system, the scene's fields come
+// inRunOrder sorts fields by when their system runs. Within one system, its subsystems come in the
+// order of their declaration. Within one of those, the scene's fields come
 // first and an attached world's bookkeeping tables come last. The scene and the runtime are not
 // systems, so the fields that they write come after all others.
 func inRunOrder(changed []changedField, schema *state.Schema) []changedField {
 	order := schema.RunOrder
-	rank := func(s changedField) int {
-		i := slices.Index(order, s.system)
-		switch {
-		case s.system == state.OwnerRuntime:
-			return 3*len(order) + 1
-		case i < 0:
-			return 3 * len(order)
-		case s.field.Owner == state.OwnerScene:
-			return 3 * i
-		case s.field.World != "" && s.field.Extent == state.Table:
-			return 3*i + 2
+	systemRank := func(c changedField) int {
+		if i := slices.Index(order, c.system); i >= 0 {
+			return i
 		}
-		return 3*i + 1
+		if c.system == state.OwnerRuntime {
+			return len(order) + 1
+		}
+		return len(order)
 	}
-	return slices.SortedStableFunc(slices.Values(changed), func(a, b changedField) int { return rank(a) - rank(b) })
+	subsystemRank := func(c changedField) int { // a field that names no subsystem comes last
+		if i := slices.Index(schema.Subsystems, c.writer()); i >= 0 {
+			return i
+		}
+		return len(schema.Subsystems)
+	}
+	fieldRank := func(c changedField) int {
+		switch f := c.field; {
+		case systemRank(c) >= len(order), f.Owner == state.OwnerScene:
+			return 0
+		case f.World != "" && f.Extent == state.Table && f.Key == "" && !fieldview.IsArray(f):
+			return 2
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(changed), func(a, b changedField) int {
+		return cmp.Or(systemRank(a)-systemRank(b), subsystemRank(a)-subsystemRank(b), fieldRank(a)-fieldRank(b))
+	})
 }
 
 // distance returns the largest difference between the components of two values, both as a number

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -29,6 +30,8 @@ type schemaMatch struct {
 	// extraDiffers makes state that only the actual side has a difference, as it is between two traces.
 	extraDiffers bool
 	tolerance    *tolerance // nil for a comparison bit for bit
+
+	columns map[[2]int][2][]fieldview.Column // caches [schemaMatch.columnsOf]
 }
 
 // markPair is a mark that both schemas have, with its index in each schema's list of marks.
@@ -45,7 +48,7 @@ func matchSchemas(expected, actual *state.Schema, b *scene.Bundle) *schemaMatch 
 
 // matchRuns matches the schemas of two runs, and their objects when those are first asked for.
 func matchRuns(expected, actual *state.Schema, expectedScene, actualScene *scene.Bundle) *schemaMatch {
-	match := &schemaMatch{expected: expected, actual: actual}
+	match := &schemaMatch{expected: expected, actual: actual, columns: map[[2]int][2][]fieldview.Column{}}
 	match.objects = sync.OnceValue(func() *objectMatch { return matchObjects(expectedScene, actualScene) })
 	partner := func(f *state.Field, other *state.Schema) (int, bool) {
 		i, found := other.Index(f.Owner, f.Name)
@@ -172,6 +175,9 @@ type changedField struct {
 	field  *state.Field
 	system string
 }
+
+// writer returns what a report calls the system, which includes its subsystem.
+func (c changedField) writer() string { return fieldview.Writer(c.field, c.system) }
 
 // changed returns the unpaired fields, and those that must have the same bits and whose marks differ.
 func (match *schemaMatch) changed(expected, actual tickHashes) []changedField {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -51,7 +52,9 @@ func overlay(base, over scene.Compare) scene.Compare {
 
 // tolerance is the state of one comparison within tolerances.
 type tolerance struct {
-	of       []*Worst // by field of the actual schema; nil for one that must have the same bits
+	// of holds the tolerances by field of the actual schema, and then by column. A field or a column
+	// that must have the same bits has nil.
+	of       [][]*Worst
 	compared int64
 	lastTick int64 // at which values were compared, or −1
 }
@@ -59,30 +62,50 @@ type tolerance struct {
 // allow makes the match compare within tolerances, if there are any.
 func (match *schemaMatch) allow(compare scene.Compare) {
 	if compare.IsSet() {
-		match.tolerance = &tolerance{of: make([]*Worst, len(match.actual.Fields)), lastTick: -1}
+		match.tolerance = &tolerance{of: make([][]*Worst, len(match.actual.Fields)), lastTick: -1}
 		for i := range match.actual.Fields {
-			match.tolerance.of[i] = toleranceOf(&match.actual.Fields[i], compare)
+			match.tolerance.of[i] = tolerancesOf(&match.actual.Fields[i], compare)
 		}
 	}
 	match.pairFields()
 }
 
-func toleranceOf(f *state.Field, compare scene.Compare) *Worst {
-	for _, name := range []string{f.FullName(), f.ShortName(), everyField} {
-		if limit, given := compare.Tolerance[name]; given && takesTolerance(f) {
-			w := &Worst{Field: f.ShortName(), Tolerance: limit, Unit: f.Info.Unit}
-			if len(f.Layout) == 4 && isQuaternion(f.Layout) {
-				w.Unit = cmp.Or(w.Unit, "rad")
-			}
-			return w
+// tolerancesOf returns the tolerance of each column of a field, or nil if none has one.
+func tolerancesOf(f *state.Field, compare scene.Compare) (tolerances []*Worst) {
+	columns := fieldview.Columns(f)
+	for i, c := range columns {
+		names := toleranceNames(f, c)
+		if names != nil && c.Step == 0 { // a fixed-point number is an integer, so it takes a tolerance only by name
+			names = append(names, everyField)
+		}
+		first := slices.IndexFunc(names, func(name string) bool {
+			_, given := compare.Tolerance[name]
+			return given
+		})
+		if first < 0 {
+			continue
+		}
+		if tolerances == nil {
+			tolerances = make([]*Worst, len(columns))
+		}
+		tolerances[i] = &Worst{Field: c.Name, Tolerance: compare.Tolerance[names[first]], Unit: c.Unit}
+		if len(c.Layout) == 4 && isQuaternion(c.Layout) {
+			tolerances[i].Unit = cmp.Or(c.Unit, "rad")
 		}
 	}
-	return nil
+	return tolerances
 }
 
-// takesTolerance leaves out the runtime's own fields, which hold the inputs.
-func takesTolerance(f *state.Field) bool {
-	return f.Class == state.Hashed && !f.SolverMemory && f.Owner != state.OwnerRuntime && slices.ContainsFunc(f.Layout, isFloat)
+// toleranceNames returns the names under which a column takes a tolerance, from the narrowest to the
+// widest. There are none for integers, nor for the runtime's own fields, which hold the inputs.
+func toleranceNames(f *state.Field, c fieldview.Column) []string {
+	switch {
+	case f.Class != state.Hashed || f.SolverMemory || f.Owner == state.OwnerRuntime || !slices.ContainsFunc(c.Layout, isFloat):
+		return nil
+	case f.Key != "":
+		return []string{f.FullName() + "." + c.Name, f.Name + "." + c.Name, c.Name, f.FullName(), f.Name}
+	}
+	return []string{f.FullName(), f.ShortName()}
 }
 
 func isFloat(p ecs.Part) bool { return p.Kind == ecs.Float64 || p.Kind == ecs.Float32 }
@@ -93,16 +116,17 @@ func checkCompare(compare scene.Compare, schemas ...*state.Schema) error {
 	if err := compare.Check(); err != nil {
 		return err
 	}
-	var short, full []string
+	var known []string
 	for _, s := range schemas {
 		for i := range s.Fields {
-			if f := &s.Fields[i]; takesTolerance(f) && !slices.Contains(full, f.FullName()) {
-				short, full = append(short, f.ShortName()), append(full, f.FullName())
+			for _, c := range fieldview.Columns(&s.Fields[i]) {
+				known = append(known, toleranceNames(&s.Fields[i], c)...)
 			}
 		}
 	}
+	short := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(name string) bool { return strings.Contains(name, ".") })
 	for _, name := range slices.Sorted(maps.Keys(compare.Tolerance)) {
-		if name != everyField && !slices.Contains(short, name) && !slices.Contains(full, name) {
+		if name != everyField && !slices.Contains(known, name) {
 			return fault.New(fault.Usage, "there is a tolerance for %q, and no field of floats has that name", name).Suggest(name, short)
 		}
 	}
@@ -154,8 +178,10 @@ func (match *schemaMatch) closeness(exact bool) Closeness {
 	if t := match.tolerance; t != nil {
 		c.Compared = t.compared
 		for _, pair := range match.fields {
-			if w := t.of[pair[1]]; w != nil {
-				c.Worst = append(c.Worst, *w)
+			for _, w := range t.of[pair[1]] {
+				if w != nil {
+					c.Worst = append(c.Worst, *w)
+				}
 			}
 		}
 		slices.SortStableFunc(c.Worst, func(a, b Worst) int { return cmp.Compare(a.Field, b.Field) })

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -39,7 +40,7 @@ func (diag *diagnosis) findWrites(r *trace.Reader, config runConfig, found evide
 		return nil, nil
 	}
 	var watched []watchedValues
-	var writes []write
+	writes := diag.programWrites(r, found)
 	opts := diag.options
 	opts.afterCall = func(system string) {
 		for i := range watched {
@@ -70,6 +71,23 @@ func (diag *diagnosis) findWrites(r *trace.Reader, config runConfig, found evide
 	return writes, err
 }
 
+// programWrites returns the writes that are known without playing. Nothing but a program writes its
+// fields, and it writes them all in every step.
+func (diag *diagnosis) programWrites(r *trace.Reader, found evidence) (writes []write) {
+	for _, c := range found.changed {
+		if m := r.Header().Bundle.Member(c.system); m != nil && m.Role == "program" && diag.divergence.Tick > 0 {
+			writes = append(writes, write{c.system, c.field.FullName()})
+		}
+	}
+	return writes
+}
+
+// writerOf returns what a report calls the system of a write, which includes its subsystem.
+func (found evidence) writerOf(w write) string {
+	i := slices.IndexFunc(found.changed, func(c changedField) bool { return c.field.FullName() == w.field })
+	return fieldview.Writer(found.changed[i].field, w.system)
+}
+
 // watch returns the differing values in a world's live frame: the rows that are
 // known to differ, and otherwise all those of the system whose mark does.
 func (found evidence) watch(live *state.Frame) []watchedValues {
@@ -95,15 +113,15 @@ func (found evidence) watch(live *state.Frame) []watchedValues {
 
 // noteWriters lists the writers in the divergence, and returns the first of them that
 // did not come with lsd, or "".
-func (diag *diagnosis) noteWriters(writes []write, systems []state.System) (own string) {
+func (diag *diagnosis) noteWriters(writes []write, systems []state.System, found evidence) (own string) {
 	d := diag.divergence
 	for _, w := range writes {
-		if slices.Contains(d.Writers, w.system) {
+		d.Writers = appendNew(d.Writers, found.writerOf(w))
+		i := slices.IndexFunc(systems, func(s state.System) bool { return s.Name == w.system })
+		if i < 0 || own != "" {
 			continue
 		}
-		d.Writers = append(d.Writers, w.system)
-		i := slices.IndexFunc(systems, func(s state.System) bool { return s.Name == w.system })
-		if s, _ := diag.options.Registry.Find(w.system, systems[i].Version); own == "" && !s.Builtin() {
+		if s, _ := diag.options.Registry.Find(w.system, systems[i].Version); !s.Builtin() {
 			own = w.system
 		}
 	}
@@ -115,8 +133,8 @@ func (d *Divergence) lead(system string, writes []write, found evidence) {
 	wrote := func(c changedField) bool { return slices.Contains(writes, write{system, c.field.FullName()}) }
 	changed := slices.Concat(slices.DeleteFunc(slices.Clone(found.changed), func(c changedField) bool { return !wrote(c) }),
 		slices.DeleteFunc(slices.Clone(found.changed), wrote))
-	d.Systems, d.Fields = []string{system}, []string{}
-	d.name(changed)
+	d.Systems, d.Fields = []string{fieldview.Writer(changed[0].field, system)}, []string{}
+	d.name(changed, found)
 	if found.diff != nil && *d.ValuesTick == d.Tick {
 		d.Differences = found.diff.differences(changed)
 	}

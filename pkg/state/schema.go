@@ -27,6 +27,9 @@ type Schema struct {
 	Fields   []Field  `json:"fields"`    // sorted by owner and then name
 	Actions  []Action `json:"actions"`   // sorted by seat and then name
 	Commands []string `json:"commands"`  // sorted
+
+	// Subsystems names the parts of systems, as in "sim/combat", in the order that they were declared.
+	Subsystems []string `json:"subsystems,omitempty"`
 }
 
 // System names one behaviour version of a system.

@@ -54,6 +54,7 @@ func currentFullHeader(t testing.TB) Header {
 	h.Bundle.Compare = scene.Compare{Tolerance: map[string]float64{"*": 0.1, "a.b": 0}, Resync: 10}
 	h.Schema.Fields[fieldMixed].SolverMemory = true
 	h.Schema.Fields[fieldMixed].Subsystem = "combat"
+	h.Schema.Subsystems = []string{"game/movement", "game/combat"}
 	h.Schema.Fields[fieldMixed].Info.Step = 1.0 / 65536
 	h.Schema.Fields[fieldPosition].Claims[0].Subsystem = "movement"
 	h.Schema.Fields = append(h.Schema.Fields, state.Field{

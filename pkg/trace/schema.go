@@ -19,6 +19,8 @@ type schemaJSON struct {
 	Fields   []fieldJSON    `json:"fields"`
 	Actions  []actionJSON   `json:"actions,omitzero"`
 	Commands []string       `json:"commands,omitzero"`
+
+	Subsystems []string `json:"subsystems,omitzero"`
 }
 
 type fieldJSON struct {
@@ -49,7 +51,7 @@ type actionJSON struct {
 // checkNames refuses names declared by systems that are not valid UTF-8, because JSON would alter
 // them.
 func checkNames(s *state.Schema) error {
-	names := slices.Concat(s.Commands, s.RunOrder)
+	names := slices.Concat(s.Commands, s.RunOrder, s.Subsystems)
 	for _, system := range s.Systems {
 		names = append(names, system.Name)
 	}
@@ -76,6 +78,7 @@ func schemaToJSON(s *state.Schema) schemaJSON {
 				Key: f.Key, Subsystem: f.Subsystem, ClaimSubsystems: claimSubsystems(f.Claims),
 			}
 		}),
+		Subsystems: s.Subsystems,
 	}
 }
 
@@ -122,6 +125,7 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 				Info:   f.Info, Parts: f.Parts, Key: f.Key, Subsystem: f.Subsystem,
 			}
 		}),
+		Subsystems: j.Subsystems,
 	}
 }
 

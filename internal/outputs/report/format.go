@@ -68,8 +68,11 @@ func formatTicks(n int64) string {
 	return digits + " ticks"
 }
 
-// valueName names a value, as in "scene/crate position".
+// valueName names a value, as in "scene/crate position" or "sim qpos[12]".
 func valueName(d replay.Difference) string {
+	if d.Element != "" {
+		return d.Member + " " + d.Field + d.Element
+	}
 	return strings.TrimSuffix(d.Member+"/"+d.OID, "/") + " " + d.Field
 }
 
@@ -78,7 +81,7 @@ func formatValue(v *state.Value) string {
 	if v == nil {
 		return "(none)"
 	}
-	return v.String()
+	return Abbreviate(*v)
 }
 
 // formatDelta says how far apart the two values of a difference are.

@@ -86,7 +86,10 @@ func Values(d *replay.Divergence, sides Sides) Section {
 		s.Title += ", as the older build plays it"
 	}
 	for _, diff := range d.Differences[:min(len(d.Differences), shownValues)] {
-		s.Rows = append(s.Rows, []string{valueName(diff), sides.Expected, formatValue(diff.Expected)}, []string{"  " + formatDelta(diff), sides.Actual, formatValue(diff.Actual)})
+		shown, part, note := narrow(diff)
+		s.Rows = append(s.Rows,
+			[]string{valueName(diff) + part, sides.Expected, formatValue(shown.Expected)},
+			[]string{"  " + formatDelta(diff) + note, sides.Actual, formatValue(shown.Actual)})
 	}
 	if d.Differing > shownValues {
 		s.Rows = append(s.Rows, []string{fmt.Sprintf("and %d more", d.Differing-shownValues)})
