@@ -41,7 +41,7 @@ scene or a trace. With --object, show one object's fields at a tick.`,
 	}
 	s.addFlags(cmd)
 	cmd.Flags().Var(momentFlag{&q.At}, "at", "look at this tick (120) or time (2.5s), not at tick 0")
-	cmd.Flags().StringVar(&q.Object, "object", "", "show the fields of `OID`, member/oid or world/#index")
+	cmd.Flags().StringVar(&q.Object, "object", "", "show the fields of `OID`, member/oid, world/#index or table/#key")
 	return cmd
 }
 

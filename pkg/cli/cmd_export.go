@@ -35,7 +35,7 @@ func (a *app) exportCommand() *cobra.Command {
 With -o FILE.glb, write the run as an animated glTF, for Blender and the like.
 With -o DIR/, give back the whole project with its inputs.
 
-TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for a table that a system keeps.",
+TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for a table that a system keeps, or for a field of the world.",
 		Example: `  lsd export yard.lsdt -o poses.parquet
   lsd export yard.lsdt -o crates.csv --object 'crate*' --fields velocity
   lsd export yard.lsdt -o yard.glb --from 1s --to 4s
@@ -61,7 +61,7 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
 	}
 	addOutput(cmd, &output, "write to `FILE`, in the format of its extension", true)
 	flags := cmd.Flags()
-	flags.StringVar(&req.Table, "table", "poses", "which `TABLE` to write")
+	flags.StringVar(&req.Table, "table", "", "which `TABLE` to write (default poses, or world if there are no objects)")
 	flags.StringSliceVar(&req.Fields, "fields", nil, "add the fields `A,B` as columns")
 	flags.StringVar(&req.Object, "object", "", "only the objects whose oid matches `GLOB`")
 	onlyOnce(cmd, "object", oneGlob)
@@ -88,8 +88,8 @@ func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.R
 	if err != nil {
 		return err
 	}
-	return a.printResult(exportResult{resultHeader: a.resultHeader(true, nil), Table: req.Table, Rows: &summary.Rows, Files: []string{output}}, func(p *printer) {
-		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Rows, "row"), req.Table), strong.s(output))
+	return a.printResult(exportResult{resultHeader: a.resultHeader(true, nil), Table: summary.Table, Rows: &summary.Rows, Files: []string{output}}, func(p *printer) {
+		p.line(good.s("✓ "), plain.f("wrote %s of %s to ", count(summary.Rows, "row"), summary.Table), strong.s(output))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lsd/lsd/internal/outputs/describe"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -54,7 +55,7 @@ func printObject(p *printer, r *describe.Report) {
 		faint.s("  "+joinNonEmpty(when(o.Name != "", fmt.Sprintf("%q", o.Name)), o.Mesh, fmt.Sprint("row ", o.Row), when(o.EID != "", "eid "+o.EID))))
 	var rows [][]styled
 	for _, d := range o.Details {
-		rows = append(rows, []styled{accent.s(d.Name), faint.s(d.Writer), plain.s(d.Value.String() + " " + d.Unit)})
+		rows = append(rows, []styled{accent.s(d.Name), faint.s(d.Writer), plain.s(report.Abbreviate(d.Value) + " " + d.Unit)})
 	}
 	p.table(rows)
 	others := func(out describe.Readout) bool { return out.Member != o.Member || out.OID != o.OID }
@@ -127,7 +128,8 @@ func notes(i scene.Info) string {
 	case i.Max != nil:
 		bounds = fmt.Sprint("at most ", *i.Max)
 	}
-	rest := joinNonEmpty(i.Label, bounds, strings.Join(i.Choices, "|"), i.Widget, when(i.ReadOnly, "read-only"), when(i.Runtime, "runtime"))
+	step := when(i.Step != 0, fmt.Sprint("in steps of ", i.Step))
+	rest := joinNonEmpty(i.Label, bounds, step, strings.Join(i.Choices, "|"), i.Widget, when(i.ReadOnly, "read-only"), when(i.Runtime, "runtime"))
 	return strings.TrimSpace(when(i.Group != "", "["+i.Group+"] ") + rest)
 }
 
@@ -152,7 +154,7 @@ func systemRows(systems []describe.System) (rows [][]styled) {
 func claimRows(claims []describe.Claim) (rows [][]styled) {
 	for _, c := range claims {
 		if c.System != c.Owner { // a system's own fields are listed under Fields
-			rows = append(rows, []styled{accent.s(c.System), plain.s(c.Field), faint.s(count(c.Objects, "object"))})
+			rows = append(rows, []styled{accent.s(c.System + when(c.Subsystem != "", "/"+c.Subsystem)), plain.s(c.Field), faint.s(count(c.Objects, "object"))})
 		}
 	}
 	return rows
@@ -165,11 +167,12 @@ func fieldRows(fields []describe.Field) (rows [][]styled) {
 		}[f.Extent])
 		value := ""
 		if f.Value != nil {
-			value = "= " + f.Value.String()
+			value = "= " + report.Abbreviate(*f.Value)
 		}
 		rows = append(rows, []styled{
 			accent.s(f.Owner + "." + f.Name), plain.s(f.Type), plain.s(extent),
-			faint.s(joinNonEmpty(when(f.Class != state.Hashed, string(f.Class)), strings.TrimSpace(value+" "+f.Unit), notes(f.Info))),
+			faint.s(joinNonEmpty(when(f.Class != state.Hashed, string(f.Class)), strings.TrimSpace(value+" "+f.Unit), notes(f.Info),
+				when(f.Subsystem != "", "by "+f.Owner+"/"+f.Subsystem))),
 		})
 		for _, part := range f.Parts {
 			rows = append(rows, []styled{plain.s("  " + part.Name), {}, {}, faint.s(joinNonEmpty(part.Unit, notes(part.Info)))})

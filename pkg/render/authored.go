@@ -5,21 +5,28 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/pkg/geom"
-	"github.com/lsd/lsd/pkg/render/stream"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// authoredObjects yields each object as its table defines it, before any track, clip or window applies.
-func authoredObjects(b *scene.Bundle) iter.Seq2[int, object] {
+// authoredItems yields each item as its table defines it, before any track, clip or window applies.
+func (r *Renderer) authoredItems() iter.Seq2[int, object] {
+	childPoses := worldPoses(r.bundle)
+	stateOf := func(row scene.Row) objectState {
+		o := r.bundle.Object(row)
+		pose, child := childPoses[row]
+		if !child {
+			pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}
+		}
+		return objectState{pose, o.Scale, o.Color, o.Enabled}
+	}
 	return func(yield func(int, object) bool) {
-		childPoses := worldPoses(b)
-		for row := range scene.Row(b.Len()) {
-			o := b.Object(row)
-			pose, child := childPoses[row]
-			if !child {
-				pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}
+		for item, o := range r.items(stateOf) {
+			if !yield(item, o) {
+				return
 			}
-			if !yield(int(row), object{stream.PoseMatrix(pose, o.Scale), stream.Material{Color: o.Color}, o.Enabled}) {
+		}
+		for table := range r.model.Entities {
+			if !yield(r.tableItem(table), object{}) {
 				return
 			}
 		}

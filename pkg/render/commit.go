@@ -3,6 +3,7 @@ package render
 import (
 	"image"
 	"math"
+	"slices"
 
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/internal/pictures/raster"
@@ -11,13 +12,14 @@ import (
 
 // job is a commit in the draw queue. Once done is closed, picture holds the result.
 type job struct {
-	shot    Shot
-	slots   []int32
-	lights  []appearance.Light
-	patch   raster.Patch
-	dropped bool // its environment committed again before drawing started
-	picture Picture
-	done    chan struct{}
+	shot      Shot
+	slots     []int32   // by item
+	tableRows [][]int32 // for each keyed table, the slots of its rows
+	lights    []appearance.Light
+	patch     raster.Patch
+	dropped   bool // its environment committed again before drawing started
+	picture   Picture
+	done      chan struct{}
 }
 
 // Commit asks for a picture of the environment as it is now. It waits neither for that
@@ -52,7 +54,7 @@ func (e *Env) Commit(shot Shot) error {
 		}
 		e.last.dropped = true
 	}
-	e.last = &job{shot: shot, slots: e.slots, lights: e.lights, patch: raster.TakePatch(r.scene), done: make(chan struct{})}
+	e.last = &job{shot: shot, slots: e.slots, tableRows: e.tableSlots(), lights: e.lights, patch: raster.TakePatch(r.scene), done: make(chan struct{})}
 	e.shownTick = e.tick
 	e.changed = false
 	e.ownSlots = false // the job shares the slots now
@@ -119,11 +121,17 @@ func (r *Renderer) draw(j *job) (triangles int) {
 	if s.Outputs&Segmentation != 0 {
 		p.Segmentation = make([]int32, s.Width*s.Height)
 	}
-	return r.rasteriser.Draw(&raster.Shot{
-		Slots: j.slots, Lights: j.lights, Up: r.bundle.Up.Vector(),
+	slots := j.slots
+	for _, rows := range j.tableRows {
+		slots = append(slices.Clip(slots), rows...)
+	}
+	triangles = r.rasteriser.Draw(&raster.Shot{
+		Slots: slots, Lights: j.lights, Up: r.bundle.Up.Vector(),
 		Eye:   geom.Pose{Position: s.Camera.Position, Rotation: s.Camera.Rotation.Unit()},
 		Focal: float64(s.Height) / 2 / geom.Tan(s.Camera.FovDeg*math.Pi/360), Near: s.Camera.near(),
 		Width: s.Width, Height: s.Height, Color: p.Color, Depth: p.Depth, Segmentation: p.Segmentation,
 		NoCulling: r.options.NoCulling, FullDetail: r.options.FullDetail,
 	})
+	r.relabel(p.Segmentation, j.tableRows)
+	return triangles
 }

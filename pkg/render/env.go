@@ -16,9 +16,10 @@ const Authored int64 = -1
 // an object that changes gets a separate instance in that environment alone.
 type Env struct {
 	renderer     *Renderer
-	ownInstances []stream.Handle // by row; nil until one changes
-	slots        []int32         // by row, the slot of the instance to draw
-	ownSlots     bool            // slots is not shared, so it may be modified
+	ownInstances []stream.Handle   // by item; nil until one changes
+	slots        []int32           // by item, the slot of the instance to draw
+	ownSlots     bool              // slots is not shared, so it may be modified
+	tableRows    [][]stream.Handle // for each keyed table, an instance for each of its rows
 	tick         int64
 	lights       []appearance.Light
 	changed      bool // since the last picture was asked for
@@ -39,11 +40,14 @@ func (e *Env) Update(f *state.Frame) error {
 	lights := appearance.Lights(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for row, o := range frameObjects(f) {
-		if r.meshes[row] != nil {
-			o.material = r.floorMaterial(row, o.material)
-			e.edit(row, o)
+	for item, o := range r.frameItems(f) {
+		if r.meshes[item] != nil {
+			o.material = r.floorMaterial(item, o.material)
+			e.edit(item, o)
 		}
+	}
+	for table := range e.tableRows {
+		e.updateTable(f, table)
 	}
 	if !slices.Equal(lights, e.lights) {
 		e.lights = lights
@@ -62,6 +66,9 @@ func (e *Env) UnsetTime() {
 	for _, h := range e.ownInstances {
 		e.changed = r.scene.Remove(h) || e.changed
 	}
+	for table := range e.tableRows {
+		e.truncateTable(table, 0)
+	}
 	e.ownInstances, e.slots, e.ownSlots = nil, r.slots, false
 	e.setTime(Authored)
 }
@@ -74,35 +81,75 @@ func (e *Env) setTime(tick int64) {
 	}
 }
 
-func (e *Env) edit(row int, o object) {
+func (e *Env) edit(item int, o object) {
 	r := e.renderer
-	was := objectOf(&r.scene.Instances()[e.slots[row]])
+	was := objectOf(&r.scene.Instances()[e.slots[item]])
 	if o == was {
 		return
 	}
-	if e.slots[row] == r.slots[row] {
-		e.copyOnWrite(row, was)
+	if e.slots[item] == r.slots[item] {
+		e.copyOnWrite(item, was)
 	}
 	e.changed = true
-	if r.scene.SetTransform(e.ownInstances[row], o.transform) {
+	if r.scene.SetTransform(e.ownInstances[item], o.transform) {
 		r.stats.Transforms++
 	}
-	if r.scene.SetVisible(e.ownInstances[row], o.visible) {
+	if r.scene.SetVisible(e.ownInstances[item], o.visible) {
 		r.stats.Visibility++
 	}
-	if r.scene.SetMaterial(e.ownInstances[row], o.material) {
+	if r.scene.SetMaterial(e.ownInstances[item], o.material) {
 		r.stats.Colors++
 	}
 }
 
-// copyOnWrite gives the environment its own instance of a row.
-func (e *Env) copyOnWrite(row int, o object) {
+// copyOnWrite gives the environment its own instance of an item.
+func (e *Env) copyOnWrite(item int, o object) {
 	if e.ownInstances == nil {
 		e.ownInstances = make([]stream.Handle, len(e.slots))
 	}
 	if !e.ownSlots {
 		e.slots, e.ownSlots = slices.Clone(e.slots), true
 	}
-	e.ownInstances[row] = e.renderer.add(e.renderer.meshes[row], o)
-	e.slots[row] = int32(e.ownInstances[row].Slot())
+	e.ownInstances[item] = e.renderer.add(e.renderer.meshes[item], o)
+	e.slots[item] = int32(e.ownInstances[item].Slot())
+}
+
+// updateTable gives the rows of a keyed table their instances. The rows all look alike, so the nth instance simply goes to the nth row.
+func (e *Env) updateTable(f *state.Frame, table int) {
+	r, rows := e.renderer, 0
+	if r.meshes[r.tableItem(table)] == nil {
+		return
+	}
+	for item, o := range r.tableRows(f, table) {
+		if rows == len(e.tableRows[table]) {
+			e.tableRows[table] = append(e.tableRows[table], r.add(r.meshes[item], o))
+			e.changed = true
+		}
+		if r.scene.SetTransform(e.tableRows[table][rows], o.transform) {
+			r.stats.Transforms++
+			e.changed = true
+		}
+		rows++
+	}
+	e.truncateTable(table, rows)
+}
+
+// truncateTable removes a keyed table's instances beyond the given number of rows.
+func (e *Env) truncateTable(table, rows int) {
+	for _, h := range e.tableRows[table][rows:] {
+		e.renderer.scene.Remove(h)
+		e.changed = true
+	}
+	e.tableRows[table] = e.tableRows[table][:rows]
+}
+
+// tableSlots returns the slots of each keyed table's instances.
+func (e *Env) tableSlots() [][]int32 {
+	slots := make([][]int32, len(e.tableRows))
+	for table, handles := range e.tableRows {
+		for _, h := range handles {
+			slots[table] = append(slots[table], int32(h.Slot()))
+		}
+	}
+	return slots
 }

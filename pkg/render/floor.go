@@ -3,6 +3,7 @@ package render
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/render/stream"
 	"github.com/lsd/lsd/pkg/scene"
@@ -43,7 +44,7 @@ func (r *Renderer) findFloors(shared []stream.Handle) {
 // floorMaterial darkens a floor that has the default colour, and returns any other material unchanged.
 // Otherwise the top of a box in the default colour would be shaded exactly like the floor under it.
 func (r *Renderer) floorMaterial(row int, m stream.Material) stream.Material {
-	if r.floors[row] && m.Color == (scene.Color{R: 0xb8 / 255.0, G: 0xbc / 255.0, B: 0xc4 / 255.0, A: 1}) {
+	if r.floors[row] && m.Color == appearance.DefaultColor() {
 		m.Color = scene.Color{R: 0x8c / 255.0, G: 0x92 / 255.0, B: 0x9c / 255.0, A: 1}
 	}
 	return m

@@ -31,7 +31,7 @@ type Framing struct {
 	rotation   geom.Quat
 	slopes     [2]float64     // the tangents of the horizontal and vertical half angles that the subject fills
 	normals    [6]geom.Vec3   // outward normals of the frustum's four side planes, then forward and backward
-	objects    []framedObject // by row
+	objects    []framedObject // by item; all the rows of a keyed table count as one
 	killHeight float64        // the height below which an object has fallen off the floor
 	added      bool
 }
@@ -96,7 +96,10 @@ func (f *Framing) Add(frame *state.Frame) error {
 	if err := f.renderer.check(frame); err != nil {
 		return err
 	}
-	f.add(frameObjects(frame))
+	f.add(f.renderer.frameItems(frame))
+	for table := range f.renderer.model.Entities {
+		f.add(f.renderer.tableRows(frame, table))
+	}
 	return nil
 }
 
@@ -126,7 +129,7 @@ func (f *Framing) Camera() Camera {
 	if !f.added {
 		alone := *f
 		alone.objects = slices.Clone(f.objects)
-		alone.add(authoredObjects(f.renderer.bundle))
+		alone.add(f.renderer.authoredItems())
 		return alone.Camera()
 	}
 	var radii []float64

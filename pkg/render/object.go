@@ -1,11 +1,9 @@
 package render
 
 import (
-	"iter"
+	"reflect"
 
-	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/render/stream"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -43,18 +41,17 @@ func sameMeshes(a, b *scene.Bundle) bool {
 			return false
 		}
 	}
-	return a.Up == b.Up && a.MeshFingerprint() == b.MeshFingerprint()
+	return a.Up == b.Up && a.MeshFingerprint() == b.MeshFingerprint() && reflect.DeepEqual(styleColumns(a), styleColumns(b))
 }
 
-// frameObjects yields each object as it is in a frame.
-func frameObjects(f *state.Frame) iter.Seq2[int, object] {
-	return func(yield func(int, object) bool) {
-		rotations, scales, colors, alive := f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()
-		for row, position := range f.Positions() {
-			transform := stream.PoseMatrix(geom.Pose{Position: position, Rotation: rotations[row]}, scales[row])
-			if !yield(row, object{transform, stream.Material{Color: colors[row]}, alive[row]}) {
-				return
+// styleColumns returns the columns of the tables that say how shapes and keyed tables are drawn.
+func styleColumns(b *scene.Bundle) (columns []scene.Column) {
+	for _, m := range b.Members {
+		for _, table := range []*scene.Data{m.Table("shapes"), m.Table("entities")} {
+			if table != nil {
+				columns = append(columns, table.Columns...)
 			}
 		}
 	}
+	return columns
 }

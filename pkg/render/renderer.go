@@ -41,13 +41,14 @@ type Renderer struct {
 	bundle     *scene.Bundle
 	options    Options
 	envs       []*Env
-	meshes     []*stream.Mesh               // by row; nil for an object with no mesh
-	floors     []bool                       // by row: as authored, it is flat, level and among the largest
+	model      *appearance.Model
+	meshes     []*stream.Mesh               // by item; nil for one with no mesh
+	floors     []bool                       // by item: as authored, it is flat, level and among the largest
 	compatible atomic.Pointer[scene.Bundle] // the last other bundle that was found to have these meshes
 
 	mu             sync.Mutex
 	scene          *stream.Scene
-	slots          []int32 // by row, the slot of the authored instance, or −1
+	slots          []int32 // by item, the slot of the authored instance, or −1
 	stats          Stats
 	queue          []*job
 	drawing        bool // a goroutine is running drawQueue, and owns the rasteriser
@@ -77,50 +78,56 @@ func New(b *scene.Bundle, options Options) (*Renderer, error) {
 	if err := r.scene.Attach(countedSink{r}); err != nil {
 		return nil, err
 	}
-	shared := make([]stream.Handle, b.Len())
-	for row, o := range authoredObjects(b) {
-		shared[row] = r.add(r.meshes[row], o)
-		r.slots = append(r.slots, int32(shared[row].Slot()))
+	shared := make([]stream.Handle, len(r.meshes))
+	r.slots = make([]int32, len(r.meshes))
+	for item, o := range r.authoredItems() {
+		shared[item] = r.add(r.meshes[item], o)
+		r.slots[item] = int32(shared[item].Slot())
 	}
 	r.findFloors(shared)
 	daylight := appearance.Daylight(b.Up)
 	for range options.Envs {
-		r.envs = append(r.envs, &Env{renderer: r, slots: r.slots, tick: Authored, lights: daylight})
+		tableRows := make([][]stream.Handle, len(r.model.Entities))
+		r.envs = append(r.envs, &Env{renderer: r, slots: r.slots, tableRows: tableRows, tick: Authored, lights: daylight})
 	}
 	return r, nil
 }
 
 // loadMeshes prepares the meshes. It returns a capacity that is enough even if every object changes in every environment.
 func (r *Renderer) loadMeshes() (capacity stream.Capacity, err error) {
-	shapes, of, err := appearance.Shapes(r.bundle)
+	r.model, err = appearance.NewModel(r.bundle)
 	if err != nil {
 		return capacity, err
 	}
-	meshes := make([]*stream.Mesh, len(shapes))
-	for i, shape := range shapes {
-		s := appearance.Smooth(shape.Mesh)
+	meshes := make([]*stream.Mesh, len(r.model.Meshes))
+	for i, m := range r.model.Meshes {
+		s := appearance.Smooth(m.Mesh)
 		if len(s.Triangles) == 0 {
 			continue // it has no area
 		}
 		meshes[i], err = stream.NewMesh(stream.Surface{Positions: s.Vertices, Normals: s.Normals, Triangles: s.Triangles})
 		if err != nil {
-			return capacity, fault.New(fault.Scene, "cannot draw: %w", err).At(shape.Name).Hintf("export the mesh in metres")
+			return capacity, fault.New(fault.Scene, "cannot draw: %w", err).At(m.Name).Hintf("export the mesh in metres")
 		}
 		needs := meshes[i].Needs()
 		capacity.Vertices += needs.Vertices
 		capacity.Indices += needs.Indices
 		capacity.Clusters += needs.Clusters
 	}
+	of := itemMeshes(r.model)
 	r.meshes = make([]*stream.Mesh, len(of))
-	for row, i := range of {
-		if i != appearance.NoShape {
-			r.meshes[row] = meshes[i]
+	for item, i := range of {
+		if i != appearance.NoMesh {
+			r.meshes[item] = meshes[i]
 		}
 	}
-	if r.options.Envs >= MaxInstances/len(of) {
+	if r.options.Envs >= MaxInstances/max(len(of), 1) {
 		return capacity, fault.New(fault.Limit, "%d objects in %d environments may need more than %d instances", len(of), r.options.Envs, MaxInstances).Hintf("use fewer environments")
 	}
 	capacity.Instances = len(of) * (1 + r.options.Envs)
+	if r.model.Entities != nil {
+		capacity.Instances = MaxInstances // a keyed table may have any number of rows, and unused capacity takes no memory
+	}
 	return capacity, nil
 }
 

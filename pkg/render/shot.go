@@ -65,5 +65,5 @@ type Picture struct {
 	Width, Height int
 	Color         *image.RGBA // sRGB, opaque
 	Depth         []float32   // metres along the view axis; +Inf for no hit
-	Segmentation  []int32     // the object's row; −1 for none
+	Segmentation  []int32     // the object's row; −1 for none; the number of objects plus n for a row of the nth keyed table
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -87,19 +88,26 @@ type Claim struct {
 	Field   string `json:"field"`
 	Owner   string `json:"owner"`
 	Objects int    `json:"objects"`
+
+	Subsystem string `json:"subsystem,omitempty"`
 }
 
-// Field is one field, with its value if it has just one.
+// listedScalars is the size of the largest array whose value a report holds.
+const listedScalars = 1024
+
+// Field is one field, with its value if it has just one. An array's value is one flat list.
 type Field struct {
-	Owner  string       `json:"owner"`
-	Name   string       `json:"name"`
-	Type   string       `json:"type"`
-	Extent state.Extent `json:"extent"`
-	Class  state.Class  `json:"class"`
-	World  string       `json:"world,omitempty"`
-	Rows   int          `json:"rows"`
-	Bytes  int64        `json:"bytes"`
-	Value  *state.Value `json:"value,omitempty"`
+	Owner     string       `json:"owner"`
+	Name      string       `json:"name"`
+	Type      string       `json:"type"`
+	Extent    state.Extent `json:"extent"`
+	Class     state.Class  `json:"class"`
+	World     string       `json:"world,omitempty"`
+	Key       string       `json:"key,omitempty"`
+	Subsystem string       `json:"subsystem,omitempty"`
+	Rows      int          `json:"rows"`
+	Bytes     int64        `json:"bytes"`
+	Value     *state.Value `json:"value,omitempty"`
 	scene.Info
 	Parts []scene.NamedInfo `json:"parts,omitempty"`
 }
@@ -146,7 +154,7 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 	for _, f := range schema.Fields {
 		for _, c := range f.Claims {
 			if !f.Info.Hidden {
-				r.Claims = append(r.Claims, Claim{System: c.System, Field: f.Name, Owner: f.Owner, Objects: c.Rows.Len()})
+				r.Claims = append(r.Claims, Claim{System: c.System, Subsystem: c.Subsystem, Field: f.Name, Owner: f.Owner, Objects: c.Rows.Len()})
 			}
 		}
 	}
@@ -209,11 +217,15 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 func (r *Report) addFields(frame *state.Frame) {
 	for i, f := range frame.Schema.Fields {
 		out := Field{Owner: f.Owner, Name: f.Name, Type: typeName(f), Extent: f.Extent, Class: f.Class, World: f.World, Info: f.Info}
+		out.Key, out.Subsystem = f.Key, f.Subsystem
 		out.Parts = slices.DeleteFunc(slices.Clone(f.Parts), func(p scene.NamedInfo) bool { return p.Hidden })
 		if c := frame.Columns[i]; c != nil {
 			out.Rows, out.Bytes = c.Len(), int64(len(c.Bytes()))
 			if f.Extent == state.PerWorld {
 				out.Value = new(visibleValue(frame, i, 0))
+			}
+			if fieldview.IsArray(&f) && c.Len() > 0 && c.Len()*len(f.Layout) <= listedScalars {
+				out.Value = new(fieldview.Flatten(frame, i, c.Len()))
 			}
 		}
 		if f.Extent == state.PerObject {
@@ -236,6 +248,8 @@ func (r *Report) addFields(frame *state.Frame) {
 func typeName(f state.Field) string {
 	kind := f.Layout[0].Kind
 	switch {
+	case f.Key != "":
+		return "keyed by " + f.Key
 	case len(f.Layout) == 1:
 		return string(kind)
 	case slices.ContainsFunc(f.Layout, func(p ecs.Part) bool { return p.Kind != kind }):

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -29,13 +30,14 @@ func visibleComponents(components []ecs.ComponentInfo, schema *state.Schema) (ke
 	return kept
 }
 
-// visibleValue returns a copy of one row without the parts that are tagged hidden.
+// visibleValue returns a copy of one row without the parts that are tagged hidden, scaled if it is fixed-point.
 func visibleValue(frame *state.Frame, field, row int) (kept state.Value) {
-	whole := frame.Value(field, row)
-	for i, part := range whole.Layout {
-		if !Hides(&frame.Schema.Fields[field], part) {
-			kept.Layout = append(kept.Layout, part)
-			kept.Bytes = append(kept.Bytes, whole.Slice(i, i+1).Bytes...)
+	f := &frame.Schema.Fields[field]
+	whole := fieldview.Whole(f)
+	for _, scalar := range fieldview.Scalars(whole.Value(frame.Value(field, row))) {
+		if !Hides(f, scalar.Layout[0]) {
+			kept.Layout = append(kept.Layout, scalar.Layout[0])
+			kept.Bytes = append(kept.Bytes, scalar.Bytes...)
 		}
 	}
 	return kept

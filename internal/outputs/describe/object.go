@@ -6,12 +6,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Object is one object, or one entity of an attached world, with its fields.
+// Object is one object, one entity of an attached world or one row of a keyed table, with its fields.
 type Object struct {
 	Member string `json:"member"`
 	OID    string `json:"oid"`
@@ -32,13 +33,16 @@ type Detail struct {
 	Value              state.Value
 }
 
-// objectOf finds an oid, member/oid or world/#index in a frame.
+// objectOf finds an oid, member/oid, world/#index or table/#key in a frame.
 func objectOf(frame *state.Frame, name string) (*Object, error) {
 	b := frame.Bundle
 	row, err := b.Find(name)
 	if err != nil {
 		if o := entityOf(frame, name); o != nil {
 			return o, nil
+		}
+		if o, err := keyedRowOf(frame, name); o != nil || err != nil {
+			return o, err
 		}
 		e := fault.From(err, fault.Usage)
 		e.Code = fault.Usage
@@ -49,7 +53,7 @@ func objectOf(frame *state.Frame, name string) (*Object, error) {
 	o.addFields(frame, func(f *state.Field) bool { return f.Extent == state.PerObject })
 	writer := func(field string) string {
 		i, _ := frame.Schema.Index(state.OwnerScene, field)
-		return frame.Schema.Fields[i].ClaimedBy(row)
+		return writerOf(&frame.Schema.Fields[i], row)
 	}
 	if by := cmp.Or(writer("position"), writer("rotation")); by != "" {
 		o.ClaimedBy = &by
@@ -67,6 +71,36 @@ func entityOf(frame *state.Frame, name string) *Object {
 		}
 	}
 	return nil
+}
+
+func writerOf(f *state.Field, row scene.Row) string { return fieldview.Writer(f, f.ClaimedBy(row)) }
+
+// keyedRowOf finds table/#key, or #key in the first table that has it. It returns neither a row nor
+// an error if the name is not of that form.
+func keyedRowOf(frame *state.Frame, name string) (*Object, error) {
+	var missing error
+	for _, i := range fieldview.Tables(frame.Schema) {
+		f := &frame.Schema.Fields[i]
+		table, keyOf := fieldview.TableName(frame.Schema, f), fieldview.Keys(f)
+		oid := strings.TrimPrefix(name, table+"/")
+		if oid == name && !strings.HasPrefix(name, "#") {
+			continue
+		}
+		for row := range fieldview.Rows(frame, i) {
+			if keyOf(frame.Value(i, row)).OID() != oid {
+				continue
+			}
+			o := &Object{Member: table, OID: oid, Row: row, ClaimedBy: new(fieldview.Writer(f, f.Owner)), Fields: map[string]state.Value{}}
+			for _, c := range fieldview.Columns(f) {
+				o.Fields[c.Name] = c.Value(frame.Value(i, row)).Clone()
+				o.Details = append(o.Details, Detail{Name: c.Name, Unit: c.Unit, Writer: *o.ClaimedBy, Value: o.Fields[c.Name]})
+			}
+			return o, nil
+		}
+		missing = fault.New(fault.Usage, "the table %s has no row %q at tick %d", table, oid, frame.Tick).
+			Hintf("write its %s after a #; choose another tick with --at; `lsd export --table %s` lists the rows of every tick", f.Key, table)
+	}
+	return nil, missing
 }
 
 // addFields adds the object's fields, with the scene's own first. If a short name is already taken, the field gets its full name.
@@ -88,6 +122,6 @@ func (o *Object) addFields(frame *state.Frame, fits func(*state.Field) bool) {
 			name = f.FullName()
 		}
 		o.Fields[name] = visibleValue(frame, i, o.Row)
-		o.Details = append(o.Details, Detail{Name: name, Unit: f.Info.Unit, Writer: f.ClaimedBy(scene.Row(o.Row)), Value: o.Fields[name]})
+		o.Details = append(o.Details, Detail{Name: name, Unit: f.Info.Unit, Writer: writerOf(f, scene.Row(o.Row)), Value: o.Fields[name]})
 	}
 }

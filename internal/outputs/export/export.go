@@ -9,7 +9,9 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/internal/outputs/tickrange"
 	"github.com/lsd/lsd/pkg/fault"
@@ -21,7 +23,7 @@ import (
 
 // Request says what to export.
 type Request struct {
-	Table    string
+	Table    string   // empty for the default, which is poses or, in a scene with no objects, world
 	Fields   []string // further columns, each "name" or "system.name"
 	Object   string   // a glob; empty for all
 	From, To scene.Moment
@@ -30,6 +32,7 @@ type Request struct {
 
 // Summary says what was exported.
 type Summary struct {
+	Table    string
 	Rows     int64
 	Warnings []*fault.Error
 }
@@ -37,14 +40,15 @@ type Summary struct {
 // job holds the state of one export.
 type job struct {
 	Request
-	ctx      context.Context
-	reader   *trace.Reader
-	header   trace.Header
-	options  replay.Options
-	ticks    tickrange.Ticks
-	out      *tableBuilder
-	unframed []*state.Field // requested fields that stored frames do not have
-	warnings []*fault.Error
+	ctx       context.Context
+	reader    *trace.Reader
+	header    trace.Header
+	options   replay.Options
+	ticks     tickrange.Ticks
+	out       *tableBuilder
+	unframed  []*state.Field // requested fields that stored frames do not have
+	firstRows []int          // the rows of each field at tick 0, once an array has needed them
+	warnings  []*fault.Error
 }
 
 // kind is one table that can be exported.
@@ -59,6 +63,7 @@ func kinds() map[string]kind {
 	return map[string]kind{
 		"poses":    {write: (*job).poses, labels: true, fields: true, objects: true, ticks: true, every: true},
 		"entities": {write: (*job).entities, labels: true, fields: true, ticks: true, every: true},
+		"world":    {write: (*job).world, labels: true, fields: true, ticks: true, every: true},
 		"events":   {write: (*job).events, labels: true, objects: true, ticks: true, every: true},
 		"joints":   {write: (*job).joints, labels: true, ticks: true, every: true},
 		"readouts": {write: (*job).readouts, labels: true, objects: true, ticks: true, every: true},
@@ -74,11 +79,15 @@ func Tables() []string { return slices.Sorted(maps.Keys(kinds())) }
 
 // Table writes one table of a trace.
 func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Reader, req Request, opts replay.Options) (Summary, error) {
-	k, known := kinds()[req.Table]
-	if own := systemTables(r.Header().Schema); slices.Contains(own, req.Table) {
-		k = kind{write: (*job).systemTable, labels: true, ticks: true, every: true}
-	} else if !known {
-		return Summary{}, fault.New(fault.Usage, "there is no table %q", req.Table).Suggest(req.Table, append(Tables(), own...))
+	if req.Table == "" {
+		req.Table = "poses"
+		if r.Header().Bundle.Len() == 0 {
+			req.Table = "world"
+		}
+	}
+	k, err := kindOf(req.Table, r.Header().Schema)
+	if err != nil {
+		return Summary{}, err
 	}
 	j := &job{Request: req, ctx: ctx, reader: r, header: r.Header(), options: opts, out: &tableBuilder{out: out, format: format}}
 	j.options.Progress = nil
@@ -93,11 +102,27 @@ func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Rea
 	if k.labels {
 		j.out.labels = j.header.Labels
 	}
-	err := k.write(j)
+	err = k.write(j)
 	if err == nil {
 		err = j.out.close()
 	}
-	return Summary{Rows: j.out.total, Warnings: j.warnings}, err
+	return Summary{Table: req.Table, Rows: j.out.total, Warnings: j.warnings}, err
+}
+
+// kindOf finds a table by its name. The built-in names come first.
+func kindOf(name string, schema *state.Schema) (kind, error) {
+	k, known := kinds()[name]
+	if keyed := fieldview.Tables(schema); name == "entities" && keyed != nil && len(attachedWorlds(schema)) == 0 {
+		k.objects = true
+		k.write = func(j *job) error { return j.keyedRows(keyed) }
+	}
+	if !known {
+		k, known = fieldTable(schema, name)
+	}
+	if !known {
+		return k, fault.New(fault.Usage, "there is no table %q", name).Suggest(name, append(Tables(), systemTables(schema)...))
+	}
+	return k, nil
 }
 
 func (j *job) check(k kind) (err error) {
@@ -118,12 +143,14 @@ func (j *job) check(k kind) (err error) {
 
 // selectedRows returns the rows of the objects that the request's glob matches.
 func (j *job) selectedRows() ([]scene.Row, error) {
-	glob := j.Object
-	if glob == "" {
-		glob = "*"
-	}
-	if rows := j.header.Bundle.Match(glob); rows != nil {
+	glob := cmp.Or(j.Object, "*")
+	if rows := j.header.Bundle.Match(glob); rows != nil || j.Object == "" {
 		return rows, nil
+	}
+	for _, i := range fieldview.Tables(j.header.Schema) {
+		if f := &j.header.Schema.Fields[i]; strings.HasPrefix(glob, f.Name+"/") && j.Table != "" {
+			return nil, fault.New(fault.Usage, "no object matches %q", glob).Hintf("for the rows of a keyed table, add --table %s", f.FullName())
+		}
 	}
 	return nil, fault.New(fault.Usage, "no object matches %q", glob).Hintf("`lsd export --table objects` lists the oids; * stands for any text")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
@@ -16,7 +17,9 @@ type fieldColumns struct {
 	fields  []int // indices into the schema
 	layout  ecs.Layout
 	columns []*column
-	tag     bool // the fields are the presence bitsets of a tag component
+	views   []fieldview.Column // for each of fields
+	rows    int                // of an array, which is written as one long row; otherwise 0
+	tag     bool               // the fields are the presence bitsets of a tag component
 }
 
 // addFieldColumns adds a column for each part of each named field. It considers only the fields that fits accepts.
@@ -30,7 +33,8 @@ func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]f
 			if !fits(f) {
 				continue
 			}
-			layout, tag := f.Layout, j.isTag(f)
+			view, tag := fieldview.Whole(f), j.isTag(f)
+			layout := view.Layout
 			if tag {
 				layout = ecs.Layout{{Kind: ecs.Bool}}
 			}
@@ -38,10 +42,11 @@ func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]f
 			if !slices.Contains([]string{trimPresence(f.ShortName()), trimPresence(f.Name), trimPresence(f.FullName())}, name) {
 				continue
 			}
-			if e.fields != nil && (!layout.Matches(e.layout) || f.Extent == state.PerWorld || tag != e.tag) {
+			if e.fields != nil && (!layout.Matches(e.layout) || ofWorld(f) || tag != e.tag) {
 				return nil, fault.New(fault.Usage, "several systems have a field %s", name).Hintf("name the system too, as in %s", f.FullName())
 			}
 			e.fields = append(e.fields, i)
+			e.views = append(e.views, view)
 			e.layout, e.tag = layout, tag
 			if !f.Framed() {
 				j.unframed = append(j.unframed, f)
@@ -53,14 +58,19 @@ func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]f
 			}
 			return nil, fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Suggest(name, slices.Compact(slices.Sorted(slices.Values(known))))
 		}
+		if err := j.flattenArray(&e); err != nil {
+			return nil, err
+		}
 		for _, part := range e.layout {
-			full := strings.TrimSuffix(strings.ReplaceAll(name, ".", "_")+"_"+part.Name, "_")
-			e.columns = append(e.columns, j.out.partColumn(full, part.Kind))
+			e.columns = append(e.columns, j.out.partColumn(partName(strings.ReplaceAll(name, ".", "_"), part), part.Kind))
 		}
 		extraFields = append(extraFields, e)
 	}
 	return extraFields, nil
 }
+
+// partName returns the name of the column for one part of a named value, as in position_x.
+func partName(name string, p ecs.Part) string { return strings.TrimSuffix(name+"_"+p.Name, "_") }
 
 // wrongTableError returns an error that points to the table that has a field, or nil if no table has it.
 func (j *job) wrongTableError(name string) error {
@@ -69,7 +79,11 @@ func (j *job) wrongTableError(name string) error {
 		if slices.Contains(systemTables(j.header.Schema), f.FullName()) {
 			owningTable = f.FullName()
 		}
-		if owningTable != "" && slices.Contains([]string{f.ShortName(), f.Name, f.FullName()}, name) {
+		if ofWorld(&f) && f.Owner != state.OwnerRuntime {
+			owningTable = "world"
+		}
+		isColumn := f.Key != "" && fieldview.Find(fieldview.Columns(&f), name) != nil
+		if owningTable != "" && (isColumn || slices.Contains([]string{f.ShortName(), f.Name, f.FullName()}, name)) {
 			return fault.New(fault.Usage, "the table %s has no field %q", j.Table, name).Hintf("export it with --table %s", owningTable)
 		}
 	}
@@ -120,34 +134,50 @@ func (e fieldColumns) put(frame *state.Frame, world string, row int) {
 		e.putTag(frame, world, row)
 		return
 	}
-	value, has := state.Value{}, false
-	for _, i := range e.fields {
+	for k, i := range e.fields {
 		f, at := &frame.Schema.Fields[i], row
 		if f.Extent == state.PerWorld {
 			at = 0
 		}
-		has = (f.Extent != state.PerEntity || f.World == world) && frame.Has(i, at)
-		if has {
-			value = frame.Value(i, at)
-			break
+		switch {
+		case e.rows > 0 && fieldview.Rows(frame, i) == e.rows:
+			for row, columns := range slices.Collect(slices.Chunk(e.columns, len(f.Layout))) {
+				putValue(columns, e.views[k].Value(frame.Value(i, row)))
+			}
+			return
+		case e.rows == 0 && (f.Extent != state.PerEntity || f.World == world) && frame.Has(i, at):
+			putValue(e.columns, e.views[k].Value(frame.Value(i, at)))
+			return
 		}
 	}
-	for part, c := range e.columns {
-		var bits uint64
-		var number float64
-		c.valid(has)
-		if has {
-			bits, number = value.Uint(part), value.Float(part)
-		}
-		switch typeOf(e.layout[part].Kind) {
-		case table.Bool:
-			c.bool(bits != 0)
-		case table.Float64:
-			c.float(number)
-		case table.Uint64:
-			c.Uints = append(c.Uints, bits)
-		default:
-			c.int(int64(bits))
-		}
+	putNulls(e.columns, e.layout)
+}
+
+// putValue appends each part of a value to its column.
+func putValue(columns []*column, value state.Value) {
+	for part, scalar := range fieldview.Scalars(value) {
+		columns[part].valid(true)
+		columns[part].put(scalar.Layout[0].Kind, scalar.Uint(0), scalar.Float(0))
+	}
+}
+
+func putNulls(columns []*column, layout ecs.Layout) {
+	for part, c := range columns {
+		c.valid(false)
+		c.put(layout[part].Kind, 0, 0)
+	}
+}
+
+// put appends a scalar, which is given both as its bits and as a number.
+func (c *column) put(kind ecs.Kind, bits uint64, number float64) {
+	switch typeOf(kind) {
+	case table.Bool:
+		c.bool(bits != 0)
+	case table.Float64:
+		c.float(number)
+	case table.Uint64:
+		c.Uints = append(c.Uints, bits)
+	default:
+		c.int(int64(bits))
 	}
 }

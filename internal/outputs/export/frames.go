@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -39,7 +40,7 @@ func (j *job) poses() error {
 	tick, time, member, oid, eid := s.ints("tick"), s.ints("time_us"), s.textsFrom("member", members), s.textsFrom("oid", oids), s.eids()
 	pose, alive := s.floatColumns("x", "y", "z", "qx", "qy", "qz", "qw"), s.bools("alive")
 	extraFields, err := j.addFieldColumns(j.Fields, func(f *state.Field) bool {
-		return f.Extent == state.PerObject || f.Extent == state.PerWorld
+		return f.Extent == state.PerObject || ofWorld(f)
 	})
 	if err != nil {
 		return err
@@ -79,10 +80,17 @@ func (j *job) poses() error {
 	return s.overlap(func() error { return j.eachFrame(put) })
 }
 
+// attachedWorlds returns the names of the attached ECS worlds. A program's arrays and keyed tables name a world too, but it is not one of these.
+func attachedWorlds(schema *state.Schema) []string {
+	return slices.DeleteFunc(schema.Worlds(), func(world string) bool {
+		return slices.ContainsFunc(schema.Fields, func(f state.Field) bool { return f.World == world && (f.Key != "" || fieldview.IsArray(&f)) })
+	})
+}
+
 // entities writes the living entities of the attached worlds. It includes every component unless --fields names some.
 func (j *job) entities() error {
-	worlds, names := j.header.Schema.Worlds(), j.Fields
-	if worlds == nil {
+	worlds, names := attachedWorlds(j.header.Schema), j.Fields
+	if len(worlds) == 0 {
 		return fault.New(fault.Usage, "the trace has no attached world").Hintf("the scene's own objects are in the table poses")
 	}
 	for _, f := range j.header.Schema.Fields {

@@ -3,6 +3,7 @@ package export
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/state"
@@ -21,30 +22,65 @@ func (j *job) frameSource(player *replay.Player) (func(int64) (*state.Frame, err
 	return player.Frame, nil
 }
 
+// isSystemTable reports whether a field is a table that a system keeps, a keyed table or an array.
+func isSystemTable(f *state.Field) bool {
+	return f.Extent == state.Table && f.World == "" && f.Owner != state.OwnerRuntime || f.Key != "" || fieldview.IsArray(f)
+}
+
 // systemTables returns the full names of the tables that systems keep.
 func systemTables(schema *state.Schema) (names []string) {
 	for _, f := range schema.Fields {
-		if f.Extent == state.Table && f.World == "" && f.Owner != state.OwnerRuntime {
+		if isSystemTable(&f) {
 			names = append(names, f.FullName())
 		}
 	}
 	return names
 }
 
-// systemTable writes the rows of one system's table at each tick.
-func (j *job) systemTable() error {
-	i := slices.IndexFunc(j.header.Schema.Fields, func(f state.Field) bool { return f.FullName() == j.Table })
-	field, s := &j.header.Schema.Fields[i], j.out
-	tick, time, index := s.ints("tick"), s.ints("time_us"), s.ints("row")
-	e := fieldColumns{fields: []int{i}, layout: field.Layout}
-	for _, part := range e.layout {
-		name := part.Name
-		if name == "" {
-			name = field.Name
+// fieldTable returns the table that is one field: a system's table, or a field of the world. The
+// name may leave out the owner if that is unambiguous.
+func fieldTable(schema *state.Schema, name string) (k kind, found bool) {
+	var matches []int
+	for i, f := range schema.Fields {
+		if (isSystemTable(&f) || ofWorld(&f) && f.Owner != state.OwnerRuntime) && (f.FullName() == name || f.Name == name) {
+			matches = append(matches, i)
 		}
-		e.columns = append(e.columns, s.partColumn(name, part.Kind))
 	}
-	j.unframed = append(j.unframed, field)
+	if len(matches) != 1 {
+		return kind{}, false
+	}
+	k = kind{labels: true, ticks: true, every: true}
+	switch f := &schema.Fields[matches[0]]; {
+	case f.Key != "":
+		k.fields, k.objects = true, true
+		k.write = func(j *job) error { return j.keyedRows(matches) }
+	case f.Extent == state.Table:
+		k.write = func(j *job) error { return j.systemTable(matches[0]) }
+	default:
+		k.write = func(j *job) error {
+			j.Fields = []string{name}
+			return j.world()
+		}
+	}
+	return k, true
+}
+
+// systemTable writes the rows of the table Schema.Fields[i] at each tick.
+func (j *job) systemTable(i int) error {
+	field, s := &j.header.Schema.Fields[i], j.out
+	view := fieldview.Whole(field)
+	tick, time, index := s.ints("tick"), s.ints("time_us"), s.ints("row")
+	var columns []*column
+	for _, part := range view.Layout {
+		name := part.Name
+		if name == "" || fieldview.IsArray(field) {
+			name = partName(field.Name, part)
+		}
+		columns = append(columns, s.partColumn(name, part.Kind))
+	}
+	if !field.Framed() {
+		j.unframed = append(j.unframed, field)
+	}
 	missed := false
 	err := j.eachFrame(func(f *state.Frame) error {
 		if f.Columns[i] == nil {
@@ -55,7 +91,7 @@ func (j *job) systemTable() error {
 			tick.int(f.Tick)
 			time.int(f.Micros())
 			index.int(int64(row))
-			e.put(f, "", row)
+			putValue(columns, view.Value(f.Value(i, row)))
 			if err := s.endRow(); err != nil {
 				return err
 			}

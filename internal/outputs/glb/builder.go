@@ -22,23 +22,27 @@ type builder struct {
 	up        scene.Axis
 	clip      animation
 	end       float32 // the clip's duration, in seconds
-	shapes    []appearance.Shape
-	geometry  map[int32]*primitive // by shape; nil for one with no area
+	model     *appearance.Model
+	geometry  map[int32]*primitive // by the model's mesh; nil for one with no area
 	materials map[value]int        // by colour, the materials that are not animated
-	meshes    map[[2]int]int       // by shape and material
+	meshes    map[[2]int]int       // by the model's mesh and material
+	roots     []int                // the nodes that have no parent
 }
 
 func (b *builder) build(t *timeline, firstTick int64) error {
-	shapes, shapeOf, err := appearance.Shapes(t.bundle)
-	if err != nil {
-		return err
-	}
-	b.shapes = shapes
+	b.model = t.model
 	b.geometry, b.materials, b.meshes = map[int32]*primitive{}, map[value]int{}, map[[2]int]int{}
 	b.clip.Name = cmp.Or(t.bundle.Name, "run")
 	b.end = t.step.to
 	for i := range t.objects {
-		if err := b.addObject(t.bundle, &t.objects[i], shapeOf[t.objects[i].row]); err != nil {
+		if err := b.addObject(t.bundle, &t.objects[i]); err != nil {
+			return err
+		}
+	}
+	for _, e := range t.entities.all {
+		n := b.addScaledNode(e.name(), &e.pose, &e.scale)
+		n.Extras = identity{Member: e.style.Table, OID: e.key.OID()}
+		if err := b.setMesh(n, e.style.Mesh, &track{current: linear(e.style.Color)}); err != nil {
 			return err
 		}
 	}
@@ -50,10 +54,7 @@ func (b *builder) build(t *timeline, firstTick int64) error {
 	for i := range t.lights {
 		b.addLight(&t.lights[i], appearance.LightField(i))
 	}
-	all := sceneEntry{Name: t.bundle.Name, Extras: timing{int(t.bundle.Rate), firstTick}}
-	for i := range b.doc.Nodes {
-		all.Nodes = append(all.Nodes, i)
-	}
+	all := sceneEntry{Name: t.bundle.Name, Nodes: b.roots, Extras: timing{int(t.bundle.Rate), firstTick}}
 	b.doc.Asset, b.doc.Scenes = asset{"2.0", "lsd"}, []sceneEntry{all}
 	if b.clip.Channels != nil {
 		b.doc.Animations = []animation{b.clip}
@@ -61,55 +62,89 @@ func (b *builder) build(t *timeline, firstTick int64) error {
 	return nil
 }
 
-// addNode adds a node with its animated pose. The returned pointer is valid until the next node is added.
+// addNode adds a root node with its animated pose. The returned pointer is valid until the next node is added.
 func (b *builder) addNode(name string, p *pose) *node {
 	translation, rotation := p.translation.first(), p.rotation.first()
 	index := push(&b.doc.Nodes, node{Name: name, Translation: translation[:3], Rotation: rotation[:]})
+	b.roots = append(b.roots, index)
 	b.animate(&p.translation, 3, target{Node: &index, Path: "translation"})
 	b.animate(&p.rotation, 4, target{Node: &index, Path: "rotation"})
 	return &b.doc.Nodes[index]
 }
 
-func (b *builder) addObject(bundle *scene.Bundle, o *animatedObject, shape int32) error {
-	index, scale := len(b.doc.Nodes), o.scale.first()
-	n := b.addNode(bundle.Ref(o.row), &o.pose)
-	n.Scale = scale[:3]
+// addScaledNode is like addNode, for a node that also has an animated scale.
+func (b *builder) addScaledNode(name string, p *pose, scale *track) *node {
+	index, first := len(b.doc.Nodes), scale.first()
+	n := b.addNode(name, p)
+	n.Scale = first[:3]
+	b.animate(scale, 3, target{Node: &index, Path: "scale"})
+	return n
+}
+
+// addObject adds an object's node, with a child node for each of its shapes.
+func (b *builder) addObject(bundle *scene.Bundle, o *animatedObject) error {
+	index, name := len(b.doc.Nodes), bundle.Ref(o.row)
+	n := b.addScaledNode(name, &o.pose, &o.scale)
 	n.Extras = identity{bundle.MemberOf(o.row).ID, bundle.OID(o.row), bundle.EID(o.row)}
-	b.animate(&o.scale, 3, target{Node: &index, Path: "scale"})
-	geometry, err := b.geometryOf(shape)
+	if err := b.setMesh(n, b.model.MeshOf[o.row], &o.color); err != nil {
+		return err
+	}
+	for i, s := range b.model.ShapesOf(o.row) {
+		var local pose
+		local.set(step{first: true}, b.up, s.Pose.Position, s.Pose.Rotation, false)
+		scale, color := scaleVector(s.Scale, b.up), &o.color
+		if s.Color != nil {
+			color = &track{current: linear(*s.Color)}
+		}
+		child := node{Name: fmt.Sprintf("%s shape %d", name, i), Translation: local.translation.current[:3], Rotation: local.rotation.current[:], Scale: scale[:3]}
+		if !fitsFloat32(scale) || !fitsFloat32(local.translation.current) {
+			return fault.New(fault.Limit, "a shape of %q is beyond the range of glTF's float32", name).Hintf("leave it out with --object")
+		}
+		if err := b.setMesh(&child, s.Mesh, color); err != nil {
+			return err
+		}
+		childIndex := push(&b.doc.Nodes, child)
+		b.doc.Nodes[index].Children = append(b.doc.Nodes[index].Children, childIndex)
+	}
+	return nil
+}
+
+// setMesh gives a node one of the model's meshes, in a colour.
+func (b *builder) setMesh(n *node, mesh int32, color *track) error {
+	geometry, err := b.geometryOf(mesh)
 	if geometry == nil {
 		return err
 	}
 	withMaterial := *geometry
-	withMaterial.Material = b.material(&o.color, n.Name)
-	meshKey := [2]int{int(shape), withMaterial.Material}
+	withMaterial.Material = b.material(color, n.Name)
+	meshKey := [2]int{int(mesh), withMaterial.Material}
 	if _, known := b.meshes[meshKey]; !known {
-		b.meshes[meshKey] = push(&b.doc.Meshes, meshEntry{b.shapes[shape].Name, [1]primitive{withMaterial}})
+		b.meshes[meshKey] = push(&b.doc.Meshes, meshEntry{b.model.Meshes[mesh].Name, [1]primitive{withMaterial}})
 	}
 	n.Mesh = new(b.meshes[meshKey])
 	return nil
 }
 
-// geometryOf returns a shape's primitive, without a material. The vertex data is stored once, however many materials use it.
-func (b *builder) geometryOf(shape int32) (*primitive, error) {
-	if p, known := b.geometry[shape]; known || shape == appearance.NoShape {
+// geometryOf returns a mesh's primitive, without a material. The vertex data is stored once, however many materials use it.
+func (b *builder) geometryOf(mesh int32) (*primitive, error) {
+	if p, known := b.geometry[mesh]; known || mesh == appearance.NoMesh {
 		return p, nil
 	}
-	s := appearance.Smooth(b.shapes[shape].Mesh)
+	s := appearance.Smooth(b.model.Meshes[mesh].Mesh)
 	if len(s.Triangles) == 0 {
-		b.geometry[shape] = nil
+		b.geometry[mesh] = nil
 		return nil, nil
 	}
 	for _, v := range s.Vertices {
 		if !fitsFloat32(vector(v, b.up)) {
-			return nil, fault.New(fault.Limit, "the mesh %q is beyond the range of glTF's float32", b.shapes[shape].Name).Hintf("leave its objects out with --object")
+			return nil, fault.New(fault.Limit, "the mesh %q is beyond the range of glTF's float32", b.model.Meshes[mesh].Name).Hintf("leave its objects out with --object")
 		}
 	}
-	b.geometry[shape] = &primitive{Indices: b.indices(s.Triangles), Attributes: attributes{
+	b.geometry[mesh] = &primitive{Indices: b.indices(s.Triangles), Attributes: attributes{
 		Position: b.floats(arrayBuffer, 3, len(s.Vertices), true, func(i int) value { return vector(s.Vertices[i], b.up) }),
 		Normal:   b.floats(arrayBuffer, 3, len(s.Normals), false, func(i int) value { return vector(s.Normals[i], b.up) }),
 	}}
-	return b.geometry[shape], nil
+	return b.geometry[mesh], nil
 }
 
 // material returns a material's index. Objects of one constant colour share a material, and an object whose colour changes gets its own.

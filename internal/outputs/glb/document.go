@@ -8,7 +8,7 @@ type (
 		Extensions     extensions    `json:"extensions,omitzero"`
 		Scene          int           `json:"scene"`
 		Scenes         []sceneEntry  `json:"scenes"`
-		Nodes          []node        `json:"nodes"`
+		Nodes          []node        `json:"nodes,omitempty"`
 		Meshes         []meshEntry   `json:"meshes,omitempty"`
 		Materials      []material    `json:"materials,omitempty"`
 		Cameras        []cameraEntry `json:"cameras,omitempty"`
@@ -39,7 +39,7 @@ type (
 	}
 	sceneEntry struct {
 		Name   string `json:"name,omitempty"`
-		Nodes  []int  `json:"nodes"`
+		Nodes  []int  `json:"nodes,omitempty"`
 		Extras timing `json:"extras"`
 	}
 	timing struct {
@@ -51,6 +51,7 @@ type (
 		Translation []float32  `json:"translation"`
 		Rotation    []float32  `json:"rotation"`
 		Scale       []float32  `json:"scale,omitempty"`
+		Children    []int      `json:"children,omitempty"`
 		Mesh        *int       `json:"mesh,omitempty"`
 		Camera      *int       `json:"camera,omitempty"`
 		Extensions  extensions `json:"extensions,omitzero"`
@@ -59,7 +60,7 @@ type (
 	identity struct {
 		Member string `json:"member"`
 		OID    string `json:"oid"`
-		EID    int64  `json:"eid,string"`
+		EID    int64  `json:"eid,string,omitzero"`
 	}
 	meshEntry struct {
 		Name       string       `json:"name"`

@@ -48,7 +48,7 @@ func export(t *testing.T, r *trace.Reader, chosen tickrange.Range, budget int) (
 	ticks, err := chosen.Of(r)
 	check(t, err)
 	var file bytes.Buffer
-	_, err = write(t.Context(), &file, r, r.Header().Bundle.Match("*"), ticks, options(), budget)
+	_, err = write(t.Context(), &file, r, "*", ticks, options(), budget)
 	return file.Bytes(), err
 }
 

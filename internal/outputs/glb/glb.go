@@ -1,7 +1,8 @@
 // Package glb writes a run as an animated binary glTF 2.0 file.
 //
 // Each object is a root node whose transform is its world pose, converted to glTF's
-// y-up axes. A property gets keyframes only where it changes, so an object at rest
+// y-up axes. Its shapes are its children. Each row of a keyed table is a root node too.
+// A property gets keyframes only where it changes, so an object at rest
 // needs no animation data. The file is assembled in memory, which [MaxBytes] bounds.
 package glb
 
@@ -11,9 +12,9 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/internal/outputs/tickrange"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
-	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -28,19 +29,26 @@ type Summary struct {
 	Warnings []*fault.Error
 }
 
-// Write writes some objects of a trace at the given ticks, with the scene's
-// cameras and lights. The animation's time 0 is the first of the ticks.
-func Write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row, ticks tickrange.Ticks, opts replay.Options) (Summary, error) {
-	return write(ctx, out, r, rows, ticks, opts, MaxBytes)
+// Write writes the objects and the rows of keyed tables that a glob matches, at the given ticks,
+// with the scene's cameras and lights. The animation's time 0 is the first of the ticks.
+func Write(ctx context.Context, out io.Writer, r *trace.Reader, glob string, ticks tickrange.Ticks, opts replay.Options) (Summary, error) {
+	return write(ctx, out, r, glob, ticks, opts, MaxBytes)
 }
 
-func write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row, ticks tickrange.Ticks, opts replay.Options, budget int) (Summary, error) {
+func write(ctx context.Context, out io.Writer, r *trace.Reader, glob string, ticks tickrange.Ticks, opts replay.Options, budget int) (Summary, error) {
 	bundle := r.Header().Bundle
-	budget -= nodeBytes * len(rows)
+	model, err := appearance.NewModel(bundle)
+	if err != nil {
+		return Summary{}, err
+	}
+	rows := bundle.Match(glob)
+	for _, row := range rows {
+		budget -= nodeBytes * (1 + len(model.ShapesOf(row)))
+	}
 	if budget < 0 {
 		return Summary{}, tooLarge()
 	}
-	t, summary := newTimeline(bundle, rows), Summary{Objects: len(rows)}
+	t, summary := newTimeline(bundle, model, rows, glob), Summary{}
 	warning, err := ticks.Frames(ctx, r, opts, func(f *state.Frame) error {
 		summary.Frames++
 		if summary.Frames == 1 {
@@ -57,6 +65,7 @@ func write(ctx context.Context, out io.Writer, r *trace.Reader, rows []scene.Row
 	if err != nil {
 		return Summary{}, err
 	}
+	summary.Objects = len(rows) + len(t.entities.all)
 	if warning != nil {
 		summary.Warnings = append(summary.Warnings, warning)
 	}

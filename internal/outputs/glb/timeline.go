@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -19,13 +20,15 @@ const (
 
 // timeline collects the animation tracks of a run, frame by frame.
 type timeline struct {
-	bundle  *scene.Bundle
-	objects []animatedObject
-	cameras []animatedCamera
-	lights  []animatedLight
-	step    step
-	frames  int
-	bytes   int // the estimated size of all keyframes
+	bundle   *scene.Bundle
+	model    *appearance.Model
+	objects  []animatedObject
+	entities entitySet
+	cameras  []animatedCamera
+	lights   []animatedLight
+	step     step
+	frames   int
+	bytes    int // the estimated size of all keyframes
 }
 
 type animatedObject struct {
@@ -48,8 +51,9 @@ type animatedLight struct {
 	lastOn    appearance.Light // its state the last time that it was on
 }
 
-func newTimeline(b *scene.Bundle, rows []scene.Row) *timeline {
-	t := &timeline{bundle: b, objects: make([]animatedObject, len(rows))}
+func newTimeline(b *scene.Bundle, model *appearance.Model, rows []scene.Row, entityGlob string) *timeline {
+	t := &timeline{bundle: b, model: model, objects: make([]animatedObject, len(rows))}
+	t.entities = entitySet{glob: entityGlob, byID: map[entityID]*animatedEntity{}}
 	for i, row := range rows {
 		t.objects[i].row = row
 	}
@@ -67,6 +71,9 @@ func (t *timeline) add(f *state.Frame, seconds float64) error {
 	if err := t.addObjects(f); err != nil {
 		return err
 	}
+	if err := t.addEntities(f); err != nil {
+		return err
+	}
 	if err := t.addCameras(f); err != nil {
 		return err
 	}
@@ -81,12 +88,15 @@ func (t *timeline) addObjects(f *state.Frame) error {
 		row, jump := o.row, o.alive != alive[o.row]
 		var scale value
 		o.alive = alive[row]
-		if o.alive {
+		switch {
+		case o.alive && len(t.model.ShapesOf(row)) > 0:
+			scale = value{1, 1, 1} // its shapes are child nodes, and have their own scales
+		case o.alive:
 			scale = scaleVector(scales[row], t.bundle.Up)
 		}
 		keys += o.scale.set(t.step, scale, jump)
 		if o.alive || t.step.first {
-			keys += o.set(t.step, t.bundle.Up, positions[row], unit(rotations[row]), jump)
+			keys += o.set(t.step, t.bundle.Up, positions[row], fieldview.Unit(rotations[row]), jump)
 		}
 		if colors[row] != o.lastColor || t.step.first {
 			o.lastColor = colors[row]
@@ -145,7 +155,7 @@ func (t *timeline) addLights(f *state.Frame) error {
 // converts an object's local axes to y-up too, which matches the conversion of its mesh. A camera
 // or a light has no mesh and must still face along its local −z, so that part is undone here.
 func aimRotation(q geom.Quat, up scene.Axis) geom.Quat {
-	q = unit(q)
+	q = fieldview.Unit(q)
 	if up == scene.UpY {
 		return q
 	}
@@ -157,15 +167,7 @@ func directionToRotation(direction geom.Vec3) geom.Quat {
 	if direction.Z > 0.999999 {
 		return geom.Quat{X: 1}
 	}
-	return unit(geom.Quat{X: direction.Y, Y: -direction.X, W: 1 - direction.Z})
-}
-
-// unit normalises a rotation, which a system need not have done. It returns the identity if that is impossible.
-func unit(q geom.Quat) geom.Quat {
-	if length := q.Len(); !(length > 0 && length < math.MaxFloat64) {
-		return geom.Identity()
-	}
-	return q.Unit()
+	return fieldview.Unit(geom.Quat{X: direction.Y, Y: -direction.X, W: 1 - direction.Z})
 }
 
 func outOfRange(what, name string, tick int64) error {

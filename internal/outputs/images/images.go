@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/outputs/tickrange"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/internal/pictures/channels"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/render"
@@ -127,7 +128,10 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Authored: !f.series && !f.singleTick(), Ticks: []int64{}}
+	// The rows of a keyed table are never authored, so a scene that has one is shown at tick 0 instead.
+	hasEntities := slices.ContainsFunc(source.Bundle().Members, func(m *scene.Member) bool { return appearance.EntityTables(m) != nil })
+	s := &Summary{AOV: f.aov.Name, Width: f.shot.Width, Height: f.shot.Height, Ticks: []int64{}}
+	s.Authored = !f.series && !f.singleTick() && !hasEntities
 	if f.aov.Output == render.Segmentation {
 		s.Objects = channels.Objects(source.Bundle())
 	}

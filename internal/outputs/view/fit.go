@@ -37,17 +37,13 @@ func (j *job) fit(p *pass) (*payload, error) {
 		return nil, fault.New(fault.Trace, "there is no tick to show: %s", gaps.Error()).Hintf("%s", gaps.Hint)
 	}
 	s := pageData{Up: 2, Fade: appearance.AmbientFade, Findings: j.findings(p)}
-	ms := &meshes{byName: map[string][]int{}}
+	ms := &meshes{entries: []meshEntry{}, byName: map[string][]int{}}
 	if j.sides[0].bundle.Up == scene.UpY {
 		s.Up = 1
 	}
 	s.Objects, s.Names = p.objects.names()
 	for _, pb := range playbacks {
-		r, err := pb.describe(p.objects, ms)
-		if err != nil {
-			return nil, err
-		}
-		s.Runs = append(s.Runs, r)
+		s.Runs = append(s.Runs, pb.describe(ms))
 	}
 	s.Meshes = ms.entries
 
@@ -72,19 +68,17 @@ func (j *job) fit(p *pass) (*payload, error) {
 }
 
 // describe returns a run's JSON, with Ticks left empty, and adds the run's meshes to ms.
-func (pb *playback) describe(objects *objectSet, ms *meshes) (r run, err error) {
+func (pb *playback) describe(ms *meshes) run {
 	l := pb.layout
-	r = run{
+	r := run{
 		Label: report.Harmless(pb.label), Rate: int(pb.bundle.Rate), Width: l.width, Objects: []int{}, Movers: l.movers,
 		Fields: l.fields, Cameras: l.cameras, Clock: l.clock, Lights: l.lights, Tracks: pb.tracks.sorted(),
 	}
-	for index, pair := range objects.shown {
-		if pair[pb.index] != scene.NoRow {
-			r.Objects = append(r.Objects, index)
-		}
+	for _, s := range l.slots {
+		r.Objects = append(r.Objects, s.object)
 	}
-	r.Meshes, err = ms.of(pb.bundle, l.rows)
-	return r, err
+	r.Meshes = ms.of(l)
+	return r
 }
 
 // pack fills in a payload's data, size and excess. The data is one gzip stream of

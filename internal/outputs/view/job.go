@@ -49,7 +49,8 @@ type job struct {
 	agreement  string         // the sentence to show if the comparison found no difference
 	newFailure *state.Failure // a failure of the rerun that the recording does not have
 
-	foundEnds []int64 // the runs' last ticks, if an earlier pass found them but had not stored them
+	census    *entityCensus // nil until a pass has played the runs to their end
+	foundEnds []int64       // the runs' last ticks, if an earlier pass found them but had not stored them
 }
 
 func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err error) {
@@ -71,7 +72,7 @@ func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err 
 
 // run plays the runs and encodes their frames to fit the page. It plays them again
 // if a pass shows that the trace no longer replays (which adds a second run), that
-// a run's last tick was not stored, or that there are too many objects.
+// there are entities, that a run's last tick was not stored, or that there are too many objects.
 func (j *job) run() (*payload, error) {
 	if len(j.Traces) > 1 || j.Scene != nil || j.Traces[0].Reader.Ending().Failure != nil {
 		if err := j.compare(); err != nil {
@@ -89,6 +90,13 @@ func (j *job) run() (*payload, error) {
 			}
 			continue
 		}
+		if p.census != nil {
+			j.census = p.census
+			if len(j.census.found) > 0 || j.Object != "" && p.objects.len() == 0 {
+				j.foundEnds = p.pinLastFrames()
+				continue
+			}
+		}
 		if missed := p.pinLastFrames(); missed != nil && j.foundEnds == nil {
 			j.foundEnds = missed
 			continue
@@ -97,7 +105,7 @@ func (j *job) run() (*payload, error) {
 		if err != nil {
 			return nil, err
 		}
-		s, shown := pl.summary, len(p.objects.shown)
+		s, shown := pl.summary, max(len(p.objects.shown), len(p.objects.entities))
 		tooFewFrames := s.Every > 1 && s.Frames < minFrames
 		switch {
 		case (tooFewFrames || s.Bytes > j.Size) && shown > minObjects:

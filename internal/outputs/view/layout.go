@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/outputs/describe"
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/internal/pictures/appearance"
@@ -26,10 +27,13 @@ const (
 // layout flattens each frame of a run into an array of float64 of a fixed width. An element of
 // that array is called a cell. The objects' fields come first. A value that a frame lacks is NaN.
 type layout struct {
-	rows    []scene.Row // by slot
-	movers  []string    // by slot, the system that moves the object
+	model   *appearance.Model
+	slots   []slot
+	movers  []string // by slot, the system that moves the object
 	fields  []field
 	copied  []copiedField
+	arrays  []arrayCells
+	tables  []tableCells
 	cameras []camera
 	lights  []int // the first cell of each
 	clock   int   // the cell of the play time
@@ -40,11 +44,12 @@ type layout struct {
 	scratch      []float64
 }
 
-// copiedField is a field of the schema whose parts are copied into cells unchanged.
+// copiedField is a field of the schema whose parts are copied into cells.
 type copiedField struct {
 	index, at int
 	parts     []int
 	rows      []scene.Row
+	step      float64 // of a fixed-point field, and otherwise 1
 }
 
 // The indices in layout.fields of the fields that the page needs for drawing.
@@ -56,8 +61,8 @@ const (
 	aliveField
 )
 
-func newLayout(f *state.Frame, rows []scene.Row) *layout {
-	l := &layout{rows: rows, cameras: []camera{}, lights: []int{}, movers: []string{}}
+func newLayout(f *state.Frame, model *appearance.Model, slots []slot) *layout {
+	l := &layout{model: model, slots: slots, cameras: []camera{}, lights: []int{}, movers: make([]string, len(slots))}
 	for _, drawn := range []field{
 		positionField: {Name: "position", Unit: "m", Parts: partsNamed("xyz", kindFloat)},
 		rotationField: {Name: "rotation", Parts: partsNamed("xyzw", kindFloat)},
@@ -65,8 +70,8 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 		colorField:    {Name: "color", Parts: partsNamed("rgba", kindFloat32)},
 		aliveField:    {Name: "alive", Parts: []part{{Kind: kindBool}}},
 	} {
-		drawn.Rows = state.Runs{{0, scene.Row(len(rows))}}
-		drawn.At = l.reserve(len(rows) * len(drawn.Parts))
+		drawn.Rows = state.Runs{{0, scene.Row(len(slots))}}
+		drawn.At = l.reserve(len(slots) * len(drawn.Parts))
 		l.fields = append(l.fields, drawn)
 	}
 	drawn := len(l.fields)
@@ -78,6 +83,10 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 	}
 	for i, info := range f.Schema.Fields {
 		switch {
+		case info.Key != "":
+			l.addTable(f.Schema, i)
+		case fieldview.IsArray(&info):
+			l.addArray(f, i)
 		case info.Extent != state.PerWorld || slices.Contains([]string{state.OwnerRuntime, "cameras", "lighting"}, info.Owner):
 		case info.Owner == "ui":
 			l.readoutNames = append(l.readoutNames, info.Info.Label)
@@ -95,10 +104,12 @@ func newLayout(f *state.Frame, rows []scene.Row) *layout {
 	}
 	writer := func(name string, row scene.Row) string {
 		i, _ := f.Schema.Index(state.OwnerScene, name)
-		return f.Schema.Fields[i].ClaimedBy(row)
+		return fieldview.Writer(&f.Schema.Fields[i], f.Schema.Fields[i].ClaimedBy(row))
 	}
-	for _, row := range rows {
-		l.movers = append(l.movers, report.Harmless(cmp.Or(writer("position", row), writer("rotation", row))))
+	for i, s := range slots {
+		if s.row != scene.NoRow {
+			l.movers[i] = report.Harmless(cmp.Or(writer("position", s.row), writer("rotation", s.row)))
+		}
 	}
 	l.scratch = make([]float64, l.width)
 	return l
@@ -113,11 +124,12 @@ func (l *layout) reserve(cells int) int {
 // addField adds a field of the schema, leaving out whatever is tagged hidden.
 func (l *layout) addField(schema *state.Schema, index int) {
 	info, c := &schema.Fields[index], copiedField{index: index}
+	c.step = cmp.Or(info.Info.Step, 1)
 	out := field{Name: report.Harmless(info.Name), Unit: report.Harmless(info.Info.Unit)}
 	if info.Extent == state.PerWorld || slices.ContainsFunc(l.fields, func(f field) bool { return f.Name == out.Name }) {
 		out.Name = report.Harmless(info.FullName())
 	}
-	for i, p := range info.Layout {
+	for i, p := range fieldview.Whole(info).Layout {
 		if !describe.Hides(info, p) {
 			c.parts = append(c.parts, i)
 			out.Parts = append(out.Parts, partOf(p))
@@ -126,10 +138,10 @@ func (l *layout) addField(schema *state.Schema, index int) {
 	if info.Extent == state.PerWorld {
 		c.rows = []scene.Row{0}
 	} else {
-		for slot, row := range l.rows {
-			if info.Rows.Contains(row) {
-				c.rows = append(c.rows, row)
-				out.Rows = out.Rows.With(scene.Row(slot))
+		for i, s := range l.slots {
+			if s.shape == nil && info.Rows.Contains(s.row) {
+				c.rows = append(c.rows, s.row)
+				out.Rows = out.Rows.With(scene.Row(i))
 			}
 		}
 	}
@@ -147,16 +159,22 @@ func (l *layout) cells(f *state.Frame) []float64 {
 		l.scratch[i] = math.NaN()
 	}
 	positions, rotations, scales, colors, alive := f.Positions(), f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()
-	for slot, row := range l.rows {
-		p, q, s, c := positions[row], rotations[row], scales[row], colors[row]
-		l.put(l.fields[positionField].At+3*slot, p.X, p.Y, p.Z)
-		l.put(l.fields[rotationField].At+4*slot, q.X, q.Y, q.Z, q.W)
-		l.put(l.fields[scaleField].At+3*slot, s.X, s.Y, s.Z)
-		l.put(l.fields[colorField].At+4*slot, float64(c.R), float64(c.G), float64(c.B), float64(c.A))
-		l.put(l.fields[aliveField].At+slot, 0)
-		if alive[row] {
-			l.put(l.fields[aliveField].At+slot, 1)
+	for i, s := range l.slots {
+		if s.row == scene.NoRow {
+			break // the rest are entities
 		}
+		pose, scale, color := geom.Pose{Position: positions[s.row], Rotation: rotations[s.row]}, scales[s.row], colors[s.row]
+		if s.shape != nil {
+			pose, scale = pose.Mul(s.shape.Pose), s.shape.Scale
+			color = *cmp.Or(s.shape.Color, &colors[s.row])
+		}
+		l.putDrawn(i, pose, scale, color, alive[s.row])
+	}
+	for i := range l.tables {
+		l.putTable(f, &l.tables[i])
+	}
+	for _, a := range l.arrays {
+		l.putArray(f, a)
 	}
 	for _, c := range l.copied {
 		if column := f.Columns[c.index]; column != nil {
@@ -185,11 +203,27 @@ func (l *layout) cells(f *state.Frame) []float64 {
 
 func (l *layout) put(at int, values ...float64) { copy(l.scratch[at:], values) }
 
+// putDrawn writes the cells from which the page draws a slot.
+func (l *layout) putDrawn(slot int, pose geom.Pose, s geom.Vec3, c scene.Color, alive bool) {
+	p, q := pose.Position, pose.Rotation
+	l.put(l.fields[positionField].At+3*slot, p.X, p.Y, p.Z)
+	l.put(l.fields[rotationField].At+4*slot, q.X, q.Y, q.Z, q.W)
+	l.put(l.fields[scaleField].At+3*slot, s.X, s.Y, s.Z)
+	l.put(l.fields[colorField].At+4*slot, float64(c.R), float64(c.G), float64(c.B), float64(c.A))
+	l.put(l.fields[aliveField].At+slot, 0)
+	if alive {
+		l.put(l.fields[aliveField].At+slot, 1)
+	}
+}
+
 func (l *layout) putCopied(c copiedField, column *ecs.Column) {
 	kinds, bytes, size := column.Layout(), column.Bytes(), column.RowSize()
+	offset, previous := 0, 0
 	for k, p := range c.parts {
-		value, offset := state.Value{Layout: kinds[p : p+1]}, kinds[:p].Size()
-		isFloat := kinds[p].Kind == ecs.Float64 // the common case, which has a fast path
+		offset += kinds[previous:p].Size()
+		previous = p
+		value := state.Value{Layout: kinds[p : p+1]}
+		isFloat := kinds[p].Kind == ecs.Float64 && c.step == 1 // the common case, which has a fast path
 		for i, row := range c.rows {
 			if int(row) >= column.Len() {
 				continue
@@ -199,7 +233,7 @@ func (l *layout) putCopied(c copiedField, column *ecs.Column) {
 			if isFloat {
 				*cell = math.Float64frombits(binary.LittleEndian.Uint64(value.Bytes))
 			} else {
-				*cell = value.Float(0)
+				*cell = value.Float(0) * c.step
 			}
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/mesh"
-	"github.com/lsd/lsd/pkg/scene"
 )
 
 // meshEntry describes a mesh in the page's JSON. Its vertices are stored relative to the centre of its
@@ -32,28 +31,23 @@ type meshes struct {
 	data []byte
 }
 
-// of adds the meshes of some rows, and returns each row's index in ms.entries.
-func (ms *meshes) of(b *scene.Bundle, rows []scene.Row) ([]int, error) {
-	shapes, shapeOf, err := appearance.Shapes(b)
-	if err != nil {
-		return nil, err
-	}
-	indices, indexOf := make([]int, len(rows)), map[int32]int{}
-	for slot, row := range rows {
-		i := shapeOf[row]
-		if _, known := indexOf[i]; !known && i == appearance.NoShape {
-			indexOf[i] = ms.add(appearance.Shape{Name: "no mesh", Mesh: &mesh.Mesh{}})
+// of adds the meshes of a run's slots, and returns each slot's index in ms.entries.
+func (ms *meshes) of(l *layout) []int {
+	indices, indexOf := make([]int, len(l.slots)), map[int32]int{}
+	for i, s := range l.slots {
+		if _, known := indexOf[s.mesh]; !known && s.mesh == appearance.NoMesh {
+			indexOf[s.mesh] = ms.add(appearance.Mesh{Name: "no mesh", Mesh: &mesh.Mesh{}})
 		} else if !known {
-			indexOf[i] = ms.add(shapes[i])
+			indexOf[s.mesh] = ms.add(l.model.Meshes[s.mesh])
 		}
-		indices[slot] = indexOf[i]
+		indices[i] = indexOf[s.mesh]
 	}
-	return indices, nil
+	return indices
 }
 
-func (ms *meshes) add(shape appearance.Shape) int {
-	m := shape.Mesh
-	for _, i := range ms.byName[shape.Name] {
+func (ms *meshes) add(named appearance.Mesh) int {
+	m := named.Mesh
+	for _, i := range ms.byName[named.Name] {
 		if slices.Equal(ms.sources[i].Vertices, m.Vertices) && slices.Equal(ms.sources[i].Triangles, m.Triangles) {
 			return i
 		}
@@ -78,10 +72,10 @@ func (ms *meshes) add(shape appearance.Shape) int {
 			ms.data = binary.LittleEndian.AppendUint32(ms.data, uint32(corner))
 		}
 	}
-	ms.byName[shape.Name] = append(ms.byName[shape.Name], len(ms.entries))
+	ms.byName[named.Name] = append(ms.byName[named.Name], len(ms.entries))
 	ms.sources = append(ms.sources, m)
 	ms.entries = append(ms.entries, meshEntry{
-		Name: report.Harmless(shape.Name), Builtin: mesh.Builtin(shape.Name, geom.UpZ) != nil,
+		Name: report.Harmless(named.Name), Builtin: mesh.Builtin(named.Name, geom.UpZ) != nil,
 		Centre: [3]float64{centre.X, centre.Y, centre.Z}, Half: [3]float64{half.X, half.Y, half.Z},
 		Vertices: len(surface.Vertices), Indices: 3 * len(surface.Triangles),
 	})

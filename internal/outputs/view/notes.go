@@ -14,7 +14,7 @@ import (
 func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) Summary {
 	s := Summary{
 		First: stored[0].tick, Last: stored[len(stored)-1].tick, Frames: len(stored), Every: every,
-		Objects: len(p.objects.shown), LeftOut: p.objects.leftOut, Rounded: round, Divergence: j.divergence,
+		Objects: p.objects.len(), LeftOut: p.objects.leftOut, Rounded: round, Divergence: j.divergence,
 	}
 	if j.divergence == nil {
 		s.Agreement = j.agreement
@@ -29,6 +29,9 @@ func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) S
 	}
 	if s.LeftOut > 0 {
 		warn(fault.Limit, "choose some with --object, or raise --max-size", "thinned to at most %s: %d of %d objects are shown", size, s.Objects, s.Objects+s.LeftOut)
+	}
+	if j.census.overflowed {
+		warn(fault.Limit, "narrow it with --from, --to or --object", "thinned to at most %s: rows of keyed tables that appear after the first %d are not shown", size, j.census.limit)
 	}
 	if slices.ContainsFunc(p.playbacks, func(pb *playback) bool { return pb.tracks.thinned }) {
 		warn(fault.Limit, "for each tick's own, narrow it with --from and --to", "thinned to at most %s: the time bar merges inputs or events that are close together", size)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -18,12 +19,16 @@ const largestKept = 32
 type rowPair [2]scene.Row
 
 // objectSet is the objects that a page shows, matched between the runs by name.
-// The page identifies an object by its index in shown.
+// The page identifies an object by its index in shown. The indices of the entities follow.
 type objectSet struct {
-	bundles []*scene.Bundle
-	shown   []rowPair
-	leftOut int
+	bundles  []*scene.Bundle
+	shown    []rowPair
+	entities []entity
+	census   *entityCensus
+	leftOut  int
 }
+
+func (set *objectSet) len() int { return len(set.shown) + len(set.entities) }
 
 // selectObjects returns the objects that the request asks for, subsampled if there are more than limit.
 func (j *job) selectObjects(limit int) (*objectSet, error) {
@@ -32,9 +37,13 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 		set.bundles = append(set.bundles, s.bundle)
 	}
 	set.shown = matchByName(set.bundles)
+	if j.census != nil {
+		set.census, set.entities = j.census, j.census.sample(limit)
+		set.leftOut = len(j.census.found) - len(set.entities)
+	}
 	if j.Object != "" {
 		set.keepMatching(j.Object)
-		if len(set.shown) == 0 {
+		if set.len() == 0 && (j.census != nil || !j.hasKeyedTables()) {
 			return nil, fault.New(fault.Usage, "--object: no object matches %q", j.Object).Hintf("`lsd export --table objects` lists the oids")
 		}
 	}
@@ -42,6 +51,10 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 		set.subsample(limit, j.reportedObjects())
 	}
 	return set, nil
+}
+
+func (j *job) hasKeyedTables() bool {
+	return slices.ContainsFunc(j.sides, func(s side) bool { return fieldview.Tables(s.reader.Header().Schema) != nil })
 }
 
 // matchByName first pairs objects that have the same member and oid. It then pairs
@@ -140,7 +153,8 @@ func (set *objectSet) subsample(limit int, named []objectName) {
 			kept = append(kept, pair)
 		}
 	}
-	set.shown, set.leftOut = kept, len(set.shown)-len(kept)
+	set.leftOut += len(set.shown) - len(kept)
+	set.shown = kept
 }
 
 // locate returns the first bundle that has an object, and the object's row in it.
@@ -161,12 +175,17 @@ func (set *objectSet) indicesOf(names ...objectName) (indices []int) {
 				indices = append(indices, at)
 			}
 		}
+		at := slices.IndexFunc(set.entities, func(e entity) bool { return e.table == name.member && e.key.OID() == name.oid })
+		if at >= 0 && !slices.Contains(indices, len(set.shown)+at) {
+			indices = append(indices, len(set.shown)+at)
+		}
 	}
 	return indices
 }
 
 // names returns each object's reference and its display name. The name is empty if it equals the oid.
 func (set *objectSet) names() (refs, names []string) {
+	refs, names = []string{}, []string{}
 	for _, pair := range set.shown {
 		b, row := set.locate(pair)
 		ref, name := b.Ref(row), b.Object(row).Name
@@ -175,17 +194,11 @@ func (set *objectSet) names() (refs, names []string) {
 		}
 		refs, names = append(refs, report.Harmless(ref)), append(names, report.Harmless(name))
 	}
-	return refs, names
-}
-
-// rowsIn returns one run's rows of the shown objects. A row's index in the result is called its slot.
-func (set *objectSet) rowsIn(run int) (rows []scene.Row) {
-	for _, pair := range set.shown {
-		if pair[run] != scene.NoRow {
-			rows = append(rows, pair[run])
-		}
+	for _, e := range set.entities {
+		refs = append(refs, report.Harmless(e.table+"/"+e.key.OID()))
+		names = append(names, "")
 	}
-	return rows
+	return refs, names
 }
 
 // differing returns the indices of the objects whose bits differ between two frames in some hashed field.

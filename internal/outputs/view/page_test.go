@@ -73,6 +73,7 @@ func TestPage(t *testing.T) {
 	})
 	t.Run("a report stays in view", func(t *testing.T) { aReportStaysInView(t, b) })
 	t.Run("two runs", func(t *testing.T) { twoRuns(t, b, first) })
+	t.Run("a program", func(t *testing.T) { aProgram(t, b) })
 	t.Run("y up and far away", func(t *testing.T) { farAway(t, b) })
 }
 

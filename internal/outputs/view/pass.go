@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -24,6 +25,7 @@ type playback struct {
 	source source
 	cursor *trace.Cursor
 	tracks *trackSet
+	model  *appearance.Model
 	layout *layout // nil until there is a frame
 	last   int64   // the tick of the last frame
 }
@@ -33,6 +35,7 @@ type pass struct {
 	objects   *objectSet
 	playbacks []*playback
 	frames    *frameStore
+	census    *entityCensus // nil if an earlier pass has taken it
 	// differingTick is the first tick, at or after the divergence, at which some shown
 	// object differs between the runs. differing has the indices of those objects.
 	differing     []int
@@ -47,8 +50,15 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.census == nil {
+		p.census = j.newCensus(objectCap)
+	}
 	for i, s := range j.sides {
 		pb := &playback{side: s, index: i, tracks: newTrackSet(j.ticks.First, int(j.Size/trackBudgetDivisor))}
+		pb.model, err = appearance.NewModel(s.bundle)
+		if err != nil {
+			return nil, err
+		}
 		// An input holds its value until the next sample, so the records before the first tick shown matter too.
 		pb.cursor, err = s.reader.From(0)
 		if err != nil {
@@ -68,6 +78,9 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 			frames[i], err = pb.advance(tick >= j.ticks.First)
 			if err != nil {
 				return nil, err
+			}
+			if p.census != nil && frames[i] != nil {
+				p.census.add(frames[i], i)
 			}
 		}
 		if err := j.ctx.Err(); err != nil {
@@ -119,7 +132,7 @@ func (p *pass) store(tick int64, frames [2]*state.Frame, pinned bool) {
 			continue
 		}
 		if pb.layout == nil {
-			pb.layout = newLayout(frames[i], p.objects.rowsIn(i))
+			pb.layout = newLayout(frames[i], pb.model, p.objects.slotsIn(i, pb.model, frames[i].Schema))
 		}
 		cells[i] = pb.layout.cells(frames[i])
 	}

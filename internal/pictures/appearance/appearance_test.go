@@ -68,8 +68,9 @@ func TestAScenesShapesCamerasAndDaylight(t *testing.T) {
 members:
   - {id: scene, objects: [{oid: a, mesh: plane}, {oid: b, mesh: none}, {oid: c}, {oid: d, mesh: plane}]}
   - {id: eyes, cameras: [{name: Top View, position: [1, 2, 3], fov_deg: 30}]}`).Load(t, 1).Frame()
-		shapes, of, err := appearance.Shapes(f.Bundle)
-		if err != nil || len(shapes) != 2 || [4]int32(of) != [4]int32{0, appearance.NoShape, 1, 0} || shapes[0].Mesh.Vertices[0].Dot(up.Vector()) != 0 {
+		model, err := appearance.NewModel(f.Bundle)
+		shapes, of := model.Meshes, model.MeshOf
+		if err != nil || len(shapes) != 2 || [4]int32(of) != [4]int32{0, appearance.NoMesh, 1, 0} || shapes[0].Mesh.Vertices[0].Dot(up.Vector()) != 0 {
 			t.Errorf("shapes %v of %v: %v", shapes, of, err)
 		}
 		if c := appearance.Cameras(f); len(c) != 1 || c[0].Name != "Top View" || c[0].FovDeg != 30 || c[0].Position != (geom.Vec3{X: 1, Y: 2, Z: 3}) {

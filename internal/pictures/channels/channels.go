@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/scene"
@@ -49,11 +50,16 @@ func Named(name string) (AOV, error) {
 	return AOV{}, err.Suggest(name, Names())
 }
 
-// Objects returns the object name for each ID in a segmentation.
+// Objects returns the name for each ID in a segmentation: the objects, and then the keyed tables, as in "units/*".
 func Objects(b *scene.Bundle) []string {
 	names := make([]string, b.Len())
 	for row := range names {
 		names[row] = b.Ref(scene.Row(row))
+	}
+	for _, m := range b.Members {
+		for _, table := range appearance.EntityTables(m) {
+			names = append(names, table+"/*")
+		}
 	}
 	return names
 }

@@ -36,7 +36,7 @@
  * @property {number} rate
  * @property {number[]} ticks one for each frame
  * @property {number} width the cells of a frame
- * @property {number[]} objects for each slot, its index in PageData.objects
+ * @property {number[]} objects for each slot, its index in PageData.objects; a repeated index is a shape of that object
  * @property {number[]} meshes for each slot
  * @property {string[]} movers for each slot, the system that moves it
  * @property {Field[]} fields starting with position, rotation, scale, color and alive

@@ -39,6 +39,7 @@ class Inspector {
       setText(value, values?.map((x, i) => formatPart(x, field.parts[i], false)).join(", ") ?? "");
     }
     byId("world").hidden = !session.runs.some((run) => run.data.fields.some((field) => !field.rows));
+    byId("finder").hidden = session.pageData.objects.length === 0;
     this.globals.paint(-1);
     for (const [object, row] of this.matches) row.setAttribute("aria-current", String(object === selected));
 
@@ -58,7 +59,8 @@ class Inspector {
   describe(object) {
     const { session } = this, run = session.runWith(object), slot = run.slots[object], mover = run.data.movers[slot];
     const lone = session.runs.some((r) => r.slots[object] < 0);
-    const facts = [session.pageData.names[object], run.meshes[run.data.meshes[slot]].name, mover && `moved by ${mover}`, lone && `only in ${run.data.label}`];
+    const shapes = run.shapesOf(object), meshNames = new Set((shapes.length > 0 ? shapes : [slot]).map((s) => run.meshes[run.data.meshes[s]].name));
+    const facts = [session.pageData.names[object], [...meshNames].join(", "), mover && `moved by ${mover}`, lone && `only in ${run.data.label}`];
     setText(byId("object"), session.pageData.objects[object]);
     setText(byId("about"), facts.filter(Boolean).join(" · "));
     byId("follow").setAttribute("aria-pressed", String(session.camera.following));
@@ -84,7 +86,7 @@ class Inspector {
     const exact = found.findIndex((i) => objects[i].toLowerCase() === query);
     if (exact > 0) found.unshift(...found.splice(exact, 1));
     this.matches = new Map(found.slice(0, MAX_MATCHES).map((object) => {
-      const run = session.runWith(object), slot = run.slots[object];
+      const run = session.runWith(object), slot = run.shapesOf(object)[0] ?? run.slots[object];
       const colour = vec.at(run.cells.first, run.at.color + 4 * slot).map((x) => Math.round(255 * x));
       const choose = () => {
         session.select(object);

@@ -46,7 +46,7 @@ function drawPath({ ctx, width, height }, view, run, object, colour) {
 function drawLabel({ ctx, width, height }, view, session, object, colour) {
   const LONGEST = 40;
   const run = session.runWith(object), slot = run.slots[object], { up } = session.pageData;
-  const at = project(view, vec.add(run.centre(slot), vec.axis(up), run.halfExtents(slot)[up]));
+  const box = run.boundsOf(object), at = project(view, vec.add(centreOf(box), vec.axis(up), (box.high[up] - box.low[up]) / 2));
   if (!at || !run.now[run.at.alive + slot]) return;
   const name = [...session.pageData.objects[object]], text = name.slice(0, LONGEST).join("") + (name.length > LONGEST ? "…" : "");
   ctx.font = "600 11.5px system-ui, sans-serif";

@@ -18,9 +18,9 @@ class Run {
     this.meshes = meshes;
     const [position, rotation, scale, color, alive] = data.fields.map((field) => field.at);
     this.at = { position, rotation, scale, color, alive };
-    /** For each object of the page, its slot in this run, or −1. */
+    /** For each object of the page, its slot in this run, or −1. The slots of its shapes follow that one. */
     this.slots = new Int32Array(objects).fill(-1);
-    data.objects.forEach((object, slot) => (this.slots[object] = slot));
+    for (let slot = data.objects.length - 1; slot >= 0; slot--) this.slots[data.objects[slot]] = slot;
     /** The slots, sorted by mesh for instancing. */
     this.byMesh = Int32Array.from(data.objects.keys()).sort((a, b) => data.meshes[a] - data.meshes[b] || a - b);
 
@@ -116,6 +116,21 @@ class Run {
     return vec.of((axis) => Math.abs(edges[0][axis]) + Math.abs(edges[1][axis]) + Math.abs(edges[2][axis]));
   }
 
+  /** Returns the slots of an object's shapes. @param {number} object */
+  shapesOf(object) {
+    const shapes = [];
+    for (let slot = this.slots[object] + 1; this.data.objects[slot] === object; slot++) shapes.push(slot);
+    return shapes;
+  }
+
+  /** Returns the world-space AABB of an object together with its shapes. @param {number} object @returns {AABB} */
+  boundsOf(object) {
+    return unionOf([this.slots[object], ...this.shapesOf(object)].map((slot) => {
+      const centre = this.centre(slot), halfExtents = this.halfExtents(slot);
+      return { low: vec.sub(centre, halfExtents), high: vec.add(centre, halfExtents) };
+    }));
+  }
+
   /**
    * Returns by how much two runs' values of a cell differ, or 0 where rounding may account for it.
    * @param {number} cell @param {number} value @param {Run} other @param {number} theirCell @param {number} theirValue
@@ -127,8 +142,8 @@ class Run {
 
   /** Reports whether another run would draw an object just where this one does. @param {number} slot @param {Run} other */
   coincides(slot, other) {
-    const otherSlot = other.slots[this.data.objects[slot]];
-    if (otherSlot < 0 || other.data.meshes[otherSlot] !== this.data.meshes[slot] || !other.now[other.at.alive + otherSlot]) return false;
+    const object = this.data.objects[slot], otherSlot = other.slots[object] + slot - this.slots[object];
+    if (other.data.objects[otherSlot] !== object || other.data.meshes[otherSlot] !== this.data.meshes[slot] || !other.now[other.at.alive + otherSlot]) return false;
     /** @param {number} own @param {number} theirs @param {number} parts */
     const agree = (own, theirs, parts) => {
       for (let i = own + parts * slot, k = theirs + parts * otherSlot, end = i + parts; i < end; i++, k++) {

@@ -158,7 +158,7 @@ class Session {
     if (this.selected < 0) return;
     const run = this.runWith(this.selected);
     if (this.camera.following) this.camera.following = false;
-    else this.camera.follow(vec.length(run.halfExtents(run.slots[this.selected])));
+    else this.camera.follow(radiusOf(run.boundsOf(this.selected)));
     this.changed();
   }
 

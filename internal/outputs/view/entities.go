@@ -1,0 +1,74 @@
+package view
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// entity is a row of a keyed table. The page shows it as an object that is alive while the table has it.
+type entity struct {
+	table string // as [fieldview.TableName] gives it
+	key   fieldview.Key
+}
+
+func (e entity) name() objectName { return objectName{e.table, e.key.OID()} }
+
+// sighting is what a census knows of an entity.
+type sighting struct {
+	runs      [2]bool // which runs have it
+	firstPose geom.Pose
+}
+
+// entityCensus finds the entities of the runs. A frame's cells have a fixed layout, so a pass can
+// show only those that an earlier pass has found.
+type entityCensus struct {
+	found      map[entity]sighting
+	glob       string       // chooses among them; empty for all
+	reported   []objectName // these are kept even beyond the limit
+	limit      int
+	overflowed bool
+}
+
+func (j *job) newCensus(limit int) *entityCensus {
+	return &entityCensus{found: map[entity]sighting{}, glob: j.Object, reported: j.reportedObjects(), limit: limit}
+}
+
+// add notes the entities in a frame of one run.
+func (c *entityCensus) add(f *state.Frame, run int) {
+	for _, i := range fieldview.Tables(f.Schema) {
+		table, keyOf := fieldview.TableName(f.Schema, &f.Schema.Fields[i]), fieldview.Keys(&f.Schema.Fields[i])
+		pose := fieldview.NewPoseColumns(&f.Schema.Fields[i])
+		for row := range fieldview.Rows(f, i) {
+			e := entity{table, keyOf(f.Value(i, row))}
+			seen, known := c.found[e]
+			switch {
+			case seen.runs[run], !known && c.glob != "" && !e.key.Matches(table, c.glob):
+			case known || len(c.found) < c.limit || slices.Contains(c.reported, e.name()):
+				seen.runs[run] = true
+				if !known {
+					seen.firstPose = pose.Pose(f.Value(i, row))
+				}
+				c.found[e] = seen
+			default:
+				c.overflowed = true
+			}
+		}
+	}
+}
+
+// sample returns about limit entities, sorted: the reported ones, and an evenly spaced sample of all.
+func (c *entityCensus) sample(limit int) (kept []entity) {
+	all := slices.SortedFunc(maps.Keys(c.found), func(a, b entity) int { return cmp.Or(cmp.Compare(a.table, b.table), a.key.Compare(b.key)) })
+	stride := max((len(all)+limit-1)/limit, 1)
+	for i, e := range all {
+		if i%stride == 0 || slices.Contains(c.reported, e.name()) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}

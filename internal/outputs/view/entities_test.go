@@ -1,0 +1,70 @@
+package view
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/lsd/lsd/internal/testing/skirmish"
+	"github.com/lsd/lsd/pkg/systems"
+)
+
+func TestTheReportedEntitySurvivesThinning(t *testing.T) {
+	crowd := func(hurt int32) Trace {
+		return Trace{"crowd", skirmish.Open(t, func(s *skirmish.State) {
+			for id := range int32(3000) {
+				s.Units = append(s.Units, skirmish.Unit{ID: 10_000 + id, X: id})
+			}
+			s.Units[len(s.Units)-2].HP = hurt
+		})}
+	}
+	w := writeBuiltin(t, MinSize, crowd(0), crowd(1))
+	if !slices.Equal(w.highlighted(), []string{"units/#12998"}) || len(w.Objects) > 1100 || len(w.summary.Warnings) == 0 {
+		t.Errorf("%d objects are shown, and %q highlighted, with the warnings %v", len(w.Objects), w.highlighted(), w.summary.Warnings)
+	}
+}
+
+func TestAGlobChoosesEntities(t *testing.T) {
+	w := write(t, systems.Builtin(), Request{Traces: []Trace{{"a", skirmish.Open(t, nil)}}, Object: "units/#*7*"})
+	if !slices.Equal(w.Objects, []string{"units/#7", "units/#4711"}) {
+		t.Errorf("the page has %q", w.Objects)
+	}
+}
+
+func aProgram(t *testing.T, b browser) {
+	b = b.open(t, writeBuiltin(t, 0, Trace{"a", skirmish.Open(t, nil)}), "")
+	b.press(kb.End)
+	b.expectText(`#globals [data-field="sim.gold"] .value`, "2")
+	b.search("tower")
+	b.expectText("#about", "box, sphere · moved by sim/movement")
+	b.expectText(`#fields [data-field="armor"] .value`, "2.5")
+	b.press(kb.Escape)
+
+	picture := b.box("#picture")
+	var red []point // the tower's red shape is all that is red
+	s := b.screen()
+	for y := picture.Y; y < picture.Y+picture.Height-100; y += 4 { // above the axes
+		for x := picture.X; x < picture.X+picture.Width; x += 4 {
+			if c := s.pixel(point{x, y}); c.near(rgb{0xe0, 0, 0}, 0x30) {
+				red = append(red, point{x, y})
+			}
+		}
+	}
+	if len(red) == 0 {
+		t.Fatal("the red shape is not drawn")
+	}
+	b.click(red[len(red)/2])
+	b.expectText("#object", "tower")
+
+	evaluate[string](b, `location.hash = %q`, "object=units/%234711")
+	b.expectText("#object", "units/#4711")
+	b.expectText(`#fields [data-field="position"] .own`, "4|3|0")
+	b.expectText(`#fields [data-field="hp"] .value`, "99.5")
+	b.press(kb.Home)
+	b.expectText(`#fields [data-field="alive"] .value`, "false")
+	b.expectText(`#fields [data-field="hp"] .value`, "—")
+	b.press(kb.Escape)
+	b.click(b.box(`#globals [data-field="sim.grid"] button`).at(0.5, 0.5))
+	b.expectText(`#globals .open dt:last-of-type`, "2.7")
+}
