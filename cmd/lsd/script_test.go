@@ -13,14 +13,16 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/lsd/lsd/internal/testing/testprogram"
 	"github.com/lsd/lsd/pkg/cli"
 )
 
-// TestMain gives the scripts their programs: lsd; team, which adds the systems of team_test.go; and
+// TestMain gives the scripts their programs: lsd; balls, which speaks the program protocol; team, which adds the systems of team_test.go; and
 // three builds of the program of against_test.go.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"lsd":         main,
+		"balls":       testprogram.Main,
 		"team":        func() { cli.Main(teamRegistry()) },
 		"stove-old":   stove{field: "heat"}.main,
 		"stove-grown": stove{field: "warmth", extra: true}.main,

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -45,6 +46,8 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	inEnvironment, _ := strconv.ParseBool(os.Getenv("LSD_JSON"))
 	// Guess --json before the flags are parsed, so that an error in the flags is reported as JSON too.
 	a.json = slices.Contains(args, "--json") || slices.Contains(args, "--json=true") || inEnvironment && !slices.Contains(args, "--json=false")
+	a.hostPrograms(ctx)
+	defer a.programs.Close()
 	a.initPrinters()
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra would read os.Args if this were nil
@@ -75,6 +78,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 type app struct {
 	program        string
 	registry       runtime.Registry
+	programs       *program.Host
 	stdout, stderr io.Writer
 	settings
 	out, err     *printer
@@ -94,6 +98,7 @@ func (a *app) verbs() []*cobra.Command {
 		a.exportCommand(),
 		a.gateCommand(),
 		a.initCommand(),
+		a.recordCommand(),
 		a.recoverCommand(),
 		a.renderCommand(),
 		a.replayCommand(),

@@ -43,6 +43,7 @@ same scene in DIR, unless that has been edited, and no other file.`,
 			if err := a.warn(run.Warnings...); err != nil {
 				return err
 			}
+			relocatePrograms(project.Bundle, dir)
 			files, err := project.Files()
 			if err != nil {
 				return err
@@ -77,4 +78,18 @@ func fileRows(paths []string) [][]styled {
 		rows[i] = []styled{faint.s(when(i == 0, "wrote")), plain.s(path)}
 	}
 	return rows
+}
+
+// relocatePrograms makes each program's folder relative to that of the built manifest, so that the two
+// can be moved together. No program can be started from the bundle afterwards.
+func relocatePrograms(b *scene.Bundle, dir string) {
+	from, err := filepath.Abs(dir)
+	for _, m := range b.Members {
+		if m.Program == nil || err != nil {
+			continue
+		}
+		if relative, err := filepath.Rel(from, m.Program.Folder); err == nil {
+			m.Program.Folder = relative
+		}
+	}
 }

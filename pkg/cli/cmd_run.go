@@ -37,6 +37,8 @@ type runResult struct {
 	Trace   string           `json:"trace,omitempty"`
 	Seed    *uint64          `json:"seed,omitempty"`
 	Profile *runtime.Profile `json:"profile,omitempty"`
+	// Unchanged lists the fields of programs that never changed.
+	Unchanged []string `json:"unchanged,omitempty"`
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -74,6 +76,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	a.shareStdout(f.output)
 	plan.Project, err = a.build(cmd, f.sceneFlags, args)
 	if err != nil {
 		return err
@@ -134,6 +137,9 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 	if w.Whole() {
 		r.Hashes = new(w.Hashes())
 	}
+	if w.Tick() > 0 {
+		r.Unchanged = unchangedFields(w)
+	}
 	if f.profile {
 		r.Profile = new(w.Profile())
 	}
@@ -161,7 +167,7 @@ func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, el
 	if info, err := os.Stat(r.Trace); err == nil && info.Mode().IsRegular() {
 		rows = append(rows, []styled{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, formatBytes(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
 	}
-	p.table(rows)
+	p.table(append(rows, unchangedRows(r.Unchanged)...))
 	printNewerVersions(p, newerVersions)
 	if r.Profile != nil {
 		printProfile(p, *r.Profile, r.Ticks, elapsed)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -45,7 +47,14 @@ func (a *app) warn(warnings ...*fault.Error) error {
 }
 
 func (a *app) printFault(label styled, e *fault.Error) {
-	a.err.line(label, plain.s(e.Error()))
+	message, stderr, _ := strings.Cut(e.Error(), program.StderrHeading)
+	a.err.line(label, plain.s(message))
+	if stderr != "" {
+		a.err.line(faint.s("  " + strings.TrimSpace(program.StderrHeading)))
+	}
+	for line := range strings.Lines(stderr) {
+		a.err.line(faint.s("  | "), plain.s(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+	}
 	if e.Hint != "" {
 		a.err.line(faint.s("  hint: "), plain.s(a.err.withProgramName(e.Hint)))
 	}

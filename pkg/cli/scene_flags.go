@@ -41,7 +41,7 @@ func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Pro
 	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
 	switch {
 	case s.rate == 0 && cmd.Flags().Changed("rate"):
-		return nil, fault.New(fault.Usage, "expected a rate from 1 to %d, found 0", scene.MaxRate).Hintf("the rate is whole ticks a second")
+		return nil, errRateZero()
 	case s.example != "" && len(args) > 0:
 		return nil, fault.New(fault.Usage, "both a scene and --example are given").Hintf("keep one of them")
 	case s.example != "":
@@ -98,4 +98,9 @@ func (s sceneFlags) openTrace(path string) (*trace.Reader, error) {
 		return nil, fault.New(fault.Usage, "--example, --rate and --set are for a scene, not a trace").Hintf("leave them out")
 	}
 	return trace.OpenFile(path)
+}
+
+// errRateZero refuses --rate 0, which a build would take for no rate at all.
+func errRateZero() error {
+	return fault.New(fault.Usage, "expected a rate from 1 to %d, found 0", scene.MaxRate).Hintf("the rate is whole ticks a second")
 }

@@ -141,12 +141,33 @@ func (d *sceneDiff) compareMember(expected, actual *scene.Member) {
 	if expected.Window.Ticks(d.expected.Rate) != actual.Window.Ticks(d.actual.Rate) {
 		d.compareValue(SceneChange{Member: id, Column: "window"}, toJSON(expected.Window), toJSON(actual.Window))
 	}
+	if expected.Program != nil && actual.Program != nil {
+		d.compareProgramParams(expected, actual)
+		return
+	}
 	tables := func(m *scene.Member) []*scene.Data {
 		return slices.DeleteFunc(append([]*scene.Data{m.Params, m.Objects}, m.Tables...), func(t *scene.Data) bool { return t == nil })
 	}
 	for _, pair := range outerJoin(tables(expected), tables(actual), func(t *scene.Data) string { return t.Port }) {
 		empty := &scene.Data{}
 		d.compareTable(SceneChange{Member: id, Port: cmp.Or(pair[0], pair[1]).Port}, memberTable{expected, cmp.Or(pair[0], empty)}, memberTable{actual, cmp.Or(pair[1], empty)})
+	}
+}
+
+// compareProgramParams compares all that a scene says about a program. Its objects and shapes come
+// from its code. Unlike a system's, its parameters are only those that were given.
+func (d *sceneDiff) compareProgramParams(expected, actual *scene.Member) {
+	columns := func(m *scene.Member) []scene.Column { return cmp.Or(m.Params, &scene.Data{}).Columns }
+	value := func(c scene.Column, b *scene.Bundle) json.RawMessage {
+		if c.Type == "" {
+			return nil
+		}
+		return c.JSON(0, b)
+	}
+	for _, pair := range outerJoin(columns(expected), columns(actual), func(c scene.Column) string { return c.Name }) {
+		if name := cmp.Or(pair[0].Name, pair[1].Name); name != "timeout" { // that one cannot change a run's state
+			d.compareValue(SceneChange{Member: actual.ID, Port: "params", Column: name}, value(pair[0], d.expected), value(pair[1], d.actual))
+		}
 	}
 }
 

@@ -77,7 +77,7 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 	c.schemas = matchRuns(r.Header().Schema, w.Schema(), r.Header().Bundle, config.bundle)
 	c.schemas.allow(config.compare)
 	c.sameActions = slices.Equal(r.Header().Schema.Actions, w.Schema().Actions)
-	c.canRestore = config.bundle == r.Header().Bundle && config.inputs == nil && restorable(r.Header().Schema, w.Schema())
+	c.canRestore = config.bundle == r.Header().Bundle && config.inputs == nil && w.Restorable() && restorable(r.Header().Schema, w.Schema())
 	if config.compare.IsSet() && c.resyncEvery != r.Header().CheckpointEvery {
 		c.canRestore = false // it would forgive the drift so far, which only a resync may do
 	}

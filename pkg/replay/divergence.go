@@ -63,6 +63,8 @@ type Divergence struct {
 	Inputs []TimedInput `json:"inputs_before"`
 	// Unmet is a recorded failure that no longer occurs. It is set only if the state itself agrees.
 	Unmet *state.Failure `json:"unmet_failure,omitempty"`
+	// Closing is set if the state agrees, and a program ends the run at another tick.
+	Closing *Closing `json:"closing,omitempty"`
 }
 
 func newDivergence(tick int64) *Divergence {

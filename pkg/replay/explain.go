@@ -52,18 +52,18 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 	var expected *state.Frame
 	if reference != nil {
 		defer reference.close()
-		if reproduces && reference.exact && reference.schemas.sameFields && d.Unmet == nil {
+		if reproduces && reference.exact && reference.schemas.sameFields && !d.endsDifferently() {
 			expected = reference.world.Frame()
 		}
 	}
 	diag.afterJump = c.jumped
-	if !c.jumped && d.Unmet == nil && !config.compare.IsSet() {
+	if !c.jumped && !d.endsDifferently() && !config.compare.IsSet() {
 		diag.foundHashes = new(c.world.Hashes())
 	}
 	var found evidence
 	if d.Unmet != nil {
 		d.Systems = []string{d.Unmet.System}
-	} else {
+	} else if d.Closing == nil {
 		found, err = diag.describeValues(c, expected)
 	}
 	if err != nil {
@@ -103,7 +103,7 @@ func (diag *diagnosis) rerun(config runConfig) (c *checker, agrees bool, err err
 		return nil, false, diag.ctx.Err()
 	}
 	c.canRestore = false
-	result, err := c.verify(tickRange{last: min(diag.divergence.Tick, diag.reader.Ending().Tick), atEnding: diag.divergence.Unmet != nil}, diag.options)
+	result, err := c.verify(tickRange{last: min(diag.divergence.Tick, diag.reader.Ending().Tick), atEnding: diag.divergence.endsDifferently()}, diag.options)
 	if err != nil {
 		c.close()
 		return nil, false, err
@@ -262,7 +262,7 @@ func (c *checker) stepUnchecked() (bool, error) {
 		if c.world.Failure() != nil {
 			err = nil
 		}
-		return false, err
+		return false, ignoreClosing(err)
 	}
 	return true, advance(c.cursor)
 }

@@ -54,10 +54,11 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	if opts.FS == nil {
 		g.Reads = g.plan.Project.Reads
 	}
+	h.Bundle.BorrowPrograms(g.plan.Project.Bundle)
 	g.Scene = filepath.ToSlash(g.plan.Project.Path)
 	if h.Settings.OwnInputs {
 		g.plan.Trace = g.reader
-		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet()) {
+		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet() && !closedByProgram(g.reader)) {
 			s.Length = PlanOf(g.reader).Header.Settings.Length // the length came from inputs that only the trace has
 		}
 	}
@@ -119,7 +120,8 @@ func (g *golden) compare(isGolden bool) error {
 		config.inputs = func(*runtime.World) (inputSource, error) { return run.inputs, nil } // a script, which any world can share
 	}
 	end := g.reader.Ending().Tick
-	result, err := verify(g.ctx, g.reader, config, tickRange{last: end, atEnding: true, lengthDiffers: run.Ticks != end}, g.options)
+	lengthDiffers := run.Ticks < end || run.Ticks > end && !closedByProgram(g.reader)
+	result, err := verify(g.ctx, g.reader, config, tickRange{last: end, atEnding: true, lengthDiffers: lengthDiffers}, g.options)
 	if err != nil {
 		return err
 	}
@@ -135,8 +137,11 @@ func (g *golden) compare(isGolden bool) error {
 	}
 	g.compareVersions(g.reader.Header().Schema, run.World.Schema())
 	g.compareScenes(g.reader.Header().Bundle, config.bundle, nil)
-	if g.Failure == nil && run.Ticks != end {
+	if g.Failure == nil && lengthDiffers {
 		g.Divergence, g.Changes = lengthDivergence(end, run.Ticks, g.Changes), Changes{}
+		if run.OpenEnded() {
+			g.Divergence.Scene[0].Actual = toJSON("until the program closes")
+		}
 		return g.playToEnd(run)
 	}
 	g.OK = g.Divergence == nil && result.OK()
@@ -156,7 +161,16 @@ func (g *golden) compareFor(schema *state.Schema) scene.Compare {
 // playToEnd plays the rest of a run that has diverged, to learn whether it also fails. An update
 // would refuse it then, so the report must not suggest one.
 func (g *golden) playToEnd(run *Run) error {
-	err := run.Play()
+	play := run.Play
+	if run.OpenEnded() { // today's program may never close, so it gets twice the golden's length
+		play = func() error {
+			if err := run.play(2*g.reader.Ending().Tick+1, run.World.Step); !errors.Is(err, runtime.ErrEnded) {
+				return err
+			}
+			return run.World.End()
+		}
+	}
+	err := play()
 	g.Failure = run.World.Failure()
 	if g.Failure != nil {
 		return nil
@@ -176,7 +190,7 @@ func (g *golden) drift(run *Run) (*Drift, error) {
 		if errors.As(err, new(*state.Failure)) {
 			err = nil
 		}
-		return nil, err
+		return nil, ignoreClosing(err)
 	}
 	return measureDrift(expected, today, g.Divergence.Tick, min(g.reader.Ending().Tick, run.Ticks))
 }

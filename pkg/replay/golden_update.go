@@ -96,6 +96,7 @@ func (g *golden) checkReplays(path string, compare scene.Compare) error {
 		return err
 	}
 	defer r.Close()
+	r.Header().Bundle.BorrowPrograms(g.plan.Project.Bundle)
 	config := recordedConfig(r)
 	config.compare = compare
 	c, err := newChecker(g.ctx, r, config, g.options)

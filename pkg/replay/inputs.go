@@ -130,6 +130,9 @@ func (r *traceInputs) at(tick int64) (state.Input, error) {
 
 func (r *traceInputs) end() int64 {
 	ending := r.reader.Ending()
+	if closedByProgram(r.reader) {
+		return ending.Tick + 1
+	}
 	if ending.Failure != nil {
 		return ending.Failure.Tick
 	}

@@ -31,7 +31,7 @@ type Player struct {
 func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 	p := &Player{ctx: ctx, reader: r, options: opts}
 	for _, s := range r.Header().Schema.Systems {
-		if opts.Registry.Versions(s.Name) == nil {
+		if !opts.Registry.Plays(r.Header().Bundle, s.Name) {
 			p.missingSystems = append(p.missingSystems, s.Name)
 		}
 	}
@@ -100,6 +100,10 @@ func (p *Player) World(tick int64) (*runtime.World, error) {
 		return nil, err
 	}
 	if p.missingSystems != nil {
+		if m := p.reader.Header().Bundle.Member(p.missingSystems[0]); m != nil && m.Program != nil {
+			return nil, fault.New(fault.Trace, "the trace does not store tick %d, and only a manifest on disk starts its program %s", tick, m.ID).
+				Hintf("it stores %s; record it with --detail frames for the others", p.StoredTicks())
+		}
 		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and this program lacks the system %q to play it", tick, p.missingSystems[0]).
 			Hintf("it stores %s; for other ticks use the program that recorded it", p.StoredTicks())
 	}

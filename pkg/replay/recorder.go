@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,8 @@ type Recorder struct {
 	file         *outfile.File // nil for a plain writer
 	path         string
 	journal      bool           // flush each input before its step is taken
+	flushTicks   bool           // flush each tick instead, for a program, which has stepped before its input is known
+	saveEvery    int64          // the ticks between checkpoints if programs must save for them, and otherwise 0
 	lastTick     int64          // the last tick in the trace
 	inputPending bool           // an input is in the trace, and its step was not taken
 	jumps        int64          // those of the world when the recording started
@@ -31,12 +34,15 @@ type Recorder struct {
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
 // taken from the world. If h.Settings.Live is set, each input is flushed to out before its step is
 // taken. For a scene with a [scene.Compare], the detail defaults to frames and the
-// checkpoints to its resync.
+// checkpoints to its resync. It defaults to frames for a scene with a program too.
 func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, error) {
 	if w.Tick() != 0 {
 		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
 	}
 	h.Schema, h.Bundle = w.Schema(), w.Bundle()
+	if hasProgram(h.Bundle) { // nobody else could play the trace to see its state
+		h.Detail = cmp.Or(h.Detail, trace.Frames)
+	}
 	if compare := h.Bundle.Compare; compare.IsSet() {
 		h.Detail = cmp.Or(h.Detail, trace.Frames)
 		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, compare.Resync)
@@ -46,6 +52,12 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 		return nil, err
 	}
 	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, jumps: w.Jumps()}
+	if hasProgram(h.Bundle) {
+		r.journal, r.flushTicks = false, h.Settings.Live
+		if h.Detail != trace.Hashes {
+			r.saveEvery = cmp.Or(h.CheckpointEvery, trace.DefaultCheckpointEvery)
+		}
+	}
 	if h.Detail != trace.Hashes {
 		r.parity = w.KeepParity(func(f *state.Field) bool { return hasParity(f, h.Detail) })
 	}
@@ -99,6 +111,9 @@ func (r *Recorder) Step(in state.Input) error {
 		return r.withRecoveryHint(err)
 	}
 	err := w.Step(in)
+	if errors.Is(err, runtime.ErrEnded) { // the run is complete, and the trace keeps the input that ended it
+		r.inputPending = false
+	}
 	if w.Tick() > r.lastTick {
 		r.lastTick++
 		r.inputPending = false
@@ -110,11 +125,17 @@ func (r *Recorder) Step(in state.Input) error {
 }
 
 func (r *Recorder) writeTick() error {
-	err := r.writer.Tick(r.world.Frame(), r.world.Marks())
-	if err != nil || r.parity == nil {
-		return err
+	if r.saveEvery > 0 && r.lastTick%r.saveEvery == 0 {
+		r.world.Save()
 	}
-	return r.writer.Parity(r.parity)
+	err := r.writer.Tick(r.world.Frame(), r.world.Marks())
+	if err == nil && r.parity != nil {
+		err = r.writer.Parity(r.parity)
+	}
+	if err == nil && r.flushTicks {
+		err = r.writer.Flush()
+	}
+	return err
 }
 
 func errJumped() error {
@@ -160,11 +181,21 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	}
 	var last *state.Frame
 	if r.world.Whole() && r.world.Tick() == r.lastTick {
+		if r.saveEvery > 0 {
+			r.world.Save()
+		}
 		last = r.world.Frame()
 	}
 	if outcome == trace.Complete && last != nil && !r.inputPending {
-		_ = r.world.End() // a failure is read from the world below
+		if err := r.world.End(); errors.Is(err, context.Canceled) { // a failure is read from the world below
+			return cmp.Or(r.finish(trace.Interrupted, last), err)
+		}
 	}
+	return r.finish(outcome, last)
+}
+
+// finish writes the end of the trace, with the last tick's state if that is whole.
+func (r *Recorder) finish(outcome trace.Outcome, last *state.Frame) error {
 	failure := r.world.Failure()
 	if failure != nil {
 		outcome = trace.Failed

@@ -45,7 +45,7 @@ func PlanOf(r *trace.Reader) Plan {
 // Run is a world with its inputs, ready to be played.
 type Run struct {
 	World *runtime.World
-	// Ticks is the length of the run.
+	// Ticks is the length of the run. A program may close before it; see [Run.OpenEnded].
 	Ticks int64
 	// Warnings holds the warnings about the project and its inputs. Playing adds one for each of the
 	// first few commands that are refused.
@@ -109,7 +109,7 @@ func (p Plan) openInputs(w *runtime.World) (_ inputSource, warnings []*fault.Err
 // Play steps the world to the end of the run and records nothing. If the run
 // fails, the error is a [*state.Failure].
 func (r *Run) Play() error {
-	if err := r.play(r.Ticks, r.World.Step); err != nil {
+	if err := ignoreClosing(r.play(r.Ticks, r.World.Step)); err != nil {
 		return err
 	}
 	return r.World.End()
@@ -145,7 +145,7 @@ func (r *Run) RecordFile(path string) (written string, err error) {
 }
 
 func (r *Run) record(recorder *Recorder) error {
-	err := r.play(r.Ticks, recorder.Step)
+	err := ignoreClosing(r.play(r.Ticks, recorder.Step))
 	if err == nil || r.World.Failure() != nil {
 		if err = recorder.Close(); err == nil && r.World.Failure() != nil {
 			return r.World.Failure()
@@ -160,6 +160,10 @@ func (r *Run) play(to int64, step func(state.Input) error) error {
 	if failure := w.Failure(); failure != nil {
 		return failure
 	}
+	total := to
+	if to == scene.MaxTicks { // the run lasts until a program closes, so there is no progress to show
+		total = 0
+	}
 	for tick := w.Tick(); tick < to; tick++ {
 		in, err := r.inputs.at(tick)
 		if err == nil {
@@ -171,7 +175,7 @@ func (r *Run) play(to int64, step func(state.Input) error) error {
 		if err != nil {
 			return err
 		}
-		r.options.progress(tick+1, to)
+		r.options.progress(tick+1, total)
 	}
 	return nil
 }

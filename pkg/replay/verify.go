@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -58,6 +59,7 @@ func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*R
 	config := recordedConfig(r)
 	if check.Scene != nil {
 		config = runConfig{bundle: check.Scene.Bundle}
+		r.Header().Bundle.BorrowPrograms(check.Scene.Bundle)
 	}
 	config.compare = overlay(config.bundle.Compare, opts.Compare)
 	s, err := check.tickRange(r)
@@ -147,7 +149,7 @@ func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 		err = c.playTo(s.last)
 	}
 	var failure *state.Failure
-	if err != nil && !errors.Is(err, errDiverged) && !errors.As(err, &failure) {
+	if ignoreClosing(err) != nil && !errors.Is(err, errDiverged) && !errors.As(err, &failure) {
 		return nil, err
 	}
 	result := &Result{Tick: c.world.Tick(), Checked: c.checked, FieldsAdded: c.schemas.added, FieldsRemoved: c.schemas.removed}
@@ -163,6 +165,10 @@ func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 		result.Divergence = newDivergence(result.Tick)
 		return result, nil
 	}
+	if errors.Is(err, runtime.ErrEnded) {
+		result.Divergence = c.closingDivergence()
+		return result, nil
+	}
 	return result, c.compareEnding(result, s)
 }
 
@@ -172,12 +178,18 @@ func (c *checker) compareEnding(result *Result, s tickRange) error {
 	atEnding := s.atEnding && result.Tick == ending.Tick
 	if atEnding && c.cursor.Record().Stepped && ending.Outcome != trace.Interrupted && c.world.Failure() == nil {
 		// The trace ends with an input, so take the step during which the recording stopped.
-		if err := c.step(); err != nil && c.world.Failure() == nil {
+		if err := ignoreClosing(c.step()); err != nil && c.world.Failure() == nil {
 			return err
+		}
+		if c.world.Tick() > ending.Tick && closedByProgram(c.reader) {
+			result.Divergence = c.closingDivergence()
+			return nil
 		}
 	}
 	if atEnding && !s.lengthDiffers && (ending.Outcome == trace.Complete || ending.Failure != nil && ending.Failure.AtEnd) {
-		_ = c.world.End() // a failure is read from the world below
+		if err := c.world.End(); err != nil && c.world.Failure() == nil { // a failure is read from the world below
+			return err
+		}
 	}
 	result.Failure = c.world.Failure()
 	result.Reproduced = result.Failure != nil && result.Failure.Same(ending.Failure)

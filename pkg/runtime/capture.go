@@ -12,7 +12,10 @@ import (
 
 // Capture returns a copy of all the state that is needed to continue from this tick. It is valid
 // only while [World.Whole] is true.
-func (w *World) Capture() *state.Frame { return w.Frame().Clone() }
+func (w *World) Capture() *state.Frame {
+	w.Save()
+	return w.Frame().Clone()
+}
 
 // Restore sets the world's state to a capture, and clears any failure. The capture may come from
 // another world of the same scene, or from a trace. If it lacks one of the world's saved fields,
@@ -49,6 +52,7 @@ func (w *World) restore(capture *state.Frame) error {
 		f.column.Mark()
 	}
 	w.failure, w.failedCheck, w.abortErr, w.refusals = nil, nil, nil, nil
+	w.endedErr = nil
 	w.view.Tick = capture.Tick
 	return asFault(w.finishStep(capture.Tick, w.runGuarded(func() error { return w.loadColumns(columns) })))
 }
@@ -74,12 +78,20 @@ func (w *World) matchColumns(capture *state.Frame) ([]*ecs.Column, error) {
 	if play := capture.Play(); play < 0 || play > scene.MaxTicks {
 		return nil, fault.New(fault.Trace, "the capture of tick %d has a play time of %d ticks", capture.Tick, play)
 	}
-	return columns, nil
+	return columns, w.checkRestorable(capture)
 }
 
-// loadColumns copies in the columns that are not nil, and rebuilds everything that is derived from
-// state.
+// loadColumns puts the world and its programs in the state of the columns that are not nil.
 func (w *World) loadColumns(columns []*ecs.Column) error {
+	if err := w.copyColumns(columns); err != nil {
+		return err
+	}
+	return w.restorePrograms()
+}
+
+// copyColumns copies in the columns that are not nil, and rebuilds everything that is derived from
+// state.
+func (w *World) copyColumns(columns []*ecs.Column) error {
 	for i, c := range columns {
 		if c != nil {
 			if err := w.fields[i].column.Load(c.Bytes()); err != nil {

@@ -12,6 +12,7 @@ import (
 type claim struct {
 	set         *rowSet
 	owner, name string
+	subsystem   string
 	find        func(*Loader) *field
 	direct      bool // it belongs to the system that called Redirects, so it is not redirected
 	f           *field
@@ -109,16 +110,17 @@ func (w *World) listClaims(holders []uint16) []state.Claim {
 	for n, c := range w.load.claims {
 		system[n] = slices.Index(w.systems, c.set.l)
 	}
-	rows := make([]state.Runs, len(w.systems))
+	rows, subsystems := make([]state.Runs, len(w.systems)), make([]string, len(w.systems))
 	for row, held := range holders {
 		if held != 0 {
 			rows[system[held-1]] = rows[system[held-1]].With(scene.Row(row))
+			subsystems[system[held-1]] = w.load.claims[held-1].subsystem
 		}
 	}
 	var claims []state.Claim
 	for i, runs := range rows {
 		if runs != nil {
-			claims = append(claims, state.Claim{System: w.systems[i].system.Name, Rows: runs})
+			claims = append(claims, state.Claim{System: w.systems[i].system.Name, Rows: runs, Subsystem: subsystems[i]})
 		}
 	}
 	return claims

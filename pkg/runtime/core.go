@@ -26,7 +26,9 @@ func (w *World) declareCore() {
 	c, n := &w.core, w.bundle.Len()
 	objects := w.newLoader(System{Name: state.OwnerScene})
 	every := func(f *field) *field {
-		f.Rows = state.Runs{{0, scene.Row(n)}}
+		if n > 0 {
+			f.Rows = state.Runs{{0, scene.Row(n)}}
+		}
 		return f
 	}
 	unit := func(u string) Option { return Tags(reflect.StructTag(`unit:"` + u + `"`)) }

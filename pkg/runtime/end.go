@@ -17,7 +17,7 @@ func (l *Loader) OnEnd(fn func(*View) (check string, row scene.Row)) {
 
 // End tells the world that the run has reached its planned end at the current tick, and runs the
 // [Loader.OnEnd] checks. It returns the run's failure if there already is one, or if one of those
-// checks fails. It changes no state.
+// checks fails. It changes no state, but a program exits, and cannot step again until a restore.
 func (w *World) End() error {
 	if err := w.checkReady(); err != nil {
 		return err
@@ -33,8 +33,11 @@ func (w *World) End() error {
 				}
 			}
 		}
-		return nil
+		return w.endPrograms()
 	})
+	if w.cancelled(err) {
+		return err
+	}
 	if !errors.As(err, &failure) && failure == nil {
 		return nil
 	}

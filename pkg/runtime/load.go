@@ -40,9 +40,10 @@ type Options struct {
 
 // loadState is what a world needs only while systems declare themselves.
 type loadState struct {
-	faults   fault.List
-	claims   []*claim
-	deferred []func() // run after every system has finished declaring
+	faults     fault.List
+	claims     []*claim
+	subsystems []string // as in [state.Schema]
+	deferred   []func() // run after every system has finished declaring
 }
 
 // Load returns a world at tick 0. Cancelling ctx stops its steps and seeks. A check that already
@@ -112,7 +113,7 @@ func (w *World) newLoader(s System) *Loader {
 	l := &Loader{w: w, system: s}
 	l.tick = Tick{View: &w.view, owner: l}
 	for i, m := range w.bundle.Members {
-		if m.Role == s.Name {
+		if s.member == m || s.member == nil && m.Program == nil && m.Role == s.Name {
 			l.members = append(l.members, m)
 			l.memberIndices = append(l.memberIndices, i)
 		}
@@ -138,6 +139,7 @@ func (w *World) runDeferred() {
 func (w *World) sealSchema() {
 	slices.SortFunc(w.fields, func(a, b *field) int { return state.CompareFields(a.Field, b.Field) })
 	w.schema = &state.Schema{Version: Version, Systems: w.runtimeLoader.Systems(), Actions: w.seats.actions(), Commands: slices.Sorted(maps.Keys(w.commands))}
+	w.schema.Subsystems = w.load.subsystems
 	w.frame = state.Frame{Bundle: w.bundle, Schema: w.schema}
 	for _, f := range w.fields {
 		w.schema.Fields = append(w.schema.Fields, f.Field)
@@ -162,7 +164,10 @@ func (w *World) start() error {
 	if err := w.runPhase(Start); err != nil {
 		return err
 	}
-	w.initial = w.Capture()
+	if err := w.savePrograms(); err != nil {
+		return err
+	}
+	w.initial = w.Frame().Clone()
 	w.initialCheck, w.failure = w.failedCheck, w.failedCheck
 	w.workQueue.setClosed(w.failure != nil)
 	return w.rebuildDerived()

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -32,10 +33,14 @@ type Loader struct {
 	describe     func() any
 	counters     []*Counter
 	attached     []*Attached
+	program      *Program // nil unless the system is one
 }
 
 // Bundle returns the scene.
 func (l *Loader) Bundle() *scene.Bundle { return l.w.bundle }
+
+// Context is cancelled when the run is. A long load may return its error.
+func (l *Loader) Context() context.Context { return l.w.ctx }
 
 // Members returns the members of the system's role, in the manifest's order.
 func (l *Loader) Members() []*scene.Member { return l.members }

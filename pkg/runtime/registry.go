@@ -36,7 +36,8 @@ type System struct {
 
 	// Ports are the inputs, such as tables and files, that a member of its role may be given. A
 	// system with ports plays in the scenes that have such a member. A system without ports is
-	// loaded for every scene, in its newest version, and may opt out with [Loader.Decline].
+	// loaded for every scene, in its newest version, and may opt out with [Loader.Decline]. A system
+	// with a [scene.ProgramPort] is loaded once for each member, under that member's id.
 	Ports []scene.Port
 	// Params are its members' parameters; may be nil.
 	Params scene.ParamSet
@@ -51,6 +52,8 @@ type System struct {
 
 	builtin bool // it came through [Registry.WithBuiltin]
 	edition int  // as in [scene.Role]
+
+	member *scene.Member // the program that this copy of the system plays, if any
 }
 
 // Registry is an immutable set of systems: its methods return a modified copy. The zero value is

@@ -53,6 +53,16 @@ type Button struct{ a *action }
 // Axis declares an axis of a seat. Systems may share an action.
 func (l *Loader) Axis(seat int, name string) Axis { return Axis{l.action(seat, name, state.Axis)} }
 
+// BoundedAxis is like [Loader.Axis], and gives the axis the range of [state.Action].
+func (l *Loader) BoundedAxis(seat int, name string, low, high float64) Axis {
+	axis := l.Axis(seat, name)
+	if !(low <= high) || math.IsInf(low, 0) || math.IsInf(high, 0) {
+		l.misuse("%s of seat %d cannot range from %v to %v", name, seat, low, high)
+	}
+	axis.a.Low, axis.a.High = low, high
+	return axis
+}
+
 // Button declares a button of a seat. Systems may share an action.
 func (l *Loader) Button(seat int, name string) Button {
 	return Button{l.action(seat, name, state.Button)}

@@ -48,7 +48,7 @@ func (w *World) SeekTo(tick int64) error {
 }
 
 func (w *World) seek(tick int64) error {
-	if tick < w.tick || w.changedExternally || w.failure != nil || w.abortErr != nil {
+	if tick < w.tick || w.changedExternally || w.failure != nil || w.abortErr != nil || w.endedErr != nil {
 		if err := w.rewind(); err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (w *World) seek(tick int64) error {
 			next = min(w.nextSeekStop(), tick)
 		}
 		w.observed = observations{}
-		err := w.finishStep(next, w.advance(&state.Input{}, next-from))
+		err := w.stepBy(&state.Input{}, next-from)
 		// A jump that failed does not tell at which tick the run fails, and one that depended on
 		// history is wrong. Start again, one tick at a time.
 		if next > from+1 && (w.failure != nil || w.dependsOnHistory(w.observed)) {

@@ -14,7 +14,7 @@ import (
 //
 // If [World.CheckSample] refuses a sample, Step returns that error and changes nothing. A refused
 // command is not an error; see [World.Refusals]. If the run fails, this step and every later one
-// return a [*state.Failure].
+// return a [*state.Failure]. If a program closes, they return an error that wraps [ErrEnded].
 func (w *World) Step(in state.Input) error {
 	if w.options.Profile || w.workQueue.hasPending.Load() {
 		return w.Wake(1, func(int64) state.Input { return in })
@@ -50,6 +50,9 @@ func (w *World) Wake(ticks int64, input func(tick int64) state.Input) error {
 func (w *World) Err() error {
 	if err := w.checkReady(); err != nil {
 		return err
+	}
+	if w.endedErr != nil {
+		return w.endedErr
 	}
 	return w.ctx.Err()
 }
@@ -94,7 +97,7 @@ func (w *World) step(in *state.Input) error {
 		}
 	}
 	w.changedExternally = w.changedExternally || !in.Empty()
-	if err := w.finishStep(w.tick+1, w.advance(in, 1)); err != nil {
+	if err := w.stepBy(in, 1); err != nil {
 		return err
 	}
 	if len(w.subscribers) > 0 {
@@ -106,6 +109,19 @@ func (w *World) step(in *state.Input) error {
 		return w.failure
 	}
 	return nil
+}
+
+// stepBy advances by a number of ticks and records the result. If a program closes, the world stays
+// where it was.
+func (w *World) stepBy(in *state.Input, ticks int64) error {
+	if len(w.programs) > 0 {
+		w.noteForUndo(in)
+	}
+	err := w.advance(in, ticks)
+	if w.endedErr != nil {
+		return w.undoStep()
+	}
+	return w.finishStep(w.tick+ticks, err)
 }
 
 // finishStep records the result of advancing to a tick. An error leaves the state invalid until a

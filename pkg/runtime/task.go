@@ -69,6 +69,8 @@ const (
 	RoundValues Round = iota + 1 // children are placed, and variables take their values
 	RoundClocks                  // objects driven by an expression are posed
 	roundLast
+
+	roundPrograms Round = -1 // before the ordinary functions; see [Program.Step]
 )
 
 // InRound calls declare, and puts the functions that it registers in the given round of their

@@ -195,10 +195,14 @@ func (t *Tick) RequestReset() {
 
 // FailCheck ends the run with a failed check, rather than an error, once this tick is complete. row
 // is the object at fault, or [scene.NoRow]. Only the first check to fail in a tick is reported.
-func (t *Tick) FailCheck(name string, row scene.Row) {
+func (t *Tick) FailCheck(name string, row scene.Row) { t.FailCheckWith(name, row, "") }
+
+// FailCheckWith is like [Tick.FailCheck], with a message for the report.
+func (t *Tick) FailCheckWith(name string, row scene.Row, message string) {
 	w := t.w
 	t.mustBeWritable(w.core.clockField)
 	if w.failedCheck == nil {
 		w.failedCheck = w.checkFailure(t.owner, name, row)
+		w.failedCheck.Message = message
 	}
 }

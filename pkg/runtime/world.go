@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lsd/lsd/internal/base/codepaths"
@@ -34,6 +35,7 @@ type World struct {
 	fields        []*field   // in the schema's order
 	events        []*field
 	attached      []*Attached
+	programs      []*Loader
 	commands      map[string]*command
 	capabilities  map[string]any
 	schema        *state.Schema
@@ -60,6 +62,7 @@ type World struct {
 	play              int64 // the play time at that tick
 	failure           *state.Failure
 	abortErr          error // the error that aborted a step and left the state invalid
+	endedErr          error // set from a step in which a program closed until the next restore
 	changedExternally bool  // an input or a restore has been applied since tick 0
 	closed            bool
 
@@ -74,6 +77,7 @@ type World struct {
 	failedCheck    *state.Failure
 	refusals       []Refusal
 	observed       observations
+	undo           undoLog
 
 	hostIO
 	hashing   Timing
@@ -265,6 +269,13 @@ func (w *World) afterWrite() error {
 		failure.Member, failure.OID = w.bundle.MemberOf(scene.Row(row)).ID, w.bundle.OID(scene.Row(row))
 	case state.PerEntity:
 		failure.Member, failure.OID = f.World, "#"+strconv.Itoa(row)
+	case state.Table:
+		if key := slices.IndexFunc(f.Layout, func(p ecs.Part) bool { return p.Name == f.Key }); f.Key != "" && key >= 0 {
+			id := RawField{f}.Value(row).Slice(key, key+1)
+			id.Layout = ecs.Layout{{Kind: id.Layout[0].Kind}}
+			failure.Member, failure.OID = f.Name, "#"+strings.Trim(id.String(), `"`)
+			failure.Name, _, _ = strings.Cut(f.Layout[part].Name, ".")
+		}
 	default:
 	}
 	return failure

@@ -19,7 +19,7 @@ import (
 type Options struct {
 	// Roles are the roles that a member may have, in addition to the scene role.
 	Roles []Role
-	// FS is where the files are; nil for the operating system's.
+	// FS is where the files are; nil for the operating system's. No program is started unless it is nil.
 	FS fs.FS
 	// Rate replaces the manifest's where it is not 0.
 	Rate Rate
@@ -116,10 +116,12 @@ func Build(scenePath string, opts Options) (*Project, error) {
 		b.checkOverrides()
 	}
 	b.improveOverrideHints()
-	if err := b.faults.Err(); err != nil {
-		return nil, err
+	err = b.faults.Err()
+	if err == nil {
+		err = b.finish()
 	}
-	if err := b.finish(); err != nil {
+	if err != nil {
+		b.discardPrograms()
 		return nil, err
 	}
 	project := b.project
@@ -129,6 +131,12 @@ func Build(scenePath string, opts Options) (*Project, error) {
 // buildTables builds every member's parameters and tables, and then the inputs.
 func (b *builder) buildTables() {
 	for _, o := range b.manifest.members {
+		if o.role.programPort() != nil {
+			if b.objects != nil {
+				b.faults.Add(o.addDrawingTables())
+			}
+			continue
+		}
 		var err error
 		o.Params, err = b.buildParams(o)
 		b.faults.Add(err)

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -26,10 +27,14 @@ func (b *builder) buildObjects() {
 		case o.Role == sceneRole:
 			o.Objects, err = b.listObjects(o)
 			err = b.addLineNumber(err, o.ports[objectsPort])
+		case o.role.programPort() != nil:
+			o.Objects, err = b.buildProgram(o)
 		default:
 			o.Objects, err = b.readPaths(o)
 		}
-		b.faults.Add(err)
+		if !errors.Is(err, errNotStarted) {
+			b.faults.Add(err)
+		}
 		if o.Objects != nil {
 			count += o.Objects.Rows
 		}
@@ -40,7 +45,7 @@ func (b *builder) buildObjects() {
 	case tooMany || count > MaxRows:
 		b.faults.Add(exceeded("objects", MaxRows).At(b.manifest.file).Hintf("split the scene"))
 	case !valid:
-	case count == 0:
+	case count == 0 && !slices.ContainsFunc(bundle.Members, (*Member).isProgram):
 		b.faults.Add(fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row"))
 	default:
 		if err := bundle.indexObjects(); err != nil {
@@ -211,30 +216,4 @@ func (b *builder) checkAddedObject(o *Object, meshes *meshFolder) error {
 		return problem
 	}
 	return nil
-}
-
-// objectData returns objects that were made in Go in canonical form.
-func objectData(objects []Object) *Data {
-	c := objectColumns()
-	rows := make([]int32, len(objects))
-	vector := func(v geom.Vec3) []float64 { return []float64{v.X + 0, v.Y + 0, v.Z + 0} } // −0 + 0 is +0
-	for i, o := range objects {
-		rows[i] = int32(i)
-		q := o.Rotation.Canonical()
-		c[0].Texts = append(c[0].Texts, cmp.Or(o.OID, MintOID(o.Name, i)))
-		c[1].Texts = append(c[1].Texts, o.Name)
-		c[2].Floats = append(c[2].Floats, vector(o.Position)...)
-		c[3].Floats = append(c[3].Floats, q.X, q.Y, q.Z, q.W)
-		c[4].Floats = append(c[4].Floats, vector(o.Scale)...)
-		c[5].Texts = append(c[5].Texts, o.Mesh)
-		c[6].Floats = append(c[6].Floats, float64(o.Color.R), float64(o.Color.G), float64(o.Color.B), float64(o.Color.A))
-		c[7].Texts = append(c[7].Texts, o.Shader)
-		c[8].Bools = append(c[8].Bools, o.Enabled)
-	}
-	sortRows(rows, []*Column{&c[0]})
-	d := &Data{Port: objectsPort, Rows: len(rows)}
-	for i := range c {
-		d.Columns = append(d.Columns, c[i].selectRows(rows))
-	}
-	return d
 }

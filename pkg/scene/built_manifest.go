@@ -52,7 +52,10 @@ func (m *Member) manifestNode() *yaml.Node {
 	default:
 		putPlain(n, objectsPort, objectsFile)
 	}
-	for _, d := range m.Tables {
+	if m.Program != nil {
+		putNode(n, m.Role, m.Program.manifestNode())
+	}
+	for _, d := range m.authoredTables() {
 		putNode(n, d.Port, textNode(tableFile(m, d)))
 	}
 	for _, ref := range m.Paths {
@@ -63,7 +66,7 @@ func (m *Member) manifestNode() *yaml.Node {
 	putPlain(window, "end", m.Window.End.String())
 	for i := 0; m.Params != nil && i < len(m.Params.Columns); i++ {
 		c := &m.Params.Columns[i]
-		if v := jsonNode(c.JSON(0, m.bundle)); !isNull(v) && (v.Kind != yaml.ScalarNode || v.Value != "") {
+		if v := jsonNode(c.JSON(0, m.bundle)); !isNull(v) && (v.Kind != yaml.ScalarNode || v.Value != "" || m.Program != nil) {
 			putNode(params, c.Name, v)
 		}
 	}

@@ -36,7 +36,7 @@ func (p *Project) Files() ([]File, error) {
 	b := p.Bundle
 	tables := []builtTable{{objectsFile, objectsPort, b.objectsTable()}}
 	for _, m := range b.Members {
-		for _, d := range m.Tables {
+		for _, d := range m.authoredTables() {
 			tables = append(tables, builtTable{tableFile(m, d), d.Port, b.flatten(d)})
 		}
 	}

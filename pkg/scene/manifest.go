@@ -44,6 +44,8 @@ type memberDecl struct {
 	line   int
 	params *yaml.Node
 	ports  map[string]*yaml.Node // a path, or a table written inline
+
+	shapes, entities []Object // as a [Source] was given them
 }
 
 func newManifest(file, name string) *manifest {

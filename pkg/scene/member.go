@@ -16,6 +16,7 @@ type Member struct {
 	Objects *Data   // the objects that it adds to the scene, or nil
 	Tables  []*Data // one for each table port that the manifest gave
 	Paths   []PathRef
+	Program *Program // nil unless the member is a program
 
 	bundle *Bundle
 	first  Row

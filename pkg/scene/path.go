@@ -17,18 +17,31 @@ func Path(name string, read func(*Source) error) PathPort {
 	return PathPort{&port{name: name, kind: KindPath, read: read}}
 }
 
-// Source is what a path port's read function is given during the build.
+// Source is what the function of a path port or a program port is given during the build.
 type Source struct {
 	FS   fs.FS  // the file's folder; the bundle embeds whatever is opened through it
 	Name string // of the file, in FS
 	Up   Axis
 
-	objects []Object
+	// Only a program port is given these, and it has no file. The member has its id, its parameters
+	// and its Program.
+	Member *Member
+	Rate   Rate
+
+	objects, shapes, entities []Object
 }
 
 // Add gives the member an object. Start from [DefaultObject]. A mesh that is a
 // file is named as in FS.
 func (s *Source) Add(o Object) { s.objects = append(s.objects, o) }
+
+// AddShape has one of a program's objects drawn as shapes, in place of its own mesh. The shape's OID
+// names the object, and its pose is in that object's frame.
+func (s *Source) AddShape(shape Object) { s.shapes = append(s.shapes, shape) }
+
+// AddEntities says how the rows of a program's keyed table are drawn. look has the table's name as
+// its OID, and a mesh, a scale and a colour.
+func (s *Source) AddEntities(look Object) { s.entities = append(s.entities, look) }
 
 // Open returns the files that the bundle embedded for a member, and the name
 // among them of the one that the port was given. It reports false where the

@@ -15,6 +15,8 @@ const (
 	KindTable PortKind = "table"
 	KindPath  PortKind = "path"
 	KindTrip  PortKind = "trip"
+
+	KindProgram PortKind = "program"
 )
 
 // Port is one key that a member of a role may have: a [Table], a [Path] or a [Trips].

@@ -91,7 +91,7 @@ func (p *port) check(params schema) error {
 		return p.err
 	case !validPortName(p.name):
 		return fmt.Errorf("a port cannot be named %q", p.name)
-	case p.kind != KindPath && !slices.ContainsFunc(p.schema, func(c *columnSpec) bool { return !c.hasOption("skip") && !c.Runtime }):
+	case p.kind != KindPath && p.kind != KindProgram && !slices.ContainsFunc(p.schema, func(c *columnSpec) bool { return !c.hasOption("skip") && !c.Runtime }):
 		return errors.New("its rows have no column to store")
 	}
 	for _, c := range p.schema {

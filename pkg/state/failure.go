@@ -54,6 +54,9 @@ func (f *Failure) Error() string {
 	}
 	switch f.Kind {
 	case FailedCheck:
+		if f.Message != "" {
+			return fmt.Sprintf("tick %d: check %q failed%s: %s", f.Tick, f.Name, object, f.Message)
+		}
 		return fmt.Sprintf("tick %d: check %q failed%s", f.Tick, f.Name, object)
 	case NotFinite:
 		return fmt.Sprintf("tick %d: system %s made %s %s%s", f.Tick, f.System, f.Name, f.Message, object)

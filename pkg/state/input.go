@@ -19,6 +19,10 @@ type Action struct {
 	Seat int        `json:"seat"`
 	Name string     `json:"name"`
 	Kind ActionKind `json:"kind"`
+	// Low and High are the range of an axis, within which random inputs are drawn. Both are 0 for
+	// an axis that declares none. The world itself takes any finite value.
+	Low  float64 `json:"low,omitzero"`
+	High float64 `json:"high,omitzero"`
 }
 
 // CompareActions orders actions by seat and then name, as in [Schema.Actions].

@@ -10,6 +10,7 @@ import (
 	"github.com/lsd/lsd/internal/systems/kernels"
 	"github.com/lsd/lsd/internal/systems/lighting"
 	"github.com/lsd/lsd/internal/systems/motion"
+	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/internal/systems/scenegraph"
 	"github.com/lsd/lsd/internal/systems/timeline"
 	"github.com/lsd/lsd/internal/systems/ui"
@@ -23,6 +24,6 @@ func Builtin() runtime.Registry {
 	return runtime.Registry{}.
 		WithBuiltin(1, timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System()).
 		WithBuiltin(1, animation.System(), motion.System(), kernels.System(), lighting.System(), checks.System(), ui.System()).
-		WithBuiltin(2, physics.SystemV2()).
+		WithBuiltin(2, physics.SystemV2(), new(program.Host).System()).
 		Reserve("timeline", "lighting", "ui")
 }

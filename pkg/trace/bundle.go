@@ -28,6 +28,7 @@ type memberJSON struct {
 	Objects *tableJSON   `json:"objects,omitzero"`
 	Tables  []tableJSON  `json:"tables,omitzero"`
 	Paths   []pathJSON   `json:"paths,omitzero"`
+	Program bool         `json:"program,omitzero"` // its command is never stored
 }
 
 type tableJSON struct {
@@ -56,7 +57,7 @@ func bundleToJSON(b *scene.Bundle) bundleJSON {
 
 func memberToJSON(m *scene.Member) memberJSON {
 	return memberJSON{
-		ID: text(m.ID), Role: text(m.Role), Version: m.Version, Window: m.Window,
+		ID: text(m.ID), Role: text(m.Role), Version: m.Version, Window: m.Window, Program: m.Program != nil,
 		Params: tableToJSON(m.Params), Objects: tableToJSON(m.Objects),
 		Tables: mapSlice(m.Tables, func(d *scene.Data) tableJSON { return *tableToJSON(d) }),
 		Paths:  mapSlice(m.Paths, func(p scene.PathRef) pathJSON { return pathJSON{text(p.Port), text(p.File)} }),
@@ -96,8 +97,12 @@ func (j *bundleJSON) parse(p *parser) *scene.Bundle {
 }
 
 func (j *memberJSON) parse(p *parser) *scene.Member {
+	var program *scene.Program
+	if j.Program {
+		program = &scene.Program{}
+	}
 	return &scene.Member{
-		ID: string(j.ID), Role: string(j.Role), Version: j.Version, Window: j.Window,
+		ID: string(j.ID), Role: string(j.Role), Version: j.Version, Window: j.Window, Program: program,
 		Params: j.Params.parse(p), Objects: j.Objects.parse(p),
 		Tables: mapSlice(j.Tables, func(t tableJSON) *scene.Data { return t.parse(p) }),
 		Paths:  mapSlice(j.Paths, func(r pathJSON) scene.PathRef { return scene.PathRef{Port: string(r.Port), File: string(r.File)} }),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -62,7 +63,7 @@ func (h *Header) check() error {
 		return fmt.Errorf("checkpoints are %d ticks apart", h.CheckpointEvery)
 	case h.Settings.Rate != 0 && !h.Settings.Rate.Valid():
 		return fmt.Errorf("the rate is set to %d", h.Settings.Rate)
-	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0:
+	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0 && !slices.ContainsFunc(h.Bundle.Members, hasNoObjects):
 		return errors.New("it lacks a schema or an indexed bundle")
 	}
 	return cmp.Or(checkTables(h.Bundle), h.Schema.Check(h.Bundle.Len()))
@@ -145,3 +146,6 @@ func parseHeader(content []byte) (Header, error) {
 	}
 	return h, h.check()
 }
+
+// hasNoObjects reports whether a member is a program with no objects, which alone makes an empty scene valid.
+func hasNoObjects(m *scene.Member) bool { return m != nil && m.Program != nil && m.Objects == nil }

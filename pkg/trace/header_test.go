@@ -51,6 +51,8 @@ func fullHeader(t testing.TB, detail Detail) Header {
 func currentFullHeader(t testing.TB) Header {
 	h := fullHeader(t, Frames)
 	h.Bundle.Edition = 2
+	h.Bundle.Members[1].Program = &scene.Program{}
+	h.Schema.Actions[2].Low, h.Schema.Actions[2].High = -0.5, 3
 	h.Bundle.Compare = scene.Compare{Tolerance: map[string]float64{"*": 0.1, "a.b": 0}, Resync: 10}
 	h.Schema.Fields[fieldMixed].SolverMemory = true
 	h.Schema.Fields[fieldMixed].Subsystem = "combat"
@@ -66,7 +68,7 @@ func currentFullHeader(t testing.TB) Header {
 func checkHeader(t *testing.T, want, got Header) {
 	t.Helper()
 	if diff := cmp.Diff(want, got,
-		cmpopts.IgnoreUnexported(scene.Bundle{}, scene.Member{}, scene.Data{}), cmpopts.EquateComparable(scene.Moment{}),
+		cmpopts.IgnoreUnexported(scene.Bundle{}, scene.Member{}, scene.Data{}, scene.Program{}), cmpopts.EquateComparable(scene.Moment{}),
 		cmp.Comparer(func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }),
 	); diff != "" {
 		t.Errorf("header (-written +read):\n%s", diff)

@@ -47,6 +47,7 @@ type Scene struct {
 	Substeps        int        `json:"substeps"`
 	Objects         int        `json:"objects"`
 	Ticks           int64      `json:"ticks"`
+	OpenEnded       bool       `json:"open_ended,omitempty"` // it plays until a program closes, and Ticks is 0
 	MeshFingerprint string     `json:"mesh_fingerprint"`
 	Pure            bool       `json:"pure"`
 }
@@ -147,7 +148,7 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 		r.Members = append(r.Members, member(b, m, role))
 	}
 	for _, s := range schema.Systems {
-		r.Systems = append(r.Systems, System{runtime.SystemInfo{System: s}, registry.Versions(s.Name) == nil})
+		r.Systems = append(r.Systems, System{runtime.SystemInfo{System: s}, !registry.Plays(b, s.Name)})
 	}
 	byRunOrder := func(a, b string) int { return slices.Index(schema.RunOrder, a) - slices.Index(schema.RunOrder, b) }
 	slices.SortStableFunc(r.Systems, func(a, b System) int { return byRunOrder(a.Name, b.Name) })

@@ -48,6 +48,9 @@ func OfRun(run *replay.Run, registry runtime.Registry, q Query) (*Report, error)
 	r, err := OfWorld(w, registry, q)
 	if err == nil {
 		r.Scene.Ticks = run.Ticks
+		if run.OpenEnded() {
+			r.Scene.Ticks, r.Scene.OpenEnded = 0, true
+		}
 	}
 	return r, err
 }

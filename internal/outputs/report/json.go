@@ -26,7 +26,9 @@ type Check struct {
 	Tick   int64  `json:"tick"`
 	Member string `json:"member"`
 	OID    string `json:"oid"`
+	// Message is what a program said about it.
+	Message string `json:"message,omitempty"`
 }
 
 // CheckOf converts a failure, which must be a failed check.
-func CheckOf(f *state.Failure) *Check { return &Check{f.Name, f.Tick, f.Member, f.OID} }
+func CheckOf(f *state.Failure) *Check { return &Check{f.Name, f.Tick, f.Member, f.OID, f.Message} }

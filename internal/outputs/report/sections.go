@@ -46,6 +46,11 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 	if d.Unmet != nil {
 		facts.Rows = append(facts.Rows, []string{"on one side", d.Unmet.Error()})
 	}
+	if c := d.Closing; c != nil && c.Actual != nil {
+		facts.Rows = append(facts.Rows, []string{"ending", fmt.Sprintf("the program closes at tick %d, and the trace goes on to tick %d", *c.Actual, c.Expected)})
+	} else if c != nil {
+		facts.Rows = append(facts.Rows, []string{"ending", fmt.Sprintf("the program closed at tick %d in the trace, and now plays on", c.Expected)})
+	}
 	return []Section{facts, Changes("What changed", d.Changes), Values(d, sides), Inputs("Inputs just before", d.Inputs)}
 }
 

@@ -1,0 +1,167 @@
+// Package child starts a program as a child process with a pair of pipes, and makes sure that it
+// ends. It knows nothing of what travels over the pipes.
+//
+// A process and whatever it starts are one group, which is killed when the process exits, when
+// [Process.Kill] is called, and when this process ends for any reason. No call on the pipes blocks
+// for long, so the caller can always notice a timeout or an interrupt.
+package child
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+)
+
+// PipesVariable is the environment variable that tells a program which two pipes it has inherited.
+const PipesVariable = "LSD_PIPES"
+
+// drainTime is how long the output of a process is still copied after its group was killed. Only a
+// process that has left the group can hold the output open for that long.
+const drainTime = time.Second
+
+// Process is a running or finished child process.
+type Process struct {
+	Pipes
+	cmd    *exec.Cmd
+	exited chan struct{} // closed once the group is gone and its output is copied
+	stderr tail
+}
+
+// Start starts a command in a folder. The process has an empty stdin, and its output is passed on to
+// the writers, which must be safe for concurrent use.
+func Start(command []string, folder string, stdout, stderr io.Writer) (*Process, error) {
+	path, err := findExecutable(command[0], folder)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{cmd: &exec.Cmd{Path: path, Args: command, Dir: folder}, exited: make(chan struct{})}
+	p.stderr.next = stderr
+	started := make(chan error)
+	go p.supervise(stdout, started)
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// findExecutable looks for a bare name on the PATH, and for any other from the folder.
+func findExecutable(name, folder string) (string, error) {
+	if _, err := os.Stat(folder); err != nil {
+		return "", fmt.Errorf("there is no folder %s", folder)
+	}
+	bare, path := filepath.Base(name) == name, name
+	if !bare && !filepath.IsAbs(name) {
+		path = filepath.Join(folder, name)
+	}
+	path, err := exec.LookPath(path)
+	_, besideErr := os.Stat(filepath.Join(folder, name))
+	switch {
+	case err == nil:
+		return path, nil
+	case bare && besideErr == nil:
+		return "", fmt.Errorf("%s is not on the PATH; for the file beside the manifest, write ./%[1]s", name)
+	case bare:
+		return "", fmt.Errorf("%s is not on the PATH", name)
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("there is no file %s", name)
+	}
+	return "", fmt.Errorf("%s is not executable", name)
+}
+
+// supervise starts the process, reports that, and cleans up after it.
+func (p *Process) supervise(stdout io.Writer, started chan<- error) {
+	// Linux sends a child its death signal when the thread that started it ends, so keep this one.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer close(p.exited)
+	var output outputCopier
+	defer output.finish()
+	var outErr, errErr error
+	p.cmd.Stdout, outErr = output.fileFor(stdout)
+	p.cmd.Stderr, errErr = output.fileFor(&p.stderr)
+	var killGroup func()
+	err := errors.Join(outErr, errErr)
+	if err == nil {
+		p.Pipes, killGroup, err = startInGroup(p.cmd)
+	}
+	started <- err
+	if err == nil {
+		_ = p.cmd.Wait() // Status reads the result
+		killGroup()
+	}
+}
+
+// Exited returns a channel that is closed once the process and its group are gone.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Kill ends the process and its group, and waits for that. The pipes stay open. Any goroutine may
+// call it, any number of times.
+func (p *Process) Kill() {
+	_ = p.cmd.Process.Kill() // fails only if it has exited already
+	<-p.exited
+}
+
+// Status waits for the process to exit. It reports whether the status was 0, and says how it
+// ended, as in "exited with status 3".
+func (p *Process) Status() (clean bool, how string) {
+	<-p.exited
+	state := p.cmd.ProcessState
+	switch {
+	case state == nil:
+		return false, "has ended"
+	case state.Exited():
+		return state.Success(), fmt.Sprintf("exited with status %d", state.ExitCode())
+	}
+	return false, "was ended by a " + strings.Replace(state.String(), "signal: ", "signal (", 1) + ")"
+}
+
+// Stderr returns the last lines that the process has written to its stderr.
+func (p *Process) Stderr() string { return p.stderr.String() }
+
+// outputCopier copies from pipes that a process writes to. os/exec could do that, but its Wait
+// would then not return while a process that the child started holds such a pipe.
+type outputCopier struct {
+	readEnds, writeEnds []*os.File
+	copying             sync.WaitGroup
+}
+
+// fileFor returns a file whose contents reach w.
+func (o *outputCopier) fileFor(w io.Writer) (*os.File, error) {
+	if file, ok := w.(*os.File); ok {
+		return file, nil
+	}
+	readEnd, writeEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	o.readEnds = append(o.readEnds, readEnd)
+	o.writeEnds = append(o.writeEnds, writeEnd)
+	o.copying.Go(func() {
+		_, _ = io.Copy(w, readEnd)
+		_, _ = io.Copy(io.Discard, readEnd) // after a failed write, the process must still not block
+	})
+	return writeEnd, nil
+}
+
+// finish waits for the rest of the output, and closes the pipes.
+func (o *outputCopier) finish() {
+	closeAll(o.writeEnds...)
+	giveUp := time.AfterFunc(drainTime, func() { closeAll(o.readEnds...) })
+	o.copying.Wait()
+	giveUp.Stop()
+	closeAll(o.readEnds...)
+}
+
+func closeAll(files ...*os.File) {
+	for _, f := range files {
+		_ = f.Close() // pipes lose nothing on closing, and a nil or closed file only returns an error
+	}
+}

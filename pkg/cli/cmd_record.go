@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/systems/program"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// liveMember is the id of a program that records with no manifest.
+const liveMember = "sim"
+
+type liveFlags struct {
+	recordFlags
+	scene  string
+	params []string
+}
+
+func (a *app) recordCommand() *cobra.Command {
+	var f liveFlags
+	cmd := &cobra.Command{
+		Use:   "record -o TRACE",
+		Short: "Record the program that has started lsd; its SDK runs this",
+		Long: `Record a program that plays on its own, with live players. The program starts
+this command and speaks the program protocol on its stdin and stdout. What it
+offers becomes the inputs of the trace.
+
+With --scene, the program is that manifest's program member, and is not started
+again. With none, it is the member sim of a scene that has nothing else.`,
+		Example: "  lsd record -o match.lsdt --scene scene.yaml\n  lsd record -o match.lsdt --rate 30 --param seed=7",
+		Args:    argCount(0, 0, "no argument"),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.record(cmd, f) },
+	}
+	f.addFlags(cmd)
+	flags := cmd.Flags()
+	_ = cmd.MarkFlagRequired("output") // neither can fail, because the flags have just been added
+	_ = flags.MarkHidden("example")    // no example has a program that lsd did not start
+	flags.Var(pathFlag{&f.scene}, "scene", "record the program as the member of the manifest `SCENE`")
+	flags.StringArrayVar(&f.params, "param", nil, "give the program the parameter `NAME=VALUE`, as --set\ndoes with its member's id; repeatable")
+	return cmd
+}
+
+func (a *app) record(cmd *cobra.Command, f liveFlags) error {
+	a.json = false // stdout carries the protocol
+	if file, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return fault.New(fault.Usage, "record is started by a program, and its stdin is a terminal").
+			Hintf("to record a scene, use `lsd run SCENE -o TRACE`")
+	}
+	if f.example != "" {
+		return fault.New(fault.Usage, "record takes no --example").Hintf("name the program's manifest with --scene")
+	}
+	header, err := f.header()
+	if err != nil {
+		return err
+	}
+	live := a.programs.Adopt(cmd.InOrStdin(), a.stdout)
+	project, err := a.buildLive(f, &header.Settings)
+	if err != nil {
+		return err
+	}
+	w, err := runtime.Load(cmd.Context(), project.Bundle, a.registry, runtime.Options{Workers: a.workers})
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if err := cmp.Or(a.warn(project.Warnings...), outfile.SpareForTrace(f.output, project.Reads...)); err != nil {
+		return err
+	}
+	header.Settings.Live, header.Settings.OwnInputs = true, true
+	recorder, err := replay.Create(w, f.output, header)
+	if err != nil {
+		return err
+	}
+	length := int64(scene.MaxTicks)
+	if project.Length.IsSet() {
+		length = project.Length.Floor(project.Bundle.Rate)
+	}
+	if err := recordLive(cmd.Context(), live, w, recorder, length); err != nil {
+		return withPartialTrace(cmp.Or(recorder.Interrupt(), err), recorder.Path(), f.output, w.Tick())
+	}
+	if err := recorder.Close(); err != nil || w.Failure() == nil {
+		return err
+	}
+	return w.Failure()
+}
+
+// recordLive records until the run is complete or has failed. An error means that it was cut short.
+func recordLive(ctx context.Context, live *program.Live, w *runtime.World, recorder *replay.Recorder, length int64) error {
+	for w.Tick() < length && w.Failure() == nil {
+		in, err := live.Next(ctx, w)
+		if err == nil {
+			err = recorder.Step(in)
+		}
+		switch {
+		case errors.Is(err, io.EOF) || errors.Is(err, runtime.ErrEnded):
+			return nil
+		case err != nil && w.Failure() == nil:
+			return err
+		}
+	}
+	return nil
+}
+
+// withPartialTrace says where the ticks of a recording that was cut short are.
+func withPartialTrace(err error, partial, output string, tick int64) error {
+	if e := fault.From(err, fault.Run); e.Hint == "" {
+		return fault.New(e.Code, "tick %d: %w", tick+1, err).Hintf("`lsd recover %s -o %s` saves the run up to tick %d", partial, output, tick)
+	}
+	return err
+}
+
+// buildLive builds the scene of a live recording, and notes in the settings how to build it again.
+func (a *app) buildLive(f liveFlags, settings *trace.Settings) (*scene.Project, error) {
+	path, opts := f.scene, scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(f.rate), Sets: f.sets}
+	if f.scene == "" {
+		path, opts.FS = liveMember+".yaml", liveFS{}
+	}
+	if f.rate == 0 && f.given("rate") {
+		return nil, errRateZero()
+	}
+	member, err := programMemberOf(path, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, param := range f.params {
+		if name, _, ok := strings.Cut(param, "="); !ok || name == "" {
+			return nil, fault.New(fault.Usage, "--param: expected NAME=VALUE, found %q", param).Hintf("write it as in --param seed=7")
+		}
+		opts.Sets = append(slices.Clip(opts.Sets), member+"."+param)
+	}
+	settings.Sets = opts.Sets
+	project, err := scene.Build(path, opts)
+	if err == nil && f.scene != "" {
+		settings.Scene = replay.ScenePath(f.output, project.Path)
+	}
+	return project, err
+}
+
+// programMemberOf returns the id of a manifest's only program. It learns that from a build whose
+// programs refuse to start.
+func programMemberOf(path string, opts scene.Options) (string, error) {
+	var members []string
+	found := fault.New(fault.Usage, "the scene is not built")
+	opts.Roles = slices.Clone(opts.Roles)
+	for i, role := range opts.Roles {
+		if role.Name == program.Name && role.Ports[0].Kind() == scene.KindProgram {
+			opts.Roles[i].Ports = []scene.Port{scene.ProgramPort(program.Name, func(src *scene.Source) error {
+				members = append(members, src.Member.ID)
+				return found
+			})}
+		}
+	}
+	_, err := scene.Build(path, opts)
+	switch {
+	case members != nil:
+		return members[0], nil
+	case err != nil:
+		return "", err
+	}
+	return "", fault.New(fault.Scene, "the scene has no program").At(path).Hintf("add a member such as {id: sim, program: [python3, sim.py]}")
+}
+
+// liveFS holds the manifest of a program that records with none, among the operating system's
+// files, where its meshes are.
+type liveFS struct{}
+
+func (liveFS) Open(name string) (fs.File, error) {
+	if name == liveMember+".yaml" {
+		manifest := fmt.Sprintf("{edition: 2, members: [{id: %s, %s: [live]}]}", liveMember, program.Name)
+		return fstest.MapFS{name: {Data: []byte(manifest)}}.Open(name)
+	}
+	return os.Open(filepath.FromSlash(name))
+}

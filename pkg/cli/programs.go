@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/lsd/lsd/internal/systems/program"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// hostPrograms makes this invocation the host of the programs that scenes start, so that their output
+// goes to its streams, an interrupt reaches a build, and none outlives it. A user's own system of
+// that name is left alone.
+func (a *app) hostPrograms(ctx context.Context) {
+	a.stdout, a.stderr = synchronized(a.stdout, a.stderr)
+	a.programs = &program.Host{Context: ctx, Stdout: a.stderr, Stderr: a.stderr}
+	if s, found := a.registry.Find(program.Name, 0); found && s.Builtin() {
+		hosted := a.registry.Without(program.Name).WithBuiltin(2, a.programs.System())
+		if hosted.Err() == nil { // it is not if the name has been reserved
+			a.registry = hosted
+		}
+	}
+}
+
+// shareStdout lets programs print on stdout where that is only text for people.
+func (a *app) shareStdout(output string) {
+	if !a.json && !isSameFile(output, a.stdout) {
+		a.programs.Stdout = a.stdout
+	}
+}
+
+// isSameFile reports whether a path names the file that w writes to, as /dev/stdout does.
+func isSameFile(path string, w io.Writer) bool {
+	file, _ := w.(*os.File)
+	open, openErr := file.Stat() // an error for nil
+	named, namedErr := os.Stat(path)
+	return openErr == nil && namedErr == nil && os.SameFile(open, named)
+}
+
+// synchronized returns the streams in a form that a program's output can be copied to while lsd
+// prints. Files are that already. The two share a lock, because they may be one writer.
+func synchronized(stdout, stderr io.Writer) (io.Writer, io.Writer) {
+	mu := new(sync.Mutex)
+	wrap := func(w io.Writer) io.Writer {
+		if _, isFile := w.(*os.File); isFile {
+			return w
+		}
+		return lockedWriter{mu, w}
+	}
+	return wrap(stdout), wrap(stderr)
+}
+
+type lockedWriter struct {
+	mu *sync.Mutex
+	w  io.Writer
+}
+
+func (l lockedWriter) Write(data []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(data)
+}
+
+// unchangedFields returns the fields of a world's programs that no step has changed, as member.field.
+// Such a field usually shows an array that the program has replaced by another.
+func unchangedFields(w *runtime.World) (names []string) {
+	for _, p := range w.Programs() {
+		for _, name := range p.Unchanged {
+			names = append(names, p.Name+"."+name)
+		}
+	}
+	return names
+}
+
+func unchangedRows(names []string) [][]styled {
+	if names == nil {
+		return nil
+	}
+	return [][]styled{{faint.s("never changed"), caution.s(strings.Join(names, ", "))}}
+}
