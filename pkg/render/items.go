@@ -50,7 +50,8 @@ func (r *Renderer) items(stateOf func(scene.Row) objectState) iter.Seq2[int, obj
 		for i := range r.model.Shapes {
 			s := &r.model.Shapes[i]
 			o := stateOf(s.Object)
-			if !yield(r.bundle.Len()+i, object{stream.PoseMatrix(o.pose.Mul(s.Pose), s.Scale), stream.Material{Color: *cmp.Or(s.Color, &o.color)}, o.visible}) {
+			transform, color := stream.PoseMatrix(o.pose.Mul(s.Pose), s.Scale), *cmp.Or(s.Color, &o.color)
+			if !yield(r.bundle.Len()+i, object{transform, stream.Material{Color: color}, o.visible}) {
 				return
 			}
 		}

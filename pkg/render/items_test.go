@@ -17,7 +17,8 @@ func TestShapesFollowTheirObjectAndRowsComeAndGo(t *testing.T) {
 	must(t, err)
 	env := r.Env(0)
 	hue := func(c color.RGBA) string {
-		return map[[3]bool]string{{true}: "red", {1: true}: "green", {2: true}: "blue"}[[3]bool{c.R/2 > max(c.G, c.B), c.G/2 > max(c.R, c.B), c.B/2 > max(c.R, c.G)}]
+		dominant := [3]bool{c.R/2 > max(c.G, c.B), c.G/2 > max(c.R, c.B), c.B/2 > max(c.R, c.G)}
+		return map[[3]bool]string{{true}: "red", {1: true}: "green", {2: true}: "blue"}[dominant]
 	}
 	expect := func(p *Picture, x, y int, row scene.Row, want string) { // x and y are in metres
 		t.Helper()

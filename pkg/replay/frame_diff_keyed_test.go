@@ -94,7 +94,7 @@ func TestAToleranceNamesATableOrAColumn(t *testing.T) {
 			for _, d := range c.Divergence.Differences {
 				differing = append(differing, d.Field)
 			}
-		} else if want := (replay.Worst{Field: "hp", Delta: 0.25, Tolerance: 0.25, Tick: 5, Member: "units", OID: "#4711"}); !slices.Contains(c.Worst, want) {
+		} else if !slices.Contains(c.Worst, replay.Worst{Field: "hp", Delta: 0.25, Tolerance: 0.25, Tick: 5, Member: "units", OID: "#4711"}) {
 			t.Errorf("%v: the worst are %+v", test.tolerance, c.Worst)
 		}
 		expectLines(t, fmt.Sprint(test.tolerance), differing, strings.Fields(test.differing)...)

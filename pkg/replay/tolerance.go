@@ -124,7 +124,9 @@ func checkCompare(compare scene.Compare, schemas ...*state.Schema) error {
 			}
 		}
 	}
-	short := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(name string) bool { return strings.Contains(name, ".") })
+	slices.Sort(known)
+	known = slices.Compact(known)
+	short := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return strings.Contains(name, ".") })
 	for _, name := range slices.Sorted(maps.Keys(compare.Tolerance)) {
 		if name != everyField && !slices.Contains(known, name) {
 			return fault.New(fault.Usage, "there is a tolerance for %q, and no field of floats has that name", name).Suggest(name, short)

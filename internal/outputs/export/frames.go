@@ -80,7 +80,8 @@ func (j *job) poses() error {
 	return s.overlap(func() error { return j.eachFrame(put) })
 }
 
-// attachedWorlds returns the names of the attached ECS worlds. A program's arrays and keyed tables name a world too, but it is not one of these.
+// attachedWorlds returns the names of the attached ECS worlds. A program's arrays and keyed tables
+// name a world too, but it is not one of these.
 func attachedWorlds(schema *state.Schema) []string {
 	return slices.DeleteFunc(schema.Worlds(), func(world string) bool {
 		return slices.ContainsFunc(schema.Fields, func(f state.Field) bool { return f.World == world && (f.Key != "" || fieldview.IsArray(&f)) })

@@ -96,7 +96,8 @@ func (b *builder) addObject(bundle *scene.Bundle, o *animatedObject) error {
 		if s.Color != nil {
 			color = &track{current: linear(*s.Color)}
 		}
-		child := node{Name: fmt.Sprintf("%s shape %d", name, i), Translation: local.translation.current[:3], Rotation: local.rotation.current[:], Scale: scale[:3]}
+		child := node{Name: fmt.Sprintf("%s shape %d", name, i), Scale: scale[:3]}
+		child.Translation, child.Rotation = local.translation.current[:3], local.rotation.current[:]
 		if !fitsFloat32(scale) || !fitsFloat32(local.translation.current) {
 			return fault.New(fault.Limit, "a shape of %q is beyond the range of glTF's float32", name).Hintf("leave it out with --object")
 		}
@@ -137,7 +138,8 @@ func (b *builder) geometryOf(mesh int32) (*primitive, error) {
 	}
 	for _, v := range s.Vertices {
 		if !fitsFloat32(vector(v, b.up)) {
-			return nil, fault.New(fault.Limit, "the mesh %q is beyond the range of glTF's float32", b.model.Meshes[mesh].Name).Hintf("leave its objects out with --object")
+			return nil, fault.New(fault.Limit, "the mesh %q is beyond the range of glTF's float32", b.model.Meshes[mesh].Name).
+				Hintf("leave its objects out with --object")
 		}
 	}
 	b.geometry[mesh] = &primitive{Indices: b.indices(s.Triangles), Attributes: attributes{

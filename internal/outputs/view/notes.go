@@ -31,7 +31,8 @@ func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) S
 		warn(fault.Limit, "choose some with --object, or raise --max-size", "thinned to at most %s: %d of %d objects are shown", size, s.Objects, s.Objects+s.LeftOut)
 	}
 	if j.census.overflowed {
-		warn(fault.Limit, "narrow it with --from, --to or --object", "thinned to at most %s: rows of keyed tables that appear after the first %d are not shown", size, j.census.limit)
+		warn(fault.Limit, "narrow it with --from, --to or --object",
+			"thinned to at most %s: rows of keyed tables that appear after the first %d are not shown", size, j.census.limit)
 	}
 	if slices.ContainsFunc(p.playbacks, func(pb *playback) bool { return pb.tracks.thinned }) {
 		warn(fault.Limit, "for each tick's own, narrow it with --from and --to", "thinned to at most %s: the time bar merges inputs or events that are close together", size)
