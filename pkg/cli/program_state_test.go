@@ -68,6 +68,26 @@ func TestAProgramsStateIsExported(t *testing.T) {
 	}
 }
 
+func TestAProgramWithNoObjectsIsShown(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("a.lsdt", skirmish.TraceWithoutObjects(t, nil), 0o666))
+	must(t, os.WriteFile("empty.lsdt", skirmish.TraceWithoutObjects(t, func(s *skirmish.State) { s.Units = nil }), 0o666))
+	expectStatus(t, statusFailed, "units/#-3 id", "diff", "a.lsdt", "empty.lsdt")
+	for line, want := range map[string]string{
+		"describe a.lsdt":                       "0 objects",
+		"export a.lsdt -o a.csv --fields gold":  "9 rows of world",
+		"export a.lsdt -o a.csv --table poses":  "0 rows of poses",
+		"export a.lsdt -o a.glb":                "of 3 objects",
+		"export empty.lsdt -o a.glb":            "of 0 objects",
+		"render a.lsdt -o a.gif --size 8x8":     "9 ticks",
+		"render empty.lsdt -o a.png --size 8x8": "tick 0",
+		"view a.lsdt empty.lsdt":                "3 objects",
+		"view empty.lsdt":                       "0 objects",
+	} {
+		expectStatus(t, statusOK, want, strings.Fields(line)...)
+	}
+}
+
 // Keys out of order, repeated keys and arrays that change their length cannot come from a program, only from a forger.
 func TestAForgedProgramsStateCausesNoPanic(t *testing.T) {
 	for name, edit := range map[string]func(*skirmish.State){

@@ -10,17 +10,18 @@ import (
 	"github.com/lsd/lsd/pkg/systems"
 )
 
-func TestTheReportedEntitySurvivesThinning(t *testing.T) {
+func TestReportedEntitiesSurviveThinning(t *testing.T) {
 	crowd := func(hurt int32) Trace {
 		return Trace{"crowd", skirmish.Open(t, func(s *skirmish.State) {
 			for id := range int32(3000) {
 				s.Units = append(s.Units, skirmish.Unit{ID: 10_000 + id, X: id})
 			}
-			s.Units[len(s.Units)-2].HP = hurt
+			last := len(s.Units) - 1
+			s.Units[last-1].HP, s.Units[last].HP = hurt, hurt // neighbours, so that an even sample cannot have both by chance
 		})}
 	}
 	w := writeBuiltin(t, MinSize, crowd(0), crowd(1))
-	if !slices.Equal(w.highlighted(), []string{"units/#12998"}) || len(w.Objects) > 1100 || len(w.summary.Warnings) == 0 {
+	if !slices.Equal(w.highlighted(), []string{"units/#12998", "units/#12999"}) || len(w.Objects) > 1100 || len(w.summary.Warnings) == 0 {
 		t.Errorf("%d objects are shown, and %q highlighted, with the warnings %v", len(w.Objects), w.highlighted(), w.summary.Warnings)
 	}
 }

@@ -63,7 +63,24 @@ func At(tick int64) *State {
 // Trace returns the trace. edit, unless nil, may change the state of each tick.
 func Trace(t testing.TB, edit func(*State)) []byte {
 	t.Helper()
+	return write(t, &state.Frame{Bundle: bundle(t), Schema: schema()}, edit)
+}
+
+// TraceWithoutObjects is like [Trace], for a game that lacks the rock and the tower.
+func TraceWithoutObjects(t testing.TB, edit func(*State)) []byte {
+	t.Helper()
 	frame := &state.Frame{Bundle: bundle(t), Schema: schema()}
+	sim := frame.Bundle.Members[0]
+	sim.Objects, sim.Tables = nil, sim.Tables[1:]
+	must(t, frame.Bundle.Index())
+	for i := range frame.Schema.Fields {
+		frame.Schema.Fields[i].Rows, frame.Schema.Fields[i].Claims = nil, nil
+	}
+	return write(t, frame, edit)
+}
+
+func write(t testing.TB, frame *state.Frame, edit func(*State)) []byte {
+	t.Helper()
 	var file bytes.Buffer
 	w, err := trace.NewWriter(&file, trace.Header{Bundle: frame.Bundle, Schema: frame.Schema, Detail: trace.Frames})
 	must(t, err)
@@ -75,7 +92,7 @@ func Trace(t testing.TB, edit func(*State)) []byte {
 		if tick > 0 {
 			must(t, w.Input(state.Input{}))
 		}
-		frame.Tick, frame.Columns = tick, columns(t, s, frame.Schema)
+		frame.Tick, frame.Columns = tick, columns(t, s, frame)
 		frame.Hashes = frame.Rehash()
 		var marks []uint16
 		for _, c := range frame.Columns {
@@ -111,7 +128,7 @@ members:
 	project, err := scene.Build("scene.yaml", scene.Options{FS: fstest.MapFS{"scene.yaml": {Data: []byte(manifest)}}})
 	must(t, err)
 	sim := project.Bundle.Members[0]
-	sim.Role, sim.Params = "program", nil
+	sim.Role, sim.Program, sim.Params = "program", &scene.Program{}, nil
 	unit := scene.Column{Name: "scale", Type: scene.TypeVector, Floats: []float64{1, 1, 1}}
 	sim.Tables = []*scene.Data{
 		{Port: "shapes", Rows: 2, Columns: []scene.Column{
@@ -178,12 +195,14 @@ func schema() *state.Schema {
 }
 
 // columns returns a state in the order of the schema's fields.
-func columns(t testing.TB, s *State, schema *state.Schema) (all []*ecs.Column) {
+func columns(t testing.TB, s *State, frame *state.Frame) (all []*ecs.Column) {
+	n := frame.Bundle.Len()
+	alive, positions := []bool{true, true}, []geom.Vec3{{X: -4}, s.Tower}
 	rotations := []geom.Quat{{W: 1}, {Z: math.Sqrt2 / 2, W: math.Sqrt2 / 2}}
-	for i, rows := range []any{s.Tick, []bool{true, true}, []geom.Vec3{{X: -4}, s.Tower}, rotations, s.Armor, s.Gold, s.Grid, s.Heights, s.Units} {
+	for i, rows := range []any{s.Tick, alive[:n], positions[:n], rotations[:n], s.Armor[:n], s.Gold, s.Grid, s.Heights, s.Units} {
 		data, err := binary.Append(nil, binary.LittleEndian, rows)
 		must(t, err)
-		column := ecs.NewColumn(schema.Fields[i].Layout, 0)
+		column := ecs.NewColumn(frame.Schema.Fields[i].Layout, 0)
 		must(t, column.Load(data))
 		all = append(all, column)
 	}
