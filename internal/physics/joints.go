@@ -194,7 +194,7 @@ func (j *joints) join(t *runtime.Tick) {
 				if first == none {
 					first = b.slot - simd.FirstBody
 				}
-				if j.w.islands.Join(first, b.slot-simd.FirstBody); g.stays {
+				if j.w.islands.Union(first, b.slot-simd.FirstBody); g.stays {
 					j.w.rouse(t, b)
 				}
 			}

@@ -18,9 +18,9 @@ const (
 )
 
 type sleeping struct {
-	restTicks int32          // restTime in ticks
-	islands   islands.Forest // of places in world.awake
-	lively    []bool         // for each island, whether it stays awake
+	restTicks int32             // restTime in ticks
+	islands   islands.UnionFind // of places in world.awake
+	lively    []bool            // for each island, whether it stays awake
 	woken     []contact
 
 	restsFrom []int32 // for each body, where its first resting contact is
@@ -130,11 +130,11 @@ func (w *world) findSleepers(t *runtime.Tick) bool {
 	w.islands.Reset(len(w.awake))
 	end := int32(simd.FirstBody + len(w.awake))
 	for _, r := range w.used {
-		for _, link := range w.solver.Links[r.Lo:r.Hi] {
+		for _, link := range w.solver.Edges[r.Lo:r.Hi] {
 			if a := link.A - simd.FirstBody; link.B >= end { // however slowly a kinematic body goes, it carries this one
 				w.rouse(t, &w.bodies[w.awake[a]])
 			} else if link.B != simd.FixedBody {
-				w.islands.Join(a, link.B-simd.FirstBody)
+				w.islands.Union(a, link.B-simd.FirstBody)
 			}
 		}
 	}

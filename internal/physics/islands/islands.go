@@ -5,10 +5,10 @@ import "slices"
 
 // Forest is a set of islands of the numbers from 0. An island goes by its
 // least member, whatever the order in which it was joined up.
-type Forest struct{ parents []int32 }
+type UnionFind struct{ parents []int32 }
 
 // Reset makes each of n numbers an island of its own.
-func (f *Forest) Reset(n int) {
+func (f *UnionFind) Reset(n int) {
 	f.parents = slices.Grow(f.parents[:0], n)[:n]
 	for i := range f.parents {
 		f.parents[i] = int32(i)
@@ -16,7 +16,7 @@ func (f *Forest) Reset(n int) {
 }
 
 // Find returns the least member of a number's island.
-func (f *Forest) Find(i int32) int32 {
+func (f *UnionFind) Find(i int32) int32 {
 	for p := f.parents; p[i] != i; i = p[i] {
 		p[i] = p[p[i]]
 	}
@@ -24,7 +24,7 @@ func (f *Forest) Find(i int32) int32 {
 }
 
 // Join makes one island of those of two numbers.
-func (f *Forest) Join(a, b int32) {
+func (f *UnionFind) Union(a, b int32) {
 	a, b = f.Find(a), f.Find(b)
 	f.parents[max(a, b)] = min(a, b)
 }

@@ -10,7 +10,7 @@ import (
 func TestAnIslandGoesByItsLeastMember(t *testing.T) {
 	const n = 60
 	r := rand.New(rand.NewPCG(1, 1))
-	var f islands.Forest
+	var f islands.UnionFind
 	for range 20 {
 		f.Reset(n)
 		var labels [n]int32
@@ -19,7 +19,7 @@ func TestAnIslandGoesByItsLeastMember(t *testing.T) {
 		}
 		for range 40 {
 			a, b := r.Int32N(n), r.Int32N(n)
-			f.Join(a, b)
+			f.Union(a, b)
 			kept, gone := min(labels[a], labels[b]), max(labels[a], labels[b])
 			for i := range labels {
 				if labels[i] == gone {

@@ -10,7 +10,7 @@ import (
 
 // Roll is a manifold's rolling resistance: a torque against the two bodies'
 // relative spin, of at most Arm times the load.
-type Roll struct {
+type RollingResistance struct {
 	Arm     float64   // in metres; 0 for none
 	Impulse geom.Vec3 // angular, on B in a substep. Read and written
 }
@@ -37,7 +37,7 @@ func (s *Solver) resistRolling(b *batch) {
 // The step is the same on every axis, so that a bounded impulse ends up right
 // against the spin, and is short enough for the axis that gives most easily.
 func (s *Solver) resist(h *simd.Head, lane int, load float32, oneWay bool) {
-	r := &s.Rolls[h.Manifold[lane]]
+	r := &s.Rolling[h.Manifold[lane]]
 	if r.Arm == 0 {
 		return
 	}

@@ -56,11 +56,11 @@ type Solver struct {
 	Masses   []simd.Mass
 	Forcings []simd.Forcing
 
-	Unbounced []simd.Body // the dynamic Bodies before restitution; empty if no contact has any
+	BeforeRestitution []simd.Body // the dynamic Bodies before restitution; empty if no contact has any
 
-	Manifolds []simd.Manifold // from 1 on
-	Links     []Link          // for each manifold
-	Rolls     []Roll          // likewise, or empty if none can have any
+	Manifolds []simd.Manifold     // from 1 on
+	Edges     []Edge              // for each manifold
+	Rolling   []RollingResistance // likewise, or empty if none can have any
 
 	dt       float64
 	plain    bool
@@ -93,7 +93,7 @@ func New(dt float64, substeps int, plain bool) *Solver {
 	s.runBatch = func(job int) {
 		b := &s.batches[job]
 		s.stages[s.last][b.oneWay].Run(s.pass, s.ones[b.ones.lo:b.ones.hi], s.fours[b.fours.lo:b.fours.hi])
-		if len(s.Rolls) > 0 {
+		if len(s.Rolling) > 0 {
 			s.resistRolling(b)
 		}
 	}
@@ -132,15 +132,15 @@ func share(job, end int) (lo, hi int) {
 func bodyJobs(end int) int { return (end - simd.FirstBody + bodiesPerJob - 1) / bodiesPerJob }
 
 // SizeBodies makes room for bodies that forces move, and after them for ones that move by themselves.
-func (s *Solver) SizeBodies(dynamic, kinematic int) {
+func (s *Solver) ResizeBodies(dynamic, kinematic int) {
 	n := simd.FirstBody + dynamic + kinematic
 	s.dynamic = int32(simd.FirstBody + dynamic)
 	s.Bodies, s.Masses, s.Forcings = sized(s.Bodies, n), sized(s.Masses, n), sized(s.Forcings, n)
 }
 
 // SizeManifolds makes room for the manifolds from 1 to below n.
-func (s *Solver) SizeManifolds(n int) {
-	s.Manifolds, s.Links = sized(s.Manifolds, n), sized(s.Links, n)
+func (s *Solver) ResizeManifolds(n int) {
+	s.Manifolds, s.Edges = sized(s.Manifolds, n), sized(s.Edges, n)
 }
 
 // sized returns s with a new length, and whatever it held there.
@@ -154,8 +154,8 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 		s.play(w, joints)
 		return
 	}
-	if s.Unbounced = s.Unbounced[:0]; s.bouncy {
-		s.Unbounced = sized(s.Unbounced, len(s.Bodies))
+	if s.BeforeRestitution = s.BeforeRestitution[:0]; s.bouncy {
+		s.BeforeRestitution = sized(s.BeforeRestitution, len(s.Bodies))
 	}
 	w.Parallel(len(s.packed), s.runParcel)
 	for range s.substeps {
@@ -183,8 +183,8 @@ func (s *Solver) play(w Workers, joints Joints) {
 		}
 		s.inOrder(w, simd.Relax, joints)
 	}
-	if s.Unbounced = s.Unbounced[:0]; s.bouncy {
-		s.Unbounced = append(s.Unbounced, s.Bodies...)
+	if s.BeforeRestitution = s.BeforeRestitution[:0]; s.bouncy {
+		s.BeforeRestitution = append(s.BeforeRestitution, s.Bodies...)
 		s.inOrder(w, simd.Bounce, nil)
 	}
 	s.all(w, simd.Store)

@@ -65,7 +65,7 @@ func (r *rays) Cast(t *runtime.Tick, q api.RayQuery) (api.Hit, bool) {
 	if q.Ignore >= 0 && int(q.Ignore) < len(w.bodyAt) {
 		ignored = w.bodyAt[q.Ignore]
 	}
-	r.tree.Along(q.Origin, direction, limit, func(i int32) float64 {
+	r.tree.CastRay(q.Origin, direction, limit, func(i int32) float64 {
 		c := &w.colliders[i]
 		whole := w.bodies[c.body].row
 		if c.body == ignored || c.layer&q.Mask == 0 || !w.isHere(t.View, c.row) || !w.isHere(t.View, whole) {
@@ -114,7 +114,7 @@ func (r *rays) enclose(pose geom.Pose, colliders ...int32) {
 	for _, i := range colliders {
 		if c := &r.w.colliders[i]; !c.sensor {
 			bounds := c.shape.Bounds(c.poseIn(&pose))
-			box := broadphase.Around(bounds.Min, bounds.Max)
+			box := broadphase.NewAABB(bounds.Min, bounds.Max)
 			r.tree.Set(i, &box)
 		}
 	}

@@ -36,7 +36,7 @@ func (w *world) record(t *runtime.Tick) {
 	w.pushed, w.parted = extended(w.pushed, len(w.solver.Bodies)), w.parted[:0]
 	clear(w.pushed)
 	for job, r := range w.used {
-		for _, link := range w.solver.Links[r.Lo:r.Hi] {
+		for _, link := range w.solver.Edges[r.Lo:r.Hi] {
 			if link.Pushed {
 				w.pushed[link.A], w.pushed[link.B] = true, true
 			}
@@ -62,7 +62,7 @@ func (w *world) record(t *runtime.Tick) {
 func (w *world) recordSome(job int) {
 	s, r := &w.sections[job], w.used[job]
 	s.begun = s.begun[:0]
-	manifolds, links, table := w.solver.Manifolds, w.solver.Links, w.table[s.stored:]
+	manifolds, links, table := w.solver.Manifolds, w.solver.Edges, w.table[s.stored:]
 	for first, end := r.Lo, r.Lo; first < r.Hi; first = end {
 		was, limit := w.drafts[first].Touching, float32(solver.Slop)
 		if was {
@@ -105,7 +105,7 @@ func (w *world) announce(t *runtime.Tick, at int32) {
 			event.Point, count = event.Point.Add(p.Vec()), count+1
 		}
 	}
-	event.Point = w.bodies[w.bodyAt[c.A]].centre.AddScaled(event.Point, 1/count).Add(w.solver.Bodies[w.solver.Links[at].A].Moved.Vec())
+	event.Point = w.bodies[w.bodyAt[c.A]].centre.AddScaled(event.Point, 1/count).Add(w.solver.Bodies[w.solver.Edges[at].A].Moved.Vec())
 	if c.A > c.B {
 		event.Normal = event.Normal.Neg()
 	}

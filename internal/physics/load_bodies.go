@@ -200,5 +200,5 @@ func (a *assembly) plantTrees() {
 	}
 	a.fixed, a.moving = broadphase.NewTree(fixed, plainOnly(a.l)), broadphase.NewTree(moving, plainOnly(a.l))
 	n := len(a.colliders)
-	a.rooms, a.cramped, a.sectionOf = slices.Repeat([]broadphase.Box{broadphase.Empty()}, n), make([]bool, n), slices.Repeat([]int32{none}, n)
+	a.rooms, a.cramped, a.sectionOf = slices.Repeat([]broadphase.AABB{broadphase.Empty()}, n), make([]bool, n), slices.Repeat([]int32{none}, n)
 }

@@ -28,8 +28,8 @@ func rollingArm(a, b *collider) float64 {
 }
 
 // rollOf returns the rolling resistance that a contact starts the tick with.
-func (w *world) rollOf(c *contact, a, b *collider) solver.Roll {
-	r := solver.Roll{Arm: rollingArm(a, b)}
+func (w *world) rollOf(c *contact, a, b *collider) solver.RollingResistance {
+	r := solver.RollingResistance{Arm: rollingArm(a, b)}
 	if r.Arm > 0 {
 		at, found := slices.BinarySearchFunc(w.rolls.Read(), c, func(r roll, c *contact) int {
 			return cmp.Or(comparePairs(pair{r.A, r.B}, c.pair()), cmp.Compare(r.Part, int64(c.Part)))
@@ -49,7 +49,7 @@ func (w *world) recordRolls(t *runtime.Tick) {
 	w.rolls.Resize(t, 0)
 	for _, r := range w.used {
 		for at := r.Lo; at < r.Hi; at++ {
-			if c, impulse := &w.drafts[at], flushed(w.solver.Rolls[at].Impulse); impulse != (geom.Vec3{}) {
+			if c, impulse := &w.drafts[at], flushed(w.solver.Rolling[at].Impulse); impulse != (geom.Vec3{}) {
 				w.rolls.Append(t, roll{c.A, c.B, int64(c.Part), impulse})
 			}
 		}

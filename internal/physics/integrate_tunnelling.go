@@ -11,7 +11,7 @@ import (
 // guard is the last defence against tunnelling. Contacts are foreseen from the
 // speeds that a tick starts with, so none holds back a body that was struck in it.
 type guard struct {
-	search broadphase.Search
+	search broadphase.Query
 	found  []int32
 	_      [64]byte
 }
@@ -28,7 +28,7 @@ func (g *guard) limit(w *world, b *body, moved geom.Vec3) geom.Vec3 {
 			continue
 		}
 		length, end := math.Sqrt(square), c.middle.Add(moved)
-		direction, box := moved.Scale(1/length), broadphase.Around(c.middle.Min(end), c.middle.Max(end))
+		direction, box := moved.Scale(1/length), broadphase.NewAABB(c.middle.Min(end), c.middle.Max(end))
 		g.found = g.search.Overlapping(w.fixed, &box, g.found[:0])
 		if len(w.kinematics) > 0 {
 			g.found = g.search.Overlapping(w.moving, &box, g.found)

@@ -46,7 +46,7 @@ func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collid
 				m.Points[k] = simd.Quad{W: simd.NoPoint}
 			}
 		}
-		link := solver.Link{A: bodyA.slot, B: bodyB.slot, Colour: solver.NoColour, Points: c.Points, Bouncy: restitution > 0}
+		link := solver.Edge{A: bodyA.slot, B: bodyB.slot, Colour: solver.NoColour, Points: c.Points, Bouncy: restitution > 0}
 		for i := range old {
 			if was := &old[i]; inherited>>i&1 == 0 && was.Normal.Vec().Dot(found.Normal) > sameFace {
 				inherited, link.Colour = inherited|1<<i, was.Colour
@@ -54,8 +54,8 @@ func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collid
 				break
 			}
 		}
-		if w.solver.Links[at] = link; w.resists {
-			w.solver.Rolls[at] = w.rollOf(c, a, b)
+		if w.solver.Edges[at] = link; w.resists {
+			w.solver.Rolling[at] = w.rollOf(c, a, b)
 		}
 	}
 }

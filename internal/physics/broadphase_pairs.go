@@ -22,11 +22,11 @@ const (
 // or a new room overlaps one of theirs. So it has every pair whose boxes
 // overlap, and as those alone are used, the rooms are no state.
 type neighbouring struct {
-	rooms     []broadphase.Box // for each collider
-	cramped   []bool           // for each mover, whether gather found that its room no longer fits
-	sectionOf []int32          // for each collider; none unless it is a mover
-	strays    []int32          // the colliders with new rooms since the last search
-	searchAll bool             // no section's neighbours hold, whatever strays has
+	rooms     []broadphase.AABB // for each collider
+	cramped   []bool            // for each mover, whether gather found that its room no longer fits
+	sectionOf []int32           // for each collider; none unless it is a mover
+	strays    []int32           // the colliders with new rooms since the last search
+	searchAll bool              // no section's neighbours hold, whatever strays has
 }
 
 func (w *world) isCramped(i int32) bool { return !w.rooms[i].Fits(&w.colliders[i].box, 3*leeway) }
@@ -40,7 +40,7 @@ func (w *world) post(i int32) {
 
 func (w *world) rehouse(i int32) {
 	c := &w.colliders[i]
-	w.rooms[i].Widen(&c.box, leeway)
+	w.rooms[i].SetInflated(&c.box, leeway)
 	w.treeOf(&w.bodies[c.body]).Set(i, &w.rooms[i])
 	if w.searchAll = w.searchAll || len(w.strays) > len(w.movers)/moversPerStray; !w.searchAll {
 		w.strays = append(w.strays, i)
@@ -91,6 +91,6 @@ func (s *section) add(first int, c candidate) {
 }
 
 // overlapping keeps those of some colliders whose boxes, and not just their rooms, overlap a box.
-func (w *world) overlapping(found []int32, box *broadphase.Box) []int32 {
+func (w *world) overlapping(found []int32, box *broadphase.AABB) []int32 {
 	return slices.DeleteFunc(found, func(i int32) bool { return !box.Overlaps(&w.colliders[i].box) })
 }

@@ -19,7 +19,7 @@ const (
 // with no waiting. Each body meets its contacts in the same order as it would
 // otherwise, so whether and how the bodies are parcelled changes no bit.
 type parcels struct {
-	islands  islands.Forest
+	islands  islands.UnionFind
 	sizes    []int32 // of each island, at its least body
 	parcelOf []int32 // for each body
 	placeOf  []int32 // for each body, its number in its parcel's solver
@@ -48,7 +48,7 @@ func (s *Solver) findIslands(used []Range) bool {
 		s.sizes[i] = 1
 	}
 	for _, r := range used {
-		for _, l := range s.Links[r.Lo:r.Hi] {
+		for _, l := range s.Edges[r.Lo:r.Hi] {
 			if l.Colour >= firstOneWay {
 				continue
 			}
@@ -57,7 +57,7 @@ func (s *Solver) findIslands(used []Range) bool {
 				if size > s.dynamic/leastParts {
 					return false
 				}
-				s.islands.Join(a, b)
+				s.islands.Union(a, b)
 				s.sizes[min(a, b)] = size
 			}
 		}
@@ -87,7 +87,7 @@ func (s *Solver) pack(used []Range) bool {
 	}
 	for _, r := range used {
 		for i := r.Lo; i < r.Hi; i++ {
-			p := &s.packed[s.parcelOf[s.Links[i].A]]
+			p := &s.packed[s.parcelOf[s.Edges[i].A]]
 			p.links = append(p.links, i)
 		}
 	}
@@ -109,16 +109,16 @@ func (s *Solver) openParcel() {
 func (s *Solver) playParcel(job int) {
 	p, own := &s.packed[job], s.borrow()
 	defer s.giveBack(own)
-	own.SizeBodies(len(p.bodies), 0)
+	own.ResizeBodies(len(p.bodies), 0)
 	for k, i := range p.bodies {
 		at := simd.FirstBody + k
 		own.Bodies[at], own.Masses[at], own.Forcings[at] = s.Bodies[i], s.Masses[i], s.Forcings[i]
 	}
-	own.Manifolds, own.Rolls, own.Links, own.bouncy = s.Manifolds, s.Rolls, sized(own.Links, len(p.links)), s.bouncy
+	own.Manifolds, own.Rolling, own.Edges, own.bouncy = s.Manifolds, s.Rolling, sized(own.Edges, len(p.links)), s.bouncy
 	var counts tally
 	for k, i := range p.links {
-		l := &own.Links[k]
-		*l = s.Links[i]
+		l := &own.Edges[k]
+		*l = s.Edges[i]
 		l.A = s.placeOf[l.A]
 		switch {
 		case l.B >= s.dynamic: // nothing acts on a kinematic body, so each link can have a copy
@@ -131,12 +131,12 @@ func (s *Solver) playParcel(job int) {
 	}
 	next := own.layOut(&counts)
 	for k, i := range p.links {
-		own.seat(&next, &own.Links[k], i)
+		own.seat(&next, &own.Edges[k], i)
 	}
 	own.play(alone{}, nil)
 	for k, i := range p.bodies {
 		if s.Bodies[i] = own.Bodies[simd.FirstBody+k]; s.bouncy {
-			s.Unbounced[i] = own.Unbounced[simd.FirstBody+k]
+			s.BeforeRestitution[i] = own.BeforeRestitution[simd.FirstBody+k]
 		}
 	}
 }

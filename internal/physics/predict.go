@@ -21,7 +21,7 @@ type gathering struct {
 // gather gives the solver the bodies that move in this tick, and the trees their paths.
 func (w *world) gather(t *runtime.Tick) {
 	w.view = t.View
-	w.solver.SizeBodies(len(w.awake), len(w.gliding))
+	w.solver.ResizeBodies(len(w.awake), len(w.gliding))
 	t.Parallel(chunks(len(w.awake), bodiesPerJob), w.gatherJob)
 	for _, c := range w.movers {
 		if w.cramped[c] {
@@ -93,7 +93,7 @@ func (w *world) enclose(b *body, c *collider) {
 	bounds, pad := c.shape.Bounds(c.pose), nearMargin/2+c.swing
 	back := geom.Vec3{X: min(b.travel.X, 0) - pad, Y: min(b.travel.Y, 0) - pad, Z: min(b.travel.Z, 0) - pad}
 	ahead := b.travel.Sub(back)
-	c.box.Enclose(bounds.Min.Add(back), bounds.Max.Add(ahead))
+	c.box.Set(bounds.Min.Add(back), bounds.Max.Add(ahead))
 }
 
 // lodge is place, and tells the body's tree.

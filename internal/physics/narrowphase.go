@@ -34,7 +34,7 @@ type candidate struct{ a, b int32 }
 
 // section is the work of one job.
 type section struct {
-	searches   [2]broadphase.Search // of the fixed tree and the moving one
+	searches   [2]broadphase.Query // of the fixed tree and the moving one
 	found      []int32
 	neighbours []candidate // whose rooms overlap, sorted; see neighbouring
 	stale      bool        // they must be looked for again
@@ -68,15 +68,15 @@ func (w *world) detect(t *runtime.Tick) bool {
 	end := int32(simd.IdleManifold + 1)
 	for job := range w.sections {
 		s := &w.sections[job]
-		w.fixed.Charge(s.searches[0].Visits)
-		if w.moving.Charge(s.searches[1].Visits); job < solid {
+		w.fixed.AddVisits(s.searches[0].Visits)
+		if w.moving.AddVisits(s.searches[1].Visits); job < solid {
 			w.used[job] = solver.Range{Lo: end, Hi: end}
 			end += s.manifolds
 		}
 	}
-	w.solver.SizeManifolds(int(end))
+	w.solver.ResizeManifolds(int(end))
 	if w.drafts = extended(w.drafts, int(end)); w.resists {
-		w.solver.Rolls = extended(w.solver.Rolls, int(end))
+		w.solver.Rolling = extended(w.solver.Rolling, int(end))
 	}
 	t.Parallel(jobs, w.meetJob)
 

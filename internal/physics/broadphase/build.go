@@ -1,31 +1,31 @@
 package broadphase
 
 // entry is an item while the items are being put in order.
-type entry struct {
+type buildItem struct {
 	centre [3]float32 // see slanted
 	item   int32
-	box    Box
+	box    AABB
 }
 
 // arrange gives the items new places, by halving them along their longest
 // side again and again. Those with empty boxes come last.
-func (t *Tree) arrange() {
+func (t *Tree) rebuild() {
 	full, end := 0, len(t.items)
 	for place, item := range t.items {
-		b := t.levels[0].nodes[place/fan].get(place % fan)
-		e := entry{slanted(&b), item, b}
+		b := t.levels[0].nodes[place/branching].get(place % branching)
+		e := buildItem{sortKey(&b), item, b}
 		if b.isEmpty() {
 			end--
-			t.sorting[end] = e
+			t.buildItems[end] = e
 		} else {
-			t.sorting[full] = e
+			t.buildItems[full] = e
 			full++
 		}
 	}
-	halve(t.sorting[:full])
-	for place := range t.sorting {
-		e := &t.sorting[place]
-		t.items[place], t.places[e.item] = e.item, int32(place)
+	split(t.buildItems[:full])
+	for place := range t.buildItems {
+		e := &t.buildItems[place]
+		t.items[place], t.leafOf[e.item] = e.item, int32(place)
 		t.Set(e.item, &e.box)
 	}
 	t.visits, t.changed = 0, false
@@ -33,7 +33,7 @@ func (t *Tree) arrange() {
 
 // slanted returns twice a box's centre, on axes that lean a little. A cut through
 // a wall of items that stand in line then parts it cleanly, and not at random.
-func slanted(b *Box) [3]float32 {
+func sortKey(b *AABB) [3]float32 {
 	const lean = 1.0 / 64
 	along := func(main, second, third float32) float32 { return main + float32(lean*(second+float32(lean*third))) }
 	x, y, z := b.Min[0]+b.Max[0], b.Min[1]+b.Max[1], b.Min[2]+b.Max[2]
@@ -41,20 +41,20 @@ func slanted(b *Box) [3]float32 {
 }
 
 // halve cuts only between whole subtrees, so that no node has items from both sides.
-func halve(entries []entry) {
-	for len(entries) > fan {
-		subtree := fan
-		for subtree*fan < len(entries) {
-			subtree *= fan
+func split(entries []buildItem) {
+	for len(entries) > branching {
+		subtree := branching
+		for subtree*branching < len(entries) {
+			subtree *= branching
 		}
 		cut := (len(entries) + subtree - 1) / subtree / 2 * subtree
 		partition(entries, cut, longestAxis(entries))
-		halve(entries[:cut])
+		split(entries[:cut])
 		entries = entries[cut:]
 	}
 }
 
-func longestAxis(entries []entry) (longest int) {
+func longestAxis(entries []buildItem) (longest int) {
 	lo, hi := entries[0].centre, entries[0].centre
 	for i := range entries {
 		for axis, x := range &entries[i].centre {
@@ -74,7 +74,7 @@ func longestAxis(entries []entry) (longest int) {
 }
 
 // partition moves the entries so that none before the cut lies further along the axis than any after it.
-func partition(entries []entry, cut, axis int) {
+func partition(entries []buildItem, cut, axis int) {
 	for lo, hi := 0, len(entries)-1; lo < hi; {
 		pivot, i, j := entries[cut].centre[axis], lo, hi
 		for i <= j {

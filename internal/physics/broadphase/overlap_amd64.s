@@ -6,8 +6,8 @@
 // Each node writes eight children, those that overlap first, and the output
 // moves on by their number. So no branch depends on a box.
 
-// func siftAVX(nodes *node, open *int32, n int, b *Box, out *int32, lanes *[256][8]uint8) int
-TEXT ·siftAVX(SB), NOSPLIT, $0-56
+// func overlappingChildrenAVX(nodes *node, open *int32, n int, b *AABB, out *int32, lanes *[256][8]uint8) int
+TEXT ·overlappingChildrenAVX(SB), NOSPLIT, $0-56
 	MOVQ nodes+0(FP), R8
 	MOVQ open+8(FP), SI
 	MOVQ n+16(FP), CX
@@ -16,12 +16,12 @@ TEXT ·siftAVX(SB), NOSPLIT, $0-56
 	MOVQ lanes+40(FP), R9
 	XORQ DX, DX
 
-	VBROADCASTSS Box_Min+0(AX), Y0
-	VBROADCASTSS Box_Min+4(AX), Y1
-	VBROADCASTSS Box_Min+8(AX), Y2
-	VBROADCASTSS Box_Max+0(AX), Y3
-	VBROADCASTSS Box_Max+4(AX), Y4
-	VBROADCASTSS Box_Max+8(AX), Y5
+	VBROADCASTSS AABB_Min+0(AX), Y0
+	VBROADCASTSS AABB_Min+4(AX), Y1
+	VBROADCASTSS AABB_Min+8(AX), Y2
+	VBROADCASTSS AABB_Max+0(AX), Y3
+	VBROADCASTSS AABB_Max+4(AX), Y4
+	VBROADCASTSS AABB_Max+8(AX), Y5
 
 next:
 	MOVL   (SI), AX

@@ -15,8 +15,8 @@ func archipelago() (*Solver, []Range) {
 	r := rand.New(rand.NewPCG(1, 2))
 	vec := func() geom.Vec3 { return geom.Vec3{X: r.Float64() - 0.5, Y: r.Float64() - 0.5, Z: r.Float64() - 0.5} }
 	s := New(1.0/60, 4, false)
-	s.SizeBodies(count*size, kinematic)
-	s.SizeManifolds(links + 1)
+	s.ResizeBodies(count*size, kinematic)
+	s.ResizeManifolds(links + 1)
 	for i := simd.FirstBody; i < len(s.Bodies); i++ {
 		s.Bodies[i] = simd.Body{Velocity: simd.Narrow(vec().Scale(5), 0), Spin: simd.Narrow(vec(), 0)}
 		if i < int(s.dynamic) {
@@ -26,7 +26,7 @@ func archipelago() (*Solver, []Range) {
 	}
 	for i := 1; i <= links; i++ {
 		island, a := simd.FirstBody+r.Int32N(count), r.Int32N(size)
-		l := Link{A: island + count*a, B: island + count*((a+1+r.Int32N(size-1))%size), Colour: NoColour, Points: uint8(1 + 3*r.IntN(2))}
+		l := Edge{A: island + count*a, B: island + count*((a+1+r.Int32N(size-1))%size), Colour: NoColour, Points: uint8(1 + 3*r.IntN(2))}
 		switch i % 10 {
 		case 0:
 			l.B = simd.FixedBody
@@ -42,7 +42,7 @@ func archipelago() (*Solver, []Range) {
 		for k := range m.Points {
 			m.Points[k] = simd.Narrow(vec(), -0.001)
 		}
-		s.Links[i] = l
+		s.Edges[i] = l
 	}
 	return s, []Range{{1, links + 1}}
 }
@@ -55,7 +55,7 @@ func TestParcelsChangeNoBit(t *testing.T) {
 	if parcelled.Solve(alone{}, used, nil); len(parcelled.packed) < 2 {
 		t.Fatalf("there are %d parcels", len(parcelled.packed))
 	}
-	text := func(s *Solver) string { return fmt.Sprint(s.Bodies[simd.FirstBody:], s.Manifolds[1:], s.Links) }
+	text := func(s *Solver) string { return fmt.Sprint(s.Bodies[simd.FirstBody:], s.Manifolds[1:], s.Edges) }
 	if text(whole) != text(parcelled) {
 		t.Error("the results differ")
 	}

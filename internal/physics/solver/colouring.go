@@ -26,7 +26,7 @@ const (
 const batchCost = 64
 
 // Link says which bodies a manifold is between.
-type Link struct {
+type Edge struct {
 	A, B int32 // A is dynamic
 	// Colour is that of the last tick, which the link keeps if it can: a change
 	// of order jolts a stack that has come to rest.
@@ -63,7 +63,7 @@ type plan struct {
 }
 
 // class is 0 for a link of one point, and 1 for one of more.
-func (l *Link) class() int {
+func (l *Edge) class() int {
 	if l.Points > 1 {
 		return 1
 	}
@@ -71,14 +71,14 @@ func (l *Link) class() int {
 }
 
 // open returns the colours that a link may take.
-func (s *Solver) open(l *Link) uint64 {
+func (s *Solver) open(l *Edge) uint64 {
 	if l.B < simd.FirstBody || l.B >= s.dynamic {
 		return oneWayColours &^ s.taken[l.A]
 	}
 	return pairColours &^ (s.taken[l.A] | s.taken[l.B])
 }
 
-func (s *Solver) take(l *Link) {
+func (s *Solver) take(l *Edge) {
 	s.taken[l.A] |= 1 << l.Colour
 	s.taken[l.B] |= 1 << l.Colour // is never read unless B is dynamic
 }
@@ -89,7 +89,7 @@ func (s *Solver) paint(used []Range) (counts tally) {
 	clear(s.taken)
 	for _, r := range used {
 		for i := r.Lo; i < r.Hi; i++ {
-			l := &s.Links[i]
+			l := &s.Edges[i]
 			if s.bouncy = s.bouncy || l.Bouncy; s.open(l)>>l.Colour&1 == 0 {
 				s.homeless = append(s.homeless, i)
 				continue
@@ -99,7 +99,7 @@ func (s *Solver) paint(used []Range) (counts tally) {
 		}
 	}
 	for _, i := range s.homeless {
-		l := &s.Links[i]
+		l := &s.Edges[i]
 		switch open := s.open(l); {
 		case open != 0:
 			l.Colour = uint8(bits.TrailingZeros64(open))
@@ -127,7 +127,7 @@ func (s *Solver) arrange(used []Range, counts tally) {
 	next := s.layOut(&counts)
 	for _, r := range used {
 		for i := r.Lo; i < r.Hi; i++ {
-			s.seat(&next, &s.Links[i], i)
+			s.seat(&next, &s.Edges[i], i)
 		}
 	}
 }
@@ -152,7 +152,7 @@ func (s *Solver) layOut(counts *tally) (next tally) {
 }
 
 // seat puts a link in the next lane of its colour and class.
-func (s *Solver) seat(next *tally, l *Link, manifold int32) {
+func (s *Solver) seat(next *tally, l *Edge, manifold int32) {
 	class := l.class()
 	at := uint32(next[l.Colour][class])
 	next[l.Colour][class] += stride(int(l.Colour))

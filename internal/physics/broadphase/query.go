@@ -8,7 +8,7 @@ import (
 )
 
 // Search is the memory that one goroutine searches trees with.
-type Search struct {
+type Query struct {
 	// Visits counts the nodes that were looked into; see [Tree.Charge].
 	Visits int
 
@@ -16,7 +16,7 @@ type Search struct {
 }
 
 // Overlapping appends to found the items whose boxes overlap b, in no fixed order.
-func (s *Search) Overlapping(t *Tree, b *Box, found []int32) []int32 {
+func (s *Query) Overlapping(t *Tree, b *AABB, found []int32) []int32 {
 	if len(t.levels) == 0 {
 		return found
 	}
@@ -24,8 +24,8 @@ func (s *Search) Overlapping(t *Tree, b *Box, found []int32) []int32 {
 	open = append(open, 0)
 	for height := len(t.levels) - 1; height >= 0 && len(open) > 0; height-- {
 		s.Visits += len(open)
-		next = slices.Grow(next[:0], fan*len(open))[:fan*len(open)]
-		open, next = next[:t.sieve.sift(t.levels[height].nodes, open, b, next)], open
+		next = slices.Grow(next[:0], branching*len(open))[:branching*len(open)]
+		open, next = next[:t.overlapTester.overlappingChildren(t.levels[height].nodes, open, b, next)], open
 	}
 	for _, place := range open {
 		found = append(found, t.items[place])
@@ -35,12 +35,12 @@ func (s *Search) Overlapping(t *Tree, b *Box, found []int32) []int32 {
 }
 
 // sieve finds the children of some nodes that overlap a box.
-type sieve struct {
+type overlapTester struct {
 	vector bool
-	lanes  [1 << fan][fan]uint8 // the set bits of each mask, in rising order
+	lanes  [1 << branching][branching]uint8 // the set bits of each mask, in rising order
 }
 
-func (s *sieve) init(plain bool) {
+func (s *overlapTester) init(plain bool) {
 	s.vector = !plain && simd.HasVectors()
 	for mask := range s.lanes {
 		for i, rest := 0, uint(mask); rest != 0; i, rest = i+1, rest&(rest-1) {
@@ -50,14 +50,14 @@ func (s *sieve) init(plain bool) {
 }
 
 // siftPlain writes the children to out, which has room for all, and returns their number.
-func siftPlain(nodes []node, open []int32, b *Box, out []int32) (count int) {
+func overlappingChildrenPlain(nodes []node, open []int32, b *AABB, out []int32) (count int) {
 	for _, i := range open {
 		n := &nodes[i]
-		for lane := range fan {
+		for lane := range branching {
 			if n.min[0][lane] <= b.Max[0] && n.max[0][lane] >= b.Min[0] &&
 				n.min[1][lane] <= b.Max[1] && n.max[1][lane] >= b.Min[1] &&
 				n.min[2][lane] <= b.Max[2] && n.max[2][lane] >= b.Min[2] {
-				out[count] = fan*i + int32(lane)
+				out[count] = branching*i + int32(lane)
 				count++
 			}
 		}

@@ -19,7 +19,7 @@ type noticing struct {
 	nearby  []int32
 	lineage []scene.Row
 	probe   prober
-	search  broadphase.Search
+	search  broadphase.Query
 }
 
 // window is whether a member with a window was inside it at the last step.

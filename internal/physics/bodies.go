@@ -60,9 +60,9 @@ type build struct {
 type collider struct {
 	// As the tick begins.
 	pose   geom.Pose
-	middle geom.Vec3      // of the ball that holds the shape
-	swing  float64        // the most that turning moves its surface in this tick
-	box    broadphase.Box // around its path
+	middle geom.Vec3       // of the ball that holds the shape
+	swing  float64         // the most that turning moves its surface in this tick
+	box    broadphase.AABB // around its path
 
 	body    int32
 	row     scene.Row

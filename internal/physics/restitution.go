@@ -33,19 +33,19 @@ type clash struct {
 // by one factor for all bodies that pushed each other, which keeps their momentum.
 func (w *world) temper(t *runtime.Tick) {
 	s := w.solver
-	if len(s.Unbounced) == 0 {
+	if len(s.BeforeRestitution) == 0 {
 		return
 	}
 	w.findClashes()
 	for _, i := range w.awake {
 		b := &w.bodies[i]
 		if c := w.clashOf(b.slot); c.bounced && !c.driven {
-			c.add(b, t.Rotations()[b.row], w.velocity.All()[b.row], w.spin.All()[b.row], &s.Unbounced[b.slot], &s.Bodies[b.slot])
+			c.add(b, t.Rotations()[b.row], w.velocity.All()[b.row], w.spin.All()[b.row], &s.BeforeRestitution[b.slot], &s.Bodies[b.slot])
 		}
 	}
 	for _, i := range w.awake {
 		b := &w.bodies[i]
-		from, to := &s.Unbounced[b.slot], &s.Bodies[b.slot]
+		from, to := &s.BeforeRestitution[b.slot], &s.Bodies[b.slot]
 		if share := w.clashOf(b.slot).share(); share < 1 {
 			part := func(from, to geom.Vec3) simd.Quad { return simd.Narrow(from.AddScaled(to.Sub(from), share), 0) }
 			to.Velocity, to.Spin = part(from.Velocity.Vec(), to.Velocity.Vec()), part(from.Spin.Vec(), to.Spin.Vec())
@@ -63,11 +63,11 @@ func (w *world) findClashes() {
 	w.clashes = extended(w.clashes, int(end))
 	for _, i := range w.awake {
 		slot := w.bodies[i].slot
-		w.clashes[slot] = clash{first: slot, bounced: s.Bodies[slot] != s.Unbounced[slot], driven: w.joints.jointed[i]}
+		w.clashes[slot] = clash{first: slot, bounced: s.Bodies[slot] != s.BeforeRestitution[slot], driven: w.joints.jointed[i]}
 	}
 	for _, r := range w.used {
 		for at := r.Lo; at < r.Hi; at++ {
-			link := &s.Links[at]
+			link := &s.Edges[at]
 			if !link.Pushed {
 				continue
 			}

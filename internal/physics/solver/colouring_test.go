@@ -12,10 +12,10 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 	const dynamic, kinematic, links = 3000, 3, 12000
 	r := rand.New(rand.NewPCG(5, 6))
 	s := New(1.0/60, 4, false)
-	s.SizeBodies(dynamic, kinematic)
-	s.SizeManifolds(links + 1)
-	for i := range s.Links {
-		l := Link{A: simd.FirstBody + 1 + r.Int32N(dynamic-1), B: simd.FirstBody + r.Int32N(dynamic+kinematic), Points: uint8(1 + r.IntN(2))}
+	s.ResizeBodies(dynamic, kinematic)
+	s.ResizeManifolds(links + 1)
+	for i := range s.Edges {
+		l := Edge{A: simd.FirstBody + 1 + r.Int32N(dynamic-1), B: simd.FirstBody + r.Int32N(dynamic+kinematic), Points: uint8(1 + r.IntN(2))}
 		switch l.Colour = uint8(r.IntN(256)); { // as a damaged capture might have it
 		case i%50 == 0: // one body has more contacts of both kinds than there are colours
 			l.B = simd.FirstBody
@@ -24,7 +24,7 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 		case i%5 == 0 || l.A == l.B:
 			l.B = simd.FixedBody
 		}
-		s.Links[i] = l
+		s.Edges[i] = l
 	}
 	used := []Range{{1, 500}, {500, links + 1}}
 	s.arrange(used, s.paint(used))
@@ -61,8 +61,8 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 	if placed != links {
 		t.Errorf("%d of %d links have a lane", placed, links)
 	}
-	before := slices.Clone(s.Links)
-	if s.arrange(used, s.paint(used)); !slices.Equal(before, s.Links) {
+	before := slices.Clone(s.Edges)
+	if s.arrange(used, s.paint(used)); !slices.Equal(before, s.Edges) {
 		t.Error("links changed colour though nothing else did")
 	}
 }

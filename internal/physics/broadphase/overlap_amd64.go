@@ -1,0 +1,13 @@
+//go:build !purego
+
+package broadphase
+
+func (s *overlapTester) overlappingChildren(nodes []node, open []int32, b *AABB, out []int32) int {
+	if !s.vector {
+		return overlappingChildrenPlain(nodes, open, b, out)
+	}
+	return overlappingChildrenAVX(&nodes[0], &open[0], len(open), b, &out[0], &s.lanes)
+}
+
+//go:noescape
+func overlappingChildrenAVX(nodes *node, open *int32, n int, b *AABB, out *int32, lanes *[1 << branching][branching]uint8) int
