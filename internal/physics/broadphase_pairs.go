@@ -1,96 +1,181 @@
 package physics
 
 import (
-	"slices"
-
 	"github.com/lsd/lsd/internal/physics/broadphase"
+	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 const (
-	// leeway is how far, in metres, a side of a collider's box may move before its neighbours are looked for again.
-	leeway = 0.025
+	// collidersPerBatch is how many colliders one worker finds the pairs of at a time.
+	collidersPerBatch = 32
 
-	// moversPerStray is the share of the movers beyond which it is quicker to
-	// search for all than to find the sections that the strays have spoilt.
-	moversPerStray = 16
+	// When more than one in collidersPerRefit of the awake colliders is refitted, it
+	// is quicker to drop every cache than to find the ones that are out of date.
+	collidersPerRefit = 16
 )
 
-// neighbouring saves searching the trees for colliders that have hardly moved.
+// pairSet is the result of the broad phase, in batches that later stages work on in parallel.
+// The pairs follow from the exact AABBs alone and are sorted, so they do not depend on the trees' history.
+type pairSet struct {
+	// The first awakeBatches batches, of which there is at least one, are those of the awake colliders, in order.
+	// The rest are those of the static and kinematic colliders that were changed, paired with what sleeps near them.
+	batches      []pairBatch
+	awakeBatches int
+}
+
+// pairBatch holds the pairs of up to collidersPerBatch colliders.
+type pairBatch struct {
+	firstRow      scene.Row      // in an awake batch but the first, the row of its first collider
+	solid         []colliderPair // the pairs that may collide, sorted; a is the batch's own collider
+	sensed        []colliderPair // the pairs in which a is a sensor
+	manifoldBound int32          // the most manifolds that the solid pairs can have
+	_             cacheLinePad
+}
+
+// colliderPair is the indices of two colliders.
+type colliderPair struct{ a, b int32 }
+
+// pairFinder is the [broadPhaseStage].
 //
-// The trees hold each collider's room, which always holds its box. A section
-// keeps the pairs whose rooms overlap, until one of its movers gets a new room
-// or a new room overlaps one of theirs. So it has every pair whose boxes
-// overlap, and as those alone are used, the rooms are no state.
-type neighbouring struct {
-	rooms     []broadphase.AABB // for each collider
-	cramped   []bool            // for each mover, whether gather found that its room no longer fits
-	sectionOf []int32           // for each collider; none unless it is a mover
-	strays    []int32           // the colliders with new rooms since the last search
-	searchAll bool              // no section's neighbours hold, whatever strays has
+// Each batch caches the pairs whose fat AABBs overlap. The cache is rebuilt when
+// a fat AABB in the batch, or one that overlaps it, is refitted. So it always
+// includes every pair whose exact AABBs overlap.
+type pairFinder struct {
+	bodies *bodySet
+	active *activeSet
+	trees  *aabbTrees
+	joints *jointSet
+
+	pairs            pairSet
+	caches           []pairCache // for each batch
+	activeRevision   uint64      // the activeSet.revision that the caches were built for
+	changedColliders []int32     // those of the static and kinematic bodies that were changed in this tick
+
+	query  broadphase.Query
+	nearby []int32
+	job    func(int) // findJob, bound once so that a step allocates nothing
 }
 
-func (w *world) isCramped(i int32) bool { return !w.rooms[i].Fits(&w.colliders[i].box, 3*leeway) }
-
-// post gives a collider a new room, if its box has changed by enough.
-func (w *world) post(i int32) {
-	if w.isCramped(i) {
-		w.rehouse(i)
-	}
+// pairCache is what one batch keeps from tick to tick.
+type pairCache struct {
+	pairs                    []colliderPair // whose fat AABBs overlap, sorted
+	stale                    bool
+	staticQuery, movingQuery broadphase.Query
+	found                    []int32
+	_                        cacheLinePad
 }
 
-func (w *world) rehouse(i int32) {
-	c := &w.colliders[i]
-	w.rooms[i].SetInflated(&c.box, leeway)
-	w.treeOf(&w.bodies[c.body]).Set(i, &w.rooms[i])
-	if w.searchAll = w.searchAll || len(w.strays) > len(w.movers)/moversPerStray; !w.searchAll {
-		w.strays = append(w.strays, i)
-	}
+func newPairFinder(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet) *pairFinder {
+	f := &pairFinder{bodies: bodies, active: active, trees: trees, joints: joints}
+	f.job = f.findJob
+	return f
 }
 
-// spoilSections marks the sections whose neighbours may have changed.
-func (w *world) spoilSections() {
-	for job := range w.sections {
-		w.sections[job].stale = w.searchAll || job >= len(w.used)
+func (f *pairFinder) findPairs(t *runtime.Tick) *pairSet {
+	f.changedColliders = f.changedColliders[:0]
+	for _, i := range f.active.changed {
+		if b := &f.bodies.all[i]; b.kind != dynamic {
+			f.changedColliders = append(f.changedColliders, b.colliders...)
+		}
 	}
-	for k := 0; k < len(w.strays) && !w.searchAll; k++ {
-		w.nearby = append(w.search.Overlapping(w.moving, &w.rooms[w.strays[k]], w.nearby[:0]), w.strays[k])
-		for _, i := range w.nearby {
-			if job := w.sectionOf[i]; job != none {
-				w.sections[job].stale = true
+	f.pairs.awakeBatches = max(jobCount(len(f.active.awakeColliders), collidersPerBatch), 1)
+	jobs := f.pairs.awakeBatches + jobCount(len(f.changedColliders), collidersPerBatch)
+	f.pairs.batches, f.caches = resized(f.pairs.batches, jobs), resized(f.caches, jobs)
+	f.markStaleCaches()
+	t.Parallel(jobs, f.job)
+	for job := range f.caches {
+		f.trees.static.AddVisits(f.caches[job].staticQuery.Visits)
+		f.trees.moving.AddVisits(f.caches[job].movingQuery.Visits)
+	}
+	return &f.pairs
+}
+
+// markStaleCaches marks the caches that may lack a pair. Only awake batches keep theirs from one tick to the next.
+func (f *pairFinder) markStaleCaches() {
+	refitted := f.trees.refitted
+	f.trees.refitted = refitted[:0]
+	allStale := f.activeRevision != f.active.revision || len(refitted) > 1+len(f.active.awakeColliders)/collidersPerRefit
+	f.activeRevision = f.active.revision
+	for job := range f.caches {
+		f.caches[job].stale = allStale || job >= f.pairs.awakeBatches
+	}
+	if allStale {
+		return
+	}
+	for _, c := range refitted {
+		f.nearby = append(f.query.Overlapping(f.trees.moving, &f.trees.fat[c], f.nearby[:0]), c)
+		for _, i := range f.nearby {
+			if index := f.active.colliderIndex[i]; index != none {
+				f.caches[index/collidersPerBatch].stale = true
 			}
 		}
 	}
-	w.strays, w.searchAll = w.strays[:0], false
 }
 
-// findNeighbours lists, in order, the colliders whose rooms overlap those of a section's own.
-func (w *world) findNeighbours(s *section, seekers []int32, isAwake bool) {
-	s.neighbours = s.neighbours[:0]
-	for _, i := range seekers {
-		s.found = s.searches[1].Overlapping(w.moving, &w.rooms[i], s.found[:0])
-		if isAwake || w.senses && w.bodies[w.colliders[i].body].kind != static {
-			s.found = s.searches[0].Overlapping(w.fixed, &w.rooms[i], s.found)
-		}
-		first := len(s.neighbours)
-		for _, j := range s.found {
-			if !isAwake || j > i || w.sectionOf[j] == none { // or else the other one finds it
-				s.add(first, candidate{i, j})
+// findJob filters one batch's cached pairs, down to those that overlap and are allowed to collide.
+func (f *pairFinder) findJob(job int) {
+	bodies, colliders := f.bodies, f.bodies.colliders
+	batch, cache := &f.pairs.batches[job], &f.caches[job]
+	batch.solid, batch.sensed, batch.manifoldBound = batch.solid[:0], batch.sensed[:0], 0
+	cache.staticQuery.Visits, cache.movingQuery.Visits = 0, 0
+	isAwake := job < f.pairs.awakeBatches
+	own := jobSlice(f.active.awakeColliders, job, collidersPerBatch)
+	if !isAwake {
+		own = jobSlice(f.changedColliders, job-f.pairs.awakeBatches, collidersPerBatch)
+	}
+	if len(own) > 0 {
+		batch.firstRow = colliders[own[0]].row
+	}
+	if cache.stale {
+		f.rebuildCache(cache, own, isAwake)
+	}
+	for _, p := range cache.pairs {
+		a, b := &colliders[p.a], &colliders[p.b]
+		switch {
+		case !a.aabb.Overlaps(&b.aabb) || a.body == b.body || !a.present || !b.present:
+		case !a.layersMatch(b.colliderProps) || a.sensor && b.sensor:
+		case a.sensor:
+			batch.sensed = append(batch.sensed, p)
+		case b.sensor:
+			batch.sensed = append(batch.sensed, colliderPair{p.b, p.a})
+		case !isAwake && !bodies.isAsleep(&bodies.all[b.body]) || f.joints.preventsCollision(a.body, b.body):
+		default:
+			batch.solid = append(batch.solid, p)
+			batch.manifoldBound++
+			if b.kind == collide.KindMesh {
+				batch.manifoldBound += collide.MaxMeshManifolds - 1
 			}
 		}
 	}
 }
 
-// add puts a pair in its place among the neighbours from first on, which have the same a.
-func (s *section) add(first int, c candidate) {
-	s.neighbours = append(s.neighbours, c)
-	at := len(s.neighbours) - 1
-	for ; at > first && s.neighbours[at-1].b > c.b; at-- {
-		s.neighbours[at] = s.neighbours[at-1]
+// rebuildCache queries the trees for the fat AABBs that overlap those of a batch's own colliders.
+func (f *pairFinder) rebuildCache(cache *pairCache, own []int32, isAwake bool) {
+	bodies, trees, awakeIndex := f.bodies, f.trees, f.active.colliderIndex
+	cache.pairs = cache.pairs[:0]
+	for _, i := range own {
+		cache.found = cache.movingQuery.Overlapping(trees.moving, &trees.fat[i], cache.found[:0])
+		// A kinematic collider has no contact with a static one, but either may be a sensor.
+		if isAwake || bodies.anySensor && bodies.all[bodies.colliders[i].body].kind != static {
+			cache.found = cache.staticQuery.Overlapping(trees.static, &trees.fat[i], cache.found)
+		}
+		first := len(cache.pairs)
+		for _, j := range cache.found {
+			if !isAwake || j > i || awakeIndex[j] == none { // of two awake colliders, the lesser lists the pair
+				cache.insert(first, colliderPair{i, j})
+			}
+		}
 	}
-	s.neighbours[at] = c
 }
 
-// overlapping keeps those of some colliders whose boxes, and not just their rooms, overlap a box.
-func (w *world) overlapping(found []int32, box *broadphase.AABB) []int32 {
-	return slices.DeleteFunc(found, func(i int32) bool { return !box.Overlaps(&w.colliders[i].box) })
+// insert puts a pair in its sorted place among the pairs from first on, which all have the same a.
+func (c *pairCache) insert(first int, p colliderPair) {
+	c.pairs = append(c.pairs, p)
+	at := len(c.pairs) - 1
+	for ; at > first && c.pairs[at-1].b > p.b; at-- {
+		c.pairs[at] = c.pairs[at-1]
+	}
+	c.pairs[at] = p
 }

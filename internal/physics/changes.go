@@ -7,143 +7,204 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// noticing is what is known of the changes that others make.
-type noticing struct {
-	watcher   runtime.Watcher
-	windowed  []window
-	lookAtAll bool
-	heardAt   map[scene.Row]int64 // the tick of a row's last teleport. Only that tick's step asks, so it is no state
+// changeTracker is the [changeStage]. It compares the rows that others may have written with how the last step left them.
+type changeTracker struct {
+	bodies   *bodySet
+	active   *activeSet
+	trees    *aabbTrees
+	sleepers *sleeperSet
+	testers  *testerPool
 
-	stirred []int32 // the bodies that are not awake, and have moved, come or gone in this tick
-	gliding []int32 // the kinematic ones among them that have a velocity
-	nearby  []int32
-	lineage []scene.Row
-	probe   prober
-	search  broadphase.Query
+	watcher        runtime.Watcher // tells which rows were written
+	windows        []memberWindow
+	checkAll       bool                 // the next step must examine every row, written or not
+	authoredMotion map[scene.Row]motion // of the dynamic bodies for which it is not zero
+	teleports      teleportQueue
+	jumps          jumpDetector
+
+	query  broadphase.Query
+	nearby []int32
 }
 
-// window is whether a member with a window was inside it at the last step.
-type window struct {
+// memberWindow records whether a member that has a window was inside it at the last step.
+type memberWindow struct {
 	member *scene.Member
 	open   bool
 }
 
-// notice compares the rows that others may have written with how the last step left them.
-func (w *world) notice(t *runtime.Tick) {
-	w.grounds.known = false
-	for _, i := range w.stirred {
-		w.bodies[i].stirred = false
-	}
-	w.stirred = w.stirred[:0]
-	w.halt(t)
-	w.land(t)
-
-	for i := range w.windowed {
-		win := &w.windowed[i]
-		if open := t.Active(win.member); open != win.open {
-			win.open, w.lookAtAll = open, true
+func newChangeTracker(
+	l *runtime.Loader, bodies *bodySet, active *activeSet, trees *aabbTrees, sleepers *sleeperSet, testers *testerPool,
+) *changeTracker {
+	c := &changeTracker{bodies: bodies, active: active, trees: trees, sleepers: sleepers, testers: testers}
+	for _, m := range l.Members() {
+		if m.Window != (scene.Window{}) {
+			c.windows = append(c.windows, memberWindow{member: m})
 		}
 	}
-	if w.lookAtAll {
-		w.lookAtAll = false
-		w.watcher.Skip(t)
-		w.inspect(t, 0, scene.Row(len(w.bodyAt)))
+	c.authoredMotion = map[scene.Row]motion{}
+	for _, r := range bodies.rows.Rows() {
+		b, authored := bodies.of(r.Object), motion{r.Velocity, r.Spin}
+		if b.row == r.Object && b.kind == dynamic && authored != (motion{}) {
+			c.authoredMotion[r.Object] = authored
+		}
+	}
+	runtime.Watch(l, &c.watcher, runtime.Position())
+	runtime.Watch(l, &c.watcher, runtime.Rotation())
+	runtime.Watch(l, &c.watcher, runtime.Alive())
+	kinematics := bodies.bodyRowsOf(kinematic)
+	c.teleports.declare(l, bodies)
+	c.jumps.declare(l, kinematics)
+	l.Prepare(func() error {
+		moveUnclaimedKinematics(l, kinematics)
+		c.jumps.findSources(l, bodies)
+		return nil
+	})
+	return c
+}
+
+func (c *changeTracker) start(t *runtime.Tick) { c.jumps.start(t) }
+
+func (c *changeTracker) reconstruct() {
+	c.checkAll = true
+	clear(c.teleports.lastTick)
+}
+
+func (c *changeTracker) ignoreOwnWrites(t *runtime.Tick) { c.watcher.Skip(t) }
+
+func (c *changeTracker) apply(t *runtime.Tick) {
+	c.active.clearChanged()
+	c.stopKinematics(t)
+	c.applyTeleports(t)
+	c.applyJumps(t)
+
+	for i := range c.windows {
+		w := &c.windows[i]
+		if open := t.Active(w.member); open != w.open {
+			w.open = open
+			c.checkAll = true
+		}
+	}
+	if c.checkAll {
+		c.checkAll = false
+		c.watcher.Skip(t)
+		c.checkRows(t, 0, scene.Row(len(c.bodies.bodyAt)))
 		return
 	}
-	for lo, hi := range w.watcher.Written(t) {
-		w.inspect(t, lo, hi)
+	for lo, hi := range c.watcher.Written(t) {
+		c.checkRows(t, lo, hi)
 	}
 }
 
-func (w *world) inspect(t *runtime.Tick, lo, hi scene.Row) {
+// checkRows applies the changes of presence and pose in the rows from lo to below hi.
+func (c *changeTracker) checkRows(t *runtime.Tick, lo, hi scene.Row) {
+	bodies := c.bodies
 	for row := lo; row < hi; row++ {
-		i := w.bodyAt[row]
+		i := bodies.bodyAt[row]
 		if i == none {
 			continue
 		}
-		b := &w.bodies[i]
-		if w.presence.All()[row] == fresh {
-			if *w.presence.At(t, row) = present; b.kind == kinematic {
-				w.stir(i)
+		b := &bodies.all[i]
+		if bodies.presence.All()[row] == presentAtStart {
+			*bodies.presence.At(t, row) = present
+			if b.kind == kinematic {
+				c.active.markChanged(i)
 			}
 		}
 		if b.kind == dynamic && row == b.row && !t.Alive(row) {
-			w.rearm(t, b)
+			c.resetMotion(t, b)
 		}
-		switch here := w.isHere(t.View, row); {
-		case here != (w.presence.All()[row] == present):
-			*w.presence.At(t, row) = absent
-			if here {
-				*w.presence.At(t, row) = present
-			}
-			if row == b.row {
-				w.displace(t, i, poseOf(t.View, row))
-			} else {
-				w.refit(t, i)
-			}
-		case row != b.row || !here || w.isAwake(b):
-		case poseOf(t.View, row) != w.settled.All()[row] && !w.glide(t, i):
-			w.displace(t, i, poseOf(t.View, row))
+		isPresent, wasPresent := bodies.isPresentNow(t.View, row), bodies.presence.All()[row] == present
+		switch {
+		case isPresent != wasPresent:
+			c.setPresence(t, row, isPresent)
+		case row != b.row || !isPresent || bodies.isAwake(b):
+			// A part has no pose of its own to follow, and an awake body's pose is read in every step.
+		case poseOf(t.View, row) != bodies.settled.All()[row]:
+			c.followPose(t, i)
 		}
 	}
 }
 
-// displace takes a body from where it was, without passing through what lies between.
-func (w *world) displace(t *runtime.Tick, i int32, to geom.Pose) {
-	b := &w.bodies[i]
-	w.release(t, i)
-	w.readPresence(b)
-	*w.settled.At(t, b.row) = to
-	w.park(b, &to)
-}
-
-// refit takes note that a body has gained or lost a part. Its pose is seen to on its own row.
-func (w *world) refit(t *runtime.Tick, i int32) {
-	b := &w.bodies[i]
-	w.release(t, i)
-	for _, c := range b.colliders {
-		part := &w.colliders[c]
-		part.present = b.present && w.presence.All()[part.row] != absent
-		w.enclose(b, part)
-		w.post(c)
+// resetMotion gives a disabled body its authored velocities. To wait until it is
+// enabled would undo the impulses and velocities that it is given in that tick.
+func (c *changeTracker) resetMotion(t *runtime.Tick, b *body) {
+	if authored := c.authoredMotion[b.row]; authored != c.bodies.motionOf(b) {
+		c.bodies.setMotion(t, b, authored)
 	}
 }
 
-// release wakes a body that is about to change, and what sleeps against it.
-func (w *world) release(t *runtime.Tick, i int32) {
-	b := &w.bodies[i]
-	w.stir(i)
-	if b.kind == dynamic {
-		w.rouse(t, b)
-		w.awake, w.regroup = append(w.awake, i), true
+// setPresence adds a body or a part to the simulation, or removes it.
+func (c *changeTracker) setPresence(t *runtime.Tick, row scene.Row, isPresent bool) {
+	bodies := c.bodies
+	value := absent
+	if isPresent {
+		value = present
+	}
+	*bodies.presence.At(t, row) = value
+	i := bodies.bodyAt[row]
+	b := &bodies.all[i]
+	if row == b.row {
+		c.relocate(t, i, poseOf(t.View, row))
 		return
 	}
-	if w.resting.Len() == 0 {
-		return
+	// The body has gained or lost a part. A change of its pose is handled at its own row.
+	c.wakeAround(t, i)
+	for _, k := range b.colliders {
+		part := &bodies.colliders[k]
+		part.present = b.present && bodies.presence.All()[part.row] != absent
+		part.sweepAABB(b)
+		c.trees.update(k)
 	}
-	w.moving.Refit()
-	for _, c := range b.colliders {
-		own := &w.colliders[c]
-		w.nearby = w.search.Overlapping(w.moving, &own.box, w.nearby[:0])
-		for _, near := range w.overlapping(w.nearby, &own.box) {
-			other := &w.colliders[near]
-			if sleeper := &w.bodies[other.body]; own.present && w.isAsleep(sleeper) && w.probe.within(own, other, nearMargin) {
-				w.rouse(t, sleeper)
-			}
+}
+
+// followPose takes a body that is not awake to the new pose of its row. A kinematic
+// body moves there with a velocity. Any other body is there at once.
+func (c *changeTracker) followPose(t *runtime.Tick, i int32) {
+	b := &c.bodies.all[i]
+	to := poseOf(t.View, b.row)
+	if b.kind == kinematic {
+		moved := c.moveKinematic(t, i, to)
+		if moved {
+			return
 		}
 	}
+	c.relocate(t, i, to)
 }
 
-func (w *world) stir(i int32) {
-	if b := &w.bodies[i]; !b.stirred {
-		b.stirred, w.stirred = true, append(w.stirred, i)
+// relocate puts a body at a pose at once, without sweeping it through what lies between.
+func (c *changeTracker) relocate(t *runtime.Tick, i int32, to geom.Pose) {
+	b := &c.bodies.all[i]
+	c.wakeAround(t, i)
+	c.bodies.readPresence(b)
+	*c.bodies.settled.At(t, b.row) = to
+	c.trees.placeAtRest(b, &to)
+}
+
+// wakeAround marks a body that is about to change, and wakes it and the bodies that sleep against it.
+func (c *changeTracker) wakeAround(t *runtime.Tick, i int32) {
+	bodies := c.bodies
+	b := &bodies.all[i]
+	c.active.markChanged(i)
+	if b.kind == dynamic { // what sleeps against it is in its island
+		c.sleepers.wake(t, b)
+		c.active.addAwake(i)
+		return
 	}
-}
-
-// readPresence makes a body and its colliders follow the field presence.
-func (w *world) readPresence(b *body) {
-	b.present = w.presence.All()[b.row] != absent
-	for _, c := range b.colliders {
-		w.colliders[c].present = b.present && w.presence.All()[w.colliders[c].row] != absent
+	if !c.sleepers.haveContacts() {
+		return
+	}
+	tester := c.testers.get()
+	defer c.testers.put(tester)
+	c.trees.moving.Refit()
+	for _, k := range b.colliders {
+		own := &bodies.colliders[k]
+		c.nearby = c.query.Overlapping(c.trees.moving, &own.aabb, c.nearby[:0])
+		for _, near := range c.trees.keepOverlapping(c.nearby, &own.aabb) {
+			other := &bodies.colliders[near]
+			sleeper := &bodies.all[other.body]
+			if own.present && bodies.isAsleep(sleeper) && tester.within(own, other, speculativeMargin) {
+				c.sleepers.wake(t, sleeper)
+			}
+		}
 	}
 }

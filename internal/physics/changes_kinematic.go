@@ -5,19 +5,19 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// propel moves the kinematic bodies that have an authored velocity and nobody
-// else to move them. The step then follows them like any other.
-func (w *world) propel(l *runtime.Loader, bodies *runtime.Set[row]) {
+// moveUnclaimedKinematics moves the kinematic bodies that have an authored velocity,
+// and that no other system moves. The step then follows their rows like any other's.
+func moveUnclaimedKinematics(l *runtime.Loader, bodies *runtime.Set[bodyRow]) {
 	unclaimed := func(by string) bool { return by == "" || by == scenegraph }
-	sliding := bodies.Where(func(r row) bool {
+	sliding := bodies.Where(func(r bodyRow) bool {
 		return r.Velocity != geom.Vec3{} && unclaimed(runtime.ClaimedBy(l, runtime.Position(), r.Object))
 	})
-	spinning := bodies.Where(func(r row) bool {
+	spinning := bodies.Where(func(r bodyRow) bool {
 		return r.Spin != geom.Vec3{} && unclaimed(runtime.ClaimedBy(l, runtime.Rotation(), r.Object))
 	})
 	if sliding.Len() > 0 {
 		position := runtime.Claims(sliding, runtime.Position())
-		sliding.Each(runtime.Before, func(s *runtime.Span[row]) {
+		sliding.Each(runtime.Before, func(s *runtime.Span[bodyRow]) {
 			p := position.Write(s)
 			for i := range p {
 				p[i] = p[i].AddScaled(s.Rows[i].Velocity, s.Dt)
@@ -26,7 +26,7 @@ func (w *world) propel(l *runtime.Loader, bodies *runtime.Set[row]) {
 	}
 	if spinning.Len() > 0 {
 		rotation := runtime.Claims(spinning, runtime.Rotation())
-		spinning.Each(runtime.Before, func(s *runtime.Span[row]) {
+		spinning.Each(runtime.Before, func(s *runtime.Span[bodyRow]) {
 			q := rotation.Write(s)
 			for i := range q {
 				q[i] = q[i].Integrate(s.Rows[i].Spin, s.Dt)
@@ -35,36 +35,35 @@ func (w *world) propel(l *runtime.Loader, bodies *runtime.Set[row]) {
 	}
 }
 
-// glide gives a kinematic body the velocity that takes it from where the last
-// step left it to where its row is now. It reports false if there is none.
-func (w *world) glide(t *runtime.Tick, i int32) bool {
-	b := &w.bodies[i]
-	if b.kind != kinematic {
+// moveKinematic gives a kinematic body the velocities that take it to a pose in this
+// tick, from where the last step left it. It does nothing and reports false if they are zero.
+func (c *changeTracker) moveKinematic(t *runtime.Tick, i int32, to geom.Pose) bool {
+	bodies := c.bodies
+	b := &bodies.all[i]
+	from := bodies.settled.All()[b.row]
+	displacement, turn := to.Position.Sub(from.Position), turnBetween(from.Rotation, to.Rotation)
+	m := motion{displacement.Scale(1 / bodies.dt), turn.Scale(1 / bodies.dt)}
+	if m == (motion{}) {
 		return false
 	}
-	from, to := w.settled.All()[b.row], poseOf(t.View, b.row)
-	travel, turn := to.Position.Sub(from.Position), turnBetween(from.Rotation, to.Rotation)
-	velocity, spin := travel.Scale(1/w.dt), turn.Scale(1/w.dt)
-	if velocity == (geom.Vec3{}) && spin == (geom.Vec3{}) {
-		return false
-	}
-	*w.velocity.At(t, b.row), *w.spin.At(t, b.row), *w.settled.At(t, b.row) = velocity, spin, to
-	b.travel, b.turn = travel, turn
-	w.lodge(b, &from)
-	w.gliding = append(w.gliding, i)
-	w.stir(i)
+	bodies.setMotion(t, b, m)
+	*bodies.settled.At(t, b.row) = to
+	b.displacement, b.turn = displacement, turn
+	c.trees.place(b, &from)
+	c.active.movingKinematics = append(c.active.movingKinematics, i)
+	c.active.markChanged(i)
 	return true
 }
 
-// halt brings the bodies that glided in the last tick to rest where they ended.
-func (w *world) halt(t *runtime.Tick) {
-	for _, i := range w.gliding {
-		b := &w.bodies[i]
-		*w.velocity.At(t, b.row), *w.spin.At(t, b.row) = geom.Vec3{}, geom.Vec3{}
-		w.park(b, &w.settled.All()[b.row])
-		w.stir(i)
+// stopKinematics brings the kinematic bodies that moved in the last tick to rest where they ended.
+func (c *changeTracker) stopKinematics(t *runtime.Tick) {
+	for _, i := range c.active.movingKinematics {
+		b := &c.bodies.all[i]
+		c.bodies.setMotion(t, b, motion{})
+		c.trees.placeAtRest(b, &c.bodies.settled.All()[b.row])
+		c.active.markChanged(i)
 	}
-	w.gliding = w.gliding[:0]
+	c.active.movingKinematics = c.active.movingKinematics[:0]
 }
 
 // turnBetween returns the shortest turn from one rotation to another, as an axis times an angle.

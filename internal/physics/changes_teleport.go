@@ -3,101 +3,92 @@ package physics
 import (
 	"slices"
 
-	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// hearTeleports lists in the field teleported the kinematic bodies and the parts
-// that a teleport moves. For any other body the change of its row says enough.
-func (w *world) hearTeleports(l *runtime.Loader) {
-	moves := map[scene.Row][]scene.Row{}
-	list := func(row, below scene.Row) {
-		for at := row; at != below; at = w.parentAt[at] {
-			moves[at] = append(moves[at], row)
+// teleportQueue holds the kinematic bodies and the parts that a teleport has moved
+// since the last step. Other bodies need no entry: any change of their pose is a teleport.
+type teleportQueue struct {
+	rows runtime.Table[scene.Row] // sorted
+
+	// lastTick is the tick of each row's last teleport. Only the step of that same tick reads it, so it need not be a field.
+	lastTick map[scene.Row]int64
+}
+
+// declare declares the queue's field, and subscribes to teleports.
+func (q *teleportQueue) declare(l *runtime.Loader, bodies *bodySet) {
+	q.rows = runtime.NewTable[scene.Row](l, "teleported", hidden())
+	q.lastTick = map[scene.Row]int64{}
+
+	// A teleport of a row moves that row, and so does one of its ancestors. For a part, only those below its body count.
+	affected := map[scene.Row][]scene.Row{}
+	addAncestors := func(row, stop scene.Row) {
+		for at := row; at != stop; at = bodies.hierarchy.parentAt[at] {
+			affected[at] = append(affected[at], row)
 		}
 	}
-	for i := range w.bodies {
-		if b := &w.bodies[i]; b.kind == kinematic {
-			w.kinematics = append(w.kinematics, int32(i))
-			list(b.row, scene.NoRow)
-		}
+	for _, i := range bodies.kinematics {
+		addAncestors(bodies.all[i].row, scene.NoRow)
 	}
-	for i := range w.colliders {
-		c := &w.colliders[i]
-		list(c.row, w.bodies[c.body].row)
+	for i := range bodies.colliders {
+		c := &bodies.colliders[i]
+		addAncestors(c.row, bodies.all[c.body].row)
 	}
-	w.heardAt = map[scene.Row]int64{}
 	l.OnTeleport(func(t *runtime.Tick, object scene.Row) {
-		for _, row := range moves[object] {
-			w.heardAt[row] = t.Tick
-			if at, found := slices.BinarySearch(w.teleported.Read(), row); !found {
-				w.teleported.Append(t, row)
-				tail := w.teleported.Write(t, at, w.teleported.Len())
-				copy(tail[1:], tail)
-				tail[0] = row
-			}
+		for _, row := range affected[object] {
+			q.add(t, row)
 		}
 	})
 }
 
-// land takes the kinematic bodies and the parts that have been teleported or have
-// jumped to where they are now, and after a gap in stepping all kinematic bodies.
-func (w *world) land(t *runtime.Tick) {
-	if w.teleported.Len() > 0 {
-		rows, kept := w.teleported.Write(t, 0, w.teleported.Len()), 0
-		for _, row := range rows {
-			i := w.bodyAt[row]
-			if w.bodies[i].row != row {
-				w.reseat(t, &w.colliders[w.colliderAt[row]])
-				continue
-			}
-			// A teleport of an ancestor earlier in this phase has yet to reach the row.
-			if w.jump(t, i); w.heardAt[row] == t.Tick && w.carriedPose(t, row) != poseOf(t.View, row) {
-				rows[kept] = row
-				kept++
-			}
-		}
-		w.teleported.Resize(t, kept)
-	}
-	w.followJumps(t)
-	if len(w.kinematics) == 0 {
+func (q *teleportQueue) add(t *runtime.Tick, row scene.Row) {
+	q.lastTick[row] = t.Tick
+	at, found := slices.BinarySearch(q.rows.Read(), row)
+	if found {
 		return
 	}
-	if w.stepped.Read() != t.From {
-		for _, i := range w.kinematics {
-			w.jump(t, i)
+	q.rows.Append(t, row)
+	tail := q.rows.Write(t, at, q.rows.Len())
+	copy(tail[1:], tail)
+	tail[0] = row
+}
+
+// applyTeleports takes the queued kinematic bodies and parts to where they now are.
+func (c *changeTracker) applyTeleports(t *runtime.Tick) {
+	bodies, q := c.bodies, &c.teleports
+	if q.rows.Len() == 0 {
+		return
+	}
+	rows, kept := q.rows.Write(t, 0, q.rows.Len()), 0
+	for _, row := range rows {
+		i := bodies.bodyAt[row]
+		if bodies.all[i].row != row {
+			c.movePart(t, &bodies.colliders[bodies.colliderAt[row]])
+			continue
+		}
+		c.jump(t, i)
+		// If an ancestor was teleported earlier in this phase, the row's own pose has yet to follow. Keep it for the next step.
+		if q.lastTick[row] == t.Tick && bodies.hierarchy.worldPose(t, row) != poseOf(t.View, row) {
+			rows[kept] = row
+			kept++
 		}
 	}
-	*w.stepped.Write(t) = t.Play
+	q.rows.Resize(t, kept)
 }
 
-func (w *world) jump(t *runtime.Tick, i int32) {
-	b := &w.bodies[i]
-	if to := poseOf(t.View, b.row); b.present && to != w.settled.All()[b.row] {
-		w.displace(t, i, to)
+// movePart moves a teleported part on its body. The body's mass stays distributed as it was authored.
+func (c *changeTracker) movePart(t *runtime.Tick, part *collider) {
+	bodies, h := c.bodies, &c.bodies.hierarchy
+	b := &bodies.all[part.body]
+	local := h.localPose(part.row)
+	for at := h.parentAt[part.row]; at != b.row; at = h.parentAt[at] {
+		local = h.localPose(at).Mul(local)
 	}
-}
-
-// reseat moves a part on its body, whose mass stays spread as it was authored.
-func (w *world) reseat(t *runtime.Tick, part *collider) {
-	b := &w.bodies[part.body]
-	local := w.localOf(part.row)
-	for at := w.parentAt[part.row]; at != b.row; at = w.parentAt[at] {
-		local = w.localOf(at).Mul(local)
-	}
-	w.release(t, part.body)
-	*w.settled.At(t, part.row) = local
-	if part.seat(b, local); b.kind != dynamic {
-		w.park(b, &w.settled.All()[b.row])
-	}
-}
-
-// seat gives a part a pose on its body. Its form may be shared, so it gets another.
-func (c *collider) seat(b *body, local geom.Pose) {
-	if c.local != local {
-		c.form = new(*c.form)
-		c.local = local
-		c.lever = c.leverOn(b)
+	c.wakeAround(t, part.body)
+	*bodies.settled.At(t, part.row) = local
+	part.setLocalPose(b, local)
+	if b.kind != dynamic {
+		c.trees.placeAtRest(b, &bodies.settled.All()[b.row])
 	}
 }

@@ -10,73 +10,116 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-type sensing struct {
-	inside  []pair
-	arrived collider // at the end of its path
+// sensorTracker is the [sensorStage]. A collider counts as inside a sensor if it
+// was inside as the tick began, or if it passed right through during the tick.
+type sensorTracker struct {
+	bodies   *bodySet
+	contacts *contactSet
+	testers  *testerPool
+
+	begin, end *runtime.Event[api.Overlap]
+
+	view    *runtime.View // of the step that is running
+	pairs   *pairSet      // likewise
+	batches []sensorBatch // for each batch of pairs
+	inside  []rowPair
+	job     func(int) // testJob, bound once so that a step allocates nothing
 }
 
-// sense stores what was inside each sensor as the tick began or went right through it, and emits the changes.
-// A pair of which neither has stirred was not looked at, and stays as it is.
-func (w *world) sense(t *runtime.Tick) {
-	if !w.senses {
+// sensorBatch is the output and the scratch memory of one job.
+type sensorBatch struct {
+	inside []rowPair
+	atEnd  collider // a copy of a collider, moved to the end of its path
+	_      cacheLinePad
+}
+
+func newSensorTracker(l *runtime.Loader, bodies *bodySet, contacts *contactSet, testers *testerPool) *sensorTracker {
+	s := &sensorTracker{bodies: bodies, contacts: contacts, testers: testers}
+	s.begin = runtime.NewEvent[api.Overlap](l, api.SensorBegin)
+	s.end = runtime.NewEvent[api.Overlap](l, api.SensorEnd)
+	s.job = s.testJob
+	return s
+}
+
+func (s *sensorTracker) update(t *runtime.Tick, pairs *pairSet) {
+	if !s.bodies.anySensor {
 		return
 	}
-	isQuiet := func(row scene.Row) bool {
-		b := &w.bodies[w.bodyAt[row]]
-		return !b.stirred && !w.isAwake(b)
+	s.view, s.pairs = t.View, pairs
+	s.batches = resized(s.batches, len(pairs.batches))
+	t.Parallel(len(s.batches), s.job)
+
+	// The broad phase does not list a pair of which neither body has moved, so such a pair stays as it was.
+	isIdle := func(row scene.Row) bool {
+		b := s.bodies.of(row)
+		return !b.changed && !s.bodies.isAwake(b)
 	}
-	old := w.overlaps.Read()
-	w.inside = w.inside[:0]
+	overlaps := s.contacts.overlaps
+	old := overlaps.Read()
+	s.inside = s.inside[:0]
 	for _, p := range old {
-		if isQuiet(p.A) && isQuiet(p.B) {
-			w.inside = append(w.inside, p)
+		if isIdle(p.A) && isIdle(p.B) {
+			s.inside = append(s.inside, p)
 		}
 	}
-	for job := range w.sections {
-		w.inside = append(w.inside, w.sections[job].inside...)
-		for _, c := range w.sections[job].sensed {
-			if a, b := &w.colliders[c.a], &w.colliders[c.b]; w.skipped(t, a, b) {
-				w.inside = append(w.inside, pair{a.row, b.row})
-			}
-		}
+	for job := range s.batches {
+		s.inside = append(s.inside, s.batches[job].inside...)
 	}
-	slices.SortFunc(w.inside, comparePairs)
-	if w.inside = slices.Compact(w.inside); slices.Equal(w.inside, old) {
+	slices.SortFunc(s.inside, comparePairs)
+	s.inside = slices.Compact(s.inside)
+	if slices.Equal(s.inside, old) {
 		return
 	}
-	emitMissing(t, w.sensorBegin, w.inside, old)
-	emitMissing(t, w.sensorEnd, old, w.inside)
-	w.overlaps.Resize(t, len(w.inside))
-	copy(w.overlaps.Write(t, 0, len(w.inside)), w.inside)
+	emitDifference(t, s.begin, s.inside, old)
+	emitDifference(t, s.end, old, s.inside)
+	overlaps.Resize(t, len(s.inside))
+	copy(overlaps.Write(t, 0, len(s.inside)), s.inside)
 }
 
-// skipped reports whether a collider's middle entered a sensor in this tick, so
-// fast that the next tick will not find it there.
-func (w *world) skipped(t *runtime.Tick, sensor, c *collider) bool {
-	path := w.movedBy(t, &w.bodies[c.body]).Sub(w.movedBy(t, &w.bodies[sensor.body]))
+// testJob tests one batch's pairs. The colliders still have the poses with which the tick began.
+func (s *sensorTracker) testJob(job int) {
+	batch, sensed := &s.batches[job], s.pairs.batches[job].sensed
+	batch.inside = batch.inside[:0]
+	if len(sensed) == 0 {
+		return
+	}
+	tester := s.testers.get()
+	defer s.testers.put(tester)
+	for _, p := range sensed {
+		sensor, c := &s.bodies.colliders[p.a], &s.bodies.colliders[p.b]
+		if tester.within(sensor, c, 0) || s.passedThrough(tester, sensor, c, &batch.atEnd) {
+			batch.inside = append(batch.inside, rowPair{sensor.row, c.row})
+		}
+	}
+}
+
+// passedThrough reports whether a collider's centroid entered a sensor in this
+// tick, so fast that the next tick will not find it there. atEnd is scratch memory.
+func (s *sensorTracker) passedThrough(tester *pairTester, sensor, c, atEnd *collider) bool {
+	path := s.displacementOf(&s.bodies.all[c.body]).Sub(s.displacementOf(&s.bodies.all[sensor.body]))
 	length := path.Len()
-	if length <= c.inner || c.kind == collide.KindMesh {
+	if length <= c.innerRadius || c.kind == collide.KindMesh {
 		return false
 	}
-	if _, hit := sensor.shape.Ray(&sensor.pose, c.middle, path.Scale(1/length), length); !hit {
+	if _, hit := sensor.shape.Ray(&sensor.pose, c.centroid, path.Scale(1/length), length); !hit {
 		return false
 	}
-	w.arrived = *c
-	w.arrived.pose.Position = c.pose.Position.Add(path)
-	return !w.probe.within(sensor, &w.arrived, 0)
+	*atEnd = *c
+	atEnd.pose.Position = c.pose.Position.Add(path)
+	return !tester.within(sensor, atEnd, 0)
 }
 
-// movedBy returns how far a body's centre has gone in this tick, once that is integrated.
-func (w *world) movedBy(t *runtime.Tick, b *body) geom.Vec3 {
-	if !w.isAwake(b) {
-		return b.travel
+// displacementOf returns how far a body's centre really moved in this tick. The bodies must have been integrated.
+func (s *sensorTracker) displacementOf(b *body) geom.Vec3 {
+	if !s.bodies.isAwake(b) {
+		return b.displacement
 	}
-	pose := poseOf(t.View, b.row)
+	pose := poseOf(s.view, b.row)
 	return b.centreAt(&pose).Sub(b.centre)
 }
 
-// emitMissing emits an event for each of some sorted pairs that others lack.
-func emitMissing(t *runtime.Tick, event *runtime.Event[api.Overlap], pairs, others []pair) {
+// emitDifference emits an event for each pair that is in pairs and not in others. Both are sorted.
+func emitDifference(t *runtime.Tick, event *runtime.Event[api.Overlap], pairs, others []rowPair) {
 	for _, p := range pairs {
 		for len(others) > 0 && others[0].key() < p.key() {
 			others = others[1:]

@@ -1,104 +1,116 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/lsd/lsd/internal/physics/inertia"
+	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// To fall asleep, all of a body must stay below the speed, and then be below the acceleration.
-const (
-	restSpeed        = 0.05 // m/s
-	restAcceleration = 0.04 // m/s²; it keeps a slow swing awake at its turning points
-)
+// integrator is the [integrateStage].
+type integrator struct {
+	bodies *bodySet
+	active *activeSet
+	solver *solver.Solver
+	guard  tunnellingGuard
+	timer  sleepTimer
 
-// integrating is the columns that are being written.
-type integrating struct {
+	constrained []bool         // by the solver's index, whether a contact or a joint acted on a body
+	out         writableBodies // during the parallel part
+	scratch     []guardScratch // for each job
+	job         func(int)      // integrateJob, bound once so that a step allocates nothing
+}
+
+// writableBodies is the columns that the jobs write, indexed by row.
+type writableBodies struct {
 	positions, velocities, spins []geom.Vec3
 	rotations                    []geom.Quat
-	rests                        []rest
-	guards                       []guard // for each job
-	integrateJob                 func(int)
+	sleep                        []sleepState
 }
 
-// integrate moves the awake bodies to where the tick leaves them.
-func (w *world) integrate(t *runtime.Tick) {
-	w.positions, w.rotations = w.position.Scatter(t, w.awakeRows), w.rotation.Scatter(t, w.awakeRows)
-	w.velocities, w.spins = w.velocity.Scatter(t, w.awakeRows), w.spin.Scatter(t, w.awakeRows)
-	if w.sleeps {
-		w.rests = w.rest.Scatter(t, w.awakeRows)
+func newIntegrator(bodies *bodySet, active *activeSet, s *solver.Solver, guard tunnellingGuard) *integrator {
+	in := &integrator{bodies: bodies, active: active, solver: s, guard: guard, timer: newSleepTimer(bodies.dt)}
+	in.job = in.integrateJob
+	return in
+}
+
+func (in *integrator) integrate(t *runtime.Tick, manifolds *manifoldSet, joints []jointGroup) {
+	in.findConstrained(manifolds, joints)
+	bodies, rows := in.bodies, in.active.awakeRows
+	in.out.positions, in.out.rotations = bodies.position.Scatter(t, rows), bodies.rotation.Scatter(t, rows)
+	in.out.velocities, in.out.spins = bodies.velocity.Scatter(t, rows), bodies.spin.Scatter(t, rows)
+	if bodies.anyCanSleep {
+		in.out.sleep = bodies.sleep.Scatter(t, rows)
 	}
-	w.guards = extended(w.guards, chunks(len(w.awake), bodiesPerJob))
-	t.Parallel(len(w.guards), w.integrateJob)
-	w.positions, w.rotations, w.velocities, w.spins, w.rests = nil, nil, nil, nil, nil
+	in.scratch = resized(in.scratch, jobCount(len(in.active.awake), bodiesPerJob))
+	t.Parallel(len(in.scratch), in.job)
+	in.out = writableBodies{}
 }
 
-func (w *world) integrateSome(job int) {
-	var zero geom.Vec3
-	for _, i := range chunk(w.awake, job, bodiesPerJob) {
-		b := &w.bodies[i]
-		before, velocity, spin := w.rotations[b.row], w.velocities[b.row], w.spins[b.row]
-		var rotation geom.Quat
-		moved := b.travel
-		if solved := &w.solver.Bodies[b.slot]; w.pushed[b.slot] {
-			velocity, spin, moved = flushed(solved.Velocity.Vec()), flushed(solved.Spin.Vec()), flushed(solved.Moved.Vec())
-			rotation = before.Integrate(flushed(solved.Turned.Vec()), 1)
-		} else {
-			// Nothing touched it, so its flight is known in closed form, in float64.
-			velocity = velocity.Scale(b.drag.keep).AddScaled(b.gravity, b.drag.coast).Add(zero)
-			rotation, spin = b.coast(before, spin)
-		}
-		if b.mayRest {
-			// An overlap is undone with no velocity, so the distance counts too.
-			speed := max(velocity.Len()+float64(spin.Len()*b.reach), moved.Len()/w.dt)
-			if r := &w.rests[b.row]; speed >= restSpeed || !w.pushed[b.slot] && b.gravity != zero {
-				r.Still = 0
-			} else if r.Still >= w.restTicks-1 && !w.isBalanced(b, velocity, spin) {
-				r.Still = w.restTicks - 1
-			} else if r.Still < math.MaxInt32 {
-				r.Still++
+// findConstrained finds the bodies that are not in free flight.
+func (in *integrator) findConstrained(manifolds *manifoldSet, joints []jointGroup) {
+	in.constrained = resized(in.constrained, len(in.solver.Bodies))
+	constrained := in.constrained
+	clear(constrained)
+	for _, r := range manifolds.ranges {
+		for _, edge := range in.solver.Edges[r.Lo:r.Hi] {
+			if edge.Pushed {
+				constrained[edge.A], constrained[edge.B] = true, true
 			}
 		}
-		moved = w.guards[job].limit(w, b, moved)
-		if b.offCentre {
+	}
+	for _, g := range joints {
+		for _, i := range g.bodies {
+			constrained[in.bodies.all[i].solverIndex] = true
+		}
+	}
+}
+
+func (in *integrator) integrateJob(job int) {
+	var zero geom.Vec3
+	out := &in.out
+	for _, i := range jobSlice(in.active.awake, job, bodiesPerJob) {
+		b := &in.bodies.all[i]
+		before, velocity, spin := out.rotations[b.row], out.velocities[b.row], out.spins[b.row]
+		var rotation geom.Quat
+		moved := b.displacement
+		constrained := in.constrained[b.solverIndex]
+		if constrained {
+			solved := &in.solver.Bodies[b.solverIndex]
+			velocity, spin, moved = flushTiny(solved.Velocity.Vec()), flushTiny(solved.Spin.Vec()), flushTiny(solved.Moved.Vec())
+			rotation = before.Integrate(flushTiny(solved.Turned.Vec()), 1)
+		} else {
+			// Nothing touched it, so its flight is known in closed form, in float64. Adding 0 turns −0 into 0.
+			velocity = velocity.Scale(b.linearDamping.decay).AddScaled(b.gravity, b.linearDamping.time).Add(zero)
+			rotation, spin = b.rotateFreely(before, spin)
+		}
+		if b.canSleep {
+			timer := &out.sleep[b.row]
+			switch {
+			case in.timer.isMoving(b, &velocity, &spin, &moved, constrained):
+				timer.Still = 0
+			case in.timer.isAboutToExpire(timer) && in.timer.isAccelerating(b, velocity.Sub(out.velocities[b.row]), spin.Sub(out.spins[b.row])):
+				in.timer.hold(timer)
+			default:
+				in.timer.advance(timer)
+			}
+		}
+		moved = in.guard.clamp(b, moved, &in.scratch[job])
+		if b.offCentre { // the row's position is that of the body's origin, which turns about the centre of mass
 			moved = moved.Add(before.Rotate(b.localCentre).Sub(rotation.Rotate(b.localCentre)))
 		}
-		w.positions[b.row], w.rotations[b.row] = w.positions[b.row].Add(moved), rotation
-		w.velocities[b.row], w.spins[b.row] = velocity, spin
+		out.positions[b.row], out.rotations[b.row] = out.positions[b.row].Add(moved), rotation
+		out.velocities[b.row], out.spins[b.row] = velocity, spin
 	}
 }
 
-// isBalanced reports whether the forces on a body balance, given the motion that it ends the tick with.
-func (w *world) isBalanced(b *body, velocity, spin geom.Vec3) bool {
-	limit := restAcceleration
-	if b.gravity != (geom.Vec3{}) {
-		limit = lesser(limit, b.gravity.Len()/2) // a slack joint counts as pushing
-	}
-	change := velocity.Sub(w.velocities[b.row]).Len() + float64(spin.Sub(w.spins[b.row]).Len()*b.reach)
-	return change < limit*w.dt
-}
-
-// coast returns the rotation and spin of a body that nothing has touched for a
-// tick. Damping slows the tumble and leaves its path alone, as if less time had passed.
-func (b *build) coast(rotation geom.Quat, spin geom.Vec3) (geom.Quat, geom.Vec3) {
-	if b.tumbles {
-		rotation, spin = inertia.Tumble(&b.tensor, &b.inverse, rotation, spin, b.spinDrag.coast)
+// rotateFreely returns the rotation and spin of a body after a tick in which nothing
+// touched it. Damping slows the tumble but keeps its path, as if less time had passed.
+func (p *bodyProps) rotateFreely(rotation geom.Quat, spin geom.Vec3) (geom.Quat, geom.Vec3) {
+	if p.anisotropic {
+		rotation, spin = inertia.Tumble(&p.inertia, &p.inverseInertia, rotation, spin, p.angularDamping.time)
 	} else {
-		rotation = rotation.Integrate(spin, b.spinDrag.coast)
+		rotation = rotation.Integrate(spin, p.angularDamping.time)
 	}
-	return rotation, flushed(spin.Scale(b.spinDrag.keep))
-}
-
-// flushed returns v with 0 for each part that is next to nothing. Such parts
-// would otherwise decay into the subnormal numbers, which some processors are slow with.
-func flushed(v geom.Vec3) geom.Vec3 {
-	flush := func(x float64) float64 {
-		if math.Abs(x) < 1e-15 {
-			return 0
-		}
-		return x
-	}
-	return geom.Vec3{X: flush(v.X), Y: flush(v.Y), Z: flush(v.Z)}
+	return rotation, flushTiny(spin.Scale(p.angularDamping.decay))
 }

@@ -8,44 +8,57 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// guard is the last defence against tunnelling. Contacts are foreseen from the
-// speeds that a tick starts with, so none holds back a body that was struck in it.
-type guard struct {
-	search broadphase.Query
-	found  []int32
-	_      [64]byte
+// tunnellingGuard is the last defence against tunnelling. Speculative contacts come from
+// the velocities at the start of a tick, so none holds back a body that is struck during it.
+type tunnellingGuard struct {
+	bodies *bodySet
+	trees  *aabbTrees
+	joints *jointSet
 }
 
-// limit shortens a body's move so that the middle of none of its colliders
-// enters a static one, or a kinematic one at rest.
-// It stops with a shallow overlap, for the next tick's contact to deal with.
-func (g *guard) limit(w *world, b *body, moved geom.Vec3) geom.Vec3 {
-	share, square := 1.0, moved.LenSq()
+// guardScratch is the memory with which one job queries the trees.
+type guardScratch struct {
+	query broadphase.Query
+	found []int32
+	_     cacheLinePad
+}
+
+func newTunnellingGuard(bodies *bodySet, trees *aabbTrees, joints *jointSet) tunnellingGuard {
+	return tunnellingGuard{bodies: bodies, trees: trees, joints: joints}
+}
+
+// clamp shortens a body's displacement, so that no centroid of its colliders enters
+// a static collider, or a kinematic one at rest. It casts a ray from each centroid.
+// The body stops with a shallow overlap, which the next tick's contact resolves.
+func (g *tunnellingGuard) clamp(b *body, moved geom.Vec3, scratch *guardScratch) geom.Vec3 {
+	bodies := g.bodies
+	fraction, lengthSq := 1.0, moved.LenSq()
 	for _, i := range b.colliders {
-		c := &w.colliders[i]
-		core := float64(c.inner / 2)
-		if !(square > core*core) || !c.present || c.sensor {
+		c := &bodies.colliders[i]
+		coreRadius := float64(c.innerRadius / 2)
+		if !(lengthSq > coreRadius*coreRadius) || !c.present || c.sensor {
 			continue
 		}
-		length, end := math.Sqrt(square), c.middle.Add(moved)
-		direction, box := moved.Scale(1/length), broadphase.NewAABB(c.middle.Min(end), c.middle.Max(end))
-		g.found = g.search.Overlapping(w.fixed, &box, g.found[:0])
-		if len(w.kinematics) > 0 {
-			g.found = g.search.Overlapping(w.moving, &box, g.found)
+		length, end := math.Sqrt(lengthSq), c.centroid.Add(moved)
+		direction, box := moved.Scale(1/length), broadphase.NewAABB(c.centroid.Min(end), c.centroid.Max(end))
+		scratch.found = scratch.query.Overlapping(g.trees.static, &box, scratch.found[:0])
+		if len(bodies.kinematics) > 0 {
+			scratch.found = scratch.query.Overlapping(g.trees.moving, &box, scratch.found)
 		}
-		for _, j := range w.overlapping(g.found, &box) {
-			wall := &w.colliders[j]
-			if other := &w.bodies[wall.body]; other.kind == dynamic || other.slot != simd.FixedBody {
+		for _, j := range g.trees.keepOverlapping(scratch.found, &box) {
+			wall := &bodies.colliders[j]
+			if other := &bodies.all[wall.body]; other.kind == dynamic || other.solverIndex != simd.FixedBody {
 				continue
 			}
-			if !wall.present || wall.sensor || c.layer&wall.mask == 0 || wall.layer&c.mask == 0 || w.joints.tie(c.body, wall.body) {
+			if !wall.present || wall.sensor || !c.layersMatch(wall.colliderProps) || g.joints.preventsCollision(c.body, wall.body) {
 				continue
 			}
-			hit, ok := wall.shape.Ray(&wall.pose, c.middle, direction, length)
-			if facing := -hit.Normal.Dot(direction); ok && hit.Distance > 0 && facing > 0 {
-				share = min(share, max(hit.Distance-core/facing, 0)/length)
+			hit, ok := wall.shape.Ray(&wall.pose, c.centroid, direction, length)
+			facing := -hit.Normal.Dot(direction)
+			if ok && hit.Distance > 0 && facing > 0 {
+				fraction = min(fraction, max(hit.Distance-coreRadius/facing, 0)/length)
 			}
 		}
 	}
-	return moved.Scale(share)
+	return moved.Scale(fraction)
 }

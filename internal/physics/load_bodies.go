@@ -4,201 +4,198 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lsd/lsd/internal/physics/broadphase"
 	"github.com/lsd/lsd/internal/physics/collide"
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/mesh"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// assembly turns the rows of the bodies port into bodies and colliders.
-type assembly struct {
-	*world
+// bodyLoader turns the rows of the bodies port into bodies and colliders.
+type bodyLoader struct {
 	l      *runtime.Loader
-	rows   *runtime.Set[row]
-	shapes shapes
-	builds map[build]*build
-	forms  map[form]*form
+	rows   *runtime.Set[bodyRow]
+	bodies *bodySet // being built
+	shapes shapeCache
 	failed bool
 }
 
-// piece is one row's shape, on its body.
-type piece struct {
+// placedShape is one row's shape, and its pose on its body.
+type placedShape struct {
 	index int // in the set of rows
 	shape *collide.Shape
 	local geom.Pose
 }
 
-// assemble reports false if it has given the loader a reason to fail.
-func (w *world) assemble(l *runtime.Loader, rows *runtime.Set[row], settings scene.Parameters[params]) bool {
+// loadBodies builds a scene's bodies and declares their fields. It returns nil if it has reported errors to the loader.
+func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], settings scene.Parameters[params]) *bodySet {
 	bundle := l.Bundle()
-	a := assembly{world: w, l: l, rows: rows, shapes: newShapes(bundle), builds: map[build]*build{}, forms: map[form]*form{}}
-	w.authored.bundle, w.parentAt = bundle, readParents(bundle)
-	w.memberAt = make([]*scene.Member, bundle.Len())
-	w.bodyAt, w.colliderAt = slices.Repeat([]int32{none}, bundle.Len()), slices.Repeat([]int32{none}, bundle.Len())
-	given := map[*scene.Member]params{}
+	s := &bodySet{
+		dt:         1 / float64(bundle.Rate),
+		up:         bundle.Up.Vector(),
+		bodyAt:     slices.Repeat([]int32{none}, bundle.Len()),
+		colliderAt: slices.Repeat([]int32{none}, bundle.Len()),
+		memberAt:   make([]*scene.Member, bundle.Len()),
+		rows:       rows,
+		hierarchy:  hierarchy{bundle: bundle, parentAt: readParents(bundle)},
+	}
+	paramsOf := map[*scene.Member]params{}
 	for _, m := range l.Members() {
 		p, err := settings.Of(m)
 		l.Fail(err)
-		if given[m] = p; m.Window != (scene.Window{}) {
-			w.windowed = append(w.windowed, window{member: m})
-		}
+		paramsOf[m] = p
 	}
 
-	a.listBodies()
-	pieces := make([][]piece, len(w.bodies))
+	ld := bodyLoader{l: l, rows: rows, bodies: s, shapes: newShapeCache(bundle)}
+	ld.numberBodies()
+	shapesOf := make([][]placedShape, len(s.all))
 	for i, r := range rows.Rows() {
-		if p, ok := a.pieceOf(i); ok {
-			pieces[w.bodyAt[r.Object]] = append(pieces[w.bodyAt[r.Object]], p)
+		if shape, ok := ld.loadShape(i); ok {
+			shapesOf[s.bodyAt[r.Object]] = append(shapesOf[s.bodyAt[r.Object]], shape)
 		}
 	}
-	if a.failed {
-		return false
+	if ld.failed {
+		return nil
 	}
-	order := make([]int32, 0, len(w.colliders))
-	for i := range w.bodies {
-		b := &w.bodies[i]
-		index, _ := rows.Index(b.row)
-		p := given[rows.Member(index)]
-		b.mayRest = p.Sleep && b.kind == dynamic
-		w.sleeps = w.sleeps || b.mayRest
-		b.build = shared(a.builds, a.buildOf(b, index, pieces[i], p.Gravity))
-		first := len(order)
-		for _, p := range pieces[i] {
-			if c := w.colliderAt[rows.Object(p.index)]; c != none {
-				w.colliders[c].form, order = shared(a.forms, a.formOf(b, p)), append(order, c)
-			}
-		}
-		b.colliders = order[first:len(order):len(order)]
+	ld.setProps(shapesOf, paramsOf)
+	if ld.failed {
+		return nil
 	}
-	a.plantTrees()
-	return !a.failed
+	s.declareFields(l)
+	return s
 }
 
-// shared returns the one copy of a value that all who have it point to.
-func shared[T comparable](all map[T]*T, value T) *T {
-	kept := all[value]
-	if kept == nil {
-		kept = new(value)
-		all[value] = kept
-	}
-	return kept
+// refuse fails the load at the i-th row. The message starts with the name of the row's object.
+func (ld *bodyLoader) refuse(i int, hint, format string, args ...any) {
+	args = append([]any{ld.l.Bundle().Ref(ld.rows.Object(i))}, args...)
+	ld.l.Fail(ld.rows.Errorf(i, "%q "+format, args...).Hintf("%s", hint))
+	ld.failed = true
 }
 
-// refuse fails the load at the i-th row, whose object's name starts the message.
-func (a *assembly) refuse(i int, hint, format string, args ...any) {
-	args = append([]any{a.l.Bundle().Ref(a.rows.Object(i))}, args...)
-	a.fail(a.rows.Errorf(i, "%q "+format, args...).Hintf("%s", hint))
-}
-
-func (a *assembly) fail(err *fault.Error) {
-	a.l.Fail(err)
-	a.failed = true
-}
-
-// listBodies numbers the bodies and colliders. A row with no body is a part of
-// its nearest ancestor that has one, and is static if none has.
-func (a *assembly) listBodies() {
-	rows := a.rows.Rows()
-	isBody := make([]bool, len(a.bodyAt))
+// numberBodies lists the bodies and colliders. A row with no body is a part of
+// its nearest ancestor that has one. If no ancestor has, it is a static body.
+func (ld *bodyLoader) numberBodies() {
+	s, rows, parentAt := ld.bodies, ld.rows.Rows(), ld.bodies.hierarchy.parentAt
+	isBody := make([]bool, len(s.bodyAt))
 	for _, r := range rows {
 		isBody[r.Object] = r.Body.Set
 	}
-	wholes := make([]scene.Row, len(rows))
-	a.bodies, a.colliders = make([]body, 0, len(rows)), make([]collider, 0, len(rows))
+	roots := make([]scene.Row, len(rows)) // for each row, the object of its body
+	s.all, s.colliders = make([]body, 0, len(rows)), make([]collider, 0, len(rows))
 	for i, r := range rows {
-		whole := r.Object
-		for whole != scene.NoRow && !isBody[whole] {
-			whole = a.parentAt[whole]
+		root := r.Object
+		for root != scene.NoRow && !isBody[root] {
+			root = parentAt[root]
 		}
-		if wholes[i] = whole; whole != scene.NoRow && whole != r.Object {
+		if root != scene.NoRow && root != r.Object {
+			roots[i] = root
 			continue
 		}
 		b := body{row: r.Object}
 		switch r.Body.Value {
 		case "dynamic":
-			if b.kind = dynamic; a.parentAt[b.row] != scene.NoRow {
-				a.refuse(i, "tie the two with a joint, or leave its body empty to make it a part of its parent's",
-					"is a dynamic body and has the parent %q", a.l.Bundle().Ref(a.parentAt[b.row]))
+			b.kind = dynamic
+			if parentAt[b.row] != scene.NoRow {
+				ld.refuse(i, "tie the two with a joint, or leave its body empty to make it a part of its parent's",
+					"is a dynamic body and has the parent %q", ld.l.Bundle().Ref(parentAt[b.row]))
 			}
 		case "kinematic":
 			b.kind = kinematic
+			s.kinematics = append(s.kinematics, int32(len(s.all)))
 		}
-		wholes[i], a.bodyAt[b.row], a.bodies = b.row, int32(len(a.bodies)), append(a.bodies, b)
+		roots[i] = b.row
+		s.bodyAt[b.row] = int32(len(s.all))
+		s.all = append(s.all, b)
 	}
 	for i, r := range rows {
-		a.bodyAt[r.Object], a.memberAt[r.Object] = a.bodyAt[wholes[i]], a.rows.Member(i)
+		s.bodyAt[r.Object] = s.bodyAt[roots[i]]
+		s.memberAt[r.Object] = ld.rows.Member(i)
 		if r.Collider.Value != "none" {
-			a.colliderAt[r.Object] = int32(len(a.colliders))
-			a.colliders = append(a.colliders, collider{body: a.bodyAt[r.Object], row: r.Object})
+			s.colliderAt[r.Object] = int32(len(s.colliders))
+			s.colliders = append(s.colliders, collider{body: s.bodyAt[r.Object], row: r.Object})
 		}
 	}
 }
 
-// pieceOf checks the i-th row and returns its shape, if it has one that counts.
-// A dynamic body with no collider still takes its inertia from its mesh.
-func (a *assembly) pieceOf(i int) (piece, bool) {
-	r := &a.rows.Rows()[i]
-	b := &a.bodies[a.bodyAt[r.Object]]
+// loadShape checks the i-th row, and returns its shape if it needs one. A dynamic
+// body with no collider does need one, because it takes its inertia from its mesh.
+func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
+	r := &ld.rows.Rows()[i]
+	b := ld.bodies.of(r.Object)
 	if r.Mass.Set && r.Density.Set {
-		a.refuse(i, "give one, and the other follows from the collider's volume", "has both a mass and a density")
+		ld.refuse(i, "give one, and the other follows from the collider's volume", "has both a mass and a density")
 	}
-	switch still := (geom.Vec3{}); {
-	case b.kind == static && (r.Velocity != still || r.Spin != still) && b.row == r.Object:
-		a.refuse(i, "give it `body: kinematic` to have it move", "is static and has a velocity or an angular_velocity")
-	case r.LockRotation && r.Spin != still:
-		a.refuse(i, "leave one of them out", "has both lock_rotation and an angular_velocity")
+	var zero geom.Vec3
+	switch {
+	case b.kind == static && (r.Velocity != zero || r.Spin != zero) && b.row == r.Object:
+		ld.refuse(i, "give it `body: kinematic` to have it move", "is static and has a velocity or an angular_velocity")
+	case r.LockRotation && r.Spin != zero:
+		ld.refuse(i, "leave one of them out", "has both lock_rotation and an angular_velocity")
 	}
-	object := a.l.Bundle().Object(r.Object)
+	object := ld.l.Bundle().Object(r.Object)
 	if r.Collider.Value == "none" && (b.row != r.Object || b.kind != dynamic || object.Mesh == mesh.None) {
-		return piece{}, false
+		return placedShape{}, false
 	}
-	shape, why := a.shapes.of(object, r.Collider.Value, b.kind == dynamic)
-	if why != nil {
-		a.refuse(i, why.hint, "%s", why.reason)
-		return piece{}, false
+	shape, problem := ld.shapes.of(object, r.Collider.Value, b.kind == dynamic)
+	if problem != nil {
+		ld.refuse(i, problem.hint, "%s", problem.reason)
+		return placedShape{}, false
 	}
-	p := piece{index: i, shape: shape, local: geom.Pose{Rotation: geom.Identity()}}
+	placed := placedShape{index: i, shape: shape, local: geom.Pose{Rotation: geom.Identity()}}
 	if b.row != r.Object {
-		p.local = a.authoredIn(b.row, r.Object)
+		placed.local = ld.bodies.hierarchy.authoredPose(b.row, r.Object)
 	}
-	return p, true
+	return placed, true
 }
 
-func (a *assembly) formOf(b *body, p piece) form {
-	r := &a.rows.Rows()[p.index]
-	a.senses, a.resists = a.senses || r.Sensor, a.resists || r.Rolling > 0
-	f := form{
-		shape: p.shape, kind: p.shape.Kind(), isPart: r.Object != b.row, local: p.local,
-		localMiddle: p.shape.Mass().Center, inner: p.shape.InnerRadius(), outer: p.shape.OuterRadius(),
-		friction: r.Friction, restitution: r.Restitution, rolling: r.Rolling, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
-	}
-	if f.lever = f.leverOn(b); f.kind == collide.KindPlane {
-		f.inner, f.outer = math.Inf(1), math.Inf(1)
-	}
-	return f
-}
-
-func (f *form) leverOn(b *body) float64 {
-	lever := f.local.Apply(f.localMiddle).Sub(b.localCentre).Len()
-	if f.kind == collide.KindSphere || f.kind == collide.KindPlane { // a ball's own turning moves no surface, and a plane has no radius
-		return lever
-	}
-	return lever + f.outer
-}
-
-func (a *assembly) plantTrees() {
-	var fixed, moving []int32
-	for i := range a.colliders {
-		if a.bodies[a.colliders[i].body].kind == static {
-			fixed = append(fixed, int32(i))
-		} else {
-			moving = append(moving, int32(i))
+// setProps gives each body its mass properties and its list of colliders, and each collider its properties.
+func (ld *bodyLoader) setProps(shapesOf [][]placedShape, paramsOf map[*scene.Member]params) {
+	s := ld.bodies
+	knownBodies, knownColliders := map[bodyProps]*bodyProps{}, map[colliderProps]*colliderProps{}
+	lists := make([]int32, 0, len(s.colliders)) // the bodies' lists of colliders, end to end
+	for i := range s.all {
+		b := &s.all[i]
+		index, _ := ld.rows.Index(b.row)
+		p := paramsOf[ld.rows.Member(index)]
+		b.canSleep = p.Sleep && b.kind == dynamic
+		s.anyCanSleep = s.anyCanSleep || b.canSleep
+		b.bodyProps = intern(knownBodies, ld.bodyPropsOf(b, index, shapesOf[i], p.Gravity))
+		first := len(lists)
+		for _, shape := range shapesOf[i] {
+			c := s.colliderAt[ld.rows.Object(shape.index)]
+			if c == none {
+				continue
+			}
+			props := intern(knownColliders, ld.colliderPropsOf(b, shape))
+			s.colliders[c].colliderProps = props
+			s.anySensor = s.anySensor || props.sensor
+			s.anyRollingResistance = s.anyRollingResistance || props.rollingResistance > 0
+			lists = append(lists, c)
 		}
+		b.colliders = lists[first:len(lists):len(lists)]
 	}
-	a.fixed, a.moving = broadphase.NewTree(fixed, plainOnly(a.l)), broadphase.NewTree(moving, plainOnly(a.l))
-	n := len(a.colliders)
-	a.rooms, a.cramped, a.sectionOf = slices.Repeat([]broadphase.AABB{broadphase.Empty()}, n), make([]bool, n), slices.Repeat([]int32{none}, n)
+}
+
+func (ld *bodyLoader) colliderPropsOf(b *body, s placedShape) colliderProps {
+	r := &ld.rows.Rows()[s.index]
+	p := colliderProps{
+		shape: s.shape, kind: s.shape.Kind(), isPart: r.Object != b.row, local: s.local,
+		localCentroid: s.shape.Mass().Center, innerRadius: s.shape.InnerRadius(), outerRadius: s.shape.OuterRadius(),
+		friction: r.Friction, restitution: r.Restitution, rollingResistance: r.Rolling, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
+	}
+	p.leverArm = p.leverArmOn(b)
+	if p.kind == collide.KindPlane {
+		p.innerRadius, p.outerRadius = math.Inf(1), math.Inf(1)
+	}
+	return p
+}
+
+// intern returns a pointer to a copy of value, the same pointer for all equal values.
+func intern[T comparable](known map[T]*T, value T) *T {
+	kept := known[value]
+	if kept == nil {
+		kept = new(value)
+		known[value] = kept
+	}
+	return kept
 }

@@ -10,104 +10,110 @@ import (
 const (
 	defaultDensity = 1000 // kg/m³
 
-	// The masses whose impulses, and the squares of those, a float32 holds with room to spare.
+	// Within this range of masses, in kg, impulses and their squares fit a float32 with room to spare.
 	minMass = 1e-12
 	maxMass = 1e13
 )
 
-// buildOf works out the mass of the body in the index-th row, and what gravity and damping do to it.
-func (a *assembly) buildOf(b *body, index int, pieces []piece, gravity float64) build {
+// bodyPropsOf computes the mass properties of the body in the index-th row, and the effect of gravity and damping on it.
+func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, gravity float64) bodyProps {
 	if b.kind != dynamic {
-		return build{}
+		return bodyProps{}
 	}
-	if len(pieces) == 0 {
-		a.refuse(index, "name a collider such as box, or give it children that are its parts", "is dynamic, and has no mesh to take a shape from and no parts")
-		return build{}
+	if len(shapes) == 0 {
+		ld.refuse(index, "name a collider such as box, or give it children that are its parts",
+			"is dynamic, and has no mesh to take a shape from and no parts")
+		return bodyProps{}
 	}
-	r := &a.rows.Rows()[index]
-	pieces = a.weighty(pieces)
-	masses := make([]float64, len(pieces))
+	r := &ld.rows.Rows()[index]
+	shapes = ld.withMass(shapes)
+	masses := make([]float64, len(shapes))
 	var total float64
 	var moment geom.Vec3
-	for i, p := range pieces {
-		masses[i] = a.massOf(p, r)
+	for i, s := range shapes {
+		masses[i] = ld.massOf(s, r)
 		total += masses[i]
-		moment = moment.AddScaled(p.local.Apply(p.shape.Mass().Center), masses[i])
+		moment = moment.AddScaled(s.local.Apply(s.shape.Mass().Center), masses[i])
 	}
 	mass := total
 	if r.Mass.Set && total > 0 {
 		mass = r.Mass.Value
 	}
 	if !(mass >= minMass && mass <= maxMass) {
-		a.refuse(index, "give it another mass, density or scale, or make it static",
+		ld.refuse(index, "give it another mass, density or scale, or make it static",
 			"is dynamic and has a mass of %g kg; expected from %g to %g", mass, minMass, maxMass)
-		return build{}
+		return bodyProps{}
 	}
 
-	made := build{localCentre: moment.Scale(1 / total), inverseMass: 1 / mass, locked: r.LockRotation}
-	made.offCentre = made.localCentre != geom.Vec3{}
-	var tensor inertia.Tensor
-	for i, p := range pieces {
-		own := p.shape.Mass()
-		about, arm := inertia.FromRows(own.Inertia), p.local.Apply(own.Center).Sub(made.localCentre)
-		share := masses[i] / total * mass
-		tensor = tensor.AddScaled(about.Turned(p.local.Rotation), share/own.Volume).AddScaled(inertia.OfPoint(arm), share)
-		made.reach = max(made.reach, arm.Len()+p.shape.OuterRadius())
+	p := bodyProps{localCentre: moment.Scale(1 / total), inverseMass: 1 / mass, rotationLocked: r.LockRotation}
+	p.offCentre = p.localCentre != geom.Vec3{}
+	var tensor inertia.Tensor // summed by the parallel axis theorem
+	for i, s := range shapes {
+		own := s.shape.Mass()
+		aboutCentroid, arm := inertia.FromRows(own.Inertia), s.local.Apply(own.Center).Sub(p.localCentre)
+		partMass := masses[i] / total * mass
+		tensor = tensor.AddScaled(aboutCentroid.Turned(s.local.Rotation), partMass/own.Volume).AddScaled(inertia.OfPoint(arm), partMass)
+		p.radius = max(p.radius, arm.Len()+s.shape.OuterRadius())
 	}
-	if !made.locked {
-		made.tensor, made.inverse, made.tumbles = tensor, tensor.Inverse(), !tensor.Round()
+	if !p.rotationLocked {
+		p.inertia, p.inverseInertia = tensor, tensor.Inverse()
+		p.anisotropic = !tensor.Round()
 	}
 
-	h := a.dt / float64(a.l.Bundle().Substeps)
-	made.gravity = a.up.Scale(-gravity * r.GravityScale).Add(geom.Vec3{})
-	made.drag, made.spinDrag = dragOver(a.dt, r.LinearDamping), dragOver(a.dt, r.AngularDamping)
-	substep := dragOver(h, r.LinearDamping)
-	made.forcing.Set(substep.keep, dragOver(h, r.AngularDamping).keep, made.gravity.Scale(substep.coast))
-	return made
+	dt := ld.bodies.dt
+	h := dt / float64(ld.l.Bundle().Substeps)
+	p.gravity = ld.bodies.up.Scale(-gravity * r.GravityScale).Add(geom.Vec3{}) // adding 0 turns −0 into 0
+	p.linearDamping, p.angularDamping = dampingOver(dt, r.LinearDamping), dampingOver(dt, r.AngularDamping)
+	substep := dampingOver(h, r.LinearDamping)
+	p.forcing.Set(substep.decay, dampingOver(h, r.AngularDamping).decay, p.gravity.Scale(substep.time))
+	return p
 }
 
-// weighty returns the pieces that have mass: the solid colliders, or all where there are none.
-func (a *assembly) weighty(pieces []piece) []piece {
-	isSolid := func(p piece) bool {
-		r := &a.rows.Rows()[p.index]
+// withMass returns the shapes that have mass: the solid colliders, or all of them if none is solid.
+func (ld *bodyLoader) withMass(shapes []placedShape) []placedShape {
+	isSolid := func(s placedShape) bool {
+		r := &ld.rows.Rows()[s.index]
 		return !r.Sensor && r.Collider.Value != "none"
 	}
-	if len(pieces) == 1 || !slices.ContainsFunc(pieces, isSolid) {
-		return pieces
+	if len(shapes) == 1 || !slices.ContainsFunc(shapes, isSolid) {
+		return shapes
 	}
-	return slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !isSolid(p) })
+	return slices.DeleteFunc(slices.Clone(shapes), func(s placedShape) bool { return !isSolid(s) })
 }
 
-// massOf returns a piece's mass. A body's own mass is that of the whole, so it
-// only scales these; its density goes for the parts that give neither.
-func (a *assembly) massOf(p piece, whole *row) float64 {
-	r, density := &a.rows.Rows()[p.index], float64(defaultDensity)
+// massOf returns the mass of one of a body's shapes. A mass in the body's own row
+// is the total, so the caller scales these to match it. A density in the body's
+// row applies to the parts that give neither a mass nor a density.
+func (ld *bodyLoader) massOf(s placedShape, root *bodyRow) float64 {
+	r, density := &ld.rows.Rows()[s.index], float64(defaultDensity)
 	switch {
-	case r != whole && r.Mass.Set:
+	case r != root && r.Mass.Set:
 		return r.Mass.Value
 	case r.Density.Set:
 		density = r.Density.Value
-	case whole.Density.Set:
-		density = whole.Density.Value
+	case root.Density.Set:
+		density = root.Density.Value
 	}
-	return float64(density * p.shape.Mass().Volume)
+	return float64(density * s.shape.Mass().Volume)
 }
 
-// drag is the solution of v′ = g − c·v over a time t:
+// damping holds the coefficients of the exact solution of v′ = g − c·v over a time t:
 //
-//	v(t) = keep·v + coast·g      keep  = e^(−ct)
-//	x(t) = coast·v + fall·g      coast = (1 − keep)/c,  fall = (t − coast)/c
-type drag struct{ keep, coast, fall float64 }
+//	v(t) = decay·v + time·g         decay = e^(−ct)
+//	x(t) = time·v + halfTimeSq·g    time  = (1 − decay)/c,  halfTimeSq = (t − time)/c
+//
+// With no damping they are 1, t and t²/2.
+type damping struct{ decay, time, halfTimeSq float64 }
 
-func dragOver(t, c float64) drag {
+func dampingOver(t, c float64) damping {
 	z := float64(c * t)
 	if z > 1e-3 {
-		keep := geom.Exp(-z)
-		coast := (1 - keep) / c
-		return drag{keep, coast, (t - coast) / c}
+		decay := geom.Exp(-z)
+		time := (1 - decay) / c
+		return damping{decay, time, (t - time) / c}
 	}
-	// The differences would cancel, so sum their series.
-	fall := 0.5 - float64(z*(1.0/6-float64(z*(1.0/24-float64(z/120)))))
-	coast := 1 - float64(z*fall)
-	return drag{1 - float64(z*coast), coast * t, fall * t * t}
+	// For a small z those differences would lose their digits, so sum their Taylor series.
+	second := 0.5 - float64(z*(1.0/6-float64(z*(1.0/24-float64(z/120)))))
+	first := 1 - float64(z*second)
+	return damping{1 - float64(z*first), first * t, second * t * t}
 }

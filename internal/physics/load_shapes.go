@@ -10,27 +10,27 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// roundness is the share by which two scales may differ and a shape still be
-// round. It is wide enough for scales that have been through a float32.
-const roundness = 1e-6
+// roundTolerance is the fraction by which two scales may differ, for a shape to still
+// count as round. It is wide enough for scales that have been rounded to a float32.
+const roundTolerance = 1e-6
 
-// shapes makes the shapes of colliders, each once.
-type shapes struct {
-	up     int // 1 for y, 2 for z
+// shapeCache builds the shapes of colliders, and shares one among all colliders of the same kind, mesh and scale.
+type shapeCache struct {
+	up     int // the index of the up axis: 1 for y, 2 for z
 	meshes *mesh.Library
-	made   map[recipe]*collide.Shape
+	built  map[shapeKey]*collide.Shape
 }
 
-type recipe struct {
+type shapeKey struct {
 	collider, mesh string
 	scale          geom.Vec3
 }
 
-// objection is why an object cannot have a collider. Its reason follows the object's name.
-type objection struct{ reason, hint string }
+// shapeProblem says why an object cannot have a collider. In the error, the reason follows the object's name.
+type shapeProblem struct{ reason, hint string }
 
-func newShapes(b *scene.Bundle) shapes {
-	s := shapes{up: 2, made: map[recipe]*collide.Shape{}}
+func newShapeCache(b *scene.Bundle) shapeCache {
+	s := shapeCache{up: 2, built: map[shapeKey]*collide.Shape{}}
 	if b.Up == scene.UpY {
 		s.up = 1
 	}
@@ -42,8 +42,8 @@ func isPrimitive(name string) bool {
 	return name == "box" || name == "sphere" || name == "capsule" || name == "cylinder" || name == "plane"
 }
 
-// of returns the shape of an object. A collider that is empty or none follows from its mesh.
-func (s *shapes) of(o scene.Object, collider string, isDynamic bool) (*collide.Shape, *objection) {
+// of returns the shape of an object. If collider is empty or none, the kind of shape follows from the object's mesh.
+func (s *shapeCache) of(o scene.Object, collider string, isDynamic bool) (*collide.Shape, *shapeProblem) {
 	switch {
 	case collider != "" && collider != "none":
 	case isPrimitive(o.Mesh):
@@ -55,59 +55,59 @@ func (s *shapes) of(o scene.Object, collider string, isDynamic bool) (*collide.S
 	}
 	switch {
 	case o.Mesh == mesh.None && !isPrimitive(collider):
-		return nil, &objection{"has no mesh to take a shape from", "name a collider such as box, or `collider: none` on a body whose children are its parts"}
+		return nil, &shapeProblem{"has no mesh to take a shape from", "name a collider such as box, or `collider: none` on a body whose children are its parts"}
 	case isDynamic && collider == "mesh":
-		return nil, &objection{"is dynamic, and a triangle mesh has no inside to give it a mass",
+		return nil, &shapeProblem{"is dynamic, and a triangle mesh has no inside to give it a mass",
 			"use `collider: hull`, build it from convex parts that have it as their parent, or make it static or kinematic"}
 	case isDynamic && collider == "plane":
-		return nil, &objection{"is dynamic, and a plane has no end", "make it static, or use a thin box"}
+		return nil, &shapeProblem{"is dynamic, and a plane has no end", "make it static, or use a thin box"}
 	case o.Scale.X == 0 || o.Scale.Y == 0 || o.Scale.Z == 0:
-		return nil, &objection{fmt.Sprintf("has a zero in its scale [%g, %g, %g], so its collider would have no size", o.Scale.X, o.Scale.Y, o.Scale.Z),
+		return nil, &shapeProblem{fmt.Sprintf("has a zero in its scale [%g, %g, %g], so its collider would have no size", o.Scale.X, o.Scale.Y, o.Scale.Z),
 			"give it a thickness along every axis"}
 	}
-	r := recipe{collider, o.Mesh, o.Scale}
+	key := shapeKey{collider, o.Mesh, o.Scale}
 	if isPrimitive(collider) {
-		r.mesh = collider
+		key.mesh = collider
 	}
-	if s.made[r] == nil {
-		shape, err := s.make(r)
+	if s.built[key] == nil {
+		shape, err := s.build(key)
 		if err != nil {
-			return nil, &objection{fmt.Sprintf("cannot have a %s collider of the mesh %s: %v", collider, r.mesh, err),
+			return nil, &shapeProblem{fmt.Sprintf("cannot have a %s collider of the mesh %s: %v", collider, key.mesh, err),
 				"mend the mesh, or name a collider such as box"}
 		}
-		s.made[r] = shape
+		s.built[key] = shape
 	}
-	return s.made[r], nil
+	return s.built[key], nil
 }
 
-func (s *shapes) make(r recipe) (*collide.Shape, error) {
-	half := geom.Vec3{X: math.Abs(r.scale.X), Y: math.Abs(r.scale.Y), Z: math.Abs(r.scale.Z)}.Scale(0.5)
-	radius, across, tall := half.X, half.Y, half.Z
+func (s *shapeCache) build(key shapeKey) (*collide.Shape, error) {
+	half := geom.Vec3{X: math.Abs(key.scale.X), Y: math.Abs(key.scale.Y), Z: math.Abs(key.scale.Z)}.Scale(0.5)
+	radius, otherRadius, halfHeight := half.X, half.Y, half.Z
 	if s.up == 1 {
-		across, tall = tall, across
+		otherRadius, halfHeight = halfHeight, otherRadius
 	}
-	isRadius := func(x float64) bool { return math.Abs(x-radius) <= roundness*radius }
+	isRadius := func(x float64) bool { return math.Abs(x-radius) <= roundTolerance*radius }
 	switch {
-	case r.collider == "plane":
+	case key.collider == "plane":
 		return collide.Plane(s.up), nil
-	case r.collider == "box", r.collider == "hull" && r.mesh == "box":
+	case key.collider == "box", key.collider == "hull" && key.mesh == "box":
 		return collide.Box(half), nil
-	case (r.collider == "sphere" || r.collider == "capsule") && isRadius(across) && isRadius(tall):
+	case (key.collider == "sphere" || key.collider == "capsule") && isRadius(otherRadius) && isRadius(halfHeight):
 		return collide.Sphere(radius), nil
-	case r.collider == "capsule" && isRadius(across) && tall > radius:
-		return collide.Capsule(radius, tall-radius, s.up), nil
-	case r.collider == "cylinder" && isRadius(across):
-		return collide.Cylinder(radius, tall, s.up), nil
+	case key.collider == "capsule" && isRadius(otherRadius) && halfHeight > radius:
+		return collide.Capsule(radius, halfHeight-radius, s.up), nil
+	case key.collider == "cylinder" && isRadius(otherRadius):
+		return collide.Cylinder(radius, halfHeight, s.up), nil
 	}
-	m, err := s.meshes.Mesh(r.mesh)
+	m, err := s.meshes.Mesh(key.mesh)
 	if err != nil {
 		return nil, err
 	}
 	vertices := make([]geom.Vec3, len(m.Vertices))
 	for i, v := range m.Vertices {
-		vertices[i] = v.Mul(r.scale)
+		vertices[i] = v.Mul(key.scale)
 	}
-	if r.collider == "mesh" {
+	if key.collider == "mesh" {
 		return collide.Mesh(vertices, m.Triangles)
 	}
 	return collide.Hull(vertices)

@@ -9,29 +9,33 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// sameFace is the least cosine between the normals of two manifolds that are taken for the same.
+// Two manifolds count as the same face if the cosine between their normals is above sameFace.
 const sameFace = 0.9
 
-// draft hands the solver a pair's manifolds from the place first on, and starts their contacts.
-func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collide.Manifold, old []contact) {
-	bodyA, bodyB := &w.bodies[a.body], &w.bodies[b.body]
+// writeConstraints writes a pair's manifolds into the solver from the index first
+// on, and starts their contacts. It warm starts them from old, the pair's contacts of the last tick.
+func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collider, manifolds []collide.Manifold, old []contact) {
+	s := n.solver
+	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	origin := a.pose.Position.Sub(bodyA.centre)
-	friction, restitution := a.friction, -lesser(-a.restitution, -b.restitution)
+	// A pair has the geometric mean of the frictions, and the greater restitution.
+	friction, restitution := a.friction, -fastMin(-a.restitution, -b.restitution)
 	if friction != b.friction {
 		friction = math.Sqrt(a.friction * b.friction)
 	}
-	var inherited uint // a bit for each of the old contacts
+	var matched uint // has a bit for each old contact that a manifold has been warm started from
 	for part := range manifolds {
 		found, at := &manifolds[part], first+int32(part)
-		c, m := &w.drafts[at], &w.solver.Manifolds[at]
+		c, m := &n.manifolds.contacts[at], &s.Manifolds[at]
 		c.A, c.B, c.Part, c.Points, c.Axis = a.row, b.row, uint8(part), uint8(found.Count), p.axis
-		c.Touching, c.Features = len(old) > 0 && old[0].Touching, [4]uint32{}
+		c.Touching = len(old) > 0 && old[0].Touching
+		c.Features = [4]uint32{}
 
-		// Friction will act once the gap has closed, so its arms end at the surfaces.
+		// Friction acts only once the gap has closed, so its lever arms are measured with the surfaces touching.
 		ahead := found.Normal.Dot(p.shift)
 		var apart geom.Vec3
-		if bodyB.slot != simd.FixedBody {
-			apart = bodyB.centre.Sub(bodyA.centre).Add(p.shift).AddScaled(found.Normal, lesser(-gapOf(found)-ahead, 0))
+		if bodyB.solverIndex != simd.FixedBody {
+			apart = bodyB.centre.Sub(bodyA.centre).Add(p.shift).AddScaled(found.Normal, fastMin(-gapOf(found)-ahead, 0))
 		}
 		m.Normal, m.Apart = simd.Narrow(found.Normal, friction), simd.Narrow(apart, restitution)
 		m.Grip, m.Impulses, m.Outcome = simd.Quad{}, simd.Quad{}, simd.Quad{}
@@ -39,34 +43,39 @@ func (w *world) draft(first int32, p *prober, a, b *collider, manifolds []collid
 			m.Outcome.W = float32(bodyA.gravity.Sub(bodyB.gravity).Dot(found.Normal))
 		}
 		for k := range m.Points {
-			if point := &found.Points[k]; k < found.Count {
-				arm := origin.Add(point.Offset).AddScaled(found.Normal, lesser(-point.Separation-ahead, 0)/2)
-				m.Points[k], c.Features[k] = simd.Narrow(arm, point.Separation), point.ID
-			} else {
+			if k >= found.Count {
 				m.Points[k] = simd.Quad{W: simd.NoPoint}
+				continue
 			}
+			point := &found.Points[k]
+			arm := origin.Add(point.Offset).AddScaled(found.Normal, fastMin(-point.Separation-ahead, 0)/2)
+			m.Points[k] = simd.Narrow(arm, point.Separation)
+			c.Features[k] = point.ID
 		}
-		link := solver.Edge{A: bodyA.slot, B: bodyB.slot, Colour: solver.NoColour, Points: c.Points, Bouncy: restitution > 0}
+		edge := solver.Edge{A: bodyA.solverIndex, B: bodyB.solverIndex, Colour: solver.NoColour, Points: c.Points, Bouncy: restitution > 0}
 		for i := range old {
-			if was := &old[i]; inherited>>i&1 == 0 && was.Normal.Vec().Dot(found.Normal) > sameFace {
-				inherited, link.Colour = inherited|1<<i, was.Colour
-				m.Grip, m.Impulses = was.Grip, carried(was, c, found)
+			was := &old[i]
+			if matched>>i&1 == 0 && was.Normal.Vec().Dot(found.Normal) > sameFace {
+				matched |= 1 << i
+				edge.Colour = was.Colour
+				m.Grip, m.Impulses = was.Grip, warmStartImpulses(was, c, found)
 				break
 			}
 		}
-		if w.solver.Edges[at] = link; w.resists {
-			w.solver.Rolling[at] = w.rollOf(c, a, b)
+		s.Edges[at] = edge
+		if n.bodies.anyRollingResistance {
+			s.Rolling[at] = n.contacts.warmStartRolling(c, a, b)
 		}
 	}
 }
 
-// carried returns the impulses that a contact's points start with: those of
-// the same features in the last tick. What the features that have gone bore is
-// shared among the new ones that touch, so that a stack keeps its support.
-func carried(was, now *contact, found *collide.Manifold) simd.Quad {
+// warmStartImpulses returns the normal impulses that a contact's points start with:
+// those of the points with the same feature IDs in the last tick. The load on points
+// that have gone is shared among the new points that touch, so that a stack keeps its support.
+func warmStartImpulses(was, now *contact, found *collide.Manifold) simd.Quad {
 	impulses := was.Impulses
 	if was.Features != now.Features || was.Points != now.Points {
-		left, heirs := was.Impulses, make([]int, 0, 4)
+		unmatched, newPoints := was.Impulses, make([]int, 0, 4)
 		impulses = [4]float32{}
 		for k := range found.Count {
 			i := 0
@@ -74,13 +83,14 @@ func carried(was, now *contact, found *collide.Manifold) simd.Quad {
 				i++
 			}
 			if i < int(was.Points) {
-				impulses[k], left[i] = left[i], 0
+				impulses[k] = unmatched[i]
+				unmatched[i] = 0
 			} else if found.Points[k].Separation < solver.Slop {
-				heirs = append(heirs, k)
+				newPoints = append(newPoints, k)
 			}
 		}
-		for _, k := range heirs {
-			impulses[k] = (left[0] + left[1] + left[2] + left[3]) / float32(len(heirs))
+		for _, k := range newPoints {
+			impulses[k] = (unmatched[0] + unmatched[1] + unmatched[2] + unmatched[3]) / float32(len(newPoints))
 		}
 	}
 	return simd.Quad{X: impulses[0], Y: impulses[1], Z: impulses[2], W: impulses[3]}

@@ -7,40 +7,43 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// prober is the memory that one goroutine collides shapes with, and what it found last.
-type prober struct {
-	manifolds, trials [collide.MaxMeshManifolds]collide.Manifold
-	axis              collide.Cache
-	shift             geom.Vec3 // by which b was moved, relative to a, for the manifolds
+// pairTester is the scratch memory with which one goroutine collides two colliders. It also holds the last result.
+type pairTester struct {
+	manifolds, trials manifoldBuffer
+	axis              collide.Cache // the separating axis to try first, and then the one that was found
+	shift             geom.Vec3     // how far b was advanced, relative to a, to find the manifolds
 	scratch           collide.Scratch
 }
 
-// probers lends each job a prober. Which one it gets makes no difference.
-type probers struct {
+// manifoldBuffer has room for all manifolds of one pair.
+type manifoldBuffer = [collide.MaxMeshManifolds]collide.Manifold
+
+// testerPool lends each job a pairTester. Which one a job gets affects no result.
+type testerPool struct {
 	mu   sync.Mutex
-	idle []*prober
+	idle []*pairTester
 }
 
-func (ps *probers) take() *prober {
-	ps.mu.Lock()
-	defer ps.mu.Unlock()
-	if len(ps.idle) == 0 {
-		return new(prober)
+func (pool *testerPool) get() *pairTester {
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	if len(pool.idle) == 0 {
+		return new(pairTester)
 	}
-	p := ps.idle[len(ps.idle)-1]
-	ps.idle = ps.idle[:len(ps.idle)-1]
+	p := pool.idle[len(pool.idle)-1]
+	pool.idle = pool.idle[:len(pool.idle)-1]
 	return p
 }
 
-func (ps *probers) give(p *prober) {
-	ps.mu.Lock()
-	defer ps.mu.Unlock()
-	ps.idle = append(ps.idle, p)
+func (pool *testerPool) put(p *pairTester) {
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	pool.idle = append(pool.idle, p)
 }
 
-// onMesh collides a convex collider, at a pose, with a mesh. The normals point
-// towards the mesh, and the offsets are from the pose.
-func (p *prober) onMesh(a *collider, pose *geom.Pose, mesh *collider, margin float64, out *[collide.MaxMeshManifolds]collide.Manifold) []collide.Manifold {
+// collideMesh collides the convex collider a, at a pose, with a triangle mesh. The
+// normals point towards the mesh, and the points' offsets are from the pose.
+func (p *pairTester) collideMesh(a *collider, pose *geom.Pose, mesh *collider, margin float64, out *manifoldBuffer) []collide.Manifold {
 	found := out[:collide.CollideMesh(mesh.shape, &mesh.pose, a.shape, pose, margin, &p.scratch, out)]
 	origin := mesh.pose.Position.Sub(pose.Position)
 	for i := range found {
@@ -54,23 +57,23 @@ func (p *prober) onMesh(a *collider, pose *geom.Pose, mesh *collider, margin flo
 }
 
 // within reports whether two colliders are no more than a margin apart.
-func (p *prober) within(a, b *collider, margin float64) bool {
+func (p *pairTester) within(a, b *collider, margin float64) bool {
 	if a.kind == collide.KindMesh {
 		a, b = b, a
 	}
 	if b.kind == collide.KindMesh {
-		return a.kind != collide.KindMesh && a.kind != collide.KindPlane && len(p.onMesh(a, &a.pose, b, margin, &p.trials)) > 0
+		return a.kind != collide.KindMesh && a.kind != collide.KindPlane && len(p.collideMesh(a, &a.pose, b, margin, &p.trials)) > 0
 	}
 	p.axis = 0
 	collide.Collide(a.shape, &a.pose, b.shape, &b.pose, margin, &p.axis, &p.scratch, &p.trials[0])
 	return p.trials[0].Count > 0
 }
 
-// gapOf returns the least separation of a manifold that has points.
+// gapOf returns the least separation of a manifold, which must have a point.
 func gapOf(m *collide.Manifold) float64 {
 	gap := m.Points[0].Separation
 	for k := 1; k < m.Count; k++ {
-		gap = lesser(m.Points[k].Separation, gap)
+		gap = fastMin(m.Points[k].Separation, gap)
 	}
 	return gap
 }

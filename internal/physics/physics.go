@@ -1,19 +1,33 @@
-// Package physics moves rigid bodies that collide.
+// Package physics is the system that moves rigid bodies under gravity, contacts and joints.
 //
-// A tick takes these steps, each in the file of its name:
+// Start at [world.step], in step.go, which shows a whole tick. It runs a list of
+// stages, and versions.go says which stages each behaviour version uses. The
+// files are named after what they do:
 //
-//	notice     finds what others have moved, switched on or switched off; see also teleport and follower
-//	gather     hands the awake bodies to the solver, and boxes their paths
-//	detect     finds the pairs that may meet, and wakes what is met; see also neighbours and meet
-//	           (package solver plays the substeps, with the joints)
-//	record     stores the contacts and emits their events; see also rolling
-//	bounce     keeps restitution from adding energy
-//	integrate  writes poses and velocities back; see also sensors
-//	sleep      puts islands that have been still to sleep
+//	load_*          turns table rows into bodies, colliders, shapes and masses
+//	bodies*         the bodies and colliders, their hierarchy, and the lists of those that move
+//	changes*        applies what others did since the last step: moves, teleports, enabling
+//	predict         predicts each awake body's motion, and sweeps its AABBs along it
+//	broadphase_*    finds the pairs of colliders whose AABBs overlap
+//	narrowphase*    turns those pairs into contact manifolds, speculative ones included
+//	joints*         runs the joints inside the solver's substeps
+//	contacts*       keeps the contacts from tick to tick, for warm starting
+//	restitution     keeps bounces from adding energy
+//	integrate*      writes the new poses and velocities, and prevents tunnelling
+//	events_*        emits the contact and sensor events
+//	sleep*          puts islands to sleep, and wakes them
+//	query_*         answers ray casts, and questions about what touches
+//	control_*       lets other systems apply impulses, set velocities and steer
 //
-// All that lasts from tick to tick is in the fields of fields.go and of package
-// joint. The rest of a world follows from those, and is rebuilt after a restore.
-// A tick costs time for what is awake or disturbed, and a little for every joint.
+// The contact solver is package solver, and the geometry is package collide.
+//
+// A stage owns its own state. Its constructor is given the parts of the [model]
+// that it needs, and the step passes it the results of earlier stages. No stage
+// refers to another stage, or to the world.
+//
+// Everything that affects a later tick is in a declared field. All other memory
+// is derived from those fields, and is rebuilt after a restore. A tick costs time
+// for the bodies that are awake or were changed, and a little for every joint.
 package physics
 
 import (
@@ -24,8 +38,14 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// row is one row of the bodies port.
-type row struct {
+// System returns behaviour version 1.
+func System() runtime.System { return version1().system() }
+
+// SystemV2 returns behaviour version 2.
+func SystemV2() runtime.System { return version2().system() }
+
+// bodyRow is one row of the bodies port.
+type bodyRow struct {
 	Object   scene.Row         `lsd:"oid,key"`
 	Body     scene.Opt[string] `lsd:"body,any,lone" choices:"dynamic static kinematic"`
 	Collider scene.Opt[string] `lsd:"collider,any" choices:"box sphere capsule cylinder plane hull mesh none"`
@@ -43,73 +63,41 @@ type row struct {
 	GravityScale   float64   `lsd:"gravity_scale" default:"1"`
 	LockRotation   bool      `lsd:"lock_rotation"`
 
-	// Two colliders meet if each one's mask has a bit of the other's layer.
+	// Two colliders can collide if each one's mask has a bit of the other's layer.
 	Sensor bool   `lsd:"sensor"`
 	Layer  uint32 `lsd:"layer" default:"1"`
 	Mask   uint32 `lsd:"mask" default:"4294967295"`
 }
 
-// params hold for the bodies of one member.
+// params apply to the bodies of one member.
 type params struct {
 	Gravity float64 `lsd:"gravity" default:"9.81" unit:"m/s²"` // downwards
 	Sleep   bool    `lsd:"sleep" default:"true"`
 }
 
-// System returns version 1.
-func System() runtime.System { return newSystem(1) }
+// ports are the tables and parameters that a physics member may be given.
+type ports struct {
+	bodies scene.TablePort[bodyRow]
+	joints scene.TablePort[joint.Row]
+	params scene.Parameters[params]
+}
 
-// SystemV2 returns version 2, which for now plays exactly as version 1 does.
-func SystemV2() runtime.System { return newSystem(2) }
-
-func newSystem(version int) runtime.System {
-	bodies, joints, settings := scene.Table[row]("bodies"), scene.Table[joint.Row]("joints"), scene.Params[params]()
+// system returns the system that plays this version.
+func (v version) system() runtime.System {
+	p := ports{scene.Table[bodyRow]("bodies"), scene.Table[joint.Row]("joints"), scene.Params[params]()}
 	return runtime.System{
-		Name: api.System, Version: version, Rank: 100, Ports: []scene.Port{bodies, joints}, Params: settings,
+		Name: api.System, Version: v.number, Rank: 100, Ports: []scene.Port{p.bodies, p.joints}, Params: p.params,
 		Description: "moves rigid bodies under gravity, contacts and joints",
 		Load: func(l *runtime.Loader) error {
-			w := newWorld(l)
-			rows := runtime.Objects(l, bodies)
-			if !w.assemble(l, rows, settings) {
-				return nil // the loader has the reasons
+			m := loadModel(l, p)
+			if m == nil {
+				return nil // the loader has the errors
 			}
-			w.declare(l, rows)
-			w.loadJoints(l, joints)
-			w.offer(l)
+			w := v.newWorld(l, m)
 			l.OnLast(runtime.Start, w.start)
 			l.On(runtime.Reconstruct, w.reconstruct)
 			l.On(runtime.Step, w.step)
 			return nil
 		},
 	}
-}
-
-func (w *world) offer(l *runtime.Loader) {
-	runtime.Offer[api.Drive](l, "drive", drive{w})
-	runtime.Offer[api.Touches](l, "touches", touches{w})
-	offerImpulses(l, w)
-	offerVelocities(l, w)
-	offerRays(l, w)
-}
-
-func (w *world) step(t *runtime.Tick) error {
-	w.notice(t)
-	w.joints.begin(t)
-	w.admit(t)
-	if len(w.awake) > 0 || len(w.stirred) > 0 || w.contacts.Len() > 0 {
-		for settled := false; !settled; {
-			w.gather(t)
-			settled = w.detect(t)
-		}
-		w.solver.Solve(t, w.used, w.joints.prepare(t))
-		w.joints.finish(t)
-		w.record(t)
-		w.recordRolls(t)
-		w.temper(t)
-		w.integrate(t)
-		w.sense(t)
-		w.sleep(t)
-	}
-	w.watcher.Skip(t)
-	t.Count(len(w.awake))
-	return nil
 }

@@ -5,23 +5,24 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// class is all about a collider, but for its body, that decides what findSome pairs it with.
-type class struct {
-	kind        kind
+// collisionFilter is all that decides what the broad phase pairs a collider with, apart from which body it is on.
+type collisionFilter struct {
+	kind        bodyKind
 	sensor      bool
 	layer, mask uint32
 }
 
-func (w *world) classOf(c *collider) class {
-	return class{w.bodies[c.body].kind, c.sensor, c.layer, c.mask}
+func (q *touchQuery) filterOf(c *collider) collisionFilter {
+	return collisionFilter{q.bodies.all[c.body].kind, c.sensor, c.layer, c.mask}
 }
 
-func (a class) barrier(b class, solid bool) api.Barrier {
-	senses := a.sensor || b.sensor
+// barrier returns why colliders with two filters can never touch. With solid, a sensor's overlap is no touch.
+func (a collisionFilter) barrier(b collisionFilter, solid bool) api.Barrier {
+	anySensor := a.sensor || b.sensor
 	switch {
-	case a.sensor && b.sensor || senses && solid:
+	case a.sensor && b.sensor || anySensor && solid:
 		return api.Sensors
-	case a.kind == static && b.kind == static || !senses && a.kind != dynamic && b.kind != dynamic:
+	case a.kind == static && b.kind == static || !anySensor && a.kind != dynamic && b.kind != dynamic:
 		return api.NotDynamic
 	case a.layer&b.mask == 0 || b.layer&a.mask == 0:
 		return api.Layers
@@ -29,25 +30,27 @@ func (a class) barrier(b class, solid bool) api.Barrier {
 	return api.NoBarrier
 }
 
-func (w touches) Barriers(others []scene.Row, solid bool) func(scene.Row) api.Barrier {
-	bodies := map[class][]int32{}
+// Barriers groups the others by their filters, so that it tests an object once against each filter, and not against each of them.
+func (q *touchQuery) Barriers(others []scene.Row, solid bool) func(scene.Row) api.Barrier {
+	colliders, colliderAt := q.bodies.colliders, q.bodies.colliderAt
+	bodiesWith := map[collisionFilter][]int32{}
 	for _, row := range others {
-		if i := w.colliderAt[row]; i != none {
-			c := &w.colliders[i]
-			bodies[w.classOf(c)] = append(bodies[w.classOf(c)], c.body)
+		if i := colliderAt[row]; i != none {
+			filter := q.filterOf(&colliders[i])
+			bodiesWith[filter] = append(bodiesWith[filter], colliders[i].body)
 		}
 	}
 	return func(row scene.Row) api.Barrier {
-		if w.colliderAt[row] == none {
+		if colliderAt[row] == none {
 			return api.NoCollider
 		}
-		c, least := &w.colliders[w.colliderAt[row]], api.NoOtherCollider
-		for theirs, list := range bodies {
-			barrier := w.classOf(c).barrier(theirs, solid)
+		c, least := &colliders[colliderAt[row]], api.NoOtherCollider
+		for theirs, list := range bodiesWith {
+			barrier := q.filterOf(c).barrier(theirs, solid)
 			for i := 0; i < len(list) && barrier < least; i++ {
 				switch {
 				case list[i] == c.body:
-				case barrier == api.NoBarrier && !c.sensor && !theirs.sensor && w.joints.tie(c.body, list[i]):
+				case barrier == api.NoBarrier && !c.sensor && !theirs.sensor && q.joints.preventsCollision(c.body, list[i]):
 					least = api.Joined
 				default:
 					least = barrier

@@ -11,10 +11,10 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// rays implements [api.Ray]. A ray sees the rows as they are at the call, so
-// it has a tree of its own, which costs nothing until the first is cast.
-type rays struct {
-	w       *world
+// rayCaster implements [api.Ray]. A ray sees the rows as they are at the call, and not as
+// the last step left them. So it has a tree of its own, which is built at the first cast.
+type rayCaster struct {
+	bodies  *bodySet
 	watcher runtime.Watcher
 	tree    *broadphase.Tree
 }
@@ -27,11 +27,12 @@ type rayPayload struct {
 	Ignore      scene.Opt[scene.Row] `lsd:"ignore"`
 }
 
-func offerRays(l *runtime.Loader, w *world) {
-	r := &rays{w: w}
+// offerRays offers the capability and the command physics.ray.
+func offerRays(l *runtime.Loader, bodies *bodySet) {
+	r := &rayCaster{bodies: bodies}
 	runtime.Watch(l, &r.watcher, runtime.Position())
 	runtime.Watch(l, &r.watcher, runtime.Rotation())
-	runtime.Watch(l, &r.watcher, runtime.Property[geom.Pose]{Owner: api.System, Name: "settled"})
+	runtime.Watch(l, &r.watcher, runtime.Property[geom.Pose]{Owner: api.System, Name: "settled"}) // for a part that moves on its body
 	runtime.Offer[api.Ray](l, "ray", r)
 	answer := runtime.NewEvent[api.RayHit](l, api.RayEvent)
 	runtime.Command(l, "ray", func(_ *runtime.View, p rayPayload) (runtime.Commit, error) {
@@ -53,29 +54,27 @@ func offerRays(l *runtime.Loader, w *world) {
 	})
 }
 
-// Cast gives the lesser row of two colliders that are equally near.
-func (r *rays) Cast(t *runtime.Tick, q api.RayQuery) (api.Hit, bool) {
-	w, direction := r.w, q.Direction.Unit()
+// Cast returns the nearest hit. Of two colliders that are equally near, the lesser row wins.
+func (r *rayCaster) Cast(t *runtime.Tick, q api.RayQuery) (api.Hit, bool) {
+	bodies, direction := r.bodies, q.Direction.Unit()
 	best := api.Hit{Object: scene.NoRow}
 	if direction == (geom.Vec3{}) || !(q.MaxDistance >= 0) {
 		return best, false
 	}
-	r.follow(t)
-	ignored, limit := int32(none), q.MaxDistance
-	if q.Ignore >= 0 && int(q.Ignore) < len(w.bodyAt) {
-		ignored = w.bodyAt[q.Ignore]
-	}
+	r.updateTree(t)
+	ignored, limit := bodies.indexOf(q.Ignore), q.MaxDistance
 	r.tree.CastRay(q.Origin, direction, limit, func(i int32) float64 {
-		c := &w.colliders[i]
-		whole := w.bodies[c.body].row
-		if c.body == ignored || c.layer&q.Mask == 0 || !w.isHere(t.View, c.row) || !w.isHere(t.View, whole) {
+		c := &bodies.colliders[i]
+		root := bodies.all[c.body].row
+		if c.body == ignored || c.layer&q.Mask == 0 || !bodies.isPresentNow(t.View, c.row) || !bodies.isPresentNow(t.View, root) {
 			return limit
 		}
-		pose := poseOf(t.View, whole)
-		pose = c.poseIn(&pose)
+		pose := poseOf(t.View, root)
+		pose = c.poseOn(&pose)
 		hit, ok := c.shape.Ray(&pose, q.Origin, direction, q.MaxDistance)
 		if ok && (best.Object == scene.NoRow || hit.Distance < limit || hit.Distance == limit && c.row < best.Object) {
-			limit, best.Object = hit.Distance, c.row
+			limit = hit.Distance
+			best.Object = c.row
 			best.RayHit = api.RayHit{Point: q.Origin.AddScaled(direction, limit), Normal: hit.Normal.Add(geom.Vec3{}), Distance: limit}
 		}
 		return limit
@@ -83,13 +82,13 @@ func (r *rays) Cast(t *runtime.Tick, q api.RayQuery) (api.Hit, bool) {
 	return best, best.Object != scene.NoRow
 }
 
-// follow brings the tree up to date with the rows that have been written.
-func (r *rays) follow(t *runtime.Tick) {
-	w, isNew := r.w, r.tree == nil
+// updateTree brings the tree up to date with the rows that have been written since the last cast.
+func (r *rayCaster) updateTree(t *runtime.Tick) {
+	bodies, isNew := r.bodies, r.tree == nil
 	if isNew {
 		var solid []int32
-		for i := range w.colliders {
-			if !w.colliders[i].sensor {
+		for i := range bodies.colliders {
+			if !bodies.colliders[i].sensor {
 				solid = append(solid, int32(i))
 			}
 		}
@@ -97,10 +96,10 @@ func (r *rays) follow(t *runtime.Tick) {
 	}
 	for lo, hi := range r.watcher.Written(t) {
 		for row := lo; row < hi; row++ {
-			if i := w.bodyAt[row]; i != none && w.bodies[i].row == row {
-				r.enclose(poseOf(t.View, row), w.bodies[i].colliders...)
-			} else if part := w.colliderAt[row]; part != none {
-				r.enclose(poseOf(t.View, w.bodies[i].row), part)
+			if i := bodies.bodyAt[row]; i != none && bodies.all[i].row == row {
+				r.updateAABBs(poseOf(t.View, row), bodies.all[i].colliders...)
+			} else if part := bodies.colliderAt[row]; part != none {
+				r.updateAABBs(poseOf(t.View, bodies.all[i].row), part)
 			}
 		}
 	}
@@ -110,10 +109,11 @@ func (r *rays) follow(t *runtime.Tick) {
 	r.tree.Refit()
 }
 
-func (r *rays) enclose(pose geom.Pose, colliders ...int32) {
+// updateAABBs sets the AABBs of some colliders of a body that is at a pose.
+func (r *rayCaster) updateAABBs(pose geom.Pose, colliders ...int32) {
 	for _, i := range colliders {
-		if c := &r.w.colliders[i]; !c.sensor {
-			bounds := c.shape.Bounds(c.poseIn(&pose))
+		if c := &r.bodies.colliders[i]; !c.sensor {
+			bounds := c.shape.Bounds(c.poseOn(&pose))
 			box := broadphase.NewAABB(bounds.Min, bounds.Max)
 			r.tree.Set(i, &box)
 		}

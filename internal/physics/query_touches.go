@@ -9,12 +9,22 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// touches implements [api.Touches].
-type touches struct{ *world }
+// touchQuery implements [api.Touches].
+type touchQuery struct {
+	bodies   *bodySet
+	contacts *contactSet
+	joints   *jointSet
+}
 
-func (w touches) Contacts(runtime.Reader) iter.Seq[api.Touch] {
+// offerTouches offers the capability physics.touches.
+func offerTouches(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet) {
+	runtime.Offer[api.Touches](l, "touches", &touchQuery{bodies: bodies, contacts: contacts, joints: joints})
+}
+
+// Contacts yields the deepest contact of each pair that touches.
+func (q *touchQuery) Contacts(runtime.Reader) iter.Seq[api.Touch] {
 	return func(yield func(api.Touch) bool) {
-		for _, table := range [...][]contact{w.contacts.Read(), w.resting.Read()} {
+		for _, table := range [...][]contact{q.contacts.awake.Read(), q.contacts.resting.Read()} {
 			for len(table) > 0 {
 				deepest, n := &table[0], 1
 				for ; n < len(table) && table[n].Part > 0; n++ {
@@ -22,7 +32,8 @@ func (w touches) Contacts(runtime.Reader) iter.Seq[api.Touch] {
 						deepest = &table[n]
 					}
 				}
-				if table = table[n:]; deepest.Touching && !yield(deepest.touch()) {
+				table = table[n:]
+				if deepest.Touching && !yield(deepest.touch()) {
 					return
 				}
 			}
@@ -30,17 +41,19 @@ func (w touches) Contacts(runtime.Reader) iter.Seq[api.Touch] {
 	}
 }
 
+// touch returns a contact as other systems see it, with the lesser row first.
 func (c *contact) touch() api.Touch {
 	t := api.Touch{A: c.A, B: c.B, Normal: c.Normal.Vec().Unit(), Depth: float64(c.Normal.W)}
 	if t.A > t.B {
-		t.A, t.B, t.Normal = t.B, t.A, geom.Vec3{}.Sub(t.Normal)
+		t.A, t.B = t.B, t.A
+		t.Normal = geom.Vec3{}.Sub(t.Normal)
 	}
 	return t
 }
 
-func (w touches) Overlaps(runtime.Reader) iter.Seq2[scene.Row, scene.Row] {
+func (q *touchQuery) Overlaps(runtime.Reader) iter.Seq2[scene.Row, scene.Row] {
 	return func(yield func(sensor, other scene.Row) bool) {
-		for _, p := range w.overlaps.Read() {
+		for _, p := range q.contacts.overlaps.Read() {
 			if !yield(p.A, p.B) {
 				return
 			}

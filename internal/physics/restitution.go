@@ -4,127 +4,147 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// roundoff is the share of a kinetic energy that the solver's float32 velocities leave in doubt.
-const roundoff = 1e-6
+// energyRoundoff is the fraction of a kinetic energy that is uncertain, because the solver's velocities are float32.
+const energyRoundoff = 1e-6
 
-// clash is a body of the solver, and the account of all that pushed each other
-// in a tick if it is the first of those. Taking a share α of the bounce's
-// impulses adds the energy α·slope + α²·curve.
-type clash struct {
-	first       int32 // an earlier body of the same clash, or itself
-	bouncy      bool  // a contact with restitution pushed this body
-	bounced     bool
-	driven      bool // a joint or a kinematic body may have done work
-	restitution float64
+// restitutionLimiter is the [restitutionStage].
+//
+// The solver sends each contact point off at e times the speed at which it came.
+// With several points, or with friction, that can give back more than e² of the
+// energy that the impact took. So the restitution impulses are scaled down until
+// it does not. All bodies that pushed each other form an impact group and get the
+// same factor, which conserves their momentum.
+type restitutionLimiter struct {
+	bodies *bodySet
+	active *activeSet
+	joints *jointSet
+	solver *solver.Solver
 
-	lost, doubt  float64 // energy, up to the bounce
-	slope, curve float64
+	nodes []impactNode // a union-find, by the solver's index of each body
 }
 
-// temper keeps the bounces of a tick from adding energy.
-//
-// The solver sends each point off at e times the speed that it came with. At
-// several points, or with friction, that can give back more than e² of what the
-// impact took. So the impulses of the bounce are scaled down until it does not:
-// by one factor for all bodies that pushed each other, which keeps their momentum.
-func (w *world) temper(t *runtime.Tick) {
-	s := w.solver
+// impactNode is one body. The root node of an impact group also holds the totals for the group.
+type impactNode struct {
+	parent       int32 // a lesser index in the same group, or its own if it is the root
+	pushedBouncy bool  // a contact with restitution pushed this very body
+
+	bounced     bool    // restitution changed a velocity in the group
+	driven      bool    // a joint or a kinematic body may have done work on the group
+	restitution float64 // the greatest of the group's contacts
+
+	lost, tolerance float64 // energy: what was lost before restitution, and the roundoff
+	// To apply a fraction α of the restitution impulses adds the energy α·linear + α²·quadratic.
+	linear, quadratic float64
+}
+
+func newRestitutionLimiter(bodies *bodySet, active *activeSet, joints *jointSet, s *solver.Solver) *restitutionLimiter {
+	return &restitutionLimiter{bodies: bodies, active: active, joints: joints, solver: s}
+}
+
+func (r *restitutionLimiter) limit(t *runtime.Tick, manifolds *manifoldSet) {
+	bodies, s := r.bodies, r.solver
 	if len(s.BeforeRestitution) == 0 {
 		return
 	}
-	w.findClashes()
-	for _, i := range w.awake {
-		b := &w.bodies[i]
-		if c := w.clashOf(b.slot); c.bounced && !c.driven {
-			c.add(b, t.Rotations()[b.row], w.velocity.All()[b.row], w.spin.All()[b.row], &s.BeforeRestitution[b.slot], &s.Bodies[b.slot])
+	r.findGroups(manifolds)
+	for _, i := range r.active.awake {
+		b := &bodies.all[i]
+		if group := r.root(b.solverIndex); group.bounced && !group.driven {
+			group.addEnergy(b, t.Rotations()[b.row], bodies.motionOf(b), &s.BeforeRestitution[b.solverIndex], &s.Bodies[b.solverIndex])
 		}
 	}
-	for _, i := range w.awake {
-		b := &w.bodies[i]
-		from, to := &s.BeforeRestitution[b.slot], &s.Bodies[b.slot]
-		if share := w.clashOf(b.slot).share(); share < 1 {
-			part := func(from, to geom.Vec3) simd.Quad { return simd.Narrow(from.AddScaled(to.Sub(from), share), 0) }
-			to.Velocity, to.Spin = part(from.Velocity.Vec(), to.Velocity.Vec()), part(from.Spin.Vec(), to.Spin.Vec())
+	for _, i := range r.active.awake {
+		b := &bodies.all[i]
+		from, to := &s.BeforeRestitution[b.solverIndex], &s.Bodies[b.solverIndex]
+		if fraction := r.root(b.solverIndex).allowedFraction(); fraction < 1 {
+			blend := func(from, to geom.Vec3) simd.Quad { return simd.Narrow(from.AddScaled(to.Sub(from), fraction), 0) }
+			to.Velocity, to.Spin = blend(from.Velocity.Vec(), to.Velocity.Vec()), blend(from.Spin.Vec(), to.Spin.Vec())
 		}
-		if b.tumbles && w.clashes[b.slot].bouncy && !w.joints.jointed[i] {
-			// The spin was solved with the inertia of the tick's start, and has that energy only if it turns with the body.
+		if b.anisotropic && r.nodes[b.solverIndex].pushedBouncy && !r.joints.jointed[i] {
+			// The spin was solved with the inertia of the tick's start. It keeps that energy only if it is turned with the body.
 			to.Spin = simd.Narrow(geom.Identity().Integrate(to.Turned.Vec(), 1).Rotate(to.Spin.Vec()), 0)
 		}
 	}
 }
 
-// findClashes joins the awake bodies that pushed each other.
-func (w *world) findClashes() {
-	s, end := w.solver, int32(simd.FirstBody+len(w.awake))
-	w.clashes = extended(w.clashes, int(end))
-	for _, i := range w.awake {
-		slot := w.bodies[i].slot
-		w.clashes[slot] = clash{first: slot, bounced: s.Bodies[slot] != s.BeforeRestitution[slot], driven: w.joints.jointed[i]}
+// findGroups merges the awake bodies that pushed each other into impact groups.
+func (r *restitutionLimiter) findGroups(manifolds *manifoldSet) {
+	s, end := r.solver, r.active.solverEnd()
+	r.nodes = resized(r.nodes, int(end))
+	for _, i := range r.active.awake {
+		at := r.bodies.all[i].solverIndex
+		r.nodes[at] = impactNode{parent: at, bounced: s.Bodies[at] != s.BeforeRestitution[at], driven: r.joints.jointed[i]}
 	}
-	for _, r := range w.used {
-		for at := r.Lo; at < r.Hi; at++ {
-			link := &s.Edges[at]
-			if !link.Pushed {
+	for _, used := range manifolds.ranges {
+		for at := used.Lo; at < used.Hi; at++ {
+			edge := &s.Edges[at]
+			if !edge.Pushed {
 				continue
 			}
-			c := w.clashOf(link.A)
-			w.clashes[link.A].bouncy = w.clashes[link.A].bouncy || link.Bouncy
-			c.restitution, c.driven = max(c.restitution, float64(s.Manifolds[at].Apart.W)), c.driven || link.B >= end
-			if link.B >= simd.FirstBody && link.B < end {
-				w.clashes[link.B].bouncy = w.clashes[link.B].bouncy || link.Bouncy
-				c.join(w.clashOf(link.B))
+			group := r.root(edge.A)
+			group.restitution = max(group.restitution, float64(s.Manifolds[at].Apart.W))
+			group.driven = group.driven || edge.B >= end
+			r.nodes[edge.A].pushedBouncy = r.nodes[edge.A].pushedBouncy || edge.Bouncy
+			if edge.B >= simd.FirstBody && edge.B < end {
+				r.nodes[edge.B].pushedBouncy = r.nodes[edge.B].pushedBouncy || edge.Bouncy
+				group.merge(r.root(edge.B))
 			}
 		}
 	}
 }
 
-func (w *world) clashOf(slot int32) *clash {
-	c := &w.clashes[slot]
-	for c.first != slot {
-		c.first = w.clashes[c.first].first
-		slot = c.first
-		c = &w.clashes[slot]
+// root returns the root node of a body's impact group.
+func (r *restitutionLimiter) root(at int32) *impactNode {
+	n := &r.nodes[at]
+	for n.parent != at {
+		n.parent = r.nodes[n.parent].parent
+		at = n.parent
+		n = &r.nodes[at]
 	}
-	return c
+	return n
 }
 
-func (c *clash) join(d *clash) {
-	if d.first < c.first {
-		c, d = d, c
+// merge makes one group of those of two root nodes.
+func (n *impactNode) merge(other *impactNode) {
+	if other.parent < n.parent {
+		n, other = other, n
 	}
-	d.first, c.restitution = c.first, max(c.restitution, d.restitution)
-	c.bounced, c.driven = c.bounced || d.bounced, c.driven || d.driven
+	other.parent = n.parent
+	n.restitution = max(n.restitution, other.restitution)
+	n.bounced = n.bounced || other.bounced
+	n.driven = n.driven || other.driven
 }
 
-// add enters a body as the tick began, before the bounce and after it.
-func (c *clash) add(b *body, rotation geom.Quat, velocity, spin geom.Vec3, before, after *simd.Body) {
-	type motion struct{ velocity, spin geom.Vec3 }
-	own := func(velocity, spin geom.Vec3) motion { return motion{velocity, rotation.Conj().Rotate(spin)} }
-	product := func(p, q motion) float64 {
-		return p.velocity.Dot(q.velocity)/b.inverseMass + p.spin.Dot(b.tensor.Apply(q.spin))
+// addEnergy adds a body to its group's totals, given its motion at the start of the tick, and before and after restitution.
+func (n *impactNode) addEnergy(b *body, rotation geom.Quat, initial motion, before, after *simd.Body) {
+	inBodyAxes := func(velocity, spin geom.Vec3) motion { return motion{velocity, rotation.Conj().Rotate(spin)} }
+	product := func(p, q motion) float64 { // twice the kinetic energy, if p is q
+		return p.velocity.Dot(q.velocity)/b.inverseMass + p.spin.Dot(b.inertia.Apply(q.spin))
 	}
-	start, stopped := own(velocity, spin), own(before.Velocity.Vec(), before.Spin.Vec())
-	kick := own(after.Velocity.Vec().Sub(before.Velocity.Vec()), after.Spin.Vec().Sub(before.Spin.Vec()))
+	start, stopped := inBodyAxes(initial.velocity, initial.spin), inBodyAxes(before.Velocity.Vec(), before.Spin.Vec())
+	bounce := inBodyAxes(after.Velocity.Vec().Sub(before.Velocity.Vec()), after.Spin.Vec().Sub(before.Spin.Vec()))
 	kinetic := float64(product(start, start) / 2)
-	c.lost += kinetic - float64(product(stopped, stopped)/2)
-	// A slow body that rises is being eased out of an overlap, and that must not cost another its bounce.
-	if fall := b.gravity.Dot(before.Moved.Vec()); fall > 0 || velocity.Len()+float64(spin.Len()*b.reach) > restSpeed {
-		c.lost += fall / b.inverseMass
+	n.lost += kinetic - float64(product(stopped, stopped)/2)
+	// A slow body that rises is being pushed out of an overlap. The potential energy that it gains must not cost another body its bounce.
+	fall := b.gravity.Dot(before.Moved.Vec())
+	if fall > 0 || initial.velocity.Len()+float64(initial.spin.Len()*b.radius) > sleepSpeed {
+		n.lost += fall / b.inverseMass
 	}
-	c.doubt += float64(roundoff * kinetic)
-	c.slope += product(stopped, kick)
-	c.curve += float64(product(kick, kick) / 2)
+	n.tolerance += float64(energyRoundoff * kinetic)
+	n.linear += product(stopped, bounce)
+	n.quadratic += float64(product(bounce, bounce) / 2)
 }
 
-// share returns the greatest part of the bounce, up to all, that the lost energy pays for.
-func (c *clash) share() float64 {
-	room := float64(c.restitution*c.restitution*max(c.lost, 0)) + c.doubt
-	if c.curve == 0 || c.slope+c.curve <= room {
+// allowedFraction returns the greatest fraction of the restitution impulses, up to 1, that gives back no more than e² of the lost energy.
+func (n *impactNode) allowedFraction() float64 {
+	budget := float64(n.restitution*n.restitution*max(n.lost, 0)) + n.tolerance
+	if n.quadratic == 0 || n.linear+n.quadratic <= budget {
 		return 1
 	}
-	return (math.Sqrt(float64(c.slope*c.slope)+float64(4*c.curve*room)) - c.slope) / (2 * c.curve)
+	return (math.Sqrt(float64(n.linear*n.linear)+float64(4*n.quadratic*budget)) - n.linear) / (2 * n.quadratic)
 }

@@ -6,151 +6,159 @@ import (
 
 	"github.com/lsd/lsd/internal/physics/islands"
 	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// An island falls asleep once every point of its bodies has stayed below the speed
+// for the time, and then is below the acceleration too.
 const (
-	restTime = 0.5 // seconds for which a whole island must be still
-
-	nowhere = math.MaxInt32 // is past the end of any table
+	sleepTime         = 0.5  // s
+	sleepSpeed        = 0.05 // m/s
+	sleepAcceleration = 0.04 // m/s²; it keeps a slow pendulum awake at its turning points
 )
 
-type sleeping struct {
-	restTicks int32             // restTime in ticks
-	islands   islands.UnionFind // of places in world.awake
-	lively    []bool            // for each island, whether it stays awake
-	woken     []contact
-
-	restsFrom []int32 // for each body, where its first resting contact is
-	wokenFrom int32   // where the first resting contact of a body that has woken is
+// sleepState is a dynamic body's row of the field rest. The names of its fields are stored in traces.
+type sleepState struct {
+	Still int32     // the sleep timer: for how many ticks the body has hardly moved
+	Next  scene.Row // NoRow if it is awake, and otherwise the next body in the circular list of its island
 }
 
-// rouse wakes a dynamic body's island, and starts the body's time of stillness
-// again. The island's contacts follow at the next admit.
-func (w *world) rouse(t *runtime.Tick, b *body) {
-	for at := b; w.isAsleep(at); {
-		r, i := w.rest.At(t, at.row), w.bodyAt[at.row]
-		w.awake, w.regroup = append(w.awake, i), true
-		w.wokenFrom, w.restsFrom[i] = min(w.wokenFrom, w.restsFrom[i]), nowhere
-		at, *r = &w.bodies[w.bodyAt[r.Next]], rest{Next: scene.NoRow}
-	}
-	if w.rest.All()[b.row].Still != 0 {
-		w.rest.At(t, b.row).Still = 0
-	}
+// sleepTimer has the rules by which a body's sleep timer runs. The integrator applies them, as it has the velocities at hand.
+type sleepTimer struct {
+	dt    float64
+	ticks int32 // sleepTime in ticks
 }
 
-// admit lists the bodies that have woken, and moves their contacts in with the others.
-func (w *world) admit(t *runtime.Tick) {
-	w.listAwake()
-	from := int(w.wokenFrom)
-	if w.wokenFrom = nowhere; from >= w.resting.Len() {
-		return
-	}
-	tail, kept := w.resting.Write(t, from, w.resting.Len()), 0
-	w.woken = w.woken[:0]
-	for k := range tail {
-		if i := w.bodyAt[tail[k].A]; w.isAsleep(&w.bodies[i]) {
-			tail[kept], w.restsFrom[i] = tail[k], min(w.restsFrom[i], int32(from+kept))
-			kept++
-		} else {
-			w.woken = append(w.woken, tail[k])
-		}
-	}
-	w.resting.Resize(t, from+kept)
-
-	slices.SortFunc(w.woken, compareContacts)
-	old := w.contacts.Len()
-	w.contacts.Resize(t, old+len(w.woken))
-	table := w.contacts.Write(t, 0, w.contacts.Len())
-	for woken := w.woken; len(woken) > 0; {
-		if to, last := old+len(woken)-1, len(woken)-1; old > 0 && compareContacts(table[old-1], woken[last]) > 0 {
-			table[to], old = table[old-1], old-1
-		} else {
-			table[to], woken = woken[last], woken[:last]
-		}
-	}
-	w.grounds.known = false
+func newSleepTimer(dt float64) sleepTimer {
+	return sleepTimer{dt: dt, ticks: int32(math.Ceil(sleepTime / dt))}
 }
 
-// indexResting finds each body's resting contacts.
-func (w *world) indexResting() {
-	w.restsFrom, w.wokenFrom = extended(w.restsFrom, len(w.bodies)), nowhere
-	for i := range w.restsFrom {
-		w.restsFrom[i] = nowhere
+// isMoving reports whether a body's timer must start again, because the body is too fast or is falling freely.
+func (s sleepTimer) isMoving(b *body, velocity, spin, moved *geom.Vec3, constrained bool) bool {
+	// The solver undoes an overlap without leaving a velocity, so the distance moved counts too.
+	speed := max(velocity.Len()+float64(spin.Len()*b.radius), moved.Len()/s.dt)
+	return speed >= sleepSpeed || !constrained && b.gravity != geom.Vec3{}
+}
+
+// isAccelerating reports whether the forces on a body are out of balance, given the changes of its velocities in this tick.
+func (s sleepTimer) isAccelerating(b *body, velocityChange, spinChange geom.Vec3) bool {
+	limit := sleepAcceleration
+	if b.gravity != (geom.Vec3{}) {
+		// A body on a slack joint counts as constrained, and must not fall asleep while it falls under weak gravity.
+		limit = fastMin(limit, b.gravity.Len()/2)
 	}
-	for k, c := range slices.Backward(w.resting.Read()) {
-		if i := w.bodyAt[c.A]; w.isAsleep(&w.bodies[i]) {
-			w.restsFrom[i] = int32(k)
-		} else {
-			w.wokenFrom = int32(k)
-		}
+	change := velocityChange.Len() + float64(spinChange.Len()*b.radius)
+	return !(change < limit*s.dt)
+}
+
+// isAboutToExpire reports whether a timer needs at most one more tick to let its body sleep.
+func (s sleepTimer) isAboutToExpire(timer *sleepState) bool { return timer.Still >= s.ticks-1 }
+
+// hold keeps a timer one tick short of letting its body sleep.
+func (s sleepTimer) hold(timer *sleepState) { timer.Still = s.ticks - 1 }
+
+func (s sleepTimer) advance(timer *sleepState) {
+	if timer.Still < math.MaxInt32 {
+		timer.Still++
 	}
 }
 
-// sleep puts to sleep each island whose bodies have all been still for long enough.
-func (w *world) sleep(t *runtime.Tick) {
-	if !w.sleeps || !w.findSleepers(t) {
-		return
-	}
-	for k, i := range w.awake {
-		first := w.islands.Find(int32(k))
-		if w.lively[first] {
-			continue
-		}
-		b, head := &w.bodies[i], w.rest.At(t, w.bodies[w.awake[first]].row)
-		w.rest.At(t, b.row).Next, head.Next = head.Next, b.row
-		pose := poseOf(t.View, b.row)
-		*w.velocity.At(t, b.row), *w.spin.At(t, b.row), *w.settled.At(t, b.row) = geom.Vec3{}, geom.Vec3{}, pose
-		w.park(b, &pose)
-		w.regroup = true
-	}
-	w.joints.rest(t)
-	table, kept := w.contacts.Write(t, 0, w.contacts.Len()), 0
-	for _, c := range table {
-		if i := w.bodyAt[c.A]; w.isAsleep(&w.bodies[i]) {
-			w.restsFrom[i] = min(w.restsFrom[i], int32(w.resting.Len()))
-			w.resting.Append(t, c)
-		} else {
-			table[kept] = c
-			kept++
-		}
-	}
-	w.contacts.Resize(t, kept)
+// islandSleeper is the [sleepStage]. An island is a set of awake bodies that
+// contacts or joints connect. It falls asleep when all of their timers have expired.
+type islandSleeper struct {
+	bodies   *bodySet
+	active   *activeSet
+	sleepers *sleeperSet
+	solver   *solver.Solver
+	timer    sleepTimer
+
+	islands    islands.UnionFind // of indices in activeSet.awake
+	staysAwake []bool            // for each island, at its root
 }
 
-// findSleepers sorts the awake bodies into islands, and reports whether one of them is to sleep.
-func (w *world) findSleepers(t *runtime.Tick) bool {
-	rests, long := w.rest.All(), w.restTicks
-	isStill := func(i int32) bool { return rests[w.bodies[i].row].Still >= long }
-	if !slices.ContainsFunc(w.awake, isStill) {
-		return false
-	}
-	w.islands.Reset(len(w.awake))
-	end := int32(simd.FirstBody + len(w.awake))
-	for _, r := range w.used {
-		for _, link := range w.solver.Edges[r.Lo:r.Hi] {
-			if a := link.A - simd.FirstBody; link.B >= end { // however slowly a kinematic body goes, it carries this one
-				w.rouse(t, &w.bodies[w.awake[a]])
-			} else if link.B != simd.FixedBody {
-				w.islands.Union(a, link.B-simd.FirstBody)
+func newIslandSleeper(bodies *bodySet, active *activeSet, sleepers *sleeperSet, s *solver.Solver) *islandSleeper {
+	return &islandSleeper{bodies: bodies, active: active, sleepers: sleepers, solver: s, timer: newSleepTimer(bodies.dt)}
+}
+
+// resetTimers is needed because a body that has lost its support may not yet be falling fast enough to stay awake.
+func (s *islandSleeper) resetTimers(t *runtime.Tick, ended []rowPair) {
+	for _, p := range ended {
+		for _, row := range [...]scene.Row{p.A, p.B} {
+			if b := s.bodies.of(row); b.canSleep && s.bodies.isAwake(b) {
+				s.sleepers.wake(t, b)
 			}
 		}
 	}
-	w.joints.join(t)
+}
 
-	w.lively = extended(w.lively, len(w.awake))
-	clear(w.lively)
-	for k, i := range w.awake {
-		if !isStill(i) {
-			w.lively[w.islands.Find(int32(k))] = true
+func (s *islandSleeper) update(t *runtime.Tick, manifolds *manifoldSet, joints []jointGroup) bool {
+	if !s.bodies.anyCanSleep {
+		return false
+	}
+	bodies, awake, timers := s.bodies.all, s.active.awake, s.bodies.sleep.All()
+	hasExpired := func(i int32) bool { return timers[bodies[i].row].Still >= s.timer.ticks }
+	if !slices.ContainsFunc(awake, hasExpired) {
+		return false
+	}
+
+	s.islands.Reset(len(awake))
+	s.connectContacts(t, manifolds)
+	s.connectJoints(t, joints)
+	s.staysAwake = resized(s.staysAwake, len(awake))
+	clear(s.staysAwake)
+	for k, i := range awake {
+		if !hasExpired(i) {
+			s.staysAwake[s.islands.Find(int32(k))] = true
 		}
 	}
-	for k := range w.awake {
-		if !w.lively[w.islands.Find(int32(k))] {
-			return true
+
+	anyFellAsleep := false
+	for k, i := range awake {
+		if root := s.islands.Find(int32(k)); !s.staysAwake[root] {
+			s.sleepers.add(t, &bodies[i], &bodies[awake[root]])
+			anyFellAsleep = true
 		}
 	}
-	return false
+	if anyFellAsleep {
+		s.sleepers.commitSleeps(t)
+	}
+	return anyFellAsleep
+}
+
+// connectContacts merges the islands of the awake bodies that share a manifold.
+func (s *islandSleeper) connectContacts(t *runtime.Tick, manifolds *manifoldSet) {
+	firstKinematic := s.active.solverEnd()
+	for _, r := range manifolds.ranges {
+		for _, edge := range s.solver.Edges[r.Lo:r.Hi] {
+			a := edge.A - simd.FirstBody
+			if edge.B >= firstKinematic { // however slowly a kinematic body moves, it carries this one along
+				s.sleepers.wake(t, &s.bodies.all[s.active.awake[a]])
+			} else if edge.B != simd.FixedBody {
+				s.islands.Union(a, edge.B-simd.FirstBody)
+			}
+		}
+	}
+}
+
+// connectJoints puts the awake bodies of each group of joints into one island.
+func (s *islandSleeper) connectJoints(t *runtime.Tick, joints []jointGroup) {
+	for _, g := range joints {
+		first := int32(none)
+		for _, i := range g.bodies {
+			b := &s.bodies.all[i]
+			if !s.bodies.isAwake(b) {
+				continue
+			}
+			if first == none {
+				first = b.solverIndex - simd.FirstBody
+			}
+			s.islands.Union(first, b.solverIndex-simd.FirstBody)
+			if g.keepAwake {
+				s.sleepers.wake(t, b)
+			}
+		}
+	}
 }

@@ -1,0 +1,146 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/internal/physics/broadphase"
+	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/inertia"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+type bodyKind uint8
+
+const (
+	static bodyKind = iota
+	kinematic
+	dynamic
+)
+
+// motion is the velocity of a centre of mass, and an angular velocity about the world's axes.
+type motion struct{ velocity, spin geom.Vec3 }
+
+// body is a rigid body.
+type body struct {
+	// These are set as the tick begins. The displacement and the turn are what
+	// the body will do if it hits nothing. Both are zero unless it is awake, or kinematic and moving.
+	centre       geom.Vec3 // of mass
+	displacement geom.Vec3 // of the centre, over the tick
+	turn         geom.Vec3 // over the tick, as an axis times an angle
+	solverIndex  int32     // simd.FixedBody if the body does not move
+
+	row       scene.Row
+	kind      bodyKind
+	present   bool
+	changed   bool // it is in activeSet.changed
+	canSleep  bool
+	colliders []int32
+	*bodyProps
+}
+
+// bodyProps are the constant properties of a body. Bodies with equal properties share one copy.
+type bodyProps struct {
+	localCentre                   geom.Vec3 // of mass, in the body's frame
+	radius                        float64   // from the centre of mass to the furthest surface
+	inverseMass                   float64
+	inertia, inverseInertia       inertia.Tensor // in the body's axes; zero if it cannot turn
+	anisotropic                   bool           // the inertia differs from axis to axis, so the body tumbles
+	offCentre                     bool           // localCentre is not zero
+	rotationLocked                bool
+	gravity                       geom.Vec3
+	linearDamping, angularDamping damping      // over a tick
+	forcing                       simd.Forcing // gravity and damping over a substep
+}
+
+// centreAt returns where the centre of mass is when the body is at a pose.
+func (p *bodyProps) centreAt(pose *geom.Pose) geom.Vec3 {
+	if !p.offCentre {
+		return pose.Position
+	}
+	return pose.Apply(p.localCentre)
+}
+
+// inverseInertiaAt returns the inverse inertia in the world's axes.
+func (p *bodyProps) inverseInertiaAt(rotation geom.Quat) inertia.Tensor {
+	if !p.anisotropic {
+		return p.inverseInertia
+	}
+	return p.inverseInertia.Turned(rotation)
+}
+
+// collider is a shape that is fixed to a body.
+type collider struct {
+	// These are set as the tick begins.
+	pose          geom.Pose
+	centroid      geom.Vec3       // of the shape, in the world
+	angularMargin float64         // the furthest that the body's rotation moves the surface in this tick
+	aabb          broadphase.AABB // swept along the motion of this tick
+
+	body    int32
+	row     scene.Row
+	present bool
+	*colliderProps
+}
+
+// colliderProps are the properties of a collider that no step changes. Colliders with equal properties share one copy.
+type colliderProps struct {
+	shape                    *collide.Shape
+	kind                     collide.Kind
+	isPart                   bool      // its object is a descendant of the body's, and not the body's own
+	local                    geom.Pose // in the body's frame
+	localCentroid            geom.Vec3 // in the shape's frame
+	innerRadius, outerRadius float64   // of the inscribed and the bounding sphere about the centroid
+	leverArm                 float64   // the furthest that the surface moves for each radian that the body turns
+	friction                 float64
+	restitution              float64
+	rollingResistance        float64
+	layer, mask              uint32
+	sensor                   bool
+}
+
+// poseOn returns where the collider is when its body is at a pose.
+func (p *colliderProps) poseOn(body *geom.Pose) geom.Pose {
+	if !p.isPart {
+		return *body
+	}
+	return body.Mul(p.local)
+}
+
+// layersMatch reports whether each collider's mask has a bit of the other's layer.
+func (p *colliderProps) layersMatch(other *colliderProps) bool {
+	return p.layer&other.mask != 0 && other.layer&p.mask != 0
+}
+
+func (p *colliderProps) leverArmOn(b *body) float64 {
+	arm := p.local.Apply(p.localCentroid).Sub(b.localCentre).Len()
+	// A sphere that turns about its own centre moves no surface, and a plane has no radius.
+	if p.kind == collide.KindSphere || p.kind == collide.KindPlane {
+		return arm
+	}
+	return arm + p.outerRadius
+}
+
+// setLocalPose moves a part on its body. Its properties may be shared, so it gets a copy of its own.
+func (c *collider) setLocalPose(b *body, local geom.Pose) {
+	if c.local != local {
+		c.colliderProps = new(*c.colliderProps)
+		c.local = local
+		c.leverArm = c.leverArmOn(b)
+	}
+}
+
+// sweepAABB fits the collider's AABB around all that it passes through in this tick, and half the speculative margin.
+func (c *collider) sweepAABB(b *body) {
+	c.angularMargin = 0
+	if !c.present {
+		c.aabb = broadphase.Empty()
+		return
+	}
+	if c.leverArm > 0 {
+		c.angularMargin = float64(c.leverArm * fastMin(b.turn.Len(), 1))
+	}
+	bounds, pad := c.shape.Bounds(c.pose), speculativeMargin/2+c.angularMargin
+	back := geom.Vec3{X: min(b.displacement.X, 0) - pad, Y: min(b.displacement.Y, 0) - pad, Z: min(b.displacement.Z, 0) - pad}
+	ahead := b.displacement.Sub(back)
+	c.aabb.Set(bounds.Min.Add(back), bounds.Max.Add(ahead))
+}

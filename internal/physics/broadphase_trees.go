@@ -1,0 +1,95 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/broadphase"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// aabbMargin is how far a fat AABB extends beyond its collider's AABB when it is refitted, in metres.
+const aabbMargin = 0.025
+
+// aabbTrees is the spatial index of the colliders.
+//
+// The trees hold a fat AABB for each collider, which always contains its exact
+// AABB. A collider that has hardly moved therefore costs no update. Fat AABBs
+// depend on history, so every user tests the exact AABBs too. That is why they
+// affect no result, and need not be a field.
+type aabbTrees struct {
+	bodies *bodySet
+
+	static, moving *broadphase.Tree  // the colliders of static bodies, and all others
+	fat            []broadphase.AABB // for each collider
+	refitted       []int32           // the colliders whose fat AABBs have changed; the broad phase empties it
+}
+
+func newAABBTrees(bodies *bodySet, plain bool) *aabbTrees {
+	var statics, others []int32
+	for i := range bodies.colliders {
+		if bodies.all[bodies.colliders[i].body].kind == static {
+			statics = append(statics, int32(i))
+		} else {
+			others = append(others, int32(i))
+		}
+	}
+	return &aabbTrees{
+		bodies:   bodies,
+		static:   broadphase.NewTree(statics, plain),
+		moving:   broadphase.NewTree(others, plain),
+		fat:      slices.Repeat([]broadphase.AABB{broadphase.Empty()}, len(bodies.colliders)),
+		refitted: make([]int32, 0, len(bodies.colliders)),
+	}
+}
+
+// rebuild builds both trees afresh, after a restore. It keeps no list of what
+// was refitted, because a restore makes the broad phase drop all cached pairs.
+func (a *aabbTrees) rebuild() {
+	a.static.Build()
+	a.moving.Build()
+	a.refitted = a.refitted[:0]
+}
+
+// place is [bodySet.place], and also updates the body's fat AABBs.
+func (a *aabbTrees) place(b *body, pose *geom.Pose) {
+	a.bodies.place(b, pose)
+	for _, c := range b.colliders {
+		a.update(c)
+	}
+}
+
+// placeAtRest is like place, for a body that does not move in this tick.
+func (a *aabbTrees) placeAtRest(b *body, pose *geom.Pose) {
+	b.displacement, b.turn = geom.Vec3{}, geom.Vec3{}
+	b.solverIndex = simd.FixedBody
+	a.place(b, pose)
+}
+
+// needsRefit reports whether a collider has left its fat AABB, or has become much smaller than it.
+func (a *aabbTrees) needsRefit(i int32) bool {
+	return !a.fat[i].Fits(&a.bodies.colliders[i].aabb, 3*aabbMargin)
+}
+
+// update refits a collider's fat AABB if it needs that.
+func (a *aabbTrees) update(i int32) {
+	if a.needsRefit(i) {
+		a.refitAABB(i)
+	}
+}
+
+// refitAABB gives a collider a new fat AABB. Its tree must be refitted before the next query.
+func (a *aabbTrees) refitAABB(i int32) {
+	c, tree := &a.bodies.colliders[i], a.moving
+	if a.bodies.all[c.body].kind == static {
+		tree = a.static
+	}
+	a.fat[i].SetInflated(&c.aabb, aabbMargin)
+	tree.Set(i, &a.fat[i])
+	a.refitted = append(a.refitted, i)
+}
+
+// keepOverlapping filters the result of a tree query, in place, down to the colliders whose exact AABBs overlap box.
+func (a *aabbTrees) keepOverlapping(found []int32, box *broadphase.AABB) []int32 {
+	return slices.DeleteFunc(found, func(i int32) bool { return !box.Overlaps(&a.bodies.colliders[i].aabb) })
+}

@@ -1,0 +1,65 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+	api "github.com/lsd/lsd/pkg/physics"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// contactEvents is the [contactEventStage]. An event names the lesser of its two rows first.
+type contactEvents struct {
+	bodies *bodySet
+	solver *solver.Solver
+
+	begin *runtime.Event[api.Contact]
+	end   *runtime.Event[api.Parted]
+}
+
+func newContactEvents(l *runtime.Loader, bodies *bodySet, s *solver.Solver) *contactEvents {
+	return &contactEvents{
+		bodies: bodies,
+		solver: s,
+		begin:  runtime.NewEvent[api.Contact](l, api.ContactBegin),
+		end:    runtime.NewEvent[api.Parted](l, api.ContactEnd),
+	}
+}
+
+func (e *contactEvents) emit(t *runtime.Tick, manifolds *manifoldSet, changes touchChanges) {
+	for _, at := range changes.begun {
+		c := &manifolds.contacts[at]
+		e.begin.Emit(t, min(c.A, c.B), max(c.A, c.B), e.describe(c, at))
+	}
+	for _, p := range changes.ended {
+		e.end.Emit(t, min(p.A, p.B), max(p.A, p.B), api.Parted{})
+	}
+}
+
+// describe returns the data of a contact's beginning, from the solver's manifold
+// at an index. The event's point is the mean of the manifold's deepest points.
+func (e *contactEvents) describe(c *contact, at int32) api.Contact {
+	m := &e.solver.Manifolds[at]
+	points := m.Points[:c.Points]
+	leastGap := points[0].W
+	for _, p := range points {
+		leastGap = min(leastGap, p.W)
+	}
+	var sum geom.Vec3
+	var count float64
+	for _, p := range points {
+		if p.W <= leastGap+solver.Slop {
+			sum = sum.Add(p.Vec())
+			count++
+		}
+	}
+	normal := m.Normal.Vec().Unit()
+	if c.A > c.B {
+		normal = normal.Neg()
+	}
+	moved := e.solver.Bodies[e.solver.Edges[at].A].Moved.Vec()
+	return api.Contact{
+		Point:  e.bodies.of(c.A).centre.AddScaled(sum, 1/count).Add(moved),
+		Normal: normal.Add(geom.Vec3{}), // adding 0 turns −0 into 0
+		Speed:  max(-float64(m.Outcome.Z), 0),
+	}
+}

@@ -1,0 +1,189 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// jointedBodiesPerJob is the least number of jointed bodies that is worth a job.
+const jointedBodiesPerJob = 16
+
+// awakeJoints describes the joints that take part in a tick.
+type awakeJoints struct {
+	constraints solver.Joints // nil if there are none
+	groups      []jointGroup
+}
+
+// jointGroup is a set of bodies that joints connect. Its dynamic bodies sleep and wake together.
+type jointGroup struct {
+	bodies    []int
+	keepAwake bool // it must not fall asleep in this tick
+}
+
+// jointSolver is the [jointStage]. In each pass of the contact solver it copies the
+// bodies of each [joint.Group] out of that solver, solves the group, and copies the velocities back.
+type jointSolver struct {
+	bodies   *bodySet
+	set      *joint.Set
+	sleepers *sleeperSet
+	solver   *solver.Solver
+	substep  float64 // in seconds
+
+	groups      []groupState
+	awake       []*groupState
+	awakeGroups []jointGroup // the same, as the other stages see them
+	jobStarts   []int        // the index in awake at which each job starts, and then the end
+
+	view *runtime.View // of the step that is running
+	pass simd.Pass     // that is running
+	job  func(int)     // runJob, bound once so that a step allocates nothing
+}
+
+// groupState is a group of joints, with float64 copies of its bodies.
+type groupState struct {
+	joints    *joint.Group
+	bodies    []joint.Body
+	keepAwake bool
+}
+
+func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver) *jointSolver {
+	j := &jointSolver{bodies: bodies, set: joints.set, sleepers: sleepers, solver: s, substep: bodies.dt / float64(l.Bundle().Substeps)}
+	for _, g := range j.set.Groups() {
+		j.groups = append(j.groups, groupState{joints: g, bodies: make([]joint.Body, len(g.Bodies()))})
+	}
+	j.job = j.runJob
+	return j
+}
+
+// begin wakes all bodies of a group if its joints have work to do, or if one of its bodies is awake or was changed.
+func (j *jointSolver) begin(t *runtime.Tick) {
+	j.set.Begin(t)
+	bodies := j.bodies
+	for k := range j.groups {
+		g := &j.groups[k]
+		anyAwake := false
+		g.keepAwake = g.joints.Restless()
+		for _, i := range g.joints.Bodies() {
+			anyAwake = anyAwake || bodies.isAwake(&bodies.all[i])
+			g.keepAwake = g.keepAwake || bodies.all[i].changed
+		}
+		for _, i := range g.joints.Bodies() {
+			b := &bodies.all[i]
+			if g.keepAwake && b.kind == dynamic || anyAwake && bodies.isAsleep(b) {
+				j.sleepers.wake(t, b)
+			}
+		}
+	}
+}
+
+func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
+	j.view = t.View
+	j.awake, j.awakeGroups, j.jobStarts = j.awake[:0], j.awakeGroups[:0], j.jobStarts[:0]
+	isAwake := func(i int) bool { return j.bodies.isAwake(&j.bodies.all[i]) }
+	bodiesInJob := jointedBodiesPerJob // as if a job were full, so that the first group starts one
+	for k := range j.groups {
+		g := &j.groups[k]
+		if !slices.ContainsFunc(g.joints.Bodies(), isAwake) {
+			continue
+		}
+		if bodiesInJob >= jointedBodiesPerJob {
+			j.jobStarts = append(j.jobStarts, len(j.awake))
+			bodiesInJob = 0
+		}
+		j.awake = append(j.awake, g)
+		j.awakeGroups = append(j.awakeGroups, jointGroup{bodies: g.joints.Bodies(), keepAwake: g.keepAwake})
+		bodiesInJob += len(g.bodies)
+	}
+	j.jobStarts = append(j.jobStarts, len(j.awake))
+	if len(j.awake) == 0 {
+		return awakeJoints{}
+	}
+	j.Run(t, simd.Prepare)
+	return awakeJoints{constraints: j, groups: j.awakeGroups}
+}
+
+func (j *jointSolver) finish(t *runtime.Tick) {
+	j.Run(t, simd.Store)
+	j.set.End(t)
+}
+
+func (j *jointSolver) stopSleeping(t *runtime.Tick) {
+	isAsleep := func(i int) bool { return j.bodies.isAsleep(&j.bodies.all[i]) }
+	for _, g := range j.awake {
+		if slices.ContainsFunc(g.joints.Bodies(), isAsleep) {
+			g.joints.Rest(t)
+		}
+	}
+}
+
+// Run implements [solver.Joints].
+func (j *jointSolver) Run(workers solver.Workers, pass simd.Pass) {
+	j.pass = pass
+	workers.Parallel(len(j.jobStarts)-1, j.job)
+}
+
+func (j *jointSolver) runJob(job int) {
+	for _, g := range j.awake[j.jobStarts[job]:j.jobStarts[job+1]] {
+		j.readBodies(g)
+		switch j.pass {
+		case simd.Prepare:
+			g.joints.Prepare(g.bodies, j.substep)
+		case simd.Store:
+			g.joints.Finish(g.bodies)
+		case simd.Warm:
+			g.joints.WarmStart(g.bodies)
+			j.writeVelocities(g)
+		default:
+			g.joints.Solve(g.bodies, j.pass == simd.Push)
+			j.writeVelocities(g)
+		}
+	}
+}
+
+// readBodies copies a group's bodies from the contact solver, as far as they may have changed since the last pass.
+func (j *jointSolver) readBodies(g *groupState) {
+	bodies, solved := j.bodies.all, j.solver.Bodies
+	for k, i := range g.joints.Bodies() {
+		b, to := &bodies[i], &g.bodies[k]
+		from := &solved[b.solverIndex]
+		switch j.pass {
+		case simd.Prepare:
+			*to = j.initialBody(b)
+		case simd.Relax: // the bodies have just been moved
+			to.Moved, to.Turned = from.Moved.Vec(), geom.Identity().Integrate(from.Turned.Vec(), 1)
+		default:
+		}
+		to.Velocity, to.Spin = from.Velocity.Vec(), from.Spin.Vec()
+	}
+}
+
+// writeVelocities copies the velocities of a group's dynamic bodies back to the contact solver.
+func (j *jointSolver) writeVelocities(g *groupState) {
+	bodies, solved := j.bodies.all, j.solver.Bodies
+	for k, i := range g.joints.Bodies() {
+		if from := &g.bodies[k]; from.InvMass > 0 {
+			to := &solved[bodies[i].solverIndex]
+			to.Velocity, to.Spin = simd.Narrow(from.Velocity, 0), simd.Narrow(from.Spin, 0)
+		}
+	}
+}
+
+// initialBody returns a body's pose and mass at the start of the tick.
+func (j *jointSolver) initialBody(b *body) joint.Body {
+	start := joint.Body{Center: b.centre, Rotation: j.view.Rotations()[b.row], Turned: geom.Identity()}
+	switch {
+	case j.bodies.isAwake(b):
+		start.InvMass, start.InvInertia = b.inverseMass, b.inverseInertiaAt(start.Rotation)
+	case b.solverIndex != simd.FixedBody: // a moving kinematic body's row already has the pose of the tick's end
+		start.Rotation = start.Rotation.Integrate(b.turn, -1)
+	case !b.present:
+		pose := poseOf(j.view, b.row)
+		start.Center = b.centreAt(&pose)
+	}
+	return start
+}

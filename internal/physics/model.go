@@ -1,0 +1,63 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// model is the data that the stages of every version work on. A stage is given
+// the parts that it needs, and never the whole. Each part depends only on those above it.
+type model struct {
+	bodies   *bodySet
+	active   *activeSet  // the bodies that move in this tick
+	trees    *aabbTrees  // where the colliders are
+	contacts *contactSet // what touched in the last tick
+	joints   *jointSet
+	sleepers *sleeperSet // the sleeping islands, and how to wake them
+
+	solver  *solver.Solver // its arrays carry this tick's bodies and manifolds from stage to stage
+	testers *testerPool    // scratch memory for collision tests
+}
+
+// loadModel builds a scene's model and declares its fields. It returns nil if the bodies have errors, which the loader then holds.
+func loadModel(l *runtime.Loader, p ports) *model {
+	bodies := loadBodies(l, runtime.Objects(l, p.bodies), p.params)
+	if bodies == nil {
+		return nil
+	}
+	m := &model{
+		bodies:   bodies,
+		active:   newActiveSet(bodies),
+		trees:    newAABBTrees(bodies, plainOnly(l)),
+		contacts: newContactSet(l),
+		joints:   loadJoints(l, p.joints, bodies),
+		solver:   solver.New(bodies.dt, l.Bundle().Substeps, plainOnly(l)),
+		testers:  new(testerPool),
+	}
+	m.sleepers = newSleeperSet(bodies, m.active, m.trees, m.contacts)
+	return m
+}
+
+// isAtRest reports whether a step has nothing to simulate: no body is awake or
+// was changed, and no contact is left to end.
+func (m *model) isAtRest() bool {
+	return len(m.active.awake) == 0 && len(m.active.changed) == 0 && m.contacts.awake.Len() == 0
+}
+
+// reconstruct rebuilds the model from the fields.
+func (m *model) reconstruct(t *runtime.Tick) {
+	bodies := m.bodies
+	bodies.reconstruct()
+	m.active.reconstruct()
+	for i := range bodies.all {
+		b := &bodies.all[i]
+		pose := bodies.settled.All()[b.row]
+		if bodies.isAwake(b) {
+			pose = poseOf(t.View, b.row)
+		}
+		m.trees.placeAtRest(b, &pose)
+	}
+	m.trees.rebuild()
+	m.contacts.revision++
+	m.sleepers.reconstruct()
+}

@@ -1,0 +1,112 @@
+package physics
+
+import "github.com/lsd/lsd/pkg/runtime"
+
+// version is a behaviour version: the choice of a constructor for each stage.
+// This file is the only place that tells one version from another.
+//
+// A released version must keep its bits. To change how a stage behaves, write a
+// new type for its interface in stages.go, and choose it in the newest version.
+// A constructor declares its stage's own fields, so only that version has them.
+type version struct {
+	number int
+
+	changes       constructor[changeStage]
+	joints        constructor[jointStage]
+	predictor     constructor[predictStage]
+	broadPhase    constructor[broadPhaseStage]
+	narrowPhase   constructor[narrowPhaseStage]
+	solver        constructor[solverStage]
+	contactStore  constructor[contactStoreStage]
+	contactEvents constructor[contactEventStage]
+	restitution   constructor[restitutionStage]
+	integrator    constructor[integrateStage]
+	sensors       constructor[sensorStage]
+	sleep         constructor[sleepStage]
+
+	// These offer capabilities and commands, which others use outside the step.
+	queries, controls func(*runtime.Loader, *model)
+}
+
+// constructor makes a stage, and gives it the parts of the model that it needs.
+type constructor[Stage any] func(*runtime.Loader, *model) Stage
+
+func version1() version {
+	return version{
+		number: 1,
+		changes: func(l *runtime.Loader, m *model) changeStage {
+			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
+		},
+		joints: func(l *runtime.Loader, m *model) jointStage {
+			return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver)
+		},
+		predictor: func(_ *runtime.Loader, m *model) predictStage {
+			return newPredictor(m.bodies, m.active, m.trees, m.solver)
+		},
+		broadPhase: func(_ *runtime.Loader, m *model) broadPhaseStage {
+			return newPairFinder(m.bodies, m.active, m.trees, m.joints)
+		},
+		narrowPhase: func(_ *runtime.Loader, m *model) narrowPhaseStage {
+			return newNarrowPhase(m.bodies, m.contacts, m.solver, m.testers)
+		},
+		solver: func(_ *runtime.Loader, m *model) solverStage {
+			return m.solver
+		},
+		contactStore: func(_ *runtime.Loader, m *model) contactStoreStage {
+			return newContactStore(m.contacts, m.solver)
+		},
+		contactEvents: func(l *runtime.Loader, m *model) contactEventStage {
+			return newContactEvents(l, m.bodies, m.solver)
+		},
+		restitution: func(_ *runtime.Loader, m *model) restitutionStage {
+			return newRestitutionLimiter(m.bodies, m.active, m.joints, m.solver)
+		},
+		integrator: func(_ *runtime.Loader, m *model) integrateStage {
+			return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints))
+		},
+		sensors: func(l *runtime.Loader, m *model) sensorStage {
+			return newSensorTracker(l, m.bodies, m.contacts, m.testers)
+		},
+		sleep: func(_ *runtime.Loader, m *model) sleepStage {
+			return newIslandSleeper(m.bodies, m.active, m.sleepers, m.solver)
+		},
+		queries: func(l *runtime.Loader, m *model) {
+			offerTouches(l, m.bodies, m.contacts, m.joints)
+			offerRays(l, m.bodies)
+		},
+		controls: func(l *runtime.Loader, m *model) {
+			offerDrive(l, m.bodies, m.contacts, m.joints, m.sleepers)
+			offerImpulses(l, m.bodies, m.sleepers)
+			offerVelocities(l, m.bodies, m.sleepers)
+		},
+	}
+}
+
+// version2 uses all of version 1's stages.
+func version2() version {
+	v := version1()
+	v.number = 2
+	return v
+}
+
+// newWorld makes this version's stages for a model.
+func (v version) newWorld(l *runtime.Loader, m *model) *world {
+	w := &world{
+		model:         m,
+		changes:       v.changes(l, m),
+		joints:        v.joints(l, m),
+		predictor:     v.predictor(l, m),
+		broadPhase:    v.broadPhase(l, m),
+		narrowPhase:   v.narrowPhase(l, m),
+		solver:        v.solver(l, m),
+		contactStore:  v.contactStore(l, m),
+		contactEvents: v.contactEvents(l, m),
+		restitution:   v.restitution(l, m),
+		integrator:    v.integrator(l, m),
+		sensors:       v.sensors(l, m),
+		sleep:         v.sleep(l, m),
+	}
+	v.queries(l, m)
+	v.controls(l, m)
+	return w
+}
