@@ -1,18 +1,18 @@
 package broadphase
 
-// entry is an item while the items are being put in order.
+// buildItem is an item during a rebuild.
 type buildItem struct {
-	centre [3]float32 // see slanted
+	centre [3]float32 // see sortKey
 	item   int32
 	box    AABB
 }
 
-// arrange gives the items new places, by halving them along their longest
-// side again and again. Those with empty boxes come last.
+// rebuild assigns the items to new leaves, by recursive median splits along the
+// longest axis. Those with empty AABBs come last.
 func (t *Tree) rebuild() {
 	full, end := 0, len(t.items)
-	for place, item := range t.items {
-		b := t.levels[0].nodes[place/branching].get(place % branching)
+	for leaf, item := range t.items {
+		b := t.levels[0].nodes[leaf/branching].get(leaf % branching)
 		e := buildItem{sortKey(&b), item, b}
 		if b.isEmpty() {
 			end--
@@ -23,24 +23,25 @@ func (t *Tree) rebuild() {
 		}
 	}
 	split(t.buildItems[:full])
-	for place := range t.buildItems {
-		e := &t.buildItems[place]
-		t.items[place], t.leafOf[e.item] = e.item, int32(place)
+	for leaf := range t.buildItems {
+		e := &t.buildItems[leaf]
+		t.items[leaf], t.leafOf[e.item] = e.item, int32(leaf)
 		t.Set(e.item, &e.box)
 	}
 	t.visits, t.changed = 0, false
 }
 
-// slanted returns twice a box's centre, on axes that lean a little. A cut through
-// a wall of items that stand in line then parts it cleanly, and not at random.
+// sortKey returns twice an AABB's centre, on slightly sheared axes. The shear breaks ties
+// between items on a grid, so that a split keeps neighbours together.
 func sortKey(b *AABB) [3]float32 {
-	const lean = 1.0 / 64
-	along := func(main, second, third float32) float32 { return main + float32(lean*(second+float32(lean*third))) }
+	const shear = 1.0 / 64
+	along := func(main, second, third float32) float32 { return main + float32(shear*(second+float32(shear*third))) }
 	x, y, z := b.Min[0]+b.Max[0], b.Min[1]+b.Max[1], b.Min[2]+b.Max[2]
 	return [3]float32{along(x, y, z), along(y, z, x), along(z, x, y)}
 }
 
-// halve cuts only between whole subtrees, so that no node has items from both sides.
+// split orders the entries by recursive median splits. It cuts only between whole subtrees,
+// so that no node has items from both sides.
 func split(entries []buildItem) {
 	for len(entries) > branching {
 		subtree := branching
@@ -73,7 +74,7 @@ func longestAxis(entries []buildItem) (longest int) {
 	return longest
 }
 
-// partition moves the entries so that none before the cut lies further along the axis than any after it.
+// partition is quickselect. It moves the entries so that none before the cut lies further along the axis than any after it.
 func partition(entries []buildItem, cut, axis int) {
 	for lo, hi := 0, len(entries)-1; lo < hi; {
 		pivot, i, j := entries[cut].centre[axis], lo, hi

@@ -7,34 +7,35 @@ import (
 	"github.com/lsd/lsd/internal/physics/simd"
 )
 
-// Search is the memory that one goroutine searches trees with.
+// Query is the scratch memory with which one goroutine queries trees.
 type Query struct {
-	// Visits counts the nodes that were looked into; see [Tree.Charge].
+	// Visits counts the nodes that were tested; see [Tree.AddVisits].
 	Visits int
 
-	open, next []int32
+	open, next []int32 // the nodes to test at this level of the breadth-first traversal, and at the next
 }
 
-// Overlapping appends to found the items whose boxes overlap b, in no fixed order.
-func (s *Query) Overlapping(t *Tree, b *AABB, found []int32) []int32 {
+// Overlapping appends to found the items whose AABBs overlap b, in no fixed order.
+func (q *Query) Overlapping(t *Tree, b *AABB, found []int32) []int32 {
 	if len(t.levels) == 0 {
 		return found
 	}
-	open, next := s.open[:0], s.next
+	open, next := q.open[:0], q.next
 	open = append(open, 0)
 	for height := len(t.levels) - 1; height >= 0 && len(open) > 0; height-- {
-		s.Visits += len(open)
+		q.Visits += len(open)
 		next = slices.Grow(next[:0], branching*len(open))[:branching*len(open)]
-		open, next = next[:t.overlapTester.overlappingChildren(t.levels[height].nodes, open, b, next)], open
+		count := t.overlapTester.overlappingChildren(t.levels[height].nodes, open, b, next)
+		open, next = next[:count], open
 	}
-	for _, place := range open {
-		found = append(found, t.items[place])
+	for _, leaf := range open {
+		found = append(found, t.items[leaf])
 	}
-	s.open, s.next = open, next
+	q.open, q.next = open, next
 	return found
 }
 
-// sieve finds the children of some nodes that overlap a box.
+// overlapTester finds the children of some nodes that overlap an AABB.
 type overlapTester struct {
 	vector bool
 	lanes  [1 << branching][branching]uint8 // the set bits of each mask, in rising order
@@ -49,7 +50,7 @@ func (s *overlapTester) init(plain bool) {
 	}
 }
 
-// siftPlain writes the children to out, which has room for all, and returns their number.
+// overlappingChildrenPlain is the scalar code. It writes the children to out, which has room for all, and returns their number.
 func overlappingChildrenPlain(nodes []node, open []int32, b *AABB, out []int32) (count int) {
 	for _, i := range open {
 		n := &nodes[i]

@@ -2,16 +2,16 @@ package broadphase
 
 import "github.com/lsd/lsd/pkg/geom"
 
-// graze widens every box by more than the rounding of a ray's crossings, in
-// metres, so that no search misses a hit that a search of another tree finds.
+// rayMargin inflates every AABB by more than the rounding error of the slab test, in
+// metres, so that a ray's hits do not depend on the tree's topology.
 const rayMargin = 1e-4
 
-// Along calls meet for each item whose box the ray enters within a distance,
-// in no fixed order. meet returns the distance to go on with. The direction has unit length.
-func (t *Tree) CastRay(origin, direction geom.Vec3, distance float64, meet func(item int32) float64) {
+// CastRay calls hit for each item whose AABB the ray enters within a distance,
+// in no fixed order. hit returns the ray's new maximum distance. The direction has unit length.
+func (t *Tree) CastRay(origin, direction geom.Vec3, distance float64, hit func(item int32) float64) {
 	r := ray{[3]float64{origin.X, origin.Y, origin.Z}, [3]float64{direction.X, direction.Y, direction.Z}, distance}
 	if len(t.levels) > 0 {
-		t.descend(&r, len(t.levels)-1, 0, meet)
+		t.descend(&r, len(t.levels)-1, 0, hit)
 	}
 }
 
@@ -20,19 +20,20 @@ type ray struct {
 	distance          float64
 }
 
-func (t *Tree) descend(r *ray, height, i int, meet func(item int32) float64) {
+func (t *Tree) descend(r *ray, height, i int, hit func(item int32) float64) {
 	t.visits++
 	for lane := range branching {
 		switch b := t.levels[height].nodes[i].get(lane); {
 		case b.isEmpty() || !r.enters(&b):
 		case height == 0:
-			r.distance = meet(t.items[branching*i+lane])
+			r.distance = hit(t.items[branching*i+lane])
 		default:
-			t.descend(r, height-1, branching*i+lane, meet)
+			t.descend(r, height-1, branching*i+lane, hit)
 		}
 	}
 }
 
+// enters is the slab test.
 func (r *ray) enters(b *AABB) bool {
 	in, out := 0.0, r.distance
 	for axis, d := range r.direction {

@@ -1,19 +1,23 @@
-// Package broadphase finds which of many boxes a box or a ray meets.
+// Package broadphase is a bounding volume hierarchy of AABBs, for overlap queries and ray casts.
 //
-// What a [Tree] finds depends on its boxes alone. Its shape, which follows from
-// their history, decides only how long that takes and the order of the answers.
-// So a tree is no state, as long as its user sorts what it finds.
+// The tree has eight children to a node, which are tested at once. It is refitted as its AABBs
+// move, and rebuilt when queries have paid enough for its decay.
+//
+// The items that a query finds depend on their AABBs alone. The tree's topology depends on their
+// history, but affects only the query's time and the order of its results. So a [Tree] is not part
+// of the simulation's state, as long as its user sorts the results.
 package broadphase
 
 import "slices"
 
+// branching is the number of children of a node.
 const branching = 8
 
-// patience is how many nodes searches may visit for each item before a tree
-// that has changed is built again. A build costs about a tenth of that.
+// visitsPerRebuild is how many nodes queries may visit for each item before a tree
+// that has changed is rebuilt. A rebuild costs about a tenth of that.
 const visitsPerRebuild = 300
 
-// node is the boxes of eight children, one axis at a time.
+// node is the AABBs of eight children, as a structure of arrays.
 type node struct{ min, max [3][branching]float32 }
 
 func (n *node) set(lane int, b *AABB) {
@@ -26,32 +30,33 @@ func (n *node) get(lane int) AABB {
 }
 
 // level is the nodes at one height. The children of its node i are the nodes
-// 8i to 8i+7 of the level below, or the items in those places.
+// 8i to 8i+7 of the level below, or those leaves.
 type level struct {
 	nodes   []node
 	isDirty []bool
-	dirty   []int32 // the nodes whose own box, in the level above, is out of date
+	dirty   []int32 // the nodes whose own AABB, in the level above, is out of date
 }
 
 func (l *level) markDirty(node int32) {
 	if !l.isDirty[node] {
-		l.isDirty[node], l.dirty = true, append(l.dirty, node)
+		l.isDirty[node] = true
+		l.dirty = append(l.dirty, node)
 	}
 }
 
-// Tree holds a box for each of a fixed list of items.
+// Tree holds an AABB for each of a fixed list of items.
 type Tree struct {
 	levels        []level // from the leaves up
-	items         []int32 // by place
-	leafOf        []int32 // by item
+	items         []int32 // the item in each leaf
+	leafOf        []int32 // the leaf of each item
 	buildItems    []buildItem
-	visits        int
-	changed       bool
+	visits        int  // by queries, since the last rebuild
+	changed       bool // an AABB was set since the last rebuild
 	overlapTester overlapTester
 }
 
-// NewTree returns a tree of items whose boxes are empty. They are numbers from
-// 0, in rising order. plain keeps it from using vector code.
+// NewTree returns a tree of items whose AABBs are empty. The items are numbers from
+// 0, in rising order. plain turns SIMD off.
 func NewTree(items []int32, plain bool) *Tree {
 	t := &Tree{items: slices.Clone(items), buildItems: make([]buildItem, len(items))}
 	t.overlapTester.init(plain)
@@ -59,8 +64,8 @@ func NewTree(items []int32, plain bool) *Tree {
 		return t
 	}
 	t.leafOf = make([]int32, items[len(items)-1]+1)
-	for place, item := range items {
-		t.leafOf[item] = int32(place)
+	for leaf, item := range items {
+		t.leafOf[item] = int32(leaf)
 	}
 	var blank node
 	for lane, empty := 0, Empty(); lane < branching; lane++ {
@@ -73,18 +78,18 @@ func NewTree(items []int32, plain bool) *Tree {
 	return t
 }
 
-// Set gives an item a box. Call [Tree.Refit] before the next search.
+// Set gives an item an AABB. Call [Tree.Refit] before the next query.
 func (t *Tree) Set(item int32, b *AABB) {
-	place, leaves := uint32(t.leafOf[item]), &t.levels[0]
-	leaves.nodes[place/branching].set(int(place%branching), b)
-	leaves.markDirty(int32(place / branching))
+	leaf, leaves := uint32(t.leafOf[item]), &t.levels[0]
+	leaves.nodes[leaf/branching].set(int(leaf%branching), b)
+	leaves.markDirty(int32(leaf / branching))
 	t.changed = true
 }
 
-// Charge tells the tree how many nodes searches have visited.
+// AddVisits tells the tree how many nodes queries have visited, which decides when it is rebuilt.
 func (t *Tree) AddVisits(visits int) { t.visits += visits }
 
-// Refit makes the tree fit its boxes, in a time that goes with how many were set.
+// Refit updates the ancestors of the AABBs that were set, in time proportional to their number.
 func (t *Tree) Refit() {
 	if t.changed && t.visits > visitsPerRebuild*len(t.items) {
 		t.rebuild()
@@ -92,17 +97,18 @@ func (t *Tree) Refit() {
 	for height := range t.levels {
 		l := &t.levels[height]
 		for _, i := range l.dirty {
-			if l.isDirty[i] = false; height+1 < len(t.levels) {
-				roundUp, b := &t.levels[height+1], l.nodes[i].bounds()
-				roundUp.nodes[i/branching].set(int(i%branching), &b)
-				roundUp.markDirty(i / branching)
+			l.isDirty[i] = false
+			if height+1 < len(t.levels) {
+				parents, b := &t.levels[height+1], l.nodes[i].bounds()
+				parents.nodes[i/branching].set(int(i%branching), &b)
+				parents.markDirty(i / branching)
 			}
 		}
 		l.dirty = l.dirty[:0]
 	}
 }
 
-// Build is like [Tree.Refit], but first puts items that are near each other in the same nodes.
+// Build rebuilds the tree from the top down, and refits it.
 func (t *Tree) Build() {
 	t.rebuild()
 	t.Refit()

@@ -9,7 +9,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// someBox has whole corners, so that many boxes just touch.
+// randomAABB has whole corners, so that many boxes just touch.
 func randomAABB(r *rand.Rand) (b AABB) {
 	switch r.IntN(40) {
 	case 0, 1, 2:
@@ -33,7 +33,7 @@ func TestQueriesFindWhatBruteForceDoes(t *testing.T) {
 			items[k] = int32(3 * k)
 		}
 		tree := NewTree(items, i%3 == 1)
-		var search Query
+		var query Query
 		for round := range 60 {
 			for range n / 3 * (round % 3) {
 				item := items[r.IntN(n)]
@@ -50,7 +50,7 @@ func TestQueriesFindWhatBruteForceDoes(t *testing.T) {
 				}
 				return apart
 			})
-			if got := search.Overlapping(tree, &b, nil); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+			if got := query.Overlapping(tree, &b, nil); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 				t.Fatalf("%d items, round %d: a box found %v, want %v", n, round, got, want)
 			}
 
@@ -63,7 +63,7 @@ func TestQueriesFindWhatBruteForceDoes(t *testing.T) {
 			for along := 0.0; along < 9; along += 0.25 {
 				p := origin.AddScaled(direction, along)
 				spot := NewAABB(p, p)
-				for _, item := range search.Overlapping(tree, &spot, nil) {
+				for _, item := range query.Overlapping(tree, &spot, nil) {
 					if !met[item] {
 						t.Fatalf("%d items, round %d: a ray missed item %d", n, round, item)
 					}
@@ -85,17 +85,17 @@ func TestAQueryVisitsFewNodes(t *testing.T) {
 		boxes[item] = NewAABB(p, p)
 		tree.Set(int32(item), &boxes[item])
 	}
-	var search Query
-	for range 2 { // the first round's visits make the tree arrange itself
-		tree.AddVisits(search.Visits)
+	var query Query
+	for range 2 { // the first round's visits make the tree rebuild itself
+		tree.AddVisits(query.Visits)
 		tree.Refit()
-		search.Visits = 0
+		query.Visits = 0
 		for i := range boxes {
-			search.Overlapping(tree, &boxes[i], nil)
+			query.Overlapping(tree, &boxes[i], nil)
 		}
 	}
-	if each := search.Visits / len(items); each > 12 {
-		t.Errorf("a search visits %d nodes", each)
+	if each := query.Visits / len(items); each > 12 {
+		t.Errorf("a query visits %d nodes", each)
 	}
 }
 
