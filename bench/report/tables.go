@@ -71,6 +71,10 @@ func tables() []table {
 			{"PhysicsAsleep", "the sleeping pile against the waking one", "{%-of-waking}%", under(2), "{µs/sleeping-tick} µs a tick"},
 			{"Allocations", "allocations in a steady tick of the pile", "{allocs/tick}", atMost(0), ""},
 		}},
+		{name: "versions", rounds: 1, long: true, figures: slices.Concat(
+			versionFigures("net", 0.04), versionFigures("ragdolls", 0.15), versionFigures("trees", 0.07), versionFigures("fine_trees", 0.07),
+			versionFigures("stones", 0.7), versionFigures("tall_pyramid", 1), versionFigures("pile", 1), versionFigures("spheres", 1),
+		)},
 		{name: "render", rounds: 15, figures: []figure{
 			{"Render/pile", "the pile", "{ms/picture} ms", atMost(30), renderDetails},
 			{"Render/spheres", "the spheres", "{ms/picture} ms", none, renderDetails},
@@ -123,6 +127,14 @@ func exportFigures(detail string) []figure {
 	return []figure{
 		{"Export/" + detail, "rows a second from a trace of `" + detail + "`", "{rows/s}", atLeast(5e6), "{diskless-rows/s} with no disk; {disk-rows/s} for the disk alone, at {bytes/row} bytes a row"},
 		{"Export/" + detail, "its memory for five times the rows", "{memory-ratio}×", atMost(1.2), "{peak-MB} MB"},
+	}
+}
+
+func versionFigures(scene string, againstVersion1 float64) []figure {
+	benchmark, name := "PhysicsVersions/"+scene, "`"+scene+"`"
+	return []figure{
+		{benchmark, name + " against version 1", "{ratio}×", atMost(againstVersion1), "{ms/v2} ms a tick against {ms/v1}"},
+		{benchmark, name + ": speed of two workers", "{speed-up}×", atLeast(1.6), "{ms/v2-two} ms a tick; version 1 gains {v1-speed-up}×"},
 	}
 }
 

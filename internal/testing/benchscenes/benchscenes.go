@@ -14,7 +14,7 @@ const Table = "objects.csv"
 
 const spacing = 1.1 // metres between the centres of the bodies in a pile
 
-// Manifest returns the manifest of any of the scenes.
+// Manifest returns the manifest of any of the scenes that are a single table.
 func Manifest(sleep bool) string {
 	return fmt.Sprintf("members:\n- {id: scene, objects: %s}\n- {id: physics, bodies: %[1]s, params: {sleep: %v}}\n", Table, sleep)
 }
