@@ -191,13 +191,14 @@ func integerColumn(name string, values ...int64) Column {
 func (b *Bundle) sceneTable() *flatTable {
 	f, up, fingerprint := &flatTable{}, b.Up.Vector(), b.MeshFingerprint()
 	for _, m := range b.Members {
-		if m.Objects == nil {
+		if m.Objects == nil && m.Program == nil {
 			continue
 		}
+		lo, hi := m.Rows()
 		f.add(&Data{Rows: 1, Columns: []Column{
 			textColumn("scene_id", m.SceneID()), textColumn("entity_id", m.ID), textColumn("name", b.Name),
 			textColumn("up_axis", string(b.Up)), {Name: "up", Type: TypeVector, Floats: []float64{up.X, up.Y, up.Z}},
-			integerColumn("objects", int64(m.Objects.Rows)), integerColumn("schema_version", SchemaVersion),
+			integerColumn("objects", int64(hi-lo)), integerColumn("schema_version", SchemaVersion),
 			textColumn("contract", Contract), textColumn("contracts_pin", ContractsPin), textColumn("namespace", ObjectNamespace),
 			textColumn("mesh_fingerprint", fingerprint),
 		}}, b)

@@ -44,6 +44,13 @@ func (b *balls) fail(fault string) {
 	case "fork_and_crash":
 		leaveChild()
 		os.Exit(3)
+	case "close_pipe":
+		check(b.pipe.Close())
+		sleep()
+	case "chatter":
+		for {
+			b.Send('V', uint32(0), int32(-1), int32(-1))
+		}
 	case "flood":
 		line := append(bytes.Repeat([]byte("x"), 1023), '\n')
 		for range 4096 {
@@ -56,6 +63,8 @@ func (b *balls) fail(fault string) {
 		b.Velocity[1][2] = math.NaN()
 	case "duplicate":
 		b.units = append(b.units, unit{ID: -4}, unit{ID: 1}, unit{ID: -4})
+	case "garbage":
+		b.Raw([]byte("hello, world\n"))
 	case "huge":
 		b.Raw(Pack(uint32(1<<30+1), byte('T')))
 		b.Flush()
