@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing/fstest"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -54,7 +57,7 @@ again. With none, it is the member sim of a scene that has nothing else.`,
 	_ = cmd.MarkFlagRequired("output") // neither can fail, because the flags have just been added
 	_ = flags.MarkHidden("example")    // no example has a program that lsd did not start
 	flags.Var(pathFlag{&f.scene}, "scene", "record the program as the member of the manifest `SCENE`")
-	flags.StringArrayVar(&f.params, "param", nil, "give the program the parameter `NAME=VALUE`, as --set\ndoes with its member's id; repeatable")
+	flags.StringArrayVar(&f.params, "param", nil, "store the parameter `NAME=VALUE`, which a replay gives\nthe program as it is written; repeatable")
 	return cmd
 }
 
@@ -141,10 +144,11 @@ func (a *app) buildLive(f liveFlags, settings *trace.Settings) (*scene.Project, 
 		return nil, err
 	}
 	for _, param := range f.params {
-		if name, _, ok := strings.Cut(param, "="); !ok || name == "" {
-			return nil, fault.New(fault.Usage, "--param: expected NAME=VALUE, found %q", param).Hintf("write it as in --param seed=7")
+		name, value, ok := strings.Cut(param, "=")
+		if !ok || name == "" || !utf8.ValidString(param) {
+			return nil, fault.New(fault.Usage, "--param: expected NAME=VALUE in UTF-8, found %q", param).Hintf("write it as in --param seed=7")
 		}
-		opts.Sets = append(slices.Clip(opts.Sets), member+"."+param)
+		opts.Sets = append(slices.Clip(opts.Sets), member+"."+name+"="+overrideFor(value))
 	}
 	settings.Sets = opts.Sets
 	project, err := scene.Build(path, opts)
@@ -152,6 +156,17 @@ func (a *app) buildLive(f liveFlags, settings *trace.Settings) (*scene.Project, 
 		settings.Scene = replay.ScenePath(f.output, project.Path)
 	}
 	return project, err
+}
+
+// overrideFor returns the value of a --set that gives a program exactly the given text. Only a boolean,
+// or a number that is spelled as the protocol would spell it, needs no quotes.
+func overrideFor(text string) string {
+	number, _ := strconv.ParseFloat(text, 64)
+	spelled, err := json.Marshal(number + 0) // −0 + 0 is +0, which is what a scene would store
+	if text == "true" || text == "false" || err == nil && text == string(spelled) {
+		return text
+	}
+	return strings.ReplaceAll(strconv.Quote(text), "&", `\x26`) // YAML has all of Go's escapes, and --set takes no anchors
 }
 
 // programMemberOf returns the id of a manifest's only program. It learns that from a build whose

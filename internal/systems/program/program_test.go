@@ -44,7 +44,7 @@ func TestEveryKindOfDeclarationReachesTheWorld(t *testing.T) {
 	w.To(2)
 
 	// The push is clamped to −2, so red gains −0.8 m/s a step, and has moved −0.08 − 0.16 m.
-	if got := w.Position("red"); got.Sub(geom.Vec3{X: -0.24}).Length() > 1e-15 {
+	if got := w.Position("red"); got.Sub(geom.Vec3{X: -0.24}).Len() > 1e-15 {
 		t.Errorf("red is at %v", got)
 	}
 	equal(t, "blue", w.Position("blue"), geom.Vec3{Y: 1, Z: 0.2})
