@@ -28,6 +28,7 @@ func (b *balls) failBeforeHello(fault string) {
 func (b *balls) fail(fault string) {
 	switch fault {
 	case "crash":
+		b.Flush()
 		fmt.Fprintln(os.Stderr, "Traceback:\n\tballs.go\nthe \x1b[31mlast words")
 		os.Exit(3)
 	case "exit":
