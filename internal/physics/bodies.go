@@ -53,9 +53,9 @@ func (s *bodySet) declareFields(l *runtime.Loader) {
 	s.rotation = runtime.Claims(dynamics, runtime.Rotation())
 	s.velocity = runtime.PerObject(bodies, "velocity", func(r bodyRow) geom.Vec3 { return r.Velocity }, runtime.Tags(`unit:"m/s"`))
 	s.spin = runtime.PerObject(bodies, "angular_velocity", func(r bodyRow) geom.Vec3 { return r.Spin }, runtime.Tags(`unit:"rad/s"`))
-	s.sleep = runtime.PerObject(dynamics, "rest", func(bodyRow) sleepState { return sleepState{Next: scene.NoRow} })
-	s.presence = runtime.PerObject[uint8](s.rows, "presence", nil, hidden())
-	s.settled = runtime.PerObject[geom.Pose](s.rows, "settled", nil, hidden())
+	s.sleep = runtime.PerObject(dynamics, "rest", func(bodyRow) sleepState { return sleepState{Next: scene.NoRow} }, runtime.SolverMemory())
+	s.presence = runtime.PerObject[uint8](s.rows, "presence", nil, hidden(), runtime.SolverMemory())
+	s.settled = runtime.PerObject[geom.Pose](s.rows, "settled", nil, hidden(), runtime.SolverMemory())
 	l.Prepare(func() error {
 		if s.hierarchy.readLocalPoses(l) {
 			s.refuseMovingParts(l)

@@ -23,8 +23,8 @@ type jumpSource struct {
 }
 
 func (d *jumpDetector) declare(l *runtime.Loader, kinematics *runtime.Set[bodyRow]) {
-	d.take = runtime.PerObject[int64](kinematics, "take", nil, hidden())
-	d.lastStep = runtime.PerWorld[int64](l, "stepped", 0, hidden())
+	d.take = runtime.PerObject[int64](kinematics, "take", nil, hidden(), runtime.SolverMemory())
+	d.lastStep = runtime.PerWorld[int64](l, "stepped", 0, hidden(), runtime.SolverMemory())
 }
 
 // findSources asks the systems that move each kinematic body and its ancestors for their takes.

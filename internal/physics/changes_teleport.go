@@ -18,7 +18,7 @@ type teleportQueue struct {
 
 // declare declares the queue's field, and subscribes to teleports.
 func (q *teleportQueue) declare(l *runtime.Loader, bodies *bodySet) {
-	q.rows = runtime.NewTable[scene.Row](l, "teleported", hidden())
+	q.rows = runtime.NewTable[scene.Row](l, "teleported", hidden(), runtime.SolverMemory())
 	q.lastTick = map[scene.Row]int64{}
 
 	// A teleport of a row moves that row, and so does one of its ancestors. For a part, only those below its body count.

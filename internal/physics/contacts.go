@@ -22,10 +22,10 @@ type contactSet struct {
 
 func newContactSet(l *runtime.Loader) *contactSet {
 	return &contactSet{
-		awake:    runtime.NewTable[contact](l, "contacts"),
-		resting:  runtime.NewTable[contact](l, "resting_contacts"),
-		rolling:  runtime.NewTable[rollingImpulse](l, "rolling", hidden()),
-		overlaps: runtime.NewTable[rowPair](l, "overlaps"),
+		awake:    runtime.NewTable[contact](l, "contacts", runtime.SolverMemory()),
+		resting:  runtime.NewTable[contact](l, "resting_contacts", runtime.SolverMemory()),
+		rolling:  runtime.NewTable[rollingImpulse](l, "rolling", hidden(), runtime.SolverMemory()),
+		overlaps: runtime.NewTable[rowPair](l, "overlaps", runtime.SolverMemory()),
 		revision: 1,
 	}
 }

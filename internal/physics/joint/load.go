@@ -21,7 +21,7 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	s := &Set{
 		bodies:   bodies,
 		readings: runtime.NewTable[Reading](l, Field),
-		states:   runtime.NewTable[persistentState](l, "joint_memory"),
+		states:   runtime.NewTable[persistentState](l, "joint_memory", runtime.SolverMemory()),
 	}
 	names := uniquenames.New(port.Name(), "joint")
 	valid := true
