@@ -38,7 +38,7 @@ func (j jointBodies) Index(object scene.Row) (int, bool) {
 
 func (j jointBodies) Dynamic(i int) bool { return j.bodies.all[i].kind == dynamic }
 
-func (j jointBodies) Here(v *runtime.View, object scene.Row) bool {
+func (j jointBodies) Present(v *runtime.View, object scene.Row) bool {
 	return j.bodies.isPresentNow(v, object) && j.bodies.isPresentNow(v, j.bodies.of(object).row)
 }
 

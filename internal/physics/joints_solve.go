@@ -67,7 +67,7 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 	for k := range j.groups {
 		g := &j.groups[k]
 		anyAwake := false
-		g.keepAwake = g.joints.Restless()
+		g.keepAwake = g.joints.MustWake()
 		for _, i := range g.joints.Bodies() {
 			anyAwake = anyAwake || bodies.isAwake(&bodies.all[i])
 			g.keepAwake = g.keepAwake || bodies.all[i].changed
@@ -112,11 +112,11 @@ func (j *jointSolver) finish(t *runtime.Tick) {
 	j.set.End(t)
 }
 
-func (j *jointSolver) stopSleeping(t *runtime.Tick) {
+func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {
 	isAsleep := func(i int) bool { return j.bodies.isAsleep(&j.bodies.all[i]) }
 	for _, g := range j.awake {
 		if slices.ContainsFunc(g.joints.Bodies(), isAsleep) {
-			g.joints.Rest(t)
+			g.joints.ZeroSpeeds(t)
 		}
 	}
 }

@@ -30,8 +30,8 @@ type jointStage interface {
 	prepare(t *runtime.Tick) awakeJoints
 	// finish stores the readings and impulses of those joints, once they are solved.
 	finish(t *runtime.Tick)
-	// stopSleeping zeroes the speed of the joints whose bodies have just fallen asleep.
-	stopSleeping(t *runtime.Tick)
+	// zeroSleepingSpeeds zeroes the speed of the joints whose bodies have just fallen asleep.
+	zeroSleepingSpeeds(t *runtime.Tick)
 }
 
 // predictStage copies the moving bodies into the solver, and fits their AABBs around their motion in this tick.

@@ -43,7 +43,7 @@ func (w *world) step(t *runtime.Tick) error {
 
 		anyFellAsleep := w.sleep.update(t, manifolds, joints.groups)
 		if anyFellAsleep {
-			w.joints.stopSleeping(t)
+			w.joints.zeroSleepingSpeeds(t)
 		}
 	}
 

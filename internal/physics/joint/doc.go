@@ -17,14 +17,14 @@
 //
 // joint.go computes the Jacobian rows, and equations.go gives each its equation.
 // A joint's limits, spring and motor together are one piecewise linear curve
-// (curve.go). An active-set method finds the segment that each curve is on
+// (impulsecurve.go). An active-set method finds the segment that each curve is on
 // (activeset.go), and solves a linear system for each candidate (cholesky.go).
 //
 // # A tick
 //
 // The physics system calls, in this order:
 //
-//	set.Begin(t)                  // then wake each group that is Restless
+//	set.Begin(t)                  // then wake each group that MustWake
 //	g.Prepare(bodies, h)          // each group that is awake, from here on
 //	for each substep:
 //		integrate velocities

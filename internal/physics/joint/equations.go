@@ -20,7 +20,7 @@ const (
 	minJointSize = 0.01
 )
 
-// setDamping computes the damping of each free row, for substeps of h seconds.
+// updateDamping computes the damping of each free row, for substeps of h seconds.
 //
 // A stiffness K that acts on a mass m is integrated explicitly, from the pose at the substep's
 // start. That loses no energy, but is stable only while h²K < 4m + 2D, where D is the impulse that
@@ -32,7 +32,7 @@ const (
 //   - A force f on a lever arm r resists its body's rotation with K = f·r.
 //   - A taut line of length l resists sideways motion with K = f/l.
 //   - A torque across a hinge acts on its rotation with K equal to the torque's magnitude.
-func (j *joint) setDamping(h float64) {
+func (j *joint) updateDamping(h float64) {
 	locked, main := j.lockedRows()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
 	stabilise := func(hhK, invEffectiveMass float64) float64 {

@@ -33,7 +33,7 @@ type boxes struct {
 
 func (b boxes) Dynamic(i int) bool { return b.Rows()[i].Mass > 0 }
 
-func (b boxes) Here(v *runtime.View, object scene.Row) bool { return v.Alive(object) }
+func (b boxes) Present(v *runtime.View, object scene.Row) bool { return v.Alive(object) }
 
 func (b boxes) Authored(i int) (geom.Pose, geom.Vec3) {
 	o := b.bundle.Object(b.Object(i))

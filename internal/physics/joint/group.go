@@ -42,9 +42,9 @@ type Group struct {
 // in ascending order. Other groups may share those that are not dynamic.
 func (g *Group) Bodies() []int { return g.bodies }
 
-// Restless reports whether the group must be awake in this tick, because a motor has work to do or
+// MustWake reports whether the group must be awake in this tick, because a motor has work to do or
 // a new target, or a joint has become active or inactive. Call it after [Set.Begin].
-func (g *Group) Restless() bool { return g.mustWake }
+func (g *Group) MustWake() bool { return g.mustWake }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
@@ -67,18 +67,18 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 		j.updateJacobian(j.bodies(bodies))
 	}
 	g.tree.updateInertias(bodies)
-	g.regularise()
+	g.updateRegularisation()
 }
 
-// regularise computes the damping and the compliance for the current Jacobians, and invalidates the
+// updateRegularisation computes the damping and the compliance for the current Jacobians, and invalidates the
 // factorisations.
-func (g *Group) regularise() {
+func (g *Group) updateRegularisation() {
 	g.compliance = treeCompliance
 	for _, j := range g.joints {
 		if !j.active {
 			continue
 		}
-		j.setDamping(g.h)
+		j.updateDamping(g.h)
 		if g.redundant {
 			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.relativeError()), complianceCap)
 		}
@@ -113,7 +113,7 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 				j.updateJacobianInSubstep(j.bodies(bodies))
 			}
 		}
-		g.regularise()
+		g.updateRegularisation()
 	}
 	for _, j := range g.joints {
 		if j.active {

@@ -127,7 +127,7 @@ func TestAnActionIsTheTarget(t *testing.T) {
 		mustWake bool
 	}{{10, false}, {11, true}, {20, true}, {60, false}} {
 		w.To(at.tick)
-		if r.set.Groups()[0].Restless() != at.mustWake {
+		if r.set.Groups()[0].MustWake() != at.mustWake {
 			t.Errorf("tick %d: whether the group must wake is not %v", at.tick, at.mustWake)
 		}
 	}
@@ -140,7 +140,7 @@ func TestAJointToADisabledBodyIsReleased(t *testing.T) {
 	w.Send(60, "disable", `{"object": "hook"}`)
 	near(t, "lag", w.To(60).Position("cube").Sub(xyz(1, 0, 0)).Len(), 0, 1e-6)
 	w.To(61)
-	if !r.set.Groups()[0].Restless() {
+	if !r.set.Groups()[0].MustWake() {
 		t.Error("the group was not woken")
 	}
 	near(t, "speed", testscene.Field[geom.Vec3](w.To(120), "rig", "velocity")[w.Row("cube")].Z, -gravity, 1e-6)

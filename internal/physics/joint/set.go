@@ -85,7 +85,7 @@ func (s *Set) Begin(t *runtime.Tick) {
 	for _, g := range s.groups {
 		g.mustWake, g.finished = false, false
 		for _, j := range g.joints {
-			j.active = t.Active(j.member) && s.bodies.Here(t.View, j.A) && (!j.B.Set || s.bodies.Here(t.View, j.B.Value))
+			j.active = t.Active(j.member) && s.bodies.Present(t.View, j.A) && (!j.B.Set || s.bodies.Present(t.View, j.B.Value))
 			was := s.states.Read()[j.index]
 			var now persistentState
 			if j.active {
@@ -128,8 +128,8 @@ func (s *Set) End(t *runtime.Tick) {
 	}
 }
 
-// Rest sets the speed of each joint's reading to zero. Call it when the group's bodies fall asleep.
-func (g *Group) Rest(t *runtime.Tick) {
+// ZeroSpeeds zeroes the speed in the readings. Call it when the bodies of the group fall asleep.
+func (g *Group) ZeroSpeeds(t *runtime.Tick) {
 	for _, j := range g.joints {
 		g.set.readings.Write(t, j.index, j.index+1)[0].Speed = 0
 	}

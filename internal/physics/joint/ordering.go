@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// widestFront is the greatest number of neighbours that a joint may have when it is eliminated. It
+// maxFrontSize is the greatest number of neighbours that a joint may have when it is eliminated. It
 // bounds the cost for each joint. A hub with more spokes than that, or a wide net, is cut into
 // blocks that are solved one after the other.
-const widestFront = 16
+const maxFrontSize = 16
 
 // blocksOf returns the joints as one block if they fit, and otherwise the blocks of each half.
 func blocksOf(joints []*joint) []*block {
@@ -20,7 +20,7 @@ func blocksOf(joints []*joint) []*block {
 }
 
 // orderForElimination orders the joints by the minimum degree heuristic, and lays out the sparse
-// factor. It returns nil if a joint would have more than widestFront neighbours.
+// factor. It returns nil if a joint would have more than maxFrontSize neighbours.
 //
 // Two joints are neighbours if they share a dynamic body. Eliminating a joint makes all its
 // neighbours neighbours of each other, which is fill-in. So a joint whose neighbours already form a
@@ -33,16 +33,16 @@ func orderForElimination(joints []*joint) *block {
 	}
 	// queues[rank] is a stack of the joints that were given that rank. An entry is stale if the
 	// joint's rank has changed since.
-	var queues [2 * (widestFront + 1)][]int
+	var queues [2 * (maxFrontSize + 1)][]int
 	ranks := make([]int, len(joints))
 	enqueue := func(i int) {
 		ranks[i] = none
-		if len(neighbours[i]) > widestFront {
+		if len(neighbours[i]) > maxFrontSize {
 			return
 		}
 		ranks[i] = len(neighbours[i])
 		if !isClique(neighbours, neighbours[i]) {
-			ranks[i] += widestFront + 1
+			ranks[i] += maxFrontSize + 1
 		}
 		queues[ranks[i]] = append(queues[ranks[i]], i)
 	}
@@ -104,7 +104,7 @@ func adjacency(joints []*joint) [][]int {
 	neighbours := make([][]int, len(joints))
 	for i, j := range joints {
 		for _, e := range j.ends() {
-			if len(at[e.body]) > widestFront+1 {
+			if len(at[e.body]) > maxFrontSize+1 {
 				return nil
 			}
 			neighbours[i] = append(neighbours[i], at[e.body]...)
