@@ -101,87 +101,98 @@ func meddler(seed uint64) runtime.System {
 }
 
 func TestEveryTickOfAMeddledSceneRestores(t *testing.T) {
-	for seed := range uint64(3) {
-		s := circus(t, seed)
-		straight, other := s.Load(t, 1), s.Load(t, 1)
-		captures := straight.Captures(400)
-		slept, woke := false, false
-		// One world takes every capture, out of order, so whatever it keeps of its past would show.
-		for _, tick := range rand.New(rand.NewPCG(seed, 1)).Perm(len(captures) - 3) {
-			if err := other.Restore(captures[tick]); err != nil {
-				t.Fatal(err)
+	testscene.EachEdition(t, func(t *testing.T) {
+		for seed := range uint64(3) {
+			s := circus(t, seed)
+			straight, other := s.Load(t, 1), s.Load(t, 1)
+			captures := straight.Captures(400)
+			slept, woke := false, false
+			// One world takes every capture, out of order, so whatever it keeps of its past would show.
+			for _, tick := range rand.New(rand.NewPCG(seed, 1)).Perm(len(captures) - 3) {
+				if err := other.Restore(captures[tick]); err != nil {
+					t.Fatal(err)
+				}
+				other.To(int64(tick + 3)).ExpectState(captures[tick+3])
+				change := captures[tick+1].Column("physics", "resting_contacts").Len() - captures[tick].Column("physics", "resting_contacts").Len()
+				slept, woke = slept || change > 0, woke || change < 0
 			}
-			other.To(int64(tick + 3)).ExpectState(captures[tick+3])
-			change := captures[tick+1].Column("physics", "resting_contacts").Len() - captures[tick].Column("physics", "resting_contacts").Len()
-			slept, woke = slept || change > 0, woke || change < 0
+			if !slept || !woke {
+				t.Errorf("seed %d tests too little: slept %v, woke %v", seed, slept, woke)
+			}
 		}
-		if !slept || !woke {
-			t.Errorf("seed %d tests too little: slept %v, woke %v", seed, slept, woke)
-		}
-	}
+	})
 }
 
 func TestEveryBeginHasItsEnd(t *testing.T) {
-	w := circus(t, 7).Load(t, 1)
-	open, count := map[string]bool{}, 0
-	w.Subscribe(func(m runtime.Message) {
-		kind, edge, _ := strings.Cut(m.Name, "_")
-		key := fmt.Sprint(kind, m.A, m.B)
-		if open[key] == (edge == "begin") {
-			t.Errorf("tick %d: %s of %d and %d comes out of turn", m.Tick, m.Name, m.A, m.B)
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := circus(t, 7).Load(t, 1)
+		open, count := map[string]bool{}, 0
+		w.Subscribe(func(m runtime.Message) {
+			kind, edge, _ := strings.Cut(m.Name, "_")
+			key := fmt.Sprint(kind, m.A, m.B)
+			if open[key] == (edge == "begin") {
+				t.Errorf("tick %d: %s of %d and %d comes out of turn", m.Tick, m.Name, m.A, m.B)
+			}
+			open[key], count = edge == "begin", count+1
+		})
+		if w.To(600); count < 200 {
+			t.Errorf("only %d events", count)
 		}
-		open[key], count = edge == "begin", count+1
 	})
-	if w.To(600); count < 200 {
-		t.Errorf("only %d events", count)
-	}
 }
 
 func TestWorkersAndLanesChangeNoHash(t *testing.T) {
-	heap := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(true), benchscenes.Table, benchscenes.Spheres(24, 4))
-	pile := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(true), benchscenes.Table, benchscenes.Pile(24, 2))
-	for i, s := range []testscene.Scene{circus(t, 11), heap, pile} {
-		ticks := []int{300, 45, 20}[i]
-		var want []state.Hashes
-		for _, opts := range []runtime.Options{{Workers: 1}, {Workers: 2}, {Workers: 7}, {Workers: 2, Plain: true}, {Backwards: true}} {
-			w, err := runtime.Load(t.Context(), s.Bundle, s.Registry, opts)
-			for tick := 0; tick < ticks && err == nil; tick++ {
-				if err = w.Step(state.Input{}); len(want) == tick {
-					want = append(want, w.Hashes())
-				} else if w.Hashes() != want[tick] {
-					t.Fatalf("scene %d differs at tick %d with %+v", i, tick+1, opts)
+	testscene.EachEdition(t, func(t *testing.T) {
+		heap := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(true), benchscenes.Table, benchscenes.Spheres(24, 4))
+		pile := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(true), benchscenes.Table, benchscenes.Pile(24, 2))
+		for i, s := range []testscene.Scene{circus(t, 11), heap, pile} {
+			ticks := []int{300, 45, 20}[i]
+			var want []state.Hashes
+			for _, opts := range []runtime.Options{{Workers: 1}, {Workers: 2}, {Workers: 7}, {Workers: 2, Plain: true}, {Backwards: true}} {
+				w, err := runtime.Load(t.Context(), s.Bundle, s.Registry, opts)
+				for tick := 0; tick < ticks && err == nil; tick++ {
+					if err = w.Step(state.Input{}); len(want) == tick {
+						want = append(want, w.Hashes())
+					} else if w.Hashes() != want[tick] {
+						t.Fatalf("scene %d differs at tick %d with %+v", i, tick+1, opts)
+					}
+				}
+				if err != nil {
+					t.Fatal(err)
 				}
 			}
-			if err != nil {
-				t.Fatal(err)
-			}
 		}
-	}
+	})
 }
 
 func TestSteadyTicksAllocateNothing(t *testing.T) {
-	for _, sleep := range []bool{false, true} {
-		testscene.Build(t, systems.Builtin(), benchscenes.Manifest(sleep), benchscenes.Table, benchscenes.Pile(6, 4)).Load(t, 1).To(120).ExpectNoAllocations()
-	}
+	testscene.EachEdition(t, func(t *testing.T) {
+		for _, sleep := range []bool{false, true} {
+			testscene.Build(t, systems.Builtin(), benchscenes.Manifest(sleep), benchscenes.Table, benchscenes.Pile(6, 4)).Load(t, 1).To(120).ExpectNoAllocations()
+		}
+	})
 }
 
 func TestASleepingPileWritesNothing(t *testing.T) {
-	w := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(true), benchscenes.Table, benchscenes.Pile(3, 16)).Load(t, 1).To(200)
-	stamps := func() (sum uint64) {
-		for _, name := range []string{"velocity", "angular_velocity", "rest", "settled", "contacts", "resting_contacts"} {
-			sum += w.Frame().Column("physics", name).Latest()
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := testscene.Build(t, systems.Builtin(), benchscenes.Manifest(true), benchscenes.Table, benchscenes.Pile(3, 16)).Load(t, 1).To(200)
+		stamps := func() (sum uint64) {
+			for _, name := range []string{"velocity", "angular_velocity", "rest", "settled", "contacts", "resting_contacts"} {
+				sum += w.Frame().Column("physics", name).Latest()
+			}
+			return sum + w.Frame().Column("scene", "position").Latest()
 		}
-		return sum + w.Frame().Column("scene", "position").Latest()
-	}
-	before := stamps()
-	if w.To(210); stamps() != before || w.Frame().Column("physics", "resting_contacts").Len() != 3*3*16 {
-		t.Error("the pile is not asleep, or is still being written")
-	}
+		before := stamps()
+		if w.To(210); stamps() != before || w.Frame().Column("physics", "resting_contacts").Len() != 3*3*16 {
+			t.Error("the pile is not asleep, or is still being written")
+		}
+	})
 }
 
 // A restored world looks for all neighbours again, so it shows any that the straight run has missed.
 func TestAFewStraysAmongStillBodiesMissNoNeighbour(t *testing.T) {
-	manifest := benchscenes.Manifest(false) + `- {id: more, objects: &more [
+	testscene.EachEdition(t, func(t *testing.T) {
+		manifest := benchscenes.Manifest(false) + `- {id: more, objects: &more [
     {oid: shot, body: dynamic, position: [0, 9, 0.5], velocity: [0, -3, 0], friction: 0},
     {oid: plough, body: kinematic, position: [-11, -3.3, 0.5], velocity: [2, 0, 0]},
     {oid: post, body: static, position: [40, 0, 0.5]}]}
@@ -189,8 +200,9 @@ func TestAFewStraysAmongStillBodiesMissNoNeighbour(t *testing.T) {
 - {id: strays, bodies: *more}
 - {id: darts, bodies: *early}
 `
-	s := testscene.Build(t, systems.Builtin(), manifest, benchscenes.Table, benchscenes.Pile(16, 1))
-	w := s.Load(t, 1)
-	w.Send(20, "teleport", `{"object": "post", "position": [8.69, 0, 0.5]}`)
-	s.ExpectRestorable(t, w, 50, 1)
+		s := testscene.Build(t, systems.Builtin(), manifest, benchscenes.Table, benchscenes.Pile(16, 1))
+		w := s.Load(t, 1)
+		w.Send(20, "teleport", `{"object": "post", "position": [8.69, 0, 0.5]}`)
+		s.ExpectRestorable(t, w, 50, 1)
+	})
 }

@@ -46,51 +46,59 @@ func withInputs(w *testscene.World) *testscene.World {
 }
 
 func TestPhysicsEveryTickRestores(t *testing.T) {
-	s := mixedScene(16).build(t)
-	s.ExpectRestorable(t, withInputs(s.Load(t, 1)), 140, 12)
+	testscene.EachEdition(t, func(t *testing.T) {
+		s := mixedScene(16).build(t)
+		s.ExpectRestorable(t, withInputs(s.Load(t, 1)), 140, 12)
 
-	// Restoring into a world that has played other ticks must leave no trace of them.
-	captures, used := withInputs(s.Load(t, 1)).Captures(140), withInputs(s.Load(t, 2))
-	for i := range 135 {
-		tick := int64(i * 58 % 135)
-		if err := used.Restore(captures[tick]); err != nil {
-			t.Fatal(err)
+		// Restoring into a world that has played other ticks must leave no trace of them.
+		captures, used := withInputs(s.Load(t, 1)).Captures(140), withInputs(s.Load(t, 2))
+		for i := range 135 {
+			tick := int64(i * 58 % 135)
+			if err := used.Restore(captures[tick]); err != nil {
+				t.Fatal(err)
+			}
+			used.To(tick + 5).ExpectState(captures[tick+5])
 		}
-		used.To(tick + 5).ExpectState(captures[tick+5])
-	}
+	})
 }
 
 func TestPhysicsAResetPlaysTheSameAgain(t *testing.T) {
-	w := mixedScene(16).load(t)
-	first := w.To(60).Hashes().Pose
-	w.Set(99, 0, "reset", 1)
-	if w.To(160).Hashes().Pose != first {
-		t.Error("the second play differs")
-	}
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := mixedScene(16).load(t)
+		first := w.To(60).Hashes().Pose
+		w.Set(99, 0, "reset", 1)
+		if w.To(160).Hashes().Pose != first {
+			t.Error("the second play differs")
+		}
+	})
 }
 
 func TestPhysicsWorkersAndSIMDChangeNothing(t *testing.T) {
-	s := mixedScene(600).build(t)
-	straight := withInputs(s.Load(t, 1))
-	captures := straight.Captures(110)
-	for _, options := range []runtime.Options{{Workers: 2}, {Workers: 7}, {Workers: 1, Plain: true}, {Backwards: true}} {
-		w, err := runtime.Load(t.Context(), s.Bundle, s.Registry, options)
-		for tick := int64(0); tick < 110 && err == nil; tick++ {
-			if err = w.Step(straight.Inputs[tick]); err == nil && w.Hashes() != captures[tick+1].Hashes {
-				err = fmt.Errorf("tick %d differs", tick+1)
+	testscene.EachEdition(t, func(t *testing.T) {
+		s := mixedScene(600).build(t)
+		straight := withInputs(s.Load(t, 1))
+		captures := straight.Captures(110)
+		for _, options := range []runtime.Options{{Workers: 2}, {Workers: 7}, {Workers: 1, Plain: true}, {Backwards: true}} {
+			w, err := runtime.Load(t.Context(), s.Bundle, s.Registry, options)
+			for tick := int64(0); tick < 110 && err == nil; tick++ {
+				if err = w.Step(straight.Inputs[tick]); err == nil && w.Hashes() != captures[tick+1].Hashes {
+					err = fmt.Errorf("tick %d differs", tick+1)
+				}
+			}
+			if err != nil {
+				t.Fatalf("%+v: %v", options, err)
+			}
+			if err := w.Close(); err != nil {
+				t.Fatal(err)
 			}
 		}
-		if err != nil {
-			t.Fatalf("%+v: %v", options, err)
-		}
-		if err := w.Close(); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 }
 
 func TestPhysicsASteadyTickAllocatesNothing(t *testing.T) {
-	for _, workers := range []int{1, 2} {
-		mixedScene(16).withoutSleep().build(t).Load(t, workers).To(400).ExpectNoAllocations()
-	}
+	testscene.EachEdition(t, func(t *testing.T) {
+		for _, workers := range []int{1, 2} {
+			mixedScene(16).withoutSleep().build(t).Load(t, workers).To(400).ExpectNoAllocations()
+		}
+	})
 }

@@ -15,33 +15,39 @@ func example(t *testing.T, name string) *testscene.World {
 }
 
 func TestPhysicsTheDominoesFallInTurn(t *testing.T) {
-	w := example(t, "dominoes")
-	standing := func(i int) bool { return w.Rotation(fmt.Sprint("domino_", i)).Rotate(xyz(0, 0, 1)).Z > 0.9 }
-	for i := 1; i <= 60; i++ {
-		for standing(i) && w.Tick() < 720 {
-			w.To(w.Tick() + 1)
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := example(t, "dominoes")
+		standing := func(i int) bool { return w.Rotation(fmt.Sprint("domino_", i)).Rotate(xyz(0, 0, 1)).Z > 0.9 }
+		for i := 1; i <= 60; i++ {
+			for standing(i) && w.Tick() < 720 {
+				w.To(w.Tick() + 1)
+			}
+			if standing(i) || i < 58 && !standing(i+3) {
+				t.Fatalf("tick %d: domino %d is out of turn", w.Tick(), i)
+			}
 		}
-		if standing(i) || i < 58 && !standing(i+3) {
-			t.Fatalf("tick %d: domino %d is out of turn", w.Tick(), i)
-		}
-	}
+	})
 }
 
 func TestPhysicsTheStackStandsUntilItIsHit(t *testing.T) {
-	w := example(t, "stack")
-	nearPoint(t, "the top before", w.To(50).Position("crate_36"), xyz(0, 0, 3.75), 0.02)
-	if top, ball := w.To(360).Position("crate_36"), w.Position("ball"); top.Z > 2 || ball.Y < 1 {
-		t.Errorf("the top is at %v and the ball at %v", top, ball)
-	}
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := example(t, "stack")
+		nearPoint(t, "the top before", w.To(50).Position("crate_36"), xyz(0, 0, 3.75), 0.02)
+		if top, ball := w.To(360).Position("crate_36"), w.Position("ball"); top.Z > 2 || ball.Y < 1 {
+			t.Errorf("the top is at %v and the ball at %v", top, ball)
+		}
+	})
 }
 
 func TestPhysicsThePlayerReachesTheGoal(t *testing.T) {
-	w := example(t, "platforms")
-	events, _ := eventsUntil(w, 780)
-	for _, want := range []string{"contact_begin ferry player", "contact_begin lift player", "sensor_begin goal player"} {
-		if !slices.Contains(events, want) {
-			t.Errorf("there was no %s", want)
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := example(t, "platforms")
+		events, _ := eventsUntil(w, 780)
+		for _, want := range []string{"contact_begin ferry player", "contact_begin lift player", "sensor_begin goal player"} {
+			if !slices.Contains(events, want) {
+				t.Errorf("there was no %s", want)
+			}
 		}
-	}
-	nearPoint(t, "the player", w.Position("player"), w.Position("goal"), 0.5)
+		nearPoint(t, "the player", w.Position("player"), w.Position("goal"), 0.5)
+	})
 }

@@ -17,6 +17,7 @@ import (
 // T is what *testing.T and *rapid.T have in common.
 type T interface {
 	Helper()
+	Name() string
 	Fatalf(format string, args ...any)
 	Cleanup(func())
 }
@@ -30,7 +31,7 @@ type Scene struct {
 // Build builds a manifest. files alternates the names and the contents of the files beside it.
 func Build(t T, registry runtime.Registry, manifest string, files ...string) Scene {
 	t.Helper()
-	project, err := build(registry, manifest, files)
+	project, err := build(t, registry, manifest, files)
 	must(t, err)
 	return Scene{project, registry}
 }
@@ -38,7 +39,7 @@ func Build(t T, registry runtime.Registry, manifest string, files ...string) Sce
 // Open builds the scene at a path, with overrides as --set takes them.
 func Open(t T, registry runtime.Registry, path string, sets ...string) Scene {
 	t.Helper()
-	project, err := scene.Build(path, scene.Options{Roles: registry.Roles(), Sets: sets})
+	project, err := scene.Build(path, scene.Options{Roles: registry.Roles(), Sets: append(editionOverride(t), sets...)})
 	must(t, err)
 	return Scene{project, registry}
 }
@@ -46,7 +47,7 @@ func Open(t T, registry runtime.Registry, path string, sets ...string) Scene {
 // Refusal returns the error from building or loading a manifest, and fails the test if there is none.
 func Refusal(t T, registry runtime.Registry, manifest string, files ...string) error {
 	t.Helper()
-	project, err := build(registry, manifest, files)
+	project, err := build(t, registry, manifest, files)
 	if err != nil {
 		return err
 	}
@@ -58,12 +59,12 @@ func Refusal(t T, registry runtime.Registry, manifest string, files ...string) e
 	return err
 }
 
-func build(registry runtime.Registry, manifest string, files []string) (*scene.Project, error) {
+func build(t T, registry runtime.Registry, manifest string, files []string) (*scene.Project, error) {
 	folder := fstest.MapFS{scene.ManifestName: {Data: []byte(manifest)}}
 	for i := 0; i < len(files); i += 2 {
 		folder[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
 	}
-	return scene.Build(scene.ManifestName, scene.Options{Roles: registry.Roles(), FS: folder})
+	return scene.Build(scene.ManifestName, scene.Options{Roles: registry.Roles(), FS: folder, Sets: editionOverride(t)})
 }
 
 // World is a world whose methods fail the test on an error.
