@@ -92,7 +92,7 @@ func (s *contactStore) storeJob(job int) {
 		for at := first; at < end; at++ {
 			c, m := &table[at-r.Lo], &manifolds[at]
 			*c = contacts[at]
-			c.Colour, c.Touching, c.Grip = edges[at].Colour, touching != none, m.Grip
+			c.Colour, c.Touching, c.Grip = edges[at].Colour, touching != none, m.Friction
 			c.Normal = simd.Quad{X: m.Normal.X, Y: m.Normal.Y, Z: m.Normal.Z, W: -m.Outcome.Y}
 			c.Impulses = [4]float32{m.Impulses.X, m.Impulses.Y, m.Impulses.Z, m.Impulses.W}
 		}

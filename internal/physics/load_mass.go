@@ -57,7 +57,7 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, grav
 	}
 	if !p.rotationLocked {
 		p.inertia, p.inverseInertia = tensor, tensor.Inverse()
-		p.anisotropic = !tensor.Round()
+		p.anisotropic = !tensor.Isotropic()
 	}
 
 	dt := ld.bodies.dt

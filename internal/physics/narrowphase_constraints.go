@@ -37,8 +37,8 @@ func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collide
 		if bodyB.solverIndex != simd.FixedBody {
 			apart = bodyB.centre.Sub(bodyA.centre).Add(p.shift).AddScaled(found.Normal, fastMin(-gapOf(found)-ahead, 0))
 		}
-		m.Normal, m.Apart = simd.Narrow(found.Normal, friction), simd.Narrow(apart, restitution)
-		m.Grip, m.Impulses, m.Outcome = simd.Quad{}, simd.Quad{}, simd.Quad{}
+		m.Normal, m.Offset = simd.Narrow(found.Normal, friction), simd.Narrow(apart, restitution)
+		m.Friction, m.Impulses, m.Outcome = simd.Quad{}, simd.Quad{}, simd.Quad{}
 		if restitution > 0 {
 			m.Outcome.W = float32(bodyA.gravity.Sub(bodyB.gravity).Dot(found.Normal))
 		}
@@ -58,7 +58,7 @@ func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collide
 			if matched>>i&1 == 0 && was.Normal.Vec().Dot(found.Normal) > sameFace {
 				matched |= 1 << i
 				edge.Colour = was.Colour
-				m.Grip, m.Impulses = was.Grip, warmStartImpulses(was, c, found)
+				m.Friction, m.Impulses = was.Grip, warmStartImpulses(was, c, found)
 				break
 			}
 		}

@@ -87,7 +87,7 @@ func (r *restitutionLimiter) findGroups(manifolds *manifoldSet) {
 				continue
 			}
 			group := r.root(edge.A)
-			group.restitution = max(group.restitution, float64(s.Manifolds[at].Apart.W))
+			group.restitution = max(group.restitution, float64(s.Manifolds[at].Offset.W))
 			group.driven = group.driven || edge.B >= end
 			r.nodes[edge.A].pushedBouncy = r.nodes[edge.A].pushedBouncy || edge.Bouncy
 			if edge.B >= simd.FirstBody && edge.B < end {

@@ -66,7 +66,7 @@ func (t *Tensor) Turned(q geom.Quat) Tensor {
 	return Tensor{x.Dot(tx), y.Dot(ty), z.Dot(tz), x.Dot(ty), x.Dot(tz), y.Dot(tz)}
 }
 
-// Round reports whether the tensor is isotropic, the same about every axis, up to rounding.
-func (t *Tensor) Round() bool {
+// Isotropic reports whether the tensor is the same about every axis, up to rounding.
+func (t *Tensor) Isotropic() bool {
 	return math.Abs(t.YY-t.XX)+math.Abs(t.ZZ-t.XX)+math.Abs(t.XY)+math.Abs(t.XZ)+math.Abs(t.YZ) <= 1e-12*t.XX
 }

@@ -105,14 +105,14 @@ next:
 	VUNPCKHPS Y3, Y2, Y1
 	VSHUFPS $0x44, Y1, Y0, Y2
 	VSHUFPS $0xee, Y1, Y0, Y0
-	VMOVUPS Manifold_Apart+0(DI)(R8*1), X1
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R12*1), Y1, Y1
-	VMOVUPS Manifold_Apart+0(DI)(R9*1), X3
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R13*1), Y3, Y3
-	VMOVUPS Manifold_Apart+0(DI)(R10*1), X5
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R14*1), Y5, Y5
-	VMOVUPS Manifold_Apart+0(DI)(R11*1), X7
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R15*1), Y7, Y7
+	VMOVUPS Manifold_Offset+0(DI)(R8*1), X1
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R12*1), Y1, Y1
+	VMOVUPS Manifold_Offset+0(DI)(R9*1), X3
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R13*1), Y3, Y3
+	VMOVUPS Manifold_Offset+0(DI)(R10*1), X5
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R14*1), Y5, Y5
+	VMOVUPS Manifold_Offset+0(DI)(R11*1), X7
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R15*1), Y7, Y7
 	VUNPCKLPS Y3, Y1, Y8
 	VUNPCKLPS Y7, Y5, Y9
 	VSHUFPS $0x44, Y9, Y8, Y10
@@ -596,14 +596,14 @@ next:
 	IMUL3Q $Manifold__size, R14, R14
 	MOVL Head_Manifold+28(AX), R15
 	IMUL3Q $Manifold__size, R15, R15
-	VMOVUPS Manifold_Grip+0(DI)(R8*1), X0
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R12*1), Y0, Y0
-	VMOVUPS Manifold_Grip+0(DI)(R9*1), X1
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R13*1), Y1, Y1
-	VMOVUPS Manifold_Grip+0(DI)(R10*1), X2
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R14*1), Y2, Y2
-	VMOVUPS Manifold_Grip+0(DI)(R11*1), X3
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R15*1), Y3, Y3
+	VMOVUPS Manifold_Friction+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Friction+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Friction+0(DI)(R10*1), X2
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R14*1), Y2, Y2
+	VMOVUPS Manifold_Friction+0(DI)(R11*1), X3
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R15*1), Y3, Y3
 	VUNPCKLPS Y1, Y0, Y4
 	VUNPCKLPS Y3, Y2, Y5
 	VSHUFPS $0x44, Y5, Y4, Y6
@@ -2350,14 +2350,14 @@ next:
 	IMUL3Q $Manifold__size, R14, R14
 	MOVL Head_Manifold+28(AX), R15
 	IMUL3Q $Manifold__size, R15, R15
-	VMOVUPS X6, Manifold_Grip+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y6, Manifold_Grip+0(DI)(R12*1)
-	VMOVUPS X3, Manifold_Grip+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y3, Manifold_Grip+0(DI)(R13*1)
-	VMOVUPS X2, Manifold_Grip+0(DI)(R10*1)
-	VEXTRACTF128 $1, Y2, Manifold_Grip+0(DI)(R14*1)
-	VMOVUPS X0, Manifold_Grip+0(DI)(R11*1)
-	VEXTRACTF128 $1, Y0, Manifold_Grip+0(DI)(R15*1)
+	VMOVUPS X6, Manifold_Friction+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y6, Manifold_Friction+0(DI)(R12*1)
+	VMOVUPS X3, Manifold_Friction+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y3, Manifold_Friction+0(DI)(R13*1)
+	VMOVUPS X2, Manifold_Friction+0(DI)(R10*1)
+	VEXTRACTF128 $1, Y2, Manifold_Friction+0(DI)(R14*1)
+	VMOVUPS X0, Manifold_Friction+0(DI)(R11*1)
+	VEXTRACTF128 $1, Y0, Manifold_Friction+0(DI)(R15*1)
 	VMOVUPS constants<>+0(SB), Y0
 	VSUBPS One_points+0*point__size+point_impulse(AX), Y0, Y0
 	VMOVUPS One_points+0*point__size+point_impulse(AX), Y1
@@ -2454,14 +2454,14 @@ next:
 	VUNPCKHPS Y3, Y2, Y1
 	VSHUFPS $0x44, Y1, Y0, Y2
 	VSHUFPS $0xee, Y1, Y0, Y0
-	VMOVUPS Manifold_Apart+0(DI)(R8*1), X1
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R12*1), Y1, Y1
-	VMOVUPS Manifold_Apart+0(DI)(R9*1), X3
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R13*1), Y3, Y3
-	VMOVUPS Manifold_Apart+0(DI)(R10*1), X5
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R14*1), Y5, Y5
-	VMOVUPS Manifold_Apart+0(DI)(R11*1), X7
-	VINSERTF128 $1, Manifold_Apart+0(DI)(R15*1), Y7, Y7
+	VMOVUPS Manifold_Offset+0(DI)(R8*1), X1
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R12*1), Y1, Y1
+	VMOVUPS Manifold_Offset+0(DI)(R9*1), X3
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R13*1), Y3, Y3
+	VMOVUPS Manifold_Offset+0(DI)(R10*1), X5
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R14*1), Y5, Y5
+	VMOVUPS Manifold_Offset+0(DI)(R11*1), X7
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R15*1), Y7, Y7
 	VUNPCKLPS Y3, Y1, Y8
 	VUNPCKLPS Y7, Y5, Y9
 	VSHUFPS $0x44, Y9, Y8, Y10
@@ -3596,14 +3596,14 @@ next:
 	IMUL3Q $Manifold__size, R14, R14
 	MOVL Head_Manifold+28(AX), R15
 	IMUL3Q $Manifold__size, R15, R15
-	VMOVUPS Manifold_Grip+0(DI)(R8*1), X0
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R12*1), Y0, Y0
-	VMOVUPS Manifold_Grip+0(DI)(R9*1), X2
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R13*1), Y2, Y2
-	VMOVUPS Manifold_Grip+0(DI)(R10*1), X3
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R14*1), Y3, Y3
-	VMOVUPS Manifold_Grip+0(DI)(R11*1), X4
-	VINSERTF128 $1, Manifold_Grip+0(DI)(R15*1), Y4, Y4
+	VMOVUPS Manifold_Friction+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Friction+0(DI)(R9*1), X2
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R13*1), Y2, Y2
+	VMOVUPS Manifold_Friction+0(DI)(R10*1), X3
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R14*1), Y3, Y3
+	VMOVUPS Manifold_Friction+0(DI)(R11*1), X4
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R15*1), Y4, Y4
 	VUNPCKLPS Y2, Y0, Y5
 	VUNPCKLPS Y4, Y3, Y8
 	VSHUFPS $0x44, Y8, Y5, Y9
@@ -6361,14 +6361,14 @@ next:
 	IMUL3Q $Manifold__size, R14, R14
 	MOVL Head_Manifold+28(AX), R15
 	IMUL3Q $Manifold__size, R15, R15
-	VMOVUPS X7, Manifold_Grip+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y7, Manifold_Grip+0(DI)(R12*1)
-	VMOVUPS X5, Manifold_Grip+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y5, Manifold_Grip+0(DI)(R13*1)
-	VMOVUPS X2, Manifold_Grip+0(DI)(R10*1)
-	VEXTRACTF128 $1, Y2, Manifold_Grip+0(DI)(R14*1)
-	VMOVUPS X0, Manifold_Grip+0(DI)(R11*1)
-	VEXTRACTF128 $1, Y0, Manifold_Grip+0(DI)(R15*1)
+	VMOVUPS X7, Manifold_Friction+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y7, Manifold_Friction+0(DI)(R12*1)
+	VMOVUPS X5, Manifold_Friction+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y5, Manifold_Friction+0(DI)(R13*1)
+	VMOVUPS X2, Manifold_Friction+0(DI)(R10*1)
+	VEXTRACTF128 $1, Y2, Manifold_Friction+0(DI)(R14*1)
+	VMOVUPS X0, Manifold_Friction+0(DI)(R11*1)
+	VEXTRACTF128 $1, Y0, Manifold_Friction+0(DI)(R15*1)
 	VMOVUPS constants<>+0(SB), Y0
 	VSUBPS Four_points+0*point__size+point_impulse(AX), Y0, Y0
 	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y1

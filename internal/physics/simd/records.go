@@ -69,8 +69,8 @@ const NoPoint = 1e12
 // Manifold is the solver's input and output for two bodies that touch, or may touch in this tick.
 type Manifold struct {
 	Normal   Quad // from A to B; W is the coefficient of friction
-	Apart    Quad // from A's centre of mass to B's; W is the restitution
-	Grip     Quad // the friction impulse on B in a substep; W is the twist impulse. Read and written
+	Offset   Quad // from A's centre of mass to B's; W is the restitution
+	Friction Quad // the friction impulse on B in a substep; W is the twist impulse. Read and written
 	Impulses Quad // the normal impulse at each point in a substep. Read and written
 	// Outcome is an input in W: the acceleration at which the bodies approach. It is an output in
 	// the rest. X is the greatest total normal impulse of any pass, Y the least separation at the

@@ -43,8 +43,8 @@ func newRig(seed uint64, settings Settings, zeros bool) *rig {
 		h.Clear()
 		for lane := range 1 + r.IntN(Width) {
 			m := Manifold{
-				Normal: Narrow(vector(1).Add(geom.Vec3{X: 1e-3}).Unit(), math.Abs(number(1))), Apart: Narrow(vector(1), math.Abs(number(1))),
-				Grip: Narrow(vector(0.1), number(0.1)), Impulses: Quad{X: r.Float32()}, Outcome: Quad{W: float32(number(10))},
+				Normal: Narrow(vector(1).Add(geom.Vec3{X: 1e-3}).Unit(), math.Abs(number(1))), Offset: Narrow(vector(1), math.Abs(number(1))),
+				Friction: Narrow(vector(0.1), number(0.1)), Impulses: Quad{X: r.Float32()}, Outcome: Quad{W: float32(number(10))},
 				Points: [4]Quad{{W: NoPoint}, {W: NoPoint}, {W: NoPoint}, {W: NoPoint}},
 			}
 			for p := range 1 + kind*r.IntN(4) {
@@ -64,7 +64,7 @@ func newRig(seed uint64, settings Settings, zeros bool) *rig {
 }
 
 func settings() Settings {
-	return Settings{Step: 1.0 / 240, Recovery: 20, MaxPush: 3, Firmness: 0.9, BounceSpeed: 1, LetGo: 0.005}
+	return Settings{Step: 1.0 / 240, BiasRate: 20, MaxPushSpeed: 3, MassScale: 0.9, RestitutionThreshold: 1, ReleaseSeparation: 0.005}
 }
 
 func bytesOf[T any](s []T) []byte {
@@ -109,7 +109,7 @@ func TestEveryPassKeepsMomentum(t *testing.T) {
 		}
 		for i, m := range g.Manifolds[1:] {
 			var linear, angular geom.Vec3
-			for side, centre := range []geom.Vec3{{}, m.Apart.Vec()} {
+			for side, centre := range []geom.Vec3{{}, m.Offset.Vec()} {
 				b := FirstBody + 2*i + side
 				d, p := g.Masses[b].Diagonal, g.Masses[b].Products
 				x, y, z := Quad{X: d.X, Y: p.X, Z: p.Y}.Vec(), Quad{X: p.X, Y: d.Y, Z: p.Z}.Vec(), Quad{X: p.Y, Y: p.Z, Z: d.Z}.Vec()

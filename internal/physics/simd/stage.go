@@ -8,14 +8,14 @@ import (
 // Settings are the constants of a [Stage].
 type Settings struct {
 	Step float64 // the length of a substep, in seconds
-	// Contacts are soft constraints. An overlap is pushed apart at a speed of [Settings.Recovery]
-	// times its depth, up to [Settings.MaxPush] in m/s. [Settings.Firmness], from 0 to 1, is the
+	// Contacts are soft constraints. An overlap is pushed apart at a speed of [Settings.BiasRate]
+	// times its depth, up to [Settings.MaxPushSpeed] in m/s. [Settings.MassScale], from 0 to 1, is the
 	// fraction of a rigid contact's impulse that it gets.
-	Recovery, MaxPush, Firmness float64
-	BounceSpeed                 float64 // the closing speed below which there is no restitution, in m/s
-	LetGo                       float64 // the separation beyond which [Relax] and [Bounce] ignore a point
-	OneWay                      bool    // body B is never dynamic, so its velocity is not written
-	Plain                       bool    // use the plain Go kernels even if SIMD is available
+	BiasRate, MaxPushSpeed, MassScale float64
+	RestitutionThreshold              float64 // the closing speed below which there is no restitution, in m/s
+	ReleaseSeparation                 float64 // the separation beyond which [Relax] and [Bounce] ignore a point
+	OneWay                            bool    // body B is never dynamic, so its velocity is not written
+	Plain                             bool    // use the plain Go kernels even if SIMD is available
 }
 
 // Stage holds what the kernels work on: the settings, broadcast to every lane, and the arrays that
@@ -33,8 +33,8 @@ type Stage struct {
 // NewStage returns a [Stage] with no bodies.
 func NewStage(s Settings) *Stage {
 	return &Stage{
-		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.Recovery), minBias: broadcast(-s.MaxPush),
-		massScale: broadcast(s.Firmness), restitutionBelow: broadcast(-s.BounceSpeed), releaseSeparation: broadcast(s.LetGo),
+		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.BiasRate), minBias: broadcast(-s.MaxPushSpeed),
+		massScale: broadcast(s.MassScale), restitutionBelow: broadcast(-s.RestitutionThreshold), releaseSeparation: broadcast(s.ReleaseSeparation),
 		oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(),
 	}
 }

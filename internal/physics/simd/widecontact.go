@@ -47,10 +47,10 @@ type Four struct {
 	twistImpulse, twistMass         Vector
 }
 
-// Load returns a lane's normal impulse in a substep, as of the last pass.
-func (c *One) Load(lane int) float32 { return c.points[0].impulse[lane] }
+// NormalImpulse returns a lane's normal impulse in a substep, as of the last pass.
+func (c *One) NormalImpulse(lane int) float32 { return c.points[0].impulse[lane] }
 
-// Load returns the sum of a lane's normal impulses in a substep, as of the last pass.
-func (c *Four) Load(lane int) float32 {
+// NormalImpulse returns the sum of a lane's normal impulses in a substep, as of the last pass.
+func (c *Four) NormalImpulse(lane int) float32 {
 	return c.points[0].impulse[lane] + c.points[1].impulse[lane] + c.points[2].impulse[lane] + c.points[3].impulse[lane]
 }

@@ -8,31 +8,31 @@ import (
 	"github.com/lsd/lsd/internal/physics/simd"
 )
 
-func TestNoRoundSharesADynamicBody(t *testing.T) {
-	const dynamic, kinematic, links = 3000, 3, 12000
+func TestNoColourSharesADynamicBody(t *testing.T) {
+	const dynamic, kinematic, edges = 3000, 3, 12000
 	r := rand.New(rand.NewPCG(5, 6))
 	s := New(1.0/60, 4, false)
 	s.ResizeBodies(dynamic, kinematic)
-	s.ResizeManifolds(links + 1)
+	s.ResizeManifolds(edges + 1)
 	for i := range s.Edges {
-		l := Edge{A: simd.FirstBody + 1 + r.Int32N(dynamic-1), B: simd.FirstBody + r.Int32N(dynamic+kinematic), Points: uint8(1 + r.IntN(2))}
-		switch l.Colour = uint8(r.IntN(256)); { // as a damaged capture might have it
+		e := Edge{A: simd.FirstBody + 1 + r.Int32N(dynamic-1), B: simd.FirstBody + r.Int32N(dynamic+kinematic), Points: uint8(1 + r.IntN(2))}
+		switch e.Colour = uint8(r.IntN(256)); { // as a damaged capture might have it
 		case i%50 == 0: // one body has more contacts of both kinds than there are colours
-			l.B = simd.FirstBody
+			e.B = simd.FirstBody
 		case i%50 == 1:
-			l.A, l.B = simd.FirstBody, simd.FixedBody
-		case i%5 == 0 || l.A == l.B:
-			l.B = simd.FixedBody
+			e.A, e.B = simd.FirstBody, simd.FixedBody
+		case i%5 == 0 || e.A == e.B:
+			e.B = simd.FixedBody
 		}
-		s.Edges[i] = l
+		s.Edges[i] = e
 	}
-	used := []Range{{1, 500}, {500, links + 1}}
-	s.arrange(used, s.paint(used))
+	used := []Range{{1, 500}, {500, edges + 1}}
+	s.assignLanes(used, s.colour(used))
 
 	placed := 0
-	for _, round := range s.rounds {
+	for _, round := range s.colourBatches {
 		owner := map[int32]int{}
-		for job, b := range s.everyBatch[round.Lo:round.Hi] {
+		for job, b := range s.allBatches[round.Lo:round.Hi] {
 			var heads []*simd.Head
 			for i := b.ones.lo; i < b.ones.hi; i++ {
 				heads = append(heads, &s.ones[i].Head)
@@ -41,7 +41,7 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 				heads = append(heads, &s.fours[i].Head)
 			}
 			for _, h := range heads {
-				var inBundle []int32
+				var inLanes []int32
 				for lane := 0; lane < simd.Width && h.A[lane] != simd.IdleBody; lane++ {
 					placed++
 					written := []int32{h.A[lane], h.B[lane]}[:2-b.oneWay]
@@ -49,20 +49,21 @@ func TestNoRoundSharesADynamicBody(t *testing.T) {
 						t.Fatalf("body %d is in the wrong half of the colours", h.B[lane])
 					}
 					for _, body := range written {
-						if other, ok := owner[body]; ok && other != job || slices.Contains(inBundle, body) {
+						if other, ok := owner[body]; ok && other != job || slices.Contains(inLanes, body) {
 							t.Fatalf("body %d is solved twice at once", body)
 						}
-						owner[body], inBundle = job, append(inBundle, body)
+						owner[body], inLanes = job, append(inLanes, body)
 					}
 				}
 			}
 		}
 	}
-	if placed != links {
-		t.Errorf("%d of %d links have a lane", placed, links)
+	if placed != edges {
+		t.Errorf("%d of %d edges have a lane", placed, edges)
 	}
 	before := slices.Clone(s.Edges)
-	if s.arrange(used, s.paint(used)); !slices.Equal(before, s.Edges) {
-		t.Error("links changed colour though nothing else did")
+	s.assignLanes(used, s.colour(used))
+	if !slices.Equal(before, s.Edges) {
+		t.Error("edges changed colour though nothing else did")
 	}
 }

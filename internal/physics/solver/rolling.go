@@ -8,7 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Roll is a manifold's rolling resistance: a torque against the two bodies'
+// RollingResistance is a manifold's rolling resistance: a torque against the two bodies'
 // relative spin, of at most Arm times the load.
 type RollingResistance struct {
 	Arm     float64   // in metres; 0 for none
@@ -23,19 +23,19 @@ func (s *Solver) resistRolling(b *batch) {
 	}
 	for i := b.ones.lo; i < b.ones.hi; i++ {
 		for lane := range simd.Width {
-			s.resist(&s.ones[i].Head, lane, s.ones[i].Load(lane), b.oneWay == 1)
+			s.resist(&s.ones[i].Head, lane, s.ones[i].NormalImpulse(lane), b.oneWay == 1)
 		}
 	}
 	for i := b.fours.lo; i < b.fours.hi; i++ {
 		for lane := range simd.Width {
-			s.resist(&s.fours[i].Head, lane, s.fours[i].Load(lane), b.oneWay == 1)
+			s.resist(&s.fours[i].Head, lane, s.fours[i].NormalImpulse(lane), b.oneWay == 1)
 		}
 	}
 }
 
 // resist takes a step against the relative spin, and cuts the impulse to its bound.
 // The step is the same on every axis, so that a bounded impulse ends up right
-// against the spin, and is short enough for the axis that gives most easily.
+// against the spin, and is short enough for the axis of least inertia.
 func (s *Solver) resist(h *simd.Head, lane int, load float32, oneWay bool) {
 	r := &s.Rolling[h.Manifold[lane]]
 	if r.Arm == 0 {
@@ -47,14 +47,15 @@ func (s *Solver) resist(h *simd.Head, lane int, load float32, oneWay bool) {
 	if s.pass != simd.Warm {
 		k := inverseA.AddScaled(inverseB, 1)
 		xy, xz, yz := math.Abs(k.XY), math.Abs(k.XZ), math.Abs(k.YZ)
-		give := max(k.XX+xy+xz, k.YY+xy+yz, k.ZZ+xz+yz) // no eigenvalue is greater
-		if give == 0 {
+		invMass := max(k.XX+xy+xz, k.YY+xy+yz, k.ZZ+xz+yz) // no eigenvalue is greater
+		if invMass == 0 {
 			return
 		}
-		after := r.Impulse.AddScaled(b.Spin.Vec().Sub(a.Spin.Vec()), -1/give).ClampLen(r.Arm * float64(load))
+		after := r.Impulse.AddScaled(b.Spin.Vec().Sub(a.Spin.Vec()), -1/invMass).ClampLen(r.Arm * float64(load))
 		change, r.Impulse = after.Sub(r.Impulse), after
 	}
-	if a.Spin = simd.Narrow(a.Spin.Vec().Sub(inverseA.Apply(change)), 0); !oneWay {
+	a.Spin = simd.Narrow(a.Spin.Vec().Sub(inverseA.Apply(change)), 0)
+	if !oneWay {
 		b.Spin = simd.Narrow(b.Spin.Vec().Add(inverseB.Apply(change)), 0)
 	}
 }

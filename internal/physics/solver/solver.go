@@ -8,7 +8,7 @@
 // Contacts are coloured so that no two of one colour share a dynamic body.
 // Those of a colour can then be solved in any order, so the result is the same
 // for any number of lanes and workers. Many small islands are shared out whole
-// instead (parcels.go), with the same result.
+// instead (islandgroups.go), with the same result.
 //
 // All of it is float32 and relative to where each body was when the tick began,
 // so it makes no difference how far that is from the origin. A solver keeps
@@ -30,11 +30,11 @@ const (
 	// fifth of the substep rate. Contacts that are stiffer than that make it
 	// ring, and much softer ones let a tall column buckle.
 	substepsPerPeriod = 6
-	stiffestHertz     = 240 // at which a body sinks by less than its shape is exact to
+	maxHertz          = 240 // at which a body sinks by less than its shape is exact to
 	dampingRatio      = 5
 
-	maxPush     = 3 // m/s at which an overlap is undone
-	bounceSpeed = 1 // m/s below which nothing bounces
+	maxPushSpeed         = 3 // m/s at which an overlap is undone
+	restitutionThreshold = 1 // m/s below which nothing bounces
 )
 
 // bodiesPerJob is how many bodies one worker accelerates or advances at a time.
@@ -67,26 +67,26 @@ type Solver struct {
 	substeps int
 	dynamic  int32             // the end of the dynamic bodies
 	stages   [2][2]*simd.Stage // by whether it is the end of the tick, and whether one way
-	plan
-	parcels
+	constraintGraph
+	islandGroups
 
-	pass                               simd.Pass
-	last                               int // 1 at the end of the tick
-	batches                            []batch
-	runBatch, speedUp, move, runParcel func(int)
+	pass                                                        simd.Pass
+	last                                                        int // 1 at the end of the tick
+	batches                                                     []batch
+	runBatch, integrateVelocities, integratePositions, runGroup func(int)
 }
 
 // New returns a solver for ticks of dt seconds. plain keeps it from using vector code.
 func New(dt float64, substeps int, plain bool) *Solver {
 	s := &Solver{dt: dt, substeps: substeps, plain: plain}
-	s.runParcel = s.playParcel
+	s.runGroup = s.solveGroup
 	h := dt / float64(substeps)
-	recovery, firmness := soften(min(stiffestHertz, 1/(substepsPerPeriod*h)), h)
-	for last, letGo := range []float64{math.MaxFloat32, Slop} {
+	biasRate, massScale := softness(min(maxHertz, 1/(substepsPerPeriod*h)), h)
+	for last, release := range []float64{math.MaxFloat32, Slop} {
 		for oneWay := range 2 {
 			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
-				Step: h, Recovery: recovery, Firmness: firmness, MaxPush: maxPush,
-				BounceSpeed: bounceSpeed, LetGo: letGo, OneWay: oneWay == 1, Plain: plain,
+				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
+				RestitutionThreshold: restitutionThreshold, ReleaseSeparation: release, OneWay: oneWay == 1, Plain: plain,
 			})
 		}
 	}
@@ -97,18 +97,18 @@ func New(dt float64, substeps int, plain bool) *Solver {
 			s.resistRolling(b)
 		}
 	}
-	s.speedUp = func(job int) {
-		lo, hi := share(job, int(s.dynamic))
+	s.integrateVelocities = func(job int) {
+		lo, hi := bodyRange(job, int(s.dynamic))
 		s.stages[0][0].Accelerate(s.Bodies[lo:hi], s.Forcings[lo:hi])
 	}
-	s.move = func(job int) {
-		lo, hi := share(job, len(s.Bodies))
+	s.integratePositions = func(job int) {
+		lo, hi := bodyRange(job, len(s.Bodies))
 		s.stages[0][0].Advance(s.Bodies[lo:hi])
 	}
 	return s
 }
 
-// soften returns the constants of a damped spring that is stepped implicitly.
+// softness returns the constants of a damped spring that is stepped implicitly.
 //
 // With a mass m, a stiffness k = mω² and a damping c = 2mζω, the impulse of a
 // substep h is λ = −h(k(x + hv) + cv), for the speed v after it. Putting
@@ -117,28 +117,28 @@ func New(dt float64, substeps int, plain bool) *Solver {
 //	λ = −a/(1 + a) · m(v₀ + x·ω/(2ζ + hω))
 //
 // which is a share of the rigid impulse, towards a speed that undoes x.
-func soften(hertz, h float64) (recovery, firmness float64) {
+func softness(hertz, h float64) (biasRate, massScale float64) {
 	omega := float64(2 * math.Pi * hertz)
 	lag := 2*dampingRatio + float64(h*omega)
 	a := float64(h * omega * lag)
 	return omega / lag, a / (1 + a)
 }
 
-func share(job, end int) (lo, hi int) {
+func bodyRange(job, end int) (lo, hi int) {
 	lo = simd.FirstBody + job*bodiesPerJob
 	return lo, min(lo+bodiesPerJob, end)
 }
 
 func bodyJobs(end int) int { return (end - simd.FirstBody + bodiesPerJob - 1) / bodiesPerJob }
 
-// SizeBodies makes room for bodies that forces move, and after them for ones that move by themselves.
+// ResizeBodies makes room for bodies that forces move, and after them for ones that move by themselves.
 func (s *Solver) ResizeBodies(dynamic, kinematic int) {
 	n := simd.FirstBody + dynamic + kinematic
 	s.dynamic = int32(simd.FirstBody + dynamic)
 	s.Bodies, s.Masses, s.Forcings = sized(s.Bodies, n), sized(s.Masses, n), sized(s.Forcings, n)
 }
 
-// SizeManifolds makes room for the manifolds from 1 to below n.
+// ResizeManifolds makes room for the manifolds from 1 to below n.
 func (s *Solver) ResizeManifolds(n int) {
 	s.Manifolds, s.Edges = sized(s.Manifolds, n), sized(s.Edges, n)
 }
@@ -146,53 +146,56 @@ func (s *Solver) ResizeManifolds(n int) {
 // sized returns s with a new length, and whatever it held there.
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// Solve plays the tick with the manifolds in some ranges, and gives each link its colour. joints may be nil.
+// Solve runs all substeps of the tick with the manifolds in some ranges, and gives each edge its colour. joints may be nil.
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
-	counts := s.paint(used)
-	if joints != nil || !s.pack(used) {
-		s.arrange(used, counts)
-		s.play(w, joints)
+	counts := s.colour(used)
+	grouped := joints == nil && s.groupIslands(used)
+	if !grouped {
+		s.assignLanes(used, counts)
+		s.runSubsteps(w, joints)
 		return
 	}
-	if s.BeforeRestitution = s.BeforeRestitution[:0]; s.bouncy {
+	s.BeforeRestitution = s.BeforeRestitution[:0]
+	if s.anyRestitution {
 		s.BeforeRestitution = sized(s.BeforeRestitution, len(s.Bodies))
 	}
-	w.Parallel(len(s.packed), s.runParcel)
+	w.Parallel(len(s.groups), s.runGroup)
 	for range s.substeps {
 		s.stages[0][0].Advance(s.Bodies[s.dynamic:])
 	}
 }
 
-// play takes the arranged contacts through the tick.
-func (s *Solver) play(w Workers, joints Joints) {
+// runSubsteps takes the arranged contacts through the tick.
+func (s *Solver) runSubsteps(w Workers, joints Joints) {
 	for _, pair := range s.stages {
 		for _, stage := range pair {
 			stage.Bodies, stage.Masses, stage.Manifolds = s.Bodies, s.Masses, s.Manifolds
 		}
 	}
 	s.last = 0
-	s.all(w, simd.Prepare)
+	s.runUnordered(w, simd.Prepare)
 	for substep := range s.substeps {
-		w.Parallel(bodyJobs(int(s.dynamic)), s.speedUp)
-		s.inOrder(w, simd.Warm, joints)
-		s.inOrder(w, simd.Push, joints)
-		w.Parallel(bodyJobs(len(s.Bodies)), s.move)
+		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
+		s.runByColour(w, simd.Warm, joints)
+		s.runByColour(w, simd.Push, joints)
+		w.Parallel(bodyJobs(len(s.Bodies)), s.integratePositions)
 		// A body that has yet to arrive keeps its speed for the next tick, which it may bounce with.
 		if substep == s.substeps-1 {
 			s.last = 1
 		}
-		s.inOrder(w, simd.Relax, joints)
+		s.runByColour(w, simd.Relax, joints)
 	}
-	if s.BeforeRestitution = s.BeforeRestitution[:0]; s.bouncy {
+	s.BeforeRestitution = s.BeforeRestitution[:0]
+	if s.anyRestitution {
 		s.BeforeRestitution = append(s.BeforeRestitution, s.Bodies...)
-		s.inOrder(w, simd.Bounce, nil)
+		s.runByColour(w, simd.Bounce, nil)
 	}
-	s.all(w, simd.Store)
+	s.runUnordered(w, simd.Store)
 }
 
-// all runs a pass that changes no body.
-func (s *Solver) all(w Workers, pass simd.Pass) {
-	s.pass, s.batches = pass, s.everyBatch
+// runUnordered runs a pass that changes no body.
+func (s *Solver) runUnordered(w Workers, pass simd.Pass) {
+	s.pass, s.batches = pass, s.allBatches
 	if len(s.ones)+2*len(s.fours) < 2*batchCost {
 		for job := range s.batches {
 			s.runBatch(job)
@@ -202,14 +205,15 @@ func (s *Solver) all(w Workers, pass simd.Pass) {
 	w.Parallel(len(s.batches), s.runBatch)
 }
 
-// inOrder runs a pass on one colour after another.
-func (s *Solver) inOrder(w Workers, pass simd.Pass, joints Joints) {
+// runByColour runs a pass on one colour after another.
+func (s *Solver) runByColour(w Workers, pass simd.Pass, joints Joints) {
 	if joints != nil {
 		joints.Run(w, pass)
 	}
 	s.pass = pass
-	for _, colour := range s.rounds {
-		if s.batches = s.everyBatch[colour.Lo:colour.Hi]; len(s.batches) == 1 {
+	for _, colour := range s.colourBatches {
+		s.batches = s.allBatches[colour.Lo:colour.Hi]
+		if len(s.batches) == 1 {
 			s.runBatch(0)
 		} else {
 			w.Parallel(len(s.batches), s.runBatch)

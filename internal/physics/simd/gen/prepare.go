@@ -14,7 +14,7 @@ type jacobian struct{ linear, angularA, angularB vec }
 // and loads the impulses for warm starting.
 func prepare(points int) *kernel {
 	b := newContactKernel("prepare", points)
-	normal, centreOffset := b.gather(manifold("Normal", -1)), b.gather(manifold("Apart", -1))
+	normal, centreOffset := b.gather(manifold("Normal", -1)), b.gather(manifold("Offset", -1))
 	f := contactBasis{n: xyz(normal)}
 	f.t1, f.t2 = tangents(f.n)
 	b.store(headField("friction", -1), normal[3])
@@ -43,7 +43,7 @@ func prepare(points int) *kernel {
 	}
 	b.storeEffectiveMasses(f)
 
-	friction, impulses := b.gather(manifold("Grip", -1)), b.gather(manifold("Impulses", -1))
+	friction, impulses := b.gather(manifold("Friction", -1)), b.gather(manifold("Impulses", -1))
 	b.storeAll("frictionImpulse", []*op{xyz(friction).dot(f.t1), xyz(friction).dot(f.t2)})
 	if points > 1 {
 		b.store(patchField("twistImpulse", -1), friction[3])
@@ -163,7 +163,7 @@ func store(points int) *kernel {
 	if points > 1 {
 		quad[3] = flushed(b.load(patchField("twistImpulse", -1)))
 	}
-	b.scatter(manifold("Grip", -1), quad)
+	b.scatter(manifold("Friction", -1), quad)
 
 	quad = [4]*op{zero, zero, zero, zero}
 	nearest := b.load(b.point("separation", 0))
