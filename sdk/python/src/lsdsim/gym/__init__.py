@@ -1,0 +1,17 @@
+"""lsd and Gymnasium. Gymnasium is imported when a name of this package is first used."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+__all__ = ["Record"]
+
+_MODULES = {"Record": "lsdsim.gym._record"}
+
+if TYPE_CHECKING:
+    from lsdsim.gym._record import Record
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(_MODULES[name]), name)
