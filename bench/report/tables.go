@@ -29,6 +29,15 @@ func tables() []table {
 			{"ParityCost", "bytes that it adds to a tick", "{bytes/tick}", atMost(200), ""},
 			{"ParitySearch", "a replay that names one of a million objects", "{s} s", atMost(10), "{s/passing} s for one that passes"},
 		}},
+		{name: "c", rounds: 3, figures: []figure{
+			{"C/small", "small fields: ticks a second under `lsd run`", "{run-ticks/s}", atLeast(2e5), "{plain-ticks/s} with no lsd"},
+			{"C/small", "recording on its own", "{own-ticks/s}", atLeast(2e5), ""},
+			{"C/small_frames", "under `lsd run`, at the detail `frames`", "{run-ticks/s}", none, "{own-ticks/s} on its own"},
+			{"C/large", "large arrays: state under `lsd run`", "{run-GB/s} GB/s", atLeast(1), "{plain-GB/s} with no lsd"},
+			{"C/large", "recording on its own", "{own-GB/s} GB/s", atLeast(1), ""},
+			{"CMemory/small_frames", "lsd's memory for ten times the ticks: small fields, `frames`", ratio, atMost(1.2), "{peak-MB} MB"},
+			{"CMemory/large", "large arrays", ratio, atMost(1.2), "{peak-MB} MB"},
+		}},
 		{name: "frames", rounds: 1, figures: []figure{
 			{"FrameBytes/at_rest", "bytes for each of 2,000 objects at rest", "{bytes/object}", under(0.001), "{bytes/tick} bytes a tick for the scene"},
 			{"FrameBytes/moving", "each of 2,000 that move and spin", "{%-of-pose}%", atMost(80), "{bytes/object} bytes of 56"},
