@@ -59,7 +59,7 @@ func host(ctx context.Context, registry runtime.Registry, port int, path string,
 	var players sync.WaitGroup
 	players.Go(func() { disconnect(g.accept(ctx, listener, &players)) })
 
-	err = stepInRealTime(ctx, live, world, time.Second/time.Duration(project.Bundle.Rate))
+	err = stepInRealTime(ctx, live, world, time.Duration(project.Bundle.Rate.Nanos(1)))
 	err = errors.Join(err, live.Close()) // Close answers the commands that are still queued
 	disconnect(nil)
 	players.Wait()

@@ -59,7 +59,7 @@ func (c *compiler) identifier(n *ast.IdentifierNode) value {
 	case "tick":
 		return number(c.emitUniform(func(v *runtime.View) float64 { return float64(v.Play) }))
 	case "dt":
-		return number(c.constant(1 / float64(c.l.Bundle().Rate)))
+		return number(c.constant(c.l.Bundle().Rate.Seconds(1)))
 	case "pi":
 		return number(c.constant(math.Pi))
 	case "up":

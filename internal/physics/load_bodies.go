@@ -31,7 +31,7 @@ type placedShape struct {
 func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], settings scene.Parameters[params]) *bodySet {
 	bundle := l.Bundle()
 	s := &bodySet{
-		dt:         1 / float64(bundle.Rate),
+		dt:         bundle.Rate.Seconds(1),
 		up:         bundle.Up.Vector(),
 		bodyAt:     slices.Repeat([]int32{none}, bundle.Len()),
 		colliderAt: slices.Repeat([]int32{none}, bundle.Len()),

@@ -34,6 +34,7 @@ const liveMember = "sim"
 type liveFlags struct {
 	recordFlags
 	scene  string
+	step   string
 	params []string
 }
 
@@ -58,6 +59,7 @@ again. With none, it is the member sim of a scene that has nothing else.`,
 	_ = flags.MarkHidden("example")    // no example has a program that lsd did not start
 	flags.Var(pathFlag{&f.scene}, "scene", "record the program as the member of the manifest `SCENE`")
 	flags.StringArrayVar(&f.params, "param", nil, "store the parameter `NAME=VALUE`, which a replay gives\nthe program as it is written; repeatable")
+	flags.StringVar(&f.step, "step", "", "make a tick last `DURATION`, in place of --rate")
 	return cmd
 }
 
@@ -136,8 +138,14 @@ func (a *app) buildLive(f liveFlags, settings *trace.Settings) (*scene.Project, 
 	if f.scene == "" {
 		path, opts.FS = liveMember+".yaml", liveFS{}
 	}
-	if f.rate == 0 && f.given("rate") {
-		return nil, errRateZero()
+	if f.rate <= 0 && f.given("rate") {
+		return nil, errRateNotPositive(f.rate)
+	}
+	if f.given("step") {
+		if f.given("rate") {
+			return nil, fault.New(fault.Usage, "both --rate and --step are given").Hintf("keep one of them")
+		}
+		opts.Sets = append(slices.Clip(opts.Sets), "step="+f.step)
 	}
 	member, err := programMemberOf(path, opts)
 	if err != nil {

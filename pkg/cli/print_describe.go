@@ -24,7 +24,7 @@ func printReport(p *printer, r *describe.Report) {
 	if s.OpenEnded {
 		length = "until its program closes,"
 	}
-	p.line(strong.s(s.Name), plain.f(": %s, %s at %d Hz, %s up%s", count(s.Objects, "object"), length, s.Rate, s.UpAxis, when(s.Pure, ", pure")))
+	p.line(strong.s(s.Name), plain.f(": %s, %s at %s, %s up%s", count(s.Objects, "object"), length, s.Rate.Label(), s.UpAxis, when(s.Pure, ", pure")))
 	memory := joinNonEmpty(formatBytes(r.Memory.StateBytes)+" of state", when(r.Memory.DerivedBytes > 0, formatBytes(r.Memory.DerivedBytes)+" derived"),
 		when(r.Memory.FileBytes > 0, formatBytes(r.Memory.FileBytes)+" of files"))
 	p.table(slices.Concat([][]styled{{faint.s("tick"), plain.f("%d (%s)", r.Tick, timeAt(s.Rate, r.Tick, r.TimeUS))}}, hashRows(&r.Hashes), [][]styled{{faint.s("memory"), plain.s(memory)}}))

@@ -40,8 +40,8 @@ func addExample(cmd *cobra.Command, to *string, fallback, usage string) {
 func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Project, error) {
 	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
 	switch {
-	case s.rate == 0 && cmd.Flags().Changed("rate"):
-		return nil, errRateZero()
+	case s.rate <= 0 && cmd.Flags().Changed("rate"):
+		return nil, errRateNotPositive(s.rate)
 	case s.example != "" && len(args) > 0:
 		return nil, fault.New(fault.Usage, "both a scene and --example are given").Hintf("keep one of them")
 	case s.example != "":
@@ -100,7 +100,7 @@ func (s sceneFlags) openTrace(path string) (*trace.Reader, error) {
 	return trace.OpenFile(path)
 }
 
-// errRateZero refuses --rate 0, which a build would take for no rate at all.
-func errRateZero() error {
-	return fault.New(fault.Usage, "expected a rate from 1 to %d, found 0", scene.MaxRate).Hintf("the rate is whole ticks a second")
+// errRateNotPositive refuses a --rate that a build would take for no rate at all, or for a step.
+func errRateNotPositive(rate int) error {
+	return fault.New(fault.Usage, "expected a rate from 1 to %d, found %d", scene.MaxRate, rate).Hintf("the rate is whole ticks a second")
 }

@@ -25,6 +25,21 @@ type sceneDiff struct {
 	count            int
 }
 
+// compareRates reports a change of the rate, or of the step if either scene has no whole rate.
+func (d *sceneDiff) compareRates(expected, actual scene.Rate) {
+	if expected.Step() == 0 && actual.Step() == 0 {
+		d.compareValue(SceneChange{Column: "rate"}, toJSON(expected), toJSON(actual))
+		return
+	}
+	step := func(r scene.Rate) string {
+		if r.Step() == 0 {
+			return fmt.Sprintf("1/%d s", r)
+		}
+		return r.Step().String()
+	}
+	d.compareValue(SceneChange{Column: "step"}, toJSON(step(expected)), toJSON(step(actual)))
+}
+
 // compareScenes fills in c.Scene and c.SceneChanged. Changes to the objects named in first are
 // listed first.
 func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Difference) {
@@ -33,7 +48,7 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 	}
 	d := &sceneDiff{expected: expected, actual: actual, objects: matchObjects(expected, actual)}
 	d.compareValue(SceneChange{Column: "up_axis"}, toJSON(expected.Up), toJSON(actual.Up))
-	d.compareValue(SceneChange{Column: "rate"}, toJSON(expected.Rate), toJSON(actual.Rate))
+	d.compareRates(expected.Rate, actual.Rate)
 	d.compareValue(SceneChange{Column: "substeps"}, toJSON(expected.Substeps), toJSON(actual.Substeps))
 	var before, after []string
 	for _, pair := range pairMembers(expected.Members, actual.Members) {

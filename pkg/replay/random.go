@@ -31,7 +31,7 @@ type randomAction struct {
 }
 
 func newRandomInputs(seed uint64, w *runtime.World) (*randomInputs, error) {
-	p := &randomInputs{rate: float64(w.Bundle().Rate)}
+	p := &randomInputs{rate: w.Bundle().Rate.Hz()}
 	for _, a := range w.Schema().Actions {
 		if a.Name != "reset" {
 			p.actions = append(p.actions, randomAction{Action: a, random: runtime.NewRandom(xxh3.HashString(fmt.Sprint(seed, " ", a.Seat, " ", a.Name)))})

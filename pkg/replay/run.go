@@ -99,7 +99,7 @@ func (p Plan) openInputs(w *runtime.World) (_ inputSource, warnings []*fault.Err
 		return player, nil, err
 	case p.Trace != nil:
 		if rate := p.Trace.Header().Bundle.Rate; rate != w.Bundle().Rate {
-			warnings = append(warnings, fault.New(fault.Usage, "the inputs were recorded at %d Hz and are played tick for tick at %d Hz", rate, w.Bundle().Rate))
+			warnings = append(warnings, fault.New(fault.Usage, "the inputs were recorded at %s and are played tick for tick at %s", rate.Label(), w.Bundle().Rate.Label()))
 		}
 		return &traceInputs{reader: p.Trace}, warnings, checkTraceInputs(p.Trace, w)
 	}

@@ -57,7 +57,7 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 		ctx: ctx, bundle: bundle, options: opts, pool: workers.New(opts.Workers), seen: codepaths.From(ctx),
 		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{},
 	}
-	w.view = View{Dt: 1 / float64(bundle.Rate), Substeps: bundle.Substeps, w: w}
+	w.view = View{Dt: bundle.Rate.Seconds(1), Substeps: bundle.Substeps, w: w}
 	w.runtimeLoader = w.newLoader(System{Name: state.OwnerRuntime, Version: Version})
 	w.declareCore()
 	w.declareCommands()

@@ -3,8 +3,6 @@ package runtime
 import (
 	"context"
 	"iter"
-	"math"
-	"time"
 
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
@@ -39,20 +37,13 @@ func (v *View) Bundle() *scene.Bundle { return v.w.bundle }
 func (v *View) Context() context.Context { return v.w.ctx }
 
 // Time returns the play time at the end of the step, in seconds.
-func (v *View) Time() float64 { return float64(v.Play) / float64(v.w.bundle.Rate) }
+func (v *View) Time() float64 { return v.w.bundle.Rate.Seconds(v.Play) }
 
 // Micros returns [View.Time] in whole microseconds.
 func (v *View) Micros() int64 { return v.w.bundle.Rate.Micros(v.Play) }
 
 // Nanos returns [View.Time] in whole nanoseconds. It saturates after 292 years.
-func (v *View) Nanos() int64 {
-	const second = int64(time.Second)
-	rate := int64(v.w.bundle.Rate)
-	if v.Play/rate >= math.MaxInt64/second {
-		return math.MaxInt64
-	}
-	return v.Play/rate*second + v.Play%rate*second/rate
-}
+func (v *View) Nanos() int64 { return v.w.bundle.Rate.Nanos(v.Play) }
 
 // Positions returns every object's position in the world, for reading only.
 func (v *View) Positions() []geom.Vec3 { return v.w.core.position.Read() }

@@ -14,7 +14,11 @@ func (p *Project) manifest() ([]byte, error) {
 	if b.Edition != 0 {
 		putPlain(root, editionKey, strconv.Itoa(b.Edition))
 	}
-	putPlain(root, "rate", strconv.Itoa(int(b.Rate)))
+	if step := b.Rate.Step(); step != 0 {
+		putPlain(root, "step", step.String())
+	} else {
+		putPlain(root, "rate", strconv.Itoa(int(b.Rate)))
+	}
 	putPlain(root, "substeps", strconv.Itoa(b.Substeps))
 	switch {
 	case p.Length.duration > 0:

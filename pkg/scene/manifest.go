@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -53,7 +54,7 @@ func newManifest(file, name string) *manifest {
 }
 
 func manifestKeys() []string {
-	return []string{editionKey, "name", "up_axis", "rate", "substeps", "ticks", "duration", "inputs", compareKey, "members"}
+	return []string{editionKey, "name", "up_axis", "rate", "step", "substeps", "ticks", "duration", "inputs", compareKey, "members"}
 }
 
 // parse returns an error only if the text cannot be parsed. It collects other faults in
@@ -68,7 +69,9 @@ func (m *manifest) parse(text []byte, roles []Role) error {
 		return err
 	}
 	m.refuseTags(root, string(text))
-	for _, e := range m.entries(root, "a manifest", manifestKeys()) {
+	entries := m.entries(root, "a manifest", manifestKeys())
+	m.refuseRateWithStep(entries)
+	for _, e := range entries {
 		switch e.key {
 		case "inputs":
 			m.inputs = e.value
@@ -88,6 +91,14 @@ func (m *manifest) parse(text []byte, roles []Role) error {
 		m.fail(root, fault.New(fault.Scene, "the manifest has no members").Hintf("add one, as in members: [{id: scene, objects: objects.csv}]"))
 	}
 	return nil
+}
+
+// refuseRateWithStep reports a manifest that gives the length of a tick twice.
+func (m *manifest) refuseRateWithStep(entries []entry) {
+	given := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.key != "rate" && e.key != "step" })
+	if len(given) > 1 {
+		m.fail(given[1].value, fault.New(fault.Scene, "both rate and step are given").Hintf("keep one of them"))
+	}
 }
 
 // set reads one of the settings at the top of a manifest. A bad value changes nothing.
@@ -110,9 +121,15 @@ func (m *manifest) set(key, text string) *fault.Error {
 	case "rate":
 		n, problem := parseWhole(key, text, 1, MaxRate)
 		if problem != nil {
-			return problem.Hintf("the rate is whole ticks a second, with no unit")
+			return problem.Hintf("the rate is whole ticks a second, with no unit; for any other, give a step, as in step: 15ms")
 		}
 		m.bundle.Rate = Rate(n)
+	case "step":
+		step, err := time.ParseDuration(joinUnits(text))
+		if err != nil || RateOfStep(step) == 0 {
+			return fault.New(fault.Scene, "step: expected a time from %v to %v, found %q", minStep, maxStep, text).Hintf("it is the length of a tick, with its unit, as in 15ms")
+		}
+		m.bundle.Rate = RateOfStep(step)
 	case "substeps":
 		n, problem := parseWhole(key, text, 1, MaxSubsteps)
 		if problem != nil {

@@ -37,7 +37,7 @@ func (b *builder) parseOverrides(opts Options) {
 		end := strings.IndexAny(key, "./")
 		var problem *fault.Error
 		switch {
-		case ok && slices.Contains([]string{editionKey, "rate", "substeps", "up_axis"}, key):
+		case ok && slices.Contains([]string{editionKey, "rate", "step", "substeps", "up_axis"}, key):
 			problem = m.set(key, o.value)
 		case ok && slices.Contains([]string{"ticks", "duration", "inputs"}, key):
 			problem = fault.New(fault.Usage, "%s belongs to the run, not to the scene", key).Hintf("write `lsd run --%s %s`", key, o.value)

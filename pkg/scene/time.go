@@ -2,61 +2,12 @@ package scene
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/lsd/lsd/pkg/fault"
 )
-
-// Limits of the tick rate and the tick count.
-const (
-	MaxRate  = 100_000 // keeps ticks ten times further apart than the tolerance of a time
-	MaxTicks = 1 << 42 // 500 days at MaxRate; keeps a time in microseconds in an int64 at any rate
-)
-
-// tolerance is how near a time must be to a tick to be that tick.
-const tolerance = time.Microsecond
-
-// Rate is a whole number of ticks per second.
-type Rate int
-
-// Valid reports whether the rate is from 1 to [MaxRate].
-func (r Rate) Valid() bool { return r >= 1 && r <= MaxRate }
-
-// Micros returns ⌊ticks × 1,000,000 / rate⌋.
-func (r Rate) Micros(ticks int64) int64 { return ticks * 1_000_000 / int64(r) }
-
-// Floor returns the last tick that is not after d.
-func (r Rate) Floor(d time.Duration) int64 {
-	return r.scale(uint64(max(d, 0))+uint64(tolerance), 0)
-}
-
-// Ceil returns the first tick that is not before d.
-func (r Rate) Ceil(d time.Duration) int64 {
-	return r.scale(uint64(max(d, tolerance)-tolerance), uint64(time.Second)-1)
-}
-
-// scale returns ⌊(nanos × rate + bias) / 10⁹⌋, exactly.
-func (r Rate) scale(nanos, bias uint64) int64 {
-	hi, lo := bits.Mul64(nanos, uint64(r))
-	lo, carry := bits.Add64(lo, bias, 0)
-	ticks, _ := bits.Div64(hi+carry, lo, uint64(time.Second))
-	return int64(ticks)
-}
-
-// Ticks returns a time in ticks: a whole number where it is within 1 µs of a
-// tick, and a fraction otherwise.
-func (r Rate) Ticks(s Seconds) float64 {
-	const toleranceSeconds = 1.0005e-6 // the tolerance to the nearest nanosecond, as Floor and Ceil take it
-	ticks := float64(float64(s) * float64(r))
-	whole := math.Round(ticks)
-	if math.Abs(ticks-whole) <= float64(r)*toleranceSeconds {
-		return whole
-	}
-	return ticks
-}
 
 // Seconds is a time. As a field of a row struct it is read from a number of
 // seconds, a duration, or text such as "150ms".

@@ -9,10 +9,10 @@ import (
 // bundleJSON is the part of a bundle that is stored as JSON. The values of its columns and the
 // bytes of its files follow in binary, in the order in which the JSON lists them.
 type bundleJSON struct {
-	Name     text          `json:"name"`
-	Edition  int           `json:"edition,omitzero"`
-	Up       scene.Axis    `json:"up"`
-	Rate     scene.Rate    `json:"rate"`
+	Name    text       `json:"name"`
+	Edition int        `json:"edition,omitzero"`
+	Up      scene.Axis `json:"up"`
+	rateJSON
 	Substeps int           `json:"substeps"`
 	Members  []memberJSON  `json:"members"`
 	Files    []text        `json:"files,omitzero"`
@@ -49,7 +49,7 @@ type pathJSON struct {
 
 func bundleToJSON(b *scene.Bundle) bundleJSON {
 	return bundleJSON{
-		Name: text(b.Name), Edition: b.Edition, Up: b.Up, Rate: b.Rate, Substeps: b.Substeps, Compare: b.Compare,
+		Name: text(b.Name), Edition: b.Edition, Up: b.Up, rateJSON: rateToJSON(b.Rate), Substeps: b.Substeps, Compare: b.Compare,
 		Members: mapSlice(b.Members, memberToJSON),
 		Files:   mapSlice(b.Files, func(f scene.File) text { return text(f.Name) }),
 	}
@@ -90,7 +90,7 @@ func writeBundleValues(c *chunkWriter, b *scene.Bundle) {
 
 func (j *bundleJSON) parse(p *parser) *scene.Bundle {
 	return &scene.Bundle{
-		Name: string(j.Name), Edition: j.Edition, Up: j.Up, Rate: j.Rate, Substeps: j.Substeps, Compare: j.Compare,
+		Name: string(j.Name), Edition: j.Edition, Up: j.Up, Rate: j.rate(), Substeps: j.Substeps, Compare: j.Compare,
 		Members: mapSlice(j.Members, func(m memberJSON) *scene.Member { return m.parse(p) }),
 		Files:   mapSlice(j.Files, func(name text) scene.File { return scene.File{Name: string(name), Data: bytes.Clone(p.blob())} }),
 	}

@@ -86,10 +86,10 @@ type labelJSON struct {
 }
 
 type settingsJSON struct {
-	Scene     text         `json:"scene,omitzero"`
-	Example   text         `json:"example,omitzero"`
-	Sets      []text       `json:"sets,omitzero"`
-	Rate      scene.Rate   `json:"rate,omitzero"`
+	Scene   text   `json:"scene,omitzero"`
+	Example text   `json:"example,omitzero"`
+	Sets    []text `json:"sets,omitzero"`
+	rateJSON
 	Length    scene.Moment `json:"length,omitzero"`
 	OwnInputs bool         `json:"own_inputs,omitzero"`
 	Live      bool         `json:"live,omitzero"`
@@ -104,7 +104,7 @@ func (h *Header) marshal() ([]byte, error) {
 		Detail: h.Detail, CheckpointEvery: h.CheckpointEvery,
 		Settings: settingsJSON{
 			Scene: text(s.Scene), Example: text(s.Example), Sets: mapSlice(s.Sets, func(s string) text { return text(s) }),
-			Rate: s.Rate, Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
+			rateJSON: rateToJSON(s.Rate), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
 		},
 		Labels: mapSlice(h.Labels, func(l Label) labelJSON { return labelJSON{text(l.Key), text(l.Value)} }),
 		Schema: schemaToJSON(h.Schema),
@@ -132,7 +132,7 @@ func parseHeader(content []byte) (Header, error) {
 		Detail: j.Detail, CheckpointEvery: j.CheckpointEvery,
 		Settings: Settings{
 			Scene: string(s.Scene), Example: string(s.Example), Sets: mapSlice(s.Sets, func(t text) string { return string(t) }),
-			Rate: s.Rate, Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
+			Rate: s.rate(), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
 		},
 		Labels: mapSlice(j.Labels, func(l labelJSON) Label { return Label{string(l.Key), string(l.Value)} }),
 	}

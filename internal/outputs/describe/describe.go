@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/ecs"
@@ -40,16 +41,18 @@ type Report struct {
 
 // Scene is a bundle's settings.
 type Scene struct {
-	Name            string     `json:"name"`
-	Edition         int        `json:"edition"`
-	UpAxis          scene.Axis `json:"up_axis"`
-	Rate            scene.Rate `json:"rate"`
-	Substeps        int        `json:"substeps"`
-	Objects         int        `json:"objects"`
-	Ticks           int64      `json:"ticks"`
-	OpenEnded       bool       `json:"open_ended,omitempty"` // it plays until a program closes, and Ticks is 0
-	MeshFingerprint string     `json:"mesh_fingerprint"`
-	Pure            bool       `json:"pure"`
+	Name            string        `json:"name"`
+	Edition         int           `json:"edition"`
+	UpAxis          scene.Axis    `json:"up_axis"`
+	Rate            scene.Rate    `json:"-"`
+	Hz              float64       `json:"rate"`
+	StepNS          time.Duration `json:"step_ns,omitempty"` // only if a tick is no whole part of a second
+	Substeps        int           `json:"substeps"`
+	Objects         int           `json:"objects"`
+	Ticks           int64         `json:"ticks"`
+	OpenEnded       bool          `json:"open_ended,omitempty"` // it plays until a program closes, and Ticks is 0
+	MeshFingerprint string        `json:"mesh_fingerprint"`
+	Pure            bool          `json:"pure"`
 }
 
 // Member is one member of the scene.
@@ -130,7 +133,7 @@ type Memory struct {
 func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry) *Report {
 	r := &Report{
 		Scene: Scene{
-			Name: b.Name, Edition: max(b.Edition, 1), UpAxis: b.Up, Rate: b.Rate, Substeps: b.Substeps,
+			Name: b.Name, Edition: max(b.Edition, 1), UpAxis: b.Up, Rate: b.Rate, Hz: b.Rate.Hz(), StepNS: b.Rate.Step(), Substeps: b.Substeps,
 			Objects: b.Len(), MeshFingerprint: b.MeshFingerprint(),
 		},
 		Systems: []System{}, Claims: []Claim{}, Seats: []Seat{},

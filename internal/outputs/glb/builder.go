@@ -54,7 +54,7 @@ func (b *builder) build(t *timeline, firstTick int64) error {
 	for i := range t.lights {
 		b.addLight(&t.lights[i], appearance.LightField(i))
 	}
-	all := sceneEntry{Name: t.bundle.Name, Nodes: b.roots, Extras: timing{int(t.bundle.Rate), firstTick}}
+	all := sceneEntry{Name: t.bundle.Name, Nodes: b.roots, Extras: timing{t.bundle.Rate.Hz(), firstTick}}
 	b.doc.Asset, b.doc.Scenes = asset{"2.0", "lsd"}, []sceneEntry{all}
 	if b.clip.Channels != nil {
 		b.doc.Animations = []animation{b.clip}

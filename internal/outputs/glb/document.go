@@ -43,8 +43,8 @@ type (
 		Extras timing `json:"extras"`
 	}
 	timing struct {
-		Rate      int   `json:"rate"`
-		FirstTick int64 `json:"first_tick"`
+		Rate      float64 `json:"rate"`
+		FirstTick int64   `json:"first_tick"`
 	}
 	node struct {
 		Name        string     `json:"name"`

@@ -54,7 +54,7 @@ func write(ctx context.Context, out io.Writer, r *trace.Reader, glob string, tic
 		if summary.Frames == 1 {
 			ticks.First = f.Tick
 		}
-		if err := t.add(f, float64(f.Tick-ticks.First)/float64(bundle.Rate)); err != nil {
+		if err := t.add(f, bundle.Rate.Seconds(f.Tick-ticks.First)); err != nil {
 			return err
 		}
 		if t.bytes > budget {

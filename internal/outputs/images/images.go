@@ -6,7 +6,9 @@ package images
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/lsd/lsd/internal/outputs/tickrange"
 	"github.com/lsd/lsd/internal/pictures/appearance"
@@ -102,7 +104,7 @@ func (f *Film) ticks(source Source) (tickrange.Ticks, error) {
 	if f.Every != nil {
 		chosen.Every = *f.Every
 	} else if f.target.format == ".gif" {
-		chosen.Every = (int64(source.Bundle().Rate) + gifRate - 1) / gifRate
+		chosen.Every = int64(math.Ceil(source.Bundle().Rate.Hz() / gifRate))
 	}
 	ticks, err := source.Ticks(chosen)
 	if err != nil {
@@ -156,10 +158,10 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 }
 
 func (f *Film) gifSpeedWarnings(source Source, ticks tickrange.Ticks) []*fault.Error {
-	rate := int64(source.Bundle().Rate)
-	if f.target.format != ".gif" || ticks.Len() == 1 || 100*ticks.Every >= minDelay*rate {
+	least := source.Bundle().Rate.Ceil(minDelay * time.Second / 100)
+	if f.target.format != ".gif" || ticks.Len() == 1 || ticks.Every >= least {
 		return nil
 	}
 	return []*fault.Error{fault.New(fault.Usage, "a GIF shows at most %d pictures a second, so this one plays slower than the run", 100/minDelay).
-		Hintf("--every %d keeps real time", (minDelay*rate+99)/100)}
+		Hintf("--every %d keeps real time", least)}
 }

@@ -50,7 +50,7 @@ func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) S
 		s.Warnings = append(s.Warnings, pb.warnings(j.Traces[min(pb.index, len(j.Traces)-1)].Name)...)
 	}
 	if a, b := j.sides[0].bundle, j.sides[len(j.sides)-1].bundle; a.Rate != b.Rate {
-		warn(fault.Usage, "give both the same rate", "the runs have %d and %d ticks a second; they are shown tick for tick, with the times of the first", a.Rate, b.Rate)
+		warn(fault.Usage, "give both the same rate", "the runs have %.6g and %.6g ticks a second; they are shown tick for tick, with the times of the first", a.Rate.Hz(), b.Rate.Hz())
 	}
 	return s
 }

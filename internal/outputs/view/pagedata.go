@@ -20,7 +20,7 @@ type pageData struct {
 
 type run struct {
 	Label   string   `json:"label"`
-	Rate    int      `json:"rate"`
+	Rate    float64  `json:"rate"`
 	Ticks   []int64  `json:"ticks"`
 	Width   int      `json:"width"`
 	Objects []int    `json:"objects"`

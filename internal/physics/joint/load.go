@@ -90,7 +90,7 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 		return errorf("neither end of the joint is dynamic, so it can move nothing").Hintf("make %q a dynamic body", bundle.Ref(j.A))
 	}
 
-	fastest := math.Pi * float64(bundle.Rate) * float64(bundle.Substeps)
+	fastest := math.Pi * bundle.Rate.Hz() * float64(bundle.Substeps)
 	if j.Kind == hinge && j.Motor.Value == speedMotor && math.Abs(j.Target.Value) >= fastest {
 		return errorf("target: expected less than half a turn in a substep, %.0f rad/s, found %v", math.Floor(fastest), j.Target.Value).
 			Hintf("raise substeps or rate")

@@ -40,7 +40,7 @@ func newClock(l *runtime.Loader, m *scene.Member, p params, seconds float64) *cl
 // Close means within a microsecond, or within the rounding error of the float32 that glTF stores,
 // which is the larger from 17 s on.
 func keyTicks(seconds float64, rate scene.Rate) float64 {
-	ticks := float64(seconds * float64(rate))
+	ticks := float64(seconds * rate.Hz())
 	if whole := math.Round(ticks); math.Abs(ticks-whole) <= max(playhead.Tolerance(rate), math.Abs(ticks)/(1<<24)) {
 		return whole
 	}
@@ -59,7 +59,7 @@ func (c *clock) elapsed(t *runtime.Tick) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		ticks = float64(seconds * float64(c.rate))
+		ticks = float64(seconds * c.rate.Hz())
 	} else {
 		ticks = float64(float64(max(t.Play-c.window.Start, 0)) * c.speed)
 		if c.speed < 0 { // a reversed clip starts at its end

@@ -17,7 +17,7 @@ import (
 const timeLimit = 1e9
 
 // Tolerance returns one microsecond, in ticks. A key that is at most this far ahead counts as reached.
-func Tolerance(rate scene.Rate) float64 { return float64(rate) / 1e6 }
+func Tolerance(rate scene.Rate) float64 { return rate.Hz() / 1e6 }
 
 // Wrap returns the time within the current loop. All times are in ticks.
 func Wrap(ticks, period float64, rate scene.Rate) float64 {

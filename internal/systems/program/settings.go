@@ -41,7 +41,7 @@ func settingsOf(m *scene.Member, rate scene.Rate) (settings, error) {
 		}
 	}
 	hello := binary.LittleEndian.AppendUint16(append(beginMessage(nil, kindHello), magic...), protocolVersion)
-	hello = binary.LittleEndian.AppendUint64(hello, math.Float64bits(1/float64(rate)))
+	hello = binary.LittleEndian.AppendUint64(hello, math.Float64bits(rate.Seconds(1)))
 	hello = binary.LittleEndian.AppendUint32(hello, uint32(len(s.params)))
 	s.hello = finishMessage(append(hello, pairs...))
 	if len(s.hello) > headerBytes+maxMessageBytes {

@@ -6,7 +6,8 @@ class Controls {
   constructor(session) {
     this.session = session;
     const { pageData, runs } = session;
-    setText(byId("summary"), [formatCount(pageData.objects.length, "object"), `${formatInteger(session.rate)} Hz`, `${"xyz"[pageData.up]} up`].join(" · "));
+    const rate = Number.isInteger(session.rate) ? `${formatInteger(session.rate)} Hz` : `${Number((1000 / session.rate).toPrecision(10))} ms a tick`;
+    setText(byId("summary"), [formatCount(pageData.objects.length, "object"), rate, `${"xyz"[pageData.up]} up`].join(" · "));
     setText(byId("end"), `/ ${formatInteger(session.last)}`);
 
     /** @type {Record<string, () => void>} */
