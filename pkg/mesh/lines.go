@@ -32,20 +32,25 @@ func (t *lineReader) nextLine() ([]byte, bool) {
 	if len(t.rest) == 0 {
 		return nil, false
 	}
-	t.line++
-	for i, c := range t.rest {
+	line := t.rest
+	for i, c := range line {
 		if c == '\n' || c == '\r' {
-			line := t.rest[:i]
-			t.rest = t.rest[i+1:]
-			if c == '\r' {
-				t.rest = bytes.TrimPrefix(t.rest, []byte("\n"))
-			}
-			return line, true
+			t.endLine(i)
+			return line[:i], true
 		}
 	}
-	line := t.rest
+	t.line++
 	t.rest = nil
 	return line, true
+}
+
+// endLine moves past a line whose line break starts at an offset.
+func (t *lineReader) endLine(at int) {
+	if t.rest[at] == '\r' && at+1 < len(t.rest) && t.rest[at+1] == '\n' {
+		at++
+	}
+	t.line++
+	t.rest = t.rest[at+1:]
 }
 
 // fault returns a fault at the line last read.
@@ -60,6 +65,9 @@ func (t *lineReader) exceeded(what string, limit int) *fault.Error {
 
 // number parses a finite decimal number.
 func (t *lineReader) number(word []byte) (float64, error) {
+	if x, ok := shortDecimal(word); ok {
+		return x, nil
+	}
 	x, err := strconv.ParseFloat(string(word), 64)
 	if err == nil && math.Abs(x) <= math.MaxFloat64 && !bytes.ContainsAny(word, "xX_") {
 		return x + 0, nil
@@ -69,6 +77,40 @@ func (t *lineReader) number(word []byte) (float64, error) {
 		hint = "write a decimal point, not a comma, and only spaces between numbers"
 	}
 	return 0, t.fault("expected a finite number, found %s", quote(word)).Hintf("%s", hint)
+}
+
+// shortDecimal parses the usual kind of number quickly: one of at most 15 digits, with no exponent.
+// Its digits and its power of ten are both exact in a float64, so their quotient is correctly rounded.
+func shortDecimal(word []byte) (float64, bool) {
+	const exactDigits = 15
+	unsigned := word
+	if len(word) > 0 && word[0] == '-' {
+		unsigned = word[1:]
+	}
+	digits, rest := leadingDigits(unsigned, 0)
+	whole, decimals := len(unsigned)-len(rest), 0
+	if len(rest) > 0 && rest[0] == '.' {
+		decimals = len(rest) - 1
+		digits, rest = leadingDigits(rest[1:], digits)
+	}
+	if len(rest) > 0 || whole == 0 || whole+decimals > exactDigits {
+		return 0, false
+	}
+	if len(unsigned) < len(word) {
+		digits = -digits
+	}
+	return float64(digits) / math.Pow10(decimals), true
+}
+
+// leadingDigits appends the digits at the start of a word to those of n, and returns the rest of the word. It may overflow.
+func leadingDigits(word []byte, n int64) (int64, []byte) {
+	for i, c := range word {
+		if c < '0' || c > '9' {
+			return n, word[i:]
+		}
+		n = 10*n + int64(c-'0')
+	}
+	return n, nil
 }
 
 // point parses three words as x, y and z.

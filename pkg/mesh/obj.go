@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
 )
 
 // objFace holds the offset in objReader.corners at which a face ends, and the face's line.
@@ -28,6 +29,7 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 		return nil, err
 	}
 	r := objReader{lineReader: lineReader{name: name, rest: content}, limit: limit}
+	r.reserve()
 	for r.nextStatement() {
 		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
 		case "v":
@@ -51,11 +53,51 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 	return r.triangulate()
 }
 
+// reserve allocates the lists once, since growing them takes as long as parsing. A vertex
+// and a face each need their letter, and at least eight bytes.
+func (r *objReader) reserve() {
+	atMost := func(letter string) int { return min(bytes.Count(r.rest, []byte(letter)), len(r.rest)/8, r.limit) }
+	faces := atMost("f")
+	r.mesh.Vertices = make([]geom.Vec3, 0, min(atMost("v"), faces))
+	r.faces, r.corners = make([]objFace, 0, faces), make([]int32, 0, 3*faces)
+}
+
+// nextPlainLine reads the words of the next line in a single pass. It reads nothing and reports
+// false if the line has a comment, a backslash, or anything but printable ASCII and spaces.
+func (r *objReader) nextPlainLine() bool {
+	text, words, start := r.rest, r.words, 0
+	for i, c := range text {
+		if c > '#' && c < '\x7f' && c != '\\' {
+			continue
+		}
+		if c != ' ' && c != '\n' && c != '\r' || len(words) > maxFace {
+			return false
+		}
+		if i > start {
+			words = append(words, text[start:i])
+		}
+		start = i + 1
+		if c != ' ' {
+			r.words = words
+			r.endLine(i)
+			return true
+		}
+	}
+	return false
+}
+
 // nextStatement reads the words of the next non-empty line. A trailing backslash continues
 // the line, unless it is the end of a name such as a Windows path.
 func (r *objReader) nextStatement() bool {
 	r.words = r.words[:0]
 	for {
+		wasPlain := r.nextPlainLine()
+		if wasPlain {
+			if len(r.words) > 0 {
+				return true
+			}
+			continue
+		}
 		line, ok := r.nextLine()
 		if !ok {
 			return len(r.words) > 0
@@ -109,10 +151,9 @@ func (r *objReader) face(args [][]byte) error {
 		return r.exceeded("triangles in a mesh", r.limit)
 	}
 	for _, word := range args {
-		first, others, _ := bytes.Cut(word, []byte("/"))
-		index, err := strconv.ParseInt(string(first), 10, 32)
+		index, ok := vertexNumber(word)
 		switch count := int64(len(r.mesh.Vertices)); {
-		case err != nil || len(bytes.Trim(others, "0123456789-/")) > 0 || bytes.Count(others, []byte("/")) > 1:
+		case !ok:
 			return r.fault("expected a vertex number, found %s", quote(word)).Hintf("write a corner as v, v/vt, v//vn or v/vt/vn, in whole numbers")
 		case index == 0:
 			return r.fault("the face uses vertex 0").Hintf("OBJ counts vertices from 1")
@@ -125,6 +166,29 @@ func (r *objReader) face(args [][]byte) error {
 	}
 	r.faces = append(r.faces, objFace{len(r.corners), r.line})
 	return nil
+}
+
+// vertexNumber returns the first number of a face's corner, and reports whether the corner is well formed.
+func vertexNumber(word []byte) (int64, bool) {
+	const safeDigits = 9 // that cannot overflow an int32
+	index, rest := leadingDigits(word, 0)
+	if digits := len(word) - len(rest); digits == 0 || digits > safeDigits || len(rest) > 0 && rest[0] != '/' {
+		first, _, _ := bytes.Cut(word, []byte("/"))
+		signed, err := strconv.ParseInt(string(first), 10, 32)
+		if err != nil {
+			return 0, false
+		}
+		index, rest = signed, word[len(first):]
+	}
+	slashes := 0
+	for _, c := range rest {
+		if c == '/' {
+			slashes++
+		} else if c != '-' && (c < '0' || c > '9') {
+			return 0, false
+		}
+	}
+	return index, slashes <= 2
 }
 
 func (r *objReader) triangulate() (*Mesh, error) {
