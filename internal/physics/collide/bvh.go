@@ -17,63 +17,72 @@ type bvhNode struct {
 	first, count int32 // a leaf's triangles
 }
 
-// buildBVH builds the nodes, and sorts the triangles into the order of the leaves.
-func (m *mesh) buildBVH() {
-	centers := make([]vec, len(m.triangles))
-	for i := range m.triangles {
-		box := m.boundsOf(i)
-		centers[i] = box.Min.Add(box.Max).Scale(0.5)
-	}
-	m.split(centers, 0, len(centers))
+// bvhItem is a triangle while the BVH is built.
+type bvhItem struct {
+	center  [3]float64 // of its AABB
+	corners [3]int32
 }
 
-func (m *mesh) boundsOf(triangle int) AABB {
-	box := emptyBounds()
-	for _, c := range m.triangles[triangle].corners {
-		box.addPoint(m.vertices[c])
-	}
-	return box
+// buildBVH builds the nodes, and the triangles in the order of the leaves.
+func (m *mesh) buildBVH(items []bvhItem) {
+	m.triangles = make([]triangle, 0, len(items))
+	m.nodes = make([]bvhNode, 0, 3*len(items)/4) // leaves hold about three triangles
+	m.split(items)
 }
 
-// split builds the subtree for a range of triangles and returns its AABB. It splits the bounds of
-// the triangles' centres in the middle of their longest axis.
-func (m *mesh) split(centers []vec, from, to int) AABB {
-	index, box := len(m.nodes), emptyBounds()
+func (m *mesh) boundsOf(corners [3]int32) (low, high vec) {
+	u, v, w := m.vertices[corners[0]], m.vertices[corners[1]], m.vertices[corners[2]]
+	return minOfEach(minOfEach(u, v), w), maxOfEach(maxOfEach(u, v), w)
+}
+
+// split builds the subtree for some triangles and returns its AABB.
+func (m *mesh) split(items []bvhItem) (low, high vec) {
+	index := len(m.nodes)
 	m.nodes = append(m.nodes, bvhNode{})
-	if to-from <= leafSize {
-		m.nodes[index].first, m.nodes[index].count = int32(from), int32(to-from)
-		for i := from; i < to; i++ {
-			box.merge(m.boundsOf(i))
+	if len(items) <= leafSize {
+		m.nodes[index].first, m.nodes[index].count = int32(len(m.triangles)), int32(len(items))
+		low, high = splat(math.MaxFloat64), splat(-math.MaxFloat64)
+		for i := range items {
+			corners := items[i].corners
+			a, b, c := m.vertices[corners[0]], m.vertices[corners[1]], m.vertices[corners[2]]
+			low, high = minOfEach(minOfEach(minOfEach(low, a), b), c), maxOfEach(maxOfEach(maxOfEach(high, a), b), c)
+			m.triangles = append(m.triangles, triangle{normal: b.Sub(a).Cross(c.Sub(a)).Unit(), corners: corners, region: -1})
 		}
 	} else {
-		spread := emptyBounds()
-		for _, v := range centers[from:to] {
-			spread.addPoint(v)
-		}
-		axis := unitAxis(dominantAxis(spread.Max.Sub(spread.Min)))
-		cut, mid := spread.Min.Add(spread.Max).Dot(axis)/2, from
-		for i := from; i < to; i++ {
-			if centers[i].Dot(axis) < cut {
-				centers[i], centers[mid] = centers[mid], centers[i]
-				m.triangles[i], m.triangles[mid] = m.triangles[mid], m.triangles[i]
-				mid++
-			}
-		}
-		if mid == from || mid == to {
-			mid = (from + to) / 2
-		}
-		box = m.split(centers, from, mid)
-		box.merge(m.split(centers, mid, to))
+		mid := partition(items)
+		low, high = m.split(items[:mid])
+		otherLow, otherHigh := m.split(items[mid:])
+		low, high = minOfEach(low, otherLow), maxOfEach(high, otherHigh)
 	}
 	n := &m.nodes[index]
-	n.center, n.half = box.centerAndHalf()
+	n.center, n.half = low.Add(high).Scale(0.5), high.Sub(low).Scale(0.5)
 	n.skip = int32(len(m.nodes))
-	return box
+	return low, high
 }
 
-func (b *AABB) merge(other AABB) {
-	b.addPoint(other.Min)
-	b.addPoint(other.Max)
+// partition splits the bounds of the triangles' centres in the middle of their longest axis. It
+// moves the triangles of the lower side to the front, and returns their number.
+func partition(items []bvhItem) int {
+	low, high := fromArray(items[0].center), fromArray(items[0].center)
+	for i := range items {
+		c := &items[i].center
+		center := vec{X: c[0], Y: c[1], Z: c[2]}
+		low, high = minOfEach(low, center), maxOfEach(high, center)
+	}
+	axis := dominantAxis(high.Sub(low))
+	cut, mid := toArray(low.Add(high))[axis]/2, 0
+	for i := range items {
+		if items[i].center[axis] < cut {
+			if i != mid {
+				items[i], items[mid] = items[mid], items[i]
+			}
+			mid++
+		}
+	}
+	if mid == 0 || mid == len(items) {
+		return len(items) / 2
+	}
+	return mid
 }
 
 func (b *AABB) centerAndHalf() (center, half vec) {

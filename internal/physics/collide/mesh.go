@@ -2,6 +2,7 @@ package collide
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -15,6 +16,8 @@ const (
 	maxWeld      = 1e-4
 	// coplanarCos is the least cosine between the normals of one region, an angle of 10⁻⁴ radians.
 	coplanarCos = 1 - 5e-9
+	// goldenRatio is the multiplier of Fibonacci hashing.
+	goldenRatio = 0x9e3779b97f4a7c15
 )
 
 // mesh is a triangle mesh with its BVH and its adjacency.
@@ -51,21 +54,22 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 	}
 	size := bounds.Max.Sub(bounds.Min)
 	weldDistance := max(min(weldFraction*max(size.X, size.Y, size.Z), maxWeld), touchDistance)
-	m := &mesh{triangles: make([]triangle, 0, len(triangles))}
+	m, items := &mesh{}, make([]bvhItem, 0, len(triangles))
 	welded := m.weld(vertices, bounds.Min, weldDistance)
 	for _, t := range triangles {
 		t = [3]int32{welded[t[0]], welded[t[1]], welded[t[2]]}
 		a, b, c := m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
 		n := b.Sub(a).Cross(c.Sub(a))
 		if n.Len() > 1e-10*max(b.Sub(a).LenSq(), c.Sub(b).LenSq(), a.Sub(c).LenSq()) {
-			m.triangles = append(m.triangles, triangle{normal: n.Unit(), corners: t, region: -1})
+			low, high := m.boundsOf(t)
+			items = append(items, bvhItem{toArray(low.Add(high).Scale(0.5)), t})
 		}
 	}
-	if len(m.triangles) == 0 {
+	if len(items) == 0 {
 		return nil, fault.New(fault.Scene, "the mesh has no triangle with any area, of %d in all", len(triangles)).
 			Hintf("check that the mesh has faces and that no part of the scale is 0")
 	}
-	m.buildBVH()
+	m.buildBVH(items)
 	m.buildFans()
 	m.findRegions()
 
@@ -80,37 +84,46 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 }
 
 // weld fills m.vertices, and returns the new index of each old vertex. It finds neighbours in a
-// spatial hash with a linked list for each cell. The cells are wide enough that most lookups visit
+// spatial hash with a linked list for each bucket. The cells are wide enough that most lookups visit
 // only one.
 func (m *mesh) weld(vertices []vec, low vec, weldDistance float64) []int32 {
 	cellOf := func(v vec) gridPoint {
 		v = v.Sub(low).Scale(1 / (64 * weldDistance)).Add(splat(1.37))
 		return gridPoint{int64(v.X), int64(v.Y), int64(v.Z)}
 	}
-	heads := make(map[gridPoint]int32, len(vertices)/2) // a vertex's index plus 1, so that 0 ends a list
-	var next []int32
+	bucketBits := bits.Len(uint(len(vertices))) + 1
+	bucketOf := func(cell gridPoint) uint64 {
+		return ((uint64(cell[0])*goldenRatio+uint64(cell[1]))*goldenRatio + uint64(cell[2])) * goldenRatio >> (64 - bucketBits)
+	}
+	heads := make([]int32, 1<<bucketBits) // a vertex's index plus 1, so that 0 ends a list
+	next := make([]int32, 0, len(vertices))
+	m.vertices = make([]vec, 0, len(vertices))
 	find := func(v vec) int32 {
 		from, to := cellOf(v.Sub(splat(weldDistance))), cellOf(v.Add(splat(weldDistance)))
 		for x := from[0]; x <= to[0]; x++ {
 			for y := from[1]; y <= to[1]; y++ {
 				for z := from[2]; z <= to[2]; z++ {
-					for i := heads[gridPoint{x, y, z}]; i > 0; i = next[i-1] {
-						if m.vertices[i-1].Sub(v).LenSq() <= weldDistance*weldDistance {
+					cell := gridPoint{x, y, z}
+					for i := heads[bucketOf(cell)]; i > 0; i = next[i-1] {
+						if known := m.vertices[i-1]; known.Sub(v).LenSq() <= weldDistance*weldDistance && cellOf(known) == cell {
 							return i - 1
 						}
 					}
 				}
 			}
 		}
-		cell := cellOf(v)
+		bucket := bucketOf(cellOf(v))
 		m.vertices = append(m.vertices, v)
-		next = append(next, heads[cell])
-		heads[cell] = int32(len(m.vertices))
+		next = append(next, heads[bucket])
+		heads[bucket] = int32(len(m.vertices))
 		return int32(len(m.vertices) - 1)
 	}
 	newIndex := make([]int32, len(vertices))
 	for i, v := range vertices {
 		newIndex[i] = find(v)
+	}
+	if len(m.vertices) < len(vertices)/2 { // as in an STL file, whose triangles share no vertices
+		m.vertices = slices.Clone(m.vertices)
 	}
 	return newIndex
 }

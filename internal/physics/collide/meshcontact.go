@@ -116,7 +116,7 @@ const idCorner = 1
 func meshID(id uint32, face bool, triangle, region int32) uint32 {
 	const sides = referenceEdge<<idEdgeBits | referenceEdge
 	mix := func(where int32, id uint32) uint32 {
-		return uint32((uint64(where)<<32 | uint64(id)) * 0x9e3779b97f4a7c15 >> 32)
+		return uint32((uint64(where)<<32 | uint64(id)) * goldenRatio >> 32)
 	}
 	kind := id & (idClosestPoint | idFaceOfB | sides)
 	if face && (kind == 0 || kind == idFaceOfB|sides) {

@@ -140,7 +140,4 @@ func (s *Shape) Bounds(p geom.Pose) AABB {
 
 func emptyBounds() AABB { return AABB{splat(math.MaxFloat64), splat(-math.MaxFloat64)} }
 
-func (b *AABB) addPoint(v vec) {
-	b.Min = vec{X: minOrFirst(b.Min.X, v.X), Y: minOrFirst(b.Min.Y, v.Y), Z: minOrFirst(b.Min.Z, v.Z)}
-	b.Max = vec{X: maxOrFirst(b.Max.X, v.X), Y: maxOrFirst(b.Max.Y, v.Y), Z: maxOrFirst(b.Max.Z, v.Z)}
-}
+func (b *AABB) addPoint(v vec) { b.Min, b.Max = minOfEach(b.Min, v), maxOfEach(b.Max, v) }

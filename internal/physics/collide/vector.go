@@ -25,6 +25,34 @@ func maxOrFirst(a, b float64) float64 {
 	return a
 }
 
+// minOfEach returns the lesser of each component. Like minOrFirst, it returns a's on a tie.
+func minOfEach(a, b vec) vec {
+	if b.X < a.X {
+		a.X = b.X
+	}
+	if b.Y < a.Y {
+		a.Y = b.Y
+	}
+	if b.Z < a.Z {
+		a.Z = b.Z
+	}
+	return a
+}
+
+// maxOfEach returns the greater of each component, and a's on a tie.
+func maxOfEach(a, b vec) vec {
+	if b.X > a.X {
+		a.X = b.X
+	}
+	if b.Y > a.Y {
+		a.Y = b.Y
+	}
+	if b.Z > a.Z {
+		a.Z = b.Z
+	}
+	return a
+}
+
 // clampAbs limits x to [−limit, limit].
 func clampAbs(x, limit float64) float64 { return maxOrFirst(-limit, minOrFirst(x, limit)) }
 
