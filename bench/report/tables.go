@@ -84,6 +84,11 @@ func tables() []table {
 			versionFigures("net", 0.04), versionFigures("ragdolls", 0.15), versionFigures("trees", 0.07), versionFigures("fine_trees", 0.07),
 			versionFigures("stones", 0.7), versionFigures("tall_pyramid", 1), versionFigures("pile", 1), versionFigures("spheres", 1),
 		)},
+		{name: "terrain", rounds: 3, figures: []figure{
+			{"Terrain", "loading it", "{s} s", atMost(1), "{s/build} s of that to build the scene"},
+			{"Terrain", "memory of each world after the first", "{MB/world} MB", under(1), "{MB/first} MB for the first"},
+			{"Terrain", "time to load such a world", "{ms/world} ms", none, ""},
+		}},
 		{name: "render", rounds: 15, figures: []figure{
 			{"Render/pile", "the pile", "{ms/picture} ms", atMost(30), renderDetails},
 			{"Render/spheres", "the spheres", "{ms/picture} ms", none, renderDetails},

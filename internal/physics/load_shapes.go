@@ -3,6 +3,7 @@ package physics
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/pkg/geom"
@@ -17,6 +18,7 @@ const roundTolerance = 1e-6
 // shapeCache builds the shapes of colliders, and shares one among all colliders of the same kind, mesh and scale.
 type shapeCache struct {
 	up     int // the index of the up axis: 1 for y, 2 for z
+	bundle *scene.Bundle
 	meshes *mesh.Library
 	built  map[shapeKey]*collide.Shape
 }
@@ -24,13 +26,14 @@ type shapeCache struct {
 type shapeKey struct {
 	collider, mesh string
 	scale          geom.Vec3
+	up             int
 }
 
 // shapeProblem says why an object cannot have a collider. In the error, the reason follows the object's name.
 type shapeProblem struct{ reason, hint string }
 
 func newShapeCache(b *scene.Bundle) shapeCache {
-	s := shapeCache{up: 2, built: map[shapeKey]*collide.Shape{}}
+	s := shapeCache{up: 2, bundle: b, built: map[shapeKey]*collide.Shape{}}
 	if b.Up == scene.UpY {
 		s.up = 1
 	}
@@ -65,7 +68,7 @@ func (s *shapeCache) of(o scene.Object, collider string, isDynamic bool) (*colli
 		return nil, &shapeProblem{fmt.Sprintf("has a zero in its scale [%g, %g, %g], so its collider would have no size", o.Scale.X, o.Scale.Y, o.Scale.Z),
 			"give it a thickness along every axis"}
 	}
-	key := shapeKey{collider, o.Mesh, o.Scale}
+	key := shapeKey{collider, o.Mesh, o.Scale, s.up}
 	if isPrimitive(collider) {
 		key.mesh = collider
 	}
@@ -99,6 +102,13 @@ func (s *shapeCache) build(key shapeKey) (*collide.Shape, error) {
 	case key.collider == "cylinder" && isRadius(otherRadius):
 		return collide.Cylinder(radius, halfHeight, s.up), nil
 	}
+	name, _, _ := strings.Cut(key.mesh, "#")
+	file, _ := s.bundle.File(name) // a built-in mesh has none
+	return shapesInUse.get(key, file, s.buildFromMesh)
+}
+
+// buildFromMesh builds a hull or a triangle mesh.
+func (s *shapeCache) buildFromMesh(key shapeKey) (*collide.Shape, error) {
 	m, err := s.meshes.Mesh(key.mesh)
 	if err != nil {
 		return nil, err
