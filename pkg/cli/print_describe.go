@@ -9,6 +9,7 @@ import (
 
 	"github.com/lsd/lsd/internal/outputs/describe"
 	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -35,7 +36,7 @@ func printReport(p *printer, r *describe.Report) {
 	p.section("Readouts", readoutRows(r.Readouts))
 	p.section("Members", memberRows(r.Members))
 	p.section("Parameters", paramRows(r.Members))
-	p.section("Systems, in run order", systemRows(r.Systems))
+	p.section("Systems, in run order", systemRows(r.Systems, r.Members))
 	p.section("Claims", claimRows(r.Claims))
 	p.section("Fields", fieldRows(r.Fields))
 	p.section("Seats", seatRows(r.Seats))
@@ -55,8 +56,9 @@ func printNewerVersions(p *printer, note string) {
 
 func printObject(p *printer, r *describe.Report) {
 	o := r.Object
+	drawnAs := o.Mesh + strings.Join(o.Shapes, " + ") // it has one or the other
 	p.line(strong.s(o.Member+"/"+o.OID), plain.f(" at tick %d (%s)", r.Tick, timeAt(r.Scene.Rate, r.Tick, r.TimeUS)),
-		faint.s("  "+joinNonEmpty(when(o.Name != "", fmt.Sprintf("%q", o.Name)), o.Mesh, fmt.Sprint("row ", o.Row), when(o.EID != "", "eid "+o.EID))))
+		faint.s("  "+joinNonEmpty(when(o.Name != "", fmt.Sprintf("%q", o.Name)), drawnAs, fmt.Sprint("row ", o.Row), when(o.EID != "", "eid "+o.EID))))
 	var rows [][]styled
 	for _, d := range o.Details {
 		rows = append(rows, []styled{accent.s(d.Name), faint.s(d.Writer), plain.s(report.Abbreviate(d.Value) + " " + d.Unit)})
@@ -76,7 +78,7 @@ func readoutRows(readouts []describe.Readout) (rows [][]styled) {
 func traceRows(t *describe.Trace) [][]styled {
 	ending := fmt.Sprintf("%s at tick %d, state_hash %v", t.Outcome, t.Ticks, t.End.State)
 	if t.Failure != nil {
-		ending = "failed: " + t.Failure.Error()
+		ending, _, _ = strings.Cut("failed: "+t.Failure.Error(), program.StderrHeading) // --json has the rest
 	}
 	rows := [][]styled{
 		{faint.s("file"), plain.f("%s, format %d, detail %s%s", formatBytes(t.Bytes), t.Format, t.Detail, when(t.Live, ", recorded live"))},
@@ -92,7 +94,7 @@ func traceRows(t *describe.Trace) [][]styled {
 		rows = append(rows, []styled{faint.s("label"), plain.s(key + "=" + t.Labels[key])})
 	}
 	if t.Lacks != nil {
-		rows = append(rows, []styled{caution.s("lacks"), plain.f("%s: this program has only the stored ticks", joinNonEmpty(t.Lacks...))})
+		rows = append(rows, []styled{caution.s("lacks"), plain.f("%s: only the stored ticks can be shown", joinNonEmpty(t.Lacks...))})
 	}
 	return rows
 }
@@ -137,8 +139,12 @@ func notes(i scene.Info) string {
 	return strings.TrimSpace(when(i.Group != "", "["+i.Group+"] ") + rest)
 }
 
-func systemRows(systems []describe.System) (rows [][]styled) {
+func systemRows(systems []describe.System, members []describe.Member) (rows [][]styled) {
 	for _, s := range systems {
+		if s.Missing && slices.ContainsFunc(members, func(m describe.Member) bool { return m.ID == s.Name && m.Role == program.Name }) {
+			rows = append(rows, []styled{accent.s(s.Name), plain.f("v%d", s.Version), faint.s("a program")})
+			continue
+		}
 		if s.Missing {
 			rows = append(rows, []styled{accent.s(s.Name), plain.f("v%d", s.Version), caution.s("not in this program")})
 			continue

@@ -24,6 +24,8 @@ func TestAProgramsStateIsPrinted(t *testing.T) {
 		{0, "describe a.lsdt --at 2", "= 0.5, in steps of 0.25, by sim/economy"},
 		{0, "describe a.lsdt", "= [0, 1, 2, 3, … 36 more] m"},
 		{0, "describe a.lsdt --object tower", "armor sim/combat 2.5"},
+		{0, "describe a.lsdt --object tower", "box + sphere, row 1"},
+		{0, "describe a.lsdt --object tower --json", `"row":1,"shapes":["box","sphere"]`},
 		{0, "describe a.lsdt --object units/#4711 --at 2 --json", `"claimed_by":"sim/combat","fields":{"heat":0,"hp":99.5,"id":4711,"position":[4,3]}`},
 		{0, "describe a.lsdt --object #-3", "position sim/combat [-2, -3] m"},
 		{statusError, "describe a.lsdt --object units/#4711", `no row "#4711" at tick 0`},

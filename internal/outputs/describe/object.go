@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -20,6 +21,8 @@ type Object struct {
 	Row    int    `json:"row"`
 	Name   string `json:"name,omitempty"`
 	Mesh   string `json:"mesh,omitempty"`
+	// Shapes are the meshes of an object that is drawn as several shapes. It then has no Mesh.
+	Shapes []string `json:"shapes,omitempty"`
 	// ClaimedBy is the system that writes its position, or else its rotation.
 	ClaimedBy *string                `json:"claimed_by"`
 	Fields    map[string]state.Value `json:"fields"`
@@ -50,6 +53,10 @@ func objectOf(frame *state.Frame, name string) (*Object, error) {
 	}
 	authored := b.Object(row)
 	o := &Object{Member: b.MemberOf(row).ID, OID: authored.OID, EID: strconv.FormatInt(b.EID(row), 10), Row: int(row), Name: authored.Name, Mesh: authored.Mesh}
+	o.Shapes = appearance.ShapeMeshes(b, row)
+	if o.Shapes != nil {
+		o.Mesh = ""
+	}
 	o.addFields(frame, func(f *state.Field) bool { return f.Extent == state.PerObject })
 	writer := func(field string) string {
 		i, _ := frame.Schema.Index(state.OwnerScene, field)

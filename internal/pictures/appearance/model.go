@@ -48,7 +48,7 @@ func NewModel(b *scene.Bundle) (*Model, error) {
 	model := &Model{MeshOf: make([]int32, b.Len())}
 	loader := meshLoader{model: model, library: mesh.NewLibrary(b.Up, b.File), indices: map[string]int32{mesh.None: NoMesh}}
 	for _, m := range b.Members {
-		model.addShapes(m.Table("shapes"), &loader)
+		model.addShapes(m.Table("shapes"), loader.load)
 		model.addEntities(m, &loader)
 	}
 	slices.SortStableFunc(model.Shapes, func(a, b Shape) int { return cmp.Compare(a.Object, b.Object) })
@@ -69,8 +69,25 @@ func (model *Model) ShapesOf(object scene.Row) []Shape {
 	return model.Shapes[first:end]
 }
 
+// ShapeMeshes returns the names of the meshes of an object's shapes, and loads none of them.
+func ShapeMeshes(b *scene.Bundle, object scene.Row) (names []string) {
+	var model Model
+	for _, m := range b.Members {
+		model.addShapes(m.Table("shapes"), func(name string) int32 {
+			model.Meshes = append(model.Meshes, Mesh{Name: name})
+			return int32(len(model.Meshes) - 1)
+		})
+	}
+	for _, shape := range model.Shapes {
+		if shape.Object == object {
+			names = append(names, model.Meshes[shape.Mesh].Name)
+		}
+	}
+	return names
+}
+
 // addShapes adds the rows of a table. A table with other columns is some system's own, and is skipped.
-func (model *Model) addShapes(table *scene.Data, loader *meshLoader) {
+func (model *Model) addShapes(table *scene.Data, indexOf func(mesh string) int32) {
 	oid, meshes, colors := typed(table, "oid", scene.TypeObject), typed(table, "mesh", scene.TypeText), typed(table, "color", scene.TypeColor)
 	positions, scales := typed(table, "position", scene.TypeVector), typed(table, "scale", scene.TypeVector)
 	rotations := typed(table, "rotation", scene.TypeRotation)
@@ -82,7 +99,7 @@ func (model *Model) addShapes(table *scene.Data, loader *meshLoader) {
 			continue
 		}
 		shape := Shape{
-			Object: scene.Row(oid.Int(i)), Mesh: loader.load(meshes.Text(i)), Scale: vector(scales.Numbers(i)),
+			Object: scene.Row(oid.Int(i)), Mesh: indexOf(meshes.Text(i)), Scale: vector(scales.Numbers(i)),
 			Pose: geom.Pose{Position: vector(positions.Numbers(i)), Rotation: rotation(rotations.Numbers(i))},
 		}
 		if colors.Has(i) {
