@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -21,7 +22,8 @@ type frameWriter struct {
 
 // framedField mirrors what a reader will hold for a field after the last tick written.
 type framedField struct {
-	index        int // in the schema
+	index        int   // in the schema
+	scalarSizes  []int // of each part of a row
 	rows, slopes []byte
 	column       *ecs.Column // the column that rows was copied from
 	lastStamp    uint64      // the column's change stamp at the time of that copy
@@ -31,7 +33,8 @@ func newFrameWriter(s *state.Schema) frameWriter {
 	var w frameWriter
 	for i := range s.Fields {
 		if s.Fields[i].Framed() {
-			w.fields = append(w.fields, framedField{index: i})
+			sizes := mapSlice(s.Fields[i].Layout, func(part ecs.Part) int { return part.Kind.Size() })
+			w.fields = append(w.fields, framedField{index: i, scalarSizes: sizes})
 		}
 	}
 	return w
@@ -68,6 +71,10 @@ func (w *frameWriter) appendTick(frame *state.Frame) {
 // appendField appends a field's delta, if the field has changed.
 func (w *frameWriter) appendField(f *framedField) {
 	now, size := f.column.Bytes(), f.column.RowSize()
+	if len(now) == size && len(f.rows) == size {
+		w.content = f.appendOnlyRow(w.content, now)
+		return
+	}
 	kept := min(len(now), len(f.rows))
 	w.changed = f.appendChanged(w.changed[:0], kept/size)
 	if len(w.changed) == 0 && len(now) == len(f.rows) {
@@ -76,14 +83,48 @@ func (w *frameWriter) appendField(f *framedField) {
 	w.content = appendRuns(appendVarint(appendVarint(w.content, f.index+1), f.column.Len()), w.changed)
 	if len(w.changed) > 0 {
 		offset := 0
-		for _, part := range f.column.Layout() {
-			w.appendResiduals(f, offset, part.Kind.Size())
-			offset += part.Kind.Size()
+		for _, scalarSize := range f.scalarSizes {
+			w.appendResiduals(f, offset, scalarSize)
+			offset += scalarSize
 		}
 	}
 	w.content = append(w.content, now[kept:]...)
 	f.rows = append(f.rows[:kept], now[kept:]...)
 	f.slopes = resized(f.slopes, len(now))
+}
+
+// appendOnlyRow is a faster appendField for a field that has one row, and had one at the last tick.
+// The byte planes of a single residual are just its low bytes.
+func (f *framedField) appendOnlyRow(b, now []byte) []byte {
+	rows, slopes := f.rows, f.slopes
+	if bytes.Equal(now, rows) {
+		return b
+	}
+	b = append(appendVarint(b, f.index+1), 1, 1, 0, 1) // one row, and one run: it skips no row and covers one
+	const mostBytes = 1 + 8                            // for one scalar
+	end, at := len(b), 0
+	b = slices.Grow(b, mostBytes*len(f.scalarSizes))
+	for _, size := range f.scalarSizes {
+		var residual uint64
+		if size == 8 { // the usual size, for which the loads and stores need no switch
+			value, row, lastSlope := binary.LittleEndian.Uint64(now[at:at+8]), rows[at:at+8], slopes[at:at+8]
+			slope := value - binary.LittleEndian.Uint64(row)
+			residual = zigzag(slope-binary.LittleEndian.Uint64(lastSlope), 8)
+			binary.LittleEndian.PutUint64(row, value)
+			binary.LittleEndian.PutUint64(lastSlope, slope)
+		} else {
+			value := load(now[at:], size)
+			slope := value - load(rows[at:], size)
+			residual = zigzag(slope-load(slopes[at:], size), size)
+			store(rows[at:], size, value)
+			store(slopes[at:], size, slope)
+		}
+		planes, out := (bits.Len64(residual)+7)/8, b[end:end+mostBytes]
+		out[0] = byte(planes)
+		binary.LittleEndian.PutUint64(out[1:], residual)
+		end, at = end+1+planes, at+size
+	}
+	return b[:end]
 }
 
 // appendChanged appends to changed those of the rows [0, rows) that differ from the last tick.

@@ -25,6 +25,7 @@ type Writer struct {
 	header         Header
 	headerChecksum uint64
 	rowSizes       []int // by field
+	saved, framed  []int // the indices of those fields
 	chunks         chunkWriter
 	entries        entryWriter
 	frames         frameWriter
@@ -54,6 +55,14 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	t := &Writer{
 		header: h, chunks: chunkWriter{w: w}, entries: newEntryWriter(h.Schema), tick: -1, stepped: true,
 		rowSizes: mapSlice(h.Schema.Fields, func(f state.Field) int { return f.Layout.Size() }),
+	}
+	for i := range h.Schema.Fields {
+		if h.Schema.Fields[i].Saved() {
+			t.saved = append(t.saved, i)
+		}
+		if h.Schema.Fields[i].Framed() {
+			t.framed = append(t.framed, i)
+		}
 	}
 	switch h.Detail {
 	case Hashes:
@@ -121,12 +130,12 @@ func (w *Writer) Tick(frame *state.Frame, marks []uint16) error {
 // checkColumns validates the columns of every saved field if checkpoint is set, and otherwise those
 // of the framed fields.
 func (w *Writer) checkColumns(frame *state.Frame, checkpoint bool) error {
-	fields := w.header.Schema.Fields
-	for i := range fields {
-		f := &fields[i]
-		if !f.Saved() || !checkpoint && !f.Framed() {
-			continue
-		}
+	fields := w.framed
+	if checkpoint {
+		fields = w.saved
+	}
+	for _, i := range fields {
+		f := &w.header.Schema.Fields[i]
 		if i >= len(frame.Columns) || frame.Columns[i] == nil || frame.Columns[i].RowSize() != w.rowSizes[i] {
 			return fmt.Errorf("field %s is missing or has another layout", f.FullName())
 		}
