@@ -13,16 +13,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// spinTime is how long a wait keeps trying before it sleeps. Being woken takes tens of
-// microseconds, which is many times the step of a small program.
-const spinTime = 200 * time.Microsecond
-
 // polledPipes reads and writes non-blocking descriptors directly. Go's poller would add a thread
 // switch to every message.
 type polledPipes struct {
 	in, out     *os.File
 	inFD, outFD int
-	slow        bool // the last wait outlasted spinTime, so the next one sleeps at once
+	spinner     spinner
 	enlarged    bool // the incoming pipe has been enlarged
 	poll        [1]unix.PollFd
 }
@@ -52,7 +48,7 @@ func (p *polledPipes) Read(data []byte) (int, error) {
 		enlarge(p.inFD)
 		p.enlarged = true
 	}
-	n, err := p.transfer(syscall.Read, p.inFD, unix.POLLIN, data)
+	n, err := p.transfer(read, p.inFD, unix.POLLIN, data)
 	if n == 0 && err == nil {
 		return 0, io.EOF
 	}
@@ -60,7 +56,7 @@ func (p *polledPipes) Read(data []byte) (int, error) {
 }
 
 func (p *polledPipes) Write(data []byte) (int, error) {
-	n, err := p.transfer(syscall.Write, p.outFD, unix.POLLOUT, data)
+	n, err := p.transfer(write, p.outFD, unix.POLLOUT, data)
 	return max(n, 0), err
 }
 
@@ -70,30 +66,32 @@ const smallPipeBytes = 1 << 16
 
 // transfer repeats a read or a write until the descriptor is ready for it. It returns −1 and no
 // error if that takes too long.
-func (p *polledPipes) transfer(call func(int, []byte) (int, error), fd int, event int16, data []byte) (int, error) {
+func (p *polledPipes) transfer(call func(int, []byte) (int, syscall.Errno), fd int, event int16, data []byte) (int, error) {
 	var began time.Time
-	for slept := false; ; {
-		n, err := call(fd, data)
-		if !errors.Is(err, syscall.EAGAIN) && !errors.Is(err, syscall.EINTR) {
-			if slept {
-				p.slow = time.Since(began) > spinTime
-			}
-			return n, err
-		}
-		if began.IsZero() {
-			began = time.Now()
-		}
-		switch waited := time.Since(began); {
-		case waited >= patience:
-			p.slow = true
-			return -1, nil
-		case waited < spinTime && !p.slow:
-			yield()
+	for {
+		n, errno := call(fd, data)
+		switch errno {
+		case 0:
+			return n, nil
+		case syscall.EAGAIN, syscall.EINTR:
 		default:
-			p.poll[0] = unix.PollFd{Fd: int32(fd), Events: event}
-			_, _ = unix.Poll(p.poll[:], int(patience.Milliseconds())) // the next call finds out what happened
-			slept = true
+			return -1, errno
 		}
+		now := time.Now()
+		if began.IsZero() {
+			began = now
+		}
+		if now.Sub(began) >= patience {
+			return -1, nil
+		}
+		if p.spinner.shouldSpin(began, now) {
+			yield()
+			p.spinner.yielded(now, time.Now())
+			continue
+		}
+		p.poll[0] = unix.PollFd{Fd: int32(fd), Events: event}
+		_, _ = unix.Poll(p.poll[:], int(patience.Milliseconds())) // the next call finds out what happened
+		p.spinner.woke(began, time.Now())
 	}
 }
 
