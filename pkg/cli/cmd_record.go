@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing/fstest"
+	"time"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -76,12 +77,14 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 	if err != nil {
 		return err
 	}
+	ctx, cancel := outlastInterrupt(cmd.Context())
+	defer cancel()
 	live := a.programs.Adopt(cmd.InOrStdin(), a.stdout)
 	project, err := a.buildLive(f, &header.Settings)
 	if err != nil {
 		return err
 	}
-	w, err := runtime.Load(cmd.Context(), project.Bundle, a.registry, runtime.Options{Workers: a.workers})
+	w, err := runtime.Load(ctx, project.Bundle, a.registry, runtime.Options{Workers: a.workers})
 	if err != nil {
 		return err
 	}
@@ -94,11 +97,11 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 	if err != nil {
 		return err
 	}
-	length := int64(scene.MaxTicks)
+	live.Ticks = scene.MaxTicks
 	if project.Length.IsSet() {
-		length = project.Length.Floor(project.Bundle.Rate)
+		live.Ticks = project.Length.Floor(project.Bundle.Rate)
 	}
-	if err := recordLive(cmd.Context(), live, w, recorder, length); err != nil {
+	if err := recordLive(ctx, live, w, recorder); err != nil {
 		return withPartialTrace(cmp.Or(recorder.Interrupt(), err), recorder.Path(), f.output, w.Tick())
 	}
 	if err := recorder.Close(); err != nil || w.Failure() == nil {
@@ -107,9 +110,23 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 	return w.Failure()
 }
 
+// closingTime is how long a recording goes on after an interrupt.
+const closingTime = 3 * time.Second
+
+// outlastInterrupt returns a context that ends a while after the given one. Ctrl-C reaches both lsd
+// and the program, which may answer it by closing its run, and its trace should then be complete.
+func outlastInterrupt(interrupt context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
+	stop := context.AfterFunc(interrupt, func() { time.AfterFunc(closingTime, cancel) })
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
 // recordLive records until the run is complete or has failed. An error means that it was cut short.
-func recordLive(ctx context.Context, live *program.Live, w *runtime.World, recorder *replay.Recorder, length int64) error {
-	for w.Tick() < length && w.Failure() == nil {
+func recordLive(ctx context.Context, live *program.Live, w *runtime.World, recorder *replay.Recorder) error {
+	for w.Tick() < live.Ticks && w.Failure() == nil {
 		in, err := live.Next(ctx, w)
 		if err == nil {
 			err = recorder.Step(in)

@@ -20,7 +20,8 @@ type Recorder struct {
 	writer       *trace.Writer
 	file         *outfile.File // nil for a plain writer
 	path         string
-	journal      bool           // flush each input before its step is taken
+	journal      bool // flush each input before its step is taken
+	hasProgram   bool
 	flushTicks   bool           // flush each tick instead, for a program, which has stepped before its input is known
 	saveEvery    int64          // the ticks between checkpoints if programs must save for them, and otherwise 0
 	lastTick     int64          // the last tick in the trace
@@ -29,6 +30,9 @@ type Recorder struct {
 	parity       []state.Parity // which the world keeps up to date; nil at the detail hashes
 	ended        bool
 	committed    bool // the file has its final name
+
+	// noInputAt, if set, reports whether a step from a tick is sure to follow, with an empty input.
+	noInputAt func(tick int64) bool
 }
 
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
@@ -51,8 +55,8 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, jumps: w.Jumps()}
-	if hasProgram(h.Bundle) {
+	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, jumps: w.Jumps(), hasProgram: hasProgram(h.Bundle)}
+	if r.hasProgram {
 		r.journal, r.flushTicks = false, h.Settings.Live
 		if h.Detail != trace.Hashes {
 			r.saveEvery = cmp.Or(h.CheckpointEvery, trace.DefaultCheckpointEvery)
@@ -117,6 +121,9 @@ func (r *Recorder) Step(in state.Input) error {
 	if w.Tick() > r.lastTick {
 		r.lastTick++
 		r.inputPending = false
+		if r.hasProgram {
+			w.Anticipate(r.noInputAt != nil && r.noInputAt(r.lastTick))
+		}
 		if err := r.writeTick(); err != nil {
 			return r.withRecoveryHint(err)
 		}

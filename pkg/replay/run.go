@@ -145,6 +145,9 @@ func (r *Run) RecordFile(path string) (written string, err error) {
 }
 
 func (r *Run) record(recorder *Recorder) error {
+	if s, ok := r.inputs.(script); ok {
+		recorder.noInputAt = func(tick int64) bool { return tick < r.Ticks && s.find(tick) == nil }
+	}
 	err := ignoreClosing(r.play(r.Ticks, recorder.Step))
 	if err == nil || r.World.Failure() != nil {
 		if err = recorder.Close(); err == nil && r.World.Failure() != nil {

@@ -20,6 +20,8 @@ type Program struct {
 	// unless the system is paused or outside its window. It may return [ErrEnded], so it writes no
 	// field: a function of the phase [Before] does that.
 	Step func(*View) error
+	// Anticipate may start the next step early. See [World.Anticipate].
+	Anticipate func(v *View, noInput bool)
 	// Save fills in the unhashed fields that only a capture needs. See [World.Save].
 	Save func(*Tick)
 	// Restore brings the program to the state that a restore or a reset has put in its fields.
@@ -61,7 +63,8 @@ func (l *Loader) Program(p Program) {
 		l.On(Before, func(t *Tick) error {
 			err := p.Step(t.View)
 			if errors.Is(err, ErrEnded) {
-				l.w.endedErr = fault.New(fault.Run, "%w: the program %s closed at tick %d", ErrEnded, l.system.Name, l.w.tick)
+				l.w.endedErr = fault.New(fault.Run, "%w: the program %s closed at tick %d", ErrEnded, l.system.Name, l.w.tick).
+					Hintf("there is no later tick")
 			}
 			return err
 		})
@@ -83,6 +86,17 @@ func (w *World) Programs() []ProgramStatus {
 // program that can only be started again, so it goes back by [World.SeekTo] or a reset.
 func (w *World) Restorable() bool {
 	return !slices.ContainsFunc(w.Programs(), func(p ProgramStatus) bool { return !p.Restorable })
+}
+
+// Anticipate lets a program take its next step while the caller is still busy with this tick, for
+// example recording it. noInput promises that the step has an empty input. A program that records on
+// its own needs no such promise, since it is the source of the input. The caller must then take that
+// step or close the world. The world's state and results are the same with and without this call.
+func (w *World) Anticipate(noInput bool) {
+	// With two programs, the first might close, and the second would then have taken a step too many.
+	if len(w.programs) == 1 && len(w.core.paused.Read()) == 0 && w.programs[0].active() && w.Err() == nil {
+		w.programs[0].program.Anticipate(&w.view, noInput)
+	}
 }
 
 // checkRestorable refuses a capture that one of the programs cannot go to.
@@ -142,26 +156,38 @@ func (w *World) endPrograms() error {
 // undoLog holds the fields that a step writes before its programs have answered, as they were
 // before it, so that the step can be taken back if one of them closes.
 type undoLog struct {
-	copies  []*ecs.Column // by field; their memory is reused
-	current []*ecs.Column // the copies that are of this step, and nil for the other fields
+	copies                []*ecs.Column // by field; their memory is reused
+	always, afterCommands []int         // the fields that any step writes that early, and those that a command may write
+	noted                 []int         // one of those two: the fields whose copies are of this step
 }
 
-// noteForUndo copies the fields that a step with this input may write before its programs run. A
-// command may write any field.
+func newUndoLog(w *World) undoLog {
+	u := undoLog{copies: make([]*ecs.Column, len(w.fields))}
+	for i, f := range w.fields {
+		u.copies[i] = ecs.NewColumn(f.Layout, 0)
+		always := f.Extent == state.Events || f == w.core.seatsField || f == w.core.clockField
+		if always {
+			u.always = append(u.always, i)
+		}
+		if always || f.Saved() {
+			u.afterCommands = append(u.afterCommands, i)
+		}
+	}
+	return u
+}
+
+// noteForUndo copies the fields that a step with this input may write before its programs run.
 func (w *World) noteForUndo(in *state.Input) {
 	u := &w.undo
 	if u.copies == nil {
-		u.copies, u.current = make([]*ecs.Column, len(w.fields)), make([]*ecs.Column, len(w.fields))
+		*u = newUndoLog(w)
 	}
-	for i, f := range w.fields {
-		u.current[i] = nil
-		if len(in.Commands) > 0 && f.Saved() || f.Extent == state.Events || f == w.core.seatsField || f == w.core.clockField {
-			if u.copies[i] == nil {
-				u.copies[i] = ecs.NewColumn(f.Layout, 0)
-			}
-			_ = u.copies[i].Load(f.column.Bytes()) // the layouts are the same
-			u.current[i] = u.copies[i]
-		}
+	u.noted = u.always
+	if len(in.Commands) > 0 {
+		u.noted = u.afterCommands
+	}
+	for _, i := range u.noted {
+		_ = u.copies[i].Load(w.fields[i].column.Bytes()) // the layouts are the same
 	}
 }
 
@@ -169,7 +195,11 @@ func (w *World) noteForUndo(in *state.Input) {
 func (w *World) undoStep() error {
 	w.view.Tick = w.tick
 	w.failedCheck, w.refusals = nil, nil
-	if err := w.runGuarded(func() error { return w.copyColumns(w.undo.current) }); err != nil {
+	before := make([]*ecs.Column, len(w.fields))
+	for _, i := range w.undo.noted {
+		before[i] = w.undo.copies[i]
+	}
+	if err := w.runGuarded(func() error { return w.copyColumns(before) }); err != nil {
 		return w.finishStep(w.tick, err)
 	}
 	return w.endedErr

@@ -181,6 +181,20 @@ func TestRecoverSavesTheRunOfAKilledProgram(t *testing.T) {
 				t.Fatalf("%s: %s", command, stderr)
 			}
 		}
-		equal(t, "the last tick", endingOf(t, "run.lsdt").Tick, 39)
+		if last := endingOf(t, "run.lsdt").Tick; last != 39 && (last != 38 || !withLSD) { // lsd may have been writing 39
+			t.Errorf("the last tick is %d", last)
+		}
 	}
+}
+
+func TestAProgramThatClosesAfterAnInterruptLeavesACompleteTrace(t *testing.T) {
+	folder := folderWith(t)
+	live := exec.CommandContext(t.Context(), "balls", "-o", "run.lsdt", "--param", "fault=await_interrupt", "--param", "length=3")
+	live.Dir, live.SysProcAttr = folder, &syscall.SysProcAttr{Setpgid: true}
+	check(live.Start())
+	eventually(t, "the program waited", func() bool { return len(pidsIn(folder)) == 1 })
+	check(syscall.Kill(-live.Process.Pid, syscall.SIGINT))
+	equal(t, "its exit", live.Wait(), nil)
+	ending := endingOf(t, filepath.Join(folder, "run.lsdt"))
+	equal(t, "ending", []any{ending.Outcome, ending.Tick}, []any{trace.Complete, int64(3)})
 }

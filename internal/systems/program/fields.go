@@ -49,7 +49,7 @@ func declareFields(l *runtime.Loader, member string, d *declarations, rows []sce
 			if _, declared := perObject[f.Name]; !declared {
 				perObject[f.Name] = declareObjectField(l, d, f, rows)
 			}
-			all.add(f.Name, &ownField{decl: f, raw: perObject[f.Name], rowBytes: f.size(), runs: runsOf(rows[f.First:][:*f.Count])})
+			all.add(f.Name, &objectField{decl: f, raw: perObject[f.Name], rowBytes: f.size(), runs: runsOf(rows[f.First:][:*f.Count])})
 		}
 	}
 	for i := range d.Tables {
@@ -96,8 +96,8 @@ func (all *fields) unchanged() (count int, names []string) {
 	return count, names
 }
 
-// ownField binds a declared field to a field that the program owns, with the same bytes.
-type ownField struct {
+// objectField binds a field of objects to a field that the program owns, with the same bytes.
+type objectField struct {
 	decl     *fieldDecl
 	raw      runtime.RawField
 	rowBytes int
@@ -130,6 +130,41 @@ func declareObjectField(l *runtime.Loader, d *declarations, f *fieldDecl, rows [
 	return l.Declare(field)
 }
 
+func (f *objectField) store(t *runtime.Tick, r *reply) (changed bool) {
+	data := f.decl.in(r.fields)
+	for _, run := range f.runs {
+		size := int(run[1]-run[0]) * f.rowBytes
+		wrote := storeRows(t, f.raw, f.rowBytes, int(run[0]), int(run[1]), data[:size])
+		changed = changed || wrote
+		data = data[size:]
+	}
+	return changed
+}
+
+// storeRows copies rows into the rows [row, end) of a field. It skips the blocks that are unchanged, so
+// that they are not hashed or recorded again, and reports whether it wrote any.
+func storeRows(t *runtime.Tick, raw runtime.RawField, rowBytes, row, end int, data []byte) (wrote bool) {
+	have := raw.Bytes()
+	for row < end {
+		next := min((row/ecs.BlockRows+1)*ecs.BlockRows, end)
+		block := data[:(next-row)*rowBytes]
+		if !bytes.Equal(block, have[row*rowBytes:next*rowBytes]) {
+			copy(raw.Write(t, row, next), block)
+			wrote = true
+		}
+		row, data = next, data[len(block):]
+	}
+	return wrote
+}
+
+func (f *objectField) appendTo(message []byte) []byte {
+	have := f.raw.Bytes()
+	for _, run := range f.runs {
+		message = append(message, have[int(run[0])*f.rowBytes:int(run[1])*f.rowBytes]...)
+	}
+	return message
+}
+
 func bindWorldField(l *runtime.Loader, member string, f *fieldDecl) binding {
 	field, rows := f.asField(state.PerWorld), 1
 	row := f.valueDecl
@@ -142,45 +177,25 @@ func bindWorldField(l *runtime.Loader, member string, f *fieldDecl) binding {
 		rows = f.scalars / row.scalars
 	}
 	field.Layout = row.parts()
-	return &ownField{decl: f, raw: l.Declare(field), rowBytes: row.size(), runs: []state.Run{{0, scene.Row(rows)}}}
+	return &worldField{decl: f, raw: l.Declare(field), rows: rows, rowBytes: f.size() / rows}
 }
 
-func (f *ownField) store(t *runtime.Tick, r *reply) (changed bool) {
-	if rows := int(f.runs[0][1]); f.decl.Count == nil && f.raw.Len() != rows { // a large field's table starts empty
-		f.raw.Resize(t, rows)
-	}
-	data := f.decl.in(r.fields)
-	for _, run := range f.runs {
-		size := int(run[1]-run[0]) * f.rowBytes
-		wrote := storeRows(t, f.raw, f.rowBytes, int(run[0]), data[:size])
-		changed = changed || wrote
-		data = data[size:]
-	}
-	return changed
+// worldField binds a field of the world to a field that the program owns, with the same bytes.
+type worldField struct {
+	decl           *fieldDecl
+	raw            runtime.RawField
+	rows, rowBytes int
 }
 
-// storeRows copies rows into a field from a given row on. It skips the blocks that are unchanged, so
-// that they are not hashed or recorded again, and reports whether it wrote any.
-func storeRows(t *runtime.Tick, raw runtime.RawField, rowBytes, row int, data []byte) (wrote bool) {
-	have := raw.Bytes()
-	for end := row + len(data)/rowBytes; row < end; {
-		next := min((row/ecs.BlockRows+1)*ecs.BlockRows, end)
-		block := data[:(next-row)*rowBytes]
-		if !bytes.Equal(block, have[row*rowBytes:next*rowBytes]) {
-			copy(raw.Write(t, row, next), block)
-			wrote = true
-		}
-		row, data = next, data[len(block):]
+func (f *worldField) store(t *runtime.Tick, r *reply) (changed bool) {
+	if f.raw.Len() != f.rows { // a large field's table starts empty
+		f.raw.Resize(t, f.rows)
 	}
-	return wrote
+	return storeRows(t, f.raw, f.rowBytes, 0, f.rows, r.fields[f.decl.offset:])
 }
 
-func (f *ownField) appendTo(message []byte) []byte {
-	have := f.raw.Bytes()
-	for _, run := range f.runs { // a forged capture may have too few rows, and the program then refuses the message
-		message = append(message, have[min(int(run[0])*f.rowBytes, len(have)):min(int(run[1])*f.rowBytes, len(have))]...)
-	}
-	return message
+func (f *worldField) appendTo(message []byte) []byte {
+	return append(message, f.raw.Bytes()...) // a forged capture may have other rows, and the program then refuses the message
 }
 
 // keyedTable binds a declared table to one field, whose parts are those of all its columns.
@@ -211,7 +226,7 @@ func (k *keyedTable) store(t *runtime.Tick, r *reply) bool {
 	data := r.tables[k.index]
 	resized := k.raw.Len() != len(data)/k.rowBytes
 	k.raw.Resize(t, len(data)/k.rowBytes)
-	wrote := storeRows(t, k.raw, k.rowBytes, 0, data)
+	wrote := storeRows(t, k.raw, k.rowBytes, 0, k.raw.Len(), data)
 	return resized || wrote
 }
 

@@ -179,11 +179,17 @@ func (in *inputs) packetsOf(tick int64) []packet {
 	return in.packets
 }
 
-// appendTo appends the body of the step's I message.
-func (in *inputs) appendTo(message []byte, v *runtime.View) []byte {
+// message returns the step's I message, in the given memory. If next is set, it is that of the step
+// after this one, with an empty input: the values hold, and there are no edges and no packets.
+func (in *inputs) message(memory []byte, v *runtime.View, next bool) []byte {
+	message := beginMessage(memory, kindInputs)
 	for i, a := range in.actions {
 		in.values[i] = in.decl.channels[i].deliver(a.State(v).Value)
 		message = binary.LittleEndian.AppendUint64(message, math.Float64bits(in.values[i]))
+	}
+	if next {
+		const countBytes = 4
+		return finishMessage(append(message, make([]byte, len(in.actions)+countBytes)...))
 	}
 	for _, a := range in.actions {
 		var edges byte
@@ -200,7 +206,17 @@ func (in *inputs) appendTo(message []byte, v *runtime.View) []byte {
 	for _, p := range packets {
 		message = appendBlob(binary.LittleEndian.AppendUint32(message, uint32(p.command)), p.data)
 	}
-	return message
+	return finishMessage(message)
+}
+
+// differFromSent reports whether the step has an input that the last message lacked.
+func (in *inputs) differFromSent(v *runtime.View) bool {
+	for i, a := range in.actions {
+		if now := a.State(v); now.Pressed || now.Released || in.decl.channels[i].deliver(now.Value) != in.values[i] {
+			return true
+		}
+	}
+	return len(in.packetsOf(v.Tick)) > 0
 }
 
 // compareOffers notes the offers of a step that are not what the program was given. Of several

@@ -20,6 +20,7 @@ type valueDecl struct {
 	Step  float64  `json:"step"`
 
 	scalars int // in one value
+	bytes   int // likewise
 	offset  int // in bytes: of a field in a tick, or of a column in a row
 }
 
@@ -45,7 +46,7 @@ type tableDecl struct {
 }
 
 // size returns the bytes of one value.
-func (v *valueDecl) size() int { return v.scalars * v.Type.Size() }
+func (v *valueDecl) size() int { return v.bytes }
 
 func (v *valueDecl) isInteger() bool {
 	return v.Type != ecs.Bool && v.Type != ecs.Float32 && v.Type != ecs.Float64
@@ -71,6 +72,7 @@ func (v *valueDecl) measure(limit int) error {
 		}
 		v.scalars *= n
 	}
+	v.bytes = v.scalars * v.Type.Size()
 	return checkName(v.Name)
 }
 

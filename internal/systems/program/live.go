@@ -17,6 +17,9 @@ import (
 // Live is a program that has started lsd in order to record on its own. It is the source of the
 // inputs, so it takes each step before the world does.
 type Live struct {
+	// Ticks is the length at which the recording will stop. No step past it is started early.
+	Ticks int64
+
 	pipes  child.Pipes
 	member *scene.Member // once a build has connected to it
 	player *player       // once a world has loaded it
@@ -50,7 +53,7 @@ func (l *Live) connect(ctx context.Context, m *scene.Member, s settings) (*sessi
 func (l *Live) Next(ctx context.Context, w *runtime.World) (state.Input, error) {
 	p, c := l.player, l.player.session
 	l.input.Samples, l.input.Commands = l.input.Samples[:0], l.input.Commands[:0]
-	if p.err == nil && l.member.Window.Ticks(w.Bundle().Rate).Contains(w.Frame().Play()) {
+	if p.err == nil && (c.ahead || l.member.Window.Ticks(w.Bundle().Rate).Contains(w.Frame().Play())) {
 		const channelBytes, countBytes = 8 + 1, 4
 		c.out = append(beginMessage(c.out, kindInputs), make([]byte, channelBytes*len(c.decl.channels)+countBytes)...)
 		p.err = c.step(ctx, finishMessage(c.out))

@@ -50,7 +50,7 @@ func (h *Host) load(l *runtime.Loader) error {
 		p.events = append(p.events, runtime.NewEvent[struct{}](l, name))
 	}
 	l.Lasts(m.Window.Ticks(l.Bundle().Rate).End) // with no window, that is until it closes
-	l.Program(runtime.Program{Step: p.step, Save: p.save, Restore: p.restore, End: p.end, Status: p.status})
+	l.Program(runtime.Program{Step: p.step, Anticipate: p.anticipate, Save: p.save, Restore: p.restore, End: p.end, Status: p.status})
 	l.On(runtime.Start, p.store)
 	l.On(runtime.Before, p.store)
 	l.Describe(func() any { return description{Restore: c.decl.Restore, Params: c.decl.Params} })
@@ -111,7 +111,11 @@ func (p *player) step(v *runtime.View) error {
 	case c.over:
 		return errors.New("the program has exited, because its run was over")
 	default:
-		c.out = finishMessage(p.inputs.appendTo(beginMessage(c.out, kindInputs), v))
+		if !c.ahead {
+			c.out = p.inputs.message(c.out, v, false)
+		} else if p.inputs.differFromSent(v) {
+			return errors.New("the program has taken this step with no input, as World.Anticipate promised")
+		}
 		if err := c.step(v.Context(), c.out); err != nil {
 			return err
 		}
@@ -124,6 +128,19 @@ func (p *player) step(v *runtime.View) error {
 		return runtime.ErrEnded
 	}
 	return nil
+}
+
+// anticipate sends the next step's inputs, if they are known. It does not for a program with a
+// savestate, which may still be asked for that of this tick.
+func (p *player) anticipate(v *runtime.View, noInput bool) {
+	c, live := p.session, p.host.live
+	if live != nil {
+		noInput = v.Tick < live.Ticks
+	}
+	if noInput && p.err == nil && !c.over && !c.ahead && p.saved.mode != bySavestate {
+		c.out = p.inputs.message(c.out, v, true)
+		p.err = c.beginStep(v.Context(), c.out)
+	}
 }
 
 // store writes the program's reply into the world.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lsd/lsd/internal/systems/cameras"
+	"github.com/lsd/lsd/internal/systems/ui"
 	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -99,8 +101,12 @@ func TestOtherSystemsReadWhatAProgramWroteInTheSameTick(t *testing.T) {
 		`{objects: [{oid: flag, position: [1, 0, 0]}, {oid: crate, position: [0, 1, 1.1]}]}`,
 		`{parents: [{oid: flag, parent: blue}]}`,
 		`{bodies: [{oid: blue, body: kinematic}, {oid: crate, body: dynamic}], params: {gravity: 0}}`,
+		`{cameras: [{name: main, rig: mounted, target: blue}]}`,
+		`{readouts: [{name: height, oid: blue, value: "position.z + velocity.z"}]}`,
 		`{checks: [{name: low, oid: blue, require: "position.z < 1.05 and presses == 0"}]}`)
 	equal(t, "the child", w.To(3).Position("flag"), w.Position("blue").Add(geom.Vec3{X: 1}))
+	equal(t, "the camera", testscene.Field[cameras.View](w, "cameras", "view_main")[0].Position, w.Position("blue"))
+	equal(t, "the readout", ui.Read(w.Frame())[0].Value().String(), fmt.Sprint(w.Position("blue").Z+1))
 	if gap := w.To(10).Position("crate").Z - w.Position("blue").Z; gap < 0.9 {
 		t.Errorf("blue has not pushed the crate: their centres are %v m apart", gap)
 	}

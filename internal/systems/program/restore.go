@@ -97,6 +97,9 @@ func (p *player) save(t *runtime.Tick) {
 func (p *player) restore(v *runtime.View) error {
 	p.closed, p.ended, p.err = false, false, nil
 	p.inputs.packets = p.inputs.packets[:0]
+	if p.session.ahead {
+		p.session.kill()
+	}
 	if p.saved.mode == byRestart { // the runtime asks it for nothing but the start of play
 		if p.session.fresh && !p.session.over {
 			return nil

@@ -37,6 +37,7 @@ type session struct {
 	reply    *reply
 	steps    int64 // the program's own tick
 	fresh    bool  // it has got nothing since its hello
+	ahead    bool  // it has been sent an I, and its answer has not been read
 	over     bool  // it has closed or been sent E, or has failed
 
 	// The exchange that is under way.
@@ -88,11 +89,21 @@ func (c *session) greet(ctx context.Context) error {
 	return c.readReply(kindTick, kindEvent, kindFailure)
 }
 
-// step sends an I message, and reads the answer into c.reply.
+// beginStep sends an I message, and leaves its answer for step to read.
+func (c *session) beginStep(ctx context.Context, message []byte) error {
+	c.begin(ctx, "its next tick")
+	c.fresh, c.ahead = false, true
+	return c.explain(c.send(message))
+}
+
+// step sends an I message, unless beginStep has, and reads the answer into c.reply.
 func (c *session) step(ctx context.Context, message []byte) error {
 	c.begin(ctx, "its next tick")
-	c.fresh = false
-	err := c.send(message)
+	var err error
+	if !c.ahead {
+		err = c.send(message)
+	}
+	c.fresh, c.ahead = false, false
 	if err == nil {
 		err = c.readReply(kindTick, kindEvent, kindFailure, kindOffer, kindPacket, kindClose)
 	}
@@ -172,7 +183,11 @@ func (c *session) end(ctx context.Context) error {
 
 // Close ends the process. One that has played gets the end of its run first. One that was started
 // only to be looked at is killed at once, so that it does none of the work that follows its loop.
+// So is one in the middle of a step.
 func (c *session) Close() error {
+	if c.ahead && c.process != nil {
+		c.kill()
+	}
 	if !c.over && (!c.fresh || c.process == nil) {
 		c.begin(context.Background(), "")
 		_, _ = c.pipes.Write(beginMessage(c.out, kindEnd)) // a program that does not take it is killed below
@@ -193,9 +208,18 @@ func (c *session) kill() {
 	_ = c.pipes.Close() // nothing more is wanted of them
 }
 
-// begin starts the clock of an exchange. waitingFor says what the program owes, for errors.
+// begin starts an exchange. waitingFor says what the program owes, for errors.
 func (c *session) begin(ctx context.Context, waitingFor string) {
-	c.ctx, c.began, c.waitingFor = ctx, time.Now(), waitingFor
+	c.ctx, c.began, c.waitingFor = ctx, time.Time{}, waitingFor
+}
+
+// timeLeft returns what is left of the timeout. The clock starts at the first call in an exchange,
+// so a quick answer costs no reading of it.
+func (c *session) timeLeft() time.Duration {
+	if c.began.IsZero() {
+		c.began = time.Now()
+	}
+	return c.timeout - time.Since(c.began)
 }
 
 // send writes a message. A program that has closed its pipe is no error here, because what it has
@@ -254,7 +278,7 @@ func (c *session) checkTime() error {
 	if err := c.ctx.Err(); err != nil {
 		return err
 	}
-	if c.process != nil && time.Since(c.began) > c.timeout {
+	if c.process != nil && c.timeLeft() < 0 {
 		return c.errTimeout()
 	}
 	return nil
@@ -288,7 +312,7 @@ func (c *session) awaitExit(patience time.Duration) bool {
 
 // exitsCleanly waits for the process until its timeout, and reports whether it exited with status 0.
 func (c *session) exitsCleanly() bool {
-	if !c.awaitExit(c.timeout - time.Since(c.began)) {
+	if !c.awaitExit(c.timeLeft()) {
 		return false
 	}
 	clean, _ := c.process.Status()
@@ -328,7 +352,7 @@ func (c *session) explainEnd() error {
 	if c.process == nil {
 		return errGone
 	}
-	if !c.awaitExit(c.timeout - time.Since(c.began)) {
+	if !c.awaitExit(c.timeLeft()) {
 		return c.errTimeout()
 	}
 	_, how := c.process.Status()

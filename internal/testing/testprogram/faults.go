@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"os/signal"
 	"time"
 )
 
@@ -40,6 +41,12 @@ func (b *balls) fail(fault string) {
 		notePID(os.Getpid())
 		leaveChild()
 		sleep()
+	case "await_interrupt":
+		interrupt := make(chan os.Signal, 1)
+		signal.Notify(interrupt, os.Interrupt)
+		notePID(os.Getpid())
+		<-interrupt
+		time.Sleep(100 * time.Millisecond) // so that lsd has got its own by now
 	case "fork":
 		leaveChild()
 	case "fork_and_crash":
