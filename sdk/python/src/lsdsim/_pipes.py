@@ -49,7 +49,7 @@ class Pipes:
         self._recorder = recorder
         self._buffer = memoryview(bytearray(_READ_BYTES))
         self._unread = b""
-        self._sending: bytes | bytearray = b""  # the last messages to be written
+        self._sending: bytes | bytearray = b""  # the messages that are being written
         self._sent: list[int] = []  # the bytes of them that each system call took
         if sys.platform != "win32":
             os.set_blocking(reader, False)
@@ -110,18 +110,23 @@ class Pipes:
 
     def write(self, data: bytes | bytearray) -> None:
         """Send messages. If lsd has gone they are dropped, since the next read finds that out."""
-        self._flush()  # a Ctrl-C may have cut the last ones short
+        if self._sending:  # a Ctrl-C has cut the last ones short
+            self._flush()
         self._sending, self._sent = data, []
         self._flush()
 
     def _flush(self) -> None:
+        data, counts = self._sending, self._sent
+        sent = sum(counts)
         try:
-            while sum(self._sent) < len(self._sending):
+            while sent < len(data):
                 # Python raises KeyboardInterrupt between its own instructions. With none between the write and the
                 # append, the count cannot be lost.
-                self._sent.extend(map(self._writer.write, [memoryview(self._sending)[sum(self._sent) :]]))
+                counts.extend(map(self._writer.write, [memoryview(data)[sent:] if sent else data]))
+                sent += counts[-1]
         except OSError:
             pass
+        self._sending = b""
 
     def read(self) -> tuple[bytes, bytes]:
         """Wait for a message, and return its kind and its body."""
