@@ -1,7 +1,9 @@
 """A run's connection to lsd: who starts whom, when, and how the run ends."""
 
+import json
 import math
 import os
+import sys
 
 import numpy as np
 
@@ -12,12 +14,19 @@ from lsdsim._pipes import Pipes, message
 
 _DEFAULT_RATE = 60  # a manifest's too
 _MAX_REASON_CHARACTERS = 4000
+_HELLO_VARIABLE = "LSDSIM_HELLO"  # hands lsd's length of a tick and parameters on to workers
 
 _driven_process: int | None = None  # this process's id, once a session has taken the pipes that lsd gave it
 
 
 def started_by_lsd() -> bool:
-    return "LSD_PIPES" in os.environ or _driven_process == os.getpid()
+    return ("LSD_PIPES" in os.environ and not _worker_is_importing_script()) or _driven_process == os.getpid()
+
+
+def _worker_is_importing_script() -> bool:
+    """Whether this is a worker of multiprocessing that was not forked, and so is running the top of the script again."""
+    main = sys.modules.get("__main__")
+    return sys.modules.get("__mp_main__", main) is not main
 
 
 class Session:
@@ -51,6 +60,8 @@ class Session:
             self.pipes = Pipes.inherit(os.environ.pop("LSD_PIPES"))
             _driven_process = os.getpid()
             self._greet(self.pipes)
+        elif _worker_is_importing_script():  # its copy of the Sim records nothing, but must give the same answers
+            self._dt, self._params = json.loads(os.environ.get(_HELLO_VARIABLE, "[null, {}]"))
         elif trace is not None:
             # The paths are made absolute now, since the program may change its folder before lsd is started.
             self._command = [find_lsd(), "record", "-o", os.path.abspath(trace)]
@@ -106,6 +117,7 @@ class Session:
         except Error as error:
             self.abort(str(error))
             raise
+        os.environ[_HELLO_VARIABLE] = json.dumps([self._dt, self._params])
 
     def check_process(self) -> None:
         if self._process != os.getpid() and self.uses_lsd:
