@@ -103,6 +103,10 @@ func tables() []table {
 			{"Serve/1_envs", "steps a second of one world", "{served-steps/s}", none, "{ratio}× those in Go"},
 			{"Serve/64_envs", "of 64 worlds on two workers", "{served-steps/s}", none, "{ratio}× those in Go"},
 		}},
+		{name: "python", rounds: 5, figures: []figure{
+			{"Python/5_timesteps", "five timesteps a tick, as in Gymnasium", ratio, atMost(1.25), pythonDetails},
+			{"Python/1_timesteps", "one timestep a tick", ratio, atMost(1.25), pythonDetails},
+		}},
 		{name: "ecs", pkg: "./pkg/ecs", rounds: 101, figures: []figure{
 			{"Query/1000", "1,000 entities", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
 			{"Query/100000", "100,000", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
@@ -116,6 +120,7 @@ const (
 	tickDetails       = "{ms/lsd-tick} ms a tick against {ms/exact-tick}"
 	seekDetails       = "{ms} ms; {cold-ratio}× with opening the file and loading the scene"
 	renderDetails     = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
+	pythonDetails     = "{µs/recorded-tick} µs a tick against {µs/plain-tick}"
 	expressionDetails = "{ns/kernel-row} ns a row against {ns/go-row}"
 )
 
