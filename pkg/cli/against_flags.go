@@ -17,8 +17,9 @@ func (f *againstFlags) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&f.build, "build", "", "build git:REV with the shell command `CMD`, which\nwrites $LSD_OUT (default: go build of this program)")
 }
 
-// open checks the flags and sets opts.Against. The caller calls cleanUp when it is done with opts.
-func (f *againstFlags) open(cmd *cobra.Command, opts *replay.Options) (cleanUp func(), err error) {
+// open checks the flags and sets opts.Against. scenePath is the value of --scene. The caller
+// calls cleanUp when it is done with opts.
+func (f *againstFlags) open(cmd *cobra.Command, scenePath string, opts *replay.Options) (cleanUp func(), err error) {
 	if *f == (againstFlags{}) {
 		return func() {}, nil
 	}
@@ -26,6 +27,7 @@ func (f *againstFlags) open(cmd *cobra.Command, opts *replay.Options) (cleanUp f
 	if err != nil {
 		return nil, err
 	}
+	old.Scene = scenePath
 	opts.Against = old.Frame
 	return old.Close, nil
 }

@@ -90,7 +90,7 @@ func (a *app) gate(cmd *cobra.Command, f gateFlags) (err error) {
 		}
 	}
 	opts := replay.Options{Registry: a.registry, Workers: a.workers, Compare: f.compare, Progress: a.showProgress("gating", "traces")}
-	cleanUp, err := f.against.open(cmd, &opts)
+	cleanUp, err := f.against.open(cmd, f.scene, &opts)
 	if err != nil {
 		return err
 	}

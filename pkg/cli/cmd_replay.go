@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outputs/report"
@@ -49,14 +51,14 @@ Where they differ, name the tick, the system, the object, the field and the caus
 			}
 			defer reader.Close()
 			opts := a.replayOptions("replaying")
-			cleanUp, err := against.open(cmd, &opts)
+			cleanUp, err := against.open(cmd, scenePath, &opts)
 			if err != nil {
 				return err
 			}
 			defer cleanUp()
 			opts.Compare = compare
 			if scenePath != "" {
-				check.Scene, err = scene.Build(scenePath, replay.BuildOptions(reader, opts))
+				check.Scene, err = a.buildToday(scenePath, reader)
 				if err != nil {
 					return err
 				}
@@ -78,7 +80,7 @@ Where they differ, name the tick, the system, the object, the field and the caus
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&scenePath, "scene", "", "play today's files of `SCENE`, not the ones in the trace")
+	addTodaysScene(cmd, &scenePath)
 	flags.Var(momentFlag{&check.Seek}, "seek", "start at the last checkpoint before this tick or time, and stop there")
 	flags.BoolVar(&check.Split, "split", false, "play the stretches between checkpoints side by side")
 	flags.Var(shardFlag{&check.Shard}, "shard", "check only the I-th of N even parts of the ticks")
@@ -95,7 +97,8 @@ func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings 
 	if ending := r.Ending(); ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered {
 		warnings = append(warnings, fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(path))
 	}
-	if (check.Split || check.Shard.IsSet()) && (check.Scene != nil || r.Header().Detail == trace.Hashes) {
+	needsScene := slices.ContainsFunc(r.Header().Bundle.Members, func(m *scene.Member) bool { return m.Program != nil })
+	if (check.Split || check.Shard.IsSet()) && (check.Scene != nil && !needsScene || r.Header().Detail == trace.Hashes) {
 		warnings = append(warnings, fault.New(fault.Usage, "there is no checkpoint to start from, so play starts at tick 0").At(path).
 			Hintf("--split and --shard save time on a trace with checkpoints, without --scene"))
 	}

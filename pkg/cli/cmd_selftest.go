@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 )
 
@@ -17,6 +18,7 @@ type selftestResult struct {
 func (a *app) selftestCommand() *cobra.Command {
 	var s sceneFlags
 	var limit lengthFlags
+	var scenePath string
 	cmd := &cobra.Command{
 		Use:   "selftest [SCENE|TRACE]",
 		Short: "Prove that a run is repeatable and restorable, or name the system that is not",
@@ -31,14 +33,24 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 				return err
 			}
 			var plan replay.Plan
-			if len(args) > 0 && isTrace(args[0]) {
+			switch {
+			case len(args) > 0 && isTrace(args[0]):
 				reader, err := s.openTrace(args[0])
 				if err != nil {
 					return err
 				}
 				defer reader.Close()
 				plan = replay.PlanOf(reader)
-			} else {
+				if scenePath != "" {
+					today, err := a.buildToday(scenePath, reader)
+					if err != nil {
+						return err
+					}
+					plan = replay.PlanOn(reader, today)
+				}
+			case scenePath != "":
+				return fault.New(fault.Usage, "--scene goes with a trace").Hintf("to test a scene with its own inputs, give it as the argument")
+			default:
 				plan.Project, err = a.build(cmd, s, args)
 				if err != nil {
 					return err
@@ -52,6 +64,7 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 	}
 	s.addFlags(cmd)
 	limit.addFlags(cmd)
+	addTodaysScene(cmd, &scenePath)
 	return cmd
 }
 

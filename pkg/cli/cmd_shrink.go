@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +24,7 @@ type shrinkResult struct {
 }
 
 func (a *app) shrinkCommand() *cobra.Command {
-	var output string
+	var output, scenePath string
 	cmd := &cobra.Command{
 		Use:   "shrink TRACE -o TRACE",
 		Short: "Cut a failing trace down to the fewest inputs and ticks",
@@ -40,13 +43,15 @@ same system and object.`,
 				return err
 			}
 			defer reader.Close()
-			opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("shrinking", "changes")}
-			shrunk, err := replay.Shrink(cmd.Context(), reader, opts)
+			shrunk, err := a.shrink(cmd.Context(), reader, scenePath, output)
 			if err != nil {
 				return err
 			}
 			settings := &shrunk.Plan.Header.Settings
 			settings.Scene = filename.Moved(settings.Scene, args[0], output)
+			if scenePath != "" {
+				settings.Scene, settings.Example = replay.ScenePath(output, shrunk.Plan.Project.Path), ""
+			}
 			run, err := shrunk.Plan.Load(cmd.Context(), a.replayOptions("recording"))
 			if err != nil {
 				return err
@@ -62,7 +67,25 @@ same system and object.`,
 		},
 	}
 	addOutput(cmd, &output, "write the file `TRACE`", true)
+	addTodaysScene(cmd, &scenePath)
 	return cmd
+}
+
+// shrink shrinks a trace, on today's files of its scene unless scenePath is empty.
+func (a *app) shrink(ctx context.Context, r *trace.Reader, scenePath, output string) (*replay.Shrunk, error) {
+	opts := replay.Options{Registry: a.registry, Workers: a.workers, Progress: a.showProgress("shrinking", "changes")}
+	if scenePath == "" {
+		return replay.Shrink(ctx, r, opts)
+	}
+	a.programs.Stdout, a.programs.Stderr = io.Discard, io.Discard // they are started hundreds of times
+	today, err := a.buildToday(scenePath, r)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(a.warn(today.Warnings...), outfile.SpareForTrace(output, today.Reads...)); err != nil {
+		return nil, err
+	}
+	return replay.ShrinkOn(ctx, r, today, opts)
 }
 
 func printShrunk(p *printer, path string, s *replay.Shrunk) {

@@ -13,7 +13,6 @@ import (
 	"github.com/lsd/lsd/internal/outputs/view"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
-	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
@@ -78,7 +77,7 @@ ghost, and the key D goes to the first divergence. A page that would be too larg
 				req.Traces = append(req.Traces, view.Trace{Name: traceLabel(path, args), Reader: reader})
 			}
 			opts := a.replayOptions("playing")
-			cleanUp, err := against.open(cmd, &opts)
+			cleanUp, err := against.open(cmd, scenePath, &opts)
 			if err != nil {
 				return err
 			}
@@ -123,7 +122,7 @@ func traceLabel(path string, all []string) string {
 
 func (a *app) view(cmd *cobra.Command, req view.Request, opts replay.Options, scenePath string, inputs []string, output string) (err error) {
 	if scenePath != "" {
-		req.Scene, err = scene.Build(scenePath, replay.BuildOptions(req.Traces[0].Reader, opts))
+		req.Scene, err = a.buildToday(scenePath, req.Traces[0].Reader)
 		if err != nil {
 			return err
 		}

@@ -100,6 +100,16 @@ func (s sceneFlags) openTrace(path string) (*trace.Reader, error) {
 	return trace.OpenFile(path)
 }
 
+// addTodaysScene adds --scene, for a verb that plays a trace.
+func addTodaysScene(cmd *cobra.Command, path *string) {
+	cmd.Flags().Var(pathFlag{path}, "scene", "play today's files of `SCENE`, not the ones in the\ntrace; a trace with a program needs this")
+}
+
+// buildToday builds today's files of a scene with the overrides that a trace was recorded with.
+func (a *app) buildToday(path string, r *trace.Reader) (*scene.Project, error) {
+	return scene.Build(path, replay.BuildOptions(r, replay.Options{Registry: a.registry}))
+}
+
 // errRateNotPositive refuses a --rate that a build would take for no rate at all, or for a step.
 func errRateNotPositive(rate int) error {
 	return fault.New(fault.Usage, "expected a rate from 1 to %d, found %d", scene.MaxRate, rate).Hintf("the rate is whole ticks a second")

@@ -17,6 +17,8 @@ import (
 type runConfig struct {
 	bundle  *scene.Bundle
 	systems []state.System // nil means the systems that the bundle asks for
+	// asRecorded says that bundle is the trace's scene, so that the trace's checkpoints fit it.
+	asRecorded bool
 	// inputs, if not nil, replaces the trace's inputs.
 	inputs func(*runtime.World) (inputSource, error)
 	// compare is how close the run must be. The zero value asks for the same bits.
@@ -28,7 +30,7 @@ type runConfig struct {
 // recordedConfig returns the configuration that a trace was recorded with.
 func recordedConfig(r *trace.Reader) runConfig {
 	// The list must not be nil: a trace that was recorded with no systems is replayed with none.
-	return runConfig{bundle: r.Header().Bundle, systems: append([]state.System{}, r.Header().Schema.Systems...)}
+	return runConfig{bundle: r.Header().Bundle, systems: append([]state.System{}, r.Header().Schema.Systems...), asRecorded: true}
 }
 
 // errDiverged stops a checker at a tick that differs from the trace's.
@@ -77,7 +79,7 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 	c.schemas = matchRuns(r.Header().Schema, w.Schema(), r.Header().Bundle, config.bundle)
 	c.schemas.allow(config.compare)
 	c.sameActions = slices.Equal(r.Header().Schema.Actions, w.Schema().Actions)
-	c.canRestore = config.bundle == r.Header().Bundle && config.inputs == nil && w.Restorable() && restorable(r.Header().Schema, w.Schema())
+	c.canRestore = config.asRecorded && config.inputs == nil && w.Restorable() && restorable(r.Header().Schema, w.Schema())
 	if config.compare.IsSet() && c.resyncEvery != r.Header().CheckpointEvery {
 		c.canRestore = false // it would forgive the drift so far, which only a resync may do
 	}

@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -65,3 +66,38 @@ func ignoreClosing(err error) error {
 // OpenEnded reports whether the run has no length, and lasts until a program closes. Its Ticks are
 // then [scene.MaxTicks].
 func (r *Run) OpenEnded() bool { return r.Ticks == scene.MaxTicks && hasProgram(r.World.Bundle()) }
+
+// noteProgram sets d.InProgram, once d.Systems is complete.
+func (d *Divergence) noteProgram(b *scene.Bundle) {
+	if len(d.Systems) > 0 {
+		id, _, _ := strings.Cut(d.Systems[0], "/")
+		d.InProgram = b.Member(id) != nil && b.Member(id).Program != nil
+	}
+}
+
+// closedProgram returns the name of a program that has closed, or "".
+func closedProgram(w *runtime.World) string {
+	for _, p := range w.Programs() {
+		if p.Closed {
+			return p.Name
+		}
+	}
+	return ""
+}
+
+// diffClosing returns the divergence of two worlds that were given the same step, if the program of
+// only one of them closed in its place.
+func diffClosing(expected, actual *runtime.World) *Divergence {
+	a, b := closedProgram(expected), closedProgram(actual)
+	if (a == "") == (b == "") {
+		return nil
+	}
+	last := expected.Tick()
+	d := newDivergence(last + 1)
+	d.Closing = &Closing{Expected: last}
+	if b != "" {
+		d.Tick, d.Closing.Actual = last, new(last-1)
+	}
+	d.Systems = []string{a + b}
+	return d
+}

@@ -65,6 +65,8 @@ type Divergence struct {
 	Unmet *state.Failure `json:"unmet_failure,omitempty"`
 	// Closing is set if the state agrees, and a program ends the run at another tick.
 	Closing *Closing `json:"closing,omitempty"`
+	// InProgram says that the first of Systems is a program, or a subsystem of one.
+	InProgram bool `json:"-"`
 }
 
 func newDivergence(tick int64) *Divergence {

@@ -80,6 +80,7 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 		return err
 	}
 	diag.leadWithOwnWriter(writes, found)
+	d.noteProgram(config.bundle)
 	d.Inputs, err = lastInputs(d.Tick, c.reader)
 	return err
 }

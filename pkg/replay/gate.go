@@ -13,8 +13,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/internal/base/objectids"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -27,7 +29,8 @@ const (
 	Extension = ".lsdt"
 )
 
-// Gate replays golden traces, each against the current files of its scene.
+// Gate replays golden traces, each against the current files of its scene. It starts a program only
+// if its manifest is under the working folder.
 type Gate struct {
 	// Paths are traces, and folders to search for them.
 	Paths []string
@@ -58,11 +61,14 @@ type Verdict struct {
 
 	// Changes lists the changes that made no difference to the state.
 	Changes
-	FieldsAdded   []string       `json:"fields_added,omitempty"`
-	FieldsRemoved []string       `json:"fields_removed,omitempty"`
-	Warnings      []*fault.Error `json:"-"`
-	Reads         []string       `json:"-"` // the scene's files
-	Elapsed       time.Duration  `json:"-"`
+	FieldsAdded   []string `json:"fields_added,omitempty"`
+	FieldsRemoved []string `json:"fields_removed,omitempty"`
+	// Offers lists the inputs for which a program was offered other values than the recorded ones.
+	Offers []runtime.DifferingOffer `json:"offers_differed,omitempty"`
+
+	Warnings []*fault.Error `json:"-"`
+	Reads    []string       `json:"-"` // the scene's files
+	Elapsed  time.Duration  `json:"-"`
 
 	rejected bool // Err says that the trace or today's run is not usable as a golden
 }
@@ -168,7 +174,7 @@ func (gate Gate) Adopt(ctx context.Context, tracePath, scenePath string, opts Op
 		to = filepath.Join(to, name+Extension)
 	}
 	return gate.withTrace(ctx, tracePath, opts, func(g *golden) error {
-		inPlace := canonicalPath(to) == canonicalPath(tracePath)
+		inPlace := filename.Canonical(to) == filename.Canonical(tracePath)
 		if _, err := os.Lstat(to); err == nil && !gate.Update && !inPlace {
 			return fault.New(fault.Usage, "a golden has this name already").At(to).Hintf("name another file, or replace it with --update")
 		}

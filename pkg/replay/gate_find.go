@@ -41,7 +41,7 @@ func findTraces(roots []string) ([]string, error) {
 	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
 	seen := map[string]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		id := canonicalPath(path)
+		id := filename.Canonical(path)
 		again := seen[id]
 		seen[id] = true
 		return again
@@ -51,10 +51,10 @@ func findTraces(roots []string) ([]string, error) {
 // appendTraces adds the traces under a folder. It follows symbolic links, but enters each folder
 // only once.
 func appendTraces(paths []string, dir string, seen map[string]bool) ([]string, error) {
-	if seen[canonicalPath(dir)] {
+	if seen[filename.Canonical(dir)] {
 		return paths, nil
 	}
-	seen[canonicalPath(dir)] = true
+	seen[filename.Canonical(dir)] = true
 	entries, err := os.ReadDir(dir)
 	for i := 0; err == nil && i < len(entries); i++ {
 		path := filepath.Join(dir, entries[i].Name())
@@ -75,16 +75,4 @@ func isMisnamedTrace(path string) bool {
 		return false
 	}
 	return filename.Sniff(path, trace.Sniff)
-}
-
-// canonicalPath returns a path that is the same for every spelling of a file's path, as far as it
-// can be resolved.
-func canonicalPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
 }

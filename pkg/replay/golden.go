@@ -30,6 +30,7 @@ type golden struct {
 // the recorded path.
 func (g *golden) build(gate Gate, scenePath string) (err error) {
 	h, opts := g.reader.Header(), BuildOptions(g.reader, g.options)
+	opts.ProgramsUnder = "."
 	switch s := h.Settings; {
 	case scenePath != "":
 	case s.Scene != "":
@@ -144,7 +145,26 @@ func (g *golden) compare(isGolden bool) error {
 		}
 		return g.playToEnd(run)
 	}
-	g.OK = g.Divergence == nil && result.OK()
+	for _, p := range result.programs {
+		g.Offers = append(g.Offers, p.Offers...)
+	}
+	if result.OK() {
+		err = g.checkProgramsChange(result.programs)
+	}
+	g.OK = result.OK() && err == nil
+	return err
+}
+
+// checkProgramsChange rejects a run in which none of a program's fields changes. Such a program has
+// most likely replaced the arrays that it declared, so the golden would pass whatever it did.
+func (g *golden) checkProgramsChange(programs []runtime.ProgramStatus) error {
+	for _, p := range programs {
+		if len(p.Unchanged) == p.Fields {
+			g.rejected = true
+			return fault.New(fault.Run, "no field of the program %s changes, so the golden would prove nothing", p.Name).At(g.Path).
+				Hintf("update its arrays in place, or declare a function that returns the current value")
+		}
+	}
 	return nil
 }
 

@@ -28,7 +28,11 @@ func (g *golden) record() error {
 	if err != nil {
 		return err
 	}
-	if err = run.Record(file); err == nil {
+	err = run.Record(file)
+	if err == nil {
+		err = g.checkProgramsChange(run.World.Programs())
+	}
+	if err == nil {
 		err = g.checkReplays(file.Partial(), compare)
 	}
 	if err == nil {

@@ -71,19 +71,25 @@ func (action *randomAction) draw() (value, seconds float64) {
 		seconds = r.Between(0.5, 3)
 	}
 	pick := r.IntN(8)
+	low, high := -1.0, 1.0
+	if action.Low < action.High {
+		low, high = action.Low, action.High
+	}
 	switch {
 	case action.Name == runtime.Connected:
 		return 1, 3600
 	case action.Kind == state.Button:
 		return 1 - action.value, seconds
 	case pick < 2:
-		return -1, seconds
+		return low, seconds
 	case pick < 4:
-		return 1, seconds
+		return high, seconds
 	case pick < 5:
-		return 0, seconds
+		return min(max(0, low), high), seconds
 	}
-	return math.Round(r.Between(-100, 100))/100 + 0, seconds // −0 + 0 is +0
+	middle, reach := float64(low/2)+float64(high/2), float64(high/2)-float64(low/2) // halves, so that no range overflows
+	value = float64(math.Round(r.Between(-100, 100))/100*reach) + middle            // −0 + 0 is +0
+	return min(max(value, low), high), seconds
 }
 
 // Hunt plays a plan with each seed from first to last, in parallel, and returns the lowest seed

@@ -3,8 +3,32 @@ package replay
 import (
 	"slices"
 
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
+
+// checkCanResync refuses a resync of a world that cannot be restored. Otherwise that would show
+// only on the first machine whose bits differ.
+func checkCanResync(w *runtime.World, compare scene.Compare) error {
+	name := unrestorableProgram(w)
+	if compare.Resync == 0 || name == "" {
+		return nil
+	}
+	return fault.New(fault.Usage, "resync restores the golden's state, and the program %s can only be started again", name).
+		Hintf("have it declare that it is restorable, or give it a savestate; or leave resync out")
+}
+
+// unrestorableProgram returns the name of a program that can only be started again, or "".
+func unrestorableProgram(w *runtime.World) string {
+	for _, p := range w.Programs() {
+		if !p.Restorable {
+			return p.Name
+		}
+	}
+	return ""
+}
 
 // resync restores the trace's state, if the world is about to step from a tick at
 // which that is due and has drifted from it. That tick has been compared already.

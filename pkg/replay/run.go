@@ -42,6 +42,14 @@ func PlanOf(r *trace.Reader) Plan {
 	return Plan{Project: &scene.Project{Bundle: config.bundle}, Trace: r, Header: h, systems: config.systems}
 }
 
+// PlanOn returns the plan that plays a trace's inputs on today's files of its scene, which is the
+// only way to play a trace with a program. See [BuildOptions].
+func PlanOn(r *trace.Reader, today *scene.Project) Plan {
+	plan := PlanOf(r)
+	plan.Project, plan.systems = today, nil
+	return plan
+}
+
 // Run is a world with its inputs, ready to be played.
 type Run struct {
 	World *runtime.World
@@ -64,7 +72,7 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{World: w, header: p.Header, options: opts}
-	if err := checkCompare(w.Bundle().Compare, w.Schema()); err != nil && p.systems == nil {
+	if err := cmp.Or(checkCompare(w.Bundle().Compare, w.Schema()), checkCanResync(w, w.Bundle().Compare)); err != nil && p.systems == nil {
 		e := fault.From(err, fault.Scene).At(p.Project.Path)
 		e.Code = fault.Scene
 		return nil, errors.Join(e, w.Close())

@@ -57,6 +57,7 @@ type selfTest struct {
 	trial         int
 	trials        int
 	worlds        []*runtime.World // closed after each trial
+	onlyPrograms  bool             // the scene has no system but programs
 	seen          codepaths.Seen   // what the systems have done in all trials so far
 }
 
@@ -84,6 +85,9 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 	}
 	s.trials = len(trials)
 	for _, t := range trials {
+		if t.Name == "restore" && hasProgram(plan.Project.Bundle) {
+			t.Claim, t.run = "a program restored at every tick goes on alike", s.testProgramRestore
+		}
 		d, err := t.run()
 		if reason, ok := errors.AsType[skipped](err); ok {
 			t.Skipped = string(reason)
@@ -103,6 +107,7 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 		s.proof.Trials = append(s.proof.Trials, t.Trial)
 		if d != nil {
 			d.Cause = t.cause
+			d.noteProgram(plan.Project.Bundle)
 			s.proof.Divergence = d
 			break
 		}
@@ -125,10 +130,11 @@ func (s *selfTest) load(vary func(*Options)) (*Run, error) {
 }
 
 // eachTick plays a run and calls fn at tick 0 and after every step, with the input of that step. It
-// stops when fn returns a divergence or an error, or when the run ends.
+// stops when fn returns a divergence or an error, or when the run ends. If a program closes in place
+// of a step, fn is called for that step too.
 func (s *selfTest) eachTick(run *Run, ticks int64, fn func(in state.Input) (*Divergence, error)) (*Divergence, error) {
 	d, err := fn(state.Input{})
-	for tick := int64(0); d == nil && err == nil && tick < ticks && run.World.Failure() == nil; tick++ {
+	for tick := int64(0); d == nil && err == nil && tick < ticks && run.World.Failure() == nil && closedProgram(run.World) == ""; tick++ {
 		var in state.Input
 		in, err = run.inputs.at(tick)
 		if err == nil {
@@ -137,24 +143,31 @@ func (s *selfTest) eachTick(run *Run, ticks int64, fn func(in state.Input) (*Div
 		if err == nil {
 			d, err = fn(in)
 		}
-		s.options.progress(int64(s.trial)*run.Ticks+tick, int64(s.trials)*run.Ticks)
+		length := run.Ticks
+		if run.OpenEnded() {
+			length = s.proof.Ticks // 0 until the first run has ended
+		}
+		s.options.progress(int64(s.trial)*length+tick, int64(s.trials)*length)
 	}
 	return d, err
 }
 
-// ignoreFailure returns nil if err is the world's own failure, because failures are compared like
-// state. It returns any other error unchanged.
+// ignoreFailure returns nil if err is the world's own failure, or says that a program has closed,
+// because those are compared like state. It returns any other error unchanged.
 func ignoreFailure(w *runtime.World, err error) error {
 	if w.Failure() != nil && errors.Is(err, w.Failure()) {
 		return nil
 	}
-	return err
+	return ignoreClosing(err)
 }
 
 func hashesOf(w *runtime.World) tickHashes { return tickHashes{w.Hashes(), w.Marks()} }
 
 // diffWorlds returns how two worlds of the same scene differ, or nil.
 func diffWorlds(expected, actual *runtime.World) *Divergence {
+	if d := diffClosing(expected, actual); d != nil {
+		return d
+	}
 	if expected.Whole() && actual.Whole() && expected.Hashes() != actual.Hashes() {
 		d := newDivergence(expected.Tick())
 		p := matchSchemas(expected.Schema(), actual.Schema(), expected.Bundle())

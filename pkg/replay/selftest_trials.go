@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	goruntime "runtime"
 	"slices"
 	"time"
@@ -25,9 +26,12 @@ func (s *selfTest) compareVariant(vary func(*Options)) (*Divergence, error) {
 
 func (s *selfTest) testRepeat() (*Divergence, error) { return s.compareVariant(nil) }
 
-// testOrder, testWorkers and testVector always play, because only playing shows what the systems do.
+// testOrder, testWorkers and testVector play any system in Go, because only playing shows what it does.
 // A trial that finds nothing counts as skipped if it had nothing to vary.
 func (s *selfTest) testOrder() (*Divergence, error) {
+	if s.onlyPrograms {
+		return nil, skipped("lsd cannot reorder the work of a program")
+	}
 	d, err := s.compareVariant(func(o *Options) { o.backwards = true })
 	if d == nil && err == nil && !s.seen.Spans.Load() && !s.seen.Jobs.Load() {
 		return nil, skipped("no system has two spans or jobs to reorder")
@@ -36,6 +40,9 @@ func (s *selfTest) testOrder() (*Divergence, error) {
 }
 
 func (s *selfTest) testVector() (*Divergence, error) {
+	if s.onlyPrograms {
+		return nil, skipped("lsd cannot switch off the vector code of a program")
+	}
 	d, err := s.compareVariant(func(o *Options) { o.plain = true })
 	if d == nil && err == nil && !s.seen.Vector.Load() {
 		return nil, skipped("no system has vector code for this scene on this processor")
@@ -44,6 +51,9 @@ func (s *selfTest) testVector() (*Divergence, error) {
 }
 
 func (s *selfTest) testWorkers() (*Divergence, error) {
+	if s.onlyPrograms {
+		return nil, skipped("a program chooses its own threads")
+	}
 	for _, workers := range []int{2, 7} {
 		if d, err := s.compareVariant(func(o *Options) { o.Workers = workers }); d != nil || err != nil {
 			return d, err
@@ -66,6 +76,7 @@ func (s *selfTest) testWrites() (*Divergence, error) {
 		return nil, err
 	}
 	w := run.World
+	s.onlyPrograms = len(w.Programs()) > 0 && len(w.Programs()) == len(w.Schema().Systems)
 	var before *state.Frame
 	d, err := s.eachTick(run, run.Ticks, func(state.Input) (*Divergence, error) {
 		if !w.Whole() {
@@ -129,18 +140,69 @@ func (s *selfTest) testRestore() (*Divergence, error) {
 		if from == nil {
 			return nil, nil
 		}
-		fresh, err := Options{Registry: s.options.Registry, Workers: 1}.load(s.ctx, s.plan.Project.Bundle, s.plan.systems)
+		fresh, err := s.freshWorld()
 		if err != nil {
 			return nil, err
 		}
 		defer fresh.Close()
-		if err = fresh.Restore(from); err == nil {
-			err = fresh.Step(in)
+		return stepFrom(fresh, from, in, run.World)
+	})
+}
+
+func (s *selfTest) freshWorld() (*runtime.World, error) {
+	return Options{Registry: s.options.Registry, Workers: 1}.load(s.ctx, s.plan.Project.Bundle, s.plan.systems)
+}
+
+// stepFrom restores a world to a capture, takes one step, and compares it with the original world,
+// which has taken that step.
+func stepFrom(w *runtime.World, capture *state.Frame, in state.Input, original *runtime.World) (*Divergence, error) {
+	err := w.Restore(capture)
+	if err == nil {
+		err = w.Step(in)
+	}
+	if err := ignoreFailure(w, err); err != nil {
+		return nil, err
+	}
+	return diffWorlds(original, w), nil
+}
+
+// programStarts is how many processes of each program testProgramRestore starts, besides the original.
+const programStarts = 12
+
+// testProgramRestore stands in for testRestore where a new world takes seconds, because it starts a
+// process. A second world takes every step twice, each time from the capture before it, so that any
+// state outside the capture runs ahead. A few times in the run, a fresh world replaces that one.
+func (s *selfTest) testProgramRestore() (*Divergence, error) {
+	run, err := s.load(nil)
+	if err != nil {
+		return nil, err
+	}
+	if name := unrestorableProgram(run.World); name != "" {
+		return nil, skipped("the program " + name + " does not say that it can be restored")
+	}
+	var capture *state.Frame
+	var other *runtime.World
+	ticksPerStart := s.proof.Ticks/programStarts + 1
+	return s.eachTick(run, run.Ticks, func(in state.Input) (*Divergence, error) {
+		from := capture
+		capture = run.World.Capture()
+		if from == nil {
+			return nil, nil
 		}
-		if err = ignoreFailure(fresh, err); err != nil {
-			return nil, err
+		if from.Tick%ticksPerStart == 0 {
+			if other != nil {
+				_ = other.Close() // closing it again after the trial reports any error
+			}
+			other, err = s.freshWorld()
+			if err != nil {
+				return nil, err
+			}
+			s.worlds = append(s.worlds, other)
 		}
-		return diffWorlds(run.World, fresh), nil
+		if d, err := stepFrom(other, from, in, run.World); d != nil || err != nil {
+			return d, err
+		}
+		return stepFrom(other, from, in, run.World)
 	})
 }
 
@@ -159,6 +221,9 @@ func (s *selfTest) testReset() (*Divergence, error) {
 	}
 	if w.Failure() != nil {
 		return nil, skipped("the run fails before it can be reset, at " + w.Failure().Error())
+	}
+	if name := closedProgram(w); name != "" {
+		return nil, skipped("the program " + name + " closes before it can be reset")
 	}
 	fresh, err := s.load(nil)
 	if err != nil {
@@ -234,6 +299,10 @@ func (s *selfTest) testLater() (*Divergence, error) {
 	})
 	if d == nil && err == nil {
 		d = diffFailures(s.proof.Failure, w.Failure())
+	}
+	if d == nil && err == nil && w.Tick() != s.proof.Ticks { // with the same failure or none, only a program can do that
+		d = newDivergence(min(w.Tick(), s.proof.Ticks) + 1)
+		d.Systems, d.Closing = []string{cmp.Or(closedProgram(w), w.Programs()[0].Name)}, &Closing{Expected: s.proof.Ticks, Actual: new(w.Tick())}
 	}
 	return d, err
 }

@@ -47,7 +47,16 @@ type shrinker struct {
 // and object. The result does not depend on the number of workers. If the failure is a check at the
 // end of the run, the run keeps its length.
 func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error) {
-	s := &shrinker{ctx: ctx, plan: PlanOf(r), options: opts}
+	return shrink(ctx, PlanOf(r), opts)
+}
+
+// ShrinkOn is like [Shrink], but plays today's files of the trace's scene, as [PlanOn] does.
+func ShrinkOn(ctx context.Context, r *trace.Reader, today *scene.Project, opts Options) (*Shrunk, error) {
+	return shrink(ctx, PlanOn(r, today), opts)
+}
+
+func shrink(ctx context.Context, plan Plan, opts Options) (*Shrunk, error) {
+	s, r := &shrinker{ctx: ctx, plan: plan, options: opts}, plan.Trace
 	ending := r.Ending()
 	s.before.Ticks = (&traceInputs{reader: r}).end()
 	if ending.Outcome == trace.Recovered {

@@ -15,7 +15,8 @@ import (
 // Check says what a replay compares.
 type Check struct {
 	// Scene, if not nil, is played instead of the scene embedded in the trace. It is played from tick
-	// 0, with the versions that its manifest asks for. See [BuildOptions].
+	// 0, with the versions that its manifest asks for. See [BuildOptions]. A trace with a program can
+	// be played in no other way, so there the checkpoints are used too, if the scene has not changed.
 	Scene *scene.Project
 	// Seek, if set, replays only up to this moment, starting at the last checkpoint before it.
 	Seek scene.Moment
@@ -48,6 +49,8 @@ type Result struct {
 	// only the trace has. A field that is removed is a divergence, unless an added one has its values at every tick.
 	FieldsAdded   []string `json:"fields_added,omitempty"`
 	FieldsRemoved []string `json:"fields_removed,omitempty"`
+
+	programs []runtime.ProgramStatus
 }
 
 // OK reports whether every tick was as recorded and the run did not fail.
@@ -58,21 +61,28 @@ func (r *Result) OK() bool { return r.Checked > 0 && r.Divergence == nil && r.Fa
 func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*Result, error) {
 	config := recordedConfig(r)
 	if check.Scene != nil {
-		config = runConfig{bundle: check.Scene.Bundle}
-		r.Header().Bundle.BorrowPrograms(check.Scene.Bundle)
+		recorded, today := r.Header().Bundle, check.Scene.Bundle
+		recorded.BorrowPrograms(today)
+		config = runConfig{bundle: today, asRecorded: hasProgram(today) && sameScene(recorded, today)}
 	}
 	config.compare = overlay(config.bundle.Compare, opts.Compare)
 	s, err := check.tickRange(r)
 	if err != nil {
 		return nil, err
 	}
-	if check.Split && check.Scene == nil && !config.compare.IsSet() {
-		return verifySplit(ctx, r, s, opts)
+	if check.Split && config.asRecorded && !config.compare.IsSet() {
+		return verifySplit(ctx, r, config, s, opts)
 	}
 	return verify(ctx, r, config, s, opts)
 }
 
-// ticks returns the range of ticks that the check covers.
+func sameScene(a, b *scene.Bundle) bool {
+	var changes Changes
+	changes.compareScenes(a, b, nil)
+	return changes.SceneChanged == 0
+}
+
+// tickRange returns the range of ticks that the check covers.
 func (check Check) tickRange(r *trace.Reader) (tickRange, error) {
 	ticks := r.Ending().Tick + 1
 	switch shard := check.Shard; {
@@ -122,7 +132,7 @@ func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange,
 			return nil, err
 		}
 	}
-	if err := cmp.Or(checkCompare(config.compare, c.schemas.actual), checkResync(r, config.compare.Resync)); err != nil {
+	if err := cmp.Or(checkCompare(config.compare, c.schemas.actual), checkCanResync(c.world, config.compare), checkResync(r, config.compare.Resync)); err != nil {
 		return nil, err
 	}
 	result, err := c.verify(s, opts)
@@ -154,6 +164,7 @@ func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 	}
 	result := &Result{Tick: c.world.Tick(), Checked: c.checked, FieldsAdded: c.schemas.added, FieldsRemoved: c.schemas.removed}
 	result.Closeness = c.schemas.closeness(c.exact)
+	result.programs = c.world.Programs()
 	if !s.isSeek {
 		result.Checked = max(result.Tick-s.first+1, 0)
 	}

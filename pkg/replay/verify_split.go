@@ -29,8 +29,8 @@ func (s tickRange) splitAtCheckpoints(r *trace.Reader) []tickRange {
 
 // verifySplit replays the parts of a range in parallel. It returns the result of the first part
 // that does not pass, or the result for the whole range if all pass.
-func verifySplit(ctx context.Context, r *trace.Reader, s tickRange, opts Options) (*Result, error) {
-	config, parts := recordedConfig(r), s.splitAtCheckpoints(r)
+func verifySplit(ctx context.Context, r *trace.Reader, config runConfig, s tickRange, opts Options) (*Result, error) {
+	parts := s.splitAtCheckpoints(r)
 	probe, err := newChecker(ctx, r, config, opts)
 	if err != nil {
 		return nil, err

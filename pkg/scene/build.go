@@ -25,6 +25,9 @@ type Options struct {
 	Rate Rate
 	// Sets are overrides, each "member.param=VALUE" or "member/glob.column=VALUE".
 	Sets []string
+	// ProgramsUnder, unless empty, is a folder. A manifest outside it may not start a program. Set it
+	// where the scene's path comes from a trace, and not from the user.
+	ProgramsUnder string
 }
 
 // Project is a built scene, with the run length, inputs and warnings that came from its files.
@@ -54,6 +57,7 @@ type builder struct {
 	activeRoles []*Role // for each of roles, the version that this scene uses
 	manifest    *manifest
 	loneTable   bool
+	trusted     string // see [Options.ProgramsUnder]
 	project     Project
 	overrides   []*override
 	openTables  []*openTable
@@ -87,7 +91,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 		return nil, fault.From(err, fault.Usage)
 	}
 	b := &builder{
-		fs: opts.FS, roles: append([]Role{SceneRole()}, opts.Roles...),
+		fs: opts.FS, trusted: opts.ProgramsUnder, roles: append([]Role{SceneRole()}, opts.Roles...),
 		tables: map[tableKey]*openTable{}, openErrors: map[tableKey]error{},
 		files: map[string][]byte{}, meshByLowerName: map[string]string{},
 	}

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -37,6 +38,10 @@ func (b *builder) buildProgram(o *memberDecl) (_ *Data, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if !b.mayStartPrograms() {
+		return nil, fault.New(fault.Scene, "the program %s is not started, because its manifest is outside the working folder", o.ID).At(o.place).
+			Hintf("a trace may name any manifest; if you trust this one, work in a folder that holds it")
+	}
 	if err := b.faults.Err(); err != nil { // start nothing for a scene that is refused anyway
 		return nil, errNotStarted
 	}
@@ -46,6 +51,13 @@ func (b *builder) buildProgram(o *memberDecl) (_ *Data, err error) {
 	}
 	d, err := b.addedObjects(o, &src, &meshFolder{o.Program.Folder, b.readFile, map[string]string{}})
 	return d, placeAt(err, o.place)
+}
+
+// mayStartPrograms applies [Options.ProgramsUnder]. The manifest may be a link, so its folder, in
+// which a program starts, is checked too.
+func (b *builder) mayStartPrograms() bool {
+	file := b.manifest.file
+	return b.trusted == "" || filename.IsUnder(file, b.trusted) && filename.IsUnder(filepath.Dir(file), b.trusted)
 }
 
 // errNotStarted says that a member's objects are unknown because of a fault that is already listed.

@@ -4,6 +4,8 @@
 // runs in a temporary folder, and sees none of the user's settings. Nothing that it plays is used
 // unless every tick matches the golden. A git revision is built at most once, and only when values
 // are needed. The user's checkout and its .git are only ever read.
+//
+// In a scene with a program, the old code is the program's. So this lsd plays the revision's manifest.
 package against
 
 import (
@@ -21,13 +23,19 @@ import (
 
 // Build is an older build. Several goroutines may ask it for frames at once.
 type Build struct {
+	// Scene is today's scene, if the user has named it. Otherwise each golden says where its own is.
+	Scene string
+
 	name     string    // as the user gave it, for messages
 	revision *revision // nil if the user gave a program
 
 	prepared sync.Once
 	folder   string // holds every temporary file; empty until one is needed
+	err      error  // why there is no folder or no checkout
+
+	built    sync.Once
 	program  string // an absolute path
-	err      error  // why there is no folder or no program
+	buildErr error  // why there is no program
 }
 
 // Open checks the values of --against and --build. It builds and writes nothing. The caller closes
@@ -65,21 +73,29 @@ func (b *Build) Frame(ctx context.Context, golden *trace.Reader, tick int64) (*s
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, fault.New(fault.Run, "%s %w", b.name, err)
+		return nil, fault.New(fault.Run, "%s %w", b.name, err).Hintf("%s", fault.From(err, fault.Run).Hint)
 	}
 	return frame, nil
 }
 
-// prepare makes the temporary folder, and builds the program if it comes from git.
+// prepare makes the temporary folder. For a revision, it checks that out and runs the command of --build.
 func (b *Build) prepare(ctx context.Context) (err error) {
 	b.folder, err = makeTempFolder()
 	if err != nil {
 		return fault.New(fault.IO, "has no folder to work in: %w", err)
 	}
-	if b.revision != nil {
-		b.program, err = b.revision.build(ctx, b.folder)
+	if b.revision == nil {
+		return nil
 	}
-	return err
+	return b.revision.prepare(ctx, b.folder)
+}
+
+// executable returns the path of the older build. The first call may have to build it.
+func (b *Build) executable(ctx context.Context) (string, error) {
+	if b.revision != nil {
+		b.built.Do(func() { b.program, b.buildErr = b.revision.executable(ctx) })
+	}
+	return b.program, b.buildErr
 }
 
 func makeTempFolder() (string, error) {

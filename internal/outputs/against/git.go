@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -18,8 +20,11 @@ type revision struct {
 	root    string // of the user's checkout
 	prefix  string // the working folder, relative to root
 	commit  string
-	command string      // the value of --build
-	main    mainPackage // what to build if there is no command
+	command string                      // the value of --build
+	main    func() (mainPackage, error) // what to build if there is no command
+
+	temp    string   // the temporary folder, once the commit is checked out there
+	missing []string // the submodules that the checkout lacks
 }
 
 func git(ctx context.Context, folder string, args ...string) (string, error) {
@@ -29,12 +34,12 @@ func git(ctx context.Context, folder string, args ...string) (string, error) {
 	return output(cmd)
 }
 
-// findRevision resolves the name of a commit, and checks that there is a way to build it.
+// findRevision resolves the name of a commit.
 func findRevision(ctx context.Context, name, command string) (*revision, error) {
 	if name == "" {
 		return nil, fault.New(fault.Usage, "--against: expected a revision after git:").Hintf("if a variable gives it, check that it is set")
 	}
-	r := &revision{command: command}
+	r := &revision{command: command, main: ownMainPackage}
 	var err error
 	r.root, err = git(ctx, "", "rev-parse", "--show-toplevel")
 	if err == nil {
@@ -51,10 +56,7 @@ func findRevision(ctx context.Context, name, command string) (*revision, error) 
 		}
 		return nil, fault.New(fault.Usage, "--against: this repository has no commit %q", name).Hintf("%s", hint)
 	}
-	if command == "" {
-		r.main, err = ownMainPackage()
-	}
-	return r, err
+	return r, nil
 }
 
 // resolveCommit takes two steps, because a suffix would become part of the pattern in a name such
@@ -67,45 +69,97 @@ func resolveCommit(ctx context.Context, name string) (string, error) {
 	return git(ctx, "", "rev-parse", "--verify", object+"^{commit}")
 }
 
-// build checks the revision out under a temporary folder, builds it, and returns the program's path.
-// Its errors continue a sentence that starts with the revision's name.
-func (r *revision) build(ctx context.Context, temp string) (string, error) {
-	source, scratch, program := filepath.Join(temp, "source"), filepath.Join(temp, "tmp"), filepath.Join(temp, "old")
-	shell := []string{"sh", "-c"}
+// source returns the root of the temporary checkout.
+func (r *revision) source() string { return filepath.Join(r.temp, "source") }
+
+// scratch returns the folder for a build's own temporary files, so that one that is killed leaves none elsewhere.
+func (r *revision) scratch() string { return filepath.Join(r.temp, "tmp") }
+
+// out returns where a build writes its program.
+func (r *revision) out() string {
 	if runtime.GOOS == "windows" {
-		program += ".exe"
-		shell = []string{"cmd", "/C"}
+		return filepath.Join(r.temp, "old.exe")
 	}
-	missing, err := checkOut(ctx, r.root, r.commit, source)
-	if err == nil {
-		err = os.Mkdir(scratch, 0o777)
-	}
-	if err != nil {
-		return "", fmt.Errorf("cannot be checked out: %w", err)
-	}
-	// The working folder may be newer than the revision, or untracked.
-	folder := filepath.Join(source, r.prefix)
+	return filepath.Join(r.temp, "old")
+}
+
+// workingFolder returns the user's working folder in the temporary checkout, or else its root: the
+// folder may be newer than the revision, or untracked.
+func (r *revision) workingFolder() string {
+	folder := filepath.Join(r.source(), r.prefix)
 	if _, err := os.Stat(folder); err != nil {
-		folder = source
+		return r.source()
 	}
-	cmd := command(ctx, folder, shell[0], shell[1], r.command)
-	if r.command == "" {
-		cmd, err = r.main.buildCommand(ctx, r.root, source, folder, program)
-	}
+	return folder
+}
+
+// prepare checks the revision out under a temporary folder, and runs the command of --build if there
+// is one. Like those of the methods below, its errors continue a sentence that starts with the revision's name.
+func (r *revision) prepare(ctx context.Context, temp string) (err error) {
+	r.temp = temp
+	r.missing, err = checkOut(ctx, r.root, r.commit, r.source())
 	if err == nil {
-		cmd.Env = append(cmd.Env, "LSD_OUT="+program, "TMPDIR="+scratch) // a build that is killed then leaves no file elsewhere
-		_, err = output(cmd)
+		err = os.Mkdir(r.scratch(), 0o777)
 	}
-	if err != nil && len(missing) > 0 {
-		err = fmt.Errorf("%w; the submodule %s is not checked out here, or lacks that revision's commit", err, missing[0])
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot be checked out: %w", err)
+	case r.command == "":
+		return nil
+	case runtime.GOOS == "windows":
+		return r.build(command(ctx, r.workingFolder(), "cmd", "/C", r.command))
 	}
-	if err != nil {
-		return "", fmt.Errorf("does not build: %w", err)
+	return r.build(command(ctx, r.workingFolder(), "sh", "-c", r.command))
+}
+
+// executable returns the path of what the command of --build has written. With no command, it builds
+// this program's own main package.
+func (r *revision) executable(ctx context.Context) (string, error) {
+	if r.command == "" {
+		main, err := r.main()
+		if err != nil {
+			return "", fmt.Errorf("cannot be built: %w", err)
+		}
+		cmd, err := main.buildCommand(ctx, r.root, r.source(), r.workingFolder(), r.out())
+		if err != nil {
+			return "", r.buildFault(err)
+		}
+		if err := r.build(cmd); err != nil {
+			return "", err
+		}
 	}
-	if _, err := os.Stat(program); err != nil {
+	if _, err := os.Stat(r.out()); err != nil {
 		return "", errors.New("does not build: the command of --build wrote no program to $LSD_OUT")
 	}
-	return program, nil
+	return r.out(), nil
+}
+
+func (r *revision) build(cmd *exec.Cmd) error {
+	cmd.Env = append(cmd.Env, "LSD_OUT="+r.out(), "TMPDIR="+r.scratch())
+	if _, err := output(cmd); err != nil {
+		return r.buildFault(err)
+	}
+	return nil
+}
+
+func (r *revision) buildFault(err error) error {
+	if len(r.missing) > 0 {
+		err = fmt.Errorf("%w; the submodule %s is not checked out here, or lacks that revision's commit", err, r.missing[0])
+	}
+	return fmt.Errorf("does not build: %w", err)
+}
+
+// locate returns where a file or folder of the user's checkout is in the temporary one.
+func (r *revision) locate(path string) (string, error) {
+	relative, err := filepath.Rel(filename.Canonical(r.root), filename.Canonical(path))
+	if err != nil || !filepath.IsLocal(relative) {
+		return "", fmt.Errorf("does not hold %s, which is outside the repository", path)
+	}
+	old := filepath.Join(r.source(), relative)
+	if _, err := os.Stat(old); err != nil {
+		return "", fmt.Errorf("has no %s", filepath.ToSlash(relative))
+	}
+	return old, nil
 }
 
 // checkOut writes a commit of the repository at root to a new folder, with its submodules. It

@@ -65,7 +65,9 @@ func open(t *testing.T, against, command string) *Build {
 func expectBuilt(t *testing.T, b *Build, want string) {
 	t.Helper()
 	must(t, b.prepare(t.Context()))
-	if got, _ := os.ReadFile(b.program); string(got) != want {
+	program, err := b.executable(t.Context())
+	must(t, err)
+	if got, _ := os.ReadFile(program); string(got) != want {
 		t.Errorf("built %q, want %q", got, want)
 	}
 }
@@ -117,8 +119,10 @@ func TestTheDefaultBuildFindsItsModuleBelowTheRoot(t *testing.T) {
 		done`)
 	b := open(t, "git:HEAD~1", "unused")
 	b.revision.command = ""
-	b.revision.main = mainPackage{path: "game/cmd/play", module: "game"}
+	b.revision.main = func() (mainPackage, error) { return mainPackage{path: "game/cmd/play", module: "game"}, nil }
 	must(t, b.prepare(t.Context()))
+	_, buildErr := b.executable(t.Context())
+	must(t, buildErr)
 	if got, err := output(command(t.Context(), "", b.program)); got != "lib old" {
 		t.Errorf("got %q, %v", got, err)
 	}

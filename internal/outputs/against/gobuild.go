@@ -25,10 +25,10 @@ type mainPackage struct {
 func ownMainPackage() (mainPackage, error) {
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Path == "" || info.Path == "command-line-arguments" {
-		return mainPackage{}, fault.New(fault.Usage, "--against: this program does not know its own main package").Hintf("%s", buildHint)
+		return mainPackage{}, fault.New(fault.Usage, "this program does not know its own main package").Hintf("%s", buildHint)
 	}
 	if _, err := exec.LookPath("go"); err != nil {
-		return mainPackage{}, fault.New(fault.Usage, "--against: %w", err).Hintf("install Go, or %s", buildHint)
+		return mainPackage{}, fault.New(fault.Usage, "%w", err).Hintf("install Go, or %s", buildHint)
 	}
 	p := mainPackage{path: info.Path, module: info.Main.Path}
 	for _, s := range info.Settings {

@@ -11,7 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -32,19 +34,28 @@ func (b *Build) play(ctx context.Context, golden *trace.Reader, tick int64) (*st
 	if err != nil {
 		return nil, fmt.Errorf("has no folder to work in: %w", err)
 	}
+	executable, sceneArgs, err := b.player(ctx, golden)
+	if err != nil {
+		return nil, err
+	}
 	verb := func(args ...string) error {
-		cmd := command(ctx, folder, b.program, append(args, "--quiet")...)
+		cmd := command(ctx, folder, executable, append(args, "--quiet")...)
 		cmd.Env = slices.DeleteFunc(cmd.Env, func(v string) bool { return strings.HasPrefix(v, "LSD_") || strings.HasPrefix(v, "GITHUB_") })
 		_, err := output(cmd)
 		return err
 	}
-	if err := verb("export", goldenPath, "-o", "scene/"); err != nil {
-		return nil, fmt.Errorf("cannot read the golden: %w", err)
+	if sceneArgs == nil {
+		if err := verb("export", goldenPath, "-o", "scene/"); err != nil {
+			return nil, fmt.Errorf("cannot read the golden: %w", err)
+		}
+		sceneArgs = []string{"scene"}
 	}
 	// The inputs come from the golden itself, because a table of inputs drops samples that change no
 	// value. A run that fails still leaves its trace, so the exit status matters only if there is none.
-	runErr := verb("run", "scene", "--inputs", goldenPath, "--ticks", strconv.FormatInt(tick, 10),
-		"--checkpoint-every", strconv.FormatInt(max(tick, 1), 10), "-o", "old.lsdt")
+	runErr := verb(slices.Concat([]string{"run"}, sceneArgs, []string{
+		"--inputs", goldenPath, "--ticks", strconv.FormatInt(tick, 10),
+		"--detail", "checkpoints", "--checkpoint-every", strconv.FormatInt(max(tick, 1), 10), "-o", "old.lsdt",
+	})...)
 	played, err := trace.OpenFile(filepath.Join(folder, "old.lsdt"))
 	if err != nil {
 		return nil, fmt.Errorf("cannot play the golden: %w", cmp.Or(runErr, errors.New("it recorded no trace that this program can read")))
@@ -55,6 +66,33 @@ func (b *Build) play(ctx context.Context, golden *trace.Reader, tick int64) (*st
 		return nil, fmt.Errorf("does not reproduce the golden: %w", err)
 	}
 	return frame, nil
+}
+
+// player returns the executable that plays a golden. If the golden has a program, which only a
+// manifest can start, it also returns that manifest and the golden's overrides as arguments.
+func (b *Build) player(ctx context.Context, golden *trace.Reader) (executable string, sceneArgs []string, err error) {
+	h := golden.Header()
+	if !slices.ContainsFunc(h.Bundle.Members, func(m *scene.Member) bool { return m.Program != nil }) {
+		executable, err = b.executable(ctx)
+		return executable, nil, err
+	}
+	// Without --scene only the gate plays a program, and it has checked the path that the golden gives.
+	manifest := filename.Canonical(cmp.Or(b.Scene, filepath.Join(filepath.Dir(golden.Name()), filepath.FromSlash(h.Settings.Scene))))
+	executable = b.program
+	if b.revision != nil {
+		manifest, err = b.revision.locate(manifest)
+		if err == nil {
+			executable, err = os.Executable()
+		}
+	}
+	sceneArgs = []string{manifest}
+	if h.Settings.Rate > 0 {
+		sceneArgs = append(sceneArgs, fmt.Sprintf("--rate=%d", h.Settings.Rate))
+	}
+	for _, set := range h.Settings.Sets {
+		sceneArgs = append(sceneArgs, "--set="+set)
+	}
+	return executable, sceneArgs, err
 }
 
 // reproduce compares two traces at every tick up to the given one, and returns the played trace's

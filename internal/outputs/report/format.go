@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -50,10 +51,27 @@ func Advice(d *replay.Divergence, accept string) string {
 	case replay.BehaviourChanged:
 		advice = "the code of " + system + " has changed; if that is meant, raise its version and " + accept + "; if it has not changed, run `lsd selftest`"
 	}
+	if d.InProgram {
+		advice = cmp.Or(programAdvice(d.Cause, system, accept), advice)
+	}
 	if d.ValuesTick == nil && len(d.Fields) > 0 {
 		advice += " (to see values, record with --detail checkpoints)"
 	}
 	return advice
+}
+
+// programAdvice returns the advice for those causes where a program needs another than a system in Go.
+func programAdvice(cause replay.Cause, program, accept string) string {
+	switch cause {
+	case replay.NotRepeatable:
+		return "look in " + program + " for an unseeded generator, the wall clock, threads, or the order of a set or a hash map"
+	case replay.UnsavedState:
+		return program + " says that it can be restored, and has more state than it gives; declare the rest, or take the claim back"
+	case replay.BehaviourChanged:
+		return "the code of " + program + " has changed, or a library or file that it reads; if that is meant, " + accept
+	default:
+		return ""
+	}
 }
 
 // formatTicks returns "1 tick" or "1,200 ticks".

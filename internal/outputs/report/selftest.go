@@ -17,6 +17,9 @@ func SelfTestHeadline(p *replay.Proof) string {
 	if d.Unmet != nil {
 		text += "; on one side only, " + d.Unmet.Error()
 	}
+	if d.Closing != nil {
+		text += "; on one side only, the program closes"
+	}
 	return text
 }
 

@@ -115,6 +115,12 @@ func Details(v *replay.Verdict, accept string) []Section {
 	case d != nil:
 		addRow("hint", Advice(d, accept))
 	}
+	for _, offer := range v.Offers {
+		addRow("offered", fmt.Sprintf("seat %d %s was offered other values than the recorded ones, from tick %d on", offer.Seat, offer.Name, offer.Tick))
+	}
+	if len(v.Offers) > 0 {
+		addRow("hint", "the recorded values were played; if the program computes these itself, make them fields, or nothing checks them")
+	}
 	for _, w := range v.Warnings {
 		addRow("warning", formatFault(w, v))
 		addRow("hint", w.Hint)

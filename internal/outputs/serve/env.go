@@ -27,6 +27,7 @@ type env struct {
 	queued    []state.Command // for the next step
 	observers map[string]*observer
 	calls     []*call
+	closed    bool  // a program has ended the run
 	fatal     error // an error that ends the session
 }
 
@@ -59,7 +60,7 @@ func (e *env) load() error {
 		}
 		e.traces = append(e.traces, path)
 	}
-	e.world = w
+	e.world, e.closed = w, false
 	return nil
 }
 
@@ -116,6 +117,9 @@ func (e *env) serve(r *request) []byte {
 }
 
 func (e *env) checkRunning() error {
+	if e.closed {
+		return fault.New(fault.Run, "the run is over: its program closed at tick %d", e.world.Tick()).Hintf("reset or restore starts another")
+	}
 	if failure := e.world.Failure(); failure != nil {
 		return fault.New(fault.Run, "the run is over: %s", failure.Error()).Hintf("reset or restore starts another")
 	}
@@ -140,7 +144,7 @@ func (e *env) step(r *request, rep *reply) error {
 	}
 	in := state.Input{Samples: samples, Commands: e.queued}
 	e.queued = nil
-	for ; ticks > 0 && err == nil && rep.Failure == nil; ticks-- {
+	for ; ticks > 0 && err == nil && rep.Failure == nil && !e.closed; ticks-- {
 		err = e.advance(in, rep)
 		in = state.Input{} // only the first tick gets the samples and commands
 	}
@@ -155,6 +159,10 @@ func (e *env) advance(in state.Input, rep *reply) (err error) {
 		err = e.world.Step(in)
 	}
 	rep.Failure = e.world.Failure()
+	if errors.Is(err, runtime.ErrEnded) {
+		e.closed, rep.Closed = true, true
+		return nil
+	}
 	if err != nil && !errors.Is(err, rep.Failure) {
 		e.fatal = err
 		return err
@@ -188,10 +196,10 @@ func (e *env) queue(c state.Command) error {
 	return nil
 }
 
-// restore returns the world to a state. If its run has failed, it starts a new run first. Queued commands are dropped.
+// restore returns the world to a state. If its run is over, it starts a new run first. Queued commands are dropped.
 func (e *env) restore(c state.Command, rep *reply) error {
 	e.queued = nil
-	if e.world.Failure() != nil {
+	if e.world.Failure() != nil || e.closed {
 		e.fatal = e.close(true)
 		if e.fatal == nil {
 			e.fatal = e.load()
@@ -207,6 +215,11 @@ func (e *env) capture() (int64, error) {
 	if err := e.checkRunning(); err != nil {
 		return 0, err
 	}
+	if !e.world.Restorable() {
+		return 0, fault.New(fault.Usage, "a program of this scene can only be started again, so a capture could not be restored").
+			Hintf("have it declare that it is restorable, or give it a savestate; reset works without")
+	}
+	e.world.Save()
 	s, c := e.session, runtime.RestoreCommand(e.world.Frame())
 	if s.captureBytes+int64(len(c.Payload)) > MaxCaptureBytes {
 		return 0, fault.New(fault.Limit, "the %d captures take all of the %d bytes that they may", len(s.captures), int64(MaxCaptureBytes)).Hintf("release some")

@@ -17,6 +17,7 @@ import (
 // reply holds the optional keys of a reply. encode adds the tick, the hashes and the observed fields.
 type reply struct {
 	Capture     int64                  `json:"capture,omitempty"`
+	Closed      bool                   `json:"closed,omitempty"`
 	Refused     []string               `json:"refused,omitempty"`
 	Events      []event                `json:"events,omitzero"`
 	Readouts    map[string]state.Value `json:"readouts,omitzero"`

@@ -69,6 +69,8 @@ type balls struct {
 	fixedState
 	units []unit
 	tick  int64
+
+	hidden float64 // no restore brings it back
 }
 
 // setting returns a parameter. The environment variable BALLS_NAME stands for an edit of the code:
@@ -103,19 +105,35 @@ func Main() {
 		if !b.Next() {
 			break
 		}
-		if b.tick == length || b.Edges[quit]&1 != 0 {
+		if b.tick == length || b.Edges[quit]&1 != 0 && fault != "no_quit" {
 			b.failAtEnd(fault)
 			b.Send('C')
 			b.Exit(exitStatus(fault))
 		}
 		b.offer()
-		b.step(gain)
+		if fault == "frozen" {
+			b.tick++
+		} else {
+			b.step(gain)
+		}
+		b.useHiddenState(fault, at)
 		if fault == "random" && b.tick >= at {
 			b.Position[0][2] = rand.Float64()
 		}
 	}
 	b.failAtEnd(fault)
 	b.Exit(exitStatus(fault))
+}
+
+// useHiddenState makes a claim to be restorable false. The fault counter counts steps outside the
+// fields. The fault latch remembers that a tick has passed, which shows only 5 ticks later.
+func (b *balls) useHiddenState(fault string, at int64) {
+	if fault == "counter" || fault == "latch" && b.tick == at && b.hidden == 0 {
+		b.hidden++
+	}
+	if fault == "counter" || fault == "latch" && b.tick == at+5 {
+		b.Position[1][0] = b.hidden
+	}
 }
 
 // offer sends what a live player does in this step, and in live mode takes that as the inputs.
