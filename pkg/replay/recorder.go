@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
@@ -18,7 +19,8 @@ import (
 type Recorder struct {
 	world        *runtime.World
 	writer       *trace.Writer
-	file         *outfile.File // nil for a plain writer
+	file         *outfile.File      // nil for a plain writer
+	coalescer    *outfile.Coalescer // between the writer and the file of a live program, and otherwise nil
 	path         string
 	journal      bool // flush each input before its step is taken
 	hasProgram   bool
@@ -71,6 +73,10 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	return r, r.flush()
 }
 
+// liveWriteInterval is the longest that a tick of a live program waits to be written. A system call
+// for every tick would take a third of a small program's time.
+const liveWriteInterval = 2 * time.Millisecond
+
 // Create is like [NewRecorder], but writes a file. The file is named PATH.partial until it is
 // closed.
 func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
@@ -78,7 +84,17 @@ func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := NewRecorder(w, file.Hastened(), h)
+	out := file.Hastened()
+	var coalescer *outfile.Coalescer
+	if h.Settings.Live && hasProgram(w.Bundle()) {
+		coalescer = outfile.Coalesce(out, liveWriteInterval)
+		out = coalescer
+	}
+	r, err := NewRecorder(w, out, h)
+	if err == nil {
+		r.coalescer = coalescer
+		err = r.drain()
+	}
 	if err != nil {
 		file.Discard()
 		return nil, fileFault(err)
@@ -157,6 +173,14 @@ func (r *Recorder) flush() error {
 	return r.writer.Flush()
 }
 
+// drain writes what the coalescer still holds.
+func (r *Recorder) drain() error {
+	if r.coalescer == nil {
+		return nil
+	}
+	return r.coalescer.Flush()
+}
+
 // Close ends the trace and gives a file its final name. The outcome is complete, unless the run has
 // failed or [runtime.World.End] reports a failure. Close leaves the world open, and calling it
 // again does nothing.
@@ -180,7 +204,7 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 	}
 	r.ended = true
 	if r.world.Jumps() != r.jumps { // the world's state and failure are no longer those of the recorded run
-		err := r.writer.End(trace.Interrupted, nil, nil)
+		err := cmp.Or(r.writer.End(trace.Interrupted, nil, nil), r.drain())
 		if r.file != nil {
 			err = cmp.Or(err, r.file.Keep())
 		}
@@ -209,7 +233,7 @@ func (r *Recorder) finish(outcome trace.Outcome, last *state.Frame) error {
 	} else if last == nil || r.inputPending {
 		outcome = trace.Interrupted
 	}
-	err := r.writer.End(outcome, failure, last)
+	err := cmp.Or(r.writer.End(outcome, failure, last), r.drain())
 	switch {
 	case r.file == nil:
 		return err

@@ -172,6 +172,10 @@ func TestRecoverSavesTheRunOfAKilledProgram(t *testing.T) {
 		check(live.Start())
 		if withLSD {
 			eventually(t, "the program hung", func() bool { return len(pidsIn(folder)) == 2 })
+			eventually(t, "lsd had written every tick", func() bool {
+				_, _, status := runLSD(t, "recover", "run.lsdt.partial", "-o", "early.lsdt")
+				return status == 0 && endingOf(t, "early.lsdt").Tick == 39
+			})
 			check(syscall.Kill(-live.Process.Pid, syscall.SIGKILL))
 		}
 		wantError(t, live.Wait(), "killed") // it waits for lsd too, which holds its stderr
@@ -181,9 +185,7 @@ func TestRecoverSavesTheRunOfAKilledProgram(t *testing.T) {
 				t.Fatalf("%s: %s", command, stderr)
 			}
 		}
-		if last := endingOf(t, "run.lsdt").Tick; last != 39 && (last != 38 || !withLSD) { // lsd may have been writing 39
-			t.Errorf("the last tick is %d", last)
-		}
+		equal(t, "the last tick", endingOf(t, "run.lsdt").Tick, 39)
 	}
 }
 
