@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )
@@ -41,7 +42,7 @@ func (c *changeTracker) moveKinematic(t *runtime.Tick, i int32, to geom.Pose) bo
 	bodies := c.bodies
 	b := &bodies.all[i]
 	from := bodies.settled.All()[b.row]
-	displacement, turn := to.Position.Sub(from.Position), turnBetween(from.Rotation, to.Rotation)
+	displacement, turn := to.Position.Sub(from.Position), inertia.TurnBetween(from.Rotation, to.Rotation)
 	m := motion{displacement.Scale(1 / bodies.dt), turn.Scale(1 / bodies.dt)}
 	if m == (motion{}) {
 		return false
@@ -64,18 +65,4 @@ func (c *changeTracker) stopKinematics(t *runtime.Tick) {
 		c.active.markChanged(i)
 	}
 	c.active.movingKinematics = c.active.movingKinematics[:0]
-}
-
-// turnBetween returns the shortest turn from one rotation to another, as an axis times an angle.
-func turnBetween(from, to geom.Quat) geom.Vec3 {
-	q := to.Mul(from.Conj())
-	if q.W < 0 {
-		q = q.Neg()
-	}
-	axis := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}
-	sine := axis.Len()
-	if sine == 0 {
-		return geom.Vec3{}
-	}
-	return axis.Scale(2 * geom.Atan2(sine, q.W) / sine)
 }

@@ -52,7 +52,10 @@ func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collide
 			m.Points[k] = simd.Narrow(arm, point.Separation)
 			c.Features[k] = point.ID
 		}
-		edge := solver.Edge{A: bodyA.solverIndex, B: bodyB.solverIndex, Colour: solver.NoColour, Points: c.Points, Bouncy: restitution > 0}
+		edge := solver.Edge{A: bodyA.solverIndex, B: bodyB.solverIndex, Colour: solver.NoColour, Points: c.Points}
+		if restitution > 0 {
+			edge.Flags = solver.Bouncy
+		}
 		for i := range old {
 			was := &old[i]
 			if matched>>i&1 == 0 && was.Normal.Vec().Dot(found.Normal) > sameFace {

@@ -89,9 +89,9 @@ func (r *restitutionLimiter) findGroups(manifolds *manifoldSet) {
 			group := r.root(edge.A)
 			group.restitution = max(group.restitution, float64(s.Manifolds[at].Offset.W))
 			group.driven = group.driven || edge.B >= end
-			r.nodes[edge.A].pushedBouncy = r.nodes[edge.A].pushedBouncy || edge.Bouncy
+			r.nodes[edge.A].pushedBouncy = r.nodes[edge.A].pushedBouncy || edge.Flags&solver.Bouncy != 0
 			if edge.B >= simd.FirstBody && edge.B < end {
-				r.nodes[edge.B].pushedBouncy = r.nodes[edge.B].pushedBouncy || edge.Bouncy
+				r.nodes[edge.B].pushedBouncy = r.nodes[edge.B].pushedBouncy || edge.Flags&solver.Bouncy != 0
 				group.merge(r.root(edge.B))
 			}
 		}

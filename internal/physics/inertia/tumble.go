@@ -42,3 +42,17 @@ func Tumble(tensor, inverse *Tensor, rotation geom.Quat, spin geom.Vec3, dt floa
 	}
 	return rotation, rotation.Rotate(omega.Scale(math.Sqrt(energy / omega.Dot(tensor.Apply(omega)))))
 }
+
+// TurnBetween returns the shortest turn from one rotation to another, as an axis times an angle.
+func TurnBetween(from, to geom.Quat) geom.Vec3 {
+	q := to.Mul(from.Conj())
+	if q.W < 0 {
+		q = q.Neg()
+	}
+	axis := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}
+	sine := axis.Len()
+	if sine == 0 {
+		return geom.Vec3{}
+	}
+	return axis.Scale(2 * geom.Atan2(sine, q.W) / sine)
+}

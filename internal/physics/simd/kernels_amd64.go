@@ -11,16 +11,7 @@ func accelerateAVX(s *Stage, run []motion, second []Forcing)
 func advanceAVX(s *Stage, run []motion)
 
 //go:noescape
-func prepareOneAVX(s *Stage, run []One)
-
-//go:noescape
 func warmOneAVX(s *Stage, run []One)
-
-//go:noescape
-func pushOneAVX(s *Stage, run []One)
-
-//go:noescape
-func relaxOneAVX(s *Stage, run []One)
 
 //go:noescape
 func bounceOneAVX(s *Stage, run []One)
@@ -29,10 +20,34 @@ func bounceOneAVX(s *Stage, run []One)
 func storeOneAVX(s *Stage, run []One)
 
 //go:noescape
-func prepareFourAVX(s *Stage, run []Four)
+func prepareOneAVX(s *Stage, run []One)
+
+//go:noescape
+func pushOneAVX(s *Stage, run []One)
+
+//go:noescape
+func relaxOneAVX(s *Stage, run []One)
+
+//go:noescape
+func prepareOneRevisedAVX(s *Stage, run []One)
+
+//go:noescape
+func pushOneRevisedAVX(s *Stage, run []One)
+
+//go:noescape
+func relaxOneRevisedAVX(s *Stage, run []One)
 
 //go:noescape
 func warmFourAVX(s *Stage, run []Four)
+
+//go:noescape
+func bounceFourAVX(s *Stage, run []Four)
+
+//go:noescape
+func storeFourAVX(s *Stage, run []Four)
+
+//go:noescape
+func prepareFourAVX(s *Stage, run []Four)
 
 //go:noescape
 func pushFourAVX(s *Stage, run []Four)
@@ -41,7 +56,10 @@ func pushFourAVX(s *Stage, run []Four)
 func relaxFourAVX(s *Stage, run []Four)
 
 //go:noescape
-func bounceFourAVX(s *Stage, run []Four)
+func prepareFourRevisedAVX(s *Stage, run []Four)
 
 //go:noescape
-func storeFourAVX(s *Stage, run []Four)
+func pushFourRevisedAVX(s *Stage, run []Four)
+
+//go:noescape
+func relaxFourRevisedAVX(s *Stage, run []Four)

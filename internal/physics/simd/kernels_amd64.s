@@ -57,6 +57,745 @@ test:
 	VZEROUPPER
 	RET
 
+// func warmOneAVX(s *Stage, run []One)
+TEXT ·warmOneAVX(SB), 0, $104-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $One__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X0
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y0, Y0
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X1
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y1, Y1
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Body_Spin+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Spin+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y7
+	VUNPCKLPS Y5, Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y3, Y2, Y10
+	VUNPCKLPS Y8, Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y8, Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Spin+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y5, Y3, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKHPS Y11, Y8, Y5
+	VSHUFPS $0x44, Y5, Y3, Y3
+	VMOVUPS One_points+0*point__size+point_impulse(AX), Y5
+	VMULPS Head_normal+0(AX), Y5, Y8
+	VMULPS Head_normal+32(AX), Y5, Y11
+	VMULPS Head_normal+64(AX), Y5, Y5
+	VMOVUPS Head_frictionImpulse+0(AX), Y14
+	VMOVUPS Y1, 0(BX)
+	VMULPS Head_tangent1+0(AX), Y14, Y1
+	VMOVUPS Y7, 32(BX)
+	VMULPS Head_tangent1+32(AX), Y14, Y7
+	VMULPS Head_tangent1+64(AX), Y14, Y14
+	VADDPS Y1, Y8, Y1
+	VADDPS Y7, Y11, Y7
+	VADDPS Y14, Y5, Y5
+	VMOVUPS Head_frictionImpulse+32(AX), Y8
+	VMULPS Head_tangent2+0(AX), Y8, Y11
+	VMULPS Head_tangent2+32(AX), Y8, Y14
+	VMULPS Head_tangent2+64(AX), Y8, Y8
+	VADDPS Y11, Y1, Y1
+	VADDPS Y14, Y7, Y7
+	VADDPS Y8, Y5, Y5
+	VMULPS Head_invMassB(AX), Y1, Y8
+	VMULPS Head_invMassB(AX), Y7, Y11
+	VMULPS Head_invMassB(AX), Y5, Y14
+	VADDPS Y8, Y12, Y8
+	VADDPS Y11, Y10, Y10
+	VADDPS Y14, Y2, Y2
+	VUNPCKLPS Y10, Y8, Y11
+	VUNPCKLPS constants<>+0(SB), Y2, Y12
+	VSHUFPS $0x44, Y12, Y11, Y14
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y10, Y8, Y8
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y8, Y10
+	VSHUFPS $0xee, Y2, Y8, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X11, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y5, Y2
+	VMULPS Head_anchorB+64(AX), Y7, Y8
+	VSUBPS Y8, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y1, Y8
+	VMULPS Head_anchorB+0(AX), Y5, Y10
+	VSUBPS Y10, Y8, Y8
+	VMULPS Head_anchorB+0(AX), Y7, Y10
+	VMULPS Head_anchorB+32(AX), Y1, Y11
+	VSUBPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y8, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y8, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS Head_invInertiaB+64(AX), Y10, Y8
+	VADDPS Y8, Y2, Y2
+	VADDPS Y11, Y15, Y8
+	VADDPS Y12, Y13, Y10
+	VADDPS Y2, Y3, Y2
+	VUNPCKLPS Y10, Y8, Y3
+	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VSHUFPS $0x44, Y11, Y3, Y12
+	VSHUFPS $0xee, Y11, Y3, Y3
+	VUNPCKHPS Y10, Y8, Y8
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y8, Y10
+	VSHUFPS $0xee, Y2, Y8, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y1, Y2
+	VMULPS Head_invMassA(AX), Y7, Y3
+	VMULPS Head_invMassA(AX), Y5, Y8
+	VSUBPS Y2, Y6, Y2
+	VSUBPS Y3, Y4, Y3
+	VSUBPS Y8, Y0, Y0
+	VUNPCKLPS Y3, Y2, Y4
+	VUNPCKLPS constants<>+0(SB), Y0, Y6
+	VSHUFPS $0x44, Y6, Y4, Y8
+	VSHUFPS $0xee, Y6, Y4, Y4
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y2, Y3
+	VSHUFPS $0xee, Y0, Y2, Y0
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X4, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X3, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y5, Y0
+	VMULPS Head_anchorA+64(AX), Y7, Y2
+	VSUBPS Y2, Y0, Y0
+	VMULPS Head_anchorA+64(AX), Y1, Y2
+	VMULPS Head_anchorA+0(AX), Y5, Y3
+	VSUBPS Y3, Y2, Y2
+	VMULPS Head_anchorA+0(AX), Y7, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y1
+	VSUBPS Y1, Y3, Y1
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+128(AX), Y1, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+160(AX), Y1, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VSUBPS Y3, Y9, Y1
+	VMOVUPS 32(BX), Y2
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS 0(BX), Y3
+	VSUBPS Y0, Y3, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS constants<>+0(SB), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	ADDQ $One__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func bounceOneAVX(s *Stage, run []One)
+TEXT ·bounceOneAVX(SB), 0, $136-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $One__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X0
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y0, Y0
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X1
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y1, Y1
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Body_Spin+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Spin+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y7
+	VUNPCKLPS Y5, Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y3, Y2, Y10
+	VUNPCKLPS Y8, Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y8, Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Spin+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y5, Y3, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKHPS Y11, Y8, Y5
+	VSHUFPS $0x44, Y5, Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
+	VSUBPS Y8, Y5, Y5
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y5, Y12, Y5
+	VADDPS Y8, Y10, Y8
+	VADDPS Y11, Y2, Y11
+	VMULPS Head_anchorA+64(AX), Y7, Y14
+	VMOVUPS Y3, 0(BX)
+	VMULPS Head_anchorA+32(AX), Y1, Y3
+	VSUBPS Y3, Y14, Y3
+	VMULPS Head_anchorA+0(AX), Y1, Y14
+	VMOVUPS Y1, 32(BX)
+	VMULPS Head_anchorA+64(AX), Y9, Y1
+	VSUBPS Y1, Y14, Y1
+	VMULPS Head_anchorA+32(AX), Y9, Y14
+	VMOVUPS Y7, 64(BX)
+	VMULPS Head_anchorA+0(AX), Y7, Y7
+	VSUBPS Y7, Y14, Y7
+	VADDPS Y3, Y6, Y3
+	VADDPS Y1, Y4, Y1
+	VADDPS Y7, Y0, Y7
+	VSUBPS Y3, Y5, Y3
+	VSUBPS Y1, Y8, Y1
+	VSUBPS Y7, Y11, Y5
+	VMULPS Head_normal+0(AX), Y3, Y3
+	VMULPS Head_normal+32(AX), Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VMULPS Head_normal+64(AX), Y5, Y3
+	VADDPS Y3, Y1, Y1
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y3
+	VMULPS Head_twiceAcceleration(AX), Y3, Y5
+	VMOVUPS One_points+0*point__size+point_impactSpeedSq(AX), Y7
+	VSUBPS Y5, Y7, Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VSQRTPS Y5, Y5
+	VMULPS Head_restitution(AX), Y5, Y5
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y3, Y3
+	VBLENDVPS Y3, constants<>+0(SB), Y5, Y3
+	VMOVUPS Head_maxNormalImpulse(AX), Y5
+	VCMPPS $0x1e, constants<>+0(SB), Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VBLENDVPS Y5, Y3, Y7, Y3
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS Y3, Y5, Y5
+	VCMPPS $0x1e, Y7, Y3, Y3
+	VMOVUPS constants<>+32(SB), Y8
+	VBLENDVPS Y3, Y5, Y8, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS One_points+0*point__size+point_normalMass(AX), Y1, Y1
+	VSUBPS Y1, Y7, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VMULPS Head_normal+0(AX), Y1, Y3
+	VMULPS Head_normal+32(AX), Y1, Y5
+	VMULPS Head_normal+64(AX), Y1, Y1
+	VMULPS Head_invMassB(AX), Y3, Y7
+	VMULPS Head_invMassB(AX), Y5, Y8
+	VMULPS Head_invMassB(AX), Y1, Y11
+	VADDPS Y7, Y12, Y7
+	VADDPS Y8, Y10, Y8
+	VADDPS Y11, Y2, Y2
+	VUNPCKLPS Y8, Y7, Y10
+	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y7, Y8
+	VSHUFPS $0xee, Y2, Y7, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X12, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y1, Y2
+	VMULPS Head_anchorB+64(AX), Y5, Y7
+	VSUBPS Y7, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y3, Y7
+	VMULPS Head_anchorB+0(AX), Y1, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS Head_anchorB+0(AX), Y5, Y8
+	VMULPS Head_anchorB+32(AX), Y3, Y10
+	VSUBPS Y10, Y8, Y8
+	VMULPS Head_invInertiaB+0(AX), Y2, Y10
+	VMULPS Head_invInertiaB+96(AX), Y7, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+128(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+96(AX), Y2, Y11
+	VMULPS Head_invInertiaB+32(AX), Y7, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+160(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
+	VADDPS Y7, Y2, Y2
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
+	VADDPS Y7, Y2, Y2
+	VADDPS Y10, Y15, Y7
+	VADDPS Y11, Y13, Y8
+	VADDPS 0(BX), Y2, Y2
+	VUNPCKLPS Y8, Y7, Y10
+	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y7, Y8
+	VSHUFPS $0xee, Y2, Y7, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X10, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y3, Y2
+	VMULPS Head_invMassA(AX), Y5, Y7
+	VMULPS Head_invMassA(AX), Y1, Y8
+	VSUBPS Y2, Y6, Y2
+	VSUBPS Y7, Y4, Y4
+	VSUBPS Y8, Y0, Y0
+	VUNPCKLPS Y4, Y2, Y6
+	VUNPCKLPS constants<>+0(SB), Y0, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y2, Y4
+	VSHUFPS $0xee, Y0, Y2, Y0
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X4, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y1, Y0
+	VMULPS Head_anchorA+64(AX), Y5, Y2
+	VSUBPS Y2, Y0, Y0
+	VMULPS Head_anchorA+64(AX), Y3, Y2
+	VMULPS Head_anchorA+0(AX), Y1, Y1
+	VSUBPS Y1, Y2, Y1
+	VMULPS Head_anchorA+0(AX), Y5, Y2
+	VMULPS Head_anchorA+32(AX), Y3, Y3
+	VSUBPS Y3, Y2, Y2
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+128(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+160(AX), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y2, Y1
+	VADDPS Y1, Y0, Y0
+	VSUBPS Y3, Y9, Y1
+	VMOVUPS 64(BX), Y2
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS 32(BX), Y3
+	VSUBPS Y0, Y3, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS constants<>+0(SB), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	ADDQ $One__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func storeOneAVX(s *Stage, run []One)
+TEXT ·storeOneAVX(SB), 0, $40-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $One__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	VMOVUPS Head_frictionImpulse+0(AX), Y0
+	VMULPS Head_tangent1+0(AX), Y0, Y1
+	VMULPS Head_tangent1+32(AX), Y0, Y2
+	VMULPS Head_tangent1+64(AX), Y0, Y0
+	VMOVUPS Head_frictionImpulse+32(AX), Y3
+	VMULPS Head_tangent2+0(AX), Y3, Y4
+	VMULPS Head_tangent2+32(AX), Y3, Y5
+	VMULPS Head_tangent2+64(AX), Y3, Y3
+	VADDPS Y4, Y1, Y1
+	VADDPS Y5, Y2, Y2
+	VADDPS Y3, Y0, Y0
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Y1, Y3, Y3
+	VMAXPS Y3, Y1, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y3, Y1, Y4, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Y2, Y3, Y3
+	VMAXPS Y3, Y2, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
+	VBLENDVPS Y3, Y2, Y4, Y2
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Y0, Y3, Y3
+	VMAXPS Y3, Y0, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
+	VBLENDVPS Y3, Y0, Y4, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS Y4, Y0, Y5
+	VSHUFPS $0x44, Y5, Y3, Y6
+	VSHUFPS $0xee, Y5, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y4, Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	MOVL Head_Manifold+0(AX), R8
+	IMUL3Q $Manifold__size, R8, R8
+	MOVL Head_Manifold+4(AX), R9
+	IMUL3Q $Manifold__size, R9, R9
+	MOVL Head_Manifold+8(AX), R10
+	IMUL3Q $Manifold__size, R10, R10
+	MOVL Head_Manifold+12(AX), R11
+	IMUL3Q $Manifold__size, R11, R11
+	MOVL Head_Manifold+16(AX), R12
+	IMUL3Q $Manifold__size, R12, R12
+	MOVL Head_Manifold+20(AX), R13
+	IMUL3Q $Manifold__size, R13, R13
+	MOVL Head_Manifold+24(AX), R14
+	IMUL3Q $Manifold__size, R14, R14
+	MOVL Head_Manifold+28(AX), R15
+	IMUL3Q $Manifold__size, R15, R15
+	VMOVUPS X6, Manifold_Friction+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y6, Manifold_Friction+0(DI)(R12*1)
+	VMOVUPS X3, Manifold_Friction+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y3, Manifold_Friction+0(DI)(R13*1)
+	VMOVUPS X2, Manifold_Friction+0(DI)(R10*1)
+	VEXTRACTF128 $1, Y2, Manifold_Friction+0(DI)(R14*1)
+	VMOVUPS X0, Manifold_Friction+0(DI)(R11*1)
+	VEXTRACTF128 $1, Y0, Manifold_Friction+0(DI)(R15*1)
+	VMOVUPS constants<>+0(SB), Y0
+	VSUBPS One_points+0*point__size+point_impulse(AX), Y0, Y0
+	VMOVUPS One_points+0*point__size+point_impulse(AX), Y1
+	VMAXPS Y0, Y1, Y0
+	VCMPPS $0x1e, constants<>+64(SB), Y0, Y0
+	VBLENDVPS Y0, Y1, Y4, Y0
+	VUNPCKLPS Y4, Y0, Y1
+	VUNPCKLPS Y4, Y4, Y2
+	VSHUFPS $0x44, Y2, Y1, Y3
+	VSHUFPS $0xee, Y2, Y1, Y1
+	VUNPCKHPS Y4, Y0, Y0
+	VUNPCKHPS Y4, Y4, Y2
+	VSHUFPS $0x44, Y2, Y0, Y5
+	VSHUFPS $0xee, Y2, Y0, Y0
+	VMOVUPS X3, Manifold_Impulses+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y3, Manifold_Impulses+0(DI)(R12*1)
+	VMOVUPS X1, Manifold_Impulses+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y1, Manifold_Impulses+0(DI)(R13*1)
+	VMOVUPS X5, Manifold_Impulses+0(DI)(R10*1)
+	VEXTRACTF128 $1, Y5, Manifold_Impulses+0(DI)(R14*1)
+	VMOVUPS X0, Manifold_Impulses+0(DI)(R11*1)
+	VEXTRACTF128 $1, Y0, Manifold_Impulses+0(DI)(R15*1)
+	VMOVUPS Head_maxNormalImpulse(AX), Y0
+	VUNPCKLPS One_points+0*point__size+point_separation(AX), Y0, Y1
+	VMOVUPS Head_minNormalSpeed(AX), Y2
+	VUNPCKLPS Y4, Y2, Y3
+	VSHUFPS $0x44, Y3, Y1, Y5
+	VSHUFPS $0xee, Y3, Y1, Y1
+	VUNPCKHPS One_points+0*point__size+point_separation(AX), Y0, Y0
+	VUNPCKHPS Y4, Y2, Y2
+	VSHUFPS $0x44, Y2, Y0, Y3
+	VSHUFPS $0xee, Y2, Y0, Y0
+	VMOVUPS X5, Manifold_Outcome+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y5, Manifold_Outcome+0(DI)(R12*1)
+	VMOVUPS X1, Manifold_Outcome+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y1, Manifold_Outcome+0(DI)(R13*1)
+	VMOVUPS X3, Manifold_Outcome+0(DI)(R10*1)
+	VEXTRACTF128 $1, Y3, Manifold_Outcome+0(DI)(R14*1)
+	VMOVUPS X0, Manifold_Outcome+0(DI)(R11*1)
+	VEXTRACTF128 $1, Y0, Manifold_Outcome+0(DI)(R15*1)
+	ADDQ $One__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
 // func prepareOneAVX(s *Stage, run []One)
 TEXT ·prepareOneAVX(SB), 0, $520-32
 	MOVQ s+0(FP), SI
@@ -123,15 +862,15 @@ next:
 	VSHUFPS $0xee, Y3, Y1, Y1
 	VMOVUPS constants<>+0(SB), Y3
 	VCMPPS $0x1e, Y2, Y3, Y3
-	VMOVUPS constants<>+64(SB), Y7
-	VBLENDVPS Y3, constants<>+32(SB), Y7, Y3
+	VMOVUPS constants<>+128(SB), Y7
+	VBLENDVPS Y3, constants<>+96(SB), Y7, Y3
 	VMULPS Y2, Y3, Y7
-	VADDPS constants<>+64(SB), Y7, Y7
-	VMOVUPS constants<>+64(SB), Y9
+	VADDPS constants<>+128(SB), Y7, Y7
+	VMOVUPS constants<>+128(SB), Y9
 	VDIVPS Y7, Y9, Y7
 	VMULPS Y7, Y6, Y7
 	VMULPS Y6, Y7, Y9
-	VMOVUPS constants<>+64(SB), Y11
+	VMOVUPS constants<>+128(SB), Y11
 	VSUBPS Y9, Y11, Y9
 	VMULPS Y4, Y7, Y7
 	VMOVUPS constants<>+0(SB), Y11
@@ -545,9 +1284,9 @@ next:
 	VADDPS Y1, Y4, Y1
 	VADDPS 96(BX), Y1, Y1
 	VADDPS Y1, Y3, Y4
-	VMOVUPS constants<>+64(SB), Y5
+	VMOVUPS constants<>+128(SB), Y5
 	VDIVPS Y4, Y5, Y5
-	VCMPPS $0x1e, constants<>+96(SB), Y4, Y4
+	VCMPPS $0x1e, constants<>+160(SB), Y4, Y4
 	VMOVUPS constants<>+0(SB), Y6
 	VBLENDVPS Y4, Y5, Y6, Y4
 	VMULPS Y4, Y3, Y3
@@ -556,9 +1295,9 @@ next:
 	VMULPS Y1, Y3, Y5
 	VMULPS Y0, Y0, Y6
 	VSUBPS Y6, Y5, Y5
-	VMOVUPS constants<>+64(SB), Y6
+	VMOVUPS constants<>+128(SB), Y6
 	VDIVPS Y5, Y6, Y6
-	VCMPPS $0x1e, constants<>+96(SB), Y5, Y5
+	VCMPPS $0x1e, constants<>+160(SB), Y5, Y5
 	VMOVUPS constants<>+0(SB), Y7
 	VBLENDVPS Y5, Y6, Y7, Y5
 	VMULPS Y4, Y5, Y4
@@ -573,10 +1312,10 @@ next:
 	VMOVUPS Y2, Head_normalToTangent+0(AX)
 	VMOVUPS 224(BX), Y0
 	VMOVUPS Y0, Head_normalToTangent+32(AX)
-	VMOVUPS constants<>+64(SB), Y0
+	VMOVUPS constants<>+128(SB), Y0
 	VDIVPS 448(BX), Y0, Y0
 	VMOVUPS 448(BX), Y1
-	VCMPPS $0x1e, constants<>+96(SB), Y1, Y1
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
 	VMOVUPS constants<>+0(SB), Y2
 	VBLENDVPS Y1, Y0, Y2, Y0
 	VMOVUPS Y0, One_points+0*point__size+point_normalMass(AX)
@@ -778,300 +1517,12 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMOVUPS Stage_restitutionBelow(SI), Y2
 	VCMPPS $0x1e, Y0, Y2, Y2
-	VMOVUPS constants<>+128(SB), Y3
+	VMOVUPS constants<>+192(SB), Y3
 	VBLENDVPS Y2, Y1, Y3, Y1
 	VMOVUPS Y1, One_points+0*point__size+point_impactSpeedSq(AX)
 	VMOVUPS Y0, Head_minNormalSpeed(AX)
 	VMOVUPS constants<>+0(SB), Y0
 	VMOVUPS Y0, Head_maxNormalImpulse(AX)
-	ADDQ $One__size, AX
-
-test:
-	CMPQ AX, 0(SP)
-	JNE next
-	VZEROUPPER
-	RET
-
-// func warmOneAVX(s *Stage, run []One)
-TEXT ·warmOneAVX(SB), 0, $104-32
-	MOVQ s+0(FP), SI
-	MOVQ run_base+8(FP), AX
-	MOVQ run_len+16(FP), BX
-	IMUL3Q $One__size, BX, BX
-	ADDQ AX, BX
-	MOVQ BX, 0(SP) // the end of the run
-	LEAQ 39(SP), BX
-	ANDQ $-32, BX
-	MOVQ Stage_Bodies(SI), DX
-	MOVQ Stage_Masses(SI), CX
-	MOVQ Stage_Manifolds(SI), DI
-	JMP test
-
-next:
-	MOVL Head_A+0(AX), R8
-	IMUL3Q $Body__size, R8, R8
-	MOVL Head_A+4(AX), R9
-	IMUL3Q $Body__size, R9, R9
-	MOVL Head_A+8(AX), R10
-	IMUL3Q $Body__size, R10, R10
-	MOVL Head_A+12(AX), R11
-	IMUL3Q $Body__size, R11, R11
-	MOVL Head_A+16(AX), R12
-	IMUL3Q $Body__size, R12, R12
-	MOVL Head_A+20(AX), R13
-	IMUL3Q $Body__size, R13, R13
-	MOVL Head_A+24(AX), R14
-	IMUL3Q $Body__size, R14, R14
-	MOVL Head_A+28(AX), R15
-	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X0
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y0, Y0
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X1
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y1, Y1
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X2
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y2, Y2
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X3
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y3, Y3
-	VUNPCKLPS Y1, Y0, Y4
-	VUNPCKLPS Y3, Y2, Y5
-	VSHUFPS $0x44, Y5, Y4, Y6
-	VSHUFPS $0xee, Y5, Y4, Y4
-	VUNPCKHPS Y1, Y0, Y0
-	VUNPCKHPS Y3, Y2, Y1
-	VSHUFPS $0x44, Y1, Y0, Y0
-	VMOVUPS Body_Spin+0(DX)(R8*1), X1
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y1, Y1
-	VMOVUPS Body_Spin+0(DX)(R9*1), X2
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y2, Y2
-	VMOVUPS Body_Spin+0(DX)(R10*1), X3
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y3, Y3
-	VMOVUPS Body_Spin+0(DX)(R11*1), X5
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y5, Y5
-	VUNPCKLPS Y2, Y1, Y7
-	VUNPCKLPS Y5, Y3, Y8
-	VSHUFPS $0x44, Y8, Y7, Y9
-	VSHUFPS $0xee, Y8, Y7, Y7
-	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS Y5, Y3, Y2
-	VSHUFPS $0x44, Y2, Y1, Y1
-	MOVL Head_B+0(AX), R8
-	IMUL3Q $Body__size, R8, R8
-	MOVL Head_B+4(AX), R9
-	IMUL3Q $Body__size, R9, R9
-	MOVL Head_B+8(AX), R10
-	IMUL3Q $Body__size, R10, R10
-	MOVL Head_B+12(AX), R11
-	IMUL3Q $Body__size, R11, R11
-	MOVL Head_B+16(AX), R12
-	IMUL3Q $Body__size, R12, R12
-	MOVL Head_B+20(AX), R13
-	IMUL3Q $Body__size, R13, R13
-	MOVL Head_B+24(AX), R14
-	IMUL3Q $Body__size, R14, R14
-	MOVL Head_B+28(AX), R15
-	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X8
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y8, Y8
-	VUNPCKLPS Y3, Y2, Y10
-	VUNPCKLPS Y8, Y5, Y11
-	VSHUFPS $0x44, Y11, Y10, Y12
-	VSHUFPS $0xee, Y11, Y10, Y10
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS Y8, Y5, Y3
-	VSHUFPS $0x44, Y3, Y2, Y2
-	VMOVUPS Body_Spin+0(DX)(R8*1), X3
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
-	VMOVUPS Body_Spin+0(DX)(R9*1), X5
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
-	VMOVUPS Body_Spin+0(DX)(R10*1), X8
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y8, Y8
-	VMOVUPS Body_Spin+0(DX)(R11*1), X11
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
-	VUNPCKLPS Y5, Y3, Y13
-	VUNPCKLPS Y11, Y8, Y14
-	VSHUFPS $0x44, Y14, Y13, Y15
-	VSHUFPS $0xee, Y14, Y13, Y13
-	VUNPCKHPS Y5, Y3, Y3
-	VUNPCKHPS Y11, Y8, Y5
-	VSHUFPS $0x44, Y5, Y3, Y3
-	VMOVUPS One_points+0*point__size+point_impulse(AX), Y5
-	VMULPS Head_normal+0(AX), Y5, Y8
-	VMULPS Head_normal+32(AX), Y5, Y11
-	VMULPS Head_normal+64(AX), Y5, Y5
-	VMOVUPS Head_frictionImpulse+0(AX), Y14
-	VMOVUPS Y1, 0(BX)
-	VMULPS Head_tangent1+0(AX), Y14, Y1
-	VMOVUPS Y7, 32(BX)
-	VMULPS Head_tangent1+32(AX), Y14, Y7
-	VMULPS Head_tangent1+64(AX), Y14, Y14
-	VADDPS Y1, Y8, Y1
-	VADDPS Y7, Y11, Y7
-	VADDPS Y14, Y5, Y5
-	VMOVUPS Head_frictionImpulse+32(AX), Y8
-	VMULPS Head_tangent2+0(AX), Y8, Y11
-	VMULPS Head_tangent2+32(AX), Y8, Y14
-	VMULPS Head_tangent2+64(AX), Y8, Y8
-	VADDPS Y11, Y1, Y1
-	VADDPS Y14, Y7, Y7
-	VADDPS Y8, Y5, Y5
-	VMULPS Head_invMassB(AX), Y1, Y8
-	VMULPS Head_invMassB(AX), Y7, Y11
-	VMULPS Head_invMassB(AX), Y5, Y14
-	VADDPS Y8, Y12, Y8
-	VADDPS Y11, Y10, Y10
-	VADDPS Y14, Y2, Y2
-	VUNPCKLPS Y10, Y8, Y11
-	VUNPCKLPS constants<>+0(SB), Y2, Y12
-	VSHUFPS $0x44, Y12, Y11, Y14
-	VSHUFPS $0xee, Y12, Y11, Y11
-	VUNPCKHPS Y10, Y8, Y8
-	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y8, Y10
-	VSHUFPS $0xee, Y2, Y8, Y2
-	CMPB Stage_oneWay(SI), $0
-	JNE 9(PC)
-	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X11, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X10, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y5, Y2
-	VMULPS Head_anchorB+64(AX), Y7, Y8
-	VSUBPS Y8, Y2, Y2
-	VMULPS Head_anchorB+64(AX), Y1, Y8
-	VMULPS Head_anchorB+0(AX), Y5, Y10
-	VSUBPS Y10, Y8, Y8
-	VMULPS Head_anchorB+0(AX), Y7, Y10
-	VMULPS Head_anchorB+32(AX), Y1, Y11
-	VSUBPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+0(AX), Y2, Y11
-	VMULPS Head_invInertiaB+96(AX), Y8, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+128(AX), Y10, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+96(AX), Y2, Y12
-	VMULPS Head_invInertiaB+32(AX), Y8, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+160(AX), Y10, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+128(AX), Y2, Y2
-	VMULPS Head_invInertiaB+160(AX), Y8, Y8
-	VADDPS Y8, Y2, Y2
-	VMULPS Head_invInertiaB+64(AX), Y10, Y8
-	VADDPS Y8, Y2, Y2
-	VADDPS Y11, Y15, Y8
-	VADDPS Y12, Y13, Y10
-	VADDPS Y2, Y3, Y2
-	VUNPCKLPS Y10, Y8, Y3
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y3, Y12
-	VSHUFPS $0xee, Y11, Y3, Y3
-	VUNPCKHPS Y10, Y8, Y8
-	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y8, Y10
-	VSHUFPS $0xee, Y2, Y8, Y2
-	CMPB Stage_oneWay(SI), $0
-	JNE 9(PC)
-	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y1, Y2
-	VMULPS Head_invMassA(AX), Y7, Y3
-	VMULPS Head_invMassA(AX), Y5, Y8
-	VSUBPS Y2, Y6, Y2
-	VSUBPS Y3, Y4, Y3
-	VSUBPS Y8, Y0, Y0
-	VUNPCKLPS Y3, Y2, Y4
-	VUNPCKLPS constants<>+0(SB), Y0, Y6
-	VSHUFPS $0x44, Y6, Y4, Y8
-	VSHUFPS $0xee, Y6, Y4, Y4
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y2, Y3
-	VSHUFPS $0xee, Y0, Y2, Y0
-	MOVL Head_A+0(AX), R8
-	IMUL3Q $Body__size, R8, R8
-	MOVL Head_A+4(AX), R9
-	IMUL3Q $Body__size, R9, R9
-	MOVL Head_A+8(AX), R10
-	IMUL3Q $Body__size, R10, R10
-	MOVL Head_A+12(AX), R11
-	IMUL3Q $Body__size, R11, R11
-	MOVL Head_A+16(AX), R12
-	IMUL3Q $Body__size, R12, R12
-	MOVL Head_A+20(AX), R13
-	IMUL3Q $Body__size, R13, R13
-	MOVL Head_A+24(AX), R14
-	IMUL3Q $Body__size, R14, R14
-	MOVL Head_A+28(AX), R15
-	IMUL3Q $Body__size, R15, R15
-	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X4, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X3, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y5, Y0
-	VMULPS Head_anchorA+64(AX), Y7, Y2
-	VSUBPS Y2, Y0, Y0
-	VMULPS Head_anchorA+64(AX), Y1, Y2
-	VMULPS Head_anchorA+0(AX), Y5, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS Head_anchorA+0(AX), Y7, Y3
-	VMULPS Head_anchorA+32(AX), Y1, Y1
-	VSUBPS Y1, Y3, Y1
-	VMULPS Head_invInertiaA+0(AX), Y0, Y3
-	VMULPS Head_invInertiaA+96(AX), Y2, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+128(AX), Y1, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+96(AX), Y0, Y4
-	VMULPS Head_invInertiaA+32(AX), Y2, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y1, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+128(AX), Y0, Y0
-	VMULPS Head_invInertiaA+160(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS Head_invInertiaA+64(AX), Y1, Y1
-	VADDPS Y1, Y0, Y0
-	VSUBPS Y3, Y9, Y1
-	VMOVUPS 32(BX), Y2
-	VSUBPS Y4, Y2, Y2
-	VMOVUPS 0(BX), Y3
-	VSUBPS Y0, Y3, Y0
-	VUNPCKLPS Y2, Y1, Y3
-	VUNPCKLPS constants<>+0(SB), Y0, Y4
-	VSHUFPS $0x44, Y4, Y3, Y5
-	VSHUFPS $0xee, Y4, Y3, Y3
-	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y1, Y2
-	VSHUFPS $0xee, Y0, Y1, Y0
-	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
 	ADDQ $One__size, AX
 
 test:
@@ -1236,7 +1687,7 @@ next:
 	VMOVUPS One_points+0*point__size+point_separation(AX), Y3
 	VCMPPS $0x1e, constants<>+0(SB), Y3, Y5
 	VMOVUPS Stage_massScale(SI), Y11
-	VBLENDVPS Y5, constants<>+64(SB), Y11, Y5
+	VBLENDVPS Y5, constants<>+128(SB), Y11, Y5
 	VMULPS Stage_invStep(SI), Y3, Y11
 	VMULPS Stage_biasRate(SI), Y3, Y14
 	VMAXPS Stage_minBias(SI), Y14, Y14
@@ -1272,9 +1723,9 @@ next:
 	VMULPS Y1, Y1, Y9
 	VADDPS Y9, Y14, Y9
 	VSQRTPS Y9, Y9
-	VMAXPS constants<>+160(SB), Y9, Y9
+	VMAXPS constants<>+64(SB), Y9, Y9
 	VDIVPS Y9, Y3, Y3
-	VMINPS constants<>+64(SB), Y3, Y3
+	VMINPS constants<>+128(SB), Y3, Y3
 	VMULPS Y3, Y8, Y8
 	VMULPS Y3, Y1, Y1
 	VSUBPS Y11, Y8, Y3
@@ -1740,7 +2191,7 @@ next:
 	VMAXPS constants<>+0(SB), Y4, Y6
 	VMULPS Stage_invStep(SI), Y6, Y6
 	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y4, Y4
-	VBLENDVPS Y4, constants<>+192(SB), Y6, Y4
+	VBLENDVPS Y4, constants<>+32(SB), Y6, Y4
 	VADDPS Y4, Y8, Y4
 	VMULPS One_points+0*point__size+point_normalMass(AX), Y4, Y4
 	VMOVUPS One_points+0*point__size+point_impulse(AX), Y6
@@ -1770,9 +2221,9 @@ next:
 	VMULPS Y2, Y2, Y10
 	VADDPS Y10, Y15, Y10
 	VSQRTPS Y10, Y10
-	VMAXPS constants<>+160(SB), Y10, Y10
+	VMAXPS constants<>+64(SB), Y10, Y10
 	VDIVPS Y10, Y4, Y4
-	VMINPS constants<>+64(SB), Y4, Y4
+	VMINPS constants<>+128(SB), Y4, Y4
 	VMULPS Y4, Y9, Y9
 	VMULPS Y4, Y2, Y2
 	VSUBPS Y12, Y9, Y4
@@ -1955,8 +2406,757 @@ test:
 	VZEROUPPER
 	RET
 
-// func bounceOneAVX(s *Stage, run []One)
-TEXT ·bounceOneAVX(SB), 0, $136-32
+// func prepareOneRevisedAVX(s *Stage, run []One)
+TEXT ·prepareOneRevisedAVX(SB), 0, $520-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $One__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_Manifold+0(AX), R8
+	IMUL3Q $Manifold__size, R8, R8
+	MOVL Head_Manifold+4(AX), R9
+	IMUL3Q $Manifold__size, R9, R9
+	MOVL Head_Manifold+8(AX), R10
+	IMUL3Q $Manifold__size, R10, R10
+	MOVL Head_Manifold+12(AX), R11
+	IMUL3Q $Manifold__size, R11, R11
+	MOVL Head_Manifold+16(AX), R12
+	IMUL3Q $Manifold__size, R12, R12
+	MOVL Head_Manifold+20(AX), R13
+	IMUL3Q $Manifold__size, R13, R13
+	MOVL Head_Manifold+24(AX), R14
+	IMUL3Q $Manifold__size, R14, R14
+	MOVL Head_Manifold+28(AX), R15
+	IMUL3Q $Manifold__size, R15, R15
+	VMOVUPS Manifold_Normal+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Normal+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Normal+0(DI)(R10*1), X2
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R14*1), Y2, Y2
+	VMOVUPS Manifold_Normal+0(DI)(R11*1), X3
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y2
+	VSHUFPS $0xee, Y1, Y0, Y0
+	VMOVUPS Manifold_Offset+0(DI)(R8*1), X1
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R12*1), Y1, Y1
+	VMOVUPS Manifold_Offset+0(DI)(R9*1), X3
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R13*1), Y3, Y3
+	VMOVUPS Manifold_Offset+0(DI)(R10*1), X5
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R14*1), Y5, Y5
+	VMOVUPS Manifold_Offset+0(DI)(R11*1), X7
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R15*1), Y7, Y7
+	VUNPCKLPS Y3, Y1, Y8
+	VUNPCKLPS Y7, Y5, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y3, Y1, Y1
+	VUNPCKHPS Y7, Y5, Y3
+	VSHUFPS $0x44, Y3, Y1, Y5
+	VSHUFPS $0xee, Y3, Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VCMPPS $0x1e, Y2, Y3, Y3
+	VMOVUPS constants<>+128(SB), Y7
+	VBLENDVPS Y3, constants<>+96(SB), Y7, Y3
+	VMULPS Y2, Y3, Y7
+	VADDPS constants<>+128(SB), Y7, Y7
+	VMOVUPS constants<>+128(SB), Y9
+	VDIVPS Y7, Y9, Y7
+	VMULPS Y7, Y6, Y7
+	VMULPS Y6, Y7, Y9
+	VMOVUPS constants<>+128(SB), Y11
+	VSUBPS Y9, Y11, Y9
+	VMULPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y7, Y11, Y7
+	VMULPS Y6, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y3
+	VMULPS Y3, Y4, Y11
+	VMULPS Y7, Y2, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS Y9, Y2, Y12
+	VMULPS Y3, Y6, Y13
+	VSUBPS Y13, Y12, Y12
+	VMULPS Y7, Y6, Y13
+	VMULPS Y9, Y4, Y14
+	VSUBPS Y14, Y13, Y13
+	VMOVUPS Y0, Head_friction(AX)
+	VMOVUPS Y1, Head_restitution(AX)
+	VMOVUPS Manifold_Points+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Points+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Points+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Points+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Points+0(DI)(R10*1), X14
+	VINSERTF128 $1, Manifold_Points+0(DI)(R14*1), Y14, Y14
+	VMOVUPS Manifold_Points+0(DI)(R11*1), X15
+	VINSERTF128 $1, Manifold_Points+0(DI)(R15*1), Y15, Y15
+	VMOVUPS Y13, 0(BX)
+	VUNPCKLPS Y1, Y0, Y13
+	VMOVUPS Y12, 32(BX)
+	VUNPCKLPS Y15, Y14, Y12
+	VMOVUPS Y11, 64(BX)
+	VSHUFPS $0x44, Y12, Y13, Y11
+	VSHUFPS $0xee, Y12, Y13, Y12
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y15, Y14, Y1
+	VSHUFPS $0x44, Y1, Y0, Y13
+	VSHUFPS $0xee, Y1, Y0, Y0
+	VMOVUPS Y0, One_points+0*point__size+point_baseSeparation(AX)
+	VMOVUPS Y0, One_points+0*point__size+point_separation(AX)
+	VSUBPS Y10, Y11, Y1
+	VSUBPS Y8, Y12, Y8
+	VSUBPS Y5, Y13, Y5
+	VMOVUPS Y6, Head_normal+0(AX)
+	VMOVUPS Y4, Head_normal+32(AX)
+	VMOVUPS Y2, Head_normal+64(AX)
+	VMOVUPS Y9, Head_tangent1+0(AX)
+	VMOVUPS Y7, Head_tangent1+32(AX)
+	VMOVUPS Y3, Head_tangent1+64(AX)
+	VMOVUPS 64(BX), Y10
+	VMOVUPS Y10, Head_tangent2+0(AX)
+	VMOVUPS 32(BX), Y14
+	VMOVUPS Y14, Head_tangent2+32(AX)
+	VMOVUPS 0(BX), Y15
+	VMOVUPS Y15, Head_tangent2+64(AX)
+	VMOVUPS Y11, Head_anchorA+0(AX)
+	VMOVUPS Y12, Head_anchorA+32(AX)
+	VMOVUPS Y13, Head_anchorA+64(AX)
+	VMOVUPS Y1, Head_anchorB+0(AX)
+	VMOVUPS Y8, Head_anchorB+32(AX)
+	VMOVUPS Y5, Head_anchorB+64(AX)
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X0
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y0, Y0
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X10
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y10, Y10
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X14
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y14, Y14
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X15
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y15, Y15
+	VUNPCKLPS Y10, Y0, Y9
+	VUNPCKLPS Y15, Y14, Y7
+	VSHUFPS $0x44, Y7, Y9, Y3
+	VSHUFPS $0xee, Y7, Y9, Y7
+	VUNPCKHPS Y10, Y0, Y0
+	VUNPCKHPS Y15, Y14, Y9
+	VSHUFPS $0x44, Y9, Y0, Y10
+	VSHUFPS $0xee, Y9, Y0, Y0
+	VMOVUPS Mass_Products+0(CX)(R8*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R9*1), X14
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y14, Y14
+	VMOVUPS Mass_Products+0(CX)(R10*1), X15
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y15, Y15
+	VMOVUPS Mass_Products+0(CX)(R11*1), X1
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y1, Y1
+	VUNPCKLPS Y14, Y9, Y5
+	VUNPCKLPS Y1, Y15, Y8
+	VSHUFPS $0x44, Y8, Y5, Y11
+	VSHUFPS $0xee, Y8, Y5, Y5
+	VUNPCKHPS Y14, Y9, Y8
+	VUNPCKHPS Y1, Y15, Y1
+	VSHUFPS $0x44, Y1, Y8, Y1
+	VMOVUPS Y0, Head_invMassA(AX)
+	VMOVUPS Y3, Head_invInertiaA+0(AX)
+	VMOVUPS Y7, Head_invInertiaA+32(AX)
+	VMOVUPS Y10, Head_invInertiaA+64(AX)
+	VMOVUPS Y11, Head_invInertiaA+96(AX)
+	VMOVUPS Y5, Head_invInertiaA+128(AX)
+	VMOVUPS Y1, Head_invInertiaA+160(AX)
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X8
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y8, Y8
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X9
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y9, Y9
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X14
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y14, Y14
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X15
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y15, Y15
+	VUNPCKLPS Y9, Y8, Y10
+	VUNPCKLPS Y15, Y14, Y1
+	VSHUFPS $0x44, Y1, Y10, Y7
+	VSHUFPS $0xee, Y1, Y10, Y1
+	VUNPCKHPS Y9, Y8, Y8
+	VUNPCKHPS Y15, Y14, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VMOVUPS Mass_Products+0(CX)(R8*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R9*1), X14
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y14, Y14
+	VMOVUPS Mass_Products+0(CX)(R10*1), X15
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y15, Y15
+	VMOVUPS Mass_Products+0(CX)(R11*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y5, Y5
+	VUNPCKLPS Y14, Y9, Y11
+	VUNPCKLPS Y5, Y15, Y3
+	VSHUFPS $0x44, Y3, Y11, Y6
+	VSHUFPS $0xee, Y3, Y11, Y3
+	VUNPCKHPS Y14, Y9, Y9
+	VUNPCKHPS Y5, Y15, Y5
+	VSHUFPS $0x44, Y5, Y9, Y5
+	VADDPS Y8, Y0, Y0
+	VMOVUPS Y8, Head_invMassB(AX)
+	VMOVUPS Y7, Head_invInertiaB+0(AX)
+	VMOVUPS Y1, Head_invInertiaB+32(AX)
+	VMOVUPS Y10, Head_invInertiaB+64(AX)
+	VMOVUPS Y6, Head_invInertiaB+96(AX)
+	VMOVUPS Y3, Head_invInertiaB+128(AX)
+	VMOVUPS Y5, Head_invInertiaB+160(AX)
+	VMULPS Y2, Y12, Y8
+	VMULPS Y4, Y13, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Head_normal+0(AX), Y13, Y9
+	VMULPS Head_anchorA+0(AX), Y2, Y11
+	VSUBPS Y11, Y9, Y9
+	VMULPS Head_anchorA+0(AX), Y4, Y11
+	VMULPS Head_normal+0(AX), Y12, Y14
+	VSUBPS Y14, Y11, Y11
+	VMULPS Head_anchorB+32(AX), Y2, Y14
+	VMULPS Head_anchorB+64(AX), Y4, Y15
+	VSUBPS Y15, Y14, Y14
+	VMOVUPS Head_normal+0(AX), Y15
+	VMOVUPS Y0, 96(BX)
+	VMULPS Head_anchorB+64(AX), Y15, Y0
+	VMULPS Head_anchorB+0(AX), Y2, Y2
+	VSUBPS Y2, Y0, Y0
+	VMULPS Head_anchorB+0(AX), Y4, Y2
+	VMULPS Head_anchorB+32(AX), Y15, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS Head_tangent1+64(AX), Y12, Y4
+	VMULPS Head_tangent1+32(AX), Y13, Y15
+	VSUBPS Y15, Y4, Y4
+	VMULPS Head_tangent1+0(AX), Y13, Y15
+	VMOVUPS Y4, 128(BX)
+	VMOVUPS Head_tangent1+64(AX), Y4
+	VMULPS Head_anchorA+0(AX), Y4, Y10
+	VSUBPS Y10, Y15, Y10
+	VMOVUPS Head_tangent1+32(AX), Y15
+	VMOVUPS Y10, 160(BX)
+	VMULPS Head_anchorA+0(AX), Y15, Y10
+	VMULPS Head_tangent1+0(AX), Y12, Y5
+	VSUBPS Y5, Y10, Y5
+	VMULPS Head_anchorB+32(AX), Y4, Y10
+	VMOVUPS Y5, 192(BX)
+	VMULPS Head_anchorB+64(AX), Y15, Y5
+	VSUBPS Y5, Y10, Y5
+	VMOVUPS Head_tangent1+0(AX), Y10
+	VMOVUPS Y5, 224(BX)
+	VMULPS Head_anchorB+64(AX), Y10, Y5
+	VMULPS Head_anchorB+0(AX), Y4, Y4
+	VSUBPS Y4, Y5, Y4
+	VMULPS Head_anchorB+0(AX), Y15, Y5
+	VMULPS Head_anchorB+32(AX), Y10, Y15
+	VSUBPS Y15, Y5, Y5
+	VMULPS 0(BX), Y12, Y15
+	VMULPS 32(BX), Y13, Y10
+	VSUBPS Y10, Y15, Y10
+	VMULPS 64(BX), Y13, Y15
+	VMOVUPS 0(BX), Y13
+	VMOVUPS Y10, 256(BX)
+	VMULPS Head_anchorA+0(AX), Y13, Y10
+	VSUBPS Y10, Y15, Y10
+	VMOVUPS 32(BX), Y15
+	VMOVUPS Y10, 288(BX)
+	VMULPS Head_anchorA+0(AX), Y15, Y10
+	VMULPS 64(BX), Y12, Y12
+	VSUBPS Y12, Y10, Y10
+	VMULPS Head_anchorB+32(AX), Y13, Y12
+	VMOVUPS Y10, 320(BX)
+	VMULPS Head_anchorB+64(AX), Y15, Y10
+	VSUBPS Y10, Y12, Y10
+	VMOVUPS 64(BX), Y12
+	VMOVUPS Y10, 352(BX)
+	VMULPS Head_anchorB+64(AX), Y12, Y10
+	VMULPS Head_anchorB+0(AX), Y13, Y13
+	VSUBPS Y13, Y10, Y10
+	VMULPS Head_anchorB+0(AX), Y15, Y13
+	VMULPS Head_anchorB+32(AX), Y12, Y15
+	VSUBPS Y15, Y13, Y13
+	VMULPS Head_invInertiaA+0(AX), Y8, Y15
+	VMULPS Head_invInertiaA+96(AX), Y9, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Head_invInertiaA+128(AX), Y11, Y15
+	VADDPS Y15, Y12, Y12
+	VMULPS Head_invInertiaA+96(AX), Y8, Y15
+	VMOVUPS Y13, 384(BX)
+	VMULPS Head_invInertiaA+32(AX), Y9, Y13
+	VADDPS Y13, Y15, Y13
+	VMULPS Head_invInertiaA+160(AX), Y11, Y15
+	VADDPS Y15, Y13, Y13
+	VMULPS Head_invInertiaA+128(AX), Y8, Y15
+	VMOVUPS Y10, 416(BX)
+	VMULPS Head_invInertiaA+160(AX), Y9, Y10
+	VADDPS Y10, Y15, Y10
+	VMULPS Head_invInertiaA+64(AX), Y11, Y15
+	VADDPS Y15, Y10, Y10
+	VMULPS Y14, Y7, Y15
+	VMULPS Y0, Y6, Y7
+	VADDPS Y7, Y15, Y7
+	VMULPS Y2, Y3, Y15
+	VADDPS Y15, Y7, Y7
+	VMULPS Y14, Y6, Y15
+	VMULPS Y0, Y1, Y1
+	VADDPS Y1, Y15, Y1
+	VMULPS Head_invInertiaB+160(AX), Y2, Y15
+	VADDPS Y15, Y1, Y1
+	VMULPS Y14, Y3, Y15
+	VMULPS Head_invInertiaB+160(AX), Y0, Y3
+	VADDPS Y3, Y15, Y3
+	VMULPS Head_invInertiaB+64(AX), Y2, Y15
+	VADDPS Y15, Y3, Y3
+	VMULPS Y8, Y12, Y8
+	VMULPS Y9, Y13, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Y11, Y10, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Y14, Y7, Y9
+	VMULPS Y0, Y1, Y0
+	VADDPS Y0, Y9, Y0
+	VMULPS Y2, Y3, Y2
+	VADDPS Y2, Y0, Y0
+	VADDPS Y0, Y8, Y0
+	VADDPS 96(BX), Y0, Y0
+	VMULPS 128(BX), Y12, Y2
+	VMULPS 160(BX), Y13, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS 192(BX), Y10, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS 224(BX), Y7, Y8
+	VMULPS Y4, Y1, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Y5, Y3, Y9
+	VADDPS Y9, Y8, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS 256(BX), Y12, Y8
+	VMULPS 288(BX), Y13, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS 320(BX), Y10, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS 352(BX), Y7, Y7
+	VMULPS 416(BX), Y1, Y1
+	VADDPS Y1, Y7, Y1
+	VMULPS 384(BX), Y3, Y3
+	VADDPS Y3, Y1, Y1
+	VADDPS Y1, Y8, Y1
+	VMOVUPS 128(BX), Y3
+	VMULPS Head_invInertiaA+0(AX), Y3, Y7
+	VMOVUPS 160(BX), Y8
+	VMULPS Head_invInertiaA+96(AX), Y8, Y9
+	VADDPS Y9, Y7, Y7
+	VMOVUPS 192(BX), Y9
+	VMULPS Head_invInertiaA+128(AX), Y9, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Head_invInertiaA+96(AX), Y3, Y10
+	VMULPS Head_invInertiaA+32(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaA+160(AX), Y9, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaA+128(AX), Y3, Y11
+	VMULPS Head_invInertiaA+160(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaA+64(AX), Y9, Y12
+	VADDPS Y12, Y11, Y11
+	VMOVUPS 224(BX), Y12
+	VMULPS Head_invInertiaB+0(AX), Y12, Y13
+	VMULPS Y4, Y6, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaB+128(AX), Y5, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Y12, Y6, Y14
+	VMULPS Head_invInertiaB+32(AX), Y4, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaB+160(AX), Y5, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaB+128(AX), Y12, Y15
+	VMOVUPS Y0, 448(BX)
+	VMULPS Head_invInertiaB+160(AX), Y4, Y0
+	VADDPS Y0, Y15, Y0
+	VMULPS Head_invInertiaB+64(AX), Y5, Y15
+	VADDPS Y15, Y0, Y0
+	VMULPS Y3, Y7, Y3
+	VMULPS Y8, Y10, Y8
+	VADDPS Y8, Y3, Y3
+	VMULPS Y9, Y11, Y8
+	VADDPS Y8, Y3, Y3
+	VMULPS Y12, Y13, Y8
+	VMULPS Y4, Y14, Y4
+	VADDPS Y4, Y8, Y4
+	VMULPS Y5, Y0, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS 96(BX), Y3, Y3
+	VMULPS 256(BX), Y7, Y4
+	VMULPS 288(BX), Y10, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS 320(BX), Y11, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS 352(BX), Y13, Y5
+	VMULPS 416(BX), Y14, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS 384(BX), Y0, Y0
+	VADDPS Y0, Y5, Y0
+	VADDPS Y0, Y4, Y0
+	VMOVUPS 256(BX), Y4
+	VMULPS Head_invInertiaA+0(AX), Y4, Y5
+	VMOVUPS 288(BX), Y7
+	VMULPS Head_invInertiaA+96(AX), Y7, Y8
+	VADDPS Y8, Y5, Y5
+	VMOVUPS 320(BX), Y8
+	VMULPS Head_invInertiaA+128(AX), Y8, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Head_invInertiaA+96(AX), Y4, Y9
+	VMULPS Head_invInertiaA+32(AX), Y7, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaA+160(AX), Y8, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaA+128(AX), Y4, Y10
+	VMULPS Head_invInertiaA+160(AX), Y7, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaA+64(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMOVUPS 352(BX), Y11
+	VMULPS Head_invInertiaB+0(AX), Y11, Y12
+	VMULPS 416(BX), Y6, Y13
+	VADDPS Y13, Y12, Y12
+	VMOVUPS 384(BX), Y13
+	VMULPS Head_invInertiaB+128(AX), Y13, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Y11, Y6, Y6
+	VMOVUPS 416(BX), Y14
+	VMULPS Head_invInertiaB+32(AX), Y14, Y15
+	VADDPS Y15, Y6, Y6
+	VMULPS Head_invInertiaB+160(AX), Y13, Y15
+	VADDPS Y15, Y6, Y6
+	VMULPS Head_invInertiaB+128(AX), Y11, Y15
+	VMOVUPS Y1, 224(BX)
+	VMULPS Head_invInertiaB+160(AX), Y14, Y1
+	VADDPS Y1, Y15, Y1
+	VMULPS Head_invInertiaB+64(AX), Y13, Y15
+	VADDPS Y15, Y1, Y1
+	VMULPS Y4, Y5, Y4
+	VMULPS Y7, Y9, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Y8, Y10, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Y11, Y12, Y5
+	VMULPS Y14, Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Y13, Y1, Y1
+	VADDPS Y1, Y5, Y1
+	VADDPS Y1, Y4, Y1
+	VADDPS 96(BX), Y1, Y1
+	VADDPS Y1, Y3, Y4
+	VMOVUPS constants<>+128(SB), Y5
+	VDIVPS Y4, Y5, Y5
+	VCMPPS $0x1e, constants<>+160(SB), Y4, Y4
+	VMOVUPS constants<>+0(SB), Y6
+	VBLENDVPS Y4, Y5, Y6, Y4
+	VMULPS Y4, Y3, Y3
+	VMULPS Y4, Y0, Y0
+	VMULPS Y4, Y1, Y1
+	VSUBPS constants<>+224(SB), Y3, Y5
+	VMULPS Y5, Y5, Y5
+	VMULPS Y0, Y0, Y6
+	VADDPS Y6, Y5, Y5
+	VSQRTPS Y5, Y5
+	VADDPS constants<>+224(SB), Y5, Y5
+	VDIVPS Y5, Y4, Y5
+	VMOVUPS Y5, Head_slidingMass(AX)
+	VMULPS Y1, Y3, Y5
+	VMULPS Y0, Y0, Y6
+	VSUBPS Y6, Y5, Y5
+	VMOVUPS constants<>+128(SB), Y6
+	VDIVPS Y5, Y6, Y6
+	VCMPPS $0x1e, constants<>+160(SB), Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VBLENDVPS Y5, Y6, Y7, Y5
+	VMULPS Y4, Y5, Y4
+	VMULPS Y4, Y1, Y1
+	VMULPS Y4, Y0, Y0
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS Y0, Y5, Y0
+	VMULPS Y4, Y3, Y3
+	VMOVUPS Y1, Head_tangentMass+0(AX)
+	VMOVUPS Y0, Head_tangentMass+32(AX)
+	VMOVUPS Y3, Head_tangentMass+64(AX)
+	VMOVUPS Y2, Head_normalToTangent+0(AX)
+	VMOVUPS 224(BX), Y0
+	VMOVUPS Y0, Head_normalToTangent+32(AX)
+	VMOVUPS constants<>+128(SB), Y0
+	VDIVPS 448(BX), Y0, Y0
+	VMOVUPS 448(BX), Y1
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y2
+	VBLENDVPS Y1, Y0, Y2, Y0
+	VMOVUPS Y0, One_points+0*point__size+point_normalMass(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_surfaceSpeed+0(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_surfaceSpeed+32(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_surfaceSpeed+64(AX)
+	MOVL Head_Manifold+0(AX), R8
+	IMUL3Q $Manifold__size, R8, R8
+	MOVL Head_Manifold+4(AX), R9
+	IMUL3Q $Manifold__size, R9, R9
+	MOVL Head_Manifold+8(AX), R10
+	IMUL3Q $Manifold__size, R10, R10
+	MOVL Head_Manifold+12(AX), R11
+	IMUL3Q $Manifold__size, R11, R11
+	MOVL Head_Manifold+16(AX), R12
+	IMUL3Q $Manifold__size, R12, R12
+	MOVL Head_Manifold+20(AX), R13
+	IMUL3Q $Manifold__size, R13, R13
+	MOVL Head_Manifold+24(AX), R14
+	IMUL3Q $Manifold__size, R14, R14
+	MOVL Head_Manifold+28(AX), R15
+	IMUL3Q $Manifold__size, R15, R15
+	VMOVUPS Manifold_Friction+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Friction+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Friction+0(DI)(R10*1), X2
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R14*1), Y2, Y2
+	VMOVUPS Manifold_Friction+0(DI)(R11*1), X3
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Manifold_Impulses+0(DI)(R8*1), X1
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R12*1), Y1, Y1
+	VMOVUPS Manifold_Impulses+0(DI)(R9*1), X2
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R13*1), Y2, Y2
+	VMOVUPS Manifold_Impulses+0(DI)(R10*1), X3
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R14*1), Y3, Y3
+	VMOVUPS Manifold_Impulses+0(DI)(R11*1), X5
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y1
+	VUNPCKLPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	VMULPS Head_tangent1+0(AX), Y6, Y2
+	VMULPS Head_tangent1+32(AX), Y4, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Head_tangent1+64(AX), Y0, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS 64(BX), Y6, Y3
+	VMULPS 32(BX), Y4, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS 0(BX), Y0, Y0
+	VADDPS Y0, Y3, Y0
+	VMOVUPS Y2, Head_frictionImpulse+0(AX)
+	VMOVUPS Y0, Head_frictionImpulse+32(AX)
+	VMOVUPS Y1, One_points+0*point__size+point_impulse(AX)
+	VMOVUPS Manifold_Outcome+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Outcome+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Outcome+0(DI)(R10*1), X2
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R14*1), Y2, Y2
+	VMOVUPS Manifold_Outcome+0(DI)(R11*1), X3
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R15*1), Y3, Y3
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0xee, Y1, Y0, Y0
+	VADDPS Y0, Y0, Y0
+	VMOVUPS Y0, Head_twiceAcceleration(AX)
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y4, Y4
+	VUNPCKLPS Y2, Y1, Y5
+	VUNPCKLPS Y4, Y3, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y4, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	VMOVUPS Body_Spin+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R10*1), X4
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R11*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y6, Y6
+	VUNPCKLPS Y3, Y2, Y8
+	VUNPCKLPS Y6, Y4, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y6, Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y4, Y4
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y6, Y6
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X9
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y9, Y9
+	VUNPCKLPS Y4, Y3, Y11
+	VUNPCKLPS Y9, Y6, Y12
+	VSHUFPS $0x44, Y12, Y11, Y13
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y4, Y3, Y3
+	VUNPCKHPS Y9, Y6, Y4
+	VSHUFPS $0x44, Y4, Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R8*1), X4
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R9*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R10*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y9, Y9
+	VMOVUPS Body_Spin+0(DX)(R11*1), X12
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y12, Y12
+	VUNPCKLPS Y6, Y4, Y14
+	VUNPCKLPS Y12, Y9, Y15
+	VSHUFPS $0x44, Y15, Y14, Y0
+	VSHUFPS $0xee, Y15, Y14, Y14
+	VUNPCKHPS Y6, Y4, Y4
+	VUNPCKHPS Y12, Y9, Y6
+	VSHUFPS $0x44, Y6, Y4, Y4
+	VMULPS Head_anchorB+64(AX), Y14, Y6
+	VMULPS Head_anchorB+32(AX), Y4, Y9
+	VSUBPS Y9, Y6, Y6
+	VMULPS Head_anchorB+0(AX), Y4, Y4
+	VMULPS Head_anchorB+64(AX), Y0, Y9
+	VSUBPS Y9, Y4, Y4
+	VMULPS Head_anchorB+32(AX), Y0, Y0
+	VMULPS Head_anchorB+0(AX), Y14, Y9
+	VSUBPS Y9, Y0, Y0
+	VADDPS Y6, Y13, Y6
+	VADDPS Y4, Y11, Y4
+	VADDPS Y0, Y3, Y0
+	VMULPS Head_anchorA+64(AX), Y8, Y3
+	VMULPS Head_anchorA+32(AX), Y2, Y9
+	VSUBPS Y9, Y3, Y3
+	VMULPS Head_anchorA+0(AX), Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y10, Y9
+	VSUBPS Y9, Y2, Y2
+	VMULPS Head_anchorA+32(AX), Y10, Y9
+	VMULPS Head_anchorA+0(AX), Y8, Y8
+	VSUBPS Y8, Y9, Y8
+	VADDPS Y3, Y7, Y3
+	VADDPS Y2, Y5, Y2
+	VADDPS Y8, Y1, Y1
+	VSUBPS Y3, Y6, Y3
+	VSUBPS Y2, Y4, Y2
+	VSUBPS Y1, Y0, Y0
+	VMULPS Head_normal+0(AX), Y3, Y1
+	VMULPS Head_normal+32(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Head_normal+64(AX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMULPS Y0, Y0, Y1
+	VMOVUPS One_points+0*point__size+point_baseSeparation(AX), Y2
+	VMULPS Head_twiceAcceleration(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Stage_restitutionBelow(SI), Y2
+	VCMPPS $0x1e, Y0, Y2, Y2
+	VMOVUPS constants<>+192(SB), Y3
+	VBLENDVPS Y2, Y1, Y3, Y1
+	VMOVUPS Y1, One_points+0*point__size+point_impactSpeedSq(AX)
+	VMOVUPS Y0, Head_minNormalSpeed(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_maxNormalImpulse(AX)
+	ADDQ $One__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func pushOneRevisedAVX(s *Stage, run []One)
+TEXT ·pushOneRevisedAVX(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -2093,119 +3293,188 @@ next:
 	VSUBPS Y3, Y5, Y3
 	VSUBPS Y1, Y8, Y1
 	VSUBPS Y7, Y11, Y5
-	VMULPS Head_normal+0(AX), Y3, Y3
-	VMULPS Head_normal+32(AX), Y1, Y1
+	VMULPS Head_normal+0(AX), Y3, Y7
+	VMULPS Head_normal+32(AX), Y1, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Head_normal+64(AX), Y5, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Head_tangent1+0(AX), Y3, Y8
+	VMULPS Head_tangent1+32(AX), Y1, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS Head_tangent1+64(AX), Y5, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS Head_tangent2+0(AX), Y3, Y3
+	VMULPS Head_tangent2+32(AX), Y1, Y1
 	VADDPS Y1, Y3, Y1
-	VMULPS Head_normal+64(AX), Y5, Y3
+	VMULPS Head_tangent2+64(AX), Y5, Y3
 	VADDPS Y3, Y1, Y1
-	VMOVUPS One_points+0*point__size+point_separation(AX), Y3
-	VMULPS Head_twiceAcceleration(AX), Y3, Y5
-	VMOVUPS One_points+0*point__size+point_impactSpeedSq(AX), Y7
-	VSUBPS Y5, Y7, Y5
-	VMAXPS constants<>+0(SB), Y5, Y5
-	VSQRTPS Y5, Y5
-	VMULPS Head_restitution(AX), Y5, Y5
-	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y3, Y3
-	VBLENDVPS Y3, constants<>+0(SB), Y5, Y3
-	VMOVUPS Head_maxNormalImpulse(AX), Y5
-	VCMPPS $0x1e, constants<>+0(SB), Y5, Y5
-	VMOVUPS constants<>+0(SB), Y7
-	VBLENDVPS Y5, Y3, Y7, Y3
-	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Y3, Y5, Y5
-	VCMPPS $0x1e, Y7, Y3, Y3
-	VMOVUPS constants<>+192(SB), Y8
-	VBLENDVPS Y3, Y5, Y8, Y3
-	VADDPS Y3, Y1, Y1
-	VMULPS One_points+0*point__size+point_normalMass(AX), Y1, Y1
-	VSUBPS Y1, Y7, Y1
-	VMAXPS constants<>+0(SB), Y1, Y1
-	VMULPS Head_normal+0(AX), Y1, Y3
-	VMULPS Head_normal+32(AX), Y1, Y5
-	VMULPS Head_normal+64(AX), Y1, Y1
-	VMULPS Head_invMassB(AX), Y3, Y7
-	VMULPS Head_invMassB(AX), Y5, Y8
-	VMULPS Head_invMassB(AX), Y1, Y11
-	VADDPS Y7, Y12, Y7
-	VADDPS Y8, Y10, Y8
-	VADDPS Y11, Y2, Y2
-	VUNPCKLPS Y8, Y7, Y10
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y10, Y12
-	VSHUFPS $0xee, Y11, Y10, Y10
-	VUNPCKHPS Y8, Y7, Y7
+	VADDPS Head_surfaceSpeed+0(AX), Y7, Y3
+	VADDPS Head_surfaceSpeed+32(AX), Y8, Y5
+	VADDPS Head_surfaceSpeed+64(AX), Y1, Y1
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y7
+	VCMPPS $0x1e, constants<>+0(SB), Y7, Y8
+	VMOVUPS Stage_massScale(SI), Y11
+	VBLENDVPS Y8, constants<>+128(SB), Y11, Y8
+	VMULPS Stage_invStep(SI), Y7, Y11
+	VMULPS Stage_biasRate(SI), Y7, Y14
+	VMAXPS Stage_minBias(SI), Y14, Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y7, Y7
+	VBLENDVPS Y7, Y11, Y14, Y7
+	VMULPS One_points+0*point__size+point_normalMass(AX), Y8, Y11
+	VADDPS Y7, Y3, Y3
+	VMULPS One_points+0*point__size+point_impulse(AX), Y8, Y7
+	VMULPS Y3, Y11, Y3
+	VSUBPS Y3, Y7, Y3
+	VMAXPS constants<>+0(SB), Y3, Y3
+	VSUBPS One_points+0*point__size+point_impulse(AX), Y3, Y7
+	VMOVUPS Y3, One_points+0*point__size+point_impulse(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y3, Y8
+	VMOVUPS Y8, Head_maxNormalImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y7, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS Head_normalToTangent+32(AX), Y7, Y8
+	VADDPS Y8, Y1, Y1
+	VMULPS Head_tangentMass+0(AX), Y5, Y8
+	VMULPS Head_tangentMass+32(AX), Y1, Y11
+	VADDPS Y11, Y8, Y8
+	VMOVUPS Head_frictionImpulse+0(AX), Y11
+	VSUBPS Y8, Y11, Y8
+	VMULPS Head_tangentMass+32(AX), Y5, Y14
+	VMOVUPS Y9, 96(BX)
+	VMULPS Head_tangentMass+64(AX), Y1, Y9
+	VADDPS Y9, Y14, Y9
+	VMOVUPS Head_frictionImpulse+32(AX), Y14
+	VSUBPS Y9, Y14, Y9
+	VMULPS Head_friction(AX), Y3, Y3
+	VMOVUPS Y0, 128(BX)
+	VMULPS Y8, Y8, Y0
+	VMOVUPS Y4, 160(BX)
+	VMULPS Y9, Y9, Y4
+	VADDPS Y4, Y0, Y0
+	VMULPS Y3, Y3, Y4
+	VMULPS Head_slidingMass(AX), Y5, Y5
+	VSUBPS Y5, Y11, Y5
+	VMOVUPS Y6, 192(BX)
+	VCMPPS $0x1e, Y4, Y0, Y6
+	VBLENDVPS Y6, Y5, Y8, Y5
+	VMULPS Head_slidingMass(AX), Y1, Y1
+	VSUBPS Y1, Y14, Y1
+	VCMPPS $0x1e, Y4, Y0, Y0
+	VBLENDVPS Y0, Y1, Y9, Y0
+	VMULPS Y5, Y5, Y1
+	VMULPS Y0, Y0, Y4
+	VADDPS Y4, Y1, Y1
+	VSQRTPS Y1, Y1
+	VMAXPS constants<>+64(SB), Y1, Y1
+	VDIVPS Y1, Y3, Y1
+	VMINPS constants<>+128(SB), Y1, Y1
+	VMULPS Y1, Y5, Y3
+	VMULPS Y1, Y0, Y0
+	VSUBPS Y11, Y3, Y1
+	VSUBPS Y14, Y0, Y4
+	VMOVUPS Y3, Head_frictionImpulse+0(AX)
+	VMOVUPS Y0, Head_frictionImpulse+32(AX)
+	VMULPS Head_normal+0(AX), Y7, Y0
+	VMULPS Head_normal+32(AX), Y7, Y3
+	VMULPS Head_normal+64(AX), Y7, Y5
+	VMULPS Head_tangent1+0(AX), Y1, Y6
+	VMULPS Head_tangent1+32(AX), Y1, Y7
+	VMULPS Head_tangent1+64(AX), Y1, Y1
+	VADDPS Y6, Y0, Y0
+	VADDPS Y7, Y3, Y3
+	VADDPS Y1, Y5, Y1
+	VMULPS Head_tangent2+0(AX), Y4, Y5
+	VMULPS Head_tangent2+32(AX), Y4, Y6
+	VMULPS Head_tangent2+64(AX), Y4, Y4
+	VADDPS Y5, Y0, Y0
+	VADDPS Y6, Y3, Y3
+	VADDPS Y4, Y1, Y1
+	VMULPS Head_invMassB(AX), Y0, Y4
+	VMULPS Head_invMassB(AX), Y3, Y5
+	VMULPS Head_invMassB(AX), Y1, Y6
+	VADDPS Y4, Y12, Y4
+	VADDPS Y5, Y10, Y5
+	VADDPS Y6, Y2, Y2
+	VUNPCKLPS Y5, Y4, Y6
+	VUNPCKLPS constants<>+0(SB), Y2, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKHPS Y5, Y4, Y4
 	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y7, Y8
-	VSHUFPS $0xee, Y2, Y7, Y2
+	VSHUFPS $0x44, Y2, Y4, Y5
+	VSHUFPS $0xee, Y2, Y4, Y2
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X12, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X10, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X5, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
 	VMULPS Head_anchorB+32(AX), Y1, Y2
-	VMULPS Head_anchorB+64(AX), Y5, Y7
-	VSUBPS Y7, Y2, Y2
-	VMULPS Head_anchorB+64(AX), Y3, Y7
-	VMULPS Head_anchorB+0(AX), Y1, Y8
-	VSUBPS Y8, Y7, Y7
-	VMULPS Head_anchorB+0(AX), Y5, Y8
-	VMULPS Head_anchorB+32(AX), Y3, Y10
-	VSUBPS Y10, Y8, Y8
-	VMULPS Head_invInertiaB+0(AX), Y2, Y10
-	VMULPS Head_invInertiaB+96(AX), Y7, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+128(AX), Y8, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+96(AX), Y2, Y11
-	VMULPS Head_invInertiaB+32(AX), Y7, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+160(AX), Y8, Y12
-	VADDPS Y12, Y11, Y11
+	VMULPS Head_anchorB+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y0, Y4
+	VMULPS Head_anchorB+0(AX), Y1, Y5
+	VSUBPS Y5, Y4, Y4
+	VMULPS Head_anchorB+0(AX), Y3, Y5
+	VMULPS Head_anchorB+32(AX), Y0, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS Head_invInertiaB+0(AX), Y2, Y6
+	VMULPS Head_invInertiaB+96(AX), Y4, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_invInertiaB+128(AX), Y5, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_invInertiaB+96(AX), Y2, Y7
+	VMULPS Head_invInertiaB+32(AX), Y4, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Head_invInertiaB+160(AX), Y5, Y8
+	VADDPS Y8, Y7, Y7
 	VMULPS Head_invInertiaB+128(AX), Y2, Y2
-	VMULPS Head_invInertiaB+160(AX), Y7, Y7
-	VADDPS Y7, Y2, Y2
-	VMULPS Head_invInertiaB+64(AX), Y8, Y7
-	VADDPS Y7, Y2, Y2
-	VADDPS Y10, Y15, Y7
-	VADDPS Y11, Y13, Y8
+	VMULPS Head_invInertiaB+160(AX), Y4, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Head_invInertiaB+64(AX), Y5, Y4
+	VADDPS Y4, Y2, Y2
+	VADDPS Y6, Y15, Y4
+	VADDPS Y7, Y13, Y5
 	VADDPS 0(BX), Y2, Y2
-	VUNPCKLPS Y8, Y7, Y10
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y10, Y12
-	VSHUFPS $0xee, Y11, Y10, Y10
-	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKLPS Y5, Y4, Y6
+	VUNPCKLPS constants<>+0(SB), Y2, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKHPS Y5, Y4, Y4
 	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y7, Y8
-	VSHUFPS $0xee, Y2, Y7, Y2
+	VSHUFPS $0x44, Y2, Y4, Y5
+	VSHUFPS $0xee, Y2, Y4, Y2
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X10, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X8, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X6, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X5, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y3, Y2
-	VMULPS Head_invMassA(AX), Y5, Y7
-	VMULPS Head_invMassA(AX), Y1, Y8
+	VMULPS Head_invMassA(AX), Y0, Y2
+	VMULPS Head_invMassA(AX), Y3, Y4
+	VMULPS Head_invMassA(AX), Y1, Y5
+	VMOVUPS 192(BX), Y6
 	VSUBPS Y2, Y6, Y2
-	VSUBPS Y7, Y4, Y4
-	VSUBPS Y8, Y0, Y0
+	VMOVUPS 160(BX), Y6
+	VSUBPS Y4, Y6, Y4
+	VMOVUPS 128(BX), Y6
+	VSUBPS Y5, Y6, Y5
 	VUNPCKLPS Y4, Y2, Y6
-	VUNPCKLPS constants<>+0(SB), Y0, Y7
+	VUNPCKLPS constants<>+0(SB), Y5, Y7
 	VSHUFPS $0x44, Y7, Y6, Y8
 	VSHUFPS $0xee, Y7, Y6, Y6
 	VUNPCKHPS Y4, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y2, Y4
-	VSHUFPS $0xee, Y0, Y2, Y0
+	VUNPCKHPS constants<>+0(SB), Y5, Y4
+	VSHUFPS $0x44, Y4, Y2, Y5
+	VSHUFPS $0xee, Y4, Y2, Y2
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -2226,35 +3495,36 @@ next:
 	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
 	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
 	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X4, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y1, Y0
-	VMULPS Head_anchorA+64(AX), Y5, Y2
-	VSUBPS Y2, Y0, Y0
-	VMULPS Head_anchorA+64(AX), Y3, Y2
+	VMOVUPS X5, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y1, Y2
+	VMULPS Head_anchorA+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y0, Y4
 	VMULPS Head_anchorA+0(AX), Y1, Y1
-	VSUBPS Y1, Y2, Y1
-	VMULPS Head_anchorA+0(AX), Y5, Y2
-	VMULPS Head_anchorA+32(AX), Y3, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VSUBPS Y1, Y4, Y1
+	VMULPS Head_anchorA+0(AX), Y3, Y3
+	VMULPS Head_anchorA+32(AX), Y0, Y0
+	VSUBPS Y0, Y3, Y0
+	VMULPS Head_invInertiaA+0(AX), Y2, Y3
 	VMULPS Head_invInertiaA+96(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+128(AX), Y2, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
 	VMULPS Head_invInertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y2, Y5
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+128(AX), Y2, Y2
 	VMULPS Head_invInertiaA+160(AX), Y1, Y1
-	VADDPS Y1, Y0, Y0
-	VMULPS Head_invInertiaA+64(AX), Y2, Y1
-	VADDPS Y1, Y0, Y0
-	VSUBPS Y3, Y9, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 96(BX), Y1
+	VSUBPS Y3, Y1, Y1
 	VMOVUPS 64(BX), Y2
 	VSUBPS Y4, Y2, Y2
 	VMOVUPS 32(BX), Y3
@@ -2283,12 +3553,1603 @@ test:
 	VZEROUPPER
 	RET
 
-// func storeOneAVX(s *Stage, run []One)
-TEXT ·storeOneAVX(SB), 0, $40-32
+// func relaxOneRevisedAVX(s *Stage, run []One)
+TEXT ·relaxOneRevisedAVX(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
 	IMUL3Q $One__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Moved+0(DX)(R8*1), X0
+	VINSERTF128 $1, Body_Moved+0(DX)(R12*1), Y0, Y0
+	VMOVUPS Body_Moved+0(DX)(R9*1), X1
+	VINSERTF128 $1, Body_Moved+0(DX)(R13*1), Y1, Y1
+	VMOVUPS Body_Moved+0(DX)(R10*1), X2
+	VINSERTF128 $1, Body_Moved+0(DX)(R14*1), Y2, Y2
+	VMOVUPS Body_Moved+0(DX)(R11*1), X3
+	VINSERTF128 $1, Body_Moved+0(DX)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Body_Turned+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Turned+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Turned+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Turned+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Turned+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Turned+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Turned+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Turned+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y7
+	VUNPCKLPS Y5, Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Moved+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Moved+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Moved+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Moved+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Moved+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Moved+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Moved+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Moved+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y3, Y2, Y10
+	VUNPCKLPS Y8, Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y8, Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Turned+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Turned+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Turned+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Turned+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Turned+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Turned+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Turned+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Turned+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y5, Y3, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKHPS Y11, Y8, Y5
+	VSHUFPS $0x44, Y5, Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
+	VSUBPS Y8, Y5, Y5
+	VMULPS Head_anchorB+0(AX), Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y15, Y8
+	VSUBPS Y8, Y3, Y3
+	VMULPS Head_anchorB+32(AX), Y15, Y8
+	VMULPS Head_anchorB+0(AX), Y13, Y11
+	VSUBPS Y11, Y8, Y8
+	VADDPS Y5, Y12, Y5
+	VADDPS Y3, Y10, Y3
+	VADDPS Y8, Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y7, Y8
+	VMULPS Head_anchorA+32(AX), Y1, Y10
+	VSUBPS Y10, Y8, Y8
+	VMULPS Head_anchorA+0(AX), Y1, Y1
+	VMULPS Head_anchorA+64(AX), Y9, Y10
+	VSUBPS Y10, Y1, Y1
+	VMULPS Head_anchorA+32(AX), Y9, Y9
+	VMULPS Head_anchorA+0(AX), Y7, Y7
+	VSUBPS Y7, Y9, Y7
+	VADDPS Y8, Y6, Y6
+	VADDPS Y1, Y4, Y1
+	VADDPS Y7, Y0, Y0
+	VSUBPS Y6, Y5, Y4
+	VSUBPS Y1, Y3, Y1
+	VSUBPS Y0, Y2, Y0
+	VMULPS Head_normal+0(AX), Y4, Y2
+	VMULPS Head_normal+32(AX), Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS Head_normal+64(AX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VADDPS One_points+0*point__size+point_baseSeparation(AX), Y0, Y0
+	VMOVUPS Y0, One_points+0*point__size+point_separation(AX)
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y4, Y4
+	VUNPCKLPS Y2, Y1, Y5
+	VUNPCKLPS Y4, Y3, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y4, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	VMOVUPS Body_Spin+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R10*1), X4
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R11*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y6, Y6
+	VUNPCKLPS Y3, Y2, Y8
+	VUNPCKLPS Y6, Y4, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y6, Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y4, Y4
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y6, Y6
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X9
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y9, Y9
+	VUNPCKLPS Y4, Y3, Y11
+	VUNPCKLPS Y9, Y6, Y12
+	VSHUFPS $0x44, Y12, Y11, Y13
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y4, Y3, Y3
+	VUNPCKHPS Y9, Y6, Y4
+	VSHUFPS $0x44, Y4, Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R8*1), X4
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R9*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R10*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y9, Y9
+	VMOVUPS Body_Spin+0(DX)(R11*1), X12
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y12, Y12
+	VUNPCKLPS Y6, Y4, Y14
+	VUNPCKLPS Y12, Y9, Y15
+	VSHUFPS $0x44, Y15, Y14, Y0
+	VSHUFPS $0xee, Y15, Y14, Y14
+	VUNPCKHPS Y6, Y4, Y4
+	VUNPCKHPS Y12, Y9, Y6
+	VSHUFPS $0x44, Y6, Y4, Y4
+	VMULPS Head_anchorB+64(AX), Y14, Y6
+	VMULPS Head_anchorB+32(AX), Y4, Y9
+	VSUBPS Y9, Y6, Y6
+	VMULPS Head_anchorB+0(AX), Y4, Y9
+	VMULPS Head_anchorB+64(AX), Y0, Y12
+	VSUBPS Y12, Y9, Y9
+	VMULPS Head_anchorB+32(AX), Y0, Y12
+	VMULPS Head_anchorB+0(AX), Y14, Y15
+	VSUBPS Y15, Y12, Y12
+	VADDPS Y6, Y13, Y6
+	VADDPS Y9, Y11, Y9
+	VADDPS Y12, Y3, Y12
+	VMULPS Head_anchorA+64(AX), Y8, Y15
+	VMOVUPS Y4, 0(BX)
+	VMULPS Head_anchorA+32(AX), Y2, Y4
+	VSUBPS Y4, Y15, Y4
+	VMULPS Head_anchorA+0(AX), Y2, Y15
+	VMOVUPS Y2, 32(BX)
+	VMULPS Head_anchorA+64(AX), Y10, Y2
+	VSUBPS Y2, Y15, Y2
+	VMULPS Head_anchorA+32(AX), Y10, Y15
+	VMOVUPS Y8, 64(BX)
+	VMULPS Head_anchorA+0(AX), Y8, Y8
+	VSUBPS Y8, Y15, Y8
+	VADDPS Y4, Y7, Y4
+	VADDPS Y2, Y5, Y2
+	VADDPS Y8, Y1, Y8
+	VSUBPS Y4, Y6, Y4
+	VSUBPS Y2, Y9, Y2
+	VSUBPS Y8, Y12, Y6
+	VMULPS Head_normal+0(AX), Y4, Y8
+	VMULPS Head_normal+32(AX), Y2, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Head_normal+64(AX), Y6, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Head_tangent1+0(AX), Y4, Y9
+	VMULPS Head_tangent1+32(AX), Y2, Y12
+	VADDPS Y12, Y9, Y9
+	VMULPS Head_tangent1+64(AX), Y6, Y12
+	VADDPS Y12, Y9, Y9
+	VMULPS Head_tangent2+0(AX), Y4, Y4
+	VMULPS Head_tangent2+32(AX), Y2, Y2
+	VADDPS Y2, Y4, Y2
+	VMULPS Head_tangent2+64(AX), Y6, Y4
+	VADDPS Y4, Y2, Y2
+	VADDPS Head_surfaceSpeed+0(AX), Y8, Y4
+	VADDPS Head_surfaceSpeed+32(AX), Y9, Y6
+	VADDPS Head_surfaceSpeed+64(AX), Y2, Y2
+	VMOVUPS One_points+0*point__size+point_impulse(AX), Y8
+	VCMPPS $0x1e, constants<>+0(SB), Y8, Y8
+	VMOVUPS constants<>+0(SB), Y9
+	VBLENDVPS Y8, Stage_releaseSeparation(SI), Y9, Y8
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y9
+	VMAXPS constants<>+0(SB), Y9, Y12
+	VMULPS Stage_invStep(SI), Y12, Y12
+	VCMPPS $0x1e, Y8, Y9, Y8
+	VBLENDVPS Y8, constants<>+32(SB), Y12, Y8
+	VADDPS Y8, Y4, Y4
+	VMULPS One_points+0*point__size+point_normalMass(AX), Y4, Y4
+	VMOVUPS One_points+0*point__size+point_impulse(AX), Y8
+	VSUBPS Y4, Y8, Y4
+	VMAXPS constants<>+0(SB), Y4, Y4
+	VSUBPS Y8, Y4, Y8
+	VMOVUPS Y4, One_points+0*point__size+point_impulse(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y4, Y9
+	VMOVUPS Y9, Head_maxNormalImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y8, Y9
+	VADDPS Y9, Y6, Y6
+	VMULPS Head_normalToTangent+32(AX), Y8, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Head_tangentMass+0(AX), Y6, Y9
+	VMULPS Head_tangentMass+32(AX), Y2, Y12
+	VADDPS Y12, Y9, Y9
+	VMOVUPS Head_frictionImpulse+0(AX), Y12
+	VSUBPS Y9, Y12, Y9
+	VMULPS Head_tangentMass+32(AX), Y6, Y15
+	VMOVUPS Y10, 96(BX)
+	VMULPS Head_tangentMass+64(AX), Y2, Y10
+	VADDPS Y10, Y15, Y10
+	VMOVUPS Head_frictionImpulse+32(AX), Y15
+	VSUBPS Y10, Y15, Y10
+	VMULPS Head_friction(AX), Y4, Y4
+	VMOVUPS Y1, 128(BX)
+	VMULPS Y9, Y9, Y1
+	VMOVUPS Y5, 160(BX)
+	VMULPS Y10, Y10, Y5
+	VADDPS Y5, Y1, Y1
+	VMULPS Y4, Y4, Y5
+	VMULPS Head_slidingMass(AX), Y6, Y6
+	VSUBPS Y6, Y12, Y6
+	VMOVUPS Y7, 192(BX)
+	VCMPPS $0x1e, Y5, Y1, Y7
+	VBLENDVPS Y7, Y6, Y9, Y6
+	VMULPS Head_slidingMass(AX), Y2, Y2
+	VSUBPS Y2, Y15, Y2
+	VCMPPS $0x1e, Y5, Y1, Y1
+	VBLENDVPS Y1, Y2, Y10, Y1
+	VMULPS Y6, Y6, Y2
+	VMULPS Y1, Y1, Y5
+	VADDPS Y5, Y2, Y2
+	VSQRTPS Y2, Y2
+	VMAXPS constants<>+64(SB), Y2, Y2
+	VDIVPS Y2, Y4, Y2
+	VMINPS constants<>+128(SB), Y2, Y2
+	VMULPS Y2, Y6, Y4
+	VMULPS Y2, Y1, Y1
+	VSUBPS Y12, Y4, Y2
+	VSUBPS Y15, Y1, Y5
+	VMOVUPS Y4, Head_frictionImpulse+0(AX)
+	VMOVUPS Y1, Head_frictionImpulse+32(AX)
+	VMULPS Head_normal+0(AX), Y8, Y1
+	VMULPS Head_normal+32(AX), Y8, Y4
+	VMULPS Head_normal+64(AX), Y8, Y6
+	VMULPS Head_tangent1+0(AX), Y2, Y7
+	VMULPS Head_tangent1+32(AX), Y2, Y8
+	VMULPS Head_tangent1+64(AX), Y2, Y2
+	VADDPS Y7, Y1, Y1
+	VADDPS Y8, Y4, Y4
+	VADDPS Y2, Y6, Y2
+	VMULPS Head_tangent2+0(AX), Y5, Y6
+	VMULPS Head_tangent2+32(AX), Y5, Y7
+	VMULPS Head_tangent2+64(AX), Y5, Y5
+	VADDPS Y6, Y1, Y1
+	VADDPS Y7, Y4, Y4
+	VADDPS Y5, Y2, Y2
+	VMULPS Head_invMassB(AX), Y1, Y5
+	VMULPS Head_invMassB(AX), Y4, Y6
+	VMULPS Head_invMassB(AX), Y2, Y7
+	VADDPS Y5, Y13, Y5
+	VADDPS Y6, Y11, Y6
+	VADDPS Y7, Y3, Y3
+	VUNPCKLPS Y6, Y5, Y7
+	VUNPCKLPS constants<>+0(SB), Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y6, Y5, Y5
+	VUNPCKHPS constants<>+0(SB), Y3, Y3
+	VSHUFPS $0x44, Y3, Y5, Y6
+	VSHUFPS $0xee, Y3, Y5, Y3
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X9, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X7, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y7, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X3, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y2, Y3
+	VMULPS Head_anchorB+64(AX), Y4, Y5
+	VSUBPS Y5, Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y1, Y5
+	VMULPS Head_anchorB+0(AX), Y2, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS Head_anchorB+0(AX), Y4, Y6
+	VMULPS Head_anchorB+32(AX), Y1, Y7
+	VSUBPS Y7, Y6, Y6
+	VMULPS Head_invInertiaB+0(AX), Y3, Y7
+	VMULPS Head_invInertiaB+96(AX), Y5, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Head_invInertiaB+128(AX), Y6, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Head_invInertiaB+96(AX), Y3, Y8
+	VMULPS Head_invInertiaB+32(AX), Y5, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Head_invInertiaB+160(AX), Y6, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Head_invInertiaB+128(AX), Y3, Y3
+	VMULPS Head_invInertiaB+160(AX), Y5, Y5
+	VADDPS Y5, Y3, Y3
+	VMULPS Head_invInertiaB+64(AX), Y6, Y5
+	VADDPS Y5, Y3, Y3
+	VADDPS Y7, Y0, Y0
+	VADDPS Y8, Y14, Y5
+	VADDPS 0(BX), Y3, Y3
+	VUNPCKLPS Y5, Y0, Y6
+	VUNPCKLPS constants<>+0(SB), Y3, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKHPS Y5, Y0, Y0
+	VUNPCKHPS constants<>+0(SB), Y3, Y3
+	VSHUFPS $0x44, Y3, Y0, Y5
+	VSHUFPS $0xee, Y3, Y0, Y0
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X8, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X6, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X5, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y1, Y0
+	VMULPS Head_invMassA(AX), Y4, Y3
+	VMULPS Head_invMassA(AX), Y2, Y5
+	VMOVUPS 192(BX), Y6
+	VSUBPS Y0, Y6, Y0
+	VMOVUPS 160(BX), Y6
+	VSUBPS Y3, Y6, Y3
+	VMOVUPS 128(BX), Y6
+	VSUBPS Y5, Y6, Y5
+	VUNPCKLPS Y3, Y0, Y6
+	VUNPCKLPS constants<>+0(SB), Y5, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKHPS Y3, Y0, Y0
+	VUNPCKHPS constants<>+0(SB), Y5, Y3
+	VSHUFPS $0x44, Y3, Y0, Y5
+	VSHUFPS $0xee, Y3, Y0, Y0
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X5, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y2, Y0
+	VMULPS Head_anchorA+64(AX), Y4, Y3
+	VSUBPS Y3, Y0, Y0
+	VMULPS Head_anchorA+64(AX), Y1, Y3
+	VMULPS Head_anchorA+0(AX), Y2, Y2
+	VSUBPS Y2, Y3, Y2
+	VMULPS Head_anchorA+0(AX), Y4, Y3
+	VMULPS Head_anchorA+32(AX), Y1, Y1
+	VSUBPS Y1, Y3, Y1
+	VMULPS Head_invInertiaA+0(AX), Y0, Y3
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+128(AX), Y1, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+96(AX), Y0, Y4
+	VMULPS Head_invInertiaA+32(AX), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+160(AX), Y1, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMOVUPS 96(BX), Y1
+	VSUBPS Y3, Y1, Y1
+	VMOVUPS 64(BX), Y2
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS 32(BX), Y3
+	VSUBPS Y0, Y3, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS constants<>+0(SB), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	ADDQ $One__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func warmFourAVX(s *Stage, run []Four)
+TEXT ·warmFourAVX(SB), 0, $200-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $Four__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X0
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y0, Y0
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X1
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y1, Y1
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Body_Spin+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Spin+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y7
+	VUNPCKLPS Y5, Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y3, Y2, Y10
+	VUNPCKLPS Y8, Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y8, Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Spin+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y5, Y3, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKHPS Y11, Y8, Y5
+	VSHUFPS $0x44, Y5, Y3, Y3
+	VMOVUPS Four_u+0(AX), Y5
+	VMULPS Four_points+0*point__size+point_impulse(AX), Y5, Y5
+	VMOVUPS Four_v+0(AX), Y8
+	VMULPS Four_points+0*point__size+point_impulse(AX), Y8, Y8
+	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y11
+	VADDPS Four_points+0*point__size+point_impulse(AX), Y11, Y14
+	VMOVUPS Y1, 0(BX)
+	VMULPS Four_u+32(AX), Y11, Y1
+	VADDPS Y1, Y5, Y1
+	VMULPS Four_v+32(AX), Y11, Y5
+	VADDPS Y5, Y8, Y5
+	VADDPS Four_points+2*point__size+point_impulse(AX), Y14, Y8
+	VMOVUPS Four_u+64(AX), Y11
+	VMULPS Four_points+2*point__size+point_impulse(AX), Y11, Y11
+	VADDPS Y11, Y1, Y1
+	VMOVUPS Four_v+64(AX), Y11
+	VMULPS Four_points+2*point__size+point_impulse(AX), Y11, Y11
+	VADDPS Y11, Y5, Y5
+	VADDPS Four_points+3*point__size+point_impulse(AX), Y8, Y8
+	VMOVUPS Four_u+96(AX), Y11
+	VMULPS Four_points+3*point__size+point_impulse(AX), Y11, Y11
+	VADDPS Y11, Y1, Y1
+	VMOVUPS Four_v+96(AX), Y11
+	VMULPS Four_points+3*point__size+point_impulse(AX), Y11, Y11
+	VADDPS Y11, Y5, Y5
+	VMULPS Head_normal+0(AX), Y8, Y11
+	VMULPS Head_normal+32(AX), Y8, Y14
+	VMULPS Head_normal+64(AX), Y8, Y8
+	VMOVUPS Y7, 32(BX)
+	VMOVUPS Head_frictionImpulse+0(AX), Y7
+	VMOVUPS Y9, 64(BX)
+	VMULPS Head_tangent1+0(AX), Y7, Y9
+	VMOVUPS Y0, 96(BX)
+	VMULPS Head_tangent1+32(AX), Y7, Y0
+	VMULPS Head_tangent1+64(AX), Y7, Y7
+	VADDPS Y9, Y11, Y9
+	VADDPS Y0, Y14, Y0
+	VADDPS Y7, Y8, Y7
+	VMOVUPS Head_frictionImpulse+32(AX), Y8
+	VMULPS Head_tangent2+0(AX), Y8, Y11
+	VMULPS Head_tangent2+32(AX), Y8, Y14
+	VMULPS Head_tangent2+64(AX), Y8, Y8
+	VADDPS Y11, Y9, Y9
+	VADDPS Y14, Y0, Y0
+	VADDPS Y8, Y7, Y7
+	VMULPS Head_tangent1+0(AX), Y5, Y8
+	VMULPS Head_tangent1+32(AX), Y5, Y11
+	VMULPS Head_tangent1+64(AX), Y5, Y5
+	VMULPS Head_tangent2+0(AX), Y1, Y14
+	VMOVUPS Y4, 128(BX)
+	VMULPS Head_tangent2+32(AX), Y1, Y4
+	VMULPS Head_tangent2+64(AX), Y1, Y1
+	VSUBPS Y14, Y8, Y8
+	VSUBPS Y4, Y11, Y4
+	VSUBPS Y1, Y5, Y1
+	VMOVUPS Four_twistImpulse(AX), Y5
+	VMULPS Head_normal+0(AX), Y5, Y11
+	VMULPS Head_normal+32(AX), Y5, Y14
+	VMULPS Head_normal+64(AX), Y5, Y5
+	VADDPS Y11, Y8, Y8
+	VADDPS Y14, Y4, Y4
+	VADDPS Y5, Y1, Y1
+	VMULPS Head_invMassB(AX), Y9, Y5
+	VMULPS Head_invMassB(AX), Y0, Y11
+	VMULPS Head_invMassB(AX), Y7, Y14
+	VADDPS Y5, Y12, Y5
+	VADDPS Y11, Y10, Y10
+	VADDPS Y14, Y2, Y2
+	VUNPCKLPS Y10, Y5, Y11
+	VUNPCKLPS constants<>+0(SB), Y2, Y12
+	VSHUFPS $0x44, Y12, Y11, Y14
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y10, Y5, Y5
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y5, Y10
+	VSHUFPS $0xee, Y2, Y5, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X11, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y7, Y2
+	VMULPS Head_anchorB+64(AX), Y0, Y5
+	VSUBPS Y5, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y9, Y5
+	VMULPS Head_anchorB+0(AX), Y7, Y10
+	VSUBPS Y10, Y5, Y5
+	VMULPS Head_anchorB+0(AX), Y0, Y10
+	VMULPS Head_anchorB+32(AX), Y9, Y11
+	VSUBPS Y11, Y10, Y10
+	VADDPS Y8, Y2, Y2
+	VADDPS Y4, Y5, Y5
+	VADDPS Y1, Y10, Y10
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y5, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y5, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS Head_invInertiaB+64(AX), Y10, Y5
+	VADDPS Y5, Y2, Y2
+	VADDPS Y11, Y15, Y5
+	VADDPS Y12, Y13, Y10
+	VADDPS Y2, Y3, Y2
+	VUNPCKLPS Y10, Y5, Y3
+	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VSHUFPS $0x44, Y11, Y3, Y12
+	VSHUFPS $0xee, Y11, Y3, Y3
+	VUNPCKHPS Y10, Y5, Y5
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y5, Y10
+	VSHUFPS $0xee, Y2, Y5, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y9, Y2
+	VMULPS Head_invMassA(AX), Y0, Y3
+	VMULPS Head_invMassA(AX), Y7, Y5
+	VSUBPS Y2, Y6, Y2
+	VMOVUPS 128(BX), Y6
+	VSUBPS Y3, Y6, Y3
+	VMOVUPS 96(BX), Y6
+	VSUBPS Y5, Y6, Y5
+	VUNPCKLPS Y3, Y2, Y6
+	VUNPCKLPS constants<>+0(SB), Y5, Y10
+	VSHUFPS $0x44, Y10, Y6, Y11
+	VSHUFPS $0xee, Y10, Y6, Y6
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y5
+	VSHUFPS $0xee, Y3, Y2, Y2
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X5, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y7, Y2
+	VMULPS Head_anchorA+64(AX), Y0, Y3
+	VSUBPS Y3, Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y9, Y3
+	VMULPS Head_anchorA+0(AX), Y7, Y5
+	VSUBPS Y5, Y3, Y3
+	VMULPS Head_anchorA+0(AX), Y0, Y0
+	VMULPS Head_anchorA+32(AX), Y9, Y5
+	VSUBPS Y5, Y0, Y0
+	VADDPS Y8, Y2, Y2
+	VADDPS Y4, Y3, Y3
+	VADDPS Y1, Y0, Y0
+	VMULPS Head_invInertiaA+0(AX), Y2, Y1
+	VMULPS Head_invInertiaA+96(AX), Y3, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+32(AX), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y2, Y2
+	VMULPS Head_invInertiaA+160(AX), Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
+	VADDPS Y0, Y2, Y0
+	VMOVUPS 64(BX), Y2
+	VSUBPS Y1, Y2, Y1
+	VMOVUPS 32(BX), Y2
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS 0(BX), Y3
+	VSUBPS Y0, Y3, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS constants<>+0(SB), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	ADDQ $Four__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func bounceFourAVX(s *Stage, run []Four)
+TEXT ·bounceFourAVX(SB), 0, $264-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $Four__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X0
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y0, Y0
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X1
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y1, Y1
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Body_Spin+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Spin+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y7
+	VUNPCKLPS Y5, Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y3, Y2, Y10
+	VUNPCKLPS Y8, Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y8, Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Spin+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y5, Y3, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKHPS Y11, Y8, Y5
+	VSHUFPS $0x44, Y5, Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
+	VSUBPS Y8, Y5, Y5
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y5, Y12, Y5
+	VADDPS Y8, Y10, Y8
+	VADDPS Y11, Y2, Y11
+	VMULPS Head_anchorA+64(AX), Y7, Y14
+	VMOVUPS Y2, 0(BX)
+	VMULPS Head_anchorA+32(AX), Y1, Y2
+	VSUBPS Y2, Y14, Y2
+	VMULPS Head_anchorA+0(AX), Y1, Y14
+	VMOVUPS Y10, 32(BX)
+	VMULPS Head_anchorA+64(AX), Y9, Y10
+	VSUBPS Y10, Y14, Y10
+	VMULPS Head_anchorA+32(AX), Y9, Y14
+	VMOVUPS Y12, 64(BX)
+	VMULPS Head_anchorA+0(AX), Y7, Y12
+	VSUBPS Y12, Y14, Y12
+	VADDPS Y2, Y6, Y2
+	VADDPS Y10, Y4, Y10
+	VADDPS Y12, Y0, Y12
+	VSUBPS Y2, Y5, Y2
+	VSUBPS Y10, Y8, Y5
+	VSUBPS Y12, Y11, Y8
+	VMULPS Head_normal+0(AX), Y2, Y2
+	VMULPS Head_normal+32(AX), Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS Head_normal+64(AX), Y8, Y5
+	VADDPS Y5, Y2, Y2
+	VSUBPS Y9, Y15, Y5
+	VSUBPS Y7, Y13, Y8
+	VSUBPS Y1, Y3, Y10
+	VMULPS Head_tangent2+0(AX), Y5, Y11
+	VMULPS Head_tangent2+32(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_tangent2+64(AX), Y10, Y12
+	VADDPS Y12, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y12
+	VSUBPS Y11, Y12, Y11
+	VMULPS Head_tangent1+0(AX), Y5, Y5
+	VMULPS Head_tangent1+32(AX), Y8, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS Head_tangent1+64(AX), Y10, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS Four_u+0(AX), Y11, Y8
+	VMULPS Four_v+0(AX), Y5, Y10
+	VADDPS Y10, Y8, Y8
+	VADDPS Y8, Y2, Y8
+	VMULPS Four_u+32(AX), Y11, Y10
+	VMULPS Four_v+32(AX), Y5, Y12
+	VADDPS Y12, Y10, Y10
+	VADDPS Y10, Y2, Y10
+	VMULPS Four_u+64(AX), Y11, Y12
+	VMULPS Four_v+64(AX), Y5, Y14
+	VADDPS Y14, Y12, Y12
+	VADDPS Y12, Y2, Y12
+	VMULPS Four_u+96(AX), Y11, Y11
+	VMULPS Four_v+96(AX), Y5, Y5
+	VADDPS Y5, Y11, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y5
+	VMULPS Head_twiceAcceleration(AX), Y5, Y11
+	VMOVUPS Four_points+0*point__size+point_impactSpeedSq(AX), Y14
+	VSUBPS Y11, Y14, Y11
+	VMAXPS constants<>+0(SB), Y11, Y11
+	VSQRTPS Y11, Y11
+	VMULPS Head_restitution(AX), Y11, Y11
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y5, Y5
+	VBLENDVPS Y5, constants<>+0(SB), Y11, Y5
+	VMOVUPS Head_maxNormalImpulse(AX), Y11
+	VCMPPS $0x1e, constants<>+0(SB), Y11, Y11
+	VMOVUPS constants<>+0(SB), Y14
+	VBLENDVPS Y11, Y5, Y14, Y5
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y5, Y11, Y11
+	VCMPPS $0x1e, Y14, Y5, Y5
+	VMOVUPS Y1, 96(BX)
+	VMOVUPS constants<>+32(SB), Y1
+	VBLENDVPS Y5, Y11, Y1, Y1
+	VMOVUPS Four_points+1*point__size+point_separation(AX), Y5
+	VMULPS Head_twiceAcceleration(AX), Y5, Y11
+	VMOVUPS Y7, 128(BX)
+	VMOVUPS Four_points+1*point__size+point_impactSpeedSq(AX), Y7
+	VSUBPS Y11, Y7, Y7
+	VMAXPS Y14, Y7, Y7
+	VSQRTPS Y7, Y7
+	VMULPS Head_restitution(AX), Y7, Y7
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y5, Y5
+	VBLENDVPS Y5, Y14, Y7, Y5
+	VMOVUPS Head_maxNormalImpulse(AX), Y7
+	VCMPPS $0x1e, Y14, Y7, Y7
+	VBLENDVPS Y7, Y5, Y14, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y5, Y7, Y7
+	VCMPPS $0x1e, Y14, Y5, Y5
+	VMOVUPS constants<>+32(SB), Y11
+	VBLENDVPS Y5, Y7, Y11, Y5
+	VMOVUPS Four_points+2*point__size+point_separation(AX), Y7
+	VMULPS Head_twiceAcceleration(AX), Y7, Y11
+	VMOVUPS Y9, 160(BX)
+	VMOVUPS Four_points+2*point__size+point_impactSpeedSq(AX), Y9
+	VSUBPS Y11, Y9, Y9
+	VMAXPS Y14, Y9, Y9
+	VSQRTPS Y9, Y9
+	VMULPS Head_restitution(AX), Y9, Y9
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y7, Y7
+	VBLENDVPS Y7, Y14, Y9, Y7
+	VMOVUPS Head_maxNormalImpulse(AX), Y9
+	VCMPPS $0x1e, Y14, Y9, Y9
+	VBLENDVPS Y9, Y7, Y14, Y7
+	VMOVUPS constants<>+0(SB), Y9
+	VSUBPS Y7, Y9, Y9
+	VCMPPS $0x1e, Y14, Y7, Y7
+	VMOVUPS constants<>+32(SB), Y11
+	VBLENDVPS Y7, Y9, Y11, Y7
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y9
+	VMULPS Head_twiceAcceleration(AX), Y9, Y11
+	VMOVUPS Y0, 192(BX)
+	VMOVUPS Four_points+3*point__size+point_impactSpeedSq(AX), Y0
+	VSUBPS Y11, Y0, Y0
+	VMAXPS Y14, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMULPS Head_restitution(AX), Y0, Y0
+	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y9, Y9
+	VBLENDVPS Y9, Y14, Y0, Y0
+	VMOVUPS Head_maxNormalImpulse(AX), Y9
+	VCMPPS $0x1e, Y14, Y9, Y9
+	VBLENDVPS Y9, Y0, Y14, Y0
+	VMOVUPS constants<>+0(SB), Y9
+	VSUBPS Y0, Y9, Y9
+	VCMPPS $0x1e, Y14, Y0, Y0
+	VMOVUPS constants<>+32(SB), Y11
+	VBLENDVPS Y0, Y9, Y11, Y0
+	VADDPS Y1, Y8, Y1
+	VADDPS Y5, Y10, Y5
+	VADDPS Y7, Y12, Y7
+	VADDPS Y0, Y2, Y0
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y2
+	VSUBPS Y2, Y14, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSUBPS Y14, Y2, Y8
+	VMULPS Four_invNormalMass+0(AX), Y8, Y9
+	VADDPS Y9, Y1, Y1
+	VMULPS Four_coupling+0(AX), Y8, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Four_coupling+32(AX), Y8, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Four_coupling+96(AX), Y8, Y8
+	VADDPS Y8, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y8
+	VSUBPS Y8, Y14, Y8
+	VMAXPS constants<>+0(SB), Y8, Y8
+	VSUBPS Y14, Y8, Y9
+	VMULPS Four_coupling+32(AX), Y9, Y10
+	VADDPS Y10, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y9, Y10
+	VADDPS Y10, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y9, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
+	VSUBPS Y9, Y14, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y14, Y9, Y10
+	VMULPS Four_coupling+0(AX), Y10, Y11
+	VADDPS Y11, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y10, Y11
+	VADDPS Y11, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y10, Y11
+	VADDPS Y11, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y10, Y10
+	VADDPS Y10, Y0, Y0
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y10
+	VSUBPS Y10, Y14, Y10
+	VMAXPS constants<>+0(SB), Y10, Y10
+	VSUBPS Y14, Y10, Y11
+	VMULPS Four_coupling+96(AX), Y11, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+128(AX), Y11, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+160(AX), Y11, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_invNormalMass+96(AX), Y11, Y11
+	VADDPS Y11, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y11
+	VSUBPS Y11, Y9, Y11
+	VMAXPS constants<>+0(SB), Y11, Y11
+	VSUBPS Y9, Y11, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
+	VSUBPS Y9, Y8, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y8, Y9, Y8
+	VMULPS Four_coupling+32(AX), Y8, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y8, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y8, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y8, Y8
+	VADDPS Y8, Y0, Y0
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y8
+	VSUBPS Y8, Y2, Y8
+	VMAXPS constants<>+0(SB), Y8, Y8
+	VSUBPS Y2, Y8, Y2
+	VMULPS Four_invNormalMass+0(AX), Y2, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+0(AX), Y2, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+32(AX), Y2, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+96(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y2
+	VSUBPS Y2, Y9, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSUBPS Y9, Y2, Y9
+	VMULPS Four_coupling+32(AX), Y9, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y9, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
+	VSUBPS Y9, Y11, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y11, Y9, Y11
+	VMULPS Four_coupling+0(AX), Y11, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y11, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y11, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y11, Y11
+	VADDPS Y11, Y0, Y0
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y11
+	VSUBPS Y11, Y10, Y11
+	VMAXPS constants<>+0(SB), Y11, Y11
+	VSUBPS Y10, Y11, Y10
+	VMULPS Four_coupling+96(AX), Y10, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+128(AX), Y10, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+160(AX), Y10, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_invNormalMass+96(AX), Y10, Y10
+	VADDPS Y10, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y10
+	VSUBPS Y10, Y9, Y10
+	VMAXPS constants<>+0(SB), Y10, Y10
+	VSUBPS Y9, Y10, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
+	VSUBPS Y9, Y2, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y2, Y9, Y2
+	VMULPS Four_coupling+32(AX), Y2, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y2, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y2, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y2
+	VSUBPS Y2, Y8, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSUBPS Y8, Y2, Y8
+	VMULPS Four_invNormalMass+0(AX), Y8, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+0(AX), Y8, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+32(AX), Y8, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+96(AX), Y8, Y8
+	VADDPS Y8, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y8
+	VSUBPS Y8, Y9, Y8
+	VMAXPS constants<>+0(SB), Y8, Y8
+	VSUBPS Y9, Y8, Y9
+	VMULPS Four_coupling+32(AX), Y9, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y9, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
+	VSUBPS Y9, Y10, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y10, Y9, Y10
+	VMULPS Four_coupling+0(AX), Y10, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y10, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y10, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y10, Y10
+	VADDPS Y10, Y0, Y0
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y10
+	VSUBPS Y10, Y11, Y10
+	VMAXPS constants<>+0(SB), Y10, Y10
+	VSUBPS Y11, Y10, Y11
+	VMULPS Four_coupling+96(AX), Y11, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+128(AX), Y11, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+160(AX), Y11, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_invNormalMass+96(AX), Y11, Y11
+	VADDPS Y11, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y11
+	VSUBPS Y11, Y9, Y11
+	VMAXPS constants<>+0(SB), Y11, Y11
+	VSUBPS Y9, Y11, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
+	VSUBPS Y9, Y8, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y8, Y9, Y8
+	VMULPS Four_coupling+32(AX), Y8, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y8, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y8, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y8, Y8
+	VADDPS Y8, Y0, Y0
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y8
+	VSUBPS Y8, Y2, Y8
+	VMAXPS constants<>+0(SB), Y8, Y8
+	VSUBPS Y2, Y8, Y2
+	VMULPS Four_invNormalMass+0(AX), Y2, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+0(AX), Y2, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+32(AX), Y2, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+96(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y2
+	VSUBPS Y2, Y9, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSUBPS Y9, Y2, Y9
+	VMULPS Four_coupling+32(AX), Y9, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y9, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_invNormalMass+64(AX), Y9, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+160(AX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
+	VSUBPS Y9, Y11, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y11, Y9, Y11
+	VMULPS Four_coupling+0(AX), Y11, Y12
+	VADDPS Y12, Y1, Y1
+	VMULPS Four_invNormalMass+32(AX), Y11, Y12
+	VADDPS Y12, Y5, Y5
+	VMULPS Four_coupling+64(AX), Y11, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y11, Y11
+	VADDPS Y11, Y0, Y0
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y0
+	VSUBPS Y0, Y10, Y0
+	VMAXPS constants<>+0(SB), Y0, Y0
+	VSUBPS Y10, Y0, Y10
+	VMULPS Four_coupling+96(AX), Y10, Y11
+	VADDPS Y11, Y1, Y1
+	VMULPS Four_coupling+128(AX), Y10, Y11
+	VADDPS Y11, Y5, Y5
+	VMULPS Four_coupling+160(AX), Y10, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y5
+	VSUBPS Y5, Y9, Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VSUBPS Y9, Y5, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y10
+	VADDPS Y10, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y9, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y7
+	VSUBPS Y7, Y2, Y7
+	VMAXPS constants<>+0(SB), Y7, Y7
+	VSUBPS Y2, Y7, Y2
+	VMULPS Four_coupling+32(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
+	VSUBPS Y1, Y8, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VMULPS Four_u+0(AX), Y1, Y2
+	VMULPS Four_v+0(AX), Y1, Y8
+	VADDPS Y5, Y1, Y1
+	VMULPS Four_u+32(AX), Y5, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Four_v+32(AX), Y5, Y5
+	VADDPS Y5, Y8, Y5
+	VADDPS Y7, Y1, Y1
+	VMULPS Four_u+64(AX), Y7, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS Four_v+64(AX), Y7, Y7
+	VADDPS Y7, Y5, Y5
+	VADDPS Y0, Y1, Y1
+	VMULPS Four_u+96(AX), Y0, Y7
+	VADDPS Y7, Y2, Y2
+	VMULPS Four_v+96(AX), Y0, Y0
+	VADDPS Y0, Y5, Y0
+	VMULPS Head_normal+0(AX), Y1, Y5
+	VMULPS Head_normal+32(AX), Y1, Y7
+	VMULPS Head_normal+64(AX), Y1, Y1
+	VMULPS Head_tangent1+0(AX), Y0, Y8
+	VMULPS Head_tangent1+32(AX), Y0, Y9
+	VMULPS Head_tangent1+64(AX), Y0, Y0
+	VMULPS Head_tangent2+0(AX), Y2, Y10
+	VMULPS Head_tangent2+32(AX), Y2, Y11
+	VMULPS Head_tangent2+64(AX), Y2, Y2
+	VSUBPS Y10, Y8, Y8
+	VSUBPS Y11, Y9, Y9
+	VSUBPS Y2, Y0, Y0
+	VMULPS Head_invMassB(AX), Y5, Y2
+	VMULPS Head_invMassB(AX), Y7, Y10
+	VMULPS Head_invMassB(AX), Y1, Y11
+	VADDPS 64(BX), Y2, Y2
+	VADDPS 32(BX), Y10, Y10
+	VADDPS 0(BX), Y11, Y11
+	VUNPCKLPS Y10, Y2, Y12
+	VUNPCKLPS constants<>+0(SB), Y11, Y14
+	VMOVUPS Y4, 0(BX)
+	VSHUFPS $0x44, Y14, Y12, Y4
+	VSHUFPS $0xee, Y14, Y12, Y12
+	VUNPCKHPS Y10, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y11, Y10
+	VSHUFPS $0x44, Y10, Y2, Y11
+	VSHUFPS $0xee, Y10, Y2, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X4, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X12, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X11, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y1, Y2
+	VMULPS Head_anchorB+64(AX), Y7, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y5, Y4
+	VMULPS Head_anchorB+0(AX), Y1, Y10
+	VSUBPS Y10, Y4, Y4
+	VMULPS Head_anchorB+0(AX), Y7, Y10
+	VMULPS Head_anchorB+32(AX), Y5, Y11
+	VSUBPS Y11, Y10, Y10
+	VADDPS Y8, Y2, Y2
+	VADDPS Y9, Y4, Y4
+	VADDPS Y0, Y10, Y10
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y4, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y4, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+128(AX), Y2, Y2
+	VMULPS Head_invInertiaB+160(AX), Y4, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Head_invInertiaB+64(AX), Y10, Y4
+	VADDPS Y4, Y2, Y2
+	VADDPS Y11, Y15, Y4
+	VADDPS Y12, Y13, Y10
+	VADDPS Y2, Y3, Y2
+	VUNPCKLPS Y10, Y4, Y3
+	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VSHUFPS $0x44, Y11, Y3, Y12
+	VSHUFPS $0xee, Y11, Y3, Y3
+	VUNPCKHPS Y10, Y4, Y4
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y4, Y10
+	VSHUFPS $0xee, Y2, Y4, Y2
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y5, Y2
+	VMULPS Head_invMassA(AX), Y7, Y3
+	VMULPS Head_invMassA(AX), Y1, Y4
+	VSUBPS Y2, Y6, Y2
+	VMOVUPS 0(BX), Y6
+	VSUBPS Y3, Y6, Y3
+	VMOVUPS 192(BX), Y6
+	VSUBPS Y4, Y6, Y4
+	VUNPCKLPS Y3, Y2, Y6
+	VUNPCKLPS constants<>+0(SB), Y4, Y10
+	VSHUFPS $0x44, Y10, Y6, Y11
+	VSHUFPS $0xee, Y10, Y6, Y6
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y4
+	VSHUFPS $0xee, Y3, Y2, Y2
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X4, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y1, Y2
+	VMULPS Head_anchorA+64(AX), Y7, Y3
+	VSUBPS Y3, Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y5, Y3
+	VMULPS Head_anchorA+0(AX), Y1, Y1
+	VSUBPS Y1, Y3, Y1
+	VMULPS Head_anchorA+0(AX), Y7, Y3
+	VMULPS Head_anchorA+32(AX), Y5, Y4
+	VSUBPS Y4, Y3, Y3
+	VADDPS Y8, Y2, Y2
+	VADDPS Y9, Y1, Y1
+	VADDPS Y0, Y3, Y0
+	VMULPS Head_invInertiaA+0(AX), Y2, Y3
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y2, Y2
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 160(BX), Y1
+	VSUBPS Y3, Y1, Y1
+	VMOVUPS 128(BX), Y2
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS 96(BX), Y3
+	VSUBPS Y0, Y3, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS constants<>+0(SB), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	ADDQ $Four__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func storeFourAVX(s *Stage, run []Four)
+TEXT ·storeFourAVX(SB), 0, $40-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $Four__size, BX, BX
 	ADDQ AX, BX
 	MOVQ BX, 0(SP) // the end of the run
 	LEAQ 39(SP), BX
@@ -2313,25 +5174,31 @@ next:
 	VMOVUPS constants<>+0(SB), Y3
 	VSUBPS Y1, Y3, Y3
 	VMAXPS Y3, Y1, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
 	VMOVUPS constants<>+0(SB), Y4
 	VBLENDVPS Y3, Y1, Y4, Y1
 	VMOVUPS constants<>+0(SB), Y3
 	VSUBPS Y2, Y3, Y3
 	VMAXPS Y3, Y2, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
 	VBLENDVPS Y3, Y2, Y4, Y2
 	VMOVUPS constants<>+0(SB), Y3
 	VSUBPS Y0, Y3, Y3
 	VMAXPS Y3, Y0, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
 	VBLENDVPS Y3, Y0, Y4, Y0
-	VUNPCKLPS Y2, Y1, Y3
-	VUNPCKLPS Y4, Y0, Y5
-	VSHUFPS $0x44, Y5, Y3, Y6
-	VSHUFPS $0xee, Y5, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Four_twistImpulse(AX), Y3, Y3
+	VMOVUPS Four_twistImpulse(AX), Y5
+	VMAXPS Y3, Y5, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y3
+	VUNPCKLPS Y2, Y1, Y5
+	VUNPCKLPS Y3, Y0, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
 	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS Y4, Y0, Y0
+	VUNPCKHPS Y3, Y0, Y0
 	VSHUFPS $0x44, Y0, Y1, Y2
 	VSHUFPS $0xee, Y0, Y1, Y0
 	MOVL Head_Manifold+0(AX), R8
@@ -2350,55 +5217,77 @@ next:
 	IMUL3Q $Manifold__size, R14, R14
 	MOVL Head_Manifold+28(AX), R15
 	IMUL3Q $Manifold__size, R15, R15
-	VMOVUPS X6, Manifold_Friction+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y6, Manifold_Friction+0(DI)(R12*1)
-	VMOVUPS X3, Manifold_Friction+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y3, Manifold_Friction+0(DI)(R13*1)
+	VMOVUPS X7, Manifold_Friction+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y7, Manifold_Friction+0(DI)(R12*1)
+	VMOVUPS X5, Manifold_Friction+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y5, Manifold_Friction+0(DI)(R13*1)
 	VMOVUPS X2, Manifold_Friction+0(DI)(R10*1)
 	VEXTRACTF128 $1, Y2, Manifold_Friction+0(DI)(R14*1)
 	VMOVUPS X0, Manifold_Friction+0(DI)(R11*1)
 	VEXTRACTF128 $1, Y0, Manifold_Friction+0(DI)(R15*1)
 	VMOVUPS constants<>+0(SB), Y0
-	VSUBPS One_points+0*point__size+point_impulse(AX), Y0, Y0
-	VMOVUPS One_points+0*point__size+point_impulse(AX), Y1
+	VSUBPS Four_points+0*point__size+point_impulse(AX), Y0, Y0
+	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y1
 	VMAXPS Y0, Y1, Y0
-	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
+	VCMPPS $0x1e, constants<>+64(SB), Y0, Y0
 	VBLENDVPS Y0, Y1, Y4, Y0
-	VUNPCKLPS Y4, Y0, Y1
-	VUNPCKLPS Y4, Y4, Y2
-	VSHUFPS $0x44, Y2, Y1, Y3
-	VSHUFPS $0xee, Y2, Y1, Y1
-	VUNPCKHPS Y4, Y0, Y0
-	VUNPCKHPS Y4, Y4, Y2
-	VSHUFPS $0x44, Y2, Y0, Y5
-	VSHUFPS $0xee, Y2, Y0, Y0
-	VMOVUPS X3, Manifold_Impulses+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y3, Manifold_Impulses+0(DI)(R12*1)
-	VMOVUPS X1, Manifold_Impulses+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y1, Manifold_Impulses+0(DI)(R13*1)
-	VMOVUPS X5, Manifold_Impulses+0(DI)(R10*1)
-	VEXTRACTF128 $1, Y5, Manifold_Impulses+0(DI)(R14*1)
+	VMOVUPS constants<>+0(SB), Y1
+	VSUBPS Four_points+1*point__size+point_impulse(AX), Y1, Y1
+	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y2
+	VMAXPS Y1, Y2, Y1
+	VCMPPS $0x1e, constants<>+64(SB), Y1, Y1
+	VBLENDVPS Y1, Y2, Y4, Y1
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y2
+	VMINPS Four_points+1*point__size+point_separation(AX), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Four_points+2*point__size+point_impulse(AX), Y3, Y3
+	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y5
+	VMAXPS Y3, Y5, Y3
+	VCMPPS $0x1e, constants<>+64(SB), Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y3
+	VMINPS Four_points+2*point__size+point_separation(AX), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS Four_points+3*point__size+point_impulse(AX), Y5, Y5
+	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y6
+	VMAXPS Y5, Y6, Y5
+	VCMPPS $0x1e, constants<>+64(SB), Y5, Y5
+	VBLENDVPS Y5, Y6, Y4, Y5
+	VMINPS Four_points+3*point__size+point_separation(AX), Y2, Y2
+	VUNPCKLPS Y1, Y0, Y6
+	VUNPCKLPS Y5, Y3, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y5, Y3, Y1
+	VSHUFPS $0x44, Y1, Y0, Y3
+	VSHUFPS $0xee, Y1, Y0, Y0
+	VMOVUPS X8, Manifold_Impulses+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y8, Manifold_Impulses+0(DI)(R12*1)
+	VMOVUPS X6, Manifold_Impulses+0(DI)(R9*1)
+	VEXTRACTF128 $1, Y6, Manifold_Impulses+0(DI)(R13*1)
+	VMOVUPS X3, Manifold_Impulses+0(DI)(R10*1)
+	VEXTRACTF128 $1, Y3, Manifold_Impulses+0(DI)(R14*1)
 	VMOVUPS X0, Manifold_Impulses+0(DI)(R11*1)
 	VEXTRACTF128 $1, Y0, Manifold_Impulses+0(DI)(R15*1)
 	VMOVUPS Head_maxNormalImpulse(AX), Y0
-	VUNPCKLPS One_points+0*point__size+point_separation(AX), Y0, Y1
-	VMOVUPS Head_minNormalSpeed(AX), Y2
-	VUNPCKLPS Y4, Y2, Y3
-	VSHUFPS $0x44, Y3, Y1, Y5
-	VSHUFPS $0xee, Y3, Y1, Y1
-	VUNPCKHPS One_points+0*point__size+point_separation(AX), Y0, Y0
-	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKLPS Y2, Y0, Y1
+	VMOVUPS Head_minNormalSpeed(AX), Y3
+	VUNPCKLPS Y4, Y3, Y5
+	VSHUFPS $0x44, Y5, Y1, Y6
+	VSHUFPS $0xee, Y5, Y1, Y1
+	VUNPCKHPS Y2, Y0, Y0
+	VUNPCKHPS Y4, Y3, Y2
 	VSHUFPS $0x44, Y2, Y0, Y3
 	VSHUFPS $0xee, Y2, Y0, Y0
-	VMOVUPS X5, Manifold_Outcome+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y5, Manifold_Outcome+0(DI)(R12*1)
+	VMOVUPS X6, Manifold_Outcome+0(DI)(R8*1)
+	VEXTRACTF128 $1, Y6, Manifold_Outcome+0(DI)(R12*1)
 	VMOVUPS X1, Manifold_Outcome+0(DI)(R9*1)
 	VEXTRACTF128 $1, Y1, Manifold_Outcome+0(DI)(R13*1)
 	VMOVUPS X3, Manifold_Outcome+0(DI)(R10*1)
 	VEXTRACTF128 $1, Y3, Manifold_Outcome+0(DI)(R14*1)
 	VMOVUPS X0, Manifold_Outcome+0(DI)(R11*1)
 	VEXTRACTF128 $1, Y0, Manifold_Outcome+0(DI)(R15*1)
-	ADDQ $One__size, AX
+	ADDQ $Four__size, AX
 
 test:
 	CMPQ AX, 0(SP)
@@ -2472,15 +5361,15 @@ next:
 	VSHUFPS $0xee, Y3, Y1, Y1
 	VMOVUPS constants<>+0(SB), Y3
 	VCMPPS $0x1e, Y2, Y3, Y3
-	VMOVUPS constants<>+64(SB), Y7
-	VBLENDVPS Y3, constants<>+32(SB), Y7, Y3
+	VMOVUPS constants<>+128(SB), Y7
+	VBLENDVPS Y3, constants<>+96(SB), Y7, Y3
 	VMULPS Y2, Y3, Y7
-	VADDPS constants<>+64(SB), Y7, Y7
-	VMOVUPS constants<>+64(SB), Y9
+	VADDPS constants<>+128(SB), Y7, Y7
+	VMOVUPS constants<>+128(SB), Y9
 	VDIVPS Y7, Y9, Y7
 	VMULPS Y7, Y6, Y7
 	VMULPS Y6, Y7, Y9
-	VMOVUPS constants<>+64(SB), Y11
+	VMOVUPS constants<>+128(SB), Y11
 	VSUBPS Y9, Y11, Y9
 	VMULPS Y4, Y7, Y7
 	VMOVUPS constants<>+0(SB), Y11
@@ -2590,8 +5479,8 @@ next:
 	VMINPS Y4, Y3, Y14
 	VMINPS Y14, Y6, Y6
 	VSUBPS Y6, Y0, Y14
-	VMULPS constants<>+224(SB), Y14, Y14
-	VMOVUPS constants<>+64(SB), Y15
+	VMULPS constants<>+256(SB), Y14, Y14
+	VMOVUPS constants<>+128(SB), Y15
 	VSUBPS Y14, Y15, Y14
 	VMAXPS constants<>+0(SB), Y14, Y14
 	VMULPS Y14, Y11, Y15
@@ -2599,9 +5488,9 @@ next:
 	VMOVUPS Y13, 480(BX)
 	VMULPS Y14, Y13, Y13
 	VSUBPS Y6, Y1, Y1
-	VMULPS constants<>+224(SB), Y1, Y1
+	VMULPS constants<>+256(SB), Y1, Y1
 	VMOVUPS Y12, 512(BX)
-	VMOVUPS constants<>+64(SB), Y12
+	VMOVUPS constants<>+128(SB), Y12
 	VSUBPS Y1, Y12, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VMULPS Y1, Y2, Y12
@@ -2614,8 +5503,8 @@ next:
 	VADDPS Y9, Y13, Y7
 	VADDPS Y1, Y14, Y1
 	VSUBPS Y6, Y3, Y9
-	VMULPS constants<>+224(SB), Y9, Y9
-	VMOVUPS constants<>+64(SB), Y13
+	VMULPS constants<>+256(SB), Y9, Y9
+	VMOVUPS constants<>+128(SB), Y13
 	VSUBPS Y9, Y13, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
 	VMULPS 448(BX), Y9, Y13
@@ -2626,8 +5515,8 @@ next:
 	VADDPS Y15, Y7, Y7
 	VADDPS Y9, Y1, Y1
 	VSUBPS Y6, Y4, Y6
-	VMULPS constants<>+224(SB), Y6, Y6
-	VMOVUPS constants<>+64(SB), Y9
+	VMULPS constants<>+256(SB), Y6, Y6
+	VMOVUPS constants<>+128(SB), Y9
 	VSUBPS Y6, Y9, Y6
 	VMAXPS constants<>+0(SB), Y6, Y6
 	VMULPS Y6, Y8, Y9
@@ -2637,7 +5526,7 @@ next:
 	VADDPS Y13, Y0, Y0
 	VADDPS Y14, Y7, Y7
 	VADDPS Y6, Y1, Y1
-	VMOVUPS constants<>+64(SB), Y6
+	VMOVUPS constants<>+128(SB), Y6
 	VDIVPS Y1, Y6, Y1
 	VMULPS Y1, Y9, Y6
 	VMULPS Y1, Y0, Y0
@@ -3402,9 +6291,9 @@ next:
 	VADDPS Y10, Y9, Y9
 	VADDPS Y9, Y3, Y3
 	VADDPS Y2, Y4, Y9
-	VMOVUPS constants<>+64(SB), Y10
+	VMOVUPS constants<>+128(SB), Y10
 	VDIVPS Y9, Y10, Y10
-	VCMPPS $0x1e, constants<>+96(SB), Y9, Y9
+	VCMPPS $0x1e, constants<>+160(SB), Y9, Y9
 	VMOVUPS constants<>+0(SB), Y11
 	VBLENDVPS Y9, Y10, Y11, Y9
 	VMULPS Y9, Y4, Y4
@@ -3413,9 +6302,9 @@ next:
 	VMULPS Y2, Y4, Y10
 	VMULPS Y5, Y5, Y11
 	VSUBPS Y11, Y10, Y10
-	VMOVUPS constants<>+64(SB), Y11
+	VMOVUPS constants<>+128(SB), Y11
 	VDIVPS Y10, Y11, Y11
-	VCMPPS $0x1e, constants<>+96(SB), Y10, Y10
+	VCMPPS $0x1e, constants<>+160(SB), Y10, Y10
 	VMOVUPS constants<>+0(SB), Y12
 	VBLENDVPS Y10, Y11, Y12, Y10
 	VMULPS Y9, Y10, Y9
@@ -3430,9 +6319,9 @@ next:
 	VMOVUPS Y8, Head_normalToTangent+0(AX)
 	VMOVUPS 352(BX), Y2
 	VMOVUPS Y2, Head_normalToTangent+32(AX)
-	VMOVUPS constants<>+64(SB), Y2
+	VMOVUPS constants<>+128(SB), Y2
 	VDIVPS Y3, Y2, Y2
-	VCMPPS $0x1e, constants<>+96(SB), Y3, Y3
+	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VMOVUPS constants<>+0(SB), Y4
 	VBLENDVPS Y3, Y2, Y4, Y2
 	VMOVUPS Y2, Four_twistMass(AX)
@@ -3475,9 +6364,9 @@ next:
 	VADDPS Y9, Y5, Y5
 	VADDPS Y5, Y2, Y2
 	VMOVUPS Y2, Four_invNormalMass+0(AX)
-	VMOVUPS constants<>+64(SB), Y5
+	VMOVUPS constants<>+128(SB), Y5
 	VDIVPS Y2, Y5, Y5
-	VCMPPS $0x1e, constants<>+96(SB), Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y9
 	VBLENDVPS Y2, Y5, Y9, Y2
 	VMOVUPS Y2, Four_points+0*point__size+point_normalMass(AX)
@@ -3503,9 +6392,9 @@ next:
 	VADDPS Y5, Y2, Y2
 	VMOVUPS Y11, Four_coupling+0(AX)
 	VMOVUPS Y2, Four_invNormalMass+32(AX)
-	VMOVUPS constants<>+64(SB), Y5
+	VMOVUPS constants<>+128(SB), Y5
 	VDIVPS Y2, Y5, Y5
-	VCMPPS $0x1e, constants<>+96(SB), Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y9
 	VBLENDVPS Y2, Y5, Y9, Y2
 	VMOVUPS Y2, Four_points+1*point__size+point_normalMass(AX)
@@ -3536,9 +6425,9 @@ next:
 	VMOVUPS Y11, Four_coupling+32(AX)
 	VMOVUPS Y12, Four_coupling+64(AX)
 	VMOVUPS Y2, Four_invNormalMass+64(AX)
-	VMOVUPS constants<>+64(SB), Y5
+	VMOVUPS constants<>+128(SB), Y5
 	VDIVPS Y2, Y5, Y5
-	VCMPPS $0x1e, constants<>+96(SB), Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
 	VMOVUPS constants<>+0(SB), Y9
 	VBLENDVPS Y2, Y5, Y9, Y2
 	VMOVUPS Y2, Four_points+2*point__size+point_normalMass(AX)
@@ -3574,9 +6463,9 @@ next:
 	VMOVUPS Y5, Four_coupling+128(AX)
 	VMOVUPS Y8, Four_coupling+160(AX)
 	VMOVUPS Y0, Four_invNormalMass+96(AX)
-	VMOVUPS constants<>+64(SB), Y2
+	VMOVUPS constants<>+128(SB), Y2
 	VDIVPS Y0, Y2, Y2
-	VCMPPS $0x1e, constants<>+96(SB), Y0, Y0
+	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
 	VMOVUPS constants<>+0(SB), Y3
 	VBLENDVPS Y0, Y2, Y3, Y0
 	VMOVUPS Y0, Four_points+3*point__size+point_normalMass(AX)
@@ -3819,7 +6708,7 @@ next:
 	VADDPS Y4, Y1, Y1
 	VMOVUPS Stage_restitutionBelow(SI), Y4
 	VCMPPS $0x1e, Y2, Y4, Y4
-	VMOVUPS constants<>+128(SB), Y6
+	VMOVUPS constants<>+192(SB), Y6
 	VBLENDVPS Y4, Y1, Y6, Y1
 	VMOVUPS Y1, Four_points+0*point__size+point_impactSpeedSq(AX)
 	VMULPS Y3, Y3, Y1
@@ -3828,7 +6717,7 @@ next:
 	VADDPS Y4, Y1, Y1
 	VMOVUPS Stage_restitutionBelow(SI), Y4
 	VCMPPS $0x1e, Y3, Y4, Y4
-	VMOVUPS constants<>+128(SB), Y6
+	VMOVUPS constants<>+192(SB), Y6
 	VBLENDVPS Y4, Y1, Y6, Y1
 	VMOVUPS Y1, Four_points+1*point__size+point_impactSpeedSq(AX)
 	VMINPS Y3, Y2, Y1
@@ -3838,7 +6727,7 @@ next:
 	VADDPS Y3, Y2, Y2
 	VMOVUPS Stage_restitutionBelow(SI), Y3
 	VCMPPS $0x1e, Y5, Y3, Y3
-	VMOVUPS constants<>+128(SB), Y4
+	VMOVUPS constants<>+192(SB), Y4
 	VBLENDVPS Y3, Y2, Y4, Y2
 	VMOVUPS Y2, Four_points+2*point__size+point_impactSpeedSq(AX)
 	VMINPS Y5, Y1, Y1
@@ -3848,352 +6737,13 @@ next:
 	VADDPS Y3, Y2, Y2
 	VMOVUPS Stage_restitutionBelow(SI), Y3
 	VCMPPS $0x1e, Y0, Y3, Y3
-	VMOVUPS constants<>+128(SB), Y4
+	VMOVUPS constants<>+192(SB), Y4
 	VBLENDVPS Y3, Y2, Y4, Y2
 	VMOVUPS Y2, Four_points+3*point__size+point_impactSpeedSq(AX)
 	VMINPS Y0, Y1, Y0
 	VMOVUPS Y0, Head_minNormalSpeed(AX)
 	VMOVUPS constants<>+0(SB), Y0
 	VMOVUPS Y0, Head_maxNormalImpulse(AX)
-	ADDQ $Four__size, AX
-
-test:
-	CMPQ AX, 0(SP)
-	JNE next
-	VZEROUPPER
-	RET
-
-// func warmFourAVX(s *Stage, run []Four)
-TEXT ·warmFourAVX(SB), 0, $200-32
-	MOVQ s+0(FP), SI
-	MOVQ run_base+8(FP), AX
-	MOVQ run_len+16(FP), BX
-	IMUL3Q $Four__size, BX, BX
-	ADDQ AX, BX
-	MOVQ BX, 0(SP) // the end of the run
-	LEAQ 39(SP), BX
-	ANDQ $-32, BX
-	MOVQ Stage_Bodies(SI), DX
-	MOVQ Stage_Masses(SI), CX
-	MOVQ Stage_Manifolds(SI), DI
-	JMP test
-
-next:
-	MOVL Head_A+0(AX), R8
-	IMUL3Q $Body__size, R8, R8
-	MOVL Head_A+4(AX), R9
-	IMUL3Q $Body__size, R9, R9
-	MOVL Head_A+8(AX), R10
-	IMUL3Q $Body__size, R10, R10
-	MOVL Head_A+12(AX), R11
-	IMUL3Q $Body__size, R11, R11
-	MOVL Head_A+16(AX), R12
-	IMUL3Q $Body__size, R12, R12
-	MOVL Head_A+20(AX), R13
-	IMUL3Q $Body__size, R13, R13
-	MOVL Head_A+24(AX), R14
-	IMUL3Q $Body__size, R14, R14
-	MOVL Head_A+28(AX), R15
-	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X0
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y0, Y0
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X1
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y1, Y1
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X2
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y2, Y2
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X3
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y3, Y3
-	VUNPCKLPS Y1, Y0, Y4
-	VUNPCKLPS Y3, Y2, Y5
-	VSHUFPS $0x44, Y5, Y4, Y6
-	VSHUFPS $0xee, Y5, Y4, Y4
-	VUNPCKHPS Y1, Y0, Y0
-	VUNPCKHPS Y3, Y2, Y1
-	VSHUFPS $0x44, Y1, Y0, Y0
-	VMOVUPS Body_Spin+0(DX)(R8*1), X1
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y1, Y1
-	VMOVUPS Body_Spin+0(DX)(R9*1), X2
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y2, Y2
-	VMOVUPS Body_Spin+0(DX)(R10*1), X3
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y3, Y3
-	VMOVUPS Body_Spin+0(DX)(R11*1), X5
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y5, Y5
-	VUNPCKLPS Y2, Y1, Y7
-	VUNPCKLPS Y5, Y3, Y8
-	VSHUFPS $0x44, Y8, Y7, Y9
-	VSHUFPS $0xee, Y8, Y7, Y7
-	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS Y5, Y3, Y2
-	VSHUFPS $0x44, Y2, Y1, Y1
-	MOVL Head_B+0(AX), R8
-	IMUL3Q $Body__size, R8, R8
-	MOVL Head_B+4(AX), R9
-	IMUL3Q $Body__size, R9, R9
-	MOVL Head_B+8(AX), R10
-	IMUL3Q $Body__size, R10, R10
-	MOVL Head_B+12(AX), R11
-	IMUL3Q $Body__size, R11, R11
-	MOVL Head_B+16(AX), R12
-	IMUL3Q $Body__size, R12, R12
-	MOVL Head_B+20(AX), R13
-	IMUL3Q $Body__size, R13, R13
-	MOVL Head_B+24(AX), R14
-	IMUL3Q $Body__size, R14, R14
-	MOVL Head_B+28(AX), R15
-	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X8
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y8, Y8
-	VUNPCKLPS Y3, Y2, Y10
-	VUNPCKLPS Y8, Y5, Y11
-	VSHUFPS $0x44, Y11, Y10, Y12
-	VSHUFPS $0xee, Y11, Y10, Y10
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS Y8, Y5, Y3
-	VSHUFPS $0x44, Y3, Y2, Y2
-	VMOVUPS Body_Spin+0(DX)(R8*1), X3
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
-	VMOVUPS Body_Spin+0(DX)(R9*1), X5
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
-	VMOVUPS Body_Spin+0(DX)(R10*1), X8
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y8, Y8
-	VMOVUPS Body_Spin+0(DX)(R11*1), X11
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
-	VUNPCKLPS Y5, Y3, Y13
-	VUNPCKLPS Y11, Y8, Y14
-	VSHUFPS $0x44, Y14, Y13, Y15
-	VSHUFPS $0xee, Y14, Y13, Y13
-	VUNPCKHPS Y5, Y3, Y3
-	VUNPCKHPS Y11, Y8, Y5
-	VSHUFPS $0x44, Y5, Y3, Y3
-	VMOVUPS Four_u+0(AX), Y5
-	VMULPS Four_points+0*point__size+point_impulse(AX), Y5, Y5
-	VMOVUPS Four_v+0(AX), Y8
-	VMULPS Four_points+0*point__size+point_impulse(AX), Y8, Y8
-	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y11
-	VADDPS Four_points+0*point__size+point_impulse(AX), Y11, Y14
-	VMOVUPS Y1, 0(BX)
-	VMULPS Four_u+32(AX), Y11, Y1
-	VADDPS Y1, Y5, Y1
-	VMULPS Four_v+32(AX), Y11, Y5
-	VADDPS Y5, Y8, Y5
-	VADDPS Four_points+2*point__size+point_impulse(AX), Y14, Y8
-	VMOVUPS Four_u+64(AX), Y11
-	VMULPS Four_points+2*point__size+point_impulse(AX), Y11, Y11
-	VADDPS Y11, Y1, Y1
-	VMOVUPS Four_v+64(AX), Y11
-	VMULPS Four_points+2*point__size+point_impulse(AX), Y11, Y11
-	VADDPS Y11, Y5, Y5
-	VADDPS Four_points+3*point__size+point_impulse(AX), Y8, Y8
-	VMOVUPS Four_u+96(AX), Y11
-	VMULPS Four_points+3*point__size+point_impulse(AX), Y11, Y11
-	VADDPS Y11, Y1, Y1
-	VMOVUPS Four_v+96(AX), Y11
-	VMULPS Four_points+3*point__size+point_impulse(AX), Y11, Y11
-	VADDPS Y11, Y5, Y5
-	VMULPS Head_normal+0(AX), Y8, Y11
-	VMULPS Head_normal+32(AX), Y8, Y14
-	VMULPS Head_normal+64(AX), Y8, Y8
-	VMOVUPS Y7, 32(BX)
-	VMOVUPS Head_frictionImpulse+0(AX), Y7
-	VMOVUPS Y9, 64(BX)
-	VMULPS Head_tangent1+0(AX), Y7, Y9
-	VMOVUPS Y0, 96(BX)
-	VMULPS Head_tangent1+32(AX), Y7, Y0
-	VMULPS Head_tangent1+64(AX), Y7, Y7
-	VADDPS Y9, Y11, Y9
-	VADDPS Y0, Y14, Y0
-	VADDPS Y7, Y8, Y7
-	VMOVUPS Head_frictionImpulse+32(AX), Y8
-	VMULPS Head_tangent2+0(AX), Y8, Y11
-	VMULPS Head_tangent2+32(AX), Y8, Y14
-	VMULPS Head_tangent2+64(AX), Y8, Y8
-	VADDPS Y11, Y9, Y9
-	VADDPS Y14, Y0, Y0
-	VADDPS Y8, Y7, Y7
-	VMULPS Head_tangent1+0(AX), Y5, Y8
-	VMULPS Head_tangent1+32(AX), Y5, Y11
-	VMULPS Head_tangent1+64(AX), Y5, Y5
-	VMULPS Head_tangent2+0(AX), Y1, Y14
-	VMOVUPS Y4, 128(BX)
-	VMULPS Head_tangent2+32(AX), Y1, Y4
-	VMULPS Head_tangent2+64(AX), Y1, Y1
-	VSUBPS Y14, Y8, Y8
-	VSUBPS Y4, Y11, Y4
-	VSUBPS Y1, Y5, Y1
-	VMOVUPS Four_twistImpulse(AX), Y5
-	VMULPS Head_normal+0(AX), Y5, Y11
-	VMULPS Head_normal+32(AX), Y5, Y14
-	VMULPS Head_normal+64(AX), Y5, Y5
-	VADDPS Y11, Y8, Y8
-	VADDPS Y14, Y4, Y4
-	VADDPS Y5, Y1, Y1
-	VMULPS Head_invMassB(AX), Y9, Y5
-	VMULPS Head_invMassB(AX), Y0, Y11
-	VMULPS Head_invMassB(AX), Y7, Y14
-	VADDPS Y5, Y12, Y5
-	VADDPS Y11, Y10, Y10
-	VADDPS Y14, Y2, Y2
-	VUNPCKLPS Y10, Y5, Y11
-	VUNPCKLPS constants<>+0(SB), Y2, Y12
-	VSHUFPS $0x44, Y12, Y11, Y14
-	VSHUFPS $0xee, Y12, Y11, Y11
-	VUNPCKHPS Y10, Y5, Y5
-	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y5, Y10
-	VSHUFPS $0xee, Y2, Y5, Y2
-	CMPB Stage_oneWay(SI), $0
-	JNE 9(PC)
-	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X11, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X10, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y7, Y2
-	VMULPS Head_anchorB+64(AX), Y0, Y5
-	VSUBPS Y5, Y2, Y2
-	VMULPS Head_anchorB+64(AX), Y9, Y5
-	VMULPS Head_anchorB+0(AX), Y7, Y10
-	VSUBPS Y10, Y5, Y5
-	VMULPS Head_anchorB+0(AX), Y0, Y10
-	VMULPS Head_anchorB+32(AX), Y9, Y11
-	VSUBPS Y11, Y10, Y10
-	VADDPS Y8, Y2, Y2
-	VADDPS Y4, Y5, Y5
-	VADDPS Y1, Y10, Y10
-	VMULPS Head_invInertiaB+0(AX), Y2, Y11
-	VMULPS Head_invInertiaB+96(AX), Y5, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+128(AX), Y10, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+96(AX), Y2, Y12
-	VMULPS Head_invInertiaB+32(AX), Y5, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+160(AX), Y10, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+128(AX), Y2, Y2
-	VMULPS Head_invInertiaB+160(AX), Y5, Y5
-	VADDPS Y5, Y2, Y2
-	VMULPS Head_invInertiaB+64(AX), Y10, Y5
-	VADDPS Y5, Y2, Y2
-	VADDPS Y11, Y15, Y5
-	VADDPS Y12, Y13, Y10
-	VADDPS Y2, Y3, Y2
-	VUNPCKLPS Y10, Y5, Y3
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y3, Y12
-	VSHUFPS $0xee, Y11, Y3, Y3
-	VUNPCKHPS Y10, Y5, Y5
-	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y5, Y10
-	VSHUFPS $0xee, Y2, Y5, Y2
-	CMPB Stage_oneWay(SI), $0
-	JNE 9(PC)
-	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y9, Y2
-	VMULPS Head_invMassA(AX), Y0, Y3
-	VMULPS Head_invMassA(AX), Y7, Y5
-	VSUBPS Y2, Y6, Y2
-	VMOVUPS 128(BX), Y6
-	VSUBPS Y3, Y6, Y3
-	VMOVUPS 96(BX), Y6
-	VSUBPS Y5, Y6, Y5
-	VUNPCKLPS Y3, Y2, Y6
-	VUNPCKLPS constants<>+0(SB), Y5, Y10
-	VSHUFPS $0x44, Y10, Y6, Y11
-	VSHUFPS $0xee, Y10, Y6, Y6
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y5, Y3
-	VSHUFPS $0x44, Y3, Y2, Y5
-	VSHUFPS $0xee, Y3, Y2, Y2
-	MOVL Head_A+0(AX), R8
-	IMUL3Q $Body__size, R8, R8
-	MOVL Head_A+4(AX), R9
-	IMUL3Q $Body__size, R9, R9
-	MOVL Head_A+8(AX), R10
-	IMUL3Q $Body__size, R10, R10
-	MOVL Head_A+12(AX), R11
-	IMUL3Q $Body__size, R11, R11
-	MOVL Head_A+16(AX), R12
-	IMUL3Q $Body__size, R12, R12
-	MOVL Head_A+20(AX), R13
-	IMUL3Q $Body__size, R13, R13
-	MOVL Head_A+24(AX), R14
-	IMUL3Q $Body__size, R14, R14
-	MOVL Head_A+28(AX), R15
-	IMUL3Q $Body__size, R15, R15
-	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X5, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y7, Y2
-	VMULPS Head_anchorA+64(AX), Y0, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS Head_anchorA+64(AX), Y9, Y3
-	VMULPS Head_anchorA+0(AX), Y7, Y5
-	VSUBPS Y5, Y3, Y3
-	VMULPS Head_anchorA+0(AX), Y0, Y0
-	VMULPS Head_anchorA+32(AX), Y9, Y5
-	VSUBPS Y5, Y0, Y0
-	VADDPS Y8, Y2, Y2
-	VADDPS Y4, Y3, Y3
-	VADDPS Y1, Y0, Y0
-	VMULPS Head_invInertiaA+0(AX), Y2, Y1
-	VMULPS Head_invInertiaA+96(AX), Y3, Y4
-	VADDPS Y4, Y1, Y1
-	VMULPS Head_invInertiaA+128(AX), Y0, Y4
-	VADDPS Y4, Y1, Y1
-	VMULPS Head_invInertiaA+96(AX), Y2, Y4
-	VMULPS Head_invInertiaA+32(AX), Y3, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y0, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+128(AX), Y2, Y2
-	VMULPS Head_invInertiaA+160(AX), Y3, Y3
-	VADDPS Y3, Y2, Y2
-	VMULPS Head_invInertiaA+64(AX), Y0, Y0
-	VADDPS Y0, Y2, Y0
-	VMOVUPS 64(BX), Y2
-	VSUBPS Y1, Y2, Y1
-	VMOVUPS 32(BX), Y2
-	VSUBPS Y4, Y2, Y2
-	VMOVUPS 0(BX), Y3
-	VSUBPS Y0, Y3, Y0
-	VUNPCKLPS Y2, Y1, Y3
-	VUNPCKLPS constants<>+0(SB), Y0, Y4
-	VSHUFPS $0x44, Y4, Y3, Y5
-	VSHUFPS $0xee, Y4, Y3, Y3
-	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y1, Y2
-	VSHUFPS $0xee, Y0, Y1, Y0
-	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
 	ADDQ $Four__size, AX
 
 test:
@@ -4380,7 +6930,7 @@ next:
 	VMOVUPS Four_points+0*point__size+point_separation(AX), Y8
 	VCMPPS $0x1e, constants<>+0(SB), Y8, Y12
 	VMOVUPS Stage_massScale(SI), Y14
-	VBLENDVPS Y12, constants<>+64(SB), Y14, Y12
+	VBLENDVPS Y12, constants<>+128(SB), Y14, Y12
 	VMULPS Stage_invStep(SI), Y8, Y14
 	VMOVUPS Y9, 160(BX)
 	VMULPS Stage_biasRate(SI), Y8, Y9
@@ -4393,7 +6943,7 @@ next:
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y0
 	VMOVUPS Y4, 224(BX)
 	VMOVUPS Stage_massScale(SI), Y4
-	VBLENDVPS Y0, constants<>+64(SB), Y4, Y0
+	VBLENDVPS Y0, constants<>+128(SB), Y4, Y0
 	VMULPS Stage_invStep(SI), Y14, Y4
 	VMOVUPS Y6, 256(BX)
 	VMULPS Stage_biasRate(SI), Y14, Y6
@@ -4406,7 +6956,7 @@ next:
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y3
 	VMOVUPS Y13, 320(BX)
 	VMOVUPS Stage_massScale(SI), Y13
-	VBLENDVPS Y3, constants<>+64(SB), Y13, Y3
+	VBLENDVPS Y3, constants<>+128(SB), Y13, Y3
 	VMULPS Stage_invStep(SI), Y14, Y13
 	VMOVUPS Y15, 352(BX)
 	VMULPS Stage_biasRate(SI), Y14, Y15
@@ -4419,7 +6969,7 @@ next:
 	VCMPPS $0x1e, constants<>+0(SB), Y15, Y2
 	VMOVUPS Y11, 416(BX)
 	VMOVUPS Stage_massScale(SI), Y11
-	VBLENDVPS Y2, constants<>+64(SB), Y11, Y2
+	VBLENDVPS Y2, constants<>+128(SB), Y11, Y2
 	VMULPS Stage_invStep(SI), Y15, Y11
 	VMOVUPS Y5, 448(BX)
 	VMULPS Stage_biasRate(SI), Y15, Y5
@@ -4605,9 +7155,9 @@ next:
 	VMULPS Y0, Y0, Y10
 	VADDPS Y10, Y9, Y9
 	VSQRTPS Y9, Y9
-	VMAXPS constants<>+160(SB), Y9, Y9
+	VMAXPS constants<>+64(SB), Y9, Y9
 	VDIVPS Y9, Y6, Y6
-	VMINPS constants<>+64(SB), Y6, Y6
+	VMINPS constants<>+128(SB), Y6, Y6
 	VMULPS Y6, Y3, Y3
 	VMULPS Y6, Y0, Y0
 	VSUBPS Y8, Y3, Y6
@@ -5156,24 +7706,24 @@ next:
 	VMAXPS constants<>+0(SB), Y7, Y14
 	VMULPS Stage_invStep(SI), Y14, Y14
 	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y7, Y7
-	VBLENDVPS Y7, constants<>+192(SB), Y14, Y7
+	VBLENDVPS Y7, constants<>+32(SB), Y14, Y7
 	VMOVUPS Four_points+1*point__size+point_separation(AX), Y14
 	VMAXPS constants<>+0(SB), Y14, Y15
 	VMULPS Stage_invStep(SI), Y15, Y15
 	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y14, Y14
-	VBLENDVPS Y14, constants<>+192(SB), Y15, Y14
+	VBLENDVPS Y14, constants<>+32(SB), Y15, Y14
 	VMOVUPS Four_points+2*point__size+point_separation(AX), Y15
 	VMOVUPS Y13, 160(BX)
 	VMAXPS constants<>+0(SB), Y15, Y13
 	VMULPS Stage_invStep(SI), Y13, Y13
 	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y15, Y15
-	VBLENDVPS Y15, constants<>+192(SB), Y13, Y13
+	VBLENDVPS Y15, constants<>+32(SB), Y13, Y13
 	VMOVUPS Four_points+3*point__size+point_separation(AX), Y15
 	VMOVUPS Y4, 192(BX)
 	VMAXPS constants<>+0(SB), Y15, Y4
 	VMULPS Stage_invStep(SI), Y4, Y4
 	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y15, Y15
-	VBLENDVPS Y15, constants<>+192(SB), Y4, Y4
+	VBLENDVPS Y15, constants<>+32(SB), Y4, Y4
 	VMULPS Four_u+0(AX), Y5, Y15
 	VMOVUPS Y8, 224(BX)
 	VMULPS Four_v+0(AX), Y11, Y8
@@ -5350,9 +7900,9 @@ next:
 	VMULPS Y0, Y0, Y9
 	VADDPS Y9, Y8, Y8
 	VSQRTPS Y8, Y8
-	VMAXPS constants<>+160(SB), Y8, Y8
+	VMAXPS constants<>+64(SB), Y8, Y8
 	VDIVPS Y8, Y6, Y6
-	VMINPS constants<>+64(SB), Y6, Y6
+	VMINPS constants<>+128(SB), Y6, Y6
 	VMULPS Y6, Y3, Y3
 	VMULPS Y6, Y0, Y0
 	VSUBPS Y4, Y3, Y4
@@ -5559,8 +8109,1479 @@ test:
 	VZEROUPPER
 	RET
 
-// func bounceFourAVX(s *Stage, run []Four)
-TEXT ·bounceFourAVX(SB), 0, $264-32
+// func prepareFourRevisedAVX(s *Stage, run []Four)
+TEXT ·prepareFourRevisedAVX(SB), 0, $1128-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $Four__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	MOVL Head_Manifold+0(AX), R8
+	IMUL3Q $Manifold__size, R8, R8
+	MOVL Head_Manifold+4(AX), R9
+	IMUL3Q $Manifold__size, R9, R9
+	MOVL Head_Manifold+8(AX), R10
+	IMUL3Q $Manifold__size, R10, R10
+	MOVL Head_Manifold+12(AX), R11
+	IMUL3Q $Manifold__size, R11, R11
+	MOVL Head_Manifold+16(AX), R12
+	IMUL3Q $Manifold__size, R12, R12
+	MOVL Head_Manifold+20(AX), R13
+	IMUL3Q $Manifold__size, R13, R13
+	MOVL Head_Manifold+24(AX), R14
+	IMUL3Q $Manifold__size, R14, R14
+	MOVL Head_Manifold+28(AX), R15
+	IMUL3Q $Manifold__size, R15, R15
+	VMOVUPS Manifold_Normal+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Normal+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Normal+0(DI)(R10*1), X2
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R14*1), Y2, Y2
+	VMOVUPS Manifold_Normal+0(DI)(R11*1), X3
+	VINSERTF128 $1, Manifold_Normal+0(DI)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y2
+	VSHUFPS $0xee, Y1, Y0, Y0
+	VMOVUPS Manifold_Offset+0(DI)(R8*1), X1
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R12*1), Y1, Y1
+	VMOVUPS Manifold_Offset+0(DI)(R9*1), X3
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R13*1), Y3, Y3
+	VMOVUPS Manifold_Offset+0(DI)(R10*1), X5
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R14*1), Y5, Y5
+	VMOVUPS Manifold_Offset+0(DI)(R11*1), X7
+	VINSERTF128 $1, Manifold_Offset+0(DI)(R15*1), Y7, Y7
+	VUNPCKLPS Y3, Y1, Y8
+	VUNPCKLPS Y7, Y5, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y3, Y1, Y1
+	VUNPCKHPS Y7, Y5, Y3
+	VSHUFPS $0x44, Y3, Y1, Y5
+	VSHUFPS $0xee, Y3, Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VCMPPS $0x1e, Y2, Y3, Y3
+	VMOVUPS constants<>+128(SB), Y7
+	VBLENDVPS Y3, constants<>+96(SB), Y7, Y3
+	VMULPS Y2, Y3, Y7
+	VADDPS constants<>+128(SB), Y7, Y7
+	VMOVUPS constants<>+128(SB), Y9
+	VDIVPS Y7, Y9, Y7
+	VMULPS Y7, Y6, Y7
+	VMULPS Y6, Y7, Y9
+	VMOVUPS constants<>+128(SB), Y11
+	VSUBPS Y9, Y11, Y9
+	VMULPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y7, Y11, Y7
+	VMULPS Y6, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y3
+	VMULPS Y3, Y4, Y11
+	VMULPS Y7, Y2, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS Y9, Y2, Y12
+	VMULPS Y3, Y6, Y13
+	VSUBPS Y13, Y12, Y12
+	VMULPS Y7, Y6, Y13
+	VMULPS Y9, Y4, Y14
+	VSUBPS Y14, Y13, Y13
+	VMOVUPS Y0, Head_friction(AX)
+	VMOVUPS Y1, Head_restitution(AX)
+	VMOVUPS Manifold_Points+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Points+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Points+0(DI)(R9*1), X1
+	VINSERTF128 $1, Manifold_Points+0(DI)(R13*1), Y1, Y1
+	VMOVUPS Manifold_Points+0(DI)(R10*1), X14
+	VINSERTF128 $1, Manifold_Points+0(DI)(R14*1), Y14, Y14
+	VMOVUPS Manifold_Points+0(DI)(R11*1), X15
+	VINSERTF128 $1, Manifold_Points+0(DI)(R15*1), Y15, Y15
+	VMOVUPS Y13, 0(BX)
+	VUNPCKLPS Y1, Y0, Y13
+	VMOVUPS Y12, 32(BX)
+	VUNPCKLPS Y15, Y14, Y12
+	VMOVUPS Y11, 64(BX)
+	VSHUFPS $0x44, Y12, Y13, Y11
+	VSHUFPS $0xee, Y12, Y13, Y12
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y15, Y14, Y1
+	VSHUFPS $0x44, Y1, Y0, Y13
+	VSHUFPS $0xee, Y1, Y0, Y0
+	VMOVUPS Y0, Four_points+0*point__size+point_baseSeparation(AX)
+	VMOVUPS Y0, Four_points+0*point__size+point_separation(AX)
+	VMOVUPS Manifold_Points+16(DI)(R8*1), X1
+	VINSERTF128 $1, Manifold_Points+16(DI)(R12*1), Y1, Y1
+	VMOVUPS Manifold_Points+16(DI)(R9*1), X14
+	VINSERTF128 $1, Manifold_Points+16(DI)(R13*1), Y14, Y14
+	VMOVUPS Manifold_Points+16(DI)(R10*1), X15
+	VINSERTF128 $1, Manifold_Points+16(DI)(R14*1), Y15, Y15
+	VMOVUPS Y3, 96(BX)
+	VMOVUPS Manifold_Points+16(DI)(R11*1), X3
+	VINSERTF128 $1, Manifold_Points+16(DI)(R15*1), Y3, Y3
+	VMOVUPS Y7, 128(BX)
+	VUNPCKLPS Y14, Y1, Y7
+	VMOVUPS Y9, 160(BX)
+	VUNPCKLPS Y3, Y15, Y9
+	VMOVUPS Y2, 192(BX)
+	VSHUFPS $0x44, Y9, Y7, Y2
+	VSHUFPS $0xee, Y9, Y7, Y7
+	VUNPCKHPS Y14, Y1, Y1
+	VUNPCKHPS Y3, Y15, Y3
+	VSHUFPS $0x44, Y3, Y1, Y9
+	VSHUFPS $0xee, Y3, Y1, Y1
+	VMOVUPS Y1, Four_points+1*point__size+point_baseSeparation(AX)
+	VMOVUPS Y1, Four_points+1*point__size+point_separation(AX)
+	VMOVUPS Manifold_Points+32(DI)(R8*1), X3
+	VINSERTF128 $1, Manifold_Points+32(DI)(R12*1), Y3, Y3
+	VMOVUPS Manifold_Points+32(DI)(R9*1), X14
+	VINSERTF128 $1, Manifold_Points+32(DI)(R13*1), Y14, Y14
+	VMOVUPS Manifold_Points+32(DI)(R10*1), X15
+	VINSERTF128 $1, Manifold_Points+32(DI)(R14*1), Y15, Y15
+	VMOVUPS Y4, 224(BX)
+	VMOVUPS Manifold_Points+32(DI)(R11*1), X4
+	VINSERTF128 $1, Manifold_Points+32(DI)(R15*1), Y4, Y4
+	VMOVUPS Y6, 256(BX)
+	VUNPCKLPS Y14, Y3, Y6
+	VMOVUPS Y5, 288(BX)
+	VUNPCKLPS Y4, Y15, Y5
+	VMOVUPS Y8, 320(BX)
+	VSHUFPS $0x44, Y5, Y6, Y8
+	VSHUFPS $0xee, Y5, Y6, Y5
+	VUNPCKHPS Y14, Y3, Y3
+	VUNPCKHPS Y4, Y15, Y4
+	VSHUFPS $0x44, Y4, Y3, Y6
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VMOVUPS Y3, Four_points+2*point__size+point_baseSeparation(AX)
+	VMOVUPS Y3, Four_points+2*point__size+point_separation(AX)
+	VMOVUPS Manifold_Points+48(DI)(R8*1), X4
+	VINSERTF128 $1, Manifold_Points+48(DI)(R12*1), Y4, Y4
+	VMOVUPS Manifold_Points+48(DI)(R9*1), X14
+	VINSERTF128 $1, Manifold_Points+48(DI)(R13*1), Y14, Y14
+	VMOVUPS Manifold_Points+48(DI)(R10*1), X15
+	VINSERTF128 $1, Manifold_Points+48(DI)(R14*1), Y15, Y15
+	VMOVUPS Y10, 352(BX)
+	VMOVUPS Manifold_Points+48(DI)(R11*1), X10
+	VINSERTF128 $1, Manifold_Points+48(DI)(R15*1), Y10, Y10
+	VMOVUPS Y6, 384(BX)
+	VUNPCKLPS Y14, Y4, Y6
+	VMOVUPS Y5, 416(BX)
+	VUNPCKLPS Y10, Y15, Y5
+	VMOVUPS Y8, 448(BX)
+	VSHUFPS $0x44, Y5, Y6, Y8
+	VSHUFPS $0xee, Y5, Y6, Y5
+	VUNPCKHPS Y14, Y4, Y4
+	VUNPCKHPS Y10, Y15, Y6
+	VSHUFPS $0x44, Y6, Y4, Y10
+	VSHUFPS $0xee, Y6, Y4, Y4
+	VMOVUPS Y4, Four_points+3*point__size+point_baseSeparation(AX)
+	VMOVUPS Y4, Four_points+3*point__size+point_separation(AX)
+	VMINPS Y1, Y0, Y6
+	VMINPS Y4, Y3, Y14
+	VMINPS Y14, Y6, Y6
+	VSUBPS Y6, Y0, Y14
+	VMULPS constants<>+256(SB), Y14, Y14
+	VMOVUPS constants<>+128(SB), Y15
+	VSUBPS Y14, Y15, Y14
+	VMAXPS constants<>+0(SB), Y14, Y14
+	VMULPS Y14, Y11, Y15
+	VMULPS Y14, Y12, Y0
+	VMOVUPS Y13, 480(BX)
+	VMULPS Y14, Y13, Y13
+	VSUBPS Y6, Y1, Y1
+	VMULPS constants<>+256(SB), Y1, Y1
+	VMOVUPS Y12, 512(BX)
+	VMOVUPS constants<>+128(SB), Y12
+	VSUBPS Y1, Y12, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VMULPS Y1, Y2, Y12
+	VMOVUPS Y7, 544(BX)
+	VMULPS Y1, Y7, Y7
+	VMOVUPS Y9, 576(BX)
+	VMULPS Y1, Y9, Y9
+	VADDPS Y12, Y15, Y12
+	VADDPS Y7, Y0, Y0
+	VADDPS Y9, Y13, Y7
+	VADDPS Y1, Y14, Y1
+	VSUBPS Y6, Y3, Y9
+	VMULPS constants<>+256(SB), Y9, Y9
+	VMOVUPS constants<>+128(SB), Y13
+	VSUBPS Y9, Y13, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VMULPS 448(BX), Y9, Y13
+	VMULPS 416(BX), Y9, Y14
+	VMULPS 384(BX), Y9, Y15
+	VADDPS Y13, Y12, Y12
+	VADDPS Y14, Y0, Y0
+	VADDPS Y15, Y7, Y7
+	VADDPS Y9, Y1, Y1
+	VSUBPS Y6, Y4, Y6
+	VMULPS constants<>+256(SB), Y6, Y6
+	VMOVUPS constants<>+128(SB), Y9
+	VSUBPS Y6, Y9, Y6
+	VMAXPS constants<>+0(SB), Y6, Y6
+	VMULPS Y6, Y8, Y9
+	VMULPS Y6, Y5, Y13
+	VMULPS Y6, Y10, Y14
+	VADDPS Y9, Y12, Y9
+	VADDPS Y13, Y0, Y0
+	VADDPS Y14, Y7, Y7
+	VADDPS Y6, Y1, Y1
+	VMOVUPS constants<>+128(SB), Y6
+	VDIVPS Y1, Y6, Y1
+	VMULPS Y1, Y9, Y6
+	VMULPS Y1, Y0, Y0
+	VMULPS Y1, Y7, Y1
+	VSUBPS 352(BX), Y6, Y7
+	VSUBPS 320(BX), Y0, Y9
+	VSUBPS 288(BX), Y1, Y12
+	VMOVUPS 256(BX), Y13
+	VMOVUPS Y13, Head_normal+0(AX)
+	VMOVUPS 224(BX), Y14
+	VMOVUPS Y14, Head_normal+32(AX)
+	VMOVUPS 192(BX), Y15
+	VMOVUPS Y15, Head_normal+64(AX)
+	VMOVUPS 160(BX), Y4
+	VMOVUPS Y4, Head_tangent1+0(AX)
+	VMOVUPS 128(BX), Y3
+	VMOVUPS Y3, Head_tangent1+32(AX)
+	VMOVUPS 96(BX), Y13
+	VMOVUPS Y13, Head_tangent1+64(AX)
+	VMOVUPS 64(BX), Y14
+	VMOVUPS Y14, Head_tangent2+0(AX)
+	VMOVUPS 32(BX), Y15
+	VMOVUPS Y15, Head_tangent2+32(AX)
+	VMOVUPS Y10, 288(BX)
+	VMOVUPS 0(BX), Y10
+	VMOVUPS Y10, Head_tangent2+64(AX)
+	VMOVUPS Y6, Head_anchorA+0(AX)
+	VMOVUPS Y0, Head_anchorA+32(AX)
+	VMOVUPS Y1, Head_anchorA+64(AX)
+	VMOVUPS Y7, Head_anchorB+0(AX)
+	VMOVUPS Y9, Head_anchorB+32(AX)
+	VMOVUPS Y12, Head_anchorB+64(AX)
+	VSUBPS Y6, Y11, Y11
+	VMOVUPS 512(BX), Y7
+	VSUBPS Y0, Y7, Y7
+	VMOVUPS 480(BX), Y12
+	VSUBPS Y1, Y12, Y12
+	VMULPS Y4, Y11, Y9
+	VMOVUPS Y5, 480(BX)
+	VMULPS Y3, Y7, Y5
+	VADDPS Y5, Y9, Y5
+	VMULPS Y13, Y12, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y14, Y11, Y9
+	VMULPS Y15, Y7, Y7
+	VADDPS Y7, Y9, Y7
+	VMULPS Y10, Y12, Y9
+	VADDPS Y9, Y7, Y7
+	VMOVUPS Y5, Four_u+0(AX)
+	VMOVUPS Y7, Four_v+0(AX)
+	VMULPS Y5, Y5, Y5
+	VMULPS Y7, Y7, Y7
+	VADDPS Y7, Y5, Y5
+	VSQRTPS Y5, Y5
+	VMOVUPS Y5, Four_lever+0(AX)
+	VSUBPS Y6, Y2, Y2
+	VMOVUPS 544(BX), Y5
+	VSUBPS Y0, Y5, Y5
+	VMOVUPS 576(BX), Y7
+	VSUBPS Y1, Y7, Y7
+	VMULPS Y4, Y2, Y9
+	VMULPS Y3, Y5, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Y13, Y7, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Y14, Y2, Y2
+	VMULPS Y15, Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS Y10, Y7, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y9, Four_u+32(AX)
+	VMOVUPS Y2, Four_v+32(AX)
+	VMULPS Y9, Y9, Y5
+	VMULPS Y2, Y2, Y2
+	VADDPS Y2, Y5, Y2
+	VSQRTPS Y2, Y2
+	VMOVUPS Y2, Four_lever+32(AX)
+	VMOVUPS 448(BX), Y2
+	VSUBPS Y6, Y2, Y2
+	VMOVUPS 416(BX), Y5
+	VSUBPS Y0, Y5, Y5
+	VMOVUPS 384(BX), Y7
+	VSUBPS Y1, Y7, Y7
+	VMULPS Y4, Y2, Y9
+	VMULPS Y3, Y5, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Y13, Y7, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Y14, Y2, Y2
+	VMULPS Y15, Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS Y10, Y7, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y9, Four_u+64(AX)
+	VMOVUPS Y2, Four_v+64(AX)
+	VMULPS Y9, Y9, Y5
+	VMULPS Y2, Y2, Y2
+	VADDPS Y2, Y5, Y2
+	VSQRTPS Y2, Y2
+	VMOVUPS Y2, Four_lever+64(AX)
+	VSUBPS Y6, Y8, Y2
+	VMOVUPS 480(BX), Y5
+	VSUBPS Y0, Y5, Y5
+	VMOVUPS 288(BX), Y7
+	VSUBPS Y1, Y7, Y7
+	VMULPS Y4, Y2, Y8
+	VMULPS Y3, Y5, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Y13, Y7, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Y14, Y2, Y2
+	VMULPS Y15, Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS Y10, Y7, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y8, Four_u+96(AX)
+	VMOVUPS Y2, Four_v+96(AX)
+	VMULPS Y8, Y8, Y5
+	VMULPS Y2, Y2, Y2
+	VADDPS Y2, Y5, Y2
+	VSQRTPS Y2, Y2
+	VMOVUPS Y2, Four_lever+96(AX)
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y7, Y7
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X8
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y8, Y8
+	VUNPCKLPS Y5, Y2, Y9
+	VUNPCKLPS Y8, Y7, Y11
+	VSHUFPS $0x44, Y11, Y9, Y12
+	VSHUFPS $0xee, Y11, Y9, Y9
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y8, Y7, Y5
+	VSHUFPS $0x44, Y5, Y2, Y7
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X8
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y8, Y8
+	VMOVUPS Mass_Products+0(CX)(R10*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y11, Y11
+	VMOVUPS Mass_Products+0(CX)(R11*1), X4
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y4, Y4
+	VUNPCKLPS Y8, Y5, Y3
+	VUNPCKLPS Y4, Y11, Y13
+	VSHUFPS $0x44, Y13, Y3, Y10
+	VSHUFPS $0xee, Y13, Y3, Y3
+	VUNPCKHPS Y8, Y5, Y5
+	VUNPCKHPS Y4, Y11, Y4
+	VSHUFPS $0x44, Y4, Y5, Y4
+	VMOVUPS Y2, Head_invMassA(AX)
+	VMOVUPS Y12, Head_invInertiaA+0(AX)
+	VMOVUPS Y9, Head_invInertiaA+32(AX)
+	VMOVUPS Y7, Head_invInertiaA+64(AX)
+	VMOVUPS Y10, Head_invInertiaA+96(AX)
+	VMOVUPS Y3, Head_invInertiaA+128(AX)
+	VMOVUPS Y4, Head_invInertiaA+160(AX)
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X8
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y8, Y8
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X11
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y11, Y11
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X13
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y13, Y13
+	VUNPCKLPS Y8, Y5, Y7
+	VUNPCKLPS Y13, Y11, Y4
+	VSHUFPS $0x44, Y4, Y7, Y9
+	VSHUFPS $0xee, Y4, Y7, Y4
+	VUNPCKHPS Y8, Y5, Y5
+	VUNPCKHPS Y13, Y11, Y7
+	VSHUFPS $0x44, Y7, Y5, Y8
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R8*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R9*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y11, Y11
+	VMOVUPS Mass_Products+0(CX)(R10*1), X13
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y13, Y13
+	VMOVUPS Mass_Products+0(CX)(R11*1), X3
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y3, Y3
+	VUNPCKLPS Y11, Y7, Y10
+	VUNPCKLPS Y3, Y13, Y12
+	VSHUFPS $0x44, Y12, Y10, Y15
+	VSHUFPS $0xee, Y12, Y10, Y10
+	VUNPCKHPS Y11, Y7, Y7
+	VUNPCKHPS Y3, Y13, Y3
+	VSHUFPS $0x44, Y3, Y7, Y3
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y5, Head_invMassB(AX)
+	VMOVUPS Y9, Head_invInertiaB+0(AX)
+	VMOVUPS Y4, Head_invInertiaB+32(AX)
+	VMOVUPS Y8, Head_invInertiaB+64(AX)
+	VMOVUPS Y15, Head_invInertiaB+96(AX)
+	VMOVUPS Y10, Head_invInertiaB+128(AX)
+	VMOVUPS Y3, Head_invInertiaB+160(AX)
+	VMULPS 192(BX), Y0, Y5
+	VMULPS 224(BX), Y1, Y7
+	VSUBPS Y7, Y5, Y5
+	VMULPS 256(BX), Y1, Y7
+	VMULPS 192(BX), Y6, Y11
+	VSUBPS Y11, Y7, Y7
+	VMULPS 224(BX), Y6, Y11
+	VMULPS 256(BX), Y0, Y12
+	VSUBPS Y12, Y11, Y11
+	VMOVUPS 192(BX), Y12
+	VMULPS Head_anchorB+32(AX), Y12, Y13
+	VMOVUPS Y2, 288(BX)
+	VMOVUPS 224(BX), Y2
+	VMULPS Head_anchorB+64(AX), Y2, Y8
+	VSUBPS Y8, Y13, Y8
+	VMOVUPS 256(BX), Y13
+	VMULPS Head_anchorB+64(AX), Y13, Y3
+	VMULPS Head_anchorB+0(AX), Y12, Y12
+	VSUBPS Y12, Y3, Y3
+	VMULPS Head_anchorB+0(AX), Y2, Y12
+	VMULPS Head_anchorB+32(AX), Y13, Y2
+	VSUBPS Y2, Y12, Y2
+	VMOVUPS constants<>+0(SB), Y12
+	VSUBPS Y14, Y12, Y12
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS 32(BX), Y13, Y13
+	VMOVUPS Y13, 480(BX)
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS 0(BX), Y13, Y13
+	VMOVUPS Y13, 384(BX)
+	VMULPS 96(BX), Y0, Y13
+	VMOVUPS Y12, 416(BX)
+	VMULPS 128(BX), Y1, Y12
+	VSUBPS Y12, Y13, Y12
+	VMULPS 160(BX), Y1, Y13
+	VMOVUPS Y12, 448(BX)
+	VMULPS 96(BX), Y6, Y12
+	VSUBPS Y12, Y13, Y12
+	VMULPS 128(BX), Y6, Y13
+	VMOVUPS Y12, 576(BX)
+	VMULPS 160(BX), Y0, Y12
+	VSUBPS Y12, Y13, Y12
+	VMOVUPS 96(BX), Y13
+	VMOVUPS Y12, 544(BX)
+	VMULPS Head_anchorB+32(AX), Y13, Y12
+	VMOVUPS 128(BX), Y4
+	VMOVUPS Y2, 512(BX)
+	VMULPS Head_anchorB+64(AX), Y4, Y2
+	VSUBPS Y2, Y12, Y2
+	VMOVUPS 160(BX), Y12
+	VMOVUPS Y2, 320(BX)
+	VMULPS Head_anchorB+64(AX), Y12, Y2
+	VMULPS Head_anchorB+0(AX), Y13, Y13
+	VSUBPS Y13, Y2, Y2
+	VMULPS Head_anchorB+0(AX), Y4, Y13
+	VMOVUPS Y2, 352(BX)
+	VMULPS Head_anchorB+32(AX), Y12, Y2
+	VSUBPS Y2, Y13, Y2
+	VMULPS 0(BX), Y0, Y13
+	VMOVUPS Y2, 608(BX)
+	VMULPS 32(BX), Y1, Y2
+	VSUBPS Y2, Y13, Y2
+	VMULPS Y14, Y1, Y13
+	VMULPS 0(BX), Y6, Y1
+	VSUBPS Y1, Y13, Y1
+	VMULPS 32(BX), Y6, Y13
+	VMULPS Y14, Y0, Y6
+	VSUBPS Y6, Y13, Y6
+	VMOVUPS 0(BX), Y13
+	VMULPS Head_anchorB+32(AX), Y13, Y0
+	VMOVUPS Y6, 640(BX)
+	VMOVUPS 32(BX), Y6
+	VMOVUPS Y1, 672(BX)
+	VMULPS Head_anchorB+64(AX), Y6, Y1
+	VSUBPS Y1, Y0, Y0
+	VMULPS Head_anchorB+64(AX), Y14, Y1
+	VMULPS Head_anchorB+0(AX), Y13, Y13
+	VSUBPS Y13, Y1, Y1
+	VMULPS Head_anchorB+0(AX), Y6, Y13
+	VMULPS Head_anchorB+32(AX), Y14, Y6
+	VSUBPS Y6, Y13, Y6
+	VMULPS Head_invInertiaA+0(AX), Y5, Y13
+	VMULPS Head_invInertiaA+96(AX), Y7, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaA+128(AX), Y11, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaA+96(AX), Y5, Y14
+	VMOVUPS Y6, 704(BX)
+	VMULPS Head_invInertiaA+32(AX), Y7, Y6
+	VADDPS Y6, Y14, Y6
+	VMULPS Head_invInertiaA+160(AX), Y11, Y14
+	VADDPS Y14, Y6, Y6
+	VMULPS Head_invInertiaA+128(AX), Y5, Y14
+	VMOVUPS Y1, 736(BX)
+	VMULPS Head_invInertiaA+160(AX), Y7, Y1
+	VADDPS Y1, Y14, Y1
+	VMULPS Head_invInertiaA+64(AX), Y11, Y14
+	VADDPS Y14, Y1, Y1
+	VMULPS Y8, Y9, Y14
+	VMULPS Y3, Y15, Y9
+	VADDPS Y9, Y14, Y9
+	VMULPS 512(BX), Y10, Y14
+	VADDPS Y14, Y9, Y9
+	VMULPS Y8, Y15, Y14
+	VMULPS Head_invInertiaB+32(AX), Y3, Y15
+	VADDPS Y15, Y14, Y14
+	VMOVUPS 512(BX), Y15
+	VMOVUPS Y0, 768(BX)
+	VMULPS Head_invInertiaB+160(AX), Y15, Y0
+	VADDPS Y0, Y14, Y0
+	VMULPS Y8, Y10, Y14
+	VMULPS Head_invInertiaB+160(AX), Y3, Y10
+	VADDPS Y10, Y14, Y10
+	VMULPS Head_invInertiaB+64(AX), Y15, Y14
+	VADDPS Y14, Y10, Y10
+	VMULPS Y5, Y13, Y5
+	VMULPS Y7, Y6, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Y11, Y1, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Y8, Y9, Y7
+	VMULPS Y3, Y0, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS Y15, Y10, Y7
+	VADDPS Y7, Y3, Y3
+	VADDPS Y3, Y5, Y3
+	VADDPS 288(BX), Y3, Y3
+	VMULPS 416(BX), Y13, Y5
+	VMULPS 480(BX), Y6, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS 384(BX), Y1, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS 416(BX), Y9, Y7
+	VMULPS 480(BX), Y0, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS 384(BX), Y10, Y8
+	VADDPS Y8, Y7, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Y12, Y13, Y7
+	VMULPS Y4, Y6, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS 96(BX), Y1, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Y12, Y9, Y8
+	VMULPS Y4, Y0, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS 96(BX), Y10, Y11
+	VADDPS Y11, Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS 448(BX), Y13, Y8
+	VMULPS 576(BX), Y6, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS 544(BX), Y1, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS 320(BX), Y9, Y11
+	VMULPS 352(BX), Y0, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS 608(BX), Y10, Y14
+	VADDPS Y14, Y11, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS Y2, Y13, Y11
+	VMULPS 672(BX), Y6, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS 640(BX), Y1, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS 768(BX), Y9, Y14
+	VMULPS 736(BX), Y0, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS 704(BX), Y10, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS 256(BX), Y13, Y13
+	VMULPS 224(BX), Y6, Y6
+	VADDPS Y6, Y13, Y6
+	VMULPS 192(BX), Y1, Y1
+	VADDPS Y1, Y6, Y1
+	VMULPS 256(BX), Y9, Y6
+	VMULPS 224(BX), Y0, Y0
+	VADDPS Y0, Y6, Y0
+	VMULPS 192(BX), Y10, Y6
+	VADDPS Y6, Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 416(BX), Y1
+	VMULPS Head_invInertiaA+0(AX), Y1, Y6
+	VMOVUPS 480(BX), Y9
+	VMULPS Head_invInertiaA+96(AX), Y9, Y10
+	VADDPS Y10, Y6, Y6
+	VMOVUPS 384(BX), Y10
+	VMULPS Head_invInertiaA+128(AX), Y10, Y13
+	VADDPS Y13, Y6, Y6
+	VMULPS Head_invInertiaA+96(AX), Y1, Y13
+	VMULPS Head_invInertiaA+32(AX), Y9, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaA+160(AX), Y10, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaA+128(AX), Y1, Y14
+	VMULPS Head_invInertiaA+160(AX), Y9, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaA+64(AX), Y10, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaB+0(AX), Y1, Y15
+	VMOVUPS Y3, 512(BX)
+	VMULPS Head_invInertiaB+96(AX), Y9, Y3
+	VADDPS Y3, Y15, Y3
+	VMULPS Head_invInertiaB+128(AX), Y10, Y15
+	VADDPS Y15, Y3, Y3
+	VMULPS Head_invInertiaB+96(AX), Y1, Y15
+	VMOVUPS Y7, 800(BX)
+	VMULPS Head_invInertiaB+32(AX), Y9, Y7
+	VADDPS Y7, Y15, Y7
+	VMULPS Head_invInertiaB+160(AX), Y10, Y15
+	VADDPS Y15, Y7, Y7
+	VMULPS Head_invInertiaB+128(AX), Y1, Y15
+	VMOVUPS Y5, 832(BX)
+	VMULPS Head_invInertiaB+160(AX), Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Head_invInertiaB+64(AX), Y10, Y15
+	VADDPS Y15, Y5, Y5
+	VMULPS Y1, Y6, Y15
+	VMOVUPS Y0, 864(BX)
+	VMULPS Y9, Y13, Y0
+	VADDPS Y0, Y15, Y0
+	VMULPS Y10, Y14, Y15
+	VADDPS Y15, Y0, Y0
+	VMULPS Y1, Y3, Y1
+	VMULPS Y9, Y7, Y9
+	VADDPS Y9, Y1, Y1
+	VMULPS Y10, Y5, Y9
+	VADDPS Y9, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Y12, Y6, Y1
+	VMULPS Y4, Y13, Y9
+	VADDPS Y9, Y1, Y1
+	VMULPS 96(BX), Y14, Y9
+	VADDPS Y9, Y1, Y1
+	VMULPS Y12, Y3, Y9
+	VMULPS Y4, Y7, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS 96(BX), Y5, Y10
+	VADDPS Y10, Y9, Y9
+	VADDPS Y9, Y1, Y1
+	VMULPS 448(BX), Y6, Y9
+	VMULPS 576(BX), Y13, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS 544(BX), Y14, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS 320(BX), Y3, Y10
+	VMULPS 352(BX), Y7, Y15
+	VADDPS Y15, Y10, Y10
+	VMULPS 608(BX), Y5, Y15
+	VADDPS Y15, Y10, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Y2, Y6, Y10
+	VMULPS 672(BX), Y13, Y15
+	VADDPS Y15, Y10, Y10
+	VMULPS 640(BX), Y14, Y15
+	VADDPS Y15, Y10, Y10
+	VMULPS 768(BX), Y3, Y15
+	VMOVUPS Y1, 384(BX)
+	VMULPS 736(BX), Y7, Y1
+	VADDPS Y1, Y15, Y1
+	VMULPS 704(BX), Y5, Y15
+	VADDPS Y15, Y1, Y1
+	VADDPS Y1, Y10, Y1
+	VMULPS 256(BX), Y6, Y6
+	VMULPS 224(BX), Y13, Y10
+	VADDPS Y10, Y6, Y6
+	VMULPS 192(BX), Y14, Y10
+	VADDPS Y10, Y6, Y6
+	VMULPS 256(BX), Y3, Y3
+	VMULPS 224(BX), Y7, Y7
+	VADDPS Y7, Y3, Y3
+	VMULPS 192(BX), Y5, Y5
+	VADDPS Y5, Y3, Y3
+	VADDPS Y3, Y6, Y3
+	VMULPS Head_invInertiaA+0(AX), Y12, Y5
+	VMULPS Head_invInertiaA+96(AX), Y4, Y6
+	VADDPS Y6, Y5, Y5
+	VMOVUPS 96(BX), Y6
+	VMULPS Head_invInertiaA+128(AX), Y6, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Head_invInertiaA+96(AX), Y12, Y7
+	VMULPS Head_invInertiaA+32(AX), Y4, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Head_invInertiaA+160(AX), Y6, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Head_invInertiaA+128(AX), Y12, Y10
+	VMULPS Head_invInertiaA+160(AX), Y4, Y13
+	VADDPS Y13, Y10, Y10
+	VMULPS Head_invInertiaA+64(AX), Y6, Y13
+	VADDPS Y13, Y10, Y10
+	VMULPS Head_invInertiaB+0(AX), Y12, Y13
+	VMULPS Head_invInertiaB+96(AX), Y4, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaB+128(AX), Y6, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaB+96(AX), Y12, Y14
+	VMULPS Head_invInertiaB+32(AX), Y4, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaB+160(AX), Y6, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaB+128(AX), Y12, Y15
+	VMOVUPS Y0, 480(BX)
+	VMULPS Head_invInertiaB+160(AX), Y4, Y0
+	VADDPS Y0, Y15, Y0
+	VMULPS Head_invInertiaB+64(AX), Y6, Y15
+	VADDPS Y15, Y0, Y0
+	VMULPS Y12, Y5, Y15
+	VMOVUPS Y1, 416(BX)
+	VMULPS Y4, Y7, Y1
+	VADDPS Y1, Y15, Y1
+	VMULPS Y6, Y10, Y15
+	VADDPS Y15, Y1, Y1
+	VMULPS Y12, Y13, Y15
+	VMULPS Y4, Y14, Y4
+	VADDPS Y4, Y15, Y4
+	VMULPS Y6, Y0, Y15
+	VADDPS Y15, Y4, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS 448(BX), Y5, Y4
+	VMULPS 576(BX), Y7, Y15
+	VADDPS Y15, Y4, Y4
+	VMULPS 544(BX), Y10, Y15
+	VADDPS Y15, Y4, Y4
+	VMULPS 320(BX), Y13, Y15
+	VMULPS 352(BX), Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS 608(BX), Y0, Y15
+	VADDPS Y15, Y6, Y6
+	VADDPS Y6, Y4, Y4
+	VMULPS Y2, Y5, Y6
+	VMULPS 672(BX), Y7, Y15
+	VADDPS Y15, Y6, Y6
+	VMULPS 640(BX), Y10, Y15
+	VADDPS Y15, Y6, Y6
+	VMULPS 768(BX), Y13, Y15
+	VMULPS 736(BX), Y14, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS 704(BX), Y0, Y15
+	VADDPS Y15, Y12, Y12
+	VADDPS Y12, Y6, Y6
+	VMULPS 256(BX), Y5, Y5
+	VMULPS 224(BX), Y7, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS 192(BX), Y10, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS 256(BX), Y13, Y7
+	VMULPS 224(BX), Y14, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS 192(BX), Y0, Y0
+	VADDPS Y0, Y7, Y0
+	VADDPS Y0, Y5, Y0
+	VMOVUPS 448(BX), Y5
+	VMULPS Head_invInertiaA+0(AX), Y5, Y7
+	VMOVUPS 576(BX), Y10
+	VMULPS Head_invInertiaA+96(AX), Y10, Y12
+	VADDPS Y12, Y7, Y7
+	VMOVUPS 544(BX), Y12
+	VMULPS Head_invInertiaA+128(AX), Y12, Y13
+	VADDPS Y13, Y7, Y7
+	VMULPS Head_invInertiaA+96(AX), Y5, Y13
+	VMULPS Head_invInertiaA+32(AX), Y10, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaA+160(AX), Y12, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaA+128(AX), Y5, Y14
+	VMULPS Head_invInertiaA+160(AX), Y10, Y15
+	VADDPS Y15, Y14, Y14
+	VMULPS Head_invInertiaA+64(AX), Y12, Y15
+	VADDPS Y15, Y14, Y14
+	VMOVUPS 320(BX), Y15
+	VMOVUPS Y1, 896(BX)
+	VMULPS Head_invInertiaB+0(AX), Y15, Y1
+	VMOVUPS Y6, 928(BX)
+	VMOVUPS 352(BX), Y6
+	VMOVUPS Y4, 960(BX)
+	VMULPS Head_invInertiaB+96(AX), Y6, Y4
+	VADDPS Y4, Y1, Y1
+	VMOVUPS 608(BX), Y4
+	VMOVUPS Y9, 992(BX)
+	VMULPS Head_invInertiaB+128(AX), Y4, Y9
+	VADDPS Y9, Y1, Y1
+	VMULPS Head_invInertiaB+96(AX), Y15, Y9
+	VMOVUPS Y0, 1024(BX)
+	VMULPS Head_invInertiaB+32(AX), Y6, Y0
+	VADDPS Y0, Y9, Y0
+	VMULPS Head_invInertiaB+160(AX), Y4, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Head_invInertiaB+128(AX), Y15, Y9
+	VMOVUPS Y3, 1056(BX)
+	VMULPS Head_invInertiaB+160(AX), Y6, Y3
+	VADDPS Y3, Y9, Y3
+	VMULPS Head_invInertiaB+64(AX), Y4, Y9
+	VADDPS Y9, Y3, Y3
+	VMULPS Y5, Y7, Y5
+	VMULPS Y10, Y13, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y12, Y14, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y15, Y1, Y9
+	VMULPS Y6, Y0, Y6
+	VADDPS Y6, Y9, Y6
+	VMULPS Y4, Y3, Y4
+	VADDPS Y4, Y6, Y4
+	VADDPS Y4, Y5, Y4
+	VADDPS 288(BX), Y4, Y4
+	VMULPS Y2, Y7, Y5
+	VMULPS 672(BX), Y13, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS 640(BX), Y14, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS 768(BX), Y1, Y6
+	VMULPS 736(BX), Y0, Y9
+	VADDPS Y9, Y6, Y6
+	VMULPS 704(BX), Y3, Y9
+	VADDPS Y9, Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS 256(BX), Y7, Y6
+	VMULPS 224(BX), Y13, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS 192(BX), Y14, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS 256(BX), Y1, Y1
+	VMULPS 224(BX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMULPS 192(BX), Y3, Y1
+	VADDPS Y1, Y0, Y0
+	VADDPS Y0, Y6, Y0
+	VMULPS Head_invInertiaA+0(AX), Y2, Y1
+	VMOVUPS 672(BX), Y3
+	VMULPS Head_invInertiaA+96(AX), Y3, Y6
+	VADDPS Y6, Y1, Y1
+	VMOVUPS 640(BX), Y6
+	VMULPS Head_invInertiaA+128(AX), Y6, Y7
+	VADDPS Y7, Y1, Y1
+	VMULPS Head_invInertiaA+96(AX), Y2, Y7
+	VMULPS Head_invInertiaA+32(AX), Y3, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Head_invInertiaA+160(AX), Y6, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Head_invInertiaA+128(AX), Y2, Y9
+	VMULPS Head_invInertiaA+160(AX), Y3, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaA+64(AX), Y6, Y10
+	VADDPS Y10, Y9, Y9
+	VMOVUPS 768(BX), Y10
+	VMULPS Head_invInertiaB+0(AX), Y10, Y12
+	VMOVUPS 736(BX), Y13
+	VMULPS Head_invInertiaB+96(AX), Y13, Y14
+	VADDPS Y14, Y12, Y12
+	VMOVUPS 704(BX), Y14
+	VMULPS Head_invInertiaB+128(AX), Y14, Y15
+	VADDPS Y15, Y12, Y12
+	VMULPS Head_invInertiaB+96(AX), Y10, Y15
+	VMOVUPS Y0, 608(BX)
+	VMULPS Head_invInertiaB+32(AX), Y13, Y0
+	VADDPS Y0, Y15, Y0
+	VMULPS Head_invInertiaB+160(AX), Y14, Y15
+	VADDPS Y15, Y0, Y0
+	VMULPS Head_invInertiaB+128(AX), Y10, Y15
+	VMOVUPS Y11, 352(BX)
+	VMULPS Head_invInertiaB+160(AX), Y13, Y11
+	VADDPS Y11, Y15, Y11
+	VMULPS Head_invInertiaB+64(AX), Y14, Y15
+	VADDPS Y15, Y11, Y11
+	VMULPS Y2, Y1, Y2
+	VMULPS Y3, Y7, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Y6, Y9, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Y10, Y12, Y3
+	VMULPS Y13, Y0, Y6
+	VADDPS Y6, Y3, Y3
+	VMULPS Y14, Y11, Y6
+	VADDPS Y6, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VADDPS 288(BX), Y2, Y2
+	VMULPS 256(BX), Y1, Y1
+	VMULPS 224(BX), Y7, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS 192(BX), Y9, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS 256(BX), Y12, Y3
+	VMULPS 224(BX), Y0, Y0
+	VADDPS Y0, Y3, Y0
+	VMULPS 192(BX), Y11, Y3
+	VADDPS Y3, Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 256(BX), Y1
+	VMULPS Head_invInertiaA+0(AX), Y1, Y3
+	VMOVUPS 224(BX), Y6
+	VMULPS Head_invInertiaA+96(AX), Y6, Y7
+	VADDPS Y7, Y3, Y3
+	VMOVUPS 192(BX), Y7
+	VMULPS Head_invInertiaA+128(AX), Y7, Y9
+	VADDPS Y9, Y3, Y3
+	VMULPS Head_invInertiaA+96(AX), Y1, Y9
+	VMULPS Head_invInertiaA+32(AX), Y6, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaA+160(AX), Y7, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaA+128(AX), Y1, Y10
+	VMULPS Head_invInertiaA+160(AX), Y6, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaA+64(AX), Y7, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+0(AX), Y1, Y11
+	VMULPS Head_invInertiaB+96(AX), Y6, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+128(AX), Y7, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+96(AX), Y1, Y12
+	VMULPS Head_invInertiaB+32(AX), Y6, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Head_invInertiaB+160(AX), Y7, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Head_invInertiaB+128(AX), Y1, Y13
+	VMULPS Head_invInertiaB+160(AX), Y6, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaB+64(AX), Y7, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Y1, Y3, Y3
+	VMULPS Y6, Y9, Y9
+	VADDPS Y9, Y3, Y3
+	VMULPS Y7, Y10, Y9
+	VADDPS Y9, Y3, Y3
+	VMULPS Y1, Y11, Y9
+	VMULPS Y6, Y12, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Y7, Y13, Y10
+	VADDPS Y10, Y9, Y9
+	VADDPS Y9, Y3, Y3
+	VADDPS Y2, Y4, Y9
+	VMOVUPS constants<>+128(SB), Y10
+	VDIVPS Y9, Y10, Y10
+	VCMPPS $0x1e, constants<>+160(SB), Y9, Y9
+	VMOVUPS constants<>+0(SB), Y11
+	VBLENDVPS Y9, Y10, Y11, Y9
+	VMULPS Y9, Y4, Y4
+	VMULPS Y9, Y5, Y5
+	VMULPS Y9, Y2, Y2
+	VSUBPS constants<>+224(SB), Y4, Y10
+	VMULPS Y10, Y10, Y10
+	VMULPS Y5, Y5, Y11
+	VADDPS Y11, Y10, Y10
+	VSQRTPS Y10, Y10
+	VADDPS constants<>+224(SB), Y10, Y10
+	VDIVPS Y10, Y9, Y10
+	VMOVUPS Y10, Head_slidingMass(AX)
+	VMULPS Y2, Y4, Y10
+	VMULPS Y5, Y5, Y11
+	VSUBPS Y11, Y10, Y10
+	VMOVUPS constants<>+128(SB), Y11
+	VDIVPS Y10, Y11, Y11
+	VCMPPS $0x1e, constants<>+160(SB), Y10, Y10
+	VMOVUPS constants<>+0(SB), Y12
+	VBLENDVPS Y10, Y11, Y12, Y10
+	VMULPS Y9, Y10, Y9
+	VMULPS Y9, Y2, Y2
+	VMULPS Y9, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y10
+	VSUBPS Y5, Y10, Y5
+	VMULPS Y9, Y4, Y4
+	VMOVUPS Y2, Head_tangentMass+0(AX)
+	VMOVUPS Y5, Head_tangentMass+32(AX)
+	VMOVUPS Y4, Head_tangentMass+64(AX)
+	VMOVUPS Y8, Head_normalToTangent+0(AX)
+	VMOVUPS 352(BX), Y2
+	VMOVUPS Y2, Head_normalToTangent+32(AX)
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y3, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y3, Y2, Y4, Y2
+	VMOVUPS Y2, Four_twistMass(AX)
+	VMOVUPS 864(BX), Y2
+	VMOVUPS Y2, Four_toTwist+0(AX)
+	VMOVUPS 1056(BX), Y2
+	VMOVUPS Y2, Four_toTwist+32(AX)
+	VMOVUPS 1024(BX), Y2
+	VMOVUPS Y2, Four_toTwist+64(AX)
+	VMOVUPS 992(BX), Y2
+	VMOVUPS Y2, Four_toTangent1+0(AX)
+	VMOVUPS 416(BX), Y2
+	VMOVUPS Y2, Four_toTangent2+0(AX)
+	VMOVUPS 960(BX), Y2
+	VMOVUPS Y2, Four_toTangent1+32(AX)
+	VMOVUPS 928(BX), Y2
+	VMOVUPS Y2, Four_toTangent2+32(AX)
+	VMOVUPS 608(BX), Y2
+	VMOVUPS Y2, Four_toTangent1+64(AX)
+	VMOVUPS Y0, Four_toTangent2+64(AX)
+	VMOVUPS 832(BX), Y0
+	VMULPS Four_u+0(AX), Y0, Y2
+	VMOVUPS 800(BX), Y3
+	VMULPS Four_v+0(AX), Y3, Y4
+	VADDPS Y4, Y2, Y2
+	VADDPS 512(BX), Y2, Y2
+	VMOVUPS 480(BX), Y4
+	VMULPS Four_u+0(AX), Y4, Y5
+	VMOVUPS 384(BX), Y8
+	VMULPS Four_v+0(AX), Y8, Y9
+	VADDPS Y9, Y5, Y5
+	VADDPS Y5, Y0, Y5
+	VMULPS Four_u+0(AX), Y8, Y9
+	VMOVUPS 896(BX), Y10
+	VMULPS Four_v+0(AX), Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VADDPS Y9, Y3, Y9
+	VMULPS Four_u+0(AX), Y5, Y5
+	VMULPS Four_v+0(AX), Y9, Y9
+	VADDPS Y9, Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y2, Four_invNormalMass+0(AX)
+	VMOVUPS constants<>+128(SB), Y5
+	VDIVPS Y2, Y5, Y5
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y9
+	VBLENDVPS Y2, Y5, Y9, Y2
+	VMOVUPS Y2, Four_points+0*point__size+point_normalMass(AX)
+	VMULPS Four_u+32(AX), Y0, Y2
+	VMULPS Four_v+32(AX), Y3, Y5
+	VADDPS Y5, Y2, Y2
+	VADDPS 512(BX), Y2, Y2
+	VMULPS Four_u+32(AX), Y4, Y5
+	VMULPS Four_v+32(AX), Y8, Y9
+	VADDPS Y9, Y5, Y5
+	VADDPS Y5, Y0, Y5
+	VMULPS Four_u+32(AX), Y8, Y9
+	VMULPS Four_v+32(AX), Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VADDPS Y9, Y3, Y9
+	VMULPS Four_u+0(AX), Y5, Y11
+	VMULPS Four_v+0(AX), Y9, Y12
+	VADDPS Y12, Y11, Y11
+	VADDPS Y11, Y2, Y11
+	VMULPS Four_u+32(AX), Y5, Y5
+	VMULPS Four_v+32(AX), Y9, Y9
+	VADDPS Y9, Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y11, Four_coupling+0(AX)
+	VMOVUPS Y2, Four_invNormalMass+32(AX)
+	VMOVUPS constants<>+128(SB), Y5
+	VDIVPS Y2, Y5, Y5
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y9
+	VBLENDVPS Y2, Y5, Y9, Y2
+	VMOVUPS Y2, Four_points+1*point__size+point_normalMass(AX)
+	VMULPS Four_u+64(AX), Y0, Y2
+	VMULPS Four_v+64(AX), Y3, Y5
+	VADDPS Y5, Y2, Y2
+	VADDPS 512(BX), Y2, Y2
+	VMULPS Four_u+64(AX), Y4, Y5
+	VMULPS Four_v+64(AX), Y8, Y9
+	VADDPS Y9, Y5, Y5
+	VADDPS Y5, Y0, Y5
+	VMULPS Four_u+64(AX), Y8, Y9
+	VMULPS Four_v+64(AX), Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VADDPS Y9, Y3, Y9
+	VMULPS Four_u+0(AX), Y5, Y11
+	VMULPS Four_v+0(AX), Y9, Y12
+	VADDPS Y12, Y11, Y11
+	VADDPS Y11, Y2, Y11
+	VMULPS Four_u+32(AX), Y5, Y12
+	VMULPS Four_v+32(AX), Y9, Y13
+	VADDPS Y13, Y12, Y12
+	VADDPS Y12, Y2, Y12
+	VMULPS Four_u+64(AX), Y5, Y5
+	VMULPS Four_v+64(AX), Y9, Y9
+	VADDPS Y9, Y5, Y5
+	VADDPS Y5, Y2, Y2
+	VMOVUPS Y11, Four_coupling+32(AX)
+	VMOVUPS Y12, Four_coupling+64(AX)
+	VMOVUPS Y2, Four_invNormalMass+64(AX)
+	VMOVUPS constants<>+128(SB), Y5
+	VDIVPS Y2, Y5, Y5
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y9
+	VBLENDVPS Y2, Y5, Y9, Y2
+	VMOVUPS Y2, Four_points+2*point__size+point_normalMass(AX)
+	VMULPS Four_u+96(AX), Y0, Y2
+	VMULPS Four_v+96(AX), Y3, Y5
+	VADDPS Y5, Y2, Y2
+	VADDPS 512(BX), Y2, Y2
+	VMULPS Four_u+96(AX), Y4, Y4
+	VMULPS Four_v+96(AX), Y8, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y4, Y0, Y0
+	VMULPS Four_u+96(AX), Y8, Y4
+	VMULPS Four_v+96(AX), Y10, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Four_u+0(AX), Y0, Y4
+	VMULPS Four_v+0(AX), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y4, Y2, Y4
+	VMULPS Four_u+32(AX), Y0, Y5
+	VMULPS Four_v+32(AX), Y3, Y8
+	VADDPS Y8, Y5, Y5
+	VADDPS Y5, Y2, Y5
+	VMULPS Four_u+64(AX), Y0, Y8
+	VMULPS Four_v+64(AX), Y3, Y9
+	VADDPS Y9, Y8, Y8
+	VADDPS Y8, Y2, Y8
+	VMULPS Four_u+96(AX), Y0, Y0
+	VMULPS Four_v+96(AX), Y3, Y3
+	VADDPS Y3, Y0, Y0
+	VADDPS Y0, Y2, Y0
+	VMOVUPS Y4, Four_coupling+96(AX)
+	VMOVUPS Y5, Four_coupling+128(AX)
+	VMOVUPS Y8, Four_coupling+160(AX)
+	VMOVUPS Y0, Four_invNormalMass+96(AX)
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y0, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
+	VMOVUPS constants<>+0(SB), Y3
+	VBLENDVPS Y0, Y2, Y3, Y0
+	VMOVUPS Y0, Four_points+3*point__size+point_normalMass(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_surfaceSpeed+0(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_surfaceSpeed+32(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_surfaceSpeed+64(AX)
+	MOVL Head_Manifold+0(AX), R8
+	IMUL3Q $Manifold__size, R8, R8
+	MOVL Head_Manifold+4(AX), R9
+	IMUL3Q $Manifold__size, R9, R9
+	MOVL Head_Manifold+8(AX), R10
+	IMUL3Q $Manifold__size, R10, R10
+	MOVL Head_Manifold+12(AX), R11
+	IMUL3Q $Manifold__size, R11, R11
+	MOVL Head_Manifold+16(AX), R12
+	IMUL3Q $Manifold__size, R12, R12
+	MOVL Head_Manifold+20(AX), R13
+	IMUL3Q $Manifold__size, R13, R13
+	MOVL Head_Manifold+24(AX), R14
+	IMUL3Q $Manifold__size, R14, R14
+	MOVL Head_Manifold+28(AX), R15
+	IMUL3Q $Manifold__size, R15, R15
+	VMOVUPS Manifold_Friction+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Friction+0(DI)(R9*1), X2
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R13*1), Y2, Y2
+	VMOVUPS Manifold_Friction+0(DI)(R10*1), X3
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R14*1), Y3, Y3
+	VMOVUPS Manifold_Friction+0(DI)(R11*1), X4
+	VINSERTF128 $1, Manifold_Friction+0(DI)(R15*1), Y4, Y4
+	VUNPCKLPS Y2, Y0, Y5
+	VUNPCKLPS Y4, Y3, Y8
+	VSHUFPS $0x44, Y8, Y5, Y9
+	VSHUFPS $0xee, Y8, Y5, Y5
+	VUNPCKHPS Y2, Y0, Y0
+	VUNPCKHPS Y4, Y3, Y2
+	VSHUFPS $0x44, Y2, Y0, Y3
+	VSHUFPS $0xee, Y2, Y0, Y0
+	VMOVUPS Manifold_Impulses+0(DI)(R8*1), X2
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R12*1), Y2, Y2
+	VMOVUPS Manifold_Impulses+0(DI)(R9*1), X4
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R13*1), Y4, Y4
+	VMOVUPS Manifold_Impulses+0(DI)(R10*1), X8
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R14*1), Y8, Y8
+	VMOVUPS Manifold_Impulses+0(DI)(R11*1), X10
+	VINSERTF128 $1, Manifold_Impulses+0(DI)(R15*1), Y10, Y10
+	VUNPCKLPS Y4, Y2, Y11
+	VUNPCKLPS Y10, Y8, Y12
+	VSHUFPS $0x44, Y12, Y11, Y13
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKHPS Y10, Y8, Y4
+	VSHUFPS $0x44, Y4, Y2, Y8
+	VSHUFPS $0xee, Y4, Y2, Y2
+	VMULPS 160(BX), Y9, Y4
+	VMULPS 128(BX), Y5, Y10
+	VADDPS Y10, Y4, Y4
+	VMULPS 96(BX), Y3, Y10
+	VADDPS Y10, Y4, Y4
+	VMULPS 64(BX), Y9, Y9
+	VMULPS 32(BX), Y5, Y5
+	VADDPS Y5, Y9, Y5
+	VMULPS 0(BX), Y3, Y3
+	VADDPS Y3, Y5, Y3
+	VMOVUPS Y4, Head_frictionImpulse+0(AX)
+	VMOVUPS Y3, Head_frictionImpulse+32(AX)
+	VMOVUPS Y0, Four_twistImpulse(AX)
+	VMOVUPS Y13, Four_points+0*point__size+point_impulse(AX)
+	VMOVUPS Y11, Four_points+1*point__size+point_impulse(AX)
+	VMOVUPS Y8, Four_points+2*point__size+point_impulse(AX)
+	VMOVUPS Y2, Four_points+3*point__size+point_impulse(AX)
+	VMOVUPS Manifold_Outcome+0(DI)(R8*1), X0
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R12*1), Y0, Y0
+	VMOVUPS Manifold_Outcome+0(DI)(R9*1), X2
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R13*1), Y2, Y2
+	VMOVUPS Manifold_Outcome+0(DI)(R10*1), X3
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R14*1), Y3, Y3
+	VMOVUPS Manifold_Outcome+0(DI)(R11*1), X4
+	VINSERTF128 $1, Manifold_Outcome+0(DI)(R15*1), Y4, Y4
+	VUNPCKHPS Y2, Y0, Y0
+	VUNPCKHPS Y4, Y3, Y2
+	VSHUFPS $0xee, Y2, Y0, Y0
+	VADDPS Y0, Y0, Y0
+	VMOVUPS Y0, Head_twiceAcceleration(AX)
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y4, Y4
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y3, Y2, Y8
+	VUNPCKLPS Y5, Y4, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y5, Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Spin+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R9*1), X4
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R11*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y9, Y9
+	VUNPCKLPS Y4, Y3, Y11
+	VUNPCKLPS Y9, Y5, Y12
+	VSHUFPS $0x44, Y12, Y11, Y13
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y4, Y3, Y3
+	VUNPCKHPS Y9, Y5, Y4
+	VSHUFPS $0x44, Y4, Y3, Y3
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y4, Y4
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X9
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y9, Y9
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X12
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y12, Y12
+	VUNPCKLPS Y5, Y4, Y14
+	VUNPCKLPS Y12, Y9, Y15
+	VSHUFPS $0x44, Y15, Y14, Y0
+	VSHUFPS $0xee, Y15, Y14, Y14
+	VUNPCKHPS Y5, Y4, Y4
+	VUNPCKHPS Y12, Y9, Y5
+	VSHUFPS $0x44, Y5, Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R8*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R9*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y9, Y9
+	VMOVUPS Body_Spin+0(DX)(R10*1), X12
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y12, Y12
+	VMOVUPS Body_Spin+0(DX)(R11*1), X15
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y15, Y15
+	VUNPCKLPS Y9, Y5, Y7
+	VUNPCKLPS Y15, Y12, Y6
+	VSHUFPS $0x44, Y6, Y7, Y1
+	VSHUFPS $0xee, Y6, Y7, Y6
+	VUNPCKHPS Y9, Y5, Y5
+	VUNPCKHPS Y15, Y12, Y7
+	VSHUFPS $0x44, Y7, Y5, Y5
+	VMULPS Head_anchorB+64(AX), Y6, Y7
+	VMULPS Head_anchorB+32(AX), Y5, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS Head_anchorB+0(AX), Y5, Y9
+	VMULPS Head_anchorB+64(AX), Y1, Y12
+	VSUBPS Y12, Y9, Y9
+	VMULPS Head_anchorB+32(AX), Y1, Y12
+	VMULPS Head_anchorB+0(AX), Y6, Y15
+	VSUBPS Y15, Y12, Y12
+	VADDPS Y7, Y0, Y0
+	VADDPS Y9, Y14, Y7
+	VADDPS Y12, Y4, Y4
+	VMULPS Head_anchorA+64(AX), Y11, Y9
+	VMULPS Head_anchorA+32(AX), Y3, Y12
+	VSUBPS Y12, Y9, Y9
+	VMULPS Head_anchorA+0(AX), Y3, Y12
+	VMULPS Head_anchorA+64(AX), Y13, Y14
+	VSUBPS Y14, Y12, Y12
+	VMULPS Head_anchorA+32(AX), Y13, Y14
+	VMULPS Head_anchorA+0(AX), Y11, Y15
+	VSUBPS Y15, Y14, Y14
+	VADDPS Y9, Y10, Y9
+	VADDPS Y12, Y8, Y8
+	VADDPS Y14, Y2, Y2
+	VSUBPS Y9, Y0, Y0
+	VSUBPS Y8, Y7, Y7
+	VSUBPS Y2, Y4, Y2
+	VMULPS 256(BX), Y0, Y0
+	VMULPS 224(BX), Y7, Y4
+	VADDPS Y4, Y0, Y0
+	VMULPS 192(BX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VSUBPS Y13, Y1, Y1
+	VSUBPS Y11, Y6, Y2
+	VSUBPS Y3, Y5, Y3
+	VMULPS 64(BX), Y1, Y4
+	VMULPS 32(BX), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS 0(BX), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS Y4, Y5, Y4
+	VMULPS 160(BX), Y1, Y1
+	VMULPS 128(BX), Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS 96(BX), Y3, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Four_u+0(AX), Y4, Y2
+	VMULPS Four_v+0(AX), Y1, Y3
+	VADDPS Y3, Y2, Y2
+	VADDPS Y2, Y0, Y2
+	VMULPS Four_u+32(AX), Y4, Y3
+	VMULPS Four_v+32(AX), Y1, Y5
+	VADDPS Y5, Y3, Y3
+	VADDPS Y3, Y0, Y3
+	VMULPS Four_u+64(AX), Y4, Y5
+	VMULPS Four_v+64(AX), Y1, Y6
+	VADDPS Y6, Y5, Y5
+	VADDPS Y5, Y0, Y5
+	VMULPS Four_u+96(AX), Y4, Y4
+	VMULPS Four_v+96(AX), Y1, Y1
+	VADDPS Y1, Y4, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Y2, Y2, Y1
+	VMOVUPS Four_points+0*point__size+point_baseSeparation(AX), Y4
+	VMULPS Head_twiceAcceleration(AX), Y4, Y4
+	VADDPS Y4, Y1, Y1
+	VMOVUPS Stage_restitutionBelow(SI), Y4
+	VCMPPS $0x1e, Y2, Y4, Y4
+	VMOVUPS constants<>+192(SB), Y6
+	VBLENDVPS Y4, Y1, Y6, Y1
+	VMOVUPS Y1, Four_points+0*point__size+point_impactSpeedSq(AX)
+	VMULPS Y3, Y3, Y1
+	VMOVUPS Four_points+1*point__size+point_baseSeparation(AX), Y4
+	VMULPS Head_twiceAcceleration(AX), Y4, Y4
+	VADDPS Y4, Y1, Y1
+	VMOVUPS Stage_restitutionBelow(SI), Y4
+	VCMPPS $0x1e, Y3, Y4, Y4
+	VMOVUPS constants<>+192(SB), Y6
+	VBLENDVPS Y4, Y1, Y6, Y1
+	VMOVUPS Y1, Four_points+1*point__size+point_impactSpeedSq(AX)
+	VMINPS Y3, Y2, Y1
+	VMULPS Y5, Y5, Y2
+	VMOVUPS Four_points+2*point__size+point_baseSeparation(AX), Y3
+	VMULPS Head_twiceAcceleration(AX), Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMOVUPS Stage_restitutionBelow(SI), Y3
+	VCMPPS $0x1e, Y5, Y3, Y3
+	VMOVUPS constants<>+192(SB), Y4
+	VBLENDVPS Y3, Y2, Y4, Y2
+	VMOVUPS Y2, Four_points+2*point__size+point_impactSpeedSq(AX)
+	VMINPS Y5, Y1, Y1
+	VMULPS Y0, Y0, Y2
+	VMOVUPS Four_points+3*point__size+point_baseSeparation(AX), Y3
+	VMULPS Head_twiceAcceleration(AX), Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMOVUPS Stage_restitutionBelow(SI), Y3
+	VCMPPS $0x1e, Y0, Y3, Y3
+	VMOVUPS constants<>+192(SB), Y4
+	VBLENDVPS Y3, Y2, Y4, Y2
+	VMOVUPS Y2, Four_points+3*point__size+point_impactSpeedSq(AX)
+	VMINPS Y0, Y1, Y0
+	VMOVUPS Y0, Head_minNormalSpeed(AX)
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, Head_maxNormalImpulse(AX)
+	ADDQ $Four__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
+// func pushFourRevisedAVX(s *Stage, run []Four)
+TEXT ·pushFourRevisedAVX(SB), 0, $616-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -5697,516 +9718,414 @@ next:
 	VSUBPS Y2, Y5, Y2
 	VSUBPS Y10, Y8, Y5
 	VSUBPS Y12, Y11, Y8
-	VMULPS Head_normal+0(AX), Y2, Y2
-	VMULPS Head_normal+32(AX), Y5, Y5
+	VMULPS Head_normal+0(AX), Y2, Y10
+	VMULPS Head_normal+32(AX), Y5, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_normal+64(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_tangent1+0(AX), Y2, Y11
+	VMULPS Head_tangent1+32(AX), Y5, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_tangent1+64(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_tangent2+0(AX), Y2, Y2
+	VMULPS Head_tangent2+32(AX), Y5, Y5
 	VADDPS Y5, Y2, Y2
-	VMULPS Head_normal+64(AX), Y8, Y5
+	VMULPS Head_tangent2+64(AX), Y8, Y5
 	VADDPS Y5, Y2, Y2
 	VSUBPS Y9, Y15, Y5
 	VSUBPS Y7, Y13, Y8
-	VSUBPS Y1, Y3, Y10
-	VMULPS Head_tangent2+0(AX), Y5, Y11
-	VMULPS Head_tangent2+32(AX), Y8, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_tangent2+64(AX), Y10, Y12
-	VADDPS Y12, Y11, Y11
-	VMOVUPS constants<>+0(SB), Y12
-	VSUBPS Y11, Y12, Y11
-	VMULPS Head_tangent1+0(AX), Y5, Y5
-	VMULPS Head_tangent1+32(AX), Y8, Y8
-	VADDPS Y8, Y5, Y5
-	VMULPS Head_tangent1+64(AX), Y10, Y8
-	VADDPS Y8, Y5, Y5
-	VMULPS Four_u+0(AX), Y11, Y8
-	VMULPS Four_v+0(AX), Y5, Y10
-	VADDPS Y10, Y8, Y8
-	VADDPS Y8, Y2, Y8
-	VMULPS Four_u+32(AX), Y11, Y10
-	VMULPS Four_v+32(AX), Y5, Y12
-	VADDPS Y12, Y10, Y10
-	VADDPS Y10, Y2, Y10
-	VMULPS Four_u+64(AX), Y11, Y12
-	VMULPS Four_v+64(AX), Y5, Y14
-	VADDPS Y14, Y12, Y12
-	VADDPS Y12, Y2, Y12
-	VMULPS Four_u+96(AX), Y11, Y11
-	VMULPS Four_v+96(AX), Y5, Y5
-	VADDPS Y5, Y11, Y5
-	VADDPS Y5, Y2, Y2
-	VMOVUPS Four_points+0*point__size+point_separation(AX), Y5
-	VMULPS Head_twiceAcceleration(AX), Y5, Y11
-	VMOVUPS Four_points+0*point__size+point_impactSpeedSq(AX), Y14
-	VSUBPS Y11, Y14, Y11
-	VMAXPS constants<>+0(SB), Y11, Y11
-	VSQRTPS Y11, Y11
-	VMULPS Head_restitution(AX), Y11, Y11
-	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y5, Y5
-	VBLENDVPS Y5, constants<>+0(SB), Y11, Y5
-	VMOVUPS Head_maxNormalImpulse(AX), Y11
-	VCMPPS $0x1e, constants<>+0(SB), Y11, Y11
-	VMOVUPS constants<>+0(SB), Y14
-	VBLENDVPS Y11, Y5, Y14, Y5
-	VMOVUPS constants<>+0(SB), Y11
-	VSUBPS Y5, Y11, Y11
-	VCMPPS $0x1e, Y14, Y5, Y5
+	VSUBPS Y1, Y3, Y12
+	VMULPS Head_tangent2+0(AX), Y5, Y14
 	VMOVUPS Y1, 96(BX)
-	VMOVUPS constants<>+192(SB), Y1
-	VBLENDVPS Y5, Y11, Y1, Y1
-	VMOVUPS Four_points+1*point__size+point_separation(AX), Y5
-	VMULPS Head_twiceAcceleration(AX), Y5, Y11
+	VMULPS Head_tangent2+32(AX), Y8, Y1
+	VADDPS Y1, Y14, Y1
+	VMULPS Head_tangent2+64(AX), Y12, Y14
+	VADDPS Y14, Y1, Y1
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS Y1, Y14, Y1
+	VMULPS Head_tangent1+0(AX), Y5, Y14
 	VMOVUPS Y7, 128(BX)
-	VMOVUPS Four_points+1*point__size+point_impactSpeedSq(AX), Y7
-	VSUBPS Y11, Y7, Y7
-	VMAXPS Y14, Y7, Y7
-	VSQRTPS Y7, Y7
-	VMULPS Head_restitution(AX), Y7, Y7
-	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y5, Y5
-	VBLENDVPS Y5, Y14, Y7, Y5
-	VMOVUPS Head_maxNormalImpulse(AX), Y7
-	VCMPPS $0x1e, Y14, Y7, Y7
-	VBLENDVPS Y7, Y5, Y14, Y5
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS Y5, Y7, Y7
-	VCMPPS $0x1e, Y14, Y5, Y5
-	VMOVUPS constants<>+192(SB), Y11
-	VBLENDVPS Y5, Y7, Y11, Y5
-	VMOVUPS Four_points+2*point__size+point_separation(AX), Y7
-	VMULPS Head_twiceAcceleration(AX), Y7, Y11
+	VMULPS Head_tangent1+32(AX), Y8, Y7
+	VADDPS Y7, Y14, Y7
+	VMULPS Head_tangent1+64(AX), Y12, Y14
+	VADDPS Y14, Y7, Y7
+	VMULPS Head_normal+0(AX), Y5, Y5
+	VMULPS Head_normal+32(AX), Y8, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS Head_normal+64(AX), Y12, Y8
+	VADDPS Y8, Y5, Y5
+	VADDPS Head_surfaceSpeed+0(AX), Y10, Y8
+	VADDPS Head_surfaceSpeed+32(AX), Y11, Y10
+	VADDPS Head_surfaceSpeed+64(AX), Y2, Y2
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y11
+	VCMPPS $0x1e, constants<>+0(SB), Y11, Y12
+	VMOVUPS Stage_massScale(SI), Y14
+	VBLENDVPS Y12, constants<>+128(SB), Y14, Y12
+	VMULPS Stage_invStep(SI), Y11, Y14
 	VMOVUPS Y9, 160(BX)
-	VMOVUPS Four_points+2*point__size+point_impactSpeedSq(AX), Y9
-	VSUBPS Y11, Y9, Y9
-	VMAXPS Y14, Y9, Y9
-	VSQRTPS Y9, Y9
-	VMULPS Head_restitution(AX), Y9, Y9
-	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y7, Y7
-	VBLENDVPS Y7, Y14, Y9, Y7
-	VMOVUPS Head_maxNormalImpulse(AX), Y9
-	VCMPPS $0x1e, Y14, Y9, Y9
-	VBLENDVPS Y9, Y7, Y14, Y7
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS Y7, Y9, Y9
-	VCMPPS $0x1e, Y14, Y7, Y7
-	VMOVUPS constants<>+192(SB), Y11
-	VBLENDVPS Y7, Y9, Y11, Y7
-	VMOVUPS Four_points+3*point__size+point_separation(AX), Y9
-	VMULPS Head_twiceAcceleration(AX), Y9, Y11
+	VMULPS Stage_biasRate(SI), Y11, Y9
+	VMAXPS Stage_minBias(SI), Y9, Y9
+	VCMPPS $0x1e, constants<>+0(SB), Y11, Y11
+	VBLENDVPS Y11, Y14, Y9, Y9
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y12, Y11
+	VMOVUPS Four_points+1*point__size+point_separation(AX), Y14
 	VMOVUPS Y0, 192(BX)
-	VMOVUPS Four_points+3*point__size+point_impactSpeedSq(AX), Y0
-	VSUBPS Y11, Y0, Y0
-	VMAXPS Y14, Y0, Y0
-	VSQRTPS Y0, Y0
-	VMULPS Head_restitution(AX), Y0, Y0
-	VCMPPS $0x1e, Stage_releaseSeparation(SI), Y9, Y9
-	VBLENDVPS Y9, Y14, Y0, Y0
-	VMOVUPS Head_maxNormalImpulse(AX), Y9
-	VCMPPS $0x1e, Y14, Y9, Y9
-	VBLENDVPS Y9, Y0, Y14, Y0
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS Y0, Y9, Y9
-	VCMPPS $0x1e, Y14, Y0, Y0
-	VMOVUPS constants<>+192(SB), Y11
-	VBLENDVPS Y0, Y9, Y11, Y0
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y0
+	VMOVUPS Y4, 224(BX)
+	VMOVUPS Stage_massScale(SI), Y4
+	VBLENDVPS Y0, constants<>+128(SB), Y4, Y0
+	VMULPS Stage_invStep(SI), Y14, Y4
+	VMOVUPS Y6, 256(BX)
+	VMULPS Stage_biasRate(SI), Y14, Y6
+	VMAXPS Stage_minBias(SI), Y6, Y6
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VBLENDVPS Y14, Y4, Y6, Y4
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y0, Y6
+	VMOVUPS Four_points+2*point__size+point_separation(AX), Y14
+	VMOVUPS Y3, 288(BX)
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y3
+	VMOVUPS Y13, 320(BX)
+	VMOVUPS Stage_massScale(SI), Y13
+	VBLENDVPS Y3, constants<>+128(SB), Y13, Y3
+	VMULPS Stage_invStep(SI), Y14, Y13
+	VMOVUPS Y15, 352(BX)
+	VMULPS Stage_biasRate(SI), Y14, Y15
+	VMAXPS Stage_minBias(SI), Y15, Y15
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VBLENDVPS Y14, Y13, Y15, Y13
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y14
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y15
+	VMOVUPS Y2, 384(BX)
+	VCMPPS $0x1e, constants<>+0(SB), Y15, Y2
+	VMOVUPS Y10, 416(BX)
+	VMOVUPS Stage_massScale(SI), Y10
+	VBLENDVPS Y2, constants<>+128(SB), Y10, Y2
+	VMULPS Stage_invStep(SI), Y15, Y10
+	VMOVUPS Y5, 448(BX)
+	VMULPS Stage_biasRate(SI), Y15, Y5
+	VMAXPS Stage_minBias(SI), Y5, Y5
+	VCMPPS $0x1e, constants<>+0(SB), Y15, Y15
+	VBLENDVPS Y15, Y10, Y5, Y5
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y2, Y10
+	VMULPS Four_u+0(AX), Y1, Y15
+	VMOVUPS Y10, 480(BX)
+	VMULPS Four_v+0(AX), Y7, Y10
+	VADDPS Y10, Y15, Y10
+	VADDPS Y10, Y8, Y10
+	VMULPS Four_u+32(AX), Y1, Y15
+	VMOVUPS Y2, 512(BX)
+	VMULPS Four_v+32(AX), Y7, Y2
+	VADDPS Y2, Y15, Y2
+	VADDPS Y2, Y8, Y2
+	VMULPS Four_u+64(AX), Y1, Y15
+	VMOVUPS Y6, 544(BX)
+	VMULPS Four_v+64(AX), Y7, Y6
+	VADDPS Y6, Y15, Y6
+	VADDPS Y6, Y8, Y6
+	VMULPS Four_u+96(AX), Y1, Y1
+	VMULPS Four_v+96(AX), Y7, Y7
+	VADDPS Y7, Y1, Y1
 	VADDPS Y1, Y8, Y1
-	VADDPS Y5, Y10, Y5
-	VADDPS Y7, Y12, Y7
-	VADDPS Y0, Y2, Y0
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y2
-	VSUBPS Y2, Y14, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y14, Y2, Y8
-	VMULPS Four_invNormalMass+0(AX), Y8, Y9
-	VADDPS Y9, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y8, Y9
-	VADDPS Y9, Y5, Y5
+	VADDPS Y9, Y10, Y7
+	VADDPS Y4, Y2, Y2
+	VADDPS Y13, Y6, Y4
+	VADDPS Y5, Y1, Y1
+	VMULPS Four_points+0*point__size+point_impulse(AX), Y12, Y5
+	VMULPS Y7, Y11, Y6
+	VSUBPS Y6, Y5, Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VSUBPS Four_points+0*point__size+point_impulse(AX), Y5, Y6
+	VMULPS Four_invNormalMass+0(AX), Y6, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Four_coupling+0(AX), Y6, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS Four_coupling+32(AX), Y6, Y8
+	VADDPS Y8, Y4, Y4
+	VMULPS Four_coupling+96(AX), Y6, Y6
+	VADDPS Y6, Y1, Y1
+	VMULPS Four_points+2*point__size+point_impulse(AX), Y3, Y6
+	VMULPS Y4, Y14, Y8
+	VSUBPS Y8, Y6, Y6
+	VMAXPS constants<>+0(SB), Y6, Y6
+	VSUBPS Four_points+2*point__size+point_impulse(AX), Y6, Y8
 	VMULPS Four_coupling+32(AX), Y8, Y9
 	VADDPS Y9, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y8
-	VSUBPS Y8, Y14, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y14, Y8, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y10
-	VADDPS Y10, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y9, Y10
-	VADDPS Y10, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y9, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
-	VSUBPS Y9, Y14, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y14, Y9, Y10
-	VMULPS Four_coupling+0(AX), Y10, Y11
-	VADDPS Y11, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y10, Y11
-	VADDPS Y11, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y10, Y11
-	VADDPS Y11, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y10
-	VSUBPS Y10, Y14, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y14, Y10, Y11
-	VMULPS Four_coupling+96(AX), Y11, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y11, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_invNormalMass+96(AX), Y11, Y11
-	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y11
-	VSUBPS Y11, Y9, Y11
-	VMAXPS constants<>+0(SB), Y11, Y11
-	VSUBPS Y9, Y11, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
-	VSUBPS Y9, Y8, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y8, Y9, Y8
-	VMULPS Four_coupling+32(AX), Y8, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y8, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y8
-	VSUBPS Y8, Y2, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y2, Y8, Y2
-	VMULPS Four_invNormalMass+0(AX), Y2, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y2, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+32(AX), Y2, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y2
-	VSUBPS Y2, Y9, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y9, Y2, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y9, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
-	VSUBPS Y9, Y11, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y11, Y9, Y11
-	VMULPS Four_coupling+0(AX), Y11, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y11, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y11, Y11
-	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y11
-	VSUBPS Y11, Y10, Y11
-	VMAXPS constants<>+0(SB), Y11, Y11
-	VSUBPS Y10, Y11, Y10
-	VMULPS Four_coupling+96(AX), Y10, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y10, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y10, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_invNormalMass+96(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y10
-	VSUBPS Y10, Y9, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y9, Y10, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
-	VSUBPS Y9, Y2, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y2, Y9, Y2
-	VMULPS Four_coupling+32(AX), Y2, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y2, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y2, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y2
-	VSUBPS Y2, Y8, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y8, Y2, Y8
-	VMULPS Four_invNormalMass+0(AX), Y8, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+32(AX), Y8, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y8
-	VSUBPS Y8, Y9, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y9, Y8, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y9, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
-	VSUBPS Y9, Y10, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y10, Y9, Y10
-	VMULPS Four_coupling+0(AX), Y10, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y10, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y10, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y10, Y10
-	VADDPS Y10, Y0, Y0
-	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y10
-	VSUBPS Y10, Y11, Y10
-	VMAXPS constants<>+0(SB), Y10, Y10
-	VSUBPS Y11, Y10, Y11
-	VMULPS Four_coupling+96(AX), Y11, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y11, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_invNormalMass+96(AX), Y11, Y11
-	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y11
-	VSUBPS Y11, Y9, Y11
-	VMAXPS constants<>+0(SB), Y11, Y11
-	VSUBPS Y9, Y11, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y9
-	VSUBPS Y9, Y8, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y8, Y9, Y8
-	VMULPS Four_coupling+32(AX), Y8, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y8, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y8, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y8, Y8
-	VADDPS Y8, Y0, Y0
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y8
-	VSUBPS Y8, Y2, Y8
-	VMAXPS constants<>+0(SB), Y8, Y8
-	VSUBPS Y2, Y8, Y2
-	VMULPS Four_invNormalMass+0(AX), Y2, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+0(AX), Y2, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+32(AX), Y2, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+96(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y2
-	VSUBPS Y2, Y9, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y9, Y2, Y9
-	VMULPS Four_coupling+32(AX), Y9, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y9, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_invNormalMass+64(AX), Y9, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+160(AX), Y9, Y9
-	VADDPS Y9, Y0, Y0
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y9
-	VSUBPS Y9, Y11, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VSUBPS Y11, Y9, Y11
-	VMULPS Four_coupling+0(AX), Y11, Y12
-	VADDPS Y12, Y1, Y1
-	VMULPS Four_invNormalMass+32(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMULPS Four_coupling+64(AX), Y11, Y12
-	VADDPS Y12, Y7, Y7
-	VMULPS Four_coupling+128(AX), Y11, Y11
-	VADDPS Y11, Y0, Y0
-	VMULPS Four_points+3*point__size+point_normalMass(AX), Y0, Y0
-	VSUBPS Y0, Y10, Y0
-	VMAXPS constants<>+0(SB), Y0, Y0
-	VSUBPS Y10, Y0, Y10
-	VMULPS Four_coupling+96(AX), Y10, Y11
-	VADDPS Y11, Y1, Y1
-	VMULPS Four_coupling+128(AX), Y10, Y11
-	VADDPS Y11, Y5, Y5
-	VMULPS Four_coupling+160(AX), Y10, Y10
-	VADDPS Y10, Y7, Y7
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y5, Y5
-	VSUBPS Y5, Y9, Y5
-	VMAXPS constants<>+0(SB), Y5, Y5
-	VSUBPS Y9, Y5, Y9
-	VMULPS Four_coupling+0(AX), Y9, Y10
-	VADDPS Y10, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y9, Y9
-	VADDPS Y9, Y7, Y7
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y7, Y7
-	VSUBPS Y7, Y2, Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VSUBPS Y2, Y7, Y2
-	VMULPS Four_coupling+32(AX), Y2, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
-	VSUBPS Y1, Y8, Y1
-	VMAXPS constants<>+0(SB), Y1, Y1
-	VMULPS Four_u+0(AX), Y1, Y2
-	VMULPS Four_v+0(AX), Y1, Y8
-	VADDPS Y5, Y1, Y1
-	VMULPS Four_u+32(AX), Y5, Y9
+	VMULPS Four_coupling+64(AX), Y8, Y9
 	VADDPS Y9, Y2, Y2
+	VMULPS Four_invNormalMass+64(AX), Y8, Y9
+	VADDPS Y9, Y4, Y4
+	VMULPS Four_coupling+160(AX), Y8, Y8
+	VADDPS Y8, Y1, Y1
+	VMULPS Four_points+1*point__size+point_impulse(AX), Y0, Y8
+	VMULPS 544(BX), Y2, Y9
+	VSUBPS Y9, Y8, Y8
+	VMAXPS constants<>+0(SB), Y8, Y8
+	VSUBPS Four_points+1*point__size+point_impulse(AX), Y8, Y9
+	VMULPS Four_coupling+0(AX), Y9, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Four_invNormalMass+32(AX), Y9, Y10
+	VADDPS Y10, Y2, Y2
+	VMULPS Four_coupling+64(AX), Y9, Y10
+	VADDPS Y10, Y4, Y4
+	VMULPS Four_coupling+128(AX), Y9, Y9
+	VADDPS Y9, Y1, Y1
+	VMOVUPS 512(BX), Y9
+	VMULPS Four_points+3*point__size+point_impulse(AX), Y9, Y9
+	VMULPS 480(BX), Y1, Y1
+	VSUBPS Y1, Y9, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS Four_points+3*point__size+point_impulse(AX), Y1, Y9
+	VMULPS Four_coupling+96(AX), Y9, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Four_coupling+128(AX), Y9, Y10
+	VADDPS Y10, Y2, Y2
+	VMULPS Four_coupling+160(AX), Y9, Y9
+	VADDPS Y9, Y4, Y4
+	VMULPS Y0, Y8, Y0
+	VMULPS 544(BX), Y2, Y2
+	VSUBPS Y2, Y0, Y0
+	VMAXPS constants<>+0(SB), Y0, Y0
+	VSUBPS Y8, Y0, Y2
+	VMULPS Four_coupling+0(AX), Y2, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Four_coupling+64(AX), Y2, Y2
+	VADDPS Y2, Y4, Y2
+	VMULPS Y3, Y6, Y3
+	VMULPS Y2, Y14, Y2
+	VSUBPS Y2, Y3, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSUBPS Y6, Y2, Y3
+	VMULPS Four_coupling+32(AX), Y3, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS Y12, Y5, Y4
+	VMULPS Y3, Y11, Y3
+	VSUBPS Y3, Y4, Y3
+	VMAXPS constants<>+0(SB), Y3, Y3
+	VSUBPS Four_points+0*point__size+point_impulse(AX), Y3, Y4
+	VMOVUPS Y3, Four_points+0*point__size+point_impulse(AX)
+	VSUBPS Four_points+1*point__size+point_impulse(AX), Y0, Y5
+	VADDPS Y0, Y3, Y6
+	VMOVUPS Y0, Four_points+1*point__size+point_impulse(AX)
+	VSUBPS Four_points+2*point__size+point_impulse(AX), Y2, Y7
+	VADDPS Y2, Y6, Y6
+	VMOVUPS Y2, Four_points+2*point__size+point_impulse(AX)
+	VSUBPS Four_points+3*point__size+point_impulse(AX), Y1, Y8
+	VADDPS Y1, Y6, Y6
+	VMOVUPS Y1, Four_points+3*point__size+point_impulse(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y6, Y9
+	VMOVUPS Y9, Head_maxNormalImpulse(AX)
+	VMULPS Four_u+0(AX), Y4, Y9
+	VMULPS Four_v+0(AX), Y4, Y10
+	VADDPS Y5, Y4, Y4
+	VMULPS Four_u+32(AX), Y5, Y11
+	VADDPS Y11, Y9, Y9
 	VMULPS Four_v+32(AX), Y5, Y5
-	VADDPS Y5, Y8, Y5
-	VADDPS Y7, Y1, Y1
-	VMULPS Four_u+64(AX), Y7, Y8
-	VADDPS Y8, Y2, Y2
+	VADDPS Y5, Y10, Y5
+	VADDPS Y7, Y4, Y4
+	VMULPS Four_u+64(AX), Y7, Y10
+	VADDPS Y10, Y9, Y9
 	VMULPS Four_v+64(AX), Y7, Y7
 	VADDPS Y7, Y5, Y5
-	VADDPS Y0, Y1, Y1
-	VMULPS Four_u+96(AX), Y0, Y7
-	VADDPS Y7, Y2, Y2
-	VMULPS Four_v+96(AX), Y0, Y0
-	VADDPS Y0, Y5, Y0
-	VMULPS Head_normal+0(AX), Y1, Y5
-	VMULPS Head_normal+32(AX), Y1, Y7
-	VMULPS Head_normal+64(AX), Y1, Y1
-	VMULPS Head_tangent1+0(AX), Y0, Y8
-	VMULPS Head_tangent1+32(AX), Y0, Y9
-	VMULPS Head_tangent1+64(AX), Y0, Y0
-	VMULPS Head_tangent2+0(AX), Y2, Y10
-	VMULPS Head_tangent2+32(AX), Y2, Y11
-	VMULPS Head_tangent2+64(AX), Y2, Y2
-	VSUBPS Y10, Y8, Y8
-	VSUBPS Y11, Y9, Y9
-	VSUBPS Y2, Y0, Y0
-	VMULPS Head_invMassB(AX), Y5, Y2
-	VMULPS Head_invMassB(AX), Y7, Y10
-	VMULPS Head_invMassB(AX), Y1, Y11
-	VADDPS 64(BX), Y2, Y2
-	VADDPS 32(BX), Y10, Y10
-	VADDPS 0(BX), Y11, Y11
-	VUNPCKLPS Y10, Y2, Y12
-	VUNPCKLPS constants<>+0(SB), Y11, Y14
-	VMOVUPS Y4, 0(BX)
-	VSHUFPS $0x44, Y14, Y12, Y4
-	VSHUFPS $0xee, Y14, Y12, Y12
-	VUNPCKHPS Y10, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y11, Y10
-	VSHUFPS $0x44, Y10, Y2, Y11
-	VSHUFPS $0xee, Y10, Y2, Y2
-	CMPB Stage_oneWay(SI), $0
-	JNE 9(PC)
-	VMOVUPS X4, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X12, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X11, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y1, Y2
-	VMULPS Head_anchorB+64(AX), Y7, Y4
-	VSUBPS Y4, Y2, Y2
-	VMULPS Head_anchorB+64(AX), Y5, Y4
-	VMULPS Head_anchorB+0(AX), Y1, Y10
-	VSUBPS Y10, Y4, Y4
-	VMULPS Head_anchorB+0(AX), Y7, Y10
-	VMULPS Head_anchorB+32(AX), Y5, Y11
-	VSUBPS Y11, Y10, Y10
+	VADDPS Y8, Y4, Y4
+	VMULPS Four_u+96(AX), Y8, Y7
+	VADDPS Y7, Y9, Y7
+	VMULPS Four_v+96(AX), Y8, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS Four_lever+0(AX), Y3, Y3
+	VMULPS Four_lever+32(AX), Y0, Y0
+	VADDPS Y0, Y3, Y0
+	VMULPS Four_lever+64(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Four_lever+96(AX), Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Head_friction(AX), Y0, Y0
+	VMULPS Four_toTwist+0(AX), Y4, Y1
+	VMULPS Four_toTwist+32(AX), Y7, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Four_toTwist+64(AX), Y5, Y2
+	VADDPS Y2, Y1, Y1
+	VADDPS 448(BX), Y1, Y1
+	VMULPS Four_twistMass(AX), Y1, Y1
+	VMOVUPS Four_twistImpulse(AX), Y2
+	VSUBPS Y1, Y2, Y1
+	VMINPS Y0, Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VSUBPS Y0, Y3, Y0
+	VMAXPS Y0, Y1, Y0
+	VSUBPS Y2, Y0, Y1
+	VMOVUPS Y0, Four_twistImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y4, Y0
+	VADDPS 416(BX), Y0, Y0
+	VMULPS Head_normalToTangent+32(AX), Y4, Y2
+	VADDPS 384(BX), Y2, Y2
+	VMULPS Four_toTangent1+0(AX), Y7, Y3
+	VMULPS Four_toTangent1+32(AX), Y5, Y8
+	VADDPS Y8, Y3, Y3
+	VMULPS Four_toTangent1+64(AX), Y1, Y8
+	VADDPS Y8, Y3, Y3
+	VADDPS Y3, Y0, Y0
+	VMULPS Four_toTangent2+0(AX), Y7, Y3
+	VMULPS Four_toTangent2+32(AX), Y5, Y8
+	VADDPS Y8, Y3, Y3
+	VMULPS Four_toTangent2+64(AX), Y1, Y8
+	VADDPS Y8, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Head_tangentMass+0(AX), Y0, Y3
+	VMULPS Head_tangentMass+32(AX), Y2, Y8
+	VADDPS Y8, Y3, Y3
+	VMOVUPS Head_frictionImpulse+0(AX), Y8
+	VSUBPS Y3, Y8, Y3
+	VMULPS Head_tangentMass+32(AX), Y0, Y9
+	VMULPS Head_tangentMass+64(AX), Y2, Y10
+	VADDPS Y10, Y9, Y9
+	VMOVUPS Head_frictionImpulse+32(AX), Y10
+	VSUBPS Y9, Y10, Y9
+	VMULPS Head_friction(AX), Y6, Y6
+	VMULPS Y3, Y3, Y11
+	VMULPS Y9, Y9, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Y6, Y6, Y12
+	VMULPS Head_slidingMass(AX), Y0, Y0
+	VSUBPS Y0, Y8, Y0
+	VCMPPS $0x1e, Y12, Y11, Y13
+	VBLENDVPS Y13, Y0, Y3, Y0
+	VMULPS Head_slidingMass(AX), Y2, Y2
+	VSUBPS Y2, Y10, Y2
+	VCMPPS $0x1e, Y12, Y11, Y3
+	VBLENDVPS Y3, Y2, Y9, Y2
+	VMULPS Y0, Y0, Y3
+	VMULPS Y2, Y2, Y9
+	VADDPS Y9, Y3, Y3
+	VSQRTPS Y3, Y3
+	VMAXPS constants<>+64(SB), Y3, Y3
+	VDIVPS Y3, Y6, Y3
+	VMINPS constants<>+128(SB), Y3, Y3
+	VMULPS Y3, Y0, Y0
+	VMULPS Y3, Y2, Y2
+	VSUBPS Y8, Y0, Y3
+	VSUBPS Y10, Y2, Y6
+	VMOVUPS Y0, Head_frictionImpulse+0(AX)
+	VMOVUPS Y2, Head_frictionImpulse+32(AX)
+	VMULPS Head_normal+0(AX), Y4, Y0
+	VMULPS Head_normal+32(AX), Y4, Y2
+	VMULPS Head_normal+64(AX), Y4, Y4
+	VMULPS Head_tangent1+0(AX), Y3, Y8
+	VMULPS Head_tangent1+32(AX), Y3, Y9
+	VMULPS Head_tangent1+64(AX), Y3, Y3
+	VADDPS Y8, Y0, Y0
+	VADDPS Y9, Y2, Y2
+	VADDPS Y3, Y4, Y3
+	VMULPS Head_tangent2+0(AX), Y6, Y4
+	VMULPS Head_tangent2+32(AX), Y6, Y8
+	VMULPS Head_tangent2+64(AX), Y6, Y6
+	VADDPS Y4, Y0, Y0
 	VADDPS Y8, Y2, Y2
-	VADDPS Y9, Y4, Y4
-	VADDPS Y0, Y10, Y10
-	VMULPS Head_invInertiaB+0(AX), Y2, Y11
-	VMULPS Head_invInertiaB+96(AX), Y4, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+128(AX), Y10, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+96(AX), Y2, Y12
-	VMULPS Head_invInertiaB+32(AX), Y4, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+160(AX), Y10, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+128(AX), Y2, Y2
-	VMULPS Head_invInertiaB+160(AX), Y4, Y4
-	VADDPS Y4, Y2, Y2
-	VMULPS Head_invInertiaB+64(AX), Y10, Y4
-	VADDPS Y4, Y2, Y2
-	VADDPS Y11, Y15, Y4
-	VADDPS Y12, Y13, Y10
-	VADDPS Y2, Y3, Y2
-	VUNPCKLPS Y10, Y4, Y3
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y3, Y12
-	VSHUFPS $0xee, Y11, Y3, Y3
-	VUNPCKHPS Y10, Y4, Y4
-	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y4, Y10
-	VSHUFPS $0xee, Y2, Y4, Y2
+	VADDPS Y6, Y3, Y3
+	VMULPS Head_tangent1+0(AX), Y5, Y4
+	VMULPS Head_tangent1+32(AX), Y5, Y6
+	VMULPS Head_tangent1+64(AX), Y5, Y5
+	VMULPS Head_tangent2+0(AX), Y7, Y8
+	VMULPS Head_tangent2+32(AX), Y7, Y9
+	VMULPS Head_tangent2+64(AX), Y7, Y7
+	VSUBPS Y8, Y4, Y4
+	VSUBPS Y9, Y6, Y6
+	VSUBPS Y7, Y5, Y5
+	VMULPS Head_normal+0(AX), Y1, Y7
+	VMULPS Head_normal+32(AX), Y1, Y8
+	VMULPS Head_normal+64(AX), Y1, Y1
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y6, Y6
+	VADDPS Y1, Y5, Y1
+	VMULPS Head_invMassB(AX), Y0, Y5
+	VMULPS Head_invMassB(AX), Y2, Y7
+	VMULPS Head_invMassB(AX), Y3, Y8
+	VADDPS 64(BX), Y5, Y5
+	VADDPS 32(BX), Y7, Y7
+	VADDPS 0(BX), Y8, Y8
+	VUNPCKLPS Y7, Y5, Y9
+	VUNPCKLPS constants<>+0(SB), Y8, Y10
+	VSHUFPS $0x44, Y10, Y9, Y11
+	VSHUFPS $0xee, Y10, Y9, Y9
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS constants<>+0(SB), Y8, Y7
+	VSHUFPS $0x44, Y7, Y5, Y8
+	VSHUFPS $0xee, Y7, Y5, Y5
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y5, Y2
-	VMULPS Head_invMassA(AX), Y7, Y3
-	VMULPS Head_invMassA(AX), Y1, Y4
-	VSUBPS Y2, Y6, Y2
-	VMOVUPS 0(BX), Y6
-	VSUBPS Y3, Y6, Y3
-	VMOVUPS 192(BX), Y6
-	VSUBPS Y4, Y6, Y4
-	VUNPCKLPS Y3, Y2, Y6
-	VUNPCKLPS constants<>+0(SB), Y4, Y10
-	VSHUFPS $0x44, Y10, Y6, Y11
-	VSHUFPS $0xee, Y10, Y6, Y6
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y4, Y3
-	VSHUFPS $0x44, Y3, Y2, Y4
-	VSHUFPS $0xee, Y3, Y2, Y2
+	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X9, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y3, Y5
+	VMULPS Head_anchorB+64(AX), Y2, Y7
+	VSUBPS Y7, Y5, Y5
+	VMULPS Head_anchorB+64(AX), Y0, Y7
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS Head_anchorB+0(AX), Y2, Y8
+	VMULPS Head_anchorB+32(AX), Y0, Y9
+	VSUBPS Y9, Y8, Y8
+	VADDPS Y4, Y5, Y5
+	VADDPS Y6, Y7, Y7
+	VADDPS Y1, Y8, Y8
+	VMULPS Head_invInertiaB+0(AX), Y5, Y9
+	VMULPS Head_invInertiaB+96(AX), Y7, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+128(AX), Y8, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+96(AX), Y5, Y10
+	VMULPS Head_invInertiaB+32(AX), Y7, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+160(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+128(AX), Y5, Y5
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
+	VADDPS Y7, Y5, Y5
+	VADDPS 352(BX), Y9, Y7
+	VADDPS 320(BX), Y10, Y8
+	VADDPS 288(BX), Y5, Y5
+	VUNPCKLPS Y8, Y7, Y9
+	VUNPCKLPS constants<>+0(SB), Y5, Y10
+	VSHUFPS $0x44, Y10, Y9, Y11
+	VSHUFPS $0xee, Y10, Y9, Y9
+	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKHPS constants<>+0(SB), Y5, Y5
+	VSHUFPS $0x44, Y5, Y7, Y8
+	VSHUFPS $0xee, Y5, Y7, Y5
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X11, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X9, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y9, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X5, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y0, Y5
+	VMULPS Head_invMassA(AX), Y2, Y7
+	VMULPS Head_invMassA(AX), Y3, Y8
+	VMOVUPS 256(BX), Y9
+	VSUBPS Y5, Y9, Y5
+	VMOVUPS 224(BX), Y9
+	VSUBPS Y7, Y9, Y7
+	VMOVUPS 192(BX), Y9
+	VSUBPS Y8, Y9, Y8
+	VUNPCKLPS Y7, Y5, Y9
+	VUNPCKLPS constants<>+0(SB), Y8, Y10
+	VSHUFPS $0x44, Y10, Y9, Y11
+	VSHUFPS $0xee, Y10, Y9, Y9
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS constants<>+0(SB), Y8, Y7
+	VSHUFPS $0x44, Y7, Y5, Y8
+	VSHUFPS $0xee, Y7, Y5, Y5
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -6225,41 +10144,41 @@ next:
 	IMUL3Q $Body__size, R15, R15
 	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
 	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X4, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y1, Y2
-	VMULPS Head_anchorA+64(AX), Y7, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS Head_anchorA+64(AX), Y5, Y3
-	VMULPS Head_anchorA+0(AX), Y1, Y1
-	VSUBPS Y1, Y3, Y1
-	VMULPS Head_anchorA+0(AX), Y7, Y3
-	VMULPS Head_anchorA+32(AX), Y5, Y4
-	VSUBPS Y4, Y3, Y3
-	VADDPS Y8, Y2, Y2
-	VADDPS Y9, Y1, Y1
-	VADDPS Y0, Y3, Y0
-	VMULPS Head_invInertiaA+0(AX), Y2, Y3
-	VMULPS Head_invInertiaA+96(AX), Y1, Y4
-	VADDPS Y4, Y3, Y3
+	VMOVUPS X9, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y3, Y5
+	VMULPS Head_anchorA+64(AX), Y2, Y7
+	VSUBPS Y7, Y5, Y5
+	VMULPS Head_anchorA+64(AX), Y0, Y7
+	VMULPS Head_anchorA+0(AX), Y3, Y3
+	VSUBPS Y3, Y7, Y3
+	VMULPS Head_anchorA+0(AX), Y2, Y2
+	VMULPS Head_anchorA+32(AX), Y0, Y0
+	VSUBPS Y0, Y2, Y0
+	VADDPS Y4, Y5, Y2
+	VADDPS Y6, Y3, Y3
+	VADDPS Y1, Y0, Y0
+	VMULPS Head_invInertiaA+0(AX), Y2, Y1
+	VMULPS Head_invInertiaA+96(AX), Y3, Y4
+	VADDPS Y4, Y1, Y1
 	VMULPS Head_invInertiaA+128(AX), Y0, Y4
-	VADDPS Y4, Y3, Y3
+	VADDPS Y4, Y1, Y1
 	VMULPS Head_invInertiaA+96(AX), Y2, Y4
-	VMULPS Head_invInertiaA+32(AX), Y1, Y5
+	VMULPS Head_invInertiaA+32(AX), Y3, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS Head_invInertiaA+128(AX), Y2, Y2
-	VMULPS Head_invInertiaA+160(AX), Y1, Y1
-	VADDPS Y1, Y2, Y1
+	VMULPS Head_invInertiaA+160(AX), Y3, Y3
+	VADDPS Y3, Y2, Y2
 	VMULPS Head_invInertiaA+64(AX), Y0, Y0
-	VADDPS Y0, Y1, Y0
-	VMOVUPS 160(BX), Y1
-	VSUBPS Y3, Y1, Y1
+	VADDPS Y0, Y2, Y0
+	VMOVUPS 160(BX), Y2
+	VSUBPS Y1, Y2, Y1
 	VMOVUPS 128(BX), Y2
 	VSUBPS Y4, Y2, Y2
 	VMOVUPS 96(BX), Y3
@@ -6288,8 +10207,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func storeFourAVX(s *Stage, run []Four)
-TEXT ·storeFourAVX(SB), 0, $40-32
+// func relaxFourRevisedAVX(s *Stage, run []Four)
+TEXT ·relaxFourRevisedAVX(SB), 0, $424-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -6304,133 +10223,758 @@ TEXT ·storeFourAVX(SB), 0, $40-32
 	JMP test
 
 next:
-	VMOVUPS Head_frictionImpulse+0(AX), Y0
-	VMULPS Head_tangent1+0(AX), Y0, Y1
-	VMULPS Head_tangent1+32(AX), Y0, Y2
-	VMULPS Head_tangent1+64(AX), Y0, Y0
-	VMOVUPS Head_frictionImpulse+32(AX), Y3
-	VMULPS Head_tangent2+0(AX), Y3, Y4
-	VMULPS Head_tangent2+32(AX), Y3, Y5
-	VMULPS Head_tangent2+64(AX), Y3, Y3
-	VADDPS Y4, Y1, Y1
-	VADDPS Y5, Y2, Y2
-	VADDPS Y3, Y0, Y0
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Y1, Y3, Y3
-	VMAXPS Y3, Y1, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
-	VMOVUPS constants<>+0(SB), Y4
-	VBLENDVPS Y3, Y1, Y4, Y1
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Y2, Y3, Y3
-	VMAXPS Y3, Y2, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
-	VBLENDVPS Y3, Y2, Y4, Y2
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Y0, Y3, Y3
-	VMAXPS Y3, Y0, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
-	VBLENDVPS Y3, Y0, Y4, Y0
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Four_twistImpulse(AX), Y3, Y3
-	VMOVUPS Four_twistImpulse(AX), Y5
-	VMAXPS Y3, Y5, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
-	VBLENDVPS Y3, Y5, Y4, Y3
-	VUNPCKLPS Y2, Y1, Y5
-	VUNPCKLPS Y3, Y0, Y6
-	VSHUFPS $0x44, Y6, Y5, Y7
-	VSHUFPS $0xee, Y6, Y5, Y5
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Moved+0(DX)(R8*1), X0
+	VINSERTF128 $1, Body_Moved+0(DX)(R12*1), Y0, Y0
+	VMOVUPS Body_Moved+0(DX)(R9*1), X1
+	VINSERTF128 $1, Body_Moved+0(DX)(R13*1), Y1, Y1
+	VMOVUPS Body_Moved+0(DX)(R10*1), X2
+	VINSERTF128 $1, Body_Moved+0(DX)(R14*1), Y2, Y2
+	VMOVUPS Body_Moved+0(DX)(R11*1), X3
+	VINSERTF128 $1, Body_Moved+0(DX)(R15*1), Y3, Y3
+	VUNPCKLPS Y1, Y0, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS Y3, Y2, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS Body_Turned+0(DX)(R8*1), X1
+	VINSERTF128 $1, Body_Turned+0(DX)(R12*1), Y1, Y1
+	VMOVUPS Body_Turned+0(DX)(R9*1), X2
+	VINSERTF128 $1, Body_Turned+0(DX)(R13*1), Y2, Y2
+	VMOVUPS Body_Turned+0(DX)(R10*1), X3
+	VINSERTF128 $1, Body_Turned+0(DX)(R14*1), Y3, Y3
+	VMOVUPS Body_Turned+0(DX)(R11*1), X5
+	VINSERTF128 $1, Body_Turned+0(DX)(R15*1), Y5, Y5
+	VUNPCKLPS Y2, Y1, Y7
+	VUNPCKLPS Y5, Y3, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
 	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS Y3, Y0, Y0
-	VSHUFPS $0x44, Y0, Y1, Y2
-	VSHUFPS $0xee, Y0, Y1, Y0
-	MOVL Head_Manifold+0(AX), R8
-	IMUL3Q $Manifold__size, R8, R8
-	MOVL Head_Manifold+4(AX), R9
-	IMUL3Q $Manifold__size, R9, R9
-	MOVL Head_Manifold+8(AX), R10
-	IMUL3Q $Manifold__size, R10, R10
-	MOVL Head_Manifold+12(AX), R11
-	IMUL3Q $Manifold__size, R11, R11
-	MOVL Head_Manifold+16(AX), R12
-	IMUL3Q $Manifold__size, R12, R12
-	MOVL Head_Manifold+20(AX), R13
-	IMUL3Q $Manifold__size, R13, R13
-	MOVL Head_Manifold+24(AX), R14
-	IMUL3Q $Manifold__size, R14, R14
-	MOVL Head_Manifold+28(AX), R15
-	IMUL3Q $Manifold__size, R15, R15
-	VMOVUPS X7, Manifold_Friction+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y7, Manifold_Friction+0(DI)(R12*1)
-	VMOVUPS X5, Manifold_Friction+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y5, Manifold_Friction+0(DI)(R13*1)
-	VMOVUPS X2, Manifold_Friction+0(DI)(R10*1)
-	VEXTRACTF128 $1, Y2, Manifold_Friction+0(DI)(R14*1)
-	VMOVUPS X0, Manifold_Friction+0(DI)(R11*1)
-	VEXTRACTF128 $1, Y0, Manifold_Friction+0(DI)(R15*1)
-	VMOVUPS constants<>+0(SB), Y0
-	VSUBPS Four_points+0*point__size+point_impulse(AX), Y0, Y0
-	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y1
-	VMAXPS Y0, Y1, Y0
-	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
-	VBLENDVPS Y0, Y1, Y4, Y0
-	VMOVUPS constants<>+0(SB), Y1
-	VSUBPS Four_points+1*point__size+point_impulse(AX), Y1, Y1
-	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y2
-	VMAXPS Y1, Y2, Y1
-	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
-	VBLENDVPS Y1, Y2, Y4, Y1
-	VMOVUPS Four_points+0*point__size+point_separation(AX), Y2
-	VMINPS Four_points+1*point__size+point_separation(AX), Y2, Y2
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS Four_points+2*point__size+point_impulse(AX), Y3, Y3
-	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y5
-	VMAXPS Y3, Y5, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
-	VBLENDVPS Y3, Y5, Y4, Y3
-	VMINPS Four_points+2*point__size+point_separation(AX), Y2, Y2
+	VUNPCKHPS Y5, Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Moved+0(DX)(R8*1), X2
+	VINSERTF128 $1, Body_Moved+0(DX)(R12*1), Y2, Y2
+	VMOVUPS Body_Moved+0(DX)(R9*1), X3
+	VINSERTF128 $1, Body_Moved+0(DX)(R13*1), Y3, Y3
+	VMOVUPS Body_Moved+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Moved+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Moved+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Moved+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y3, Y2, Y10
+	VUNPCKLPS Y8, Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS Y8, Y5, Y3
+	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Turned+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Turned+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Turned+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Turned+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Turned+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Turned+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Turned+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Turned+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y5, Y3, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y5, Y3, Y3
+	VUNPCKHPS Y11, Y8, Y5
+	VSHUFPS $0x44, Y5, Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y13, Y5
+	VMULPS Head_anchorB+32(AX), Y3, Y8
+	VSUBPS Y8, Y5, Y5
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VMULPS Head_anchorB+64(AX), Y15, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS Head_anchorB+32(AX), Y15, Y11
+	VMULPS Head_anchorB+0(AX), Y13, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y5, Y12, Y5
+	VADDPS Y8, Y10, Y8
+	VADDPS Y11, Y2, Y2
+	VMULPS Head_anchorA+64(AX), Y7, Y10
+	VMULPS Head_anchorA+32(AX), Y1, Y11
+	VSUBPS Y11, Y10, Y10
+	VMULPS Head_anchorA+0(AX), Y1, Y11
+	VMULPS Head_anchorA+64(AX), Y9, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS Head_anchorA+32(AX), Y9, Y12
+	VMULPS Head_anchorA+0(AX), Y7, Y14
+	VSUBPS Y14, Y12, Y12
+	VADDPS Y10, Y6, Y6
+	VADDPS Y11, Y4, Y4
+	VADDPS Y12, Y0, Y0
+	VSUBPS Y6, Y5, Y5
+	VSUBPS Y4, Y8, Y4
+	VSUBPS Y0, Y2, Y0
+	VMULPS Head_normal+0(AX), Y5, Y2
+	VMULPS Head_normal+32(AX), Y4, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Head_normal+64(AX), Y0, Y0
+	VADDPS Y0, Y2, Y0
+	VSUBPS Y9, Y15, Y2
+	VSUBPS Y7, Y13, Y4
+	VSUBPS Y1, Y3, Y1
+	VMULPS Head_tangent2+0(AX), Y2, Y3
+	VMULPS Head_tangent2+32(AX), Y4, Y5
+	VADDPS Y5, Y3, Y3
+	VMULPS Head_tangent2+64(AX), Y1, Y5
+	VADDPS Y5, Y3, Y3
 	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Four_points+3*point__size+point_impulse(AX), Y5, Y5
-	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y6
-	VMAXPS Y5, Y6, Y5
-	VCMPPS $0x1e, constants<>+160(SB), Y5, Y5
-	VBLENDVPS Y5, Y6, Y4, Y5
-	VMINPS Four_points+3*point__size+point_separation(AX), Y2, Y2
-	VUNPCKLPS Y1, Y0, Y6
-	VUNPCKLPS Y5, Y3, Y7
+	VSUBPS Y3, Y5, Y3
+	VMULPS Head_tangent1+0(AX), Y2, Y2
+	VMULPS Head_tangent1+32(AX), Y4, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Head_tangent1+64(AX), Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS Four_u+0(AX), Y3, Y2
+	VMULPS Four_v+0(AX), Y1, Y4
+	VADDPS Y4, Y2, Y2
+	VADDPS Y2, Y0, Y2
+	VMULPS Four_u+32(AX), Y3, Y4
+	VMULPS Four_v+32(AX), Y1, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y4, Y0, Y4
+	VMULPS Four_u+64(AX), Y3, Y5
+	VMULPS Four_v+64(AX), Y1, Y6
+	VADDPS Y6, Y5, Y5
+	VADDPS Y5, Y0, Y5
+	VMULPS Four_u+96(AX), Y3, Y3
+	VMULPS Four_v+96(AX), Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VADDPS Y1, Y0, Y0
+	VADDPS Four_points+0*point__size+point_baseSeparation(AX), Y2, Y1
+	VMOVUPS Y1, Four_points+0*point__size+point_separation(AX)
+	VADDPS Four_points+1*point__size+point_baseSeparation(AX), Y4, Y2
+	VMOVUPS Y2, Four_points+1*point__size+point_separation(AX)
+	VADDPS Four_points+2*point__size+point_baseSeparation(AX), Y5, Y3
+	VMOVUPS Y3, Four_points+2*point__size+point_separation(AX)
+	VADDPS Four_points+3*point__size+point_baseSeparation(AX), Y0, Y0
+	VMOVUPS Y0, Four_points+3*point__size+point_separation(AX)
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y4, Y4
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y6, Y6
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X7
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y4, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y4, Y4
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R8*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R9*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R10*1), X7
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y7, Y7
+	VMOVUPS Body_Spin+0(DX)(R11*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y9, Y9
+	VUNPCKLPS Y6, Y5, Y11
+	VUNPCKLPS Y9, Y7, Y12
+	VSHUFPS $0x44, Y12, Y11, Y13
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y6, Y5, Y5
+	VUNPCKHPS Y9, Y7, Y6
+	VSHUFPS $0x44, Y6, Y5, Y5
+	MOVL Head_B+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_B+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_B+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_B+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_B+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_B+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_B+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_B+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y6, Y6
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X7
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y7, Y7
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X9
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y9, Y9
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X12
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y12, Y12
+	VUNPCKLPS Y7, Y6, Y14
+	VUNPCKLPS Y12, Y9, Y15
+	VSHUFPS $0x44, Y15, Y14, Y0
+	VSHUFPS $0xee, Y15, Y14, Y14
+	VUNPCKHPS Y7, Y6, Y6
+	VUNPCKHPS Y12, Y9, Y7
+	VSHUFPS $0x44, Y7, Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R8*1), X7
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y7, Y7
+	VMOVUPS Body_Spin+0(DX)(R9*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y9, Y9
+	VMOVUPS Body_Spin+0(DX)(R10*1), X12
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y12, Y12
+	VMOVUPS Body_Spin+0(DX)(R11*1), X15
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y15, Y15
+	VUNPCKLPS Y9, Y7, Y3
+	VUNPCKLPS Y15, Y12, Y2
+	VSHUFPS $0x44, Y2, Y3, Y1
+	VSHUFPS $0xee, Y2, Y3, Y2
+	VUNPCKHPS Y9, Y7, Y3
+	VUNPCKHPS Y15, Y12, Y7
+	VSHUFPS $0x44, Y7, Y3, Y3
+	VMULPS Head_anchorB+64(AX), Y2, Y7
+	VMULPS Head_anchorB+32(AX), Y3, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS Head_anchorB+0(AX), Y3, Y9
+	VMULPS Head_anchorB+64(AX), Y1, Y12
+	VSUBPS Y12, Y9, Y9
+	VMULPS Head_anchorB+32(AX), Y1, Y12
+	VMULPS Head_anchorB+0(AX), Y2, Y15
+	VSUBPS Y15, Y12, Y12
+	VADDPS Y7, Y0, Y7
+	VADDPS Y9, Y14, Y9
+	VADDPS Y12, Y6, Y12
+	VMULPS Head_anchorA+64(AX), Y11, Y15
+	VMOVUPS Y6, 0(BX)
+	VMULPS Head_anchorA+32(AX), Y5, Y6
+	VSUBPS Y6, Y15, Y6
+	VMULPS Head_anchorA+0(AX), Y5, Y15
+	VMOVUPS Y14, 32(BX)
+	VMULPS Head_anchorA+64(AX), Y13, Y14
+	VSUBPS Y14, Y15, Y14
+	VMULPS Head_anchorA+32(AX), Y13, Y15
+	VMOVUPS Y0, 64(BX)
+	VMULPS Head_anchorA+0(AX), Y11, Y0
+	VSUBPS Y0, Y15, Y0
+	VADDPS Y6, Y10, Y6
+	VADDPS Y14, Y8, Y14
+	VADDPS Y0, Y4, Y0
+	VSUBPS Y6, Y7, Y6
+	VSUBPS Y14, Y9, Y7
+	VSUBPS Y0, Y12, Y0
+	VMULPS Head_normal+0(AX), Y6, Y9
+	VMULPS Head_normal+32(AX), Y7, Y12
+	VADDPS Y12, Y9, Y9
+	VMULPS Head_normal+64(AX), Y0, Y12
+	VADDPS Y12, Y9, Y9
+	VMULPS Head_tangent1+0(AX), Y6, Y12
+	VMULPS Head_tangent1+32(AX), Y7, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_tangent1+64(AX), Y0, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_tangent2+0(AX), Y6, Y6
+	VMULPS Head_tangent2+32(AX), Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_tangent2+64(AX), Y0, Y0
+	VADDPS Y0, Y6, Y0
+	VSUBPS Y13, Y1, Y6
+	VSUBPS Y11, Y2, Y7
+	VSUBPS Y5, Y3, Y14
+	VMULPS Head_tangent2+0(AX), Y6, Y15
+	VMOVUPS Y5, 96(BX)
+	VMULPS Head_tangent2+32(AX), Y7, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Head_tangent2+64(AX), Y14, Y15
+	VADDPS Y15, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y15
+	VSUBPS Y5, Y15, Y5
+	VMULPS Head_tangent1+0(AX), Y6, Y15
+	VMOVUPS Y11, 128(BX)
+	VMULPS Head_tangent1+32(AX), Y7, Y11
+	VADDPS Y11, Y15, Y11
+	VMULPS Head_tangent1+64(AX), Y14, Y15
+	VADDPS Y15, Y11, Y11
+	VMULPS Head_normal+0(AX), Y6, Y6
+	VMULPS Head_normal+32(AX), Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_normal+64(AX), Y14, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Head_surfaceSpeed+0(AX), Y9, Y7
+	VADDPS Head_surfaceSpeed+32(AX), Y12, Y9
+	VADDPS Head_surfaceSpeed+64(AX), Y0, Y0
+	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y12
+	VCMPPS $0x1e, constants<>+0(SB), Y12, Y12
+	VMOVUPS constants<>+0(SB), Y14
+	VBLENDVPS Y12, Stage_releaseSeparation(SI), Y14, Y12
+	VMOVUPS Four_points+0*point__size+point_separation(AX), Y14
+	VMAXPS constants<>+0(SB), Y14, Y15
+	VMULPS Stage_invStep(SI), Y15, Y15
+	VCMPPS $0x1e, Y12, Y14, Y12
+	VBLENDVPS Y12, constants<>+32(SB), Y15, Y12
+	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y15, Y14
+	VMOVUPS Four_points+1*point__size+point_separation(AX), Y15
+	VMOVUPS Y13, 160(BX)
+	VMAXPS constants<>+0(SB), Y15, Y13
+	VMULPS Stage_invStep(SI), Y13, Y13
+	VCMPPS $0x1e, Y14, Y15, Y14
+	VBLENDVPS Y14, constants<>+32(SB), Y13, Y13
+	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y15, Y14
+	VMOVUPS Four_points+2*point__size+point_separation(AX), Y15
+	VMOVUPS Y4, 192(BX)
+	VMAXPS constants<>+0(SB), Y15, Y4
+	VMULPS Stage_invStep(SI), Y4, Y4
+	VCMPPS $0x1e, Y14, Y15, Y14
+	VBLENDVPS Y14, constants<>+32(SB), Y4, Y4
+	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y15, Y14
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y15
+	VMOVUPS Y8, 224(BX)
+	VMAXPS constants<>+0(SB), Y15, Y8
+	VMULPS Stage_invStep(SI), Y8, Y8
+	VCMPPS $0x1e, Y14, Y15, Y14
+	VBLENDVPS Y14, constants<>+32(SB), Y8, Y8
+	VMULPS Four_u+0(AX), Y5, Y14
+	VMULPS Four_v+0(AX), Y11, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y14, Y7, Y14
+	VMULPS Four_u+32(AX), Y5, Y15
+	VMOVUPS Y10, 256(BX)
+	VMULPS Four_v+32(AX), Y11, Y10
+	VADDPS Y10, Y15, Y10
+	VADDPS Y10, Y7, Y10
+	VMULPS Four_u+64(AX), Y5, Y15
+	VMOVUPS Y3, 288(BX)
+	VMULPS Four_v+64(AX), Y11, Y3
+	VADDPS Y3, Y15, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS Four_u+96(AX), Y5, Y5
+	VMULPS Four_v+96(AX), Y11, Y11
+	VADDPS Y11, Y5, Y5
+	VADDPS Y5, Y7, Y5
+	VADDPS Y12, Y14, Y7
+	VADDPS Y13, Y10, Y10
+	VADDPS Y4, Y3, Y3
+	VADDPS Y8, Y5, Y4
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y7, Y5
+	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y8
+	VSUBPS Y5, Y8, Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VSUBPS Y8, Y5, Y11
+	VMULPS Four_invNormalMass+0(AX), Y11, Y12
+	VADDPS Y12, Y7, Y7
+	VMULPS Four_coupling+0(AX), Y11, Y12
+	VADDPS Y12, Y10, Y10
+	VMULPS Four_coupling+32(AX), Y11, Y12
+	VADDPS Y12, Y3, Y3
+	VMULPS Four_coupling+96(AX), Y11, Y11
+	VADDPS Y11, Y4, Y4
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y11
+	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y12
+	VSUBPS Y11, Y12, Y11
+	VMAXPS constants<>+0(SB), Y11, Y11
+	VSUBPS Y12, Y11, Y13
+	VMULPS Four_coupling+32(AX), Y13, Y14
+	VADDPS Y14, Y7, Y7
+	VMULPS Four_coupling+64(AX), Y13, Y14
+	VADDPS Y14, Y10, Y10
+	VMULPS Four_invNormalMass+64(AX), Y13, Y14
+	VADDPS Y14, Y3, Y3
+	VMULPS Four_coupling+160(AX), Y13, Y13
+	VADDPS Y13, Y4, Y4
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y10, Y13
+	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y14
+	VSUBPS Y13, Y14, Y13
+	VMAXPS constants<>+0(SB), Y13, Y13
+	VSUBPS Y14, Y13, Y15
+	VMOVUPS Y2, 320(BX)
+	VMULPS Four_coupling+0(AX), Y15, Y2
+	VADDPS Y2, Y7, Y2
+	VMULPS Four_invNormalMass+32(AX), Y15, Y7
+	VADDPS Y7, Y10, Y7
+	VMULPS Four_coupling+64(AX), Y15, Y10
+	VADDPS Y10, Y3, Y3
+	VMULPS Four_coupling+128(AX), Y15, Y10
+	VADDPS Y10, Y4, Y4
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y4, Y4
+	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y10
+	VSUBPS Y4, Y10, Y4
+	VMAXPS constants<>+0(SB), Y4, Y4
+	VSUBPS Y10, Y4, Y15
+	VMOVUPS Y1, 352(BX)
+	VMULPS Four_coupling+96(AX), Y15, Y1
+	VADDPS Y1, Y2, Y1
+	VMULPS Four_coupling+128(AX), Y15, Y2
+	VADDPS Y2, Y7, Y2
+	VMULPS Four_coupling+160(AX), Y15, Y7
+	VADDPS Y7, Y3, Y3
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y2, Y2
+	VSUBPS Y2, Y13, Y2
+	VMAXPS constants<>+0(SB), Y2, Y2
+	VSUBPS Y13, Y2, Y7
+	VMULPS Four_coupling+0(AX), Y7, Y13
+	VADDPS Y13, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y7, Y7
+	VADDPS Y7, Y3, Y3
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y3
+	VSUBPS Y3, Y11, Y3
+	VMAXPS constants<>+0(SB), Y3, Y3
+	VSUBPS Y11, Y3, Y7
+	VMULPS Four_coupling+32(AX), Y7, Y7
+	VADDPS Y7, Y1, Y1
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
+	VSUBPS Y1, Y5, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS Y8, Y1, Y5
+	VMOVUPS Y1, Four_points+0*point__size+point_impulse(AX)
+	VSUBPS Y14, Y2, Y7
+	VADDPS Y2, Y1, Y8
+	VMOVUPS Y2, Four_points+1*point__size+point_impulse(AX)
+	VSUBPS Y12, Y3, Y11
+	VADDPS Y3, Y8, Y8
+	VMOVUPS Y3, Four_points+2*point__size+point_impulse(AX)
+	VSUBPS Y10, Y4, Y10
+	VADDPS Y4, Y8, Y8
+	VMOVUPS Y4, Four_points+3*point__size+point_impulse(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y8, Y12
+	VMOVUPS Y12, Head_maxNormalImpulse(AX)
+	VMULPS Four_u+0(AX), Y5, Y12
+	VMULPS Four_v+0(AX), Y5, Y13
+	VADDPS Y7, Y5, Y5
+	VMULPS Four_u+32(AX), Y7, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Four_v+32(AX), Y7, Y7
+	VADDPS Y7, Y13, Y7
+	VADDPS Y11, Y5, Y5
+	VMULPS Four_u+64(AX), Y11, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Four_v+64(AX), Y11, Y11
+	VADDPS Y11, Y7, Y7
+	VADDPS Y10, Y5, Y5
+	VMULPS Four_u+96(AX), Y10, Y11
+	VADDPS Y11, Y12, Y11
+	VMULPS Four_v+96(AX), Y10, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS Four_lever+0(AX), Y1, Y1
+	VMULPS Four_lever+32(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Four_lever+64(AX), Y3, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Four_lever+96(AX), Y4, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Head_friction(AX), Y1, Y1
+	VMULPS Four_toTwist+0(AX), Y5, Y2
+	VMULPS Four_toTwist+32(AX), Y11, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Four_toTwist+64(AX), Y7, Y3
+	VADDPS Y3, Y2, Y2
+	VADDPS Y2, Y6, Y2
+	VMULPS Four_twistMass(AX), Y2, Y2
+	VMOVUPS Four_twistImpulse(AX), Y3
+	VSUBPS Y2, Y3, Y2
+	VMINPS Y1, Y2, Y2
+	VMOVUPS constants<>+0(SB), Y4
+	VSUBPS Y1, Y4, Y1
+	VMAXPS Y1, Y2, Y1
+	VSUBPS Y3, Y1, Y2
+	VMOVUPS Y1, Four_twistImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y5, Y1
+	VADDPS Y1, Y9, Y1
+	VMULPS Head_normalToTangent+32(AX), Y5, Y3
+	VADDPS Y3, Y0, Y0
+	VMULPS Four_toTangent1+0(AX), Y11, Y3
+	VMULPS Four_toTangent1+32(AX), Y7, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Four_toTangent1+64(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS Four_toTangent2+0(AX), Y11, Y3
+	VMULPS Four_toTangent2+32(AX), Y7, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Four_toTangent2+64(AX), Y2, Y4
+	VADDPS Y4, Y3, Y3
+	VADDPS Y3, Y0, Y0
+	VMULPS Head_tangentMass+0(AX), Y1, Y3
+	VMULPS Head_tangentMass+32(AX), Y0, Y4
+	VADDPS Y4, Y3, Y3
+	VMOVUPS Head_frictionImpulse+0(AX), Y4
+	VSUBPS Y3, Y4, Y3
+	VMULPS Head_tangentMass+32(AX), Y1, Y6
+	VMULPS Head_tangentMass+64(AX), Y0, Y9
+	VADDPS Y9, Y6, Y6
+	VMOVUPS Head_frictionImpulse+32(AX), Y9
+	VSUBPS Y6, Y9, Y6
+	VMULPS Head_friction(AX), Y8, Y8
+	VMULPS Y3, Y3, Y10
+	VMULPS Y6, Y6, Y12
+	VADDPS Y12, Y10, Y10
+	VMULPS Y8, Y8, Y12
+	VMULPS Head_slidingMass(AX), Y1, Y1
+	VSUBPS Y1, Y4, Y1
+	VCMPPS $0x1e, Y12, Y10, Y13
+	VBLENDVPS Y13, Y1, Y3, Y1
+	VMULPS Head_slidingMass(AX), Y0, Y0
+	VSUBPS Y0, Y9, Y0
+	VCMPPS $0x1e, Y12, Y10, Y3
+	VBLENDVPS Y3, Y0, Y6, Y0
+	VMULPS Y1, Y1, Y3
+	VMULPS Y0, Y0, Y6
+	VADDPS Y6, Y3, Y3
+	VSQRTPS Y3, Y3
+	VMAXPS constants<>+64(SB), Y3, Y3
+	VDIVPS Y3, Y8, Y3
+	VMINPS constants<>+128(SB), Y3, Y3
+	VMULPS Y3, Y1, Y1
+	VMULPS Y3, Y0, Y0
+	VSUBPS Y4, Y1, Y3
+	VSUBPS Y9, Y0, Y4
+	VMOVUPS Y1, Head_frictionImpulse+0(AX)
+	VMOVUPS Y0, Head_frictionImpulse+32(AX)
+	VMULPS Head_normal+0(AX), Y5, Y0
+	VMULPS Head_normal+32(AX), Y5, Y1
+	VMULPS Head_normal+64(AX), Y5, Y5
+	VMULPS Head_tangent1+0(AX), Y3, Y6
+	VMULPS Head_tangent1+32(AX), Y3, Y8
+	VMULPS Head_tangent1+64(AX), Y3, Y3
+	VADDPS Y6, Y0, Y0
+	VADDPS Y8, Y1, Y1
+	VADDPS Y3, Y5, Y3
+	VMULPS Head_tangent2+0(AX), Y4, Y5
+	VMULPS Head_tangent2+32(AX), Y4, Y6
+	VMULPS Head_tangent2+64(AX), Y4, Y4
+	VADDPS Y5, Y0, Y0
+	VADDPS Y6, Y1, Y1
+	VADDPS Y4, Y3, Y3
+	VMULPS Head_tangent1+0(AX), Y7, Y4
+	VMULPS Head_tangent1+32(AX), Y7, Y5
+	VMULPS Head_tangent1+64(AX), Y7, Y6
+	VMULPS Head_tangent2+0(AX), Y11, Y7
+	VMULPS Head_tangent2+32(AX), Y11, Y8
+	VMULPS Head_tangent2+64(AX), Y11, Y9
+	VSUBPS Y7, Y4, Y4
+	VSUBPS Y8, Y5, Y5
+	VSUBPS Y9, Y6, Y6
+	VMULPS Head_normal+0(AX), Y2, Y7
+	VMULPS Head_normal+32(AX), Y2, Y8
+	VMULPS Head_normal+64(AX), Y2, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y5, Y5
+	VADDPS Y2, Y6, Y2
+	VMULPS Head_invMassB(AX), Y0, Y6
+	VMULPS Head_invMassB(AX), Y1, Y7
+	VMULPS Head_invMassB(AX), Y3, Y8
+	VADDPS 64(BX), Y6, Y6
+	VADDPS 32(BX), Y7, Y7
+	VADDPS 0(BX), Y8, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VUNPCKLPS constants<>+0(SB), Y8, Y10
+	VSHUFPS $0x44, Y10, Y9, Y11
+	VSHUFPS $0xee, Y10, Y9, Y9
+	VUNPCKHPS Y7, Y6, Y6
+	VUNPCKHPS constants<>+0(SB), Y8, Y7
 	VSHUFPS $0x44, Y7, Y6, Y8
 	VSHUFPS $0xee, Y7, Y6, Y6
-	VUNPCKHPS Y1, Y0, Y0
-	VUNPCKHPS Y5, Y3, Y1
-	VSHUFPS $0x44, Y1, Y0, Y3
-	VSHUFPS $0xee, Y1, Y0, Y0
-	VMOVUPS X8, Manifold_Impulses+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y8, Manifold_Impulses+0(DI)(R12*1)
-	VMOVUPS X6, Manifold_Impulses+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y6, Manifold_Impulses+0(DI)(R13*1)
-	VMOVUPS X3, Manifold_Impulses+0(DI)(R10*1)
-	VEXTRACTF128 $1, Y3, Manifold_Impulses+0(DI)(R14*1)
-	VMOVUPS X0, Manifold_Impulses+0(DI)(R11*1)
-	VEXTRACTF128 $1, Y0, Manifold_Impulses+0(DI)(R15*1)
-	VMOVUPS Head_maxNormalImpulse(AX), Y0
-	VUNPCKLPS Y2, Y0, Y1
-	VMOVUPS Head_minNormalSpeed(AX), Y3
-	VUNPCKLPS Y4, Y3, Y5
-	VSHUFPS $0x44, Y5, Y1, Y6
-	VSHUFPS $0xee, Y5, Y1, Y1
-	VUNPCKHPS Y2, Y0, Y0
-	VUNPCKHPS Y4, Y3, Y2
-	VSHUFPS $0x44, Y2, Y0, Y3
-	VSHUFPS $0xee, Y2, Y0, Y0
-	VMOVUPS X6, Manifold_Outcome+0(DI)(R8*1)
-	VEXTRACTF128 $1, Y6, Manifold_Outcome+0(DI)(R12*1)
-	VMOVUPS X1, Manifold_Outcome+0(DI)(R9*1)
-	VEXTRACTF128 $1, Y1, Manifold_Outcome+0(DI)(R13*1)
-	VMOVUPS X3, Manifold_Outcome+0(DI)(R10*1)
-	VEXTRACTF128 $1, Y3, Manifold_Outcome+0(DI)(R14*1)
-	VMOVUPS X0, Manifold_Outcome+0(DI)(R11*1)
-	VEXTRACTF128 $1, Y0, Manifold_Outcome+0(DI)(R15*1)
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X9, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y3, Y6
+	VMULPS Head_anchorB+64(AX), Y1, Y7
+	VSUBPS Y7, Y6, Y6
+	VMULPS Head_anchorB+64(AX), Y0, Y7
+	VMULPS Head_anchorB+0(AX), Y3, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS Head_anchorB+0(AX), Y1, Y8
+	VMULPS Head_anchorB+32(AX), Y0, Y9
+	VSUBPS Y9, Y8, Y8
+	VADDPS Y4, Y6, Y6
+	VADDPS Y5, Y7, Y7
+	VADDPS Y2, Y8, Y8
+	VMULPS Head_invInertiaB+0(AX), Y6, Y9
+	VMULPS Head_invInertiaB+96(AX), Y7, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+128(AX), Y8, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+96(AX), Y6, Y10
+	VMULPS Head_invInertiaB+32(AX), Y7, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+160(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+128(AX), Y6, Y6
+	VMULPS Head_invInertiaB+160(AX), Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_invInertiaB+64(AX), Y8, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS 352(BX), Y9, Y7
+	VADDPS 320(BX), Y10, Y8
+	VADDPS 288(BX), Y6, Y6
+	VUNPCKLPS Y8, Y7, Y9
+	VUNPCKLPS constants<>+0(SB), Y6, Y10
+	VSHUFPS $0x44, Y10, Y9, Y11
+	VSHUFPS $0xee, Y10, Y9, Y9
+	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKHPS constants<>+0(SB), Y6, Y6
+	VSHUFPS $0x44, Y6, Y7, Y8
+	VSHUFPS $0xee, Y6, Y7, Y6
+	CMPB Stage_oneWay(SI), $0
+	JNE 9(PC)
+	VMOVUPS X11, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X9, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y9, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X6, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y0, Y6
+	VMULPS Head_invMassA(AX), Y1, Y7
+	VMULPS Head_invMassA(AX), Y3, Y8
+	VMOVUPS 256(BX), Y9
+	VSUBPS Y6, Y9, Y6
+	VMOVUPS 224(BX), Y9
+	VSUBPS Y7, Y9, Y7
+	VMOVUPS 192(BX), Y9
+	VSUBPS Y8, Y9, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VUNPCKLPS constants<>+0(SB), Y8, Y10
+	VSHUFPS $0x44, Y10, Y9, Y11
+	VSHUFPS $0xee, Y10, Y9, Y9
+	VUNPCKHPS Y7, Y6, Y6
+	VUNPCKHPS constants<>+0(SB), Y8, Y7
+	VSHUFPS $0x44, Y7, Y6, Y8
+	VSHUFPS $0xee, Y7, Y6, Y6
+	MOVL Head_A+0(AX), R8
+	IMUL3Q $Body__size, R8, R8
+	MOVL Head_A+4(AX), R9
+	IMUL3Q $Body__size, R9, R9
+	MOVL Head_A+8(AX), R10
+	IMUL3Q $Body__size, R10, R10
+	MOVL Head_A+12(AX), R11
+	IMUL3Q $Body__size, R11, R11
+	MOVL Head_A+16(AX), R12
+	IMUL3Q $Body__size, R12, R12
+	MOVL Head_A+20(AX), R13
+	IMUL3Q $Body__size, R13, R13
+	MOVL Head_A+24(AX), R14
+	IMUL3Q $Body__size, R14, R14
+	MOVL Head_A+28(AX), R15
+	IMUL3Q $Body__size, R15, R15
+	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X9, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y3, Y6
+	VMULPS Head_anchorA+64(AX), Y1, Y7
+	VSUBPS Y7, Y6, Y6
+	VMULPS Head_anchorA+64(AX), Y0, Y7
+	VMULPS Head_anchorA+0(AX), Y3, Y3
+	VSUBPS Y3, Y7, Y3
+	VMULPS Head_anchorA+0(AX), Y1, Y1
+	VMULPS Head_anchorA+32(AX), Y0, Y0
+	VSUBPS Y0, Y1, Y0
+	VADDPS Y4, Y6, Y1
+	VADDPS Y5, Y3, Y3
+	VADDPS Y2, Y0, Y0
+	VMULPS Head_invInertiaA+0(AX), Y1, Y2
+	VMULPS Head_invInertiaA+96(AX), Y3, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Head_invInertiaA+128(AX), Y0, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+32(AX), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+160(AX), Y0, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y1, Y1
+	VMULPS Head_invInertiaA+160(AX), Y3, Y3
+	VADDPS Y3, Y1, Y1
+	VMULPS Head_invInertiaA+64(AX), Y0, Y0
+	VADDPS Y0, Y1, Y0
+	VMOVUPS 160(BX), Y1
+	VSUBPS Y2, Y1, Y1
+	VMOVUPS 128(BX), Y2
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS 96(BX), Y3
+	VSUBPS Y0, Y3, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS constants<>+0(SB), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
 	ADDQ $Four__size, AX
 
 test:
@@ -6443,32 +10987,36 @@ DATA constants<>+0(SB)/8, $0x0000000000000000 // 0
 DATA constants<>+8(SB)/8, $0x0000000000000000 // 0
 DATA constants<>+16(SB)/8, $0x0000000000000000 // 0
 DATA constants<>+24(SB)/8, $0x0000000000000000 // 0
-DATA constants<>+32(SB)/8, $0xbf800000bf800000 // -1
-DATA constants<>+40(SB)/8, $0xbf800000bf800000 // -1
-DATA constants<>+48(SB)/8, $0xbf800000bf800000 // -1
-DATA constants<>+56(SB)/8, $0xbf800000bf800000 // -1
-DATA constants<>+64(SB)/8, $0x3f8000003f800000 // 1
-DATA constants<>+72(SB)/8, $0x3f8000003f800000 // 1
-DATA constants<>+80(SB)/8, $0x3f8000003f800000 // 1
-DATA constants<>+88(SB)/8, $0x3f8000003f800000 // 1
-DATA constants<>+96(SB)/8, $0x03aa242503aa2425 // 1e-36
-DATA constants<>+104(SB)/8, $0x03aa242503aa2425 // 1e-36
-DATA constants<>+112(SB)/8, $0x03aa242503aa2425 // 1e-36
-DATA constants<>+120(SB)/8, $0x03aa242503aa2425 // 1e-36
-DATA constants<>+128(SB)/8, $0xf149f2caf149f2ca // -1e+30
-DATA constants<>+136(SB)/8, $0xf149f2caf149f2ca // -1e+30
-DATA constants<>+144(SB)/8, $0xf149f2caf149f2ca // -1e+30
-DATA constants<>+152(SB)/8, $0xf149f2caf149f2ca // -1e+30
-DATA constants<>+160(SB)/8, $0x219392ef219392ef // 1e-18
-DATA constants<>+168(SB)/8, $0x219392ef219392ef // 1e-18
-DATA constants<>+176(SB)/8, $0x219392ef219392ef // 1e-18
-DATA constants<>+184(SB)/8, $0x219392ef219392ef // 1e-18
-DATA constants<>+192(SB)/8, $0x58635fa958635fa9 // 1e+15
-DATA constants<>+200(SB)/8, $0x58635fa958635fa9 // 1e+15
-DATA constants<>+208(SB)/8, $0x58635fa958635fa9 // 1e+15
-DATA constants<>+216(SB)/8, $0x58635fa958635fa9 // 1e+15
-DATA constants<>+224(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+232(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+240(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+248(SB)/8, $0x42c8000042c80000 // 100
-GLOBL constants<>(SB), RODATA|NOPTR, $256
+DATA constants<>+32(SB)/8, $0x58635fa958635fa9 // 1e+15
+DATA constants<>+40(SB)/8, $0x58635fa958635fa9 // 1e+15
+DATA constants<>+48(SB)/8, $0x58635fa958635fa9 // 1e+15
+DATA constants<>+56(SB)/8, $0x58635fa958635fa9 // 1e+15
+DATA constants<>+64(SB)/8, $0x219392ef219392ef // 1e-18
+DATA constants<>+72(SB)/8, $0x219392ef219392ef // 1e-18
+DATA constants<>+80(SB)/8, $0x219392ef219392ef // 1e-18
+DATA constants<>+88(SB)/8, $0x219392ef219392ef // 1e-18
+DATA constants<>+96(SB)/8, $0xbf800000bf800000 // -1
+DATA constants<>+104(SB)/8, $0xbf800000bf800000 // -1
+DATA constants<>+112(SB)/8, $0xbf800000bf800000 // -1
+DATA constants<>+120(SB)/8, $0xbf800000bf800000 // -1
+DATA constants<>+128(SB)/8, $0x3f8000003f800000 // 1
+DATA constants<>+136(SB)/8, $0x3f8000003f800000 // 1
+DATA constants<>+144(SB)/8, $0x3f8000003f800000 // 1
+DATA constants<>+152(SB)/8, $0x3f8000003f800000 // 1
+DATA constants<>+160(SB)/8, $0x03aa242503aa2425 // 1e-36
+DATA constants<>+168(SB)/8, $0x03aa242503aa2425 // 1e-36
+DATA constants<>+176(SB)/8, $0x03aa242503aa2425 // 1e-36
+DATA constants<>+184(SB)/8, $0x03aa242503aa2425 // 1e-36
+DATA constants<>+192(SB)/8, $0xf149f2caf149f2ca // -1e+30
+DATA constants<>+200(SB)/8, $0xf149f2caf149f2ca // -1e+30
+DATA constants<>+208(SB)/8, $0xf149f2caf149f2ca // -1e+30
+DATA constants<>+216(SB)/8, $0xf149f2caf149f2ca // -1e+30
+DATA constants<>+224(SB)/8, $0x3f0000003f000000 // 0.5
+DATA constants<>+232(SB)/8, $0x3f0000003f000000 // 0.5
+DATA constants<>+240(SB)/8, $0x3f0000003f000000 // 0.5
+DATA constants<>+248(SB)/8, $0x3f0000003f000000 // 0.5
+DATA constants<>+256(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+264(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+272(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+280(SB)/8, $0x42c8000042c80000 // 100
+GLOBL constants<>(SB), RODATA|NOPTR, $288

@@ -8,26 +8,38 @@ func accelerateAVX(s *Stage, run []motion, second []Forcing) { acceleratePlain(s
 
 func advanceAVX(s *Stage, run []motion) { advancePlain(s, run) }
 
-func prepareOneAVX(s *Stage, run []One) { prepareOnePlain(s, run) }
-
 func warmOneAVX(s *Stage, run []One) { warmOnePlain(s, run) }
-
-func pushOneAVX(s *Stage, run []One) { pushOnePlain(s, run) }
-
-func relaxOneAVX(s *Stage, run []One) { relaxOnePlain(s, run) }
 
 func bounceOneAVX(s *Stage, run []One) { bounceOnePlain(s, run) }
 
 func storeOneAVX(s *Stage, run []One) { storeOnePlain(s, run) }
 
-func prepareFourAVX(s *Stage, run []Four) { prepareFourPlain(s, run) }
+func prepareOneAVX(s *Stage, run []One) { prepareOnePlain(s, run) }
+
+func pushOneAVX(s *Stage, run []One) { pushOnePlain(s, run) }
+
+func relaxOneAVX(s *Stage, run []One) { relaxOnePlain(s, run) }
+
+func prepareOneRevisedAVX(s *Stage, run []One) { prepareOneRevisedPlain(s, run) }
+
+func pushOneRevisedAVX(s *Stage, run []One) { pushOneRevisedPlain(s, run) }
+
+func relaxOneRevisedAVX(s *Stage, run []One) { relaxOneRevisedPlain(s, run) }
 
 func warmFourAVX(s *Stage, run []Four) { warmFourPlain(s, run) }
+
+func bounceFourAVX(s *Stage, run []Four) { bounceFourPlain(s, run) }
+
+func storeFourAVX(s *Stage, run []Four) { storeFourPlain(s, run) }
+
+func prepareFourAVX(s *Stage, run []Four) { prepareFourPlain(s, run) }
 
 func pushFourAVX(s *Stage, run []Four) { pushFourPlain(s, run) }
 
 func relaxFourAVX(s *Stage, run []Four) { relaxFourPlain(s, run) }
 
-func bounceFourAVX(s *Stage, run []Four) { bounceFourPlain(s, run) }
+func prepareFourRevisedAVX(s *Stage, run []Four) { prepareFourRevisedPlain(s, run) }
 
-func storeFourAVX(s *Stage, run []Four) { storeFourPlain(s, run) }
+func pushFourRevisedAVX(s *Stage, run []Four) { pushFourRevisedPlain(s, run) }
+
+func relaxFourRevisedAVX(s *Stage, run []Four) { relaxFourRevisedPlain(s, run) }

@@ -77,7 +77,7 @@ func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 	}
 	for seed := range uint64(2000) {
 		s := settings()
-		s.OneWay = seed%3 == 0
+		s.OneWay, s.Revised = seed%3 == 0, seed%5 < 3
 		vector := newRig(seed, s, seed%2 == 0)
 		s.Plain = true
 		plain := newRig(seed, s, seed%2 == 0)
@@ -85,6 +85,8 @@ func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 			for _, g := range []*rig{vector, plain} {
 				switch pass {
 				case Warm:
+					g.ones[0].SetSurfaceVelocity(0, geom.Vec3{X: 1, Y: -2, Z: 0.5})
+					g.fours[0].SetSurfaceVelocity(0, geom.Vec3{X: 1, Y: -2, Z: 0.5})
 					g.Accelerate(g.Bodies[FirstBody:], g.forcings[FirstBody:])
 				case Relax:
 					g.Advance(g.Bodies[FirstBody:])
@@ -102,7 +104,9 @@ func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 // momentum.
 func TestEveryPassKeepsMomentum(t *testing.T) {
 	for seed := range uint64(200) {
-		g := newRig(seed, settings(), false)
+		s := settings()
+		s.Revised = seed%2 == 0
+		g := newRig(seed, s, false)
 		before := slices.Clone(g.Bodies)
 		for _, pass := range []Pass{Prepare, Warm, Push, Relax, Bounce} {
 			g.Run(pass, g.ones, g.fours)

@@ -16,6 +16,9 @@ type Settings struct {
 	ReleaseSeparation                 float64 // the separation beyond which [Relax] and [Bounce] ignore a point
 	OneWay                            bool    // body B is never dynamic, so its velocity is not written
 	Plain                             bool    // use the plain Go kernels even if SIMD is available
+	// Revised chooses the kernels in which sliding friction points exactly against the slip,
+	// surfaces can have a velocity, and [Relax] starts no impulse at a point that has a gap.
+	Revised bool
 }
 
 // Stage holds what the kernels work on: the settings, broadcast to every lane, and the arrays that
@@ -27,7 +30,7 @@ type Stage struct {
 	Masses    []Mass
 	Manifolds []Manifold
 
-	oneWay, useSIMD bool
+	oneWay, useSIMD, revised bool
 }
 
 // NewStage returns a [Stage] with no bodies.
@@ -35,7 +38,7 @@ func NewStage(s Settings) *Stage {
 	return &Stage{
 		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.BiasRate), minBias: broadcast(-s.MaxPushSpeed),
 		massScale: broadcast(s.MassScale), restitutionBelow: broadcast(-s.RestitutionThreshold), releaseSeparation: broadcast(s.ReleaseSeparation),
-		oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(),
+		oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(), revised: s.Revised,
 	}
 }
 
@@ -54,23 +57,32 @@ const (
 
 // Run runs a pass on wide contacts, one after another.
 func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
-	switch pass {
-	case Prepare:
+	switch {
+	case pass == Prepare && s.revised:
+		dispatch(s, ones, prepareOneRevisedAVX, prepareOneRevisedPlain)
+		dispatch(s, fours, prepareFourRevisedAVX, prepareFourRevisedPlain)
+	case pass == Push && s.revised:
+		dispatch(s, ones, pushOneRevisedAVX, pushOneRevisedPlain)
+		dispatch(s, fours, pushFourRevisedAVX, pushFourRevisedPlain)
+	case pass == Relax && s.revised:
+		dispatch(s, ones, relaxOneRevisedAVX, relaxOneRevisedPlain)
+		dispatch(s, fours, relaxFourRevisedAVX, relaxFourRevisedPlain)
+	case pass == Prepare:
 		dispatch(s, ones, prepareOneAVX, prepareOnePlain)
 		dispatch(s, fours, prepareFourAVX, prepareFourPlain)
-	case Warm:
+	case pass == Warm:
 		dispatch(s, ones, warmOneAVX, warmOnePlain)
 		dispatch(s, fours, warmFourAVX, warmFourPlain)
-	case Push:
+	case pass == Push:
 		dispatch(s, ones, pushOneAVX, pushOnePlain)
 		dispatch(s, fours, pushFourAVX, pushFourPlain)
-	case Relax:
+	case pass == Relax:
 		dispatch(s, ones, relaxOneAVX, relaxOnePlain)
 		dispatch(s, fours, relaxFourAVX, relaxFourPlain)
-	case Bounce:
+	case pass == Bounce:
 		dispatch(s, ones, bounceOneAVX, bounceOnePlain)
 		dispatch(s, fours, bounceFourAVX, bounceFourPlain)
-	case Store:
+	case pass == Store:
 		dispatch(s, ones, storeOneAVX, storeOnePlain)
 		dispatch(s, fours, storeFourAVX, storeFourPlain)
 	}

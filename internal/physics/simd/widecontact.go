@@ -1,5 +1,7 @@
 package simd
 
+import "github.com/lsd/lsd/pkg/geom"
+
 // Head is the part of a wide contact that [One] and [Four] share. The caller sets the indices, and
 // [Prepare] sets the rest. Unused lanes come last.
 //
@@ -19,6 +21,17 @@ type Head struct {
 	normalToTangent                                [2]Vector // the change of each tangent speed for a unit normal impulse
 	friction, maxNormalImpulse                     Vector
 	restitution, twiceAcceleration, minNormalSpeed Vector
+
+	// Only the revised kernels use these.
+	slidingMass  Vector    // the lesser eigenvalue of tangentMass
+	surfaceSpeed [3]Vector // of B's surface relative to A's, along the normal and the tangents
+}
+
+// SetSurfaceVelocity adds a velocity to that of B relative to A, as one lane sees it, until the next [Prepare].
+func (h *Head) SetSurfaceVelocity(lane int, v geom.Vec3) {
+	for i, axis := range [...]*[3]Vector{&h.normal, &h.tangent1, &h.tangent2} {
+		h.surfaceSpeed[i][lane] = float32(v.Dot(Quad{X: axis[0][lane], Y: axis[1][lane], Z: axis[2][lane]}.Vec()))
+	}
 }
 
 // Clear makes every lane unused.
@@ -45,6 +58,16 @@ type Four struct {
 	coupling                        [6]Vector // of each pair of points: one's change of speed for a unit impulse at the other
 	toTwist, toTangent1, toTangent2 [3]Vector // the change of those speeds for unit impulses on other axes
 	twistImpulse, twistMass         Vector
+}
+
+// Separate adds a distance to a lane's separation, from the next [Relax] on.
+func (c *One) Separate(lane int, distance float32) { c.points[0].baseSeparation[lane] += distance }
+
+// Separate adds a distance to a lane's separations, from the next [Relax] on.
+func (c *Four) Separate(lane int, distance float32) {
+	for p := range c.points {
+		c.points[p].baseSeparation[lane] += distance
+	}
 }
 
 // NormalImpulse returns a lane's normal impulse in a substep, as of the last pass.

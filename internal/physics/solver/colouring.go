@@ -29,10 +29,10 @@ const batchCost = 64
 type Edge struct {
 	A, B int32 // A is dynamic
 	// Colour is that of the last tick, which the edge keeps if it can: a change
-	// of order jolts a stack that has come to rest.
+	// of order jolts a stack that has come to rest. A Tracked edge must have NoColour.
 	Colour uint8
 	Points uint8
-	Bouncy bool
+	Flags  Flags
 	Pushed bool // it had a normal impulse in this tick; set by the caller
 }
 
@@ -52,11 +52,14 @@ type batch struct {
 
 // constraintGraph is the contacts, in wide contacts, in the order that they are solved.
 type constraintGraph struct {
-	ones           []simd.One
-	fours          []simd.Four
-	allBatches     []batch
-	colourBatches  []Range // the batches of each colour in use
-	anyRestitution bool
+	ones          []simd.One
+	fours         []simd.Four
+	allBatches    []batch
+	colourBatches []Range // the batches of each colour in use
+	flags         Flags   // of all edges together
+
+	refs    []laneRef // the edges that have extra flags, or all of them if any has Impacts
+	tracked []int32   // the indices in refs of the Tracked ones
 
 	usedColours []uint64 // for each body, the colours of its contacts
 	uncoloured  []int32
@@ -70,9 +73,11 @@ func (e *Edge) class() int {
 	return 0
 }
 
+func (s *Solver) isDynamic(body int32) bool { return body >= simd.FirstBody && body < s.dynamic }
+
 // freeColours returns the colours that an edge may take.
 func (s *Solver) freeColours(e *Edge) uint64 {
-	if e.B < simd.FirstBody || e.B >= s.dynamic {
+	if !s.isDynamic(e.B) {
 		return oneWayColours &^ s.usedColours[e.A]
 	}
 	return pairColours &^ (s.usedColours[e.A] | s.usedColours[e.B])
@@ -85,12 +90,12 @@ func (s *Solver) markColour(e *Edge) {
 
 // colour colours the edges, and counts those of each colour and class.
 func (s *Solver) colour(used []Range) (counts colourCounts) {
-	s.usedColours, s.uncoloured, s.anyRestitution = sized(s.usedColours, len(s.Bodies)), s.uncoloured[:0], false
+	s.usedColours, s.uncoloured, s.flags = sized(s.usedColours, len(s.Bodies)), s.uncoloured[:0], 0
 	clear(s.usedColours)
 	for _, r := range used {
 		for i := r.Lo; i < r.Hi; i++ {
 			e := &s.Edges[i]
-			s.anyRestitution = s.anyRestitution || e.Bouncy
+			s.flags |= e.Flags
 			if s.freeColours(e)>>e.Colour&1 == 0 {
 				s.uncoloured = append(s.uncoloured, i)
 				continue
@@ -102,10 +107,10 @@ func (s *Solver) colour(used []Range) (counts colourCounts) {
 	for _, i := range s.uncoloured {
 		e := &s.Edges[i]
 		switch open := s.freeColours(e); {
-		case open != 0:
+		case open != 0 && e.Flags&Tracked == 0:
 			e.Colour = uint8(bits.TrailingZeros64(open))
 			s.markColour(e)
-		case e.B < simd.FirstBody || e.B >= s.dynamic:
+		case !s.isDynamic(e.B):
 			e.Colour = oneWayOverflow
 		default:
 			e.Colour = pairOverflow
@@ -137,6 +142,7 @@ func (s *Solver) assignLanes(used []Range, counts colourCounts) {
 // and class, counted over all wide contacts of the class.
 func (s *Solver) allocateLanes(counts *colourCounts) (next colourCounts) {
 	var end [2]int32
+	s.refs, s.tracked = s.refs[:0], s.tracked[:0]
 	s.allBatches, s.colourBatches = s.allBatches[:0], s.colourBatches[:0]
 	for colour, count := range counts {
 		start := end
@@ -168,6 +174,9 @@ func (s *Solver) assignLane(next *colourCounts, e *Edge, manifold int32) {
 		h.Clear()
 	}
 	h.A[lane], h.B[lane], h.Manifold[lane] = e.A, e.B, manifold
+	if e.Flags&extraFlags|s.flags&Impacts != 0 {
+		s.addRef(laneRef{*e, manifold, int32(at)})
+	}
 }
 
 // addBatches splits a colour's wide contacts into batches.

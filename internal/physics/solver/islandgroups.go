@@ -29,7 +29,10 @@ type islandGroups struct {
 	idle []*Solver // which of them solves a group makes no difference
 }
 
-type islandGroup struct{ bodies, edges []int32 }
+type islandGroup struct {
+	bodies, edges []int32
+	spinners      []Spinner
+}
 
 // serial is the workers of a group.
 type serial struct{}
@@ -96,6 +99,11 @@ func (s *Solver) groupIslands(used []Range) bool {
 			p.edges = append(p.edges, i)
 		}
 	}
+	for _, spinner := range s.Spinners {
+		p := &s.groups[s.groupOf[spinner.Body]]
+		spinner.Body = s.indexInGroup[spinner.Body]
+		p.spinners = append(p.spinners, spinner)
+	}
 	return true
 }
 
@@ -107,7 +115,7 @@ func (s *Solver) addGroup() {
 	}
 	s.groups = s.groups[:n+1]
 	p := &s.groups[n]
-	p.bodies, p.edges = p.bodies[:0], p.edges[:0]
+	p.bodies, p.edges, p.spinners = p.bodies[:0], p.edges[:0], p.spinners[:0]
 }
 
 // solveGroup copies a group into a solver of its own, solves it, and copies the bodies back.
@@ -119,7 +127,8 @@ func (s *Solver) solveGroup(job int) {
 		at := simd.FirstBody + k
 		own.Bodies[at], own.Masses[at], own.Forcings[at] = s.Bodies[i], s.Masses[i], s.Forcings[i]
 	}
-	own.Manifolds, own.Rolling, own.Edges, own.anyRestitution = s.Manifolds, s.Rolling, sized(own.Edges, len(p.edges)), s.anyRestitution
+	own.Manifolds, own.Rolling, own.Extras, own.Spinners = s.Manifolds, s.Rolling, s.Extras, p.spinners
+	own.Edges, own.flags = sized(own.Edges, len(p.edges)), s.flags
 	var counts colourCounts
 	for k, i := range p.edges {
 		e := &own.Edges[k]
@@ -141,7 +150,7 @@ func (s *Solver) solveGroup(job int) {
 	own.runSubsteps(serial{}, nil)
 	for k, i := range p.bodies {
 		s.Bodies[i] = own.Bodies[simd.FirstBody+k]
-		if s.anyRestitution {
+		if s.flags&Bouncy != 0 {
 			s.BeforeRestitution[i] = own.BeforeRestitution[simd.FirstBody+k]
 		}
 	}
@@ -151,7 +160,9 @@ func (s *Solver) getSolver() *Solver {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.idle) == 0 {
-		return New(s.dt, s.substeps, s.plain)
+		own := New(s.dt, s.substeps, s.plain)
+		own.Revise(s.recollider)
+		return own
 	}
 	own := s.idle[len(s.idle)-1]
 	s.idle = s.idle[:len(s.idle)-1]

@@ -31,13 +31,13 @@ func manyIslands() (*Solver, []Range) {
 		case 0:
 			e.B = simd.FixedBody
 		case 1:
-			e.B, e.Bouncy = s.dynamic+r.Int32N(kinematic), true
+			e.B, e.Flags = s.dynamic+r.Int32N(kinematic), Bouncy
 		case 2: // more contacts than there are colours
 			e.A, e.B = simd.FirstBody, simd.FirstBody+count
 		}
 		m := &s.Manifolds[i]
 		m.Normal = simd.Narrow(vec().Unit(), 0.6)
-		if e.Bouncy {
+		if e.Flags == Bouncy {
 			m.Offset.W = 0.5
 		}
 		for k := range m.Points {

@@ -3,7 +3,8 @@
 // It takes soft steps. In each substep it applies gravity and the impulses of
 // the substep before, solves with overlaps as springs, moves the bodies, and
 // solves again without the springs, which takes back the speed that they gave.
-// Restitution comes last.
+// Restitution comes last, or at the time of impact: extras.go lists what a
+// contact can ask for beyond the kernels.
 //
 // Contacts are coloured so that no two of one colour share a dynamic body.
 // Those of a colour can then be solved in any order, so the result is the same
@@ -33,8 +34,10 @@ const (
 	maxHertz          = 240 // at which a body sinks by less than its shape is exact to
 	dampingRatio      = 5
 
-	maxPushSpeed         = 3 // m/s at which an overlap is undone
-	restitutionThreshold = 1 // m/s below which nothing bounces
+	maxPushSpeed = 3 // m/s at which an overlap is undone
+
+	// RestitutionThreshold is the closing speed, in m/s, below which a Bouncy contact does not bounce.
+	RestitutionThreshold = 1
 )
 
 // bodiesPerJob is how many bodies one worker accelerates or advances at a time.
@@ -61,35 +64,33 @@ type Solver struct {
 	Manifolds []simd.Manifold     // from 1 on
 	Edges     []Edge              // for each manifold
 	Rolling   []RollingResistance // likewise, or empty if none can have any
+	Extras    []Extra             // likewise, once the solver is revised; only those of flagged edges are read
+
+	Spinners []Spinner
 
 	dt       float64
 	plain    bool
 	substeps int
+	substep  float64           // in seconds
 	dynamic  int32             // the end of the dynamic bodies
 	stages   [2][2]*simd.Stage // by whether it is the end of the tick, and whether one way
 	constraintGraph
 	islandGroups
+	recollider Recollide // nil unless the solver is revised
+	impacts    impactSolver
 
 	pass                                                        simd.Pass
 	last                                                        int // 1 at the end of the tick
 	batches                                                     []batch
 	runBatch, integrateVelocities, integratePositions, runGroup func(int)
+	runRecollide                                                func(int)
 }
 
 // New returns a solver for ticks of dt seconds. plain keeps it from using vector code.
 func New(dt float64, substeps int, plain bool) *Solver {
-	s := &Solver{dt: dt, substeps: substeps, plain: plain}
-	s.runGroup = s.solveGroup
-	h := dt / float64(substeps)
-	biasRate, massScale := softness(min(maxHertz, 1/(substepsPerPeriod*h)), h)
-	for last, release := range []float64{math.MaxFloat32, Slop} {
-		for oneWay := range 2 {
-			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
-				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
-				RestitutionThreshold: restitutionThreshold, ReleaseSeparation: release, OneWay: oneWay == 1, Plain: plain,
-			})
-		}
-	}
+	s := &Solver{dt: dt, substeps: substeps, substep: dt / float64(substeps), plain: plain}
+	s.runGroup, s.runRecollide = s.solveGroup, s.recollideJob
+	s.makeStages()
 	s.runBatch = func(job int) {
 		b := &s.batches[job]
 		s.stages[s.last][b.oneWay].Run(s.pass, s.ones[b.ones.lo:b.ones.hi], s.fours[b.fours.lo:b.fours.hi])
@@ -106,6 +107,25 @@ func New(dt float64, substeps int, plain bool) *Solver {
 		s.stages[0][0].Advance(s.Bodies[lo:hi])
 	}
 	return s
+}
+
+// Revise chooses the revised kernels (see [simd.Settings.Revised]), and allows all [Flags] and [Solver.Spinners].
+func (s *Solver) Revise(recollide Recollide) {
+	s.recollider = recollide
+	s.makeStages()
+}
+
+func (s *Solver) makeStages() {
+	h := s.substep
+	biasRate, massScale := softness(min(maxHertz, 1/(substepsPerPeriod*h)), h)
+	for last, release := range []float64{math.MaxFloat32, Slop} {
+		for oneWay := range 2 {
+			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
+				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
+				RestitutionThreshold: RestitutionThreshold, ReleaseSeparation: release, OneWay: oneWay == 1, Plain: s.plain, Revised: s.recollider != nil,
+			})
+		}
+	}
 }
 
 // softness returns the constants of a damped spring that is stepped implicitly.
@@ -141,6 +161,9 @@ func (s *Solver) ResizeBodies(dynamic, kinematic int) {
 // ResizeManifolds makes room for the manifolds from 1 to below n.
 func (s *Solver) ResizeManifolds(n int) {
 	s.Manifolds, s.Edges = sized(s.Manifolds, n), sized(s.Edges, n)
+	if s.recollider != nil {
+		s.Extras = sized(s.Extras, n)
+	}
 }
 
 // sized returns s with a new length, and whatever it held there.
@@ -156,7 +179,7 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 		return
 	}
 	s.BeforeRestitution = s.BeforeRestitution[:0]
-	if s.anyRestitution {
+	if s.flags&Bouncy != 0 {
 		s.BeforeRestitution = sized(s.BeforeRestitution, len(s.Bodies))
 	}
 	w.Parallel(len(s.groups), s.runGroup)
@@ -172,13 +195,18 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 			stage.Bodies, stage.Masses, stage.Manifolds = s.Bodies, s.Masses, s.Manifolds
 		}
 	}
-	s.last = 0
+	s.last, s.impacts.linked = 0, false
+	for i := range s.Spinners {
+		s.Spinners[i].now = s.Spinners[i].Rotation
+	}
 	s.runUnordered(w, simd.Prepare)
 	for substep := range s.substeps {
+		s.beforeSubstep(substep)
 		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
 		s.runByColour(w, simd.Warm, joints)
 		s.runByColour(w, simd.Push, joints)
 		w.Parallel(bodyJobs(len(s.Bodies)), s.integratePositions)
+		s.afterMove(w)
 		// A body that has yet to arrive keeps its speed for the next tick, which it may bounce with.
 		if substep == s.substeps-1 {
 			s.last = 1
@@ -186,11 +214,12 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 		s.runByColour(w, simd.Relax, joints)
 	}
 	s.BeforeRestitution = s.BeforeRestitution[:0]
-	if s.anyRestitution {
+	if s.flags&Bouncy != 0 {
 		s.BeforeRestitution = append(s.BeforeRestitution, s.Bodies...)
 		s.runByColour(w, simd.Bounce, nil)
 	}
 	s.runUnordered(w, simd.Store)
+	s.reportHits()
 }
 
 // runUnordered runs a pass that changes no body.

@@ -30,14 +30,31 @@ const (
 type axes [6]*op
 
 // contactKernel is a kernel over wide contacts.
-type contactKernel struct{ *kernel }
+type contactKernel struct {
+	*kernel
+	contactModel
+}
 
-func newContactKernel(name string, points int) contactKernel {
+// contactModel is what one variant of the kernels has and another lacks. The zero value is the first variant.
+type contactModel struct {
+	suffix string // of the kernels' names
+
+	opposeSlip   bool // sliding friction points against the slip, whatever the effective mass
+	surfaceSpeed bool // the surfaces have a speed of their own
+	skipIdle     bool // relax starts no impulse at a point that has a gap
+}
+
+// revised is the variant that simd.Settings.Revised chooses.
+func revised() contactModel {
+	return contactModel{suffix: "Revised", opposeSlip: true, surfaceSpeed: true, skipIdle: true}
+}
+
+func newContactKernel(name string, points int, model contactModel) contactKernel {
 	element := "One"
 	if points > 1 {
 		element = "Four"
 	}
-	return contactKernel{&kernel{name: name + element, element: element, points: points}}
+	return contactKernel{&kernel{name: name + element + model.suffix, element: element, points: points}, model}
 }
 
 func headField(name string, element int) address  { return field("c", "Head", "AX", name, element) }

@@ -47,7 +47,10 @@ type file struct {
 func generate() ([]file, error) {
 	kernels := []*kernel{accelerate(), advance()}
 	for _, points := range []int{1, 4} {
-		kernels = append(kernels, prepare(points), warm(points), push(points), relax(points), bounce(points), store(points))
+		kernels = append(kernels, warm(points), bounce(points), store(points))
+		for _, model := range []contactModel{{}, revised()} {
+			kernels = append(kernels, prepare(points, model), push(points, model), relax(points, model))
+		}
 	}
 	const vector = "//go:build !purego\n\n"
 	var plain, declared, fallback, assembly strings.Builder

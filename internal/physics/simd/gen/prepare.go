@@ -12,8 +12,8 @@ type jacobian struct{ linear, angularA, angularB vec }
 
 // prepare fills wide contacts from their manifolds. It computes the basis and the effective masses,
 // and loads the impulses for warm starting.
-func prepare(points int) *kernel {
-	b := newContactKernel("prepare", points)
+func prepare(points int, model contactModel) *kernel {
+	b := newContactKernel("prepare", points, model)
 	normal, centreOffset := b.gather(manifold("Normal", -1)), b.gather(manifold("Offset", -1))
 	f := contactBasis{n: xyz(normal)}
 	f.t1, f.t2 = tangents(f.n)
@@ -42,6 +42,9 @@ func prepare(points int) *kernel {
 		}
 	}
 	b.storeEffectiveMasses(f)
+	if b.surfaceSpeed {
+		b.storeAll("surfaceSpeed", []*op{b.number(0), b.number(0), b.number(0)})
+	}
 
 	friction, impulses := b.gather(manifold("Friction", -1)), b.gather(manifold("Impulses", -1))
 	b.storeAll("frictionImpulse", []*op{xyz(friction).dot(f.t1), xyz(friction).dot(f.t2)})
@@ -120,6 +123,12 @@ func (b contactKernel) storeEffectiveMasses(f contactBasis) {
 	// Scaling by the trace keeps the determinant in range for any mass.
 	scale := k[tangent1][tangent1].add(k[tangent2][tangent2]).inverse()
 	k11, k12, k22 := k[tangent1][tangent1].mul(scale), k[tangent1][tangent2].mul(scale), k[tangent2][tangent2].mul(scale)
+	if b.opposeSlip {
+		// The trace is now 1, so the greater eigenvalue is ½ + √((k11 − ½)² + k12²).
+		half := b.number(0.5)
+		skew := k11.sub(half)
+		b.store(headField("slidingMass", -1), scale.div(half.add(skew.mul(skew).add(k12.mul(k12)).sqrt())))
+	}
 	scale = k11.mul(k22).sub(k12.mul(k12)).inverse().mul(scale)
 	b.storeAll("tangentMass", []*op{k22.mul(scale), k12.mul(scale).neg(), k11.mul(scale)})
 	b.storeAll("normalToTangent", k[normalAxis][tangent1:twist])
@@ -154,7 +163,7 @@ func (b contactKernel) storeEffectiveMasses(f contactBasis) {
 
 // store writes the impulses and the outcome of the tick back to the manifolds.
 func store(points int) *kernel {
-	b := newContactKernel("store", points)
+	b := newContactKernel("store", points, contactModel{})
 	zero := b.number(0)
 	flushed := func(x *op) *op { return x.max(x.neg()).ifGreater(b.number(negligible), x, zero) }
 	f := b.basis()

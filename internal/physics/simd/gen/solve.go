@@ -22,7 +22,7 @@ const releaseBias = 1e15
 
 // warm is the warm start: it applies the accumulated impulses of the last substep.
 func warm(points int) *kernel {
-	b := newContactKernel("warm", points)
+	b := newContactKernel("warm", points, contactModel{})
 	p := b.gatherPair("Velocity", "Spin")
 	impulse := b.sumImpulses(b.impulses())
 	impulse[tangent1], impulse[tangent2] = b.load(headField("frictionImpulse", 0)), b.load(headField("frictionImpulse", 1))
@@ -51,8 +51,8 @@ type pointConstraint struct{ impulseScale, mass, bias *op }
 // push solves with bias. An overlapping point is a soft constraint, like a damped spring. A point
 // with a positive separation is a rigid speculative contact, which may close exactly that gap in
 // the substep.
-func push(points int) *kernel {
-	b := newContactKernel("push", points)
+func push(points int, model contactModel) *kernel {
+	b := newContactKernel("push", points, model)
 	b.solve(func(p int) pointConstraint {
 		separation, zero := b.load(b.point("separation", p)), b.number(0)
 		scale := separation.ifGreater(zero, b.number(1), b.setting("massScale"))
@@ -64,15 +64,19 @@ func push(points int) *kernel {
 
 // relax updates the separations after the bodies have moved. It then solves without the soft bias,
 // which removes the speed that the bias added.
-func relax(points int) *kernel {
-	b := newContactKernel("relax", points)
+func relax(points int, model contactModel) *kernel {
+	b := newContactKernel("relax", points, model)
 	separations := b.normalSpeeds(b.relative(b.basis(), b.gatherPair("Moved", "Turned")))
 	for p := range separations {
 		separations[p] = separations[p].add(b.load(b.point("baseSeparation", p)))
 		b.store(b.point("separation", p), separations[p])
 	}
 	b.solve(func(p int) pointConstraint {
-		bias := separations[p].ifGreater(b.setting("releaseSeparation"), b.number(releaseBias),
+		release := b.setting("releaseSeparation")
+		if b.skipIdle { // so a body that is about to hit keeps its speed, which it may bounce with
+			release = b.load(b.point("impulse", p)).ifGreater(b.number(0), release, b.number(0))
+		}
+		bias := separations[p].ifGreater(release, b.number(releaseBias),
 			separations[p].max(b.number(0)).mul(b.setting("invStep")))
 		return pointConstraint{mass: b.load(b.point("normalMass", p)), bias: bias}
 	})
@@ -84,6 +88,11 @@ func relax(points int) *kernel {
 func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
 	f, bodies := b.basis(), b.gatherPair("Velocity", "Spin")
 	speed := b.relative(f, bodies)
+	if b.surfaceSpeed {
+		for i, axis := range []int{normalAxis, tangent1, tangent2} {
+			speed[axis] = speed[axis].add(b.load(headField("surfaceSpeed", i)))
+		}
+	}
 	constraints := make([]pointConstraint, b.points)
 	for p := range constraints {
 		constraints[p] = constraintOf(p)
@@ -154,6 +163,10 @@ func (b contactKernel) solveTwistFriction(speed, change axes, impulses []*op) *o
 
 // solveTangentFriction opposes sliding, and returns the change of its impulse. The impulse is
 // clamped to the friction cone, a circle of radius friction × normalImpulse.
+//
+// The impulse that stops the slip s is −M·s, for the 2 × 2 effective mass M. If that is outside the
+// cone, the bodies slide, and friction must point along −s. To clamp −M·s would steer a long body
+// sideways. So opposeSlip then steps with a scalar mass, M's lesser eigenvalue.
 func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *op) (change1, change2 *op) {
 	s1 := speed[tangent1].add(change[normalAxis].mul(b.load(headField("normalToTangent", 0))))
 	s2 := speed[tangent2].add(change[normalAxis].mul(b.load(headField("normalToTangent", 1))))
@@ -165,7 +178,14 @@ func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *o
 	before1, before2 := b.load(headField("frictionImpulse", 0)), b.load(headField("frictionImpulse", 1))
 	after1 := before1.sub(mass[0].mul(s1).add(mass[1].mul(s2)))
 	after2 := before2.sub(mass[1].mul(s1).add(mass[2].mul(s2)))
-	limit, length := normalImpulse.mul(b.load(headField("friction", -1))), after1.mul(after1).add(after2.mul(after2)).sqrt()
+	limit := normalImpulse.mul(b.load(headField("friction", -1)))
+	if b.opposeSlip {
+		needed, available := after1.mul(after1).add(after2.mul(after2)), limit.mul(limit)
+		slidingMass := b.load(headField("slidingMass", -1))
+		after1 = needed.ifGreater(available, before1.sub(slidingMass.mul(s1)), after1)
+		after2 = needed.ifGreater(available, before2.sub(slidingMass.mul(s2)), after2)
+	}
+	length := after1.mul(after1).add(after2.mul(after2)).sqrt()
 	scale := limit.div(length.max(b.number(negligible))).min(b.number(1))
 	after1, after2 = after1.mul(scale), after2.mul(scale)
 	change1, change2 = after1.sub(before1), after2.sub(before2)
@@ -177,7 +197,7 @@ func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *o
 // the restitution times the closing speed that it would have had at its current separation. These
 // impulses are not kept for warm starting, because the next tick does not need them.
 func bounce(points int) *kernel {
-	b := newContactKernel("bounce", points)
+	b := newContactKernel("bounce", points, contactModel{})
 	f, bodies := b.basis(), b.gatherPair("Velocity", "Spin")
 	speeds := b.normalSpeeds(b.relative(f, bodies))
 	zero := b.number(0)
