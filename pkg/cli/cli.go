@@ -66,7 +66,8 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	}
 	if err != nil && !a.argsAccepted {
 		e := fault.From(err, fault.Usage)
-		if err = e; e.Hint == "" {
+		err = e
+		if e.Hint == "" {
 			e.Hint = "see `" + cmd.CommandPath() + " --help`"
 			suggestFlag(e, cmd)
 		}

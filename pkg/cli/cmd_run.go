@@ -91,7 +91,8 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	default:
 		plan.Table, err = scene.ReadInputs(f.inputs)
 	}
-	if err = cmp.Or(err, outfile.SpareForTrace(f.output, append(plan.Project.Reads, f.inputs)...)); err != nil {
+	err = cmp.Or(err, outfile.SpareForTrace(f.output, append(plan.Project.Reads, f.inputs)...))
+	if err != nil {
 		return err
 	}
 	if f.example == "" {

@@ -32,7 +32,7 @@ func (f toleranceFlag) Set(text string) error {
 	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
 	one := scene.Compare{Tolerance: map[string]float64{field: value}}
 	if err != nil || field == "" || one.Check() != nil {
-		return fault.New(fault.Usage, "expected a finite number from 0, alone or after a field's name").Hintf("write it as in 1e-6 or velocity=1e-4")
+		return badValue{fault.New(fault.Usage, "expected a finite number from 0, alone or after a field's name, found %q", text).Hintf("write it as in 1e-6 or velocity=1e-4")}
 	}
 	if f.to.Tolerance == nil {
 		f.to.Tolerance = map[string]float64{}
@@ -50,7 +50,7 @@ func (resyncFlag) Type() string   { return "N" }
 func (f resyncFlag) Set(text string) error {
 	ticks, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || ticks < 1 || ticks > scene.MaxTicks {
-		return fault.New(fault.Usage, "expected a number of ticks from 1").Hintf("write it as in --resync 10")
+		return badValue{fault.New(fault.Usage, "expected a number of ticks from 1, found %q", text).Hintf("write it as in --resync 10")}
 	}
 	f.to.Resync = ticks
 	return nil

@@ -13,6 +13,9 @@ func printSections(p *printer, sections ...report.Section) {
 		rows := make([][]styled, len(s.Rows))
 		for i, row := range s.Rows {
 			for k, cell := range row {
+				if row[0] == "hint" && s.Title == "" {
+					cell = p.withProgramName(cell)
+				}
 				cellStyle := faint
 				switch {
 				case k > 0 && k == len(row)-1:

@@ -31,7 +31,10 @@ func invalidateReports(root *cobra.Command, args []string) {
 		Err:  fault.New(fault.Run, "the gate has not finished").Hintf("if it is not running, it was stopped or met an error; see its output"),
 	}}
 	for _, setting := range []string{"junit", "report"} {
-		path := cmp.Or(flagText(args, setting), os.Getenv("LSD_"+strings.ToUpper(setting)), settingText(setting))
+		path, given := flagText(args, setting)
+		if !given {
+			path = cmp.Or(os.Getenv("LSD_"+strings.ToUpper(setting)), settingText(setting))
+		}
 		write := report.JUnit
 		switch {
 		case filename.Sniff(path, report.IsJUnit):
@@ -59,20 +62,20 @@ func startsGate(root *cobra.Command, args []string) bool {
 	return cmd.Name() == "gate" || cmd == root && slices.Contains(args, "gate")
 }
 
-// flagText returns the last value that a command line gives a flag, or "". Unlike the parser, it
+// flagText returns the last value that a command line gives a flag, if any. Unlike the parser, it
 // does not stop at a mistake, and also finds a flag that follows one whose value is missing.
-func flagText(args []string, name string) (text string) {
+func flagText(args []string, name string) (text string, given bool) {
 	for i, arg := range args {
 		if arg == "--" {
 			break
 		}
 		if value, ok := strings.CutPrefix(arg, "--"+name+"="); ok {
-			text = value
+			text, given = value, true
 		} else if arg == "--"+name && i+1 < len(args) {
-			text = args[i+1]
+			text, given = args[i+1], true
 		}
 	}
-	return text
+	return text, given
 }
 
 // settingText returns what the settings file gives for a setting, or "". If the file is not valid

@@ -18,7 +18,7 @@ func parse(name string, data []byte) (*Mesh, error) {
 	case meshformat.GLTF:
 		return readGLTF(name, data)
 	default:
-		return nil, fault.New(fault.Scene, "the file is neither OBJ nor STL").At(name).Hintf("export the mesh in one of those formats")
+		return nil, fault.New(fault.Scene, "the file is not OBJ, STL or glTF").At(name).Hintf("export the mesh in one of those formats")
 	}
 }
 

@@ -71,8 +71,13 @@ func (r *Run) OpenEnded() bool { return r.Ticks == scene.MaxTicks && hasProgram(
 func (d *Divergence) noteProgram(b *scene.Bundle) {
 	if len(d.Systems) > 0 {
 		id, _, _ := strings.Cut(d.Systems[0], "/")
-		d.InProgram = b.Member(id) != nil && b.Member(id).Program != nil
+		d.InProgram = isProgram(b, id)
 	}
+}
+
+func isProgram(b *scene.Bundle, system string) bool {
+	m := b.Member(system)
+	return m != nil && m.Program != nil
 }
 
 // closedProgram returns the name of a program that has closed, or "".

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -35,8 +34,8 @@ type diagnosis struct {
 }
 
 // explain fills in the divergence at which a checker has stopped. It may step that checker's world
-// further.
-func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, opts Options) error {
+// further. last is the last tick that the checker was to compare.
+func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, last int64, opts Options) error {
 	opts.Progress, opts.Profile = nil, false
 	diag := diagnosis{ctx: ctx, reader: c.reader, options: opts, config: config, divergence: d}
 	d.compareVersions(c.schemas.expected, c.schemas.actual)
@@ -81,8 +80,30 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, o
 	}
 	diag.leadWithOwnWriter(writes, found)
 	d.noteProgram(config.bundle)
+	if reproduces && (d.Cause == SceneChanged || d.Cause == InputsChanged || d.Cause == VersionChanged) {
+		d.Also, err = reference.laterDivergence(last)
+		if err != nil {
+			return err
+		}
+	}
 	d.Inputs, err = lastInputs(d.Tick, c.reader)
 	return err
+}
+
+// laterDivergence plays the recorded configuration on to a tick, and returns where it stops matching,
+// or nil. That shows a change of code which an earlier difference would otherwise hide.
+func (c *checker) laterDivergence(last int64) (*CodeChange, error) {
+	if c.world.Failure() != nil || c.world.Tick() >= last {
+		return nil, nil
+	}
+	if err := c.playTo(last); !errors.Is(err, errDiverged) {
+		return nil, ignoreFailure(c.world, err)
+	}
+	change := &CodeChange{Tick: c.world.Tick(), Systems: []string{}}
+	for _, field := range inRunOrder(c.schemas.changed(c.bothHashes()), c.schemas.actual) {
+		change.Systems = appendNew(change.Systems, field.writer())
+	}
+	return change, nil
 }
 
 // leadWithOwnWriter names the user's system first where a change of code is the cause. The
@@ -151,9 +172,9 @@ func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 	switch {
 	case reproduces && diag.afterJump:
 		return UnsavedState, nil
-	case (reproduces || !loads) && d.SceneChanged > 0 && !diag.onlyDefaultsChanged():
+	case (reproduces || !loads) && d.SceneChanged > 0 && !diag.versionsChangedScene():
 		return SceneChanged, nil
-	case d.versionExplains() || d.hasNewVersion(diag.ownWriter) || reproduces && diag.onlyDefaultsChanged():
+	case d.versionExplains() || d.hasNewVersion(diag.ownWriter) || (reproduces || !loads) && diag.versionsChangedScene():
 		return VersionChanged, nil
 	}
 	return BehaviourChanged, nil
@@ -161,33 +182,6 @@ func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 
 func (d *Divergence) hasNewVersion(system string) bool {
 	return slices.ContainsFunc(d.Version, func(c VersionChange) bool { return c.System == system })
-}
-
-// onlyDefaultsChanged reports whether the scenes differ only in columns and parameters to which a
-// new version gives another default. No file need have been edited for that.
-func (diag *diagnosis) onlyDefaultsChanged() bool {
-	d, roles := diag.divergence, diag.options.Registry.Roles()
-	edited := func(change SceneChange) bool {
-		member := diag.config.bundle.Member(change.Member)
-		v := slices.IndexFunc(d.Version, func(v VersionChange) bool { return member != nil && v.System == member.Role })
-		r := slices.IndexFunc(roles, func(r scene.Role) bool { return member != nil && r.Name == member.Role })
-		return v < 0 || r < 0 || defaultOf(roles[r].At(d.Version[v].Expected), change) == defaultOf(roles[r].At(d.Version[v].Actual), change)
-	}
-	return len(d.Scene) > 0 && !slices.ContainsFunc(d.Scene, edited)
-}
-
-// defaultOf returns the default that a role gives the column or parameter of a change.
-func defaultOf(role *scene.Role, change SceneChange) string {
-	var columns []scene.ColumnInfo
-	if i := slices.IndexFunc(role.Ports, func(p scene.Port) bool { return p.Name() == change.Port }); i >= 0 {
-		columns = role.Ports[i].Columns()
-	} else if role.Params != nil {
-		columns = role.Params.Columns()
-	}
-	if i := slices.IndexFunc(columns, func(c scene.ColumnInfo) bool { return c.Name == change.Column }); i >= 0 {
-		return columns[i].Default
-	}
-	return ""
 }
 
 // versionExplains reports whether a changed version can account for the first system that differs.
@@ -226,7 +220,8 @@ func (diag *diagnosis) isRepeatable() (bool, error) {
 		}
 		first, err := runs[0].stepUnchecked()
 		second, otherErr := runs[1].stepUnchecked()
-		if err = errors.Join(err, otherErr); err != nil || !first || !second {
+		err = errors.Join(err, otherErr)
+		if err != nil || !first || !second {
 			return first == second, err
 		}
 	}

@@ -76,7 +76,7 @@ type Verdict struct {
 // Trouble reports whether the golden fails because it could not be checked: the trace or its scene
 // cannot be read, or a system failed in some other way than by a check.
 func (v *Verdict) Trouble() bool {
-	if v.Failure != nil {
+	if v.Failure != nil && (v.Divergence == nil || v.Err != nil) { // after a divergence, the golden has been checked
 		return v.Failure.Kind != state.FailedCheck
 	}
 	return v.Err != nil && !v.rejected
@@ -137,7 +137,7 @@ func checkCompareFitsSome(compare scene.Compare, paths []string) error {
 
 // withTrace opens a trace, calls do to fill in its verdict, and times both.
 func (gate Gate) withTrace(ctx context.Context, path string, opts Options, do func(*golden) error) *Verdict {
-	g := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict}
+	g := &golden{Verdict: &Verdict{Path: filepath.ToSlash(path)}, ctx: ctx, options: opts, strict: gate.Strict, update: gate.Update}
 	began := time.Now()
 	g.reader, g.Err = trace.OpenFile(path)
 	if g.Err == nil {
@@ -155,7 +155,7 @@ func (gate Gate) check(g *golden) error {
 		return err
 	}
 	err := g.compare(true)
-	if g.OK || !gate.Update || err != nil && !g.rejected && !errors.Is(err, errTooFewValues) {
+	if g.OK && !g.sparse || !gate.Update || err != nil && !g.rejected && !errors.Is(err, errTooFewValues) {
 		return err
 	}
 	return g.record()

@@ -24,6 +24,10 @@ type golden struct {
 	plan    Plan
 	options Options
 	strict  bool
+	update  bool
+	// sparse says that there is a tolerance, and that the golden was recorded with none in mind, so
+	// that it stores too few ticks. An update records it again, even if it passes.
+	sparse bool
 }
 
 // build builds the scene from today's files with the recorded overrides. An empty scenePath means
@@ -91,7 +95,7 @@ func (g *golden) checkUsable() error {
 // warn stores warnings in the verdict, or returns them as an error if the gate is strict.
 func (g *golden) warn(warnings []*fault.Error) error {
 	if !g.strict {
-		g.Warnings = warnings
+		g.Warnings = append(g.Warnings, warnings...)
 		return nil
 	}
 	var faults fault.List
@@ -129,6 +133,12 @@ func (g *golden) compare(isGolden bool) error {
 	g.Checked, g.Divergence, g.Failure = result.Checked, result.Divergence, result.Failure
 	g.FieldsAdded, g.FieldsRemoved = result.FieldsAdded, result.FieldsRemoved
 	g.Closeness = result.Closeness
+	g.sparse = storesTooLittle(g.reader.Header(), config)
+	if g.sparse && !result.Exact && isGolden && !g.update {
+		if err := g.warnOfSparseGolden(); err != nil {
+			return err
+		}
+	}
 	if g.Divergence != nil {
 		g.Drift, err = g.drift(run)
 		if err != nil {
@@ -153,6 +163,22 @@ func (g *golden) compare(isGolden bool) error {
 	}
 	g.OK = result.OK() && err == nil
 	return err
+}
+
+// storesTooLittle reports whether a trace was recorded before today's tolerances were set, and so lacks
+// values that they need.
+func storesTooLittle(h trace.Header, today runConfig) bool {
+	if h.Detail == trace.Frames {
+		return unframedTolerantTables(h.Schema, today.bundle.Compare) != nil
+	}
+	return today.compare.IsSet() && !h.Bundle.Compare.IsSet()
+}
+
+func (g *golden) warnOfSparseGolden() error {
+	return g.warn([]*fault.Error{
+		fault.New(fault.Trace, "a tolerance is checked only at the golden's checkpoints, so a difference between them passes").
+			At(g.Path).Hintf("record every tick with --update, on the code that the golden was recorded with"),
+	})
 }
 
 // checkProgramsChange rejects a run in which none of a program's fields changes. Such a program has

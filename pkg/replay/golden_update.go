@@ -36,6 +36,7 @@ func (g *golden) record() error {
 		err = g.checkReplays(file.Partial(), compare)
 	}
 	if err == nil {
+		g.Warnings = nil
 		err = g.warn(run.Warnings) // the warnings now include refused commands
 	}
 	if err == nil {

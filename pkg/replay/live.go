@@ -144,7 +144,8 @@ func (l *Live) Send(c state.Command) <-chan error {
 	if err == nil && len(l.commands) >= MaxWaitingCommands {
 		err = fault.New(fault.Limit, "%d commands are waiting for the next step", len(l.commands)).Hintf("send it again after that")
 	}
-	if err = cmp.Or(l.stopErr, err); err != nil {
+	err = cmp.Or(l.stopErr, err)
+	if err != nil {
 		answer <- err
 		return answer
 	}

@@ -53,6 +53,9 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 		h.Detail = cmp.Or(h.Detail, trace.Frames)
 		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, compare.Resync)
 	}
+	if h.Detail == trace.Frames {
+		h.Schema = withTolerantTablesFramed(h.Schema, h.Bundle.Compare)
+	}
 	writer, err := trace.NewWriter(out, h)
 	if err != nil {
 		return nil, err

@@ -136,7 +136,8 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(sc
 		if err == nil && stepped {
 			err = w.Input(record.Input)
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return false, err
 		}
 		opts.progress(record.Tick, end)

@@ -47,8 +47,11 @@ func (c *checker) resync() error {
 	}
 	merged := *c.world.Frame()
 	merged.Columns = slices.Clone(merged.Columns)
-	for i, f := range merged.Schema.Fields { // the unhashed fields, which have no pairs
-		if column := stored.Column(f.Owner, f.Name); column != nil && f.Class != state.Hashed && column.Layout().Matches(f.Layout) {
+	// Unhashed fields have no pairs. A program's hold its savestate. The others stay, or a check would
+	// be told that it had held because it did in the trace.
+	for i, f := range merged.Schema.Fields {
+		column := stored.Column(f.Owner, f.Name)
+		if column != nil && f.Class != state.Hashed && isProgram(merged.Bundle, f.Owner) && column.Layout().Matches(f.Layout) {
 			merged.Columns[i] = column
 		}
 	}

@@ -158,7 +158,8 @@ func (r *Run) record(recorder *Recorder) error {
 	}
 	err := ignoreClosing(r.play(r.Ticks, recorder.Step))
 	if err == nil || r.World.Failure() != nil {
-		if err = recorder.Close(); err == nil && r.World.Failure() != nil {
+		err = recorder.Close()
+		if err == nil && r.World.Failure() != nil {
 			return r.World.Failure()
 		}
 		return err

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -80,7 +81,18 @@ func matchRuns(expected, actual *state.Schema, expectedScene, actualScene *scene
 
 // sameType reports whether two fields are both hashed and hold the same kind of rows.
 func sameType(a, b *state.Field) bool {
-	return a.Class == state.Hashed && b.Class == state.Hashed && a.Extent == b.Extent && a.Layout.Matches(b.Layout)
+	return a.Class == state.Hashed && b.Class == state.Hashed && a.Extent == b.Extent && a.Layout.Matches(b.Layout) && !partsMoved(a.Layout, b.Layout)
+}
+
+// partsMoved reports whether a named part of a struct is at another place in the second layout. The
+// same bytes are then other values. A part that only has a new name has not moved.
+func partsMoved(a, b ecs.Layout) bool {
+	for i, part := range a {
+		if part.Name != b[i].Name && slices.ContainsFunc(b, func(p ecs.Part) bool { return p.Name == part.Name }) {
+			return true
+		}
+	}
+	return false
 }
 
 // pairFields works out the pairs of fields and of marks from the names and the present choice of renames.

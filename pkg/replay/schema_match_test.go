@@ -28,6 +28,8 @@ func shapesOfAField() map[string]func(*runtime.Loader) {
 		"world":    func(l *runtime.Loader) { runtime.PerWorld(l, "score", 0.0) },
 		"integer":  func(l *runtime.Loader) { runtime.PerWorld(l, "score", int64(0)) },
 		"wider":    func(l *runtime.Loader) { runtime.PerWorld(l, "score", [2]float64{}) },
+		"a, b":     func(l *runtime.Loader) { runtime.PerWorld(l, "score", struct{ A, B int32 }{}) },
+		"b, a":     func(l *runtime.Loader) { runtime.PerWorld(l, "score", struct{ B, A int32 }{}) },
 		"object":   func(l *runtime.Loader) { runtime.PerObject[float64](rockOf(l), "score", nil) },
 		"table":    func(l *runtime.Loader) { runtime.NewTable[float64](l, "score") },
 		"event":    func(l *runtime.Loader) { runtime.NewEvent[float64](l, "score") },
@@ -141,6 +143,7 @@ func TestANewDefaultIsAChangeOfVersionAndNotOfTheScene(t *testing.T) {
 	type row2 struct {
 		Object scene.Row `lsd:"oid,key"`
 		Gain   float64   `lsd:"gain" default:"2"`
+		Bias   float64   `lsd:"bias"`
 	}
 	ports := [2]scene.Port{scene.Table[row1]("amps"), scene.Table[row2]("amps")}
 	load := func(l *runtime.Loader) error {
@@ -148,7 +151,7 @@ func TestANewDefaultIsAChangeOfVersionAndNotOfTheScene(t *testing.T) {
 		return nil
 	}
 	first := runtime.System{Name: "amp", Version: 1, Ports: ports[:1], Load: load}
-	second := runtime.System{Name: "amp", Version: 2, Ports: ports[1:], Load: load}
+	second := runtime.System{Name: "amp", Version: 2, Ports: ports[1:], Params: scene.Params[struct{ K float64 }](), Load: load}
 	p := newProject(t, "scene.yaml", "ticks: 2\nmembers: [{objects: [{oid: a}]}, {version: 1, amps: [{oid: a}]}]")
 	p.with(first).golden("a", replay.Plan{})
 	p = p.with(first, second)
@@ -156,8 +159,10 @@ func TestANewDefaultIsAChangeOfVersionAndNotOfTheScene(t *testing.T) {
 		t.Errorf("a second version changes the first: %+v", v)
 	}
 	p.edit("scene.yaml", "version: 1", "version: 2")
-	if v := p.gate(replay.Gate{})["a"]; v.OK || v.Divergence.Cause != replay.VersionChanged {
-		t.Errorf("got %+v", v.Divergence)
+	for _, program := range []*project{p, p.with(second)} { // the second has dropped the old version
+		if v := program.gate(replay.Gate{})["a"]; v.OK || v.Divergence.Cause != replay.VersionChanged {
+			t.Errorf("got %+v", v.Divergence)
+		}
 	}
 }
 

@@ -13,6 +13,7 @@ type rename struct {
 	expected, mark int
 	possible       []candidate
 	alike          []candidate // those whose marks have agreed so far
+	near           []candidate // those whose values have been within their tolerance so far
 	chosen         int         // the actual field that it is compared with, or −1
 }
 
@@ -28,7 +29,7 @@ func (match *schemaMatch) newRename(expected int) rename {
 			r.possible = append(r.possible, candidate{j, slices.Index(marks, state.Mark{Field: j})})
 		}
 	}
-	r.alike = slices.Clone(r.possible)
+	r.alike, r.near = slices.Clone(r.possible), slices.Clone(r.possible)
 	return r
 }
 
@@ -46,14 +47,31 @@ func (match *schemaMatch) narrowRenames(expected, actual []uint16) {
 	}
 }
 
+// narrowRenamesByValue drops the candidates whose values are past their tolerance at one tick.
+func (match *schemaMatch) narrowRenamesByValue(expected, actual *state.Frame) {
+	for i := range match.renames {
+		r := &match.renames[i]
+		r.near = slices.DeleteFunc(r.near, func(c candidate) bool { return !match.tolerance.admits(expected, r.expected, actual, c.field) })
+	}
+	if match.renames != nil {
+		match.pairFields()
+	}
+}
+
 // chooseRenames gives each rename a new field of its own, or −1, and returns those.
-// A field that has been alike so far comes first. Where none is left, the one that
-// was alike the longest stays, so that the report can show both values.
+// A field that has been alike so far comes first, and then one that has been near. Where
+// none is left, the one that was alike the longest stays, so that the report can show both values.
 func (match *schemaMatch) chooseRenames() []int {
 	chosen := slices.Repeat([]int{-1}, len(match.renames))
 	taken := map[int]bool{}
 	for _, among := range []func(rename) []candidate{
 		func(r rename) []candidate { return r.alike },
+		func(r rename) []candidate {
+			if match.tolerance == nil {
+				return nil
+			}
+			return r.near
+		},
 		func(r rename) []candidate { return []candidate{{field: r.chosen}} },
 		func(r rename) []candidate { return r.possible },
 	} {

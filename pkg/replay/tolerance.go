@@ -96,6 +96,31 @@ func tolerancesOf(f *state.Field, compare scene.Compare) (tolerances []*Worst) {
 	return tolerances
 }
 
+// unframedTolerantTables returns the tables that have a tolerance and are not in every frame. Their
+// marks say nothing about a tolerance, so they could be compared only at checkpoints.
+func unframedTolerantTables(s *state.Schema, compare scene.Compare) (tables []int) {
+	for i := range s.Fields {
+		if f := &s.Fields[i]; !f.Framed() && tolerancesOf(f, compare) != nil {
+			tables = append(tables, i)
+		}
+	}
+	return tables
+}
+
+// withTolerantTablesFramed returns a schema in which every frame holds those tables too.
+func withTolerantTablesFramed(s *state.Schema, compare scene.Compare) *state.Schema {
+	tables := unframedTolerantTables(s, compare)
+	if tables == nil {
+		return s
+	}
+	framed := *s
+	framed.Fields = slices.Clone(s.Fields)
+	for _, i := range tables {
+		framed.Fields[i].EveryFrame = true
+	}
+	return &framed
+}
+
 // toleranceNames returns the names under which a column takes a tolerance, from the narrowest to the
 // widest. There are none for integers, nor for the runtime's own fields, which hold the inputs.
 func toleranceNames(f *state.Field, c fieldview.Column) []string {
@@ -159,12 +184,28 @@ func (match *schemaMatch) checkCompared(r *trace.Reader, exact bool, tick int64)
 
 // withinTolerance compares one tick whose bits differ. expected and actual are nil where values cannot be had.
 func (match *schemaMatch) withinTolerance(x, y tickHashes, expected, actual *state.Frame) bool {
-	within := match.changed(x, y) == nil
-	if expected != nil && actual != nil {
-		match.countCompared(expected.Tick)
-		within = diffFrames(match, expected, actual).count == 0 && within
+	if expected == nil || actual == nil {
+		return match.changed(x, y) == nil
 	}
-	return within
+	match.narrowRenamesByValue(expected, actual)
+	match.countCompared(expected.Tick)
+	return diffFrames(match, expected, actual).count == 0 && match.changed(x, y) == nil
+}
+
+// admits reports whether field j of the actual frame could be field i of the expected one, within its
+// tolerance. It judges only a field that both frames hold, and that has a single tolerance.
+func (t *tolerance) admits(expected *state.Frame, i int, actual *state.Frame, j int) bool {
+	a, b := expected.Columns[i], actual.Columns[j]
+	if a == nil || b == nil || len(t.of[j]) != 1 || a.Len() != b.Len() {
+		return t.of[j] != nil
+	}
+	for row := range a.Len() {
+		delta, restEqual := deviation(expected.Value(i, row), actual.Value(j, row))
+		if !restEqual || delta > t.of[j][0].Tolerance {
+			return false
+		}
+	}
+	return true
 }
 
 func (match *schemaMatch) countCompared(tick int64) {

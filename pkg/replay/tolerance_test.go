@@ -185,3 +185,72 @@ func TestANaNIsWithinNoTolerance(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoldenFromBeforeItsToleranceIsWarnedOfAndUpdated(t *testing.T) {
+	p := drifterProject(t)
+	p.golden("a", replay.Plan{})
+	p.edit("scene.yaml", "members", "compare: {tolerance: {'*': 1}}\nmembers")
+	inexact := p.with(drifter{creep: unit}.system())
+	if v := inexact.gate(replay.Gate{})["a"]; !v.OK || len(v.Warnings) != 1 || inexact.gate(replay.Gate{Strict: true})["a"].OK {
+		t.Errorf("got %+v", v)
+	}
+	if v := p.gate(replay.Gate{Update: true, Strict: true})["a"]; !v.Updated || p.gate(replay.Gate{Update: true})["a"].Updated {
+		t.Errorf("it must be recorded again, once: %+v", v)
+	}
+	if v := inexact.gate(replay.Gate{Strict: true})["a"]; !v.OK || v.Compared != 101 {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestRenamedFieldsAreFoundWithinATolerance(t *testing.T) {
+	constants := func(values map[string]float64) runtime.System {
+		return system("rules", 1, func(l *runtime.Loader) {
+			for name, value := range values {
+				runtime.PerWorld(l, name, value)
+			}
+		})
+	}
+	p := drifterProject(t)
+	r := p.with(constants(map[string]float64{"p": 1, "q": 2})).trace(trace.Frames)
+	for z, want := range map[float64]bool{1 + unit: true, 1 + 3*unit: false} {
+		got, err := p.with(constants(map[string]float64{"y": 2 + unit, "z": z})).verifyWithin(r, within(0, "*", 2*unit), replay.Check{})
+		if err != nil || got.OK() != want {
+			t.Errorf("with z = %v: got %+v, %v", z, got, err)
+		}
+	}
+}
+
+func TestAToleranceHoldsForASystemsTableAtEveryTick(t *testing.T) {
+	blipAt := func(tick int64, size float64) runtime.System {
+		return system("rules", 1, func(l *runtime.Loader) {
+			table := runtime.NewTable[float64](l, "readings")
+			l.On(runtime.Step, func(t *runtime.Tick) error {
+				table.Resize(t, 1)
+				table.Write(t, 0, 1)[0] = 0
+				if t.Tick == tick {
+					table.Write(t, 0, 1)[0] = size
+				}
+				return nil
+			})
+		})
+	}
+	p := newProject(t, "scene.yaml", "ticks: 20\ncompare: {tolerance: {'*': 1}}\nmembers: [{objects: [{oid: a}]}]")
+	p.with(blipAt(0, 0)).golden("a", replay.Plan{})
+	if v := p.with(blipAt(7, 0.5)).gate(replay.Gate{Strict: true})["a"]; !v.OK {
+		t.Errorf("got %+v", v)
+	}
+	if v := p.with(blipAt(7, 2)).gate(replay.Gate{})["a"]; v.OK || v.Divergence.Tick != 7 {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestAResyncDoesNotTellACheckThatItHasHeld(t *testing.T) {
+	const manifest = "ticks: 30\ncompare: {tolerance: {'*': 1}, resync: 5}\n" +
+		"members: [{objects: [{oid: rock}]}, {checks: [{name: seen, at: ever, require: 'tick == 2'}]}]"
+	p := newProject(t, "scene.yaml", manifest)
+	p.with(drifter{}.system()).golden("a", replay.Plan{})
+	p.edit("scene.yaml", "tick == 2", "tick == 99")
+	if v := p.with(drifter{creep: unit}.system()).gate(replay.Gate{})["a"]; v.OK || v.Failure == nil {
+		t.Errorf("got %+v", v)
+	}
+}

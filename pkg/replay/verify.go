@@ -139,7 +139,7 @@ func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange,
 	switch {
 	case err != nil:
 	case result.Divergence != nil:
-		err = explain(ctx, result.Divergence, c, config, opts)
+		err = explain(ctx, result.Divergence, c, config, s.last, opts)
 	case result.Failure == nil:
 		err = c.schemas.checkCompared(r, c.exact, result.Tick)
 	}

@@ -75,7 +75,7 @@ func (diag *diagnosis) findWrites(r *trace.Reader, config runConfig, found evide
 // fields, and it writes them all in every step.
 func (diag *diagnosis) programWrites(r *trace.Reader, found evidence) (writes []write) {
 	for _, c := range found.changed {
-		if m := r.Header().Bundle.Member(c.system); m != nil && m.Program != nil && diag.divergence.Tick > 0 {
+		if isProgram(r.Header().Bundle, c.system) {
 			writes = append(writes, write{c.system, c.field.FullName()})
 		}
 	}

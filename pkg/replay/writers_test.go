@@ -126,3 +126,17 @@ func TestAnOlderBuildGivesEveryValueOrNone(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 }
+
+func TestAnEditOfTheSceneDoesNotHideAChangeOfCode(t *testing.T) {
+	p, rules := shooter(t)
+	p.with(rules.system()).golden("a", replay.Plan{})
+	p.edit("objects.csv", "slug,0,6", "slug,0,7")
+	for damage, want := range map[int32]string{34: "null", 35: `{"tick":135,"systems":["combat"]}`} {
+		rules.damage = damage
+		d := p.with(rules.system()).gate(replay.Gate{})["a"].Divergence
+		if d.Tick != 0 || d.Cause != replay.SceneChanged {
+			t.Errorf("got %+v", d)
+		}
+		expectJSON(t, d.Also, want)
+	}
+}

@@ -37,11 +37,21 @@ func (r Registry) selectSystems(b *scene.Bundle, recorded []state.System) ([]Sys
 	}
 	return forEachProgram(b, slices.DeleteFunc(r.Systems(), func(s System) bool {
 		version, hasMember := versions[s.Name]
-		if len(s.Ports) == 0 { // it has no members to choose a version, so the newest registered one plays
-			return s.Version != slices.Max(r.Versions(s.Name))
+		if len(s.Ports) == 0 { // it has no members to choose a version, so the newest of the scene's edition plays
+			return s.Version != r.newestIn(b.Edition, s.Name)
 		}
 		return !hasMember || s.Version != cmp.Or(version, r.Versions(s.Name)[0])
 	}))
+}
+
+// newestIn returns the newest version of a system that an edition has, or 0.
+func (r Registry) newestIn(edition int, name string) (version int) {
+	for _, s := range r.systems {
+		if s.Name == name && s.edition <= max(edition, 1) {
+			version = max(version, s.Version)
+		}
+	}
+	return version
 }
 
 func unknownVersion(m *scene.Member, have []int) error {

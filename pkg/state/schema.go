@@ -71,6 +71,9 @@ type Field struct {
 	World string `json:"world,omitempty"`
 	// SolverMemory marks what a solver keeps for itself, which a comparison within a tolerance leaves out.
 	SolverMemory bool `json:"solver_memory,omitempty"`
+	// EveryFrame marks a system's table that a trace stores in every frame, so that a tolerance can be
+	// applied to it at every tick.
+	EveryFrame bool `json:"every_frame,omitempty"`
 	// Rows are the objects that have a per-object field. Its other rows are zero.
 	Rows Runs `json:"rows,omitempty"`
 	// Claims say which system writes which rows of a per-object field, in run order.
@@ -99,8 +102,10 @@ func (f *Field) FullName() string { return f.Owner + "." + f.Name }
 func (f *Field) Saved() bool { return f.Class != Derived }
 
 // Framed reports whether a trace with the detail "frames" stores the field at every tick. That is
-// true of every saved field except a system's own tables.
-func (f *Field) Framed() bool { return f.Saved() && (f.Extent != Table || f.World != "") }
+// true of every saved field except a system's own tables, unless they are marked [Field.EveryFrame].
+func (f *Field) Framed() bool {
+	return f.Saved() && (f.Extent != Table || f.World != "" || f.EveryFrame)
+}
 
 // ClaimedBy returns the system that has claimed a row, or "".
 func (f *Field) ClaimedBy(row scene.Row) string {

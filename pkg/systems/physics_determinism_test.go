@@ -81,7 +81,8 @@ func TestPhysicsWorkersAndSIMDChangeNothing(t *testing.T) {
 		for _, options := range []runtime.Options{{Workers: 2}, {Workers: 7}, {Workers: 1, Plain: true}, {Backwards: true}} {
 			w, err := runtime.Load(t.Context(), s.Bundle, s.Registry, options)
 			for tick := int64(0); tick < 110 && err == nil; tick++ {
-				if err = w.Step(straight.Inputs[tick]); err == nil && w.Hashes() != captures[tick+1].Hashes {
+				err = w.Step(straight.Inputs[tick])
+				if err == nil && w.Hashes() != captures[tick+1].Hashes {
 					err = fmt.Errorf("tick %d differs", tick+1)
 				}
 			}

@@ -55,6 +55,7 @@ func currentFullHeader(t testing.TB) Header {
 	h.Schema.Actions[2].Low, h.Schema.Actions[2].High = -0.5, 3
 	h.Bundle.Compare = scene.Compare{Tolerance: map[string]float64{"*": 0.1, "a.b": 0}, Resync: 10}
 	h.Schema.Fields[fieldMixed].SolverMemory = true
+	h.Schema.Fields[fieldMixed].EveryFrame = true
 	h.Schema.Fields[fieldMixed].Subsystem = "combat"
 	h.Schema.Subsystems = []string{"game/movement", "game/combat"}
 	h.Schema.Fields[fieldMixed].Info.Step = 1.0 / 65536

@@ -40,6 +40,7 @@ type fieldJSON struct {
 	Parts  []scene.NamedInfo `json:"parts,omitzero"`
 
 	SolverMemory bool `json:"solver_memory,omitzero"`
+	EveryFrame   bool `json:"every_frame,omitzero"`
 }
 
 type actionJSON struct {
@@ -77,7 +78,7 @@ func schemaToJSON(s *state.Schema) schemaJSON {
 			return fieldJSON{
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World, SolverMemory: f.SolverMemory,
 				Claims: mapSlice(f.Claims, func(c state.Claim) string { return c.System }), Info: f.Info, Parts: f.Parts,
-				Key: f.Key, Subsystem: f.Subsystem, ClaimSubsystems: claimSubsystems(f.Claims),
+				Key: f.Key, Subsystem: f.Subsystem, EveryFrame: f.EveryFrame, ClaimSubsystems: claimSubsystems(f.Claims),
 			}
 		}),
 		Subsystems: s.Subsystems,
@@ -124,7 +125,7 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World, SolverMemory: f.SolverMemory,
 				Rows:   rows(),
 				Claims: f.parseClaims(rows),
-				Info:   f.Info, Parts: f.Parts, Key: f.Key, Subsystem: f.Subsystem,
+				Info:   f.Info, Parts: f.Parts, Key: f.Key, Subsystem: f.Subsystem, EveryFrame: f.EveryFrame,
 			}
 		}),
 		Subsystems: j.Subsystems,

@@ -99,7 +99,8 @@ func TestAWriteErrorIsSticky(t *testing.T) {
 	w, err := NewWriter(full, m.header)
 	must(t, err)
 	for err == nil {
-		if err = w.Tick(m.frame, m.marks); err == nil {
+		err = w.Tick(m.frame, m.marks)
+		if err == nil {
 			err = w.Input(state.Input{})
 		}
 		m.step()

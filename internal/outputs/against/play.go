@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/pkg/ecs"
@@ -100,7 +101,9 @@ func (b *Build) player(ctx context.Context, golden *trace.Reader) (executable st
 // one after the golden was recorded still passes the gate.
 func reproduce(ctx context.Context, golden, played *trace.Reader, tick int64) (*state.Frame, error) {
 	h := golden.Header()
-	m, err := matchFields(h.Schema, played.Header().Schema)
+	m, err := matchFields(h.Schema, played.Header().Schema, sync.OnceValue(func() [2]map[int]uint64 {
+		return [2]map[int]uint64{histories(golden, tick), histories(played, tick)}
+	}))
 	if err != nil {
 		return nil, err
 	}
@@ -145,12 +148,28 @@ type fieldMatch struct {
 	same   bool  // both hash the same fields in the same order, so their state hashes can be compared
 }
 
-func matchFields(golden, played *state.Schema) (fieldMatch, error) {
+// histories returns, for each hashed field, a hash of its marks at all ticks up to the given one. Where
+// a trace is damaged it stops early, and the comparison that follows reports that.
+func histories(r *trace.Reader, tick int64) map[int]uint64 {
+	const prime = 0x100000001b3 // FNV's
+	hashes, marks := map[int]uint64{}, r.Header().Schema.Marks()
+	for cursor, err := r.From(0); err == nil && cursor.Next() && cursor.Record().Tick <= tick; {
+		for i, mark := range marks {
+			if mark.Claimant == "" {
+				hashes[mark.Field] = (hashes[mark.Field] ^ uint64(cursor.Record().Marks[i])) * prime
+			}
+		}
+	}
+	return hashes
+}
+
+// matchFields pairs the fields by name. A field whose name is gone is paired with a new one that has the same history.
+func matchFields(golden, played *state.Schema, history func() [2]map[int]uint64) (fieldMatch, error) {
 	var m fieldMatch
-	for _, f := range golden.Fields {
+	for i, f := range golden.Fields {
 		j, found := played.Index(f.Owner, f.Name)
-		if !found { // look for it under a new name; the hashes then show whether that is the one
-			j = nextRenamed(f, golden, played, m.fields)
+		if !found {
+			j = nextRenamed(f, golden, played, func(j int) bool { return history()[0][i] == history()[1][j] && !slices.Contains(m.fields, j) })
 		}
 		if j >= 0 && (played.Fields[j].Class != f.Class || !played.Fields[j].Layout.Matches(f.Layout)) {
 			j = -1
@@ -174,11 +193,11 @@ func matchFields(golden, played *state.Schema) (fieldMatch, error) {
 	return m, nil
 }
 
-// nextRenamed returns the first played field that could be f under another name and is not taken, or -1.
-func nextRenamed(f state.Field, golden, played *state.Schema, taken []int) int {
+// nextRenamed returns the first played field that could be f under another name and that fits, or -1.
+func nextRenamed(f state.Field, golden, played *state.Schema, fits func(int) bool) int {
 	for j, other := range played.Fields {
 		_, known := golden.Index(other.Owner, other.Name)
-		if !known && !slices.Contains(taken, j) && other.Owner == f.Owner && other.Extent == f.Extent && other.Layout.Matches(f.Layout) {
+		if !known && other.Owner == f.Owner && other.Extent == f.Extent && other.Layout.Matches(f.Layout) && fits(j) {
 			return j
 		}
 	}

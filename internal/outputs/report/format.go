@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,7 +50,10 @@ func Advice(d *replay.Divergence, accept string) string {
 	case replay.UnsavedState:
 		advice = system + " remembers something outside its declared fields; declare it"
 	case replay.BehaviourChanged:
-		advice = "the code of " + system + " has changed; if that is meant, raise its version and " + accept + "; if it has not changed, run `lsd selftest`"
+		advice = suspects(d) + "; if that is meant, raise its version and " + accept + "; if it has not changed, run `lsd selftest`"
+	}
+	if d.Also != nil {
+		advice = "before you accept this, run `lsd replay` on the trace, which explains the change of code; then, " + advice
 	}
 	if d.InProgram {
 		advice = cmp.Or(programAdvice(d.Cause, system, accept), advice)
@@ -58,6 +62,19 @@ func Advice(d *replay.Divergence, accept string) string {
 		advice += " (to see values, record with --detail checkpoints)"
 	}
 	return advice
+}
+
+// suspects says whose code may have changed.
+func suspects(d *replay.Divergence) string {
+	system := firstSystem(d)
+	others := slices.DeleteFunc(slices.Clone(d.Writers), func(writer string) bool { return writer == system })
+	switch {
+	case len(others) > 0:
+		return "the code of " + system + " has changed, or of another writer (" + strings.Join(others, ", ") + ")"
+	case len(d.Writers) == 0 && d.Tick > 0 && len(d.Fields) > 0:
+		return "no system changed these values in this step, so a write may be missing: the code of " + system + " has changed, or of one that called it"
+	}
+	return "the code of " + system + " has changed"
 }
 
 // programAdvice returns the advice for those causes where a program needs another than a system in Go.

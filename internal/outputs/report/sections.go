@@ -37,6 +37,10 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 	if len(d.Fields) > 0 {
 		facts.Rows = append(facts.Rows, []string{"fields", strings.Join(d.Fields, ", ")})
 	}
+	if also := d.Also; also != nil {
+		text := fmt.Sprintf("the code has changed too: the recorded scene and inputs now diverge at tick %d", also.Tick)
+		facts.Rows = append(facts.Rows, []string{"also", strings.TrimSuffix(text+" in "+strings.Join(also.Systems, ", "), " in ")})
+	}
 	if d.AgainstError != "" {
 		facts.Rows = append(facts.Rows, []string{"against", d.AgainstError})
 	}
@@ -110,6 +114,9 @@ func Uncompared(added, removed []string, sides Sides) Section {
 	}
 	if added != nil {
 		s.Rows = append(s.Rows, []string{"only " + sides.Actual, strings.Join(added, ", ")})
+	}
+	if added != nil && removed != nil {
+		s.Rows = append(s.Rows, []string{"compared as", "a rename, where the system and the type are the same; values go by the new name"})
 	}
 	return s
 }

@@ -37,7 +37,8 @@ func TestWorldPosesMatchThreeJS(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			model, err := os.ReadFile(folder + name)
 			answers, missing := os.ReadFile(folder + strings.TrimSuffix(name, path.Ext(name)) + ".expected.json")
-			if err = cmp.Or(err, missing); err != nil {
+			err = cmp.Or(err, missing)
+			if err != nil {
 				t.Skipf("the sample model and its poses are not here: %v", err)
 			}
 			var want reference
