@@ -10,8 +10,19 @@ func toleranceFor(innerRadius float64) float64 { return minOrFirst(0.001, float6
 // Scratch is working memory for one goroutine. The zero value is ready, and
 // what it holds never affects a result.
 type Scratch struct {
-	pair     pair
-	clusters clusters
+	// SIMD allows AVX2, which the processor must then have. It changes no bit.
+	SIMD bool
+
+	pair       pair
+	clusters   clusters
+	mesh       meshContact
+	polyhedron polyhedron
+	triangles  TriangleCache // for a caller that has none
+}
+
+func (s *Scratch) readyPair() *pair {
+	s.pair.a.simd, s.pair.b.simd = s.SIMD, s.SIMD
+	return &s.pair
 }
 
 // Collide fills m with the contact points at which a and b are at most margin apart. It finds none
@@ -35,11 +46,11 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 	case b.kind == KindSphere && a.kind != KindHull:
 		primitiveSphere(a, pa, b.radius, pb.Position, margin, m)
 	case a.kind == KindPlane:
-		s.pair.setUp(a, pa, b, pb, margin)
+		s.readyPair().setUp(a, pa, b, pb, margin)
 		s.pair.collidePlane(m)
 		m.toWorld(pa.Rotation)
 	default:
-		s.pair.setUp(a, pa, b, pb, margin)
+		s.readyPair().setUp(a, pa, b, pb, margin)
 		s.pair.collide(cache, m)
 		if m.Count > 0 {
 			m.toWorld(pa.Rotation)

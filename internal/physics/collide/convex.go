@@ -8,6 +8,7 @@ import "math"
 type convex struct {
 	kind        Kind // KindMesh stands for one triangle
 	transformed bool // whether transform applies; if not, the query works in this shape's local space
+	simd        bool // see [Scratch.SIMD]
 	radius      float64
 	shape       *Shape
 	transform   transform
@@ -77,7 +78,7 @@ func (c *convex) support(d vec) vec {
 	case KindCylinder:
 		p = unitOr(tangential(d, s.axis), vec{}).Scale(s.radius).AddScaled(s.axis, withSign(s.halfLength, d.Dot(s.axis)))
 	case KindHull:
-		p = s.hull.vertices[supportIndex(s.hull.vertices, d)]
+		p = s.hull.vertices[s.hull.supportIndex(d, c.simd)]
 	default:
 		p = c.corners[supportIndex(c.corners[:], d)]
 	}

@@ -39,7 +39,7 @@ func (c *convex) supportFeature(d vec, f *feature) {
 		s.cylinderFeature(d, f)
 		f.center = c.pointFromLocal(f.center)
 	case KindHull:
-		s.hull.supportFeature(d, f)
+		s.hull.supportFeature(d, f, c.simd)
 	default:
 		f.count, f.normal = copy(f.points[:], c.corners[:]), c.normal
 		if d.Dot(c.normal) < 0 {

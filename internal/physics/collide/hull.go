@@ -19,6 +19,10 @@ type hull struct {
 	faces          []hullFace
 	vertexFaces    [][]uint8 // for each vertex, the faces that it lies on
 	boundingRadius float64   // about the shape's origin
+
+	points     pointSet     // the vertices again
+	edges      [][]hullEdge // for each vertex
+	neighbours []uint64     // for each vertex, a bit for each that it has an edge to
 }
 
 // hullFace is a polygon, anticlockwise about its outward normal.
@@ -28,8 +32,8 @@ type hullFace struct {
 	corners []uint8
 }
 
-func (h *hull) supportFeature(d vec, f *feature) {
-	vertexFaces := h.vertexFaces[supportIndex(h.vertices, d)]
+func (h *hull) supportFeature(d vec, f *feature, avx2 bool) {
+	vertexFaces := h.vertexFaces[h.supportIndex(d, avx2)]
 	best, most := vertexFaces[0], -2.0
 	for _, i := range vertexFaces {
 		if along := h.faces[i].normal.Dot(d); along > most {
@@ -79,11 +83,13 @@ func Hull(points []geom.Vec3) (*Shape, error) {
 
 	s := &Shape{kind: KindHull, innerRadius: width, mass: solidMass(vertices, triangles, vertices[0])}
 	s.hull = mergeFaces(vertices, triangles, flatness)
+	s.hull.connect()
 	for _, f := range s.hull.faces {
 		s.innerRadius = min(s.innerRadius, f.offset-f.normal.Dot(s.mass.Center))
 	}
 	for _, v := range s.hull.vertices {
 		s.outerRadius = max(s.outerRadius, v.Sub(s.mass.Center).Len())
+		s.half = s.half.Max(abs(v.Sub(s.mass.Center)))
 		s.hull.boundingRadius = max(s.hull.boundingRadius, v.Len())
 	}
 	return s, nil

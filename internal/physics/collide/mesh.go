@@ -16,6 +16,11 @@ const (
 	maxWeld      = 1e-4
 	// coplanarCos is the least cosine between the normals of one region, an angle of 10⁻⁴ radians.
 	coplanarCos = 1 - 5e-9
+	// A mesh is smooth where adjacent triangles differ by a slope of at most smoothSlope (30°), and
+	// those at a vertex differ from the first of them by a cosine of at least smoothCos (40°).
+	smoothSlope = 0.58
+	smoothCos   = 0.76
+	slopeUnit   = 0x1p-15
 	// goldenRatio is the multiplier of Fibonacci hashing.
 	goldenRatio = 0x9e3779b97f4a7c15
 )
@@ -35,7 +40,17 @@ type triangle struct {
 	normal  vec
 	corners [3]int32
 	region  int32 // the same for connected, coplanar triangles
+
+	// smooth says that the surface bends only gently at every edge and corner, and does not end or branch there.
+	smooth bool
+	// ownCorners has a bit for each corner at which the surface bends, and this is the first triangle.
+	ownCorners uint8
+	// slopes holds the slope of the next triangle across the edge from each corner, in units of
+	// slopeUnit. It is the rise along the normal for each metre outwards. It is set if smooth is.
+	slopes [3]int16
 }
+
+func (t *triangle) slope(edge int) float64 { return float64(t.slopes[edge]) * slopeUnit }
 
 // Mesh returns a two-sided triangle mesh. It welds vertices that nearly coincide, and drops
 // degenerate triangles.
@@ -72,6 +87,7 @@ func Mesh(vertices []geom.Vec3, triangles [][3]int32) (*Shape, error) {
 	m.buildBVH(items)
 	m.buildFans()
 	m.findRegions()
+	m.classifyCorners()
 
 	root := &m.nodes[0]
 	s := &Shape{kind: KindMesh, mesh: m, half: root.half, boundsCenter: root.center, mass: Mass{Center: root.center}}
@@ -171,7 +187,7 @@ func (t *triangle) opposite(a, b int32) (int32, bool) {
 }
 
 // findRegions flood-fills coplanar triangles across shared edges. It also finds the interior
-// vertices, at which every edge has the same region on both sides.
+// vertices, at which every edge has the same region on both sides, and the triangles' slopes.
 func (m *mesh) findRegions() {
 	m.interior = slices.Repeat([]bool{true}, len(m.vertices))
 	var queue []int32
@@ -184,26 +200,59 @@ func (m *mesh) findRegions() {
 		for queue = append(queue[:0], region); len(queue) > 0; {
 			t := &m.triangles[queue[len(queue)-1]]
 			queue = queue[:len(queue)-1]
+			t.smooth = true
 			for k, a := range t.corners {
 				b := t.corners[(k+1)%3]
 				inward := t.normal.Cross(m.vertices[b].Sub(m.vertices[a]))
 				continued, creased := false, false
+				neighbours, wing := 0, vec{} // wing leads from a to a neighbour's third corner
 				for _, i := range m.edgeCandidates(a, b) {
 					other := &m.triangles[i]
 					c, ok := other.opposite(a, b)
-					if !ok {
+					if !ok || other == t {
 						continue
 					}
 					if other.region < 0 && math.Abs(other.normal.Dot(normal)) >= coplanarCos {
 						other.region = region
 						queue = append(queue, i)
 					}
+					neighbours++
+					wing = m.vertices[c].Sub(m.vertices[a])
 					creased = creased || other.region != region
-					continued = continued || m.vertices[c].Sub(m.vertices[a]).Dot(inward) < 0
+					continued = continued || wing.Dot(inward) < 0
 				}
 				if creased || !continued {
 					m.interior[a], m.interior[b] = false, false
 				}
+				t.smooth = t.smooth && neighbours == 1 && continued
+				if t.smooth {
+					t.setSlope(k, wing.Dot(t.normal)*inward.Len()/-wing.Dot(inward))
+				}
+			}
+		}
+	}
+}
+
+func (t *triangle) setSlope(edge int, slope float64) {
+	t.smooth = math.Abs(slope) <= smoothSlope
+	if t.smooth {
+		t.slopes[edge] = int16(slope / slopeUnit)
+	}
+}
+
+// classifyCorners sets the triangles' ownCorners. It also finds sharp vertices, such as the tip of
+// a cone, whose edges all bend gently.
+func (m *mesh) classifyCorners() {
+	for v, interior := range m.interior {
+		fan := m.fan(int32(v))
+		if interior || len(fan) == 0 {
+			continue
+		}
+		first := &m.triangles[fan[0]]
+		first.ownCorners |= 1 << slices.Index(first.corners[:], int32(v))
+		if slices.ContainsFunc(fan, func(i int32) bool { return math.Abs(m.triangles[i].normal.Dot(first.normal)) < smoothCos }) {
+			for _, i := range fan {
+				m.triangles[i].smooth = false
 			}
 		}
 	}

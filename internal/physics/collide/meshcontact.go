@@ -22,43 +22,75 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 	if mesh.kind != KindMesh || b.kind == KindMesh || b.kind == KindPlane {
 		return 0
 	}
-	// Work in the mesh's axes, with the origin at b's position.
+	c := s.readyMeshContact(mesh, pa, b, pb, Sweep{Margin: margin})
+	set := c.collectWithBackoff(&s.clusters)
+	return c.writeManifolds(&s.clusters, set, pa, pb, m)
+}
+
+// readyMeshContact sets up a query in the mesh's axes, with the origin at b's position.
+func (s *Scratch) readyMeshContact(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep) *meshContact {
+	c, p := &s.mesh, s.readyPair()
+	c.pair, c.mesh = p, mesh.mesh
 	back := pa.Rotation.Conj()
-	shift := pb.Position.Sub(pa.Position)
-	local := geom.Pose{Position: back.Rotate(shift), Rotation: back.Mul(pb.Rotation)}
-	p := &s.pair
+	c.local.Position, c.local.Rotation = back.Rotate(pb.Position.Sub(pa.Position)), back.Mul(pb.Rotation)
+	c.wanted = sweep
+	if sweep.Path != (vec{}) {
+		c.wanted.Path = back.Rotate(sweep.Path)
+	}
 	p.a.set(mesh, false)
 	p.b.set(b, true)
-	p.b.transform.setRotation(local.Rotation)
+	p.b.transform.setRotation(c.local.Rotation)
 	p.b.transform.origin = vec{}
 	p.tolerance = toleranceFor(b.innerRadius)
+	c.center = p.b.center()
+	c.backOff(vec{})
+	return c
+}
 
-	// If b penetrates a corner, each triangle's direction of least penetration may be blocked by
-	// another triangle. In that case, back b off until the closest triangle is sure to give a
-	// contact. Then correct the points for b's real position.
+// backOff starts the query again, with b displaced from its real position.
+func (c *meshContact) backOff(by vec) {
+	c.backoff, c.origin = by, c.local.Position.Add(by)
+	c.sweep.Path, c.sweep.Margin = c.wanted.Path, c.wanted.Margin+by.Len()
+	c.margin = c.sweep.Margin + c.sweep.Path.Len()
+	c.blocked, c.cachedNormal = separatingAxis{}, vec{}
+}
+
+// collectWithBackoff fills the clusters, and returns the bit set of those that count.
+//
+// If b penetrates a corner, each triangle's direction of least penetration may be blocked by
+// another triangle. In that case, b is backed off until the closest triangle is sure to give a
+// contact. writeManifolds then corrects the points for b's real position.
+func (c *meshContact) collectWithBackoff(cs *clusters) uint32 {
 	const retries = 3
-	var c meshContact
-	var set uint32
-	var backoff vec
+	b := c.b.shape
+	c.backOff(vec{})
 	for try := 0; ; try++ {
-		c = meshContact{pair: p, mesh: mesh.mesh, origin: local.Position.Add(backoff), center: p.b.center()}
-		p.margin = margin + backoff.Len()
-		c.collectPoints(b.Bounds(geom.Pose{Position: c.origin, Rotation: local.Rotation}), &s.clusters)
-		set = c.unoccluded(&s.clusters)
-		depth := -c.blocked.separation
-		if depth == 0 || try == retries || s.clusters.minSeparation(set) <= -depth/2 {
-			break
+		c.collectPoints(b.Bounds(geom.Pose{Position: c.origin, Rotation: c.local.Rotation}), cs)
+		set := c.unoccluded(cs)
+		if try == retries || !c.isBlocked(cs, set) {
+			return set
 		}
-		away := unitOr(c.center.Sub(c.blocked.point), c.blocked.normal)
-		backoff = backoff.AddScaled(away, minOrFirst(float64(3*depth)+p.tolerance, b.innerRadius/2))
+		depth, away := -c.blocked.separation, unitOr(c.center.Sub(c.blocked.point), c.blocked.normal)
+		c.backOff(c.backoff.AddScaled(away, minOrFirst(float64(3*depth)+c.tolerance, b.innerRadius/2)))
 	}
+}
 
-	count := 0
-	for i := range s.clusters.finish(set, m, p.tolerance) {
+// isBlocked reports whether the deepest overlap was rejected, and no cluster of a set is even half as deep.
+func (c *meshContact) isBlocked(cs *clusters, set uint32) bool {
+	depth := -c.blocked.separation
+	return depth != 0 && !(cs.minSeparation(set) <= -depth/2)
+}
+
+// writeManifolds turns a bit set of clusters into manifolds in the world's axes, and returns their number.
+func (c *meshContact) writeManifolds(cs *clusters, set uint32, pa, pb *geom.Pose, m *[MaxMeshManifolds]Manifold) int {
+	count, shift := 0, pb.Position.Sub(pa.Position)
+	for i := range cs.finish(set, m, c.tolerance) {
 		out := &m[count]
-		*out = m[i]
-		if backoff != (vec{}) {
-			out.undoBackoff(backoff, margin)
+		if count != i {
+			*out = m[i]
+		}
+		if c.backoff != (vec{}) {
+			out.undoBackoff(c.backoff, c.wanted.Margin+c.wanted.Path.Len())
 		}
 		out.toWorld(pa.Rotation)
 		for k := range out.Points[:out.Count] {
@@ -92,19 +124,25 @@ func (c *meshContact) collectPoints(bounds AABB, cs *clusters) {
 	box := sweptBox{center: center, half: half.Add(splat(c.margin))}
 	cs.count, cs.sourceCount = 0, 0
 	for i := range c.mesh.query(&box) {
-		t := &c.mesh.triangles[i]
-		if !c.mesh.loadTriangle(&c.a, t, c.origin, &box) {
-			continue
-		}
-		n, ok := c.collide(t)
-		if ok && c.count > 0 {
-			face := n == t.normal || n == t.normal.Neg()
-			for k := range c.points[:c.count] {
-				c.points[k].ID = meshID(c.points[k].ID, face, i, t.region)
-			}
-			cs.add(c.pair, i, n, face)
+		isNear := c.mesh.loadTriangle(&c.a, &c.mesh.triangles[i], c.origin, &box)
+		if isNear {
+			c.addTriangle(i, cs)
 		}
 	}
+}
+
+// addTriangle collides triangle i, which is loaded as a, and adds its points to the clusters.
+func (c *meshContact) addTriangle(i int32, cs *clusters) {
+	t := &c.mesh.triangles[i]
+	n, ok := c.collide(t)
+	if !ok || c.count == 0 {
+		return
+	}
+	face := n == t.normal || n == t.normal.Neg()
+	for k := range c.points[:c.count] {
+		c.points[k].ID = meshID(c.points[k].ID, face, i, t.region)
+	}
+	cs.add(c.pair, i, n, face)
 }
 
 // idCorner is set in the id of a contact point that is a vertex of the convex shape over a
@@ -115,15 +153,17 @@ const idCorner = 1
 // triangle's region instead, so that it keeps its id as it slides across internal edges.
 func meshID(id uint32, face bool, triangle, region int32) uint32 {
 	const sides = referenceEdge<<idEdgeBits | referenceEdge
-	mix := func(where int32, id uint32) uint32 {
-		return uint32((uint64(where)<<32 | uint64(id)) * goldenRatio >> 32)
-	}
 	kind := id & (idClosestPoint | idFaceOfB | sides)
 	if face && (kind == 0 || kind == idFaceOfB|sides) {
 		// The triangle's feature id only says which way it is wound, so leave it out.
-		return mix(region, id&^(1<<idFaceABit)) | idCorner
+		return mixID(region, id&^(1<<idFaceABit)) | idCorner
 	}
-	return mix(triangle, id) &^ idCorner
+	return mixID(triangle, id) &^ idCorner
+}
+
+// mixID hashes the index of a feature of the mesh into an id.
+func mixID(where int32, id uint32) uint32 {
+	return uint32((uint64(where)<<32 | uint64(id)) * goldenRatio >> 32)
 }
 
 // meshContact collides the shape b with a mesh, loading one triangle after another as the pair's
@@ -131,6 +171,10 @@ func meshID(id uint32, face bool, triangle, region int32) uint32 {
 type meshContact struct {
 	*pair
 	mesh    *mesh
+	local   geom.Pose      // of b, in the mesh's space
+	wanted  Sweep          // the caller's, in the mesh's axes
+	backoff vec            // how far b has been displaced
+	sweep   Sweep          // wanted, widened by the backoff
 	origin  vec            // of the pair's space, in the mesh's
 	center  vec            // of b
 	blocked separatingAxis // the deepest overlap whose normal was rejected as inactive
@@ -157,7 +201,7 @@ func (c *meshContact) collide(t *triangle) (vec, bool) {
 		c.b.supportFeature(n.Neg(), &c.featureB)
 	}
 	height := c.cachedBottom - n.Dot(c.a.corners[0])
-	if height > c.margin {
+	if height > c.sweep.reach(n) {
 		return n, false
 	}
 	c.a.supportFeature(n, &c.featureA)
@@ -171,7 +215,7 @@ func (c *meshContact) collide(t *triangle) (vec, bool) {
 	axis := c.findAxis(n)
 	alignment := axis.normal.Dot(n)
 	switch {
-	case axis.separation > c.margin:
+	case axis.separation > c.sweep.reach(axis.normal):
 		return n, false
 	case overFace && height >= axis.separation-c.tolerance:
 		return n, true

@@ -31,12 +31,12 @@ func (k Kind) String() string {
 // primitives expect positive, finite sizes, except that a capsule's segment may have zero length.
 type Shape struct {
 	kind                     Kind
-	half                     vec     // half extents of a box, or of the AABB of a hull or mesh
+	half                     vec     // half extents of a box, or of an AABB about the centroid of a hull or mesh
 	radius                   float64 // of a sphere, capsule or cylinder
 	innerRadius, outerRadius float64
 	halfLength               float64 // along axis
 	axis                     vec     // of a capsule, cylinder or plane: a coordinate axis
-	boundsCenter             vec     // centre of the AABB of a hull or mesh
+	boundsCenter             vec     // centre of the AABB of a mesh
 	mass                     Mass
 	hull                     *hull
 	mesh                     *mesh

@@ -1,0 +1,12 @@
+//go:build !purego
+
+package collide
+
+// hasKernels says whether this build has the assembly kernels.
+const hasKernels = true
+
+//go:noescape
+func projectAVX(points *float64, stride int, x, y, z, limit float64, out *float64) (within uint64, least, most float64)
+
+//go:noescape
+func supportAVX(points *float64, stride int, x, y, z float64) int

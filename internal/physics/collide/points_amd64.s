@@ -1,0 +1,98 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Both kernels take the points four at a time, from the last to the first, so that
+// each step can shift its four bits in at the bottom of a mask.
+
+DATA lowest<>+0(SB)/8, $0xffefffffffffffff  // -math.MaxFloat64
+DATA highest<>+0(SB)/8, $0x7fefffffffffffff
+GLOBL lowest<>(SB), RODATA|NOPTR, $8
+GLOBL highest<>(SB), RODATA|NOPTR, $8
+
+// SET_UP points SI, R8 and R9 at the x, y and z of the points, and broadcasts the direction to Y0, Y1 and Y2.
+#define SET_UP \
+	MOVQ         points+0(FP), SI \
+	MOVQ         stride+8(FP), CX \
+	LEAQ         (SI)(CX*8), R8   \
+	LEAQ         (R8)(CX*8), R9   \
+	VBROADCASTSD x+16(FP), Y0     \
+	VBROADCASTSD y+24(FP), Y1     \
+	VBROADCASTSD z+32(FP), Y2
+
+// DOT leaves in Y3 the dot products of the four points before index CX, summed in the order of Vec3.Dot.
+#define DOT \
+	VMULPD -32(SI)(CX*8), Y0, Y3 \
+	VMULPD -32(R8)(CX*8), Y1, Y4 \
+	VMULPD -32(R9)(CX*8), Y2, Y5 \
+	VADDPD Y4, Y3, Y3            \
+	VADDPD Y5, Y3, Y3
+
+// func projectAVX(points *float64, stride int, x, y, z, limit float64, out *float64) (within uint64, least, most float64)
+TEXT ·projectAVX(SB), NOSPLIT, $0-80
+	SET_UP
+	VBROADCASTSD limit+40(FP), Y6
+	MOVQ         out+48(FP), DI
+	VBROADCASTSD highest<>(SB), Y7
+	VBROADCASTSD lowest<>(SB), Y8
+	XORL         DX, DX
+
+next:
+	DOT
+	VMOVUPD   Y3, -32(DI)(CX*8)
+	VMINPD    Y7, Y3, Y7        // a NaN in Y3 is ignored
+	VMAXPD    Y8, Y3, Y8
+	VCMPPD    $0x12, Y6, Y3, Y3 // less or equal
+	VMOVMSKPD Y3, AX
+	SHLQ      $4, DX
+	ORQ       AX, DX
+	SUBQ      $4, CX
+	JNZ       next
+
+	MOVQ         DX, within+56(FP)
+	VEXTRACTF128 $1, Y7, X3
+	VEXTRACTF128 $1, Y8, X4
+	VMINPD       X3, X7, X7
+	VMAXPD       X4, X8, X8
+	VPERMILPD    $1, X7, X3
+	VPERMILPD    $1, X8, X4
+	VMINSD       X3, X7, X7
+	VMAXSD       X4, X8, X8
+	VMOVSD       X7, least+64(FP)
+	VMOVSD       X8, most+72(FP)
+	VZEROUPPER
+	RET
+
+// func supportAVX(points *float64, stride int, x, y, z float64) int
+TEXT ·supportAVX(SB), NOSPLIT, $512-48
+	SET_UP
+	MOVQ         CX, BX
+	LEAQ         products-512(SP), DI
+	VBROADCASTSD lowest<>(SB), Y8
+
+findGreatest:
+	DOT
+	VMOVUPD Y3, -32(DI)(CX*8)
+	VMAXPD  Y8, Y3, Y8
+	SUBQ    $4, CX
+	JNZ     findGreatest
+
+	VPERM2F128 $1, Y8, Y8, Y3
+	VMAXPD     Y3, Y8, Y8
+	VPERMILPD  $5, Y8, Y3
+	VMAXPD     Y3, Y8, Y8
+	XORL       DX, DX
+
+findEqual:
+	VCMPPD    $0, -32(DI)(BX*8), Y8, Y3
+	VMOVMSKPD Y3, AX
+	SHLQ      $4, DX
+	ORQ       AX, DX
+	SUBQ      $4, BX
+	JNZ       findEqual
+
+	BSFQ    DX, AX
+	CMOVQEQ DX, AX         // index 0 if every product is NaN
+	MOVQ    AX, ret+40(FP)
+	VZEROUPPER
+	RET

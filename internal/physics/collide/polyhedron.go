@@ -1,0 +1,85 @@
+package collide
+
+import (
+	"slices"
+	"sync"
+)
+
+// hullEdge is an edge of a hull, as seen from one of its ends.
+type hullEdge struct {
+	to    uint8
+	faces [2]uint8
+}
+
+// connect lists the edges at each vertex, and lays the vertices out for the SIMD kernels.
+func (h *hull) connect() {
+	h.points = newPointSet(h.vertices)
+	h.edges, h.neighbours = make([][]hullEdge, len(h.vertices)), make([]uint64, len(h.vertices))
+	link := func(from, to, face uint8) {
+		if at := slices.IndexFunc(h.edges[from], func(e hullEdge) bool { return e.to == to }); at >= 0 {
+			h.edges[from][at].faces[1] = face
+			return
+		}
+		h.edges[from] = append(h.edges[from], hullEdge{to, [2]uint8{face, face}})
+		h.neighbours[from] |= 1 << to
+	}
+	for i, f := range h.faces {
+		from := f.corners[len(f.corners)-1]
+		for _, to := range f.corners {
+			link(from, to, uint8(i))
+			link(to, from, uint8(i))
+			from = to
+		}
+	}
+}
+
+// unitBox returns the hull of a box whose half extents are 1. Every box is a scaled copy of it.
+var unitBox = sync.OnceValue(func() *hull {
+	h := &hull{}
+	for i := range 8 {
+		h.vertices = append(h.vertices, vec{X: float64(i&1*2 - 1), Y: float64(i&2 - 1), Z: float64(i&4/2 - 1)})
+	}
+	for i := range 6 {
+		var f feature
+		boxFeature(splat(1), unitAxis(i/2).Scale(float64(1-i%2*2)), &f)
+		face := hullFace{normal: f.normal}
+		for _, p := range f.points[:f.count] {
+			face.corners = append(face.corners, uint8(slices.Index(h.vertices, p)))
+		}
+		h.faces = append(h.faces, face)
+	}
+	h.connect()
+	return h
+})
+
+// polyhedron is a box or a hull whose vertices have been rotated into the space of a query.
+type polyhedron struct {
+	*hull
+	shape    *Shape
+	placed   pointSet // in storage
+	everyBit uint64   // has a bit for each vertex
+	storage  [3 * MaxHullVertices]float64
+
+	heights projections    // of the vertices along a triangle's normal
+	across  [3]projections // and along the outward normals of its edges
+}
+
+// place sets p to a shape whose origin is that of the query, and returns its AABB.
+func (p *polyhedron) place(c *convex) AABB {
+	f := &c.transform
+	p.hull, p.shape = c.shape.hull, c.shape
+	if c.kind == KindBox {
+		half := c.shape.half
+		p.hull, f = unitBox(), &transform{x: f.x.Scale(half.X), y: f.y.Scale(half.Y), z: f.z.Scale(half.Z)}
+	}
+	p.placed, p.everyBit = p.storage[:len(p.points)], 1<<len(p.vertices)-1
+	return p.points.transformed(f, p.placed, c.simd)
+}
+
+// distanceToFace returns how far a point in the shape's local space lies outside a face's plane.
+func (p *polyhedron) distanceToFace(f *hullFace, local vec) float64 {
+	if p.shape.kind == KindBox {
+		return f.normal.Dot(local) - abs(f.normal).Dot(p.shape.half)
+	}
+	return f.normal.Dot(local) - f.offset
+}
