@@ -23,6 +23,9 @@ type bodySet struct {
 	rows      *runtime.Set[bodyRow] // of the bodies port, as authored
 	hierarchy hierarchy
 
+	sweep sweeper // the version's way to sweep an AABB
+	simd  bool    // whether collision tests may use SIMD code, which changes no bit
+
 	// These let a scene skip the work for a feature that it does not use.
 	anyCanSleep, anySensor, anyRollingResistance bool
 
@@ -173,7 +176,7 @@ func (s *bodySet) place(b *body, pose *geom.Pose) {
 		if c.localCentroid != (geom.Vec3{}) {
 			c.centroid = c.pose.Apply(c.localCentroid)
 		}
-		c.sweepAABB(b)
+		s.sweepAABB(c, b)
 	}
 }
 

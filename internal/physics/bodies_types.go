@@ -76,6 +76,10 @@ type collider struct {
 	angularMargin float64         // the furthest that the body's rotation moves the surface in this tick
 	aabb          broadphase.AABB // swept along the motion of this tick
 
+	// Only [sweepAlongOwnPath] sets these.
+	path       geom.Vec3 // of the centroid, over the tick
+	spinMargin float64   // the furthest that the surface strays from that path
+
 	body    int32
 	row     scene.Row
 	present bool
@@ -130,7 +134,7 @@ func (c *collider) setLocalPose(b *body, local geom.Pose) {
 }
 
 // sweepAABB fits the collider's AABB around all that it passes through in this tick, and half the speculative margin.
-func (c *collider) sweepAABB(b *body) {
+func (s *bodySet) sweepAABB(c *collider, b *body) {
 	c.angularMargin = 0
 	if !c.present {
 		c.aabb = broadphase.Empty()
@@ -139,8 +143,5 @@ func (c *collider) sweepAABB(b *body) {
 	if c.leverArm > 0 {
 		c.angularMargin = float64(c.leverArm * fastMin(b.turn.Len(), 1))
 	}
-	bounds, pad := c.shape.Bounds(c.pose), speculativeMargin/2+c.angularMargin
-	back := geom.Vec3{X: min(b.displacement.X, 0) - pad, Y: min(b.displacement.Y, 0) - pad, Z: min(b.displacement.Z, 0) - pad}
-	ahead := b.displacement.Sub(back)
-	c.aabb.Set(bounds.Min.Add(back), bounds.Max.Add(ahead))
+	s.sweep(s, c, b)
 }

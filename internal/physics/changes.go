@@ -152,7 +152,7 @@ func (c *changeTracker) setPresence(t *runtime.Tick, row scene.Row, isPresent bo
 	for _, k := range b.colliders {
 		part := &bodies.colliders[k]
 		part.present = b.present && bodies.presence.All()[part.row] != absent
-		part.sweepAABB(b)
+		c.bodies.sweepAABB(part, b)
 		c.trees.update(k)
 	}
 }

@@ -3,6 +3,7 @@ package physics
 import (
 	"sort"
 
+	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -24,11 +25,17 @@ type narrowPhase struct {
 	solver   *solver.Solver
 	testers  *testerPool
 
+	test  pairTest
+	cache *narrowCache // nil if every pair is tested in every tick
+
 	pairs     *pairSet // of the step that is running
 	manifolds manifoldSet
 	results   []narrowResult // for each batch
 	job       func(int)      // collideJob, bound once so that a step allocates nothing
 }
+
+// pairTest returns the manifolds of the dynamic collider a with b. old is the pair's contacts of the last tick.
+type pairTest func(p *pairTester, a, b *collider, old []contact) []collide.Manifold
 
 // narrowResult is one batch's share of the lists in [manifoldSet].
 type narrowResult struct {
@@ -39,7 +46,14 @@ type narrowResult struct {
 
 func newNarrowPhase(bodies *bodySet, contacts *contactSet, s *solver.Solver, testers *testerPool) *narrowPhase {
 	n := &narrowPhase{bodies: bodies, contacts: contacts, solver: s, testers: testers}
-	n.job = n.collideJob
+	n.job, n.test = n.collideJob, n.collidePair
+	return n
+}
+
+// newSweptNarrowPhase returns a narrow phase that tests only what the colliders' paths reach, and recycles manifolds.
+func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSet, s *solver.Solver, testers *testerPool) *narrowPhase {
+	n := newNarrowPhase(bodies, contacts, s, testers)
+	n.test, n.cache = n.collideSwept, newNarrowCache(l, bodies)
 	return n
 }
 
@@ -60,6 +74,9 @@ func (n *narrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
 
 	n.pairs = pairs
 	n.results = resized(n.results, len(pairs.batches))
+	if n.cache != nil {
+		n.cache.open(pairs)
+	}
 	t.Parallel(len(n.results), n.job)
 
 	m.lost, m.touchedSleepers = m.lost[:0], m.touchedSleepers[:0]
@@ -67,12 +84,16 @@ func (n *narrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
 		m.lost = append(m.lost, n.results[job].lost...)
 		m.touchedSleepers = append(m.touchedSleepers, n.results[job].touchedSleepers...)
 	}
+	if n.cache != nil && len(m.touchedSleepers) == 0 { // otherwise they wake, and this stage runs again
+		n.cache.commit(t)
+	}
 	return m
 }
 
 func (n *narrowPhase) collideJob(job int) {
 	tester := n.testers.get()
 	defer n.testers.put(tester)
+	tester.triangles, tester.scratch.SIMD = nil, n.bodies.simd
 	result := &n.results[job]
 	result.lost, result.touchedSleepers = result.lost[:0], result.touchedSleepers[:0]
 	if job < n.pairs.awakeBatches {
@@ -83,7 +104,7 @@ func (n *narrowPhase) collideJob(job int) {
 	colliders := n.bodies.colliders
 	for _, p := range n.pairs.batches[job].solid {
 		sleeper := &colliders[p.b]
-		manifolds := n.collidePair(tester, sleeper, &colliders[p.a], nil)
+		manifolds := n.test(tester, sleeper, &colliders[p.a], nil)
 		if len(manifolds) > 0 {
 			result.touchedSleepers = append(result.touchedSleepers, sleeper.body)
 		}
@@ -106,7 +127,12 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 		for count < len(old) && old[count].pair().key() == key {
 			count++
 		}
-		manifolds := n.collidePair(tester, a, b, old[:count])
+		var manifolds []collide.Manifold
+		if n.cache != nil {
+			manifolds = n.collideCached(job, tester, p, old[:count])
+		} else {
+			manifolds = n.test(tester, a, b, old[:count])
+		}
 		if len(manifolds) == 0 {
 			continue
 		}

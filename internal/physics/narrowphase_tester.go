@@ -10,8 +10,9 @@ import (
 // pairTester is the scratch memory with which one goroutine collides two colliders. It also holds the last result.
 type pairTester struct {
 	manifolds, trials manifoldBuffer
-	axis              collide.Cache // the separating axis to try first, and then the one that was found
-	shift             geom.Vec3     // how far b was advanced, relative to a, to find the manifolds
+	axis              collide.Cache          // the separating axis to try first, and then the one that was found
+	shift             geom.Vec3              // how far b was advanced, relative to a, to find the manifolds
+	triangles         *collide.TriangleCache // of the pair, if b is a mesh; may be nil
 	scratch           collide.Scratch
 }
 
@@ -45,7 +46,12 @@ func (pool *testerPool) put(p *pairTester) {
 // normals point towards the mesh, and the points' offsets are from the pose.
 func (p *pairTester) collideMesh(a *collider, pose *geom.Pose, mesh *collider, margin float64, out *manifoldBuffer) []collide.Manifold {
 	found := out[:collide.CollideMesh(mesh.shape, &mesh.pose, a.shape, pose, margin, &p.scratch, out)]
-	origin := mesh.pose.Position.Sub(pose.Position)
+	turnRound(found, mesh.pose.Position.Sub(pose.Position))
+	return found
+}
+
+// turnRound exchanges the shapes of some manifolds. origin is where the first shape is, seen from the second.
+func turnRound(found []collide.Manifold, origin geom.Vec3) {
 	for i := range found {
 		m := &found[i]
 		m.Normal = m.Normal.Neg()
@@ -53,7 +59,6 @@ func (p *pairTester) collideMesh(a *collider, pose *geom.Pose, mesh *collider, m
 			m.Points[k].Offset = m.Points[k].Offset.Add(origin)
 		}
 	}
-	return found
 }
 
 // within reports whether two colliders are no more than a margin apart.

@@ -24,6 +24,9 @@ type version struct {
 	sensors       constructor[sensorStage]
 	sleep         constructor[sleepStage]
 
+	sweep         sweeper // is used by every stage that places a collider
+	simdCollision bool    // whether collision tests use SIMD code where they can
+
 	// These offer capabilities and commands, which others use outside the step.
 	queries, controls func(*runtime.Loader, *model)
 }
@@ -34,6 +37,7 @@ type constructor[Stage any] func(*runtime.Loader, *model) Stage
 func version1() version {
 	return version{
 		number: 1,
+		sweep:  sweepWithBody,
 		changes: func(l *runtime.Loader, m *model) changeStage {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
 		},
@@ -82,15 +86,20 @@ func version1() version {
 	}
 }
 
-// version2 uses all of version 1's stages.
+// version2 is version 1 with some stages replaced.
 func version2() version {
 	v := version1()
 	v.number = 2
+	v.sweep, v.simdCollision = sweepAlongOwnPath, true
+	v.narrowPhase = func(l *runtime.Loader, m *model) narrowPhaseStage {
+		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.solver, m.testers)
+	}
 	return v
 }
 
 // newWorld makes this version's stages for a model.
 func (v version) newWorld(l *runtime.Loader, m *model) *world {
+	m.bodies.sweep, m.bodies.simd = v.sweep, v.simdCollision && !plainOnly(l)
 	w := &world{
 		model:         m,
 		changes:       v.changes(l, m),

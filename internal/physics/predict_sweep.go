@@ -1,0 +1,40 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// sweeper fits a present collider's AABB around all that it passes through in this tick, and half the speculative margin.
+type sweeper func(s *bodySet, c *collider, b *body)
+
+// sweepWithBody moves the collider with its body's centre of mass, and pads it on every side for the body's rotation.
+func sweepWithBody(_ *bodySet, c *collider, b *body) {
+	c.setSweptAABB(c.shape.Bounds(c.pose), b.displacement, c.angularMargin)
+}
+
+// sweepAlongOwnPath moves the collider along the path of its own centroid, and pads it only for its
+// rotation about that. For a part far out on a turning body, this is a much smaller volume.
+func sweepAlongOwnPath(s *bodySet, c *collider, b *body) {
+	const (
+		slightMargin = 0.002 // m, below which a tighter bound is not worth its cost
+		straightTurn = 0.5   // rad, up to which an arc is close to its tangent
+	)
+	c.path, c.spinMargin = b.displacement, c.angularMargin
+	if c.angularMargin > slightMargin {
+		arm, angle := c.centroid.Sub(b.centre), b.turn.Len()
+		stray := fastMin(angle, 2) * arm.Len() // how far the centroid gets from c.path
+		if angle < straightTurn {
+			c.path = c.path.Add(b.turn.Cross(arm))
+			stray *= angle / 2
+		}
+		c.spinMargin = float64(stray) + c.shape.SpinMargin(c.pose.Rotation.Conj().Rotate(b.turn))
+	}
+	c.setSweptAABB(c.shape.BoundsSIMD(&c.pose, s.simd), c.path, c.spinMargin)
+}
+
+func (c *collider) setSweptAABB(bounds collide.AABB, path geom.Vec3, margin float64) {
+	pad := speculativeMargin/2 + margin
+	back := geom.Vec3{X: min(path.X, 0) - pad, Y: min(path.Y, 0) - pad, Z: min(path.Z, 0) - pad}
+	c.aabb.Set(bounds.Min.Add(back), bounds.Max.Add(path.Sub(back)))
+}
