@@ -36,7 +36,10 @@ void game_order(Game *game, int seat, const uint8_t *order, size_t size) {
         player->rally[1] = y;
     } else if (order[0] == ORDER_TRAIN && player->gold >= UNIT_COST && game->unit_count < MAX_UNITS) {
         Unit *unit = &game->units[game->unit_count++];
-        *unit = (Unit){.id = game->next_id++, .owner = (uint8_t)seat, .position = {seat * MAP_SIZE * ONE, y}, .health = FULL_HEALTH};
+        *unit = (Unit){.id = game->next_id++,
+                       .owner = (uint8_t)seat,
+                       .position = {seat * MAP_SIZE * ONE, y},
+                       .health = FULL_HEALTH};
         player->gold -= UNIT_COST;
     } else if (order[0] == ORDER_ARMOUR && player->gold >= ARMOUR_COST && player->armour < MAX_ARMOUR) {
         player->armour++;
@@ -78,8 +81,8 @@ static void fight(Game *game, Unit *unit) {
     if (unit->reload || !target) return;
     unit->reload = RELOAD_TICKS;
     target->health -= damage_to(&game->players[target->owner]);
-    fprintf(stderr, "tick %lu: unit %lu is hit, and has %g left\n", (unsigned long)game->tick, (unsigned long)target->id,
-            (double)target->health / ONE);
+    fprintf(stderr, "tick %lu: unit %lu is hit, and has %g left\n", (unsigned long)game->tick,
+            (unsigned long)target->id, (double)target->health / ONE);
 }
 
 /* The last unit takes the place of one that has died, so the array is in no useful order. */

@@ -215,8 +215,7 @@ LSD_API void lsd_offer_packet(lsd_sim *sim, lsd_id command, const void *bytes, s
 #if defined(LSD_IMPLEMENTATION) && !defined(LSD_IMPLEMENTED)
 #define LSD_IMPLEMENTED
 
-/* The rest is private, and its names start with lsdi_. Its parts, in order: buffers, the sim's
- * types, the operating system, messages, JSON, parameters, objects, state, inputs, the run. */
+/* The rest is private, and its names start with lsdi_. Each part uses only those before it. */
 
 #include <errno.h>
 #include <float.h>
@@ -402,7 +401,7 @@ typedef struct lsdi_field {
     size_t first, count;
     int of_objects;
     char *data;
-    size_t stride; /* 0 if data is packed */
+    size_t stride;               /* 0 if data is packed */
     void (*get)(void *, void *); /* if it is set, data is ours */
     void *user;
 } lsdi_field;
@@ -504,7 +503,8 @@ static int lsdi_os_inherit(lsdi_link *link, unsigned long long from, unsigned lo
     link->from = (HANDLE)(uintptr_t)from;
     link->to = (HANDLE)(uintptr_t)to;
     _putenv("LSD_PIPES=");
-    return SetHandleInformation(link->from, HANDLE_FLAG_INHERIT, 0) && SetHandleInformation(link->to, HANDLE_FLAG_INHERIT, 0);
+    return SetHandleInformation(link->from, HANDLE_FLAG_INHERIT, 0) &&
+           SetHandleInformation(link->to, HANDLE_FLAG_INHERIT, 0);
 }
 
 /* Quotes one word of a command line. Backslashes are doubled only where a quote follows them. */
@@ -537,7 +537,8 @@ static int lsdi_os_spawn(lsdi_link *link, char **words) {
     SetHandleInformation(startup.hStdOutput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     for (; *words; words++) lsdi_put_quoted(&line, *words);
     /* A game with no console of its own must not get one for lsd. */
-    started = CreateProcessA(NULL, line.bytes, NULL, NULL, TRUE, GetConsoleCP() ? 0 : CREATE_NO_WINDOW, NULL, NULL, &startup, &process);
+    started = CreateProcessA(NULL, line.bytes, NULL, NULL, TRUE, GetConsoleCP() ? 0 : CREATE_NO_WINDOW, NULL, NULL,
+                             &startup, &process);
     free(line.bytes);
     CloseHandle(startup.hStdInput);
     CloseHandle(startup.hStdOutput);
@@ -589,6 +590,7 @@ static int lsdi_os_close(const lsdi_link *link) {
  * including file has already included any of them, so we declare what we use. */
 #if defined(__linux__) && !defined(__cplusplus) && !defined(__USE_XOPEN2K)
 int unsetenv(const char *name);
+int sigwait(const sigset_t *set, int *number);
 #endif
 #if defined(SIG_BLOCK)
 enum { LSDI_SIG_BLOCK = SIG_BLOCK, LSDI_SIG_SETMASK = SIG_SETMASK };
@@ -598,7 +600,6 @@ int sigemptyset(sigset_t *set);
 int sigaddset(sigset_t *set, int number);
 int sigismember(const sigset_t *set, int number);
 int sigpending(sigset_t *set);
-int sigwait(const sigset_t *set, int *number);
 int sigprocmask(int how, const sigset_t *set, sigset_t *old);
 #else
 #error "lsd.h needs POSIX: compile this file with -D_POSIX_C_SOURCE=200809L"
@@ -630,9 +631,9 @@ static int lsdi_os_inherit(lsdi_link *link, unsigned long long from, unsigned lo
 
 /* Makes a pipe that no child inherits. Its ends are never 0, 1 or 2, even if those are closed. */
 static int lsdi_os_pipe(int ends[2]) {
-    int lowest[2], i;
+    int lowest[2];
     if (pipe(lowest) != 0) return 0;
-    for (i = 0; i < 2; i++) {
+    for (int i = 0; i < 2; i++) {
         ends[i] = fcntl(lowest[i], F_DUPFD, 3);
         close(lowest[i]);
         fcntl(ends[i], F_SETFD, FD_CLOEXEC);
@@ -710,7 +711,8 @@ static int lsdi_os_close(const lsdi_link *link) {
     close(link->from);
     if (!link->child || lsdi_os_forked(link)) return 0;
     /* A program that reaps its own children leaves us no status, but we still wait for the exit. */
-    while (waitpid(link->child, &status, 0) < 0 && errno == EINTR) continue;
+    while (waitpid(link->child, &status, 0) < 0 && errno == EINTR) {
+    }
     return WIFEXITED(status) && WEXITSTATUS(status) <= 1 ? WEXITSTATUS(status) : (int)LSDI_STATUS_ERROR;
 }
 
@@ -805,7 +807,8 @@ static void lsdi_error(lsd_sim *sim, const char *format, ...) {
 static int lsdi_usable(const lsd_sim *sim) { return sim && !sim->error[0]; }
 
 static int lsdi_declaring(lsd_sim *sim, const char *call) {
-    if (lsdi_usable(sim) && sim->phase != LSDI_DECLARING) lsdi_error(sim, "%s: the run has started; declare everything before lsd_start", call);
+    if (lsdi_usable(sim) && sim->phase != LSDI_DECLARING)
+        lsdi_error(sim, "%s: the run has started; declare everything before lsd_start", call);
     return lsdi_usable(sim);
 }
 
@@ -927,8 +930,7 @@ static void lsdi_put_integer(lsdi_buffer *b, int64_t value) {
 static void lsdi_put_number(lsdi_buffer *b, double value) {
     const char *point = localeconv()->decimal_point, *at;
     char text[48];
-    int digits;
-    for (digits = 15; digits <= 17; digits++) {
+    for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
         if (strtod(text, NULL) == value) break;
     }
@@ -944,12 +946,12 @@ static void lsdi_put_number(lsdi_buffer *b, double value) {
 
 /* Reads a number whatever the locale, and returns what follows it, or NULL if there is none. */
 static const char *lsdi_parse_number(const char *text, double *value) {
-    size_t length = strspn(text, "+-.0123456789eE"), i;
+    size_t length = strspn(text, "+-.0123456789eE");
     lsdi_buffer local = {NULL, 0, 0};
     char *end;
     int whole;
     if (!length) return NULL;
-    for (i = 0; i < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         if (text[i] == '.') lsdi_put_text(&local, localeconv()->decimal_point);
         else lsdi_put(&local, text + i, 1);
     }
@@ -986,9 +988,8 @@ static lsdi_buffer *lsdi_put_key(lsdi_buffer *b, const char *key) {
 }
 
 static void lsdi_put_numbers(lsd_sim *sim, const char *call, lsdi_buffer *b, const double *values, size_t count) {
-    size_t i;
     lsdi_put_text(b, "[");
-    for (i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (!lsdi_finite(values[i])) lsdi_error(sim, "%s: expected finite numbers, found %g", call, values[i]);
         lsdi_put_comma(b);
         lsdi_put_number(b, values[i]);
@@ -1007,10 +1008,9 @@ static void lsdi_give(lsd_sim *sim, const char *text, size_t size) {
 /* Declares a parameter and frees its fallback. It returns the text that was given, or NULL. */
 static const char *lsdi_param(lsd_sim *sim, const char *call, const char *name, const lsdi_buffer *fallback) {
     const char *found = NULL;
-    size_t i, at;
     int known = 0;
     if (lsdi_needs(sim, call, "the name", name != NULL)) {
-        for (i = 0; i < sim->params.count; i++) known |= !strcmp(sim->params.at[i]->name.bytes, name);
+        for (size_t i = 0; i < sim->params.count; i++) known |= !strcmp(sim->params.at[i]->name.bytes, name);
     }
     if (!known) {
         lsdi_item *item = (lsdi_item *)lsdi_declare(sim, call, LSDI_PARAM, sizeof(lsdi_item), name);
@@ -1021,7 +1021,7 @@ static const char *lsdi_param(lsd_sim *sim, const char *call, const char *name, 
     }
     free(fallback->bytes);
     if (!name || !lsdi_usable(sim)) return NULL;
-    for (at = 0; at < sim->given.size;) {
+    for (size_t at = 0; at < sim->given.size;) {
         const char *key = sim->given.bytes + at, *value = key + strlen(key) + 1;
         if (!strcmp(key, name)) found = value;
         at += strlen(key) + strlen(value) + 2;
@@ -1094,18 +1094,19 @@ static const char *lsdi_skip(const char *text, char expected) {
 LSD_API void lsd_param_list(lsd_sim *sim, const char *name, double *values, size_t length) {
     lsdi_buffer text = {NULL, 0, 0};
     const char *given, *at;
-    size_t i;
     if (!lsdi_needs(sim, __func__, "values", values != NULL)) return;
     lsdi_put_numbers(sim, __func__, &text, values, length);
     given = lsdi_param(sim, __func__, name, &text);
     if (!given) return;
     at = lsdi_skip(given, '[');
-    for (i = 0; i < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         if (i) at = lsdi_skip(at, ',');
         if (at) at = lsdi_parse_number(at, &values[i]);
     }
     at = lsdi_skip(at, ']');
-    if (!at || *at) lsdi_error(sim, "the parameter \"%s\": expected a list of %lu numbers, found \"%s\"", name, (unsigned long)length, given);
+    if (!at || *at)
+        lsdi_error(sim, "the parameter \"%s\": expected a list of %lu numbers, found \"%s\"", name,
+                   (unsigned long)length, given);
 }
 
 /* ======== Objects and events ======== */
@@ -1113,14 +1114,13 @@ LSD_API void lsd_param_list(lsd_sim *sim, const char *name, double *values, size
 LSD_API lsd_id lsd_objects(lsd_sim *sim, const char *const *oids, size_t count) {
     lsdi_group *group;
     lsd_id id;
-    size_t i;
     if (count && !lsdi_needs(sim, __func__, "oids", oids != NULL)) return -1;
     group = (lsdi_group *)lsdi_declare(sim, __func__, LSDI_GROUP, sizeof(lsdi_group), count ? oids[0] : "");
     if (!group) return -1;
     group->item.index = sim->objects.count;
     group->count = count;
     id = (lsd_id)sim->items.count;
-    for (i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         lsdi_item *object = (lsdi_item *)lsdi_declare(sim, __func__, LSDI_OBJECT, sizeof(lsdi_object), oids[i]);
         if (!object) return -1;
         lsdi_enlist(sim, &sim->objects, object);
@@ -1132,12 +1132,15 @@ LSD_API lsd_id lsd_object(lsd_sim *sim, lsd_id group, size_t index) {
     const lsdi_group *found = (lsdi_group *)lsdi_find(sim, __func__, group, LSDI_GROUP, "a group");
     if (!found) return -1;
     if (index < found->count) return group + 1 + (lsd_id)index; /* a group's objects follow it */
-    lsdi_error(sim, "%s: expected an index below %lu, found %lu", __func__, (unsigned long)found->count, (unsigned long)index);
+    lsdi_error(sim, "%s: expected an index below %lu, found %lu", __func__, (unsigned long)found->count,
+               (unsigned long)index);
     return -1;
 }
 
 /* A group stands for all its objects. These two give the looks that an item stands for. */
-static size_t lsdi_member_count(const lsdi_item *item) { return item->kind == LSDI_GROUP ? ((const lsdi_group *)item)->count : 1; }
+static size_t lsdi_member_count(const lsdi_item *item) {
+    return item->kind == LSDI_GROUP ? ((const lsdi_group *)item)->count : 1;
+}
 
 static lsdi_look *lsdi_member_look(const lsd_sim *sim, lsdi_item *item, size_t member) {
     if (item->kind == LSDI_TABLE) return &((lsdi_table *)item)->look;
@@ -1145,15 +1148,15 @@ static lsdi_look *lsdi_member_look(const lsd_sim *sim, lsdi_item *item, size_t m
 }
 
 LSD_API void lsd_draw(lsd_sim *sim, lsd_id id, const char *mesh, const double *scale, const double *color) {
-    lsdi_item *item = (lsdi_item *)lsdi_amend(sim, __func__, id, LSDI_GROUP | LSDI_OBJECT | LSDI_TABLE, "a group, an object or a table");
+    lsdi_item *item = (lsdi_item *)lsdi_amend(sim, __func__, id, LSDI_GROUP | LSDI_OBJECT | LSDI_TABLE,
+                                              "a group, an object or a table");
     lsdi_look look;
-    size_t i;
     if (!item) return;
     memset(&look, 0, sizeof look);
     if (mesh) lsdi_put_string(&look.mesh, mesh);
     if (scale) lsdi_put_numbers(sim, __func__, &look.scale, scale, 3);
     if (color) lsdi_put_numbers(sim, __func__, &look.color, color, 4);
-    for (i = 0; i < lsdi_member_count(item); i++) {
+    for (size_t i = 0; i < lsdi_member_count(item); i++) {
         lsdi_look *own = lsdi_member_look(sim, item, i);
         if (mesh) lsdi_set_text(&own->mesh, look.mesh.bytes);
         if (scale) lsdi_set_text(&own->scale, look.scale.bytes);
@@ -1166,7 +1169,6 @@ LSD_API void lsd_add_shape(lsd_sim *sim, lsd_id id, const char *mesh, const doub
                            const double *position, const double *rotation) {
     lsdi_item *item = (lsdi_item *)lsdi_amend(sim, __func__, id, LSDI_GROUP | LSDI_OBJECT, "a group or an object");
     lsdi_buffer shape = {NULL, 0, 0};
-    size_t i;
     if (!item) return;
     lsdi_put_text(&shape, "{");
     if (mesh) lsdi_put_string(lsdi_put_key(&shape, "mesh"), mesh);
@@ -1175,7 +1177,7 @@ LSD_API void lsd_add_shape(lsd_sim *sim, lsd_id id, const char *mesh, const doub
     if (position) lsdi_put_numbers(sim, __func__, lsdi_put_key(&shape, "position"), position, 3);
     if (rotation) lsdi_put_numbers(sim, __func__, lsdi_put_key(&shape, "rotation"), rotation, 4);
     lsdi_put_text(&shape, "}");
-    for (i = 0; i < lsdi_member_count(item); i++) {
+    for (size_t i = 0; i < lsdi_member_count(item); i++) {
         lsdi_buffer *shapes = &lsdi_member_look(sim, item, i)->shapes;
         lsdi_put_text(shapes, shapes->size ? "," : "[");
         lsdi_put_text(shapes, shape.bytes);
@@ -1217,8 +1219,9 @@ typedef struct lsdi_type_info {
     size_t size;
 } lsdi_type_info;
 
-static const lsdi_type_info lsdi_types[] = {{"bool", 1},   {"int8", 1},   {"int16", 2},  {"int32", 4},   {"int64", 8},  {"uint8", 1},
-                                            {"uint16", 2}, {"uint32", 4}, {"uint64", 8}, {"float32", 4}, {"float64", 8}};
+static const lsdi_type_info lsdi_types[] = {{"bool", 1},   {"int8", 1},    {"int16", 2},  {"int32", 4},
+                                            {"int64", 8},  {"uint8", 1},   {"uint16", 2}, {"uint32", 4},
+                                            {"uint64", 8}, {"float32", 4}, {"float64", 8}};
 
 /* The keys that a later call may add to a declaration, once each. */
 enum { LSDI_KEY_SHAPE = 1, LSDI_KEY_UNIT = 2, LSDI_KEY_STEP = 4, LSDI_KEY_SYSTEM = 8, LSDI_KEY_SOLVER_MEMORY = 16 };
@@ -1236,7 +1239,8 @@ static size_t lsdi_field_size(const lsdi_field *field) { return field->count * l
 /* A strided field is this many runs of packed bytes. */
 static size_t lsdi_run_count(const lsdi_field *field) { return field->of_objects ? field->count : field->outer; }
 
-static lsdi_field *lsdi_declare_values(lsd_sim *sim, const char *call, int kind, const char *name, lsd_type type, size_t length) {
+static lsdi_field *lsdi_declare_values(lsd_sim *sim, const char *call, int kind, const char *name, lsd_type type,
+                                       size_t length) {
     lsdi_field *field = (lsdi_field *)lsdi_declare(sim, call, kind, sizeof(lsdi_field), name);
     if (!field) return NULL;
     if ((unsigned)type > (unsigned)LSD_F64) {
@@ -1244,7 +1248,8 @@ static lsdi_field *lsdi_declare_values(lsd_sim *sim, const char *call, int kind,
         return NULL;
     }
     if (length > LSDI_MAX_SCALARS) {
-        lsdi_error(sim, "%s: \"%s\": expected at most %d scalars in a value, found %llu", call, name, LSDI_MAX_SCALARS, (unsigned long long)length);
+        lsdi_error(sim, "%s: \"%s\": expected at most %d scalars in a value, found %llu", call, name, LSDI_MAX_SCALARS,
+                   (unsigned long long)length);
         return NULL;
     }
     field->type = type;
@@ -1255,10 +1260,12 @@ static lsdi_field *lsdi_declare_values(lsd_sim *sim, const char *call, int kind,
     return field;
 }
 
-static lsdi_field *lsdi_declare_field(lsd_sim *sim, const char *call, lsd_id owner, const char *name, lsd_type type, size_t length) {
+static lsdi_field *lsdi_declare_field(lsd_sim *sim, const char *call, lsd_id owner, const char *name, lsd_type type,
+                                      size_t length) {
     const lsdi_item *objects = NULL;
     lsdi_field *field;
-    if (owner != LSD_WORLD) objects = (lsdi_item *)lsdi_find(sim, call, owner, LSDI_GROUP | LSDI_OBJECT, "LSD_WORLD, a group or an object");
+    if (owner != LSD_WORLD)
+        objects = (lsdi_item *)lsdi_find(sim, call, owner, LSDI_GROUP | LSDI_OBJECT, "LSD_WORLD, a group or an object");
     field = lsdi_declare_values(sim, call, LSDI_FIELD, name, type, length);
     if (!field || !objects) return field;
     field->of_objects = 1;
@@ -1278,7 +1285,8 @@ LSD_API lsd_id lsd_field(lsd_sim *sim, lsd_id owner, const char *name, lsd_type 
     lsdi_field *field = lsdi_declare_field(sim, __func__, owner, name, type, length);
     if (!field) return -1;
     if (!data && lsdi_field_size(field)) {
-        lsdi_error(sim, "%s: the data of \"%s\" is NULL; for memory that comes later or moves, use lsd_field_fn", __func__, name);
+        lsdi_error(sim, "%s: the data of \"%s\" is NULL; for memory that comes later or moves, use lsd_field_fn",
+                   __func__, name);
         return -1;
     }
     field->data = (char *)data;
@@ -1298,12 +1306,15 @@ LSD_API lsd_id lsd_field_fn(lsd_sim *sim, lsd_id owner, const char *name, lsd_ty
 LSD_API void lsd_stride(lsd_sim *sim, lsd_id field, size_t bytes) {
     lsdi_field *found = (lsdi_field *)lsdi_amend(sim, __func__, field, LSDI_FIELD, "a field");
     if (!found) return;
-    if (found->get) lsdi_error(sim, "%s: \"%s\" comes from a function, which must pack its values", __func__, found->item.name.bytes);
+    if (found->get)
+        lsdi_error(sim, "%s: \"%s\" comes from a function, which must pack its values", __func__,
+                   found->item.name.bytes);
     if (!bytes) lsdi_error(sim, "%s: \"%s\": expected the size of a struct, found 0", __func__, found->item.name.bytes);
     found->stride = bytes;
 }
 
-static lsdi_table *lsdi_declare_table(lsd_sim *sim, const char *call, const char *name, const char *key, size_t row_size) {
+static lsdi_table *lsdi_declare_table(lsd_sim *sim, const char *call, const char *name, const char *key,
+                                      size_t row_size) {
     lsdi_table *table = (lsdi_table *)lsdi_declare(sim, call, LSDI_TABLE, sizeof(lsdi_table), name);
     if (!table || !lsdi_needs(sim, call, "the key", key != NULL)) return NULL;
     lsdi_put_text(&table->key, key);
@@ -1311,11 +1322,13 @@ static lsdi_table *lsdi_declare_table(lsd_sim *sim, const char *call, const char
     return table;
 }
 
-LSD_API lsd_id lsd_table(lsd_sim *sim, const char *name, const char *key, size_t row_size, void *rows, int *count, size_t capacity) {
+LSD_API lsd_id lsd_table(lsd_sim *sim, const char *name, const char *key, size_t row_size, void *rows, int *count,
+                         size_t capacity) {
     lsdi_table *table = lsdi_declare_table(sim, __func__, name, key, row_size);
     if (!table) return -1;
     if (!rows) {
-        lsdi_error(sim, "%s: the rows of \"%s\" are NULL; for memory that comes later or moves, use lsd_table_fn", __func__, name);
+        lsdi_error(sim, "%s: the rows of \"%s\" are NULL; for memory that comes later or moves, use lsd_table_fn",
+                   __func__, name);
         return -1;
     }
     table->rows = (char *)rows;
@@ -1335,8 +1348,8 @@ LSD_API lsd_id lsd_table_fn(lsd_sim *sim, const char *name, const char *key, siz
 
 static int lsdi_within_row(lsd_sim *sim, const char *call, const lsdi_table *table, size_t offset, size_t size) {
     if (offset > table->row_size || size > table->row_size - offset) {
-        lsdi_error(sim, "%s: %lu bytes at offset %lu do not fit in a row of \"%s\", which has %lu", call, (unsigned long)size,
-                   (unsigned long)offset, table->item.name.bytes, (unsigned long)table->row_size);
+        lsdi_error(sim, "%s: %lu bytes at offset %lu do not fit in a row of \"%s\", which has %lu", call,
+                   (unsigned long)size, (unsigned long)offset, table->item.name.bytes, (unsigned long)table->row_size);
     }
     return lsdi_usable(sim);
 }
@@ -1365,19 +1378,18 @@ LSD_API void lsd_dimensions(lsd_sim *sim, lsd_id id, const size_t *dimensions, s
     lsdi_field *field = (lsdi_field *)lsdi_amend(sim, __func__, id, LSDI_FIELD | LSDI_COLUMN, "a field or a column");
     lsdi_buffer *json;
     double product = 1; /* a double cannot wrap round to the right length */
-    size_t i;
     if (!field || !lsdi_needs(sim, __func__, "dimensions", dimensions != NULL)) return;
     json = lsdi_add_key(sim, __func__, &field->item, LSDI_KEY_SHAPE, "shape");
     lsdi_put_text(json, "[");
-    for (i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         product *= (double)dimensions[i];
         lsdi_put_comma(json);
         lsdi_put_integer(json, (int64_t)dimensions[i]);
     }
     lsdi_put_text(json, "]");
     if (product != (double)field->length) {
-        lsdi_error(sim, "%s: \"%s\" has a length of %lu, and these dimensions make %.0f", __func__, field->item.name.bytes,
-                   (unsigned long)field->length, product);
+        lsdi_error(sim, "%s: \"%s\" has a length of %lu, and these dimensions make %.0f", __func__,
+                   field->item.name.bytes, (unsigned long)field->length, product);
     }
     if (count) field->outer = dimensions[0];
 }
@@ -1392,10 +1404,12 @@ LSD_API void lsd_fixed(lsd_sim *sim, lsd_id id, double step) {
     lsdi_field *field = (lsdi_field *)lsdi_amend(sim, __func__, id, LSDI_FIELD | LSDI_COLUMN, "a field or a column");
     if (!field) return;
     if (field->type == LSD_BOOL || field->type > LSD_U64) {
-        lsdi_error(sim, "%s: \"%s\": expected an integer type, found %s", __func__, field->item.name.bytes, lsdi_types[field->type].name);
+        lsdi_error(sim, "%s: \"%s\": expected an integer type, found %s", __func__, field->item.name.bytes,
+                   lsdi_types[field->type].name);
     }
     if (!lsdi_finite(step) || step <= 0) {
-        lsdi_error(sim, "%s: \"%s\": expected a step above 0, such as 1.0 / 65536, found %g", __func__, field->item.name.bytes, step);
+        lsdi_error(sim, "%s: \"%s\": expected a step above 0, such as 1.0 / 65536, found %g", __func__,
+                   field->item.name.bytes, step);
     }
     lsdi_put_number(lsdi_add_key(sim, __func__, &field->item, LSDI_KEY_STEP, "step"), step);
 }
@@ -1414,7 +1428,8 @@ LSD_API void lsd_solver_memory(lsd_sim *sim, lsd_id field) {
 LSD_API void lsd_savestate(lsd_sim *sim, const void *(*save)(void *user, size_t *size),
                            int (*load)(void *user, const void *bytes, size_t size), void *user) {
     if (!lsdi_declaring(sim, __func__) || !lsdi_needs(sim, __func__, "a function", save && load)) return;
-    if (sim->restorable) lsdi_error(sim, "%s: the option restorable is set too; choose one way of going back", __func__);
+    if (sim->restorable)
+        lsdi_error(sim, "%s: the option restorable is set too; choose one way of going back", __func__);
     sim->save = save;
     sim->load = load;
     sim->user = user;
@@ -1422,23 +1437,28 @@ LSD_API void lsd_savestate(lsd_sim *sim, const void *(*save)(void *user, size_t 
 
 /* Checks what depends on several calls, which may come in any order. */
 static void lsdi_check_state(lsd_sim *sim) {
-    size_t i, j;
-    for (i = 0; i < sim->fields.count; i++) {
+    for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
         size_t run_size = lsdi_field_size(field) ? lsdi_field_size(field) / lsdi_run_count(field) : 0;
         if (field->stride && field->stride < run_size) {
-            lsdi_error(sim, "lsd_stride: \"%s\": expected the bytes from one value to the next, at least %lu, found %lu",
+            lsdi_error(sim,
+                       "lsd_stride: \"%s\": expected the bytes from one value to the next, at least %lu, found %lu",
                        field->item.name.bytes, (unsigned long)run_size, (unsigned long)field->stride);
         }
     }
-    for (i = 0; i < sim->tables.count; i++) {
+    for (size_t i = 0; i < sim->tables.count; i++) {
         const lsdi_table *table = (lsdi_table *)sim->tables.at[i];
         int keyed = 0;
-        for (j = 0; j < table->columns.count; j++) keyed |= !strcmp(table->columns.at[j]->name.bytes, table->key.bytes);
-        if (!keyed) lsdi_error(sim, "the table \"%s\" lacks its key \"%s\"; declare it with lsd_column", table->item.name.bytes, table->key.bytes);
+        for (size_t j = 0; j < table->columns.count; j++)
+            keyed |= !strcmp(table->columns.at[j]->name.bytes, table->key.bytes);
+        if (!keyed)
+            lsdi_error(sim, "the table \"%s\" lacks its key \"%s\"; declare it with lsd_column", table->item.name.bytes,
+                       table->key.bytes);
         if (sim->restorable && !table->get && table->alive_size) {
-            lsdi_error(sim, "the table \"%s\" is a pool, whose free slots lsd cannot restore; use lsd_savestate in place of restorable",
-                       table->item.name.bytes);
+            lsdi_error(
+                sim,
+                "the table \"%s\" is a pool, whose free slots lsd cannot restore; use lsd_savestate in place of restorable",
+                table->item.name.bytes);
         }
     }
 }
@@ -1454,14 +1474,15 @@ static int lsdi_is_alive(const lsdi_table *table, const char *row) {
 
 static void lsdi_pack_table(lsd_sim *sim, lsdi_table *table) {
     const char *rows = table->rows;
-    size_t count = table->capacity, i, j;
+    size_t count = table->capacity;
     uint32_t alive = 0;
     if (table->get) {
         rows = (const char *)table->get(table->user, &count);
     } else if (table->count) {
         count = (size_t)*table->count;
         if (count > table->capacity) {
-            lsdi_error(sim, "the table \"%s\" has a count of %d, and room for %lu", table->item.name.bytes, *table->count, (unsigned long)table->capacity);
+            lsdi_error(sim, "the table \"%s\" has a count of %d, and room for %lu", table->item.name.bytes,
+                       *table->count, (unsigned long)table->capacity);
             return;
         }
     }
@@ -1472,10 +1493,10 @@ static void lsdi_pack_table(lsd_sim *sim, lsdi_table *table) {
     }
     table->packed.size = 0;
     lsdi_put_u32(&table->packed, 0);
-    for (i = 0; i < count && table->packed.size <= LSDI_MAX_STATE; i++) {
+    for (size_t i = 0; i < count && table->packed.size <= LSDI_MAX_STATE; i++) {
         const char *row = rows + i * table->row_size;
         if (!lsdi_is_alive(table, row)) continue;
-        for (j = 0; j < table->columns.count; j++) {
+        for (size_t j = 0; j < table->columns.count; j++) {
             const lsdi_field *column = (lsdi_field *)table->columns.at[j];
             lsdi_put(&table->packed, row + column->offset, lsdi_value_size(column));
         }
@@ -1487,13 +1508,12 @@ static void lsdi_pack_table(lsd_sim *sim, lsdi_table *table) {
 /* Calls the program's functions for this tick's values, and returns the size of its message. */
 static uint64_t lsdi_gather(lsd_sim *sim) {
     uint64_t size = 0;
-    size_t i;
-    for (i = 0; i < sim->fields.count; i++) {
+    for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
         if (field->get) field->get(field->user, field->data);
         size += lsdi_field_size(field);
     }
-    for (i = 0; i < sim->tables.count; i++) {
+    for (size_t i = 0; i < sim->tables.count; i++) {
         lsdi_table *table = (lsdi_table *)sim->tables.at[i];
         lsdi_pack_table(sim, table);
         size += table->packed.size;
@@ -1513,17 +1533,17 @@ static void lsdi_send_bytes(lsd_sim *sim, const char *bytes, size_t size) {
 
 static void lsdi_send_tick(lsd_sim *sim) {
     uint64_t size = lsdi_gather(sim);
-    size_t i, run;
     if (size > LSDI_MAX_STATE) lsdi_error(sim, "the state is over the limit of %d bytes for a tick", LSDI_MAX_STATE);
     if (!lsdi_usable(sim)) return;
     lsdi_put_header(&sim->out, 'T', (size_t)size);
-    for (i = 0; i < sim->fields.count; i++) {
+    for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
         size_t runs = field->stride ? lsdi_run_count(field) : 1;
         size_t run_size = runs ? lsdi_field_size(field) / runs : 0;
-        for (run = 0; run_size && run < runs; run++) lsdi_send_bytes(sim, field->data + run * field->stride, run_size);
+        for (size_t run = 0; run_size && run < runs; run++)
+            lsdi_send_bytes(sim, field->data + run * field->stride, run_size);
     }
-    for (i = 0; i < sim->tables.count; i++) {
+    for (size_t i = 0; i < sim->tables.count; i++) {
         const lsdi_table *table = (lsdi_table *)sim->tables.at[i];
         lsdi_send_bytes(sim, table->packed.bytes, table->packed.size);
     }
@@ -1531,9 +1551,9 @@ static void lsdi_send_tick(lsd_sim *sim) {
 }
 
 static void lsdi_restore_table(lsd_sim *sim, const lsdi_table *table, lsdi_reader *body) {
-    size_t count = lsdi_take_u32(body), i, j;
+    size_t count = lsdi_take_u32(body);
     if (table->get) { /* what a function gives is derived from the rest */
-        for (i = 0; i < count && !body->overrun; i++) lsdi_take(body, table->packed_size);
+        for (size_t i = 0; i < count && !body->overrun; i++) lsdi_take(body, table->packed_size);
         return;
     }
     if (count > table->capacity || (!table->count && count != table->capacity)) {
@@ -1541,8 +1561,8 @@ static void lsdi_restore_table(lsd_sim *sim, const lsdi_table *table, lsdi_reade
                    table->item.name.bytes, (unsigned long)table->capacity);
         return;
     }
-    for (i = 0; i < count; i++) {
-        for (j = 0; j < table->columns.count; j++) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < table->columns.count; j++) {
             const lsdi_field *column = (lsdi_field *)table->columns.at[j];
             lsdi_take_into(body, table->rows + i * table->row_size + column->offset, lsdi_value_size(column));
         }
@@ -1551,14 +1571,14 @@ static void lsdi_restore_table(lsd_sim *sim, const lsdi_table *table, lsdi_reade
 }
 
 static void lsdi_restore_fields(lsd_sim *sim, lsdi_reader *body) {
-    size_t i, run;
-    for (i = 0; i < sim->fields.count; i++) {
+    for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
         size_t runs = field->stride ? lsdi_run_count(field) : 1;
         size_t run_size = runs ? lsdi_field_size(field) / runs : 0;
-        for (run = 0; run_size && run < runs; run++) lsdi_take_into(body, field->data + run * field->stride, run_size);
+        for (size_t run = 0; run_size && run < runs; run++)
+            lsdi_take_into(body, field->data + run * field->stride, run_size);
     }
-    for (i = 0; i < sim->tables.count; i++) lsdi_restore_table(sim, (lsdi_table *)sim->tables.at[i], body);
+    for (size_t i = 0; i < sim->tables.count; i++) lsdi_restore_table(sim, (lsdi_table *)sim->tables.at[i], body);
 }
 
 static void lsdi_load_savestate(lsd_sim *sim, lsdi_reader *body) {
@@ -1581,21 +1601,30 @@ static void lsdi_send_savestate(lsd_sim *sim) {
 
 /* ======== Inputs ======== */
 
+/* A trace does not tell -0 from 0, so a live run must not see the difference either. */
+static double lsdi_plain_zero(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    if (bits << 1 == 0) bits = 0;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
 static double lsdi_clamp(const lsdi_channel *channel, double value) {
     if (value < channel->low) return channel->low;
-    return value > channel->high ? channel->high : value;
+    return value > channel->high ? channel->high : lsdi_plain_zero(value);
 }
 
 /* Writes the limits of one side. JSON has no infinity, so the largest double stands for it. */
 static void lsdi_put_limits(lsd_sim *sim, const char *call, lsdi_action *action, int upper) {
     double *limits = (double *)lsdi_allocate(action->length, sizeof(double));
     int limited = 0;
-    size_t i;
-    for (i = 0; i < action->length; i++) {
+    for (size_t i = 0; i < action->length; i++) {
         limits[i] = upper ? action->channels[i].high : action->channels[i].low;
         limited |= limits[i] != (upper ? DBL_MAX : -DBL_MAX);
     }
-    if (limited) lsdi_put_numbers(sim, call, lsdi_put_key(&action->item.json, upper ? "high" : "low"), limits, action->length);
+    if (limited)
+        lsdi_put_numbers(sim, call, lsdi_put_key(&action->item.json, upper ? "high" : "low"), limits, action->length);
     free(limits);
 }
 
@@ -1604,20 +1633,21 @@ static lsd_id lsdi_declare_action(lsd_sim *sim, const char *call, int kind, cons
     const size_t max_channels = 4096;
     lsdi_action *action = (lsdi_action *)lsdi_declare(sim, call, kind, sizeof(lsdi_action), name);
     lsd_id id;
-    size_t i;
     if (!action) return -1;
     if (length < 1 || length > max_channels) {
-        lsdi_error(sim, "%s: \"%s\": expected a length from 1 to %lu, found %lu", call, name, (unsigned long)max_channels, (unsigned long)length);
+        lsdi_error(sim, "%s: \"%s\": expected a length from 1 to %lu, found %lu", call, name,
+                   (unsigned long)max_channels, (unsigned long)length);
         return -1;
     }
     action->length = length;
     action->settled = 1; /* what is offered before lsd_start counts for the first step */
     action->channels = (lsdi_channel *)lsdi_allocate(length, sizeof(lsdi_channel));
-    for (i = 0; i < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         lsdi_channel *channel = &action->channels[i];
-        channel->low = !low || low[i] < -DBL_MAX ? -DBL_MAX : low[i];
-        channel->high = !high || high[i] > DBL_MAX ? DBL_MAX : high[i];
-        if (channel->low > channel->high) lsdi_error(sim, "%s: \"%s\": low is %g, which is above high, %g", call, name, channel->low, channel->high);
+        channel->low = !low || low[i] < -DBL_MAX ? -DBL_MAX : lsdi_plain_zero(low[i]);
+        channel->high = !high || high[i] > DBL_MAX ? DBL_MAX : lsdi_plain_zero(high[i]);
+        if (channel->low > channel->high)
+            lsdi_error(sim, "%s: \"%s\": low is %g, which is above high, %g", call, name, channel->low, channel->high);
         channel->value = lsdi_clamp(channel, 0);
     }
     lsdi_put_string(lsdi_put_key(&action->item.json, "kind"), kind == LSDI_BUTTON ? "button" : "axis");
@@ -1635,7 +1665,8 @@ LSD_API lsd_id lsd_axis(lsd_sim *sim, const char *name, int seat, double low, do
     return lsdi_declare_action(sim, __func__, LSDI_AXIS, name, seat, 1, &low, &high);
 }
 
-LSD_API lsd_id lsd_axes(lsd_sim *sim, const char *name, int seat, size_t length, const double *low, const double *high) {
+LSD_API lsd_id lsd_axes(lsd_sim *sim, const char *name, int seat, size_t length, const double *low,
+                        const double *high) {
     return lsdi_declare_action(sim, __func__, LSDI_AXES, name, seat, length, low, high);
 }
 
@@ -1653,11 +1684,10 @@ LSD_API lsd_id lsd_command(lsd_sim *sim, const char *name, int seat) {
 
 static void lsdi_settle_action(lsd_sim *sim, lsdi_action *action) {
     int counts = !action->settled && action->has_offer;
-    size_t i;
     action->settled = 1;
     if (!counts) return;
     action->has_offer = 0;
-    for (i = 0; i < action->length; i++) {
+    for (size_t i = 0; i < action->length; i++) {
         lsdi_channel *channel = &action->channels[i];
         if (sim->connected) {
             lsdi_put_header(&sim->out, 'O', 12);
@@ -1665,22 +1695,25 @@ static void lsdi_settle_action(lsd_sim *sim, lsdi_action *action) {
             lsdi_put(&sim->out, &channel->offer, sizeof channel->offer);
         }
         if (sim->replaying) continue;
-        if (action->item.kind == LSDI_BUTTON && channel->offer != channel->value) channel->edges = channel->offer != 0 ? 1 : 2;
+        if (action->item.kind == LSDI_BUTTON && channel->offer != channel->value)
+            channel->edges = channel->offer != 0 ? 1 : 2;
         channel->value = channel->offer;
     }
 }
 
 /* Returns an action's channels for this step. If offer is not NULL, it is made first. */
 static const lsdi_action *lsdi_read_action(lsd_sim *sim, const char *call, lsd_id id, int kinds, const double *offer) {
-    const char *expected = kinds == LSDI_BUTTON ? "a button" : kinds == LSDI_AXES ? "an axis from lsd_axes" : "a plain axis or a button";
+    const char *expected = kinds == LSDI_BUTTON ? "a button"
+                           : kinds == LSDI_AXES ? "an axis from lsd_axes"
+                                                : "a plain axis or a button";
     lsdi_action *action = (lsdi_action *)lsdi_find(sim, call, id, kinds, expected);
-    size_t i;
     if (!action) return NULL;
     if (offer && !action->offered) {
-        for (i = 0; i < action->length; i++) {
+        for (size_t i = 0; i < action->length; i++) {
             lsdi_channel *channel = &action->channels[i];
             if (!lsdi_finite(offer[i])) {
-                lsdi_error(sim, "%s: \"%s\": expected a finite number, found %g", call, action->item.name.bytes, offer[i]);
+                lsdi_error(sim, "%s: \"%s\": expected a finite number, found %g", call, action->item.name.bytes,
+                           offer[i]);
                 return NULL;
             }
             channel->offer = action->item.kind == LSDI_BUTTON ? offer[i] != 0 : lsdi_clamp(channel, offer[i]);
@@ -1695,8 +1728,7 @@ static const lsdi_action *lsdi_read_action(lsd_sim *sim, const char *call, lsd_i
 static double lsdi_first_value(const lsdi_action *action) { return action ? action->channels[0].value : 0; }
 
 static void lsdi_copy_values(const lsdi_action *action, double *values) {
-    size_t i;
-    for (i = 0; action && i < action->length; i++) values[i] = action->channels[i].value;
+    for (size_t i = 0; action && i < action->length; i++) values[i] = action->channels[i].value;
 }
 
 LSD_API double lsd_value(lsd_sim *sim, lsd_id action) {
@@ -1708,11 +1740,13 @@ LSD_API double lsd_offer(lsd_sim *sim, lsd_id action, double value) {
 }
 
 LSD_API void lsd_values(lsd_sim *sim, lsd_id axis, double *values) {
-    if (lsdi_needs(sim, __func__, "values", values != NULL)) lsdi_copy_values(lsdi_read_action(sim, __func__, axis, LSDI_AXES, NULL), values);
+    if (lsdi_needs(sim, __func__, "values", values != NULL))
+        lsdi_copy_values(lsdi_read_action(sim, __func__, axis, LSDI_AXES, NULL), values);
 }
 
 LSD_API void lsd_offer_values(lsd_sim *sim, lsd_id axis, double *values) {
-    if (lsdi_needs(sim, __func__, "values", values != NULL)) lsdi_copy_values(lsdi_read_action(sim, __func__, axis, LSDI_AXES, values), values);
+    if (lsdi_needs(sim, __func__, "values", values != NULL))
+        lsdi_copy_values(lsdi_read_action(sim, __func__, axis, LSDI_AXES, values), values);
 }
 
 LSD_API int lsd_pressed(lsd_sim *sim, lsd_id button) {
@@ -1748,10 +1782,10 @@ static const char *lsdi_packet_at(const lsdi_packets *packets, size_t index, siz
 }
 
 static void lsdi_settle_command(lsd_sim *sim, lsdi_command *command) {
-    size_t i, size = 0;
+    size_t size = 0;
     if (command->settled) return;
     command->settled = 1;
-    for (i = 0;; i++) {
+    for (size_t i = 0;; i++) {
         const char *bytes = lsdi_packet_at(&command->offers, i, &size);
         if (!bytes) break;
         if (!sim->replaying) lsdi_add_packet(&command->current, bytes, size);
@@ -1776,28 +1810,26 @@ LSD_API void lsd_offer_packet(lsd_sim *sim, lsd_id command, const void *bytes, s
     lsdi_command *found = (lsdi_command *)lsdi_find(sim, __func__, command, LSDI_COMMAND, "a command");
     if (!found || !lsdi_needs(sim, __func__, "the packet", bytes || !size)) return;
     if (size > max_size) {
-        lsdi_error(sim, "%s: \"%s\": expected at most %lu bytes, found %llu", __func__, found->item.name.bytes, (unsigned long)max_size,
-                   (unsigned long long)size);
+        lsdi_error(sim, "%s: \"%s\": expected at most %lu bytes, found %llu", __func__, found->item.name.bytes,
+                   (unsigned long)max_size, (unsigned long long)size);
     }
     if (sim->phase != LSDI_OVER) lsdi_add_packet(&found->offers, bytes, size);
 }
 
 static void lsdi_settle_inputs(lsd_sim *sim) {
-    size_t i;
-    for (i = 0; i < sim->actions.count; i++) lsdi_settle_action(sim, (lsdi_action *)sim->actions.at[i]);
-    for (i = 0; i < sim->commands.count; i++) lsdi_settle_command(sim, (lsdi_command *)sim->commands.at[i]);
+    for (size_t i = 0; i < sim->actions.count; i++) lsdi_settle_action(sim, (lsdi_action *)sim->actions.at[i]);
+    for (size_t i = 0; i < sim->commands.count; i++) lsdi_settle_command(sim, (lsdi_command *)sim->commands.at[i]);
 }
 
 /* Begins a step. Values hold, while presses, releases and packets do not. */
 static void lsdi_reopen_inputs(const lsd_sim *sim) {
-    size_t i;
-    for (i = 0; i < sim->actions.count; i++) {
+    for (size_t i = 0; i < sim->actions.count; i++) {
         lsdi_action *action = (lsdi_action *)sim->actions.at[i];
         action->settled = 0;
         action->offered = 0;
         action->channels[0].edges = 0;
     }
-    for (i = 0; i < sim->commands.count; i++) {
+    for (size_t i = 0; i < sim->commands.count; i++) {
         lsdi_command *command = (lsdi_command *)sim->commands.at[i];
         command->settled = 0;
         lsdi_clear_packets(&command->current);
@@ -1805,17 +1837,16 @@ static void lsdi_reopen_inputs(const lsd_sim *sim) {
 }
 
 static void lsdi_take_inputs(const lsd_sim *sim, lsdi_reader *body) {
-    size_t i, j, packets;
-    for (i = 0; i < sim->actions.count; i++) {
+    for (size_t i = 0; i < sim->actions.count; i++) {
         const lsdi_action *action = (lsdi_action *)sim->actions.at[i];
-        for (j = 0; j < action->length; j++) lsdi_take_into(body, &action->channels[j].value, sizeof(double));
+        for (size_t j = 0; j < action->length; j++) lsdi_take_into(body, &action->channels[j].value, sizeof(double));
     }
-    for (i = 0; i < sim->actions.count; i++) {
+    for (size_t i = 0; i < sim->actions.count; i++) {
         const lsdi_action *action = (lsdi_action *)sim->actions.at[i];
-        for (j = 0; j < action->length; j++) lsdi_take_into(body, &action->channels[j].edges, 1);
+        for (size_t j = 0; j < action->length; j++) lsdi_take_into(body, &action->channels[j].edges, 1);
     }
-    packets = lsdi_take_u32(body);
-    for (i = 0; i < packets && !body->overrun; i++) {
+    size_t packets = lsdi_take_u32(body);
+    for (size_t i = 0; i < packets && !body->overrun; i++) {
         size_t index = lsdi_take_u32(body);
         size_t size = lsdi_take_u32(body);
         const char *bytes = lsdi_take(body, size);
@@ -1833,7 +1864,9 @@ static void lsdi_inherit(lsd_sim *sim, const char *pipes) {
     if (!end || comma == pipes || end == comma + 1 || *end) {
         lsdi_error(sim, "LSD_PIPES: expected two numbers such as 3,4, found \"%s\"; only lsd should set it", pipes);
     } else if (!lsdi_os_inherit(&sim->link, from, to)) {
-        lsdi_error(sim, "LSD_PIPES names %llu and %llu, which are not open; a launcher must let the program inherit them", from, to);
+        lsdi_error(sim,
+                   "LSD_PIPES names %llu and %llu, which are not open; a launcher must let the program inherit them",
+                   from, to);
     } else {
         sim->connected = 1;
         sim->replaying = 1;
@@ -1849,7 +1882,6 @@ static void lsdi_add_word(lsdi_buffer *words, const char *prefix, const char *re
 static void lsdi_spawn(lsd_sim *sim, const char *program, const lsd_options *options) {
     lsdi_buffer words = {NULL, 0, 0}, pointers = {NULL, 0, 0};
     char number[32], *word;
-    size_t i;
     int problem;
     lsdi_add_word(&words, "", program);
     lsdi_add_word(&words, "", "record");
@@ -1863,16 +1895,20 @@ static void lsdi_spawn(lsd_sim *sim, const char *program, const lsd_options *opt
         snprintf(number, sizeof number, "%.0fns", options->step * 1e9);
         lsdi_add_word(&words, "--step=", number);
     }
-    for (i = 0; options->params && options->params[i]; i++) lsdi_add_word(&words, "--param=", options->params[i]);
-    for (i = 0; options->flags && options->flags[i]; i++) lsdi_add_word(&words, "", options->flags[i]);
-    for (word = words.bytes; word < words.bytes + words.size; word += strlen(word) + 1) lsdi_put(&pointers, &word, sizeof word);
+    for (size_t i = 0; options->params && options->params[i]; i++)
+        lsdi_add_word(&words, "--param=", options->params[i]);
+    for (size_t i = 0; options->flags && options->flags[i]; i++) lsdi_add_word(&words, "", options->flags[i]);
+    for (word = words.bytes; word < words.bytes + words.size; word += strlen(word) + 1)
+        lsdi_put(&pointers, &word, sizeof word);
     word = NULL;
     lsdi_put(&pointers, &word, sizeof word);
     problem = lsdi_os_spawn(&sim->link, (char **)(void *)pointers.bytes);
     sim->connected = !problem;
     if (problem) {
-        lsdi_error(sim, "cannot start \"%s\" to record %s: %s\n  hint: install lsd (`go install ./cmd/lsd` in its checkout), and put it on the PATH or name it in LSD_PROGRAM",
-                   program, options->trace, strerror(problem));
+        lsdi_error(
+            sim,
+            "cannot start \"%s\" to record %s: %s\n  hint: install lsd (`go install ./cmd/lsd` in its checkout), and put it on the PATH or name it in LSD_PROGRAM",
+            program, options->trace, strerror(problem));
     }
     free(words.bytes);
     free(pointers.bytes);
@@ -1883,20 +1919,20 @@ static int lsdi_greet(lsd_sim *sim) {
     const char hello[] = {'L', 'S', 'D', 'P', LSDI_VERSION, 0};
     lsdi_reader body;
     uint16_t version = 0;
-    size_t i, count;
     lsdi_send(sim, 'H', hello, sizeof hello); /* if this fails, what there is to read says why */
     if (!lsdi_fill(sim, LSDI_HEADER + 4) || memcmp(sim->in.bytes + 4, "HLSDP", 5) != 0) return 0;
     if (lsdi_receive(sim, &body) != 'H') return 0;
     lsdi_take(&body, 4);
     lsdi_take_into(&body, &version, sizeof version);
     if (version != LSDI_VERSION) {
-        fprintf(stderr, "lsd.h: lsd speaks version %d of the protocol, and this header version %d\n", version, LSDI_VERSION);
+        fprintf(stderr, "lsd.h: lsd speaks version %d of the protocol, and this header version %d\n", version,
+                LSDI_VERSION);
         lsdi_disconnect(sim);
         lsdi_exit("build the program with the lsd.h that came with this lsd");
     }
     lsdi_take_into(&body, &sim->dt, sizeof sim->dt);
-    count = lsdi_take_u32(&body);
-    for (i = 0; i / 2 < count && !body.overrun; i++) { /* a name, then a value */
+    size_t count = lsdi_take_u32(&body);
+    for (size_t i = 0; i / 2 < count && !body.overrun; i++) { /* a name, then a value */
         size_t size = lsdi_take_u32(&body);
         const char *text = lsdi_take(&body, size);
         if (text) lsdi_give(sim, text, size);
@@ -1910,26 +1946,28 @@ static void lsdi_record(lsd_sim *sim, const lsd_options *options) {
     lsdi_spawn(sim, program, options);
     if (!sim->connected || lsdi_greet(sim)) return;
     lsdi_disconnect(sim);
-    lsdi_error(sim, "\"%s record\" did not start to record %s\n  hint: if it gave no reason above, it may be the other lsd, which lists files; name ours in LSD_PROGRAM",
-               program, options->trace);
+    lsdi_error(
+        sim,
+        "\"%s record\" did not start to record %s\n  hint: if it gave no reason above, it may be the other lsd, which lists files; name ours in LSD_PROGRAM",
+        program, options->trace);
 }
 
 static void lsdi_check_options(lsd_sim *sim, const lsd_options *options) {
-    size_t i;
     if (options->rate < 0) lsdi_error(sim, "lsd_open: expected a rate above 0, found %ld", (long)options->rate);
-    if (!lsdi_finite(options->step) || options->step < 0) lsdi_error(sim, "lsd_open: expected a step above 0, found %g", options->step);
+    if (!lsdi_finite(options->step) || options->step < 0)
+        lsdi_error(sim, "lsd_open: expected a step above 0, found %g", options->step);
     if (options->rate && options->step != 0) lsdi_error(sim, "lsd_open: both rate and step are set; give one");
-    for (i = 0; options->params && options->params[i]; i++) {
-        if (!strchr(options->params[i], '=')) lsdi_error(sim, "lsd_open: expected NAME=VALUE in params, found \"%s\"", options->params[i]);
+    for (size_t i = 0; options->params && options->params[i]; i++) {
+        if (!strchr(options->params[i], '='))
+            lsdi_error(sim, "lsd_open: expected NAME=VALUE in params, found \"%s\"", options->params[i]);
     }
 }
 
 /* With no lsd, the options themselves give what its hello would. */
 static void lsdi_run_alone(lsd_sim *sim, const lsd_options *options) {
-    size_t i;
     if (options->rate) sim->dt = 1.0 / options->rate;
     if (options->step != 0) sim->dt = options->step;
-    for (i = 0; options->params && options->params[i]; i++) {
+    for (size_t i = 0; options->params && options->params[i]; i++) {
         const char *param = options->params[i];
         size_t name = strcspn(param, "=");
         lsdi_give(sim, param, name);
@@ -1958,9 +1996,8 @@ LSD_API lsd_sim *lsd_open(const lsd_options *options) {
 static void lsdi_put_item(lsdi_buffer *b, const lsdi_item *item);
 
 static void lsdi_put_list(lsdi_buffer *b, const char *key, const lsdi_list *list) {
-    size_t i;
     lsdi_put_text(lsdi_put_key(b, key), "[");
-    for (i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->count; i++) {
         lsdi_put_comma(b);
         lsdi_put_item(b, list->at[i]);
     }
@@ -2020,11 +2057,10 @@ static void lsdi_send_declarations(lsd_sim *sim) {
 
 /* Takes the program to another tick. What was offered late for the old one no longer counts. */
 static void lsdi_restore(lsd_sim *sim, lsdi_reader *body) {
-    size_t i;
     lsdi_take_into(body, &sim->tick, sizeof sim->tick);
     sim->failed = 0;
-    for (i = 0; i < sim->actions.count; i++) ((lsdi_action *)sim->actions.at[i])->has_offer = 0;
-    for (i = 0; i < sim->commands.count; i++) lsdi_clear_packets(&((lsdi_command *)sim->commands.at[i])->offers);
+    for (size_t i = 0; i < sim->actions.count; i++) ((lsdi_action *)sim->actions.at[i])->has_offer = 0;
+    for (size_t i = 0; i < sim->commands.count; i++) lsdi_clear_packets(&((lsdi_command *)sim->commands.at[i])->offers);
     if (body->overrun) return;
     if (sim->load) lsdi_load_savestate(sim, body);
     else lsdi_restore_fields(sim, body);
@@ -2051,7 +2087,8 @@ static void lsdi_await_inputs(lsd_sim *sim) {
         } else {
             lsdi_error(sim, "lsd broke the protocol: a message of kind %d was not expected", kind);
         }
-        if (body.overrun || body.left) lsdi_error(sim, "lsd broke the protocol: a message of kind %c does not fit the declarations", kind);
+        if (body.overrun || body.left)
+            lsdi_error(sim, "lsd broke the protocol: a message of kind %c does not fit the declarations", kind);
     }
 }
 
@@ -2080,8 +2117,10 @@ LSD_API int lsd_start(lsd_sim *sim) {
 
 LSD_API int lsd_step(lsd_sim *sim) {
     if (!lsdi_usable(sim)) return 0;
-    if (sim->phase == LSDI_DECLARING) lsdi_error(sim, "%s: the run has not started; call lsd_start before the first step", __func__);
-    if (sim->exchanging) lsdi_error(sim, "%s: it was called from a function that lsd_start or lsd_step called", __func__);
+    if (sim->phase == LSDI_DECLARING)
+        lsdi_error(sim, "%s: the run has not started; call lsd_start before the first step", __func__);
+    if (sim->exchanging)
+        lsdi_error(sim, "%s: it was called from a function that lsd_start or lsd_step called", __func__);
     if (sim->phase != LSDI_PLAYING) return 0;
     lsdi_settle_inputs(sim);
     sim->tick++;
@@ -2099,14 +2138,14 @@ LSD_API void lsd_fail(lsd_sim *sim, const char *name, const char *message) {
         fprintf(stderr, "lsd.h: the check \"%s\" failed: %s\n", name, message);
         return;
     }
-    /* After the last tick only this message counts, so offers that came too late are dropped. */
-    if (sim->phase == LSDI_OVER) sim->out.size = 0;
     lsdi_put_header(&sim->out, 'F', 8 + name_size + message_size);
     lsdi_put_u32(&sim->out, name_size);
     lsdi_put(&sim->out, name, name_size);
     lsdi_put_u32(&sim->out, message_size);
     lsdi_put(&sim->out, message, message_size);
-    if (sim->phase == LSDI_OVER) lsdi_flush(sim);
+    if (sim->phase != LSDI_OVER) return;
+    lsdi_os_write(&sim->link, sim->out.bytes, sim->out.size); /* no tick follows to take it along */
+    sim->out.size = 0;
 }
 
 LSD_API void lsd_abort(lsd_sim *sim, const char *message) {
@@ -2115,23 +2154,22 @@ LSD_API void lsd_abort(lsd_sim *sim, const char *message) {
 
 LSD_API int lsd_close(lsd_sim *sim) {
     int status;
-    size_t i;
     if (!sim) return 0;
     if (sim->exchanging) { /* the caller further up still uses sim, so it is not freed */
         lsdi_error(sim, "%s: it was called from a function that lsd_start or lsd_step called", __func__);
         return LSDI_STATUS_ERROR;
     }
-    if (lsdi_speaking(sim) && sim->phase == LSDI_DECLARING) lsdi_error(sim, "%s: nothing was recorded, because lsd_start was never called", __func__);
-    status = sim->failed && !sim->connected;
+    if (lsdi_speaking(sim) && sim->phase == LSDI_DECLARING)
+        lsdi_error(sim, "%s: nothing was recorded, because lsd_start was never called", __func__);
+    status = sim->failed && !sim->replaying;
     if (sim->connected && lsdi_usable(sim)) {
-        if (sim->phase == LSDI_OVER) sim->out.size = 0;
         lsdi_put_header(&sim->out, 'C', 0);
         lsdi_os_write(&sim->link, sim->out.bytes, sim->out.size); /* after the end, lsd need not be there */
     }
     status |= lsdi_disconnect(sim);
     if (!lsdi_usable(sim)) status = LSDI_STATUS_ERROR;
 
-    for (i = 0; i < sim->items.count; i++) lsdi_free_item(sim->items.at[i]);
+    for (size_t i = 0; i < sim->items.count; i++) lsdi_free_item(sim->items.at[i]);
     free(sim->items.memory.bytes);
     free(sim->objects.memory.bytes);
     free(sim->fields.memory.bytes);
