@@ -19,7 +19,7 @@ type cFields struct {
 }
 
 func newCFields(b *testing.B, length int) cFields {
-	return cFields{cprogram.Compile(b, "cc", "fields", "-std=c99", "-O2", "testdata/fields.c"), length}
+	return cFields{cprogram.Compile(b, cprogram.Compiler(), "fields", "-std=c99", "-O2", "testdata/fields.c"), length}
 }
 
 // manifest writes a scene that plays the program for so many ticks, and returns its path.

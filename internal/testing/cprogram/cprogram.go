@@ -2,6 +2,7 @@
 package cprogram
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,16 +16,20 @@ func Checkout() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
-// Need skips the test if a tool is not on the PATH. In CI, which installs them, it fails instead.
+// Compiler returns the C compiler: $CC, or else cc.
+func Compiler() string { return cmp.Or(os.Getenv("CC"), "cc") }
+
+// Need calls Lacks if a tool is not on the PATH.
 func Need(tb testing.TB, tool string) {
 	tb.Helper()
 	_, err := exec.LookPath(tool)
 	if err != nil {
-		lacks(tb, tool)
+		Lacks(tb, tool)
 	}
 }
 
-func lacks(tb testing.TB, what string) {
+// Lacks skips a test for want of a tool. In CI, which installs them all, it fails the test instead.
+func Lacks(tb testing.TB, what string) {
 	tb.Helper()
 	if os.Getenv("CI") == "true" {
 		tb.Fatalf("it needs %s", what)
@@ -37,6 +42,7 @@ func lacks(tb testing.TB, what string) {
 func Compile(tb testing.TB, compiler, name string, args ...string) string {
 	tb.Helper()
 	Need(tb, compiler)
+	noteSources(tb, append([]string{filepath.Join(Checkout(), "sdk", "c", "lsd.h")}, args...))
 	output := filepath.Join(tb.TempDir(), name)
 	strict := []string{"-Wall", "-Wextra", "-pedantic", "-Werror", "-I", filepath.Join(Checkout(), "sdk", "c"), "-o", output}
 	out, err := exec.CommandContext(tb.Context(), compiler, append(strict, args...)...).CombinedOutput()
@@ -46,14 +52,25 @@ func Compile(tb testing.TB, compiler, name string, args ...string) string {
 	return output
 }
 
+// noteSources looks at each C file among the arguments. `go test` notes that, and so does not
+// reuse a cached result once one of them has changed.
+func noteSources(tb testing.TB, args []string) {
+	tb.Helper()
+	for _, arg := range args {
+		if filepath.Ext(arg) != ".c" && filepath.Ext(arg) != ".h" {
+			continue
+		}
+		if _, err := os.Stat(arg); err != nil {
+			tb.Fatal(err)
+		}
+	}
+}
+
 // Sanitized compiles a C99 program with the address and undefined-behaviour sanitizers, either of
-// which ends it at the first fault. The compiler is $CC, or else cc.
+// which ends it at the first fault.
 func Sanitized(tb testing.TB, name string, args ...string) string {
 	tb.Helper()
-	compiler := os.Getenv("CC")
-	if compiler == "" {
-		compiler = "cc"
-	}
+	compiler := Compiler()
 	Need(tb, compiler)
 	flags := []string{"-std=c99", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"}
 	empty := filepath.Join(tb.TempDir(), "empty.c")
@@ -62,7 +79,7 @@ func Sanitized(tb testing.TB, name string, args ...string) string {
 	}
 	err := exec.CommandContext(tb.Context(), compiler, append(flags, "-o", empty+".out", empty)...).Run()
 	if err != nil {
-		lacks(tb, "the sanitizers of "+compiler)
+		Lacks(tb, "the sanitizers of "+compiler)
 	}
 	return Compile(tb, compiler, name, append(flags, args...)...)
 }
