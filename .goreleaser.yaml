@@ -27,6 +27,8 @@ archives:
       - docs
       - examples/ci
       - examples/gym
+      - examples/lockstep
+      - sdk/c/lsd.h
       - {src: .cache/extras/NOTICES, strip_parent: true}
       - {src: .cache/extras/completions/*, dst: completions, strip_parent: true}
       - {src: .cache/extras/man/*, dst: man, strip_parent: true}

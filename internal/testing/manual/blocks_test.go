@@ -22,6 +22,11 @@ func filesOf(page string) map[string]string {
 			files[m[1]] = block
 		}
 	}
+	for _, block := range blocksOf(page, "c") { // these open with a comment such as `// main.c`
+		if m := regexp.MustCompile(`^// ([\w-]+\.c)\n`).FindStringSubmatch(block); m != nil {
+			files[m[1]] = block
+		}
+	}
 	return files
 }
 
@@ -64,6 +69,8 @@ func adapt(text string) (run, elsewhere string) {
 		return `test -f "$CHECKOUT/bench/peers/package-lock.json"`, ""
 	case has("go build -o "):
 		return strings.Replace(text, "build -o ", `build -C "$CHECKOUT" -o "$PWD"/`, 1), ""
+	case has("cp sdk/"), has("cp -r examples/"):
+		return regexp.MustCompile(`sdk/|examples/`).ReplaceAllString(text, `"$$CHECKOUT"/$0`), ""
 	case has("go install "):
 		return strings.Replace(text, "install ", `install -C "$CHECKOUT" `, 1), ""
 	case has("./server host"): // until Ctrl-C, on any free port

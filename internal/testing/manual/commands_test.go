@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/lsd/lsd/internal/testing/cprogram"
 )
 
 func TestEveryCommandRuns(t *testing.T) {
@@ -29,6 +31,9 @@ func TestEveryCommandRuns(t *testing.T) {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			commands, logs := commandsOf(read(t, page)), t.TempDir()
+			if len(blocksOf(read(t, page), "c")) > 0 {
+				cprogram.Need(t, "cc")
+			}
 			shell := exec.CommandContext(t.Context(), "bash", "-c", script(t, commands, logs))
 			shell.Dir = t.TempDir()
 			for name, text := range filesOf(read(t, page)) {
