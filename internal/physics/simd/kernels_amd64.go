@@ -63,3 +63,57 @@ func pushFourRevisedAVX(s *Stage, run []Four)
 
 //go:noescape
 func relaxFourRevisedAVX(s *Stage, run []Four)
+
+//go:noescape
+func preparePointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func updatePointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func warmPointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func pushPointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func relaxPointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func storePointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func prepareAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func updateAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func warmAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func pushAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func relaxAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func storeAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func prepareDistanceAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func updateDistanceAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func warmDistanceAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func pushDistanceAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func relaxDistanceAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func storeDistanceAVX(s *Stage, run []WideJoint)

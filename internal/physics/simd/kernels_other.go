@@ -43,3 +43,39 @@ func prepareFourRevisedAVX(s *Stage, run []Four) { prepareFourRevisedPlain(s, ru
 func pushFourRevisedAVX(s *Stage, run []Four) { pushFourRevisedPlain(s, run) }
 
 func relaxFourRevisedAVX(s *Stage, run []Four) { relaxFourRevisedPlain(s, run) }
+
+func preparePointAVX(s *Stage, run []WideJoint) { preparePointPlain(s, run) }
+
+func updatePointAVX(s *Stage, run []WideJoint) { updatePointPlain(s, run) }
+
+func warmPointAVX(s *Stage, run []WideJoint) { warmPointPlain(s, run) }
+
+func pushPointAVX(s *Stage, run []WideJoint) { pushPointPlain(s, run) }
+
+func relaxPointAVX(s *Stage, run []WideJoint) { relaxPointPlain(s, run) }
+
+func storePointAVX(s *Stage, run []WideJoint) { storePointPlain(s, run) }
+
+func prepareAngularAVX(s *Stage, run []WideJoint) { prepareAngularPlain(s, run) }
+
+func updateAngularAVX(s *Stage, run []WideJoint) { updateAngularPlain(s, run) }
+
+func warmAngularAVX(s *Stage, run []WideJoint) { warmAngularPlain(s, run) }
+
+func pushAngularAVX(s *Stage, run []WideJoint) { pushAngularPlain(s, run) }
+
+func relaxAngularAVX(s *Stage, run []WideJoint) { relaxAngularPlain(s, run) }
+
+func storeAngularAVX(s *Stage, run []WideJoint) { storeAngularPlain(s, run) }
+
+func prepareDistanceAVX(s *Stage, run []WideJoint) { prepareDistancePlain(s, run) }
+
+func updateDistanceAVX(s *Stage, run []WideJoint) { updateDistancePlain(s, run) }
+
+func warmDistanceAVX(s *Stage, run []WideJoint) { warmDistancePlain(s, run) }
+
+func pushDistanceAVX(s *Stage, run []WideJoint) { pushDistancePlain(s, run) }
+
+func relaxDistanceAVX(s *Stage, run []WideJoint) { relaxDistancePlain(s, run) }
+
+func storeDistanceAVX(s *Stage, run []WideJoint) { storeDistancePlain(s, run) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -76,8 +77,9 @@ func (l *lowering) transpose(r [4]*value) (c [4]*value) {
 // lane's quad.
 func (l *lowering) addresses(r quadRef) (quads [8]string) {
 	var lines []string
+	indices := cmp.Or(r.indexOwner, "Head") + "_" + r.index
 	for lane := range quads {
-		lines = append(lines, fmt.Sprintf("MOVL Head_%s+%d(AX), R%d\n\tIMUL3Q $%s__size, R%[3]d, R%[3]d", r.index, 4*lane, 8+lane, r.record))
+		lines = append(lines, fmt.Sprintf("MOVL %s+%d(AX), R%d\n\tIMUL3Q $%s__size, R%[3]d, R%[3]d", indices, 4*lane, 8+lane, r.record))
 		quads[lane] = fmt.Sprintf("%s_%s+%d(%s)(R%d*1)", r.record, r.field, 16*max(r.element, 0), tableRegister(r.table), 8+lane)
 	}
 	if l.offsets != r.record+r.index {
@@ -159,7 +161,7 @@ func (k *kernel) printAssembly(w *strings.Builder, constants *constantPool) {
 	line("LEAQ 39(SP), BX\n\tANDQ $-32, BX")
 	if k.second != "" {
 		line("MOVQ second_base+32(FP), DI")
-	} else if k.points > 0 {
+	} else if k.gathers() {
 		line("MOVQ Stage_Bodies(SI), DX\n\tMOVQ Stage_Masses(SI), CX\n\tMOVQ Stage_Manifolds(SI), DI")
 	}
 	line("JMP test\n\nnext:\n%s\tADDQ $%s__size, AX", body, k.element)

@@ -49,7 +49,8 @@ type address struct{ plain, assembly string }
 // quadRef refers to one Quad in each of the eight records that a wide contact's lanes index.
 type quadRef struct {
 	table, record string // the slice in the [Stage], and the type of its elements
-	index         string // the field of the [Head] that holds the indices
+	index         string // the field that holds the indices
+	indexOwner    string // the struct that has that field, if it is not [Head]
 	field         string
 	element       int  // of the field, if that is an array; else −1
 	unlessOneWay  bool // skip the write under Settings.OneWay
@@ -146,6 +147,11 @@ func (k *kernel) prune() {
 		}
 	}
 	k.ops = slices.DeleteFunc(k.ops, func(o *op) bool { return !needed[o] })
+}
+
+// gathers reports whether the kernel's lanes index records in the [Stage].
+func (k *kernel) gathers() bool {
+	return slices.ContainsFunc(k.ops, func(o *op) bool { return o.opcode == opGather })
 }
 
 func (k *kernel) parameters() string {

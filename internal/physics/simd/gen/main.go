@@ -52,6 +52,7 @@ func generate() ([]file, error) {
 			kernels = append(kernels, prepare(points, model), push(points, model), relax(points, model))
 		}
 	}
+	kernels = append(kernels, jointKernels()...)
 	const vector = "//go:build !purego\n\n"
 	var plain, declared, fallback, assembly strings.Builder
 	var constants constantPool
