@@ -13,7 +13,7 @@ type jointSet struct {
 	jointed []bool // for each body, whether it has a joint
 }
 
-func loadJoints(l *runtime.Loader, port scene.TablePort[joint.Row], bodies *bodySet) *jointSet {
+func loadJoints(l *runtime.Loader, port joint.Port, bodies *bodySet) *jointSet {
 	j := &jointSet{set: joint.Load(l, port, jointBodies{bodies}), jointed: make([]bool, len(bodies.all))}
 	for _, g := range j.set.Groups() {
 		for _, i := range g.Bodies() {
@@ -37,6 +37,8 @@ func (j jointBodies) Index(object scene.Row) (int, bool) {
 }
 
 func (j jointBodies) Dynamic(i int) bool { return j.bodies.all[i].kind == dynamic }
+
+func (j jointBodies) Mass(i int) float64 { return 1 / j.bodies.all[i].inverseMass }
 
 func (j jointBodies) Present(v *runtime.View, object scene.Row) bool {
 	return j.bodies.isPresentNow(v, object) && j.bodies.isPresentNow(v, j.bodies.of(object).row)

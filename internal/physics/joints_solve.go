@@ -25,8 +25,9 @@ type jointGroup struct {
 	keepAwake bool // it must not fall asleep in this tick
 }
 
-// jointSolver is the [jointStage]. In each pass of the contact solver it copies the
-// bodies of each [joint.Group] out of that solver, solves the group, and copies the velocities back.
+// jointSolver is the [jointStage]. In each pass of the contact solver it copies the bodies of
+// each direct [joint.Group] out of that solver, solves the group, and copies the velocities back.
+// The iterative groups are solved in place.
 type jointSolver struct {
 	bodies   *bodySet
 	set      *joint.Set
@@ -37,7 +38,12 @@ type jointSolver struct {
 	groups      []groupState
 	awake       []*groupState
 	awakeGroups []jointGroup // the same, as the other stages see them
-	jobStarts   []int        // the index in awake at which each job starts, and then the end
+
+	direct    []*groupState // those of awake that are solved directly
+	jobStarts []int         // the index in direct at which each job starts, and then the end
+
+	iterative       []*joint.Group // the others
+	iterativeSolver *joint.IterativeSolver
 
 	view *runtime.View // of the step that is running
 	pass simd.Pass     // that is running
@@ -54,23 +60,34 @@ type groupState struct {
 func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver) *jointSolver {
 	j := &jointSolver{bodies: bodies, set: joints.set, sleepers: sleepers, solver: s, substep: bodies.dt / float64(l.Bundle().Substeps)}
 	for _, g := range j.set.Groups() {
-		j.groups = append(j.groups, groupState{joints: g, bodies: make([]joint.Body, len(g.Bodies()))})
+		state := groupState{joints: g}
+		if !g.IsIterative() {
+			state.bodies = make([]joint.Body, len(g.Bodies()))
+		}
+		j.groups = append(j.groups, state)
 	}
+	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
 	j.job = j.runJob
 	return j
 }
 
 // begin wakes all bodies of a group if its joints have work to do, or if one of its bodies is awake or was changed.
 func (j *jointSolver) begin(t *runtime.Tick) {
-	j.set.Begin(t)
 	bodies := j.bodies
 	for k := range j.groups {
 		g := &j.groups[k]
-		anyAwake := false
-		g.keepAwake = g.joints.MustWake()
+		anyAwake, anyAsleep, anyChanged := false, false, false
 		for _, i := range g.joints.Bodies() {
-			anyAwake = anyAwake || bodies.isAwake(&bodies.all[i])
-			g.keepAwake = g.keepAwake || bodies.all[i].changed
+			b := &bodies.all[i]
+			anyAwake = anyAwake || bodies.isAwake(b)
+			anyAsleep = anyAsleep || bodies.isAsleep(b)
+			anyChanged = anyChanged || b.changed
+		}
+		g.joints.Begin(t, anyChanged)
+		g.keepAwake = g.joints.MustWake() || anyChanged
+		mustWakeSome := g.keepAwake || anyAwake && anyAsleep
+		if !mustWakeSome {
+			continue
 		}
 		for _, i := range g.joints.Bodies() {
 			b := &bodies.all[i]
@@ -84,6 +101,7 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 	j.view = t.View
 	j.awake, j.awakeGroups, j.jobStarts = j.awake[:0], j.awakeGroups[:0], j.jobStarts[:0]
+	j.direct, j.iterative = j.direct[:0], j.iterative[:0]
 	isAwake := func(i int) bool { return j.bodies.isAwake(&j.bodies.all[i]) }
 	bodiesInJob := jointedBodiesPerJob // as if a job were full, so that the first group starts one
 	for k := range j.groups {
@@ -91,24 +109,31 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 		if !slices.ContainsFunc(g.joints.Bodies(), isAwake) {
 			continue
 		}
-		if bodiesInJob >= jointedBodiesPerJob {
-			j.jobStarts = append(j.jobStarts, len(j.awake))
-			bodiesInJob = 0
-		}
 		j.awake = append(j.awake, g)
 		j.awakeGroups = append(j.awakeGroups, jointGroup{bodies: g.joints.Bodies(), keepAwake: g.keepAwake})
+		if g.joints.IsIterative() {
+			j.iterative = append(j.iterative, g.joints)
+			continue
+		}
+		if bodiesInJob >= jointedBodiesPerJob {
+			j.jobStarts = append(j.jobStarts, len(j.direct))
+			bodiesInJob = 0
+		}
+		j.direct = append(j.direct, g)
 		bodiesInJob += len(g.bodies)
 	}
-	j.jobStarts = append(j.jobStarts, len(j.awake))
+	j.jobStarts = append(j.jobStarts, len(j.direct))
+	j.iterativeSolver.Prepare(t, j.iterative)
 	if len(j.awake) == 0 {
 		return awakeJoints{}
 	}
-	j.Run(t, simd.Prepare)
+	j.runDirect(t, simd.Prepare)
 	return awakeJoints{constraints: j, groups: j.awakeGroups}
 }
 
 func (j *jointSolver) finish(t *runtime.Tick) {
-	j.Run(t, simd.Store)
+	j.runDirect(t, simd.Store)
+	j.iterativeSolver.Finish(t)
 	j.set.End(t)
 }
 
@@ -123,12 +148,17 @@ func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {
 
 // Run implements [solver.Joints].
 func (j *jointSolver) Run(workers solver.Workers, pass simd.Pass) {
+	j.iterativeSolver.Run(workers, pass)
+	j.runDirect(workers, pass)
+}
+
+func (j *jointSolver) runDirect(workers solver.Workers, pass simd.Pass) {
 	j.pass = pass
 	workers.Parallel(len(j.jobStarts)-1, j.job)
 }
 
 func (j *jointSolver) runJob(job int) {
-	for _, g := range j.awake[j.jobStarts[job]:j.jobStarts[job+1]] {
+	for _, g := range j.direct[j.jobStarts[job]:j.jobStarts[job+1]] {
 		j.readBodies(g)
 		switch j.pass {
 		case simd.Prepare:
@@ -186,4 +216,16 @@ func (j *jointSolver) initialBody(b *body) joint.Body {
 		start.Center = b.centreAt(&pose)
 	}
 	return start
+}
+
+// locate tells the iterative solver where a body is at the start of the tick.
+func (j *jointSolver) locate(i int, to *joint.Location) {
+	b := &j.bodies.all[i]
+	to.SolverIndex = b.solverIndex
+	if b.kind == dynamic {
+		to.Center, to.Rotation = b.centre, j.view.Rotations()[b.row]
+		return
+	}
+	start := j.initialBody(b)
+	to.Center, to.Rotation = start.Center, start.Rotation
 }

@@ -78,15 +78,15 @@ type params struct {
 // ports are the tables and parameters that a physics member may be given.
 type ports struct {
 	bodies scene.TablePort[bodyRow]
-	joints scene.TablePort[joint.Row]
+	joints joint.Port
 	params scene.Parameters[params]
 }
 
 // system returns the system that plays this version.
 func (v version) system() runtime.System {
-	p := ports{scene.Table[bodyRow]("bodies"), scene.Table[joint.Row]("joints"), scene.Params[params]()}
+	p := ports{scene.Table[bodyRow]("bodies"), v.jointPort, scene.Params[params]()}
 	return runtime.System{
-		Name: api.System, Version: v.number, Rank: 100, Ports: []scene.Port{p.bodies, p.joints}, Params: p.params,
+		Name: api.System, Version: v.number, Rank: 100, Ports: []scene.Port{p.bodies, p.joints.Port}, Params: p.params,
 		Description: "moves rigid bodies under gravity, contacts and joints",
 		Load: func(l *runtime.Loader) error {
 			m := loadModel(l, p)

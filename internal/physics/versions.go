@@ -1,6 +1,9 @@
 package physics
 
-import "github.com/lsd/lsd/pkg/runtime"
+import (
+	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/pkg/runtime"
+)
 
 // version is a behaviour version: the choice of a constructor for each stage.
 // This file is the only place that tells one version from another.
@@ -10,6 +13,8 @@ import "github.com/lsd/lsd/pkg/runtime"
 // A constructor declares its stage's own fields, so only that version has them.
 type version struct {
 	number int
+
+	jointPort joint.Port // the columns of a joint, and which solver a group of joints gets
 
 	changes       constructor[changeStage]
 	joints        constructor[jointStage]
@@ -38,6 +43,8 @@ func version1() version {
 	return version{
 		number: 1,
 		sweep:  sweepWithBody,
+
+		jointPort: joint.PortV1(),
 		changes: func(l *runtime.Loader, m *model) changeStage {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
 		},
@@ -94,6 +101,7 @@ func version2() version {
 	v.narrowPhase = func(l *runtime.Loader, m *model) narrowPhaseStage {
 		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.solver, m.testers)
 	}
+	v.jointPort = joint.PortV2()
 	return v
 }
 

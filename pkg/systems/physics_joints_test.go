@@ -3,6 +3,7 @@ package systems_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/lsd/lsd/internal/physics/joint"
@@ -15,6 +16,18 @@ import (
 func readingsOf(w *testscene.World) []joint.Reading {
 	return testscene.Field[joint.Reading](w, physics.System, joint.Field)
 }
+
+// readingOf returns a joint's reading by its name.
+func readingOf(t *testing.T, w *testscene.World, name string) joint.Reading {
+	t.Helper()
+	names, err := joint.Names(scene.Table[joint.Row]("joints"), w.Bundle().Members[1:2])
+	if err != nil || !slices.Contains(names, name) {
+		t.Fatalf("there is no joint %q (%v)", name, err)
+	}
+	return readingsOf(w)[slices.Index(names, name)]
+}
+
+func edition2() *physicsScene { return &physicsScene{head: "edition: 2"} }
 
 func TestPhysicsThePeriodOfAPendulum(t *testing.T) {
 	testscene.EachEdition(t, func(t *testing.T) {

@@ -15,7 +15,7 @@ const (
 func (k *block) solve(bodies []Body, compliance float64) {
 	k.bounded = k.bounded[:0]
 	for i := range k.nodes {
-		j := k.nodes[i].joint
+		j := k.nodes[i].constraint
 		hasBounds := j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set
 		if j.active && hasBounds && !j.curve.isUnboundedMotor() && j.mainRow().invEffectiveMass > 0 {
 			k.bounded = append(k.bounded, j)
@@ -62,7 +62,7 @@ func (k *block) descend(bodies []Body, compliance float64) {
 	}
 	for range descentIterations {
 		k.solveLinear(bodies)
-		step, blocking := 1.0, (*joint)(nil)
+		step, blocking := 1.0, (*constraint)(nil)
 		for _, j := range k.bounded {
 			r, c := j.mainRow(), &j.curve
 			if !r.impulseKnown() {

@@ -13,6 +13,8 @@ type Bodies interface {
 	Index(object scene.Row) (int, bool)
 	// Dynamic reports whether forces move a body.
 	Dynamic(body int) bool
+	// Mass returns a dynamic body's mass as authored.
+	Mass(body int) float64
 	// Present reports whether an object and its body are present in this tick's simulation.
 	Present(v *runtime.View, object scene.Row) bool
 	// Authored returns a body's pose and its centre of mass, both in the world, as authored.

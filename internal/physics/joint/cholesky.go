@@ -14,9 +14,9 @@ import "math"
 // bodies, and again when an impulse curve moves to another segment. A row whose impulse is known is
 // left out.
 type block struct {
-	nodes   []node   // in the order of elimination
-	stale   bool     // the bodies have moved since the last factorisation
-	bounded []*joint // the joints whose impulse curves have several segments
+	nodes   []node        // in the order of elimination
+	stale   bool          // the bodies have moved since the last factorisation
+	bounded []*constraint // the joints whose impulse curves have several segments
 }
 
 type (
@@ -26,7 +26,7 @@ type (
 
 // node holds one joint's columns of L.
 type node struct {
-	*joint
+	*constraint
 	size        int
 	unknowns    [dofs]*constraintRow // the rows whose impulses are unknown
 	compliances vector               // of all rows, at the last factorisation

@@ -32,7 +32,7 @@ const (
 //   - A force f on a lever arm r resists its body's rotation with K = f·r.
 //   - A taut line of length l resists sideways motion with K = f/l.
 //   - A torque across a hinge acts on its rotation with K equal to the torque's magnitude.
-func (j *joint) updateDamping(h float64) {
+func (j *constraint) updateDamping(h float64) {
 	locked, main := j.lockedRows()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
 	stabilise := func(hhK, invEffectiveMass float64) float64 {
@@ -61,14 +61,14 @@ func (j *joint) updateDamping(h float64) {
 	}
 }
 
-func (j *joint) springDamping(r *constraintRow, h float64) float64 {
+func (j *constraint) springDamping(r *constraintRow, h float64) float64 {
 	hhK := h * h * j.Stiffness
 	return float64(h*j.Damping) + float64(hhK*min(8*hhK*r.invEffectiveMass, 1))
 }
 
 // relativeError returns the joint's largest position error. An angular error is in radians, and a
 // linear one is divided by the joint's size.
-func (j *joint) relativeError() float64 {
+func (j *constraint) relativeError() float64 {
 	locked, main := j.lockedRows()
 	size, worst := j.a.lever.Len()+j.b.lever.Len(), 0.0
 	if main == axialRow {
@@ -95,7 +95,7 @@ func (j *joint) relativeError() float64 {
 // The pass with bias runs before positions are integrated. It corrects position errors, and sets
 // the forces that depend on the position. The relax pass, without bias, removes the correction's
 // speed again, so that it adds no energy.
-func (j *joint) setEquations(h, compliance float64, bias bool) {
+func (j *constraint) setEquations(h, compliance float64, bias bool) {
 	locked, main := j.lockedRows()
 	if bias {
 		j.springImpulse = j.rotationError.Scale(-h * j.Stiffness)
@@ -148,7 +148,7 @@ func (r *constraintRow) setDamper(base, damping float64) {
 func (r *constraintRow) impulseKnown() bool { return r.compliance > math.MaxFloat64 }
 
 // setCurve builds the main row's impulse curve from the joint's limits, spring and motor.
-func (j *joint) setCurve(r *constraintRow, h float64, bias bool) {
+func (j *constraint) setCurve(r *constraintRow, h float64, bias bool) {
 	curve, x := &j.curve, j.reading.Position
 	curve.damping, curve.minSpeed, curve.maxSpeed = r.damping, math.Inf(-1), math.Inf(1)
 	if j.Min.Set && j.Kind != ball {
@@ -207,7 +207,7 @@ func speedTowardsLimit(clearance, h float64, bias bool) float64 {
 // brake with a quarter of its force. If an external load pulls it onwards, it plans with half of
 // the force that the load leaves, if that is less. It never plans with less than 1/256 of its
 // force, or it would stop short of the target.
-func (j *joint) servoSpeed(e, h float64) float64 {
+func (j *constraint) servoSpeed(e, h float64) float64 {
 	limit := j.MaxSpeed
 	if j.MaxForce.Set && j.inertia > 0 {
 		force := j.MaxForce.Value

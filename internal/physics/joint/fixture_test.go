@@ -33,6 +33,8 @@ type boxes struct {
 
 func (b boxes) Dynamic(i int) bool { return b.Rows()[i].Mass > 0 }
 
+func (b boxes) Mass(i int) float64 { return b.Rows()[i].Mass }
+
 func (b boxes) Present(v *runtime.View, object scene.Row) bool { return v.Alive(object) }
 
 func (b boxes) Authored(i int) (geom.Pose, geom.Vec3) {
@@ -58,7 +60,13 @@ func (b boxes) invInertia(i int, q geom.Quat) (m inertia.Tensor) {
 // registry returns a registry with the test's integrator, which stores the joints that it loads in
 // *loaded.
 func registry(loaded **joint.Set) runtime.Registry {
-	bodies, joints := scene.Table[box]("bodies"), scene.Table[joint.Row]("joints")
+	first, second := system(joint.PortV1(), loaded), system(joint.PortV2(), loaded)
+	second.Version = 2
+	return runtime.Registry{}.WithBuiltin(1, first).WithBuiltin(2, second)
+}
+
+func system(joints joint.Port, loaded **joint.Set) runtime.System {
+	bodies := scene.Table[box]("bodies")
 	load := func(l *runtime.Loader) error {
 		set := boxes{runtime.Objects(l, bodies), l.Bundle()}
 		position, rotation := runtime.Claims(set.Set, runtime.Position()), runtime.Claims(set.Set, runtime.Rotation())
@@ -69,8 +77,8 @@ func registry(loaded **joint.Set) runtime.Registry {
 		scratch := make([]joint.Body, set.Len())
 		l.On(runtime.Step, func(t *runtime.Tick) error {
 			h := t.Dt / float64(t.Substeps)
-			jointSet.Begin(t)
 			for _, g := range jointSet.Groups() {
+				g.Begin(t, true)
 				all := scratch[:len(g.Bodies())]
 				for k, i := range g.Bodies() {
 					row := set.Object(i)
@@ -109,7 +117,7 @@ func registry(loaded **joint.Set) runtime.Registry {
 		})
 		return nil
 	}
-	return runtime.Registry{}.With(runtime.System{Name: "rig", Version: 1, Ports: []scene.Port{bodies, joints}, Load: load})
+	return runtime.System{Name: "rig", Version: 1, Ports: []scene.Port{bodies, joints.Port}, Load: load}
 }
 
 // rig is a scene under construction. Each string is a table row: a YAML mapping without its braces.

@@ -1,41 +1,32 @@
 package joint
 
 import (
-	"math"
 	"slices"
 
-	"github.com/lsd/lsd/internal/physics/inertia"
-	"github.com/lsd/lsd/pkg/geom"
-)
-
-// Locked rows are regularised with a small compliance (constraint force mixing), given here
-// relative to the row's inverse effective mass. In a tree the rows are independent, and the
-// compliance only guards against rounding. In a loop, rows can be redundant or contradictory, and
-// the compliance shares the load among them and bounds it.
-//
-// A loop that is pulled straight is nearly singular. The linear equations would correct an error g
-// by a sideways move of up to g/(2√compliance), which causes a new error of that move squared over
-// the joint's size. So the compliance grows with the relative error, as in the Levenberg–Marquardt
-// method, and a loop that cannot close stays stable.
-const (
-	treeCompliance     = 1e-11
-	loopCompliance     = 1e-6
-	compliancePerError = 0.25
-	complianceCap      = 0.05
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // Group is a set of joints that are connected through dynamic bodies.
 type Group struct {
-	set     *Set
-	bodies  []int
-	joints  []*joint
-	blocks  []*block
-	tree    spanningTree
-	hasLoop bool
+	set      *Set
+	bodies   []int
+	joints   []*joint
+	loops    int  // how many joints it has beyond those of a tree
+	anchored bool // a joint ties it to the world, or to a body that is not dynamic
 
-	mustWake, finished, redundant bool
-	h, compliance                 float64
-	substeps                      int
+	windows  []window
+	upToDate bool // each joint's active is what the fields say; false after a restore
+	mustWake bool
+
+	directState
+	iterativeState
+}
+
+// window is a member that has some of a group's joints, and whether it was active in the last tick.
+type window struct {
+	member *scene.Member
+	open   bool
 }
 
 // Bodies returns the system's index of each body that the group's joints touch,
@@ -43,128 +34,37 @@ type Group struct {
 func (g *Group) Bodies() []int { return g.bodies }
 
 // MustWake reports whether the group must be awake in this tick, because a motor has work to do or
-// a new target, or a joint has become active or inactive. Call it after [Set.Begin].
+// a new target, or a joint has become active or inactive. Call it after [Group.Begin].
 func (g *Group) MustWake() bool { return g.mustWake }
 
-// Prepare starts a tick whose substeps last h seconds.
-func (g *Group) Prepare(bodies []Body, h float64) {
-	g.h, g.substeps = h, 0
-	// A body whose rotation is locked makes rows redundant, just as a loop does.
-	g.redundant = g.hasLoop || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
-	readings, states := g.set.readings.Read(), g.set.states.Read()
-	for _, j := range g.joints {
-		if !j.active {
-			continue
+// IsIterative reports whether [IterativeSolver] solves the group. If not, its own methods do.
+func (g *Group) IsIterative() bool { return g.patches != nil }
+
+func windowsOf(joints []*joint) (windows []window) {
+	for _, j := range joints {
+		if !slices.Contains(windows, window{member: j.member}) {
+			windows = append(windows, window{member: j.member})
 		}
-		m := &states[j.index]
-		j.reading = readings[j.index]
-		j.target = m.Target
-		j.curve = impulseCurve{segment: m.Piece}
-		j.tickImpulse = [dofs]float64{}
-		for i := range j.rows {
-			j.rows[i].impulse = m.Impulse[i]
-		}
-		j.updateJacobian(j.bodies(bodies))
 	}
-	g.tree.updateInertias(bodies)
-	g.updateRegularisation()
+	return windows
 }
 
-// updateRegularisation computes the damping and the compliance for the current Jacobians, and invalidates the
-// factorisations.
-func (g *Group) updateRegularisation() {
-	g.compliance = treeCompliance
-	for _, j := range g.joints {
-		if !j.active {
-			continue
-		}
-		j.updateDamping(g.h)
-		if g.redundant {
-			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.relativeError()), complianceCap)
-		}
+// updateWindows reports whether a member of the group's joints has entered or left its window.
+func (g *Group) updateWindows(v *runtime.View) (changed bool) {
+	for i := range g.windows {
+		w := &g.windows[i]
+		open := v.Active(w.member)
+		changed = changed || open != w.open
+		w.open = open
 	}
-	for _, k := range g.blocks {
-		k.stale = true
-	}
-}
-
-// WarmStart applies the impulses of the last substep again.
-func (g *Group) WarmStart(bodies []Body) {
-	for _, j := range g.joints {
-		if !j.active {
-			continue
-		}
-		a, b := j.bodies(bodies)
-		for i := range j.rows {
-			if r := &j.rows[i]; r.impulse != 0 {
-				r.applyImpulse(a, b, r.impulse)
-			}
-		}
-	}
-}
-
-// Solve applies the impulses that make the bodies' velocities satisfy the joints. In each substep,
-// call it with bias any number of times before positions are integrated, and once without bias
-// afterwards.
-func (g *Group) Solve(bodies []Body, useBias bool) {
-	if !useBias {
-		for _, j := range g.joints {
-			if j.active {
-				j.updateJacobianInSubstep(j.bodies(bodies))
-			}
-		}
-		g.updateRegularisation()
-	}
-	for _, j := range g.joints {
-		if j.active {
-			j.setEquations(g.h, g.compliance, useBias)
-		}
-	}
-	for _, k := range g.blocks {
-		k.solve(bodies, g.compliance)
-	}
-	if useBias {
-		return
-	}
-	g.substeps++
-	for _, j := range g.joints {
-		for i := range j.rows {
-			j.tickImpulse[i] += j.rows[i].impulse
-		}
-		// Numerical damping must not make a motor's reading exceed its maximum force.
-		if j.active && j.Motor.Set && j.curve.segment != lowerLimitActive && j.curve.segment != upperLimitActive {
-			_, main := j.lockedRows()
-			r, c := &j.rows[main], &j.curve
-			v := r.speed(j.bodies(bodies))
-			motor := r.impulse - dampedImpulse(c.base, c.damping-r.stabilisation, v)
-			j.tickImpulse[main] += geom.ClampAbs(geom.ClampAbs(motor, c.motorBound)-motor, math.Abs(r.stabilisation*v))
-		}
-	}
-}
-
-// Finish ends the tick, and takes each joint's reading.
-func (g *Group) Finish(bodies []Body) {
-	g.finished = true
-	dt := g.h * float64(max(g.substeps, 1))
-	for _, j := range g.joints {
-		if !j.active {
-			continue
-		}
-		_, main := j.lockedRows()
-		if main != none {
-			j.reading.Speed, j.reading.Force = j.rows[main].speed(j.bodies(bodies)), j.tickImpulse[main]/dt
-		}
-		if j.Kind == fixed || j.Kind == ball {
-			j.reading.Force = geom.Vec3{X: j.tickImpulse[0], Y: j.tickImpulse[1], Z: j.tickImpulse[2]}.Len() / dt
-		}
-	}
+	return changed
 }
 
 // splitIntoGroups returns the connected components of a set, in the order of their first joints.
 // Each group's joints are in breadth-first order, so that neighbours stay close together if the
 // group is cut into blocks.
 func splitIntoGroups(s *Set) []*Group {
-	at := jointsByBody(s.joints)
+	at := byBody(s.joints)
 	var groups []*Group
 	visited := make([]bool, len(s.joints))
 	for _, first := range s.joints {
@@ -194,7 +94,8 @@ func splitIntoGroups(s *Set) []*Group {
 			}
 		}
 		// All non-dynamic bodies count as one, and a tree has one joint fewer than it has bodies.
-		g.hasLoop = len(g.joints) >= dynamic+anchored
+		g.loops = max(len(g.joints)-(dynamic+anchored-1), 0)
+		g.anchored = anchored == 1
 		slices.Sort(g.bodies)
 		g.bodies = slices.Clip(slices.Compact(g.bodies))
 		for _, j := range g.joints {
@@ -205,18 +106,15 @@ func splitIntoGroups(s *Set) []*Group {
 				}
 			}
 		}
-		g.blocks = blocksOf(g.joints)
-		g.tree = newSpanningTree(g)
+		g.windows = windowsOf(g.joints)
 		groups = append(groups, g)
 	}
 	return groups
 }
 
-func (j *joint) ends() [2]*end { return [2]*end{&j.a, &j.b} }
-
-// jointsByBody returns the joints at each dynamic body.
-func jointsByBody(joints []*joint) map[int][]*joint {
-	at := map[int][]*joint{}
+// byBody returns the joints at each dynamic body.
+func byBody[J interface{ ends() [2]*end }](joints []J) map[int][]J {
+	at := map[int][]J{}
 	for _, j := range joints {
 		for _, e := range j.ends() {
 			if e.dynamic {

@@ -42,96 +42,106 @@ func chainLength(w *testscene.World) (length float64) {
 }
 
 func TestAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
-	for _, kind := range []string{"ball", "hinge", "distance"} {
-		for _, mass := range []float64{100, 1000} {
-			r := chain(20, xyz(0.1, 0, 0), mass, kind)
-			r.bodies[19] += ", velocity: [0, 0.5, 0], spin: [3, 2, 1]"
-			w := r.load(t)
-			longest, highest, back := 0.0, -1.0, -2.0
-			for tick := range int64(600) {
-				z := w.To(tick + 1).Position("l19").Z
-				longest, highest = max(longest, chainLength(w)), max(highest, z)
-				if tick > 150 {
-					back = max(back, z)
+	testscene.EachEdition(t, func(t *testing.T) {
+		for _, kind := range []string{"ball", "hinge", "distance"} {
+			for _, mass := range []float64{100, 1000} {
+				r := chain(20, xyz(0.1, 0, 0), mass, kind)
+				r.bodies[19] += ", velocity: [0, 0.5, 0], spin: [3, 2, 1]"
+				w := r.load(t)
+				longest, highest, back := 0.0, -1.0, -2.0
+				for tick := range int64(600) {
+					z := w.To(tick + 1).Position("l19").Z
+					longest, highest = max(longest, chainLength(w)), max(highest, z)
+					if tick > 150 {
+						back = max(back, z)
+					}
 				}
+				near(t, fmt.Sprint(kind, " ", mass, ": length"), longest, 1.95, 0.005)
+				near(t, "highest", highest, 0, 0.05)
+				near(t, "height that it swings back to", back, 0, 0.2)
 			}
-			near(t, fmt.Sprint(kind, " ", mass, ": length"), longest, 1.95, 0.005)
-			near(t, "highest", highest, 0, 0.05)
-			near(t, "height that it swings back to", back, 0, 0.2)
 		}
-	}
-	w := chain(20, xyz(0, 0, -0.1), 100, "ball").load(t).To(120)
-	near(t, "length at rest", chainLength(w), 1.95, 1e-8)
-	near(t, "force at the top", readings(w)[0].Force, 119*gravity, 1e-4)
+		w := chain(20, xyz(0, 0, -0.1), 100, "ball").load(t).To(120)
+		near(t, "length at rest", chainLength(w), 1.95, 1e-8)
+		near(t, "force at the top", readings(w)[0].Force, 119*gravity, 1e-4)
+	})
 }
 
 func TestAnArmHoldsItsPoseUnderLoad(t *testing.T) {
-	r := new(rig)
-	masses, axes := []float64{7, 12, 4, 2, 2, 0.3}, []string{"0, 0, 1", "0, 1, 0", "0, 1, 0", "1, 0, 0", "0, 1, 0", "1, 0, 0"}
-	targets := []float64{1, -0.6, 0.9, 1.2, -0.7, 2}
-	for i, mass := range masses {
-		b := ""
-		if i > 0 {
-			b = fmt.Sprint(", b: l", i-1)
+	testscene.EachEdition(t, func(t *testing.T) {
+		r := new(rig)
+		masses, axes := []float64{7, 12, 4, 2, 2, 0.3}, []string{"0, 0, 1", "0, 1, 0", "0, 1, 0", "1, 0, 0", "0, 1, 0", "1, 0, 0"}
+		targets := []float64{1, -0.6, 0.9, 1.2, -0.7, 2}
+		for i, mass := range masses {
+			b := ""
+			if i > 0 {
+				b = fmt.Sprint(", b: l", i-1)
+			}
+			r.body(fmt.Sprint("l", i), xyz(0.25*float64(i)+0.125, 0, 0), xyz(0.25, 0.08, 0.08), "mass: %v", mass)
+			r.joint("a: l%d%s, joint: hinge, anchor: [%v, 0, 0], axis: [%s], motor: position, target: %v, max_force: 3000", i, b, 0.25*float64(i), axes[i], targets[i])
 		}
-		r.body(fmt.Sprint("l", i), xyz(0.25*float64(i)+0.125, 0, 0), xyz(0.25, 0.08, 0.08), "mass: %v", mass)
-		r.joint("a: l%d%s, joint: hinge, anchor: [%v, 0, 0], axis: [%s], motor: position, target: %v, max_force: 3000", i, b, 0.25*float64(i), axes[i], targets[i])
-	}
-	r.body("load", xyz(1.6, 0.1, 0), xyz(0.2, 0.2, 0.2), "mass: 100").joint("a: load, b: l5, joint: fixed")
-	w := r.load(t).To(240)
-	for i, target := range targets {
-		near(t, "angle", readings(w)[i].Position, target, 1e-6)
-	}
-	torque, shoulder := 0.0, w.Rotation("l0").Rotate(xyz(1, 0, 0))
-	for i, mass := range append(masses[1:], 100) {
-		torque -= mass * gravity * (w.Frame().Positions()[i+1].Dot(shoulder) - 0.25)
-	}
-	near(t, "torque at the shoulder", readings(w)[1].Force, torque, 0.01)
+		r.body("load", xyz(1.6, 0.1, 0), xyz(0.2, 0.2, 0.2), "mass: 100").joint("a: load, b: l5, joint: fixed")
+		w := r.load(t).To(240)
+		for i, target := range targets {
+			near(t, "angle", readings(w)[i].Position, target, 1e-6)
+		}
+		torque, shoulder := 0.0, w.Rotation("l0").Rotate(xyz(1, 0, 0))
+		for i, mass := range append(masses[1:], 100) {
+			torque -= mass * gravity * (w.Frame().Positions()[i+1].Dot(shoulder) - 0.25)
+		}
+		near(t, "torque at the shoulder", readings(w)[1].Force, torque, 0.01)
+	})
 }
 
 // A planar four-bar linkage has three redundant constraint rows.
 func TestALoopWithRedundantRowsTurns(t *testing.T) {
-	w := new(rig).
-		body("crank", xyz(0, 0, 0.25), xyz(0.05, 0.05, 0.5), "mass: 1").
-		body("rocker", xyz(2, 0, 0.75), xyz(0.05, 0.05, 1.5), "mass: 1").
-		body("tie", xyz(1, 0, 1), xyz(2, 0.05, 0.05), "mass: 30").
-		joint("a: crank, joint: hinge, axis: [0, 1, 0], anchor: [0, 0, 0], motor: speed, target: 4").
-		joint("a: rocker, joint: hinge, axis: [0, 1, 0], anchor: [2, 0, 0]").
-		joint("a: tie, b: crank, joint: hinge, axis: [0, 1, 0], anchor: [0, 0, 0.5]").
-		joint("a: tie, b: rocker, joint: hinge, axis: [0, 1, 0], anchor: [2, 0, 1.5]").load(t)
-	worst := 0.0
-	for tick := range int64(600) {
-		end := func(oid string, half float64) geom.Vec3 {
-			return w.To(tick).Position(oid).Add(w.Rotation(oid).Rotate(xyz(0, 0, half)))
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := new(rig).
+			body("crank", xyz(0, 0, 0.25), xyz(0.05, 0.05, 0.5), "mass: 1").
+			body("rocker", xyz(2, 0, 0.75), xyz(0.05, 0.05, 1.5), "mass: 1").
+			body("tie", xyz(1, 0, 1), xyz(2, 0.05, 0.05), "mass: 30").
+			joint("a: crank, joint: hinge, axis: [0, 1, 0], anchor: [0, 0, 0], motor: speed, target: 4").
+			joint("a: rocker, joint: hinge, axis: [0, 1, 0], anchor: [2, 0, 0]").
+			joint("a: tie, b: crank, joint: hinge, axis: [0, 1, 0], anchor: [0, 0, 0.5]").
+			joint("a: tie, b: rocker, joint: hinge, axis: [0, 1, 0], anchor: [2, 0, 1.5]").load(t)
+		worst := 0.0
+		for tick := range int64(600) {
+			end := func(oid string, half float64) geom.Vec3 {
+				return w.To(tick).Position(oid).Add(w.Rotation(oid).Rotate(xyz(0, 0, half)))
+			}
+			worst = max(worst, math.Abs(end("crank", 0.25).Sub(end("rocker", 0.75)).Len()-math.Sqrt(5)))
 		}
-		worst = max(worst, math.Abs(end("crank", 0.25).Sub(end("rocker", 0.75)).Len()-math.Sqrt(5)))
-	}
-	near(t, "gap", worst, 0, 2e-3)
-	near(t, "angle", readings(w.To(600))[2].Position, 40, 0.02)
+		near(t, "gap", worst, 0, 2e-3)
+		near(t, "angle", readings(w.To(600))[2].Position, 40, 0.02)
+	})
 }
 
 func TestJointsThatContradictEachOtherStayStable(t *testing.T) {
-	w := cube(geom.Vec3{}, "").
-		joint("a: cube, joint: distance, anchor: [-1, 0, 0], max: 0.9").
-		joint("a: cube, joint: distance, anchor: [1, 0, 0], max: 0.9").load(t)
-	for tick := range int64(300) {
-		if p := w.To(tick).Position("cube"); p.Len() > 0.01 {
-			t.Fatalf("tick %d: it is at %v", tick, p)
+	testscene.EachEdition(t, func(t *testing.T) {
+		w := cube(geom.Vec3{}, "").
+			joint("a: cube, joint: distance, anchor: [-1, 0, 0], max: 0.9").
+			joint("a: cube, joint: distance, anchor: [1, 0, 0], max: 0.9").load(t)
+		for tick := range int64(300) {
+			if p := w.To(tick).Position("cube"); p.Len() > 0.01 {
+				t.Fatalf("tick %d: it is at %v", tick, p)
+			}
 		}
-	}
-	w = cube(xyz(1, 0, 0), "locked: true").joint("a: cube, joint: hinge, axis: [0, 1, 0], anchor: [0, 0, 0], motor: speed, target: 1").load(t)
-	near(t, "sag of a body that cannot turn", w.To(60).Position("cube").Z, 0, 1e-6)
+		w = cube(xyz(1, 0, 0), "locked: true").joint("a: cube, joint: hinge, axis: [0, 1, 0], anchor: [0, 0, 0], motor: speed, target: 1").load(t)
+		near(t, "sag of a body that cannot turn", w.To(60).Position("cube").Z, 0, 1e-6)
+	})
 }
 
 func TestAHubIsSolvedInBlocks(t *testing.T) {
-	r := new(rig).body("hub", geom.Vec3{}, xyz(1, 1, 1), "mass: 50").joint("a: hub, joint: ball, anchor: [0, 0, 1]")
-	for i := range 60 {
-		sin, cos := math.Sincos(float64(i) * math.Pi / 30)
-		r.body(fmt.Sprint("spoke", i), xyz(cos, sin, -1), xyz(0.1, 0.1, 0.1), "mass: 1").joint("a: spoke%d, b: hub, joint: ball, anchor: [%v, %v, 0]", i, cos, sin)
-	}
-	w := r.load(t).To(120)
-	near(t, "force", readings(w)[0].Force, 110*gravity, 1)
-	near(t, "height", w.Position("spoke7").Z, -1, 1e-4)
+	testscene.EachEdition(t, func(t *testing.T) {
+		r := new(rig).body("hub", geom.Vec3{}, xyz(1, 1, 1), "mass: 50").joint("a: hub, joint: ball, anchor: [0, 0, 1]")
+		for i := range 60 {
+			sin, cos := math.Sincos(float64(i) * math.Pi / 30)
+			r.body(fmt.Sprint("spoke", i), xyz(cos, sin, -1), xyz(0.1, 0.1, 0.1), "mass: 1").joint("a: spoke%d, b: hub, joint: ball, anchor: [%v, %v, 0]", i, cos, sin)
+		}
+		w := r.load(t).To(120)
+		near(t, "force", readings(w)[0].Force, 110*gravity, 1)
+		near(t, "height", w.Position("spoke7").Z, -1, 1e-4)
+	})
 }
 
 // randomTree returns a free-floating tree of joints of every kind, with motors, springs and limits.
@@ -154,64 +164,72 @@ func randomTree(seed uint64) *rig {
 }
 
 func TestJointsKeepMomentumAndAddNoEnergy(t *testing.T) {
-	for seed := range uint64(20) {
-		w := randomTree(seed).load(t)
-		totals := func() (linear, angular geom.Vec3, energy float64) {
-			spins := testscene.Field[geom.Vec3](w, "rig", "spin")
-			for i, v := range testscene.Field[geom.Vec3](w, "rig", "velocity") {
-				mass := float64(i + 1)
-				inertia := mass * 0.4 * 0.4 / 6
-				linear = linear.AddScaled(v, mass)
-				angular = angular.AddScaled(w.Frame().Positions()[i].Cross(v), mass).AddScaled(spins[i], inertia)
-				energy += (mass*v.LenSq() + inertia*spins[i].LenSq()) / 2
+	testscene.EachEdition(t, func(t *testing.T) {
+		for seed := range uint64(20) {
+			w := randomTree(seed).load(t)
+			totals := func() (linear, angular geom.Vec3, energy float64) {
+				spins := testscene.Field[geom.Vec3](w, "rig", "spin")
+				for i, v := range testscene.Field[geom.Vec3](w, "rig", "velocity") {
+					mass := float64(i + 1)
+					inertia := mass * 0.4 * 0.4 / 6
+					linear = linear.AddScaled(v, mass)
+					angular = angular.AddScaled(w.Frame().Positions()[i].Cross(v), mass).AddScaled(spins[i], inertia)
+					energy += (mass*v.LenSq() + inertia*spins[i].LenSq()) / 2
+				}
+				return linear, angular, energy
 			}
-			return linear, angular, energy
-		}
-		linear, angular, energy := totals()
-		for tick := range int64(240) {
-			w.To(tick)
-			if p, l, e := totals(); p.Sub(linear).Len() > 1e-9 || l.Sub(angular).Len() > 0.02*angular.Len() || e > energy {
-				t.Fatalf("seed %d, tick %d: momenta %v and %v and energy %v have become %v, %v and %v", seed, tick, linear, angular, energy, p, l, e)
+			linear, angular, energy := totals()
+			for tick := range int64(240) {
+				w.To(tick)
+				if p, l, e := totals(); p.Sub(linear).Len() > 1e-9 || l.Sub(angular).Len() > 0.02*angular.Len() || e > energy {
+					t.Fatalf("seed %d, tick %d: momenta %v and %v and energy %v have become %v, %v and %v", seed, tick, linear, angular, energy, p, l, e)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestAllStateIsDeclared(t *testing.T) {
-	for seed := range uint64(3) {
-		s := randomTree(seed).build(t)
-		w := s.Load(t, 1)
-		w.Send(10, "disable", `{"object": "l3"}`)
-		w.Send(20, "enable", `{"object": "l3"}`)
-		s.ExpectRestorable(t, w, 40, 3)
-		w.ExpectNoAllocations()
-	}
+	testscene.EachEdition(t, func(t *testing.T) {
+		for seed := range uint64(3) {
+			s := randomTree(seed).build(t)
+			w := s.Load(t, 1)
+			w.Send(10, "disable", `{"object": "l3"}`)
+			w.Send(20, "enable", `{"object": "l3"}`)
+			s.ExpectRestorable(t, w, 40, 3)
+			w.ExpectNoAllocations()
+		}
+	})
 }
 
 func TestAChainThatIsPulledPastItsLengthStaysStable(t *testing.T) {
-	for _, kind := range []string{"ball", "hinge", "distance"} {
-		w := chain(10, xyz(0.2, 0, 0), 1, kind).body("winch", xyz(2, 0, 0), xyz(1, 1, 1), "velocity: [0.2, 0.01, 0]").joint("a: l9, b: winch, joint: ball, anchor: [2, 0, 0]").load(t)
-		fastest := 0.0
-		for tick := range int64(300) {
-			for _, v := range testscene.Field[geom.Vec3](w.To(tick), "rig", "velocity") {
-				fastest = max(fastest, v.Len())
+	testscene.EachEdition(t, func(t *testing.T) {
+		for _, kind := range []string{"ball", "hinge", "distance"} {
+			w := chain(10, xyz(0.2, 0, 0), 1, kind).body("winch", xyz(2, 0, 0), xyz(1, 1, 1), "velocity: [0.2, 0.01, 0]").joint("a: l9, b: winch, joint: ball, anchor: [2, 0, 0]").load(t)
+			fastest := 0.0
+			for tick := range int64(300) {
+				for _, v := range testscene.Field[geom.Vec3](w.To(tick), "rig", "velocity") {
+					fastest = max(fastest, v.Len())
+				}
 			}
+			near(t, kind+": the greatest speed", fastest, 0, 2)
 		}
-		near(t, kind+": the greatest speed", fastest, 0, 2)
-	}
+	})
 }
 
 func TestABridgeCarriesAHeavyLoad(t *testing.T) {
-	r := chain(10, xyz(0.2, 0, -0.1), 100, "ball")
-	for i := range 10 {
-		b, x, z := fmt.Sprint("m", i-1), 2+0.2*float64(i), 0.1*float64(i)-1
-		if i == 0 {
-			b = "l9"
+	testscene.EachEdition(t, func(t *testing.T) {
+		r := chain(10, xyz(0.2, 0, -0.1), 100, "ball")
+		for i := range 10 {
+			b, x, z := fmt.Sprint("m", i-1), 2+0.2*float64(i), 0.1*float64(i)-1
+			if i == 0 {
+				b = "l9"
+			}
+			r.body(fmt.Sprint("m", i), xyz(x+0.1, 0, z+0.05), xyz(0.2, 0.03, 0.1), "mass: 1").joint("a: m%d, b: %s, joint: ball, anchor: [%v, 0, %v]", i, b, x, z)
 		}
-		r.body(fmt.Sprint("m", i), xyz(x+0.1, 0, z+0.05), xyz(0.2, 0.03, 0.1), "mass: 1").joint("a: m%d, b: %s, joint: ball, anchor: [%v, 0, %v]", i, b, x, z)
-	}
-	w := r.joint("a: m9, joint: ball, anchor: [4, 0, 0]").load(t).To(300)
-	near(t, "height", w.Position("l9").Z, -0.95, 0.03)
+		w := r.joint("a: m9, joint: ball, anchor: [4, 0, 0]").load(t).To(300)
+		near(t, "height", w.Position("l9").Z, -0.95, 0.03)
+	})
 }
 
 func BenchmarkChain(b *testing.B) {
@@ -226,17 +244,19 @@ func BenchmarkChain(b *testing.B) {
 }
 
 func TestMotorsThatAllSaturateKeepTheirBounds(t *testing.T) {
-	r, random := chain(12, xyz(0.2, 0, 0), 30, "hinge"), runtime.NewRandom(3)
-	for i := range r.joints {
-		r.joints[i] += fmt.Sprint(", motor: speed, max_force: 150, action: go, seat: ", i)
-	}
-	w := r.load(t)
-	for tick := range int64(300) {
-		for i, got := range readings(w.To(tick)) {
-			w.Set(tick, i, "go", random.Between(-9, 9))
-			if math.Abs(got.Force) > 150+1e-6 || math.Abs(got.Speed) > 100 {
-				t.Fatalf("tick %d, joint %d: %+v", tick, i, got)
+	testscene.EachEdition(t, func(t *testing.T) {
+		r, random := chain(12, xyz(0.2, 0, 0), 30, "hinge"), runtime.NewRandom(3)
+		for i := range r.joints {
+			r.joints[i] += fmt.Sprint(", motor: speed, max_force: 150, action: go, seat: ", i)
+		}
+		w := r.load(t)
+		for tick := range int64(300) {
+			for i, got := range readings(w.To(tick)) {
+				w.Set(tick, i, "go", random.Between(-9, 9))
+				if math.Abs(got.Force) > 150+1e-6 || math.Abs(got.Speed) > 100 {
+					t.Fatalf("tick %d, joint %d: %+v", tick, i, got)
+				}
 			}
 		}
-	}
+	})
 }

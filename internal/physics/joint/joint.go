@@ -33,7 +33,7 @@ type end struct {
 	lever geom.Vec3 // the lever arm: anchor in the world's axes, as of the last updateJacobian
 }
 
-// joint is one joint. The fields from active down are recomputed in each tick.
+// joint is one joint, bound to its bodies. It is what both solvers start from.
 type joint struct {
 	Row
 	index           int
@@ -43,41 +43,10 @@ type joint struct {
 	ground          Body    // stands in for b if b is the world
 	initialPosition float64 // its position as authored
 
-	active        bool
-	target        float64
-	inertia       float64 // the mass or moment of inertia that a position motor must brake
-	externalLoad  float64 // the force that accelerated it in the last tick, apart from its own
-	rows          [dofs]constraintRow
-	curve         impulseCurve
-	rotationError geom.Vec3 // of a ball joint: the rotation vector from b's joint axes to a's
-	springImpulse geom.Vec3 // of a ball joint: its spring's impulse in this substep
-	reading       Reading
-	tickImpulse   [dofs]float64 // the impulses of the tick so far
+	active bool // in this tick
 }
 
-// constraintRow is one row of the Jacobian J, with its equation and its accumulated impulse. The
-// speed along it is linear·(va − vb) + angularA·ωa − angularB·ωb.
-type constraintRow struct {
-	linear, angularA, angularB geom.Vec3
-	responseA, responseB       geom.Vec3 // I⁻¹·angular: each body's change of angular velocity for a unit impulse
-	invEffectiveMass           float64   // J·M⁻¹·Jᵀ: the row's change of speed for a unit impulse
-	positionError              float64   // of a locked row, in metres or radians
-	damping                    float64   // of a free row: the impulse that opposes a unit speed
-	stabilisation              float64   // the part of damping that is numerical, and comes from no spring
-	impulse                    float64   // accumulated in this substep
-	baseImpulse                float64   // the part of impulse that compliance does not apply to
-
-	// The row's equation is speed + compliance·impulse = rhs. If compliance is infinite, it is
-	// impulse = rhs.
-	compliance, rhs float64
-}
-
-func (j *joint) bodies(all []Body) (a, b *Body) {
-	if j.b.localIndex == world {
-		return &all[j.a.localIndex], &j.ground
-	}
-	return &all[j.a.localIndex], &all[j.b.localIndex]
-}
+func (j *joint) ends() [2]*end { return [2]*end{&j.a, &j.b} }
 
 // isRod reports whether the joint is a distance joint of fixed length.
 func (j *joint) isRod() bool {
@@ -110,105 +79,4 @@ func (j *joint) lockedRows() (locked uint, main int) {
 		return 0b000_100, axialRow
 	}
 	return 0, axialRow
-}
-
-// mainRow returns the main row. It must not be called for a fixed joint, which has none.
-func (j *joint) mainRow() *constraintRow {
-	_, main := j.lockedRows()
-	return &j.rows[main]
-}
-
-type basis [3]geom.Vec3
-
-func axesOf(q geom.Quat) basis {
-	return basis{q.Rotate(geom.Vec3{X: 1}), q.Rotate(geom.Vec3{Y: 1}), q.Rotate(geom.Vec3{Z: 1})}
-}
-
-// updateJacobian computes the joint's position, its Jacobian rows and their position errors from
-// the bodies' current poses.
-func (j *joint) updateJacobian(a, b *Body) {
-	qa, qb := a.rotation(), b.rotation()
-	j.a.lever, j.b.lever = qa.Rotate(j.a.anchor), qb.Rotate(j.b.anchor)
-	offset := a.Center.Sub(b.Center).Add(a.Moved.Sub(b.Moved)).Add(j.a.lever.Sub(j.b.lever))
-	axesA, axesB := qa.Mul(j.a.axes), qb.Mul(j.b.axes)
-	relative := axesB.Conj().Mul(axesA)
-	if relative.W < 0 {
-		relative = relative.Neg()
-	}
-	half := geom.Vec3{X: relative.X, Y: relative.Y, Z: relative.Z}
-
-	linearAxes, angularAxes := basis{{X: 1}, {Y: 1}, {Z: 1}}, axesOf(axesB)
-	leverB, angularError := j.b.lever, half.Scale(2)
-	switch j.Kind {
-	case hinge:
-		axis := relative.Rotate(geom.Vec3{Z: 1})
-		angularError = geom.Vec3{X: -axis.Y, Y: axis.X}
-		angle := float64(2 * geom.Atan2(relative.Z, relative.W))
-		turnCount := math.Round((j.reading.Position - angle) / (2 * math.Pi))
-		j.reading.Position = angle + float64(turnCount*(2*math.Pi))
-	case slider:
-		// The rail rotates with b, so the impulse acts on b where a's anchor is now.
-		linearAxes, leverB = angularAxes, leverB.Add(offset)
-		j.reading.Position = offset.Dot(linearAxes[axialRow])
-	case distance:
-		j.reading.Position = offset.Len()
-		if j.reading.Position > epsilon {
-			linearAxes = axesOf(rotationAlong(offset.Unit()))
-		}
-	case ball:
-		// The main row is the one that swings a's axis away from b's.
-		axis := axesA.Rotate(geom.Vec3{Z: 1})
-		swing := angularAxes[2].Cross(axis)
-		j.reading.Position = geom.Atan2(swing.Len(), angularAxes[2].Dot(axis))
-		swing = swing.Unit()
-		if j.reading.Position < epsilon || j.reading.Position > math.Pi-epsilon {
-			swing = angularAxes[0]
-		}
-		angularAxes = basis{axis, swing.Cross(axis), swing}
-		if j.Stiffness > 0 {
-			j.rotationError = axesB.Rotate(half.Unit()).Scale(2 * geom.Atan2(half.Len(), relative.W))
-		}
-	}
-
-	for i, positionError := range [3]float64{angularError.X, angularError.Y, angularError.Z} {
-		n := linearAxes[i]
-		j.rows[i].setJacobian(a, b, n, j.a.lever.Cross(n), leverB.Cross(n), offset.Dot(n))
-		j.rows[firstAngularRow+i].setJacobian(a, b, geom.Vec3{}, angularAxes[i], angularAxes[i], positionError)
-	}
-	if j.Kind == distance {
-		j.rows[axialRow].positionError -= j.initialPosition
-	}
-}
-
-func (r *constraintRow) setJacobian(a, b *Body, linear, angularA, angularB geom.Vec3, positionError float64) {
-	r.linear, r.angularA, r.angularB, r.positionError = linear, angularA, angularB, positionError
-	r.responseA, r.responseB = a.InvInertia.Apply(angularA), b.InvInertia.Apply(angularB)
-	r.invEffectiveMass = float64((a.InvMass+b.InvMass)*linear.LenSq()) + angularA.Dot(r.responseA) + angularB.Dot(r.responseB)
-}
-
-func (r *constraintRow) speed(a, b *Body) float64 {
-	return r.linear.Dot(a.Velocity.Sub(b.Velocity)) + r.angularA.Dot(a.Spin) - r.angularB.Dot(b.Spin)
-}
-
-func (r *constraintRow) applyImpulse(a, b *Body, impulse float64) {
-	a.Velocity, a.Spin = a.Velocity.AddScaled(r.linear, impulse*a.InvMass), a.Spin.AddScaled(r.responseA, impulse)
-	b.Velocity, b.Spin = b.Velocity.AddScaled(r.linear, -impulse*b.InvMass), b.Spin.AddScaled(r.responseB, -impulse)
-}
-
-// updateJacobianInSubstep is updateJacobian for use in the middle of a substep. A ball joint's
-// angular rows can change abruptly when its swing passes through zero, so their impulse is carried
-// over as a vector and projected onto the new rows.
-func (j *joint) updateJacobianInSubstep(a, b *Body) {
-	if j.Kind != ball {
-		j.updateJacobian(a, b)
-		return
-	}
-	var impulse geom.Vec3
-	for i := firstAngularRow; i < dofs; i++ {
-		impulse = impulse.AddScaled(j.rows[i].angularA, j.rows[i].impulse)
-	}
-	j.updateJacobian(a, b)
-	for i := firstAngularRow; i < dofs; i++ {
-		j.rows[i].impulse = impulse.Dot(j.rows[i].angularA)
-	}
 }

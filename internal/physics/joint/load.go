@@ -1,9 +1,7 @@
 package joint
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/lsd/lsd/internal/base/uniquenames"
 	"github.com/lsd/lsd/pkg/fault"
@@ -17,7 +15,7 @@ const world = -1
 
 // Load validates the joints of the system's members, and declares their fields and actions. Any
 // error fails the load, and leaves the set empty.
-func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
+func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 	s := &Set{
 		bodies:   bodies,
 		readings: runtime.NewTable[Reading](l, Field),
@@ -26,7 +24,7 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	names := uniquenames.New(port.Name(), "joint")
 	valid := true
 	for _, m := range l.Members() {
-		rows, err := port.Rows(m)
+		rows, err := port.rows(m)
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
@@ -52,14 +50,16 @@ func Load(l *runtime.Loader, port scene.TablePort[Row], bodies Bodies) *Set {
 	if !valid {
 		s.joints = nil
 	}
-	for _, j := range s.joints {
-		if j.b.body != world && !j.Collide {
-			s.filters = append(s.filters, collisionFilter{pairKey(j.a.body, j.b.body), j})
-		}
-	}
-	slices.SortFunc(s.filters, func(a, b collisionFilter) int { return cmp.Compare(a.pair, b.pair) })
+	s.filters = newCollisionFilters(s.joints)
 	s.groups = splitIntoGroups(s)
+	for _, g := range s.groups {
+		port.chooseSolver(g)
+	}
+	if s.hasIterative() {
+		s.impulses = runtime.NewTable[wideImpulses](l, "joint_impulses", runtime.SolverMemory())
+	}
 	l.On(runtime.Start, s.start)
+	l.On(runtime.Reconstruct, s.reconstruct)
 	return s
 }
 

@@ -11,8 +11,8 @@ import (
 const maxFrontSize = 16
 
 // blocksOf returns the joints as one block if they fit, and otherwise the blocks of each half.
-func blocksOf(joints []*joint) []*block {
-	if k := orderForElimination(joints); k != nil {
+func blocksOf(joints []*constraint) []*block {
+	if k := orderForElimination(joints, maxFrontSize); k != nil {
 		return []*block{k}
 	}
 	half := len(joints) / 2
@@ -20,29 +20,29 @@ func blocksOf(joints []*joint) []*block {
 }
 
 // orderForElimination orders the joints by the minimum degree heuristic, and lays out the sparse
-// factor. It returns nil if a joint would have more than maxFrontSize neighbours.
+// factor. It returns nil if a joint would have more than maxFront neighbours.
 //
 // Two joints are neighbours if they share a dynamic body. Eliminating a joint makes all its
 // neighbours neighbours of each other, which is fill-in. So a joint whose neighbours already form a
 // clique goes first, since it causes no fill-in; a chain or a tree always has one. Among equals,
 // the joint with the fewest neighbours goes first.
-func orderForElimination(joints []*joint) *block {
-	neighbours := adjacency(joints)
+func orderForElimination(joints []*constraint, maxFront int) *block {
+	neighbours := adjacency(joints, maxFront)
 	if neighbours == nil {
 		return nil
 	}
 	// queues[rank] is a stack of the joints that were given that rank. An entry is stale if the
 	// joint's rank has changed since.
-	var queues [2 * (maxFrontSize + 1)][]int
+	queues := make([][]int, 2*(maxFront+1))
 	ranks := make([]int, len(joints))
 	enqueue := func(i int) {
 		ranks[i] = none
-		if len(neighbours[i]) > maxFrontSize {
+		if len(neighbours[i]) > maxFront {
 			return
 		}
 		ranks[i] = len(neighbours[i])
 		if !isClique(neighbours, neighbours[i]) {
-			ranks[i] += maxFrontSize + 1
+			ranks[i] += maxFront + 1
 		}
 		queues[ranks[i]] = append(queues[ranks[i]], i)
 	}
@@ -79,20 +79,20 @@ func orderForElimination(joints []*joint) *block {
 	for to, from := range order {
 		position[from] = to
 	}
-	k := &block{nodes: make([]node, len(joints)), bounded: make([]*joint, 0, len(joints))}
+	k := &block{nodes: make([]node, len(joints)), bounded: make([]*constraint, 0, len(joints))}
 	for to, from := range order {
 		below := make([]offDiagonal, len(neighbours[from]))
 		for i, p := range neighbours[from] {
 			below[i].to = position[p]
 		}
 		slices.SortFunc(below, func(a, b offDiagonal) int { return cmp.Compare(a.to, b.to) })
-		k.nodes[to] = node{joint: joints[from], below: below}
+		k.nodes[to] = node{constraint: joints[from], below: below}
 	}
 	return k
 }
 
 // adjacency returns each joint's neighbours, or nil if a body has too many joints.
-func adjacency(joints []*joint) [][]int {
+func adjacency(joints []*constraint, maxFront int) [][]int {
 	at := map[int][]int{}
 	for i, j := range joints {
 		for _, e := range j.ends() {
@@ -104,7 +104,7 @@ func adjacency(joints []*joint) [][]int {
 	neighbours := make([][]int, len(joints))
 	for i, j := range joints {
 		for _, e := range j.ends() {
-			if len(at[e.body]) > maxFrontSize+1 {
+			if len(at[e.body]) > maxFront+1 {
 				return nil
 			}
 			neighbours[i] = append(neighbours[i], at[e.body]...)

@@ -13,14 +13,14 @@ import (
 type spanningTree struct {
 	edges    []treeEdge    // parents before children
 	moments  []massMoments // by the body's index in the group
-	servos   []*joint
+	servos   []*constraint
 	hasLoop  bool
 	floating bool // the group has only dynamic bodies, so the root is its first body
 }
 
 // treeEdge is a joint of the tree, with its ends in the order parent, child.
 type treeEdge struct {
-	joint         *joint
+	joint         *constraint
 	parent, child *end
 }
 
@@ -35,12 +35,12 @@ type massMoments struct {
 // newSpanningTree builds a group's tree. The tree is empty unless the group has a rigid position
 // motor with a max_force.
 func newSpanningTree(g *Group) spanningTree {
-	if !slices.ContainsFunc(g.joints, func(j *joint) bool { return j.isServo() && j.MaxForce.Set }) {
+	if !slices.ContainsFunc(g.constraints, func(j *constraint) bool { return j.isServo() && j.MaxForce.Set }) {
 		return spanningTree{}
 	}
-	t := spanningTree{moments: make([]massMoments, len(g.bodies)), hasLoop: g.hasLoop}
-	at, seen := jointsByBody(g.joints), make([]bool, len(g.bodies))
-	grow := func(j *joint, from int) {
+	t := spanningTree{moments: make([]massMoments, len(g.bodies)), hasLoop: g.loops > 0}
+	at, seen := byBody(g.constraints), make([]bool, len(g.bodies))
+	grow := func(j *constraint, from int) {
 		parent, child := &j.a, &j.b
 		if j.b.body == from {
 			parent, child = child, parent
@@ -50,7 +50,7 @@ func newSpanningTree(g *Group) spanningTree {
 			t.edges = append(t.edges, treeEdge{j, parent, child})
 		}
 	}
-	for _, j := range g.joints {
+	for _, j := range g.constraints {
 		for _, e := range j.ends() {
 			if !e.dynamic {
 				grow(j, e.body)
@@ -70,7 +70,7 @@ func newSpanningTree(g *Group) spanningTree {
 			grow(j, body)
 		}
 	}
-	t.servos = slices.DeleteFunc(slices.Clone(g.joints), func(j *joint) bool { return !j.isServo() })
+	t.servos = slices.DeleteFunc(slices.Clone(g.constraints), func(j *constraint) bool { return !j.isServo() })
 	return t
 }
 
@@ -135,7 +135,7 @@ func (l *massMoments) add(other *massMoments, sign float64) {
 // a hinge. About the axis n through the point p, it is
 //
 //	Σ m·|n × (c − p)|² = n·second·n − 2(n × first)·(n × p) + mass·|n × p|².
-func (l *massMoments) inertiaAlong(j *joint, bodies []Body) float64 {
+func (l *massMoments) inertiaAlong(j *constraint, bodies []Body) float64 {
 	if j.Kind != hinge {
 		return l.mass
 	}

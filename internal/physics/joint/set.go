@@ -1,7 +1,6 @@
 package joint
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -41,38 +40,24 @@ type Set struct {
 	joints   []*joint
 	groups   []*Group
 	bodies   Bodies
-	filters  []collisionFilter // sorted by pair
+	filters  collisionFilters
 	readings runtime.Table[Reading]
 	states   runtime.Table[persistentState]
-}
-
-// collisionFilter is a joint that disables collision between its pair of bodies.
-type collisionFilter struct {
-	pair uint64
-	*joint
+	impulses runtime.Table[wideImpulses] // is declared only if a group is iterative
+	revision uint64                      // changes when a joint becomes active or inactive
 }
 
 // Groups returns the joints, split into groups that share no dynamic body.
 func (s *Set) Groups() []*Group { return s.groups }
 
-// Jointed reports whether an active joint disables collision between two bodies. Call it after
-// [Set.Begin].
-func (s *Set) Jointed(a, b int) bool {
-	pair := pairKey(a, b)
-	i, _ := slices.BinarySearchFunc(s.filters, pair, func(t collisionFilter, pair uint64) int { return cmp.Compare(t.pair, pair) })
-	for ; i < len(s.filters) && s.filters[i].pair == pair; i++ {
-		if s.filters[i].active {
-			return true
-		}
-	}
-	return false
-}
-
-func pairKey(a, b int) uint64 { return uint64(min(a, b))<<32 | uint64(max(a, b)) }
+func (s *Set) hasIterative() bool { return slices.ContainsFunc(s.groups, (*Group).IsIterative) }
 
 func (s *Set) start(t *runtime.Tick) error {
 	s.readings.Resize(t, len(s.joints))
 	s.states.Resize(t, len(s.joints))
+	if s.hasIterative() {
+		s.impulses.Resize(t, len(s.joints))
+	}
 	readings := s.readings.Write(t, 0, len(s.joints))
 	for i, j := range s.joints {
 		readings[i].Position = j.initialPosition
@@ -80,39 +65,64 @@ func (s *Set) start(t *runtime.Tick) error {
 	return nil
 }
 
-// Begin reads the motors' targets, and finds the joints that are active in this tick.
-func (s *Set) Begin(t *runtime.Tick) {
+// reconstruct makes the next Begin look at every joint.
+func (s *Set) reconstruct(*runtime.Tick) error {
 	for _, g := range s.groups {
-		g.mustWake, g.finished = false, false
-		for _, j := range g.joints {
-			j.active = t.Active(j.member) && s.bodies.Present(t.View, j.A) && (!j.B.Set || s.bodies.Present(t.View, j.B.Value))
-			was := s.states.Read()[j.index]
-			var now persistentState
-			if j.active {
-				now = was
-				now.Target, now.On = j.currentTarget(t), 1
-			}
-			j.externalLoad = now.Load
-			if now != was {
-				s.states.Write(t, j.index, j.index+1)[0] = now
-				g.mustWake = true
-			}
-			if was.On == 1 && !j.active {
-				r := &s.readings.Write(t, j.index, j.index+1)[0]
-				r.Speed, r.Force = 0, 0
-			}
-			g.mustWake = g.mustWake || j.active && j.motorHasWork(now.Target, s.readings.Read()[j.index].Position)
+		g.upToDate = false
+	}
+	s.revision++
+	return nil
+}
+
+// Begin reads the motors' targets, and finds the joints that are active in this tick.
+// bodiesChanged must be true if one of the group's bodies has become present or absent.
+func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
+	g.mustWake, g.finished = false, false
+	windowsChanged := g.updateWindows(t.View)
+	if g.IsIterative() && g.upToDate && !bodiesChanged && !windowsChanged {
+		return // it has no targets to read
+	}
+	g.upToDate = true
+	s := g.set
+	for _, j := range g.joints {
+		active := t.Active(j.member) && s.bodies.Present(t.View, j.A) && (!j.B.Set || s.bodies.Present(t.View, j.B.Value))
+		if active != j.active {
+			j.active = active
+			s.revision++
 		}
+		was := s.states.Read()[j.index]
+		var now persistentState
+		if j.active {
+			now = was
+			now.Target, now.On = j.currentTarget(t), 1
+		}
+		if now != was {
+			s.states.Write(t, j.index, j.index+1)[0] = now
+			g.mustWake = true
+		}
+		if was.On == 1 && !j.active {
+			g.release(t, j)
+		}
+		g.mustWake = g.mustWake || j.active && j.motorHasWork(now.Target, s.readings.Read()[j.index].Position)
 	}
 }
 
-// End stores the readings and the persistent state of the groups that were solved in this tick.
+// release clears the speed, the forces and the impulses of a joint that has become inactive.
+func (g *Group) release(t *runtime.Tick, j *joint) {
+	r := &g.set.readings.Write(t, j.index, j.index+1)[0]
+	r.Speed, r.Force = 0, 0
+	if g.IsIterative() {
+		clear(g.set.impulses.Write(t, j.index, j.index+1))
+	}
+}
+
+// End stores the readings and the persistent state of the groups that were solved directly in this tick.
 func (s *Set) End(t *runtime.Tick) {
 	for _, g := range s.groups {
 		if !g.finished {
 			continue
 		}
-		for _, j := range g.joints {
+		for _, j := range g.constraints {
 			if !j.active {
 				continue
 			}

@@ -683,6 +683,9 @@ TEXT ·storeOneAVX(SB), 0, $40-32
 	MOVQ BX, 0(SP) // the end of the run
 	LEAQ 39(SP), BX
 	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
 	JMP test
 
 next:
@@ -5151,6 +5154,9 @@ TEXT ·storeFourAVX(SB), 0, $40-32
 	MOVQ BX, 0(SP) // the end of the run
 	LEAQ 39(SP), BX
 	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
 	JMP test
 
 next:

@@ -358,6 +358,9 @@ func storeOnePlain(s *Stage, run []One) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
+			if c.A[i] == IdleBody {
+				break
+			}
 			x1 := c.tangent1[0][i]
 			x2 := c.tangent1[1][i]
 			x3 := c.tangent1[2][i]
@@ -3206,6 +3209,9 @@ func storeFourPlain(s *Stage, run []Four) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
+			if c.A[i] == IdleBody {
+				break
+			}
 			x1 := c.tangent1[0][i]
 			x2 := c.tangent1[1][i]
 			x3 := c.tangent1[2][i]

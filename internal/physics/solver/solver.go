@@ -158,6 +158,12 @@ func (s *Solver) ResizeBodies(dynamic, kinematic int) {
 	s.Bodies, s.Masses, s.Forcings = sized(s.Bodies, n), sized(s.Masses, n), sized(s.Forcings, n)
 }
 
+// AddKinematic makes room for n more bodies that move by themselves. Set their Bodies and Masses.
+func (s *Solver) AddKinematic(n int) {
+	end := len(s.Bodies) + n
+	s.Bodies, s.Masses = slices.Grow(s.Bodies, n)[:end], slices.Grow(s.Masses, n)[:end]
+}
+
 // ResizeManifolds makes room for the manifolds from 1 to below n.
 func (s *Solver) ResizeManifolds(n int) {
 	s.Manifolds, s.Edges = sized(s.Manifolds, n), sized(s.Edges, n)

@@ -161,7 +161,7 @@ func (k *kernel) printAssembly(w *strings.Builder, constants *constantPool) {
 	line("LEAQ 39(SP), BX\n\tANDQ $-32, BX")
 	if k.second != "" {
 		line("MOVQ second_base+32(FP), DI")
-	} else if k.gathers() {
+	} else if k.indexesRecords() {
 		line("MOVQ Stage_Bodies(SI), DX\n\tMOVQ Stage_Masses(SI), CX\n\tMOVQ Stage_Manifolds(SI), DI")
 	}
 	line("JMP test\n\nnext:\n%s\tADDQ $%s__size, AX", body, k.element)

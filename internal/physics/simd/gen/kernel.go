@@ -149,9 +149,9 @@ func (k *kernel) prune() {
 	k.ops = slices.DeleteFunc(k.ops, func(o *op) bool { return !needed[o] })
 }
 
-// gathers reports whether the kernel's lanes index records in the [Stage].
-func (k *kernel) gathers() bool {
-	return slices.ContainsFunc(k.ops, func(o *op) bool { return o.opcode == opGather })
+// indexesRecords reports whether the kernel's lanes index records in the [Stage].
+func (k *kernel) indexesRecords() bool {
+	return slices.ContainsFunc(k.ops, func(o *op) bool { return o.opcode == opGather || o.opcode == opScatter })
 }
 
 func (k *kernel) parameters() string {

@@ -14,7 +14,7 @@ func (k *kernel) printPlain(w *strings.Builder) {
 		w.WriteString("f := &second[at]\n")
 	}
 	w.WriteString("for i := range Width {\n")
-	if k.gathers() {
+	if k.indexesRecords() {
 		w.WriteString("if c.A[i] == IdleBody {\nbreak\n}\n")
 	}
 	records := map[string]bool{}

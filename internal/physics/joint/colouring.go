@@ -1,0 +1,102 @@
+package joint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/simd"
+)
+
+// patchSize is how many joints one worker takes at a time. Their data fit in a core's own cache.
+const patchSize = 512
+
+// iterativeState is what a group has for the iterative solver. It is empty if the group is direct.
+//
+// The joints are graph-coloured on two levels. Within a patch, the joints of one colour share no
+// dynamic body, so they can share a wide joint. The patches of one round share none either, so
+// they can run on different workers. Both depend on the group alone, and so does the result.
+type iterativeState struct {
+	patches []patch
+}
+
+// patch is a run of neighbouring joints.
+type patch struct {
+	round  int
+	joints []colouredJoint
+}
+
+type colouredJoint struct {
+	*joint
+	softness *softness
+	colour   int
+	kind     simd.JointKind
+}
+
+// compareColoured puts the joints together that can share a wide joint.
+func compareColoured(a, b colouredJoint) int {
+	return cmp.Or(cmp.Compare(a.colour, b.colour), cmp.Compare(a.kind, b.kind), cmp.Compare(a.index, b.index))
+}
+
+// useIterativeSolver cuts the group into patches, and colours them.
+func (g *Group) useIterativeSolver(soft softness) {
+	rounds, colours := make(takenColours, len(g.bodies)), make(takenColours, len(g.bodies))
+	for joints := range slices.Chunk(g.joints, patchSize) {
+		p := patch{round: rounds.take(joints...)}
+		for _, j := range joints {
+			p.joints = append(p.joints, colouredJoint{j, &soft, colours.take(j), j.wideKind()})
+		}
+		colours.release(joints)
+		g.patches = append(g.patches, p)
+	}
+}
+
+// takenColours lists the colours that each body of a group has.
+type takenColours [][]int
+
+// take returns the least colour that no dynamic body of some joints has, and gives it to them all.
+func (c takenColours) take(joints ...*joint) int {
+	var bodies, taken []int
+	for _, j := range joints {
+		for _, e := range j.ends() {
+			if e.dynamic {
+				bodies = append(bodies, e.localIndex)
+			}
+		}
+	}
+	bodies = sortedSet(bodies)
+	for _, i := range bodies {
+		taken = append(taken, c[i]...)
+	}
+	colour := 0
+	for _, next := range sortedSet(taken) {
+		if next == colour {
+			colour++
+		}
+	}
+	for _, i := range bodies {
+		c[i] = append(c[i], colour)
+	}
+	return colour
+}
+
+// release takes all colours from the bodies of some joints.
+func (c takenColours) release(joints []*joint) {
+	for _, j := range joints {
+		for _, e := range j.ends() {
+			if e.dynamic {
+				c[e.localIndex] = nil
+			}
+		}
+	}
+}
+
+// wideKind returns the cheapest kind of wide joint that can solve a joint.
+func (j *joint) wideKind() simd.JointKind {
+	switch {
+	case j.Kind == distance:
+		return simd.DistanceJoint
+	case j.Kind == ball && !j.Max.Set && !j.hasSpring():
+		return simd.PointJoint
+	}
+	return simd.AngularJoint
+}

@@ -1,0 +1,166 @@
+package joint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/inertia"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// Locked rows are regularised with a small compliance (constraint force mixing), given here
+// relative to the row's inverse effective mass. In a tree the rows are independent, and the
+// compliance only guards against rounding. In a loop, rows can be redundant or contradictory, and
+// the compliance shares the load among them and bounds it.
+//
+// A loop that is pulled straight is nearly singular. The linear equations would correct an error g
+// by a sideways move of up to g/(2√compliance), which causes a new error of that move squared over
+// the joint's size. So the compliance grows with the relative error, as in the Levenberg–Marquardt
+// method, and a loop that cannot close stays stable.
+const (
+	treeCompliance     = 1e-11
+	loopCompliance     = 1e-6
+	compliancePerError = 0.25
+	complianceCap      = 0.05
+)
+
+// directState is what a group has for the direct solver. It is empty if the group is iterative.
+type directState struct {
+	constraints []*constraint
+	blocks      []*block
+	tree        spanningTree
+
+	finished, redundant bool
+	h, compliance       float64
+	substeps            int
+}
+
+func constraintsOf(joints []*joint) []*constraint {
+	all, constraints := make([]constraint, len(joints)), make([]*constraint, len(joints))
+	for i, j := range joints {
+		all[i].joint = j
+		constraints[i] = &all[i]
+	}
+	return constraints
+}
+
+// useDirectSolver lays out the group's factorisations.
+func (g *Group) useDirectSolver() {
+	g.constraints = constraintsOf(g.joints)
+	g.blocks = blocksOf(g.constraints)
+	g.tree = newSpanningTree(g)
+}
+
+// Prepare starts a tick whose substeps last h seconds.
+func (g *Group) Prepare(bodies []Body, h float64) {
+	g.h, g.substeps = h, 0
+	// A body whose rotation is locked makes rows redundant, just as a loop does.
+	g.redundant = g.loops > 0 || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
+	readings, states := g.set.readings.Read(), g.set.states.Read()
+	for _, j := range g.constraints {
+		if !j.active {
+			continue
+		}
+		m := &states[j.index]
+		j.reading = readings[j.index]
+		j.target, j.externalLoad = m.Target, m.Load
+		j.curve = impulseCurve{segment: m.Piece}
+		j.tickImpulse = [dofs]float64{}
+		for i := range j.rows {
+			j.rows[i].impulse = m.Impulse[i]
+		}
+		j.updateJacobian(j.bodies(bodies))
+	}
+	g.tree.updateInertias(bodies)
+	g.updateRegularisation()
+}
+
+// updateRegularisation computes the damping and the compliance for the current Jacobians, and invalidates the
+// factorisations.
+func (g *Group) updateRegularisation() {
+	g.compliance = treeCompliance
+	for _, j := range g.constraints {
+		if !j.active {
+			continue
+		}
+		j.updateDamping(g.h)
+		if g.redundant {
+			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.relativeError()), complianceCap)
+		}
+	}
+	for _, k := range g.blocks {
+		k.stale = true
+	}
+}
+
+// WarmStart applies the impulses of the last substep again.
+func (g *Group) WarmStart(bodies []Body) {
+	for _, j := range g.constraints {
+		if !j.active {
+			continue
+		}
+		a, b := j.bodies(bodies)
+		for i := range j.rows {
+			if r := &j.rows[i]; r.impulse != 0 {
+				r.applyImpulse(a, b, r.impulse)
+			}
+		}
+	}
+}
+
+// Solve applies the impulses that make the bodies' velocities satisfy the joints. In each substep,
+// call it with bias any number of times before positions are integrated, and once without bias
+// afterwards.
+func (g *Group) Solve(bodies []Body, useBias bool) {
+	if !useBias {
+		for _, j := range g.constraints {
+			if j.active {
+				j.updateJacobianInSubstep(j.bodies(bodies))
+			}
+		}
+		g.updateRegularisation()
+	}
+	for _, j := range g.constraints {
+		if j.active {
+			j.setEquations(g.h, g.compliance, useBias)
+		}
+	}
+	for _, k := range g.blocks {
+		k.solve(bodies, g.compliance)
+	}
+	if useBias {
+		return
+	}
+	g.substeps++
+	for _, j := range g.constraints {
+		for i := range j.rows {
+			j.tickImpulse[i] += j.rows[i].impulse
+		}
+		// Numerical damping must not make a motor's reading exceed its maximum force.
+		if j.active && j.Motor.Set && j.curve.segment != lowerLimitActive && j.curve.segment != upperLimitActive {
+			_, main := j.lockedRows()
+			r, c := &j.rows[main], &j.curve
+			v := r.speed(j.bodies(bodies))
+			motor := r.impulse - dampedImpulse(c.base, c.damping-r.stabilisation, v)
+			j.tickImpulse[main] += geom.ClampAbs(geom.ClampAbs(motor, c.motorBound)-motor, math.Abs(r.stabilisation*v))
+		}
+	}
+}
+
+// Finish ends the tick, and takes each joint's reading.
+func (g *Group) Finish(bodies []Body) {
+	g.finished = true
+	dt := g.h * float64(max(g.substeps, 1))
+	for _, j := range g.constraints {
+		if !j.active {
+			continue
+		}
+		_, main := j.lockedRows()
+		if main != none {
+			j.reading.Speed, j.reading.Force = j.rows[main].speed(j.bodies(bodies)), j.tickImpulse[main]/dt
+		}
+		if j.Kind == fixed || j.Kind == ball {
+			j.reading.Force = geom.Vec3{X: j.tickImpulse[0], Y: j.tickImpulse[1], Z: j.tickImpulse[2]}.Len() / dt
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package joint
+
+import "slices"
+
+// These constants decide which groups are solved iteratively. docs/physics.md states the rule.
+const (
+	// minRagdollJoints keeps simple mechanisms exact. They cost little either way.
+	minRagdollJoints = 5
+	// maxRagdollLoad is how many times its own mass a ragdoll's body may have to pull along.
+	maxRagdollLoad = 32
+
+	// A net has at least minNetLoops loops, and cannot be factorised with fronts of narrowFront joints.
+	// A ladder or a rope bridge can, so the direct solver is as cheap for it as for a chain.
+	minNetLoops = 16
+	narrowFront = 6
+	// maxNetMassRatio is how many times heavier than the lightest a net's heaviest body may be.
+	maxNetMassRatio = 100
+)
+
+// softness is how soft a group's locked axes and limits are in the iterative solver.
+type softness struct {
+	compliance float64 // relative to the inverse effective mass
+	baumgarte  float64 // the fraction of an error that a substep corrects
+}
+
+// chooseSolver gives a group to the iterative solver if it is a ragdoll or a net. That is some
+// twenty times faster, but gives under load. Everything else is solved directly, which is exact.
+func (g *Group) chooseSolver() {
+	passive := !slices.ContainsFunc(g.joints, func(j *joint) bool { return !j.isPassive() })
+	switch {
+	case passive && g.isRagdoll():
+		g.useIterativeSolver(softness{compliance: 0.05, baumgarte: 0.2})
+	case passive && g.isNet():
+		g.useIterativeSolver(g.netSoftness())
+	default:
+		g.useDirectSolver()
+	}
+}
+
+// isPassive reports whether nothing drives a joint, and it is of a kind that the iterative solver has.
+func (j *joint) isPassive() bool {
+	isBrake := j.Motor.Value == speedMotor && j.Target.Value == 0 && j.Action == "" && j.MaxForce.Set
+	return j.Kind != slider && (!j.Motor.Set || isBrake)
+}
+
+// isRagdoll reports whether a group is a free tree with a ball joint, no wheel, and no light body
+// between heavy ones. A tree that hangs from something bears a steady load, and would sag.
+func (g *Group) isRagdoll() bool {
+	isBall := func(j *joint) bool { return j.Kind == ball }
+	isWheel := func(j *joint) bool { return j.Kind == hinge && !(j.Min.Set && j.Max.Set) }
+	return g.loops == 0 && !g.anchored && len(g.joints) >= minRagdollJoints &&
+		slices.ContainsFunc(g.joints, isBall) && !slices.ContainsFunc(g.joints, isWheel) && g.greatestLoad() <= maxRagdollLoad
+}
+
+// greatestLoad returns the most that a body of a free tree may have to pull along, in multiples
+// of its own mass. Taking the body out leaves branches, and it pulls all but the heaviest of them.
+func (g *Group) greatestLoad() (greatest float64) {
+	order, parents, _ := g.breadthFirst()
+	subtree, heaviestBranch := make([]float64, len(g.bodies)), make([]float64, len(g.bodies))
+	for _, i := range slices.Backward(order) {
+		subtree[i] += g.set.bodies.Mass(g.bodies[i])
+		if parent := parents[i]; parent != none {
+			subtree[parent] += subtree[i]
+			heaviestBranch[parent] = max(heaviestBranch[parent], subtree[i])
+		}
+	}
+	total := subtree[order[0]]
+	for i, body := range g.bodies {
+		greatest = max(greatest, (total-max(heaviestBranch[i], total-subtree[i]))/g.set.bodies.Mass(body))
+	}
+	return greatest
+}
+
+// isNet reports whether a group is a wide mesh of joints between bodies of similar masses.
+func (g *Group) isNet() bool {
+	if g.loops < minNetLoops {
+		return false
+	}
+	var masses []float64
+	for _, body := range g.bodies {
+		if g.set.bodies.Dynamic(body) {
+			masses = append(masses, g.set.bodies.Mass(body))
+		}
+	}
+	return slices.Max(masses) <= maxNetMassRatio*slices.Min(masses) && orderForElimination(constraintsOf(g.joints), narrowFront) == nil
+}
+
+// netSoftness returns the softness at which a net's slowest vibration dies away.
+//
+// A warm-started iteration is itself a spring: against quick motion it has a stiffness of a few
+// times m/h², which relaxes to the joint's own baumgarte/compliance·m/h² in 1/compliance substeps.
+// That damps the vibrations of about that period, and a net's slowest has a period in proportion
+// to its depth. The joint must stay the softer of the two springs, or the net would gain energy.
+func (g *Group) netSoftness() softness {
+	_, _, depth := g.breadthFirst()
+	compliance := min(max(0.8/float64(depth), 0.002), 0.05)
+	return softness{compliance: compliance, baumgarte: 3 * compliance}
+}
+
+// breadthFirst walks a group from the bodies that are not dynamic, or from its first body if there
+// are none. It returns the dynamic bodies in that order and each one's parent, by their indices in
+// the group, and the greatest number of bodies on a path from the start.
+func (g *Group) breadthFirst() (order, parents []int, depth int) {
+	parents, depths := slices.Repeat([]int{none}, len(g.bodies)), make([]int, len(g.bodies))
+	visit := func(i, parent, at int) {
+		if depths[i] == 0 {
+			order = append(order, i)
+			parents[i], depths[i], depth = parent, at, at
+		}
+	}
+	for _, j := range g.joints {
+		if !j.a.dynamic {
+			visit(j.b.localIndex, none, 1)
+		} else if !j.b.dynamic {
+			visit(j.a.localIndex, none, 1)
+		}
+	}
+	if !g.anchored {
+		visit(0, none, 1)
+	}
+	at := byBody(g.joints)
+	for next := 0; next < len(order); next++ { //nolint:intrange // the loop appends to the order
+		from := order[next]
+		for _, j := range at[g.bodies[from]] {
+			for _, e := range j.ends() {
+				if e.dynamic {
+					visit(e.localIndex, from, depths[from]+1)
+				}
+			}
+		}
+	}
+	return order, parents, depth
+}
