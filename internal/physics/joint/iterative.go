@@ -40,7 +40,7 @@ type IterativeSolver struct {
 	mustLayOut bool
 	dt         float64
 
-	prepareJob, passJob, finishJob func(int) // bound once so that a step allocates nothing
+	loadJob, prepareJob, passJob, finishJob func(int) // bound once so that a step allocates nothing
 }
 
 // NewIterativeSolver returns a solver for substeps of the given length. locate may be called from
@@ -48,14 +48,17 @@ type IterativeSolver struct {
 func NewIterativeSolver(set *Set, contacts *solver.Solver, locate func(int, *Location), substep float64, plain bool) *IterativeSolver {
 	s := &IterativeSolver{set: set, solver: contacts, locate: locate, substep: substep}
 	s.stage = simd.NewStage(simd.Settings{Step: substep, Plain: plain})
-	s.prepareJob = func(job int) {
-		b := &s.batches[job]
+	s.loadJob = func(job int) {
+		b := &s.round[job]
 		if s.mustLayOut {
 			b.layOut(s.substep)
 		}
 		s.load(b)
-		b.run(s.stage, simd.Prepare)
+		for _, r := range b.runs {
+			s.stage.StabiliseJoints(r.kind, b.wide[r.lo:r.hi])
+		}
 	}
+	s.prepareJob = func(job int) { s.batches[job].run(s.stage, simd.Prepare) }
 	s.passJob = func(job int) { s.round[job].run(s.stage, s.pass) }
 	s.finishJob = func(job int) {
 		b := &s.batches[job]
@@ -80,6 +83,7 @@ func (s *IterativeSolver) Prepare(t *runtime.Tick, awake []*Group) {
 	}
 	s.solver.AddKinematic(end - len(s.solver.Bodies))
 	s.stage.Bodies, s.stage.Masses = s.solver.Bodies, s.solver.Masses
+	s.runInRounds(t, s.loadJob)
 	t.Parallel(len(s.batches), s.prepareJob)
 }
 
@@ -112,9 +116,13 @@ func extended[T any](list []T) []T { return slices.Grow(list, 1)[:len(list)+1] }
 // Run does the pass Warm, Push or Relax.
 func (s *IterativeSolver) Run(workers solver.Workers, pass simd.Pass) {
 	s.pass = pass
+	s.runInRounds(workers, s.passJob)
+}
+
+func (s *IterativeSolver) runInRounds(workers solver.Workers, job func(int)) {
 	for i := 1; i < len(s.roundStarts); i++ {
 		s.round = s.batches[s.roundStarts[i-1]:s.roundStarts[i]]
-		workers.Parallel(len(s.round), s.passJob)
+		workers.Parallel(len(s.round), job)
 	}
 }
 

@@ -29,7 +29,7 @@ func (g *Group) chooseSolver() {
 	passive := !slices.ContainsFunc(g.joints, func(j *joint) bool { return !j.isPassive() })
 	switch {
 	case passive && g.isRagdoll():
-		g.useIterativeSolver(softness{compliance: 0.05, baumgarte: 0.2})
+		g.useIterativeSolver(softness{compliance: 0.05, baumgarte: 0.12})
 	case passive && g.isNet():
 		g.useIterativeSolver(g.netSoftness())
 	default:
@@ -71,9 +71,11 @@ func (g *Group) greatestLoad() (greatest float64) {
 	return greatest
 }
 
-// isNet reports whether a group is a wide mesh of joints between bodies of similar masses.
+// isNet reports whether a group is a wide mesh of joints between bodies of similar masses. Hinges
+// and fixed joints would make it a structure that is meant not to bend.
 func (g *Group) isNet() bool {
-	if g.loops < minNetLoops {
+	resistsBending := func(j *joint) bool { return j.Kind != ball && j.Kind != distance }
+	if g.loops < minNetLoops || slices.ContainsFunc(g.joints, resistsBending) {
 		return false
 	}
 	var masses []float64

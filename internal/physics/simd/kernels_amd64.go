@@ -65,6 +65,9 @@ func pushFourRevisedAVX(s *Stage, run []Four)
 func relaxFourRevisedAVX(s *Stage, run []Four)
 
 //go:noescape
+func stabilisePointAVX(s *Stage, run []WideJoint)
+
+//go:noescape
 func preparePointAVX(s *Stage, run []WideJoint)
 
 //go:noescape
@@ -83,6 +86,9 @@ func relaxPointAVX(s *Stage, run []WideJoint)
 func storePointAVX(s *Stage, run []WideJoint)
 
 //go:noescape
+func stabiliseAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
 func prepareAngularAVX(s *Stage, run []WideJoint)
 
 //go:noescape
@@ -99,6 +105,9 @@ func relaxAngularAVX(s *Stage, run []WideJoint)
 
 //go:noescape
 func storeAngularAVX(s *Stage, run []WideJoint)
+
+//go:noescape
+func stabiliseDistanceAVX(s *Stage, run []WideJoint)
 
 //go:noescape
 func prepareDistanceAVX(s *Stage, run []WideJoint)

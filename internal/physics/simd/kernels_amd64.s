@@ -10983,6 +10983,398 @@ test:
 	VZEROUPPER
 	RET
 
+// func stabilisePointAVX(s *Stage, run []WideJoint)
+TEXT ·stabilisePointAVX(SB), 0, $232-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $WideJoint__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	VMOVUPS WideJoint_Impulses+0(AX), Y0
+	VMULPS Y0, Y0, Y0
+	VMOVUPS WideJoint_Impulses+32(AX), Y1
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMOVUPS WideJoint_Impulses+64(AX), Y1
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMULPS Stage_step(SI), Y0, Y0
+	VMOVUPS WideJoint_AnchorA+64(AX), Y1
+	VMULPS WideJoint_RotationA+32(AX), Y1, Y2
+	VMOVUPS WideJoint_AnchorA+32(AX), Y3
+	VMULPS WideJoint_RotationA+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS WideJoint_AnchorA+0(AX), Y4
+	VMULPS WideJoint_RotationA+64(AX), Y4, Y5
+	VMULPS WideJoint_RotationA+0(AX), Y1, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS WideJoint_RotationA+0(AX), Y3, Y6
+	VMULPS WideJoint_RotationA+32(AX), Y4, Y7
+	VSUBPS Y7, Y6, Y6
+	VADDPS Y2, Y2, Y2
+	VADDPS Y5, Y5, Y5
+	VADDPS Y6, Y6, Y6
+	VMULPS WideJoint_RotationA+96(AX), Y2, Y7
+	VMULPS WideJoint_RotationA+96(AX), Y5, Y8
+	VMULPS WideJoint_RotationA+96(AX), Y6, Y9
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VMULPS WideJoint_RotationA+32(AX), Y6, Y7
+	VMULPS WideJoint_RotationA+64(AX), Y5, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_RotationA+64(AX), Y2, Y8
+	VMULPS WideJoint_RotationA+0(AX), Y6, Y6
+	VSUBPS Y6, Y8, Y6
+	VMULPS WideJoint_RotationA+0(AX), Y5, Y5
+	VMULPS WideJoint_RotationA+32(AX), Y2, Y2
+	VSUBPS Y2, Y5, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Y4, WideJoint_startLeverA+0(AX)
+	VMOVUPS Y3, WideJoint_startLeverA+32(AX)
+	VMOVUPS Y1, WideJoint_startLeverA+64(AX)
+	MOVL WideJoint_A+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL WideJoint_A+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL WideJoint_A+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL WideJoint_A+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL WideJoint_A+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL WideJoint_A+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL WideJoint_A+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL WideJoint_A+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X6
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y6, Y6
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y2, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R10*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R11*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y11, Y11
+	VUNPCKLPS Y7, Y5, Y12
+	VUNPCKLPS Y11, Y9, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y11, Y9, Y7
+	VSHUFPS $0x44, Y7, Y5, Y9
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y1, Y8, Y15
+	VMOVUPS Y5, 0(BX)
+	VMULPS Y11, Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y1, Y9, Y15
+	VMOVUPS Y9, 32(BX)
+	VMULPS Y11, Y6, Y9
+	VADDPS Y9, Y15, Y9
+	VMULPS Y13, Y10, Y15
+	VMOVUPS Y2, 64(BX)
+	VMULPS Y4, Y12, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y13, Y12, Y15
+	VMOVUPS Y12, 96(BX)
+	VMULPS Y4, Y6, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y3, Y10, Y15
+	VMOVUPS Y6, 128(BX)
+	VMULPS Y7, Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS Y3, Y14, Y15
+	VMOVUPS Y14, 160(BX)
+	VMULPS Y7, Y8, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y5, Y1, Y5
+	VMULPS Y9, Y11, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y2, Y13, Y2
+	VMULPS Y12, Y4, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y6, Y3, Y6
+	VMULPS Y14, Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Y2, Y5, Y2
+	VADDPS Y6, Y2, Y2
+	VMULPS Y2, Y0, Y2
+	VMULPS Y4, Y4, Y4
+	VMULPS Y3, Y3, Y3
+	VADDPS Y3, Y4, Y3
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VSQRTPS Y1, Y1
+	VMOVUPS constants<>+128(SB), Y3
+	VDIVPS Y1, Y3, Y3
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y1, Y3, Y4, Y1
+	VMULPS Y1, Y2, Y1
+	VMAXPS constants<>+288(SB), Y1, Y1
+	VMOVUPS constants<>+288(SB), Y2
+	VDIVPS Y1, Y2, Y1
+	VMULPS Y1, Y10, Y2
+	VMULPS Y1, Y8, Y3
+	VMULPS 128(BX), Y1, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VUNPCKLPS 64(BX), Y4, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS 64(BX), Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y4
+	VSHUFPS $0xee, Y3, Y2, Y2
+	VMOVUPS X7, Mass_Diagonal+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y7, Mass_Diagonal+0(CX)(R12*1)
+	VMOVUPS X5, Mass_Diagonal+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y5, Mass_Diagonal+0(CX)(R13*1)
+	VMOVUPS X4, Mass_Diagonal+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y4, Mass_Diagonal+0(CX)(R14*1)
+	VMOVUPS X2, Mass_Diagonal+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y2, Mass_Diagonal+0(CX)(R15*1)
+	VMULPS 160(BX), Y1, Y2
+	VMULPS 96(BX), Y1, Y3
+	VMULPS 32(BX), Y1, Y1
+	VUNPCKLPS Y3, Y2, Y4
+	VUNPCKLPS 0(BX), Y1, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS 0(BX), Y1, Y1
+	VSHUFPS $0x44, Y1, Y2, Y3
+	VSHUFPS $0xee, Y1, Y2, Y1
+	VMOVUPS X6, Mass_Products+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y6, Mass_Products+0(CX)(R12*1)
+	VMOVUPS X4, Mass_Products+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y4, Mass_Products+0(CX)(R13*1)
+	VMOVUPS X3, Mass_Products+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y3, Mass_Products+0(CX)(R14*1)
+	VMOVUPS X1, Mass_Products+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y1, Mass_Products+0(CX)(R15*1)
+	VMOVUPS WideJoint_AnchorB+64(AX), Y1
+	VMULPS WideJoint_RotationB+32(AX), Y1, Y2
+	VMOVUPS WideJoint_AnchorB+32(AX), Y3
+	VMULPS WideJoint_RotationB+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS WideJoint_AnchorB+0(AX), Y4
+	VMULPS WideJoint_RotationB+64(AX), Y4, Y5
+	VMULPS WideJoint_RotationB+0(AX), Y1, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS WideJoint_RotationB+0(AX), Y3, Y6
+	VMULPS WideJoint_RotationB+32(AX), Y4, Y7
+	VSUBPS Y7, Y6, Y6
+	VADDPS Y2, Y2, Y2
+	VADDPS Y5, Y5, Y5
+	VADDPS Y6, Y6, Y6
+	VMULPS WideJoint_RotationB+96(AX), Y2, Y7
+	VMULPS WideJoint_RotationB+96(AX), Y5, Y8
+	VMULPS WideJoint_RotationB+96(AX), Y6, Y9
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VMULPS WideJoint_RotationB+32(AX), Y6, Y7
+	VMULPS WideJoint_RotationB+64(AX), Y5, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_RotationB+64(AX), Y2, Y8
+	VMULPS WideJoint_RotationB+0(AX), Y6, Y6
+	VSUBPS Y6, Y8, Y6
+	VMULPS WideJoint_RotationB+0(AX), Y5, Y5
+	VMULPS WideJoint_RotationB+32(AX), Y2, Y2
+	VSUBPS Y2, Y5, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Y4, WideJoint_startLeverB+0(AX)
+	VMOVUPS Y3, WideJoint_startLeverB+32(AX)
+	VMOVUPS Y1, WideJoint_startLeverB+64(AX)
+	MOVL WideJoint_B+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL WideJoint_B+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL WideJoint_B+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL WideJoint_B+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL WideJoint_B+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL WideJoint_B+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL WideJoint_B+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL WideJoint_B+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X6
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y6, Y6
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y2, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R10*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R11*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y11, Y11
+	VUNPCKLPS Y7, Y5, Y12
+	VUNPCKLPS Y11, Y9, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y11, Y9, Y7
+	VSHUFPS $0x44, Y7, Y5, Y9
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y1, Y8, Y15
+	VMOVUPS Y5, 0(BX)
+	VMULPS Y11, Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y1, Y9, Y15
+	VMOVUPS Y9, 32(BX)
+	VMULPS Y11, Y6, Y9
+	VADDPS Y9, Y15, Y9
+	VMULPS Y13, Y10, Y15
+	VMOVUPS Y2, 96(BX)
+	VMULPS Y4, Y12, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y13, Y12, Y15
+	VMOVUPS Y12, 160(BX)
+	VMULPS Y4, Y6, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y3, Y10, Y15
+	VMOVUPS Y6, 64(BX)
+	VMULPS Y7, Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS Y3, Y14, Y15
+	VMOVUPS Y14, 128(BX)
+	VMULPS Y7, Y8, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y5, Y1, Y5
+	VMULPS Y9, Y11, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y2, Y13, Y2
+	VMULPS Y12, Y4, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y6, Y3, Y6
+	VMULPS Y14, Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Y2, Y5, Y2
+	VADDPS Y6, Y2, Y2
+	VMULPS Y2, Y0, Y0
+	VMULPS Y4, Y4, Y2
+	VMULPS Y3, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VSQRTPS Y1, Y1
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y1, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VBLENDVPS Y1, Y2, Y3, Y1
+	VMULPS Y1, Y0, Y0
+	VMAXPS constants<>+288(SB), Y0, Y0
+	VMOVUPS constants<>+288(SB), Y1
+	VDIVPS Y0, Y1, Y0
+	VMULPS Y0, Y10, Y1
+	VMULPS Y0, Y8, Y2
+	VMULPS 64(BX), Y0, Y3
+	VUNPCKLPS Y2, Y1, Y4
+	VUNPCKLPS 96(BX), Y3, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS 96(BX), Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y3
+	VSHUFPS $0xee, Y2, Y1, Y1
+	VMOVUPS X6, Mass_Diagonal+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y6, Mass_Diagonal+0(CX)(R12*1)
+	VMOVUPS X4, Mass_Diagonal+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y4, Mass_Diagonal+0(CX)(R13*1)
+	VMOVUPS X3, Mass_Diagonal+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y3, Mass_Diagonal+0(CX)(R14*1)
+	VMOVUPS X1, Mass_Diagonal+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y1, Mass_Diagonal+0(CX)(R15*1)
+	VMULPS 128(BX), Y0, Y1
+	VMULPS 160(BX), Y0, Y2
+	VMULPS 32(BX), Y0, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS 0(BX), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS 0(BX), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Mass_Products+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y5, Mass_Products+0(CX)(R12*1)
+	VMOVUPS X3, Mass_Products+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y3, Mass_Products+0(CX)(R13*1)
+	VMOVUPS X2, Mass_Products+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y2, Mass_Products+0(CX)(R14*1)
+	VMOVUPS X0, Mass_Products+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y0, Mass_Products+0(CX)(R15*1)
+	ADDQ $WideJoint__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
 // func preparePointAVX(s *Stage, run []WideJoint)
 TEXT ·preparePointAVX(SB), 0, $40-32
 	MOVQ s+0(FP), SI
@@ -10999,42 +11391,6 @@ TEXT ·preparePointAVX(SB), 0, $40-32
 	JMP test
 
 next:
-	VMOVUPS WideJoint_AnchorA+64(AX), Y0
-	VMULPS WideJoint_RotationA+32(AX), Y0, Y1
-	VMOVUPS WideJoint_AnchorA+32(AX), Y2
-	VMULPS WideJoint_RotationA+64(AX), Y2, Y3
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS WideJoint_AnchorA+0(AX), Y3
-	VMULPS WideJoint_RotationA+64(AX), Y3, Y4
-	VMULPS WideJoint_RotationA+0(AX), Y0, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS WideJoint_RotationA+0(AX), Y2, Y5
-	VMULPS WideJoint_RotationA+32(AX), Y3, Y6
-	VSUBPS Y6, Y5, Y5
-	VADDPS Y1, Y1, Y1
-	VADDPS Y4, Y4, Y4
-	VADDPS Y5, Y5, Y5
-	VMULPS WideJoint_RotationA+96(AX), Y1, Y6
-	VMULPS WideJoint_RotationA+96(AX), Y4, Y7
-	VMULPS WideJoint_RotationA+96(AX), Y5, Y8
-	VADDPS Y6, Y3, Y3
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y0, Y0
-	VMULPS WideJoint_RotationA+32(AX), Y5, Y6
-	VMULPS WideJoint_RotationA+64(AX), Y4, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS WideJoint_RotationA+64(AX), Y1, Y7
-	VMULPS WideJoint_RotationA+0(AX), Y5, Y5
-	VSUBPS Y5, Y7, Y5
-	VMULPS WideJoint_RotationA+0(AX), Y4, Y4
-	VMULPS WideJoint_RotationA+32(AX), Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMOVUPS Y3, WideJoint_startLeverA+0(AX)
-	VMOVUPS Y2, WideJoint_startLeverA+32(AX)
-	VMOVUPS Y0, WideJoint_startLeverA+64(AX)
 	VMOVUPS WideJoint_RotationA+96(AX), Y0
 	VMULPS WideJoint_FrameA+0(AX), Y0, Y1
 	VMULPS WideJoint_FrameA+32(AX), Y0, Y2
@@ -11126,42 +11482,6 @@ next:
 	VMOVUPS Y6, WideJoint_invInertiaA+96(AX)
 	VMOVUPS Y4, WideJoint_invInertiaA+128(AX)
 	VMOVUPS Y0, WideJoint_invInertiaA+160(AX)
-	VMOVUPS WideJoint_AnchorB+64(AX), Y0
-	VMULPS WideJoint_RotationB+32(AX), Y0, Y1
-	VMOVUPS WideJoint_AnchorB+32(AX), Y2
-	VMULPS WideJoint_RotationB+64(AX), Y2, Y3
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS WideJoint_AnchorB+0(AX), Y3
-	VMULPS WideJoint_RotationB+64(AX), Y3, Y4
-	VMULPS WideJoint_RotationB+0(AX), Y0, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS WideJoint_RotationB+0(AX), Y2, Y5
-	VMULPS WideJoint_RotationB+32(AX), Y3, Y6
-	VSUBPS Y6, Y5, Y5
-	VADDPS Y1, Y1, Y1
-	VADDPS Y4, Y4, Y4
-	VADDPS Y5, Y5, Y5
-	VMULPS WideJoint_RotationB+96(AX), Y1, Y6
-	VMULPS WideJoint_RotationB+96(AX), Y4, Y7
-	VMULPS WideJoint_RotationB+96(AX), Y5, Y8
-	VADDPS Y6, Y3, Y3
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y0, Y0
-	VMULPS WideJoint_RotationB+32(AX), Y5, Y6
-	VMULPS WideJoint_RotationB+64(AX), Y4, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS WideJoint_RotationB+64(AX), Y1, Y7
-	VMULPS WideJoint_RotationB+0(AX), Y5, Y5
-	VSUBPS Y5, Y7, Y5
-	VMULPS WideJoint_RotationB+0(AX), Y4, Y4
-	VMULPS WideJoint_RotationB+32(AX), Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMOVUPS Y3, WideJoint_startLeverB+0(AX)
-	VMOVUPS Y2, WideJoint_startLeverB+32(AX)
-	VMOVUPS Y0, WideJoint_startLeverB+64(AX)
 	VMOVUPS WideJoint_RotationB+96(AX), Y0
 	VMULPS WideJoint_FrameB+0(AX), Y0, Y1
 	VMULPS WideJoint_FrameB+32(AX), Y0, Y2
@@ -11266,7 +11586,7 @@ test:
 	RET
 
 // func updatePointAVX(s *Stage, run []WideJoint)
-TEXT ·updatePointAVX(SB), 0, $232-32
+TEXT ·updatePointAVX(SB), 0, $200-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -11317,16 +11637,16 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMULPS Y0, Y0, Y2
 	VADDPS Y2, Y1, Y1
-	VMINPS constants<>+288(SB), Y1, Y1
-	VMULPS constants<>+320(SB), Y1, Y1
-	VMULPS constants<>+352(SB), Y1, Y2
-	VADDPS constants<>+384(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMINPS constants<>+320(SB), Y1, Y1
+	VMULPS constants<>+352(SB), Y1, Y1
+	VMULPS constants<>+384(SB), Y1, Y2
 	VADDPS constants<>+416(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+448(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+480(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+480(SB), Y1, Y1
+	VADDPS constants<>+512(SB), Y1, Y1
 	VMULPS Y1, Y6, Y2
 	VMULPS Y1, Y4, Y3
 	VMULPS Y1, Y0, Y0
@@ -11336,7 +11656,7 @@ next:
 	VMULPS Y0, Y0, Y4
 	VADDPS Y4, Y1, Y1
 	VADDPS constants<>+128(SB), Y1, Y1
-	VMOVUPS constants<>+512(SB), Y4
+	VMOVUPS constants<>+544(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y3, Y3
@@ -11429,16 +11749,16 @@ next:
 	VADDPS Y8, Y7, Y7
 	VMULPS Y6, Y6, Y8
 	VADDPS Y8, Y7, Y7
-	VMINPS constants<>+288(SB), Y7, Y7
-	VMULPS constants<>+320(SB), Y7, Y7
-	VMULPS constants<>+352(SB), Y7, Y8
-	VADDPS constants<>+384(SB), Y8, Y8
-	VMULPS Y7, Y8, Y8
+	VMINPS constants<>+320(SB), Y7, Y7
+	VMULPS constants<>+352(SB), Y7, Y7
+	VMULPS constants<>+384(SB), Y7, Y8
 	VADDPS constants<>+416(SB), Y8, Y8
 	VMULPS Y7, Y8, Y8
 	VADDPS constants<>+448(SB), Y8, Y8
+	VMULPS Y7, Y8, Y8
+	VADDPS constants<>+480(SB), Y8, Y8
 	VMULPS Y7, Y8, Y7
-	VADDPS constants<>+480(SB), Y7, Y7
+	VADDPS constants<>+512(SB), Y7, Y7
 	VMULPS Y7, Y12, Y8
 	VMULPS Y7, Y10, Y9
 	VMULPS Y7, Y6, Y6
@@ -11448,7 +11768,7 @@ next:
 	VMULPS Y6, Y6, Y10
 	VADDPS Y10, Y7, Y7
 	VADDPS constants<>+128(SB), Y7, Y7
-	VMOVUPS constants<>+512(SB), Y10
+	VMOVUPS constants<>+544(SB), Y10
 	VDIVPS Y7, Y10, Y7
 	VMULPS Y7, Y8, Y8
 	VMULPS Y7, Y9, Y9
@@ -11514,217 +11834,160 @@ next:
 	VMOVUPS Y4, WideJoint_separation+0(AX)
 	VMOVUPS Y5, WideJoint_separation+32(AX)
 	VMOVUPS Y2, WideJoint_separation+64(AX)
-	VMOVUPS WideJoint_Impulses+0(AX), Y2
-	VMULPS Y2, Y2, Y2
-	VMOVUPS WideJoint_Impulses+32(AX), Y4
-	VMULPS Y4, Y4, Y4
-	VADDPS Y4, Y2, Y2
-	VMOVUPS WideJoint_Impulses+64(AX), Y4
-	VMULPS Y4, Y4, Y4
-	VADDPS Y4, Y2, Y2
-	VSQRTPS Y2, Y2
-	VMULPS Stage_step(SI), Y2, Y2
-	VMOVUPS WideJoint_invMassB(AX), Y4
-	VADDPS WideJoint_invMassA(AX), Y4, Y4
+	VMOVUPS WideJoint_invMassB(AX), Y2
+	VADDPS WideJoint_invMassA(AX), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y4
+	VSUBPS Y3, Y4, Y4
 	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Y3, Y5, Y5
+	VSUBPS Y0, Y5, Y5
 	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS Y0, Y8, Y8
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS WideJoint_leverA+64(AX), Y9, Y9
-	VMOVUPS WideJoint_leverA+64(AX), Y10
-	VMULPS WideJoint_invInertiaA+32(AX), Y10, Y11
-	VMULPS WideJoint_invInertiaA+160(AX), Y8, Y12
+	VSUBPS WideJoint_leverA+64(AX), Y8, Y8
+	VMOVUPS WideJoint_leverA+64(AX), Y9
+	VMULPS WideJoint_invInertiaA+32(AX), Y9, Y10
+	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS WideJoint_invInertiaA+160(AX), Y9, Y11
+	VMULPS WideJoint_invInertiaA+64(AX), Y5, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaA+160(AX), Y10, Y12
-	VMULPS WideJoint_invInertiaA+64(AX), Y8, Y13
+	VMULPS WideJoint_invInertiaA+0(AX), Y8, Y12
+	VMULPS WideJoint_invInertiaA+128(AX), Y3, Y13
 	VADDPS Y13, Y12, Y12
-	VMULPS WideJoint_invInertiaA+0(AX), Y9, Y13
-	VMULPS WideJoint_invInertiaA+128(AX), Y3, Y14
+	VMULPS WideJoint_invInertiaA+96(AX), Y8, Y13
+	VMULPS WideJoint_invInertiaA+160(AX), Y3, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaA+96(AX), Y9, Y14
-	VMULPS WideJoint_invInertiaA+160(AX), Y3, Y15
+	VMULPS WideJoint_invInertiaA+128(AX), Y8, Y14
+	VMULPS WideJoint_invInertiaA+64(AX), Y3, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaA+128(AX), Y9, Y15
-	VMULPS WideJoint_invInertiaA+64(AX), Y3, Y7
-	VADDPS Y7, Y15, Y7
 	VMULPS WideJoint_invInertiaA+0(AX), Y0, Y15
-	VMULPS WideJoint_invInertiaA+96(AX), Y5, Y6
-	VADDPS Y6, Y15, Y6
+	VMULPS WideJoint_invInertiaA+96(AX), Y4, Y7
+	VADDPS Y7, Y15, Y7
 	VMULPS WideJoint_invInertiaA+96(AX), Y0, Y15
-	VMULPS WideJoint_invInertiaA+32(AX), Y5, Y1
-	VADDPS Y1, Y15, Y1
+	VMULPS WideJoint_invInertiaA+32(AX), Y4, Y6
+	VADDPS Y6, Y15, Y6
 	VMULPS WideJoint_invInertiaA+128(AX), Y0, Y15
-	VMOVUPS Y2, 0(BX)
-	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y2
-	VADDPS Y2, Y15, Y2
-	VMULPS Y11, Y10, Y11
-	VMULPS Y12, Y8, Y12
+	VMULPS WideJoint_invInertiaA+160(AX), Y4, Y1
+	VADDPS Y1, Y15, Y1
+	VMULPS Y10, Y9, Y10
+	VMULPS Y11, Y5, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Y12, Y8, Y11
+	VMULPS Y14, Y3, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Y13, Y9, Y12
-	VMULPS Y7, Y3, Y13
-	VADDPS Y13, Y12, Y12
-	VMULPS Y6, Y0, Y13
-	VMULPS Y1, Y5, Y5
-	VADDPS Y5, Y13, Y5
-	VMULPS Y14, Y10, Y13
-	VMULPS Y7, Y8, Y7
-	VADDPS Y7, Y13, Y7
-	VMULPS Y1, Y10, Y1
-	VMULPS Y2, Y8, Y8
-	VADDPS Y8, Y1, Y1
+	VMULPS Y7, Y0, Y0
+	VMULPS Y6, Y4, Y4
+	VADDPS Y4, Y0, Y0
+	VMULPS Y13, Y9, Y4
+	VMULPS Y14, Y5, Y12
+	VADDPS Y12, Y4, Y4
 	VMULPS Y6, Y9, Y6
-	VMULPS Y2, Y3, Y2
-	VADDPS Y2, Y6, Y2
-	VADDPS Y11, Y4, Y6
-	VADDPS Y12, Y4, Y8
-	VADDPS Y5, Y4, Y4
-	VADDPS Y12, Y11, Y9
-	VADDPS Y5, Y9, Y5
-	VMULPS 0(BX), Y5, Y5
-	VMULPS Y3, Y3, Y3
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y3, Y0
-	VMULPS Y10, Y10, Y3
-	VADDPS Y3, Y0, Y0
-	VSQRTPS Y0, Y0
-	VMOVUPS constants<>+128(SB), Y3
-	VDIVPS Y0, Y3, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
-	VMOVUPS constants<>+0(SB), Y9
-	VBLENDVPS Y0, Y3, Y9, Y0
-	VMULPS Y0, Y5, Y0
-	VSUBPS constants<>+128(SB), Y0, Y3
-	VMAXPS constants<>+0(SB), Y3, Y3
-	VMINPS constants<>+128(SB), Y3, Y3
-	VMULPS Y3, Y0, Y0
-	VADDPS constants<>+512(SB), Y0, Y0
-	VMOVUPS constants<>+512(SB), Y3
-	VDIVPS Y0, Y3, Y0
-	VMOVUPS Y0, WideJoint_spinDecayA(AX)
-	VMOVUPS constants<>+0(SB), Y0
-	VSUBPS WideJoint_leverB+0(AX), Y0, Y0
-	VMOVUPS constants<>+0(SB), Y3
-	VSUBPS WideJoint_leverB+32(AX), Y3, Y3
-	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS WideJoint_leverB+64(AX), Y5, Y5
+	VMULPS Y1, Y5, Y5
+	VADDPS Y5, Y6, Y5
+	VMULPS Y7, Y8, Y6
+	VMULPS Y1, Y3, Y1
+	VADDPS Y1, Y6, Y1
+	VADDPS Y10, Y2, Y3
+	VADDPS Y11, Y2, Y6
+	VADDPS Y0, Y2, Y0
+	VMOVUPS constants<>+0(SB), Y2
+	VSUBPS WideJoint_leverB+0(AX), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS WideJoint_leverB+32(AX), Y7, Y7
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS WideJoint_leverB+64(AX), Y8, Y8
 	VMOVUPS WideJoint_leverB+64(AX), Y9
 	VMULPS WideJoint_invInertiaB+32(AX), Y9, Y10
-	VMULPS WideJoint_invInertiaB+160(AX), Y3, Y11
+	VMULPS WideJoint_invInertiaB+160(AX), Y7, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y11
-	VMULPS WideJoint_invInertiaB+64(AX), Y3, Y12
+	VMULPS WideJoint_invInertiaB+64(AX), Y7, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaB+0(AX), Y5, Y12
+	VMULPS WideJoint_invInertiaB+0(AX), Y8, Y12
 	VMOVUPS WideJoint_leverB+0(AX), Y13
 	VMULPS WideJoint_invInertiaB+128(AX), Y13, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS WideJoint_invInertiaB+96(AX), Y5, Y14
+	VMULPS WideJoint_invInertiaB+96(AX), Y8, Y14
 	VMULPS WideJoint_invInertiaB+160(AX), Y13, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaB+128(AX), Y5, Y15
-	VMOVUPS Y2, 32(BX)
-	VMULPS WideJoint_invInertiaB+64(AX), Y13, Y2
-	VADDPS Y2, Y15, Y2
+	VMULPS WideJoint_invInertiaB+128(AX), Y8, Y15
+	VMOVUPS Y1, 0(BX)
+	VMULPS WideJoint_invInertiaB+64(AX), Y13, Y1
+	VADDPS Y1, Y15, Y1
 	VMOVUPS WideJoint_leverB+32(AX), Y15
-	VMOVUPS Y1, 64(BX)
-	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y1
-	VMOVUPS Y7, 96(BX)
-	VMULPS WideJoint_invInertiaB+96(AX), Y0, Y7
-	VADDPS Y7, Y1, Y1
-	VMULPS WideJoint_invInertiaB+96(AX), Y15, Y7
-	VMOVUPS Y4, 128(BX)
-	VMULPS WideJoint_invInertiaB+32(AX), Y0, Y4
-	VADDPS Y4, Y7, Y4
-	VMULPS WideJoint_invInertiaB+128(AX), Y15, Y7
-	VMOVUPS Y8, 160(BX)
-	VMULPS WideJoint_invInertiaB+160(AX), Y0, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS Y10, Y9, Y8
-	VMULPS Y11, Y3, Y10
-	VADDPS Y10, Y8, Y8
-	VMULPS Y12, Y5, Y10
-	VMULPS Y2, Y13, Y11
+	VMOVUPS Y5, 32(BX)
+	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y5
+	VMOVUPS Y4, 64(BX)
+	VMULPS WideJoint_invInertiaB+96(AX), Y2, Y4
+	VADDPS Y4, Y5, Y4
+	VMULPS WideJoint_invInertiaB+96(AX), Y15, Y5
+	VMOVUPS Y0, 96(BX)
+	VMULPS WideJoint_invInertiaB+32(AX), Y2, Y0
+	VADDPS Y0, Y5, Y0
+	VMULPS WideJoint_invInertiaB+128(AX), Y15, Y5
+	VMOVUPS Y6, 128(BX)
+	VMULPS WideJoint_invInertiaB+160(AX), Y2, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Y10, Y9, Y6
+	VMULPS Y11, Y7, Y10
+	VADDPS Y10, Y6, Y6
+	VMULPS Y12, Y8, Y10
+	VMULPS Y1, Y13, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS Y1, Y15, Y11
-	VMULPS Y4, Y0, Y0
-	VADDPS Y0, Y11, Y0
-	VMULPS Y14, Y9, Y11
-	VMULPS Y2, Y3, Y2
-	VADDPS Y2, Y11, Y2
-	VMULPS Y4, Y9, Y4
-	VMULPS Y7, Y3, Y3
-	VADDPS Y3, Y4, Y3
-	VMULPS Y1, Y5, Y1
-	VMULPS Y7, Y13, Y4
-	VADDPS Y4, Y1, Y1
-	VADDPS Y8, Y6, Y4
-	VADDPS 160(BX), Y10, Y5
-	VADDPS 128(BX), Y0, Y6
-	VADDPS 96(BX), Y2, Y2
-	VADDPS 64(BX), Y3, Y3
-	VADDPS 32(BX), Y1, Y1
-	VADDPS Y10, Y8, Y7
-	VADDPS Y0, Y7, Y0
-	VMULPS 0(BX), Y0, Y0
-	VMULPS Y13, Y13, Y7
-	VMULPS Y15, Y15, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS Y9, Y9, Y8
-	VADDPS Y8, Y7, Y7
-	VSQRTPS Y7, Y7
-	VMOVUPS constants<>+128(SB), Y8
-	VDIVPS Y7, Y8, Y8
-	VCMPPS $0x1e, constants<>+160(SB), Y7, Y7
-	VMOVUPS constants<>+0(SB), Y9
-	VBLENDVPS Y7, Y8, Y9, Y7
-	VMULPS Y7, Y0, Y0
-	VSUBPS constants<>+128(SB), Y0, Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VMINPS constants<>+128(SB), Y7, Y7
-	VMULPS Y7, Y0, Y0
-	VADDPS constants<>+512(SB), Y0, Y0
-	VMOVUPS constants<>+512(SB), Y7
-	VDIVPS Y0, Y7, Y0
-	VMOVUPS Y0, WideJoint_spinDecayB(AX)
-	VMOVUPS WideJoint_Compliance(AX), Y0
-	VADDPS constants<>+128(SB), Y0, Y0
-	VMULPS Y0, Y4, Y4
-	VMULPS Y0, Y5, Y5
-	VMULPS Y0, Y6, Y6
+	VMULPS Y4, Y15, Y11
 	VMULPS Y0, Y2, Y2
-	VMULPS Y0, Y3, Y3
-	VMULPS Y0, Y1, Y0
-	VMOVUPS constants<>+128(SB), Y1
-	VDIVPS Y4, Y1, Y1
-	VCMPPS $0x1e, constants<>+160(SB), Y4, Y4
+	VADDPS Y2, Y11, Y2
+	VMULPS Y14, Y9, Y11
+	VMULPS Y1, Y7, Y1
+	VADDPS Y1, Y11, Y1
+	VMULPS Y0, Y9, Y0
+	VMULPS Y5, Y7, Y7
+	VADDPS Y7, Y0, Y0
+	VMULPS Y4, Y8, Y4
+	VMULPS Y5, Y13, Y5
+	VADDPS Y5, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS 128(BX), Y10, Y5
+	VADDPS 96(BX), Y2, Y2
+	VADDPS 64(BX), Y1, Y1
+	VADDPS 32(BX), Y0, Y0
+	VADDPS 0(BX), Y4, Y4
+	VMOVUPS WideJoint_Compliance(AX), Y6
+	VADDPS constants<>+128(SB), Y6, Y6
+	VMULPS Y6, Y3, Y3
+	VMULPS Y6, Y5, Y5
+	VMULPS Y6, Y2, Y2
+	VMULPS Y6, Y1, Y1
+	VMULPS Y6, Y0, Y0
+	VMULPS Y6, Y4, Y4
+	VMOVUPS constants<>+128(SB), Y6
+	VDIVPS Y3, Y6, Y6
+	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VMOVUPS constants<>+0(SB), Y7
-	VBLENDVPS Y4, Y1, Y7, Y1
-	VMULPS Y1, Y2, Y4
-	VMULPS Y1, Y3, Y7
-	VMULPS Y2, Y4, Y2
-	VSUBPS Y2, Y5, Y2
+	VBLENDVPS Y3, Y6, Y7, Y3
+	VMULPS Y3, Y1, Y6
+	VMULPS Y3, Y0, Y7
+	VMULPS Y1, Y6, Y1
+	VSUBPS Y1, Y5, Y1
 	VMOVUPS constants<>+128(SB), Y5
-	VDIVPS Y2, Y5, Y5
-	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
+	VDIVPS Y1, Y5, Y5
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
 	VMOVUPS constants<>+0(SB), Y8
-	VBLENDVPS Y2, Y5, Y8, Y2
-	VMULPS Y3, Y4, Y5
-	VSUBPS Y5, Y0, Y0
-	VMULPS Y2, Y0, Y5
-	VMULPS Y3, Y7, Y3
-	VSUBPS Y3, Y6, Y3
-	VMULPS Y0, Y5, Y0
-	VSUBPS Y0, Y3, Y0
-	VMOVUPS constants<>+128(SB), Y3
-	VDIVPS Y0, Y3, Y3
+	VBLENDVPS Y1, Y5, Y8, Y1
+	VMULPS Y0, Y6, Y5
+	VSUBPS Y5, Y4, Y4
+	VMULPS Y1, Y4, Y5
+	VMULPS Y0, Y7, Y0
+	VSUBPS Y0, Y2, Y0
+	VMULPS Y4, Y5, Y2
+	VSUBPS Y2, Y0, Y0
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y0, Y2, Y2
 	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
-	VMOVUPS constants<>+0(SB), Y6
-	VBLENDVPS Y0, Y3, Y6, Y0
-	VMOVUPS Y1, WideJoint_pointMass+0(AX)
-	VMOVUPS Y2, WideJoint_pointMass+32(AX)
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y0, Y2, Y4, Y0
+	VMOVUPS Y3, WideJoint_pointMass+0(AX)
+	VMOVUPS Y1, WideJoint_pointMass+32(AX)
 	VMOVUPS Y0, WideJoint_pointMass+64(AX)
-	VMOVUPS Y4, WideJoint_pointMass+96(AX)
+	VMOVUPS Y6, WideJoint_pointMass+96(AX)
 	VMOVUPS Y7, WideJoint_pointMass+128(AX)
 	VMOVUPS Y5, WideJoint_pointMass+160(AX)
 	ADDQ $WideJoint__size, AX
@@ -12111,137 +12374,131 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS WideJoint_spinDecayA(AX), Y9, Y5
-	VMULPS WideJoint_spinDecayA(AX), Y7, Y7
-	VMULPS WideJoint_spinDecayA(AX), Y1, Y1
-	VMULPS WideJoint_spinDecayB(AX), Y15, Y8
-	VMULPS WideJoint_spinDecayB(AX), Y13, Y9
-	VMULPS WideJoint_spinDecayB(AX), Y3, Y3
-	VMULPS WideJoint_leverA+64(AX), Y7, Y11
-	VMULPS WideJoint_leverA+32(AX), Y1, Y13
-	VSUBPS Y13, Y11, Y11
-	VMULPS WideJoint_leverA+0(AX), Y1, Y13
-	VMULPS WideJoint_leverA+64(AX), Y5, Y14
-	VSUBPS Y14, Y13, Y13
-	VMULPS WideJoint_leverA+32(AX), Y5, Y14
-	VMULPS WideJoint_leverA+0(AX), Y7, Y15
-	VSUBPS Y15, Y14, Y14
-	VADDPS Y11, Y6, Y11
-	VADDPS Y13, Y4, Y13
-	VADDPS Y14, Y0, Y14
-	VMULPS WideJoint_leverB+64(AX), Y9, Y15
+	VMULPS WideJoint_leverA+64(AX), Y7, Y5
+	VMULPS WideJoint_leverA+32(AX), Y1, Y8
+	VSUBPS Y8, Y5, Y5
+	VMULPS WideJoint_leverA+0(AX), Y1, Y8
+	VMULPS WideJoint_leverA+64(AX), Y9, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS WideJoint_leverA+32(AX), Y9, Y11
+	VMULPS WideJoint_leverA+0(AX), Y7, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y5, Y6, Y5
+	VADDPS Y8, Y4, Y8
+	VADDPS Y11, Y0, Y11
+	VMULPS WideJoint_leverB+64(AX), Y13, Y14
 	VMOVUPS Y1, 0(BX)
 	VMULPS WideJoint_leverB+32(AX), Y3, Y1
-	VSUBPS Y1, Y15, Y1
-	VMULPS WideJoint_leverB+0(AX), Y3, Y15
+	VSUBPS Y1, Y14, Y1
+	VMULPS WideJoint_leverB+0(AX), Y3, Y14
 	VMOVUPS Y7, 32(BX)
-	VMULPS WideJoint_leverB+64(AX), Y8, Y7
-	VSUBPS Y7, Y15, Y7
-	VMULPS WideJoint_leverB+32(AX), Y8, Y15
-	VMOVUPS Y5, 64(BX)
-	VMULPS WideJoint_leverB+0(AX), Y9, Y5
-	VSUBPS Y5, Y15, Y5
+	VMULPS WideJoint_leverB+64(AX), Y15, Y7
+	VSUBPS Y7, Y14, Y7
+	VMULPS WideJoint_leverB+32(AX), Y15, Y14
+	VMOVUPS Y9, 64(BX)
+	VMULPS WideJoint_leverB+0(AX), Y13, Y9
+	VSUBPS Y9, Y14, Y9
 	VADDPS Y1, Y12, Y1
 	VADDPS Y7, Y10, Y7
-	VADDPS Y5, Y2, Y5
-	VSUBPS Y1, Y11, Y1
-	VSUBPS Y7, Y13, Y7
-	VSUBPS Y5, Y14, Y5
-	VMOVUPS WideJoint_BiasRate(AX), Y11
-	VMULPS WideJoint_separation+0(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
-	VADDPS Y11, Y1, Y1
-	VMOVUPS WideJoint_BiasRate(AX), Y11
-	VMULPS WideJoint_separation+32(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
-	VADDPS Y11, Y7, Y7
-	VMOVUPS WideJoint_BiasRate(AX), Y11
-	VMULPS WideJoint_separation+64(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
-	VADDPS Y11, Y5, Y5
-	VMOVUPS WideJoint_Compliance(AX), Y11
-	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+128(SB), Y13
-	VDIVPS Y11, Y13, Y11
-	VSUBPS constants<>+128(SB), Y11, Y11
-	VMULPS WideJoint_Impulses+0(AX), Y11, Y13
-	VMULPS WideJoint_Impulses+32(AX), Y11, Y14
-	VMULPS WideJoint_Impulses+64(AX), Y11, Y11
-	VMULPS WideJoint_pointMass+96(AX), Y1, Y15
-	VSUBPS Y15, Y7, Y7
-	VMULPS WideJoint_pointMass+128(AX), Y1, Y15
-	VSUBPS Y15, Y5, Y5
-	VMULPS WideJoint_pointMass+160(AX), Y7, Y15
-	VSUBPS Y15, Y5, Y5
-	VMULPS WideJoint_pointMass+64(AX), Y5, Y5
-	VMULPS WideJoint_pointMass+32(AX), Y7, Y7
-	VMULPS WideJoint_pointMass+160(AX), Y5, Y15
-	VSUBPS Y15, Y7, Y7
+	VADDPS Y9, Y2, Y9
+	VSUBPS Y1, Y5, Y1
+	VSUBPS Y7, Y8, Y5
+	VSUBPS Y9, Y11, Y7
+	VMOVUPS WideJoint_BiasRate(AX), Y8
+	VMULPS WideJoint_separation+0(AX), Y8, Y8
+	VMINPS constants<>+576(SB), Y8, Y8
+	VMAXPS constants<>+608(SB), Y8, Y8
+	VADDPS Y8, Y1, Y1
+	VMOVUPS WideJoint_BiasRate(AX), Y8
+	VMULPS WideJoint_separation+32(AX), Y8, Y8
+	VMINPS constants<>+576(SB), Y8, Y8
+	VMAXPS constants<>+608(SB), Y8, Y8
+	VADDPS Y8, Y5, Y5
+	VMOVUPS WideJoint_BiasRate(AX), Y8
+	VMULPS WideJoint_separation+64(AX), Y8, Y8
+	VMINPS constants<>+576(SB), Y8, Y8
+	VMAXPS constants<>+608(SB), Y8, Y8
+	VADDPS Y8, Y7, Y7
+	VMOVUPS WideJoint_Compliance(AX), Y8
+	VADDPS constants<>+128(SB), Y8, Y8
+	VMOVUPS constants<>+128(SB), Y9
+	VDIVPS Y8, Y9, Y8
+	VSUBPS constants<>+128(SB), Y8, Y8
+	VMULPS WideJoint_Impulses+0(AX), Y8, Y9
+	VMULPS WideJoint_Impulses+32(AX), Y8, Y11
+	VMULPS WideJoint_Impulses+64(AX), Y8, Y8
+	VMULPS WideJoint_pointMass+96(AX), Y1, Y14
+	VSUBPS Y14, Y5, Y5
+	VMULPS WideJoint_pointMass+128(AX), Y1, Y14
+	VSUBPS Y14, Y7, Y7
+	VMULPS WideJoint_pointMass+160(AX), Y5, Y14
+	VSUBPS Y14, Y7, Y7
+	VMULPS WideJoint_pointMass+64(AX), Y7, Y7
+	VMULPS WideJoint_pointMass+32(AX), Y5, Y5
+	VMULPS WideJoint_pointMass+160(AX), Y7, Y14
+	VSUBPS Y14, Y5, Y5
 	VMULPS WideJoint_pointMass+0(AX), Y1, Y1
-	VMULPS WideJoint_pointMass+96(AX), Y7, Y15
-	VSUBPS Y15, Y1, Y1
-	VMULPS WideJoint_pointMass+128(AX), Y5, Y15
-	VSUBPS Y15, Y1, Y1
-	VSUBPS Y1, Y13, Y1
-	VSUBPS Y7, Y14, Y7
+	VMULPS WideJoint_pointMass+96(AX), Y5, Y14
+	VSUBPS Y14, Y1, Y1
+	VMULPS WideJoint_pointMass+128(AX), Y7, Y14
+	VSUBPS Y14, Y1, Y1
+	VSUBPS Y1, Y9, Y1
 	VSUBPS Y5, Y11, Y5
-	VADDPS WideJoint_Impulses+0(AX), Y1, Y11
-	VADDPS WideJoint_Impulses+32(AX), Y7, Y13
-	VADDPS WideJoint_Impulses+64(AX), Y5, Y14
-	VMOVUPS Y11, WideJoint_Impulses+0(AX)
-	VMOVUPS Y13, WideJoint_Impulses+32(AX)
-	VMOVUPS Y14, WideJoint_Impulses+64(AX)
-	VMULPS WideJoint_invMassB(AX), Y1, Y11
-	VMULPS WideJoint_invMassB(AX), Y7, Y13
-	VMULPS WideJoint_invMassB(AX), Y5, Y14
-	VSUBPS Y11, Y12, Y11
-	VSUBPS Y13, Y10, Y10
-	VSUBPS Y14, Y2, Y2
-	VUNPCKLPS Y10, Y11, Y12
-	VUNPCKLPS constants<>+0(SB), Y2, Y13
-	VSHUFPS $0x44, Y13, Y12, Y14
-	VSHUFPS $0xee, Y13, Y12, Y12
-	VUNPCKHPS Y10, Y11, Y10
+	VSUBPS Y7, Y8, Y7
+	VADDPS WideJoint_Impulses+0(AX), Y1, Y8
+	VADDPS WideJoint_Impulses+32(AX), Y5, Y9
+	VADDPS WideJoint_Impulses+64(AX), Y7, Y11
+	VMOVUPS Y8, WideJoint_Impulses+0(AX)
+	VMOVUPS Y9, WideJoint_Impulses+32(AX)
+	VMOVUPS Y11, WideJoint_Impulses+64(AX)
+	VMULPS WideJoint_invMassB(AX), Y1, Y8
+	VMULPS WideJoint_invMassB(AX), Y5, Y9
+	VMULPS WideJoint_invMassB(AX), Y7, Y11
+	VSUBPS Y8, Y12, Y8
+	VSUBPS Y9, Y10, Y9
+	VSUBPS Y11, Y2, Y2
+	VUNPCKLPS Y9, Y8, Y10
+	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y9, Y8, Y8
 	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y10, Y11
-	VSHUFPS $0xee, Y2, Y10, Y2
-	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X12, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X11, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
+	VSHUFPS $0x44, Y2, Y8, Y9
+	VSHUFPS $0xee, Y2, Y8, Y2
+	VMOVUPS X12, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X9, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS WideJoint_leverB+32(AX), Y5, Y2
-	VMULPS WideJoint_leverB+64(AX), Y7, Y10
-	VSUBPS Y10, Y2, Y2
-	VMULPS WideJoint_leverB+64(AX), Y1, Y10
-	VMULPS WideJoint_leverB+0(AX), Y5, Y11
-	VSUBPS Y11, Y10, Y10
-	VMULPS WideJoint_leverB+0(AX), Y7, Y11
-	VMULPS WideJoint_leverB+32(AX), Y1, Y12
-	VSUBPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaB+0(AX), Y2, Y12
-	VMULPS WideJoint_invInertiaB+96(AX), Y10, Y13
-	VADDPS Y13, Y12, Y12
-	VMULPS WideJoint_invInertiaB+128(AX), Y11, Y13
-	VADDPS Y13, Y12, Y12
-	VMULPS WideJoint_invInertiaB+96(AX), Y2, Y13
-	VMULPS WideJoint_invInertiaB+32(AX), Y10, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaB+160(AX), Y11, Y14
-	VADDPS Y14, Y13, Y13
+	VMULPS WideJoint_leverB+32(AX), Y7, Y2
+	VMULPS WideJoint_leverB+64(AX), Y5, Y8
+	VSUBPS Y8, Y2, Y2
+	VMULPS WideJoint_leverB+64(AX), Y1, Y8
+	VMULPS WideJoint_leverB+0(AX), Y7, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS WideJoint_leverB+0(AX), Y5, Y9
+	VMULPS WideJoint_leverB+32(AX), Y1, Y10
+	VSUBPS Y10, Y9, Y9
+	VMULPS WideJoint_invInertiaB+0(AX), Y2, Y10
+	VMULPS WideJoint_invInertiaB+96(AX), Y8, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS WideJoint_invInertiaB+128(AX), Y9, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS WideJoint_invInertiaB+96(AX), Y2, Y11
+	VMULPS WideJoint_invInertiaB+32(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y12
+	VADDPS Y12, Y11, Y11
 	VMULPS WideJoint_invInertiaB+128(AX), Y2, Y2
-	VMULPS WideJoint_invInertiaB+160(AX), Y10, Y10
-	VADDPS Y10, Y2, Y2
-	VMULPS WideJoint_invInertiaB+64(AX), Y11, Y10
-	VADDPS Y10, Y2, Y2
-	VSUBPS Y12, Y8, Y8
-	VSUBPS Y13, Y9, Y9
+	VMULPS WideJoint_invInertiaB+160(AX), Y8, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS WideJoint_invInertiaB+64(AX), Y9, Y8
+	VADDPS Y8, Y2, Y2
+	VSUBPS Y10, Y15, Y8
+	VSUBPS Y11, Y13, Y9
 	VSUBPS Y2, Y3, Y2
 	VUNPCKLPS Y9, Y8, Y3
 	VUNPCKLPS constants<>+0(SB), Y2, Y10
@@ -12260,8 +12517,8 @@ next:
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
 	VMULPS WideJoint_invMassA(AX), Y1, Y2
-	VMULPS WideJoint_invMassA(AX), Y7, Y3
-	VMULPS WideJoint_invMassA(AX), Y5, Y8
+	VMULPS WideJoint_invMassA(AX), Y5, Y3
+	VMULPS WideJoint_invMassA(AX), Y7, Y8
 	VADDPS Y2, Y6, Y2
 	VADDPS Y3, Y4, Y3
 	VADDPS Y8, Y0, Y0
@@ -12297,13 +12554,13 @@ next:
 	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS WideJoint_leverA+32(AX), Y5, Y0
-	VMULPS WideJoint_leverA+64(AX), Y7, Y2
+	VMULPS WideJoint_leverA+32(AX), Y7, Y0
+	VMULPS WideJoint_leverA+64(AX), Y5, Y2
 	VSUBPS Y2, Y0, Y0
 	VMULPS WideJoint_leverA+64(AX), Y1, Y2
-	VMULPS WideJoint_leverA+0(AX), Y5, Y3
-	VSUBPS Y3, Y2, Y2
 	VMULPS WideJoint_leverA+0(AX), Y7, Y3
+	VSUBPS Y3, Y2, Y2
+	VMULPS WideJoint_leverA+0(AX), Y5, Y3
 	VMULPS WideJoint_leverA+32(AX), Y1, Y1
 	VSUBPS Y1, Y3, Y1
 	VMULPS WideJoint_invInertiaA+0(AX), Y0, Y3
@@ -12787,16 +13044,16 @@ next:
 	VADDPS Y5, Y3, Y3
 	VMULPS Y2, Y2, Y5
 	VADDPS Y5, Y3, Y3
-	VMINPS constants<>+288(SB), Y3, Y3
-	VMULPS constants<>+320(SB), Y3, Y3
-	VMULPS constants<>+352(SB), Y3, Y5
-	VADDPS constants<>+384(SB), Y5, Y5
-	VMULPS Y3, Y5, Y5
+	VMINPS constants<>+320(SB), Y3, Y3
+	VMULPS constants<>+352(SB), Y3, Y3
+	VMULPS constants<>+384(SB), Y3, Y5
 	VADDPS constants<>+416(SB), Y5, Y5
 	VMULPS Y3, Y5, Y5
 	VADDPS constants<>+448(SB), Y5, Y5
+	VMULPS Y3, Y5, Y5
+	VADDPS constants<>+480(SB), Y5, Y5
 	VMULPS Y3, Y5, Y3
-	VADDPS constants<>+480(SB), Y3, Y3
+	VADDPS constants<>+512(SB), Y3, Y3
 	VMULPS Y3, Y12, Y5
 	VMULPS Y3, Y10, Y8
 	VMULPS Y3, Y2, Y2
@@ -12806,7 +13063,7 @@ next:
 	VMULPS Y2, Y2, Y10
 	VADDPS Y10, Y3, Y3
 	VADDPS constants<>+128(SB), Y3, Y3
-	VMOVUPS constants<>+512(SB), Y10
+	VMOVUPS constants<>+544(SB), Y10
 	VDIVPS Y3, Y10, Y3
 	VMULPS Y3, Y5, Y5
 	VMULPS Y3, Y8, Y8
@@ -12849,16 +13106,16 @@ next:
 	VADDPS Y12, Y11, Y11
 	VMULPS Y10, Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMINPS constants<>+288(SB), Y11, Y11
-	VMULPS constants<>+320(SB), Y11, Y11
-	VMULPS constants<>+352(SB), Y11, Y12
-	VADDPS constants<>+384(SB), Y12, Y12
-	VMULPS Y11, Y12, Y12
+	VMINPS constants<>+320(SB), Y11, Y11
+	VMULPS constants<>+352(SB), Y11, Y11
+	VMULPS constants<>+384(SB), Y11, Y12
 	VADDPS constants<>+416(SB), Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VADDPS constants<>+448(SB), Y12, Y12
+	VMULPS Y11, Y12, Y12
+	VADDPS constants<>+480(SB), Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VADDPS constants<>+480(SB), Y11, Y11
+	VADDPS constants<>+512(SB), Y11, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y14, Y12
 	VMULPS Y11, Y10, Y10
@@ -12868,7 +13125,7 @@ next:
 	VMULPS Y10, Y10, Y13
 	VADDPS Y13, Y11, Y11
 	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+512(SB), Y13
+	VMOVUPS constants<>+544(SB), Y13
 	VDIVPS Y11, Y13, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y12, Y12
@@ -13046,9 +13303,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y1, Y1
 	VMULPS Y1, Y1, Y8
-	VMULPS constants<>+608(SB), Y8, Y9
-	VADDPS constants<>+640(SB), Y9, Y9
-	VMULPS Y8, Y9, Y9
+	VMULPS constants<>+640(SB), Y8, Y9
 	VADDPS constants<>+672(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+704(SB), Y9, Y9
@@ -13058,8 +13313,10 @@ next:
 	VADDPS constants<>+768(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+800(SB), Y9, Y9
+	VMULPS Y8, Y9, Y9
+	VADDPS constants<>+832(SB), Y9, Y9
 	VMULPS Y8, Y9, Y8
-	VADDPS constants<>+832(SB), Y8, Y8
+	VADDPS constants<>+864(SB), Y8, Y8
 	VMULPS Y8, Y1, Y1
 	VADDPS Y3, Y3, Y8
 	VADDPS Y5, Y5, Y9
@@ -13097,6 +13354,398 @@ test:
 	VZEROUPPER
 	RET
 
+// func stabiliseAngularAVX(s *Stage, run []WideJoint)
+TEXT ·stabiliseAngularAVX(SB), 0, $232-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $WideJoint__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	VMOVUPS WideJoint_Impulses+0(AX), Y0
+	VMULPS Y0, Y0, Y0
+	VMOVUPS WideJoint_Impulses+32(AX), Y1
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VMOVUPS WideJoint_Impulses+64(AX), Y1
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMULPS Stage_step(SI), Y0, Y0
+	VMOVUPS WideJoint_AnchorA+64(AX), Y1
+	VMULPS WideJoint_RotationA+32(AX), Y1, Y2
+	VMOVUPS WideJoint_AnchorA+32(AX), Y3
+	VMULPS WideJoint_RotationA+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS WideJoint_AnchorA+0(AX), Y4
+	VMULPS WideJoint_RotationA+64(AX), Y4, Y5
+	VMULPS WideJoint_RotationA+0(AX), Y1, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS WideJoint_RotationA+0(AX), Y3, Y6
+	VMULPS WideJoint_RotationA+32(AX), Y4, Y7
+	VSUBPS Y7, Y6, Y6
+	VADDPS Y2, Y2, Y2
+	VADDPS Y5, Y5, Y5
+	VADDPS Y6, Y6, Y6
+	VMULPS WideJoint_RotationA+96(AX), Y2, Y7
+	VMULPS WideJoint_RotationA+96(AX), Y5, Y8
+	VMULPS WideJoint_RotationA+96(AX), Y6, Y9
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VMULPS WideJoint_RotationA+32(AX), Y6, Y7
+	VMULPS WideJoint_RotationA+64(AX), Y5, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_RotationA+64(AX), Y2, Y8
+	VMULPS WideJoint_RotationA+0(AX), Y6, Y6
+	VSUBPS Y6, Y8, Y6
+	VMULPS WideJoint_RotationA+0(AX), Y5, Y5
+	VMULPS WideJoint_RotationA+32(AX), Y2, Y2
+	VSUBPS Y2, Y5, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Y4, WideJoint_startLeverA+0(AX)
+	VMOVUPS Y3, WideJoint_startLeverA+32(AX)
+	VMOVUPS Y1, WideJoint_startLeverA+64(AX)
+	MOVL WideJoint_A+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL WideJoint_A+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL WideJoint_A+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL WideJoint_A+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL WideJoint_A+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL WideJoint_A+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL WideJoint_A+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL WideJoint_A+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X6
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y6, Y6
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y2, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R10*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R11*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y11, Y11
+	VUNPCKLPS Y7, Y5, Y12
+	VUNPCKLPS Y11, Y9, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y11, Y9, Y7
+	VSHUFPS $0x44, Y7, Y5, Y9
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y1, Y8, Y15
+	VMOVUPS Y5, 0(BX)
+	VMULPS Y11, Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y1, Y9, Y15
+	VMOVUPS Y9, 32(BX)
+	VMULPS Y11, Y6, Y9
+	VADDPS Y9, Y15, Y9
+	VMULPS Y13, Y10, Y15
+	VMOVUPS Y2, 64(BX)
+	VMULPS Y4, Y12, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y13, Y12, Y15
+	VMOVUPS Y12, 96(BX)
+	VMULPS Y4, Y6, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y3, Y10, Y15
+	VMOVUPS Y6, 128(BX)
+	VMULPS Y7, Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS Y3, Y14, Y15
+	VMOVUPS Y14, 160(BX)
+	VMULPS Y7, Y8, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y5, Y1, Y5
+	VMULPS Y9, Y11, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y2, Y13, Y2
+	VMULPS Y12, Y4, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y6, Y3, Y6
+	VMULPS Y14, Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Y2, Y5, Y2
+	VADDPS Y6, Y2, Y2
+	VMULPS Y2, Y0, Y2
+	VMULPS Y4, Y4, Y4
+	VMULPS Y3, Y3, Y3
+	VADDPS Y3, Y4, Y3
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VSQRTPS Y1, Y1
+	VMOVUPS constants<>+128(SB), Y3
+	VDIVPS Y1, Y3, Y3
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y1, Y3, Y4, Y1
+	VMULPS Y1, Y2, Y1
+	VMAXPS constants<>+288(SB), Y1, Y1
+	VMOVUPS constants<>+288(SB), Y2
+	VDIVPS Y1, Y2, Y1
+	VMULPS Y1, Y10, Y2
+	VMULPS Y1, Y8, Y3
+	VMULPS 128(BX), Y1, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VUNPCKLPS 64(BX), Y4, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS 64(BX), Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y4
+	VSHUFPS $0xee, Y3, Y2, Y2
+	VMOVUPS X7, Mass_Diagonal+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y7, Mass_Diagonal+0(CX)(R12*1)
+	VMOVUPS X5, Mass_Diagonal+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y5, Mass_Diagonal+0(CX)(R13*1)
+	VMOVUPS X4, Mass_Diagonal+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y4, Mass_Diagonal+0(CX)(R14*1)
+	VMOVUPS X2, Mass_Diagonal+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y2, Mass_Diagonal+0(CX)(R15*1)
+	VMULPS 160(BX), Y1, Y2
+	VMULPS 96(BX), Y1, Y3
+	VMULPS 32(BX), Y1, Y1
+	VUNPCKLPS Y3, Y2, Y4
+	VUNPCKLPS 0(BX), Y1, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS 0(BX), Y1, Y1
+	VSHUFPS $0x44, Y1, Y2, Y3
+	VSHUFPS $0xee, Y1, Y2, Y1
+	VMOVUPS X6, Mass_Products+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y6, Mass_Products+0(CX)(R12*1)
+	VMOVUPS X4, Mass_Products+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y4, Mass_Products+0(CX)(R13*1)
+	VMOVUPS X3, Mass_Products+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y3, Mass_Products+0(CX)(R14*1)
+	VMOVUPS X1, Mass_Products+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y1, Mass_Products+0(CX)(R15*1)
+	VMOVUPS WideJoint_AnchorB+64(AX), Y1
+	VMULPS WideJoint_RotationB+32(AX), Y1, Y2
+	VMOVUPS WideJoint_AnchorB+32(AX), Y3
+	VMULPS WideJoint_RotationB+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS WideJoint_AnchorB+0(AX), Y4
+	VMULPS WideJoint_RotationB+64(AX), Y4, Y5
+	VMULPS WideJoint_RotationB+0(AX), Y1, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS WideJoint_RotationB+0(AX), Y3, Y6
+	VMULPS WideJoint_RotationB+32(AX), Y4, Y7
+	VSUBPS Y7, Y6, Y6
+	VADDPS Y2, Y2, Y2
+	VADDPS Y5, Y5, Y5
+	VADDPS Y6, Y6, Y6
+	VMULPS WideJoint_RotationB+96(AX), Y2, Y7
+	VMULPS WideJoint_RotationB+96(AX), Y5, Y8
+	VMULPS WideJoint_RotationB+96(AX), Y6, Y9
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VMULPS WideJoint_RotationB+32(AX), Y6, Y7
+	VMULPS WideJoint_RotationB+64(AX), Y5, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_RotationB+64(AX), Y2, Y8
+	VMULPS WideJoint_RotationB+0(AX), Y6, Y6
+	VSUBPS Y6, Y8, Y6
+	VMULPS WideJoint_RotationB+0(AX), Y5, Y5
+	VMULPS WideJoint_RotationB+32(AX), Y2, Y2
+	VSUBPS Y2, Y5, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Y4, WideJoint_startLeverB+0(AX)
+	VMOVUPS Y3, WideJoint_startLeverB+32(AX)
+	VMOVUPS Y1, WideJoint_startLeverB+64(AX)
+	MOVL WideJoint_B+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL WideJoint_B+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL WideJoint_B+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL WideJoint_B+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL WideJoint_B+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL WideJoint_B+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL WideJoint_B+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL WideJoint_B+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X6
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y6, Y6
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y2, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R10*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R11*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y11, Y11
+	VUNPCKLPS Y7, Y5, Y12
+	VUNPCKLPS Y11, Y9, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y11, Y9, Y7
+	VSHUFPS $0x44, Y7, Y5, Y9
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y1, Y8, Y15
+	VMOVUPS Y5, 0(BX)
+	VMULPS Y11, Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y1, Y9, Y15
+	VMOVUPS Y9, 32(BX)
+	VMULPS Y11, Y6, Y9
+	VADDPS Y9, Y15, Y9
+	VMULPS Y13, Y10, Y15
+	VMOVUPS Y2, 96(BX)
+	VMULPS Y4, Y12, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y13, Y12, Y15
+	VMOVUPS Y12, 160(BX)
+	VMULPS Y4, Y6, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y3, Y10, Y15
+	VMOVUPS Y6, 64(BX)
+	VMULPS Y7, Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS Y3, Y14, Y15
+	VMOVUPS Y14, 128(BX)
+	VMULPS Y7, Y8, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y5, Y1, Y5
+	VMULPS Y9, Y11, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y2, Y13, Y2
+	VMULPS Y12, Y4, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y6, Y3, Y6
+	VMULPS Y14, Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Y2, Y5, Y2
+	VADDPS Y6, Y2, Y2
+	VMULPS Y2, Y0, Y0
+	VMULPS Y4, Y4, Y2
+	VMULPS Y3, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VSQRTPS Y1, Y1
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y1, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VBLENDVPS Y1, Y2, Y3, Y1
+	VMULPS Y1, Y0, Y0
+	VMAXPS constants<>+288(SB), Y0, Y0
+	VMOVUPS constants<>+288(SB), Y1
+	VDIVPS Y0, Y1, Y0
+	VMULPS Y0, Y10, Y1
+	VMULPS Y0, Y8, Y2
+	VMULPS 64(BX), Y0, Y3
+	VUNPCKLPS Y2, Y1, Y4
+	VUNPCKLPS 96(BX), Y3, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS 96(BX), Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y3
+	VSHUFPS $0xee, Y2, Y1, Y1
+	VMOVUPS X6, Mass_Diagonal+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y6, Mass_Diagonal+0(CX)(R12*1)
+	VMOVUPS X4, Mass_Diagonal+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y4, Mass_Diagonal+0(CX)(R13*1)
+	VMOVUPS X3, Mass_Diagonal+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y3, Mass_Diagonal+0(CX)(R14*1)
+	VMOVUPS X1, Mass_Diagonal+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y1, Mass_Diagonal+0(CX)(R15*1)
+	VMULPS 128(BX), Y0, Y1
+	VMULPS 160(BX), Y0, Y2
+	VMULPS 32(BX), Y0, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS 0(BX), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS 0(BX), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Mass_Products+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y5, Mass_Products+0(CX)(R12*1)
+	VMOVUPS X3, Mass_Products+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y3, Mass_Products+0(CX)(R13*1)
+	VMOVUPS X2, Mass_Products+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y2, Mass_Products+0(CX)(R14*1)
+	VMOVUPS X0, Mass_Products+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y0, Mass_Products+0(CX)(R15*1)
+	ADDQ $WideJoint__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
 // func prepareAngularAVX(s *Stage, run []WideJoint)
 TEXT ·prepareAngularAVX(SB), 0, $40-32
 	MOVQ s+0(FP), SI
@@ -13113,42 +13762,6 @@ TEXT ·prepareAngularAVX(SB), 0, $40-32
 	JMP test
 
 next:
-	VMOVUPS WideJoint_AnchorA+64(AX), Y0
-	VMULPS WideJoint_RotationA+32(AX), Y0, Y1
-	VMOVUPS WideJoint_AnchorA+32(AX), Y2
-	VMULPS WideJoint_RotationA+64(AX), Y2, Y3
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS WideJoint_AnchorA+0(AX), Y3
-	VMULPS WideJoint_RotationA+64(AX), Y3, Y4
-	VMULPS WideJoint_RotationA+0(AX), Y0, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS WideJoint_RotationA+0(AX), Y2, Y5
-	VMULPS WideJoint_RotationA+32(AX), Y3, Y6
-	VSUBPS Y6, Y5, Y5
-	VADDPS Y1, Y1, Y1
-	VADDPS Y4, Y4, Y4
-	VADDPS Y5, Y5, Y5
-	VMULPS WideJoint_RotationA+96(AX), Y1, Y6
-	VMULPS WideJoint_RotationA+96(AX), Y4, Y7
-	VMULPS WideJoint_RotationA+96(AX), Y5, Y8
-	VADDPS Y6, Y3, Y3
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y0, Y0
-	VMULPS WideJoint_RotationA+32(AX), Y5, Y6
-	VMULPS WideJoint_RotationA+64(AX), Y4, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS WideJoint_RotationA+64(AX), Y1, Y7
-	VMULPS WideJoint_RotationA+0(AX), Y5, Y5
-	VSUBPS Y5, Y7, Y5
-	VMULPS WideJoint_RotationA+0(AX), Y4, Y4
-	VMULPS WideJoint_RotationA+32(AX), Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMOVUPS Y3, WideJoint_startLeverA+0(AX)
-	VMOVUPS Y2, WideJoint_startLeverA+32(AX)
-	VMOVUPS Y0, WideJoint_startLeverA+64(AX)
 	VMOVUPS WideJoint_RotationA+96(AX), Y0
 	VMULPS WideJoint_FrameA+0(AX), Y0, Y1
 	VMULPS WideJoint_FrameA+32(AX), Y0, Y2
@@ -13240,42 +13853,6 @@ next:
 	VMOVUPS Y6, WideJoint_invInertiaA+96(AX)
 	VMOVUPS Y4, WideJoint_invInertiaA+128(AX)
 	VMOVUPS Y0, WideJoint_invInertiaA+160(AX)
-	VMOVUPS WideJoint_AnchorB+64(AX), Y0
-	VMULPS WideJoint_RotationB+32(AX), Y0, Y1
-	VMOVUPS WideJoint_AnchorB+32(AX), Y2
-	VMULPS WideJoint_RotationB+64(AX), Y2, Y3
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS WideJoint_AnchorB+0(AX), Y3
-	VMULPS WideJoint_RotationB+64(AX), Y3, Y4
-	VMULPS WideJoint_RotationB+0(AX), Y0, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS WideJoint_RotationB+0(AX), Y2, Y5
-	VMULPS WideJoint_RotationB+32(AX), Y3, Y6
-	VSUBPS Y6, Y5, Y5
-	VADDPS Y1, Y1, Y1
-	VADDPS Y4, Y4, Y4
-	VADDPS Y5, Y5, Y5
-	VMULPS WideJoint_RotationB+96(AX), Y1, Y6
-	VMULPS WideJoint_RotationB+96(AX), Y4, Y7
-	VMULPS WideJoint_RotationB+96(AX), Y5, Y8
-	VADDPS Y6, Y3, Y3
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y0, Y0
-	VMULPS WideJoint_RotationB+32(AX), Y5, Y6
-	VMULPS WideJoint_RotationB+64(AX), Y4, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS WideJoint_RotationB+64(AX), Y1, Y7
-	VMULPS WideJoint_RotationB+0(AX), Y5, Y5
-	VSUBPS Y5, Y7, Y5
-	VMULPS WideJoint_RotationB+0(AX), Y4, Y4
-	VMULPS WideJoint_RotationB+32(AX), Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMOVUPS Y3, WideJoint_startLeverB+0(AX)
-	VMOVUPS Y2, WideJoint_startLeverB+32(AX)
-	VMOVUPS Y0, WideJoint_startLeverB+64(AX)
 	VMOVUPS WideJoint_RotationB+96(AX), Y0
 	VMULPS WideJoint_FrameB+0(AX), Y0, Y1
 	VMULPS WideJoint_FrameB+32(AX), Y0, Y2
@@ -13384,7 +13961,7 @@ test:
 	RET
 
 // func updateAngularAVX(s *Stage, run []WideJoint)
-TEXT ·updateAngularAVX(SB), 0, $488-32
+TEXT ·updateAngularAVX(SB), 0, $456-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -13435,16 +14012,16 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMULPS Y0, Y0, Y2
 	VADDPS Y2, Y1, Y1
-	VMINPS constants<>+288(SB), Y1, Y1
-	VMULPS constants<>+320(SB), Y1, Y1
-	VMULPS constants<>+352(SB), Y1, Y2
-	VADDPS constants<>+384(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMINPS constants<>+320(SB), Y1, Y1
+	VMULPS constants<>+352(SB), Y1, Y1
+	VMULPS constants<>+384(SB), Y1, Y2
 	VADDPS constants<>+416(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+448(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+480(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+480(SB), Y1, Y1
+	VADDPS constants<>+512(SB), Y1, Y1
 	VMULPS Y1, Y6, Y2
 	VMULPS Y1, Y4, Y3
 	VMULPS Y1, Y0, Y0
@@ -13454,7 +14031,7 @@ next:
 	VMULPS Y0, Y0, Y4
 	VADDPS Y4, Y1, Y1
 	VADDPS constants<>+128(SB), Y1, Y1
-	VMOVUPS constants<>+512(SB), Y4
+	VMOVUPS constants<>+544(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y3, Y3
@@ -13548,16 +14125,16 @@ next:
 	VADDPS Y12, Y11, Y11
 	VMULPS Y10, Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMINPS constants<>+288(SB), Y11, Y11
-	VMULPS constants<>+320(SB), Y11, Y11
-	VMULPS constants<>+352(SB), Y11, Y12
-	VADDPS constants<>+384(SB), Y12, Y12
-	VMULPS Y11, Y12, Y12
+	VMINPS constants<>+320(SB), Y11, Y11
+	VMULPS constants<>+352(SB), Y11, Y11
+	VMULPS constants<>+384(SB), Y11, Y12
 	VADDPS constants<>+416(SB), Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VADDPS constants<>+448(SB), Y12, Y12
+	VMULPS Y11, Y12, Y12
+	VADDPS constants<>+480(SB), Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VADDPS constants<>+480(SB), Y11, Y11
+	VADDPS constants<>+512(SB), Y11, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y14, Y12
 	VMULPS Y11, Y10, Y10
@@ -13567,7 +14144,7 @@ next:
 	VMULPS Y10, Y10, Y13
 	VADDPS Y13, Y11, Y11
 	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+512(SB), Y13
+	VMOVUPS constants<>+544(SB), Y13
 	VDIVPS Y11, Y13, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y12, Y12
@@ -13639,101 +14216,67 @@ next:
 	VMOVUPS Y7, WideJoint_separation+0(AX)
 	VMOVUPS Y8, WideJoint_separation+32(AX)
 	VMOVUPS Y3, WideJoint_separation+64(AX)
-	VMOVUPS WideJoint_Impulses+0(AX), Y3
-	VMULPS Y3, Y3, Y3
-	VMOVUPS WideJoint_Impulses+32(AX), Y7
-	VMULPS Y7, Y7, Y7
-	VADDPS Y7, Y3, Y3
-	VMOVUPS WideJoint_Impulses+64(AX), Y7
-	VMULPS Y7, Y7, Y7
-	VADDPS Y7, Y3, Y3
-	VSQRTPS Y3, Y3
-	VMULPS Stage_step(SI), Y3, Y3
-	VMOVUPS WideJoint_invMassB(AX), Y7
-	VADDPS WideJoint_invMassA(AX), Y7, Y7
+	VMOVUPS WideJoint_invMassB(AX), Y3
+	VADDPS WideJoint_invMassA(AX), Y3, Y3
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y5, Y7, Y7
 	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS Y5, Y8, Y8
+	VSUBPS Y6, Y8, Y8
 	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS Y6, Y9, Y9
-	VMOVUPS constants<>+0(SB), Y10
-	VSUBPS WideJoint_leverA+64(AX), Y10, Y10
-	VMOVUPS WideJoint_leverA+64(AX), Y11
-	VMULPS WideJoint_invInertiaA+32(AX), Y11, Y12
-	VMULPS WideJoint_invInertiaA+160(AX), Y9, Y13
+	VSUBPS WideJoint_leverA+64(AX), Y9, Y9
+	VMOVUPS WideJoint_leverA+64(AX), Y10
+	VMULPS WideJoint_invInertiaA+32(AX), Y10, Y11
+	VMULPS WideJoint_invInertiaA+160(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS WideJoint_invInertiaA+160(AX), Y10, Y12
+	VMULPS WideJoint_invInertiaA+64(AX), Y8, Y13
 	VADDPS Y13, Y12, Y12
-	VMULPS WideJoint_invInertiaA+160(AX), Y11, Y13
-	VMULPS WideJoint_invInertiaA+64(AX), Y9, Y14
+	VMULPS WideJoint_invInertiaA+0(AX), Y9, Y13
+	VMULPS WideJoint_invInertiaA+128(AX), Y5, Y14
 	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaA+0(AX), Y10, Y14
-	VMULPS WideJoint_invInertiaA+128(AX), Y5, Y15
+	VMULPS WideJoint_invInertiaA+96(AX), Y9, Y14
+	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaA+96(AX), Y10, Y15
+	VMULPS WideJoint_invInertiaA+128(AX), Y9, Y15
 	VMOVUPS Y0, 224(BX)
-	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y0
+	VMULPS WideJoint_invInertiaA+64(AX), Y5, Y0
 	VADDPS Y0, Y15, Y0
-	VMULPS WideJoint_invInertiaA+128(AX), Y10, Y15
-	VMULPS WideJoint_invInertiaA+64(AX), Y5, Y1
-	VADDPS Y1, Y15, Y1
 	VMULPS WideJoint_invInertiaA+0(AX), Y6, Y15
-	VMULPS WideJoint_invInertiaA+96(AX), Y8, Y2
-	VADDPS Y2, Y15, Y2
+	VMULPS WideJoint_invInertiaA+96(AX), Y7, Y1
+	VADDPS Y1, Y15, Y1
 	VMULPS WideJoint_invInertiaA+96(AX), Y6, Y15
-	VMULPS WideJoint_invInertiaA+32(AX), Y8, Y4
-	VADDPS Y4, Y15, Y4
+	VMULPS WideJoint_invInertiaA+32(AX), Y7, Y2
+	VADDPS Y2, Y15, Y2
 	VMULPS WideJoint_invInertiaA+128(AX), Y6, Y15
-	VMOVUPS Y3, 256(BX)
-	VMULPS WideJoint_invInertiaA+160(AX), Y8, Y3
-	VADDPS Y3, Y15, Y3
-	VMULPS Y12, Y11, Y12
-	VMULPS Y13, Y9, Y13
+	VMULPS WideJoint_invInertiaA+160(AX), Y7, Y4
+	VADDPS Y4, Y15, Y4
+	VMULPS Y11, Y10, Y11
+	VMULPS Y12, Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Y13, Y9, Y12
+	VMULPS Y0, Y5, Y13
 	VADDPS Y13, Y12, Y12
+	VMULPS Y1, Y6, Y13
+	VMULPS Y2, Y7, Y7
+	VADDPS Y7, Y13, Y7
 	VMULPS Y14, Y10, Y13
-	VMULPS Y1, Y5, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS Y2, Y6, Y14
-	VMULPS Y4, Y8, Y8
-	VADDPS Y8, Y14, Y8
-	VMULPS Y0, Y11, Y0
-	VMULPS Y1, Y9, Y1
-	VADDPS Y1, Y0, Y0
-	VMULPS Y4, Y11, Y1
-	VMULPS Y3, Y9, Y4
-	VADDPS Y4, Y1, Y1
+	VMULPS Y0, Y8, Y0
+	VADDPS Y0, Y13, Y0
 	VMULPS Y2, Y10, Y2
-	VMULPS Y3, Y5, Y3
-	VADDPS Y3, Y2, Y2
-	VADDPS Y12, Y7, Y3
-	VADDPS Y13, Y7, Y4
-	VADDPS Y8, Y7, Y7
-	VADDPS Y13, Y12, Y9
-	VADDPS Y8, Y9, Y8
-	VMULPS 256(BX), Y8, Y8
-	VMULPS Y5, Y5, Y9
-	VMULPS Y6, Y6, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS Y11, Y11, Y10
-	VADDPS Y10, Y9, Y9
-	VSQRTPS Y9, Y9
-	VMOVUPS constants<>+128(SB), Y10
-	VDIVPS Y9, Y10, Y10
-	VCMPPS $0x1e, constants<>+160(SB), Y9, Y9
-	VMOVUPS constants<>+0(SB), Y12
-	VBLENDVPS Y9, Y10, Y12, Y9
-	VMULPS Y9, Y8, Y8
-	VSUBPS constants<>+128(SB), Y8, Y9
-	VMAXPS constants<>+0(SB), Y9, Y9
-	VMINPS constants<>+128(SB), Y9, Y9
-	VMULPS Y9, Y8, Y8
-	VADDPS constants<>+512(SB), Y8, Y8
-	VMOVUPS constants<>+512(SB), Y9
-	VDIVPS Y8, Y9, Y8
-	VMOVUPS Y8, WideJoint_spinDecayA(AX)
-	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS WideJoint_leverB+0(AX), Y8, Y8
+	VMULPS Y4, Y8, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS Y1, Y9, Y1
+	VMULPS Y4, Y5, Y4
+	VADDPS Y4, Y1, Y1
+	VADDPS Y11, Y3, Y4
+	VADDPS Y12, Y3, Y8
+	VADDPS Y7, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS WideJoint_leverB+0(AX), Y7, Y7
 	VMOVUPS constants<>+0(SB), Y9
 	VSUBPS WideJoint_leverB+32(AX), Y9, Y9
-	VMOVUPS constants<>+0(SB), Y10
-	VSUBPS WideJoint_leverB+64(AX), Y10, Y10
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS WideJoint_leverB+64(AX), Y11, Y11
 	VMOVUPS WideJoint_leverB+64(AX), Y12
 	VMULPS WideJoint_invInertiaB+32(AX), Y12, Y13
 	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y14
@@ -13741,134 +14284,111 @@ next:
 	VMULPS WideJoint_invInertiaB+160(AX), Y12, Y14
 	VMULPS WideJoint_invInertiaB+64(AX), Y9, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaB+0(AX), Y10, Y15
+	VMULPS WideJoint_invInertiaB+0(AX), Y11, Y15
 	VMOVUPS WideJoint_leverB+0(AX), Y5
 	VMULPS WideJoint_invInertiaB+128(AX), Y5, Y6
 	VADDPS Y6, Y15, Y6
-	VMULPS WideJoint_invInertiaB+96(AX), Y10, Y15
-	VMULPS WideJoint_invInertiaB+160(AX), Y5, Y11
-	VADDPS Y11, Y15, Y11
-	VMULPS WideJoint_invInertiaB+128(AX), Y10, Y15
-	VMOVUPS Y2, 288(BX)
-	VMULPS WideJoint_invInertiaB+64(AX), Y5, Y2
-	VADDPS Y2, Y15, Y2
+	VMULPS WideJoint_invInertiaB+96(AX), Y11, Y15
+	VMULPS WideJoint_invInertiaB+160(AX), Y5, Y10
+	VADDPS Y10, Y15, Y10
+	VMULPS WideJoint_invInertiaB+128(AX), Y11, Y15
+	VMOVUPS Y1, 256(BX)
+	VMULPS WideJoint_invInertiaB+64(AX), Y5, Y1
+	VADDPS Y1, Y15, Y1
 	VMOVUPS WideJoint_leverB+32(AX), Y15
-	VMOVUPS Y1, 320(BX)
-	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y1
-	VMOVUPS Y0, 352(BX)
-	VMULPS WideJoint_invInertiaB+96(AX), Y8, Y0
-	VADDPS Y0, Y1, Y0
-	VMULPS WideJoint_invInertiaB+96(AX), Y15, Y1
-	VMOVUPS Y7, 384(BX)
-	VMULPS WideJoint_invInertiaB+32(AX), Y8, Y7
-	VADDPS Y7, Y1, Y1
-	VMULPS WideJoint_invInertiaB+128(AX), Y15, Y7
-	VMOVUPS Y4, 416(BX)
-	VMULPS WideJoint_invInertiaB+160(AX), Y8, Y4
-	VADDPS Y4, Y7, Y4
-	VMULPS Y13, Y12, Y7
+	VMOVUPS Y2, 288(BX)
+	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y2
+	VMOVUPS Y0, 320(BX)
+	VMULPS WideJoint_invInertiaB+96(AX), Y7, Y0
+	VADDPS Y0, Y2, Y0
+	VMULPS WideJoint_invInertiaB+96(AX), Y15, Y2
+	VMOVUPS Y3, 352(BX)
+	VMULPS WideJoint_invInertiaB+32(AX), Y7, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS WideJoint_invInertiaB+128(AX), Y15, Y3
+	VMOVUPS Y8, 384(BX)
+	VMULPS WideJoint_invInertiaB+160(AX), Y7, Y8
+	VADDPS Y8, Y3, Y3
+	VMULPS Y13, Y12, Y8
 	VMULPS Y14, Y9, Y13
-	VADDPS Y13, Y7, Y7
-	VMULPS Y6, Y10, Y6
-	VMULPS Y2, Y5, Y13
+	VADDPS Y13, Y8, Y8
+	VMULPS Y6, Y11, Y6
+	VMULPS Y1, Y5, Y13
 	VADDPS Y13, Y6, Y6
 	VMULPS Y0, Y15, Y13
-	VMULPS Y1, Y8, Y8
-	VADDPS Y8, Y13, Y8
-	VMULPS Y11, Y12, Y11
-	VMULPS Y2, Y9, Y2
-	VADDPS Y2, Y11, Y2
-	VMULPS Y1, Y12, Y1
-	VMULPS Y4, Y9, Y9
-	VADDPS Y9, Y1, Y1
-	VMULPS Y0, Y10, Y0
-	VMULPS Y4, Y5, Y4
-	VADDPS Y4, Y0, Y0
-	VADDPS Y7, Y3, Y3
-	VADDPS 416(BX), Y6, Y4
-	VADDPS 384(BX), Y8, Y9
-	VADDPS 352(BX), Y2, Y2
+	VMULPS Y2, Y7, Y7
+	VADDPS Y7, Y13, Y7
+	VMULPS Y10, Y12, Y10
+	VMULPS Y1, Y9, Y1
+	VADDPS Y1, Y10, Y1
+	VMULPS Y2, Y12, Y2
+	VMULPS Y3, Y9, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y0, Y11, Y0
+	VMULPS Y3, Y5, Y3
+	VADDPS Y3, Y0, Y0
+	VADDPS Y8, Y4, Y3
+	VADDPS 384(BX), Y6, Y4
+	VADDPS 352(BX), Y7, Y6
 	VADDPS 320(BX), Y1, Y1
-	VADDPS 288(BX), Y0, Y0
-	VADDPS Y6, Y7, Y6
-	VADDPS Y8, Y6, Y6
-	VMULPS 256(BX), Y6, Y6
-	VMULPS Y5, Y5, Y7
-	VMULPS Y15, Y15, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS Y12, Y12, Y8
-	VADDPS Y8, Y7, Y7
-	VSQRTPS Y7, Y7
-	VMOVUPS constants<>+128(SB), Y8
-	VDIVPS Y7, Y8, Y8
-	VCMPPS $0x1e, constants<>+160(SB), Y7, Y7
-	VMOVUPS constants<>+0(SB), Y10
-	VBLENDVPS Y7, Y8, Y10, Y7
+	VADDPS 288(BX), Y2, Y2
+	VADDPS 256(BX), Y0, Y0
+	VMOVUPS WideJoint_Compliance(AX), Y7
+	VADDPS constants<>+128(SB), Y7, Y7
+	VMULPS Y7, Y3, Y3
+	VMULPS Y7, Y4, Y4
 	VMULPS Y7, Y6, Y6
-	VSUBPS constants<>+128(SB), Y6, Y7
-	VMAXPS constants<>+0(SB), Y7, Y7
-	VMINPS constants<>+128(SB), Y7, Y7
-	VMULPS Y7, Y6, Y6
-	VADDPS constants<>+512(SB), Y6, Y6
-	VMOVUPS constants<>+512(SB), Y7
-	VDIVPS Y6, Y7, Y6
-	VMOVUPS Y6, WideJoint_spinDecayB(AX)
-	VMOVUPS WideJoint_Compliance(AX), Y6
-	VADDPS constants<>+128(SB), Y6, Y6
-	VMULPS Y6, Y3, Y3
-	VMULPS Y6, Y4, Y4
-	VMULPS Y6, Y9, Y7
-	VMULPS Y6, Y2, Y2
-	VMULPS Y6, Y1, Y1
-	VMULPS Y6, Y0, Y0
-	VMOVUPS constants<>+128(SB), Y6
-	VDIVPS Y3, Y6, Y6
+	VMULPS Y7, Y1, Y1
+	VMULPS Y7, Y2, Y2
+	VMULPS Y7, Y0, Y0
+	VMOVUPS constants<>+128(SB), Y7
+	VDIVPS Y3, Y7, Y7
 	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VMOVUPS constants<>+0(SB), Y8
-	VBLENDVPS Y3, Y6, Y8, Y3
-	VMULPS Y3, Y2, Y6
-	VMULPS Y3, Y1, Y8
-	VMULPS Y2, Y6, Y2
-	VSUBPS Y2, Y4, Y2
+	VBLENDVPS Y3, Y7, Y8, Y3
+	VMULPS Y3, Y1, Y7
+	VMULPS Y3, Y2, Y8
+	VMULPS Y1, Y7, Y1
+	VSUBPS Y1, Y4, Y1
 	VMOVUPS constants<>+128(SB), Y4
-	VDIVPS Y2, Y4, Y4
-	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
+	VDIVPS Y1, Y4, Y4
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
 	VMOVUPS constants<>+0(SB), Y9
-	VBLENDVPS Y2, Y4, Y9, Y2
-	VMULPS Y1, Y6, Y4
+	VBLENDVPS Y1, Y4, Y9, Y1
+	VMULPS Y2, Y7, Y4
 	VSUBPS Y4, Y0, Y0
-	VMULPS Y2, Y0, Y4
-	VMULPS Y1, Y8, Y1
-	VSUBPS Y1, Y7, Y1
+	VMULPS Y1, Y0, Y4
+	VMULPS Y2, Y8, Y2
+	VSUBPS Y2, Y6, Y2
 	VMULPS Y0, Y4, Y0
-	VSUBPS Y0, Y1, Y0
-	VMOVUPS constants<>+128(SB), Y1
-	VDIVPS Y0, Y1, Y1
+	VSUBPS Y0, Y2, Y0
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y0, Y2, Y2
 	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
-	VMOVUPS constants<>+0(SB), Y7
-	VBLENDVPS Y0, Y1, Y7, Y0
+	VMOVUPS constants<>+0(SB), Y6
+	VBLENDVPS Y0, Y2, Y6, Y0
 	VMOVUPS Y3, WideJoint_pointMass+0(AX)
-	VMOVUPS Y2, WideJoint_pointMass+32(AX)
+	VMOVUPS Y1, WideJoint_pointMass+32(AX)
 	VMOVUPS Y0, WideJoint_pointMass+64(AX)
-	VMOVUPS Y6, WideJoint_pointMass+96(AX)
+	VMOVUPS Y7, WideJoint_pointMass+96(AX)
 	VMOVUPS Y8, WideJoint_pointMass+128(AX)
 	VMOVUPS Y4, WideJoint_pointMass+160(AX)
-	VMOVUPS 128(BX), Y1
-	VMULPS WideJoint_startFrameB+0(AX), Y1, Y7
-	VMULPS WideJoint_startFrameB+32(AX), Y1, Y9
-	VMULPS WideJoint_startFrameB+64(AX), Y1, Y10
+	VMOVUPS 128(BX), Y2
+	VMULPS WideJoint_startFrameB+0(AX), Y2, Y6
+	VMULPS WideJoint_startFrameB+32(AX), Y2, Y9
+	VMULPS WideJoint_startFrameB+64(AX), Y2, Y10
 	VMOVUPS WideJoint_startFrameB+96(AX), Y11
 	VMULPS 224(BX), Y11, Y13
 	VMULPS 192(BX), Y11, Y14
 	VMULPS 160(BX), Y11, Y3
-	VADDPS Y13, Y7, Y7
+	VADDPS Y13, Y6, Y6
 	VADDPS Y14, Y9, Y9
 	VADDPS Y3, Y10, Y3
 	VMOVUPS WideJoint_startFrameB+64(AX), Y10
 	VMULPS 192(BX), Y10, Y13
 	VMOVUPS WideJoint_startFrameB+32(AX), Y14
-	VMULPS 160(BX), Y14, Y2
-	VSUBPS Y2, Y13, Y2
+	VMULPS 160(BX), Y14, Y1
+	VSUBPS Y1, Y13, Y1
 	VMOVUPS WideJoint_startFrameB+0(AX), Y13
 	VMULPS 160(BX), Y13, Y0
 	VMULPS 224(BX), Y10, Y4
@@ -13876,20 +14396,20 @@ next:
 	VMULPS 224(BX), Y14, Y4
 	VMULPS 192(BX), Y13, Y8
 	VSUBPS Y8, Y4, Y4
-	VADDPS Y2, Y7, Y2
+	VADDPS Y1, Y6, Y1
 	VADDPS Y0, Y9, Y0
 	VADDPS Y4, Y3, Y3
-	VMULPS Y11, Y1, Y1
+	VMULPS Y11, Y2, Y2
 	VMULPS 224(BX), Y13, Y4
-	VMULPS 192(BX), Y14, Y7
-	VADDPS Y7, Y4, Y4
-	VMULPS 160(BX), Y10, Y7
-	VADDPS Y7, Y4, Y4
-	VSUBPS Y4, Y1, Y1
+	VMULPS 192(BX), Y14, Y6
+	VADDPS Y6, Y4, Y4
+	VMULPS 160(BX), Y10, Y6
+	VADDPS Y6, Y4, Y4
+	VSUBPS Y4, Y2, Y2
 	VMOVUPS constants<>+0(SB), Y4
-	VSUBPS Y2, Y4, Y4
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS Y0, Y7, Y7
+	VSUBPS Y1, Y4, Y4
+	VMOVUPS constants<>+0(SB), Y6
+	VSUBPS Y0, Y6, Y6
 	VMOVUPS constants<>+0(SB), Y8
 	VSUBPS Y3, Y8, Y8
 	VMOVUPS 96(BX), Y9
@@ -13897,10 +14417,10 @@ next:
 	VMULPS WideJoint_startFrameA+32(AX), Y9, Y11
 	VMULPS WideJoint_startFrameA+64(AX), Y9, Y13
 	VMOVUPS WideJoint_startFrameA+96(AX), Y14
-	VMULPS 64(BX), Y14, Y6
+	VMULPS 64(BX), Y14, Y7
 	VMULPS 32(BX), Y14, Y5
 	VMULPS 0(BX), Y14, Y15
-	VADDPS Y6, Y10, Y6
+	VADDPS Y7, Y10, Y7
 	VADDPS Y5, Y11, Y5
 	VADDPS Y15, Y13, Y10
 	VMOVUPS WideJoint_startFrameA+64(AX), Y11
@@ -13915,70 +14435,70 @@ next:
 	VMULPS 64(BX), Y11, Y0
 	VSUBPS Y0, Y3, Y0
 	VMULPS 64(BX), Y15, Y3
-	VMOVUPS Y2, 224(BX)
-	VMULPS 32(BX), Y13, Y2
-	VSUBPS Y2, Y3, Y2
-	VADDPS Y12, Y6, Y3
+	VMOVUPS Y1, 224(BX)
+	VMULPS 32(BX), Y13, Y1
+	VSUBPS Y1, Y3, Y1
+	VADDPS Y12, Y7, Y3
 	VADDPS Y0, Y5, Y0
-	VADDPS Y2, Y10, Y2
+	VADDPS Y1, Y10, Y1
 	VMULPS Y14, Y9, Y5
-	VMULPS 64(BX), Y13, Y6
+	VMULPS 64(BX), Y13, Y7
 	VMULPS 32(BX), Y15, Y9
-	VADDPS Y9, Y6, Y6
+	VADDPS Y9, Y7, Y7
 	VMULPS 0(BX), Y11, Y9
-	VADDPS Y9, Y6, Y6
-	VSUBPS Y6, Y5, Y5
-	VMULPS Y1, Y3, Y6
-	VMULPS Y1, Y0, Y9
-	VMULPS Y1, Y2, Y10
+	VADDPS Y9, Y7, Y7
+	VSUBPS Y7, Y5, Y5
+	VMULPS Y2, Y3, Y7
+	VMULPS Y2, Y0, Y9
+	VMULPS Y2, Y1, Y10
 	VMULPS Y5, Y4, Y11
-	VMULPS Y5, Y7, Y12
+	VMULPS Y5, Y6, Y12
 	VMULPS Y5, Y8, Y13
-	VADDPS Y11, Y6, Y6
+	VADDPS Y11, Y7, Y7
 	VADDPS Y12, Y9, Y9
 	VADDPS Y13, Y10, Y10
-	VMULPS Y2, Y7, Y11
+	VMULPS Y1, Y6, Y11
 	VMULPS Y0, Y8, Y12
 	VSUBPS Y12, Y11, Y11
 	VMULPS Y3, Y8, Y12
-	VMULPS Y2, Y4, Y13
+	VMULPS Y1, Y4, Y13
 	VSUBPS Y13, Y12, Y12
 	VMULPS Y0, Y4, Y13
-	VMULPS Y3, Y7, Y14
+	VMULPS Y3, Y6, Y14
 	VSUBPS Y14, Y13, Y13
-	VADDPS Y11, Y6, Y6
+	VADDPS Y11, Y7, Y7
 	VADDPS Y12, Y9, Y9
 	VADDPS Y13, Y10, Y10
-	VMULPS Y5, Y1, Y5
+	VMULPS Y5, Y2, Y5
 	VMULPS Y3, Y4, Y3
-	VMULPS Y0, Y7, Y0
+	VMULPS Y0, Y6, Y0
 	VADDPS Y0, Y3, Y0
-	VMULPS Y2, Y8, Y2
-	VADDPS Y2, Y0, Y0
+	VMULPS Y1, Y8, Y1
+	VADDPS Y1, Y0, Y0
 	VSUBPS Y0, Y5, Y0
-	VMOVUPS constants<>+0(SB), Y2
-	VCMPPS $0x1e, Y0, Y2, Y2
+	VMOVUPS constants<>+0(SB), Y1
+	VCMPPS $0x1e, Y0, Y1, Y1
 	VMOVUPS constants<>+128(SB), Y3
-	VBLENDVPS Y2, constants<>+96(SB), Y3, Y2
-	VMULPS Y2, Y6, Y3
-	VMULPS Y2, Y9, Y4
-	VMULPS Y2, Y10, Y5
-	VMULPS Y2, Y0, Y0
-	VMULPS Y3, Y3, Y2
+	VBLENDVPS Y1, constants<>+96(SB), Y3, Y1
+	VMULPS Y1, Y7, Y3
+	VMULPS Y1, Y9, Y4
+	VMULPS Y1, Y10, Y5
+	VMULPS Y1, Y0, Y0
+	VMULPS Y3, Y3, Y1
 	VMULPS Y4, Y4, Y6
-	VADDPS Y6, Y2, Y2
-	VSQRTPS Y2, Y2
+	VADDPS Y6, Y1, Y1
+	VSQRTPS Y1, Y1
 	VMULPS Y5, Y5, Y6
 	VMULPS Y0, Y0, Y7
 	VADDPS Y7, Y6, Y6
 	VSQRTPS Y6, Y6
 	VMULPS Y6, Y6, Y7
-	VMULPS Y2, Y2, Y8
+	VMULPS Y1, Y1, Y8
 	VADDPS Y8, Y7, Y7
 	VSQRTPS Y7, Y7
 	VADDPS Y7, Y6, Y6
 	VMULPS Y6, Y6, Y7
-	VMULPS Y2, Y2, Y8
+	VMULPS Y1, Y1, Y8
 	VADDPS Y8, Y7, Y7
 	VSQRTPS Y7, Y7
 	VADDPS Y7, Y6, Y6
@@ -13987,11 +14507,9 @@ next:
 	VCMPPS $0x1e, constants<>+160(SB), Y6, Y6
 	VMOVUPS constants<>+0(SB), Y8
 	VBLENDVPS Y6, Y7, Y8, Y6
-	VMULPS Y6, Y2, Y2
-	VMULPS Y2, Y2, Y6
-	VMULPS constants<>+608(SB), Y6, Y7
-	VADDPS constants<>+640(SB), Y7, Y7
-	VMULPS Y6, Y7, Y7
+	VMULPS Y6, Y1, Y1
+	VMULPS Y1, Y1, Y6
+	VMULPS constants<>+640(SB), Y6, Y7
 	VADDPS constants<>+672(SB), Y7, Y7
 	VMULPS Y6, Y7, Y7
 	VADDPS constants<>+704(SB), Y7, Y7
@@ -14001,9 +14519,11 @@ next:
 	VADDPS constants<>+768(SB), Y7, Y7
 	VMULPS Y6, Y7, Y7
 	VADDPS constants<>+800(SB), Y7, Y7
+	VMULPS Y6, Y7, Y7
+	VADDPS constants<>+832(SB), Y7, Y7
 	VMULPS Y6, Y7, Y6
-	VADDPS constants<>+832(SB), Y6, Y6
-	VMULPS Y6, Y2, Y2
+	VADDPS constants<>+864(SB), Y6, Y6
+	VMULPS Y6, Y1, Y1
 	VADDPS Y3, Y3, Y6
 	VADDPS Y4, Y4, Y7
 	VADDPS Y5, Y5, Y8
@@ -14026,7 +14546,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y6, Y6
 	VMULPS Y8, Y7, Y7
-	VMOVUPS Y2, WideJoint_Swing(AX)
+	VMOVUPS Y1, WideJoint_Swing(AX)
 	VMOVUPS Y6, WideJoint_swingAxis+0(AX)
 	VMOVUPS Y7, WideJoint_swingAxis+32(AX)
 	VMULPS Y0, Y0, Y8
@@ -14046,9 +14566,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y5, Y8
 	VMULPS Y8, Y8, Y9
-	VMULPS constants<>+608(SB), Y9, Y10
-	VADDPS constants<>+640(SB), Y10, Y10
-	VMULPS Y9, Y10, Y10
+	VMULPS constants<>+640(SB), Y9, Y10
 	VADDPS constants<>+672(SB), Y10, Y10
 	VMULPS Y9, Y10, Y10
 	VADDPS constants<>+704(SB), Y10, Y10
@@ -14058,16 +14576,18 @@ next:
 	VADDPS constants<>+768(SB), Y10, Y10
 	VMULPS Y9, Y10, Y10
 	VADDPS constants<>+800(SB), Y10, Y10
+	VMULPS Y9, Y10, Y10
+	VADDPS constants<>+832(SB), Y10, Y10
 	VMULPS Y9, Y10, Y9
-	VADDPS constants<>+832(SB), Y9, Y9
+	VADDPS constants<>+864(SB), Y9, Y9
 	VMULPS Y9, Y8, Y8
 	VMOVUPS WideJoint_Twist(AX), Y9
 	VSUBPS Y8, Y9, Y9
-	VMULPS constants<>+864(SB), Y9, Y9
-	VADDPS constants<>+896(SB), Y9, Y9
-	VSUBPS constants<>+896(SB), Y9, Y9
+	VMULPS constants<>+896(SB), Y9, Y9
+	VADDPS constants<>+928(SB), Y9, Y9
+	VSUBPS constants<>+928(SB), Y9, Y9
 	VMULPS WideJoint_SwingLocked(AX), Y9, Y9
-	VMULPS constants<>+928(SB), Y9, Y9
+	VMULPS constants<>+960(SB), Y9, Y9
 	VADDPS Y9, Y8, Y8
 	VMOVUPS Y8, WideJoint_Twist(AX)
 	VADDPS Y3, Y3, Y9
@@ -14085,7 +14605,7 @@ next:
 	VMULPS Y0, Y9, Y9
 	VSUBPS Y9, Y11, Y9
 	VADDPS constants<>+128(SB), Y12, Y11
-	VMAXPS constants<>+960(SB), Y11, Y11
+	VMAXPS constants<>+992(SB), Y11, Y11
 	VMOVUPS constants<>+128(SB), Y12
 	VDIVPS Y11, Y12, Y11
 	VMULPS Y11, Y10, Y10
@@ -14115,9 +14635,7 @@ next:
 	VBLENDVPS Y0, Y10, Y11, Y0
 	VMULPS Y0, Y9, Y0
 	VMULPS Y0, Y0, Y10
-	VMULPS constants<>+608(SB), Y10, Y11
-	VADDPS constants<>+640(SB), Y11, Y11
-	VMULPS Y10, Y11, Y11
+	VMULPS constants<>+640(SB), Y10, Y11
 	VADDPS constants<>+672(SB), Y11, Y11
 	VMULPS Y10, Y11, Y11
 	VADDPS constants<>+704(SB), Y11, Y11
@@ -14127,8 +14645,10 @@ next:
 	VADDPS constants<>+768(SB), Y11, Y11
 	VMULPS Y10, Y11, Y11
 	VADDPS constants<>+800(SB), Y11, Y11
+	VMULPS Y10, Y11, Y11
+	VADDPS constants<>+832(SB), Y11, Y11
 	VMULPS Y10, Y11, Y10
-	VADDPS constants<>+832(SB), Y10, Y10
+	VADDPS constants<>+864(SB), Y10, Y10
 	VMULPS Y10, Y0, Y0
 	VMOVUPS constants<>+128(SB), Y10
 	VDIVPS Y9, Y10, Y10
@@ -14141,20 +14661,20 @@ next:
 	VMULPS Y0, Y5, Y0
 	VMOVUPS WideJoint_SwingLocked(AX), Y5
 	VSUBPS WideJoint_AxisLocked(AX), Y5, Y5
-	VMULPS Y2, Y6, Y6
-	VMULPS Y2, Y7, Y2
+	VMULPS Y1, Y6, Y6
+	VMULPS Y1, Y7, Y1
 	VSUBPS WideJoint_Rest(AX), Y8, Y7
 	VCMPPS $0x1e, constants<>+0(SB), Y5, Y8
 	VBLENDVPS Y8, Y6, Y3, Y3
 	VMOVUPS Y3, WideJoint_springError+0(AX)
 	VCMPPS $0x1e, constants<>+0(SB), Y5, Y3
-	VBLENDVPS Y3, Y2, Y4, Y2
-	VMOVUPS Y2, WideJoint_springError+32(AX)
-	VCMPPS $0x1e, constants<>+0(SB), Y5, Y2
-	VBLENDVPS Y2, Y7, Y0, Y0
+	VBLENDVPS Y3, Y1, Y4, Y1
+	VMOVUPS Y1, WideJoint_springError+32(AX)
+	VCMPPS $0x1e, constants<>+0(SB), Y5, Y1
+	VBLENDVPS Y1, Y7, Y0, Y0
 	VMOVUPS Y0, WideJoint_springError+64(AX)
 	VMOVUPS 224(BX), Y0
-	VADDPS Y0, Y0, Y2
+	VADDPS Y0, Y0, Y1
 	VMOVUPS 192(BX), Y3
 	VADDPS Y3, Y3, Y4
 	VMOVUPS 160(BX), Y5
@@ -14164,33 +14684,33 @@ next:
 	VADDPS Y8, Y7, Y7
 	VMOVUPS constants<>+128(SB), Y8
 	VSUBPS Y7, Y8, Y7
-	VMULPS Y3, Y2, Y8
-	VMULPS Y1, Y6, Y9
+	VMULPS Y3, Y1, Y8
+	VMULPS Y2, Y6, Y9
 	VADDPS Y9, Y8, Y8
-	VMULPS Y5, Y2, Y9
-	VMULPS Y1, Y4, Y10
+	VMULPS Y5, Y1, Y9
+	VMULPS Y2, Y4, Y10
 	VSUBPS Y10, Y9, Y9
 	VMULPS Y5, Y6, Y10
-	VMULPS Y0, Y2, Y11
+	VMULPS Y0, Y1, Y11
 	VADDPS Y11, Y10, Y10
 	VMOVUPS constants<>+128(SB), Y11
 	VSUBPS Y10, Y11, Y10
 	VMULPS Y5, Y4, Y5
-	VMULPS Y1, Y2, Y11
+	VMULPS Y2, Y1, Y11
 	VADDPS Y11, Y5, Y5
 	VMULPS Y0, Y4, Y11
-	VMULPS Y1, Y6, Y12
+	VMULPS Y2, Y6, Y12
 	VSUBPS Y12, Y11, Y11
-	VMULPS Y0, Y2, Y12
+	VMULPS Y0, Y1, Y12
 	VMULPS Y3, Y4, Y13
 	VADDPS Y13, Y12, Y12
 	VMOVUPS constants<>+128(SB), Y13
 	VSUBPS Y12, Y13, Y12
 	VMULPS Y0, Y6, Y0
-	VMULPS Y1, Y4, Y4
+	VMULPS Y2, Y4, Y4
 	VADDPS Y4, Y0, Y0
 	VMULPS Y3, Y6, Y3
-	VMULPS Y1, Y2, Y1
+	VMULPS Y2, Y1, Y1
 	VSUBPS Y1, Y3, Y1
 	VMOVUPS Y7, WideJoint_axes+0(AX)
 	VMOVUPS Y8, WideJoint_axes+32(AX)
@@ -14520,11 +15040,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y6, Y6
 	VMULPS Y4, Y6, Y6
 	VMULPS WideJoint_Damping(AX), Y4, Y7
-	VMULPS constants<>+832(SB), Y6, Y8
+	VMULPS constants<>+864(SB), Y6, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
 	VMULPS Y8, Y6, Y6
 	VADDPS Y6, Y7, Y6
-	VMAXPS constants<>+992(SB), Y6, Y6
+	VMAXPS constants<>+1024(SB), Y6, Y6
 	VMOVUPS constants<>+128(SB), Y7
 	VDIVPS Y6, Y7, Y6
 	VMOVUPS WideJoint_SwingLocked(AX), Y7
@@ -14537,11 +15057,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y6, Y6
 	VMULPS Y5, Y6, Y6
 	VMULPS WideJoint_Damping(AX), Y5, Y7
-	VMULPS constants<>+832(SB), Y6, Y8
+	VMULPS constants<>+864(SB), Y6, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
 	VMULPS Y8, Y6, Y6
 	VADDPS Y6, Y7, Y6
-	VMAXPS constants<>+992(SB), Y6, Y6
+	VMAXPS constants<>+1024(SB), Y6, Y6
 	VMOVUPS constants<>+128(SB), Y7
 	VDIVPS Y6, Y7, Y6
 	VMOVUPS WideJoint_SwingLocked(AX), Y7
@@ -14554,11 +15074,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y6, Y6
 	VMULPS Y0, Y6, Y6
 	VMULPS WideJoint_Damping(AX), Y0, Y7
-	VMULPS constants<>+832(SB), Y6, Y8
+	VMULPS constants<>+864(SB), Y6, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
 	VMULPS Y8, Y6, Y6
 	VADDPS Y6, Y7, Y6
-	VMAXPS constants<>+992(SB), Y6, Y6
+	VMAXPS constants<>+1024(SB), Y6, Y6
 	VMOVUPS constants<>+128(SB), Y7
 	VDIVPS Y6, Y7, Y6
 	VMOVUPS WideJoint_AxisLocked(AX), Y7
@@ -15024,159 +15544,153 @@ next:
 	VUNPCKHPS Y5, Y3, Y3
 	VUNPCKHPS Y11, Y8, Y5
 	VSHUFPS $0x44, Y5, Y3, Y3
-	VMULPS WideJoint_spinDecayA(AX), Y9, Y5
-	VMULPS WideJoint_spinDecayA(AX), Y7, Y7
-	VMULPS WideJoint_spinDecayA(AX), Y1, Y1
-	VMULPS WideJoint_spinDecayB(AX), Y15, Y8
-	VMULPS WideJoint_spinDecayB(AX), Y13, Y9
-	VMULPS WideJoint_spinDecayB(AX), Y3, Y3
-	VMULPS WideJoint_leverA+64(AX), Y7, Y11
-	VMULPS WideJoint_leverA+32(AX), Y1, Y13
-	VSUBPS Y13, Y11, Y11
-	VMULPS WideJoint_leverA+0(AX), Y1, Y13
-	VMULPS WideJoint_leverA+64(AX), Y5, Y14
-	VSUBPS Y14, Y13, Y13
-	VMULPS WideJoint_leverA+32(AX), Y5, Y14
-	VMULPS WideJoint_leverA+0(AX), Y7, Y15
-	VSUBPS Y15, Y14, Y14
-	VADDPS Y11, Y6, Y11
-	VADDPS Y13, Y4, Y13
-	VADDPS Y14, Y0, Y14
-	VMULPS WideJoint_leverB+64(AX), Y9, Y15
+	VMULPS WideJoint_leverA+64(AX), Y7, Y5
+	VMULPS WideJoint_leverA+32(AX), Y1, Y8
+	VSUBPS Y8, Y5, Y5
+	VMULPS WideJoint_leverA+0(AX), Y1, Y8
+	VMULPS WideJoint_leverA+64(AX), Y9, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS WideJoint_leverA+32(AX), Y9, Y11
+	VMULPS WideJoint_leverA+0(AX), Y7, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y5, Y6, Y5
+	VADDPS Y8, Y4, Y8
+	VADDPS Y11, Y0, Y11
+	VMULPS WideJoint_leverB+64(AX), Y13, Y14
 	VMOVUPS Y0, 0(BX)
 	VMULPS WideJoint_leverB+32(AX), Y3, Y0
-	VSUBPS Y0, Y15, Y0
-	VMULPS WideJoint_leverB+0(AX), Y3, Y15
+	VSUBPS Y0, Y14, Y0
+	VMULPS WideJoint_leverB+0(AX), Y3, Y14
 	VMOVUPS Y4, 32(BX)
-	VMULPS WideJoint_leverB+64(AX), Y8, Y4
-	VSUBPS Y4, Y15, Y4
-	VMULPS WideJoint_leverB+32(AX), Y8, Y15
+	VMULPS WideJoint_leverB+64(AX), Y15, Y4
+	VSUBPS Y4, Y14, Y4
+	VMULPS WideJoint_leverB+32(AX), Y15, Y14
 	VMOVUPS Y6, 64(BX)
-	VMULPS WideJoint_leverB+0(AX), Y9, Y6
-	VSUBPS Y6, Y15, Y6
+	VMULPS WideJoint_leverB+0(AX), Y13, Y6
+	VSUBPS Y6, Y14, Y6
 	VADDPS Y0, Y12, Y0
 	VADDPS Y4, Y10, Y4
 	VADDPS Y6, Y2, Y6
-	VSUBPS Y0, Y11, Y0
-	VSUBPS Y4, Y13, Y4
-	VSUBPS Y6, Y14, Y6
-	VMOVUPS WideJoint_BiasRate(AX), Y11
-	VMULPS WideJoint_separation+0(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
-	VADDPS Y11, Y0, Y0
-	VMOVUPS WideJoint_BiasRate(AX), Y11
-	VMULPS WideJoint_separation+32(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
-	VADDPS Y11, Y4, Y4
-	VMOVUPS WideJoint_BiasRate(AX), Y11
-	VMULPS WideJoint_separation+64(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
-	VADDPS Y11, Y6, Y6
-	VMOVUPS WideJoint_Compliance(AX), Y11
-	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+128(SB), Y13
-	VDIVPS Y11, Y13, Y11
-	VSUBPS constants<>+128(SB), Y11, Y11
-	VMULPS WideJoint_Impulses+0(AX), Y11, Y13
-	VMULPS WideJoint_Impulses+32(AX), Y11, Y14
-	VMULPS WideJoint_Impulses+64(AX), Y11, Y11
-	VMULPS WideJoint_pointMass+96(AX), Y0, Y15
-	VSUBPS Y15, Y4, Y4
-	VMULPS WideJoint_pointMass+128(AX), Y0, Y15
-	VSUBPS Y15, Y6, Y6
-	VMULPS WideJoint_pointMass+160(AX), Y4, Y15
-	VSUBPS Y15, Y6, Y6
-	VMULPS WideJoint_pointMass+64(AX), Y6, Y6
+	VSUBPS Y0, Y5, Y0
+	VSUBPS Y4, Y8, Y4
+	VSUBPS Y6, Y11, Y5
+	VMOVUPS WideJoint_BiasRate(AX), Y6
+	VMULPS WideJoint_separation+0(AX), Y6, Y6
+	VMINPS constants<>+576(SB), Y6, Y6
+	VMAXPS constants<>+608(SB), Y6, Y6
+	VADDPS Y6, Y0, Y0
+	VMOVUPS WideJoint_BiasRate(AX), Y6
+	VMULPS WideJoint_separation+32(AX), Y6, Y6
+	VMINPS constants<>+576(SB), Y6, Y6
+	VMAXPS constants<>+608(SB), Y6, Y6
+	VADDPS Y6, Y4, Y4
+	VMOVUPS WideJoint_BiasRate(AX), Y6
+	VMULPS WideJoint_separation+64(AX), Y6, Y6
+	VMINPS constants<>+576(SB), Y6, Y6
+	VMAXPS constants<>+608(SB), Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMOVUPS WideJoint_Compliance(AX), Y6
+	VADDPS constants<>+128(SB), Y6, Y6
+	VMOVUPS constants<>+128(SB), Y8
+	VDIVPS Y6, Y8, Y6
+	VSUBPS constants<>+128(SB), Y6, Y6
+	VMULPS WideJoint_Impulses+0(AX), Y6, Y8
+	VMULPS WideJoint_Impulses+32(AX), Y6, Y11
+	VMULPS WideJoint_Impulses+64(AX), Y6, Y6
+	VMULPS WideJoint_pointMass+96(AX), Y0, Y14
+	VSUBPS Y14, Y4, Y4
+	VMULPS WideJoint_pointMass+128(AX), Y0, Y14
+	VSUBPS Y14, Y5, Y5
+	VMULPS WideJoint_pointMass+160(AX), Y4, Y14
+	VSUBPS Y14, Y5, Y5
+	VMULPS WideJoint_pointMass+64(AX), Y5, Y5
 	VMULPS WideJoint_pointMass+32(AX), Y4, Y4
-	VMULPS WideJoint_pointMass+160(AX), Y6, Y15
-	VSUBPS Y15, Y4, Y4
+	VMULPS WideJoint_pointMass+160(AX), Y5, Y14
+	VSUBPS Y14, Y4, Y4
 	VMULPS WideJoint_pointMass+0(AX), Y0, Y0
-	VMULPS WideJoint_pointMass+96(AX), Y4, Y15
-	VSUBPS Y15, Y0, Y0
-	VMULPS WideJoint_pointMass+128(AX), Y6, Y15
-	VSUBPS Y15, Y0, Y0
-	VSUBPS Y0, Y13, Y0
-	VSUBPS Y4, Y14, Y4
-	VSUBPS Y6, Y11, Y6
-	VSUBPS Y8, Y5, Y11
-	VSUBPS Y9, Y7, Y13
-	VSUBPS Y3, Y1, Y14
-	VMULPS WideJoint_axes+0(AX), Y11, Y15
+	VMULPS WideJoint_pointMass+96(AX), Y4, Y14
+	VSUBPS Y14, Y0, Y0
+	VMULPS WideJoint_pointMass+128(AX), Y5, Y14
+	VSUBPS Y14, Y0, Y0
+	VSUBPS Y0, Y8, Y0
+	VSUBPS Y4, Y11, Y4
+	VSUBPS Y5, Y6, Y5
+	VSUBPS Y15, Y9, Y6
+	VSUBPS Y13, Y7, Y8
+	VSUBPS Y3, Y1, Y11
+	VMULPS WideJoint_axes+0(AX), Y6, Y14
 	VMOVUPS Y1, 96(BX)
-	VMULPS WideJoint_axes+32(AX), Y13, Y1
-	VADDPS Y1, Y15, Y1
-	VMULPS WideJoint_axes+64(AX), Y14, Y15
-	VADDPS Y15, Y1, Y1
-	VMULPS WideJoint_axes+96(AX), Y11, Y15
+	VMULPS WideJoint_axes+32(AX), Y8, Y1
+	VADDPS Y1, Y14, Y1
+	VMULPS WideJoint_axes+64(AX), Y11, Y14
+	VADDPS Y14, Y1, Y1
+	VMULPS WideJoint_axes+96(AX), Y6, Y14
 	VMOVUPS Y7, 128(BX)
-	VMULPS WideJoint_axes+128(AX), Y13, Y7
-	VADDPS Y7, Y15, Y7
-	VMULPS WideJoint_axes+160(AX), Y14, Y15
-	VADDPS Y15, Y7, Y7
-	VMULPS WideJoint_axes+192(AX), Y11, Y11
-	VMULPS WideJoint_axes+224(AX), Y13, Y13
-	VADDPS Y13, Y11, Y11
-	VMULPS WideJoint_axes+256(AX), Y14, Y13
-	VADDPS Y13, Y11, Y11
-	VMULPS WideJoint_coupling+0(AX), Y0, Y13
-	VMULPS WideJoint_coupling+32(AX), Y4, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_coupling+64(AX), Y6, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_coupling+96(AX), Y0, Y14
-	VMULPS WideJoint_coupling+128(AX), Y4, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_coupling+160(AX), Y6, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_coupling+192(AX), Y0, Y15
-	VMOVUPS Y5, 160(BX)
-	VMULPS WideJoint_coupling+224(AX), Y4, Y5
-	VADDPS Y5, Y15, Y5
-	VMULPS WideJoint_coupling+256(AX), Y6, Y15
-	VADDPS Y15, Y5, Y5
-	VADDPS Y13, Y1, Y1
+	VMULPS WideJoint_axes+128(AX), Y8, Y7
+	VADDPS Y7, Y14, Y7
+	VMULPS WideJoint_axes+160(AX), Y11, Y14
 	VADDPS Y14, Y7, Y7
-	VADDPS Y5, Y11, Y5
-	VMOVUPS constants<>+128(SB), Y11
-	VDIVPS WideJoint_response+64(AX), Y11, Y11
-	VMOVUPS WideJoint_response+64(AX), Y13
-	VCMPPS $0x1e, constants<>+160(SB), Y13, Y14
-	VMOVUPS constants<>+0(SB), Y15
-	VBLENDVPS Y14, Y11, Y15, Y11
-	VMOVUPS WideJoint_response+32(AX), Y14
-	VADDPS WideJoint_response+0(AX), Y14, Y15
-	VADDPS Y13, Y15, Y15
+	VMULPS WideJoint_axes+192(AX), Y6, Y6
+	VMULPS WideJoint_axes+224(AX), Y8, Y8
+	VADDPS Y8, Y6, Y6
+	VMULPS WideJoint_axes+256(AX), Y11, Y8
+	VADDPS Y8, Y6, Y6
+	VMULPS WideJoint_coupling+0(AX), Y0, Y8
+	VMULPS WideJoint_coupling+32(AX), Y4, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS WideJoint_coupling+64(AX), Y5, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS WideJoint_coupling+96(AX), Y0, Y11
+	VMULPS WideJoint_coupling+128(AX), Y4, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS WideJoint_coupling+160(AX), Y5, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS WideJoint_coupling+192(AX), Y0, Y14
+	VMOVUPS Y9, 160(BX)
+	VMULPS WideJoint_coupling+224(AX), Y4, Y9
+	VADDPS Y9, Y14, Y9
+	VMULPS WideJoint_coupling+256(AX), Y5, Y14
+	VADDPS Y14, Y9, Y9
+	VADDPS Y8, Y1, Y1
+	VADDPS Y11, Y7, Y7
+	VADDPS Y9, Y6, Y6
+	VMOVUPS constants<>+128(SB), Y8
+	VDIVPS WideJoint_response+64(AX), Y8, Y8
+	VMOVUPS WideJoint_response+64(AX), Y9
+	VCMPPS $0x1e, constants<>+160(SB), Y9, Y11
+	VMOVUPS constants<>+0(SB), Y14
+	VBLENDVPS Y11, Y8, Y14, Y8
+	VMOVUPS WideJoint_response+32(AX), Y11
+	VADDPS WideJoint_response+0(AX), Y11, Y14
+	VADDPS Y9, Y14, Y14
 	VMOVUPS Y3, 192(BX)
 	VMOVUPS constants<>+128(SB), Y3
-	VDIVPS Y15, Y3, Y3
-	VCMPPS $0x1e, constants<>+160(SB), Y15, Y15
-	VMOVUPS Y9, 224(BX)
-	VMOVUPS constants<>+0(SB), Y9
-	VBLENDVPS Y15, Y3, Y9, Y3
-	VMOVUPS WideJoint_SwingLocked(AX), Y9
-	VCMPPS $0x1e, constants<>+0(SB), Y9, Y9
-	VBLENDVPS Y9, constants<>+0(SB), Y3, Y9
-	VMOVUPS WideJoint_SwingLocked(AX), Y15
-	VCMPPS $0x1e, constants<>+0(SB), Y15, Y15
-	VBLENDVPS Y15, Y11, Y3, Y3
-	VMULPS Y1, Y9, Y11
-	VMOVUPS WideJoint_Impulses+192(AX), Y15
-	VSUBPS Y11, Y15, Y11
-	VMULPS Y7, Y9, Y9
-	VMOVUPS Y8, 256(BX)
-	VMOVUPS WideJoint_Impulses+224(AX), Y8
-	VSUBPS Y9, Y8, Y9
-	VMULPS Y5, Y3, Y3
+	VDIVPS Y14, Y3, Y3
+	VCMPPS $0x1e, constants<>+160(SB), Y14, Y14
+	VMOVUPS Y13, 224(BX)
+	VMOVUPS constants<>+0(SB), Y13
+	VBLENDVPS Y14, Y3, Y13, Y3
+	VMOVUPS WideJoint_SwingLocked(AX), Y13
+	VCMPPS $0x1e, constants<>+0(SB), Y13, Y13
+	VBLENDVPS Y13, constants<>+0(SB), Y3, Y13
+	VMOVUPS WideJoint_SwingLocked(AX), Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VBLENDVPS Y14, Y8, Y3, Y3
+	VMULPS Y1, Y13, Y8
+	VMOVUPS WideJoint_Impulses+192(AX), Y14
+	VSUBPS Y8, Y14, Y8
+	VMULPS Y7, Y13, Y13
+	VMOVUPS Y15, 256(BX)
+	VMOVUPS WideJoint_Impulses+224(AX), Y15
+	VSUBPS Y13, Y15, Y13
+	VMULPS Y6, Y3, Y3
 	VMOVUPS Y2, 288(BX)
 	VMOVUPS WideJoint_Impulses+256(AX), Y2
 	VSUBPS Y3, Y2, Y3
 	VMOVUPS Y10, 320(BX)
-	VMULPS Y11, Y11, Y10
+	VMULPS Y8, Y8, Y10
 	VMOVUPS Y12, 352(BX)
-	VMULPS Y9, Y9, Y12
+	VMULPS Y13, Y13, Y12
 	VADDPS Y12, Y10, Y10
 	VMULPS Y3, Y3, Y12
 	VADDPS Y12, Y10, Y10
@@ -15185,124 +15699,124 @@ next:
 	VMOVUPS WideJoint_Friction(AX), Y12
 	VDIVPS Y10, Y12, Y10
 	VMINPS constants<>+128(SB), Y10, Y10
-	VMULPS Y10, Y11, Y11
-	VMULPS Y10, Y9, Y9
+	VMULPS Y10, Y8, Y8
+	VMULPS Y10, Y13, Y12
 	VMULPS Y10, Y3, Y3
-	VSUBPS Y15, Y11, Y10
-	VSUBPS Y8, Y9, Y8
+	VSUBPS Y14, Y8, Y10
+	VSUBPS Y15, Y12, Y13
 	VSUBPS Y2, Y3, Y2
-	VMULPS WideJoint_response+0(AX), Y10, Y12
-	VMULPS WideJoint_response+96(AX), Y8, Y15
-	VADDPS Y15, Y12, Y12
+	VMULPS WideJoint_response+0(AX), Y10, Y14
+	VMULPS WideJoint_response+96(AX), Y13, Y15
+	VADDPS Y15, Y14, Y14
 	VMULPS WideJoint_response+128(AX), Y2, Y15
-	VADDPS Y15, Y12, Y12
+	VADDPS Y15, Y14, Y14
 	VMULPS WideJoint_response+96(AX), Y10, Y15
-	VMOVUPS Y6, 384(BX)
-	VMULPS Y8, Y14, Y6
-	VADDPS Y6, Y15, Y6
+	VMOVUPS Y5, 384(BX)
+	VMULPS Y13, Y11, Y5
+	VADDPS Y5, Y15, Y5
 	VMULPS WideJoint_response+160(AX), Y2, Y15
-	VADDPS Y15, Y6, Y6
+	VADDPS Y15, Y5, Y5
 	VMULPS WideJoint_response+128(AX), Y10, Y15
 	VMOVUPS Y4, 416(BX)
-	VMULPS WideJoint_response+160(AX), Y8, Y4
+	VMULPS WideJoint_response+160(AX), Y13, Y4
 	VADDPS Y4, Y15, Y4
-	VMULPS Y2, Y13, Y15
+	VMULPS Y2, Y9, Y15
 	VADDPS Y15, Y4, Y4
-	VADDPS Y12, Y1, Y1
-	VADDPS Y6, Y7, Y6
-	VADDPS Y4, Y5, Y4
-	VMOVUPS Y11, WideJoint_Impulses+192(AX)
-	VMOVUPS Y9, WideJoint_Impulses+224(AX)
+	VADDPS Y14, Y1, Y1
+	VADDPS Y5, Y7, Y5
+	VADDPS Y4, Y6, Y4
+	VMOVUPS Y8, WideJoint_Impulses+192(AX)
+	VMOVUPS Y12, WideJoint_Impulses+224(AX)
 	VMOVUPS Y3, WideJoint_Impulses+256(AX)
 	VMOVUPS WideJoint_springError+0(AX), Y3
-	VMULPS WideJoint_Stiffness(AX), Y3, Y5
+	VMULPS WideJoint_Stiffness(AX), Y3, Y6
 	VMULPS WideJoint_BiasRate(AX), Y3, Y3
-	VMINPS constants<>+544(SB), Y3, Y3
-	VMAXPS constants<>+576(SB), Y3, Y3
+	VMINPS constants<>+576(SB), Y3, Y3
+	VMAXPS constants<>+608(SB), Y3, Y3
 	VMOVUPS WideJoint_Impulses+96(AX), Y7
-	VMULPS WideJoint_springCompliance+0(AX), Y7, Y9
-	VADDPS Y9, Y3, Y3
-	VMOVUPS Y5, WideJoint_springBase+0(AX)
-	VADDPS Y5, Y7, Y5
-	VMULPS WideJoint_springCompliance+0(AX), Y5, Y5
-	VMOVUPS WideJoint_SwingLocked(AX), Y9
-	VCMPPS $0x1e, constants<>+0(SB), Y9, Y9
-	VBLENDVPS Y9, Y3, Y5, Y3
+	VMULPS WideJoint_springCompliance+0(AX), Y7, Y8
+	VADDPS Y8, Y3, Y3
+	VMOVUPS Y6, WideJoint_springBase+0(AX)
+	VADDPS Y6, Y7, Y6
+	VMULPS WideJoint_springCompliance+0(AX), Y6, Y6
+	VMOVUPS WideJoint_SwingLocked(AX), Y8
+	VCMPPS $0x1e, constants<>+0(SB), Y8, Y8
+	VBLENDVPS Y8, Y3, Y6, Y3
 	VADDPS Y3, Y1, Y3
-	VMOVUPS WideJoint_springError+32(AX), Y5
-	VMULPS WideJoint_Stiffness(AX), Y5, Y9
-	VMULPS WideJoint_BiasRate(AX), Y5, Y5
-	VMINPS constants<>+544(SB), Y5, Y5
-	VMAXPS constants<>+576(SB), Y5, Y5
-	VMOVUPS WideJoint_Impulses+128(AX), Y11
-	VMULPS WideJoint_springCompliance+32(AX), Y11, Y12
-	VADDPS Y12, Y5, Y5
-	VMOVUPS Y9, WideJoint_springBase+32(AX)
-	VADDPS Y9, Y11, Y9
-	VMULPS WideJoint_springCompliance+32(AX), Y9, Y9
-	VMOVUPS WideJoint_SwingLocked(AX), Y12
-	VCMPPS $0x1e, constants<>+0(SB), Y12, Y12
-	VBLENDVPS Y12, Y5, Y9, Y5
-	VADDPS Y5, Y6, Y5
-	VMOVUPS WideJoint_springError+64(AX), Y9
-	VMULPS WideJoint_Stiffness(AX), Y9, Y12
-	VMULPS WideJoint_BiasRate(AX), Y9, Y9
-	VMINPS constants<>+544(SB), Y9, Y9
-	VMAXPS constants<>+576(SB), Y9, Y9
+	VMOVUPS WideJoint_springError+32(AX), Y6
+	VMULPS WideJoint_Stiffness(AX), Y6, Y8
+	VMULPS WideJoint_BiasRate(AX), Y6, Y6
+	VMINPS constants<>+576(SB), Y6, Y6
+	VMAXPS constants<>+608(SB), Y6, Y6
+	VMOVUPS WideJoint_Impulses+128(AX), Y12
+	VMULPS WideJoint_springCompliance+32(AX), Y12, Y14
+	VADDPS Y14, Y6, Y6
+	VMOVUPS Y8, WideJoint_springBase+32(AX)
+	VADDPS Y8, Y12, Y8
+	VMULPS WideJoint_springCompliance+32(AX), Y8, Y8
+	VMOVUPS WideJoint_SwingLocked(AX), Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VBLENDVPS Y14, Y6, Y8, Y6
+	VADDPS Y6, Y5, Y6
+	VMOVUPS WideJoint_springError+64(AX), Y8
+	VMULPS WideJoint_Stiffness(AX), Y8, Y14
+	VMULPS WideJoint_BiasRate(AX), Y8, Y8
+	VMINPS constants<>+576(SB), Y8, Y8
+	VMAXPS constants<>+608(SB), Y8, Y8
 	VMOVUPS WideJoint_Impulses+160(AX), Y15
 	VMOVUPS Y0, 448(BX)
 	VMULPS WideJoint_springCompliance+64(AX), Y15, Y0
-	VADDPS Y0, Y9, Y0
-	VMOVUPS Y12, WideJoint_springBase+64(AX)
-	VADDPS Y12, Y15, Y9
-	VMULPS WideJoint_springCompliance+64(AX), Y9, Y9
-	VMOVUPS WideJoint_AxisLocked(AX), Y12
-	VCMPPS $0x1e, constants<>+0(SB), Y12, Y12
-	VBLENDVPS Y12, Y0, Y9, Y0
+	VADDPS Y0, Y8, Y0
+	VMOVUPS Y14, WideJoint_springBase+64(AX)
+	VADDPS Y14, Y15, Y8
+	VMULPS WideJoint_springCompliance+64(AX), Y8, Y8
+	VMOVUPS WideJoint_AxisLocked(AX), Y14
+	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
+	VBLENDVPS Y14, Y0, Y8, Y0
 	VADDPS Y0, Y4, Y0
-	VMULPS WideJoint_springMass+96(AX), Y3, Y9
-	VSUBPS Y9, Y5, Y5
-	VMULPS WideJoint_springMass+128(AX), Y3, Y9
-	VSUBPS Y9, Y0, Y0
-	VMULPS WideJoint_springMass+160(AX), Y5, Y9
-	VSUBPS Y9, Y0, Y0
+	VMULPS WideJoint_springMass+96(AX), Y3, Y8
+	VSUBPS Y8, Y6, Y6
+	VMULPS WideJoint_springMass+128(AX), Y3, Y8
+	VSUBPS Y8, Y0, Y0
+	VMULPS WideJoint_springMass+160(AX), Y6, Y8
+	VSUBPS Y8, Y0, Y0
 	VMULPS WideJoint_springMass+64(AX), Y0, Y0
-	VMULPS WideJoint_springMass+32(AX), Y5, Y5
-	VMULPS WideJoint_springMass+160(AX), Y0, Y9
-	VSUBPS Y9, Y5, Y5
+	VMULPS WideJoint_springMass+32(AX), Y6, Y6
+	VMULPS WideJoint_springMass+160(AX), Y0, Y8
+	VSUBPS Y8, Y6, Y6
 	VMULPS WideJoint_springMass+0(AX), Y3, Y3
-	VMULPS WideJoint_springMass+96(AX), Y5, Y9
-	VSUBPS Y9, Y3, Y3
-	VMULPS WideJoint_springMass+128(AX), Y0, Y9
-	VSUBPS Y9, Y3, Y3
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS Y3, Y9, Y9
-	VMOVUPS constants<>+0(SB), Y12
-	VSUBPS Y5, Y12, Y12
+	VMULPS WideJoint_springMass+96(AX), Y6, Y8
+	VSUBPS Y8, Y3, Y3
+	VMULPS WideJoint_springMass+128(AX), Y0, Y8
+	VSUBPS Y8, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS Y3, Y8, Y8
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS Y6, Y14, Y14
 	VMOVUPS constants<>+0(SB), Y15
 	VSUBPS Y0, Y15, Y15
 	VMOVUPS Y0, 480(BX)
-	VMULPS WideJoint_response+0(AX), Y9, Y0
-	VMOVUPS Y5, 512(BX)
-	VMULPS WideJoint_response+96(AX), Y12, Y5
-	VADDPS Y5, Y0, Y0
-	VMULPS WideJoint_response+128(AX), Y15, Y5
-	VADDPS Y5, Y0, Y0
-	VMULPS WideJoint_response+96(AX), Y9, Y5
-	VMULPS Y12, Y14, Y14
-	VADDPS Y14, Y5, Y5
-	VMULPS WideJoint_response+160(AX), Y15, Y14
-	VADDPS Y14, Y5, Y5
-	VMULPS WideJoint_response+128(AX), Y9, Y14
-	VMULPS WideJoint_response+160(AX), Y12, Y11
-	VADDPS Y11, Y14, Y11
-	VMULPS Y15, Y13, Y14
-	VADDPS Y14, Y11, Y11
+	VMULPS WideJoint_response+0(AX), Y8, Y0
+	VMOVUPS Y6, 512(BX)
+	VMULPS WideJoint_response+96(AX), Y14, Y6
+	VADDPS Y6, Y0, Y0
+	VMULPS WideJoint_response+128(AX), Y15, Y6
+	VADDPS Y6, Y0, Y0
+	VMULPS WideJoint_response+96(AX), Y8, Y6
+	VMULPS Y14, Y11, Y11
+	VADDPS Y11, Y6, Y6
+	VMULPS WideJoint_response+160(AX), Y15, Y11
+	VADDPS Y11, Y6, Y6
+	VMULPS WideJoint_response+128(AX), Y8, Y11
+	VMULPS WideJoint_response+160(AX), Y14, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Y15, Y9, Y12
+	VADDPS Y12, Y11, Y11
 	VADDPS Y0, Y1, Y0
-	VADDPS Y5, Y6, Y1
+	VADDPS Y6, Y5, Y1
 	VADDPS Y11, Y4, Y4
-	VADDPS Y9, Y10, Y5
-	VADDPS Y12, Y8, Y6
+	VADDPS Y8, Y10, Y5
+	VADDPS Y14, Y13, Y6
 	VADDPS Y15, Y2, Y2
 	VSUBPS Y3, Y7, Y3
 	VMOVUPS WideJoint_Impulses+128(AX), Y7
@@ -15315,23 +15829,23 @@ next:
 	VMOVUPS constants<>+128(SB), Y3
 	VMULPS WideJoint_twistAxis+0(AX), Y3, Y7
 	VMULPS WideJoint_twistAxis+32(AX), Y3, Y8
-	VMULPS WideJoint_response+0(AX), Y7, Y9
-	VMULPS WideJoint_response+96(AX), Y8, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS WideJoint_response+128(AX), Y3, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS WideJoint_response+96(AX), Y7, Y10
-	VMULPS WideJoint_response+32(AX), Y8, Y11
+	VMULPS WideJoint_response+0(AX), Y7, Y10
+	VMULPS WideJoint_response+96(AX), Y8, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS WideJoint_response+160(AX), Y3, Y11
+	VMULPS WideJoint_response+128(AX), Y3, Y11
 	VADDPS Y11, Y10, Y10
+	VMULPS WideJoint_response+96(AX), Y7, Y11
+	VMULPS WideJoint_response+32(AX), Y8, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS WideJoint_response+160(AX), Y3, Y12
+	VADDPS Y12, Y11, Y11
 	VMULPS WideJoint_response+128(AX), Y7, Y7
 	VMULPS WideJoint_response+160(AX), Y8, Y8
 	VADDPS Y8, Y7, Y7
-	VMULPS Y3, Y13, Y3
+	VMULPS Y3, Y9, Y3
 	VADDPS Y3, Y7, Y3
-	VMULPS WideJoint_twistAxis+0(AX), Y9, Y7
-	VMULPS WideJoint_twistAxis+32(AX), Y10, Y8
+	VMULPS WideJoint_twistAxis+0(AX), Y10, Y7
+	VMULPS WideJoint_twistAxis+32(AX), Y11, Y8
 	VADDPS Y8, Y7, Y7
 	VADDPS Y3, Y7, Y3
 	VMOVUPS constants<>+128(SB), Y7
@@ -15352,8 +15866,8 @@ next:
 	VMULPS Stage_invStep(SI), Y10, Y10
 	VMINPS constants<>+0(SB), Y9, Y11
 	VMULPS WideJoint_BiasRate(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
+	VMINPS constants<>+576(SB), Y11, Y11
+	VMAXPS constants<>+608(SB), Y11, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS Y10, Y3, Y10
 	VSUBPS Y10, Y4, Y10
@@ -15373,8 +15887,8 @@ next:
 	VMULPS Stage_invStep(SI), Y10, Y10
 	VMINPS constants<>+0(SB), Y8, Y11
 	VMULPS WideJoint_BiasRate(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
+	VMINPS constants<>+576(SB), Y11, Y11
+	VMAXPS constants<>+608(SB), Y11, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS Y10, Y3, Y3
 	VSUBPS Y3, Y4, Y3
@@ -15433,8 +15947,8 @@ next:
 	VMULPS Stage_invStep(SI), Y8, Y8
 	VMINPS constants<>+0(SB), Y1, Y9
 	VMULPS WideJoint_BiasRate(AX), Y9, Y9
-	VMINPS constants<>+544(SB), Y9, Y9
-	VMAXPS constants<>+576(SB), Y9, Y9
+	VMINPS constants<>+576(SB), Y9, Y9
+	VMAXPS constants<>+608(SB), Y9, Y9
 	VADDPS Y9, Y8, Y8
 	VMULPS Y8, Y4, Y4
 	VSUBPS Y4, Y0, Y0
@@ -16486,16 +17000,16 @@ next:
 	VADDPS Y5, Y3, Y3
 	VMULPS Y2, Y2, Y5
 	VADDPS Y5, Y3, Y3
-	VMINPS constants<>+288(SB), Y3, Y3
-	VMULPS constants<>+320(SB), Y3, Y3
-	VMULPS constants<>+352(SB), Y3, Y5
-	VADDPS constants<>+384(SB), Y5, Y5
-	VMULPS Y3, Y5, Y5
+	VMINPS constants<>+320(SB), Y3, Y3
+	VMULPS constants<>+352(SB), Y3, Y3
+	VMULPS constants<>+384(SB), Y3, Y5
 	VADDPS constants<>+416(SB), Y5, Y5
 	VMULPS Y3, Y5, Y5
 	VADDPS constants<>+448(SB), Y5, Y5
+	VMULPS Y3, Y5, Y5
+	VADDPS constants<>+480(SB), Y5, Y5
 	VMULPS Y3, Y5, Y3
-	VADDPS constants<>+480(SB), Y3, Y3
+	VADDPS constants<>+512(SB), Y3, Y3
 	VMULPS Y3, Y12, Y5
 	VMULPS Y3, Y10, Y8
 	VMULPS Y3, Y2, Y2
@@ -16505,7 +17019,7 @@ next:
 	VMULPS Y2, Y2, Y10
 	VADDPS Y10, Y3, Y3
 	VADDPS constants<>+128(SB), Y3, Y3
-	VMOVUPS constants<>+512(SB), Y10
+	VMOVUPS constants<>+544(SB), Y10
 	VDIVPS Y3, Y10, Y3
 	VMULPS Y3, Y5, Y5
 	VMULPS Y3, Y8, Y8
@@ -16548,16 +17062,16 @@ next:
 	VADDPS Y12, Y11, Y11
 	VMULPS Y10, Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMINPS constants<>+288(SB), Y11, Y11
-	VMULPS constants<>+320(SB), Y11, Y11
-	VMULPS constants<>+352(SB), Y11, Y12
-	VADDPS constants<>+384(SB), Y12, Y12
-	VMULPS Y11, Y12, Y12
+	VMINPS constants<>+320(SB), Y11, Y11
+	VMULPS constants<>+352(SB), Y11, Y11
+	VMULPS constants<>+384(SB), Y11, Y12
 	VADDPS constants<>+416(SB), Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VADDPS constants<>+448(SB), Y12, Y12
+	VMULPS Y11, Y12, Y12
+	VADDPS constants<>+480(SB), Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VADDPS constants<>+480(SB), Y11, Y11
+	VADDPS constants<>+512(SB), Y11, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y14, Y12
 	VMULPS Y11, Y10, Y10
@@ -16567,7 +17081,7 @@ next:
 	VMULPS Y10, Y10, Y13
 	VADDPS Y13, Y11, Y11
 	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+512(SB), Y13
+	VMOVUPS constants<>+544(SB), Y13
 	VDIVPS Y11, Y13, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y12, Y12
@@ -16745,9 +17259,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y1, Y1
 	VMULPS Y1, Y1, Y8
-	VMULPS constants<>+608(SB), Y8, Y9
-	VADDPS constants<>+640(SB), Y9, Y9
-	VMULPS Y8, Y9, Y9
+	VMULPS constants<>+640(SB), Y8, Y9
 	VADDPS constants<>+672(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+704(SB), Y9, Y9
@@ -16757,8 +17269,10 @@ next:
 	VADDPS constants<>+768(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+800(SB), Y9, Y9
+	VMULPS Y8, Y9, Y9
+	VADDPS constants<>+832(SB), Y9, Y9
 	VMULPS Y8, Y9, Y8
-	VADDPS constants<>+832(SB), Y8, Y8
+	VADDPS constants<>+864(SB), Y8, Y8
 	VMULPS Y8, Y1, Y1
 	VADDPS Y3, Y3, Y8
 	VADDPS Y5, Y5, Y9
@@ -16796,6 +17310,394 @@ test:
 	VZEROUPPER
 	RET
 
+// func stabiliseDistanceAVX(s *Stage, run []WideJoint)
+TEXT ·stabiliseDistanceAVX(SB), 0, $232-32
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $WideJoint__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ Stage_Bodies(SI), DX
+	MOVQ Stage_Masses(SI), CX
+	MOVQ Stage_Manifolds(SI), DI
+	JMP test
+
+next:
+	VMOVUPS WideJoint_Impulses+256(AX), Y0
+	VADDPS WideJoint_Impulses+160(AX), Y0, Y0
+	VADDPS WideJoint_Impulses+288(AX), Y0, Y0
+	VMULPS Y0, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMULPS Stage_step(SI), Y0, Y0
+	VMOVUPS WideJoint_AnchorA+64(AX), Y1
+	VMULPS WideJoint_RotationA+32(AX), Y1, Y2
+	VMOVUPS WideJoint_AnchorA+32(AX), Y3
+	VMULPS WideJoint_RotationA+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS WideJoint_AnchorA+0(AX), Y4
+	VMULPS WideJoint_RotationA+64(AX), Y4, Y5
+	VMULPS WideJoint_RotationA+0(AX), Y1, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS WideJoint_RotationA+0(AX), Y3, Y6
+	VMULPS WideJoint_RotationA+32(AX), Y4, Y7
+	VSUBPS Y7, Y6, Y6
+	VADDPS Y2, Y2, Y2
+	VADDPS Y5, Y5, Y5
+	VADDPS Y6, Y6, Y6
+	VMULPS WideJoint_RotationA+96(AX), Y2, Y7
+	VMULPS WideJoint_RotationA+96(AX), Y5, Y8
+	VMULPS WideJoint_RotationA+96(AX), Y6, Y9
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VMULPS WideJoint_RotationA+32(AX), Y6, Y7
+	VMULPS WideJoint_RotationA+64(AX), Y5, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_RotationA+64(AX), Y2, Y8
+	VMULPS WideJoint_RotationA+0(AX), Y6, Y6
+	VSUBPS Y6, Y8, Y6
+	VMULPS WideJoint_RotationA+0(AX), Y5, Y5
+	VMULPS WideJoint_RotationA+32(AX), Y2, Y2
+	VSUBPS Y2, Y5, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Y4, WideJoint_startLeverA+0(AX)
+	VMOVUPS Y3, WideJoint_startLeverA+32(AX)
+	VMOVUPS Y1, WideJoint_startLeverA+64(AX)
+	MOVL WideJoint_A+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL WideJoint_A+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL WideJoint_A+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL WideJoint_A+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL WideJoint_A+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL WideJoint_A+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL WideJoint_A+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL WideJoint_A+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X6
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y6, Y6
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y2, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R10*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R11*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y11, Y11
+	VUNPCKLPS Y7, Y5, Y12
+	VUNPCKLPS Y11, Y9, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y11, Y9, Y7
+	VSHUFPS $0x44, Y7, Y5, Y9
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y1, Y8, Y15
+	VMOVUPS Y5, 0(BX)
+	VMULPS Y11, Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y1, Y9, Y15
+	VMOVUPS Y9, 32(BX)
+	VMULPS Y11, Y6, Y9
+	VADDPS Y9, Y15, Y9
+	VMULPS Y13, Y10, Y15
+	VMOVUPS Y2, 64(BX)
+	VMULPS Y4, Y12, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y13, Y12, Y15
+	VMOVUPS Y12, 96(BX)
+	VMULPS Y4, Y6, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y3, Y10, Y15
+	VMOVUPS Y6, 128(BX)
+	VMULPS Y7, Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS Y3, Y14, Y15
+	VMOVUPS Y14, 160(BX)
+	VMULPS Y7, Y8, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y5, Y1, Y5
+	VMULPS Y9, Y11, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y2, Y13, Y2
+	VMULPS Y12, Y4, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y6, Y3, Y6
+	VMULPS Y14, Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Y2, Y5, Y2
+	VADDPS Y6, Y2, Y2
+	VMULPS Y2, Y0, Y2
+	VMULPS Y4, Y4, Y4
+	VMULPS Y3, Y3, Y3
+	VADDPS Y3, Y4, Y3
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y3, Y1
+	VSQRTPS Y1, Y1
+	VMOVUPS constants<>+128(SB), Y3
+	VDIVPS Y1, Y3, Y3
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y1, Y3, Y4, Y1
+	VMULPS Y1, Y2, Y1
+	VMAXPS constants<>+288(SB), Y1, Y1
+	VMOVUPS constants<>+288(SB), Y2
+	VDIVPS Y1, Y2, Y1
+	VMULPS Y1, Y10, Y2
+	VMULPS Y1, Y8, Y3
+	VMULPS 128(BX), Y1, Y4
+	VUNPCKLPS Y3, Y2, Y5
+	VUNPCKLPS 64(BX), Y4, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS 64(BX), Y4, Y3
+	VSHUFPS $0x44, Y3, Y2, Y4
+	VSHUFPS $0xee, Y3, Y2, Y2
+	VMOVUPS X7, Mass_Diagonal+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y7, Mass_Diagonal+0(CX)(R12*1)
+	VMOVUPS X5, Mass_Diagonal+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y5, Mass_Diagonal+0(CX)(R13*1)
+	VMOVUPS X4, Mass_Diagonal+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y4, Mass_Diagonal+0(CX)(R14*1)
+	VMOVUPS X2, Mass_Diagonal+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y2, Mass_Diagonal+0(CX)(R15*1)
+	VMULPS 160(BX), Y1, Y2
+	VMULPS 96(BX), Y1, Y3
+	VMULPS 32(BX), Y1, Y1
+	VUNPCKLPS Y3, Y2, Y4
+	VUNPCKLPS 0(BX), Y1, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y3, Y2, Y2
+	VUNPCKHPS 0(BX), Y1, Y1
+	VSHUFPS $0x44, Y1, Y2, Y3
+	VSHUFPS $0xee, Y1, Y2, Y1
+	VMOVUPS X6, Mass_Products+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y6, Mass_Products+0(CX)(R12*1)
+	VMOVUPS X4, Mass_Products+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y4, Mass_Products+0(CX)(R13*1)
+	VMOVUPS X3, Mass_Products+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y3, Mass_Products+0(CX)(R14*1)
+	VMOVUPS X1, Mass_Products+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y1, Mass_Products+0(CX)(R15*1)
+	VMOVUPS WideJoint_AnchorB+64(AX), Y1
+	VMULPS WideJoint_RotationB+32(AX), Y1, Y2
+	VMOVUPS WideJoint_AnchorB+32(AX), Y3
+	VMULPS WideJoint_RotationB+64(AX), Y3, Y4
+	VSUBPS Y4, Y2, Y2
+	VMOVUPS WideJoint_AnchorB+0(AX), Y4
+	VMULPS WideJoint_RotationB+64(AX), Y4, Y5
+	VMULPS WideJoint_RotationB+0(AX), Y1, Y6
+	VSUBPS Y6, Y5, Y5
+	VMULPS WideJoint_RotationB+0(AX), Y3, Y6
+	VMULPS WideJoint_RotationB+32(AX), Y4, Y7
+	VSUBPS Y7, Y6, Y6
+	VADDPS Y2, Y2, Y2
+	VADDPS Y5, Y5, Y5
+	VADDPS Y6, Y6, Y6
+	VMULPS WideJoint_RotationB+96(AX), Y2, Y7
+	VMULPS WideJoint_RotationB+96(AX), Y5, Y8
+	VMULPS WideJoint_RotationB+96(AX), Y6, Y9
+	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y1, Y1
+	VMULPS WideJoint_RotationB+32(AX), Y6, Y7
+	VMULPS WideJoint_RotationB+64(AX), Y5, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_RotationB+64(AX), Y2, Y8
+	VMULPS WideJoint_RotationB+0(AX), Y6, Y6
+	VSUBPS Y6, Y8, Y6
+	VMULPS WideJoint_RotationB+0(AX), Y5, Y5
+	VMULPS WideJoint_RotationB+32(AX), Y2, Y2
+	VSUBPS Y2, Y5, Y2
+	VADDPS Y7, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VADDPS Y2, Y1, Y1
+	VMOVUPS Y4, WideJoint_startLeverB+0(AX)
+	VMOVUPS Y3, WideJoint_startLeverB+32(AX)
+	VMOVUPS Y1, WideJoint_startLeverB+64(AX)
+	MOVL WideJoint_B+0(AX), R8
+	IMUL3Q $Mass__size, R8, R8
+	MOVL WideJoint_B+4(AX), R9
+	IMUL3Q $Mass__size, R9, R9
+	MOVL WideJoint_B+8(AX), R10
+	IMUL3Q $Mass__size, R10, R10
+	MOVL WideJoint_B+12(AX), R11
+	IMUL3Q $Mass__size, R11, R11
+	MOVL WideJoint_B+16(AX), R12
+	IMUL3Q $Mass__size, R12, R12
+	MOVL WideJoint_B+20(AX), R13
+	IMUL3Q $Mass__size, R13, R13
+	MOVL WideJoint_B+24(AX), R14
+	IMUL3Q $Mass__size, R14, R14
+	MOVL WideJoint_B+28(AX), R15
+	IMUL3Q $Mass__size, R15, R15
+	VMOVUPS Mass_Diagonal+0(CX)(R8*1), X2
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R12*1), Y2, Y2
+	VMOVUPS Mass_Diagonal+0(CX)(R9*1), X5
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R13*1), Y5, Y5
+	VMOVUPS Mass_Diagonal+0(CX)(R10*1), X6
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R14*1), Y6, Y6
+	VMOVUPS Mass_Diagonal+0(CX)(R11*1), X7
+	VINSERTF128 $1, Mass_Diagonal+0(CX)(R15*1), Y7, Y7
+	VUNPCKLPS Y5, Y2, Y8
+	VUNPCKLPS Y7, Y6, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y5, Y2, Y2
+	VUNPCKHPS Y7, Y6, Y5
+	VSHUFPS $0x44, Y5, Y2, Y6
+	VSHUFPS $0xee, Y5, Y2, Y2
+	VMOVUPS Mass_Products+0(CX)(R8*1), X5
+	VINSERTF128 $1, Mass_Products+0(CX)(R12*1), Y5, Y5
+	VMOVUPS Mass_Products+0(CX)(R9*1), X7
+	VINSERTF128 $1, Mass_Products+0(CX)(R13*1), Y7, Y7
+	VMOVUPS Mass_Products+0(CX)(R10*1), X9
+	VINSERTF128 $1, Mass_Products+0(CX)(R14*1), Y9, Y9
+	VMOVUPS Mass_Products+0(CX)(R11*1), X11
+	VINSERTF128 $1, Mass_Products+0(CX)(R15*1), Y11, Y11
+	VUNPCKLPS Y7, Y5, Y12
+	VUNPCKLPS Y11, Y9, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y7, Y5, Y5
+	VUNPCKHPS Y11, Y9, Y7
+	VSHUFPS $0x44, Y7, Y5, Y9
+	VSHUFPS $0xee, Y7, Y5, Y5
+	VMOVUPS constants<>+0(SB), Y7
+	VSUBPS Y4, Y7, Y7
+	VMOVUPS constants<>+0(SB), Y11
+	VSUBPS Y3, Y11, Y11
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y1, Y13, Y13
+	VMULPS Y1, Y8, Y15
+	VMOVUPS Y5, 0(BX)
+	VMULPS Y11, Y9, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y1, Y9, Y15
+	VMOVUPS Y9, 32(BX)
+	VMULPS Y11, Y6, Y9
+	VADDPS Y9, Y15, Y9
+	VMULPS Y13, Y10, Y15
+	VMOVUPS Y2, 96(BX)
+	VMULPS Y4, Y12, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y13, Y12, Y15
+	VMOVUPS Y12, 160(BX)
+	VMULPS Y4, Y6, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y3, Y10, Y15
+	VMOVUPS Y6, 64(BX)
+	VMULPS Y7, Y14, Y6
+	VADDPS Y6, Y15, Y6
+	VMULPS Y3, Y14, Y15
+	VMOVUPS Y14, 128(BX)
+	VMULPS Y7, Y8, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y5, Y1, Y5
+	VMULPS Y9, Y11, Y9
+	VADDPS Y9, Y5, Y5
+	VMULPS Y2, Y13, Y2
+	VMULPS Y12, Y4, Y9
+	VADDPS Y9, Y2, Y2
+	VMULPS Y6, Y3, Y6
+	VMULPS Y14, Y7, Y7
+	VADDPS Y7, Y6, Y6
+	VADDPS Y2, Y5, Y2
+	VADDPS Y6, Y2, Y2
+	VMULPS Y2, Y0, Y0
+	VMULPS Y4, Y4, Y2
+	VMULPS Y3, Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Y1, Y1, Y1
+	VADDPS Y1, Y2, Y1
+	VSQRTPS Y1, Y1
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y1, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y3
+	VBLENDVPS Y1, Y2, Y3, Y1
+	VMULPS Y1, Y0, Y0
+	VMAXPS constants<>+288(SB), Y0, Y0
+	VMOVUPS constants<>+288(SB), Y1
+	VDIVPS Y0, Y1, Y0
+	VMULPS Y0, Y10, Y1
+	VMULPS Y0, Y8, Y2
+	VMULPS 64(BX), Y0, Y3
+	VUNPCKLPS Y2, Y1, Y4
+	VUNPCKLPS 96(BX), Y3, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS 96(BX), Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y3
+	VSHUFPS $0xee, Y2, Y1, Y1
+	VMOVUPS X6, Mass_Diagonal+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y6, Mass_Diagonal+0(CX)(R12*1)
+	VMOVUPS X4, Mass_Diagonal+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y4, Mass_Diagonal+0(CX)(R13*1)
+	VMOVUPS X3, Mass_Diagonal+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y3, Mass_Diagonal+0(CX)(R14*1)
+	VMOVUPS X1, Mass_Diagonal+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y1, Mass_Diagonal+0(CX)(R15*1)
+	VMULPS 128(BX), Y0, Y1
+	VMULPS 160(BX), Y0, Y2
+	VMULPS 32(BX), Y0, Y0
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKLPS 0(BX), Y0, Y4
+	VSHUFPS $0x44, Y4, Y3, Y5
+	VSHUFPS $0xee, Y4, Y3, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS 0(BX), Y0, Y0
+	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0xee, Y0, Y1, Y0
+	VMOVUPS X5, Mass_Products+0(CX)(R8*1)
+	VEXTRACTF128 $1, Y5, Mass_Products+0(CX)(R12*1)
+	VMOVUPS X3, Mass_Products+0(CX)(R9*1)
+	VEXTRACTF128 $1, Y3, Mass_Products+0(CX)(R13*1)
+	VMOVUPS X2, Mass_Products+0(CX)(R10*1)
+	VEXTRACTF128 $1, Y2, Mass_Products+0(CX)(R14*1)
+	VMOVUPS X0, Mass_Products+0(CX)(R11*1)
+	VEXTRACTF128 $1, Y0, Mass_Products+0(CX)(R15*1)
+	ADDQ $WideJoint__size, AX
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
 // func prepareDistanceAVX(s *Stage, run []WideJoint)
 TEXT ·prepareDistanceAVX(SB), 0, $40-32
 	MOVQ s+0(FP), SI
@@ -16812,42 +17714,6 @@ TEXT ·prepareDistanceAVX(SB), 0, $40-32
 	JMP test
 
 next:
-	VMOVUPS WideJoint_AnchorA+64(AX), Y0
-	VMULPS WideJoint_RotationA+32(AX), Y0, Y1
-	VMOVUPS WideJoint_AnchorA+32(AX), Y2
-	VMULPS WideJoint_RotationA+64(AX), Y2, Y3
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS WideJoint_AnchorA+0(AX), Y3
-	VMULPS WideJoint_RotationA+64(AX), Y3, Y4
-	VMULPS WideJoint_RotationA+0(AX), Y0, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS WideJoint_RotationA+0(AX), Y2, Y5
-	VMULPS WideJoint_RotationA+32(AX), Y3, Y6
-	VSUBPS Y6, Y5, Y5
-	VADDPS Y1, Y1, Y1
-	VADDPS Y4, Y4, Y4
-	VADDPS Y5, Y5, Y5
-	VMULPS WideJoint_RotationA+96(AX), Y1, Y6
-	VMULPS WideJoint_RotationA+96(AX), Y4, Y7
-	VMULPS WideJoint_RotationA+96(AX), Y5, Y8
-	VADDPS Y6, Y3, Y3
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y0, Y0
-	VMULPS WideJoint_RotationA+32(AX), Y5, Y6
-	VMULPS WideJoint_RotationA+64(AX), Y4, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS WideJoint_RotationA+64(AX), Y1, Y7
-	VMULPS WideJoint_RotationA+0(AX), Y5, Y5
-	VSUBPS Y5, Y7, Y5
-	VMULPS WideJoint_RotationA+0(AX), Y4, Y4
-	VMULPS WideJoint_RotationA+32(AX), Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMOVUPS Y3, WideJoint_startLeverA+0(AX)
-	VMOVUPS Y2, WideJoint_startLeverA+32(AX)
-	VMOVUPS Y0, WideJoint_startLeverA+64(AX)
 	MOVL WideJoint_A+0(AX), R8
 	IMUL3Q $Mass__size, R8, R8
 	MOVL WideJoint_A+4(AX), R9
@@ -16902,42 +17768,6 @@ next:
 	VMOVUPS Y6, WideJoint_invInertiaA+96(AX)
 	VMOVUPS Y4, WideJoint_invInertiaA+128(AX)
 	VMOVUPS Y0, WideJoint_invInertiaA+160(AX)
-	VMOVUPS WideJoint_AnchorB+64(AX), Y0
-	VMULPS WideJoint_RotationB+32(AX), Y0, Y1
-	VMOVUPS WideJoint_AnchorB+32(AX), Y2
-	VMULPS WideJoint_RotationB+64(AX), Y2, Y3
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS WideJoint_AnchorB+0(AX), Y3
-	VMULPS WideJoint_RotationB+64(AX), Y3, Y4
-	VMULPS WideJoint_RotationB+0(AX), Y0, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS WideJoint_RotationB+0(AX), Y2, Y5
-	VMULPS WideJoint_RotationB+32(AX), Y3, Y6
-	VSUBPS Y6, Y5, Y5
-	VADDPS Y1, Y1, Y1
-	VADDPS Y4, Y4, Y4
-	VADDPS Y5, Y5, Y5
-	VMULPS WideJoint_RotationB+96(AX), Y1, Y6
-	VMULPS WideJoint_RotationB+96(AX), Y4, Y7
-	VMULPS WideJoint_RotationB+96(AX), Y5, Y8
-	VADDPS Y6, Y3, Y3
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y0, Y0
-	VMULPS WideJoint_RotationB+32(AX), Y5, Y6
-	VMULPS WideJoint_RotationB+64(AX), Y4, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS WideJoint_RotationB+64(AX), Y1, Y7
-	VMULPS WideJoint_RotationB+0(AX), Y5, Y5
-	VSUBPS Y5, Y7, Y5
-	VMULPS WideJoint_RotationB+0(AX), Y4, Y4
-	VMULPS WideJoint_RotationB+32(AX), Y1, Y1
-	VSUBPS Y1, Y4, Y1
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y2, Y2
-	VADDPS Y1, Y0, Y0
-	VMOVUPS Y3, WideJoint_startLeverB+0(AX)
-	VMOVUPS Y2, WideJoint_startLeverB+32(AX)
-	VMOVUPS Y0, WideJoint_startLeverB+64(AX)
 	MOVL WideJoint_B+0(AX), R8
 	IMUL3Q $Mass__size, R8, R8
 	MOVL WideJoint_B+4(AX), R9
@@ -17060,16 +17890,16 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMULPS Y0, Y0, Y2
 	VADDPS Y2, Y1, Y1
-	VMINPS constants<>+288(SB), Y1, Y1
-	VMULPS constants<>+320(SB), Y1, Y1
-	VMULPS constants<>+352(SB), Y1, Y2
-	VADDPS constants<>+384(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMINPS constants<>+320(SB), Y1, Y1
+	VMULPS constants<>+352(SB), Y1, Y1
+	VMULPS constants<>+384(SB), Y1, Y2
 	VADDPS constants<>+416(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+448(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+480(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+480(SB), Y1, Y1
+	VADDPS constants<>+512(SB), Y1, Y1
 	VMULPS Y1, Y6, Y2
 	VMULPS Y1, Y4, Y3
 	VMULPS Y1, Y0, Y0
@@ -17079,7 +17909,7 @@ next:
 	VMULPS Y0, Y0, Y4
 	VADDPS Y4, Y1, Y1
 	VADDPS constants<>+128(SB), Y1, Y1
-	VMOVUPS constants<>+512(SB), Y4
+	VMOVUPS constants<>+544(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y3, Y3
@@ -17172,16 +18002,16 @@ next:
 	VADDPS Y8, Y7, Y7
 	VMULPS Y6, Y6, Y8
 	VADDPS Y8, Y7, Y7
-	VMINPS constants<>+288(SB), Y7, Y7
-	VMULPS constants<>+320(SB), Y7, Y7
-	VMULPS constants<>+352(SB), Y7, Y8
-	VADDPS constants<>+384(SB), Y8, Y8
-	VMULPS Y7, Y8, Y8
+	VMINPS constants<>+320(SB), Y7, Y7
+	VMULPS constants<>+352(SB), Y7, Y7
+	VMULPS constants<>+384(SB), Y7, Y8
 	VADDPS constants<>+416(SB), Y8, Y8
 	VMULPS Y7, Y8, Y8
 	VADDPS constants<>+448(SB), Y8, Y8
+	VMULPS Y7, Y8, Y8
+	VADDPS constants<>+480(SB), Y8, Y8
 	VMULPS Y7, Y8, Y7
-	VADDPS constants<>+480(SB), Y7, Y7
+	VADDPS constants<>+512(SB), Y7, Y7
 	VMULPS Y7, Y12, Y8
 	VMULPS Y7, Y10, Y9
 	VMULPS Y7, Y6, Y6
@@ -17191,7 +18021,7 @@ next:
 	VMULPS Y6, Y6, Y10
 	VADDPS Y10, Y7, Y7
 	VADDPS constants<>+128(SB), Y7, Y7
-	VMOVUPS constants<>+512(SB), Y10
+	VMOVUPS constants<>+544(SB), Y10
 	VDIVPS Y7, Y10, Y7
 	VMULPS Y7, Y8, Y8
 	VMULPS Y7, Y9, Y9
@@ -17340,11 +18170,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y1, Y1
 	VMULPS Y0, Y1, Y1
 	VMULPS WideJoint_Damping(AX), Y0, Y2
-	VMULPS constants<>+832(SB), Y1, Y3
+	VMULPS constants<>+864(SB), Y1, Y3
 	VMINPS constants<>+128(SB), Y3, Y3
 	VMULPS Y3, Y1, Y1
 	VADDPS Y1, Y2, Y1
-	VMAXPS constants<>+992(SB), Y1, Y1
+	VMAXPS constants<>+1024(SB), Y1, Y1
 	VMOVUPS constants<>+128(SB), Y2
 	VDIVPS Y1, Y2, Y1
 	VMOVUPS WideJoint_AxisLocked(AX), Y2
@@ -17803,8 +18633,8 @@ next:
 	VMOVUPS WideJoint_springError+64(AX), Y5
 	VMULPS WideJoint_Stiffness(AX), Y5, Y9
 	VMULPS WideJoint_BiasRate(AX), Y5, Y5
-	VMINPS constants<>+544(SB), Y5, Y5
-	VMAXPS constants<>+576(SB), Y5, Y5
+	VMINPS constants<>+576(SB), Y5, Y5
+	VMAXPS constants<>+608(SB), Y5, Y5
 	VMOVUPS WideJoint_Impulses+160(AX), Y11
 	VMULPS WideJoint_springCompliance+64(AX), Y11, Y14
 	VADDPS Y14, Y5, Y5
@@ -17838,8 +18668,8 @@ next:
 	VMOVUPS Y0, 96(BX)
 	VMINPS constants<>+0(SB), Y11, Y0
 	VMULPS WideJoint_BiasRate(AX), Y0, Y0
-	VMINPS constants<>+544(SB), Y0, Y0
-	VMAXPS constants<>+576(SB), Y0, Y0
+	VMINPS constants<>+576(SB), Y0, Y0
+	VMAXPS constants<>+608(SB), Y0, Y0
 	VADDPS Y0, Y14, Y0
 	VMULPS Y0, Y5, Y0
 	VSUBPS Y0, Y1, Y0
@@ -17860,8 +18690,8 @@ next:
 	VMULPS Stage_invStep(SI), Y9, Y9
 	VMINPS constants<>+0(SB), Y4, Y11
 	VMULPS WideJoint_BiasRate(AX), Y11, Y11
-	VMINPS constants<>+544(SB), Y11, Y11
-	VMAXPS constants<>+576(SB), Y11, Y11
+	VMINPS constants<>+576(SB), Y11, Y11
+	VMAXPS constants<>+608(SB), Y11, Y11
 	VADDPS Y11, Y9, Y9
 	VMULPS Y9, Y5, Y5
 	VSUBPS Y5, Y1, Y1
@@ -18591,96 +19421,100 @@ DATA constants<>+256(SB)/8, $0x42c8000042c80000 // 100
 DATA constants<>+264(SB)/8, $0x42c8000042c80000 // 100
 DATA constants<>+272(SB)/8, $0x42c8000042c80000 // 100
 DATA constants<>+280(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+288(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+296(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+304(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+312(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+320(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+328(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+336(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+344(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+352(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+360(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+368(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+376(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+384(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+392(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+400(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+408(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+416(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+424(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+432(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+440(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+448(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+456(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+464(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+472(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+480(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+488(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+496(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+504(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+512(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+520(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+528(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+536(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+544(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+552(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+560(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+568(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+576(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+584(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+592(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+600(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+608(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+616(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+624(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+632(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+640(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+648(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+656(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+664(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+672(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+680(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+688(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+696(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+704(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+712(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+720(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+728(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+736(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+744(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+752(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+760(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+768(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+776(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+784(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+792(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+800(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+808(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+816(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+824(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+832(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+840(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+848(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+856(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+864(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+872(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+880(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+888(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+896(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+904(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+912(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+920(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+928(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+936(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+944(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+952(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+960(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+968(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+976(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+984(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+992(SB)/8, $0x3089705f3089705f // 1e-09
-DATA constants<>+1000(SB)/8, $0x3089705f3089705f // 1e-09
-DATA constants<>+1008(SB)/8, $0x3089705f3089705f // 1e-09
-DATA constants<>+1016(SB)/8, $0x3089705f3089705f // 1e-09
-GLOBL constants<>(SB), RODATA|NOPTR, $1024
+DATA constants<>+288(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+296(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+304(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+312(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+320(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+328(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+336(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+344(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+352(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+360(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+368(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+376(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+384(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+392(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+400(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+408(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+416(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+424(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+432(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+440(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+448(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+456(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+464(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+472(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+480(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+488(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+496(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+504(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+512(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+520(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+528(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+536(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+544(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+552(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+560(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+568(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+576(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+584(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+592(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+600(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+608(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+616(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+624(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+632(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+640(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+648(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+656(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+664(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+672(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+680(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+688(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+696(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+704(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+712(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+720(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+728(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+736(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+744(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+752(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+760(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+768(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+776(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+784(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+792(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+800(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+808(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+816(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+824(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+832(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+840(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+848(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+856(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+864(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+872(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+880(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+888(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+896(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+904(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+912(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+920(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+928(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+936(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+944(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+952(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+960(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+968(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+976(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+984(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+992(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1000(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1008(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1016(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1024(SB)/8, $0x3089705f3089705f // 1e-09
+DATA constants<>+1032(SB)/8, $0x3089705f3089705f // 1e-09
+DATA constants<>+1040(SB)/8, $0x3089705f3089705f // 1e-09
+DATA constants<>+1048(SB)/8, $0x3089705f3089705f // 1e-09
+GLOBL constants<>(SB), RODATA|NOPTR, $1056

@@ -44,6 +44,8 @@ func pushFourRevisedAVX(s *Stage, run []Four) { pushFourRevisedPlain(s, run) }
 
 func relaxFourRevisedAVX(s *Stage, run []Four) { relaxFourRevisedPlain(s, run) }
 
+func stabilisePointAVX(s *Stage, run []WideJoint) { stabilisePointPlain(s, run) }
+
 func preparePointAVX(s *Stage, run []WideJoint) { preparePointPlain(s, run) }
 
 func updatePointAVX(s *Stage, run []WideJoint) { updatePointPlain(s, run) }
@@ -56,6 +58,8 @@ func relaxPointAVX(s *Stage, run []WideJoint) { relaxPointPlain(s, run) }
 
 func storePointAVX(s *Stage, run []WideJoint) { storePointPlain(s, run) }
 
+func stabiliseAngularAVX(s *Stage, run []WideJoint) { stabiliseAngularPlain(s, run) }
+
 func prepareAngularAVX(s *Stage, run []WideJoint) { prepareAngularPlain(s, run) }
 
 func updateAngularAVX(s *Stage, run []WideJoint) { updateAngularPlain(s, run) }
@@ -67,6 +71,8 @@ func pushAngularAVX(s *Stage, run []WideJoint) { pushAngularPlain(s, run) }
 func relaxAngularAVX(s *Stage, run []WideJoint) { relaxAngularPlain(s, run) }
 
 func storeAngularAVX(s *Stage, run []WideJoint) { storeAngularPlain(s, run) }
+
+func stabiliseDistanceAVX(s *Stage, run []WideJoint) { stabiliseDistancePlain(s, run) }
 
 func prepareDistanceAVX(s *Stage, run []WideJoint) { prepareDistancePlain(s, run) }
 

@@ -58,7 +58,6 @@ type WideJoint struct {
 	leverA, leverB           [3]Vector // and now
 	separation               [3]Vector // from B's anchor to A's; of a distance joint, as a unit vector
 	pointMass                [6]Vector // a factorisation
-	spinDecayA, spinDecayB   Vector
 
 	// The caller sets these once too, but a point joint has no use for them or for what follows.
 	SwingLocked, AxisLocked Vector // 1 or 0: x and y are locked; z is locked
@@ -85,6 +84,13 @@ func (j *WideJoint) Clear() {
 
 type jointKernel struct{ vector, plain func(*Stage, []WideJoint) }
 
+// StabiliseJoints must run on all of a tick's wide joints before [Prepare] runs on any. It raises
+// the inertia in [Stage.Masses] of the bodies that are so small for their load that they would shake.
+func (s *Stage) StabiliseJoints(kind JointKind, joints []WideJoint) {
+	k := jointKernels[kind].stabilise
+	dispatch(s, joints, k.vector, k.plain)
+}
+
 // RunJoints runs a pass on wide joints of one kind, one after another. [Bounce] does nothing.
 func (s *Stage) RunJoints(pass Pass, kind JointKind, joints []WideJoint) {
 	k := &jointKernels[kind]
@@ -106,29 +112,32 @@ func (s *Stage) RunJoints(pass Pass, kind JointKind, joints []WideJoint) {
 	}
 }
 
-var jointKernels = [JointKinds]struct{ prepare, update, warm, push, relax, store jointKernel }{
+var jointKernels = [JointKinds]struct{ stabilise, prepare, update, warm, push, relax, store jointKernel }{
 	PointJoint: {
-		prepare: jointKernel{preparePointAVX, preparePointPlain},
-		update:  jointKernel{updatePointAVX, updatePointPlain},
-		warm:    jointKernel{warmPointAVX, warmPointPlain},
-		push:    jointKernel{pushPointAVX, pushPointPlain},
-		relax:   jointKernel{relaxPointAVX, relaxPointPlain},
-		store:   jointKernel{storePointAVX, storePointPlain},
+		stabilise: jointKernel{stabilisePointAVX, stabilisePointPlain},
+		prepare:   jointKernel{preparePointAVX, preparePointPlain},
+		update:    jointKernel{updatePointAVX, updatePointPlain},
+		warm:      jointKernel{warmPointAVX, warmPointPlain},
+		push:      jointKernel{pushPointAVX, pushPointPlain},
+		relax:     jointKernel{relaxPointAVX, relaxPointPlain},
+		store:     jointKernel{storePointAVX, storePointPlain},
 	},
 	AngularJoint: {
-		prepare: jointKernel{prepareAngularAVX, prepareAngularPlain},
-		update:  jointKernel{updateAngularAVX, updateAngularPlain},
-		warm:    jointKernel{warmAngularAVX, warmAngularPlain},
-		push:    jointKernel{pushAngularAVX, pushAngularPlain},
-		relax:   jointKernel{relaxAngularAVX, relaxAngularPlain},
-		store:   jointKernel{storeAngularAVX, storeAngularPlain},
+		stabilise: jointKernel{stabiliseAngularAVX, stabiliseAngularPlain},
+		prepare:   jointKernel{prepareAngularAVX, prepareAngularPlain},
+		update:    jointKernel{updateAngularAVX, updateAngularPlain},
+		warm:      jointKernel{warmAngularAVX, warmAngularPlain},
+		push:      jointKernel{pushAngularAVX, pushAngularPlain},
+		relax:     jointKernel{relaxAngularAVX, relaxAngularPlain},
+		store:     jointKernel{storeAngularAVX, storeAngularPlain},
 	},
 	DistanceJoint: {
-		prepare: jointKernel{prepareDistanceAVX, prepareDistancePlain},
-		update:  jointKernel{updateDistanceAVX, updateDistancePlain},
-		warm:    jointKernel{warmDistanceAVX, warmDistancePlain},
-		push:    jointKernel{pushDistanceAVX, pushDistancePlain},
-		relax:   jointKernel{relaxDistanceAVX, relaxDistancePlain},
-		store:   jointKernel{storeDistanceAVX, storeDistancePlain},
+		stabilise: jointKernel{stabiliseDistanceAVX, stabiliseDistancePlain},
+		prepare:   jointKernel{prepareDistanceAVX, prepareDistancePlain},
+		update:    jointKernel{updateDistanceAVX, updateDistancePlain},
+		warm:      jointKernel{warmDistanceAVX, warmDistancePlain},
+		push:      jointKernel{pushDistanceAVX, pushDistancePlain},
+		relax:     jointKernel{relaxDistanceAVX, relaxDistancePlain},
+		store:     jointKernel{storeDistanceAVX, storeDistancePlain},
 	},
 }

@@ -36,6 +36,10 @@ const (
 // maxJointBias bounds the speed at which an error is corrected, in m/s or rad/s.
 const maxJointBias = 10
 
+// maxGeometricStiffness is the greatest u that one joint may have; see [jointKernel.stabilise]. It
+// leaves room for a body's other joints, and for a load that grows within the tick.
+const maxGeometricStiffness = 0.2
+
 // jointKernel is a kernel over wide joints of one kind.
 type jointKernel struct {
 	*kernel
@@ -49,6 +53,7 @@ func jointKernels() (kernels []*kernel) {
 			write(j)
 			kernels = append(kernels, j.kernel)
 		}
+		add("stabilise", jointKernel.stabilise)
 		add("prepare", jointKernel.prepare)
 		add("update", jointKernel.update)
 		add("warm", jointKernel.warmStart)
@@ -98,25 +103,55 @@ func jointBody(side, name string) quadRef {
 	return quadRef{table: "Bodies", record: "Body", index: side, indexOwner: "WideJoint", field: name, element: -1}
 }
 
-func (j jointKernel) gatherMass(side, name string) [4]*op {
-	return j.gather(quadRef{table: "Masses", record: "Mass", index: side, indexOwner: "WideJoint", field: name, element: -1})
+func jointMass(side, name string) quadRef {
+	return quadRef{table: "Masses", record: "Mass", index: side, indexOwner: "WideJoint", field: name, element: -1}
 }
 
 func (j jointKernel) invInertia(side string) tensor { return j.getMatrix("invInertia" + side) }
 
-// prepare turns the anchors and frames into the world's axes, and loads the masses.
+// turning returns the part of a point's inverse mass that comes from a body's rotation: the matrix
+// that takes an impulse λ on the lever r to (I⁻¹(r × λ)) × r.
+func turning(inertia tensor, r vec) tensor {
+	minus := vec{}.sub(r)
+	arms := [3]vec{{nil, r[2], minus[1]}, {minus[2], nil, r[0]}, {r[1], minus[0], nil}} // r × each axis
+	responses := [3]vec{inertia.apply(arms[0]), inertia.apply(arms[1]), inertia.apply(arms[2])}
+	return symmetric(func(p, q int) *op { return arms[p].dot(responses[q]) })
+}
+
+// stabilise turns the anchors into the world's axes, and keeps small bodies from shaking.
+//
+// A force f on the lever r resists the body's rotation, with the geometric stiffness f·r. That is
+// integrated explicitly, which is stable only while u = h²·f·r/I, summed over the body's joints,
+// is below 4. So for this tick the body's inertia is raised, if the last tick's force needs it.
+func (j jointKernel) stabilise() {
+	impulse := j.getVec("Impulses", pointImpulse)
+	if j.kind == distanceJoint {
+		impulse = j.axisImpulse()
+	}
+	load := impulse.dot(impulse).sqrt().mul(j.setting("step"))
+	for _, side := range sides() {
+		r := j.getQuat("Rotation" + side).rotate(j.getVec("Anchor"+side, 0))
+		j.setVec("startLever"+side, 0, r)
+		diagonal, products := j.gather(jointMass(side, "Diagonal")), j.gather(jointMass(side, "Products"))
+		k := turning(tensor{diagonal[0], diagonal[1], diagonal[2], products[0], products[1], products[2]}, r)
+		twiceU := load.mul(k[0].add(k[1]).add(k[2])).mul(r.dot(r).sqrt().inverse()) // the trace is 2·r²/I
+		scale := j.number(2 * maxGeometricStiffness).div(twiceU.max(j.number(2 * maxGeometricStiffness)))
+		j.scatter(jointMass(side, "Diagonal"), xyz(diagonal).scale(scale).withW(diagonal[3]))
+		j.scatter(jointMass(side, "Products"), xyz(products).scale(scale).withW(products[3]))
+	}
+}
+
+// prepare turns the frames into the world's axes, and loads the masses.
 func (j jointKernel) prepare() {
 	for _, side := range sides() {
-		rotation := j.getQuat("Rotation" + side)
-		j.setVec("startLever"+side, 0, rotation.rotate(j.getVec("Anchor"+side, 0)))
 		if j.kind != distanceJoint {
-			frame := rotation.mul(j.getQuat("Frame" + side))
+			frame := j.getQuat("Rotation" + side).mul(j.getQuat("Frame" + side))
 			j.setAll("startFrame"+side, 0, frame.v[0], frame.v[1], frame.v[2], frame.w)
 		}
-		diagonal := j.gatherMass(side, "Diagonal")
+		diagonal := j.gather(jointMass(side, "Diagonal"))
 		j.set("invMass"+side, diagonal[3])
 		j.setVec("invInertia"+side, 0, xyz(diagonal))
-		j.setVec("invInertia"+side, 3, xyz(j.gatherMass(side, "Products")))
+		j.setVec("invInertia"+side, 3, xyz(j.gather(jointMass(side, "Products"))))
 	}
 	zero := j.number(0)
 	j.setAll("PointTotal", 0, zero, zero, zero)
@@ -150,31 +185,16 @@ func (j jointKernel) update() {
 	}
 }
 
-// updatePoint factorises (1 + compliance)·K, where K·λ = λ/m + (I⁻¹(r × λ)) × r summed over both bodies.
-//
-// A force f on the lever r also resists the body's rotation, with the geometric stiffness f·r. That
-// makes a small body shake under a heavy load, once u = h²·f·r/I nears 1. So the body's spin is
-// damped by backward Euler, which is phased in from u = ½ on.
+// updatePoint factorises (1 + compliance)·K, where K is the point's inverse effective mass.
 func (j jointKernel) updatePoint(levers [2]vec) factorisation {
-	one := j.number(1)
-	impulse := j.getVec("Impulses", pointImpulse)
-	load := impulse.dot(impulse).sqrt().mul(j.setting("step"))
 	mass := j.get("invMassA").add(j.get("invMassB"))
 	k := tensor{mass, mass, mass}
 	for i, side := range sides() {
-		r, minus := levers[i], vec{}.sub(levers[i])
-		arms := [3]vec{{nil, r[2], minus[1]}, {minus[2], nil, r[0]}, {r[1], minus[0], nil}} // r × each axis
-		inertia := j.invInertia(side)
-		responses := [3]vec{inertia.apply(arms[0]), inertia.apply(arms[1]), inertia.apply(arms[2])}
-		turning := symmetric(func(p, q int) *op { return arms[p].dot(responses[q]) })
-		for e := range k {
-			k[e] = k[e].add(turning[e])
+		for e, x := range turning(j.invInertia(side), levers[i]) {
+			k[e] = k[e].add(x)
 		}
-		twiceU := load.mul(turning[0].add(turning[1]).add(turning[2])).mul(r.dot(r).sqrt().inverse())
-		phase := twiceU.sub(one).max(j.number(0)).min(one)
-		j.set("spinDecay"+side, j.number(2).div(j.number(2).add(twiceU.mul(phase))))
 	}
-	softening := one.add(j.get("Compliance"))
+	softening := j.number(1).add(j.get("Compliance"))
 	for e := range k {
 		k[e] = k[e].mul(softening)
 	}

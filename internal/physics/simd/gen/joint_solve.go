@@ -89,11 +89,6 @@ func (j jointKernel) solve(bias bool) {
 		j.apply(m, direction.scale(change[2]), vec{})
 		return
 	}
-	if bias {
-		for i, side := range sides() {
-			m.spins[i] = m.spins[i].scale(j.get("spinDecay" + side))
-		}
-	}
 	pointMass, before := factorisation(j.getMatrix("pointMass")), j.getVec("Impulses", pointImpulse)
 	velocity := j.anchorVelocity(m)
 	var linear, angular vec
