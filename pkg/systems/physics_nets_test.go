@@ -113,19 +113,21 @@ func TestPhysicsARagdollMovesAsTheDirectSolverHasIt(t *testing.T) {
 		for i := range worlds {
 			l := edition2()
 			l.head, l.params = l.head+"\nsubsteps: 32", "gravity: 0, sleep: false"
-			l.randomRagdoll("r", seed, geom.Vec3{}, 0.5)
+			l.randomRagdoll("r", seed, geom.Vec3{}, 0.15)
 			if i == 1 {
 				l.dynamic("speck", "mass: 1e-6, collider: none").joint("a: speck, b: r0, joint: slider")
 			}
-			worlds[i] = l.load(t).To(45)
+			worlds[i] = l.load(t).To(20) // before any limit is hit, which is softer
 			expectIterative(t, worlds[i], i == 0)
 		}
 		for i, kind := range ragdollJoints() {
 			name := fmt.Sprint("r", i+1)
 			what := fmt.Sprintf("seed %d, %s: ", seed, kind)
 			got, want := readingOf(t, worlds[0], name), readingOf(t, worlds[1], name)
-			nearPoint(t, what+"place", worlds[0].Position(name), worlds[1].Position(name), 0.02)
-			near(t, what+"position", got.Position, want.Position, 0.05)
+			nearPoint(t, what+"place", worlds[0].Position(name), worlds[1].Position(name), 0.001)
+			near(t, what+"position", got.Position, want.Position, 0.003)
+			near(t, what+"speed", got.Speed, want.Speed, 0.03)
+			near(t, what+"force", got.Force, want.Force, 0.05+0.05*math.Abs(want.Force))
 		}
 	}
 }
