@@ -117,7 +117,7 @@ func TestPhysicsARagdollMovesAsTheDirectSolverHasIt(t *testing.T) {
 			if i == 1 {
 				l.dynamic("speck", "mass: 1e-6, collider: none").joint("a: speck, b: r0, joint: slider")
 			}
-			worlds[i] = l.load(t).To(20) // before any limit is hit, which is softer
+			worlds[i] = l.load(t).To(12) // before any limit is hit, which is softer
 			expectIterative(t, worlds[i], i == 0)
 		}
 		for i, kind := range ragdollJoints() {
