@@ -131,6 +131,12 @@ push -1, aim 3 20, late 4 4, jump 1 pressed,
 			t.Errorf("%s is\n%swant\n%s", log, got, want)
 		}
 	}
+
+	// Each value of aim has a limit on one side only. Random inputs must stay near it.
+	f.run(0, "lsd", "run", "--random-inputs", "1", "-o", "random.lsdt")
+	if log := f.read("replayed.log"); log == want || strings.Contains(log, "e+") {
+		t.Errorf("random inputs gave\n%s", log)
+	}
 }
 
 func TestGoingBack(t *testing.T) {

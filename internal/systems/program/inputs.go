@@ -80,9 +80,11 @@ func (d *declarations) addChannels(a actionDecl) error {
 	return nil
 }
 
-func boundAt(bounds []float64, i int, fallback float64) float64 {
-	if len(bounds) == 0 {
-		return fallback
+// boundAt returns one side's bound of a channel, or the infinity that stands for none. JSON has no
+// infinity, so a program writes the largest float in its place.
+func boundAt(bounds []float64, i int, none float64) float64 {
+	if len(bounds) == 0 || bounds[i%len(bounds)] == math.Copysign(math.MaxFloat64, none) {
+		return none
 	}
 	return bounds[i%len(bounds)]
 }
