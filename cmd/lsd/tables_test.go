@@ -243,7 +243,7 @@ func TestEveryFormatHoldsTheSameCells(t *testing.T) {
 // firstDifference returns the first row in which a column of the table differs from rows, or −1.
 func firstDifference(t *testing.T, read *table.Table, column string, rows []row) int {
 	var same func(i int) bool
-	switch want := (table.Want{Name: column}); column {
+	switch want := (table.ColumnQuery{Name: column}); column {
 	case "member", "oid", "eid", "commit":
 		cells, err := read.Texts(want)
 		must(t, err)

@@ -43,16 +43,16 @@ func (c *compiler) requireCanTouch(n ast.Node, query *contactQuery, object scene
 	if blocked == scene.NoRow {
 		return
 	}
-	why, hint := explainBarrier(barrierOf(blocked), query.others == nil)
+	why, hint := explainFilter(barrierOf(blocked), query.others == nil)
 	if requireAll && len(subjects) > 1 {
 		hint += "; or narrow the glob to leave it out"
 	}
 	c.failWithHint(n, hint, "%q can never %s: %s", c.l.Bundle().Ref(blocked), action, why)
 }
 
-// explainBarrier returns why two bodies cannot collide, and how to change that. needsDepth is set for
+// explainFilter returns why two bodies cannot collide, and how to change that. needsDepth is set for
 // penetration, which a sensor's overlap does not satisfy.
-func explainBarrier(b physics.Barrier, needsDepth bool) (why, hint string) {
+func explainFilter(b physics.Barrier, needsDepth bool) (why, hint string) {
 	switch b {
 	case physics.NoCollider:
 		return "it has no collider", "give it one in the table bodies; of a compound body, ask the parts"

@@ -50,7 +50,7 @@ their state differs, and how far their poses drift. Exit 1 if the state or the l
 }
 
 func printDiff(p *printer, first, second string, c *replay.Comparison) {
-	sides := report.Sides{Expected: "A", Actual: "B"}
+	sides := report.RunLabels{Expected: "A", Actual: "B"}
 	names := []styled{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
 	var sections []report.Section
 	if d := c.Divergence; d == nil {

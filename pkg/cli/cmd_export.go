@@ -50,7 +50,7 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
 			if info, err := os.Stat(output); err == nil && info.IsDir() || outfile.NamesFolder(output) {
 				return a.exportProject(cmd, reader, args[0], output)
 			}
-			if err := outfile.Spare(output, args[0]); err != nil {
+			if err := outfile.CheckNotInput(output, args[0]); err != nil {
 				return err
 			}
 			if strings.EqualFold(filepath.Ext(output), ".glb") {

@@ -177,7 +177,7 @@ func (f gateFlags) writeReports(verdicts []*replay.Verdict) error {
 		if out.path == "" {
 			continue
 		}
-		if err := outfile.Spare(out.path, inputs...); err != nil {
+		if err := outfile.CheckNotInput(out.path, inputs...); err != nil {
 			return err
 		}
 		if err := outfile.Write(out.path, func(w io.Writer) error { return out.write(w, verdicts) }); err != nil {

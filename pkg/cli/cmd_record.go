@@ -89,7 +89,7 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 		return err
 	}
 	defer w.Close()
-	if err := cmp.Or(a.warn(project.Warnings...), outfile.SpareForTrace(f.output, project.Reads...)); err != nil {
+	if err := cmp.Or(a.warn(project.Warnings...), outfile.CheckTraceOutput(f.output, project.Reads...)); err != nil {
 		return err
 	}
 	header.Settings.Live, header.Settings.OwnInputs = true, true

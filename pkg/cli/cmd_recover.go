@@ -23,7 +23,7 @@ journalled, and say which ticks were lost. FILE is left as it is.`,
 		Example: "  lsd recover run.lsdt.partial -o run.lsdt",
 		Args:    argCount(1, 1, "one file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := outfile.SpareForTrace(output, args[0]); err != nil {
+			if err := outfile.CheckTraceOutput(output, args[0]); err != nil {
 				return err
 			}
 			recovery, err := replay.RecoverFile(cmd.Context(), args[0], output, a.replayOptions("recovering"))

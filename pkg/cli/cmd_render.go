@@ -86,7 +86,7 @@ are only to look at.`,
 	return cmd
 }
 
-func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s sceneFlags, args []string) (*images.Summary, error) {
+func (a *app) renderScene(cmd *cobra.Command, f *images.Job, s sceneFlags, args []string) (*images.Summary, error) {
 	project, err := a.build(cmd, s, args)
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (a *app) renderScene(cmd *cobra.Command, f *images.Film, s sceneFlags, args
 	return f.Draw(source)
 }
 
-func (a *app) renderTrace(cmd *cobra.Command, f *images.Film, s sceneFlags, args []string) (*images.Summary, error) {
+func (a *app) renderTrace(cmd *cobra.Command, f *images.Job, s sceneFlags, args []string) (*images.Summary, error) {
 	reader, err := s.openTrace(args[0])
 	if err != nil {
 		return nil, err

@@ -106,11 +106,11 @@ func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings 
 }
 
 func printReplay(p *printer, name string, r *replay.Result) {
-	uncompared := report.Uncompared(r.FieldsAdded, r.FieldsRemoved, report.Recorded())
+	uncompared := report.Uncompared(r.FieldsAdded, r.FieldsRemoved, report.ReplayLabels())
 	switch {
 	case r.Divergence != nil:
 		p.line(bad.s("✗ "), strong.s(name), plain.s(" diverges at tick "), strong.f("%d", r.Divergence.Tick))
-		printSections(p, append(report.Explain(r.Divergence, report.Recorded()), report.Closeness(r.Closeness), uncompared)...)
+		printSections(p, append(report.Explain(r.Divergence, report.ReplayLabels()), report.Closeness(r.Closeness), uncompared)...)
 		printHint(p, report.Advice(r.Divergence, "record the trace again"))
 		return
 	case r.Reproduced:

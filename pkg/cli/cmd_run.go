@@ -91,7 +91,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	default:
 		plan.Table, err = scene.ReadInputs(f.inputs)
 	}
-	err = cmp.Or(err, outfile.SpareForTrace(f.output, append(plan.Project.Reads, f.inputs)...))
+	err = cmp.Or(err, outfile.CheckTraceOutput(f.output, append(plan.Project.Reads, f.inputs)...))
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ input closes the traces.`,
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(a.warn(project.Warnings...), outfile.SpareForTrace(f.output, project.Reads...)); err != nil {
+			if err := cmp.Or(a.warn(project.Warnings...), outfile.CheckTraceOutput(f.output, project.Reads...)); err != nil {
 				return err
 			}
 			config.Bundle = project.Bundle

@@ -35,7 +35,7 @@ same system and object.`,
   lsd shrink found.lsdt -o small.lsdt`,
 		Args: argCount(1, 1, "one trace"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := outfile.SpareForTrace(output, args[0]); err != nil {
+			if err := outfile.CheckTraceOutput(output, args[0]); err != nil {
 				return err
 			}
 			reader, err := trace.OpenFile(args[0])
@@ -82,7 +82,7 @@ func (a *app) shrink(ctx context.Context, r *trace.Reader, scenePath, output str
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(a.warn(today.Warnings...), outfile.SpareForTrace(output, today.Reads...)); err != nil {
+	if err := cmp.Or(a.warn(today.Warnings...), outfile.CheckTraceOutput(output, today.Reads...)); err != nil {
 		return nil, err
 	}
 	return replay.ShrinkOn(ctx, r, today, opts)

@@ -131,7 +131,7 @@ func (a *app) view(cmd *cobra.Command, req view.Request, opts replay.Options, sc
 		}
 		inputs = slices.Concat(inputs, req.Scene.Reads)
 	}
-	if err := outfile.Spare(output, inputs...); err != nil {
+	if err := outfile.CheckNotInput(output, inputs...); err != nil {
 		return err
 	}
 	var summary view.Summary

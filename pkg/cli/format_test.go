@@ -16,7 +16,7 @@ func TestFormatting(t *testing.T) {
 		{formatMicros(3_599_983_333), "59m59.983333s"}, {formatMicros(math.MaxInt64), "9,223,372,036,854s"},
 		{roughDuration(9_171_234), "9.17ms"}, {roughDuration(time.Hour + 400*time.Millisecond), "1h0m0s"},
 		{shellQuote("a/b.lsdt"), "a/b.lsdt"}, {shellQuote("it's $5"), `'it'\''s $5'`},
-		{report.Harmless("café\t\x1b\x7f\u2028\xff"), `café\t\x1b\x7f\u2028` + "\uFFFD"},
+		{report.EscapeControls("café\t\x1b\x7f\u2028\xff"), `café\t\x1b\x7f\u2028` + "\uFFFD"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("found %q, expected %q", c[0], c[1])

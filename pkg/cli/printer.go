@@ -82,7 +82,7 @@ func (p *printer) columns() int {
 func (p *printer) render(spans ...styled) string {
 	var b strings.Builder
 	for _, s := range spans {
-		text := report.Harmless(s.text)
+		text := report.EscapeControls(s.text)
 		if style, ok := p.styles[s.style]; ok && text != "" {
 			text = style.Render(text)
 		}
@@ -126,7 +126,7 @@ func (p *printer) table(rows [][]styled) {
 				widths = append(widths, 0)
 			}
 			if i < len(row)-1 { // the last cell of a row does not widen its column
-				widths[i] = max(widths[i], lipgloss.Width(report.Harmless(cell.text)))
+				widths[i] = max(widths[i], lipgloss.Width(report.EscapeControls(cell.text)))
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func (p *printer) table(rows [][]styled) {
 		line := []styled{plain.s("  ")}
 		for i, cell := range row {
 			if widths[i] > 0 || cell.text != "" {
-				line = append(line, cell, plain.s(strings.Repeat(" ", max(widths[i]-lipgloss.Width(report.Harmless(cell.text)), 0)+2)))
+				line = append(line, cell, plain.s(strings.Repeat(" ", max(widths[i]-lipgloss.Width(report.EscapeControls(cell.text)), 0)+2)))
 			}
 		}
 		p.line(line...)

@@ -47,7 +47,7 @@ func Gate(tb testing.TB, registry runtime.Registry, paths ...string) {
 		if v.OK {
 			logf = tb.Logf
 		}
-		text := report.Harmless(v.Path+": "+report.Headline(v)) + "\n" + report.Text(report.Details(v, "run the test with LSD_UPDATE=1"))
+		text := report.EscapeControls(v.Path+": "+report.Headline(v)) + "\n" + report.Text(report.Details(v, "run the test with LSD_UPDATE=1"))
 		logf("%s", report.EscapeWorkflowCommands(strings.TrimSpace(text)))
 	}
 }
@@ -71,15 +71,15 @@ func SelfTest(tb testing.TB, registry runtime.Registry, path string) {
 	proof, err := replay.SelfTest(tb.Context(), plan, replay.Options{Registry: registry})
 	must(tb, err)
 	for _, w := range proof.Warnings {
-		tb.Logf("warning: %s", report.EscapeWorkflowCommands(report.Harmless(w.Error())))
+		tb.Logf("warning: %s", report.EscapeWorkflowCommands(report.EscapeControls(w.Error())))
 	}
 	for _, t := range proof.Trials {
 		if t.Skipped != "" {
-			tb.Logf("skipped the trial %s: %s", t.Name, report.EscapeWorkflowCommands(report.Harmless(t.Skipped)))
+			tb.Logf("skipped the trial %s: %s", t.Name, report.EscapeWorkflowCommands(report.EscapeControls(t.Skipped)))
 		}
 	}
 	if !proof.OK() {
-		text := report.Harmless(path+" "+report.SelfTestHeadline(proof)) + "\n" + report.Text([]report.Section{report.SelfTestValues(proof)})
+		text := report.EscapeControls(path+" "+report.SelfTestHeadline(proof)) + "\n" + report.Text([]report.Section{report.SelfTestValues(proof)})
 		tb.Errorf("%s  hint: %s", report.EscapeWorkflowCommands(text), report.SelfTestHint(proof))
 	}
 }
@@ -114,7 +114,7 @@ func must(tb testing.TB, err error) {
 		lines = append(lines, "hint: "+hint)
 	}
 	for i, line := range lines {
-		lines[i] = report.Harmless(line)
+		lines[i] = report.EscapeControls(line)
 	}
 	tb.Fatalf("%s", report.EscapeWorkflowCommands(strings.Join(lines, "\n")))
 }

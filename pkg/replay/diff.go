@@ -266,18 +266,18 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, compare sc
 		if len(more) > len(writes) { // a write that one run makes and the other does not is the one to name
 			writes = more
 			d.Writers = []string{}
-			diag.ownWriter = diag.noteWriters(writes, r.Header().Schema.Systems, found)
+			diag.userWriter = diag.noteWriters(writes, r.Header().Schema.Systems, found)
 		}
 	}
 	if writes == nil {
 		writes = diag.programWrites(b, found)
-		diag.ownWriter = diag.noteWriters(writes, b.Header().Schema.Systems, found)
+		diag.userWriter = diag.noteWriters(writes, b.Header().Schema.Systems, found)
 	}
 	d.Cause = d.likeliestCause()
 	if bothLoad {
 		d.Cause, err = diag.findCause(true, bothReproduce)
 	}
-	diag.leadWithOwnWriter(writes, found)
+	diag.listUserWriterFirst(writes, found)
 	return err
 }
 

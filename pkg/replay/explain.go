@@ -30,7 +30,7 @@ type diagnosis struct {
 
 	foundHashes *state.Hashes // what config gave at the divergence, or nil unless it was played from tick 0
 	afterJump   bool          // the divergence was found after a restore or a seek
-	ownWriter   string        // the first writer of what differs that did not come with lsd, or ""
+	userWriter  string        // the first writer of what differs that did not come with lsd, or ""
 }
 
 // explain fills in the divergence at which a checker has stopped. It may step that checker's world
@@ -73,12 +73,12 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, l
 	if err != nil {
 		return err
 	}
-	diag.ownWriter = diag.noteWriters(writes, c.schemas.actual.Systems, found)
+	diag.userWriter = diag.noteWriters(writes, c.schemas.actual.Systems, found)
 	d.Cause, err = diag.findCause(reference != nil, reproduces)
 	if err != nil {
 		return err
 	}
-	diag.leadWithOwnWriter(writes, found)
+	diag.listUserWriterFirst(writes, found)
 	d.noteProgram(config.bundle)
 	if reproduces && (d.Cause == SceneChanged || d.Cause == InputsChanged || d.Cause == VersionChanged) {
 		d.Also, err = reference.laterDivergence(last)
@@ -106,12 +106,12 @@ func (c *checker) laterDivergence(last int64) (*CodeChange, error) {
 	return change, nil
 }
 
-// leadWithOwnWriter names the user's system first where a change of code is the cause. The
+// listUserWriterFirst names the user's system first where a change of code is the cause. The
 // built-in systems are frozen, so what they did differently was asked of them.
-func (diag *diagnosis) leadWithOwnWriter(writes []write, found evidence) {
+func (diag *diagnosis) listUserWriterFirst(writes []write, found evidence) {
 	d := diag.divergence
-	if diag.ownWriter != "" && (d.Cause == BehaviourChanged || d.Cause == VersionChanged && d.hasNewVersion(diag.ownWriter)) {
-		d.lead(diag.ownWriter, writes, found)
+	if diag.userWriter != "" && (d.Cause == BehaviourChanged || d.Cause == VersionChanged && d.hasNewVersion(diag.userWriter)) {
+		d.listFirst(diag.userWriter, writes, found)
 	}
 }
 
@@ -174,7 +174,7 @@ func (diag *diagnosis) findCause(loads, reproduces bool) (Cause, error) {
 		return UnsavedState, nil
 	case (reproduces || !loads) && d.SceneChanged > 0 && !diag.versionsChangedScene():
 		return SceneChanged, nil
-	case d.versionExplains() || d.hasNewVersion(diag.ownWriter) || (reproduces || !loads) && diag.versionsChangedScene():
+	case d.versionExplains() || d.hasNewVersion(diag.userWriter) || (reproduces || !loads) && diag.versionsChangedScene():
 		return VersionChanged, nil
 	}
 	return BehaviourChanged, nil

@@ -155,7 +155,7 @@ func (gate Gate) check(g *golden) error {
 		return err
 	}
 	err := g.compare(true)
-	if g.OK && !g.sparse || !gate.Update || err != nil && !g.rejected && !errors.Is(err, errTooFewValues) {
+	if g.OK && !g.sparse || !gate.Update || err != nil && !g.rejected && !errors.Is(err, errStateNotStored) {
 		return err
 	}
 	return g.record()

@@ -47,10 +47,10 @@ func recordedFields(schema *state.Schema, marks []uint16, all []state.Parity) []
 	return fields
 }
 
-// recover works out the recorded column from another run's, wherever the two
+// reconstruct works out the recorded column from another run's, wherever the two
 // differ in one row of each claim. It also returns the systems in whose rows more
 // differs than that. Those rows are left as the other run has them.
-func (f recordedField) recover(other *ecs.Column) (column *ecs.Column, several []string) {
+func (f recordedField) reconstruct(other *ecs.Column) (column *ecs.Column, several []string) {
 	column = ecs.NewColumn(f.Layout, other.Len())
 	data, size := column.WriteBytes(0, column.Len()), column.RowSize()
 	copy(data, other.Bytes())
@@ -83,7 +83,7 @@ func (f recordedField) recover(other *ecs.Column) (column *ecs.Column, several [
 		confirm := func(table []byte) bool {
 			return resized.Load(table) == nil && uint16(state.HashColumn(resized)) == f.marks[0]
 		}
-		if parity.Resize(data, delta, check, confirm) {
+		if parity.InsertOrRemoveRow(data, delta, check, confirm) {
 			return resized, nil
 		}
 	}
@@ -120,7 +120,7 @@ func completeByParity(match *schemaMatch, side int, at traceTick, stored, other 
 		if f.Extent == state.PerObject && known.Len() != h.Bundle.Len() {
 			continue
 		}
-		column, systems := f.recover(known)
+		column, systems := f.reconstruct(known)
 		if systems == nil || match.objects().identical { // otherwise the rows left over are of other objects
 			frame.Columns[i] = column
 		}

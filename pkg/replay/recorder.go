@@ -28,7 +28,7 @@ type Recorder struct {
 	saveEvery    int64          // the ticks between checkpoints if programs must save for them, and otherwise 0
 	lastTick     int64          // the last tick in the trace
 	inputPending bool           // an input is in the trace, and its step was not taken
-	jumps        int64          // those of the world when the recording started
+	restores     int64          // those of the world when the recording started
 	parity       []state.Parity // which the world keeps up to date; nil at the detail hashes
 	ended        bool
 	committed    bool // the file has its final name
@@ -60,7 +60,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, jumps: w.Jumps(), hasProgram: hasProgram(h.Bundle)}
+	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, restores: w.Restores(), hasProgram: hasProgram(h.Bundle)}
 	if r.hasProgram {
 		r.journal, r.flushTicks = false, h.Settings.Live
 		if h.Detail != trace.Hashes {
@@ -87,7 +87,7 @@ func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := file.Hastened()
+	out := file.WithWriteback()
 	var coalescer *outfile.Coalescer
 	if h.Settings.Live && hasProgram(w.Bundle()) {
 		coalescer = outfile.Coalesce(out, liveWriteInterval)
@@ -113,7 +113,7 @@ func (r *Recorder) Step(in state.Input) error {
 	switch {
 	case r.ended:
 		return fault.New(fault.Usage, "the recording is closed")
-	case w.Tick() == r.lastTick && w.Jumps() != r.jumps:
+	case w.Tick() == r.lastTick && w.Restores() != r.restores:
 		return errJumped()
 	case w.Tick() != r.lastTick:
 		return fault.New(fault.Usage, "the world is at tick %d and its recording at tick %d", w.Tick(), r.lastTick).Hintf("step a recorded world through its recorder alone")
@@ -206,10 +206,10 @@ func (r *Recorder) end(outcome trace.Outcome) error {
 		return nil
 	}
 	r.ended = true
-	if r.world.Jumps() != r.jumps { // the world's state and failure are no longer those of the recorded run
+	if r.world.Restores() != r.restores { // the world's state and failure are no longer those of the recorded run
 		err := cmp.Or(r.writer.End(trace.Interrupted, nil, nil), r.drain())
 		if r.file != nil {
-			err = cmp.Or(err, r.file.Keep())
+			err = cmp.Or(err, r.file.ClosePartial())
 		}
 		return cmp.Or(r.withRecoveryHint(err), errJumped())
 	}
@@ -241,7 +241,7 @@ func (r *Recorder) finish(outcome trace.Outcome, last *state.Frame) error {
 	case r.file == nil:
 		return err
 	case err != nil || outcome == trace.Interrupted:
-		return r.withRecoveryHint(cmp.Or(err, r.file.Keep()))
+		return r.withRecoveryHint(cmp.Or(err, r.file.ClosePartial()))
 	}
 	err = r.file.Commit()
 	r.committed = err == nil

@@ -12,7 +12,7 @@ import (
 type rename struct {
 	expected, mark int
 	possible       []candidate
-	alike          []candidate // those whose marks have agreed so far
+	matching       []candidate // those whose marks have agreed so far
 	near           []candidate // those whose values have been within their tolerance so far
 	chosen         int         // the actual field that it is compared with, or −1
 }
@@ -29,7 +29,7 @@ func (match *schemaMatch) newRename(expected int) rename {
 			r.possible = append(r.possible, candidate{j, slices.Index(marks, state.Mark{Field: j})})
 		}
 	}
-	r.alike, r.near = slices.Clone(r.possible), slices.Clone(r.possible)
+	r.matching, r.near = slices.Clone(r.possible), slices.Clone(r.possible)
 	return r
 }
 
@@ -38,9 +38,9 @@ func (match *schemaMatch) narrowRenames(expected, actual []uint16) {
 	narrowed := false
 	for i := range match.renames {
 		r := &match.renames[i]
-		before := len(r.alike)
-		r.alike = slices.DeleteFunc(r.alike, func(c candidate) bool { return actual[c.mark] != expected[r.mark] })
-		narrowed = narrowed || len(r.alike) < before
+		before := len(r.matching)
+		r.matching = slices.DeleteFunc(r.matching, func(c candidate) bool { return actual[c.mark] != expected[r.mark] })
+		narrowed = narrowed || len(r.matching) < before
 	}
 	if narrowed {
 		match.pairFields()
@@ -65,7 +65,7 @@ func (match *schemaMatch) chooseRenames() []int {
 	chosen := slices.Repeat([]int{-1}, len(match.renames))
 	taken := map[int]bool{}
 	for _, among := range []func(rename) []candidate{
-		func(r rename) []candidate { return r.alike },
+		func(r rename) []candidate { return r.matching },
 		func(r rename) []candidate {
 			if match.tolerance == nil {
 				return nil

@@ -166,19 +166,19 @@ func checkResync(r *trace.Reader, resync int64) error {
 	if resync == 0 || h.Detail != trace.Hashes && resync%h.CheckpointEvery == 0 {
 		return nil
 	}
-	return fault.New(fault.Trace, "resync needs a checkpoint every %d ticks, and %w", resync, errTooFewValues).At(r.Name()).
+	return fault.New(fault.Trace, "resync needs a checkpoint every %d ticks, and %w", resync, errStateNotStored).At(r.Name()).
 		Hintf("record it with `--detail frames --checkpoint-every %d`, the default for a scene with that resync; `lsd gate --update` does so too", resync)
 }
 
-// errTooFewValues is the cause of the errors that recording a trace again would mend.
-const errTooFewValues = sentinel("the trace does not store that state")
+// errStateNotStored is the cause of the errors that recording a trace again would mend.
+const errStateNotStored = sentinel("the trace does not store that state")
 
 // checkCompared refuses to pass a run that was not exact, unless its values were compared at its last tick.
 func (match *schemaMatch) checkCompared(r *trace.Reader, exact bool, tick int64) error {
 	if exact || match.tolerance == nil || match.tolerance.lastTick == tick {
 		return nil
 	}
-	return fault.New(fault.Trace, "the run is not bit-exact, so its values must be compared at its last tick, %d, and %w", tick, errTooFewValues).
+	return fault.New(fault.Trace, "the run is not bit-exact, so its values must be compared at its last tick, %d, and %w", tick, errStateNotStored).
 		At(r.Name()).Hintf("record it with `--detail frames`, the default for a scene with a tolerance")
 }
 

@@ -128,8 +128,8 @@ func (diag *diagnosis) noteWriters(writes []write, systems []state.System, found
 	return own
 }
 
-// lead puts a system first among the divergence's systems, and the fields and values that it wrote first among those.
-func (d *Divergence) lead(system string, writes []write, found evidence) {
+// listFirst puts a system first among the divergence's systems, and the fields and values that it wrote first among those.
+func (d *Divergence) listFirst(system string, writes []write, found evidence) {
 	wrote := func(c changedField) bool { return slices.Contains(writes, write{system, c.field.FullName()}) }
 	changed := slices.Concat(slices.DeleteFunc(slices.Clone(found.changed), func(c changedField) bool { return !wrote(c) }),
 		slices.DeleteFunc(slices.Clone(found.changed), wrote))

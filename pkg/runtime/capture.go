@@ -24,7 +24,7 @@ func (w *World) Restore(capture *state.Frame) error {
 	if err := w.restore(capture); err != nil {
 		return err
 	}
-	w.jumps++
+	w.restores++
 	w.changedExternally = true
 	w.workQueue.setClosed(false)
 	return w.endWake(true, nil)

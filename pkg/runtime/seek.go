@@ -39,7 +39,7 @@ func (w *World) SeekTo(tick int64) error {
 	if tick < 0 || tick > scene.MaxTicks {
 		return fault.New(fault.Usage, "there is no tick %d", tick)
 	}
-	w.jumps++
+	w.restores++
 	w.beginWake()
 	w.workQueue.setClosed(true)
 	err := w.seek(tick)

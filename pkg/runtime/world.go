@@ -51,7 +51,7 @@ type World struct {
 	seats          seats
 	windows        windows
 	hasher         hasher
-	jumps          int64
+	restores       int64
 	pausedAll      bool
 	frame          state.Frame // refers to the live columns
 
@@ -145,9 +145,9 @@ func (w *World) HashOf(fields []int) state.Hash {
 	return state.Hash(hashWords(words))
 }
 
-// Jumps counts the calls of [World.Restore] and [World.SeekTo] that the world has
+// Restores counts the calls of [World.Restore] and [World.SeekTo] that the world has
 // taken. No recording can follow one, so a recorder watches this number.
-func (w *World) Jumps() int64 { return w.jumps }
+func (w *World) Restores() int64 { return w.restores }
 
 // Frame returns the current state without copying it. It is for reading only, and is valid until
 // the world next changes.

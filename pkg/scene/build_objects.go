@@ -118,7 +118,7 @@ func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 // readBuiltColumns handles an objects table that `lsd build` wrote. It consumes the
 // columns that the build added. If the table holds several members, it keeps only this
 // member's rows.
-func (b *builder) readBuiltColumns(dr *draft, member string) error {
+func (b *builder) readBuiltColumns(dr *tableBuilder, member string) error {
 	t := dr.source
 	switch {
 	case t.Meta(metaPin) == "":
@@ -128,9 +128,9 @@ func (b *builder) readBuiltColumns(dr *draft, member string) error {
 			Hintf("name its folder, or the %s beside it", objectsFile)
 	}
 	var faults fault.List
-	_, err := t.Integers(table.Want{Name: "eid"})
+	_, err := t.Integers(table.ColumnQuery{Name: "eid"})
 	faults.Add(err)
-	owners, err := t.Texts(table.Want{Name: "entity_id"})
+	owners, err := t.Texts(table.ColumnQuery{Name: "entity_id"})
 	faults.Add(err)
 	if !b.loneTable && slices.ContainsFunc(owners.Values, func(owner string) bool { return owner != owners.Values[0] }) {
 		dr.rows = slices.DeleteFunc(dr.rows, func(row int32) bool { return owners.Values[row] != member })

@@ -102,13 +102,13 @@ func TestBuiltTablesCarryTheirMetadata(t *testing.T) {
 		return tab
 	}
 	column := func(tab *table.Table, name string) string {
-		return strings.Join(must(tab.Texts(table.Want{Name: name})).Values, " ")
+		return strings.Join(must(tab.Texts(table.ColumnQuery{Name: name})).Values, " ")
 	}
 	open("move.movers.parquet", "movers")
 	objects, summary := open("objects.parquet", "objects"), open("scene.parquet", "scene")
 	same(t, "eid entity_id oid name position rotation scale mesh color shader enabled", strings.Join(objects.Names(), " "))
 	same(t, "scene scene props props far", column(objects, "entity_id"))
-	same(t, 9112912505217348122, must(objects.Integers(table.Want{Name: "eid"})).Values[0])
+	same(t, 9112912505217348122, must(objects.Integers(table.ColumnQuery{Name: "eid"})).Values[0])
 	same(t, "scene:scene scene:none scene:props yard", column(summary, "scene_id"))
 	same(t, "2 0 2 1", column(summary, "objects"))
 	same(t, "y y y y", column(summary, "up_axis"))

@@ -17,8 +17,8 @@ import (
 // part.
 const unitLengthTolerance = 0.05
 
-func (c *columnSpec) want() table.Want {
-	w := table.Want{Name: c.Name, Aliases: c.Aliases, Spellings: c.partNames, Uniform: c.hasOption("uniform"), Peek: c.hasOption("skip")}
+func (c *columnSpec) want() table.ColumnQuery {
+	w := table.ColumnQuery{Name: c.Name, Aliases: c.Aliases, Spellings: c.partNames, Uniform: c.hasOption("uniform"), Peek: c.hasOption("skip")}
 	if c.Type == TypeVector || c.Type == TypeRotation {
 		w.Parts = []string{"x", "y", "z", "w"}[:c.Type.Width()]
 	}
@@ -26,8 +26,8 @@ func (c *columnSpec) want() table.Want {
 }
 
 // degrees selects the column that gives a rotation as three Euler angles.
-func (c *columnSpec) degrees() table.Want {
-	return table.Want{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
+func (c *columnSpec) degrees() table.ColumnQuery {
+	return table.ColumnQuery{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
 }
 
 // presentIn reports whether a table has the column, in any spelling.
@@ -36,7 +36,7 @@ func (c *columnSpec) presentIn(t *table.Table) bool {
 	if c.Type == TypeColor {
 		want.Parts = []string{"r", "g", "b", "a"}
 	}
-	return t.Has(want) || c.Type == TypeRotation && t.Has(c.degrees()) || c.since != "" && t.Has(table.Want{Name: c.since})
+	return t.Has(want) || c.Type == TypeRotation && t.Has(c.degrees()) || c.since != "" && t.Has(table.ColumnQuery{Name: c.since})
 }
 
 // read reads one column of a table. col.Set has an entry for each row, or is nil if the
@@ -81,7 +81,7 @@ func countFaults(err error) int {
 }
 
 func (c *columnSpec) readSeconds(t *table.Table) (_ []float64, set, bad []bool, _ error) {
-	instants := table.Want{Name: c.since}
+	instants := table.ColumnQuery{Name: c.since}
 	if c.since == "" || !t.Has(instants) {
 		seconds, err := t.Seconds(c.want())
 		if err != nil && c.since != "" {

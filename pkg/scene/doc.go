@@ -10,7 +10,7 @@
 // [Params]. This package reads, checks and describes all of them from those tags.
 //
 // [Build] parses the manifest (manifest.go), and then reads every member's objects
-// (build_objects.go), so that oids can be resolved. Each other table is read into a draft
-// (draft.go), which is overridden, checked and sorted to give a [Data]. A build goes on
+// (build_objects.go), so that oids can be resolved. Each other table is read into a tableBuilder
+// (table_builder.go), which is overridden, checked and sorted to give a [Data]. A build goes on
 // after a fault, so that all the faults are reported together.
 package scene

@@ -76,7 +76,7 @@ func readInputs(t *table.Table, place string) (*Inputs, error) {
 		dr.faults.Add(fault.New(fault.Scene, "the inputs have neither a tick nor a time column").At(place).Hintf("add one that says when each row takes effect"))
 		timed = false
 	}
-	payloads, err := t.JSON(table.Want{Name: "payload"})
+	payloads, err := t.JSON(table.ColumnQuery{Name: "payload"})
 	dr.faults.Add(err)
 	for _, row := range dr.rows {
 		if timed && dr.has(0, row) == dr.has(1, row) {
@@ -107,13 +107,13 @@ func readInputs(t *table.Table, place string) (*Inputs, error) {
 
 // readAction reads a column of numbers, or else of true and false.
 func readAction(t *table.Table, name string) inputColumn {
-	numbers, err := t.Numbers(table.Want{Name: name})
+	numbers, err := t.Numbers(table.ColumnQuery{Name: name})
 	if err == nil {
 		return inputColumn{name: name, Cells: numbers}
 	}
-	bools, boolErr := t.Bools(table.Want{Name: name})
+	bools, boolErr := t.Bools(table.ColumnQuery{Name: name})
 	if boolErr != nil {
-		spelled, textErr := t.Texts(table.Want{Name: name})
+		spelled, textErr := t.Texts(table.ColumnQuery{Name: name})
 		if textErr != nil {
 			spelled = table.Cells[string]{Values: []string{"(unreadable)"}}
 		}

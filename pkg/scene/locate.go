@@ -73,7 +73,7 @@ func (b *builder) synthesizeManifest(m *manifest) error {
 	add := func(role *Role, port Port, source, params *yaml.Node) {
 		m.add(&memberDecl{Member: &Member{}, role: role, place: m.file, params: params, ports: map[string]*yaml.Node{port.Name(): source}})
 	}
-	has := func(name string) bool { return t.Has(table.Want{Name: name}) }
+	has := func(name string) bool { return t.Has(table.ColumnQuery{Name: name}) }
 	var roles []*Role
 	for i := range b.roles {
 		roles = append(roles, b.roles[i].inEdition(m.bundle.Edition))

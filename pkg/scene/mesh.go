@@ -34,7 +34,7 @@ func (b *builder) newLibrary() *mesh.Library {
 }
 
 // embedMeshes replaces each mesh name with its canonical form, and embeds the meshes that are files.
-func (b *builder) embedMeshes(dr *draft) {
+func (b *builder) embedMeshes(dr *tableBuilder) {
 	meshes := dr.column("mesh")
 	if len(meshes.Texts) != dr.source.Rows() { // the table has no mesh column
 		return

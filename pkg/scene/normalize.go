@@ -10,7 +10,7 @@ import (
 // normalizeCells repairs what data tools do to a column of oids or choices that has gaps.
 // R and SQL fill the gaps with NA or NULL, and pandas turns the oid 7 into 7.0. A cell
 // that is already a valid oid or choice is left alone.
-func (dr *draft) normalizeCells(b *Bundle) {
+func (dr *tableBuilder) normalizeCells(b *Bundle) {
 	names := func(text string) bool {
 		_, matches := b.search(text)
 		return matches > 0

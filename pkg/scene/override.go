@@ -76,8 +76,8 @@ func (m *manifest) checkMemberExists(member string) *fault.Error {
 }
 
 // applyOverrides applies a member's overrides to one of its tables. If matches is nil, the
-// draft holds the member's parameters instead.
-func (b *builder) applyOverrides(m *Member, dr *draft, matches func(glob string, row int32) bool) {
+// tableBuilder holds the member's parameters instead.
+func (b *builder) applyOverrides(m *Member, dr *tableBuilder, matches func(glob string, row int32) bool) {
 	changed := map[*override][]int32{}
 	for _, o := range b.overrides {
 		if o.member != m.ID {
@@ -155,7 +155,7 @@ func (o *override) endsInPart() bool {
 	return (len(words) > 2 || len(words) == 2 && !o.column) && slices.Contains([]string{"x", "y", "z", "w"}, words[len(words)-1])
 }
 
-func (o *override) apply(dr *draft, column int, spelling string, part int, rows []int32) error {
+func (o *override) apply(dr *tableBuilder, column int, spelling string, part int, rows []int32) error {
 	c := *dr.schema[column]
 	if c.ReadOnly || c.Runtime {
 		return fault.New(fault.Usage, "%s is read-only", c.Name).Hintf("its system does not let --set change it")

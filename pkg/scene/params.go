@@ -79,7 +79,7 @@ func (p Parameters[T]) first(d *Data, err error) (value T, _ error) {
 
 // readParams reads a table of one row in which an unknown name is an error.
 // hintFor gives the hint for such a name, or "" for the usual one.
-func readParams(s schema, t *table.Table, placeOf, hintFor func(key string) string) (*draft, error) {
+func readParams(s schema, t *table.Table, placeOf, hintFor func(key string) string) (*tableBuilder, error) {
 	dr, err := readDraft(s, t, "")
 	if err != nil {
 		return nil, err

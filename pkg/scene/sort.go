@@ -11,7 +11,7 @@ import (
 
 // sort stably sorts the rows by the columns tagged key and order. It refuses two rows with
 // the same key.
-func (dr *draft) sort(b *Bundle) {
+func (dr *tableBuilder) sort(b *Bundle) {
 	var by, keys []*Column
 	for i, c := range dr.schema {
 		if c.isSortKey() {
@@ -44,7 +44,7 @@ func (dr *draft) sort(b *Bundle) {
 	}
 }
 
-func (dr *draft) repeatHint(key string) string {
+func (dr *tableBuilder) repeatHint(key string) string {
 	timed := func(name string) bool { return name == "time" || name == "timestamp" }
 	if key == "oid" && dr.schema.find("time") == nil && slices.ContainsFunc(dr.source.Names(), timed) {
 		return "rows with a time are a timeline, which needs a manifest: one member lists each object once, and another has this table as its timeline"

@@ -24,7 +24,7 @@ func (t *openTable) checkRead() error {
 
 // firstDroppedRow returns the first row that the port leaves out although it has values
 // for the port, with a warning about it.
-func (dr *draft) firstDroppedRow() (int32, *fault.Error) {
+func (dr *tableBuilder) firstDroppedRow() (int32, *fault.Error) {
 	wanted := slices.IndexFunc(dr.schema, func(c *columnSpec) bool { return c.hasOption("any") })
 	if wanted < 0 {
 		return 0, nil

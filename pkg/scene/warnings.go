@@ -11,7 +11,7 @@ import (
 // warnOfLargeRotations warns of the first two neighbouring keyframes whose Euler angles
 // differ by 180° or more. Quaternions take the shortest arc, so that rotation would be
 // lost.
-func (b *builder) warnOfLargeRotations(dr *draft, d *Data) {
+func (b *builder) warnOfLargeRotations(dr *tableBuilder, d *Data) {
 	c := dr.schema.find("rotation")
 	oid, time, rotation, mode := d.Column("oid"), d.Column("time"), d.Column("rotation"), d.Column("interpolation")
 	if c == nil || oid == nil || time == nil || rotation == nil {
@@ -45,13 +45,13 @@ func (b *builder) warnOfLargeRotations(dr *draft, d *Data) {
 
 // warnOfSerialDates warns of timestamps that may be a spreadsheet's serial dates, which
 // count days since 1900.
-func (b *builder) warnOfSerialDates(dr *draft) {
+func (b *builder) warnOfSerialDates(dr *tableBuilder) {
 	const from, to = 36526, 55153 // the years 2000 to 2050
 	c := dr.schema.find("time")
 	if c == nil || c.since == "" {
 		return
 	}
-	stamps, err := dr.source.Numbers(table.Want{Name: c.since})
+	stamps, err := dr.source.Numbers(table.ColumnQuery{Name: c.since})
 	if err != nil || len(stamps.Values) < 2 || slices.Min(stamps.Values) < from || slices.Max(stamps.Values) >= to {
 		return
 	}
@@ -62,9 +62,9 @@ func (b *builder) warnOfSerialDates(dr *draft) {
 
 // warnOfUnitlessTimes warns of times so large that they may be durations in smaller units.
 // DuckDB, pandas' JSON and pyarrow's CSV drop a duration's unit.
-func (b *builder) warnOfUnitlessTimes(dr *draft) {
+func (b *builder) warnOfUnitlessTimes(dr *tableBuilder) {
 	const oneSecond = 1_000_000 // in microseconds; 11 days in seconds
-	counts, err := dr.source.Integers(table.Want{Name: "time", Peek: true})
+	counts, err := dr.source.Integers(table.ColumnQuery{Name: "time", Peek: true})
 	if row := slices.IndexFunc(counts.Values, func(n int64) bool { return n >= oneSecond }); err == nil && row >= 0 {
 		b.project.Warnings = append(b.project.Warnings,
 			fault.New(fault.Scene, "time: %d is read as seconds, and may be a count of smaller units", counts.Values[row]).

@@ -23,7 +23,7 @@ func Build(dir, name string, files []scene.File, inputs ...string) error {
 		return err
 	}
 	for _, f := range files {
-		if err := Spare(filepath.Join(dir, filepath.FromSlash(f.Name)), inputs...); err != nil {
+		if err := CheckNotInput(filepath.Join(dir, filepath.FromSlash(f.Name)), inputs...); err != nil {
 			return err
 		}
 	}
@@ -72,7 +72,7 @@ func removeStale(dir string, files []scene.File, earlier buildlist.List, inputs 
 	}
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
 		fullPath := filepath.Join(dir, filepath.FromSlash(name))
-		if old, ok := readRegularFile(dir, name); !ok || !earlier.Wrote(old.Name, old.Data) || Spare(fullPath, inputs...) != nil {
+		if old, ok := readRegularFile(dir, name); !ok || !earlier.Wrote(old.Name, old.Data) || CheckNotInput(fullPath, inputs...) != nil {
 			continue
 		}
 		if info, err := os.Lstat(fullPath); err != nil || slices.ContainsFunc(kept, func(k os.FileInfo) bool { return os.SameFile(k, info) }) {

@@ -46,7 +46,7 @@ func Folder(dir string, files []scene.File, replace bool) error {
 		if _, err := f.Write(files[i].Data); err != nil {
 			return err
 		}
-		if err := f.Keep(); err != nil {
+		if err := f.ClosePartial(); err != nil {
 			return err
 		}
 	}

@@ -73,8 +73,8 @@ func (f *File) Write(p []byte) (int, error) {
 // Partial returns the name that the file has until it is committed.
 func (f *File) Partial() string { return f.file.Name() }
 
-// Keep syncs and closes the file, and leaves it under its partial name.
-func (f *File) Keep() error {
+// ClosePartial syncs and closes the file, and leaves it under its partial name.
+func (f *File) ClosePartial() error {
 	if f.device {
 		return f.fault(f.file.Close())
 	}
@@ -88,7 +88,7 @@ func (f *File) Keep() error {
 
 // Commit syncs and closes the file, then renames it over any file with its final name.
 func (f *File) Commit() error {
-	if err := f.Keep(); err != nil {
+	if err := f.ClosePartial(); err != nil {
 		return err
 	}
 	return f.rename()

@@ -135,7 +135,7 @@ func TestAnOutputCannotBeAnInputUnderAnyName(t *testing.T) {
 		"parts/new": true, "parts/k=1/p": true, "parts/k=2/deep/new": true, "door/new": true,
 		"other": false, "new": false, "parts2/new": false, "parts/../new": false, "": false,
 	} {
-		if err := outfile.Spare(output, "missing", "", "in", "parts"); (err != nil) != refused {
+		if err := outfile.CheckNotInput(output, "missing", "", "in", "parts"); (err != nil) != refused {
 			t.Errorf("the output %q gives %v", output, err)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Spare refuses an output that is the same file as one of the command's inputs, under any
+// CheckNotInput refuses an output that is the same file as one of the command's inputs, under any
 // name, or that lies inside an input folder. An empty output path is accepted.
-func Spare(output string, inputs ...string) error {
+func CheckNotInput(output string, inputs ...string) error {
 	if output == "" {
 		return nil
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// SpareForTrace is [Spare] for a trace. It also refuses the extension of a manifest or a table.
-func SpareForTrace(output string, inputs ...string) error {
-	if err := Spare(output, inputs...); err != nil {
+// CheckTraceOutput is [CheckNotInput] for a trace. It also refuses the extension of a manifest or a table.
+func CheckTraceOutput(output string, inputs ...string) error {
+	if err := CheckNotInput(output, inputs...); err != nil {
 		return err
 	}
 	target, _ := filepath.EvalSymlinks(output) // "" for a new file

@@ -5,10 +5,10 @@ import "io"
 // writebackBytes is how many bytes are written between two requests for writeback.
 const writebackBytes = 2 << 20
 
-// Hastened returns a writer that regularly asks the kernel to start writeback, on systems
+// WithWriteback returns a writer that regularly asks the kernel to start writeback, on systems
 // that support it. A large file then reaches the disk while it is produced, and the sync
 // in [File.Commit] is short.
-func (f *File) Hastened() io.Writer { return &writebackWriter{file: f} }
+func (f *File) WithWriteback() io.Writer { return &writebackWriter{file: f} }
 
 type writebackWriter struct {
 	file      *File

@@ -11,7 +11,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// resizeBudget bounds the bytes that [Resize] hashes, since each trial hashes the whole table.
+// resizeBudget bounds the bytes that [InsertOrRemoveRow] hashes, since each trial hashes the whole table.
 const resizeBudget = 1 << 30
 
 // Repair changes one row among the runs of data by XOR with delta, such that the
@@ -34,9 +34,9 @@ func Repair(data []byte, runs state.Runs, delta []byte, check uint32, confirm fu
 	return false
 }
 
-// Resize reports whether putting the row delta into a table, or taking it out,
+// InsertOrRemoveRow reports whether putting the row delta into a table, or taking it out,
 // gives a table that has the check and that confirm agrees with. It stops at that one.
-func Resize(data, delta []byte, check uint32, confirm func(table []byte) bool) bool {
+func InsertOrRemoveRow(data, delta []byte, check uint32, confirm func(table []byte) bool) bool {
 	size := len(delta)
 	var table []byte
 	fits := func(parts ...[]byte) bool {

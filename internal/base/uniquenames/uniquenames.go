@@ -23,8 +23,8 @@ func New(port, noun string) *Set {
 	return &Set{port: port, noun: noun, owners: map[string]owner{}}
 }
 
-// Clash returns the fault of a row whose name is taken, or nil.
-func (r *Set) Clash(name string, m *scene.Member, row int) *fault.Error {
+// CheckUnique returns the fault of a row whose name is taken, or nil.
+func (r *Set) CheckUnique(name string, m *scene.Member, row int) *fault.Error {
 	other, taken := r.owners[name]
 	if !taken {
 		return nil

@@ -11,10 +11,10 @@ func TestADuplicateNamesBothRows(t *testing.T) {
 	arm, cart := &scene.Member{ID: "arm"}, &scene.Member{ID: "cart"}
 	names := uniquenames.New("joints", "joint")
 	names.Add("elbow", arm, 2)
-	if err := names.Clash("axle", cart, 0); err != nil {
+	if err := names.CheckUnique("axle", cart, 0); err != nil {
 		t.Errorf("a free name is refused: %v", err)
 	}
-	err := names.Clash("elbow", cart, 1)
+	err := names.CheckUnique("elbow", cart, 1)
 	if err == nil {
 		t.Fatal("a taken name is accepted")
 	}

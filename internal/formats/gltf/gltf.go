@@ -39,12 +39,12 @@ type Model struct {
 
 // Node is one node of the tree.
 type Node struct {
-	ID     string // unique in the file: its name, unless that is empty or taken
-	Name   string
-	Parent int  // or −1
-	Mesh   int  // or −1, also for a mesh with no triangles
-	Shown  bool // it is in the default scene, or the file has no scenes
-	Local  Transform
+	ID             string // unique in the file: its name, unless that is empty or taken
+	Name           string
+	Parent         int  // or −1
+	Mesh           int  // or −1, also for a mesh with no triangles
+	InDefaultScene bool // it is in the default scene, or the file has no scenes
+	Local          Transform
 }
 
 // Mesh is triangles, anticlockwise as seen from outside.

@@ -177,7 +177,7 @@ func (m *Model) Merged() (Mesh, error) {
 	}
 	numbers := 0
 	for _, n := range m.Nodes {
-		if n.Shown && n.Mesh >= 0 {
+		if n.InDefaultScene && n.Mesh >= 0 {
 			numbers += 3 * (len(m.Meshes[n.Mesh].Vertices) + len(m.Meshes[n.Mesh].Triangles))
 		}
 	}
@@ -188,9 +188,9 @@ func (m *Model) Merged() (Mesh, error) {
 		return refuse(fault.Limit, "the file's nodes together have too many triangles for one mesh", "name one node, as in file.glb#Node")
 	}
 	var all Mesh
-	for i, p := range m.Rest() {
+	for i, p := range m.RestPose() {
 		n := m.Nodes[i]
-		if !n.Shown || n.Mesh < 0 {
+		if !n.InDefaultScene || n.Mesh < 0 {
 			continue
 		}
 		first := int32(len(all.Vertices))

@@ -123,7 +123,7 @@ func (r *reader) sortNodes(m *Model, children [][]jsonIndex) error {
 func (r *reader) findDefaultScene(m *Model) error {
 	if len(r.Scenes) == 0 {
 		for i := range m.Nodes {
-			m.Nodes[i].Shown = true
+			m.Nodes[i].InDefaultScene = true
 		}
 		return nil
 	}
@@ -141,11 +141,11 @@ func (r *reader) findDefaultScene(m *Model) error {
 		if err := r.checkIndex(indexPath(place+".nodes", j), &root, "nodes", len(m.Nodes)); err != nil {
 			return err
 		}
-		m.Nodes[root].Shown = true
+		m.Nodes[root].InDefaultScene = true
 	}
 	for _, i := range m.Order {
-		if n := &m.Nodes[i]; n.Parent >= 0 && m.Nodes[n.Parent].Shown {
-			n.Shown = true
+		if n := &m.Nodes[i]; n.Parent >= 0 && m.Nodes[n.Parent].InDefaultScene {
+			n.InDefaultScene = true
 		}
 	}
 	return nil

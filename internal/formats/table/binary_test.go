@@ -126,7 +126,7 @@ func TestBatchesShareTheirDictionary(t *testing.T) {
 	tab := must(open(stream.String()))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	oids := must(tab.Texts(table.Want{Name: "oid"})).Values
+	oids := must(tab.Texts(table.ColumnQuery{Name: "oid"})).Values
 	runtime.ReadMemStats(&after)
 	if taken := after.TotalAlloc - before.TotalAlloc; oids[batches-1] != "597" || taken > 100*words {
 		t.Errorf("the last oid is %s, after %d bytes", oids[batches-1], taken)
@@ -194,7 +194,7 @@ func TestDamageNeverPanics(t *testing.T) {
 			tab, err := open(string(whole))
 			if err == nil {
 				for _, name := range tab.Names() {
-					if rows := count(tab.JSON(table.Want{Name: name})); rows >= 0 && rows != tab.Rows() {
+					if rows := count(tab.JSON(table.ColumnQuery{Name: name})); rows >= 0 && rows != tab.Rows() {
 						t.Fatalf("%s, byte %d: %q has %d of %d rows", path, at, name, rows, tab.Rows())
 					}
 				}

@@ -9,7 +9,7 @@ import (
 
 // Formulas reads text, and lets a formula in brackets go unquoted. A cell that YAML or
 // JSON parsed as a list, such as [0, sin(time), 1], is turned back into that text.
-func (t *Table) Formulas(want Want) (Cells[string], error) { return read(t, want, formulaAt) }
+func (t *Table) Formulas(want ColumnQuery) (Cells[string], error) { return read(t, want, formulaAt) }
 
 func formulaAt(c *column.Column, i int) (string, bool, error) {
 	if !c.IsNested(i) {

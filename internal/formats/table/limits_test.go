@@ -221,7 +221,7 @@ func TestPartsShareTheirLimits(t *testing.T) {
 			read := func(less int64) error {
 				tab, err := table.OpenWithLimits(fstest.MapFS{"d/a": part, "d/b": part, "d/c": part}, "d", c.values-less, c.bytes-less)
 				if err == nil {
-					_, err = tab.JSON(table.Want{Name: c.column})
+					_, err = tab.JSON(table.ColumnQuery{Name: c.column})
 				}
 				return err
 			}

@@ -10,27 +10,27 @@ import (
 
 // Numbers reads finite numbers. A decimal is converted through its text, a float32 is
 // widened exactly, and −0 becomes +0.
-func (t *Table) Numbers(want Want) (Cells[float64], error) { return read(t, want, numberAt) }
+func (t *Table) Numbers(want ColumnQuery) (Cells[float64], error) { return read(t, want, numberAt) }
 
 // Integers reads whole numbers: 3.0 is 3, and 3.5 is a fault.
-func (t *Table) Integers(want Want) (Cells[int64], error) { return read(t, want, integerAt) }
+func (t *Table) Integers(want ColumnQuery) (Cells[int64], error) { return read(t, want, integerAt) }
 
 // Bools reads booleans: true, yes, on or 1, and their opposites, in any case.
-func (t *Table) Bools(want Want) (Cells[bool], error) { return read(t, want, boolAt) }
+func (t *Table) Bools(want ColumnQuery) (Cells[bool], error) { return read(t, want, boolAt) }
 
 // Texts reads text. A number reads as its decimal text, and "" is an empty cell.
-func (t *Table) Texts(want Want) (Cells[string], error) { return read(t, want, textAt) }
+func (t *Table) Texts(want ColumnQuery) (Cells[string], error) { return read(t, want, textAt) }
 
 // JSON reads compact JSON from text, bytes, a struct or an inline mapping.
-func (t *Table) JSON(want Want) (Cells[string], error) { return read(t, want, jsonAt) }
+func (t *Table) JSON(want ColumnQuery) (Cells[string], error) { return read(t, want, jsonAt) }
 
 // Seconds reads numbers, Arrow durations, and text such as "2.5s", "150ms" or
 // "1h", each as the float nearest to its exact value.
-func (t *Table) Seconds(want Want) (Cells[float64], error) { return read(t, want, secondsAt) }
+func (t *Table) Seconds(want ColumnQuery) (Cells[float64], error) { return read(t, want, secondsAt) }
 
 // Instants reads timestamps, ISO 8601 text or numbers, as seconds since the
 // earliest of them. The subtraction is exact, and treats a float as its shortest decimal text.
-func (t *Table) Instants(want Want) (Cells[float64], error) {
+func (t *Table) Instants(want ColumnQuery) (Cells[float64], error) {
 	var earliest literal.Decimal
 	var firstClock literal.Clock
 	exact, err := read(t, want, func(c *column.Column, i int) (literal.Decimal, bool, error) {
@@ -70,7 +70,7 @@ func (t *Table) Instants(want Want) (Cells[float64], error) {
 // the cell counts as empty anyway, as blank text does.
 type cellReader[T any] func(c *column.Column, i int) (value T, set bool, err error)
 
-func read[T any](t *Table, want Want, at cellReader[T]) (Cells[T], error) {
+func read[T any](t *Table, want ColumnQuery, at cellReader[T]) (Cells[T], error) {
 	want.Parts = nil
 	want.Spellings = nil
 	s, found, err := t.find(want)

@@ -43,7 +43,7 @@ func render[T any](cells table.Cells[T], err error) (string, error) {
 
 // readAs reads a column as the type that its name starts with.
 func readAs(t *table.Table, name string) (string, error) {
-	want := table.Want{Name: name}
+	want := table.ColumnQuery{Name: name}
 	switch kind, _, _ := strings.Cut(name, "_"); kind {
 	case "whole", "n":
 		return render(t.Integers(want))
@@ -194,9 +194,9 @@ func TestSpellings(t *testing.T) {
 
 func TestUnread(t *testing.T) {
 	tab := must(open(",OID,x,y,z,note,\n0,a,1,2,3,b,c\n"))
-	must(tab.Texts(table.Want{Name: "note", Peek: true}))
+	must(tab.Texts(table.ColumnQuery{Name: "note", Peek: true}))
 	must(readAs(tab, "vector"))
-	if !tab.Has(table.Want{Name: "oid"}) || tab.Has(table.Want{Name: "name"}) {
+	if !tab.Has(table.ColumnQuery{Name: "oid"}) || tab.Has(table.ColumnQuery{Name: "name"}) {
 		t.Error("Has is wrong")
 	}
 	if diff := cmp.Diff([]string{"oid", "note", "column 7"}, tab.Unread()); diff != "" {

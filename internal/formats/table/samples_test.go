@@ -16,9 +16,13 @@ import (
 
 func samples() fs.FS { return os.DirFS("../../../testdata/writers") }
 
-func xyz(name string) table.Want { return table.Want{Name: name, Parts: []string{"x", "y", "z"}} }
+func xyz(name string) table.ColumnQuery {
+	return table.ColumnQuery{Name: name, Parts: []string{"x", "y", "z"}}
+}
 
-func xyzw(name string) table.Want { return table.Want{Name: name, Parts: []string{"x", "y", "z", "w"}} }
+func xyzw(name string) table.ColumnQuery {
+	return table.ColumnQuery{Name: name, Parts: []string{"x", "y", "z", "w"}}
+}
 
 // scene is the columns of the sample scene.
 type scene struct {
@@ -35,9 +39,9 @@ func readScene(fsys fs.FS, path string) (s scene, err error) {
 	}
 	defer t.Close()
 	var group errgroup.Group
-	group.Go(func() (err error) { s.oid, err = t.Texts(table.Want{Name: "oid"}); return err })
-	group.Go(func() (err error) { s.mesh, err = t.Texts(table.Want{Name: "mesh"}); return err })
-	group.Go(func() (err error) { s.enabled, err = t.Bools(table.Want{Name: "enabled"}); return err })
+	group.Go(func() (err error) { s.oid, err = t.Texts(table.ColumnQuery{Name: "oid"}); return err })
+	group.Go(func() (err error) { s.mesh, err = t.Texts(table.ColumnQuery{Name: "mesh"}); return err })
+	group.Go(func() (err error) { s.enabled, err = t.Bools(table.ColumnQuery{Name: "enabled"}); return err })
 	group.Go(func() (err error) { s.position, err = t.Vectors(xyz("position")); return err })
 	group.Go(func() (err error) { s.rotation, err = t.Vectors(xyzw("rotation")); return err })
 	group.Go(func() (err error) { s.scale, err = t.Vectors(xyz("scale")); return err })

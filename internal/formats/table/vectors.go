@@ -12,7 +12,7 @@ import (
 
 // Vectors reads len(want.Parts) finite numbers per row. A cell is a list, a struct with
 // named parts, or text such as "[1, 2, 3]". The parts may also be in separate columns.
-func (t *Table) Vectors(want Want) (Cells[float64], error) {
+func (t *Table) Vectors(want ColumnQuery) (Cells[float64], error) {
 	if len(want.Parts) == 0 || slices.ContainsFunc(want.Spellings, func(names []string) bool { return len(names) != len(want.Parts) }) {
 		return Cells[float64]{}, fault.New(fault.Usage, "%s: a vector needs parts, and as many names in each spelling", want.Name)
 	}
@@ -22,7 +22,7 @@ func (t *Table) Vectors(want Want) (Cells[float64], error) {
 // Colors reads red, green, blue and alpha from 0 to 1: "#rgb", "#rrggbb",
 // "#rrggbbaa", a common CSS name, or a vector with the parts r, g, b and a, of
 // which the last may be left out for 1.
-func (t *Table) Colors(want Want) (Cells[float64], error) {
+func (t *Table) Colors(want ColumnQuery) (Cells[float64], error) {
 	want.Parts = []string{"r", "g", "b", "a"}
 	if slices.ContainsFunc(want.Spellings, func(names []string) bool { return len(names) != 3 && len(names) != 4 }) {
 		return Cells[float64]{}, fault.New(fault.Usage, "%s: a colour needs 3 or 4 names in each spelling", want.Name)
@@ -30,7 +30,7 @@ func (t *Table) Colors(want Want) (Cells[float64], error) {
 	return t.vectors(want, &vectorParser{parts: want.Parts, required: 3, color: true})
 }
 
-func (t *Table) vectors(want Want, s *vectorParser) (Cells[float64], error) {
+func (t *Table) vectors(want ColumnQuery, s *vectorParser) (Cells[float64], error) {
 	found, ok, err := t.find(want)
 	if !ok {
 		return Cells[float64]{}, err

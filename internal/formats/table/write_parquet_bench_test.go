@@ -69,7 +69,7 @@ func BenchmarkParquetPageWriter(b *testing.B) {
 
 func checkSameCells(b *testing.B, x, y *table.Table) {
 	for _, name := range x.Names() {
-		want := table.Want{Name: name}
+		want := table.ColumnQuery{Name: name}
 		if !slices.Equal(must(x.Texts(want)).Values, must(y.Texts(want)).Values) {
 			b.Fatalf("the two writers differ in the column %s", name)
 		}

@@ -26,11 +26,11 @@ const (
 
 // Field describes a written column.
 type Field struct {
-	Name   string
-	Type   Type
-	Width  int  // above 1, each cell is a list of that many Float64
-	Quoted bool // an integer is a string in JSON Lines, where readers lose digits
-	Vetted bool // its texts are known to be UTF-8, and need no check in each row
+	Name      string
+	Type      Type
+	Width     int  // above 1, each cell is a list of that many Float64
+	Quoted    bool // an integer is a string in JSON Lines, where readers lose digits
+	ValidUTF8 bool // its texts are known to be UTF-8, and need no check in each row
 }
 
 func (f Field) width() int { return max(f.Width, 1) }
@@ -130,9 +130,9 @@ func (w *Writer) Write(rows int, columns []Values) error {
 	return nil
 }
 
-// Overlap calls produce, which calls Write. Meanwhile a background goroutine encodes and
-// writes Parquet or Arrow. That goroutine has ended when Overlap returns.
-func (w *Writer) Overlap(produce func() error) (err error) {
+// WriteInBackground calls produce, which calls Write. Meanwhile a background goroutine encodes and
+// writes Parquet or Arrow. That goroutine has ended when WriteInBackground returns.
+func (w *Writer) WriteInBackground(produce func() error) (err error) {
 	g, grouped := w.encoder.(*groupEncoder)
 	if !grouped {
 		return produce()
@@ -160,7 +160,7 @@ func (w *Writer) check(rows int, columns []Values) error {
 		if have < rows*f.width() || v.Set != nil && len(v.Set) < rows {
 			return fault.New(fault.Usage, "%s: too few values for %d rows", f.Name, rows)
 		}
-		if f.Type != Text || f.Vetted {
+		if f.Type != Text || f.ValidUTF8 {
 			continue
 		}
 		for row, text := range v.Texts[:rows] {

@@ -133,7 +133,7 @@ func TestBytesDoNotDependOnBatches(t *testing.T) {
 		whole := write(t, format, fields, rows, table.Values{Floats: floats}, table.Values{Texts: texts, Set: set})
 		var out bytes.Buffer
 		w := must(table.NewWriter(&out, format, fields, map[string]string{"a": "1", "b": "2"}))
-		err := w.Overlap(func() error {
+		err := w.WriteInBackground(func() error {
 			for row := 0; row < rows; row += 100 {
 				batch := []table.Values{{Floats: slices.Clone(floats[row*width:][:100*width])}, {Texts: slices.Clone(texts[row:][:100])}}
 				if row == 1500 {
@@ -156,7 +156,7 @@ func TestBytesDoNotDependOnBatches(t *testing.T) {
 		if err := w.Close(); err != nil || out.String() != whole {
 			t.Errorf("format %d: the bytes differ: %v", format, err)
 		}
-		same(t, rows, texts, set)(must(open(whole)).Texts(table.Want{Name: "oid"}))
+		same(t, rows, texts, set)(must(open(whole)).Texts(table.ColumnQuery{Name: "oid"}))
 	}
 }
 
@@ -175,7 +175,7 @@ func TestParquetGroupsHaveTheirRowsAndRanges(t *testing.T) {
 	if want := [][4]int64{{4, 1, -3, 7}, {2, 0, 8, 9}}; !slices.Equal(got, want) {
 		t.Errorf("rows, empty cells, least and greatest: got %v, want %v", got, want)
 	}
-	if !slices.Equal(must(must(open(data)).Texts(table.Want{Name: "text"})).Values, texts) {
+	if !slices.Equal(must(must(open(data)).Texts(table.ColumnQuery{Name: "text"})).Values, texts) {
 		t.Error("the texts differ")
 	}
 }
@@ -198,7 +198,7 @@ func TestWriterFaults(t *testing.T) {
 				t.Errorf("format %d: got %v", format, err)
 			}
 			w = must(table.NewWriter(fullDisk{}, format, fields, nil))
-			err := w.Overlap(func() error { return w.Write(rows, []table.Values{{Floats: noise}}) })
+			err := w.WriteInBackground(func() error { return w.Write(rows, []table.Values{{Floats: noise}}) })
 			if rows > 1 && !errors.Is(err, io.ErrShortWrite) || !errors.Is(w.Close(), io.ErrShortWrite) {
 				t.Errorf("format %d, overlapped: got %v", format, err)
 			}

@@ -66,7 +66,7 @@ func (s *tableBuilder) eids() *column {
 // textsFrom adds a text column whose cells all come from the given texts. They are validated as UTF-8 once here, not in every row.
 func (s *tableBuilder) textsFrom(name string, texts []string) *column {
 	invalid := slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) })
-	return s.add(table.Field{Name: name, Type: table.Text, Vetted: !invalid})
+	return s.add(table.Field{Name: name, Type: table.Text, ValidUTF8: !invalid})
 }
 
 // floatColumns adds a float column for each name.
@@ -136,7 +136,7 @@ func (s *tableBuilder) flush() (err error) {
 			s.texts(name).Texts = slices.Repeat([]string{label.Value}, batchRows)
 		}
 		if file, ok := s.out.(*outfile.File); ok {
-			s.out = file.Hastened()
+			s.out = file.WithWriteback()
 		}
 		s.writer, err = table.NewWriter(s.out, s.format, s.fields, nil)
 		if err != nil {
@@ -166,7 +166,7 @@ func (s *tableBuilder) overlap(produce func() error) error {
 	if err := s.flush(); err != nil {
 		return err
 	}
-	return s.writer.Overlap(produce)
+	return s.writer.WriteInBackground(produce)
 }
 
 func (s *tableBuilder) close() error {

@@ -9,11 +9,11 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// drawing is the state of one call of [Film.Draw]. It makes two passes over the ticks. The survey finds which
+// drawing is the state of one call of [Job.Draw]. It makes two passes over the ticks. The survey finds which
 // ticks are available and, for automatic framing, one camera that sees them all. The second pass draws them.
 // A single picture needs no second pass, because the survey has left its frame in env.
 type drawing struct {
-	*Film
+	*Job
 	summary     *Summary
 	env         *render.Env
 	framing     *render.Framing

@@ -50,8 +50,8 @@ type Summary struct {
 	Recorded *state.Failure `json:"recorded_failure,omitempty"`
 }
 
-// Film is a render job: a request that has passed every check that does not need its source.
-type Film struct {
+// Job is a render job: a request that has passed every check that does not need its source.
+type Job struct {
 	Request
 	aov    channels.AOV
 	camera channels.Choice
@@ -61,8 +61,8 @@ type Film struct {
 }
 
 // New validates a request.
-func New(req Request) (f *Film, err error) {
-	f = &Film{Request: req}
+func New(req Request) (f *Job, err error) {
+	f = &Job{Request: req}
 	f.aov, err = channels.Named(req.AOV)
 	if err != nil {
 		return nil, err
@@ -88,9 +88,9 @@ func New(req Request) (f *Film, err error) {
 	return f, nil
 }
 
-func (f *Film) singleTick() bool { return f.At.IsSet() || f.AtEnd }
+func (f *Job) singleTick() bool { return f.At.IsSet() || f.AtEnd }
 
-func (f *Film) ticks(source Source) (tickrange.Ticks, error) {
+func (f *Job) ticks(source Source) (tickrange.Ticks, error) {
 	if f.AtEnd {
 		all, err := source.Ticks(tickrange.Range{Every: 1})
 		all.First = all.Last
@@ -121,7 +121,7 @@ func (f *Film) ticks(source Source) (tickrange.Ticks, error) {
 }
 
 // Draw draws the ticks and writes the files.
-func (f *Film) Draw(source Source) (*Summary, error) {
+func (f *Job) Draw(source Source) (*Summary, error) {
 	ticks, err := f.ticks(source)
 	if err != nil {
 		return nil, err
@@ -137,7 +137,7 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 	if f.aov.Output == render.Segmentation {
 		s.Objects = channels.Objects(source.Bundle())
 	}
-	d := &drawing{Film: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
+	d := &drawing{Job: f, summary: s, env: renderer.Env(0), framing: renderer.NewFraming(s.Width, s.Height)}
 	warnings, err := source.Frames(ticks, "playing", d.survey)
 	s.Failure, err = splitFailure(err, f.series && d.firstCamera != nil)
 	if err != nil {
@@ -157,7 +157,7 @@ func (f *Film) Draw(source Source) (*Summary, error) {
 	return s, out.close()
 }
 
-func (f *Film) gifSpeedWarnings(source Source, ticks tickrange.Ticks) []*fault.Error {
+func (f *Job) gifSpeedWarnings(source Source, ticks tickrange.Ticks) []*fault.Error {
 	least := source.Bundle().Rate.Ceil(minDelay * time.Second / 100)
 	if f.target.format != ".gif" || ticks.Len() == 1 || ticks.Every >= least {
 		return nil

@@ -54,7 +54,7 @@ type output interface {
 }
 
 // open lists the files in the summary, and returns the output that writes them.
-func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
+func (f *Job) open(s *Summary, rate scene.Rate) (output, error) {
 	filePerTick := f.target.numbered() || f.series && f.target.format == ".png"
 	s.Files = []string{f.Output}
 	if filePerTick {
@@ -64,7 +64,7 @@ func (f *Film) open(s *Summary, rate scene.Rate) (output, error) {
 		}
 	}
 	for _, path := range s.Files {
-		if err := outfile.Spare(path, f.Inputs...); err != nil {
+		if err := outfile.CheckNotInput(path, f.Inputs...); err != nil {
 			return nil, err
 		}
 	}

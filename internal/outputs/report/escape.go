@@ -6,13 +6,13 @@ import (
 	"unicode"
 )
 
-// Harmless makes text safe to show. It replaces control characters, bidirectional controls and line
+// EscapeControls makes text safe to show. It replaces control characters, bidirectional controls and line
 // separators with Go escapes, and invalid UTF-8 with U+FFFD.
-func Harmless(text string) string {
+func EscapeControls(text string) string {
 	return EscapeControlsWith(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
-// EscapeControlsWith is like [Harmless], but the caller chooses each character's escape.
+// EscapeControlsWith is like [EscapeControls], but the caller chooses each character's escape.
 func EscapeControlsWith(text string, escape func(rune) string) string {
 	isControl := func(r rune) bool {
 		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)

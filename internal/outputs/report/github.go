@@ -25,9 +25,9 @@ func Annotations(verdicts []*replay.Verdict, file func(path string) string) stri
 			fmt.Fprintf(&b, "::error title=lsd gate::%d more goldens fail, %d in all; this step's log has every one\n", len(failed)-i, len(failed))
 			break
 		}
-		text := Harmless(Headline(v)) + "\n" + Text(Details(v, UpdateAdvice))
-		fmt.Fprintf(&b, "::error file=%s,title=%s::%s\n", property.Replace(EscapeWorkflowCommands(Harmless(file(v.Path)))),
-			property.Replace(EscapeWorkflowCommands("lsd gate: "+Harmless(v.Path))), message.Replace(EscapeWorkflowCommands(strings.TrimSpace(text))))
+		text := EscapeControls(Headline(v)) + "\n" + Text(Details(v, UpdateAdvice))
+		fmt.Fprintf(&b, "::error file=%s,title=%s::%s\n", property.Replace(EscapeWorkflowCommands(EscapeControls(file(v.Path)))),
+			property.Replace(EscapeWorkflowCommands("lsd gate: "+EscapeControls(v.Path))), message.Replace(EscapeWorkflowCommands(strings.TrimSpace(text))))
 	}
 	return b.String()
 }

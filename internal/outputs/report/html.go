@@ -27,7 +27,7 @@ type card struct {
 // HTML writes a self-contained page with no script. Failing goldens come first, each with a plot of
 // its drift over time.
 func HTML(w io.Writer, verdicts []*replay.Verdict) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"text": Harmless}).Parse(pageSource)
+	t, err := template.New("page").Funcs(template.FuncMap{"text": EscapeControls}).Parse(pageSource)
 	if err != nil {
 		return err
 	}

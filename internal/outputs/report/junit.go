@@ -50,8 +50,8 @@ func JUnit(w io.Writer, verdicts []*replay.Verdict) error {
 	counts := junitCounts{Name: "lsd gate", Tests: len(verdicts)}
 	seconds := 0.0
 	for _, v := range verdicts {
-		c := junitCase{Name: Harmless(v.Path), Class: "lsd.gate", File: Harmless(v.Path), Time: fmt.Sprintf("%.3f", v.Elapsed.Seconds())}
-		headline, details := Harmless(Headline(v)), Text(Details(v, UpdateAdvice))
+		c := junitCase{Name: EscapeControls(v.Path), Class: "lsd.gate", File: EscapeControls(v.Path), Time: fmt.Sprintf("%.3f", v.Elapsed.Seconds())}
+		headline, details := EscapeControls(Headline(v)), Text(Details(v, UpdateAdvice))
 		problem := &junitProblem{Message: headline, Text: headline + "\n" + details} // GitLab shows only the text
 		seconds += v.Elapsed.Seconds()
 		switch {

@@ -57,5 +57,5 @@ func markdownCode(text string) string {
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	return fence + " " + Harmless(text) + " " + fence
+	return fence + " " + EscapeControls(text) + " " + fence
 }

@@ -18,15 +18,15 @@ type Section struct {
 	Rows  [][]string
 }
 
-// Sides holds the labels of the two runs of a comparison.
-type Sides struct{ Expected, Actual string }
+// RunLabels holds the labels of the two runs of a comparison.
+type RunLabels struct{ Expected, Actual string }
 
-// Recorded returns the labels for a replay: the recorded run and today's.
-func Recorded() Sides { return Sides{"recorded", "now"} }
+// ReplayLabels returns the labels for a replay: the recorded run and today's.
+func ReplayLabels() RunLabels { return RunLabels{"recorded", "now"} }
 
 // Explain returns the sections that describe a divergence. [Advice] gives the hint that goes with
 // them.
-func Explain(d *replay.Divergence, sides Sides) []Section {
+func Explain(d *replay.Divergence, labels RunLabels) []Section {
 	facts := Section{Rows: [][]string{{"cause", fmt.Sprintf("%s: %s", d.Cause, describeCause(d.Cause))}}}
 	if len(d.Systems) > 0 {
 		facts.Rows = append(facts.Rows, []string{"systems", strings.Join(d.Systems, ", ")})
@@ -55,7 +55,7 @@ func Explain(d *replay.Divergence, sides Sides) []Section {
 	} else if c != nil {
 		facts.Rows = append(facts.Rows, []string{"ending", fmt.Sprintf("the program closed at tick %d in the trace, and now plays on", c.Expected)})
 	}
-	return []Section{facts, Changes("What changed", d.Changes), Values(d, sides), Inputs("Inputs just before", d.Inputs)}
+	return []Section{facts, Changes("What changed", d.Changes), Values(d, labels), Inputs("Inputs just before", d.Inputs)}
 }
 
 // missingValues says why some values of the diverging tick are not listed, and how to get them.
@@ -83,7 +83,7 @@ func Inputs(title string, inputs []replay.TimedInput) Section {
 }
 
 // Values lists the first differences of a divergence.
-func Values(d *replay.Divergence, sides Sides) Section {
+func Values(d *replay.Divergence, labels RunLabels) Section {
 	if d.ValuesTick == nil || d.Differing == 0 {
 		return Section{}
 	}
@@ -97,8 +97,8 @@ func Values(d *replay.Divergence, sides Sides) Section {
 	for _, diff := range d.Differences[:min(len(d.Differences), shownValues)] {
 		shown, part, note := narrow(diff)
 		s.Rows = append(s.Rows,
-			[]string{valueName(diff) + part, sides.Expected, formatValue(shown.Expected)},
-			[]string{"  " + formatDelta(diff) + note, sides.Actual, formatValue(shown.Actual)})
+			[]string{valueName(diff) + part, labels.Expected, formatValue(shown.Expected)},
+			[]string{"  " + formatDelta(diff) + note, labels.Actual, formatValue(shown.Actual)})
 	}
 	if d.Differing > shownValues {
 		s.Rows = append(s.Rows, []string{fmt.Sprintf("and %d more", d.Differing-shownValues)})
@@ -107,13 +107,13 @@ func Values(d *replay.Divergence, sides Sides) Section {
 }
 
 // Uncompared lists the fields that only one of the two runs has.
-func Uncompared(added, removed []string, sides Sides) Section {
+func Uncompared(added, removed []string, labels RunLabels) Section {
 	s := Section{Title: "Fields that were added, renamed or removed"}
 	if removed != nil {
-		s.Rows = append(s.Rows, []string{"only " + sides.Expected, strings.Join(removed, ", ")})
+		s.Rows = append(s.Rows, []string{"only " + labels.Expected, strings.Join(removed, ", ")})
 	}
 	if added != nil {
-		s.Rows = append(s.Rows, []string{"only " + sides.Actual, strings.Join(added, ", ")})
+		s.Rows = append(s.Rows, []string{"only " + labels.Actual, strings.Join(added, ", ")})
 	}
 	if added != nil && removed != nil {
 		s.Rows = append(s.Rows, []string{"compared as", "a rename, where the system and the type are the same; values go by the new name"})
@@ -159,13 +159,13 @@ func Text(sections []Section) string {
 	for _, s := range sections {
 		indent := "  "
 		if s.Title != "" && s.Rows != nil {
-			_, _ = fmt.Fprintln(w, indent+Harmless(s.Title)) // writing to a strings.Builder cannot fail
+			_, _ = fmt.Fprintln(w, indent+EscapeControls(s.Title)) // writing to a strings.Builder cannot fail
 			indent += "  "
 		}
 		for _, row := range s.Rows {
 			cells := make([]string, len(row))
 			for i, cell := range row {
-				cells[i] = Harmless(cell)
+				cells[i] = EscapeControls(cell)
 			}
 			_, _ = fmt.Fprintln(w, indent+strings.Join(cells, "\t"))
 		}

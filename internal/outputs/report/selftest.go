@@ -31,7 +31,7 @@ func SelfTestHint(p *replay.Proof) string {
 // SelfTestValues lists the values that a self-test found to differ.
 func SelfTestValues(p *replay.Proof) Section {
 	if p.Trials[len(p.Trials)-1].Name == "writes" { // this trial has one run, and compares each tick with the one before
-		return Values(p.Divergence, Sides{"before", "after"})
+		return Values(p.Divergence, RunLabels{"before", "after"})
 	}
-	return Values(p.Divergence, Sides{"first run", "second run"})
+	return Values(p.Divergence, RunLabels{"first run", "second run"})
 }

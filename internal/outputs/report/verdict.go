@@ -85,7 +85,7 @@ func Details(v *replay.Verdict, accept string) []Section {
 	d := v.Divergence
 	sections := []Section{{}}
 	if d != nil {
-		sections = Explain(d, Recorded())
+		sections = Explain(d, ReplayLabels())
 	}
 	addRow := func(label, text string) {
 		if text != "" {
@@ -125,7 +125,7 @@ func Details(v *replay.Verdict, accept string) []Section {
 		addRow("warning", formatFault(w, v))
 		addRow("hint", w.Hint)
 	}
-	sections = append(sections, Closeness(v.Closeness), HarmlessChanges(v.Changes, v.Closeness), Uncompared(v.FieldsAdded, v.FieldsRemoved, Recorded()))
+	sections = append(sections, Closeness(v.Closeness), HarmlessChanges(v.Changes, v.Closeness), Uncompared(v.FieldsAdded, v.FieldsRemoved, ReplayLabels()))
 	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Rows) == 0 })
 }
 

@@ -105,7 +105,7 @@ func (e *env) serve(r *request) []byte {
 	case "restore", "release":
 		err = e.restoreOrRelease(r, rep)
 	case "render":
-		err = e.render(&r.portrait, rep)
+		err = e.render(&r.renderKeys, rep)
 	case "describe":
 		rep.Traces, rep.Objects = e.traces, channels.Objects(e.world.Bundle())
 		rep.Description, err = describe.OfWorld(e.world, e.session.config.Registry, describe.Query{})

@@ -12,7 +12,7 @@ import (
 // maxViews is the size of each world's cache of observers.
 const maxViews = 64
 
-// observer is a watch whose names have been resolved to rows and field indices.
+// observer is what a request observes, with its names resolved to rows and field indices.
 type observer struct {
 	objects          []object
 	world            []column
@@ -30,7 +30,7 @@ type column struct {
 	field int
 }
 
-func (e *env) observerFor(w *watch) (*observer, error) {
+func (e *env) observerFor(w *observeKeys) (*observer, error) {
 	if w == nil {
 		return nil, nil
 	}
@@ -49,7 +49,7 @@ func (e *env) observerFor(w *watch) (*observer, error) {
 	return v, nil
 }
 
-func newObserver(w *watch, b *scene.Bundle, schema *state.Schema) (*observer, error) {
+func newObserver(w *observeKeys, b *scene.Bundle, schema *state.Schema) (*observer, error) {
 	v := &observer{events: w.Events, readouts: w.Readouts}
 	for _, name := range distinct(w.World) {
 		fields, err := fieldsNamed(schema, name, false)

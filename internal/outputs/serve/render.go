@@ -11,15 +11,15 @@ import (
 	"github.com/lsd/lsd/pkg/render"
 )
 
-// portrait holds the keys of a render request. Its name appears in the error for a key of the wrong type.
-type portrait struct {
+// renderKeys holds the keys of a render request.
+type renderKeys struct {
 	AOV    names            `json:"aov"`
 	Camera *channels.Choice `json:"camera"`
 	Size   *size            `json:"size"`
 	Format string           `json:"format"`
 }
 
-func (p *portrait) given() bool {
+func (p *renderKeys) given() bool {
 	return p.AOV != nil || p.Camera != nil || p.Size != nil || p.Format != ""
 }
 
@@ -39,7 +39,7 @@ func (s *size) UnmarshalJSON(text []byte) (err error) {
 }
 
 // applyDefaults fills in the keys that were left out, and validates the others.
-func (p *portrait) applyDefaults() error {
+func (p *renderKeys) applyDefaults() error {
 	formats := []string{"raw", "png", "npy"}
 	p.AOV, p.Format = orElse(p.AOV, "color"), cmp.Or(p.Format, "raw")
 	p.Camera, p.Size = cmp.Or(p.Camera, &channels.Choice{}), cmp.Or(p.Size, &size{render.DefaultWidth, render.DefaultHeight})
@@ -81,7 +81,7 @@ type image struct {
 }
 
 // render draws the world. The renderer is updated only here, so the steps between two renders cost it nothing.
-func (e *env) render(p *portrait, rep *reply) error {
+func (e *env) render(p *renderKeys, rep *reply) error {
 	renderer, err := e.session.renderer()
 	if err != nil {
 		return err

@@ -19,16 +19,16 @@ type request struct {
 	Env     int                               `json:"env"`
 	Ticks   *int64                            `json:"ticks"`
 	Seats   map[string]map[string]actionValue `json:"seats"`
-	Observe *watch                            `json:"observe"`
+	Observe *observeKeys                      `json:"observe"`
 	Name    string                            `json:"name"`
 	Payload json.RawMessage                   `json:"payload"`
 	Capture *int64                            `json:"capture"`
-	portrait
-	watch // an observe request may give these keys at the top level, instead of under "observe"
+	renderKeys
+	observeKeys // an observe request may give these keys at the top level, instead of under "observe"
 }
 
-// watch says what a request observes. Its name appears in the error for a key of the wrong type.
-type watch struct {
+// observeKeys says what a request observes.
+type observeKeys struct {
 	Objects  names `json:"objects"` // globs
 	Fields   names `json:"fields"`
 	World    names `json:"world"` // fields that do not belong to an object
@@ -36,8 +36,8 @@ type watch struct {
 	Readouts bool  `json:"readouts"`
 }
 
-func (w *watch) ofObjects() bool { return w.Objects != nil || w.Fields != nil }
-func (w *watch) ofOthers() bool  { return w.World != nil || w.Events || w.Readouts }
+func (w *observeKeys) ofObjects() bool { return w.Objects != nil || w.Fields != nil }
+func (w *observeKeys) ofOthers() bool  { return w.World != nil || w.Events || w.Readouts }
 
 // names is one text or a list of them.
 type names []string
@@ -89,7 +89,8 @@ func (s *Session) parse(text []byte) (c call) {
 	var mistyped *json.UnmarshalTypeError
 	switch {
 	case errors.As(err, &mistyped):
-		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a request"), mistyped.Value).Hintf(example)
+		key := strings.TrimPrefix(strings.TrimPrefix(mistyped.Field, "renderKeys."), "observeKeys.") // embedded, so no part of the JSON
+		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(key, "a request"), mistyped.Value).Hintf(example)
 	case errors.As(err, new(*fault.Error)): // from a key's own UnmarshalJSON
 	case err != nil:
 		err = fault.New(fault.Usage, "not a request: %s", strings.TrimPrefix(err.Error(), "json: ")).Hintf("%s", exampleOf(c.Op))
@@ -141,7 +142,7 @@ func (r *request) check(envs int) error {
 		}
 	}
 	if r.Op == "observe" && r.Observe == nil {
-		r.Observe = &r.watch
+		r.Observe = &r.observeKeys
 	}
 	if r.Op == "render" {
 		return r.applyDefaults()

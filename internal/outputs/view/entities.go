@@ -18,28 +18,28 @@ type entity struct {
 
 func (e entity) name() objectName { return objectName{e.table, e.key.OID()} }
 
-// sighting is what a census knows of an entity.
-type sighting struct {
+// entityInfo is what an [entityIndex] knows of an entity.
+type entityInfo struct {
 	runs      [2]bool // which runs have it
 	firstPose geom.Pose
 }
 
-// entityCensus finds the entities of the runs. A frame's cells have a fixed layout, so a pass can
+// entityIndex finds the entities of the runs. A frame's cells have a fixed layout, so a pass can
 // show only those that an earlier pass has found.
-type entityCensus struct {
-	found      map[entity]sighting
+type entityIndex struct {
+	found      map[entity]entityInfo
 	glob       string       // chooses among them; empty for all
 	reported   []objectName // these are kept even beyond the limit
 	limit      int
 	overflowed bool
 }
 
-func (j *job) newCensus(limit int) *entityCensus {
-	return &entityCensus{found: map[entity]sighting{}, glob: j.Object, reported: j.reportedObjects(), limit: limit}
+func (j *job) newCensus(limit int) *entityIndex {
+	return &entityIndex{found: map[entity]entityInfo{}, glob: j.Object, reported: j.reportedObjects(), limit: limit}
 }
 
 // add notes the entities in a frame of one run.
-func (c *entityCensus) add(f *state.Frame, run int) {
+func (c *entityIndex) add(f *state.Frame, run int) {
 	for _, i := range fieldview.Tables(f.Schema) {
 		table, keyOf := fieldview.TableName(f.Schema, &f.Schema.Fields[i]), fieldview.Keys(&f.Schema.Fields[i])
 		pose := fieldview.NewPoseColumns(&f.Schema.Fields[i])
@@ -62,7 +62,7 @@ func (c *entityCensus) add(f *state.Frame, run int) {
 }
 
 // sample returns about limit entities, sorted: the reported ones, and an evenly spaced sample of all.
-func (c *entityCensus) sample(limit int) (kept []entity) {
+func (c *entityIndex) sample(limit int) (kept []entity) {
 	all := slices.SortedFunc(maps.Keys(c.found), func(a, b entity) int { return cmp.Or(cmp.Compare(a.table, b.table), a.key.Compare(b.key)) })
 	stride := max((len(all)+limit-1)/limit, 1)
 	for i, e := range all {

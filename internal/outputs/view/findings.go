@@ -40,9 +40,9 @@ func (j *job) findings(p *pass) []finding {
 }
 
 func (j *job) divergenceFinding(p *pass) finding {
-	d, sides := j.divergence, report.Recorded()
+	d, sides := j.divergence, report.ReplayLabels()
 	if len(j.Traces) > 1 {
-		sides = report.Sides{Expected: "A", Actual: "B"}
+		sides = report.RunLabels{Expected: "A", Actual: "B"}
 	}
 	sections := report.Explain(d, sides)
 	facts := &sections[0].Rows
@@ -84,18 +84,18 @@ func (j *job) finding(kind, title string, tick int64, objects []int, sections ..
 	if tick < j.ticks.First || tick > j.ticks.Last+1 {
 		sections = append([]report.Section{{Rows: [][]string{{"That is outside the ticks of this page."}}}}, sections...)
 	}
-	out := finding{Kind: kind, Title: report.Harmless(title), Tick: tick, Objects: []int{}, Sections: []section{}}
+	out := finding{Kind: kind, Title: report.EscapeControls(title), Tick: tick, Objects: []int{}, Sections: []section{}}
 	if tick <= j.ticks.Last+1 {
 		out.Objects = append(out.Objects, objects...)
 	}
 	for _, s := range sections {
 		for _, row := range s.Rows {
 			for i, cell := range row {
-				row[i] = report.Harmless(cell)
+				row[i] = report.EscapeControls(cell)
 			}
 		}
 		if len(s.Rows) > 0 {
-			out.Sections = append(out.Sections, section{report.Harmless(s.Title), s.Rows})
+			out.Sections = append(out.Sections, section{report.EscapeControls(s.Title), s.Rows})
 		}
 	}
 	return out

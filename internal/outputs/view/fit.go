@@ -71,7 +71,7 @@ func (j *job) fit(p *pass) (*payload, error) {
 func (pb *playback) describe(ms *meshes) run {
 	l := pb.layout
 	r := run{
-		Label: report.Harmless(pb.label), Rate: pb.bundle.Rate.Hz(), Width: l.width, Objects: []int{}, Movers: l.movers,
+		Label: report.EscapeControls(pb.label), Rate: pb.bundle.Rate.Hz(), Width: l.width, Objects: []int{}, Movers: l.movers,
 		Fields: l.fields, Cameras: l.cameras, Clock: l.clock, Lights: l.lights, Tracks: pb.tracks.sorted(),
 	}
 	for _, s := range l.slots {

@@ -49,8 +49,8 @@ type job struct {
 	agreement  string         // the sentence to show if the comparison found no difference
 	newFailure *state.Failure // a failure of the rerun that the recording does not have
 
-	census    *entityCensus // nil until a pass has played the runs to their end
-	foundEnds []int64       // the runs' last ticks, if an earlier pass found them but had not stored them
+	census    *entityIndex // nil until a pass has played the runs to their end
+	foundEnds []int64      // the runs' last ticks, if an earlier pass found them but had not stored them
 }
 
 func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err error) {
@@ -66,7 +66,7 @@ func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err 
 	if err != nil {
 		return nil, err
 	}
-	j.shell, err = newShell(report.Harmless(j.sides[0].bundle.Name))
+	j.shell, err = newShell(report.EscapeControls(j.sides[0].bundle.Name))
 	return j, err
 }
 

@@ -97,7 +97,7 @@ func newLayout(f *state.Frame, model *appearance.Model, slots []slot) *layout {
 	l.clock = l.reserve(1)
 	l.readouts = l.reserve(readoutCells * len(l.readoutNames))
 	for _, c := range appearance.Cameras(f) {
-		l.cameras = append(l.cameras, camera{report.Harmless(c.Name), l.reserve(cameraCells)})
+		l.cameras = append(l.cameras, camera{report.EscapeControls(c.Name), l.reserve(cameraCells)})
 	}
 	for range appearance.Lights(f) {
 		l.lights = append(l.lights, l.reserve(lightCells))
@@ -108,7 +108,7 @@ func newLayout(f *state.Frame, model *appearance.Model, slots []slot) *layout {
 	}
 	for i, s := range slots {
 		if s.row != scene.NoRow {
-			l.movers[i] = report.Harmless(cmp.Or(writer("position", s.row), writer("rotation", s.row)))
+			l.movers[i] = report.EscapeControls(cmp.Or(writer("position", s.row), writer("rotation", s.row)))
 		}
 	}
 	l.scratch = make([]float64, l.width)
@@ -125,9 +125,9 @@ func (l *layout) reserve(cells int) int {
 func (l *layout) addField(schema *state.Schema, index int) {
 	info, c := &schema.Fields[index], copiedField{index: index}
 	c.step = cmp.Or(info.Info.Step, 1)
-	out := field{Name: report.Harmless(info.Name), Unit: report.Harmless(info.Info.Unit)}
+	out := field{Name: report.EscapeControls(info.Name), Unit: report.EscapeControls(info.Info.Unit)}
 	if info.Extent == state.PerWorld || slices.ContainsFunc(l.fields, func(f field) bool { return f.Name == out.Name }) {
-		out.Name = report.Harmless(info.FullName())
+		out.Name = report.EscapeControls(info.FullName())
 	}
 	for i, p := range fieldview.Whole(info).Layout {
 		if !describe.Hides(info, p) {
@@ -252,7 +252,7 @@ func (l *layout) putReadouts(f *state.Frame) {
 		l.put(at-1, 1)
 		l.put(at, r.Parts[:]...)
 		if !slices.ContainsFunc(l.fields, func(f field) bool { return f.Readout && f.At == at }) {
-			out := field{Name: report.Harmless(r.Name), At: at, Readout: true}
+			out := field{Name: report.EscapeControls(r.Name), At: at, Readout: true}
 			for _, p := range r.Value().Layout {
 				out.Parts = append(out.Parts, partOf(p))
 			}

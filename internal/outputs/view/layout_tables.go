@@ -31,7 +31,7 @@ func (l *layout) addArray(f *state.Frame, index int) {
 	if rows == 0 {
 		return
 	}
-	out := field{Name: report.Harmless(info.FullName()), Unit: report.Harmless(info.Info.Unit), At: l.reserve(rows * len(info.Layout))}
+	out := field{Name: report.EscapeControls(info.FullName()), Unit: report.EscapeControls(info.Info.Unit), At: l.reserve(rows * len(info.Layout))}
 	if rows < all {
 		out.Name += fmt.Sprintf(" (the first %d of %d rows)", rows, all)
 	}
@@ -78,7 +78,7 @@ func (l *layout) addTable(schema *state.Schema, index int) {
 		}
 		t.places[s.entity.key] = len(t.poses)
 		t.poses = append(t.poses, s.firstPose)
-		l.movers[i] = report.Harmless(fieldview.Writer(info, info.Owner))
+		l.movers[i] = report.EscapeControls(fieldview.Writer(info, info.Owner))
 	}
 	if t.poses == nil {
 		return
@@ -87,10 +87,10 @@ func (l *layout) addTable(schema *state.Schema, index int) {
 		if c.Name == "position" && t.pose.Position != nil || c.Name == "rotation" && t.pose.Rotation != nil {
 			continue
 		}
-		out := field{Name: report.Harmless(c.Name), Unit: report.Harmless(c.Unit), At: l.reserve(len(t.poses) * len(c.Layout))}
+		out := field{Name: report.EscapeControls(c.Name), Unit: report.EscapeControls(c.Unit), At: l.reserve(len(t.poses) * len(c.Layout))}
 		out.Rows = state.Runs{{scene.Row(t.firstSlot), scene.Row(t.firstSlot + len(t.poses))}}
 		if slices.ContainsFunc(l.fields[:aliveField+1], func(drawn field) bool { return drawn.Name == out.Name }) {
-			out.Name = report.Harmless(name + "." + c.Name)
+			out.Name = report.EscapeControls(name + "." + c.Name)
 		}
 		for _, p := range c.Layout {
 			out.Parts = append(out.Parts, partOf(p))

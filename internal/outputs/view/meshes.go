@@ -75,7 +75,7 @@ func (ms *meshes) add(named appearance.Mesh) int {
 	ms.byName[named.Name] = append(ms.byName[named.Name], len(ms.entries))
 	ms.sources = append(ms.sources, m)
 	ms.entries = append(ms.entries, meshEntry{
-		Name: report.Harmless(named.Name), Builtin: mesh.Builtin(named.Name, geom.UpZ) != nil,
+		Name: report.EscapeControls(named.Name), Builtin: mesh.Builtin(named.Name, geom.UpZ) != nil,
 		Centre: [3]float64{centre.X, centre.Y, centre.Z}, Half: [3]float64{half.X, half.Y, half.Z},
 		Vertices: len(surface.Vertices), Indices: 3 * len(surface.Triangles),
 	})

@@ -82,10 +82,10 @@ func (j *job) notes(s Summary) []string {
 		notes = append(notes, fmt.Sprintf("Only ticks %d to %d were asked for.", j.ticks.First, j.ticks.Last))
 	}
 	if j.Object != "" {
-		notes = append(notes, report.Harmless(fmt.Sprintf("Only the objects %s were asked for.", j.Object)))
+		notes = append(notes, report.EscapeControls(fmt.Sprintf("Only the objects %s were asked for.", j.Object)))
 	}
 	for _, w := range s.Warnings {
-		text := report.Harmless(w.Error())
+		text := report.EscapeControls(w.Error())
 		if w.Place == "" {
 			text = strings.ToUpper(text[:1]) + text[1:]
 		}

@@ -24,7 +24,7 @@ type objectSet struct {
 	bundles  []*scene.Bundle
 	shown    []rowPair
 	entities []entity
-	census   *entityCensus
+	census   *entityIndex
 	leftOut  int
 }
 
@@ -192,10 +192,10 @@ func (set *objectSet) names() (refs, names []string) {
 		if name == b.OID(row) {
 			name = ""
 		}
-		refs, names = append(refs, report.Harmless(ref)), append(names, report.Harmless(name))
+		refs, names = append(refs, report.EscapeControls(ref)), append(names, report.EscapeControls(name))
 	}
 	for _, e := range set.entities {
-		refs = append(refs, report.Harmless(e.table+"/"+e.key.OID()))
+		refs = append(refs, report.EscapeControls(e.table+"/"+e.key.OID()))
 		names = append(names, "")
 	}
 	return refs, names

@@ -63,7 +63,7 @@ type part struct {
 }
 
 func partOf(p ecs.Part) part {
-	name := report.Harmless(p.Name)
+	name := report.EscapeControls(p.Name)
 	switch p.Kind {
 	case ecs.Float64:
 		return part{name, kindFloat}

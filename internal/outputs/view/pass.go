@@ -35,7 +35,7 @@ type pass struct {
 	objects   *objectSet
 	playbacks []*playback
 	frames    *frameStore
-	census    *entityCensus // nil if an earlier pass has taken it
+	census    *entityIndex // nil if an earlier pass has taken it
 	// differingTick is the first tick, at or after the divergence, at which some shown
 	// object differs between the runs. differing has the indices of those objects.
 	differing     []int

@@ -149,9 +149,9 @@ func (ts *trackSet) trackFor(key trackKey) *track {
 	if key.seat != 0 {
 		t.Name = fmt.Sprintf("seat %d %s", key.seat, key.name)
 	}
-	t.Name = report.Harmless(t.Name)
+	t.Name = report.EscapeControls(t.Name)
 	if slices.ContainsFunc(ts.all, func(o *track) bool { return o.Kind == t.Kind && o.Name == t.Name }) {
-		t.Name = report.Harmless(key.owner + "." + key.name)
+		t.Name = report.EscapeControls(key.owner + "." + key.name)
 	}
 	ts.byKey[key] = t
 	ts.all = append(ts.all, t)
@@ -166,7 +166,7 @@ func (ts *trackSet) add(t *track, m marker, text func() string) {
 	}
 	last := t.markerInBucket(m.Tick)
 	if text != nil && (last == nil || len(last.Texts) < textsPerMarker) {
-		m.Texts = []string{truncated(report.Harmless(text()))}
+		m.Texts = []string{truncated(report.EscapeControls(text()))}
 	}
 	ts.bytes += t.add(m)
 	for ts.bytes > ts.budget {

@@ -31,7 +31,7 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 			j := &joint{Row: r, index: len(s.joints), member: m}
 			name := r.name(j.index)
 			problem := r.check(errorf)
-			if clash := names.Clash(name, m, i); clash != nil {
+			if clash := names.CheckUnique(name, m, i); clash != nil {
 				problem = clash
 			}
 			names.Add(name, m, i)

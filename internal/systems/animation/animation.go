@@ -51,9 +51,9 @@ func addNodes(source *scene.Source) error {
 		return fault.New(fault.Scene, "the file has no nodes").Hintf("export the model with its objects")
 	}
 	blank := scene.DefaultObject("") // outside the loop, because it uses reflection
-	for i, rest := range model.Rest() {
+	for i, rest := range model.RestPose() {
 		n, o := model.Nodes[i], blank
-		o.OID, o.Name, o.Mesh, o.Enabled = n.ID, n.Name, mesh.None, n.Shown
+		o.OID, o.Name, o.Mesh, o.Enabled = n.ID, n.Name, mesh.None, n.InDefaultScene
 		o.Position, o.Rotation, o.Scale = rest.Translation, rest.Rotation, rest.Scale
 		if n.Mesh >= 0 {
 			o.Mesh = source.Name + "#" + n.ID

@@ -17,8 +17,8 @@ type animatedNode struct {
 	rest        gltf.Transform
 	tracks      []*track
 	parentIndex int // in the rig; noParent if there is no parent, or it is not animated
-	parent      *gltf.Placement
-	world       *gltf.Placement // scratch memory, which each call of pose overwrites
+	parent      *gltf.WorldTransform
+	world       *gltf.WorldTransform // scratch memory, which each call of pose overwrites
 }
 
 const noParent = -1
@@ -34,12 +34,12 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 		own[c.Node] = own[c.Node].union(propertySet{c.Path == gltf.Translation, c.Path == gltf.Rotation, c.Path == gltf.Scale})
 	}
 	var r rig
-	worlds, origin := model.Rest(), gltf.Origin()
+	worlds, origin := model.RestPose(), gltf.Origin()
 	moving, nonUniform := make([]propertySet, len(model.Nodes)), make([]bool, len(model.Nodes))
 	indexOf := slices.Repeat([]int{noParent}, len(model.Nodes))
 	for _, i := range model.Order {
 		n, parent, parentIndex := model.Nodes[i], &origin, noParent
-		moving[i], nonUniform[i] = own[i], !n.Local.Even()
+		moving[i], nonUniform[i] = own[i], !n.Local.HasUniformScale()
 		if n.Parent >= 0 {
 			above := moving[n.Parent]
 			rotates := own[i].rotation || above.rotation

@@ -73,7 +73,7 @@ func load(l *runtime.Loader, port scene.TablePort[row]) error {
 		pure = pure && m.Window == scene.Window{}
 		for i, r := range rows {
 			c := camera{rig: newRig(r, l.Bundle().Up), member: m}
-			switch clash := names.Clash(r.Name, m, i); {
+			switch clash := names.CheckUnique(r.Name, m, i); {
 			case clash != nil:
 				l.Fail(clash)
 				continue

@@ -77,7 +77,7 @@ func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row]) error {
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
-			if clash := names.Clash(r.Name, m, i); clash != nil {
+			if clash := names.CheckUnique(r.Name, m, i); clash != nil {
 				l.Fail(clash)
 			}
 			if len(s.readouts) == MaxReadouts {

@@ -6,13 +6,13 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Meaning says whether the point in 1.234, or the comma in 1,234, is a decimal or a
+// SeparatorRole says whether the point in 1.234, or the comma in 1,234, is a decimal or a
 // thousands separator.
-type Meaning int
+type SeparatorRole int
 
 // The meanings of a separator.
 const (
-	Fraction Meaning = iota
+	Fraction SeparatorRole = iota
 	Thousands
 	Unknown
 )
@@ -20,10 +20,10 @@ const (
 // Separators says how a column's numbers are written. The zero value accepts only decimal points.
 type Separators struct {
 	Localized    bool // decimal commas and grouping may occur, as spreadsheets write them
-	Point, Comma Meaning
+	Point, Comma SeparatorRole
 }
 
-func (m Separators) of(symbol byte) Meaning {
+func (m Separators) of(symbol byte) SeparatorRole {
 	if symbol == '.' {
 		return m.Point
 	}
@@ -121,7 +121,7 @@ func (e Evidence) Separators(files []*FileNotation) Separators {
 	return Separators{Localized: true, Point: e.point.meaning(e.comma), Comma: e.comma.meaning(e.point)}
 }
 
-func (u usage) meaning(other usage) Meaning {
+func (u usage) meaning(other usage) SeparatorRole {
 	switch {
 	case u.thousands && !u.fraction:
 		return Thousands

@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 )
 
-// Want selects a column, by every name that a file may give it.
-type Want struct {
+// ColumnQuery selects a column, by every name that a file may give it.
+type ColumnQuery struct {
 	Name      string
 	Aliases   []string   // other names of the whole column ("orientation")
 	Parts     []string   // for Vectors: the parts' names, in order ("x", "y", "z")
@@ -31,7 +31,7 @@ type Cells[T any] struct {
 	Bad []bool
 }
 
-// columnMatch is the column, or the set of columns, that matches a [Want].
+// columnMatch is the column, or the set of columns, that matches a [ColumnQuery].
 type columnMatch struct {
 	single   string   // the column's name, or "" if the parts are in separate columns
 	parts    []string // the column of each part, or "" if the table lacks it
@@ -50,9 +50,9 @@ func (s columnMatch) String() string { return strings.Join(s.columns(), ", ") }
 // Has reports whether the table has the column, or a part of it, in any spelling. It does
 // not count as reading it. To find a colour whose parts are in separate columns, set Parts
 // to r, g, b and a.
-func (t *Table) Has(want Want) bool { return len(t.matches(want)) > 0 }
+func (t *Table) Has(want ColumnQuery) bool { return len(t.matches(want)) > 0 }
 
-func (t *Table) matches(want Want) []columnMatch {
+func (t *Table) matches(want ColumnQuery) []columnMatch {
 	var found []columnMatch
 	add := func(s columnMatch) {
 		same := func(have columnMatch) bool { return have.single == s.single && slices.Equal(have.parts, s.parts) }
@@ -107,7 +107,7 @@ func (t *Table) has(name string) bool {
 }
 
 // find returns the one match for want, and counts its columns as read. Two matches are a fault.
-func (t *Table) find(want Want) (_ columnMatch, found bool, _ error) {
+func (t *Table) find(want ColumnQuery) (_ columnMatch, found bool, _ error) {
 	all := t.matches(want)
 	if !want.Peek {
 		for _, s := range all {

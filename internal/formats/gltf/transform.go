@@ -13,17 +13,17 @@ type Transform struct {
 	Scale       geom.Vec3
 }
 
-// Even reports whether the transform has a uniform scale, ignoring signs.
-func (t Transform) Even() bool {
+// HasUniformScale reports whether the transform has a uniform scale, ignoring signs.
+func (t Transform) HasUniformScale() bool {
 	x := math.Abs(t.Scale.X)
 	return x == math.Abs(t.Scale.Y) && x == math.Abs(t.Scale.Z)
 }
 
-// Placement is a node's world transform: the product of its ancestors' transforms and its
+// WorldTransform is the product of the transforms of a node's ancestors and its
 // own. Translation is always exact. Rotation and Scale are exact too, unless a non-uniform
 // scale above a rotated node shears it. A pose cannot hold shear, so Rotation then ignores
 // the scales, and Scale is measured along the rotated axes.
-type Placement struct {
+type WorldTransform struct {
 	Transform
 	axes       [3]geom.Vec3 // the columns of the world matrix, including any shear
 	signs      geom.Vec3    // −1 along each axis that is mirrored, else 1
@@ -31,29 +31,31 @@ type Placement struct {
 }
 
 // Origin returns the identity, which is the parent of every root node.
-func Origin() Placement {
+func Origin() WorldTransform {
 	one := geom.Vec3{X: 1, Y: 1, Z: 1}
-	return Placement{Transform: Transform{Rotation: geom.Identity(), Scale: one}, axes: unitAxes(), signs: one}
+	return WorldTransform{Transform: Transform{Rotation: geom.Identity(), Scale: one}, axes: unitAxes(), signs: one}
 }
 
 // Apply transforms a point from the node's local coordinates to the world.
-func (p *Placement) Apply(point geom.Vec3) geom.Vec3 { return p.Translation.Add(p.applyLinear(point)) }
+func (p *WorldTransform) Apply(point geom.Vec3) geom.Vec3 {
+	return p.Translation.Add(p.applyLinear(point))
+}
 
-func (p *Placement) applyLinear(v geom.Vec3) geom.Vec3 {
+func (p *WorldTransform) applyLinear(v geom.Vec3) geom.Vec3 {
 	return p.axes[0].Scale(v.X).AddScaled(p.axes[1], v.Y).AddScaled(p.axes[2], v.Z)
 }
 
-func (p *Placement) mirrored() bool { return p.signs.X*p.signs.Y*p.signs.Z < 0 }
+func (p *WorldTransform) mirrored() bool { return p.signs.X*p.signs.Y*p.signs.Z < 0 }
 
-// Child returns the placement of a child with a local transform.
-func (p *Placement) Child(local Transform) Placement {
+// Child returns the world transform of a child with a local transform.
+func (p *WorldTransform) Child(local Transform) WorldTransform {
 	// Under a reflection, a rotation's axis is reflected and its direction is reversed.
 	q, s := local.Rotation, local.Scale
 	axis := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.Mul(p.signs)
 	if p.mirrored() {
 		axis = axis.Neg()
 	}
-	c := Placement{nonUniform: p.nonUniform || !local.Even(), signs: p.signs.Mul(geom.Vec3{X: sign(s.X), Y: sign(s.Y), Z: sign(s.Z)})}
+	c := WorldTransform{nonUniform: p.nonUniform || !local.HasUniformScale(), signs: p.signs.Mul(geom.Vec3{X: sign(s.X), Y: sign(s.Y), Z: sign(s.Z)})}
 	c.Translation = p.Apply(local.Translation)
 	c.Rotation = p.Rotation.Mul(geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: q.W}).Canonical()
 	for i, along := range [3]geom.Vec3{{X: s.X}, {Y: s.Y}, {Z: s.Z}} {
@@ -75,9 +77,9 @@ func sign(x float64) float64 {
 	return 1
 }
 
-// Rest returns the placement of every node when no clip plays.
-func (m *Model) Rest() []Placement {
-	all, origin := make([]Placement, len(m.Nodes)), Origin()
+// RestPose returns the world transform of every node when no clip plays.
+func (m *Model) RestPose() []WorldTransform {
+	all, origin := make([]WorldTransform, len(m.Nodes)), Origin()
 	for _, i := range m.Order {
 		parent := &origin
 		if m.Nodes[i].Parent >= 0 {

@@ -13,9 +13,9 @@ import (
 // parallelRows is the row count from which it pays to process columns in parallel.
 const parallelRows = 10_000
 
-// draft is an authored table that is being turned into a [Data]. Its columns are in the
+// tableBuilder is an authored table that is being turned into a [Data]. Its columns are in the
 // file's row order. A column that the file lacks has a nil Set.
-type draft struct {
+type tableBuilder struct {
 	schema  schema
 	source  *table.Table
 	columns []Column
@@ -29,12 +29,12 @@ type draft struct {
 }
 
 // readDraft reads every column of a schema, other than the one named by except. Faults in
-// cells are collected in the draft, to be reported with those found later.
-func readDraft(s schema, t *table.Table, except string) (*draft, error) {
+// cells are collected in the tableBuilder, to be reported with those found later.
+func readDraft(s schema, t *table.Table, except string) (*tableBuilder, error) {
 	if t.Rows() > MaxRows {
 		return nil, exceeded("rows", MaxRows).At(t.Name()).Hintf("split the table among several members")
 	}
-	dr := &draft{
+	dr := &tableBuilder{
 		schema: s, source: t, columns: make([]Column, len(s)), rows: make([]int32, t.Rows()),
 		incomplete: make([]bool, len(s)), bad: make([][]bool, len(s)), badKeyRows: map[int32]bool{},
 	}
@@ -74,9 +74,11 @@ func readDraft(s schema, t *table.Table, except string) (*draft, error) {
 	return dr, nil
 }
 
-func (dr *draft) fail(row int, e *fault.Error) { dr.faults.Add(e.At(dr.source.Places().At(row))) }
+func (dr *tableBuilder) fail(row int, e *fault.Error) {
+	dr.faults.Add(e.At(dr.source.Places().At(row)))
+}
 
-func (dr *draft) failCell(c *columnSpec, row int32, e *fault.Error) {
+func (dr *tableBuilder) failCell(c *columnSpec, row int32, e *fault.Error) {
 	dr.fail(int(row), e)
 	if c.hasOption("key") {
 		dr.badKeyRows[row] = true
@@ -84,28 +86,28 @@ func (dr *draft) failCell(c *columnSpec, row int32, e *fault.Error) {
 }
 
 // column returns a column that the schema has.
-func (dr *draft) column(name string) *Column {
+func (dr *tableBuilder) column(name string) *Column {
 	return &dr.columns[slices.IndexFunc(dr.schema, func(c *columnSpec) bool { return c.Name == name })]
 }
 
 // materialize returns column i with a cell for each row, so that it can be written to. A
 // column that the file lacks is filled with its default.
-func (dr *draft) materialize(i int) *Column {
+func (dr *tableBuilder) materialize(i int) *Column {
 	if dr.columns[i].Set == nil {
 		dr.columns[i] = dr.schema[i].defaultValue.repeated(dr.source.Rows())
 	}
 	return &dr.columns[i]
 }
 
-func (dr *draft) has(i int, row int32) bool {
+func (dr *tableBuilder) has(i int, row int32) bool {
 	return dr.columns[i].Set != nil && dr.columns[i].Set[row]
 }
 
-func (dr *draft) isBad(i int, row int32) bool { return dr.bad[i] != nil && dr.bad[i][row] }
+func (dr *tableBuilder) isBad(i int, row int32) bool { return dr.bad[i] != nil && dr.bad[i][row] }
 
 // dropFilter returns a predicate for the rows that the port leaves out. Those have a value
 // in a column tagged skip, or in none of the columns tagged any.
-func (dr *draft) dropFilter() func(row int32) bool {
+func (dr *tableBuilder) dropFilter() func(row int32) bool {
 	var skips, anys []int
 	for i, c := range dr.schema {
 		if c.hasOption("skip") {
@@ -123,7 +125,7 @@ func (dr *draft) dropFilter() func(row int32) bool {
 
 // resolveOIDs replaces the oids in every object column with their rows. If b is nil, the
 // objects are not known, and no oid is reported as unknown.
-func (dr *draft) resolveOIDs(b *Bundle) {
+func (dr *tableBuilder) resolveOIDs(b *Bundle) {
 	for i, c := range dr.schema {
 		col := &dr.columns[i]
 		if c.Type != TypeObject || col.Texts == nil {
@@ -154,7 +156,7 @@ func (dr *draft) resolveOIDs(b *Bundle) {
 }
 
 // fillDefaults checks the values of the kept rows and gives empty cells their default.
-func (dr *draft) fillDefaults() {
+func (dr *tableBuilder) fillDefaults() {
 	for i, c := range dr.schema {
 		col := &dr.columns[i]
 		if col.Set == nil {
@@ -175,7 +177,7 @@ func (dr *draft) fillDefaults() {
 	}
 }
 
-func (dr *draft) fillColumn(i int) {
+func (dr *tableBuilder) fillColumn(i int) {
 	c, col := dr.schema[i], &dr.columns[i]
 	constrained, required := c.constrained(), c.Required && !dr.incomplete[i]
 	for _, row := range dr.rows {
@@ -200,7 +202,7 @@ func (dr *draft) fillColumn(i int) {
 	}
 }
 
-func (dr *draft) missing(c *columnSpec) *fault.Error {
+func (dr *tableBuilder) missing(c *columnSpec) *fault.Error {
 	e := fault.New(fault.Scene, "%s is missing", c.Name).At(dr.source.Name()).Hintf("add it")
 	if c.param != "" {
 		e = e.Hintf("add the column, or give params: {%s: …} for every row", c.param)
@@ -216,8 +218,8 @@ func (dr *draft) missing(c *columnSpec) *fault.Error {
 	return e
 }
 
-// data returns the kept rows in their current order. The draft's columns are moved into the result.
-func (dr *draft) data(port string) *Data {
+// data returns the kept rows in their current order. The tableBuilder's columns are moved into the result.
+func (dr *tableBuilder) data(port string) *Data {
 	d := &Data{Port: port, Rows: len(dr.rows), origin: origin{places: dr.source.Places(), rows: dr.rows}}
 	for i, c := range dr.schema {
 		if !c.hasOption("skip") && !c.Runtime {
@@ -243,7 +245,7 @@ func (dr *draft) data(port string) *Data {
 }
 
 // finish resolves, checks and sorts the kept rows.
-func (dr *draft) finish(port string, b *Bundle) (*Data, error) {
+func (dr *tableBuilder) finish(port string, b *Bundle) (*Data, error) {
 	dr.normalizeCells(b)
 	dr.rows = slices.DeleteFunc(dr.rows, dr.dropFilter())
 	dr.resolveOIDs(b)
@@ -257,7 +259,7 @@ func (dr *draft) finish(port string, b *Bundle) (*Data, error) {
 
 // fillOIDs fills the oid column of a table that also lists owner's objects, so that each
 // row refers to its own object.
-func (dr *draft) fillOIDs(owner *Member) {
+func (dr *tableBuilder) fillOIDs(owner *Member) {
 	col := dr.column("oid")
 	col.Ints = make([]int64, len(dr.rows))
 	col.Set = slices.Repeat([]bool{true}, len(dr.rows))
@@ -268,7 +270,7 @@ func (dr *draft) fillOIDs(owner *Member) {
 
 // fillFromParams fills empty cells from the parameters that their columns' param tags
 // name. known is false if the parameters could not be read.
-func (dr *draft) fillFromParams(m *Member, known bool) {
+func (dr *tableBuilder) fillFromParams(m *Member, known bool) {
 	for i, c := range dr.schema {
 		if c.param != "" && !known {
 			dr.incomplete[i] = true
@@ -294,7 +296,7 @@ func (dr *draft) fillFromParams(m *Member, known bool) {
 
 // globMatcher returns the predicate by which a glob in --set selects rows. It matches a
 // row's object, by oid or member/oid. In a table with no oids it matches the name.
-func (dr *draft) globMatcher(b *Bundle) func(glob string, row int32) bool {
+func (dr *tableBuilder) globMatcher(b *Bundle) func(glob string, row int32) bool {
 	for _, name := range []string{"oid", "name"} {
 		c := dr.schema.find(name)
 		if c == nil {
