@@ -3,6 +3,7 @@ package gltf
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/base/basis"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -20,7 +21,7 @@ func decompose(m [16]float64) (Transform, bool) {
 		axes[0] = axes[0].Neg()
 		t.Scale.X = -t.Scale.X
 	}
-	t.Rotation = rotationOf(axes[0], axes[1], axes[2])
+	t.Rotation = basis.Rotation(axes[0], axes[1], axes[2])
 	return t, max(math.Abs(axes[0].Dot(axes[1])), math.Abs(axes[1].Dot(axes[2])), math.Abs(axes[2].Dot(axes[0])),
 		math.Abs(m[3]), math.Abs(m[7]), math.Abs(m[11]), math.Abs(m[15]-1)) <= orthogonalityTolerance
 }
@@ -46,20 +47,3 @@ func completeBasis(axes [3]geom.Vec3) [3]geom.Vec3 {
 }
 
 func unitAxes() [3]geom.Vec3 { return [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} }
-
-// rotationOf returns the rotation that takes the coordinate axes to x, y and z. Each
-// candidate is the wanted quaternion, scaled by four times one of its own components. The
-// longest candidate therefore has the smallest rounding error.
-func rotationOf(x, y, z geom.Vec3) geom.Quat {
-	best := geom.Quat{X: y.Z - z.Y, Y: z.X - x.Z, Z: x.Y - y.X, W: 1 + x.X + y.Y + z.Z}
-	for _, q := range []geom.Quat{
-		{X: 1 + x.X - y.Y - z.Z, Y: x.Y + y.X, Z: z.X + x.Z, W: y.Z - z.Y},
-		{X: x.Y + y.X, Y: 1 - x.X + y.Y - z.Z, Z: y.Z + z.Y, W: z.X - x.Z},
-		{X: z.X + x.Z, Y: y.Z + z.Y, Z: 1 - x.X - y.Y + z.Z, W: x.Y - y.X},
-	} {
-		if q.Dot(q) > best.Dot(best) {
-			best = q
-		}
-	}
-	return best.Unit()
-}
