@@ -98,6 +98,7 @@ func (a *app) verbs() []*cobra.Command {
 		a.diffCommand(),
 		a.exportCommand(),
 		a.gateCommand(),
+		a.importCommand(),
 		a.initCommand(),
 		a.recordCommand(),
 		a.recoverCommand(),

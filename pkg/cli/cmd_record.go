@@ -156,7 +156,7 @@ func (a *app) buildLive(f liveFlags, settings *trace.Settings) (*scene.Project, 
 		path, opts.FS = liveMember+".yaml", liveFS{}
 	}
 	if f.rate <= 0 && f.given("rate") {
-		return nil, errRateNotPositive(f.rate)
+		return nil, errBadRate(f.rate)
 	}
 	if f.given("step") {
 		if f.given("rate") {

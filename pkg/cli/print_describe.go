@@ -93,7 +93,9 @@ func traceRows(t *describe.Trace) [][]styled {
 	for _, key := range slices.Sorted(maps.Keys(t.Labels)) {
 		rows = append(rows, []styled{faint.s("label"), plain.s(key + "=" + t.Labels[key])})
 	}
-	if t.Lacks != nil {
+	if t.Imported {
+		rows = append(rows, []styled{faint.s("imported"), plain.s("from a log, so it cannot be replayed")})
+	} else if t.Lacks != nil {
 		rows = append(rows, []styled{caution.s("lacks"), plain.f("%s: only the stored ticks can be shown", joinNonEmpty(t.Lacks...))})
 	}
 	return rows

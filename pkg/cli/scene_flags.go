@@ -41,7 +41,7 @@ func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Pro
 	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
 	switch {
 	case s.rate <= 0 && cmd.Flags().Changed("rate"):
-		return nil, errRateNotPositive(s.rate)
+		return nil, errBadRate(s.rate)
 	case s.example != "" && len(args) > 0:
 		return nil, fault.New(fault.Usage, "both a scene and --example are given").Hintf("keep one of them")
 	case s.example != "":
@@ -110,7 +110,7 @@ func (a *app) buildToday(path string, r *trace.Reader) (*scene.Project, error) {
 	return scene.Build(path, replay.BuildOptions(r, replay.Options{Registry: a.registry}))
 }
 
-// errRateNotPositive refuses a --rate that a build would take for no rate at all, or for a step.
-func errRateNotPositive(rate int) error {
+// errBadRate refuses a --rate that is out of range. A build would take 0 for no rate, and less for a step.
+func errBadRate(rate int) error {
 	return fault.New(fault.Usage, "expected a rate from 1 to %d, found %d", scene.MaxRate, rate).Hintf("the rate is whole ticks a second")
 }

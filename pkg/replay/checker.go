@@ -68,6 +68,9 @@ type checker struct {
 }
 
 func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Options) (*checker, error) {
+	if err := checkPlayable(r); err != nil {
+		return nil, err
+	}
 	if version := r.Header().Schema.Version; version > runtime.Version {
 		return nil, fault.New(fault.Trace, "the trace needs version %d of the runtime, and this program has version %d", version, runtime.Version).Hintf("upgrade lsd")
 	}

@@ -52,11 +52,14 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 		shared.Tolerance = x.Bundle.Compare.Tolerance
 	}
 	compare := overlay(shared, scene.Compare{Tolerance: opts.Compare.Tolerance})
-	if err := checkCompare(compare, x.Schema, y.Schema); err != nil {
-		return nil, err
-	}
 	match := matchRuns(x.Schema, y.Schema, x.Bundle, y.Bundle)
 	match.extraDiffers = true
+	if x.Settings.Imported && y.Settings.Imported {
+		match.pairLogColumns()
+	}
+	if err := cmp.Or(compare.Check(), checkCompare(scene.Compare{Tolerance: match.withoutLogColumns(compare.Tolerance)}, x.Schema, y.Schema)); err != nil {
+		return nil, err
+	}
 	match.allow(compare)
 	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: match.added, FieldsRemoved: match.removed}
 	tick, changed, err := c.firstDifference(ctx, a, b, match, opts)
@@ -240,6 +243,10 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, compare sc
 	d.Inputs, err = lastInputs(min(d.Tick, c.Ticks[0]+1, c.Ticks[1]+1), a, b)
 	if err != nil {
 		return err
+	}
+	if a.Header().Settings.Imported || b.Header().Settings.Imported {
+		d.Cause = LogChanged
+		return nil
 	}
 	config := recordedConfig(b)
 	config.inputs = func(*runtime.World) (inputSource, error) { return &traceInputs{reader: b}, nil }

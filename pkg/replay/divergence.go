@@ -20,6 +20,8 @@ const (
 	NotRepeatable    Cause = "not_repeatable"    // two runs of today's program differ
 	UnsavedState     Cause = "unsaved_state"     // a restored world differs from one played from the start
 	BehaviourChanged Cause = "behaviour_changed" // the same scene, inputs and versions now give a different state
+	// LogChanged is the cause wherever a diff compares an imported log, which says nothing of why it differs.
+	LogChanged Cause = "log_changed"
 )
 
 // ValuesSource says where the recorded side of a divergence's values comes from.

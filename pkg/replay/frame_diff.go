@@ -114,7 +114,8 @@ func rowName(f *state.Field, b *scene.Bundle, row int) (member, oid string) {
 // actual schema.
 func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 	was, now := &c.match.expected.Fields[f[0]], &c.match.actual.Fields[f[1]]
-	if objects.identical && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
+	retyped := c.match.retyped(f)
+	if objects.identical && !retyped && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
 		return
 	}
 	value := func(frame *state.Frame, i int, row scene.Row) *state.Value {
@@ -128,7 +129,7 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 	for i, partner := range objects.rows {
 		row := scene.Row(i)
 		if partner == scene.NoRow && !isPosition ||
-			partner != scene.NoRow && bytes.Equal(c.expected.Value(f[0], i).Bytes, c.actual.Value(f[1], int(partner)).Bytes) {
+			partner != scene.NoRow && sameValue(c.expected.Value(f[0], i), c.actual.Value(f[1], int(partner)), retyped) {
 			continue
 		}
 		system := now.Owner
@@ -146,6 +147,15 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 			c.add(now, now.Owner, objects.actual.MemberOf(row).ID, objects.actual.OID(row), nil, value(c.actual, f[1], row))
 		}
 	}
+}
+
+// sameValue reports whether two rows have the same bits or, if they are of two types, the same number.
+func sameValue(a, b state.Value, retyped bool) bool {
+	if retyped {
+		_, same := logDistance(a, b)
+		return same
+	}
+	return bytes.Equal(a.Bytes, b.Bytes)
 }
 
 // compareRows compares a field that is not per object, row by row.
@@ -213,7 +223,7 @@ func (c *frameDiff) addValues(f *state.Field, system, member, oid string, expect
 	d := Difference{Member: member, OID: oid, Field: column.Name, Unit: column.Unit}
 	both := expected != nil && actual != nil
 	if w := c.worst; w != nil && both {
-		delta, restEqual := deviation(*expected, *actual)
+		delta, restEqual := c.deviation(f, *expected, *actual)
 		d.Delta, d.Unit = min(delta, math.MaxFloat64), w.Unit
 		if d.Delta > w.Delta {
 			w.Delta, w.Tick, w.Member, w.OID = d.Delta, c.expected.Tick, member, oid
@@ -236,7 +246,9 @@ func (c *frameDiff) addValues(f *state.Field, system, member, oid string, expect
 	if actual != nil {
 		d.Actual = new(actual.Clone())
 	}
-	if both {
+	if both && c.match.isLogColumn(f) {
+		d.describeLogCells()
+	} else if both {
 		delta, ulps := distance(*expected, *actual)
 		d.Delta = cmp.Or(d.Delta, delta)
 		if column.Step == 0 { // a fixed-point number is a float only for show
@@ -249,6 +261,15 @@ func (c *frameDiff) addValues(f *state.Field, system, member, oid string, expect
 	}
 	c.listed[key] = append(c.listed[key], d)
 	return true
+}
+
+// deviation is like the function of that name, and also takes two cells of logs, whatever their types.
+func (c *frameDiff) deviation(f *state.Field, a, b state.Value) (delta float64, restEqual bool) {
+	if c.match.isLogColumn(f) {
+		delta, _ = logDistance(a, b)
+		return delta, true
+	}
+	return deviation(a, b)
 }
 
 // differences returns the first MaxListed differences of some fields, in their order.

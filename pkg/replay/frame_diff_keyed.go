@@ -73,7 +73,7 @@ func (match *schemaMatch) columnsOf(f [2]int) [2][]fieldview.Column {
 	}
 	columns = [2][]fieldview.Column{fieldview.Columns(&match.expected.Fields[f[0]]), fieldview.Columns(&match.actual.Fields[f[1]])}
 	alike := func(a, b fieldview.Column) bool { return fieldview.SameSpan(a, b) && a.Layout.Matches(b.Layout) }
-	if !slices.EqualFunc(columns[0], columns[1], alike) {
+	if !slices.EqualFunc(columns[0], columns[1], alike) && !match.retyped(f) {
 		columns[0] = columns[1]
 	}
 	match.columns[f] = columns

@@ -31,7 +31,7 @@ type Player struct {
 func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 	p := &Player{ctx: ctx, reader: r, options: opts}
 	for _, s := range r.Header().Schema.Systems {
-		if !opts.Registry.Plays(r.Header().Bundle, s.Name) {
+		if r.Header().Settings.Imported || !opts.Registry.Plays(r.Header().Bundle, s.Name) {
 			p.missingSystems = append(p.missingSystems, s.Name)
 		}
 	}

@@ -67,6 +67,11 @@ type Run struct {
 
 // Load loads the plan's world and checks its inputs. The caller closes the world.
 func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
+	if p.systems != nil && p.Trace != nil {
+		if err := checkPlayable(p.Trace); err != nil {
+			return nil, err
+		}
+	}
 	w, err := opts.load(ctx, p.Project.Bundle, p.systems)
 	if err != nil {
 		return nil, err

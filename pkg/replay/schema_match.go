@@ -30,6 +30,7 @@ type schemaMatch struct {
 	extra   []int // the actual fields that no expected one has the name and type of
 	// extraDiffers makes state that only the actual side has a difference, as it is between two traces.
 	extraDiffers bool
+	logs         bool       // both traces are imported; see imported.go
 	tolerance    *tolerance // nil for a comparison bit for bit
 
 	columns map[[2]int][2][]fieldview.Column // caches [schemaMatch.columnsOf]
@@ -123,7 +124,7 @@ func (match *schemaMatch) pairFields() {
 	match.marks = nil
 	for j, mark := range match.actual.Marks() {
 		pair, paired := pairOf[mark.Field]
-		if i, found := expectedMarks[state.Mark{Field: pair[0], Claimant: mark.Claimant}]; paired && found {
+		if i, found := expectedMarks[state.Mark{Field: pair[0], Claimant: mark.Claimant}]; paired && found && !match.retyped(pair) {
 			match.marks = append(match.marks, markPair{mark, pair, i, j})
 		}
 	}
@@ -178,6 +179,9 @@ func (match *schemaMatch) pairsAgree(expected, actual tickHashes) bool {
 func (match *schemaMatch) framesAgree(expected, actual *state.Frame) bool {
 	return !slices.ContainsFunc(match.fields, func(f [2]int) bool {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
+		if a != nil && b != nil && match.retyped(f) {
+			return !sameLogColumn(expected, actual, f)
+		}
 		return a != nil && b != nil && !bytes.Equal(a.Bytes(), b.Bytes())
 	})
 }

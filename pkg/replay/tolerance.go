@@ -66,6 +66,11 @@ func (match *schemaMatch) allow(compare scene.Compare) {
 		for i := range match.actual.Fields {
 			match.tolerance.of[i] = tolerancesOf(&match.actual.Fields[i], compare)
 		}
+		for _, pair := range match.named {
+			if match.isLogColumn(&match.actual.Fields[pair[1]]) {
+				match.tolerance.of[pair[1]] = match.logTolerance(pair, compare.Tolerance)
+			}
+		}
 	}
 	match.pairFields()
 }
@@ -233,7 +238,7 @@ func (match *schemaMatch) closeness(exact bool) Closeness {
 }
 
 // deviation returns the greatest difference between the floats of two values, with
-// rotations by the angle between them. A NaN counts as infinitely far. It also
+// rotations by the angle between them. A NaN is infinitely far from all but itself. It also
 // reports whether the other parts are equal.
 func deviation(a, b state.Value) (delta float64, restEqual bool) {
 	restEqual = true
@@ -241,7 +246,7 @@ func deviation(a, b state.Value) (delta float64, restEqual bool) {
 		parts, apart := 1, 0.0
 		if p, q, ok := unitQuaternions(a, b); ok {
 			parts, apart = 4, p.Angle(q)
-		} else if isFloat(a.Layout[0]) {
+		} else if isFloat(a.Layout[0]) && a.Uint(0) != b.Uint(0) {
 			apart = math.Abs(a.Float(0) - b.Float(0))
 		} else {
 			restEqual = restEqual && bytes.Equal(a.Slice(0, 1).Bytes, b.Slice(0, 1).Bytes)

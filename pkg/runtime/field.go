@@ -82,7 +82,7 @@ func newField[T any](l *Loader, name string, extent state.Extent, rows int, opts
 }
 
 func (l *Loader) declare(name string, extent state.Extent, column *ecs.Column, opts ...Option) *field {
-	if !validName(name) {
+	if !validName(name) && !l.w.options.Verbatim {
 		l.misuse("a field cannot be named %q", name).hintf(nameRule)
 	}
 	return l.addField(name, extent, column, opts...)

@@ -51,10 +51,12 @@ type hasher struct {
 	nonFinite         atomic.Bool
 }
 
-func (h *hasher) init(fields []*field, pool *workers.Pool) {
+func (h *hasher) init(fields []*field, pool *workers.Pool, mustBeFinite bool) {
 	h.pool = pool
 	for _, f := range fields {
-		f.scanner = finite.For(f.Layout)
+		if mustBeFinite {
+			f.scanner = finite.For(f.Layout)
+		}
 		if f.Saved() && f.scanner.HasFloats() {
 			h.checked = append(h.checked, f)
 		}

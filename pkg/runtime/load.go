@@ -27,6 +27,9 @@ type Options struct {
 	// also in reverse order. It is slow, but exposes code whose result depends on how the work is
 	// split.
 	Backwards bool
+	// Verbatim is for systems that only copy values from elsewhere, as from a log. Their fields may
+	// have any names, and a NaN or an infinity is a value like any other.
+	Verbatim bool
 	// Name identifies this world in the messages of its bus.
 	Name string
 	// Recorded, if not nil, lists the systems to play and their versions, as a trace stores them.
@@ -145,7 +148,7 @@ func (w *World) sealSchema() {
 		w.schema.Fields = append(w.schema.Fields, f.Field)
 		w.frame.Columns = append(w.frame.Columns, f.column)
 	}
-	w.hasher.init(w.fields, w.pool)
+	w.hasher.init(w.fields, w.pool, !w.options.Verbatim)
 }
 
 // start brings the world to tick 0, and captures that state for resets.

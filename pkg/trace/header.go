@@ -46,6 +46,7 @@ type Settings struct {
 	Length    scene.Moment // unset means the manifest's length
 	OwnInputs bool         // the inputs came from a flag or a live program, not from the manifest
 	Live      bool         // a program stepped the world
+	Imported  bool         // the state was copied from a log, and nothing can play it again
 }
 
 // periodicCheckpoint reports whether the checkpoint interval requires a checkpoint at a tick. The
@@ -93,6 +94,7 @@ type settingsJSON struct {
 	Length    scene.Moment `json:"length,omitzero"`
 	OwnInputs bool         `json:"own_inputs,omitzero"`
 	Live      bool         `json:"live,omitzero"`
+	Imported  bool         `json:"imported,omitzero"`
 }
 
 func (h *Header) marshal() ([]byte, error) {
@@ -104,7 +106,7 @@ func (h *Header) marshal() ([]byte, error) {
 		Detail: h.Detail, CheckpointEvery: h.CheckpointEvery,
 		Settings: settingsJSON{
 			Scene: text(s.Scene), Example: text(s.Example), Sets: mapSlice(s.Sets, func(s string) text { return text(s) }),
-			rateJSON: rateToJSON(s.Rate), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
+			rateJSON: rateToJSON(s.Rate), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live, Imported: s.Imported,
 		},
 		Labels: mapSlice(h.Labels, func(l Label) labelJSON { return labelJSON{text(l.Key), text(l.Value)} }),
 		Schema: schemaToJSON(h.Schema),
@@ -132,7 +134,7 @@ func parseHeader(content []byte) (Header, error) {
 		Detail: j.Detail, CheckpointEvery: j.CheckpointEvery,
 		Settings: Settings{
 			Scene: string(s.Scene), Example: string(s.Example), Sets: mapSlice(s.Sets, func(t text) string { return string(t) }),
-			Rate: s.rate(), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live,
+			Rate: s.rate(), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live, Imported: s.Imported,
 		},
 		Labels: mapSlice(j.Labels, func(l labelJSON) Label { return Label{string(l.Key), string(l.Value)} }),
 	}

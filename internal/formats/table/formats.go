@@ -32,7 +32,11 @@ func parse(path string, data []byte) (*column.Source, error) {
 	if err := refuseOtherFormats(data); err != nil {
 		return nil, err
 	}
-	return text.Read(path, data)
+	source, err := text.Read(path, data)
+	if err == nil && source.Format == "CSV" {
+		adaptTrajectory(source)
+	}
+	return source, err
 }
 
 // Format is a file format that can be written.

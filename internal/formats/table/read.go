@@ -41,8 +41,7 @@ func (t *Table) Instants(want ColumnQuery) (Cells[float64], error) {
 		case firstClock == "":
 			earliest, firstClock = instant, clock
 		case clock != firstClock:
-			return instant, false, literal.Expected(string(firstClock)+" like the rows above", string(clock)).
-				Hintf("write every time in the column in the same way")
+			return instant, false, errOtherClock(firstClock, clock)
 		case instant.Less(earliest):
 			earliest = instant
 		}
@@ -64,6 +63,10 @@ func (t *Table) Instants(want ColumnQuery) (Cells[float64], error) {
 		}
 	}
 	return finish(out, &bad)
+}
+
+func errOtherClock(first, found literal.Clock) error {
+	return literal.Expected(string(first)+" like the rows above", string(found)).Hintf("write every time in the column in the same way")
 }
 
 // cellReader converts cell i of a chunk. It is never called for a null. set is false if

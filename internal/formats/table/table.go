@@ -139,7 +139,7 @@ func (t *Table) Places() Places { return t.places }
 func (t *Table) Unread() []string {
 	var unread []string
 	for i, name := range t.names {
-		if !t.consumed[i].Load() {
+		if !t.consumed[i].Load() && !slices.Contains(t.parts[0].Optional, name) {
 			unread = append(unread, name)
 		}
 	}

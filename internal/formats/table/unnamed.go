@@ -18,11 +18,14 @@ func isIndex(name string) bool {
 
 // UnnamedWarnings warns of data that no read can reach because it was saved without a
 // column name: a pandas index that holds text, or a subfolder that is not named
-// column=value.
+// column=value. It also warns if columns with no names may have been given the wrong ones.
 func (t *Table) UnnamedWarnings() (warnings []*fault.Error) {
 	if label, found := t.parts[0].indexLabel(); found {
 		warnings = append(warnings, fault.New(fault.Scene, "nothing reads the index, which has no name and holds text such as %s", literal.Quote(label)).
 			At(t.name).Hintf("name its column; in pandas, reset_index(names='oid'), or save with index=False"))
+	}
+	if doubt := t.parts[0].Doubt; doubt != nil {
+		warnings = append(warnings, doubt.Warning.At(t.places.At(doubt.Row)))
 	}
 	if t.unnamedFolder != "" {
 		warnings = append(warnings, fault.New(fault.Scene, "nothing reads the folder's name, which may be the value of a column").

@@ -34,6 +34,7 @@ type Trace struct {
 	Example         string            `json:"example,omitempty"`
 	Sets            []string          `json:"sets,omitempty"`
 	Live            bool              `json:"live"`
+	Imported        bool              `json:"imported,omitempty"`
 	Labels          map[string]string `json:"labels"`
 	Lacks           []string          `json:"lacks,omitempty"`
 }
@@ -79,7 +80,7 @@ func OfTrace(ctx context.Context, reader *trace.Reader, opts replay.Options, q Q
 	r.Trace = &Trace{
 		Format: trace.Format, Detail: h.Detail, CheckpointEvery: h.CheckpointEvery, Ticks: ending.Tick, Bytes: reader.Size(),
 		Outcome: ending.Outcome, Failure: ending.Failure, End: ending.Hashes, Stores: player.StoredTicks(), Commands: ending.Commands,
-		Scene: h.Settings.Scene, Example: h.Settings.Example, Sets: h.Settings.Sets, Live: h.Settings.Live,
+		Scene: h.Settings.Scene, Example: h.Settings.Example, Sets: h.Settings.Sets, Live: h.Settings.Live, Imported: h.Settings.Imported,
 		Labels: map[string]string{}, Lacks: player.Lacks(),
 	}
 	for _, label := range h.Labels {

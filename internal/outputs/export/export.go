@@ -85,6 +85,9 @@ func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Rea
 			req.Table = "world"
 		}
 	}
+	if req.Table == "poses" && req.Fields == nil && r.Header().Settings.Imported {
+		req.Fields = logFields(r.Header().Schema)
+	}
 	k, err := kindOf(req.Table, r.Header().Schema)
 	if err != nil {
 		return Summary{}, err
@@ -107,6 +110,22 @@ func Table(ctx context.Context, out io.Writer, format table.Format, r *trace.Rea
 		err = j.out.close()
 	}
 	return Summary{Table: req.Table, Rows: j.out.total, Warnings: j.warnings}, err
+}
+
+// logFields returns the names of the fields of an imported log, which are all exported by default.
+func logFields(schema *state.Schema) (names []string) {
+	for _, f := range schema.Fields {
+		_, ofScene := schema.Index(state.OwnerScene, f.Name)
+		_, ofRuntime := schema.Index(state.OwnerRuntime, f.Name)
+		switch {
+		case f.Owner == state.OwnerScene || f.Extent != state.PerObject:
+		case ofScene || ofRuntime || slices.Contains([]string{"tick", "time_us", "member", "eid"}, f.Name):
+			names = append(names, f.FullName())
+		default:
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 // kindOf finds a table by its name. The built-in names come first.

@@ -156,7 +156,7 @@ func (e fieldColumns) put(frame *state.Frame, world string, row int) {
 // putValue appends each part of a value to its column.
 func putValue(columns []*column, value state.Value) {
 	for part, scalar := range fieldview.Scalars(value) {
-		columns[part].valid(true)
+		columns[part].valid(!table.IsEmpty(scalar.Float(0))) // only an imported log has empty cells
 		columns[part].put(scalar.Layout[0].Kind, scalar.Uint(0), scalar.Float(0))
 	}
 }

@@ -18,6 +18,9 @@ import (
 // Running that scene reproduces the trace's hashes.
 func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene.File, error) {
 	h, ending := r.Header(), r.Ending()
+	if h.Settings.Imported {
+		return nil, fault.New(fault.Trace, "the trace was imported from a log, so it has no scene to write").At(r.Name()).Hintf("export a table, as with -o log.parquet")
+	}
 	if err := checkEmbedded(h.Bundle.Files); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/table/literal"
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // Source is one file's table, not yet decoded.
@@ -18,6 +19,11 @@ type Source struct {
 	MemoryBytes int64   // memory that it holds in addition to the file's bytes
 	Meta        map[string]string
 
+	// These are set for a trajectory format, whose columns its writer did not choose.
+	Optional []string // the columns that draw no warning if nothing reads them
+	Untimed  bool     // the file has no times, and its timestamp column is only a convention
+	Doubt    *Doubt   // why the file may not be of that format after all
+
 	// RowErrors holds the faults of rows that were left out, or read only in part.
 	RowErrors error
 	// Notation resolves numbers such as 1.234 that are ambiguous within their column. It is
@@ -27,6 +33,12 @@ type Source struct {
 	// Read decodes a column, as consecutive chunks whose lengths add up to Rows. The
 	// caller owns the result. Read may be called from several goroutines.
 	Read func(index int) ([]*Column, error)
+}
+
+// Doubt is a warning about one row.
+type Doubt struct {
+	Row     int
+	Warning *fault.Error
 }
 
 // Add appends a virtual column, such as a Hive partition or a pandas range index. It does

@@ -15,6 +15,8 @@ const (
 	sampleRecords = 64
 	// tumHeader names the columns of a TUM trajectory file.
 	tumHeader = "timestamp tx ty tz qx qy qz qw"
+	// KITTIHeader names the columns of a KITTI pose file, which are the rows of the matrix [R | t].
+	KITTIHeader = "r11 r12 r13 tx r21 r22 r23 ty r31 r32 r33 tz"
 )
 
 // layout is the result of parsing the top of a file with one candidate delimiter.
@@ -96,6 +98,9 @@ func layoutOf(top scanner) layout {
 	l := layout{names: impliedNames(records[0], top.delimiter), body: records[0].before}
 	if l.names == nil {
 		header := headerIndex(records, top.delimiter)
+		if header < 0 && hasName(records[0].cells, "tick", "time", "timestamp") { // a log whose channels are numbered
+			header = 0
+		}
 		if header < 0 {
 			return layout{}
 		}
@@ -132,7 +137,7 @@ func sample(s scanner) (records []sampledRecord, comment string, end scanner) {
 }
 
 // impliedNames returns the column names of a file whose first record is data. They come
-// from the comment above that record, or are those of a TUM trajectory. It returns nil for
+// from the comment above that record, or are those of a TUM or KITTI trajectory. It returns nil for
 // any other file.
 func impliedNames(first sampledRecord, delimiter byte) []string {
 	names := commentCells(first.comment, delimiter)
@@ -148,16 +153,24 @@ func impliedNames(first sampledRecord, delimiter byte) []string {
 		}
 		return nil
 	}
-	tum := strings.Fields(tumHeader)
-	isTUM := delimiter == whitespace && len(first.cells) == len(tum) &&
-		!slices.ContainsFunc(first.cells, func(cell string) bool { return !literal.IsNumber(cell) })
-	// An ordinary comment can be eight words long too, so require a name that ends in x.
+	trajectory := trajectoryNames(first.cells, delimiter)
+	// An ordinary comment can have as many words too, so require a name that ends in x.
 	namesAxis := slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(column.NormalizeName(name), "x") })
-	switch {
-	case usable && (!isTUM || namesAxis):
+	if usable && (trajectory == nil || namesAxis || len(names) == len(strings.Fields(KITTIHeader)) && hasName(names, "tick", "time", "timestamp", "oid", "name")) {
 		return names
-	case isTUM:
-		return tum
+	}
+	return trajectory
+}
+
+// trajectoryNames returns the names of the trajectory format that has rows like this one, or nil.
+func trajectoryNames(cells []string, delimiter byte) []string {
+	isText := func(cell string) bool {
+		return !literal.IsNumber(cell) && !strings.EqualFold(strings.TrimPrefix(cell, "-"), "nan")
+	}
+	for _, header := range []string{tumHeader, KITTIHeader} {
+		if names := strings.Fields(header); delimiter == whitespace && len(cells) == len(names) && !slices.ContainsFunc(cells, isText) {
+			return names
+		}
 	}
 	return nil
 }
