@@ -1,5 +1,6 @@
 """Whole runs: parameters, inputs, events, and the ways in which a run ends."""
 
+import multiprocessing
 import subprocess
 import sys
 from pathlib import Path
@@ -237,3 +238,52 @@ def test_a_ctrl_c_that_is_not_handled_leaves_a_run_to_recover(project: Project) 
     assert not Path("run.lsdt").exists()
     assert project.lsd("recover", "run.lsdt.partial", "-o", "saved.lsdt")["tick"] == 3
     assert "interrupted" in project.error("run")
+
+
+def test_an_unseeded_generator_is_not_repeatable(project: Project) -> None:
+    project.write(BALLS.replace("push.value", "np.random.default_rng().random()"))
+    project.lsd("run", "-o", "golden/run.lsdt")
+    assert project.divergence()["cause"] == "not_repeatable"
+    assert project.lsd("selftest", status=1)["divergence"]["cause"] == "not_repeatable"
+
+
+def test_a_failure_under_random_inputs_is_shrunk(project: Project) -> None:
+    project.write(
+        """
+        sim = lsdsim.Sim()
+        jump, push = sim.button("jump"), sim.axis("push", low=-1, high=1)
+        sim.field("tick", lambda: sim.tick)
+        for _ in sim.steps():
+            if jump.value and push.value > 0.5: sim.fail("fell", "it jumped while pushed")
+        """,
+        "rate: 10\nticks: 500",
+    )
+    project.lsd("run", "--random-inputs", "1", "-o", "long.lsdt", status=1)
+    project.lsd("shrink", "long.lsdt", "--scene", "scene.yaml", "-o", "short.lsdt")
+    (row,) = project.export("short.lsdt", "--table", "inputs")
+    assert (row["tick"], float(row["jump"])) == ("0", 1)
+    assert float(row["push"]) > 0.5
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_a_pool_of_workers_leaves_the_run_alone(project: Project, method: str) -> None:
+    """A worker that is not forked runs the top of the script again, and so makes a Sim of its own."""
+    project.write(
+        f"""
+        import multiprocessing
+        sim = lsdsim.Sim(trace="run.lsdt", scene="scene.yaml")
+        squares = np.zeros(2)
+        sim.field("squares", squares)
+        gain = sim.param("gain", 1.0)
+        def square(x): return gain * x * x
+        if __name__ == "__main__":
+            with multiprocessing.get_context({method!r}).Pool(1) as pool:
+                for tick in sim.steps():
+                    squares[:] = pool.map(square, [tick, tick + 1])
+        """,
+        member="params: {gain: 2}",
+    )
+    assert project.python().stderr == ""
+    assert project.lsd("gate", "run.lsdt")["traces"][0]["checked"] == 6
+    fields = project.lsd("describe", "run.lsdt", "--at", "5")["fields"]
+    assert [field["value"] for field in fields if field["name"] == "squares"] == [[32, 50]]
