@@ -14,11 +14,11 @@ func blocksOf(page, language string) (blocks []string) {
 }
 
 // filesOf returns the files that a page tells its reader to save, by name.
-// They are the YAML blocks whose first line is a comment such as `# scene.yaml`.
+// They are the YAML and Python blocks whose first line is a comment such as `# scene.yaml`.
 func filesOf(page string) map[string]string {
 	files := map[string]string{}
-	for _, block := range blocksOf(page, "yaml") {
-		if m := regexp.MustCompile(`^# ([\w-]+\.yaml)\n`).FindStringSubmatch(block); m != nil {
+	for _, block := range blocksOf(page, "(?:yaml|python)") {
+		if m := regexp.MustCompile(`^# ([\w-]+\.(?:yaml|py))\n`).FindStringSubmatch(block); m != nil {
 			files[m[1]] = block
 		}
 	}
@@ -67,6 +67,8 @@ func adapt(text string) (run, elsewhere string) {
 		return strings.Replace(bare, "run ", `run -C "$CHECKOUT" `, 1) + " -h", ""
 	case has("(cd bench/peers && npm ci)"):
 		return `test -f "$CHECKOUT/bench/peers/package-lock.json"`, ""
+	case has("python3 -m pip install ./sdk/python"): // .ci/python tries real installations
+		return `export PYTHONPATH="$CHECKOUT/sdk/python/src"`, ""
 	case has("go build -o "):
 		return strings.Replace(text, "build -o ", `build -C "$CHECKOUT" -o "$PWD"/`, 1), ""
 	case has("cp sdk/"), has("cp -r examples/"):
