@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from project import Project
 
@@ -49,14 +50,40 @@ def test_the_parts_of_a_space_are_fields(project: Project) -> None:
     project.write("""
         import gymnasium as gym
         env = gym.make("Blackjack-v1")
-        env = gym.wrappers.TransformObservation(env, lambda o: {"My Hand": o[0], "rest": o[1:]}, None)
+        env = gym.wrappers.TransformObservation(env, lambda o: {"My Hand": o[0], "rest": o[1:], "goal": "win"}, None)
         with lsdsim.gym.Record(env, "run-{seed}.lsdt") as env:
             env.reset(seed=3)
             env.step(0)
     """)
     project.python()
     names = {field["name"] for field in project.lsd("describe", "run-3.lsdt")["fields"]}
+    assert "observation_goal" in names
     assert names >= {"observation_my_hand", "observation_rest_0", "observation_rest_1", "action", "reward", "terminated", "seed"}
+
+
+def test_a_continuous_action_may_come_in_any_form(project: Project) -> None:
+    project.write("""
+        import gymnasium as gym
+        with lsdsim.gym.Record(gym.make("Pendulum-v1"), "episodes/") as env:
+            env.reset(seed=3)
+            for action in ([0], (0.25,), np.array([0.5], np.float32)): env.step(action)
+    """)
+    project.python()
+    for tick, expected in ((2, 0.25), (3, 0.5)):
+        fields = project.lsd("describe", "episodes/episode-0.lsdt", "--at", str(tick))["fields"]
+        assert [np.ravel(field["value"]).tolist() for field in fields if field["name"] == "action"] == [[expected]]
+
+
+def test_a_part_of_the_observation_that_appears_later_is_an_error(project: Project) -> None:
+    project.write("""
+        import gymnasium as gym, itertools
+        counter = itertools.count()
+        env = gym.wrappers.TransformObservation(gym.make("CartPole-v1"), lambda o: {f"part{next(counter) // 3}": o}, None)
+        env = lsdsim.gym.Record(env)
+        env.reset(seed=3)
+        for _ in range(4): env.step(0)
+    """)
+    assert "'observation_part0' has come or gone" in project.error("run")
 
 
 def test_a_changed_term_of_the_humanoids_reward_is_named_at_its_first_tick(project: Project) -> None:

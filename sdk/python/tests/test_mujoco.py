@@ -71,6 +71,9 @@ def test_a_tick_is_a_whole_number_of_timesteps() -> None:
         assert lsdsim.mujoco.attach(sim, model, mujoco.MjData(model)).oids == ("world", "target", "body_2", "arm")
     with pytest.raises(lsdsim.Error, match=r"whole number of them. Use Sim\(step=0.016\)"), lsdsim.Sim(rate=60) as sim:
         lsdsim.mujoco.attach(sim, model, mujoco.MjData(model))
+    model.opt.timestep = 0.004166667
+    with lsdsim.Sim(rate=60) as sim:
+        lsdsim.mujoco.attach(sim, model, mujoco.MjData(model))
 
 
 @pytest.fixture

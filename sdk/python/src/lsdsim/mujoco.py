@@ -64,7 +64,8 @@ def attach(sim: Sim, model: Any, data: Any, restorable: bool = True) -> Objects:
 def _check_tick(sim: Sim, timestep: float) -> None:
     sim._session.suggest_step(timestep)
     count = sim.dt / timestep
-    if not math.isclose(count, round(count), rel_tol=1e-9):
+    # lsd keeps a step in whole nanoseconds, and a model's file may give 1/240 s as 0.004166667.
+    if not math.isclose(sim.dt, round(count) * timestep, rel_tol=1e-6, abs_tol=1e-9):
         nearest = max(round(count), 1) * timestep
         fix = f"`step: {nearest * 1000:.9g}ms` in the manifest" if sim.replaying else f"Sim(step={nearest:.9g})"
         raise Error(

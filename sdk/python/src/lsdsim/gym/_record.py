@@ -1,5 +1,6 @@
 """Record: a wrapper that makes a trace of each episode of an existing environment."""
 
+import hashlib
 import os
 import re
 import sys
@@ -71,7 +72,7 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
     def step(self, action: _Act) -> tuple[_Obs, SupportsFloat, bool, bool, dict[str, Any]]:
         episode = self._episode
         # The action is copied first, since an environment may clip it in place.
-        values = _flatten("action", action) if episode else {}
+        values = _flatten("action", self._as_recorded(action)) if episode else {}
         observation, reward, terminated, truncated, info = self.env.step(action)
         if episode:
             values |= _flatten("observation", observation) | _reward_terms(info)
@@ -87,6 +88,13 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
             self._stepped = True
             self._episodes += 1
         return observation, reward, terminated, truncated, info
+
+    def _as_recorded(self, action: _Act) -> object:
+        """Return a continuous action as floats, whether the policy gave an array, a tuple or a list of zeros."""
+        space = self.action_space
+        if isinstance(space, gymnasium.spaces.Box) and np.issubdtype(space.dtype, np.floating):
+            return as_array("the action", action).astype(float)
+        return action
 
     def _live_sim(self, seed: int) -> Sim:
         assert self._trace is not None
@@ -165,6 +173,12 @@ class _Episode:
 
     def step(self, values: Mapping[str, Array]) -> bool:
         assert self.sim is not None
+        changed = [name for name in values.keys() ^ self._values.keys() if not name.startswith("reward_")]
+        if changed:
+            error = Error(f"the action and the observation must keep their parts, and {min(changed)!r} has come or gone")
+            self.sim._abort(error)
+            raise error
+        # A term of the reward is 0 in a step that does not report it.
         self._values = {name: values[name] if name in values else np.zeros_like(old) for name, old in self._values.items()}
         if self._bodies:
             self._bodies.pose(self._env.data)
@@ -172,11 +186,16 @@ class _Episode:
 
 
 def _flatten(name: str, value: object) -> dict[str, Array]:
-    """Copy a value of a space into arrays by field name. The parts of a Dict or a Tuple are fields of their own."""
+    """Copy a value of a space into arrays by field name. The parts of a Dict or a Tuple are fields of their own.
+
+    A text becomes its hash.
+    """
     if isinstance(value, Mapping):
         parts = list(value.items())
     elif isinstance(value, tuple):
         parts = list(enumerate(value))
+    elif isinstance(value, str):  # a field holds only numbers
+        return {name: np.frombuffer(hashlib.sha256(value.encode()).digest(), "<u8")[:1].reshape(())}
     else:
         return {name: as_array(f"the {name}", value).copy()}
     fields: dict[str, Array] = {}
