@@ -9,8 +9,9 @@ import (
 // bodySet holds the bodies and colliders of a world, and the fields of their motion.
 // Both are numbered in the order of their objects' rows.
 type bodySet struct {
-	dt float64 // the length of a tick, in seconds
-	up geom.Vec3
+	dt       float64 // the length of a tick, in seconds
+	substeps int     // in a tick
+	up       geom.Vec3
 
 	all        []body
 	colliders  []collider

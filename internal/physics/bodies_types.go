@@ -43,9 +43,11 @@ type bodyProps struct {
 	localCentre                   geom.Vec3 // of mass, in the body's frame
 	radius                        float64   // from the centre of mass to the furthest surface
 	inverseMass                   float64
-	inertia, inverseInertia       inertia.Tensor // in the body's axes; zero if it cannot turn
-	anisotropic                   bool           // the inertia differs from axis to axis, so the body tumbles
-	offCentre                     bool           // localCentre is not zero
+	inertia, inverseInertia       inertia.Tensor    // in the body's axes; zero if it cannot turn
+	anisotropic                   bool              // the inertia differs from axis to axis, so the body tumbles
+	principal                     inertia.Principal // of inertia, if it is anisotropic
+	thin                          bool              // like a rod, it has far less inertia about one axis than about the others
+	offCentre                     bool              // localCentre is not zero
 	rotationLocked                bool
 	gravity                       geom.Vec3
 	linearDamping, angularDamping damping      // over a tick
@@ -79,6 +81,7 @@ type collider struct {
 	// Only [sweepAlongOwnPath] sets these.
 	path       geom.Vec3 // of the centroid, over the tick
 	spinMargin float64   // the furthest that the surface strays from that path
+	tracked    bool      // it turns so fast that its contacts are found again in each substep
 
 	body    int32
 	row     scene.Row
@@ -98,6 +101,8 @@ type colliderProps struct {
 	friction                 float64
 	restitution              float64
 	rollingResistance        float64
+	surfaceVelocity          geom.Vec3 // in the collider's own axes
+	isConveyor               bool      // surfaceVelocity is not zero
 	layer, mask              uint32
 	sensor                   bool
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -16,6 +17,7 @@ type sensorTracker struct {
 	bodies   *bodySet
 	contacts *contactSet
 	testers  *testerPool
+	passed   passTest
 
 	begin, end *runtime.Event[api.Overlap]
 
@@ -26,6 +28,10 @@ type sensorTracker struct {
 	job     func(int) // testJob, bound once so that a step allocates nothing
 }
 
+// passTest reports whether a collider that was outside a sensor as the tick began went through it
+// so fast that the next tick will not find it there. atEnd is scratch memory.
+type passTest func(s *sensorTracker, tester *pairTester, sensor, c, atEnd *collider) bool
+
 // sensorBatch is the output and the scratch memory of one job.
 type sensorBatch struct {
 	inside []rowPair
@@ -33,8 +39,8 @@ type sensorBatch struct {
 	_      cacheLinePad
 }
 
-func newSensorTracker(l *runtime.Loader, bodies *bodySet, contacts *contactSet, testers *testerPool) *sensorTracker {
-	s := &sensorTracker{bodies: bodies, contacts: contacts, testers: testers}
+func newSensorTracker(l *runtime.Loader, bodies *bodySet, contacts *contactSet, testers *testerPool, passed passTest) *sensorTracker {
+	s := &sensorTracker{bodies: bodies, contacts: contacts, testers: testers, passed: passed}
 	s.begin = runtime.NewEvent[api.Overlap](l, api.SensorBegin)
 	s.end = runtime.NewEvent[api.Overlap](l, api.SensorEnd)
 	s.job = s.testJob
@@ -87,15 +93,14 @@ func (s *sensorTracker) testJob(job int) {
 	defer s.testers.put(tester)
 	for _, p := range sensed {
 		sensor, c := &s.bodies.colliders[p.a], &s.bodies.colliders[p.b]
-		if tester.within(sensor, c, 0) || s.passedThrough(tester, sensor, c, &batch.atEnd) {
+		if tester.within(sensor, c, 0) || s.passed(s, tester, sensor, c, &batch.atEnd) {
 			batch.inside = append(batch.inside, rowPair{sensor.row, c.row})
 		}
 	}
 }
 
-// passedThrough reports whether a collider's centroid entered a sensor in this
-// tick, so fast that the next tick will not find it there. atEnd is scratch memory.
-func (s *sensorTracker) passedThrough(tester *pairTester, sensor, c, atEnd *collider) bool {
+// centroidPassed is the [passTest] that follows only the collider's centroid.
+func (s *sensorTracker) centroidPassed(tester *pairTester, sensor, c, atEnd *collider) bool {
 	path := s.displacementOf(&s.bodies.all[c.body]).Sub(s.displacementOf(&s.bodies.all[sensor.body]))
 	length := path.Len()
 	if length <= c.innerRadius || c.kind == collide.KindMesh {
@@ -107,6 +112,25 @@ func (s *sensorTracker) passedThrough(tester *pairTester, sensor, c, atEnd *coll
 	*atEnd = *c
 	atEnd.pose.Position = c.pose.Position.Add(path)
 	return !tester.within(sensor, atEnd, 0)
+}
+
+// shapePassed is the [passTest] that sweeps both shapes along their moves and turns.
+func (s *sensorTracker) shapePassed(tester *pairTester, sensor, c, _ *collider) bool {
+	if c.kind == collide.KindMesh || c.kind == collide.KindPlane {
+		sensor, c = c, sensor
+	}
+	bodyA, bodyB, motion := &s.bodies.all[c.body], &s.bodies.all[sensor.body], &tester.motion
+	path := s.displacementOf(bodyB).Sub(s.displacementOf(bodyA))
+	if c.kind == collide.KindMesh || c.kind == collide.KindPlane || path.Len()+c.angularMargin+sensor.angularMargin < solver.Slop {
+		return false
+	}
+	motion.a.set(c, bodyA, bodyA.turn)
+	motion.b.set(sensor, bodyB, bodyB.turn)
+	if tester.firstHit(path, false) == never {
+		return false
+	}
+	motion.moveTo(1)
+	return !tester.within(&motion.b.collider, &motion.a.collider, 0)
 }
 
 // displacementOf returns how far a body's centre really moved in this tick. The bodies must have been integrated.

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -9,11 +8,12 @@ import (
 
 // integrator is the [integrateStage].
 type integrator struct {
-	bodies *bodySet
-	active *activeSet
-	solver *solver.Solver
-	guard  tunnellingGuard
-	timer  sleepTimer
+	bodies   *bodySet
+	active   *activeSet
+	solver   *solver.Solver
+	guard    tunnellingGuard
+	timer    sleepTimer
+	rotation rotationRule
 
 	constrained []bool         // by the solver's index, whether a contact or a joint acted on a body
 	out         writableBodies // during the parallel part
@@ -28,8 +28,8 @@ type writableBodies struct {
 	sleep                        []sleepState
 }
 
-func newIntegrator(bodies *bodySet, active *activeSet, s *solver.Solver, guard tunnellingGuard) *integrator {
-	in := &integrator{bodies: bodies, active: active, solver: s, guard: guard, timer: newSleepTimer(bodies.dt)}
+func newIntegrator(bodies *bodySet, active *activeSet, s *solver.Solver, guard tunnellingGuard, rotation rotationRule) *integrator {
+	in := &integrator{bodies: bodies, active: active, solver: s, guard: guard, rotation: rotation, timer: newSleepTimer(bodies.dt)}
 	in.job = in.integrateJob
 	return in
 }
@@ -78,11 +78,17 @@ func (in *integrator) integrateJob(job int) {
 		if constrained {
 			solved := &in.solver.Bodies[b.solverIndex]
 			velocity, spin, moved = flushTiny(solved.Velocity.Vec()), flushTiny(solved.Spin.Vec()), flushTiny(solved.Moved.Vec())
-			rotation = before.Integrate(flushTiny(solved.Turned.Vec()), 1)
+			turned := flushTiny(solved.Turned.Vec())
+			if b.anisotropic {
+				end := in.rotation.constrained(i, before, turned, spin)
+				rotation, spin = end.rotation, end.spin
+			} else {
+				rotation = before.Integrate(turned, 1)
+			}
 		} else {
 			// Nothing touched it, so its flight is known in closed form, in float64. Adding 0 turns −0 into 0.
 			velocity = velocity.Scale(b.linearDamping.decay).AddScaled(b.gravity, b.linearDamping.time).Add(zero)
-			rotation, spin = b.rotateFreely(before, spin)
+			rotation, spin = in.rotateFreely(b.bodyProps, before, spin)
 		}
 		if b.canSleep {
 			timer := &out.sleep[b.row]
@@ -106,9 +112,10 @@ func (in *integrator) integrateJob(job int) {
 
 // rotateFreely returns the rotation and spin of a body after a tick in which nothing
 // touched it. Damping slows the tumble but keeps its path, as if less time had passed.
-func (p *bodyProps) rotateFreely(rotation geom.Quat, spin geom.Vec3) (geom.Quat, geom.Vec3) {
+func (in *integrator) rotateFreely(p *bodyProps, rotation geom.Quat, spin geom.Vec3) (geom.Quat, geom.Vec3) {
 	if p.anisotropic {
-		rotation, spin = inertia.Tumble(&p.inertia, &p.inverseInertia, rotation, spin, p.angularDamping.time)
+		end := in.rotation.free(p, attitude{rotation, spin}, p.angularDamping.time)
+		rotation, spin = end.rotation, end.spin
 	} else {
 		rotation = rotation.Integrate(spin, p.angularDamping.time)
 	}

@@ -32,6 +32,7 @@ func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], settings scene.Pa
 	bundle := l.Bundle()
 	s := &bodySet{
 		dt:         bundle.Rate.Seconds(1),
+		substeps:   bundle.Substeps,
 		up:         bundle.Up.Vector(),
 		bodyAt:     slices.Repeat([]int32{none}, bundle.Len()),
 		colliderAt: slices.Repeat([]int32{none}, bundle.Len()),

@@ -56,8 +56,7 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, grav
 		p.radius = max(p.radius, arm.Len()+s.shape.OuterRadius())
 	}
 	if !p.rotationLocked {
-		p.inertia, p.inverseInertia = tensor, tensor.Inverse()
-		p.anisotropic = !tensor.Isotropic()
+		p.setInertia(tensor)
 	}
 
 	dt := ld.bodies.dt
@@ -67,6 +66,17 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, grav
 	substep := dampingOver(h, r.LinearDamping)
 	p.forcing.Set(substep.decay, dampingOver(h, r.AngularDamping).decay, p.gravity.Scale(substep.time))
 	return p
+}
+
+// setInertia sets the inertia tensor, in the body's axes, and all that follows from it.
+func (p *bodyProps) setInertia(tensor inertia.Tensor) {
+	const thinRatio = 10
+	p.inertia, p.inverseInertia, p.anisotropic = tensor, tensor.Inverse(), !tensor.Isotropic()
+	p.principal, p.thin = inertia.Principal{}, false
+	if p.anisotropic {
+		p.principal = tensor.Principal()
+		p.thin = p.principal.Moments.Y > thinRatio*p.principal.Moments.Z
+	}
 }
 
 // withMass returns the shapes that have mass: the solid colliders, or all of them if none is solid.

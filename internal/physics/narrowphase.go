@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"iter"
 	"sort"
 
 	"github.com/lsd/lsd/internal/physics/collide"
@@ -13,9 +14,24 @@ import (
 type manifoldSet struct {
 	ranges   []solver.Range // the indices of each awake batch's manifolds; there are unused indices between them
 	contacts []contact      // by the same index, each manifold's contact, without the solver's results
+	flags    solver.Flags   // those of all the edges, if the narrow phase sets any but Bouncy
+	parts    []uint8        // by the same index, how many manifolds a tracked one's pair has
 
 	lost            []rowPair // the pairs that touched in the last tick, and have no manifold now
 	touchedSleepers []int32   // the sleeping bodies that have a manifold with something that moves
+}
+
+// flagged yields the indices of the manifolds whose edges have a flag.
+func (m *manifoldSet) flagged(s *solver.Solver, flag solver.Flags) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for _, r := range m.ranges {
+			for at := r.Lo; at < r.Hi; at++ {
+				if s.Edges[at].Flags&flag != 0 && !yield(at) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // narrowPhase is the [narrowPhaseStage].
@@ -27,6 +43,7 @@ type narrowPhase struct {
 
 	test  pairTest
 	cache *narrowCache // nil if every pair is tested in every tick
+	flags bool         // whether it is for a revised solver, and so calls flagConstraints
 
 	pairs     *pairSet // of the step that is running
 	manifolds manifoldSet
@@ -41,6 +58,7 @@ type pairTest func(p *pairTester, a, b *collider, old []contact) []collide.Manif
 type narrowResult struct {
 	lost            []rowPair
 	touchedSleepers []int32
+	flags           solver.Flags
 	_               cacheLinePad
 }
 
@@ -54,6 +72,7 @@ func newNarrowPhase(bodies *bodySet, contacts *contactSet, s *solver.Solver, tes
 func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSet, s *solver.Solver, testers *testerPool) *narrowPhase {
 	n := newNarrowPhase(bodies, contacts, s, testers)
 	n.test, n.cache = n.collideSwept, newNarrowCache(l, bodies)
+	n.flags = true
 	return n
 }
 
@@ -66,7 +85,7 @@ func (n *narrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
 		m.ranges[job] = solver.Range{Lo: end, Hi: end}
 		end += pairs.batches[job].manifoldBound
 	}
-	m.contacts = resized(m.contacts, int(end))
+	m.contacts, m.parts = resized(m.contacts, int(end)), resized(m.parts, int(end))
 	n.solver.ResizeManifolds(int(end))
 	if n.bodies.anyRollingResistance {
 		n.solver.Rolling = resized(n.solver.Rolling, int(end))
@@ -79,8 +98,9 @@ func (n *narrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
 	}
 	t.Parallel(len(n.results), n.job)
 
-	m.lost, m.touchedSleepers = m.lost[:0], m.touchedSleepers[:0]
+	m.lost, m.touchedSleepers, m.flags = m.lost[:0], m.touchedSleepers[:0], 0
 	for job := range n.results {
+		m.flags |= n.results[job].flags
 		m.lost = append(m.lost, n.results[job].lost...)
 		m.touchedSleepers = append(m.touchedSleepers, n.results[job].touchedSleepers...)
 	}
@@ -95,7 +115,7 @@ func (n *narrowPhase) collideJob(job int) {
 	defer n.testers.put(tester)
 	tester.triangles, tester.scratch.SIMD = nil, n.bodies.simd
 	result := &n.results[job]
-	result.lost, result.touchedSleepers = result.lost[:0], result.touchedSleepers[:0]
+	result.lost, result.touchedSleepers, result.flags = result.lost[:0], result.touchedSleepers[:0], 0
 	if job < n.pairs.awakeBatches {
 		n.collideAwake(job, tester, result)
 		return
@@ -140,6 +160,9 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 			result.touchedSleepers = append(result.touchedSleepers, b.body)
 		}
 		n.writeConstraints(next, tester, a, b, manifolds, old[:count])
+		if n.flags {
+			result.flags |= n.flagConstraints(next, tester, a, b, manifolds)
+		}
 		old = old[count:]
 		next += int32(len(manifolds))
 	}

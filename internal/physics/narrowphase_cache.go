@@ -4,7 +4,6 @@ import (
 	"sort"
 
 	"github.com/lsd/lsd/internal/physics/collide"
-	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
@@ -65,6 +64,7 @@ func (c *narrowCache) open(pairs *pairSet) {
 // collideCached returns the manifolds of an awake batch's next pair. It recycles them if it can.
 func (n *narrowPhase) collideCached(job int, p *pairTester, pair colliderPair, old []contact) []collide.Manifold {
 	a, b, batch := &n.bodies.colliders[pair.a], &n.bodies.colliders[pair.b], &n.cache.batches[job]
+	p.anchored = 0
 	if b.kind == collide.KindMesh {
 		p.triangles = n.cache.nextTriangles(batch, pair.a)
 	}
@@ -80,7 +80,7 @@ func (n *narrowPhase) collideCached(job int, p *pairTester, pair colliderPair, o
 		}
 	}
 	manifolds := n.test(p, a, b, old)
-	if p.shift == (geom.Vec3{}) { // a manifold from a later time is good for this tick alone
+	if p.anchored == 0 { // a manifold from a later time is good for this tick alone
 		before := len(batch.rows)
 		batch.rows = appendCached(batch.rows, a, b, manifolds)
 		batch.anyBuilt = batch.anyBuilt || len(batch.rows) > before

@@ -40,7 +40,7 @@ func mayRecycle(a, b *collider) bool {
 		return false
 	}
 	allowed := maxDrift - a.spinMargin - b.spinMargin
-	return allowed > 0 && b.path.Sub(a.path).LenSq() < allowed*allowed
+	return allowed > 0 && !a.tracked && !b.tracked && b.path.Sub(a.path).LenSq() < allowed*allowed
 }
 
 // appendCached appends the rows for the manifolds that have just been built for a pair.

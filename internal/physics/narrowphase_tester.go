@@ -13,7 +13,12 @@ type pairTester struct {
 	axis              collide.Cache          // the separating axis to try first, and then the one that was found
 	shift             geom.Vec3              // how far b was advanced, relative to a, to find the manifolds
 	triangles         *collide.TriangleCache // of the pair, if b is a mesh; may be nil
-	scratch           collide.Scratch
+
+	motion   pairMotion
+	anchors  [collide.MaxMeshManifolds]anchors
+	anchored uint8 // has a bit for each manifold that was found at a later time, and so has anchors
+
+	scratch collide.Scratch
 }
 
 // manifoldBuffer has room for all manifolds of one pair.

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
@@ -13,18 +12,19 @@ const bodiesPerJob = 128
 
 // predictor is the [predictStage].
 type predictor struct {
-	bodies *bodySet
-	active *activeSet
-	trees  *aabbTrees
-	solver *solver.Solver
+	bodies   *bodySet
+	active   *activeSet
+	trees    *aabbTrees
+	solver   *solver.Solver
+	rotation rotationRule
 
 	view       *runtime.View // of the step that is running
 	needsRefit []bool        // for each awake collider; the jobs set it, as they must not write to the trees
 	job        func(int)     // predictJob, bound once so that a step allocates nothing
 }
 
-func newPredictor(bodies *bodySet, active *activeSet, trees *aabbTrees, s *solver.Solver) *predictor {
-	p := &predictor{bodies: bodies, active: active, trees: trees, solver: s, needsRefit: make([]bool, len(bodies.colliders))}
+func newPredictor(bodies *bodySet, active *activeSet, trees *aabbTrees, s *solver.Solver, rotation rotationRule) *predictor {
+	p := &predictor{bodies: bodies, active: active, trees: trees, solver: s, rotation: rotation, needsRefit: make([]bool, len(bodies.colliders))}
 	p.job = p.predictJob
 	return p
 }
@@ -60,11 +60,10 @@ func (p *predictor) predictJob(job int) {
 		b.solverIndex = int32(simd.FirstBody + job*bodiesPerJob + k)
 		pose.Position, pose.Rotation = positions[b.row], rotations[b.row]
 		velocity, spin := velocities[b.row], spins[b.row]
+		b.displacement = velocity.Scale(b.linearDamping.time).AddScaled(b.gravity, b.linearDamping.halfTimeSq)
+		b.turn = spin.Scale(bodies.dt)
 		if b.anisotropic {
-			// The solver has no gyroscopic term, and turns the body about its spin. So it is
-			// given the spin that the body would have at the end of the tick, in its own axes.
-			turned, after := inertia.Tumble(&b.inertia, &b.inverseInertia, pose.Rotation, spin, bodies.dt)
-			spin = pose.Rotation.Rotate(turned.Conj().Rotate(after))
+			spin = p.rotation.solverSpin(i, attitude{pose.Rotation, spin})
 		}
 		inverse := b.inverseInertiaAt(pose.Rotation)
 		out, mass := &s.Bodies[b.solverIndex], &s.Masses[b.solverIndex]
@@ -72,8 +71,6 @@ func (p *predictor) predictJob(job int) {
 		mass.Diagonal = simd.Quad{X: float32(inverse.XX), Y: float32(inverse.YY), Z: float32(inverse.ZZ), W: float32(b.inverseMass)}
 		mass.Products = simd.Quad{X: float32(inverse.XY), Y: float32(inverse.XZ), Z: float32(inverse.YZ)}
 		s.Forcings[b.solverIndex] = b.forcing
-		b.displacement = velocity.Scale(b.linearDamping.time).AddScaled(b.gravity, b.linearDamping.halfTimeSq)
-		b.turn = spin.Scale(bodies.dt)
 		bodies.place(b, &pose)
 		for _, c := range b.colliders {
 			p.needsRefit[c] = p.trees.needsRefit(c)

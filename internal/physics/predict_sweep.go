@@ -21,6 +21,7 @@ func sweepAlongOwnPath(s *bodySet, c *collider, b *body) {
 		straightTurn = 0.5   // rad, up to which an arc is close to its tangent
 	)
 	c.path, c.spinMargin = b.displacement, c.angularMargin
+	c.tracked = (c.leverArm > 0 || b.anisotropic) && b.turnsFast()
 	if c.angularMargin > slightMargin {
 		arm, angle := c.centroid.Sub(b.centre), b.turn.Len()
 		stray := fastMin(angle, 2) * arm.Len() // how far the centroid gets from c.path

@@ -12,7 +12,7 @@ import (
 // energyRoundoff is the fraction of a kinetic energy that is uncertain, because the solver's velocities are float32.
 const energyRoundoff = 1e-6
 
-// restitutionLimiter is the [restitutionStage].
+// restitutionLimiter is the [correctionStage] that keeps bounces from adding energy.
 //
 // The solver sends each contact point off at e times the speed at which it came.
 // With several points, or with friction, that can give back more than e² of the
@@ -46,7 +46,7 @@ func newRestitutionLimiter(bodies *bodySet, active *activeSet, joints *jointSet,
 	return &restitutionLimiter{bodies: bodies, active: active, joints: joints, solver: s}
 }
 
-func (r *restitutionLimiter) limit(t *runtime.Tick, manifolds *manifoldSet) {
+func (r *restitutionLimiter) correct(t *runtime.Tick, manifolds *manifoldSet) {
 	bodies, s := r.bodies, r.solver
 	if len(s.BeforeRestitution) == 0 {
 		return

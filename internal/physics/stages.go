@@ -1,9 +1,6 @@
 package physics
 
-import (
-	"github.com/lsd/lsd/internal/physics/solver"
-	"github.com/lsd/lsd/pkg/runtime"
-)
+import "github.com/lsd/lsd/pkg/runtime"
 
 // These interfaces are the places where one behaviour version can differ from
 // another. They are in the order of [world.step]. Each is called once or a few
@@ -51,7 +48,7 @@ type narrowPhaseStage interface {
 
 // solverStage takes the solver's bodies through all substeps of the tick. See [solver.Solver.Solve].
 type solverStage interface {
-	Solve(workers solver.Workers, manifolds []solver.Range, joints solver.Joints)
+	solve(t *runtime.Tick, manifolds *manifoldSet, joints awakeJoints)
 }
 
 // contactStoreStage saves the solved contacts in the [contactSet], and reports
@@ -65,9 +62,9 @@ type contactEventStage interface {
 	emit(t *runtime.Tick, manifolds *manifoldSet, changes touchChanges)
 }
 
-// restitutionStage corrects the solver's velocities, so that no bounce adds energy.
-type restitutionStage interface {
-	limit(t *runtime.Tick, manifolds *manifoldSet)
+// correctionStage mends the solver's results, where they would add energy or take a body through another.
+type correctionStage interface {
+	correct(t *runtime.Tick, manifolds *manifoldSet)
 }
 
 // integrateStage writes the awake bodies' new poses and velocities, and advances their sleep timers.

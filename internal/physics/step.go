@@ -14,7 +14,7 @@ type world struct {
 	solver        solverStage
 	contactStore  contactStoreStage
 	contactEvents contactEventStage
-	restitution   restitutionStage
+	correction    correctionStage
 	integrator    integrateStage
 	sensors       sensorStage
 	sleep         sleepStage
@@ -30,14 +30,14 @@ func (w *world) step(t *runtime.Tick) error {
 		pairs, manifolds := w.findContacts(t)
 
 		joints := w.joints.prepare(t)
-		w.solver.Solve(t, manifolds.ranges, joints.constraints) // all substeps
+		w.solver.solve(t, manifolds, joints) // all substeps
 		w.joints.finish(t)
 
 		touches := w.contactStore.store(t, manifolds) // to warm start the next tick
 		w.contactEvents.emit(t, manifolds, touches)
 		w.sleep.resetTimers(t, touches.ended)
 
-		w.restitution.limit(t, manifolds)
+		w.correction.correct(t, manifolds)
 		w.integrator.integrate(t, manifolds, joints.groups) // writes poses and velocities
 		w.sensors.update(t, pairs)
 

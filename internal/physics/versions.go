@@ -24,7 +24,7 @@ type version struct {
 	solver        constructor[solverStage]
 	contactStore  constructor[contactStoreStage]
 	contactEvents constructor[contactEventStage]
-	restitution   constructor[restitutionStage]
+	correction    constructor[correctionStage]
 	integrator    constructor[integrateStage]
 	sensors       constructor[sensorStage]
 	sleep         constructor[sleepStage]
@@ -52,7 +52,7 @@ func version1() version {
 			return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver)
 		},
 		predictor: func(_ *runtime.Loader, m *model) predictStage {
-			return newPredictor(m.bodies, m.active, m.trees, m.solver)
+			return newPredictor(m.bodies, m.active, m.trees, m.solver, tumbleFirst{m.bodies})
 		},
 		broadPhase: func(_ *runtime.Loader, m *model) broadPhaseStage {
 			return newPairFinder(m.bodies, m.active, m.trees, m.joints)
@@ -61,7 +61,7 @@ func version1() version {
 			return newNarrowPhase(m.bodies, m.contacts, m.solver, m.testers)
 		},
 		solver: func(_ *runtime.Loader, m *model) solverStage {
-			return m.solver
+			return plainSolver{m.solver}
 		},
 		contactStore: func(_ *runtime.Loader, m *model) contactStoreStage {
 			return newContactStore(m.contacts, m.solver)
@@ -69,14 +69,14 @@ func version1() version {
 		contactEvents: func(l *runtime.Loader, m *model) contactEventStage {
 			return newContactEvents(l, m.bodies, m.solver)
 		},
-		restitution: func(_ *runtime.Loader, m *model) restitutionStage {
+		correction: func(_ *runtime.Loader, m *model) correctionStage {
 			return newRestitutionLimiter(m.bodies, m.active, m.joints, m.solver)
 		},
 		integrator: func(_ *runtime.Loader, m *model) integrateStage {
-			return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints))
+			return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), tumbleFirst{m.bodies})
 		},
 		sensors: func(l *runtime.Loader, m *model) sensorStage {
-			return newSensorTracker(l, m.bodies, m.contacts, m.testers)
+			return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).centroidPassed)
 		},
 		sleep: func(_ *runtime.Loader, m *model) sleepStage {
 			return newIslandSleeper(m.bodies, m.active, m.sleepers, m.solver)
@@ -102,6 +102,21 @@ func version2() version {
 		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.solver, m.testers)
 	}
 	v.jointPort = joint.PortV2()
+	v.predictor = func(_ *runtime.Loader, m *model) predictStage {
+		return newPredictor(m.bodies, m.active, m.trees, m.solver, conserving{m.bodies, m.joints})
+	}
+	v.solver = func(_ *runtime.Loader, m *model) solverStage {
+		return newRevisedSolver(m.bodies, m.active, m.contacts, m.joints, m.solver, m.testers)
+	}
+	v.correction = func(_ *runtime.Loader, m *model) correctionStage {
+		return newHoldBack(m.bodies, m.active, m.trees, m.joints, m.solver)
+	}
+	v.integrator = func(_ *runtime.Loader, m *model) integrateStage {
+		return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserving{m.bodies, m.joints})
+	}
+	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
+		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
+	}
 	return v
 }
 
@@ -118,7 +133,7 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 		solver:        v.solver(l, m),
 		contactStore:  v.contactStore(l, m),
 		contactEvents: v.contactEvents(l, m),
-		restitution:   v.restitution(l, m),
+		correction:    v.correction(l, m),
 		integrator:    v.integrator(l, m),
 		sensors:       v.sensors(l, m),
 		sleep:         v.sleep(l, m),

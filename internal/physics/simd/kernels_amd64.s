@@ -3695,6 +3695,10 @@ next:
 	VADDPS Y0, Y1, Y0
 	VADDPS One_points+0*point__size+point_baseSeparation(AX), Y0, Y0
 	VMOVUPS Y0, One_points+0*point__size+point_separation(AX)
+	VMOVUPS constants<>+0(SB), Y1
+	VCMPPS $0x1e, Head_restitution(AX), Y1, Y2
+	VMOVUPS Stage_idleSeparation(SI), Y3
+	VBLENDVPS Y2, Y1, Y3, Y2
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -3711,36 +3715,36 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_A+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X1
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y1, Y1
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X2
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y2, Y2
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X3
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y3, Y3
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X4
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y4, Y4
-	VUNPCKLPS Y2, Y1, Y5
-	VUNPCKLPS Y4, Y3, Y6
-	VSHUFPS $0x44, Y6, Y5, Y7
-	VSHUFPS $0xee, Y6, Y5, Y5
-	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS Y4, Y3, Y2
-	VSHUFPS $0x44, Y2, Y1, Y1
-	VMOVUPS Body_Spin+0(DX)(R8*1), X2
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y2, Y2
-	VMOVUPS Body_Spin+0(DX)(R9*1), X3
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y3, Y3
-	VMOVUPS Body_Spin+0(DX)(R10*1), X4
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y4, Y4
-	VMOVUPS Body_Spin+0(DX)(R11*1), X6
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y6, Y6
-	VUNPCKLPS Y3, Y2, Y8
-	VUNPCKLPS Y6, Y4, Y9
-	VSHUFPS $0x44, Y9, Y8, Y10
-	VSHUFPS $0xee, Y9, Y8, Y8
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS Y6, Y4, Y3
-	VSHUFPS $0x44, Y3, Y2, Y2
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X3
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y3, Y3
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X4
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y4, Y4
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y6, Y6
+	VUNPCKLPS Y4, Y3, Y7
+	VUNPCKLPS Y6, Y5, Y8
+	VSHUFPS $0x44, Y8, Y7, Y9
+	VSHUFPS $0xee, Y8, Y7, Y7
+	VUNPCKHPS Y4, Y3, Y3
+	VUNPCKHPS Y6, Y5, Y4
+	VSHUFPS $0x44, Y4, Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R8*1), X4
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y4, Y4
+	VMOVUPS Body_Spin+0(DX)(R9*1), X5
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R10*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R11*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y8, Y8
+	VUNPCKLPS Y5, Y4, Y10
+	VUNPCKLPS Y8, Y6, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y5, Y4, Y4
+	VUNPCKHPS Y8, Y6, Y5
+	VSHUFPS $0x44, Y5, Y4, Y4
 	MOVL Head_B+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_B+4(AX), R9
@@ -3757,93 +3761,94 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_B+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X3
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y3, Y3
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X4
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y4, Y4
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X6
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y6, Y6
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X9
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y9, Y9
-	VUNPCKLPS Y4, Y3, Y11
-	VUNPCKLPS Y9, Y6, Y12
-	VSHUFPS $0x44, Y12, Y11, Y13
-	VSHUFPS $0xee, Y12, Y11, Y11
-	VUNPCKHPS Y4, Y3, Y3
-	VUNPCKHPS Y9, Y6, Y4
-	VSHUFPS $0x44, Y4, Y3, Y3
-	VMOVUPS Body_Spin+0(DX)(R8*1), X4
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y4, Y4
-	VMOVUPS Body_Spin+0(DX)(R9*1), X6
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y6, Y6
-	VMOVUPS Body_Spin+0(DX)(R10*1), X9
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y9, Y9
-	VMOVUPS Body_Spin+0(DX)(R11*1), X12
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y12, Y12
-	VUNPCKLPS Y6, Y4, Y14
-	VUNPCKLPS Y12, Y9, Y15
-	VSHUFPS $0x44, Y15, Y14, Y0
-	VSHUFPS $0xee, Y15, Y14, Y14
-	VUNPCKHPS Y6, Y4, Y4
-	VUNPCKHPS Y12, Y9, Y6
-	VSHUFPS $0x44, Y6, Y4, Y4
-	VMULPS Head_anchorB+64(AX), Y14, Y6
-	VMULPS Head_anchorB+32(AX), Y4, Y9
-	VSUBPS Y9, Y6, Y6
-	VMULPS Head_anchorB+0(AX), Y4, Y9
-	VMULPS Head_anchorB+64(AX), Y0, Y12
-	VSUBPS Y12, Y9, Y9
-	VMULPS Head_anchorB+32(AX), Y0, Y12
-	VMULPS Head_anchorB+0(AX), Y14, Y15
-	VSUBPS Y15, Y12, Y12
-	VADDPS Y6, Y13, Y6
-	VADDPS Y9, Y11, Y9
-	VADDPS Y12, Y3, Y12
-	VMULPS Head_anchorA+64(AX), Y8, Y15
-	VMOVUPS Y4, 0(BX)
-	VMULPS Head_anchorA+32(AX), Y2, Y4
-	VSUBPS Y4, Y15, Y4
-	VMULPS Head_anchorA+0(AX), Y2, Y15
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X5
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y6, Y6
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y6, Y5, Y13
+	VUNPCKLPS Y11, Y8, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y6, Y5, Y5
+	VUNPCKHPS Y11, Y8, Y6
+	VSHUFPS $0x44, Y6, Y5, Y5
+	VMOVUPS Body_Spin+0(DX)(R8*1), X6
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R9*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y8, Y8
+	VMOVUPS Body_Spin+0(DX)(R10*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y11, Y11
+	VMOVUPS Body_Spin+0(DX)(R11*1), X14
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y14, Y14
+	VUNPCKLPS Y8, Y6, Y0
+	VMOVUPS Y2, 0(BX)
+	VUNPCKLPS Y14, Y11, Y2
+	VSHUFPS $0x44, Y2, Y0, Y1
+	VSHUFPS $0xee, Y2, Y0, Y0
+	VUNPCKHPS Y8, Y6, Y2
+	VUNPCKHPS Y14, Y11, Y6
+	VSHUFPS $0x44, Y6, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y0, Y6
+	VMULPS Head_anchorB+32(AX), Y2, Y8
+	VSUBPS Y8, Y6, Y6
+	VMULPS Head_anchorB+0(AX), Y2, Y8
+	VMULPS Head_anchorB+64(AX), Y1, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS Head_anchorB+32(AX), Y1, Y11
+	VMULPS Head_anchorB+0(AX), Y0, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y6, Y15, Y6
+	VADDPS Y8, Y13, Y8
+	VADDPS Y11, Y5, Y11
+	VMULPS Head_anchorA+64(AX), Y10, Y14
 	VMOVUPS Y2, 32(BX)
-	VMULPS Head_anchorA+64(AX), Y10, Y2
-	VSUBPS Y2, Y15, Y2
-	VMULPS Head_anchorA+32(AX), Y10, Y15
-	VMOVUPS Y8, 64(BX)
-	VMULPS Head_anchorA+0(AX), Y8, Y8
-	VSUBPS Y8, Y15, Y8
+	VMULPS Head_anchorA+32(AX), Y4, Y2
+	VSUBPS Y2, Y14, Y2
+	VMULPS Head_anchorA+0(AX), Y4, Y14
+	VMOVUPS Y4, 64(BX)
+	VMULPS Head_anchorA+64(AX), Y12, Y4
+	VSUBPS Y4, Y14, Y4
+	VMULPS Head_anchorA+32(AX), Y12, Y14
+	VMOVUPS Y10, 96(BX)
+	VMULPS Head_anchorA+0(AX), Y10, Y10
+	VSUBPS Y10, Y14, Y10
+	VADDPS Y2, Y9, Y2
 	VADDPS Y4, Y7, Y4
-	VADDPS Y2, Y5, Y2
-	VADDPS Y8, Y1, Y8
-	VSUBPS Y4, Y6, Y4
-	VSUBPS Y2, Y9, Y2
-	VSUBPS Y8, Y12, Y6
-	VMULPS Head_normal+0(AX), Y4, Y8
-	VMULPS Head_normal+32(AX), Y2, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS Head_normal+64(AX), Y6, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS Head_tangent1+0(AX), Y4, Y9
-	VMULPS Head_tangent1+32(AX), Y2, Y12
-	VADDPS Y12, Y9, Y9
-	VMULPS Head_tangent1+64(AX), Y6, Y12
-	VADDPS Y12, Y9, Y9
-	VMULPS Head_tangent2+0(AX), Y4, Y4
-	VMULPS Head_tangent2+32(AX), Y2, Y2
-	VADDPS Y2, Y4, Y2
+	VADDPS Y10, Y3, Y10
+	VSUBPS Y2, Y6, Y2
+	VSUBPS Y4, Y8, Y4
+	VSUBPS Y10, Y11, Y6
+	VMULPS Head_normal+0(AX), Y2, Y8
+	VMULPS Head_normal+32(AX), Y4, Y10
+	VADDPS Y10, Y8, Y8
+	VMULPS Head_normal+64(AX), Y6, Y10
+	VADDPS Y10, Y8, Y8
+	VMULPS Head_tangent1+0(AX), Y2, Y10
+	VMULPS Head_tangent1+32(AX), Y4, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_tangent1+64(AX), Y6, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_tangent2+0(AX), Y2, Y2
+	VMULPS Head_tangent2+32(AX), Y4, Y4
+	VADDPS Y4, Y2, Y2
 	VMULPS Head_tangent2+64(AX), Y6, Y4
 	VADDPS Y4, Y2, Y2
 	VADDPS Head_surfaceSpeed+0(AX), Y8, Y4
-	VADDPS Head_surfaceSpeed+32(AX), Y9, Y6
+	VADDPS Head_surfaceSpeed+32(AX), Y10, Y6
 	VADDPS Head_surfaceSpeed+64(AX), Y2, Y2
 	VMOVUPS One_points+0*point__size+point_impulse(AX), Y8
 	VCMPPS $0x1e, constants<>+0(SB), Y8, Y8
-	VMOVUPS constants<>+0(SB), Y9
-	VBLENDVPS Y8, Stage_releaseSeparation(SI), Y9, Y8
-	VMOVUPS One_points+0*point__size+point_separation(AX), Y9
-	VMAXPS constants<>+0(SB), Y9, Y12
-	VMULPS Stage_invStep(SI), Y12, Y12
-	VCMPPS $0x1e, Y8, Y9, Y8
-	VBLENDVPS Y8, constants<>+32(SB), Y12, Y8
+	VMOVUPS 0(BX), Y10
+	VBLENDVPS Y8, Stage_releaseSeparation(SI), Y10, Y8
+	VMOVUPS One_points+0*point__size+point_separation(AX), Y10
+	VMAXPS constants<>+0(SB), Y10, Y11
+	VMULPS Stage_invStep(SI), Y11, Y11
+	VCMPPS $0x1e, Y8, Y10, Y8
+	VBLENDVPS Y8, constants<>+32(SB), Y11, Y8
 	VADDPS Y8, Y4, Y4
 	VMULPS One_points+0*point__size+point_normalMass(AX), Y4, Y4
 	VMOVUPS One_points+0*point__size+point_impulse(AX), Y8
@@ -3851,126 +3856,126 @@ next:
 	VMAXPS constants<>+0(SB), Y4, Y4
 	VSUBPS Y8, Y4, Y8
 	VMOVUPS Y4, One_points+0*point__size+point_impulse(AX)
-	VMAXPS Head_maxNormalImpulse(AX), Y4, Y9
-	VMOVUPS Y9, Head_maxNormalImpulse(AX)
-	VMULPS Head_normalToTangent+0(AX), Y8, Y9
-	VADDPS Y9, Y6, Y6
-	VMULPS Head_normalToTangent+32(AX), Y8, Y9
-	VADDPS Y9, Y2, Y2
-	VMULPS Head_tangentMass+0(AX), Y6, Y9
-	VMULPS Head_tangentMass+32(AX), Y2, Y12
-	VADDPS Y12, Y9, Y9
-	VMOVUPS Head_frictionImpulse+0(AX), Y12
-	VSUBPS Y9, Y12, Y9
-	VMULPS Head_tangentMass+32(AX), Y6, Y15
-	VMOVUPS Y10, 96(BX)
-	VMULPS Head_tangentMass+64(AX), Y2, Y10
-	VADDPS Y10, Y15, Y10
-	VMOVUPS Head_frictionImpulse+32(AX), Y15
-	VSUBPS Y10, Y15, Y10
+	VMAXPS Head_maxNormalImpulse(AX), Y4, Y10
+	VMOVUPS Y10, Head_maxNormalImpulse(AX)
+	VMULPS Head_normalToTangent+0(AX), Y8, Y10
+	VADDPS Y10, Y6, Y6
+	VMULPS Head_normalToTangent+32(AX), Y8, Y10
+	VADDPS Y10, Y2, Y2
+	VMULPS Head_tangentMass+0(AX), Y6, Y10
+	VMULPS Head_tangentMass+32(AX), Y2, Y11
+	VADDPS Y11, Y10, Y10
+	VMOVUPS Head_frictionImpulse+0(AX), Y11
+	VSUBPS Y10, Y11, Y10
+	VMULPS Head_tangentMass+32(AX), Y6, Y14
+	VMOVUPS Y12, 0(BX)
+	VMULPS Head_tangentMass+64(AX), Y2, Y12
+	VADDPS Y12, Y14, Y12
+	VMOVUPS Head_frictionImpulse+32(AX), Y14
+	VSUBPS Y12, Y14, Y12
 	VMULPS Head_friction(AX), Y4, Y4
-	VMOVUPS Y1, 128(BX)
-	VMULPS Y9, Y9, Y1
-	VMOVUPS Y5, 160(BX)
-	VMULPS Y10, Y10, Y5
-	VADDPS Y5, Y1, Y1
-	VMULPS Y4, Y4, Y5
-	VMULPS Head_slidingMass(AX), Y6, Y6
-	VSUBPS Y6, Y12, Y6
-	VMOVUPS Y7, 192(BX)
-	VCMPPS $0x1e, Y5, Y1, Y7
-	VBLENDVPS Y7, Y6, Y9, Y6
-	VMULPS Head_slidingMass(AX), Y2, Y2
-	VSUBPS Y2, Y15, Y2
-	VCMPPS $0x1e, Y5, Y1, Y1
-	VBLENDVPS Y1, Y2, Y10, Y1
-	VMULPS Y6, Y6, Y2
-	VMULPS Y1, Y1, Y5
-	VADDPS Y5, Y2, Y2
-	VSQRTPS Y2, Y2
-	VMAXPS constants<>+64(SB), Y2, Y2
-	VDIVPS Y2, Y4, Y2
-	VMINPS constants<>+128(SB), Y2, Y2
-	VMULPS Y2, Y6, Y4
-	VMULPS Y2, Y1, Y1
-	VSUBPS Y12, Y4, Y2
-	VSUBPS Y15, Y1, Y5
-	VMOVUPS Y4, Head_frictionImpulse+0(AX)
-	VMOVUPS Y1, Head_frictionImpulse+32(AX)
-	VMULPS Head_normal+0(AX), Y8, Y1
-	VMULPS Head_normal+32(AX), Y8, Y4
-	VMULPS Head_normal+64(AX), Y8, Y6
-	VMULPS Head_tangent1+0(AX), Y2, Y7
-	VMULPS Head_tangent1+32(AX), Y2, Y8
-	VMULPS Head_tangent1+64(AX), Y2, Y2
-	VADDPS Y7, Y1, Y1
-	VADDPS Y8, Y4, Y4
-	VADDPS Y2, Y6, Y2
-	VMULPS Head_tangent2+0(AX), Y5, Y6
-	VMULPS Head_tangent2+32(AX), Y5, Y7
-	VMULPS Head_tangent2+64(AX), Y5, Y5
-	VADDPS Y6, Y1, Y1
-	VADDPS Y7, Y4, Y4
-	VADDPS Y5, Y2, Y2
-	VMULPS Head_invMassB(AX), Y1, Y5
-	VMULPS Head_invMassB(AX), Y4, Y6
-	VMULPS Head_invMassB(AX), Y2, Y7
-	VADDPS Y5, Y13, Y5
-	VADDPS Y6, Y11, Y6
+	VMOVUPS Y3, 128(BX)
+	VMULPS Y10, Y10, Y3
+	VMOVUPS Y7, 160(BX)
+	VMULPS Y12, Y12, Y7
 	VADDPS Y7, Y3, Y3
-	VUNPCKLPS Y6, Y5, Y7
-	VUNPCKLPS constants<>+0(SB), Y3, Y8
-	VSHUFPS $0x44, Y8, Y7, Y9
-	VSHUFPS $0xee, Y8, Y7, Y7
-	VUNPCKHPS Y6, Y5, Y5
-	VUNPCKHPS constants<>+0(SB), Y3, Y3
-	VSHUFPS $0x44, Y3, Y5, Y6
-	VSHUFPS $0xee, Y3, Y5, Y3
+	VMULPS Y4, Y4, Y7
+	VMULPS Head_slidingMass(AX), Y6, Y6
+	VSUBPS Y6, Y11, Y6
+	VMOVUPS Y9, 192(BX)
+	VCMPPS $0x1e, Y7, Y3, Y9
+	VBLENDVPS Y9, Y6, Y10, Y6
+	VMULPS Head_slidingMass(AX), Y2, Y2
+	VSUBPS Y2, Y14, Y2
+	VCMPPS $0x1e, Y7, Y3, Y3
+	VBLENDVPS Y3, Y2, Y12, Y2
+	VMULPS Y6, Y6, Y3
+	VMULPS Y2, Y2, Y7
+	VADDPS Y7, Y3, Y3
+	VSQRTPS Y3, Y3
+	VMAXPS constants<>+64(SB), Y3, Y3
+	VDIVPS Y3, Y4, Y3
+	VMINPS constants<>+128(SB), Y3, Y3
+	VMULPS Y3, Y6, Y4
+	VMULPS Y3, Y2, Y2
+	VSUBPS Y11, Y4, Y3
+	VSUBPS Y14, Y2, Y6
+	VMOVUPS Y4, Head_frictionImpulse+0(AX)
+	VMOVUPS Y2, Head_frictionImpulse+32(AX)
+	VMULPS Head_normal+0(AX), Y8, Y2
+	VMULPS Head_normal+32(AX), Y8, Y4
+	VMULPS Head_normal+64(AX), Y8, Y7
+	VMULPS Head_tangent1+0(AX), Y3, Y8
+	VMULPS Head_tangent1+32(AX), Y3, Y9
+	VMULPS Head_tangent1+64(AX), Y3, Y3
+	VADDPS Y8, Y2, Y2
+	VADDPS Y9, Y4, Y4
+	VADDPS Y3, Y7, Y3
+	VMULPS Head_tangent2+0(AX), Y6, Y7
+	VMULPS Head_tangent2+32(AX), Y6, Y8
+	VMULPS Head_tangent2+64(AX), Y6, Y6
+	VADDPS Y7, Y2, Y2
+	VADDPS Y8, Y4, Y4
+	VADDPS Y6, Y3, Y3
+	VMULPS Head_invMassB(AX), Y2, Y6
+	VMULPS Head_invMassB(AX), Y4, Y7
+	VMULPS Head_invMassB(AX), Y3, Y8
+	VADDPS Y6, Y15, Y6
+	VADDPS Y7, Y13, Y7
+	VADDPS Y8, Y5, Y5
+	VUNPCKLPS Y7, Y6, Y8
+	VUNPCKLPS constants<>+0(SB), Y5, Y9
+	VSHUFPS $0x44, Y9, Y8, Y10
+	VSHUFPS $0xee, Y9, Y8, Y8
+	VUNPCKHPS Y7, Y6, Y6
+	VUNPCKHPS constants<>+0(SB), Y5, Y5
+	VSHUFPS $0x44, Y5, Y6, Y7
+	VSHUFPS $0xee, Y5, Y6, Y5
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X9, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X7, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y7, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X6, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X3, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y2, Y3
-	VMULPS Head_anchorB+64(AX), Y4, Y5
-	VSUBPS Y5, Y3, Y3
-	VMULPS Head_anchorB+64(AX), Y1, Y5
-	VMULPS Head_anchorB+0(AX), Y2, Y6
+	VMOVUPS X10, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X8, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X7, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y7, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y3, Y5
+	VMULPS Head_anchorB+64(AX), Y4, Y6
 	VSUBPS Y6, Y5, Y5
-	VMULPS Head_anchorB+0(AX), Y4, Y6
-	VMULPS Head_anchorB+32(AX), Y1, Y7
+	VMULPS Head_anchorB+64(AX), Y2, Y6
+	VMULPS Head_anchorB+0(AX), Y3, Y7
 	VSUBPS Y7, Y6, Y6
-	VMULPS Head_invInertiaB+0(AX), Y3, Y7
-	VMULPS Head_invInertiaB+96(AX), Y5, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS Head_invInertiaB+128(AX), Y6, Y8
-	VADDPS Y8, Y7, Y7
-	VMULPS Head_invInertiaB+96(AX), Y3, Y8
-	VMULPS Head_invInertiaB+32(AX), Y5, Y9
+	VMULPS Head_anchorB+0(AX), Y4, Y7
+	VMULPS Head_anchorB+32(AX), Y2, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS Head_invInertiaB+0(AX), Y5, Y8
+	VMULPS Head_invInertiaB+96(AX), Y6, Y9
 	VADDPS Y9, Y8, Y8
-	VMULPS Head_invInertiaB+160(AX), Y6, Y9
+	VMULPS Head_invInertiaB+128(AX), Y7, Y9
 	VADDPS Y9, Y8, Y8
-	VMULPS Head_invInertiaB+128(AX), Y3, Y3
-	VMULPS Head_invInertiaB+160(AX), Y5, Y5
-	VADDPS Y5, Y3, Y3
-	VMULPS Head_invInertiaB+64(AX), Y6, Y5
-	VADDPS Y5, Y3, Y3
-	VADDPS Y7, Y0, Y0
-	VADDPS Y8, Y14, Y5
-	VADDPS 0(BX), Y3, Y3
-	VUNPCKLPS Y5, Y0, Y6
-	VUNPCKLPS constants<>+0(SB), Y3, Y7
+	VMULPS Head_invInertiaB+96(AX), Y5, Y9
+	VMULPS Head_invInertiaB+32(AX), Y6, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+160(AX), Y7, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+128(AX), Y5, Y5
+	VMULPS Head_invInertiaB+160(AX), Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaB+64(AX), Y7, Y6
+	VADDPS Y6, Y5, Y5
+	VADDPS Y8, Y1, Y1
+	VADDPS Y9, Y0, Y0
+	VADDPS 32(BX), Y5, Y5
+	VUNPCKLPS Y0, Y1, Y6
+	VUNPCKLPS constants<>+0(SB), Y5, Y7
 	VSHUFPS $0x44, Y7, Y6, Y8
 	VSHUFPS $0xee, Y7, Y6, Y6
-	VUNPCKHPS Y5, Y0, Y0
-	VUNPCKHPS constants<>+0(SB), Y3, Y3
-	VSHUFPS $0x44, Y3, Y0, Y5
-	VSHUFPS $0xee, Y3, Y0, Y0
+	VUNPCKHPS Y0, Y1, Y0
+	VUNPCKHPS constants<>+0(SB), Y5, Y1
+	VSHUFPS $0x44, Y1, Y0, Y5
+	VSHUFPS $0xee, Y1, Y0, Y0
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
 	VMOVUPS X8, Body_Spin+0(DX)(R8*1)
@@ -3981,23 +3986,23 @@ next:
 	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y1, Y0
-	VMULPS Head_invMassA(AX), Y4, Y3
-	VMULPS Head_invMassA(AX), Y2, Y5
+	VMULPS Head_invMassA(AX), Y2, Y0
+	VMULPS Head_invMassA(AX), Y4, Y1
+	VMULPS Head_invMassA(AX), Y3, Y5
 	VMOVUPS 192(BX), Y6
 	VSUBPS Y0, Y6, Y0
 	VMOVUPS 160(BX), Y6
-	VSUBPS Y3, Y6, Y3
+	VSUBPS Y1, Y6, Y1
 	VMOVUPS 128(BX), Y6
 	VSUBPS Y5, Y6, Y5
-	VUNPCKLPS Y3, Y0, Y6
+	VUNPCKLPS Y1, Y0, Y6
 	VUNPCKLPS constants<>+0(SB), Y5, Y7
 	VSHUFPS $0x44, Y7, Y6, Y8
 	VSHUFPS $0xee, Y7, Y6, Y6
-	VUNPCKHPS Y3, Y0, Y0
-	VUNPCKHPS constants<>+0(SB), Y5, Y3
-	VSHUFPS $0x44, Y3, Y0, Y5
-	VSHUFPS $0xee, Y3, Y0, Y0
+	VUNPCKHPS Y1, Y0, Y0
+	VUNPCKHPS constants<>+0(SB), Y5, Y1
+	VSHUFPS $0x44, Y1, Y0, Y5
+	VSHUFPS $0xee, Y1, Y0, Y0
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -4022,35 +4027,35 @@ next:
 	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y2, Y0
-	VMULPS Head_anchorA+64(AX), Y4, Y3
-	VSUBPS Y3, Y0, Y0
-	VMULPS Head_anchorA+64(AX), Y1, Y3
-	VMULPS Head_anchorA+0(AX), Y2, Y2
-	VSUBPS Y2, Y3, Y2
+	VMULPS Head_anchorA+32(AX), Y3, Y0
+	VMULPS Head_anchorA+64(AX), Y4, Y1
+	VSUBPS Y1, Y0, Y0
+	VMULPS Head_anchorA+64(AX), Y2, Y1
+	VMULPS Head_anchorA+0(AX), Y3, Y3
+	VSUBPS Y3, Y1, Y1
 	VMULPS Head_anchorA+0(AX), Y4, Y3
-	VMULPS Head_anchorA+32(AX), Y1, Y1
-	VSUBPS Y1, Y3, Y1
+	VMULPS Head_anchorA+32(AX), Y2, Y2
+	VSUBPS Y2, Y3, Y2
 	VMULPS Head_invInertiaA+0(AX), Y0, Y3
-	VMULPS Head_invInertiaA+96(AX), Y2, Y4
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+128(AX), Y1, Y4
+	VMULPS Head_invInertiaA+128(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
 	VMULPS Head_invInertiaA+96(AX), Y0, Y4
-	VMULPS Head_invInertiaA+32(AX), Y2, Y5
+	VMULPS Head_invInertiaA+32(AX), Y1, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y1, Y5
+	VMULPS Head_invInertiaA+160(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS Head_invInertiaA+128(AX), Y0, Y0
-	VMULPS Head_invInertiaA+160(AX), Y2, Y2
-	VADDPS Y2, Y0, Y0
-	VMULPS Head_invInertiaA+64(AX), Y1, Y1
+	VMULPS Head_invInertiaA+160(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
-	VMOVUPS 96(BX), Y1
+	VMULPS Head_invInertiaA+64(AX), Y2, Y1
+	VADDPS Y1, Y0, Y0
+	VMOVUPS 0(BX), Y1
 	VSUBPS Y3, Y1, Y1
-	VMOVUPS 64(BX), Y2
+	VMOVUPS 96(BX), Y2
 	VSUBPS Y4, Y2, Y2
-	VMOVUPS 32(BX), Y3
+	VMOVUPS 64(BX), Y3
 	VSUBPS Y0, Y3, Y0
 	VUNPCKLPS Y2, Y1, Y3
 	VUNPCKLPS constants<>+0(SB), Y0, Y4
@@ -10386,6 +10391,10 @@ next:
 	VMOVUPS Y3, Four_points+2*point__size+point_separation(AX)
 	VADDPS Four_points+3*point__size+point_baseSeparation(AX), Y0, Y0
 	VMOVUPS Y0, Four_points+3*point__size+point_separation(AX)
+	VMOVUPS constants<>+0(SB), Y4
+	VCMPPS $0x1e, Head_restitution(AX), Y4, Y5
+	VMOVUPS Stage_idleSeparation(SI), Y6
+	VBLENDVPS Y5, Y4, Y6, Y5
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -10402,36 +10411,36 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_A+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X4
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y4, Y4
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X5
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y5, Y5
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X6
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y6, Y6
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X7
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y7, Y7
-	VUNPCKLPS Y5, Y4, Y8
-	VUNPCKLPS Y7, Y6, Y9
-	VSHUFPS $0x44, Y9, Y8, Y10
-	VSHUFPS $0xee, Y9, Y8, Y8
-	VUNPCKHPS Y5, Y4, Y4
-	VUNPCKHPS Y7, Y6, Y5
-	VSHUFPS $0x44, Y5, Y4, Y4
-	VMOVUPS Body_Spin+0(DX)(R8*1), X5
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y5, Y5
-	VMOVUPS Body_Spin+0(DX)(R9*1), X6
-	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y6, Y6
-	VMOVUPS Body_Spin+0(DX)(R10*1), X7
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y7, Y7
-	VMOVUPS Body_Spin+0(DX)(R11*1), X9
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y9, Y9
-	VUNPCKLPS Y6, Y5, Y11
-	VUNPCKLPS Y9, Y7, Y12
-	VSHUFPS $0x44, Y12, Y11, Y13
-	VSHUFPS $0xee, Y12, Y11, Y11
-	VUNPCKHPS Y6, Y5, Y5
-	VUNPCKHPS Y9, Y7, Y6
-	VSHUFPS $0x44, Y6, Y5, Y5
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X6
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y6, Y6
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X7
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y7, Y7
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y8, Y8
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X9
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y9, Y9
+	VUNPCKLPS Y7, Y6, Y10
+	VUNPCKLPS Y9, Y8, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y7, Y6, Y6
+	VUNPCKHPS Y9, Y8, Y7
+	VSHUFPS $0x44, Y7, Y6, Y6
+	VMOVUPS Body_Spin+0(DX)(R8*1), X7
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y7, Y7
+	VMOVUPS Body_Spin+0(DX)(R9*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y8, Y8
+	VMOVUPS Body_Spin+0(DX)(R10*1), X9
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y9, Y9
+	VMOVUPS Body_Spin+0(DX)(R11*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y11, Y11
+	VUNPCKLPS Y8, Y7, Y13
+	VUNPCKLPS Y11, Y9, Y14
+	VSHUFPS $0x44, Y14, Y13, Y15
+	VSHUFPS $0xee, Y14, Y13, Y13
+	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKHPS Y11, Y9, Y8
+	VSHUFPS $0x44, Y8, Y7, Y7
 	MOVL Head_B+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_B+4(AX), R9
@@ -10448,181 +10457,179 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_B+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS Body_Velocity+0(DX)(R8*1), X6
-	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y6, Y6
-	VMOVUPS Body_Velocity+0(DX)(R9*1), X7
-	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y7, Y7
-	VMOVUPS Body_Velocity+0(DX)(R10*1), X9
-	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y9, Y9
-	VMOVUPS Body_Velocity+0(DX)(R11*1), X12
-	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y12, Y12
-	VUNPCKLPS Y7, Y6, Y14
-	VUNPCKLPS Y12, Y9, Y15
-	VSHUFPS $0x44, Y15, Y14, Y0
-	VSHUFPS $0xee, Y15, Y14, Y14
-	VUNPCKHPS Y7, Y6, Y6
-	VUNPCKHPS Y12, Y9, Y7
-	VSHUFPS $0x44, Y7, Y6, Y6
-	VMOVUPS Body_Spin+0(DX)(R8*1), X7
-	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y7, Y7
+	VMOVUPS Body_Velocity+0(DX)(R8*1), X8
+	VINSERTF128 $1, Body_Velocity+0(DX)(R12*1), Y8, Y8
+	VMOVUPS Body_Velocity+0(DX)(R9*1), X9
+	VINSERTF128 $1, Body_Velocity+0(DX)(R13*1), Y9, Y9
+	VMOVUPS Body_Velocity+0(DX)(R10*1), X11
+	VINSERTF128 $1, Body_Velocity+0(DX)(R14*1), Y11, Y11
+	VMOVUPS Body_Velocity+0(DX)(R11*1), X14
+	VINSERTF128 $1, Body_Velocity+0(DX)(R15*1), Y14, Y14
+	VUNPCKLPS Y9, Y8, Y0
+	VUNPCKLPS Y14, Y11, Y3
+	VSHUFPS $0x44, Y3, Y0, Y2
+	VSHUFPS $0xee, Y3, Y0, Y0
+	VUNPCKHPS Y9, Y8, Y3
+	VUNPCKHPS Y14, Y11, Y8
+	VSHUFPS $0x44, Y8, Y3, Y3
+	VMOVUPS Body_Spin+0(DX)(R8*1), X8
+	VINSERTF128 $1, Body_Spin+0(DX)(R12*1), Y8, Y8
 	VMOVUPS Body_Spin+0(DX)(R9*1), X9
 	VINSERTF128 $1, Body_Spin+0(DX)(R13*1), Y9, Y9
-	VMOVUPS Body_Spin+0(DX)(R10*1), X12
-	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y12, Y12
-	VMOVUPS Body_Spin+0(DX)(R11*1), X15
-	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y15, Y15
-	VUNPCKLPS Y9, Y7, Y3
-	VUNPCKLPS Y15, Y12, Y2
-	VSHUFPS $0x44, Y2, Y3, Y1
-	VSHUFPS $0xee, Y2, Y3, Y2
-	VUNPCKHPS Y9, Y7, Y3
-	VUNPCKHPS Y15, Y12, Y7
-	VSHUFPS $0x44, Y7, Y3, Y3
-	VMULPS Head_anchorB+64(AX), Y2, Y7
-	VMULPS Head_anchorB+32(AX), Y3, Y9
-	VSUBPS Y9, Y7, Y7
-	VMULPS Head_anchorB+0(AX), Y3, Y9
-	VMULPS Head_anchorB+64(AX), Y1, Y12
-	VSUBPS Y12, Y9, Y9
-	VMULPS Head_anchorB+32(AX), Y1, Y12
-	VMULPS Head_anchorB+0(AX), Y2, Y15
-	VSUBPS Y15, Y12, Y12
-	VADDPS Y7, Y0, Y7
-	VADDPS Y9, Y14, Y9
-	VADDPS Y12, Y6, Y12
-	VMULPS Head_anchorA+64(AX), Y11, Y15
-	VMOVUPS Y6, 0(BX)
-	VMULPS Head_anchorA+32(AX), Y5, Y6
-	VSUBPS Y6, Y15, Y6
-	VMULPS Head_anchorA+0(AX), Y5, Y15
-	VMOVUPS Y14, 32(BX)
+	VMOVUPS Body_Spin+0(DX)(R10*1), X11
+	VINSERTF128 $1, Body_Spin+0(DX)(R14*1), Y11, Y11
+	VMOVUPS Body_Spin+0(DX)(R11*1), X14
+	VINSERTF128 $1, Body_Spin+0(DX)(R15*1), Y14, Y14
+	VUNPCKLPS Y9, Y8, Y1
+	VMOVUPS Y5, 0(BX)
+	VUNPCKLPS Y14, Y11, Y5
+	VSHUFPS $0x44, Y5, Y1, Y4
+	VSHUFPS $0xee, Y5, Y1, Y1
+	VUNPCKHPS Y9, Y8, Y5
+	VUNPCKHPS Y14, Y11, Y8
+	VSHUFPS $0x44, Y8, Y5, Y5
+	VMULPS Head_anchorB+64(AX), Y1, Y8
+	VMULPS Head_anchorB+32(AX), Y5, Y9
+	VSUBPS Y9, Y8, Y8
+	VMULPS Head_anchorB+0(AX), Y5, Y9
+	VMULPS Head_anchorB+64(AX), Y4, Y11
+	VSUBPS Y11, Y9, Y9
+	VMULPS Head_anchorB+32(AX), Y4, Y11
+	VMULPS Head_anchorB+0(AX), Y1, Y14
+	VSUBPS Y14, Y11, Y11
+	VADDPS Y8, Y2, Y8
+	VADDPS Y9, Y0, Y9
+	VADDPS Y11, Y3, Y11
 	VMULPS Head_anchorA+64(AX), Y13, Y14
-	VSUBPS Y14, Y15, Y14
-	VMULPS Head_anchorA+32(AX), Y13, Y15
+	VMOVUPS Y3, 32(BX)
+	VMULPS Head_anchorA+32(AX), Y7, Y3
+	VSUBPS Y3, Y14, Y3
+	VMULPS Head_anchorA+0(AX), Y7, Y14
 	VMOVUPS Y0, 64(BX)
-	VMULPS Head_anchorA+0(AX), Y11, Y0
-	VSUBPS Y0, Y15, Y0
-	VADDPS Y6, Y10, Y6
-	VADDPS Y14, Y8, Y14
-	VADDPS Y0, Y4, Y0
-	VSUBPS Y6, Y7, Y6
-	VSUBPS Y14, Y9, Y7
-	VSUBPS Y0, Y12, Y0
-	VMULPS Head_normal+0(AX), Y6, Y9
-	VMULPS Head_normal+32(AX), Y7, Y12
-	VADDPS Y12, Y9, Y9
-	VMULPS Head_normal+64(AX), Y0, Y12
-	VADDPS Y12, Y9, Y9
-	VMULPS Head_tangent1+0(AX), Y6, Y12
-	VMULPS Head_tangent1+32(AX), Y7, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_tangent1+64(AX), Y0, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS Head_tangent2+0(AX), Y6, Y6
-	VMULPS Head_tangent2+32(AX), Y7, Y7
-	VADDPS Y7, Y6, Y6
-	VMULPS Head_tangent2+64(AX), Y0, Y0
-	VADDPS Y0, Y6, Y0
-	VSUBPS Y13, Y1, Y6
-	VSUBPS Y11, Y2, Y7
-	VSUBPS Y5, Y3, Y14
-	VMULPS Head_tangent2+0(AX), Y6, Y15
-	VMOVUPS Y5, 96(BX)
-	VMULPS Head_tangent2+32(AX), Y7, Y5
-	VADDPS Y5, Y15, Y5
-	VMULPS Head_tangent2+64(AX), Y14, Y15
-	VADDPS Y15, Y5, Y5
-	VMOVUPS constants<>+0(SB), Y15
-	VSUBPS Y5, Y15, Y5
-	VMULPS Head_tangent1+0(AX), Y6, Y15
-	VMOVUPS Y11, 128(BX)
-	VMULPS Head_tangent1+32(AX), Y7, Y11
-	VADDPS Y11, Y15, Y11
-	VMULPS Head_tangent1+64(AX), Y14, Y15
-	VADDPS Y15, Y11, Y11
-	VMULPS Head_normal+0(AX), Y6, Y6
-	VMULPS Head_normal+32(AX), Y7, Y7
-	VADDPS Y7, Y6, Y6
-	VMULPS Head_normal+64(AX), Y14, Y7
-	VADDPS Y7, Y6, Y6
-	VADDPS Head_surfaceSpeed+0(AX), Y9, Y7
-	VADDPS Head_surfaceSpeed+32(AX), Y12, Y9
-	VADDPS Head_surfaceSpeed+64(AX), Y0, Y0
-	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y12
-	VCMPPS $0x1e, constants<>+0(SB), Y12, Y12
+	VMULPS Head_anchorA+64(AX), Y15, Y0
+	VSUBPS Y0, Y14, Y0
+	VMULPS Head_anchorA+32(AX), Y15, Y14
+	VMOVUPS Y2, 96(BX)
+	VMULPS Head_anchorA+0(AX), Y13, Y2
+	VSUBPS Y2, Y14, Y2
+	VADDPS Y3, Y12, Y3
+	VADDPS Y0, Y10, Y0
+	VADDPS Y2, Y6, Y2
+	VSUBPS Y3, Y8, Y3
+	VSUBPS Y0, Y9, Y0
+	VSUBPS Y2, Y11, Y2
+	VMULPS Head_normal+0(AX), Y3, Y8
+	VMULPS Head_normal+32(AX), Y0, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Head_normal+64(AX), Y2, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Head_tangent1+0(AX), Y3, Y9
+	VMULPS Head_tangent1+32(AX), Y0, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Head_tangent1+64(AX), Y2, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Head_tangent2+0(AX), Y3, Y3
+	VMULPS Head_tangent2+32(AX), Y0, Y0
+	VADDPS Y0, Y3, Y0
+	VMULPS Head_tangent2+64(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VSUBPS Y15, Y4, Y2
+	VSUBPS Y13, Y1, Y3
+	VSUBPS Y7, Y5, Y11
+	VMULPS Head_tangent2+0(AX), Y2, Y14
+	VMOVUPS Y7, 128(BX)
+	VMULPS Head_tangent2+32(AX), Y3, Y7
+	VADDPS Y7, Y14, Y7
+	VMULPS Head_tangent2+64(AX), Y11, Y14
+	VADDPS Y14, Y7, Y7
 	VMOVUPS constants<>+0(SB), Y14
-	VBLENDVPS Y12, Stage_releaseSeparation(SI), Y14, Y12
+	VSUBPS Y7, Y14, Y7
+	VMULPS Head_tangent1+0(AX), Y2, Y14
+	VMOVUPS Y13, 160(BX)
+	VMULPS Head_tangent1+32(AX), Y3, Y13
+	VADDPS Y13, Y14, Y13
+	VMULPS Head_tangent1+64(AX), Y11, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_normal+0(AX), Y2, Y2
+	VMULPS Head_normal+32(AX), Y3, Y3
+	VADDPS Y3, Y2, Y2
+	VMULPS Head_normal+64(AX), Y11, Y3
+	VADDPS Y3, Y2, Y2
+	VADDPS Head_surfaceSpeed+0(AX), Y8, Y3
+	VADDPS Head_surfaceSpeed+32(AX), Y9, Y8
+	VADDPS Head_surfaceSpeed+64(AX), Y0, Y0
+	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y9
+	VCMPPS $0x1e, constants<>+0(SB), Y9, Y9
+	VMOVUPS 0(BX), Y11
+	VBLENDVPS Y9, Stage_releaseSeparation(SI), Y11, Y9
 	VMOVUPS Four_points+0*point__size+point_separation(AX), Y14
+	VMOVUPS Y15, 192(BX)
 	VMAXPS constants<>+0(SB), Y14, Y15
 	VMULPS Stage_invStep(SI), Y15, Y15
-	VCMPPS $0x1e, Y12, Y14, Y12
-	VBLENDVPS Y12, constants<>+32(SB), Y15, Y12
+	VCMPPS $0x1e, Y9, Y14, Y9
+	VBLENDVPS Y9, constants<>+32(SB), Y15, Y9
 	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y14
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
-	VMOVUPS constants<>+0(SB), Y15
-	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y15, Y14
+	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y11, Y14
 	VMOVUPS Four_points+1*point__size+point_separation(AX), Y15
-	VMOVUPS Y13, 160(BX)
-	VMAXPS constants<>+0(SB), Y15, Y13
-	VMULPS Stage_invStep(SI), Y13, Y13
+	VMOVUPS Y6, 224(BX)
+	VMAXPS constants<>+0(SB), Y15, Y6
+	VMULPS Stage_invStep(SI), Y6, Y6
 	VCMPPS $0x1e, Y14, Y15, Y14
-	VBLENDVPS Y14, constants<>+32(SB), Y13, Y13
+	VBLENDVPS Y14, constants<>+32(SB), Y6, Y6
 	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y14
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
-	VMOVUPS constants<>+0(SB), Y15
-	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y15, Y14
+	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y11, Y14
 	VMOVUPS Four_points+2*point__size+point_separation(AX), Y15
-	VMOVUPS Y4, 192(BX)
-	VMAXPS constants<>+0(SB), Y15, Y4
-	VMULPS Stage_invStep(SI), Y4, Y4
+	VMOVUPS Y10, 256(BX)
+	VMAXPS constants<>+0(SB), Y15, Y10
+	VMULPS Stage_invStep(SI), Y10, Y10
 	VCMPPS $0x1e, Y14, Y15, Y14
-	VBLENDVPS Y14, constants<>+32(SB), Y4, Y4
+	VBLENDVPS Y14, constants<>+32(SB), Y10, Y10
 	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y14
 	VCMPPS $0x1e, constants<>+0(SB), Y14, Y14
-	VMOVUPS constants<>+0(SB), Y15
-	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y15, Y14
-	VMOVUPS Four_points+3*point__size+point_separation(AX), Y15
-	VMOVUPS Y8, 224(BX)
-	VMAXPS constants<>+0(SB), Y15, Y8
-	VMULPS Stage_invStep(SI), Y8, Y8
-	VCMPPS $0x1e, Y14, Y15, Y14
-	VBLENDVPS Y14, constants<>+32(SB), Y8, Y8
-	VMULPS Four_u+0(AX), Y5, Y14
-	VMULPS Four_v+0(AX), Y11, Y15
+	VBLENDVPS Y14, Stage_releaseSeparation(SI), Y11, Y11
+	VMOVUPS Four_points+3*point__size+point_separation(AX), Y14
+	VMAXPS constants<>+0(SB), Y14, Y15
+	VMULPS Stage_invStep(SI), Y15, Y15
+	VCMPPS $0x1e, Y11, Y14, Y11
+	VBLENDVPS Y11, constants<>+32(SB), Y15, Y11
+	VMULPS Four_u+0(AX), Y7, Y14
+	VMULPS Four_v+0(AX), Y13, Y15
 	VADDPS Y15, Y14, Y14
-	VADDPS Y14, Y7, Y14
-	VMULPS Four_u+32(AX), Y5, Y15
-	VMOVUPS Y10, 256(BX)
-	VMULPS Four_v+32(AX), Y11, Y10
-	VADDPS Y10, Y15, Y10
-	VADDPS Y10, Y7, Y10
-	VMULPS Four_u+64(AX), Y5, Y15
-	VMOVUPS Y3, 288(BX)
-	VMULPS Four_v+64(AX), Y11, Y3
-	VADDPS Y3, Y15, Y3
-	VADDPS Y3, Y7, Y3
-	VMULPS Four_u+96(AX), Y5, Y5
-	VMULPS Four_v+96(AX), Y11, Y11
-	VADDPS Y11, Y5, Y5
-	VADDPS Y5, Y7, Y5
-	VADDPS Y12, Y14, Y7
-	VADDPS Y13, Y10, Y10
-	VADDPS Y4, Y3, Y3
-	VADDPS Y8, Y5, Y4
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y7, Y5
-	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y8
-	VSUBPS Y5, Y8, Y5
-	VMAXPS constants<>+0(SB), Y5, Y5
-	VSUBPS Y8, Y5, Y11
+	VADDPS Y14, Y3, Y14
+	VMULPS Four_u+32(AX), Y7, Y15
+	VMOVUPS Y12, 0(BX)
+	VMULPS Four_v+32(AX), Y13, Y12
+	VADDPS Y12, Y15, Y12
+	VADDPS Y12, Y3, Y12
+	VMULPS Four_u+64(AX), Y7, Y15
+	VMOVUPS Y5, 288(BX)
+	VMULPS Four_v+64(AX), Y13, Y5
+	VADDPS Y5, Y15, Y5
+	VADDPS Y5, Y3, Y5
+	VMULPS Four_u+96(AX), Y7, Y7
+	VMULPS Four_v+96(AX), Y13, Y13
+	VADDPS Y13, Y7, Y7
+	VADDPS Y7, Y3, Y3
+	VADDPS Y9, Y14, Y7
+	VADDPS Y6, Y12, Y6
+	VADDPS Y10, Y5, Y5
+	VADDPS Y11, Y3, Y3
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y7, Y9
+	VMOVUPS Four_points+0*point__size+point_impulse(AX), Y10
+	VSUBPS Y9, Y10, Y9
+	VMAXPS constants<>+0(SB), Y9, Y9
+	VSUBPS Y10, Y9, Y11
 	VMULPS Four_invNormalMass+0(AX), Y11, Y12
 	VADDPS Y12, Y7, Y7
 	VMULPS Four_coupling+0(AX), Y11, Y12
-	VADDPS Y12, Y10, Y10
+	VADDPS Y12, Y6, Y6
 	VMULPS Four_coupling+32(AX), Y11, Y12
-	VADDPS Y12, Y3, Y3
+	VADDPS Y12, Y5, Y5
 	VMULPS Four_coupling+96(AX), Y11, Y11
-	VADDPS Y11, Y4, Y4
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y11
+	VADDPS Y11, Y3, Y3
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y5, Y11
 	VMOVUPS Four_points+2*point__size+point_impulse(AX), Y12
 	VSUBPS Y11, Y12, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
@@ -10630,98 +10637,98 @@ next:
 	VMULPS Four_coupling+32(AX), Y13, Y14
 	VADDPS Y14, Y7, Y7
 	VMULPS Four_coupling+64(AX), Y13, Y14
-	VADDPS Y14, Y10, Y10
+	VADDPS Y14, Y6, Y6
 	VMULPS Four_invNormalMass+64(AX), Y13, Y14
-	VADDPS Y14, Y3, Y3
+	VADDPS Y14, Y5, Y5
 	VMULPS Four_coupling+160(AX), Y13, Y13
-	VADDPS Y13, Y4, Y4
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y10, Y13
+	VADDPS Y13, Y3, Y3
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y6, Y13
 	VMOVUPS Four_points+1*point__size+point_impulse(AX), Y14
 	VSUBPS Y13, Y14, Y13
 	VMAXPS constants<>+0(SB), Y13, Y13
 	VSUBPS Y14, Y13, Y15
-	VMOVUPS Y2, 320(BX)
-	VMULPS Four_coupling+0(AX), Y15, Y2
-	VADDPS Y2, Y7, Y2
+	VMOVUPS Y1, 320(BX)
+	VMULPS Four_coupling+0(AX), Y15, Y1
+	VADDPS Y1, Y7, Y1
 	VMULPS Four_invNormalMass+32(AX), Y15, Y7
-	VADDPS Y7, Y10, Y7
-	VMULPS Four_coupling+64(AX), Y15, Y10
-	VADDPS Y10, Y3, Y3
-	VMULPS Four_coupling+128(AX), Y15, Y10
-	VADDPS Y10, Y4, Y4
-	VMULPS Four_points+3*point__size+point_normalMass(AX), Y4, Y4
-	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y10
-	VSUBPS Y4, Y10, Y4
-	VMAXPS constants<>+0(SB), Y4, Y4
-	VSUBPS Y10, Y4, Y15
-	VMOVUPS Y1, 352(BX)
-	VMULPS Four_coupling+96(AX), Y15, Y1
-	VADDPS Y1, Y2, Y1
-	VMULPS Four_coupling+128(AX), Y15, Y2
-	VADDPS Y2, Y7, Y2
-	VMULPS Four_coupling+160(AX), Y15, Y7
-	VADDPS Y7, Y3, Y3
-	VMULPS Four_points+1*point__size+point_normalMass(AX), Y2, Y2
-	VSUBPS Y2, Y13, Y2
-	VMAXPS constants<>+0(SB), Y2, Y2
-	VSUBPS Y13, Y2, Y7
-	VMULPS Four_coupling+0(AX), Y7, Y13
-	VADDPS Y13, Y1, Y1
-	VMULPS Four_coupling+64(AX), Y7, Y7
-	VADDPS Y7, Y3, Y3
-	VMULPS Four_points+2*point__size+point_normalMass(AX), Y3, Y3
-	VSUBPS Y3, Y11, Y3
-	VMAXPS constants<>+0(SB), Y3, Y3
-	VSUBPS Y11, Y3, Y7
-	VMULPS Four_coupling+32(AX), Y7, Y7
-	VADDPS Y7, Y1, Y1
-	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
-	VSUBPS Y1, Y5, Y1
-	VMAXPS constants<>+0(SB), Y1, Y1
-	VSUBPS Y8, Y1, Y5
-	VMOVUPS Y1, Four_points+0*point__size+point_impulse(AX)
-	VSUBPS Y14, Y2, Y7
-	VADDPS Y2, Y1, Y8
-	VMOVUPS Y2, Four_points+1*point__size+point_impulse(AX)
-	VSUBPS Y12, Y3, Y11
-	VADDPS Y3, Y8, Y8
-	VMOVUPS Y3, Four_points+2*point__size+point_impulse(AX)
-	VSUBPS Y10, Y4, Y10
-	VADDPS Y4, Y8, Y8
-	VMOVUPS Y4, Four_points+3*point__size+point_impulse(AX)
-	VMAXPS Head_maxNormalImpulse(AX), Y8, Y12
-	VMOVUPS Y12, Head_maxNormalImpulse(AX)
-	VMULPS Four_u+0(AX), Y5, Y12
-	VMULPS Four_v+0(AX), Y5, Y13
+	VADDPS Y7, Y6, Y6
+	VMULPS Four_coupling+64(AX), Y15, Y7
 	VADDPS Y7, Y5, Y5
-	VMULPS Four_u+32(AX), Y7, Y14
+	VMULPS Four_coupling+128(AX), Y15, Y7
+	VADDPS Y7, Y3, Y3
+	VMULPS Four_points+3*point__size+point_normalMass(AX), Y3, Y3
+	VMOVUPS Four_points+3*point__size+point_impulse(AX), Y7
+	VSUBPS Y3, Y7, Y3
+	VMAXPS constants<>+0(SB), Y3, Y3
+	VSUBPS Y7, Y3, Y15
+	VMOVUPS Y4, 352(BX)
+	VMULPS Four_coupling+96(AX), Y15, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS Four_coupling+128(AX), Y15, Y4
+	VADDPS Y4, Y6, Y4
+	VMULPS Four_coupling+160(AX), Y15, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Four_points+1*point__size+point_normalMass(AX), Y4, Y4
+	VSUBPS Y4, Y13, Y4
+	VMAXPS constants<>+0(SB), Y4, Y4
+	VSUBPS Y13, Y4, Y6
+	VMULPS Four_coupling+0(AX), Y6, Y13
+	VADDPS Y13, Y1, Y1
+	VMULPS Four_coupling+64(AX), Y6, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Four_points+2*point__size+point_normalMass(AX), Y5, Y5
+	VSUBPS Y5, Y11, Y5
+	VMAXPS constants<>+0(SB), Y5, Y5
+	VSUBPS Y11, Y5, Y6
+	VMULPS Four_coupling+32(AX), Y6, Y6
+	VADDPS Y6, Y1, Y1
+	VMULPS Four_points+0*point__size+point_normalMass(AX), Y1, Y1
+	VSUBPS Y1, Y9, Y1
+	VMAXPS constants<>+0(SB), Y1, Y1
+	VSUBPS Y10, Y1, Y6
+	VMOVUPS Y1, Four_points+0*point__size+point_impulse(AX)
+	VSUBPS Y14, Y4, Y9
+	VADDPS Y4, Y1, Y10
+	VMOVUPS Y4, Four_points+1*point__size+point_impulse(AX)
+	VSUBPS Y12, Y5, Y11
+	VADDPS Y5, Y10, Y10
+	VMOVUPS Y5, Four_points+2*point__size+point_impulse(AX)
+	VSUBPS Y7, Y3, Y7
+	VADDPS Y3, Y10, Y10
+	VMOVUPS Y3, Four_points+3*point__size+point_impulse(AX)
+	VMAXPS Head_maxNormalImpulse(AX), Y10, Y12
+	VMOVUPS Y12, Head_maxNormalImpulse(AX)
+	VMULPS Four_u+0(AX), Y6, Y12
+	VMULPS Four_v+0(AX), Y6, Y13
+	VADDPS Y9, Y6, Y6
+	VMULPS Four_u+32(AX), Y9, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Four_v+32(AX), Y7, Y7
-	VADDPS Y7, Y13, Y7
-	VADDPS Y11, Y5, Y5
+	VMULPS Four_v+32(AX), Y9, Y9
+	VADDPS Y9, Y13, Y9
+	VADDPS Y11, Y6, Y6
 	VMULPS Four_u+64(AX), Y11, Y13
 	VADDPS Y13, Y12, Y12
 	VMULPS Four_v+64(AX), Y11, Y11
-	VADDPS Y11, Y7, Y7
-	VADDPS Y10, Y5, Y5
-	VMULPS Four_u+96(AX), Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VADDPS Y7, Y6, Y6
+	VMULPS Four_u+96(AX), Y7, Y11
 	VADDPS Y11, Y12, Y11
-	VMULPS Four_v+96(AX), Y10, Y10
-	VADDPS Y10, Y7, Y7
+	VMULPS Four_v+96(AX), Y7, Y7
+	VADDPS Y7, Y9, Y7
 	VMULPS Four_lever+0(AX), Y1, Y1
-	VMULPS Four_lever+32(AX), Y2, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS Four_lever+64(AX), Y3, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS Four_lever+96(AX), Y4, Y2
-	VADDPS Y2, Y1, Y1
+	VMULPS Four_lever+32(AX), Y4, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS Four_lever+64(AX), Y5, Y4
+	VADDPS Y4, Y1, Y1
+	VMULPS Four_lever+96(AX), Y3, Y3
+	VADDPS Y3, Y1, Y1
 	VMULPS Head_friction(AX), Y1, Y1
-	VMULPS Four_toTwist+0(AX), Y5, Y2
-	VMULPS Four_toTwist+32(AX), Y11, Y3
+	VMULPS Four_toTwist+0(AX), Y6, Y3
+	VMULPS Four_toTwist+32(AX), Y11, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS Four_toTwist+64(AX), Y7, Y4
+	VADDPS Y4, Y3, Y3
 	VADDPS Y3, Y2, Y2
-	VMULPS Four_toTwist+64(AX), Y7, Y3
-	VADDPS Y3, Y2, Y2
-	VADDPS Y2, Y6, Y2
 	VMULPS Four_twistMass(AX), Y2, Y2
 	VMOVUPS Four_twistImpulse(AX), Y3
 	VSUBPS Y2, Y3, Y2
@@ -10731,9 +10738,9 @@ next:
 	VMAXPS Y1, Y2, Y1
 	VSUBPS Y3, Y1, Y2
 	VMOVUPS Y1, Four_twistImpulse(AX)
-	VMULPS Head_normalToTangent+0(AX), Y5, Y1
-	VADDPS Y1, Y9, Y1
-	VMULPS Head_normalToTangent+32(AX), Y5, Y3
+	VMULPS Head_normalToTangent+0(AX), Y6, Y1
+	VADDPS Y1, Y8, Y1
+	VMULPS Head_normalToTangent+32(AX), Y6, Y3
 	VADDPS Y3, Y0, Y0
 	VMULPS Four_toTangent1+0(AX), Y11, Y3
 	VMULPS Four_toTangent1+32(AX), Y7, Y4
@@ -10752,40 +10759,40 @@ next:
 	VADDPS Y4, Y3, Y3
 	VMOVUPS Head_frictionImpulse+0(AX), Y4
 	VSUBPS Y3, Y4, Y3
-	VMULPS Head_tangentMass+32(AX), Y1, Y6
-	VMULPS Head_tangentMass+64(AX), Y0, Y9
-	VADDPS Y9, Y6, Y6
-	VMOVUPS Head_frictionImpulse+32(AX), Y9
-	VSUBPS Y6, Y9, Y6
-	VMULPS Head_friction(AX), Y8, Y8
+	VMULPS Head_tangentMass+32(AX), Y1, Y5
+	VMULPS Head_tangentMass+64(AX), Y0, Y8
+	VADDPS Y8, Y5, Y5
+	VMOVUPS Head_frictionImpulse+32(AX), Y8
+	VSUBPS Y5, Y8, Y5
+	VMULPS Head_friction(AX), Y10, Y9
 	VMULPS Y3, Y3, Y10
-	VMULPS Y6, Y6, Y12
+	VMULPS Y5, Y5, Y12
 	VADDPS Y12, Y10, Y10
-	VMULPS Y8, Y8, Y12
+	VMULPS Y9, Y9, Y12
 	VMULPS Head_slidingMass(AX), Y1, Y1
 	VSUBPS Y1, Y4, Y1
 	VCMPPS $0x1e, Y12, Y10, Y13
 	VBLENDVPS Y13, Y1, Y3, Y1
 	VMULPS Head_slidingMass(AX), Y0, Y0
-	VSUBPS Y0, Y9, Y0
+	VSUBPS Y0, Y8, Y0
 	VCMPPS $0x1e, Y12, Y10, Y3
-	VBLENDVPS Y3, Y0, Y6, Y0
+	VBLENDVPS Y3, Y0, Y5, Y0
 	VMULPS Y1, Y1, Y3
-	VMULPS Y0, Y0, Y6
-	VADDPS Y6, Y3, Y3
+	VMULPS Y0, Y0, Y5
+	VADDPS Y5, Y3, Y3
 	VSQRTPS Y3, Y3
 	VMAXPS constants<>+64(SB), Y3, Y3
-	VDIVPS Y3, Y8, Y3
+	VDIVPS Y3, Y9, Y3
 	VMINPS constants<>+128(SB), Y3, Y3
 	VMULPS Y3, Y1, Y1
 	VMULPS Y3, Y0, Y0
 	VSUBPS Y4, Y1, Y3
-	VSUBPS Y9, Y0, Y4
+	VSUBPS Y8, Y0, Y4
 	VMOVUPS Y1, Head_frictionImpulse+0(AX)
 	VMOVUPS Y0, Head_frictionImpulse+32(AX)
-	VMULPS Head_normal+0(AX), Y5, Y0
-	VMULPS Head_normal+32(AX), Y5, Y1
-	VMULPS Head_normal+64(AX), Y5, Y5
+	VMULPS Head_normal+0(AX), Y6, Y0
+	VMULPS Head_normal+32(AX), Y6, Y1
+	VMULPS Head_normal+64(AX), Y6, Y5
 	VMULPS Head_tangent1+0(AX), Y3, Y6
 	VMULPS Head_tangent1+32(AX), Y3, Y8
 	VMULPS Head_tangent1+64(AX), Y3, Y3
@@ -10816,9 +10823,9 @@ next:
 	VMULPS Head_invMassB(AX), Y0, Y6
 	VMULPS Head_invMassB(AX), Y1, Y7
 	VMULPS Head_invMassB(AX), Y3, Y8
-	VADDPS 64(BX), Y6, Y6
-	VADDPS 32(BX), Y7, Y7
-	VADDPS 0(BX), Y8, Y8
+	VADDPS 96(BX), Y6, Y6
+	VADDPS 64(BX), Y7, Y7
+	VADDPS 32(BX), Y8, Y8
 	VUNPCKLPS Y7, Y6, Y9
 	VUNPCKLPS constants<>+0(SB), Y8, Y10
 	VSHUFPS $0x44, Y10, Y9, Y11
@@ -10888,11 +10895,11 @@ next:
 	VMULPS Head_invMassA(AX), Y0, Y6
 	VMULPS Head_invMassA(AX), Y1, Y7
 	VMULPS Head_invMassA(AX), Y3, Y8
-	VMOVUPS 256(BX), Y9
+	VMOVUPS 0(BX), Y9
 	VSUBPS Y6, Y9, Y6
-	VMOVUPS 224(BX), Y9
+	VMOVUPS 256(BX), Y9
 	VSUBPS Y7, Y9, Y7
-	VMOVUPS 192(BX), Y9
+	VMOVUPS 224(BX), Y9
 	VSUBPS Y8, Y9, Y8
 	VUNPCKLPS Y7, Y6, Y9
 	VUNPCKLPS constants<>+0(SB), Y8, Y10
@@ -10953,11 +10960,11 @@ next:
 	VADDPS Y3, Y1, Y1
 	VMULPS Head_invInertiaA+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
-	VMOVUPS 160(BX), Y1
+	VMOVUPS 192(BX), Y1
 	VSUBPS Y2, Y1, Y1
-	VMOVUPS 128(BX), Y2
+	VMOVUPS 160(BX), Y2
 	VSUBPS Y4, Y2, Y2
-	VMOVUPS 96(BX), Y3
+	VMOVUPS 128(BX), Y3
 	VSUBPS Y0, Y3, Y0
 	VUNPCKLPS Y2, Y1, Y3
 	VUNPCKLPS constants<>+0(SB), Y0, Y4

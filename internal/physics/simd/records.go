@@ -66,6 +66,9 @@ type Mass struct {
 // NoPoint is the separation of an unused point of a manifold.
 const NoPoint = 1e12
 
+// Elsewhere is the restitution of a manifold whose bounces are not left to [Bounce].
+const Elsewhere = -1
+
 // Manifold is the solver's input and output for two bodies that touch, or may touch in this tick.
 type Manifold struct {
 	Normal   Quad // from A to B; W is the coefficient of friction

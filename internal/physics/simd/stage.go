@@ -16,15 +16,17 @@ type Settings struct {
 	ReleaseSeparation                 float64 // the separation beyond which [Relax] and [Bounce] ignore a point
 	OneWay                            bool    // body B is never dynamic, so its velocity is not written
 	Plain                             bool    // use the plain Go kernels even if SIMD is available
-	// Revised chooses the kernels in which sliding friction points exactly against the slip,
-	// surfaces can have a velocity, and [Relax] starts no impulse at a point that has a gap.
-	Revised bool
+	// Revised chooses the kernels in which sliding friction points exactly against the slip, and
+	// surfaces can have a velocity. Their [Relax] also ignores a point that has no impulse, if it is
+	// beyond IdleSeparation, or has any gap in a manifold whose restitution is [Elsewhere].
+	Revised        bool
+	IdleSeparation float64
 }
 
 // Stage holds what the kernels work on: the settings, broadcast to every lane, and the arrays that
 // wide contacts index.
 type Stage struct {
-	step, invStep, biasRate, minBias, massScale, restitutionBelow, releaseSeparation Vector
+	step, invStep, biasRate, minBias, massScale, restitutionBelow, releaseSeparation, idleSeparation Vector
 
 	Bodies    []Body
 	Masses    []Mass
@@ -38,7 +40,7 @@ func NewStage(s Settings) *Stage {
 	return &Stage{
 		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.BiasRate), minBias: broadcast(-s.MaxPushSpeed),
 		massScale: broadcast(s.MassScale), restitutionBelow: broadcast(-s.RestitutionThreshold), releaseSeparation: broadcast(s.ReleaseSeparation),
-		oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(), revised: s.Revised,
+		idleSeparation: broadcast(s.IdleSeparation), oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(), revised: s.Revised,
 	}
 }
 

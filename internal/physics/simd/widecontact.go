@@ -70,6 +70,20 @@ func (c *Four) Separate(lane int, distance float32) {
 	}
 }
 
+// SetSeparation replaces the separation that the next [Push] uses. An overlap is made no deeper than it was.
+func (c *One) SetSeparation(lane int, gaps *[4]float64) { c.points[0].setSeparation(lane, gaps[0]) }
+
+// SetSeparation replaces the separations that the next [Push] uses. An overlap is made no deeper than it was.
+func (c *Four) SetSeparation(lane int, gaps *[4]float64) {
+	for p := range c.points {
+		c.points[p].setSeparation(lane, gaps[p])
+	}
+}
+
+func (p *point) setSeparation(lane int, gap float64) {
+	p.separation[lane] = max(float32(gap), min(p.separation[lane], 0))
+}
+
 // NormalImpulse returns a lane's normal impulse in a substep, as of the last pass.
 func (c *One) NormalImpulse(lane int) float32 { return c.points[0].impulse[lane] }
 

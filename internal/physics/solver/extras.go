@@ -134,6 +134,16 @@ func (s *Solver) gaps(r *laneRef) (gaps [4]float64) {
 	return gaps
 }
 
+// updateSeparations tells the kernels that a contact's bodies have been moved.
+func (s *Solver) updateSeparations(r *laneRef) {
+	gaps := s.gaps(r)
+	if wide, lane := r.lane/simd.Width, int(r.lane%simd.Width); r.class() == 0 {
+		s.ones[wide].SetSeparation(lane, &gaps)
+	} else {
+		s.fours[wide].SetSeparation(lane, &gaps)
+	}
+}
+
 func isPoint(m *simd.Manifold, k int) bool { return m.Points[k].W < simd.NoPoint/2 }
 
 // InverseInertia returns a body's present inverse inertia, in the world's axes.

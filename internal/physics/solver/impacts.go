@@ -164,7 +164,10 @@ func (im *impactSolver) solveRound(s *Solver, substep int) {
 	im.record(s, substep)
 	for _, body := range im.changed {
 		im.store(&s.Bodies[body], im.bodies[body].slot, im.bodies[body].time)
+	}
+	for _, body := range im.changed {
 		im.eachContact(s, body, func(i int32) {
+			s.updateSeparations(&s.refs[i])
 			if s.refs[i].Flags&Impacts != 0 {
 				im.enqueue(i)
 			}

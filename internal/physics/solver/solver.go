@@ -119,10 +119,12 @@ func (s *Solver) makeStages() {
 	h := s.substep
 	biasRate, massScale := softness(min(maxHertz, 1/(substepsPerPeriod*h)), h)
 	for last, release := range []float64{math.MaxFloat32, Slop} {
+		idle := []float64{math.MaxFloat32, 0}[last]
 		for oneWay := range 2 {
 			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
 				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
-				RestitutionThreshold: RestitutionThreshold, ReleaseSeparation: release, OneWay: oneWay == 1, Plain: s.plain, Revised: s.recollider != nil,
+				RestitutionThreshold: RestitutionThreshold, ReleaseSeparation: release, IdleSeparation: idle,
+				OneWay: oneWay == 1, Plain: s.plain, Revised: s.recollider != nil,
 			})
 		}
 	}

@@ -41,7 +41,7 @@ type contactModel struct {
 
 	opposeSlip   bool // sliding friction points against the slip, whatever the effective mass
 	surfaceSpeed bool // the surfaces have a speed of their own
-	skipIdle     bool // relax starts no impulse at a point that has a gap
+	skipIdle     bool // relax may leave alone the points that have a gap and no impulse
 }
 
 // revised is the variant that simd.Settings.Revised chooses.

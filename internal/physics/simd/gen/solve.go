@@ -71,10 +71,16 @@ func relax(points int, model contactModel) *kernel {
 		separations[p] = separations[p].add(b.load(b.point("baseSeparation", p)))
 		b.store(b.point("separation", p), separations[p])
 	}
+	// A point with a gap and no impulse is idle. To leave it so lets the body keep its speed until it hits.
+	zero := b.number(0)
+	var idleRelease *op
+	if b.skipIdle {
+		idleRelease = zero.ifGreater(b.load(headField("restitution", -1)), zero, b.setting("idleSeparation"))
+	}
 	b.solve(func(p int) pointConstraint {
 		release := b.setting("releaseSeparation")
-		if b.skipIdle { // so a body that is about to hit keeps its speed, which it may bounce with
-			release = b.load(b.point("impulse", p)).ifGreater(b.number(0), release, b.number(0))
+		if b.skipIdle {
+			release = b.load(b.point("impulse", p)).ifGreater(zero, release, idleRelease)
 		}
 		bias := separations[p].ifGreater(release, b.number(releaseBias),
 			separations[p].max(b.number(0)).mul(b.setting("invStep")))

@@ -1,0 +1,147 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/internal/physics/broadphase"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// holdBack is the [correctionStage] that shortens the moves which the contacts could not stop.
+// It changes no velocity, so the next tick's contacts go on from there.
+type holdBack struct {
+	bodies *bodySet
+	active *activeSet
+	trees  *aabbTrees
+	joints *jointSet
+	solver *solver.Solver
+
+	rebounds []rebound // by the solver's index
+	tester   pairTester
+	query    broadphase.Query
+	found    []int32
+}
+
+// rebound is a body's way from its last bounce to the end of the tick.
+type rebound struct {
+	bounced  bool
+	time     float32
+	from     simd.Quad // how far the body had moved by then
+	fraction float64   // of the way that is clear
+}
+
+func newHoldBack(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet, s *solver.Solver) *holdBack {
+	return &holdBack{bodies: bodies, active: active, trees: trees, joints: joints, solver: s}
+}
+
+func (h *holdBack) correct(_ *runtime.Tick, manifolds *manifoldSet) {
+	if manifolds.flags&solver.Impacts != 0 {
+		h.stopRebounds(manifolds)
+	}
+	end := h.active.solverEnd()
+	for _, r := range manifolds.ranges {
+		for at := r.Lo; at < r.Hi; at++ {
+			if edge := &h.solver.Edges[at]; edge.Pushed && (edge.B == simd.FixedBody || edge.B >= end) {
+				h.keepOutside(at, &manifolds.contacts[at])
+			}
+		}
+	}
+}
+
+// keepOutside keeps the centroid of a collider on its own side of a static or kinematic one. Contacts
+// are soft, so a great load could press it through a mesh or a thin wall, which would then push it out at the back.
+func (h *holdBack) keepOutside(at int32, c *contact) {
+	m, edge, a := &h.solver.Manifolds[at], &h.solver.Edges[at], &h.bodies.colliders[h.bodies.colliderAt[c.A]]
+	coreRadius, depth := float64(a.innerRadius/2), -float64(m.Outcome.Y)
+	if depth <= coreRadius {
+		return
+	}
+	normal, centroid := m.Normal.Vec(), a.centroid.Sub(h.bodies.all[a.body].centre)
+	extent := a.innerRadius // from the centroid to the surface, along the normal
+	for _, point := range m.Points[:c.Points] {
+		if point.W < simd.NoPoint/2 {
+			extent = max(extent, point.Vec().Sub(centroid).Dot(normal)+float64(max(-float64(point.W), 0)/2))
+		}
+	}
+	bodyA, bodyB := &h.solver.Bodies[edge.A], &h.solver.Bodies[edge.B]
+	inward := bodyA.Moved.Vec().Sub(bodyB.Moved.Vec()).Sub(bodyB.Turned.Vec().Cross(m.Points[0].Vec().Sub(m.Offset.Vec()))).Dot(normal)
+	if back := min(depth-(extent-coreRadius), inward); back > 0 {
+		bodyA.Moved = simd.Narrow(bodyA.Moved.Vec().AddScaled(normal, -back), 0)
+	}
+}
+
+// stopRebounds stops each body that has bounced at the first thing in its way. The tick's contacts
+// were found along the predicted paths, so there is none for what lies along the new ones.
+func (h *holdBack) stopRebounds(manifolds *manifoldSet) {
+	s := h.solver
+	h.rebounds = resized(h.rebounds, len(s.Bodies))
+	clear(h.rebounds)
+	for at := range manifolds.flagged(s, solver.Impacts) {
+		hit, edge := &s.Extras[at].Hit, &s.Edges[at]
+		if hit.Bounces > 0 {
+			h.rebounds[edge.A].note(hit.Time, hit.MovedA)
+			h.rebounds[edge.B].note(hit.Time, hit.MovedB)
+		}
+	}
+	for k, i := range h.active.awake {
+		if r := &h.rebounds[simd.FirstBody+k]; r.bounced {
+			r.fraction = h.clearFraction(&h.bodies.all[i], r)
+		}
+	}
+	for k := range h.active.awake {
+		if r, b := &h.rebounds[simd.FirstBody+k], &s.Bodies[simd.FirstBody+k]; r.bounced && r.fraction < 1 {
+			b.Moved = simd.Narrow(r.from.Vec().Lerp(b.Moved.Vec(), r.fraction), 0)
+		}
+	}
+}
+
+func (r *rebound) note(time float32, from simd.Quad) {
+	if !r.bounced || time > r.time {
+		r.bounced, r.time, r.from = true, time, from
+	}
+}
+
+// clearFraction returns how much of a rebound a body can make.
+func (h *holdBack) clearFraction(b *body, r *rebound) float64 {
+	bodies, motion, solved := h.bodies, &h.tester.motion, h.solver.Bodies[b.solverIndex]
+	way, fraction := solved.Moved.Vec().Sub(r.from.Vec()), 1.0
+	if way.LenSq() <= speculativeMargin*speculativeMargin {
+		return 1
+	}
+	solved.Moved = r.from
+	for _, i := range b.colliders {
+		c := &bodies.colliders[i]
+		if !c.present || c.sensor {
+			continue
+		}
+		motion.a.resume(bodies, c, &solved, 0)
+		bounds := c.shape.Bounds(motion.a.pose)
+		box := broadphase.NewAABB(bounds.Min.Min(bounds.Min.Add(way)), bounds.Max.Max(bounds.Max.Add(way)))
+		h.found = h.query.Overlapping(h.trees.static, &box, h.found[:0])
+		h.found = h.query.Overlapping(h.trees.moving, &box, h.found)
+		for _, j := range h.trees.keepOverlapping(h.found, &box) {
+			other := &bodies.colliders[j]
+			if other.body == c.body || !other.present || other.sensor || !c.layersMatch(other.colliderProps) || h.joints.preventsCollision(c.body, other.body) {
+				continue
+			}
+			fraction = min(fraction, h.clearOf(other, way, bodies.dt-float64(r.time)))
+		}
+	}
+	return fraction
+}
+
+// clearOf returns how much of its way the tester's mover a can go without running into a collider. The way takes the tick's last seconds.
+func (h *holdBack) clearOf(other *collider, way geom.Vec3, seconds float64) float64 {
+	end := &h.solver.Bodies[h.bodies.all[other.body].solverIndex]
+	start, otherWay := *end, end.Velocity.Vec().Scale(seconds)
+	start.Moved, start.Turned = simd.Narrow(end.Moved.Vec().Sub(otherWay), 0), simd.Narrow(end.Turned.Vec().AddScaled(end.Spin.Vec(), -seconds), 0)
+	h.tester.motion.b.resume(h.bodies, other, &start, seconds)
+	fraction := h.tester.firstHit(otherWay.Sub(way), true)
+	if fraction == never || start == *end {
+		return fraction
+	}
+	// The other does not stop at the hit, so stay clear of where it ends too.
+	h.tester.motion.b.resume(h.bodies, other, end, 0)
+	return min(fraction, h.tester.firstHit(way.Neg(), true))
+}

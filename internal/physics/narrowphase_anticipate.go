@@ -1,0 +1,197 @@
+package physics
+
+import (
+	"sort"
+
+	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+const (
+	// closingReserve is the factor by which a pair may close faster than was predicted, and still not meet a plane that it should miss.
+	closingReserve = 1.1
+	// flushOverlap is the overlap, in metres, below which two surfaces are flush with each other.
+	flushOverlap = 0.0003
+	// levelSlope is the sine of the angle within which a path runs along a surface.
+	levelSlope = 0.01
+	// sameSupport is the cosine within which a normal is that of a floor on which the body already rests.
+	sameSupport = 0.98
+)
+
+// anchors are the lever arms of a manifold that was found at a later time than the solver starts from.
+type anchors struct {
+	arms  [4]geom.Vec3 // from A's centre of mass to each point
+	apart geom.Vec3    // from A's centre of mass to B's
+}
+
+// seamTest has what it takes to tell a seam in a floor from an edge that a body really hits.
+type seamTest struct {
+	bodies   *bodySet
+	contacts *contactSet
+}
+
+// anticipate turns a manifold at time 0 into the one with which the solver gets the pair's motion
+// right. It reports whether it has changed the manifold, and then fills out.
+//
+// The solver treats a manifold as an endless plane, which may be closed up to and no further. If
+// the shapes will hit, that must be the plane at their time of impact. If they will miss, it must be
+// one that they do not reach.
+func (n seamTest) anticipate(s *pairMotion, m *collide.Manifold, loaded bool, out *anchors) bool {
+	now := *m
+	found := s.findImpact(m)
+	if found.passed {
+		*m = now
+		s.a.pose, s.b.pose = s.a.start, s.b.start
+		s.anchor(m, 0, out)
+		for k := range m.Count {
+			closing := s.closing(m.Normal, out.arms[k], out.arms[k].Sub(out.apart))
+			m.Points[k].Separation = max(m.Points[k].Separation, float64(closingReserve*closing)+found.clearance)
+		}
+		return true
+	}
+	var beyond geom.Vec3
+	if found.hit && !loaded {
+		beyond = n.passSeam(s, m)
+	}
+	if found.time == 0 && beyond == (geom.Vec3{}) {
+		return false
+	}
+	s.anchor(m, found.time, out)
+	out.apart = out.apart.Add(across(beyond, m.Normal))
+	// The solver wants the separations at time 0. Going back must not make an overlap that was never there.
+	deepest := fastMin(fastMin(gapOf(&now), gapOf(m)), 0)
+	for k := range m.Count {
+		closed := float64(found.time*s.closing(m.Normal, out.arms[k], out.arms[k].Sub(out.apart))) - m.Normal.Dot(beyond)
+		m.Points[k].Separation = max(m.Points[k].Separation+closed, deepest)
+	}
+	return true
+}
+
+// anchor finds the lever arms of the manifold at a time. The two bodies' arms meet at the nearest point.
+func (s *pairMotion) anchor(m *collide.Manifold, time float64, out *anchors) {
+	least := never
+	for k := range m.Count {
+		armA, armB := s.arms(m, k, time)
+		out.arms[k] = armA
+		if m.Points[k].Separation < least {
+			least, out.apart = m.Points[k].Separation, armA.Sub(armB)
+		}
+	}
+}
+
+// passSeam keeps a body that slides from one floor tile to the next from hitting the second tile's
+// edge, which soft contacts have let it sink below (a ghost collision). m is the manifold of two
+// shapes that touch. b is moved a little further. If the overlap fails to deepen, m becomes the
+// manifold there, and passSeam returns that move.
+func (n seamTest) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
+	a, b, p := &s.a, &s.b, s.tester
+	depth, gap := fastMin(grazeDepth, float64(fastMin(a.innerRadius, b.innerRadius)/4)), gapOf(m)
+	if gap <= -depth || b.kind == collide.KindPlane || b.kind == collide.KindMesh || a.kind == collide.KindSphere && b.kind == collide.KindSphere {
+		return geom.Vec3{}
+	}
+	length, direction := s.path.Len(), m.Normal.Neg() // a body at rest may be pushed straight at the edge
+	if length > 1e-9 {
+		direction = s.path.Scale(1 / length)
+	}
+	closing := -m.Normal.Dot(direction)
+	if closing <= 0 {
+		return geom.Vec3{}
+	}
+	beyond := direction.Scale(fastMin((gap+depth)/closing, float64(lookAhead*length)+float64(2*depth)))
+	pose, trial, axis := geom.Pose{Position: b.pose.Position.Add(beyond), Rotation: b.pose.Rotation}, &p.trials[0], p.axis
+	collide.Collide(a.shape, &a.pose, b.shape, &pose, s.sweep.Margin+length, &axis, &p.scratch, trial)
+	if trial.Count == 0 || gapOf(trial) <= float64(-depth/2) || trial.Normal.Dot(m.Normal) > sameNormal {
+		return geom.Vec3{}
+	}
+	// Past a seam the way is level. Past a thin hit, or over a hump, the surfaces part again.
+	isLevel := trial.Normal.Dot(direction) < levelSlope
+	isSeam := isLevel && (gapOf(trial) > -flushOverlap || n.isLevelFloor(&b.collider, trial.Normal)) || n.isSupported(&a.collider, &b.collider, trial.Normal)
+	if !isSeam {
+		return geom.Vec3{}
+	}
+	*m, p.axis = *trial, axis
+	return beyond
+}
+
+// isLevelFloor reports whether b is dynamic and a normal is vertical. It stands in for
+// isSupported, which misses the contacts of two dynamic bodies that are listed under the other.
+func (n seamTest) isLevelFloor(b *collider, normal geom.Vec3) bool {
+	gravity := n.bodies.all[b.body].gravity
+	along := gravity.Dot(normal)
+	return along*along > sameSupport*sameSupport*gravity.LenSq()
+}
+
+// isSupported reports whether a already rests on something other than b, along a normal from a to b.
+func (n seamTest) isSupported(a, b *collider, normal geom.Vec3) bool {
+	contacts := n.contacts.awake.Read()
+	first := sort.Search(len(contacts), func(i int) bool { return contacts[i].A >= a.row })
+	for i := first; i < len(contacts) && contacts[i].A == a.row; i++ {
+		if c := &contacts[i]; c.Touching && c.B != b.row && c.Normal.Vec().Dot(normal) > sameSupport {
+			return true
+		}
+	}
+	return false
+}
+
+// anticipateTick applies [seamTest.anticipate] to those of a pair's manifolds that need it, for the motion that was predicted.
+func (n *narrowPhase) anticipateTick(p *pairTester, a, b *collider, sweep collide.Sweep, manifolds []collide.Manifold, old []contact) {
+	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
+	// Leave gravity out of the path, because a floor may well be holding the bodies up.
+	fall := bodyB.gravity.Scale(bodyB.linearDamping.halfTimeSq).AddScaled(bodyA.gravity, -bodyA.linearDamping.halfTimeSq)
+	path := bodyB.displacement.Sub(bodyA.displacement).Sub(fall)
+	tracked, share := a.tracked || b.tracked, 1.0
+	if tracked { // it is found again after the first substep
+		share = 1 / float64(n.bodies.substeps)
+	}
+	spin := a.angularMargin + b.angularMargin
+	isSlow := path.Len()+spin < sleepSpeed*n.bodies.dt
+	for part := range manifolds {
+		m := &manifolds[part]
+		loaded := bearsLoad(m, old)
+		switch {
+		case tracked:
+		case loaded, b.kind == collide.KindPlane && spin < solver.Slop:
+			continue
+		case isSlow && (bodyB.kind == dynamic || b.kind == collide.KindMesh || gapOf(m) > solver.Slop):
+			continue
+		case !isSlow && !mayCross(m, a, bodyA, bodyB, path, fall):
+			continue
+		}
+		s := &p.motion
+		s.a.set(a, bodyA, bodyA.turn.Scale(share))
+		s.b.set(b, bodyB, bodyB.turn.Scale(share))
+		s.path, s.sweep, s.tester = path.Scale(share), sweep, p
+		changed := seamTest{n.bodies, n.contacts}.anticipate(s, m, loaded, &p.anchors[part])
+		if changed {
+			p.anchored |= 1 << part
+		}
+	}
+}
+
+// bearsLoad reports whether a manifold has the normal of one of the pair's old contacts, and that had an impulse.
+func bearsLoad(m *collide.Manifold, old []contact) bool {
+	for i := range old {
+		if old[i].Impulses != [4]float32{} && old[i].Normal.Vec().Dot(m.Normal) > sameNormal {
+			return true
+		}
+	}
+	return false
+}
+
+// mayCross reports whether a point of the manifold may reach its plane in this tick. fall is what gravity may add to the path.
+func mayCross(m *collide.Manifold, a *collider, bodyA, bodyB *body, path, fall geom.Vec3) bool {
+	falling := -fastMin(m.Normal.Dot(fall), 0)
+	for k := range m.Count {
+		point := &m.Points[k]
+		armA, armB := a.pose.Position.Sub(bodyA.centre).Add(point.Offset), a.pose.Position.Sub(bodyB.centre).Add(point.Offset)
+		closing := -m.Normal.Dot(path.Add(bodyB.turn.Cross(armB)).Sub(bodyA.turn.Cross(armA)))
+		if point.Separation > solver.Slop {
+			closing += float64(2 * falling)
+		}
+		if closing > 0 && closingReserve*closing > point.Separation {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,107 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+const (
+	// fastTurn is the angle in a tick, in radians, above which a body's contacts are found again in each substep.
+	fastTurn = 0.2
+	// leastDrift is how far a turning floor must bend its rider's path in a tick, in metres, for the solver to follow that.
+	leastDrift = 1e-7
+
+	// Slow bounces are dropped so that gravity brings a body to rest. So the threshold for a bounce
+	// falls with gravity's pull along the normal, from the solver's own down to leastBounceSpeed.
+	standardGravity  = 9.81 // m/s²
+	leastBounceSpeed = 0.1  // m/s
+)
+
+// turnsFast reports whether a body turns far in this tick. A thin one also counts if a hit would make it do so.
+func (b *body) turnsFast() bool {
+	return b.turn.LenSq() > fastTurn*fastTurn || b.thin && b.displacement.LenSq() > fastTurn*fastTurn*b.radius*b.radius
+}
+
+// isSpinner reports whether a body's rotation must be integrated in each substep. See [solver.Spinner].
+func (b *body) isSpinner() bool { return b.anisotropic && b.turnsFast() }
+
+// flagConstraints finishes what writeConstraints began, for a revised solver. It writes the anchors
+// of the manifolds that were found at a later time, and flags the contacts that need more than the kernels do.
+func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider, manifolds []collide.Manifold) solver.Flags {
+	s, bodyA, bodyB := n.solver, &n.bodies.all[a.body], &n.bodies.all[b.body]
+	var ofPair, all solver.Flags
+	if a.tracked || b.tracked {
+		ofPair |= solver.Tracked
+	}
+	if a.isConveyor || b.isConveyor {
+		ofPair |= solver.Conveyor
+	}
+	for part := range manifolds {
+		at := first + int32(part)
+		m, edge := &s.Manifolds[at], &s.Edges[at]
+		flags := edge.Flags | ofPair | ridingFlag(a, bodyA, b, bodyB, &manifolds[part])
+		if p.anchored>>part&1 != 0 {
+			p.anchors[part].write(m, &manifolds[part])
+		}
+		// The passes would stop one leg of a landing table before the next, and so knock it sideways.
+		if a.isPart && m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement)) > solver.RestitutionThreshold*n.bodies.dt {
+			flags |= solver.Bouncy
+		}
+		if flags == 0 {
+			continue
+		}
+		edge.Flags = flags
+		all |= flags
+		if flags&solver.Tracked != 0 {
+			edge.Colour, edge.Points = solver.NoColour, uint8(len(m.Points))
+			n.manifolds.parts[at] = uint8(len(manifolds))
+		}
+		pull := max(math.Abs(bodyA.gravity.Dot(m.Normal.Vec())), math.Abs(bodyB.gravity.Dot(m.Normal.Vec())))
+		s.Extras[at] = solver.Extra{
+			Gravity: simd.Narrow(bodyA.gravity.Sub(bodyB.gravity), 0), Restitution: m.Offset.W,
+			Threshold: float32(max(solver.RestitutionThreshold*fastMin(pull/standardGravity, 1), leastBounceSpeed)),
+		}
+		if flags&solver.Conveyor != 0 {
+			s.Extras[at].Surface = simd.Narrow(b.beltVelocity().Sub(a.beltVelocity()), 0)
+		}
+	}
+	return all
+}
+
+// write puts the anchors and the separations of a manifold into the solver's.
+func (a *anchors) write(to *simd.Manifold, from *collide.Manifold) {
+	to.Normal, to.Offset = simd.Narrow(from.Normal, float64(to.Normal.W)), simd.Narrow(a.apart, float64(to.Offset.W))
+	for k := range to.Points {
+		to.Points[k] = simd.Quad{W: simd.NoPoint}
+		if k < from.Count {
+			to.Points[k] = simd.Narrow(a.arms[k], from.Points[k].Separation)
+		}
+	}
+}
+
+// ridingFlag says whether one of two colliders rides on the other, which is kinematic or much larger, and turns.
+func ridingFlag(a *collider, bodyA *body, b *collider, bodyB *body, m *collide.Manifold) solver.Flags {
+	var floor *body
+	var flag solver.Flags
+	switch {
+	case bodyB.kind == static:
+		return 0
+	case bodyB.kind == kinematic || b.outerRadius > 1.5*a.outerRadius:
+		floor, flag = bodyB, solver.RidesB
+	case a.outerRadius > 1.5*b.outerRadius:
+		floor, flag = bodyA, solver.RidesA
+	default:
+		return 0
+	}
+	if gapOf(m) > solver.Slop || floor.turn.Cross(bodyA.displacement.Sub(bodyB.displacement)).LenSq() < leastDrift*leastDrift {
+		return 0
+	}
+	return flag
+}
+
+// beltVelocity returns the velocity of a collider's surface in the world's axes.
+func (c *collider) beltVelocity() geom.Vec3 { return c.pose.Rotation.Rotate(c.surfaceVelocity) }

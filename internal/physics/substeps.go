@@ -1,0 +1,166 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// plainSolver is the [solverStage] that hands the manifolds to the solver as they are.
+type plainSolver struct{ solver *solver.Solver }
+
+func (s plainSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints awakeJoints) {
+	s.solver.Solve(t, manifolds.ranges, joints.constraints)
+}
+
+// revisedSolver is the [solverStage] that also tells the solver which bodies spin fast and when
+// each contact bounces, and finds the tracked contacts again when the solver asks.
+type revisedSolver struct {
+	bodies  *bodySet
+	active  *activeSet
+	joints  *jointSet
+	solver  *solver.Solver
+	testers *testerPool
+	seams   seamTest
+
+	manifolds   *manifoldSet // of the step that is running
+	spinners    []int32
+	bouncyPairs []uint8 // by the solver's index, how many other dynamic bodies a body may bounce off, up to 2
+}
+
+func newRevisedSolver(bodies *bodySet, active *activeSet, contacts *contactSet, joints *jointSet, sv *solver.Solver, testers *testerPool) *revisedSolver {
+	s := &revisedSolver{bodies: bodies, active: active, joints: joints, solver: sv, testers: testers, seams: seamTest{bodies, contacts}}
+	sv.Revise(s.recollide)
+	return s
+}
+
+func (s *revisedSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints awakeJoints) {
+	s.manifolds = manifolds
+	s.listSpinners(t, joints.groups)
+	if manifolds.flags&solver.Bouncy != 0 {
+		s.chooseRestitution(len(joints.groups) > 0)
+	}
+	s.solver.Solve(t, manifolds.ranges, joints.constraints)
+}
+
+// listSpinners lists the fast bodies that have a contact or a joint. The others fly freely, which the integrator sees to.
+func (s *revisedSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
+	bodies := s.bodies.all
+	s.spinners = s.spinners[:0]
+	add := func(i int32) {
+		if bodies[i].isSpinner() {
+			s.spinners = append(s.spinners, i)
+		}
+	}
+	for _, g := range joints {
+		for _, i := range g.bodies {
+			add(int32(i))
+		}
+	}
+	if s.manifolds.flags&solver.Tracked != 0 {
+		for at := range s.manifolds.flagged(s.solver, solver.Tracked) {
+			add(s.bodies.bodyAt[s.manifolds.contacts[at].A])
+			add(s.bodies.bodyAt[s.manifolds.contacts[at].B])
+		}
+	}
+	slices.Sort(s.spinners)
+	s.solver.Spinners = s.solver.Spinners[:0]
+	for _, i := range slices.Compact(s.spinners) {
+		b := &bodies[i]
+		s.solver.Spinners = append(s.solver.Spinners,
+			solver.Spinner{Body: b.solverIndex, Rotation: t.Rotations()[b.row], Inertia: &b.principal, Inverse: &b.inverseInertia})
+	}
+}
+
+// chooseRestitution makes the contacts bounce at their times of impact, except some of those with a jointed body.
+//
+// An impact takes its bodies as free, and the joints then correct them. For a lone hit it is more
+// accurate to let contact and joints stop the bodies together, and to add the bounce after the last
+// substep. But that cannot pass an impact on, nor follow a contact that changes in the tick.
+func (s *revisedSolver) chooseRestitution(anyJoints bool) {
+	edges, end := s.solver.Edges, s.active.solverEnd()
+	if anyJoints {
+		s.bouncyPairs = resized(s.bouncyPairs, len(s.solver.Bodies))
+		clear(s.bouncyPairs)
+		for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
+			if e := &edges[at]; e.B >= simd.FirstBody && e.B < end {
+				s.bouncyPairs[e.A], s.bouncyPairs[e.B] = min(s.bouncyPairs[e.A]+1, 2), min(s.bouncyPairs[e.B]+1, 2)
+			}
+		}
+	}
+	isJointed := func(c *contact) bool {
+		a, b := s.bodies.bodyAt[c.A], s.bodies.bodyAt[c.B]
+		return s.joints.jointed[a] || s.joints.jointed[b] && s.bodies.all[b].kind == dynamic
+	}
+	for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
+		e := &edges[at]
+		if anyJoints && e.Flags&solver.Tracked == 0 && s.bouncyPairs[e.A] < 2 && s.bouncyPairs[e.B] < 2 && isJointed(&s.manifolds.contacts[at]) {
+			continue
+		}
+		e.Flags = e.Flags&^solver.Bouncy | solver.Impacts
+		s.solver.Manifolds[at].Offset.W = simd.Elsewhere
+		s.manifolds.flags |= solver.Impacts
+	}
+}
+
+// recollide implements [solver.Recollide]. The call for a pair's first manifold finds all of them.
+func (s *revisedSolver) recollide(first int32, movedA, movedB *simd.Body) {
+	contacts := s.manifolds.contacts[first:]
+	if contacts[0].Part > 0 {
+		return
+	}
+	contacts = contacts[:s.manifolds.parts[first]]
+	p := s.testers.get()
+	defer s.testers.put(p)
+	p.axis, p.triangles, p.scratch.SIMD = contacts[0].Axis, nil, s.bodies.simd
+	found := s.collideNow(p, &contacts[0], movedA, movedB)
+	slices.SortStableFunc(found, func(m, n collide.Manifold) int { return cmp.Compare(gapOf(&m), gapOf(&n)) })
+
+	var before [collide.MaxMeshManifolds]contact
+	old := before[:copy(before[:], contacts)]
+	for part := range old {
+		m := &s.solver.Manifolds[first+int32(part)]
+		old[part].Normal, old[part].Grip, old[part].Impulses = m.Normal, m.Friction, [4]float32{m.Impulses.X, m.Impulses.Y, m.Impulses.Z, m.Impulses.W}
+	}
+	for part := range contacts {
+		c, m := &contacts[part], &s.solver.Manifolds[first+int32(part)]
+		m.Friction, m.Impulses, c.Features = simd.Quad{}, simd.Quad{}, [4]uint32{}
+		if part >= len(found) {
+			c.Points = 1
+			p.anchors[0].write(m, &collide.Manifold{Normal: m.Normal.Vec()})
+			m.Offset = simd.Quad{}
+			continue
+		}
+		now, motion := &found[part], &p.motion
+		motion.a.pose, motion.b.pose = motion.a.start, motion.b.start
+		changed := s.seams.anticipate(motion, now, bearsLoad(now, old), &p.anchors[0])
+		if !changed {
+			motion.anchor(now, 0, &p.anchors[0])
+		}
+		p.anchors[0].write(m, now)
+		c.Points, c.Axis = uint8(now.Count), p.axis
+		for k := range now.Count {
+			c.Features[k] = now.Points[k].ID
+		}
+		for i := range old {
+			if was := &old[i]; was.Impulses != [4]float32{} && was.Normal.Vec().Dot(now.Normal) > sameFace {
+				m.Friction, m.Impulses = was.Grip, warmStartImpulses(was, c, now)
+				was.Impulses = [4]float32{}
+				break
+			}
+		}
+	}
+}
+
+// collideNow sets the tester's motion to that of a pair in the next substep, and returns the pair's manifolds as that begins.
+func (s *revisedSolver) collideNow(p *pairTester, c *contact, movedA, movedB *simd.Body) []collide.Manifold {
+	h, motion := s.bodies.dt/float64(s.bodies.substeps), &p.motion
+	a, b := &motion.a, &motion.b
+	a.resume(s.bodies, &s.bodies.colliders[s.bodies.colliderAt[c.A]], movedA, h)
+	b.resume(s.bodies, &s.bodies.colliders[s.bodies.colliderAt[c.B]], movedB, h)
+	return p.collideMoving(movedB.Velocity.Vec().Sub(movedA.Velocity.Vec()).Scale(h))
+}
