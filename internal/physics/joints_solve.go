@@ -186,6 +186,9 @@ func (j *jointSolver) readBodies(g *groupState) {
 			*to = j.initialBody(b)
 		case simd.Relax: // the bodies have just been moved
 			to.Moved, to.Turned = from.Moved.Vec(), geom.Identity().Integrate(from.Turned.Vec(), 1)
+			if len(j.solver.Spinners) > 0 && b.isSpinner() { // its inertia has turned with it
+				to.InvInertia = j.solver.InverseInertia(b.solverIndex)
+			}
 		default:
 		}
 		to.Velocity, to.Spin = from.Velocity.Vec(), from.Spin.Vec()
