@@ -49,7 +49,7 @@ func (a *app) importLog(cmd *cobra.Command, input, output string, rate scene.Rat
 	if isTrace(input) {
 		return fault.New(fault.Usage, "expected a table, found a trace").At(input).Hintf("it needs no import; `lsd export` makes a table of it")
 	}
-	if err := outfile.SpareForTrace(output, input); err != nil {
+	if err := outfile.CheckTraceOutput(output, input); err != nil {
 		return err
 	}
 	log, err := logs.Read(hostFS{}, filepath.ToSlash(input), rate)
@@ -65,7 +65,7 @@ func (a *app) importLog(cmd *cobra.Command, input, output string, rate scene.Rat
 	r := importResult{a.resultHeader(true, nil), log.Summary, log.Rate.Hz(), output}
 	return a.printResult(r, func(p *printer) {
 		p.line(good.s("✓ "), strong.s(output), plain.f(": %s of %s, in ticks 0 to %d at %s", count(r.Rows, "row"), count(r.Objects, "object"), r.Ticks, r.Rate.Label()))
-		p.table([][]styled{{faint.s("fields"), plain.s(report.Harmless(strings.Join(r.Fields, ", ")))}})
+		p.table([][]styled{{faint.s("fields"), plain.s(report.EscapeControls(strings.Join(r.Fields, ", ")))}})
 	})
 }
 

@@ -248,7 +248,7 @@ func (r *seriesReader) nestedJSON(name, s string) {
 // nanosecond. A plain number counts units of 10^-digits seconds.
 func (t *Table) Nanoseconds(name string, digits int) (Cells[int64], error) {
 	var firstClock literal.Clock
-	return read(t, Want{Name: name}, func(c *column.Column, i int) (int64, bool, error) {
+	return read(t, ColumnQuery{Name: name}, func(c *column.Column, i int) (int64, bool, error) {
 		var instant literal.Decimal
 		clock, scale := literal.Elapsed, 9
 		s, _, err := textAt(c, i)

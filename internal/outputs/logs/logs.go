@@ -104,7 +104,7 @@ func (l *Log) readObjects(t *table.Table) (column string, _ error) {
 		l.oids = []string{scene.MintOID("", 0)}
 		return "", nil
 	}
-	oids, err := t.Texts(table.Want{Name: column})
+	oids, err := t.Texts(table.ColumnQuery{Name: column})
 	if err != nil {
 		return "", err
 	}

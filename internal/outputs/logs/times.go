@@ -37,7 +37,7 @@ func (l *Log) readTimes(t *table.Table) (*times, error) {
 		}
 	}
 	if slices.Contains(t.Names(), "tick") {
-		ticks, err := t.Integers(table.Want{Name: "tick"})
+		ticks, err := t.Integers(table.ColumnQuery{Name: "tick"})
 		if err := requireAll(t, ticks, err); err != nil {
 			return nil, err
 		}
