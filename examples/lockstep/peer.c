@@ -23,7 +23,7 @@ static uint32_t random_below(uint32_t *seed, uint32_t limit) {
 /* Stands for the player at this peer, who gives an order in about one tick of four. */
 static void ask_player(uint32_t *seed, uint8_t order[ORDER_SIZE]) {
     uint32_t roll = random_below(seed, 200);
-    order[0] = roll < 1 ? ORDER_ARMOUR : roll < 7 ? ORDER_TRAIN : roll < 50 ? ORDER_RALLY : ORDER_NONE;
+    order[0] = roll < 3 ? ORDER_ARMOUR : roll < 9 ? ORDER_TRAIN : roll < 50 ? ORDER_RALLY : ORDER_NONE;
     order[1] = (uint8_t)(MAP_SIZE / 4 + random_below(seed, MAP_SIZE / 2));
     order[2] = (uint8_t)(MAP_SIZE / 4 + random_below(seed, MAP_SIZE / 2));
 }

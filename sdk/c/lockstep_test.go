@@ -107,7 +107,7 @@ func checkShrink(t *testing.T, f *folder) {
 	f.run(0, "lsd", "shrink", "second.lsdt", "--scene", ".", "-o", "small.lsdt")
 	// The bug needs a unit on each side, and three levels of armour.
 	const needed = 5
-	if before, after := commands("second.lsdt"), commands("small.lsdt"); before < 200 || after < needed || after >= 10 {
+	if before, after := commands("second.lsdt"), commands("small.lsdt"); before < 50 || after < needed || after >= 10 {
 		t.Errorf("shrink cut %d commands to %d", before, after)
 	}
 	f.run(1, "lsd", "replay", "small.lsdt", "--scene", ".").says(`fails again as recorded`)
