@@ -48,6 +48,7 @@ func testMisuse(_ *testing.T, f *folder) {
 		"nan_offer":       `"push": expected a finite number`,
 		"long_packet":     "expected at most 1048572 bytes",
 		"emit_field":      `found the field "x"`,
+		"fail_unnamed":    "lsd_fail: the check's name is empty",
 		"abort":           "the solver is at 100%s",
 	} {
 		p := f.run(2, "faults", way)
@@ -60,6 +61,7 @@ func testMisuse(_ *testing.T, f *folder) {
 		"count":         `tick 3: system sim failed: the program cannot go on: the table "rows" has a count of -1, and room for 4`,
 		"step_inside":   "cannot go on: lsd_step: it was called from a function",
 		"never_started": "cannot go on: lsd_close: nothing was recorded",
+		"fail_and_nan":  "NaN",
 		"bad_name":      `"Bad Name": a name is lower-case letters`,
 	} {
 		f.run(2, "faults", way, "own.lsdt").says(message)

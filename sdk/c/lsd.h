@@ -109,7 +109,7 @@ LSD_API double lsd_time(const lsd_sim *sim);       /* that tick, in seconds */
 LSD_API double lsd_param(lsd_sim *sim, const char *name, double fallback);
 LSD_API int64_t lsd_param_int(lsd_sim *sim, const char *name, int64_t fallback);
 LSD_API int lsd_param_bool(lsd_sim *sim, const char *name, int fallback);
-/* The text lasts until lsd_close. */
+/* It returns the pointer fallback itself, or text that lasts until lsd_close. */
 LSD_API const char *lsd_param_text(lsd_sim *sim, const char *name, const char *fallback);
 /* values holds the fallback, and gets the list that was given. */
 LSD_API void lsd_param_list(lsd_sim *sim, const char *name, double *values, size_t length);
@@ -2130,6 +2130,10 @@ LSD_API int lsd_step(lsd_sim *sim) {
 LSD_API void lsd_fail(lsd_sim *sim, const char *name, const char *message) {
     size_t name_size, message_size;
     if (!lsdi_needs(sim, __func__, "the name", name != NULL)) return;
+    if (!*name) {
+        lsdi_error(sim, "%s: the check's name is empty", __func__);
+        return;
+    }
     if (!message) message = "";
     name_size = strlen(name);
     message_size = strlen(message);
@@ -2161,12 +2165,12 @@ LSD_API int lsd_close(lsd_sim *sim) {
     }
     if (lsdi_speaking(sim) && sim->phase == LSDI_DECLARING)
         lsdi_error(sim, "%s: nothing was recorded, because lsd_start was never called", __func__);
-    status = sim->failed && !sim->replaying;
     if (sim->connected && lsdi_usable(sim)) {
         lsdi_put_header(&sim->out, 'C', 0);
         lsdi_os_write(&sim->link, sim->out.bytes, sim->out.size); /* after the end, lsd need not be there */
     }
-    status |= lsdi_disconnect(sim);
+    status = lsdi_disconnect(sim);
+    if (!status && sim->failed && !sim->replaying) status = 1;
     if (!lsdi_usable(sim)) status = LSDI_STATUS_ERROR;
 
     for (size_t i = 0; i < sim->items.count; i++) lsdi_free_item(sim->items.at[i]);

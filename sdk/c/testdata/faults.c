@@ -84,6 +84,11 @@ static void misplay(Program *p) {
     if (is(p, "count")) p->count = -1;
     if (is(p, "abort")) lsd_abort(sim, "the solver is at 100%s");
     if (is(p, "fail")) lsd_fail(sim, "energy", "it grew");
+    if (is(p, "fail_unnamed")) lsd_fail(sim, "", NULL);
+    if (is(p, "fail_and_nan")) {
+        lsd_fail(sim, "energy", NULL);
+        p->x = NAN;
+    }
     if (is(p, "fork")) fork_and_step(p);
     if (is(p, "exit")) _exit(0);
     if (is(p, "environment") && getenv("LSD_PIPES")) lsd_abort(sim, "LSD_PIPES is still set");
