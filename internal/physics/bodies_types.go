@@ -52,6 +52,7 @@ type bodyProps struct {
 	gravity                       geom.Vec3
 	linearDamping, angularDamping damping      // over a tick
 	forcing                       simd.Forcing // gravity and damping over a substep
+	sleepLimits
 }
 
 // centreAt returns where the centre of mass is when the body is at a pose.

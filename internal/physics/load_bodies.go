@@ -28,7 +28,7 @@ type placedShape struct {
 }
 
 // loadBodies builds a scene's bodies and declares their fields. It returns nil if it has reported errors to the loader.
-func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], settings scene.Parameters[params]) *bodySet {
+func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], paramsOf memberParams) *bodySet {
 	bundle := l.Bundle()
 	s := &bodySet{
 		dt:         bundle.Rate.Seconds(1),
@@ -39,12 +39,6 @@ func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], settings scene.Pa
 		memberAt:   make([]*scene.Member, bundle.Len()),
 		rows:       rows,
 		hierarchy:  hierarchy{bundle: bundle, parentAt: readParents(bundle)},
-	}
-	paramsOf := map[*scene.Member]params{}
-	for _, m := range l.Members() {
-		p, err := settings.Of(m)
-		l.Fail(err)
-		paramsOf[m] = p
 	}
 
 	ld := bodyLoader{l: l, rows: rows, bodies: s, shapes: newShapeCache(bundle)}
@@ -126,6 +120,7 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 	if r.Mass.Set && r.Density.Set {
 		ld.refuse(i, "give one, and the other follows from the collider's volume", "has both a mass and a density")
 	}
+	ld.checkInertia(i)
 	var zero geom.Vec3
 	switch {
 	case b.kind == static && (r.Velocity != zero || r.Spin != zero) && b.row == r.Object:
@@ -150,7 +145,7 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 }
 
 // setProps gives each body its mass properties and its list of colliders, and each collider its properties.
-func (ld *bodyLoader) setProps(shapesOf [][]placedShape, paramsOf map[*scene.Member]params) {
+func (ld *bodyLoader) setProps(shapesOf [][]placedShape, paramsOf memberParams) {
 	s := ld.bodies
 	knownBodies, knownColliders := map[bodyProps]*bodyProps{}, map[colliderProps]*colliderProps{}
 	lists := make([]int32, 0, len(s.colliders)) // the bodies' lists of colliders, end to end
@@ -160,7 +155,7 @@ func (ld *bodyLoader) setProps(shapesOf [][]placedShape, paramsOf map[*scene.Mem
 		p := paramsOf[ld.rows.Member(index)]
 		b.canSleep = p.Sleep && b.kind == dynamic
 		s.anyCanSleep = s.anyCanSleep || b.canSleep
-		b.bodyProps = intern(knownBodies, ld.bodyPropsOf(b, index, shapesOf[i], p.Gravity))
+		b.bodyProps = intern(knownBodies, ld.bodyPropsOf(b, index, shapesOf[i], p))
 		first := len(lists)
 		for _, shape := range shapesOf[i] {
 			c := s.colliderAt[ld.rows.Object(shape.index)]

@@ -16,16 +16,16 @@ const (
 )
 
 // bodyPropsOf computes the mass properties of the body in the index-th row, and the effect of gravity and damping on it.
-func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, gravity float64) bodyProps {
+func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, settings params) bodyProps {
 	if b.kind != dynamic {
 		return bodyProps{}
 	}
-	if len(shapes) == 0 {
+	r := &ld.rows.Rows()[index]
+	if len(shapes) == 0 && (!r.Mass.Set || !r.Moments.Set) {
 		ld.refuse(index, "name a collider such as box, or give it children that are its parts",
 			"is dynamic, and has no mesh to take a shape from and no parts")
 		return bodyProps{}
 	}
-	r := &ld.rows.Rows()[index]
 	shapes = ld.withMass(shapes)
 	masses := make([]float64, len(shapes))
 	var total float64
@@ -33,10 +33,10 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, grav
 	for i, s := range shapes {
 		masses[i] = ld.massOf(s, r)
 		total += masses[i]
-		moment = moment.AddScaled(s.local.Apply(s.shape.Mass().Center), masses[i])
+		moment = moment.AddScaled(ld.centreOf(s, r), masses[i])
 	}
 	mass := total
-	if r.Mass.Set && total > 0 {
+	if r.Mass.Set && (total > 0 || len(shapes) == 0) {
 		mass = r.Mass.Value
 	}
 	if !(mass >= minMass && mass <= maxMass) {
@@ -45,26 +45,36 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, grav
 		return bodyProps{}
 	}
 
-	p := bodyProps{localCentre: moment.Scale(1 / total), inverseMass: 1 / mass, rotationLocked: r.LockRotation}
+	var centroid geom.Vec3 // of the shapes' masses
+	if total > 0 {
+		centroid = moment.Scale(1 / total)
+	}
+	p := bodyProps{localCentre: centroid, inverseMass: 1 / mass, rotationLocked: r.LockRotation}
+	if r.CentreOfMass.Set {
+		p.localCentre = r.CentreOfMass.Value
+	}
 	p.offCentre = p.localCentre != geom.Vec3{}
-	var tensor inertia.Tensor // summed by the parallel axis theorem
+	var tensor inertia.Tensor // about the centroid, summed by the parallel axis theorem
+	if r.Moments.Set {
+		tensor = r.tensor()
+		p.radius = gyrationRadius(tensor, mass)
+	}
 	for i, s := range shapes {
-		own := s.shape.Mass()
-		aboutCentroid, arm := inertia.FromRows(own.Inertia), s.local.Apply(own.Center).Sub(p.localCentre)
+		own, ownMass := ld.inertiaOf(s, r, masses[i])
 		partMass := masses[i] / total * mass
-		tensor = tensor.AddScaled(aboutCentroid.Turned(s.local.Rotation), partMass/own.Volume).AddScaled(inertia.OfPoint(arm), partMass)
+		if !r.Moments.Set {
+			tensor = tensor.AddScaled(own, partMass/ownMass).AddScaled(inertia.OfPoint(ld.centreOf(s, r).Sub(centroid)), partMass)
+		}
+		arm := s.local.Apply(s.shape.Mass().Center).Sub(p.localCentre)
 		p.radius = max(p.radius, arm.Len()+s.shape.OuterRadius())
 	}
 	if !p.rotationLocked {
 		p.setInertia(tensor)
 	}
 
-	dt := ld.bodies.dt
-	h := dt / float64(ld.l.Bundle().Substeps)
-	p.gravity = ld.bodies.up.Scale(-gravity * r.GravityScale).Add(geom.Vec3{}) // adding 0 turns −0 into 0
-	p.linearDamping, p.angularDamping = dampingOver(dt, r.LinearDamping), dampingOver(dt, r.AngularDamping)
-	substep := dampingOver(h, r.LinearDamping)
-	p.forcing.Set(substep.decay, dampingOver(h, r.AngularDamping).decay, p.gravity.Scale(substep.time))
+	p.gravity = settings.gravityOn(ld.bodies.up, r.GravityScale)
+	p.setDamping(r.LinearDamping, r.AngularDamping, ld.bodies.dt, ld.l.Bundle().Substeps)
+	p.setSleepSpeed(r.SleepSpeed)
 	return p
 }
 
@@ -105,6 +115,14 @@ func (ld *bodyLoader) massOf(s placedShape, root *bodyRow) float64 {
 		density = root.Density.Value
 	}
 	return float64(density * s.shape.Mass().Volume)
+}
+
+// setDamping sets the rates of damping, in 1/s, for ticks of dt seconds. The body must have its gravity.
+func (p *bodyProps) setDamping(linear, angular, dt float64, substeps int) {
+	h := dt / float64(substeps)
+	p.linearDamping, p.angularDamping = dampingOver(dt, linear), dampingOver(dt, angular)
+	substep := dampingOver(h, linear)
+	p.forcing.Set(substep.decay, dampingOver(h, angular).decay, p.gravity.Scale(substep.time))
 }
 
 // damping holds the coefficients of the exact solution of v′ = g − c·v over a time t:

@@ -21,7 +21,8 @@ type model struct {
 
 // loadModel builds a scene's model and declares its fields. It returns nil if the bodies have errors, which the loader then holds.
 func loadModel(l *runtime.Loader, p ports) *model {
-	bodies := loadBodies(l, runtime.Objects(l, p.bodies), p.params)
+	settings := loadParams(l, p.bodies)
+	bodies := loadBodies(l, p.bodies.rows(l), settings)
 	if bodies == nil {
 		return nil
 	}
@@ -34,6 +35,7 @@ func loadModel(l *runtime.Loader, p ports) *model {
 		solver:   solver.New(bodies.dt, l.Bundle().Substeps, plainOnly(l)),
 		testers:  new(testerPool),
 	}
+	m.solver.SetSpring(settings.contactSpring(l, bodies.dt/float64(l.Bundle().Substeps)))
 	m.sleepers = newSleeperSet(bodies, m.active, m.trees, m.contacts)
 	return m
 }

@@ -13,12 +13,29 @@ import (
 )
 
 // An island falls asleep once every point of its bodies has stayed below the speed
-// for the time, and then is below the acceleration too.
+// for the time, and then is below the acceleration too. See [sleepLimits] for each body's own.
 const (
 	sleepTime         = 0.5  // s
 	sleepSpeed        = 0.05 // m/s
 	sleepAcceleration = 0.04 // m/s²; it keeps a slow pendulum awake at its turning points
+	adriftSleepSpeed  = 1e-4 // m/s
 )
+
+// sleepLimits are the thresholds below which a body counts as still.
+type sleepLimits struct {
+	restingSpeed float64 // while a contact or a joint acts on it
+	adriftSpeed  float64 // while nothing does
+	acceleration float64
+}
+
+// setSleepSpeed sets the thresholds from the column sleep_speed. By default a
+// body that drifts, however slowly, goes on drifting, as nothing would stop it.
+func (s *sleepLimits) setSleepSpeed(given scene.Opt[float64]) {
+	*s = sleepLimits{restingSpeed: sleepSpeed, adriftSpeed: adriftSleepSpeed, acceleration: sleepAcceleration}
+	if given.Set {
+		*s = sleepLimits{restingSpeed: given.Value, adriftSpeed: given.Value, acceleration: sleepAcceleration * (given.Value / sleepSpeed)}
+	}
+}
 
 // sleepState is a dynamic body's row of the field rest. The names of its fields are stored in traces.
 type sleepState struct {
@@ -40,12 +57,12 @@ func newSleepTimer(dt float64) sleepTimer {
 func (s sleepTimer) isMoving(b *body, velocity, spin, moved *geom.Vec3, constrained bool) bool {
 	// The solver undoes an overlap without leaving a velocity, so the distance moved counts too.
 	speed := max(velocity.Len()+float64(spin.Len()*b.radius), moved.Len()/s.dt)
-	return speed >= sleepSpeed || !constrained && b.gravity != geom.Vec3{}
+	return speed >= b.restingSpeed || !constrained && (speed >= b.adriftSpeed || b.gravity != geom.Vec3{})
 }
 
 // isAccelerating reports whether the forces on a body are out of balance, given the changes of its velocities in this tick.
 func (s sleepTimer) isAccelerating(b *body, velocityChange, spinChange geom.Vec3) bool {
-	limit := sleepAcceleration
+	limit := b.acceleration
 	if b.gravity != (geom.Vec3{}) {
 		// A body on a slack joint counts as constrained, and must not fall asleep while it falls under weak gravity.
 		limit = fastMin(limit, b.gravity.Len()/2)

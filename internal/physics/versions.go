@@ -14,6 +14,8 @@ import (
 type version struct {
 	number int
 
+	bodyPorts bodyPorts
+
 	jointPort joint.Port // the columns of a joint, and which solver a group of joints gets
 
 	changes       constructor[changeStage]
@@ -41,8 +43,9 @@ type constructor[Stage any] func(*runtime.Loader, *model) Stage
 
 func version1() version {
 	return version{
-		number: 1,
-		sweep:  sweepWithBody,
+		number:    1,
+		bodyPorts: bodyPortsV1(),
+		sweep:     sweepWithBody,
 
 		jointPort: joint.PortV1(),
 		changes: func(l *runtime.Loader, m *model) changeStage {
@@ -97,6 +100,7 @@ func version1() version {
 func version2() version {
 	v := version1()
 	v.number = 2
+	v.bodyPorts = bodyPortsV2()
 	v.sweep, v.simdCollision = sweepAlongOwnPath, true
 	v.narrowPhase = func(l *runtime.Loader, m *model) narrowPhaseStage {
 		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.solver, m.testers)

@@ -22,6 +22,9 @@ func (c *columnSpec) want() table.ColumnQuery {
 	if c.Type == TypeVector || c.Type == TypeRotation {
 		w.Parts = []string{"x", "y", "z", "w"}[:c.Type.Width()]
 	}
+	if c.products != nil {
+		w.Parts = tensorParts()[:3]
+	}
 	return w
 }
 
@@ -47,10 +50,17 @@ func (c *columnSpec) read(t *table.Table) (col Column, bad []bool, err error) {
 	col = Column{Name: c.Name, Type: c.Type}
 	switch c.Type {
 	case TypeNumber:
+		if c.isNumberOrVector() {
+			return c.readNumberOrVector(t)
+		}
 		col.Floats, col.Set, bad, err = unpack(t.Numbers(c.want()))
 	case TypeSeconds:
 		col.Floats, col.Set, bad, err = c.readSeconds(t)
 	case TypeVector:
+		if c.diagonal != nil || c.products != nil {
+			col.Floats, col.Set, bad, err = c.readTensorHalf(t)
+			break
+		}
 		col.Floats, col.Set, bad, err = unpack(t.Vectors(c.want()))
 	case TypeRotation:
 		col.Floats, col.Set, bad, err = c.readRotations(t)

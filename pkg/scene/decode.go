@@ -21,7 +21,7 @@ func decode[T any](s schema, d *Data) ([]T, error) {
 		case col == nil:
 			absent := c.defaultValue.repeated(1)
 			col = &absent
-		case col.Type != c.Type:
+		case col.Type != c.Type && (col.Type != TypeVector || !c.isNumberOrVector()):
 			return nil, fault.New(fault.Scene, "the stored column %s.%s is a %s, and the system reads a %s", d.Port, c.Name, col.Type, c.Type).
 				Hintf("build the scene again")
 		}
@@ -60,6 +60,10 @@ func (c *columnSpec) store(to unsafe.Pointer, col *Column, row int) {
 	case TypeText:
 		*(*string)(to) = col.Text(row)
 	case TypeNumber, TypeSeconds:
+		if c.goType.Kind() == reflect.Struct {
+			*(*NumberOrVector)(to) = numberOrVectorOf(col, row)
+			break
+		}
 		reflect.NewAt(c.goType, to).Elem().SetFloat(col.Numbers(row)[0])
 	case TypeInteger:
 		if v := reflect.NewAt(c.goType, to).Elem(); v.CanInt() {

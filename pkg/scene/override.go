@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -94,7 +95,7 @@ func (b *builder) applyOverrides(m *Member, dr *tableBuilder, matches func(glob 
 			if !c.Hidden && !c.Runtime {
 				o.candidates = append(o.candidates, c.Name)
 			}
-			glob, spelling, part, ok := o.addresses(c)
+			glob, spelling, part, ok := o.addresses(c.asGiven(&dr.columns[i]))
 			if !ok {
 				continue
 			}
@@ -134,6 +135,9 @@ func (o *override) addresses(c *columnSpec) (glob, spelling string, part int, ok
 	if c.Type == TypeRotation {
 		names = append(names, c.degrees().Name)
 	}
+	if c.diagonal != nil {
+		names = append(names, c.diagonal.Name)
+	}
 	if i := slices.IndexFunc(names, endsIn); i >= 0 {
 		return glob, names[i], -1, true
 	}
@@ -163,16 +167,24 @@ func (o *override) apply(dr *tableBuilder, column int, spelling string, part int
 	if part >= 0 {
 		c.Type = TypeNumber
 		c.partNames = nil
+		c.goType = reflect.TypeFor[float64]()
 	}
 	value, _, err := c.read(table.FromCell(o.place(), spelling, o.value))
 	if err != nil {
 		return err
 	}
 	if !slices.Contains(value.Set, true) {
+		if c.diagonal != nil && spelling != c.Name {
+			return nil // the tensor's diagonal has reported the fault
+		}
 		return fault.New(fault.Usage, "%s: expected a value, found %q", c.Name, o.value).Hintf("give one after the =")
 	}
 	if problem := c.validate(&value, 0); problem != nil {
 		return problem
+	}
+	if c.isNumberOrVector() { // a parameter has one row, and the new value may have the other type
+		dr.columns[column] = value
+		return nil
 	}
 	col := dr.materialize(column)
 	for _, row := range rows {

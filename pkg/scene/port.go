@@ -70,15 +70,20 @@ type TablePort[T any] struct{ *port }
 //	order     rows are sorted by it, and keep the file's order among equals
 //	required  an empty cell is an error, as it is for any Row
 //	uniform   one number stands for all three parts
+//	tensor    the cell is [xx, yy, zz] or [xx, yy, zz, xy, xz, yz]; the next field, also a vector, gets the last three
 //	formula   a cell that YAML parses as a list, such as [0, sin(time), 1], is read as text
 //	any       a row with a value in no column marked any is left out
 //	skip      a row with a value in this column is left out
 //	lone      a lone table with this column is given to the port
 //
-// With no key or order, rows keep the file's order. A mistake in T is reported
-// when the system is registered.
+// The fields of an embedded struct are columns too, so the row of a new behaviour
+// version can extend the old one's. With no key or order, rows keep the file's
+// order. A mistake in T is reported when the system is registered.
 func Table[T any](name string) TablePort[T] {
 	s, err := schemaOf[T]()
+	if i := slices.IndexFunc(s, (*columnSpec).isNumberOrVector); i >= 0 && name != paramsKey {
+		err = fmt.Errorf("%s: a NumberOrVector is for parameters", s[i].Name)
+	}
 	return TablePort[T]{&port{name: name, kind: KindTable, schema: s, err: err}}
 }
 

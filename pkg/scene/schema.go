@@ -39,6 +39,9 @@ type columnSpec struct {
 	param          string     // a parameter that fills its empty cells
 	defaultValue   Column     // a single cell: the value of an empty cell
 
+	// The two columns that store a tensor point to each other.
+	diagonal, products *columnSpec
+
 	goType    reflect.Type
 	offset    uintptr
 	optional  bool
@@ -55,7 +58,7 @@ func schemaOf[T any]() (schema, error) {
 	}
 	var s schema
 	taken := map[string]bool{}
-	for f := range t.Fields() {
+	for _, f := range columnFields(t) {
 		if f.Tag.Get("lsd") == "-" {
 			continue
 		}
@@ -68,7 +71,26 @@ func schemaOf[T any]() (schema, error) {
 		}
 		s = append(s, c)
 	}
-	return s, nil
+	return s, s.linkTensors()
+}
+
+// columnFields returns a struct's fields, with those of each embedded struct in its place.
+func columnFields(t reflect.Type) (fields []reflect.StructField) {
+	for f := range t.Fields() {
+		if !f.Anonymous || f.Type.Kind() != reflect.Struct || f.Tag != "" || typeOf(f.Type) != "" || isOpt(f.Type) {
+			fields = append(fields, f)
+			continue
+		}
+		for _, inner := range columnFields(f.Type) {
+			inner.Offset += f.Offset
+			fields = append(fields, inner)
+		}
+	}
+	return fields
+}
+
+func isOpt(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.PkgPath() == reflect.TypeFor[Row]().PkgPath() && strings.HasPrefix(t.Name(), "Opt[")
 }
 
 func columnSpecOf(f reflect.StructField) (*columnSpec, error) {
@@ -84,7 +106,7 @@ func columnSpecOf(f reflect.StructField) (*columnSpec, error) {
 		goType:     f.Type,
 		offset:     f.Offset,
 	}
-	if f.Type.Kind() == reflect.Struct && f.Type.PkgPath() == reflect.TypeFor[Row]().PkgPath() && strings.HasPrefix(f.Type.Name(), "Opt[") {
+	if isOpt(f.Type) {
 		c.optional = true
 		c.goType = f.Type.Field(0).Type
 		c.setOffset = f.Offset + f.Type.Field(1).Offset
@@ -118,6 +140,8 @@ func typeOf(t reflect.Type) Type {
 		return TypeRotation
 	case reflect.TypeFor[Color]():
 		return TypeColor
+	case reflect.TypeFor[NumberOrVector]():
+		return TypeNumber
 	}
 	switch kind := t.Kind(); {
 	case kind == reflect.Float64 || kind == reflect.Float32:

@@ -32,7 +32,7 @@ func checkTagKeys(tag reflect.StructTag) error {
 }
 
 func (c *columnSpec) checkTags() error {
-	known := []string{"key", "order", "required", "uniform", "formula", "any", "skip", "lone", "readonly", "runtime", "hidden"}
+	known := []string{"key", "order", "required", "uniform", "tensor", "formula", "any", "skip", "lone", "readonly", "runtime", "hidden"}
 	for _, option := range c.options {
 		if !slices.Contains(known, option) {
 			return fmt.Errorf("unknown option %q in its lsd tag; there are %s", option, strings.Join(known, ", "))

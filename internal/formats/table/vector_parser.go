@@ -15,7 +15,7 @@ import (
 // Each read has its own parser.
 type vectorParser struct {
 	parts    []string
-	required int // parts after these default to 1
+	required int // parts after these default to 0, or to 1 in a colour
 	uniform  bool
 	color    bool
 
@@ -66,7 +66,9 @@ func (s *vectorParser) complete(out []float64) (bool, error) {
 		if p < s.required {
 			return false, literal.Expected(s.expectation(), "no "+s.parts[p]).Hintf("give every part, or none for the default")
 		}
-		out[p] = 1
+		if s.color {
+			out[p] = 1
+		}
 	}
 	if s.color {
 		return true, checkColorRange(out)
@@ -197,7 +199,7 @@ func (s *vectorParser) partIndex(name string) (int, error) {
 
 // checkCount refuses a list of the wrong length. An empty list is an empty cell.
 func (s *vectorParser) checkCount(n int) error {
-	if n == 0 || n == 1 && s.uniform || s.required <= n && n <= len(s.parts) {
+	if n == 0 || n == 1 && s.uniform || n == s.required || n == len(s.parts) {
 		return nil
 	}
 	return literal.Expected(s.expectation(), strconv.Itoa(n)).Hintf("write it as [%s]", strings.Join(s.parts, ", "))

@@ -30,6 +30,12 @@ func (t *Table) Colors(want ColumnQuery) (Cells[float64], error) {
 	return t.vectors(want, &vectorParser{parts: want.Parts, required: 3, color: true})
 }
 
+// Tensors reads the six entries of a symmetric matrix, the diagonal first, whose
+// names are want.Parts. The three entries off the diagonal may be left out for 0.
+func (t *Table) Tensors(want ColumnQuery) (Cells[float64], error) {
+	return t.vectors(want, &vectorParser{parts: want.Parts, required: 3})
+}
+
 func (t *Table) vectors(want ColumnQuery, s *vectorParser) (Cells[float64], error) {
 	found, ok, err := t.find(want)
 	if !ok {

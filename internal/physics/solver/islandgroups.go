@@ -161,6 +161,7 @@ func (s *Solver) getSolver() *Solver {
 	defer s.mu.Unlock()
 	if len(s.idle) == 0 {
 		own := New(s.dt, s.substeps, s.plain)
+		own.spring = s.spring
 		own.Revise(s.recollider)
 		return own
 	}

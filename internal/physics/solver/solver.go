@@ -71,7 +71,8 @@ type Solver struct {
 	dt       float64
 	plain    bool
 	substeps int
-	substep  float64           // in seconds
+	substep  float64 // in seconds
+	spring   Spring
 	dynamic  int32             // the end of the dynamic bodies
 	stages   [2][2]*simd.Stage // by whether it is the end of the tick, and whether one way
 	constraintGraph
@@ -89,6 +90,7 @@ type Solver struct {
 // New returns a solver for ticks of dt seconds. plain keeps it from using vector code.
 func New(dt float64, substeps int, plain bool) *Solver {
 	s := &Solver{dt: dt, substeps: substeps, substep: dt / float64(substeps), plain: plain}
+	s.spring = DefaultSpring(s.substep)
 	s.runGroup, s.runRecollide = s.solveGroup, s.recollideJob
 	s.makeStages()
 	s.runBatch = func(job int) {
@@ -115,9 +117,23 @@ func (s *Solver) Revise(recollide Recollide) {
 	s.makeStages()
 }
 
+// Spring is the damped spring that pushes overlapping bodies apart.
+type Spring struct{ Hertz, DampingRatio float64 }
+
+// DefaultSpring returns the spring that suits a substep, in seconds.
+func DefaultSpring(substep float64) Spring {
+	return Spring{Hertz: min(maxHertz, 1/(substepsPerPeriod*substep)), DampingRatio: dampingRatio}
+}
+
+// SetSpring replaces the default spring. Call it before the first tick.
+func (s *Solver) SetSpring(spring Spring) {
+	s.spring = spring
+	s.makeStages()
+}
+
 func (s *Solver) makeStages() {
 	h := s.substep
-	biasRate, massScale := softness(min(maxHertz, 1/(substepsPerPeriod*h)), h)
+	biasRate, massScale := s.spring.softness(h)
 	for last, release := range []float64{math.MaxFloat32, Slop} {
 		idle := []float64{math.MaxFloat32, 0}[last]
 		for oneWay := range 2 {
@@ -139,9 +155,9 @@ func (s *Solver) makeStages() {
 //	λ = −a/(1 + a) · m(v₀ + x·ω/(2ζ + hω))
 //
 // which is a share of the rigid impulse, towards a speed that undoes x.
-func softness(hertz, h float64) (biasRate, massScale float64) {
-	omega := float64(2 * math.Pi * hertz)
-	lag := 2*dampingRatio + float64(h*omega)
+func (s Spring) softness(h float64) (biasRate, massScale float64) {
+	omega := float64(2 * math.Pi * s.Hertz)
+	lag := float64(2*s.DampingRatio) + float64(h*omega)
 	a := float64(h * omega * lag)
 	return omega / lag, a / (1 + a)
 }
