@@ -17,6 +17,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+const name = "scenegraph"
+
 // maxDepth limits the number of an object's ancestors. It is far more than the links of any rope.
 const maxDepth = 1 << 15
 
@@ -29,7 +31,7 @@ type link struct {
 func System() runtime.System {
 	port := scene.Table[link]("parents")
 	return runtime.System{
-		Name: "scenegraph", Version: 1, Rank: 150, Ports: []scene.Port{port},
+		Name: name, Version: 1, Rank: 150, Ports: []scene.Port{port},
 		Description:   "carries objects along with their parents",
 		RunWhenPaused: true, // a command can teleport a parent while play is paused
 		Load:          func(l *runtime.Loader) error { return load(l, runtime.Objects(l, port)) },
@@ -45,25 +47,41 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	position, localPosition := runtime.Redirects(children, runtime.Position(), "local_position")
 	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
 
+	var poses runtime.Watcher
+	runtime.Watch(l, &poses, runtime.Position())
+	runtime.Watch(l, &poses, runtime.Rotation())
+	runtime.Watch(l, &poses, runtime.Property[geom.Vec3]{Owner: name, Name: "local_position"})
+	runtime.Watch(l, &poses, runtime.Property[geom.Quat]{Owner: name, Name: "local_rotation"})
+	upToDate := false // every child was, when propagate last returned
+
 	// propagate computes world poses from local ones. It includes children that are not alive, so that
 	// they are in the right place when they appear.
 	propagate := func(t *runtime.Tick) error { //nolint:unparam // a phase callback must return an error
+		for range poses.Written(t) {
+			upToDate = false
+			break
+		}
+		if upToDate {
+			return nil
+		}
+		upToDate = true
 		positions, rotations, localPositions, localRotations := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
 		for _, i := range order {
 			if t.Tick > 0 && !t.Active(children.Member(i)) {
+				upToDate = false
 				continue
 			}
 			child, parent := children.Rows()[i].Object, children.Rows()[i].Parent
-			world := geom.Pose{Position: positions[parent], Rotation: rotations[parent]}.Mul(geom.Pose{Position: localPositions[child], Rotation: localRotations[child]})
 			// Write only what changed, to avoid hashing it again. Adding zero and Canonical
 			// both turn −0 into 0, so values that compare equal have the same bits.
-			if p := world.Position.Add(geom.Vec3{}); p != positions[child] {
+			if p := positions[parent].Add(rotations[parent].Rotate(localPositions[child])).Add(geom.Vec3{}); p != positions[child] {
 				*position.At(t, child) = p
 			}
-			if q := world.Rotation.Canonical(); q != rotations[child] {
+			if q := rotations[parent].Mul(localRotations[child]).Canonical(); q != rotations[child] {
 				*rotation.At(t, child) = q
 			}
 		}
+		poses.Skip(t)
 		t.Count(len(order))
 		return nil
 	}
