@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/lsd/lsd/internal/physics/broadphase"
 	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -14,6 +16,9 @@ const (
 	// When more than one in collidersPerRefit of the awake colliders is refitted, it
 	// is quicker to drop every cache than to find the ones that are out of date.
 	collidersPerRefit = 16
+
+	// maxSharedResults is the most colliders that it is quicker to test one by one than to query a tree for.
+	maxSharedResults = 32
 )
 
 // pairSet is the result of the broad phase, in batches that later stages work on in parallel.
@@ -152,21 +157,43 @@ func (f *pairFinder) findJob(job int) {
 }
 
 // rebuildCache queries the trees for the fat AABBs that overlap those of a batch's own colliders.
+// Consecutive parts of one body share a query, unless that finds too much.
 func (f *pairFinder) rebuildCache(cache *pairCache, own []int32, isAwake bool) {
-	bodies, trees, awakeIndex := f.bodies, f.trees, f.active.colliderIndex
+	colliders, fat, awakeIndex := f.bodies.colliders, f.trees.fat, f.active.colliderIndex
 	cache.pairs = cache.pairs[:0]
-	for _, i := range own {
-		cache.found = cache.movingQuery.Overlapping(trees.moving, &trees.fat[i], cache.found[:0])
-		// A kinematic collider has no contact with a static one, but either may be a sensor.
-		if isAwake || bodies.anySensor && bodies.all[bodies.colliders[i].body].kind != static {
-			cache.found = cache.staticQuery.Overlapping(trees.static, &trees.fat[i], cache.found)
+	for len(own) > 0 {
+		body, union, parts := colliders[own[0]].body, fat[own[0]], 1
+		for ; parts < len(own) && colliders[own[parts]].body == body; parts++ {
+			union.Include(&fat[own[parts]])
 		}
-		first := len(cache.pairs)
-		for _, j := range cache.found {
-			if !isAwake || j > i || awakeIndex[j] == none { // of two awake colliders, the lesser lists the pair
-				cache.insert(first, colliderPair{i, j})
+		f.findNear(cache, body, &union, isAwake)
+		isShared := parts > 1 && len(cache.found) <= maxSharedResults
+		for _, i := range own[:parts] {
+			if parts > 1 && !isShared {
+				f.findNear(cache, body, &fat[i], isAwake)
+			}
+			first := len(cache.pairs)
+			for _, j := range cache.found {
+				listsPair := !isAwake || j > i || awakeIndex[j] == none // of two awake colliders, the lesser does
+				if listsPair && (!isShared || fat[i].Overlaps(&fat[j])) {
+					cache.insert(first, colliderPair{i, j})
+				}
 			}
 		}
+		own = own[parts:]
+	}
+}
+
+// findNear sets cache.found to the colliders whose fat AABBs overlap a box. It leaves out the parts of a compound body.
+func (f *pairFinder) findNear(cache *pairCache, body int32, box *broadphase.AABB, isAwake bool) {
+	bodies, b := f.bodies, &f.bodies.all[body]
+	cache.found = cache.movingQuery.Overlapping(f.trees.moving, box, cache.found[:0])
+	if len(b.colliders) > 1 {
+		cache.found = slices.DeleteFunc(cache.found, func(j int32) bool { return bodies.colliders[j].body == body })
+	}
+	// A kinematic collider has no contact with a static one, but either may be a sensor.
+	if isAwake || bodies.anySensor && b.kind != static {
+		cache.found = cache.staticQuery.Overlapping(f.trees.static, box, cache.found)
 	}
 }
 

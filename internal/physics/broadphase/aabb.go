@@ -55,6 +55,13 @@ func (b *AABB) SetInflated(c *AABB, margin float32) {
 	}
 }
 
+// Include grows b to contain c.
+func (b *AABB) Include(c *AABB) {
+	for axis := range 3 {
+		b.Min[axis], b.Max[axis] = min(b.Min[axis], c.Min[axis]), max(b.Max[axis], c.Max[axis])
+	}
+}
+
 // Fits reports whether b contains c, with no more than some slack on any side.
 func (b *AABB) Fits(c *AABB, slack float32) bool {
 	for axis := range 3 {
