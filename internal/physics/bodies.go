@@ -170,12 +170,12 @@ func (s *bodySet) place(b *body, pose *geom.Pose) {
 	for _, i := range b.colliders {
 		c := &s.colliders[i]
 		c.pose.Position, c.pose.Rotation = pose.Position, pose.Rotation
-		if c.isPart {
-			c.pose = c.poseOn(pose)
+		if c.isPart { // this is c.poseOn, without the copies that slow it down
+			c.pose.Position, c.pose.Rotation = pose.Position.Add(pose.Rotation.Rotate(c.local.Position)), pose.Rotation.Mul(c.local.Rotation)
 		}
 		c.centroid = c.pose.Position
 		if c.localCentroid != (geom.Vec3{}) {
-			c.centroid = c.pose.Apply(c.localCentroid)
+			c.centroid = c.pose.Position.Add(c.pose.Rotation.Rotate(c.localCentroid))
 		}
 		s.sweepAABB(c, b)
 	}

@@ -17,6 +17,7 @@ type Scratch struct {
 	clusters   clusters
 	mesh       meshContact
 	polyhedron polyhedron
+	nearby     []nearTriangle
 	triangles  TriangleCache // for a caller that has none
 }
 

@@ -2,7 +2,7 @@
 // manifolds and ray casts. Lengths are in metres.
 //
 // It keeps no state. A result depends only on the arguments of the call, never on what a Scratch
-// held, and has the same bits on every platform. Queries do not allocate, and any number of
+// held, and has the same bits on every platform. Queries allocate only to grow a list, and any number of
 // goroutines may share a Shape.
 //
 // Every query first subtracts one position from the other and works near the origin. So 100 km from

@@ -21,6 +21,7 @@ type hull struct {
 	boundingRadius float64   // about the shape's origin
 
 	points     pointSet     // the vertices again
+	normals    pointSet     // of the largest faces, up to maxCullingFaces
 	edges      [][]hullEdge // for each vertex
 	neighbours []uint64     // for each vertex, a bit for each that it has an edge to
 }

@@ -169,7 +169,9 @@ func testARimInACornerIsPushedOut(t *testing.T, method *meshMethod) {
 	}
 }
 
-func TestAnOverhangingBoxIsNotPushedSideways(t *testing.T) { eachMeshMethod(t, testAnOverhangingBoxIsNotPushedSideways) }
+func TestAnOverhangingBoxIsNotPushedSideways(t *testing.T) {
+	eachMeshMethod(t, testAnOverhangingBoxIsNotPushedSideways)
+}
 
 func testAnOverhangingBoxIsNotPushedSideways(t *testing.T, method *meshMethod) {
 	table := cubeMesh(t, 1)
@@ -185,7 +187,9 @@ func testAnOverhangingBoxIsNotPushedSideways(t *testing.T, method *meshMethod) {
 	}
 }
 
-func TestARoomsCornerHoldsFromThreeSides(t *testing.T) { eachMeshMethod(t, testARoomsCornerHoldsFromThreeSides) }
+func TestARoomsCornerHoldsFromThreeSides(t *testing.T) {
+	eachMeshMethod(t, testARoomsCornerHoldsFromThreeSides)
+}
 
 func testARoomsCornerHoldsFromThreeSides(t *testing.T, method *meshMethod) {
 	for _, b := range []model{sphere(0.5), box(v3(0.5, 0.5, 0.5)), cylinder(0.5, 0.5, 2), capsule(0.5, 0, 2)} {
@@ -201,7 +205,9 @@ func testARoomsCornerHoldsFromThreeSides(t *testing.T, method *meshMethod) {
 }
 
 // The expected separation comes from colliding each triangle as a mesh of its own.
-func TestTerrainContactsMatchThoseOfSingleTriangles(t *testing.T) { eachMeshMethod(t, testTerrainContactsMatchThoseOfSingleTriangles) }
+func TestTerrainContactsMatchThoseOfSingleTriangles(t *testing.T) {
+	eachMeshMethod(t, testTerrainContactsMatchThoseOfSingleTriangles)
+}
 
 func testTerrainContactsMatchThoseOfSingleTriangles(t *testing.T, method *meshMethod) {
 	terrain, triangles := newGenerator(1).floor(t, 12, 0.5, hills)

@@ -21,7 +21,7 @@ func SweepMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep,
 		cache = &s.triangles
 	}
 	c := s.readyMeshContact(mesh, pa, b, pb, sweep)
-	isShallow := c.collectCached(cache, &s.polyhedron, &s.clusters)
+	isShallow := c.collectCached(cache, s)
 	set := c.unoccluded(&s.clusters)
 	if !isShallow || c.isBlocked(&s.clusters, set) {
 		set = c.collectWithBackoff(&s.clusters)
@@ -29,10 +29,18 @@ func SweepMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep,
 	return c.writeManifolds(&s.clusters, set, pa, pb, m)
 }
 
+// nearTriangle is a triangle whose AABB overlaps that of the shape b, in the space of the query.
+type nearTriangle struct {
+	index   int32
+	corners [3]vec
+	up      vec // its normal on the side of b's centre
+}
+
 // collectCached is collectPoints for the triangles of a cache. It reports false if b overlaps a
 // smooth triangle too deeply for its points to be trusted.
-func (c *meshContact) collectCached(cache *TriangleCache, p *polyhedron, cs *clusters) bool {
-	b := c.b.shape
+func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch) bool {
+	b, p, cs := c.b.shape, &s.polyhedron, &s.clusters
+	cs.count, cs.sourceCount = 0, 0
 	isPolyhedron := b.kind == KindBox || b.kind == KindHull
 	var bounds AABB
 	if isPolyhedron {
@@ -40,25 +48,50 @@ func (c *meshContact) collectCached(cache *TriangleCache, p *polyhedron, cs *clu
 	} else {
 		bounds = b.Bounds(geom.Pose{Rotation: c.local.Rotation})
 	}
-	box := broadphase.NewAABB(c.origin.Add(bounds.Min).Sub(splat(c.margin)), c.origin.Add(bounds.Max).Add(splat(c.margin)))
+	var box broadphase.AABB
+	box.Set(c.origin.Add(bounds.Min).Sub(splat(c.margin)), c.origin.Add(bounds.Max).Add(splat(c.margin)))
 	cache.cover(c.mesh, &box, float32(fatFraction*b.outerRadius))
+	s.nearby = cache.overlapping(&box, s.nearby)
+	if len(s.nearby) == 0 {
+		return true
+	}
+	isHeightField := c.loadNearby(s.nearby)
 
-	cs.count, cs.sourceCount = 0, 0
+	if isPolyhedron {
+		p.placePlanes(&c.b, &c.sweep)
+	}
 	smooth := smoothContact{meshContact: c, polyhedron: p, clusters: cs}
-	for k := range cache.triangles {
-		near := &cache.triangles[k]
-		if !near.bounds.Overlaps(&box) {
-			continue
-		}
-		t := &c.mesh.triangles[near.index]
-		u, v, w := c.mesh.cornersOf(t)
-		c.a.normal, c.a.corners[0], c.a.corners[1], c.a.corners[2] = t.normal, u.Sub(c.origin), v.Sub(c.origin), w.Sub(c.origin)
-		if isPolyhedron && t.smooth {
-			smooth.collide(near.index)
-		} else {
-			smooth.isUneven = true
+	for i := range s.nearby {
+		near := &s.nearby[i]
+		switch t := &c.mesh.triangles[near.index]; {
+		case isPolyhedron && p.placedNormals.separates(p.offsets[:], &near.corners, &near.up, c.b.simd):
+		case isPolyhedron && t.smooth:
+			smooth.collide(near)
+		default:
+			c.a.normal, c.a.corners = t.normal, near.corners
 			c.addTriangle(near.index, cs)
 		}
 	}
-	return smooth.isShallow()
+	// A vertex far behind a triangle has either sunk into the surface or reached round it. Only a
+	// height field rules out the second.
+	if isHeightField {
+		return smooth.deepest > -b.innerRadius/2
+	}
+	return smooth.deepest > -c.shallowDepth()
+}
+
+// loadNearby fills in some triangles from their indices, all at once so that their cache misses
+// overlap. It reports whether they are a height field: all smooth, and facing much the same way.
+func (c *meshContact) loadNearby(nearby []nearTriangle) (isHeightField bool) {
+	isHeightField = true
+	for i := range nearby {
+		near := &nearby[i]
+		t := &c.mesh.triangles[near.index]
+		u, v, w := c.mesh.cornersOf(t)
+		first := u.Sub(c.origin)
+		up := t.normal.Scale(withSign(1, c.center.Sub(first).Dot(t.normal)))
+		near.corners[0], near.corners[1], near.corners[2], near.up = first, v.Sub(c.origin), w.Sub(c.origin), up
+		isHeightField = isHeightField && t.smooth && up.Dot(nearby[0].up) > 0.5
+	}
+	return isHeightField
 }

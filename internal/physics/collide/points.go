@@ -61,6 +61,21 @@ func (s pointSet) transformed(f *transform, out pointSet, avx2 bool) (box AABB) 
 	return box
 }
 
+// separates takes the set as the outward normals of some planes, whose offsets are given. It reports
+// whether a triangle lies wholly beyond one of them. Only the planes that do not face along up count.
+func (s pointSet) separates(offsets []float64, corners *[3]vec, up *vec, avx2 bool) bool {
+	if hasKernels && avx2 {
+		stride := s.stride()
+		return separatesAVX(&s[0], stride, &offsets[:stride][0], corners, up)
+	}
+	for i, offset := range offsets[:s.stride()] {
+		if n := s.at(i); n.Dot(*up) <= 0 && n.Dot(corners[0]) > offset && n.Dot(corners[1]) > offset && n.Dot(corners[2]) > offset {
+			return true
+		}
+	}
+	return false
+}
+
 // supportIndex returns the index of the first vertex that is farthest along d.
 func (h *hull) supportIndex(d vec, avx2 bool) int {
 	if hasKernels && avx2 {

@@ -10,3 +10,6 @@ func projectAVX(points *float64, stride int, x, y, z, limit float64, out *float6
 
 //go:noescape
 func supportAVX(points *float64, stride int, x, y, z float64) int
+
+//go:noescape
+func separatesAVX(points *float64, stride int, offsets *float64, corners *[3]vec, up *vec) bool

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// Both kernels take the points four at a time, from the last to the first, so that
+// The kernels take the points four at a time, from the last to the first, so that
 // each step can shift its four bits in at the bottom of a mask.
 
 DATA lowest<>+0(SB)/8, $0xffefffffffffffff  // -math.MaxFloat64
@@ -10,17 +10,20 @@ DATA highest<>+0(SB)/8, $0x7fefffffffffffff
 GLOBL lowest<>(SB), RODATA|NOPTR, $8
 GLOBL highest<>(SB), RODATA|NOPTR, $8
 
-// SET_UP points SI, R8 and R9 at the x, y and z of the points, and broadcasts the direction to Y0, Y1 and Y2.
+// SET_UP points SI, R8 and R9 at the x, y and z of the points, and leaves their number in CX.
 #define SET_UP \
-	MOVQ         points+0(FP), SI \
-	MOVQ         stride+8(FP), CX \
-	LEAQ         (SI)(CX*8), R8   \
-	LEAQ         (R8)(CX*8), R9   \
-	VBROADCASTSD x+16(FP), Y0     \
-	VBROADCASTSD y+24(FP), Y1     \
-	VBROADCASTSD z+32(FP), Y2
+	MOVQ points+0(FP), SI \
+	MOVQ stride+8(FP), CX \
+	LEAQ (SI)(CX*8), R8   \
+	LEAQ (R8)(CX*8), R9
 
-// DOT leaves in Y3 the dot products of the four points before index CX, summed in the order of Vec3.Dot.
+// BROADCAST fills Y0, Y1 and Y2 with the components of a direction.
+#define BROADCAST(x, y, z) \
+	VBROADCASTSD x, Y0 \
+	VBROADCASTSD y, Y1 \
+	VBROADCASTSD z, Y2
+
+// DOT leaves in Y3 that direction's dot products with the four points before index CX, summed in the order of Vec3.Dot.
 #define DOT \
 	VMULPD -32(SI)(CX*8), Y0, Y3 \
 	VMULPD -32(R8)(CX*8), Y1, Y4 \
@@ -31,6 +34,7 @@ GLOBL highest<>(SB), RODATA|NOPTR, $8
 // func projectAVX(points *float64, stride int, x, y, z, limit float64, out *float64) (within uint64, least, most float64)
 TEXT ·projectAVX(SB), NOSPLIT, $0-80
 	SET_UP
+	BROADCAST(x+16(FP), y+24(FP), z+32(FP))
 	VBROADCASTSD limit+40(FP), Y6
 	MOVQ         out+48(FP), DI
 	VBROADCASTSD highest<>(SB), Y7
@@ -66,6 +70,7 @@ next:
 // func supportAVX(points *float64, stride int, x, y, z float64) int
 TEXT ·supportAVX(SB), NOSPLIT, $512-48
 	SET_UP
+	BROADCAST(x+16(FP), y+24(FP), z+32(FP))
 	MOVQ         CX, BX
 	LEAQ         products-512(SP), DI
 	VBROADCASTSD lowest<>(SB), Y8
@@ -94,5 +99,37 @@ findEqual:
 	BSFQ    DX, AX
 	CMOVQEQ DX, AX         // index 0 if every product is NaN
 	MOVQ    AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// KEEP_BEYOND clears the lanes of Y6 whose plane does not have the corner at an offset from BX beyond it.
+#define KEEP_BEYOND(at) \
+	BROADCAST(at+0(BX), at+8(BX), at+16(BX)) \
+	DOT                                      \
+	VCMPPD $0x1e, -32(DI)(CX*8), Y3, Y3      \
+	VANDPD Y3, Y6, Y6
+
+// func separatesAVX(points *float64, stride int, offsets *float64, corners *[3]vec, up *vec) bool
+TEXT ·separatesAVX(SB), NOSPLIT, $0-41
+	SET_UP
+	MOVQ   offsets+16(FP), DI
+	MOVQ   corners+24(FP), BX
+	MOVQ   up+32(FP), AX
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+
+next:
+	BROADCAST(0(AX), 8(AX), 16(AX))
+	DOT
+	VCMPPD $0x12, Y7, Y3, Y6 // less or equal
+	KEEP_BEYOND(0)
+	KEEP_BEYOND(24)
+	KEEP_BEYOND(48)
+	VORPD  Y6, Y8, Y8
+	SUBQ   $4, CX
+	JNZ    next
+
+	VTESTPD Y8, Y8
+	SETNE   ret+40(FP)
 	VZEROUPPER
 	RET

@@ -2,7 +2,7 @@
 
 package collide
 
-// hasKernels says whether this build has the assembly kernels. Without them, nothing calls these two.
+// hasKernels says whether this build has the assembly kernels. Without them, nothing calls these.
 const hasKernels = false
 
 func projectAVX(*float64, int, float64, float64, float64, float64, *float64) (within uint64, least, most float64) {
@@ -10,5 +10,9 @@ func projectAVX(*float64, int, float64, float64, float64, float64, *float64) (wi
 }
 
 func supportAVX(*float64, int, float64, float64, float64) int {
+	panic("collide: no AVX2 in this build")
+}
+
+func separatesAVX(*float64, int, *float64, *[3]vec, *vec) bool {
 	panic("collide: no AVX2 in this build")
 }

@@ -1,9 +1,13 @@
 package collide
 
 import (
+	"math"
 	"slices"
 	"sync"
 )
+
+// maxCullingFaces is how many of a hull's faces are tried as planes that separate it from a triangle.
+const maxCullingFaces = 32
 
 // hullEdge is an edge of a hull, as seen from one of its ends.
 type hullEdge struct {
@@ -14,6 +18,11 @@ type hullEdge struct {
 // connect lists the edges at each vertex, and lays the vertices out for the SIMD kernels.
 func (h *hull) connect() {
 	h.points = newPointSet(h.vertices)
+	normals := make([]vec, min(len(h.faces), maxCullingFaces))
+	for i := range normals {
+		normals[i] = h.faces[i].normal
+	}
+	h.normals = newPointSet(normals)
 	h.edges, h.neighbours = make([][]hullEdge, len(h.vertices)), make([]uint64, len(h.vertices))
 	link := func(from, to, face uint8) {
 		if at := slices.IndexFunc(h.edges[from], func(e hullEdge) bool { return e.to == to }); at >= 0 {
@@ -60,6 +69,11 @@ type polyhedron struct {
 	everyBit uint64   // has a bit for each vertex
 	storage  [3 * MaxHullVertices]float64
 
+	// These are the planes of the culling faces, moved out as far as the sweep reaches.
+	placedNormals pointSet // in normalStorage
+	offsets       [maxCullingFaces]float64
+	normalStorage [3 * maxCullingFaces]float64
+
 	heights projections    // of the vertices along a triangle's normal
 	across  [3]projections // and along the outward normals of its edges
 }
@@ -76,10 +90,33 @@ func (p *polyhedron) place(c *convex) AABB {
 	return p.points.transformed(f, p.placed, c.simd)
 }
 
-// distanceToFace returns how far a point in the shape's local space lies outside a face's plane.
-func (p *polyhedron) distanceToFace(f *hullFace, local vec) float64 {
-	if p.shape.kind == KindBox {
-		return f.normal.Dot(local) - abs(f.normal).Dot(p.shape.half)
+// placePlanes follows place, and sets the planes of the culling faces.
+func (p *polyhedron) placePlanes(c *convex, sweep *Sweep) {
+	p.placedNormals = p.normalStorage[:len(p.normals)]
+	p.normals.transformed(&c.transform, p.placedNormals, c.simd)
+	p.normals.project(c.transform.inverseRotate(sweep.Path), 0, p.offsets[:], c.simd)
+	for i, ahead := range p.offsets[:p.normals.stride()] {
+		face := &p.faces[0] // as the padding has it
+		if i < len(p.faces) {
+			face = &p.faces[i]
+		}
+		p.offsets[i] = p.offsetOf(face) + sweep.Margin + float64((ahead+math.Abs(ahead))/2)
 	}
-	return f.normal.Dot(local) - f.offset
+}
+
+// offsetOf returns the distance of a face's plane from the shape's origin.
+func (p *polyhedron) offsetOf(f *hullFace) float64 {
+	if p.shape.kind == KindBox {
+		return abs(f.normal).Dot(p.shape.half)
+	}
+	return f.offset
+}
+
+// edgeFaces returns the two faces at the edge between two vertices.
+func (h *hull) edgeFaces(from, to int) (left, right *hullFace) {
+	edges := h.edges[from]
+	for int(edges[0].to) != to {
+		edges = edges[1:]
+	}
+	return &h.faces[edges[0].faces[0]], &h.faces[edges[0].faces[1]]
 }

@@ -32,9 +32,7 @@ type smoothContact struct {
 	polyhedron *polyhedron
 	clusters   *clusters
 
-	firstNormal vec
-	isUneven    bool    // some nearby triangle is not smooth, or faces quite another way than the first
-	deepest     float64 // the least separation so far, or 0
+	deepest float64 // the least separation so far, or 0
 
 	// These describe the current triangle. Its walls are the planes that stand on its edges.
 	index    int32
@@ -54,51 +52,25 @@ type wall struct {
 	inside uint64  // the polyhedron's vertices on the triangle's side
 }
 
-// isShallow reports whether the points can be trusted. A vertex far behind a triangle has either
-// sunk into the surface or reached round it. Only a height field rules out the second.
-func (c *smoothContact) isShallow() bool {
-	if c.isUneven {
-		return c.deepest > -c.shallowDepth()
-	}
-	return c.deepest > -c.b.shape.innerRadius/2
-}
-
-// collide adds the contact points of a triangle, which is loaded as a.
-func (c *smoothContact) collide(index int32) {
-	t, p, corners := &c.mesh.triangles[index], c.polyhedron, &c.a.corners
-	up, side := t.normal, 1.0
-	if c.center.Sub(corners[0]).Dot(up) < 0 {
-		up, side = up.Neg(), -1
-	}
-	if c.firstNormal == (vec{}) {
-		c.firstNormal = up
-	}
-	c.isUneven = c.isUneven || up.Dot(c.firstNormal) < 0.5
-	c.level, c.maxGap = up.Dot(corners[0]), c.sweep.reach(up)
-	low, _, _ := p.placed.project(up, c.level+c.maxGap, p.heights[:], c.b.simd)
+// collide adds the contact points of a triangle.
+func (c *smoothContact) collide(near *nearTriangle) {
+	t, p, corners := &c.mesh.triangles[near.index], c.polyhedron, &near.corners
+	c.level, c.maxGap = near.up.Dot(corners[0]), c.sweep.reach(near.up)
+	low, _, _ := p.placed.project(near.up, c.level+c.maxGap, p.heights[:], c.b.simd)
 	if low == 0 {
 		return
 	}
-	c.index, c.triangle, c.up, c.low = index, t, up, low&p.everyBit
+	c.index, c.triangle, c.up, c.low = near.index, t, near.up, low&p.everyBit
 
-	over := c.low // the vertices that are over the triangle
+	side := withSign(1, near.up.Dot(t.normal))
+	c.walls[0].set(corners[0], corners[1], t.normal, side*t.slope(0))
+	c.walls[1].set(corners[1], corners[2], t.normal, side*t.slope(1))
+	c.walls[2].set(corners[2], corners[0], t.normal, side*t.slope(2))
 	for k := range c.walls {
 		w := &c.walls[k]
-		out := corners[(k+1)%3].Sub(corners[k]).Cross(t.normal)
-		out = out.Scale(1 / out.Len())
-		w.out, w.offset, w.slope = out, out.Dot(corners[k]), float64(side*t.slope(k))
-		w.inside, _, _ = p.placed.project(out, w.offset, p.across[k][:], c.b.simd)
-		for rest := over &^ w.inside; rest != 0; rest &= rest - 1 {
-			v := bits.TrailingZeros64(rest)
-			if p.across[k][v]-w.offset > c.overhang(math.Abs(w.slope), p.heights[v]-c.level) {
-				over &^= 1 << v
-			}
-		}
-		if w.inside|over == 0 {
-			return
-		}
+		w.inside, _, _ = p.placed.project(w.out, w.offset, p.across[k][:], c.b.simd)
 	}
-	for ; over != 0; over &= over - 1 {
+	for over := c.verticesOver(); over != 0; over &= over - 1 {
 		c.addVertex(bits.TrailingZeros64(over))
 	}
 	for k := range c.walls {
@@ -106,9 +78,36 @@ func (c *smoothContact) collide(index int32) {
 			c.addCrossings(k)
 		}
 		if t.ownCorners>>k&1 != 0 {
-			c.addPeak(k)
+			c.addPeak(corners[k], t.corners[k])
 		}
 	}
+}
+
+func (w *wall) set(from, to, normal vec, slope float64) {
+	out := to.Sub(from).Cross(normal)
+	out = out.Scale(1 / out.Len())
+	w.out, w.offset, w.slope = out, out.Dot(from), slope
+}
+
+// verticesOver returns the bit set of the low vertices that are over the triangle.
+func (c *smoothContact) verticesOver() (over uint64) {
+	p, w := c.polyhedron, &c.walls
+	for rest := c.low; rest != 0; rest &= rest - 1 {
+		v := bits.TrailingZeros64(rest) % MaxHullVertices
+		height := p.heights[v] - c.level
+		over |= bitIf(p.across[0][v]-w[0].offset <= c.overhang(math.Abs(w[0].slope), height)) &
+			bitIf(p.across[1][v]-w[1].offset <= c.overhang(math.Abs(w[1].slope), height)) &
+			bitIf(p.across[2][v]-w[2].offset <= c.overhang(math.Abs(w[2].slope), height)) << v
+	}
+	return over
+}
+
+// bitIf returns 1 for true. The compiler needs no branch for it, which matters where a condition is unpredictable.
+func bitIf(condition bool) uint64 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // overhang returns how far outside a wall a point at some height still counts as over the triangle.
@@ -146,29 +145,24 @@ func (c *smoothContact) addCrossings(k int) {
 		if inside>>v&1 == 0 {
 			beyond = inside &^ c.low // an edge with two low ends is taken from the inner one
 		}
-		if p.neighbours[v]&beyond == 0 {
-			continue
-		}
-		for _, e := range p.edges[v] {
-			if beyond>>e.to&1 != 0 {
-				c.addCrossing(k, v, e)
-			}
+		for ends := p.neighbours[v] & beyond; ends != 0; ends &= ends - 1 {
+			c.addCrossing(k, v, bits.TrailingZeros64(ends))
 		}
 	}
 }
 
-// addCrossing adds the point at which an edge from the vertex v passes through wall k.
+// addCrossing adds the point at which the edge from vertex v to u passes through wall k.
 //
 // Seen along the mesh's edge, the polyhedron's edge is a line with some slope. The gap is least at
 // the crossing if that slope lies between those of the two triangles. The contact's normal is then
 // perpendicular to the line.
-func (c *smoothContact) addCrossing(k, v int, e hullEdge) {
-	p, w, u := c.polyhedron, &c.walls[k], int(e.to)
+func (c *smoothContact) addCrossing(k, v, u int) {
+	p, w := c.polyhedron, &c.walls[k]
 	perRun := 1 / (p.across[k][u] - p.across[k][v])
 	rise := p.heights[u] - p.heights[v]
 	slope, fraction := float64(rise*perRun), float64((w.offset-p.across[k][v])*perRun)
 	height := p.heights[v] + float64(fraction*rise) - c.level
-	if !(slope < nearMinimum && slope >= edgeShare*w.slope && height <= c.maxGap) {
+	if bitIf(slope < nearMinimum)&bitIf(slope >= edgeShare*w.slope)&bitIf(height <= c.maxGap) == 0 {
 		return
 	}
 	i, j := nextAxes(k)
@@ -180,7 +174,8 @@ func (c *smoothContact) addCrossing(k, v int, e hullEdge) {
 		}
 	}
 	localUp := c.b.transform.inverseRotate(c.up)
-	left, right := p.faces[e.faces[0]].normal.Dot(localUp), p.faces[e.faces[1]].normal.Dot(localUp)
+	leftFace, rightFace := p.edgeFaces(v, u)
+	left, right := leftFace.normal.Dot(localUp), rightFace.normal.Dot(localUp)
 	if left+right >= 0 && minOrFirst(left, right) > -0.5 { // the edge is on the polyhedron's upper side
 		return
 	}
@@ -197,14 +192,13 @@ func (c *smoothContact) addCrossing(k, v int, e hullEdge) {
 	c.add(point.AddScaled(c.up, -height).AddScaled(normal, separation), normal, separation, false, id)
 }
 
-// addPeak adds the triangle's corner k, if the gap to a face of the polyhedron is least there.
-func (c *smoothContact) addPeak(k int) {
-	corner := c.a.corners[k]
+// addPeak adds a corner of the triangle, if the gap to a face of the polyhedron is least there.
+func (c *smoothContact) addPeak(corner vec, vertex int32) {
 	face, gap := c.faceAbove(corner)
 	if face == noFaceAbove {
 		return
 	}
-	normal, vertex := c.b.transform.rotate(c.polyhedron.faces[face].normal).Neg(), c.triangle.corners[k]
+	normal := c.b.transform.rotate(c.polyhedron.faces[face].normal).Neg()
 	at, isPeak := c.mesh.vertices[vertex], true
 	closest, closestCos := c.up, 0.0 // of the normals of the triangles there
 	for _, i := range c.mesh.fan(vertex) {
@@ -235,23 +229,23 @@ const noFaceAbove = -1
 // that enters the polyhedron's underside within maxGap, and the point's distance from its plane.
 func (c *smoothContact) faceAbove(point vec) (face int, gap float64) {
 	p := c.polyhedron
+	if p.placedNormals.separates(p.offsets[:], &[3]vec{point, point, point}, &vec{}, c.b.simd) {
+		return noFaceAbove, 0
+	}
 	local, up := c.b.transform.inverseRotate(point), c.b.transform.inverseRotate(c.up)
 	face, entry := noFaceAbove, -math.MaxFloat64
 	for i := range p.faces {
-		distance := p.distanceToFace(&p.faces[i], local)
-		if distance > c.maxGap {
-			return noFaceAbove, 0
-		}
+		distance := p.faces[i].normal.Dot(local) - p.offsetOf(&p.faces[i])
 		if facing := -p.faces[i].normal.Dot(up); facing > 0.5 && distance > entry*facing {
 			face, gap, entry = i, distance, distance/facing
 		}
 	}
-	if face == noFaceAbove {
+	if face == noFaceAbove || gap > c.maxGap {
 		return noFaceAbove, 0
 	}
 	hit := local.AddScaled(up, entry)
 	for i := range p.faces {
-		if p.distanceToFace(&p.faces[i], hit) > c.tolerance {
+		if p.faces[i].normal.Dot(hit)-p.offsetOf(&p.faces[i]) > c.tolerance {
 			return noFaceAbove, 0
 		}
 	}
