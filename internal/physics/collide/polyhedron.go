@@ -1,7 +1,6 @@
 package collide
 
 import (
-	"math"
 	"slices"
 	"sync"
 )
@@ -69,7 +68,7 @@ type polyhedron struct {
 	everyBit uint64   // has a bit for each vertex
 	storage  [3 * MaxHullVertices]float64
 
-	// These are the planes of the culling faces, moved out as far as the sweep reaches.
+	// These are the planes of the culling faces, moved out by a margin.
 	placedNormals pointSet // in normalStorage
 	offsets       [maxCullingFaces]float64
 	normalStorage [3 * maxCullingFaces]float64
@@ -91,16 +90,15 @@ func (p *polyhedron) place(c *convex) AABB {
 }
 
 // placePlanes follows place, and sets the planes of the culling faces.
-func (p *polyhedron) placePlanes(c *convex, sweep *Sweep) {
+func (p *polyhedron) placePlanes(c *convex, margin float64) {
 	p.placedNormals = p.normalStorage[:len(p.normals)]
 	p.normals.transformed(&c.transform, p.placedNormals, c.simd)
-	p.normals.project(c.transform.inverseRotate(sweep.Path), 0, p.offsets[:], c.simd)
-	for i, ahead := range p.offsets[:p.normals.stride()] {
+	for i := range p.normals.stride() {
 		face := &p.faces[0] // as the padding has it
 		if i < len(p.faces) {
 			face = &p.faces[i]
 		}
-		p.offsets[i] = p.offsetOf(face) + sweep.Margin + float64((ahead+math.Abs(ahead))/2)
+		p.offsets[i] = p.offsetOf(face) + margin
 	}
 }
 
