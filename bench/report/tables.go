@@ -32,7 +32,7 @@ func tables() []table {
 		{name: "c", rounds: 3, figures: []figure{
 			{"C/small", "small fields: ticks a second under `lsd run`", "{run-ticks/s}", atLeast(2e5), "{plain-ticks/s} with no lsd"},
 			{"C/small", "recording on its own", "{own-ticks/s}", atLeast(2e5), ""},
-			{"C/small_frames", "under `lsd run`, at the detail `frames`", "{run-ticks/s}", none, "{own-ticks/s} on its own"},
+			{"C/small_frames", "under `lsd run`, at the detail `frames`", "{run-ticks/s}", atLeast(2e5), "{own-ticks/s} on its own"},
 			{"C/large", "large arrays: state under `lsd run`", "{run-GB/s} GB/s", atLeast(1), "{plain-GB/s} with no lsd"},
 			{"C/large", "recording on its own", "{own-GB/s} GB/s", atLeast(1), ""},
 			{"CMemory/small_frames", "lsd's memory for ten times the ticks: small fields, `frames`", ratio, atMost(1.2), "{peak-MB} MB"},

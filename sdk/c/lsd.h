@@ -229,9 +229,12 @@ LSD_API void lsd_offer_packet(lsd_sim *sim, lsd_id command, const void *bytes, s
 #include <windows.h>
 #else
 #include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/select.h>
+#include <sys/time.h>
 #include <sys/types.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -459,6 +462,7 @@ typedef struct lsdi_link {
 typedef struct lsdi_link {
     int from, to;
     pid_t child, owner;
+    uint64_t rest_from, rest; /* in microseconds: when the last pause in spinning began, and its length */
 } lsdi_link;
 #endif
 
@@ -552,7 +556,7 @@ static int lsdi_os_spawn(lsdi_link *link, char **words) {
     return 0;
 }
 
-static size_t lsdi_os_read(const lsdi_link *link, char *into, size_t size) {
+static size_t lsdi_os_read(lsdi_link *link, char *into, size_t size) {
     DWORD got = 0;
     return ReadFile(link->from, into, (DWORD)size, &got, NULL) ? got : 0;
 }
@@ -663,7 +667,32 @@ static int lsdi_os_spawn(lsdi_link *link, char **words) {
     return 0;
 }
 
-static size_t lsdi_os_read(const lsdi_link *link, char *into, size_t size) {
+static uint64_t lsdi_microseconds(void) {
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec;
+}
+
+/* Waits a moment for lsd without sleeping, because being woken takes several times as long as a small
+ * tick. On a busy machine a yield loses a whole time slice, so after a slow one we do not spin for 16
+ * times as long as it took. */
+static void lsdi_spin(lsdi_link *link) {
+    const uint64_t spin = 100, rest_factor = 16, longest_loss = 50000;
+    uint64_t began = lsdi_microseconds(), now = began;
+    struct pollfd from = {link->from, POLLIN, 0};
+    while (now - began < spin && now - link->rest_from >= link->rest && poll(&from, 1, 0) == 0) {
+        uint64_t before = now;
+        sched_yield();
+        now = lsdi_microseconds();
+        if (now - before > spin) {
+            link->rest_from = now;
+            link->rest = rest_factor * (now - before < longest_loss ? now - before : longest_loss);
+        }
+    }
+}
+
+static size_t lsdi_os_read(lsdi_link *link, char *into, size_t size) {
+    lsdi_spin(link);
     for (;;) {
         ssize_t got = read(link->from, into, size);
         if (got >= 0) return (size_t)got;
