@@ -41,6 +41,15 @@ func (s script) find(tick int64) *scriptEntry {
 	return &s[i]
 }
 
+// nextFrom returns the first tick from the given one on that has an input, or [scene.MaxTicks].
+func (s script) nextFrom(tick int64) int64 {
+	i, _ := slices.BinarySearchFunc(s, tick, func(e scriptEntry, tick int64) int { return cmp.Compare(e.tick, tick) })
+	if i == len(s) {
+		return scene.MaxTicks
+	}
+	return s[i].tick
+}
+
 func (s script) at(tick int64) (state.Input, error) {
 	if e := s.find(tick); e != nil {
 		return e.input, nil

@@ -33,8 +33,8 @@ type Recorder struct {
 	ended        bool
 	committed    bool // the file has its final name
 
-	// noInputAt, if set, reports whether a step from a tick is sure to follow, with an empty input.
-	noInputAt func(tick int64) bool
+	// idleSteps returns how many steps from a tick on are sure to follow, with an empty input.
+	idleSteps func(tick int64) int64
 }
 
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
@@ -62,6 +62,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	}
 	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, restores: w.Restores(), hasProgram: hasProgram(h.Bundle)}
 	if r.hasProgram {
+		r.idleSteps = func(int64) int64 { return 0 }
 		r.journal, r.flushTicks = false, h.Settings.Live
 		if h.Detail != trace.Hashes {
 			r.saveEvery = cmp.Or(h.CheckpointEvery, trace.DefaultCheckpointEvery)
@@ -141,7 +142,7 @@ func (r *Recorder) Step(in state.Input) error {
 		r.lastTick++
 		r.inputPending = false
 		if r.hasProgram {
-			w.Anticipate(r.noInputAt != nil && r.noInputAt(r.lastTick))
+			w.Anticipate(r.idleSteps(r.lastTick))
 		}
 		if err := r.writeTick(); err != nil {
 			return r.withRecoveryHint(err)

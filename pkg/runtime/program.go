@@ -20,8 +20,9 @@ type Program struct {
 	// unless the system is paused or outside its window. It may return [ErrEnded], so it writes no
 	// field: a function of the phase [Before] does that.
 	Step func(*View) error
-	// Anticipate may start the next step early. See [World.Anticipate].
-	Anticipate func(v *View, noInput bool)
+	// Anticipate may start the next step early; see [World.Anticipate]. alone says that the world has no
+	// other system, which could end the run.
+	Anticipate func(v *View, idleSteps int64, alone bool)
 	// Save fills in the unhashed fields that only a capture needs. See [World.Save].
 	Save func(*Tick)
 	// Restore brings the program to the state that a restore or a reset has put in its fields.
@@ -89,13 +90,13 @@ func (w *World) Restorable() bool {
 }
 
 // Anticipate lets a program take its next step while the caller is still busy with this tick, for
-// example recording it. noInput promises that the step has an empty input. A program that records on
-// its own needs no such promise, since it is the source of the input. The caller must then take that
-// step or close the world. The world's state and results are the same with and without this call.
-func (w *World) Anticipate(noInput bool) {
+// example recording it. The caller promises that the next idleSteps steps have an empty input, and
+// that it will take them unless the run ends or it closes the world. A program that records on its own
+// needs no promise, since it is the source of the input. No state or result depends on this call.
+func (w *World) Anticipate(idleSteps int64) {
 	// With two programs, the first might close, and the second would then have taken a step too many.
 	if len(w.programs) == 1 && len(w.core.paused.Read()) == 0 && w.programs[0].active() && w.Err() == nil {
-		w.programs[0].program.Anticipate(&w.view, noInput)
+		w.programs[0].program.Anticipate(&w.view, idleSteps, len(w.systems) == 1)
 	}
 }
 

@@ -1,12 +1,16 @@
 package program_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/lsd/lsd/internal/testing/testprogram"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -52,6 +56,42 @@ func TestNoStepPastTheEndOfARunIsAnticipated(t *testing.T) {
 	}
 }
 
+// counter is a program with a small tick: its count of steps, and the sum of an axis. It notes the count
+// in the file steps. At the step 5 it sends a NaN or fails a check, if its argument says so.
+func counter() {
+	c := testprogram.Connect()
+	c.Declare(json.RawMessage(`{"fields": [{"name": "n", "type": "uint8"}, {"name": "sum", "type": "float64"}],
+		"actions": [{"name": "push", "kind": "axis"}]}`), 1)
+	steps, sum := uint8(0), 0.0
+	for c.Send('T', steps, sum); c.Next(); c.Send('T', steps, sum) {
+		steps++
+		sum += c.Values[0]
+		check(os.WriteFile("steps", fmt.Append(nil, steps), 0o600))
+		if steps == 5 && os.Args[1] == "nan" {
+			sum = math.NaN()
+		}
+		if steps == 5 && os.Args[1] == "check" {
+			c.Send('F', "five", "")
+		}
+	}
+	check(os.WriteFile("ended", nil, 0o600))
+}
+
+func TestASmallProgramTakesExactlyTheStepsOfItsRun(t *testing.T) {
+	for fault, want := range map[string]struct {
+		steps  string
+		status int
+	}{"none": {"12", 0}, "nan": {"5", 2}, "check": {"5", 1}} {
+		t.Chdir(folderWith(t))
+		manifest := "{ticks: 12, inputs: [{tick: 8, push: 1}], members: [{id: sim, program: [counter, " + fault + "]}]}"
+		check(os.WriteFile("scene.yaml", []byte(manifest), 0o600))
+		for _, command := range []string{"run -o run.lsdt", "replay run.lsdt --scene ."} {
+			stdout, stderr, status := runLSD(t, strings.Fields(command)...)
+			equal(t, stdout+stderr, []any{string(must(os.ReadFile("steps"))), status, os.Remove("ended")}, []any{want.steps, want.status, nil})
+		}
+	}
+}
+
 func TestAnInputAfterThePromiseOfNoneIsAnError(t *testing.T) {
 	for _, in := range []state.Input{
 		{Samples: []state.Sample{{Action: "push", Value: 1}}},
@@ -59,7 +99,7 @@ func TestAnInputAfterThePromiseOfNoneIsAnError(t *testing.T) {
 		{Commands: []state.Command{{Name: "sim.order", Payload: []byte(order(1))}}},
 	} {
 		w := load(t, balls("sim", ""))
-		w.Anticipate(true)
+		w.Anticipate(1)
 		wantError(t, w.World.Step(in), "has taken this step with no input")
 	}
 }

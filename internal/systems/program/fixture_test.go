@@ -22,7 +22,9 @@ import (
 
 // TestMain puts links to the test binary on the PATH. It is the program that it is started as.
 func TestMain(m *testing.M) {
-	programs := map[string]func(){"balls": testprogram.Main, "mirror": mirror, "lsd": func() { cli.Main(systems.Builtin()) }}
+	programs := map[string]func(){
+		"balls": testprogram.Main, "mirror": mirror, "counter": counter, "lsd": func() { cli.Main(systems.Builtin()) },
+	}
 	if main := programs[strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")]; main != nil {
 		main()
 		return

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/finite"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -23,6 +24,9 @@ type player struct {
 	inputs *inputs
 	events []*runtime.Event[struct{}]
 	saved  savedState
+
+	scanner   *finite.Scanner // for the whole of a small tick, and otherwise nil
+	idleUntil int64           // the steps from the ticks before this one may be started before their tick is stored
 
 	answered bool  // the session holds a reply that no step has used; only in live mode
 	closed   bool  // the program's run is complete
@@ -44,6 +48,7 @@ func (h *Host) load(l *runtime.Loader) error {
 		return err
 	}
 	p.fields = declareFields(l, m.ID, c.decl, p.rows)
+	p.scanner = scannerFor(c.decl)
 	p.inputs = declareInputs(l, c.decl)
 	p.saved = declareSavedState(l, c.decl.Restore)
 	for _, name := range c.decl.Events {
@@ -127,20 +132,8 @@ func (p *player) step(v *runtime.View) error {
 		p.closed = true
 		return runtime.ErrEnded
 	}
+	p.anticipateBeforeStoring(v)
 	return nil
-}
-
-// anticipate sends the next step's inputs, if they are known. It does not for a program with a
-// savestate, which may still be asked for that of this tick.
-func (p *player) anticipate(v *runtime.View, noInput bool) {
-	c, live := p.session, p.host.live
-	if live != nil {
-		noInput = v.Tick < live.Ticks
-	}
-	if noInput && p.err == nil && !c.over && !c.ahead && p.saved.mode != bySavestate {
-		c.out = p.inputs.message(c.out, v, true)
-		p.err = c.beginStep(v.Context(), c.out)
-	}
 }
 
 // store writes the program's reply into the world.

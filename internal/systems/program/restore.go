@@ -95,7 +95,7 @@ func (p *player) save(t *runtime.Tick) {
 
 // restore brings the process to the state that the world now holds for it.
 func (p *player) restore(v *runtime.View) error {
-	p.closed, p.ended, p.err = false, false, nil
+	p.closed, p.ended, p.err, p.idleUntil = false, false, nil, 0
 	p.inputs.packets = p.inputs.packets[:0]
 	if p.session.ahead {
 		p.session.kill()

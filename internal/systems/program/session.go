@@ -17,9 +17,6 @@ import (
 // that it can print a traceback or flush its output.
 const graceTime = 2 * time.Second
 
-// StderrHeading stands in an error between its message and the last lines of the program's stderr.
-const StderrHeading = "\nthe end of its stderr:\n"
-
 // errGone says that a program which started lsd has closed its pipe without ending its run.
 var errGone = errors.New("the program has gone without closing its run")
 
@@ -286,78 +283,4 @@ func (c *session) checkTime() error {
 
 func (c *session) errTimeout() error {
 	return fmt.Errorf("was killed after its timeout of %v, spent waiting for %s", c.timeout, c.waitingFor)
-}
-
-func (c *session) hasExited() bool {
-	select {
-	case <-c.process.Exited():
-		return true
-	default:
-		return false
-	}
-}
-
-// awaitExit waits for the process to exit, for at most the given time, and reports whether it has.
-func (c *session) awaitExit(patience time.Duration) bool {
-	if c.process == nil {
-		return false
-	}
-	select {
-	case <-c.process.Exited():
-	case <-c.ctx.Done():
-	case <-time.After(patience):
-	}
-	return c.hasExited()
-}
-
-// exitsCleanly waits for the process until its timeout, and reports whether it exited with status 0.
-func (c *session) exitsCleanly() bool {
-	if !c.awaitExit(c.timeLeft()) {
-		return false
-	}
-	clean, _ := c.process.Status()
-	return clean
-}
-
-// explain ends the process after an error, and returns the error as a sentence with the end of the
-// program's stderr. It returns nil for nil.
-func (c *session) explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	if errors.Is(err, errCutShort) {
-		c.waitingFor = "the whole of " + c.waitingFor
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, errCutShort) {
-		err = c.explainEnd()
-	}
-	if c.process == nil { // in live mode, the program is told by Close
-		c.over = errors.Is(err, errGone)
-	} else {
-		c.kill()
-	}
-	switch {
-	case c.ctx.Err() != nil:
-		return c.ctx.Err()
-	case errors.Is(err, errGone):
-		return err
-	case c.process == nil || c.process.Stderr() == "":
-		return fmt.Errorf("the program %w", err)
-	}
-	return fmt.Errorf("the program %w%s%s", err, StderrHeading, c.process.Stderr())
-}
-
-// explainEnd says why the program's pipe has ended.
-func (c *session) explainEnd() error {
-	if c.process == nil {
-		return errGone
-	}
-	if !c.awaitExit(c.timeLeft()) {
-		return c.errTimeout()
-	}
-	_, how := c.process.Status()
-	if c.over {
-		return fmt.Errorf("%s after the end of its run", how)
-	}
-	return fmt.Errorf("%s before it sent %s", how, c.waitingFor)
 }
