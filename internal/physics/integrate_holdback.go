@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/lsd/lsd/internal/physics/broadphase"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
@@ -17,7 +19,9 @@ type holdBack struct {
 	joints *jointSet
 	solver *solver.Solver
 
-	rebounds []rebound // by the solver's index
+	rebounds []rebound   // by the solver's index
+	shifts   []geom.Vec3 // likewise, how far keepOutside has moved each body
+	shifted  []int32
 	tester   pairTester
 	query    broadphase.Query
 	found    []int32
@@ -39,10 +43,23 @@ func (h *holdBack) correct(_ *runtime.Tick, manifolds *manifoldSet) {
 	if manifolds.flags&solver.Impacts != 0 {
 		h.stopRebounds(manifolds)
 	}
-	end := h.active.solverEnd()
+	// Static colliders come last, so that a kinematic one cannot crush a body through them.
+	h.shifts = resized(h.shifts, len(h.solver.Bodies))
+	if len(h.active.movingKinematics) > 0 {
+		h.keepAllOutside(manifolds, h.active.solverEnd(), math.MaxInt32)
+	}
+	h.keepAllOutside(manifolds, simd.FixedBody, simd.FixedBody)
+	for _, i := range h.shifted {
+		h.shifts[i] = geom.Vec3{}
+	}
+	h.shifted = h.shifted[:0]
+}
+
+// keepAllOutside calls keepOutside for the contacts whose B is from one of the solver's indices to another.
+func (h *holdBack) keepAllOutside(manifolds *manifoldSet, first, last int32) {
 	for _, r := range manifolds.ranges {
 		for at := r.Lo; at < r.Hi; at++ {
-			if edge := &h.solver.Edges[at]; edge.Pushed && (edge.B == simd.FixedBody || edge.B >= end) {
+			if edge := &h.solver.Edges[at]; edge.B >= first && edge.B <= last {
 				h.keepOutside(at, &manifolds.contacts[at])
 			}
 		}
@@ -53,8 +70,8 @@ func (h *holdBack) correct(_ *runtime.Tick, manifolds *manifoldSet) {
 // are soft, so a great load could press it through a mesh or a thin wall, which would then push it out at the back.
 func (h *holdBack) keepOutside(at int32, c *contact) {
 	m, edge, a := &h.solver.Manifolds[at], &h.solver.Edges[at], &h.bodies.colliders[h.bodies.colliderAt[c.A]]
-	coreRadius, depth := float64(a.innerRadius/2), -float64(m.Outcome.Y)
-	if depth <= coreRadius {
+	coreRadius, depth := float64(a.innerRadius/2), h.shifts[edge.A].Dot(m.Normal.Vec())-float64(m.Outcome.Y)
+	if depth <= coreRadius || !edge.Pushed && h.shifts[edge.A] == (geom.Vec3{}) {
 		return
 	}
 	normal, centroid := m.Normal.Vec(), a.centroid.Sub(h.bodies.all[a.body].centre)
@@ -68,6 +85,8 @@ func (h *holdBack) keepOutside(at int32, c *contact) {
 	inward := bodyA.Moved.Vec().Sub(bodyB.Moved.Vec()).Sub(bodyB.Turned.Vec().Cross(m.Points[0].Vec().Sub(m.Offset.Vec()))).Dot(normal)
 	if back := min(depth-(extent-coreRadius), inward); back > 0 {
 		bodyA.Moved = simd.Narrow(bodyA.Moved.Vec().AddScaled(normal, -back), 0)
+		h.shifts[edge.A] = h.shifts[edge.A].AddScaled(normal, -back)
+		h.shifted = append(h.shifted, edge.A)
 	}
 }
 

@@ -36,6 +36,7 @@ type jointSolver struct {
 	substep  float64 // in seconds
 
 	groups      []groupState
+	groupOf     []*groupState // for each body; meaningless unless it is dynamic
 	awake       []*groupState
 	awakeGroups []jointGroup // the same, as the other stages see them
 
@@ -65,6 +66,12 @@ func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepe
 			state.bodies = make([]joint.Body, len(g.Bodies()))
 		}
 		j.groups = append(j.groups, state)
+	}
+	j.groupOf = make([]*groupState, len(bodies.all))
+	for k := range j.groups {
+		for _, i := range j.groups[k].joints.Bodies() {
+			j.groupOf[i] = &j.groups[k]
+		}
 	}
 	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
 	j.job = j.runJob
@@ -150,6 +157,31 @@ func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {
 func (j *jointSolver) Run(workers solver.Workers, pass simd.Pass) {
 	j.iterativeSolver.Run(workers, pass)
 	j.runDirect(workers, pass)
+}
+
+// IsExact implements [solver.Joints].
+func (j *jointSolver) IsExact(body int32) bool { return j.directGroupOf(body) != nil }
+
+// SolveAround implements [solver.Joints].
+func (j *jointSolver) SolveAround(body int32) {
+	if g := j.directGroupOf(body); g != nil {
+		j.pass = simd.Push
+		j.readBodies(g)
+		g.joints.Solve(g.bodies, true)
+		j.writeVelocities(g)
+	}
+}
+
+// directGroupOf returns the group of the body with an index in the contact solver, if that is awake and solved directly.
+func (j *jointSolver) directGroupOf(body int32) *groupState {
+	awake := j.sleepers.active.awake
+	if body < simd.FirstBody || int(body-simd.FirstBody) >= len(awake) {
+		return nil
+	}
+	if g := j.groupOf[awake[body-simd.FirstBody]]; g != nil && !g.joints.IsIterative() {
+		return g
+	}
+	return nil
 }
 
 func (j *jointSolver) runDirect(workers solver.Workers, pass simd.Pass) {

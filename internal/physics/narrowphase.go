@@ -41,9 +41,10 @@ type narrowPhase struct {
 	solver   *solver.Solver
 	testers  *testerPool
 
-	test  pairTest
-	cache *narrowCache // nil if every pair is tested in every tick
-	flags bool         // whether it is for a revised solver, and so calls flagConstraints
+	test   pairTest
+	cache  *narrowCache // nil if every pair is tested in every tick
+	joints *jointSet    // only if flags is set
+	flags  bool         // whether it is for a revised solver, and so calls flagConstraints
 
 	pairs     *pairSet // of the step that is running
 	manifolds manifoldSet
@@ -69,10 +70,10 @@ func newNarrowPhase(bodies *bodySet, contacts *contactSet, s *solver.Solver, tes
 }
 
 // newSweptNarrowPhase returns a narrow phase that tests only what the colliders' paths reach, and recycles manifolds.
-func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSet, s *solver.Solver, testers *testerPool) *narrowPhase {
+func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, s *solver.Solver, testers *testerPool) *narrowPhase {
 	n := newNarrowPhase(bodies, contacts, s, testers)
 	n.test, n.cache = n.collideSwept, newNarrowCache(l, bodies)
-	n.flags = true
+	n.flags, n.joints = true, joints
 	return n
 }
 

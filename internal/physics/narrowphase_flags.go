@@ -40,6 +40,9 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 	if a.isConveyor || b.isConveyor {
 		ofPair |= solver.Conveyor
 	}
+	if (n.joints.jointed[a.body] || n.joints.jointed[b.body]) && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
+		ofPair |= solver.Jointed
+	}
 	for part := range manifolds {
 		at := first + int32(part)
 		m, edge := &s.Manifolds[at], &s.Edges[at]

@@ -83,9 +83,10 @@ func (m *mover) turnTo(time float64) {
 // solverArm returns a lever arm at some time as the solver must have it. A thin body's is swung back
 // to where the solver's inertia has the body. It would otherwise have a lever about the long axis,
 // and the body would escape the contact by spinning about that.
-func (m *mover) solverArm(arm geom.Vec3, time float64) geom.Vec3 {
+// A normal in the plane of the swing, as when a bat hits a ball, has no such lever.
+func (m *mover) solverArm(arm, normal geom.Vec3, time float64) geom.Vec3 {
 	swing := m.swung.AddScaled(m.swing, time)
-	if swing == (geom.Vec3{}) {
+	if outOfPlane := 10 * swing.Dot(normal); outOfPlane*outOfPlane*arm.LenSq() <= m.innerRadius*m.innerRadius {
 		return arm
 	}
 	return geom.Identity().Integrate(swing, -1).Rotate(arm)
@@ -130,7 +131,7 @@ func (s *pairMotion) arms(m *collide.Manifold, k int, time float64) (armA, armB 
 	halfGap := m.Normal.Scale(max(point.Separation, 0) / 2)
 	armA = s.a.pose.Position.Sub(s.a.centre).Add(point.Offset).Sub(halfGap)
 	armB = s.a.pose.Position.Sub(s.b.centre).AddScaled(s.path, -time).Add(point.Offset).Add(halfGap)
-	return s.a.solverArm(armA, time), s.b.solverArm(armB, time)
+	return s.a.solverArm(armA, m.Normal, time), s.b.solverArm(armB, m.Normal, time)
 }
 
 // closing returns how far a point with these arms closes from time 0 to 1, at its present rate.

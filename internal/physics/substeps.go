@@ -131,8 +131,7 @@ func (s *revisedSolver) recollide(first int32, movedA, movedB *simd.Body) {
 		m.Friction, m.Impulses, c.Features = simd.Quad{}, simd.Quad{}, [4]uint32{}
 		if part >= len(found) {
 			c.Points = 1
-			p.anchors[0].write(m, &collide.Manifold{Normal: m.Normal.Vec()})
-			m.Offset = simd.Quad{}
+			new(anchors).write(m, &collide.Manifold{Normal: m.Normal.Vec()})
 			continue
 		}
 		now, motion := &found[part], &p.motion

@@ -103,7 +103,7 @@ func version2() version {
 	v.bodyPorts = bodyPortsV2()
 	v.sweep, v.simdCollision = sweepAlongOwnPath, true
 	v.narrowPhase = func(l *runtime.Loader, m *model) narrowPhaseStage {
-		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.solver, m.testers)
+		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.joints, m.solver, m.testers)
 	}
 	v.jointPort = joint.PortV2()
 	v.predictor = func(_ *runtime.Loader, m *model) predictStage {

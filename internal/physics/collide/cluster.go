@@ -32,6 +32,7 @@ type cluster struct {
 
 // clusters reduces the contact points of many triangles to a few manifolds.
 type clusters struct {
+	dropHidden  bool // whether finish drops the points that lie behind others
 	count       int
 	all         [maxClusters]cluster
 	sourceCount int // may exceed len(sources), in which case sources is incomplete
@@ -140,6 +141,29 @@ func (c *cluster) prune() {
 	}
 }
 
+// dropHidden drops each point that lies behind another along the normal, as those on the underside of
+// a slab do for a shape that falls on it. Manifold reduction might otherwise choose it in the other's place.
+func (c *cluster) dropHidden(tolerance float64) {
+	var hidden uint32
+	for i := range c.points[:c.count] {
+		p := &c.points[i]
+		for k := 0; k < c.count && p.Separation > c.minSeparation+tolerance; k++ {
+			q := &c.points[k]
+			if q.Separation < p.Separation-tolerance && tangential(q.Offset.Sub(p.Offset), c.normal).LenSq() <= square(3*tolerance) {
+				hidden |= 1 << i
+			}
+		}
+	}
+	found := c.points[:c.count]
+	c.count = 0
+	for i := range found {
+		if hidden>>i&1 == 0 {
+			c.points[c.count] = found[i]
+			c.count++
+		}
+	}
+}
+
 // minSeparation returns the least separation in a bit set of clusters.
 func (cs *clusters) minSeparation(set uint32) float64 {
 	least := math.MaxFloat64
@@ -161,6 +185,9 @@ func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, toleran
 	for i := range cs.all[:cs.count] {
 		c := &cs.all[i]
 		if chosen>>i&1 != 0 {
+			if cs.dropHidden && c.count > len(m[count].Points) {
+				c.dropHidden(tolerance)
+			}
 			m[count].Normal = c.normal
 			m[count].reduce(c.points[:c.count])
 			count++

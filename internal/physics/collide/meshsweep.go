@@ -18,6 +18,7 @@ func SweepMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep,
 		return 0
 	}
 	c := s.readyMeshContact(mesh, pa, b, pb, sweep)
+	s.clusters.dropHidden = true
 	isShallow := c.collectCached(cache, s, 0)
 	set := c.unoccluded(&s.clusters)
 	if !isShallow || c.isBlocked(&s.clusters, set) {

@@ -18,6 +18,7 @@ const (
 	RidesA                     // B rides on A, which turns (surfaces.go)
 	RidesB                     // A rides on B
 	Tracked                    // the manifold is found again after each substep (tracking.go)
+	Jointed                    // a body has a joint, and may hit hard (jointed.go)
 
 	extraFlags = ^Bouncy
 )

@@ -51,6 +51,10 @@ type Workers interface{ Parallel(jobs int, job func(int)) }
 type Joints interface {
 	// Run does Warm, Push or Relax.
 	Run(w Workers, pass simd.Pass)
+	// IsExact reports whether a body has joints that are solved exactly.
+	IsExact(body int32) bool
+	// SolveAround repeats Push for the joints that are connected to a body, if they are solved exactly.
+	SolveAround(body int32)
 }
 
 // Solver is the bodies and contacts of one tick. Size it, fill it, then call [Solver.Solve].
@@ -229,6 +233,9 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
 		s.runByColour(w, simd.Warm, joints)
 		s.runByColour(w, simd.Push, joints)
+		if joints != nil && s.flags&Jointed != 0 {
+			s.stopJointed(joints)
+		}
 		w.Parallel(bodyJobs(len(s.Bodies)), s.integratePositions)
 		s.afterMove(w)
 		// A body that has yet to arrive keeps its speed for the next tick, which it may bounce with.
