@@ -7,6 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from lsdsim._fields import Field
 from lsdsim._objects import Objects, Shape
 from lsdsim._sim import Sim
 from lsdsim._values import Array
@@ -24,25 +25,28 @@ class Bodies:
     controller reads, and so the simulation.
     """
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, data: Any) -> None:
         self._model = model
         self._data = mujoco.MjData(model)
-        # Each access to an array of MjData makes a new view, which takes longer than the copy that it is for.
-        self._qpos = self._data.qpos
+        self._source = data
         self._position = self._data.xpos
-        self._wxyz = self._data.xquat
         self._rotation = np.zeros((model.nbody, 4))
+        # A step leaves NumPy's code out of the processor's caches, and a copy between memoryviews needs far less code.
+        wxyz, xyzw = self._data.xquat.ravel().data, self._rotation.ravel().data
+        self._qpos, self._source_qpos = self._data.qpos.data, data.qpos.data
+        self._rotation_copies = [(xyzw[:-1], wxyz[1:]), (xyzw[3::4], wxyz[::4])]
         self._has_mocap = model.nmocap > 0
         self._mesh_folder: tempfile.TemporaryDirectory[str] | None = None
 
-    def pose(self, data: Any) -> None:
-        """Pose the bodies from the joints of an MjData, which is left as it is."""
-        self._qpos[:] = data.qpos
+    def pose(self) -> None:
+        """Pose the bodies from the joints of the program's MjData, which is left as it is."""
+        self._qpos[:] = self._source_qpos
         if self._has_mocap:
-            self._data.mocap_pos[:] = data.mocap_pos
-            self._data.mocap_quat[:] = data.mocap_quat
+            self._data.mocap_pos[:] = self._source.mocap_pos
+            self._data.mocap_quat[:] = self._source.mocap_quat
         mujoco.mj_kinematics(self._model, self._data)
-        self._wxyz.take(_XYZW, axis=1, out=self._rotation, mode="clip")
+        for place, values in self._rotation_copies:
+            place[:] = values
 
     def declare(self, sim: Sim) -> Objects:
         model = self._model
@@ -52,8 +56,8 @@ class Bodies:
                 shapes[model.geom_bodyid[geom]] += self._shapes(sim, geom)
         names = [model.body(body).name or f"body_{body}" for body in range(model.nbody)]
         objects = sim.objects(names, mesh="none", shapes=shapes)
-        objects.field("position", self._position)
-        objects.field("rotation", self._rotation)
+        for name, values in (("position", self._position), ("rotation", self._rotation)):
+            sim._state.add_block(values, [Field(name, values, None, objects._rows)])
         return objects
 
     def _shapes(self, sim: Sim, geom: int) -> list[Shape]:

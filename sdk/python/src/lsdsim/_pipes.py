@@ -2,6 +2,7 @@
 
 import io
 import os
+import select
 import struct
 import subprocess
 import sys
@@ -18,6 +19,7 @@ MAX_MESSAGE_BYTES = 1 << 20  # in any other message
 _MAGIC = b"LSDP"
 _VERSION = 1
 _READ_BYTES = 1 << 16
+_ATOMIC_BYTES: int = getattr(select, "PIPE_BUF", 0)  # a write of up to this many is never cut short
 
 # lsd usually answers a tick sooner than a sleeping process can be woken, so a read polls for this long before it blocks.
 _SPIN_SECONDS = 100e-6
@@ -47,12 +49,13 @@ class Pipes:
         self._reader = io.FileIO(reader, "r")
         self._writer = io.FileIO(writer, "w")
         self._recorder = recorder
-        self._buffer = memoryview(bytearray(_READ_BYTES))
+        self.closed = False
         self._unread = b""
         self._sending: bytes | bytearray = b""  # the messages that are being written
         self._sent: list[int] = []  # the bytes of them that each system call took
         if sys.platform != "win32":
             os.set_blocking(reader, False)
+            os.set_blocking(writer, True)
         _connections.add(self)
 
     @classmethod
@@ -112,8 +115,14 @@ class Pipes:
         """Send messages. If lsd has gone they are dropped, since the next read finds that out."""
         if self._sending:  # a Ctrl-C has cut the last ones short
             self._flush()
-        self._sending, self._sent = data, []
-        self._flush()
+        if len(data) > _ATOMIC_BYTES:
+            self._sending, self._sent = data, []
+            self._flush()
+            return
+        try:  # noqa: SIM105, since suppress() takes longer than the write
+            self._writer.write(data)
+        except OSError:
+            pass
 
     def _flush(self) -> None:
         data, counts = self._sending, self._sent
@@ -122,7 +131,7 @@ class Pipes:
             while sent < len(data):
                 # Python raises KeyboardInterrupt between its own instructions. With none between the write and the
                 # append, the count cannot be lost.
-                counts.extend(map(self._writer.write, [memoryview(data)[sent:] if sent else data]))
+                counts.extend(map(self._writer.write, [memoryview(data)[sent:]]))
                 sent += counts[-1]
         except OSError:
             pass
@@ -130,7 +139,7 @@ class Pipes:
 
     def read(self) -> tuple[bytes, bytes]:
         """Wait for a message, and return its kind and its body."""
-        data = self._unread
+        data = self._unread or self._read_some()
         while len(data) < HEADER.size:
             data += self._read_some()
         length, kind = HEADER.unpack_from(data)
@@ -143,20 +152,20 @@ class Pipes:
         self._unread = data[end:]
         return kind, data[HEADER.size : end]
 
-    def _read_some(self) -> memoryview:
-        count: int | None = self._reader.readinto(self._buffer)
-        if sys.platform != "win32" and count is None:
+    def _read_some(self) -> bytes:
+        data: bytes | None = self._reader.read(_READ_BYTES)
+        if sys.platform != "win32" and data is None:
             deadline = time.perf_counter() + _SPIN_SECONDS
-            while count is None and time.perf_counter() < deadline:
+            while data is None and time.perf_counter() < deadline:
                 os.sched_yield()
-                count = self._reader.readinto(self._buffer)
-            if count is None:
+                data = self._reader.read(_READ_BYTES)
+            if data is None:
                 os.set_blocking(self._reader.fileno(), True)
-                count = self._reader.readinto(self._buffer)
+                data = self._reader.read(_READ_BYTES)
                 os.set_blocking(self._reader.fileno(), False)
-        if not count:
+        if not data:
             raise EOFError
-        return self._buffer[:count]
+        return data
 
     def close(self) -> int:
         """Close both pipes. If this process started lsd, wait for it and return its exit status, and otherwise 0."""
@@ -164,6 +173,7 @@ class Pipes:
         return 0 if self._recorder is None else self._recorder.wait()
 
     def close_files(self) -> None:
+        self.closed = True
         self._writer.close()
         self._reader.close()
 

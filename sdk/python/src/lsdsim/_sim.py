@@ -102,7 +102,8 @@ class Sim(Declarations):
         If `start` has not been called, the first call does that, so `while sim.step():` is a whole loop.
         """
         session = self._session
-        session.check_process()
+        if session.pipes is None or session.pipes.closed:  # a fork closes them in the child
+            session.check_process()
         if self._over or session.closed:
             return False
         try:

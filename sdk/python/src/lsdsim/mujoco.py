@@ -33,7 +33,7 @@ def attach(sim: Sim, model: Any, data: Any, restorable: bool = True) -> Objects:
     if not (isinstance(model, mujoco.MjModel) and isinstance(data, mujoco.MjData)):
         raise Error(f"attach takes an MjModel and an MjData, and was given {type(model).__name__} and {type(data).__name__}")
     _check_tick(sim, model.opt.timestep)
-    bodies = Bodies(model)
+    bodies = Bodies(model, data)
     objects = bodies.declare(sim)
 
     # mj_getState packs the parts in the order of their bits.
@@ -53,7 +53,7 @@ def attach(sim: Sim, model: Any, data: Any, restorable: bool = True) -> Objects:
 
     def read() -> None:
         mujoco.mj_getState(model, data, state, whole)
-        bodies.pose(data)
+        bodies.pose()
 
     sim._state.before_read.append(read)
     sim._state.after_restore.append(lambda: mujoco.mj_setState(model, data, state, whole))

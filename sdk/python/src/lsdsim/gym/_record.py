@@ -148,15 +148,14 @@ class _Episode:
     def __init__(self, env: Any, seed: int, observation: object) -> None:
         self.seed = seed
         self.sim: Sim | None = None
-        self._env = env
         self._values = _flatten("observation", observation)
         self._bodies = None
         mujoco = sys.modules.get("mujoco")  # an environment that uses it has imported it
         if mujoco and isinstance(getattr(env, "model", None), mujoco.MjModel) and hasattr(env, "data"):
             from lsdsim._bodies import Bodies
 
-            self._bodies = Bodies(env.model)
-            self._bodies.pose(env.data)
+            self._bodies = Bodies(env.model, env.data)
+            self._bodies.pose()
 
     def start(self, sim: Sim, first_step: Mapping[str, Array]) -> bool:
         """Declare the fields of the first step, and send tick 0, where all but the observation are zero."""
@@ -181,7 +180,7 @@ class _Episode:
         # A term of the reward is 0 in a step that does not report it.
         self._values = {name: values[name] if name in values else np.zeros_like(old) for name, old in self._values.items()}
         if self._bodies:
-            self._bodies.pose(self._env.data)
+            self._bodies.pose()
         return self.sim.step()
 
 
