@@ -22,11 +22,14 @@ const kittiStepDigits = 1
 // adaptTrajectory gives a EuRoC or KITTI file the columns of a TUM trajectory, so that whatever reads
 // one reads them all. It leaves any other table alone.
 func adaptTrajectory(s *column.Source) {
+	find := func(pattern *regexp.Regexp) int {
+		return slices.IndexFunc(s.Names, func(name string) bool { return pattern.MatchString(column.NormalizeName(name)) })
+	}
 	switch {
 	case slices.Equal(s.Names, strings.Fields(text.KITTIHeader)):
 		adaptKITTI(s)
-	case len(s.Names) > 1 && eurocTime.MatchString(column.NormalizeName(s.Names[0])) && eurocValue.MatchString(column.NormalizeName(s.Names[1])):
-		adaptEuRoC(s)
+	case find(eurocTime) >= 0 && find(eurocValue) >= 0:
+		adaptEuRoC(s, find(eurocTime))
 	}
 }
 
@@ -37,9 +40,9 @@ var (
 )
 
 // adaptEuRoC renames the pose, whose quaternion starts with w, and reads the timestamps as nanoseconds.
-func adaptEuRoC(s *column.Source) {
+func adaptEuRoC(s *column.Source, timestamp int) {
 	s.Names = slices.Clone(s.Names)
-	s.Names[0] = "timestamp"
+	s.Names[timestamp] = "timestamp"
 	for i, name := range s.Names {
 		match := eurocValue.FindStringSubmatch(column.NormalizeName(name))
 		if match == nil {
@@ -58,7 +61,7 @@ func adaptEuRoC(s *column.Source) {
 	stored := s.Read
 	s.Read = func(index int) ([]*column.Column, error) {
 		chunks, err := stored(index)
-		if index == 0 && err == nil {
+		if index == timestamp && err == nil {
 			for i, c := range chunks {
 				chunks[i] = asNanoseconds(c)
 			}

@@ -184,6 +184,7 @@ func TestTicksAndRates(t *testing.T) {
 		{"time,oid\n0,a\n0.001,b\n0.01,a\n0.011,b\n0.02,a\n0.021,b", 0, "100 Hz", 2, ""},
 		{"tick,time\n1,0.004\n2,0.008\n5,0.02", 0, "250 Hz", 5, ""},
 		{"time,0,1\n0,5,5\n1,5,5", 0, "1 Hz", 1, ""},
+		{"p_RS_R_x [m],#timestamp\n1,0\n2,5000000", 0, "200 Hz", 1, ""},
 		{"tick\n0\n7", 30, "30 Hz", 7, ""},
 		{"tick\n-9223372036854775808\n-9223372036854775807", 0, "60 Hz", 1, "which is tick 0 of the trace"},
 		{"tick,state\n0,idle\n1,run\n2,7", 0, "60 Hz", 2, "left out: state"},
