@@ -21,7 +21,7 @@ func fullHeader(t testing.TB, detail Detail) Header {
 	h := sampleHeader(t, detail, 3)
 	length, err := scene.ParseMoment("2.5s")
 	must(t, err)
-	h.Settings = Settings{"../sc\xe8ne.yaml", "yard", []string{"a.b=<1>", "\xff"}, 120, length, true, true}
+	h.Settings = Settings{"../sc\xe8ne.yaml", "yard", []string{"a.b=<1>", "\xff"}, 120, length, true, true, true}
 	h.Labels = []Label{{"z", "\u2028 é"}, {"a\xc3", ""}, {"z", "again"}}
 	low := -1.5
 	h.Schema.Fields[fieldMixed].Info = scene.Info{Label: "Mixed", Min: &low}
