@@ -44,6 +44,9 @@ func (d *driveControl) Steer(t *runtime.Tick, object scene.Row, s api.Steering) 
 	grounded := false
 	if support.groundCosine > 0 {
 		groundVelocity, grounded = d.velocityAt(t, support.ground, b)
+		if floor := &bodies.colliders[bodies.colliderAt[support.ground]]; grounded && floor.isConveyor {
+			groundVelocity = groundVelocity.Add(horizontal(t.Rotations()[floor.row].Rotate(floor.surfaceVelocity)))
+		}
 	}
 	wanted := d.slideAlongWalls(t, b, horizontal(s.Velocity.Add(groundVelocity)), grounded && !s.Jump)
 	velocity := bodies.velocity.At(t, b.row)

@@ -125,6 +125,8 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 	switch {
 	case b.kind == static && (r.Velocity != zero || r.Spin != zero) && b.row == r.Object:
 		ld.refuse(i, "give it `body: kinematic` to have it move", "is static and has a velocity or an angular_velocity")
+	case r.SurfaceVelocity != zero && (r.Sensor || r.Collider.Value == "none"):
+		ld.refuse(i, "give it to the solid collider that things rest on", "has a surface_velocity and no solid surface")
 	case r.LockRotation && r.Spin != zero:
 		ld.refuse(i, "leave one of them out", "has both lock_rotation and an angular_velocity")
 	}
@@ -179,6 +181,7 @@ func (ld *bodyLoader) colliderPropsOf(b *body, s placedShape) colliderProps {
 		localCentroid: s.shape.Mass().Center, innerRadius: s.shape.InnerRadius(), outerRadius: s.shape.OuterRadius(),
 		friction: r.Friction, restitution: r.Restitution, rollingResistance: r.Rolling, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
 	}
+	p.surfaceVelocity, p.isConveyor = r.SurfaceVelocity, r.SurfaceVelocity != geom.Vec3{}
 	p.leverArm = p.leverArmOn(b)
 	if p.kind == collide.KindPlane {
 		p.innerRadius, p.outerRadius = math.Inf(1), math.Inf(1)

@@ -15,6 +15,8 @@ type bodyRow struct {
 	Moments      scene.Opt[geom.Vec3] `lsd:"inertia,tensor" unit:"kg·m²"`
 	Products     geom.Vec3            `lsd:"inertia_products,hidden" unit:"kg·m²"`
 
+	SurfaceVelocity geom.Vec3 `lsd:"surface_velocity" unit:"m/s"` // of a conveyor belt, in the object's axes
+
 	SleepSpeed scene.Opt[float64] `lsd:"sleep_speed" min:"0" unit:"m/s"`
 }
 

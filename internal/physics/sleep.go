@@ -151,9 +151,10 @@ func (s *islandSleeper) connectContacts(t *runtime.Tick, manifolds *manifoldSet)
 	for _, r := range manifolds.ranges {
 		for _, edge := range s.solver.Edges[r.Lo:r.Hi] {
 			a := edge.A - simd.FirstBody
-			if edge.B >= firstKinematic { // however slowly a kinematic body moves, it carries this one along
+			if edge.B >= firstKinematic || edge.Flags&solver.Conveyor != 0 { // however slowly it moves, it carries this one along
 				s.sleepers.wake(t, &s.bodies.all[s.active.awake[a]])
-			} else if edge.B != simd.FixedBody {
+			}
+			if edge.B != simd.FixedBody && edge.B < firstKinematic {
 				s.islands.Union(a, edge.B-simd.FirstBody)
 			}
 		}

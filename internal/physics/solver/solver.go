@@ -34,7 +34,8 @@ const (
 	maxHertz          = 240 // at which a body sinks by less than its shape is exact to
 	dampingRatio      = 5
 
-	maxPushSpeed = 3 // m/s at which an overlap is undone
+	arrivedGap   = 0.0002 // m within which a point that ends the tick without an impulse is still stopped
+	maxPushSpeed = 3      // m/s at which an overlap is undone
 
 	// RestitutionThreshold is the closing speed, in m/s, below which a Bouncy contact does not bounce.
 	RestitutionThreshold = 1
@@ -139,7 +140,7 @@ func (s *Solver) makeStages() {
 	h := s.substep
 	biasRate, massScale := s.spring.softness(h)
 	for last, release := range []float64{math.MaxFloat32, Slop} {
-		idle := []float64{math.MaxFloat32, 0}[last]
+		idle := []float64{math.MaxFloat32, arrivedGap}[last]
 		for oneWay := range 2 {
 			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
 				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
