@@ -100,7 +100,7 @@ func TestAnInputAfterThePromiseOfNoneIsAnError(t *testing.T) {
 	} {
 		w := load(t, balls("sim", ""))
 		w.Anticipate(1)
-		wantError(t, w.World.Step(in), "has taken this step with no input")
+		wantError(t, w.Step(in), "has taken this step with no input")
 	}
 }
 

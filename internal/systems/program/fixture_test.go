@@ -96,14 +96,15 @@ func check(err error) {
 	}
 }
 
-// tryLoad is like load, for a scene that may be refused.
-func tryLoad(t *testing.T, members ...string) (*runtime.World, error) {
+// tryLoad returns the error of a scene that is refused.
+func tryLoad(t *testing.T, members ...string) error {
 	registry := quietRegistry(t)
 	project, err := scene.Build(folderWith(t, members...), scene.Options{Roles: registry.Roles()})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return runtime.Load(t.Context(), project.Bundle, registry, runtime.Options{})
+	_, err = runtime.Load(t.Context(), project.Bundle, registry, runtime.Options{})
+	return err
 }
 
 // runLSD runs a command line in this process.

@@ -92,10 +92,10 @@ func TestAMeshFileIsEmbeddedFromTheProgramsFolder(t *testing.T) {
 func TestANaNInATableIsNamedByItsKeyAndColumn(t *testing.T) {
 	const table = `{"tables": [{"name": "units", "key": "id", "columns": [
 		{"name": "id", "type": "uint64"}, {"name": "speed", "type": "float32", "shape": [2]}]}]}`
-	_, err := tryLoad(t, mirrorOf(table, uint32(1), uint64(math.MaxUint64), []float32{0, float32(math.Inf(1))}))
+	err := tryLoad(t, mirrorOf(table, uint32(1), uint64(math.MaxUint64), []float32{0, float32(math.Inf(1))}))
 	wantError(t, err, `tick 0: system sim made speed infinite for "units/#18446744073709551615"`)
 	const position = `{"objects": [{"oid": "a"}], "fields": [{"name": "position", "type": "float64", "shape": [2], "count": 1}]}`
-	_, err = tryLoad(t, mirrorOf(position, []float64{0, math.NaN()}))
+	err = tryLoad(t, mirrorOf(position, []float64{0, math.NaN()}))
 	wantError(t, err, `tick 0: system sim made position NaN for "sim/a"`)
 }
 
@@ -111,7 +111,7 @@ func TestABadFirstTickIsRefused(t *testing.T) {
 		mirrorOf(flags, uint32(math.MaxUint32), []uint8{1, 1}):                                                 "does not fit",
 		mirrorOf(`{"objects": [{"oid": "a", "mesh": "sphear"}]}`):                                              `found "sphear"`,
 	} {
-		_, err := tryLoad(t, member)
+		err := tryLoad(t, member)
 		wantError(t, err, want)
 	}
 }

@@ -110,7 +110,7 @@ func TestOtherSystemsReadWhatAProgramWroteInTheSameTick(t *testing.T) {
 	if gap := w.To(10).Position("crate").Z - w.Position("blue").Z; gap < 0.9 {
 		t.Errorf("blue has not pushed the crate: their centres are %v m apart", gap)
 	}
-	wantError(t, w.World.Step(state.Input{}), `tick 11: check "low" failed`)
+	wantError(t, w.Step(state.Input{}), `tick 11: check "low" failed`)
 }
 
 func TestAProgramSitsOutPausesAndWindows(t *testing.T) {
@@ -136,7 +136,7 @@ func TestAClosingProgramLeavesTheTickBeforeWhole(t *testing.T) {
 			closing.Commands = nil // which takes another path
 		}
 		for range 2 {
-			if err := w.World.Step(closing); !errors.Is(err, runtime.ErrEnded) {
+			if err := w.Step(closing); !errors.Is(err, runtime.ErrEnded) {
 				t.Fatalf("%s: got %v", mode, err)
 			}
 		}
@@ -145,7 +145,7 @@ func TestAClosingProgramLeavesTheTickBeforeWhole(t *testing.T) {
 		equal(t, "the end", w.End(), nil)
 		if mode != "restart" {
 			check(w.Restore(last))
-			wantError(t, w.World.Step(state.Input{}), "closed at tick 3")
+			wantError(t, w.Step(state.Input{}), "closed at tick 3")
 		}
 		check(w.SeekTo(2))
 		equal(t, "steps after going back", stepsOf(w, "first"), 2)
@@ -167,7 +167,7 @@ func TestARestoredProgramGoesOnAsItDid(t *testing.T) {
 			check(world.Restore(capture))
 			equal(t, mode, world.To(9).Hashes(), want)
 		}
-		check(other.World.Step(state.Input{Commands: []state.Command{runtime.RestoreCommand(capture)}}))
+		check(other.Step(state.Input{Commands: []state.Command{runtime.RestoreCommand(capture)}}))
 		equal(t, mode+" by a command", other.To(14).Hashes(), want)
 		equal(t, "restorable", w.Restorable(), true)
 	}
@@ -248,7 +248,7 @@ func TestABadMemberIsRefused(t *testing.T) {
 		`{program: [./gone]}`:                         "there is no file ./gone",
 		balls("checks", "") + `, {id: c, checks: []}`: "already named checks",
 	} {
-		_, err := tryLoad(t, member)
+		err := tryLoad(t, member)
 		wantError(t, err, want)
 	}
 }
@@ -259,7 +259,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	w.Send(0, "sim.order", order(1, 2, 3))
 	w.To(5)
 	equal(t, "allocations", testing.AllocsPerRun(200, func() {
-		check(w.World.Step(state.Input{}))
+		check(w.Step(state.Input{}))
 		w.Hashes()
 	}), 0)
 }
