@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -19,22 +21,33 @@ func (c *compiler) joint(n ast.Node, args []ast.Node) value {
 	if !ok {
 		return value{}
 	}
-	members := slices.DeleteFunc(slices.Clone(c.l.Bundle().Members), func(m *scene.Member) bool { return m.Role != physics.System })
-	names, err := joint.Names(scene.Table[joint.Row]("joints"), members)
-	readings, found := c.l.Field(physics.System, joint.Field)
+	names, err := joint.Names(c.l.Bundle())
+	_, found := c.l.Field(physics.System, joint.Field)
 	row := slices.Index(names, name)
 	if err != nil || !found || row < 0 {
 		_ = c.fail(args[0], "there is no joint %q", name).Hintf("the scene has no joints").Suggest(name, names)
 		return value{}
 	}
-	return c.fromLayout("a joint", readings.Info().Layout, 0, func(part int) valueID {
-		return c.emitUniform(func(*runtime.View) float64 {
-			if row >= readings.Len() { // physics has not filled in tick 0 yet
-				return 0
-			}
-			return readings.Value(row).Float(part)
-		})
-	})
+	// The readings are the parts of up to three fields, as version 1 of physics has only the first.
+	var layout ecs.Layout
+	var readers []func(*runtime.View) float64
+	for _, field := range []string{joint.Field, joint.ExtraField, joint.EnabledField} {
+		rows, declared := c.l.Field(physics.System, field)
+		if !declared {
+			continue
+		}
+		for i, part := range rows.Info().Layout {
+			part.Name = cmp.Or(part.Name, "enabled")
+			layout = append(layout, part)
+			readers = append(readers, func(*runtime.View) float64 {
+				if row >= rows.Len() { // physics has not filled in tick 0 yet
+					return 0
+				}
+				return rows.Value(row).Float(i)
+			})
+		}
+	}
+	return c.fromLayout("a joint", layout, 0, func(part int) valueID { return c.emitUniform(readers[part]) })
 }
 
 // contactQuery implements touching() and penetration. Once a tick it scans the contacts of physics and

@@ -36,6 +36,7 @@ type version struct {
 
 	// These offer capabilities and commands, which others use outside the step.
 	queries, controls func(*runtime.Loader, *model)
+	jointControls     func(*runtime.Loader, *model)
 }
 
 // constructor makes a stage, and gives it the parts of the model that it needs.
@@ -47,7 +48,9 @@ func version1() version {
 		bodyPorts: bodyPortsV1(),
 		sweep:     sweepWithBody,
 
-		jointPort: joint.PortV1(),
+		jointPort:     joint.PortV1(),
+		jointControls: func(*runtime.Loader, *model) {},
+
 		changes: func(l *runtime.Loader, m *model) changeStage {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
 		},
@@ -121,6 +124,7 @@ func version2() version {
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
 	}
+	v.jointControls = func(l *runtime.Loader, m *model) { offerJointCommand(l, m.bodies, m.joints, m.sleepers) }
 	return v
 }
 
@@ -144,5 +148,6 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	}
 	v.queries(l, m)
 	v.controls(l, m)
+	v.jointControls(l, m)
 	return w
 }

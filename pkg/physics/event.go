@@ -10,6 +10,7 @@ const (
 	SensorBegin  = "sensor_begin"  // [Overlap]: B has entered the sensor A
 	SensorEnd    = "sensor_end"    // [Overlap]: B has left the sensor A
 	RayEvent     = "ray"           // [RayHit]: a ray command hit A, or nothing if A is scene.NoRow
+	JointBreak   = "joint_break"   // [Break]: the joint between A and B has broken; B is scene.NoRow for the world
 )
 
 // Contact is the data of [ContactBegin].
@@ -30,4 +31,10 @@ type RayHit struct {
 	Point    geom.Vec3 `unit:"m"`
 	Normal   geom.Vec3 // of unit length, out of the collider
 	Distance float64   `unit:"m"` // from the ray's origin
+}
+
+// Break is the data of [JointBreak].
+type Break struct {
+	Joint int64   // its row in the field joints
+	Force float64 `unit:"N"` // what it would have had to bear
 }

@@ -97,7 +97,7 @@ func lengthDivergence(expected, actual int64, changes Changes) *Divergence {
 type Difference struct {
 	// Member and OID name the object that the value belongs to. For an entity of an attached world
 	// they are the world's name and "#index". For a row of a system's table they are the system and
-	// "#row". For a row of a keyed table they are the table and "#key", and Field is the column; a row
+	// "#row", or a joint's name. For a row of a keyed table they are the table and "#key", and Field is the column; a row
 	// that only one run has is listed once, under its key column. For any other value, Member is the
 	// system and OID is empty.
 	Member   string       `json:"member"`

@@ -12,7 +12,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -167,14 +169,31 @@ func (c *frameDiff) compareRows(f [2]int) {
 		}
 		return new(frame.Value(i, row))
 	}
+	names := c.jointNames(field)
 	for row := range max(c.expected.Columns[f[0]].Len(), c.actual.Columns[f[1]].Len()) {
 		a, b := value(c.expected, f[0], row), value(c.actual, f[1], row)
 		if a != nil && b != nil && bytes.Equal(a.Bytes, b.Bytes) {
 			continue
 		}
 		member, oid := rowName(field, nil, row)
+		if row < len(names) {
+			oid = names[row]
+		}
 		c.add(field, field.Owner, member, oid, a, b)
 	}
+}
+
+// jointNames returns the names of a field's rows if they are joints. Version 1 of physics has
+// always been reported by row, so it gets none.
+func (c *frameDiff) jointNames(f *state.Field) []string {
+	_, named := c.match.actual.Index(physics.System, joint.ExtraField)
+	if !named || f.Owner != physics.System || !joint.HasRowForEachJoint(f.Name) {
+		return nil
+	}
+	if c.match.joints == nil {
+		c.match.joints, _ = joint.Names(c.actual.Bundle) // without them, the rows keep their numbers
+	}
+	return c.match.joints
 }
 
 // compareSeats compares the runtime's seats field by action instead of by row, because the field

@@ -32,6 +32,7 @@ type schemaMatch struct {
 	extraDiffers bool
 	logs         bool       // both traces are imported; see imported.go
 	tolerance    *tolerance // nil for a comparison bit for bit
+	joints       []string   // the names of the actual scene's joints, once a difference has needed them
 
 	columns map[[2]int][2][]fieldview.Column // caches [schemaMatch.columnsOf]
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/physics"
-	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/systems"
 )
 
@@ -17,14 +16,25 @@ func readingsOf(w *testscene.World) []joint.Reading {
 	return testscene.Field[joint.Reading](w, physics.System, joint.Field)
 }
 
+// jointReading is all that is measured of a joint in version 2.
+type jointReading struct {
+	joint.Reading
+	joint.ExtraReading
+	enabled bool
+}
+
 // readingOf returns a joint's reading by its name.
-func readingOf(t *testing.T, w *testscene.World, name string) joint.Reading {
+func readingOf(t *testing.T, w *testscene.World, name string) jointReading {
 	t.Helper()
-	names, err := joint.Names(scene.Table[joint.Row]("joints"), w.Bundle().Members[1:2])
-	if err != nil || !slices.Contains(names, name) {
+	names, err := joint.Names(w.Bundle())
+	i := slices.Index(names, name)
+	if i < 0 {
 		t.Fatalf("there is no joint %q (%v)", name, err)
 	}
-	return readingsOf(w)[slices.Index(names, name)]
+	return jointReading{
+		readingsOf(w)[i], testscene.Field[joint.ExtraReading](w, physics.System, joint.ExtraField)[i],
+		testscene.Field[bool](w, physics.System, joint.EnabledField)[i],
+	}
 }
 
 func edition2() *physicsScene { return &physicsScene{head: "edition: 2"} }
@@ -104,7 +114,7 @@ func TestPhysicsAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
 func TestPhysicsTheArmHoldsEachPoseUnderLoad(t *testing.T) {
 	testscene.EachEdition(t, func(t *testing.T) {
 		w := testscene.Open(t, systems.Builtin(), "../../examples/arm", "physics.sleep=false").Load(t, 1)
-		names, err := joint.Names(scene.Table[joint.Row]("joints"), w.Bundle().Members[1:2])
+		names, err := joint.Names(w.Bundle())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -150,12 +151,16 @@ func (j *job) events() error {
 	if !slices.ContainsFunc(j.header.Schema.Fields, func(f state.Field) bool { return f.Extent == state.Events }) {
 		return nil
 	}
+	joints, err := joint.Names(j.header.Bundle)
+	if err != nil {
+		return err
+	}
 	return j.eachFrame(func(f *state.Frame) error {
 		for e := range f.Events() {
 			if !wanted(e.A) && !wanted(e.B) {
 				continue
 			}
-			text, err := e.Data.MarshalJSON()
+			text, err := eventData(e, joints)
 			tick.int(f.Tick)
 			time.int(f.Micros())
 			system.text(e.System)

@@ -13,15 +13,7 @@ const (
 // segment. It starts with block pivoting: each iteration moves all the curves that are on a wrong
 // segment at once.
 func (k *block) solve(bodies []Body, compliance float64) {
-	k.bounded = k.bounded[:0]
-	for i := range k.nodes {
-		j := k.nodes[i].constraint
-		hasBounds := j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set
-		if j.active && hasBounds && !j.curve.isUnboundedMotor() && j.mainRow().invEffectiveMass > 0 {
-			k.bounded = append(k.bounded, j)
-			j.curve.feasible = j.mainRow().impulse
-		}
-	}
+	k.listBounded(bodies, compliance)
 	for range pivotIterations {
 		k.solveLinear(bodies)
 		switched := k.switchSegments(bodies, compliance)
@@ -32,12 +24,45 @@ func (k *block) solve(bodies []Body, compliance float64) {
 	k.descend(bodies, compliance)
 }
 
+// boundedRow is a row whose impulse curve has several segments.
+type boundedRow struct {
+	owner *constraint
+	row   *constraintRow
+	curve *impulseCurve
+}
+
+func (k *block) listBounded(bodies []Body, compliance float64) {
+	k.bounded = k.bounded[:0]
+	add := func(j *constraint, r *constraintRow, c *impulseCurve) {
+		if c.isUnboundedMotor() || r.invEffectiveMass <= 0 {
+			return
+		}
+		k.bounded = append(k.bounded, boundedRow{j, r, c})
+		c.feasible = r.impulse
+		if j.ball != nil || j.Friction > 0 { // the segments of the last pass are other ones now
+			c.guessSegment(r, r.speed(j.bodies(bodies)))
+			c.setEquation(r, compliance)
+		}
+	}
+	for i := range k.nodes {
+		switch j := k.nodes[i].constraint; {
+		case !j.active:
+		case j.ball != nil:
+			for axis := range j.ball.curves {
+				add(j, &j.rows[firstAngularRow+axis], &j.ball.curves[axis])
+			}
+		case j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set || j.Friction > 0:
+			add(j, j.mainRow(), &j.curve)
+		}
+	}
+}
+
 // switchSegments moves each curve whose row has left its segment to the next one, and reports
 // whether any moved.
 func (k *block) switchSegments(bodies []Body, compliance float64) (moved bool) {
 	for _, j := range k.bounded {
-		r, c := j.mainRow(), &j.curve
-		direction := c.violation(r, r.speed(j.bodies(bodies)))
+		r, c := j.row, j.curve
+		direction := c.violation(r, r.speed(j.owner.bodies(bodies)))
 		switched := c.nextSegment(direction)
 		if switched {
 			c.setEquation(r, compliance)
@@ -58,28 +83,28 @@ func (k *block) switchSegments(bodies []Body, compliance float64) (moved bool) {
 func (k *block) descend(bodies []Body, compliance float64) {
 	for _, j := range k.bounded {
 		j.curve.project(j.curve.feasible)
-		j.curve.setEquation(j.mainRow(), compliance)
+		j.curve.setEquation(j.row, compliance)
 	}
 	for range descentIterations {
 		k.solveLinear(bodies)
-		step, blocking := 1.0, (*constraint)(nil)
-		for _, j := range k.bounded {
-			r, c := j.mainRow(), &j.curve
+		step, blocking := 1.0, (*boundedRow)(nil)
+		for i, j := range k.bounded {
+			r, c := j.row, j.curve
 			if !r.impulseKnown() {
 				slow, fast := c.ends(c.segment)
 				if end := max(min(r.impulse, slow.impulse), fast.impulse); end != r.impulse {
 					if s := (end - c.feasible) / (r.impulse - c.feasible); s < step {
-						step, blocking = max(s, 0), j
+						step, blocking = max(s, 0), &k.bounded[i]
 					}
 				}
 			}
 		}
 		for _, j := range k.bounded {
-			j.curve.feasible += float64(step * (j.mainRow().impulse - j.curve.feasible))
+			j.curve.feasible += float64(step * (j.row.impulse - j.curve.feasible))
 		}
 		if blocking != nil {
-			blocking.curve.nextSegment(blocking.curve.violation(blocking.mainRow(), 0))
-			blocking.curve.setEquation(blocking.mainRow(), compliance)
+			blocking.curve.nextSegment(blocking.curve.violation(blocking.row, 0))
+			blocking.curve.setEquation(blocking.row, compliance)
 			continue
 		}
 		switched := k.switchSegments(bodies, compliance)
@@ -88,7 +113,7 @@ func (k *block) descend(bodies []Body, compliance float64) {
 		}
 	}
 	for _, j := range k.bounded {
-		j.mainRow().setDamper(j.curve.feasible, 0)
+		j.row.setDamper(j.curve.feasible, 0)
 	}
 	k.solveLinear(bodies)
 }

@@ -26,9 +26,11 @@ type batch struct {
 	copies    int   // how many ends are not dynamic
 	firstCopy int32 // the contact solver's body for the first of those
 
-	locations [2]Location    // scratch memory
-	readings  []Reading      // the rows from lo to hi, while they may be written
-	impulses  []wideImpulses // likewise
+	locations  [2]Location    // scratch memory
+	readings   []Reading      // the rows from lo to hi, while they may be written
+	extras     []ExtraReading // likewise
+	impulses   []wideImpulses // likewise
+	overloaded []overload     // the joints that broke in this tick
 }
 
 // lane is what a tick needs to know of a joint. It is small, so that a batch's lanes stay in the cache.
@@ -38,6 +40,8 @@ type lane struct {
 	impulses     uint8  // how many of its impulses are in use
 	position     positionSource
 	copyA, copyB bool
+	brakeShare   float32 // the part of its friction that is a brake's
+	breakForce   float32
 }
 
 // positionSource says which of a wide joint's results are a joint's reading.
@@ -49,6 +53,11 @@ const (
 	twistPosition
 	distancePosition
 )
+
+type overload struct {
+	joint *joint
+	force float64
+}
 
 // wideRun is a run of wide joints of one kind.
 type wideRun struct {
@@ -99,6 +108,10 @@ func (j colouredJoint) laneAt(slot uint32) lane {
 		index: int32(j.index), a: int32(j.a.body), b: int32(j.b.body), slot: slot,
 		impulses: simd.JointImpulses, copyA: !j.a.dynamic, copyB: !j.b.dynamic,
 	}
+	l.breakForce = float32(min(valueOr(j.BreakForce, math.MaxFloat32), math.MaxFloat32))
+	if j.MaxForce.Value > 0 {
+		l.brakeShare = float32(j.MaxForce.Value / (j.MaxForce.Value + j.Friction))
+	}
 	if j.kind == simd.PointJoint {
 		l.impulses = simd.SpringImpulse
 	}
@@ -130,10 +143,10 @@ func (j colouredJoint) setConstants(w *simd.WideJoint, k uint32, h float64) {
 	if !j.Motor.Set {
 		w.Rest[k] = bounded(valueOr(j.Target, j.initialPosition))
 	}
-	w.Friction[k] = bounded(h * j.MaxForce.Value)
+	w.Friction[k] = bounded(h * (j.MaxForce.Value + j.Friction))
 	w.Min[k], w.Max[k], w.Cone[k] = bounded(valueOr(j.Min, -simd.NoLimit)), bounded(valueOr(j.Max, simd.NoLimit)), simd.NoLimit
 	if j.Kind == ball {
-		w.Min[k], w.Max[k], w.Cone[k] = -simd.NoLimit, simd.NoLimit, w.Max[k]
+		w.Min[k], w.Max[k], w.Cone[k] = float32(valueOr(j.TwistMin, -simd.NoLimit)), float32(valueOr(j.TwistMax, simd.NoLimit)), w.Max[k]
 	}
 }
 
@@ -160,6 +173,7 @@ func (b *batch) run(stage *simd.Stage, pass simd.Pass) {
 
 // store writes the readings and the impulses at the end of a tick of dt seconds.
 func (b *batch) store(dt float64) {
+	b.overloaded = b.overloaded[:0]
 	for i := range b.lanes {
 		l := &b.lanes[i]
 		w, k := &b.wide[l.slot/simd.Width], l.slot%simd.Width
@@ -171,15 +185,28 @@ func (b *batch) store(dt float64) {
 			}
 			impulses[row] = impulse
 		}
+		extra := &b.extras[int(l.index)-b.lo]
+		force, brake := vecAt(&w.PointTotal, k).Len()/dt, float64(l.brakeShare)/dt
 		switch l.position {
 		case noPosition:
-			r.Force = vecAt(&w.PointTotal, k).Len() / dt
+			r.Force = force
 		case swingPosition:
-			r.Position, r.Speed, r.Force = float64(w.Swing[k]), float64(w.SwingSpeed[k]), vecAt(&w.PointTotal, k).Len()/dt
-		case twistPosition:
+			r.Position, r.Speed, r.Force = float64(w.Swing[k]), float64(w.SwingSpeed[k]), force
+			extra.Twist = float64(w.Twist[k])
+			if brake > 0 {
+				extra.MotorForce = vecAt(&w.FrictionTotal, k).Len() * brake
+			}
+		case twistPosition, distancePosition:
 			r.Position, r.Speed, r.Force = float64(w.Twist[k]), float64(w.Speed[k]), float64(w.AxisTotal[k])/dt
-		case distancePosition:
-			r.Position, r.Speed, r.Force = float64(w.Distance[k]), float64(w.Speed[k]), float64(w.AxisTotal[k])/dt
+			if brake > 0 {
+				extra.MotorForce = float64(w.FrictionTotal[2][k]) * brake
+			}
+		}
+		if l.position == distancePosition {
+			r.Position, force = float64(w.Distance[k]), math.Abs(r.Force)
+		}
+		if force > float64(l.breakForce) {
+			b.overloaded = append(b.overloaded, overload{b.joints[i].joint, force})
 		}
 	}
 }

@@ -14,9 +14,9 @@ import "math"
 // bodies, and again when an impulse curve moves to another segment. A row whose impulse is known is
 // left out.
 type block struct {
-	nodes   []node        // in the order of elimination
-	stale   bool          // the bodies have moved since the last factorisation
-	bounded []*constraint // the joints whose impulse curves have several segments
+	nodes   []node // in the order of elimination
+	stale   bool   // the bodies have moved since the last factorisation
+	bounded []boundedRow
 }
 
 type (
@@ -83,6 +83,10 @@ func (k *block) assemble(bodies []Body) {
 // q.
 func setCoupling(t *tile, m, n *node, bodies []Body) {
 	*t = tile{}
+	if m.gear != nil || n.gear != nil {
+		setGearCoupling(t, m, n, bodies)
+		return
+	}
 	for side, e := range m.ends() {
 		for other, f := range n.ends() {
 			if !e.dynamic || e.localIndex != f.localIndex {
@@ -189,6 +193,11 @@ func (k *block) solveLinear(bodies []Body) {
 	}
 	for i := range k.nodes {
 		n := &k.nodes[i]
+		if n.gear != nil {
+			r := &n.rows[0]
+			n.x[0] = r.rhs - n.gear.speed(bodies) - float64(r.compliance*r.impulse)
+			continue
+		}
 		a, b := n.bodies(bodies)
 		for p, r := range n.unknowns[:n.size] {
 			n.x[p] = r.rhs - r.speed(a, b) - float64(r.compliance*r.impulse)
@@ -218,7 +227,11 @@ func (k *block) solveLinear(bodies []Body) {
 			n.x[p] = change
 			n.x.subtract(&n.diagonal[p], change, p)
 			n.unknowns[p].impulse += change
-			n.unknowns[p].applyImpulse(a, b, change)
+			if n.gear != nil {
+				n.gear.applyImpulse(bodies, change)
+			} else {
+				n.unknowns[p].applyImpulse(a, b, change)
+			}
 		}
 	}
 }

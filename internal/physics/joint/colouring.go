@@ -95,7 +95,7 @@ func (j *joint) wideKind() simd.JointKind {
 	switch {
 	case j.Kind == distance:
 		return simd.DistanceJoint
-	case j.Kind == ball && !j.Max.Set && !j.hasSpring():
+	case j.Kind == ball && !j.Max.Set && !j.hasSpring() && !j.isDrivenBall():
 		return simd.PointJoint
 	}
 	return simd.AngularJoint

@@ -18,6 +18,15 @@ type constraint struct {
 	springImpulse geom.Vec3 // of a ball joint: its spring's impulse in this substep
 	reading       Reading
 	tickImpulse   [dofs]float64 // the impulses of the tick so far
+
+	// Version 1 has none of these.
+	ball          *drivenBall
+	gear          *gearing    // set if the constraint is no joint, but ties a follower to its leader
+	mimicry       *constraint // the one that ties this joint to its leader
+	rotor         geom.Vec3   // the armature's speed at the end of the last substep; see [constraint.rotorSpeed]
+	tickMotor     geom.Vec3   // the motor's impulse in the tick so far, likewise
+	relative      geom.Quat   // of a ball joint: the rotation from b's joint axes to a's, in b's
+	breakingForce float64     // above 0 if the joint broke in this tick
 }
 
 // constraintRow is one row of the Jacobian J, with its equation and its accumulated impulse. The
@@ -98,7 +107,11 @@ func (j *constraint) updateJacobian(a, b *Body) {
 		}
 		angularAxes = basis{axis, swing.Cross(axis), swing}
 		if j.Stiffness > 0 {
-			j.rotationError = axesB.Rotate(half.Unit()).Scale(2 * geom.Atan2(half.Len(), relative.W))
+			j.rotationError = rotationVector(axesB, relative)
+		}
+		j.relative = relative
+		if j.ball != nil {
+			angularAxes = j.updateDrivenBall(axesB, axis, swing)
 		}
 	}
 
@@ -110,6 +123,12 @@ func (j *constraint) updateJacobian(a, b *Body) {
 	if j.Kind == distance {
 		j.rows[axialRow].positionError -= j.initialPosition
 	}
+}
+
+// rotationVector returns the axis times the angle of a rotation with W ≥ 0 that is given in some axes.
+func rotationVector(axes, q geom.Quat) geom.Vec3 {
+	half := geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}
+	return axes.Rotate(half.Unit()).Scale(2 * geom.Atan2(half.Len(), q.W))
 }
 
 func (r *constraintRow) setJacobian(a, b *Body, linear, angularA, angularB geom.Vec3, positionError float64) {

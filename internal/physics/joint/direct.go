@@ -27,6 +27,8 @@ const (
 // directState is what a group has for the direct solver. It is empty if the group is iterative.
 type directState struct {
 	constraints []*constraint
+	gears       []*constraint // one for each joint that mimics another
+	breakable   []*constraint
 	blocks      []*block
 	tree        spanningTree
 
@@ -39,6 +41,9 @@ func constraintsOf(joints []*joint) []*constraint {
 	all, constraints := make([]constraint, len(joints)), make([]*constraint, len(joints))
 	for i, j := range joints {
 		all[i].joint = j
+		if j.isDrivenBall() {
+			all[i].ball = new(drivenBall)
+		}
 		constraints[i] = &all[i]
 	}
 	return constraints
@@ -47,17 +52,21 @@ func constraintsOf(joints []*joint) []*constraint {
 // useDirectSolver lays out the group's factorisations.
 func (g *Group) useDirectSolver() {
 	g.constraints = constraintsOf(g.joints)
-	g.blocks = blocksOf(g.constraints)
+	g.gears = gearsOf(g.constraints)
+	g.breakable = slices.DeleteFunc(slices.Clone(g.constraints), func(j *constraint) bool { return !j.BreakForce.Set })
+	g.blocks = blocksOf(slices.Concat(g.constraints, g.gears))
 	g.tree = newSpanningTree(g)
 }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps = h, 0
-	// A body whose rotation is locked makes rows redundant, just as a loop does.
-	g.redundant = g.loops > 0 || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
+	// A body whose rotation is locked makes rows redundant, just as a loop does. So do two
+	// joints that mimic each other, when both reach their limits.
+	g.redundant = g.loops > 0 || g.gears != nil || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
 	readings, states := g.set.readings.Read(), g.set.states.Read()
 	for _, j := range g.constraints {
+		j.breakingForce = 0
 		if !j.active {
 			continue
 		}
@@ -70,6 +79,9 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 			j.rows[i].impulse = m.Impulse[i]
 		}
 		j.updateJacobian(j.bodies(bodies))
+		if g.set.extras != nil {
+			g.set.extras.load(j, bodies)
+		}
 	}
 	g.tree.updateInertias(bodies)
 	g.updateRegularisation()
@@ -106,6 +118,11 @@ func (g *Group) WarmStart(bodies []Body) {
 			}
 		}
 	}
+	for _, c := range g.gears {
+		if c.gear.isActive() {
+			c.gear.applyImpulse(bodies, c.rows[0].impulse)
+		}
+	}
 }
 
 // Solve applies the impulses that make the bodies' velocities satisfy the joints. In each substep,
@@ -125,25 +142,36 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 			j.setEquations(g.h, g.compliance, useBias)
 		}
 	}
-	for _, k := range g.blocks {
-		k.solve(bodies, g.compliance)
-	}
+	g.solveBlocks(bodies, useBias)
 	if useBias {
 		return
 	}
+	g.breakOverloaded(bodies)
 	g.substeps++
 	for _, j := range g.constraints {
 		for i := range j.rows {
 			j.tickImpulse[i] += j.rows[i].impulse
 		}
 		// Numerical damping must not make a motor's reading exceed its maximum force.
-		if j.active && j.Motor.Set && j.curve.segment != lowerLimitActive && j.curve.segment != upperLimitActive {
+		if j.active && j.Motor.Set && j.ball == nil && j.curve.segment != lowerLimitActive && j.curve.segment != j.curve.lastSegment() {
 			_, main := j.lockedRows()
 			r, c := &j.rows[main], &j.curve
 			v := r.speed(j.bodies(bodies))
 			motor := r.impulse - dampedImpulse(c.base, c.damping-r.stabilisation, v)
 			j.tickImpulse[main] += geom.ClampAbs(geom.ClampAbs(motor, c.motorBound)-motor, math.Abs(r.stabilisation*v))
 		}
+		if j.active && g.set.extras != nil {
+			j.endSubstep(bodies, g.h)
+		}
+	}
+}
+
+func (g *Group) solveBlocks(bodies []Body, useBias bool) {
+	for _, c := range g.gears {
+		c.setGearEquation(bodies, g.h, g.compliance, useBias)
+	}
+	for _, k := range g.blocks {
+		k.solve(bodies, g.compliance)
 	}
 }
 

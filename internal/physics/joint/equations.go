@@ -55,15 +55,22 @@ func (j *constraint) updateDamping(h float64) {
 			r.damping = stabilise(load/j.reading.Position, r.invEffectiveMass)
 		}
 		r.stabilisation = r.damping
-		if j.Kind == ball || i == main && !j.isSpringMotor() {
-			r.damping += j.springDamping(r, h)
+		if j.Kind == ball || i == main {
+			if !j.isSpringMotor() {
+				r.damping += j.springDamping(r, h)
+			}
+			r.damping += j.Armature // the rotor's impulse is armature·(its last speed − speed)
 		}
 	}
 }
 
 func (j *constraint) springDamping(r *constraintRow, h float64) float64 {
 	hhK := h * h * j.Stiffness
-	return float64(h*j.Damping) + float64(hhK*min(8*hhK*r.invEffectiveMass, 1))
+	invMass := r.invEffectiveMass
+	if j.Armature > 0 {
+		invMass /= 1 + float64(j.Armature*invMass)
+	}
+	return float64(h*j.Damping) + float64(hhK*min(8*hhK*invMass, 1))
 }
 
 // relativeError returns the joint's largest position error. An angular error is in radians, and a
@@ -113,6 +120,8 @@ func (j *constraint) setEquations(h, compliance float64, bias bool) {
 				speed = geom.ClampAbs(-baumgarte*r.positionError/h, biasSpeedCap)
 			}
 			r.constrainSpeed(speed, compliance)
+		case j.ball != nil:
+			// setBallEquations follows, as the three rows share their bounds.
 		case i == main:
 			j.setCurve(r, h, bias)
 			j.curve.setBreakpoints()
@@ -120,6 +129,9 @@ func (j *constraint) setEquations(h, compliance float64, bias bool) {
 		default:
 			r.setDamper(j.springImpulse.Dot(r.angularA), r.damping)
 		}
+	}
+	if j.ball != nil {
+		j.setBallEquations(h, compliance, bias)
 	}
 }
 
@@ -161,7 +173,7 @@ func (j *constraint) setCurve(r *constraintRow, h float64, bias bool) {
 		curve.base, curve.motorBound = j.springImpulse.Dot(r.angularA), math.Inf(1)
 		return
 	}
-	curve.motorBound = math.Inf(1)
+	curve.friction, curve.motorBound = float64(h*j.Friction), math.Inf(1)
 	if j.Motor.Set && j.Motor.Value != forceMotor {
 		curve.motorBound = float64(h * valueOr(j.MaxForce, curve.motorBound))
 	}
@@ -173,6 +185,7 @@ func (j *constraint) setCurve(r *constraintRow, h float64, bias bool) {
 		return
 	}
 
+	curve.base = 0
 	spring := func(rest float64) float64 { return float64(h * j.Stiffness * (rest - x)) }
 	switch {
 	case !j.Motor.Set:
@@ -180,11 +193,14 @@ func (j *constraint) setCurve(r *constraintRow, h float64, bias bool) {
 	case j.Motor.Value == speedMotor:
 		curve.base, curve.motorSpeed = spring(j.initialPosition), j.target
 	case j.Motor.Value == forceMotor:
-		curve.base = spring(j.initialPosition) + float64(h*geom.ClampAbs(j.target, valueOr(j.MaxForce, math.Inf(1))))
+		curve.base = spring(j.initialPosition) + j.forceMotorImpulse(h)
 	case curve.rigid:
 		curve.motorSpeed = j.servoSpeed(j.clampToLimits(j.target)-x, h)
 	default:
 		curve.motorBase = spring(j.target)
+	}
+	if j.Armature > 0 {
+		curve.base += float64(j.Armature * j.rotorSpeed(r))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// Group is a set of joints that are connected through dynamic bodies.
+// Group is a set of joints that are connected through dynamic bodies, or by mimicking each other.
 type Group struct {
 	set      *Set
 	bodies   []int
@@ -73,8 +73,21 @@ func splitIntoGroups(s *Set) []*Group {
 		}
 		g, dynamic := &Group{set: s, joints: []*joint{first}}, 0
 		visited[first.index] = true
+		add := func(joints ...*joint) {
+			for _, j := range joints {
+				if !visited[j.index] {
+					visited[j.index] = true
+					g.joints = append(g.joints, j)
+				}
+			}
+		}
 		anchored := 0
 		for i := 0; i < len(g.joints); i++ {
+			g.joints[i].group = g
+			if leader := g.joints[i].leader; leader != nil {
+				add(leader)
+			}
+			add(g.joints[i].followers...)
 			for _, e := range g.joints[i].ends() {
 				if e.body != world {
 					g.bodies = append(g.bodies, e.body)
@@ -84,12 +97,7 @@ func splitIntoGroups(s *Set) []*Group {
 				} else if at[e.body] != nil {
 					dynamic++
 				}
-				for _, j := range at[e.body] {
-					if !visited[j.index] {
-						visited[j.index] = true
-						g.joints = append(g.joints, j)
-					}
-				}
+				add(at[e.body]...)
 				delete(at, e.body)
 			}
 		}

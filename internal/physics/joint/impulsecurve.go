@@ -17,7 +17,7 @@ import (
 // and maxSpeed.
 //
 // So λ never increases with v, and its graph is five straight segments, some of which may be empty.
-// On each segment the row has a linear equation.
+// On each segment the row has a linear equation. Friction adds two more; see friction.go.
 type impulseCurve struct {
 	base, damping           float64
 	rigid                   bool
@@ -25,8 +25,9 @@ type impulseCurve struct {
 	motorBase, motorDamping float64
 	motorBound              float64
 	minSpeed, maxSpeed      float64
+	friction                float64
 
-	breakpoints [4]curvePoint // between the segments
+	breakpoints [6]curvePoint // between the segments
 	segment     segment       // the current one
 	feasible    float64       // an impulse on that segment; see [block.descend]
 }
@@ -84,7 +85,10 @@ func (c *impulseCurve) setBreakpoints() {
 		}
 		return at(v, tie)
 	}
-	c.breakpoints = [4]curvePoint{first, inside(from, 1), inside(to, -1), last}
+	c.breakpoints[0], c.breakpoints[1], c.breakpoints[2], c.breakpoints[3] = first, inside(from, 1), inside(to, -1), last
+	if c.friction > 0 {
+		c.addFriction(inside(0, 1))
+	}
 }
 
 // ends returns the two ends of a segment. The slower end has the greater impulse.
@@ -92,8 +96,8 @@ func (c *impulseCurve) ends(p segment) (slow, fast curvePoint) {
 	switch p {
 	case lowerLimitActive:
 		return curvePoint{c.minSpeed, math.Inf(1)}, c.breakpoints[0]
-	case upperLimitActive:
-		return c.breakpoints[3], curvePoint{c.maxSpeed, math.Inf(-1)}
+	case c.lastSegment():
+		return c.breakpoints[p-saturatedForward], curvePoint{c.maxSpeed, math.Inf(-1)}
 	}
 	return c.breakpoints[p-saturatedForward], c.breakpoints[p-saturatedForward+1]
 }
@@ -104,6 +108,8 @@ func (c *impulseCurve) setEquation(r *constraintRow, compliance float64) {
 	switch {
 	case c.isUnboundedMotor():
 		r.constrainSpeed(min(max(c.motorSpeed, c.minSpeed), c.maxSpeed), compliance)
+	case c.friction > 0:
+		c.setFrictionEquation(r, compliance)
 	case c.segment == saturatedForward:
 		r.setDamper(c.base+c.motorBound, c.damping)
 	case c.segment == saturatedBackward:
@@ -130,7 +136,7 @@ func (c *impulseCurve) violation(r *constraintRow, speed float64) segment {
 
 // nextSegment moves to the next non-empty segment in a direction, and reports whether there is one.
 func (c *impulseCurve) nextSegment(direction segment) bool {
-	for p := c.segment + direction; direction != 0 && lowerLimitActive <= p && p <= upperLimitActive; p += direction {
+	for p := c.segment + direction; direction != 0 && lowerLimitActive <= p && p <= c.lastSegment(); p += direction {
 		if slow, fast := c.ends(p); slow != fast && slow.speed <= math.MaxFloat64 && fast.speed >= -math.MaxFloat64 {
 			c.segment = p
 			return true

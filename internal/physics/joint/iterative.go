@@ -133,9 +133,15 @@ func (s *IterativeSolver) Finish(t *runtime.Tick) {
 		b := &s.batches[i]
 		if len(b.joints) > 0 {
 			b.readings, b.impulses = s.set.readings.Write(t, b.lo, b.hi), s.set.impulses.Write(t, b.lo, b.hi)
+			b.extras = s.set.extras.readings.Write(t, b.lo, b.hi)
 		}
 	}
 	t.Parallel(len(s.batches), s.finishJob)
+	for i := range s.batches {
+		for _, o := range s.batches[i].overloaded {
+			s.set.breakJoint(t, o.joint, o.force)
+		}
+	}
 }
 
 // load writes the poses and the last tick's impulses into a batch's lanes.

@@ -38,10 +38,15 @@ type joint struct {
 	Row
 	index           int
 	member          *scene.Member
+	row             int // in its member's table
+	group           *Group
 	action          runtime.Axis
 	a, b            end
 	ground          Body    // stands in for b if b is the world
 	initialPosition float64 // its position as authored
+
+	leader    *joint   // the joint that it mimics, if any
+	followers []*joint // those that mimic it
 
 	active bool // in this tick
 }
@@ -50,7 +55,7 @@ func (j *joint) ends() [2]*end { return [2]*end{&j.a, &j.b} }
 
 // isRod reports whether the joint is a distance joint of fixed length.
 func (j *joint) isRod() bool {
-	return j.Kind == distance && !j.Min.Set && !j.Max.Set && !j.Motor.Set && !j.hasSpring()
+	return j.Kind == distance && !j.Min.Set && !j.Max.Set && !j.Motor.Set && !j.hasSpring() && j.Friction == 0 && j.Armature == 0
 }
 
 // isServo reports whether the joint has a rigid position motor, one without a spring.
@@ -58,6 +63,11 @@ func (j *joint) isServo() bool { return j.Motor.Value == positionMotor && j.Stif
 
 // isSpringMotor reports whether the joint has a position motor that acts through its spring.
 func (j *joint) isSpringMotor() bool { return j.Motor.Value == positionMotor && j.Stiffness > 0 }
+
+// isDrivenBall reports whether the joint is a ball joint that needs an impulse curve on each angular row.
+func (j *joint) isDrivenBall() bool {
+	return j.Kind == ball && (j.Motor.Set || j.Friction > 0 || j.Armature > 0 || j.hasTwistLimit())
+}
 
 // clampToLimits returns the nearest position that the limits allow.
 func (j *joint) clampToLimits(position float64) float64 {

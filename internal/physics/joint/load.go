@@ -6,6 +6,7 @@ import (
 	"github.com/lsd/lsd/internal/base/uniquenames"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -28,9 +29,9 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
-			j := &joint{Row: r, index: len(s.joints), member: m}
+			j := &joint{Row: r, index: len(s.joints), member: m, row: i}
 			name := r.name(j.index)
-			problem := r.check(errorf)
+			problem := port.check(&j.Row, errorf)
 			if clash := names.CheckUnique(name, m, i); clash != nil {
 				problem = clash
 			}
@@ -47,6 +48,9 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 			s.joints = append(s.joints, j)
 		}
 	}
+	if valid {
+		valid = linkMimics(l, port.Name(), s.joints)
+	}
 	if !valid {
 		s.joints = nil
 	}
@@ -54,6 +58,9 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 	s.groups = splitIntoGroups(s)
 	for _, g := range s.groups {
 		port.chooseSolver(g)
+	}
+	if port.hasExtras {
+		s.declareExtras(l)
 	}
 	if s.hasIterative() {
 		s.impulses = runtime.NewTable[wideImpulses](l, "joint_impulses", runtime.SolverMemory())
@@ -64,7 +71,7 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 }
 
 // bind looks up a joint's bodies, and computes its anchor and axes in the local space of each.
-func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ...any) *fault.Error) *fault.Error {
+func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf rowErrorf) *fault.Error {
 	const hint = "give it a body: dynamic, static or kinematic"
 	var found bool
 	j.a.body, found = bodies.Index(j.A)
@@ -91,7 +98,7 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 	}
 
 	fastest := math.Pi * bundle.Rate.Hz() * float64(bundle.Substeps)
-	if j.Kind == hinge && j.Motor.Value == speedMotor && math.Abs(j.Target.Value) >= fastest {
+	if (j.Kind == hinge || j.Kind == ball) && j.Motor.Value == speedMotor && math.Abs(j.Target.Value) >= fastest {
 		return errorf("target: expected less than half a turn in a substep, %.0f rad/s, found %v", math.Floor(fastest), j.Target.Value).
 			Hintf("raise substeps or rate")
 	}
@@ -105,7 +112,16 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 		return errorf("the two ends of the distance joint are at one point").Hintf("a ball joint keeps two points together")
 	}
 	axes := rotationAlong(valueOr(j.Axis, bundle.Up.Vector()).Unit())
-	j.a.attach(poseA.Rotation, onA.Sub(centerA), axes)
+	axesA := axes
+	if j.Position.Set { // move a's frame or b's anchor, so that the joint measures that position as authored
+		j.initialPosition = j.Position.Value
+		if j.Kind == hinge {
+			axesA = axes.Mul(aboutZ(j.initialPosition))
+		} else {
+			onB = onB.Sub(axes.Rotate(geom.Vec3{Z: j.initialPosition}))
+		}
+	}
+	j.a.attach(poseA.Rotation, onA.Sub(centerA), axesA)
 	j.b.attach(poseB.Rotation, onB.Sub(centerB), axes)
 	j.ground = Body{Center: centerB, Rotation: geom.Identity(), Turned: geom.Identity()}
 	return nil
@@ -114,6 +130,8 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf func(string, ..
 func (e *end) attach(rotation geom.Quat, lever geom.Vec3, axes geom.Quat) {
 	e.anchor, e.axes = rotation.Conj().Rotate(lever), rotation.Conj().Mul(axes)
 }
+
+func aboutZ(angle float64) geom.Quat { return geom.AxisAngle(geom.Vec3{Z: 1}, angle) }
 
 // rotationAlong returns a rotation that takes +z to a unit vector.
 func rotationAlong(z geom.Vec3) geom.Quat {
@@ -130,11 +148,14 @@ func valueOr[T any](cell scene.Opt[T], otherwise T) T {
 	return otherwise
 }
 
-// Names returns the name of each row of [Field], given the members of the
-// physics system. A joint that has none is joint_<row>.
-func Names(port scene.TablePort[Row], members []*scene.Member) ([]string, error) {
+// Names returns the name of each row of [Field] in a scene. A joint that has none is joint_<row>.
+func Names(bundle *scene.Bundle) ([]string, error) {
 	var names []string
-	for _, m := range members {
+	port := scene.Table[RowV1](portName)
+	for _, m := range bundle.Members {
+		if m.Role != physics.System {
+			continue
+		}
 		rows, err := port.Rows(m)
 		if err != nil {
 			return nil, err

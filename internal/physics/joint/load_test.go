@@ -56,3 +56,25 @@ func TestGroupsAreJoinedByDynamicBodiesAlone(t *testing.T) {
 		t.Error("the wrong pairs are jointed")
 	}
 }
+
+func TestLoadErrorsOfVersion2(t *testing.T) {
+	for row, want := range map[string]string{
+		"joint: ball, position: 1":                        "follows from its bodies",
+		"joint: fixed, friction: 1":                       "no friction",
+		"joint: fixed, motor: speed":                      "no motor",
+		"joint: hinge, armature: -1":                      "armature",
+		"joint: hinge, twist_max: 1":                      "no twist limits",
+		"joint: ball, twist_max: 45":                      "radians",
+		"joint: ball, twist_min: 1, twist_max: 0":         "above twist_max",
+		"joint: hinge, multiplier: 2":                     "mimics no joint",
+		"joint: ball, mimic: first":                       "cannot follow",
+		"joint: hinge, mimic: first":                      `"first" is a ball joint`,
+		"joint: hinge, mimic: frist":                      `"first"`,
+		"joint: hinge, name: narcissus, mimic: narcissus": "follows itself",
+	} {
+		t.Run(row, func(t *testing.T) {
+			r := cube(geom.Vec3{}, "").joint("name: first, a: cube, joint: ball").joint("a: cube, %s", row)
+			testscene.ExpectMention(t, testscene.Refusal(t, registry(&r.set), r.manifest()+"edition: 2\n"), "scene.yaml:10", want)
+		})
+	}
+}

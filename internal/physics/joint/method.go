@@ -40,7 +40,7 @@ func (g *Group) chooseSolver() {
 // isPassive reports whether nothing drives a joint, and it is of a kind that the iterative solver has.
 func (j *joint) isPassive() bool {
 	isBrake := j.Motor.Value == speedMotor && j.Target.Value == 0 && j.Action == "" && j.MaxForce.Set
-	return j.Kind != slider && (!j.Motor.Set || isBrake)
+	return j.Kind != slider && (!j.Motor.Set || isBrake) && j.Armature == 0 && j.leader == nil
 }
 
 // isRagdoll reports whether a group is a free tree with a ball joint, no wheel, and no light body

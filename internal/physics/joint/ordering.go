@@ -79,7 +79,7 @@ func orderForElimination(joints []*constraint, maxFront int) *block {
 	for to, from := range order {
 		position[from] = to
 	}
-	k := &block{nodes: make([]node, len(joints)), bounded: make([]*constraint, 0, len(joints))}
+	k := &block{nodes: make([]node, len(joints)), bounded: make([]boundedRow, 0, len(joints))}
 	for to, from := range order {
 		below := make([]offDiagonal, len(neighbours[from]))
 		for i, p := range neighbours[from] {
@@ -95,15 +95,15 @@ func orderForElimination(joints []*constraint, maxFront int) *block {
 func adjacency(joints []*constraint, maxFront int) [][]int {
 	at := map[int][]int{}
 	for i, j := range joints {
-		for _, e := range j.ends() {
-			if e.dynamic {
-				at[e.body] = append(at[e.body], i)
+		for _, e := range j.touchedEnds() {
+			if listed := at[e.body]; e.dynamic && (listed == nil || listed[len(listed)-1] != i) {
+				at[e.body] = append(listed, i)
 			}
 		}
 	}
 	neighbours := make([][]int, len(joints))
 	for i, j := range joints {
-		for _, e := range j.ends() {
+		for _, e := range j.touchedEnds() {
 			if len(at[e.body]) > maxFront+1 {
 				return nil
 			}

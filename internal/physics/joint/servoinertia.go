@@ -131,15 +131,18 @@ func (l *massMoments) add(other *massMoments, sign float64) {
 	s.XY, s.XZ, s.YZ = s.XY+float64(sign*o.XY), s.XZ+float64(sign*o.XZ), s.YZ+float64(sign*o.YZ)
 }
 
-// inertiaAlong returns the inertia along a joint's main row, which is the mass unless the joint is
-// a hinge. About the axis n through the point p, it is
+// inertiaAlong returns the inertia along a joint's main row, which is the mass unless the joint
+// turns. About the axis n through the point p, it is
 //
 //	Σ m·|n × (c − p)|² = n·second·n − 2(n × first)·(n × p) + mass·|n × p|².
 func (l *massMoments) inertiaAlong(j *constraint, bodies []Body) float64 {
-	if j.Kind != hinge {
-		return l.mass
+	if j.Kind != hinge && j.Kind != ball {
+		return l.mass + j.Armature
 	}
 	n := j.rows[twistRow].angularA
+	if j.Kind == ball && j.rotationError != (geom.Vec3{}) {
+		n = j.rotationError.Unit()
+	}
 	np := n.Cross(bodies[j.a.localIndex].Center.Sub(bodies[0].Center).Add(j.a.lever))
-	return n.Dot(l.second.Apply(n)) - float64(2*n.Cross(l.first).Dot(np)) + float64(l.mass*np.LenSq())
+	return n.Dot(l.second.Apply(n)) - float64(2*n.Cross(l.first).Dot(np)) + float64(l.mass*np.LenSq()) + j.Armature
 }

@@ -3,12 +3,20 @@ package joint
 import (
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
 // Field is the table that has a [Reading] for each joint, in the order of [Names].
 const Field = "joints"
+
+// HasRowForEachJoint reports whether a field of physics has the same rows as [Field].
+func HasRowForEachJoint(field string) bool {
+	return field == Field || strings.HasPrefix(field, "joint_") && field != physics.JointBreak
+}
 
 // Reading is a joint's measured state. A hinge's is in radians and newton metres. A slider's and a
 // distance joint's is in metres and newtons.
@@ -39,11 +47,14 @@ const targetTolerance = 1e-3
 type Set struct {
 	joints   []*joint
 	groups   []*Group
+	names    []string // these two are filled when a command first needs them
+	byName   map[string]*joint
 	bodies   Bodies
 	filters  collisionFilters
 	readings runtime.Table[Reading]
 	states   runtime.Table[persistentState]
 	impulses runtime.Table[wideImpulses] // is declared only if a group is iterative
+	extras   *extraFields                // nil in version 1
 	revision uint64                      // changes when a joint becomes active or inactive
 }
 
@@ -57,6 +68,9 @@ func (s *Set) start(t *runtime.Tick) error {
 	s.states.Resize(t, len(s.joints))
 	if s.hasIterative() {
 		s.impulses.Resize(t, len(s.joints))
+	}
+	if s.extras != nil {
+		s.startExtras(t)
 	}
 	readings := s.readings.Write(t, 0, len(s.joints))
 	for i, j := range s.joints {
@@ -85,7 +99,7 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
 	g.upToDate = true
 	s := g.set
 	for _, j := range g.joints {
-		active := t.Active(j.member) && s.bodies.Present(t.View, j.A) && (!j.B.Set || s.bodies.Present(t.View, j.B.Value))
+		active := s.isActive(t.View, j)
 		if active != j.active {
 			j.active = active
 			s.revision++
@@ -103,14 +117,26 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
 		if was.On == 1 && !j.active {
 			g.release(t, j)
 		}
-		g.mustWake = g.mustWake || j.active && j.motorHasWork(now.Target, s.readings.Read()[j.index].Position)
+		g.mustWake = g.mustWake || j.active && j.Motor.Set && s.motorHasWork(j, now.Target)
 	}
+}
+
+// isActive reports whether the fields let a joint act.
+func (s *Set) isActive(v *runtime.View, j *joint) bool {
+	return v.Active(j.member) && s.hasBothEnds(v, j) && (s.extras == nil || s.extras.enabled.Read()[j.index])
+}
+
+func (s *Set) hasBothEnds(v *runtime.View, j *joint) bool {
+	return s.bodies.Present(v, j.A) && (!j.B.Set || s.bodies.Present(v, j.B.Value))
 }
 
 // release clears the speed, the forces and the impulses of a joint that has become inactive.
 func (g *Group) release(t *runtime.Tick, j *joint) {
 	r := &g.set.readings.Write(t, j.index, j.index+1)[0]
 	r.Speed, r.Force = 0, 0
+	if extras := g.set.extras; extras != nil {
+		extras.release(t, j)
+	}
 	if g.IsIterative() {
 		clear(g.set.impulses.Write(t, j.index, j.index+1))
 	}
@@ -123,11 +149,17 @@ func (s *Set) End(t *runtime.Tick) {
 			continue
 		}
 		for _, j := range g.constraints {
+			if j.breakingForce > 0 {
+				s.breakJoint(t, j.joint, j.breakingForce)
+			}
 			if !j.active {
 				continue
 			}
+			if s.extras != nil {
+				s.extras.store(t, j)
+			}
 			r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.states.Write(t, j.index, j.index+1)[0]
-			if j.isServo() && j.MaxForce.Set {
+			if j.isServo() && j.MaxForce.Set && j.Kind != ball {
 				m.Load = j.inertia*(j.reading.Speed-r.Speed)/t.Dt - j.reading.Force
 			}
 			*r, m.Piece = j.reading, j.curve.segment
@@ -142,6 +174,9 @@ func (s *Set) End(t *runtime.Tick) {
 func (g *Group) ZeroSpeeds(t *runtime.Tick) {
 	for _, j := range g.joints {
 		g.set.readings.Write(t, j.index, j.index+1)[0].Speed = 0
+		if j.Armature > 0 {
+			g.set.extras.memory.Write(t, j.index, j.index+1)[0].Rotor = geom.Vec3{}
+		}
 	}
 }
 
@@ -159,13 +194,20 @@ func (j *joint) currentTarget(t *runtime.Tick) float64 {
 
 // motorHasWork reports whether a joint's motor is still trying to move its bodies, which must then
 // stay awake.
-func (j *joint) motorHasWork(target, position float64) bool {
+func (s *Set) motorHasWork(j *joint, target float64) bool {
+	position, lower, upper := s.readings.Read()[j.index].Position, j.Min, j.Max
+	swing := 0.0
+	if j.Kind == ball {
+		swing, position, lower, upper = position, s.extras.readings.Read()[j.index].Twist, j.TwistMin, j.TwistMax
+	}
 	switch {
-	case !j.Motor.Set || j.MaxForce.Set && j.MaxForce.Value == 0:
+	case j.MaxForce.Set && j.MaxForce.Value == 0:
 		return false
+	case j.Motor.Value == positionMotor && j.Kind == ball:
+		return j.isServo() && max(swing, math.Abs(math.Remainder(j.clampTwist(target)-position, 2*math.Pi))) > targetTolerance
 	case j.Motor.Value == positionMotor:
 		return j.isServo() && math.Abs(j.clampToLimits(target)-position) > targetTolerance
 	}
-	return target > 0 && position < valueOr(j.Max, math.Inf(1))-targetTolerance ||
-		target < 0 && position > valueOr(j.Min, math.Inf(-1))+targetTolerance
+	return target > 0 && position < valueOr(upper, math.Inf(1))-targetTolerance ||
+		target < 0 && position > valueOr(lower, math.Inf(-1))+targetTolerance
 }

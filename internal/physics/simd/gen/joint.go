@@ -318,4 +318,7 @@ func (j jointKernel) storeReadings() {
 	j.set("Swing", swing)
 	j.set("SwingSpeed", spin.dot(axis))
 	j.set("Speed", spin[2])
+	if j.kind == pointJoint {
+		j.set("Twist", doubleAtan(relative.v[2], relative.w))
+	}
 }

@@ -1,0 +1,192 @@
+package joint
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Mover reads and sets the bodies' Center, Rotation, Velocity and Spin between steps.
+type Mover interface {
+	State(v *runtime.View, body int) Body
+	// SetState wakes a dynamic body too.
+	SetState(t *runtime.Tick, body int, to Body)
+}
+
+type commandPayload struct {
+	Name     string             `lsd:"name,required"`
+	Position scene.Opt[float64] `lsd:"position"`
+	Speed    scene.Opt[float64] `lsd:"speed"`
+	Enabled  scene.Opt[bool]    `lsd:"enabled"`
+}
+
+// setting is a new position or speed of a joint, and the bodies that must move for it.
+type setting struct {
+	joint           *joint
+	position, speed scene.Opt[float64]
+	side            int   // of the end that moves: 0 for a, and 1 for b
+	bodies          []int // that end's body, and all that hangs on it
+}
+
+// Find returns the index of the joint with a name, or an error for a command that gave that name.
+func (s *Set) Find(name string) (int, error) {
+	if s.byName == nil {
+		s.names, s.byName = indexByName(s.joints)
+	}
+	j := s.byName[name]
+	if j == nil {
+		return 0, fault.New(fault.Usage, "there is no joint %q", name).Hintf("`lsd export --table joints` lists them").Suggest(name, s.names)
+	}
+	return j.index, nil
+}
+
+// OfferCommand declares the command "joint", which sets a joint's position or speed, or switches it on or off.
+func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
+	runtime.Command(l, "joint", func(v *runtime.View, p commandPayload) (runtime.Commit, error) {
+		index, err := s.Find(p.Name)
+		if err != nil {
+			return nil, err
+		}
+		j := s.joints[index]
+		var settings []setting
+		switch {
+		case p.Position.Set || p.Speed.Set:
+			settings, err = s.planSettings(v, j, p.Position, p.Speed)
+		case !p.Enabled.Set:
+			err = fault.New(fault.Usage, "physics.joint has nothing to set on %q", p.Name).Hintf("give position, speed or enabled")
+		}
+		return func(t *runtime.Tick) error {
+			if p.Enabled.Set {
+				s.setEnabled(t, j, p.Enabled.Value)
+			}
+			for _, one := range settings {
+				s.apply(t, mover, one)
+			}
+			return nil
+		}, err
+	})
+}
+
+// planSettings returns the setting of a joint, followed by those of the joints that mimic it.
+func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[float64]) ([]setting, error) {
+	name := j.name(j.index)
+	switch {
+	case !j.hasOneAxis() && (j.Kind != distance || j.isRod()):
+		return nil, fault.New(fault.Usage, "%q has no one position or speed that can be set", name).
+			Hintf("a hinge, a slider and a distance joint that is no rod have one; teleport its bodies instead")
+	case position.Set && math.Abs(j.clampToLimits(position.Value)-position.Value) > targetTolerance:
+		return nil, fault.New(fault.Usage, "the position %v is beyond the limits of %q", position.Value, name).
+			Hintf("the nearest within them is %v", j.clampToLimits(position.Value))
+	case position.Set && j.Kind == distance && position.Value <= 0:
+		return nil, fault.New(fault.Usage, "expected a length above 0 for %q, found %v", name, position.Value).Hintf("a distance joint's position is its length")
+	case j.leader != nil && s.isActive(v, j.leader) && s.isActive(v, j):
+		return nil, fault.New(fault.Usage, "%q mimics %q", name, j.Mimic).Hintf("set %q, and it follows", j.Mimic)
+	case !s.hasBothEnds(v, j):
+		return nil, fault.New(fault.Run, "an end of %q is switched off or outside its window", name).Hintf("enable it first")
+	}
+	settings := []setting{{joint: j, position: position, speed: speed}}
+	for i := 0; i < len(settings); i++ { //nolint:intrange // the loop appends to the settings
+		one := &settings[i]
+		one.side, one.bodies = s.freeSide(v, one.joint)
+		if one.bodies == nil {
+			return nil, fault.New(fault.Run, "%q is in a closed loop, so it cannot be set alone", one.joint.name(one.joint.index)).
+				Hintf("disable another joint of the loop first, or drive it with a motor")
+		}
+		for _, follower := range settings[i].joint.followers {
+			if s.isActive(v, follower) {
+				next := setting{joint: follower, position: settings[i].position, speed: settings[i].speed}
+				next.position.Value = float64(next.position.Value*follower.multiplier()) + follower.Offset
+				next.speed.Value *= follower.multiplier()
+				settings = append(settings, next)
+			}
+		}
+	}
+	return settings, nil
+}
+
+// freeSide returns the end of a joint that nothing but that joint holds, a if both are free, and all
+// the bodies that hang on it. It returns no bodies if neither is free.
+func (s *Set) freeSide(v *runtime.View, j *joint) (side int, bodies []int) {
+	at := byBody(slices.DeleteFunc(slices.Clone(j.group.joints), func(other *joint) bool { return other == j || !s.isActive(v, other) }))
+	for side, start := range j.ends() {
+		free, bodies, seen := start.dynamic, []int{start.body}, map[int]bool{start.body: true}
+		for i := 0; i < len(bodies) && free; i++ {
+			for _, next := range at[bodies[i]] {
+				for _, e := range next.ends() {
+					free = free && e.dynamic && e.body != j.ends()[1-side].body
+					if !seen[e.body] {
+						seen[e.body] = true
+						bodies = append(bodies, e.body)
+					}
+				}
+			}
+		}
+		if free {
+			return side, bodies
+		}
+	}
+	return 0, nil
+}
+
+// apply moves the bodies on one side of a joint as a whole, so that all other joints keep their positions and speeds.
+func (s *Set) apply(t *runtime.Tick, mover Mover, to setting) {
+	j := &constraint{joint: to.joint, reading: s.readings.Read()[to.joint.index]}
+	measure := func() (ends [2]Body, axis, anchor geom.Vec3) {
+		ends = [2]Body{mover.State(t.View, j.a.body), j.ground}
+		if j.b.body != world {
+			ends[1] = mover.State(t.View, j.b.body)
+		}
+		j.updateJacobian(&ends[0], &ends[1])
+		j.reading.Speed = j.mainRow().speed(&ends[0], &ends[1])
+		axis = j.mainRow().linear
+		if j.Kind == hinge {
+			axis = j.mainRow().angularA
+		}
+		return ends, axis.Scale(float64(1 - 2*to.side)), ends[0].Center.Add(j.a.lever)
+	}
+	change := func(each func(*Body)) {
+		for _, i := range to.bodies {
+			b := mover.State(t.View, i)
+			each(&b)
+			mover.SetState(t, i, b)
+		}
+	}
+	ends, axis, anchor := measure()
+	if to.position.Set {
+		by := to.position.Value - j.reading.Position
+		turn, shift := geom.Identity(), axis.Scale(by)
+		if j.Kind == hinge {
+			turn, shift = geom.AxisAngle(axis, by), geom.Vec3{}
+		}
+		change(func(b *Body) { b.moveRelativeTo(&ends[1-to.side], anchor, turn, shift) })
+		j.reading.Position = to.position.Value
+		_, axis, anchor = measure()
+	}
+	if to.speed.Set {
+		by := axis.Scale(to.speed.Value - j.reading.Speed)
+		change(func(b *Body) {
+			if j.Kind == hinge {
+				b.Velocity, b.Spin = b.Velocity.Add(by.Cross(b.Center.Sub(anchor))), b.Spin.Add(by)
+			} else {
+				b.Velocity = b.Velocity.Add(by)
+			}
+		})
+		j.reading.Speed = to.speed.Value
+		if j.Armature > 0 {
+			s.extras.memory.Write(t, j.index, j.index+1)[0].RotorKnown = 0
+		}
+	}
+	s.readings.Write(t, j.index, j.index+1)[0] = j.reading
+}
+
+// moveRelativeTo turns a body about a point and shifts it. Its motion as seen from another body turns with it.
+func (b *Body) moveRelativeTo(other *Body, pivot geom.Vec3, turn geom.Quat, shift geom.Vec3) {
+	carried := func() geom.Vec3 { return other.Velocity.Add(other.Spin.Cross(b.Center.Sub(other.Center))) }
+	own := b.Velocity.Sub(carried())
+	b.Center, b.Rotation = pivot.Add(turn.Rotate(b.Center.Sub(pivot))).Add(shift), turn.Mul(b.Rotation).Unit()
+	b.Velocity, b.Spin = carried().Add(turn.Rotate(own)), other.Spin.Add(turn.Rotate(b.Spin.Sub(other.Spin)))
+}
