@@ -14,6 +14,10 @@ const (
 // segment at once.
 func (k *block) solve(bodies []Body, compliance float64) {
 	k.listBounded(bodies, compliance)
+	if k.reweighted {
+		k.solveReweighted(bodies, compliance)
+		return
+	}
 	for range pivotIterations {
 		k.solveLinear(bodies)
 		switched := k.switchSegments(bodies, compliance)
@@ -51,7 +55,7 @@ func (k *block) listBounded(bodies []Body, compliance float64) {
 			for axis := range j.ball.curves {
 				add(j, &j.rows[firstAngularRow+axis], &j.ball.curves[axis])
 			}
-		case j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set || j.Friction > 0:
+		case j.hasBounds():
 			add(j, j.mainRow(), &j.curve)
 		}
 	}

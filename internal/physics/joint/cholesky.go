@@ -17,6 +17,8 @@ type block struct {
 	nodes   []node // in the order of elimination
 	stale   bool   // the bodies have moved since the last factorisation
 	bounded []boundedRow
+
+	reweighted bool // see reweighting.go
 }
 
 type (
@@ -89,7 +91,7 @@ func setCoupling(t *tile, m, n *node, bodies []Body) {
 	}
 	for side, e := range m.ends() {
 		for other, f := range n.ends() {
-			if !e.dynamic || e.localIndex != f.localIndex {
+			if !e.isCoupledTo(f) {
 				continue
 			}
 			invMass := bodies[e.localIndex].InvMass
@@ -100,6 +102,9 @@ func setCoupling(t *tile, m, n *node, bodies []Body) {
 				}
 				if side != other {
 					linear, angular = linear.Neg(), angular.Neg()
+				}
+				if e.parts > 0 {
+					linear, angular = linear.Scale(float64(e.parts)), angular.Scale(float64(e.parts))
 				}
 				columns := n.size
 				if m == n {

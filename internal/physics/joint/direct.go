@@ -28,6 +28,7 @@ const (
 type directState struct {
 	constraints []*constraint
 	gears       []*constraint // one for each joint that mimics another
+	welds       []*constraint // between the parts of its hubs
 	breakable   []*constraint
 	blocks      []*block
 	tree        spanningTree
@@ -54,8 +55,30 @@ func (g *Group) useDirectSolver() {
 	g.constraints = constraintsOf(g.joints)
 	g.gears = gearsOf(g.constraints)
 	g.breakable = slices.DeleteFunc(slices.Clone(g.constraints), func(j *constraint) bool { return !j.BreakForce.Set })
-	g.blocks = blocksOf(slices.Concat(g.constraints, g.gears))
+	g.blocks = blocksOf(g.withHelpers())
 	g.tree = newSpanningTree(g)
+}
+
+// withHelpers returns the constraints, each followed by its gear and by the welds that end on its
+// parts of hubs. So neighbours stay close together if the group is cut into blocks.
+func (g *Group) withHelpers() (all []*constraint) {
+	welds := map[bodyPart]*constraint{}
+	for _, weld := range g.welds {
+		welds[weld.b.bodyPart()] = weld
+	}
+	for _, j := range g.constraints {
+		all = append(all, j)
+		if j.mimicry != nil {
+			all = append(all, j.mimicry)
+		}
+		for _, e := range j.ends() {
+			if weld := welds[e.bodyPart()]; weld != nil {
+				all = append(all, weld)
+				delete(welds, e.bodyPart())
+			}
+		}
+	}
+	return all
 }
 
 // Prepare starts a tick whose substeps last h seconds.
@@ -167,6 +190,9 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 }
 
 func (g *Group) solveBlocks(bodies []Body, useBias bool) {
+	for _, c := range g.welds {
+		c.setWeldEquations(bodies, g.compliance)
+	}
 	for _, c := range g.gears {
 		c.setGearEquation(bodies, g.h, g.compliance, useBias)
 	}

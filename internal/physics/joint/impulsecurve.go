@@ -30,6 +30,7 @@ type impulseCurve struct {
 	breakpoints [6]curvePoint // between the segments
 	segment     segment       // the current one
 	feasible    float64       // an impulse on that segment; see [block.descend]
+	secant      damper        // see [impulseCurve.reweight]
 }
 
 type curvePoint struct{ speed, impulse float64 }

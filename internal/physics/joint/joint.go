@@ -24,11 +24,12 @@ const epsilon = 1e-9
 
 // end is one side of a joint.
 type end struct {
-	body       int // index among the physics system's bodies, or world
-	localIndex int // index among the group's bodies, or world
-	dynamic    bool
-	anchor     geom.Vec3 // from the centre of mass, in the body's axes
-	axes       geom.Quat // the joint's axes in the body's; z is its axis
+	body        int // index among the physics system's bodies, or world
+	localIndex  int // index among the group's bodies, or world
+	dynamic     bool
+	part, parts int       // if the body is a hub, the part that the joint is on, and their number; see hub.go
+	anchor      geom.Vec3 // from the centre of mass, in the body's axes
+	axes        geom.Quat // the joint's axes in the body's; z is its axis
 
 	lever geom.Vec3 // the lever arm: anchor in the world's axes, as of the last updateJacobian
 }

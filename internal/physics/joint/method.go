@@ -33,7 +33,9 @@ func (g *Group) chooseSolver() {
 	case passive && g.isNet():
 		g.useIterativeSolver(g.netSoftness())
 	default:
+		g.welds = g.splitHubs()
 		g.useDirectSolver()
+		g.useReweightingIfLarge()
 	}
 }
 

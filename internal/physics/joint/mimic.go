@@ -168,14 +168,14 @@ func (m term) coupling(n term, bodies []Body) (sum float64) {
 	angular, responses := [2]geom.Vec3{m.row.angularA, m.row.angularB}, [2]geom.Vec3{n.row.responseA, n.row.responseB}
 	for side, e := range m.joint.ends() {
 		for other, f := range n.joint.ends() {
-			if !e.dynamic || e.localIndex != f.localIndex {
+			if !e.isCoupledTo(f) {
 				continue
 			}
 			part := float64(bodies[e.localIndex].InvMass*m.row.linear.Dot(n.row.linear)) + angular[side].Dot(responses[other])
 			if side != other {
 				part = -part
 			}
-			sum += part
+			sum += float64(part * float64(max(e.parts, 1)))
 		}
 	}
 	return sum

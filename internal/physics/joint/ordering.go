@@ -93,21 +93,21 @@ func orderForElimination(joints []*constraint, maxFront int) *block {
 
 // adjacency returns each joint's neighbours, or nil if a body has too many joints.
 func adjacency(joints []*constraint, maxFront int) [][]int {
-	at := map[int][]int{}
+	at := map[bodyPart][]int{}
 	for i, j := range joints {
 		for _, e := range j.touchedEnds() {
-			if listed := at[e.body]; e.dynamic && (listed == nil || listed[len(listed)-1] != i) {
-				at[e.body] = append(listed, i)
+			if listed := at[e.bodyPart()]; e.dynamic && (listed == nil || listed[len(listed)-1] != i) {
+				at[e.bodyPart()] = append(listed, i)
 			}
 		}
 	}
 	neighbours := make([][]int, len(joints))
 	for i, j := range joints {
 		for _, e := range j.touchedEnds() {
-			if len(at[e.body]) > maxFront+1 {
+			if len(at[e.bodyPart()]) > maxFront+1 {
 				return nil
 			}
-			neighbours[i] = append(neighbours[i], at[e.body]...)
+			neighbours[i] = append(neighbours[i], at[e.bodyPart()]...)
 		}
 		neighbours[i] = sortedSet(slices.DeleteFunc(neighbours[i], func(p int) bool { return p == i }))
 	}
