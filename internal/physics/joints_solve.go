@@ -46,9 +46,10 @@ type jointSolver struct {
 	iterative       []*joint.Group // the others
 	iterativeSolver *joint.IterativeSolver
 
-	view *runtime.View // of the step that is running
-	pass simd.Pass     // that is running
-	job  func(int)     // runJob, bound once so that a step allocates nothing
+	view     *runtime.View // of the step that is running
+	pass     simd.Pass     // that is running
+	repeated bool          // it is the second Push of a substep, which follows the contacts
+	job      func(int)     // runJob, bound once so that a step allocates nothing
 }
 
 // groupState is a group of joints, with float64 copies of its bodies.
@@ -185,12 +186,15 @@ func (j *jointSolver) directGroupOf(body int32) *groupState {
 }
 
 func (j *jointSolver) runDirect(workers solver.Workers, pass simd.Pass) {
-	j.pass = pass
+	j.pass, j.repeated = pass, pass == j.pass && pass == simd.Push
 	workers.Parallel(len(j.jobStarts)-1, j.job)
 }
 
 func (j *jointSolver) runJob(job int) {
 	for _, g := range j.direct[j.jobStarts[job]:j.jobStarts[job+1]] {
+		if j.repeated && g.joints.SolvesInOnePass() && !j.isDisturbed(g) {
+			continue
+		}
 		j.readBodies(g)
 		switch j.pass {
 		case simd.Prepare:
@@ -205,6 +209,17 @@ func (j *jointSolver) runJob(job int) {
 			j.writeVelocities(g)
 		}
 	}
+}
+
+// isDisturbed reports whether a contact has changed the velocities that the group's last pass left.
+func (j *jointSolver) isDisturbed(g *groupState) bool {
+	for k, i := range g.joints.Bodies() {
+		left, now := &g.bodies[k], &j.solver.Bodies[j.bodies.all[i].solverIndex]
+		if now.Velocity != simd.Narrow(left.Velocity, 0) || now.Spin != simd.Narrow(left.Spin, 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // readBodies copies a group's bodies from the contact solver, as far as they may have changed since the last pass.

@@ -107,7 +107,7 @@ func TestPhysicsTheJointCommandRefusesWhatItCannotDo(t *testing.T) {
 		joint("name: free, a: a, joint: ball").joint("name: tied, a: a, joint: hinge").joint("name: copy, a: b, joint: hinge, mimic: j")
 	w := l.load(t)
 	for payload, want := range map[string]string{
-		`{"name": "fre", "enabled": true}`: `"free"`, `{"name": "j"}`: "nothing to set", `{"name": "j", "position": 2}`: "beyond the limits",
+		`{"name": "fre", "enabled": true}`: "no joint", `{"name": "j"}`: "nothing to set", `{"name": "j", "position": 2}`: "beyond the limits",
 		`{"name": "free", "speed": 2}`: "no one position", `{"name": "tied", "position": 2}`: "closed loop", `{"name": "copy", "position": 0}`: `mimics "j"`,
 	} {
 		err := w.Step(state.Input{Commands: []state.Command{{Name: "physics.joint", Payload: []byte(payload)}}})

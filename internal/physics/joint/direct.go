@@ -33,6 +33,8 @@ type directState struct {
 	blocks      []*block
 	tree        spanningTree
 
+	solvesInOnePass bool
+
 	finished, redundant bool
 	h, compliance       float64
 	substeps            int
@@ -80,6 +82,9 @@ func (g *Group) withHelpers() (all []*constraint) {
 	}
 	return all
 }
+
+// SolvesInOnePass reports whether [Group.Solve] need not be repeated unless something else has changed the velocities.
+func (g *Group) SolvesInOnePass() bool { return g.solvesInOnePass }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {

@@ -260,3 +260,57 @@ func TestMotorsThatAllSaturateKeepTheirBounds(t *testing.T) {
 		}
 	})
 }
+
+// inEdition2 loads a rig with the joints of version 2.
+func (r *rig) inEdition2(tb testing.TB) testscene.Scene {
+	tb.Helper()
+	return testscene.Build(tb, registry(&r.set), r.manifest()+"edition: 2\n")
+}
+
+func TestALightHubHoldsAllItsSpokes(t *testing.T) {
+	for _, spokes := range []int{9, 18, 200} {
+		r := new(rig).body("hub", geom.Vec3{}, xyz(1, 1, 1), "mass: 0.1").joint("a: hub, joint: slider, stiffness: %d", 100*spokes)
+		for i := range spokes {
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(spokes))
+			r.body(fmt.Sprint("spoke", i), xyz(cos, sin, -1), xyz(0.1, 0.1, 0.1), "mass: 1").joint("a: spoke%d, b: hub, joint: ball, anchor: [%v, %v, 0]", i, cos, sin)
+		}
+		w := r.inEdition2(t).Load(t, 1)
+		for tick := range int64(20) {
+			near(t, "a spoke below the hub", w.To(tick).Position("hub").Z-w.Position("spoke7").Z, 1, 1e-8)
+		}
+		mass := float64(spokes) + 0.1
+		omega := math.Sqrt(100 * float64(spokes) / mass)
+		near(t, "the hub on its spring", w.Position("hub").Z, gravity/omega/omega*(math.Cos(omega*19/60)-1), 1e-3)
+	}
+}
+
+func TestALongChainKeepsItsLimitsAndItsMotorsBounds(t *testing.T) {
+	r, random := chain(150, xyz(0.2, 0, 0), 1, "hinge"), runtime.NewRandom(1)
+	for i := range r.joints {
+		r.joints[i] += fmt.Sprint(", min: -0.3, max: 0.3, motor: speed, max_force: 20, target: ", 2*random.IntN(2)-1)
+	}
+	s := r.inEdition2(t)
+	w := s.Load(t, 1)
+	s.ExpectRestorable(t, w, 6, 2)
+	for tick := range int64(180) {
+		for i, got := range readings(w.To(6 + tick)) {
+			if !(math.Abs(got.Position) < 0.31 && math.Abs(got.Speed) < 30) {
+				t.Fatalf("tick %d, joint %d: %+v", tick, i, got)
+			}
+		}
+	}
+
+	// In a stack of lifts of 1 kg each, the motor at the top is too weak, and all others hold.
+	r = new(rig)
+	for i := range 100 {
+		b, force := fmt.Sprint(", b: l", i-1), 2000
+		if i == 0 {
+			b, force = "", 600
+		}
+		r.body(fmt.Sprint("l", i), xyz(0, 0, -float64(i)), xyz(1, 1, 1), "mass: 1").joint("a: l%d%s, joint: slider, motor: position, max_force: %d", i, b, force)
+	}
+	w = r.inEdition2(t).Load(t, 1).To(120)
+	near(t, "the weak motor's force", readings(w)[0].Force, 600, 6)
+	near(t, "its speed", readings(w)[0].Speed, 2*(6-gravity), 0.4)
+	near(t, "the position of one that holds", readings(w)[1].Position, 0, 1e-4)
+}

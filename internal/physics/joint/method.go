@@ -36,6 +36,7 @@ func (g *Group) chooseSolver() {
 		g.welds = g.splitHubs()
 		g.useDirectSolver()
 		g.useReweightingIfLarge()
+		g.solvesInOnePass = len(g.blocks) == 1
 	}
 }
 

@@ -3,18 +3,15 @@ package joint
 import "math"
 
 // An active-set search takes more linear solves the more rows have bounds, so its cost grows faster
-// than the group. A large group takes a fixed number of solves instead.
+// than the group. A large group takes one or two solves a pass instead.
 //
 // Each pass replaces a bounded motor, or friction, by the damper that gives the same impulse at the
 // row's present speed. This is iteratively reweighted least squares. A damper can only pull towards
 // the target speed, so no pass gives a wild result, and each pass continues from the last. The force
 // is exact at a steady speed, and lags while the speed changes. Only the limits are left to pivot on.
-const (
-	// maxActiveSet is the most joints with limits or bounds that a group may have for the exact search.
-	maxActiveSet = 64
-	// limitIterations bounds the linear solves of a pass in a larger group.
-	limitIterations = 3
-)
+
+// maxActiveSet is the most joints with limits or bounds that a group may have for the exact search.
+const maxActiveSet = 64
 
 // hasBounds reports whether a joint's impulse curve has several segments.
 func (j *joint) hasBounds() bool {
@@ -40,25 +37,33 @@ func (k *block) solveReweighted(bodies []Body, compliance float64) {
 		j.curve.reweight(j.row.speed(j.owner.bodies(bodies)))
 		j.curve.setReweightedEquation(j.row, compliance)
 	}
-	for iteration := range limitIterations {
+	k.solveLinear(bodies)
+	// A limit that was passed needs another solve. One that is held for a pass too long merely takes energy away.
+	anyPassed := k.pivotOnLimits(bodies, compliance)
+	if anyPassed {
 		k.solveLinear(bodies)
-		if iteration == limitIterations-1 {
-			return
-		}
-		// Only the first iteration lets go of limits. One that is held too long merely takes energy away.
-		moved := false
-		for _, j := range k.bounded {
-			before := j.curve.segment
-			j.curve.pivotOnLimits(j.row, j.row.speed(j.owner.bodies(bodies)), iteration == 0)
-			if j.curve.segment != before {
-				j.curve.setReweightedEquation(j.row, compliance)
-				moved = true
-			}
-		}
-		if !moved {
-			return
-		}
+		k.pivotOnLimits(bodies, compliance)
 	}
+}
+
+// pivotOnLimits lets go of the limits that pull, and takes up those that the solved rows have passed. It reports whether there were any of those.
+func (k *block) pivotOnLimits(bodies []Body, compliance float64) (anyPassed bool) {
+	for _, j := range k.bounded {
+		r, c := j.row, j.curve
+		v := r.speed(j.owner.bodies(bodies))
+		switch atLower := c.segment == lowerLimitActive; {
+		case atLower || c.segment == c.lastSegment():
+			if pushesDown := r.impulse < dampedImpulse(c.secant.base, c.secant.damping, v); pushesDown == atLower {
+				c.segment = tracking
+			}
+		case v < c.minSpeed:
+			c.segment, anyPassed = lowerLimitActive, true
+		case v > c.maxSpeed:
+			c.segment, anyPassed = c.lastSegment(), true
+		}
+		c.setReweightedEquation(r, compliance)
+	}
+	return anyPassed
 }
 
 // damper is the straight line λ = base − damping·v.
@@ -84,20 +89,5 @@ func (c *impulseCurve) setReweightedEquation(r *constraintRow, compliance float6
 		r.constrainSpeed(c.maxSpeed, compliance)
 	default:
 		r.setDamper(c.secant.base, c.secant.damping)
-	}
-}
-
-// pivotOnLimits makes a limit active if the solved row has passed it. If mayRelease, it makes one inactive that pulls.
-func (c *impulseCurve) pivotOnLimits(r *constraintRow, v float64, mayRelease bool) {
-	push := r.impulse - dampedImpulse(c.secant.base, c.secant.damping, v)
-	switch atLower, atUpper := c.segment == lowerLimitActive, c.segment == c.lastSegment(); {
-	case atLower || atUpper:
-		if mayRelease && (push < 0) == atLower {
-			c.segment = tracking
-		}
-	case v < c.minSpeed:
-		c.segment = lowerLimitActive
-	case v > c.maxSpeed:
-		c.segment = c.lastSegment()
 	}
 }
