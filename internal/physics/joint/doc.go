@@ -1,30 +1,46 @@
 // Package joint constrains pairs of rigid bodies: fixed, ball, hinge, slider and
 // distance joints, with limits, springs and motors.
 //
-// Joints that share a dynamic body form a [Group], whose equations are solved
-// together by a sparse Cholesky factorisation. So a joint does not stretch under a
-// heavy load, as it does with an iterative solver that takes joints one by one. The
-// cost of a chain or a tree is still linear in its length.
+// Joints that share a dynamic body form a [Group], and each group has one of two
+// solvers (method.go). The direct solver solves all its equations together by a sparse
+// Cholesky factorisation, so a joint does not stretch under a heavy load. The cost of a
+// chain or a tree is still linear in its length. The [IterativeSolver] takes the joints
+// of nets and ragdolls one by one, eight lanes wide. Version 1 has only the first; port.go
+// has all that differs between the versions.
 //
 // A joint's position is that of body a relative to body b:
 //
-//   - a hinge's angle, which keeps counting past a full turn, and is 0 as authored
-//   - a slider's translation, which is 0 as authored
+//   - a hinge's angle, which keeps counting past a full turn
+//   - a slider's translation
 //   - a distance joint's length
 //   - the angle by which a ball joint's axis has swung
 //
-// # The solver
+// # The direct solver
 //
-// joint.go computes the Jacobian rows, and equations.go gives each its equation.
+// constraint.go computes the Jacobian rows, and equations.go gives each its equation.
 // A joint's limits, spring and motor together are one piecewise linear curve
 // (impulsecurve.go). An active-set method finds the segment that each curve is on
 // (activeset.go), and solves a linear system for each candidate (cholesky.go).
+// These files add to it, for the groups that need them:
+//
+//	reweighting.go  takes the active set's place in a large group
+//	hub.go          keeps a body with many joints cheap
+//	friction.go     puts a step in a curve
+//	ball.go         gives a ball joint three curves
+//	motor.go        measures a motor's force, and moves its armature
+//	mimic.go        ties two joints' positions together
+//	breaking.go     breaks overloaded joints
+//
+// # The iterative solver
+//
+// colouring.go orders a group's joints, batch.go puts them in lanes, and iterative.go
+// runs the kernels of package simd on them. Its methods take all awake groups at once.
 //
 // # A tick
 //
-// The physics system calls, in this order:
+// For a direct group the physics system calls, in this order:
 //
-//	set.Begin(t)                  // then wake each group that MustWake
+//	g.Begin(t, changed)           // each group of either kind; then wake it if it MustWake
 //	g.Prepare(bodies, h)          // each group that is awake, from here on
 //	for each substep:
 //		integrate velocities
@@ -48,5 +64,5 @@
 // of the dynamic ones back. A group's dynamic bodies sleep and wake together,
 // and must also wake when one of its other bodies moves.
 //
-// All state that outlasts a tick is in the fields joints and joint_memory.
+// All state that outlasts a tick is in the fields whose names start with joint.
 package joint

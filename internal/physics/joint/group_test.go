@@ -269,7 +269,7 @@ func (r *rig) inEdition2(tb testing.TB) testscene.Scene {
 
 func TestALightHubHoldsAllItsSpokes(t *testing.T) {
 	for _, spokes := range []int{9, 18, 200} {
-		r := new(rig).body("hub", geom.Vec3{}, xyz(1, 1, 1), "mass: 0.1").joint("a: hub, joint: slider, stiffness: %d", 100*spokes)
+		r := new(rig).body("hub", geom.Vec3{}, xyz(1, 1, 1), "mass: 0.1").joint("a: hub, joint: slider, motor: force, target: %d", 30*spokes)
 		for i := range spokes {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(spokes))
 			r.body(fmt.Sprint("spoke", i), xyz(cos, sin, -1), xyz(0.1, 0.1, 0.1), "mass: 1").joint("a: spoke%d, b: hub, joint: ball, anchor: [%v, %v, 0]", i, cos, sin)
@@ -278,9 +278,7 @@ func TestALightHubHoldsAllItsSpokes(t *testing.T) {
 		for tick := range int64(20) {
 			near(t, "a spoke below the hub", w.To(tick).Position("hub").Z-w.Position("spoke7").Z, 1, 1e-8)
 		}
-		mass := float64(spokes) + 0.1
-		omega := math.Sqrt(100 * float64(spokes) / mass)
-		near(t, "the hub on its spring", w.Position("hub").Z, gravity/omega/omega*(math.Cos(omega*19/60)-1), 1e-3)
+		near(t, "the hub's speed", readings(w)[0].Speed, (30*float64(spokes)/(float64(spokes)+0.1)-gravity)*19/60, 1e-6)
 	}
 }
 

@@ -64,12 +64,12 @@ func TestLoadErrorsOfVersion2(t *testing.T) {
 		"joint: fixed, motor: speed":                      "no motor",
 		"joint: hinge, armature: -1":                      "armature",
 		"joint: hinge, twist_max: 1":                      "no twist limits",
-		"joint: ball, twist_max: 45":                      "radians",
+		"joint: ball, twist_max: 45":                      "from -π to π, found 45",
 		"joint: ball, twist_min: 1, twist_max: 0":         "above twist_max",
 		"joint: hinge, multiplier: 2":                     "mimics no joint",
 		"joint: ball, mimic: first":                       "cannot follow",
 		"joint: hinge, mimic: first":                      `"first" is a ball joint`,
-		"joint: hinge, mimic: frist":                      `"first"`,
+		"joint: hinge, mimic: frist":                      `no joint "frist"`,
 		"joint: hinge, name: narcissus, mimic: narcissus": "follows itself",
 	} {
 		t.Run(row, func(t *testing.T) {

@@ -67,8 +67,10 @@ func (r *Row) checkNewColumns(errorf rowErrorf) *fault.Error {
 		return errorf("a fixed joint has no armature and no friction").Hintf("leave both empty, or use a joint that moves")
 	case r.Kind != ball && r.hasTwistLimit():
 		return errorf("a %s joint has no twist limits", r.Kind).Hintf("twist_min and twist_max are for a ball joint; a hinge has min and max")
-	case max(math.Abs(twistMin), math.Abs(twistMax)) > math.Pi:
-		return errorf("expected twist limits from -π to π, found %v and %v", twistMin, twistMax).Hintf("they are in radians")
+	case math.Abs(twistMin) > math.Pi:
+		return errorf("twist_min: expected an angle from -π to π, found %v", twistMin).Hintf("it is in radians; leave it empty for no limit")
+	case math.Abs(twistMax) > math.Pi:
+		return errorf("twist_max: expected an angle from -π to π, found %v", twistMax).Hintf("it is in radians; leave it empty for no limit")
 	case twistMin > twistMax:
 		return errorf("twist_min is %v, which is above twist_max, %v", twistMin, twistMax).Hintf("swap them")
 	case r.Mimic == "" && (r.Multiplier.Set && r.Multiplier.Value != 1 || r.Offset != 0):
