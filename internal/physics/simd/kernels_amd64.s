@@ -5,8 +5,8 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func accelerateAVX(s *Stage, run []motion, second []Forcing)
-TEXT ·accelerateAVX(SB), 0, $40-56
+// func accelerateSIMD(s *Stage, run []motion, second []Forcing)
+TEXT ·accelerateSIMD(SB), 0, $40-56
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -32,8 +32,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func advanceAVX(s *Stage, run []motion)
-TEXT ·advanceAVX(SB), 0, $40-32
+// func advanceSIMD(s *Stage, run []motion)
+TEXT ·advanceSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -57,8 +57,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func warmOneAVX(s *Stage, run []One)
-TEXT ·warmOneAVX(SB), 0, $104-32
+// func warmOneSIMD(s *Stage, run []One)
+TEXT ·warmOneSIMD(SB), 0, $104-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -345,8 +345,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func bounceOneAVX(s *Stage, run []One)
-TEXT ·bounceOneAVX(SB), 0, $136-32
+// func bounceOneSIMD(s *Stage, run []One)
+TEXT ·bounceOneSIMD(SB), 0, $136-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -673,8 +673,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func storeOneAVX(s *Stage, run []One)
-TEXT ·storeOneAVX(SB), 0, $40-32
+// func storeOneSIMD(s *Stage, run []One)
+TEXT ·storeOneSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -796,8 +796,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareOneAVX(s *Stage, run []One)
-TEXT ·prepareOneAVX(SB), 0, $520-32
+// func prepareOneSIMD(s *Stage, run []One)
+TEXT ·prepareOneSIMD(SB), 0, $520-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -1531,8 +1531,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushOneAVX(s *Stage, run []One)
-TEXT ·pushOneAVX(SB), 0, $168-32
+// func pushOneSIMD(s *Stage, run []One)
+TEXT ·pushOneSIMD(SB), 0, $168-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -1908,8 +1908,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxOneAVX(s *Stage, run []One)
-TEXT ·relaxOneAVX(SB), 0, $168-32
+// func relaxOneSIMD(s *Stage, run []One)
+TEXT ·relaxOneSIMD(SB), 0, $168-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -2406,8 +2406,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareOneRevisedAVX(s *Stage, run []One)
-TEXT ·prepareOneRevisedAVX(SB), 0, $520-32
+// func prepareOneRevisedSIMD(s *Stage, run []One)
+TEXT ·prepareOneRevisedSIMD(SB), 0, $520-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -3155,8 +3155,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushOneRevisedAVX(s *Stage, run []One)
-TEXT ·pushOneRevisedAVX(SB), 0, $264-32
+// func pushOneRevisedSIMD(s *Stage, run []One)
+TEXT ·pushOneRevisedSIMD(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -3553,8 +3553,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxOneRevisedAVX(s *Stage, run []One)
-TEXT ·relaxOneRevisedAVX(SB), 0, $264-32
+// func relaxOneRevisedSIMD(s *Stage, run []One)
+TEXT ·relaxOneRevisedSIMD(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -4081,8 +4081,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func warmFourAVX(s *Stage, run []Four)
-TEXT ·warmFourAVX(SB), 0, $200-32
+// func warmFourSIMD(s *Stage, run []Four)
+TEXT ·warmFourSIMD(SB), 0, $200-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -4420,8 +4420,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func bounceFourAVX(s *Stage, run []Four)
-TEXT ·bounceFourAVX(SB), 0, $264-32
+// func bounceFourSIMD(s *Stage, run []Four)
+TEXT ·bounceFourSIMD(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -5149,8 +5149,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func storeFourAVX(s *Stage, run []Four)
-TEXT ·storeFourAVX(SB), 0, $40-32
+// func storeFourSIMD(s *Stage, run []Four)
+TEXT ·storeFourSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -5300,8 +5300,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareFourAVX(s *Stage, run []Four)
-TEXT ·prepareFourAVX(SB), 0, $1128-32
+// func prepareFourSIMD(s *Stage, run []Four)
+TEXT ·prepareFourSIMD(SB), 0, $1128-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -6757,8 +6757,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushFourAVX(s *Stage, run []Four)
-TEXT ·pushFourAVX(SB), 0, $616-32
+// func pushFourSIMD(s *Stage, run []Four)
+TEXT ·pushFourSIMD(SB), 0, $616-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -7369,8 +7369,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxFourAVX(s *Stage, run []Four)
-TEXT ·relaxFourAVX(SB), 0, $424-32
+// func relaxFourSIMD(s *Stage, run []Four)
+TEXT ·relaxFourSIMD(SB), 0, $424-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -8114,8 +8114,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareFourRevisedAVX(s *Stage, run []Four)
-TEXT ·prepareFourRevisedAVX(SB), 0, $1128-32
+// func prepareFourRevisedSIMD(s *Stage, run []Four)
+TEXT ·prepareFourRevisedSIMD(SB), 0, $1128-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -9585,8 +9585,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushFourRevisedAVX(s *Stage, run []Four)
-TEXT ·pushFourRevisedAVX(SB), 0, $616-32
+// func pushFourRevisedSIMD(s *Stage, run []Four)
+TEXT ·pushFourRevisedSIMD(SB), 0, $616-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -10212,8 +10212,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxFourRevisedAVX(s *Stage, run []Four)
-TEXT ·relaxFourRevisedAVX(SB), 0, $424-32
+// func relaxFourRevisedSIMD(s *Stage, run []Four)
+TEXT ·relaxFourRevisedSIMD(SB), 0, $424-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -10990,8 +10990,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func stabilisePointAVX(s *Stage, run []WideJoint)
-TEXT ·stabilisePointAVX(SB), 0, $232-32
+// func stabilisePointSIMD(s *Stage, run []WideJoint)
+TEXT ·stabilisePointSIMD(SB), 0, $232-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -11382,8 +11382,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func preparePointAVX(s *Stage, run []WideJoint)
-TEXT ·preparePointAVX(SB), 0, $40-32
+// func preparePointSIMD(s *Stage, run []WideJoint)
+TEXT ·preparePointSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -11592,8 +11592,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func updatePointAVX(s *Stage, run []WideJoint)
-TEXT ·updatePointAVX(SB), 0, $200-32
+// func updatePointSIMD(s *Stage, run []WideJoint)
+TEXT ·updatePointSIMD(SB), 0, $200-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -12005,8 +12005,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func warmPointAVX(s *Stage, run []WideJoint)
-TEXT ·warmPointAVX(SB), 0, $104-32
+// func warmPointSIMD(s *Stage, run []WideJoint)
+TEXT ·warmPointSIMD(SB), 0, $104-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -12273,8 +12273,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushPointAVX(s *Stage, run []WideJoint)
-TEXT ·pushPointAVX(SB), 0, $136-32
+// func pushPointSIMD(s *Stage, run []WideJoint)
+TEXT ·pushPointSIMD(SB), 0, $136-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -12612,8 +12612,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxPointAVX(s *Stage, run []WideJoint)
-TEXT ·relaxPointAVX(SB), 0, $136-32
+// func relaxPointSIMD(s *Stage, run []WideJoint)
+TEXT ·relaxPointSIMD(SB), 0, $136-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -12937,8 +12937,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func storePointAVX(s *Stage, run []WideJoint)
-TEXT ·storePointAVX(SB), 0, $296-32
+// func storePointSIMD(s *Stage, run []WideJoint)
+TEXT ·storePointSIMD(SB), 0, $296-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -13361,8 +13361,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func stabiliseAngularAVX(s *Stage, run []WideJoint)
-TEXT ·stabiliseAngularAVX(SB), 0, $232-32
+// func stabiliseAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·stabiliseAngularSIMD(SB), 0, $232-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -13753,8 +13753,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareAngularAVX(s *Stage, run []WideJoint)
-TEXT ·prepareAngularAVX(SB), 0, $40-32
+// func prepareAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·prepareAngularSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -13967,8 +13967,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func updateAngularAVX(s *Stage, run []WideJoint)
-TEXT ·updateAngularAVX(SB), 0, $456-32
+// func updateAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·updateAngularSIMD(SB), 0, $456-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -15134,8 +15134,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func warmAngularAVX(s *Stage, run []WideJoint)
-TEXT ·warmAngularAVX(SB), 0, $200-32
+// func warmAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·warmAngularSIMD(SB), 0, $200-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -15443,8 +15443,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushAngularAVX(s *Stage, run []WideJoint)
-TEXT ·pushAngularAVX(SB), 0, $584-32
+// func pushAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·pushAngularSIMD(SB), 0, $584-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -16198,8 +16198,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxAngularAVX(s *Stage, run []WideJoint)
-TEXT ·relaxAngularAVX(SB), 0, $552-32
+// func relaxAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·relaxAngularSIMD(SB), 0, $552-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -16893,8 +16893,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func storeAngularAVX(s *Stage, run []WideJoint)
-TEXT ·storeAngularAVX(SB), 0, $296-32
+// func storeAngularSIMD(s *Stage, run []WideJoint)
+TEXT ·storeAngularSIMD(SB), 0, $296-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -17317,8 +17317,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func stabiliseDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·stabiliseDistanceAVX(SB), 0, $232-32
+// func stabiliseDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·stabiliseDistanceSIMD(SB), 0, $232-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -17705,8 +17705,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·prepareDistanceAVX(SB), 0, $40-32
+// func prepareDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·prepareDistanceSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -17845,8 +17845,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func updateDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·updateDistanceAVX(SB), 0, $40-32
+// func updateDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·updateDistanceSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -18204,8 +18204,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func warmDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·warmDistanceAVX(SB), 0, $104-32
+// func warmDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·warmDistanceSIMD(SB), 0, $104-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -18474,8 +18474,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·pushDistanceAVX(SB), 0, $200-32
+// func pushDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·pushDistanceSIMD(SB), 0, $200-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -18871,8 +18871,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·relaxDistanceAVX(SB), 0, $136-32
+// func relaxDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·relaxDistanceSIMD(SB), 0, $136-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -19243,8 +19243,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func storeDistanceAVX(s *Stage, run []WideJoint)
-TEXT ·storeDistanceAVX(SB), 0, $40-32
+// func storeDistanceSIMD(s *Stage, run []WideJoint)
+TEXT ·storeDistanceSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX

@@ -61,32 +61,32 @@ const (
 func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
 	switch {
 	case pass == Prepare && s.revised:
-		dispatch(s, ones, prepareOneRevisedAVX, prepareOneRevisedPlain)
-		dispatch(s, fours, prepareFourRevisedAVX, prepareFourRevisedPlain)
+		dispatch(s, ones, prepareOneRevisedSIMD, prepareOneRevisedPlain)
+		dispatch(s, fours, prepareFourRevisedSIMD, prepareFourRevisedPlain)
 	case pass == Push && s.revised:
-		dispatch(s, ones, pushOneRevisedAVX, pushOneRevisedPlain)
-		dispatch(s, fours, pushFourRevisedAVX, pushFourRevisedPlain)
+		dispatch(s, ones, pushOneRevisedSIMD, pushOneRevisedPlain)
+		dispatch(s, fours, pushFourRevisedSIMD, pushFourRevisedPlain)
 	case pass == Relax && s.revised:
-		dispatch(s, ones, relaxOneRevisedAVX, relaxOneRevisedPlain)
-		dispatch(s, fours, relaxFourRevisedAVX, relaxFourRevisedPlain)
+		dispatch(s, ones, relaxOneRevisedSIMD, relaxOneRevisedPlain)
+		dispatch(s, fours, relaxFourRevisedSIMD, relaxFourRevisedPlain)
 	case pass == Prepare:
-		dispatch(s, ones, prepareOneAVX, prepareOnePlain)
-		dispatch(s, fours, prepareFourAVX, prepareFourPlain)
+		dispatch(s, ones, prepareOneSIMD, prepareOnePlain)
+		dispatch(s, fours, prepareFourSIMD, prepareFourPlain)
 	case pass == Warm:
-		dispatch(s, ones, warmOneAVX, warmOnePlain)
-		dispatch(s, fours, warmFourAVX, warmFourPlain)
+		dispatch(s, ones, warmOneSIMD, warmOnePlain)
+		dispatch(s, fours, warmFourSIMD, warmFourPlain)
 	case pass == Push:
-		dispatch(s, ones, pushOneAVX, pushOnePlain)
-		dispatch(s, fours, pushFourAVX, pushFourPlain)
+		dispatch(s, ones, pushOneSIMD, pushOnePlain)
+		dispatch(s, fours, pushFourSIMD, pushFourPlain)
 	case pass == Relax:
-		dispatch(s, ones, relaxOneAVX, relaxOnePlain)
-		dispatch(s, fours, relaxFourAVX, relaxFourPlain)
+		dispatch(s, ones, relaxOneSIMD, relaxOnePlain)
+		dispatch(s, fours, relaxFourSIMD, relaxFourPlain)
 	case pass == Bounce:
-		dispatch(s, ones, bounceOneAVX, bounceOnePlain)
-		dispatch(s, fours, bounceFourAVX, bounceFourPlain)
+		dispatch(s, ones, bounceOneSIMD, bounceOnePlain)
+		dispatch(s, fours, bounceFourSIMD, bounceFourPlain)
 	case pass == Store:
-		dispatch(s, ones, storeOneAVX, storeOnePlain)
-		dispatch(s, fours, storeFourAVX, storeFourPlain)
+		dispatch(s, ones, storeOneSIMD, storeOnePlain)
+		dispatch(s, fours, storeFourSIMD, storeFourPlain)
 	}
 }
 
@@ -94,14 +94,14 @@ func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
 func (s *Stage) Accelerate(bodies []Body, forcings []Forcing) {
 	forcings = forcings[:len(bodies)]
 	if s.useSIMD {
-		accelerateAVX(s, motions(bodies), forcings)
+		accelerateSIMD(s, motions(bodies), forcings)
 	} else {
 		acceleratePlain(s, motions(bodies), forcings)
 	}
 }
 
 // Advance integrates positions and rotations over one substep.
-func (s *Stage) Advance(bodies []Body) { dispatch(s, motions(bodies), advanceAVX, advancePlain) }
+func (s *Stage) Advance(bodies []Body) { dispatch(s, motions(bodies), advanceSIMD, advancePlain) }
 
 func motions(bodies []Body) []motion {
 	return unsafe.Slice((*motion)(unsafe.Pointer(unsafe.SliceData(bodies))), len(bodies))

@@ -57,11 +57,11 @@ func newContactKernel(name string, points int, model contactModel) contactKernel
 	return contactKernel{&kernel{name: name + element + model.suffix, element: element, points: points}, model}
 }
 
-func headField(name string, element int) address  { return field("c", "Head", "AX", name, element) }
-func patchField(name string, element int) address { return field("c", "Four", "AX", name, element) }
+func headField(name string, element int) address  { return field(inElement, "Head", name, element) }
+func patchField(name string, element int) address { return field(inElement, "Four", name, element) }
 
 func (b contactKernel) point(name string, p int) address {
-	return address{fmt.Sprintf("c.points[%d].%s", p, name), fmt.Sprintf("%s_points+%d*point__size+point_%s(AX)", b.element, p, name)}
+	return address{inElement, fmt.Sprintf("points[%d].%s", p, name), fmt.Sprintf("%s_points+%d*point__size+point_%s", b.element, p, name)}
 }
 
 func (b contactKernel) loadVec(name string) vec {

@@ -65,7 +65,7 @@ func jointKernels() (kernels []*kernel) {
 }
 
 func jointField(name string, element int) address {
-	return field("c", "WideJoint", "AX", name, element)
+	return field(inElement, "WideJoint", name, element)
 }
 
 func (j jointKernel) get(name string) *op          { return j.load(jointField(name, -1)) }

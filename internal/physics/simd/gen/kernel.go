@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -43,8 +44,21 @@ type op struct {
 	component int // of a gathered quad
 }
 
-// address is the location of a Vector in memory, as Go and as assembly spell it.
-type address struct{ plain, assembly string }
+// base is a struct that a kernel has a pointer to. Each back end keeps it in a place of its own.
+type base int
+
+const (
+	inElement base = iota // the current element of the slice
+	inSecond              // that of the second slice
+	inStage               // the Stage, whose Vectors have one number in all lanes
+)
+
+// address is the location of a Vector in memory.
+type address struct {
+	base     base
+	selector string // as Go spells it, after the dot
+	offset   string // in bytes, as a sum of the constants in go_asm.h
+}
 
 // quadRef refers to one Quad in each of the eight records that a wide contact's lanes index.
 type quadRef struct {
@@ -56,6 +70,14 @@ type quadRef struct {
 	unlessOneWay  bool // skip the write under Settings.OneWay
 }
 
+// indicesOffset is the offset of the eight indices in the element, in the constants of go_asm.h.
+func (r quadRef) indicesOffset() string { return cmp.Or(r.indexOwner, "Head") + "_" + r.index }
+
+// quadOffset is the offset of the Quad in its record.
+func (r quadRef) quadOffset() string {
+	return fmt.Sprintf("%s_%s+%d", r.record, r.field, 16*max(r.element, 0))
+}
+
 func (k *kernel) add(o op) *op {
 	o.k = k
 	k.ops = append(k.ops, &o)
@@ -65,7 +87,7 @@ func (k *kernel) add(o op) *op {
 func (k *kernel) number(x float32) *op    { return k.add(op{opcode: opConstant, constant: x}) }
 func (k *kernel) load(at address) *op     { return k.add(op{opcode: opLoad, at: at}) }
 func (k *kernel) store(at address, x *op) { k.add(op{opcode: opStore, at: at, args: []*op{x}}) }
-func (k *kernel) setting(name string) *op { return k.load(field("s", "Stage", "SI", name, -1)) }
+func (k *kernel) setting(name string) *op { return k.load(field(inStage, "Stage", name, -1)) }
 
 func (k *kernel) gather(from quadRef) (quad [4]*op) {
 	for component := range quad {
@@ -80,11 +102,11 @@ func (k *kernel) scatter(to quadRef, quad [4]*op) {
 
 // field returns the address of a struct's Vector field. If element is 0 or more, the field is an
 // array of Vectors, and element indexes it.
-func field(variable, owner, register, name string, element int) address {
+func field(in base, owner, name string, element int) address {
 	if element < 0 {
-		return address{variable + "." + name, fmt.Sprintf("%s_%s(%s)", owner, name, register)}
+		return address{in, name, owner + "_" + name}
 	}
-	return address{fmt.Sprintf("%s.%s[%d]", variable, name, element), fmt.Sprintf("%s_%s+%d(%s)", owner, name, 32*element, register)}
+	return address{in, fmt.Sprintf("%s[%d]", name, element), fmt.Sprintf("%s_%s+%d", owner, name, 32*element)}
 }
 
 func (a *op) with(c opcode, others ...*op) *op {
@@ -150,8 +172,15 @@ func (k *kernel) prune() {
 }
 
 // indexesRecords reports whether the kernel's lanes index records in the [Stage].
-func (k *kernel) indexesRecords() bool {
-	return slices.ContainsFunc(k.ops, func(o *op) bool { return o.opcode == opGather || o.opcode == opScatter })
+func (k *kernel) indexesRecords() bool { return slices.ContainsFunc(k.ops, (*op).isIndexed) }
+
+func (a *op) isIndexed() bool { return a.opcode == opGather || a.opcode == opScatter }
+
+// bodyIndicesOffset is the offset of the field A in the element of a kernel that indexes records.
+func (k *kernel) bodyIndicesOffset() string {
+	r := k.ops[slices.IndexFunc(k.ops, (*op).isIndexed)].quadRef
+	r.index = "A"
+	return r.indicesOffset()
 }
 
 func (k *kernel) parameters() string {

@@ -1,11 +1,12 @@
 // Command gen writes the kernels of package simd. Each kernel is one list of
-// operations, which is printed twice: as AVX2 assembly and as plain Go.
+// operations, which is printed three times: as AVX2, as NEON and as plain Go.
 //
 // The operations and their order decide how results are rounded, and recorded
 // traces depend on that. So the printers may change, but the lists may not.
 //
-// contact.go derives the contact model. The lists are built in prepare.go, solve.go
-// and motion.go, and printed by plain.go, assembly.go and registers.go.
+// contact.go derives the contact model. The lists are built in prepare.go, solve.go,
+// motion.go and the joint files. The back ends plain.go, avx2.go and neon.go print them.
+// The last two share lowering.go, and the register allocator in registers.go.
 package main
 
 import (
@@ -53,21 +54,24 @@ func generate() ([]file, error) {
 		}
 	}
 	kernels = append(kernels, jointKernels()...)
-	const vector = "//go:build !purego\n\n"
-	var plain, declared, fallback, assembly strings.Builder
-	var constants constantPool
+	var plain, declared, fallback, listed strings.Builder
 	for _, k := range kernels {
 		k.prune()
 		k.printPlain(&plain)
-		k.printAssembly(&assembly, &constants)
-		fmt.Fprintf(&declared, "//go:noescape\nfunc %sAVX(%s)\n\n", k.name, k.parameters())
-		fmt.Fprintf(&fallback, "func %sAVX(%s) { %[1]sPlain(%[3]s) }\n\n", k.name, k.parameters(), k.arguments())
+		fmt.Fprintf(&declared, "//go:noescape\nfunc %sSIMD(%s)\n\n", k.name, k.parameters())
+		fmt.Fprintf(&fallback, "func %sSIMD(%s) { %[1]sPlain(%[3]s) }\n\n", k.name, k.parameters(), k.arguments())
+		if k.second != "" {
+			fmt.Fprintf(&listed, "%q: comparerOfTwo(%[1]sSIMD, %[1]sPlain),\n", k.name)
+		} else {
+			fmt.Fprintf(&listed, "%q: comparerOf(%[1]sSIMD, %[1]sPlain),\n", k.name)
+		}
 	}
-	constants.print(&assembly)
+	const hasAssembly = "(amd64 || arm64) && !purego"
 	files := []file{
 		{"kernels_plain.go", []byte(header + "package simd\n\n" + plain.String())},
-		{"kernels_amd64.go", []byte(header + vector + "package simd\n\n" + declared.String())},
-		{"kernels_other.go", []byte(header + "//go:build !amd64 || purego\n\npackage simd\n\n" + fallback.String())},
+		{"kernels_simd.go", []byte(header + "//go:build " + hasAssembly + "\n\npackage simd\n\n" + declared.String())},
+		{"kernels_other.go", []byte(header + "//go:build !(" + hasAssembly + ")\n\npackage simd\n\n" + fallback.String())},
+		{"kernels_test.go", []byte(header + "package simd\n\nvar comparers = map[string]comparer{\n" + listed.String() + "}\n")},
 	}
 	for i, f := range files {
 		text, err := format.Source(f.text)
@@ -76,6 +80,20 @@ func generate() ([]file, error) {
 		}
 		files[i].text = text
 	}
-	const includes = "#include \"go_asm.h\"\n#include \"textflag.h\"\n"
-	return append(files, file{"kernels_amd64.s", []byte(header + vector + includes + assembly.String())}), nil
+	return append(files,
+		file{"kernels_amd64.s", assembly(kernels, (*kernel).printAVX2, 32)},
+		file{"kernels_arm64.s", assembly(kernels, (*kernel).printNEON, 16)},
+	), nil
+}
+
+// assembly returns the file of one back end, whose vector registers have so many bytes.
+func assembly(kernels []*kernel, printKernel func(*kernel, *strings.Builder, *constantPool), registerBytes int) []byte {
+	var w strings.Builder
+	w.WriteString(header + "//go:build !purego\n\n#include \"go_asm.h\"\n#include \"textflag.h\"\n")
+	constants := &constantPool{registerBytes: registerBytes}
+	for _, k := range kernels {
+		printKernel(k, &w, constants)
+	}
+	constants.print(&w)
+	return []byte(w.String())
 }

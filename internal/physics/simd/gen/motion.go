@@ -5,15 +5,15 @@ package main
 
 func accelerate() *kernel {
 	k := &kernel{name: "accelerate", element: "motion", second: "Forcing"}
-	velocity := field("c", "motion", "AX", "velocity", -1)
-	gain, decay := k.load(field("f", "Forcing", "DI", "gain", -1)), k.load(field("f", "Forcing", "DI", "decay", -1))
+	velocity := field(inElement, "motion", "velocity", -1)
+	gain, decay := k.load(field(inSecond, "Forcing", "gain", -1)), k.load(field(inSecond, "Forcing", "decay", -1))
 	k.store(velocity, k.load(velocity).mul(decay).add(gain))
 	return k
 }
 
 func advance() *kernel {
 	k := &kernel{name: "advance", element: "motion"}
-	delta := field("c", "motion", "AX", "delta", -1)
-	k.store(delta, k.load(field("c", "motion", "AX", "velocity", -1)).mul(k.setting("step")).add(k.load(delta)))
+	delta := field(inElement, "motion", "delta", -1)
+	k.store(delta, k.load(field(inElement, "motion", "velocity", -1)).mul(k.setting("step")).add(k.load(delta)))
 	return k
 }

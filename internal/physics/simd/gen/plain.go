@@ -6,6 +6,10 @@ import (
 	"strings"
 )
 
+func (at address) plain() string {
+	return map[base]string{inElement: "c", inSecond: "f", inStage: "s"}[at.base] + "." + at.selector
+}
+
 // printPlain writes the kernel as Go that processes one lane at a time. Every product and quotient
 // is wrapped in float32(), which stops the compiler from fusing it with a sum.
 func (k *kernel) printPlain(w *strings.Builder) {
@@ -41,7 +45,7 @@ func (k *kernel) printPlain(w *strings.Builder) {
 			names[o] = "float32(" + strconv.FormatFloat(float64(o.constant), 'g', -1, 32) + ")"
 			continue
 		case opStore:
-			fmt.Fprintf(w, "%s[i] = %s\n", o.at.plain, args[0])
+			fmt.Fprintf(w, "%s[i] = %s\n", o.at.plain(), args[0])
 			continue
 		case opScatter:
 			line := quad(o.quadRef) + fmt.Sprintf(" = Quad{%s, %s, %s, %s}\n", args...)
@@ -51,7 +55,7 @@ func (k *kernel) printPlain(w *strings.Builder) {
 			w.WriteString(line)
 			continue
 		case opLoad:
-			value = o.at.plain + "[i]"
+			value = o.at.plain() + "[i]"
 		case opGather:
 			value = quad(o.quadRef) + "." + "XYZW"[o.component:o.component+1]
 		default:

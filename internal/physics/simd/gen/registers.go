@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// value is a virtual register of eight lanes. It lives in a real register, in memory, or in both.
+// value is a virtual register. It lives in a real register, in memory, or in both.
 type value struct {
 	memory string // its address, if it is in memory
 	spill  bool   // that address is a spill slot
@@ -14,30 +14,40 @@ type value struct {
 }
 
 // instruction is one or more lines of assembly. In the text, {0} stands for the first argument and
-// {r} for the result. {0x} and {rx} stand for their low 128 bits.
+// {r} for the result. {0n} and {rn} stand for the numbers of their registers.
 type instruction struct {
-	text       string
-	args       []*value
-	result     *value
-	memoryArg  int    // the argument that may be a memory operand, or −1
-	commutes   bool   // its two arguments may change places
-	overwrites string // the address that it stores to
-	declares   *value // if set, the instruction emits nothing, and only says that this value is now in memory
+	text         string
+	args         []*value
+	result       *value
+	memoryArgs   []int  // the arguments that may be memory operands
+	earlyClobber bool   // it writes the result before it has read every argument
+	commutes     bool   // its two arguments may change places
+	overwrites   string // the address that it stores to
+	declares     *value // if set, the instruction emits nothing, and only says that this value is now in memory
 }
 
-// allocator assigns the sixteen vector registers to values. A kernel has no branches, so every use
+// registerFile describes a processor's vector registers.
+type registerFile struct {
+	count       int
+	prefix      string // of a register's name
+	load, store string // formats that take an address and a register's number, with the source first
+	spillSlot   func(i int) string
+}
+
+// allocator assigns the vector registers to values. A kernel has no branches, so every use
 // is known in advance, and the allocator evicts the value whose next use is farthest away (Belady's
 // algorithm).
 type allocator struct {
+	file      registerFile
 	out       strings.Builder
-	registers [16]*value
+	registers []*value
 	inMemory  []*value // values whose memory a store may overwrite
 	freeSlots []string
 	spills    int
 }
 
 // allocate returns the text of the instructions, and the number of spill slots that they need.
-func allocate(list []*instruction) (text string, spills int) {
+func allocate(list program, file registerFile) (text string, spills int) {
 	for i, in := range slices.Backward(list) {
 		if in.result != nil && in.result.uses == nil {
 			list[i] = nil
@@ -47,7 +57,7 @@ func allocate(list []*instruction) (text string, spills int) {
 			arg.uses = slices.Insert(arg.uses, 0, i)
 		}
 	}
-	var a allocator
+	a := allocator{file: file, registers: make([]*value, file.count)}
 	for _, in := range list {
 		switch {
 		case in == nil:
@@ -60,7 +70,7 @@ func allocate(list []*instruction) (text string, spills int) {
 	return a.out.String(), a.spills
 }
 
-func (a *allocator) registerOf(v *value) int { return slices.Index(a.registers[:], v) }
+func (a *allocator) registerOf(v *value) int { return slices.Index(a.registers, v) }
 
 func (a *allocator) assign(in *instruction) {
 	for _, v := range a.inMemory {
@@ -73,7 +83,7 @@ func (a *allocator) assign(in *instruction) {
 		slices.Reverse(in.args)
 	}
 	for i, arg := range in.args {
-		if i != in.memoryArg {
+		if !slices.Contains(in.memoryArgs, i) {
 			a.fetch(arg, in.args)
 		}
 	}
@@ -81,9 +91,13 @@ func (a *allocator) assign(in *instruction) {
 	for i, arg := range in.args {
 		name, r := arg.memory, a.registerOf(arg)
 		if r >= 0 {
-			name = fmt.Sprint("Y", r)
+			name = fmt.Sprint(a.file.prefix, r)
 		}
-		names = append(names, fmt.Sprintf("{%d}", i), name, fmt.Sprintf("{%dx}", i), fmt.Sprint("X", r))
+		names = append(names, fmt.Sprintf("{%d}", i), name, fmt.Sprintf("{%dn}", i), fmt.Sprint(r))
+	}
+	var result int
+	if in.earlyClobber {
+		result = a.freeRegister(in.args)
 	}
 	var freed []string
 	for _, arg := range in.args {
@@ -99,9 +113,11 @@ func (a *allocator) assign(in *instruction) {
 		}
 	}
 	if in.result != nil {
-		r := a.freeRegister(nil)
-		a.registers[r] = in.result
-		names = append(names, "{r}", fmt.Sprint("Y", r), "{rx}", fmt.Sprint("X", r))
+		if !in.earlyClobber {
+			result = a.freeRegister(nil)
+		}
+		a.registers[result] = in.result
+		names = append(names, "{r}", fmt.Sprint(a.file.prefix, result), "{rn}", fmt.Sprint(result))
 	}
 	a.freeSlots = append(a.freeSlots, freed...)
 	fmt.Fprintf(&a.out, "\t%s\n", strings.NewReplacer(names...).Replace(in.text))
@@ -116,7 +132,7 @@ func (a *allocator) fetch(v *value, keep []*value) {
 	if a.registerOf(v) < 0 {
 		r := a.freeRegister(keep)
 		a.registers[r] = v
-		fmt.Fprintf(&a.out, "\tVMOVUPS %s, Y%d\n", v.memory, r)
+		fmt.Fprintf(&a.out, "\t"+a.file.load+"\n", v.memory, r)
 	}
 }
 
@@ -133,13 +149,13 @@ func (a *allocator) freeRegister(keep []*value) int {
 	}
 	if v := a.registers[last]; v.memory == "" {
 		if len(a.freeSlots) == 0 {
-			a.freeSlots = append(a.freeSlots, fmt.Sprintf("%d(BX)", 32*a.spills))
+			a.freeSlots = append(a.freeSlots, a.file.spillSlot(a.spills))
 			a.spills++
 		}
 		v.memory = a.freeSlots[len(a.freeSlots)-1]
 		v.spill = true
 		a.freeSlots = a.freeSlots[:len(a.freeSlots)-1]
-		fmt.Fprintf(&a.out, "\tVMOVUPS Y%d, %s\n", last, v.memory)
+		fmt.Fprintf(&a.out, "\t"+a.file.store+"\n", last, v.memory)
 	}
 	a.registers[last] = nil
 	return last
