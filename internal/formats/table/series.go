@@ -216,7 +216,8 @@ func (r *seriesReader) nested(name, s string) bool {
 		_, isNumber, _ := literal.ParseLogged(item.Text, literal.Separators{})
 		return !isNumber && !literal.Missing(item.Text)
 	}
-	if len(items) == 1 && items[0].Text == s || slices.ContainsFunc(items, isText) && !(s[0] == '{' && json.Valid([]byte(s))) {
+	isObject := s[0] == '{' && json.Valid([]byte(s))
+	if len(items) == 1 && items[0].Text == s || slices.ContainsFunc(items, isText) && !isObject {
 		return false
 	}
 	for k, item := range items {
