@@ -717,7 +717,7 @@ test:
 	RET
 
 // func prepareOneSIMD(s *Stage, run []One)
-TEXT ·prepareOneSIMD(SB), 0, $104-32
+TEXT ·prepareOneSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -924,17 +924,14 @@ next:
 	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V7.4S
 	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
 	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V12.4S
-	FMOVQ F6, 16(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 6) // FMUL V6.4S, V20.4S, V11.4S
-	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V11.4S
+	WORD $(0x4ea0d400 | 25<<16 | 30<<5 | 25) // FSUB V25.4S, V30.4S, V25.4S
 	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V7.4S
-	FMOVQ F6, 32(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V12.4S
-	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 0) // FMUL V0.4S, V18.4S, V12.4S
+	WORD $(0x4ea0d400 | 0<<16 | 30<<5 | 0) // FSUB V0.4S, V30.4S, V0.4S
 	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V11.4S
-	FMOVQ F6, 48(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V7.4S
+	WORD $(0x4ea0d400 | 29<<16 | 30<<5 | 29) // FSUB V29.4S, V30.4S, V29.4S
 	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 30) // FMUL V30.4S, V5.4S, V12.4S
 	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 11) // FMUL V11.4S, V1.4S, V11.4S
 	WORD $(0x4ea0d400 | 11<<16 | 30<<5 | 11) // FSUB V11.4S, V30.4S, V11.4S
@@ -981,186 +978,186 @@ next:
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V4.4S
 	WORD $(0x4e20d400 | 31<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V31.4S
 	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V2.4S
-	WORD $(0x4e20d400 | 29<<16 | 31<<5 | 29) // FADD V29.4S, V31.4S, V29.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 31) // FMUL V31.4S, V0.4S, V4.4S
-	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V2.4S
-	WORD $(0x4e20d400 | 0<<16 | 31<<5 | 0) // FADD V0.4S, V31.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V4.4S
-	WORD $(0x4e20d400 | 31<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V31.4S
+	FMOVQ Head_invInertiaB+32(R0), F19
+	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V2.4S
+	WORD $(0x4e20d400 | 19<<16 | 31<<5 | 19) // FADD V19.4S, V31.4S, V19.4S
+	FMOVQ Head_invInertiaB+160(R0), F31
+	WORD $(0x6e20dc00 | 4<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V4.4S
+	WORD $(0x4e20d400 | 30<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V30.4S
+	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 30) // FMUL V30.4S, V3.4S, V27.4S
+	WORD $(0x6e20dc00 | 2<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V2.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	FMOVQ Head_invInertiaB+64(R0), F31
+	WORD $(0x6e20dc00 | 4<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V4.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
 	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V10.4S
 	WORD $(0x6e20dc00 | 21<<16 | 15<<5 | 21) // FMUL V21.4S, V15.4S, V21.4S
 	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
 	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 21) // FMUL V21.4S, V13.4S, V23.4S
 	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
 	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 21) // FMUL V21.4S, V14.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 2) // FMUL V2.4S, V29.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V2.4S
 	WORD $(0x4e20d400 | 2<<16 | 21<<5 | 2) // FADD V2.4S, V21.4S, V2.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
 	WORD $(0x4e20d400 | 2<<16 | 10<<5 | 2) // FADD V2.4S, V10.4S, V2.4S
 	WORD $(0x4e20d400 | 9<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V9.4S
-	FMOVQ 16(RSP), F4
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V4.4S
-	FMOVQ 32(RSP), F21
-	WORD $(0x6e20dc00 | 21<<16 | 15<<5 | 23) // FMUL V23.4S, V15.4S, V21.4S
-	WORD $(0x4e20d400 | 23<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V23.4S
-	FMOVQ 48(RSP), F23
-	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 27) // FMUL V27.4S, V13.4S, V23.4S
-	WORD $(0x4e20d400 | 27<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V27.4S
-	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 27) // FMUL V27.4S, V14.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 31) // FMUL V31.4S, V0.4S, V7.4S
-	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
-	WORD $(0x4e20d400 | 27<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V27.4S
+	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V25.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 29<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V29.4S
+	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 21) // FMUL V21.4S, V30.4S, V7.4S
+	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
 	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V16.4S
-	WORD $(0x4e20d400 | 15<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V15.4S
-	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V20.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 18<<16 | 14<<5 | 13) // FMUL V13.4S, V14.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 14) // FMUL V14.4S, V29.4S, V5.4S
+	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 18<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V5.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 30<<5 | 13) // FMUL V13.4S, V30.4S, V1.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 6<<16 | 24<<5 | 10) // FMUL V10.4S, V24.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V25.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V0.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 6<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 22<<5 | 14) // FMUL V14.4S, V22.4S, V25.4S
 	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
-	WORD $(0x4e20d400 | 0<<16 | 13<<5 | 0) // FADD V0.4S, V13.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 8<<5 | 0) // FADD V0.4S, V8.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 24<<5 | 8) // FMUL V8.4S, V24.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V21.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 23<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V23.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 4<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 22<<5 | 14) // FMUL V14.4S, V22.4S, V21.4S
+	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V0.4S
 	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 23<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V23.4S
-	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 4<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 17<<5 | 15) // FMUL V15.4S, V17.4S, V21.4S
+	WORD $(0x6e20dc00 | 6<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 17<<5 | 15) // FMUL V15.4S, V17.4S, V25.4S
 	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 23<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V23.4S
-	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	FMOVQ Head_invInertiaB+0(R0), F15
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 27) // FMUL V27.4S, V15.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V11.4S
-	WORD $(0x4e20d400 | 29<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V29.4S
-	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 29) // FMUL V29.4S, V3.4S, V7.4S
-	WORD $(0x4e20d400 | 29<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V29.4S
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V6.4S
-	FMOVQ Head_invInertiaB+32(R0), F31
-	FMOVQ F2, 64(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 2) // FMUL V2.4S, V31.4S, V11.4S
-	WORD $(0x4e20d400 | 2<<16 | 29<<5 | 2) // FADD V2.4S, V29.4S, V2.4S
-	FMOVQ Head_invInertiaB+160(R0), F29
-	FMOVQ F0, 80(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 0) // FMUL V0.4S, V29.4S, V7.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 2) // FMUL V2.4S, V3.4S, V6.4S
-	FMOVQ F10, 96(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 10) // FMUL V10.4S, V29.4S, V11.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 10) // FMUL V10.4S, V25.4S, V7.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V21.4S
-	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
-	WORD $(0x6e20dc00 | 23<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V23.4S
-	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
-	WORD $(0x6e20dc00 | 6<<16 | 27<<5 | 6) // FMUL V6.4S, V27.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V11.4S
-	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V7.4S
+	FMOVQ Head_invInertiaA+64(R0), F15
+	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V19.4S
+	FMOVQ Head_invInertiaB+0(R0), F19
+	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V29.4S
+	FMOVQ Head_invInertiaB+96(R0), F23
+	WORD $(0x6e20dc00 | 11<<16 | 23<<5 | 27) // FMUL V27.4S, V23.4S, V11.4S
+	WORD $(0x4e20d400 | 27<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V27.4S
+	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 27) // FMUL V27.4S, V3.4S, V7.4S
+	WORD $(0x4e20d400 | 27<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V27.4S
+	WORD $(0x6e20dc00 | 29<<16 | 23<<5 | 27) // FMUL V27.4S, V23.4S, V29.4S
+	FMOVQ Head_invInertiaB+32(R0), F30
+	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V11.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	FMOVQ Head_invInertiaB+160(R0), F31
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V30.4S
+	WORD $(0x6e20dc00 | 29<<16 | 3<<5 | 30) // FMUL V30.4S, V3.4S, V29.4S
+	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V11.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	FMOVQ Head_invInertiaB+64(R0), F31
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V25.4S
+	WORD $(0x4e20d400 | 25<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V25.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 0) // FMUL V0.4S, V14.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 29<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V29.4S
+	WORD $(0x6e20dc00 | 11<<16 | 27<<5 | 11) // FMUL V11.4S, V27.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 7) // FMUL V7.4S, V30.4S, V7.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V12.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 12<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V12.4S
 	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V16.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
 	WORD $(0x6e20dc00 | 20<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V20.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 18<<16 | 27<<5 | 7) // FMUL V7.4S, V27.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V5.4S
-	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 0) // FADD V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x4e20d400 | 0<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 24<<5 | 2) // FMUL V2.4S, V24.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V16.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V20.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 12<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 7) // FMUL V7.4S, V22.4S, V16.4S
+	WORD $(0x6e20dc00 | 18<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 10) // FMUL V10.4S, V27.4S, V5.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 1<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V1.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V20.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 7) // FMUL V7.4S, V26.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V16.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 8) // FMUL V8.4S, V30.4S, V20.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 18<<16 | 15<<5 | 8) // FMUL V8.4S, V15.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V1.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 11) // FMUL V11.4S, V31.4S, V5.4S
+	WORD $(0x6e20dc00 | 12<<16 | 24<<5 | 7) // FMUL V7.4S, V24.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 10) // FMUL V10.4S, V26.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 12<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V16.4S
 	WORD $(0x4e20d400 | 11<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 29<<5 | 11) // FMUL V11.4S, V29.4S, V1.4S
+	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V20.4S
 	WORD $(0x4e20d400 | 11<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V11.4S
+	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 17<<5 | 13) // FMUL V13.4S, V17.4S, V16.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 20<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V20.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 14) // FMUL V14.4S, V23.4S, V5.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 14) // FMUL V14.4S, V3.4S, V1.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
+	WORD $(0x6e20dc00 | 18<<16 | 23<<5 | 14) // FMUL V14.4S, V23.4S, V18.4S
+	FMOVQ Head_invInertiaB+32(R0), F15
+	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
+	FMOVQ Head_invInertiaB+160(R0), F15
+	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V1.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
 	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 11) // FMUL V11.4S, V29.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 25<<5 | 11) // FMUL V11.4S, V25.4S, V1.4S
-	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 12<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V16.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 20<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V20.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
+	FMOVQ Head_invInertiaB+64(R0), F15
+	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V1.4S
+	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
+	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 20<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 10<<5 | 5) // FADD V5.4S, V10.4S, V5.4S
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 1) // FADD V1.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 7<<5 | 1) // FADD V1.4S, V7.4S, V1.4S
 	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V1.4S
-	FMOVQ 64(R4), F3
-	WORD $(0x6e20fc00 | 2<<16 | 3<<5 | 5) // FDIV V5.4S, V3.4S, V2.4S
-	FMOVQ 80(R4), F6
-	FMOVQ 0(R4), F7
-	WORD $(0x6ea0e400 | 6<<16 | 2<<5 | 8) // FCMGT V8.4S, V2.4S, V6.4S
-	VBSL V7.B16, V5.B16, V8.B16
-	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V5.4S
-	WORD $(0x6e20fc00 | 4<<16 | 3<<5 | 5) // FDIV V5.4S, V3.4S, V4.4S
-	WORD $(0x6ea0e400 | 6<<16 | 4<<5 | 9) // FCMGT V9.4S, V4.4S, V6.4S
-	VBSL V7.B16, V5.B16, V9.B16
-	WORD $(0x6e20dc00 | 8<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V4.4S
-	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 3) // FADD V3.4S, V0.4S, V1.4S
+	FMOVQ 64(R4), F5
+	WORD $(0x6e20fc00 | 3<<16 | 5<<5 | 7) // FDIV V7.4S, V5.4S, V3.4S
+	FMOVQ 80(R4), F9
+	FMOVQ 0(R4), F10
+	WORD $(0x6ea0e400 | 9<<16 | 3<<5 | 11) // FCMGT V11.4S, V3.4S, V9.4S
+	VBSL V10.B16, V7.B16, V11.B16
+	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V3.4S
+	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
+	WORD $(0x6e20fc00 | 6<<16 | 5<<5 | 7) // FDIV V7.4S, V5.4S, V6.4S
+	WORD $(0x6ea0e400 | 9<<16 | 6<<5 | 12) // FCMGT V12.4S, V6.4S, V9.4S
+	VBSL V10.B16, V7.B16, V12.B16
+	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V11.4S
+	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
+	WORD $(0x4ea0d400 | 3<<16 | 10<<5 | 3) // FSUB V3.4S, V10.4S, V3.4S
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V6.4S
 	FMOVQ F1, Head_tangentMass+0(R0)
-	FMOVQ F0, Head_tangentMass+32(R0)
-	FMOVQ F2, Head_tangentMass+64(R0)
-	FMOVQ 96(RSP), F0
-	FMOVQ F0, Head_normalToTangent+0(R0)
-	FMOVQ 80(RSP), F0
-	FMOVQ F0, Head_normalToTangent+32(R0)
-	FMOVQ 64(RSP), F0
-	WORD $(0x6e20fc00 | 0<<16 | 3<<5 | 1) // FDIV V1.4S, V3.4S, V0.4S
-	WORD $(0x6ea0e400 | 6<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V6.4S
-	VBSL V7.B16, V1.B16, V2.B16
-	FMOVQ F2, One_points+0*point__size+point_normalMass(R0)
+	FMOVQ F3, Head_tangentMass+32(R0)
+	FMOVQ F0, Head_tangentMass+64(R0)
+	FMOVQ F4, Head_normalToTangent+0(R0)
+	FMOVQ F8, Head_normalToTangent+32(R0)
+	WORD $(0x6e20fc00 | 2<<16 | 5<<5 | 0) // FDIV V0.4S, V5.4S, V2.4S
+	WORD $(0x6ea0e400 | 9<<16 | 2<<5 | 1) // FCMGT V1.4S, V2.4S, V9.4S
+	VBSL V10.B16, V0.B16, V1.B16
+	FMOVQ F1, One_points+0*point__size+point_normalMass(R0)
 	FMOVQ Manifold_Friction+0(R8), F0
 	FMOVQ Manifold_Friction+0(R9), F1
 	FMOVQ Manifold_Friction+0(R10), F2
@@ -1223,7 +1220,7 @@ next:
 	FMOVQ Body_Velocity+0(R11), F4
 	VZIP1 V2.S4, V1.S4, V5.S4
 	VZIP1 V4.S4, V3.S4, V6.S4
-	VZIP1 V6.D2, V5.D2, V8.D2
+	VZIP1 V6.D2, V5.D2, V7.D2
 	VZIP2 V6.D2, V5.D2, V5.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
 	VZIP2 V4.S4, V3.S4, V2.S4
@@ -1232,10 +1229,10 @@ next:
 	FMOVQ Body_Spin+0(R9), F3
 	FMOVQ Body_Spin+0(R10), F4
 	FMOVQ Body_Spin+0(R11), F6
-	VZIP1 V3.S4, V2.S4, V9.S4
-	VZIP1 V6.S4, V4.S4, V10.S4
-	VZIP1 V10.D2, V9.D2, V11.D2
-	VZIP2 V10.D2, V9.D2, V9.D2
+	VZIP1 V3.S4, V2.S4, V8.S4
+	VZIP1 V6.S4, V4.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V11.D2
+	VZIP2 V9.D2, V8.D2, V8.D2
 	VZIP2 V3.S4, V2.S4, V2.S4
 	VZIP2 V6.S4, V4.S4, V3.S4
 	VZIP1 V3.D2, V2.D2, V2.D2
@@ -1252,30 +1249,30 @@ next:
 	FMOVQ Body_Velocity+0(R12), F3
 	FMOVQ Body_Velocity+0(R13), F4
 	FMOVQ Body_Velocity+0(R14), F6
-	FMOVQ Body_Velocity+0(R15), F10
+	FMOVQ Body_Velocity+0(R15), F9
 	VZIP1 V4.S4, V3.S4, V12.S4
-	VZIP1 V10.S4, V6.S4, V13.S4
+	VZIP1 V9.S4, V6.S4, V13.S4
 	VZIP1 V13.D2, V12.D2, V14.D2
 	VZIP2 V13.D2, V12.D2, V12.D2
 	VZIP2 V4.S4, V3.S4, V3.S4
-	VZIP2 V10.S4, V6.S4, V4.S4
+	VZIP2 V9.S4, V6.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V3.D2
 	FMOVQ Body_Spin+0(R12), F4
 	FMOVQ Body_Spin+0(R13), F6
-	FMOVQ Body_Spin+0(R14), F10
+	FMOVQ Body_Spin+0(R14), F9
 	FMOVQ Body_Spin+0(R15), F13
 	VZIP1 V6.S4, V4.S4, V15.S4
-	VZIP1 V13.S4, V10.S4, V16.S4
+	VZIP1 V13.S4, V9.S4, V16.S4
 	VZIP1 V16.D2, V15.D2, V17.D2
 	VZIP2 V16.D2, V15.D2, V15.D2
 	VZIP2 V6.S4, V4.S4, V4.S4
-	VZIP2 V13.S4, V10.S4, V6.S4
+	VZIP2 V13.S4, V9.S4, V6.S4
 	VZIP1 V6.D2, V4.D2, V4.D2
 	FMOVQ Head_anchorB+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V6.4S
 	FMOVQ Head_anchorB+32(R0), F13
 	WORD $(0x6e20dc00 | 13<<16 | 4<<5 | 16) // FMUL V16.4S, V4.4S, V13.4S
-	WORD $(0x4ea0d400 | 16<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V16.4S
+	WORD $(0x4ea0d400 | 16<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V16.4S
 	FMOVQ Head_anchorB+0(R0), F16
 	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V16.4S
 	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V6.4S
@@ -1283,11 +1280,11 @@ next:
 	WORD $(0x6e20dc00 | 13<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V13.4S
 	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V16.4S
 	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V13.4S
-	WORD $(0x4e20d400 | 10<<16 | 14<<5 | 10) // FADD V10.4S, V14.4S, V10.4S
+	WORD $(0x4e20d400 | 9<<16 | 14<<5 | 9) // FADD V9.4S, V14.4S, V9.4S
 	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
 	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
 	FMOVQ Head_anchorA+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 12) // FMUL V12.4S, V9.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 12) // FMUL V12.4S, V8.4S, V6.4S
 	FMOVQ Head_anchorA+32(R0), F13
 	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V13.4S
 	WORD $(0x4ea0d400 | 14<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V14.4S
@@ -1296,12 +1293,12 @@ next:
 	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V6.4S
 	WORD $(0x4ea0d400 | 6<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V6.4S
 	WORD $(0x6e20dc00 | 13<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
-	WORD $(0x4ea0d400 | 9<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V9.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V14.4S
+	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
+	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
 	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
 	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x4ea0d400 | 8<<16 | 10<<5 | 5) // FSUB V5.4S, V10.4S, V8.4S
+	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V7.4S
 	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
 	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
 	FMOVQ Head_normal+0(R0), F3
@@ -1322,7 +1319,7 @@ next:
 	VBSL V3.B16, V0.B16, V4.B16
 	FMOVQ F4, One_points+0*point__size+point_impactSpeedSq(R0)
 	FMOVQ F1, Head_minNormalSpeed(R0)
-	FMOVQ F7, Head_maxNormalImpulse(R0)
+	FMOVQ F10, Head_maxNormalImpulse(R0)
 
 step:
 	ADD $16, R0
@@ -1335,7 +1332,7 @@ test:
 	RET
 
 // func pushOneSIMD(s *Stage, run []One)
-TEXT ·pushOneSIMD(SB), 0, $56-32
+TEXT ·pushOneSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -1470,100 +1467,97 @@ next:
 	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
 	FMOVQ One_points+0*point__size+point_separation(R0), F17
 	FMOVQ 0(R4), F31
-	FMOVQ F1, 16(RSP)
-	FMOVQ 64(R4), F1
-	FMOVQ F7, 32(RSP)
-	FMOVQ Stage_massScale(R1), F7
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6ea0e400 | 31<<16 | 17<<5 | 9) // FCMGT V9.4S, V17.4S, V31.4S
-	VBSL V7.B16, V1.B16, V9.B16
-	FMOVQ Stage_invStep(R1), F7
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V7.4S
-	FMOVQ Stage_biasRate(R1), F21
-	WORD $(0x6e20dc00 | 21<<16 | 17<<5 | 21) // FMUL V21.4S, V17.4S, V21.4S
-	FMOVQ Stage_minBias(R1), F18
-	WORD $(0x6ea0e400 | 18<<16 | 21<<5 | 20) // FCMGT V20.4S, V21.4S, V18.4S
+	FMOVQ 64(R4), F21
+	FMOVQ Stage_massScale(R1), F18
+	WORD $(0x6ea0e400 | 31<<16 | 17<<5 | 20) // FCMGT V20.4S, V17.4S, V31.4S
 	VBSL V18.B16, V21.B16, V20.B16
-	WORD $(0x6ea0e400 | 31<<16 | 17<<5 | 18) // FCMGT V18.4S, V17.4S, V31.4S
-	VBSL V20.B16, V7.B16, V18.B16
-	FMOVQ One_points+0*point__size+point_normalMass(R0), F7
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V9.4S
-	WORD $(0x4e20d400 | 18<<16 | 22<<5 | 17) // FADD V17.4S, V22.4S, V18.4S
-	FMOVQ One_points+0*point__size+point_impulse(R0), F18
-	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V9.4S
-	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	WORD $(0x6ea0e400 | 31<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V31.4S
-	VBSL V31.B16, V7.B16, V9.B16
-	WORD $(0x4ea0d400 | 18<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V18.4S
-	FMOVQ F9, One_points+0*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F17
-	WORD $(0x6ea0e400 | 17<<16 | 9<<5 | 18) // FCMGT V18.4S, V9.4S, V17.4S
-	VBSL V17.B16, V9.B16, V18.B16
-	FMOVQ F18, Head_maxNormalImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F17
-	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 17<<16 | 26<<5 | 17) // FADD V17.4S, V26.4S, V17.4S
-	FMOVQ Head_normalToTangent+32(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	FMOVQ Head_tangentMass+0(R0), F18
-	WORD $(0x6e20dc00 | 17<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V17.4S
-	FMOVQ Head_tangentMass+32(R0), F20
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V8.4S
-	WORD $(0x4e20d400 | 21<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V21.4S
-	FMOVQ Head_frictionImpulse+0(R0), F21
-	WORD $(0x4ea0d400 | 18<<16 | 21<<5 | 18) // FSUB V18.4S, V21.4S, V18.4S
-	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 17) // FMUL V17.4S, V20.4S, V17.4S
-	FMOVQ Head_tangentMass+64(R0), F20
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V8.4S
-	WORD $(0x4e20d400 | 8<<16 | 17<<5 | 8) // FADD V8.4S, V17.4S, V8.4S
-	FMOVQ Head_frictionImpulse+32(R0), F17
-	WORD $(0x4ea0d400 | 8<<16 | 17<<5 | 8) // FSUB V8.4S, V17.4S, V8.4S
-	FMOVQ Head_friction(R0), F20
-	WORD $(0x6e20dc00 | 20<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V20.4S
-	WORD $(0x6e20dc00 | 18<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V18.4S
+	FMOVQ Stage_invStep(R1), F18
+	WORD $(0x6e20dc00 | 18<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V18.4S
+	FMOVQ Stage_biasRate(R1), F14
+	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V14.4S
+	FMOVQ Stage_minBias(R1), F5
+	WORD $(0x6ea0e400 | 5<<16 | 14<<5 | 11) // FCMGT V11.4S, V14.4S, V5.4S
+	VBSL V5.B16, V14.B16, V11.B16
+	WORD $(0x6ea0e400 | 31<<16 | 17<<5 | 5) // FCMGT V5.4S, V17.4S, V31.4S
+	VBSL V11.B16, V18.B16, V5.B16
+	FMOVQ One_points+0*point__size+point_normalMass(R0), F11
+	WORD $(0x6e20dc00 | 20<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V20.4S
+	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 5) // FADD V5.4S, V22.4S, V5.4S
+	FMOVQ One_points+0*point__size+point_impulse(R0), F14
+	WORD $(0x6e20dc00 | 20<<16 | 14<<5 | 17) // FMUL V17.4S, V14.4S, V20.4S
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 17<<5 | 5) // FSUB V5.4S, V17.4S, V5.4S
+	WORD $(0x6ea0e400 | 31<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V31.4S
+	VBSL V31.B16, V5.B16, V11.B16
+	WORD $(0x4ea0d400 | 14<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V14.4S
+	FMOVQ F11, One_points+0*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F14
+	WORD $(0x6ea0e400 | 14<<16 | 11<<5 | 17) // FCMGT V17.4S, V11.4S, V14.4S
+	VBSL V14.B16, V11.B16, V17.B16
+	FMOVQ F17, Head_maxNormalImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 14) // FMUL V14.4S, V5.4S, V14.4S
+	WORD $(0x4e20d400 | 14<<16 | 26<<5 | 14) // FADD V14.4S, V26.4S, V14.4S
+	FMOVQ Head_normalToTangent+32(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 17) // FMUL V17.4S, V5.4S, V17.4S
+	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
+	FMOVQ Head_tangentMass+0(R0), F17
+	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V14.4S
+	FMOVQ Head_tangentMass+32(R0), F18
+	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V8.4S
+	WORD $(0x4e20d400 | 20<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V20.4S
+	FMOVQ Head_frictionImpulse+0(R0), F20
+	WORD $(0x4ea0d400 | 17<<16 | 20<<5 | 17) // FSUB V17.4S, V20.4S, V17.4S
+	WORD $(0x6e20dc00 | 14<<16 | 18<<5 | 14) // FMUL V14.4S, V18.4S, V14.4S
+	FMOVQ Head_tangentMass+64(R0), F18
+	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 14<<5 | 8) // FADD V8.4S, V14.4S, V8.4S
+	FMOVQ Head_frictionImpulse+32(R0), F14
+	WORD $(0x4ea0d400 | 8<<16 | 14<<5 | 8) // FSUB V8.4S, V14.4S, V8.4S
+	FMOVQ Head_friction(R0), F18
+	WORD $(0x6e20dc00 | 18<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V17.4S
 	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V8.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
-	WORD $(0x6ea1f800 | 20<<5 | 20) // FSQRT V20.4S, V20.4S
+	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x6ea1f800 | 18<<5 | 18) // FSQRT V18.4S, V18.4S
 	FMOVQ 32(R4), F22
-	WORD $(0x6ea0e400 | 22<<16 | 20<<5 | 26) // FCMGT V26.4S, V20.4S, V22.4S
-	VBSL V22.B16, V20.B16, V26.B16
-	WORD $(0x6e20fc00 | 26<<16 | 9<<5 | 9) // FDIV V9.4S, V9.4S, V26.4S
-	WORD $(0x6ea0e400 | 9<<16 | 1<<5 | 20) // FCMGT V20.4S, V1.4S, V9.4S
-	VBSL V1.B16, V9.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 18<<5 | 1) // FMUL V1.4S, V18.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V20.4S
-	WORD $(0x4ea0d400 | 21<<16 | 1<<5 | 9) // FSUB V9.4S, V1.4S, V21.4S
-	WORD $(0x4ea0d400 | 17<<16 | 8<<5 | 17) // FSUB V17.4S, V8.4S, V17.4S
-	FMOVQ F1, Head_frictionImpulse+0(R0)
+	WORD $(0x6ea0e400 | 22<<16 | 18<<5 | 26) // FCMGT V26.4S, V18.4S, V22.4S
+	VBSL V22.B16, V18.B16, V26.B16
+	WORD $(0x6e20fc00 | 26<<16 | 11<<5 | 11) // FDIV V11.4S, V11.4S, V26.4S
+	WORD $(0x6ea0e400 | 11<<16 | 21<<5 | 18) // FCMGT V18.4S, V21.4S, V11.4S
+	VBSL V21.B16, V11.B16, V18.B16
+	WORD $(0x6e20dc00 | 18<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V18.4S
+	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V18.4S
+	WORD $(0x4ea0d400 | 20<<16 | 11<<5 | 17) // FSUB V17.4S, V11.4S, V20.4S
+	WORD $(0x4ea0d400 | 14<<16 | 8<<5 | 14) // FSUB V14.4S, V8.4S, V14.4S
+	FMOVQ F11, Head_frictionImpulse+0(R0)
 	FMOVQ F8, Head_frictionImpulse+32(R0)
-	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 8) // FMUL V8.4S, V23.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 24<<5 | 7) // FMUL V7.4S, V24.4S, V7.4S
-	WORD $(0x6e20dc00 | 9<<16 | 25<<5 | 18) // FMUL V18.4S, V25.4S, V9.4S
-	WORD $(0x6e20dc00 | 9<<16 | 27<<5 | 19) // FMUL V19.4S, V27.4S, V9.4S
-	WORD $(0x6e20dc00 | 9<<16 | 28<<5 | 9) // FMUL V9.4S, V28.4S, V9.4S
-	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
-	WORD $(0x4e20d400 | 19<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V19.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 9) // FMUL V9.4S, V29.4S, V17.4S
-	WORD $(0x6e20dc00 | 17<<16 | 30<<5 | 18) // FMUL V18.4S, V30.4S, V17.4S
-	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V17.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 11) // FMUL V11.4S, V23.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 24<<5 | 5) // FMUL V5.4S, V24.4S, V5.4S
+	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 18) // FMUL V18.4S, V25.4S, V17.4S
+	WORD $(0x6e20dc00 | 17<<16 | 27<<5 | 19) // FMUL V19.4S, V27.4S, V17.4S
+	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 17) // FMUL V17.4S, V28.4S, V17.4S
 	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	WORD $(0x4e20d400 | 16<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V16.4S
-	FMOVQ Head_invMassB(R0), F9
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 16) // FMUL V16.4S, V1.4S, V9.4S
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 17) // FMUL V17.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V9.4S
+	WORD $(0x4e20d400 | 19<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V19.4S
+	WORD $(0x4e20d400 | 17<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V17.4S
+	WORD $(0x6e20dc00 | 14<<16 | 29<<5 | 17) // FMUL V17.4S, V29.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 18) // FMUL V18.4S, V30.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V14.4S
+	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
+	WORD $(0x4e20d400 | 18<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V18.4S
+	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
+	FMOVQ Head_invMassB(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 17) // FMUL V17.4S, V11.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 14) // FMUL V14.4S, V5.4S, V14.4S
 	WORD $(0x4e20d400 | 16<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V16.4S
 	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V17.4S
-	WORD $(0x4e20d400 | 9<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V9.4S
-	VZIP1 V10.S4, V12.S4, V9.S4
+	WORD $(0x4e20d400 | 14<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V14.4S
+	VZIP1 V10.S4, V12.S4, V14.S4
 	VZIP1 V31.S4, V2.S4, V16.S4
-	VZIP1 V16.D2, V9.D2, V17.D2
-	VZIP2 V16.D2, V9.D2, V9.D2
+	VZIP1 V16.D2, V14.D2, V17.D2
+	VZIP2 V16.D2, V14.D2, V14.D2
 	VZIP2 V10.S4, V12.S4, V10.S4
 	VZIP2 V31.S4, V2.S4, V2.S4
 	VZIP1 V2.D2, V10.D2, V12.D2
@@ -1571,125 +1565,125 @@ next:
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
 	FMOVQ F17, Body_Velocity+0(R12)
-	FMOVQ F9, Body_Velocity+0(R13)
+	FMOVQ F14, Body_Velocity+0(R13)
 	FMOVQ F12, Body_Velocity+0(R14)
 	FMOVQ F2, Body_Velocity+0(R15)
-	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V8.4S
-	WORD $(0x4ea0d400 | 9<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 9) // FMUL V9.4S, V14.4S, V7.4S
-	WORD $(0x4ea0d400 | 9<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V9.4S
-	WORD $(0x6e20dc00 | 8<<16 | 14<<5 | 9) // FMUL V9.4S, V14.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V1.4S
-	WORD $(0x4ea0d400 | 10<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V10.4S
-	FMOVQ Head_invInertiaB+0(R0), F10
-	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V2.4S
-	FMOVQ Head_invInertiaB+96(R0), F11
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V5.4S
+	FMOVQ Head_anchorB+32(R0), F2
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V5.4S
+	FMOVQ Head_anchorB+64(R0), F12
+	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V11.4S
+	WORD $(0x4ea0d400 | 14<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V14.4S
+	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
+	FMOVQ Head_anchorB+0(R0), F14
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V5.4S
+	WORD $(0x4ea0d400 | 16<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V16.4S
+	WORD $(0x6e20dc00 | 11<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V11.4S
+	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V8.4S
+	WORD $(0x4ea0d400 | 2<<16 | 14<<5 | 2) // FSUB V2.4S, V14.4S, V2.4S
+	FMOVQ Head_invInertiaB+0(R0), F14
+	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V10.4S
+	FMOVQ Head_invInertiaB+96(R0), F16
+	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V12.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	FMOVQ Head_invInertiaB+128(R0), F17
+	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V2.4S
+	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
+	FMOVQ Head_invInertiaB+32(R0), F18
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V12.4S
+	WORD $(0x4e20d400 | 18<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V18.4S
+	FMOVQ Head_invInertiaB+160(R0), F18
+	WORD $(0x6e20dc00 | 2<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V2.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 10) // FMUL V10.4S, V17.4S, V10.4S
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 12) // FMUL V12.4S, V18.4S, V12.4S
 	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_invInertiaB+128(R0), F12
-	WORD $(0x6e20dc00 | 9<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V9.4S
-	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V2.4S
-	FMOVQ Head_invInertiaB+32(R0), F14
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V5.4S
-	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
-	FMOVQ Head_invInertiaB+160(R0), F14
-	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V9.4S
-	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	FMOVQ Head_invInertiaB+64(R0), F12
 	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 2) // FMUL V2.4S, V12.4S, V2.4S
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	FMOVQ Head_invInertiaB+64(R0), F5
-	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 15<<5 | 5) // FADD V5.4S, V15.4S, V10.4S
-	WORD $(0x4e20d400 | 11<<16 | 13<<5 | 9) // FADD V9.4S, V13.4S, V11.4S
+	WORD $(0x4e20d400 | 2<<16 | 10<<5 | 2) // FADD V2.4S, V10.4S, V2.4S
+	WORD $(0x4e20d400 | 14<<16 | 15<<5 | 10) // FADD V10.4S, V15.4S, V14.4S
+	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 12) // FADD V12.4S, V13.4S, V16.4S
 	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
-	VZIP1 V9.S4, V5.S4, V3.S4
-	VZIP1 V31.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V3.D2, V11.D2
-	VZIP2 V10.D2, V3.D2, V3.D2
-	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP1 V12.S4, V10.S4, V3.S4
+	VZIP1 V31.S4, V2.S4, V13.S4
+	VZIP1 V13.D2, V3.D2, V14.D2
+	VZIP2 V13.D2, V3.D2, V3.D2
+	VZIP2 V12.S4, V10.S4, V10.S4
 	VZIP2 V31.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V5.D2, V9.D2
-	VZIP2 V2.D2, V5.D2, V2.D2
+	VZIP1 V2.D2, V10.D2, V12.D2
+	VZIP2 V2.D2, V10.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F11, Body_Spin+0(R12)
+	FMOVQ F14, Body_Spin+0(R12)
 	FMOVQ F3, Body_Spin+0(R13)
-	FMOVQ F9, Body_Spin+0(R14)
+	FMOVQ F12, Body_Spin+0(R14)
 	FMOVQ F2, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
 	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V5.4S
+	WORD $(0x4ea0d400 | 10<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V10.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
 	VZIP1 V4.S4, V3.S4, V2.S4
-	VZIP1 V31.S4, V0.S4, V5.S4
-	VZIP1 V5.D2, V2.D2, V6.D2
-	VZIP2 V5.D2, V2.D2, V2.D2
+	VZIP1 V31.S4, V0.S4, V6.S4
+	VZIP1 V6.D2, V2.D2, V10.D2
+	VZIP2 V6.D2, V2.D2, V2.D2
 	VZIP2 V4.S4, V3.S4, V3.S4
 	VZIP2 V31.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V3.D2, V4.D2
 	VZIP2 V0.D2, V3.D2, V0.D2
-	FMOVQ F6, Body_Velocity+0(R8)
+	FMOVQ F10, Body_Velocity+0(R8)
 	FMOVQ F2, Body_Velocity+0(R9)
 	FMOVQ F4, Body_Velocity+0(R10)
 	FMOVQ F0, Body_Velocity+0(R11)
 	FMOVQ Head_anchorA+32(R0), F0
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V5.4S
 	FMOVQ Head_anchorA+64(R0), F3
-	WORD $(0x6e20dc00 | 8<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V11.4S
 	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 8<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V8.4S
 	FMOVQ Head_anchorA+0(R0), F4
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V5.4S
 	WORD $(0x4ea0d400 | 5<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 11<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V11.4S
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
 	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
-	FMOVQ Head_invInertiaA+0(R0), F1
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
-	FMOVQ Head_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V3.4S
-	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
-	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	FMOVQ Head_invInertiaA+0(R0), F4
 	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
-	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
+	FMOVQ Head_invInertiaA+96(R0), F5
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V3.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V3.4S
+	FMOVQ Head_invInertiaA+128(R0), F6
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 8) // FMUL V8.4S, V6.4S, V0.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
+	FMOVQ Head_invInertiaA+32(R0), F8
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	FMOVQ Head_invInertiaA+160(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V10.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V3.4S
 	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
 	FMOVQ Head_invInertiaA+64(R0), F3
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	FMOVQ 48(RSP), F2
-	WORD $(0x4ea0d400 | 1<<16 | 2<<5 | 1) // FSUB V1.4S, V2.4S, V1.4S
-	FMOVQ 32(RSP), F2
-	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
-	FMOVQ 16(RSP), F3
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	VZIP1 V2.S4, V1.S4, V3.S4
+	WORD $(0x4ea0d400 | 4<<16 | 9<<5 | 2) // FSUB V2.4S, V9.4S, V4.4S
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V5.4S
+	WORD $(0x4ea0d400 | 0<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V0.4S
+	VZIP1 V3.S4, V2.S4, V1.S4
 	VZIP1 V31.S4, V0.S4, V4.S4
-	VZIP1 V4.D2, V3.D2, V5.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V1.D2, V5.D2
+	VZIP2 V4.D2, V1.D2, V1.D2
+	VZIP2 V3.S4, V2.S4, V2.S4
 	VZIP2 V31.S4, V0.S4, V0.S4
-	VZIP1 V0.D2, V1.D2, V2.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
+	VZIP1 V0.D2, V2.D2, V3.D2
+	VZIP2 V0.D2, V2.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
-	FMOVQ F3, Body_Spin+0(R9)
-	FMOVQ F2, Body_Spin+0(R10)
+	FMOVQ F1, Body_Spin+0(R9)
+	FMOVQ F3, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
 
 step:
@@ -1703,7 +1697,7 @@ test:
 	RET
 
 // func relaxOneSIMD(s *Stage, run []One)
-TEXT ·relaxOneSIMD(SB), 0, $56-32
+TEXT ·relaxOneSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -1916,208 +1910,205 @@ next:
 	WORD $(0x6e20dc00 | 21<<16 | 18<<5 | 21) // FMUL V21.4S, V18.4S, V21.4S
 	WORD $(0x4e20d400 | 21<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V21.4S
 	FMOVQ 0(R4), F21
-	FMOVQ F6, 16(RSP)
-	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 6) // FCMGT V6.4S, V0.4S, V21.4S
-	VBSL V21.B16, V0.B16, V6.B16
-	FMOVQ F17, 32(RSP)
-	FMOVQ Stage_invStep(R1), F17
-	WORD $(0x6e20dc00 | 17<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V17.4S
-	FMOVQ Stage_releaseSeparation(R1), F17
-	FMOVQ F19, 48(RSP)
-	FMOVQ 16(R4), F19
-	WORD $(0x6ea0e400 | 17<<16 | 0<<5 | 15) // FCMGT V15.4S, V0.4S, V17.4S
-	VBSL V6.B16, V19.B16, V15.B16
-	WORD $(0x4e20d400 | 15<<16 | 24<<5 | 0) // FADD V0.4S, V24.4S, V15.4S
-	FMOVQ One_points+0*point__size+point_normalMass(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	FMOVQ One_points+0*point__size+point_impulse(R0), F6
-	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
 	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 15) // FCMGT V15.4S, V0.4S, V21.4S
 	VBSL V21.B16, V0.B16, V15.B16
-	WORD $(0x4ea0d400 | 6<<16 | 15<<5 | 0) // FSUB V0.4S, V15.4S, V6.4S
-	FMOVQ F15, One_points+0*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F6
-	WORD $(0x6ea0e400 | 6<<16 | 15<<5 | 17) // FCMGT V17.4S, V15.4S, V6.4S
-	VBSL V6.B16, V15.B16, V17.B16
-	FMOVQ F17, Head_maxNormalImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V6.4S
-	WORD $(0x4e20d400 | 6<<16 | 27<<5 | 6) // FADD V6.4S, V27.4S, V6.4S
-	FMOVQ Head_normalToTangent+32(R0), F17
-	WORD $(0x6e20dc00 | 17<<16 | 0<<5 | 17) // FMUL V17.4S, V0.4S, V17.4S
-	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
-	FMOVQ Head_tangentMass+0(R0), F17
-	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V6.4S
-	FMOVQ Head_tangentMass+32(R0), F19
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 24) // FMUL V24.4S, V19.4S, V12.4S
-	WORD $(0x4e20d400 | 24<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V24.4S
+	FMOVQ Stage_invStep(R1), F10
+	WORD $(0x6e20dc00 | 10<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V10.4S
+	FMOVQ Stage_releaseSeparation(R1), F15
+	FMOVQ 16(R4), F13
+	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 14) // FCMGT V14.4S, V0.4S, V15.4S
+	VBSL V10.B16, V13.B16, V14.B16
+	WORD $(0x4e20d400 | 14<<16 | 24<<5 | 0) // FADD V0.4S, V24.4S, V14.4S
+	FMOVQ One_points+0*point__size+point_normalMass(R0), F10
+	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V0.4S
+	FMOVQ One_points+0*point__size+point_impulse(R0), F10
+	WORD $(0x4ea0d400 | 0<<16 | 10<<5 | 0) // FSUB V0.4S, V10.4S, V0.4S
+	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 13) // FCMGT V13.4S, V0.4S, V21.4S
+	VBSL V21.B16, V0.B16, V13.B16
+	WORD $(0x4ea0d400 | 10<<16 | 13<<5 | 0) // FSUB V0.4S, V13.4S, V10.4S
+	FMOVQ F13, One_points+0*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F10
+	WORD $(0x6ea0e400 | 10<<16 | 13<<5 | 14) // FCMGT V14.4S, V13.4S, V10.4S
+	VBSL V10.B16, V13.B16, V14.B16
+	FMOVQ F14, Head_maxNormalImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 27<<5 | 10) // FADD V10.4S, V27.4S, V10.4S
+	FMOVQ Head_normalToTangent+32(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V14.4S
+	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
+	FMOVQ Head_tangentMass+0(R0), F14
+	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V10.4S
+	FMOVQ Head_tangentMass+32(R0), F15
+	WORD $(0x6e20dc00 | 12<<16 | 15<<5 | 24) // FMUL V24.4S, V15.4S, V12.4S
+	WORD $(0x4e20d400 | 24<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V24.4S
 	FMOVQ Head_frictionImpulse+0(R0), F24
-	WORD $(0x4ea0d400 | 17<<16 | 24<<5 | 17) // FSUB V17.4S, V24.4S, V17.4S
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V6.4S
-	FMOVQ Head_tangentMass+64(R0), F19
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 12) // FMUL V12.4S, V19.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V12.4S
+	WORD $(0x4ea0d400 | 14<<16 | 24<<5 | 14) // FSUB V14.4S, V24.4S, V14.4S
+	WORD $(0x6e20dc00 | 10<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V10.4S
+	FMOVQ Head_tangentMass+64(R0), F15
+	WORD $(0x6e20dc00 | 12<<16 | 15<<5 | 12) // FMUL V12.4S, V15.4S, V12.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
 	FMOVQ Head_frictionImpulse+32(R0), F12
-	WORD $(0x4ea0d400 | 6<<16 | 12<<5 | 6) // FSUB V6.4S, V12.4S, V6.4S
-	FMOVQ Head_friction(R0), F19
-	WORD $(0x6e20dc00 | 19<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V19.4S
-	WORD $(0x6e20dc00 | 17<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V17.4S
-	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 27) // FMUL V27.4S, V6.4S, V6.4S
-	WORD $(0x4e20d400 | 27<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V27.4S
-	WORD $(0x6ea1f800 | 19<<5 | 19) // FSQRT V19.4S, V19.4S
+	WORD $(0x4ea0d400 | 10<<16 | 12<<5 | 10) // FSUB V10.4S, V12.4S, V10.4S
+	FMOVQ Head_friction(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V15.4S
+	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V14.4S
+	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 27) // FMUL V27.4S, V10.4S, V10.4S
+	WORD $(0x4e20d400 | 27<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V27.4S
+	WORD $(0x6ea1f800 | 15<<5 | 15) // FSQRT V15.4S, V15.4S
 	FMOVQ 32(R4), F27
-	WORD $(0x6ea0e400 | 27<<16 | 19<<5 | 10) // FCMGT V10.4S, V19.4S, V27.4S
-	VBSL V27.B16, V19.B16, V10.B16
-	WORD $(0x6e20fc00 | 10<<16 | 15<<5 | 10) // FDIV V10.4S, V15.4S, V10.4S
-	FMOVQ 64(R4), F15
-	WORD $(0x6ea0e400 | 10<<16 | 15<<5 | 19) // FCMGT V19.4S, V15.4S, V10.4S
-	VBSL V15.B16, V10.B16, V19.B16
-	WORD $(0x6e20dc00 | 19<<16 | 17<<5 | 10) // FMUL V10.4S, V17.4S, V19.4S
-	WORD $(0x6e20dc00 | 19<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V19.4S
-	WORD $(0x4ea0d400 | 24<<16 | 10<<5 | 15) // FSUB V15.4S, V10.4S, V24.4S
-	WORD $(0x4ea0d400 | 12<<16 | 6<<5 | 12) // FSUB V12.4S, V6.4S, V12.4S
-	FMOVQ F10, Head_frictionImpulse+0(R0)
-	FMOVQ F6, Head_frictionImpulse+32(R0)
+	WORD $(0x6ea0e400 | 27<<16 | 15<<5 | 5) // FCMGT V5.4S, V15.4S, V27.4S
+	VBSL V27.B16, V15.B16, V5.B16
+	WORD $(0x6e20fc00 | 5<<16 | 13<<5 | 5) // FDIV V5.4S, V13.4S, V5.4S
+	FMOVQ 64(R4), F13
+	WORD $(0x6ea0e400 | 5<<16 | 13<<5 | 15) // FCMGT V15.4S, V13.4S, V5.4S
+	VBSL V13.B16, V5.B16, V15.B16
+	WORD $(0x6e20dc00 | 15<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V15.4S
+	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V15.4S
+	WORD $(0x4ea0d400 | 24<<16 | 5<<5 | 13) // FSUB V13.4S, V5.4S, V24.4S
+	WORD $(0x4ea0d400 | 12<<16 | 10<<5 | 12) // FSUB V12.4S, V10.4S, V12.4S
+	FMOVQ F5, Head_frictionImpulse+0(R0)
+	FMOVQ F10, Head_frictionImpulse+32(R0)
 	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 15<<16 | 26<<5 | 3) // FMUL V3.4S, V26.4S, V15.4S
-	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V15.4S
-	WORD $(0x6e20dc00 | 15<<16 | 29<<5 | 10) // FMUL V10.4S, V29.4S, V15.4S
+	WORD $(0x6e20dc00 | 13<<16 | 26<<5 | 3) // FMUL V3.4S, V26.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 28<<5 | 5) // FMUL V5.4S, V28.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 29<<5 | 10) // FMUL V10.4S, V29.4S, V13.4S
 	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V5.4S
 	WORD $(0x4e20d400 | 10<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V10.4S
 	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V12.4S
-	WORD $(0x6e20dc00 | 12<<16 | 31<<5 | 6) // FMUL V6.4S, V31.4S, V12.4S
+	WORD $(0x6e20dc00 | 12<<16 | 31<<5 | 5) // FMUL V5.4S, V31.4S, V12.4S
 	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 10) // FMUL V10.4S, V18.4S, V12.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	WORD $(0x4e20d400 | 10<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V10.4S
 	FMOVQ Head_invMassB(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 22<<5 | 6) // FADD V6.4S, V22.4S, V6.4S
+	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 5) // FADD V5.4S, V22.4S, V5.4S
 	WORD $(0x4e20d400 | 10<<16 | 20<<5 | 10) // FADD V10.4S, V20.4S, V10.4S
 	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
-	VZIP1 V10.S4, V6.S4, V7.S4
+	VZIP1 V10.S4, V5.S4, V7.S4
 	VZIP1 V21.S4, V4.S4, V12.S4
-	VZIP1 V12.D2, V7.D2, V15.D2
+	VZIP1 V12.D2, V7.D2, V13.D2
 	VZIP2 V12.D2, V7.D2, V7.D2
-	VZIP2 V10.S4, V6.S4, V6.S4
+	VZIP2 V10.S4, V5.S4, V5.S4
 	VZIP2 V21.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V10.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
+	VZIP1 V4.D2, V5.D2, V10.D2
+	VZIP2 V4.D2, V5.D2, V4.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F15, Body_Velocity+0(R12)
+	FMOVQ F13, Body_Velocity+0(R12)
 	FMOVQ F7, Body_Velocity+0(R13)
 	FMOVQ F10, Body_Velocity+0(R14)
 	FMOVQ F4, Body_Velocity+0(R15)
 	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 4) // FMUL V4.4S, V11.4S, V0.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V3.4S
-	WORD $(0x4ea0d400 | 6<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V6.4S
+	FMOVQ Head_anchorB+64(R0), F5
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V3.4S
+	WORD $(0x4ea0d400 | 7<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V7.4S
 	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V0.4S
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V2.4S
-	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
-	FMOVQ Head_invInertiaB+0(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Head_invInertiaB+96(R0), F10
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	FMOVQ Head_invInertiaB+128(R0), F11
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V6.4S
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
+	FMOVQ Head_anchorB+0(R0), F7
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V0.4S
+	WORD $(0x4ea0d400 | 10<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V10.4S
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V2.4S
+	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
+	FMOVQ Head_invInertiaB+0(R0), F10
 	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
-	FMOVQ Head_invInertiaB+32(R0), F12
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V5.4S
+	FMOVQ Head_invInertiaB+96(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V5.4S
 	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_invInertiaB+160(R0), F12
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V6.4S
-	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
-	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 4) // FMUL V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 5) // FMUL V5.4S, V12.4S, V5.4S
+	FMOVQ Head_invInertiaB+128(R0), F12
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F13
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V5.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	FMOVQ Head_invInertiaB+160(R0), F13
+	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V7.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 4) // FMUL V4.4S, V12.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
 	FMOVQ Head_invInertiaB+64(R0), F5
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
 	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 7<<16 | 25<<5 | 5) // FADD V5.4S, V25.4S, V7.4S
-	WORD $(0x4e20d400 | 10<<16 | 23<<5 | 6) // FADD V6.4S, V23.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 25<<5 | 5) // FADD V5.4S, V25.4S, V10.4S
+	WORD $(0x4e20d400 | 11<<16 | 23<<5 | 7) // FADD V7.4S, V23.4S, V11.4S
 	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	VZIP1 V6.S4, V5.S4, V7.S4
-	VZIP1 V21.S4, V4.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V10.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
-	VZIP2 V6.S4, V5.S4, V5.S4
+	VZIP1 V7.S4, V5.S4, V8.S4
+	VZIP1 V21.S4, V4.S4, V10.S4
+	VZIP1 V10.D2, V8.D2, V11.D2
+	VZIP2 V10.D2, V8.D2, V8.D2
+	VZIP2 V7.S4, V5.S4, V5.S4
 	VZIP2 V21.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V5.D2, V6.D2
+	VZIP1 V4.D2, V5.D2, V7.D2
 	VZIP2 V4.D2, V5.D2, V4.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F10, Body_Spin+0(R12)
-	FMOVQ F7, Body_Spin+0(R13)
-	FMOVQ F6, Body_Spin+0(R14)
+	FMOVQ F11, Body_Spin+0(R12)
+	FMOVQ F8, Body_Spin+0(R13)
+	FMOVQ F7, Body_Spin+0(R14)
 	FMOVQ F4, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F4
 	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
 	WORD $(0x4ea0d400 | 5<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V5.4S
-	WORD $(0x4ea0d400 | 6<<16 | 9<<5 | 6) // FSUB V6.4S, V9.4S, V6.4S
+	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
 	WORD $(0x4ea0d400 | 4<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V4.4S
-	VZIP1 V6.S4, V5.S4, V4.S4
-	VZIP1 V21.S4, V1.S4, V7.S4
-	VZIP1 V7.D2, V4.D2, V8.D2
-	VZIP2 V7.D2, V4.D2, V4.D2
-	VZIP2 V6.S4, V5.S4, V5.S4
+	VZIP1 V7.S4, V5.S4, V4.S4
+	VZIP1 V21.S4, V1.S4, V8.S4
+	VZIP1 V8.D2, V4.D2, V9.D2
+	VZIP2 V8.D2, V4.D2, V4.D2
+	VZIP2 V7.S4, V5.S4, V5.S4
 	VZIP2 V21.S4, V1.S4, V1.S4
-	VZIP1 V1.D2, V5.D2, V6.D2
+	VZIP1 V1.D2, V5.D2, V7.D2
 	VZIP2 V1.D2, V5.D2, V1.D2
-	FMOVQ F8, Body_Velocity+0(R8)
+	FMOVQ F9, Body_Velocity+0(R8)
 	FMOVQ F4, Body_Velocity+0(R9)
-	FMOVQ F6, Body_Velocity+0(R10)
+	FMOVQ F7, Body_Velocity+0(R10)
 	FMOVQ F1, Body_Velocity+0(R11)
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V0.4S
-	FMOVQ Head_anchorA+64(R0), F4
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 5<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
-	FMOVQ Head_anchorA+0(R0), F5
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 0) // FMUL V0.4S, V5.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 2) // FMUL V2.4S, V13.4S, V2.4S
-	WORD $(0x4ea0d400 | 2<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V2.4S
-	FMOVQ Head_invInertiaA+0(R0), F3
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
-	FMOVQ Head_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
-	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
-	FMOVQ Head_invInertiaA+64(R0), F1
+	FMOVQ Head_anchorA+32(R0), F1
+	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V0.4S
+	FMOVQ Head_anchorA+64(R0), F5
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V3.4S
+	WORD $(0x4ea0d400 | 7<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
+	FMOVQ Head_anchorA+0(R0), F7
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 0) // FMUL V0.4S, V7.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V3.4S
 	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
+	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
+	FMOVQ Head_invInertiaA+0(R0), F2
+	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
+	FMOVQ Head_invInertiaA+96(R0), F3
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 5) // FMUL V5.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	FMOVQ Head_invInertiaA+128(R0), F5
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V1.4S
+	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
+	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
+	FMOVQ Head_invInertiaA+32(R0), F7
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V0.4S
+	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
+	FMOVQ Head_invInertiaA+160(R0), F7
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V1.4S
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V4.4S
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 0) // FMUL V0.4S, V7.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	FMOVQ Head_invInertiaA+64(R0), F4
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	FMOVQ 48(RSP), F1
-	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V3.4S
-	FMOVQ 32(RSP), F2
-	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
-	FMOVQ 16(RSP), F3
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
+	WORD $(0x4ea0d400 | 2<<16 | 19<<5 | 1) // FSUB V1.4S, V19.4S, V2.4S
+	WORD $(0x4ea0d400 | 3<<16 | 17<<5 | 2) // FSUB V2.4S, V17.4S, V3.4S
+	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
 	VZIP1 V2.S4, V1.S4, V3.S4
 	VZIP1 V21.S4, V0.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V5.D2
@@ -2142,7 +2133,7 @@ test:
 	RET
 
 // func prepareOneRevisedSIMD(s *Stage, run []One)
-TEXT ·prepareOneRevisedSIMD(SB), 0, $104-32
+TEXT ·prepareOneRevisedSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -2349,17 +2340,14 @@ next:
 	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V7.4S
 	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
 	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V12.4S
-	FMOVQ F6, 16(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 6) // FMUL V6.4S, V20.4S, V11.4S
-	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V11.4S
+	WORD $(0x4ea0d400 | 25<<16 | 30<<5 | 25) // FSUB V25.4S, V30.4S, V25.4S
 	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V7.4S
-	FMOVQ F6, 32(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V12.4S
-	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 0) // FMUL V0.4S, V18.4S, V12.4S
+	WORD $(0x4ea0d400 | 0<<16 | 30<<5 | 0) // FSUB V0.4S, V30.4S, V0.4S
 	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V11.4S
-	FMOVQ F6, 48(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 6<<16 | 30<<5 | 6) // FSUB V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V7.4S
+	WORD $(0x4ea0d400 | 29<<16 | 30<<5 | 29) // FSUB V29.4S, V30.4S, V29.4S
 	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 30) // FMUL V30.4S, V5.4S, V12.4S
 	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 11) // FMUL V11.4S, V1.4S, V11.4S
 	WORD $(0x4ea0d400 | 11<<16 | 30<<5 | 11) // FSUB V11.4S, V30.4S, V11.4S
@@ -2406,198 +2394,198 @@ next:
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V4.4S
 	WORD $(0x4e20d400 | 31<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V31.4S
 	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V2.4S
-	WORD $(0x4e20d400 | 29<<16 | 31<<5 | 29) // FADD V29.4S, V31.4S, V29.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 31) // FMUL V31.4S, V0.4S, V4.4S
-	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V2.4S
-	WORD $(0x4e20d400 | 0<<16 | 31<<5 | 0) // FADD V0.4S, V31.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V4.4S
-	WORD $(0x4e20d400 | 31<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V31.4S
+	FMOVQ Head_invInertiaB+32(R0), F19
+	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V2.4S
+	WORD $(0x4e20d400 | 19<<16 | 31<<5 | 19) // FADD V19.4S, V31.4S, V19.4S
+	FMOVQ Head_invInertiaB+160(R0), F31
+	WORD $(0x6e20dc00 | 4<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V4.4S
+	WORD $(0x4e20d400 | 30<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V30.4S
+	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 30) // FMUL V30.4S, V3.4S, V27.4S
+	WORD $(0x6e20dc00 | 2<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V2.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	FMOVQ Head_invInertiaB+64(R0), F31
+	WORD $(0x6e20dc00 | 4<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V4.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
 	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V10.4S
 	WORD $(0x6e20dc00 | 21<<16 | 15<<5 | 21) // FMUL V21.4S, V15.4S, V21.4S
 	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
 	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 21) // FMUL V21.4S, V13.4S, V23.4S
 	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
 	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 21) // FMUL V21.4S, V14.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 2) // FMUL V2.4S, V29.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V2.4S
 	WORD $(0x4e20d400 | 2<<16 | 21<<5 | 2) // FADD V2.4S, V21.4S, V2.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
 	WORD $(0x4e20d400 | 2<<16 | 10<<5 | 2) // FADD V2.4S, V10.4S, V2.4S
 	WORD $(0x4e20d400 | 9<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V9.4S
-	FMOVQ 16(RSP), F4
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V4.4S
-	FMOVQ 32(RSP), F21
-	WORD $(0x6e20dc00 | 21<<16 | 15<<5 | 23) // FMUL V23.4S, V15.4S, V21.4S
-	WORD $(0x4e20d400 | 23<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V23.4S
-	FMOVQ 48(RSP), F23
-	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 27) // FMUL V27.4S, V13.4S, V23.4S
-	WORD $(0x4e20d400 | 27<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V27.4S
-	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 27) // FMUL V27.4S, V14.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 31) // FMUL V31.4S, V0.4S, V7.4S
-	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
-	WORD $(0x4e20d400 | 27<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V27.4S
+	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V25.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 29<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V29.4S
+	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 21) // FMUL V21.4S, V30.4S, V7.4S
+	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
 	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V16.4S
-	WORD $(0x4e20d400 | 15<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V15.4S
-	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V20.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 18<<16 | 14<<5 | 13) // FMUL V13.4S, V14.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 14) // FMUL V14.4S, V29.4S, V5.4S
+	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 18<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V5.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 30<<5 | 13) // FMUL V13.4S, V30.4S, V1.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 6<<16 | 24<<5 | 10) // FMUL V10.4S, V24.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V25.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V0.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 6<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 22<<5 | 14) // FMUL V14.4S, V22.4S, V25.4S
 	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
-	WORD $(0x4e20d400 | 0<<16 | 13<<5 | 0) // FADD V0.4S, V13.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 8<<5 | 0) // FADD V0.4S, V8.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 24<<5 | 8) // FMUL V8.4S, V24.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V21.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 23<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V23.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 4<<16 | 28<<5 | 13) // FMUL V13.4S, V28.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 22<<5 | 14) // FMUL V14.4S, V22.4S, V21.4S
+	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V0.4S
 	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 23<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V23.4S
-	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 4<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 17<<5 | 15) // FMUL V15.4S, V17.4S, V21.4S
+	WORD $(0x6e20dc00 | 6<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 17<<5 | 15) // FMUL V15.4S, V17.4S, V25.4S
 	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 23<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V23.4S
-	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	FMOVQ Head_invInertiaB+0(R0), F15
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 27) // FMUL V27.4S, V15.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V11.4S
-	WORD $(0x4e20d400 | 29<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V29.4S
-	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 29) // FMUL V29.4S, V3.4S, V7.4S
-	WORD $(0x4e20d400 | 29<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V29.4S
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V6.4S
-	FMOVQ Head_invInertiaB+32(R0), F31
-	FMOVQ F2, 64(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 2) // FMUL V2.4S, V31.4S, V11.4S
-	WORD $(0x4e20d400 | 2<<16 | 29<<5 | 2) // FADD V2.4S, V29.4S, V2.4S
-	FMOVQ Head_invInertiaB+160(R0), F29
-	FMOVQ F0, 80(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 0) // FMUL V0.4S, V29.4S, V7.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 2) // FMUL V2.4S, V3.4S, V6.4S
-	FMOVQ F10, 96(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 10) // FMUL V10.4S, V29.4S, V11.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 10) // FMUL V10.4S, V25.4S, V7.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V21.4S
-	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
-	WORD $(0x6e20dc00 | 23<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V23.4S
-	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
-	WORD $(0x6e20dc00 | 6<<16 | 27<<5 | 6) // FMUL V6.4S, V27.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V11.4S
-	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V7.4S
+	FMOVQ Head_invInertiaA+64(R0), F15
+	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V19.4S
+	FMOVQ Head_invInertiaB+0(R0), F19
+	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V29.4S
+	FMOVQ Head_invInertiaB+96(R0), F23
+	WORD $(0x6e20dc00 | 11<<16 | 23<<5 | 27) // FMUL V27.4S, V23.4S, V11.4S
+	WORD $(0x4e20d400 | 27<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V27.4S
+	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 27) // FMUL V27.4S, V3.4S, V7.4S
+	WORD $(0x4e20d400 | 27<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V27.4S
+	WORD $(0x6e20dc00 | 29<<16 | 23<<5 | 27) // FMUL V27.4S, V23.4S, V29.4S
+	FMOVQ Head_invInertiaB+32(R0), F30
+	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V11.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	FMOVQ Head_invInertiaB+160(R0), F31
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V30.4S
+	WORD $(0x6e20dc00 | 29<<16 | 3<<5 | 30) // FMUL V30.4S, V3.4S, V29.4S
+	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V11.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	FMOVQ Head_invInertiaB+64(R0), F31
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V25.4S
+	WORD $(0x4e20d400 | 25<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V25.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 0) // FMUL V0.4S, V14.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 29<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V29.4S
+	WORD $(0x6e20dc00 | 11<<16 | 27<<5 | 11) // FMUL V11.4S, V27.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 7) // FMUL V7.4S, V30.4S, V7.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V12.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 12<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V12.4S
 	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V16.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
 	WORD $(0x6e20dc00 | 20<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V20.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 18<<16 | 27<<5 | 7) // FMUL V7.4S, V27.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V5.4S
-	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 0) // FADD V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x4e20d400 | 0<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 24<<5 | 2) // FMUL V2.4S, V24.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V16.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V20.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 12<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 7) // FMUL V7.4S, V22.4S, V16.4S
+	WORD $(0x6e20dc00 | 18<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 10) // FMUL V10.4S, V27.4S, V5.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 1<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V1.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V20.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 7) // FMUL V7.4S, V26.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V16.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 8) // FMUL V8.4S, V30.4S, V20.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 18<<16 | 15<<5 | 8) // FMUL V8.4S, V15.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V1.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 11) // FMUL V11.4S, V31.4S, V5.4S
+	WORD $(0x6e20dc00 | 12<<16 | 24<<5 | 7) // FMUL V7.4S, V24.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 10) // FMUL V10.4S, V26.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 12<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V16.4S
 	WORD $(0x4e20d400 | 11<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 29<<5 | 11) // FMUL V11.4S, V29.4S, V1.4S
+	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V20.4S
 	WORD $(0x4e20d400 | 11<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V11.4S
+	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 17<<5 | 13) // FMUL V13.4S, V17.4S, V16.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 20<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V20.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 14) // FMUL V14.4S, V23.4S, V5.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 14) // FMUL V14.4S, V3.4S, V1.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
+	WORD $(0x6e20dc00 | 18<<16 | 23<<5 | 14) // FMUL V14.4S, V23.4S, V18.4S
+	FMOVQ Head_invInertiaB+32(R0), F15
+	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
+	FMOVQ Head_invInertiaB+160(R0), F15
+	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V1.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
 	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 11) // FMUL V11.4S, V29.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 25<<5 | 11) // FMUL V11.4S, V25.4S, V1.4S
-	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 12<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V16.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 20<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V20.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V18.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
+	FMOVQ Head_invInertiaB+64(R0), F15
+	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V1.4S
+	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
+	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 20<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 10<<5 | 5) // FADD V5.4S, V10.4S, V5.4S
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 1) // FADD V1.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 7<<5 | 1) // FADD V1.4S, V7.4S, V1.4S
 	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V1.4S
-	FMOVQ 64(R4), F3
-	WORD $(0x6e20fc00 | 2<<16 | 3<<5 | 5) // FDIV V5.4S, V3.4S, V2.4S
-	FMOVQ 80(R4), F6
-	FMOVQ 0(R4), F7
-	WORD $(0x6ea0e400 | 6<<16 | 2<<5 | 8) // FCMGT V8.4S, V2.4S, V6.4S
-	VBSL V7.B16, V5.B16, V8.B16
-	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V8.4S
-	FMOVQ 112(R4), F4
-	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 5) // FSUB V5.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 9) // FMUL V9.4S, V0.4S, V0.4S
-	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V9.4S
-	WORD $(0x6ea1f800 | 5<<5 | 5) // FSQRT V5.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x6e20fc00 | 4<<16 | 8<<5 | 4) // FDIV V4.4S, V8.4S, V4.4S
-	FMOVQ F4, Head_slidingMass(R0)
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V5.4S
-	WORD $(0x6e20fc00 | 4<<16 | 3<<5 | 5) // FDIV V5.4S, V3.4S, V4.4S
-	WORD $(0x6ea0e400 | 6<<16 | 4<<5 | 9) // FCMGT V9.4S, V4.4S, V6.4S
-	VBSL V7.B16, V5.B16, V9.B16
-	WORD $(0x6e20dc00 | 8<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V4.4S
-	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 3) // FADD V3.4S, V0.4S, V1.4S
+	FMOVQ 64(R4), F5
+	WORD $(0x6e20fc00 | 3<<16 | 5<<5 | 7) // FDIV V7.4S, V5.4S, V3.4S
+	FMOVQ 80(R4), F9
+	FMOVQ 0(R4), F10
+	WORD $(0x6ea0e400 | 9<<16 | 3<<5 | 11) // FCMGT V11.4S, V3.4S, V9.4S
+	VBSL V10.B16, V7.B16, V11.B16
+	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V11.4S
+	FMOVQ 112(R4), F6
+	WORD $(0x4ea0d400 | 6<<16 | 0<<5 | 7) // FSUB V7.4S, V0.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V7.4S
+	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
+	WORD $(0x6ea1f800 | 7<<5 | 7) // FSQRT V7.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
+	WORD $(0x6e20fc00 | 6<<16 | 11<<5 | 6) // FDIV V6.4S, V11.4S, V6.4S
+	FMOVQ F6, Head_slidingMass(R0)
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V3.4S
+	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
+	WORD $(0x6e20fc00 | 6<<16 | 5<<5 | 7) // FDIV V7.4S, V5.4S, V6.4S
+	WORD $(0x6ea0e400 | 9<<16 | 6<<5 | 12) // FCMGT V12.4S, V6.4S, V9.4S
+	VBSL V10.B16, V7.B16, V12.B16
+	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V11.4S
+	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
+	WORD $(0x4ea0d400 | 3<<16 | 10<<5 | 3) // FSUB V3.4S, V10.4S, V3.4S
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V6.4S
 	FMOVQ F1, Head_tangentMass+0(R0)
-	FMOVQ F0, Head_tangentMass+32(R0)
-	FMOVQ F2, Head_tangentMass+64(R0)
-	FMOVQ 96(RSP), F0
-	FMOVQ F0, Head_normalToTangent+0(R0)
-	FMOVQ 80(RSP), F0
-	FMOVQ F0, Head_normalToTangent+32(R0)
-	FMOVQ 64(RSP), F0
-	WORD $(0x6e20fc00 | 0<<16 | 3<<5 | 1) // FDIV V1.4S, V3.4S, V0.4S
-	WORD $(0x6ea0e400 | 6<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V6.4S
-	VBSL V7.B16, V1.B16, V2.B16
-	FMOVQ F2, One_points+0*point__size+point_normalMass(R0)
-	FMOVQ F7, Head_surfaceSpeed+0(R0)
-	FMOVQ F7, Head_surfaceSpeed+32(R0)
-	FMOVQ F7, Head_surfaceSpeed+64(R0)
+	FMOVQ F3, Head_tangentMass+32(R0)
+	FMOVQ F0, Head_tangentMass+64(R0)
+	FMOVQ F4, Head_normalToTangent+0(R0)
+	FMOVQ F8, Head_normalToTangent+32(R0)
+	WORD $(0x6e20fc00 | 2<<16 | 5<<5 | 0) // FDIV V0.4S, V5.4S, V2.4S
+	WORD $(0x6ea0e400 | 9<<16 | 2<<5 | 1) // FCMGT V1.4S, V2.4S, V9.4S
+	VBSL V10.B16, V0.B16, V1.B16
+	FMOVQ F1, One_points+0*point__size+point_normalMass(R0)
+	FMOVQ F10, Head_surfaceSpeed+0(R0)
+	FMOVQ F10, Head_surfaceSpeed+32(R0)
+	FMOVQ F10, Head_surfaceSpeed+64(R0)
 	FMOVQ Manifold_Friction+0(R8), F0
 	FMOVQ Manifold_Friction+0(R9), F1
 	FMOVQ Manifold_Friction+0(R10), F2
@@ -2660,7 +2648,7 @@ next:
 	FMOVQ Body_Velocity+0(R11), F4
 	VZIP1 V2.S4, V1.S4, V5.S4
 	VZIP1 V4.S4, V3.S4, V6.S4
-	VZIP1 V6.D2, V5.D2, V8.D2
+	VZIP1 V6.D2, V5.D2, V7.D2
 	VZIP2 V6.D2, V5.D2, V5.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
 	VZIP2 V4.S4, V3.S4, V2.S4
@@ -2669,10 +2657,10 @@ next:
 	FMOVQ Body_Spin+0(R9), F3
 	FMOVQ Body_Spin+0(R10), F4
 	FMOVQ Body_Spin+0(R11), F6
-	VZIP1 V3.S4, V2.S4, V9.S4
-	VZIP1 V6.S4, V4.S4, V10.S4
-	VZIP1 V10.D2, V9.D2, V11.D2
-	VZIP2 V10.D2, V9.D2, V9.D2
+	VZIP1 V3.S4, V2.S4, V8.S4
+	VZIP1 V6.S4, V4.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V11.D2
+	VZIP2 V9.D2, V8.D2, V8.D2
 	VZIP2 V3.S4, V2.S4, V2.S4
 	VZIP2 V6.S4, V4.S4, V3.S4
 	VZIP1 V3.D2, V2.D2, V2.D2
@@ -2689,30 +2677,30 @@ next:
 	FMOVQ Body_Velocity+0(R12), F3
 	FMOVQ Body_Velocity+0(R13), F4
 	FMOVQ Body_Velocity+0(R14), F6
-	FMOVQ Body_Velocity+0(R15), F10
+	FMOVQ Body_Velocity+0(R15), F9
 	VZIP1 V4.S4, V3.S4, V12.S4
-	VZIP1 V10.S4, V6.S4, V13.S4
+	VZIP1 V9.S4, V6.S4, V13.S4
 	VZIP1 V13.D2, V12.D2, V14.D2
 	VZIP2 V13.D2, V12.D2, V12.D2
 	VZIP2 V4.S4, V3.S4, V3.S4
-	VZIP2 V10.S4, V6.S4, V4.S4
+	VZIP2 V9.S4, V6.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V3.D2
 	FMOVQ Body_Spin+0(R12), F4
 	FMOVQ Body_Spin+0(R13), F6
-	FMOVQ Body_Spin+0(R14), F10
+	FMOVQ Body_Spin+0(R14), F9
 	FMOVQ Body_Spin+0(R15), F13
 	VZIP1 V6.S4, V4.S4, V15.S4
-	VZIP1 V13.S4, V10.S4, V16.S4
+	VZIP1 V13.S4, V9.S4, V16.S4
 	VZIP1 V16.D2, V15.D2, V17.D2
 	VZIP2 V16.D2, V15.D2, V15.D2
 	VZIP2 V6.S4, V4.S4, V4.S4
-	VZIP2 V13.S4, V10.S4, V6.S4
+	VZIP2 V13.S4, V9.S4, V6.S4
 	VZIP1 V6.D2, V4.D2, V4.D2
 	FMOVQ Head_anchorB+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V6.4S
 	FMOVQ Head_anchorB+32(R0), F13
 	WORD $(0x6e20dc00 | 13<<16 | 4<<5 | 16) // FMUL V16.4S, V4.4S, V13.4S
-	WORD $(0x4ea0d400 | 16<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V16.4S
+	WORD $(0x4ea0d400 | 16<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V16.4S
 	FMOVQ Head_anchorB+0(R0), F16
 	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V16.4S
 	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V6.4S
@@ -2720,11 +2708,11 @@ next:
 	WORD $(0x6e20dc00 | 13<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V13.4S
 	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V16.4S
 	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V13.4S
-	WORD $(0x4e20d400 | 10<<16 | 14<<5 | 10) // FADD V10.4S, V14.4S, V10.4S
+	WORD $(0x4e20d400 | 9<<16 | 14<<5 | 9) // FADD V9.4S, V14.4S, V9.4S
 	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
 	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
 	FMOVQ Head_anchorA+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 12) // FMUL V12.4S, V9.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 12) // FMUL V12.4S, V8.4S, V6.4S
 	FMOVQ Head_anchorA+32(R0), F13
 	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V13.4S
 	WORD $(0x4ea0d400 | 14<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V14.4S
@@ -2733,12 +2721,12 @@ next:
 	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V6.4S
 	WORD $(0x4ea0d400 | 6<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V6.4S
 	WORD $(0x6e20dc00 | 13<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
-	WORD $(0x4ea0d400 | 9<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V9.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V14.4S
+	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
+	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
 	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
 	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x4ea0d400 | 8<<16 | 10<<5 | 5) // FSUB V5.4S, V10.4S, V8.4S
+	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V7.4S
 	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
 	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
 	FMOVQ Head_normal+0(R0), F3
@@ -2759,7 +2747,7 @@ next:
 	VBSL V3.B16, V0.B16, V4.B16
 	FMOVQ F4, One_points+0*point__size+point_impactSpeedSq(R0)
 	FMOVQ F1, Head_minNormalSpeed(R0)
-	FMOVQ F7, Head_maxNormalImpulse(R0)
+	FMOVQ F10, Head_maxNormalImpulse(R0)
 
 step:
 	ADD $16, R0
@@ -2772,7 +2760,7 @@ test:
 	RET
 
 // func pushOneRevisedSIMD(s *Stage, run []One)
-TEXT ·pushOneRevisedSIMD(SB), 0, $104-32
+TEXT ·pushOneRevisedSIMD(SB), 0, $40-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -2913,240 +2901,236 @@ next:
 	WORD $(0x4e20d400 | 26<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V26.4S
 	FMOVQ One_points+0*point__size+point_separation(R0), F26
 	FMOVQ 0(R4), F31
-	FMOVQ F1, 16(RSP)
-	FMOVQ 64(R4), F1
-	FMOVQ F7, 32(RSP)
-	FMOVQ Stage_massScale(R1), F7
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 9) // FCMGT V9.4S, V26.4S, V31.4S
-	VBSL V7.B16, V1.B16, V9.B16
-	FMOVQ Stage_invStep(R1), F7
-	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 7) // FMUL V7.4S, V26.4S, V7.4S
-	FMOVQ Stage_biasRate(R1), F21
-	WORD $(0x6e20dc00 | 21<<16 | 26<<5 | 21) // FMUL V21.4S, V26.4S, V21.4S
-	FMOVQ Stage_minBias(R1), F18
-	WORD $(0x6ea0e400 | 18<<16 | 21<<5 | 20) // FCMGT V20.4S, V21.4S, V18.4S
+	FMOVQ 64(R4), F21
+	FMOVQ Stage_massScale(R1), F18
+	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 20) // FCMGT V20.4S, V26.4S, V31.4S
 	VBSL V18.B16, V21.B16, V20.B16
-	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 18) // FCMGT V18.4S, V26.4S, V31.4S
-	VBSL V20.B16, V7.B16, V18.B16
-	FMOVQ One_points+0*point__size+point_normalMass(R0), F7
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V9.4S
-	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
-	FMOVQ One_points+0*point__size+point_impulse(R0), F18
-	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V9.4S
-	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	WORD $(0x6ea0e400 | 31<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V31.4S
-	VBSL V31.B16, V7.B16, V9.B16
-	WORD $(0x4ea0d400 | 18<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V18.4S
-	FMOVQ F9, One_points+0*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F17
-	WORD $(0x6ea0e400 | 17<<16 | 9<<5 | 18) // FCMGT V18.4S, V9.4S, V17.4S
-	VBSL V17.B16, V9.B16, V18.B16
-	FMOVQ F18, Head_maxNormalImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F17
-	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 17<<16 | 22<<5 | 17) // FADD V17.4S, V22.4S, V17.4S
-	FMOVQ Head_normalToTangent+32(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	FMOVQ Head_tangentMass+0(R0), F18
-	WORD $(0x6e20dc00 | 17<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V17.4S
-	FMOVQ Head_tangentMass+32(R0), F20
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V8.4S
-	WORD $(0x4e20d400 | 21<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V21.4S
-	FMOVQ Head_frictionImpulse+0(R0), F21
-	WORD $(0x4ea0d400 | 18<<16 | 21<<5 | 18) // FSUB V18.4S, V21.4S, V18.4S
-	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V17.4S
+	FMOVQ Stage_invStep(R1), F18
+	WORD $(0x6e20dc00 | 18<<16 | 26<<5 | 18) // FMUL V18.4S, V26.4S, V18.4S
+	FMOVQ Stage_biasRate(R1), F14
+	WORD $(0x6e20dc00 | 14<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V14.4S
+	FMOVQ Stage_minBias(R1), F5
+	WORD $(0x6ea0e400 | 5<<16 | 14<<5 | 11) // FCMGT V11.4S, V14.4S, V5.4S
+	VBSL V5.B16, V14.B16, V11.B16
+	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 5) // FCMGT V5.4S, V26.4S, V31.4S
+	VBSL V11.B16, V18.B16, V5.B16
+	FMOVQ One_points+0*point__size+point_normalMass(R0), F11
+	WORD $(0x6e20dc00 | 20<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V20.4S
+	WORD $(0x4e20d400 | 5<<16 | 17<<5 | 5) // FADD V5.4S, V17.4S, V5.4S
+	FMOVQ One_points+0*point__size+point_impulse(R0), F14
+	WORD $(0x6e20dc00 | 20<<16 | 14<<5 | 17) // FMUL V17.4S, V14.4S, V20.4S
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 17<<5 | 5) // FSUB V5.4S, V17.4S, V5.4S
+	WORD $(0x6ea0e400 | 31<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V31.4S
+	VBSL V31.B16, V5.B16, V11.B16
+	WORD $(0x4ea0d400 | 14<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V14.4S
+	FMOVQ F11, One_points+0*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F14
+	WORD $(0x6ea0e400 | 14<<16 | 11<<5 | 17) // FCMGT V17.4S, V11.4S, V14.4S
+	VBSL V14.B16, V11.B16, V17.B16
+	FMOVQ F17, Head_maxNormalImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 14) // FMUL V14.4S, V5.4S, V14.4S
+	WORD $(0x4e20d400 | 14<<16 | 22<<5 | 14) // FADD V14.4S, V22.4S, V14.4S
+	FMOVQ Head_normalToTangent+32(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 17) // FMUL V17.4S, V5.4S, V17.4S
+	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
+	FMOVQ Head_tangentMass+0(R0), F17
+	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V14.4S
+	FMOVQ Head_tangentMass+32(R0), F18
+	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V8.4S
+	WORD $(0x4e20d400 | 20<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V20.4S
+	FMOVQ Head_frictionImpulse+0(R0), F20
+	WORD $(0x4ea0d400 | 17<<16 | 20<<5 | 17) // FSUB V17.4S, V20.4S, V17.4S
+	WORD $(0x6e20dc00 | 14<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V14.4S
 	FMOVQ Head_tangentMass+64(R0), F22
 	WORD $(0x6e20dc00 | 8<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V8.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
 	FMOVQ Head_frictionImpulse+32(R0), F22
-	WORD $(0x4ea0d400 | 20<<16 | 22<<5 | 20) // FSUB V20.4S, V22.4S, V20.4S
+	WORD $(0x4ea0d400 | 18<<16 | 22<<5 | 18) // FSUB V18.4S, V22.4S, V18.4S
 	FMOVQ Head_friction(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V26.4S
-	WORD $(0x6e20dc00 | 18<<16 | 18<<5 | 26) // FMUL V26.4S, V18.4S, V18.4S
-	FMOVQ F0, 64(RSP)
-	WORD $(0x6e20dc00 | 20<<16 | 20<<5 | 0) // FMUL V0.4S, V20.4S, V20.4S
-	WORD $(0x4e20d400 | 0<<16 | 26<<5 | 0) // FADD V0.4S, V26.4S, V0.4S
-	WORD $(0x6e20dc00 | 9<<16 | 9<<5 | 26) // FMUL V26.4S, V9.4S, V9.4S
-	FMOVQ F4, 80(RSP)
-	FMOVQ Head_slidingMass(R0), F4
-	WORD $(0x6e20dc00 | 17<<16 | 4<<5 | 17) // FMUL V17.4S, V4.4S, V17.4S
-	WORD $(0x4ea0d400 | 17<<16 | 21<<5 | 17) // FSUB V17.4S, V21.4S, V17.4S
-	FMOVQ F6, 96(RSP)
-	WORD $(0x6ea0e400 | 26<<16 | 0<<5 | 6) // FCMGT V6.4S, V0.4S, V26.4S
-	VBSL V18.B16, V17.B16, V6.B16
-	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V8.4S
-	WORD $(0x4ea0d400 | 4<<16 | 22<<5 | 4) // FSUB V4.4S, V22.4S, V4.4S
-	WORD $(0x6ea0e400 | 26<<16 | 0<<5 | 8) // FCMGT V8.4S, V0.4S, V26.4S
-	VBSL V20.B16, V4.B16, V8.B16
-	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V6.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V8.4S
-	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
-	WORD $(0x6ea1f800 | 0<<5 | 0) // FSQRT V0.4S, V0.4S
-	FMOVQ 32(R4), F4
-	WORD $(0x6ea0e400 | 4<<16 | 0<<5 | 17) // FCMGT V17.4S, V0.4S, V4.4S
-	VBSL V4.B16, V0.B16, V17.B16
-	WORD $(0x6e20fc00 | 17<<16 | 9<<5 | 0) // FDIV V0.4S, V9.4S, V17.4S
-	WORD $(0x6ea0e400 | 0<<16 | 1<<5 | 4) // FCMGT V4.4S, V1.4S, V0.4S
-	VBSL V1.B16, V0.B16, V4.B16
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V4.4S
-	WORD $(0x4ea0d400 | 21<<16 | 0<<5 | 4) // FSUB V4.4S, V0.4S, V21.4S
-	WORD $(0x4ea0d400 | 22<<16 | 1<<5 | 6) // FSUB V6.4S, V1.4S, V22.4S
-	FMOVQ F0, Head_frictionImpulse+0(R0)
-	FMOVQ F1, Head_frictionImpulse+32(R0)
-	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 0) // FMUL V0.4S, V19.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 1) // FMUL V1.4S, V23.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 24<<5 | 7) // FMUL V7.4S, V24.4S, V7.4S
-	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 8) // FMUL V8.4S, V25.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 27<<5 | 9) // FMUL V9.4S, V27.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 28<<5 | 4) // FMUL V4.4S, V28.4S, V4.4S
-	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
-	WORD $(0x6e20dc00 | 6<<16 | 29<<5 | 7) // FMUL V7.4S, V29.4S, V6.4S
-	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 8) // FMUL V8.4S, V30.4S, V6.4S
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 26<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V26.4S
+	WORD $(0x6e20dc00 | 17<<16 | 17<<5 | 26) // FMUL V26.4S, V17.4S, V17.4S
+	WORD $(0x6e20dc00 | 18<<16 | 18<<5 | 31) // FMUL V31.4S, V18.4S, V18.4S
+	WORD $(0x4e20d400 | 31<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V31.4S
+	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 31) // FMUL V31.4S, V11.4S, V11.4S
+	FMOVQ F1, 16(RSP)
+	FMOVQ Head_slidingMass(R0), F1
+	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 14) // FMUL V14.4S, V1.4S, V14.4S
+	WORD $(0x4ea0d400 | 14<<16 | 20<<5 | 14) // FSUB V14.4S, V20.4S, V14.4S
+	FMOVQ F7, 32(RSP)
+	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 7) // FCMGT V7.4S, V26.4S, V31.4S
+	VBSL V17.B16, V14.B16, V7.B16
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V8.4S
+	WORD $(0x4ea0d400 | 1<<16 | 22<<5 | 1) // FSUB V1.4S, V22.4S, V1.4S
+	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 8) // FCMGT V8.4S, V26.4S, V31.4S
+	VBSL V18.B16, V1.B16, V8.B16
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 14) // FMUL V14.4S, V8.4S, V8.4S
+	WORD $(0x4e20d400 | 14<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V14.4S
+	WORD $(0x6ea1f800 | 1<<5 | 1) // FSQRT V1.4S, V1.4S
+	FMOVQ 32(R4), F14
+	WORD $(0x6ea0e400 | 14<<16 | 1<<5 | 17) // FCMGT V17.4S, V1.4S, V14.4S
+	VBSL V14.B16, V1.B16, V17.B16
+	WORD $(0x6e20fc00 | 17<<16 | 11<<5 | 1) // FDIV V1.4S, V11.4S, V17.4S
+	WORD $(0x6ea0e400 | 1<<16 | 21<<5 | 11) // FCMGT V11.4S, V21.4S, V1.4S
+	VBSL V21.B16, V1.B16, V11.B16
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V11.4S
+	WORD $(0x4ea0d400 | 20<<16 | 1<<5 | 8) // FSUB V8.4S, V1.4S, V20.4S
+	WORD $(0x4ea0d400 | 22<<16 | 7<<5 | 11) // FSUB V11.4S, V7.4S, V22.4S
+	FMOVQ F1, Head_frictionImpulse+0(R0)
+	FMOVQ F7, Head_frictionImpulse+32(R0)
+	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 7) // FMUL V7.4S, V23.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 24<<5 | 5) // FMUL V5.4S, V24.4S, V5.4S
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 14) // FMUL V14.4S, V25.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 27<<5 | 17) // FMUL V17.4S, V27.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 28<<5 | 8) // FMUL V8.4S, V28.4S, V8.4S
+	WORD $(0x4e20d400 | 14<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V14.4S
+	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 8) // FMUL V8.4S, V29.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 14) // FMUL V14.4S, V30.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V11.4S
 	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Head_invMassB(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V6.4S
-	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 12<<5 | 7) // FADD V7.4S, V12.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 10<<5 | 8) // FADD V8.4S, V10.4S, V8.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	VZIP1 V8.S4, V7.S4, V6.S4
-	VZIP1 V31.S4, V2.S4, V9.S4
-	VZIP1 V9.D2, V6.D2, V10.D2
-	VZIP2 V9.D2, V6.D2, V6.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V31.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V7.D2, V8.D2
-	VZIP2 V2.D2, V7.D2, V2.D2
+	WORD $(0x4e20d400 | 14<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
+	FMOVQ Head_invMassB(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 11) // FMUL V11.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V8.4S
+	WORD $(0x4e20d400 | 11<<16 | 12<<5 | 11) // FADD V11.4S, V12.4S, V11.4S
+	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	VZIP1 V10.S4, V11.S4, V8.S4
+	FMOVQ 0(R4), F12
+	VZIP1 V12.S4, V2.S4, V14.S4
+	VZIP1 V14.D2, V8.D2, V16.D2
+	VZIP2 V14.D2, V8.D2, V8.D2
+	VZIP2 V10.S4, V11.S4, V10.S4
+	VZIP2 V12.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V10.D2, V11.D2
+	VZIP2 V2.D2, V10.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F10, Body_Velocity+0(R12)
-	FMOVQ F6, Body_Velocity+0(R13)
-	FMOVQ F8, Body_Velocity+0(R14)
+	FMOVQ F16, Body_Velocity+0(R12)
+	FMOVQ F8, Body_Velocity+0(R13)
+	FMOVQ F11, Body_Velocity+0(R14)
 	FMOVQ F2, Body_Velocity+0(R15)
-	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4ea0d400 | 6<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V4.4S
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 1<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V0.4S
-	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
-	FMOVQ Head_invInertiaB+0(R0), F7
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
-	FMOVQ Head_invInertiaB+96(R0), F8
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V5.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	FMOVQ Head_invInertiaB+128(R0), F9
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V6.4S
-	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V2.4S
-	FMOVQ Head_invInertiaB+32(R0), F10
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V5.4S
+	FMOVQ Head_anchorB+32(R0), F2
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 8) // FMUL V8.4S, V2.4S, V5.4S
+	FMOVQ Head_anchorB+64(R0), F10
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
+	WORD $(0x4ea0d400 | 11<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V1.4S
+	FMOVQ Head_anchorB+0(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 14) // FMUL V14.4S, V11.4S, V5.4S
+	WORD $(0x4ea0d400 | 14<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V14.4S
+	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4ea0d400 | 2<<16 | 11<<5 | 2) // FSUB V2.4S, V11.4S, V2.4S
+	FMOVQ Head_invInertiaB+0(R0), F11
+	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V8.4S
+	FMOVQ Head_invInertiaB+96(R0), F14
+	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V10.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	FMOVQ Head_invInertiaB+128(R0), F16
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V2.4S
+	WORD $(0x4e20d400 | 17<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V17.4S
+	WORD $(0x6e20dc00 | 8<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V8.4S
+	FMOVQ Head_invInertiaB+32(R0), F17
+	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V10.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	FMOVQ Head_invInertiaB+160(R0), F17
+	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V2.4S
+	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
+	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 10) // FMUL V10.4S, V17.4S, V10.4S
 	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Head_invInertiaB+160(R0), F10
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	FMOVQ Head_invInertiaB+64(R0), F5
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	WORD $(0x4e20d400 | 7<<16 | 15<<5 | 5) // FADD V5.4S, V15.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 13<<5 | 6) // FADD V6.4S, V13.4S, V8.4S
+	FMOVQ Head_invInertiaB+64(R0), F10
+	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 2) // FMUL V2.4S, V10.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 11<<16 | 15<<5 | 8) // FADD V8.4S, V15.4S, V11.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 10) // FADD V10.4S, V13.4S, V14.4S
 	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
-	VZIP1 V6.S4, V5.S4, V3.S4
-	VZIP1 V31.S4, V2.S4, V7.S4
-	VZIP1 V7.D2, V3.D2, V8.D2
-	VZIP2 V7.D2, V3.D2, V3.D2
-	VZIP2 V6.S4, V5.S4, V5.S4
-	VZIP2 V31.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V5.D2, V6.D2
-	VZIP2 V2.D2, V5.D2, V2.D2
+	VZIP1 V10.S4, V8.S4, V3.S4
+	VZIP1 V12.S4, V2.S4, V11.S4
+	VZIP1 V11.D2, V3.D2, V13.D2
+	VZIP2 V11.D2, V3.D2, V3.D2
+	VZIP2 V10.S4, V8.S4, V8.S4
+	VZIP2 V12.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V8.D2, V10.D2
+	VZIP2 V2.D2, V8.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F8, Body_Spin+0(R12)
+	FMOVQ F13, Body_Spin+0(R12)
 	FMOVQ F3, Body_Spin+0(R13)
-	FMOVQ F6, Body_Spin+0(R14)
+	FMOVQ F10, Body_Spin+0(R14)
 	FMOVQ F2, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 5) // FMUL V5.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V2.4S
-	FMOVQ 96(RSP), F6
+	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
 	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	FMOVQ 80(RSP), F6
-	WORD $(0x4ea0d400 | 5<<16 | 6<<5 | 5) // FSUB V5.4S, V6.4S, V5.4S
-	FMOVQ 64(RSP), F6
-	WORD $(0x4ea0d400 | 2<<16 | 6<<5 | 2) // FSUB V2.4S, V6.4S, V2.4S
-	VZIP1 V5.S4, V3.S4, V6.S4
-	VZIP1 V31.S4, V2.S4, V7.S4
-	VZIP1 V7.D2, V6.D2, V8.D2
-	VZIP2 V7.D2, V6.D2, V6.D2
-	VZIP2 V5.S4, V3.S4, V3.S4
-	VZIP2 V31.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V3.D2, V5.D2
-	VZIP2 V2.D2, V3.D2, V2.D2
+	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V8.4S
+	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
+	VZIP1 V4.S4, V3.S4, V2.S4
+	VZIP1 V12.S4, V0.S4, V6.S4
+	VZIP1 V6.D2, V2.D2, V8.D2
+	VZIP2 V6.D2, V2.D2, V2.D2
+	VZIP2 V4.S4, V3.S4, V3.S4
+	VZIP2 V12.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V3.D2, V4.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
 	FMOVQ F8, Body_Velocity+0(R8)
-	FMOVQ F6, Body_Velocity+0(R9)
-	FMOVQ F5, Body_Velocity+0(R10)
-	FMOVQ F2, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F2
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V4.4S
-	FMOVQ Head_anchorA+64(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
-	FMOVQ Head_anchorA+0(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V4.4S
-	WORD $(0x4ea0d400 | 4<<16 | 5<<5 | 4) // FSUB V4.4S, V5.4S, V4.4S
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V0.4S
+	FMOVQ F2, Body_Velocity+0(R9)
+	FMOVQ F4, Body_Velocity+0(R10)
+	FMOVQ F0, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F0
+	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V5.4S
+	FMOVQ Head_anchorA+64(R0), F3
+	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V7.4S
+	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
+	FMOVQ Head_anchorA+0(R0), F4
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V5.4S
+	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
 	FMOVQ Head_invInertiaA+0(R0), F1
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
-	FMOVQ Head_invInertiaA+96(R0), F2
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V4.4S
+	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
+	FMOVQ Head_invInertiaA+96(R0), F4
+	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V3.4S
 	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
 	FMOVQ Head_invInertiaA+128(R0), F5
 	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
 	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
 	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
 	FMOVQ Head_invInertiaA+160(R0), F6
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
-	FMOVQ Head_invInertiaA+64(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	FMOVQ 48(RSP), F3
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
-	FMOVQ 32(RSP), F3
-	WORD $(0x4ea0d400 | 2<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V2.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	FMOVQ Head_invInertiaA+64(R0), F3
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
+	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
+	FMOVQ 32(RSP), F2
+	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
 	FMOVQ 16(RSP), F3
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
 	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V31.S4, V0.S4, V4.S4
+	VZIP1 V12.S4, V0.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V5.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
-	VZIP2 V31.S4, V0.S4, V0.S4
+	VZIP2 V12.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V1.D2, V2.D2
 	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
@@ -3165,7 +3149,7 @@ test:
 	RET
 
 // func relaxOneRevisedSIMD(s *Stage, run []One)
-TEXT ·relaxOneRevisedSIMD(SB), 0, $88-32
+TEXT ·relaxOneRevisedSIMD(SB), 0, $24-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -3372,14 +3356,12 @@ next:
 	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V20.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
 	FMOVQ Head_tangent1+64(R0), F31
-	FMOVQ F7, 16(RSP)
-	WORD $(0x6e20dc00 | 23<<16 | 31<<5 | 7) // FMUL V7.4S, V31.4S, V23.4S
-	WORD $(0x4e20d400 | 7<<16 | 29<<5 | 7) // FADD V7.4S, V29.4S, V7.4S
+	WORD $(0x6e20dc00 | 23<<16 | 31<<5 | 15) // FMUL V15.4S, V31.4S, V23.4S
+	WORD $(0x4e20d400 | 15<<16 | 29<<5 | 15) // FADD V15.4S, V29.4S, V15.4S
 	FMOVQ Head_tangent2+0(R0), F29
 	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 17) // FMUL V17.4S, V29.4S, V17.4S
-	FMOVQ F19, 32(RSP)
-	FMOVQ Head_tangent2+32(R0), F19
-	WORD $(0x6e20dc00 | 20<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V20.4S
+	FMOVQ Head_tangent2+32(R0), F10
+	WORD $(0x6e20dc00 | 20<<16 | 10<<5 | 20) // FMUL V20.4S, V10.4S, V20.4S
 	WORD $(0x4e20d400 | 20<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V20.4S
 	FMOVQ Head_tangent2+64(R0), F20
 	WORD $(0x6e20dc00 | 23<<16 | 20<<5 | 23) // FMUL V23.4S, V20.4S, V23.4S
@@ -3387,240 +3369,238 @@ next:
 	FMOVQ Head_surfaceSpeed+0(R0), F23
 	WORD $(0x4e20d400 | 23<<16 | 26<<5 | 23) // FADD V23.4S, V26.4S, V23.4S
 	FMOVQ Head_surfaceSpeed+32(R0), F26
-	WORD $(0x4e20d400 | 26<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 26<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V26.4S
 	FMOVQ Head_surfaceSpeed+64(R0), F26
 	WORD $(0x4e20d400 | 26<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V26.4S
 	FMOVQ One_points+0*point__size+point_impulse(R0), F26
-	FMOVQ F21, 48(RSP)
-	FMOVQ Stage_releaseSeparation(R1), F21
-	WORD $(0x6ea0e400 | 1<<16 | 26<<5 | 15) // FCMGT V15.4S, V26.4S, V1.4S
-	VBSL V8.B16, V21.B16, V15.B16
+	FMOVQ Stage_releaseSeparation(R1), F13
+	WORD $(0x6ea0e400 | 1<<16 | 26<<5 | 14) // FCMGT V14.4S, V26.4S, V1.4S
+	VBSL V8.B16, V13.B16, V14.B16
 	WORD $(0x6ea0e400 | 1<<16 | 0<<5 | 8) // FCMGT V8.4S, V0.4S, V1.4S
 	VBSL V1.B16, V0.B16, V8.B16
-	FMOVQ Stage_invStep(R1), F21
-	WORD $(0x6e20dc00 | 21<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V21.4S
-	FMOVQ 16(R4), F21
-	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 10) // FCMGT V10.4S, V0.4S, V15.4S
-	VBSL V8.B16, V21.B16, V10.B16
-	WORD $(0x4e20d400 | 10<<16 | 23<<5 | 0) // FADD V0.4S, V23.4S, V10.4S
-	FMOVQ One_points+0*point__size+point_normalMass(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
+	FMOVQ Stage_invStep(R1), F13
+	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V13.4S
+	FMOVQ 16(R4), F13
+	WORD $(0x6ea0e400 | 14<<16 | 0<<5 | 5) // FCMGT V5.4S, V0.4S, V14.4S
+	VBSL V8.B16, V13.B16, V5.B16
+	WORD $(0x4e20d400 | 5<<16 | 23<<5 | 0) // FADD V0.4S, V23.4S, V5.4S
+	FMOVQ One_points+0*point__size+point_normalMass(R0), F5
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 0) // FMUL V0.4S, V5.4S, V0.4S
 	WORD $(0x4ea0d400 | 0<<16 | 26<<5 | 0) // FSUB V0.4S, V26.4S, V0.4S
-	WORD $(0x6ea0e400 | 1<<16 | 0<<5 | 8) // FCMGT V8.4S, V0.4S, V1.4S
-	VBSL V1.B16, V0.B16, V8.B16
-	WORD $(0x4ea0d400 | 26<<16 | 8<<5 | 0) // FSUB V0.4S, V8.4S, V26.4S
-	FMOVQ F8, One_points+0*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F10
-	WORD $(0x6ea0e400 | 10<<16 | 8<<5 | 15) // FCMGT V15.4S, V8.4S, V10.4S
-	VBSL V10.B16, V8.B16, V15.B16
-	FMOVQ F15, Head_maxNormalImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F10
-	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V10.4S
-	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
-	FMOVQ Head_normalToTangent+32(R0), F10
-	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V10.4S
-	WORD $(0x4e20d400 | 10<<16 | 17<<5 | 10) // FADD V10.4S, V17.4S, V10.4S
-	FMOVQ Head_tangentMass+0(R0), F15
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V7.4S
-	FMOVQ Head_tangentMass+32(R0), F17
-	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 21) // FMUL V21.4S, V17.4S, V10.4S
-	WORD $(0x4e20d400 | 21<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V21.4S
-	FMOVQ Head_frictionImpulse+0(R0), F21
-	WORD $(0x4ea0d400 | 15<<16 | 21<<5 | 15) // FSUB V15.4S, V21.4S, V15.4S
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V7.4S
+	WORD $(0x6ea0e400 | 1<<16 | 0<<5 | 5) // FCMGT V5.4S, V0.4S, V1.4S
+	VBSL V1.B16, V0.B16, V5.B16
+	WORD $(0x4ea0d400 | 26<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V26.4S
+	FMOVQ F5, One_points+0*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F8
+	WORD $(0x6ea0e400 | 8<<16 | 5<<5 | 13) // FCMGT V13.4S, V5.4S, V8.4S
+	VBSL V8.B16, V5.B16, V13.B16
+	FMOVQ F13, Head_maxNormalImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 8) // FMUL V8.4S, V0.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 15<<5 | 8) // FADD V8.4S, V15.4S, V8.4S
+	FMOVQ Head_normalToTangent+32(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 13) // FMUL V13.4S, V0.4S, V13.4S
+	WORD $(0x4e20d400 | 13<<16 | 17<<5 | 13) // FADD V13.4S, V17.4S, V13.4S
+	FMOVQ Head_tangentMass+0(R0), F14
+	WORD $(0x6e20dc00 | 8<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V8.4S
+	FMOVQ Head_tangentMass+32(R0), F15
+	WORD $(0x6e20dc00 | 13<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V13.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	FMOVQ Head_frictionImpulse+0(R0), F17
+	WORD $(0x4ea0d400 | 14<<16 | 17<<5 | 14) // FSUB V14.4S, V17.4S, V14.4S
+	WORD $(0x6e20dc00 | 8<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V8.4S
 	FMOVQ Head_tangentMass+64(R0), F23
-	WORD $(0x6e20dc00 | 10<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V10.4S
-	WORD $(0x4e20d400 | 23<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V23.4S
+	WORD $(0x6e20dc00 | 13<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V13.4S
+	WORD $(0x4e20d400 | 23<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V23.4S
 	FMOVQ Head_frictionImpulse+32(R0), F23
-	WORD $(0x4ea0d400 | 17<<16 | 23<<5 | 17) // FSUB V17.4S, V23.4S, V17.4S
+	WORD $(0x4ea0d400 | 15<<16 | 23<<5 | 15) // FSUB V15.4S, V23.4S, V15.4S
 	FMOVQ Head_friction(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V26.4S
-	WORD $(0x6e20dc00 | 15<<16 | 15<<5 | 26) // FMUL V26.4S, V15.4S, V15.4S
-	WORD $(0x6e20dc00 | 17<<16 | 17<<5 | 13) // FMUL V13.4S, V17.4S, V17.4S
-	WORD $(0x4e20d400 | 13<<16 | 26<<5 | 13) // FADD V13.4S, V26.4S, V13.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 26) // FMUL V26.4S, V8.4S, V8.4S
-	FMOVQ F6, 64(RSP)
-	FMOVQ Head_slidingMass(R0), F6
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V7.4S
-	WORD $(0x4ea0d400 | 7<<16 | 21<<5 | 7) // FSUB V7.4S, V21.4S, V7.4S
-	FMOVQ F16, 80(RSP)
-	WORD $(0x6ea0e400 | 26<<16 | 13<<5 | 16) // FCMGT V16.4S, V13.4S, V26.4S
-	VBSL V15.B16, V7.B16, V16.B16
-	WORD $(0x6e20dc00 | 10<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V10.4S
-	WORD $(0x4ea0d400 | 6<<16 | 23<<5 | 6) // FSUB V6.4S, V23.4S, V6.4S
-	WORD $(0x6ea0e400 | 26<<16 | 13<<5 | 7) // FCMGT V7.4S, V13.4S, V26.4S
-	VBSL V17.B16, V6.B16, V7.B16
-	WORD $(0x6e20dc00 | 16<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V16.4S
-	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V7.4S
-	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
-	WORD $(0x6ea1f800 | 6<<5 | 6) // FSQRT V6.4S, V6.4S
-	FMOVQ 32(R4), F10
-	WORD $(0x6ea0e400 | 10<<16 | 6<<5 | 13) // FCMGT V13.4S, V6.4S, V10.4S
-	VBSL V10.B16, V6.B16, V13.B16
-	WORD $(0x6e20fc00 | 13<<16 | 8<<5 | 6) // FDIV V6.4S, V8.4S, V13.4S
-	FMOVQ 64(R4), F8
-	WORD $(0x6ea0e400 | 6<<16 | 8<<5 | 10) // FCMGT V10.4S, V8.4S, V6.4S
-	VBSL V8.B16, V6.B16, V10.B16
-	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V10.4S
-	WORD $(0x4ea0d400 | 21<<16 | 6<<5 | 8) // FSUB V8.4S, V6.4S, V21.4S
-	WORD $(0x4ea0d400 | 23<<16 | 7<<5 | 10) // FSUB V10.4S, V7.4S, V23.4S
-	FMOVQ F6, Head_frictionImpulse+0(R0)
-	FMOVQ F7, Head_frictionImpulse+32(R0)
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
+	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V26.4S
+	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 26) // FMUL V26.4S, V14.4S, V14.4S
+	WORD $(0x6e20dc00 | 15<<16 | 15<<5 | 11) // FMUL V11.4S, V15.4S, V15.4S
+	WORD $(0x4e20d400 | 11<<16 | 26<<5 | 11) // FADD V11.4S, V26.4S, V11.4S
+	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 26) // FMUL V26.4S, V5.4S, V5.4S
+	FMOVQ Head_slidingMass(R0), F1
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V8.4S
+	WORD $(0x4ea0d400 | 8<<16 | 17<<5 | 8) // FSUB V8.4S, V17.4S, V8.4S
+	FMOVQ F7, 16(RSP)
+	WORD $(0x6ea0e400 | 26<<16 | 11<<5 | 7) // FCMGT V7.4S, V11.4S, V26.4S
+	VBSL V14.B16, V8.B16, V7.B16
+	WORD $(0x6e20dc00 | 13<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V13.4S
+	WORD $(0x4ea0d400 | 1<<16 | 23<<5 | 1) // FSUB V1.4S, V23.4S, V1.4S
+	WORD $(0x6ea0e400 | 26<<16 | 11<<5 | 8) // FCMGT V8.4S, V11.4S, V26.4S
+	VBSL V15.B16, V1.B16, V8.B16
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V8.4S
+	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
+	WORD $(0x6ea1f800 | 1<<5 | 1) // FSQRT V1.4S, V1.4S
+	FMOVQ 32(R4), F11
+	WORD $(0x6ea0e400 | 11<<16 | 1<<5 | 13) // FCMGT V13.4S, V1.4S, V11.4S
+	VBSL V11.B16, V1.B16, V13.B16
+	WORD $(0x6e20fc00 | 13<<16 | 5<<5 | 1) // FDIV V1.4S, V5.4S, V13.4S
+	FMOVQ 64(R4), F5
+	WORD $(0x6ea0e400 | 1<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V1.4S
+	VBSL V5.B16, V1.B16, V11.B16
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V11.4S
+	WORD $(0x4ea0d400 | 17<<16 | 1<<5 | 7) // FSUB V7.4S, V1.4S, V17.4S
+	WORD $(0x4ea0d400 | 23<<16 | 5<<5 | 8) // FSUB V8.4S, V5.4S, V23.4S
+	FMOVQ F1, Head_frictionImpulse+0(R0)
+	FMOVQ F5, Head_frictionImpulse+32(R0)
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 8<<16 | 28<<5 | 3) // FMUL V3.4S, V28.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 6) // FMUL V6.4S, V30.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 31<<5 | 7) // FMUL V7.4S, V31.4S, V8.4S
-	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 4) // FMUL V4.4S, V29.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 7) // FMUL V7.4S, V20.4S, V10.4S
+	WORD $(0x6e20dc00 | 7<<16 | 28<<5 | 3) // FMUL V3.4S, V28.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 5) // FMUL V5.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	FMOVQ Head_invMassB(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 24<<5 | 6) // FADD V6.4S, V24.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 22<<5 | 7) // FADD V7.4S, V22.4S, V7.4S
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V1.S4, V4.S4, V9.S4
-	VZIP1 V9.D2, V8.D2, V10.D2
-	VZIP2 V9.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V1.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
+	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
+	WORD $(0x6e20dc00 | 8<<16 | 29<<5 | 3) // FMUL V3.4S, V29.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 4) // FMUL V4.4S, V10.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 5) // FMUL V5.4S, V20.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
+	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
+	FMOVQ Head_invMassB(R0), F3
+	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 24<<5 | 4) // FADD V4.4S, V24.4S, V4.4S
+	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 5) // FADD V5.4S, V22.4S, V5.4S
+	WORD $(0x4e20d400 | 3<<16 | 9<<5 | 3) // FADD V3.4S, V9.4S, V3.4S
+	VZIP1 V5.S4, V4.S4, V7.S4
+	FMOVQ 0(R4), F8
+	VZIP1 V8.S4, V3.S4, V9.S4
+	VZIP1 V9.D2, V7.D2, V10.D2
+	VZIP2 V9.D2, V7.D2, V7.D2
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP2 V8.S4, V3.S4, V3.S4
+	VZIP1 V3.D2, V4.D2, V5.D2
+	VZIP2 V3.D2, V4.D2, V3.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
 	FMOVQ F10, Body_Velocity+0(R12)
-	FMOVQ F8, Body_Velocity+0(R13)
-	FMOVQ F7, Body_Velocity+0(R14)
-	FMOVQ F4, Body_Velocity+0(R15)
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 4) // FMUL V4.4S, V11.4S, V0.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V3.4S
-	WORD $(0x4ea0d400 | 6<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V6.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V0.4S
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V2.4S
-	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
+	FMOVQ F7, Body_Velocity+0(R13)
+	FMOVQ F5, Body_Velocity+0(R14)
+	FMOVQ F3, Body_Velocity+0(R15)
+	FMOVQ Head_anchorB+32(R0), F3
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V0.4S
+	FMOVQ Head_anchorB+64(R0), F5
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V2.4S
+	WORD $(0x4ea0d400 | 7<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
+	FMOVQ Head_anchorB+0(R0), F7
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V0.4S
+	WORD $(0x4ea0d400 | 9<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V9.4S
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
+	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V3.4S
 	FMOVQ Head_invInertiaB+0(R0), F7
 	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Head_invInertiaB+96(R0), F8
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V5.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	FMOVQ Head_invInertiaB+128(R0), F9
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V6.4S
+	FMOVQ Head_invInertiaB+96(R0), F9
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V5.4S
 	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
-	FMOVQ Head_invInertiaB+32(R0), F10
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Head_invInertiaB+160(R0), F10
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V5.4S
+	FMOVQ Head_invInertiaB+128(R0), F10
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V3.4S
+	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V5.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	FMOVQ Head_invInertiaB+160(R0), F11
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V3.4S
+	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 4) // FMUL V4.4S, V10.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
 	FMOVQ Head_invInertiaB+64(R0), F5
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 7<<16 | 27<<5 | 5) // FADD V5.4S, V27.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 25<<5 | 6) // FADD V6.4S, V25.4S, V8.4S
-	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
-	VZIP1 V6.S4, V5.S4, V7.S4
-	VZIP1 V1.S4, V4.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V9.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
-	VZIP2 V6.S4, V5.S4, V5.S4
-	VZIP2 V1.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V5.D2, V6.D2
-	VZIP2 V4.D2, V5.D2, V4.D2
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
+	WORD $(0x4e20d400 | 7<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V7.4S
+	WORD $(0x4e20d400 | 9<<16 | 25<<5 | 5) // FADD V5.4S, V25.4S, V9.4S
+	WORD $(0x4e20d400 | 3<<16 | 12<<5 | 3) // FADD V3.4S, V12.4S, V3.4S
+	VZIP1 V5.S4, V4.S4, V7.S4
+	VZIP1 V8.S4, V3.S4, V9.S4
+	VZIP1 V9.D2, V7.D2, V10.D2
+	VZIP2 V9.D2, V7.D2, V7.D2
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP2 V8.S4, V3.S4, V3.S4
+	VZIP1 V3.D2, V4.D2, V5.D2
+	VZIP2 V3.D2, V4.D2, V3.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F9, Body_Spin+0(R12)
+	FMOVQ F10, Body_Spin+0(R12)
 	FMOVQ F7, Body_Spin+0(R13)
-	FMOVQ F6, Body_Spin+0(R14)
-	FMOVQ F4, Body_Spin+0(R15)
-	FMOVQ Head_invMassA(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
-	WORD $(0x4ea0d400 | 5<<16 | 18<<5 | 5) // FSUB V5.4S, V18.4S, V5.4S
-	FMOVQ 80(RSP), F7
-	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
-	FMOVQ 64(RSP), F7
-	WORD $(0x4ea0d400 | 4<<16 | 7<<5 | 4) // FSUB V4.4S, V7.4S, V4.4S
-	VZIP1 V6.S4, V5.S4, V7.S4
-	VZIP1 V1.S4, V4.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V9.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
-	VZIP2 V6.S4, V5.S4, V5.S4
-	VZIP2 V1.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V5.D2, V6.D2
-	VZIP2 V4.D2, V5.D2, V4.D2
+	FMOVQ F5, Body_Spin+0(R14)
+	FMOVQ F3, Body_Spin+0(R15)
+	FMOVQ Head_invMassA(R0), F3
+	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
+	WORD $(0x4ea0d400 | 4<<16 | 18<<5 | 4) // FSUB V4.4S, V18.4S, V4.4S
+	WORD $(0x4ea0d400 | 5<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V5.4S
+	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
+	VZIP1 V5.S4, V4.S4, V6.S4
+	VZIP1 V8.S4, V3.S4, V7.S4
+	VZIP1 V7.D2, V6.D2, V9.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP2 V8.S4, V3.S4, V3.S4
+	VZIP1 V3.D2, V4.D2, V5.D2
+	VZIP2 V3.D2, V4.D2, V3.D2
 	FMOVQ F9, Body_Velocity+0(R8)
-	FMOVQ F7, Body_Velocity+0(R9)
-	FMOVQ F6, Body_Velocity+0(R10)
-	FMOVQ F4, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
-	FMOVQ Head_anchorA+64(R0), F6
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V3.4S
-	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
-	FMOVQ Head_anchorA+0(R0), F7
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 0) // FMUL V0.4S, V7.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V2.4S
-	WORD $(0x4ea0d400 | 2<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V2.4S
-	FMOVQ Head_invInertiaA+0(R0), F3
-	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V5.4S
-	FMOVQ Head_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V0.4S
+	FMOVQ F6, Body_Velocity+0(R9)
+	FMOVQ F5, Body_Velocity+0(R10)
+	FMOVQ F3, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F3
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V0.4S
+	FMOVQ Head_anchorA+64(R0), F5
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
+	WORD $(0x4ea0d400 | 6<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
+	FMOVQ Head_anchorA+0(R0), F6
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 2<<5 | 1) // FSUB V1.4S, V2.4S, V1.4S
+	FMOVQ Head_invInertiaA+0(R0), F2
+	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
+	FMOVQ Head_invInertiaA+96(R0), F3
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 5) // FMUL V5.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	FMOVQ Head_invInertiaA+128(R0), F5
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
+	FMOVQ Head_invInertiaA+32(R0), F6
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
 	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Head_invInertiaA+128(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V2.4S
+	FMOVQ Head_invInertiaA+160(R0), F6
+	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
 	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
-	FMOVQ Head_invInertiaA+32(R0), F7
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V0.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	FMOVQ Head_invInertiaA+160(R0), F7
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 5) // FMUL V5.4S, V6.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 0) // FMUL V0.4S, V7.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 5<<5 | 0) // FADD V0.4S, V5.4S, V0.4S
-	FMOVQ Head_invInertiaA+64(R0), F5
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	FMOVQ 48(RSP), F2
-	WORD $(0x4ea0d400 | 3<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V3.4S
-	FMOVQ 32(RSP), F3
-	WORD $(0x4ea0d400 | 4<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V4.4S
-	FMOVQ 16(RSP), F4
-	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
-	VZIP1 V3.S4, V2.S4, V4.S4
-	VZIP1 V1.S4, V0.S4, V5.S4
-	VZIP1 V5.D2, V4.D2, V6.D2
-	VZIP2 V5.D2, V4.D2, V4.D2
-	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP1 V0.D2, V2.D2, V1.D2
-	VZIP2 V0.D2, V2.D2, V0.D2
-	FMOVQ F6, Body_Spin+0(R8)
-	FMOVQ F4, Body_Spin+0(R9)
-	FMOVQ F1, Body_Spin+0(R10)
+	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V4.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	FMOVQ Head_invInertiaA+64(R0), F4
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x4ea0d400 | 2<<16 | 21<<5 | 1) // FSUB V1.4S, V21.4S, V2.4S
+	WORD $(0x4ea0d400 | 3<<16 | 19<<5 | 2) // FSUB V2.4S, V19.4S, V3.4S
+	FMOVQ 16(RSP), F3
+	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
+	VZIP1 V2.S4, V1.S4, V3.S4
+	VZIP1 V8.S4, V0.S4, V4.S4
+	VZIP1 V4.D2, V3.D2, V5.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V8.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V1.D2, V2.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	FMOVQ F5, Body_Spin+0(R8)
+	FMOVQ F3, Body_Spin+0(R9)
+	FMOVQ F2, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
 
 step:
@@ -3938,7 +3918,7 @@ test:
 	RET
 
 // func bounceFourSIMD(s *Stage, run []Four)
-TEXT ·bounceFourSIMD(SB), 0, $200-32
+TEXT ·bounceFourSIMD(SB), 0, $88-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -4077,583 +4057,576 @@ next:
 	WORD $(0x6e20dc00 | 24<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V24.4S
 	WORD $(0x4e20d400 | 24<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V24.4S
 	FMOVQ Four_u+0(R0), F24
-	FMOVQ F1, 16(RSP)
-	WORD $(0x6e20dc00 | 26<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V26.4S
-	FMOVQ F7, 32(RSP)
-	FMOVQ Four_v+0(R0), F7
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	WORD $(0x4e20d400 | 1<<16 | 8<<5 | 1) // FADD V1.4S, V8.4S, V1.4S
-	FMOVQ Four_u+32(R0), F9
-	WORD $(0x6e20dc00 | 26<<16 | 9<<5 | 21) // FMUL V21.4S, V9.4S, V26.4S
-	FMOVQ Four_v+32(R0), F18
+	WORD $(0x6e20dc00 | 26<<16 | 24<<5 | 21) // FMUL V21.4S, V24.4S, V26.4S
+	FMOVQ Four_v+0(R0), F18
 	WORD $(0x6e20dc00 | 17<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V17.4S
 	WORD $(0x4e20d400 | 20<<16 | 21<<5 | 20) // FADD V20.4S, V21.4S, V20.4S
 	WORD $(0x4e20d400 | 20<<16 | 8<<5 | 20) // FADD V20.4S, V8.4S, V20.4S
-	FMOVQ Four_u+64(R0), F21
-	FMOVQ F0, 64(RSP)
-	WORD $(0x6e20dc00 | 26<<16 | 21<<5 | 0) // FMUL V0.4S, V21.4S, V26.4S
-	FMOVQ F4, 80(RSP)
-	FMOVQ Four_v+64(R0), F4
-	FMOVQ F6, 96(RSP)
-	WORD $(0x6e20dc00 | 17<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V17.4S
-	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	WORD $(0x4e20d400 | 0<<16 | 8<<5 | 0) // FADD V0.4S, V8.4S, V0.4S
-	FMOVQ Four_u+96(R0), F6
-	WORD $(0x6e20dc00 | 26<<16 | 6<<5 | 26) // FMUL V26.4S, V6.4S, V26.4S
-	FMOVQ F3, 112(RSP)
-	FMOVQ Four_v+96(R0), F3
-	WORD $(0x6e20dc00 | 17<<16 | 3<<5 | 17) // FMUL V17.4S, V3.4S, V17.4S
+	FMOVQ Four_u+32(R0), F21
+	WORD $(0x6e20dc00 | 26<<16 | 21<<5 | 14) // FMUL V14.4S, V21.4S, V26.4S
+	FMOVQ Four_v+32(R0), F5
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V17.4S
+	WORD $(0x4e20d400 | 11<<16 | 14<<5 | 11) // FADD V11.4S, V14.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 11) // FADD V11.4S, V8.4S, V11.4S
+	FMOVQ Four_u+64(R0), F14
+	WORD $(0x6e20dc00 | 26<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V26.4S
+	FMOVQ Four_v+64(R0), F27
+	WORD $(0x6e20dc00 | 17<<16 | 27<<5 | 25) // FMUL V25.4S, V27.4S, V17.4S
+	WORD $(0x4e20d400 | 25<<16 | 28<<5 | 25) // FADD V25.4S, V28.4S, V25.4S
+	WORD $(0x4e20d400 | 25<<16 | 8<<5 | 25) // FADD V25.4S, V8.4S, V25.4S
+	FMOVQ Four_u+96(R0), F28
+	WORD $(0x6e20dc00 | 26<<16 | 28<<5 | 26) // FMUL V26.4S, V28.4S, V26.4S
+	FMOVQ Four_v+96(R0), F23
+	WORD $(0x6e20dc00 | 17<<16 | 23<<5 | 17) // FMUL V17.4S, V23.4S, V17.4S
 	WORD $(0x4e20d400 | 17<<16 | 26<<5 | 17) // FADD V17.4S, V26.4S, V17.4S
 	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
 	FMOVQ Head_twiceAcceleration(R0), F17
 	FMOVQ Four_points+0*point__size+point_separation(R0), F26
-	FMOVQ F13, 128(RSP)
-	WORD $(0x6e20dc00 | 26<<16 | 17<<5 | 13) // FMUL V13.4S, V17.4S, V26.4S
-	FMOVQ F15, 144(RSP)
-	FMOVQ Four_points+0*point__size+point_impactSpeedSq(R0), F15
-	WORD $(0x4ea0d400 | 13<<16 | 15<<5 | 13) // FSUB V13.4S, V15.4S, V13.4S
-	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 15) // FCMGT V15.4S, V13.4S, V29.4S
-	VBSL V29.B16, V13.B16, V15.B16
-	WORD $(0x6ea1f800 | 15<<5 | 13) // FSQRT V13.4S, V15.4S
-	FMOVQ Head_restitution(R0), F15
-	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V15.4S
-	FMOVQ Stage_releaseSeparation(R1), F14
-	WORD $(0x6ea0e400 | 14<<16 | 26<<5 | 5) // FCMGT V5.4S, V26.4S, V14.4S
-	VBSL V13.B16, V29.B16, V5.B16
-	FMOVQ Head_maxNormalImpulse(R0), F13
-	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 26) // FCMGT V26.4S, V13.4S, V29.4S
-	VBSL V29.B16, V5.B16, V26.B16
-	WORD $(0x4ea0d400 | 26<<16 | 29<<5 | 5) // FSUB V5.4S, V29.4S, V26.4S
-	FMOVQ 16(R4), F11
-	FMOVQ F2, 160(RSP)
-	WORD $(0x6ea0e400 | 29<<16 | 26<<5 | 2) // FCMGT V2.4S, V26.4S, V29.4S
-	VBSL V11.B16, V5.B16, V2.B16
-	FMOVQ Four_points+1*point__size+point_separation(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 26) // FMUL V26.4S, V17.4S, V5.4S
-	FMOVQ F10, 176(RSP)
-	FMOVQ Four_points+1*point__size+point_impactSpeedSq(R0), F10
-	WORD $(0x4ea0d400 | 26<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V26.4S
-	WORD $(0x6ea0e400 | 29<<16 | 10<<5 | 26) // FCMGT V26.4S, V10.4S, V29.4S
-	VBSL V29.B16, V10.B16, V26.B16
-	WORD $(0x6ea1f800 | 26<<5 | 10) // FSQRT V10.4S, V26.4S
-	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V15.4S
-	WORD $(0x6ea0e400 | 14<<16 | 5<<5 | 26) // FCMGT V26.4S, V5.4S, V14.4S
-	VBSL V10.B16, V29.B16, V26.B16
-	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 5) // FCMGT V5.4S, V13.4S, V29.4S
-	VBSL V29.B16, V26.B16, V5.B16
-	WORD $(0x4ea0d400 | 5<<16 | 29<<5 | 10) // FSUB V10.4S, V29.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 26) // FCMGT V26.4S, V5.4S, V29.4S
-	VBSL V11.B16, V10.B16, V26.B16
-	FMOVQ Four_points+2*point__size+point_separation(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 10) // FMUL V10.4S, V17.4S, V5.4S
-	FMOVQ F12, 192(RSP)
-	FMOVQ Four_points+2*point__size+point_impactSpeedSq(R0), F12
-	WORD $(0x4ea0d400 | 10<<16 | 12<<5 | 10) // FSUB V10.4S, V12.4S, V10.4S
-	WORD $(0x6ea0e400 | 29<<16 | 10<<5 | 12) // FCMGT V12.4S, V10.4S, V29.4S
-	VBSL V29.B16, V10.B16, V12.B16
-	WORD $(0x6ea1f800 | 12<<5 | 10) // FSQRT V10.4S, V12.4S
-	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V15.4S
-	WORD $(0x6ea0e400 | 14<<16 | 5<<5 | 12) // FCMGT V12.4S, V5.4S, V14.4S
-	VBSL V10.B16, V29.B16, V12.B16
-	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 5) // FCMGT V5.4S, V13.4S, V29.4S
-	VBSL V29.B16, V12.B16, V5.B16
-	WORD $(0x4ea0d400 | 5<<16 | 29<<5 | 10) // FSUB V10.4S, V29.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 12) // FCMGT V12.4S, V5.4S, V29.4S
-	VBSL V11.B16, V10.B16, V12.B16
-	FMOVQ Four_points+3*point__size+point_separation(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 10) // FMUL V10.4S, V17.4S, V5.4S
-	FMOVQ Four_points+3*point__size+point_impactSpeedSq(R0), F17
-	WORD $(0x4ea0d400 | 10<<16 | 17<<5 | 10) // FSUB V10.4S, V17.4S, V10.4S
-	WORD $(0x6ea0e400 | 29<<16 | 10<<5 | 17) // FCMGT V17.4S, V10.4S, V29.4S
-	VBSL V29.B16, V10.B16, V17.B16
-	WORD $(0x6ea1f800 | 17<<5 | 10) // FSQRT V10.4S, V17.4S
-	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V15.4S
-	WORD $(0x6ea0e400 | 14<<16 | 5<<5 | 15) // FCMGT V15.4S, V5.4S, V14.4S
-	VBSL V10.B16, V29.B16, V15.B16
-	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 5) // FCMGT V5.4S, V13.4S, V29.4S
-	VBSL V29.B16, V15.B16, V5.B16
-	WORD $(0x4ea0d400 | 5<<16 | 29<<5 | 10) // FSUB V10.4S, V29.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 13) // FCMGT V13.4S, V5.4S, V29.4S
-	VBSL V11.B16, V10.B16, V13.B16
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x4e20d400 | 26<<16 | 20<<5 | 2) // FADD V2.4S, V20.4S, V26.4S
-	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V13.4S
-	FMOVQ Four_points+0*point__size+point_normalMass(R0), F8
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V1.4S
-	WORD $(0x4ea0d400 | 10<<16 | 29<<5 | 10) // FSUB V10.4S, V29.4S, V10.4S
-	WORD $(0x6ea0e400 | 29<<16 | 10<<5 | 11) // FCMGT V11.4S, V10.4S, V29.4S
-	VBSL V29.B16, V10.B16, V11.B16
-	WORD $(0x4ea0d400 | 29<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V29.4S
-	FMOVQ Four_invNormalMass+0(R0), F12
-	WORD $(0x6e20dc00 | 12<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V12.4S
-	WORD $(0x4e20d400 | 13<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V13.4S
-	FMOVQ Four_coupling+0(R0), F13
-	WORD $(0x6e20dc00 | 13<<16 | 10<<5 | 14) // FMUL V14.4S, V10.4S, V13.4S
-	WORD $(0x4e20d400 | 14<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V14.4S
-	FMOVQ Four_coupling+32(R0), F14
-	WORD $(0x6e20dc00 | 14<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V14.4S
-	WORD $(0x4e20d400 | 15<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V15.4S
-	FMOVQ Four_coupling+96(R0), F15
-	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V15.4S
-	WORD $(0x4e20d400 | 10<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V10.4S
-	FMOVQ Four_points+2*point__size+point_normalMass(R0), F10
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 17<<16 | 29<<5 | 17) // FSUB V17.4S, V29.4S, V17.4S
-	WORD $(0x6ea0e400 | 29<<16 | 17<<5 | 20) // FCMGT V20.4S, V17.4S, V29.4S
-	VBSL V29.B16, V17.B16, V20.B16
-	WORD $(0x4ea0d400 | 29<<16 | 20<<5 | 17) // FSUB V17.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 26) // FMUL V26.4S, V17.4S, V14.4S
-	WORD $(0x4e20d400 | 26<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V26.4S
-	FMOVQ Four_coupling+64(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 17<<5 | 28) // FMUL V28.4S, V17.4S, V26.4S
-	WORD $(0x4e20d400 | 28<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V28.4S
-	FMOVQ Four_invNormalMass+64(R0), F28
-	WORD $(0x6e20dc00 | 28<<16 | 17<<5 | 27) // FMUL V27.4S, V17.4S, V28.4S
-	WORD $(0x4e20d400 | 27<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V27.4S
-	FMOVQ Four_coupling+160(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V27.4S
-	WORD $(0x4e20d400 | 17<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V17.4S
-	FMOVQ Four_points+1*point__size+point_normalMass(R0), F17
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 25) // FMUL V25.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 25<<16 | 29<<5 | 25) // FSUB V25.4S, V29.4S, V25.4S
-	WORD $(0x6ea0e400 | 29<<16 | 25<<5 | 23) // FCMGT V23.4S, V25.4S, V29.4S
-	VBSL V29.B16, V25.B16, V23.B16
-	WORD $(0x4ea0d400 | 29<<16 | 23<<5 | 25) // FSUB V25.4S, V23.4S, V29.4S
-	WORD $(0x6e20dc00 | 13<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V13.4S
-	WORD $(0x4e20d400 | 31<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V31.4S
-	FMOVQ Four_invNormalMass+32(R0), F31
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 30) // FMUL V30.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 30<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V30.4S
-	WORD $(0x6e20dc00 | 26<<16 | 25<<5 | 30) // FMUL V30.4S, V25.4S, V26.4S
-	WORD $(0x4e20d400 | 30<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V30.4S
-	FMOVQ Four_coupling+128(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V30.4S
-	WORD $(0x4e20d400 | 25<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V25.4S
-	FMOVQ Four_points+3*point__size+point_normalMass(R0), F25
-	WORD $(0x6e20dc00 | 5<<16 | 25<<5 | 16) // FMUL V16.4S, V25.4S, V5.4S
-	WORD $(0x4ea0d400 | 16<<16 | 29<<5 | 16) // FSUB V16.4S, V29.4S, V16.4S
+	WORD $(0x6e20dc00 | 26<<16 | 17<<5 | 31) // FMUL V31.4S, V17.4S, V26.4S
+	FMOVQ Four_points+0*point__size+point_impactSpeedSq(R0), F30
+	WORD $(0x4ea0d400 | 31<<16 | 30<<5 | 30) // FSUB V30.4S, V30.4S, V31.4S
+	WORD $(0x6ea0e400 | 29<<16 | 30<<5 | 31) // FCMGT V31.4S, V30.4S, V29.4S
+	VBSL V29.B16, V30.B16, V31.B16
+	WORD $(0x6ea1f800 | 31<<5 | 30) // FSQRT V30.4S, V31.4S
+	FMOVQ Head_restitution(R0), F31
+	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V31.4S
+	FMOVQ Stage_releaseSeparation(R1), F16
+	WORD $(0x6ea0e400 | 16<<16 | 26<<5 | 22) // FCMGT V22.4S, V26.4S, V16.4S
+	VBSL V30.B16, V29.B16, V22.B16
+	FMOVQ Head_maxNormalImpulse(R0), F26
+	WORD $(0x6ea0e400 | 29<<16 | 26<<5 | 30) // FCMGT V30.4S, V26.4S, V29.4S
+	VBSL V29.B16, V22.B16, V30.B16
+	WORD $(0x4ea0d400 | 30<<16 | 29<<5 | 22) // FSUB V22.4S, V29.4S, V30.4S
+	FMOVQ 16(R4), F19
+	WORD $(0x6ea0e400 | 29<<16 | 30<<5 | 23) // FCMGT V23.4S, V30.4S, V29.4S
+	VBSL V19.B16, V22.B16, V23.B16
+	FMOVQ Four_points+1*point__size+point_separation(R0), F22
+	WORD $(0x6e20dc00 | 22<<16 | 17<<5 | 30) // FMUL V30.4S, V17.4S, V22.4S
+	FMOVQ Four_points+1*point__size+point_impactSpeedSq(R0), F28
+	WORD $(0x4ea0d400 | 30<<16 | 28<<5 | 28) // FSUB V28.4S, V28.4S, V30.4S
+	WORD $(0x6ea0e400 | 29<<16 | 28<<5 | 30) // FCMGT V30.4S, V28.4S, V29.4S
+	VBSL V29.B16, V28.B16, V30.B16
+	WORD $(0x6ea1f800 | 30<<5 | 28) // FSQRT V28.4S, V30.4S
+	WORD $(0x6e20dc00 | 31<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V31.4S
+	WORD $(0x6ea0e400 | 16<<16 | 22<<5 | 30) // FCMGT V30.4S, V22.4S, V16.4S
+	VBSL V28.B16, V29.B16, V30.B16
+	WORD $(0x6ea0e400 | 29<<16 | 26<<5 | 22) // FCMGT V22.4S, V26.4S, V29.4S
+	VBSL V29.B16, V30.B16, V22.B16
+	WORD $(0x4ea0d400 | 22<<16 | 29<<5 | 28) // FSUB V28.4S, V29.4S, V22.4S
+	WORD $(0x6ea0e400 | 29<<16 | 22<<5 | 30) // FCMGT V30.4S, V22.4S, V29.4S
+	VBSL V19.B16, V28.B16, V30.B16
+	FMOVQ Four_points+2*point__size+point_separation(R0), F22
+	WORD $(0x6e20dc00 | 22<<16 | 17<<5 | 28) // FMUL V28.4S, V17.4S, V22.4S
+	FMOVQ Four_points+2*point__size+point_impactSpeedSq(R0), F27
+	WORD $(0x4ea0d400 | 28<<16 | 27<<5 | 27) // FSUB V27.4S, V27.4S, V28.4S
+	WORD $(0x6ea0e400 | 29<<16 | 27<<5 | 28) // FCMGT V28.4S, V27.4S, V29.4S
+	VBSL V29.B16, V27.B16, V28.B16
+	WORD $(0x6ea1f800 | 28<<5 | 27) // FSQRT V27.4S, V28.4S
+	WORD $(0x6e20dc00 | 31<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V31.4S
+	WORD $(0x6ea0e400 | 16<<16 | 22<<5 | 28) // FCMGT V28.4S, V22.4S, V16.4S
+	VBSL V27.B16, V29.B16, V28.B16
+	WORD $(0x6ea0e400 | 29<<16 | 26<<5 | 22) // FCMGT V22.4S, V26.4S, V29.4S
+	VBSL V29.B16, V28.B16, V22.B16
+	WORD $(0x4ea0d400 | 22<<16 | 29<<5 | 27) // FSUB V27.4S, V29.4S, V22.4S
+	WORD $(0x6ea0e400 | 29<<16 | 22<<5 | 28) // FCMGT V28.4S, V22.4S, V29.4S
+	VBSL V19.B16, V27.B16, V28.B16
+	FMOVQ Four_points+3*point__size+point_separation(R0), F22
+	WORD $(0x6e20dc00 | 22<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V22.4S
+	FMOVQ Four_points+3*point__size+point_impactSpeedSq(R0), F27
+	WORD $(0x4ea0d400 | 17<<16 | 27<<5 | 17) // FSUB V17.4S, V27.4S, V17.4S
+	WORD $(0x6ea0e400 | 29<<16 | 17<<5 | 27) // FCMGT V27.4S, V17.4S, V29.4S
+	VBSL V29.B16, V17.B16, V27.B16
+	WORD $(0x6ea1f800 | 27<<5 | 17) // FSQRT V17.4S, V27.4S
+	WORD $(0x6e20dc00 | 31<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V31.4S
+	WORD $(0x6ea0e400 | 16<<16 | 22<<5 | 27) // FCMGT V27.4S, V22.4S, V16.4S
+	VBSL V17.B16, V29.B16, V27.B16
+	WORD $(0x6ea0e400 | 29<<16 | 26<<5 | 16) // FCMGT V16.4S, V26.4S, V29.4S
+	VBSL V29.B16, V27.B16, V16.B16
+	WORD $(0x4ea0d400 | 16<<16 | 29<<5 | 17) // FSUB V17.4S, V29.4S, V16.4S
 	WORD $(0x6ea0e400 | 29<<16 | 16<<5 | 22) // FCMGT V22.4S, V16.4S, V29.4S
-	VBSL V29.B16, V16.B16, V22.B16
-	WORD $(0x4ea0d400 | 29<<16 | 22<<5 | 16) // FSUB V16.4S, V22.4S, V29.4S
-	WORD $(0x6e20dc00 | 15<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V15.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V30.4S
-	WORD $(0x4e20d400 | 19<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V19.4S
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V27.4S
-	WORD $(0x4e20d400 | 19<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V19.4S
-	FMOVQ Four_invNormalMass+96(R0), F19
-	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V19.4S
-	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 16) // FMUL V16.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 16<<16 | 23<<5 | 16) // FSUB V16.4S, V23.4S, V16.4S
-	WORD $(0x6ea0e400 | 29<<16 | 16<<5 | 3) // FCMGT V3.4S, V16.4S, V29.4S
-	VBSL V29.B16, V16.B16, V3.B16
-	WORD $(0x4ea0d400 | 23<<16 | 3<<5 | 16) // FSUB V16.4S, V3.4S, V23.4S
-	WORD $(0x6e20dc00 | 13<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V13.4S
-	WORD $(0x4e20d400 | 23<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V23.4S
-	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V31.4S
-	WORD $(0x4e20d400 | 23<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V23.4S
-	WORD $(0x6e20dc00 | 26<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V26.4S
-	WORD $(0x4e20d400 | 23<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V23.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V30.4S
-	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 16) // FMUL V16.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 16<<16 | 20<<5 | 16) // FSUB V16.4S, V20.4S, V16.4S
-	WORD $(0x6ea0e400 | 29<<16 | 16<<5 | 23) // FCMGT V23.4S, V16.4S, V29.4S
-	VBSL V29.B16, V16.B16, V23.B16
-	WORD $(0x4ea0d400 | 20<<16 | 23<<5 | 16) // FSUB V16.4S, V23.4S, V20.4S
-	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 20) // FMUL V20.4S, V16.4S, V14.4S
-	WORD $(0x4e20d400 | 20<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V20.4S
-	WORD $(0x6e20dc00 | 26<<16 | 16<<5 | 20) // FMUL V20.4S, V16.4S, V26.4S
-	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V20.4S
-	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 20) // FMUL V20.4S, V16.4S, V28.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V27.4S
-	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V1.4S
-	WORD $(0x4ea0d400 | 16<<16 | 11<<5 | 16) // FSUB V16.4S, V11.4S, V16.4S
-	WORD $(0x6ea0e400 | 29<<16 | 16<<5 | 20) // FCMGT V20.4S, V16.4S, V29.4S
-	VBSL V29.B16, V16.B16, V20.B16
-	WORD $(0x4ea0d400 | 11<<16 | 20<<5 | 11) // FSUB V11.4S, V20.4S, V11.4S
-	WORD $(0x6e20dc00 | 12<<16 | 11<<5 | 16) // FMUL V16.4S, V11.4S, V12.4S
-	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V16.4S
-	WORD $(0x6e20dc00 | 13<<16 | 11<<5 | 16) // FMUL V16.4S, V11.4S, V13.4S
-	WORD $(0x4e20d400 | 16<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V16.4S
-	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 16) // FMUL V16.4S, V11.4S, V14.4S
-	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
-	WORD $(0x6e20dc00 | 15<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V15.4S
+	VBSL V19.B16, V17.B16, V22.B16
+	WORD $(0x4e20d400 | 23<<16 | 20<<5 | 16) // FADD V16.4S, V20.4S, V23.4S
+	WORD $(0x4e20d400 | 30<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 17) // FADD V17.4S, V25.4S, V28.4S
+	WORD $(0x4e20d400 | 22<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V22.4S
+	FMOVQ Four_points+0*point__size+point_normalMass(R0), F19
+	WORD $(0x6e20dc00 | 16<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V16.4S
+	WORD $(0x4ea0d400 | 20<<16 | 29<<5 | 20) // FSUB V20.4S, V29.4S, V20.4S
+	WORD $(0x6ea0e400 | 29<<16 | 20<<5 | 22) // FCMGT V22.4S, V20.4S, V29.4S
+	VBSL V29.B16, V20.B16, V22.B16
+	WORD $(0x4ea0d400 | 29<<16 | 22<<5 | 20) // FSUB V20.4S, V22.4S, V29.4S
+	FMOVQ Four_invNormalMass+0(R0), F23
+	WORD $(0x6e20dc00 | 23<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V23.4S
+	WORD $(0x4e20d400 | 25<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V25.4S
+	FMOVQ Four_coupling+0(R0), F25
+	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 26) // FMUL V26.4S, V20.4S, V25.4S
+	WORD $(0x4e20d400 | 26<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V26.4S
+	FMOVQ Four_coupling+32(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 20<<5 | 27) // FMUL V27.4S, V20.4S, V26.4S
+	WORD $(0x4e20d400 | 27<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V27.4S
+	FMOVQ Four_coupling+96(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V27.4S
+	WORD $(0x4e20d400 | 20<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V20.4S
+	FMOVQ Four_points+2*point__size+point_normalMass(R0), F20
+	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 28) // FMUL V28.4S, V20.4S, V17.4S
+	WORD $(0x4ea0d400 | 28<<16 | 29<<5 | 28) // FSUB V28.4S, V29.4S, V28.4S
+	WORD $(0x6ea0e400 | 29<<16 | 28<<5 | 30) // FCMGT V30.4S, V28.4S, V29.4S
+	VBSL V29.B16, V28.B16, V30.B16
+	WORD $(0x4ea0d400 | 29<<16 | 30<<5 | 28) // FSUB V28.4S, V30.4S, V29.4S
+	WORD $(0x6e20dc00 | 26<<16 | 28<<5 | 31) // FMUL V31.4S, V28.4S, V26.4S
+	WORD $(0x4e20d400 | 31<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V31.4S
+	FMOVQ Four_coupling+64(R0), F31
+	WORD $(0x6e20dc00 | 31<<16 | 28<<5 | 14) // FMUL V14.4S, V28.4S, V31.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	FMOVQ Four_invNormalMass+64(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 5) // FMUL V5.4S, V28.4S, V14.4S
+	WORD $(0x4e20d400 | 5<<16 | 17<<5 | 5) // FADD V5.4S, V17.4S, V5.4S
+	FMOVQ Four_coupling+160(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V17.4S
+	WORD $(0x4e20d400 | 28<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V28.4S
+	FMOVQ Four_points+1*point__size+point_normalMass(R0), F28
+	WORD $(0x6e20dc00 | 11<<16 | 28<<5 | 21) // FMUL V21.4S, V28.4S, V11.4S
+	WORD $(0x4ea0d400 | 21<<16 | 29<<5 | 21) // FSUB V21.4S, V29.4S, V21.4S
+	WORD $(0x6ea0e400 | 29<<16 | 21<<5 | 18) // FCMGT V18.4S, V21.4S, V29.4S
+	VBSL V29.B16, V21.B16, V18.B16
+	WORD $(0x4ea0d400 | 29<<16 | 18<<5 | 21) // FSUB V21.4S, V18.4S, V29.4S
+	WORD $(0x6e20dc00 | 25<<16 | 21<<5 | 24) // FMUL V24.4S, V21.4S, V25.4S
+	WORD $(0x4e20d400 | 24<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V24.4S
+	FMOVQ Four_invNormalMass+32(R0), F24
+	FMOVQ F1, 16(RSP)
+	WORD $(0x6e20dc00 | 24<<16 | 21<<5 | 1) // FMUL V1.4S, V21.4S, V24.4S
+	WORD $(0x4e20d400 | 1<<16 | 11<<5 | 1) // FADD V1.4S, V11.4S, V1.4S
+	WORD $(0x6e20dc00 | 31<<16 | 21<<5 | 11) // FMUL V11.4S, V21.4S, V31.4S
 	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 11<<16 | 23<<5 | 11) // FSUB V11.4S, V23.4S, V11.4S
-	WORD $(0x6ea0e400 | 29<<16 | 11<<5 | 16) // FCMGT V16.4S, V11.4S, V29.4S
-	VBSL V29.B16, V11.B16, V16.B16
-	WORD $(0x4ea0d400 | 23<<16 | 16<<5 | 11) // FSUB V11.4S, V16.4S, V23.4S
-	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 23) // FMUL V23.4S, V11.4S, V14.4S
-	WORD $(0x4e20d400 | 23<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V23.4S
-	WORD $(0x6e20dc00 | 26<<16 | 11<<5 | 23) // FMUL V23.4S, V11.4S, V26.4S
-	WORD $(0x4e20d400 | 23<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V23.4S
-	WORD $(0x6e20dc00 | 28<<16 | 11<<5 | 23) // FMUL V23.4S, V11.4S, V28.4S
-	WORD $(0x4e20d400 | 23<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V27.4S
-	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 11<<16 | 3<<5 | 11) // FSUB V11.4S, V3.4S, V11.4S
-	WORD $(0x6ea0e400 | 29<<16 | 11<<5 | 23) // FCMGT V23.4S, V11.4S, V29.4S
-	VBSL V29.B16, V11.B16, V23.B16
-	WORD $(0x4ea0d400 | 3<<16 | 23<<5 | 3) // FSUB V3.4S, V23.4S, V3.4S
-	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 31<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V31.4S
-	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 26<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V26.4S
-	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
-	WORD $(0x6e20dc00 | 30<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V30.4S
-	WORD $(0x4e20d400 | 3<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V3.4S
-	WORD $(0x4ea0d400 | 5<<16 | 22<<5 | 5) // FSUB V5.4S, V22.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V11.B16
-	WORD $(0x4ea0d400 | 22<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V22.4S
-	WORD $(0x6e20dc00 | 15<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V15.4S
-	WORD $(0x4e20d400 | 22<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V22.4S
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 22<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V22.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
-	WORD $(0x6e20dc00 | 19<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V19.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 5<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 22) // FCMGT V22.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V22.B16
-	WORD $(0x4ea0d400 | 23<<16 | 22<<5 | 5) // FSUB V5.4S, V22.4S, V23.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 23<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V23.4S
-	WORD $(0x6e20dc00 | 31<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V31.4S
-	WORD $(0x4e20d400 | 23<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V23.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 23<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V23.4S
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 23) // FCMGT V23.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V23.B16
-	WORD $(0x4ea0d400 | 16<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V16.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V14.4S
+	FMOVQ Four_coupling+128(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V21.4S
+	FMOVQ Four_points+3*point__size+point_normalMass(R0), F21
+	FMOVQ F7, 32(RSP)
+	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V8.4S
+	WORD $(0x4ea0d400 | 7<<16 | 29<<5 | 7) // FSUB V7.4S, V29.4S, V7.4S
+	FMOVQ F9, 48(RSP)
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V9.B16
+	WORD $(0x4ea0d400 | 29<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V29.4S
+	FMOVQ F0, 64(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 0) // FMUL V0.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 0<<16 | 16<<5 | 0) // FADD V0.4S, V16.4S, V0.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V11.4S
 	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V16.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 16<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V16.4S
-	WORD $(0x6e20dc00 | 28<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V28.4S
-	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V1.4S
-	WORD $(0x4ea0d400 | 5<<16 | 20<<5 | 5) // FSUB V5.4S, V20.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 16) // FCMGT V16.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V16.B16
-	WORD $(0x4ea0d400 | 20<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V20.4S
-	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V12.4S
-	WORD $(0x4e20d400 | 20<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V20.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V20.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V14.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x6e20dc00 | 15<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V15.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 20) // FCMGT V20.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V20.B16
-	WORD $(0x4ea0d400 | 23<<16 | 20<<5 | 5) // FSUB V5.4S, V20.4S, V23.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V14.4S
-	WORD $(0x4e20d400 | 23<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V23.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 23<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V23.4S
-	WORD $(0x6e20dc00 | 28<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V28.4S
-	WORD $(0x4e20d400 | 23<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 5<<16 | 22<<5 | 5) // FSUB V5.4S, V22.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 23) // FCMGT V23.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V23.B16
-	WORD $(0x4ea0d400 | 22<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V22.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 22<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V22.4S
-	WORD $(0x6e20dc00 | 31<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V31.4S
-	WORD $(0x4e20d400 | 22<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V22.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V26.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
+	FMOVQ Four_invNormalMass+96(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
+	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 8) // FMUL V8.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 8<<16 | 18<<5 | 8) // FSUB V8.4S, V18.4S, V8.4S
+	FMOVQ F4, 80(RSP)
+	WORD $(0x6ea0e400 | 29<<16 | 8<<5 | 4) // FCMGT V4.4S, V8.4S, V29.4S
+	VBSL V29.B16, V8.B16, V4.B16
+	WORD $(0x4ea0d400 | 18<<16 | 4<<5 | 8) // FSUB V8.4S, V4.4S, V18.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V25.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V24.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V18.4S
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V11.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 8<<16 | 30<<5 | 8) // FSUB V8.4S, V30.4S, V8.4S
+	WORD $(0x6ea0e400 | 29<<16 | 8<<5 | 18) // FCMGT V18.4S, V8.4S, V29.4S
+	VBSL V29.B16, V8.B16, V18.B16
+	WORD $(0x4ea0d400 | 30<<16 | 18<<5 | 8) // FSUB V8.4S, V18.4S, V30.4S
+	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V26.4S
+	WORD $(0x4e20d400 | 30<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V30.4S
+	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V31.4S
+	WORD $(0x4e20d400 | 30<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V30.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V14.4S
+	WORD $(0x4e20d400 | 30<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V30.4S
+	WORD $(0x6e20dc00 | 17<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V17.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V0.4S
+	WORD $(0x4ea0d400 | 8<<16 | 22<<5 | 8) // FSUB V8.4S, V22.4S, V8.4S
+	WORD $(0x6ea0e400 | 29<<16 | 8<<5 | 30) // FCMGT V30.4S, V8.4S, V29.4S
+	VBSL V29.B16, V8.B16, V30.B16
+	WORD $(0x4ea0d400 | 22<<16 | 30<<5 | 8) // FSUB V8.4S, V30.4S, V22.4S
+	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V23.4S
 	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V3.4S
-	WORD $(0x4ea0d400 | 5<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 22) // FCMGT V22.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V22.B16
-	WORD $(0x4ea0d400 | 11<<16 | 22<<5 | 5) // FSUB V5.4S, V22.4S, V11.4S
-	WORD $(0x6e20dc00 | 15<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V15.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
-	WORD $(0x6e20dc00 | 19<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V19.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 5<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V11.B16
-	WORD $(0x4ea0d400 | 23<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V23.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 19) // FMUL V19.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	WORD $(0x6e20dc00 | 31<<16 | 5<<5 | 19) // FMUL V19.4S, V5.4S, V31.4S
-	WORD $(0x4e20d400 | 19<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V19.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 19) // FMUL V19.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 19<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V19.4S
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 20<<5 | 5) // FSUB V5.4S, V20.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 19) // FCMGT V19.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V19.B16
-	WORD $(0x4ea0d400 | 20<<16 | 19<<5 | 5) // FSUB V5.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V14.4S
-	WORD $(0x4e20d400 | 20<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V20.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V20.4S
-	WORD $(0x6e20dc00 | 28<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V28.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V1.4S
-	WORD $(0x4ea0d400 | 5<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 20) // FCMGT V20.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V20.B16
-	WORD $(0x4ea0d400 | 16<<16 | 20<<5 | 5) // FSUB V5.4S, V20.4S, V16.4S
-	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 12) // FMUL V12.4S, V5.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V12.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 12) // FMUL V12.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 12<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V12.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 12) // FMUL V12.4S, V5.4S, V14.4S
-	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 15<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V15.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 19<<5 | 5) // FSUB V5.4S, V19.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 12) // FCMGT V12.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V12.B16
-	WORD $(0x4ea0d400 | 19<<16 | 12<<5 | 5) // FSUB V5.4S, V12.4S, V19.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V14.4S
-	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V16.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 16<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V16.4S
-	WORD $(0x6e20dc00 | 28<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V28.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V25.4S
+	WORD $(0x4e20d400 | 22<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V22.4S
+	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V26.4S
+	WORD $(0x4e20d400 | 22<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V27.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 8<<16 | 18<<5 | 8) // FSUB V8.4S, V18.4S, V8.4S
+	WORD $(0x6ea0e400 | 29<<16 | 8<<5 | 22) // FCMGT V22.4S, V8.4S, V29.4S
+	VBSL V29.B16, V8.B16, V22.B16
+	WORD $(0x4ea0d400 | 18<<16 | 22<<5 | 8) // FSUB V8.4S, V22.4S, V18.4S
+	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V26.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V14.4S
+	WORD $(0x4e20d400 | 18<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V17.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 8) // FMUL V8.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 8) // FSUB V8.4S, V4.4S, V8.4S
+	WORD $(0x6ea0e400 | 29<<16 | 8<<5 | 18) // FCMGT V18.4S, V8.4S, V29.4S
+	VBSL V29.B16, V8.B16, V18.B16
+	WORD $(0x4ea0d400 | 4<<16 | 18<<5 | 4) // FSUB V4.4S, V18.4S, V4.4S
+	WORD $(0x6e20dc00 | 25<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V25.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V24.4S
+	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 31<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V31.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 11<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V11.4S
+	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V4.4S
+	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 8) // FCMGT V8.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V8.B16
+	WORD $(0x4ea0d400 | 9<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V9.4S
+	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V9.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 7) // FMUL V7.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 7<<16 | 18<<5 | 7) // FSUB V7.4S, V18.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V9.B16
+	WORD $(0x4ea0d400 | 18<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V18.4S
+	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V25.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V24.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V18.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 7) // FMUL V7.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 7<<16 | 22<<5 | 7) // FSUB V7.4S, V22.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 18) // FCMGT V18.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V18.B16
+	WORD $(0x4ea0d400 | 22<<16 | 18<<5 | 7) // FSUB V7.4S, V18.4S, V22.4S
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 22<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V22.4S
+	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 22<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V22.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V0.4S
+	WORD $(0x4ea0d400 | 7<<16 | 30<<5 | 7) // FSUB V7.4S, V30.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 22) // FCMGT V22.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V22.B16
+	WORD $(0x4ea0d400 | 30<<16 | 22<<5 | 7) // FSUB V7.4S, V22.4S, V30.4S
+	WORD $(0x6e20dc00 | 23<<16 | 7<<5 | 30) // FMUL V30.4S, V7.4S, V23.4S
+	WORD $(0x4e20d400 | 30<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V30.4S
+	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 30) // FMUL V30.4S, V7.4S, V25.4S
+	WORD $(0x4e20d400 | 30<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V30.4S
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 30) // FMUL V30.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 30<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V30.4S
+	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 7) // FMUL V7.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 7<<16 | 18<<5 | 7) // FSUB V7.4S, V18.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 30) // FCMGT V30.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V30.B16
+	WORD $(0x4ea0d400 | 18<<16 | 30<<5 | 7) // FSUB V7.4S, V30.4S, V18.4S
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 18<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 7) // FMUL V7.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 18) // FCMGT V18.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V18.B16
+	WORD $(0x4ea0d400 | 9<<16 | 18<<5 | 7) // FSUB V7.4S, V18.4S, V9.4S
+	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V25.4S
+	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V24.4S
+	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V9.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 4<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V4.4S
+	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V9.B16
+	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V8.4S
+	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 7) // FMUL V7.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 7<<16 | 18<<5 | 7) // FSUB V7.4S, V18.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 8) // FCMGT V8.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V8.B16
+	WORD $(0x4ea0d400 | 18<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V18.4S
+	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V25.4S
 	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 5<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V5.4S
-	WORD $(0x6ea0e400 | 29<<16 | 5<<5 | 16) // FCMGT V16.4S, V5.4S, V29.4S
-	VBSL V29.B16, V5.B16, V16.B16
-	WORD $(0x4ea0d400 | 11<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 31<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V31.4S
-	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V26.4S
-	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 3) // FMUL V3.4S, V25.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 22<<5 | 3) // FSUB V3.4S, V22.4S, V3.4S
-	WORD $(0x6ea0e400 | 29<<16 | 3<<5 | 5) // FCMGT V5.4S, V3.4S, V29.4S
-	VBSL V29.B16, V3.B16, V5.B16
-	WORD $(0x4ea0d400 | 22<<16 | 5<<5 | 3) // FSUB V3.4S, V5.4S, V22.4S
-	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V15.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 30<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V27.4S
-	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 2) // FMUL V2.4S, V17.4S, V2.4S
-	WORD $(0x4ea0d400 | 2<<16 | 16<<5 | 2) // FSUB V2.4S, V16.4S, V2.4S
-	WORD $(0x6ea0e400 | 29<<16 | 2<<5 | 3) // FCMGT V3.4S, V2.4S, V29.4S
-	VBSL V29.B16, V2.B16, V3.B16
-	WORD $(0x4ea0d400 | 16<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V16.4S
-	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 11) // FMUL V11.4S, V2.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 26<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V26.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 12<<5 | 0) // FSUB V0.4S, V12.4S, V0.4S
-	WORD $(0x6ea0e400 | 29<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V29.4S
-	VBSL V29.B16, V0.B16, V2.B16
-	WORD $(0x4ea0d400 | 12<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V12.4S
-	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V14.4S
-	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 20<<5 | 0) // FSUB V0.4S, V20.4S, V0.4S
+	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V24.4S
+	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V16.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 7) // FMUL V7.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 7<<16 | 30<<5 | 7) // FSUB V7.4S, V30.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 16) // FCMGT V16.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V16.B16
+	WORD $(0x4ea0d400 | 30<<16 | 16<<5 | 7) // FSUB V7.4S, V16.4S, V30.4S
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 18<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V0.4S
+	WORD $(0x4ea0d400 | 7<<16 | 22<<5 | 7) // FSUB V7.4S, V22.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 18) // FCMGT V18.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V18.B16
+	WORD $(0x4ea0d400 | 22<<16 | 18<<5 | 7) // FSUB V7.4S, V18.4S, V22.4S
+	WORD $(0x6e20dc00 | 23<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V23.4S
+	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
+	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V25.4S
+	WORD $(0x4e20d400 | 22<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V22.4S
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 22<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 7) // FMUL V7.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 7<<16 | 16<<5 | 7) // FSUB V7.4S, V16.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 22) // FCMGT V22.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V22.B16
+	WORD $(0x4ea0d400 | 16<<16 | 22<<5 | 7) // FSUB V7.4S, V22.4S, V16.4S
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 7) // FMUL V7.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
+	WORD $(0x6ea0e400 | 29<<16 | 7<<5 | 14) // FCMGT V14.4S, V7.4S, V29.4S
+	VBSL V29.B16, V7.B16, V14.B16
+	WORD $(0x4ea0d400 | 8<<16 | 14<<5 | 7) // FSUB V7.4S, V14.4S, V8.4S
+	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V25.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V24.4S
+	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 4<<16 | 21<<5 | 4) // FMUL V4.4S, V21.4S, V4.4S
+	WORD $(0x4ea0d400 | 4<<16 | 9<<5 | 4) // FSUB V4.4S, V9.4S, V4.4S
+	WORD $(0x6ea0e400 | 29<<16 | 4<<5 | 7) // FCMGT V7.4S, V4.4S, V29.4S
+	VBSL V29.B16, V4.B16, V7.B16
+	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 4) // FSUB V4.4S, V7.4S, V9.4S
+	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V27.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 11<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V11.4S
+	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 17<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V17.4S
+	WORD $(0x4e20d400 | 4<<16 | 5<<5 | 4) // FADD V4.4S, V5.4S, V4.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 1) // FMUL V1.4S, V28.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 14<<5 | 1) // FSUB V1.4S, V14.4S, V1.4S
+	WORD $(0x6ea0e400 | 29<<16 | 1<<5 | 5) // FCMGT V5.4S, V1.4S, V29.4S
+	VBSL V29.B16, V1.B16, V5.B16
+	WORD $(0x4ea0d400 | 14<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V14.4S
+	WORD $(0x6e20dc00 | 25<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V25.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 31<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V31.4S
+	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 1) // FADD V1.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 20<<5 | 1) // FMUL V1.4S, V20.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 22<<5 | 1) // FSUB V1.4S, V22.4S, V1.4S
+	WORD $(0x6ea0e400 | 29<<16 | 1<<5 | 4) // FCMGT V4.4S, V1.4S, V29.4S
+	VBSL V29.B16, V1.B16, V4.B16
+	WORD $(0x4ea0d400 | 22<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 26<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V26.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 0) // FMUL V0.4S, V19.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 18<<5 | 0) // FSUB V0.4S, V18.4S, V0.4S
 	WORD $(0x6ea0e400 | 29<<16 | 0<<5 | 1) // FCMGT V1.4S, V0.4S, V29.4S
 	VBSL V29.B16, V0.B16, V1.B16
-	WORD $(0x6e20dc00 | 24<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V24.4S
-	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V7.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 8) // FMUL V8.4S, V3.4S, V9.4S
-	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V18.4S
-	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 3) // FADD V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 21<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V21.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ Four_u+0(R0), F0
+	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V0.4S
+	FMOVQ Four_v+0(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V8.4S
 	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
-	FMOVQ Four_v+96(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	FMOVQ Head_normal+0(R0), F3
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
-	FMOVQ Head_normal+32(R0), F4
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
-	FMOVQ Head_normal+64(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
-	FMOVQ Head_tangent1+0(R0), F5
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
-	FMOVQ Head_tangent1+32(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
-	FMOVQ Head_tangent1+64(R0), F7
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
-	FMOVQ Head_tangent2+0(R0), F7
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V0.4S
-	FMOVQ Head_tangent2+32(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V0.4S
-	FMOVQ Head_tangent2+64(R0), F9
-	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 0) // FMUL V0.4S, V9.4S, V0.4S
-	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x4ea0d400 | 0<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V0.4S
-	FMOVQ Head_invMassB(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 2) // FMUL V2.4S, V1.4S, V2.4S
-	FMOVQ 192(RSP), F9
-	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	FMOVQ 176(RSP), F9
-	WORD $(0x4e20d400 | 8<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V8.4S
-	FMOVQ 160(RSP), F9
-	WORD $(0x4e20d400 | 2<<16 | 9<<5 | 2) // FADD V2.4S, V9.4S, V2.4S
-	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V29.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V9.D2, V11.D2
-	VZIP2 V10.D2, V9.D2, V9.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
+	FMOVQ Four_u+32(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V9.4S
+	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
+	FMOVQ Four_v+32(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
+	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
+	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
+	FMOVQ Four_u+64(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	FMOVQ Four_v+64(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 4<<16 | 5<<5 | 4) // FADD V4.4S, V5.4S, V4.4S
+	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V7.4S
+	FMOVQ Four_u+96(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
+	FMOVQ Four_v+96(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	FMOVQ Head_normal+0(R0), F5
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
+	FMOVQ Head_normal+32(R0), F7
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V1.4S
+	FMOVQ Head_normal+64(R0), F8
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V1.4S
+	FMOVQ Head_tangent1+0(R0), F8
+	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
+	FMOVQ Head_tangent1+32(R0), F9
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
+	FMOVQ Head_tangent1+64(R0), F11
+	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 4) // FMUL V4.4S, V11.4S, V4.4S
+	FMOVQ Head_tangent2+0(R0), F11
+	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V0.4S
+	FMOVQ Head_tangent2+32(R0), F14
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V0.4S
+	FMOVQ Head_tangent2+64(R0), F16
+	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 0) // FMUL V0.4S, V16.4S, V0.4S
+	WORD $(0x4ea0d400 | 11<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V11.4S
+	WORD $(0x4ea0d400 | 14<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V14.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	FMOVQ Head_invMassB(R0), F4
+	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V4.4S
+	WORD $(0x4e20d400 | 11<<16 | 12<<5 | 11) // FADD V11.4S, V12.4S, V11.4S
+	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
+	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
+	VZIP1 V10.S4, V11.S4, V4.S4
+	VZIP1 V29.S4, V2.S4, V12.S4
+	VZIP1 V12.D2, V4.D2, V14.D2
+	VZIP2 V12.D2, V4.D2, V4.D2
+	VZIP2 V10.S4, V11.S4, V10.S4
 	VZIP2 V29.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V7.D2, V8.D2
-	VZIP2 V2.D2, V7.D2, V2.D2
+	VZIP1 V2.D2, V10.D2, V11.D2
+	VZIP2 V2.D2, V10.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F11, Body_Velocity+0(R12)
-	FMOVQ F9, Body_Velocity+0(R13)
-	FMOVQ F8, Body_Velocity+0(R14)
+	FMOVQ F14, Body_Velocity+0(R12)
+	FMOVQ F4, Body_Velocity+0(R13)
+	FMOVQ F11, Body_Velocity+0(R14)
 	FMOVQ F2, Body_Velocity+0(R15)
 	FMOVQ Head_anchorB+32(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V1.4S
-	FMOVQ Head_anchorB+64(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V4.4S
-	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
-	FMOVQ Head_anchorB+0(R0), F9
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V1.4S
-	WORD $(0x4ea0d400 | 10<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
-	WORD $(0x4ea0d400 | 2<<16 | 9<<5 | 2) // FSUB V2.4S, V9.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V1.4S
+	FMOVQ Head_anchorB+64(R0), F10
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
+	WORD $(0x4ea0d400 | 11<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V11.4S
+	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V5.4S
+	FMOVQ Head_anchorB+0(R0), F11
+	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V1.4S
+	WORD $(0x4ea0d400 | 12<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V12.4S
+	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x4ea0d400 | 2<<16 | 11<<5 | 2) // FSUB V2.4S, V11.4S, V2.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 9<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V9.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V0.4S
-	FMOVQ Head_invInertiaB+0(R0), F9
-	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V7.4S
-	FMOVQ Head_invInertiaB+96(R0), F10
-	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V8.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	FMOVQ Head_invInertiaB+128(R0), F11
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V2.4S
-	WORD $(0x4e20d400 | 12<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V7.4S
-	FMOVQ Head_invInertiaB+32(R0), F12
-	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_invInertiaB+160(R0), F12
-	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
-	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
-	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V8.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	FMOVQ Head_invInertiaB+64(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V2.4S
-	FMOVQ 144(RSP), F7
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	FMOVQ 128(RSP), F8
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ 112(RSP), F9
-	WORD $(0x4e20d400 | 2<<16 | 9<<5 | 2) // FADD V2.4S, V9.4S, V2.4S
-	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V29.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V9.D2, V11.D2
-	VZIP2 V10.D2, V9.D2, V9.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
+	FMOVQ Head_invInertiaB+0(R0), F11
+	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V4.4S
+	FMOVQ Head_invInertiaB+96(R0), F12
+	WORD $(0x6e20dc00 | 10<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V10.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	FMOVQ Head_invInertiaB+128(R0), F14
+	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V2.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F16
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 16<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V16.4S
+	FMOVQ Head_invInertiaB+160(R0), F16
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V2.4S
+	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
+	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 4) // FMUL V4.4S, V14.4S, V4.4S
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 10) // FMUL V10.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	FMOVQ Head_invInertiaB+64(R0), F10
+	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 2) // FMUL V2.4S, V10.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
+	WORD $(0x4e20d400 | 11<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V11.4S
+	WORD $(0x4e20d400 | 12<<16 | 13<<5 | 10) // FADD V10.4S, V13.4S, V12.4S
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	VZIP1 V10.S4, V4.S4, V3.S4
+	VZIP1 V29.S4, V2.S4, V11.S4
+	VZIP1 V11.D2, V3.D2, V12.D2
+	VZIP2 V11.D2, V3.D2, V3.D2
+	VZIP2 V10.S4, V4.S4, V4.S4
 	VZIP2 V29.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V7.D2, V8.D2
-	VZIP2 V2.D2, V7.D2, V2.D2
+	VZIP1 V2.D2, V4.D2, V10.D2
+	VZIP2 V2.D2, V4.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F11, Body_Spin+0(R12)
-	FMOVQ F9, Body_Spin+0(R13)
-	FMOVQ F8, Body_Spin+0(R14)
+	FMOVQ F12, Body_Spin+0(R12)
+	FMOVQ F3, Body_Spin+0(R13)
+	FMOVQ F10, Body_Spin+0(R14)
 	FMOVQ F2, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 4) // FMUL V4.4S, V7.4S, V2.4S
 	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 2) // FMUL V2.4S, V1.4S, V2.4S
-	FMOVQ 96(RSP), F9
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	FMOVQ 80(RSP), F9
-	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
-	FMOVQ 64(RSP), F9
-	WORD $(0x4ea0d400 | 2<<16 | 9<<5 | 2) // FSUB V2.4S, V9.4S, V2.4S
-	VZIP1 V8.S4, V7.S4, V9.S4
+	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
+	FMOVQ 80(RSP), F6
+	WORD $(0x4ea0d400 | 4<<16 | 6<<5 | 4) // FSUB V4.4S, V6.4S, V4.4S
+	FMOVQ 64(RSP), F6
+	WORD $(0x4ea0d400 | 2<<16 | 6<<5 | 2) // FSUB V2.4S, V6.4S, V2.4S
+	VZIP1 V4.S4, V3.S4, V6.S4
 	VZIP1 V29.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V9.D2, V11.D2
-	VZIP2 V10.D2, V9.D2, V9.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
+	VZIP1 V10.D2, V6.D2, V11.D2
+	VZIP2 V10.D2, V6.D2, V6.D2
+	VZIP2 V4.S4, V3.S4, V3.S4
 	VZIP2 V29.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V7.D2, V8.D2
-	VZIP2 V2.D2, V7.D2, V2.D2
+	VZIP1 V2.D2, V3.D2, V4.D2
+	VZIP2 V2.D2, V3.D2, V2.D2
 	FMOVQ F11, Body_Velocity+0(R8)
-	FMOVQ F9, Body_Velocity+0(R9)
-	FMOVQ F8, Body_Velocity+0(R10)
+	FMOVQ F6, Body_Velocity+0(R9)
+	FMOVQ F4, Body_Velocity+0(R10)
 	FMOVQ F2, Body_Velocity+0(R11)
 	FMOVQ Head_anchorA+32(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V1.4S
-	FMOVQ Head_anchorA+64(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V4.4S
-	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
-	FMOVQ Head_anchorA+0(R0), F9
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 8<<5 | 1) // FSUB V1.4S, V8.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V1.4S
+	FMOVQ Head_anchorA+64(R0), F4
+	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V7.4S
+	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
+	FMOVQ Head_anchorA+0(R0), F6
+	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
 	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 3) // FADD V3.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
 	FMOVQ Head_invInertiaA+0(R0), F2
 	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
@@ -4852,7 +4825,7 @@ test:
 	RET
 
 // func prepareFourSIMD(s *Stage, run []Four)
-TEXT ·prepareFourSIMD(SB), 0, $376-32
+TEXT ·prepareFourSIMD(SB), 0, $184-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -4994,49 +4967,49 @@ next:
 	WORD $(0x6ea0e400 | 3<<16 | 25<<5 | 0) // FCMGT V0.4S, V25.4S, V3.4S
 	VBSL V3.B16, V25.B16, V0.B16
 	WORD $(0x6e20dc00 | 0<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V0.4S
-	FMOVQ F18, 32(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V0.4S
-	FMOVQ F16, 48(RSP)
+	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 21) // FMUL V21.4S, V18.4S, V0.4S
+	FMOVQ F16, 32(RSP)
 	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V0.4S
 	WORD $(0x4ea0d400 | 31<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V31.4S
 	WORD $(0x6e20dc00 | 29<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V29.4S
 	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
-	FMOVQ F20, 64(RSP)
-	WORD $(0x6ea0e400 | 3<<16 | 1<<5 | 20) // FCMGT V20.4S, V1.4S, V3.4S
-	VBSL V3.B16, V1.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V20.4S
-	FMOVQ F22, 80(RSP)
-	WORD $(0x6e20dc00 | 20<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V20.4S
-	FMOVQ F19, 96(RSP)
-	WORD $(0x6e20dc00 | 20<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V20.4S
+	FMOVQ F18, 48(RSP)
+	WORD $(0x6ea0e400 | 3<<16 | 1<<5 | 18) // FCMGT V18.4S, V1.4S, V3.4S
+	VBSL V3.B16, V1.B16, V18.B16
+	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V18.4S
+	FMOVQ F22, 64(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V18.4S
+	FMOVQ F19, 80(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V18.4S
 	WORD $(0x4e20d400 | 1<<16 | 25<<5 | 1) // FADD V1.4S, V25.4S, V1.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
 	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x4ea0d400 | 31<<16 | 17<<5 | 19) // FSUB V19.4S, V17.4S, V31.4S
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V29.4S
-	WORD $(0x4ea0d400 | 19<<16 | 9<<5 | 19) // FSUB V19.4S, V9.4S, V19.4S
-	WORD $(0x6ea0e400 | 3<<16 | 19<<5 | 20) // FCMGT V20.4S, V19.4S, V3.4S
-	VBSL V3.B16, V19.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 28<<5 | 19) // FMUL V19.4S, V28.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 22) // FMUL V22.4S, V26.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V20.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x4ea0d400 | 31<<16 | 17<<5 | 18) // FSUB V18.4S, V17.4S, V31.4S
+	WORD $(0x6e20dc00 | 29<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V29.4S
+	WORD $(0x4ea0d400 | 18<<16 | 9<<5 | 18) // FSUB V18.4S, V9.4S, V18.4S
+	WORD $(0x6ea0e400 | 3<<16 | 18<<5 | 19) // FCMGT V19.4S, V18.4S, V3.4S
+	VBSL V3.B16, V18.B16, V19.B16
+	WORD $(0x6e20dc00 | 19<<16 | 28<<5 | 18) // FMUL V18.4S, V28.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 26<<5 | 22) // FMUL V22.4S, V26.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V19.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 18) // FADD V18.4S, V21.4S, V22.4S
 	WORD $(0x4e20d400 | 25<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x4ea0d400 | 31<<16 | 21<<5 | 19) // FSUB V19.4S, V21.4S, V31.4S
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V29.4S
-	WORD $(0x4ea0d400 | 19<<16 | 9<<5 | 19) // FSUB V19.4S, V9.4S, V19.4S
-	WORD $(0x6ea0e400 | 3<<16 | 19<<5 | 20) // FCMGT V20.4S, V19.4S, V3.4S
-	VBSL V3.B16, V19.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 22) // FMUL V22.4S, V30.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 27<<5 | 25) // FMUL V25.4S, V27.4S, V20.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
-	WORD $(0x4e20d400 | 25<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
+	WORD $(0x4e20d400 | 19<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V19.4S
+	FMOVQ Four_points+3*point__size+point_baseSeparation(R0), F19
+	WORD $(0x4ea0d400 | 31<<16 | 19<<5 | 21) // FSUB V21.4S, V19.4S, V31.4S
+	WORD $(0x6e20dc00 | 29<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V29.4S
+	WORD $(0x4ea0d400 | 21<<16 | 9<<5 | 21) // FSUB V21.4S, V9.4S, V21.4S
+	WORD $(0x6ea0e400 | 3<<16 | 21<<5 | 22) // FCMGT V22.4S, V21.4S, V3.4S
+	VBSL V3.B16, V21.B16, V22.B16
+	WORD $(0x6e20dc00 | 22<<16 | 15<<5 | 21) // FMUL V21.4S, V15.4S, V22.4S
+	WORD $(0x6e20dc00 | 22<<16 | 30<<5 | 25) // FMUL V25.4S, V30.4S, V22.4S
+	WORD $(0x6e20dc00 | 22<<16 | 27<<5 | 29) // FMUL V29.4S, V27.4S, V22.4S
+	WORD $(0x4e20d400 | 21<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V25.4S
+	WORD $(0x4e20d400 | 29<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V29.4S
+	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
 	WORD $(0x6e20fc00 | 0<<16 | 9<<5 | 0) // FDIV V0.4S, V9.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V0.4S
@@ -5060,48 +5033,47 @@ next:
 	FMOVQ F10, Head_anchorB+0(R0)
 	FMOVQ F8, Head_anchorB+32(R0)
 	FMOVQ F5, Head_anchorB+64(R0)
-	FMOVQ 64(RSP), F19
-	WORD $(0x4ea0d400 | 1<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V1.4S
-	FMOVQ 32(RSP), F20
-	WORD $(0x4ea0d400 | 18<<16 | 20<<5 | 20) // FSUB V20.4S, V20.4S, V18.4S
-	FMOVQ 48(RSP), F22
+	WORD $(0x4ea0d400 | 1<<16 | 20<<5 | 20) // FSUB V20.4S, V20.4S, V1.4S
+	FMOVQ 48(RSP), F21
+	WORD $(0x4ea0d400 | 18<<16 | 21<<5 | 21) // FSUB V21.4S, V21.4S, V18.4S
+	FMOVQ 32(RSP), F22
 	WORD $(0x4ea0d400 | 0<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V7.4S
+	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V12.4S
+	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V7.4S
 	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
 	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V11.4S
 	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 13<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V14.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 20) // FMUL V20.4S, V22.4S, V16.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	WORD $(0x6e20dc00 | 13<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V13.4S
+	WORD $(0x6e20dc00 | 14<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V14.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 21) // FMUL V21.4S, V22.4S, V16.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
 	FMOVQ F25, Four_u+0(R0)
-	FMOVQ F19, Four_v+0(R0)
-	WORD $(0x6e20dc00 | 25<<16 | 25<<5 | 20) // FMUL V20.4S, V25.4S, V25.4S
-	WORD $(0x6e20dc00 | 19<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V19.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
-	WORD $(0x6ea1f800 | 20<<5 | 20) // FSQRT V20.4S, V20.4S
-	FMOVQ F20, Four_lever+0(R0)
-	WORD $(0x4ea0d400 | 1<<16 | 24<<5 | 20) // FSUB V20.4S, V24.4S, V1.4S
-	FMOVQ 80(RSP), F22
+	FMOVQ F20, Four_v+0(R0)
+	WORD $(0x6e20dc00 | 25<<16 | 25<<5 | 21) // FMUL V21.4S, V25.4S, V25.4S
+	WORD $(0x6e20dc00 | 20<<16 | 20<<5 | 22) // FMUL V22.4S, V20.4S, V20.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
+	WORD $(0x6ea1f800 | 21<<5 | 21) // FSQRT V21.4S, V21.4S
+	FMOVQ F21, Four_lever+0(R0)
+	WORD $(0x4ea0d400 | 1<<16 | 24<<5 | 21) // FSUB V21.4S, V24.4S, V1.4S
+	FMOVQ 64(RSP), F22
 	WORD $(0x4ea0d400 | 18<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V18.4S
-	FMOVQ 96(RSP), F24
+	FMOVQ 80(RSP), F24
 	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 24) // FSUB V24.4S, V24.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V12.4S
+	WORD $(0x6e20dc00 | 12<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V12.4S
 	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 31) // FMUL V31.4S, V22.4S, V7.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
 	WORD $(0x6e20dc00 | 11<<16 | 24<<5 | 31) // FMUL V31.4S, V24.4S, V11.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 13<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V13.4S
 	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V14.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
 	WORD $(0x6e20dc00 | 16<<16 | 24<<5 | 22) // FMUL V22.4S, V24.4S, V16.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
 	FMOVQ F29, Four_u+32(R0)
-	FMOVQ F20, Four_v+32(R0)
+	FMOVQ F21, Four_v+32(R0)
 	WORD $(0x6e20dc00 | 29<<16 | 29<<5 | 22) // FMUL V22.4S, V29.4S, V29.4S
-	WORD $(0x6e20dc00 | 20<<16 | 20<<5 | 24) // FMUL V24.4S, V20.4S, V20.4S
+	WORD $(0x6e20dc00 | 21<<16 | 21<<5 | 24) // FMUL V24.4S, V21.4S, V21.4S
 	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
 	WORD $(0x6ea1f800 | 22<<5 | 22) // FSQRT V22.4S, V22.4S
 	FMOVQ F22, Four_lever+32(R0)
@@ -5160,9 +5132,9 @@ next:
 	FMOVQ Mass_Diagonal+0(R14), F28
 	FMOVQ Mass_Diagonal+0(R15), F30
 	VZIP1 V24.S4, V23.S4, V31.S4
-	VZIP1 V30.S4, V28.S4, V21.S4
-	VZIP1 V21.D2, V31.D2, V17.D2
-	VZIP2 V21.D2, V31.D2, V21.D2
+	VZIP1 V30.S4, V28.S4, V19.S4
+	VZIP1 V19.D2, V31.D2, V17.D2
+	VZIP2 V19.D2, V31.D2, V19.D2
 	VZIP2 V24.S4, V23.S4, V23.S4
 	VZIP2 V30.S4, V28.S4, V24.S4
 	VZIP1 V24.D2, V23.D2, V28.D2
@@ -5180,7 +5152,7 @@ next:
 	VZIP1 V15.D2, V24.D2, V15.D2
 	FMOVQ F23, Head_invMassA(R0)
 	FMOVQ F17, Head_invInertiaA+0(R0)
-	FMOVQ F21, Head_invInertiaA+32(R0)
+	FMOVQ F19, Head_invInertiaA+32(R0)
 	FMOVQ F28, Head_invInertiaA+64(R0)
 	FMOVQ F26, Head_invInertiaA+96(R0)
 	FMOVQ F22, Head_invInertiaA+128(R0)
@@ -5199,10 +5171,10 @@ next:
 	FMOVQ Mass_Diagonal+0(R20), F27
 	FMOVQ Mass_Diagonal+0(R21), F30
 	FMOVQ Mass_Diagonal+0(R22), F31
-	VZIP1 V27.S4, V24.S4, V20.S4
+	VZIP1 V27.S4, V24.S4, V21.S4
 	VZIP1 V31.S4, V30.S4, V29.S4
-	VZIP1 V29.D2, V20.D2, V19.D2
-	VZIP2 V29.D2, V20.D2, V20.D2
+	VZIP1 V29.D2, V21.D2, V20.D2
+	VZIP2 V29.D2, V21.D2, V21.D2
 	VZIP2 V27.S4, V24.S4, V24.S4
 	VZIP2 V31.S4, V30.S4, V27.S4
 	VZIP1 V27.D2, V24.D2, V29.D2
@@ -5220,8 +5192,8 @@ next:
 	VZIP1 V25.D2, V27.D2, V25.D2
 	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V24.4S
 	FMOVQ F24, Head_invMassB(R0)
-	FMOVQ F19, Head_invInertiaB+0(R0)
-	FMOVQ F20, Head_invInertiaB+32(R0)
+	FMOVQ F20, Head_invInertiaB+0(R0)
+	FMOVQ F21, Head_invInertiaB+32(R0)
 	FMOVQ F29, Head_invInertiaB+64(R0)
 	FMOVQ F15, Head_invInertiaB+96(R0)
 	FMOVQ F9, Head_invInertiaB+128(R0)
@@ -5247,631 +5219,631 @@ next:
 	WORD $(0x4ea0d400 | 13<<16 | 3<<5 | 31) // FSUB V31.4S, V3.4S, V13.4S
 	WORD $(0x4ea0d400 | 14<<16 | 3<<5 | 6) // FSUB V6.4S, V3.4S, V14.4S
 	WORD $(0x4ea0d400 | 16<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V16.4S
-	FMOVQ F3, 96(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V11.4S
-	FMOVQ F6, 80(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V7.4S
-	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V12.4S
-	FMOVQ F3, 48(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V11.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 6) // FMUL V6.4S, V1.4S, V7.4S
-	FMOVQ F3, 32(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V12.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V11.4S
-	FMOVQ F3, 64(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V12.4S
-	FMOVQ F3, 112(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V11.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V7.4S
-	FMOVQ F3, 128(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V12.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 16<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V16.4S
-	FMOVQ F3, 144(RSP)
-	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V14.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V13.4S
+	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 29) // FMUL V29.4S, V18.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 25) // FMUL V25.4S, V0.4S, V7.4S
+	WORD $(0x4ea0d400 | 25<<16 | 29<<5 | 25) // FSUB V25.4S, V29.4S, V25.4S
+	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V12.4S
+	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 21) // FMUL V21.4S, V1.4S, V11.4S
+	WORD $(0x4ea0d400 | 21<<16 | 29<<5 | 21) // FSUB V21.4S, V29.4S, V21.4S
+	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V12.4S
+	WORD $(0x4ea0d400 | 9<<16 | 29<<5 | 9) // FSUB V9.4S, V29.4S, V9.4S
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 15) // FMUL V15.4S, V5.4S, V7.4S
+	WORD $(0x4ea0d400 | 15<<16 | 29<<5 | 15) // FSUB V15.4S, V29.4S, V15.4S
+	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V12.4S
+	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V11.4S
+	WORD $(0x4ea0d400 | 11<<16 | 29<<5 | 11) // FSUB V11.4S, V29.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V7.4S
+	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V12.4S
+	WORD $(0x4ea0d400 | 7<<16 | 29<<5 | 7) // FSUB V7.4S, V29.4S, V7.4S
+	WORD $(0x6e20dc00 | 16<<16 | 18<<5 | 29) // FMUL V29.4S, V18.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V14.4S
+	WORD $(0x4ea0d400 | 12<<16 | 29<<5 | 12) // FSUB V12.4S, V29.4S, V12.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V13.4S
 	WORD $(0x6e20dc00 | 16<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V16.4S
-	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
-	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 6) // FMUL V6.4S, V1.4S, V14.4S
+	WORD $(0x4ea0d400 | 0<<16 | 29<<5 | 0) // FSUB V0.4S, V29.4S, V0.4S
+	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V14.4S
 	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 1) // FMUL V1.4S, V18.4S, V13.4S
-	WORD $(0x4ea0d400 | 1<<16 | 6<<5 | 1) // FSUB V1.4S, V6.4S, V1.4S
-	WORD $(0x6e20dc00 | 16<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V16.4S
+	WORD $(0x4ea0d400 | 1<<16 | 29<<5 | 1) // FSUB V1.4S, V29.4S, V1.4S
+	WORD $(0x6e20dc00 | 16<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V16.4S
 	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 18) // FMUL V18.4S, V5.4S, V14.4S
-	WORD $(0x4ea0d400 | 18<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V18.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 18) // FMUL V18.4S, V5.4S, V13.4S
+	WORD $(0x4ea0d400 | 18<<16 | 29<<5 | 18) // FSUB V18.4S, V29.4S, V18.4S
+	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V13.4S
 	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V16.4S
-	WORD $(0x4ea0d400 | 5<<16 | 18<<5 | 5) // FSUB V5.4S, V18.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 10<<5 | 18) // FMUL V18.4S, V10.4S, V14.4S
+	WORD $(0x4ea0d400 | 5<<16 | 29<<5 | 5) // FSUB V5.4S, V29.4S, V5.4S
+	WORD $(0x6e20dc00 | 14<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V14.4S
 	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V13.4S
-	WORD $(0x4ea0d400 | 10<<16 | 18<<5 | 10) // FSUB V10.4S, V18.4S, V10.4S
-	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V24.4S
+	WORD $(0x4ea0d400 | 10<<16 | 29<<5 | 10) // FSUB V10.4S, V29.4S, V10.4S
+	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 29) // FMUL V29.4S, V17.4S, V24.4S
 	WORD $(0x6e20dc00 | 27<<16 | 26<<5 | 8) // FMUL V8.4S, V26.4S, V27.4S
-	WORD $(0x4e20d400 | 8<<16 | 18<<5 | 8) // FADD V8.4S, V18.4S, V8.4S
-	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 18) // FMUL V18.4S, V22.4S, V28.4S
-	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 18) // FMUL V18.4S, V26.4S, V24.4S
-	WORD $(0x6e20dc00 | 27<<16 | 21<<5 | 16) // FMUL V16.4S, V21.4S, V27.4S
-	WORD $(0x4e20d400 | 16<<16 | 18<<5 | 16) // FADD V16.4S, V18.4S, V16.4S
-	FMOVQ Head_invInertiaA+160(R0), F18
-	WORD $(0x6e20dc00 | 28<<16 | 18<<5 | 14) // FMUL V14.4S, V18.4S, V28.4S
+	WORD $(0x4e20d400 | 8<<16 | 29<<5 | 8) // FADD V8.4S, V29.4S, V8.4S
+	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V29.4S
+	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 16<<16 | 29<<5 | 16) // FADD V16.4S, V29.4S, V16.4S
+	FMOVQ Head_invInertiaA+160(R0), F29
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 14) // FMUL V14.4S, V29.4S, V28.4S
 	WORD $(0x4e20d400 | 14<<16 | 16<<5 | 14) // FADD V14.4S, V16.4S, V14.4S
 	WORD $(0x6e20dc00 | 24<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V24.4S
-	WORD $(0x6e20dc00 | 27<<16 | 18<<5 | 13) // FMUL V13.4S, V18.4S, V27.4S
+	WORD $(0x6e20dc00 | 27<<16 | 29<<5 | 13) // FMUL V13.4S, V29.4S, V27.4S
 	WORD $(0x4e20d400 | 13<<16 | 16<<5 | 13) // FADD V13.4S, V16.4S, V13.4S
 	FMOVQ Head_invInertiaA+64(R0), F16
 	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V28.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 30<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V30.4S
-	WORD $(0x6e20dc00 | 2<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V2.4S
+	WORD $(0x6e20dc00 | 30<<16 | 20<<5 | 16) // FMUL V16.4S, V20.4S, V30.4S
+	FMOVQ Head_invInertiaB+96(R0), F20
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V2.4S
+	WORD $(0x4e20d400 | 29<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V29.4S
+	FMOVQ Head_invInertiaB+128(R0), F29
+	WORD $(0x6e20dc00 | 4<<16 | 29<<5 | 19) // FMUL V19.4S, V29.4S, V4.4S
 	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V4.4S
-	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 30<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V30.4S
+	WORD $(0x6e20dc00 | 30<<16 | 20<<5 | 19) // FMUL V19.4S, V20.4S, V30.4S
+	FMOVQ Head_invInertiaB+32(R0), F20
 	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V2.4S
 	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 20) // FMUL V20.4S, V25.4S, V4.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 30<<16 | 9<<5 | 20) // FMUL V20.4S, V9.4S, V30.4S
-	WORD $(0x6e20dc00 | 2<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V2.4S
-	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
-	WORD $(0x6e20dc00 | 4<<16 | 29<<5 | 25) // FMUL V25.4S, V29.4S, V4.4S
-	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
-	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V24.4S
-	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 25) // FMUL V25.4S, V14.4S, V27.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V28.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 25) // FMUL V25.4S, V16.4S, V30.4S
+	FMOVQ Head_invInertiaB+160(R0), F20
+	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 22) // FMUL V22.4S, V20.4S, V4.4S
+	WORD $(0x4e20d400 | 22<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V22.4S
+	WORD $(0x6e20dc00 | 30<<16 | 29<<5 | 22) // FMUL V22.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V2.4S
+	WORD $(0x4e20d400 | 20<<16 | 22<<5 | 20) // FADD V20.4S, V22.4S, V20.4S
+	FMOVQ Head_invInertiaB+64(R0), F22
+	WORD $(0x6e20dc00 | 4<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V4.4S
+	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V24.4S
+	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 24) // FMUL V24.4S, V14.4S, V27.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V28.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 24) // FMUL V24.4S, V16.4S, V30.4S
 	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 25<<5 | 2) // FADD V2.4S, V25.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
 	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 4) // FMUL V4.4S, V20.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 22<<5 | 2) // FADD V2.4S, V22.4S, V2.4S
 	WORD $(0x4e20d400 | 23<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V23.4S
 	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V31.4S
-	FMOVQ 80(RSP), F24
-	WORD $(0x6e20dc00 | 24<<16 | 14<<5 | 25) // FMUL V25.4S, V14.4S, V24.4S
-	WORD $(0x4e20d400 | 25<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V25.4S
-	FMOVQ 96(RSP), F25
-	WORD $(0x6e20dc00 | 25<<16 | 13<<5 | 27) // FMUL V27.4S, V13.4S, V25.4S
-	WORD $(0x4e20d400 | 27<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V27.4S
-	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 27) // FMUL V27.4S, V16.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 28) // FMUL V28.4S, V19.4S, V24.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 28) // FMUL V28.4S, V20.4S, V25.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x4e20d400 | 27<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V27.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 27) // FMUL V27.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V7.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x6e20dc00 | 11<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V11.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 28) // FMUL V28.4S, V16.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 30) // FMUL V30.4S, V19.4S, V7.4S
-	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
-	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V11.4S
-	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	FMOVQ 48(RSP), F28
-	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V28.4S
-	FMOVQ F2, 160(RSP)
-	FMOVQ 32(RSP), F2
-	FMOVQ F27, 176(RSP)
-	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 27) // FMUL V27.4S, V14.4S, V2.4S
-	WORD $(0x4e20d400 | 27<<16 | 30<<5 | 27) // FADD V27.4S, V30.4S, V27.4S
-	FMOVQ 64(RSP), F30
-	FMOVQ F4, 192(RSP)
-	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 4) // FMUL V4.4S, V13.4S, V30.4S
-	WORD $(0x4e20d400 | 4<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V4.4S
-	FMOVQ 112(RSP), F27
-	FMOVQ F23, 208(RSP)
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V27.4S
-	FMOVQ 128(RSP), F27
-	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 27) // FMUL V27.4S, V19.4S, V27.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	FMOVQ 144(RSP), F27
-	WORD $(0x6e20dc00 | 27<<16 | 20<<5 | 27) // FMUL V27.4S, V20.4S, V27.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x4e20d400 | 23<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V23.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 23) // FMUL V23.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 27) // FMUL V27.4S, V14.4S, V0.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 27) // FMUL V27.4S, V13.4S, V1.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 27) // FMUL V27.4S, V16.4S, V6.4S
-	FMOVQ F4, 224(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 22) // FMUL V22.4S, V14.4S, V6.4S
+	WORD $(0x4e20d400 | 22<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 22) // FMUL V22.4S, V13.4S, V3.4S
+	WORD $(0x4e20d400 | 22<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 24) // FMUL V24.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 24) // FMUL V24.4S, V20.4S, V3.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x4e20d400 | 22<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V22.4S
+	FMOVQ Head_tangent1+0(R0), F22
+	WORD $(0x6e20dc00 | 22<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V22.4S
+	FMOVQ Head_tangent1+32(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V27.4S
+	WORD $(0x4e20d400 | 28<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V28.4S
+	FMOVQ Head_tangent1+64(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V28.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 22<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V22.4S
+	FMOVQ F2, 80(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 2<<16 | 30<<5 | 2) // FADD V2.4S, V30.4S, V2.4S
+	WORD $(0x6e20dc00 | 28<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V28.4S
+	WORD $(0x4e20d400 | 30<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V30.4S
+	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 14<<5 | 30) // FMUL V30.4S, V14.4S, V21.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 9<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V9.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 15<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V15.4S
+	FMOVQ F2, 64(RSP)
+	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V11.4S
+	WORD $(0x4e20d400 | 2<<16 | 30<<5 | 2) // FADD V2.4S, V30.4S, V2.4S
+	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V30.4S
+	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
+	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 30) // FMUL V30.4S, V14.4S, V0.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V1.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V18.4S
+	FMOVQ F4, 32(RSP)
 	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V5.4S
-	WORD $(0x4e20d400 | 4<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V4.4S
-	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 27) // FMUL V27.4S, V20.4S, V10.4S
-	WORD $(0x4e20d400 | 27<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V27.4S
-	WORD $(0x4e20d400 | 4<<16 | 23<<5 | 4) // FADD V4.4S, V23.4S, V4.4S
-	FMOVQ Head_normal+0(R0), F23
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
-	FMOVQ Head_normal+32(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V27.4S
+	WORD $(0x4e20d400 | 4<<16 | 30<<5 | 4) // FADD V4.4S, V30.4S, V4.4S
+	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V10.4S
+	WORD $(0x4e20d400 | 30<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V30.4S
+	WORD $(0x4e20d400 | 4<<16 | 24<<5 | 4) // FADD V4.4S, V24.4S, V4.4S
+	FMOVQ Head_normal+0(R0), F24
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V24.4S
+	FMOVQ Head_normal+32(R0), F30
+	WORD $(0x6e20dc00 | 30<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V30.4S
 	WORD $(0x4e20d400 | 14<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V14.4S
 	FMOVQ Head_normal+64(R0), F14
 	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V14.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 23<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V27.4S
+	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V30.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
 	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 16) // FMUL V16.4S, V20.4S, V14.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
 	WORD $(0x6e20dc00 | 31<<16 | 17<<5 | 13) // FMUL V13.4S, V17.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 6<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V6.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 25<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V25.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 31<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 21<<5 | 19) // FMUL V19.4S, V21.4S, V24.4S
-	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 25<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V25.4S
-	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 31<<16 | 22<<5 | 19) // FMUL V19.4S, V22.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V24.4S
+	FMOVQ Head_invInertiaA+128(R0), F16
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V3.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	WORD $(0x6e20dc00 | 31<<16 | 26<<5 | 19) // FMUL V19.4S, V26.4S, V31.4S
+	FMOVQ Head_invInertiaA+32(R0), F20
+	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V6.4S
+	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	FMOVQ Head_invInertiaA+160(R0), F20
+	FMOVQ F8, 48(RSP)
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V3.4S
+	WORD $(0x4e20d400 | 8<<16 | 19<<5 | 8) // FADD V8.4S, V19.4S, V8.4S
+	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V6.4S
 	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
 	FMOVQ Head_invInertiaA+64(R0), F20
-	FMOVQ F8, 240(RSP)
-	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V25.4S
-	WORD $(0x4e20d400 | 8<<16 | 19<<5 | 8) // FADD V8.4S, V19.4S, V8.4S
-	FMOVQ Head_invInertiaB+0(R0), F19
-	FMOVQ F4, 256(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 19<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V19.4S
-	WORD $(0x6e20dc00 | 25<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V25.4S
-	WORD $(0x4e20d400 | 19<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V19.4S
-	WORD $(0x6e20dc00 | 31<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V31.4S
-	FMOVQ Head_invInertiaB+32(R0), F15
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 15<<16 | 19<<5 | 15) // FADD V15.4S, V19.4S, V15.4S
-	FMOVQ Head_invInertiaB+160(R0), F19
-	WORD $(0x6e20dc00 | 25<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 31<<16 | 9<<5 | 20) // FMUL V20.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V24.4S
-	WORD $(0x4e20d400 | 19<<16 | 20<<5 | 19) // FADD V19.4S, V20.4S, V19.4S
-	WORD $(0x6e20dc00 | 25<<16 | 29<<5 | 20) // FMUL V20.4S, V29.4S, V25.4S
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V3.4S
 	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 31<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V24.4S
-	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V25.4S
-	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 31<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 24) // FMUL V24.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 29<<5 | 24) // FADD V24.4S, V29.4S, V24.4S
-	WORD $(0x6e20dc00 | 25<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V25.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x4e20d400 | 24<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V24.4S
-	WORD $(0x6e20dc00 | 12<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 25) // FMUL V25.4S, V16.4S, V7.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 25) // FMUL V25.4S, V8.4S, V11.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 25) // FMUL V25.4S, V4.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 29) // FMUL V29.4S, V15.4S, V7.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V11.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V2.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V30.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	FMOVQ 112(RSP), F29
-	WORD $(0x6e20dc00 | 29<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V29.4S
-	FMOVQ F24, 96(RSP)
-	FMOVQ 128(RSP), F24
-	FMOVQ F20, 80(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 20<<16 | 31<<5 | 20) // FADD V20.4S, V31.4S, V20.4S
-	FMOVQ 144(RSP), F31
-	WORD $(0x6e20dc00 | 31<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V31.4S
-	WORD $(0x4e20d400 | 31<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V31.4S
-	WORD $(0x4e20d400 | 20<<16 | 25<<5 | 20) // FADD V20.4S, V25.4S, V20.4S
-	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V0.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 31) // FMUL V31.4S, V8.4S, V1.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V6.4S
-	FMOVQ F20, 272(RSP)
-	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V5.4S
-	WORD $(0x4e20d400 | 20<<16 | 31<<5 | 20) // FADD V20.4S, V31.4S, V20.4S
-	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V10.4S
-	WORD $(0x4e20d400 | 31<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V31.4S
-	WORD $(0x4e20d400 | 20<<16 | 25<<5 | 20) // FADD V20.4S, V25.4S, V20.4S
-	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V27.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V14.4S
-	WORD $(0x4e20d400 | 8<<16 | 13<<5 | 8) // FADD V8.4S, V13.4S, V8.4S
-	WORD $(0x6e20dc00 | 23<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V27.4S
-	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V14.4S
-	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V7.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 13) // FMUL V13.4S, V22.4S, V11.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 15) // FMUL V15.4S, V21.4S, V7.4S
-	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 15) // FMUL V15.4S, V18.4S, V11.4S
-	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 12<<16 | 22<<5 | 15) // FMUL V15.4S, V22.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 16) // FMUL V16.4S, V18.4S, V7.4S
-	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
-	FMOVQ Head_invInertiaA+64(R0), F16
-	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V11.4S
-	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V19.4S
-	FMOVQ Head_invInertiaB+0(R0), F19
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V12.4S
-	FMOVQ Head_invInertiaB+96(R0), F31
-	FMOVQ F20, 288(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 20) // FMUL V20.4S, V31.4S, V7.4S
-	WORD $(0x4e20d400 | 20<<16 | 25<<5 | 20) // FADD V20.4S, V25.4S, V20.4S
-	WORD $(0x6e20dc00 | 11<<16 | 9<<5 | 25) // FMUL V25.4S, V9.4S, V11.4S
-	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
-	WORD $(0x6e20dc00 | 12<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V12.4S
-	FMOVQ F4, 304(RSP)
+	FMOVQ Head_invInertiaB+0(R0), F20
+	WORD $(0x6e20dc00 | 31<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V31.4S
+	FMOVQ F4, 96(RSP)
+	FMOVQ Head_invInertiaB+96(R0), F4
+	FMOVQ F2, 112(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 2<<16 | 20<<5 | 2) // FADD V2.4S, V20.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 29<<5 | 20) // FMUL V20.4S, V29.4S, V3.4S
+	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V20.4S
+	WORD $(0x6e20dc00 | 31<<16 | 4<<5 | 20) // FMUL V20.4S, V4.4S, V31.4S
 	FMOVQ Head_invInertiaB+32(R0), F4
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
-	WORD $(0x4e20d400 | 4<<16 | 25<<5 | 4) // FADD V4.4S, V25.4S, V4.4S
-	FMOVQ Head_invInertiaB+160(R0), F25
-	WORD $(0x6e20dc00 | 11<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V31.4S
-	WORD $(0x6e20dc00 | 12<<16 | 9<<5 | 31) // FMUL V31.4S, V9.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V7.4S
-	WORD $(0x4e20d400 | 25<<16 | 31<<5 | 25) // FADD V25.4S, V31.4S, V25.4S
-	FMOVQ Head_invInertiaB+64(R0), F31
-	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 31) // FMUL V31.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 9) // FMUL V9.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 9<<16 | 31<<5 | 9) // FADD V9.4S, V31.4S, V9.4S
-	WORD $(0x6e20dc00 | 11<<16 | 15<<5 | 31) // FMUL V31.4S, V15.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 31) // FMUL V31.4S, V20.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 31<<5 | 7) // FADD V7.4S, V31.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V31.4S
-	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V2.4S
-	WORD $(0x4e20d400 | 31<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 30<<16 | 15<<5 | 31) // FMUL V31.4S, V15.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 29<<16 | 20<<5 | 31) // FMUL V31.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 11) // FMUL V11.4S, V4.4S, V24.4S
-	WORD $(0x4e20d400 | 11<<16 | 31<<5 | 11) // FADD V11.4S, V31.4S, V11.4S
-	FMOVQ 144(RSP), F31
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 12) // FMUL V12.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 12) // FMUL V12.4S, V13.4S, V0.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 12) // FMUL V12.4S, V15.4S, V1.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 12) // FMUL V12.4S, V20.4S, V6.4S
-	FMOVQ F7, 320(RSP)
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 7<<16 | 12<<5 | 7) // FADD V7.4S, V12.4S, V7.4S
-	WORD $(0x6e20dc00 | 10<<16 | 25<<5 | 12) // FMUL V12.4S, V25.4S, V10.4S
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V27.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 11) // FMUL V11.4S, V15.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 23<<16 | 20<<5 | 11) // FMUL V11.4S, V20.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V27.4S
-	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 14<<16 | 25<<5 | 11) // FMUL V11.4S, V25.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V11.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 28<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V2.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 30<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 28<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 21<<5 | 12) // FMUL V12.4S, V21.4S, V2.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 30<<16 | 18<<5 | 12) // FMUL V12.4S, V18.4S, V30.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 12) // FMUL V12.4S, V22.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 18<<5 | 13) // FMUL V13.4S, V18.4S, V2.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V30.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V29.4S
-	FMOVQ Head_invInertiaB+96(R0), F15
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 20<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V20.4S
-	FMOVQ Head_invInertiaB+128(R0), F20
-	WORD $(0x6e20dc00 | 31<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V31.4S
-	WORD $(0x4e20d400 | 25<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V25.4S
-	WORD $(0x6e20dc00 | 29<<16 | 15<<5 | 25) // FMUL V25.4S, V15.4S, V29.4S
-	FMOVQ F7, 336(RSP)
-	FMOVQ Head_invInertiaB+32(R0), F7
-	FMOVQ F9, 352(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V24.4S
-	WORD $(0x4e20d400 | 9<<16 | 25<<5 | 9) // FADD V9.4S, V25.4S, V9.4S
-	FMOVQ Head_invInertiaB+160(R0), F25
-	FMOVQ F4, 368(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 4) // FMUL V4.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 29<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V24.4S
-	WORD $(0x4e20d400 | 25<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V25.4S
-	FMOVQ Head_invInertiaB+64(R0), F25
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 25<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V25.4S
-	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 25) // FMUL V25.4S, V8.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 25<<5 | 2) // FADD V2.4S, V25.4S, V2.4S
-	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 25) // FMUL V25.4S, V12.4S, V30.4S
-	WORD $(0x4e20d400 | 25<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V25.4S
-	WORD $(0x6e20dc00 | 29<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 24) // FMUL V24.4S, V4.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 25<<5 | 24) // FADD V24.4S, V25.4S, V24.4S
-	WORD $(0x6e20dc00 | 31<<16 | 9<<5 | 25) // FMUL V25.4S, V9.4S, V31.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x4e20d400 | 24<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V24.4S
-	FMOVQ 208(RSP), F24
-	WORD $(0x4e20d400 | 24<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V24.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 25) // FMUL V25.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 28) // FMUL V28.4S, V11.4S, V0.4S
-	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V28.4S
-	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 28) // FMUL V28.4S, V12.4S, V1.4S
-	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V28.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
-	WORD $(0x6e20dc00 | 10<<16 | 9<<5 | 29) // FMUL V29.4S, V9.4S, V10.4S
-	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
-	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V28.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V27.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 11) // FMUL V11.4S, V12.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V27.4S
-	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 9) // FMUL V9.4S, V26.4S, V0.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 22<<5 | 9) // FMUL V9.4S, V22.4S, V1.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 3<<16 | 26<<5 | 9) // FMUL V9.4S, V26.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 21<<5 | 11) // FMUL V11.4S, V21.4S, V0.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 18<<5 | 11) // FMUL V11.4S, V18.4S, V1.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 3<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 12) // FMUL V12.4S, V18.4S, V0.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 12) // FMUL V12.4S, V16.4S, V1.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 12) // FMUL V12.4S, V19.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V5.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 13) // FMUL V13.4S, V20.4S, V10.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 28) // FMUL V28.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 28<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V28.4S
-	FMOVQ Head_invInertiaB+160(R0), F28
-	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V10.4S
-	WORD $(0x4e20d400 | 29<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V29.4S
-	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V5.4S
-	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
-	FMOVQ Head_invInertiaB+64(R0), F30
-	WORD $(0x6e20dc00 | 10<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V10.4S
+	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 4<<16 | 20<<5 | 4) // FADD V4.4S, V20.4S, V4.4S
+	FMOVQ Head_invInertiaB+160(R0), F20
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 16) // FMUL V16.4S, V20.4S, V3.4S
+	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V16.4S
+	WORD $(0x6e20dc00 | 31<<16 | 29<<5 | 16) // FMUL V16.4S, V29.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V6.4S
+	WORD $(0x4e20d400 | 20<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V20.4S
+	FMOVQ Head_invInertiaB+64(R0), F20
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V3.4S
+	WORD $(0x4e20d400 | 20<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V20.4S
+	WORD $(0x6e20dc00 | 31<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V6.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 3<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V3.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 31<<16 | 2<<5 | 29) // FMUL V29.4S, V2.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 29<<5 | 6) // FADD V6.4S, V29.4S, V6.4S
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 3) // FMUL V3.4S, V16.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 20<<5 | 3) // FADD V3.4S, V20.4S, V3.4S
+	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 8<<5 | 20) // FMUL V20.4S, V8.4S, V27.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 22<<16 | 2<<5 | 20) // FMUL V20.4S, V2.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V27.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 25<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V21.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 9<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V9.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 15<<16 | 2<<5 | 29) // FMUL V29.4S, V2.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V11.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 0) // FMUL V0.4S, V9.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 1) // FMUL V1.4S, V12.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 3) // FMUL V3.4S, V13.4S, V5.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 3) // FMUL V3.4S, V29.4S, V10.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x4e20d400 | 24<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V24.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 9<<5 | 3) // FMUL V3.4S, V9.4S, V27.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V14.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 23<<16 | 12<<5 | 3) // FMUL V3.4S, V12.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 29<<5 | 5) // FMUL V5.4S, V29.4S, V14.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 23<<16 | 17<<5 | 3) // FMUL V3.4S, V17.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 5) // FMUL V5.4S, V22.4S, V14.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 23<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V27.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 14<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V14.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 23<<16 | 22<<5 | 6) // FMUL V6.4S, V22.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V27.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V14.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 23<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V27.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 23<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V27.4S
+	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 12<<16 | 13<<5 | 29) // FMUL V29.4S, V13.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 31) // FMUL V31.4S, V8.4S, V0.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V1.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x6e20dc00 | 18<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V18.4S
+	FMOVQ F6, 128(RSP)
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V5.4S
+	WORD $(0x4e20d400 | 6<<16 | 31<<5 | 6) // FADD V6.4S, V31.4S, V6.4S
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 31<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V31.4S
+	WORD $(0x4e20d400 | 6<<16 | 29<<5 | 6) // FADD V6.4S, V29.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V30.4S
+	WORD $(0x4e20d400 | 8<<16 | 13<<5 | 8) // FADD V8.4S, V13.4S, V8.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V30.4S
+	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 4) // FMUL V4.4S, V16.4S, V14.4S
+	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
+	WORD $(0x6e20dc00 | 22<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 26<<5 | 8) // FMUL V8.4S, V26.4S, V27.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	FMOVQ Head_invInertiaA+128(R0), F8
+	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 13) // FMUL V13.4S, V8.4S, V28.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 22<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V22.4S
+	FMOVQ Head_invInertiaA+32(R0), F16
+	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V27.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	FMOVQ Head_invInertiaA+160(R0), F19
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V29.4S
+	WORD $(0x6e20dc00 | 22<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ Head_invInertiaA+64(R0), F31
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ Head_invInertiaB+0(R0), F31
+	WORD $(0x6e20dc00 | 22<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V22.4S
+	FMOVQ Head_invInertiaB+96(R0), F19
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 16<<16 | 31<<5 | 16) // FADD V16.4S, V31.4S, V16.4S
+	FMOVQ Head_invInertiaB+128(R0), F31
+	FMOVQ F3, 144(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 3) // FMUL V3.4S, V31.4S, V28.4S
+	WORD $(0x4e20d400 | 3<<16 | 16<<5 | 3) // FADD V3.4S, V16.4S, V3.4S
+	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V22.4S
+	FMOVQ Head_invInertiaB+32(R0), F19
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	FMOVQ Head_invInertiaB+160(R0), F19
+	FMOVQ F6, 160(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 6<<16 | 16<<5 | 6) // FADD V6.4S, V16.4S, V6.4S
+	WORD $(0x6e20dc00 | 22<<16 | 31<<5 | 16) // FMUL V16.4S, V31.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	FMOVQ Head_invInertiaB+64(R0), F19
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 19) // FMUL V19.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V27.4S
+	WORD $(0x4e20d400 | 31<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V31.4S
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V31.4S
+	WORD $(0x6e20dc00 | 22<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 6<<5 | 27) // FMUL V27.4S, V6.4S, V27.4S
+	WORD $(0x4e20d400 | 27<<16 | 31<<5 | 27) // FADD V27.4S, V31.4S, V27.4S
+	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	WORD $(0x4e20d400 | 27<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V27.4S
+	WORD $(0x6e20dc00 | 25<<16 | 4<<5 | 27) // FMUL V27.4S, V4.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V21.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	WORD $(0x6e20dc00 | 9<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V9.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 28) // FMUL V28.4S, V6.4S, V11.4S
+	WORD $(0x4e20d400 | 28<<16 | 31<<5 | 28) // FADD V28.4S, V31.4S, V28.4S
+	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
+	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 28) // FMUL V28.4S, V4.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	WORD $(0x6e20dc00 | 1<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V1.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 22) // FMUL V22.4S, V6.4S, V5.4S
+	WORD $(0x4e20d400 | 22<<16 | 31<<5 | 22) // FADD V22.4S, V31.4S, V22.4S
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 31<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V31.4S
+	WORD $(0x4e20d400 | 22<<16 | 28<<5 | 22) // FADD V22.4S, V28.4S, V22.4S
+	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V30.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 14<<16 | 29<<5 | 13) // FMUL V13.4S, V29.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
+	WORD $(0x6e20dc00 | 25<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V21.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V25.4S
+	FMOVQ Head_invInertiaA+32(R0), F13
+	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 16) // FMUL V16.4S, V13.4S, V21.4S
+	WORD $(0x4e20d400 | 16<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V16.4S
+	FMOVQ Head_invInertiaA+160(R0), F16
+	WORD $(0x6e20dc00 | 9<<16 | 16<<5 | 28) // FMUL V28.4S, V16.4S, V9.4S
+	WORD $(0x4e20d400 | 28<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V28.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 28) // FMUL V28.4S, V8.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V21.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	FMOVQ Head_invInertiaA+64(R0), F29
+	WORD $(0x6e20dc00 | 9<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V9.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	FMOVQ Head_invInertiaB+0(R0), F31
+	WORD $(0x6e20dc00 | 15<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V15.4S
+	FMOVQ Head_invInertiaB+96(R0), F29
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 16) // FMUL V16.4S, V29.4S, V11.4S
+	WORD $(0x4e20d400 | 16<<16 | 31<<5 | 16) // FADD V16.4S, V31.4S, V16.4S
+	FMOVQ Head_invInertiaB+128(R0), F31
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 13) // FMUL V13.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 13<<16 | 16<<5 | 13) // FADD V13.4S, V16.4S, V13.4S
+	WORD $(0x6e20dc00 | 15<<16 | 29<<5 | 16) // FMUL V16.4S, V29.4S, V15.4S
+	FMOVQ Head_invInertiaB+32(R0), F29
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V11.4S
+	WORD $(0x4e20d400 | 29<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V29.4S
+	FMOVQ Head_invInertiaB+160(R0), F29
+	FMOVQ F19, 176(RSP)
+	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 19) // FMUL V19.4S, V29.4S, V7.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	WORD $(0x6e20dc00 | 15<<16 | 31<<5 | 19) // FMUL V19.4S, V31.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V11.4S
+	WORD $(0x4e20d400 | 29<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V29.4S
+	FMOVQ Head_invInertiaB+64(R0), F29
+	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V7.4S
+	WORD $(0x4e20d400 | 29<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V29.4S
+	WORD $(0x6e20dc00 | 25<<16 | 4<<5 | 25) // FMUL V25.4S, V4.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 6<<5 | 21) // FMUL V21.4S, V6.4S, V21.4S
+	WORD $(0x4e20d400 | 21<<16 | 25<<5 | 21) // FADD V21.4S, V25.4S, V21.4S
+	WORD $(0x6e20dc00 | 9<<16 | 28<<5 | 9) // FMUL V9.4S, V28.4S, V9.4S
+	WORD $(0x4e20d400 | 9<<16 | 21<<5 | 9) // FADD V9.4S, V21.4S, V9.4S
+	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 15) // FMUL V15.4S, V13.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 15<<5 | 11) // FADD V11.4S, V15.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
 	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 9) // FMUL V9.4S, V28.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 23<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V27.4S
-	WORD $(0x4e20d400 | 10<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V10.4S
-	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V14.4S
-	WORD $(0x4e20d400 | 10<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V10.4S
-	WORD $(0x6e20dc00 | 23<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 5) // FMUL V5.4S, V6.4S, V14.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 23<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V23.4S
+	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 9) // FMUL V9.4S, V4.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 11) // FMUL V11.4S, V6.4S, V0.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 11) // FMUL V11.4S, V28.4S, V1.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 15) // FMUL V15.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V15.4S
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 15) // FMUL V15.4S, V19.4S, V10.4S
+	WORD $(0x4e20d400 | 15<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V15.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V30.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 11) // FMUL V11.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V0.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V1.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V12.4S
+	FMOVQ Head_invInertiaA+32(R0), F13
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 15) // FMUL V15.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 15<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V15.4S
+	FMOVQ Head_invInertiaA+160(R0), F15
+	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 16) // FMUL V16.4S, V15.4S, V1.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	FMOVQ Head_invInertiaA+64(R0), F19
+	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V1.4S
+	WORD $(0x4e20d400 | 21<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V21.4S
+	FMOVQ Head_invInertiaB+0(R0), F21
+	WORD $(0x6e20dc00 | 18<<16 | 21<<5 | 25) // FMUL V25.4S, V21.4S, V18.4S
+	FMOVQ Head_invInertiaB+96(R0), F28
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V5.4S
+	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
+	WORD $(0x6e20dc00 | 10<<16 | 31<<5 | 29) // FMUL V29.4S, V31.4S, V10.4S
+	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
+	WORD $(0x6e20dc00 | 18<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V18.4S
+	FMOVQ Head_invInertiaB+32(R0), F28
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V5.4S
+	WORD $(0x4e20d400 | 28<<16 | 29<<5 | 28) // FADD V28.4S, V29.4S, V28.4S
+	FMOVQ Head_invInertiaB+160(R0), F29
+	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 21) // FMUL V21.4S, V29.4S, V10.4S
+	WORD $(0x4e20d400 | 21<<16 | 28<<5 | 21) // FADD V21.4S, V28.4S, V21.4S
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 28) // FMUL V28.4S, V31.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V5.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	FMOVQ Head_invInertiaB+64(R0), F29
+	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V10.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 12) // FMUL V12.4S, V6.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 12<<5 | 0) // FADD V0.4S, V12.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 1) // FMUL V1.4S, V16.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 1) // FMUL V1.4S, V25.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 5) // FMUL V5.4S, V28.4S, V10.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x4e20d400 | 23<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V23.4S
+	WORD $(0x6e20dc00 | 24<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V14.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 24<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V30.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 6) // FMUL V6.4S, V9.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V14.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 5) // FADD V5.4S, V2.4S, V0.4S
-	FMOVQ 64(R4), F6
-	WORD $(0x6e20fc00 | 5<<16 | 6<<5 | 7) // FDIV V7.4S, V6.4S, V5.4S
-	FMOVQ 80(R4), F8
-	FMOVQ 0(R4), F9
-	WORD $(0x6ea0e400 | 8<<16 | 5<<5 | 10) // FCMGT V10.4S, V5.4S, V8.4S
-	VBSL V9.B16, V7.B16, V10.B16
-	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V10.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V5.4S
-	WORD $(0x4ea0d400 | 11<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20fc00 | 7<<16 | 6<<5 | 11) // FDIV V11.4S, V6.4S, V7.4S
-	WORD $(0x6ea0e400 | 8<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V8.4S
-	VBSL V9.B16, V11.B16, V12.B16
-	WORD $(0x6e20dc00 | 10<<16 | 12<<5 | 7) // FMUL V7.4S, V12.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V7.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V30.4S
+	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V14.4S
+	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V30.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	FMOVQ Head_invInertiaB+0(R0), F10
+	WORD $(0x6e20dc00 | 24<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V24.4S
+	FMOVQ Head_invInertiaB+96(R0), F11
+	WORD $(0x6e20dc00 | 30<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	WORD $(0x6e20dc00 | 14<<16 | 31<<5 | 12) // FMUL V12.4S, V31.4S, V14.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	WORD $(0x6e20dc00 | 24<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V24.4S
+	FMOVQ Head_invInertiaB+32(R0), F12
+	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V30.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	FMOVQ Head_invInertiaB+160(R0), F12
+	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 31<<5 | 13) // FMUL V13.4S, V31.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V30.4S
+	WORD $(0x4e20d400 | 12<<16 | 13<<5 | 12) // FADD V12.4S, V13.4S, V12.4S
+	FMOVQ Head_invInertiaB+64(R0), F13
+	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
+	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V14.4S
+	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V0.4S
+	FMOVQ 64(R4), F8
+	WORD $(0x6e20fc00 | 6<<16 | 8<<5 | 10) // FDIV V10.4S, V8.4S, V6.4S
+	FMOVQ 80(R4), F11
+	FMOVQ 0(R4), F12
+	WORD $(0x6ea0e400 | 11<<16 | 6<<5 | 13) // FCMGT V13.4S, V6.4S, V11.4S
+	VBSL V12.B16, V10.B16, V13.B16
+	WORD $(0x6e20dc00 | 13<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V13.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 9) // FMUL V9.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V7.4S
+	WORD $(0x4ea0d400 | 10<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V10.4S
+	WORD $(0x6e20fc00 | 9<<16 | 8<<5 | 10) // FDIV V10.4S, V8.4S, V9.4S
+	WORD $(0x6ea0e400 | 11<<16 | 9<<5 | 15) // FCMGT V15.4S, V9.4S, V11.4S
+	VBSL V12.B16, V10.B16, V15.B16
+	WORD $(0x6e20dc00 | 13<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V13.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 7<<16 | 12<<5 | 7) // FSUB V7.4S, V12.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
 	FMOVQ F0, Head_tangentMass+0(R0)
-	FMOVQ F5, Head_tangentMass+32(R0)
-	FMOVQ F2, Head_tangentMass+64(R0)
-	FMOVQ 224(RSP), F0
+	FMOVQ F7, Head_tangentMass+32(R0)
+	FMOVQ F6, Head_tangentMass+64(R0)
+	FMOVQ 112(RSP), F0
 	FMOVQ F0, Head_normalToTangent+0(R0)
-	FMOVQ 256(RSP), F0
+	FMOVQ 96(RSP), F0
 	FMOVQ F0, Head_normalToTangent+32(R0)
-	WORD $(0x6e20fc00 | 3<<16 | 6<<5 | 0) // FDIV V0.4S, V6.4S, V3.4S
-	WORD $(0x6ea0e400 | 8<<16 | 3<<5 | 2) // FCMGT V2.4S, V3.4S, V8.4S
-	VBSL V9.B16, V0.B16, V2.B16
-	FMOVQ F2, Four_twistMass(R0)
-	FMOVQ 240(RSP), F0
+	WORD $(0x6e20fc00 | 5<<16 | 8<<5 | 0) // FDIV V0.4S, V8.4S, V5.4S
+	WORD $(0x6ea0e400 | 11<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V11.4S
+	VBSL V12.B16, V0.B16, V6.B16
+	FMOVQ F6, Four_twistMass(R0)
+	FMOVQ 48(RSP), F0
 	FMOVQ F0, Four_toTwist+0(R0)
-	FMOVQ 304(RSP), F0
-	FMOVQ F0, Four_toTwist+32(R0)
-	FMOVQ 368(RSP), F0
-	FMOVQ F0, Four_toTwist+64(R0)
-	FMOVQ 272(RSP), F0
-	FMOVQ F0, Four_toTangent1+0(R0)
-	FMOVQ 288(RSP), F0
+	FMOVQ F2, Four_toTwist+32(R0)
+	FMOVQ F3, Four_toTwist+64(R0)
+	FMOVQ F20, Four_toTangent1+0(R0)
+	FMOVQ 160(RSP), F0
 	FMOVQ F0, Four_toTangent2+0(R0)
-	FMOVQ 352(RSP), F0
-	FMOVQ F0, Four_toTangent1+32(R0)
-	FMOVQ 336(RSP), F0
-	FMOVQ F0, Four_toTangent2+32(R0)
+	FMOVQ F27, Four_toTangent1+32(R0)
+	FMOVQ F22, Four_toTangent2+32(R0)
 	FMOVQ F4, Four_toTangent1+64(R0)
 	FMOVQ F1, Four_toTangent2+64(R0)
 	FMOVQ Four_u+0(R0), F0
-	FMOVQ 192(RSP), F1
+	FMOVQ 32(RSP), F1
 	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V1.4S
 	FMOVQ Four_v+0(R0), F3
-	FMOVQ 176(RSP), F4
+	FMOVQ 64(RSP), F4
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 5) // FMUL V5.4S, V3.4S, V4.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	FMOVQ 160(RSP), F5
+	FMOVQ 80(RSP), F5
 	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
-	FMOVQ 80(RSP), F7
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V7.4S
-	FMOVQ 96(RSP), F11
-	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V11.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x4e20d400 | 10<<16 | 1<<5 | 10) // FADD V10.4S, V1.4S, V10.4S
-	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V11.4S
-	FMOVQ 320(RSP), F13
+	FMOVQ 144(RSP), F6
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V6.4S
+	FMOVQ 128(RSP), F9
+	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V9.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 7) // FADD V7.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V9.4S
+	FMOVQ 176(RSP), F13
 	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
-	WORD $(0x4e20d400 | 12<<16 | 4<<5 | 12) // FADD V12.4S, V4.4S, V12.4S
-	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V10.4S
-	WORD $(0x6e20dc00 | 12<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	FMOVQ F2, Four_invNormalMass+0(R0)
-	WORD $(0x6e20fc00 | 2<<16 | 6<<5 | 10) // FDIV V10.4S, V6.4S, V2.4S
-	WORD $(0x6ea0e400 | 8<<16 | 2<<5 | 12) // FCMGT V12.4S, V2.4S, V8.4S
-	VBSL V9.B16, V10.B16, V12.B16
-	FMOVQ F12, Four_points+0*point__size+point_normalMass(R0)
-	FMOVQ Four_u+32(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V1.4S
-	FMOVQ Four_v+32(R0), F12
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 15) // FMUL V15.4S, V12.4S, V4.4S
 	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
-	WORD $(0x4e20d400 | 10<<16 | 5<<5 | 10) // FADD V10.4S, V5.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 16) // FMUL V16.4S, V12.4S, V11.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 10) // FADD V10.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 10<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
+	FMOVQ F2, Four_invNormalMass+0(R0)
+	WORD $(0x6e20fc00 | 2<<16 | 8<<5 | 7) // FDIV V7.4S, V8.4S, V2.4S
+	WORD $(0x6ea0e400 | 11<<16 | 2<<5 | 10) // FCMGT V10.4S, V2.4S, V11.4S
+	VBSL V12.B16, V7.B16, V10.B16
+	FMOVQ F10, Four_points+0*point__size+point_normalMass(R0)
+	FMOVQ Four_u+32(R0), F2
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V1.4S
+	FMOVQ Four_v+32(R0), F10
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V4.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 7) // FADD V7.4S, V5.4S, V7.4S
+	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 10<<5 | 16) // FMUL V16.4S, V10.4S, V9.4S
 	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
 	WORD $(0x4e20d400 | 15<<16 | 1<<5 | 15) // FADD V15.4S, V1.4S, V15.4S
-	WORD $(0x6e20dc00 | 11<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 12<<5 | 17) // FMUL V17.4S, V12.4S, V13.4S
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 13<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V13.4S
 	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
 	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 16) // FADD V16.4S, V4.4S, V16.4S
 	WORD $(0x6e20dc00 | 15<<16 | 0<<5 | 17) // FMUL V17.4S, V0.4S, V15.4S
 	WORD $(0x6e20dc00 | 16<<16 | 3<<5 | 18) // FMUL V18.4S, V3.4S, V16.4S
 	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
-	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 17) // FADD V17.4S, V10.4S, V17.4S
+	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 17) // FADD V17.4S, V7.4S, V17.4S
 	WORD $(0x6e20dc00 | 15<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V15.4S
-	WORD $(0x6e20dc00 | 16<<16 | 12<<5 | 16) // FMUL V16.4S, V12.4S, V16.4S
+	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 16) // FMUL V16.4S, V10.4S, V16.4S
 	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
-	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
 	FMOVQ F17, Four_coupling+0(R0)
-	FMOVQ F10, Four_invNormalMass+32(R0)
-	WORD $(0x6e20fc00 | 10<<16 | 6<<5 | 15) // FDIV V15.4S, V6.4S, V10.4S
-	WORD $(0x6ea0e400 | 8<<16 | 10<<5 | 16) // FCMGT V16.4S, V10.4S, V8.4S
-	VBSL V9.B16, V15.B16, V16.B16
+	FMOVQ F7, Four_invNormalMass+32(R0)
+	WORD $(0x6e20fc00 | 7<<16 | 8<<5 | 15) // FDIV V15.4S, V8.4S, V7.4S
+	WORD $(0x6ea0e400 | 11<<16 | 7<<5 | 16) // FCMGT V16.4S, V7.4S, V11.4S
+	VBSL V12.B16, V15.B16, V16.B16
 	FMOVQ F16, Four_points+1*point__size+point_normalMass(R0)
-	FMOVQ Four_u+64(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V1.4S
+	FMOVQ Four_u+64(R0), F7
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 15) // FMUL V15.4S, V7.4S, V1.4S
 	FMOVQ Four_v+64(R0), F16
 	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V4.4S
 	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
 	WORD $(0x4e20d400 | 15<<16 | 5<<5 | 15) // FADD V15.4S, V5.4S, V15.4S
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V11.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V9.4S
 	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
 	WORD $(0x4e20d400 | 17<<16 | 1<<5 | 17) // FADD V17.4S, V1.4S, V17.4S
-	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 18) // FMUL V18.4S, V10.4S, V11.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V9.4S
 	WORD $(0x6e20dc00 | 13<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V13.4S
 	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
 	WORD $(0x4e20d400 | 18<<16 | 4<<5 | 18) // FADD V18.4S, V4.4S, V18.4S
@@ -5880,19 +5852,19 @@ next:
 	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
 	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 19) // FADD V19.4S, V15.4S, V19.4S
 	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 20) // FMUL V20.4S, V2.4S, V17.4S
-	WORD $(0x6e20dc00 | 18<<16 | 12<<5 | 21) // FMUL V21.4S, V12.4S, V18.4S
+	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 21) // FMUL V21.4S, V10.4S, V18.4S
 	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
 	WORD $(0x4e20d400 | 20<<16 | 15<<5 | 20) // FADD V20.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V17.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V17.4S
 	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V18.4S
 	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
 	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
 	FMOVQ F19, Four_coupling+32(R0)
 	FMOVQ F20, Four_coupling+64(R0)
 	FMOVQ F15, Four_invNormalMass+64(R0)
-	WORD $(0x6e20fc00 | 15<<16 | 6<<5 | 17) // FDIV V17.4S, V6.4S, V15.4S
-	WORD $(0x6ea0e400 | 8<<16 | 15<<5 | 18) // FCMGT V18.4S, V15.4S, V8.4S
-	VBSL V9.B16, V17.B16, V18.B16
+	WORD $(0x6e20fc00 | 15<<16 | 8<<5 | 17) // FDIV V17.4S, V8.4S, V15.4S
+	WORD $(0x6ea0e400 | 11<<16 | 15<<5 | 18) // FCMGT V18.4S, V15.4S, V11.4S
+	VBSL V12.B16, V17.B16, V18.B16
 	FMOVQ F18, Four_points+2*point__size+point_normalMass(R0)
 	FMOVQ Four_u+96(R0), F15
 	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V1.4S
@@ -5900,23 +5872,23 @@ next:
 	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V4.4S
 	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
 	WORD $(0x4e20d400 | 17<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V17.4S
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 17) // FMUL V17.4S, V18.4S, V11.4S
-	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 11) // FMUL V11.4S, V18.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V4.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 7) // FADD V7.4S, V5.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 11) // FMUL V11.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V4.4S
-	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 11) // FADD V11.4S, V5.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V1.4S
+	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 6) // FMUL V6.4S, V15.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 17) // FMUL V17.4S, V18.4S, V9.4S
+	WORD $(0x4e20d400 | 17<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V17.4S
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 15<<5 | 6) // FMUL V6.4S, V15.4S, V9.4S
+	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V13.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 9) // FMUL V9.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 6) // FADD V6.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 9) // FMUL V9.4S, V2.4S, V1.4S
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V4.4S
+	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
+	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 9) // FADD V9.4S, V5.4S, V9.4S
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 13) // FMUL V13.4S, V7.4S, V1.4S
 	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V4.4S
 	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
 	WORD $(0x4e20d400 | 13<<16 | 5<<5 | 13) // FADD V13.4S, V5.4S, V13.4S
@@ -5924,67 +5896,67 @@ next:
 	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 4) // FMUL V4.4S, V18.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
 	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 1) // FADD V1.4S, V5.4S, V1.4S
-	FMOVQ F7, Four_coupling+96(R0)
-	FMOVQ F11, Four_coupling+128(R0)
+	FMOVQ F6, Four_coupling+96(R0)
+	FMOVQ F9, Four_coupling+128(R0)
 	FMOVQ F13, Four_coupling+160(R0)
 	FMOVQ F1, Four_invNormalMass+96(R0)
-	WORD $(0x6e20fc00 | 1<<16 | 6<<5 | 4) // FDIV V4.4S, V6.4S, V1.4S
-	WORD $(0x6ea0e400 | 8<<16 | 1<<5 | 5) // FCMGT V5.4S, V1.4S, V8.4S
-	VBSL V9.B16, V4.B16, V5.B16
+	WORD $(0x6e20fc00 | 1<<16 | 8<<5 | 4) // FDIV V4.4S, V8.4S, V1.4S
+	WORD $(0x6ea0e400 | 11<<16 | 1<<5 | 5) // FCMGT V5.4S, V1.4S, V11.4S
+	VBSL V12.B16, V4.B16, V5.B16
 	FMOVQ F5, Four_points+3*point__size+point_normalMass(R0)
 	FMOVQ Manifold_Friction+0(R8), F1
 	FMOVQ Manifold_Friction+0(R9), F4
 	FMOVQ Manifold_Friction+0(R10), F5
 	FMOVQ Manifold_Friction+0(R11), F6
-	VZIP1 V4.S4, V1.S4, V7.S4
-	VZIP1 V6.S4, V5.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V11.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
+	VZIP1 V4.S4, V1.S4, V8.S4
+	VZIP1 V6.S4, V5.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V11.D2
+	VZIP2 V9.D2, V8.D2, V8.D2
 	VZIP2 V4.S4, V1.S4, V1.S4
 	VZIP2 V6.S4, V5.S4, V4.S4
 	VZIP1 V4.D2, V1.D2, V5.D2
 	VZIP2 V4.D2, V1.D2, V1.D2
 	FMOVQ Manifold_Impulses+0(R8), F4
 	FMOVQ Manifold_Impulses+0(R9), F6
-	FMOVQ Manifold_Impulses+0(R10), F8
+	FMOVQ Manifold_Impulses+0(R10), F9
 	FMOVQ Manifold_Impulses+0(R11), F13
 	VZIP1 V6.S4, V4.S4, V17.S4
-	VZIP1 V13.S4, V8.S4, V19.S4
+	VZIP1 V13.S4, V9.S4, V19.S4
 	VZIP1 V19.D2, V17.D2, V20.D2
 	VZIP2 V19.D2, V17.D2, V17.D2
 	VZIP2 V6.S4, V4.S4, V4.S4
-	VZIP2 V13.S4, V8.S4, V6.S4
-	VZIP1 V6.D2, V4.D2, V8.D2
+	VZIP2 V13.S4, V9.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V9.D2
 	VZIP2 V6.D2, V4.D2, V4.D2
 	FMOVQ Head_tangent1+0(R0), F6
 	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V6.4S
 	FMOVQ Head_tangent1+32(R0), F19
-	WORD $(0x6e20dc00 | 19<<16 | 7<<5 | 21) // FMUL V21.4S, V7.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 8<<5 | 21) // FMUL V21.4S, V8.4S, V19.4S
 	WORD $(0x4e20d400 | 21<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V21.4S
 	FMOVQ Head_tangent1+64(R0), F21
 	WORD $(0x6e20dc00 | 21<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V21.4S
 	WORD $(0x4e20d400 | 22<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V22.4S
 	FMOVQ Head_tangent2+0(R0), F22
 	WORD $(0x6e20dc00 | 22<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V22.4S
-	FMOVQ Head_tangent2+32(R0), F24
-	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V24.4S
-	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	FMOVQ Head_tangent2+32(R0), F23
+	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
+	WORD $(0x4e20d400 | 8<<16 | 11<<5 | 8) // FADD V8.4S, V11.4S, V8.4S
 	FMOVQ 16(RSP), F11
 	WORD $(0x6e20dc00 | 11<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V11.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 5) // FADD V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
 	FMOVQ F13, Head_frictionImpulse+0(R0)
 	FMOVQ F5, Head_frictionImpulse+32(R0)
 	FMOVQ F1, Four_twistImpulse(R0)
 	FMOVQ F20, Four_points+0*point__size+point_impulse(R0)
 	FMOVQ F17, Four_points+1*point__size+point_impulse(R0)
-	FMOVQ F8, Four_points+2*point__size+point_impulse(R0)
+	FMOVQ F9, Four_points+2*point__size+point_impulse(R0)
 	FMOVQ F4, Four_points+3*point__size+point_impulse(R0)
 	FMOVQ Manifold_Outcome+0(R8), F1
 	FMOVQ Manifold_Outcome+0(R9), F4
 	FMOVQ Manifold_Outcome+0(R10), F5
-	FMOVQ Manifold_Outcome+0(R11), F7
+	FMOVQ Manifold_Outcome+0(R11), F8
 	VZIP2 V4.S4, V1.S4, V1.S4
-	VZIP2 V7.S4, V5.S4, V4.S4
+	VZIP2 V8.S4, V5.S4, V4.S4
 	VZIP2 V4.D2, V1.D2, V1.D2
 	WORD $(0x4e20d400 | 1<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V1.4S
 	FMOVQ F1, Head_twiceAcceleration(R0)
@@ -6000,26 +5972,26 @@ next:
 	MADD R6, R5, R11, R11
 	FMOVQ Body_Velocity+0(R8), F4
 	FMOVQ Body_Velocity+0(R9), F5
-	FMOVQ Body_Velocity+0(R10), F7
-	FMOVQ Body_Velocity+0(R11), F8
+	FMOVQ Body_Velocity+0(R10), F8
+	FMOVQ Body_Velocity+0(R11), F9
 	VZIP1 V5.S4, V4.S4, V13.S4
-	VZIP1 V8.S4, V7.S4, V17.S4
+	VZIP1 V9.S4, V8.S4, V17.S4
 	VZIP1 V17.D2, V13.D2, V20.D2
 	VZIP2 V17.D2, V13.D2, V13.D2
 	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP2 V8.S4, V7.S4, V5.S4
+	VZIP2 V9.S4, V8.S4, V5.S4
 	VZIP1 V5.D2, V4.D2, V4.D2
 	FMOVQ Body_Spin+0(R8), F5
-	FMOVQ Body_Spin+0(R9), F7
-	FMOVQ Body_Spin+0(R10), F8
+	FMOVQ Body_Spin+0(R9), F8
+	FMOVQ Body_Spin+0(R10), F9
 	FMOVQ Body_Spin+0(R11), F17
-	VZIP1 V7.S4, V5.S4, V25.S4
-	VZIP1 V17.S4, V8.S4, V26.S4
-	VZIP1 V26.D2, V25.D2, V28.D2
+	VZIP1 V8.S4, V5.S4, V25.S4
+	VZIP1 V17.S4, V9.S4, V26.S4
+	VZIP1 V26.D2, V25.D2, V27.D2
 	VZIP2 V26.D2, V25.D2, V25.D2
-	VZIP2 V7.S4, V5.S4, V5.S4
-	VZIP2 V17.S4, V8.S4, V7.S4
-	VZIP1 V7.D2, V5.D2, V5.D2
+	VZIP2 V8.S4, V5.S4, V5.S4
+	VZIP2 V17.S4, V9.S4, V8.S4
+	VZIP1 V8.D2, V5.D2, V5.D2
 	MOVD Stage_Bodies(R1), R5
 	MOVD $Body__size, R6
 	MOVWU Head_B+0(R0), R12
@@ -6030,95 +6002,95 @@ next:
 	MADD R6, R5, R14, R14
 	MOVWU Head_B+12(R0), R15
 	MADD R6, R5, R15, R15
-	FMOVQ Body_Velocity+0(R12), F7
-	FMOVQ Body_Velocity+0(R13), F8
+	FMOVQ Body_Velocity+0(R12), F8
+	FMOVQ Body_Velocity+0(R13), F9
 	FMOVQ Body_Velocity+0(R14), F17
 	FMOVQ Body_Velocity+0(R15), F26
-	VZIP1 V8.S4, V7.S4, V29.S4
-	VZIP1 V26.S4, V17.S4, V30.S4
-	VZIP1 V30.D2, V29.D2, V31.D2
-	VZIP2 V30.D2, V29.D2, V29.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V26.S4, V17.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V7.D2
-	FMOVQ Body_Spin+0(R12), F8
+	VZIP1 V9.S4, V8.S4, V28.S4
+	VZIP1 V26.S4, V17.S4, V29.S4
+	VZIP1 V29.D2, V28.D2, V31.D2
+	VZIP2 V29.D2, V28.D2, V28.D2
+	VZIP2 V9.S4, V8.S4, V8.S4
+	VZIP2 V26.S4, V17.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V8.D2
+	FMOVQ Body_Spin+0(R12), F9
 	FMOVQ Body_Spin+0(R13), F17
 	FMOVQ Body_Spin+0(R14), F26
-	FMOVQ Body_Spin+0(R15), F30
-	VZIP1 V17.S4, V8.S4, V1.S4
-	VZIP1 V30.S4, V26.S4, V18.S4
+	FMOVQ Body_Spin+0(R15), F29
+	VZIP1 V17.S4, V9.S4, V1.S4
+	VZIP1 V29.S4, V26.S4, V18.S4
 	VZIP1 V18.D2, V1.D2, V15.D2
 	VZIP2 V18.D2, V1.D2, V1.D2
-	VZIP2 V17.S4, V8.S4, V8.S4
-	VZIP2 V30.S4, V26.S4, V17.S4
-	VZIP1 V17.D2, V8.D2, V8.D2
+	VZIP2 V17.S4, V9.S4, V9.S4
+	VZIP2 V29.S4, V26.S4, V17.S4
+	VZIP1 V17.D2, V9.D2, V9.D2
 	FMOVQ Head_anchorB+64(R0), F17
 	WORD $(0x6e20dc00 | 17<<16 | 1<<5 | 18) // FMUL V18.4S, V1.4S, V17.4S
 	FMOVQ Head_anchorB+32(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V26.4S
-	WORD $(0x4ea0d400 | 30<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V30.4S
-	FMOVQ Head_anchorB+0(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V30.4S
+	WORD $(0x6e20dc00 | 26<<16 | 9<<5 | 29) // FMUL V29.4S, V9.4S, V26.4S
+	WORD $(0x4ea0d400 | 29<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V29.4S
+	FMOVQ Head_anchorB+0(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 16) // FMUL V16.4S, V9.4S, V29.4S
 	WORD $(0x6e20dc00 | 17<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V17.4S
 	WORD $(0x4ea0d400 | 17<<16 | 16<<5 | 16) // FSUB V16.4S, V16.4S, V17.4S
 	WORD $(0x6e20dc00 | 26<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V26.4S
-	WORD $(0x6e20dc00 | 30<<16 | 1<<5 | 26) // FMUL V26.4S, V1.4S, V30.4S
+	WORD $(0x6e20dc00 | 29<<16 | 1<<5 | 26) // FMUL V26.4S, V1.4S, V29.4S
 	WORD $(0x4ea0d400 | 26<<16 | 17<<5 | 17) // FSUB V17.4S, V17.4S, V26.4S
 	WORD $(0x4e20d400 | 18<<16 | 31<<5 | 18) // FADD V18.4S, V31.4S, V18.4S
-	WORD $(0x4e20d400 | 16<<16 | 29<<5 | 16) // FADD V16.4S, V29.4S, V16.4S
-	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 16<<16 | 28<<5 | 16) // FADD V16.4S, V28.4S, V16.4S
+	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
 	FMOVQ Head_anchorA+64(R0), F17
 	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V17.4S
-	FMOVQ Head_anchorA+32(R0), F29
-	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 30) // FMUL V30.4S, V5.4S, V29.4S
-	WORD $(0x4ea0d400 | 30<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V30.4S
-	FMOVQ Head_anchorA+0(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V30.4S
-	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 17) // FMUL V17.4S, V28.4S, V17.4S
+	FMOVQ Head_anchorA+32(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V28.4S
+	WORD $(0x4ea0d400 | 29<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V29.4S
+	FMOVQ Head_anchorA+0(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V29.4S
+	WORD $(0x6e20dc00 | 17<<16 | 27<<5 | 17) // FMUL V17.4S, V27.4S, V17.4S
 	WORD $(0x4ea0d400 | 17<<16 | 31<<5 | 17) // FSUB V17.4S, V31.4S, V17.4S
-	WORD $(0x6e20dc00 | 29<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V29.4S
-	WORD $(0x6e20dc00 | 30<<16 | 25<<5 | 30) // FMUL V30.4S, V25.4S, V30.4S
-	WORD $(0x4ea0d400 | 30<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 28<<16 | 27<<5 | 28) // FMUL V28.4S, V27.4S, V28.4S
+	WORD $(0x6e20dc00 | 29<<16 | 25<<5 | 29) // FMUL V29.4S, V25.4S, V29.4S
+	WORD $(0x4ea0d400 | 29<<16 | 28<<5 | 28) // FSUB V28.4S, V28.4S, V29.4S
 	WORD $(0x4e20d400 | 26<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V26.4S
 	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
-	WORD $(0x4e20d400 | 29<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V29.4S
+	WORD $(0x4e20d400 | 28<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V28.4S
 	WORD $(0x4ea0d400 | 20<<16 | 18<<5 | 17) // FSUB V17.4S, V18.4S, V20.4S
 	WORD $(0x4ea0d400 | 13<<16 | 16<<5 | 13) // FSUB V13.4S, V16.4S, V13.4S
-	WORD $(0x4ea0d400 | 4<<16 | 7<<5 | 4) // FSUB V4.4S, V7.4S, V4.4S
-	WORD $(0x6e20dc00 | 17<<16 | 23<<5 | 7) // FMUL V7.4S, V23.4S, V17.4S
-	WORD $(0x6e20dc00 | 13<<16 | 27<<5 | 13) // FMUL V13.4S, V27.4S, V13.4S
-	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 4) // FMUL V4.4S, V14.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
-	WORD $(0x4ea0d400 | 28<<16 | 15<<5 | 7) // FSUB V7.4S, V15.4S, V28.4S
-	WORD $(0x4ea0d400 | 25<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V25.4S
-	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 8) // FMUL V8.4S, V22.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 24<<5 | 13) // FMUL V13.4S, V24.4S, V1.4S
+	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
+	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 8) // FMUL V8.4S, V24.4S, V17.4S
+	WORD $(0x6e20dc00 | 13<<16 | 30<<5 | 13) // FMUL V13.4S, V30.4S, V13.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
+	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 4) // FMUL V4.4S, V14.4S, V4.4S
+	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
+	WORD $(0x4ea0d400 | 27<<16 | 15<<5 | 8) // FSUB V8.4S, V15.4S, V27.4S
+	WORD $(0x4ea0d400 | 25<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V25.4S
+	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
+	WORD $(0x6e20dc00 | 8<<16 | 22<<5 | 9) // FMUL V9.4S, V22.4S, V8.4S
+	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V1.4S
+	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
 	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x4ea0d400 | 9<<16 | 12<<5 | 9) // FSUB V9.4S, V12.4S, V9.4S
+	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V8.4S
 	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 1) // FADD V1.4S, V6.4S, V1.4S
 	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V9.4S
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
 	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
-	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 3) // FMUL V3.4S, V12.4S, V1.4S
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V1.4S
 	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
 	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
-	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V9.4S
 	FMOVQ Four_v+64(R0), F5
 	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
 	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
 	FMOVQ Four_u+96(R0), F5
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
 	FMOVQ Four_v+96(R0), F6
 	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 1) // FADD V1.4S, V5.4S, V1.4S
@@ -6161,7 +6133,7 @@ next:
 	WORD $(0x6ea0e400 | 0<<16 | 1<<5 | 2) // FCMGT V2.4S, V1.4S, V0.4S
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, Head_minNormalSpeed(R0)
-	FMOVQ F9, Head_maxNormalImpulse(R0)
+	FMOVQ F12, Head_maxNormalImpulse(R0)
 
 step:
 	ADD $16, R0
@@ -6174,7 +6146,7 @@ test:
 	RET
 
 // func pushFourSIMD(s *Stage, run []Four)
-TEXT ·pushFourSIMD(SB), 0, $248-32
+TEXT ·pushFourSIMD(SB), 0, $152-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -6309,520 +6281,514 @@ next:
 	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
 	WORD $(0x4ea0d400 | 9<<16 | 15<<5 | 17) // FSUB V17.4S, V15.4S, V9.4S
 	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 31) // FSUB V31.4S, V13.4S, V7.4S
-	FMOVQ F1, 16(RSP)
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
-	FMOVQ F7, 32(RSP)
-	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 7) // FMUL V7.4S, V29.4S, V17.4S
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 9) // FMUL V9.4S, V30.4S, V31.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 9) // FMUL V9.4S, V16.4S, V1.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	FMOVQ 0(R4), F9
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 21) // FMUL V21.4S, V25.4S, V17.4S
-	WORD $(0x6e20dc00 | 31<<16 | 27<<5 | 18) // FMUL V18.4S, V27.4S, V31.4S
-	WORD $(0x4e20d400 | 18<<16 | 21<<5 | 18) // FADD V18.4S, V21.4S, V18.4S
-	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 21) // FMUL V21.4S, V28.4S, V1.4S
-	WORD $(0x4e20d400 | 21<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V21.4S
-	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 17) // FMUL V17.4S, V19.4S, V17.4S
-	WORD $(0x6e20dc00 | 31<<16 | 23<<5 | 21) // FMUL V21.4S, V23.4S, V31.4S
-	WORD $(0x4e20d400 | 21<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V21.4S
-	WORD $(0x6e20dc00 | 1<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 17<<5 | 1) // FADD V1.4S, V17.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 21) // FSUB V21.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 18) // FMUL V18.4S, V29.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V31.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	WORD $(0x6e20dc00 | 21<<16 | 16<<5 | 20) // FMUL V20.4S, V16.4S, V21.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	FMOVQ 0(R4), F20
+	WORD $(0x4ea0d400 | 18<<16 | 20<<5 | 18) // FSUB V18.4S, V20.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 14) // FMUL V14.4S, V25.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 27<<5 | 5) // FMUL V5.4S, V27.4S, V31.4S
+	WORD $(0x4e20d400 | 5<<16 | 14<<5 | 5) // FADD V5.4S, V14.4S, V5.4S
+	WORD $(0x6e20dc00 | 21<<16 | 28<<5 | 14) // FMUL V14.4S, V28.4S, V21.4S
+	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
+	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 14) // FMUL V14.4S, V19.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 23<<5 | 17) // FMUL V17.4S, V23.4S, V31.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	WORD $(0x6e20dc00 | 21<<16 | 24<<5 | 17) // FMUL V17.4S, V24.4S, V21.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
 	FMOVQ Four_points+0*point__size+point_separation(R0), F17
 	FMOVQ 64(R4), F21
 	FMOVQ Stage_massScale(R1), F31
-	WORD $(0x6ea0e400 | 9<<16 | 17<<5 | 20) // FCMGT V20.4S, V17.4S, V9.4S
-	VBSL V31.B16, V21.B16, V20.B16
-	FMOVQ F0, 64(RSP)
-	FMOVQ Stage_invStep(R1), F0
-	FMOVQ F4, 80(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V0.4S
-	FMOVQ F6, 96(RSP)
-	FMOVQ Stage_biasRate(R1), F6
-	FMOVQ F3, 112(RSP)
-	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 3) // FMUL V3.4S, V17.4S, V6.4S
-	FMOVQ F13, 128(RSP)
-	FMOVQ Stage_minBias(R1), F13
-	FMOVQ F15, 144(RSP)
-	WORD $(0x6ea0e400 | 13<<16 | 3<<5 | 15) // FCMGT V15.4S, V3.4S, V13.4S
-	VBSL V13.B16, V3.B16, V15.B16
-	WORD $(0x6ea0e400 | 9<<16 | 17<<5 | 3) // FCMGT V3.4S, V17.4S, V9.4S
-	VBSL V15.B16, V4.B16, V3.B16
-	FMOVQ Four_points+0*point__size+point_normalMass(R0), F4
-	WORD $(0x6e20dc00 | 20<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V20.4S
-	FMOVQ Four_points+1*point__size+point_separation(R0), F15
-	WORD $(0x6ea0e400 | 9<<16 | 15<<5 | 17) // FCMGT V17.4S, V15.4S, V9.4S
-	VBSL V31.B16, V21.B16, V17.B16
-	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 14) // FMUL V14.4S, V15.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 5) // FMUL V5.4S, V15.4S, V6.4S
-	WORD $(0x6ea0e400 | 13<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V13.4S
-	VBSL V13.B16, V5.B16, V11.B16
-	WORD $(0x6ea0e400 | 9<<16 | 15<<5 | 5) // FCMGT V5.4S, V15.4S, V9.4S
-	VBSL V11.B16, V14.B16, V5.B16
-	FMOVQ Four_points+1*point__size+point_normalMass(R0), F11
-	WORD $(0x6e20dc00 | 17<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V17.4S
-	FMOVQ Four_points+2*point__size+point_separation(R0), F14
-	WORD $(0x6ea0e400 | 9<<16 | 14<<5 | 15) // FCMGT V15.4S, V14.4S, V9.4S
-	VBSL V31.B16, V21.B16, V15.B16
-	FMOVQ F2, 160(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V0.4S
-	FMOVQ F10, 176(RSP)
-	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V6.4S
-	FMOVQ F12, 192(RSP)
-	WORD $(0x6ea0e400 | 13<<16 | 10<<5 | 12) // FCMGT V12.4S, V10.4S, V13.4S
-	VBSL V13.B16, V10.B16, V12.B16
-	WORD $(0x6ea0e400 | 9<<16 | 14<<5 | 10) // FCMGT V10.4S, V14.4S, V9.4S
-	VBSL V12.B16, V2.B16, V10.B16
-	FMOVQ Four_points+2*point__size+point_normalMass(R0), F2
-	WORD $(0x6e20dc00 | 15<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V15.4S
-	FMOVQ Four_points+3*point__size+point_separation(R0), F12
-	WORD $(0x6ea0e400 | 9<<16 | 12<<5 | 14) // FCMGT V14.4S, V12.4S, V9.4S
-	VBSL V31.B16, V21.B16, V14.B16
-	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 0) // FMUL V0.4S, V12.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
-	WORD $(0x6ea0e400 | 13<<16 | 6<<5 | 31) // FCMGT V31.4S, V6.4S, V13.4S
-	VBSL V13.B16, V6.B16, V31.B16
-	WORD $(0x6ea0e400 | 9<<16 | 12<<5 | 6) // FCMGT V6.4S, V12.4S, V9.4S
-	VBSL V31.B16, V0.B16, V6.B16
-	FMOVQ Four_points+3*point__size+point_normalMass(R0), F0
-	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V14.4S
-	FMOVQ Four_u+0(R0), F12
-	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V7.4S
+	WORD $(0x6ea0e400 | 20<<16 | 17<<5 | 11) // FCMGT V11.4S, V17.4S, V20.4S
+	VBSL V31.B16, V21.B16, V11.B16
+	FMOVQ Stage_invStep(R1), F16
+	WORD $(0x6e20dc00 | 16<<16 | 17<<5 | 30) // FMUL V30.4S, V17.4S, V16.4S
+	FMOVQ Stage_biasRate(R1), F29
+	WORD $(0x6e20dc00 | 29<<16 | 17<<5 | 28) // FMUL V28.4S, V17.4S, V29.4S
+	FMOVQ Stage_minBias(R1), F27
+	WORD $(0x6ea0e400 | 27<<16 | 28<<5 | 25) // FCMGT V25.4S, V28.4S, V27.4S
+	VBSL V27.B16, V28.B16, V25.B16
+	WORD $(0x6ea0e400 | 20<<16 | 17<<5 | 28) // FCMGT V28.4S, V17.4S, V20.4S
+	VBSL V25.B16, V30.B16, V28.B16
+	FMOVQ Four_points+0*point__size+point_normalMass(R0), F17
+	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V11.4S
+	FMOVQ Four_points+1*point__size+point_separation(R0), F25
+	WORD $(0x6ea0e400 | 20<<16 | 25<<5 | 30) // FCMGT V30.4S, V25.4S, V20.4S
+	VBSL V31.B16, V21.B16, V30.B16
+	WORD $(0x6e20dc00 | 16<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V16.4S
+	WORD $(0x6e20dc00 | 29<<16 | 25<<5 | 23) // FMUL V23.4S, V25.4S, V29.4S
+	WORD $(0x6ea0e400 | 27<<16 | 23<<5 | 19) // FCMGT V19.4S, V23.4S, V27.4S
+	VBSL V27.B16, V23.B16, V19.B16
+	WORD $(0x6ea0e400 | 20<<16 | 25<<5 | 23) // FCMGT V23.4S, V25.4S, V20.4S
+	VBSL V19.B16, V24.B16, V23.B16
+	FMOVQ Four_points+1*point__size+point_normalMass(R0), F19
+	WORD $(0x6e20dc00 | 30<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V30.4S
+	FMOVQ Four_points+2*point__size+point_separation(R0), F24
+	WORD $(0x6ea0e400 | 20<<16 | 24<<5 | 25) // FCMGT V25.4S, V24.4S, V20.4S
+	VBSL V31.B16, V21.B16, V25.B16
+	FMOVQ F1, 16(RSP)
+	WORD $(0x6e20dc00 | 16<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V16.4S
+	FMOVQ F7, 32(RSP)
+	WORD $(0x6e20dc00 | 29<<16 | 24<<5 | 7) // FMUL V7.4S, V24.4S, V29.4S
+	FMOVQ F9, 48(RSP)
+	WORD $(0x6ea0e400 | 27<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V27.4S
+	VBSL V27.B16, V7.B16, V9.B16
+	WORD $(0x6ea0e400 | 20<<16 | 24<<5 | 7) // FCMGT V7.4S, V24.4S, V20.4S
+	VBSL V9.B16, V1.B16, V7.B16
+	FMOVQ Four_points+2*point__size+point_normalMass(R0), F1
+	WORD $(0x6e20dc00 | 25<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V25.4S
+	FMOVQ Four_points+3*point__size+point_separation(R0), F9
+	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 24) // FCMGT V24.4S, V9.4S, V20.4S
+	VBSL V31.B16, V21.B16, V24.B16
+	WORD $(0x6e20dc00 | 16<<16 | 9<<5 | 16) // FMUL V16.4S, V9.4S, V16.4S
+	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 29) // FMUL V29.4S, V9.4S, V29.4S
+	WORD $(0x6ea0e400 | 27<<16 | 29<<5 | 31) // FCMGT V31.4S, V29.4S, V27.4S
+	VBSL V27.B16, V29.B16, V31.B16
+	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 27) // FCMGT V27.4S, V9.4S, V20.4S
+	VBSL V31.B16, V16.B16, V27.B16
+	FMOVQ Four_points+3*point__size+point_normalMass(R0), F9
+	WORD $(0x6e20dc00 | 24<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V24.4S
+	FMOVQ Four_u+0(R0), F16
+	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V18.4S
 	FMOVQ Four_v+0(R0), F31
-	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 16) // FMUL V16.4S, V31.4S, V18.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x4e20d400 | 13<<16 | 22<<5 | 13) // FADD V13.4S, V22.4S, V13.4S
-	FMOVQ Four_u+32(R0), F16
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V7.4S
-	FMOVQ Four_v+32(R0), F29
-	WORD $(0x6e20dc00 | 18<<16 | 29<<5 | 28) // FMUL V28.4S, V29.4S, V18.4S
-	WORD $(0x4e20d400 | 28<<16 | 30<<5 | 28) // FADD V28.4S, V30.4S, V28.4S
-	WORD $(0x4e20d400 | 28<<16 | 22<<5 | 28) // FADD V28.4S, V22.4S, V28.4S
-	FMOVQ Four_u+64(R0), F30
-	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 27) // FMUL V27.4S, V30.4S, V7.4S
-	FMOVQ Four_v+64(R0), F25
-	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V18.4S
-	WORD $(0x4e20d400 | 24<<16 | 27<<5 | 24) // FADD V24.4S, V27.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 24) // FADD V24.4S, V22.4S, V24.4S
-	FMOVQ Four_u+96(R0), F27
-	WORD $(0x6e20dc00 | 7<<16 | 27<<5 | 7) // FMUL V7.4S, V27.4S, V7.4S
-	FMOVQ Four_v+96(R0), F23
-	WORD $(0x6e20dc00 | 18<<16 | 23<<5 | 18) // FMUL V18.4S, V23.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V18.4S
-	WORD $(0x4e20d400 | 7<<16 | 22<<5 | 7) // FADD V7.4S, V22.4S, V7.4S
-	WORD $(0x4e20d400 | 3<<16 | 13<<5 | 3) // FADD V3.4S, V13.4S, V3.4S
-	WORD $(0x4e20d400 | 5<<16 | 28<<5 | 5) // FADD V5.4S, V28.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 24<<5 | 10) // FADD V10.4S, V24.4S, V10.4S
-	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V6.4S
-	FMOVQ Four_points+0*point__size+point_impulse(R0), F7
-	WORD $(0x6e20dc00 | 20<<16 | 7<<5 | 13) // FMUL V13.4S, V7.4S, V20.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 18) // FMUL V18.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 18<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V18.4S
-	WORD $(0x6ea0e400 | 9<<16 | 13<<5 | 18) // FCMGT V18.4S, V13.4S, V9.4S
-	VBSL V9.B16, V13.B16, V18.B16
-	WORD $(0x4ea0d400 | 7<<16 | 18<<5 | 13) // FSUB V13.4S, V18.4S, V7.4S
-	FMOVQ Four_invNormalMass+0(R0), F22
-	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 22) // FMUL V22.4S, V13.4S, V22.4S
-	WORD $(0x4e20d400 | 22<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V22.4S
-	FMOVQ Four_coupling+0(R0), F22
-	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V22.4S
-	WORD $(0x4e20d400 | 24<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V24.4S
-	FMOVQ Four_coupling+32(R0), F24
-	WORD $(0x6e20dc00 | 24<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V24.4S
-	WORD $(0x4e20d400 | 28<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V28.4S
-	FMOVQ Four_coupling+96(R0), F28
-	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V28.4S
-	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
-	FMOVQ Four_points+2*point__size+point_impulse(R0), F13
-	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 19) // FMUL V19.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 21) // FMUL V21.4S, V2.4S, V10.4S
-	WORD $(0x4ea0d400 | 21<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V21.4S
-	WORD $(0x6ea0e400 | 9<<16 | 19<<5 | 21) // FCMGT V21.4S, V19.4S, V9.4S
-	VBSL V9.B16, V19.B16, V21.B16
-	WORD $(0x4ea0d400 | 13<<16 | 21<<5 | 19) // FSUB V19.4S, V21.4S, V13.4S
-	FMOVQ F8, 208(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V24.4S
-	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
-	FMOVQ Four_coupling+64(R0), F8
-	FMOVQ F26, 224(RSP)
-	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 26) // FMUL V26.4S, V19.4S, V8.4S
-	WORD $(0x4e20d400 | 26<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V26.4S
-	FMOVQ Four_invNormalMass+64(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 19<<5 | 26) // FMUL V26.4S, V19.4S, V26.4S
-	WORD $(0x4e20d400 | 26<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V26.4S
-	FMOVQ Four_coupling+160(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V26.4S
-	WORD $(0x4e20d400 | 19<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V19.4S
-	FMOVQ Four_points+1*point__size+point_impulse(R0), F19
-	FMOVQ F1, 240(RSP)
-	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V17.4S
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 23) // FMUL V23.4S, V11.4S, V5.4S
-	WORD $(0x4ea0d400 | 23<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V23.4S
-	WORD $(0x6ea0e400 | 9<<16 | 1<<5 | 23) // FCMGT V23.4S, V1.4S, V9.4S
-	VBSL V9.B16, V1.B16, V23.B16
-	WORD $(0x4ea0d400 | 19<<16 | 23<<5 | 1) // FSUB V1.4S, V23.4S, V19.4S
-	WORD $(0x6e20dc00 | 22<<16 | 1<<5 | 27) // FMUL V27.4S, V1.4S, V22.4S
-	WORD $(0x4e20d400 | 27<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V27.4S
-	FMOVQ Four_invNormalMass+32(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 1<<5 | 27) // FMUL V27.4S, V1.4S, V27.4S
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 21) // FMUL V21.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 21<<16 | 29<<5 | 21) // FADD V21.4S, V29.4S, V21.4S
+	WORD $(0x4e20d400 | 21<<16 | 22<<5 | 21) // FADD V21.4S, V22.4S, V21.4S
+	FMOVQ Four_u+32(R0), F29
+	WORD $(0x6e20dc00 | 18<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V18.4S
+	FMOVQ Four_v+32(R0), F31
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x4e20d400 | 29<<16 | 22<<5 | 29) // FADD V29.4S, V22.4S, V29.4S
+	FMOVQ Four_u+64(R0), F31
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V18.4S
+	FMOVQ Four_v+64(R0), F16
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 16<<16 | 31<<5 | 16) // FADD V16.4S, V31.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 22<<5 | 16) // FADD V16.4S, V22.4S, V16.4S
+	FMOVQ Four_u+96(R0), F31
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 18) // FMUL V18.4S, V31.4S, V18.4S
+	FMOVQ Four_v+96(R0), F31
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 5) // FMUL V5.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 18<<5 | 5) // FADD V5.4S, V18.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 5) // FADD V5.4S, V22.4S, V5.4S
+	WORD $(0x4e20d400 | 28<<16 | 21<<5 | 18) // FADD V18.4S, V21.4S, V28.4S
+	WORD $(0x4e20d400 | 23<<16 | 29<<5 | 21) // FADD V21.4S, V29.4S, V23.4S
+	WORD $(0x4e20d400 | 7<<16 | 16<<5 | 7) // FADD V7.4S, V16.4S, V7.4S
 	WORD $(0x4e20d400 | 27<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V27.4S
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 27) // FMUL V27.4S, V1.4S, V8.4S
-	WORD $(0x4e20d400 | 27<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V27.4S
-	FMOVQ Four_coupling+128(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V27.4S
-	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 1) // FADD V1.4S, V6.4S, V1.4S
-	FMOVQ Four_points+3*point__size+point_impulse(R0), F6
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 14) // FMUL V14.4S, V6.4S, V14.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
-	WORD $(0x4ea0d400 | 0<<16 | 14<<5 | 0) // FSUB V0.4S, V14.4S, V0.4S
-	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 1) // FCMGT V1.4S, V0.4S, V9.4S
-	VBSL V9.B16, V0.B16, V1.B16
-	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V28.4S
-	WORD $(0x4e20d400 | 14<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V14.4S
-	WORD $(0x6e20dc00 | 27<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V27.4S
-	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
-	WORD $(0x6e20dc00 | 26<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V26.4S
-	WORD $(0x4e20d400 | 0<<16 | 10<<5 | 0) // FADD V0.4S, V10.4S, V0.4S
-	WORD $(0x6e20dc00 | 17<<16 | 23<<5 | 10) // FMUL V10.4S, V23.4S, V17.4S
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
-	WORD $(0x4ea0d400 | 5<<16 | 10<<5 | 5) // FSUB V5.4S, V10.4S, V5.4S
-	WORD $(0x6ea0e400 | 9<<16 | 5<<5 | 10) // FCMGT V10.4S, V5.4S, V9.4S
-	VBSL V9.B16, V5.B16, V10.B16
-	WORD $(0x4ea0d400 | 23<<16 | 10<<5 | 5) // FSUB V5.4S, V10.4S, V23.4S
-	WORD $(0x6e20dc00 | 22<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V22.4S
-	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 15<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V15.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
-	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V9.4S
-	VBSL V9.B16, V0.B16, V2.B16
-	WORD $(0x4ea0d400 | 21<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V21.4S
-	WORD $(0x6e20dc00 | 24<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V24.4S
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 20<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V20.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 3) // FCMGT V3.4S, V0.4S, V9.4S
-	VBSL V9.B16, V0.B16, V3.B16
-	WORD $(0x4ea0d400 | 7<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V7.4S
-	FMOVQ F3, Four_points+0*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 19<<16 | 10<<5 | 4) // FSUB V4.4S, V10.4S, V19.4S
-	WORD $(0x4e20d400 | 10<<16 | 3<<5 | 5) // FADD V5.4S, V3.4S, V10.4S
-	FMOVQ F10, Four_points+1*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 13<<16 | 2<<5 | 7) // FSUB V7.4S, V2.4S, V13.4S
-	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V2.4S
-	FMOVQ F2, Four_points+2*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 6) // FSUB V6.4S, V1.4S, V6.4S
-	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V1.4S
-	FMOVQ F1, Four_points+3*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F8
-	WORD $(0x6ea0e400 | 8<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V8.4S
-	VBSL V8.B16, V5.B16, V11.B16
-	FMOVQ F11, Head_maxNormalImpulse(R0)
-	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 8) // FMUL V8.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 31<<16 | 0<<5 | 11) // FMUL V11.4S, V0.4S, V31.4S
-	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
-	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 12) // FMUL V12.4S, V4.4S, V16.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 29<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V29.4S
-	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 11) // FMUL V11.4S, V7.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V25.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	FMOVQ Four_points+0*point__size+point_impulse(R0), F16
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V11.4S
+	WORD $(0x6e20dc00 | 18<<16 | 17<<5 | 23) // FMUL V23.4S, V17.4S, V18.4S
+	WORD $(0x4ea0d400 | 23<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V23.4S
+	WORD $(0x6ea0e400 | 20<<16 | 22<<5 | 23) // FCMGT V23.4S, V22.4S, V20.4S
+	VBSL V20.B16, V22.B16, V23.B16
+	WORD $(0x4ea0d400 | 16<<16 | 23<<5 | 22) // FSUB V22.4S, V23.4S, V16.4S
+	FMOVQ Four_invNormalMass+0(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 22<<5 | 27) // FMUL V27.4S, V22.4S, V27.4S
+	WORD $(0x4e20d400 | 27<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V27.4S
+	FMOVQ Four_coupling+0(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 22<<5 | 28) // FMUL V28.4S, V22.4S, V27.4S
+	WORD $(0x4e20d400 | 28<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V28.4S
+	FMOVQ Four_coupling+32(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V29.4S
+	FMOVQ Four_coupling+96(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V29.4S
+	WORD $(0x4e20d400 | 22<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V22.4S
+	FMOVQ Four_points+2*point__size+point_impulse(R0), F22
+	WORD $(0x6e20dc00 | 25<<16 | 22<<5 | 31) // FMUL V31.4S, V22.4S, V25.4S
+	FMOVQ F0, 64(RSP)
+	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V7.4S
+	WORD $(0x4ea0d400 | 0<<16 | 31<<5 | 0) // FSUB V0.4S, V31.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 31) // FCMGT V31.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V31.B16
+	WORD $(0x4ea0d400 | 22<<16 | 31<<5 | 0) // FSUB V0.4S, V31.4S, V22.4S
+	FMOVQ F4, 80(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V28.4S
+	WORD $(0x4e20d400 | 4<<16 | 18<<5 | 4) // FADD V4.4S, V18.4S, V4.4S
+	FMOVQ Four_coupling+64(R0), F18
+	FMOVQ F6, 96(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V18.4S
+	WORD $(0x4e20d400 | 6<<16 | 21<<5 | 6) // FADD V6.4S, V21.4S, V6.4S
+	FMOVQ Four_invNormalMass+64(R0), F21
+	WORD $(0x6e20dc00 | 21<<16 | 0<<5 | 21) // FMUL V21.4S, V0.4S, V21.4S
+	WORD $(0x4e20d400 | 21<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V21.4S
+	FMOVQ Four_coupling+160(R0), F21
+	WORD $(0x6e20dc00 | 21<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V21.4S
+	WORD $(0x4e20d400 | 0<<16 | 5<<5 | 0) // FADD V0.4S, V5.4S, V0.4S
+	FMOVQ Four_points+1*point__size+point_impulse(R0), F5
+	FMOVQ F3, 112(RSP)
+	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V30.4S
+	FMOVQ F13, 128(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V6.4S
+	WORD $(0x4ea0d400 | 13<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V13.4S
+	WORD $(0x6ea0e400 | 20<<16 | 3<<5 | 13) // FCMGT V13.4S, V3.4S, V20.4S
+	VBSL V20.B16, V3.B16, V13.B16
+	WORD $(0x4ea0d400 | 5<<16 | 13<<5 | 3) // FSUB V3.4S, V13.4S, V5.4S
+	FMOVQ F15, 144(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V27.4S
+	WORD $(0x4e20d400 | 15<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V15.4S
+	FMOVQ Four_invNormalMass+32(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
+	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V18.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
+	FMOVQ Four_coupling+128(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Four_points+3*point__size+point_impulse(R0), F3
+	WORD $(0x6e20dc00 | 24<<16 | 3<<5 | 24) // FMUL V24.4S, V3.4S, V24.4S
+	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 0) // FMUL V0.4S, V9.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 0) // FSUB V0.4S, V24.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 9) // FCMGT V9.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V9.B16
+	WORD $(0x4ea0d400 | 3<<16 | 9<<5 | 0) // FSUB V0.4S, V9.4S, V3.4S
+	WORD $(0x6e20dc00 | 29<<16 | 0<<5 | 24) // FMUL V24.4S, V0.4S, V29.4S
+	WORD $(0x4e20d400 | 24<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 15<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
+	WORD $(0x6e20dc00 | 21<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V21.4S
+	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 0) // FADD V0.4S, V7.4S, V0.4S
+	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V30.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V6.4S
+	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
+	WORD $(0x6ea0e400 | 20<<16 | 6<<5 | 7) // FCMGT V7.4S, V6.4S, V20.4S
+	VBSL V20.B16, V6.B16, V7.B16
+	WORD $(0x4ea0d400 | 13<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V13.4S
+	WORD $(0x6e20dc00 | 27<<16 | 6<<5 | 13) // FMUL V13.4S, V6.4S, V27.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 18<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V18.4S
 	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	FMOVQ Four_u+96(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	FMOVQ Four_v+96(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V8.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Four_lever+0(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
-	FMOVQ Four_lever+32(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Four_lever+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V6.4S
-	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
-	FMOVQ Four_lever+96(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
-	FMOVQ Head_friction(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
-	FMOVQ Four_toTwist+0(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
-	FMOVQ Four_toTwist+32(R0), F6
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Four_toTwist+64(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ 240(RSP), F6
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	FMOVQ Four_twistMass(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
-	FMOVQ Four_twistImpulse(R0), F6
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6ea0e400 | 3<<16 | 1<<5 | 8) // FCMGT V8.4S, V1.4S, V3.4S
-	VBSL V1.B16, V3.B16, V8.B16
-	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
-	WORD $(0x6ea0e400 | 1<<16 | 8<<5 | 3) // FCMGT V3.4S, V8.4S, V1.4S
-	VBSL V1.B16, V8.B16, V3.B16
-	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V6.4S
-	FMOVQ F3, Four_twistImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	FMOVQ 224(RSP), F6
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	FMOVQ Head_normalToTangent+32(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V6.4S
-	FMOVQ 208(RSP), F8
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
-	FMOVQ Four_toTangent1+0(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
-	FMOVQ Four_toTangent1+32(R0), F10
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Four_toTangent1+64(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V1.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
-	FMOVQ Four_toTangent2+0(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
-	FMOVQ Four_toTangent2+32(R0), F10
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Four_toTangent2+64(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V1.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	FMOVQ Head_tangentMass+0(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
-	FMOVQ Head_tangentMass+32(R0), F10
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	FMOVQ Head_frictionImpulse+0(R0), F11
-	WORD $(0x4ea0d400 | 8<<16 | 11<<5 | 8) // FSUB V8.4S, V11.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V3.4S
-	FMOVQ Head_tangentMass+64(R0), F10
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Head_frictionImpulse+32(R0), F6
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V3.4S
-	WORD $(0x4e20d400 | 10<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V10.4S
-	WORD $(0x6ea1f800 | 5<<5 | 5) // FSQRT V5.4S, V5.4S
-	FMOVQ 32(R4), F10
-	WORD $(0x6ea0e400 | 10<<16 | 5<<5 | 12) // FCMGT V12.4S, V5.4S, V10.4S
-	VBSL V10.B16, V5.B16, V12.B16
-	WORD $(0x6e20fc00 | 12<<16 | 2<<5 | 2) // FDIV V2.4S, V2.4S, V12.4S
-	FMOVQ 64(R4), F5
-	WORD $(0x6ea0e400 | 2<<16 | 5<<5 | 10) // FCMGT V10.4S, V5.4S, V2.4S
-	VBSL V5.B16, V2.B16, V10.B16
-	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V10.4S
-	WORD $(0x4ea0d400 | 11<<16 | 2<<5 | 5) // FSUB V5.4S, V2.4S, V11.4S
-	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 6) // FSUB V6.4S, V3.4S, V6.4S
-	FMOVQ F2, Head_frictionImpulse+0(R0)
-	FMOVQ F3, Head_frictionImpulse+32(R0)
-	FMOVQ Head_normal+0(R0), F2
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V0.4S
-	FMOVQ Head_normal+32(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
-	FMOVQ Head_normal+64(R0), F11
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V0.4S
-	FMOVQ Head_tangent1+0(R0), F12
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V5.4S
-	FMOVQ Head_tangent1+32(R0), F14
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V5.4S
-	FMOVQ Head_tangent1+64(R0), F16
-	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V5.4S
-	WORD $(0x4e20d400 | 13<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
+	WORD $(0x6e20dc00 | 25<<16 | 31<<5 | 6) // FMUL V6.4S, V31.4S, V25.4S
+	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 1) // FCMGT V1.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V1.B16
+	WORD $(0x4ea0d400 | 31<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V31.4S
+	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V28.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	WORD $(0x6e20dc00 | 11<<16 | 23<<5 | 4) // FMUL V4.4S, V23.4S, V11.4S
+	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 0) // FMUL V0.4S, V17.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 4) // FCMGT V4.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V4.B16
+	WORD $(0x4ea0d400 | 16<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V16.4S
+	FMOVQ F4, Four_points+0*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 6) // FADD V6.4S, V4.4S, V7.4S
+	FMOVQ F7, Four_points+1*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 22<<16 | 1<<5 | 11) // FSUB V11.4S, V1.4S, V22.4S
+	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V1.4S
+	FMOVQ F1, Four_points+2*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 3<<16 | 9<<5 | 3) // FSUB V3.4S, V9.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	FMOVQ F9, Four_points+3*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F13
+	WORD $(0x6ea0e400 | 13<<16 | 6<<5 | 15) // FCMGT V15.4S, V6.4S, V13.4S
+	VBSL V13.B16, V6.B16, V15.B16
+	FMOVQ F15, Head_maxNormalImpulse(R0)
+	FMOVQ Four_u+0(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 13) // FMUL V13.4S, V0.4S, V13.4S
+	FMOVQ Four_v+0(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V15.4S
 	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	FMOVQ Head_tangent2+0(R0), F5
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 13) // FMUL V13.4S, V5.4S, V6.4S
-	FMOVQ Head_tangent2+32(R0), F15
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V6.4S
-	FMOVQ Head_tangent2+64(R0), F18
-	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V6.4S
-	WORD $(0x4e20d400 | 13<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V17.4S
-	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 12) // FMUL V12.4S, V14.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 4) // FMUL V4.4S, V16.4S, V4.4S
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V7.4S
-	WORD $(0x4ea0d400 | 5<<16 | 6<<5 | 5) // FSUB V5.4S, V6.4S, V5.4S
-	WORD $(0x4ea0d400 | 13<<16 | 12<<5 | 6) // FSUB V6.4S, V12.4S, V13.4S
-	WORD $(0x4ea0d400 | 7<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V1.4S
-	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V7.4S
+	FMOVQ Four_u+32(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
+	FMOVQ Four_v+32(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V16.4S
+	WORD $(0x4e20d400 | 5<<16 | 15<<5 | 5) // FADD V5.4S, V15.4S, V5.4S
+	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
+	FMOVQ Four_u+64(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 11<<5 | 15) // FMUL V15.4S, V11.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	FMOVQ Four_v+64(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V15.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Four_u+96(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 13<<5 | 11) // FADD V11.4S, V13.4S, V11.4S
+	FMOVQ Four_v+96(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V13.4S
+	WORD $(0x4e20d400 | 3<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V3.4S
+	FMOVQ Four_lever+0(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
+	FMOVQ Four_lever+32(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	FMOVQ Four_lever+64(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V5.4S
 	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 1) // FADD V1.4S, V4.4S, V1.4S
-	FMOVQ Head_invMassB(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 7) // FMUL V7.4S, V10.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
-	FMOVQ 192(RSP), F8
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
-	FMOVQ 176(RSP), F8
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	FMOVQ 160(RSP), F8
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V9.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V8.D2, V12.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V9.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
-	MOVBU Stage_oneWay(R1), R5
-	CBNZ R5, 5(PC)
-	FMOVQ F12, Body_Velocity+0(R12)
-	FMOVQ F8, Body_Velocity+0(R13)
-	FMOVQ F7, Body_Velocity+0(R14)
-	FMOVQ F4, Body_Velocity+0(R15)
-	FMOVQ Head_anchorB+32(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V0.4S
-	FMOVQ Head_anchorB+64(R0), F7
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V10.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
+	FMOVQ Four_lever+96(R0), F4
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
+	FMOVQ Head_friction(R0), F4
+	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
+	FMOVQ Four_toTwist+0(R0), F5
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
+	FMOVQ Four_toTwist+32(R0), F7
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	FMOVQ Four_toTwist+64(R0), F7
 	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
-	FMOVQ Head_anchorB+0(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V0.4S
-	WORD $(0x4ea0d400 | 11<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V1.4S
-	FMOVQ Head_invInertiaB+0(R0), F8
-	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V6.4S
-	FMOVQ Head_invInertiaB+96(R0), F11
-	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V7.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
-	FMOVQ Head_invInertiaB+128(R0), F12
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V4.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	WORD $(0x4e20d400 | 5<<16 | 14<<5 | 5) // FADD V5.4S, V14.4S, V5.4S
+	FMOVQ Four_twistMass(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
+	FMOVQ Four_twistImpulse(R0), F7
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
+	WORD $(0x6ea0e400 | 5<<16 | 1<<5 | 9) // FCMGT V9.4S, V1.4S, V5.4S
+	VBSL V1.B16, V5.B16, V9.B16
+	WORD $(0x4ea0d400 | 1<<16 | 20<<5 | 1) // FSUB V1.4S, V20.4S, V1.4S
+	WORD $(0x6ea0e400 | 1<<16 | 9<<5 | 5) // FCMGT V5.4S, V9.4S, V1.4S
+	VBSL V1.B16, V9.B16, V5.B16
+	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V7.4S
+	FMOVQ F5, Four_twistImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 26<<5 | 5) // FADD V5.4S, V26.4S, V5.4S
+	FMOVQ Head_normalToTangent+32(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
+	FMOVQ Four_toTangent1+0(R0), F8
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V11.4S
+	FMOVQ Four_toTangent1+32(R0), F9
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	FMOVQ Four_toTangent1+64(R0), F9
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	FMOVQ Four_toTangent2+0(R0), F8
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V11.4S
+	FMOVQ Four_toTangent2+32(R0), F9
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	FMOVQ Four_toTangent2+64(R0), F9
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	FMOVQ Head_tangentMass+0(R0), F8
+	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
+	FMOVQ Head_tangentMass+32(R0), F9
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V7.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V6.4S
-	FMOVQ Head_invInertiaB+32(R0), F13
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
-	FMOVQ Head_invInertiaB+160(R0), F13
-	WORD $(0x6e20dc00 | 4<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V4.4S
-	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	FMOVQ Head_invInertiaB+64(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 4) // FMUL V4.4S, V7.4S, V4.4S
+	FMOVQ Head_frictionImpulse+0(R0), F13
+	WORD $(0x4ea0d400 | 8<<16 | 13<<5 | 8) // FSUB V8.4S, V13.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
+	FMOVQ Head_tangentMass+64(R0), F9
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	FMOVQ Head_frictionImpulse+32(R0), F7
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
+	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V4.4S
+	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x6ea1f800 | 6<<5 | 6) // FSQRT V6.4S, V6.4S
+	FMOVQ 32(R4), F9
+	WORD $(0x6ea0e400 | 9<<16 | 6<<5 | 14) // FCMGT V14.4S, V6.4S, V9.4S
+	VBSL V9.B16, V6.B16, V14.B16
+	WORD $(0x6e20fc00 | 14<<16 | 4<<5 | 4) // FDIV V4.4S, V4.4S, V14.4S
+	FMOVQ 64(R4), F6
+	WORD $(0x6ea0e400 | 4<<16 | 6<<5 | 9) // FCMGT V9.4S, V6.4S, V4.4S
+	VBSL V6.B16, V4.B16, V9.B16
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
+	WORD $(0x4ea0d400 | 13<<16 | 4<<5 | 6) // FSUB V6.4S, V4.4S, V13.4S
+	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 7) // FSUB V7.4S, V5.4S, V7.4S
+	FMOVQ F4, Head_frictionImpulse+0(R0)
+	FMOVQ F5, Head_frictionImpulse+32(R0)
+	FMOVQ Head_normal+0(R0), F4
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
+	FMOVQ Head_normal+32(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V0.4S
+	FMOVQ Head_normal+64(R0), F13
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 0) // FMUL V0.4S, V13.4S, V0.4S
+	FMOVQ Head_tangent1+0(R0), F14
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V6.4S
+	FMOVQ Head_tangent1+32(R0), F16
+	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V6.4S
+	FMOVQ Head_tangent1+64(R0), F18
+	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V6.4S
+	WORD $(0x4e20d400 | 15<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V15.4S
+	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	FMOVQ Head_tangent2+0(R0), F6
+	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 15) // FMUL V15.4S, V6.4S, V7.4S
+	FMOVQ Head_tangent2+32(R0), F17
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V7.4S
+	FMOVQ Head_tangent2+64(R0), F21
+	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V7.4S
+	WORD $(0x4e20d400 | 15<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V15.4S
+	WORD $(0x4e20d400 | 19<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V19.4S
+	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V3.4S
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 15) // FMUL V15.4S, V17.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 11) // FMUL V11.4S, V21.4S, V11.4S
+	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
+	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 7) // FSUB V7.4S, V14.4S, V15.4S
+	WORD $(0x4ea0d400 | 11<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V1.4S
 	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
-	FMOVQ 144(RSP), F6
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	FMOVQ 128(RSP), F7
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	FMOVQ 112(RSP), F8
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V9.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V8.D2, V12.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V9.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V8.4S
+	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	FMOVQ Head_invMassB(R0), F3
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 8) // FMUL V8.4S, V9.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
+	WORD $(0x4e20d400 | 7<<16 | 12<<5 | 7) // FADD V7.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 8<<16 | 10<<5 | 8) // FADD V8.4S, V10.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	VZIP1 V8.S4, V7.S4, V3.S4
+	VZIP1 V20.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V3.D2, V11.D2
+	VZIP2 V10.D2, V3.D2, V3.D2
+	VZIP2 V8.S4, V7.S4, V7.S4
+	VZIP2 V20.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V7.D2, V8.D2
+	VZIP2 V2.D2, V7.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F12, Body_Spin+0(R12)
+	FMOVQ F11, Body_Velocity+0(R12)
+	FMOVQ F3, Body_Velocity+0(R13)
+	FMOVQ F8, Body_Velocity+0(R14)
+	FMOVQ F2, Body_Velocity+0(R15)
+	FMOVQ Head_anchorB+32(R0), F2
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V0.4S
+	FMOVQ Head_anchorB+64(R0), F7
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 8<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
+	FMOVQ Head_anchorB+0(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
+	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V6.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V1.4S
+	FMOVQ Head_invInertiaB+0(R0), F8
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	FMOVQ Head_invInertiaB+96(R0), F10
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
+	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
+	FMOVQ Head_invInertiaB+128(R0), F11
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V2.4S
+	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
+	FMOVQ Head_invInertiaB+32(R0), F12
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	FMOVQ Head_invInertiaB+160(R0), F12
+	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V3.4S
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 7) // FMUL V7.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
+	FMOVQ Head_invInertiaB+64(R0), F7
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ 144(RSP), F3
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	FMOVQ 128(RSP), F7
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	FMOVQ 112(RSP), F8
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
+	VZIP1 V7.S4, V3.S4, V8.S4
+	VZIP1 V20.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V8.D2, V11.D2
+	VZIP2 V10.D2, V8.D2, V8.D2
+	VZIP2 V7.S4, V3.S4, V3.S4
+	VZIP2 V20.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V3.D2, V7.D2
+	VZIP2 V2.D2, V3.D2, V2.D2
+	MOVBU Stage_oneWay(R1), R5
+	CBNZ R5, 5(PC)
+	FMOVQ F11, Body_Spin+0(R12)
 	FMOVQ F8, Body_Spin+0(R13)
 	FMOVQ F7, Body_Spin+0(R14)
-	FMOVQ F4, Body_Spin+0(R15)
-	FMOVQ Head_invMassA(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 7) // FMUL V7.4S, V10.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
+	FMOVQ F2, Body_Spin+0(R15)
+	FMOVQ Head_invMassA(R0), F2
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V2.4S
 	FMOVQ 96(RSP), F8
-	WORD $(0x4ea0d400 | 6<<16 | 8<<5 | 6) // FSUB V6.4S, V8.4S, V6.4S
+	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
 	FMOVQ 80(RSP), F8
 	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
 	FMOVQ 64(RSP), F8
-	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V9.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V8.D2, V12.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V9.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
-	FMOVQ F12, Body_Velocity+0(R8)
+	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
+	VZIP1 V7.S4, V3.S4, V8.S4
+	VZIP1 V20.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V8.D2, V11.D2
+	VZIP2 V10.D2, V8.D2, V8.D2
+	VZIP2 V7.S4, V3.S4, V3.S4
+	VZIP2 V20.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V3.D2, V7.D2
+	VZIP2 V2.D2, V3.D2, V2.D2
+	FMOVQ F11, Body_Velocity+0(R8)
 	FMOVQ F8, Body_Velocity+0(R9)
 	FMOVQ F7, Body_Velocity+0(R10)
-	FMOVQ F4, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V0.4S
+	FMOVQ F2, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F2
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V0.4S
 	FMOVQ Head_anchorA+64(R0), F7
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V10.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 8<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
 	FMOVQ Head_anchorA+0(R0), F8
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
 	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 3) // FMUL V3.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 2) // FADD V2.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
-	FMOVQ Head_invInertiaA+0(R0), F3
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V2.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V9.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x4ea0d400 | 2<<16 | 7<<5 | 2) // FSUB V2.4S, V7.4S, V2.4S
+	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	FMOVQ Head_invInertiaA+0(R0), F2
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
 	FMOVQ Head_invInertiaA+96(R0), F4
 	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
 	FMOVQ Head_invInertiaA+128(R0), F5
 	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
 	FMOVQ Head_invInertiaA+32(R0), F6
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
 	FMOVQ Head_invInertiaA+160(R0), F6
 	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
 	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	FMOVQ Head_invInertiaA+64(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ Head_invInertiaA+64(R0), F3
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
 	FMOVQ 48(RSP), F1
-	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V3.4S
+	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
 	FMOVQ 32(RSP), F2
 	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
 	FMOVQ 16(RSP), F3
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
 	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V9.S4, V0.S4, V4.S4
+	VZIP1 V20.S4, V0.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V5.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
-	VZIP2 V9.S4, V0.S4, V0.S4
+	VZIP2 V20.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V1.D2, V2.D2
 	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
@@ -6841,7 +6807,7 @@ test:
 	RET
 
 // func relaxFourSIMD(s *Stage, run []Four)
-TEXT ·relaxFourSIMD(SB), 0, $216-32
+TEXT ·relaxFourSIMD(SB), 0, $136-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -7105,18 +7071,16 @@ next:
 	WORD $(0x4ea0d400 | 24<<16 | 9<<5 | 18) // FSUB V18.4S, V9.4S, V24.4S
 	WORD $(0x4ea0d400 | 25<<16 | 20<<5 | 30) // FSUB V30.4S, V20.4S, V25.4S
 	WORD $(0x6e20dc00 | 14<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V14.4S
-	FMOVQ F25, 16(RSP)
-	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 25) // FMUL V25.4S, V10.4S, V18.4S
-	WORD $(0x4e20d400 | 25<<16 | 31<<5 | 25) // FADD V25.4S, V31.4S, V25.4S
+	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V18.4S
+	WORD $(0x4e20d400 | 17<<16 | 31<<5 | 17) // FADD V17.4S, V31.4S, V17.4S
 	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x4ea0d400 | 25<<16 | 15<<5 | 25) // FSUB V25.4S, V15.4S, V25.4S
+	WORD $(0x4e20d400 | 31<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V31.4S
+	WORD $(0x4ea0d400 | 17<<16 | 15<<5 | 17) // FSUB V17.4S, V15.4S, V17.4S
 	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V14.4S
-	FMOVQ F24, 32(RSP)
-	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 24) // FMUL V24.4S, V19.4S, V18.4S
-	WORD $(0x4e20d400 | 24<<16 | 31<<5 | 24) // FADD V24.4S, V31.4S, V24.4S
+	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 5) // FMUL V5.4S, V19.4S, V18.4S
+	WORD $(0x4e20d400 | 5<<16 | 31<<5 | 5) // FADD V5.4S, V31.4S, V5.4S
 	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 31) // FMUL V31.4S, V7.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V31.4S
+	WORD $(0x4e20d400 | 31<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V31.4S
 	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V14.4S
 	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V18.4S
 	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
@@ -7127,452 +7091,449 @@ next:
 	VBSL V15.B16, V18.B16, V30.B16
 	FMOVQ Stage_invStep(R1), F31
 	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V31.4S
-	FMOVQ F22, 48(RSP)
-	FMOVQ Stage_releaseSeparation(R1), F22
-	FMOVQ 16(R4), F17
-	FMOVQ F23, 64(RSP)
-	WORD $(0x6ea0e400 | 22<<16 | 18<<5 | 23) // FCMGT V23.4S, V18.4S, V22.4S
-	VBSL V30.B16, V17.B16, V23.B16
+	FMOVQ Stage_releaseSeparation(R1), F11
+	FMOVQ 16(R4), F13
+	WORD $(0x6ea0e400 | 11<<16 | 18<<5 | 10) // FCMGT V10.4S, V18.4S, V11.4S
+	VBSL V30.B16, V13.B16, V10.B16
 	FMOVQ Four_points+1*point__size+point_separation(R0), F18
 	WORD $(0x6ea0e400 | 15<<16 | 18<<5 | 30) // FCMGT V30.4S, V18.4S, V15.4S
 	VBSL V15.B16, V18.B16, V30.B16
 	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V31.4S
-	FMOVQ F28, 80(RSP)
-	WORD $(0x6ea0e400 | 22<<16 | 18<<5 | 28) // FCMGT V28.4S, V18.4S, V22.4S
-	VBSL V30.B16, V17.B16, V28.B16
+	WORD $(0x6ea0e400 | 11<<16 | 18<<5 | 3) // FCMGT V3.4S, V18.4S, V11.4S
+	VBSL V30.B16, V13.B16, V3.B16
 	FMOVQ Four_points+2*point__size+point_separation(R0), F18
 	WORD $(0x6ea0e400 | 15<<16 | 18<<5 | 30) // FCMGT V30.4S, V18.4S, V15.4S
 	VBSL V15.B16, V18.B16, V30.B16
 	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V31.4S
-	FMOVQ F27, 96(RSP)
-	WORD $(0x6ea0e400 | 22<<16 | 18<<5 | 27) // FCMGT V27.4S, V18.4S, V22.4S
-	VBSL V30.B16, V17.B16, V27.B16
+	WORD $(0x6ea0e400 | 11<<16 | 18<<5 | 7) // FCMGT V7.4S, V18.4S, V11.4S
+	VBSL V30.B16, V13.B16, V7.B16
 	FMOVQ Four_points+3*point__size+point_separation(R0), F18
 	WORD $(0x6ea0e400 | 15<<16 | 18<<5 | 30) // FCMGT V30.4S, V18.4S, V15.4S
 	VBSL V15.B16, V18.B16, V30.B16
 	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V31.4S
-	WORD $(0x6ea0e400 | 22<<16 | 18<<5 | 31) // FCMGT V31.4S, V18.4S, V22.4S
-	VBSL V30.B16, V17.B16, V31.B16
-	FMOVQ Four_u+0(R0), F17
-	WORD $(0x6e20dc00 | 25<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V25.4S
-	FMOVQ Four_v+0(R0), F22
-	WORD $(0x6e20dc00 | 24<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V24.4S
-	WORD $(0x4e20d400 | 30<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V30.4S
-	WORD $(0x4e20d400 | 18<<16 | 26<<5 | 18) // FADD V18.4S, V26.4S, V18.4S
+	WORD $(0x6ea0e400 | 11<<16 | 18<<5 | 31) // FCMGT V31.4S, V18.4S, V11.4S
+	VBSL V30.B16, V13.B16, V31.B16
+	FMOVQ Four_u+0(R0), F11
+	WORD $(0x6e20dc00 | 17<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V17.4S
+	FMOVQ Four_v+0(R0), F18
+	WORD $(0x6e20dc00 | 5<<16 | 18<<5 | 30) // FMUL V30.4S, V18.4S, V5.4S
+	WORD $(0x4e20d400 | 30<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V30.4S
+	WORD $(0x4e20d400 | 13<<16 | 26<<5 | 13) // FADD V13.4S, V26.4S, V13.4S
 	FMOVQ Four_u+32(R0), F30
-	FMOVQ F20, 112(RSP)
-	WORD $(0x6e20dc00 | 25<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V25.4S
-	FMOVQ F9, 128(RSP)
-	FMOVQ Four_v+32(R0), F9
-	FMOVQ F1, 144(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V24.4S
-	WORD $(0x4e20d400 | 1<<16 | 20<<5 | 1) // FADD V1.4S, V20.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 26<<5 | 1) // FADD V1.4S, V26.4S, V1.4S
-	FMOVQ Four_u+64(R0), F20
-	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 5) // FMUL V5.4S, V20.4S, V25.4S
-	FMOVQ Four_v+64(R0), F11
-	FMOVQ F21, 160(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 11<<5 | 21) // FMUL V21.4S, V11.4S, V24.4S
-	WORD $(0x4e20d400 | 21<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V21.4S
+	WORD $(0x6e20dc00 | 17<<16 | 30<<5 | 19) // FMUL V19.4S, V30.4S, V17.4S
+	FMOVQ Four_v+32(R0), F16
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 6<<16 | 19<<5 | 6) // FADD V6.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 26<<5 | 6) // FADD V6.4S, V26.4S, V6.4S
+	FMOVQ Four_u+64(R0), F19
+	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V17.4S
+	FMOVQ Four_v+64(R0), F2
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 26<<5 | 2) // FADD V2.4S, V26.4S, V2.4S
+	FMOVQ Four_u+96(R0), F8
+	WORD $(0x6e20dc00 | 17<<16 | 8<<5 | 17) // FMUL V17.4S, V8.4S, V17.4S
+	FMOVQ Four_v+96(R0), F8
+	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 17<<5 | 5) // FADD V5.4S, V17.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 26<<5 | 5) // FADD V5.4S, V26.4S, V5.4S
-	FMOVQ Four_u+96(R0), F21
-	WORD $(0x6e20dc00 | 25<<16 | 21<<5 | 25) // FMUL V25.4S, V21.4S, V25.4S
-	FMOVQ F4, 176(RSP)
-	FMOVQ Four_v+96(R0), F4
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 24) // FMUL V24.4S, V4.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 25<<5 | 24) // FADD V24.4S, V25.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 26<<5 | 24) // FADD V24.4S, V26.4S, V24.4S
-	WORD $(0x4e20d400 | 23<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V23.4S
-	WORD $(0x4e20d400 | 28<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V28.4S
-	WORD $(0x4e20d400 | 27<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 31<<16 | 24<<5 | 23) // FADD V23.4S, V24.4S, V31.4S
-	FMOVQ Four_points+0*point__size+point_normalMass(R0), F24
-	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V18.4S
-	FMOVQ Four_points+0*point__size+point_impulse(R0), F26
-	WORD $(0x4ea0d400 | 25<<16 | 26<<5 | 25) // FSUB V25.4S, V26.4S, V25.4S
-	WORD $(0x6ea0e400 | 15<<16 | 25<<5 | 27) // FCMGT V27.4S, V25.4S, V15.4S
-	VBSL V15.B16, V25.B16, V27.B16
-	WORD $(0x4ea0d400 | 26<<16 | 27<<5 | 25) // FSUB V25.4S, V27.4S, V26.4S
-	FMOVQ Four_invNormalMass+0(R0), F28
-	WORD $(0x6e20dc00 | 28<<16 | 25<<5 | 28) // FMUL V28.4S, V25.4S, V28.4S
-	WORD $(0x4e20d400 | 28<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V28.4S
-	FMOVQ Four_coupling+0(R0), F28
-	WORD $(0x6e20dc00 | 28<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V28.4S
-	WORD $(0x4e20d400 | 31<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V31.4S
-	FMOVQ Four_coupling+32(R0), F31
-	FMOVQ F0, 192(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 0) // FMUL V0.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 0<<16 | 5<<5 | 0) // FADD V0.4S, V5.4S, V0.4S
-	FMOVQ Four_coupling+96(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V5.4S
-	WORD $(0x4e20d400 | 25<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V25.4S
-	FMOVQ Four_points+2*point__size+point_normalMass(R0), F25
-	WORD $(0x6e20dc00 | 0<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V0.4S
-	FMOVQ Four_points+2*point__size+point_impulse(R0), F10
-	WORD $(0x4ea0d400 | 13<<16 | 10<<5 | 13) // FSUB V13.4S, V10.4S, V13.4S
-	WORD $(0x6ea0e400 | 15<<16 | 13<<5 | 3) // FCMGT V3.4S, V13.4S, V15.4S
-	VBSL V15.B16, V13.B16, V3.B16
-	WORD $(0x4ea0d400 | 10<<16 | 3<<5 | 13) // FSUB V13.4S, V3.4S, V10.4S
-	WORD $(0x6e20dc00 | 31<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V31.4S
-	WORD $(0x4e20d400 | 7<<16 | 18<<5 | 7) // FADD V7.4S, V18.4S, V7.4S
-	FMOVQ Four_coupling+64(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 19) // FMUL V19.4S, V13.4S, V18.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	FMOVQ Four_invNormalMass+64(R0), F19
-	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 19) // FMUL V19.4S, V13.4S, V19.4S
-	WORD $(0x4e20d400 | 19<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V19.4S
-	FMOVQ Four_coupling+160(R0), F19
-	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V19.4S
-	WORD $(0x4e20d400 | 13<<16 | 23<<5 | 13) // FADD V13.4S, V23.4S, V13.4S
-	FMOVQ Four_points+1*point__size+point_normalMass(R0), F23
-	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 16) // FMUL V16.4S, V23.4S, V1.4S
-	FMOVQ Four_points+1*point__size+point_impulse(R0), F6
-	WORD $(0x4ea0d400 | 16<<16 | 6<<5 | 16) // FSUB V16.4S, V6.4S, V16.4S
-	WORD $(0x6ea0e400 | 15<<16 | 16<<5 | 8) // FCMGT V8.4S, V16.4S, V15.4S
-	VBSL V15.B16, V16.B16, V8.B16
-	WORD $(0x4ea0d400 | 6<<16 | 8<<5 | 16) // FSUB V16.4S, V8.4S, V6.4S
-	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 2) // FMUL V2.4S, V16.4S, V28.4S
-	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V2.4S
-	FMOVQ Four_invNormalMass+32(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V7.4S
-	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V18.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	FMOVQ Four_coupling+128(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V7.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	FMOVQ Four_points+3*point__size+point_normalMass(R0), F16
-	WORD $(0x6e20dc00 | 13<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V13.4S
-	FMOVQ Four_points+3*point__size+point_impulse(R0), F16
-	WORD $(0x4ea0d400 | 13<<16 | 16<<5 | 13) // FSUB V13.4S, V16.4S, V13.4S
-	FMOVQ F12, 208(RSP)
-	WORD $(0x6ea0e400 | 15<<16 | 13<<5 | 12) // FCMGT V12.4S, V13.4S, V15.4S
-	VBSL V15.B16, V13.B16, V12.B16
-	WORD $(0x4ea0d400 | 16<<16 | 12<<5 | 13) // FSUB V13.4S, V12.4S, V16.4S
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V19.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 1) // FMUL V1.4S, V23.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 8<<5 | 1) // FSUB V1.4S, V8.4S, V1.4S
-	WORD $(0x6ea0e400 | 15<<16 | 1<<5 | 5) // FCMGT V5.4S, V1.4S, V15.4S
-	VBSL V15.B16, V1.B16, V5.B16
-	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V8.4S
-	WORD $(0x6e20dc00 | 28<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V28.4S
+	WORD $(0x4e20d400 | 10<<16 | 13<<5 | 10) // FADD V10.4S, V13.4S, V10.4S
+	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
 	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 18<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V18.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 25<<5 | 0) // FMUL V0.4S, V25.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 1) // FCMGT V1.4S, V0.4S, V15.4S
-	VBSL V15.B16, V0.B16, V1.B16
-	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 31<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V31.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 24<<5 | 0) // FMUL V0.4S, V24.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 27<<5 | 0) // FSUB V0.4S, V27.4S, V0.4S
-	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V15.4S
-	VBSL V15.B16, V0.B16, V2.B16
-	WORD $(0x4ea0d400 | 26<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V26.4S
-	FMOVQ F2, Four_points+0*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 3) // FSUB V3.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 6) // FADD V6.4S, V2.4S, V5.4S
-	FMOVQ F5, Four_points+1*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 10<<16 | 1<<5 | 7) // FSUB V7.4S, V1.4S, V10.4S
-	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V1.4S
-	FMOVQ F1, Four_points+2*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 16<<16 | 12<<5 | 8) // FSUB V8.4S, V12.4S, V16.4S
-	WORD $(0x4e20d400 | 12<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V12.4S
-	FMOVQ F12, Four_points+3*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F10
-	WORD $(0x6ea0e400 | 10<<16 | 6<<5 | 13) // FCMGT V13.4S, V6.4S, V10.4S
-	VBSL V10.B16, V6.B16, V13.B16
-	FMOVQ F13, Head_maxNormalImpulse(R0)
-	WORD $(0x6e20dc00 | 17<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V17.4S
-	WORD $(0x6e20dc00 | 22<<16 | 0<<5 | 13) // FMUL V13.4S, V0.4S, V22.4S
-	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
-	WORD $(0x6e20dc00 | 30<<16 | 3<<5 | 16) // FMUL V16.4S, V3.4S, V30.4S
-	WORD $(0x4e20d400 | 16<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V16.4S
-	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V9.4S
-	WORD $(0x4e20d400 | 3<<16 | 13<<5 | 3) // FADD V3.4S, V13.4S, V3.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 20<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V20.4S
-	WORD $(0x4e20d400 | 9<<16 | 10<<5 | 9) // FADD V9.4S, V10.4S, V9.4S
-	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
-	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 21<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V21.4S
-	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
-	FMOVQ Four_lever+0(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
-	FMOVQ Four_lever+32(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	FMOVQ Four_lever+64(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
-	FMOVQ Four_lever+96(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 2) // FMUL V2.4S, V12.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	FMOVQ Head_friction(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
-	FMOVQ Four_toTwist+0(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
-	FMOVQ Four_toTwist+32(R0), F5
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	FMOVQ Four_toTwist+64(R0), F5
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V3.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 4<<16 | 14<<5 | 4) // FADD V4.4S, V14.4S, V4.4S
-	FMOVQ Four_twistMass(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
-	FMOVQ Four_twistImpulse(R0), F5
-	WORD $(0x4ea0d400 | 4<<16 | 5<<5 | 4) // FSUB V4.4S, V5.4S, V4.4S
-	WORD $(0x6ea0e400 | 4<<16 | 1<<5 | 8) // FCMGT V8.4S, V1.4S, V4.4S
-	VBSL V1.B16, V4.B16, V8.B16
-	WORD $(0x4ea0d400 | 1<<16 | 15<<5 | 1) // FSUB V1.4S, V15.4S, V1.4S
-	WORD $(0x6ea0e400 | 1<<16 | 8<<5 | 4) // FCMGT V4.4S, V8.4S, V1.4S
-	VBSL V1.B16, V8.B16, V4.B16
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V5.4S
-	FMOVQ F4, Four_twistImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 29<<5 | 4) // FADD V4.4S, V29.4S, V4.4S
-	FMOVQ Head_normalToTangent+32(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V5.4S
-	FMOVQ 208(RSP), F8
-	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
-	FMOVQ Four_toTangent1+0(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
-	FMOVQ Four_toTangent1+32(R0), F9
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	FMOVQ Four_toTangent1+64(R0), F9
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
-	FMOVQ Four_toTangent2+0(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
-	FMOVQ Four_toTangent2+32(R0), F9
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	FMOVQ Four_toTangent2+64(R0), F9
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
-	FMOVQ Head_tangentMass+0(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
-	FMOVQ Head_tangentMass+32(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V5.4S
+	WORD $(0x4e20d400 | 31<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V31.4S
+	FMOVQ Four_points+0*point__size+point_normalMass(R0), F6
+	WORD $(0x6e20dc00 | 10<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V10.4S
+	FMOVQ Four_points+0*point__size+point_impulse(R0), F13
+	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 7) // FSUB V7.4S, V13.4S, V7.4S
+	WORD $(0x6ea0e400 | 15<<16 | 7<<5 | 17) // FCMGT V17.4S, V7.4S, V15.4S
+	VBSL V15.B16, V7.B16, V17.B16
+	WORD $(0x4ea0d400 | 13<<16 | 17<<5 | 7) // FSUB V7.4S, V17.4S, V13.4S
+	FMOVQ Four_invNormalMass+0(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 26) // FMUL V26.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 26<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V26.4S
+	FMOVQ Four_coupling+0(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 31) // FMUL V31.4S, V7.4S, V26.4S
+	WORD $(0x4e20d400 | 31<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V31.4S
+	FMOVQ Four_coupling+32(R0), F31
+	WORD $(0x6e20dc00 | 31<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V31.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	FMOVQ Four_coupling+96(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V8.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	FMOVQ Four_points+2*point__size+point_normalMass(R0), F7
+	FMOVQ F25, 16(RSP)
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 25) // FMUL V25.4S, V7.4S, V2.4S
+	FMOVQ F24, 32(RSP)
+	FMOVQ Four_points+2*point__size+point_impulse(R0), F24
+	WORD $(0x4ea0d400 | 25<<16 | 24<<5 | 25) // FSUB V25.4S, V24.4S, V25.4S
+	FMOVQ F22, 48(RSP)
+	WORD $(0x6ea0e400 | 15<<16 | 25<<5 | 22) // FCMGT V22.4S, V25.4S, V15.4S
+	VBSL V15.B16, V25.B16, V22.B16
+	WORD $(0x4ea0d400 | 24<<16 | 22<<5 | 25) // FSUB V25.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 19) // FMUL V19.4S, V25.4S, V31.4S
+	WORD $(0x4e20d400 | 19<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V19.4S
+	FMOVQ Four_coupling+64(R0), F19
+	WORD $(0x6e20dc00 | 19<<16 | 25<<5 | 16) // FMUL V16.4S, V25.4S, V19.4S
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V16.4S
+	FMOVQ Four_invNormalMass+64(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 25<<5 | 16) // FMUL V16.4S, V25.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V16.4S
+	FMOVQ Four_coupling+160(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V16.4S
+	WORD $(0x4e20d400 | 25<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V25.4S
+	FMOVQ Four_points+1*point__size+point_normalMass(R0), F25
+	FMOVQ F23, 64(RSP)
+	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 23) // FMUL V23.4S, V25.4S, V3.4S
+	FMOVQ F28, 80(RSP)
+	FMOVQ Four_points+1*point__size+point_impulse(R0), F28
+	WORD $(0x4ea0d400 | 23<<16 | 28<<5 | 23) // FSUB V23.4S, V28.4S, V23.4S
+	FMOVQ F27, 96(RSP)
+	WORD $(0x6ea0e400 | 15<<16 | 23<<5 | 27) // FCMGT V27.4S, V23.4S, V15.4S
+	VBSL V15.B16, V23.B16, V27.B16
+	WORD $(0x4ea0d400 | 28<<16 | 27<<5 | 23) // FSUB V23.4S, V27.4S, V28.4S
+	FMOVQ F20, 112(RSP)
+	WORD $(0x6e20dc00 | 26<<16 | 23<<5 | 20) // FMUL V20.4S, V23.4S, V26.4S
+	WORD $(0x4e20d400 | 20<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V20.4S
+	FMOVQ Four_invNormalMass+32(R0), F20
+	WORD $(0x6e20dc00 | 20<<16 | 23<<5 | 20) // FMUL V20.4S, V23.4S, V20.4S
+	WORD $(0x4e20d400 | 20<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V20.4S
+	WORD $(0x6e20dc00 | 19<<16 | 23<<5 | 20) // FMUL V20.4S, V23.4S, V19.4S
+	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V20.4S
+	FMOVQ Four_coupling+128(R0), F20
+	WORD $(0x6e20dc00 | 20<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V20.4S
+	WORD $(0x4e20d400 | 23<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V23.4S
+	FMOVQ Four_points+3*point__size+point_normalMass(R0), F23
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 5) // FMUL V5.4S, V23.4S, V5.4S
+	FMOVQ Four_points+3*point__size+point_impulse(R0), F23
+	WORD $(0x4ea0d400 | 5<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V5.4S
+	FMOVQ F9, 128(RSP)
+	WORD $(0x6ea0e400 | 15<<16 | 5<<5 | 9) // FCMGT V9.4S, V5.4S, V15.4S
+	VBSL V15.B16, V5.B16, V9.B16
+	WORD $(0x4ea0d400 | 23<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V23.4S
+	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 10<<5 | 8) // FADD V8.4S, V10.4S, V8.4S
+	WORD $(0x6e20dc00 | 20<<16 | 5<<5 | 10) // FMUL V10.4S, V5.4S, V20.4S
+	WORD $(0x4e20d400 | 10<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V10.4S
+	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V16.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 3) // FMUL V3.4S, V25.4S, V3.4S
+	WORD $(0x4ea0d400 | 3<<16 | 27<<5 | 3) // FSUB V3.4S, V27.4S, V3.4S
+	WORD $(0x6ea0e400 | 15<<16 | 3<<5 | 5) // FCMGT V5.4S, V3.4S, V15.4S
+	VBSL V15.B16, V3.B16, V5.B16
+	WORD $(0x4ea0d400 | 27<<16 | 5<<5 | 3) // FSUB V3.4S, V5.4S, V27.4S
+	WORD $(0x6e20dc00 | 26<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V26.4S
 	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Head_frictionImpulse+0(R0), F10
-	WORD $(0x4ea0d400 | 8<<16 | 10<<5 | 8) // FSUB V8.4S, V10.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
-	FMOVQ Head_tangentMass+64(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	FMOVQ Head_frictionImpulse+32(R0), F5
-	WORD $(0x4ea0d400 | 4<<16 | 5<<5 | 4) // FSUB V4.4S, V5.4S, V4.4S
+	WORD $(0x6e20dc00 | 19<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V19.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
+	WORD $(0x4ea0d400 | 2<<16 | 22<<5 | 2) // FSUB V2.4S, V22.4S, V2.4S
+	WORD $(0x6ea0e400 | 15<<16 | 2<<5 | 3) // FCMGT V3.4S, V2.4S, V15.4S
+	VBSL V15.B16, V2.B16, V3.B16
+	WORD $(0x4ea0d400 | 22<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V22.4S
+	WORD $(0x6e20dc00 | 31<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V31.4S
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
 	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 9) // FMUL V9.4S, V4.4S, V4.4S
+	WORD $(0x4ea0d400 | 2<<16 | 17<<5 | 2) // FSUB V2.4S, V17.4S, V2.4S
+	WORD $(0x6ea0e400 | 15<<16 | 2<<5 | 6) // FCMGT V6.4S, V2.4S, V15.4S
+	VBSL V15.B16, V2.B16, V6.B16
+	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 2) // FSUB V2.4S, V6.4S, V13.4S
+	FMOVQ F6, Four_points+0*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 28<<16 | 5<<5 | 7) // FSUB V7.4S, V5.4S, V28.4S
+	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 8) // FADD V8.4S, V6.4S, V5.4S
+	FMOVQ F5, Four_points+1*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 24<<16 | 3<<5 | 10) // FSUB V10.4S, V3.4S, V24.4S
+	WORD $(0x4e20d400 | 3<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V3.4S
+	FMOVQ F3, Four_points+2*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 23<<16 | 9<<5 | 13) // FSUB V13.4S, V9.4S, V23.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	FMOVQ F9, Four_points+3*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F16
+	WORD $(0x6ea0e400 | 16<<16 | 8<<5 | 17) // FCMGT V17.4S, V8.4S, V16.4S
+	VBSL V16.B16, V8.B16, V17.B16
+	FMOVQ F17, Head_maxNormalImpulse(R0)
+	WORD $(0x6e20dc00 | 11<<16 | 2<<5 | 11) // FMUL V11.4S, V2.4S, V11.4S
+	WORD $(0x6e20dc00 | 18<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V18.4S
+	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
+	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V30.4S
+	WORD $(0x4e20d400 | 17<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V17.4S
+	FMOVQ Four_v+32(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 7<<16 | 16<<5 | 7) // FADD V7.4S, V16.4S, V7.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	FMOVQ Four_u+64(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 16) // FMUL V16.4S, V10.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	FMOVQ Four_v+64(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 13<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V13.4S
+	FMOVQ Four_u+96(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 11<<5 | 10) // FADD V10.4S, V11.4S, V10.4S
+	FMOVQ Four_v+96(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	FMOVQ Four_lever+0(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V11.4S
+	FMOVQ Four_lever+32(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V11.4S
+	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
+	FMOVQ Four_lever+64(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 3<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V3.4S
+	FMOVQ Four_lever+96(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	FMOVQ Head_friction(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V5.4S
+	FMOVQ Four_toTwist+0(R0), F6
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
+	FMOVQ Four_toTwist+32(R0), F9
+	WORD $(0x6e20dc00 | 10<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V10.4S
 	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
-	WORD $(0x6ea1f800 | 6<<5 | 6) // FSQRT V6.4S, V6.4S
-	FMOVQ 32(R4), F9
-	WORD $(0x6ea0e400 | 9<<16 | 6<<5 | 11) // FCMGT V11.4S, V6.4S, V9.4S
-	VBSL V9.B16, V6.B16, V11.B16
-	WORD $(0x6e20fc00 | 11<<16 | 2<<5 | 2) // FDIV V2.4S, V2.4S, V11.4S
-	FMOVQ 64(R4), F6
-	WORD $(0x6ea0e400 | 2<<16 | 6<<5 | 9) // FCMGT V9.4S, V6.4S, V2.4S
-	VBSL V6.B16, V2.B16, V9.B16
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V9.4S
-	WORD $(0x4ea0d400 | 10<<16 | 2<<5 | 6) // FSUB V6.4S, V2.4S, V10.4S
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 5) // FSUB V5.4S, V4.4S, V5.4S
-	FMOVQ F2, Head_frictionImpulse+0(R0)
-	FMOVQ F4, Head_frictionImpulse+32(R0)
-	FMOVQ Head_normal+0(R0), F2
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V0.4S
-	FMOVQ Head_normal+32(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V0.4S
-	FMOVQ Head_normal+64(R0), F10
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V0.4S
-	FMOVQ Head_tangent1+0(R0), F11
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V6.4S
-	FMOVQ Head_tangent1+32(R0), F13
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V6.4S
-	FMOVQ Head_tangent1+64(R0), F16
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V6.4S
-	WORD $(0x4e20d400 | 12<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V12.4S
-	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V14.4S
-	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	FMOVQ Head_tangent2+0(R0), F6
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 12) // FMUL V12.4S, V6.4S, V5.4S
-	FMOVQ Head_tangent2+32(R0), F14
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 17) // FMUL V17.4S, V14.4S, V5.4S
-	FMOVQ Head_tangent2+64(R0), F18
-	WORD $(0x6e20dc00 | 5<<16 | 18<<5 | 5) // FMUL V5.4S, V18.4S, V5.4S
-	WORD $(0x4e20d400 | 12<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V12.4S
-	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 3) // FMUL V3.4S, V16.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 12) // FMUL V12.4S, V14.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V7.4S
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V6.4S
-	WORD $(0x4ea0d400 | 12<<16 | 11<<5 | 6) // FSUB V6.4S, V11.4S, V12.4S
-	WORD $(0x4ea0d400 | 7<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 1) // FMUL V1.4S, V10.4S, V1.4S
-	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
-	FMOVQ Head_invMassB(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	FMOVQ 192(RSP), F8
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
-	FMOVQ 176(RSP), F8
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	FMOVQ 160(RSP), F8
-	WORD $(0x4e20d400 | 3<<16 | 8<<5 | 3) // FADD V3.4S, V8.4S, V3.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V15.S4, V3.S4, V10.S4
-	VZIP1 V10.D2, V8.D2, V11.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V15.S4, V3.S4, V3.S4
-	VZIP1 V3.D2, V6.D2, V7.D2
-	VZIP2 V3.D2, V6.D2, V3.D2
+	FMOVQ Four_toTwist+64(R0), F9
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V7.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 14<<5 | 6) // FADD V6.4S, V14.4S, V6.4S
+	FMOVQ Four_twistMass(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
+	FMOVQ Four_twistImpulse(R0), F9
+	WORD $(0x4ea0d400 | 6<<16 | 9<<5 | 6) // FSUB V6.4S, V9.4S, V6.4S
+	WORD $(0x6ea0e400 | 6<<16 | 3<<5 | 11) // FCMGT V11.4S, V3.4S, V6.4S
+	VBSL V3.B16, V6.B16, V11.B16
+	WORD $(0x4ea0d400 | 3<<16 | 15<<5 | 3) // FSUB V3.4S, V15.4S, V3.4S
+	WORD $(0x6ea0e400 | 3<<16 | 11<<5 | 6) // FCMGT V6.4S, V11.4S, V3.4S
+	VBSL V3.B16, V11.B16, V6.B16
+	WORD $(0x4ea0d400 | 9<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V9.4S
+	FMOVQ F6, Four_twistImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 29<<5 | 6) // FADD V6.4S, V29.4S, V6.4S
+	FMOVQ Head_normalToTangent+32(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 9) // FMUL V9.4S, V2.4S, V9.4S
+	WORD $(0x4e20d400 | 9<<16 | 12<<5 | 9) // FADD V9.4S, V12.4S, V9.4S
+	FMOVQ Four_toTangent1+0(R0), F11
+	WORD $(0x6e20dc00 | 10<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V10.4S
+	FMOVQ Four_toTangent1+32(R0), F12
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	FMOVQ Four_toTangent1+64(R0), F12
+	WORD $(0x6e20dc00 | 3<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V3.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	FMOVQ Four_toTangent2+0(R0), F11
+	WORD $(0x6e20dc00 | 10<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V10.4S
+	FMOVQ Four_toTangent2+32(R0), F12
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	FMOVQ Four_toTangent2+64(R0), F12
+	WORD $(0x6e20dc00 | 3<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V3.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	FMOVQ Head_tangentMass+0(R0), F11
+	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V6.4S
+	FMOVQ Head_tangentMass+32(R0), F12
+	WORD $(0x6e20dc00 | 9<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V9.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	FMOVQ Head_frictionImpulse+0(R0), F13
+	WORD $(0x4ea0d400 | 11<<16 | 13<<5 | 11) // FSUB V11.4S, V13.4S, V11.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
+	FMOVQ Head_tangentMass+64(R0), F12
+	WORD $(0x6e20dc00 | 9<<16 | 12<<5 | 9) // FMUL V9.4S, V12.4S, V9.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	FMOVQ Head_frictionImpulse+32(R0), F9
+	WORD $(0x4ea0d400 | 6<<16 | 9<<5 | 6) // FSUB V6.4S, V9.4S, V6.4S
+	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V5.4S
+	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V11.4S
+	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 12) // FMUL V12.4S, V6.4S, V6.4S
+	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
+	WORD $(0x6ea1f800 | 8<<5 | 8) // FSQRT V8.4S, V8.4S
+	FMOVQ 32(R4), F12
+	WORD $(0x6ea0e400 | 12<<16 | 8<<5 | 14) // FCMGT V14.4S, V8.4S, V12.4S
+	VBSL V12.B16, V8.B16, V14.B16
+	WORD $(0x6e20fc00 | 14<<16 | 5<<5 | 5) // FDIV V5.4S, V5.4S, V14.4S
+	FMOVQ 64(R4), F8
+	WORD $(0x6ea0e400 | 5<<16 | 8<<5 | 12) // FCMGT V12.4S, V8.4S, V5.4S
+	VBSL V8.B16, V5.B16, V12.B16
+	WORD $(0x6e20dc00 | 12<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V12.4S
+	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V12.4S
+	WORD $(0x4ea0d400 | 13<<16 | 5<<5 | 8) // FSUB V8.4S, V5.4S, V13.4S
+	WORD $(0x4ea0d400 | 9<<16 | 6<<5 | 9) // FSUB V9.4S, V6.4S, V9.4S
+	FMOVQ F5, Head_frictionImpulse+0(R0)
+	FMOVQ F6, Head_frictionImpulse+32(R0)
+	FMOVQ Head_normal+0(R0), F5
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
+	FMOVQ Head_normal+32(R0), F11
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V2.4S
+	FMOVQ Head_normal+64(R0), F13
+	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 2) // FMUL V2.4S, V13.4S, V2.4S
+	FMOVQ Head_tangent1+0(R0), F14
+	WORD $(0x6e20dc00 | 8<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V8.4S
+	FMOVQ Head_tangent1+32(R0), F17
+	WORD $(0x6e20dc00 | 8<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V8.4S
+	FMOVQ Head_tangent1+64(R0), F19
+	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V8.4S
+	WORD $(0x4e20d400 | 16<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V16.4S
+	WORD $(0x4e20d400 | 18<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V18.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	FMOVQ Head_tangent2+0(R0), F8
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V9.4S
+	FMOVQ Head_tangent2+32(R0), F18
+	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V9.4S
+	FMOVQ Head_tangent2+64(R0), F22
+	WORD $(0x6e20dc00 | 9<<16 | 22<<5 | 9) // FMUL V9.4S, V22.4S, V9.4S
+	WORD $(0x4e20d400 | 16<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V16.4S
+	WORD $(0x4e20d400 | 20<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V20.4S
+	WORD $(0x4e20d400 | 9<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 9) // FMUL V9.4S, V14.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V7.4S
+	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 16) // FMUL V16.4S, V18.4S, V10.4S
+	WORD $(0x6e20dc00 | 10<<16 | 22<<5 | 10) // FMUL V10.4S, V22.4S, V10.4S
+	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
+	WORD $(0x4ea0d400 | 16<<16 | 14<<5 | 9) // FSUB V9.4S, V14.4S, V16.4S
+	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 3) // FMUL V3.4S, V13.4S, V3.4S
+	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
+	WORD $(0x4e20d400 | 10<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V10.4S
+	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 3) // FADD V3.4S, V7.4S, V3.4S
+	FMOVQ Head_invMassB(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 9) // FMUL V9.4S, V6.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 10) // FMUL V10.4S, V12.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V7.4S
+	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 21<<5 | 7) // FADD V7.4S, V21.4S, V7.4S
+	VZIP1 V4.S4, V0.S4, V9.S4
+	VZIP1 V15.S4, V7.S4, V10.S4
+	VZIP1 V10.D2, V9.D2, V11.D2
+	VZIP2 V10.D2, V9.D2, V9.D2
+	VZIP2 V4.S4, V0.S4, V0.S4
+	VZIP2 V15.S4, V7.S4, V4.S4
+	VZIP1 V4.D2, V0.D2, V7.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
 	FMOVQ F11, Body_Velocity+0(R12)
-	FMOVQ F8, Body_Velocity+0(R13)
+	FMOVQ F9, Body_Velocity+0(R13)
 	FMOVQ F7, Body_Velocity+0(R14)
-	FMOVQ F3, Body_Velocity+0(R15)
-	FMOVQ Head_anchorB+32(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V0.4S
+	FMOVQ F0, Body_Velocity+0(R15)
+	FMOVQ Head_anchorB+32(R0), F0
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V2.4S
 	FMOVQ Head_anchorB+64(R0), F7
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Head_anchorB+0(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
+	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V12.4S
+	WORD $(0x4ea0d400 | 9<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V9.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
+	FMOVQ Head_anchorB+0(R0), F9
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V2.4S
 	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
-	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V1.4S
-	FMOVQ Head_invInertiaB+0(R0), F8
-	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V6.4S
+	WORD $(0x6e20dc00 | 12<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V12.4S
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V6.4S
+	WORD $(0x4ea0d400 | 0<<16 | 9<<5 | 0) // FSUB V0.4S, V9.4S, V0.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Head_invInertiaB+0(R0), F9
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
 	FMOVQ Head_invInertiaB+96(R0), F10
 	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
 	FMOVQ Head_invInertiaB+128(R0), F11
-	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V3.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V6.4S
-	FMOVQ Head_invInertiaB+32(R0), F12
-	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_invInertiaB+160(R0), F12
-	WORD $(0x6e20dc00 | 3<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V3.4S
+	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V0.4S
+	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F13
+	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V7.4S
 	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 7) // FMUL V7.4S, V12.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
+	FMOVQ Head_invInertiaB+160(R0), F13
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
+	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 4) // FMUL V4.4S, V11.4S, V4.4S
+	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
 	FMOVQ Head_invInertiaB+64(R0), F7
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	FMOVQ 144(RSP), F6
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	FMOVQ 128(RSP), F7
-	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
-	FMOVQ 112(RSP), F8
-	WORD $(0x4e20d400 | 3<<16 | 8<<5 | 3) // FADD V3.4S, V8.4S, V3.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V15.S4, V3.S4, V10.S4
-	VZIP1 V10.D2, V8.D2, V11.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V15.S4, V3.S4, V3.S4
-	VZIP1 V3.D2, V6.D2, V7.D2
-	VZIP2 V3.D2, V6.D2, V3.D2
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 0) // FMUL V0.4S, V7.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	FMOVQ 128(RSP), F4
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	FMOVQ 112(RSP), F7
+	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 0) // FADD V0.4S, V7.4S, V0.4S
+	VZIP1 V4.S4, V1.S4, V7.S4
+	VZIP1 V15.S4, V0.S4, V9.S4
+	VZIP1 V9.D2, V7.D2, V10.D2
+	VZIP2 V9.D2, V7.D2, V7.D2
+	VZIP2 V4.S4, V1.S4, V1.S4
+	VZIP2 V15.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F11, Body_Spin+0(R12)
-	FMOVQ F8, Body_Spin+0(R13)
-	FMOVQ F7, Body_Spin+0(R14)
-	FMOVQ F3, Body_Spin+0(R15)
-	FMOVQ Head_invMassA(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	FMOVQ 96(RSP), F8
-	WORD $(0x4ea0d400 | 6<<16 | 8<<5 | 6) // FSUB V6.4S, V8.4S, V6.4S
-	FMOVQ 80(RSP), F8
-	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
-	FMOVQ 64(RSP), F8
-	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V15.S4, V3.S4, V10.S4
-	VZIP1 V10.D2, V8.D2, V11.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V15.S4, V3.S4, V3.S4
-	VZIP1 V3.D2, V6.D2, V7.D2
-	VZIP2 V3.D2, V6.D2, V3.D2
-	FMOVQ F11, Body_Velocity+0(R8)
-	FMOVQ F8, Body_Velocity+0(R9)
-	FMOVQ F7, Body_Velocity+0(R10)
-	FMOVQ F3, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V0.4S
-	FMOVQ Head_anchorA+64(R0), F7
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Head_anchorA+0(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
+	FMOVQ F10, Body_Spin+0(R12)
+	FMOVQ F7, Body_Spin+0(R13)
+	FMOVQ F4, Body_Spin+0(R14)
+	FMOVQ F0, Body_Spin+0(R15)
+	FMOVQ Head_invMassA(R0), F0
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 4) // FMUL V4.4S, V12.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
+	FMOVQ 96(RSP), F7
+	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
+	FMOVQ 80(RSP), F7
+	WORD $(0x4ea0d400 | 4<<16 | 7<<5 | 4) // FSUB V4.4S, V7.4S, V4.4S
+	FMOVQ 64(RSP), F7
 	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
-	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 2) // FADD V2.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	VZIP1 V4.S4, V1.S4, V7.S4
+	VZIP1 V15.S4, V0.S4, V9.S4
+	VZIP1 V9.D2, V7.D2, V10.D2
+	VZIP2 V9.D2, V7.D2, V7.D2
+	VZIP2 V4.S4, V1.S4, V1.S4
+	VZIP2 V15.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	FMOVQ F10, Body_Velocity+0(R8)
+	FMOVQ F7, Body_Velocity+0(R9)
+	FMOVQ F4, Body_Velocity+0(R10)
+	FMOVQ F0, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F0
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 1) // FMUL V1.4S, V0.4S, V2.4S
+	FMOVQ Head_anchorA+64(R0), F4
+	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V12.4S
+	WORD $(0x4ea0d400 | 7<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V6.4S
+	FMOVQ Head_anchorA+0(R0), F7
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
+	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
+	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 4) // FMUL V4.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V6.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
 	FMOVQ Head_invInertiaA+0(R0), F3
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V2.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
 	FMOVQ Head_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
+	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V2.4S
 	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
 	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
 	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
 	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
 	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
 	FMOVQ Head_invInertiaA+64(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
 	FMOVQ 48(RSP), F1
 	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V3.4S
 	FMOVQ 32(RSP), F2
@@ -7603,7 +7564,7 @@ test:
 	RET
 
 // func prepareFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·prepareFourRevisedSIMD(SB), 0, $376-32
+TEXT ·prepareFourRevisedSIMD(SB), 0, $184-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -7745,49 +7706,49 @@ next:
 	WORD $(0x6ea0e400 | 3<<16 | 25<<5 | 0) // FCMGT V0.4S, V25.4S, V3.4S
 	VBSL V3.B16, V25.B16, V0.B16
 	WORD $(0x6e20dc00 | 0<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V0.4S
-	FMOVQ F18, 32(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V0.4S
-	FMOVQ F16, 48(RSP)
+	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 21) // FMUL V21.4S, V18.4S, V0.4S
+	FMOVQ F16, 32(RSP)
 	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V0.4S
 	WORD $(0x4ea0d400 | 31<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V31.4S
 	WORD $(0x6e20dc00 | 29<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V29.4S
 	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
-	FMOVQ F20, 64(RSP)
-	WORD $(0x6ea0e400 | 3<<16 | 1<<5 | 20) // FCMGT V20.4S, V1.4S, V3.4S
-	VBSL V3.B16, V1.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V20.4S
-	FMOVQ F22, 80(RSP)
-	WORD $(0x6e20dc00 | 20<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V20.4S
-	FMOVQ F19, 96(RSP)
-	WORD $(0x6e20dc00 | 20<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V20.4S
+	FMOVQ F18, 48(RSP)
+	WORD $(0x6ea0e400 | 3<<16 | 1<<5 | 18) // FCMGT V18.4S, V1.4S, V3.4S
+	VBSL V3.B16, V1.B16, V18.B16
+	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V18.4S
+	FMOVQ F22, 64(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V18.4S
+	FMOVQ F19, 80(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V18.4S
 	WORD $(0x4e20d400 | 1<<16 | 25<<5 | 1) // FADD V1.4S, V25.4S, V1.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
 	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x4ea0d400 | 31<<16 | 17<<5 | 19) // FSUB V19.4S, V17.4S, V31.4S
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V29.4S
-	WORD $(0x4ea0d400 | 19<<16 | 9<<5 | 19) // FSUB V19.4S, V9.4S, V19.4S
-	WORD $(0x6ea0e400 | 3<<16 | 19<<5 | 20) // FCMGT V20.4S, V19.4S, V3.4S
-	VBSL V3.B16, V19.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 28<<5 | 19) // FMUL V19.4S, V28.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 22) // FMUL V22.4S, V26.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V20.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x4ea0d400 | 31<<16 | 17<<5 | 18) // FSUB V18.4S, V17.4S, V31.4S
+	WORD $(0x6e20dc00 | 29<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V29.4S
+	WORD $(0x4ea0d400 | 18<<16 | 9<<5 | 18) // FSUB V18.4S, V9.4S, V18.4S
+	WORD $(0x6ea0e400 | 3<<16 | 18<<5 | 19) // FCMGT V19.4S, V18.4S, V3.4S
+	VBSL V3.B16, V18.B16, V19.B16
+	WORD $(0x6e20dc00 | 19<<16 | 28<<5 | 18) // FMUL V18.4S, V28.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 26<<5 | 22) // FMUL V22.4S, V26.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V19.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V18.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 18) // FADD V18.4S, V21.4S, V22.4S
 	WORD $(0x4e20d400 | 25<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
-	WORD $(0x4ea0d400 | 31<<16 | 21<<5 | 19) // FSUB V19.4S, V21.4S, V31.4S
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V29.4S
-	WORD $(0x4ea0d400 | 19<<16 | 9<<5 | 19) // FSUB V19.4S, V9.4S, V19.4S
-	WORD $(0x6ea0e400 | 3<<16 | 19<<5 | 20) // FCMGT V20.4S, V19.4S, V3.4S
-	VBSL V3.B16, V19.B16, V20.B16
-	WORD $(0x6e20dc00 | 20<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 22) // FMUL V22.4S, V30.4S, V20.4S
-	WORD $(0x6e20dc00 | 20<<16 | 27<<5 | 25) // FMUL V25.4S, V27.4S, V20.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
-	WORD $(0x4e20d400 | 25<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V20.4S
+	WORD $(0x4e20d400 | 19<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V19.4S
+	FMOVQ Four_points+3*point__size+point_baseSeparation(R0), F19
+	WORD $(0x4ea0d400 | 31<<16 | 19<<5 | 21) // FSUB V21.4S, V19.4S, V31.4S
+	WORD $(0x6e20dc00 | 29<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V29.4S
+	WORD $(0x4ea0d400 | 21<<16 | 9<<5 | 21) // FSUB V21.4S, V9.4S, V21.4S
+	WORD $(0x6ea0e400 | 3<<16 | 21<<5 | 22) // FCMGT V22.4S, V21.4S, V3.4S
+	VBSL V3.B16, V21.B16, V22.B16
+	WORD $(0x6e20dc00 | 22<<16 | 15<<5 | 21) // FMUL V21.4S, V15.4S, V22.4S
+	WORD $(0x6e20dc00 | 22<<16 | 30<<5 | 25) // FMUL V25.4S, V30.4S, V22.4S
+	WORD $(0x6e20dc00 | 22<<16 | 27<<5 | 29) // FMUL V29.4S, V27.4S, V22.4S
+	WORD $(0x4e20d400 | 21<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V25.4S
+	WORD $(0x4e20d400 | 29<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V29.4S
+	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
 	WORD $(0x6e20fc00 | 0<<16 | 9<<5 | 0) // FDIV V0.4S, V9.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V0.4S
@@ -7811,48 +7772,47 @@ next:
 	FMOVQ F10, Head_anchorB+0(R0)
 	FMOVQ F8, Head_anchorB+32(R0)
 	FMOVQ F5, Head_anchorB+64(R0)
-	FMOVQ 64(RSP), F19
-	WORD $(0x4ea0d400 | 1<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V1.4S
-	FMOVQ 32(RSP), F20
-	WORD $(0x4ea0d400 | 18<<16 | 20<<5 | 20) // FSUB V20.4S, V20.4S, V18.4S
-	FMOVQ 48(RSP), F22
+	WORD $(0x4ea0d400 | 1<<16 | 20<<5 | 20) // FSUB V20.4S, V20.4S, V1.4S
+	FMOVQ 48(RSP), F21
+	WORD $(0x4ea0d400 | 18<<16 | 21<<5 | 21) // FSUB V21.4S, V21.4S, V18.4S
+	FMOVQ 32(RSP), F22
 	WORD $(0x4ea0d400 | 0<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V7.4S
+	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V12.4S
+	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V7.4S
 	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
 	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V11.4S
 	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 13<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V14.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 20) // FMUL V20.4S, V22.4S, V16.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	WORD $(0x6e20dc00 | 13<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V13.4S
+	WORD $(0x6e20dc00 | 14<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V14.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 21) // FMUL V21.4S, V22.4S, V16.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
 	FMOVQ F25, Four_u+0(R0)
-	FMOVQ F19, Four_v+0(R0)
-	WORD $(0x6e20dc00 | 25<<16 | 25<<5 | 20) // FMUL V20.4S, V25.4S, V25.4S
-	WORD $(0x6e20dc00 | 19<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V19.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
-	WORD $(0x6ea1f800 | 20<<5 | 20) // FSQRT V20.4S, V20.4S
-	FMOVQ F20, Four_lever+0(R0)
-	WORD $(0x4ea0d400 | 1<<16 | 24<<5 | 20) // FSUB V20.4S, V24.4S, V1.4S
-	FMOVQ 80(RSP), F22
+	FMOVQ F20, Four_v+0(R0)
+	WORD $(0x6e20dc00 | 25<<16 | 25<<5 | 21) // FMUL V21.4S, V25.4S, V25.4S
+	WORD $(0x6e20dc00 | 20<<16 | 20<<5 | 22) // FMUL V22.4S, V20.4S, V20.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
+	WORD $(0x6ea1f800 | 21<<5 | 21) // FSQRT V21.4S, V21.4S
+	FMOVQ F21, Four_lever+0(R0)
+	WORD $(0x4ea0d400 | 1<<16 | 24<<5 | 21) // FSUB V21.4S, V24.4S, V1.4S
+	FMOVQ 64(RSP), F22
 	WORD $(0x4ea0d400 | 18<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V18.4S
-	FMOVQ 96(RSP), F24
+	FMOVQ 80(RSP), F24
 	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 24) // FSUB V24.4S, V24.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V12.4S
+	WORD $(0x6e20dc00 | 12<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V12.4S
 	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 31) // FMUL V31.4S, V22.4S, V7.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
 	WORD $(0x6e20dc00 | 11<<16 | 24<<5 | 31) // FMUL V31.4S, V24.4S, V11.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 13<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V13.4S
 	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V14.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
 	WORD $(0x6e20dc00 | 16<<16 | 24<<5 | 22) // FMUL V22.4S, V24.4S, V16.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
 	FMOVQ F29, Four_u+32(R0)
-	FMOVQ F20, Four_v+32(R0)
+	FMOVQ F21, Four_v+32(R0)
 	WORD $(0x6e20dc00 | 29<<16 | 29<<5 | 22) // FMUL V22.4S, V29.4S, V29.4S
-	WORD $(0x6e20dc00 | 20<<16 | 20<<5 | 24) // FMUL V24.4S, V20.4S, V20.4S
+	WORD $(0x6e20dc00 | 21<<16 | 21<<5 | 24) // FMUL V24.4S, V21.4S, V21.4S
 	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
 	WORD $(0x6ea1f800 | 22<<5 | 22) // FSQRT V22.4S, V22.4S
 	FMOVQ F22, Four_lever+32(R0)
@@ -7911,9 +7871,9 @@ next:
 	FMOVQ Mass_Diagonal+0(R14), F28
 	FMOVQ Mass_Diagonal+0(R15), F30
 	VZIP1 V24.S4, V23.S4, V31.S4
-	VZIP1 V30.S4, V28.S4, V21.S4
-	VZIP1 V21.D2, V31.D2, V17.D2
-	VZIP2 V21.D2, V31.D2, V21.D2
+	VZIP1 V30.S4, V28.S4, V19.S4
+	VZIP1 V19.D2, V31.D2, V17.D2
+	VZIP2 V19.D2, V31.D2, V19.D2
 	VZIP2 V24.S4, V23.S4, V23.S4
 	VZIP2 V30.S4, V28.S4, V24.S4
 	VZIP1 V24.D2, V23.D2, V28.D2
@@ -7931,7 +7891,7 @@ next:
 	VZIP1 V15.D2, V24.D2, V15.D2
 	FMOVQ F23, Head_invMassA(R0)
 	FMOVQ F17, Head_invInertiaA+0(R0)
-	FMOVQ F21, Head_invInertiaA+32(R0)
+	FMOVQ F19, Head_invInertiaA+32(R0)
 	FMOVQ F28, Head_invInertiaA+64(R0)
 	FMOVQ F26, Head_invInertiaA+96(R0)
 	FMOVQ F22, Head_invInertiaA+128(R0)
@@ -7950,10 +7910,10 @@ next:
 	FMOVQ Mass_Diagonal+0(R20), F27
 	FMOVQ Mass_Diagonal+0(R21), F30
 	FMOVQ Mass_Diagonal+0(R22), F31
-	VZIP1 V27.S4, V24.S4, V20.S4
+	VZIP1 V27.S4, V24.S4, V21.S4
 	VZIP1 V31.S4, V30.S4, V29.S4
-	VZIP1 V29.D2, V20.D2, V19.D2
-	VZIP2 V29.D2, V20.D2, V20.D2
+	VZIP1 V29.D2, V21.D2, V20.D2
+	VZIP2 V29.D2, V21.D2, V21.D2
 	VZIP2 V27.S4, V24.S4, V24.S4
 	VZIP2 V31.S4, V30.S4, V27.S4
 	VZIP1 V27.D2, V24.D2, V29.D2
@@ -7971,8 +7931,8 @@ next:
 	VZIP1 V25.D2, V27.D2, V25.D2
 	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V24.4S
 	FMOVQ F24, Head_invMassB(R0)
-	FMOVQ F19, Head_invInertiaB+0(R0)
-	FMOVQ F20, Head_invInertiaB+32(R0)
+	FMOVQ F20, Head_invInertiaB+0(R0)
+	FMOVQ F21, Head_invInertiaB+32(R0)
 	FMOVQ F29, Head_invInertiaB+64(R0)
 	FMOVQ F15, Head_invInertiaB+96(R0)
 	FMOVQ F9, Head_invInertiaB+128(R0)
@@ -7998,756 +7958,755 @@ next:
 	WORD $(0x4ea0d400 | 13<<16 | 3<<5 | 31) // FSUB V31.4S, V3.4S, V13.4S
 	WORD $(0x4ea0d400 | 14<<16 | 3<<5 | 6) // FSUB V6.4S, V3.4S, V14.4S
 	WORD $(0x4ea0d400 | 16<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V16.4S
-	FMOVQ F3, 96(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V11.4S
-	FMOVQ F6, 80(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V7.4S
-	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V12.4S
-	FMOVQ F3, 48(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V11.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 6) // FMUL V6.4S, V1.4S, V7.4S
-	FMOVQ F3, 32(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V12.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V11.4S
-	FMOVQ F3, 64(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V12.4S
-	FMOVQ F3, 112(RSP)
-	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V11.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V7.4S
-	FMOVQ F3, 128(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V12.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 16<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V16.4S
-	FMOVQ F3, 144(RSP)
-	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V14.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V13.4S
+	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 29) // FMUL V29.4S, V18.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 25) // FMUL V25.4S, V0.4S, V7.4S
+	WORD $(0x4ea0d400 | 25<<16 | 29<<5 | 25) // FSUB V25.4S, V29.4S, V25.4S
+	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V12.4S
+	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 21) // FMUL V21.4S, V1.4S, V11.4S
+	WORD $(0x4ea0d400 | 21<<16 | 29<<5 | 21) // FSUB V21.4S, V29.4S, V21.4S
+	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V12.4S
+	WORD $(0x4ea0d400 | 9<<16 | 29<<5 | 9) // FSUB V9.4S, V29.4S, V9.4S
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 15) // FMUL V15.4S, V5.4S, V7.4S
+	WORD $(0x4ea0d400 | 15<<16 | 29<<5 | 15) // FSUB V15.4S, V29.4S, V15.4S
+	WORD $(0x6e20dc00 | 12<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V12.4S
+	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V11.4S
+	WORD $(0x4ea0d400 | 11<<16 | 29<<5 | 11) // FSUB V11.4S, V29.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V7.4S
+	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V12.4S
+	WORD $(0x4ea0d400 | 7<<16 | 29<<5 | 7) // FSUB V7.4S, V29.4S, V7.4S
+	WORD $(0x6e20dc00 | 16<<16 | 18<<5 | 29) // FMUL V29.4S, V18.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V14.4S
+	WORD $(0x4ea0d400 | 12<<16 | 29<<5 | 12) // FSUB V12.4S, V29.4S, V12.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V13.4S
 	WORD $(0x6e20dc00 | 16<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V16.4S
-	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
-	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 6) // FMUL V6.4S, V1.4S, V14.4S
+	WORD $(0x4ea0d400 | 0<<16 | 29<<5 | 0) // FSUB V0.4S, V29.4S, V0.4S
+	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V14.4S
 	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 1) // FMUL V1.4S, V18.4S, V13.4S
-	WORD $(0x4ea0d400 | 1<<16 | 6<<5 | 1) // FSUB V1.4S, V6.4S, V1.4S
-	WORD $(0x6e20dc00 | 16<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V16.4S
+	WORD $(0x4ea0d400 | 1<<16 | 29<<5 | 1) // FSUB V1.4S, V29.4S, V1.4S
+	WORD $(0x6e20dc00 | 16<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V16.4S
 	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 18) // FMUL V18.4S, V5.4S, V14.4S
-	WORD $(0x4ea0d400 | 18<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V18.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 18) // FMUL V18.4S, V5.4S, V13.4S
+	WORD $(0x4ea0d400 | 18<<16 | 29<<5 | 18) // FSUB V18.4S, V29.4S, V18.4S
+	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V13.4S
 	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V16.4S
-	WORD $(0x4ea0d400 | 5<<16 | 18<<5 | 5) // FSUB V5.4S, V18.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 10<<5 | 18) // FMUL V18.4S, V10.4S, V14.4S
+	WORD $(0x4ea0d400 | 5<<16 | 29<<5 | 5) // FSUB V5.4S, V29.4S, V5.4S
+	WORD $(0x6e20dc00 | 14<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V14.4S
 	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V13.4S
-	WORD $(0x4ea0d400 | 10<<16 | 18<<5 | 10) // FSUB V10.4S, V18.4S, V10.4S
-	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V24.4S
+	WORD $(0x4ea0d400 | 10<<16 | 29<<5 | 10) // FSUB V10.4S, V29.4S, V10.4S
+	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 29) // FMUL V29.4S, V17.4S, V24.4S
 	WORD $(0x6e20dc00 | 27<<16 | 26<<5 | 8) // FMUL V8.4S, V26.4S, V27.4S
-	WORD $(0x4e20d400 | 8<<16 | 18<<5 | 8) // FADD V8.4S, V18.4S, V8.4S
-	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 18) // FMUL V18.4S, V22.4S, V28.4S
-	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 18) // FMUL V18.4S, V26.4S, V24.4S
-	WORD $(0x6e20dc00 | 27<<16 | 21<<5 | 16) // FMUL V16.4S, V21.4S, V27.4S
-	WORD $(0x4e20d400 | 16<<16 | 18<<5 | 16) // FADD V16.4S, V18.4S, V16.4S
-	FMOVQ Head_invInertiaA+160(R0), F18
-	WORD $(0x6e20dc00 | 28<<16 | 18<<5 | 14) // FMUL V14.4S, V18.4S, V28.4S
+	WORD $(0x4e20d400 | 8<<16 | 29<<5 | 8) // FADD V8.4S, V29.4S, V8.4S
+	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V29.4S
+	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 16<<16 | 29<<5 | 16) // FADD V16.4S, V29.4S, V16.4S
+	FMOVQ Head_invInertiaA+160(R0), F29
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 14) // FMUL V14.4S, V29.4S, V28.4S
 	WORD $(0x4e20d400 | 14<<16 | 16<<5 | 14) // FADD V14.4S, V16.4S, V14.4S
 	WORD $(0x6e20dc00 | 24<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V24.4S
-	WORD $(0x6e20dc00 | 27<<16 | 18<<5 | 13) // FMUL V13.4S, V18.4S, V27.4S
+	WORD $(0x6e20dc00 | 27<<16 | 29<<5 | 13) // FMUL V13.4S, V29.4S, V27.4S
 	WORD $(0x4e20d400 | 13<<16 | 16<<5 | 13) // FADD V13.4S, V16.4S, V13.4S
 	FMOVQ Head_invInertiaA+64(R0), F16
 	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V28.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 30<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V30.4S
-	WORD $(0x6e20dc00 | 2<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V2.4S
+	WORD $(0x6e20dc00 | 30<<16 | 20<<5 | 16) // FMUL V16.4S, V20.4S, V30.4S
+	FMOVQ Head_invInertiaB+96(R0), F20
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V2.4S
+	WORD $(0x4e20d400 | 29<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V29.4S
+	FMOVQ Head_invInertiaB+128(R0), F29
+	WORD $(0x6e20dc00 | 4<<16 | 29<<5 | 19) // FMUL V19.4S, V29.4S, V4.4S
 	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V4.4S
-	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 30<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V30.4S
+	WORD $(0x6e20dc00 | 30<<16 | 20<<5 | 19) // FMUL V19.4S, V20.4S, V30.4S
+	FMOVQ Head_invInertiaB+32(R0), F20
 	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V2.4S
 	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 20) // FMUL V20.4S, V25.4S, V4.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 30<<16 | 9<<5 | 20) // FMUL V20.4S, V9.4S, V30.4S
-	WORD $(0x6e20dc00 | 2<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V2.4S
-	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
-	WORD $(0x6e20dc00 | 4<<16 | 29<<5 | 25) // FMUL V25.4S, V29.4S, V4.4S
-	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
-	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V24.4S
-	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 25) // FMUL V25.4S, V14.4S, V27.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V28.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 25) // FMUL V25.4S, V16.4S, V30.4S
+	FMOVQ Head_invInertiaB+160(R0), F20
+	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 22) // FMUL V22.4S, V20.4S, V4.4S
+	WORD $(0x4e20d400 | 22<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V22.4S
+	WORD $(0x6e20dc00 | 30<<16 | 29<<5 | 22) // FMUL V22.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V2.4S
+	WORD $(0x4e20d400 | 20<<16 | 22<<5 | 20) // FADD V20.4S, V22.4S, V20.4S
+	FMOVQ Head_invInertiaB+64(R0), F22
+	WORD $(0x6e20dc00 | 4<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V4.4S
+	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V24.4S
+	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 24) // FMUL V24.4S, V14.4S, V27.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V28.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 24) // FMUL V24.4S, V16.4S, V30.4S
 	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 25<<5 | 2) // FADD V2.4S, V25.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
 	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 4) // FMUL V4.4S, V20.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 22<<5 | 2) // FADD V2.4S, V22.4S, V2.4S
 	WORD $(0x4e20d400 | 23<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V23.4S
 	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V31.4S
-	FMOVQ 80(RSP), F24
-	WORD $(0x6e20dc00 | 24<<16 | 14<<5 | 25) // FMUL V25.4S, V14.4S, V24.4S
-	WORD $(0x4e20d400 | 25<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V25.4S
-	FMOVQ 96(RSP), F25
-	WORD $(0x6e20dc00 | 25<<16 | 13<<5 | 27) // FMUL V27.4S, V13.4S, V25.4S
-	WORD $(0x4e20d400 | 27<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V27.4S
-	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 27) // FMUL V27.4S, V16.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 28) // FMUL V28.4S, V19.4S, V24.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 28) // FMUL V28.4S, V20.4S, V25.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x4e20d400 | 27<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V27.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 27) // FMUL V27.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V7.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x6e20dc00 | 11<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V11.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 28) // FMUL V28.4S, V16.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 30) // FMUL V30.4S, V19.4S, V7.4S
-	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
-	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V11.4S
-	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
-	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
-	FMOVQ 48(RSP), F28
-	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V28.4S
-	FMOVQ F2, 160(RSP)
-	FMOVQ 32(RSP), F2
-	FMOVQ F27, 176(RSP)
-	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 27) // FMUL V27.4S, V14.4S, V2.4S
-	WORD $(0x4e20d400 | 27<<16 | 30<<5 | 27) // FADD V27.4S, V30.4S, V27.4S
-	FMOVQ 64(RSP), F30
-	FMOVQ F4, 192(RSP)
-	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 4) // FMUL V4.4S, V13.4S, V30.4S
-	WORD $(0x4e20d400 | 4<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V4.4S
-	FMOVQ 112(RSP), F27
-	FMOVQ F23, 208(RSP)
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V27.4S
-	FMOVQ 128(RSP), F27
-	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 27) // FMUL V27.4S, V19.4S, V27.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	FMOVQ 144(RSP), F27
-	WORD $(0x6e20dc00 | 27<<16 | 20<<5 | 27) // FMUL V27.4S, V20.4S, V27.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x4e20d400 | 23<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V23.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 23) // FMUL V23.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 27) // FMUL V27.4S, V14.4S, V0.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 27) // FMUL V27.4S, V13.4S, V1.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 27) // FMUL V27.4S, V16.4S, V6.4S
-	FMOVQ F4, 224(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 22) // FMUL V22.4S, V14.4S, V6.4S
+	WORD $(0x4e20d400 | 22<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 22) // FMUL V22.4S, V13.4S, V3.4S
+	WORD $(0x4e20d400 | 22<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 24) // FMUL V24.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 24) // FMUL V24.4S, V20.4S, V3.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x4e20d400 | 22<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V22.4S
+	FMOVQ Head_tangent1+0(R0), F22
+	WORD $(0x6e20dc00 | 22<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V22.4S
+	FMOVQ Head_tangent1+32(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V27.4S
+	WORD $(0x4e20d400 | 28<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V28.4S
+	FMOVQ Head_tangent1+64(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V28.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 22<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V22.4S
+	FMOVQ F2, 80(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 2<<16 | 30<<5 | 2) // FADD V2.4S, V30.4S, V2.4S
+	WORD $(0x6e20dc00 | 28<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V28.4S
+	WORD $(0x4e20d400 | 30<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V30.4S
+	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 14<<5 | 30) // FMUL V30.4S, V14.4S, V21.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 9<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V9.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 15<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V15.4S
+	FMOVQ F2, 64(RSP)
+	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V11.4S
+	WORD $(0x4e20d400 | 2<<16 | 30<<5 | 2) // FADD V2.4S, V30.4S, V2.4S
+	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V30.4S
+	WORD $(0x4e20d400 | 2<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V2.4S
+	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 30) // FMUL V30.4S, V14.4S, V0.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V1.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V18.4S
+	FMOVQ F4, 32(RSP)
 	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V5.4S
-	WORD $(0x4e20d400 | 4<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V4.4S
-	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 27) // FMUL V27.4S, V20.4S, V10.4S
-	WORD $(0x4e20d400 | 27<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V27.4S
-	WORD $(0x4e20d400 | 4<<16 | 23<<5 | 4) // FADD V4.4S, V23.4S, V4.4S
-	FMOVQ Head_normal+0(R0), F23
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
-	FMOVQ Head_normal+32(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V27.4S
+	WORD $(0x4e20d400 | 4<<16 | 30<<5 | 4) // FADD V4.4S, V30.4S, V4.4S
+	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V10.4S
+	WORD $(0x4e20d400 | 30<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V30.4S
+	WORD $(0x4e20d400 | 4<<16 | 24<<5 | 4) // FADD V4.4S, V24.4S, V4.4S
+	FMOVQ Head_normal+0(R0), F24
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V24.4S
+	FMOVQ Head_normal+32(R0), F30
+	WORD $(0x6e20dc00 | 30<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V30.4S
 	WORD $(0x4e20d400 | 14<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V14.4S
 	FMOVQ Head_normal+64(R0), F14
 	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V14.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 23<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V27.4S
+	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V30.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
 	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 16) // FMUL V16.4S, V20.4S, V14.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
 	WORD $(0x6e20dc00 | 31<<16 | 17<<5 | 13) // FMUL V13.4S, V17.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 6<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V6.4S
 	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 25<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V25.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 31<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 21<<5 | 19) // FMUL V19.4S, V21.4S, V24.4S
-	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 25<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V25.4S
-	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
-	WORD $(0x6e20dc00 | 31<<16 | 22<<5 | 19) // FMUL V19.4S, V22.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V24.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	FMOVQ Head_invInertiaA+64(R0), F20
-	FMOVQ F8, 240(RSP)
-	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V25.4S
+	FMOVQ Head_invInertiaA+128(R0), F16
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V3.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	WORD $(0x6e20dc00 | 31<<16 | 26<<5 | 19) // FMUL V19.4S, V26.4S, V31.4S
+	FMOVQ Head_invInertiaA+32(R0), F20
+	FMOVQ F8, 48(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V6.4S
 	WORD $(0x4e20d400 | 8<<16 | 19<<5 | 8) // FADD V8.4S, V19.4S, V8.4S
-	FMOVQ Head_invInertiaB+0(R0), F19
-	FMOVQ F4, 256(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 19<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V19.4S
-	WORD $(0x6e20dc00 | 25<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V25.4S
-	WORD $(0x4e20d400 | 19<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V19.4S
-	WORD $(0x6e20dc00 | 31<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V31.4S
-	FMOVQ Head_invInertiaB+32(R0), F15
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 15<<16 | 19<<5 | 15) // FADD V15.4S, V19.4S, V15.4S
-	FMOVQ Head_invInertiaB+160(R0), F19
-	WORD $(0x6e20dc00 | 25<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 31<<16 | 9<<5 | 20) // FMUL V20.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V24.4S
+	FMOVQ Head_invInertiaA+160(R0), F19
+	FMOVQ F4, 96(RSP)
+	WORD $(0x6e20dc00 | 3<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
+	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V31.4S
+	FMOVQ F2, 112(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 2) // FMUL V2.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
+	FMOVQ Head_invInertiaA+64(R0), F8
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	FMOVQ Head_invInertiaB+0(R0), F8
+	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V31.4S
+	FMOVQ Head_invInertiaB+96(R0), F19
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 20<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V20.4S
+	WORD $(0x6e20dc00 | 3<<16 | 29<<5 | 20) // FMUL V20.4S, V29.4S, V3.4S
+	WORD $(0x4e20d400 | 20<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V20.4S
+	WORD $(0x6e20dc00 | 31<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V31.4S
+	FMOVQ Head_invInertiaB+32(R0), F19
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V6.4S
 	WORD $(0x4e20d400 | 19<<16 | 20<<5 | 19) // FADD V19.4S, V20.4S, V19.4S
-	WORD $(0x6e20dc00 | 25<<16 | 29<<5 | 20) // FMUL V20.4S, V29.4S, V25.4S
+	FMOVQ Head_invInertiaB+160(R0), F20
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 16) // FMUL V16.4S, V20.4S, V3.4S
+	WORD $(0x4e20d400 | 16<<16 | 19<<5 | 16) // FADD V16.4S, V19.4S, V16.4S
+	WORD $(0x6e20dc00 | 31<<16 | 29<<5 | 19) // FMUL V19.4S, V29.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V6.4S
+	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	FMOVQ Head_invInertiaB+64(R0), F20
+	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V3.4S
 	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
 	WORD $(0x6e20dc00 | 31<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V24.4S
+	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V6.4S
 	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V25.4S
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 29) // FMUL V29.4S, V2.4S, V3.4S
 	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 31<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 24) // FMUL V24.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 29<<5 | 24) // FADD V24.4S, V29.4S, V24.4S
-	WORD $(0x6e20dc00 | 25<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V25.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x4e20d400 | 24<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V24.4S
-	WORD $(0x6e20dc00 | 12<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 25) // FMUL V25.4S, V16.4S, V7.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 25) // FMUL V25.4S, V8.4S, V11.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 25) // FMUL V25.4S, V4.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 29) // FMUL V29.4S, V15.4S, V7.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V11.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V2.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V30.4S
-	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
-	FMOVQ 112(RSP), F29
-	WORD $(0x6e20dc00 | 29<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V29.4S
-	FMOVQ F24, 96(RSP)
-	FMOVQ 128(RSP), F24
-	FMOVQ F20, 80(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 20<<16 | 31<<5 | 20) // FADD V20.4S, V31.4S, V20.4S
-	FMOVQ 144(RSP), F31
-	WORD $(0x6e20dc00 | 31<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V31.4S
-	WORD $(0x4e20d400 | 31<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V31.4S
-	WORD $(0x4e20d400 | 20<<16 | 25<<5 | 20) // FADD V20.4S, V25.4S, V20.4S
-	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V0.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 31) // FMUL V31.4S, V8.4S, V1.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V6.4S
-	FMOVQ F20, 272(RSP)
-	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V5.4S
-	WORD $(0x4e20d400 | 20<<16 | 31<<5 | 20) // FADD V20.4S, V31.4S, V20.4S
-	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V10.4S
-	WORD $(0x4e20d400 | 31<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V31.4S
-	WORD $(0x4e20d400 | 20<<16 | 25<<5 | 20) // FADD V20.4S, V25.4S, V20.4S
-	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V27.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V14.4S
-	WORD $(0x4e20d400 | 8<<16 | 13<<5 | 8) // FADD V8.4S, V13.4S, V8.4S
-	WORD $(0x6e20dc00 | 23<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V27.4S
-	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V14.4S
-	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V7.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 13) // FMUL V13.4S, V22.4S, V11.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 15) // FMUL V15.4S, V21.4S, V7.4S
-	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 15) // FMUL V15.4S, V18.4S, V11.4S
-	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 12<<16 | 22<<5 | 15) // FMUL V15.4S, V22.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 16) // FMUL V16.4S, V18.4S, V7.4S
-	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
-	FMOVQ Head_invInertiaA+64(R0), F16
-	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V11.4S
-	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V19.4S
-	FMOVQ Head_invInertiaB+0(R0), F19
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V12.4S
-	FMOVQ Head_invInertiaB+96(R0), F31
-	FMOVQ F20, 288(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 20) // FMUL V20.4S, V31.4S, V7.4S
-	WORD $(0x4e20d400 | 20<<16 | 25<<5 | 20) // FADD V20.4S, V25.4S, V20.4S
-	WORD $(0x6e20dc00 | 11<<16 | 9<<5 | 25) // FMUL V25.4S, V9.4S, V11.4S
-	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
-	WORD $(0x6e20dc00 | 12<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V12.4S
-	FMOVQ F4, 304(RSP)
-	FMOVQ Head_invInertiaB+32(R0), F4
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
-	WORD $(0x4e20d400 | 4<<16 | 25<<5 | 4) // FADD V4.4S, V25.4S, V4.4S
-	FMOVQ Head_invInertiaB+160(R0), F25
-	WORD $(0x6e20dc00 | 11<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V31.4S
-	WORD $(0x6e20dc00 | 12<<16 | 9<<5 | 31) // FMUL V31.4S, V9.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V7.4S
-	WORD $(0x4e20d400 | 25<<16 | 31<<5 | 25) // FADD V25.4S, V31.4S, V25.4S
-	FMOVQ Head_invInertiaB+64(R0), F31
-	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 31) // FMUL V31.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 9) // FMUL V9.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 9<<16 | 31<<5 | 9) // FADD V9.4S, V31.4S, V9.4S
-	WORD $(0x6e20dc00 | 11<<16 | 15<<5 | 31) // FMUL V31.4S, V15.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 31) // FMUL V31.4S, V20.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 31<<5 | 7) // FADD V7.4S, V31.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V11.4S
-	WORD $(0x4e20d400 | 31<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V31.4S
-	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V2.4S
-	WORD $(0x4e20d400 | 31<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 30<<16 | 15<<5 | 31) // FMUL V31.4S, V15.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V31.4S
-	WORD $(0x6e20dc00 | 29<<16 | 20<<5 | 31) // FMUL V31.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 11) // FMUL V11.4S, V4.4S, V24.4S
-	WORD $(0x4e20d400 | 11<<16 | 31<<5 | 11) // FADD V11.4S, V31.4S, V11.4S
-	FMOVQ 144(RSP), F31
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 12) // FMUL V12.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 12) // FMUL V12.4S, V13.4S, V0.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 12) // FMUL V12.4S, V15.4S, V1.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 12) // FMUL V12.4S, V20.4S, V6.4S
-	FMOVQ F7, 320(RSP)
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 7<<16 | 12<<5 | 7) // FADD V7.4S, V12.4S, V7.4S
-	WORD $(0x6e20dc00 | 10<<16 | 25<<5 | 12) // FMUL V12.4S, V25.4S, V10.4S
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V27.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 11) // FMUL V11.4S, V15.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 23<<16 | 20<<5 | 11) // FMUL V11.4S, V20.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V27.4S
-	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 14<<16 | 25<<5 | 11) // FMUL V11.4S, V25.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V11.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 28<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V2.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 30<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 28<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 21<<5 | 12) // FMUL V12.4S, V21.4S, V2.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 30<<16 | 18<<5 | 12) // FMUL V12.4S, V18.4S, V30.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 28<<16 | 22<<5 | 12) // FMUL V12.4S, V22.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 18<<5 | 13) // FMUL V13.4S, V18.4S, V2.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V30.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V29.4S
-	FMOVQ Head_invInertiaB+96(R0), F15
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V24.4S
-	WORD $(0x4e20d400 | 20<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V20.4S
-	FMOVQ Head_invInertiaB+128(R0), F20
-	WORD $(0x6e20dc00 | 31<<16 | 20<<5 | 25) // FMUL V25.4S, V20.4S, V31.4S
-	WORD $(0x4e20d400 | 25<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V25.4S
-	WORD $(0x6e20dc00 | 29<<16 | 15<<5 | 25) // FMUL V25.4S, V15.4S, V29.4S
-	FMOVQ F7, 336(RSP)
-	FMOVQ Head_invInertiaB+32(R0), F7
-	FMOVQ F9, 352(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V24.4S
-	WORD $(0x4e20d400 | 9<<16 | 25<<5 | 9) // FADD V9.4S, V25.4S, V9.4S
-	FMOVQ Head_invInertiaB+160(R0), F25
-	FMOVQ F4, 368(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 4) // FMUL V4.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 29<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V24.4S
-	WORD $(0x4e20d400 | 25<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V25.4S
-	FMOVQ Head_invInertiaB+64(R0), F25
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V31.4S
-	WORD $(0x4e20d400 | 25<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V25.4S
-	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 25) // FMUL V25.4S, V8.4S, V28.4S
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 25<<5 | 2) // FADD V2.4S, V25.4S, V2.4S
-	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 25) // FMUL V25.4S, V12.4S, V30.4S
-	WORD $(0x4e20d400 | 25<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V25.4S
-	WORD $(0x6e20dc00 | 29<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 24) // FMUL V24.4S, V4.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 25<<5 | 24) // FADD V24.4S, V25.4S, V24.4S
-	WORD $(0x6e20dc00 | 31<<16 | 9<<5 | 25) // FMUL V25.4S, V9.4S, V31.4S
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x4e20d400 | 24<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V24.4S
-	FMOVQ 208(RSP), F24
-	WORD $(0x4e20d400 | 24<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V24.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 25) // FMUL V25.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 28) // FMUL V28.4S, V11.4S, V0.4S
-	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V28.4S
-	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 28) // FMUL V28.4S, V12.4S, V1.4S
-	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V28.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
-	WORD $(0x6e20dc00 | 10<<16 | 9<<5 | 29) // FMUL V29.4S, V9.4S, V10.4S
-	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
-	WORD $(0x4e20d400 | 28<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V28.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V27.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 11) // FMUL V11.4S, V12.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V27.4S
-	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 17<<5 | 8) // FMUL V8.4S, V17.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 9) // FMUL V9.4S, V26.4S, V0.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 22<<5 | 9) // FMUL V9.4S, V22.4S, V1.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 3<<16 | 26<<5 | 9) // FMUL V9.4S, V26.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 21<<5 | 11) // FMUL V11.4S, V21.4S, V0.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 18<<5 | 11) // FMUL V11.4S, V18.4S, V1.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 3<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 12) // FMUL V12.4S, V18.4S, V0.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 12) // FMUL V12.4S, V16.4S, V1.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 12) // FMUL V12.4S, V19.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V5.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 13) // FMUL V13.4S, V20.4S, V10.4S
-	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 28) // FMUL V28.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 28<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V28.4S
-	FMOVQ Head_invInertiaB+160(R0), F28
-	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V10.4S
-	WORD $(0x4e20d400 | 29<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V29.4S
-	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V5.4S
-	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
-	FMOVQ Head_invInertiaB+64(R0), F30
-	WORD $(0x6e20dc00 | 10<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V10.4S
+	WORD $(0x6e20dc00 | 31<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V31.4S
+	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 29<<5 | 6) // FADD V6.4S, V29.4S, V6.4S
+	WORD $(0x6e20dc00 | 3<<16 | 19<<5 | 3) // FMUL V3.4S, V19.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 20<<5 | 3) // FADD V3.4S, V20.4S, V3.4S
+	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 4<<5 | 20) // FMUL V20.4S, V4.4S, V27.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 28<<16 | 2<<5 | 20) // FMUL V20.4S, V2.4S, V28.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 22<<16 | 8<<5 | 20) // FMUL V20.4S, V8.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V27.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 25<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V21.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 29) // FMUL V29.4S, V2.4S, V9.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 15<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V11.4S
 	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 0) // FMUL V0.4S, V9.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 1) // FMUL V1.4S, V12.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 3) // FMUL V3.4S, V13.4S, V5.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 3) // FMUL V3.4S, V29.4S, V10.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x4e20d400 | 24<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V24.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 9<<5 | 3) // FMUL V3.4S, V9.4S, V27.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V14.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 23<<16 | 12<<5 | 3) // FMUL V3.4S, V12.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 29<<5 | 5) // FMUL V5.4S, V29.4S, V14.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 23<<16 | 17<<5 | 3) // FMUL V3.4S, V17.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 5) // FMUL V5.4S, V22.4S, V14.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 23<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V27.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 14<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V14.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 23<<16 | 22<<5 | 6) // FMUL V6.4S, V22.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V27.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V14.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 23<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V27.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 23<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V27.4S
+	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 12<<16 | 13<<5 | 29) // FMUL V29.4S, V13.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 31) // FMUL V31.4S, V8.4S, V18.4S
+	FMOVQ F6, 128(RSP)
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 6<<16 | 31<<5 | 6) // FADD V6.4S, V31.4S, V6.4S
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V10.4S
+	WORD $(0x4e20d400 | 31<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V31.4S
+	WORD $(0x4e20d400 | 6<<16 | 29<<5 | 6) // FADD V6.4S, V29.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V30.4S
+	WORD $(0x4e20d400 | 4<<16 | 13<<5 | 4) // FADD V4.4S, V13.4S, V4.4S
+	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V14.4S
+	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V30.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
+	WORD $(0x6e20dc00 | 22<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 26<<5 | 8) // FMUL V8.4S, V26.4S, V27.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	FMOVQ Head_invInertiaA+128(R0), F8
+	WORD $(0x6e20dc00 | 28<<16 | 8<<5 | 13) // FMUL V13.4S, V8.4S, V28.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 22<<16 | 26<<5 | 13) // FMUL V13.4S, V26.4S, V22.4S
+	FMOVQ Head_invInertiaA+32(R0), F16
+	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V27.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	FMOVQ Head_invInertiaA+160(R0), F19
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V29.4S
+	WORD $(0x6e20dc00 | 22<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ Head_invInertiaA+64(R0), F31
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ Head_invInertiaB+0(R0), F31
+	WORD $(0x6e20dc00 | 22<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V22.4S
+	FMOVQ Head_invInertiaB+96(R0), F19
+	FMOVQ F3, 144(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 3) // FMUL V3.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 3<<16 | 31<<5 | 3) // FADD V3.4S, V31.4S, V3.4S
+	FMOVQ Head_invInertiaB+128(R0), F31
+	FMOVQ F6, 160(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 6) // FMUL V6.4S, V31.4S, V28.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V22.4S
+	FMOVQ Head_invInertiaB+32(R0), F19
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 19<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V19.4S
+	FMOVQ Head_invInertiaB+160(R0), F19
+	FMOVQ F20, 176(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 22<<16 | 31<<5 | 20) // FMUL V20.4S, V31.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V27.4S
+	WORD $(0x4e20d400 | 19<<16 | 20<<5 | 19) // FADD V19.4S, V20.4S, V19.4S
+	FMOVQ Head_invInertiaB+64(R0), F20
+	WORD $(0x6e20dc00 | 28<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V28.4S
+	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 20) // FMUL V20.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V27.4S
+	WORD $(0x4e20d400 | 31<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V31.4S
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V31.4S
+	WORD $(0x6e20dc00 | 22<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 6<<5 | 27) // FMUL V27.4S, V6.4S, V27.4S
+	WORD $(0x4e20d400 | 27<<16 | 31<<5 | 27) // FADD V27.4S, V31.4S, V27.4S
+	WORD $(0x6e20dc00 | 28<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	WORD $(0x4e20d400 | 27<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V27.4S
+	WORD $(0x6e20dc00 | 25<<16 | 4<<5 | 27) // FMUL V27.4S, V4.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V21.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	WORD $(0x6e20dc00 | 9<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V9.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 28) // FMUL V28.4S, V6.4S, V11.4S
+	WORD $(0x4e20d400 | 28<<16 | 31<<5 | 28) // FADD V28.4S, V31.4S, V28.4S
+	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	WORD $(0x4e20d400 | 28<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V28.4S
+	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 28) // FMUL V28.4S, V4.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	WORD $(0x6e20dc00 | 1<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V1.4S
+	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
+	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 22) // FMUL V22.4S, V6.4S, V5.4S
+	WORD $(0x4e20d400 | 22<<16 | 31<<5 | 22) // FADD V22.4S, V31.4S, V22.4S
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 31) // FMUL V31.4S, V19.4S, V10.4S
+	WORD $(0x4e20d400 | 31<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V31.4S
+	WORD $(0x4e20d400 | 22<<16 | 28<<5 | 22) // FADD V22.4S, V28.4S, V22.4S
+	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V30.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 14<<16 | 29<<5 | 13) // FMUL V13.4S, V29.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
+	WORD $(0x6e20dc00 | 25<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V21.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 25<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 16<<5 | 13) // FMUL V13.4S, V16.4S, V21.4S
+	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
+	FMOVQ Head_invInertiaA+160(R0), F13
+	WORD $(0x6e20dc00 | 9<<16 | 13<<5 | 19) // FMUL V19.4S, V13.4S, V9.4S
+	WORD $(0x4e20d400 | 19<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V19.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 19) // FMUL V19.4S, V8.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V21.4S
+	WORD $(0x4e20d400 | 28<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V28.4S
+	FMOVQ Head_invInertiaA+64(R0), F28
+	WORD $(0x6e20dc00 | 9<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V9.4S
+	WORD $(0x4e20d400 | 29<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V29.4S
+	FMOVQ Head_invInertiaB+0(R0), F29
+	WORD $(0x6e20dc00 | 15<<16 | 29<<5 | 31) // FMUL V31.4S, V29.4S, V15.4S
+	FMOVQ Head_invInertiaB+96(R0), F29
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 28) // FMUL V28.4S, V29.4S, V11.4S
+	WORD $(0x4e20d400 | 28<<16 | 31<<5 | 28) // FADD V28.4S, V31.4S, V28.4S
+	FMOVQ Head_invInertiaB+128(R0), F31
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 13) // FMUL V13.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 13<<16 | 28<<5 | 13) // FADD V13.4S, V28.4S, V13.4S
+	WORD $(0x6e20dc00 | 15<<16 | 29<<5 | 28) // FMUL V28.4S, V29.4S, V15.4S
+	FMOVQ Head_invInertiaB+32(R0), F29
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V11.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	FMOVQ Head_invInertiaB+160(R0), F29
+	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 16) // FMUL V16.4S, V29.4S, V7.4S
+	WORD $(0x4e20d400 | 16<<16 | 28<<5 | 16) // FADD V16.4S, V28.4S, V16.4S
+	WORD $(0x6e20dc00 | 15<<16 | 31<<5 | 28) // FMUL V28.4S, V31.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V11.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	FMOVQ Head_invInertiaB+64(R0), F29
+	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V7.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	WORD $(0x6e20dc00 | 25<<16 | 4<<5 | 25) // FMUL V25.4S, V4.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 6<<5 | 21) // FMUL V21.4S, V6.4S, V21.4S
+	WORD $(0x4e20d400 | 21<<16 | 25<<5 | 21) // FADD V21.4S, V25.4S, V21.4S
+	WORD $(0x6e20dc00 | 9<<16 | 19<<5 | 9) // FMUL V9.4S, V19.4S, V9.4S
+	WORD $(0x4e20d400 | 9<<16 | 21<<5 | 9) // FADD V9.4S, V21.4S, V9.4S
+	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 15) // FMUL V15.4S, V13.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 15<<5 | 11) // FADD V11.4S, V15.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 28<<5 | 7) // FMUL V7.4S, V28.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
 	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 9) // FMUL V9.4S, V28.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 23<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V27.4S
-	WORD $(0x4e20d400 | 10<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V10.4S
-	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V14.4S
-	WORD $(0x4e20d400 | 10<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V10.4S
-	WORD $(0x6e20dc00 | 23<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 5) // FMUL V5.4S, V6.4S, V14.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V23.4S
-	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V27.4S
+	WORD $(0x4e20d400 | 23<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V23.4S
+	WORD $(0x6e20dc00 | 12<<16 | 4<<5 | 9) // FMUL V9.4S, V4.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 11) // FMUL V11.4S, V6.4S, V0.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 11) // FMUL V11.4S, V19.4S, V1.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 15) // FMUL V15.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V15.4S
+	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 15) // FMUL V15.4S, V28.4S, V10.4S
+	WORD $(0x4e20d400 | 15<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V15.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V30.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 11) // FMUL V11.4S, V28.4S, V14.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V0.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V1.4S
+	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V12.4S
+	FMOVQ Head_invInertiaA+32(R0), F13
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 15) // FMUL V15.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 15<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V15.4S
+	FMOVQ Head_invInertiaA+160(R0), F15
+	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 16) // FMUL V16.4S, V15.4S, V1.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 19) // FMUL V19.4S, V15.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	FMOVQ Head_invInertiaA+64(R0), F19
+	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V1.4S
+	WORD $(0x4e20d400 | 21<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V21.4S
+	FMOVQ Head_invInertiaB+0(R0), F21
+	WORD $(0x6e20dc00 | 18<<16 | 21<<5 | 25) // FMUL V25.4S, V21.4S, V18.4S
+	FMOVQ Head_invInertiaB+96(R0), F28
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V5.4S
+	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
+	WORD $(0x6e20dc00 | 10<<16 | 31<<5 | 29) // FMUL V29.4S, V31.4S, V10.4S
+	WORD $(0x4e20d400 | 29<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V29.4S
+	WORD $(0x6e20dc00 | 18<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V18.4S
+	FMOVQ Head_invInertiaB+32(R0), F28
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V5.4S
+	WORD $(0x4e20d400 | 28<<16 | 29<<5 | 28) // FADD V28.4S, V29.4S, V28.4S
+	FMOVQ Head_invInertiaB+160(R0), F29
+	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 21) // FMUL V21.4S, V29.4S, V10.4S
+	WORD $(0x4e20d400 | 21<<16 | 28<<5 | 21) // FADD V21.4S, V28.4S, V21.4S
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 28) // FMUL V28.4S, V31.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V5.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	FMOVQ Head_invInertiaB+64(R0), F29
+	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V10.4S
+	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
+	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 12) // FMUL V12.4S, V6.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 12<<5 | 0) // FADD V0.4S, V12.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 1) // FMUL V1.4S, V16.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 1) // FMUL V1.4S, V25.4S, V18.4S
+	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 5) // FMUL V5.4S, V28.4S, V10.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x4e20d400 | 23<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V23.4S
+	WORD $(0x6e20dc00 | 24<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V14.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 24<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V30.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 6) // FMUL V6.4S, V9.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 6) // FMUL V6.4S, V28.4S, V14.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 5) // FADD V5.4S, V2.4S, V0.4S
-	FMOVQ 64(R4), F6
-	WORD $(0x6e20fc00 | 5<<16 | 6<<5 | 7) // FDIV V7.4S, V6.4S, V5.4S
-	FMOVQ 80(R4), F8
-	FMOVQ 0(R4), F9
-	WORD $(0x6ea0e400 | 8<<16 | 5<<5 | 10) // FCMGT V10.4S, V5.4S, V8.4S
-	VBSL V9.B16, V7.B16, V10.B16
-	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V10.4S
-	FMOVQ 112(R4), F7
-	WORD $(0x4ea0d400 | 7<<16 | 2<<5 | 11) // FSUB V11.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V11.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 12) // FMUL V12.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V30.4S
+	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V14.4S
+	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V30.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
+	FMOVQ Head_invInertiaB+0(R0), F10
+	WORD $(0x6e20dc00 | 24<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V24.4S
+	FMOVQ Head_invInertiaB+96(R0), F11
+	WORD $(0x6e20dc00 | 30<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	WORD $(0x6e20dc00 | 14<<16 | 31<<5 | 12) // FMUL V12.4S, V31.4S, V14.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	WORD $(0x6e20dc00 | 24<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V24.4S
+	FMOVQ Head_invInertiaB+32(R0), F12
+	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V30.4S
 	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6ea1f800 | 11<<5 | 11) // FSQRT V11.4S, V11.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20fc00 | 7<<16 | 10<<5 | 7) // FDIV V7.4S, V10.4S, V7.4S
-	FMOVQ F7, Head_slidingMass(R0)
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V5.4S
-	WORD $(0x4ea0d400 | 11<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20fc00 | 7<<16 | 6<<5 | 11) // FDIV V11.4S, V6.4S, V7.4S
-	WORD $(0x6ea0e400 | 8<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V8.4S
-	VBSL V9.B16, V11.B16, V12.B16
-	WORD $(0x6e20dc00 | 10<<16 | 12<<5 | 7) // FMUL V7.4S, V12.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V7.4S
+	FMOVQ Head_invInertiaB+160(R0), F12
+	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 31<<5 | 13) // FMUL V13.4S, V31.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V30.4S
+	WORD $(0x4e20d400 | 12<<16 | 13<<5 | 12) // FADD V12.4S, V13.4S, V12.4S
+	FMOVQ Head_invInertiaB+64(R0), F13
+	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 24<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V24.4S
+	WORD $(0x6e20dc00 | 30<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V30.4S
+	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
+	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V14.4S
+	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V0.4S
+	FMOVQ 64(R4), F8
+	WORD $(0x6e20fc00 | 6<<16 | 8<<5 | 10) // FDIV V10.4S, V8.4S, V6.4S
+	FMOVQ 80(R4), F11
+	FMOVQ 0(R4), F12
+	WORD $(0x6ea0e400 | 11<<16 | 6<<5 | 13) // FCMGT V13.4S, V6.4S, V11.4S
+	VBSL V12.B16, V10.B16, V13.B16
+	WORD $(0x6e20dc00 | 13<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V13.4S
+	FMOVQ 112(R4), F9
+	WORD $(0x4ea0d400 | 9<<16 | 6<<5 | 10) // FSUB V10.4S, V6.4S, V9.4S
+	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V10.4S
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 15) // FMUL V15.4S, V7.4S, V7.4S
+	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
+	WORD $(0x6ea1f800 | 10<<5 | 10) // FSQRT V10.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V10.4S
+	WORD $(0x6e20fc00 | 9<<16 | 13<<5 | 9) // FDIV V9.4S, V13.4S, V9.4S
+	FMOVQ F9, Head_slidingMass(R0)
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 9) // FMUL V9.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V7.4S
+	WORD $(0x4ea0d400 | 10<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V10.4S
+	WORD $(0x6e20fc00 | 9<<16 | 8<<5 | 10) // FDIV V10.4S, V8.4S, V9.4S
+	WORD $(0x6ea0e400 | 11<<16 | 9<<5 | 15) // FCMGT V15.4S, V9.4S, V11.4S
+	VBSL V12.B16, V10.B16, V15.B16
+	WORD $(0x6e20dc00 | 13<<16 | 15<<5 | 9) // FMUL V9.4S, V15.4S, V13.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 7<<16 | 12<<5 | 7) // FSUB V7.4S, V12.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
 	FMOVQ F0, Head_tangentMass+0(R0)
-	FMOVQ F5, Head_tangentMass+32(R0)
-	FMOVQ F2, Head_tangentMass+64(R0)
-	FMOVQ 224(RSP), F0
+	FMOVQ F7, Head_tangentMass+32(R0)
+	FMOVQ F6, Head_tangentMass+64(R0)
+	FMOVQ 112(RSP), F0
 	FMOVQ F0, Head_normalToTangent+0(R0)
-	FMOVQ 256(RSP), F0
+	FMOVQ 96(RSP), F0
 	FMOVQ F0, Head_normalToTangent+32(R0)
-	WORD $(0x6e20fc00 | 3<<16 | 6<<5 | 0) // FDIV V0.4S, V6.4S, V3.4S
-	WORD $(0x6ea0e400 | 8<<16 | 3<<5 | 2) // FCMGT V2.4S, V3.4S, V8.4S
-	VBSL V9.B16, V0.B16, V2.B16
-	FMOVQ F2, Four_twistMass(R0)
-	FMOVQ 240(RSP), F0
+	WORD $(0x6e20fc00 | 5<<16 | 8<<5 | 0) // FDIV V0.4S, V8.4S, V5.4S
+	WORD $(0x6ea0e400 | 11<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V11.4S
+	VBSL V12.B16, V0.B16, V6.B16
+	FMOVQ F6, Four_twistMass(R0)
+	FMOVQ 48(RSP), F0
 	FMOVQ F0, Four_toTwist+0(R0)
-	FMOVQ 304(RSP), F0
-	FMOVQ F0, Four_toTwist+32(R0)
-	FMOVQ 368(RSP), F0
-	FMOVQ F0, Four_toTwist+64(R0)
-	FMOVQ 272(RSP), F0
+	FMOVQ F2, Four_toTwist+32(R0)
+	FMOVQ F3, Four_toTwist+64(R0)
+	FMOVQ 176(RSP), F0
 	FMOVQ F0, Four_toTangent1+0(R0)
-	FMOVQ 288(RSP), F0
+	FMOVQ 160(RSP), F0
 	FMOVQ F0, Four_toTangent2+0(R0)
-	FMOVQ 352(RSP), F0
-	FMOVQ F0, Four_toTangent1+32(R0)
-	FMOVQ 336(RSP), F0
-	FMOVQ F0, Four_toTangent2+32(R0)
+	FMOVQ F27, Four_toTangent1+32(R0)
+	FMOVQ F22, Four_toTangent2+32(R0)
 	FMOVQ F4, Four_toTangent1+64(R0)
 	FMOVQ F1, Four_toTangent2+64(R0)
 	FMOVQ Four_u+0(R0), F0
-	FMOVQ 192(RSP), F1
+	FMOVQ 32(RSP), F1
 	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V1.4S
 	FMOVQ Four_v+0(R0), F3
-	FMOVQ 176(RSP), F4
+	FMOVQ 64(RSP), F4
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 5) // FMUL V5.4S, V3.4S, V4.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	FMOVQ 160(RSP), F5
+	FMOVQ 80(RSP), F5
 	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
-	FMOVQ 80(RSP), F7
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V7.4S
-	FMOVQ 96(RSP), F11
-	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V11.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x4e20d400 | 10<<16 | 1<<5 | 10) // FADD V10.4S, V1.4S, V10.4S
-	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V11.4S
-	FMOVQ 320(RSP), F13
-	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
-	WORD $(0x4e20d400 | 12<<16 | 4<<5 | 12) // FADD V12.4S, V4.4S, V12.4S
-	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V10.4S
-	WORD $(0x6e20dc00 | 12<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	FMOVQ 144(RSP), F6
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V6.4S
+	FMOVQ 128(RSP), F9
+	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V9.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 7) // FADD V7.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 10) // FMUL V10.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 20<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V20.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 10) // FADD V10.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 10<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
 	FMOVQ F2, Four_invNormalMass+0(R0)
-	WORD $(0x6e20fc00 | 2<<16 | 6<<5 | 10) // FDIV V10.4S, V6.4S, V2.4S
-	WORD $(0x6ea0e400 | 8<<16 | 2<<5 | 12) // FCMGT V12.4S, V2.4S, V8.4S
-	VBSL V9.B16, V10.B16, V12.B16
-	FMOVQ F12, Four_points+0*point__size+point_normalMass(R0)
+	WORD $(0x6e20fc00 | 2<<16 | 8<<5 | 7) // FDIV V7.4S, V8.4S, V2.4S
+	WORD $(0x6ea0e400 | 11<<16 | 2<<5 | 10) // FCMGT V10.4S, V2.4S, V11.4S
+	VBSL V12.B16, V7.B16, V10.B16
+	FMOVQ F10, Four_points+0*point__size+point_normalMass(R0)
 	FMOVQ Four_u+32(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V1.4S
-	FMOVQ Four_v+32(R0), F12
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 15) // FMUL V15.4S, V12.4S, V4.4S
-	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
-	WORD $(0x4e20d400 | 10<<16 | 5<<5 | 10) // FADD V10.4S, V5.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 16) // FMUL V16.4S, V12.4S, V11.4S
-	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
-	WORD $(0x4e20d400 | 15<<16 | 1<<5 | 15) // FADD V15.4S, V1.4S, V15.4S
-	WORD $(0x6e20dc00 | 11<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 12<<5 | 17) // FMUL V17.4S, V12.4S, V13.4S
-	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
-	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 16) // FADD V16.4S, V4.4S, V16.4S
-	WORD $(0x6e20dc00 | 15<<16 | 0<<5 | 17) // FMUL V17.4S, V0.4S, V15.4S
-	WORD $(0x6e20dc00 | 16<<16 | 3<<5 | 18) // FMUL V18.4S, V3.4S, V16.4S
-	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
-	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 17) // FADD V17.4S, V10.4S, V17.4S
-	WORD $(0x6e20dc00 | 15<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V15.4S
-	WORD $(0x6e20dc00 | 16<<16 | 12<<5 | 16) // FMUL V16.4S, V12.4S, V16.4S
-	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
-	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
-	FMOVQ F17, Four_coupling+0(R0)
-	FMOVQ F10, Four_invNormalMass+32(R0)
-	WORD $(0x6e20fc00 | 10<<16 | 6<<5 | 15) // FDIV V15.4S, V6.4S, V10.4S
-	WORD $(0x6ea0e400 | 8<<16 | 10<<5 | 16) // FCMGT V16.4S, V10.4S, V8.4S
-	VBSL V9.B16, V15.B16, V16.B16
-	FMOVQ F16, Four_points+1*point__size+point_normalMass(R0)
-	FMOVQ Four_u+64(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V1.4S
-	FMOVQ Four_v+64(R0), F16
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V4.4S
-	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
-	WORD $(0x4e20d400 | 15<<16 | 5<<5 | 15) // FADD V15.4S, V5.4S, V15.4S
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V11.4S
-	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
-	WORD $(0x4e20d400 | 17<<16 | 1<<5 | 17) // FADD V17.4S, V1.4S, V17.4S
-	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 18) // FMUL V18.4S, V10.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V13.4S
-	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
-	WORD $(0x4e20d400 | 18<<16 | 4<<5 | 18) // FADD V18.4S, V4.4S, V18.4S
-	WORD $(0x6e20dc00 | 17<<16 | 0<<5 | 19) // FMUL V19.4S, V0.4S, V17.4S
-	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 20) // FMUL V20.4S, V3.4S, V18.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 19) // FADD V19.4S, V15.4S, V19.4S
-	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 20) // FMUL V20.4S, V2.4S, V17.4S
-	WORD $(0x6e20dc00 | 18<<16 | 12<<5 | 21) // FMUL V21.4S, V12.4S, V18.4S
-	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
-	WORD $(0x4e20d400 | 20<<16 | 15<<5 | 20) // FADD V20.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V17.4S
-	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
-	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
-	FMOVQ F19, Four_coupling+32(R0)
-	FMOVQ F20, Four_coupling+64(R0)
-	FMOVQ F15, Four_invNormalMass+64(R0)
-	WORD $(0x6e20fc00 | 15<<16 | 6<<5 | 17) // FDIV V17.4S, V6.4S, V15.4S
-	WORD $(0x6ea0e400 | 8<<16 | 15<<5 | 18) // FCMGT V18.4S, V15.4S, V8.4S
-	VBSL V9.B16, V17.B16, V18.B16
-	FMOVQ F18, Four_points+2*point__size+point_normalMass(R0)
-	FMOVQ Four_u+96(R0), F15
-	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V1.4S
-	FMOVQ Four_v+96(R0), F18
-	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V4.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	WORD $(0x4e20d400 | 17<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V17.4S
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 17) // FMUL V17.4S, V18.4S, V11.4S
-	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 11) // FMUL V11.4S, V18.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V4.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V1.4S
+	FMOVQ Four_v+32(R0), F10
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V4.4S
+	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
 	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 7) // FADD V7.4S, V5.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 11) // FMUL V11.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V4.4S
-	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 11) // FADD V11.4S, V5.4S, V11.4S
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V4.4S
-	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
+	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 13) // FMUL V13.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V9.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x4e20d400 | 13<<16 | 1<<5 | 13) // FADD V13.4S, V1.4S, V13.4S
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 20<<16 | 10<<5 | 16) // FMUL V16.4S, V10.4S, V20.4S
+	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
+	WORD $(0x4e20d400 | 15<<16 | 4<<5 | 15) // FADD V15.4S, V4.4S, V15.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V13.4S
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 17) // FMUL V17.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
+	WORD $(0x4e20d400 | 16<<16 | 7<<5 | 16) // FADD V16.4S, V7.4S, V16.4S
+	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 13) // FMUL V13.4S, V2.4S, V13.4S
+	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
+	FMOVQ F16, Four_coupling+0(R0)
+	FMOVQ F7, Four_invNormalMass+32(R0)
+	WORD $(0x6e20fc00 | 7<<16 | 8<<5 | 13) // FDIV V13.4S, V8.4S, V7.4S
+	WORD $(0x6ea0e400 | 11<<16 | 7<<5 | 15) // FCMGT V15.4S, V7.4S, V11.4S
+	VBSL V12.B16, V13.B16, V15.B16
+	FMOVQ F15, Four_points+1*point__size+point_normalMass(R0)
+	FMOVQ Four_u+64(R0), F7
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 13) // FMUL V13.4S, V7.4S, V1.4S
+	FMOVQ Four_v+64(R0), F15
+	WORD $(0x6e20dc00 | 4<<16 | 15<<5 | 16) // FMUL V16.4S, V15.4S, V4.4S
+	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
 	WORD $(0x4e20d400 | 13<<16 | 5<<5 | 13) // FADD V13.4S, V5.4S, V13.4S
-	WORD $(0x6e20dc00 | 1<<16 | 15<<5 | 1) // FMUL V1.4S, V15.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 4) // FMUL V4.4S, V18.4S, V4.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V9.4S
+	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
+	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 16) // FADD V16.4S, V1.4S, V16.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V9.4S
+	WORD $(0x6e20dc00 | 20<<16 | 15<<5 | 18) // FMUL V18.4S, V15.4S, V20.4S
+	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
+	WORD $(0x4e20d400 | 17<<16 | 4<<5 | 17) // FADD V17.4S, V4.4S, V17.4S
+	WORD $(0x6e20dc00 | 16<<16 | 0<<5 | 18) // FMUL V18.4S, V0.4S, V16.4S
+	WORD $(0x6e20dc00 | 17<<16 | 3<<5 | 19) // FMUL V19.4S, V3.4S, V17.4S
+	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
+	WORD $(0x4e20d400 | 18<<16 | 13<<5 | 18) // FADD V18.4S, V13.4S, V18.4S
+	WORD $(0x6e20dc00 | 16<<16 | 2<<5 | 19) // FMUL V19.4S, V2.4S, V16.4S
+	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 21) // FMUL V21.4S, V10.4S, V17.4S
+	WORD $(0x4e20d400 | 21<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V21.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 19) // FADD V19.4S, V13.4S, V19.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V16.4S
+	WORD $(0x6e20dc00 | 17<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V17.4S
+	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
+	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
+	FMOVQ F18, Four_coupling+32(R0)
+	FMOVQ F19, Four_coupling+64(R0)
+	FMOVQ F13, Four_invNormalMass+64(R0)
+	WORD $(0x6e20fc00 | 13<<16 | 8<<5 | 16) // FDIV V16.4S, V8.4S, V13.4S
+	WORD $(0x6ea0e400 | 11<<16 | 13<<5 | 17) // FCMGT V17.4S, V13.4S, V11.4S
+	VBSL V12.B16, V16.B16, V17.B16
+	FMOVQ F17, Four_points+2*point__size+point_normalMass(R0)
+	FMOVQ Four_u+96(R0), F13
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 16) // FMUL V16.4S, V13.4S, V1.4S
+	FMOVQ Four_v+96(R0), F17
+	WORD $(0x6e20dc00 | 4<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V4.4S
+	WORD $(0x4e20d400 | 18<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V18.4S
+	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
+	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 17<<5 | 16) // FMUL V16.4S, V17.4S, V9.4S
+	WORD $(0x4e20d400 | 16<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V16.4S
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V9.4S
+	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 9) // FMUL V9.4S, V17.4S, V20.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 9) // FMUL V9.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 6) // FADD V6.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 9) // FMUL V9.4S, V2.4S, V1.4S
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 16) // FMUL V16.4S, V10.4S, V4.4S
+	WORD $(0x4e20d400 | 16<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V16.4S
+	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 9) // FADD V9.4S, V5.4S, V9.4S
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V1.4S
+	WORD $(0x6e20dc00 | 4<<16 | 15<<5 | 18) // FMUL V18.4S, V15.4S, V4.4S
+	WORD $(0x4e20d400 | 18<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V18.4S
+	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 16) // FADD V16.4S, V5.4S, V16.4S
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V1.4S
+	WORD $(0x6e20dc00 | 4<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
 	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 1) // FADD V1.4S, V5.4S, V1.4S
-	FMOVQ F7, Four_coupling+96(R0)
-	FMOVQ F11, Four_coupling+128(R0)
-	FMOVQ F13, Four_coupling+160(R0)
+	FMOVQ F6, Four_coupling+96(R0)
+	FMOVQ F9, Four_coupling+128(R0)
+	FMOVQ F16, Four_coupling+160(R0)
 	FMOVQ F1, Four_invNormalMass+96(R0)
-	WORD $(0x6e20fc00 | 1<<16 | 6<<5 | 4) // FDIV V4.4S, V6.4S, V1.4S
-	WORD $(0x6ea0e400 | 8<<16 | 1<<5 | 5) // FCMGT V5.4S, V1.4S, V8.4S
-	VBSL V9.B16, V4.B16, V5.B16
+	WORD $(0x6e20fc00 | 1<<16 | 8<<5 | 4) // FDIV V4.4S, V8.4S, V1.4S
+	WORD $(0x6ea0e400 | 11<<16 | 1<<5 | 5) // FCMGT V5.4S, V1.4S, V11.4S
+	VBSL V12.B16, V4.B16, V5.B16
 	FMOVQ F5, Four_points+3*point__size+point_normalMass(R0)
-	FMOVQ F9, Head_surfaceSpeed+0(R0)
-	FMOVQ F9, Head_surfaceSpeed+32(R0)
-	FMOVQ F9, Head_surfaceSpeed+64(R0)
+	FMOVQ F12, Head_surfaceSpeed+0(R0)
+	FMOVQ F12, Head_surfaceSpeed+32(R0)
+	FMOVQ F12, Head_surfaceSpeed+64(R0)
 	FMOVQ Manifold_Friction+0(R8), F1
 	FMOVQ Manifold_Friction+0(R9), F4
 	FMOVQ Manifold_Friction+0(R10), F5
 	FMOVQ Manifold_Friction+0(R11), F6
-	VZIP1 V4.S4, V1.S4, V7.S4
-	VZIP1 V6.S4, V5.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V11.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
+	VZIP1 V4.S4, V1.S4, V8.S4
+	VZIP1 V6.S4, V5.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V11.D2
+	VZIP2 V9.D2, V8.D2, V8.D2
 	VZIP2 V4.S4, V1.S4, V1.S4
 	VZIP2 V6.S4, V5.S4, V4.S4
 	VZIP1 V4.D2, V1.D2, V5.D2
 	VZIP2 V4.D2, V1.D2, V1.D2
 	FMOVQ Manifold_Impulses+0(R8), F4
 	FMOVQ Manifold_Impulses+0(R9), F6
-	FMOVQ Manifold_Impulses+0(R10), F8
-	FMOVQ Manifold_Impulses+0(R11), F13
-	VZIP1 V6.S4, V4.S4, V17.S4
-	VZIP1 V13.S4, V8.S4, V19.S4
-	VZIP1 V19.D2, V17.D2, V20.D2
-	VZIP2 V19.D2, V17.D2, V17.D2
+	FMOVQ Manifold_Impulses+0(R10), F9
+	FMOVQ Manifold_Impulses+0(R11), F16
+	VZIP1 V6.S4, V4.S4, V18.S4
+	VZIP1 V16.S4, V9.S4, V19.S4
+	VZIP1 V19.D2, V18.D2, V20.D2
+	VZIP2 V19.D2, V18.D2, V18.D2
 	VZIP2 V6.S4, V4.S4, V4.S4
-	VZIP2 V13.S4, V8.S4, V6.S4
-	VZIP1 V6.D2, V4.D2, V8.D2
+	VZIP2 V16.S4, V9.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V9.D2
 	VZIP2 V6.D2, V4.D2, V4.D2
 	FMOVQ Head_tangent1+0(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 16) // FMUL V16.4S, V11.4S, V6.4S
 	FMOVQ Head_tangent1+32(R0), F19
-	WORD $(0x6e20dc00 | 19<<16 | 7<<5 | 21) // FMUL V21.4S, V7.4S, V19.4S
-	WORD $(0x4e20d400 | 21<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V21.4S
+	WORD $(0x6e20dc00 | 19<<16 | 8<<5 | 21) // FMUL V21.4S, V8.4S, V19.4S
+	WORD $(0x4e20d400 | 21<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V21.4S
 	FMOVQ Head_tangent1+64(R0), F21
 	WORD $(0x6e20dc00 | 21<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V21.4S
-	WORD $(0x4e20d400 | 22<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V22.4S
+	WORD $(0x4e20d400 | 22<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V22.4S
 	FMOVQ Head_tangent2+0(R0), F22
 	WORD $(0x6e20dc00 | 22<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V22.4S
-	FMOVQ Head_tangent2+32(R0), F24
-	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V24.4S
-	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	FMOVQ Head_tangent2+32(R0), F23
+	WORD $(0x6e20dc00 | 23<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V23.4S
+	WORD $(0x4e20d400 | 8<<16 | 11<<5 | 8) // FADD V8.4S, V11.4S, V8.4S
 	FMOVQ 16(RSP), F11
 	WORD $(0x6e20dc00 | 11<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V11.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 5) // FADD V5.4S, V7.4S, V5.4S
-	FMOVQ F13, Head_frictionImpulse+0(R0)
+	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
+	FMOVQ F16, Head_frictionImpulse+0(R0)
 	FMOVQ F5, Head_frictionImpulse+32(R0)
 	FMOVQ F1, Four_twistImpulse(R0)
 	FMOVQ F20, Four_points+0*point__size+point_impulse(R0)
-	FMOVQ F17, Four_points+1*point__size+point_impulse(R0)
-	FMOVQ F8, Four_points+2*point__size+point_impulse(R0)
+	FMOVQ F18, Four_points+1*point__size+point_impulse(R0)
+	FMOVQ F9, Four_points+2*point__size+point_impulse(R0)
 	FMOVQ F4, Four_points+3*point__size+point_impulse(R0)
 	FMOVQ Manifold_Outcome+0(R8), F1
 	FMOVQ Manifold_Outcome+0(R9), F4
 	FMOVQ Manifold_Outcome+0(R10), F5
-	FMOVQ Manifold_Outcome+0(R11), F7
+	FMOVQ Manifold_Outcome+0(R11), F8
 	VZIP2 V4.S4, V1.S4, V1.S4
-	VZIP2 V7.S4, V5.S4, V4.S4
+	VZIP2 V8.S4, V5.S4, V4.S4
 	VZIP2 V4.D2, V1.D2, V1.D2
 	WORD $(0x4e20d400 | 1<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V1.4S
 	FMOVQ F1, Head_twiceAcceleration(R0)
@@ -8763,26 +8722,26 @@ next:
 	MADD R6, R5, R11, R11
 	FMOVQ Body_Velocity+0(R8), F4
 	FMOVQ Body_Velocity+0(R9), F5
-	FMOVQ Body_Velocity+0(R10), F7
-	FMOVQ Body_Velocity+0(R11), F8
-	VZIP1 V5.S4, V4.S4, V13.S4
-	VZIP1 V8.S4, V7.S4, V17.S4
-	VZIP1 V17.D2, V13.D2, V20.D2
-	VZIP2 V17.D2, V13.D2, V13.D2
+	FMOVQ Body_Velocity+0(R10), F8
+	FMOVQ Body_Velocity+0(R11), F9
+	VZIP1 V5.S4, V4.S4, V16.S4
+	VZIP1 V9.S4, V8.S4, V18.S4
+	VZIP1 V18.D2, V16.D2, V20.D2
+	VZIP2 V18.D2, V16.D2, V16.D2
 	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP2 V8.S4, V7.S4, V5.S4
+	VZIP2 V9.S4, V8.S4, V5.S4
 	VZIP1 V5.D2, V4.D2, V4.D2
 	FMOVQ Body_Spin+0(R8), F5
-	FMOVQ Body_Spin+0(R9), F7
-	FMOVQ Body_Spin+0(R10), F8
-	FMOVQ Body_Spin+0(R11), F17
-	VZIP1 V7.S4, V5.S4, V25.S4
-	VZIP1 V17.S4, V8.S4, V26.S4
-	VZIP1 V26.D2, V25.D2, V28.D2
+	FMOVQ Body_Spin+0(R9), F8
+	FMOVQ Body_Spin+0(R10), F9
+	FMOVQ Body_Spin+0(R11), F18
+	VZIP1 V8.S4, V5.S4, V25.S4
+	VZIP1 V18.S4, V9.S4, V26.S4
+	VZIP1 V26.D2, V25.D2, V27.D2
 	VZIP2 V26.D2, V25.D2, V25.D2
-	VZIP2 V7.S4, V5.S4, V5.S4
-	VZIP2 V17.S4, V8.S4, V7.S4
-	VZIP1 V7.D2, V5.D2, V5.D2
+	VZIP2 V8.S4, V5.S4, V5.S4
+	VZIP2 V18.S4, V9.S4, V8.S4
+	VZIP1 V8.D2, V5.D2, V5.D2
 	MOVD Stage_Bodies(R1), R5
 	MOVD $Body__size, R6
 	MOVWU Head_B+0(R0), R12
@@ -8793,95 +8752,95 @@ next:
 	MADD R6, R5, R14, R14
 	MOVWU Head_B+12(R0), R15
 	MADD R6, R5, R15, R15
-	FMOVQ Body_Velocity+0(R12), F7
-	FMOVQ Body_Velocity+0(R13), F8
-	FMOVQ Body_Velocity+0(R14), F17
+	FMOVQ Body_Velocity+0(R12), F8
+	FMOVQ Body_Velocity+0(R13), F9
+	FMOVQ Body_Velocity+0(R14), F18
 	FMOVQ Body_Velocity+0(R15), F26
-	VZIP1 V8.S4, V7.S4, V29.S4
-	VZIP1 V26.S4, V17.S4, V30.S4
-	VZIP1 V30.D2, V29.D2, V31.D2
-	VZIP2 V30.D2, V29.D2, V29.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V26.S4, V17.S4, V8.S4
-	VZIP1 V8.D2, V7.D2, V7.D2
-	FMOVQ Body_Spin+0(R12), F8
-	FMOVQ Body_Spin+0(R13), F17
+	VZIP1 V9.S4, V8.S4, V28.S4
+	VZIP1 V26.S4, V18.S4, V29.S4
+	VZIP1 V29.D2, V28.D2, V31.D2
+	VZIP2 V29.D2, V28.D2, V28.D2
+	VZIP2 V9.S4, V8.S4, V8.S4
+	VZIP2 V26.S4, V18.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V8.D2
+	FMOVQ Body_Spin+0(R12), F9
+	FMOVQ Body_Spin+0(R13), F18
 	FMOVQ Body_Spin+0(R14), F26
-	FMOVQ Body_Spin+0(R15), F30
-	VZIP1 V17.S4, V8.S4, V1.S4
-	VZIP1 V30.S4, V26.S4, V18.S4
-	VZIP1 V18.D2, V1.D2, V15.D2
-	VZIP2 V18.D2, V1.D2, V1.D2
-	VZIP2 V17.S4, V8.S4, V8.S4
-	VZIP2 V30.S4, V26.S4, V17.S4
-	VZIP1 V17.D2, V8.D2, V8.D2
+	FMOVQ Body_Spin+0(R15), F29
+	VZIP1 V18.S4, V9.S4, V1.S4
+	VZIP1 V29.S4, V26.S4, V17.S4
+	VZIP1 V17.D2, V1.D2, V13.D2
+	VZIP2 V17.D2, V1.D2, V1.D2
+	VZIP2 V18.S4, V9.S4, V9.S4
+	VZIP2 V29.S4, V26.S4, V17.S4
+	VZIP1 V17.D2, V9.D2, V9.D2
 	FMOVQ Head_anchorB+64(R0), F17
 	WORD $(0x6e20dc00 | 17<<16 | 1<<5 | 18) // FMUL V18.4S, V1.4S, V17.4S
 	FMOVQ Head_anchorB+32(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V26.4S
-	WORD $(0x4ea0d400 | 30<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V30.4S
-	FMOVQ Head_anchorB+0(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V30.4S
-	WORD $(0x6e20dc00 | 17<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V17.4S
-	WORD $(0x4ea0d400 | 17<<16 | 16<<5 | 16) // FSUB V16.4S, V16.4S, V17.4S
-	WORD $(0x6e20dc00 | 26<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V26.4S
-	WORD $(0x6e20dc00 | 30<<16 | 1<<5 | 26) // FMUL V26.4S, V1.4S, V30.4S
+	WORD $(0x6e20dc00 | 26<<16 | 9<<5 | 29) // FMUL V29.4S, V9.4S, V26.4S
+	WORD $(0x4ea0d400 | 29<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V29.4S
+	FMOVQ Head_anchorB+0(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 15) // FMUL V15.4S, V9.4S, V29.4S
+	WORD $(0x6e20dc00 | 17<<16 | 13<<5 | 17) // FMUL V17.4S, V13.4S, V17.4S
+	WORD $(0x4ea0d400 | 17<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V17.4S
+	WORD $(0x6e20dc00 | 26<<16 | 13<<5 | 17) // FMUL V17.4S, V13.4S, V26.4S
+	WORD $(0x6e20dc00 | 29<<16 | 1<<5 | 26) // FMUL V26.4S, V1.4S, V29.4S
 	WORD $(0x4ea0d400 | 26<<16 | 17<<5 | 17) // FSUB V17.4S, V17.4S, V26.4S
 	WORD $(0x4e20d400 | 18<<16 | 31<<5 | 18) // FADD V18.4S, V31.4S, V18.4S
-	WORD $(0x4e20d400 | 16<<16 | 29<<5 | 16) // FADD V16.4S, V29.4S, V16.4S
-	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 15<<16 | 28<<5 | 15) // FADD V15.4S, V28.4S, V15.4S
+	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
 	FMOVQ Head_anchorA+64(R0), F17
 	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V17.4S
-	FMOVQ Head_anchorA+32(R0), F29
-	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 30) // FMUL V30.4S, V5.4S, V29.4S
-	WORD $(0x4ea0d400 | 30<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V30.4S
-	FMOVQ Head_anchorA+0(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V30.4S
-	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 17) // FMUL V17.4S, V28.4S, V17.4S
+	FMOVQ Head_anchorA+32(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V28.4S
+	WORD $(0x4ea0d400 | 29<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V29.4S
+	FMOVQ Head_anchorA+0(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V29.4S
+	WORD $(0x6e20dc00 | 17<<16 | 27<<5 | 17) // FMUL V17.4S, V27.4S, V17.4S
 	WORD $(0x4ea0d400 | 17<<16 | 31<<5 | 17) // FSUB V17.4S, V31.4S, V17.4S
-	WORD $(0x6e20dc00 | 29<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V29.4S
-	WORD $(0x6e20dc00 | 30<<16 | 25<<5 | 30) // FMUL V30.4S, V25.4S, V30.4S
-	WORD $(0x4ea0d400 | 30<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 28<<16 | 27<<5 | 28) // FMUL V28.4S, V27.4S, V28.4S
+	WORD $(0x6e20dc00 | 29<<16 | 25<<5 | 29) // FMUL V29.4S, V25.4S, V29.4S
+	WORD $(0x4ea0d400 | 29<<16 | 28<<5 | 28) // FSUB V28.4S, V28.4S, V29.4S
 	WORD $(0x4e20d400 | 26<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V26.4S
-	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
-	WORD $(0x4e20d400 | 29<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V29.4S
+	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
+	WORD $(0x4e20d400 | 28<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V28.4S
 	WORD $(0x4ea0d400 | 20<<16 | 18<<5 | 17) // FSUB V17.4S, V18.4S, V20.4S
-	WORD $(0x4ea0d400 | 13<<16 | 16<<5 | 13) // FSUB V13.4S, V16.4S, V13.4S
-	WORD $(0x4ea0d400 | 4<<16 | 7<<5 | 4) // FSUB V4.4S, V7.4S, V4.4S
-	WORD $(0x6e20dc00 | 17<<16 | 23<<5 | 7) // FMUL V7.4S, V23.4S, V17.4S
-	WORD $(0x6e20dc00 | 13<<16 | 27<<5 | 13) // FMUL V13.4S, V27.4S, V13.4S
-	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
+	WORD $(0x4ea0d400 | 16<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V16.4S
+	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
+	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 8) // FMUL V8.4S, V24.4S, V17.4S
+	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V15.4S
 	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 4) // FMUL V4.4S, V14.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
-	WORD $(0x4ea0d400 | 28<<16 | 15<<5 | 7) // FSUB V7.4S, V15.4S, V28.4S
+	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
+	WORD $(0x4ea0d400 | 27<<16 | 13<<5 | 8) // FSUB V8.4S, V13.4S, V27.4S
 	WORD $(0x4ea0d400 | 25<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V25.4S
-	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 8) // FMUL V8.4S, V22.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 24<<5 | 13) // FMUL V13.4S, V24.4S, V1.4S
-	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
+	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
+	WORD $(0x6e20dc00 | 8<<16 | 22<<5 | 9) // FMUL V9.4S, V22.4S, V8.4S
+	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V1.4S
+	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
 	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
+	WORD $(0x4ea0d400 | 9<<16 | 12<<5 | 9) // FSUB V9.4S, V12.4S, V9.4S
+	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V8.4S
 	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 1) // FADD V1.4S, V6.4S, V1.4S
 	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V9.4S
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
 	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
-	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 3) // FMUL V3.4S, V12.4S, V1.4S
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V1.4S
 	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
 	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
-	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V9.4S
 	FMOVQ Four_v+64(R0), F5
 	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
 	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
 	FMOVQ Four_u+96(R0), F5
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
 	FMOVQ Four_v+96(R0), F6
 	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 1) // FADD V1.4S, V5.4S, V1.4S
@@ -8924,7 +8883,7 @@ next:
 	WORD $(0x6ea0e400 | 0<<16 | 1<<5 | 2) // FCMGT V2.4S, V1.4S, V0.4S
 	VBSL V1.B16, V0.B16, V2.B16
 	FMOVQ F2, Head_minNormalSpeed(R0)
-	FMOVQ F9, Head_maxNormalImpulse(R0)
+	FMOVQ F12, Head_maxNormalImpulse(R0)
 
 step:
 	ADD $16, R0
@@ -8937,7 +8896,7 @@ test:
 	RET
 
 // func pushFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·pushFourRevisedSIMD(SB), 0, $248-32
+TEXT ·pushFourRevisedSIMD(SB), 0, $152-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -9072,27 +9031,24 @@ next:
 	WORD $(0x4e20d400 | 17<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V17.4S
 	WORD $(0x4ea0d400 | 9<<16 | 15<<5 | 17) // FSUB V17.4S, V15.4S, V9.4S
 	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 31) // FSUB V31.4S, V13.4S, V7.4S
-	FMOVQ F1, 16(RSP)
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
-	FMOVQ F7, 32(RSP)
-	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 7) // FMUL V7.4S, V29.4S, V17.4S
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 9) // FMUL V9.4S, V30.4S, V31.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 9) // FMUL V9.4S, V16.4S, V1.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	FMOVQ 0(R4), F9
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 21) // FMUL V21.4S, V25.4S, V17.4S
-	WORD $(0x6e20dc00 | 31<<16 | 27<<5 | 18) // FMUL V18.4S, V27.4S, V31.4S
-	WORD $(0x4e20d400 | 18<<16 | 21<<5 | 18) // FADD V18.4S, V21.4S, V18.4S
-	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 21) // FMUL V21.4S, V28.4S, V1.4S
-	WORD $(0x4e20d400 | 21<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V21.4S
-	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 17) // FMUL V17.4S, V19.4S, V17.4S
-	WORD $(0x6e20dc00 | 31<<16 | 23<<5 | 21) // FMUL V21.4S, V23.4S, V31.4S
-	WORD $(0x4e20d400 | 21<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V21.4S
-	WORD $(0x6e20dc00 | 1<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 17<<5 | 1) // FADD V1.4S, V17.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 21) // FSUB V21.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 18) // FMUL V18.4S, V29.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V31.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	WORD $(0x6e20dc00 | 21<<16 | 16<<5 | 20) // FMUL V20.4S, V16.4S, V21.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	FMOVQ 0(R4), F20
+	WORD $(0x4ea0d400 | 18<<16 | 20<<5 | 18) // FSUB V18.4S, V20.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 14) // FMUL V14.4S, V25.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 27<<5 | 5) // FMUL V5.4S, V27.4S, V31.4S
+	WORD $(0x4e20d400 | 5<<16 | 14<<5 | 5) // FADD V5.4S, V14.4S, V5.4S
+	WORD $(0x6e20dc00 | 21<<16 | 28<<5 | 14) // FMUL V14.4S, V28.4S, V21.4S
+	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
+	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 14) // FMUL V14.4S, V19.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 23<<5 | 17) // FMUL V17.4S, V23.4S, V31.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	WORD $(0x6e20dc00 | 21<<16 | 24<<5 | 17) // FMUL V17.4S, V24.4S, V21.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
 	FMOVQ Head_surfaceSpeed+0(R0), F17
 	WORD $(0x4e20d400 | 17<<16 | 22<<5 | 17) // FADD V17.4S, V22.4S, V17.4S
 	FMOVQ Head_surfaceSpeed+32(R0), F21
@@ -9102,509 +9058,506 @@ next:
 	FMOVQ Four_points+0*point__size+point_separation(R0), F22
 	FMOVQ 64(R4), F26
 	FMOVQ Stage_massScale(R1), F31
-	WORD $(0x6ea0e400 | 9<<16 | 22<<5 | 20) // FCMGT V20.4S, V22.4S, V9.4S
-	VBSL V31.B16, V26.B16, V20.B16
-	FMOVQ F0, 64(RSP)
-	FMOVQ Stage_invStep(R1), F0
-	FMOVQ F4, 80(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 22<<5 | 4) // FMUL V4.4S, V22.4S, V0.4S
-	FMOVQ F6, 96(RSP)
-	FMOVQ Stage_biasRate(R1), F6
-	FMOVQ F3, 112(RSP)
-	WORD $(0x6e20dc00 | 6<<16 | 22<<5 | 3) // FMUL V3.4S, V22.4S, V6.4S
-	FMOVQ F13, 128(RSP)
-	FMOVQ Stage_minBias(R1), F13
-	FMOVQ F15, 144(RSP)
-	WORD $(0x6ea0e400 | 13<<16 | 3<<5 | 15) // FCMGT V15.4S, V3.4S, V13.4S
-	VBSL V13.B16, V3.B16, V15.B16
-	WORD $(0x6ea0e400 | 9<<16 | 22<<5 | 3) // FCMGT V3.4S, V22.4S, V9.4S
-	VBSL V15.B16, V4.B16, V3.B16
-	FMOVQ Four_points+0*point__size+point_normalMass(R0), F4
-	WORD $(0x6e20dc00 | 20<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V20.4S
-	FMOVQ Four_points+1*point__size+point_separation(R0), F15
-	WORD $(0x6ea0e400 | 9<<16 | 15<<5 | 22) // FCMGT V22.4S, V15.4S, V9.4S
-	VBSL V31.B16, V26.B16, V22.B16
-	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 14) // FMUL V14.4S, V15.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 5) // FMUL V5.4S, V15.4S, V6.4S
-	WORD $(0x6ea0e400 | 13<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V13.4S
-	VBSL V13.B16, V5.B16, V11.B16
-	WORD $(0x6ea0e400 | 9<<16 | 15<<5 | 5) // FCMGT V5.4S, V15.4S, V9.4S
-	VBSL V11.B16, V14.B16, V5.B16
-	FMOVQ Four_points+1*point__size+point_normalMass(R0), F11
-	WORD $(0x6e20dc00 | 22<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V22.4S
-	FMOVQ Four_points+2*point__size+point_separation(R0), F14
-	WORD $(0x6ea0e400 | 9<<16 | 14<<5 | 15) // FCMGT V15.4S, V14.4S, V9.4S
-	VBSL V31.B16, V26.B16, V15.B16
-	FMOVQ F2, 160(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V0.4S
-	FMOVQ F10, 176(RSP)
-	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V6.4S
-	FMOVQ F12, 192(RSP)
-	WORD $(0x6ea0e400 | 13<<16 | 10<<5 | 12) // FCMGT V12.4S, V10.4S, V13.4S
-	VBSL V13.B16, V10.B16, V12.B16
-	WORD $(0x6ea0e400 | 9<<16 | 14<<5 | 10) // FCMGT V10.4S, V14.4S, V9.4S
-	VBSL V12.B16, V2.B16, V10.B16
-	FMOVQ Four_points+2*point__size+point_normalMass(R0), F2
-	WORD $(0x6e20dc00 | 15<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V15.4S
-	FMOVQ Four_points+3*point__size+point_separation(R0), F12
-	WORD $(0x6ea0e400 | 9<<16 | 12<<5 | 14) // FCMGT V14.4S, V12.4S, V9.4S
-	VBSL V31.B16, V26.B16, V14.B16
-	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 0) // FMUL V0.4S, V12.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
-	WORD $(0x6ea0e400 | 13<<16 | 6<<5 | 31) // FCMGT V31.4S, V6.4S, V13.4S
-	VBSL V13.B16, V6.B16, V31.B16
-	WORD $(0x6ea0e400 | 9<<16 | 12<<5 | 6) // FCMGT V6.4S, V12.4S, V9.4S
-	VBSL V31.B16, V0.B16, V6.B16
-	FMOVQ Four_points+3*point__size+point_normalMass(R0), F0
-	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V14.4S
-	FMOVQ Four_u+0(R0), F12
-	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V7.4S
+	WORD $(0x6ea0e400 | 20<<16 | 22<<5 | 11) // FCMGT V11.4S, V22.4S, V20.4S
+	VBSL V31.B16, V26.B16, V11.B16
+	FMOVQ Stage_invStep(R1), F16
+	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V16.4S
+	FMOVQ Stage_biasRate(R1), F29
+	WORD $(0x6e20dc00 | 29<<16 | 22<<5 | 28) // FMUL V28.4S, V22.4S, V29.4S
+	FMOVQ Stage_minBias(R1), F27
+	WORD $(0x6ea0e400 | 27<<16 | 28<<5 | 25) // FCMGT V25.4S, V28.4S, V27.4S
+	VBSL V27.B16, V28.B16, V25.B16
+	WORD $(0x6ea0e400 | 20<<16 | 22<<5 | 28) // FCMGT V28.4S, V22.4S, V20.4S
+	VBSL V25.B16, V30.B16, V28.B16
+	FMOVQ Four_points+0*point__size+point_normalMass(R0), F22
+	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V11.4S
+	FMOVQ Four_points+1*point__size+point_separation(R0), F25
+	WORD $(0x6ea0e400 | 20<<16 | 25<<5 | 30) // FCMGT V30.4S, V25.4S, V20.4S
+	VBSL V31.B16, V26.B16, V30.B16
+	WORD $(0x6e20dc00 | 16<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V16.4S
+	WORD $(0x6e20dc00 | 29<<16 | 25<<5 | 23) // FMUL V23.4S, V25.4S, V29.4S
+	WORD $(0x6ea0e400 | 27<<16 | 23<<5 | 19) // FCMGT V19.4S, V23.4S, V27.4S
+	VBSL V27.B16, V23.B16, V19.B16
+	WORD $(0x6ea0e400 | 20<<16 | 25<<5 | 23) // FCMGT V23.4S, V25.4S, V20.4S
+	VBSL V19.B16, V24.B16, V23.B16
+	FMOVQ Four_points+1*point__size+point_normalMass(R0), F19
+	WORD $(0x6e20dc00 | 30<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V30.4S
+	FMOVQ Four_points+2*point__size+point_separation(R0), F24
+	WORD $(0x6ea0e400 | 20<<16 | 24<<5 | 25) // FCMGT V25.4S, V24.4S, V20.4S
+	VBSL V31.B16, V26.B16, V25.B16
+	FMOVQ F1, 16(RSP)
+	WORD $(0x6e20dc00 | 16<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V16.4S
+	FMOVQ F7, 32(RSP)
+	WORD $(0x6e20dc00 | 29<<16 | 24<<5 | 7) // FMUL V7.4S, V24.4S, V29.4S
+	FMOVQ F9, 48(RSP)
+	WORD $(0x6ea0e400 | 27<<16 | 7<<5 | 9) // FCMGT V9.4S, V7.4S, V27.4S
+	VBSL V27.B16, V7.B16, V9.B16
+	WORD $(0x6ea0e400 | 20<<16 | 24<<5 | 7) // FCMGT V7.4S, V24.4S, V20.4S
+	VBSL V9.B16, V1.B16, V7.B16
+	FMOVQ Four_points+2*point__size+point_normalMass(R0), F1
+	WORD $(0x6e20dc00 | 25<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V25.4S
+	FMOVQ Four_points+3*point__size+point_separation(R0), F9
+	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 24) // FCMGT V24.4S, V9.4S, V20.4S
+	VBSL V31.B16, V26.B16, V24.B16
+	WORD $(0x6e20dc00 | 16<<16 | 9<<5 | 16) // FMUL V16.4S, V9.4S, V16.4S
+	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 29) // FMUL V29.4S, V9.4S, V29.4S
+	WORD $(0x6ea0e400 | 27<<16 | 29<<5 | 31) // FCMGT V31.4S, V29.4S, V27.4S
+	VBSL V27.B16, V29.B16, V31.B16
+	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 27) // FCMGT V27.4S, V9.4S, V20.4S
+	VBSL V31.B16, V16.B16, V27.B16
+	FMOVQ Four_points+3*point__size+point_normalMass(R0), F9
+	WORD $(0x6e20dc00 | 24<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V24.4S
+	FMOVQ Four_u+0(R0), F16
+	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V18.4S
 	FMOVQ Four_v+0(R0), F31
-	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 16) // FMUL V16.4S, V31.4S, V18.4S
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x4e20d400 | 13<<16 | 17<<5 | 13) // FADD V13.4S, V17.4S, V13.4S
-	FMOVQ Four_u+32(R0), F16
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V7.4S
-	FMOVQ Four_v+32(R0), F29
-	WORD $(0x6e20dc00 | 18<<16 | 29<<5 | 28) // FMUL V28.4S, V29.4S, V18.4S
-	WORD $(0x4e20d400 | 28<<16 | 30<<5 | 28) // FADD V28.4S, V30.4S, V28.4S
-	WORD $(0x4e20d400 | 28<<16 | 17<<5 | 28) // FADD V28.4S, V17.4S, V28.4S
-	FMOVQ Four_u+64(R0), F30
-	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 27) // FMUL V27.4S, V30.4S, V7.4S
-	FMOVQ Four_v+64(R0), F25
-	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V18.4S
-	WORD $(0x4e20d400 | 24<<16 | 27<<5 | 24) // FADD V24.4S, V27.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 17<<5 | 24) // FADD V24.4S, V17.4S, V24.4S
-	FMOVQ Four_u+96(R0), F27
-	WORD $(0x6e20dc00 | 7<<16 | 27<<5 | 7) // FMUL V7.4S, V27.4S, V7.4S
-	FMOVQ Four_v+96(R0), F23
-	WORD $(0x6e20dc00 | 18<<16 | 23<<5 | 18) // FMUL V18.4S, V23.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V18.4S
-	WORD $(0x4e20d400 | 7<<16 | 17<<5 | 7) // FADD V7.4S, V17.4S, V7.4S
-	WORD $(0x4e20d400 | 3<<16 | 13<<5 | 3) // FADD V3.4S, V13.4S, V3.4S
-	WORD $(0x4e20d400 | 5<<16 | 28<<5 | 5) // FADD V5.4S, V28.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 24<<5 | 10) // FADD V10.4S, V24.4S, V10.4S
-	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V6.4S
-	FMOVQ Four_points+0*point__size+point_impulse(R0), F7
-	WORD $(0x6e20dc00 | 20<<16 | 7<<5 | 13) // FMUL V13.4S, V7.4S, V20.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 17) // FMUL V17.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 17<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V17.4S
-	WORD $(0x6ea0e400 | 9<<16 | 13<<5 | 17) // FCMGT V17.4S, V13.4S, V9.4S
-	VBSL V9.B16, V13.B16, V17.B16
-	WORD $(0x4ea0d400 | 7<<16 | 17<<5 | 13) // FSUB V13.4S, V17.4S, V7.4S
-	FMOVQ Four_invNormalMass+0(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 18) // FMUL V18.4S, V13.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V18.4S
-	FMOVQ Four_coupling+0(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V18.4S
-	WORD $(0x4e20d400 | 24<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V24.4S
-	FMOVQ Four_coupling+32(R0), F24
-	WORD $(0x6e20dc00 | 24<<16 | 13<<5 | 28) // FMUL V28.4S, V13.4S, V24.4S
-	WORD $(0x4e20d400 | 28<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V28.4S
-	FMOVQ Four_coupling+96(R0), F28
-	WORD $(0x6e20dc00 | 28<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V28.4S
-	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
-	FMOVQ Four_points+2*point__size+point_impulse(R0), F13
-	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 19) // FMUL V19.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 26) // FMUL V26.4S, V2.4S, V10.4S
-	WORD $(0x4ea0d400 | 26<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V26.4S
-	WORD $(0x6ea0e400 | 9<<16 | 19<<5 | 26) // FCMGT V26.4S, V19.4S, V9.4S
-	VBSL V9.B16, V19.B16, V26.B16
-	WORD $(0x4ea0d400 | 13<<16 | 26<<5 | 19) // FSUB V19.4S, V26.4S, V13.4S
-	FMOVQ F8, 208(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V24.4S
-	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
-	FMOVQ Four_coupling+64(R0), F8
-	FMOVQ F21, 224(RSP)
-	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V8.4S
-	WORD $(0x4e20d400 | 21<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V21.4S
-	FMOVQ Four_invNormalMass+64(R0), F21
-	WORD $(0x6e20dc00 | 21<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V21.4S
-	WORD $(0x4e20d400 | 21<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V21.4S
-	FMOVQ Four_coupling+160(R0), F21
-	WORD $(0x6e20dc00 | 21<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V21.4S
-	WORD $(0x4e20d400 | 19<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V19.4S
-	FMOVQ Four_points+1*point__size+point_impulse(R0), F19
-	FMOVQ F1, 240(RSP)
-	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V22.4S
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 23) // FMUL V23.4S, V11.4S, V5.4S
-	WORD $(0x4ea0d400 | 23<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V23.4S
-	WORD $(0x6ea0e400 | 9<<16 | 1<<5 | 23) // FCMGT V23.4S, V1.4S, V9.4S
-	VBSL V9.B16, V1.B16, V23.B16
-	WORD $(0x4ea0d400 | 19<<16 | 23<<5 | 1) // FSUB V1.4S, V23.4S, V19.4S
-	WORD $(0x6e20dc00 | 18<<16 | 1<<5 | 27) // FMUL V27.4S, V1.4S, V18.4S
-	WORD $(0x4e20d400 | 27<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V27.4S
-	FMOVQ Four_invNormalMass+32(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 1<<5 | 27) // FMUL V27.4S, V1.4S, V27.4S
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 26) // FMUL V26.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 26<<16 | 29<<5 | 26) // FADD V26.4S, V29.4S, V26.4S
+	WORD $(0x4e20d400 | 26<<16 | 17<<5 | 26) // FADD V26.4S, V17.4S, V26.4S
+	FMOVQ Four_u+32(R0), F29
+	WORD $(0x6e20dc00 | 18<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V18.4S
+	FMOVQ Four_v+32(R0), F31
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	WORD $(0x4e20d400 | 29<<16 | 17<<5 | 29) // FADD V29.4S, V17.4S, V29.4S
+	FMOVQ Four_u+64(R0), F31
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V18.4S
+	FMOVQ Four_v+64(R0), F16
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 16<<16 | 31<<5 | 16) // FADD V16.4S, V31.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 17<<5 | 16) // FADD V16.4S, V17.4S, V16.4S
+	FMOVQ Four_u+96(R0), F31
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 18) // FMUL V18.4S, V31.4S, V18.4S
+	FMOVQ Four_v+96(R0), F31
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 5) // FMUL V5.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 18<<5 | 5) // FADD V5.4S, V18.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 17<<5 | 5) // FADD V5.4S, V17.4S, V5.4S
+	WORD $(0x4e20d400 | 28<<16 | 26<<5 | 17) // FADD V17.4S, V26.4S, V28.4S
+	WORD $(0x4e20d400 | 23<<16 | 29<<5 | 18) // FADD V18.4S, V29.4S, V23.4S
+	WORD $(0x4e20d400 | 7<<16 | 16<<5 | 7) // FADD V7.4S, V16.4S, V7.4S
 	WORD $(0x4e20d400 | 27<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V27.4S
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 27) // FMUL V27.4S, V1.4S, V8.4S
-	WORD $(0x4e20d400 | 27<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V27.4S
-	FMOVQ Four_coupling+128(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V27.4S
-	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 1) // FADD V1.4S, V6.4S, V1.4S
-	FMOVQ Four_points+3*point__size+point_impulse(R0), F6
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 14) // FMUL V14.4S, V6.4S, V14.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
-	WORD $(0x4ea0d400 | 0<<16 | 14<<5 | 0) // FSUB V0.4S, V14.4S, V0.4S
-	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 1) // FCMGT V1.4S, V0.4S, V9.4S
-	VBSL V9.B16, V0.B16, V1.B16
-	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V28.4S
-	WORD $(0x4e20d400 | 14<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V14.4S
-	WORD $(0x6e20dc00 | 27<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V27.4S
-	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
-	WORD $(0x6e20dc00 | 21<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V21.4S
-	WORD $(0x4e20d400 | 0<<16 | 10<<5 | 0) // FADD V0.4S, V10.4S, V0.4S
-	WORD $(0x6e20dc00 | 22<<16 | 23<<5 | 10) // FMUL V10.4S, V23.4S, V22.4S
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
-	WORD $(0x4ea0d400 | 5<<16 | 10<<5 | 5) // FSUB V5.4S, V10.4S, V5.4S
-	WORD $(0x6ea0e400 | 9<<16 | 5<<5 | 10) // FCMGT V10.4S, V5.4S, V9.4S
-	VBSL V9.B16, V5.B16, V10.B16
-	WORD $(0x4ea0d400 | 23<<16 | 10<<5 | 5) // FSUB V5.4S, V10.4S, V23.4S
-	WORD $(0x6e20dc00 | 18<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V18.4S
-	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 15<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V15.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
-	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V9.4S
-	VBSL V9.B16, V0.B16, V2.B16
-	WORD $(0x4ea0d400 | 26<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V26.4S
-	WORD $(0x6e20dc00 | 24<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V24.4S
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 3) // FMUL V3.4S, V17.4S, V20.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 3) // FCMGT V3.4S, V0.4S, V9.4S
-	VBSL V9.B16, V0.B16, V3.B16
-	WORD $(0x4ea0d400 | 7<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V7.4S
-	FMOVQ F3, Four_points+0*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 19<<16 | 10<<5 | 4) // FSUB V4.4S, V10.4S, V19.4S
-	WORD $(0x4e20d400 | 10<<16 | 3<<5 | 5) // FADD V5.4S, V3.4S, V10.4S
-	FMOVQ F10, Four_points+1*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 13<<16 | 2<<5 | 7) // FSUB V7.4S, V2.4S, V13.4S
-	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V2.4S
-	FMOVQ F2, Four_points+2*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 6) // FSUB V6.4S, V1.4S, V6.4S
-	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V1.4S
-	FMOVQ F1, Four_points+3*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F8
-	WORD $(0x6ea0e400 | 8<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V8.4S
-	VBSL V8.B16, V5.B16, V11.B16
-	FMOVQ F11, Head_maxNormalImpulse(R0)
-	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 8) // FMUL V8.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 31<<16 | 0<<5 | 11) // FMUL V11.4S, V0.4S, V31.4S
-	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
-	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 12) // FMUL V12.4S, V4.4S, V16.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 29<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V29.4S
-	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 11) // FMUL V11.4S, V7.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 25<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V25.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	FMOVQ Four_points+0*point__size+point_impulse(R0), F16
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V11.4S
+	WORD $(0x6e20dc00 | 17<<16 | 22<<5 | 26) // FMUL V26.4S, V22.4S, V17.4S
+	WORD $(0x4ea0d400 | 26<<16 | 23<<5 | 23) // FSUB V23.4S, V23.4S, V26.4S
+	WORD $(0x6ea0e400 | 20<<16 | 23<<5 | 26) // FCMGT V26.4S, V23.4S, V20.4S
+	VBSL V20.B16, V23.B16, V26.B16
+	WORD $(0x4ea0d400 | 16<<16 | 26<<5 | 23) // FSUB V23.4S, V26.4S, V16.4S
+	FMOVQ Four_invNormalMass+0(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 23<<5 | 27) // FMUL V27.4S, V23.4S, V27.4S
+	WORD $(0x4e20d400 | 27<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V27.4S
+	FMOVQ Four_coupling+0(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 23<<5 | 28) // FMUL V28.4S, V23.4S, V27.4S
+	WORD $(0x4e20d400 | 28<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V28.4S
+	FMOVQ Four_coupling+32(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 23<<5 | 29) // FMUL V29.4S, V23.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V29.4S
+	FMOVQ Four_coupling+96(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V29.4S
+	WORD $(0x4e20d400 | 23<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V23.4S
+	FMOVQ Four_points+2*point__size+point_impulse(R0), F23
+	WORD $(0x6e20dc00 | 25<<16 | 23<<5 | 31) // FMUL V31.4S, V23.4S, V25.4S
+	FMOVQ F0, 64(RSP)
+	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V7.4S
+	WORD $(0x4ea0d400 | 0<<16 | 31<<5 | 0) // FSUB V0.4S, V31.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 31) // FCMGT V31.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V31.B16
+	WORD $(0x4ea0d400 | 23<<16 | 31<<5 | 0) // FSUB V0.4S, V31.4S, V23.4S
+	FMOVQ F4, 80(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V28.4S
+	WORD $(0x4e20d400 | 4<<16 | 17<<5 | 4) // FADD V4.4S, V17.4S, V4.4S
+	FMOVQ Four_coupling+64(R0), F17
+	FMOVQ F6, 96(RSP)
+	WORD $(0x6e20dc00 | 17<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V17.4S
+	WORD $(0x4e20d400 | 6<<16 | 18<<5 | 6) // FADD V6.4S, V18.4S, V6.4S
+	FMOVQ Four_invNormalMass+64(R0), F18
+	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 18) // FMUL V18.4S, V0.4S, V18.4S
+	WORD $(0x4e20d400 | 18<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V18.4S
+	FMOVQ Four_coupling+160(R0), F18
+	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V18.4S
+	WORD $(0x4e20d400 | 0<<16 | 5<<5 | 0) // FADD V0.4S, V5.4S, V0.4S
+	FMOVQ Four_points+1*point__size+point_impulse(R0), F5
+	FMOVQ F3, 112(RSP)
+	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V30.4S
+	FMOVQ F13, 128(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 13) // FMUL V13.4S, V19.4S, V6.4S
+	WORD $(0x4ea0d400 | 13<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V13.4S
+	WORD $(0x6ea0e400 | 20<<16 | 3<<5 | 13) // FCMGT V13.4S, V3.4S, V20.4S
+	VBSL V20.B16, V3.B16, V13.B16
+	WORD $(0x4ea0d400 | 5<<16 | 13<<5 | 3) // FSUB V3.4S, V13.4S, V5.4S
+	FMOVQ F15, 144(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V27.4S
+	WORD $(0x4e20d400 | 15<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V15.4S
+	FMOVQ Four_invNormalMass+32(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
+	WORD $(0x6e20dc00 | 17<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V17.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
+	FMOVQ Four_coupling+128(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Four_points+3*point__size+point_impulse(R0), F3
+	WORD $(0x6e20dc00 | 24<<16 | 3<<5 | 24) // FMUL V24.4S, V3.4S, V24.4S
+	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 0) // FMUL V0.4S, V9.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 0) // FSUB V0.4S, V24.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 9) // FCMGT V9.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V9.B16
+	WORD $(0x4ea0d400 | 3<<16 | 9<<5 | 0) // FSUB V0.4S, V9.4S, V3.4S
+	WORD $(0x6e20dc00 | 29<<16 | 0<<5 | 24) // FMUL V24.4S, V0.4S, V29.4S
+	WORD $(0x4e20d400 | 24<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 15<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
+	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V18.4S
+	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 0) // FADD V0.4S, V7.4S, V0.4S
+	WORD $(0x6e20dc00 | 30<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V30.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V6.4S
+	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
+	WORD $(0x6ea0e400 | 20<<16 | 6<<5 | 7) // FCMGT V7.4S, V6.4S, V20.4S
+	VBSL V20.B16, V6.B16, V7.B16
+	WORD $(0x4ea0d400 | 13<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V13.4S
+	WORD $(0x6e20dc00 | 27<<16 | 6<<5 | 13) // FMUL V13.4S, V6.4S, V27.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 17<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V17.4S
 	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	FMOVQ Four_u+96(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	FMOVQ Four_v+96(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V8.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Four_lever+0(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
-	FMOVQ Four_lever+32(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Four_lever+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V6.4S
-	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
-	FMOVQ Four_lever+96(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
-	FMOVQ Head_friction(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
-	FMOVQ Four_toTwist+0(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
-	FMOVQ Four_toTwist+32(R0), F6
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Four_toTwist+64(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ 240(RSP), F6
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	FMOVQ Four_twistMass(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
-	FMOVQ Four_twistImpulse(R0), F6
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	WORD $(0x6ea0e400 | 3<<16 | 1<<5 | 8) // FCMGT V8.4S, V1.4S, V3.4S
-	VBSL V1.B16, V3.B16, V8.B16
-	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
-	WORD $(0x6ea0e400 | 1<<16 | 8<<5 | 3) // FCMGT V3.4S, V8.4S, V1.4S
-	VBSL V1.B16, V8.B16, V3.B16
-	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V6.4S
-	FMOVQ F3, Four_twistImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	FMOVQ 224(RSP), F6
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	FMOVQ Head_normalToTangent+32(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V6.4S
-	FMOVQ 208(RSP), F8
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
-	FMOVQ Four_toTangent1+0(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
-	FMOVQ Four_toTangent1+32(R0), F10
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Four_toTangent1+64(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V1.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
-	FMOVQ Four_toTangent2+0(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
-	FMOVQ Four_toTangent2+32(R0), F10
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	FMOVQ Four_toTangent2+64(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V1.4S
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	FMOVQ Head_tangentMass+0(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
-	FMOVQ Head_tangentMass+32(R0), F10
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V6.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	FMOVQ Head_frictionImpulse+0(R0), F11
-	WORD $(0x4ea0d400 | 8<<16 | 11<<5 | 8) // FSUB V8.4S, V11.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
-	FMOVQ Head_tangentMass+64(R0), F12
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_frictionImpulse+32(R0), F12
-	WORD $(0x4ea0d400 | 10<<16 | 12<<5 | 10) // FSUB V10.4S, V12.4S, V10.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V8.4S
-	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V10.4S
-	WORD $(0x4e20d400 | 13<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V13.4S
-	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 13) // FMUL V13.4S, V2.4S, V2.4S
-	FMOVQ Head_slidingMass(R0), F14
-	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 3) // FMUL V3.4S, V14.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 11<<5 | 3) // FSUB V3.4S, V11.4S, V3.4S
-	WORD $(0x6ea0e400 | 13<<16 | 5<<5 | 15) // FCMGT V15.4S, V5.4S, V13.4S
-	VBSL V8.B16, V3.B16, V15.B16
-	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 3) // FMUL V3.4S, V14.4S, V6.4S
-	WORD $(0x4ea0d400 | 3<<16 | 12<<5 | 3) // FSUB V3.4S, V12.4S, V3.4S
-	WORD $(0x6ea0e400 | 13<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V13.4S
-	VBSL V10.B16, V3.B16, V6.B16
-	WORD $(0x6e20dc00 | 15<<16 | 15<<5 | 3) // FMUL V3.4S, V15.4S, V15.4S
-	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 5) // FMUL V5.4S, V6.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	WORD $(0x6ea1f800 | 3<<5 | 3) // FSQRT V3.4S, V3.4S
-	FMOVQ 32(R4), F5
-	WORD $(0x6ea0e400 | 5<<16 | 3<<5 | 8) // FCMGT V8.4S, V3.4S, V5.4S
-	VBSL V5.B16, V3.B16, V8.B16
-	WORD $(0x6e20fc00 | 8<<16 | 2<<5 | 2) // FDIV V2.4S, V2.4S, V8.4S
-	FMOVQ 64(R4), F3
-	WORD $(0x6ea0e400 | 2<<16 | 3<<5 | 5) // FCMGT V5.4S, V3.4S, V2.4S
-	VBSL V3.B16, V2.B16, V5.B16
-	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 2) // FMUL V2.4S, V15.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V5.4S
-	WORD $(0x4ea0d400 | 11<<16 | 2<<5 | 5) // FSUB V5.4S, V2.4S, V11.4S
-	WORD $(0x4ea0d400 | 12<<16 | 3<<5 | 6) // FSUB V6.4S, V3.4S, V12.4S
-	FMOVQ F2, Head_frictionImpulse+0(R0)
-	FMOVQ F3, Head_frictionImpulse+32(R0)
-	FMOVQ Head_normal+0(R0), F2
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V0.4S
-	FMOVQ Head_normal+32(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
-	FMOVQ Head_normal+64(R0), F11
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V0.4S
-	FMOVQ Head_tangent1+0(R0), F12
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V5.4S
-	FMOVQ Head_tangent1+32(R0), F14
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V5.4S
-	FMOVQ Head_tangent1+64(R0), F16
-	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V5.4S
-	WORD $(0x4e20d400 | 13<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
+	WORD $(0x6e20dc00 | 25<<16 | 31<<5 | 6) // FMUL V6.4S, V31.4S, V25.4S
+	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 1) // FCMGT V1.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V1.B16
+	WORD $(0x4ea0d400 | 31<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V31.4S
+	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V28.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	WORD $(0x6e20dc00 | 11<<16 | 26<<5 | 4) // FMUL V4.4S, V26.4S, V11.4S
+	WORD $(0x6e20dc00 | 0<<16 | 22<<5 | 0) // FMUL V0.4S, V22.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 4) // FCMGT V4.4S, V0.4S, V20.4S
+	VBSL V20.B16, V0.B16, V4.B16
+	WORD $(0x4ea0d400 | 16<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V16.4S
+	FMOVQ F4, Four_points+0*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 6) // FADD V6.4S, V4.4S, V7.4S
+	FMOVQ F7, Four_points+1*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 23<<16 | 1<<5 | 11) // FSUB V11.4S, V1.4S, V23.4S
+	WORD $(0x4e20d400 | 1<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V1.4S
+	FMOVQ F1, Four_points+2*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 3<<16 | 9<<5 | 3) // FSUB V3.4S, V9.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	FMOVQ F9, Four_points+3*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F13
+	WORD $(0x6ea0e400 | 13<<16 | 6<<5 | 15) // FCMGT V15.4S, V6.4S, V13.4S
+	VBSL V13.B16, V6.B16, V15.B16
+	FMOVQ F15, Head_maxNormalImpulse(R0)
+	FMOVQ Four_u+0(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 13) // FMUL V13.4S, V0.4S, V13.4S
+	FMOVQ Four_v+0(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V15.4S
 	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	FMOVQ Head_tangent2+0(R0), F5
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 13) // FMUL V13.4S, V5.4S, V6.4S
-	FMOVQ Head_tangent2+32(R0), F15
-	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 17) // FMUL V17.4S, V15.4S, V6.4S
-	FMOVQ Head_tangent2+64(R0), F18
-	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V6.4S
-	WORD $(0x4e20d400 | 13<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V13.4S
-	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V17.4S
-	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 12) // FMUL V12.4S, V14.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 4) // FMUL V4.4S, V16.4S, V4.4S
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V7.4S
-	WORD $(0x4ea0d400 | 5<<16 | 6<<5 | 5) // FSUB V5.4S, V6.4S, V5.4S
-	WORD $(0x4ea0d400 | 13<<16 | 12<<5 | 6) // FSUB V6.4S, V12.4S, V13.4S
-	WORD $(0x4ea0d400 | 7<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V1.4S
-	WORD $(0x4e20d400 | 2<<16 | 5<<5 | 2) // FADD V2.4S, V5.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V7.4S
+	FMOVQ Four_u+32(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
+	FMOVQ Four_v+32(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V16.4S
+	WORD $(0x4e20d400 | 5<<16 | 15<<5 | 5) // FADD V5.4S, V15.4S, V5.4S
+	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
+	FMOVQ Four_u+64(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 11<<5 | 15) // FMUL V15.4S, V11.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	FMOVQ Four_v+64(R0), F15
+	WORD $(0x6e20dc00 | 15<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V15.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Four_u+96(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 11) // FMUL V11.4S, V3.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 13<<5 | 11) // FADD V11.4S, V13.4S, V11.4S
+	FMOVQ Four_v+96(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V13.4S
+	WORD $(0x4e20d400 | 3<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V3.4S
+	FMOVQ Four_lever+0(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
+	FMOVQ Four_lever+32(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	FMOVQ Four_lever+64(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V5.4S
 	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 1) // FADD V1.4S, V4.4S, V1.4S
-	FMOVQ Head_invMassB(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 7) // FMUL V7.4S, V10.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
-	FMOVQ 192(RSP), F8
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
-	FMOVQ 176(RSP), F8
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	FMOVQ 160(RSP), F8
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V9.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V8.D2, V12.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V9.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
-	MOVBU Stage_oneWay(R1), R5
-	CBNZ R5, 5(PC)
-	FMOVQ F12, Body_Velocity+0(R12)
-	FMOVQ F8, Body_Velocity+0(R13)
-	FMOVQ F7, Body_Velocity+0(R14)
-	FMOVQ F4, Body_Velocity+0(R15)
-	FMOVQ Head_anchorB+32(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V0.4S
-	FMOVQ Head_anchorB+64(R0), F7
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V10.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
+	FMOVQ Four_lever+96(R0), F4
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
+	FMOVQ Head_friction(R0), F4
+	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
+	FMOVQ Four_toTwist+0(R0), F5
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
+	FMOVQ Four_toTwist+32(R0), F7
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	FMOVQ Four_toTwist+64(R0), F7
 	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
-	FMOVQ Head_anchorB+0(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V0.4S
-	WORD $(0x4ea0d400 | 11<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V5.4S
-	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V1.4S
-	FMOVQ Head_invInertiaB+0(R0), F8
-	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V6.4S
-	FMOVQ Head_invInertiaB+96(R0), F11
-	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V7.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
-	FMOVQ Head_invInertiaB+128(R0), F12
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V4.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	WORD $(0x4e20d400 | 5<<16 | 14<<5 | 5) // FADD V5.4S, V14.4S, V5.4S
+	FMOVQ Four_twistMass(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
+	FMOVQ Four_twistImpulse(R0), F7
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
+	WORD $(0x6ea0e400 | 5<<16 | 1<<5 | 9) // FCMGT V9.4S, V1.4S, V5.4S
+	VBSL V1.B16, V5.B16, V9.B16
+	WORD $(0x4ea0d400 | 1<<16 | 20<<5 | 1) // FSUB V1.4S, V20.4S, V1.4S
+	WORD $(0x6ea0e400 | 1<<16 | 9<<5 | 5) // FCMGT V5.4S, V9.4S, V1.4S
+	VBSL V1.B16, V9.B16, V5.B16
+	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V7.4S
+	FMOVQ F5, Four_twistImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 21<<5 | 5) // FADD V5.4S, V21.4S, V5.4S
+	FMOVQ Head_normalToTangent+32(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
+	FMOVQ Four_toTangent1+0(R0), F8
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V11.4S
+	FMOVQ Four_toTangent1+32(R0), F9
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	FMOVQ Four_toTangent1+64(R0), F9
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	FMOVQ Four_toTangent2+0(R0), F8
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V11.4S
+	FMOVQ Four_toTangent2+32(R0), F9
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	FMOVQ Four_toTangent2+64(R0), F9
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
+	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
+	FMOVQ Head_tangentMass+0(R0), F8
+	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
+	FMOVQ Head_tangentMass+32(R0), F9
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V7.4S
 	WORD $(0x4e20d400 | 13<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V6.4S
-	FMOVQ Head_invInertiaB+32(R0), F13
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
-	FMOVQ Head_invInertiaB+160(R0), F13
-	WORD $(0x6e20dc00 | 4<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V4.4S
-	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	FMOVQ Head_invInertiaB+64(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 4) // FMUL V4.4S, V7.4S, V4.4S
+	FMOVQ Head_frictionImpulse+0(R0), F13
+	WORD $(0x4ea0d400 | 8<<16 | 13<<5 | 8) // FSUB V8.4S, V13.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V5.4S
+	FMOVQ Head_tangentMass+64(R0), F14
+	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V7.4S
+	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V14.4S
+	FMOVQ Head_frictionImpulse+32(R0), F14
+	WORD $(0x4ea0d400 | 9<<16 | 14<<5 | 9) // FSUB V9.4S, V14.4S, V9.4S
+	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V4.4S
+	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V8.4S
+	WORD $(0x6e20dc00 | 9<<16 | 9<<5 | 15) // FMUL V15.4S, V9.4S, V9.4S
+	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
+	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 15) // FMUL V15.4S, V4.4S, V4.4S
+	FMOVQ Head_slidingMass(R0), F16
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 13<<5 | 5) // FSUB V5.4S, V13.4S, V5.4S
+	WORD $(0x6ea0e400 | 15<<16 | 6<<5 | 17) // FCMGT V17.4S, V6.4S, V15.4S
+	VBSL V8.B16, V5.B16, V17.B16
+	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V7.4S
+	WORD $(0x4ea0d400 | 5<<16 | 14<<5 | 5) // FSUB V5.4S, V14.4S, V5.4S
+	WORD $(0x6ea0e400 | 15<<16 | 6<<5 | 7) // FCMGT V7.4S, V6.4S, V15.4S
+	VBSL V9.B16, V5.B16, V7.B16
+	WORD $(0x6e20dc00 | 17<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V17.4S
+	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V7.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6ea1f800 | 5<<5 | 5) // FSQRT V5.4S, V5.4S
+	FMOVQ 32(R4), F6
+	WORD $(0x6ea0e400 | 6<<16 | 5<<5 | 8) // FCMGT V8.4S, V5.4S, V6.4S
+	VBSL V6.B16, V5.B16, V8.B16
+	WORD $(0x6e20fc00 | 8<<16 | 4<<5 | 4) // FDIV V4.4S, V4.4S, V8.4S
+	FMOVQ 64(R4), F5
+	WORD $(0x6ea0e400 | 4<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V4.4S
+	VBSL V5.B16, V4.B16, V6.B16
+	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V6.4S
+	WORD $(0x4ea0d400 | 13<<16 | 4<<5 | 6) // FSUB V6.4S, V4.4S, V13.4S
+	WORD $(0x4ea0d400 | 14<<16 | 5<<5 | 7) // FSUB V7.4S, V5.4S, V14.4S
+	FMOVQ F4, Head_frictionImpulse+0(R0)
+	FMOVQ F5, Head_frictionImpulse+32(R0)
+	FMOVQ Head_normal+0(R0), F4
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
+	FMOVQ Head_normal+32(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V0.4S
+	FMOVQ Head_normal+64(R0), F13
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 0) // FMUL V0.4S, V13.4S, V0.4S
+	FMOVQ Head_tangent1+0(R0), F14
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V6.4S
+	FMOVQ Head_tangent1+32(R0), F16
+	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V6.4S
+	FMOVQ Head_tangent1+64(R0), F18
+	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V6.4S
+	WORD $(0x4e20d400 | 15<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V15.4S
+	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	FMOVQ Head_tangent2+0(R0), F6
+	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 15) // FMUL V15.4S, V6.4S, V7.4S
+	FMOVQ Head_tangent2+32(R0), F17
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V7.4S
+	FMOVQ Head_tangent2+64(R0), F21
+	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V7.4S
+	WORD $(0x4e20d400 | 15<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V15.4S
+	WORD $(0x4e20d400 | 19<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V19.4S
+	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V3.4S
+	WORD $(0x6e20dc00 | 11<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 15) // FMUL V15.4S, V17.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 11) // FMUL V11.4S, V21.4S, V11.4S
+	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
+	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 7) // FSUB V7.4S, V14.4S, V15.4S
+	WORD $(0x4ea0d400 | 11<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V1.4S
 	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
-	FMOVQ 144(RSP), F6
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	FMOVQ 128(RSP), F7
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	FMOVQ 112(RSP), F8
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 4) // FADD V4.4S, V8.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V9.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V8.D2, V12.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V9.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
+	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V8.4S
+	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	FMOVQ Head_invMassB(R0), F3
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 8) // FMUL V8.4S, V9.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
+	WORD $(0x4e20d400 | 7<<16 | 12<<5 | 7) // FADD V7.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 8<<16 | 10<<5 | 8) // FADD V8.4S, V10.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	VZIP1 V8.S4, V7.S4, V3.S4
+	VZIP1 V20.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V3.D2, V11.D2
+	VZIP2 V10.D2, V3.D2, V3.D2
+	VZIP2 V8.S4, V7.S4, V7.S4
+	VZIP2 V20.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V7.D2, V8.D2
+	VZIP2 V2.D2, V7.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F12, Body_Spin+0(R12)
+	FMOVQ F11, Body_Velocity+0(R12)
+	FMOVQ F3, Body_Velocity+0(R13)
+	FMOVQ F8, Body_Velocity+0(R14)
+	FMOVQ F2, Body_Velocity+0(R15)
+	FMOVQ Head_anchorB+32(R0), F2
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V0.4S
+	FMOVQ Head_anchorB+64(R0), F7
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 8<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
+	FMOVQ Head_anchorB+0(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
+	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V6.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V1.4S
+	FMOVQ Head_invInertiaB+0(R0), F8
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	FMOVQ Head_invInertiaB+96(R0), F10
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
+	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
+	FMOVQ Head_invInertiaB+128(R0), F11
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V2.4S
+	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
+	FMOVQ Head_invInertiaB+32(R0), F12
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	FMOVQ Head_invInertiaB+160(R0), F12
+	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V3.4S
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 7) // FMUL V7.4S, V12.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
+	FMOVQ Head_invInertiaB+64(R0), F7
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ 144(RSP), F3
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	FMOVQ 128(RSP), F7
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	FMOVQ 112(RSP), F8
+	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
+	VZIP1 V7.S4, V3.S4, V8.S4
+	VZIP1 V20.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V8.D2, V11.D2
+	VZIP2 V10.D2, V8.D2, V8.D2
+	VZIP2 V7.S4, V3.S4, V3.S4
+	VZIP2 V20.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V3.D2, V7.D2
+	VZIP2 V2.D2, V3.D2, V2.D2
+	MOVBU Stage_oneWay(R1), R5
+	CBNZ R5, 5(PC)
+	FMOVQ F11, Body_Spin+0(R12)
 	FMOVQ F8, Body_Spin+0(R13)
 	FMOVQ F7, Body_Spin+0(R14)
-	FMOVQ F4, Body_Spin+0(R15)
-	FMOVQ Head_invMassA(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 7) // FMUL V7.4S, V10.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V4.4S
+	FMOVQ F2, Body_Spin+0(R15)
+	FMOVQ Head_invMassA(R0), F2
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V2.4S
 	FMOVQ 96(RSP), F8
-	WORD $(0x4ea0d400 | 6<<16 | 8<<5 | 6) // FSUB V6.4S, V8.4S, V6.4S
+	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
 	FMOVQ 80(RSP), F8
 	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
 	FMOVQ 64(RSP), F8
-	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V9.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V8.D2, V12.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V9.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V6.D2, V7.D2
-	VZIP2 V4.D2, V6.D2, V4.D2
-	FMOVQ F12, Body_Velocity+0(R8)
+	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
+	VZIP1 V7.S4, V3.S4, V8.S4
+	VZIP1 V20.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V8.D2, V11.D2
+	VZIP2 V10.D2, V8.D2, V8.D2
+	VZIP2 V7.S4, V3.S4, V3.S4
+	VZIP2 V20.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V3.D2, V7.D2
+	VZIP2 V2.D2, V3.D2, V2.D2
+	FMOVQ F11, Body_Velocity+0(R8)
 	FMOVQ F8, Body_Velocity+0(R9)
 	FMOVQ F7, Body_Velocity+0(R10)
-	FMOVQ F4, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V0.4S
+	FMOVQ F2, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F2
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V0.4S
 	FMOVQ Head_anchorA+64(R0), F7
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V10.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 8<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
 	FMOVQ Head_anchorA+0(R0), F8
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
 	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 3) // FMUL V3.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 2) // FADD V2.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
-	FMOVQ Head_invInertiaA+0(R0), F3
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V2.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V9.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x4ea0d400 | 2<<16 | 7<<5 | 2) // FSUB V2.4S, V7.4S, V2.4S
+	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	FMOVQ Head_invInertiaA+0(R0), F2
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
 	FMOVQ Head_invInertiaA+96(R0), F4
 	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
 	FMOVQ Head_invInertiaA+128(R0), F5
 	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
 	FMOVQ Head_invInertiaA+32(R0), F6
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
 	FMOVQ Head_invInertiaA+160(R0), F6
 	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
 	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	FMOVQ Head_invInertiaA+64(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ Head_invInertiaA+64(R0), F3
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
 	FMOVQ 48(RSP), F1
-	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V3.4S
+	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
 	FMOVQ 32(RSP), F2
 	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
 	FMOVQ 16(RSP), F3
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
 	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V9.S4, V0.S4, V4.S4
+	VZIP1 V20.S4, V0.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V5.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
-	VZIP2 V9.S4, V0.S4, V0.S4
+	VZIP2 V20.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V1.D2, V2.D2
 	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
@@ -9623,7 +9576,7 @@ test:
 	RET
 
 // func relaxFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·relaxFourRevisedSIMD(SB), 0, $216-32
+TEXT ·relaxFourRevisedSIMD(SB), 0, $104-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -9840,8 +9793,7 @@ next:
 	FMOVQ Body_Spin+0(R15), F31
 	VZIP1 V28.S4, V26.S4, V9.S4
 	VZIP1 V31.S4, V29.S4, V1.S4
-	FMOVQ F30, 16(RSP)
-	VZIP1 V1.D2, V9.D2, V30.D2
+	VZIP1 V1.D2, V9.D2, V15.D2
 	VZIP2 V1.D2, V9.D2, V1.D2
 	VZIP2 V28.S4, V26.S4, V9.S4
 	VZIP2 V31.S4, V29.S4, V26.S4
@@ -9850,9 +9802,9 @@ next:
 	WORD $(0x6e20dc00 | 11<<16 | 9<<5 | 28) // FMUL V28.4S, V9.4S, V11.4S
 	WORD $(0x4ea0d400 | 28<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V28.4S
 	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 28) // FMUL V28.4S, V9.4S, V14.4S
-	WORD $(0x6e20dc00 | 5<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 29) // FMUL V29.4S, V15.4S, V5.4S
 	WORD $(0x4ea0d400 | 29<<16 | 28<<5 | 28) // FSUB V28.4S, V28.4S, V29.4S
-	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 15<<5 | 29) // FMUL V29.4S, V15.4S, V11.4S
 	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 31) // FMUL V31.4S, V1.4S, V14.4S
 	WORD $(0x4ea0d400 | 31<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V31.4S
 	WORD $(0x4e20d400 | 26<<16 | 20<<5 | 26) // FADD V26.4S, V20.4S, V26.4S
@@ -9888,518 +9840,511 @@ next:
 	WORD $(0x4e20d400 | 12<<16 | 14<<5 | 12) // FADD V12.4S, V14.4S, V12.4S
 	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V18.4S
 	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
-	WORD $(0x4ea0d400 | 21<<16 | 30<<5 | 14) // FSUB V14.4S, V30.4S, V21.4S
+	WORD $(0x4ea0d400 | 21<<16 | 15<<5 | 14) // FSUB V14.4S, V15.4S, V21.4S
 	WORD $(0x4ea0d400 | 22<<16 | 1<<5 | 18) // FSUB V18.4S, V1.4S, V22.4S
 	WORD $(0x4ea0d400 | 24<<16 | 9<<5 | 29) // FSUB V29.4S, V9.4S, V24.4S
 	WORD $(0x6e20dc00 | 14<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V14.4S
-	FMOVQ F24, 32(RSP)
-	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 24) // FMUL V24.4S, V10.4S, V18.4S
-	WORD $(0x4e20d400 | 24<<16 | 31<<5 | 24) // FADD V24.4S, V31.4S, V24.4S
+	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V18.4S
+	WORD $(0x4e20d400 | 17<<16 | 31<<5 | 17) // FADD V17.4S, V31.4S, V17.4S
 	WORD $(0x6e20dc00 | 29<<16 | 13<<5 | 31) // FMUL V31.4S, V13.4S, V29.4S
-	WORD $(0x4e20d400 | 31<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V31.4S
-	WORD $(0x4ea0d400 | 24<<16 | 15<<5 | 24) // FSUB V24.4S, V15.4S, V24.4S
-	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V14.4S
-	FMOVQ F22, 48(RSP)
-	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V18.4S
-	WORD $(0x4e20d400 | 22<<16 | 31<<5 | 22) // FADD V22.4S, V31.4S, V22.4S
-	WORD $(0x6e20dc00 | 29<<16 | 7<<5 | 31) // FMUL V31.4S, V7.4S, V29.4S
-	WORD $(0x4e20d400 | 31<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V31.4S
-	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V14.4S
-	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 18) // FMUL V18.4S, V8.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
-	WORD $(0x6e20dc00 | 29<<16 | 6<<5 | 18) // FMUL V18.4S, V6.4S, V29.4S
-	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
-	FMOVQ Head_surfaceSpeed+0(R0), F18
-	WORD $(0x4e20d400 | 18<<16 | 26<<5 | 18) // FADD V18.4S, V26.4S, V18.4S
-	FMOVQ Head_surfaceSpeed+32(R0), F26
-	WORD $(0x4e20d400 | 26<<16 | 28<<5 | 26) // FADD V26.4S, V28.4S, V26.4S
-	FMOVQ Head_surfaceSpeed+64(R0), F28
-	WORD $(0x4e20d400 | 28<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V28.4S
-	FMOVQ Four_points+0*point__size+point_impulse(R0), F28
-	FMOVQ Stage_releaseSeparation(R1), F29
-	FMOVQ 16(RSP), F31
-	FMOVQ F21, 64(RSP)
-	WORD $(0x6ea0e400 | 15<<16 | 28<<5 | 21) // FCMGT V21.4S, V28.4S, V15.4S
-	VBSL V31.B16, V29.B16, V21.B16
-	FMOVQ Four_points+0*point__size+point_separation(R0), F17
-	FMOVQ F23, 80(RSP)
-	WORD $(0x6ea0e400 | 15<<16 | 17<<5 | 23) // FCMGT V23.4S, V17.4S, V15.4S
-	VBSL V15.B16, V17.B16, V23.B16
-	FMOVQ F27, 96(RSP)
-	FMOVQ Stage_invStep(R1), F27
-	WORD $(0x6e20dc00 | 27<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V27.4S
-	FMOVQ F25, 112(RSP)
-	FMOVQ 16(R4), F25
-	FMOVQ F9, 128(RSP)
-	WORD $(0x6ea0e400 | 21<<16 | 17<<5 | 9) // FCMGT V9.4S, V17.4S, V21.4S
-	VBSL V23.B16, V25.B16, V9.B16
-	FMOVQ Four_points+1*point__size+point_impulse(R0), F17
-	WORD $(0x6ea0e400 | 15<<16 | 17<<5 | 21) // FCMGT V21.4S, V17.4S, V15.4S
-	VBSL V31.B16, V29.B16, V21.B16
-	FMOVQ Four_points+1*point__size+point_separation(R0), F23
-	FMOVQ F1, 144(RSP)
-	WORD $(0x6ea0e400 | 15<<16 | 23<<5 | 1) // FCMGT V1.4S, V23.4S, V15.4S
-	VBSL V15.B16, V23.B16, V1.B16
-	WORD $(0x6e20dc00 | 27<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V27.4S
-	FMOVQ F30, 160(RSP)
-	WORD $(0x6ea0e400 | 21<<16 | 23<<5 | 30) // FCMGT V30.4S, V23.4S, V21.4S
-	VBSL V1.B16, V25.B16, V30.B16
-	FMOVQ Four_points+2*point__size+point_impulse(R0), F1
-	WORD $(0x6ea0e400 | 15<<16 | 1<<5 | 21) // FCMGT V21.4S, V1.4S, V15.4S
-	VBSL V31.B16, V29.B16, V21.B16
-	FMOVQ Four_points+2*point__size+point_separation(R0), F23
-	WORD $(0x6ea0e400 | 15<<16 | 23<<5 | 5) // FCMGT V5.4S, V23.4S, V15.4S
-	VBSL V15.B16, V23.B16, V5.B16
-	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V27.4S
-	WORD $(0x6ea0e400 | 21<<16 | 23<<5 | 11) // FCMGT V11.4S, V23.4S, V21.4S
-	VBSL V5.B16, V25.B16, V11.B16
-	FMOVQ Four_points+3*point__size+point_impulse(R0), F5
-	WORD $(0x6ea0e400 | 15<<16 | 5<<5 | 21) // FCMGT V21.4S, V5.4S, V15.4S
-	VBSL V31.B16, V29.B16, V21.B16
-	FMOVQ Four_points+3*point__size+point_separation(R0), F23
-	WORD $(0x6ea0e400 | 15<<16 | 23<<5 | 29) // FCMGT V29.4S, V23.4S, V15.4S
-	VBSL V15.B16, V23.B16, V29.B16
-	WORD $(0x6e20dc00 | 27<<16 | 29<<5 | 27) // FMUL V27.4S, V29.4S, V27.4S
-	WORD $(0x6ea0e400 | 21<<16 | 23<<5 | 29) // FCMGT V29.4S, V23.4S, V21.4S
-	VBSL V27.B16, V25.B16, V29.B16
-	FMOVQ Four_u+0(R0), F21
-	WORD $(0x6e20dc00 | 24<<16 | 21<<5 | 23) // FMUL V23.4S, V21.4S, V24.4S
-	FMOVQ Four_v+0(R0), F25
-	WORD $(0x6e20dc00 | 22<<16 | 25<<5 | 27) // FMUL V27.4S, V25.4S, V22.4S
-	WORD $(0x4e20d400 | 27<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V27.4S
-	WORD $(0x4e20d400 | 23<<16 | 18<<5 | 23) // FADD V23.4S, V18.4S, V23.4S
-	FMOVQ Four_u+32(R0), F27
-	WORD $(0x6e20dc00 | 24<<16 | 27<<5 | 31) // FMUL V31.4S, V27.4S, V24.4S
-	FMOVQ F4, 16(RSP)
-	FMOVQ Four_v+32(R0), F4
-	FMOVQ F0, 176(RSP)
-	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V22.4S
-	WORD $(0x4e20d400 | 0<<16 | 31<<5 | 0) // FADD V0.4S, V31.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 18<<5 | 0) // FADD V0.4S, V18.4S, V0.4S
-	FMOVQ Four_u+64(R0), F31
-	FMOVQ F20, 192(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 31<<5 | 20) // FMUL V20.4S, V31.4S, V24.4S
-	FMOVQ Four_v+64(R0), F13
-	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V22.4S
-	WORD $(0x4e20d400 | 10<<16 | 20<<5 | 10) // FADD V10.4S, V20.4S, V10.4S
-	WORD $(0x4e20d400 | 10<<16 | 18<<5 | 10) // FADD V10.4S, V18.4S, V10.4S
-	FMOVQ Four_u+96(R0), F20
-	WORD $(0x6e20dc00 | 24<<16 | 20<<5 | 24) // FMUL V24.4S, V20.4S, V24.4S
-	FMOVQ Four_v+96(R0), F3
-	WORD $(0x6e20dc00 | 22<<16 | 3<<5 | 22) // FMUL V22.4S, V3.4S, V22.4S
-	WORD $(0x4e20d400 | 22<<16 | 24<<5 | 22) // FADD V22.4S, V24.4S, V22.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
-	WORD $(0x4e20d400 | 9<<16 | 23<<5 | 9) // FADD V9.4S, V23.4S, V9.4S
-	WORD $(0x4e20d400 | 30<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V30.4S
-	WORD $(0x4e20d400 | 11<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V11.4S
-	WORD $(0x4e20d400 | 29<<16 | 18<<5 | 11) // FADD V11.4S, V18.4S, V29.4S
-	FMOVQ Four_points+0*point__size+point_normalMass(R0), F18
-	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 22) // FMUL V22.4S, V18.4S, V9.4S
-	WORD $(0x4ea0d400 | 22<<16 | 28<<5 | 22) // FSUB V22.4S, V28.4S, V22.4S
-	WORD $(0x6ea0e400 | 15<<16 | 22<<5 | 23) // FCMGT V23.4S, V22.4S, V15.4S
-	VBSL V15.B16, V22.B16, V23.B16
-	WORD $(0x4ea0d400 | 28<<16 | 23<<5 | 22) // FSUB V22.4S, V23.4S, V28.4S
-	FMOVQ Four_invNormalMass+0(R0), F24
-	WORD $(0x6e20dc00 | 24<<16 | 22<<5 | 24) // FMUL V24.4S, V22.4S, V24.4S
-	WORD $(0x4e20d400 | 24<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V24.4S
-	FMOVQ Four_coupling+0(R0), F24
-	WORD $(0x6e20dc00 | 24<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V24.4S
-	WORD $(0x4e20d400 | 29<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V29.4S
-	FMOVQ Four_coupling+32(R0), F29
-	WORD $(0x6e20dc00 | 29<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V29.4S
-	WORD $(0x4e20d400 | 30<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V30.4S
-	FMOVQ Four_coupling+96(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V30.4S
-	WORD $(0x4e20d400 | 22<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V22.4S
-	FMOVQ Four_points+2*point__size+point_normalMass(R0), F22
-	WORD $(0x6e20dc00 | 10<<16 | 22<<5 | 7) // FMUL V7.4S, V22.4S, V10.4S
-	WORD $(0x4ea0d400 | 7<<16 | 1<<5 | 7) // FSUB V7.4S, V1.4S, V7.4S
-	WORD $(0x6ea0e400 | 15<<16 | 7<<5 | 19) // FCMGT V19.4S, V7.4S, V15.4S
-	VBSL V15.B16, V7.B16, V19.B16
-	WORD $(0x4ea0d400 | 1<<16 | 19<<5 | 7) // FSUB V7.4S, V19.4S, V1.4S
-	WORD $(0x6e20dc00 | 29<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V29.4S
-	WORD $(0x4e20d400 | 16<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V16.4S
-	FMOVQ Four_coupling+64(R0), F16
-	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V16.4S
-	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	FMOVQ Four_invNormalMass+64(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V6.4S
-	WORD $(0x4e20d400 | 6<<16 | 10<<5 | 6) // FADD V6.4S, V10.4S, V6.4S
-	FMOVQ Four_coupling+160(R0), F10
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V10.4S
-	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
-	FMOVQ Four_points+1*point__size+point_normalMass(R0), F11
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V0.4S
-	WORD $(0x4ea0d400 | 8<<16 | 17<<5 | 8) // FSUB V8.4S, V17.4S, V8.4S
-	WORD $(0x6ea0e400 | 15<<16 | 8<<5 | 2) // FCMGT V2.4S, V8.4S, V15.4S
-	VBSL V15.B16, V8.B16, V2.B16
-	WORD $(0x4ea0d400 | 17<<16 | 2<<5 | 8) // FSUB V8.4S, V2.4S, V17.4S
-	FMOVQ F12, 208(RSP)
-	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 12) // FMUL V12.4S, V8.4S, V24.4S
-	WORD $(0x4e20d400 | 12<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V12.4S
-	FMOVQ Four_invNormalMass+32(R0), F12
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 12) // FMUL V12.4S, V8.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 16<<16 | 8<<5 | 12) // FMUL V12.4S, V8.4S, V16.4S
-	WORD $(0x4e20d400 | 12<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V12.4S
-	FMOVQ Four_coupling+128(R0), F12
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V12.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	FMOVQ Four_points+3*point__size+point_normalMass(R0), F8
-	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V7.4S
-	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 7) // FSUB V7.4S, V5.4S, V7.4S
-	WORD $(0x6ea0e400 | 15<<16 | 7<<5 | 8) // FCMGT V8.4S, V7.4S, V15.4S
-	VBSL V15.B16, V7.B16, V8.B16
-	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V5.4S
-	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 30) // FMUL V30.4S, V7.4S, V30.4S
-	WORD $(0x4e20d400 | 30<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V30.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 12) // FMUL V12.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V10.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V0.4S
-	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 7) // FCMGT V7.4S, V0.4S, V15.4S
-	VBSL V15.B16, V0.B16, V7.B16
-	WORD $(0x4ea0d400 | 2<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V2.4S
-	WORD $(0x6e20dc00 | 24<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V24.4S
-	WORD $(0x4e20d400 | 2<<16 | 9<<5 | 2) // FADD V2.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 16<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V16.4S
-	WORD $(0x4e20d400 | 0<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 22<<5 | 0) // FMUL V0.4S, V22.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 19<<5 | 0) // FSUB V0.4S, V19.4S, V0.4S
-	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 6) // FCMGT V6.4S, V0.4S, V15.4S
-	VBSL V15.B16, V0.B16, V6.B16
-	WORD $(0x4ea0d400 | 19<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V19.4S
-	WORD $(0x6e20dc00 | 29<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V29.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 0) // FMUL V0.4S, V18.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 23<<5 | 0) // FSUB V0.4S, V23.4S, V0.4S
-	WORD $(0x6ea0e400 | 15<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V15.4S
-	VBSL V15.B16, V0.B16, V2.B16
-	WORD $(0x4ea0d400 | 28<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V28.4S
-	FMOVQ F2, Four_points+0*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 17<<16 | 7<<5 | 9) // FSUB V9.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 10) // FADD V10.4S, V2.4S, V7.4S
-	FMOVQ F7, Four_points+1*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 1<<16 | 6<<5 | 1) // FSUB V1.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V6.4S
-	FMOVQ F6, Four_points+2*point__size+point_impulse(R0)
-	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
-	WORD $(0x4e20d400 | 8<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V8.4S
-	FMOVQ F8, Four_points+3*point__size+point_impulse(R0)
-	FMOVQ Head_maxNormalImpulse(R0), F11
-	WORD $(0x6ea0e400 | 11<<16 | 10<<5 | 12) // FCMGT V12.4S, V10.4S, V11.4S
-	VBSL V11.B16, V10.B16, V12.B16
-	FMOVQ F12, Head_maxNormalImpulse(R0)
-	WORD $(0x6e20dc00 | 21<<16 | 0<<5 | 11) // FMUL V11.4S, V0.4S, V21.4S
-	WORD $(0x6e20dc00 | 25<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V25.4S
-	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
-	WORD $(0x6e20dc00 | 27<<16 | 9<<5 | 16) // FMUL V16.4S, V9.4S, V27.4S
-	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 31<<16 | 1<<5 | 9) // FMUL V9.4S, V1.4S, V31.4S
-	WORD $(0x4e20d400 | 9<<16 | 11<<5 | 9) // FADD V9.4S, V11.4S, V9.4S
-	WORD $(0x6e20dc00 | 13<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V13.4S
-	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 1) // FADD V1.4S, V4.4S, V1.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 20<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V20.4S
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	FMOVQ Four_lever+0(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
-	FMOVQ Four_lever+32(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	FMOVQ Four_lever+64(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	FMOVQ Four_lever+96(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	FMOVQ Head_friction(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
-	FMOVQ Four_toTwist+0(R0), F5
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
-	FMOVQ Four_toTwist+32(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	FMOVQ Four_toTwist+64(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x4e20d400 | 31<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V31.4S
+	FMOVQ 0(R4), F31
+	WORD $(0x4ea0d400 | 17<<16 | 31<<5 | 17) // FSUB V17.4S, V31.4S, V17.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V14.4S
+	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 11) // FMUL V11.4S, V19.4S, V18.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
+	WORD $(0x6e20dc00 | 29<<16 | 7<<5 | 11) // FMUL V11.4S, V7.4S, V29.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
+	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 11) // FMUL V11.4S, V2.4S, V14.4S
+	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 14) // FMUL V14.4S, V8.4S, V18.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	WORD $(0x6e20dc00 | 29<<16 | 6<<5 | 14) // FMUL V14.4S, V6.4S, V29.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	FMOVQ Head_surfaceSpeed+0(R0), F14
+	WORD $(0x4e20d400 | 14<<16 | 26<<5 | 14) // FADD V14.4S, V26.4S, V14.4S
+	FMOVQ Head_surfaceSpeed+32(R0), F18
+	WORD $(0x4e20d400 | 18<<16 | 28<<5 | 18) // FADD V18.4S, V28.4S, V18.4S
+	FMOVQ Head_surfaceSpeed+64(R0), F26
+	WORD $(0x4e20d400 | 26<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V26.4S
+	FMOVQ Four_points+0*point__size+point_impulse(R0), F26
+	FMOVQ Stage_releaseSeparation(R1), F28
+	WORD $(0x6ea0e400 | 31<<16 | 26<<5 | 29) // FCMGT V29.4S, V26.4S, V31.4S
+	VBSL V30.B16, V28.B16, V29.B16
+	FMOVQ Four_points+0*point__size+point_separation(R0), F13
+	WORD $(0x6ea0e400 | 31<<16 | 13<<5 | 10) // FCMGT V10.4S, V13.4S, V31.4S
+	VBSL V31.B16, V13.B16, V10.B16
+	FMOVQ Stage_invStep(R1), F3
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
+	FMOVQ 16(R4), F7
+	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 19) // FCMGT V19.4S, V13.4S, V29.4S
+	VBSL V10.B16, V7.B16, V19.B16
+	FMOVQ Four_points+1*point__size+point_impulse(R0), F10
+	WORD $(0x6ea0e400 | 31<<16 | 10<<5 | 13) // FCMGT V13.4S, V10.4S, V31.4S
+	VBSL V30.B16, V28.B16, V13.B16
+	FMOVQ Four_points+1*point__size+point_separation(R0), F29
+	WORD $(0x6ea0e400 | 31<<16 | 29<<5 | 16) // FCMGT V16.4S, V29.4S, V31.4S
+	VBSL V31.B16, V29.B16, V16.B16
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V3.4S
+	WORD $(0x6ea0e400 | 13<<16 | 29<<5 | 6) // FCMGT V6.4S, V29.4S, V13.4S
+	VBSL V16.B16, V7.B16, V6.B16
+	FMOVQ Four_points+2*point__size+point_impulse(R0), F13
+	WORD $(0x6ea0e400 | 31<<16 | 13<<5 | 16) // FCMGT V16.4S, V13.4S, V31.4S
+	VBSL V30.B16, V28.B16, V16.B16
+	FMOVQ Four_points+2*point__size+point_separation(R0), F29
+	WORD $(0x6ea0e400 | 31<<16 | 29<<5 | 8) // FCMGT V8.4S, V29.4S, V31.4S
+	VBSL V31.B16, V29.B16, V8.B16
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	WORD $(0x6ea0e400 | 16<<16 | 29<<5 | 2) // FCMGT V2.4S, V29.4S, V16.4S
+	VBSL V8.B16, V7.B16, V2.B16
+	FMOVQ Four_points+3*point__size+point_impulse(R0), F8
+	WORD $(0x6ea0e400 | 31<<16 | 8<<5 | 16) // FCMGT V16.4S, V8.4S, V31.4S
+	VBSL V30.B16, V28.B16, V16.B16
+	FMOVQ Four_points+3*point__size+point_separation(R0), F28
+	WORD $(0x6ea0e400 | 31<<16 | 28<<5 | 29) // FCMGT V29.4S, V28.4S, V31.4S
+	VBSL V31.B16, V28.B16, V29.B16
+	WORD $(0x6e20dc00 | 3<<16 | 29<<5 | 3) // FMUL V3.4S, V29.4S, V3.4S
+	WORD $(0x6ea0e400 | 16<<16 | 28<<5 | 29) // FCMGT V29.4S, V28.4S, V16.4S
+	VBSL V3.B16, V7.B16, V29.B16
+	FMOVQ Four_u+0(R0), F3
+	WORD $(0x6e20dc00 | 17<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V17.4S
+	FMOVQ Four_v+0(R0), F16
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 28) // FMUL V28.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 28<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V28.4S
+	WORD $(0x4e20d400 | 7<<16 | 14<<5 | 7) // FADD V7.4S, V14.4S, V7.4S
+	FMOVQ Four_u+32(R0), F28
+	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V17.4S
+	FMOVQ Four_v+32(R0), F28
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V5.4S
+	WORD $(0x4e20d400 | 28<<16 | 30<<5 | 28) // FADD V28.4S, V30.4S, V28.4S
+	WORD $(0x4e20d400 | 28<<16 | 14<<5 | 28) // FADD V28.4S, V14.4S, V28.4S
+	FMOVQ Four_u+64(R0), F30
+	WORD $(0x6e20dc00 | 17<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V17.4S
+	FMOVQ Four_v+64(R0), F16
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 16<<16 | 30<<5 | 16) // FADD V16.4S, V30.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 14<<5 | 16) // FADD V16.4S, V14.4S, V16.4S
+	FMOVQ Four_u+96(R0), F30
+	WORD $(0x6e20dc00 | 17<<16 | 30<<5 | 17) // FMUL V17.4S, V30.4S, V17.4S
+	FMOVQ Four_v+96(R0), F30
+	WORD $(0x6e20dc00 | 5<<16 | 30<<5 | 5) // FMUL V5.4S, V30.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 17<<5 | 5) // FADD V5.4S, V17.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 14<<5 | 5) // FADD V5.4S, V14.4S, V5.4S
-	FMOVQ Four_twistMass(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
-	FMOVQ Four_twistImpulse(R0), F6
-	WORD $(0x4ea0d400 | 5<<16 | 6<<5 | 5) // FSUB V5.4S, V6.4S, V5.4S
-	WORD $(0x6ea0e400 | 5<<16 | 2<<5 | 7) // FCMGT V7.4S, V2.4S, V5.4S
-	VBSL V2.B16, V5.B16, V7.B16
-	WORD $(0x4ea0d400 | 2<<16 | 15<<5 | 2) // FSUB V2.4S, V15.4S, V2.4S
-	WORD $(0x6ea0e400 | 2<<16 | 7<<5 | 5) // FCMGT V5.4S, V7.4S, V2.4S
-	VBSL V2.B16, V7.B16, V5.B16
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 2) // FSUB V2.4S, V5.4S, V6.4S
-	FMOVQ F5, Four_twistImpulse(R0)
-	FMOVQ Head_normalToTangent+0(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 26<<5 | 5) // FADD V5.4S, V26.4S, V5.4S
-	FMOVQ Head_normalToTangent+32(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V6.4S
-	FMOVQ 208(RSP), F7
-	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V6.4S
-	FMOVQ Four_toTangent1+0(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Four_toTangent1+32(R0), F8
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	FMOVQ Four_toTangent1+64(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V2.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
-	FMOVQ Four_toTangent2+0(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Four_toTangent2+32(R0), F8
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	FMOVQ Four_toTangent2+64(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V2.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	FMOVQ Head_tangentMass+0(R0), F7
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
-	FMOVQ Head_tangentMass+32(R0), F8
-	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V6.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	FMOVQ Head_frictionImpulse+0(R0), F9
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
-	FMOVQ Head_tangentMass+64(R0), F11
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V6.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	FMOVQ Head_frictionImpulse+32(R0), F11
-	WORD $(0x4ea0d400 | 8<<16 | 11<<5 | 8) // FSUB V8.4S, V11.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 12) // FMUL V12.4S, V8.4S, V8.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V3.4S
-	FMOVQ Head_slidingMass(R0), F13
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V5.4S
-	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
-	WORD $(0x6ea0e400 | 12<<16 | 10<<5 | 14) // FCMGT V14.4S, V10.4S, V12.4S
-	VBSL V7.B16, V5.B16, V14.B16
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V6.4S
-	WORD $(0x4ea0d400 | 5<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V5.4S
-	WORD $(0x6ea0e400 | 12<<16 | 10<<5 | 6) // FCMGT V6.4S, V10.4S, V12.4S
-	VBSL V8.B16, V5.B16, V6.B16
-	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V14.4S
-	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
-	WORD $(0x6ea1f800 | 5<<5 | 5) // FSQRT V5.4S, V5.4S
-	FMOVQ 32(R4), F7
-	WORD $(0x6ea0e400 | 7<<16 | 5<<5 | 8) // FCMGT V8.4S, V5.4S, V7.4S
-	VBSL V7.B16, V5.B16, V8.B16
-	WORD $(0x6e20fc00 | 8<<16 | 3<<5 | 3) // FDIV V3.4S, V3.4S, V8.4S
-	FMOVQ 64(R4), F5
-	WORD $(0x6ea0e400 | 3<<16 | 5<<5 | 7) // FCMGT V7.4S, V5.4S, V3.4S
-	VBSL V5.B16, V3.B16, V7.B16
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 3) // FMUL V3.4S, V14.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 5) // FMUL V5.4S, V6.4S, V7.4S
-	WORD $(0x4ea0d400 | 9<<16 | 3<<5 | 6) // FSUB V6.4S, V3.4S, V9.4S
-	WORD $(0x4ea0d400 | 11<<16 | 5<<5 | 7) // FSUB V7.4S, V5.4S, V11.4S
-	FMOVQ F3, Head_frictionImpulse+0(R0)
-	FMOVQ F5, Head_frictionImpulse+32(R0)
-	FMOVQ Head_normal+0(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 5) // FMUL V5.4S, V3.4S, V0.4S
-	FMOVQ Head_normal+32(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V0.4S
-	FMOVQ Head_normal+64(R0), F10
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V0.4S
-	FMOVQ Head_tangent1+0(R0), F11
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V6.4S
-	FMOVQ Head_tangent1+32(R0), F13
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V6.4S
-	FMOVQ Head_tangent1+64(R0), F16
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V6.4S
-	WORD $(0x4e20d400 | 12<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V12.4S
-	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V14.4S
-	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	FMOVQ Head_tangent2+0(R0), F6
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 12) // FMUL V12.4S, V6.4S, V7.4S
-	FMOVQ Head_tangent2+32(R0), F14
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 17) // FMUL V17.4S, V14.4S, V7.4S
-	FMOVQ Head_tangent2+64(R0), F18
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V7.4S
-	WORD $(0x4e20d400 | 12<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V12.4S
-	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
-	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 1) // FMUL V1.4S, V16.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 12) // FMUL V12.4S, V14.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 4) // FMUL V4.4S, V18.4S, V4.4S
-	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
-	WORD $(0x4ea0d400 | 12<<16 | 11<<5 | 7) // FSUB V7.4S, V11.4S, V12.4S
-	WORD $(0x4ea0d400 | 4<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V4.4S
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 2) // FMUL V2.4S, V10.4S, V2.4S
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	FMOVQ Head_invMassB(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V2.4S
-	FMOVQ 192(RSP), F8
-	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
-	FMOVQ 176(RSP), F8
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	FMOVQ 16(RSP), F8
-	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V15.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V8.D2, V11.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V15.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V6.D2, V7.D2
-	VZIP2 V2.D2, V6.D2, V2.D2
-	MOVBU Stage_oneWay(R1), R5
-	CBNZ R5, 5(PC)
-	FMOVQ F11, Body_Velocity+0(R12)
-	FMOVQ F8, Body_Velocity+0(R13)
-	FMOVQ F7, Body_Velocity+0(R14)
-	FMOVQ F2, Body_Velocity+0(R15)
-	FMOVQ Head_anchorB+32(R0), F2
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V0.4S
-	FMOVQ Head_anchorB+64(R0), F7
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
-	FMOVQ Head_anchorB+0(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
-	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
-	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V4.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V1.4S
-	FMOVQ Head_invInertiaB+0(R0), F8
-	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V6.4S
-	FMOVQ Head_invInertiaB+96(R0), F10
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
-	WORD $(0x4e20d400 | 11<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V11.4S
-	FMOVQ Head_invInertiaB+128(R0), F11
-	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V2.4S
-	WORD $(0x4e20d400 | 12<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V6.4S
-	FMOVQ Head_invInertiaB+32(R0), F12
-	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_invInertiaB+160(R0), F12
-	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
-	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 7) // FMUL V7.4S, V12.4S, V7.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	FMOVQ Head_invInertiaB+64(R0), F7
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 2) // FADD V2.4S, V6.4S, V2.4S
-	FMOVQ 160(RSP), F6
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	FMOVQ 144(RSP), F7
-	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
-	FMOVQ 128(RSP), F8
-	WORD $(0x4e20d400 | 2<<16 | 8<<5 | 2) // FADD V2.4S, V8.4S, V2.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V15.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V8.D2, V11.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V15.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V6.D2, V7.D2
-	VZIP2 V2.D2, V6.D2, V2.D2
-	MOVBU Stage_oneWay(R1), R5
-	CBNZ R5, 5(PC)
-	FMOVQ F11, Body_Spin+0(R12)
-	FMOVQ F8, Body_Spin+0(R13)
-	FMOVQ F7, Body_Spin+0(R14)
-	FMOVQ F2, Body_Spin+0(R15)
-	FMOVQ Head_invMassA(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V2.4S
-	FMOVQ 112(RSP), F8
-	WORD $(0x4ea0d400 | 6<<16 | 8<<5 | 6) // FSUB V6.4S, V8.4S, V6.4S
-	FMOVQ 96(RSP), F8
-	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
-	FMOVQ 80(RSP), F8
-	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP1 V15.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V8.D2, V11.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP2 V7.S4, V6.S4, V6.S4
-	VZIP2 V15.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V6.D2, V7.D2
-	VZIP2 V2.D2, V6.D2, V2.D2
-	FMOVQ F11, Body_Velocity+0(R8)
-	FMOVQ F8, Body_Velocity+0(R9)
-	FMOVQ F7, Body_Velocity+0(R10)
-	FMOVQ F2, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F2
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V0.4S
-	FMOVQ Head_anchorA+64(R0), F7
-	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V9.4S
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
-	FMOVQ Head_anchorA+0(R0), F8
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
-	WORD $(0x4ea0d400 | 2<<16 | 7<<5 | 2) // FSUB V2.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
-	FMOVQ Head_invInertiaA+0(R0), F2
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
-	FMOVQ Head_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V19.4S
+	WORD $(0x4e20d400 | 6<<16 | 28<<5 | 6) // FADD V6.4S, V28.4S, V6.4S
+	WORD $(0x4e20d400 | 2<<16 | 16<<5 | 2) // FADD V2.4S, V16.4S, V2.4S
+	WORD $(0x4e20d400 | 29<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V29.4S
+	FMOVQ Four_points+0*point__size+point_normalMass(R0), F14
+	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V7.4S
+	WORD $(0x4ea0d400 | 16<<16 | 26<<5 | 16) // FSUB V16.4S, V26.4S, V16.4S
+	WORD $(0x6ea0e400 | 31<<16 | 16<<5 | 17) // FCMGT V17.4S, V16.4S, V31.4S
+	VBSL V31.B16, V16.B16, V17.B16
+	WORD $(0x4ea0d400 | 26<<16 | 17<<5 | 16) // FSUB V16.4S, V17.4S, V26.4S
+	FMOVQ Four_invNormalMass+0(R0), F19
+	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V19.4S
+	WORD $(0x4e20d400 | 19<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V19.4S
+	FMOVQ Four_coupling+0(R0), F19
+	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 28) // FMUL V28.4S, V16.4S, V19.4S
+	WORD $(0x4e20d400 | 28<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V28.4S
+	FMOVQ Four_coupling+32(R0), F28
+	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 29) // FMUL V29.4S, V16.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V29.4S
+	FMOVQ Four_coupling+96(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V29.4S
+	WORD $(0x4e20d400 | 16<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V16.4S
+	FMOVQ Four_points+2*point__size+point_normalMass(R0), F16
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V2.4S
+	WORD $(0x4ea0d400 | 30<<16 | 13<<5 | 30) // FSUB V30.4S, V13.4S, V30.4S
+	FMOVQ F24, 16(RSP)
+	WORD $(0x6ea0e400 | 31<<16 | 30<<5 | 24) // FCMGT V24.4S, V30.4S, V31.4S
+	VBSL V31.B16, V30.B16, V24.B16
+	WORD $(0x4ea0d400 | 13<<16 | 24<<5 | 30) // FSUB V30.4S, V24.4S, V13.4S
+	FMOVQ F22, 32(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 30<<5 | 22) // FMUL V22.4S, V30.4S, V28.4S
+	WORD $(0x4e20d400 | 22<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V22.4S
+	FMOVQ Four_coupling+64(R0), F22
+	FMOVQ F21, 48(RSP)
+	WORD $(0x6e20dc00 | 22<<16 | 30<<5 | 21) // FMUL V21.4S, V30.4S, V22.4S
+	WORD $(0x4e20d400 | 21<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V21.4S
+	FMOVQ Four_invNormalMass+64(R0), F21
+	WORD $(0x6e20dc00 | 21<<16 | 30<<5 | 21) // FMUL V21.4S, V30.4S, V21.4S
+	WORD $(0x4e20d400 | 21<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V21.4S
+	FMOVQ Four_coupling+160(R0), F21
+	WORD $(0x6e20dc00 | 21<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V21.4S
+	WORD $(0x4e20d400 | 30<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V30.4S
+	FMOVQ Four_points+1*point__size+point_normalMass(R0), F30
+	FMOVQ F23, 64(RSP)
+	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 23) // FMUL V23.4S, V30.4S, V6.4S
+	WORD $(0x4ea0d400 | 23<<16 | 10<<5 | 23) // FSUB V23.4S, V10.4S, V23.4S
+	FMOVQ F27, 80(RSP)
+	WORD $(0x6ea0e400 | 31<<16 | 23<<5 | 27) // FCMGT V27.4S, V23.4S, V31.4S
+	VBSL V31.B16, V23.B16, V27.B16
+	WORD $(0x4ea0d400 | 10<<16 | 27<<5 | 23) // FSUB V23.4S, V27.4S, V10.4S
+	FMOVQ F25, 96(RSP)
+	WORD $(0x6e20dc00 | 19<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V19.4S
+	WORD $(0x4e20d400 | 25<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V25.4S
+	FMOVQ Four_invNormalMass+32(R0), F25
+	WORD $(0x6e20dc00 | 25<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V25.4S
+	WORD $(0x4e20d400 | 25<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V25.4S
+	WORD $(0x6e20dc00 | 22<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V22.4S
+	WORD $(0x4e20d400 | 25<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V25.4S
+	FMOVQ Four_coupling+128(R0), F25
+	WORD $(0x6e20dc00 | 25<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V25.4S
+	WORD $(0x4e20d400 | 23<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V23.4S
+	FMOVQ Four_points+3*point__size+point_normalMass(R0), F23
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 5) // FMUL V5.4S, V23.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
+	WORD $(0x6ea0e400 | 31<<16 | 5<<5 | 23) // FCMGT V23.4S, V5.4S, V31.4S
+	VBSL V31.B16, V5.B16, V23.B16
+	WORD $(0x4ea0d400 | 8<<16 | 23<<5 | 5) // FSUB V5.4S, V23.4S, V8.4S
+	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V29.4S
+	WORD $(0x4e20d400 | 29<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V29.4S
+	WORD $(0x6e20dc00 | 25<<16 | 5<<5 | 25) // FMUL V25.4S, V5.4S, V25.4S
+	WORD $(0x4e20d400 | 25<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V25.4S
+	WORD $(0x6e20dc00 | 21<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V21.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 5) // FMUL V5.4S, V30.4S, V6.4S
+	WORD $(0x4ea0d400 | 5<<16 | 27<<5 | 5) // FSUB V5.4S, V27.4S, V5.4S
+	WORD $(0x6ea0e400 | 31<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V31.4S
+	VBSL V31.B16, V5.B16, V6.B16
+	WORD $(0x4ea0d400 | 27<<16 | 6<<5 | 5) // FSUB V5.4S, V6.4S, V27.4S
+	WORD $(0x6e20dc00 | 19<<16 | 5<<5 | 19) // FMUL V19.4S, V5.4S, V19.4S
+	WORD $(0x4e20d400 | 19<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V19.4S
+	WORD $(0x6e20dc00 | 22<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V22.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 2) // FMUL V2.4S, V16.4S, V2.4S
+	WORD $(0x4ea0d400 | 2<<16 | 24<<5 | 2) // FSUB V2.4S, V24.4S, V2.4S
+	WORD $(0x6ea0e400 | 31<<16 | 2<<5 | 5) // FCMGT V5.4S, V2.4S, V31.4S
+	VBSL V31.B16, V2.B16, V5.B16
+	WORD $(0x4ea0d400 | 24<<16 | 5<<5 | 2) // FSUB V2.4S, V5.4S, V24.4S
+	WORD $(0x6e20dc00 | 28<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V28.4S
+	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V2.4S
+	WORD $(0x4ea0d400 | 2<<16 | 17<<5 | 2) // FSUB V2.4S, V17.4S, V2.4S
+	WORD $(0x6ea0e400 | 31<<16 | 2<<5 | 7) // FCMGT V7.4S, V2.4S, V31.4S
+	VBSL V31.B16, V2.B16, V7.B16
+	WORD $(0x4ea0d400 | 26<<16 | 7<<5 | 2) // FSUB V2.4S, V7.4S, V26.4S
+	FMOVQ F7, Four_points+0*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 10<<16 | 6<<5 | 10) // FSUB V10.4S, V6.4S, V10.4S
+	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 14) // FADD V14.4S, V7.4S, V6.4S
+	FMOVQ F6, Four_points+1*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 13<<16 | 5<<5 | 13) // FSUB V13.4S, V5.4S, V13.4S
+	WORD $(0x4e20d400 | 5<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V5.4S
+	FMOVQ F5, Four_points+2*point__size+point_impulse(R0)
+	WORD $(0x4ea0d400 | 8<<16 | 23<<5 | 8) // FSUB V8.4S, V23.4S, V8.4S
+	WORD $(0x4e20d400 | 23<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V23.4S
+	FMOVQ F23, Four_points+3*point__size+point_impulse(R0)
+	FMOVQ Head_maxNormalImpulse(R0), F16
+	WORD $(0x6ea0e400 | 16<<16 | 14<<5 | 17) // FCMGT V17.4S, V14.4S, V16.4S
+	VBSL V16.B16, V14.B16, V17.B16
+	FMOVQ F17, Head_maxNormalImpulse(R0)
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V3.4S
+	FMOVQ Four_v+0(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	FMOVQ Four_u+32(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V17.4S
+	WORD $(0x4e20d400 | 17<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V17.4S
+	FMOVQ Four_v+32(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V17.4S
+	WORD $(0x4e20d400 | 10<<16 | 16<<5 | 10) // FADD V10.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 13<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V13.4S
+	FMOVQ Four_u+64(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 16) // FMUL V16.4S, V13.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V16.4S
+	FMOVQ Four_v+64(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V16.4S
+	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	FMOVQ Four_u+96(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 13) // FMUL V13.4S, V8.4S, V13.4S
+	WORD $(0x4e20d400 | 13<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V13.4S
+	FMOVQ Four_v+96(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V13.4S
+	WORD $(0x4e20d400 | 8<<16 | 10<<5 | 8) // FADD V8.4S, V10.4S, V8.4S
+	FMOVQ Four_lever+0(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V10.4S
+	FMOVQ Four_lever+32(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V10.4S
+	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V6.4S
+	FMOVQ Four_lever+64(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
+	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
+	FMOVQ Four_lever+96(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 23<<5 | 6) // FMUL V6.4S, V23.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	FMOVQ Head_friction(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
+	FMOVQ Four_toTwist+0(R0), F7
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
+	FMOVQ Four_toTwist+32(R0), F10
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	FMOVQ Four_toTwist+64(R0), F10
+	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V8.4S
+	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	FMOVQ Four_twistMass(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V10.4S
+	FMOVQ Four_twistImpulse(R0), F10
+	WORD $(0x4ea0d400 | 7<<16 | 10<<5 | 7) // FSUB V7.4S, V10.4S, V7.4S
+	WORD $(0x6ea0e400 | 7<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V7.4S
+	VBSL V5.B16, V7.B16, V11.B16
+	WORD $(0x4ea0d400 | 5<<16 | 31<<5 | 5) // FSUB V5.4S, V31.4S, V5.4S
+	WORD $(0x6ea0e400 | 5<<16 | 11<<5 | 7) // FCMGT V7.4S, V11.4S, V5.4S
+	VBSL V5.B16, V11.B16, V7.B16
+	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V10.4S
+	FMOVQ F7, Four_twistImpulse(R0)
+	FMOVQ Head_normalToTangent+0(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 18<<5 | 7) // FADD V7.4S, V18.4S, V7.4S
+	FMOVQ Head_normalToTangent+32(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 12<<5 | 10) // FADD V10.4S, V12.4S, V10.4S
+	FMOVQ Four_toTangent1+0(R0), F11
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V3.4S
+	FMOVQ Four_toTangent1+32(R0), F12
+	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	FMOVQ Four_toTangent1+64(R0), F12
+	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V5.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	FMOVQ Four_toTangent2+0(R0), F11
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V3.4S
+	FMOVQ Four_toTangent2+32(R0), F12
+	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	FMOVQ Four_toTangent2+64(R0), F12
+	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V5.4S
+	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
+	WORD $(0x4e20d400 | 11<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V11.4S
+	FMOVQ Head_tangentMass+0(R0), F11
+	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V7.4S
+	FMOVQ Head_tangentMass+32(R0), F12
+	WORD $(0x6e20dc00 | 10<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V10.4S
+	WORD $(0x4e20d400 | 13<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V13.4S
+	FMOVQ Head_frictionImpulse+0(R0), F13
+	WORD $(0x4ea0d400 | 11<<16 | 13<<5 | 11) // FSUB V11.4S, V13.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
+	FMOVQ Head_tangentMass+64(R0), F16
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 16<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V16.4S
+	FMOVQ Head_frictionImpulse+32(R0), F16
+	WORD $(0x4ea0d400 | 12<<16 | 16<<5 | 12) // FSUB V12.4S, V16.4S, V12.4S
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V6.4S
+	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 14) // FMUL V14.4S, V11.4S, V11.4S
+	WORD $(0x6e20dc00 | 12<<16 | 12<<5 | 17) // FMUL V17.4S, V12.4S, V12.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 17) // FMUL V17.4S, V6.4S, V6.4S
+	FMOVQ Head_slidingMass(R0), F18
+	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V7.4S
+	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 7) // FSUB V7.4S, V13.4S, V7.4S
+	WORD $(0x6ea0e400 | 17<<16 | 14<<5 | 19) // FCMGT V19.4S, V14.4S, V17.4S
+	VBSL V11.B16, V7.B16, V19.B16
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V10.4S
+	WORD $(0x4ea0d400 | 7<<16 | 16<<5 | 7) // FSUB V7.4S, V16.4S, V7.4S
+	WORD $(0x6ea0e400 | 17<<16 | 14<<5 | 10) // FCMGT V10.4S, V14.4S, V17.4S
+	VBSL V12.B16, V7.B16, V10.B16
+	WORD $(0x6e20dc00 | 19<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V19.4S
+	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V10.4S
+	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	WORD $(0x6ea1f800 | 7<<5 | 7) // FSQRT V7.4S, V7.4S
+	FMOVQ 32(R4), F11
+	WORD $(0x6ea0e400 | 11<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V11.4S
+	VBSL V11.B16, V7.B16, V12.B16
+	WORD $(0x6e20fc00 | 12<<16 | 6<<5 | 6) // FDIV V6.4S, V6.4S, V12.4S
+	FMOVQ 64(R4), F7
+	WORD $(0x6ea0e400 | 6<<16 | 7<<5 | 11) // FCMGT V11.4S, V7.4S, V6.4S
+	VBSL V7.B16, V6.B16, V11.B16
+	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 7) // FMUL V7.4S, V10.4S, V11.4S
+	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 10) // FSUB V10.4S, V6.4S, V13.4S
+	WORD $(0x4ea0d400 | 16<<16 | 7<<5 | 11) // FSUB V11.4S, V7.4S, V16.4S
+	FMOVQ F6, Head_frictionImpulse+0(R0)
+	FMOVQ F7, Head_frictionImpulse+32(R0)
+	FMOVQ Head_normal+0(R0), F6
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V2.4S
+	FMOVQ Head_normal+32(R0), F12
+	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
+	FMOVQ Head_normal+64(R0), F14
+	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V2.4S
+	FMOVQ Head_tangent1+0(R0), F16
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V10.4S
+	FMOVQ Head_tangent1+32(R0), F18
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V10.4S
+	FMOVQ Head_tangent1+64(R0), F21
+	WORD $(0x6e20dc00 | 10<<16 | 21<<5 | 10) // FMUL V10.4S, V21.4S, V10.4S
+	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	FMOVQ Head_tangent2+0(R0), F10
+	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V11.4S
+	FMOVQ Head_tangent2+32(R0), F19
+	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V11.4S
+	FMOVQ Head_tangent2+64(R0), F23
+	WORD $(0x6e20dc00 | 11<<16 | 23<<5 | 11) // FMUL V11.4S, V23.4S, V11.4S
+	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 22<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V22.4S
+	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
+	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 16) // FMUL V16.4S, V18.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 8) // FMUL V8.4S, V21.4S, V8.4S
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 19<<5 | 17) // FMUL V17.4S, V19.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 23<<5 | 3) // FMUL V3.4S, V23.4S, V3.4S
+	WORD $(0x4ea0d400 | 10<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V10.4S
+	WORD $(0x4ea0d400 | 17<<16 | 16<<5 | 11) // FSUB V11.4S, V16.4S, V17.4S
+	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 6<<16 | 10<<5 | 6) // FADD V6.4S, V10.4S, V6.4S
+	WORD $(0x4e20d400 | 8<<16 | 11<<5 | 8) // FADD V8.4S, V11.4S, V8.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	FMOVQ Head_invMassB(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V5.4S
+	WORD $(0x4e20d400 | 10<<16 | 20<<5 | 10) // FADD V10.4S, V20.4S, V10.4S
+	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	VZIP1 V0.S4, V10.S4, V5.S4
+	VZIP1 V31.S4, V4.S4, V11.S4
+	VZIP1 V11.D2, V5.D2, V12.D2
+	VZIP2 V11.D2, V5.D2, V5.D2
+	VZIP2 V0.S4, V10.S4, V0.S4
+	VZIP2 V31.S4, V4.S4, V4.S4
+	VZIP1 V4.D2, V0.D2, V10.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
+	MOVBU Stage_oneWay(R1), R5
+	CBNZ R5, 5(PC)
+	FMOVQ F12, Body_Velocity+0(R12)
+	FMOVQ F5, Body_Velocity+0(R13)
+	FMOVQ F10, Body_Velocity+0(R14)
+	FMOVQ F0, Body_Velocity+0(R15)
+	FMOVQ Head_anchorB+32(R0), F0
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V2.4S
+	FMOVQ Head_anchorB+64(R0), F5
+	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 10) // FMUL V10.4S, V5.4S, V13.4S
+	WORD $(0x4ea0d400 | 10<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
+	FMOVQ Head_anchorB+0(R0), F10
+	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V2.4S
+	WORD $(0x4ea0d400 | 11<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V11.4S
+	WORD $(0x6e20dc00 | 13<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
+	WORD $(0x4ea0d400 | 0<<16 | 10<<5 | 0) // FSUB V0.4S, V10.4S, V0.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Head_invInertiaB+0(R0), F10
+	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
+	FMOVQ Head_invInertiaB+96(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V5.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
+	FMOVQ Head_invInertiaB+128(R0), F12
+	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V0.4S
+	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
+	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F14
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	FMOVQ Head_invInertiaB+160(R0), F14
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V0.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 4) // FMUL V4.4S, V12.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	FMOVQ Head_invInertiaB+64(R0), F5
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 0) // FMUL V0.4S, V5.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V10.4S
+	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
+	WORD $(0x4e20d400 | 0<<16 | 9<<5 | 0) // FADD V0.4S, V9.4S, V0.4S
+	VZIP1 V1.S4, V4.S4, V5.S4
+	VZIP1 V31.S4, V0.S4, V9.S4
+	VZIP1 V9.D2, V5.D2, V10.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	VZIP2 V1.S4, V4.S4, V1.S4
+	VZIP2 V31.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	MOVBU Stage_oneWay(R1), R5
+	CBNZ R5, 5(PC)
+	FMOVQ F10, Body_Spin+0(R12)
+	FMOVQ F5, Body_Spin+0(R13)
+	FMOVQ F4, Body_Spin+0(R14)
+	FMOVQ F0, Body_Spin+0(R15)
+	FMOVQ Head_invMassA(R0), F0
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 4) // FMUL V4.4S, V13.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
+	FMOVQ 96(RSP), F5
+	WORD $(0x4ea0d400 | 1<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V1.4S
+	FMOVQ 80(RSP), F5
+	WORD $(0x4ea0d400 | 4<<16 | 5<<5 | 4) // FSUB V4.4S, V5.4S, V4.4S
+	FMOVQ 64(RSP), F5
+	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
+	VZIP1 V4.S4, V1.S4, V5.S4
+	VZIP1 V31.S4, V0.S4, V9.S4
+	VZIP1 V9.D2, V5.D2, V10.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	VZIP2 V4.S4, V1.S4, V1.S4
+	VZIP2 V31.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	FMOVQ F10, Body_Velocity+0(R8)
+	FMOVQ F5, Body_Velocity+0(R9)
+	FMOVQ F4, Body_Velocity+0(R10)
+	FMOVQ F0, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F0
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 1) // FMUL V1.4S, V0.4S, V2.4S
+	FMOVQ Head_anchorA+64(R0), F4
+	WORD $(0x6e20dc00 | 13<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V13.4S
+	WORD $(0x4ea0d400 | 5<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
+	FMOVQ Head_anchorA+0(R0), F5
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
+	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
+	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V13.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	FMOVQ Head_invInertiaA+0(R0), F3
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
+	FMOVQ Head_invInertiaA+96(R0), F4
+	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V2.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
 	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
 	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
 	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	FMOVQ Head_invInertiaA+64(R0), F3
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	FMOVQ 64(RSP), F1
-	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
-	FMOVQ 48(RSP), F2
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
+	FMOVQ Head_invInertiaA+64(R0), F2
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
+	FMOVQ 48(RSP), F1
+	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V3.4S
+	FMOVQ 32(RSP), F2
 	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
-	FMOVQ 32(RSP), F3
+	FMOVQ 16(RSP), F3
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
 	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V15.S4, V0.S4, V4.S4
+	VZIP1 V31.S4, V0.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V5.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
-	VZIP2 V15.S4, V0.S4, V0.S4
+	VZIP2 V31.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V1.D2, V2.D2
 	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
@@ -12484,53 +12429,84 @@ next:
 	WORD $(0x6e20dc00 | 12<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V12.4S
 	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 6) // FMUL V6.4S, V1.4S, V1.4S
 	FMOVQ 320(R4), F7
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
-	FMOVQ 336(R4), F12
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
-	FMOVQ 352(R4), F12
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
-	FMOVQ 368(R4), F12
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
-	FMOVQ 384(R4), F12
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
-	FMOVQ 400(R4), F12
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V6.4S
-	FMOVQ 416(R4), F12
-	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V6.4S
-	FMOVQ 432(R4), F7
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 12) // FMUL V12.4S, V7.4S, V6.4S
+	FMOVQ 336(R4), F13
+	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V13.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
+	FMOVQ 352(R4), F14
+	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
+	FMOVQ 368(R4), F15
+	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
+	FMOVQ 384(R4), F16
+	WORD $(0x4e20d400 | 16<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V16.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
+	FMOVQ 400(R4), F18
+	WORD $(0x4e20d400 | 18<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V18.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
+	FMOVQ 416(R4), F19
+	WORD $(0x4e20d400 | 19<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V19.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
+	FMOVQ 432(R4), F12
+	WORD $(0x4e20d400 | 12<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V12.4S
 	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
 	WORD $(0x4e20d400 | 8<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V8.4S
-	WORD $(0x4e20d400 | 10<<16 | 10<<5 | 7) // FADD V7.4S, V10.4S, V10.4S
-	WORD $(0x4e20d400 | 11<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V11.4S
-	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V8.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	WORD $(0x6e20dc00 | 10<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V10.4S
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
-	WORD $(0x4ea0d400 | 2<<16 | 8<<5 | 2) // FSUB V2.4S, V8.4S, V2.4S
-	WORD $(0x4ea0d400 | 2<<16 | 5<<5 | 2) // FSUB V2.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V2.4S
-	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6ea1f800 | 6<<5 | 6) // FSQRT V6.4S, V6.4S
-	WORD $(0x6e20fc00 | 6<<16 | 17<<5 | 8) // FDIV V8.4S, V17.4S, V6.4S
-	WORD $(0x6ea0e400 | 9<<16 | 6<<5 | 10) // FCMGT V10.4S, V6.4S, V9.4S
-	VBSL V5.B16, V8.B16, V10.B16
-	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 10<<5 | 20) // FADD V20.4S, V10.4S, V10.4S
+	WORD $(0x4e20d400 | 11<<16 | 11<<5 | 21) // FADD V21.4S, V11.4S, V11.4S
+	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 8) // FMUL V8.4S, V21.4S, V8.4S
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V2.4S
+	WORD $(0x4e20d400 | 20<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V20.4S
+	WORD $(0x6e20dc00 | 10<<16 | 21<<5 | 10) // FMUL V10.4S, V21.4S, V10.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
+	WORD $(0x4ea0d400 | 6<<16 | 10<<5 | 6) // FSUB V6.4S, V10.4S, V6.4S
+	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 6) // FSUB V6.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 10) // FMUL V10.4S, V6.4S, V6.4S
+	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 20) // FMUL V20.4S, V8.4S, V8.4S
+	WORD $(0x4e20d400 | 20<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V20.4S
+	WORD $(0x6ea1f800 | 10<<5 | 10) // FSQRT V10.4S, V10.4S
+	WORD $(0x6e20fc00 | 10<<16 | 17<<5 | 20) // FDIV V20.4S, V17.4S, V10.4S
+	WORD $(0x6ea0e400 | 9<<16 | 10<<5 | 21) // FCMGT V21.4S, V10.4S, V9.4S
+	VBSL V5.B16, V20.B16, V21.B16
+	WORD $(0x6e20dc00 | 21<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V21.4S
+	WORD $(0x6e20dc00 | 21<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V21.4S
 	FMOVQ F1, WideJoint_Swing(R0)
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V2.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V5.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 3) // FMUL V3.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
 	FMOVQ F1, WideJoint_SwingSpeed(R0)
 	FMOVQ F0, WideJoint_Speed(R0)
+	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V2.4S
+	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V11.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6ea1f800 | 0<<5 | 0) // FSQRT V0.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 1) // FMUL V1.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V11.4S
+	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
+	WORD $(0x6ea1f800 | 1<<5 | 1) // FSQRT V1.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20fc00 | 0<<16 | 17<<5 | 1) // FDIV V1.4S, V17.4S, V0.4S
+	WORD $(0x6ea0e400 | 9<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V9.4S
+	VBSL V5.B16, V1.B16, V2.B16
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 1) // FMUL V1.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V1.4S
+	WORD $(0x4e20d400 | 13<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 14<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V14.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 15<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V15.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 16<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V16.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 18<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V18.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 19<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V19.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 12<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V12.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
+	FMOVQ F0, WideJoint_Twist(R0)
 
 step:
 	ADD $16, R0
@@ -13074,7 +13050,7 @@ test:
 	RET
 
 // func updateAngularSIMD(s *Stage, run []WideJoint)
-TEXT ·updateAngularSIMD(SB), 0, $152-32
+TEXT ·updateAngularSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -13386,9 +13362,8 @@ next:
 	WORD $(0x4e20d400 | 28<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V28.4S
 	FMOVQ WideJoint_invInertiaB+96(R0), F28
 	WORD $(0x6e20dc00 | 23<<16 | 28<<5 | 25) // FMUL V25.4S, V28.4S, V23.4S
-	FMOVQ F0, 16(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 0) // FMUL V0.4S, V30.4S, V12.4S
-	WORD $(0x4e20d400 | 0<<16 | 25<<5 | 0) // FADD V0.4S, V25.4S, V0.4S
+	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 14) // FMUL V14.4S, V30.4S, V12.4S
+	WORD $(0x4e20d400 | 14<<16 | 25<<5 | 14) // FADD V14.4S, V25.4S, V14.4S
 	WORD $(0x6e20dc00 | 23<<16 | 27<<5 | 25) // FMUL V25.4S, V27.4S, V23.4S
 	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V12.4S
 	WORD $(0x4e20d400 | 16<<16 | 25<<5 | 16) // FADD V16.4S, V25.4S, V16.4S
@@ -13410,9 +13385,9 @@ next:
 	WORD $(0x6e20dc00 | 25<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V25.4S
 	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V24.4S
 	WORD $(0x4e20d400 | 17<<16 | 29<<5 | 17) // FADD V17.4S, V29.4S, V17.4S
-	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 0) // FMUL V0.4S, V8.4S, V0.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 14) // FMUL V14.4S, V8.4S, V14.4S
 	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V16.4S
-	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V16.4S
 	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V24.4S
 	WORD $(0x6e20dc00 | 30<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V30.4S
 	WORD $(0x4e20d400 | 22<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V22.4S
@@ -13422,7 +13397,7 @@ next:
 	WORD $(0x4e20d400 | 15<<16 | 20<<5 | 15) // FADD V15.4S, V20.4S, V15.4S
 	WORD $(0x4e20d400 | 13<<16 | 21<<5 | 13) // FADD V13.4S, V21.4S, V13.4S
 	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
-	WORD $(0x4e20d400 | 0<<16 | 26<<5 | 0) // FADD V0.4S, V26.4S, V0.4S
+	WORD $(0x4e20d400 | 14<<16 | 26<<5 | 14) // FADD V14.4S, V26.4S, V14.4S
 	WORD $(0x4e20d400 | 16<<16 | 18<<5 | 16) // FADD V16.4S, V18.4S, V16.4S
 	WORD $(0x4e20d400 | 22<<16 | 19<<5 | 17) // FADD V17.4S, V19.4S, V22.4S
 	FMOVQ WideJoint_Compliance(R0), F18
@@ -13430,236 +13405,236 @@ next:
 	WORD $(0x6e20dc00 | 19<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V19.4S
 	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V19.4S
 	WORD $(0x6e20dc00 | 19<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V19.4S
-	WORD $(0x6e20dc00 | 19<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V19.4S
 	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V19.4S
 	WORD $(0x6e20dc00 | 19<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V19.4S
 	WORD $(0x6e20fc00 | 15<<16 | 11<<5 | 19) // FDIV V19.4S, V11.4S, V15.4S
 	FMOVQ 80(R4), F20
-	WORD $(0x6ea0e400 | 20<<16 | 15<<5 | 21) // FCMGT V21.4S, V15.4S, V20.4S
-	VBSL V14.B16, V19.B16, V21.B16
-	WORD $(0x6e20dc00 | 21<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V21.4S
-	WORD $(0x6e20dc00 | 21<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V21.4S
-	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 0) // FMUL V0.4S, V15.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 13<<5 | 0) // FSUB V0.4S, V13.4S, V0.4S
-	WORD $(0x6e20fc00 | 0<<16 | 11<<5 | 13) // FDIV V13.4S, V11.4S, V0.4S
-	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 22) // FCMGT V22.4S, V0.4S, V20.4S
-	VBSL V14.B16, V13.B16, V22.B16
-	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 0) // FMUL V0.4S, V15.4S, V16.4S
-	WORD $(0x4ea0d400 | 0<<16 | 17<<5 | 0) // FSUB V0.4S, V17.4S, V0.4S
-	WORD $(0x6e20dc00 | 22<<16 | 0<<5 | 13) // FMUL V13.4S, V0.4S, V22.4S
+	FMOVQ 0(R4), F21
+	WORD $(0x6ea0e400 | 20<<16 | 15<<5 | 22) // FCMGT V22.4S, V15.4S, V20.4S
+	VBSL V21.B16, V19.B16, V22.B16
+	WORD $(0x6e20dc00 | 22<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V22.4S
+	WORD $(0x6e20dc00 | 22<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V22.4S
+	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 14) // FMUL V14.4S, V15.4S, V14.4S
+	WORD $(0x4ea0d400 | 14<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V14.4S
+	WORD $(0x6e20fc00 | 13<<16 | 11<<5 | 14) // FDIV V14.4S, V11.4S, V13.4S
+	WORD $(0x6ea0e400 | 20<<16 | 13<<5 | 23) // FCMGT V23.4S, V13.4S, V20.4S
+	VBSL V21.B16, V14.B16, V23.B16
+	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V16.4S
+	WORD $(0x4ea0d400 | 13<<16 | 17<<5 | 13) // FSUB V13.4S, V17.4S, V13.4S
+	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V23.4S
 	WORD $(0x6e20dc00 | 16<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V16.4S
 	WORD $(0x4ea0d400 | 16<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V16.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 0) // FMUL V0.4S, V13.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 9<<5 | 0) // FSUB V0.4S, V9.4S, V0.4S
-	WORD $(0x6e20fc00 | 0<<16 | 11<<5 | 9) // FDIV V9.4S, V11.4S, V0.4S
-	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 16) // FCMGT V16.4S, V0.4S, V20.4S
-	VBSL V14.B16, V9.B16, V16.B16
-	FMOVQ F21, WideJoint_pointMass+0(R0)
-	FMOVQ F22, WideJoint_pointMass+32(R0)
+	WORD $(0x6e20dc00 | 13<<16 | 14<<5 | 13) // FMUL V13.4S, V14.4S, V13.4S
+	WORD $(0x4ea0d400 | 13<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V13.4S
+	WORD $(0x6e20fc00 | 9<<16 | 11<<5 | 13) // FDIV V13.4S, V11.4S, V9.4S
+	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 16) // FCMGT V16.4S, V9.4S, V20.4S
+	VBSL V21.B16, V13.B16, V16.B16
+	FMOVQ F22, WideJoint_pointMass+0(R0)
+	FMOVQ F23, WideJoint_pointMass+32(R0)
 	FMOVQ F16, WideJoint_pointMass+64(R0)
 	FMOVQ F15, WideJoint_pointMass+96(R0)
 	FMOVQ F19, WideJoint_pointMass+128(R0)
-	FMOVQ F13, WideJoint_pointMass+160(R0)
-	FMOVQ WideJoint_startFrameB+0(R0), F0
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 9) // FMUL V9.4S, V0.4S, V7.4S
+	FMOVQ F14, WideJoint_pointMass+160(R0)
+	FMOVQ WideJoint_startFrameB+0(R0), F9
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V7.4S
 	FMOVQ WideJoint_startFrameB+32(R0), F17
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 23) // FMUL V23.4S, V17.4S, V7.4S
-	FMOVQ WideJoint_startFrameB+64(R0), F24
-	WORD $(0x6e20dc00 | 7<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V7.4S
-	FMOVQ WideJoint_startFrameB+96(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 2<<5 | 29) // FMUL V29.4S, V2.4S, V26.4S
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 30) // FMUL V30.4S, V5.4S, V26.4S
-	WORD $(0x6e20dc00 | 26<<16 | 1<<5 | 31) // FMUL V31.4S, V1.4S, V26.4S
-	WORD $(0x4e20d400 | 29<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V29.4S
-	WORD $(0x4e20d400 | 30<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V24.4S
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 24) // FMUL V24.4S, V17.4S, V7.4S
+	FMOVQ WideJoint_startFrameB+64(R0), F25
+	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V7.4S
+	FMOVQ WideJoint_startFrameB+96(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 2<<5 | 30) // FMUL V30.4S, V2.4S, V29.4S
+	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V29.4S
+	WORD $(0x6e20dc00 | 29<<16 | 1<<5 | 18) // FMUL V18.4S, V1.4S, V29.4S
+	WORD $(0x4e20d400 | 30<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V30.4S
+	WORD $(0x4e20d400 | 31<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 26<<5 | 18) // FADD V18.4S, V26.4S, V18.4S
+	WORD $(0x6e20dc00 | 25<<16 | 5<<5 | 26) // FMUL V26.4S, V5.4S, V25.4S
 	WORD $(0x6e20dc00 | 17<<16 | 1<<5 | 30) // FMUL V30.4S, V1.4S, V17.4S
-	WORD $(0x4ea0d400 | 30<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V30.4S
-	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 30) // FMUL V30.4S, V1.4S, V0.4S
-	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V24.4S
+	WORD $(0x4ea0d400 | 30<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V30.4S
+	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 30) // FMUL V30.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 25<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V25.4S
 	WORD $(0x4ea0d400 | 31<<16 | 30<<5 | 30) // FSUB V30.4S, V30.4S, V31.4S
 	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V17.4S
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 18) // FMUL V18.4S, V5.4S, V0.4S
-	WORD $(0x4ea0d400 | 18<<16 | 31<<5 | 18) // FSUB V18.4S, V31.4S, V18.4S
-	WORD $(0x4e20d400 | 29<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V29.4S
-	WORD $(0x4e20d400 | 30<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V30.4S
-	WORD $(0x4e20d400 | 18<<16 | 25<<5 | 18) // FADD V18.4S, V25.4S, V18.4S
-	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V26.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V17.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x6e20dc00 | 24<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V24.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 0) // FSUB V0.4S, V7.4S, V0.4S
-	WORD $(0x4ea0d400 | 9<<16 | 14<<5 | 1) // FSUB V1.4S, V14.4S, V9.4S
-	WORD $(0x4ea0d400 | 23<<16 | 14<<5 | 2) // FSUB V2.4S, V14.4S, V23.4S
-	WORD $(0x4ea0d400 | 18<<16 | 14<<5 | 5) // FSUB V5.4S, V14.4S, V18.4S
-	FMOVQ WideJoint_startFrameA+0(R0), F7
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V3.4S
-	FMOVQ WideJoint_startFrameA+32(R0), F24
-	WORD $(0x6e20dc00 | 3<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V3.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V9.4S
+	WORD $(0x4ea0d400 | 22<<16 | 31<<5 | 22) // FSUB V22.4S, V31.4S, V22.4S
+	WORD $(0x4e20d400 | 26<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V26.4S
+	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
+	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x6e20dc00 | 29<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V29.4S
+	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V17.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 25<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V25.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
+	WORD $(0x4ea0d400 | 13<<16 | 21<<5 | 2) // FSUB V2.4S, V21.4S, V13.4S
+	WORD $(0x4ea0d400 | 24<<16 | 21<<5 | 5) // FSUB V5.4S, V21.4S, V24.4S
+	WORD $(0x4ea0d400 | 18<<16 | 21<<5 | 7) // FSUB V7.4S, V21.4S, V18.4S
+	FMOVQ WideJoint_startFrameA+0(R0), F9
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 17) // FMUL V17.4S, V9.4S, V3.4S
+	FMOVQ WideJoint_startFrameA+32(R0), F22
+	WORD $(0x6e20dc00 | 3<<16 | 22<<5 | 25) // FMUL V25.4S, V22.4S, V3.4S
 	FMOVQ WideJoint_startFrameA+64(R0), F26
 	WORD $(0x6e20dc00 | 3<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V3.4S
 	FMOVQ WideJoint_startFrameA+96(R0), F30
 	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V30.4S
-	WORD $(0x6e20dc00 | 30<<16 | 4<<5 | 21) // FMUL V21.4S, V4.4S, V30.4S
-	FMOVQ 16(RSP), F22
-	WORD $(0x6e20dc00 | 30<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V30.4S
+	WORD $(0x6e20dc00 | 30<<16 | 4<<5 | 23) // FMUL V23.4S, V4.4S, V30.4S
+	WORD $(0x6e20dc00 | 30<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V30.4S
 	WORD $(0x4e20d400 | 31<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V31.4S
-	WORD $(0x4e20d400 | 21<<16 | 25<<5 | 21) // FADD V21.4S, V25.4S, V21.4S
+	WORD $(0x4e20d400 | 23<<16 | 25<<5 | 23) // FADD V23.4S, V25.4S, V23.4S
 	WORD $(0x4e20d400 | 16<<16 | 29<<5 | 16) // FADD V16.4S, V29.4S, V16.4S
 	WORD $(0x6e20dc00 | 26<<16 | 4<<5 | 25) // FMUL V25.4S, V4.4S, V26.4S
-	WORD $(0x6e20dc00 | 24<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 22<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V22.4S
 	WORD $(0x4ea0d400 | 29<<16 | 25<<5 | 25) // FSUB V25.4S, V25.4S, V29.4S
-	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V9.4S
 	WORD $(0x6e20dc00 | 26<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V26.4S
 	WORD $(0x4ea0d400 | 31<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 24<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V24.4S
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 13) // FMUL V13.4S, V4.4S, V7.4S
-	WORD $(0x4ea0d400 | 13<<16 | 31<<5 | 13) // FSUB V13.4S, V31.4S, V13.4S
+	WORD $(0x6e20dc00 | 22<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V22.4S
+	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 14) // FMUL V14.4S, V4.4S, V9.4S
+	WORD $(0x4ea0d400 | 14<<16 | 31<<5 | 14) // FSUB V14.4S, V31.4S, V14.4S
 	WORD $(0x4e20d400 | 25<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V25.4S
-	WORD $(0x4e20d400 | 29<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V29.4S
-	WORD $(0x4e20d400 | 13<<16 | 16<<5 | 13) // FADD V13.4S, V16.4S, V13.4S
+	WORD $(0x4e20d400 | 29<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V29.4S
+	WORD $(0x4e20d400 | 14<<16 | 16<<5 | 14) // FADD V14.4S, V16.4S, V14.4S
 	WORD $(0x6e20dc00 | 30<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V30.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
+	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V22.4S
 	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
-	WORD $(0x6e20dc00 | 26<<16 | 22<<5 | 6) // FMUL V6.4S, V22.4S, V26.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	WORD $(0x4ea0d400 | 4<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V0.4S
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 16) // FMUL V16.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 22) // FMUL V22.4S, V2.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 24) // FMUL V24.4S, V5.4S, V3.4S
+	WORD $(0x6e20dc00 | 26<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V26.4S
+	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 17<<5 | 3) // FMUL V3.4S, V17.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 4) // FMUL V4.4S, V23.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 9) // FMUL V9.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V0.4S
+	WORD $(0x4e20d400 | 9<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V9.4S
 	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V16.4S
 	WORD $(0x4e20d400 | 22<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V22.4S
-	WORD $(0x4e20d400 | 24<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V24.4S
-	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V13.4S
-	WORD $(0x6e20dc00 | 21<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V21.4S
+	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V14.4S
+	WORD $(0x6e20dc00 | 23<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V23.4S
+	WORD $(0x4ea0d400 | 16<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V16.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V17.4S
+	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 22) // FMUL V22.4S, V2.4S, V14.4S
 	WORD $(0x4ea0d400 | 22<<16 | 16<<5 | 16) // FSUB V16.4S, V16.4S, V22.4S
-	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V17.4S
-	WORD $(0x6e20dc00 | 13<<16 | 1<<5 | 24) // FMUL V24.4S, V1.4S, V13.4S
-	WORD $(0x4ea0d400 | 24<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V24.4S
-	WORD $(0x6e20dc00 | 21<<16 | 1<<5 | 24) // FMUL V24.4S, V1.4S, V21.4S
-	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 25) // FMUL V25.4S, V2.4S, V17.4S
-	WORD $(0x4ea0d400 | 25<<16 | 24<<5 | 24) // FSUB V24.4S, V24.4S, V25.4S
+	WORD $(0x6e20dc00 | 23<<16 | 2<<5 | 22) // FMUL V22.4S, V2.4S, V23.4S
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 25) // FMUL V25.4S, V5.4S, V17.4S
+	WORD $(0x4ea0d400 | 25<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V25.4S
+	WORD $(0x4e20d400 | 9<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V9.4S
 	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V16.4S
 	WORD $(0x4e20d400 | 22<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V22.4S
-	WORD $(0x4e20d400 | 24<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V24.4S
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	WORD $(0x6e20dc00 | 17<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V17.4S
-	WORD $(0x6e20dc00 | 21<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V21.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V13.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V0.4S
+	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V17.4S
+	WORD $(0x6e20dc00 | 23<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V23.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
 	FMOVQ 48(R4), F2
-	WORD $(0x6ea0e400 | 1<<16 | 14<<5 | 3) // FCMGT V3.4S, V14.4S, V1.4S
-	VBSL V11.B16, V2.B16, V3.B16
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V2.4S
+	WORD $(0x6ea0e400 | 0<<16 | 21<<5 | 5) // FCMGT V5.4S, V21.4S, V0.4S
+	VBSL V11.B16, V2.B16, V5.B16
+	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 2) // FMUL V2.4S, V3.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 3) // FMUL V3.4S, V4.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V5.4S
+	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6ea1f800 | 5<<5 | 5) // FSQRT V5.4S, V5.4S
 	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V4.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x6ea1f800 | 3<<5 | 3) // FSQRT V3.4S, V3.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V5.4S
-	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V0.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
 	WORD $(0x6ea1f800 | 6<<5 | 6) // FSQRT V6.4S, V6.4S
 	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V3.4S
-	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
+	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
 	WORD $(0x6ea1f800 | 7<<5 | 7) // FSQRT V7.4S, V7.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
 	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V3.4S
-	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
+	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
 	WORD $(0x6ea1f800 | 7<<5 | 7) // FSQRT V7.4S, V7.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
 	WORD $(0x6e20fc00 | 6<<16 | 11<<5 | 7) // FDIV V7.4S, V11.4S, V6.4S
-	WORD $(0x6ea0e400 | 20<<16 | 6<<5 | 13) // FCMGT V13.4S, V6.4S, V20.4S
-	VBSL V14.B16, V7.B16, V13.B16
-	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V13.4S
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V3.4S
+	WORD $(0x6ea0e400 | 20<<16 | 6<<5 | 9) // FCMGT V9.4S, V6.4S, V20.4S
+	VBSL V21.B16, V7.B16, V9.B16
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
+	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V5.4S
 	FMOVQ 320(R4), F7
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 13) // FMUL V13.4S, V7.4S, V6.4S
-	FMOVQ 336(R4), F16
-	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V6.4S
-	FMOVQ 352(R4), F17
-	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V6.4S
-	FMOVQ 368(R4), F21
-	WORD $(0x4e20d400 | 21<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V21.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V6.4S
+	FMOVQ 336(R4), F14
+	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V14.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
+	FMOVQ 352(R4), F16
+	WORD $(0x4e20d400 | 16<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V16.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
+	FMOVQ 368(R4), F17
+	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
 	FMOVQ 384(R4), F22
-	WORD $(0x4e20d400 | 22<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V22.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V6.4S
-	FMOVQ 400(R4), F24
-	WORD $(0x4e20d400 | 24<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V24.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V6.4S
+	WORD $(0x4e20d400 | 22<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V22.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
+	FMOVQ 400(R4), F23
+	WORD $(0x4e20d400 | 23<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V23.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
 	FMOVQ 416(R4), F25
-	WORD $(0x4e20d400 | 25<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V25.4S
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V6.4S
-	FMOVQ 432(R4), F13
-	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 25<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V25.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 6) // FMUL V6.4S, V9.4S, V6.4S
+	FMOVQ 432(R4), F9
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
 	WORD $(0x4e20d400 | 2<<16 | 2<<5 | 6) // FADD V6.4S, V2.4S, V2.4S
-	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 26) // FADD V26.4S, V4.4S, V4.4S
-	WORD $(0x4e20d400 | 5<<16 | 5<<5 | 29) // FADD V29.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 3<<16 | 3<<5 | 26) // FADD V26.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 29) // FADD V29.4S, V4.4S, V4.4S
 	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V0.4S
 	WORD $(0x4e20d400 | 26<<16 | 30<<5 | 26) // FADD V26.4S, V30.4S, V26.4S
-	WORD $(0x6e20dc00 | 4<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V4.4S
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V3.4S
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
 	WORD $(0x4ea0d400 | 6<<16 | 29<<5 | 6) // FSUB V6.4S, V29.4S, V6.4S
-	WORD $(0x4ea0d400 | 6<<16 | 14<<5 | 6) // FSUB V6.4S, V14.4S, V6.4S
+	WORD $(0x4ea0d400 | 6<<16 | 21<<5 | 6) // FSUB V6.4S, V21.4S, V6.4S
 	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 29) // FMUL V29.4S, V6.4S, V6.4S
 	WORD $(0x6e20dc00 | 26<<16 | 26<<5 | 30) // FMUL V30.4S, V26.4S, V26.4S
 	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
 	WORD $(0x6ea1f800 | 29<<5 | 29) // FSQRT V29.4S, V29.4S
 	WORD $(0x6e20fc00 | 29<<16 | 11<<5 | 30) // FDIV V30.4S, V11.4S, V29.4S
 	WORD $(0x6ea0e400 | 20<<16 | 29<<5 | 31) // FCMGT V31.4S, V29.4S, V20.4S
-	VBSL V14.B16, V30.B16, V31.B16
+	VBSL V21.B16, V30.B16, V31.B16
 	WORD $(0x6e20dc00 | 31<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V31.4S
 	WORD $(0x6e20dc00 | 31<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V31.4S
-	FMOVQ F3, WideJoint_Swing(R0)
+	FMOVQ F5, WideJoint_Swing(R0)
 	FMOVQ F6, WideJoint_swingAxis+0(R0)
 	FMOVQ F26, WideJoint_swingAxis+32(R0)
-	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V1.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 30) // FMUL V30.4S, V5.4S, V5.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 30) // FMUL V30.4S, V4.4S, V4.4S
 	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
 	WORD $(0x6ea1f800 | 29<<5 | 29) // FSQRT V29.4S, V29.4S
-	WORD $(0x4e20d400 | 29<<16 | 1<<5 | 29) // FADD V29.4S, V1.4S, V29.4S
+	WORD $(0x4e20d400 | 29<<16 | 0<<5 | 29) // FADD V29.4S, V0.4S, V29.4S
 	WORD $(0x6e20dc00 | 29<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V29.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V5.4S
+	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V4.4S
 	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
 	WORD $(0x6ea1f800 | 30<<5 | 30) // FSQRT V30.4S, V30.4S
 	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
 	WORD $(0x6e20fc00 | 29<<16 | 11<<5 | 30) // FDIV V30.4S, V11.4S, V29.4S
 	WORD $(0x6ea0e400 | 20<<16 | 29<<5 | 31) // FCMGT V31.4S, V29.4S, V20.4S
-	VBSL V14.B16, V30.B16, V31.B16
-	WORD $(0x6e20dc00 | 31<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V31.4S
+	VBSL V21.B16, V30.B16, V31.B16
+	WORD $(0x6e20dc00 | 31<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V31.4S
 	WORD $(0x6e20dc00 | 29<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V29.4S
 	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 31) // FMUL V31.4S, V7.4S, V30.4S
+	WORD $(0x4e20d400 | 14<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V14.4S
+	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 16<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V16.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 17<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V17.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
-	WORD $(0x4e20d400 | 21<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V21.4S
-	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 22<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V22.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
-	WORD $(0x4e20d400 | 24<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V24.4S
+	WORD $(0x4e20d400 | 23<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V23.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 25<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V25.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V30.4S
-	WORD $(0x4e20d400 | 13<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V13.4S
+	WORD $(0x4e20d400 | 9<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V9.4S
 	WORD $(0x6e20dc00 | 30<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V30.4S
 	FMOVQ WideJoint_Twist(R0), F30
 	WORD $(0x4ea0d400 | 29<<16 | 30<<5 | 30) // FSUB V30.4S, V30.4S, V29.4S
@@ -13675,17 +13650,17 @@ next:
 	WORD $(0x4e20d400 | 19<<16 | 29<<5 | 19) // FADD V19.4S, V29.4S, V19.4S
 	FMOVQ F19, WideJoint_Twist(R0)
 	WORD $(0x4e20d400 | 2<<16 | 2<<5 | 29) // FADD V29.4S, V2.4S, V2.4S
-	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 30) // FADD V30.4S, V4.4S, V4.4S
-	WORD $(0x4e20d400 | 5<<16 | 5<<5 | 15) // FADD V15.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 3<<16 | 3<<5 | 30) // FADD V30.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 15) // FADD V15.4S, V4.4S, V4.4S
 	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 12) // FMUL V12.4S, V29.4S, V2.4S
-	WORD $(0x6e20dc00 | 4<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V3.4S
 	WORD $(0x4e20d400 | 10<<16 | 12<<5 | 10) // FADD V10.4S, V12.4S, V10.4S
 	WORD $(0x4ea0d400 | 10<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V10.4S
 	WORD $(0x6e20dc00 | 2<<16 | 15<<5 | 12) // FMUL V12.4S, V15.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V0.4S
 	WORD $(0x4e20d400 | 30<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V30.4S
-	WORD $(0x6e20dc00 | 4<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V4.4S
-	WORD $(0x6e20dc00 | 1<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V3.4S
+	WORD $(0x6e20dc00 | 0<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V0.4S
 	WORD $(0x4ea0d400 | 29<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V29.4S
 	WORD $(0x4e20d400 | 10<<16 | 11<<5 | 10) // FADD V10.4S, V11.4S, V10.4S
 	FMOVQ 496(R4), F29
@@ -13697,532 +13672,531 @@ next:
 	FMOVQ F12, WideJoint_twistAxis+0(R0)
 	FMOVQ F10, WideJoint_twistAxis+32(R0)
 	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
 	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 12) // FMUL V12.4S, V4.4S, V4.4S
 	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 12) // FMUL V12.4S, V5.4S, V5.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
 	WORD $(0x6ea1f800 | 10<<5 | 10) // FSQRT V10.4S, V10.4S
-	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 12) // FMUL V12.4S, V1.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V0.4S
 	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V10.4S
 	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
 	WORD $(0x6ea1f800 | 12<<5 | 12) // FSQRT V12.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V12.4S
-	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 12) // FMUL V12.4S, V1.4S, V1.4S
+	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V0.4S
 	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V10.4S
 	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
 	WORD $(0x6ea1f800 | 12<<5 | 12) // FSQRT V12.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V12.4S
-	WORD $(0x6e20fc00 | 1<<16 | 11<<5 | 12) // FDIV V12.4S, V11.4S, V1.4S
-	WORD $(0x6ea0e400 | 20<<16 | 1<<5 | 15) // FCMGT V15.4S, V1.4S, V20.4S
-	VBSL V14.B16, V12.B16, V15.B16
-	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 1) // FMUL V1.4S, V10.4S, V15.4S
-	WORD $(0x6e20dc00 | 1<<16 | 1<<5 | 12) // FMUL V12.4S, V1.4S, V1.4S
+	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
+	WORD $(0x6e20fc00 | 0<<16 | 11<<5 | 12) // FDIV V12.4S, V11.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 15) // FCMGT V15.4S, V0.4S, V20.4S
+	VBSL V21.B16, V12.B16, V15.B16
+	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V15.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x4e20d400 | 14<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V14.4S
 	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
 	WORD $(0x4e20d400 | 16<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V16.4S
 	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
 	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
 	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 21<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V21.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
 	WORD $(0x4e20d400 | 22<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V22.4S
 	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 24<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V24.4S
+	WORD $(0x4e20d400 | 23<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V23.4S
 	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
 	WORD $(0x4e20d400 | 25<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V25.4S
 	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 13<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V13.4S
-	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V7.4S
+	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
 	WORD $(0x6e20fc00 | 10<<16 | 11<<5 | 7) // FDIV V7.4S, V11.4S, V10.4S
 	WORD $(0x6ea0e400 | 20<<16 | 10<<5 | 12) // FCMGT V12.4S, V10.4S, V20.4S
-	VBSL V14.B16, V7.B16, V12.B16
-	WORD $(0x6e20dc00 | 12<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V12.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
-	FMOVQ WideJoint_AxisLocked(R0), F5
-	WORD $(0x4ea0d400 | 5<<16 | 31<<5 | 7) // FSUB V7.4S, V31.4S, V5.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 26<<5 | 3) // FMUL V3.4S, V26.4S, V3.4S
+	VBSL V21.B16, V7.B16, V12.B16
+	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
+	FMOVQ WideJoint_AxisLocked(R0), F4
+	WORD $(0x4ea0d400 | 4<<16 | 31<<5 | 7) // FSUB V7.4S, V31.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V5.4S
 	FMOVQ WideJoint_Rest(R0), F10
 	WORD $(0x4ea0d400 | 10<<16 | 19<<5 | 10) // FSUB V10.4S, V19.4S, V10.4S
-	WORD $(0x6ea0e400 | 14<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V14.4S
+	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V21.4S
 	VBSL V2.B16, V6.B16, V12.B16
 	FMOVQ F12, WideJoint_springError+0(R0)
-	WORD $(0x6ea0e400 | 14<<16 | 7<<5 | 2) // FCMGT V2.4S, V7.4S, V14.4S
-	VBSL V4.B16, V3.B16, V2.B16
+	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 2) // FCMGT V2.4S, V7.4S, V21.4S
+	VBSL V3.B16, V5.B16, V2.B16
 	FMOVQ F2, WideJoint_springError+32(R0)
-	WORD $(0x6ea0e400 | 14<<16 | 7<<5 | 2) // FCMGT V2.4S, V7.4S, V14.4S
-	VBSL V1.B16, V10.B16, V2.B16
+	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 2) // FCMGT V2.4S, V7.4S, V21.4S
+	VBSL V0.B16, V10.B16, V2.B16
 	FMOVQ F2, WideJoint_springError+64(R0)
-	WORD $(0x4e20d400 | 9<<16 | 9<<5 | 1) // FADD V1.4S, V9.4S, V9.4S
-	WORD $(0x4e20d400 | 23<<16 | 23<<5 | 2) // FADD V2.4S, V23.4S, V23.4S
+	WORD $(0x4e20d400 | 13<<16 | 13<<5 | 0) // FADD V0.4S, V13.4S, V13.4S
+	WORD $(0x4e20d400 | 24<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V24.4S
 	WORD $(0x4e20d400 | 18<<16 | 18<<5 | 3) // FADD V3.4S, V18.4S, V18.4S
-	WORD $(0x6e20dc00 | 23<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V23.4S
+	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V24.4S
 	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V18.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	WORD $(0x4ea0d400 | 4<<16 | 11<<5 | 4) // FSUB V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 23<<16 | 1<<5 | 6) // FMUL V6.4S, V1.4S, V23.4S
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x4ea0d400 | 5<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V5.4S
+	WORD $(0x6e20dc00 | 24<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V24.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 18<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V18.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V1.4S
 	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
 	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V18.4S
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 12) // FMUL V12.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V13.4S
 	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
 	WORD $(0x4ea0d400 | 10<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V10.4S
 	WORD $(0x6e20dc00 | 18<<16 | 2<<5 | 12) // FMUL V12.4S, V2.4S, V18.4S
-	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 15) // FMUL V15.4S, V1.4S, V0.4S
-	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
-	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V9.4S
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 16) // FMUL V16.4S, V3.4S, V0.4S
-	WORD $(0x4ea0d400 | 16<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V16.4S
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 16) // FMUL V16.4S, V1.4S, V9.4S
-	WORD $(0x6e20dc00 | 23<<16 | 2<<5 | 17) // FMUL V17.4S, V2.4S, V23.4S
-	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
-	WORD $(0x4ea0d400 | 16<<16 | 11<<5 | 16) // FSUB V16.4S, V11.4S, V16.4S
-	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 9) // FMUL V9.4S, V3.4S, V9.4S
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
-	WORD $(0x4e20d400 | 2<<16 | 9<<5 | 2) // FADD V2.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 23<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V23.4S
-	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V1.4S
+	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
+	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V1.4S
+	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V15.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V24.4S
+	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
+	WORD $(0x4ea0d400 | 15<<16 | 11<<5 | 15) // FSUB V15.4S, V11.4S, V15.4S
+	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 2<<16 | 13<<5 | 2) // FADD V2.4S, V13.4S, V2.4S
+	WORD $(0x6e20dc00 | 24<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V24.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	FMOVQ F4, WideJoint_axes+0(R0)
+	FMOVQ F5, WideJoint_axes+0(R0)
 	FMOVQ F6, WideJoint_axes+32(R0)
 	FMOVQ F7, WideJoint_axes+64(R0)
 	FMOVQ WideJoint_invInertiaA+0(R0), F1
-	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V4.4S
-	FMOVQ WideJoint_invInertiaA+96(R0), F9
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 17) // FMUL V17.4S, V9.4S, V6.4S
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V5.4S
+	FMOVQ WideJoint_invInertiaA+96(R0), F13
+	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 16) // FMUL V16.4S, V13.4S, V6.4S
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V16.4S
+	FMOVQ WideJoint_invInertiaA+128(R0), F16
+	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V7.4S
 	WORD $(0x4e20d400 | 17<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V17.4S
-	FMOVQ WideJoint_invInertiaA+128(R0), F17
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V7.4S
-	WORD $(0x4e20d400 | 18<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V18.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 18) // FMUL V18.4S, V9.4S, V4.4S
-	FMOVQ WideJoint_invInertiaA+32(R0), F19
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V6.4S
-	WORD $(0x4e20d400 | 21<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V21.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F21
-	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 22) // FMUL V22.4S, V21.4S, V7.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
-	WORD $(0x6e20dc00 | 4<<16 | 17<<5 | 22) // FMUL V22.4S, V17.4S, V4.4S
-	WORD $(0x6e20dc00 | 6<<16 | 21<<5 | 23) // FMUL V23.4S, V21.4S, V6.4S
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 17) // FMUL V17.4S, V13.4S, V5.4S
+	FMOVQ WideJoint_invInertiaA+32(R0), F18
+	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V6.4S
+	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F19
+	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V7.4S
+	WORD $(0x4e20d400 | 22<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V22.4S
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 23) // FMUL V23.4S, V19.4S, V6.4S
 	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V23.4S
 	FMOVQ WideJoint_invInertiaA+64(R0), F23
 	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V7.4S
 	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
 	FMOVQ WideJoint_invInertiaB+0(R0), F24
-	WORD $(0x6e20dc00 | 4<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V5.4S
 	WORD $(0x6e20dc00 | 6<<16 | 28<<5 | 26) // FMUL V26.4S, V28.4S, V6.4S
 	WORD $(0x4e20d400 | 26<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V26.4S
 	WORD $(0x6e20dc00 | 7<<16 | 27<<5 | 26) // FMUL V26.4S, V27.4S, V7.4S
 	WORD $(0x4e20d400 | 26<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V26.4S
-	WORD $(0x6e20dc00 | 4<<16 | 28<<5 | 26) // FMUL V26.4S, V28.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 26) // FMUL V26.4S, V28.4S, V5.4S
 	FMOVQ WideJoint_invInertiaB+32(R0), F29
 	WORD $(0x6e20dc00 | 6<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V6.4S
 	WORD $(0x4e20d400 | 30<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V30.4S
 	FMOVQ WideJoint_invInertiaB+160(R0), F30
 	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V7.4S
 	WORD $(0x4e20d400 | 20<<16 | 26<<5 | 20) // FADD V20.4S, V26.4S, V20.4S
-	WORD $(0x6e20dc00 | 4<<16 | 27<<5 | 26) // FMUL V26.4S, V27.4S, V4.4S
-	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 5) // FMUL V5.4S, V30.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 26<<5 | 5) // FADD V5.4S, V26.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 26) // FMUL V26.4S, V27.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V6.4S
+	WORD $(0x4e20d400 | 4<<16 | 26<<5 | 4) // FADD V4.4S, V26.4S, V4.4S
 	FMOVQ WideJoint_invInertiaB+64(R0), F26
-	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V7.4S
-	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
-	WORD $(0x4e20d400 | 25<<16 | 3<<5 | 14) // FADD V14.4S, V3.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 31) // FADD V31.4S, V18.4S, V20.4S
-	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 11) // FADD V11.4S, V22.4S, V5.4S
-	FMOVQ WideJoint_leverA+64(R0), F13
-	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V13.4S
-	FMOVQ F11, 16(RSP)
-	FMOVQ WideJoint_leverA+32(R0), F11
-	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 6) // FMUL V6.4S, V22.4S, V11.4S
-	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 21) // FMUL V21.4S, V26.4S, V7.4S
+	WORD $(0x4e20d400 | 21<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 3<<5 | 21) // FADD V21.4S, V3.4S, V25.4S
+	WORD $(0x4e20d400 | 20<<16 | 17<<5 | 31) // FADD V31.4S, V17.4S, V20.4S
+	WORD $(0x4e20d400 | 4<<16 | 22<<5 | 11) // FADD V11.4S, V22.4S, V4.4S
+	FMOVQ WideJoint_leverA+64(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V9.4S
+	FMOVQ WideJoint_leverA+32(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 22<<5 | 5) // FMUL V5.4S, V22.4S, V6.4S
+	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
 	FMOVQ WideJoint_leverA+0(R0), F7
 	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V7.4S
-	FMOVQ F31, 32(RSP)
-	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V13.4S
-	WORD $(0x4ea0d400 | 31<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V31.4S
-	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V7.4S
-	WORD $(0x4ea0d400 | 18<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V18.4S
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 18) // FMUL V18.4S, V20.4S, V8.4S
-	FMOVQ WideJoint_leverB+32(R0), F31
-	WORD $(0x6e20dc00 | 31<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V31.4S
-	WORD $(0x4ea0d400 | 4<<16 | 18<<5 | 4) // FSUB V4.4S, V18.4S, V4.4S
-	FMOVQ WideJoint_leverB+0(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V18.4S
-	FMOVQ F14, 48(RSP)
-	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 14) // FMUL V14.4S, V25.4S, V8.4S
-	WORD $(0x4ea0d400 | 14<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V14.4S
-	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 14) // FMUL V14.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 18<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V18.4S
-	WORD $(0x4ea0d400 | 20<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V20.4S
-	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 5) // FADD V5.4S, V22.4S, V5.4S
-	WORD $(0x4e20d400 | 14<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V14.4S
-	FMOVQ F4, WideJoint_coupling+0(R0)
-	FMOVQ F5, WideJoint_coupling+32(R0)
+	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 9) // FMUL V9.4S, V3.4S, V9.4S
+	WORD $(0x4ea0d400 | 9<<16 | 22<<5 | 9) // FSUB V9.4S, V22.4S, V9.4S
+	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V7.4S
+	WORD $(0x4ea0d400 | 17<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V17.4S
+	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 17) // FMUL V17.4S, V20.4S, V8.4S
+	FMOVQ WideJoint_leverB+32(R0), F22
+	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V22.4S
+	WORD $(0x4ea0d400 | 7<<16 | 17<<5 | 7) // FSUB V7.4S, V17.4S, V7.4S
+	FMOVQ WideJoint_leverB+0(R0), F17
+	WORD $(0x6e20dc00 | 17<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V17.4S
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 8) // FMUL V8.4S, V25.4S, V8.4S
+	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V8.4S
+	WORD $(0x6e20dc00 | 22<<16 | 25<<5 | 8) // FMUL V8.4S, V25.4S, V22.4S
+	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V17.4S
+	WORD $(0x4ea0d400 | 20<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V20.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
+	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	FMOVQ F5, WideJoint_coupling+0(R0)
+	FMOVQ F4, WideJoint_coupling+32(R0)
 	FMOVQ F3, WideJoint_coupling+64(R0)
-	FMOVQ WideJoint_pointMass+96(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 14) // FMUL V14.4S, V6.4S, V4.4S
-	WORD $(0x4ea0d400 | 14<<16 | 5<<5 | 14) // FSUB V14.4S, V5.4S, V14.4S
-	FMOVQ WideJoint_pointMass+128(R0), F20
-	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 22) // FMUL V22.4S, V20.4S, V4.4S
-	WORD $(0x4ea0d400 | 22<<16 | 3<<5 | 22) // FSUB V22.4S, V3.4S, V22.4S
+	FMOVQ WideJoint_pointMass+96(R0), F7
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V5.4S
+	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 8) // FSUB V8.4S, V4.4S, V8.4S
+	FMOVQ WideJoint_pointMass+128(R0), F9
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 20) // FMUL V20.4S, V9.4S, V5.4S
+	WORD $(0x4ea0d400 | 20<<16 | 3<<5 | 20) // FSUB V20.4S, V3.4S, V20.4S
 	FMOVQ WideJoint_pointMass+160(R0), F25
-	WORD $(0x6e20dc00 | 14<<16 | 25<<5 | 3) // FMUL V3.4S, V25.4S, V14.4S
-	WORD $(0x4ea0d400 | 3<<16 | 22<<5 | 3) // FSUB V3.4S, V22.4S, V3.4S
-	FMOVQ WideJoint_pointMass+64(R0), F22
-	WORD $(0x6e20dc00 | 22<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V22.4S
-	FMOVQ WideJoint_pointMass+32(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V5.4S
-	FMOVQ F16, 64(RSP)
-	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 16) // FMUL V16.4S, V25.4S, V3.4S
-	WORD $(0x4ea0d400 | 16<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V16.4S
-	FMOVQ WideJoint_pointMass+0(R0), F16
-	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V16.4S
-	FMOVQ F14, 80(RSP)
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 14) // FMUL V14.4S, V6.4S, V14.4S
-	WORD $(0x4ea0d400 | 14<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V14.4S
-	WORD $(0x6e20dc00 | 3<<16 | 20<<5 | 14) // FMUL V14.4S, V20.4S, V3.4S
-	WORD $(0x4ea0d400 | 14<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V14.4S
-	FMOVQ F15, WideJoint_axes+96(R0)
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 3) // FMUL V3.4S, V25.4S, V8.4S
+	WORD $(0x4ea0d400 | 3<<16 | 20<<5 | 3) // FSUB V3.4S, V20.4S, V3.4S
+	FMOVQ WideJoint_pointMass+64(R0), F20
+	WORD $(0x6e20dc00 | 20<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V20.4S
+	FMOVQ WideJoint_pointMass+32(R0), F4
+	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 4) // FMUL V4.4S, V25.4S, V3.4S
+	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
+	FMOVQ WideJoint_pointMass+0(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V4.4S
+	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 8) // FMUL V8.4S, V9.4S, V3.4S
+	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V8.4S
+	FMOVQ F14, WideJoint_axes+96(R0)
 	FMOVQ F10, WideJoint_axes+128(R0)
 	FMOVQ F12, WideJoint_axes+160(R0)
-	WORD $(0x6e20dc00 | 15<<16 | 1<<5 | 14) // FMUL V14.4S, V1.4S, V15.4S
-	FMOVQ F3, 96(RSP)
-	WORD $(0x6e20dc00 | 10<<16 | 9<<5 | 3) // FMUL V3.4S, V9.4S, V10.4S
-	WORD $(0x4e20d400 | 3<<16 | 14<<5 | 3) // FADD V3.4S, V14.4S, V3.4S
-	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V12.4S
-	WORD $(0x4e20d400 | 14<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V14.4S
-	WORD $(0x6e20dc00 | 15<<16 | 9<<5 | 14) // FMUL V14.4S, V9.4S, V15.4S
-	FMOVQ F4, 112(RSP)
-	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V10.4S
-	WORD $(0x4e20d400 | 4<<16 | 14<<5 | 4) // FADD V4.4S, V14.4S, V4.4S
-	WORD $(0x6e20dc00 | 12<<16 | 21<<5 | 14) // FMUL V14.4S, V21.4S, V12.4S
-	WORD $(0x4e20d400 | 14<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V14.4S
-	WORD $(0x6e20dc00 | 15<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V15.4S
-	WORD $(0x6e20dc00 | 10<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V10.4S
-	WORD $(0x4e20d400 | 21<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V21.4S
-	WORD $(0x6e20dc00 | 12<<16 | 23<<5 | 21) // FMUL V21.4S, V23.4S, V12.4S
-	WORD $(0x4e20d400 | 21<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V21.4S
-	WORD $(0x6e20dc00 | 15<<16 | 24<<5 | 21) // FMUL V21.4S, V24.4S, V15.4S
+	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V14.4S
+	WORD $(0x6e20dc00 | 10<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V10.4S
+	WORD $(0x4e20d400 | 1<<16 | 8<<5 | 1) // FADD V1.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V12.4S
+	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 8) // FMUL V8.4S, V13.4S, V14.4S
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V10.4S
+	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
+	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 18) // FMUL V18.4S, V19.4S, V12.4S
+	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V14.4S
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V10.4S
+	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
+	WORD $(0x6e20dc00 | 12<<16 | 23<<5 | 19) // FMUL V19.4S, V23.4S, V12.4S
+	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
+	WORD $(0x6e20dc00 | 14<<16 | 24<<5 | 19) // FMUL V19.4S, V24.4S, V14.4S
 	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V10.4S
-	WORD $(0x4e20d400 | 24<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V24.4S
+	WORD $(0x4e20d400 | 24<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V24.4S
 	WORD $(0x6e20dc00 | 12<<16 | 27<<5 | 24) // FMUL V24.4S, V27.4S, V12.4S
-	WORD $(0x4e20d400 | 24<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V24.4S
-	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V15.4S
+	WORD $(0x4e20d400 | 24<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V24.4S
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V14.4S
 	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V10.4S
 	WORD $(0x4e20d400 | 29<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V29.4S
 	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V12.4S
 	WORD $(0x4e20d400 | 29<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V29.4S
-	WORD $(0x6e20dc00 | 15<<16 | 27<<5 | 29) // FMUL V29.4S, V27.4S, V15.4S
+	WORD $(0x6e20dc00 | 14<<16 | 27<<5 | 29) // FMUL V29.4S, V27.4S, V14.4S
 	WORD $(0x6e20dc00 | 10<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V10.4S
 	WORD $(0x4e20d400 | 10<<16 | 29<<5 | 10) // FADD V10.4S, V29.4S, V10.4S
 	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V12.4S
 	WORD $(0x4e20d400 | 29<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V29.4S
-	WORD $(0x4e20d400 | 21<<16 | 3<<5 | 29) // FADD V29.4S, V3.4S, V21.4S
-	WORD $(0x4e20d400 | 24<<16 | 4<<5 | 12) // FADD V12.4S, V4.4S, V24.4S
-	FMOVQ F12, 128(RSP)
-	WORD $(0x4e20d400 | 10<<16 | 14<<5 | 12) // FADD V12.4S, V14.4S, V10.4S
-	FMOVQ F12, 144(RSP)
-	WORD $(0x6e20dc00 | 13<<16 | 4<<5 | 12) // FMUL V12.4S, V4.4S, V13.4S
-	WORD $(0x6e20dc00 | 11<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V11.4S
-	WORD $(0x4ea0d400 | 15<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V15.4S
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V7.4S
-	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V13.4S
-	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V11.4S
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
-	WORD $(0x4ea0d400 | 4<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 8<<16 | 24<<5 | 4) // FMUL V4.4S, V24.4S, V8.4S
-	WORD $(0x6e20dc00 | 31<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V31.4S
-	WORD $(0x4ea0d400 | 15<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V15.4S
-	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V18.4S
-	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 15) // FMUL V15.4S, V21.4S, V8.4S
-	WORD $(0x4ea0d400 | 15<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V15.4S
-	WORD $(0x6e20dc00 | 31<<16 | 21<<5 | 15) // FMUL V15.4S, V21.4S, V31.4S
-	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 21) // FMUL V21.4S, V24.4S, V18.4S
-	WORD $(0x4ea0d400 | 21<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V21.4S
-	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
-	WORD $(0x4e20d400 | 10<<16 | 14<<5 | 10) // FADD V10.4S, V14.4S, V10.4S
-	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
-	FMOVQ F4, WideJoint_coupling+96(R0)
+	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 29) // FADD V29.4S, V1.4S, V19.4S
+	WORD $(0x4e20d400 | 24<<16 | 8<<5 | 12) // FADD V12.4S, V8.4S, V24.4S
+	WORD $(0x4e20d400 | 10<<16 | 18<<5 | 14) // FADD V14.4S, V18.4S, V10.4S
+	FMOVQ WideJoint_leverA+64(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V26.4S
+	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 27) // FMUL V27.4S, V18.4S, V6.4S
+	WORD $(0x4ea0d400 | 27<<16 | 30<<5 | 27) // FSUB V27.4S, V30.4S, V27.4S
+	FMOVQ WideJoint_leverA+0(R0), F30
+	WORD $(0x6e20dc00 | 30<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V30.4S
+	WORD $(0x6e20dc00 | 26<<16 | 1<<5 | 26) // FMUL V26.4S, V1.4S, V26.4S
+	WORD $(0x4ea0d400 | 26<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V26.4S
+	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V30.4S
+	WORD $(0x4ea0d400 | 8<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V8.4S
+	FMOVQ WideJoint_leverB+64(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 24<<5 | 26) // FMUL V26.4S, V24.4S, V8.4S
+	WORD $(0x6e20dc00 | 22<<16 | 10<<5 | 30) // FMUL V30.4S, V10.4S, V22.4S
+	WORD $(0x4ea0d400 | 30<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V30.4S
+	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V17.4S
+	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 30) // FMUL V30.4S, V19.4S, V8.4S
+	WORD $(0x4ea0d400 | 30<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V30.4S
+	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V22.4S
+	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V17.4S
+	WORD $(0x4ea0d400 | 24<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V24.4S
+	WORD $(0x4e20d400 | 26<<16 | 27<<5 | 24) // FADD V24.4S, V27.4S, V26.4S
+	WORD $(0x4e20d400 | 10<<16 | 18<<5 | 10) // FADD V10.4S, V18.4S, V10.4S
+	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
+	FMOVQ F24, WideJoint_coupling+96(R0)
 	FMOVQ F10, WideJoint_coupling+128(R0)
-	FMOVQ F3, WideJoint_coupling+160(R0)
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 12) // FMUL V12.4S, V6.4S, V4.4S
-	WORD $(0x4ea0d400 | 12<<16 | 10<<5 | 12) // FSUB V12.4S, V10.4S, V12.4S
-	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 14) // FMUL V14.4S, V20.4S, V4.4S
-	WORD $(0x4ea0d400 | 14<<16 | 3<<5 | 14) // FSUB V14.4S, V3.4S, V14.4S
-	WORD $(0x6e20dc00 | 12<<16 | 25<<5 | 15) // FMUL V15.4S, V25.4S, V12.4S
-	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 22<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V22.4S
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 25<<5 | 15) // FMUL V15.4S, V25.4S, V14.4S
-	WORD $(0x4ea0d400 | 15<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V15.4S
-	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 15) // FMUL V15.4S, V4.4S, V16.4S
-	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 21) // FMUL V21.4S, V6.4S, V12.4S
-	WORD $(0x4ea0d400 | 21<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V21.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V14.4S
-	WORD $(0x4ea0d400 | 21<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V21.4S
+	FMOVQ F1, WideJoint_coupling+160(R0)
+	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V24.4S
+	WORD $(0x4ea0d400 | 18<<16 | 10<<5 | 18) // FSUB V18.4S, V10.4S, V18.4S
+	WORD $(0x6e20dc00 | 24<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V24.4S
+	WORD $(0x4ea0d400 | 19<<16 | 1<<5 | 19) // FSUB V19.4S, V1.4S, V19.4S
+	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V18.4S
+	WORD $(0x4ea0d400 | 26<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V26.4S
+	WORD $(0x6e20dc00 | 20<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V20.4S
+	FMOVQ WideJoint_pointMass+32(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V26.4S
+	WORD $(0x6e20dc00 | 19<<16 | 25<<5 | 27) // FMUL V27.4S, V25.4S, V19.4S
+	WORD $(0x4ea0d400 | 27<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V27.4S
+	FMOVQ WideJoint_pointMass+0(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 24<<5 | 30) // FMUL V30.4S, V24.4S, V27.4S
+	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V18.4S
+	WORD $(0x4ea0d400 | 1<<16 | 30<<5 | 1) // FSUB V1.4S, V30.4S, V1.4S
+	WORD $(0x6e20dc00 | 19<<16 | 9<<5 | 30) // FMUL V30.4S, V9.4S, V19.4S
+	WORD $(0x4ea0d400 | 30<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V30.4S
 	FMOVQ F2, WideJoint_axes+192(R0)
 	FMOVQ F0, WideJoint_axes+224(R0)
-	FMOVQ 64(RSP), F21
-	FMOVQ F21, WideJoint_axes+256(R0)
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 24) // FMUL V24.4S, V9.4S, V0.4S
-	WORD $(0x4e20d400 | 24<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V24.4S
-	WORD $(0x6e20dc00 | 21<<16 | 17<<5 | 24) // FMUL V24.4S, V17.4S, V21.4S
-	WORD $(0x4e20d400 | 24<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V24.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V0.4S
-	WORD $(0x4e20d400 | 19<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V19.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F19
-	WORD $(0x6e20dc00 | 21<<16 | 19<<5 | 24) // FMUL V24.4S, V19.4S, V21.4S
-	WORD $(0x4e20d400 | 24<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V24.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V0.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	WORD $(0x6e20dc00 | 21<<16 | 23<<5 | 19) // FMUL V19.4S, V23.4S, V21.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	FMOVQ WideJoint_invInertiaB+0(R0), F19
-	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 28<<5 | 23) // FMUL V23.4S, V28.4S, V0.4S
-	WORD $(0x4e20d400 | 23<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V23.4S
-	WORD $(0x6e20dc00 | 21<<16 | 27<<5 | 23) // FMUL V23.4S, V27.4S, V21.4S
-	WORD $(0x4e20d400 | 23<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V23.4S
-	WORD $(0x6e20dc00 | 2<<16 | 28<<5 | 23) // FMUL V23.4S, V28.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+32(R0), F24
-	WORD $(0x6e20dc00 | 0<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V0.4S
+	FMOVQ F15, WideJoint_axes+256(R0)
+	FMOVQ WideJoint_invInertiaA+0(R0), F30
+	WORD $(0x6e20dc00 | 2<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 30<<5 | 10) // FADD V10.4S, V30.4S, V10.4S
+	WORD $(0x6e20dc00 | 15<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V30.4S
+	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V2.4S
+	FMOVQ WideJoint_invInertiaA+32(R0), F30
+	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V0.4S
+	WORD $(0x4e20d400 | 30<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V30.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F30
+	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 24) // FMUL V24.4S, V30.4S, V15.4S
+	WORD $(0x4e20d400 | 24<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V24.4S
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 24) // FMUL V24.4S, V30.4S, V0.4S
+	WORD $(0x4e20d400 | 24<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V24.4S
+	WORD $(0x6e20dc00 | 15<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V15.4S
+	WORD $(0x4e20d400 | 23<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V23.4S
+	FMOVQ WideJoint_invInertiaB+0(R0), F23
+	WORD $(0x6e20dc00 | 2<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V0.4S
 	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V24.4S
-	WORD $(0x6e20dc00 | 21<<16 | 30<<5 | 24) // FMUL V24.4S, V30.4S, V21.4S
-	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V24.4S
-	WORD $(0x6e20dc00 | 2<<16 | 27<<5 | 24) // FMUL V24.4S, V27.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 27) // FMUL V27.4S, V30.4S, V0.4S
-	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
-	WORD $(0x6e20dc00 | 21<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V21.4S
-	WORD $(0x4e20d400 | 26<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V26.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 26) // FADD V26.4S, V1.4S, V19.4S
-	WORD $(0x4e20d400 | 23<<16 | 9<<5 | 27) // FADD V27.4S, V9.4S, V23.4S
-	WORD $(0x4e20d400 | 24<<16 | 17<<5 | 28) // FADD V28.4S, V17.4S, V24.4S
-	WORD $(0x6e20dc00 | 13<<16 | 9<<5 | 30) // FMUL V30.4S, V9.4S, V13.4S
-	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 21) // FMUL V21.4S, V17.4S, V11.4S
-	WORD $(0x4ea0d400 | 21<<16 | 30<<5 | 21) // FSUB V21.4S, V30.4S, V21.4S
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V7.4S
-	WORD $(0x6e20dc00 | 13<<16 | 1<<5 | 13) // FMUL V13.4S, V1.4S, V13.4S
-	WORD $(0x4ea0d400 | 13<<16 | 17<<5 | 13) // FSUB V13.4S, V17.4S, V13.4S
-	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V7.4S
-	WORD $(0x4ea0d400 | 7<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 23<<5 | 7) // FMUL V7.4S, V23.4S, V8.4S
-	WORD $(0x6e20dc00 | 31<<16 | 24<<5 | 9) // FMUL V9.4S, V24.4S, V31.4S
+	FMOVQ WideJoint_invInertiaB+128(R0), F24
+	WORD $(0x6e20dc00 | 15<<16 | 24<<5 | 30) // FMUL V30.4S, V24.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V30.4S
+	WORD $(0x6e20dc00 | 2<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V2.4S
+	FMOVQ WideJoint_invInertiaB+32(R0), F30
+	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V0.4S
+	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
+	FMOVQ WideJoint_invInertiaB+160(R0), F30
+	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 27) // FMUL V27.4S, V30.4S, V15.4S
+	WORD $(0x4e20d400 | 27<<16 | 28<<5 | 27) // FADD V27.4S, V28.4S, V27.4S
+	WORD $(0x6e20dc00 | 2<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 28) // FMUL V28.4S, V30.4S, V0.4S
+	WORD $(0x4e20d400 | 28<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V28.4S
+	FMOVQ WideJoint_invInertiaB+64(R0), F28
+	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V15.4S
+	WORD $(0x4e20d400 | 28<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V28.4S
+	WORD $(0x4e20d400 | 23<<16 | 10<<5 | 28) // FADD V28.4S, V10.4S, V23.4S
+	WORD $(0x4e20d400 | 27<<16 | 13<<5 | 30) // FADD V30.4S, V13.4S, V27.4S
+	WORD $(0x4e20d400 | 24<<16 | 16<<5 | 15) // FADD V15.4S, V16.4S, V24.4S
+	FMOVQ WideJoint_leverA+64(R0), F0
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 2) // FMUL V2.4S, V13.4S, V0.4S
+	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 26) // FMUL V26.4S, V16.4S, V6.4S
+	WORD $(0x4ea0d400 | 26<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V26.4S
+	FMOVQ WideJoint_leverA+0(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V26.4S
+	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 16<<5 | 0) // FSUB V0.4S, V16.4S, V0.4S
+	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
+	WORD $(0x6e20dc00 | 26<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V26.4S
+	WORD $(0x4ea0d400 | 10<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 8<<16 | 27<<5 | 10) // FMUL V10.4S, V27.4S, V8.4S
+	WORD $(0x6e20dc00 | 22<<16 | 24<<5 | 13) // FMUL V13.4S, V24.4S, V22.4S
+	WORD $(0x4ea0d400 | 13<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 13) // FMUL V13.4S, V24.4S, V17.4S
+	WORD $(0x6e20dc00 | 8<<16 | 23<<5 | 8) // FMUL V8.4S, V23.4S, V8.4S
+	WORD $(0x4ea0d400 | 8<<16 | 13<<5 | 8) // FSUB V8.4S, V13.4S, V8.4S
+	WORD $(0x6e20dc00 | 22<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V22.4S
+	WORD $(0x6e20dc00 | 17<<16 | 27<<5 | 16) // FMUL V16.4S, V27.4S, V17.4S
+	WORD $(0x4ea0d400 | 16<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
+	FMOVQ F2, WideJoint_coupling+192(R0)
+	FMOVQ F0, WideJoint_coupling+224(R0)
+	FMOVQ F6, WideJoint_coupling+256(R0)
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V2.4S
+	WORD $(0x4ea0d400 | 8<<16 | 0<<5 | 8) // FSUB V8.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V2.4S
+	WORD $(0x4ea0d400 | 10<<16 | 6<<5 | 10) // FSUB V10.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V8.4S
+	WORD $(0x4ea0d400 | 13<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V13.4S
+	WORD $(0x6e20dc00 | 20<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V20.4S
+	FMOVQ WideJoint_pointMass+32(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V13.4S
+	WORD $(0x6e20dc00 | 10<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V10.4S
+	WORD $(0x4ea0d400 | 13<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V13.4S
+	FMOVQ WideJoint_pointMass+0(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 13) // FMUL V13.4S, V2.4S, V13.4S
+	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V8.4S
+	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 7) // FSUB V7.4S, V13.4S, V7.4S
+	WORD $(0x6e20dc00 | 10<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V10.4S
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 9) // FMUL V9.4S, V24.4S, V18.4S
-	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V8.4S
-	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
-	WORD $(0x6e20dc00 | 31<<16 | 19<<5 | 9) // FMUL V9.4S, V19.4S, V31.4S
-	WORD $(0x6e20dc00 | 18<<16 | 23<<5 | 11) // FMUL V11.4S, V23.4S, V18.4S
-	WORD $(0x4ea0d400 | 11<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V11.4S
-	WORD $(0x4e20d400 | 7<<16 | 21<<5 | 7) // FADD V7.4S, V21.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 13<<5 | 8) // FADD V8.4S, V13.4S, V8.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	FMOVQ F7, WideJoint_coupling+192(R0)
-	FMOVQ F8, WideJoint_coupling+224(R0)
-	FMOVQ F1, WideJoint_coupling+256(R0)
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 9) // FMUL V9.4S, V6.4S, V7.4S
-	WORD $(0x4ea0d400 | 9<<16 | 8<<5 | 9) // FSUB V9.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 11) // FMUL V11.4S, V20.4S, V7.4S
-	WORD $(0x4ea0d400 | 11<<16 | 1<<5 | 11) // FSUB V11.4S, V1.4S, V11.4S
-	WORD $(0x6e20dc00 | 9<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V9.4S
-	WORD $(0x4ea0d400 | 13<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V13.4S
-	WORD $(0x6e20dc00 | 22<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V22.4S
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
-	WORD $(0x6e20dc00 | 11<<16 | 25<<5 | 9) // FMUL V9.4S, V25.4S, V11.4S
-	WORD $(0x4ea0d400 | 9<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V9.4S
-	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V16.4S
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
-	WORD $(0x4ea0d400 | 6<<16 | 9<<5 | 6) // FSUB V6.4S, V9.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V11.4S
-	WORD $(0x4ea0d400 | 9<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V9.4S
 	FMOVQ WideJoint_axes+0(R0), F9
-	FMOVQ 48(RSP), F13
-	WORD $(0x6e20dc00 | 13<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V13.4S
+	WORD $(0x6e20dc00 | 21<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V21.4S
 	FMOVQ WideJoint_axes+32(R0), F16
-	FMOVQ 32(RSP), F17
-	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V17.4S
+	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V31.4S
 	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
 	FMOVQ WideJoint_axes+64(R0), F17
-	FMOVQ 16(RSP), F18
-	WORD $(0x6e20dc00 | 18<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V18.4S
-	FMOVQ WideJoint_coupling+0(R0), F18
-	FMOVQ 112(RSP), F19
-	WORD $(0x6e20dc00 | 19<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V19.4S
+	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V11.4S
+	WORD $(0x4e20d400 | 11<<16 | 13<<5 | 11) // FADD V11.4S, V13.4S, V11.4S
+	FMOVQ WideJoint_coupling+0(R0), F13
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V5.4S
 	FMOVQ WideJoint_coupling+32(R0), F20
-	FMOVQ 80(RSP), F21
-	WORD $(0x6e20dc00 | 21<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V21.4S
-	WORD $(0x4e20d400 | 21<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V21.4S
-	FMOVQ WideJoint_coupling+64(R0), F21
-	FMOVQ 96(RSP), F22
-	WORD $(0x6e20dc00 | 22<<16 | 21<<5 | 22) // FMUL V22.4S, V21.4S, V22.4S
-	WORD $(0x4e20d400 | 22<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V22.4S
-	WORD $(0x4ea0d400 | 19<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V19.4S
-	FMOVQ WideJoint_axes+96(R0), F19
-	WORD $(0x6e20dc00 | 29<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V29.4S
-	FMOVQ WideJoint_axes+128(R0), F23
-	FMOVQ 128(RSP), F24
-	WORD $(0x6e20dc00 | 24<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V24.4S
-	WORD $(0x4e20d400 | 25<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V25.4S
-	FMOVQ WideJoint_axes+160(R0), F25
-	FMOVQ 144(RSP), F30
-	WORD $(0x6e20dc00 | 30<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V31.4S
-	WORD $(0x6e20dc00 | 15<<16 | 4<<5 | 31) // FMUL V31.4S, V4.4S, V15.4S
-	FMOVQ F13, 96(RSP)
-	WORD $(0x6e20dc00 | 12<<16 | 10<<5 | 13) // FMUL V13.4S, V10.4S, V12.4S
-	WORD $(0x4e20d400 | 13<<16 | 31<<5 | 13) // FADD V13.4S, V31.4S, V13.4S
-	WORD $(0x6e20dc00 | 14<<16 | 3<<5 | 31) // FMUL V31.4S, V3.4S, V14.4S
-	WORD $(0x4e20d400 | 31<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V31.4S
-	WORD $(0x4ea0d400 | 13<<16 | 22<<5 | 13) // FSUB V13.4S, V22.4S, V13.4S
-	WORD $(0x6e20dc00 | 26<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V26.4S
-	WORD $(0x6e20dc00 | 27<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V27.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	FMOVQ 64(RSP), F2
-	WORD $(0x6e20dc00 | 28<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V28.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 7) // FMUL V7.4S, V8.4S, V5.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 11<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V11.4S
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V29.4S
-	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 2) // FMUL V2.4S, V16.4S, V24.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 30<<16 | 17<<5 | 2) // FMUL V2.4S, V17.4S, V30.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 15<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V15.4S
-	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 7) // FMUL V7.4S, V20.4S, V12.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 14<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V14.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 26<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V26.4S
-	WORD $(0x6e20dc00 | 27<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V27.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 28<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V28.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V5.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 8) // FMUL V8.4S, V21.4S, V11.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x4ea0d400 | 7<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 26<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V26.4S
-	WORD $(0x6e20dc00 | 27<<16 | 23<<5 | 8) // FMUL V8.4S, V23.4S, V27.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 28<<16 | 25<<5 | 8) // FMUL V8.4S, V25.4S, V28.4S
-	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V11.4S
+	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 4) // FMUL V4.4S, V20.4S, V4.4S
+	WORD $(0x4e20d400 | 4<<16 | 5<<5 | 4) // FADD V4.4S, V5.4S, V4.4S
+	FMOVQ WideJoint_coupling+64(R0), F5
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
 	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V3.4S
-	FMOVQ 96(RSP), F4
-	FMOVQ F4, WideJoint_response+0(R0)
-	FMOVQ F13, WideJoint_response+32(R0)
+	WORD $(0x4ea0d400 | 3<<16 | 11<<5 | 3) // FSUB V3.4S, V11.4S, V3.4S
+	FMOVQ WideJoint_axes+96(R0), F4
+	WORD $(0x6e20dc00 | 29<<16 | 4<<5 | 11) // FMUL V11.4S, V4.4S, V29.4S
+	FMOVQ WideJoint_axes+128(R0), F21
+	WORD $(0x6e20dc00 | 12<<16 | 21<<5 | 22) // FMUL V22.4S, V21.4S, V12.4S
+	WORD $(0x4e20d400 | 22<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V22.4S
+	FMOVQ WideJoint_axes+160(R0), F22
+	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V14.4S
+	WORD $(0x4e20d400 | 23<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V23.4S
+	FMOVQ WideJoint_coupling+96(R0), F23
+	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V1.4S
+	FMOVQ WideJoint_coupling+128(R0), F25
+	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V18.4S
+	WORD $(0x4e20d400 | 26<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V26.4S
+	FMOVQ WideJoint_coupling+160(R0), F26
+	WORD $(0x6e20dc00 | 19<<16 | 26<<5 | 27) // FMUL V27.4S, V26.4S, V19.4S
+	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
+	WORD $(0x4ea0d400 | 24<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V24.4S
+	FMOVQ WideJoint_axes+192(R0), F24
+	WORD $(0x6e20dc00 | 28<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V28.4S
+	FMOVQ WideJoint_axes+224(R0), F27
+	WORD $(0x6e20dc00 | 30<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V30.4S
+	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
+	FMOVQ WideJoint_axes+256(R0), F27
+	WORD $(0x6e20dc00 | 15<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V15.4S
+	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
+	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
+	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 10<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V10.4S
+	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
+	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 0) // FSUB V0.4S, V24.4S, V0.4S
+	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V29.4S
+	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V12.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V1.4S
+	WORD $(0x6e20dc00 | 18<<16 | 20<<5 | 6) // FMUL V6.4S, V20.4S, V18.4S
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 19<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V19.4S
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x4ea0d400 | 1<<16 | 2<<5 | 1) // FSUB V1.4S, V2.4S, V1.4S
+	WORD $(0x6e20dc00 | 28<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V28.4S
+	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V30.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 15<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V15.4S
+	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V8.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V10.4S
+	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 28<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V28.4S
+	WORD $(0x6e20dc00 | 30<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V30.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	WORD $(0x6e20dc00 | 15<<16 | 22<<5 | 5) // FMUL V5.4S, V22.4S, V15.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 5) // FMUL V5.4S, V23.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 6) // FMUL V6.4S, V25.4S, V8.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x6e20dc00 | 10<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V10.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
+	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V5.4S
+	FMOVQ F3, WideJoint_response+0(R0)
+	FMOVQ F11, WideJoint_response+32(R0)
 	FMOVQ F0, WideJoint_response+64(R0)
 	FMOVQ F1, WideJoint_response+96(R0)
 	FMOVQ F2, WideJoint_response+128(R0)
-	FMOVQ F3, WideJoint_response+160(R0)
+	FMOVQ F4, WideJoint_response+160(R0)
 	FMOVQ WideJoint_Stiffness(R0), F5
 	FMOVQ Stage_step(R1), F6
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
 	FMOVQ WideJoint_Damping(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V3.4S
 	FMOVQ 432(R4), F10
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 11) // FMUL V11.4S, V7.4S, V10.4S
-	FMOVQ 64(R4), F12
-	WORD $(0x6ea0e400 | 11<<16 | 12<<5 | 14) // FCMGT V14.4S, V12.4S, V11.4S
-	VBSL V12.B16, V11.B16, V14.B16
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 12) // FMUL V12.4S, V7.4S, V10.4S
+	FMOVQ 64(R4), F13
+	WORD $(0x6ea0e400 | 12<<16 | 13<<5 | 14) // FCMGT V14.4S, V13.4S, V12.4S
+	VBSL V13.B16, V12.B16, V14.B16
 	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V14.4S
 	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
 	FMOVQ 512(R4), F9
-	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 11) // FCMGT V11.4S, V7.4S, V9.4S
-	VBSL V9.B16, V7.B16, V11.B16
-	WORD $(0x6e20fc00 | 11<<16 | 12<<5 | 7) // FDIV V7.4S, V12.4S, V11.4S
-	FMOVQ WideJoint_SwingLocked(R0), F11
+	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V9.4S
+	VBSL V9.B16, V7.B16, V12.B16
+	WORD $(0x6e20fc00 | 12<<16 | 13<<5 | 7) // FDIV V7.4S, V13.4S, V12.4S
+	FMOVQ WideJoint_SwingLocked(R0), F12
 	FMOVQ 0(R4), F14
 	FMOVQ WideJoint_Compliance(R0), F15
-	WORD $(0x6ea0e400 | 14<<16 | 11<<5 | 16) // FCMGT V16.4S, V11.4S, V14.4S
+	WORD $(0x6ea0e400 | 14<<16 | 12<<5 | 16) // FCMGT V16.4S, V12.4S, V14.4S
 	VBSL V7.B16, V15.B16, V16.B16
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V3.4S
 	FMOVQ F7, WideJoint_springCompliance+0(R0)
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 13<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V13.4S
-	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V13.4S
+	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V11.4S
 	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V10.4S
-	WORD $(0x6ea0e400 | 17<<16 | 12<<5 | 18) // FCMGT V18.4S, V12.4S, V17.4S
-	VBSL V12.B16, V17.B16, V18.B16
+	WORD $(0x6ea0e400 | 17<<16 | 13<<5 | 18) // FCMGT V18.4S, V13.4S, V17.4S
+	VBSL V13.B16, V17.B16, V18.B16
 	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V18.4S
 	WORD $(0x4e20d400 | 7<<16 | 16<<5 | 7) // FADD V7.4S, V16.4S, V7.4S
 	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 16) // FCMGT V16.4S, V7.4S, V9.4S
 	VBSL V9.B16, V7.B16, V16.B16
-	WORD $(0x6e20fc00 | 16<<16 | 12<<5 | 7) // FDIV V7.4S, V12.4S, V16.4S
-	WORD $(0x6ea0e400 | 14<<16 | 11<<5 | 16) // FCMGT V16.4S, V11.4S, V14.4S
+	WORD $(0x6e20fc00 | 16<<16 | 13<<5 | 7) // FDIV V7.4S, V13.4S, V16.4S
+	WORD $(0x6ea0e400 | 14<<16 | 12<<5 | 16) // FCMGT V16.4S, V12.4S, V14.4S
 	VBSL V7.B16, V15.B16, V16.B16
-	WORD $(0x6e20dc00 | 13<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V13.4S
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V11.4S
 	FMOVQ F7, WideJoint_springCompliance+32(R0)
-	WORD $(0x4e20d400 | 7<<16 | 13<<5 | 7) // FADD V7.4S, V13.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
 	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V0.4S
 	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V10.4S
-	WORD $(0x6ea0e400 | 8<<16 | 12<<5 | 10) // FCMGT V10.4S, V12.4S, V8.4S
-	VBSL V12.B16, V8.B16, V10.B16
+	WORD $(0x6ea0e400 | 8<<16 | 13<<5 | 10) // FCMGT V10.4S, V13.4S, V8.4S
+	VBSL V13.B16, V8.B16, V10.B16
 	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V10.4S
 	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
 	WORD $(0x6ea0e400 | 9<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V9.4S
 	VBSL V9.B16, V5.B16, V6.B16
-	WORD $(0x6e20fc00 | 6<<16 | 12<<5 | 5) // FDIV V5.4S, V12.4S, V6.4S
+	WORD $(0x6e20fc00 | 6<<16 | 13<<5 | 5) // FDIV V5.4S, V13.4S, V6.4S
 	FMOVQ WideJoint_AxisLocked(R0), F6
 	WORD $(0x6ea0e400 | 14<<16 | 6<<5 | 8) // FCMGT V8.4S, V6.4S, V14.4S
 	VBSL V5.B16, V15.B16, V8.B16
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V0.4S
 	FMOVQ F5, WideJoint_springCompliance+64(R0)
 	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20fc00 | 4<<16 | 12<<5 | 5) // FDIV V5.4S, V12.4S, V4.4S
+	WORD $(0x6e20fc00 | 3<<16 | 13<<5 | 5) // FDIV V5.4S, V13.4S, V3.4S
 	FMOVQ 80(R4), F6
-	WORD $(0x6ea0e400 | 6<<16 | 4<<5 | 8) // FCMGT V8.4S, V4.4S, V6.4S
+	WORD $(0x6ea0e400 | 6<<16 | 3<<5 | 8) // FCMGT V8.4S, V3.4S, V6.4S
 	VBSL V14.B16, V5.B16, V8.B16
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V8.4S
 	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
-	WORD $(0x6e20fc00 | 1<<16 | 12<<5 | 7) // FDIV V7.4S, V12.4S, V1.4S
+	WORD $(0x6e20fc00 | 1<<16 | 13<<5 | 7) // FDIV V7.4S, V13.4S, V1.4S
 	WORD $(0x6ea0e400 | 6<<16 | 1<<5 | 9) // FCMGT V9.4S, V1.4S, V6.4S
 	VBSL V14.B16, V7.B16, V9.B16
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V2.4S
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V2.4S
+	WORD $(0x4ea0d400 | 1<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V9.4S
 	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
 	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20fc00 | 0<<16 | 12<<5 | 1) // FDIV V1.4S, V12.4S, V0.4S
+	WORD $(0x6e20fc00 | 0<<16 | 13<<5 | 1) // FDIV V1.4S, V13.4S, V0.4S
 	WORD $(0x6ea0e400 | 6<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V6.4S
 	VBSL V14.B16, V1.B16, V2.B16
 	FMOVQ F8, WideJoint_springMass+0(R0)
 	FMOVQ F9, WideJoint_springMass+32(R0)
 	FMOVQ F2, WideJoint_springMass+64(R0)
-	FMOVQ F4, WideJoint_springMass+96(R0)
+	FMOVQ F3, WideJoint_springMass+96(R0)
 	FMOVQ F5, WideJoint_springMass+128(R0)
-	FMOVQ F3, WideJoint_springMass+160(R0)
+	FMOVQ F4, WideJoint_springMass+160(R0)
 
 step:
 	ADD $16, R0
@@ -14515,7 +14489,7 @@ test:
 	RET
 
 // func pushAngularSIMD(s *Stage, run []WideJoint)
-TEXT ·pushAngularSIMD(SB), 0, $248-32
+TEXT ·pushAngularSIMD(SB), 0, $168-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -14666,467 +14640,467 @@ next:
 	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V8.4S
 	WORD $(0x4ea0d400 | 11<<16 | 17<<5 | 11) // FSUB V11.4S, V17.4S, V11.4S
 	FMOVQ WideJoint_pointMass+160(R0), F17
-	FMOVQ F0, 16(RSP)
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 0) // FMUL V0.4S, V17.4S, V5.4S
-	WORD $(0x4ea0d400 | 0<<16 | 11<<5 | 0) // FSUB V0.4S, V11.4S, V0.4S
-	FMOVQ WideJoint_pointMass+64(R0), F11
-	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V11.4S
-	FMOVQ F4, 32(RSP)
-	FMOVQ WideJoint_pointMass+32(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V4.4S
-	FMOVQ F6, 48(RSP)
-	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V0.4S
-	WORD $(0x4ea0d400 | 6<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V6.4S
-	FMOVQ WideJoint_pointMass+0(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 21) // FMUL V21.4S, V14.4S, V5.4S
-	WORD $(0x4ea0d400 | 21<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V21.4S
-	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 21) // FMUL V21.4S, V16.4S, V0.4S
-	WORD $(0x4ea0d400 | 21<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V21.4S
+	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 21) // FMUL V21.4S, V17.4S, V5.4S
+	WORD $(0x4ea0d400 | 21<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V21.4S
+	FMOVQ WideJoint_pointMass+64(R0), F21
+	WORD $(0x6e20dc00 | 21<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V21.4S
+	FMOVQ WideJoint_pointMass+32(R0), F18
+	WORD $(0x6e20dc00 | 18<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V18.4S
+	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 20) // FMUL V20.4S, V17.4S, V11.4S
+	WORD $(0x4ea0d400 | 20<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V20.4S
+	FMOVQ WideJoint_pointMass+0(R0), F20
+	WORD $(0x6e20dc00 | 20<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V20.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 31) // FMUL V31.4S, V14.4S, V5.4S
+	WORD $(0x4ea0d400 | 31<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V31.4S
+	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V11.4S
+	WORD $(0x4ea0d400 | 31<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V31.4S
 	WORD $(0x4ea0d400 | 8<<16 | 28<<5 | 8) // FSUB V8.4S, V28.4S, V8.4S
 	WORD $(0x4ea0d400 | 5<<16 | 30<<5 | 5) // FSUB V5.4S, V30.4S, V5.4S
-	WORD $(0x4ea0d400 | 0<<16 | 26<<5 | 0) // FSUB V0.4S, V26.4S, V0.4S
-	WORD $(0x4ea0d400 | 15<<16 | 9<<5 | 21) // FSUB V21.4S, V9.4S, V15.4S
-	WORD $(0x4ea0d400 | 13<<16 | 7<<5 | 26) // FSUB V26.4S, V7.4S, V13.4S
-	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 28) // FSUB V28.4S, V1.4S, V3.4S
-	FMOVQ WideJoint_axes+0(R0), F30
-	FMOVQ F1, 64(RSP)
-	WORD $(0x6e20dc00 | 21<<16 | 30<<5 | 1) // FMUL V1.4S, V30.4S, V21.4S
-	FMOVQ F7, 80(RSP)
-	FMOVQ WideJoint_axes+32(R0), F7
-	FMOVQ F9, 96(RSP)
-	WORD $(0x6e20dc00 | 26<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V26.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	FMOVQ WideJoint_axes+64(R0), F9
-	FMOVQ F3, 112(RSP)
-	WORD $(0x6e20dc00 | 28<<16 | 9<<5 | 3) // FMUL V3.4S, V9.4S, V28.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	FMOVQ WideJoint_axes+96(R0), F3
-	FMOVQ F13, 128(RSP)
-	WORD $(0x6e20dc00 | 21<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V21.4S
-	FMOVQ F15, 144(RSP)
-	FMOVQ WideJoint_axes+128(R0), F15
-	WORD $(0x6e20dc00 | 26<<16 | 15<<5 | 18) // FMUL V18.4S, V15.4S, V26.4S
-	WORD $(0x4e20d400 | 18<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V18.4S
-	FMOVQ WideJoint_axes+160(R0), F18
-	WORD $(0x6e20dc00 | 28<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V28.4S
-	WORD $(0x4e20d400 | 20<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V20.4S
-	FMOVQ WideJoint_axes+192(R0), F20
-	WORD $(0x6e20dc00 | 21<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V21.4S
-	FMOVQ F2, 160(RSP)
-	FMOVQ WideJoint_axes+224(R0), F2
-	WORD $(0x6e20dc00 | 26<<16 | 2<<5 | 26) // FMUL V26.4S, V2.4S, V26.4S
-	WORD $(0x4e20d400 | 26<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V26.4S
-	FMOVQ WideJoint_axes+256(R0), F26
-	WORD $(0x6e20dc00 | 28<<16 | 26<<5 | 28) // FMUL V28.4S, V26.4S, V28.4S
-	WORD $(0x4e20d400 | 28<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V28.4S
-	FMOVQ WideJoint_coupling+0(R0), F28
-	FMOVQ F10, 176(RSP)
-	WORD $(0x6e20dc00 | 8<<16 | 28<<5 | 10) // FMUL V10.4S, V28.4S, V8.4S
-	FMOVQ F12, 192(RSP)
-	FMOVQ WideJoint_coupling+32(R0), F12
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 31) // FMUL V31.4S, V12.4S, V5.4S
-	WORD $(0x4e20d400 | 31<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V31.4S
-	FMOVQ WideJoint_coupling+64(R0), F31
-	WORD $(0x6e20dc00 | 0<<16 | 31<<5 | 29) // FMUL V29.4S, V31.4S, V0.4S
-	WORD $(0x4e20d400 | 29<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V29.4S
-	FMOVQ WideJoint_coupling+96(R0), F29
-	WORD $(0x6e20dc00 | 8<<16 | 29<<5 | 27) // FMUL V27.4S, V29.4S, V8.4S
-	FMOVQ WideJoint_coupling+128(R0), F26
-	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 2) // FMUL V2.4S, V26.4S, V5.4S
-	WORD $(0x4e20d400 | 2<<16 | 27<<5 | 2) // FADD V2.4S, V27.4S, V2.4S
-	FMOVQ WideJoint_coupling+160(R0), F27
-	WORD $(0x6e20dc00 | 0<<16 | 27<<5 | 20) // FMUL V20.4S, V27.4S, V0.4S
-	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V20.4S
-	FMOVQ WideJoint_coupling+192(R0), F20
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 18) // FMUL V18.4S, V20.4S, V8.4S
-	FMOVQ WideJoint_coupling+224(R0), F15
-	WORD $(0x6e20dc00 | 5<<16 | 15<<5 | 3) // FMUL V3.4S, V15.4S, V5.4S
-	WORD $(0x4e20d400 | 3<<16 | 18<<5 | 3) // FADD V3.4S, V18.4S, V3.4S
-	FMOVQ WideJoint_coupling+256(R0), F18
-	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V0.4S
-	WORD $(0x4e20d400 | 9<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V9.4S
-	WORD $(0x4e20d400 | 10<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V10.4S
-	WORD $(0x4e20d400 | 2<<16 | 13<<5 | 2) // FADD V2.4S, V13.4S, V2.4S
-	WORD $(0x4e20d400 | 3<<16 | 21<<5 | 3) // FADD V3.4S, V21.4S, V3.4S
-	FMOVQ WideJoint_response+64(R0), F9
-	WORD $(0x6e20fc00 | 9<<16 | 24<<5 | 10) // FDIV V10.4S, V24.4S, V9.4S
-	FMOVQ 80(R4), F13
-	FMOVQ 0(R4), F21
-	WORD $(0x6ea0e400 | 13<<16 | 9<<5 | 7) // FCMGT V7.4S, V9.4S, V13.4S
-	VBSL V21.B16, V10.B16, V7.B16
-	FMOVQ WideJoint_response+0(R0), F10
-	FMOVQ WideJoint_response+32(R0), F30
-	FMOVQ F0, 208(RSP)
-	WORD $(0x4e20d400 | 30<<16 | 10<<5 | 0) // FADD V0.4S, V10.4S, V30.4S
-	WORD $(0x4e20d400 | 9<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V9.4S
-	FMOVQ F5, 224(RSP)
-	WORD $(0x6e20fc00 | 0<<16 | 24<<5 | 5) // FDIV V5.4S, V24.4S, V0.4S
-	FMOVQ F8, 240(RSP)
-	WORD $(0x6ea0e400 | 13<<16 | 0<<5 | 8) // FCMGT V8.4S, V0.4S, V13.4S
-	VBSL V21.B16, V5.B16, V8.B16
-	FMOVQ WideJoint_SwingLocked(R0), F0
-	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 5) // FCMGT V5.4S, V0.4S, V21.4S
-	VBSL V8.B16, V21.B16, V5.B16
-	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 6) // FCMGT V6.4S, V0.4S, V21.4S
-	VBSL V8.B16, V7.B16, V6.B16
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V1.4S
-	FMOVQ WideJoint_Impulses+192(R0), F8
-	WORD $(0x4ea0d400 | 7<<16 | 8<<5 | 7) // FSUB V7.4S, V8.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
-	FMOVQ WideJoint_Impulses+224(R0), F4
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 5) // FSUB V5.4S, V4.4S, V5.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
-	FMOVQ WideJoint_Impulses+256(R0), F11
-	WORD $(0x4ea0d400 | 6<<16 | 11<<5 | 6) // FSUB V6.4S, V11.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V7.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V5.4S
-	WORD $(0x4e20d400 | 16<<16 | 17<<5 | 16) // FADD V16.4S, V17.4S, V16.4S
-	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 17) // FMUL V17.4S, V6.4S, V6.4S
-	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
-	WORD $(0x6ea1f800 | 16<<5 | 16) // FSQRT V16.4S, V16.4S
-	FMOVQ 32(R4), F17
-	WORD $(0x6ea0e400 | 17<<16 | 16<<5 | 14) // FCMGT V14.4S, V16.4S, V17.4S
-	VBSL V17.B16, V16.B16, V14.B16
-	FMOVQ WideJoint_Friction(R0), F16
-	WORD $(0x6e20fc00 | 14<<16 | 16<<5 | 14) // FDIV V14.4S, V16.4S, V14.4S
-	WORD $(0x6ea0e400 | 14<<16 | 24<<5 | 16) // FCMGT V16.4S, V24.4S, V14.4S
-	VBSL V24.B16, V14.B16, V16.B16
-	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
-	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V16.4S
-	WORD $(0x6e20dc00 | 16<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V16.4S
-	WORD $(0x4ea0d400 | 8<<16 | 7<<5 | 8) // FSUB V8.4S, V7.4S, V8.4S
-	WORD $(0x4ea0d400 | 4<<16 | 5<<5 | 4) // FSUB V4.4S, V5.4S, V4.4S
-	WORD $(0x4ea0d400 | 11<<16 | 6<<5 | 11) // FSUB V11.4S, V6.4S, V11.4S
-	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 14) // FMUL V14.4S, V10.4S, V8.4S
-	FMOVQ WideJoint_response+96(R0), F16
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V4.4S
-	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
-	FMOVQ WideJoint_response+128(R0), F17
-	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V11.4S
-	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
-	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V4.4S
-	WORD $(0x4e20d400 | 15<<16 | 18<<5 | 15) // FADD V15.4S, V18.4S, V15.4S
-	FMOVQ WideJoint_response+160(R0), F18
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V11.4S
-	WORD $(0x4e20d400 | 20<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V20.4S
-	WORD $(0x6e20dc00 | 8<<16 | 17<<5 | 20) // FMUL V20.4S, V17.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 27) // FMUL V27.4S, V18.4S, V4.4S
-	WORD $(0x4e20d400 | 27<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V27.4S
-	WORD $(0x6e20dc00 | 11<<16 | 9<<5 | 27) // FMUL V27.4S, V9.4S, V11.4S
-	WORD $(0x4e20d400 | 27<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V27.4S
-	WORD $(0x4e20d400 | 14<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V14.4S
-	WORD $(0x4e20d400 | 15<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V15.4S
-	WORD $(0x4e20d400 | 20<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V20.4S
-	FMOVQ F7, WideJoint_Impulses+192(R0)
-	FMOVQ F5, WideJoint_Impulses+224(R0)
-	FMOVQ F6, WideJoint_Impulses+256(R0)
-	FMOVQ WideJoint_Stiffness(R0), F5
-	FMOVQ WideJoint_springError+0(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 22<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V22.4S
-	WORD $(0x6ea0e400 | 6<<16 | 23<<5 | 14) // FCMGT V14.4S, V23.4S, V6.4S
-	VBSL V23.B16, V6.B16, V14.B16
-	WORD $(0x6ea0e400 | 19<<16 | 14<<5 | 6) // FCMGT V6.4S, V14.4S, V19.4S
-	VBSL V19.B16, V14.B16, V6.B16
-	FMOVQ WideJoint_springCompliance+0(R0), F14
-	FMOVQ WideJoint_Impulses+96(R0), F15
-	WORD $(0x6e20dc00 | 15<<16 | 14<<5 | 20) // FMUL V20.4S, V14.4S, V15.4S
-	WORD $(0x4e20d400 | 20<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V20.4S
-	FMOVQ F7, WideJoint_springBase+0(R0)
-	WORD $(0x4e20d400 | 7<<16 | 15<<5 | 7) // FADD V7.4S, V15.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V7.4S
-	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 14) // FCMGT V14.4S, V0.4S, V21.4S
-	VBSL V7.B16, V6.B16, V14.B16
-	WORD $(0x4e20d400 | 14<<16 | 1<<5 | 6) // FADD V6.4S, V1.4S, V14.4S
-	FMOVQ WideJoint_springError+32(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 14) // FMUL V14.4S, V5.4S, V7.4S
-	WORD $(0x6e20dc00 | 22<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V22.4S
-	WORD $(0x6ea0e400 | 7<<16 | 23<<5 | 20) // FCMGT V20.4S, V23.4S, V7.4S
-	VBSL V23.B16, V7.B16, V20.B16
-	WORD $(0x6ea0e400 | 19<<16 | 20<<5 | 7) // FCMGT V7.4S, V20.4S, V19.4S
-	VBSL V19.B16, V20.B16, V7.B16
-	FMOVQ WideJoint_springCompliance+32(R0), F20
-	FMOVQ WideJoint_Impulses+128(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 20<<5 | 26) // FMUL V26.4S, V20.4S, V27.4S
-	WORD $(0x4e20d400 | 26<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V26.4S
-	FMOVQ F14, WideJoint_springBase+32(R0)
-	WORD $(0x4e20d400 | 14<<16 | 27<<5 | 14) // FADD V14.4S, V27.4S, V14.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 14) // FMUL V14.4S, V20.4S, V14.4S
-	WORD $(0x6ea0e400 | 21<<16 | 0<<5 | 20) // FCMGT V20.4S, V0.4S, V21.4S
-	VBSL V14.B16, V7.B16, V20.B16
-	WORD $(0x4e20d400 | 20<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V20.4S
-	FMOVQ WideJoint_springError+64(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
+	WORD $(0x4ea0d400 | 11<<16 | 26<<5 | 11) // FSUB V11.4S, V26.4S, V11.4S
+	WORD $(0x4ea0d400 | 15<<16 | 9<<5 | 26) // FSUB V26.4S, V9.4S, V15.4S
+	WORD $(0x4ea0d400 | 13<<16 | 7<<5 | 28) // FSUB V28.4S, V7.4S, V13.4S
+	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 30) // FSUB V30.4S, V1.4S, V3.4S
+	FMOVQ WideJoint_axes+0(R0), F31
+	WORD $(0x6e20dc00 | 26<<16 | 31<<5 | 29) // FMUL V29.4S, V31.4S, V26.4S
+	FMOVQ WideJoint_axes+32(R0), F27
+	WORD $(0x6e20dc00 | 28<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V28.4S
+	WORD $(0x4e20d400 | 27<<16 | 29<<5 | 27) // FADD V27.4S, V29.4S, V27.4S
+	FMOVQ WideJoint_axes+64(R0), F29
+	WORD $(0x6e20dc00 | 30<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V30.4S
+	WORD $(0x4e20d400 | 29<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V29.4S
+	FMOVQ WideJoint_axes+96(R0), F29
+	WORD $(0x6e20dc00 | 26<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V26.4S
+	FMOVQ WideJoint_axes+128(R0), F31
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ WideJoint_axes+160(R0), F31
+	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ WideJoint_axes+192(R0), F31
+	WORD $(0x6e20dc00 | 26<<16 | 31<<5 | 26) // FMUL V26.4S, V31.4S, V26.4S
+	FMOVQ WideJoint_axes+224(R0), F31
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 28) // FMUL V28.4S, V31.4S, V28.4S
+	WORD $(0x4e20d400 | 28<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V28.4S
+	FMOVQ WideJoint_axes+256(R0), F28
+	WORD $(0x6e20dc00 | 30<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V30.4S
+	WORD $(0x4e20d400 | 30<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V30.4S
+	FMOVQ WideJoint_coupling+0(R0), F30
+	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 28) // FMUL V28.4S, V30.4S, V8.4S
+	FMOVQ WideJoint_coupling+32(R0), F31
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 20) // FMUL V20.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 20<<16 | 28<<5 | 20) // FADD V20.4S, V28.4S, V20.4S
+	FMOVQ WideJoint_coupling+64(R0), F28
+	WORD $(0x6e20dc00 | 11<<16 | 28<<5 | 18) // FMUL V18.4S, V28.4S, V11.4S
+	WORD $(0x4e20d400 | 18<<16 | 20<<5 | 18) // FADD V18.4S, V20.4S, V18.4S
+	FMOVQ WideJoint_coupling+96(R0), F20
+	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V8.4S
+	FMOVQ WideJoint_coupling+128(R0), F17
+	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 16) // FMUL V16.4S, V17.4S, V5.4S
+	WORD $(0x4e20d400 | 16<<16 | 21<<5 | 16) // FADD V16.4S, V21.4S, V16.4S
+	FMOVQ WideJoint_coupling+160(R0), F21
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 14) // FMUL V14.4S, V21.4S, V11.4S
+	WORD $(0x4e20d400 | 14<<16 | 16<<5 | 14) // FADD V14.4S, V16.4S, V14.4S
+	FMOVQ WideJoint_coupling+192(R0), F16
+	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V8.4S
+	FMOVQ WideJoint_coupling+224(R0), F21
+	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V5.4S
+	WORD $(0x4e20d400 | 21<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V21.4S
+	FMOVQ WideJoint_coupling+256(R0), F21
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V21.4S
+	WORD $(0x4e20d400 | 18<<16 | 27<<5 | 18) // FADD V18.4S, V27.4S, V18.4S
+	WORD $(0x4e20d400 | 14<<16 | 29<<5 | 14) // FADD V14.4S, V29.4S, V14.4S
+	WORD $(0x4e20d400 | 16<<16 | 26<<5 | 16) // FADD V16.4S, V26.4S, V16.4S
+	FMOVQ WideJoint_response+64(R0), F21
+	WORD $(0x6e20fc00 | 21<<16 | 24<<5 | 26) // FDIV V26.4S, V24.4S, V21.4S
+	FMOVQ 80(R4), F27
+	FMOVQ 0(R4), F29
+	WORD $(0x6ea0e400 | 27<<16 | 21<<5 | 17) // FCMGT V17.4S, V21.4S, V27.4S
+	VBSL V29.B16, V26.B16, V17.B16
+	FMOVQ WideJoint_response+0(R0), F26
+	FMOVQ WideJoint_response+32(R0), F20
+	WORD $(0x4e20d400 | 20<<16 | 26<<5 | 28) // FADD V28.4S, V26.4S, V20.4S
+	WORD $(0x4e20d400 | 21<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V21.4S
+	WORD $(0x6e20fc00 | 28<<16 | 24<<5 | 31) // FDIV V31.4S, V24.4S, V28.4S
+	WORD $(0x6ea0e400 | 27<<16 | 28<<5 | 30) // FCMGT V30.4S, V28.4S, V27.4S
+	VBSL V29.B16, V31.B16, V30.B16
+	FMOVQ WideJoint_SwingLocked(R0), F28
+	WORD $(0x6ea0e400 | 29<<16 | 28<<5 | 31) // FCMGT V31.4S, V28.4S, V29.4S
+	VBSL V30.B16, V29.B16, V31.B16
+	WORD $(0x6ea0e400 | 29<<16 | 28<<5 | 25) // FCMGT V25.4S, V28.4S, V29.4S
+	VBSL V30.B16, V17.B16, V25.B16
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 17) // FMUL V17.4S, V31.4S, V18.4S
+	FMOVQ WideJoint_Impulses+192(R0), F30
+	WORD $(0x4ea0d400 | 17<<16 | 30<<5 | 17) // FSUB V17.4S, V30.4S, V17.4S
+	WORD $(0x6e20dc00 | 14<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V14.4S
+	FMOVQ WideJoint_Impulses+224(R0), F27
+	WORD $(0x4ea0d400 | 31<<16 | 27<<5 | 31) // FSUB V31.4S, V27.4S, V31.4S
+	WORD $(0x6e20dc00 | 16<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V16.4S
+	FMOVQ F1, 16(RSP)
+	FMOVQ WideJoint_Impulses+256(R0), F1
+	WORD $(0x4ea0d400 | 25<<16 | 1<<5 | 25) // FSUB V25.4S, V1.4S, V25.4S
+	FMOVQ F7, 32(RSP)
+	WORD $(0x6e20dc00 | 17<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V17.4S
+	FMOVQ F9, 48(RSP)
+	WORD $(0x6e20dc00 | 31<<16 | 31<<5 | 9) // FMUL V9.4S, V31.4S, V31.4S
+	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
+	WORD $(0x6e20dc00 | 25<<16 | 25<<5 | 9) // FMUL V9.4S, V25.4S, V25.4S
+	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
+	WORD $(0x6ea1f800 | 7<<5 | 7) // FSQRT V7.4S, V7.4S
+	FMOVQ 32(R4), F9
+	FMOVQ F0, 64(RSP)
+	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 0) // FCMGT V0.4S, V7.4S, V9.4S
+	VBSL V9.B16, V7.B16, V0.B16
+	FMOVQ WideJoint_Friction(R0), F7
+	WORD $(0x6e20fc00 | 0<<16 | 7<<5 | 0) // FDIV V0.4S, V7.4S, V0.4S
+	WORD $(0x6ea0e400 | 0<<16 | 24<<5 | 7) // FCMGT V7.4S, V24.4S, V0.4S
+	VBSL V24.B16, V0.B16, V7.B16
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 0) // FMUL V0.4S, V17.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 9) // FMUL V9.4S, V31.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 7) // FMUL V7.4S, V25.4S, V7.4S
+	WORD $(0x4ea0d400 | 30<<16 | 0<<5 | 17) // FSUB V17.4S, V0.4S, V30.4S
+	WORD $(0x4ea0d400 | 27<<16 | 9<<5 | 25) // FSUB V25.4S, V9.4S, V27.4S
+	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
+	WORD $(0x6e20dc00 | 17<<16 | 26<<5 | 27) // FMUL V27.4S, V26.4S, V17.4S
+	FMOVQ WideJoint_response+96(R0), F30
+	WORD $(0x6e20dc00 | 25<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V25.4S
+	WORD $(0x4e20d400 | 31<<16 | 27<<5 | 27) // FADD V27.4S, V27.4S, V31.4S
+	FMOVQ WideJoint_response+128(R0), F31
+	WORD $(0x6e20dc00 | 1<<16 | 31<<5 | 24) // FMUL V24.4S, V31.4S, V1.4S
+	WORD $(0x4e20d400 | 24<<16 | 27<<5 | 24) // FADD V24.4S, V27.4S, V24.4S
+	WORD $(0x6e20dc00 | 17<<16 | 30<<5 | 27) // FMUL V27.4S, V30.4S, V17.4S
+	FMOVQ F4, 80(RSP)
+	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 4) // FMUL V4.4S, V20.4S, V25.4S
+	WORD $(0x4e20d400 | 4<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V4.4S
+	FMOVQ WideJoint_response+160(R0), F27
+	FMOVQ F6, 96(RSP)
+	WORD $(0x6e20dc00 | 1<<16 | 27<<5 | 6) // FMUL V6.4S, V27.4S, V1.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 17<<16 | 31<<5 | 6) // FMUL V6.4S, V31.4S, V17.4S
+	WORD $(0x6e20dc00 | 25<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V25.4S
+	WORD $(0x4e20d400 | 27<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V27.4S
+	WORD $(0x6e20dc00 | 1<<16 | 21<<5 | 27) // FMUL V27.4S, V21.4S, V1.4S
+	WORD $(0x4e20d400 | 27<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V27.4S
+	WORD $(0x4e20d400 | 24<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V24.4S
+	WORD $(0x4e20d400 | 4<<16 | 14<<5 | 4) // FADD V4.4S, V14.4S, V4.4S
+	WORD $(0x4e20d400 | 6<<16 | 16<<5 | 6) // FADD V6.4S, V16.4S, V6.4S
+	FMOVQ F0, WideJoint_Impulses+192(R0)
+	FMOVQ F9, WideJoint_Impulses+224(R0)
+	FMOVQ F7, WideJoint_Impulses+256(R0)
+	FMOVQ WideJoint_Stiffness(R0), F0
+	FMOVQ WideJoint_springError+0(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 9) // FMUL V9.4S, V0.4S, V7.4S
 	WORD $(0x6e20dc00 | 22<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V22.4S
 	WORD $(0x6ea0e400 | 7<<16 | 23<<5 | 14) // FCMGT V14.4S, V23.4S, V7.4S
 	VBSL V23.B16, V7.B16, V14.B16
 	WORD $(0x6ea0e400 | 19<<16 | 14<<5 | 7) // FCMGT V7.4S, V14.4S, V19.4S
 	VBSL V19.B16, V14.B16, V7.B16
+	FMOVQ WideJoint_springCompliance+0(R0), F14
+	FMOVQ WideJoint_Impulses+96(R0), F16
+	WORD $(0x6e20dc00 | 16<<16 | 14<<5 | 24) // FMUL V24.4S, V14.4S, V16.4S
+	WORD $(0x4e20d400 | 24<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V24.4S
+	FMOVQ F9, WideJoint_springBase+0(R0)
+	WORD $(0x4e20d400 | 9<<16 | 16<<5 | 9) // FADD V9.4S, V16.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 9) // FMUL V9.4S, V14.4S, V9.4S
+	WORD $(0x6ea0e400 | 29<<16 | 28<<5 | 14) // FCMGT V14.4S, V28.4S, V29.4S
+	VBSL V9.B16, V7.B16, V14.B16
+	WORD $(0x4e20d400 | 14<<16 | 18<<5 | 7) // FADD V7.4S, V18.4S, V14.4S
+	FMOVQ WideJoint_springError+32(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 22<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V22.4S
+	WORD $(0x6ea0e400 | 9<<16 | 23<<5 | 24) // FCMGT V24.4S, V23.4S, V9.4S
+	VBSL V23.B16, V9.B16, V24.B16
+	WORD $(0x6ea0e400 | 19<<16 | 24<<5 | 9) // FCMGT V9.4S, V24.4S, V19.4S
+	VBSL V19.B16, V24.B16, V9.B16
+	FMOVQ WideJoint_springCompliance+32(R0), F24
+	FMOVQ WideJoint_Impulses+128(R0), F27
+	FMOVQ F3, 112(RSP)
+	WORD $(0x6e20dc00 | 27<<16 | 24<<5 | 3) // FMUL V3.4S, V24.4S, V27.4S
+	WORD $(0x4e20d400 | 3<<16 | 9<<5 | 3) // FADD V3.4S, V9.4S, V3.4S
+	FMOVQ F14, WideJoint_springBase+32(R0)
+	WORD $(0x4e20d400 | 14<<16 | 27<<5 | 9) // FADD V9.4S, V27.4S, V14.4S
+	WORD $(0x6e20dc00 | 9<<16 | 24<<5 | 9) // FMUL V9.4S, V24.4S, V9.4S
+	WORD $(0x6ea0e400 | 29<<16 | 28<<5 | 14) // FCMGT V14.4S, V28.4S, V29.4S
+	VBSL V9.B16, V3.B16, V14.B16
+	WORD $(0x4e20d400 | 14<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V14.4S
+	FMOVQ WideJoint_springError+64(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 22<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V22.4S
+	WORD $(0x6ea0e400 | 9<<16 | 23<<5 | 14) // FCMGT V14.4S, V23.4S, V9.4S
+	VBSL V23.B16, V9.B16, V14.B16
+	WORD $(0x6ea0e400 | 19<<16 | 14<<5 | 9) // FCMGT V9.4S, V14.4S, V19.4S
+	VBSL V19.B16, V14.B16, V9.B16
 	FMOVQ WideJoint_springCompliance+64(R0), F14
-	FMOVQ WideJoint_Impulses+160(R0), F20
-	WORD $(0x6e20dc00 | 20<<16 | 14<<5 | 26) // FMUL V26.4S, V14.4S, V20.4S
-	WORD $(0x4e20d400 | 26<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V26.4S
-	FMOVQ F5, WideJoint_springBase+64(R0)
-	WORD $(0x4e20d400 | 5<<16 | 20<<5 | 5) // FADD V5.4S, V20.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	FMOVQ WideJoint_Impulses+160(R0), F24
+	WORD $(0x6e20dc00 | 24<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V24.4S
+	WORD $(0x4e20d400 | 28<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V28.4S
+	FMOVQ F0, WideJoint_springBase+64(R0)
+	WORD $(0x4e20d400 | 0<<16 | 24<<5 | 0) // FADD V0.4S, V24.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 0) // FMUL V0.4S, V14.4S, V0.4S
 	FMOVQ WideJoint_AxisLocked(R0), F14
-	WORD $(0x6ea0e400 | 21<<16 | 14<<5 | 26) // FCMGT V26.4S, V14.4S, V21.4S
-	VBSL V5.B16, V7.B16, V26.B16
-	WORD $(0x4e20d400 | 26<<16 | 3<<5 | 5) // FADD V5.4S, V3.4S, V26.4S
-	FMOVQ WideJoint_springMass+96(R0), F7
-	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V6.4S
-	WORD $(0x4ea0d400 | 14<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V14.4S
+	WORD $(0x6ea0e400 | 29<<16 | 14<<5 | 28) // FCMGT V28.4S, V14.4S, V29.4S
+	VBSL V0.B16, V9.B16, V28.B16
+	WORD $(0x4e20d400 | 28<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V28.4S
+	FMOVQ WideJoint_springMass+96(R0), F9
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 14) // FMUL V14.4S, V9.4S, V7.4S
+	WORD $(0x4ea0d400 | 14<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V14.4S
 	FMOVQ WideJoint_springMass+128(R0), F14
-	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 26) // FMUL V26.4S, V14.4S, V6.4S
-	WORD $(0x4ea0d400 | 26<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V26.4S
-	FMOVQ WideJoint_springMass+160(R0), F26
-	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V0.4S
-	WORD $(0x4ea0d400 | 29<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V29.4S
-	FMOVQ WideJoint_springMass+64(R0), F29
-	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V29.4S
-	FMOVQ WideJoint_springMass+32(R0), F29
-	WORD $(0x6e20dc00 | 29<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V29.4S
-	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V5.4S
-	WORD $(0x4ea0d400 | 26<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V26.4S
-	FMOVQ WideJoint_springMass+0(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V26.4S
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V0.4S
-	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V5.4S
-	WORD $(0x4ea0d400 | 7<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V7.4S
-	WORD $(0x4ea0d400 | 6<<16 | 21<<5 | 7) // FSUB V7.4S, V21.4S, V6.4S
-	WORD $(0x4ea0d400 | 0<<16 | 21<<5 | 14) // FSUB V14.4S, V21.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 21<<5 | 26) // FSUB V26.4S, V21.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V7.4S
-	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V14.4S
-	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 26<<16 | 17<<5 | 31) // FMUL V31.4S, V17.4S, V26.4S
-	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 31) // FMUL V31.4S, V16.4S, V7.4S
-	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 12) // FMUL V12.4S, V30.4S, V14.4S
-	WORD $(0x4e20d400 | 12<<16 | 31<<5 | 12) // FADD V12.4S, V31.4S, V12.4S
-	WORD $(0x6e20dc00 | 26<<16 | 18<<5 | 31) // FMUL V31.4S, V18.4S, V26.4S
-	WORD $(0x4e20d400 | 31<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V31.4S
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 31) // FMUL V31.4S, V17.4S, V7.4S
-	WORD $(0x6e20dc00 | 14<<16 | 18<<5 | 28) // FMUL V28.4S, V18.4S, V14.4S
-	WORD $(0x4e20d400 | 28<<16 | 31<<5 | 28) // FADD V28.4S, V31.4S, V28.4S
-	WORD $(0x6e20dc00 | 26<<16 | 9<<5 | 31) // FMUL V31.4S, V9.4S, V26.4S
-	WORD $(0x4e20d400 | 31<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V31.4S
-	WORD $(0x4e20d400 | 29<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V29.4S
-	WORD $(0x4e20d400 | 12<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V12.4S
-	WORD $(0x4e20d400 | 28<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V28.4S
-	WORD $(0x4e20d400 | 7<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V7.4S
-	WORD $(0x4e20d400 | 14<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V14.4S
-	WORD $(0x4e20d400 | 26<<16 | 11<<5 | 8) // FADD V8.4S, V11.4S, V26.4S
-	WORD $(0x4ea0d400 | 6<<16 | 15<<5 | 6) // FSUB V6.4S, V15.4S, V6.4S
-	WORD $(0x4ea0d400 | 0<<16 | 27<<5 | 0) // FSUB V0.4S, V27.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 20<<5 | 5) // FSUB V5.4S, V20.4S, V5.4S
-	FMOVQ F6, WideJoint_Impulses+96(R0)
-	FMOVQ F0, WideJoint_Impulses+128(R0)
-	FMOVQ F5, WideJoint_Impulses+160(R0)
+	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 28) // FMUL V28.4S, V14.4S, V7.4S
+	WORD $(0x4ea0d400 | 28<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V28.4S
+	FMOVQ WideJoint_springMass+160(R0), F28
+	WORD $(0x6e20dc00 | 3<<16 | 28<<5 | 19) // FMUL V19.4S, V28.4S, V3.4S
+	WORD $(0x4ea0d400 | 19<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V19.4S
+	FMOVQ WideJoint_springMass+64(R0), F19
+	WORD $(0x6e20dc00 | 19<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V19.4S
+	FMOVQ WideJoint_springMass+32(R0), F19
+	WORD $(0x6e20dc00 | 19<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V19.4S
+	WORD $(0x6e20dc00 | 0<<16 | 28<<5 | 19) // FMUL V19.4S, V28.4S, V0.4S
+	WORD $(0x4ea0d400 | 19<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V19.4S
+	FMOVQ WideJoint_springMass+0(R0), F19
+	WORD $(0x6e20dc00 | 19<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V19.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
+	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 9) // FMUL V9.4S, V14.4S, V0.4S
+	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
+	WORD $(0x4ea0d400 | 7<<16 | 29<<5 | 9) // FSUB V9.4S, V29.4S, V7.4S
+	WORD $(0x4ea0d400 | 3<<16 | 29<<5 | 14) // FSUB V14.4S, V29.4S, V3.4S
+	WORD $(0x4ea0d400 | 0<<16 | 29<<5 | 19) // FSUB V19.4S, V29.4S, V0.4S
+	WORD $(0x6e20dc00 | 9<<16 | 26<<5 | 28) // FMUL V28.4S, V26.4S, V9.4S
+	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 23) // FMUL V23.4S, V30.4S, V14.4S
+	WORD $(0x4e20d400 | 23<<16 | 28<<5 | 23) // FADD V23.4S, V28.4S, V23.4S
+	WORD $(0x6e20dc00 | 19<<16 | 31<<5 | 28) // FMUL V28.4S, V31.4S, V19.4S
+	WORD $(0x4e20d400 | 28<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V28.4S
+	WORD $(0x6e20dc00 | 9<<16 | 30<<5 | 28) // FMUL V28.4S, V30.4S, V9.4S
+	FMOVQ F13, 128(RSP)
+	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 13) // FMUL V13.4S, V20.4S, V14.4S
+	WORD $(0x4e20d400 | 13<<16 | 28<<5 | 13) // FADD V13.4S, V28.4S, V13.4S
+	FMOVQ WideJoint_response+160(R0), F28
+	FMOVQ F15, 144(RSP)
+	WORD $(0x6e20dc00 | 19<<16 | 28<<5 | 15) // FMUL V15.4S, V28.4S, V19.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x6e20dc00 | 9<<16 | 31<<5 | 15) // FMUL V15.4S, V31.4S, V9.4S
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 22) // FMUL V22.4S, V28.4S, V14.4S
+	WORD $(0x4e20d400 | 22<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V22.4S
+	WORD $(0x6e20dc00 | 19<<16 | 21<<5 | 22) // FMUL V22.4S, V21.4S, V19.4S
+	WORD $(0x4e20d400 | 22<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V22.4S
+	WORD $(0x4e20d400 | 23<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V23.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V13.4S
+	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
+	WORD $(0x4e20d400 | 9<<16 | 17<<5 | 9) // FADD V9.4S, V17.4S, V9.4S
+	WORD $(0x4e20d400 | 14<<16 | 25<<5 | 13) // FADD V13.4S, V25.4S, V14.4S
+	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
+	WORD $(0x4ea0d400 | 7<<16 | 16<<5 | 7) // FSUB V7.4S, V16.4S, V7.4S
+	WORD $(0x4ea0d400 | 3<<16 | 27<<5 | 3) // FSUB V3.4S, V27.4S, V3.4S
+	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 0) // FSUB V0.4S, V24.4S, V0.4S
+	FMOVQ F7, WideJoint_Impulses+96(R0)
+	FMOVQ F3, WideJoint_Impulses+128(R0)
+	FMOVQ F0, WideJoint_Impulses+160(R0)
 	FMOVQ WideJoint_twistAxis+0(R0), F0
-	WORD $(0x6e20dc00 | 24<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V24.4S
-	FMOVQ WideJoint_twistAxis+32(R0), F6
-	WORD $(0x6e20dc00 | 24<<16 | 6<<5 | 11) // FMUL V11.4S, V6.4S, V24.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 12) // FMUL V12.4S, V10.4S, V5.4S
-	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V11.4S
-	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
-	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V24.4S
-	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
-	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V5.4S
-	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V11.4S
+	FMOVQ 64(R4), F3
+	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V3.4S
+	FMOVQ WideJoint_twistAxis+32(R0), F14
+	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V3.4S
+	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 16) // FMUL V16.4S, V26.4S, V7.4S
+	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 17) // FMUL V17.4S, V30.4S, V15.4S
+	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
+	WORD $(0x6e20dc00 | 3<<16 | 31<<5 | 17) // FMUL V17.4S, V31.4S, V3.4S
+	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 17) // FMUL V17.4S, V30.4S, V7.4S
+	WORD $(0x6e20dc00 | 15<<16 | 20<<5 | 19) // FMUL V19.4S, V20.4S, V15.4S
+	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
+	WORD $(0x6e20dc00 | 3<<16 | 28<<5 | 19) // FMUL V19.4S, V28.4S, V3.4S
+	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 7) // FMUL V7.4S, V31.4S, V7.4S
+	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 15) // FMUL V15.4S, V28.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
+	WORD $(0x6e20dc00 | 3<<16 | 21<<5 | 15) // FMUL V15.4S, V21.4S, V3.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
+	WORD $(0x6e20dc00 | 16<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V16.4S
+	WORD $(0x6e20dc00 | 17<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V17.4S
+	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
+	WORD $(0x4e20d400 | 7<<16 | 15<<5 | 7) // FADD V7.4S, V15.4S, V7.4S
+	WORD $(0x6e20fc00 | 7<<16 | 3<<5 | 15) // FDIV V15.4S, V3.4S, V7.4S
+	FMOVQ 80(R4), F16
+	WORD $(0x6ea0e400 | 16<<16 | 7<<5 | 17) // FCMGT V17.4S, V7.4S, V16.4S
+	VBSL V29.B16, V15.B16, V17.B16
+	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V18.4S
+	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V4.4S
+	WORD $(0x4e20d400 | 15<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V15.4S
+	WORD $(0x4e20d400 | 6<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V6.4S
+	FMOVQ WideJoint_Impulses+288(R0), F7
+	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 6) // FSUB V6.4S, V7.4S, V6.4S
+	FMOVQ WideJoint_Twist(R0), F15
+	FMOVQ WideJoint_Min(R0), F19
+	WORD $(0x4ea0d400 | 19<<16 | 15<<5 | 19) // FSUB V19.4S, V15.4S, V19.4S
+	WORD $(0x6ea0e400 | 29<<16 | 19<<5 | 21) // FCMGT V21.4S, V19.4S, V29.4S
+	VBSL V29.B16, V19.B16, V21.B16
+	FMOVQ Stage_invStep(R1), F22
+	WORD $(0x6e20dc00 | 22<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V22.4S
+	WORD $(0x6ea0e400 | 19<<16 | 29<<5 | 23) // FCMGT V23.4S, V29.4S, V19.4S
+	VBSL V29.B16, V19.B16, V23.B16
+	FMOVQ WideJoint_BiasRate(R0), F24
+	WORD $(0x6e20dc00 | 24<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V24.4S
+	FMOVQ 288(R4), F25
+	WORD $(0x6ea0e400 | 23<<16 | 25<<5 | 27) // FCMGT V27.4S, V25.4S, V23.4S
+	VBSL V25.B16, V23.B16, V27.B16
+	FMOVQ 304(R4), F23
+	WORD $(0x6ea0e400 | 23<<16 | 27<<5 | 16) // FCMGT V16.4S, V27.4S, V23.4S
+	VBSL V23.B16, V27.B16, V16.B16
+	WORD $(0x4e20d400 | 16<<16 | 21<<5 | 16) // FADD V16.4S, V21.4S, V16.4S
+	WORD $(0x6e20dc00 | 16<<16 | 17<<5 | 16) // FMUL V16.4S, V17.4S, V16.4S
+	WORD $(0x4ea0d400 | 16<<16 | 6<<5 | 16) // FSUB V16.4S, V6.4S, V16.4S
+	WORD $(0x6ea0e400 | 29<<16 | 16<<5 | 21) // FCMGT V21.4S, V16.4S, V29.4S
+	VBSL V29.B16, V16.B16, V21.B16
+	FMOVQ WideJoint_Compliance(R0), F16
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 27) // FADD V27.4S, V3.4S, V16.4S
+	WORD $(0x6e20fc00 | 27<<16 | 3<<5 | 27) // FDIV V27.4S, V3.4S, V27.4S
+	WORD $(0x6e20dc00 | 27<<16 | 21<<5 | 27) // FMUL V27.4S, V21.4S, V27.4S
+	FMOVQ F2, 160(RSP)
+	WORD $(0x6ea0e400 | 29<<16 | 19<<5 | 2) // FCMGT V2.4S, V19.4S, V29.4S
+	VBSL V27.B16, V21.B16, V2.B16
+	WORD $(0x4ea0d400 | 6<<16 | 29<<5 | 6) // FSUB V6.4S, V29.4S, V6.4S
+	FMOVQ WideJoint_Max(R0), F19
+	WORD $(0x4ea0d400 | 15<<16 | 19<<5 | 15) // FSUB V15.4S, V19.4S, V15.4S
+	WORD $(0x6ea0e400 | 29<<16 | 15<<5 | 19) // FCMGT V19.4S, V15.4S, V29.4S
+	VBSL V29.B16, V15.B16, V19.B16
+	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V22.4S
+	WORD $(0x6ea0e400 | 15<<16 | 29<<5 | 21) // FCMGT V21.4S, V29.4S, V15.4S
+	VBSL V29.B16, V15.B16, V21.B16
+	WORD $(0x6e20dc00 | 24<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V24.4S
+	WORD $(0x6ea0e400 | 21<<16 | 25<<5 | 27) // FCMGT V27.4S, V25.4S, V21.4S
+	VBSL V25.B16, V21.B16, V27.B16
+	WORD $(0x6ea0e400 | 23<<16 | 27<<5 | 21) // FCMGT V21.4S, V27.4S, V23.4S
+	VBSL V23.B16, V27.B16, V21.B16
+	WORD $(0x4e20d400 | 21<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V21.4S
+	WORD $(0x6e20dc00 | 19<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V19.4S
+	WORD $(0x4ea0d400 | 17<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V17.4S
+	WORD $(0x6ea0e400 | 29<<16 | 6<<5 | 17) // FCMGT V17.4S, V6.4S, V29.4S
+	VBSL V29.B16, V6.B16, V17.B16
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 6) // FADD V6.4S, V3.4S, V16.4S
+	WORD $(0x6e20fc00 | 6<<16 | 3<<5 | 6) // FDIV V6.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V6.4S
+	WORD $(0x6ea0e400 | 29<<16 | 15<<5 | 19) // FCMGT V19.4S, V15.4S, V29.4S
+	VBSL V6.B16, V17.B16, V19.B16
+	WORD $(0x4ea0d400 | 19<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V19.4S
+	WORD $(0x4ea0d400 | 7<<16 | 2<<5 | 6) // FSUB V6.4S, V2.4S, V7.4S
+	WORD $(0x6e20dc00 | 6<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 7) // FMUL V7.4S, V14.4S, V6.4S
+	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V0.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V7.4S
 	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 24<<16 | 18<<5 | 15) // FMUL V15.4S, V18.4S, V24.4S
+	WORD $(0x6e20dc00 | 6<<16 | 31<<5 | 15) // FMUL V15.4S, V31.4S, V6.4S
 	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V5.4S
-	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 11) // FMUL V11.4S, V18.4S, V11.4S
-	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
-	WORD $(0x6e20dc00 | 24<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V24.4S
-	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V9.4S
-	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 9) // FMUL V9.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 11) // FMUL V11.4S, V6.4S, V14.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x4e20d400 | 5<<16 | 9<<5 | 5) // FADD V5.4S, V9.4S, V5.4S
-	WORD $(0x6e20fc00 | 5<<16 | 24<<5 | 9) // FDIV V9.4S, V24.4S, V5.4S
-	WORD $(0x6ea0e400 | 13<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V13.4S
-	VBSL V21.B16, V9.B16, V11.B16
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 5) // FMUL V5.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 9) // FMUL V9.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V9.4S
-	WORD $(0x4e20d400 | 3<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V3.4S
-	FMOVQ WideJoint_Impulses+288(R0), F5
-	WORD $(0x4ea0d400 | 3<<16 | 5<<5 | 3) // FSUB V3.4S, V5.4S, V3.4S
-	FMOVQ WideJoint_Twist(R0), F9
-	FMOVQ WideJoint_Min(R0), F12
-	WORD $(0x4ea0d400 | 12<<16 | 9<<5 | 12) // FSUB V12.4S, V9.4S, V12.4S
-	WORD $(0x6ea0e400 | 21<<16 | 12<<5 | 14) // FCMGT V14.4S, V12.4S, V21.4S
-	VBSL V21.B16, V12.B16, V14.B16
-	FMOVQ Stage_invStep(R1), F15
-	WORD $(0x6e20dc00 | 15<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V15.4S
-	WORD $(0x6ea0e400 | 12<<16 | 21<<5 | 20) // FCMGT V20.4S, V21.4S, V12.4S
-	VBSL V21.B16, V12.B16, V20.B16
-	WORD $(0x6e20dc00 | 22<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V22.4S
-	WORD $(0x6ea0e400 | 20<<16 | 23<<5 | 26) // FCMGT V26.4S, V23.4S, V20.4S
-	VBSL V23.B16, V20.B16, V26.B16
-	WORD $(0x6ea0e400 | 19<<16 | 26<<5 | 20) // FCMGT V20.4S, V26.4S, V19.4S
-	VBSL V19.B16, V26.B16, V20.B16
-	WORD $(0x4e20d400 | 20<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V20.4S
-	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 14) // FMUL V14.4S, V11.4S, V14.4S
-	WORD $(0x4ea0d400 | 14<<16 | 3<<5 | 14) // FSUB V14.4S, V3.4S, V14.4S
-	WORD $(0x6ea0e400 | 21<<16 | 14<<5 | 20) // FCMGT V20.4S, V14.4S, V21.4S
-	VBSL V21.B16, V14.B16, V20.B16
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 14) // FADD V14.4S, V24.4S, V25.4S
-	WORD $(0x6e20fc00 | 14<<16 | 24<<5 | 14) // FDIV V14.4S, V24.4S, V14.4S
-	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 14) // FMUL V14.4S, V20.4S, V14.4S
-	WORD $(0x6ea0e400 | 21<<16 | 12<<5 | 26) // FCMGT V26.4S, V12.4S, V21.4S
-	VBSL V14.B16, V20.B16, V26.B16
-	WORD $(0x4ea0d400 | 3<<16 | 21<<5 | 3) // FSUB V3.4S, V21.4S, V3.4S
-	FMOVQ WideJoint_Max(R0), F12
-	WORD $(0x4ea0d400 | 9<<16 | 12<<5 | 9) // FSUB V9.4S, V12.4S, V9.4S
-	WORD $(0x6ea0e400 | 21<<16 | 9<<5 | 12) // FCMGT V12.4S, V9.4S, V21.4S
-	VBSL V21.B16, V9.B16, V12.B16
-	WORD $(0x6e20dc00 | 15<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V15.4S
-	WORD $(0x6ea0e400 | 9<<16 | 21<<5 | 14) // FCMGT V14.4S, V21.4S, V9.4S
-	VBSL V21.B16, V9.B16, V14.B16
+	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V0.4S
+	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 17) // FMUL V17.4S, V20.4S, V7.4S
+	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
+	WORD $(0x6e20dc00 | 6<<16 | 28<<5 | 17) // FMUL V17.4S, V28.4S, V6.4S
+	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
+	WORD $(0x4e20d400 | 14<<16 | 18<<5 | 14) // FADD V14.4S, V18.4S, V14.4S
+	WORD $(0x4e20d400 | 15<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V15.4S
+	WORD $(0x4e20d400 | 0<<16 | 9<<5 | 0) // FADD V0.4S, V9.4S, V0.4S
+	WORD $(0x4e20d400 | 7<<16 | 13<<5 | 7) // FADD V7.4S, V13.4S, V7.4S
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	FMOVQ F2, WideJoint_Impulses+288(R0)
+	FMOVQ WideJoint_swingAxis+0(R0), F2
+	WORD $(0x6e20dc00 | 2<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V2.4S
+	FMOVQ WideJoint_swingAxis+32(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 30<<5 | 13) // FMUL V13.4S, V30.4S, V9.4S
+	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
+	WORD $(0x6e20dc00 | 2<<16 | 30<<5 | 13) // FMUL V13.4S, V30.4S, V2.4S
+	WORD $(0x6e20dc00 | 9<<16 | 20<<5 | 15) // FMUL V15.4S, V20.4S, V9.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V6.4S
+	WORD $(0x6e20dc00 | 13<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V13.4S
+	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
+	WORD $(0x6e20fc00 | 6<<16 | 3<<5 | 13) // FDIV V13.4S, V3.4S, V6.4S
+	FMOVQ 80(R4), F15
+	WORD $(0x6ea0e400 | 15<<16 | 6<<5 | 17) // FCMGT V17.4S, V6.4S, V15.4S
+	VBSL V29.B16, V13.B16, V17.B16
+	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V14.4S
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V4.4S
+	FMOVQ WideJoint_Impulses+320(R0), F6
+	WORD $(0x4ea0d400 | 6<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V6.4S
+	FMOVQ WideJoint_Cone(R0), F13
+	FMOVQ WideJoint_Swing(R0), F14
+	WORD $(0x4ea0d400 | 14<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V14.4S
+	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 14) // FCMGT V14.4S, V13.4S, V29.4S
+	VBSL V29.B16, V13.B16, V14.B16
 	WORD $(0x6e20dc00 | 22<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V22.4S
-	WORD $(0x6ea0e400 | 14<<16 | 23<<5 | 20) // FCMGT V20.4S, V23.4S, V14.4S
-	VBSL V23.B16, V14.B16, V20.B16
-	WORD $(0x6ea0e400 | 19<<16 | 20<<5 | 14) // FCMGT V14.4S, V20.4S, V19.4S
-	VBSL V19.B16, V20.B16, V14.B16
-	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
-	WORD $(0x6e20dc00 | 12<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V12.4S
-	WORD $(0x4ea0d400 | 11<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V11.4S
-	WORD $(0x6ea0e400 | 21<<16 | 3<<5 | 11) // FCMGT V11.4S, V3.4S, V21.4S
-	VBSL V21.B16, V3.B16, V11.B16
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 3) // FADD V3.4S, V24.4S, V25.4S
-	WORD $(0x6e20fc00 | 3<<16 | 24<<5 | 3) // FDIV V3.4S, V24.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V3.4S
-	WORD $(0x6ea0e400 | 21<<16 | 9<<5 | 12) // FCMGT V12.4S, V9.4S, V21.4S
-	VBSL V3.B16, V11.B16, V12.B16
-	WORD $(0x4ea0d400 | 12<<16 | 26<<5 | 3) // FSUB V3.4S, V26.4S, V12.4S
-	WORD $(0x4ea0d400 | 5<<16 | 3<<5 | 5) // FSUB V5.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 9) // FMUL V9.4S, V10.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V6.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 12) // FMUL V12.4S, V30.4S, V6.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x6e20dc00 | 5<<16 | 18<<5 | 12) // FMUL V12.4S, V18.4S, V5.4S
-	WORD $(0x4e20d400 | 12<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V12.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
-	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 0) // FADD V0.4S, V7.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
-	FMOVQ F3, WideJoint_Impulses+288(R0)
-	FMOVQ WideJoint_swingAxis+0(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V3.4S
-	FMOVQ WideJoint_swingAxis+32(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V3.4S
-	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 9) // FMUL V9.4S, V30.4S, V7.4S
-	WORD $(0x4e20d400 | 9<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V8.4S
-	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x6e20fc00 | 6<<16 | 24<<5 | 8) // FDIV V8.4S, V24.4S, V6.4S
-	WORD $(0x6ea0e400 | 13<<16 | 6<<5 | 9) // FCMGT V9.4S, V6.4S, V13.4S
-	VBSL V21.B16, V8.B16, V9.B16
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V1.4S
-	FMOVQ WideJoint_Impulses+320(R0), F2
-	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
-	FMOVQ WideJoint_Cone(R0), F6
-	FMOVQ WideJoint_Swing(R0), F8
-	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
-	WORD $(0x6ea0e400 | 21<<16 | 6<<5 | 8) // FCMGT V8.4S, V6.4S, V21.4S
-	VBSL V21.B16, V6.B16, V8.B16
-	WORD $(0x6e20dc00 | 15<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V15.4S
-	WORD $(0x6ea0e400 | 6<<16 | 21<<5 | 10) // FCMGT V10.4S, V21.4S, V6.4S
-	VBSL V21.B16, V6.B16, V10.B16
-	WORD $(0x6e20dc00 | 22<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V22.4S
-	WORD $(0x6ea0e400 | 10<<16 | 23<<5 | 11) // FCMGT V11.4S, V23.4S, V10.4S
-	VBSL V23.B16, V10.B16, V11.B16
-	WORD $(0x6ea0e400 | 19<<16 | 11<<5 | 10) // FCMGT V10.4S, V11.4S, V19.4S
-	VBSL V19.B16, V11.B16, V10.B16
-	WORD $(0x4e20d400 | 10<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 8<<16 | 9<<5 | 8) // FMUL V8.4S, V9.4S, V8.4S
-	WORD $(0x4ea0d400 | 8<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V8.4S
-	WORD $(0x6ea0e400 | 21<<16 | 1<<5 | 8) // FCMGT V8.4S, V1.4S, V21.4S
-	VBSL V21.B16, V1.B16, V8.B16
-	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 1) // FADD V1.4S, V24.4S, V25.4S
-	WORD $(0x6e20fc00 | 1<<16 | 24<<5 | 1) // FDIV V1.4S, V24.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V1.4S
-	WORD $(0x6ea0e400 | 21<<16 | 6<<5 | 9) // FCMGT V9.4S, V6.4S, V21.4S
-	VBSL V1.B16, V8.B16, V9.B16
-	WORD $(0x4ea0d400 | 9<<16 | 21<<5 | 1) // FSUB V1.4S, V21.4S, V9.4S
-	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 2) // FSUB V2.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
-	FMOVQ F1, WideJoint_Impulses+320(R0)
-	FMOVQ WideJoint_coupling+0(R0), F1
-	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V0.4S
-	FMOVQ WideJoint_coupling+32(R0), F3
+	WORD $(0x6ea0e400 | 13<<16 | 29<<5 | 15) // FCMGT V15.4S, V29.4S, V13.4S
+	VBSL V29.B16, V13.B16, V15.B16
+	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V24.4S
+	WORD $(0x6ea0e400 | 15<<16 | 25<<5 | 18) // FCMGT V18.4S, V25.4S, V15.4S
+	VBSL V25.B16, V15.B16, V18.B16
+	WORD $(0x6ea0e400 | 23<<16 | 18<<5 | 15) // FCMGT V15.4S, V18.4S, V23.4S
+	VBSL V23.B16, V18.B16, V15.B16
+	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
+	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V14.4S
+	WORD $(0x4ea0d400 | 14<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V14.4S
+	WORD $(0x6ea0e400 | 29<<16 | 4<<5 | 14) // FCMGT V14.4S, V4.4S, V29.4S
+	VBSL V29.B16, V4.B16, V14.B16
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 4) // FADD V4.4S, V3.4S, V16.4S
+	WORD $(0x6e20fc00 | 4<<16 | 3<<5 | 3) // FDIV V3.4S, V3.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 3) // FMUL V3.4S, V14.4S, V3.4S
+	WORD $(0x6ea0e400 | 29<<16 | 13<<5 | 4) // FCMGT V4.4S, V13.4S, V29.4S
+	VBSL V3.B16, V14.B16, V4.B16
+	WORD $(0x4ea0d400 | 4<<16 | 29<<5 | 3) // FSUB V3.4S, V29.4S, V4.4S
+	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 4) // FSUB V4.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
+	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V4.4S
+	FMOVQ F3, WideJoint_Impulses+320(R0)
+	FMOVQ WideJoint_coupling+0(R0), F3
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
-	FMOVQ WideJoint_coupling+64(R0), F4
+	FMOVQ WideJoint_coupling+32(R0), F4
 	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
-	FMOVQ WideJoint_coupling+96(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
-	FMOVQ WideJoint_coupling+128(R0), F7
+	FMOVQ WideJoint_coupling+64(R0), F6
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
+	FMOVQ WideJoint_coupling+96(R0), F7
 	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
-	FMOVQ WideJoint_coupling+160(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V2.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	FMOVQ WideJoint_coupling+128(R0), F9
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V2.4S
+	FMOVQ WideJoint_coupling+160(R0), F13
+	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V2.4S
 	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
-	FMOVQ WideJoint_coupling+192(R0), F6
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
-	FMOVQ WideJoint_coupling+224(R0), F7
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
-	FMOVQ WideJoint_coupling+256(R0), F8
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
+	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
+	FMOVQ WideJoint_coupling+192(R0), F7
+	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V1.4S
+	FMOVQ WideJoint_coupling+224(R0), F9
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
+	FMOVQ WideJoint_coupling+256(R0), F13
+	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V1.4S
 	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
-	FMOVQ WideJoint_pointMass+96(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
-	WORD $(0x4ea0d400 | 7<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V7.4S
-	FMOVQ WideJoint_pointMass+128(R0), F7
-	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V1.4S
-	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V8.4S
-	FMOVQ WideJoint_pointMass+160(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V3.4S
+	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
+	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
+	FMOVQ WideJoint_pointMass+96(R0), F7
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V3.4S
 	WORD $(0x4ea0d400 | 9<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V9.4S
-	FMOVQ WideJoint_pointMass+64(R0), F9
-	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V9.4S
-	FMOVQ WideJoint_pointMass+32(R0), F9
-	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V9.4S
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
-	WORD $(0x4ea0d400 | 8<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V8.4S
-	FMOVQ WideJoint_pointMass+0(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
-	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V4.4S
-	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V6.4S
-	FMOVQ 240(RSP), F6
-	WORD $(0x4ea0d400 | 1<<16 | 6<<5 | 1) // FSUB V1.4S, V6.4S, V1.4S
-	FMOVQ 224(RSP), F6
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	FMOVQ 208(RSP), F6
-	WORD $(0x4ea0d400 | 4<<16 | 6<<5 | 4) // FSUB V4.4S, V6.4S, V4.4S
+	FMOVQ WideJoint_pointMass+128(R0), F9
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V3.4S
+	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V13.4S
+	FMOVQ WideJoint_pointMass+160(R0), F13
+	WORD $(0x6e20dc00 | 4<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V4.4S
+	WORD $(0x4ea0d400 | 14<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V14.4S
+	FMOVQ WideJoint_pointMass+64(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V14.4S
+	FMOVQ WideJoint_pointMass+32(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V14.4S
+	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V6.4S
+	WORD $(0x4ea0d400 | 13<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V13.4S
+	FMOVQ WideJoint_pointMass+0(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V13.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
+	WORD $(0x4ea0d400 | 7<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V7.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 7) // FMUL V7.4S, V9.4S, V6.4S
+	WORD $(0x4ea0d400 | 7<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V7.4S
+	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
+	WORD $(0x4ea0d400 | 4<<16 | 5<<5 | 4) // FSUB V4.4S, V5.4S, V4.4S
+	WORD $(0x4ea0d400 | 6<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V6.4S
 	FMOVQ WideJoint_axes+0(R0), F6
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
 	FMOVQ WideJoint_axes+32(R0), F7
@@ -15137,141 +15111,139 @@ next:
 	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V2.4S
 	FMOVQ WideJoint_axes+128(R0), F9
 	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V2.4S
-	FMOVQ WideJoint_axes+160(R0), F10
-	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 2) // FMUL V2.4S, V10.4S, V2.4S
+	FMOVQ WideJoint_axes+160(R0), F11
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V2.4S
 	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
 	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
 	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
 	FMOVQ WideJoint_axes+192(R0), F2
-	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
 	FMOVQ WideJoint_axes+224(R0), F8
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
 	FMOVQ WideJoint_axes+256(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V1.4S
 	WORD $(0x4e20d400 | 2<<16 | 6<<5 | 2) // FADD V2.4S, V6.4S, V2.4S
 	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V8.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	FMOVQ WideJoint_Impulses+0(R0), F5
-	WORD $(0x4e20d400 | 1<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	FMOVQ WideJoint_Impulses+0(R0), F1
+	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
 	FMOVQ WideJoint_Impulses+32(R0), F7
-	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V4.4S
 	FMOVQ WideJoint_Impulses+64(R0), F8
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V4.4S
-	FMOVQ F5, WideJoint_Impulses+0(R0)
+	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V5.4S
+	FMOVQ F1, WideJoint_Impulses+0(R0)
 	FMOVQ F7, WideJoint_Impulses+32(R0)
 	FMOVQ F8, WideJoint_Impulses+64(R0)
-	FMOVQ WideJoint_invMassB(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 8) // FMUL V8.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V5.4S
-	FMOVQ 192(RSP), F9
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	FMOVQ 176(RSP), F9
-	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
+	FMOVQ WideJoint_invMassB(R0), F1
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
+	WORD $(0x4ea0d400 | 7<<16 | 12<<5 | 7) // FSUB V7.4S, V12.4S, V7.4S
+	WORD $(0x4ea0d400 | 8<<16 | 10<<5 | 8) // FSUB V8.4S, V10.4S, V8.4S
 	FMOVQ 160(RSP), F9
-	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
+	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
 	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V21.S4, V5.S4, V10.S4
+	VZIP1 V29.S4, V1.S4, V10.S4
 	VZIP1 V10.D2, V9.D2, V11.D2
 	VZIP2 V10.D2, V9.D2, V9.D2
 	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V21.S4, V5.S4, V5.S4
-	VZIP1 V5.D2, V7.D2, V8.D2
-	VZIP2 V5.D2, V7.D2, V5.D2
+	VZIP2 V29.S4, V1.S4, V1.S4
+	VZIP1 V1.D2, V7.D2, V8.D2
+	VZIP2 V1.D2, V7.D2, V1.D2
 	FMOVQ F11, Body_Velocity+0(R12)
 	FMOVQ F9, Body_Velocity+0(R13)
 	FMOVQ F8, Body_Velocity+0(R14)
-	FMOVQ F5, Body_Velocity+0(R15)
-	FMOVQ WideJoint_leverB+32(R0), F5
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V4.4S
+	FMOVQ F1, Body_Velocity+0(R15)
+	FMOVQ WideJoint_leverB+32(R0), F1
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V5.4S
 	FMOVQ WideJoint_leverB+64(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V4.4S
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
 	FMOVQ WideJoint_leverB+0(R0), F9
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V5.4S
 	WORD $(0x4ea0d400 | 10<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V3.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
-	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
+	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
+	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
 	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V2.4S
 	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V6.4S
-	WORD $(0x4e20d400 | 0<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V0.4S
 	FMOVQ WideJoint_invInertiaB+0(R0), F9
 	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V7.4S
 	FMOVQ WideJoint_invInertiaB+96(R0), F10
 	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V8.4S
 	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
 	FMOVQ WideJoint_invInertiaB+128(R0), F11
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V5.4S
+	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V1.4S
 	WORD $(0x4e20d400 | 12<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V12.4S
 	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V7.4S
 	FMOVQ WideJoint_invInertiaB+32(R0), F12
 	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
 	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
 	FMOVQ WideJoint_invInertiaB+160(R0), F12
-	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V5.4S
+	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V1.4S
 	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
 	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V7.4S
 	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V8.4S
 	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
 	FMOVQ WideJoint_invInertiaB+64(R0), F8
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 5) // FADD V5.4S, V7.4S, V5.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V1.4S
+	WORD $(0x4e20d400 | 1<<16 | 7<<5 | 1) // FADD V1.4S, V7.4S, V1.4S
 	FMOVQ 144(RSP), F7
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
 	FMOVQ 128(RSP), F8
 	WORD $(0x4ea0d400 | 10<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V10.4S
 	FMOVQ 112(RSP), F9
-	WORD $(0x4ea0d400 | 5<<16 | 9<<5 | 5) // FSUB V5.4S, V9.4S, V5.4S
+	WORD $(0x4ea0d400 | 1<<16 | 9<<5 | 1) // FSUB V1.4S, V9.4S, V1.4S
 	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V21.S4, V5.S4, V10.S4
+	VZIP1 V29.S4, V1.S4, V10.S4
 	VZIP1 V10.D2, V9.D2, V11.D2
 	VZIP2 V10.D2, V9.D2, V9.D2
 	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V21.S4, V5.S4, V5.S4
-	VZIP1 V5.D2, V7.D2, V8.D2
-	VZIP2 V5.D2, V7.D2, V5.D2
+	VZIP2 V29.S4, V1.S4, V1.S4
+	VZIP1 V1.D2, V7.D2, V8.D2
+	VZIP2 V1.D2, V7.D2, V1.D2
 	FMOVQ F11, Body_Spin+0(R12)
 	FMOVQ F9, Body_Spin+0(R13)
 	FMOVQ F8, Body_Spin+0(R14)
-	FMOVQ F5, Body_Spin+0(R15)
-	FMOVQ WideJoint_invMassA(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 8) // FMUL V8.4S, V3.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V5.4S
-	FMOVQ 48(RSP), F9
+	FMOVQ F1, Body_Spin+0(R15)
+	FMOVQ WideJoint_invMassA(R0), F1
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 8) // FMUL V8.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
+	FMOVQ 96(RSP), F9
 	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	FMOVQ 32(RSP), F9
+	FMOVQ 80(RSP), F9
 	WORD $(0x4e20d400 | 8<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V8.4S
-	FMOVQ 16(RSP), F9
-	WORD $(0x4e20d400 | 5<<16 | 9<<5 | 5) // FADD V5.4S, V9.4S, V5.4S
+	FMOVQ 64(RSP), F9
+	WORD $(0x4e20d400 | 1<<16 | 9<<5 | 1) // FADD V1.4S, V9.4S, V1.4S
 	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V21.S4, V5.S4, V10.S4
+	VZIP1 V29.S4, V1.S4, V10.S4
 	VZIP1 V10.D2, V9.D2, V11.D2
 	VZIP2 V10.D2, V9.D2, V9.D2
 	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V21.S4, V5.S4, V5.S4
-	VZIP1 V5.D2, V7.D2, V8.D2
-	VZIP2 V5.D2, V7.D2, V5.D2
+	VZIP2 V29.S4, V1.S4, V1.S4
+	VZIP1 V1.D2, V7.D2, V8.D2
+	VZIP2 V1.D2, V7.D2, V1.D2
 	FMOVQ F11, Body_Velocity+0(R8)
 	FMOVQ F9, Body_Velocity+0(R9)
 	FMOVQ F8, Body_Velocity+0(R10)
-	FMOVQ F5, Body_Velocity+0(R11)
-	FMOVQ WideJoint_leverA+32(R0), F5
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V4.4S
+	FMOVQ F1, Body_Velocity+0(R11)
+	FMOVQ WideJoint_leverA+32(R0), F1
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 7) // FMUL V7.4S, V1.4S, V5.4S
 	FMOVQ WideJoint_leverA+64(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V4.4S
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
 	FMOVQ WideJoint_leverA+0(R0), F9
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
+	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
 	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
-	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 3) // FMUL V3.4S, V9.4S, V3.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
+	WORD $(0x4ea0d400 | 1<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V1.4S
 	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V6.4S
 	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
 	FMOVQ WideJoint_invInertiaA+0(R0), F1
 	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
@@ -15294,18 +15266,18 @@ next:
 	FMOVQ WideJoint_invInertiaA+64(R0), F3
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	FMOVQ 96(RSP), F2
+	FMOVQ 48(RSP), F2
 	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
-	FMOVQ 80(RSP), F2
+	FMOVQ 32(RSP), F2
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	FMOVQ 64(RSP), F3
+	FMOVQ 16(RSP), F3
 	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
 	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V21.S4, V0.S4, V4.S4
+	VZIP1 V29.S4, V0.S4, V4.S4
 	VZIP1 V4.D2, V3.D2, V5.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
 	VZIP2 V2.S4, V1.S4, V1.S4
-	VZIP2 V21.S4, V0.S4, V0.S4
+	VZIP2 V29.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V1.D2, V2.D2
 	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
@@ -15324,7 +15296,7 @@ test:
 	RET
 
 // func relaxAngularSIMD(s *Stage, run []WideJoint)
-TEXT ·relaxAngularSIMD(SB), 0, $248-32
+TEXT ·relaxAngularSIMD(SB), 0, $152-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -15462,570 +15434,564 @@ next:
 	WORD $(0x4ea0d400 | 13<<16 | 7<<5 | 29) // FSUB V29.4S, V7.4S, V13.4S
 	WORD $(0x4ea0d400 | 3<<16 | 1<<5 | 30) // FSUB V30.4S, V1.4S, V3.4S
 	FMOVQ WideJoint_axes+0(R0), F31
-	FMOVQ F1, 16(RSP)
-	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 1) // FMUL V1.4S, V31.4S, V28.4S
-	FMOVQ F7, 32(RSP)
-	FMOVQ WideJoint_axes+32(R0), F7
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6e20dc00 | 29<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V29.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
-	FMOVQ WideJoint_axes+64(R0), F9
-	WORD $(0x6e20dc00 | 30<<16 | 9<<5 | 14) // FMUL V14.4S, V9.4S, V30.4S
-	WORD $(0x4e20d400 | 14<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V14.4S
-	FMOVQ WideJoint_axes+96(R0), F14
-	WORD $(0x6e20dc00 | 28<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V28.4S
-	FMOVQ WideJoint_axes+128(R0), F11
-	FMOVQ F0, 64(RSP)
-	WORD $(0x6e20dc00 | 29<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V29.4S
-	WORD $(0x4e20d400 | 0<<16 | 5<<5 | 0) // FADD V0.4S, V5.4S, V0.4S
-	FMOVQ WideJoint_axes+160(R0), F5
-	FMOVQ F4, 80(RSP)
-	WORD $(0x6e20dc00 | 30<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V30.4S
-	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
-	FMOVQ WideJoint_axes+192(R0), F4
-	WORD $(0x6e20dc00 | 28<<16 | 4<<5 | 28) // FMUL V28.4S, V4.4S, V28.4S
-	FMOVQ F6, 96(RSP)
-	FMOVQ WideJoint_axes+224(R0), F6
-	WORD $(0x6e20dc00 | 29<<16 | 6<<5 | 29) // FMUL V29.4S, V6.4S, V29.4S
+	WORD $(0x6e20dc00 | 28<<16 | 31<<5 | 14) // FMUL V14.4S, V31.4S, V28.4S
+	FMOVQ WideJoint_axes+32(R0), F5
+	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V29.4S
+	WORD $(0x4e20d400 | 11<<16 | 14<<5 | 11) // FADD V11.4S, V14.4S, V11.4S
+	FMOVQ WideJoint_axes+64(R0), F14
+	WORD $(0x6e20dc00 | 30<<16 | 14<<5 | 21) // FMUL V21.4S, V14.4S, V30.4S
+	WORD $(0x4e20d400 | 21<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V21.4S
+	FMOVQ WideJoint_axes+96(R0), F21
+	WORD $(0x6e20dc00 | 28<<16 | 21<<5 | 18) // FMUL V18.4S, V21.4S, V28.4S
+	FMOVQ WideJoint_axes+128(R0), F20
+	WORD $(0x6e20dc00 | 29<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V29.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	FMOVQ WideJoint_axes+160(R0), F20
+	WORD $(0x6e20dc00 | 30<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V30.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	FMOVQ WideJoint_axes+192(R0), F20
+	WORD $(0x6e20dc00 | 28<<16 | 20<<5 | 28) // FMUL V28.4S, V20.4S, V28.4S
+	FMOVQ WideJoint_axes+224(R0), F20
+	WORD $(0x6e20dc00 | 29<<16 | 20<<5 | 29) // FMUL V29.4S, V20.4S, V29.4S
 	WORD $(0x4e20d400 | 29<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V29.4S
 	FMOVQ WideJoint_axes+256(R0), F29
 	WORD $(0x6e20dc00 | 30<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V30.4S
 	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
 	FMOVQ WideJoint_coupling+0(R0), F30
-	FMOVQ F3, 112(RSP)
-	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 3) // FMUL V3.4S, V30.4S, V8.4S
-	FMOVQ F13, 128(RSP)
-	FMOVQ WideJoint_coupling+32(R0), F13
-	FMOVQ F15, 144(RSP)
-	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 15) // FMUL V15.4S, V13.4S, V16.4S
-	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
-	FMOVQ WideJoint_coupling+64(R0), F15
-	WORD $(0x6e20dc00 | 17<<16 | 15<<5 | 21) // FMUL V21.4S, V15.4S, V17.4S
-	WORD $(0x4e20d400 | 21<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V21.4S
-	FMOVQ WideJoint_coupling+96(R0), F21
-	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 18) // FMUL V18.4S, V21.4S, V8.4S
-	FMOVQ WideJoint_coupling+128(R0), F20
-	FMOVQ F2, 160(RSP)
-	WORD $(0x6e20dc00 | 16<<16 | 20<<5 | 2) // FMUL V2.4S, V20.4S, V16.4S
-	WORD $(0x4e20d400 | 2<<16 | 18<<5 | 2) // FADD V2.4S, V18.4S, V2.4S
-	FMOVQ WideJoint_coupling+160(R0), F18
-	FMOVQ F10, 176(RSP)
-	WORD $(0x6e20dc00 | 17<<16 | 18<<5 | 10) // FMUL V10.4S, V18.4S, V17.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	FMOVQ WideJoint_coupling+192(R0), F10
-	FMOVQ F12, 192(RSP)
-	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 12) // FMUL V12.4S, V10.4S, V8.4S
-	FMOVQ WideJoint_coupling+224(R0), F29
-	WORD $(0x6e20dc00 | 16<<16 | 29<<5 | 6) // FMUL V6.4S, V29.4S, V16.4S
-	WORD $(0x4e20d400 | 6<<16 | 12<<5 | 6) // FADD V6.4S, V12.4S, V6.4S
-	FMOVQ WideJoint_coupling+256(R0), F12
-	WORD $(0x6e20dc00 | 17<<16 | 12<<5 | 4) // FMUL V4.4S, V12.4S, V17.4S
-	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x4e20d400 | 4<<16 | 28<<5 | 2) // FADD V2.4S, V28.4S, V4.4S
-	FMOVQ 64(R4), F3
-	FMOVQ WideJoint_response+64(R0), F4
-	WORD $(0x6e20fc00 | 4<<16 | 3<<5 | 6) // FDIV V6.4S, V3.4S, V4.4S
-	FMOVQ 80(R4), F28
-	WORD $(0x6ea0e400 | 28<<16 | 4<<5 | 5) // FCMGT V5.4S, V4.4S, V28.4S
-	VBSL V27.B16, V6.B16, V5.B16
-	FMOVQ WideJoint_response+0(R0), F6
-	FMOVQ WideJoint_response+32(R0), F11
-	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 14) // FADD V14.4S, V6.4S, V11.4S
-	WORD $(0x4e20d400 | 4<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V4.4S
-	WORD $(0x6e20fc00 | 14<<16 | 3<<5 | 9) // FDIV V9.4S, V3.4S, V14.4S
-	WORD $(0x6ea0e400 | 28<<16 | 14<<5 | 7) // FCMGT V7.4S, V14.4S, V28.4S
-	VBSL V27.B16, V9.B16, V7.B16
-	FMOVQ WideJoint_SwingLocked(R0), F9
-	WORD $(0x6ea0e400 | 27<<16 | 9<<5 | 14) // FCMGT V14.4S, V9.4S, V27.4S
-	VBSL V7.B16, V27.B16, V14.B16
-	WORD $(0x6ea0e400 | 27<<16 | 9<<5 | 31) // FCMGT V31.4S, V9.4S, V27.4S
-	VBSL V7.B16, V5.B16, V31.B16
-	WORD $(0x6e20dc00 | 1<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V1.4S
-	FMOVQ WideJoint_Impulses+192(R0), F7
-	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V0.4S
-	FMOVQ F17, 208(RSP)
-	FMOVQ WideJoint_Impulses+224(R0), F17
-	WORD $(0x4ea0d400 | 14<<16 | 17<<5 | 14) // FSUB V14.4S, V17.4S, V14.4S
-	WORD $(0x6e20dc00 | 2<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V2.4S
-	FMOVQ F16, 224(RSP)
-	FMOVQ WideJoint_Impulses+256(R0), F16
-	WORD $(0x4ea0d400 | 31<<16 | 16<<5 | 31) // FSUB V31.4S, V16.4S, V31.4S
-	FMOVQ F8, 240(RSP)
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 26) // FMUL V26.4S, V14.4S, V14.4S
-	WORD $(0x4e20d400 | 26<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V26.4S
-	WORD $(0x6e20dc00 | 31<<16 | 31<<5 | 26) // FMUL V26.4S, V31.4S, V31.4S
-	WORD $(0x4e20d400 | 26<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V26.4S
-	WORD $(0x6ea1f800 | 8<<5 | 8) // FSQRT V8.4S, V8.4S
-	FMOVQ 32(R4), F26
-	WORD $(0x6ea0e400 | 26<<16 | 8<<5 | 25) // FCMGT V25.4S, V8.4S, V26.4S
-	VBSL V26.B16, V8.B16, V25.B16
-	FMOVQ WideJoint_Friction(R0), F8
-	WORD $(0x6e20fc00 | 25<<16 | 8<<5 | 8) // FDIV V8.4S, V8.4S, V25.4S
-	WORD $(0x6ea0e400 | 8<<16 | 3<<5 | 25) // FCMGT V25.4S, V3.4S, V8.4S
-	VBSL V3.B16, V8.B16, V25.B16
-	WORD $(0x6e20dc00 | 25<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V25.4S
-	WORD $(0x6e20dc00 | 25<<16 | 14<<5 | 8) // FMUL V8.4S, V14.4S, V25.4S
-	WORD $(0x6e20dc00 | 25<<16 | 31<<5 | 14) // FMUL V14.4S, V31.4S, V25.4S
-	WORD $(0x4ea0d400 | 7<<16 | 5<<5 | 7) // FSUB V7.4S, V5.4S, V7.4S
-	WORD $(0x4ea0d400 | 17<<16 | 8<<5 | 17) // FSUB V17.4S, V8.4S, V17.4S
-	WORD $(0x4ea0d400 | 16<<16 | 14<<5 | 16) // FSUB V16.4S, V14.4S, V16.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 25) // FMUL V25.4S, V6.4S, V7.4S
-	FMOVQ WideJoint_response+96(R0), F26
-	WORD $(0x6e20dc00 | 17<<16 | 26<<5 | 31) // FMUL V31.4S, V26.4S, V17.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	FMOVQ WideJoint_response+128(R0), F31
-	WORD $(0x6e20dc00 | 16<<16 | 31<<5 | 24) // FMUL V24.4S, V31.4S, V16.4S
-	WORD $(0x4e20d400 | 24<<16 | 25<<5 | 24) // FADD V24.4S, V25.4S, V24.4S
-	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 25) // FMUL V25.4S, V26.4S, V7.4S
-	WORD $(0x6e20dc00 | 17<<16 | 11<<5 | 23) // FMUL V23.4S, V11.4S, V17.4S
-	WORD $(0x4e20d400 | 23<<16 | 25<<5 | 23) // FADD V23.4S, V25.4S, V23.4S
-	FMOVQ WideJoint_response+160(R0), F25
-	WORD $(0x6e20dc00 | 16<<16 | 25<<5 | 22) // FMUL V22.4S, V25.4S, V16.4S
-	WORD $(0x4e20d400 | 22<<16 | 23<<5 | 22) // FADD V22.4S, V23.4S, V22.4S
-	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 23) // FMUL V23.4S, V31.4S, V7.4S
-	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 19) // FMUL V19.4S, V25.4S, V17.4S
-	WORD $(0x4e20d400 | 19<<16 | 23<<5 | 19) // FADD V19.4S, V23.4S, V19.4S
-	WORD $(0x6e20dc00 | 16<<16 | 4<<5 | 23) // FMUL V23.4S, V4.4S, V16.4S
-	WORD $(0x4e20d400 | 23<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V23.4S
-	WORD $(0x4e20d400 | 24<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V24.4S
-	WORD $(0x4e20d400 | 22<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V22.4S
-	WORD $(0x4e20d400 | 19<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V19.4S
-	FMOVQ F5, WideJoint_Impulses+192(R0)
-	FMOVQ F8, WideJoint_Impulses+224(R0)
-	FMOVQ F14, WideJoint_Impulses+256(R0)
-	FMOVQ WideJoint_Impulses+96(R0), F19
-	FMOVQ WideJoint_springBase+0(R0), F22
-	WORD $(0x4e20d400 | 22<<16 | 19<<5 | 22) // FADD V22.4S, V19.4S, V22.4S
-	FMOVQ WideJoint_springCompliance+0(R0), F23
-	WORD $(0x6e20dc00 | 22<<16 | 23<<5 | 22) // FMUL V22.4S, V23.4S, V22.4S
-	WORD $(0x6ea0e400 | 27<<16 | 9<<5 | 23) // FCMGT V23.4S, V9.4S, V27.4S
-	VBSL V22.B16, V27.B16, V23.B16
-	WORD $(0x4e20d400 | 23<<16 | 1<<5 | 22) // FADD V22.4S, V1.4S, V23.4S
-	FMOVQ WideJoint_Impulses+128(R0), F23
-	FMOVQ WideJoint_springBase+32(R0), F24
-	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 24) // FADD V24.4S, V23.4S, V24.4S
-	FMOVQ WideJoint_springCompliance+32(R0), F12
-	WORD $(0x6e20dc00 | 24<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V24.4S
-	WORD $(0x6ea0e400 | 27<<16 | 9<<5 | 24) // FCMGT V24.4S, V9.4S, V27.4S
-	VBSL V12.B16, V27.B16, V24.B16
-	WORD $(0x4e20d400 | 24<<16 | 0<<5 | 9) // FADD V9.4S, V0.4S, V24.4S
-	FMOVQ WideJoint_Impulses+160(R0), F12
-	FMOVQ WideJoint_springBase+64(R0), F24
-	WORD $(0x4e20d400 | 24<<16 | 12<<5 | 24) // FADD V24.4S, V12.4S, V24.4S
-	FMOVQ WideJoint_springCompliance+64(R0), F29
-	WORD $(0x6e20dc00 | 24<<16 | 29<<5 | 24) // FMUL V24.4S, V29.4S, V24.4S
-	FMOVQ WideJoint_AxisLocked(R0), F29
-	WORD $(0x6ea0e400 | 27<<16 | 29<<5 | 10) // FCMGT V10.4S, V29.4S, V27.4S
-	VBSL V24.B16, V27.B16, V10.B16
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 10) // FADD V10.4S, V2.4S, V10.4S
-	FMOVQ WideJoint_springMass+96(R0), F24
-	WORD $(0x6e20dc00 | 22<<16 | 24<<5 | 29) // FMUL V29.4S, V24.4S, V22.4S
-	WORD $(0x4ea0d400 | 29<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V29.4S
-	FMOVQ WideJoint_springMass+128(R0), F29
-	WORD $(0x6e20dc00 | 22<<16 | 29<<5 | 18) // FMUL V18.4S, V29.4S, V22.4S
-	WORD $(0x4ea0d400 | 18<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V18.4S
-	FMOVQ WideJoint_springMass+160(R0), F18
-	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 20) // FMUL V20.4S, V18.4S, V9.4S
-	WORD $(0x4ea0d400 | 20<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V20.4S
-	FMOVQ WideJoint_springMass+64(R0), F20
-	WORD $(0x6e20dc00 | 20<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V20.4S
-	FMOVQ WideJoint_springMass+32(R0), F20
-	WORD $(0x6e20dc00 | 20<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V20.4S
-	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V10.4S
-	WORD $(0x4ea0d400 | 18<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V18.4S
-	FMOVQ WideJoint_springMass+0(R0), F18
-	WORD $(0x6e20dc00 | 18<<16 | 22<<5 | 18) // FMUL V18.4S, V22.4S, V18.4S
-	WORD $(0x6e20dc00 | 9<<16 | 24<<5 | 20) // FMUL V20.4S, V24.4S, V9.4S
-	WORD $(0x4ea0d400 | 20<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V20.4S
-	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 20) // FMUL V20.4S, V29.4S, V10.4S
-	WORD $(0x4ea0d400 | 20<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V20.4S
-	WORD $(0x4ea0d400 | 18<<16 | 27<<5 | 20) // FSUB V20.4S, V27.4S, V18.4S
-	WORD $(0x4ea0d400 | 9<<16 | 27<<5 | 22) // FSUB V22.4S, V27.4S, V9.4S
-	WORD $(0x4ea0d400 | 10<<16 | 27<<5 | 24) // FSUB V24.4S, V27.4S, V10.4S
-	WORD $(0x6e20dc00 | 20<<16 | 6<<5 | 29) // FMUL V29.4S, V6.4S, V20.4S
-	WORD $(0x6e20dc00 | 22<<16 | 26<<5 | 21) // FMUL V21.4S, V26.4S, V22.4S
+	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V8.4S
+	FMOVQ WideJoint_coupling+32(R0), F20
+	WORD $(0x6e20dc00 | 16<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V16.4S
 	WORD $(0x4e20d400 | 21<<16 | 29<<5 | 21) // FADD V21.4S, V29.4S, V21.4S
-	WORD $(0x6e20dc00 | 24<<16 | 31<<5 | 29) // FMUL V29.4S, V31.4S, V24.4S
-	WORD $(0x4e20d400 | 29<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V29.4S
-	WORD $(0x6e20dc00 | 20<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V20.4S
-	WORD $(0x6e20dc00 | 22<<16 | 11<<5 | 15) // FMUL V15.4S, V11.4S, V22.4S
-	WORD $(0x4e20d400 | 15<<16 | 29<<5 | 15) // FADD V15.4S, V29.4S, V15.4S
-	WORD $(0x6e20dc00 | 24<<16 | 25<<5 | 29) // FMUL V29.4S, V25.4S, V24.4S
-	WORD $(0x4e20d400 | 29<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V29.4S
-	WORD $(0x6e20dc00 | 20<<16 | 31<<5 | 29) // FMUL V29.4S, V31.4S, V20.4S
-	WORD $(0x6e20dc00 | 22<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V22.4S
-	WORD $(0x4e20d400 | 13<<16 | 29<<5 | 13) // FADD V13.4S, V29.4S, V13.4S
-	WORD $(0x6e20dc00 | 24<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V24.4S
-	WORD $(0x4e20d400 | 29<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V29.4S
-	WORD $(0x4e20d400 | 21<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V21.4S
+	FMOVQ WideJoint_coupling+64(R0), F29
+	WORD $(0x6e20dc00 | 17<<16 | 29<<5 | 14) // FMUL V14.4S, V29.4S, V17.4S
+	WORD $(0x4e20d400 | 14<<16 | 21<<5 | 14) // FADD V14.4S, V21.4S, V14.4S
+	FMOVQ WideJoint_coupling+96(R0), F21
+	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V8.4S
+	FMOVQ WideJoint_coupling+128(R0), F31
+	WORD $(0x6e20dc00 | 16<<16 | 31<<5 | 26) // FMUL V26.4S, V31.4S, V16.4S
+	WORD $(0x4e20d400 | 26<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V26.4S
+	FMOVQ WideJoint_coupling+160(R0), F26
+	WORD $(0x6e20dc00 | 17<<16 | 26<<5 | 25) // FMUL V25.4S, V26.4S, V17.4S
+	WORD $(0x4e20d400 | 25<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V25.4S
+	FMOVQ WideJoint_coupling+192(R0), F25
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V8.4S
+	FMOVQ WideJoint_coupling+224(R0), F23
+	WORD $(0x6e20dc00 | 16<<16 | 23<<5 | 22) // FMUL V22.4S, V23.4S, V16.4S
+	WORD $(0x4e20d400 | 22<<16 | 24<<5 | 22) // FADD V22.4S, V24.4S, V22.4S
+	FMOVQ WideJoint_coupling+256(R0), F24
+	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 19) // FMUL V19.4S, V24.4S, V17.4S
+	WORD $(0x4e20d400 | 19<<16 | 22<<5 | 19) // FADD V19.4S, V22.4S, V19.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	WORD $(0x4e20d400 | 5<<16 | 18<<5 | 5) // FADD V5.4S, V18.4S, V5.4S
+	WORD $(0x4e20d400 | 19<<16 | 28<<5 | 14) // FADD V14.4S, V28.4S, V19.4S
+	FMOVQ 64(R4), F18
+	FMOVQ WideJoint_response+64(R0), F19
+	WORD $(0x6e20fc00 | 19<<16 | 18<<5 | 22) // FDIV V22.4S, V18.4S, V19.4S
+	FMOVQ 80(R4), F28
+	WORD $(0x6ea0e400 | 28<<16 | 19<<5 | 24) // FCMGT V24.4S, V19.4S, V28.4S
+	VBSL V27.B16, V22.B16, V24.B16
+	FMOVQ WideJoint_response+0(R0), F22
+	FMOVQ WideJoint_response+32(R0), F23
+	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 25) // FADD V25.4S, V22.4S, V23.4S
+	WORD $(0x4e20d400 | 19<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V19.4S
+	WORD $(0x6e20fc00 | 25<<16 | 18<<5 | 26) // FDIV V26.4S, V18.4S, V25.4S
+	WORD $(0x6ea0e400 | 28<<16 | 25<<5 | 31) // FCMGT V31.4S, V25.4S, V28.4S
+	VBSL V27.B16, V26.B16, V31.B16
+	FMOVQ WideJoint_SwingLocked(R0), F25
+	WORD $(0x6ea0e400 | 27<<16 | 25<<5 | 26) // FCMGT V26.4S, V25.4S, V27.4S
+	VBSL V31.B16, V27.B16, V26.B16
+	WORD $(0x6ea0e400 | 27<<16 | 25<<5 | 21) // FCMGT V21.4S, V25.4S, V27.4S
+	VBSL V31.B16, V24.B16, V21.B16
+	WORD $(0x6e20dc00 | 11<<16 | 26<<5 | 24) // FMUL V24.4S, V26.4S, V11.4S
+	FMOVQ WideJoint_Impulses+192(R0), F31
+	WORD $(0x4ea0d400 | 24<<16 | 31<<5 | 24) // FSUB V24.4S, V31.4S, V24.4S
+	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V5.4S
+	FMOVQ WideJoint_Impulses+224(R0), F29
+	WORD $(0x4ea0d400 | 26<<16 | 29<<5 | 26) // FSUB V26.4S, V29.4S, V26.4S
+	WORD $(0x6e20dc00 | 14<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V14.4S
+	FMOVQ WideJoint_Impulses+256(R0), F20
+	WORD $(0x4ea0d400 | 21<<16 | 20<<5 | 21) // FSUB V21.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 24<<16 | 24<<5 | 30) // FMUL V30.4S, V24.4S, V24.4S
+	WORD $(0x6e20dc00 | 26<<16 | 26<<5 | 28) // FMUL V28.4S, V26.4S, V26.4S
+	WORD $(0x4e20d400 | 28<<16 | 30<<5 | 28) // FADD V28.4S, V30.4S, V28.4S
+	WORD $(0x6e20dc00 | 21<<16 | 21<<5 | 30) // FMUL V30.4S, V21.4S, V21.4S
+	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
+	WORD $(0x6ea1f800 | 28<<5 | 28) // FSQRT V28.4S, V28.4S
+	FMOVQ 32(R4), F30
+	FMOVQ F1, 16(RSP)
+	WORD $(0x6ea0e400 | 30<<16 | 28<<5 | 1) // FCMGT V1.4S, V28.4S, V30.4S
+	VBSL V30.B16, V28.B16, V1.B16
+	FMOVQ WideJoint_Friction(R0), F28
+	WORD $(0x6e20fc00 | 1<<16 | 28<<5 | 1) // FDIV V1.4S, V28.4S, V1.4S
+	WORD $(0x6ea0e400 | 1<<16 | 18<<5 | 28) // FCMGT V28.4S, V18.4S, V1.4S
+	VBSL V18.B16, V1.B16, V28.B16
+	WORD $(0x6e20dc00 | 28<<16 | 24<<5 | 1) // FMUL V1.4S, V24.4S, V28.4S
+	WORD $(0x6e20dc00 | 28<<16 | 26<<5 | 24) // FMUL V24.4S, V26.4S, V28.4S
+	WORD $(0x6e20dc00 | 28<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V28.4S
+	WORD $(0x4ea0d400 | 31<<16 | 1<<5 | 26) // FSUB V26.4S, V1.4S, V31.4S
+	WORD $(0x4ea0d400 | 29<<16 | 24<<5 | 28) // FSUB V28.4S, V24.4S, V29.4S
+	WORD $(0x4ea0d400 | 20<<16 | 21<<5 | 20) // FSUB V20.4S, V21.4S, V20.4S
+	WORD $(0x6e20dc00 | 26<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V26.4S
+	FMOVQ WideJoint_response+96(R0), F30
+	WORD $(0x6e20dc00 | 28<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V28.4S
+	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
+	FMOVQ WideJoint_response+128(R0), F31
+	FMOVQ F7, 32(RSP)
+	WORD $(0x6e20dc00 | 20<<16 | 31<<5 | 7) // FMUL V7.4S, V31.4S, V20.4S
+	WORD $(0x4e20d400 | 7<<16 | 29<<5 | 7) // FADD V7.4S, V29.4S, V7.4S
+	WORD $(0x6e20dc00 | 26<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V26.4S
+	FMOVQ F9, 48(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 23<<5 | 9) // FMUL V9.4S, V23.4S, V28.4S
+	WORD $(0x4e20d400 | 9<<16 | 29<<5 | 9) // FADD V9.4S, V29.4S, V9.4S
+	FMOVQ WideJoint_response+160(R0), F29
+	WORD $(0x6e20dc00 | 20<<16 | 29<<5 | 18) // FMUL V18.4S, V29.4S, V20.4S
+	WORD $(0x4e20d400 | 18<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V18.4S
+	WORD $(0x6e20dc00 | 26<<16 | 31<<5 | 18) // FMUL V18.4S, V31.4S, V26.4S
+	FMOVQ F0, 64(RSP)
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 0) // FMUL V0.4S, V29.4S, V28.4S
+	WORD $(0x4e20d400 | 0<<16 | 18<<5 | 0) // FADD V0.4S, V18.4S, V0.4S
+	WORD $(0x6e20dc00 | 20<<16 | 19<<5 | 18) // FMUL V18.4S, V19.4S, V20.4S
+	WORD $(0x4e20d400 | 18<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V18.4S
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	WORD $(0x4e20d400 | 9<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V9.4S
+	WORD $(0x4e20d400 | 0<<16 | 14<<5 | 0) // FADD V0.4S, V14.4S, V0.4S
+	FMOVQ F1, WideJoint_Impulses+192(R0)
+	FMOVQ F24, WideJoint_Impulses+224(R0)
+	FMOVQ F21, WideJoint_Impulses+256(R0)
+	FMOVQ WideJoint_Impulses+96(R0), F9
+	FMOVQ WideJoint_springBase+0(R0), F11
+	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 11) // FADD V11.4S, V9.4S, V11.4S
+	FMOVQ WideJoint_springCompliance+0(R0), F14
+	WORD $(0x6e20dc00 | 11<<16 | 14<<5 | 11) // FMUL V11.4S, V14.4S, V11.4S
+	WORD $(0x6ea0e400 | 27<<16 | 25<<5 | 14) // FCMGT V14.4S, V25.4S, V27.4S
+	VBSL V11.B16, V27.B16, V14.B16
+	WORD $(0x4e20d400 | 14<<16 | 7<<5 | 11) // FADD V11.4S, V7.4S, V14.4S
+	FMOVQ WideJoint_Impulses+128(R0), F14
+	FMOVQ WideJoint_springBase+32(R0), F18
+	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 18) // FADD V18.4S, V14.4S, V18.4S
+	FMOVQ WideJoint_springCompliance+32(R0), F24
+	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 18) // FMUL V18.4S, V24.4S, V18.4S
+	WORD $(0x6ea0e400 | 27<<16 | 25<<5 | 24) // FCMGT V24.4S, V25.4S, V27.4S
+	VBSL V18.B16, V27.B16, V24.B16
+	WORD $(0x4e20d400 | 24<<16 | 5<<5 | 18) // FADD V18.4S, V5.4S, V24.4S
+	FMOVQ WideJoint_Impulses+160(R0), F24
+	FMOVQ WideJoint_springBase+64(R0), F25
+	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 25) // FADD V25.4S, V24.4S, V25.4S
+	FMOVQ WideJoint_springCompliance+64(R0), F1
+	WORD $(0x6e20dc00 | 25<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V25.4S
+	FMOVQ WideJoint_AxisLocked(R0), F25
+	WORD $(0x6ea0e400 | 27<<16 | 25<<5 | 21) // FCMGT V21.4S, V25.4S, V27.4S
+	VBSL V1.B16, V27.B16, V21.B16
+	WORD $(0x4e20d400 | 21<<16 | 0<<5 | 1) // FADD V1.4S, V0.4S, V21.4S
+	FMOVQ WideJoint_springMass+96(R0), F21
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 25) // FMUL V25.4S, V21.4S, V11.4S
+	WORD $(0x4ea0d400 | 25<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V25.4S
+	FMOVQ WideJoint_springMass+128(R0), F25
+	FMOVQ F4, 80(RSP)
+	WORD $(0x6e20dc00 | 11<<16 | 25<<5 | 4) // FMUL V4.4S, V25.4S, V11.4S
+	WORD $(0x4ea0d400 | 4<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V4.4S
+	FMOVQ WideJoint_springMass+160(R0), F4
+	FMOVQ F6, 96(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V18.4S
+	WORD $(0x4ea0d400 | 6<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V6.4S
+	FMOVQ WideJoint_springMass+64(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
+	FMOVQ WideJoint_springMass+32(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 6) // FMUL V6.4S, V18.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
+	WORD $(0x4ea0d400 | 4<<16 | 6<<5 | 4) // FSUB V4.4S, V6.4S, V4.4S
+	FMOVQ WideJoint_springMass+0(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V6.4S
+	WORD $(0x6e20dc00 | 4<<16 | 21<<5 | 11) // FMUL V11.4S, V21.4S, V4.4S
+	WORD $(0x4ea0d400 | 11<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 25<<5 | 11) // FMUL V11.4S, V25.4S, V1.4S
+	WORD $(0x4ea0d400 | 11<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V11.4S
+	WORD $(0x4ea0d400 | 6<<16 | 27<<5 | 11) // FSUB V11.4S, V27.4S, V6.4S
+	WORD $(0x4ea0d400 | 4<<16 | 27<<5 | 18) // FSUB V18.4S, V27.4S, V4.4S
+	WORD $(0x4ea0d400 | 1<<16 | 27<<5 | 21) // FSUB V21.4S, V27.4S, V1.4S
+	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 25) // FMUL V25.4S, V22.4S, V11.4S
+	FMOVQ F3, 112(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 30<<5 | 3) // FMUL V3.4S, V30.4S, V18.4S
+	WORD $(0x4e20d400 | 3<<16 | 25<<5 | 3) // FADD V3.4S, V25.4S, V3.4S
+	WORD $(0x6e20dc00 | 21<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V25.4S
+	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 25) // FMUL V25.4S, V30.4S, V11.4S
+	FMOVQ F13, 128(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V18.4S
+	WORD $(0x4e20d400 | 13<<16 | 25<<5 | 13) // FADD V13.4S, V25.4S, V13.4S
+	WORD $(0x6e20dc00 | 21<<16 | 29<<5 | 25) // FMUL V25.4S, V29.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V25.4S
+	WORD $(0x6e20dc00 | 11<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V11.4S
+	FMOVQ F15, 144(RSP)
+	WORD $(0x6e20dc00 | 18<<16 | 29<<5 | 15) // FMUL V15.4S, V29.4S, V18.4S
+	WORD $(0x4e20d400 | 15<<16 | 25<<5 | 15) // FADD V15.4S, V25.4S, V15.4S
+	WORD $(0x6e20dc00 | 21<<16 | 19<<5 | 25) // FMUL V25.4S, V19.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V25.4S
+	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 3) // FADD V3.4S, V7.4S, V3.4S
+	WORD $(0x4e20d400 | 13<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V13.4S
 	WORD $(0x4e20d400 | 15<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V15.4S
-	WORD $(0x4e20d400 | 13<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V13.4S
-	WORD $(0x4e20d400 | 20<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V20.4S
-	WORD $(0x4e20d400 | 22<<16 | 17<<5 | 13) // FADD V13.4S, V17.4S, V22.4S
-	WORD $(0x4e20d400 | 24<<16 | 16<<5 | 15) // FADD V15.4S, V16.4S, V24.4S
-	WORD $(0x4ea0d400 | 18<<16 | 19<<5 | 16) // FSUB V16.4S, V19.4S, V18.4S
-	WORD $(0x4ea0d400 | 9<<16 | 23<<5 | 9) // FSUB V9.4S, V23.4S, V9.4S
-	WORD $(0x4ea0d400 | 10<<16 | 12<<5 | 10) // FSUB V10.4S, V12.4S, V10.4S
-	FMOVQ F16, WideJoint_Impulses+96(R0)
-	FMOVQ F9, WideJoint_Impulses+128(R0)
-	FMOVQ F10, WideJoint_Impulses+160(R0)
-	FMOVQ WideJoint_twistAxis+0(R0), F9
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 12) // FMUL V12.4S, V9.4S, V3.4S
-	FMOVQ WideJoint_twistAxis+32(R0), F16
-	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V3.4S
-	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 18) // FMUL V18.4S, V6.4S, V12.4S
-	WORD $(0x6e20dc00 | 17<<16 | 26<<5 | 19) // FMUL V19.4S, V26.4S, V17.4S
-	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
-	WORD $(0x6e20dc00 | 3<<16 | 31<<5 | 19) // FMUL V19.4S, V31.4S, V3.4S
-	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 19) // FMUL V19.4S, V26.4S, V12.4S
-	WORD $(0x6e20dc00 | 17<<16 | 11<<5 | 20) // FMUL V20.4S, V11.4S, V17.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 20) // FMUL V20.4S, V25.4S, V3.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x6e20dc00 | 12<<16 | 31<<5 | 12) // FMUL V12.4S, V31.4S, V12.4S
-	WORD $(0x6e20dc00 | 17<<16 | 25<<5 | 17) // FMUL V17.4S, V25.4S, V17.4S
-	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
-	WORD $(0x6e20dc00 | 18<<16 | 9<<5 | 12) // FMUL V12.4S, V9.4S, V18.4S
-	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V19.4S
-	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
-	WORD $(0x4e20d400 | 4<<16 | 12<<5 | 4) // FADD V4.4S, V12.4S, V4.4S
-	WORD $(0x6e20fc00 | 4<<16 | 3<<5 | 12) // FDIV V12.4S, V3.4S, V4.4S
-	WORD $(0x6ea0e400 | 28<<16 | 4<<5 | 17) // FCMGT V17.4S, V4.4S, V28.4S
-	VBSL V27.B16, V12.B16, V17.B16
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 12) // FMUL V12.4S, V16.4S, V0.4S
-	WORD $(0x4e20d400 | 12<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V12.4S
-	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 2) // FMUL V2.4S, V17.4S, V2.4S
-	FMOVQ WideJoint_Impulses+288(R0), F4
-	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
-	FMOVQ WideJoint_Twist(R0), F12
-	FMOVQ WideJoint_Min(R0), F18
-	WORD $(0x4ea0d400 | 18<<16 | 12<<5 | 18) // FSUB V18.4S, V12.4S, V18.4S
-	WORD $(0x6ea0e400 | 27<<16 | 18<<5 | 19) // FCMGT V19.4S, V18.4S, V27.4S
-	VBSL V27.B16, V18.B16, V19.B16
-	FMOVQ Stage_invStep(R1), F18
-	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V18.4S
-	WORD $(0x6e20dc00 | 19<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V19.4S
-	WORD $(0x4ea0d400 | 19<<16 | 2<<5 | 19) // FSUB V19.4S, V2.4S, V19.4S
-	WORD $(0x6ea0e400 | 27<<16 | 19<<5 | 20) // FCMGT V20.4S, V19.4S, V27.4S
-	VBSL V27.B16, V19.B16, V20.B16
-	WORD $(0x4ea0d400 | 2<<16 | 27<<5 | 2) // FSUB V2.4S, V27.4S, V2.4S
-	FMOVQ WideJoint_Max(R0), F19
-	WORD $(0x4ea0d400 | 12<<16 | 19<<5 | 12) // FSUB V12.4S, V19.4S, V12.4S
-	WORD $(0x6ea0e400 | 27<<16 | 12<<5 | 19) // FCMGT V19.4S, V12.4S, V27.4S
-	VBSL V27.B16, V12.B16, V19.B16
-	WORD $(0x6e20dc00 | 18<<16 | 19<<5 | 12) // FMUL V12.4S, V19.4S, V18.4S
-	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 12) // FMUL V12.4S, V17.4S, V12.4S
-	WORD $(0x4ea0d400 | 12<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V12.4S
-	WORD $(0x6ea0e400 | 27<<16 | 2<<5 | 12) // FCMGT V12.4S, V2.4S, V27.4S
-	VBSL V27.B16, V2.B16, V12.B16
-	WORD $(0x4ea0d400 | 12<<16 | 20<<5 | 2) // FSUB V2.4S, V20.4S, V12.4S
-	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 4) // FSUB V4.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 12) // FMUL V12.4S, V16.4S, V4.4S
-	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 16) // FMUL V16.4S, V6.4S, V9.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 17) // FMUL V17.4S, V26.4S, V12.4S
-	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
-	WORD $(0x6e20dc00 | 4<<16 | 31<<5 | 17) // FMUL V17.4S, V31.4S, V4.4S
-	WORD $(0x4e20d400 | 17<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V17.4S
-	WORD $(0x6e20dc00 | 9<<16 | 26<<5 | 17) // FMUL V17.4S, V26.4S, V9.4S
-	WORD $(0x6e20dc00 | 12<<16 | 11<<5 | 19) // FMUL V19.4S, V11.4S, V12.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 19) // FMUL V19.4S, V25.4S, V4.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	WORD $(0x4e20d400 | 16<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V16.4S
-	WORD $(0x4e20d400 | 17<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V17.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x4e20d400 | 12<<16 | 13<<5 | 9) // FADD V9.4S, V13.4S, V12.4S
-	WORD $(0x4e20d400 | 4<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V4.4S
-	FMOVQ F2, WideJoint_Impulses+288(R0)
-	FMOVQ WideJoint_swingAxis+0(R0), F12
-	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V12.4S
-	FMOVQ WideJoint_swingAxis+32(R0), F13
-	WORD $(0x6e20dc00 | 13<<16 | 26<<5 | 15) // FMUL V15.4S, V26.4S, V13.4S
-	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 15) // FMUL V15.4S, V26.4S, V12.4S
-	WORD $(0x6e20dc00 | 13<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V13.4S
-	WORD $(0x4e20d400 | 11<<16 | 15<<5 | 11) // FADD V11.4S, V15.4S, V11.4S
-	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 6) // FMUL V6.4S, V12.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V11.4S
-	WORD $(0x4e20d400 | 11<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V11.4S
-	WORD $(0x6e20fc00 | 6<<16 | 3<<5 | 3) // FDIV V3.4S, V3.4S, V6.4S
-	WORD $(0x6ea0e400 | 28<<16 | 6<<5 | 11) // FCMGT V11.4S, V6.4S, V28.4S
-	VBSL V27.B16, V3.B16, V11.B16
-	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 1) // FMUL V1.4S, V12.4S, V1.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 0) // FMUL V0.4S, V13.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V0.4S
-	FMOVQ WideJoint_Impulses+320(R0), F1
-	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V1.4S
-	FMOVQ WideJoint_Cone(R0), F3
-	FMOVQ WideJoint_Swing(R0), F6
+	WORD $(0x4e20d400 | 11<<16 | 26<<5 | 7) // FADD V7.4S, V26.4S, V11.4S
+	WORD $(0x4e20d400 | 18<<16 | 28<<5 | 11) // FADD V11.4S, V28.4S, V18.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 13) // FADD V13.4S, V20.4S, V21.4S
+	WORD $(0x4ea0d400 | 6<<16 | 9<<5 | 6) // FSUB V6.4S, V9.4S, V6.4S
+	WORD $(0x4ea0d400 | 4<<16 | 14<<5 | 4) // FSUB V4.4S, V14.4S, V4.4S
+	WORD $(0x4ea0d400 | 1<<16 | 24<<5 | 1) // FSUB V1.4S, V24.4S, V1.4S
+	FMOVQ F6, WideJoint_Impulses+96(R0)
+	FMOVQ F4, WideJoint_Impulses+128(R0)
+	FMOVQ F1, WideJoint_Impulses+160(R0)
+	FMOVQ WideJoint_twistAxis+0(R0), F4
+	FMOVQ 64(R4), F6
+	WORD $(0x6e20dc00 | 6<<16 | 4<<5 | 9) // FMUL V9.4S, V4.4S, V6.4S
+	FMOVQ WideJoint_twistAxis+32(R0), F14
+	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 22<<5 | 18) // FMUL V18.4S, V22.4S, V9.4S
+	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V15.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	WORD $(0x6e20dc00 | 6<<16 | 31<<5 | 20) // FMUL V20.4S, V31.4S, V6.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	WORD $(0x6e20dc00 | 9<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V9.4S
+	WORD $(0x6e20dc00 | 15<<16 | 23<<5 | 21) // FMUL V21.4S, V23.4S, V15.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 6<<16 | 29<<5 | 21) // FMUL V21.4S, V29.4S, V6.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 9<<16 | 31<<5 | 9) // FMUL V9.4S, V31.4S, V9.4S
+	WORD $(0x6e20dc00 | 15<<16 | 29<<5 | 15) // FMUL V15.4S, V29.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V15.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 15) // FMUL V15.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 15<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V15.4S
+	WORD $(0x6e20dc00 | 18<<16 | 4<<5 | 15) // FMUL V15.4S, V4.4S, V18.4S
+	WORD $(0x6e20dc00 | 20<<16 | 14<<5 | 18) // FMUL V18.4S, V14.4S, V20.4S
+	WORD $(0x4e20d400 | 18<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V18.4S
+	WORD $(0x4e20d400 | 9<<16 | 15<<5 | 9) // FADD V9.4S, V15.4S, V9.4S
+	WORD $(0x6e20fc00 | 9<<16 | 6<<5 | 15) // FDIV V15.4S, V6.4S, V9.4S
+	FMOVQ 80(R4), F18
+	WORD $(0x6ea0e400 | 18<<16 | 9<<5 | 19) // FCMGT V19.4S, V9.4S, V18.4S
+	VBSL V27.B16, V15.B16, V19.B16
+	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 9) // FMUL V9.4S, V4.4S, V3.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 15<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V15.4S
+	WORD $(0x4e20d400 | 0<<16 | 9<<5 | 0) // FADD V0.4S, V9.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 0) // FMUL V0.4S, V19.4S, V0.4S
+	FMOVQ WideJoint_Impulses+288(R0), F9
+	WORD $(0x4ea0d400 | 0<<16 | 9<<5 | 0) // FSUB V0.4S, V9.4S, V0.4S
+	FMOVQ WideJoint_Twist(R0), F15
+	FMOVQ WideJoint_Min(R0), F20
+	WORD $(0x4ea0d400 | 20<<16 | 15<<5 | 20) // FSUB V20.4S, V15.4S, V20.4S
+	WORD $(0x6ea0e400 | 27<<16 | 20<<5 | 21) // FCMGT V21.4S, V20.4S, V27.4S
+	VBSL V27.B16, V20.B16, V21.B16
+	FMOVQ Stage_invStep(R1), F20
+	WORD $(0x6e20dc00 | 20<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V20.4S
+	WORD $(0x6e20dc00 | 21<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V21.4S
+	WORD $(0x4ea0d400 | 21<<16 | 0<<5 | 21) // FSUB V21.4S, V0.4S, V21.4S
+	WORD $(0x6ea0e400 | 27<<16 | 21<<5 | 24) // FCMGT V24.4S, V21.4S, V27.4S
+	VBSL V27.B16, V21.B16, V24.B16
+	WORD $(0x4ea0d400 | 0<<16 | 27<<5 | 0) // FSUB V0.4S, V27.4S, V0.4S
+	FMOVQ WideJoint_Max(R0), F21
+	WORD $(0x4ea0d400 | 15<<16 | 21<<5 | 15) // FSUB V15.4S, V21.4S, V15.4S
+	WORD $(0x6ea0e400 | 27<<16 | 15<<5 | 21) // FCMGT V21.4S, V15.4S, V27.4S
+	VBSL V27.B16, V15.B16, V21.B16
+	WORD $(0x6e20dc00 | 20<<16 | 21<<5 | 15) // FMUL V15.4S, V21.4S, V20.4S
+	WORD $(0x6e20dc00 | 15<<16 | 19<<5 | 15) // FMUL V15.4S, V19.4S, V15.4S
+	WORD $(0x4ea0d400 | 15<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V15.4S
+	WORD $(0x6ea0e400 | 27<<16 | 0<<5 | 15) // FCMGT V15.4S, V0.4S, V27.4S
+	VBSL V27.B16, V0.B16, V15.B16
+	WORD $(0x4ea0d400 | 15<<16 | 24<<5 | 0) // FSUB V0.4S, V24.4S, V15.4S
+	WORD $(0x4ea0d400 | 9<<16 | 0<<5 | 9) // FSUB V9.4S, V0.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V9.4S
+	WORD $(0x6e20dc00 | 4<<16 | 22<<5 | 15) // FMUL V15.4S, V22.4S, V4.4S
+	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 19) // FMUL V19.4S, V30.4S, V14.4S
+	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V19.4S
+	WORD $(0x6e20dc00 | 9<<16 | 31<<5 | 19) // FMUL V19.4S, V31.4S, V9.4S
+	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V19.4S
+	WORD $(0x6e20dc00 | 4<<16 | 30<<5 | 19) // FMUL V19.4S, V30.4S, V4.4S
+	WORD $(0x6e20dc00 | 14<<16 | 23<<5 | 21) // FMUL V21.4S, V23.4S, V14.4S
+	WORD $(0x4e20d400 | 21<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V21.4S
+	WORD $(0x6e20dc00 | 9<<16 | 29<<5 | 21) // FMUL V21.4S, V29.4S, V9.4S
+	WORD $(0x4e20d400 | 21<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V21.4S
+	WORD $(0x4e20d400 | 15<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 19<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V19.4S
+	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V14.4S
+	WORD $(0x4e20d400 | 9<<16 | 13<<5 | 9) // FADD V9.4S, V13.4S, V9.4S
+	FMOVQ F0, WideJoint_Impulses+288(R0)
+	FMOVQ WideJoint_swingAxis+0(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 22<<5 | 13) // FMUL V13.4S, V22.4S, V11.4S
+	FMOVQ WideJoint_swingAxis+32(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V14.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x6e20dc00 | 11<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V11.4S
+	WORD $(0x6e20dc00 | 14<<16 | 23<<5 | 19) // FMUL V19.4S, V23.4S, V14.4S
+	WORD $(0x4e20d400 | 19<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V19.4S
+	WORD $(0x6e20dc00 | 13<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V13.4S
+	WORD $(0x6e20dc00 | 15<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x6e20fc00 | 13<<16 | 6<<5 | 6) // FDIV V6.4S, V6.4S, V13.4S
+	WORD $(0x6ea0e400 | 18<<16 | 13<<5 | 15) // FCMGT V15.4S, V13.4S, V18.4S
+	VBSL V27.B16, V6.B16, V15.B16
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V3.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	WORD $(0x6e20dc00 | 3<<16 | 15<<5 | 3) // FMUL V3.4S, V15.4S, V3.4S
+	FMOVQ WideJoint_Impulses+320(R0), F5
+	WORD $(0x4ea0d400 | 5<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V5.4S
+	FMOVQ WideJoint_Cone(R0), F6
+	FMOVQ WideJoint_Swing(R0), F13
+	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V13.4S
+	WORD $(0x6ea0e400 | 27<<16 | 6<<5 | 13) // FCMGT V13.4S, V6.4S, V27.4S
+	VBSL V27.B16, V6.B16, V13.B16
+	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V20.4S
+	WORD $(0x6e20dc00 | 6<<16 | 15<<5 | 6) // FMUL V6.4S, V15.4S, V6.4S
 	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
 	WORD $(0x6ea0e400 | 27<<16 | 3<<5 | 6) // FCMGT V6.4S, V3.4S, V27.4S
 	VBSL V27.B16, V3.B16, V6.B16
-	WORD $(0x6e20dc00 | 18<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V18.4S
-	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 3) // FMUL V3.4S, V11.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V3.4S
-	WORD $(0x6ea0e400 | 27<<16 | 0<<5 | 3) // FCMGT V3.4S, V0.4S, V27.4S
-	VBSL V27.B16, V0.B16, V3.B16
-	WORD $(0x4ea0d400 | 3<<16 | 27<<5 | 0) // FSUB V0.4S, V27.4S, V3.4S
-	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 1) // FSUB V1.4S, V0.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 12<<5 | 3) // FMUL V3.4S, V12.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V1.4S
-	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 3) // FADD V3.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 1<<16 | 9<<5 | 1) // FADD V1.4S, V9.4S, V1.4S
-	FMOVQ F0, WideJoint_Impulses+320(R0)
-	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 0) // FADD V0.4S, V10.4S, V14.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	FMOVQ WideJoint_AxisTotal(R0), F2
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
+	WORD $(0x4ea0d400 | 6<<16 | 27<<5 | 3) // FSUB V3.4S, V27.4S, V6.4S
+	WORD $(0x4ea0d400 | 5<<16 | 3<<5 | 5) // FSUB V5.4S, V3.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 6) // FMUL V6.4S, V11.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 5) // FADD V5.4S, V7.4S, V5.4S
+	FMOVQ F3, WideJoint_Impulses+320(R0)
+	FMOVQ WideJoint_Impulses+256(R0), F3
+	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
+	FMOVQ WideJoint_AxisTotal(R0), F1
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
 	FMOVQ F0, WideJoint_AxisTotal(R0)
 	FMOVQ WideJoint_FrictionTotal+0(R0), F0
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	FMOVQ WideJoint_FrictionTotal+32(R0), F2
-	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
-	FMOVQ WideJoint_FrictionTotal+64(R0), F5
-	WORD $(0x4e20d400 | 14<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V14.4S
+	FMOVQ WideJoint_Impulses+192(R0), F1
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	FMOVQ WideJoint_FrictionTotal+32(R0), F1
+	FMOVQ WideJoint_Impulses+224(R0), F6
+	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
+	FMOVQ WideJoint_FrictionTotal+64(R0), F6
+	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
 	FMOVQ F0, WideJoint_FrictionTotal+0(R0)
-	FMOVQ F2, WideJoint_FrictionTotal+32(R0)
-	FMOVQ F5, WideJoint_FrictionTotal+64(R0)
-	WORD $(0x6e20dc00 | 3<<16 | 30<<5 | 0) // FMUL V0.4S, V30.4S, V3.4S
-	FMOVQ WideJoint_coupling+32(R0), F2
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
-	FMOVQ WideJoint_coupling+64(R0), F5
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V3.4S
+	FMOVQ F1, WideJoint_FrictionTotal+32(R0)
+	FMOVQ F3, WideJoint_FrictionTotal+64(R0)
+	FMOVQ WideJoint_coupling+0(R0), F0
+	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V4.4S
+	FMOVQ WideJoint_coupling+32(R0), F1
+	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
+	FMOVQ WideJoint_coupling+64(R0), F3
+	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
 	FMOVQ WideJoint_coupling+96(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V1.4S
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
 	FMOVQ WideJoint_coupling+128(R0), F7
-	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V1.4S
-	FMOVQ WideJoint_coupling+160(R0), F8
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
+	FMOVQ WideJoint_coupling+160(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V5.4S
 	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V7.4S
+	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
 	FMOVQ WideJoint_coupling+192(R0), F6
-	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
 	FMOVQ WideJoint_coupling+224(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ WideJoint_coupling+256(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
+	WORD $(0x6e20dc00 | 9<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V9.4S
+	FMOVQ WideJoint_coupling+256(R0), F11
+	WORD $(0x6e20dc00 | 9<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V9.4S
 	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
-	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
-	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x4e20d400 | 7<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V7.4S
+	WORD $(0x4e20d400 | 11<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V11.4S
 	FMOVQ WideJoint_pointMass+96(R0), F6
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
-	WORD $(0x4ea0d400 | 7<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V7.4S
+	WORD $(0x4ea0d400 | 7<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V7.4S
 	FMOVQ WideJoint_pointMass+128(R0), F7
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V0.4S
-	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V8.4S
-	FMOVQ WideJoint_pointMass+160(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V2.4S
-	WORD $(0x4ea0d400 | 9<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V9.4S
-	FMOVQ WideJoint_pointMass+64(R0), F9
-	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
-	FMOVQ WideJoint_pointMass+32(R0), F9
-	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V9.4S
-	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
-	WORD $(0x4ea0d400 | 8<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V8.4S
-	FMOVQ WideJoint_pointMass+0(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 11) // FMUL V11.4S, V7.4S, V0.4S
+	WORD $(0x4ea0d400 | 11<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V11.4S
+	FMOVQ WideJoint_pointMass+160(R0), F11
+	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V1.4S
+	WORD $(0x4ea0d400 | 13<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V13.4S
+	FMOVQ WideJoint_pointMass+64(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V13.4S
+	FMOVQ WideJoint_pointMass+32(R0), F13
+	WORD $(0x6e20dc00 | 13<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V13.4S
+	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V3.4S
+	WORD $(0x4ea0d400 | 11<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V11.4S
+	FMOVQ WideJoint_pointMass+0(R0), F11
+	WORD $(0x6e20dc00 | 11<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V11.4S
+	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V1.4S
 	WORD $(0x4ea0d400 | 6<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V5.4S
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V3.4S
 	WORD $(0x4ea0d400 | 6<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V6.4S
-	FMOVQ 240(RSP), F6
-	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
-	FMOVQ 224(RSP), F6
-	WORD $(0x4ea0d400 | 2<<16 | 6<<5 | 2) // FSUB V2.4S, V6.4S, V2.4S
-	FMOVQ 208(RSP), F6
-	WORD $(0x4ea0d400 | 5<<16 | 6<<5 | 5) // FSUB V5.4S, V6.4S, V5.4S
+	WORD $(0x4ea0d400 | 0<<16 | 8<<5 | 0) // FSUB V0.4S, V8.4S, V0.4S
+	WORD $(0x4ea0d400 | 1<<16 | 16<<5 | 1) // FSUB V1.4S, V16.4S, V1.4S
+	WORD $(0x4ea0d400 | 3<<16 | 17<<5 | 3) // FSUB V3.4S, V17.4S, V3.4S
 	FMOVQ WideJoint_axes+0(R0), F6
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V4.4S
 	FMOVQ WideJoint_axes+32(R0), F7
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
 	FMOVQ WideJoint_axes+64(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V4.4S
 	FMOVQ WideJoint_axes+96(R0), F8
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V1.4S
-	FMOVQ WideJoint_axes+128(R0), F9
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
-	FMOVQ WideJoint_axes+160(R0), F10
-	WORD $(0x6e20dc00 | 1<<16 | 10<<5 | 1) // FMUL V1.4S, V10.4S, V1.4S
+	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
+	FMOVQ WideJoint_axes+128(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V5.4S
+	FMOVQ WideJoint_axes+160(R0), F13
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V5.4S
 	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
-	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
-	FMOVQ WideJoint_axes+192(R0), F3
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	FMOVQ WideJoint_axes+192(R0), F5
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
 	FMOVQ WideJoint_axes+224(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
-	FMOVQ WideJoint_axes+256(R0), F9
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
+	FMOVQ WideJoint_axes+256(R0), F11
+	WORD $(0x6e20dc00 | 9<<16 | 11<<5 | 9) // FMUL V9.4S, V11.4S, V9.4S
+	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
 	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 6) // FADD V6.4S, V7.4S, V8.4S
-	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
-	FMOVQ WideJoint_Impulses+0(R0), F4
-	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V0.4S
-	FMOVQ WideJoint_Impulses+32(R0), F7
-	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V2.4S
-	FMOVQ WideJoint_Impulses+64(R0), F8
-	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V5.4S
-	FMOVQ F4, WideJoint_Impulses+0(R0)
-	FMOVQ F7, WideJoint_Impulses+32(R0)
-	FMOVQ F8, WideJoint_Impulses+64(R0)
-	FMOVQ WideJoint_PointTotal+0(R0), F9
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
-	FMOVQ WideJoint_PointTotal+32(R0), F9
-	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
-	FMOVQ WideJoint_PointTotal+64(R0), F9
-	WORD $(0x4e20d400 | 8<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V8.4S
-	FMOVQ F4, WideJoint_PointTotal+0(R0)
-	FMOVQ F7, WideJoint_PointTotal+32(R0)
-	FMOVQ F8, WideJoint_PointTotal+64(R0)
-	FMOVQ WideJoint_invMassB(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 8) // FMUL V8.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V4.4S
-	FMOVQ 192(RSP), F9
-	WORD $(0x4ea0d400 | 7<<16 | 9<<5 | 7) // FSUB V7.4S, V9.4S, V7.4S
-	FMOVQ 176(RSP), F9
-	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
-	FMOVQ 160(RSP), F9
-	WORD $(0x4ea0d400 | 4<<16 | 9<<5 | 4) // FSUB V4.4S, V9.4S, V4.4S
-	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V27.S4, V4.S4, V10.S4
-	VZIP1 V10.D2, V9.D2, V11.D2
-	VZIP2 V10.D2, V9.D2, V9.D2
-	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V27.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V7.D2, V8.D2
-	VZIP2 V4.D2, V7.D2, V4.D2
+	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
+	FMOVQ WideJoint_Impulses+0(R0), F7
+	WORD $(0x4e20d400 | 0<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V0.4S
+	FMOVQ WideJoint_Impulses+32(R0), F8
+	WORD $(0x4e20d400 | 1<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V1.4S
+	FMOVQ WideJoint_Impulses+64(R0), F9
+	WORD $(0x4e20d400 | 3<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V3.4S
+	FMOVQ F7, WideJoint_Impulses+0(R0)
+	FMOVQ F8, WideJoint_Impulses+32(R0)
+	FMOVQ F9, WideJoint_Impulses+64(R0)
+	FMOVQ WideJoint_PointTotal+0(R0), F11
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	FMOVQ WideJoint_PointTotal+32(R0), F11
+	WORD $(0x4e20d400 | 8<<16 | 11<<5 | 8) // FADD V8.4S, V11.4S, V8.4S
+	FMOVQ WideJoint_PointTotal+64(R0), F11
+	WORD $(0x4e20d400 | 9<<16 | 11<<5 | 9) // FADD V9.4S, V11.4S, V9.4S
+	FMOVQ F7, WideJoint_PointTotal+0(R0)
+	FMOVQ F8, WideJoint_PointTotal+32(R0)
+	FMOVQ F9, WideJoint_PointTotal+64(R0)
+	FMOVQ WideJoint_invMassB(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 8) // FMUL V8.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 9) // FMUL V9.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V7.4S
+	WORD $(0x4ea0d400 | 8<<16 | 12<<5 | 8) // FSUB V8.4S, V12.4S, V8.4S
+	WORD $(0x4ea0d400 | 9<<16 | 10<<5 | 9) // FSUB V9.4S, V10.4S, V9.4S
+	WORD $(0x4ea0d400 | 7<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V7.4S
+	VZIP1 V9.S4, V8.S4, V7.S4
+	VZIP1 V27.S4, V2.S4, V10.S4
+	VZIP1 V10.D2, V7.D2, V11.D2
+	VZIP2 V10.D2, V7.D2, V7.D2
+	VZIP2 V9.S4, V8.S4, V8.S4
+	VZIP2 V27.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V8.D2, V9.D2
+	VZIP2 V2.D2, V8.D2, V2.D2
 	FMOVQ F11, Body_Velocity+0(R12)
-	FMOVQ F9, Body_Velocity+0(R13)
-	FMOVQ F8, Body_Velocity+0(R14)
-	FMOVQ F4, Body_Velocity+0(R15)
-	FMOVQ WideJoint_leverB+32(R0), F4
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V5.4S
+	FMOVQ F7, Body_Velocity+0(R13)
+	FMOVQ F9, Body_Velocity+0(R14)
+	FMOVQ F2, Body_Velocity+0(R15)
+	FMOVQ WideJoint_leverB+32(R0), F2
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V3.4S
 	FMOVQ WideJoint_leverB+64(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V2.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V1.4S
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V0.4S
 	FMOVQ WideJoint_leverB+0(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V5.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V3.4S
 	WORD $(0x4ea0d400 | 10<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V10.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
-	WORD $(0x4ea0d400 | 4<<16 | 9<<5 | 4) // FSUB V4.4S, V9.4S, V4.4S
-	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
+	WORD $(0x4ea0d400 | 2<<16 | 9<<5 | 2) // FSUB V2.4S, V9.4S, V2.4S
+	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V5.4S
 	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V6.4S
-	WORD $(0x4e20d400 | 1<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V1.4S
+	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
 	FMOVQ WideJoint_invInertiaB+0(R0), F9
 	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V7.4S
 	FMOVQ WideJoint_invInertiaB+96(R0), F10
 	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V8.4S
 	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
 	FMOVQ WideJoint_invInertiaB+128(R0), F11
-	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V4.4S
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V2.4S
 	WORD $(0x4e20d400 | 12<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V12.4S
 	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V7.4S
 	FMOVQ WideJoint_invInertiaB+32(R0), F12
 	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
 	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
 	FMOVQ WideJoint_invInertiaB+160(R0), F12
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V4.4S
+	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
 	WORD $(0x4e20d400 | 13<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V13.4S
 	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 7) // FMUL V7.4S, V11.4S, V7.4S
 	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V8.4S
 	WORD $(0x4e20d400 | 8<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V8.4S
 	FMOVQ WideJoint_invInertiaB+64(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 4) // FMUL V4.4S, V8.4S, V4.4S
-	WORD $(0x4e20d400 | 4<<16 | 7<<5 | 4) // FADD V4.4S, V7.4S, V4.4S
+	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V2.4S
 	FMOVQ 144(RSP), F7
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
 	FMOVQ 128(RSP), F8
 	WORD $(0x4ea0d400 | 10<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V10.4S
 	FMOVQ 112(RSP), F9
-	WORD $(0x4ea0d400 | 4<<16 | 9<<5 | 4) // FSUB V4.4S, V9.4S, V4.4S
+	WORD $(0x4ea0d400 | 2<<16 | 9<<5 | 2) // FSUB V2.4S, V9.4S, V2.4S
 	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V27.S4, V4.S4, V10.S4
+	VZIP1 V27.S4, V2.S4, V10.S4
 	VZIP1 V10.D2, V9.D2, V11.D2
 	VZIP2 V10.D2, V9.D2, V9.D2
 	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V27.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V7.D2, V8.D2
-	VZIP2 V4.D2, V7.D2, V4.D2
+	VZIP2 V27.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V7.D2, V8.D2
+	VZIP2 V2.D2, V7.D2, V2.D2
 	FMOVQ F11, Body_Spin+0(R12)
 	FMOVQ F9, Body_Spin+0(R13)
 	FMOVQ F8, Body_Spin+0(R14)
-	FMOVQ F4, Body_Spin+0(R15)
-	FMOVQ WideJoint_invMassA(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 8) // FMUL V8.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V4.4S
+	FMOVQ F2, Body_Spin+0(R15)
+	FMOVQ WideJoint_invMassA(R0), F2
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 2) // FMUL V2.4S, V3.4S, V2.4S
 	FMOVQ 96(RSP), F9
 	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
 	FMOVQ 80(RSP), F9
 	WORD $(0x4e20d400 | 8<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V8.4S
 	FMOVQ 64(RSP), F9
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 2<<16 | 9<<5 | 2) // FADD V2.4S, V9.4S, V2.4S
 	VZIP1 V8.S4, V7.S4, V9.S4
-	VZIP1 V27.S4, V4.S4, V10.S4
+	VZIP1 V27.S4, V2.S4, V10.S4
 	VZIP1 V10.D2, V9.D2, V11.D2
 	VZIP2 V10.D2, V9.D2, V9.D2
 	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V27.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V7.D2, V8.D2
-	VZIP2 V4.D2, V7.D2, V4.D2
+	VZIP2 V27.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V7.D2, V8.D2
+	VZIP2 V2.D2, V7.D2, V2.D2
 	FMOVQ F11, Body_Velocity+0(R8)
 	FMOVQ F9, Body_Velocity+0(R9)
 	FMOVQ F8, Body_Velocity+0(R10)
-	FMOVQ F4, Body_Velocity+0(R11)
-	FMOVQ WideJoint_leverA+32(R0), F4
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V5.4S
+	FMOVQ F2, Body_Velocity+0(R11)
+	FMOVQ WideJoint_leverA+32(R0), F2
+	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 7) // FMUL V7.4S, V2.4S, V3.4S
 	FMOVQ WideJoint_leverA+64(R0), F8
-	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V2.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V1.4S
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V0.4S
 	FMOVQ WideJoint_leverA+0(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V5.4S
-	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 2<<5 | 0) // FSUB V0.4S, V2.4S, V0.4S
-	WORD $(0x4e20d400 | 3<<16 | 7<<5 | 2) // FADD V2.4S, V7.4S, V3.4S
-	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 3) // FADD V3.4S, V5.4S, V6.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	FMOVQ WideJoint_invInertiaA+0(R0), F1
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 3) // FMUL V3.4S, V9.4S, V3.4S
+	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V1.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 1<<5 | 0) // FSUB V0.4S, V1.4S, V0.4S
+	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 1) // FADD V1.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
+	FMOVQ WideJoint_invInertiaA+0(R0), F3
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
 	FMOVQ WideJoint_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V3.4S
-	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V2.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	FMOVQ WideJoint_invInertiaA+128(R0), F5
 	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
 	FMOVQ WideJoint_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
 	FMOVQ WideJoint_invInertiaA+160(R0), F6
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
 	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 3) // FMUL V3.4S, V6.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
-	FMOVQ WideJoint_invInertiaA+64(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	FMOVQ 48(RSP), F2
-	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
+	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
+	FMOVQ WideJoint_invInertiaA+64(R0), F2
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
+	FMOVQ 48(RSP), F1
+	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
 	FMOVQ 32(RSP), F2
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
 	FMOVQ 16(RSP), F3
@@ -17473,7 +17439,7 @@ test:
 	RET
 
 // func pushDistanceSIMD(s *Stage, run []WideJoint)
-TEXT ·pushDistanceSIMD(SB), 0, $56-32
+TEXT ·pushDistanceSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -17623,36 +17589,33 @@ next:
 	WORD $(0x6ea0e400 | 28<<16 | 30<<5 | 31) // FCMGT V31.4S, V30.4S, V28.4S
 	VBSL V30.B16, V28.B16, V31.B16
 	FMOVQ 304(R4), F28
-	FMOVQ F1, 16(RSP)
-	WORD $(0x6ea0e400 | 28<<16 | 31<<5 | 1) // FCMGT V1.4S, V31.4S, V28.4S
-	VBSL V28.B16, V31.B16, V1.B16
+	WORD $(0x6ea0e400 | 28<<16 | 31<<5 | 14) // FCMGT V14.4S, V31.4S, V28.4S
+	VBSL V28.B16, V31.B16, V14.B16
 	FMOVQ WideJoint_springCompliance+64(R0), F31
-	FMOVQ F7, 32(RSP)
-	FMOVQ WideJoint_Impulses+160(R0), F7
-	FMOVQ F9, 48(RSP)
-	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 9) // FMUL V9.4S, V31.4S, V7.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	FMOVQ WideJoint_Impulses+160(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 31<<5 | 11) // FMUL V11.4S, V31.4S, V5.4S
+	WORD $(0x4e20d400 | 11<<16 | 14<<5 | 11) // FADD V11.4S, V14.4S, V11.4S
 	FMOVQ F24, WideJoint_springBase+64(R0)
-	WORD $(0x4e20d400 | 24<<16 | 7<<5 | 9) // FADD V9.4S, V7.4S, V24.4S
-	WORD $(0x6e20dc00 | 9<<16 | 31<<5 | 9) // FMUL V9.4S, V31.4S, V9.4S
+	WORD $(0x4e20d400 | 24<<16 | 5<<5 | 14) // FADD V14.4S, V5.4S, V24.4S
+	WORD $(0x6e20dc00 | 14<<16 | 31<<5 | 14) // FMUL V14.4S, V31.4S, V14.4S
 	FMOVQ WideJoint_AxisLocked(R0), F24
 	WORD $(0x6ea0e400 | 26<<16 | 24<<5 | 31) // FCMGT V31.4S, V24.4S, V26.4S
-	VBSL V9.B16, V1.B16, V31.B16
-	WORD $(0x4e20d400 | 31<<16 | 8<<5 | 1) // FADD V1.4S, V8.4S, V31.4S
-	FMOVQ WideJoint_springMass+64(R0), F9
-	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 1) // FMUL V1.4S, V9.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 26<<5 | 9) // FSUB V9.4S, V26.4S, V1.4S
-	WORD $(0x6e20dc00 | 9<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V9.4S
+	VBSL V14.B16, V11.B16, V31.B16
+	WORD $(0x4e20d400 | 31<<16 | 8<<5 | 11) // FADD V11.4S, V8.4S, V31.4S
+	FMOVQ WideJoint_springMass+64(R0), F14
+	WORD $(0x6e20dc00 | 11<<16 | 14<<5 | 11) // FMUL V11.4S, V14.4S, V11.4S
+	WORD $(0x4ea0d400 | 11<<16 | 26<<5 | 14) // FSUB V14.4S, V26.4S, V11.4S
+	WORD $(0x6e20dc00 | 14<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V14.4S
 	WORD $(0x4e20d400 | 24<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V24.4S
-	WORD $(0x4e20d400 | 9<<16 | 27<<5 | 9) // FADD V9.4S, V27.4S, V9.4S
-	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
-	FMOVQ F1, WideJoint_Impulses+160(R0)
-	WORD $(0x6e20fc00 | 23<<16 | 17<<5 | 1) // FDIV V1.4S, V17.4S, V23.4S
-	WORD $(0x6ea0e400 | 25<<16 | 23<<5 | 7) // FCMGT V7.4S, V23.4S, V25.4S
-	VBSL V26.B16, V1.B16, V7.B16
-	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V8.4S
+	WORD $(0x4e20d400 | 14<<16 | 27<<5 | 14) // FADD V14.4S, V27.4S, V14.4S
+	WORD $(0x4ea0d400 | 11<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V11.4S
+	FMOVQ F5, WideJoint_Impulses+160(R0)
+	WORD $(0x6e20fc00 | 23<<16 | 17<<5 | 5) // FDIV V5.4S, V17.4S, V23.4S
+	WORD $(0x6ea0e400 | 25<<16 | 23<<5 | 11) // FCMGT V11.4S, V23.4S, V25.4S
+	VBSL V26.B16, V5.B16, V11.B16
+	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V8.4S
 	FMOVQ WideJoint_Impulses+288(R0), F8
-	WORD $(0x4ea0d400 | 1<<16 | 8<<5 | 1) // FSUB V1.4S, V8.4S, V1.4S
+	WORD $(0x4ea0d400 | 5<<16 | 8<<5 | 5) // FSUB V5.4S, V8.4S, V5.4S
 	FMOVQ WideJoint_Distance(R0), F23
 	FMOVQ WideJoint_Min(R0), F24
 	WORD $(0x4ea0d400 | 24<<16 | 23<<5 | 24) // FSUB V24.4S, V23.4S, V24.4S
@@ -17663,22 +17626,22 @@ next:
 	WORD $(0x6ea0e400 | 24<<16 | 26<<5 | 31) // FCMGT V31.4S, V26.4S, V24.4S
 	VBSL V26.B16, V24.B16, V31.B16
 	WORD $(0x6e20dc00 | 29<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V29.4S
-	WORD $(0x6ea0e400 | 31<<16 | 30<<5 | 14) // FCMGT V14.4S, V30.4S, V31.4S
-	VBSL V30.B16, V31.B16, V14.B16
-	WORD $(0x6ea0e400 | 28<<16 | 14<<5 | 31) // FCMGT V31.4S, V14.4S, V28.4S
-	VBSL V28.B16, V14.B16, V31.B16
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 14) // FADD V14.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V14.4S
-	WORD $(0x4ea0d400 | 14<<16 | 1<<5 | 14) // FSUB V14.4S, V1.4S, V14.4S
-	WORD $(0x6ea0e400 | 26<<16 | 14<<5 | 25) // FCMGT V25.4S, V14.4S, V26.4S
-	VBSL V26.B16, V14.B16, V25.B16
-	FMOVQ WideJoint_Compliance(R0), F14
-	WORD $(0x4e20d400 | 14<<16 | 17<<5 | 31) // FADD V31.4S, V17.4S, V14.4S
+	WORD $(0x6ea0e400 | 31<<16 | 30<<5 | 21) // FCMGT V21.4S, V30.4S, V31.4S
+	VBSL V30.B16, V31.B16, V21.B16
+	WORD $(0x6ea0e400 | 28<<16 | 21<<5 | 31) // FCMGT V31.4S, V21.4S, V28.4S
+	VBSL V28.B16, V21.B16, V31.B16
+	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 21) // FADD V21.4S, V25.4S, V31.4S
+	WORD $(0x6e20dc00 | 21<<16 | 11<<5 | 21) // FMUL V21.4S, V11.4S, V21.4S
+	WORD $(0x4ea0d400 | 21<<16 | 5<<5 | 21) // FSUB V21.4S, V5.4S, V21.4S
+	WORD $(0x6ea0e400 | 26<<16 | 21<<5 | 25) // FCMGT V25.4S, V21.4S, V26.4S
+	VBSL V26.B16, V21.B16, V25.B16
+	FMOVQ WideJoint_Compliance(R0), F21
+	WORD $(0x4e20d400 | 21<<16 | 17<<5 | 31) // FADD V31.4S, V17.4S, V21.4S
 	WORD $(0x6e20fc00 | 31<<16 | 17<<5 | 31) // FDIV V31.4S, V17.4S, V31.4S
 	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V31.4S
-	WORD $(0x6ea0e400 | 26<<16 | 24<<5 | 5) // FCMGT V5.4S, V24.4S, V26.4S
-	VBSL V31.B16, V25.B16, V5.B16
-	WORD $(0x4ea0d400 | 1<<16 | 26<<5 | 1) // FSUB V1.4S, V26.4S, V1.4S
+	WORD $(0x6ea0e400 | 26<<16 | 24<<5 | 18) // FCMGT V18.4S, V24.4S, V26.4S
+	VBSL V31.B16, V25.B16, V18.B16
+	WORD $(0x4ea0d400 | 5<<16 | 26<<5 | 5) // FSUB V5.4S, V26.4S, V5.4S
 	FMOVQ WideJoint_Max(R0), F24
 	WORD $(0x4ea0d400 | 23<<16 | 24<<5 | 23) // FSUB V23.4S, V24.4S, V23.4S
 	WORD $(0x6ea0e400 | 26<<16 | 23<<5 | 24) // FCMGT V24.4S, V23.4S, V26.4S
@@ -17692,154 +17655,154 @@ next:
 	WORD $(0x6ea0e400 | 28<<16 | 27<<5 | 25) // FCMGT V25.4S, V27.4S, V28.4S
 	VBSL V28.B16, V27.B16, V25.B16
 	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
-	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V24.4S
-	WORD $(0x4ea0d400 | 7<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V7.4S
-	WORD $(0x6ea0e400 | 26<<16 | 1<<5 | 7) // FCMGT V7.4S, V1.4S, V26.4S
-	VBSL V26.B16, V1.B16, V7.B16
-	WORD $(0x4e20d400 | 14<<16 | 17<<5 | 1) // FADD V1.4S, V17.4S, V14.4S
-	WORD $(0x6e20fc00 | 1<<16 | 17<<5 | 1) // FDIV V1.4S, V17.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V1.4S
-	WORD $(0x6ea0e400 | 26<<16 | 23<<5 | 14) // FCMGT V14.4S, V23.4S, V26.4S
-	VBSL V1.B16, V7.B16, V14.B16
-	WORD $(0x4ea0d400 | 14<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V14.4S
-	WORD $(0x4ea0d400 | 8<<16 | 1<<5 | 5) // FSUB V5.4S, V1.4S, V8.4S
-	WORD $(0x4e20d400 | 5<<16 | 9<<5 | 5) // FADD V5.4S, V9.4S, V5.4S
-	FMOVQ F1, WideJoint_Impulses+288(R0)
-	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 1) // FMUL V1.4S, V19.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 22<<5 | 7) // FMUL V7.4S, V22.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 5) // FMUL V5.4S, V16.4S, V5.4S
-	FMOVQ WideJoint_invMassB(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 9) // FMUL V9.4S, V1.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V8.4S
-	WORD $(0x4ea0d400 | 9<<16 | 12<<5 | 9) // FSUB V9.4S, V12.4S, V9.4S
-	WORD $(0x4ea0d400 | 14<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V14.4S
-	WORD $(0x4ea0d400 | 8<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V8.4S
-	VZIP1 V10.S4, V9.S4, V8.S4
-	VZIP1 V26.S4, V2.S4, V12.S4
-	VZIP1 V12.D2, V8.D2, V14.D2
-	VZIP2 V12.D2, V8.D2, V8.D2
-	VZIP2 V10.S4, V9.S4, V9.S4
-	VZIP2 V26.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V9.D2, V10.D2
-	VZIP2 V2.D2, V9.D2, V2.D2
-	FMOVQ F14, Body_Velocity+0(R12)
-	FMOVQ F8, Body_Velocity+0(R13)
-	FMOVQ F10, Body_Velocity+0(R14)
-	FMOVQ F2, Body_Velocity+0(R15)
-	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 2) // FMUL V2.4S, V20.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V7.4S
-	WORD $(0x4ea0d400 | 8<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V1.4S
-	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 9) // FMUL V9.4S, V21.4S, V5.4S
-	WORD $(0x4ea0d400 | 9<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V9.4S
-	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 9) // FMUL V9.4S, V21.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 20<<5 | 10) // FMUL V10.4S, V20.4S, V1.4S
-	WORD $(0x4ea0d400 | 10<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V10.4S
-	FMOVQ WideJoint_invInertiaB+0(R0), F10
-	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+96(R0), F12
-	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V8.4S
-	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
-	FMOVQ WideJoint_invInertiaB+128(R0), F14
-	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V9.4S
-	WORD $(0x4e20d400 | 16<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V16.4S
-	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+32(R0), F16
-	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V8.4S
-	WORD $(0x4e20d400 | 16<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V16.4S
-	FMOVQ WideJoint_invInertiaB+160(R0), F16
-	WORD $(0x6e20dc00 | 9<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V9.4S
-	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
-	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V2.4S
+	WORD $(0x6e20dc00 | 24<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V24.4S
+	WORD $(0x4ea0d400 | 11<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V11.4S
+	WORD $(0x6ea0e400 | 26<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V26.4S
+	VBSL V26.B16, V5.B16, V11.B16
+	WORD $(0x4e20d400 | 21<<16 | 17<<5 | 5) // FADD V5.4S, V17.4S, V21.4S
+	WORD $(0x6e20fc00 | 5<<16 | 17<<5 | 5) // FDIV V5.4S, V17.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
+	WORD $(0x6ea0e400 | 26<<16 | 23<<5 | 17) // FCMGT V17.4S, V23.4S, V26.4S
+	VBSL V5.B16, V11.B16, V17.B16
+	WORD $(0x4ea0d400 | 17<<16 | 18<<5 | 5) // FSUB V5.4S, V18.4S, V17.4S
+	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 8) // FSUB V8.4S, V5.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 14<<5 | 8) // FADD V8.4S, V14.4S, V8.4S
+	FMOVQ F5, WideJoint_Impulses+288(R0)
+	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 5) // FMUL V5.4S, V19.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 22<<5 | 11) // FMUL V11.4S, V22.4S, V8.4S
 	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V8.4S
-	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
-	FMOVQ WideJoint_invInertiaB+64(R0), F8
-	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
-	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
-	WORD $(0x4ea0d400 | 10<<16 | 15<<5 | 8) // FSUB V8.4S, V15.4S, V10.4S
-	WORD $(0x4ea0d400 | 12<<16 | 13<<5 | 9) // FSUB V9.4S, V13.4S, V12.4S
-	WORD $(0x4ea0d400 | 2<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V2.4S
-	VZIP1 V9.S4, V8.S4, V3.S4
-	VZIP1 V26.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V3.D2, V12.D2
-	VZIP2 V10.D2, V3.D2, V3.D2
-	VZIP2 V9.S4, V8.S4, V8.S4
+	FMOVQ WideJoint_invMassB(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 11<<5 | 17) // FMUL V17.4S, V11.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 14) // FMUL V14.4S, V8.4S, V14.4S
+	WORD $(0x4ea0d400 | 16<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V16.4S
+	WORD $(0x4ea0d400 | 17<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V17.4S
+	WORD $(0x4ea0d400 | 14<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V14.4S
+	VZIP1 V10.S4, V12.S4, V14.S4
+	VZIP1 V26.S4, V2.S4, V16.S4
+	VZIP1 V16.D2, V14.D2, V17.D2
+	VZIP2 V16.D2, V14.D2, V14.D2
+	VZIP2 V10.S4, V12.S4, V10.S4
 	VZIP2 V26.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V8.D2, V9.D2
-	VZIP2 V2.D2, V8.D2, V2.D2
-	FMOVQ F12, Body_Spin+0(R12)
+	VZIP1 V2.D2, V10.D2, V12.D2
+	VZIP2 V2.D2, V10.D2, V2.D2
+	FMOVQ F17, Body_Velocity+0(R12)
+	FMOVQ F14, Body_Velocity+0(R13)
+	FMOVQ F12, Body_Velocity+0(R14)
+	FMOVQ F2, Body_Velocity+0(R15)
+	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 2) // FMUL V2.4S, V20.4S, V8.4S
+	FMOVQ WideJoint_leverB+64(R0), F10
+	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 12) // FMUL V12.4S, V10.4S, V11.4S
+	WORD $(0x4ea0d400 | 12<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V12.4S
+	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V5.4S
+	FMOVQ WideJoint_leverB+0(R0), F12
+	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V8.4S
+	WORD $(0x4ea0d400 | 14<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V14.4S
+	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V11.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 14) // FMUL V14.4S, V20.4S, V5.4S
+	WORD $(0x4ea0d400 | 14<<16 | 12<<5 | 12) // FSUB V12.4S, V12.4S, V14.4S
+	FMOVQ WideJoint_invInertiaB+0(R0), F14
+	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V2.4S
+	FMOVQ WideJoint_invInertiaB+96(R0), F16
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
+	FMOVQ WideJoint_invInertiaB+128(R0), F17
+	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V12.4S
+	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V2.4S
+	FMOVQ WideJoint_invInertiaB+32(R0), F18
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V10.4S
+	WORD $(0x4e20d400 | 18<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V18.4S
+	FMOVQ WideJoint_invInertiaB+160(R0), F18
+	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V12.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	WORD $(0x6e20dc00 | 2<<16 | 17<<5 | 2) // FMUL V2.4S, V17.4S, V2.4S
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 10) // FMUL V10.4S, V18.4S, V10.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	FMOVQ WideJoint_invInertiaB+64(R0), F10
+	WORD $(0x6e20dc00 | 12<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V12.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	WORD $(0x4ea0d400 | 14<<16 | 15<<5 | 10) // FSUB V10.4S, V15.4S, V14.4S
+	WORD $(0x4ea0d400 | 16<<16 | 13<<5 | 12) // FSUB V12.4S, V13.4S, V16.4S
+	WORD $(0x4ea0d400 | 2<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V2.4S
+	VZIP1 V12.S4, V10.S4, V3.S4
+	VZIP1 V26.S4, V2.S4, V13.S4
+	VZIP1 V13.D2, V3.D2, V14.D2
+	VZIP2 V13.D2, V3.D2, V3.D2
+	VZIP2 V12.S4, V10.S4, V10.S4
+	VZIP2 V26.S4, V2.S4, V2.S4
+	VZIP1 V2.D2, V10.D2, V12.D2
+	VZIP2 V2.D2, V10.D2, V2.D2
+	FMOVQ F14, Body_Spin+0(R12)
 	FMOVQ F3, Body_Spin+0(R13)
-	FMOVQ F9, Body_Spin+0(R14)
+	FMOVQ F12, Body_Spin+0(R14)
 	FMOVQ F2, Body_Spin+0(R15)
 	FMOVQ WideJoint_invMassA(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 11<<5 | 10) // FMUL V10.4S, V11.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V2.4S
 	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
 	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
 	VZIP1 V4.S4, V3.S4, V2.S4
 	VZIP1 V26.S4, V0.S4, V6.S4
-	VZIP1 V6.D2, V2.D2, V8.D2
+	VZIP1 V6.D2, V2.D2, V10.D2
 	VZIP2 V6.D2, V2.D2, V2.D2
 	VZIP2 V4.S4, V3.S4, V3.S4
 	VZIP2 V26.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V3.D2, V4.D2
 	VZIP2 V0.D2, V3.D2, V0.D2
-	FMOVQ F8, Body_Velocity+0(R8)
+	FMOVQ F10, Body_Velocity+0(R8)
 	FMOVQ F2, Body_Velocity+0(R9)
 	FMOVQ F4, Body_Velocity+0(R10)
 	FMOVQ F0, Body_Velocity+0(R11)
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 0) // FMUL V0.4S, V11.4S, V5.4S
-	FMOVQ WideJoint_leverA+64(R0), F2
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V7.4S
-	WORD $(0x4ea0d400 | 3<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V3.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
-	FMOVQ WideJoint_leverA+0(R0), F3
-	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V5.4S
+	FMOVQ WideJoint_leverA+32(R0), F0
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 2) // FMUL V2.4S, V0.4S, V8.4S
+	FMOVQ WideJoint_leverA+64(R0), F3
+	WORD $(0x6e20dc00 | 11<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V11.4S
 	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
-	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
-	FMOVQ WideJoint_invInertiaA+0(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
-	FMOVQ WideJoint_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
-	FMOVQ WideJoint_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
-	FMOVQ WideJoint_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
+	WORD $(0x6e20dc00 | 5<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V5.4S
+	FMOVQ WideJoint_leverA+0(R0), F4
+	WORD $(0x6e20dc00 | 8<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V8.4S
+	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 11<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V11.4S
+	WORD $(0x6e20dc00 | 5<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V5.4S
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	FMOVQ WideJoint_invInertiaA+0(R0), F4
+	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V2.4S
+	FMOVQ WideJoint_invInertiaA+96(R0), F5
+	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V3.4S
 	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 0) // FMUL V0.4S, V5.4S, V0.4S
+	FMOVQ WideJoint_invInertiaA+128(R0), F6
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 8) // FMUL V8.4S, V6.4S, V0.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
+	FMOVQ WideJoint_invInertiaA+32(R0), F8
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V10.4S
 	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	FMOVQ WideJoint_invInertiaA+64(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	FMOVQ 48(RSP), F1
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	FMOVQ 32(RSP), F2
-	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	FMOVQ 16(RSP), F3
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	VZIP1 V2.S4, V1.S4, V3.S4
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	FMOVQ WideJoint_invInertiaA+64(R0), F3
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
+	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 2) // FADD V2.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 5<<16 | 7<<5 | 3) // FADD V3.4S, V7.4S, V5.4S
+	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
+	VZIP1 V3.S4, V2.S4, V1.S4
 	VZIP1 V26.S4, V0.S4, V4.S4
-	VZIP1 V4.D2, V3.D2, V5.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V1.D2, V5.D2
+	VZIP2 V4.D2, V1.D2, V1.D2
+	VZIP2 V3.S4, V2.S4, V2.S4
 	VZIP2 V26.S4, V0.S4, V0.S4
-	VZIP1 V0.D2, V1.D2, V2.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
+	VZIP1 V0.D2, V2.D2, V3.D2
+	VZIP2 V0.D2, V2.D2, V0.D2
 	FMOVQ F5, Body_Spin+0(R8)
-	FMOVQ F3, Body_Spin+0(R9)
-	FMOVQ F2, Body_Spin+0(R10)
+	FMOVQ F1, Body_Spin+0(R9)
+	FMOVQ F3, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
 
 step:

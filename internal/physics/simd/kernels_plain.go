@@ -9056,6 +9056,36 @@ func storePointPlain(s *Stage, run []WideJoint) {
 			x307 := x305 + x306
 			c.SwingSpeed[i] = x307
 			c.Speed[i] = x234
+			x308 := float32(x195 * x195)
+			x309 := float32(x194 * x194)
+			x310 := x308 + x309
+			x311 := sqrt32(x310)
+			x312 := x195 + x311
+			x313 := float32(x312 * x312)
+			x314 := float32(x194 * x194)
+			x315 := x313 + x314
+			x316 := sqrt32(x315)
+			x317 := x312 + x316
+			x320 := float32(float32(1) / x317)
+			x322 := blend(x317 > float32(1e-36), x320, float32(0))
+			x323 := float32(x194 * x322)
+			x324 := float32(x323 * x323)
+			x326 := float32(float32(-0.53333336) * x324)
+			x328 := x326 + float32(0.61538464)
+			x329 := float32(x328 * x324)
+			x331 := x329 + float32(-0.72727275)
+			x332 := float32(x331 * x324)
+			x334 := x332 + float32(0.8888889)
+			x335 := float32(x334 * x324)
+			x337 := x335 + float32(-1.1428572)
+			x338 := float32(x337 * x324)
+			x340 := x338 + float32(1.6)
+			x341 := float32(x340 * x324)
+			x343 := x341 + float32(-2.6666667)
+			x344 := float32(x343 * x324)
+			x346 := x344 + float32(8)
+			x347 := float32(x323 * x346)
+			c.Twist[i] = x347
 		}
 	}
 }

@@ -105,7 +105,7 @@ func (k *kernel) printAVX2(w *strings.Builder, constants *constantPool) {
 	b := &avx2{constants: constants}
 	k.lower(b)
 	body, spills := allocate(b.program, registerFile{
-		count: 16, prefix: "Y", load: "VMOVUPS %s, Y%d", store: "VMOVUPS Y%d, %s",
+		count: 16, prefix: "Y", load: "VMOVUPS %s, Y%d", store: "VMOVUPS Y%d, %s", reloadWeight: 1,
 		spillSlot: func(i int) string { return fmt.Sprintf("%d(BX)", 32*i) },
 	})
 	line := func(format string, args ...any) { fmt.Fprintf(w, "\t"+format+"\n", args...) }

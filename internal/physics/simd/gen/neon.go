@@ -136,7 +136,8 @@ func (k *kernel) printNEON(w *strings.Builder, constants *constantPool) {
 	k.lower(b)
 	body, spills := allocate(b.program, registerFile{
 		count: 32, prefix: "V", load: "FMOVQ %s, F%d", store: "FMOVQ F%d, %s",
-		spillSlot: func(i int) string { return fmt.Sprintf("%d(RSP)", 16+16*i) }, // the frame starts at 8(RSP), which is not aligned
+		reloadWeight: 4,                                                             // gives about the fewest loads and stores
+		spillSlot:    func(i int) string { return fmt.Sprintf("%d(RSP)", 16+16*i) }, // the frame starts at 8(RSP), which is not aligned
 	})
 	line := func(format string, args ...any) { fmt.Fprintf(w, "\t"+format+"\n", args...) }
 	k.printText(w, 16*spills+8*min(spills, 1))

@@ -32,6 +32,9 @@ type registerFile struct {
 	prefix      string // of a register's name
 	load, store string // formats that take an address and a register's number, with the source first
 	spillSlot   func(i int) string
+	// A value that is in memory already can be evicted without a store, so the allocator
+	// multiplies the distance to its next use by this.
+	reloadWeight int
 }
 
 // allocator assigns the vector registers to values. A kernel has no branches, so every use
@@ -44,6 +47,7 @@ type allocator struct {
 	inMemory  []*value // values whose memory a store may overwrite
 	freeSlots []string
 	spills    int
+	now       int // the index of the current instruction
 }
 
 // allocate returns the text of the instructions, and the number of spill slots that they need.
@@ -58,7 +62,8 @@ func allocate(list program, file registerFile) (text string, spills int) {
 		}
 	}
 	a := allocator{file: file, registers: make([]*value, file.count)}
-	for _, in := range list {
+	for i, in := range list {
+		a.now = i
 		switch {
 		case in == nil:
 		case in.declares != nil:
@@ -136,6 +141,14 @@ func (a *allocator) fetch(v *value, keep []*value) {
 	}
 }
 
+// distance is the weighted number of instructions until a value's next use.
+func (a *allocator) distance(v *value) int {
+	if v.memory != "" {
+		return a.file.reloadWeight * (v.uses[0] - a.now)
+	}
+	return v.uses[0] - a.now
+}
+
 // freeRegister returns a free register. If there is none, it evicts a value that is not in keep.
 func (a *allocator) freeRegister(keep []*value) int {
 	last := -1
@@ -143,7 +156,7 @@ func (a *allocator) freeRegister(keep []*value) int {
 		if v == nil {
 			return r
 		}
-		if !slices.Contains(keep, v) && (last < 0 || v.uses[0] > a.registers[last].uses[0]) {
+		if !slices.Contains(keep, v) && (last < 0 || a.distance(v) > a.distance(a.registers[last])) {
 			last = r
 		}
 	}
