@@ -6,8 +6,8 @@
 // Each node writes eight children, those that overlap first, and the output
 // moves on by their number. So no branch depends on a box.
 
-// func overlappingChildrenAVX(nodes *node, open *int32, n int, b *AABB, out *int32, lanes *[256][8]uint8) int
-TEXT ·overlappingChildrenAVX(SB), NOSPLIT, $0-56
+// func overlappingChildrenSIMD(nodes *node, open *int32, n int, b *AABB, out *int32, lanes *[256][8]uint8) int
+TEXT ·overlappingChildrenSIMD(SB), NOSPLIT, $0-56
 	MOVQ nodes+0(FP), R8
 	MOVQ open+8(FP), SI
 	MOVQ n+16(FP), CX
