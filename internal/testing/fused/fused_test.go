@@ -56,6 +56,11 @@ func TestFindsFusionInAssemblyFiles(t *testing.T) {
 	expect(t, []string{
 		"handwritten/lanes_amd64.s:2 amd64/v3 VFMADD231PS .Lanes",
 		"handwritten/lanes_arm64.s:2 arm64 VFMLA .Lanes",
+		"handwritten/lanes_arm64.s:3 arm64 FMLA .Lanes",
+		"handwritten/lanes_arm64.s:4 arm64 FMLA .Lanes",
+		"handwritten/lanes_arm64.s:5 arm64 FMLA .Lanes",
+		"handwritten/lanes_arm64.s:6 arm64 FMLA .Lanes",
+		"handwritten/lanes_arm64.s:7 arm64 FMADD .Lanes",
 	}, "./handwritten")
 }
 

@@ -17,11 +17,27 @@ import (
 // such as FNMSUBD and VFMLA on arm64, and VFMADD231SD on amd64.
 const fusedMnemonic = `V?FN?M(?:ADD|SUB|LA|LS)\w*`
 
+// fusedEncoding names the family of multiply-adds that an arm64 instruction belongs to, or returns "".
+// The instruction is a decimal number: assembly files write a WORD where Go has no mnemonic.
+func fusedEncoding(decimal string) string {
+	word, _ := strconv.ParseInt(decimal, 10, 64)
+	switch {
+	case word&0xff000000 == 0x1f000000: // with FMSUB, FNMADD and FNMSUB
+		return "FMADD"
+	case word&0xbf20fc00 == 0x0e20cc00, // with FMLS: a vector times a vector
+		word&0xbf80b400 == 0x0f801000, // a vector times one lane
+		word&0xff80b400 == 0x5f801000: // a scalar times one lane
+		return "FMLA"
+	}
+	return ""
+}
+
 // scanListing returns the fused instructions in a listing, and the import paths
 // of the packages for which it shows any instruction at all.
 func scanListing(target, listing string) (findings []Finding, listed map[string]bool) {
 	instruction := regexp.MustCompile(`^\t0x\w+ \d+ \(.*\)\t[A-Z]`)
 	fused := regexp.MustCompile(`^\t0x\w+ \d+ \((.*?)(?::(\d+))?\)\t(` + fusedMnemonic + `)\s`)
+	word := regexp.MustCompile(`^\t0x\w+ \d+ \((.*\.s):(\d+)\)\tWORD\t\$(-?\d+)`) // in compiled Go, a WORD is data
 	listed = map[string]bool{}
 	var pkg, function string
 	for line := range strings.Lines(listing) {
@@ -36,11 +52,18 @@ func scanListing(target, listing string) (findings []Finding, listed map[string]
 		if !listed[pkg] && instruction.MatchString(line) {
 			listed[pkg] = true
 		}
-		// A listing can have millions of lines, so filter them cheaply before the regexp.
-		if !strings.Contains(line, ")\tF") && !strings.Contains(line, ")\tVF") {
-			continue
+		// A listing can have millions of lines, so filter them cheaply before the regexps.
+		var m []string
+		switch {
+		case strings.Contains(line, ")\tF") || strings.Contains(line, ")\tVF"):
+			m = fused.FindStringSubmatch(line)
+		case target == "arm64" && strings.Contains(line, ")\tWORD\t"):
+			m = word.FindStringSubmatch(line)
+			if m != nil {
+				m[3] = fusedEncoding(m[3])
+			}
 		}
-		if m := fused.FindStringSubmatch(line); m != nil {
+		if m != nil && m[3] != "" {
 			n, _ := strconv.Atoi(m[2]) // Zero for generated code, which has no line.
 			findings = append(findings, Finding{Target: target, File: m[1], Line: n, Instruction: m[3], Function: function})
 		}
