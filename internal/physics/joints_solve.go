@@ -156,8 +156,8 @@ func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {
 
 // Run implements [solver.Joints].
 func (j *jointSolver) Run(workers solver.Workers, pass simd.Pass) {
-	j.iterativeSolver.Run(workers, pass)
 	j.runDirect(workers, pass)
+	j.iterativeSolver.Run(workers, pass, j.repeated)
 }
 
 // IsExact implements [solver.Joints].

@@ -23,6 +23,8 @@ type batch struct {
 	runs   []wideRun
 	lo, hi int // the range of the joints' indices
 
+	pushTwice bool
+
 	copies    int   // how many ends are not dynamic
 	firstCopy int32 // the contact solver's body for the first of those
 
@@ -69,6 +71,7 @@ func (b *batch) reset() { b.joints, b.copies, b.lo, b.hi = b.joints[:0], 0, math
 
 // add adds a patch's active joints.
 func (b *batch) add(p *patch) {
+	b.pushTwice = p.pushTwice
 	for _, j := range p.joints {
 		if !j.active {
 			continue

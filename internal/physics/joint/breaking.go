@@ -45,7 +45,8 @@ func (g *Group) breakOverloaded(bodies []Body) {
 		for i := range worst.rows {
 			worst.rows[i].applyImpulse(a, b, -excess*worst.rows[i].impulse)
 		}
-		worst.active, worst.breakingForce = false, borne/g.set.extras.dt
+		g.set.setActive(worst.joint, false)
+		worst.breakingForce = borne / g.set.extras.dt
 		for _, k := range g.blocks {
 			k.stale = true
 		}

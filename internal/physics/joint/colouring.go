@@ -21,8 +21,9 @@ type iterativeState struct {
 
 // patch is a run of neighbouring joints.
 type patch struct {
-	round  int
-	joints []colouredJoint
+	round     int
+	pushTwice bool
+	joints    []colouredJoint
 }
 
 type colouredJoint struct {
@@ -41,7 +42,7 @@ func compareColoured(a, b colouredJoint) int {
 func (g *Group) useIterativeSolver(soft softness) {
 	rounds, colours := make(takenColours, len(g.bodies)), make(takenColours, len(g.bodies))
 	for joints := range slices.Chunk(g.joints, patchSize) {
-		p := patch{round: rounds.take(joints...)}
+		p := patch{round: rounds.take(joints...), pushTwice: soft.pushTwice}
 		for _, j := range joints {
 			p.joints = append(p.joints, colouredJoint{j, &soft, colours.take(j), j.wideKind()})
 		}

@@ -8,19 +8,21 @@ import (
 // collisionFilter is a joint that disables collision between its pair of bodies.
 type collisionFilter struct {
 	lesser, greater int32 // the bodies' indices
-	joint           *joint
+	joint           int32 // its index
 }
 
 // collisionFilters finds the filters of a pair of bodies.
 type collisionFilters struct {
 	all    []collisionFilter // sorted by pair
 	starts []int32           // for each body, the first filter whose lesser body is not below it
+	active []bool            // for each joint; a copy that the broad phase can keep in its cache
 }
 
 func newCollisionFilters(joints []*joint) (f collisionFilters) {
+	f.active = make([]bool, len(joints))
 	for _, j := range joints {
 		if j.b.body != world && !j.Collide {
-			f.all = append(f.all, collisionFilter{int32(min(j.a.body, j.b.body)), int32(max(j.a.body, j.b.body)), j})
+			f.all = append(f.all, collisionFilter{int32(min(j.a.body, j.b.body)), int32(max(j.a.body, j.b.body)), int32(j.index)})
 		}
 	}
 	slices.SortFunc(f.all, func(a, b collisionFilter) int {
@@ -45,7 +47,7 @@ func (s *Set) Jointed(a, b int) bool {
 	own := f.all[f.starts[lesser]:f.starts[lesser+1]]
 	i, _ := slices.BinarySearchFunc(own, greater, func(filter collisionFilter, body int32) int { return int(filter.greater - body) })
 	for ; i < len(own) && own[i].greater == greater; i++ {
-		if own[i].joint.active {
+		if f.active[own[i].joint] {
 			return true
 		}
 	}

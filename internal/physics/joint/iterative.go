@@ -36,6 +36,7 @@ type IterativeSolver struct {
 
 	// These are for the jobs that are running.
 	pass       simd.Pass
+	repeated   bool
 	round      []batch
 	mustLayOut bool
 	dt         float64
@@ -59,7 +60,11 @@ func NewIterativeSolver(set *Set, contacts *solver.Solver, locate func(int, *Loc
 		}
 	}
 	s.prepareJob = func(job int) { s.batches[job].run(s.stage, simd.Prepare) }
-	s.passJob = func(job int) { s.round[job].run(s.stage, s.pass) }
+	s.passJob = func(job int) {
+		if b := &s.round[job]; b.pushTwice || !s.repeated {
+			b.run(s.stage, s.pass)
+		}
+	}
 	s.finishJob = func(job int) {
 		b := &s.batches[job]
 		b.run(s.stage, simd.Store)
@@ -101,7 +106,7 @@ func (s *IterativeSolver) splitIntoBatches() {
 		if newRound {
 			s.roundStarts = append(s.roundStarts, len(s.batches))
 		}
-		if newRound || len(s.batches[len(s.batches)-1].joints) >= patchSize/2 {
+		if newRound || p.pushTwice != s.patches[i-1].pushTwice || len(s.batches[len(s.batches)-1].joints) >= patchSize/2 {
 			s.batches = extended(s.batches)
 			s.batches[len(s.batches)-1].reset()
 		}
@@ -113,9 +118,9 @@ func (s *IterativeSolver) splitIntoBatches() {
 // extended returns a list with one more element, which keeps what it held earlier, such as its buffers.
 func extended[T any](list []T) []T { return slices.Grow(list, 1)[:len(list)+1] }
 
-// Run does the pass Warm, Push or Relax.
-func (s *IterativeSolver) Run(workers solver.Workers, pass simd.Pass) {
-	s.pass = pass
+// Run does the pass Warm, Push or Relax. repeated marks the Push that follows the contacts.
+func (s *IterativeSolver) Run(workers solver.Workers, pass simd.Pass, repeated bool) {
+	s.pass, s.repeated = pass, repeated
 	s.runInRounds(workers, s.passJob)
 }
 

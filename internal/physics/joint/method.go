@@ -21,6 +21,7 @@ const (
 type softness struct {
 	compliance float64 // relative to the inverse effective mass
 	baumgarte  float64 // the fraction of an error that a substep corrects
+	pushTwice  bool    // the joints are solved after the contacts as well as before them
 }
 
 // chooseSolver gives a group to the iterative solver if it is a ragdoll or a net. That is some
@@ -99,7 +100,7 @@ func (g *Group) isNet() bool {
 func (g *Group) netSoftness() softness {
 	_, _, depth := g.breadthFirst()
 	compliance := min(max(0.8/float64(depth), 0.002), 0.05)
-	return softness{compliance: compliance, baumgarte: 3 * compliance}
+	return softness{compliance: compliance, baumgarte: 3 * compliance, pushTwice: true}
 }
 
 // breadthFirst walks a group from the bodies that are not dynamic, or from its first body if there

@@ -101,7 +101,7 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
 	for _, j := range g.joints {
 		active := s.isActive(t.View, j)
 		if active != j.active {
-			j.active = active
+			s.setActive(j, active)
 			s.revision++
 		}
 		was := s.states.Read()[j.index]
@@ -120,6 +120,8 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
 		g.mustWake = g.mustWake || j.active && j.Motor.Set && s.motorHasWork(j, now.Target)
 	}
 }
+
+func (s *Set) setActive(j *joint, active bool) { j.active, s.filters.active[j.index] = active, active }
 
 // isActive reports whether the fields let a joint act.
 func (s *Set) isActive(v *runtime.View, j *joint) bool {
