@@ -160,6 +160,9 @@ func (j *jointSolver) Run(workers solver.Workers, pass simd.Pass) {
 	j.iterativeSolver.Run(workers, pass, j.repeated)
 }
 
+// Connects implements [solver.Joints].
+func (j *jointSolver) Connects(body int32) bool { return j.groupAt(body) != nil }
+
 // IsExact implements [solver.Joints].
 func (j *jointSolver) IsExact(body int32) bool { return j.directGroupOf(body) != nil }
 
@@ -173,13 +176,17 @@ func (j *jointSolver) SolveAround(body int32) {
 	}
 }
 
-// directGroupOf returns the group of the body with an index in the contact solver, if that is awake and solved directly.
-func (j *jointSolver) directGroupOf(body int32) *groupState {
+// groupAt returns the group of the body with an index in the contact solver, if that is awake and has one.
+func (j *jointSolver) groupAt(body int32) *groupState {
 	awake := j.sleepers.active.awake
 	if body < simd.FirstBody || int(body-simd.FirstBody) >= len(awake) {
 		return nil
 	}
-	if g := j.groupOf[awake[body-simd.FirstBody]]; g != nil && !g.joints.IsIterative() {
+	return j.groupOf[awake[body-simd.FirstBody]]
+}
+
+func (j *jointSolver) directGroupOf(body int32) *groupState {
+	if g := j.groupAt(body); g != nil && !g.joints.IsIterative() {
 		return g
 	}
 	return nil

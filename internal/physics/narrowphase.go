@@ -171,6 +171,9 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 		result.lose(&old[i])
 	}
 	n.manifolds.ranges[job].Hi = next
+	if n.flags {
+		n.dropHiddenEdges(n.manifolds.ranges[job])
+	}
 }
 
 // firstContact returns the index at which an awake batch's share of the last tick's contacts starts.

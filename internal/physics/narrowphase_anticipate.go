@@ -90,10 +90,8 @@ func (n seamTest) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
 	if gap <= -depth || b.kind == collide.KindPlane || b.kind == collide.KindMesh || a.kind == collide.KindSphere && b.kind == collide.KindSphere {
 		return geom.Vec3{}
 	}
-	length, direction := s.path.Len(), m.Normal.Neg() // a body at rest may be pushed straight at the edge
-	if length > 1e-9 {
-		direction = s.path.Scale(1 / length)
-	}
+	length := s.path.Len()
+	direction := s.path.Unit()
 	closing := -m.Normal.Dot(direction)
 	if closing <= 0 {
 		return geom.Vec3{}
@@ -153,9 +151,7 @@ func (n *narrowPhase) anticipateTick(p *pairTester, a, b *collider, sweep collid
 		case tracked:
 		case loaded, b.kind == collide.KindPlane && spin < solver.Slop:
 			continue
-		case isSlow && (bodyB.kind == dynamic || b.kind == collide.KindMesh || gapOf(m) > solver.Slop):
-			continue
-		case !isSlow && !mayCross(m, a, bodyA, bodyB, path, fall):
+		case isSlow || !mayCross(m, a, bodyA, bodyB, path, fall):
 			continue
 		}
 		s := &p.motion

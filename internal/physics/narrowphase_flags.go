@@ -54,11 +54,14 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 		if a.isPart && m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement)) > solver.RestitutionThreshold*n.bodies.dt {
 			flags |= solver.Bouncy
 		}
-		if flags == 0 {
-			continue
+		if n.isOverloaded(a, bodyA, bodyB, m) {
+			flags |= solver.Overloaded
 		}
 		edge.Flags = flags
 		all |= flags
+		if flags&^solver.Overloaded == 0 {
+			continue
+		}
 		if flags&solver.Tracked != 0 {
 			edge.Colour, edge.Points = solver.NoColour, uint8(len(m.Points))
 			n.manifolds.parts[at] = uint8(len(manifolds))
@@ -73,6 +76,24 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 		}
 	}
 	return all
+}
+
+// isOverloaded reports whether a contact is that of a heavy body on a light one, or bears what may be a tall column.
+func (n *narrowPhase) isOverloaded(a *collider, bodyA, bodyB *body, m *simd.Manifold) bool {
+	if bodyB.kind != dynamic {
+		// The load is in multiples of the body's own weight. It varies, so 80% of a tall column's is enough.
+		load := float64(m.Impulses.X+m.Impulses.Y+m.Impulses.Z+m.Impulses.W) * bodyA.inverseMass * float64(n.bodies.substeps)
+		weight := bodyA.gravity.Dot(m.Normal.Vec()) * n.bodies.dt
+		return weight > 0 && 2*load*load*load > solver.TallColumn*2*a.innerRadius*weight*weight*weight
+	}
+	heavy, normal := bodyA, m.Normal.Vec()
+	switch {
+	case bodyA.inverseMass > solver.HeavyLoad*bodyB.inverseMass:
+		heavy, normal = bodyB, normal.Neg()
+	case bodyB.inverseMass <= solver.HeavyLoad*bodyA.inverseMass:
+		return false
+	}
+	return heavy.gravity.Dot(normal) > heavy.gravity.Len()/2
 }
 
 // write puts the anchors and the separations of a manifold into the solver's.

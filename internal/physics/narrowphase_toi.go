@@ -181,9 +181,6 @@ func (s *pairMotion) findImpact(m *collide.Manifold) approach {
 	if clearance <= 0 {
 		return approach{hit: true}
 	}
-	if s.a.kind == collide.KindSphere && s.b.kind == collide.KindSphere && s.a.leverArm+s.b.leverArm == 0 {
-		return s.findSphereImpact(m)
-	}
 	angle, size := s.surfaceTurn(), s.a.innerRadius
 	if s.b.kind != collide.KindMesh {
 		size = fastMin(size, s.b.innerRadius)
@@ -215,19 +212,6 @@ func (s *pairMotion) findImpact(m *collide.Manifold) approach {
 		}
 		s.collideAt(time, normal, m)
 	}
-}
-
-// findSphereImpact is findImpact for two spheres, in closed form. If they miss, it leaves the manifold of their closest approach.
-func (s *pairMotion) findSphereImpact(m *collide.Manifold) approach {
-	offset, reach := s.b.start.Position.Sub(s.a.start.Position), s.a.outerRadius+s.b.outerRadius
-	closing, lengthSq := -offset.Dot(s.path), s.path.LenSq()
-	if closing <= 0 {
-		return approach{}
-	}
-	discriminant := float64(closing*closing) - float64(lengthSq*(offset.LenSq()-float64(reach*reach)))
-	time := (closing - math.Sqrt(max(discriminant, 0))) / lengthSq
-	s.collideAt(fastMin(time, 1), m.Normal, m)
-	return approach{time: fastMin(time, 1), hit: discriminant > 0 && time <= 1, passed: m.Count == 0}
 }
 
 // firstHit returns the time, from 0 to 1, at which the colliders of the tester's motion first touch, or never.

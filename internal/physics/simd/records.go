@@ -57,6 +57,14 @@ func (f *Forcing) Set(linearDecay, angularDecay float64, gain geom.Vec3) {
 	f.decay = Vector{v, v, v, 0, w, w, w, 0}
 }
 
+// Halve makes it the forcing of a substep that is half as long, so that two of those do what one did.
+func (f *Forcing) Halve() {
+	for i := range f.decay {
+		f.decay[i] = sqrt32(f.decay[i])
+		f.gain[i] /= 1 + f.decay[i]
+	}
+}
+
 // Mass is a body's inverse inertia in the world's axes, and its inverse mass.
 type Mass struct {
 	Diagonal Quad // xx, yy, zz; W is the inverse mass

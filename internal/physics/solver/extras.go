@@ -10,17 +10,18 @@ import (
 // passes, so a tick without such contacts pays nothing for it.
 type Flags uint8
 
-// All flags but Bouncy need a revised solver, and an [Extra] for the manifold.
+// All flags but Bouncy need a revised solver. All but Bouncy and Overloaded need an [Extra] for the manifold.
 const (
-	Bouncy   Flags = 1 << iota // restitution comes after the last substep
-	Impacts                    // restitution comes at the time of impact (impacts.go)
-	Conveyor                   // the surfaces have a velocity of their own (surfaces.go)
-	RidesA                     // B rides on A, which turns (surfaces.go)
-	RidesB                     // A rides on B
-	Tracked                    // the manifold is found again after each substep (tracking.go)
-	Jointed                    // a body has a joint, and may hit hard (jointed.go)
+	Bouncy     Flags = 1 << iota // restitution comes after the last substep
+	Impacts                      // restitution comes at the time of impact (impacts.go)
+	Conveyor                     // the surfaces have a velocity of their own (surfaces.go)
+	RidesA                       // B rides on A, which turns (surfaces.go)
+	RidesB                       // A rides on B
+	Tracked                      // the manifold is found again after each substep (tracking.go)
+	Jointed                      // a body has a joint, and may hit hard (jointed.go)
+	Overloaded                   // its island may need shorter substeps (overloaded.go)
 
-	extraFlags = ^Bouncy
+	extraFlags = ^(Bouncy | Overloaded)
 )
 
 // Extra is what a flagged contact has besides its manifold.

@@ -25,13 +25,19 @@ type islandGroups struct {
 	indexInGroup []int32 // for each body, its number in its group's solver
 	groups       []islandGroup
 
+	// These are for the overloaded islands.
+	loads  []islandLoad // for each body
+	rest   []Range
+	solved []solvedBody
+
 	mu   sync.Mutex
-	idle []*Solver // which of them solves a group makes no difference
+	idle [maxSplits + 1][]*Solver // by their splits; which of them solves a group makes no difference
 }
 
 type islandGroup struct {
 	bodies, edges []int32
 	spinners      []Spinner
+	splits        int // how many times each substep is halved
 }
 
 // serial is the workers of a group.
@@ -89,9 +95,7 @@ func (s *Solver) groupIslands(used []Range) bool {
 			}
 			s.groupOf[i], load = int32(len(s.groups)-1), load+s.sizes[i]
 		}
-		p := &s.groups[s.groupOf[i]]
-		s.indexInGroup[i] = int32(simd.FirstBody + len(p.bodies))
-		p.bodies = append(p.bodies, i)
+		s.addToGroup(&s.groups[s.groupOf[i]], i)
 	}
 	for _, r := range used {
 		for i := r.Lo; i < r.Hi; i++ {
@@ -100,11 +104,19 @@ func (s *Solver) groupIslands(used []Range) bool {
 		}
 	}
 	for _, spinner := range s.Spinners {
-		p := &s.groups[s.groupOf[spinner.Body]]
-		spinner.Body = s.indexInGroup[spinner.Body]
-		p.spinners = append(p.spinners, spinner)
+		s.addSpinner(&s.groups[s.groupOf[spinner.Body]], spinner)
 	}
 	return true
+}
+
+func (s *Solver) addToGroup(p *islandGroup, body int32) {
+	s.indexInGroup[body] = int32(simd.FirstBody + len(p.bodies))
+	p.bodies = append(p.bodies, body)
+}
+
+func (s *Solver) addSpinner(p *islandGroup, spinner Spinner) {
+	spinner.Body = s.indexInGroup[spinner.Body]
+	p.spinners = append(p.spinners, spinner)
 }
 
 // addGroup adds an empty group, with the memory of an earlier tick's.
@@ -115,17 +127,21 @@ func (s *Solver) addGroup() {
 	}
 	s.groups = s.groups[:n+1]
 	p := &s.groups[n]
-	p.bodies, p.edges, p.spinners = p.bodies[:0], p.edges[:0], p.spinners[:0]
+	*p = islandGroup{bodies: p.bodies[:0], edges: p.edges[:0], spinners: p.spinners[:0]}
 }
 
 // solveGroup copies a group into a solver of its own, solves it, and copies the bodies back.
 func (s *Solver) solveGroup(job int) {
-	p, own := &s.groups[job], s.getSolver()
-	defer s.putSolver(own)
+	p := &s.groups[job]
+	own := s.getSolver(p.splits)
+	defer s.putSolver(p.splits, own)
 	own.ResizeBodies(len(p.bodies), 0)
 	for k, i := range p.bodies {
 		at := simd.FirstBody + k
 		own.Bodies[at], own.Masses[at], own.Forcings[at] = s.Bodies[i], s.Masses[i], s.Forcings[i]
+		for range p.splits {
+			own.Forcings[at].Halve()
+		}
 	}
 	own.Manifolds, own.Rolling, own.Extras, own.Spinners = s.Manifolds, s.Rolling, s.Extras, p.spinners
 	own.Edges, own.flags = sized(own.Edges, len(p.edges)), s.flags
@@ -147,6 +163,10 @@ func (s *Solver) solveGroup(job int) {
 	for k, i := range p.edges {
 		own.assignLane(&next, &own.Edges[k], i)
 	}
+	if p.splits > 0 {
+		s.scaleImpulses(p.edges, 1/float32(int(1)<<p.splits))
+		defer s.scaleImpulses(p.edges, float32(int(1)<<p.splits))
+	}
 	own.runSubsteps(serial{}, nil)
 	for k, i := range p.bodies {
 		s.Bodies[i] = own.Bodies[simd.FirstBody+k]
@@ -156,22 +176,24 @@ func (s *Solver) solveGroup(job int) {
 	}
 }
 
-func (s *Solver) getSolver() *Solver {
+func (s *Solver) getSolver(splits int) *Solver {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.idle) == 0 {
-		own := New(s.dt, s.substeps, s.plain)
-		own.spring = s.spring
+	idle := s.idle[splits]
+	if len(idle) == 0 {
+		own := New(s.dt, s.substeps<<splits, s.plain)
+		if s.spring != DefaultSpring(s.substep) { // the default stiffens with the substeps
+			own.spring = s.spring
+		}
 		own.Revise(s.recollider)
 		return own
 	}
-	own := s.idle[len(s.idle)-1]
-	s.idle = s.idle[:len(s.idle)-1]
-	return own
+	s.idle[splits] = idle[:len(idle)-1]
+	return idle[len(idle)-1]
 }
 
-func (s *Solver) putSolver(own *Solver) {
+func (s *Solver) putSolver(splits int, own *Solver) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.idle = append(s.idle, own)
+	s.idle[splits] = append(s.idle[splits], own)
 }

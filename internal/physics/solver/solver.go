@@ -52,6 +52,8 @@ type Workers interface{ Parallel(jobs int, job func(int)) }
 type Joints interface {
 	// Run does Warm, Push or Relax.
 	Run(w Workers, pass simd.Pass)
+	// Connects reports whether a body has a joint.
+	Connects(body int32) bool
 	// IsExact reports whether a body has joints that are solved exactly.
 	IsExact(body int32) bool
 	// SolveAround repeats Push for the joints that are connected to a body, if they are solved exactly.
@@ -201,6 +203,20 @@ func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // Solve runs all substeps of the tick with the manifolds in some ranges, and gives each edge its colour. joints may be nil.
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	counts := s.colour(used)
+	s.solved = s.solved[:0]
+	if s.flags&Overloaded != 0 {
+		used = s.solveOverloaded(w, used, joints)
+	}
+	if len(s.solved) > 0 {
+		counts = s.colour(used)
+	}
+	s.solveColoured(w, used, counts, joints)
+	for _, solved := range s.solved {
+		s.Bodies[solved.index] = solved.body
+	}
+}
+
+func (s *Solver) solveColoured(w Workers, used []Range, counts colourCounts, joints Joints) {
 	grouped := joints == nil && s.groupIslands(used)
 	if !grouped {
 		s.assignLanes(used, counts)
