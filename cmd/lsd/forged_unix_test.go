@@ -50,6 +50,7 @@ func TestNoVerbLetsATraceStartAProcess(t *testing.T) {
 		}
 		must(t, run.World.Close())
 	}
+	writeUnplayedProgram(t, filepath.Join(ours, "beside.lsdt"), filepath.Join(ours, "unplayed.lsdt"))
 	must(t, os.Remove(started)) // which shows that a start would be seen
 
 	lsd := func(line string) []byte {
@@ -63,6 +64,9 @@ func TestNoVerbLetsATraceStartAProcess(t *testing.T) {
 	}
 	for name := range forgeries {
 		lsd("gate " + name + ".lsdt --update")
+	}
+	if output := lsd("replay unplayed.lsdt --against lsd"); !bytes.Contains(output, []byte("diverges")) {
+		t.Errorf("the older build was not needed:\n%s", output)
 	}
 	lines := []string{
 		"build T -o built", "describe T --at 2", "diff T linked.lsdt", "export T -o poses.csv", "export T -o exported/", "run exported",
@@ -84,4 +88,25 @@ func TestNoVerbLetsATraceStartAProcess(t *testing.T) {
 			t.Errorf("the verb %s is not tried", verb[1])
 		}
 	}
+}
+
+// writeUnplayedProgram copies tick 0 of a trace, and leaves its program out of the list of systems. The
+// copy then loads with no manifest, and diverges.
+func writeUnplayedProgram(t *testing.T, from, to string) {
+	r, err := trace.OpenFile(from)
+	must(t, err)
+	defer r.Close()
+	cursor, err := r.From(0)
+	must(t, err)
+	cursor.Next()
+	frame, err := cursor.Frame()
+	must(t, err)
+	h := r.Header()
+	h.Schema.Systems, h.Schema.RunOrder = nil, nil
+	var data bytes.Buffer
+	w, err := trace.NewWriter(&data, h)
+	must(t, err)
+	must(t, w.Tick(frame, cursor.Record().Marks))
+	must(t, w.End(trace.Complete, nil, frame))
+	must(t, os.WriteFile(to, data.Bytes(), 0o666))
 }

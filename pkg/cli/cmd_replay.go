@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/outputs/report"
@@ -97,7 +95,7 @@ func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings 
 	if ending := r.Ending(); ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered {
 		warnings = append(warnings, fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(path))
 	}
-	needsScene := slices.ContainsFunc(r.Header().Bundle.Members, func(m *scene.Member) bool { return m.Program != nil })
+	needsScene := r.Header().Bundle.HasProgram()
 	if (check.Split || check.Shard.IsSet()) && (check.Scene != nil && !needsScene || r.Header().Detail == trace.Hashes) {
 		warnings = append(warnings, fault.New(fault.Usage, "there is no checkpoint to start from, so play starts at tick 0").At(path).
 			Hintf("--split and --shard save time on a trace with checkpoints, without --scene"))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -197,4 +198,22 @@ func printProfile(p *printer, profile runtime.Profile, ticks int64, elapsed time
 		}
 	}
 	p.section("Profile", rows)
+}
+
+// unchangedFields returns the fields of a world's programs that no step has changed, as member.field.
+// Such a field usually shows an array that the program has replaced by another.
+func unchangedFields(w *runtime.World) (names []string) {
+	for _, p := range w.Programs() {
+		for _, name := range p.Unchanged {
+			names = append(names, p.Name+"."+name)
+		}
+	}
+	return names
+}
+
+func unchangedRows(names []string) [][]styled {
+	if names == nil {
+		return nil
+	}
+	return [][]styled{{faint.s("never changed"), caution.s(strings.Join(names, ", "))}}
 }

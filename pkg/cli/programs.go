@@ -4,11 +4,9 @@ import (
 	"context"
 	"io"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/lsd/lsd/internal/systems/program"
-	"github.com/lsd/lsd/pkg/runtime"
 )
 
 // hostPrograms makes this invocation the host of the programs that scenes start, so that their output
@@ -62,22 +60,4 @@ func (l lockedWriter) Write(data []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.w.Write(data)
-}
-
-// unchangedFields returns the fields of a world's programs that no step has changed, as member.field.
-// Such a field usually shows an array that the program has replaced by another.
-func unchangedFields(w *runtime.World) (names []string) {
-	for _, p := range w.Programs() {
-		for _, name := range p.Unchanged {
-			names = append(names, p.Name+"."+name)
-		}
-	}
-	return names
-}
-
-func unchangedRows(names []string) [][]styled {
-	if names == nil {
-		return nil
-	}
-	return [][]styled{{faint.s("never changed"), caution.s(strings.Join(names, ", "))}}
 }

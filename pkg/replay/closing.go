@@ -2,7 +2,6 @@ package replay
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/lsd/lsd/pkg/runtime"
@@ -44,15 +43,11 @@ func (d *Divergence) endsDifferently() bool { return d.Unmet != nil || d.Closing
 // needs that input, because it may be why the program closed.
 func closedByProgram(r *trace.Reader) bool {
 	ending := r.Ending()
-	if !hasProgram(r.Header().Bundle) || ending.Outcome != trace.Complete && (ending.Failure == nil || !ending.Failure.AtEnd) {
+	if !r.Header().Bundle.HasProgram() || ending.Outcome != trace.Complete && (ending.Failure == nil || !ending.Failure.AtEnd) {
 		return false
 	}
 	cursor, err := cursorAt(r, ending.Tick)
 	return err == nil && cursor.Record().Stepped // whoever plays the trace that far reports the damage
-}
-
-func hasProgram(b *scene.Bundle) bool {
-	return slices.ContainsFunc(b.Members, func(m *scene.Member) bool { return m.Program != nil })
 }
 
 // ignoreClosing returns nil in place of the error that says that a program has closed.
@@ -65,7 +60,7 @@ func ignoreClosing(err error) error {
 
 // OpenEnded reports whether the run has no length, and lasts until a program closes. Its Ticks are
 // then [scene.MaxTicks].
-func (r *Run) OpenEnded() bool { return r.Ticks == scene.MaxTicks && hasProgram(r.World.Bundle()) }
+func (r *Run) OpenEnded() bool { return r.Ticks == scene.MaxTicks && r.World.Bundle().HasProgram() }
 
 // noteProgram sets d.InProgram, once d.Systems is complete.
 func (d *Divergence) noteProgram(b *scene.Bundle) {

@@ -66,7 +66,7 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	g.Scene = filepath.ToSlash(g.plan.Project.Path)
 	if h.Settings.OwnInputs {
 		g.plan.Trace = g.reader
-		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet() && !closedByProgram(g.reader)) {
+		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet()) && !closedByProgram(g.reader) {
 			s.Length = PlanOf(g.reader).Header.Settings.Length // the length came from inputs that only the trace has
 		}
 	}

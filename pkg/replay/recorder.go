@@ -46,7 +46,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
 	}
 	h.Schema, h.Bundle = w.Schema(), w.Bundle()
-	if hasProgram(h.Bundle) { // nobody else could play the trace to see its state
+	if h.Bundle.HasProgram() { // nobody else could play the trace to see its state
 		h.Detail = cmp.Or(h.Detail, trace.Frames)
 	}
 	if compare := h.Bundle.Compare; compare.IsSet() {
@@ -60,7 +60,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, restores: w.Restores(), hasProgram: hasProgram(h.Bundle)}
+	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, restores: w.Restores(), hasProgram: h.Bundle.HasProgram()}
 	if r.hasProgram {
 		r.idleSteps = func(int64) int64 { return 0 }
 		r.journal, r.flushTicks = false, h.Settings.Live
@@ -90,7 +90,7 @@ func Create(w *runtime.World, path string, h trace.Header) (*Recorder, error) {
 	}
 	out := file.WithWriteback()
 	var coalescer *outfile.Coalescer
-	if h.Settings.Live && hasProgram(w.Bundle()) {
+	if h.Settings.Live && w.Bundle().HasProgram() {
 		coalescer = outfile.Coalesce(out, liveWriteInterval)
 		out = coalescer
 	}

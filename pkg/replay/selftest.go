@@ -85,7 +85,7 @@ func SelfTest(ctx context.Context, plan Plan, opts Options) (*Proof, error) {
 	}
 	s.trials = len(trials)
 	for _, t := range trials {
-		if t.Name == "restore" && hasProgram(plan.Project.Bundle) {
+		if t.Name == "restore" && plan.Project.Bundle.HasProgram() {
 			t.Claim, t.run = "a program restored at every tick goes on alike", s.testProgramRestore
 		}
 		d, err := t.run()

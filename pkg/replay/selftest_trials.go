@@ -210,6 +210,9 @@ func (s *selfTest) testProgramRestore() (*Divergence, error) {
 func (s *selfTest) testReset() (*Divergence, error) {
 	ticks := min(s.proof.Ticks, resetTicks)
 	w, err := s.playAndReset(ticks/2, false)
+	if err == nil && w.Failure() != nil && w.Failure().Tick > ticks/2+1 && isProgram(w.Bundle(), w.Failure().System) {
+		return diffFailures(nil, w.Failure()), nil // it is the reset itself that the program does not survive
+	}
 	// The steps that lead to the reset are not the run's own, so a check may fail in them. It cannot
 	// while the world is paused.
 	paused := err == nil && w.Failure() != nil

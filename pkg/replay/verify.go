@@ -63,7 +63,7 @@ func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*R
 	if check.Scene != nil {
 		recorded, today := r.Header().Bundle, check.Scene.Bundle
 		recorded.BorrowPrograms(today)
-		config = runConfig{bundle: today, asRecorded: hasProgram(today) && sameScene(recorded, today)}
+		config = runConfig{bundle: today, asRecorded: today.HasProgram() && sameScene(recorded, today)}
 	}
 	config.compare = overlay(config.bundle.Compare, opts.Compare)
 	s, err := check.tickRange(r)

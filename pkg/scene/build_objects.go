@@ -45,7 +45,7 @@ func (b *builder) buildObjects() {
 	case tooMany || count > MaxRows:
 		b.faults.Add(exceeded("objects", MaxRows).At(b.manifest.file).Hintf("split the scene"))
 	case !valid:
-	case count == 0 && !slices.ContainsFunc(bundle.Members, (*Member).isProgram):
+	case count == 0 && !bundle.HasProgram():
 		b.faults.Add(fault.New(fault.Scene, "the scene has no objects").At(b.manifest.file).Hintf("give a member an objects table with at least one row"))
 	default:
 		if err := bundle.indexObjects(); err != nil {

@@ -109,7 +109,7 @@ func (b *Bundle) indexObjects() error {
 			return fmt.Errorf("more than %d objects", MaxRows)
 		}
 	}
-	if b.objects == 0 && !slices.ContainsFunc(b.Members, (*Member).isProgram) { // a program may have only fields of the world
+	if b.objects == 0 && !b.HasProgram() { // a program may have only fields of the world
 		return errors.New("no objects")
 	}
 	b.oidIndex = newOIDIndex(b.Members)

@@ -3,6 +3,7 @@ package scene
 import (
 	"io"
 	"runtime"
+	"slices"
 	"sync/atomic"
 )
 
@@ -68,3 +69,6 @@ func (b *Bundle) BorrowPrograms(from *Bundle) {
 }
 
 func (m *Member) isProgram() bool { return m != nil && m.Program != nil }
+
+// HasProgram reports whether one of the members is a program.
+func (b *Bundle) HasProgram() bool { return slices.ContainsFunc(b.Members, (*Member).isProgram) }

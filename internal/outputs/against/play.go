@@ -73,11 +73,15 @@ func (b *Build) play(ctx context.Context, golden *trace.Reader, tick int64) (*st
 // manifest can start, it also returns that manifest and the golden's overrides as arguments.
 func (b *Build) player(ctx context.Context, golden *trace.Reader) (executable string, sceneArgs []string, err error) {
 	h := golden.Header()
-	if !slices.ContainsFunc(h.Bundle.Members, func(m *scene.Member) bool { return m.Program != nil }) {
+	if !h.Bundle.HasProgram() {
 		executable, err = b.executable(ctx)
 		return executable, nil, err
 	}
-	// Without --scene only the gate plays a program, and it has checked the path that the golden gives.
+	// The path may come from the trace. It is trusted only if the caller has already built that manifest,
+	// and lent its commands to the trace's programs.
+	if !slices.ContainsFunc(h.Bundle.Members, func(m *scene.Member) bool { return m.Program != nil && m.Program.CanPlay() }) {
+		return "", nil, errors.New("cannot play the golden: it has a program, and only a manifest on disk starts one")
+	}
 	manifest := filename.Canonical(cmp.Or(b.Scene, filepath.Join(filepath.Dir(golden.Name()), filepath.FromSlash(h.Settings.Scene))))
 	executable = b.program
 	if b.revision != nil {
@@ -87,7 +91,9 @@ func (b *Build) player(ctx context.Context, golden *trace.Reader) (executable st
 		}
 	}
 	sceneArgs = []string{manifest}
-	if h.Settings.Rate > 0 {
+	if step := h.Settings.Rate.Step(); step != 0 {
+		sceneArgs = append(sceneArgs, "--set=step="+step.String())
+	} else if h.Settings.Rate != 0 {
 		sceneArgs = append(sceneArgs, fmt.Sprintf("--rate=%d", h.Settings.Rate))
 	}
 	for _, set := range h.Settings.Sets {

@@ -64,7 +64,9 @@ func (l *Live) Next(ctx context.Context, w *runtime.World) (state.Input, error) 
 		return l.input, p.err
 	case !p.answered:
 		return l.input, nil
-	case c.reply.closed && c.reply.check == nil: // after a failed check, a replay must take this step too
+	// A program with inputs may have closed because its player quit, which no trace holds. One with none,
+	// or with a failed check, must close here in a replay too, so this step is recorded.
+	case c.reply.closed && c.reply.check == nil && len(c.decl.channels)+len(c.decl.Commands) > 0:
 		p.closed = true
 		return l.input, io.EOF
 	}
