@@ -22,6 +22,8 @@ type changeTracker struct {
 	teleports      teleportQueue
 	jumps          jumpDetector
 
+	beforeRelocating func(t *runtime.Tick, body int32) // may be nil
+
 	query  broadphase.Query
 	nearby []int32
 }
@@ -173,6 +175,9 @@ func (c *changeTracker) followPose(t *runtime.Tick, i int32) {
 
 // relocate puts a body at a pose at once, without sweeping it through what lies between.
 func (c *changeTracker) relocate(t *runtime.Tick, i int32, to geom.Pose) {
+	if c.beforeRelocating != nil {
+		c.beforeRelocating(t, i)
+	}
 	b := &c.bodies.all[i]
 	c.wakeAround(t, i)
 	c.bodies.readPresence(b)

@@ -45,13 +45,9 @@ func (q *teleportQueue) declare(l *runtime.Loader, bodies *bodySet) {
 func (q *teleportQueue) add(t *runtime.Tick, row scene.Row) {
 	q.lastTick[row] = t.Tick
 	at, found := slices.BinarySearch(q.rows.Read(), row)
-	if found {
-		return
+	if !found {
+		insertRow(t, q.rows, at, row)
 	}
-	q.rows.Append(t, row)
-	tail := q.rows.Write(t, at, q.rows.Len())
-	copy(tail[1:], tail)
-	tail[0] = row
 }
 
 // applyTeleports takes the queued kinematic bodies and parts to where they now are.

@@ -18,6 +18,8 @@ type contactSet struct {
 
 	// revision counts the changes of awake, from 1, so that what is derived from it can be cached.
 	revision uint64
+	// restingRevision counts the times that resting has changed other than by growing.
+	restingRevision uint64
 }
 
 func newContactSet(l *runtime.Loader) *contactSet {

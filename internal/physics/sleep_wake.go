@@ -35,6 +35,7 @@ func newSleeperSet(bodies *bodySet, active *activeSet, trees *aabbTrees, contact
 
 // reconstruct finds each body's resting contacts again.
 func (s *sleeperSet) reconstruct() {
+	s.contacts.restingRevision++
 	s.firstWoken = noContact
 	for i := range s.firstResting {
 		s.firstResting[i] = noContact
@@ -97,6 +98,7 @@ func (s *sleeperSet) commitWakes(t *runtime.Tick) {
 		}
 	}
 	resting.Resize(t, from+kept)
+	s.contacts.restingRevision++
 
 	// Merge the two sorted lists in place, from the back.
 	slices.SortFunc(s.woken, compareContacts)

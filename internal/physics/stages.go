@@ -57,7 +57,7 @@ type contactStoreStage interface {
 	store(t *runtime.Tick, manifolds *manifoldSet) touchChanges
 }
 
-// contactEventStage emits the events contact_begin and contact_end.
+// contactEventStage emits the events contact_begin and contact_end, and whatever else is reported of contacts.
 type contactEventStage interface {
 	emit(t *runtime.Tick, manifolds *manifoldSet, changes touchChanges)
 }

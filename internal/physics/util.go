@@ -28,6 +28,14 @@ func jobSlice[T any](list []T, job, size int) []T {
 // resized returns s with a new length. Elements within its capacity keep their old values, so their buffers are reused.
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:cap(s)], max(n-cap(s), 0))[:n] }
 
+// insertRow inserts a row into a table, before the one at an index.
+func insertRow[T any](t *runtime.Tick, table runtime.Table[T], at int, row T) {
+	table.Append(t, row)
+	tail := table.Write(t, at, table.Len())
+	copy(tail[1:], tail)
+	tail[0] = row
+}
+
 // fastMin is min without the handling of NaNs and signed zeros, which is slow.
 func fastMin(a, b float64) float64 {
 	if a < b {

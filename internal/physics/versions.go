@@ -36,7 +36,7 @@ type version struct {
 
 	// These offer capabilities and commands, which others use outside the step.
 	queries, controls func(*runtime.Loader, *model)
-	jointControls     func(*runtime.Loader, *model)
+	commands          func(*runtime.Loader, *model)
 }
 
 // constructor makes a stage, and gives it the parts of the model that it needs.
@@ -48,8 +48,8 @@ func version1() version {
 		bodyPorts: bodyPortsV1(),
 		sweep:     sweepWithBody,
 
-		jointPort:     joint.PortV1(),
-		jointControls: func(*runtime.Loader, *model) {},
+		jointPort: joint.PortV1(),
+		commands:  func(*runtime.Loader, *model) {},
 
 		changes: func(l *runtime.Loader, m *model) changeStage {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
@@ -124,7 +124,16 @@ func version2() version {
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
 	}
-	v.jointControls = func(l *runtime.Loader, m *model) { offerJointCommand(l, m.bodies, m.joints, m.sleepers) }
+	v.changes = func(l *runtime.Loader, m *model) changeStage {
+		return newLimbCarrier(l, newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers), m.joints)
+	}
+	v.contactEvents = func(l *runtime.Loader, m *model) contactEventStage {
+		return newContactReadings(l, newContactEvents(l, m.bodies, m.solver), newContactForces(l, m.bodies, m.active, m.contacts, m.solver))
+	}
+	v.commands = func(l *runtime.Loader, m *model) {
+		offerJointCommand(l, m.bodies, m.joints, m.sleepers)
+		offerSet(l, newBodySettings(l, m.bodies, m.contacts, m.sleepers), m.joints)
+	}
 	return v
 }
 
@@ -148,6 +157,6 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	}
 	v.queries(l, m)
 	v.controls(l, m)
-	v.jointControls(l, m)
+	v.commands(l, m)
 	return w
 }

@@ -13,6 +13,19 @@ const (
 	JointBreak   = "joint_break"   // [Break]: the joint between A and B has broken; B is scene.NoRow for the world
 )
 
+// ContactImpulse is the name of the event, with an [Impact], that version 2 emits in each tick in
+// which A and B hit each other. A hit that lasts for several ticks has several events.
+const ContactImpulse = "contact_impulse"
+
+// Impact is the data of [ContactImpulse]. In that tick B took the impulse Normal × Impulse + Friction, and A the opposite.
+type Impact struct {
+	Point    geom.Vec3 `unit:"m"`
+	Normal   geom.Vec3 // of unit length, from A to B
+	Speed    float64   `unit:"m/s"` // the closing speed along the normal
+	Impulse  float64   `unit:"N·s"`
+	Friction geom.Vec3 `unit:"N·s"`
+}
+
 // Contact is the data of [ContactBegin].
 type Contact struct {
 	Point  geom.Vec3 `unit:"m"`

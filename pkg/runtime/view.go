@@ -150,9 +150,18 @@ func (t *Tick) setEnabled(row scene.Row, on bool) {
 func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 	c := &t.w.core
 	t.mustBeWritable(c.positionField)
+	turns := to.Rotation != geom.Quat{}
+	if turns {
+		to.Rotation = to.Rotation.Canonical()
+	} else {
+		to.Rotation = dense[geom.Quat](c.rotationField.target(row)).Read()[row]
+	}
+	for _, hook := range t.w.beforeTeleportHooks {
+		hook(row, to)
+	}
 	*redirectedAt[geom.Vec3](c.positionField, row) = to.Position
-	if to.Rotation != (geom.Quat{}) {
-		*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation.Canonical()
+	if turns {
+		*redirectedAt[geom.Quat](c.rotationField, row) = to.Rotation
 	}
 	for _, hook := range t.w.teleportHooks {
 		hook(row)
@@ -165,6 +174,13 @@ func (t *Tick) Teleport(row scene.Row, to geom.Pose) {
 func (l *Loader) OnTeleport(fn func(t *Tick, row scene.Row)) {
 	l.beginDeclaration()
 	l.w.teleportHooks = append(l.w.teleportHooks, func(row scene.Row) { fn(&l.tick, row) })
+}
+
+// BeforeTeleport is like [Loader.OnTeleport], but fn runs while the object still has its old pose,
+// and is given the new one. It may teleport other objects, and then runs for those too.
+func (l *Loader) BeforeTeleport(fn func(t *Tick, row scene.Row, to geom.Pose)) {
+	l.beginDeclaration()
+	l.w.beforeTeleportHooks = append(l.w.beforeTeleportHooks, func(row scene.Row, to geom.Pose) { fn(&l.tick, row, to) })
 }
 
 // RestoreAuthored resets an object's pose, scale, colour and enabled flag to the values in its

@@ -15,6 +15,7 @@ import (
 	"github.com/lsd/lsd/internal/base/workers"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -42,7 +43,8 @@ type World struct {
 	lasts         int64
 	tagCount      int
 
-	teleportHooks []func(scene.Row)
+	teleportHooks       []func(scene.Row)
+	beforeTeleportHooks []func(scene.Row, geom.Pose)
 
 	entities       *ecs.World
 	loadedCounters ecs.Counters // the counters of entities at the end of the load

@@ -31,8 +31,8 @@ func withFloor(more string) *physicsScene {
 
 func withoutGravity() *physicsScene { return &physicsScene{params: "gravity: 0"} }
 
-// add adds an object. A vector or a rotation among the arguments is written as a list.
-func (l *physicsScene) add(format string, args ...any) *physicsScene {
+// sprintRow formats a row. A vector or a rotation among the arguments is written as a list.
+func sprintRow(format string, args []any) string {
 	for i, arg := range args {
 		switch v := arg.(type) {
 		case geom.Vec3:
@@ -41,7 +41,12 @@ func (l *physicsScene) add(format string, args ...any) *physicsScene {
 			args[i] = fmt.Sprintf("[%v, %v, %v, %v]", v.X, v.Y, v.Z, v.W)
 		}
 	}
-	l.rows = append(l.rows, fmt.Sprintf(format, args...))
+	return fmt.Sprintf(format, args...)
+}
+
+// add adds an object.
+func (l *physicsScene) add(format string, args ...any) *physicsScene {
+	l.rows = append(l.rows, sprintRow(format, args))
 	return l
 }
 
@@ -50,7 +55,7 @@ func (l *physicsScene) dynamic(oid, format string, args ...any) *physicsScene {
 }
 
 func (l *physicsScene) joint(format string, args ...any) *physicsScene {
-	l.joints = append(l.joints, fmt.Sprintf(format, args...))
+	l.joints = append(l.joints, sprintRow(format, args))
 	return l
 }
 
@@ -114,7 +119,7 @@ func nearPoint(t *testing.T, what string, got, want geom.Vec3, tolerance float64
 }
 
 // eventsUntil steps a world to a tick, and returns the events on the way as "name a b", with their
-// ticks.
+// ticks. It leaves out contact_impulse, which version 1 lacks.
 func eventsUntil(w *testscene.World, to int64) (events []string, ticks []int64) {
 	name := func(row scene.Row) string {
 		if row == scene.NoRow {
@@ -124,6 +129,9 @@ func eventsUntil(w *testscene.World, to int64) (events []string, ticks []int64) 
 	}
 	for w.Tick() < to {
 		for e := range w.To(w.Tick() + 1).Frame().Events() {
+			if e.Name == physics.ContactImpulse {
+				continue
+			}
 			a, b := name(e.A), name(e.B)
 			if strings.HasPrefix(e.Name, "contact") && b < a {
 				a, b = b, a

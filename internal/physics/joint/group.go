@@ -15,9 +15,10 @@ type Group struct {
 	loops    int  // how many joints it has beyond those of a tree
 	anchored bool // a joint ties it to the world, or to a body that is not dynamic
 
-	windows  []window
-	upToDate bool // each joint's active is what the fields say; false after a restore
-	mustWake bool
+	windows     []window
+	upToDate    bool // each joint's active is what the fields say; false after a restore
+	rowsChanged bool // a joint has been given new values since the group was laid out
+	mustWake    bool
 
 	directState
 	iterativeState

@@ -34,11 +34,16 @@ func (g *Group) chooseSolver() {
 	case passive && g.isNet():
 		g.useIterativeSolver(g.netSoftness())
 	default:
-		g.welds = g.splitHubs()
-		g.useDirectSolver()
-		g.useReweightingIfLarge()
-		g.solvesInOnePass = len(g.blocks) == 1
+		g.useLinearTimeSolver()
 	}
+}
+
+// useLinearTimeSolver is [Group.useDirectSolver], with what keeps the cost of hubs and large trees linear.
+func (g *Group) useLinearTimeSolver() {
+	g.welds = g.splitHubs()
+	g.useDirectSolver()
+	g.useReweightingIfLarge()
+	g.solvesInOnePass = len(g.blocks) == 1
 }
 
 // isPassive reports whether nothing drives a joint, and it is of a kind that the iterative solver has.

@@ -49,6 +49,8 @@ type Set struct {
 	groups   []*Group
 	names    []string // these two are filled when a command first needs them
 	byName   map[string]*joint
+	atBody   map[int][]*joint // is filled when a teleport first needs it
+	settings settings
 	bodies   Bodies
 	filters  collisionFilters
 	readings runtime.Table[Reading]
@@ -92,6 +94,9 @@ func (s *Set) reconstruct(*runtime.Tick) error {
 // bodiesChanged must be true if one of the group's bodies has become present or absent.
 func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
 	g.mustWake, g.finished = false, false
+	if g.rowsChanged {
+		g.layOutAgain()
+	}
 	windowsChanged := g.updateWindows(t.View)
 	if g.IsIterative() && g.upToDate && !bodiesChanged && !windowsChanged {
 		return // it has no targets to read

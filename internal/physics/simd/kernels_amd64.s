@@ -512,86 +512,86 @@ next:
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VMULPS Head_normal+0(AX), Y1, Y3
 	VMULPS Head_normal+32(AX), Y1, Y5
-	VMULPS Head_normal+64(AX), Y1, Y1
-	VMULPS Head_invMassB(AX), Y3, Y7
-	VMULPS Head_invMassB(AX), Y5, Y8
-	VMULPS Head_invMassB(AX), Y1, Y11
-	VADDPS Y7, Y12, Y7
-	VADDPS Y8, Y10, Y8
-	VADDPS Y11, Y2, Y2
-	VUNPCKLPS Y8, Y7, Y10
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y10, Y12
-	VSHUFPS $0xee, Y11, Y10, Y10
-	VUNPCKHPS Y8, Y7, Y7
+	VMULPS Head_normal+64(AX), Y1, Y7
+	VMULPS Head_invMassB(AX), Y3, Y8
+	VMULPS Head_invMassB(AX), Y5, Y11
+	VMULPS Head_invMassB(AX), Y7, Y14
+	VADDPS Y8, Y12, Y8
+	VADDPS Y11, Y10, Y10
+	VADDPS Y14, Y2, Y2
+	VUNPCKLPS Y10, Y8, Y11
+	VUNPCKLPS constants<>+0(SB), Y2, Y12
+	VSHUFPS $0x44, Y12, Y11, Y14
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y10, Y8, Y8
 	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y7, Y8
-	VSHUFPS $0xee, Y2, Y7, Y2
+	VSHUFPS $0x44, Y2, Y8, Y10
+	VSHUFPS $0xee, Y2, Y8, Y2
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X12, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X10, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X11, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y1, Y2
-	VMULPS Head_anchorB+64(AX), Y5, Y7
-	VSUBPS Y7, Y2, Y2
-	VMULPS Head_anchorB+64(AX), Y3, Y7
-	VMULPS Head_anchorB+0(AX), Y1, Y8
-	VSUBPS Y8, Y7, Y7
-	VMULPS Head_anchorB+0(AX), Y5, Y8
-	VMULPS Head_anchorB+32(AX), Y3, Y10
+	VMULPS Head_anchorB+32(AX), Y7, Y2
+	VMULPS Head_anchorB+64(AX), Y5, Y8
+	VSUBPS Y8, Y2, Y2
+	VMULPS Head_anchorB+64(AX), Y3, Y8
+	VMULPS Head_anchorB+0(AX), Y7, Y10
 	VSUBPS Y10, Y8, Y8
-	VMULPS Head_invInertiaB+0(AX), Y2, Y10
-	VMULPS Head_invInertiaB+96(AX), Y7, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+128(AX), Y8, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+96(AX), Y2, Y11
-	VMULPS Head_invInertiaB+32(AX), Y7, Y12
+	VMULPS Head_anchorB+0(AX), Y5, Y10
+	VMULPS Head_anchorB+32(AX), Y3, Y11
+	VSUBPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+0(AX), Y2, Y11
+	VMULPS Head_invInertiaB+96(AX), Y8, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+160(AX), Y8, Y12
+	VMULPS Head_invInertiaB+128(AX), Y10, Y12
 	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+96(AX), Y2, Y12
+	VMULPS Head_invInertiaB+32(AX), Y8, Y14
+	VADDPS Y14, Y12, Y12
+	VMULPS Head_invInertiaB+160(AX), Y10, Y14
+	VADDPS Y14, Y12, Y12
 	VMULPS Head_invInertiaB+128(AX), Y2, Y2
-	VMULPS Head_invInertiaB+160(AX), Y7, Y7
-	VADDPS Y7, Y2, Y2
-	VMULPS Head_invInertiaB+64(AX), Y8, Y7
-	VADDPS Y7, Y2, Y2
-	VADDPS Y10, Y15, Y7
-	VADDPS Y11, Y13, Y8
+	VMULPS Head_invInertiaB+160(AX), Y8, Y8
+	VADDPS Y8, Y2, Y2
+	VMULPS Head_invInertiaB+64(AX), Y10, Y8
+	VADDPS Y8, Y2, Y2
+	VADDPS Y11, Y15, Y8
+	VADDPS Y12, Y13, Y10
 	VADDPS 0(BX), Y2, Y2
-	VUNPCKLPS Y8, Y7, Y10
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
-	VSHUFPS $0x44, Y11, Y10, Y12
-	VSHUFPS $0xee, Y11, Y10, Y10
-	VUNPCKHPS Y8, Y7, Y7
+	VUNPCKLPS Y10, Y8, Y11
+	VUNPCKLPS constants<>+0(SB), Y2, Y12
+	VSHUFPS $0x44, Y12, Y11, Y13
+	VSHUFPS $0xee, Y12, Y11, Y11
+	VUNPCKHPS Y10, Y8, Y8
 	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y7, Y8
-	VSHUFPS $0xee, Y2, Y7, Y2
+	VSHUFPS $0x44, Y2, Y8, Y10
+	VSHUFPS $0xee, Y2, Y8, Y2
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X10, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X13, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y13, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X11, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y11, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
 	VMULPS Head_invMassA(AX), Y3, Y2
-	VMULPS Head_invMassA(AX), Y5, Y7
-	VMULPS Head_invMassA(AX), Y1, Y8
+	VMULPS Head_invMassA(AX), Y5, Y8
+	VMULPS Head_invMassA(AX), Y7, Y10
 	VSUBPS Y2, Y6, Y2
-	VSUBPS Y7, Y4, Y4
-	VSUBPS Y8, Y0, Y0
+	VSUBPS Y8, Y4, Y4
+	VSUBPS Y10, Y0, Y0
 	VUNPCKLPS Y4, Y2, Y6
-	VUNPCKLPS constants<>+0(SB), Y0, Y7
-	VSHUFPS $0x44, Y7, Y6, Y8
-	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKLPS constants<>+0(SB), Y0, Y8
+	VSHUFPS $0x44, Y8, Y6, Y10
+	VSHUFPS $0xee, Y8, Y6, Y6
 	VUNPCKHPS Y4, Y2, Y2
 	VUNPCKHPS constants<>+0(SB), Y0, Y0
 	VSHUFPS $0x44, Y0, Y2, Y4
@@ -612,59 +612,68 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_A+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R12*1)
 	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
 	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
 	VMOVUPS X4, Body_Velocity+0(DX)(R10*1)
 	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y1, Y0
+	VMULPS Head_anchorA+32(AX), Y7, Y0
 	VMULPS Head_anchorA+64(AX), Y5, Y2
 	VSUBPS Y2, Y0, Y0
 	VMULPS Head_anchorA+64(AX), Y3, Y2
-	VMULPS Head_anchorA+0(AX), Y1, Y1
-	VSUBPS Y1, Y2, Y1
-	VMULPS Head_anchorA+0(AX), Y5, Y2
-	VMULPS Head_anchorA+32(AX), Y3, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS Head_invInertiaA+0(AX), Y0, Y3
-	VMULPS Head_invInertiaA+96(AX), Y1, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+128(AX), Y2, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+96(AX), Y0, Y4
-	VMULPS Head_invInertiaA+32(AX), Y1, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y2, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+128(AX), Y0, Y0
-	VMULPS Head_invInertiaA+160(AX), Y1, Y1
-	VADDPS Y1, Y0, Y0
-	VMULPS Head_invInertiaA+64(AX), Y2, Y1
-	VADDPS Y1, Y0, Y0
-	VSUBPS Y3, Y9, Y1
-	VMOVUPS 64(BX), Y2
+	VMULPS Head_anchorA+0(AX), Y7, Y4
 	VSUBPS Y4, Y2, Y2
-	VMOVUPS 32(BX), Y3
-	VSUBPS Y0, Y3, Y0
-	VUNPCKLPS Y2, Y1, Y3
-	VUNPCKLPS constants<>+0(SB), Y0, Y4
-	VSHUFPS $0x44, Y4, Y3, Y5
-	VSHUFPS $0xee, Y4, Y3, Y3
-	VUNPCKHPS Y2, Y1, Y1
+	VMULPS Head_anchorA+0(AX), Y5, Y4
+	VMULPS Head_anchorA+32(AX), Y3, Y3
+	VSUBPS Y3, Y4, Y3
+	VMULPS Head_invInertiaA+0(AX), Y0, Y4
+	VMULPS Head_invInertiaA+96(AX), Y2, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+128(AX), Y3, Y5
+	VADDPS Y5, Y4, Y4
+	VMULPS Head_invInertiaA+96(AX), Y0, Y5
+	VMULPS Head_invInertiaA+32(AX), Y2, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaA+160(AX), Y3, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaA+128(AX), Y0, Y0
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
+	VADDPS Y2, Y0, Y0
+	VMULPS Head_invInertiaA+64(AX), Y3, Y2
+	VADDPS Y2, Y0, Y0
+	VSUBPS Y4, Y9, Y2
+	VMOVUPS 64(BX), Y3
+	VSUBPS Y5, Y3, Y3
+	VMOVUPS 32(BX), Y4
+	VSUBPS Y0, Y4, Y0
+	VUNPCKLPS Y3, Y2, Y4
+	VUNPCKLPS constants<>+0(SB), Y0, Y5
+	VSHUFPS $0x44, Y5, Y4, Y6
+	VSHUFPS $0xee, Y5, Y4, Y4
+	VUNPCKHPS Y3, Y2, Y2
 	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y1, Y2
-	VSHUFPS $0xee, Y0, Y1, Y0
-	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VSHUFPS $0x44, Y0, Y2, Y3
+	VSHUFPS $0xee, Y0, Y2, Y0
+	VMOVUPS X6, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X4, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y4, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_normal+0(AX), Y1, Y0
+	VMULPS Head_normal+32(AX), Y1, Y2
+	VMULPS Head_normal+64(AX), Y1, Y1
+	VADDPS Head_totalImpulse+0(AX), Y0, Y0
+	VADDPS Head_totalImpulse+32(AX), Y2, Y2
+	VADDPS Head_totalImpulse+64(AX), Y1, Y1
+	VMOVUPS Y0, Head_totalImpulse+0(AX)
+	VMOVUPS Y2, Head_totalImpulse+32(AX)
+	VMOVUPS Y1, Head_totalImpulse+64(AX)
 	ADDQ $One__size, AX
 
 test:
@@ -3902,92 +3911,92 @@ next:
 	VSUBPS Y14, Y2, Y6
 	VMOVUPS Y4, Head_frictionImpulse+0(AX)
 	VMOVUPS Y2, Head_frictionImpulse+32(AX)
-	VMULPS Head_normal+0(AX), Y8, Y2
-	VMULPS Head_normal+32(AX), Y8, Y4
-	VMULPS Head_normal+64(AX), Y8, Y7
-	VMULPS Head_tangent1+0(AX), Y3, Y8
-	VMULPS Head_tangent1+32(AX), Y3, Y9
+	VMULPS Head_normal+0(AX), Y8, Y7
+	VMULPS Head_normal+32(AX), Y8, Y9
+	VMULPS Head_normal+64(AX), Y8, Y8
+	VMULPS Head_tangent1+0(AX), Y3, Y10
+	VMULPS Head_tangent1+32(AX), Y3, Y11
 	VMULPS Head_tangent1+64(AX), Y3, Y3
-	VADDPS Y8, Y2, Y2
-	VADDPS Y9, Y4, Y4
-	VADDPS Y3, Y7, Y3
-	VMULPS Head_tangent2+0(AX), Y6, Y7
-	VMULPS Head_tangent2+32(AX), Y6, Y8
+	VADDPS Y10, Y7, Y7
+	VADDPS Y11, Y9, Y9
+	VADDPS Y3, Y8, Y3
+	VMULPS Head_tangent2+0(AX), Y6, Y8
+	VMULPS Head_tangent2+32(AX), Y6, Y10
 	VMULPS Head_tangent2+64(AX), Y6, Y6
-	VADDPS Y7, Y2, Y2
-	VADDPS Y8, Y4, Y4
+	VADDPS Y8, Y7, Y7
+	VADDPS Y10, Y9, Y8
 	VADDPS Y6, Y3, Y3
-	VMULPS Head_invMassB(AX), Y2, Y6
-	VMULPS Head_invMassB(AX), Y4, Y7
-	VMULPS Head_invMassB(AX), Y3, Y8
+	VMULPS Head_invMassB(AX), Y7, Y6
+	VMULPS Head_invMassB(AX), Y8, Y9
+	VMULPS Head_invMassB(AX), Y3, Y10
 	VADDPS Y6, Y15, Y6
-	VADDPS Y7, Y13, Y7
-	VADDPS Y8, Y5, Y5
-	VUNPCKLPS Y7, Y6, Y8
-	VUNPCKLPS constants<>+0(SB), Y5, Y9
-	VSHUFPS $0x44, Y9, Y8, Y10
-	VSHUFPS $0xee, Y9, Y8, Y8
-	VUNPCKHPS Y7, Y6, Y6
+	VADDPS Y9, Y13, Y9
+	VADDPS Y10, Y5, Y5
+	VUNPCKLPS Y9, Y6, Y10
+	VUNPCKLPS constants<>+0(SB), Y5, Y11
+	VSHUFPS $0x44, Y11, Y10, Y12
+	VSHUFPS $0xee, Y11, Y10, Y10
+	VUNPCKHPS Y9, Y6, Y6
 	VUNPCKHPS constants<>+0(SB), Y5, Y5
-	VSHUFPS $0x44, Y5, Y6, Y7
+	VSHUFPS $0x44, Y5, Y6, Y9
 	VSHUFPS $0xee, Y5, Y6, Y5
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X10, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X8, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X7, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y7, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X12, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X9, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X5, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y5, Body_Velocity+0(DX)(R15*1)
 	VMULPS Head_anchorB+32(AX), Y3, Y5
-	VMULPS Head_anchorB+64(AX), Y4, Y6
+	VMULPS Head_anchorB+64(AX), Y8, Y6
 	VSUBPS Y6, Y5, Y5
-	VMULPS Head_anchorB+64(AX), Y2, Y6
-	VMULPS Head_anchorB+0(AX), Y3, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS Head_anchorB+0(AX), Y4, Y7
-	VMULPS Head_anchorB+32(AX), Y2, Y8
-	VSUBPS Y8, Y7, Y7
-	VMULPS Head_invInertiaB+0(AX), Y5, Y8
-	VMULPS Head_invInertiaB+96(AX), Y6, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS Head_invInertiaB+128(AX), Y7, Y9
-	VADDPS Y9, Y8, Y8
-	VMULPS Head_invInertiaB+96(AX), Y5, Y9
-	VMULPS Head_invInertiaB+32(AX), Y6, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS Head_invInertiaB+160(AX), Y7, Y10
-	VADDPS Y10, Y9, Y9
+	VMULPS Head_anchorB+64(AX), Y7, Y6
+	VMULPS Head_anchorB+0(AX), Y3, Y9
+	VSUBPS Y9, Y6, Y6
+	VMULPS Head_anchorB+0(AX), Y8, Y9
+	VMULPS Head_anchorB+32(AX), Y7, Y10
+	VSUBPS Y10, Y9, Y9
+	VMULPS Head_invInertiaB+0(AX), Y5, Y10
+	VMULPS Head_invInertiaB+96(AX), Y6, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+128(AX), Y9, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS Head_invInertiaB+96(AX), Y5, Y11
+	VMULPS Head_invInertiaB+32(AX), Y6, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+160(AX), Y9, Y12
+	VADDPS Y12, Y11, Y11
 	VMULPS Head_invInertiaB+128(AX), Y5, Y5
 	VMULPS Head_invInertiaB+160(AX), Y6, Y6
 	VADDPS Y6, Y5, Y5
-	VMULPS Head_invInertiaB+64(AX), Y7, Y6
+	VMULPS Head_invInertiaB+64(AX), Y9, Y6
 	VADDPS Y6, Y5, Y5
-	VADDPS Y8, Y1, Y1
-	VADDPS Y9, Y0, Y0
+	VADDPS Y10, Y1, Y1
+	VADDPS Y11, Y0, Y0
 	VADDPS 32(BX), Y5, Y5
 	VUNPCKLPS Y0, Y1, Y6
-	VUNPCKLPS constants<>+0(SB), Y5, Y7
-	VSHUFPS $0x44, Y7, Y6, Y8
-	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKLPS constants<>+0(SB), Y5, Y9
+	VSHUFPS $0x44, Y9, Y6, Y10
+	VSHUFPS $0xee, Y9, Y6, Y6
 	VUNPCKHPS Y0, Y1, Y0
 	VUNPCKHPS constants<>+0(SB), Y5, Y1
 	VSHUFPS $0x44, Y1, Y0, Y5
 	VSHUFPS $0xee, Y1, Y0, Y0
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X8, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X10, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R12*1)
 	VMOVUPS X6, Body_Spin+0(DX)(R9*1)
 	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R13*1)
 	VMOVUPS X5, Body_Spin+0(DX)(R10*1)
 	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y2, Y0
-	VMULPS Head_invMassA(AX), Y4, Y1
+	VMULPS Head_invMassA(AX), Y7, Y0
+	VMULPS Head_invMassA(AX), Y8, Y1
 	VMULPS Head_invMassA(AX), Y3, Y5
 	VMOVUPS 192(BX), Y6
 	VSUBPS Y0, Y6, Y0
@@ -3996,9 +4005,9 @@ next:
 	VMOVUPS 128(BX), Y6
 	VSUBPS Y5, Y6, Y5
 	VUNPCKLPS Y1, Y0, Y6
-	VUNPCKLPS constants<>+0(SB), Y5, Y7
-	VSHUFPS $0x44, Y7, Y6, Y8
-	VSHUFPS $0xee, Y7, Y6, Y6
+	VUNPCKLPS constants<>+0(SB), Y5, Y9
+	VSHUFPS $0x44, Y9, Y6, Y10
+	VSHUFPS $0xee, Y9, Y6, Y6
 	VUNPCKHPS Y1, Y0, Y0
 	VUNPCKHPS constants<>+0(SB), Y5, Y1
 	VSHUFPS $0x44, Y1, Y0, Y5
@@ -4019,8 +4028,8 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_A+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS X8, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X10, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y10, Body_Velocity+0(DX)(R12*1)
 	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
 	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
 	VMOVUPS X5, Body_Velocity+0(DX)(R10*1)
@@ -4028,51 +4037,73 @@ next:
 	VMOVUPS X0, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Velocity+0(DX)(R15*1)
 	VMULPS Head_anchorA+32(AX), Y3, Y0
-	VMULPS Head_anchorA+64(AX), Y4, Y1
+	VMULPS Head_anchorA+64(AX), Y8, Y1
 	VSUBPS Y1, Y0, Y0
-	VMULPS Head_anchorA+64(AX), Y2, Y1
+	VMULPS Head_anchorA+64(AX), Y7, Y1
 	VMULPS Head_anchorA+0(AX), Y3, Y3
 	VSUBPS Y3, Y1, Y1
-	VMULPS Head_anchorA+0(AX), Y4, Y3
-	VMULPS Head_anchorA+32(AX), Y2, Y2
-	VSUBPS Y2, Y3, Y2
-	VMULPS Head_invInertiaA+0(AX), Y0, Y3
-	VMULPS Head_invInertiaA+96(AX), Y1, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+128(AX), Y2, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+96(AX), Y0, Y4
-	VMULPS Head_invInertiaA+32(AX), Y1, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y2, Y5
-	VADDPS Y5, Y4, Y4
+	VMULPS Head_anchorA+0(AX), Y8, Y3
+	VMULPS Head_anchorA+32(AX), Y7, Y5
+	VSUBPS Y5, Y3, Y3
+	VMULPS Head_invInertiaA+0(AX), Y0, Y5
+	VMULPS Head_invInertiaA+96(AX), Y1, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaA+128(AX), Y3, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaA+96(AX), Y0, Y6
+	VMULPS Head_invInertiaA+32(AX), Y1, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_invInertiaA+160(AX), Y3, Y7
+	VADDPS Y7, Y6, Y6
 	VMULPS Head_invInertiaA+128(AX), Y0, Y0
 	VMULPS Head_invInertiaA+160(AX), Y1, Y1
 	VADDPS Y1, Y0, Y0
-	VMULPS Head_invInertiaA+64(AX), Y2, Y1
+	VMULPS Head_invInertiaA+64(AX), Y3, Y1
 	VADDPS Y1, Y0, Y0
 	VMOVUPS 0(BX), Y1
-	VSUBPS Y3, Y1, Y1
-	VMOVUPS 96(BX), Y2
-	VSUBPS Y4, Y2, Y2
-	VMOVUPS 64(BX), Y3
-	VSUBPS Y0, Y3, Y0
-	VUNPCKLPS Y2, Y1, Y3
-	VUNPCKLPS constants<>+0(SB), Y0, Y4
-	VSHUFPS $0x44, Y4, Y3, Y5
-	VSHUFPS $0xee, Y4, Y3, Y3
-	VUNPCKHPS Y2, Y1, Y1
+	VSUBPS Y5, Y1, Y1
+	VMOVUPS 96(BX), Y3
+	VSUBPS Y6, Y3, Y3
+	VMOVUPS 64(BX), Y5
+	VSUBPS Y0, Y5, Y0
+	VUNPCKLPS Y3, Y1, Y5
+	VUNPCKLPS constants<>+0(SB), Y0, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y3, Y1, Y1
 	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y1, Y2
+	VSHUFPS $0x44, Y0, Y1, Y3
 	VSHUFPS $0xee, Y0, Y1, Y0
-	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X7, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y7, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X5, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X3, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	VMOVUPS One_points+0*point__size+point_impulse(AX), Y0
+	VMULPS Head_normal+0(AX), Y0, Y1
+	VMULPS Head_normal+32(AX), Y0, Y3
+	VMULPS Head_normal+64(AX), Y0, Y0
+	VMULPS Head_tangent1+0(AX), Y4, Y5
+	VMULPS Head_tangent1+32(AX), Y4, Y6
+	VMULPS Head_tangent1+64(AX), Y4, Y4
+	VADDPS Y5, Y1, Y1
+	VADDPS Y6, Y3, Y3
+	VADDPS Y4, Y0, Y0
+	VMULPS Head_tangent2+0(AX), Y2, Y4
+	VMULPS Head_tangent2+32(AX), Y2, Y5
+	VMULPS Head_tangent2+64(AX), Y2, Y2
+	VADDPS Y4, Y1, Y1
+	VADDPS Y5, Y3, Y3
+	VADDPS Y2, Y0, Y0
+	VADDPS Head_totalImpulse+0(AX), Y1, Y1
+	VADDPS Head_totalImpulse+32(AX), Y3, Y2
+	VADDPS Head_totalImpulse+64(AX), Y0, Y0
+	VMOVUPS Y1, Head_totalImpulse+0(AX)
+	VMOVUPS Y2, Head_totalImpulse+32(AX)
+	VMOVUPS Y0, Head_totalImpulse+64(AX)
 	ADDQ $One__size, AX
 
 test:
@@ -4969,105 +5000,106 @@ next:
 	VADDPS Y0, Y5, Y0
 	VMULPS Head_normal+0(AX), Y1, Y5
 	VMULPS Head_normal+32(AX), Y1, Y7
-	VMULPS Head_normal+64(AX), Y1, Y1
-	VMULPS Head_tangent1+0(AX), Y0, Y8
-	VMULPS Head_tangent1+32(AX), Y0, Y9
+	VMULPS Head_normal+64(AX), Y1, Y8
+	VMULPS Head_tangent1+0(AX), Y0, Y9
+	VMULPS Head_tangent1+32(AX), Y0, Y10
 	VMULPS Head_tangent1+64(AX), Y0, Y0
-	VMULPS Head_tangent2+0(AX), Y2, Y10
-	VMULPS Head_tangent2+32(AX), Y2, Y11
+	VMULPS Head_tangent2+0(AX), Y2, Y11
+	VMULPS Head_tangent2+32(AX), Y2, Y12
 	VMULPS Head_tangent2+64(AX), Y2, Y2
-	VSUBPS Y10, Y8, Y8
 	VSUBPS Y11, Y9, Y9
+	VSUBPS Y12, Y10, Y10
 	VSUBPS Y2, Y0, Y0
 	VMULPS Head_invMassB(AX), Y5, Y2
-	VMULPS Head_invMassB(AX), Y7, Y10
-	VMULPS Head_invMassB(AX), Y1, Y11
+	VMULPS Head_invMassB(AX), Y7, Y11
+	VMULPS Head_invMassB(AX), Y8, Y12
 	VADDPS 64(BX), Y2, Y2
-	VADDPS 32(BX), Y10, Y10
-	VADDPS 0(BX), Y11, Y11
-	VUNPCKLPS Y10, Y2, Y12
-	VUNPCKLPS constants<>+0(SB), Y11, Y14
-	VMOVUPS Y4, 0(BX)
-	VSHUFPS $0x44, Y14, Y12, Y4
-	VSHUFPS $0xee, Y14, Y12, Y12
-	VUNPCKHPS Y10, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y11, Y10
-	VSHUFPS $0x44, Y10, Y2, Y11
-	VSHUFPS $0xee, Y10, Y2, Y2
+	VADDPS 32(BX), Y11, Y11
+	VADDPS 0(BX), Y12, Y12
+	VUNPCKLPS Y11, Y2, Y14
+	VMOVUPS Y1, 0(BX)
+	VUNPCKLPS constants<>+0(SB), Y12, Y1
+	VMOVUPS Y4, 32(BX)
+	VSHUFPS $0x44, Y1, Y14, Y4
+	VSHUFPS $0xee, Y1, Y14, Y1
+	VUNPCKHPS Y11, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y12, Y11
+	VSHUFPS $0x44, Y11, Y2, Y12
+	VSHUFPS $0xee, Y11, Y2, Y2
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
 	VMOVUPS X4, Body_Velocity+0(DX)(R8*1)
 	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X12, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X11, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X1, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y1, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X12, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R14*1)
 	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y1, Y2
-	VMULPS Head_anchorB+64(AX), Y7, Y4
+	VMULPS Head_anchorB+32(AX), Y8, Y1
+	VMULPS Head_anchorB+64(AX), Y7, Y2
+	VSUBPS Y2, Y1, Y1
+	VMULPS Head_anchorB+64(AX), Y5, Y2
+	VMULPS Head_anchorB+0(AX), Y8, Y4
 	VSUBPS Y4, Y2, Y2
-	VMULPS Head_anchorB+64(AX), Y5, Y4
-	VMULPS Head_anchorB+0(AX), Y1, Y10
-	VSUBPS Y10, Y4, Y4
-	VMULPS Head_anchorB+0(AX), Y7, Y10
+	VMULPS Head_anchorB+0(AX), Y7, Y4
 	VMULPS Head_anchorB+32(AX), Y5, Y11
-	VSUBPS Y11, Y10, Y10
-	VADDPS Y8, Y2, Y2
-	VADDPS Y9, Y4, Y4
-	VADDPS Y0, Y10, Y10
-	VMULPS Head_invInertiaB+0(AX), Y2, Y11
-	VMULPS Head_invInertiaB+96(AX), Y4, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Head_invInertiaB+128(AX), Y10, Y12
-	VADDPS Y12, Y11, Y11
+	VSUBPS Y11, Y4, Y4
+	VADDPS Y9, Y1, Y1
+	VADDPS Y10, Y2, Y2
+	VADDPS Y0, Y4, Y4
+	VMULPS Head_invInertiaB+0(AX), Y1, Y11
 	VMULPS Head_invInertiaB+96(AX), Y2, Y12
-	VMULPS Head_invInertiaB+32(AX), Y4, Y14
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+128(AX), Y4, Y12
+	VADDPS Y12, Y11, Y11
+	VMULPS Head_invInertiaB+96(AX), Y1, Y12
+	VMULPS Head_invInertiaB+32(AX), Y2, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+160(AX), Y10, Y14
+	VMULPS Head_invInertiaB+160(AX), Y4, Y14
 	VADDPS Y14, Y12, Y12
-	VMULPS Head_invInertiaB+128(AX), Y2, Y2
-	VMULPS Head_invInertiaB+160(AX), Y4, Y4
-	VADDPS Y4, Y2, Y2
-	VMULPS Head_invInertiaB+64(AX), Y10, Y4
-	VADDPS Y4, Y2, Y2
-	VADDPS Y11, Y15, Y4
-	VADDPS Y12, Y13, Y10
-	VADDPS Y2, Y3, Y2
-	VUNPCKLPS Y10, Y4, Y3
-	VUNPCKLPS constants<>+0(SB), Y2, Y11
+	VMULPS Head_invInertiaB+128(AX), Y1, Y1
+	VMULPS Head_invInertiaB+160(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Head_invInertiaB+64(AX), Y4, Y2
+	VADDPS Y2, Y1, Y1
+	VADDPS Y11, Y15, Y2
+	VADDPS Y12, Y13, Y4
+	VADDPS Y1, Y3, Y1
+	VUNPCKLPS Y4, Y2, Y3
+	VUNPCKLPS constants<>+0(SB), Y1, Y11
 	VSHUFPS $0x44, Y11, Y3, Y12
 	VSHUFPS $0xee, Y11, Y3, Y3
-	VUNPCKHPS Y10, Y4, Y4
-	VUNPCKHPS constants<>+0(SB), Y2, Y2
-	VSHUFPS $0x44, Y2, Y4, Y10
-	VSHUFPS $0xee, Y2, Y4, Y2
+	VUNPCKHPS Y4, Y2, Y2
+	VUNPCKHPS constants<>+0(SB), Y1, Y1
+	VSHUFPS $0x44, Y1, Y2, Y4
+	VSHUFPS $0xee, Y1, Y2, Y1
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
 	VMOVUPS X12, Body_Spin+0(DX)(R8*1)
 	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R12*1)
 	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
 	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X10, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y10, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y5, Y2
-	VMULPS Head_invMassA(AX), Y7, Y3
-	VMULPS Head_invMassA(AX), Y1, Y4
-	VSUBPS Y2, Y6, Y2
-	VMOVUPS 0(BX), Y6
-	VSUBPS Y3, Y6, Y3
-	VMOVUPS 192(BX), Y6
-	VSUBPS Y4, Y6, Y4
-	VUNPCKLPS Y3, Y2, Y6
-	VUNPCKLPS constants<>+0(SB), Y4, Y10
-	VSHUFPS $0x44, Y10, Y6, Y11
-	VSHUFPS $0xee, Y10, Y6, Y6
-	VUNPCKHPS Y3, Y2, Y2
-	VUNPCKHPS constants<>+0(SB), Y4, Y3
-	VSHUFPS $0x44, Y3, Y2, Y4
-	VSHUFPS $0xee, Y3, Y2, Y2
+	VMOVUPS X4, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y4, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X1, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y1, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y5, Y1
+	VMULPS Head_invMassA(AX), Y7, Y2
+	VMULPS Head_invMassA(AX), Y8, Y3
+	VSUBPS Y1, Y6, Y1
+	VMOVUPS 32(BX), Y4
+	VSUBPS Y2, Y4, Y2
+	VMOVUPS 192(BX), Y4
+	VSUBPS Y3, Y4, Y3
+	VUNPCKLPS Y2, Y1, Y4
+	VUNPCKLPS constants<>+0(SB), Y3, Y6
+	VSHUFPS $0x44, Y6, Y4, Y11
+	VSHUFPS $0xee, Y6, Y4, Y4
+	VUNPCKHPS Y2, Y1, Y1
+	VUNPCKHPS constants<>+0(SB), Y3, Y2
+	VSHUFPS $0x44, Y2, Y1, Y3
+	VSHUFPS $0xee, Y2, Y1, Y1
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -5086,37 +5118,37 @@ next:
 	IMUL3Q $Body__size, R15, R15
 	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
 	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X6, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X4, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X2, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y2, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y1, Y2
-	VMULPS Head_anchorA+64(AX), Y7, Y3
+	VMOVUPS X4, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y4, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X3, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y3, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X1, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y1, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y8, Y1
+	VMULPS Head_anchorA+64(AX), Y7, Y2
+	VSUBPS Y2, Y1, Y1
+	VMULPS Head_anchorA+64(AX), Y5, Y2
+	VMULPS Head_anchorA+0(AX), Y8, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS Head_anchorA+64(AX), Y5, Y3
-	VMULPS Head_anchorA+0(AX), Y1, Y1
-	VSUBPS Y1, Y3, Y1
 	VMULPS Head_anchorA+0(AX), Y7, Y3
 	VMULPS Head_anchorA+32(AX), Y5, Y4
 	VSUBPS Y4, Y3, Y3
-	VADDPS Y8, Y2, Y2
 	VADDPS Y9, Y1, Y1
+	VADDPS Y10, Y2, Y2
 	VADDPS Y0, Y3, Y0
-	VMULPS Head_invInertiaA+0(AX), Y2, Y3
-	VMULPS Head_invInertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+0(AX), Y1, Y3
+	VMULPS Head_invInertiaA+96(AX), Y2, Y4
 	VADDPS Y4, Y3, Y3
 	VMULPS Head_invInertiaA+128(AX), Y0, Y4
 	VADDPS Y4, Y3, Y3
-	VMULPS Head_invInertiaA+96(AX), Y2, Y4
-	VMULPS Head_invInertiaA+32(AX), Y1, Y5
+	VMULPS Head_invInertiaA+96(AX), Y1, Y4
+	VMULPS Head_invInertiaA+32(AX), Y2, Y5
 	VADDPS Y5, Y4, Y4
 	VMULPS Head_invInertiaA+160(AX), Y0, Y5
 	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+128(AX), Y2, Y2
-	VMULPS Head_invInertiaA+160(AX), Y1, Y1
-	VADDPS Y1, Y2, Y1
+	VMULPS Head_invInertiaA+128(AX), Y1, Y1
+	VMULPS Head_invInertiaA+160(AX), Y2, Y2
+	VADDPS Y2, Y1, Y1
 	VMULPS Head_invInertiaA+64(AX), Y0, Y0
 	VADDPS Y0, Y1, Y0
 	VMOVUPS 160(BX), Y1
@@ -5141,6 +5173,16 @@ next:
 	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
 	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
 	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	VMOVUPS 0(BX), Y0
+	VMULPS Head_normal+0(AX), Y0, Y1
+	VMULPS Head_normal+32(AX), Y0, Y2
+	VMULPS Head_normal+64(AX), Y0, Y0
+	VADDPS Head_totalImpulse+0(AX), Y1, Y1
+	VADDPS Head_totalImpulse+32(AX), Y2, Y2
+	VADDPS Head_totalImpulse+64(AX), Y0, Y0
+	VMOVUPS Y1, Head_totalImpulse+0(AX)
+	VMOVUPS Y2, Head_totalImpulse+32(AX)
+	VMOVUPS Y0, Head_totalImpulse+64(AX)
 	ADDQ $Four__size, AX
 
 test:
@@ -10765,17 +10807,17 @@ next:
 	VMOVUPS Head_frictionImpulse+32(AX), Y8
 	VSUBPS Y5, Y8, Y5
 	VMULPS Head_friction(AX), Y10, Y9
-	VMULPS Y3, Y3, Y10
-	VMULPS Y5, Y5, Y12
-	VADDPS Y12, Y10, Y10
-	VMULPS Y9, Y9, Y12
+	VMULPS Y3, Y3, Y12
+	VMULPS Y5, Y5, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Y9, Y9, Y13
 	VMULPS Head_slidingMass(AX), Y1, Y1
 	VSUBPS Y1, Y4, Y1
-	VCMPPS $0x1e, Y12, Y10, Y13
-	VBLENDVPS Y13, Y1, Y3, Y1
+	VCMPPS $0x1e, Y13, Y12, Y14
+	VBLENDVPS Y14, Y1, Y3, Y1
 	VMULPS Head_slidingMass(AX), Y0, Y0
 	VSUBPS Y0, Y8, Y0
-	VCMPPS $0x1e, Y12, Y10, Y3
+	VCMPPS $0x1e, Y13, Y12, Y3
 	VBLENDVPS Y3, Y0, Y5, Y0
 	VMULPS Y1, Y1, Y3
 	VMULPS Y0, Y0, Y5
@@ -10790,125 +10832,125 @@ next:
 	VSUBPS Y8, Y0, Y4
 	VMOVUPS Y1, Head_frictionImpulse+0(AX)
 	VMOVUPS Y0, Head_frictionImpulse+32(AX)
-	VMULPS Head_normal+0(AX), Y6, Y0
-	VMULPS Head_normal+32(AX), Y6, Y1
-	VMULPS Head_normal+64(AX), Y6, Y5
-	VMULPS Head_tangent1+0(AX), Y3, Y6
-	VMULPS Head_tangent1+32(AX), Y3, Y8
+	VMULPS Head_normal+0(AX), Y6, Y5
+	VMULPS Head_normal+32(AX), Y6, Y8
+	VMULPS Head_normal+64(AX), Y6, Y6
+	VMULPS Head_tangent1+0(AX), Y3, Y9
+	VMULPS Head_tangent1+32(AX), Y3, Y12
 	VMULPS Head_tangent1+64(AX), Y3, Y3
-	VADDPS Y6, Y0, Y0
-	VADDPS Y8, Y1, Y1
-	VADDPS Y3, Y5, Y3
-	VMULPS Head_tangent2+0(AX), Y4, Y5
-	VMULPS Head_tangent2+32(AX), Y4, Y6
+	VADDPS Y9, Y5, Y5
+	VADDPS Y12, Y8, Y8
+	VADDPS Y3, Y6, Y3
+	VMULPS Head_tangent2+0(AX), Y4, Y6
+	VMULPS Head_tangent2+32(AX), Y4, Y9
 	VMULPS Head_tangent2+64(AX), Y4, Y4
-	VADDPS Y5, Y0, Y0
-	VADDPS Y6, Y1, Y1
+	VADDPS Y6, Y5, Y5
+	VADDPS Y9, Y8, Y6
 	VADDPS Y4, Y3, Y3
 	VMULPS Head_tangent1+0(AX), Y7, Y4
-	VMULPS Head_tangent1+32(AX), Y7, Y5
-	VMULPS Head_tangent1+64(AX), Y7, Y6
-	VMULPS Head_tangent2+0(AX), Y11, Y7
-	VMULPS Head_tangent2+32(AX), Y11, Y8
-	VMULPS Head_tangent2+64(AX), Y11, Y9
-	VSUBPS Y7, Y4, Y4
-	VSUBPS Y8, Y5, Y5
-	VSUBPS Y9, Y6, Y6
-	VMULPS Head_normal+0(AX), Y2, Y7
-	VMULPS Head_normal+32(AX), Y2, Y8
+	VMULPS Head_tangent1+32(AX), Y7, Y8
+	VMULPS Head_tangent1+64(AX), Y7, Y7
+	VMULPS Head_tangent2+0(AX), Y11, Y9
+	VMULPS Head_tangent2+32(AX), Y11, Y12
+	VMULPS Head_tangent2+64(AX), Y11, Y11
+	VSUBPS Y9, Y4, Y4
+	VSUBPS Y12, Y8, Y8
+	VSUBPS Y11, Y7, Y7
+	VMULPS Head_normal+0(AX), Y2, Y9
+	VMULPS Head_normal+32(AX), Y2, Y11
 	VMULPS Head_normal+64(AX), Y2, Y2
-	VADDPS Y7, Y4, Y4
-	VADDPS Y8, Y5, Y5
-	VADDPS Y2, Y6, Y2
-	VMULPS Head_invMassB(AX), Y0, Y6
-	VMULPS Head_invMassB(AX), Y1, Y7
-	VMULPS Head_invMassB(AX), Y3, Y8
-	VADDPS 96(BX), Y6, Y6
-	VADDPS 64(BX), Y7, Y7
-	VADDPS 32(BX), Y8, Y8
-	VUNPCKLPS Y7, Y6, Y9
-	VUNPCKLPS constants<>+0(SB), Y8, Y10
-	VSHUFPS $0x44, Y10, Y9, Y11
-	VSHUFPS $0xee, Y10, Y9, Y9
-	VUNPCKHPS Y7, Y6, Y6
-	VUNPCKHPS constants<>+0(SB), Y8, Y7
-	VSHUFPS $0x44, Y7, Y6, Y8
-	VSHUFPS $0xee, Y7, Y6, Y6
+	VADDPS Y9, Y4, Y4
+	VADDPS Y11, Y8, Y8
+	VADDPS Y2, Y7, Y2
+	VMULPS Head_invMassB(AX), Y5, Y7
+	VMULPS Head_invMassB(AX), Y6, Y9
+	VMULPS Head_invMassB(AX), Y3, Y11
+	VADDPS 96(BX), Y7, Y7
+	VADDPS 64(BX), Y9, Y9
+	VADDPS 32(BX), Y11, Y11
+	VUNPCKLPS Y9, Y7, Y12
+	VUNPCKLPS constants<>+0(SB), Y11, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y9, Y7, Y7
+	VUNPCKHPS constants<>+0(SB), Y11, Y9
+	VSHUFPS $0x44, Y9, Y7, Y11
+	VSHUFPS $0xee, Y9, Y7, Y7
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X9, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorB+32(AX), Y3, Y6
-	VMULPS Head_anchorB+64(AX), Y1, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS Head_anchorB+64(AX), Y0, Y7
-	VMULPS Head_anchorB+0(AX), Y3, Y8
-	VSUBPS Y8, Y7, Y7
-	VMULPS Head_anchorB+0(AX), Y1, Y8
-	VMULPS Head_anchorB+32(AX), Y0, Y9
-	VSUBPS Y9, Y8, Y8
-	VADDPS Y4, Y6, Y6
-	VADDPS Y5, Y7, Y7
-	VADDPS Y2, Y8, Y8
-	VMULPS Head_invInertiaB+0(AX), Y6, Y9
-	VMULPS Head_invInertiaB+96(AX), Y7, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS Head_invInertiaB+128(AX), Y8, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS Head_invInertiaB+96(AX), Y6, Y10
-	VMULPS Head_invInertiaB+32(AX), Y7, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+160(AX), Y8, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Head_invInertiaB+128(AX), Y6, Y6
-	VMULPS Head_invInertiaB+160(AX), Y7, Y7
-	VADDPS Y7, Y6, Y6
-	VMULPS Head_invInertiaB+64(AX), Y8, Y7
-	VADDPS Y7, Y6, Y6
-	VADDPS 352(BX), Y9, Y7
-	VADDPS 320(BX), Y10, Y8
-	VADDPS 288(BX), Y6, Y6
-	VUNPCKLPS Y8, Y7, Y9
-	VUNPCKLPS constants<>+0(SB), Y6, Y10
-	VSHUFPS $0x44, Y10, Y9, Y11
-	VSHUFPS $0xee, Y10, Y9, Y9
-	VUNPCKHPS Y8, Y7, Y7
-	VUNPCKHPS constants<>+0(SB), Y6, Y6
-	VSHUFPS $0x44, Y6, Y7, Y8
-	VSHUFPS $0xee, Y6, Y7, Y6
+	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X12, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X11, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X7, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y7, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorB+32(AX), Y3, Y7
+	VMULPS Head_anchorB+64(AX), Y6, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS Head_anchorB+64(AX), Y5, Y9
+	VMULPS Head_anchorB+0(AX), Y3, Y11
+	VSUBPS Y11, Y9, Y9
+	VMULPS Head_anchorB+0(AX), Y6, Y11
+	VMULPS Head_anchorB+32(AX), Y5, Y12
+	VSUBPS Y12, Y11, Y11
+	VADDPS Y4, Y7, Y7
+	VADDPS Y8, Y9, Y9
+	VADDPS Y2, Y11, Y11
+	VMULPS Head_invInertiaB+0(AX), Y7, Y12
+	VMULPS Head_invInertiaB+96(AX), Y9, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Head_invInertiaB+128(AX), Y11, Y13
+	VADDPS Y13, Y12, Y12
+	VMULPS Head_invInertiaB+96(AX), Y7, Y13
+	VMULPS Head_invInertiaB+32(AX), Y9, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaB+160(AX), Y11, Y14
+	VADDPS Y14, Y13, Y13
+	VMULPS Head_invInertiaB+128(AX), Y7, Y7
+	VMULPS Head_invInertiaB+160(AX), Y9, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Head_invInertiaB+64(AX), Y11, Y9
+	VADDPS Y9, Y7, Y7
+	VADDPS 352(BX), Y12, Y9
+	VADDPS 320(BX), Y13, Y11
+	VADDPS 288(BX), Y7, Y7
+	VUNPCKLPS Y11, Y9, Y12
+	VUNPCKLPS constants<>+0(SB), Y7, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y11, Y9, Y9
+	VUNPCKHPS constants<>+0(SB), Y7, Y7
+	VSHUFPS $0x44, Y7, Y9, Y11
+	VSHUFPS $0xee, Y7, Y9, Y7
 	CMPB Stage_oneWay(SI), $0
 	JNE 9(PC)
-	VMOVUPS X11, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y11, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X9, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y9, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X8, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X6, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y6, Body_Spin+0(DX)(R15*1)
-	VMULPS Head_invMassA(AX), Y0, Y6
-	VMULPS Head_invMassA(AX), Y1, Y7
-	VMULPS Head_invMassA(AX), Y3, Y8
-	VMOVUPS 0(BX), Y9
-	VSUBPS Y6, Y9, Y6
-	VMOVUPS 256(BX), Y9
-	VSUBPS Y7, Y9, Y7
-	VMOVUPS 224(BX), Y9
-	VSUBPS Y8, Y9, Y8
-	VUNPCKLPS Y7, Y6, Y9
-	VUNPCKLPS constants<>+0(SB), Y8, Y10
-	VSHUFPS $0x44, Y10, Y9, Y11
-	VSHUFPS $0xee, Y10, Y9, Y9
-	VUNPCKHPS Y7, Y6, Y6
-	VUNPCKHPS constants<>+0(SB), Y8, Y7
-	VSHUFPS $0x44, Y7, Y6, Y8
-	VSHUFPS $0xee, Y7, Y6, Y6
+	VMOVUPS X14, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y14, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X12, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y12, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X11, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y11, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X7, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y7, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_invMassA(AX), Y5, Y7
+	VMULPS Head_invMassA(AX), Y6, Y9
+	VMULPS Head_invMassA(AX), Y3, Y11
+	VMOVUPS 0(BX), Y12
+	VSUBPS Y7, Y12, Y7
+	VMOVUPS 256(BX), Y12
+	VSUBPS Y9, Y12, Y9
+	VMOVUPS 224(BX), Y12
+	VSUBPS Y11, Y12, Y11
+	VUNPCKLPS Y9, Y7, Y12
+	VUNPCKLPS constants<>+0(SB), Y11, Y13
+	VSHUFPS $0x44, Y13, Y12, Y14
+	VSHUFPS $0xee, Y13, Y12, Y12
+	VUNPCKHPS Y9, Y7, Y7
+	VUNPCKHPS constants<>+0(SB), Y11, Y9
+	VSHUFPS $0x44, Y9, Y7, Y11
+	VSHUFPS $0xee, Y9, Y7, Y7
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -10925,63 +10967,84 @@ next:
 	IMUL3Q $Body__size, R14, R14
 	MOVL Head_A+28(AX), R15
 	IMUL3Q $Body__size, R15, R15
-	VMOVUPS X11, Body_Velocity+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R12*1)
-	VMOVUPS X9, Body_Velocity+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y9, Body_Velocity+0(DX)(R13*1)
-	VMOVUPS X8, Body_Velocity+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y8, Body_Velocity+0(DX)(R14*1)
-	VMOVUPS X6, Body_Velocity+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y6, Body_Velocity+0(DX)(R15*1)
-	VMULPS Head_anchorA+32(AX), Y3, Y6
-	VMULPS Head_anchorA+64(AX), Y1, Y7
-	VSUBPS Y7, Y6, Y6
-	VMULPS Head_anchorA+64(AX), Y0, Y7
+	VMOVUPS X14, Body_Velocity+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y14, Body_Velocity+0(DX)(R12*1)
+	VMOVUPS X12, Body_Velocity+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y12, Body_Velocity+0(DX)(R13*1)
+	VMOVUPS X11, Body_Velocity+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y11, Body_Velocity+0(DX)(R14*1)
+	VMOVUPS X7, Body_Velocity+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y7, Body_Velocity+0(DX)(R15*1)
+	VMULPS Head_anchorA+32(AX), Y3, Y7
+	VMULPS Head_anchorA+64(AX), Y6, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS Head_anchorA+64(AX), Y5, Y9
 	VMULPS Head_anchorA+0(AX), Y3, Y3
-	VSUBPS Y3, Y7, Y3
-	VMULPS Head_anchorA+0(AX), Y1, Y1
-	VMULPS Head_anchorA+32(AX), Y0, Y0
-	VSUBPS Y0, Y1, Y0
-	VADDPS Y4, Y6, Y1
-	VADDPS Y5, Y3, Y3
-	VADDPS Y2, Y0, Y0
-	VMULPS Head_invInertiaA+0(AX), Y1, Y2
-	VMULPS Head_invInertiaA+96(AX), Y3, Y4
-	VADDPS Y4, Y2, Y2
-	VMULPS Head_invInertiaA+128(AX), Y0, Y4
-	VADDPS Y4, Y2, Y2
-	VMULPS Head_invInertiaA+96(AX), Y1, Y4
-	VMULPS Head_invInertiaA+32(AX), Y3, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+160(AX), Y0, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS Head_invInertiaA+128(AX), Y1, Y1
+	VSUBPS Y3, Y9, Y3
+	VMULPS Head_anchorA+0(AX), Y6, Y6
+	VMULPS Head_anchorA+32(AX), Y5, Y5
+	VSUBPS Y5, Y6, Y5
+	VADDPS Y4, Y7, Y4
+	VADDPS Y8, Y3, Y3
+	VADDPS Y2, Y5, Y2
+	VMULPS Head_invInertiaA+0(AX), Y4, Y5
+	VMULPS Head_invInertiaA+96(AX), Y3, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaA+128(AX), Y2, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS Head_invInertiaA+96(AX), Y4, Y6
+	VMULPS Head_invInertiaA+32(AX), Y3, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_invInertiaA+160(AX), Y2, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS Head_invInertiaA+128(AX), Y4, Y4
 	VMULPS Head_invInertiaA+160(AX), Y3, Y3
-	VADDPS Y3, Y1, Y1
-	VMULPS Head_invInertiaA+64(AX), Y0, Y0
+	VADDPS Y3, Y4, Y3
+	VMULPS Head_invInertiaA+64(AX), Y2, Y2
+	VADDPS Y2, Y3, Y2
+	VMOVUPS 192(BX), Y3
+	VSUBPS Y5, Y3, Y3
+	VMOVUPS 160(BX), Y4
+	VSUBPS Y6, Y4, Y4
+	VMOVUPS 128(BX), Y5
+	VSUBPS Y2, Y5, Y2
+	VUNPCKLPS Y4, Y3, Y5
+	VUNPCKLPS constants<>+0(SB), Y2, Y6
+	VSHUFPS $0x44, Y6, Y5, Y7
+	VSHUFPS $0xee, Y6, Y5, Y5
+	VUNPCKHPS Y4, Y3, Y3
+	VUNPCKHPS constants<>+0(SB), Y2, Y2
+	VSHUFPS $0x44, Y2, Y3, Y4
+	VSHUFPS $0xee, Y2, Y3, Y2
+	VMOVUPS X7, Body_Spin+0(DX)(R8*1)
+	VEXTRACTF128 $1, Y7, Body_Spin+0(DX)(R12*1)
+	VMOVUPS X5, Body_Spin+0(DX)(R9*1)
+	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R13*1)
+	VMOVUPS X4, Body_Spin+0(DX)(R10*1)
+	VEXTRACTF128 $1, Y4, Body_Spin+0(DX)(R14*1)
+	VMOVUPS X2, Body_Spin+0(DX)(R11*1)
+	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R15*1)
+	VMULPS Head_normal+0(AX), Y10, Y2
+	VMULPS Head_normal+32(AX), Y10, Y3
+	VMULPS Head_normal+64(AX), Y10, Y4
+	VMULPS Head_tangent1+0(AX), Y1, Y5
+	VMULPS Head_tangent1+32(AX), Y1, Y6
+	VMULPS Head_tangent1+64(AX), Y1, Y1
+	VADDPS Y5, Y2, Y2
+	VADDPS Y6, Y3, Y3
+	VADDPS Y1, Y4, Y1
+	VMULPS Head_tangent2+0(AX), Y0, Y4
+	VMULPS Head_tangent2+32(AX), Y0, Y5
+	VMULPS Head_tangent2+64(AX), Y0, Y0
+	VADDPS Y4, Y2, Y2
+	VADDPS Y5, Y3, Y3
 	VADDPS Y0, Y1, Y0
-	VMOVUPS 192(BX), Y1
-	VSUBPS Y2, Y1, Y1
-	VMOVUPS 160(BX), Y2
-	VSUBPS Y4, Y2, Y2
-	VMOVUPS 128(BX), Y3
-	VSUBPS Y0, Y3, Y0
-	VUNPCKLPS Y2, Y1, Y3
-	VUNPCKLPS constants<>+0(SB), Y0, Y4
-	VSHUFPS $0x44, Y4, Y3, Y5
-	VSHUFPS $0xee, Y4, Y3, Y3
-	VUNPCKHPS Y2, Y1, Y1
-	VUNPCKHPS constants<>+0(SB), Y0, Y0
-	VSHUFPS $0x44, Y0, Y1, Y2
-	VSHUFPS $0xee, Y0, Y1, Y0
-	VMOVUPS X5, Body_Spin+0(DX)(R8*1)
-	VEXTRACTF128 $1, Y5, Body_Spin+0(DX)(R12*1)
-	VMOVUPS X3, Body_Spin+0(DX)(R9*1)
-	VEXTRACTF128 $1, Y3, Body_Spin+0(DX)(R13*1)
-	VMOVUPS X2, Body_Spin+0(DX)(R10*1)
-	VEXTRACTF128 $1, Y2, Body_Spin+0(DX)(R14*1)
-	VMOVUPS X0, Body_Spin+0(DX)(R11*1)
-	VEXTRACTF128 $1, Y0, Body_Spin+0(DX)(R15*1)
+	VADDPS Head_totalImpulse+0(AX), Y2, Y1
+	VADDPS Head_totalImpulse+32(AX), Y3, Y2
+	VADDPS Head_totalImpulse+64(AX), Y0, Y0
+	VMOVUPS Y1, Head_totalImpulse+0(AX)
+	VMOVUPS Y2, Head_totalImpulse+32(AX)
+	VMOVUPS Y0, Head_totalImpulse+64(AX)
 	ADDQ $Four__size, AX
 
 test:

@@ -458,36 +458,36 @@ next:
 	WORD $(0x6ea0e400 | 24<<16 | 8<<5 | 17) // FCMGT V17.4S, V8.4S, V24.4S
 	VBSL V24.B16, V8.B16, V17.B16
 	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 8) // FMUL V8.4S, V19.4S, V17.4S
-	WORD $(0x6e20dc00 | 17<<16 | 22<<5 | 19) // FMUL V19.4S, V22.4S, V17.4S
-	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V17.4S
-	FMOVQ Head_invMassB(R0), F17
-	WORD $(0x6e20dc00 | 17<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V17.4S
-	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 23) // FMUL V23.4S, V19.4S, V17.4S
-	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V17.4S
-	WORD $(0x4e20d400 | 22<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V22.4S
-	WORD $(0x4e20d400 | 23<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V23.4S
-	WORD $(0x4e20d400 | 17<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V17.4S
-	VZIP1 V10.S4, V12.S4, V17.S4
-	VZIP1 V24.S4, V2.S4, V22.S4
-	VZIP1 V22.D2, V17.D2, V23.D2
-	VZIP2 V22.D2, V17.D2, V17.D2
+	WORD $(0x6e20dc00 | 17<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V17.4S
+	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 25) // FMUL V25.4S, V16.4S, V17.4S
+	FMOVQ Head_invMassB(R0), F26
+	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 27) // FMUL V27.4S, V8.4S, V26.4S
+	WORD $(0x6e20dc00 | 26<<16 | 23<<5 | 28) // FMUL V28.4S, V23.4S, V26.4S
+	WORD $(0x6e20dc00 | 26<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V26.4S
+	WORD $(0x4e20d400 | 27<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V27.4S
+	WORD $(0x4e20d400 | 28<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V28.4S
+	WORD $(0x4e20d400 | 26<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V26.4S
+	VZIP1 V10.S4, V12.S4, V26.S4
+	VZIP1 V24.S4, V2.S4, V27.S4
+	VZIP1 V27.D2, V26.D2, V28.D2
+	VZIP2 V27.D2, V26.D2, V26.D2
 	VZIP2 V10.S4, V12.S4, V10.S4
 	VZIP2 V24.S4, V2.S4, V2.S4
 	VZIP1 V2.D2, V10.D2, V12.D2
 	VZIP2 V2.D2, V10.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F23, Body_Velocity+0(R12)
-	FMOVQ F17, Body_Velocity+0(R13)
+	FMOVQ F28, Body_Velocity+0(R12)
+	FMOVQ F26, Body_Velocity+0(R13)
 	FMOVQ F12, Body_Velocity+0(R14)
 	FMOVQ F2, Body_Velocity+0(R15)
-	WORD $(0x6e20dc00 | 16<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V16.4S
-	WORD $(0x6e20dc00 | 19<<16 | 5<<5 | 10) // FMUL V10.4S, V5.4S, V19.4S
+	WORD $(0x6e20dc00 | 25<<16 | 11<<5 | 2) // FMUL V2.4S, V11.4S, V25.4S
+	WORD $(0x6e20dc00 | 23<<16 | 5<<5 | 10) // FMUL V10.4S, V5.4S, V23.4S
 	WORD $(0x4ea0d400 | 10<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V10.4S
 	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
-	WORD $(0x6e20dc00 | 16<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V16.4S
+	WORD $(0x6e20dc00 | 25<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V25.4S
 	WORD $(0x4ea0d400 | 10<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V10.4S
-	WORD $(0x6e20dc00 | 19<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 23<<16 | 14<<5 | 10) // FMUL V10.4S, V14.4S, V23.4S
 	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V8.4S
 	WORD $(0x4ea0d400 | 11<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V11.4S
 	FMOVQ Head_invInertiaB+0(R0), F11
@@ -496,17 +496,17 @@ next:
 	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V5.4S
 	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
 	FMOVQ Head_invInertiaB+128(R0), F14
-	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 17) // FMUL V17.4S, V14.4S, V10.4S
-	WORD $(0x4e20d400 | 17<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V17.4S
+	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 26) // FMUL V26.4S, V14.4S, V10.4S
+	WORD $(0x4e20d400 | 26<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V26.4S
 	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V2.4S
-	FMOVQ Head_invInertiaB+32(R0), F17
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V5.4S
-	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
-	FMOVQ Head_invInertiaB+160(R0), F17
-	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 22) // FMUL V22.4S, V17.4S, V10.4S
-	WORD $(0x4e20d400 | 22<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V22.4S
+	FMOVQ Head_invInertiaB+32(R0), F26
+	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V5.4S
+	WORD $(0x4e20d400 | 26<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V26.4S
+	FMOVQ Head_invInertiaB+160(R0), F26
+	WORD $(0x6e20dc00 | 10<<16 | 26<<5 | 27) // FMUL V27.4S, V26.4S, V10.4S
+	WORD $(0x4e20d400 | 27<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V27.4S
 	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V2.4S
-	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 5) // FMUL V5.4S, V17.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
 	FMOVQ Head_invInertiaB+64(R0), F5
 	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V10.4S
@@ -530,8 +530,8 @@ next:
 	FMOVQ F2, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F2
 	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 3) // FMUL V3.4S, V8.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 5) // FMUL V5.4S, V19.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 2) // FMUL V2.4S, V16.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 23<<5 | 5) // FMUL V5.4S, V23.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 25<<5 | 2) // FMUL V2.4S, V25.4S, V2.4S
 	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
 	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V5.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
@@ -547,13 +547,13 @@ next:
 	FMOVQ F2, Body_Velocity+0(R9)
 	FMOVQ F4, Body_Velocity+0(R10)
 	FMOVQ F0, Body_Velocity+0(R11)
-	WORD $(0x6e20dc00 | 16<<16 | 20<<5 | 0) // FMUL V0.4S, V20.4S, V16.4S
-	WORD $(0x6e20dc00 | 19<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V19.4S
+	WORD $(0x6e20dc00 | 25<<16 | 20<<5 | 0) // FMUL V0.4S, V20.4S, V25.4S
+	WORD $(0x6e20dc00 | 23<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V23.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
 	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V8.4S
-	WORD $(0x6e20dc00 | 16<<16 | 21<<5 | 3) // FMUL V3.4S, V21.4S, V16.4S
+	WORD $(0x6e20dc00 | 25<<16 | 21<<5 | 3) // FMUL V3.4S, V21.4S, V25.4S
 	WORD $(0x4ea0d400 | 3<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V3.4S
-	WORD $(0x6e20dc00 | 19<<16 | 21<<5 | 3) // FMUL V3.4S, V21.4S, V19.4S
+	WORD $(0x6e20dc00 | 23<<16 | 21<<5 | 3) // FMUL V3.4S, V21.4S, V23.4S
 	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 4) // FMUL V4.4S, V20.4S, V8.4S
 	WORD $(0x4ea0d400 | 4<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V4.4S
 	FMOVQ Head_invInertiaA+0(R0), F4
@@ -592,6 +592,18 @@ next:
 	FMOVQ F1, Body_Spin+0(R9)
 	FMOVQ F3, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
+	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 0) // FMUL V0.4S, V19.4S, V17.4S
+	WORD $(0x6e20dc00 | 17<<16 | 22<<5 | 1) // FMUL V1.4S, V22.4S, V17.4S
+	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 2) // FMUL V2.4S, V16.4S, V17.4S
+	FMOVQ Head_totalImpulse+0(R0), F3
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ Head_totalImpulse+32(R0), F3
+	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	FMOVQ Head_totalImpulse+64(R0), F3
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ F0, Head_totalImpulse+0(R0)
+	FMOVQ F1, Head_totalImpulse+32(R0)
+	FMOVQ F2, Head_totalImpulse+64(R0)
 
 step:
 	ADD $16, R0
@@ -3415,29 +3427,29 @@ next:
 	FMOVQ Head_frictionImpulse+32(R0), F23
 	WORD $(0x4ea0d400 | 15<<16 | 23<<5 | 15) // FSUB V15.4S, V23.4S, V15.4S
 	FMOVQ Head_friction(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V26.4S
-	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 26) // FMUL V26.4S, V14.4S, V14.4S
+	WORD $(0x6e20dc00 | 26<<16 | 5<<5 | 26) // FMUL V26.4S, V5.4S, V26.4S
+	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V14.4S
 	WORD $(0x6e20dc00 | 15<<16 | 15<<5 | 11) // FMUL V11.4S, V15.4S, V15.4S
-	WORD $(0x4e20d400 | 11<<16 | 26<<5 | 11) // FADD V11.4S, V26.4S, V11.4S
-	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 26) // FMUL V26.4S, V5.4S, V5.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
+	WORD $(0x6e20dc00 | 26<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V26.4S
 	FMOVQ Head_slidingMass(R0), F1
 	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V8.4S
 	WORD $(0x4ea0d400 | 8<<16 | 17<<5 | 8) // FSUB V8.4S, V17.4S, V8.4S
 	FMOVQ F7, 16(RSP)
-	WORD $(0x6ea0e400 | 26<<16 | 11<<5 | 7) // FCMGT V7.4S, V11.4S, V26.4S
+	WORD $(0x6ea0e400 | 11<<16 | 5<<5 | 7) // FCMGT V7.4S, V5.4S, V11.4S
 	VBSL V14.B16, V8.B16, V7.B16
 	WORD $(0x6e20dc00 | 13<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V13.4S
 	WORD $(0x4ea0d400 | 1<<16 | 23<<5 | 1) // FSUB V1.4S, V23.4S, V1.4S
-	WORD $(0x6ea0e400 | 26<<16 | 11<<5 | 8) // FCMGT V8.4S, V11.4S, V26.4S
+	WORD $(0x6ea0e400 | 11<<16 | 5<<5 | 8) // FCMGT V8.4S, V5.4S, V11.4S
 	VBSL V15.B16, V1.B16, V8.B16
 	WORD $(0x6e20dc00 | 7<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 11) // FMUL V11.4S, V8.4S, V8.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
+	WORD $(0x6e20dc00 | 8<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V8.4S
+	WORD $(0x4e20d400 | 5<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V5.4S
 	WORD $(0x6ea1f800 | 1<<5 | 1) // FSQRT V1.4S, V1.4S
-	FMOVQ 32(R4), F11
-	WORD $(0x6ea0e400 | 11<<16 | 1<<5 | 13) // FCMGT V13.4S, V1.4S, V11.4S
-	VBSL V11.B16, V1.B16, V13.B16
-	WORD $(0x6e20fc00 | 13<<16 | 5<<5 | 1) // FDIV V1.4S, V5.4S, V13.4S
+	FMOVQ 32(R4), F5
+	WORD $(0x6ea0e400 | 5<<16 | 1<<5 | 11) // FCMGT V11.4S, V1.4S, V5.4S
+	VBSL V5.B16, V1.B16, V11.B16
+	WORD $(0x6e20fc00 | 11<<16 | 26<<5 | 1) // FDIV V1.4S, V26.4S, V11.4S
 	FMOVQ 64(R4), F5
 	WORD $(0x6ea0e400 | 1<<16 | 5<<5 | 11) // FCMGT V11.4S, V5.4S, V1.4S
 	VBSL V5.B16, V1.B16, V11.B16
@@ -3447,161 +3459,186 @@ next:
 	WORD $(0x4ea0d400 | 23<<16 | 5<<5 | 8) // FSUB V8.4S, V5.4S, V23.4S
 	FMOVQ F1, Head_frictionImpulse+0(R0)
 	FMOVQ F5, Head_frictionImpulse+32(R0)
-	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 1) // FMUL V1.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 2) // FMUL V2.4S, V4.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 11) // FMUL V11.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 13) // FMUL V13.4S, V4.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
-	WORD $(0x6e20dc00 | 7<<16 | 28<<5 | 3) // FMUL V3.4S, V28.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V7.4S
-	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 5) // FMUL V5.4S, V31.4S, V7.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20dc00 | 8<<16 | 29<<5 | 3) // FMUL V3.4S, V29.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 4) // FMUL V4.4S, V10.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 5) // FMUL V5.4S, V20.4S, V8.4S
-	WORD $(0x4e20d400 | 3<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	FMOVQ Head_invMassB(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 24<<5 | 4) // FADD V4.4S, V24.4S, V4.4S
-	WORD $(0x4e20d400 | 5<<16 | 22<<5 | 5) // FADD V5.4S, V22.4S, V5.4S
-	WORD $(0x4e20d400 | 3<<16 | 9<<5 | 3) // FADD V3.4S, V9.4S, V3.4S
-	VZIP1 V5.S4, V4.S4, V7.S4
-	FMOVQ 0(R4), F8
-	VZIP1 V8.S4, V3.S4, V9.S4
-	VZIP1 V9.D2, V7.D2, V10.D2
-	VZIP2 V9.D2, V7.D2, V7.D2
-	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP2 V8.S4, V3.S4, V3.S4
-	VZIP1 V3.D2, V4.D2, V5.D2
-	VZIP2 V3.D2, V4.D2, V3.D2
+	WORD $(0x6e20dc00 | 7<<16 | 28<<5 | 14) // FMUL V14.4S, V28.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 31<<5 | 7) // FMUL V7.4S, V31.4S, V7.4S
+	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
+	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
+	WORD $(0x4e20d400 | 7<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 29<<5 | 7) // FMUL V7.4S, V29.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 10<<5 | 14) // FMUL V14.4S, V10.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 8) // FMUL V8.4S, V20.4S, V8.4S
+	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 11) // FADD V11.4S, V13.4S, V14.4S
+	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
+	FMOVQ Head_invMassB(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 13) // FMUL V13.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 14) // FMUL V14.4S, V11.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 8) // FMUL V8.4S, V0.4S, V8.4S
+	WORD $(0x4e20d400 | 13<<16 | 24<<5 | 13) // FADD V13.4S, V24.4S, V13.4S
+	WORD $(0x4e20d400 | 14<<16 | 22<<5 | 14) // FADD V14.4S, V22.4S, V14.4S
+	WORD $(0x4e20d400 | 8<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V8.4S
+	VZIP1 V14.S4, V13.S4, V9.S4
+	FMOVQ 0(R4), F15
+	VZIP1 V15.S4, V8.S4, V17.S4
+	VZIP1 V17.D2, V9.D2, V22.D2
+	VZIP2 V17.D2, V9.D2, V9.D2
+	VZIP2 V14.S4, V13.S4, V13.S4
+	VZIP2 V15.S4, V8.S4, V8.S4
+	VZIP1 V8.D2, V13.D2, V14.D2
+	VZIP2 V8.D2, V13.D2, V8.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F10, Body_Velocity+0(R12)
-	FMOVQ F7, Body_Velocity+0(R13)
-	FMOVQ F5, Body_Velocity+0(R14)
-	FMOVQ F3, Body_Velocity+0(R15)
-	FMOVQ Head_anchorB+32(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V0.4S
-	FMOVQ Head_anchorB+64(R0), F5
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V2.4S
-	WORD $(0x4ea0d400 | 7<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
-	FMOVQ Head_anchorB+0(R0), F7
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V0.4S
-	WORD $(0x4ea0d400 | 9<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V9.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
-	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 3) // FSUB V3.4S, V7.4S, V3.4S
-	FMOVQ Head_invInertiaB+0(R0), F7
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
-	FMOVQ Head_invInertiaB+96(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V10.4S
-	FMOVQ Head_invInertiaB+128(R0), F10
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V3.4S
-	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
-	FMOVQ Head_invInertiaB+32(R0), F11
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V5.4S
-	WORD $(0x4e20d400 | 11<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V11.4S
-	FMOVQ Head_invInertiaB+160(R0), F11
-	WORD $(0x6e20dc00 | 3<<16 | 11<<5 | 13) // FMUL V13.4S, V11.4S, V3.4S
+	FMOVQ F22, Body_Velocity+0(R12)
+	FMOVQ F9, Body_Velocity+0(R13)
+	FMOVQ F14, Body_Velocity+0(R14)
+	FMOVQ F8, Body_Velocity+0(R15)
+	FMOVQ Head_anchorB+32(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V0.4S
+	FMOVQ Head_anchorB+64(R0), F13
+	WORD $(0x6e20dc00 | 11<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V11.4S
+	WORD $(0x4ea0d400 | 14<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V14.4S
+	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V7.4S
+	FMOVQ Head_anchorB+0(R0), F14
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 17) // FMUL V17.4S, V14.4S, V0.4S
+	WORD $(0x4ea0d400 | 17<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V17.4S
+	WORD $(0x6e20dc00 | 11<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
+	WORD $(0x4ea0d400 | 8<<16 | 14<<5 | 8) // FSUB V8.4S, V14.4S, V8.4S
+	FMOVQ Head_invInertiaB+0(R0), F14
+	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V9.4S
+	FMOVQ Head_invInertiaB+96(R0), F17
+	WORD $(0x6e20dc00 | 13<<16 | 17<<5 | 22) // FMUL V22.4S, V17.4S, V13.4S
+	WORD $(0x4e20d400 | 22<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V22.4S
+	FMOVQ Head_invInertiaB+128(R0), F22
+	WORD $(0x6e20dc00 | 8<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V8.4S
+	WORD $(0x4e20d400 | 23<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V23.4S
+	WORD $(0x6e20dc00 | 9<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V9.4S
+	FMOVQ Head_invInertiaB+32(R0), F23
+	WORD $(0x6e20dc00 | 13<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V13.4S
+	WORD $(0x4e20d400 | 23<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V23.4S
+	FMOVQ Head_invInertiaB+160(R0), F23
+	WORD $(0x6e20dc00 | 8<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V8.4S
+	WORD $(0x4e20d400 | 24<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V24.4S
+	WORD $(0x6e20dc00 | 9<<16 | 22<<5 | 9) // FMUL V9.4S, V22.4S, V9.4S
+	WORD $(0x6e20dc00 | 13<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V13.4S
 	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 4) // FMUL V4.4S, V10.4S, V4.4S
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 5) // FMUL V5.4S, V11.4S, V5.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	FMOVQ Head_invInertiaB+64(R0), F5
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
-	WORD $(0x4e20d400 | 7<<16 | 27<<5 | 4) // FADD V4.4S, V27.4S, V7.4S
-	WORD $(0x4e20d400 | 9<<16 | 25<<5 | 5) // FADD V5.4S, V25.4S, V9.4S
-	WORD $(0x4e20d400 | 3<<16 | 12<<5 | 3) // FADD V3.4S, V12.4S, V3.4S
-	VZIP1 V5.S4, V4.S4, V7.S4
-	VZIP1 V8.S4, V3.S4, V9.S4
-	VZIP1 V9.D2, V7.D2, V10.D2
-	VZIP2 V9.D2, V7.D2, V7.D2
-	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP2 V8.S4, V3.S4, V3.S4
-	VZIP1 V3.D2, V4.D2, V5.D2
-	VZIP2 V3.D2, V4.D2, V3.D2
+	FMOVQ Head_invInertiaB+64(R0), F13
+	WORD $(0x6e20dc00 | 8<<16 | 13<<5 | 8) // FMUL V8.4S, V13.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 9<<5 | 8) // FADD V8.4S, V9.4S, V8.4S
+	WORD $(0x4e20d400 | 14<<16 | 27<<5 | 9) // FADD V9.4S, V27.4S, V14.4S
+	WORD $(0x4e20d400 | 17<<16 | 25<<5 | 13) // FADD V13.4S, V25.4S, V17.4S
+	WORD $(0x4e20d400 | 8<<16 | 12<<5 | 8) // FADD V8.4S, V12.4S, V8.4S
+	VZIP1 V13.S4, V9.S4, V12.S4
+	VZIP1 V15.S4, V8.S4, V14.S4
+	VZIP1 V14.D2, V12.D2, V17.D2
+	VZIP2 V14.D2, V12.D2, V12.D2
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V8.S4, V8.S4
+	VZIP1 V8.D2, V9.D2, V13.D2
+	VZIP2 V8.D2, V9.D2, V8.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F10, Body_Spin+0(R12)
-	FMOVQ F7, Body_Spin+0(R13)
-	FMOVQ F5, Body_Spin+0(R14)
-	FMOVQ F3, Body_Spin+0(R15)
-	FMOVQ Head_invMassA(R0), F3
-	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 0<<5 | 3) // FMUL V3.4S, V0.4S, V3.4S
-	WORD $(0x4ea0d400 | 4<<16 | 18<<5 | 4) // FSUB V4.4S, V18.4S, V4.4S
-	WORD $(0x4ea0d400 | 5<<16 | 16<<5 | 5) // FSUB V5.4S, V16.4S, V5.4S
-	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
-	VZIP1 V5.S4, V4.S4, V6.S4
-	VZIP1 V8.S4, V3.S4, V7.S4
-	VZIP1 V7.D2, V6.D2, V9.D2
-	VZIP2 V7.D2, V6.D2, V6.D2
-	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP2 V8.S4, V3.S4, V3.S4
-	VZIP1 V3.D2, V4.D2, V5.D2
-	VZIP2 V3.D2, V4.D2, V3.D2
-	FMOVQ F9, Body_Velocity+0(R8)
-	FMOVQ F6, Body_Velocity+0(R9)
-	FMOVQ F5, Body_Velocity+0(R10)
-	FMOVQ F3, Body_Velocity+0(R11)
-	FMOVQ Head_anchorA+32(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V0.4S
-	FMOVQ Head_anchorA+64(R0), F5
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
-	WORD $(0x4ea0d400 | 6<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V6.4S
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
-	FMOVQ Head_anchorA+0(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 2<<5 | 1) // FSUB V1.4S, V2.4S, V1.4S
-	FMOVQ Head_invInertiaA+0(R0), F2
-	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
-	FMOVQ Head_invInertiaA+96(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 5) // FMUL V5.4S, V3.4S, V0.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
-	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
-	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V4.4S
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 0) // FMUL V0.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
-	FMOVQ Head_invInertiaA+64(R0), F4
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x4ea0d400 | 2<<16 | 21<<5 | 1) // FSUB V1.4S, V21.4S, V2.4S
-	WORD $(0x4ea0d400 | 3<<16 | 19<<5 | 2) // FSUB V2.4S, V19.4S, V3.4S
-	FMOVQ 16(RSP), F3
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V8.S4, V0.S4, V4.S4
-	VZIP1 V4.D2, V3.D2, V5.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	VZIP2 V2.S4, V1.S4, V1.S4
-	VZIP2 V8.S4, V0.S4, V0.S4
-	VZIP1 V0.D2, V1.D2, V2.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F5, Body_Spin+0(R8)
-	FMOVQ F3, Body_Spin+0(R9)
-	FMOVQ F2, Body_Spin+0(R10)
+	FMOVQ F17, Body_Spin+0(R12)
+	FMOVQ F12, Body_Spin+0(R13)
+	FMOVQ F13, Body_Spin+0(R14)
+	FMOVQ F8, Body_Spin+0(R15)
+	FMOVQ Head_invMassA(R0), F8
+	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 8) // FMUL V8.4S, V0.4S, V8.4S
+	WORD $(0x4ea0d400 | 9<<16 | 18<<5 | 9) // FSUB V9.4S, V18.4S, V9.4S
+	WORD $(0x4ea0d400 | 12<<16 | 16<<5 | 12) // FSUB V12.4S, V16.4S, V12.4S
+	WORD $(0x4ea0d400 | 8<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V8.4S
+	VZIP1 V12.S4, V9.S4, V8.S4
+	VZIP1 V15.S4, V6.S4, V13.S4
+	VZIP1 V13.D2, V8.D2, V14.D2
+	VZIP2 V13.D2, V8.D2, V8.D2
+	VZIP2 V12.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V6.S4, V6.S4
+	VZIP1 V6.D2, V9.D2, V12.D2
+	VZIP2 V6.D2, V9.D2, V6.D2
+	FMOVQ F14, Body_Velocity+0(R8)
+	FMOVQ F8, Body_Velocity+0(R9)
+	FMOVQ F12, Body_Velocity+0(R10)
+	FMOVQ F6, Body_Velocity+0(R11)
+	FMOVQ Head_anchorA+32(R0), F6
+	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 8) // FMUL V8.4S, V6.4S, V0.4S
+	FMOVQ Head_anchorA+64(R0), F9
+	WORD $(0x6e20dc00 | 11<<16 | 9<<5 | 12) // FMUL V12.4S, V9.4S, V11.4S
+	WORD $(0x4ea0d400 | 12<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V12.4S
+	WORD $(0x6e20dc00 | 7<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V7.4S
+	FMOVQ Head_anchorA+0(R0), F12
+	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 0) // FMUL V0.4S, V12.4S, V0.4S
+	WORD $(0x4ea0d400 | 0<<16 | 9<<5 | 0) // FSUB V0.4S, V9.4S, V0.4S
+	WORD $(0x6e20dc00 | 11<<16 | 12<<5 | 9) // FMUL V9.4S, V12.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
+	WORD $(0x4ea0d400 | 6<<16 | 9<<5 | 6) // FSUB V6.4S, V9.4S, V6.4S
+	FMOVQ Head_invInertiaA+0(R0), F7
+	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V8.4S
+	FMOVQ Head_invInertiaA+96(R0), F9
+	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 11) // FMUL V11.4S, V9.4S, V0.4S
+	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
+	FMOVQ Head_invInertiaA+128(R0), F11
+	WORD $(0x6e20dc00 | 6<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V6.4S
+	WORD $(0x4e20d400 | 12<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 8<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V8.4S
+	FMOVQ Head_invInertiaA+32(R0), F12
+	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V0.4S
+	WORD $(0x4e20d400 | 12<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V12.4S
+	FMOVQ Head_invInertiaA+160(R0), F12
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V6.4S
+	WORD $(0x4e20d400 | 13<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V13.4S
+	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 8) // FMUL V8.4S, V11.4S, V8.4S
+	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 0) // FMUL V0.4S, V12.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 8<<5 | 0) // FADD V0.4S, V8.4S, V0.4S
+	FMOVQ Head_invInertiaA+64(R0), F8
+	WORD $(0x6e20dc00 | 6<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V6.4S
+	WORD $(0x4e20d400 | 6<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V6.4S
+	WORD $(0x4ea0d400 | 7<<16 | 21<<5 | 6) // FSUB V6.4S, V21.4S, V7.4S
+	WORD $(0x4ea0d400 | 9<<16 | 19<<5 | 7) // FSUB V7.4S, V19.4S, V9.4S
+	FMOVQ 16(RSP), F8
+	WORD $(0x4ea0d400 | 0<<16 | 8<<5 | 0) // FSUB V0.4S, V8.4S, V0.4S
+	VZIP1 V7.S4, V6.S4, V8.S4
+	VZIP1 V15.S4, V0.S4, V9.S4
+	VZIP1 V9.D2, V8.D2, V11.D2
+	VZIP2 V9.D2, V8.D2, V8.D2
+	VZIP2 V7.S4, V6.S4, V6.S4
+	VZIP2 V15.S4, V0.S4, V0.S4
+	VZIP1 V0.D2, V6.D2, V7.D2
+	VZIP2 V0.D2, V6.D2, V0.D2
+	FMOVQ F11, Body_Spin+0(R8)
+	FMOVQ F8, Body_Spin+0(R9)
+	FMOVQ F7, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
+	FMOVQ One_points+0*point__size+point_impulse(R0), F0
+	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
+	WORD $(0x6e20dc00 | 1<<16 | 28<<5 | 3) // FMUL V3.4S, V28.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 30<<5 | 6) // FMUL V6.4S, V30.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 31<<5 | 1) // FMUL V1.4S, V31.4S, V1.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V6.4S
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 5<<16 | 29<<5 | 1) // FMUL V1.4S, V29.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 4) // FMUL V4.4S, V10.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 20<<5 | 5) // FMUL V5.4S, V20.4S, V5.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V4.4S
+	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
+	FMOVQ Head_totalImpulse+0(R0), F3
+	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	FMOVQ Head_totalImpulse+32(R0), F3
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ Head_totalImpulse+64(R0), F3
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ F1, Head_totalImpulse+0(R0)
+	FMOVQ F2, Head_totalImpulse+32(R0)
+	FMOVQ F0, Head_totalImpulse+64(R0)
 
 step:
 	ADD $16, R0
@@ -4498,104 +4535,104 @@ next:
 	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
 	FMOVQ Head_normal+0(R0), F5
-	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V1.4S
-	FMOVQ Head_normal+32(R0), F7
-	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V1.4S
-	FMOVQ Head_normal+64(R0), F8
-	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 1) // FMUL V1.4S, V8.4S, V1.4S
-	FMOVQ Head_tangent1+0(R0), F8
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
-	FMOVQ Head_tangent1+32(R0), F9
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
-	FMOVQ Head_tangent1+64(R0), F11
-	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 4) // FMUL V4.4S, V11.4S, V4.4S
-	FMOVQ Head_tangent2+0(R0), F11
-	WORD $(0x6e20dc00 | 0<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V0.4S
-	FMOVQ Head_tangent2+32(R0), F14
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V0.4S
-	FMOVQ Head_tangent2+64(R0), F16
-	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 0) // FMUL V0.4S, V16.4S, V0.4S
-	WORD $(0x4ea0d400 | 11<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V11.4S
-	WORD $(0x4ea0d400 | 14<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V14.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V1.4S
+	FMOVQ Head_normal+32(R0), F8
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V1.4S
+	FMOVQ Head_normal+64(R0), F11
+	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 14) // FMUL V14.4S, V11.4S, V1.4S
+	FMOVQ Head_tangent1+0(R0), F16
+	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V4.4S
+	FMOVQ Head_tangent1+32(R0), F17
+	WORD $(0x6e20dc00 | 4<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V4.4S
+	FMOVQ Head_tangent1+64(R0), F18
+	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 4) // FMUL V4.4S, V18.4S, V4.4S
+	FMOVQ Head_tangent2+0(R0), F18
+	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V0.4S
+	FMOVQ Head_tangent2+32(R0), F19
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V0.4S
+	FMOVQ Head_tangent2+64(R0), F20
+	WORD $(0x6e20dc00 | 0<<16 | 20<<5 | 0) // FMUL V0.4S, V20.4S, V0.4S
+	WORD $(0x4ea0d400 | 18<<16 | 16<<5 | 16) // FSUB V16.4S, V16.4S, V18.4S
+	WORD $(0x4ea0d400 | 19<<16 | 17<<5 | 17) // FSUB V17.4S, V17.4S, V19.4S
 	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
 	FMOVQ Head_invMassB(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 11) // FMUL V11.4S, V5.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 14) // FMUL V14.4S, V7.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V4.4S
-	WORD $(0x4e20d400 | 11<<16 | 12<<5 | 11) // FADD V11.4S, V12.4S, V11.4S
-	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 4) // FMUL V4.4S, V14.4S, V4.4S
+	WORD $(0x4e20d400 | 18<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V18.4S
+	WORD $(0x4e20d400 | 19<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V19.4S
 	WORD $(0x4e20d400 | 4<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V4.4S
-	VZIP1 V10.S4, V11.S4, V4.S4
-	VZIP1 V29.S4, V2.S4, V12.S4
-	VZIP1 V12.D2, V4.D2, V14.D2
-	VZIP2 V12.D2, V4.D2, V4.D2
-	VZIP2 V10.S4, V11.S4, V10.S4
+	VZIP1 V10.S4, V12.S4, V4.S4
+	VZIP1 V29.S4, V2.S4, V18.S4
+	VZIP1 V18.D2, V4.D2, V19.D2
+	VZIP2 V18.D2, V4.D2, V4.D2
+	VZIP2 V10.S4, V12.S4, V10.S4
 	VZIP2 V29.S4, V2.S4, V2.S4
-	VZIP1 V2.D2, V10.D2, V11.D2
+	VZIP1 V2.D2, V10.D2, V12.D2
 	VZIP2 V2.D2, V10.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F14, Body_Velocity+0(R12)
+	FMOVQ F19, Body_Velocity+0(R12)
 	FMOVQ F4, Body_Velocity+0(R13)
-	FMOVQ F11, Body_Velocity+0(R14)
+	FMOVQ F12, Body_Velocity+0(R14)
 	FMOVQ F2, Body_Velocity+0(R15)
 	FMOVQ Head_anchorB+32(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V1.4S
+	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V14.4S
 	FMOVQ Head_anchorB+64(R0), F10
-	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V7.4S
-	WORD $(0x4ea0d400 | 11<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V11.4S
-	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V5.4S
-	FMOVQ Head_anchorB+0(R0), F11
-	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V1.4S
-	WORD $(0x4ea0d400 | 12<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V12.4S
-	WORD $(0x6e20dc00 | 7<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V7.4S
-	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
-	WORD $(0x4ea0d400 | 2<<16 | 11<<5 | 2) // FSUB V2.4S, V11.4S, V2.4S
-	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
-	WORD $(0x4e20d400 | 9<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V9.4S
+	WORD $(0x6e20dc00 | 9<<16 | 10<<5 | 12) // FMUL V12.4S, V10.4S, V9.4S
+	WORD $(0x4ea0d400 | 12<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V12.4S
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V7.4S
+	FMOVQ Head_anchorB+0(R0), F12
+	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 18) // FMUL V18.4S, V12.4S, V14.4S
+	WORD $(0x4ea0d400 | 18<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V18.4S
+	WORD $(0x6e20dc00 | 9<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V9.4S
+	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V7.4S
+	WORD $(0x4ea0d400 | 2<<16 | 12<<5 | 2) // FSUB V2.4S, V12.4S, V2.4S
+	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V16.4S
+	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V17.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V0.4S
-	FMOVQ Head_invInertiaB+0(R0), F11
-	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V4.4S
-	FMOVQ Head_invInertiaB+96(R0), F12
-	WORD $(0x6e20dc00 | 10<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V10.4S
-	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
-	FMOVQ Head_invInertiaB+128(R0), F14
-	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V2.4S
-	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
+	FMOVQ Head_invInertiaB+0(R0), F12
 	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V4.4S
-	FMOVQ Head_invInertiaB+32(R0), F16
-	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
-	WORD $(0x4e20d400 | 16<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V16.4S
-	FMOVQ Head_invInertiaB+160(R0), F16
-	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V2.4S
-	WORD $(0x4e20d400 | 17<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V17.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 4) // FMUL V4.4S, V14.4S, V4.4S
-	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 10) // FMUL V10.4S, V16.4S, V10.4S
+	FMOVQ Head_invInertiaB+96(R0), F18
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V10.4S
+	WORD $(0x4e20d400 | 19<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V19.4S
+	FMOVQ Head_invInertiaB+128(R0), F19
+	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V2.4S
+	WORD $(0x4e20d400 | 20<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V20.4S
+	WORD $(0x6e20dc00 | 4<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F20
+	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V10.4S
+	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
+	FMOVQ Head_invInertiaB+160(R0), F20
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V2.4S
+	WORD $(0x4e20d400 | 21<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V21.4S
+	WORD $(0x6e20dc00 | 4<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V4.4S
+	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 10) // FMUL V10.4S, V20.4S, V10.4S
 	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
 	FMOVQ Head_invInertiaB+64(R0), F10
 	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 2) // FMUL V2.4S, V10.4S, V2.4S
 	WORD $(0x4e20d400 | 2<<16 | 4<<5 | 2) // FADD V2.4S, V4.4S, V2.4S
-	WORD $(0x4e20d400 | 11<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V11.4S
-	WORD $(0x4e20d400 | 12<<16 | 13<<5 | 10) // FADD V10.4S, V13.4S, V12.4S
+	WORD $(0x4e20d400 | 12<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V12.4S
+	WORD $(0x4e20d400 | 18<<16 | 13<<5 | 10) // FADD V10.4S, V13.4S, V18.4S
 	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
 	VZIP1 V10.S4, V4.S4, V3.S4
-	VZIP1 V29.S4, V2.S4, V11.S4
-	VZIP1 V11.D2, V3.D2, V12.D2
-	VZIP2 V11.D2, V3.D2, V3.D2
+	VZIP1 V29.S4, V2.S4, V12.S4
+	VZIP1 V12.D2, V3.D2, V13.D2
+	VZIP2 V12.D2, V3.D2, V3.D2
 	VZIP2 V10.S4, V4.S4, V4.S4
 	VZIP2 V29.S4, V2.S4, V2.S4
 	VZIP1 V2.D2, V4.D2, V10.D2
 	VZIP2 V2.D2, V4.D2, V2.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F12, Body_Spin+0(R12)
+	FMOVQ F13, Body_Spin+0(R12)
 	FMOVQ F3, Body_Spin+0(R13)
 	FMOVQ F10, Body_Spin+0(R14)
 	FMOVQ F2, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F2
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 4) // FMUL V4.4S, V7.4S, V2.4S
-	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 2) // FMUL V2.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V2.4S
 	WORD $(0x4ea0d400 | 3<<16 | 6<<5 | 3) // FSUB V3.4S, V6.4S, V3.4S
 	FMOVQ 80(RSP), F6
 	WORD $(0x4ea0d400 | 4<<16 | 6<<5 | 4) // FSUB V4.4S, V6.4S, V4.4S
@@ -4603,70 +4640,82 @@ next:
 	WORD $(0x4ea0d400 | 2<<16 | 6<<5 | 2) // FSUB V2.4S, V6.4S, V2.4S
 	VZIP1 V4.S4, V3.S4, V6.S4
 	VZIP1 V29.S4, V2.S4, V10.S4
-	VZIP1 V10.D2, V6.D2, V11.D2
+	VZIP1 V10.D2, V6.D2, V12.D2
 	VZIP2 V10.D2, V6.D2, V6.D2
 	VZIP2 V4.S4, V3.S4, V3.S4
 	VZIP2 V29.S4, V2.S4, V2.S4
 	VZIP1 V2.D2, V3.D2, V4.D2
 	VZIP2 V2.D2, V3.D2, V2.D2
-	FMOVQ F11, Body_Velocity+0(R8)
+	FMOVQ F12, Body_Velocity+0(R8)
 	FMOVQ F6, Body_Velocity+0(R9)
 	FMOVQ F4, Body_Velocity+0(R10)
 	FMOVQ F2, Body_Velocity+0(R11)
 	FMOVQ Head_anchorA+32(R0), F2
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V1.4S
+	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 3) // FMUL V3.4S, V2.4S, V14.4S
 	FMOVQ Head_anchorA+64(R0), F4
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 6) // FMUL V6.4S, V4.4S, V9.4S
 	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
+	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
 	FMOVQ Head_anchorA+0(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V1.4S
-	WORD $(0x4ea0d400 | 1<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V1.4S
-	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 4) // FMUL V4.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
-	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
-	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
-	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 10) // FMUL V10.4S, V6.4S, V14.4S
+	WORD $(0x4ea0d400 | 10<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
+	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V7.4S
+	WORD $(0x4ea0d400 | 2<<16 | 6<<5 | 2) // FSUB V2.4S, V6.4S, V2.4S
+	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V16.4S
+	WORD $(0x4e20d400 | 17<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V17.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
 	FMOVQ Head_invInertiaA+0(R0), F2
 	WORD $(0x6e20dc00 | 3<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V3.4S
-	FMOVQ Head_invInertiaA+96(R0), F4
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V1.4S
-	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
-	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 1) // FMUL V1.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
-	FMOVQ Head_invInertiaA+64(R0), F3
-	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 0) // FMUL V0.4S, V3.4S, V0.4S
-	WORD $(0x4e20d400 | 0<<16 | 1<<5 | 0) // FADD V0.4S, V1.4S, V0.4S
-	FMOVQ 48(RSP), F1
-	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
-	FMOVQ 32(RSP), F2
-	WORD $(0x4ea0d400 | 4<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V4.4S
-	FMOVQ 16(RSP), F3
-	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
-	VZIP1 V2.S4, V1.S4, V3.S4
-	VZIP1 V29.S4, V0.S4, V4.S4
-	VZIP1 V4.D2, V3.D2, V5.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	VZIP2 V2.S4, V1.S4, V1.S4
+	FMOVQ Head_invInertiaA+96(R0), F6
+	WORD $(0x6e20dc00 | 4<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V4.4S
+	WORD $(0x4e20d400 | 7<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V7.4S
+	FMOVQ Head_invInertiaA+128(R0), F7
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V0.4S
+	WORD $(0x4e20d400 | 9<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V9.4S
+	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
+	FMOVQ Head_invInertiaA+32(R0), F9
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
+	FMOVQ Head_invInertiaA+160(R0), F9
+	WORD $(0x6e20dc00 | 0<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V0.4S
+	WORD $(0x4e20d400 | 10<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 3) // FMUL V3.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 4) // FMUL V4.4S, V9.4S, V4.4S
+	WORD $(0x4e20d400 | 4<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V4.4S
+	FMOVQ Head_invInertiaA+64(R0), F4
+	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ 48(RSP), F3
+	WORD $(0x4ea0d400 | 2<<16 | 3<<5 | 2) // FSUB V2.4S, V3.4S, V2.4S
+	FMOVQ 32(RSP), F3
+	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
+	FMOVQ 16(RSP), F4
+	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VZIP1 V29.S4, V0.S4, V6.S4
+	VZIP1 V6.D2, V4.D2, V7.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
+	VZIP2 V3.S4, V2.S4, V2.S4
 	VZIP2 V29.S4, V0.S4, V0.S4
-	VZIP1 V0.D2, V1.D2, V2.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F5, Body_Spin+0(R8)
-	FMOVQ F3, Body_Spin+0(R9)
-	FMOVQ F2, Body_Spin+0(R10)
+	VZIP1 V0.D2, V2.D2, V3.D2
+	VZIP2 V0.D2, V2.D2, V0.D2
+	FMOVQ F7, Body_Spin+0(R8)
+	FMOVQ F4, Body_Spin+0(R9)
+	FMOVQ F3, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 0) // FMUL V0.4S, V5.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 11<<5 | 1) // FMUL V1.4S, V11.4S, V1.4S
+	FMOVQ Head_totalImpulse+0(R0), F3
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ Head_totalImpulse+32(R0), F3
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ Head_totalImpulse+64(R0), F3
+	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	FMOVQ F0, Head_totalImpulse+0(R0)
+	FMOVQ F2, Head_totalImpulse+32(R0)
+	FMOVQ F1, Head_totalImpulse+64(R0)
 
 step:
 	ADD $16, R0
@@ -10132,20 +10181,20 @@ next:
 	FMOVQ Head_frictionImpulse+32(R0), F16
 	WORD $(0x4ea0d400 | 12<<16 | 16<<5 | 12) // FSUB V12.4S, V16.4S, V12.4S
 	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 14) // FMUL V14.4S, V11.4S, V11.4S
-	WORD $(0x6e20dc00 | 12<<16 | 12<<5 | 17) // FMUL V17.4S, V12.4S, V12.4S
-	WORD $(0x4e20d400 | 17<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V17.4S
-	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 17) // FMUL V17.4S, V6.4S, V6.4S
-	FMOVQ Head_slidingMass(R0), F18
-	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V7.4S
+	WORD $(0x6e20dc00 | 11<<16 | 11<<5 | 17) // FMUL V17.4S, V11.4S, V11.4S
+	WORD $(0x6e20dc00 | 12<<16 | 12<<5 | 18) // FMUL V18.4S, V12.4S, V12.4S
+	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
+	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 18) // FMUL V18.4S, V6.4S, V6.4S
+	FMOVQ Head_slidingMass(R0), F19
+	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V7.4S
 	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 7) // FSUB V7.4S, V13.4S, V7.4S
-	WORD $(0x6ea0e400 | 17<<16 | 14<<5 | 19) // FCMGT V19.4S, V14.4S, V17.4S
-	VBSL V11.B16, V7.B16, V19.B16
-	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 7) // FMUL V7.4S, V18.4S, V10.4S
+	WORD $(0x6ea0e400 | 18<<16 | 17<<5 | 21) // FCMGT V21.4S, V17.4S, V18.4S
+	VBSL V11.B16, V7.B16, V21.B16
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V10.4S
 	WORD $(0x4ea0d400 | 7<<16 | 16<<5 | 7) // FSUB V7.4S, V16.4S, V7.4S
-	WORD $(0x6ea0e400 | 17<<16 | 14<<5 | 10) // FCMGT V10.4S, V14.4S, V17.4S
+	WORD $(0x6ea0e400 | 18<<16 | 17<<5 | 10) // FCMGT V10.4S, V17.4S, V18.4S
 	VBSL V12.B16, V7.B16, V10.B16
-	WORD $(0x6e20dc00 | 19<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V19.4S
+	WORD $(0x6e20dc00 | 21<<16 | 21<<5 | 7) // FMUL V7.4S, V21.4S, V21.4S
 	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V10.4S
 	WORD $(0x4e20d400 | 11<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V11.4S
 	WORD $(0x6ea1f800 | 7<<5 | 7) // FSQRT V7.4S, V7.4S
@@ -10156,114 +10205,114 @@ next:
 	FMOVQ 64(R4), F7
 	WORD $(0x6ea0e400 | 6<<16 | 7<<5 | 11) // FCMGT V11.4S, V7.4S, V6.4S
 	VBSL V7.B16, V6.B16, V11.B16
-	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V11.4S
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 6) // FMUL V6.4S, V21.4S, V11.4S
 	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 7) // FMUL V7.4S, V10.4S, V11.4S
 	WORD $(0x4ea0d400 | 13<<16 | 6<<5 | 10) // FSUB V10.4S, V6.4S, V13.4S
 	WORD $(0x4ea0d400 | 16<<16 | 7<<5 | 11) // FSUB V11.4S, V7.4S, V16.4S
 	FMOVQ F6, Head_frictionImpulse+0(R0)
 	FMOVQ F7, Head_frictionImpulse+32(R0)
-	FMOVQ Head_normal+0(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V2.4S
-	FMOVQ Head_normal+32(R0), F12
+	FMOVQ Head_normal+0(R0), F12
 	WORD $(0x6e20dc00 | 2<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V2.4S
-	FMOVQ Head_normal+64(R0), F14
-	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 2) // FMUL V2.4S, V14.4S, V2.4S
-	FMOVQ Head_tangent1+0(R0), F16
-	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V10.4S
-	FMOVQ Head_tangent1+32(R0), F18
-	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V10.4S
-	FMOVQ Head_tangent1+64(R0), F21
-	WORD $(0x6e20dc00 | 10<<16 | 21<<5 | 10) // FMUL V10.4S, V21.4S, V10.4S
-	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	FMOVQ Head_normal+32(R0), F16
+	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V2.4S
+	FMOVQ Head_normal+64(R0), F18
+	WORD $(0x6e20dc00 | 2<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V2.4S
+	FMOVQ Head_tangent1+0(R0), F19
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 21) // FMUL V21.4S, V19.4S, V10.4S
+	FMOVQ Head_tangent1+32(R0), F22
+	WORD $(0x6e20dc00 | 10<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V10.4S
+	FMOVQ Head_tangent1+64(R0), F24
+	WORD $(0x6e20dc00 | 10<<16 | 24<<5 | 10) // FMUL V10.4S, V24.4S, V10.4S
+	WORD $(0x4e20d400 | 21<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V21.4S
+	WORD $(0x4e20d400 | 23<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V23.4S
 	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
 	FMOVQ Head_tangent2+0(R0), F10
-	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V11.4S
-	FMOVQ Head_tangent2+32(R0), F19
-	WORD $(0x6e20dc00 | 11<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V11.4S
-	FMOVQ Head_tangent2+64(R0), F23
-	WORD $(0x6e20dc00 | 11<<16 | 23<<5 | 11) // FMUL V11.4S, V23.4S, V11.4S
-	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
-	WORD $(0x4e20d400 | 22<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V22.4S
+	WORD $(0x6e20dc00 | 11<<16 | 10<<5 | 21) // FMUL V21.4S, V10.4S, V11.4S
+	FMOVQ Head_tangent2+32(R0), F23
+	WORD $(0x6e20dc00 | 11<<16 | 23<<5 | 25) // FMUL V25.4S, V23.4S, V11.4S
+	FMOVQ Head_tangent2+64(R0), F26
+	WORD $(0x6e20dc00 | 11<<16 | 26<<5 | 11) // FMUL V11.4S, V26.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V25.4S
 	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
-	WORD $(0x6e20dc00 | 8<<16 | 16<<5 | 11) // FMUL V11.4S, V16.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 16) // FMUL V16.4S, V18.4S, V8.4S
-	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 8) // FMUL V8.4S, V21.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 19<<5 | 17) // FMUL V17.4S, V19.4S, V3.4S
-	WORD $(0x6e20dc00 | 3<<16 | 23<<5 | 3) // FMUL V3.4S, V23.4S, V3.4S
-	WORD $(0x4ea0d400 | 10<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V10.4S
-	WORD $(0x4ea0d400 | 17<<16 | 16<<5 | 11) // FSUB V11.4S, V16.4S, V17.4S
+	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 11) // FMUL V11.4S, V19.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 22<<5 | 21) // FMUL V21.4S, V22.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 24<<5 | 8) // FMUL V8.4S, V24.4S, V8.4S
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 25) // FMUL V25.4S, V10.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 23<<5 | 27) // FMUL V27.4S, V23.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 26<<5 | 3) // FMUL V3.4S, V26.4S, V3.4S
+	WORD $(0x4ea0d400 | 25<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V25.4S
+	WORD $(0x4ea0d400 | 27<<16 | 21<<5 | 21) // FSUB V21.4S, V21.4S, V27.4S
 	WORD $(0x4ea0d400 | 3<<16 | 8<<5 | 3) // FSUB V3.4S, V8.4S, V3.4S
-	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
 	WORD $(0x6e20dc00 | 5<<16 | 12<<5 | 8) // FMUL V8.4S, V12.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
-	WORD $(0x4e20d400 | 6<<16 | 10<<5 | 6) // FADD V6.4S, V10.4S, V6.4S
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 25) // FMUL V25.4S, V16.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 18<<5 | 5) // FMUL V5.4S, V18.4S, V5.4S
 	WORD $(0x4e20d400 | 8<<16 | 11<<5 | 8) // FADD V8.4S, V11.4S, V8.4S
+	WORD $(0x4e20d400 | 25<<16 | 21<<5 | 11) // FADD V11.4S, V21.4S, V25.4S
 	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	FMOVQ Head_invMassB(R0), F5
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 11) // FMUL V11.4S, V13.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 21) // FMUL V21.4S, V13.4S, V5.4S
+	WORD $(0x6e20dc00 | 5<<16 | 17<<5 | 25) // FMUL V25.4S, V17.4S, V5.4S
 	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V5.4S
-	WORD $(0x4e20d400 | 10<<16 | 20<<5 | 10) // FADD V10.4S, V20.4S, V10.4S
-	WORD $(0x4e20d400 | 11<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V25.4S
 	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	VZIP1 V0.S4, V10.S4, V5.S4
-	VZIP1 V31.S4, V4.S4, V11.S4
-	VZIP1 V11.D2, V5.D2, V12.D2
-	VZIP2 V11.D2, V5.D2, V5.D2
-	VZIP2 V0.S4, V10.S4, V0.S4
+	VZIP1 V0.S4, V20.S4, V5.S4
+	VZIP1 V31.S4, V4.S4, V21.S4
+	VZIP1 V21.D2, V5.D2, V25.D2
+	VZIP2 V21.D2, V5.D2, V5.D2
+	VZIP2 V0.S4, V20.S4, V0.S4
 	VZIP2 V31.S4, V4.S4, V4.S4
-	VZIP1 V4.D2, V0.D2, V10.D2
+	VZIP1 V4.D2, V0.D2, V20.D2
 	VZIP2 V4.D2, V0.D2, V0.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F12, Body_Velocity+0(R12)
+	FMOVQ F25, Body_Velocity+0(R12)
 	FMOVQ F5, Body_Velocity+0(R13)
-	FMOVQ F10, Body_Velocity+0(R14)
+	FMOVQ F20, Body_Velocity+0(R14)
 	FMOVQ F0, Body_Velocity+0(R15)
 	FMOVQ Head_anchorB+32(R0), F0
 	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 4) // FMUL V4.4S, V0.4S, V2.4S
 	FMOVQ Head_anchorB+64(R0), F5
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 10) // FMUL V10.4S, V5.4S, V13.4S
-	WORD $(0x4ea0d400 | 10<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V10.4S
-	WORD $(0x6e20dc00 | 7<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V7.4S
-	FMOVQ Head_anchorB+0(R0), F10
-	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 11) // FMUL V11.4S, V10.4S, V2.4S
-	WORD $(0x4ea0d400 | 11<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V11.4S
-	WORD $(0x6e20dc00 | 13<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V13.4S
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
-	WORD $(0x4ea0d400 | 0<<16 | 10<<5 | 0) // FSUB V0.4S, V10.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V17.4S
+	WORD $(0x4ea0d400 | 20<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V20.4S
+	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V13.4S
+	FMOVQ Head_anchorB+0(R0), F20
+	WORD $(0x6e20dc00 | 2<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V2.4S
+	WORD $(0x4ea0d400 | 21<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V21.4S
+	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V17.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V13.4S
+	WORD $(0x4ea0d400 | 0<<16 | 20<<5 | 0) // FSUB V0.4S, V20.4S, V0.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	WORD $(0x4e20d400 | 11<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V11.4S
 	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
-	FMOVQ Head_invInertiaB+0(R0), F10
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V4.4S
-	FMOVQ Head_invInertiaB+96(R0), F11
-	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 12) // FMUL V12.4S, V11.4S, V5.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	FMOVQ Head_invInertiaB+128(R0), F12
-	WORD $(0x6e20dc00 | 0<<16 | 12<<5 | 14) // FMUL V14.4S, V12.4S, V0.4S
-	WORD $(0x4e20d400 | 14<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V14.4S
-	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V4.4S
-	FMOVQ Head_invInertiaB+32(R0), F14
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V5.4S
-	WORD $(0x4e20d400 | 14<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V14.4S
-	FMOVQ Head_invInertiaB+160(R0), F14
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 16) // FMUL V16.4S, V14.4S, V0.4S
-	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V16.4S
-	WORD $(0x6e20dc00 | 4<<16 | 12<<5 | 4) // FMUL V4.4S, V12.4S, V4.4S
-	WORD $(0x6e20dc00 | 5<<16 | 14<<5 | 5) // FMUL V5.4S, V14.4S, V5.4S
+	FMOVQ Head_invInertiaB+0(R0), F20
+	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V4.4S
+	FMOVQ Head_invInertiaB+96(R0), F21
+	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 25) // FMUL V25.4S, V21.4S, V5.4S
+	WORD $(0x4e20d400 | 25<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V25.4S
+	FMOVQ Head_invInertiaB+128(R0), F25
+	WORD $(0x6e20dc00 | 0<<16 | 25<<5 | 27) // FMUL V27.4S, V25.4S, V0.4S
+	WORD $(0x4e20d400 | 27<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V27.4S
+	WORD $(0x6e20dc00 | 4<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V4.4S
+	FMOVQ Head_invInertiaB+32(R0), F27
+	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V5.4S
+	WORD $(0x4e20d400 | 27<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V27.4S
+	FMOVQ Head_invInertiaB+160(R0), F27
+	WORD $(0x6e20dc00 | 0<<16 | 27<<5 | 28) // FMUL V28.4S, V27.4S, V0.4S
+	WORD $(0x4e20d400 | 28<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V28.4S
+	WORD $(0x6e20dc00 | 4<<16 | 25<<5 | 4) // FMUL V4.4S, V25.4S, V4.4S
+	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 5) // FMUL V5.4S, V27.4S, V5.4S
 	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
 	FMOVQ Head_invInertiaB+64(R0), F5
 	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 0) // FMUL V0.4S, V5.4S, V0.4S
 	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
-	WORD $(0x4e20d400 | 10<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V10.4S
-	WORD $(0x4e20d400 | 11<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V11.4S
+	WORD $(0x4e20d400 | 20<<16 | 15<<5 | 4) // FADD V4.4S, V15.4S, V20.4S
+	WORD $(0x4e20d400 | 21<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V21.4S
 	WORD $(0x4e20d400 | 0<<16 | 9<<5 | 0) // FADD V0.4S, V9.4S, V0.4S
 	VZIP1 V1.S4, V4.S4, V5.S4
 	VZIP1 V31.S4, V0.S4, V9.S4
-	VZIP1 V9.D2, V5.D2, V10.D2
+	VZIP1 V9.D2, V5.D2, V15.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
 	VZIP2 V1.S4, V4.S4, V1.S4
 	VZIP2 V31.S4, V0.S4, V0.S4
@@ -10271,13 +10320,13 @@ next:
 	VZIP2 V0.D2, V1.D2, V0.D2
 	MOVBU Stage_oneWay(R1), R5
 	CBNZ R5, 5(PC)
-	FMOVQ F10, Body_Spin+0(R12)
+	FMOVQ F15, Body_Spin+0(R12)
 	FMOVQ F5, Body_Spin+0(R13)
 	FMOVQ F4, Body_Spin+0(R14)
 	FMOVQ F0, Body_Spin+0(R15)
 	FMOVQ Head_invMassA(R0), F0
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 4) // FMUL V4.4S, V13.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 4) // FMUL V4.4S, V17.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
 	FMOVQ 96(RSP), F5
 	WORD $(0x4ea0d400 | 1<<16 | 5<<5 | 1) // FSUB V1.4S, V5.4S, V1.4S
@@ -10287,30 +10336,30 @@ next:
 	WORD $(0x4ea0d400 | 0<<16 | 5<<5 | 0) // FSUB V0.4S, V5.4S, V0.4S
 	VZIP1 V4.S4, V1.S4, V5.S4
 	VZIP1 V31.S4, V0.S4, V9.S4
-	VZIP1 V9.D2, V5.D2, V10.D2
+	VZIP1 V9.D2, V5.D2, V15.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
 	VZIP2 V4.S4, V1.S4, V1.S4
 	VZIP2 V31.S4, V0.S4, V0.S4
 	VZIP1 V0.D2, V1.D2, V4.D2
 	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F10, Body_Velocity+0(R8)
+	FMOVQ F15, Body_Velocity+0(R8)
 	FMOVQ F5, Body_Velocity+0(R9)
 	FMOVQ F4, Body_Velocity+0(R10)
 	FMOVQ F0, Body_Velocity+0(R11)
 	FMOVQ Head_anchorA+32(R0), F0
 	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 1) // FMUL V1.4S, V0.4S, V2.4S
 	FMOVQ Head_anchorA+64(R0), F4
-	WORD $(0x6e20dc00 | 13<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V13.4S
+	WORD $(0x6e20dc00 | 17<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V17.4S
 	WORD $(0x4ea0d400 | 5<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
+	WORD $(0x6e20dc00 | 13<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V13.4S
 	FMOVQ Head_anchorA+0(R0), F5
 	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
 	WORD $(0x4ea0d400 | 2<<16 | 4<<5 | 2) // FSUB V2.4S, V4.4S, V2.4S
-	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V13.4S
-	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 4) // FMUL V4.4S, V5.4S, V17.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V13.4S
 	WORD $(0x4ea0d400 | 0<<16 | 4<<5 | 0) // FSUB V0.4S, V4.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x4e20d400 | 8<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V8.4S
+	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
+	WORD $(0x4e20d400 | 11<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V11.4S
 	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
 	FMOVQ Head_invInertiaA+0(R0), F3
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V1.4S
@@ -10318,17 +10367,17 @@ next:
 	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 5) // FMUL V5.4S, V4.4S, V2.4S
 	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
 	FMOVQ Head_invInertiaA+128(R0), F5
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V0.4S
-	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V0.4S
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
 	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
-	FMOVQ Head_invInertiaA+32(R0), F6
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ Head_invInertiaA+160(R0), F6
-	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V0.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
+	FMOVQ Head_invInertiaA+32(R0), F8
+	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	FMOVQ Head_invInertiaA+160(R0), F8
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V0.4S
+	WORD $(0x4e20d400 | 9<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V9.4S
 	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 1) // FMUL V1.4S, V5.4S, V1.4S
-	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 2) // FMUL V2.4S, V8.4S, V2.4S
 	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
 	FMOVQ Head_invInertiaA+64(R0), F2
 	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 0) // FMUL V0.4S, V2.4S, V0.4S
@@ -10351,6 +10400,30 @@ next:
 	FMOVQ F3, Body_Spin+0(R9)
 	FMOVQ F2, Body_Spin+0(R10)
 	FMOVQ F0, Body_Spin+0(R11)
+	WORD $(0x6e20dc00 | 14<<16 | 12<<5 | 0) // FMUL V0.4S, V12.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 1) // FMUL V1.4S, V16.4S, V14.4S
+	WORD $(0x6e20dc00 | 14<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V14.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 3) // FMUL V3.4S, V19.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 22<<5 | 4) // FMUL V4.4S, V22.4S, V6.4S
+	WORD $(0x6e20dc00 | 6<<16 | 24<<5 | 5) // FMUL V5.4S, V24.4S, V6.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 3) // FMUL V3.4S, V10.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 4) // FMUL V4.4S, V23.4S, V7.4S
+	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V7.4S
+	WORD $(0x4e20d400 | 3<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V3.4S
+	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
+	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
+	FMOVQ Head_totalImpulse+0(R0), F3
+	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	FMOVQ Head_totalImpulse+32(R0), F3
+	WORD $(0x4e20d400 | 1<<16 | 3<<5 | 1) // FADD V1.4S, V3.4S, V1.4S
+	FMOVQ Head_totalImpulse+64(R0), F3
+	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
+	FMOVQ F0, Head_totalImpulse+0(R0)
+	FMOVQ F1, Head_totalImpulse+32(R0)
+	FMOVQ F2, Head_totalImpulse+64(R0)
 
 step:
 	ADD $16, R0

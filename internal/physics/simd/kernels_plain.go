@@ -350,6 +350,18 @@ func bounceOnePlain(s *Stage, run []One) {
 			x161 := x13 - x154
 			x162 := x14 - x159
 			bodyA.Spin = Quad{x160, x161, x162, float32(0)}
+			x164 := float32(x0 * x76)
+			x165 := float32(x1 * x76)
+			x166 := float32(x2 * x76)
+			x167 := c.totalImpulse[0][i]
+			x168 := c.totalImpulse[1][i]
+			x169 := c.totalImpulse[2][i]
+			x170 := x167 + x164
+			x171 := x168 + x165
+			x172 := x169 + x166
+			c.totalImpulse[0][i] = x170
+			c.totalImpulse[1][i] = x171
+			c.totalImpulse[2][i] = x172
 		}
 	}
 }
@@ -2330,6 +2342,30 @@ func relaxOneRevisedPlain(s *Stage, run []One) {
 			x294 := x78 - x287
 			x295 := x79 - x292
 			bodyA.Spin = Quad{x293, x294, x295, float32(0)}
+			x297 := float32(x59 * x149)
+			x298 := float32(x60 * x149)
+			x299 := float32(x61 * x149)
+			x300 := float32(x62 * x194)
+			x301 := float32(x63 * x194)
+			x302 := float32(x64 * x194)
+			x303 := x297 + x300
+			x304 := x298 + x301
+			x305 := x299 + x302
+			x306 := float32(x65 * x195)
+			x307 := float32(x66 * x195)
+			x308 := float32(x67 * x195)
+			x309 := x303 + x306
+			x310 := x304 + x307
+			x311 := x305 + x308
+			x312 := c.totalImpulse[0][i]
+			x313 := c.totalImpulse[1][i]
+			x314 := c.totalImpulse[2][i]
+			x315 := x312 + x309
+			x316 := x313 + x310
+			x317 := x314 + x311
+			c.totalImpulse[0][i] = x315
+			c.totalImpulse[1][i] = x316
+			c.totalImpulse[2][i] = x317
 		}
 	}
 }
@@ -3204,6 +3240,18 @@ func bounceFourPlain(s *Stage, run []Four) {
 			x693 := x19 - x686
 			x694 := x20 - x691
 			bodyA.Spin = Quad{x692, x693, x694, float32(0)}
+			x696 := float32(x0 * x589)
+			x697 := float32(x1 * x589)
+			x698 := float32(x2 * x589)
+			x699 := c.totalImpulse[0][i]
+			x700 := c.totalImpulse[1][i]
+			x701 := c.totalImpulse[2][i]
+			x702 := x699 + x696
+			x703 := x700 + x697
+			x704 := x701 + x698
+			c.totalImpulse[0][i] = x702
+			c.totalImpulse[1][i] = x703
+			c.totalImpulse[2][i] = x704
 		}
 	}
 }
@@ -7596,6 +7644,30 @@ func relaxFourRevisedPlain(s *Stage, run []Four) {
 			x610 := x129 - x603
 			x611 := x130 - x608
 			bodyA.Spin = Quad{x609, x610, x611, float32(0)}
+			x613 := float32(x110 * x371)
+			x614 := float32(x111 * x371)
+			x615 := float32(x112 * x371)
+			x616 := float32(x113 * x489)
+			x617 := float32(x114 * x489)
+			x618 := float32(x115 * x489)
+			x619 := x613 + x616
+			x620 := x614 + x617
+			x621 := x615 + x618
+			x622 := float32(x116 * x490)
+			x623 := float32(x117 * x490)
+			x624 := float32(x118 * x490)
+			x625 := x619 + x622
+			x626 := x620 + x623
+			x627 := x621 + x624
+			x628 := c.totalImpulse[0][i]
+			x629 := c.totalImpulse[1][i]
+			x630 := c.totalImpulse[2][i]
+			x631 := x628 + x625
+			x632 := x629 + x626
+			x633 := x630 + x627
+			c.totalImpulse[0][i] = x631
+			c.totalImpulse[1][i] = x632
+			c.totalImpulse[2][i] = x633
 		}
 	}
 }

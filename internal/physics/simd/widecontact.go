@@ -25,6 +25,7 @@ type Head struct {
 	// Only the revised kernels use these.
 	slidingMass  Vector    // the lesser eigenvalue of tangentMass
 	surfaceSpeed [3]Vector // of B's surface relative to A's, along the normal and the tangents
+	totalImpulse [3]Vector // on B since [Head.Clear], in the world's axes
 }
 
 // SetSurfaceVelocity adds a velocity to that of B relative to A, as one lane sees it, until the next [Prepare].
@@ -38,6 +39,22 @@ func (h *Head) SetSurfaceVelocity(lane int, v geom.Vec3) {
 func (h *Head) Clear() {
 	h.A = [Width]int32{IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody}
 	h.B, h.Manifold = h.A, [Width]int32{}
+	h.totalImpulse = [3]Vector{}
+}
+
+// AddToTotal adds an impulse that no kernel has applied to a lane's total.
+func (h *Head) AddToTotal(lane int, impulse geom.Vec3) {
+	h.totalImpulse[0][lane] += float32(impulse.X)
+	h.totalImpulse[1][lane] += float32(impulse.Y)
+	h.totalImpulse[2][lane] += float32(impulse.Z)
+}
+
+// StoreTotals writes each lane's total impulse on B at the index of its manifold. W is the greatest closing speed as of [Prepare].
+func (h *Head) StoreTotals(totals []Quad) {
+	for lane := 0; lane < Width && h.Manifold[lane] != IdleManifold; lane++ {
+		to := &totals[h.Manifold[lane]]
+		to.X, to.Y, to.Z, to.W = h.totalImpulse[0][lane], h.totalImpulse[1][lane], h.totalImpulse[2][lane], -h.minNormalSpeed[lane]
+	}
 }
 
 // point is one contact point in each lane. Its baseSeparation is the separation at the start of the

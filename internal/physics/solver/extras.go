@@ -95,6 +95,7 @@ func (s *Solver) reportHits() {
 			continue
 		}
 		m.Outcome.X, m.Outcome.Z = max(m.Outcome.X, hit.Impulse), -hit.Speed
+		s.Totals[r.manifold].W = hit.Speed
 		if m.Impulses == (simd.Quad{}) {
 			point := simd.Narrow(hit.Point.Vec().Sub(s.Bodies[r.A].Moved.Vec()), 0)
 			m.Normal, m.Points = hit.Normal, [4]simd.Quad{point, point, point, point}

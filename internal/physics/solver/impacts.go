@@ -264,6 +264,7 @@ func (im *impactSolver) record(s *Solver, substep int) {
 	for i := range im.points {
 		p := &im.points[i]
 		r := &s.refs[p.ref]
+		s.addToTotal(r, p.tangentTotal.AddScaled(p.normal, p.total))
 		if r.Flags&Impacts == 0 || p.total == 0 {
 			continue
 		}

@@ -43,6 +43,7 @@ type impulsePoint struct {
 	impulse, least          float64   // along the normal in this phase, and its lower bound
 	tangentImpulse          geom.Vec3 // in this phase
 	total                   float64   // along the normal, in both phases
+	tangentTotal            geom.Vec3 // in both phases
 }
 
 func (s *impulseSolver) reset() { s.motions, s.points = s.motions[:0], s.points[:0] }
@@ -89,12 +90,13 @@ func (s *impulseSolver) solve() {
 	for i := range s.points {
 		p := &s.points[i]
 		p.total, p.least = p.impulse, float64(p.restitution*p.impulse)
-		p.impulse, p.tangentImpulse = p.least, geom.Vec3{}
+		p.impulse, p.tangentImpulse, p.tangentTotal = p.least, geom.Vec3{}, p.tangentImpulse
 		s.apply(p, p.normal.Scale(p.least))
 	}
 	s.solvePhase()
 	for i := range s.points {
-		s.points[i].total += s.points[i].impulse
+		p := &s.points[i]
+		p.total, p.tangentTotal = p.total+p.impulse, p.tangentTotal.Add(p.tangentImpulse)
 	}
 }
 

@@ -144,6 +144,7 @@ func (s *Solver) solveGroup(job int) {
 		}
 	}
 	own.Manifolds, own.Rolling, own.Extras, own.Spinners = s.Manifolds, s.Rolling, s.Extras, p.spinners
+	own.Totals = s.Totals
 	own.Edges, own.flags = sized(own.Edges, len(p.edges)), s.flags
 	var counts colourCounts
 	for k, i := range p.edges {

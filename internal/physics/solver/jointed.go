@@ -60,6 +60,7 @@ func (s *Solver) push(joints Joints, r *laneRef, k int, impulse float64) float64
 	m, a, b := &s.Manifolds[r.manifold], &s.Bodies[r.A], &s.Bodies[r.B]
 	before := separating(m, k, a.Velocity, a.Spin, b.Velocity, b.Spin)
 	s.applyImpulse(r, k, impulse, a, b)
+	s.addToTotal(r, m.Normal.Vec().Scale(impulse))
 	joints.SolveAround(r.A)
 	joints.SolveAround(r.B)
 	return separating(m, k, a.Velocity, a.Spin, b.Velocity, b.Spin) - before

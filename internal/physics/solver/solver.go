@@ -73,6 +73,10 @@ type Solver struct {
 	Rolling   []RollingResistance // likewise, or empty if none can have any
 	Extras    []Extra             // likewise, once the solver is revised; only those of flagged edges are read
 
+	// Totals is an output of a revised solver. For each manifold it has the impulse on B over the
+	// whole tick, and in W the speed at which the bodies closed.
+	Totals []simd.Quad
+
 	Spinners []Spinner
 
 	dt       float64
@@ -105,6 +109,9 @@ func New(dt float64, substeps int, plain bool) *Solver {
 		s.stages[s.last][b.oneWay].Run(s.pass, s.ones[b.ones.lo:b.ones.hi], s.fours[b.fours.lo:b.fours.hi])
 		if len(s.Rolling) > 0 {
 			s.resistRolling(b)
+		}
+		if s.pass == simd.Store && s.recollider != nil {
+			s.storeTotals(b)
 		}
 	}
 	s.integrateVelocities = func(job int) {
@@ -193,7 +200,7 @@ func (s *Solver) AddKinematic(n int) {
 func (s *Solver) ResizeManifolds(n int) {
 	s.Manifolds, s.Edges = sized(s.Manifolds, n), sized(s.Edges, n)
 	if s.recollider != nil {
-		s.Extras = sized(s.Extras, n)
+		s.Extras, s.Totals = sized(s.Extras, n), sized(s.Totals, n)
 	}
 }
 

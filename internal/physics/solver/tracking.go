@@ -50,6 +50,7 @@ func (s *Solver) recollide(w Workers) {
 	for _, i := range s.tracked {
 		r := &s.refs[i]
 		s.runAlone(simd.Store, r)
+		s.countStored(r, 1)
 		m, hit := &s.Manifolds[r.manifold], &s.Extras[r.manifold].Hit
 		if m.Outcome.X > 0 && hit.Impulse == 0 {
 			gaps := s.gaps(r)
@@ -61,6 +62,7 @@ func (s *Solver) recollide(w Workers) {
 	for _, i := range s.tracked {
 		r := &s.refs[i]
 		s.shiftSeparations(r, -1)
+		s.countStored(r, -1)
 		s.runAlone(simd.Prepare, r)
 		s.setSurfaceVelocity(r, -s.substep/2)
 	}

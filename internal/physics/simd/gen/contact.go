@@ -41,12 +41,13 @@ type contactModel struct {
 
 	opposeSlip   bool // sliding friction points against the slip, whatever the effective mass
 	surfaceSpeed bool // the surfaces have a speed of their own
+	keepTotal    bool // relax adds each substep's impulse to a total for the tick
 	skipIdle     bool // relax may leave alone the points that have a gap and no impulse
 }
 
 // revised is the variant that simd.Settings.Revised chooses.
 func revised() contactModel {
-	return contactModel{suffix: "Revised", opposeSlip: true, surfaceSpeed: true, skipIdle: true}
+	return contactModel{suffix: "Revised", opposeSlip: true, surfaceSpeed: true, keepTotal: true, skipIdle: true}
 }
 
 func newContactKernel(name string, points int, model contactModel) contactKernel {

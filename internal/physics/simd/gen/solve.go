@@ -77,7 +77,7 @@ func relax(points int, model contactModel) *kernel {
 	if b.skipIdle {
 		idleRelease = zero.ifGreater(b.load(headField("restitution", -1)), zero, b.setting("idleSeparation"))
 	}
-	b.solve(func(p int) pointConstraint {
+	f, impulse := b.solve(func(p int) pointConstraint {
 		release := b.setting("releaseSeparation")
 		if b.skipIdle {
 			release = b.load(b.point("impulse", p)).ifGreater(zero, release, idleRelease)
@@ -86,12 +86,20 @@ func relax(points int, model contactModel) *kernel {
 			separations[p].max(b.number(0)).mul(b.setting("invStep")))
 		return pointConstraint{mass: b.load(b.point("normalMass", p)), bias: bias}
 	})
+	if b.keepTotal {
+		b.addToTotal(f.n.scale(impulse[normalAxis]).add(f.t1.scale(impulse[tangent1])).add(f.t2.scale(impulse[tangent2])))
+	}
 	return b.kernel
 }
 
+func (b contactKernel) addToTotal(impulse vec) {
+	total := b.loadVec("totalImpulse").add(impulse)
+	b.storeAll("totalImpulse", total[:])
+}
+
 // solve is one solver iteration on a manifold: the normal impulses, then twist friction, then
-// tangent friction.
-func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
+// tangent friction. It returns the basis, and the substep's impulse along the normal and the tangents.
+func (b contactKernel) solve(constraintOf func(p int) pointConstraint) (contactBasis, axes) {
 	f, bodies := b.basis(), b.gatherPair("Velocity", "Spin")
 	speed := b.relative(f, bodies)
 	if b.surfaceSpeed {
@@ -117,8 +125,10 @@ func (b contactKernel) solve(constraintOf func(p int) pointConstraint) {
 	if b.points > 1 {
 		change[twist] = b.solveTwistFriction(speed, change, after)
 	}
-	change[tangent1], change[tangent2] = b.solveTangentFriction(speed, change, normalImpulse)
+	total := axes{normalAxis: normalImpulse}
+	change[tangent1], change[tangent2], total[tangent1], total[tangent2] = b.solveTangentFriction(speed, change, normalImpulse)
 	b.apply(f, bodies, change)
+	return f, total
 }
 
 // gaussSeidel runs projected Gauss–Seidel over the points, and returns the new impulses.
@@ -167,13 +177,13 @@ func (b contactKernel) solveTwistFriction(speed, change axes, impulses []*op) *o
 	return difference
 }
 
-// solveTangentFriction opposes sliding, and returns the change of its impulse. The impulse is
+// solveTangentFriction opposes sliding, and returns the change of its impulse and the new one. That is
 // clamped to the friction cone, a circle of radius friction × normalImpulse.
 //
 // The impulse that stops the slip s is −M·s, for the 2 × 2 effective mass M. If that is outside the
 // cone, the bodies slide, and friction must point along −s. To clamp −M·s would steer a long body
 // sideways. So opposeSlip then steps with a scalar mass, M's lesser eigenvalue.
-func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *op) (change1, change2 *op) {
+func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *op) (change1, change2, after1, after2 *op) {
 	s1 := speed[tangent1].add(change[normalAxis].mul(b.load(headField("normalToTangent", 0))))
 	s2 := speed[tangent2].add(change[normalAxis].mul(b.load(headField("normalToTangent", 1))))
 	if b.points > 1 {
@@ -182,8 +192,8 @@ func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *o
 	}
 	mass := b.loadVec("tangentMass")
 	before1, before2 := b.load(headField("frictionImpulse", 0)), b.load(headField("frictionImpulse", 1))
-	after1 := before1.sub(mass[0].mul(s1).add(mass[1].mul(s2)))
-	after2 := before2.sub(mass[1].mul(s1).add(mass[2].mul(s2)))
+	after1 = before1.sub(mass[0].mul(s1).add(mass[1].mul(s2)))
+	after2 = before2.sub(mass[1].mul(s1).add(mass[2].mul(s2)))
 	limit := normalImpulse.mul(b.load(headField("friction", -1)))
 	if b.opposeSlip {
 		needed, available := after1.mul(after1).add(after2.mul(after2)), limit.mul(limit)
@@ -196,7 +206,7 @@ func (b contactKernel) solveTangentFriction(speed, change axes, normalImpulse *o
 	after1, after2 = after1.mul(scale), after2.mul(scale)
 	change1, change2 = after1.sub(before1), after2.sub(before2)
 	b.storeAll("frictionImpulse", []*op{after1, after2})
-	return change1, change2
+	return change1, change2, after1, after2
 }
 
 // bounce applies restitution to the points that collided in this tick. A point's target speed is
@@ -218,6 +228,8 @@ func bounce(points int) *kernel {
 		constraints[p] = pointConstraint{mass: mass, bias: target.ifGreater(zero, target.neg(), b.number(releaseBias))}
 		none[p] = zero
 	}
-	b.apply(f, bodies, b.sumImpulses(b.gaussSeidel(restitutionRounds, constraints, none, speeds)))
+	impulse := b.sumImpulses(b.gaussSeidel(restitutionRounds, constraints, none, speeds))
+	b.apply(f, bodies, impulse)
+	b.addToTotal(f.n.scale(impulse[normalAxis]))
 	return b.kernel
 }

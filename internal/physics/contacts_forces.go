@@ -1,0 +1,166 @@
+package physics
+
+import (
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// contactForces keeps the field contact_force: the sum of the forces that contacts exert on a
+// body, as a mean over the tick.
+//
+// A sleeping body keeps the force of its last tick awake. A static or kinematic body bears the
+// forces of this tick's manifolds, and those of the resting contacts. The latter are summed in
+// the order of their table, so the sum is the same whether it has grown with the table or is made anew.
+type contactForces struct {
+	bodies   *bodySet
+	active   *activeSet
+	contacts *contactSet
+	solver   *solver.Solver
+	field    *runtime.Column[geom.Vec3]
+
+	impulses []geom.Vec3 // of this tick, by the solver's index
+
+	supports        []support // for each body, but only those that are not dynamic use it
+	stale           []int32   // the supports whose row of the field may be out of date
+	underSleepers   []int32   // the supports that have a resting contact
+	restingSummed   int       // how many resting contacts are in the sums
+	restingRevision uint64    // of the table that they were in
+}
+
+// support is the load on a body that is not dynamic.
+type support struct {
+	impulse                geom.Vec3 // of this tick's manifolds
+	restingImpulse         geom.Vec3 // of the resting contacts, in a substep
+	isStale, underSleepers bool
+}
+
+func newContactForces(l *runtime.Loader, bodies *bodySet, active *activeSet, contacts *contactSet, s *solver.Solver) *contactForces {
+	f := &contactForces{bodies: bodies, active: active, contacts: contacts, solver: s, supports: make([]support, len(bodies.all))}
+	f.field = runtime.PerObject[geom.Vec3](bodies.bodyRows(), "contact_force", nil, runtime.Tags(`unit:"N"`))
+	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
+		for i := range bodies.all {
+			if b := &bodies.all[i]; b.kind != dynamic && f.field.All()[b.row] != (geom.Vec3{}) {
+				f.markStale(int32(i))
+			}
+		}
+		return nil
+	})
+	return f
+}
+
+func (f *contactForces) markStale(i int32) *support {
+	s := &f.supports[i]
+	if !s.isStale {
+		s.isStale = true
+		f.stale = append(f.stale, i)
+	}
+	return s
+}
+
+func (f *contactForces) update(t *runtime.Tick, manifolds *manifoldSet) {
+	f.sumManifolds(manifolds)
+	f.sumResting()
+	f.writeAwake(t)
+	f.writeSupports(t)
+	for _, i := range f.active.changed {
+		if b := &f.bodies.all[i]; !b.present {
+			f.write(t, b, geom.Vec3{})
+		}
+	}
+}
+
+func (f *contactForces) sumManifolds(manifolds *manifoldSet) {
+	end := f.active.solverEnd()
+	f.impulses = resized(f.impulses, int(end))
+	impulses, edges, totals := f.impulses, f.solver.Edges, f.solver.Totals
+	clear(impulses)
+	for _, r := range manifolds.ranges {
+		for at := r.Lo; at < r.Hi; at++ {
+			edge, impulse := &edges[at], totals[at].Vec()
+			if impulse == (geom.Vec3{}) {
+				continue
+			}
+			onA := &impulses[edge.A]
+			*onA = onA.Sub(impulse)
+			var onB *geom.Vec3
+			if edge.B >= simd.FirstBody && edge.B < end {
+				onB = &impulses[edge.B]
+			} else {
+				onB = &f.markStale(f.bodies.bodyAt[manifolds.contacts[at].B]).impulse
+			}
+			*onB = onB.Add(impulse)
+		}
+	}
+}
+
+// sumResting adds the contacts that have come to rest since the last call. If any have woken, it starts again.
+func (f *contactForces) sumResting() {
+	if f.restingRevision != f.contacts.restingRevision {
+		f.restingRevision, f.restingSummed = f.contacts.restingRevision, 0
+		for _, i := range f.underSleepers {
+			s := f.markStale(i)
+			s.restingImpulse, s.underSleepers = geom.Vec3{}, false
+		}
+		f.underSleepers = f.underSleepers[:0]
+	}
+	resting := f.contacts.resting.Read()
+	for ; f.restingSummed < len(resting); f.restingSummed++ {
+		c := &resting[f.restingSummed]
+		i := f.bodies.bodyAt[c.B]
+		if f.bodies.all[i].kind == dynamic {
+			continue
+		}
+		s := f.markStale(i)
+		pressure := float64(c.Impulses[0]) + float64(c.Impulses[1]) + float64(c.Impulses[2]) + float64(c.Impulses[3])
+		s.restingImpulse = s.restingImpulse.AddScaled(c.Normal.Vec(), pressure).Add(c.Grip.Vec())
+		if !s.underSleepers {
+			s.underSleepers = true
+			f.underSleepers = append(f.underSleepers, i)
+		}
+	}
+}
+
+// writeAwake asks for the awake bodies' rows only once one differs, so bodies that touch nothing cost no hashing.
+func (f *contactForces) writeAwake(t *runtime.Tick) {
+	forces, writable, rate := f.field.All(), false, 1/f.bodies.dt
+	next := f.impulses[simd.FirstBody:]
+	for _, run := range f.active.awakeRows {
+		for row := run[0]; row < run[1]; row++ {
+			force := rounded(next[0].Scale(rate))
+			next = next[1:]
+			if !writable && force != forces[row] {
+				forces, writable = f.field.Scatter(t, f.active.awakeRows), true
+			}
+			if writable {
+				forces[row] = force
+			}
+		}
+	}
+}
+
+// writeSupports writes the stale supports' rows. One that bears a manifold stays stale, as the next tick's may be gone.
+func (f *contactForces) writeSupports(t *runtime.Tick) {
+	kept := f.stale[:0]
+	for _, i := range f.stale {
+		s := &f.supports[i]
+		impulse := s.impulse.AddScaled(s.restingImpulse, float64(f.bodies.substeps))
+		f.write(t, &f.bodies.all[i], rounded(impulse.Scale(1/f.bodies.dt)))
+		s.isStale = s.impulse != geom.Vec3{}
+		s.impulse = geom.Vec3{}
+		if s.isStale {
+			kept = append(kept, i)
+		}
+	}
+	f.stale = kept
+}
+
+func (f *contactForces) write(t *runtime.Tick, b *body, force geom.Vec3) {
+	if f.field.All()[b.row] != force {
+		*f.field.At(t, b.row) = force
+	}
+}
+
+// rounded keeps the digits that the solver has, as the others would only take up room in a trace. Adding 0 turns −0 into 0.
+func rounded(v geom.Vec3) geom.Vec3 { return simd.Narrow(v, 0).Vec().Add(geom.Vec3{}) }

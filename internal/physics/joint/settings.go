@@ -1,0 +1,138 @@
+package joint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Setting is new values for some of a joint's columns.
+type Setting struct{ Stiffness, Damping, Friction, MaxForce, MaxSpeed scene.Opt[float64] }
+
+// gains are the values of a joint that can be set during play. The names of the fields are stored in traces.
+type gains struct {
+	Joint                        int64 // its index
+	Stiffness, Damping, Friction float64
+	MaxForce                     float64 // noMaxForce if it has none
+	MaxSpeed                     float64
+}
+
+const noMaxForce = -1
+
+// settings keeps the joints' rows in line with the field set_joints, which has a row for each joint that has been set.
+type settings struct {
+	table    runtime.Table[gains] // sorted
+	authored []gains              // of the joints that have ever been set
+}
+
+func (j *joint) gains() gains {
+	return gains{int64(j.index), j.Stiffness, j.Damping, j.Friction, valueOr(j.MaxForce, noMaxForce), j.MaxSpeed}
+}
+
+func (r *Row) setGains(g gains) {
+	r.Stiffness, r.Damping, r.Friction, r.MaxSpeed = g.Stiffness, g.Damping, g.Friction, g.MaxSpeed
+	r.MaxForce = scene.Opt[float64]{Value: max(g.MaxForce, 0), Set: g.MaxForce != noMaxForce}
+}
+
+func findGains(list []gains, joint int64) (int, bool) {
+	return slices.BinarySearchFunc(list, joint, func(g gains, joint int64) int { return cmp.Compare(g.Joint, joint) })
+}
+
+// DeclareSettings declares the field that [Set.PrepareSetting] needs.
+func (s *Set) DeclareSettings(l *runtime.Loader) {
+	s.settings.table = runtime.NewTable[gains](l, "set_joints")
+	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
+		stored := s.settings.table.Read()
+		for _, authored := range s.settings.authored {
+			if _, found := findGains(stored, authored.Joint); !found {
+				s.applyGains(authored)
+			}
+		}
+		for _, g := range stored {
+			s.applyGains(g)
+		}
+		return nil
+	})
+}
+
+// PrepareSetting checks new values for the joint with a name, by the rules for its row, and returns
+// what sets them. That also wakes the joint's dynamic bodies.
+func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick, body int)) (runtime.Commit, error) {
+	index, err := s.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	j := s.joints[index]
+	g := j.gains()
+	g.Stiffness, g.Damping, g.Friction = valueOr(to.Stiffness, g.Stiffness), valueOr(to.Damping, g.Damping), valueOr(to.Friction, g.Friction)
+	g.MaxForce, g.MaxSpeed = valueOr(to.MaxForce, g.MaxForce), valueOr(to.MaxSpeed, g.MaxSpeed)
+
+	errorf := func(format string, args ...any) *fault.Error {
+		return fault.New(fault.Usage, "the joint %q cannot have these values: "+format, append([]any{name}, args...)...)
+	}
+	changed := *j
+	changed.setGains(g)
+	if problem := changed.check(errorf); problem != nil {
+		return nil, problem
+	}
+	if changed.isRod() != j.isRod() {
+		return nil, errorf("a distance joint cannot become a rod, nor cease to be one").Hintf("give it a limit in the scene, so that it is never a rod")
+	}
+	return func(t *runtime.Tick) error {
+		if g == j.gains() {
+			return nil
+		}
+		s.storeGains(t, j, g)
+		for _, e := range j.ends() {
+			if e.dynamic {
+				wake(t, e.body)
+			}
+		}
+		return nil
+	}, nil
+}
+
+func (s *Set) storeGains(t *runtime.Tick, j *joint, g gains) {
+	table := s.settings.table
+	at, found := findGains(table.Read(), g.Joint)
+	if !found {
+		table.Append(t, g)
+		tail := table.Write(t, at, table.Len())
+		copy(tail[1:], tail)
+	}
+	table.Write(t, at, at+1)[0] = g
+	s.applyGains(g)
+	s.states.Write(t, j.index, j.index+1)[0].Piece = 0 // the new impulse curve has other segments
+}
+
+// applyGains changes a joint's row. Which rows its solver needs depends on that, so its group must be laid out again.
+func (s *Set) applyGains(g gains) {
+	j := s.joints[g.Joint]
+	if g == j.gains() {
+		return
+	}
+	if at, found := findGains(s.settings.authored, g.Joint); !found {
+		s.settings.authored = slices.Insert(s.settings.authored, at, j.gains())
+	}
+	j.setGains(g)
+	j.group.upToDate, j.group.rowsChanged = false, true
+}
+
+// layOutAgain lays the group out for its joints' present rows. It keeps the solver that it was given at load.
+func (g *Group) layOutAgain() {
+	g.rowsChanged = false
+	if !g.IsIterative() {
+		g.directState = directState{}
+		g.useLinearTimeSolver()
+		return
+	}
+	for _, p := range g.patches {
+		for i := range p.joints {
+			p.joints[i].kind = p.joints[i].wideKind()
+		}
+	}
+	g.set.revision++
+}
