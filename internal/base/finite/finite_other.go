@@ -2,6 +2,6 @@
 
 package finite
 
-func allFinite(floats []byte) bool { return allFinitePlain(floats) }
+func allFinite(floats []byte) bool { return allFiniteScalar(floats) }
 
-func cleanPrefix([]byte, []uint32) int { return 0 }
+func finitePrefix([]byte, []uint32) int { return 0 }
