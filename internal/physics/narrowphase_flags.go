@@ -50,12 +50,15 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 		if p.anchored>>part&1 != 0 {
 			p.anchors[part].write(m, &manifolds[part])
 		}
-		// The passes would stop one leg of a landing table before the next, and so knock it sideways.
-		if a.isPart && m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement)) > solver.RestitutionThreshold*n.bodies.dt {
-			flags |= solver.Bouncy
-		}
-		if n.isOverloaded(a, bodyA, bodyB, m) {
+		if isOverloaded(bodyA, bodyB, m) {
 			flags |= solver.Overloaded
+		}
+		// Even an inelastic hit is better solved as an impact where the passes are slow to converge. They would stop
+		// one leg of a landing table before the next, and let a heavy body spring back from a light one.
+		isHard := (a.isPart || flags&solver.Overloaded != 0) &&
+			m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement)) > solver.RestitutionThreshold*n.bodies.dt
+		if isHard {
+			flags |= solver.Bouncy
 		}
 		edge.Flags = flags
 		all |= flags
@@ -71,6 +74,9 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 			Gravity: simd.Narrow(bodyA.gravity.Sub(bodyB.gravity), 0), Restitution: m.Offset.W,
 			Threshold: float32(max(solver.RestitutionThreshold*fastMin(pull/standardGravity, 1), leastBounceSpeed)),
 		}
+		if isHard && m.Offset.W == 0 {
+			s.Extras[at].Threshold = leastBounceSpeed
+		}
 		if flags&solver.Conveyor != 0 {
 			s.Extras[at].Surface = simd.Narrow(b.beltVelocity().Sub(a.beltVelocity()), 0)
 		}
@@ -78,13 +84,10 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 	return all
 }
 
-// isOverloaded reports whether a contact is that of a heavy body on a light one, or bears what may be a tall column.
-func (n *narrowPhase) isOverloaded(a *collider, bodyA, bodyB *body, m *simd.Manifold) bool {
-	if bodyB.kind != dynamic {
-		// The load is in multiples of the body's own weight. It varies, so 80% of a tall column's is enough.
-		load := float64(m.Impulses.X+m.Impulses.Y+m.Impulses.Z+m.Impulses.W) * bodyA.inverseMass * float64(n.bodies.substeps)
-		weight := bodyA.gravity.Dot(m.Normal.Vec()) * n.bodies.dt
-		return weight > 0 && 2*load*load*load > solver.TallColumn*2*a.innerRadius*weight*weight*weight
+// isOverloaded reports whether a contact is that of a heavy body that rests on a light one.
+func isOverloaded(bodyA, bodyB *body, m *simd.Manifold) bool {
+	if bodyA.bodyProps == bodyB.bodyProps || bodyB.kind != dynamic {
+		return false
 	}
 	heavy, normal := bodyA, m.Normal.Vec()
 	switch {

@@ -75,6 +75,9 @@ func (e *Edge) class() int {
 
 func (s *Solver) isDynamic(body int32) bool { return body >= simd.FirstBody && body < s.dynamic }
 
+// degree returns how many contacts a body has with dynamic bodies, up to the number of colours for those.
+func (s *Solver) degree(body int32) int { return bits.OnesCount64(s.usedColours[body] & pairColours) }
+
 // freeColours returns the colours that an edge may take.
 func (s *Solver) freeColours(e *Edge) uint64 {
 	if !s.isDynamic(e.B) {

@@ -12,6 +12,8 @@ const (
 	groupBodies = 256
 	// minIslands is how finely the islands must divide the bodies for workers to get even shares.
 	minIslands = 8
+
+	anyDegree = colours
 )
 
 // islandGroups is the dynamic bodies in groups of whole islands. No impulse passes
@@ -49,8 +51,9 @@ func (serial) Parallel(jobs int, job func(int)) {
 	}
 }
 
-// findIslands reports false as soon as an island is too large for groups to pay.
-func (s *Solver) findIslands(used []Range) bool {
+// findIslands connects the bodies of the coloured edges, but for those that touch more than maxDegree
+// dynamic bodies. It gives up and reports false as soon as an island has more than maxSize bodies.
+func (s *Solver) findIslands(used []Range, maxDegree int, maxSize int32) bool {
 	s.islands.Reset(int(s.dynamic))
 	s.sizes = sized(s.sizes, int(s.dynamic))
 	for i := range s.sizes {
@@ -58,12 +61,12 @@ func (s *Solver) findIslands(used []Range) bool {
 	}
 	for _, r := range used {
 		for _, e := range s.Edges[r.Lo:r.Hi] {
-			if e.Colour >= firstOneWay {
+			if e.Colour >= firstOneWay || maxDegree < anyDegree && max(s.degree(e.A), s.degree(e.B)) > maxDegree {
 				continue
 			}
 			if a, b := s.islands.Find(e.A), s.islands.Find(e.B); a != b {
 				size := s.sizes[a] + s.sizes[b]
-				if size > s.dynamic/minIslands {
+				if size > maxSize {
 					return false
 				}
 				s.islands.Union(a, b)
@@ -74,15 +77,8 @@ func (s *Solver) findIslands(used []Range) bool {
 	return true
 }
 
-// groupIslands sorts the bodies and the coloured edges into groups, or reports false if that would not pay.
-func (s *Solver) groupIslands(used []Range) bool {
-	if s.dynamic < 2*groupBodies {
-		return false
-	}
-	allSmall := s.findIslands(used)
-	if !allSmall {
-		return false
-	}
+// groupIslands sorts the bodies and the coloured edges into groups, by the islands that have been found.
+func (s *Solver) groupIslands(used []Range) {
 	s.groupOf, s.indexInGroup, s.groups = sized(s.groupOf, int(s.dynamic)), sized(s.indexInGroup, int(s.dynamic)), s.groups[:0]
 	load := int32(groupBodies)
 	for i := int32(simd.FirstBody); i < s.dynamic; i++ {
@@ -106,7 +102,6 @@ func (s *Solver) groupIslands(used []Range) bool {
 	for _, spinner := range s.Spinners {
 		s.addSpinner(&s.groups[s.groupOf[spinner.Body]], spinner)
 	}
-	return true
 }
 
 func (s *Solver) addToGroup(p *islandGroup, body int32) {

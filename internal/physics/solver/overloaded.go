@@ -1,10 +1,6 @@
 package solver
 
-import (
-	"math"
-
-	"github.com/lsd/lsd/internal/physics/simd"
-)
+import "github.com/lsd/lsd/internal/physics/simd"
 
 // A contact is as stiff as its lighter body allows, and one pass moves an impulse only one body along.
 // So a light body under a heavy one is squashed, and a tall column sways until it falls. Both get
@@ -13,39 +9,64 @@ import (
 const (
 	// HeavyLoad is the ratio of masses above which a body overloads the one that it rests on.
 	HeavyLoad = 8
-	// TallColumn is the cube of a column's number of bodies, divided by their size in metres, above which it may buckle.
-	TallColumn = 40000
+	// tallColumn is the cube of a column's number of bodies, divided by their size in metres, above which it may buckle.
+	tallColumn = 20000
+	minColumn  = 8 // bodies
 
-	maxSplits      = 3  // times that a substep is halved
-	maxSplitIsland = 64 // bodies
+	maxSplits       = 3   // times that a substep is halved
+	maxSplitIsland  = 64  // bodies
+	maxColumnBodies = 256 // in all columns together, so that a large pile keeps its speed
 )
 
 // islandLoad describes an island, at its root.
 type islandLoad struct {
-	bodies, edges int32
-	overloaded    bool
-	jointed       bool
-	massRatio     float32 // the greatest across an Overloaded edge
-	leastSizeSq   float32 // of a cube with the same ratio of inertia to mass as a body with such an edge
-	group         int32   // its index in Solver.groups, plus 1, if it is split
+	bodies    int32
+	jointed   bool
+	branched  bool    // a body touches more than two others, so it is no column
+	massRatio float32 // the greatest across an Overloaded edge
+	group     int32   // its index in Solver.groups, plus 1, if it is split
 }
 
-// splits returns how many times an island's substeps are halved.
-func (l *islandLoad) splits() int {
-	count := float64(l.bodies)
-	slenderness := count * count * count / math.Sqrt(float64(l.leastSizeSq))
-	isColumn := l.edges <= l.bodies+1
-	switch {
-	case !l.overloaded || l.jointed || l.bodies > maxSplitIsland:
+// splits returns how many times the substeps of the island with a root are halved.
+func (s *Solver) splits(root int32, columns bool) int {
+	switch load := &s.loads[root]; {
+	case load.jointed || load.bodies > maxSplitIsland:
 		return 0
-	case l.massRatio > 6*HeavyLoad || isColumn && slenderness > TallColumn:
+	case load.massRatio > 4*HeavyLoad || columns && !load.branched && s.isTall(root, load.bodies):
 		return maxSplits
-	case l.massRatio > 2*HeavyLoad:
+	case load.massRatio > 2*HeavyLoad:
 		return 2
-	case l.massRatio > HeavyLoad:
+	case load.massRatio > 0:
 		return 1
 	}
 	return 0
+}
+
+// isTall reports whether a column of count bodies like one would buckle. The body's size is that of a cube with its ratio of inertia to mass.
+func (s *Solver) isTall(body, count int32) bool {
+	if count < minColumn || count > maxSplitIsland {
+		return false
+	}
+	inverse, cubed := s.Masses[body].Diagonal, float64(count*count*count)
+	return cubed*cubed*float64(inverse.X+inverse.Y+inverse.Z) > tallColumn*tallColumn*18*float64(inverse.W)
+}
+
+// hasTallColumns is a quick test for islands that may be tall columns. It is false if there are too many to
+// afford. found says whether the islands have been found.
+func (s *Solver) hasTallColumns(used []Range, found bool) bool {
+	if s.dynamic < simd.FirstBody+minColumn {
+		return false
+	}
+	if !found {
+		s.findIslands(used, 2, s.dynamic)
+	}
+	var bodies int32
+	for i := int32(simd.FirstBody); i < s.dynamic; i++ {
+		if s.isTall(i, s.sizes[i]) && s.islands.Find(i) == i {
+			bodies += s.sizes[i]
+		}
+	}
+	return bodies > 0 && bodies <= maxColumnBodies
 }
 
 // solvedBody is a result that is kept aside while the other islands are solved.
@@ -56,14 +77,15 @@ type solvedBody struct {
 
 // solveOverloaded solves the islands that need shorter substeps, and keeps their results in
 // s.solved. It returns the ranges of all other edges. The edges must have their colours.
-func (s *Solver) solveOverloaded(w Workers, used []Range, joints Joints) []Range {
+// columns says whether tall columns are among those islands.
+func (s *Solver) solveOverloaded(w Workers, used []Range, joints Joints, columns bool) []Range {
 	s.weighIslands(used, joints)
 	s.groups, s.indexInGroup, s.rest = s.groups[:0], sized(s.indexInGroup, int(s.dynamic)), s.rest[:0]
 	groupOf := func(body int32) int32 { return s.loads[s.islands.Find(body)].group - 1 }
 	for i := int32(simd.FirstBody); i < s.dynamic; i++ {
-		if load := &s.loads[i]; s.islands.Find(i) == i && load.overloaded && load.splits() > 0 {
+		if s.islands.Find(i) == i && s.splits(i, columns) > 0 {
 			s.addGroup()
-			s.groups[len(s.groups)-1].splits, load.group = load.splits(), int32(len(s.groups))
+			s.groups[len(s.groups)-1].splits, s.loads[i].group = s.splits(i, columns), int32(len(s.groups))
 		}
 		if group := groupOf(i); group >= 0 {
 			s.addToGroup(&s.groups[group], i)
@@ -109,25 +131,17 @@ func (s *Solver) weighIslands(used []Range, joints Joints) {
 	}
 	s.loads = sized(s.loads, int(s.dynamic))
 	for i := int32(simd.FirstBody); i < s.dynamic; i++ { // a root comes before the rest of its island
-		s.loads[i] = islandLoad{leastSizeSq: math.MaxFloat32}
+		s.loads[i] = islandLoad{}
 		load := &s.loads[s.islands.Find(i)]
 		load.bodies++
+		load.branched = load.branched || s.degree(i) > 2
 		load.jointed = load.jointed || joints != nil && joints.Connects(i)
 	}
 	for _, r := range used {
 		for _, e := range s.Edges[r.Lo:r.Hi] {
-			load := &s.loads[s.islands.Find(e.A)]
-			load.edges++
-			if e.Flags&Overloaded == 0 {
-				continue
-			}
-			load.overloaded = true
-			a, b := s.Masses[e.A].Diagonal, s.Masses[e.B].Diagonal
-			if s.isDynamic(e.B) {
-				load.massRatio = max(load.massRatio, a.W/b.W, b.W/a.W)
-			}
-			if turning := max(a.X, a.Y, a.Z); turning > 0 {
-				load.leastSizeSq = min(load.leastSizeSq, 6*a.W/turning)
+			if e.Flags&Overloaded != 0 {
+				load, a, b := &s.loads[s.islands.Find(e.A)], s.Masses[e.A].Diagonal.W, s.Masses[e.B].Diagonal.W
+				load.massRatio = max(load.massRatio, a/b, b/a)
 			}
 		}
 	}

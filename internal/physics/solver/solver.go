@@ -210,26 +210,33 @@ func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // Solve runs all substeps of the tick with the manifolds in some ranges, and gives each edge its colour. joints may be nil.
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	counts := s.colour(used)
+	grouped := joints == nil && s.dynamic >= 2*groupBodies
+	if grouped {
+		grouped = s.findIslands(used, anyDegree, s.dynamic/minIslands)
+	}
 	s.solved = s.solved[:0]
-	if s.flags&Overloaded != 0 {
-		used = s.solveOverloaded(w, used, joints)
-	}
-	if len(s.solved) > 0 {
+	columns := s.recollider != nil && s.hasTallColumns(used, grouped)
+	if columns || s.flags&Overloaded != 0 {
+		used = s.solveOverloaded(w, used, joints, columns)
 		counts = s.colour(used)
+		if grouped {
+			s.findIslands(used, anyDegree, s.dynamic)
+		}
 	}
-	s.solveColoured(w, used, counts, joints)
+	s.solveColoured(w, used, &counts, joints, grouped)
 	for _, solved := range s.solved {
 		s.Bodies[solved.index] = solved.body
 	}
 }
 
-func (s *Solver) solveColoured(w Workers, used []Range, counts colourCounts, joints Joints) {
-	grouped := joints == nil && s.groupIslands(used)
+// solveColoured solves edges that have their colours. If grouped is set, their islands have been found, and are all small.
+func (s *Solver) solveColoured(w Workers, used []Range, counts *colourCounts, joints Joints, grouped bool) {
 	if !grouped {
-		s.assignLanes(used, counts)
+		s.assignLanes(used, *counts)
 		s.runSubsteps(w, joints)
 		return
 	}
+	s.groupIslands(used)
 	s.BeforeRestitution = s.BeforeRestitution[:0]
 	if s.flags&Bouncy != 0 {
 		s.BeforeRestitution = sized(s.BeforeRestitution, len(s.Bodies))
