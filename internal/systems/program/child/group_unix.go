@@ -19,7 +19,7 @@ func startInGroup(cmd *exec.Cmd) (_ Pipes, killGroup func(), err error) {
 		return nil, nil, err
 	}
 	group, reapWatchdog := startWatchdog()
-	cmd.Env = append(cmd.Environ(), PipesVariable+"=3,4")
+	cmd.Env = append(cmd.Environ(), pipesVariable+"=3,4")
 	cmd.ExtraFiles = append(cmd.ExtraFiles, theirIn, theirOut)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 	dieWithParent(cmd.SysProcAttr)

@@ -60,7 +60,7 @@ func startInJob(cmd *exec.Cmd, job windows.Handle, in, out uintptr) error {
 		}
 		cmd.SysProcAttr.AdditionalInheritedHandles = append(cmd.SysProcAttr.AdditionalInheritedHandles, syscall.Handle(handle))
 	}
-	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d,%d", PipesVariable, in, out))
+	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d,%d", pipesVariable, in, out))
 	if err := cmd.Start(); err != nil {
 		return err
 	}

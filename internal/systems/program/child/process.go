@@ -20,8 +20,8 @@ import (
 	"time"
 )
 
-// PipesVariable is the environment variable that tells a program which two pipes it has inherited.
-const PipesVariable = "LSD_PIPES"
+// pipesVariable is the environment variable that tells a program which two pipes it has inherited.
+const pipesVariable = "LSD_PIPES"
 
 // drainTime is how long the output of a process is still copied after its group was killed. Only a
 // process that has left the group can hold the output open for that long.
