@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,6 +100,30 @@ func parseDeclarations(body []byte) (*declarations, error) {
 	}
 	return d, nil
 }
+
+// sameDeclarations reports whether two valid D messages declare the same. A mesh file counts by its
+// name alone, because a program may write its meshes to a new temporary folder each time it starts.
+func sameDeclarations(a, b string) bool {
+	return a == b || reflect.DeepEqual(withoutMeshFolders(a), withoutMeshFolders(b))
+}
+
+func withoutMeshFolders(body string) declarations {
+	var d declarations
+	_ = json.Unmarshal([]byte(body), &d) // parseDeclarations has accepted it
+	for i := range d.Objects {
+		o := &d.Objects[i]
+		o.dropMeshFolder()
+		for k := range o.Shapes {
+			o.Shapes[k].dropMeshFolder()
+		}
+	}
+	for i := range d.Tables {
+		d.Tables[i].dropMeshFolder()
+	}
+	return d
+}
+
+func (l *look) dropMeshFolder() { l.Mesh = filepath.Base(l.Mesh) }
 
 func (d *declarations) checkCounts() error {
 	for i, count := range []int{len(d.Params), len(d.Fields), len(d.Tables), len(d.Actions), len(d.Commands), len(d.Events)} {

@@ -23,7 +23,8 @@ import (
 // TestMain puts links to the test binary on the PATH. It is the program that it is started as.
 func TestMain(m *testing.M) {
 	programs := map[string]func(){
-		"balls": testprogram.Main, "mirror": mirror, "counter": counter, "lsd": func() { cli.Main(systems.Builtin()) },
+		"balls": testprogram.Main, "mirror": mirror, "counter": counter, "meshes": meshes,
+		"lsd": func() { cli.Main(systems.Builtin()) },
 	}
 	if main := programs[strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")]; main != nil {
 		main()

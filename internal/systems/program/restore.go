@@ -135,7 +135,7 @@ func (p *player) restart(ctx context.Context) error {
 		return err
 	}
 	p.session = c
-	if c.declared != old.declared {
+	if !sameDeclarations(c.declared, old.declared) {
 		c.kill()
 		c.declared = old.declared // so that a later restart is compared with the world's fields too
 		return errors.New("the program declared something else when it was started again")

@@ -65,6 +65,25 @@ def test_the_state_is_whole_unless_a_controller_reads_a_derived_array(project: P
     project.lsd("selftest")
 
 
+@pytest.mark.parametrize("restorable", [False, True])
+def test_a_model_with_meshes_is_started_again(project: Project, restorable: bool) -> None:
+    """With no length the program closes, so even one that is restorable must be started again."""
+    project.write(SCRIPT.replace("attach(sim, model, data)", f"attach(sim, model, data, {restorable})"), "rate: 500")
+    (reset,) = (trial for trial in project.lsd("selftest")["trials"] if trial["name"] == "reset")
+    assert reset["ok"]
+    assert "skipped" not in reset
+
+
+def test_no_mesh_file_is_left_behind(project: Project, monkeypatch: pytest.MonkeyPatch) -> None:
+    temporary = Path("temporary").absolute()
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    project.write(SCRIPT, "rate: 500")
+    project.lsd("describe", "scene.yaml")  # which kills the program at tick 0
+    project.python()
+    assert list(temporary.iterdir()) == []
+
+
 def test_a_tick_is_a_whole_number_of_timesteps() -> None:
     model = mujoco.MjModel.from_xml_string(MODEL)
     with lsdsim.Sim(rate=100) as sim:

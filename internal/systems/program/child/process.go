@@ -7,6 +7,7 @@
 package child
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,10 @@ import (
 // pipesVariable is the environment variable that tells a program which two pipes it has inherited.
 const pipesVariable = "LSD_PIPES"
 
+// scratchVariable is the environment variable that names a folder which is removed when the program
+// has ended. A program that wants the folder makes it, so the others need no temporary folder at all.
+const scratchVariable = "LSD_SCRATCH"
+
 // drainTime is how long the output of a process is still copied after its group was killed. Only a
 // process that has left the group can hold the output open for that long.
 const drainTime = time.Second
@@ -30,9 +35,10 @@ const drainTime = time.Second
 // Process is a running or finished child process.
 type Process struct {
 	Pipes
-	cmd    *exec.Cmd
-	exited chan struct{} // closed once the group is gone and its output is copied
-	stderr tail
+	cmd     *exec.Cmd
+	scratch string        // the path of its scratch folder
+	exited  chan struct{} // closed once the group and that folder are gone, and its output is copied
+	stderr  tail
 }
 
 // Start starts a command in a folder. The process has an empty stdin, and its output is passed on to
@@ -42,7 +48,12 @@ func Start(command []string, folder string, stdout, stderr io.Writer) (*Process,
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{cmd: &exec.Cmd{Path: path, Args: command, Dir: folder}, exited: make(chan struct{})}
+	scratch, err := filepath.Abs(filepath.Join(os.TempDir(), "lsd-"+rand.Text()))
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{cmd: &exec.Cmd{Path: path, Args: command, Dir: folder}, scratch: scratch, exited: make(chan struct{})}
+	p.cmd.Env = append(p.cmd.Environ(), scratchVariable+"="+scratch)
 	p.stderr.next = stderr
 	started := make(chan error)
 	go p.supervise(stdout, started)
@@ -96,6 +107,7 @@ func (p *Process) supervise(stdout io.Writer, started chan<- error) {
 	if err == nil {
 		_ = p.cmd.Wait() // Status reads the result
 		killGroup()
+		_ = os.RemoveAll(p.scratch) // a file that stays behind does not make the run wrong
 	}
 }
 

@@ -101,7 +101,7 @@ class Bodies:
         The model's own files will not do: MuJoCo moves and scales their vertices, and a model need not have files at all.
         """
         if self._mesh_folder is None:
-            self._mesh_folder = tempfile.TemporaryDirectory(prefix="lsdsim-")
+            self._mesh_folder = sim._session.temporary_folder()
             sim._after_start.append(self._mesh_folder.cleanup)
         path = os.path.join(self._mesh_folder.name, f"{name}.obj")
         if not os.path.exists(path):

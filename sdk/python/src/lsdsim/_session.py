@@ -4,6 +4,7 @@ import json
 import math
 import os
 import sys
+import tempfile
 
 import numpy as np
 
@@ -118,6 +119,13 @@ class Session:
             self.abort(str(error))
             raise
         os.environ[_HELLO_VARIABLE] = json.dumps([self._dt, self._params])
+
+    def temporary_folder(self) -> "tempfile.TemporaryDirectory[str]":
+        """Make a folder for files that lsd is to read. If lsd started the program, it goes even if lsd kills the program."""
+        scratch = os.environ.get("LSD_SCRATCH") if self.replaying else None
+        if scratch:
+            os.makedirs(scratch, mode=0o700, exist_ok=True)
+        return tempfile.TemporaryDirectory(prefix="lsdsim-", dir=scratch)
 
     def check_process(self) -> None:
         if self._process != os.getpid() and self.uses_lsd:
