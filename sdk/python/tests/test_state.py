@@ -1,7 +1,14 @@
 """Fields and tables, from every kind of source, and going back in time."""
 
+import os
+import struct
+import subprocess
+import sys
+
 import pytest
 from project import Project
+
+from lsdsim._pipes import message
 
 # Each holds the rows [t, 2t] and [3t, 4t] at tick t: how it is made, the source, and how it is set to `new`.
 SOURCES = {
@@ -37,7 +44,7 @@ def test_a_source_is_read_after_each_step(project: Project, kind: str) -> None:
 
 
 @pytest.mark.parametrize(
-    ("source", "change", "message"),
+    ("source", "change", "error"),
     [
         ("lambda: x", "x = np.zeros(1)", "'x' has changed its shape from (4,) to (1,)"),
         ("x", "x.resize((2, 2), refcheck=False)", "'x' has changed its shape from (4,) to (2, 2)"),
@@ -45,7 +52,7 @@ def test_a_source_is_read_after_each_step(project: Project, kind: str) -> None:
         ("lambda: n", "n = 0.5", "'x' is recorded as int64, and now has the type float64"),
     ],
 )
-def test_a_changed_shape_or_type_is_an_error(project: Project, source: str, change: str, message: str) -> None:
+def test_a_changed_shape_or_type_is_an_error(project: Project, source: str, change: str, error: str) -> None:
     project.write(f"""
         x, n = np.zeros(4), 0
         sim = lsdsim.Sim()
@@ -56,7 +63,7 @@ def test_a_changed_shape_or_type_is_an_error(project: Project, source: str, chan
         except lsdsim.Error:
             pass  # the run must fail all the same
     """)
-    assert message in project.error("run")
+    assert error in project.error("run")
 
 
 # Each makes a table of `rows`, a list of (id, hp, position): the source, and the columns if it needs them to start empty.
@@ -145,6 +152,34 @@ def test_a_savestate_holds_what_no_field_does(project: Project) -> None:
     project.lsd("selftest")
     project.edit("sim.py", "rng.setstate(state)", "pass")
     assert project.lsd("selftest", status=1)["divergence"]["cause"] == "unsaved_state"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows passes pipes on in another way")
+def test_a_restore_forgets_a_failed_check_and_late_offers(project: Project) -> None:
+    """The test stands in for lsd, which takes a step, goes back to tick 0, and takes another."""
+    project.write("""
+        sim = lsdsim.Sim(restorable=True)
+        orders = sim.command("orders")
+        sim.start()
+        orders.packets
+        orders.offer(b"stale")
+        sim.fail("low")
+        sim.step()
+        assert (sim.tick, sim.failed) == (0, False)
+        orders.offer([b"fresh"])
+        sim.step()
+    """)
+    hello, inputs = message(b"H", struct.pack("<4sHdI", b"LSDP", 1, 0.1, 0)), message(b"I", bytes(4))
+    from_lsd, to_program = os.pipe()
+    from_program, to_lsd = os.pipe()
+    os.write(to_program, hello + inputs + message(b"R", bytes(8)) + inputs + message(b"E"))
+    env = os.environ | {"LSD_PIPES": f"{from_lsd},{to_lsd}"}
+    subprocess.run([sys.executable, "sim.py"], env=env, pass_fds=(from_lsd, to_lsd), check=True, timeout=60)
+    sent = os.read(from_program, 4096)
+    for pipe in (from_lsd, to_program, from_program, to_lsd):
+        os.close(pipe)
+    assert b"fresh" in sent
+    assert b"stale" not in sent
 
 
 def test_a_state_larger_than_a_pipe_goes_both_ways(project: Project) -> None:

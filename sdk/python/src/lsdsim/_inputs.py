@@ -3,6 +3,8 @@
 A live run and its replay must see the same values at the same points of the program. A replay knows a tick's input from
 the start of the tick, and a live run only from its offer. So an input is fixed for the tick by the program's first look
 at it, whether that is an offer or a read. An offer that comes after a read counts for the next tick.
+
+Packets that are offered one at a time are the exception. Each such offer sees just one more packet, so more may follow it.
 """
 
 import struct
@@ -73,7 +75,12 @@ class Inputs:
     def end_tick(self) -> None:
         """Put into effect the offers that were waiting for this tick, if the program has not looked at them."""
         for each in self._inputs:
-            each._fix()
+            each._end_tick()
+
+    def drop_offers(self) -> None:
+        """Forget the offers that are waiting for a tick."""
+        for each in self._inputs:
+            each._waiting = None
 
 
 class _Input(ABC, Generic[_Offer]):
@@ -91,6 +98,9 @@ class _Input(ABC, Generic[_Offer]):
     def _begin_tick(self) -> None:
         self._fixed = False
         self._offered = False
+
+    def _end_tick(self) -> None:
+        self._fix()
 
     def _offer(self, offer: _Offer) -> None:
         if not self._offered:
@@ -225,6 +235,38 @@ class Command(_Input[list[bytes]]):
         inputs.add(self, "commands", {})
         self._index = len(inputs.packets)
         inputs.packets.append([])
+        self._returned = 0  # how many of this tick's packets have been returned by offers of one packet
+
+    def _begin_tick(self) -> None:
+        super()._begin_tick()
+        self._returned = 0
+
+    def _end_tick(self) -> None:
+        if self._fixed or not self._returned:
+            self._fix()
+            return
+        # The program has taken packets one at a time. Those that still wait stay for the next tick, or it would never see them.
+        count = len(self._inputs.packets[self._index])
+        if self._returned < count:
+            raise Error(
+                f"the command {self.name!r} has {count} packets in this tick, and the program took {self._returned}. "
+                "Offer a list, or read .packets"
+            )
+
+    def _offer(self, offer: list[bytes]) -> None:
+        if self._waiting is None:
+            self._waiting = []
+        self._waiting += offer
+
+    def _next_packet(self) -> bytes | None:
+        if self._waiting and not self._fixed:
+            self._apply([self._waiting.pop(0)])
+        packets = self._inputs.packets[self._index]
+        if self._returned == len(packets):
+            self._fix()  # the program learns that there are no more
+            return None
+        self._returned += 1
+        return packets[self._returned - 1]
 
     @property
     def packets(self) -> list[bytes]:
@@ -247,11 +289,12 @@ class Command(_Input[list[bytes]]):
     def offer(self, packets: bytes | bytearray | Iterable[bytes] | None) -> bytes | list[bytes] | None:
         """Give what came from outside, and return what to use: the same, or in a replay what was recorded.
 
-        A list of packets is answered with a list. One packet, or None for no packet, is answered with one or with None.
+        Offers add up. A list of packets is answered with all of this tick's. One packet, or None for no packet, is answered
+        with the next of this tick's, or with None after the last.
         """
         if packets is None or isinstance(packets, bytes | bytearray | memoryview):
             self._offer([] if packets is None else [self._checked(packets)])
-            return self.value
+            return self._next_packet()
         self._offer([self._checked(packet) for packet in packets])
         return self.packets
 
@@ -268,4 +311,4 @@ class Command(_Input[list[bytes]]):
         inputs = self._inputs
         inputs.outbox.extend(message(b"P", U32.pack(self._index) + packet) for packet in offer)
         if not inputs.replaying:
-            inputs.packets[self._index] = offer
+            inputs.packets[self._index] += offer

@@ -76,7 +76,7 @@ class Sim(Declarations):
         if self._session.closed:
             raise Error(f"the check {name!r} failed ({message}), but the run is already closed, so lsd cannot be told")
         self._session.check_failed = True
-        self._failures.append(text(name) + text(str(message)[:_MAX_FAILURE_CHARACTERS]))
+        self._failures.append(text(name[:_MAX_FAILURE_CHARACTERS]) + text(str(message)[:_MAX_FAILURE_CHARACTERS]))
         if not self._session.uses_lsd:
             print(f"lsdsim: the check {name} failed: {message}", file=sys.stderr)
 
@@ -163,6 +163,8 @@ class Sim(Declarations):
 
     def _restore(self, body: bytes) -> None:
         (self._tick,) = _TICK.unpack_from(body)
+        self._session.check_failed = False
+        self._inputs.drop_offers()
         if self._savestate:
             self._savestate[1](body[_TICK.size :])
         else:
