@@ -113,7 +113,7 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 // closingTime is how long a recording goes on after an interrupt.
 const closingTime = 3 * time.Second
 
-// outlastInterrupt returns a context that ends a while after the given one. Ctrl-C reaches both lsd
+// outlastInterrupt returns a context that ends a while after the given one. Ctrl-C may reach both lsd
 // and the program, which may answer it by closing its run, and its trace should then be complete.
 func outlastInterrupt(interrupt context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))

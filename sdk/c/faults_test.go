@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"os"
+	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -15,6 +17,7 @@ func TestFaults(t *testing.T) {
 	program := compile(t, "faults")
 	for name, test := range map[string]func(*testing.T, *folder){
 		"misuse": testMisuse, "endings": testEndings, "finding lsd": testFindingLSD, "a broken lsd": testBrokenLSD,
+		"a long check": testLongCheck, "ctrl-c": testCtrlC, "a killed recorder": testKilledRecorder,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newFolder(t, program)) })
 	}
@@ -96,6 +99,30 @@ func testEndings(_ *testing.T, f *folder) {
 	f.run(0, "faults", "exit", "cut.lsdt")
 	f.run(0, "lsd", "recover", "cut.lsdt.partial", "-o", "cut.lsdt")
 	f.run(0, "lsd", "describe", "cut.lsdt").says("2 ticks")
+}
+
+func testLongCheck(_ *testing.T, f *folder) {
+	f.scene("", "faults", "fail_long")
+	cut := strings.Repeat("a", 3998) + "€€"
+	p := f.run(1, "lsd", "run", "--json")
+	p.says(`"name":"` + cut + `"`)
+	p.says(`"message":"` + cut + `"`)
+	f.run(1, "faults", "fail_long_binary", "own.lsdt")
+}
+
+func testCtrlC(t *testing.T, f *folder) {
+	p := f.command("faults", "ctrl_c", "own.lsdt")
+	p.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	must(t, p.Start())
+	p.wait(0).says("tick 6,")
+	f.run(0, "lsd", "describe", "own.lsdt").says("6 ticks")
+}
+
+// The program must neither die of SIGPIPE nor wait for ever on a full pipe.
+func testKilledRecorder(_ *testing.T, f *folder) {
+	for _, way := range []string{"kill_lsd", "kill_lsd_and_flood"} {
+		f.run(2, "faults", way, way+".lsdt").says("lsd has gone")
+	}
 }
 
 func testFindingLSD(t *testing.T, f *folder) {

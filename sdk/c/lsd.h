@@ -92,7 +92,8 @@ LSD_API int lsd_step(lsd_sim *sim);
  * for main: 0, 1 after a failed check, or 2 after an error. If lsd started the program, a failed
  * check is lsd's to report, and the status is 0. */
 LSD_API int lsd_close(lsd_sim *sim);
-/* Reports a failed check, which ends the run with this step. It may also come after the loop. */
+/* Reports a failed check, which ends the run with this step. It may also come after the loop.
+ * The name and the message are each cut after 4,000 characters. */
 LSD_API void lsd_fail(lsd_sim *sim, const char *name, const char *message);
 /* Ends the run as an error, because the program cannot go on. Call lsd_close as usual. */
 LSD_API void lsd_abort(lsd_sim *sim, const char *message);
@@ -259,6 +260,7 @@ enum {
     LSDI_MAX_STATE = 1 << 30,   /* the protocol's limit for a tick or a savestate */
     LSDI_MAX_MESSAGE = 1 << 20, /* and for other messages */
     LSDI_MAX_SCALARS = 1 << 26, /* and for the scalars of a value, or the rows of a table */
+    LSDI_MAX_CHARACTERS = 4000, /* of a failed check's name or message */
     LSDI_CHUNK = 1 << 16,       /* an array this large is written from where it is, with no copy */
     LSDI_ALIGNMENT = 16,
     LSDI_STATUS_ERROR = 2
@@ -461,6 +463,7 @@ typedef struct lsdi_link {
 #else
 typedef struct lsdi_link {
     int from, to;
+    int spare; /* if there is a child: lsd's end of the pipe to it, kept open so that no write raises SIGPIPE */
     pid_t child, owner;
     uint64_t rest_from, rest; /* in microseconds: when the last pause in spinning began, and its length */
 } lsdi_link;
@@ -494,12 +497,14 @@ struct lsd_sim {
 /* ======== The operating system ======== */
 
 /* Each system provides:
- *   lsdi_os_inherit   takes over the pipes that LSD_PIPES names, and removes the variable
- *   lsdi_os_spawn     starts lsd with pipes on its stdin and stdout; it returns 0, or an errno
- *   lsdi_os_read      returns how many bytes it read, or 0 if lsd has gone
- *   lsdi_os_write     returns whether it wrote them all
- *   lsdi_os_forked    tells whether this process is a fork of the one that connected
- *   lsdi_os_close     closes the pipes, and returns the status of the lsd that it started, or 0
+ *   lsdi_os_inherit     takes over the pipes that LSD_PIPES names, and removes the variable
+ *   lsdi_os_spawn       starts lsd with pipes on its stdin and stdout; it returns 0, or an errno.
+ *                       lsd gets a process group of its own, so that Ctrl-C reaches only the program
+ *   lsdi_os_read        returns how many bytes it read, or 0 if lsd has gone
+ *   lsdi_os_write       returns whether it wrote them all
+ *   lsdi_os_write_tick  does the same at less cost, once the declarations have been sent
+ *   lsdi_os_forked      tells whether this process is a fork of the one that connected
+ *   lsdi_os_close       closes the pipes, and returns the status of the lsd that it started, or 0
  */
 #ifdef _WIN32
 
@@ -526,6 +531,8 @@ static int lsdi_os_spawn(lsdi_link *link, char **words) {
     STARTUPINFOA startup;
     PROCESS_INFORMATION process;
     lsdi_buffer line = {NULL, 0, 0};
+    /* A game with no console of its own must not get one for lsd. */
+    DWORD flags = CREATE_NEW_PROCESS_GROUP | (GetConsoleCP() ? 0 : CREATE_NO_WINDOW);
     BOOL started;
     memset(&startup, 0, sizeof startup);
     startup.cb = sizeof startup;
@@ -540,9 +547,7 @@ static int lsdi_os_spawn(lsdi_link *link, char **words) {
     SetHandleInformation(startup.hStdInput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     SetHandleInformation(startup.hStdOutput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     for (; *words; words++) lsdi_put_quoted(&line, *words);
-    /* A game with no console of its own must not get one for lsd. */
-    started = CreateProcessA(NULL, line.bytes, NULL, NULL, TRUE, GetConsoleCP() ? 0 : CREATE_NO_WINDOW, NULL, NULL,
-                             &startup, &process);
+    started = CreateProcessA(NULL, line.bytes, NULL, NULL, TRUE, flags, NULL, NULL, &startup, &process);
     free(line.bytes);
     CloseHandle(startup.hStdInput);
     CloseHandle(startup.hStdOutput);
@@ -569,6 +574,10 @@ static int lsdi_os_write(const lsdi_link *link, const char *bytes, size_t size) 
         size -= written;
     }
     return 1;
+}
+
+static int lsdi_os_write_tick(const lsdi_link *link, const char *bytes, size_t size) {
+    return lsdi_os_write(link, bytes, size);
 }
 
 static int lsdi_os_forked(const lsdi_link *link) {
@@ -645,25 +654,40 @@ static int lsdi_os_pipe(int ends[2]) {
     return ends[0] >= 0 && ends[1] >= 0;
 }
 
+static int lsdi_os_start(pid_t *child, char **words, int its_stdin, int its_stdout) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t blocked;
+    int problem;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, its_stdin, 0);
+    posix_spawn_file_actions_adddup2(&actions, its_stdout, 1);
+    /* After `stty tostop`, a terminal stops a background group that prints, unless it blocks SIGTTOU. */
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTTOU);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    problem = posix_spawnp(child, words[0], &actions, &attributes, words, LSDI_ENVIRON);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return problem;
+}
+
 static int lsdi_os_spawn(lsdi_link *link, char **words) {
     int to[2] = {-1, -1}, from[2] = {-1, -1};
     int problem = lsdi_os_pipe(to) && lsdi_os_pipe(from) ? 0 : EMFILE;
-    if (!problem) {
-        posix_spawn_file_actions_t actions;
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, to[0], 0);
-        posix_spawn_file_actions_adddup2(&actions, from[1], 1);
-        problem = posix_spawnp(&link->child, words[0], &actions, NULL, words, LSDI_ENVIRON);
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    close(to[0]);
+    if (!problem) problem = lsdi_os_start(&link->child, words, to[0], from[1]);
     close(from[1]);
     if (problem) {
+        close(to[0]);
         close(to[1]);
         close(from[0]);
         return problem;
     }
     lsdi_os_adopt(link, from[0], to[1]);
+    link->spare = to[0];
+    fcntl(link->to, F_SETFL, O_NONBLOCK); /* with a spare reader, a write could otherwise block for ever */
     return 0;
 }
 
@@ -700,10 +724,20 @@ static size_t lsdi_os_read(lsdi_link *link, char *into, size_t size) {
     }
 }
 
-static int lsdi_os_write_all(int to, const char *bytes, size_t size) {
+/* Waits until a write may go on. It returns 0 if lsd has gone, which the pipe from it shows. */
+static int lsdi_await_room(const lsdi_link *link) {
+    struct pollfd ends[2] = {{link->to, POLLOUT, 0}, {link->from, POLLHUP, 0}};
+    if (poll(ends, 2, -1) < 0) return errno == EINTR;
+    return !ends[1].revents;
+}
+
+/* This needs no guard against SIGPIPE. If the program started lsd, the pipe has a spare reader. If lsd
+ * started the program, it closes the pipe only when it kills the program. */
+static int lsdi_os_write_tick(const lsdi_link *link, const char *bytes, size_t size) {
     while (size) {
-        ssize_t written = write(to, bytes, size);
+        ssize_t written = write(link->to, bytes, size);
         if (written < 0 && errno == EINTR) continue;
+        if (written < 0 && errno == EAGAIN && lsdi_await_room(link)) continue;
         if (written < 0) return 0;
         bytes += written;
         size -= (size_t)written;
@@ -715,14 +749,14 @@ static int lsdi_os_write_all(int to, const char *bytes, size_t size) {
  * program handles that signal is its own affair, so we only block it in this thread, meanwhile. */
 static int lsdi_os_write(const lsdi_link *link, const char *bytes, size_t size) {
 #ifdef F_SETNOSIGPIPE
-    return lsdi_os_write_all(link->to, bytes, size);
+    return lsdi_os_write_tick(link, bytes, size);
 #else
     sigset_t broken_pipe, before, pending;
     int written, number;
     sigemptyset(&broken_pipe);
     sigaddset(&broken_pipe, SIGPIPE);
     sigprocmask(LSDI_SIG_BLOCK, &broken_pipe, &before);
-    written = lsdi_os_write_all(link->to, bytes, size);
+    written = lsdi_os_write_tick(link, bytes, size);
     if (!written) {
         sigpending(&pending);
         if (sigismember(&pending, SIGPIPE)) sigwait(&broken_pipe, &number);
@@ -738,6 +772,7 @@ static int lsdi_os_close(const lsdi_link *link) {
     int status = 0;
     close(link->to);
     close(link->from);
+    if (link->child) close(link->spare);
     if (!link->child || lsdi_os_forked(link)) return 0;
     /* A program that reaps its own children leaves us no status, but we still wait for the exit. */
     while (waitpid(link->child, &status, 0) < 0 && errno == EINTR) {
@@ -784,7 +819,7 @@ static int lsdi_send(const lsd_sim *sim, char kind, const void *body, size_t siz
 }
 
 static void lsdi_flush(lsd_sim *sim) {
-    if (!lsdi_os_write(&sim->link, sim->out.bytes, sim->out.size)) lsdi_gone(sim);
+    if (!lsdi_os_write_tick(&sim->link, sim->out.bytes, sim->out.size)) lsdi_gone(sim);
     sim->out.size = 0;
 }
 
@@ -1557,7 +1592,7 @@ static void lsdi_send_bytes(lsd_sim *sim, const char *bytes, size_t size) {
         return;
     }
     lsdi_flush(sim);
-    if (!lsdi_os_write(&sim->link, bytes, size)) lsdi_gone(sim);
+    if (!lsdi_os_write_tick(&sim->link, bytes, size)) lsdi_gone(sim);
 }
 
 static void lsdi_send_tick(lsd_sim *sim) {
@@ -2156,6 +2191,17 @@ LSD_API int lsd_step(lsd_sim *sim) {
     return lsdi_exchange(sim);
 }
 
+/* Returns how many bytes of a UTF-8 text are sent. It never splits a character. */
+static size_t lsdi_cut_size(const char *text) {
+    const size_t longest_character = 4;
+    size_t size = 0;
+    for (int characters = 0; text[size] && characters < LSDI_MAX_CHARACTERS; characters++) {
+        size_t start = size++;
+        while (size - start < longest_character && ((unsigned char)text[size] & 0xc0) == 0x80) size++;
+    }
+    return size;
+}
+
 LSD_API void lsd_fail(lsd_sim *sim, const char *name, const char *message) {
     size_t name_size, message_size;
     if (!lsdi_needs(sim, __func__, "the name", name != NULL)) return;
@@ -2164,8 +2210,8 @@ LSD_API void lsd_fail(lsd_sim *sim, const char *name, const char *message) {
         return;
     }
     if (!message) message = "";
-    name_size = strlen(name);
-    message_size = strlen(message);
+    name_size = lsdi_cut_size(name);
+    message_size = lsdi_cut_size(message);
     sim->failed = 1;
     if (!lsdi_speaking(sim)) {
         fprintf(stderr, "lsd.h: the check \"%s\" failed: %s\n", name, message);

@@ -7,6 +7,7 @@
 #include "lsd.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,29 @@ static void fork_and_step(Program *p) {
     waitpid(child, NULL, 0);
 }
 
+static void play_on(int number) { (void)number; }
+
+/* Signals the whole process group, as a terminal does. The test has given the program its own. */
+static void press_ctrl_c(void) {
+    signal(SIGINT, play_on);
+    kill(0, SIGINT);
+}
+
+/* Fails with a name and a message of 2 MiB: 3,998 times "a", and then a character over and over. */
+static void fail_at_length(lsd_sim *sim, const char *character) {
+    const size_t plain = 3998;
+    static char text[1 << 21];
+    memset(text, 'a', plain);
+    for (size_t i = plain; i < sizeof text - 1; i++) text[i] = character[(i - plain) % strlen(character)];
+    lsd_fail(sim, text, text);
+}
+
+/* Kills the lsd that the program started, and waits until its pipes are closed. */
+static void kill_lsd(const lsd_sim *sim) {
+    kill(sim->link.child, SIGKILL);
+    waitpid(sim->link.child, NULL, 0);
+}
+
 static void misplay(Program *p) {
     static const char packet[1 << 20] = {0};
     lsd_sim *sim = p->sim;
@@ -88,6 +112,14 @@ static void misplay(Program *p) {
     if (is(p, "fail_and_nan")) {
         lsd_fail(sim, "energy", NULL);
         p->x = NAN;
+    }
+    if (is(p, "fail_long")) fail_at_length(sim, "\xe2\x82\xac");
+    if (is(p, "fail_long_binary")) fail_at_length(sim, "\x82");
+    if (is(p, "ctrl_c")) press_ctrl_c();
+    if (is(p, "kill_lsd") || is(p, "kill_lsd_and_flood")) kill_lsd(sim);
+    if (is(p, "kill_lsd_and_flood")) {
+        lsd_offer_packet(sim, p->command, packet, sizeof packet - 4);
+        lsd_offer_packet(sim, p->command, packet, sizeof packet - 4);
     }
     if (is(p, "fork")) fork_and_step(p);
     if (is(p, "exit")) _exit(0);
