@@ -40,7 +40,8 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 	if a.isConveyor || b.isConveyor {
 		ofPair |= solver.Conveyor
 	}
-	if (n.joints.jointed[a.body] || n.joints.jointed[b.body]) && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
+	isJointed := n.joints.jointed[a.body] || n.joints.jointed[b.body] && bodyB.kind == dynamic
+	if isJointed && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
 		ofPair |= solver.Jointed
 	}
 	for part := range manifolds {
@@ -53,10 +54,7 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 		if isOverloaded(bodyA, bodyB, m) {
 			flags |= solver.Overloaded
 		}
-		// Even an inelastic hit is better solved as an impact where the passes are slow to converge. They would stop
-		// one leg of a landing table before the next, and let a heavy body spring back from a light one.
-		isHard := (a.isPart || flags&solver.Overloaded != 0) &&
-			m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement)) > solver.RestitutionThreshold*n.bodies.dt
+		isHard := !isJointed && n.isHardHit(a, bodyA, bodyB, edge, m, flags)
 		if isHard {
 			flags |= solver.Bouncy
 		}
@@ -82,6 +80,18 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 		}
 	}
 	return all
+}
+
+// isHardHit reports whether even an inelastic hit is better solved as an impact, because the passes would
+// be slow to converge. They would stop one leg of a landing table before the next, or one corner of a
+// plate that slams down, and would let a heavy body spring back from a light one.
+func (n *narrowPhase) isHardHit(a *collider, bodyA, bodyB *body, edge *solver.Edge, m *simd.Manifold, flags solver.Flags) bool {
+	isAwkward := a.isPart || flags&solver.Overloaded != 0
+	if !isAwkward && edge.Points == 1 {
+		return false
+	}
+	closing := m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement))
+	return closing > solver.RestitutionThreshold*n.bodies.dt && (isAwkward || closing > 2*a.innerRadius)
 }
 
 // isOverloaded reports whether a contact is that of a heavy body that rests on a light one.

@@ -9,8 +9,8 @@ import (
 
 // fairground has every kind of contact that the solver treats apart: fast turns, impacts, belts,
 // turning floors, seams, heavy loads and a tall column. With a crowd, it is solved in island groups.
-func fairground(d dice, crowd int) *physicsScene {
-	l := (&physicsScene{head: "edition: 2"}).file("grid.obj", gridOBJ(4, 1)).
+func fairground(d *draws, crowd int) *physicsScene {
+	l := new(physicsScene).v2().file("grid.obj", gridOBJ(4, 1)).
 		add("oid: west, body: static, position: [-100, 0, -0.5], scale: [200, 400, 1]").
 		add("oid: east, body: static, position: [100, 0, -0.5], scale: [200, 400, 1], surface_velocity: [-1, 0.5, 0]").
 		add("oid: ramp, body: static, mesh: grid.obj, position: [0, 3, 0.4], rotation_deg: [10, 0, 0]").
@@ -36,10 +36,11 @@ func fairground(d dice, crowd int) *physicsScene {
 }
 
 func TestPhysicsFlaggedContactsRestore(t *testing.T) {
-	trials(t, 2, func(t *testing.T, d dice) {
+	trials(t, 2, func(t *testing.T, d *draws) {
 		s := fairground(d, 0).dynamic("rod", "scale: [2, 0.03, 0.03], position: [0, -1.5, 0.3], angular_velocity: [0, 0, 40]").joint("joint: hinge, a: rod").build(t)
 		captures, used := s.Load(t, 1).Captures(125), s.Load(t, 2)
-		for _, tick := range d.Perm(120) {
+		for i := range 120 {
+			tick := i * 53 % 120
 			if err := used.Restore(captures[tick]); err != nil {
 				t.Fatal(err)
 			}
@@ -49,7 +50,7 @@ func TestPhysicsFlaggedContactsRestore(t *testing.T) {
 }
 
 func TestPhysicsFlaggedContactsAreTheSameOnAnyWorkers(t *testing.T) {
-	trials(t, 1, func(t *testing.T, d dice) {
+	trials(t, 1, func(t *testing.T, d *draws) {
 		s := fairground(d, 520).build(t)
 		straight := s.Load(t, 1)
 		captures := straight.Captures(70)
@@ -73,7 +74,7 @@ func TestPhysicsFlaggedContactsAreTheSameOnAnyWorkers(t *testing.T) {
 
 func TestPhysicsFlaggedContactsAreTheSameInACrowd(t *testing.T) {
 	play := func(crowd int) (positions string) {
-		w := fairground(seeded(7), crowd).load(t).To(90)
+		w := fairground(newDraws(7), crowd).load(t).To(90)
 		for i := range 24 {
 			positions += fmt.Sprintln(w.Position(fmt.Sprint("it", i)))
 		}
@@ -85,5 +86,5 @@ func TestPhysicsFlaggedContactsAreTheSameInACrowd(t *testing.T) {
 }
 
 func TestPhysicsFlaggedContactsAllocateNothing(t *testing.T) {
-	fairground(seeded(1), 0).load(t).To(400).ExpectNoAllocations()
+	fairground(newDraws(1), 0).load(t).To(400).ExpectNoAllocations()
 }

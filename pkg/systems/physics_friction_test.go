@@ -10,9 +10,9 @@ import (
 )
 
 func TestPhysicsFrictionOpposesTheSlip(t *testing.T) {
-	trials(t, 20, func(t *testing.T, d dice) {
-		mu, size := d.between(0.1, 0.5), xyz(d.scale(0.3, 4), d.scale(0.15, 0.5), d.scale(0.03, 0.15))
-		angle := math.Atan(mu) + d.between(0.03, 0.3)
+	trials(t, 20, func(t *testing.T, d *draws) {
+		mu, size := d.Between(0.1, 0.5), xyz(d.scale(0.3, 4), d.scale(0.15, 0.5), d.scale(0.03, 0.15))
+		angle := math.Atan(mu) + d.Between(0.03, 0.3)
 		tilt := d.heading().Mul(geom.AxisAngle(xyz(0, 1, 0), angle))
 		l := revised().add("oid: hill, body: static, mesh: plane, collider: %s, scale: 99, rotation: %v, friction: %v", d.pick("plane", "mesh"), tilt, mu).
 			dynamic("beam", "scale: %v, position: %v, rotation: %v, friction: %v", size, tilt.Rotate(xyz(0, 0, size.Z/2)), tilt.Mul(d.heading()), mu)
@@ -23,9 +23,9 @@ func TestPhysicsFrictionOpposesTheSlip(t *testing.T) {
 }
 
 func TestPhysicsATurningFloorCarriesItsRiders(t *testing.T) {
-	trials(t, 16, func(t *testing.T, d dice) {
-		spin, size := d.scale(0.3, 3)*float64(1-2*d.IntN(2)), d.between(0.1, 0.4)
-		radius := min(d.between(0.2, 0.8)*0.6*gravity/(spin*spin), 4) // at most 80% of the friction is needed
+	trials(t, 16, func(t *testing.T, d *draws) {
+		spin, size := d.scale(0.3, 3)*float64(1-2*d.IntN(2)), d.Between(0.1, 0.4)
+		radius := min(d.Between(0.2, 0.8)*0.6*gravity/(spin*spin), 4) // at most 80% of the friction is needed
 		start := d.heading().Rotate(xyz(radius, 0, size/2))
 		l := revised().dynamic("rider", "mesh: %s, scale: %v, position: %v, rotation: %v, velocity: %v, angular_velocity: [0, 0, %v]",
 			d.pick("box", "cylinder"), xyz(1.5*size, 1.5*size, size), start, d.heading(), xyz(0, 0, spin).Cross(start), spin)
@@ -50,10 +50,10 @@ func TestPhysicsABallCirclesOnATurntable(t *testing.T) {
 
 // Friction speeds a crate up at μ·g, until it moves with the belt.
 func TestPhysicsAConveyorCarriesACrate(t *testing.T) {
-	trials(t, 20, func(t *testing.T, d dice) {
-		mu, speed, heading := d.between(0.2, 0.8), d.scale(0.01, 3), d.heading()
+	trials(t, 20, func(t *testing.T, d *draws) {
+		mu, speed, heading := d.Between(0.2, 0.8), d.scale(0.01, 3), d.heading()
 		belt := d.heading().Rotate(xyz(speed, 0, 0))
-		l := (&physicsScene{head: "edition: 2"}).
+		l := new(physicsScene).v2().
 			add("oid: belt, body: %s, scale: [40, 40, 1], position: [0, 0, -0.5], rotation: %v, friction: %v, surface_velocity: %v",
 				d.pick("static", "static, collider: mesh", "kinematic"), heading, mu, belt.Add(xyz(0, 0, 1))). // what points out of a face does nothing there
 			dynamic("crate", "mesh: %s, scale: [0.6, 0.6, 0.2], position: [0, 0, 0.1], rotation: %v, friction: %v", d.pick("box", "cylinder"), d.heading(), mu)

@@ -10,13 +10,13 @@ import (
 )
 
 // ledge returns a scene with a static unit box, or the like, whose face x = 0 ends at z = 0.
-func ledge(l *physicsScene, d dice, frame geom.Quat) *physicsScene {
+func ledge(l *physicsScene, d *draws, frame geom.Quat) *physicsScene {
 	return l.file("cube.obj", cubeOBJ).add("oid: ledge, body: static, friction: 0, %s, position: %v, rotation: %v",
 		d.pick("mesh: box", "collider: mesh", "collider: hull"), frame.Rotate(xyz(-0.5, 0, -0.5)), frame)
 }
 
 func TestPhysicsAFallPastALedgeChangesNothing(t *testing.T) {
-	trials(t, 100, func(t *testing.T, d dice) {
+	trials(t, 100, func(t *testing.T, d *draws) {
 		size, frame := d.scale(0.04, 1), d.heading()
 		mesh, rotation := d.pick("sphere", "capsule", "cylinder", "box"), frame
 		if mesh != "box" {
@@ -36,11 +36,11 @@ func TestPhysicsAFallPastALedgeChangesNothing(t *testing.T) {
 
 // A ball that clips an edge is reflected in the plane that touches it there.
 func TestPhysicsAThinHitOnAnEdge(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
-		radius, speed, cut, frame := d.scale(0.03, 0.4), d.scale(5, 100), d.between(0.2, 1.35), d.rotation()
+	trials(t, 60, func(t *testing.T, d *draws) {
+		radius, speed, cut, frame := d.scale(0.03, 0.4), d.scale(5, 100), d.Between(0.2, 1.35), d.rotation()
 		e, normal := float64(d.IntN(2)), xyz(math.Sin(cut), 0, math.Cos(cut))
 		l := ledge(revised("gravity: 0"), d, frame).dynamic("it", "mesh: sphere, scale: %v, position: %v, velocity: %v, restitution: %v",
-			2*radius, frame.Rotate(xyz(radius*normal.X, 0, radius+d.between(0.1, 1))), frame.Rotate(xyz(0, 0, -speed)), e)
+			2*radius, frame.Rotate(xyz(radius*normal.X, 0, radius+d.Between(0.1, 1))), frame.Rotate(xyz(0, 0, -speed)), e)
 		change := frame.Rotate(normal.Scale((1 + e) * speed * normal.Z))
 		got := velocityOf(l.load(t).To(30), "it").Sub(frame.Rotate(xyz(0, 0, -speed)))
 		within(t, l, "the error of the impulse", got.Sub(change).Len()/change.Len(), 0, 0.03)
@@ -49,11 +49,11 @@ func TestPhysicsAThinHitOnAnEdge(t *testing.T) {
 
 // The struck ball leaves along the line of centres.
 func TestPhysicsAThinCut(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
-		radius, other, speed, cut, frame := d.scale(0.02, 0.5), d.scale(0.02, 0.5), d.scale(2, 100), d.between(0, 1.48), d.rotation()
-		line, mass, e := frame.Rotate(xyz(math.Cos(cut), math.Sin(cut), 0)), d.scale(0.2, 5), d.between(0.3, 1)
+	trials(t, 60, func(t *testing.T, d *draws) {
+		radius, other, speed, cut, frame := d.scale(0.02, 0.5), d.scale(0.02, 0.5), d.scale(2, 100), d.Between(0, 1.48), d.rotation()
+		line, mass, e := frame.Rotate(xyz(math.Cos(cut), math.Sin(cut), 0)), d.scale(0.2, 5), d.Between(0.3, 1)
 		l := revised("gravity: 0").dynamic("cue", "mesh: sphere, scale: %v, mass: 1, position: %v, velocity: %v, friction: 0, restitution: %v",
-			2*radius, line.Scale(-radius-other).Add(frame.Rotate(xyz(-d.between(0.1, 0.5), 0, 0))), frame.Rotate(xyz(speed, 0, 0)), e).
+			2*radius, line.Scale(-radius-other).Add(frame.Rotate(xyz(-d.Between(0.1, 0.5), 0, 0))), frame.Rotate(xyz(speed, 0, 0)), e).
 			dynamic("red", "mesh: %s, scale: %v, mass: %v, rotation: %v", "sphere", 2*other, mass, frame)
 		want := line.Scale((1 + e) * speed * math.Cos(cut) / (1 + mass))
 		within(t, l, "the error of the velocity", velocityOf(l.load(t).To(30), "red").Sub(want).Len()/want.Len(), 0, 0.01)
@@ -62,9 +62,9 @@ func TestPhysicsAThinCut(t *testing.T) {
 
 // The ball leaves at (1 + e)·ω·r, where r is measured along the bat.
 func TestPhysicsAFastBatHitsABall(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
+	trials(t, 60, func(t *testing.T, d *draws) {
 		length, width, radius, spin, frame := d.scale(0.3, 3), d.scale(0.01, 0.06), d.scale(0.015, 0.05), d.scale(4, 170), d.rotation()
-		along, angle, e := d.between(0.75, 0.95)*length, d.between(0.4, 2.5), d.between(0.7, 1)
+		along, angle, e := d.Between(0.75, 0.95)*length, d.Between(0.4, 2.5), d.Between(0.7, 1)
 		l := revised("gravity: 0").add("oid: bat, body: %s, scale: %v, rotation: %v, angular_velocity: %v, friction: 0",
 			d.pick("kinematic", "kinematic, collider: mesh", "dynamic, mass: 1e5"), xyz(2*length, width, 0.2), frame, frame.Rotate(xyz(0, 0, spin))).
 			dynamic("ball", "mesh: sphere, scale: %v, mass: 0.1, position: %v, restitution: %v",
@@ -76,7 +76,7 @@ func TestPhysicsAFastBatHitsABall(t *testing.T) {
 }
 
 func TestPhysicsAFastBatMissesWhatIsOutOfReach(t *testing.T) {
-	trials(t, 30, func(t *testing.T, d dice) {
+	trials(t, 30, func(t *testing.T, d *draws) {
 		length, radius, frame := d.scale(0.3, 3), d.scale(0.015, 0.2), d.rotation()
 		l := revised("gravity: 0").add("oid: bat, body: %s, scale: %v, rotation: %v, angular_velocity: %v",
 			d.pick("kinematic", "dynamic"), xyz(2*length, 0.04, 0.02), frame, frame.Rotate(xyz(0, 0, d.scale(4, 170)))).
@@ -86,10 +86,10 @@ func TestPhysicsAFastBatMissesWhatIsOutOfReach(t *testing.T) {
 }
 
 func TestPhysicsASpinningRodDoesNotPassThroughAPost(t *testing.T) {
-	trials(t, 40, func(t *testing.T, d dice) {
-		length, angle := d.scale(0.5, 3), d.between(0.5, 2.5)
+	trials(t, 40, func(t *testing.T, d *draws) {
+		length, angle := d.scale(0.5, 3), d.Between(0.5, 2.5)
 		l := revised("gravity: 0").add("oid: post, body: static, %s, scale: [0.03, 0.03, 1], position: %v",
-			d.pick("mesh: box", "mesh: cylinder", "collider: mesh"), xyz(math.Cos(angle), math.Sin(angle), 0).Scale(d.between(0.4, 0.9)*length)).
+			d.pick("mesh: box", "mesh: cylinder", "collider: mesh"), xyz(math.Cos(angle), math.Sin(angle), 0).Scale(d.Between(0.4, 0.9)*length)).
 			dynamic("rod", "scale: %v, angular_velocity: [0, 0, %v]", xyz(2*length, d.scale(0.01, 0.05), 0.05), d.scale(10, 300)).
 			joint("joint: hinge, a: rod")
 		w := l.load(t)
@@ -100,7 +100,7 @@ func TestPhysicsASpinningRodDoesNotPassThroughAPost(t *testing.T) {
 }
 
 func TestPhysicsNothingIsPushedThroughAFloor(t *testing.T) {
-	trials(t, 30, func(t *testing.T, d dice) {
+	trials(t, 30, func(t *testing.T, d *draws) {
 		size, load := d.scale(0.03, 0.3), d.scale(0.5, 2)
 		l := revised().file("grid.obj", gridOBJ(4, 50)).
 			add("oid: floor, body: static, %s", d.pick("mesh: grid.obj", "mesh: grid.obj", "scale: [200, 200, 0.01], position: [0, 0, -0.005]")).
@@ -116,11 +116,11 @@ func TestPhysicsNothingIsPushedThroughAFloor(t *testing.T) {
 }
 
 func TestPhysicsASensorSeesWhatGrazesIt(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
+	trials(t, 60, func(t *testing.T, d *draws) {
 		size, frame, overlap := d.scale(0.05, 1), d.rotation(), d.scale(0.002, 0.02)*float64(1-2*d.IntN(2))
 		l := revised("gravity: 0").add("oid: gate, body: static, sensor: true, %s, scale: [0.02, 2, 2], rotation: %v", d.pick("mesh: box", "collider: mesh", "collider: hull"), frame).
 			dynamic("it", "mesh: %s, scale: %v, position: %v, rotation: %v, velocity: %v",
-				d.pick("sphere", "box", "cylinder"), size, frame.Rotate(xyz(-d.between(1, 2), 1+size/2-overlap, 0)), frame, frame.Rotate(xyz(d.scale(4, 300), 0, 0)))
+				d.pick("sphere", "box", "cylinder"), size, frame.Rotate(xyz(-d.Between(1, 2), 1+size/2-overlap, 0)), frame, frame.Rotate(xyz(d.scale(4, 300), 0, 0)))
 		var want []string
 		if overlap > 0 {
 			want = []string{"sensor_begin gate it", "sensor_end gate it"}
@@ -133,13 +133,13 @@ func TestPhysicsASensorSeesWhatGrazesIt(t *testing.T) {
 
 // As many balls leave a row as hit it, at the same speed.
 func TestPhysicsAnImpactTravelsThroughARow(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
+	trials(t, 60, func(t *testing.T, d *draws) {
 		size, speed, count, strikers, frame := d.scale(0.03, 0.5), d.scale(0.3, 20), 3+d.IntN(8), 1+d.IntN(2), d.rotation()
 		mesh, gap := d.pick("sphere", "sphere", "box"), []float64{0, d.scale(1e-4, 0.1)}[d.IntN(2)]
 if mesh == "box" { // faster ones would magnify any tilt at each hit
 speed = min(speed, 20*size+0.3)
 }
-		l, runUp := revised("gravity: 0"), speed*d.between(0.02, 0.1)
+		l, runUp := revised("gravity: 0"), speed*d.Between(0.02, 0.1)
 		for i := range count {
 			x, v := float64(i)*(size+gap), 0.0
 			if i < strikers {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestPhysicsAFreeBodyKeepsItsMomentumAndEnergy(t *testing.T) {
-	trials(t, 20, func(t *testing.T, d dice) {
+	trials(t, 20, func(t *testing.T, d *draws) {
 		body := d.solid(d.scale(0.005, 1), d.scale(0.01, 3))
 		l := revised("gravity: 0").dynamic("it", "%v, rotation: %v, angular_velocity: %v", body, d.rotation(), d.direction().Scale(d.scale(1, 1000)))
 		w := l.load(t)
@@ -20,7 +20,7 @@ func TestPhysicsAFreeBodyKeepsItsMomentumAndEnergy(t *testing.T) {
 }
 
 func TestPhysicsAThinBodyGainsNoEnergyFromTheFloor(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
+	trials(t, 60, func(t *testing.T, d *draws) {
 		body := d.solid(d.scale(0.005, 0.1), d.scale(0.3, 3))
 		if d.IntN(4) == 0 {
 			body = d.solid(d.scale(0.2, 1), d.scale(0.005, 0.05))
@@ -42,9 +42,9 @@ func TestPhysicsAThinBodyGainsNoEnergyFromTheFloor(t *testing.T) {
 
 // A level gyroscope precesses steadily at m·g·l/(I·ω).
 func TestPhysicsAGyroscopePrecesses(t *testing.T) {
-	trials(t, 20, func(t *testing.T, d dice) {
+	trials(t, 20, func(t *testing.T, d *draws) {
 		radius, spin, heading := d.scale(0.1, 0.6), d.scale(15, 400), d.heading()
-		arm := min(radius*d.between(0.3, 1.5), 0.05*spin*spin*radius*radius/2/gravity) // the precession is slow beside the spin
+		arm := min(radius*d.Between(0.3, 1.5), 0.05*spin*spin*radius*radius/2/gravity) // the precession is slow beside the spin
 		rate := gravity * arm / (radius * radius / 2 * spin)
 		l := revised().dynamic("top", "mesh: cylinder, scale: %v, position: %v, rotation: %v, angular_velocity: %v, velocity: %v",
 			xyz(2*radius, 2*radius, radius/5), heading.Rotate(xyz(arm, 0, 0)), heading.Mul(geom.AxisAngle(xyz(0, 1, 0), math.Pi/2)),
@@ -61,8 +61,8 @@ func TestPhysicsAGyroscopePrecesses(t *testing.T) {
 
 // On ice, nothing exerts a torque about the vertical or about a top's own axis. So it keeps both those momenta, and stays up.
 func TestPhysicsATopStaysUpOnTheFloor(t *testing.T) {
-	trials(t, 10, func(t *testing.T, d dice) {
-		tilt, spin := d.heading().Mul(geom.AxisAngle(xyz(1, 0, 0), d.between(0.1, 0.4))), d.scale(60, 300)
+	trials(t, 10, func(t *testing.T, d *draws) {
+		tilt, spin := d.heading().Mul(geom.AxisAngle(xyz(1, 0, 0), d.Between(0.1, 0.4))), d.scale(60, 300)
 		axis := tilt.Rotate(xyz(0, 0, 1))
 		l := revised().add("oid: floor, body: static, mesh: plane, friction: 0").
 			dynamic("top", "mesh: cylinder, scale: [0.3, 0.3, 0.02], position: %v, rotation: %v, angular_velocity: %v", axis.Scale(0.1).Add(xyz(0, 0, 0.01)), tilt, axis.Scale(spin)).
@@ -75,7 +75,7 @@ func TestPhysicsATopStaysUpOnTheFloor(t *testing.T) {
 }
 
 func TestPhysicsAThinPendulumGainsNoEnergy(t *testing.T) {
-	trials(t, 20, func(t *testing.T, d dice) {
+	trials(t, 20, func(t *testing.T, d *draws) {
 		body, rotation := d.solid(d.scale(0.01, 0.1), d.scale(0.5, 2)), d.rotation()
 		centre, spin := rotation.Rotate(xyz(0, 0, body.size.Z/2)), d.direction().Scale(d.scale(0.5, 15)).Add(rotation.Rotate(xyz(0, 0, d.scale(0.1, 100))))
 		l := revised().dynamic("it", "%v, position: %v, rotation: %v, angular_velocity: %v, velocity: %v", body, centre, rotation, spin, spin.Cross(centre)).

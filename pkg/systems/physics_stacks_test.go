@@ -16,7 +16,7 @@ func tiles(pitch float64, count int, more string) *physicsScene {
 }
 
 func TestPhysicsNothingSnagsOnASeamAtAnySpeed(t *testing.T) {
-	trials(t, 40, func(t *testing.T, d dice) {
+	trials(t, 40, func(t *testing.T, d *draws) {
 		size, speed, mesh := d.scale(0.1, 1), d.scale(0.003, 0.5), d.pick("box", "sphere", "cylinder")
 		start := 0.5 - speed
 		if mesh != "sphere" {
@@ -28,18 +28,18 @@ func TestPhysicsNothingSnagsOnASeamAtAnySpeed(t *testing.T) {
 }
 
 func TestPhysicsALandingBesideASeamIsLevel(t *testing.T) {
-	trials(t, 60, func(t *testing.T, d dice) {
+	trials(t, 60, func(t *testing.T, d *draws) {
 		size, speed, fall, e := d.scale(0.1, 0.6), d.scale(1, 15), d.scale(2, 20), d.pick("0", "0.5")
 		l := tiles(1, 12, "friction: 0").dynamic("it", "mesh: %s, scale: %v, position: [%v, 0, %v], velocity: %v, restitution: %s",
-			d.pick("box", "sphere"), size, 1.5-0.05*speed-d.between(0, size), size/2+0.05*fall, xyz(speed, 0, -fall), e)
+			d.pick("box", "sphere"), size, 1.5-0.05*speed-d.Between(0, size), size/2+0.05*fall, xyz(speed, 0, -fall), e)
 		within(t, l, "the level speed", velocityOf(l.load(t).To(12), "it").X, speed, 0.01*speed)
 	})
 }
 
 func TestPhysicsALightBoxCarriesAFarHeavierOne(t *testing.T) {
-	trials(t, 20, func(t *testing.T, d dice) {
+	trials(t, 20, func(t *testing.T, d *draws) {
 		size, ratio, drop := d.scale(0.1, 1), d.scale(30, 1000), []float64{0, d.scale(0.05, 0.5)}[d.IntN(2)]
-		load := size * d.between(1, 3)
+		load := size * d.Between(1, 3)
 		l := revised().add("oid: floor, body: static, %s", d.pick("mesh: plane", "mesh: plane, collider: mesh, scale: 99")).
 			dynamic("light", "scale: %v, position: [3, 1, %v], mass: 1", size, size/2).
 			dynamic("heavy", "scale: %v, position: [%v, 1, %v], mass: %v", load, 3+0.1*size, size+load/2+drop, ratio)
@@ -50,11 +50,11 @@ func TestPhysicsALightBoxCarriesAFarHeavierOne(t *testing.T) {
 }
 
 func TestPhysicsATallColumnStands(t *testing.T) {
-	trials(t, 10, func(t *testing.T, d dice) {
+	trials(t, 10, func(t *testing.T, d *draws) {
 		size, count := d.scale(0.1, 1), 10+d.IntN(21)
 		l := revised().add("oid: floor, body: static, mesh: plane")
 		for i := range count {
-			l.dynamic(fmt.Sprint("b", i), "scale: %v, position: %v", size, xyz(d.between(-0.01, 0.01), d.between(-0.01, 0.01), float64(i)+0.5).Scale(size))
+			l.dynamic(fmt.Sprint("b", i), "scale: %v, position: %v", size, xyz(d.Between(-0.01, 0.01), d.Between(-0.01, 0.01), float64(i)+0.5).Scale(size))
 		}
 		top := l.load(t).To(900).Position(fmt.Sprint("b", count-1))
 		within(t, l, "the lean", math.Hypot(top.X, top.Y), 0, 0.2*size)

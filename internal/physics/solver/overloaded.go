@@ -10,7 +10,7 @@ const (
 	// HeavyLoad is the ratio of masses above which a body overloads the one that it rests on.
 	HeavyLoad = 8
 	// tallColumn is the cube of a column's number of bodies, divided by their size in metres, above which it may buckle.
-	tallColumn = 20000
+	tallColumn = 6000
 	minColumn  = 8 // bodies
 
 	maxSplits       = 3   // times that a substep is halved
