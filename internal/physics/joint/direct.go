@@ -57,7 +57,7 @@ func (g *Group) useDirectSolver() {
 	g.constraints = constraintsOf(g.joints)
 	g.gears = gearsOf(g.constraints)
 	g.breakable = slices.DeleteFunc(slices.Clone(g.constraints), func(j *constraint) bool { return !j.BreakForce.Set })
-	g.blocks = blocksOf(g.withHelpers())
+	g.blocks = blocksOf(g.withHelpers(), maxFrontSize+frontPerGear*min(len(g.gears), maxWideningGears))
 	g.tree = newSpanningTree(g)
 }
 

@@ -10,13 +10,19 @@ import (
 // blocks that are solved one after the other.
 const maxFrontSize = 16
 
+// Gears couple joints that are far apart, so each of a group's first gears allows a wider front.
+const (
+	frontPerGear     = 4
+	maxWideningGears = 32
+)
+
 // blocksOf returns the joints as one block if they fit, and otherwise the blocks of each half.
-func blocksOf(joints []*constraint) []*block {
-	if k := orderForElimination(joints, maxFrontSize); k != nil {
+func blocksOf(joints []*constraint, maxFront int) []*block {
+	if k := orderForElimination(joints, maxFront); k != nil {
 		return []*block{k}
 	}
 	half := len(joints) / 2
-	return append(blocksOf(joints[:half]), blocksOf(joints[half:])...)
+	return append(blocksOf(joints[:half], maxFront), blocksOf(joints[half:], maxFront)...)
 }
 
 // orderForElimination orders the joints by the minimum degree heuristic, and lays out the sparse
