@@ -77,6 +77,7 @@ func tables() []table {
 		{name: "physics", rounds: 1, figures: []figure{
 			{"PhysicsScaling", "ten times the bodies: time", "{time-ratio}×", atMost(12), ""},
 			{"PhysicsScaling", "ten times the bodies: memory", "{memory-ratio}×", atMost(12), "{bytes/body} bytes a body"},
+			{"PhysicsChains", "a joint's cost in a chain of 2,000 against one of 20", "{chain-ratio}×", atMost(2), "{µs/joint-20}, {µs/joint-200} and {µs/joint-2000} µs a tick at 20, 200 and 2,000 links, with limits and motors at work"},
 			{"PhysicsAsleep", "the sleeping pile against the waking one", "{%-of-waking}%", under(2), "{µs/sleeping-tick} µs a tick"},
 			{"Allocations", "allocations in a steady tick of the pile", "{allocs/tick}", atMost(0), ""},
 		}},

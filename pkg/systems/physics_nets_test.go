@@ -159,6 +159,22 @@ func TestPhysicsARagdollKeepsItsMomentumAndGainsNoEnergy(t *testing.T) {
 	}
 }
 
+func TestPhysicsARagdollWithManyLimbsOnOneBodyStaysCalm(t *testing.T) {
+	for _, limbs := range []int{6, 12, 30} {
+		random, l := runtime.NewRandom(uint64(limbs)), edition2()
+		l.params = "gravity: 0, sleep: false"
+		l.dynamic("trunk", "mass: 2, scale: 0.3, mask: 0")
+		for i := range limbs {
+			along := randomDirection(&random)
+			l.dynamic(fmt.Sprint("l", i), "mass: 2, scale: 0.4, mask: 0, position: %v, velocity: %v", along.Scale(0.7), randomDirection(&random))
+			l.joint("a: l%d, b: trunk, joint: ball, anchor: %s", i, list(along.Scale(0.5)))
+		}
+		w := l.load(t)
+		expectIterative(t, w, true)
+		near(t, "the greatest speed", fastest(w.To(120)), 0, 1.5)
+	}
+}
+
 func TestPhysicsNetsAndRagdollsHaveTheSameBitsEveryWay(t *testing.T) {
 	l := withFloor("").hangingNet(24, 24, 0.5, 0.4, "ball").add("oid: hook, body: kinematic, position: [0, 49, 38], velocity: [0, -1, 0]").
 		joint("a: hook, b: n0_23, joint: distance, max: 1.3")

@@ -134,6 +134,7 @@ func (j colouredJoint) setConstants(w *simd.WideJoint, k uint32, h float64) {
 	setVec(&w.AnchorB, k, j.b.anchor)
 	setQuat(&w.FrameA, k, &j.a.axes)
 	setQuat(&w.FrameB, k, &j.b.axes)
+	w.SplitA[k], w.SplitB[k] = float32(j.split[0]), float32(j.split[1])
 	w.Compliance[k], w.BiasRate[k] = float32(j.softness.compliance), float32(j.softness.baumgarte/h)
 	if j.Kind == fixed || j.Kind == hinge {
 		w.SwingLocked[k] = 1

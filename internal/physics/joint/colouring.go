@@ -29,6 +29,7 @@ type patch struct {
 type colouredJoint struct {
 	*joint
 	softness *softness
+	split    [2]float64 // for each end; see [massSplit]
 	colour   int
 	kind     simd.JointKind
 }
@@ -41,15 +42,24 @@ func compareColoured(a, b colouredJoint) int {
 // useIterativeSolver cuts the group into patches, and colours them.
 func (g *Group) useIterativeSolver(soft softness) {
 	rounds, colours := make(takenColours, len(g.bodies)), make(takenColours, len(g.bodies))
+	at := byBody(g.joints)
 	for joints := range slices.Chunk(g.joints, patchSize) {
 		p := patch{round: rounds.take(joints...), pushTwice: soft.pushTwice}
 		for _, j := range joints {
-			p.joints = append(p.joints, colouredJoint{j, &soft, colours.take(j), j.wideKind()})
+			split := [2]float64{massSplit(len(at[j.a.body])), massSplit(len(at[j.b.body]))}
+			p.joints = append(p.joints, colouredJoint{j, &soft, split, colours.take(j), j.wideKind()})
 		}
 		colours.release(joints)
 		g.patches = append(g.patches, p)
 	}
 }
+
+// massSplit returns how many times lighter a body with some joints seems to each of them.
+//
+// A Gauss–Seidel sweep over many joints on one body turns their errors round as it reduces them.
+// Warm starting amplifies that, and from some six joints on the body would shake itself apart.
+// Mass splitting (Tonge and others, 2012) makes each joint take a shorter step, which is stable.
+func massSplit(joints int) float64 { return float64(max(joints-2, 2)) / 2 }
 
 // takenColours lists the colours that each body of a group has.
 type takenColours [][]int

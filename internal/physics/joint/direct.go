@@ -89,9 +89,8 @@ func (g *Group) SolvesInOnePass() bool { return g.solvesInOnePass }
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps = h, 0
-	// A body whose rotation is locked makes rows redundant, just as a loop does. So do two
-	// joints that mimic each other, when both reach their limits.
-	g.redundant = g.loops > 0 || g.gears != nil || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
+	// A body whose rotation is locked makes rows redundant, just as a loop does.
+	g.redundant = g.loops > 0 || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
 	readings, states := g.set.readings.Read(), g.set.states.Read()
 	for _, j := range g.constraints {
 		j.breakingForce = 0
@@ -196,10 +195,11 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 
 func (g *Group) solveBlocks(bodies []Body, useBias bool) {
 	for _, c := range g.welds {
-		c.setWeldEquations(bodies, g.compliance)
+		c.setWeldEquations(bodies)
 	}
 	for _, c := range g.gears {
-		c.setGearEquation(bodies, g.h, g.compliance, useBias)
+		// A gear is redundant when both its joints are at their limits.
+		c.setGearEquation(bodies, g.h, max(g.compliance, loopCompliance), useBias)
 	}
 	for _, k := range g.blocks {
 		k.solve(bodies, g.compliance)

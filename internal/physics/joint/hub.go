@@ -57,7 +57,7 @@ func (e *end) isCoupledTo(f *end) bool {
 }
 
 // setWeldEquations starts a pass. The parts then have one velocity, so a weld has no error and no impulse.
-func (j *constraint) setWeldEquations(bodies []Body, compliance float64) {
+func (j *constraint) setWeldEquations(bodies []Body) {
 	hub := &bodies[j.a.localIndex]
 	for i, axis := range [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
 		j.rows[i].setJacobian(hub, hub, axis, geom.Vec3{}, geom.Vec3{}, 0)
@@ -65,6 +65,6 @@ func (j *constraint) setWeldEquations(bodies []Body, compliance float64) {
 	}
 	for i := range j.rows {
 		j.rows[i].impulse = 0
-		j.rows[i].constrainSpeed(0, compliance)
+		j.rows[i].constrainSpeed(0, treeCompliance)
 	}
 }

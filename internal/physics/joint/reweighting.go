@@ -13,6 +13,10 @@ import "math"
 // maxActiveSet is the most joints with limits or bounds that a group may have for the exact search.
 const maxActiveSet = 64
 
+// narrowLimits is the range of speeds, in m/s or rad/s, within which two limits count as a lock. Letting
+// go of one takes up the other at once.
+const narrowLimits = 0.1
+
 // hasBounds reports whether a joint's impulse curve has several segments.
 func (j *joint) hasBounds() bool {
 	return j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set || j.Friction > 0 || j.hasTwistLimit()
@@ -51,11 +55,16 @@ func (k *block) pivotOnLimits(bodies []Body, compliance float64) (anyPassed bool
 	for _, j := range k.bounded {
 		r, c := j.row, j.curve
 		v := r.speed(j.owner.bodies(bodies))
-		switch atLower := c.segment == lowerLimitActive; {
-		case atLower || c.segment == c.lastSegment():
-			if pushesDown := r.impulse < dampedImpulse(c.secant.base, c.secant.damping, v); pushesDown == atLower {
-				c.segment = tracking
-			}
+		atLower, atUpper := c.segment == lowerLimitActive, c.segment == c.lastSegment()
+		pushesUp := r.impulse > dampedImpulse(c.secant.base, c.secant.damping, v)
+		switch {
+		case atLower && pushesUp, atUpper && !pushesUp:
+		case (atLower || atUpper) && c.maxSpeed-c.minSpeed > narrowLimits:
+			c.segment = tracking
+		case atLower:
+			c.segment = c.lastSegment()
+		case atUpper:
+			c.segment = lowerLimitActive
 		case v < c.minSpeed:
 			c.segment, anyPassed = lowerLimitActive, true
 		case v > c.maxSpeed:

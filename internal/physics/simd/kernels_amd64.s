@@ -11656,7 +11656,7 @@ test:
 	RET
 
 // func updatePointSIMD(s *Stage, run []WideJoint)
-TEXT ·updatePointSIMD(SB), 0, $200-32
+TEXT ·updatePointSIMD(SB), 0, $168-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -11904,159 +11904,182 @@ next:
 	VMOVUPS Y4, WideJoint_separation+0(AX)
 	VMOVUPS Y5, WideJoint_separation+32(AX)
 	VMOVUPS Y2, WideJoint_separation+64(AX)
-	VMOVUPS WideJoint_invMassB(AX), Y2
-	VADDPS WideJoint_invMassA(AX), Y2, Y2
-	VMOVUPS constants<>+0(SB), Y4
-	VSUBPS Y3, Y4, Y4
-	VMOVUPS constants<>+0(SB), Y5
-	VSUBPS Y0, Y5, Y5
-	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS WideJoint_leverA+64(AX), Y8, Y8
-	VMOVUPS WideJoint_leverA+64(AX), Y9
-	VMULPS WideJoint_invInertiaA+32(AX), Y9, Y10
-	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS WideJoint_invInertiaA+160(AX), Y9, Y11
-	VMULPS WideJoint_invInertiaA+64(AX), Y5, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaA+0(AX), Y8, Y12
-	VMULPS WideJoint_invInertiaA+128(AX), Y3, Y13
-	VADDPS Y13, Y12, Y12
-	VMULPS WideJoint_invInertiaA+96(AX), Y8, Y13
-	VMULPS WideJoint_invInertiaA+160(AX), Y3, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaA+128(AX), Y8, Y14
-	VMULPS WideJoint_invInertiaA+64(AX), Y3, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaA+0(AX), Y0, Y15
-	VMULPS WideJoint_invInertiaA+96(AX), Y4, Y7
+	VMOVUPS WideJoint_SplitA(AX), Y2
+	VMULPS WideJoint_invMassA(AX), Y2, Y2
+	VMOVUPS WideJoint_SplitB(AX), Y4
+	VMULPS WideJoint_invMassB(AX), Y4, Y4
+	VADDPS Y4, Y2, Y2
+	VMOVUPS WideJoint_SplitA(AX), Y4
+	VMULPS WideJoint_invInertiaA+0(AX), Y4, Y4
+	VMOVUPS WideJoint_SplitA(AX), Y5
+	VMULPS WideJoint_invInertiaA+32(AX), Y5, Y5
+	VMOVUPS WideJoint_SplitA(AX), Y8
+	VMULPS WideJoint_invInertiaA+64(AX), Y8, Y8
+	VMOVUPS WideJoint_SplitA(AX), Y9
+	VMULPS WideJoint_invInertiaA+96(AX), Y9, Y9
+	VMOVUPS WideJoint_SplitA(AX), Y10
+	VMULPS WideJoint_invInertiaA+128(AX), Y10, Y10
+	VMOVUPS WideJoint_SplitA(AX), Y11
+	VMULPS WideJoint_invInertiaA+160(AX), Y11, Y11
+	VMOVUPS constants<>+0(SB), Y12
+	VSUBPS Y3, Y12, Y12
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y0, Y13, Y13
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS WideJoint_leverA+64(AX), Y14, Y14
+	VMULPS WideJoint_leverA+64(AX), Y5, Y15
+	VMULPS Y13, Y11, Y7
 	VADDPS Y7, Y15, Y7
-	VMULPS WideJoint_invInertiaA+96(AX), Y0, Y15
-	VMULPS WideJoint_invInertiaA+32(AX), Y4, Y6
+	VMULPS WideJoint_leverA+64(AX), Y11, Y15
+	VMULPS Y13, Y8, Y6
 	VADDPS Y6, Y15, Y6
-	VMULPS WideJoint_invInertiaA+128(AX), Y0, Y15
-	VMULPS WideJoint_invInertiaA+160(AX), Y4, Y1
+	VMULPS Y14, Y4, Y15
+	VMULPS Y3, Y10, Y1
 	VADDPS Y1, Y15, Y1
-	VMULPS Y10, Y9, Y10
-	VMULPS Y11, Y5, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Y12, Y8, Y11
-	VMULPS Y14, Y3, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Y7, Y0, Y0
-	VMULPS Y6, Y4, Y4
-	VADDPS Y4, Y0, Y0
-	VMULPS Y13, Y9, Y4
-	VMULPS Y14, Y5, Y12
-	VADDPS Y12, Y4, Y4
-	VMULPS Y6, Y9, Y6
-	VMULPS Y1, Y5, Y5
-	VADDPS Y5, Y6, Y5
-	VMULPS Y7, Y8, Y6
-	VMULPS Y1, Y3, Y1
-	VADDPS Y1, Y6, Y1
-	VADDPS Y10, Y2, Y3
-	VADDPS Y11, Y2, Y6
-	VADDPS Y0, Y2, Y0
-	VMOVUPS constants<>+0(SB), Y2
-	VSUBPS WideJoint_leverB+0(AX), Y2, Y2
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS WideJoint_leverB+32(AX), Y7, Y7
-	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS WideJoint_leverB+64(AX), Y8, Y8
-	VMOVUPS WideJoint_leverB+64(AX), Y9
-	VMULPS WideJoint_invInertiaB+32(AX), Y9, Y10
-	VMULPS WideJoint_invInertiaB+160(AX), Y7, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y11
-	VMULPS WideJoint_invInertiaB+64(AX), Y7, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaB+0(AX), Y8, Y12
-	VMOVUPS WideJoint_leverB+0(AX), Y13
-	VMULPS WideJoint_invInertiaB+128(AX), Y13, Y14
-	VADDPS Y14, Y12, Y12
-	VMULPS WideJoint_invInertiaB+96(AX), Y8, Y14
-	VMULPS WideJoint_invInertiaB+160(AX), Y13, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaB+128(AX), Y8, Y15
-	VMOVUPS Y1, 0(BX)
-	VMULPS WideJoint_invInertiaB+64(AX), Y13, Y1
-	VADDPS Y1, Y15, Y1
-	VMOVUPS WideJoint_leverB+32(AX), Y15
-	VMOVUPS Y5, 32(BX)
-	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y5
-	VMOVUPS Y4, 64(BX)
-	VMULPS WideJoint_invInertiaB+96(AX), Y2, Y4
-	VADDPS Y4, Y5, Y4
-	VMULPS WideJoint_invInertiaB+96(AX), Y15, Y5
-	VMOVUPS Y0, 96(BX)
-	VMULPS WideJoint_invInertiaB+32(AX), Y2, Y0
-	VADDPS Y0, Y5, Y0
-	VMULPS WideJoint_invInertiaB+128(AX), Y15, Y5
-	VMOVUPS Y6, 128(BX)
-	VMULPS WideJoint_invInertiaB+160(AX), Y2, Y6
-	VADDPS Y6, Y5, Y5
-	VMULPS Y10, Y9, Y6
-	VMULPS Y11, Y7, Y10
-	VADDPS Y10, Y6, Y6
-	VMULPS Y12, Y8, Y10
-	VMULPS Y1, Y13, Y11
-	VADDPS Y11, Y10, Y10
-	VMULPS Y4, Y15, Y11
-	VMULPS Y0, Y2, Y2
-	VADDPS Y2, Y11, Y2
-	VMULPS Y14, Y9, Y11
-	VMULPS Y1, Y7, Y1
-	VADDPS Y1, Y11, Y1
-	VMULPS Y0, Y9, Y0
-	VMULPS Y5, Y7, Y7
+	VMULPS Y14, Y9, Y15
+	VMOVUPS Y2, 0(BX)
+	VMULPS Y3, Y11, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y14, Y10, Y15
+	VMULPS Y3, Y8, Y8
+	VADDPS Y8, Y15, Y8
+	VMULPS Y0, Y4, Y4
+	VMULPS Y12, Y9, Y15
+	VADDPS Y15, Y4, Y4
+	VMULPS Y0, Y9, Y9
+	VMULPS Y12, Y5, Y5
+	VADDPS Y5, Y9, Y5
+	VMULPS Y0, Y10, Y9
+	VMULPS Y12, Y11, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS WideJoint_leverA+64(AX), Y7, Y7
+	VMULPS Y6, Y13, Y6
+	VADDPS Y6, Y7, Y6
+	VMULPS Y1, Y14, Y1
+	VMULPS Y8, Y3, Y7
+	VADDPS Y7, Y1, Y1
+	VMULPS Y4, Y0, Y0
+	VMULPS Y5, Y12, Y7
 	VADDPS Y7, Y0, Y0
-	VMULPS Y4, Y8, Y4
+	VMULPS WideJoint_leverA+64(AX), Y2, Y2
+	VMULPS Y8, Y13, Y7
+	VADDPS Y7, Y2, Y2
+	VMULPS WideJoint_leverA+64(AX), Y5, Y5
+	VMULPS Y9, Y13, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Y4, Y14, Y4
+	VMULPS Y9, Y3, Y3
+	VADDPS Y3, Y4, Y3
+	VADDPS 0(BX), Y6, Y4
+	VADDPS 0(BX), Y1, Y1
+	VADDPS 0(BX), Y0, Y0
+	VMOVUPS WideJoint_SplitB(AX), Y6
+	VMULPS WideJoint_invInertiaB+0(AX), Y6, Y6
+	VMOVUPS WideJoint_SplitB(AX), Y7
+	VMULPS WideJoint_invInertiaB+32(AX), Y7, Y7
+	VMOVUPS WideJoint_SplitB(AX), Y8
+	VMULPS WideJoint_invInertiaB+64(AX), Y8, Y8
+	VMOVUPS WideJoint_SplitB(AX), Y9
+	VMULPS WideJoint_invInertiaB+96(AX), Y9, Y9
+	VMOVUPS WideJoint_SplitB(AX), Y10
+	VMULPS WideJoint_invInertiaB+128(AX), Y10, Y10
+	VMOVUPS WideJoint_SplitB(AX), Y11
+	VMULPS WideJoint_invInertiaB+160(AX), Y11, Y11
+	VMOVUPS constants<>+0(SB), Y12
+	VSUBPS WideJoint_leverB+0(AX), Y12, Y12
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS WideJoint_leverB+32(AX), Y13, Y13
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS WideJoint_leverB+64(AX), Y14, Y14
+	VMULPS WideJoint_leverB+64(AX), Y7, Y15
+	VMOVUPS Y3, 0(BX)
+	VMULPS Y13, Y11, Y3
+	VADDPS Y3, Y15, Y3
+	VMULPS WideJoint_leverB+64(AX), Y11, Y15
+	VMOVUPS Y5, 32(BX)
+	VMULPS Y13, Y8, Y5
+	VADDPS Y5, Y15, Y5
+	VMULPS Y14, Y6, Y15
+	VMOVUPS Y2, 64(BX)
+	VMULPS WideJoint_leverB+0(AX), Y10, Y2
+	VADDPS Y2, Y15, Y2
+	VMULPS Y14, Y9, Y15
+	VMOVUPS Y0, 96(BX)
+	VMULPS WideJoint_leverB+0(AX), Y11, Y0
+	VADDPS Y0, Y15, Y0
+	VMULPS Y14, Y10, Y15
+	VMULPS WideJoint_leverB+0(AX), Y8, Y8
+	VADDPS Y8, Y15, Y8
+	VMULPS WideJoint_leverB+32(AX), Y6, Y6
+	VMULPS Y12, Y9, Y15
+	VADDPS Y15, Y6, Y6
+	VMULPS WideJoint_leverB+32(AX), Y9, Y9
+	VMULPS Y12, Y7, Y7
+	VADDPS Y7, Y9, Y7
+	VMULPS WideJoint_leverB+32(AX), Y10, Y9
+	VMULPS Y12, Y11, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS WideJoint_leverB+64(AX), Y3, Y3
 	VMULPS Y5, Y13, Y5
-	VADDPS Y5, Y4, Y4
-	VADDPS Y6, Y3, Y3
-	VADDPS 128(BX), Y10, Y5
-	VADDPS 96(BX), Y2, Y2
-	VADDPS 64(BX), Y1, Y1
-	VADDPS 32(BX), Y0, Y0
-	VADDPS 0(BX), Y4, Y4
+	VADDPS Y5, Y3, Y3
+	VMULPS Y2, Y14, Y2
+	VMULPS WideJoint_leverB+0(AX), Y8, Y5
+	VADDPS Y5, Y2, Y2
+	VMULPS WideJoint_leverB+32(AX), Y6, Y5
+	VMULPS Y7, Y12, Y10
+	VADDPS Y10, Y5, Y5
+	VMULPS WideJoint_leverB+64(AX), Y0, Y0
+	VMULPS Y8, Y13, Y8
+	VADDPS Y8, Y0, Y0
+	VMULPS WideJoint_leverB+64(AX), Y7, Y7
+	VMULPS Y9, Y13, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Y6, Y14, Y6
+	VMULPS WideJoint_leverB+0(AX), Y9, Y8
+	VADDPS Y8, Y6, Y6
+	VADDPS Y3, Y4, Y3
+	VADDPS Y2, Y1, Y1
+	VADDPS 96(BX), Y5, Y2
+	VADDPS 64(BX), Y0, Y0
+	VADDPS 32(BX), Y7, Y4
+	VADDPS 0(BX), Y6, Y5
 	VMOVUPS WideJoint_Compliance(AX), Y6
 	VADDPS constants<>+128(SB), Y6, Y6
 	VMULPS Y6, Y3, Y3
-	VMULPS Y6, Y5, Y5
-	VMULPS Y6, Y2, Y2
 	VMULPS Y6, Y1, Y1
+	VMULPS Y6, Y2, Y2
 	VMULPS Y6, Y0, Y0
 	VMULPS Y6, Y4, Y4
+	VMULPS Y6, Y5, Y5
 	VMOVUPS constants<>+128(SB), Y6
 	VDIVPS Y3, Y6, Y6
 	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
 	VMOVUPS constants<>+0(SB), Y7
 	VBLENDVPS Y3, Y6, Y7, Y3
-	VMULPS Y3, Y1, Y6
-	VMULPS Y3, Y0, Y7
-	VMULPS Y1, Y6, Y1
-	VSUBPS Y1, Y5, Y1
-	VMOVUPS constants<>+128(SB), Y5
-	VDIVPS Y1, Y5, Y5
-	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
-	VMOVUPS constants<>+0(SB), Y8
-	VBLENDVPS Y1, Y5, Y8, Y1
-	VMULPS Y0, Y6, Y5
-	VSUBPS Y5, Y4, Y4
-	VMULPS Y1, Y4, Y5
-	VMULPS Y0, Y7, Y0
-	VSUBPS Y0, Y2, Y0
-	VMULPS Y4, Y5, Y2
-	VSUBPS Y2, Y0, Y0
-	VMOVUPS constants<>+128(SB), Y2
-	VDIVPS Y0, Y2, Y2
+	VMULPS Y3, Y0, Y6
+	VMULPS Y3, Y4, Y7
+	VMULPS Y0, Y6, Y0
+	VSUBPS Y0, Y1, Y0
+	VMOVUPS constants<>+128(SB), Y1
+	VDIVPS Y0, Y1, Y1
 	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
+	VMOVUPS constants<>+0(SB), Y8
+	VBLENDVPS Y0, Y1, Y8, Y0
+	VMULPS Y4, Y6, Y1
+	VSUBPS Y1, Y5, Y1
+	VMULPS Y0, Y1, Y5
+	VMULPS Y4, Y7, Y4
+	VSUBPS Y4, Y2, Y2
+	VMULPS Y1, Y5, Y1
+	VSUBPS Y1, Y2, Y1
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y1, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
 	VMOVUPS constants<>+0(SB), Y4
-	VBLENDVPS Y0, Y2, Y4, Y0
+	VBLENDVPS Y1, Y2, Y4, Y1
 	VMOVUPS Y3, WideJoint_pointMass+0(AX)
-	VMOVUPS Y1, WideJoint_pointMass+32(AX)
-	VMOVUPS Y0, WideJoint_pointMass+64(AX)
+	VMOVUPS Y0, WideJoint_pointMass+32(AX)
+	VMOVUPS Y1, WideJoint_pointMass+64(AX)
 	VMOVUPS Y6, WideJoint_pointMass+96(AX)
 	VMOVUPS Y7, WideJoint_pointMass+128(AX)
 	VMOVUPS Y5, WideJoint_pointMass+160(AX)
@@ -14064,7 +14087,7 @@ test:
 	RET
 
 // func updateAngularSIMD(s *Stage, run []WideJoint)
-TEXT ·updateAngularSIMD(SB), 0, $456-32
+TEXT ·updateAngularSIMD(SB), 0, $680-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -14319,275 +14342,298 @@ next:
 	VMOVUPS Y7, WideJoint_separation+0(AX)
 	VMOVUPS Y8, WideJoint_separation+32(AX)
 	VMOVUPS Y3, WideJoint_separation+64(AX)
-	VMOVUPS WideJoint_invMassB(AX), Y3
-	VADDPS WideJoint_invMassA(AX), Y3, Y3
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS Y5, Y7, Y7
-	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS Y6, Y8, Y8
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS WideJoint_leverA+64(AX), Y9, Y9
-	VMOVUPS WideJoint_leverA+64(AX), Y10
-	VMULPS WideJoint_invInertiaA+32(AX), Y10, Y11
-	VMULPS WideJoint_invInertiaA+160(AX), Y8, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaA+160(AX), Y10, Y12
-	VMULPS WideJoint_invInertiaA+64(AX), Y8, Y13
-	VADDPS Y13, Y12, Y12
-	VMULPS WideJoint_invInertiaA+0(AX), Y9, Y13
-	VMULPS WideJoint_invInertiaA+128(AX), Y5, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaA+96(AX), Y9, Y14
-	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaA+128(AX), Y9, Y15
-	VMOVUPS Y0, 224(BX)
-	VMULPS WideJoint_invInertiaA+64(AX), Y5, Y0
-	VADDPS Y0, Y15, Y0
-	VMULPS WideJoint_invInertiaA+0(AX), Y6, Y15
-	VMULPS WideJoint_invInertiaA+96(AX), Y7, Y1
-	VADDPS Y1, Y15, Y1
-	VMULPS WideJoint_invInertiaA+96(AX), Y6, Y15
-	VMULPS WideJoint_invInertiaA+32(AX), Y7, Y2
-	VADDPS Y2, Y15, Y2
-	VMULPS WideJoint_invInertiaA+128(AX), Y6, Y15
-	VMULPS WideJoint_invInertiaA+160(AX), Y7, Y4
-	VADDPS Y4, Y15, Y4
-	VMULPS Y11, Y10, Y11
-	VMULPS Y12, Y8, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Y13, Y9, Y12
-	VMULPS Y0, Y5, Y13
-	VADDPS Y13, Y12, Y12
-	VMULPS Y1, Y6, Y13
-	VMULPS Y2, Y7, Y7
-	VADDPS Y7, Y13, Y7
-	VMULPS Y14, Y10, Y13
-	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y13, Y0
-	VMULPS Y2, Y10, Y2
-	VMULPS Y4, Y8, Y8
-	VADDPS Y8, Y2, Y2
-	VMULPS Y1, Y9, Y1
-	VMULPS Y4, Y5, Y4
-	VADDPS Y4, Y1, Y1
-	VADDPS Y11, Y3, Y4
-	VADDPS Y12, Y3, Y8
+	VMOVUPS WideJoint_SplitA(AX), Y3
+	VMULPS WideJoint_invMassA(AX), Y3, Y3
+	VMOVUPS WideJoint_SplitB(AX), Y7
+	VMULPS WideJoint_invMassB(AX), Y7, Y7
 	VADDPS Y7, Y3, Y3
-	VMOVUPS constants<>+0(SB), Y7
-	VSUBPS WideJoint_leverB+0(AX), Y7, Y7
-	VMOVUPS constants<>+0(SB), Y9
-	VSUBPS WideJoint_leverB+32(AX), Y9, Y9
-	VMOVUPS constants<>+0(SB), Y11
-	VSUBPS WideJoint_leverB+64(AX), Y11, Y11
-	VMOVUPS WideJoint_leverB+64(AX), Y12
-	VMULPS WideJoint_invInertiaB+32(AX), Y12, Y13
-	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaB+160(AX), Y12, Y14
-	VMULPS WideJoint_invInertiaB+64(AX), Y9, Y15
-	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaB+0(AX), Y11, Y15
-	VMOVUPS WideJoint_leverB+0(AX), Y5
-	VMULPS WideJoint_invInertiaB+128(AX), Y5, Y6
-	VADDPS Y6, Y15, Y6
-	VMULPS WideJoint_invInertiaB+96(AX), Y11, Y15
-	VMULPS WideJoint_invInertiaB+160(AX), Y5, Y10
-	VADDPS Y10, Y15, Y10
-	VMULPS WideJoint_invInertiaB+128(AX), Y11, Y15
-	VMOVUPS Y1, 256(BX)
-	VMULPS WideJoint_invInertiaB+64(AX), Y5, Y1
-	VADDPS Y1, Y15, Y1
-	VMOVUPS WideJoint_leverB+32(AX), Y15
-	VMOVUPS Y2, 288(BX)
-	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y2
-	VMOVUPS Y0, 320(BX)
-	VMULPS WideJoint_invInertiaB+96(AX), Y7, Y0
-	VADDPS Y0, Y2, Y0
-	VMULPS WideJoint_invInertiaB+96(AX), Y15, Y2
-	VMOVUPS Y3, 352(BX)
-	VMULPS WideJoint_invInertiaB+32(AX), Y7, Y3
-	VADDPS Y3, Y2, Y2
-	VMULPS WideJoint_invInertiaB+128(AX), Y15, Y3
-	VMOVUPS Y8, 384(BX)
-	VMULPS WideJoint_invInertiaB+160(AX), Y7, Y8
-	VADDPS Y8, Y3, Y3
-	VMULPS Y13, Y12, Y8
-	VMULPS Y14, Y9, Y13
-	VADDPS Y13, Y8, Y8
-	VMULPS Y6, Y11, Y6
-	VMULPS Y1, Y5, Y13
-	VADDPS Y13, Y6, Y6
-	VMULPS Y0, Y15, Y13
-	VMULPS Y2, Y7, Y7
-	VADDPS Y7, Y13, Y7
-	VMULPS Y10, Y12, Y10
-	VMULPS Y1, Y9, Y1
-	VADDPS Y1, Y10, Y1
-	VMULPS Y2, Y12, Y2
-	VMULPS Y3, Y9, Y9
-	VADDPS Y9, Y2, Y2
-	VMULPS Y0, Y11, Y0
-	VMULPS Y3, Y5, Y3
-	VADDPS Y3, Y0, Y0
-	VADDPS Y8, Y4, Y3
-	VADDPS 384(BX), Y6, Y4
-	VADDPS 352(BX), Y7, Y6
-	VADDPS 320(BX), Y1, Y1
-	VADDPS 288(BX), Y2, Y2
-	VADDPS 256(BX), Y0, Y0
-	VMOVUPS WideJoint_Compliance(AX), Y7
-	VADDPS constants<>+128(SB), Y7, Y7
-	VMULPS Y7, Y3, Y3
-	VMULPS Y7, Y4, Y4
-	VMULPS Y7, Y6, Y6
-	VMULPS Y7, Y1, Y1
-	VMULPS Y7, Y2, Y2
-	VMULPS Y7, Y0, Y0
-	VMOVUPS constants<>+128(SB), Y7
-	VDIVPS Y3, Y7, Y7
-	VCMPPS $0x1e, constants<>+160(SB), Y3, Y3
-	VMOVUPS constants<>+0(SB), Y8
-	VBLENDVPS Y3, Y7, Y8, Y3
-	VMULPS Y3, Y1, Y7
-	VMULPS Y3, Y2, Y8
-	VMULPS Y1, Y7, Y1
-	VSUBPS Y1, Y4, Y1
-	VMOVUPS constants<>+128(SB), Y4
-	VDIVPS Y1, Y4, Y4
-	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
-	VMOVUPS constants<>+0(SB), Y9
-	VBLENDVPS Y1, Y4, Y9, Y1
-	VMULPS Y2, Y7, Y4
-	VSUBPS Y4, Y0, Y0
-	VMULPS Y1, Y0, Y4
-	VMULPS Y2, Y8, Y2
-	VSUBPS Y2, Y6, Y2
-	VMULPS Y0, Y4, Y0
-	VSUBPS Y0, Y2, Y0
-	VMOVUPS constants<>+128(SB), Y2
-	VDIVPS Y0, Y2, Y2
-	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
-	VMOVUPS constants<>+0(SB), Y6
-	VBLENDVPS Y0, Y2, Y6, Y0
-	VMOVUPS Y3, WideJoint_pointMass+0(AX)
-	VMOVUPS Y1, WideJoint_pointMass+32(AX)
-	VMOVUPS Y0, WideJoint_pointMass+64(AX)
-	VMOVUPS Y7, WideJoint_pointMass+96(AX)
-	VMOVUPS Y8, WideJoint_pointMass+128(AX)
-	VMOVUPS Y4, WideJoint_pointMass+160(AX)
-	VMOVUPS 128(BX), Y2
-	VMULPS WideJoint_startFrameB+0(AX), Y2, Y6
-	VMULPS WideJoint_startFrameB+32(AX), Y2, Y9
-	VMULPS WideJoint_startFrameB+64(AX), Y2, Y10
-	VMOVUPS WideJoint_startFrameB+96(AX), Y11
-	VMULPS 224(BX), Y11, Y13
-	VMULPS 192(BX), Y11, Y14
-	VMULPS 160(BX), Y11, Y3
-	VADDPS Y13, Y6, Y6
-	VADDPS Y14, Y9, Y9
-	VADDPS Y3, Y10, Y3
-	VMOVUPS WideJoint_startFrameB+64(AX), Y10
-	VMULPS 192(BX), Y10, Y13
-	VMOVUPS WideJoint_startFrameB+32(AX), Y14
-	VMULPS 160(BX), Y14, Y1
-	VSUBPS Y1, Y13, Y1
-	VMOVUPS WideJoint_startFrameB+0(AX), Y13
-	VMULPS 160(BX), Y13, Y0
-	VMULPS 224(BX), Y10, Y4
-	VSUBPS Y4, Y0, Y0
-	VMULPS 224(BX), Y14, Y4
-	VMULPS 192(BX), Y13, Y8
-	VSUBPS Y8, Y4, Y4
-	VADDPS Y1, Y6, Y1
-	VADDPS Y0, Y9, Y0
-	VADDPS Y4, Y3, Y3
-	VMULPS Y11, Y2, Y2
-	VMULPS 224(BX), Y13, Y4
-	VMULPS 192(BX), Y14, Y6
-	VADDPS Y6, Y4, Y4
-	VMULPS 160(BX), Y10, Y6
-	VADDPS Y6, Y4, Y4
-	VSUBPS Y4, Y2, Y2
-	VMOVUPS constants<>+0(SB), Y4
-	VSUBPS Y1, Y4, Y4
-	VMOVUPS constants<>+0(SB), Y6
-	VSUBPS Y0, Y6, Y6
-	VMOVUPS constants<>+0(SB), Y8
-	VSUBPS Y3, Y8, Y8
-	VMOVUPS 96(BX), Y9
-	VMULPS WideJoint_startFrameA+0(AX), Y9, Y10
-	VMULPS WideJoint_startFrameA+32(AX), Y9, Y11
-	VMULPS WideJoint_startFrameA+64(AX), Y9, Y13
-	VMOVUPS WideJoint_startFrameA+96(AX), Y14
-	VMULPS 64(BX), Y14, Y7
-	VMULPS 32(BX), Y14, Y5
-	VMULPS 0(BX), Y14, Y15
-	VADDPS Y7, Y10, Y7
-	VADDPS Y5, Y11, Y5
-	VADDPS Y15, Y13, Y10
-	VMOVUPS WideJoint_startFrameA+64(AX), Y11
-	VMULPS 32(BX), Y11, Y13
-	VMOVUPS WideJoint_startFrameA+32(AX), Y15
-	VMULPS 0(BX), Y15, Y12
-	VSUBPS Y12, Y13, Y12
-	VMOVUPS WideJoint_startFrameA+0(AX), Y13
-	VMOVUPS Y3, 160(BX)
-	VMULPS 0(BX), Y13, Y3
-	VMOVUPS Y0, 192(BX)
-	VMULPS 64(BX), Y11, Y0
-	VSUBPS Y0, Y3, Y0
-	VMULPS 64(BX), Y15, Y3
-	VMOVUPS Y1, 224(BX)
-	VMULPS 32(BX), Y13, Y1
-	VSUBPS Y1, Y3, Y1
-	VADDPS Y12, Y7, Y3
-	VADDPS Y0, Y5, Y0
-	VADDPS Y1, Y10, Y1
-	VMULPS Y14, Y9, Y5
-	VMULPS 64(BX), Y13, Y7
-	VMULPS 32(BX), Y15, Y9
-	VADDPS Y9, Y7, Y7
-	VMULPS 0(BX), Y11, Y9
-	VADDPS Y9, Y7, Y7
-	VSUBPS Y7, Y5, Y5
-	VMULPS Y2, Y3, Y7
-	VMULPS Y2, Y0, Y9
-	VMULPS Y2, Y1, Y10
-	VMULPS Y5, Y4, Y11
-	VMULPS Y5, Y6, Y12
-	VMULPS Y5, Y8, Y13
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y9, Y9
-	VADDPS Y13, Y10, Y10
-	VMULPS Y1, Y6, Y11
-	VMULPS Y0, Y8, Y12
-	VSUBPS Y12, Y11, Y11
-	VMULPS Y3, Y8, Y12
-	VMULPS Y1, Y4, Y13
-	VSUBPS Y13, Y12, Y12
-	VMULPS Y0, Y4, Y13
-	VMULPS Y3, Y6, Y14
-	VSUBPS Y14, Y13, Y13
-	VADDPS Y11, Y7, Y7
-	VADDPS Y12, Y9, Y9
-	VADDPS Y13, Y10, Y10
-	VMULPS Y5, Y2, Y5
-	VMULPS Y3, Y4, Y3
-	VMULPS Y0, Y6, Y0
-	VADDPS Y0, Y3, Y0
-	VMULPS Y1, Y8, Y1
+	VMOVUPS WideJoint_SplitA(AX), Y7
+	VMULPS WideJoint_invInertiaA+0(AX), Y7, Y7
+	VMOVUPS WideJoint_SplitA(AX), Y8
+	VMULPS WideJoint_invInertiaA+32(AX), Y8, Y8
+	VMOVUPS WideJoint_SplitA(AX), Y9
+	VMULPS WideJoint_invInertiaA+64(AX), Y9, Y9
+	VMOVUPS WideJoint_SplitA(AX), Y10
+	VMULPS WideJoint_invInertiaA+96(AX), Y10, Y10
+	VMOVUPS WideJoint_SplitA(AX), Y11
+	VMULPS WideJoint_invInertiaA+128(AX), Y11, Y11
+	VMOVUPS WideJoint_SplitA(AX), Y12
+	VMULPS WideJoint_invInertiaA+160(AX), Y12, Y12
+	VMOVUPS constants<>+0(SB), Y13
+	VSUBPS Y5, Y13, Y13
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS Y6, Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VSUBPS WideJoint_leverA+64(AX), Y15, Y15
+	VMOVUPS Y0, 224(BX)
+	VMULPS WideJoint_leverA+64(AX), Y8, Y0
+	VMULPS Y14, Y12, Y1
 	VADDPS Y1, Y0, Y0
-	VSUBPS Y0, Y5, Y0
+	VMULPS WideJoint_leverA+64(AX), Y12, Y1
+	VMULPS Y14, Y9, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Y15, Y7, Y2
+	VMULPS Y5, Y11, Y4
+	VADDPS Y4, Y2, Y2
+	VMULPS Y15, Y10, Y4
+	VMOVUPS Y3, 256(BX)
+	VMULPS Y5, Y12, Y3
+	VADDPS Y3, Y4, Y3
+	VMULPS Y15, Y11, Y4
+	VMULPS Y5, Y9, Y9
+	VADDPS Y9, Y4, Y4
+	VMULPS Y6, Y7, Y7
+	VMULPS Y13, Y10, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Y6, Y10, Y9
+	VMULPS Y13, Y8, Y8
+	VADDPS Y8, Y9, Y8
+	VMULPS Y6, Y11, Y9
+	VMULPS Y13, Y12, Y10
+	VADDPS Y10, Y9, Y9
+	VMULPS WideJoint_leverA+64(AX), Y0, Y0
+	VMULPS Y1, Y14, Y1
+	VADDPS Y1, Y0, Y0
+	VMULPS Y2, Y15, Y1
+	VMULPS Y4, Y5, Y2
+	VADDPS Y2, Y1, Y1
+	VMULPS Y7, Y6, Y2
+	VMULPS Y8, Y13, Y10
+	VADDPS Y10, Y2, Y2
+	VMULPS WideJoint_leverA+64(AX), Y3, Y3
+	VMULPS Y4, Y14, Y4
+	VADDPS Y4, Y3, Y3
+	VMULPS WideJoint_leverA+64(AX), Y8, Y4
+	VMULPS Y9, Y14, Y8
+	VADDPS Y8, Y4, Y4
+	VMULPS Y7, Y15, Y7
+	VMULPS Y9, Y5, Y8
+	VADDPS Y8, Y7, Y7
+	VADDPS 256(BX), Y0, Y0
+	VADDPS 256(BX), Y1, Y1
+	VADDPS 256(BX), Y2, Y2
+	VMOVUPS WideJoint_SplitB(AX), Y8
+	VMULPS WideJoint_invInertiaB+0(AX), Y8, Y8
+	VMOVUPS WideJoint_SplitB(AX), Y9
+	VMULPS WideJoint_invInertiaB+32(AX), Y9, Y9
+	VMOVUPS WideJoint_SplitB(AX), Y10
+	VMULPS WideJoint_invInertiaB+64(AX), Y10, Y10
+	VMOVUPS WideJoint_SplitB(AX), Y11
+	VMULPS WideJoint_invInertiaB+96(AX), Y11, Y11
+	VMOVUPS WideJoint_SplitB(AX), Y12
+	VMULPS WideJoint_invInertiaB+128(AX), Y12, Y12
+	VMOVUPS WideJoint_SplitB(AX), Y13
+	VMULPS WideJoint_invInertiaB+160(AX), Y13, Y13
+	VMOVUPS constants<>+0(SB), Y14
+	VSUBPS WideJoint_leverB+0(AX), Y14, Y14
+	VMOVUPS constants<>+0(SB), Y15
+	VSUBPS WideJoint_leverB+32(AX), Y15, Y15
+	VMOVUPS constants<>+0(SB), Y5
+	VSUBPS WideJoint_leverB+64(AX), Y5, Y5
+	VMULPS WideJoint_leverB+64(AX), Y9, Y6
+	VMOVUPS Y7, 256(BX)
+	VMULPS Y15, Y13, Y7
+	VADDPS Y7, Y6, Y6
+	VMULPS WideJoint_leverB+64(AX), Y13, Y7
+	VMOVUPS Y4, 288(BX)
+	VMULPS Y15, Y10, Y4
+	VADDPS Y4, Y7, Y4
+	VMULPS Y5, Y8, Y7
+	VMOVUPS Y3, 320(BX)
+	VMULPS WideJoint_leverB+0(AX), Y12, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS Y5, Y11, Y7
+	VMOVUPS Y2, 352(BX)
+	VMULPS WideJoint_leverB+0(AX), Y13, Y2
+	VADDPS Y2, Y7, Y2
+	VMULPS Y5, Y12, Y7
+	VMULPS WideJoint_leverB+0(AX), Y10, Y10
+	VADDPS Y10, Y7, Y7
+	VMULPS WideJoint_leverB+32(AX), Y8, Y8
+	VMULPS Y14, Y11, Y10
+	VADDPS Y10, Y8, Y8
+	VMULPS WideJoint_leverB+32(AX), Y11, Y10
+	VMULPS Y14, Y9, Y9
+	VADDPS Y9, Y10, Y9
+	VMULPS WideJoint_leverB+32(AX), Y12, Y10
+	VMULPS Y14, Y13, Y11
+	VADDPS Y11, Y10, Y10
+	VMULPS WideJoint_leverB+64(AX), Y6, Y6
+	VMULPS Y4, Y15, Y4
+	VADDPS Y4, Y6, Y4
+	VMULPS Y3, Y5, Y3
+	VMULPS WideJoint_leverB+0(AX), Y7, Y6
+	VADDPS Y6, Y3, Y3
+	VMULPS WideJoint_leverB+32(AX), Y8, Y6
+	VMULPS Y9, Y14, Y11
+	VADDPS Y11, Y6, Y6
+	VMULPS WideJoint_leverB+64(AX), Y2, Y2
+	VMULPS Y7, Y15, Y7
+	VADDPS Y7, Y2, Y2
+	VMULPS WideJoint_leverB+64(AX), Y9, Y7
+	VMULPS Y10, Y15, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Y8, Y5, Y5
+	VMULPS WideJoint_leverB+0(AX), Y10, Y8
+	VADDPS Y8, Y5, Y5
+	VADDPS Y4, Y0, Y0
+	VADDPS Y3, Y1, Y1
+	VADDPS 352(BX), Y6, Y3
+	VADDPS 320(BX), Y2, Y2
+	VADDPS 288(BX), Y7, Y4
+	VADDPS 256(BX), Y5, Y5
+	VMOVUPS WideJoint_Compliance(AX), Y6
+	VADDPS constants<>+128(SB), Y6, Y6
+	VMULPS Y6, Y0, Y0
+	VMULPS Y6, Y1, Y1
+	VMULPS Y6, Y3, Y3
+	VMULPS Y6, Y2, Y2
+	VMULPS Y6, Y4, Y4
+	VMULPS Y6, Y5, Y5
+	VMOVUPS constants<>+128(SB), Y6
+	VDIVPS Y0, Y6, Y6
+	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
+	VMOVUPS constants<>+0(SB), Y7
+	VBLENDVPS Y0, Y6, Y7, Y0
+	VMULPS Y0, Y2, Y6
+	VMULPS Y0, Y4, Y7
+	VMULPS Y2, Y6, Y2
+	VSUBPS Y2, Y1, Y1
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y1, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y8
+	VBLENDVPS Y1, Y2, Y8, Y1
+	VMULPS Y4, Y6, Y2
+	VSUBPS Y2, Y5, Y2
+	VMULPS Y1, Y2, Y5
+	VMULPS Y4, Y7, Y4
+	VSUBPS Y4, Y3, Y3
+	VMULPS Y2, Y5, Y2
+	VSUBPS Y2, Y3, Y2
+	VMOVUPS constants<>+128(SB), Y3
+	VDIVPS Y2, Y3, Y3
+	VCMPPS $0x1e, constants<>+160(SB), Y2, Y2
+	VMOVUPS constants<>+0(SB), Y4
+	VBLENDVPS Y2, Y3, Y4, Y2
+	VMOVUPS Y0, WideJoint_pointMass+0(AX)
+	VMOVUPS Y1, WideJoint_pointMass+32(AX)
+	VMOVUPS Y2, WideJoint_pointMass+64(AX)
+	VMOVUPS Y6, WideJoint_pointMass+96(AX)
+	VMOVUPS Y7, WideJoint_pointMass+128(AX)
+	VMOVUPS Y5, WideJoint_pointMass+160(AX)
+	VMOVUPS 128(BX), Y3
+	VMULPS WideJoint_startFrameB+0(AX), Y3, Y4
+	VMULPS WideJoint_startFrameB+32(AX), Y3, Y8
+	VMULPS WideJoint_startFrameB+64(AX), Y3, Y9
+	VMOVUPS WideJoint_startFrameB+96(AX), Y10
+	VMULPS 224(BX), Y10, Y11
+	VMULPS 192(BX), Y10, Y12
+	VMULPS 160(BX), Y10, Y13
+	VADDPS Y11, Y4, Y4
+	VADDPS Y12, Y8, Y8
+	VADDPS Y13, Y9, Y9
+	VMOVUPS WideJoint_startFrameB+64(AX), Y11
+	VMULPS 192(BX), Y11, Y12
+	VMOVUPS WideJoint_startFrameB+32(AX), Y13
+	VMULPS 160(BX), Y13, Y14
+	VSUBPS Y14, Y12, Y12
+	VMOVUPS WideJoint_startFrameB+0(AX), Y14
+	VMULPS 160(BX), Y14, Y15
+	VMULPS 224(BX), Y11, Y0
+	VSUBPS Y0, Y15, Y0
+	VMULPS 224(BX), Y13, Y15
+	VMULPS 192(BX), Y14, Y1
+	VSUBPS Y1, Y15, Y1
+	VADDPS Y12, Y4, Y4
+	VADDPS Y0, Y8, Y0
+	VADDPS Y1, Y9, Y1
+	VMULPS Y10, Y3, Y3
+	VMULPS 224(BX), Y14, Y8
+	VMULPS 192(BX), Y13, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS 160(BX), Y11, Y9
+	VADDPS Y9, Y8, Y8
+	VSUBPS Y8, Y3, Y3
+	VMOVUPS constants<>+0(SB), Y8
+	VSUBPS Y4, Y8, Y8
+	VMOVUPS constants<>+0(SB), Y9
+	VSUBPS Y0, Y9, Y9
+	VMOVUPS constants<>+0(SB), Y10
+	VSUBPS Y1, Y10, Y10
+	VMOVUPS 96(BX), Y11
+	VMULPS WideJoint_startFrameA+0(AX), Y11, Y12
+	VMULPS WideJoint_startFrameA+32(AX), Y11, Y13
+	VMULPS WideJoint_startFrameA+64(AX), Y11, Y14
+	VMOVUPS WideJoint_startFrameA+96(AX), Y15
+	VMULPS 64(BX), Y15, Y2
+	VMULPS 32(BX), Y15, Y5
+	VMULPS 0(BX), Y15, Y7
+	VADDPS Y2, Y12, Y2
+	VADDPS Y5, Y13, Y5
+	VADDPS Y7, Y14, Y7
+	VMOVUPS WideJoint_startFrameA+64(AX), Y12
+	VMULPS 32(BX), Y12, Y13
+	VMOVUPS WideJoint_startFrameA+32(AX), Y14
+	VMULPS 0(BX), Y14, Y6
+	VSUBPS Y6, Y13, Y6
+	VMOVUPS WideJoint_startFrameA+0(AX), Y13
+	VMOVUPS Y1, 160(BX)
+	VMULPS 0(BX), Y13, Y1
+	VMOVUPS Y0, 192(BX)
+	VMULPS 64(BX), Y12, Y0
+	VSUBPS Y0, Y1, Y0
+	VMULPS 64(BX), Y14, Y1
+	VMOVUPS Y4, 224(BX)
+	VMULPS 32(BX), Y13, Y4
+	VSUBPS Y4, Y1, Y1
+	VADDPS Y6, Y2, Y2
+	VADDPS Y0, Y5, Y0
+	VADDPS Y1, Y7, Y1
+	VMULPS Y15, Y11, Y4
+	VMULPS 64(BX), Y13, Y5
+	VMULPS 32(BX), Y14, Y6
+	VADDPS Y6, Y5, Y5
+	VMULPS 0(BX), Y12, Y6
+	VADDPS Y6, Y5, Y5
+	VSUBPS Y5, Y4, Y4
+	VMULPS Y3, Y2, Y5
+	VMULPS Y3, Y0, Y6
+	VMULPS Y3, Y1, Y7
+	VMULPS Y4, Y8, Y11
+	VMULPS Y4, Y9, Y12
+	VMULPS Y4, Y10, Y13
+	VADDPS Y11, Y5, Y5
+	VADDPS Y12, Y6, Y6
+	VADDPS Y13, Y7, Y7
+	VMULPS Y1, Y9, Y11
+	VMULPS Y0, Y10, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS Y2, Y10, Y12
+	VMULPS Y1, Y8, Y13
+	VSUBPS Y13, Y12, Y12
+	VMULPS Y0, Y8, Y13
+	VMULPS Y2, Y9, Y14
+	VSUBPS Y14, Y13, Y13
+	VADDPS Y11, Y5, Y5
+	VADDPS Y12, Y6, Y6
+	VADDPS Y13, Y7, Y7
+	VMULPS Y4, Y3, Y4
+	VMULPS Y2, Y8, Y2
+	VMULPS Y0, Y9, Y0
+	VADDPS Y0, Y2, Y0
+	VMULPS Y1, Y10, Y1
+	VADDPS Y1, Y0, Y0
+	VSUBPS Y0, Y4, Y0
 	VMOVUPS constants<>+0(SB), Y1
 	VCMPPS $0x1e, Y0, Y1, Y1
-	VMOVUPS constants<>+128(SB), Y3
-	VBLENDVPS Y1, constants<>+96(SB), Y3, Y1
-	VMULPS Y1, Y7, Y3
-	VMULPS Y1, Y9, Y4
-	VMULPS Y1, Y10, Y5
+	VMOVUPS constants<>+128(SB), Y2
+	VBLENDVPS Y1, constants<>+96(SB), Y2, Y1
+	VMULPS Y1, Y5, Y2
+	VMULPS Y1, Y6, Y4
+	VMULPS Y1, Y7, Y5
 	VMULPS Y1, Y0, Y0
-	VMULPS Y3, Y3, Y1
+	VMULPS Y2, Y2, Y1
 	VMULPS Y4, Y4, Y6
 	VADDPS Y6, Y1, Y1
 	VSQRTPS Y1, Y1
@@ -14627,10 +14673,10 @@ next:
 	VMULPS Y6, Y7, Y6
 	VADDPS constants<>+864(SB), Y6, Y6
 	VMULPS Y6, Y1, Y1
-	VADDPS Y3, Y3, Y6
+	VADDPS Y2, Y2, Y6
 	VADDPS Y4, Y4, Y7
 	VADDPS Y5, Y5, Y8
-	VMULPS Y3, Y8, Y9
+	VMULPS Y2, Y8, Y9
 	VMULPS Y0, Y7, Y7
 	VADDPS Y7, Y9, Y7
 	VMULPS Y4, Y8, Y8
@@ -14693,15 +14739,15 @@ next:
 	VMULPS constants<>+960(SB), Y9, Y9
 	VADDPS Y9, Y8, Y8
 	VMOVUPS Y8, WideJoint_Twist(AX)
-	VADDPS Y3, Y3, Y9
+	VADDPS Y2, Y2, Y9
 	VADDPS Y4, Y4, Y10
 	VADDPS Y5, Y5, Y11
-	VMULPS Y3, Y9, Y12
+	VMULPS Y2, Y9, Y12
 	VMULPS Y4, Y10, Y13
 	VADDPS Y13, Y12, Y12
 	VMOVUPS constants<>+128(SB), Y13
 	VSUBPS Y12, Y13, Y12
-	VMULPS Y3, Y11, Y13
+	VMULPS Y2, Y11, Y13
 	VMULPS Y0, Y10, Y10
 	VADDPS Y10, Y13, Y10
 	VMULPS Y4, Y11, Y11
@@ -14715,7 +14761,7 @@ next:
 	VMULPS Y11, Y9, Y9
 	VMOVUPS Y10, WideJoint_twistAxis+0(AX)
 	VMOVUPS Y9, WideJoint_twistAxis+32(AX)
-	VMULPS Y3, Y3, Y9
+	VMULPS Y2, Y2, Y9
 	VMULPS Y4, Y4, Y10
 	VADDPS Y10, Y9, Y9
 	VMULPS Y5, Y5, Y10
@@ -14759,7 +14805,7 @@ next:
 	VMOVUPS constants<>+0(SB), Y11
 	VBLENDVPS Y9, Y10, Y11, Y9
 	VMULPS Y9, Y0, Y0
-	VMULPS Y0, Y3, Y3
+	VMULPS Y0, Y2, Y2
 	VMULPS Y0, Y4, Y4
 	VMULPS Y0, Y5, Y0
 	VMOVUPS WideJoint_SwingLocked(AX), Y5
@@ -14768,30 +14814,30 @@ next:
 	VMULPS Y1, Y7, Y1
 	VSUBPS WideJoint_Rest(AX), Y8, Y7
 	VCMPPS $0x1e, constants<>+0(SB), Y5, Y8
-	VBLENDVPS Y8, Y6, Y3, Y3
-	VMOVUPS Y3, WideJoint_springError+0(AX)
-	VCMPPS $0x1e, constants<>+0(SB), Y5, Y3
-	VBLENDVPS Y3, Y1, Y4, Y1
+	VBLENDVPS Y8, Y6, Y2, Y2
+	VMOVUPS Y2, WideJoint_springError+0(AX)
+	VCMPPS $0x1e, constants<>+0(SB), Y5, Y2
+	VBLENDVPS Y2, Y1, Y4, Y1
 	VMOVUPS Y1, WideJoint_springError+32(AX)
 	VCMPPS $0x1e, constants<>+0(SB), Y5, Y1
 	VBLENDVPS Y1, Y7, Y0, Y0
 	VMOVUPS Y0, WideJoint_springError+64(AX)
 	VMOVUPS 224(BX), Y0
 	VADDPS Y0, Y0, Y1
-	VMOVUPS 192(BX), Y3
-	VADDPS Y3, Y3, Y4
+	VMOVUPS 192(BX), Y2
+	VADDPS Y2, Y2, Y4
 	VMOVUPS 160(BX), Y5
 	VADDPS Y5, Y5, Y6
-	VMULPS Y3, Y4, Y7
+	VMULPS Y2, Y4, Y7
 	VMULPS Y5, Y6, Y8
 	VADDPS Y8, Y7, Y7
 	VMOVUPS constants<>+128(SB), Y8
 	VSUBPS Y7, Y8, Y7
-	VMULPS Y3, Y1, Y8
-	VMULPS Y2, Y6, Y9
+	VMULPS Y2, Y1, Y8
+	VMULPS Y3, Y6, Y9
 	VADDPS Y9, Y8, Y8
 	VMULPS Y5, Y1, Y9
-	VMULPS Y2, Y4, Y10
+	VMULPS Y3, Y4, Y10
 	VSUBPS Y10, Y9, Y9
 	VMULPS Y5, Y6, Y10
 	VMULPS Y0, Y1, Y11
@@ -14799,429 +14845,467 @@ next:
 	VMOVUPS constants<>+128(SB), Y11
 	VSUBPS Y10, Y11, Y10
 	VMULPS Y5, Y4, Y5
-	VMULPS Y2, Y1, Y11
+	VMULPS Y3, Y1, Y11
 	VADDPS Y11, Y5, Y5
 	VMULPS Y0, Y4, Y11
-	VMULPS Y2, Y6, Y12
+	VMULPS Y3, Y6, Y12
 	VSUBPS Y12, Y11, Y11
 	VMULPS Y0, Y1, Y12
-	VMULPS Y3, Y4, Y13
+	VMULPS Y2, Y4, Y13
 	VADDPS Y13, Y12, Y12
 	VMOVUPS constants<>+128(SB), Y13
 	VSUBPS Y12, Y13, Y12
 	VMULPS Y0, Y6, Y0
-	VMULPS Y2, Y4, Y4
+	VMULPS Y3, Y4, Y4
 	VADDPS Y4, Y0, Y0
-	VMULPS Y3, Y6, Y3
-	VMULPS Y2, Y1, Y1
-	VSUBPS Y1, Y3, Y1
+	VMULPS Y2, Y6, Y2
+	VMULPS Y3, Y1, Y1
+	VSUBPS Y1, Y2, Y1
+	VMOVUPS WideJoint_SplitA(AX), Y2
+	VMULPS WideJoint_invInertiaA+0(AX), Y2, Y2
+	VMOVUPS WideJoint_SplitA(AX), Y3
+	VMULPS WideJoint_invInertiaA+32(AX), Y3, Y3
+	VMOVUPS WideJoint_SplitA(AX), Y4
+	VMULPS WideJoint_invInertiaA+64(AX), Y4, Y4
+	VMOVUPS WideJoint_SplitA(AX), Y6
+	VMULPS WideJoint_invInertiaA+96(AX), Y6, Y6
+	VMOVUPS WideJoint_SplitA(AX), Y13
+	VMULPS WideJoint_invInertiaA+128(AX), Y13, Y13
+	VMOVUPS WideJoint_SplitA(AX), Y14
+	VMULPS WideJoint_invInertiaA+160(AX), Y14, Y14
+	VMOVUPS WideJoint_SplitB(AX), Y15
+	VMULPS WideJoint_invInertiaB+0(AX), Y15, Y15
+	VMOVUPS Y12, 192(BX)
+	VMOVUPS WideJoint_SplitB(AX), Y12
+	VMULPS WideJoint_invInertiaB+32(AX), Y12, Y12
+	VMOVUPS Y1, 224(BX)
+	VMOVUPS WideJoint_SplitB(AX), Y1
+	VMULPS WideJoint_invInertiaB+64(AX), Y1, Y1
+	VMOVUPS Y0, 160(BX)
+	VMOVUPS WideJoint_SplitB(AX), Y0
+	VMULPS WideJoint_invInertiaB+96(AX), Y0, Y0
+	VMOVUPS Y5, 0(BX)
+	VMOVUPS WideJoint_SplitB(AX), Y5
+	VMULPS WideJoint_invInertiaB+128(AX), Y5, Y5
+	VMOVUPS Y10, 32(BX)
+	VMOVUPS WideJoint_SplitB(AX), Y10
+	VMULPS WideJoint_invInertiaB+160(AX), Y10, Y10
 	VMOVUPS Y7, WideJoint_axes+0(AX)
 	VMOVUPS Y8, WideJoint_axes+32(AX)
 	VMOVUPS Y9, WideJoint_axes+64(AX)
-	VMULPS WideJoint_invInertiaA+0(AX), Y7, Y2
-	VMULPS WideJoint_invInertiaA+96(AX), Y8, Y3
-	VADDPS Y3, Y2, Y2
-	VMULPS WideJoint_invInertiaA+128(AX), Y9, Y3
-	VADDPS Y3, Y2, Y2
-	VMULPS WideJoint_invInertiaA+96(AX), Y7, Y3
-	VMULPS WideJoint_invInertiaA+32(AX), Y8, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS WideJoint_invInertiaA+160(AX), Y9, Y4
-	VADDPS Y4, Y3, Y3
-	VMULPS WideJoint_invInertiaA+128(AX), Y7, Y4
-	VMULPS WideJoint_invInertiaA+160(AX), Y8, Y6
-	VADDPS Y6, Y4, Y4
-	VMULPS WideJoint_invInertiaA+64(AX), Y9, Y6
-	VADDPS Y6, Y4, Y4
-	VMULPS WideJoint_invInertiaB+0(AX), Y7, Y6
-	VMULPS WideJoint_invInertiaB+96(AX), Y8, Y13
-	VADDPS Y13, Y6, Y6
-	VMULPS WideJoint_invInertiaB+128(AX), Y9, Y13
-	VADDPS Y13, Y6, Y6
-	VMULPS WideJoint_invInertiaB+96(AX), Y7, Y13
-	VMULPS WideJoint_invInertiaB+32(AX), Y8, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaB+128(AX), Y7, Y14
-	VMULPS WideJoint_invInertiaB+160(AX), Y8, Y15
+	VMOVUPS Y2, 64(BX)
+	VMULPS Y7, Y2, Y2
+	VMOVUPS Y11, 96(BX)
+	VMULPS Y8, Y6, Y11
+	VADDPS Y11, Y2, Y2
+	VMULPS Y9, Y13, Y11
+	VADDPS Y11, Y2, Y2
+	VMULPS Y7, Y6, Y11
+	VMOVUPS Y3, 128(BX)
+	VMULPS Y8, Y3, Y3
+	VADDPS Y3, Y11, Y3
+	VMULPS Y9, Y14, Y11
+	VADDPS Y11, Y3, Y3
+	VMULPS Y7, Y13, Y11
+	VMOVUPS Y14, 256(BX)
+	VMULPS Y8, Y14, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS Y9, Y4, Y14
+	VADDPS Y14, Y11, Y11
+	VMULPS Y7, Y15, Y14
+	VMOVUPS Y15, 288(BX)
+	VMULPS Y8, Y0, Y15
 	VADDPS Y15, Y14, Y14
-	VMULPS WideJoint_invInertiaB+64(AX), Y9, Y15
+	VMULPS Y9, Y5, Y15
 	VADDPS Y15, Y14, Y14
-	VADDPS Y6, Y2, Y15
-	VADDPS Y13, Y3, Y9
-	VADDPS Y14, Y4, Y8
-	VMOVUPS Y8, 192(BX)
-	VMULPS WideJoint_leverA+64(AX), Y3, Y8
-	VMOVUPS Y9, 224(BX)
-	VMULPS WideJoint_leverA+32(AX), Y4, Y9
-	VSUBPS Y9, Y8, Y8
-	VMULPS WideJoint_leverA+0(AX), Y4, Y4
-	VMULPS WideJoint_leverA+64(AX), Y2, Y9
-	VSUBPS Y9, Y4, Y4
+	VMULPS Y7, Y0, Y15
+	VMOVUPS Y12, 320(BX)
+	VMULPS Y8, Y12, Y12
+	VADDPS Y12, Y15, Y12
+	VMULPS Y9, Y10, Y15
+	VADDPS Y15, Y12, Y12
+	VMULPS Y7, Y5, Y15
+	VMULPS Y8, Y10, Y8
+	VADDPS Y8, Y15, Y8
+	VMULPS Y9, Y1, Y15
+	VADDPS Y15, Y8, Y8
+	VADDPS Y14, Y2, Y15
+	VADDPS Y12, Y3, Y9
+	VMOVUPS Y9, 352(BX)
+	VADDPS Y8, Y11, Y9
+	VMOVUPS Y9, 384(BX)
+	VMULPS WideJoint_leverA+64(AX), Y3, Y9
+	VMULPS WideJoint_leverA+32(AX), Y11, Y7
+	VSUBPS Y7, Y9, Y7
+	VMULPS WideJoint_leverA+0(AX), Y11, Y9
+	VMULPS WideJoint_leverA+64(AX), Y2, Y11
+	VSUBPS Y11, Y9, Y9
 	VMULPS WideJoint_leverA+32(AX), Y2, Y2
 	VMULPS WideJoint_leverA+0(AX), Y3, Y3
 	VSUBPS Y3, Y2, Y2
-	VMULPS WideJoint_leverB+64(AX), Y13, Y3
-	VMULPS WideJoint_leverB+32(AX), Y14, Y9
-	VSUBPS Y9, Y3, Y3
-	VMULPS WideJoint_leverB+0(AX), Y14, Y9
-	VMULPS WideJoint_leverB+64(AX), Y6, Y14
-	VSUBPS Y14, Y9, Y9
-	VMULPS WideJoint_leverB+32(AX), Y6, Y6
-	VMULPS WideJoint_leverB+0(AX), Y13, Y13
-	VSUBPS Y13, Y6, Y6
-	VADDPS Y3, Y8, Y3
-	VADDPS Y9, Y4, Y4
-	VADDPS Y6, Y2, Y2
-	VMOVUPS Y3, WideJoint_coupling+0(AX)
-	VMOVUPS Y4, WideJoint_coupling+32(AX)
-	VMOVUPS Y2, WideJoint_coupling+64(AX)
-	VMULPS WideJoint_pointMass+96(AX), Y3, Y6
-	VSUBPS Y6, Y4, Y6
-	VMULPS WideJoint_pointMass+128(AX), Y3, Y8
-	VSUBPS Y8, Y2, Y8
-	VMULPS WideJoint_pointMass+160(AX), Y6, Y9
-	VSUBPS Y9, Y8, Y8
-	VMULPS WideJoint_pointMass+64(AX), Y8, Y8
-	VMULPS WideJoint_pointMass+32(AX), Y6, Y6
-	VMULPS WideJoint_pointMass+160(AX), Y8, Y9
-	VSUBPS Y9, Y6, Y6
-	VMULPS WideJoint_pointMass+0(AX), Y3, Y9
-	VMULPS WideJoint_pointMass+96(AX), Y6, Y13
-	VSUBPS Y13, Y9, Y9
-	VMULPS WideJoint_pointMass+128(AX), Y8, Y13
-	VSUBPS Y13, Y9, Y9
-	VMOVUPS Y11, WideJoint_axes+96(AX)
-	VMOVUPS Y10, WideJoint_axes+128(AX)
-	VMOVUPS Y5, WideJoint_axes+160(AX)
-	VMULPS WideJoint_invInertiaA+0(AX), Y11, Y13
-	VMULPS WideJoint_invInertiaA+96(AX), Y10, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaA+128(AX), Y5, Y14
-	VADDPS Y14, Y13, Y13
-	VMULPS WideJoint_invInertiaA+96(AX), Y11, Y14
-	VMULPS WideJoint_invInertiaA+32(AX), Y10, Y2
-	VADDPS Y2, Y14, Y2
-	VMULPS WideJoint_invInertiaA+160(AX), Y5, Y14
-	VADDPS Y14, Y2, Y2
-	VMULPS WideJoint_invInertiaA+128(AX), Y11, Y14
-	VMOVUPS Y8, 160(BX)
-	VMULPS WideJoint_invInertiaA+160(AX), Y10, Y8
-	VADDPS Y8, Y14, Y8
-	VMULPS WideJoint_invInertiaA+64(AX), Y5, Y14
-	VADDPS Y14, Y8, Y8
-	VMULPS WideJoint_invInertiaB+0(AX), Y11, Y14
-	VMULPS WideJoint_invInertiaB+96(AX), Y10, Y4
-	VADDPS Y4, Y14, Y4
-	VMULPS WideJoint_invInertiaB+128(AX), Y5, Y14
-	VADDPS Y14, Y4, Y4
-	VMULPS WideJoint_invInertiaB+96(AX), Y11, Y14
-	VMOVUPS Y6, 0(BX)
-	VMULPS WideJoint_invInertiaB+32(AX), Y10, Y6
-	VADDPS Y6, Y14, Y6
-	VMULPS WideJoint_invInertiaB+160(AX), Y5, Y14
-	VADDPS Y14, Y6, Y6
-	VMULPS WideJoint_invInertiaB+128(AX), Y11, Y14
-	VMULPS WideJoint_invInertiaB+160(AX), Y10, Y10
-	VADDPS Y10, Y14, Y10
-	VMULPS WideJoint_invInertiaB+64(AX), Y5, Y14
-	VADDPS Y14, Y10, Y10
-	VADDPS Y4, Y13, Y14
-	VADDPS Y6, Y2, Y5
-	VMOVUPS Y5, 32(BX)
-	VADDPS Y10, Y8, Y5
-	VMOVUPS Y5, 64(BX)
-	VMULPS WideJoint_leverA+64(AX), Y2, Y5
-	VMULPS WideJoint_leverA+32(AX), Y8, Y11
-	VSUBPS Y11, Y5, Y5
-	VMULPS WideJoint_leverA+0(AX), Y8, Y8
-	VMULPS WideJoint_leverA+64(AX), Y13, Y11
+	VMULPS WideJoint_leverB+64(AX), Y12, Y3
+	VMULPS WideJoint_leverB+32(AX), Y8, Y11
+	VSUBPS Y11, Y3, Y3
+	VMULPS WideJoint_leverB+0(AX), Y8, Y8
+	VMULPS WideJoint_leverB+64(AX), Y14, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS WideJoint_leverA+32(AX), Y13, Y11
-	VMULPS WideJoint_leverA+0(AX), Y2, Y2
-	VSUBPS Y2, Y11, Y2
-	VMULPS WideJoint_leverB+64(AX), Y6, Y11
-	VMULPS WideJoint_leverB+32(AX), Y10, Y13
-	VSUBPS Y13, Y11, Y11
-	VMULPS WideJoint_leverB+0(AX), Y10, Y10
-	VMULPS WideJoint_leverB+64(AX), Y4, Y13
-	VSUBPS Y13, Y10, Y10
-	VMULPS WideJoint_leverB+32(AX), Y4, Y4
-	VMULPS WideJoint_leverB+0(AX), Y6, Y6
-	VSUBPS Y6, Y4, Y4
-	VADDPS Y11, Y5, Y5
-	VADDPS Y10, Y8, Y6
-	VADDPS Y4, Y2, Y2
-	VMOVUPS Y5, WideJoint_coupling+96(AX)
-	VMOVUPS Y6, WideJoint_coupling+128(AX)
-	VMOVUPS Y2, WideJoint_coupling+160(AX)
-	VMULPS WideJoint_pointMass+96(AX), Y5, Y4
-	VSUBPS Y4, Y6, Y4
-	VMULPS WideJoint_pointMass+128(AX), Y5, Y8
-	VSUBPS Y8, Y2, Y8
-	VMULPS WideJoint_pointMass+160(AX), Y4, Y10
-	VSUBPS Y10, Y8, Y8
-	VMULPS WideJoint_pointMass+64(AX), Y8, Y8
-	VMULPS WideJoint_pointMass+32(AX), Y4, Y4
-	VMULPS WideJoint_pointMass+160(AX), Y8, Y10
-	VSUBPS Y10, Y4, Y4
-	VMULPS WideJoint_pointMass+0(AX), Y5, Y10
-	VMULPS WideJoint_pointMass+96(AX), Y4, Y11
-	VSUBPS Y11, Y10, Y10
-	VMULPS WideJoint_pointMass+128(AX), Y8, Y11
-	VSUBPS Y11, Y10, Y10
-	VMOVUPS Y0, WideJoint_axes+192(AX)
-	VMOVUPS Y1, WideJoint_axes+224(AX)
-	VMOVUPS Y12, WideJoint_axes+256(AX)
-	VMULPS WideJoint_invInertiaA+0(AX), Y0, Y11
-	VMULPS WideJoint_invInertiaA+96(AX), Y1, Y13
-	VADDPS Y13, Y11, Y11
-	VMULPS WideJoint_invInertiaA+128(AX), Y12, Y13
-	VADDPS Y13, Y11, Y11
-	VMULPS WideJoint_invInertiaA+96(AX), Y0, Y13
-	VMULPS WideJoint_invInertiaA+32(AX), Y1, Y2
-	VADDPS Y2, Y13, Y2
-	VMULPS WideJoint_invInertiaA+160(AX), Y12, Y13
-	VADDPS Y13, Y2, Y2
-	VMULPS WideJoint_invInertiaA+128(AX), Y0, Y13
-	VMOVUPS Y8, 96(BX)
-	VMULPS WideJoint_invInertiaA+160(AX), Y1, Y8
-	VADDPS Y8, Y13, Y8
-	VMULPS WideJoint_invInertiaA+64(AX), Y12, Y13
-	VADDPS Y13, Y8, Y8
-	VMULPS WideJoint_invInertiaB+0(AX), Y0, Y13
-	VMOVUPS Y4, 128(BX)
-	VMULPS WideJoint_invInertiaB+96(AX), Y1, Y4
-	VADDPS Y4, Y13, Y4
-	VMULPS WideJoint_invInertiaB+128(AX), Y12, Y13
-	VADDPS Y13, Y4, Y4
-	VMULPS WideJoint_invInertiaB+96(AX), Y0, Y13
-	VMULPS WideJoint_invInertiaB+32(AX), Y1, Y6
-	VADDPS Y6, Y13, Y6
-	VMULPS WideJoint_invInertiaB+160(AX), Y12, Y13
-	VADDPS Y13, Y6, Y6
-	VMULPS WideJoint_invInertiaB+128(AX), Y0, Y13
-	VMULPS WideJoint_invInertiaB+160(AX), Y1, Y1
-	VADDPS Y1, Y13, Y1
-	VMULPS WideJoint_invInertiaB+64(AX), Y12, Y13
-	VADDPS Y13, Y1, Y1
-	VADDPS Y4, Y11, Y13
-	VADDPS Y6, Y2, Y12
-	VMOVUPS Y12, 256(BX)
-	VADDPS Y1, Y8, Y12
-	VMOVUPS Y12, 288(BX)
-	VMULPS WideJoint_leverA+64(AX), Y2, Y12
-	VMULPS WideJoint_leverA+32(AX), Y8, Y0
-	VSUBPS Y0, Y12, Y0
-	VMULPS WideJoint_leverA+0(AX), Y8, Y8
-	VMULPS WideJoint_leverA+64(AX), Y11, Y12
-	VSUBPS Y12, Y8, Y8
-	VMULPS WideJoint_leverA+32(AX), Y11, Y11
-	VMULPS WideJoint_leverA+0(AX), Y2, Y2
-	VSUBPS Y2, Y11, Y2
-	VMULPS WideJoint_leverB+64(AX), Y6, Y11
-	VMULPS WideJoint_leverB+32(AX), Y1, Y12
+	VMULPS WideJoint_leverB+32(AX), Y14, Y11
+	VMULPS WideJoint_leverB+0(AX), Y12, Y12
 	VSUBPS Y12, Y11, Y11
-	VMULPS WideJoint_leverB+0(AX), Y1, Y1
-	VMULPS WideJoint_leverB+64(AX), Y4, Y12
-	VSUBPS Y12, Y1, Y1
-	VMULPS WideJoint_leverB+32(AX), Y4, Y4
-	VMULPS WideJoint_leverB+0(AX), Y6, Y6
-	VSUBPS Y6, Y4, Y4
-	VADDPS Y11, Y0, Y0
-	VADDPS Y1, Y8, Y1
-	VADDPS Y4, Y2, Y2
-	VMOVUPS Y0, WideJoint_coupling+192(AX)
-	VMOVUPS Y1, WideJoint_coupling+224(AX)
-	VMOVUPS Y2, WideJoint_coupling+256(AX)
-	VMULPS WideJoint_pointMass+96(AX), Y0, Y4
-	VSUBPS Y4, Y1, Y4
-	VMULPS WideJoint_pointMass+128(AX), Y0, Y6
-	VSUBPS Y6, Y2, Y6
-	VMULPS WideJoint_pointMass+160(AX), Y4, Y8
-	VSUBPS Y8, Y6, Y6
-	VMULPS WideJoint_pointMass+64(AX), Y6, Y6
-	VMULPS WideJoint_pointMass+32(AX), Y4, Y4
-	VMULPS WideJoint_pointMass+160(AX), Y6, Y8
-	VSUBPS Y8, Y4, Y4
-	VMULPS WideJoint_pointMass+0(AX), Y0, Y8
-	VMULPS WideJoint_pointMass+96(AX), Y4, Y11
+	VADDPS Y3, Y7, Y3
+	VADDPS Y8, Y9, Y7
+	VADDPS Y11, Y2, Y2
+	VMOVUPS Y3, WideJoint_coupling+0(AX)
+	VMOVUPS Y7, WideJoint_coupling+32(AX)
+	VMOVUPS Y2, WideJoint_coupling+64(AX)
+	VMULPS WideJoint_pointMass+96(AX), Y3, Y8
+	VSUBPS Y8, Y7, Y8
+	VMULPS WideJoint_pointMass+128(AX), Y3, Y9
+	VSUBPS Y9, Y2, Y9
+	VMULPS WideJoint_pointMass+160(AX), Y8, Y11
+	VSUBPS Y11, Y9, Y9
+	VMULPS WideJoint_pointMass+64(AX), Y9, Y9
+	VMULPS WideJoint_pointMass+32(AX), Y8, Y8
+	VMULPS WideJoint_pointMass+160(AX), Y9, Y11
 	VSUBPS Y11, Y8, Y8
-	VMULPS WideJoint_pointMass+128(AX), Y6, Y11
-	VSUBPS Y11, Y8, Y8
-	VMULPS Y15, Y7, Y11
-	VMOVUPS 224(BX), Y12
-	VMULPS WideJoint_axes+32(AX), Y12, Y12
-	VADDPS Y12, Y11, Y11
-	VMOVUPS 192(BX), Y12
-	VMULPS WideJoint_axes+64(AX), Y12, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Y9, Y3, Y9
-	VMOVUPS 0(BX), Y12
-	VMULPS WideJoint_coupling+32(AX), Y12, Y12
-	VADDPS Y12, Y9, Y9
-	VMOVUPS 160(BX), Y12
-	VMULPS WideJoint_coupling+64(AX), Y12, Y12
-	VADDPS Y12, Y9, Y9
-	VSUBPS Y9, Y11, Y9
-	VMULPS WideJoint_axes+96(AX), Y14, Y11
-	VMOVUPS 32(BX), Y12
-	VMULPS WideJoint_axes+128(AX), Y12, Y15
+	VMULPS WideJoint_pointMass+0(AX), Y3, Y11
+	VMULPS WideJoint_pointMass+96(AX), Y8, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS WideJoint_pointMass+128(AX), Y9, Y12
+	VSUBPS Y12, Y11, Y11
+	VMOVUPS 96(BX), Y12
+	VMOVUPS Y12, WideJoint_axes+96(AX)
+	VMOVUPS 32(BX), Y14
+	VMOVUPS Y14, WideJoint_axes+128(AX)
+	VMOVUPS 0(BX), Y2
+	VMOVUPS Y2, WideJoint_axes+160(AX)
+	VMOVUPS Y9, 416(BX)
+	VMULPS 64(BX), Y12, Y9
+	VMULPS Y14, Y6, Y7
+	VADDPS Y7, Y9, Y7
+	VMULPS Y2, Y13, Y9
+	VADDPS Y9, Y7, Y7
+	VMULPS Y12, Y6, Y9
+	VMOVUPS Y8, 448(BX)
+	VMULPS 128(BX), Y14, Y8
+	VADDPS Y8, Y9, Y8
+	VMULPS 256(BX), Y2, Y9
+	VADDPS Y9, Y8, Y8
+	VMULPS Y12, Y13, Y9
+	VMULPS 256(BX), Y14, Y3
+	VADDPS Y3, Y9, Y3
+	VMULPS Y2, Y4, Y9
+	VADDPS Y9, Y3, Y3
+	VMULPS 288(BX), Y12, Y9
+	VMOVUPS Y11, 480(BX)
+	VMULPS Y14, Y0, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Y2, Y5, Y11
+	VADDPS Y11, Y9, Y9
+	VMULPS Y12, Y0, Y11
+	VMOVUPS Y15, 512(BX)
+	VMULPS 320(BX), Y14, Y15
 	VADDPS Y15, Y11, Y11
-	VMOVUPS 64(BX), Y15
-	VMOVUPS Y9, 160(BX)
-	VMULPS WideJoint_axes+160(AX), Y15, Y9
-	VADDPS Y9, Y11, Y9
-	VMULPS Y10, Y5, Y11
-	VMOVUPS 128(BX), Y5
-	VMULPS WideJoint_coupling+128(AX), Y5, Y5
-	VADDPS Y5, Y11, Y5
-	VMOVUPS 96(BX), Y11
-	VMULPS WideJoint_coupling+160(AX), Y11, Y11
-	VADDPS Y11, Y5, Y5
-	VSUBPS Y5, Y9, Y5
-	VMULPS WideJoint_axes+192(AX), Y13, Y9
-	VMOVUPS 256(BX), Y11
-	VMOVUPS Y5, 0(BX)
-	VMULPS WideJoint_axes+224(AX), Y11, Y5
-	VADDPS Y5, Y9, Y5
-	VMOVUPS 288(BX), Y9
-	VMULPS WideJoint_axes+256(AX), Y9, Y9
-	VADDPS Y9, Y5, Y5
-	VMULPS Y8, Y0, Y0
-	VMULPS Y4, Y1, Y1
-	VADDPS Y1, Y0, Y0
-	VMULPS Y6, Y2, Y1
-	VADDPS Y1, Y0, Y0
-	VSUBPS Y0, Y5, Y0
-	VMULPS Y14, Y7, Y1
-	VMULPS WideJoint_axes+32(AX), Y12, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS WideJoint_axes+64(AX), Y15, Y2
-	VADDPS Y2, Y1, Y1
-	VMULPS Y10, Y3, Y2
-	VMOVUPS 128(BX), Y5
-	VMULPS WideJoint_coupling+32(AX), Y5, Y5
-	VADDPS Y5, Y2, Y2
-	VMOVUPS 96(BX), Y5
-	VMULPS WideJoint_coupling+64(AX), Y5, Y5
-	VADDPS Y5, Y2, Y2
-	VSUBPS Y2, Y1, Y1
-	VMULPS Y13, Y7, Y2
-	VMULPS WideJoint_axes+32(AX), Y11, Y5
-	VADDPS Y5, Y2, Y2
-	VMOVUPS 288(BX), Y5
-	VMULPS WideJoint_axes+64(AX), Y5, Y7
-	VADDPS Y7, Y2, Y2
-	VMULPS Y8, Y3, Y3
-	VMULPS WideJoint_coupling+32(AX), Y4, Y7
-	VADDPS Y7, Y3, Y3
-	VMULPS WideJoint_coupling+64(AX), Y6, Y7
-	VADDPS Y7, Y3, Y3
-	VSUBPS Y3, Y2, Y2
-	VMULPS WideJoint_axes+96(AX), Y13, Y3
-	VMULPS WideJoint_axes+128(AX), Y11, Y7
-	VADDPS Y7, Y3, Y3
-	VMULPS WideJoint_axes+160(AX), Y5, Y5
-	VADDPS Y5, Y3, Y3
-	VMULPS WideJoint_coupling+96(AX), Y8, Y5
-	VMULPS WideJoint_coupling+128(AX), Y4, Y4
-	VADDPS Y4, Y5, Y4
-	VMULPS WideJoint_coupling+160(AX), Y6, Y5
-	VADDPS Y5, Y4, Y4
-	VSUBPS Y4, Y3, Y3
-	VMOVUPS 160(BX), Y4
+	VMULPS Y2, Y10, Y15
+	VADDPS Y15, Y11, Y11
+	VMULPS Y12, Y5, Y15
+	VMULPS Y14, Y10, Y14
+	VADDPS Y14, Y15, Y14
+	VMULPS Y2, Y1, Y15
+	VADDPS Y15, Y14, Y14
+	VADDPS Y9, Y7, Y15
+	VADDPS Y11, Y8, Y2
+	VMOVUPS Y2, 544(BX)
+	VADDPS Y14, Y3, Y2
+	VMOVUPS Y2, 576(BX)
+	VMULPS WideJoint_leverA+64(AX), Y8, Y2
+	VMULPS WideJoint_leverA+32(AX), Y3, Y12
+	VSUBPS Y12, Y2, Y2
+	VMULPS WideJoint_leverA+0(AX), Y3, Y3
+	VMULPS WideJoint_leverA+64(AX), Y7, Y12
+	VSUBPS Y12, Y3, Y3
+	VMULPS WideJoint_leverA+32(AX), Y7, Y7
+	VMULPS WideJoint_leverA+0(AX), Y8, Y8
+	VSUBPS Y8, Y7, Y7
+	VMULPS WideJoint_leverB+64(AX), Y11, Y8
+	VMULPS WideJoint_leverB+32(AX), Y14, Y12
+	VSUBPS Y12, Y8, Y8
+	VMULPS WideJoint_leverB+0(AX), Y14, Y12
+	VMULPS WideJoint_leverB+64(AX), Y9, Y14
+	VSUBPS Y14, Y12, Y12
+	VMULPS WideJoint_leverB+32(AX), Y9, Y9
+	VMULPS WideJoint_leverB+0(AX), Y11, Y11
+	VSUBPS Y11, Y9, Y9
+	VADDPS Y8, Y2, Y2
+	VADDPS Y12, Y3, Y3
+	VADDPS Y9, Y7, Y7
+	VMOVUPS Y2, WideJoint_coupling+96(AX)
+	VMOVUPS Y3, WideJoint_coupling+128(AX)
+	VMOVUPS Y7, WideJoint_coupling+160(AX)
+	VMULPS WideJoint_pointMass+96(AX), Y2, Y8
+	VSUBPS Y8, Y3, Y8
+	VMULPS WideJoint_pointMass+128(AX), Y2, Y9
+	VSUBPS Y9, Y7, Y9
+	VMULPS WideJoint_pointMass+160(AX), Y8, Y11
+	VSUBPS Y11, Y9, Y9
+	VMULPS WideJoint_pointMass+64(AX), Y9, Y9
+	VMULPS WideJoint_pointMass+32(AX), Y8, Y8
+	VMULPS WideJoint_pointMass+160(AX), Y9, Y11
+	VSUBPS Y11, Y8, Y8
+	VMULPS WideJoint_pointMass+0(AX), Y2, Y11
+	VMULPS WideJoint_pointMass+96(AX), Y8, Y12
+	VSUBPS Y12, Y11, Y11
+	VMULPS WideJoint_pointMass+128(AX), Y9, Y12
+	VSUBPS Y12, Y11, Y11
+	VMOVUPS 160(BX), Y12
+	VMOVUPS Y12, WideJoint_axes+192(AX)
+	VMOVUPS 224(BX), Y14
+	VMOVUPS Y14, WideJoint_axes+224(AX)
+	VMOVUPS 192(BX), Y7
+	VMOVUPS Y7, WideJoint_axes+256(AX)
+	VMOVUPS Y9, 608(BX)
+	VMULPS 64(BX), Y12, Y9
+	VMULPS Y14, Y6, Y3
+	VADDPS Y3, Y9, Y3
+	VMULPS Y7, Y13, Y9
+	VADDPS Y9, Y3, Y3
+	VMULPS Y12, Y6, Y6
+	VMULPS 128(BX), Y14, Y9
+	VADDPS Y9, Y6, Y6
+	VMULPS 256(BX), Y7, Y9
+	VADDPS Y9, Y6, Y6
+	VMULPS Y12, Y13, Y9
+	VMULPS 256(BX), Y14, Y13
+	VADDPS Y13, Y9, Y9
+	VMULPS Y7, Y4, Y4
+	VADDPS Y4, Y9, Y4
+	VMULPS 288(BX), Y12, Y9
+	VMULPS Y14, Y0, Y13
+	VADDPS Y13, Y9, Y9
+	VMULPS Y7, Y5, Y13
+	VADDPS Y13, Y9, Y9
+	VMULPS Y12, Y0, Y0
+	VMULPS 320(BX), Y14, Y13
+	VADDPS Y13, Y0, Y0
+	VMULPS Y7, Y10, Y13
+	VADDPS Y13, Y0, Y0
+	VMULPS Y12, Y5, Y5
+	VMULPS Y14, Y10, Y10
+	VADDPS Y10, Y5, Y5
+	VMULPS Y7, Y1, Y1
+	VADDPS Y1, Y5, Y1
+	VADDPS Y9, Y3, Y5
+	VADDPS Y0, Y6, Y10
+	VADDPS Y1, Y4, Y13
+	VMULPS WideJoint_leverA+64(AX), Y6, Y7
+	VMOVUPS Y13, 320(BX)
+	VMULPS WideJoint_leverA+32(AX), Y4, Y13
+	VSUBPS Y13, Y7, Y7
+	VMULPS WideJoint_leverA+0(AX), Y4, Y4
+	VMULPS WideJoint_leverA+64(AX), Y3, Y13
+	VSUBPS Y13, Y4, Y4
+	VMULPS WideJoint_leverA+32(AX), Y3, Y3
+	VMULPS WideJoint_leverA+0(AX), Y6, Y6
+	VSUBPS Y6, Y3, Y3
+	VMULPS WideJoint_leverB+64(AX), Y0, Y6
+	VMULPS WideJoint_leverB+32(AX), Y1, Y13
+	VSUBPS Y13, Y6, Y6
+	VMULPS WideJoint_leverB+0(AX), Y1, Y1
+	VMULPS WideJoint_leverB+64(AX), Y9, Y13
+	VSUBPS Y13, Y1, Y1
+	VMULPS WideJoint_leverB+32(AX), Y9, Y9
+	VMULPS WideJoint_leverB+0(AX), Y0, Y0
+	VSUBPS Y0, Y9, Y0
+	VADDPS Y6, Y7, Y6
+	VADDPS Y1, Y4, Y1
+	VADDPS Y0, Y3, Y0
+	VMOVUPS Y6, WideJoint_coupling+192(AX)
+	VMOVUPS Y1, WideJoint_coupling+224(AX)
+	VMOVUPS Y0, WideJoint_coupling+256(AX)
+	VMULPS WideJoint_pointMass+96(AX), Y6, Y3
+	VSUBPS Y3, Y1, Y3
+	VMULPS WideJoint_pointMass+128(AX), Y6, Y4
+	VSUBPS Y4, Y0, Y4
+	VMULPS WideJoint_pointMass+160(AX), Y3, Y7
+	VSUBPS Y7, Y4, Y4
+	VMULPS WideJoint_pointMass+64(AX), Y4, Y4
+	VMULPS WideJoint_pointMass+32(AX), Y3, Y3
+	VMULPS WideJoint_pointMass+160(AX), Y4, Y7
+	VSUBPS Y7, Y3, Y3
+	VMULPS WideJoint_pointMass+0(AX), Y6, Y7
+	VMULPS WideJoint_pointMass+96(AX), Y3, Y9
+	VSUBPS Y9, Y7, Y7
+	VMULPS WideJoint_pointMass+128(AX), Y4, Y9
+	VSUBPS Y9, Y7, Y7
+	VMOVUPS 512(BX), Y9
+	VMULPS WideJoint_axes+0(AX), Y9, Y9
+	VMOVUPS 352(BX), Y13
+	VMULPS WideJoint_axes+32(AX), Y13, Y13
+	VADDPS Y13, Y9, Y9
+	VMOVUPS 384(BX), Y13
+	VMULPS WideJoint_axes+64(AX), Y13, Y13
+	VADDPS Y13, Y9, Y9
+	VMOVUPS 480(BX), Y13
+	VMULPS WideJoint_coupling+0(AX), Y13, Y13
+	VMOVUPS 448(BX), Y0
+	VMULPS WideJoint_coupling+32(AX), Y0, Y0
+	VADDPS Y0, Y13, Y0
+	VMOVUPS 416(BX), Y13
+	VMULPS WideJoint_coupling+64(AX), Y13, Y13
+	VADDPS Y13, Y0, Y0
+	VSUBPS Y0, Y9, Y0
+	VMULPS 96(BX), Y15, Y9
+	VMOVUPS 544(BX), Y13
+	VMOVUPS Y0, 416(BX)
+	VMULPS 32(BX), Y13, Y0
+	VADDPS Y0, Y9, Y0
+	VMOVUPS 576(BX), Y9
+	VMULPS 0(BX), Y9, Y9
+	VADDPS Y9, Y0, Y0
+	VMULPS Y11, Y2, Y9
+	VMULPS WideJoint_coupling+128(AX), Y8, Y2
+	VADDPS Y2, Y9, Y2
+	VMOVUPS 608(BX), Y9
+	VMULPS WideJoint_coupling+160(AX), Y9, Y9
+	VADDPS Y9, Y2, Y2
+	VSUBPS Y2, Y0, Y0
+	VMULPS Y5, Y12, Y2
+	VMULPS Y10, Y14, Y9
+	VADDPS Y9, Y2, Y2
+	VMOVUPS 320(BX), Y9
+	VMULPS 192(BX), Y9, Y12
+	VADDPS Y12, Y2, Y2
+	VMULPS Y7, Y6, Y6
+	VMULPS Y3, Y1, Y1
+	VADDPS Y1, Y6, Y1
+	VMULPS WideJoint_coupling+256(AX), Y4, Y6
+	VADDPS Y6, Y1, Y1
+	VSUBPS Y1, Y2, Y1
+	VMULPS WideJoint_axes+0(AX), Y15, Y2
+	VMULPS WideJoint_axes+32(AX), Y13, Y6
+	VADDPS Y6, Y2, Y2
+	VMOVUPS 576(BX), Y6
+	VMULPS WideJoint_axes+64(AX), Y6, Y6
+	VADDPS Y6, Y2, Y2
+	VMULPS WideJoint_coupling+0(AX), Y11, Y6
+	VMULPS WideJoint_coupling+32(AX), Y8, Y8
+	VADDPS Y8, Y6, Y6
+	VMOVUPS 608(BX), Y8
+	VMULPS WideJoint_coupling+64(AX), Y8, Y8
+	VADDPS Y8, Y6, Y6
+	VSUBPS Y6, Y2, Y2
+	VMULPS WideJoint_axes+0(AX), Y5, Y6
+	VMULPS WideJoint_axes+32(AX), Y10, Y8
+	VADDPS Y8, Y6, Y6
+	VMULPS WideJoint_axes+64(AX), Y9, Y8
+	VADDPS Y8, Y6, Y6
+	VMULPS WideJoint_coupling+0(AX), Y7, Y8
+	VMULPS WideJoint_coupling+32(AX), Y3, Y11
+	VADDPS Y11, Y8, Y8
+	VMULPS WideJoint_coupling+64(AX), Y4, Y11
+	VADDPS Y11, Y8, Y8
+	VSUBPS Y8, Y6, Y6
+	VMULPS 96(BX), Y5, Y5
+	VMULPS 32(BX), Y10, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS 0(BX), Y9, Y8
+	VADDPS Y8, Y5, Y5
+	VMULPS WideJoint_coupling+96(AX), Y7, Y7
+	VMULPS WideJoint_coupling+128(AX), Y3, Y3
+	VADDPS Y3, Y7, Y3
+	VMULPS WideJoint_coupling+160(AX), Y4, Y4
+	VADDPS Y4, Y3, Y3
+	VSUBPS Y3, Y5, Y3
+	VMOVUPS 416(BX), Y4
 	VMOVUPS Y4, WideJoint_response+0(AX)
-	VMOVUPS 0(BX), Y5
-	VMOVUPS Y5, WideJoint_response+32(AX)
-	VMOVUPS Y0, WideJoint_response+64(AX)
-	VMOVUPS Y1, WideJoint_response+96(AX)
-	VMOVUPS Y2, WideJoint_response+128(AX)
+	VMOVUPS Y0, WideJoint_response+32(AX)
+	VMOVUPS Y1, WideJoint_response+64(AX)
+	VMOVUPS Y2, WideJoint_response+96(AX)
+	VMOVUPS Y6, WideJoint_response+128(AX)
 	VMOVUPS Y3, WideJoint_response+160(AX)
-	VMOVUPS Stage_step(SI), Y6
-	VMULPS WideJoint_Stiffness(AX), Y6, Y6
-	VMULPS Y4, Y6, Y6
+	VMOVUPS Stage_step(SI), Y5
+	VMULPS WideJoint_Stiffness(AX), Y5, Y5
+	VMULPS Y4, Y5, Y5
 	VMULPS WideJoint_Damping(AX), Y4, Y7
-	VMULPS constants<>+864(SB), Y6, Y8
+	VMULPS constants<>+864(SB), Y5, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
-	VMULPS Y8, Y6, Y6
-	VADDPS Y6, Y7, Y6
-	VMAXPS constants<>+1024(SB), Y6, Y6
+	VMULPS Y8, Y5, Y5
+	VADDPS Y5, Y7, Y5
+	VMAXPS constants<>+1024(SB), Y5, Y5
 	VMOVUPS constants<>+128(SB), Y7
-	VDIVPS Y6, Y7, Y6
+	VDIVPS Y5, Y7, Y5
 	VMOVUPS WideJoint_SwingLocked(AX), Y7
 	VCMPPS $0x1e, constants<>+0(SB), Y7, Y7
-	VBLENDVPS Y7, WideJoint_Compliance(AX), Y6, Y6
-	VMULPS Y4, Y6, Y6
-	VMOVUPS Y6, WideJoint_springCompliance+0(AX)
-	VADDPS Y6, Y4, Y4
-	VMOVUPS Stage_step(SI), Y6
-	VMULPS WideJoint_Stiffness(AX), Y6, Y6
-	VMULPS Y5, Y6, Y6
-	VMULPS WideJoint_Damping(AX), Y5, Y7
-	VMULPS constants<>+864(SB), Y6, Y8
-	VMINPS constants<>+128(SB), Y8, Y8
-	VMULPS Y8, Y6, Y6
-	VADDPS Y6, Y7, Y6
-	VMAXPS constants<>+1024(SB), Y6, Y6
-	VMOVUPS constants<>+128(SB), Y7
-	VDIVPS Y6, Y7, Y6
-	VMOVUPS WideJoint_SwingLocked(AX), Y7
-	VCMPPS $0x1e, constants<>+0(SB), Y7, Y7
-	VBLENDVPS Y7, WideJoint_Compliance(AX), Y6, Y6
-	VMULPS Y5, Y6, Y6
-	VMOVUPS Y6, WideJoint_springCompliance+32(AX)
-	VADDPS Y6, Y5, Y5
-	VMOVUPS Stage_step(SI), Y6
-	VMULPS WideJoint_Stiffness(AX), Y6, Y6
-	VMULPS Y0, Y6, Y6
+	VBLENDVPS Y7, WideJoint_Compliance(AX), Y5, Y5
+	VMULPS Y4, Y5, Y5
+	VMOVUPS Y5, WideJoint_springCompliance+0(AX)
+	VADDPS Y5, Y4, Y4
+	VMOVUPS Stage_step(SI), Y5
+	VMULPS WideJoint_Stiffness(AX), Y5, Y5
+	VMULPS Y0, Y5, Y5
 	VMULPS WideJoint_Damping(AX), Y0, Y7
-	VMULPS constants<>+864(SB), Y6, Y8
+	VMULPS constants<>+864(SB), Y5, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
-	VMULPS Y8, Y6, Y6
-	VADDPS Y6, Y7, Y6
-	VMAXPS constants<>+1024(SB), Y6, Y6
+	VMULPS Y8, Y5, Y5
+	VADDPS Y5, Y7, Y5
+	VMAXPS constants<>+1024(SB), Y5, Y5
 	VMOVUPS constants<>+128(SB), Y7
-	VDIVPS Y6, Y7, Y6
+	VDIVPS Y5, Y7, Y5
+	VMOVUPS WideJoint_SwingLocked(AX), Y7
+	VCMPPS $0x1e, constants<>+0(SB), Y7, Y7
+	VBLENDVPS Y7, WideJoint_Compliance(AX), Y5, Y5
+	VMULPS Y0, Y5, Y5
+	VMOVUPS Y5, WideJoint_springCompliance+32(AX)
+	VADDPS Y5, Y0, Y0
+	VMOVUPS Stage_step(SI), Y5
+	VMULPS WideJoint_Stiffness(AX), Y5, Y5
+	VMULPS Y1, Y5, Y5
+	VMULPS WideJoint_Damping(AX), Y1, Y7
+	VMULPS constants<>+864(SB), Y5, Y8
+	VMINPS constants<>+128(SB), Y8, Y8
+	VMULPS Y8, Y5, Y5
+	VADDPS Y5, Y7, Y5
+	VMAXPS constants<>+1024(SB), Y5, Y5
+	VMOVUPS constants<>+128(SB), Y7
+	VDIVPS Y5, Y7, Y5
 	VMOVUPS WideJoint_AxisLocked(AX), Y7
 	VCMPPS $0x1e, constants<>+0(SB), Y7, Y7
-	VBLENDVPS Y7, WideJoint_Compliance(AX), Y6, Y6
-	VMULPS Y0, Y6, Y6
-	VMOVUPS Y6, WideJoint_springCompliance+64(AX)
-	VADDPS Y6, Y0, Y0
-	VMOVUPS constants<>+128(SB), Y6
-	VDIVPS Y4, Y6, Y6
+	VBLENDVPS Y7, WideJoint_Compliance(AX), Y5, Y5
+	VMULPS Y1, Y5, Y5
+	VMOVUPS Y5, WideJoint_springCompliance+64(AX)
+	VADDPS Y5, Y1, Y1
+	VMOVUPS constants<>+128(SB), Y5
+	VDIVPS Y4, Y5, Y5
 	VCMPPS $0x1e, constants<>+160(SB), Y4, Y4
 	VMOVUPS constants<>+0(SB), Y7
-	VBLENDVPS Y4, Y6, Y7, Y4
-	VMULPS Y4, Y1, Y6
-	VMULPS Y4, Y2, Y7
-	VMULPS Y1, Y6, Y1
-	VSUBPS Y1, Y5, Y1
-	VMOVUPS constants<>+128(SB), Y5
-	VDIVPS Y1, Y5, Y5
-	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
-	VMOVUPS constants<>+0(SB), Y8
-	VBLENDVPS Y1, Y5, Y8, Y1
-	VMULPS Y2, Y6, Y5
-	VSUBPS Y5, Y3, Y3
-	VMULPS Y1, Y3, Y5
-	VMULPS Y2, Y7, Y2
-	VSUBPS Y2, Y0, Y0
-	VMULPS Y3, Y5, Y2
+	VBLENDVPS Y4, Y5, Y7, Y4
+	VMULPS Y4, Y2, Y5
+	VMULPS Y4, Y6, Y7
+	VMULPS Y2, Y5, Y2
 	VSUBPS Y2, Y0, Y0
 	VMOVUPS constants<>+128(SB), Y2
 	VDIVPS Y0, Y2, Y2
 	VCMPPS $0x1e, constants<>+160(SB), Y0, Y0
-	VMOVUPS constants<>+0(SB), Y3
-	VBLENDVPS Y0, Y2, Y3, Y0
+	VMOVUPS constants<>+0(SB), Y8
+	VBLENDVPS Y0, Y2, Y8, Y0
+	VMULPS Y6, Y5, Y2
+	VSUBPS Y2, Y3, Y2
+	VMULPS Y0, Y2, Y3
+	VMULPS Y6, Y7, Y6
+	VSUBPS Y6, Y1, Y1
+	VMULPS Y2, Y3, Y2
+	VSUBPS Y2, Y1, Y1
+	VMOVUPS constants<>+128(SB), Y2
+	VDIVPS Y1, Y2, Y2
+	VCMPPS $0x1e, constants<>+160(SB), Y1, Y1
+	VMOVUPS constants<>+0(SB), Y6
+	VBLENDVPS Y1, Y2, Y6, Y1
 	VMOVUPS Y4, WideJoint_springMass+0(AX)
-	VMOVUPS Y1, WideJoint_springMass+32(AX)
-	VMOVUPS Y0, WideJoint_springMass+64(AX)
-	VMOVUPS Y6, WideJoint_springMass+96(AX)
+	VMOVUPS Y0, WideJoint_springMass+32(AX)
+	VMOVUPS Y1, WideJoint_springMass+64(AX)
+	VMOVUPS Y5, WideJoint_springMass+96(AX)
 	VMOVUPS Y7, WideJoint_springMass+128(AX)
-	VMOVUPS Y5, WideJoint_springMass+160(AX)
+	VMOVUPS Y3, WideJoint_springMass+160(AX)
 	ADDQ $WideJoint__size, AX
 
 test:
@@ -18216,52 +18300,80 @@ next:
 	VMULPS WideJoint_leverA+0(AX), Y5, Y9
 	VMULPS Y4, Y0, Y0
 	VSUBPS Y0, Y9, Y0
-	VMULPS WideJoint_invInertiaA+0(AX), Y8, Y9
-	VMULPS WideJoint_invInertiaA+96(AX), Y1, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS WideJoint_invInertiaA+128(AX), Y0, Y10
-	VADDPS Y10, Y9, Y9
-	VMULPS WideJoint_invInertiaA+96(AX), Y8, Y10
-	VMULPS WideJoint_invInertiaA+32(AX), Y1, Y11
+	VMOVUPS WideJoint_SplitA(AX), Y9
+	VMULPS WideJoint_invMassA(AX), Y9, Y9
+	VMOVUPS WideJoint_SplitA(AX), Y10
+	VMULPS WideJoint_invInertiaA+0(AX), Y10, Y10
+	VMOVUPS WideJoint_SplitA(AX), Y11
+	VMULPS WideJoint_invInertiaA+32(AX), Y11, Y11
+	VMOVUPS WideJoint_SplitA(AX), Y12
+	VMULPS WideJoint_invInertiaA+64(AX), Y12, Y12
+	VMOVUPS WideJoint_SplitA(AX), Y13
+	VMULPS WideJoint_invInertiaA+96(AX), Y13, Y13
+	VMOVUPS WideJoint_SplitA(AX), Y14
+	VMULPS WideJoint_invInertiaA+128(AX), Y14, Y14
+	VMOVUPS WideJoint_SplitA(AX), Y15
+	VMULPS WideJoint_invInertiaA+160(AX), Y15, Y15
+	VMULPS Y8, Y10, Y10
+	VMULPS Y1, Y13, Y3
+	VADDPS Y3, Y10, Y3
+	VMULPS Y0, Y14, Y10
+	VADDPS Y10, Y3, Y3
+	VMULPS Y8, Y13, Y10
+	VMULPS Y1, Y11, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS WideJoint_invInertiaA+160(AX), Y0, Y11
+	VMULPS Y0, Y15, Y11
 	VADDPS Y11, Y10, Y10
-	VMULPS WideJoint_invInertiaA+128(AX), Y8, Y11
-	VMULPS WideJoint_invInertiaA+160(AX), Y1, Y12
+	VMULPS Y8, Y14, Y11
+	VMULPS Y1, Y15, Y13
+	VADDPS Y13, Y11, Y11
+	VMULPS Y0, Y12, Y12
 	VADDPS Y12, Y11, Y11
-	VMULPS WideJoint_invInertiaA+64(AX), Y0, Y12
-	VADDPS Y12, Y11, Y11
-	VMULPS Y9, Y8, Y8
+	VMULPS Y3, Y8, Y3
 	VMULPS Y10, Y1, Y1
-	VADDPS Y1, Y8, Y1
+	VADDPS Y1, Y3, Y1
 	VMULPS Y11, Y0, Y0
 	VADDPS Y0, Y1, Y0
-	VADDPS WideJoint_invMassA(AX), Y0, Y0
+	VADDPS Y0, Y9, Y0
 	VMULPS Y2, Y6, Y1
-	VMULPS Y5, Y7, Y8
-	VSUBPS Y8, Y1, Y1
-	VMULPS Y4, Y7, Y7
-	VMULPS Y2, Y3, Y2
-	VSUBPS Y2, Y7, Y2
-	VMULPS Y5, Y3, Y3
+	VMULPS Y5, Y7, Y3
+	VSUBPS Y3, Y1, Y1
+	VMULPS Y4, Y7, Y3
+	VMULPS WideJoint_leverB+0(AX), Y2, Y2
+	VSUBPS Y2, Y3, Y2
+	VMULPS WideJoint_leverB+0(AX), Y5, Y3
 	VMULPS Y4, Y6, Y4
 	VSUBPS Y4, Y3, Y3
-	VADDPS WideJoint_invMassB(AX), Y0, Y0
-	VMULPS WideJoint_invInertiaB+0(AX), Y1, Y4
-	VMULPS WideJoint_invInertiaB+96(AX), Y2, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS WideJoint_invInertiaB+128(AX), Y3, Y5
-	VADDPS Y5, Y4, Y4
-	VMULPS WideJoint_invInertiaB+96(AX), Y1, Y5
-	VMULPS WideJoint_invInertiaB+32(AX), Y2, Y6
-	VADDPS Y6, Y5, Y5
-	VMULPS WideJoint_invInertiaB+160(AX), Y3, Y6
-	VADDPS Y6, Y5, Y5
-	VMULPS WideJoint_invInertiaB+128(AX), Y1, Y6
-	VMULPS WideJoint_invInertiaB+160(AX), Y2, Y7
-	VADDPS Y7, Y6, Y6
-	VMULPS WideJoint_invInertiaB+64(AX), Y3, Y7
-	VADDPS Y7, Y6, Y6
+	VMOVUPS WideJoint_SplitB(AX), Y4
+	VMULPS WideJoint_invMassB(AX), Y4, Y4
+	VADDPS Y4, Y0, Y0
+	VMOVUPS WideJoint_SplitB(AX), Y4
+	VMULPS WideJoint_invInertiaB+0(AX), Y4, Y4
+	VMOVUPS WideJoint_SplitB(AX), Y5
+	VMULPS WideJoint_invInertiaB+32(AX), Y5, Y5
+	VMOVUPS WideJoint_SplitB(AX), Y6
+	VMULPS WideJoint_invInertiaB+64(AX), Y6, Y6
+	VMOVUPS WideJoint_SplitB(AX), Y7
+	VMULPS WideJoint_invInertiaB+96(AX), Y7, Y7
+	VMOVUPS WideJoint_SplitB(AX), Y8
+	VMULPS WideJoint_invInertiaB+128(AX), Y8, Y8
+	VMOVUPS WideJoint_SplitB(AX), Y9
+	VMULPS WideJoint_invInertiaB+160(AX), Y9, Y9
+	VMULPS Y1, Y4, Y4
+	VMULPS Y2, Y7, Y10
+	VADDPS Y10, Y4, Y4
+	VMULPS Y3, Y8, Y10
+	VADDPS Y10, Y4, Y4
+	VMULPS Y1, Y7, Y7
+	VMULPS Y2, Y5, Y5
+	VADDPS Y5, Y7, Y5
+	VMULPS Y3, Y9, Y7
+	VADDPS Y7, Y5, Y5
+	VMULPS Y1, Y8, Y7
+	VMULPS Y2, Y9, Y8
+	VADDPS Y8, Y7, Y7
+	VMULPS Y3, Y6, Y6
+	VADDPS Y6, Y7, Y6
 	VMULPS Y4, Y1, Y1
 	VMULPS Y5, Y2, Y2
 	VADDPS Y2, Y1, Y1

@@ -11199,151 +11199,167 @@ next:
 	FMOVQ F8, WideJoint_separation+32(R0)
 	FMOVQ F4, WideJoint_separation+64(R0)
 	FMOVQ WideJoint_invMassA(R0), F4
-	FMOVQ WideJoint_invMassB(R0), F7
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	FMOVQ 0(R4), F7
-	WORD $(0x4ea0d400 | 6<<16 | 7<<5 | 8) // FSUB V8.4S, V7.4S, V6.4S
-	WORD $(0x4ea0d400 | 0<<16 | 7<<5 | 9) // FSUB V9.4S, V7.4S, V0.4S
-	WORD $(0x4ea0d400 | 3<<16 | 7<<5 | 10) // FSUB V10.4S, V7.4S, V3.4S
-	FMOVQ WideJoint_invInertiaA+32(R0), F12
-	WORD $(0x6e20dc00 | 3<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V3.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F14
-	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V9.4S
-	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V3.4S
-	FMOVQ WideJoint_invInertiaA+64(R0), F16
-	WORD $(0x6e20dc00 | 9<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V9.4S
-	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
-	FMOVQ WideJoint_invInertiaA+0(R0), F17
-	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 18) // FMUL V18.4S, V17.4S, V10.4S
-	FMOVQ WideJoint_invInertiaA+128(R0), F19
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V6.4S
-	WORD $(0x4e20d400 | 20<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V20.4S
-	FMOVQ WideJoint_invInertiaA+96(R0), F20
-	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V10.4S
+	FMOVQ WideJoint_SplitA(R0), F7
+	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V7.4S
+	FMOVQ WideJoint_invMassB(R0), F8
+	FMOVQ WideJoint_SplitB(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V9.4S
+	WORD $(0x4e20d400 | 8<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V8.4S
+	FMOVQ WideJoint_invInertiaA+0(R0), F8
+	WORD $(0x6e20dc00 | 7<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V7.4S
+	FMOVQ WideJoint_invInertiaA+32(R0), F10
+	WORD $(0x6e20dc00 | 7<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V7.4S
+	FMOVQ WideJoint_invInertiaA+64(R0), F12
+	WORD $(0x6e20dc00 | 7<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V7.4S
+	FMOVQ WideJoint_invInertiaA+96(R0), F13
+	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V7.4S
+	FMOVQ WideJoint_invInertiaA+128(R0), F14
+	WORD $(0x6e20dc00 | 7<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V7.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F15
+	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V7.4S
+	FMOVQ 0(R4), F15
+	WORD $(0x4ea0d400 | 6<<16 | 15<<5 | 16) // FSUB V16.4S, V15.4S, V6.4S
+	WORD $(0x4ea0d400 | 0<<16 | 15<<5 | 17) // FSUB V17.4S, V15.4S, V0.4S
+	WORD $(0x4ea0d400 | 3<<16 | 15<<5 | 18) // FSUB V18.4S, V15.4S, V3.4S
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 19) // FMUL V19.4S, V10.4S, V3.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 20) // FMUL V20.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 20) // FMUL V20.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 17<<16 | 12<<5 | 21) // FMUL V21.4S, V12.4S, V17.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 18<<16 | 8<<5 | 21) // FMUL V21.4S, V8.4S, V18.4S
 	WORD $(0x6e20dc00 | 6<<16 | 14<<5 | 22) // FMUL V22.4S, V14.4S, V6.4S
 	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
-	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V10.4S
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V6.4S
-	WORD $(0x4e20d400 | 16<<16 | 22<<5 | 16) // FADD V16.4S, V22.4S, V16.4S
-	WORD $(0x6e20dc00 | 0<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V0.4S
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 22) // FMUL V22.4S, V20.4S, V8.4S
-	WORD $(0x4e20d400 | 22<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V22.4S
-	WORD $(0x6e20dc00 | 0<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V0.4S
-	WORD $(0x6e20dc00 | 8<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V8.4S
-	WORD $(0x4e20d400 | 12<<16 | 20<<5 | 12) // FADD V12.4S, V20.4S, V12.4S
-	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V0.4S
-	WORD $(0x6e20dc00 | 8<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V8.4S
-	WORD $(0x4e20d400 | 14<<16 | 19<<5 | 14) // FADD V14.4S, V19.4S, V14.4S
-	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V13.4S
-	WORD $(0x6e20dc00 | 15<<16 | 9<<5 | 15) // FMUL V15.4S, V9.4S, V15.4S
-	WORD $(0x4e20d400 | 15<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V15.4S
-	WORD $(0x6e20dc00 | 18<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V18.4S
-	WORD $(0x6e20dc00 | 16<<16 | 6<<5 | 18) // FMUL V18.4S, V6.4S, V16.4S
-	WORD $(0x4e20d400 | 18<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V18.4S
-	WORD $(0x6e20dc00 | 17<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V17.4S
-	WORD $(0x6e20dc00 | 12<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V12.4S
-	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 21<<16 | 3<<5 | 8) // FMUL V8.4S, V3.4S, V21.4S
-	WORD $(0x6e20dc00 | 16<<16 | 9<<5 | 16) // FMUL V16.4S, V9.4S, V16.4S
-	WORD $(0x4e20d400 | 16<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V16.4S
-	WORD $(0x6e20dc00 | 12<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V12.4S
-	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
-	WORD $(0x4e20d400 | 9<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V9.4S
-	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 9) // FMUL V9.4S, V10.4S, V17.4S
-	WORD $(0x6e20dc00 | 14<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V14.4S
-	WORD $(0x4e20d400 | 6<<16 | 9<<5 | 6) // FADD V6.4S, V9.4S, V6.4S
-	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 9) // FADD V9.4S, V4.4S, V13.4S
-	WORD $(0x4e20d400 | 15<<16 | 4<<5 | 10) // FADD V10.4S, V4.4S, V15.4S
+	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 22) // FMUL V22.4S, V13.4S, V18.4S
+	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 23) // FMUL V23.4S, V7.4S, V6.4S
+	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V23.4S
+	WORD $(0x6e20dc00 | 18<<16 | 14<<5 | 23) // FMUL V23.4S, V14.4S, V18.4S
+	WORD $(0x6e20dc00 | 6<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V6.4S
+	WORD $(0x4e20d400 | 12<<16 | 23<<5 | 12) // FADD V12.4S, V23.4S, V12.4S
+	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V0.4S
+	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 23) // FMUL V23.4S, V13.4S, V16.4S
+	WORD $(0x4e20d400 | 23<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V23.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V0.4S
+	WORD $(0x6e20dc00 | 16<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V16.4S
+	WORD $(0x4e20d400 | 10<<16 | 13<<5 | 10) // FADD V10.4S, V13.4S, V10.4S
+	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 13) // FMUL V13.4S, V14.4S, V0.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
+	WORD $(0x4e20d400 | 7<<16 | 13<<5 | 7) // FADD V7.4S, V13.4S, V7.4S
+	WORD $(0x6e20dc00 | 19<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V19.4S
+	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 14) // FMUL V14.4S, V17.4S, V20.4S
+	WORD $(0x4e20d400 | 14<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V14.4S
+	WORD $(0x6e20dc00 | 21<<16 | 18<<5 | 14) // FMUL V14.4S, V18.4S, V21.4S
+	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 19) // FMUL V19.4S, V6.4S, V12.4S
+	WORD $(0x4e20d400 | 19<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
+	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
+	WORD $(0x6e20dc00 | 22<<16 | 3<<5 | 16) // FMUL V16.4S, V3.4S, V22.4S
+	WORD $(0x6e20dc00 | 12<<16 | 17<<5 | 12) // FMUL V12.4S, V17.4S, V12.4S
+	WORD $(0x4e20d400 | 12<<16 | 16<<5 | 12) // FADD V12.4S, V16.4S, V12.4S
+	WORD $(0x6e20dc00 | 10<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V10.4S
+	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 10) // FMUL V10.4S, V17.4S, V7.4S
+	WORD $(0x4e20d400 | 10<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V10.4S
+	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V8.4S
+	WORD $(0x6e20dc00 | 7<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V7.4S
+	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
+	WORD $(0x4e20d400 | 13<<16 | 4<<5 | 7) // FADD V7.4S, V4.4S, V13.4S
+	WORD $(0x4e20d400 | 14<<16 | 4<<5 | 8) // FADD V8.4S, V4.4S, V14.4S
 	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
-	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 4) // FSUB V4.4S, V7.4S, V5.4S
-	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 12) // FSUB V12.4S, V7.4S, V1.4S
-	WORD $(0x4ea0d400 | 2<<16 | 7<<5 | 13) // FSUB V13.4S, V7.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+32(R0), F14
-	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+160(R0), F16
-	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V12.4S
-	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
-	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+64(R0), F18
-	WORD $(0x6e20dc00 | 12<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V12.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	FMOVQ WideJoint_invInertiaB+0(R0), F19
-	WORD $(0x6e20dc00 | 13<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V13.4S
-	FMOVQ WideJoint_invInertiaB+128(R0), F21
-	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 22) // FMUL V22.4S, V21.4S, V5.4S
-	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
-	FMOVQ WideJoint_invInertiaB+96(R0), F22
-	WORD $(0x6e20dc00 | 13<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V13.4S
-	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 24) // FMUL V24.4S, V16.4S, V5.4S
+	FMOVQ WideJoint_invInertiaB+0(R0), F4
+	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V9.4S
+	FMOVQ WideJoint_invInertiaB+32(R0), F10
+	WORD $(0x6e20dc00 | 9<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V9.4S
+	FMOVQ WideJoint_invInertiaB+64(R0), F13
+	WORD $(0x6e20dc00 | 9<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V9.4S
+	FMOVQ WideJoint_invInertiaB+96(R0), F14
+	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V9.4S
+	FMOVQ WideJoint_invInertiaB+128(R0), F16
+	WORD $(0x6e20dc00 | 9<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V9.4S
+	FMOVQ WideJoint_invInertiaB+160(R0), F17
+	WORD $(0x6e20dc00 | 9<<16 | 17<<5 | 9) // FMUL V9.4S, V17.4S, V9.4S
+	WORD $(0x4ea0d400 | 5<<16 | 15<<5 | 17) // FSUB V17.4S, V15.4S, V5.4S
+	WORD $(0x4ea0d400 | 1<<16 | 15<<5 | 18) // FSUB V18.4S, V15.4S, V1.4S
+	WORD $(0x4ea0d400 | 2<<16 | 15<<5 | 19) // FSUB V19.4S, V15.4S, V2.4S
+	WORD $(0x6e20dc00 | 2<<16 | 10<<5 | 20) // FMUL V20.4S, V10.4S, V2.4S
+	WORD $(0x6e20dc00 | 18<<16 | 9<<5 | 21) // FMUL V21.4S, V9.4S, V18.4S
+	WORD $(0x4e20d400 | 21<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V21.4S
+	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 21) // FMUL V21.4S, V9.4S, V2.4S
+	WORD $(0x6e20dc00 | 18<<16 | 13<<5 | 22) // FMUL V22.4S, V13.4S, V18.4S
+	WORD $(0x4e20d400 | 22<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V22.4S
+	WORD $(0x6e20dc00 | 19<<16 | 4<<5 | 22) // FMUL V22.4S, V4.4S, V19.4S
+	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V5.4S
+	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V23.4S
+	WORD $(0x6e20dc00 | 19<<16 | 14<<5 | 23) // FMUL V23.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 24) // FMUL V24.4S, V9.4S, V5.4S
 	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V24.4S
-	WORD $(0x6e20dc00 | 13<<16 | 21<<5 | 24) // FMUL V24.4S, V21.4S, V13.4S
-	WORD $(0x6e20dc00 | 5<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V5.4S
-	WORD $(0x4e20d400 | 18<<16 | 24<<5 | 18) // FADD V18.4S, V24.4S, V18.4S
-	WORD $(0x6e20dc00 | 1<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 22<<5 | 24) // FMUL V24.4S, V22.4S, V4.4S
-	WORD $(0x4e20d400 | 24<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V24.4S
-	WORD $(0x6e20dc00 | 1<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V4.4S
-	WORD $(0x4e20d400 | 14<<16 | 22<<5 | 14) // FADD V14.4S, V22.4S, V14.4S
-	WORD $(0x6e20dc00 | 1<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V1.4S
-	WORD $(0x6e20dc00 | 4<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V4.4S
-	WORD $(0x4e20d400 | 16<<16 | 21<<5 | 16) // FADD V16.4S, V21.4S, V16.4S
-	WORD $(0x6e20dc00 | 15<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V15.4S
-	WORD $(0x6e20dc00 | 17<<16 | 12<<5 | 17) // FMUL V17.4S, V12.4S, V17.4S
-	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
-	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 17) // FMUL V17.4S, V13.4S, V20.4S
-	WORD $(0x6e20dc00 | 18<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V18.4S
-	WORD $(0x4e20d400 | 20<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V20.4S
-	WORD $(0x6e20dc00 | 19<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V19.4S
-	WORD $(0x6e20dc00 | 14<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V14.4S
-	WORD $(0x4e20d400 | 4<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V4.4S
-	WORD $(0x6e20dc00 | 23<<16 | 2<<5 | 4) // FMUL V4.4S, V2.4S, V23.4S
-	WORD $(0x6e20dc00 | 18<<16 | 12<<5 | 18) // FMUL V18.4S, V12.4S, V18.4S
-	WORD $(0x4e20d400 | 18<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V18.4S
-	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V14.4S
-	WORD $(0x6e20dc00 | 16<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V16.4S
-	WORD $(0x4e20d400 | 12<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V12.4S
-	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 12) // FMUL V12.4S, V13.4S, V19.4S
-	WORD $(0x6e20dc00 | 16<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V16.4S
-	WORD $(0x4e20d400 | 5<<16 | 12<<5 | 5) // FADD V5.4S, V12.4S, V5.4S
-	WORD $(0x4e20d400 | 15<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V15.4S
-	WORD $(0x4e20d400 | 17<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V17.4S
+	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 24) // FMUL V24.4S, V16.4S, V19.4S
+	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V5.4S
+	WORD $(0x4e20d400 | 13<<16 | 24<<5 | 13) // FADD V13.4S, V24.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 17<<16 | 14<<5 | 24) // FMUL V24.4S, V14.4S, V17.4S
+	WORD $(0x4e20d400 | 24<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V24.4S
+	WORD $(0x6e20dc00 | 1<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V1.4S
+	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V17.4S
+	WORD $(0x4e20d400 | 10<<16 | 14<<5 | 10) // FADD V10.4S, V14.4S, V10.4S
+	WORD $(0x6e20dc00 | 1<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V1.4S
+	WORD $(0x6e20dc00 | 17<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V17.4S
+	WORD $(0x4e20d400 | 9<<16 | 14<<5 | 9) // FADD V9.4S, V14.4S, V9.4S
+	WORD $(0x6e20dc00 | 20<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V20.4S
+	WORD $(0x6e20dc00 | 21<<16 | 18<<5 | 16) // FMUL V16.4S, V18.4S, V21.4S
+	WORD $(0x4e20d400 | 16<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V16.4S
+	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V22.4S
+	WORD $(0x6e20dc00 | 13<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V13.4S
+	WORD $(0x4e20d400 | 20<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V20.4S
+	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
+	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V10.4S
+	WORD $(0x4e20d400 | 17<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V17.4S
+	WORD $(0x6e20dc00 | 23<<16 | 2<<5 | 17) // FMUL V17.4S, V2.4S, V23.4S
+	WORD $(0x6e20dc00 | 13<<16 | 18<<5 | 13) // FMUL V13.4S, V18.4S, V13.4S
+	WORD $(0x4e20d400 | 13<<16 | 17<<5 | 13) // FADD V13.4S, V17.4S, V13.4S
+	WORD $(0x6e20dc00 | 10<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V10.4S
+	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 10) // FMUL V10.4S, V18.4S, V9.4S
+	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
+	WORD $(0x6e20dc00 | 4<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V4.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
+	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
+	WORD $(0x4e20d400 | 14<<16 | 7<<5 | 5) // FADD V5.4S, V7.4S, V14.4S
+	WORD $(0x4e20d400 | 16<<16 | 8<<5 | 7) // FADD V7.4S, V8.4S, V16.4S
 	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
-	WORD $(0x4e20d400 | 4<<16 | 8<<5 | 1) // FADD V1.4S, V8.4S, V4.4S
+	WORD $(0x4e20d400 | 13<<16 | 12<<5 | 1) // FADD V1.4S, V12.4S, V13.4S
 	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
-	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V5.4S
+	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V4.4S
 	FMOVQ WideJoint_Compliance(R0), F4
 	WORD $(0x4e20d400 | 4<<16 | 11<<5 | 4) // FADD V4.4S, V11.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 9<<5 | 5) // FMUL V5.4S, V9.4S, V4.4S
-	WORD $(0x6e20dc00 | 4<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V4.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 6) // FMUL V6.4S, V7.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V4.4S
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
 	WORD $(0x6e20fc00 | 5<<16 | 11<<5 | 4) // FDIV V4.4S, V11.4S, V5.4S
-	FMOVQ 80(R4), F8
-	WORD $(0x6ea0e400 | 8<<16 | 5<<5 | 9) // FCMGT V9.4S, V5.4S, V8.4S
-	VBSL V7.B16, V4.B16, V9.B16
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V9.4S
-	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V9.4S
+	FMOVQ 80(R4), F7
+	WORD $(0x6ea0e400 | 7<<16 | 5<<5 | 8) // FCMGT V8.4S, V5.4S, V7.4S
+	VBSL V15.B16, V4.B16, V8.B16
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V8.4S
 	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
 	WORD $(0x4ea0d400 | 1<<16 | 6<<5 | 1) // FSUB V1.4S, V6.4S, V1.4S
 	WORD $(0x6e20fc00 | 1<<16 | 11<<5 | 6) // FDIV V6.4S, V11.4S, V1.4S
-	WORD $(0x6ea0e400 | 8<<16 | 1<<5 | 10) // FCMGT V10.4S, V1.4S, V8.4S
-	VBSL V7.B16, V6.B16, V10.B16
+	WORD $(0x6ea0e400 | 7<<16 | 1<<5 | 9) // FCMGT V9.4S, V1.4S, V7.4S
+	VBSL V15.B16, V6.B16, V9.B16
 	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V2.4S
 	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
-	WORD $(0x6e20dc00 | 10<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V10.4S
+	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V9.4S
 	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V1.4S
 	WORD $(0x6e20fc00 | 0<<16 | 11<<5 | 1) // FDIV V1.4S, V11.4S, V0.4S
-	WORD $(0x6ea0e400 | 8<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V8.4S
-	VBSL V7.B16, V1.B16, V2.B16
-	FMOVQ F9, WideJoint_pointMass+0(R0)
-	FMOVQ F10, WideJoint_pointMass+32(R0)
+	WORD $(0x6ea0e400 | 7<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V7.4S
+	VBSL V15.B16, V1.B16, V2.B16
+	FMOVQ F8, WideJoint_pointMass+0(R0)
+	FMOVQ F9, WideJoint_pointMass+32(R0)
 	FMOVQ F2, WideJoint_pointMass+64(R0)
 	FMOVQ F4, WideJoint_pointMass+96(R0)
 	FMOVQ F5, WideJoint_pointMass+128(R0)
@@ -13123,7 +13139,7 @@ test:
 	RET
 
 // func updateAngularSIMD(s *Stage, run []WideJoint)
-TEXT ·updateAngularSIMD(SB), 0, $0-32
+TEXT ·updateAngularSIMD(SB), 0, $104-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -13359,154 +13375,170 @@ next:
 	FMOVQ F17, WideJoint_separation+32(R0)
 	FMOVQ F9, WideJoint_separation+64(R0)
 	FMOVQ WideJoint_invMassA(R0), F9
-	FMOVQ WideJoint_invMassB(R0), F14
-	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V14.4S
-	FMOVQ 0(R4), F14
-	WORD $(0x4ea0d400 | 16<<16 | 14<<5 | 17) // FSUB V17.4S, V14.4S, V16.4S
-	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 18) // FSUB V18.4S, V14.4S, V15.4S
-	WORD $(0x4ea0d400 | 13<<16 | 14<<5 | 19) // FSUB V19.4S, V14.4S, V13.4S
+	FMOVQ WideJoint_SplitA(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
+	FMOVQ WideJoint_invMassB(R0), F17
+	FMOVQ WideJoint_SplitB(R0), F18
+	WORD $(0x6e20dc00 | 18<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V18.4S
+	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
+	FMOVQ WideJoint_invInertiaA+0(R0), F17
+	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V14.4S
 	FMOVQ WideJoint_invInertiaA+32(R0), F20
-	WORD $(0x6e20dc00 | 13<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V13.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F22
-	WORD $(0x6e20dc00 | 18<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V18.4S
-	WORD $(0x4e20d400 | 23<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V23.4S
-	WORD $(0x6e20dc00 | 13<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V13.4S
-	FMOVQ WideJoint_invInertiaA+64(R0), F24
-	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V18.4S
-	WORD $(0x4e20d400 | 25<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V25.4S
-	FMOVQ WideJoint_invInertiaA+0(R0), F25
-	WORD $(0x6e20dc00 | 19<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V19.4S
-	FMOVQ WideJoint_invInertiaA+128(R0), F27
-	WORD $(0x6e20dc00 | 16<<16 | 27<<5 | 28) // FMUL V28.4S, V27.4S, V16.4S
-	WORD $(0x4e20d400 | 28<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V28.4S
-	FMOVQ WideJoint_invInertiaA+96(R0), F28
-	WORD $(0x6e20dc00 | 19<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V19.4S
-	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V16.4S
-	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
-	WORD $(0x6e20dc00 | 19<<16 | 27<<5 | 30) // FMUL V30.4S, V27.4S, V19.4S
-	WORD $(0x6e20dc00 | 16<<16 | 24<<5 | 31) // FMUL V31.4S, V24.4S, V16.4S
-	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
-	WORD $(0x6e20dc00 | 15<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V15.4S
-	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V17.4S
-	WORD $(0x4e20d400 | 24<<16 | 31<<5 | 24) // FADD V24.4S, V31.4S, V24.4S
-	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 31) // FMUL V31.4S, V28.4S, V15.4S
-	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V17.4S
-	WORD $(0x4e20d400 | 20<<16 | 31<<5 | 20) // FADD V20.4S, V31.4S, V20.4S
-	WORD $(0x6e20dc00 | 15<<16 | 27<<5 | 31) // FMUL V31.4S, V27.4S, V15.4S
-	WORD $(0x6e20dc00 | 17<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V17.4S
-	WORD $(0x4e20d400 | 22<<16 | 31<<5 | 22) // FADD V22.4S, V31.4S, V22.4S
+	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 21) // FMUL V21.4S, V20.4S, V14.4S
+	FMOVQ WideJoint_invInertiaA+64(R0), F22
+	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V14.4S
+	FMOVQ WideJoint_invInertiaA+96(R0), F24
+	WORD $(0x6e20dc00 | 14<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V14.4S
+	FMOVQ WideJoint_invInertiaA+128(R0), F26
+	WORD $(0x6e20dc00 | 14<<16 | 26<<5 | 27) // FMUL V27.4S, V26.4S, V14.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F28
+	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V14.4S
+	FMOVQ 0(R4), F30
+	WORD $(0x4ea0d400 | 16<<16 | 30<<5 | 31) // FSUB V31.4S, V30.4S, V16.4S
+	WORD $(0x4ea0d400 | 15<<16 | 30<<5 | 28) // FSUB V28.4S, V30.4S, V15.4S
+	WORD $(0x4ea0d400 | 13<<16 | 30<<5 | 26) // FSUB V26.4S, V30.4S, V13.4S
+	WORD $(0x6e20dc00 | 13<<16 | 21<<5 | 24) // FMUL V24.4S, V21.4S, V13.4S
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 22) // FMUL V22.4S, V29.4S, V28.4S
+	WORD $(0x4e20d400 | 22<<16 | 24<<5 | 22) // FADD V22.4S, V24.4S, V22.4S
+	WORD $(0x6e20dc00 | 13<<16 | 29<<5 | 24) // FMUL V24.4S, V29.4S, V13.4S
+	WORD $(0x6e20dc00 | 28<<16 | 23<<5 | 20) // FMUL V20.4S, V23.4S, V28.4S
+	WORD $(0x4e20d400 | 20<<16 | 24<<5 | 20) // FADD V20.4S, V24.4S, V20.4S
+	WORD $(0x6e20dc00 | 26<<16 | 19<<5 | 24) // FMUL V24.4S, V19.4S, V26.4S
+	WORD $(0x6e20dc00 | 16<<16 | 27<<5 | 14) // FMUL V14.4S, V27.4S, V16.4S
+	WORD $(0x4e20d400 | 14<<16 | 24<<5 | 14) // FADD V14.4S, V24.4S, V14.4S
+	WORD $(0x6e20dc00 | 26<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V26.4S
+	WORD $(0x6e20dc00 | 16<<16 | 29<<5 | 17) // FMUL V17.4S, V29.4S, V16.4S
+	WORD $(0x4e20d400 | 17<<16 | 24<<5 | 17) // FADD V17.4S, V24.4S, V17.4S
+	WORD $(0x6e20dc00 | 26<<16 | 27<<5 | 24) // FMUL V24.4S, V27.4S, V26.4S
+	WORD $(0x6e20dc00 | 16<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V16.4S
+	WORD $(0x4e20d400 | 23<<16 | 24<<5 | 23) // FADD V23.4S, V24.4S, V23.4S
+	WORD $(0x6e20dc00 | 15<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V15.4S
+	WORD $(0x6e20dc00 | 31<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V31.4S
+	WORD $(0x4e20d400 | 24<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V24.4S
+	WORD $(0x6e20dc00 | 15<<16 | 25<<5 | 24) // FMUL V24.4S, V25.4S, V15.4S
+	WORD $(0x6e20dc00 | 31<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V31.4S
+	WORD $(0x4e20d400 | 21<<16 | 24<<5 | 21) // FADD V21.4S, V24.4S, V21.4S
+	WORD $(0x6e20dc00 | 15<<16 | 27<<5 | 24) // FMUL V24.4S, V27.4S, V15.4S
+	WORD $(0x6e20dc00 | 31<<16 | 29<<5 | 25) // FMUL V25.4S, V29.4S, V31.4S
+	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
+	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 22) // FMUL V22.4S, V13.4S, V22.4S
+	WORD $(0x6e20dc00 | 20<<16 | 28<<5 | 20) // FMUL V20.4S, V28.4S, V20.4S
+	WORD $(0x4e20d400 | 20<<16 | 22<<5 | 20) // FADD V20.4S, V22.4S, V20.4S
+	WORD $(0x6e20dc00 | 14<<16 | 26<<5 | 14) // FMUL V14.4S, V26.4S, V14.4S
+	WORD $(0x6e20dc00 | 23<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V23.4S
+	WORD $(0x4e20d400 | 22<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V22.4S
+	WORD $(0x6e20dc00 | 19<<16 | 15<<5 | 22) // FMUL V22.4S, V15.4S, V19.4S
+	WORD $(0x6e20dc00 | 21<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V21.4S
+	WORD $(0x4e20d400 | 25<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V25.4S
+	WORD $(0x6e20dc00 | 17<<16 | 13<<5 | 17) // FMUL V17.4S, V13.4S, V17.4S
+	WORD $(0x6e20dc00 | 23<<16 | 28<<5 | 23) // FMUL V23.4S, V28.4S, V23.4S
+	WORD $(0x4e20d400 | 23<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V23.4S
 	WORD $(0x6e20dc00 | 21<<16 | 13<<5 | 21) // FMUL V21.4S, V13.4S, V21.4S
-	WORD $(0x6e20dc00 | 23<<16 | 18<<5 | 23) // FMUL V23.4S, V18.4S, V23.4S
+	WORD $(0x6e20dc00 | 24<<16 | 28<<5 | 23) // FMUL V23.4S, V28.4S, V24.4S
 	WORD $(0x4e20d400 | 23<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V23.4S
-	WORD $(0x6e20dc00 | 26<<16 | 19<<5 | 23) // FMUL V23.4S, V19.4S, V26.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 26) // FMUL V26.4S, V16.4S, V30.4S
-	WORD $(0x4e20d400 | 26<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V26.4S
-	WORD $(0x6e20dc00 | 24<<16 | 15<<5 | 26) // FMUL V26.4S, V15.4S, V24.4S
-	WORD $(0x6e20dc00 | 20<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V20.4S
-	WORD $(0x4e20d400 | 17<<16 | 26<<5 | 17) // FADD V17.4S, V26.4S, V17.4S
-	WORD $(0x6e20dc00 | 29<<16 | 13<<5 | 26) // FMUL V26.4S, V13.4S, V29.4S
-	WORD $(0x6e20dc00 | 30<<16 | 18<<5 | 29) // FMUL V29.4S, V18.4S, V30.4S
-	WORD $(0x4e20d400 | 29<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V29.4S
-	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V20.4S
-	WORD $(0x6e20dc00 | 22<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V22.4S
-	WORD $(0x4e20d400 | 18<<16 | 20<<5 | 18) // FADD V18.4S, V20.4S, V18.4S
-	WORD $(0x6e20dc00 | 24<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V24.4S
-	WORD $(0x6e20dc00 | 22<<16 | 16<<5 | 20) // FMUL V20.4S, V16.4S, V22.4S
-	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
-	WORD $(0x4e20d400 | 21<<16 | 9<<5 | 20) // FADD V20.4S, V9.4S, V21.4S
-	WORD $(0x4e20d400 | 23<<16 | 9<<5 | 21) // FADD V21.4S, V9.4S, V23.4S
-	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
-	WORD $(0x4ea0d400 | 12<<16 | 14<<5 | 17) // FSUB V17.4S, V14.4S, V12.4S
-	WORD $(0x4ea0d400 | 10<<16 | 14<<5 | 22) // FSUB V22.4S, V14.4S, V10.4S
-	WORD $(0x4ea0d400 | 8<<16 | 14<<5 | 23) // FSUB V23.4S, V14.4S, V8.4S
+	WORD $(0x6e20dc00 | 19<<16 | 26<<5 | 19) // FMUL V19.4S, V26.4S, V19.4S
+	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 23) // FMUL V23.4S, V16.4S, V24.4S
+	WORD $(0x4e20d400 | 23<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V23.4S
+	WORD $(0x4e20d400 | 20<<16 | 9<<5 | 20) // FADD V20.4S, V9.4S, V20.4S
+	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 14) // FADD V14.4S, V9.4S, V14.4S
+	WORD $(0x4e20d400 | 22<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V22.4S
+	FMOVQ WideJoint_invInertiaB+0(R0), F22
+	WORD $(0x6e20dc00 | 18<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V18.4S
 	FMOVQ WideJoint_invInertiaB+32(R0), F24
-	WORD $(0x6e20dc00 | 8<<16 | 24<<5 | 29) // FMUL V29.4S, V24.4S, V8.4S
-	FMOVQ WideJoint_invInertiaB+160(R0), F30
-	WORD $(0x6e20dc00 | 22<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V22.4S
-	WORD $(0x4e20d400 | 31<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 31) // FMUL V31.4S, V30.4S, V8.4S
-	FMOVQ WideJoint_invInertiaB+64(R0), F16
-	WORD $(0x6e20dc00 | 22<<16 | 16<<5 | 15) // FMUL V15.4S, V16.4S, V22.4S
-	WORD $(0x4e20d400 | 15<<16 | 31<<5 | 15) // FADD V15.4S, V31.4S, V15.4S
-	FMOVQ WideJoint_invInertiaB+0(R0), F31
-	WORD $(0x6e20dc00 | 23<<16 | 31<<5 | 13) // FMUL V13.4S, V31.4S, V23.4S
-	FMOVQ WideJoint_invInertiaB+128(R0), F27
-	WORD $(0x6e20dc00 | 12<<16 | 27<<5 | 28) // FMUL V28.4S, V27.4S, V12.4S
-	WORD $(0x4e20d400 | 28<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V28.4S
+	WORD $(0x6e20dc00 | 18<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V18.4S
+	FMOVQ WideJoint_invInertiaB+64(R0), F26
+	WORD $(0x6e20dc00 | 18<<16 | 26<<5 | 27) // FMUL V27.4S, V26.4S, V18.4S
 	FMOVQ WideJoint_invInertiaB+96(R0), F28
-	WORD $(0x6e20dc00 | 23<<16 | 28<<5 | 25) // FMUL V25.4S, V28.4S, V23.4S
-	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 14) // FMUL V14.4S, V30.4S, V12.4S
-	WORD $(0x4e20d400 | 14<<16 | 25<<5 | 14) // FADD V14.4S, V25.4S, V14.4S
-	WORD $(0x6e20dc00 | 23<<16 | 27<<5 | 25) // FMUL V25.4S, V27.4S, V23.4S
-	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V12.4S
-	WORD $(0x4e20d400 | 16<<16 | 25<<5 | 16) // FADD V16.4S, V25.4S, V16.4S
-	WORD $(0x6e20dc00 | 10<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V10.4S
-	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 31) // FMUL V31.4S, V28.4S, V17.4S
-	WORD $(0x4e20d400 | 31<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V31.4S
-	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 31) // FMUL V31.4S, V28.4S, V10.4S
-	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V17.4S
-	WORD $(0x4e20d400 | 24<<16 | 31<<5 | 24) // FADD V24.4S, V31.4S, V24.4S
-	WORD $(0x6e20dc00 | 10<<16 | 27<<5 | 31) // FMUL V31.4S, V27.4S, V10.4S
-	WORD $(0x6e20dc00 | 17<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V17.4S
-	WORD $(0x4e20d400 | 30<<16 | 31<<5 | 30) // FADD V30.4S, V31.4S, V30.4S
-	WORD $(0x6e20dc00 | 29<<16 | 8<<5 | 29) // FMUL V29.4S, V8.4S, V29.4S
-	WORD $(0x6e20dc00 | 15<<16 | 22<<5 | 15) // FMUL V15.4S, V22.4S, V15.4S
-	WORD $(0x4e20d400 | 15<<16 | 29<<5 | 15) // FADD V15.4S, V29.4S, V15.4S
-	WORD $(0x6e20dc00 | 13<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V13.4S
-	WORD $(0x6e20dc00 | 16<<16 | 12<<5 | 29) // FMUL V29.4S, V12.4S, V16.4S
-	WORD $(0x4e20d400 | 29<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V29.4S
-	WORD $(0x6e20dc00 | 25<<16 | 10<<5 | 29) // FMUL V29.4S, V10.4S, V25.4S
-	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V24.4S
-	WORD $(0x4e20d400 | 17<<16 | 29<<5 | 17) // FADD V17.4S, V29.4S, V17.4S
-	WORD $(0x6e20dc00 | 14<<16 | 8<<5 | 14) // FMUL V14.4S, V8.4S, V14.4S
-	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 16) // FMUL V16.4S, V22.4S, V16.4S
-	WORD $(0x4e20d400 | 16<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V16.4S
+	WORD $(0x6e20dc00 | 18<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V18.4S
+	FMOVQ WideJoint_invInertiaB+128(R0), F31
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 16) // FMUL V16.4S, V31.4S, V18.4S
+	FMOVQ WideJoint_invInertiaB+160(R0), F15
+	WORD $(0x6e20dc00 | 18<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V18.4S
+	WORD $(0x4ea0d400 | 12<<16 | 30<<5 | 15) // FSUB V15.4S, V30.4S, V12.4S
+	WORD $(0x4ea0d400 | 10<<16 | 30<<5 | 31) // FSUB V31.4S, V30.4S, V10.4S
+	WORD $(0x4ea0d400 | 8<<16 | 30<<5 | 28) // FSUB V28.4S, V30.4S, V8.4S
+	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V8.4S
+	WORD $(0x6e20dc00 | 31<<16 | 13<<5 | 24) // FMUL V24.4S, V13.4S, V31.4S
+	WORD $(0x4e20d400 | 24<<16 | 26<<5 | 24) // FADD V24.4S, V26.4S, V24.4S
+	WORD $(0x6e20dc00 | 8<<16 | 13<<5 | 26) // FMUL V26.4S, V13.4S, V8.4S
+	WORD $(0x6e20dc00 | 31<<16 | 27<<5 | 18) // FMUL V18.4S, V27.4S, V31.4S
+	WORD $(0x4e20d400 | 18<<16 | 26<<5 | 18) // FADD V18.4S, V26.4S, V18.4S
+	WORD $(0x6e20dc00 | 28<<16 | 23<<5 | 26) // FMUL V26.4S, V23.4S, V28.4S
+	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V12.4S
+	WORD $(0x4e20d400 | 22<<16 | 26<<5 | 22) // FADD V22.4S, V26.4S, V22.4S
+	WORD $(0x6e20dc00 | 28<<16 | 29<<5 | 26) // FMUL V26.4S, V29.4S, V28.4S
+	WORD $(0x6e20dc00 | 12<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V12.4S
+	WORD $(0x4e20d400 | 30<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V30.4S
+	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V28.4S
+	WORD $(0x6e20dc00 | 12<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V12.4S
+	WORD $(0x4e20d400 | 27<<16 | 30<<5 | 27) // FADD V27.4S, V30.4S, V27.4S
+	WORD $(0x6e20dc00 | 10<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V10.4S
+	WORD $(0x6e20dc00 | 15<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V30.4S
+	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V10.4S
+	WORD $(0x6e20dc00 | 15<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V15.4S
+	WORD $(0x4e20d400 | 25<<16 | 29<<5 | 25) // FADD V25.4S, V29.4S, V25.4S
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
+	WORD $(0x6e20dc00 | 15<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V15.4S
+	WORD $(0x4e20d400 | 13<<16 | 16<<5 | 13) // FADD V13.4S, V16.4S, V13.4S
 	WORD $(0x6e20dc00 | 24<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V24.4S
-	WORD $(0x6e20dc00 | 30<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V30.4S
-	WORD $(0x4e20d400 | 22<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V22.4S
-	WORD $(0x6e20dc00 | 25<<16 | 23<<5 | 22) // FMUL V22.4S, V23.4S, V25.4S
-	WORD $(0x6e20dc00 | 30<<16 | 12<<5 | 23) // FMUL V23.4S, V12.4S, V30.4S
-	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V23.4S
-	WORD $(0x4e20d400 | 15<<16 | 20<<5 | 15) // FADD V15.4S, V20.4S, V15.4S
-	WORD $(0x4e20d400 | 13<<16 | 21<<5 | 13) // FADD V13.4S, V21.4S, V13.4S
-	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
-	WORD $(0x4e20d400 | 14<<16 | 26<<5 | 14) // FADD V14.4S, V26.4S, V14.4S
-	WORD $(0x4e20d400 | 16<<16 | 18<<5 | 16) // FADD V16.4S, V18.4S, V16.4S
-	WORD $(0x4e20d400 | 22<<16 | 19<<5 | 17) // FADD V17.4S, V19.4S, V22.4S
+	WORD $(0x6e20dc00 | 18<<16 | 31<<5 | 18) // FMUL V18.4S, V31.4S, V18.4S
+	WORD $(0x4e20d400 | 18<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V18.4S
+	WORD $(0x6e20dc00 | 22<<16 | 28<<5 | 18) // FMUL V18.4S, V28.4S, V22.4S
+	WORD $(0x6e20dc00 | 27<<16 | 12<<5 | 22) // FMUL V22.4S, V12.4S, V27.4S
+	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
+	WORD $(0x6e20dc00 | 23<<16 | 10<<5 | 22) // FMUL V22.4S, V10.4S, V23.4S
+	WORD $(0x6e20dc00 | 25<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V25.4S
+	WORD $(0x4e20d400 | 15<<16 | 22<<5 | 15) // FADD V15.4S, V22.4S, V15.4S
+	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 22) // FMUL V22.4S, V8.4S, V26.4S
+	WORD $(0x6e20dc00 | 27<<16 | 31<<5 | 24) // FMUL V24.4S, V31.4S, V27.4S
+	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
+	WORD $(0x6e20dc00 | 25<<16 | 8<<5 | 24) // FMUL V24.4S, V8.4S, V25.4S
+	WORD $(0x6e20dc00 | 13<<16 | 31<<5 | 25) // FMUL V25.4S, V31.4S, V13.4S
+	WORD $(0x4e20d400 | 25<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V25.4S
+	WORD $(0x6e20dc00 | 23<<16 | 28<<5 | 23) // FMUL V23.4S, V28.4S, V23.4S
+	WORD $(0x6e20dc00 | 13<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V13.4S
+	WORD $(0x4e20d400 | 13<<16 | 23<<5 | 13) // FADD V13.4S, V23.4S, V13.4S
+	WORD $(0x4e20d400 | 16<<16 | 20<<5 | 16) // FADD V16.4S, V20.4S, V16.4S
+	WORD $(0x4e20d400 | 18<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V18.4S
+	WORD $(0x4e20d400 | 15<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V15.4S
+	WORD $(0x4e20d400 | 22<<16 | 17<<5 | 15) // FADD V15.4S, V17.4S, V22.4S
+	WORD $(0x4e20d400 | 24<<16 | 21<<5 | 17) // FADD V17.4S, V21.4S, V24.4S
+	WORD $(0x4e20d400 | 13<<16 | 19<<5 | 13) // FADD V13.4S, V19.4S, V13.4S
 	FMOVQ WideJoint_Compliance(R0), F18
 	WORD $(0x4e20d400 | 18<<16 | 11<<5 | 19) // FADD V19.4S, V11.4S, V18.4S
-	WORD $(0x6e20dc00 | 19<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V19.4S
-	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V19.4S
-	WORD $(0x6e20dc00 | 19<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V19.4S
-	WORD $(0x6e20dc00 | 19<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V19.4S
 	WORD $(0x6e20dc00 | 19<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V19.4S
+	WORD $(0x6e20dc00 | 19<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V19.4S
 	WORD $(0x6e20dc00 | 19<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V19.4S
-	WORD $(0x6e20fc00 | 15<<16 | 11<<5 | 19) // FDIV V19.4S, V11.4S, V15.4S
+	WORD $(0x6e20dc00 | 19<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V19.4S
+	WORD $(0x6e20fc00 | 16<<16 | 11<<5 | 19) // FDIV V19.4S, V11.4S, V16.4S
 	FMOVQ 80(R4), F20
 	FMOVQ 0(R4), F21
-	WORD $(0x6ea0e400 | 20<<16 | 15<<5 | 22) // FCMGT V22.4S, V15.4S, V20.4S
+	WORD $(0x6ea0e400 | 20<<16 | 16<<5 | 22) // FCMGT V22.4S, V16.4S, V20.4S
 	VBSL V21.B16, V19.B16, V22.B16
-	WORD $(0x6e20dc00 | 22<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V22.4S
-	WORD $(0x6e20dc00 | 22<<16 | 16<<5 | 19) // FMUL V19.4S, V16.4S, V22.4S
-	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 14) // FMUL V14.4S, V15.4S, V14.4S
+	WORD $(0x6e20dc00 | 22<<16 | 15<<5 | 16) // FMUL V16.4S, V15.4S, V22.4S
+	WORD $(0x6e20dc00 | 22<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V22.4S
+	WORD $(0x6e20dc00 | 15<<16 | 16<<5 | 15) // FMUL V15.4S, V16.4S, V15.4S
+	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V15.4S
+	WORD $(0x6e20fc00 | 14<<16 | 11<<5 | 15) // FDIV V15.4S, V11.4S, V14.4S
+	WORD $(0x6ea0e400 | 20<<16 | 14<<5 | 23) // FCMGT V23.4S, V14.4S, V20.4S
+	VBSL V21.B16, V15.B16, V23.B16
+	WORD $(0x6e20dc00 | 17<<16 | 16<<5 | 14) // FMUL V14.4S, V16.4S, V17.4S
 	WORD $(0x4ea0d400 | 14<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V14.4S
-	WORD $(0x6e20fc00 | 13<<16 | 11<<5 | 14) // FDIV V14.4S, V11.4S, V13.4S
-	WORD $(0x6ea0e400 | 20<<16 | 13<<5 | 23) // FCMGT V23.4S, V13.4S, V20.4S
-	VBSL V21.B16, V14.B16, V23.B16
-	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 13) // FMUL V13.4S, V15.4S, V16.4S
-	WORD $(0x4ea0d400 | 13<<16 | 17<<5 | 13) // FSUB V13.4S, V17.4S, V13.4S
 	WORD $(0x6e20dc00 | 23<<16 | 13<<5 | 14) // FMUL V14.4S, V13.4S, V23.4S
-	WORD $(0x6e20dc00 | 16<<16 | 19<<5 | 16) // FMUL V16.4S, V19.4S, V16.4S
-	WORD $(0x4ea0d400 | 16<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V16.4S
+	WORD $(0x6e20dc00 | 17<<16 | 19<<5 | 15) // FMUL V15.4S, V19.4S, V17.4S
+	WORD $(0x4ea0d400 | 15<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V15.4S
 	WORD $(0x6e20dc00 | 13<<16 | 14<<5 | 13) // FMUL V13.4S, V14.4S, V13.4S
 	WORD $(0x4ea0d400 | 13<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V13.4S
 	WORD $(0x6e20fc00 | 9<<16 | 11<<5 | 13) // FDIV V13.4S, V11.4S, V9.4S
-	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 16) // FCMGT V16.4S, V9.4S, V20.4S
-	VBSL V21.B16, V13.B16, V16.B16
+	WORD $(0x6ea0e400 | 20<<16 | 9<<5 | 15) // FCMGT V15.4S, V9.4S, V20.4S
+	VBSL V21.B16, V13.B16, V15.B16
 	FMOVQ F22, WideJoint_pointMass+0(R0)
 	FMOVQ F23, WideJoint_pointMass+32(R0)
-	FMOVQ F16, WideJoint_pointMass+64(R0)
-	FMOVQ F15, WideJoint_pointMass+96(R0)
+	FMOVQ F15, WideJoint_pointMass+64(R0)
+	FMOVQ F16, WideJoint_pointMass+96(R0)
 	FMOVQ F19, WideJoint_pointMass+128(R0)
 	FMOVQ F14, WideJoint_pointMass+160(R0)
 	FMOVQ WideJoint_startFrameB+0(R0), F9
@@ -13515,26 +13547,26 @@ next:
 	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 24) // FMUL V24.4S, V17.4S, V7.4S
 	FMOVQ WideJoint_startFrameB+64(R0), F25
 	WORD $(0x6e20dc00 | 7<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V7.4S
-	FMOVQ WideJoint_startFrameB+96(R0), F29
-	WORD $(0x6e20dc00 | 29<<16 | 2<<5 | 30) // FMUL V30.4S, V2.4S, V29.4S
-	WORD $(0x6e20dc00 | 29<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V29.4S
-	WORD $(0x6e20dc00 | 29<<16 | 1<<5 | 18) // FMUL V18.4S, V1.4S, V29.4S
-	WORD $(0x4e20d400 | 30<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V30.4S
-	WORD $(0x4e20d400 | 31<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V31.4S
-	WORD $(0x4e20d400 | 18<<16 | 26<<5 | 18) // FADD V18.4S, V26.4S, V18.4S
-	WORD $(0x6e20dc00 | 25<<16 | 5<<5 | 26) // FMUL V26.4S, V5.4S, V25.4S
-	WORD $(0x6e20dc00 | 17<<16 | 1<<5 | 30) // FMUL V30.4S, V1.4S, V17.4S
-	WORD $(0x4ea0d400 | 30<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V30.4S
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 30) // FMUL V30.4S, V1.4S, V9.4S
-	WORD $(0x6e20dc00 | 25<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V25.4S
+	FMOVQ WideJoint_startFrameB+96(R0), F27
+	WORD $(0x6e20dc00 | 27<<16 | 2<<5 | 28) // FMUL V28.4S, V2.4S, V27.4S
+	WORD $(0x6e20dc00 | 27<<16 | 5<<5 | 29) // FMUL V29.4S, V5.4S, V27.4S
+	WORD $(0x6e20dc00 | 27<<16 | 1<<5 | 30) // FMUL V30.4S, V1.4S, V27.4S
+	WORD $(0x4e20d400 | 28<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V29.4S
+	WORD $(0x4e20d400 | 30<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V30.4S
+	WORD $(0x6e20dc00 | 25<<16 | 5<<5 | 28) // FMUL V28.4S, V5.4S, V25.4S
+	WORD $(0x6e20dc00 | 17<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V17.4S
+	WORD $(0x4ea0d400 | 29<<16 | 28<<5 | 28) // FSUB V28.4S, V28.4S, V29.4S
+	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 25<<16 | 2<<5 | 30) // FMUL V30.4S, V2.4S, V25.4S
+	WORD $(0x4ea0d400 | 30<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 30) // FMUL V30.4S, V2.4S, V17.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 31) // FMUL V31.4S, V5.4S, V9.4S
 	WORD $(0x4ea0d400 | 31<<16 | 30<<5 | 30) // FSUB V30.4S, V30.4S, V31.4S
-	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 31) // FMUL V31.4S, V2.4S, V17.4S
-	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 22) // FMUL V22.4S, V5.4S, V9.4S
-	WORD $(0x4ea0d400 | 22<<16 | 31<<5 | 22) // FSUB V22.4S, V31.4S, V22.4S
-	WORD $(0x4e20d400 | 26<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V26.4S
-	WORD $(0x4e20d400 | 30<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V30.4S
-	WORD $(0x4e20d400 | 22<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V22.4S
-	WORD $(0x6e20dc00 | 29<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V29.4S
+	WORD $(0x4e20d400 | 28<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V29.4S
+	WORD $(0x4e20d400 | 30<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V30.4S
+	WORD $(0x6e20dc00 | 27<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V27.4S
 	WORD $(0x6e20dc00 | 9<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V9.4S
 	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V17.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
@@ -13543,65 +13575,65 @@ next:
 	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
 	WORD $(0x4ea0d400 | 13<<16 | 21<<5 | 2) // FSUB V2.4S, V21.4S, V13.4S
 	WORD $(0x4ea0d400 | 24<<16 | 21<<5 | 5) // FSUB V5.4S, V21.4S, V24.4S
-	WORD $(0x4ea0d400 | 18<<16 | 21<<5 | 7) // FSUB V7.4S, V21.4S, V18.4S
+	WORD $(0x4ea0d400 | 26<<16 | 21<<5 | 7) // FSUB V7.4S, V21.4S, V26.4S
 	FMOVQ WideJoint_startFrameA+0(R0), F9
 	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 17) // FMUL V17.4S, V9.4S, V3.4S
-	FMOVQ WideJoint_startFrameA+32(R0), F22
-	WORD $(0x6e20dc00 | 3<<16 | 22<<5 | 25) // FMUL V25.4S, V22.4S, V3.4S
-	FMOVQ WideJoint_startFrameA+64(R0), F26
-	WORD $(0x6e20dc00 | 3<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V3.4S
+	FMOVQ WideJoint_startFrameA+32(R0), F25
+	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 27) // FMUL V27.4S, V25.4S, V3.4S
+	FMOVQ WideJoint_startFrameA+64(R0), F28
+	WORD $(0x6e20dc00 | 3<<16 | 28<<5 | 29) // FMUL V29.4S, V28.4S, V3.4S
 	FMOVQ WideJoint_startFrameA+96(R0), F30
 	WORD $(0x6e20dc00 | 30<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V30.4S
-	WORD $(0x6e20dc00 | 30<<16 | 4<<5 | 23) // FMUL V23.4S, V4.4S, V30.4S
-	WORD $(0x6e20dc00 | 30<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V30.4S
+	WORD $(0x6e20dc00 | 30<<16 | 4<<5 | 18) // FMUL V18.4S, V4.4S, V30.4S
+	WORD $(0x6e20dc00 | 30<<16 | 0<<5 | 22) // FMUL V22.4S, V0.4S, V30.4S
 	WORD $(0x4e20d400 | 31<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V31.4S
-	WORD $(0x4e20d400 | 23<<16 | 25<<5 | 23) // FADD V23.4S, V25.4S, V23.4S
-	WORD $(0x4e20d400 | 16<<16 | 29<<5 | 16) // FADD V16.4S, V29.4S, V16.4S
-	WORD $(0x6e20dc00 | 26<<16 | 4<<5 | 25) // FMUL V25.4S, V4.4S, V26.4S
-	WORD $(0x6e20dc00 | 22<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V22.4S
-	WORD $(0x4ea0d400 | 29<<16 | 25<<5 | 25) // FSUB V25.4S, V25.4S, V29.4S
+	WORD $(0x4e20d400 | 18<<16 | 27<<5 | 18) // FADD V18.4S, V27.4S, V18.4S
+	WORD $(0x4e20d400 | 22<<16 | 29<<5 | 22) // FADD V22.4S, V29.4S, V22.4S
+	WORD $(0x6e20dc00 | 28<<16 | 4<<5 | 27) // FMUL V27.4S, V4.4S, V28.4S
+	WORD $(0x6e20dc00 | 25<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V25.4S
+	WORD $(0x4ea0d400 | 29<<16 | 27<<5 | 27) // FSUB V27.4S, V27.4S, V29.4S
 	WORD $(0x6e20dc00 | 9<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V9.4S
-	WORD $(0x6e20dc00 | 26<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V26.4S
+	WORD $(0x6e20dc00 | 28<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V28.4S
 	WORD $(0x4ea0d400 | 31<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V31.4S
-	WORD $(0x6e20dc00 | 22<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V22.4S
-	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 14) // FMUL V14.4S, V4.4S, V9.4S
-	WORD $(0x4ea0d400 | 14<<16 | 31<<5 | 14) // FSUB V14.4S, V31.4S, V14.4S
-	WORD $(0x4e20d400 | 25<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V25.4S
-	WORD $(0x4e20d400 | 29<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V29.4S
-	WORD $(0x4e20d400 | 14<<16 | 16<<5 | 14) // FADD V14.4S, V16.4S, V14.4S
+	WORD $(0x6e20dc00 | 25<<16 | 6<<5 | 31) // FMUL V31.4S, V6.4S, V25.4S
+	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 23) // FMUL V23.4S, V4.4S, V9.4S
+	WORD $(0x4ea0d400 | 23<<16 | 31<<5 | 23) // FSUB V23.4S, V31.4S, V23.4S
+	WORD $(0x4e20d400 | 27<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V27.4S
+	WORD $(0x4e20d400 | 29<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V29.4S
+	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V23.4S
 	WORD $(0x6e20dc00 | 30<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V30.4S
 	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
-	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V22.4S
+	WORD $(0x6e20dc00 | 25<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V25.4S
 	WORD $(0x4e20d400 | 4<<16 | 6<<5 | 4) // FADD V4.4S, V6.4S, V4.4S
-	WORD $(0x6e20dc00 | 26<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V26.4S
+	WORD $(0x6e20dc00 | 28<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V28.4S
 	WORD $(0x4e20d400 | 0<<16 | 4<<5 | 0) // FADD V0.4S, V4.4S, V0.4S
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
 	WORD $(0x6e20dc00 | 1<<16 | 17<<5 | 3) // FMUL V3.4S, V17.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 4) // FMUL V4.4S, V23.4S, V1.4S
-	WORD $(0x6e20dc00 | 1<<16 | 14<<5 | 6) // FMUL V6.4S, V14.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 18<<5 | 4) // FMUL V4.4S, V18.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 22<<5 | 6) // FMUL V6.4S, V22.4S, V1.4S
 	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 9) // FMUL V9.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 16) // FMUL V16.4S, V5.4S, V0.4S
-	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 22) // FMUL V22.4S, V7.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 23) // FMUL V23.4S, V5.4S, V0.4S
+	WORD $(0x6e20dc00 | 0<<16 | 7<<5 | 25) // FMUL V25.4S, V7.4S, V0.4S
 	WORD $(0x4e20d400 | 9<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V9.4S
-	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V16.4S
-	WORD $(0x4e20d400 | 22<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V22.4S
-	WORD $(0x6e20dc00 | 14<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V14.4S
-	WORD $(0x6e20dc00 | 23<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V23.4S
-	WORD $(0x4ea0d400 | 16<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V16.4S
-	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V17.4S
-	WORD $(0x6e20dc00 | 14<<16 | 2<<5 | 22) // FMUL V22.4S, V2.4S, V14.4S
-	WORD $(0x4ea0d400 | 22<<16 | 16<<5 | 16) // FSUB V16.4S, V16.4S, V22.4S
-	WORD $(0x6e20dc00 | 23<<16 | 2<<5 | 22) // FMUL V22.4S, V2.4S, V23.4S
-	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 25) // FMUL V25.4S, V5.4S, V17.4S
-	WORD $(0x4ea0d400 | 25<<16 | 22<<5 | 22) // FSUB V22.4S, V22.4S, V25.4S
+	WORD $(0x4e20d400 | 23<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V23.4S
+	WORD $(0x4e20d400 | 25<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V25.4S
+	WORD $(0x6e20dc00 | 22<<16 | 5<<5 | 9) // FMUL V9.4S, V5.4S, V22.4S
+	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 23) // FMUL V23.4S, V7.4S, V18.4S
+	WORD $(0x4ea0d400 | 23<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V23.4S
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 23) // FMUL V23.4S, V7.4S, V17.4S
+	WORD $(0x6e20dc00 | 22<<16 | 2<<5 | 25) // FMUL V25.4S, V2.4S, V22.4S
+	WORD $(0x4ea0d400 | 25<<16 | 23<<5 | 23) // FSUB V23.4S, V23.4S, V25.4S
+	WORD $(0x6e20dc00 | 18<<16 | 2<<5 | 25) // FMUL V25.4S, V2.4S, V18.4S
+	WORD $(0x6e20dc00 | 17<<16 | 5<<5 | 27) // FMUL V27.4S, V5.4S, V17.4S
+	WORD $(0x4ea0d400 | 27<<16 | 25<<5 | 25) // FSUB V25.4S, V25.4S, V27.4S
 	WORD $(0x4e20d400 | 9<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V9.4S
-	WORD $(0x4e20d400 | 16<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V16.4S
-	WORD $(0x4e20d400 | 22<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V22.4S
+	WORD $(0x4e20d400 | 23<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V23.4S
+	WORD $(0x4e20d400 | 25<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V25.4S
 	WORD $(0x6e20dc00 | 0<<16 | 1<<5 | 0) // FMUL V0.4S, V1.4S, V0.4S
 	WORD $(0x6e20dc00 | 17<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V17.4S
-	WORD $(0x6e20dc00 | 23<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V23.4S
+	WORD $(0x6e20dc00 | 18<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V18.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
-	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V14.4S
+	WORD $(0x6e20dc00 | 22<<16 | 7<<5 | 5) // FMUL V5.4S, V7.4S, V22.4S
 	WORD $(0x4e20d400 | 5<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V5.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
 	FMOVQ 48(R4), F2
@@ -13636,49 +13668,49 @@ next:
 	WORD $(0x6e20dc00 | 5<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V5.4S
 	FMOVQ 320(R4), F7
 	WORD $(0x6e20dc00 | 6<<16 | 7<<5 | 9) // FMUL V9.4S, V7.4S, V6.4S
-	FMOVQ 336(R4), F14
-	WORD $(0x4e20d400 | 14<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V14.4S
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
-	FMOVQ 352(R4), F16
-	WORD $(0x4e20d400 | 16<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V16.4S
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
-	FMOVQ 368(R4), F17
+	FMOVQ 336(R4), F17
 	WORD $(0x4e20d400 | 17<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V17.4S
 	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
-	FMOVQ 384(R4), F22
+	FMOVQ 352(R4), F18
+	WORD $(0x4e20d400 | 18<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V18.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
+	FMOVQ 368(R4), F22
 	WORD $(0x4e20d400 | 22<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V22.4S
 	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
-	FMOVQ 400(R4), F23
+	FMOVQ 384(R4), F23
 	WORD $(0x4e20d400 | 23<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V23.4S
 	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
-	FMOVQ 416(R4), F25
+	FMOVQ 400(R4), F25
 	WORD $(0x4e20d400 | 25<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V25.4S
+	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V6.4S
+	FMOVQ 416(R4), F27
+	WORD $(0x4e20d400 | 27<<16 | 9<<5 | 9) // FADD V9.4S, V9.4S, V27.4S
 	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 6) // FMUL V6.4S, V9.4S, V6.4S
 	FMOVQ 432(R4), F9
 	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
 	WORD $(0x4e20d400 | 2<<16 | 2<<5 | 6) // FADD V6.4S, V2.4S, V2.4S
-	WORD $(0x4e20d400 | 3<<16 | 3<<5 | 26) // FADD V26.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 3<<16 | 3<<5 | 28) // FADD V28.4S, V3.4S, V3.4S
 	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 29) // FADD V29.4S, V4.4S, V4.4S
 	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V0.4S
-	WORD $(0x4e20d400 | 26<<16 | 30<<5 | 26) // FADD V26.4S, V30.4S, V26.4S
+	WORD $(0x6e20dc00 | 0<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V0.4S
+	WORD $(0x4e20d400 | 28<<16 | 30<<5 | 28) // FADD V28.4S, V30.4S, V28.4S
 	WORD $(0x6e20dc00 | 3<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V3.4S
 	WORD $(0x6e20dc00 | 0<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V0.4S
 	WORD $(0x4ea0d400 | 6<<16 | 29<<5 | 6) // FSUB V6.4S, V29.4S, V6.4S
 	WORD $(0x4ea0d400 | 6<<16 | 21<<5 | 6) // FSUB V6.4S, V21.4S, V6.4S
 	WORD $(0x6e20dc00 | 6<<16 | 6<<5 | 29) // FMUL V29.4S, V6.4S, V6.4S
-	WORD $(0x6e20dc00 | 26<<16 | 26<<5 | 30) // FMUL V30.4S, V26.4S, V26.4S
+	WORD $(0x6e20dc00 | 28<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V28.4S
 	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
 	WORD $(0x6ea1f800 | 29<<5 | 29) // FSQRT V29.4S, V29.4S
 	WORD $(0x6e20fc00 | 29<<16 | 11<<5 | 30) // FDIV V30.4S, V11.4S, V29.4S
 	WORD $(0x6ea0e400 | 20<<16 | 29<<5 | 31) // FCMGT V31.4S, V29.4S, V20.4S
 	VBSL V21.B16, V30.B16, V31.B16
 	WORD $(0x6e20dc00 | 31<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V31.4S
-	WORD $(0x6e20dc00 | 31<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V31.4S
+	WORD $(0x6e20dc00 | 31<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V31.4S
 	FMOVQ F5, WideJoint_Swing(R0)
 	FMOVQ F6, WideJoint_swingAxis+0(R0)
-	FMOVQ F26, WideJoint_swingAxis+32(R0)
+	FMOVQ F28, WideJoint_swingAxis+32(R0)
 	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 29) // FMUL V29.4S, V0.4S, V0.4S
 	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 30) // FMUL V30.4S, V4.4S, V4.4S
 	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
@@ -13695,17 +13727,17 @@ next:
 	WORD $(0x6e20dc00 | 31<<16 | 4<<5 | 29) // FMUL V29.4S, V4.4S, V31.4S
 	WORD $(0x6e20dc00 | 29<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V29.4S
 	WORD $(0x6e20dc00 | 30<<16 | 7<<5 | 31) // FMUL V31.4S, V7.4S, V30.4S
-	WORD $(0x4e20d400 | 14<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V14.4S
-	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
-	WORD $(0x4e20d400 | 16<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V16.4S
-	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 17<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V17.4S
+	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
+	WORD $(0x4e20d400 | 18<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V18.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 22<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V22.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 23<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V23.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 25<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V25.4S
+	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V30.4S
+	WORD $(0x4e20d400 | 27<<16 | 31<<5 | 31) // FADD V31.4S, V31.4S, V27.4S
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V30.4S
 	WORD $(0x4e20d400 | 9<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V9.4S
 	WORD $(0x6e20dc00 | 30<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V30.4S
@@ -13718,558 +13750,575 @@ next:
 	WORD $(0x4ea0d400 | 31<<16 | 30<<5 | 30) // FSUB V30.4S, V30.4S, V31.4S
 	FMOVQ WideJoint_SwingLocked(R0), F31
 	WORD $(0x6e20dc00 | 30<<16 | 31<<5 | 30) // FMUL V30.4S, V31.4S, V30.4S
-	FMOVQ 480(R4), F19
-	WORD $(0x6e20dc00 | 19<<16 | 30<<5 | 19) // FMUL V19.4S, V30.4S, V19.4S
-	WORD $(0x4e20d400 | 19<<16 | 29<<5 | 19) // FADD V19.4S, V29.4S, V19.4S
-	FMOVQ F19, WideJoint_Twist(R0)
+	FMOVQ 480(R4), F15
+	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 15) // FMUL V15.4S, V30.4S, V15.4S
+	WORD $(0x4e20d400 | 15<<16 | 29<<5 | 15) // FADD V15.4S, V29.4S, V15.4S
+	FMOVQ F15, WideJoint_Twist(R0)
 	WORD $(0x4e20d400 | 2<<16 | 2<<5 | 29) // FADD V29.4S, V2.4S, V2.4S
 	WORD $(0x4e20d400 | 3<<16 | 3<<5 | 30) // FADD V30.4S, V3.4S, V3.4S
-	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 15) // FADD V15.4S, V4.4S, V4.4S
-	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 12) // FMUL V12.4S, V29.4S, V2.4S
-	WORD $(0x6e20dc00 | 3<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V3.4S
-	WORD $(0x4e20d400 | 10<<16 | 12<<5 | 10) // FADD V10.4S, V12.4S, V10.4S
-	WORD $(0x4ea0d400 | 10<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V10.4S
-	WORD $(0x6e20dc00 | 2<<16 | 15<<5 | 12) // FMUL V12.4S, V15.4S, V2.4S
+	WORD $(0x4e20d400 | 4<<16 | 4<<5 | 14) // FADD V14.4S, V4.4S, V4.4S
+	WORD $(0x6e20dc00 | 2<<16 | 29<<5 | 19) // FMUL V19.4S, V29.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 30<<5 | 16) // FMUL V16.4S, V30.4S, V3.4S
+	WORD $(0x4e20d400 | 16<<16 | 19<<5 | 16) // FADD V16.4S, V19.4S, V16.4S
+	WORD $(0x4ea0d400 | 16<<16 | 11<<5 | 16) // FSUB V16.4S, V11.4S, V16.4S
+	WORD $(0x6e20dc00 | 2<<16 | 14<<5 | 19) // FMUL V19.4S, V14.4S, V2.4S
 	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V0.4S
-	WORD $(0x4e20d400 | 30<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V30.4S
-	WORD $(0x6e20dc00 | 3<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V3.4S
+	WORD $(0x4e20d400 | 30<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V30.4S
+	WORD $(0x6e20dc00 | 3<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V3.4S
 	WORD $(0x6e20dc00 | 0<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V0.4S
-	WORD $(0x4ea0d400 | 29<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V29.4S
-	WORD $(0x4e20d400 | 10<<16 | 11<<5 | 10) // FADD V10.4S, V11.4S, V10.4S
+	WORD $(0x4ea0d400 | 29<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V29.4S
+	WORD $(0x4e20d400 | 16<<16 | 11<<5 | 16) // FADD V16.4S, V11.4S, V16.4S
 	FMOVQ 496(R4), F29
-	WORD $(0x6ea0e400 | 29<<16 | 10<<5 | 30) // FCMGT V30.4S, V10.4S, V29.4S
-	VBSL V29.B16, V10.B16, V30.B16
-	WORD $(0x6e20fc00 | 30<<16 | 11<<5 | 10) // FDIV V10.4S, V11.4S, V30.4S
-	WORD $(0x6e20dc00 | 10<<16 | 12<<5 | 12) // FMUL V12.4S, V12.4S, V10.4S
-	WORD $(0x6e20dc00 | 10<<16 | 15<<5 | 10) // FMUL V10.4S, V15.4S, V10.4S
-	FMOVQ F12, WideJoint_twistAxis+0(R0)
-	FMOVQ F10, WideJoint_twistAxis+32(R0)
-	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V2.4S
-	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 12) // FMUL V12.4S, V3.4S, V3.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 12) // FMUL V12.4S, V4.4S, V4.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x6ea1f800 | 10<<5 | 10) // FSQRT V10.4S, V10.4S
-	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V0.4S
-	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V10.4S
-	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
-	WORD $(0x6ea1f800 | 12<<5 | 12) // FSQRT V12.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
-	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V0.4S
-	WORD $(0x6e20dc00 | 10<<16 | 10<<5 | 15) // FMUL V15.4S, V10.4S, V10.4S
-	WORD $(0x4e20d400 | 15<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V15.4S
-	WORD $(0x6ea1f800 | 12<<5 | 12) // FSQRT V12.4S, V12.4S
-	WORD $(0x4e20d400 | 12<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V12.4S
-	WORD $(0x6e20fc00 | 0<<16 | 11<<5 | 12) // FDIV V12.4S, V11.4S, V0.4S
-	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 15) // FCMGT V15.4S, V0.4S, V20.4S
-	VBSL V21.B16, V12.B16, V15.B16
-	WORD $(0x6e20dc00 | 15<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V15.4S
-	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V0.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 14<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V14.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
-	WORD $(0x4e20d400 | 16<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V16.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6ea0e400 | 29<<16 | 16<<5 | 30) // FCMGT V30.4S, V16.4S, V29.4S
+	VBSL V29.B16, V16.B16, V30.B16
+	WORD $(0x6e20fc00 | 30<<16 | 11<<5 | 16) // FDIV V16.4S, V11.4S, V30.4S
+	WORD $(0x6e20dc00 | 16<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V16.4S
+	WORD $(0x6e20dc00 | 16<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V16.4S
+	FMOVQ F19, WideJoint_twistAxis+0(R0)
+	FMOVQ F14, WideJoint_twistAxis+32(R0)
+	WORD $(0x6e20dc00 | 2<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V2.4S
+	WORD $(0x6e20dc00 | 3<<16 | 3<<5 | 16) // FMUL V16.4S, V3.4S, V3.4S
+	WORD $(0x4e20d400 | 16<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V16.4S
+	WORD $(0x6e20dc00 | 4<<16 | 4<<5 | 16) // FMUL V16.4S, V4.4S, V4.4S
+	WORD $(0x4e20d400 | 16<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V16.4S
+	WORD $(0x6ea1f800 | 14<<5 | 14) // FSQRT V14.4S, V14.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 19) // FMUL V19.4S, V14.4S, V14.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	WORD $(0x6ea1f800 | 16<<5 | 16) // FSQRT V16.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 14<<16 | 14<<5 | 19) // FMUL V19.4S, V14.4S, V14.4S
+	WORD $(0x4e20d400 | 19<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V19.4S
+	WORD $(0x6ea1f800 | 16<<5 | 16) // FSQRT V16.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V16.4S
+	WORD $(0x6e20fc00 | 0<<16 | 11<<5 | 16) // FDIV V16.4S, V11.4S, V0.4S
+	WORD $(0x6ea0e400 | 20<<16 | 0<<5 | 19) // FCMGT V19.4S, V0.4S, V20.4S
+	VBSL V21.B16, V16.B16, V19.B16
+	WORD $(0x6e20dc00 | 19<<16 | 14<<5 | 0) // FMUL V0.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 0<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V0.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
 	WORD $(0x4e20d400 | 17<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V17.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
+	WORD $(0x4e20d400 | 18<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V18.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
 	WORD $(0x4e20d400 | 22<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V22.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
 	WORD $(0x4e20d400 | 23<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V23.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
 	WORD $(0x4e20d400 | 25<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V25.4S
-	WORD $(0x6e20dc00 | 12<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V12.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
+	WORD $(0x4e20d400 | 27<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V27.4S
+	WORD $(0x6e20dc00 | 16<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V16.4S
 	WORD $(0x4e20d400 | 9<<16 | 7<<5 | 7) // FADD V7.4S, V7.4S, V9.4S
 	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
-	WORD $(0x6e20fc00 | 10<<16 | 11<<5 | 7) // FDIV V7.4S, V11.4S, V10.4S
-	WORD $(0x6ea0e400 | 20<<16 | 10<<5 | 12) // FCMGT V12.4S, V10.4S, V20.4S
-	VBSL V21.B16, V7.B16, V12.B16
-	WORD $(0x6e20dc00 | 12<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V12.4S
+	WORD $(0x6e20fc00 | 14<<16 | 11<<5 | 7) // FDIV V7.4S, V11.4S, V14.4S
+	WORD $(0x6ea0e400 | 20<<16 | 14<<5 | 16) // FCMGT V16.4S, V14.4S, V20.4S
+	VBSL V21.B16, V7.B16, V16.B16
+	WORD $(0x6e20dc00 | 16<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V16.4S
 	WORD $(0x6e20dc00 | 0<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 4<<5 | 0) // FMUL V0.4S, V4.4S, V0.4S
 	FMOVQ WideJoint_AxisLocked(R0), F4
 	WORD $(0x4ea0d400 | 4<<16 | 31<<5 | 7) // FSUB V7.4S, V31.4S, V4.4S
 	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
-	WORD $(0x6e20dc00 | 5<<16 | 26<<5 | 5) // FMUL V5.4S, V26.4S, V5.4S
-	FMOVQ WideJoint_Rest(R0), F10
-	WORD $(0x4ea0d400 | 10<<16 | 19<<5 | 10) // FSUB V10.4S, V19.4S, V10.4S
-	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V21.4S
-	VBSL V2.B16, V6.B16, V12.B16
-	FMOVQ F12, WideJoint_springError+0(R0)
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 5) // FMUL V5.4S, V28.4S, V5.4S
+	FMOVQ WideJoint_Rest(R0), F14
+	WORD $(0x4ea0d400 | 14<<16 | 15<<5 | 14) // FSUB V14.4S, V15.4S, V14.4S
+	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 15) // FCMGT V15.4S, V7.4S, V21.4S
+	VBSL V2.B16, V6.B16, V15.B16
+	FMOVQ F15, WideJoint_springError+0(R0)
 	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 2) // FCMGT V2.4S, V7.4S, V21.4S
 	VBSL V3.B16, V5.B16, V2.B16
 	FMOVQ F2, WideJoint_springError+32(R0)
 	WORD $(0x6ea0e400 | 21<<16 | 7<<5 | 2) // FCMGT V2.4S, V7.4S, V21.4S
-	VBSL V0.B16, V10.B16, V2.B16
+	VBSL V0.B16, V14.B16, V2.B16
 	FMOVQ F2, WideJoint_springError+64(R0)
 	WORD $(0x4e20d400 | 13<<16 | 13<<5 | 0) // FADD V0.4S, V13.4S, V13.4S
 	WORD $(0x4e20d400 | 24<<16 | 24<<5 | 2) // FADD V2.4S, V24.4S, V24.4S
-	WORD $(0x4e20d400 | 18<<16 | 18<<5 | 3) // FADD V3.4S, V18.4S, V18.4S
+	WORD $(0x4e20d400 | 26<<16 | 26<<5 | 3) // FADD V3.4S, V26.4S, V26.4S
 	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V24.4S
-	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V18.4S
+	WORD $(0x6e20dc00 | 26<<16 | 3<<5 | 6) // FMUL V6.4S, V3.4S, V26.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
 	WORD $(0x4ea0d400 | 5<<16 | 11<<5 | 5) // FSUB V5.4S, V11.4S, V5.4S
 	WORD $(0x6e20dc00 | 24<<16 | 0<<5 | 6) // FMUL V6.4S, V0.4S, V24.4S
 	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 7) // FMUL V7.4S, V3.4S, V1.4S
 	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
-	WORD $(0x6e20dc00 | 18<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V18.4S
-	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 10) // FMUL V10.4S, V2.4S, V1.4S
-	WORD $(0x4ea0d400 | 10<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V10.4S
-	WORD $(0x6e20dc00 | 18<<16 | 3<<5 | 10) // FMUL V10.4S, V3.4S, V18.4S
-	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 12) // FMUL V12.4S, V0.4S, V13.4S
-	WORD $(0x4e20d400 | 12<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V12.4S
-	WORD $(0x4ea0d400 | 10<<16 | 11<<5 | 10) // FSUB V10.4S, V11.4S, V10.4S
-	WORD $(0x6e20dc00 | 18<<16 | 2<<5 | 12) // FMUL V12.4S, V2.4S, V18.4S
-	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 14) // FMUL V14.4S, V0.4S, V1.4S
-	WORD $(0x4e20d400 | 14<<16 | 12<<5 | 12) // FADD V12.4S, V12.4S, V14.4S
-	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V13.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 15) // FMUL V15.4S, V3.4S, V1.4S
-	WORD $(0x4ea0d400 | 15<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V15.4S
+	WORD $(0x6e20dc00 | 26<<16 | 0<<5 | 7) // FMUL V7.4S, V0.4S, V26.4S
+	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 14) // FMUL V14.4S, V2.4S, V1.4S
+	WORD $(0x4ea0d400 | 14<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V14.4S
+	WORD $(0x6e20dc00 | 26<<16 | 3<<5 | 14) // FMUL V14.4S, V3.4S, V26.4S
 	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 15) // FMUL V15.4S, V0.4S, V13.4S
-	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V24.4S
+	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
+	WORD $(0x4ea0d400 | 14<<16 | 11<<5 | 14) // FSUB V14.4S, V11.4S, V14.4S
+	WORD $(0x6e20dc00 | 26<<16 | 2<<5 | 15) // FMUL V15.4S, V2.4S, V26.4S
+	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 16) // FMUL V16.4S, V0.4S, V1.4S
 	WORD $(0x4e20d400 | 16<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V16.4S
-	WORD $(0x4ea0d400 | 15<<16 | 11<<5 | 15) // FSUB V15.4S, V11.4S, V15.4S
+	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 16) // FMUL V16.4S, V2.4S, V13.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 17) // FMUL V17.4S, V3.4S, V1.4S
+	WORD $(0x4ea0d400 | 17<<16 | 16<<5 | 16) // FSUB V16.4S, V16.4S, V17.4S
+	WORD $(0x6e20dc00 | 13<<16 | 0<<5 | 17) // FMUL V17.4S, V0.4S, V13.4S
+	WORD $(0x6e20dc00 | 24<<16 | 2<<5 | 18) // FMUL V18.4S, V2.4S, V24.4S
+	WORD $(0x4e20d400 | 18<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V18.4S
+	WORD $(0x4ea0d400 | 17<<16 | 11<<5 | 17) // FSUB V17.4S, V11.4S, V17.4S
 	WORD $(0x6e20dc00 | 13<<16 | 3<<5 | 13) // FMUL V13.4S, V3.4S, V13.4S
 	WORD $(0x6e20dc00 | 1<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V1.4S
 	WORD $(0x4e20d400 | 2<<16 | 13<<5 | 2) // FADD V2.4S, V13.4S, V2.4S
 	WORD $(0x6e20dc00 | 24<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V24.4S
 	WORD $(0x6e20dc00 | 1<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V1.4S
 	WORD $(0x4ea0d400 | 0<<16 | 3<<5 | 0) // FSUB V0.4S, V3.4S, V0.4S
+	FMOVQ WideJoint_invInertiaA+0(R0), F1
+	FMOVQ WideJoint_SplitA(R0), F3
+	WORD $(0x6e20dc00 | 3<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V3.4S
+	FMOVQ WideJoint_invInertiaA+32(R0), F13
+	WORD $(0x6e20dc00 | 3<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V3.4S
+	FMOVQ WideJoint_invInertiaA+64(R0), F18
+	WORD $(0x6e20dc00 | 3<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V3.4S
+	FMOVQ WideJoint_invInertiaA+96(R0), F19
+	WORD $(0x6e20dc00 | 3<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V3.4S
+	FMOVQ WideJoint_invInertiaA+128(R0), F22
+	WORD $(0x6e20dc00 | 3<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V3.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F23
+	WORD $(0x6e20dc00 | 3<<16 | 23<<5 | 3) // FMUL V3.4S, V23.4S, V3.4S
+	FMOVQ WideJoint_invInertiaB+0(R0), F23
+	FMOVQ WideJoint_SplitB(R0), F24
+	WORD $(0x6e20dc00 | 24<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V24.4S
+	FMOVQ WideJoint_invInertiaB+32(R0), F25
+	WORD $(0x6e20dc00 | 24<<16 | 25<<5 | 25) // FMUL V25.4S, V25.4S, V24.4S
+	FMOVQ WideJoint_invInertiaB+64(R0), F26
+	WORD $(0x6e20dc00 | 24<<16 | 26<<5 | 26) // FMUL V26.4S, V26.4S, V24.4S
+	FMOVQ WideJoint_invInertiaB+96(R0), F27
+	WORD $(0x6e20dc00 | 24<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V24.4S
+	FMOVQ WideJoint_invInertiaB+128(R0), F28
+	WORD $(0x6e20dc00 | 24<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V24.4S
+	FMOVQ WideJoint_invInertiaB+160(R0), F29
+	WORD $(0x6e20dc00 | 24<<16 | 29<<5 | 24) // FMUL V24.4S, V29.4S, V24.4S
 	FMOVQ F5, WideJoint_axes+0(R0)
 	FMOVQ F6, WideJoint_axes+32(R0)
 	FMOVQ F7, WideJoint_axes+64(R0)
-	FMOVQ WideJoint_invInertiaA+0(R0), F1
-	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V5.4S
-	FMOVQ WideJoint_invInertiaA+96(R0), F13
-	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 16) // FMUL V16.4S, V13.4S, V6.4S
-	WORD $(0x4e20d400 | 16<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V16.4S
-	FMOVQ WideJoint_invInertiaA+128(R0), F16
-	WORD $(0x6e20dc00 | 7<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V7.4S
-	WORD $(0x4e20d400 | 17<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V17.4S
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 17) // FMUL V17.4S, V13.4S, V5.4S
-	FMOVQ WideJoint_invInertiaA+32(R0), F18
-	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V6.4S
-	WORD $(0x4e20d400 | 19<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V19.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F19
-	WORD $(0x6e20dc00 | 7<<16 | 19<<5 | 22) // FMUL V22.4S, V19.4S, V7.4S
-	WORD $(0x4e20d400 | 22<<16 | 17<<5 | 17) // FADD V17.4S, V17.4S, V22.4S
-	WORD $(0x6e20dc00 | 5<<16 | 16<<5 | 22) // FMUL V22.4S, V16.4S, V5.4S
-	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 23) // FMUL V23.4S, V19.4S, V6.4S
-	WORD $(0x4e20d400 | 23<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V23.4S
-	FMOVQ WideJoint_invInertiaA+64(R0), F23
-	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V7.4S
-	WORD $(0x4e20d400 | 24<<16 | 22<<5 | 22) // FADD V22.4S, V22.4S, V24.4S
-	FMOVQ WideJoint_invInertiaB+0(R0), F24
-	WORD $(0x6e20dc00 | 5<<16 | 24<<5 | 25) // FMUL V25.4S, V24.4S, V5.4S
-	WORD $(0x6e20dc00 | 6<<16 | 28<<5 | 26) // FMUL V26.4S, V28.4S, V6.4S
-	WORD $(0x4e20d400 | 26<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V26.4S
-	WORD $(0x6e20dc00 | 7<<16 | 27<<5 | 26) // FMUL V26.4S, V27.4S, V7.4S
-	WORD $(0x4e20d400 | 26<<16 | 25<<5 | 25) // FADD V25.4S, V25.4S, V26.4S
-	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 26) // FMUL V26.4S, V28.4S, V5.4S
-	FMOVQ WideJoint_invInertiaB+32(R0), F29
-	WORD $(0x6e20dc00 | 6<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V6.4S
-	WORD $(0x4e20d400 | 30<<16 | 26<<5 | 26) // FADD V26.4S, V26.4S, V30.4S
-	FMOVQ WideJoint_invInertiaB+160(R0), F30
-	WORD $(0x6e20dc00 | 7<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V7.4S
-	WORD $(0x4e20d400 | 20<<16 | 26<<5 | 20) // FADD V20.4S, V26.4S, V20.4S
-	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 26) // FMUL V26.4S, V27.4S, V5.4S
-	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V6.4S
-	WORD $(0x4e20d400 | 4<<16 | 26<<5 | 4) // FADD V4.4S, V26.4S, V4.4S
-	FMOVQ WideJoint_invInertiaB+64(R0), F26
-	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 21) // FMUL V21.4S, V26.4S, V7.4S
-	WORD $(0x4e20d400 | 21<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V21.4S
-	WORD $(0x4e20d400 | 25<<16 | 3<<5 | 21) // FADD V21.4S, V3.4S, V25.4S
-	WORD $(0x4e20d400 | 20<<16 | 17<<5 | 31) // FADD V31.4S, V17.4S, V20.4S
-	WORD $(0x4e20d400 | 4<<16 | 22<<5 | 11) // FADD V11.4S, V22.4S, V4.4S
-	FMOVQ WideJoint_leverA+64(R0), F9
-	WORD $(0x6e20dc00 | 9<<16 | 17<<5 | 7) // FMUL V7.4S, V17.4S, V9.4S
-	FMOVQ WideJoint_leverA+32(R0), F6
-	WORD $(0x6e20dc00 | 6<<16 | 22<<5 | 5) // FMUL V5.4S, V22.4S, V6.4S
-	WORD $(0x4ea0d400 | 5<<16 | 7<<5 | 5) // FSUB V5.4S, V7.4S, V5.4S
-	FMOVQ WideJoint_leverA+0(R0), F7
-	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 22) // FMUL V22.4S, V22.4S, V7.4S
-	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 9) // FMUL V9.4S, V3.4S, V9.4S
-	WORD $(0x4ea0d400 | 9<<16 | 22<<5 | 9) // FSUB V9.4S, V22.4S, V9.4S
-	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V7.4S
-	WORD $(0x4ea0d400 | 17<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V17.4S
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 17) // FMUL V17.4S, V20.4S, V8.4S
-	FMOVQ WideJoint_leverB+32(R0), F22
-	WORD $(0x6e20dc00 | 22<<16 | 4<<5 | 7) // FMUL V7.4S, V4.4S, V22.4S
-	WORD $(0x4ea0d400 | 7<<16 | 17<<5 | 7) // FSUB V7.4S, V17.4S, V7.4S
-	FMOVQ WideJoint_leverB+0(R0), F17
-	WORD $(0x6e20dc00 | 17<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V17.4S
-	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 8) // FMUL V8.4S, V25.4S, V8.4S
-	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V8.4S
-	WORD $(0x6e20dc00 | 22<<16 | 25<<5 | 8) // FMUL V8.4S, V25.4S, V22.4S
-	WORD $(0x6e20dc00 | 17<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V17.4S
-	WORD $(0x4ea0d400 | 20<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V20.4S
-	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
-	WORD $(0x4e20d400 | 4<<16 | 9<<5 | 4) // FADD V4.4S, V9.4S, V4.4S
-	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 29) // FMUL V29.4S, V1.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 19<<5 | 30) // FMUL V30.4S, V19.4S, V6.4S
+	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 7<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 5<<16 | 19<<5 | 30) // FMUL V30.4S, V19.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 13<<5 | 20) // FMUL V20.4S, V13.4S, V6.4S
+	WORD $(0x4e20d400 | 20<<16 | 30<<5 | 20) // FADD V20.4S, V30.4S, V20.4S
+	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 30) // FMUL V30.4S, V3.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V30.4S
+	WORD $(0x6e20dc00 | 5<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 3<<5 | 4) // FMUL V4.4S, V3.4S, V6.4S
+	WORD $(0x4e20d400 | 4<<16 | 30<<5 | 4) // FADD V4.4S, V30.4S, V4.4S
+	WORD $(0x6e20dc00 | 7<<16 | 18<<5 | 30) // FMUL V30.4S, V18.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V30.4S
+	WORD $(0x6e20dc00 | 5<<16 | 23<<5 | 30) // FMUL V30.4S, V23.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 27<<5 | 21) // FMUL V21.4S, V27.4S, V6.4S
+	WORD $(0x4e20d400 | 21<<16 | 30<<5 | 21) // FADD V21.4S, V30.4S, V21.4S
+	WORD $(0x6e20dc00 | 7<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V7.4S
+	WORD $(0x4e20d400 | 30<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V30.4S
+	WORD $(0x6e20dc00 | 5<<16 | 27<<5 | 30) // FMUL V30.4S, V27.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 25<<5 | 31) // FMUL V31.4S, V25.4S, V6.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	WORD $(0x6e20dc00 | 7<<16 | 24<<5 | 31) // FMUL V31.4S, V24.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	WORD $(0x6e20dc00 | 5<<16 | 28<<5 | 31) // FMUL V31.4S, V28.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 24<<5 | 11) // FMUL V11.4S, V24.4S, V6.4S
+	WORD $(0x4e20d400 | 11<<16 | 31<<5 | 11) // FADD V11.4S, V31.4S, V11.4S
+	WORD $(0x6e20dc00 | 7<<16 | 26<<5 | 31) // FMUL V31.4S, V26.4S, V7.4S
+	WORD $(0x4e20d400 | 31<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V31.4S
+	WORD $(0x4e20d400 | 21<<16 | 29<<5 | 31) // FADD V31.4S, V29.4S, V21.4S
+	WORD $(0x4e20d400 | 30<<16 | 20<<5 | 9) // FADD V9.4S, V20.4S, V30.4S
+	WORD $(0x4e20d400 | 11<<16 | 4<<5 | 7) // FADD V7.4S, V4.4S, V11.4S
+	FMOVQ WideJoint_leverA+64(R0), F6
+	WORD $(0x6e20dc00 | 6<<16 | 20<<5 | 5) // FMUL V5.4S, V20.4S, V6.4S
+	FMOVQ F7, 16(RSP)
+	FMOVQ WideJoint_leverA+32(R0), F7
+	FMOVQ F9, 32(RSP)
+	WORD $(0x6e20dc00 | 7<<16 | 4<<5 | 9) // FMUL V9.4S, V4.4S, V7.4S
+	WORD $(0x4ea0d400 | 9<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V9.4S
+	FMOVQ WideJoint_leverA+0(R0), F9
+	WORD $(0x6e20dc00 | 9<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V9.4S
+	WORD $(0x6e20dc00 | 6<<16 | 29<<5 | 6) // FMUL V6.4S, V29.4S, V6.4S
+	WORD $(0x4ea0d400 | 6<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V6.4S
+	WORD $(0x6e20dc00 | 7<<16 | 29<<5 | 6) // FMUL V6.4S, V29.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V9.4S
+	WORD $(0x4ea0d400 | 20<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V20.4S
+	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 20) // FMUL V20.4S, V30.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 11<<5 | 29) // FMUL V29.4S, V11.4S, V10.4S
+	WORD $(0x4ea0d400 | 29<<16 | 20<<5 | 20) // FSUB V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 12<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V12.4S
+	WORD $(0x6e20dc00 | 8<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V8.4S
+	WORD $(0x4ea0d400 | 29<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V29.4S
+	WORD $(0x6e20dc00 | 10<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V10.4S
+	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V12.4S
+	WORD $(0x4ea0d400 | 29<<16 | 21<<5 | 21) // FSUB V21.4S, V21.4S, V29.4S
+	WORD $(0x4e20d400 | 20<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V20.4S
+	WORD $(0x4e20d400 | 11<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V11.4S
+	WORD $(0x4e20d400 | 21<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V21.4S
 	FMOVQ F5, WideJoint_coupling+0(R0)
 	FMOVQ F4, WideJoint_coupling+32(R0)
-	FMOVQ F3, WideJoint_coupling+64(R0)
-	FMOVQ WideJoint_pointMass+96(R0), F7
-	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V5.4S
-	WORD $(0x4ea0d400 | 8<<16 | 4<<5 | 8) // FSUB V8.4S, V4.4S, V8.4S
-	FMOVQ WideJoint_pointMass+128(R0), F9
-	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 20) // FMUL V20.4S, V9.4S, V5.4S
-	WORD $(0x4ea0d400 | 20<<16 | 3<<5 | 20) // FSUB V20.4S, V3.4S, V20.4S
-	FMOVQ WideJoint_pointMass+160(R0), F25
-	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 3) // FMUL V3.4S, V25.4S, V8.4S
-	WORD $(0x4ea0d400 | 3<<16 | 20<<5 | 3) // FSUB V3.4S, V20.4S, V3.4S
-	FMOVQ WideJoint_pointMass+64(R0), F20
-	WORD $(0x6e20dc00 | 20<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V20.4S
+	FMOVQ F6, WideJoint_coupling+64(R0)
+	FMOVQ WideJoint_pointMass+96(R0), F11
+	WORD $(0x6e20dc00 | 5<<16 | 11<<5 | 20) // FMUL V20.4S, V11.4S, V5.4S
+	WORD $(0x4ea0d400 | 20<<16 | 4<<5 | 20) // FSUB V20.4S, V4.4S, V20.4S
+	FMOVQ WideJoint_pointMass+128(R0), F21
+	WORD $(0x6e20dc00 | 5<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V5.4S
+	WORD $(0x4ea0d400 | 29<<16 | 6<<5 | 29) // FSUB V29.4S, V6.4S, V29.4S
+	FMOVQ WideJoint_pointMass+160(R0), F30
+	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 6) // FMUL V6.4S, V30.4S, V20.4S
+	WORD $(0x4ea0d400 | 6<<16 | 29<<5 | 6) // FSUB V6.4S, V29.4S, V6.4S
+	FMOVQ WideJoint_pointMass+64(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V29.4S
 	FMOVQ WideJoint_pointMass+32(R0), F4
-	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V4.4S
-	WORD $(0x6e20dc00 | 3<<16 | 25<<5 | 4) // FMUL V4.4S, V25.4S, V3.4S
-	WORD $(0x4ea0d400 | 4<<16 | 8<<5 | 4) // FSUB V4.4S, V8.4S, V4.4S
-	FMOVQ WideJoint_pointMass+0(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V8.4S
-	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V4.4S
-	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 8) // FMUL V8.4S, V9.4S, V3.4S
-	WORD $(0x4ea0d400 | 8<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V8.4S
-	FMOVQ F14, WideJoint_axes+96(R0)
-	FMOVQ F10, WideJoint_axes+128(R0)
-	FMOVQ F12, WideJoint_axes+160(R0)
-	WORD $(0x6e20dc00 | 14<<16 | 1<<5 | 8) // FMUL V8.4S, V1.4S, V14.4S
-	WORD $(0x6e20dc00 | 10<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V10.4S
-	WORD $(0x4e20d400 | 1<<16 | 8<<5 | 1) // FADD V1.4S, V8.4S, V1.4S
-	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 8) // FMUL V8.4S, V16.4S, V12.4S
-	WORD $(0x4e20d400 | 8<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V8.4S
-	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 8) // FMUL V8.4S, V13.4S, V14.4S
-	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V10.4S
-	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 18) // FMUL V18.4S, V19.4S, V12.4S
-	WORD $(0x4e20d400 | 18<<16 | 8<<5 | 8) // FADD V8.4S, V8.4S, V18.4S
-	WORD $(0x6e20dc00 | 14<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V14.4S
-	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V10.4S
-	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
-	WORD $(0x6e20dc00 | 12<<16 | 23<<5 | 19) // FMUL V19.4S, V23.4S, V12.4S
-	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
-	WORD $(0x6e20dc00 | 14<<16 | 24<<5 | 19) // FMUL V19.4S, V24.4S, V14.4S
-	WORD $(0x6e20dc00 | 10<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V10.4S
-	WORD $(0x4e20d400 | 24<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V24.4S
-	WORD $(0x6e20dc00 | 12<<16 | 27<<5 | 24) // FMUL V24.4S, V27.4S, V12.4S
-	WORD $(0x4e20d400 | 24<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V24.4S
-	WORD $(0x6e20dc00 | 14<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V14.4S
-	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V10.4S
-	WORD $(0x4e20d400 | 29<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V29.4S
-	WORD $(0x6e20dc00 | 12<<16 | 30<<5 | 29) // FMUL V29.4S, V30.4S, V12.4S
-	WORD $(0x4e20d400 | 29<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V29.4S
-	WORD $(0x6e20dc00 | 14<<16 | 27<<5 | 29) // FMUL V29.4S, V27.4S, V14.4S
-	WORD $(0x6e20dc00 | 10<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V10.4S
-	WORD $(0x4e20d400 | 10<<16 | 29<<5 | 10) // FADD V10.4S, V29.4S, V10.4S
-	WORD $(0x6e20dc00 | 12<<16 | 26<<5 | 29) // FMUL V29.4S, V26.4S, V12.4S
-	WORD $(0x4e20d400 | 29<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V29.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 29) // FADD V29.4S, V1.4S, V19.4S
-	WORD $(0x4e20d400 | 24<<16 | 8<<5 | 12) // FADD V12.4S, V8.4S, V24.4S
-	WORD $(0x4e20d400 | 10<<16 | 18<<5 | 14) // FADD V14.4S, V18.4S, V10.4S
-	FMOVQ WideJoint_leverA+64(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 8<<5 | 30) // FMUL V30.4S, V8.4S, V26.4S
-	WORD $(0x6e20dc00 | 6<<16 | 18<<5 | 27) // FMUL V27.4S, V18.4S, V6.4S
-	WORD $(0x4ea0d400 | 27<<16 | 30<<5 | 27) // FSUB V27.4S, V30.4S, V27.4S
-	FMOVQ WideJoint_leverA+0(R0), F30
-	WORD $(0x6e20dc00 | 30<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V30.4S
-	WORD $(0x6e20dc00 | 26<<16 | 1<<5 | 26) // FMUL V26.4S, V1.4S, V26.4S
-	WORD $(0x4ea0d400 | 26<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V26.4S
-	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 30<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V30.4S
-	WORD $(0x4ea0d400 | 8<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V8.4S
-	FMOVQ WideJoint_leverB+64(R0), F8
-	WORD $(0x6e20dc00 | 8<<16 | 24<<5 | 26) // FMUL V26.4S, V24.4S, V8.4S
-	WORD $(0x6e20dc00 | 22<<16 | 10<<5 | 30) // FMUL V30.4S, V10.4S, V22.4S
-	WORD $(0x4ea0d400 | 30<<16 | 26<<5 | 26) // FSUB V26.4S, V26.4S, V30.4S
-	WORD $(0x6e20dc00 | 17<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V17.4S
-	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 30) // FMUL V30.4S, V19.4S, V8.4S
-	WORD $(0x4ea0d400 | 30<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V30.4S
-	WORD $(0x6e20dc00 | 22<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V22.4S
-	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V17.4S
-	WORD $(0x4ea0d400 | 24<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V24.4S
-	WORD $(0x4e20d400 | 26<<16 | 27<<5 | 24) // FADD V24.4S, V27.4S, V26.4S
-	WORD $(0x4e20d400 | 10<<16 | 18<<5 | 10) // FADD V10.4S, V18.4S, V10.4S
-	WORD $(0x4e20d400 | 19<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V19.4S
-	FMOVQ F24, WideJoint_coupling+96(R0)
-	FMOVQ F10, WideJoint_coupling+128(R0)
-	FMOVQ F1, WideJoint_coupling+160(R0)
-	WORD $(0x6e20dc00 | 24<<16 | 7<<5 | 18) // FMUL V18.4S, V7.4S, V24.4S
-	WORD $(0x4ea0d400 | 18<<16 | 10<<5 | 18) // FSUB V18.4S, V10.4S, V18.4S
-	WORD $(0x6e20dc00 | 24<<16 | 9<<5 | 19) // FMUL V19.4S, V9.4S, V24.4S
-	WORD $(0x4ea0d400 | 19<<16 | 1<<5 | 19) // FSUB V19.4S, V1.4S, V19.4S
-	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V18.4S
-	WORD $(0x4ea0d400 | 26<<16 | 19<<5 | 19) // FSUB V19.4S, V19.4S, V26.4S
-	WORD $(0x6e20dc00 | 20<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V20.4S
-	FMOVQ WideJoint_pointMass+32(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V26.4S
-	WORD $(0x6e20dc00 | 19<<16 | 25<<5 | 27) // FMUL V27.4S, V25.4S, V19.4S
-	WORD $(0x4ea0d400 | 27<<16 | 18<<5 | 18) // FSUB V18.4S, V18.4S, V27.4S
-	FMOVQ WideJoint_pointMass+0(R0), F27
-	WORD $(0x6e20dc00 | 27<<16 | 24<<5 | 30) // FMUL V30.4S, V24.4S, V27.4S
-	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 1) // FMUL V1.4S, V7.4S, V18.4S
-	WORD $(0x4ea0d400 | 1<<16 | 30<<5 | 1) // FSUB V1.4S, V30.4S, V1.4S
-	WORD $(0x6e20dc00 | 19<<16 | 9<<5 | 30) // FMUL V30.4S, V9.4S, V19.4S
-	WORD $(0x4ea0d400 | 30<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V30.4S
+	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V4.4S
+	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 4) // FMUL V4.4S, V30.4S, V6.4S
+	WORD $(0x4ea0d400 | 4<<16 | 20<<5 | 4) // FSUB V4.4S, V20.4S, V4.4S
+	FMOVQ WideJoint_pointMass+0(R0), F20
+	WORD $(0x6e20dc00 | 20<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V20.4S
+	WORD $(0x6e20dc00 | 4<<16 | 11<<5 | 20) // FMUL V20.4S, V11.4S, V4.4S
+	WORD $(0x4ea0d400 | 20<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V20.4S
+	WORD $(0x6e20dc00 | 6<<16 | 21<<5 | 20) // FMUL V20.4S, V21.4S, V6.4S
+	WORD $(0x4ea0d400 | 20<<16 | 5<<5 | 5) // FSUB V5.4S, V5.4S, V20.4S
+	FMOVQ F16, WideJoint_axes+96(R0)
+	FMOVQ F14, WideJoint_axes+128(R0)
+	FMOVQ F15, WideJoint_axes+160(R0)
+	WORD $(0x6e20dc00 | 16<<16 | 1<<5 | 20) // FMUL V20.4S, V1.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 15<<16 | 22<<5 | 29) // FMUL V29.4S, V22.4S, V15.4S
+	WORD $(0x4e20d400 | 29<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 16<<16 | 19<<5 | 29) // FMUL V29.4S, V19.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 13<<5 | 30) // FMUL V30.4S, V13.4S, V14.4S
+	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 30) // FMUL V30.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 29<<5 | 29) // FADD V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 16<<16 | 22<<5 | 30) // FMUL V30.4S, V22.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 3<<5 | 21) // FMUL V21.4S, V3.4S, V14.4S
+	WORD $(0x4e20d400 | 21<<16 | 30<<5 | 21) // FADD V21.4S, V30.4S, V21.4S
+	WORD $(0x6e20dc00 | 15<<16 | 18<<5 | 30) // FMUL V30.4S, V18.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V30.4S
+	WORD $(0x6e20dc00 | 16<<16 | 23<<5 | 30) // FMUL V30.4S, V23.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 27<<5 | 11) // FMUL V11.4S, V27.4S, V14.4S
+	WORD $(0x4e20d400 | 11<<16 | 30<<5 | 11) // FADD V11.4S, V30.4S, V11.4S
+	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V30.4S
+	WORD $(0x6e20dc00 | 16<<16 | 27<<5 | 30) // FMUL V30.4S, V27.4S, V16.4S
+	FMOVQ F6, 48(RSP)
+	WORD $(0x6e20dc00 | 14<<16 | 25<<5 | 6) // FMUL V6.4S, V25.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 30<<5 | 6) // FADD V6.4S, V30.4S, V6.4S
+	WORD $(0x6e20dc00 | 15<<16 | 24<<5 | 30) // FMUL V30.4S, V24.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V30.4S
+	WORD $(0x6e20dc00 | 16<<16 | 28<<5 | 30) // FMUL V30.4S, V28.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 24<<5 | 14) // FMUL V14.4S, V24.4S, V14.4S
+	WORD $(0x4e20d400 | 14<<16 | 30<<5 | 14) // FADD V14.4S, V30.4S, V14.4S
+	WORD $(0x6e20dc00 | 15<<16 | 26<<5 | 30) // FMUL V30.4S, V26.4S, V15.4S
+	WORD $(0x4e20d400 | 30<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V30.4S
+	WORD $(0x4e20d400 | 11<<16 | 20<<5 | 30) // FADD V30.4S, V20.4S, V11.4S
+	WORD $(0x4e20d400 | 6<<16 | 29<<5 | 15) // FADD V15.4S, V29.4S, V6.4S
+	WORD $(0x4e20d400 | 14<<16 | 21<<5 | 16) // FADD V16.4S, V21.4S, V14.4S
+	FMOVQ F16, 64(RSP)
+	FMOVQ WideJoint_leverA+64(R0), F16
+	FMOVQ F15, 80(RSP)
+	WORD $(0x6e20dc00 | 16<<16 | 29<<5 | 15) // FMUL V15.4S, V29.4S, V16.4S
+	FMOVQ F30, 96(RSP)
+	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 30) // FMUL V30.4S, V21.4S, V7.4S
+	WORD $(0x4ea0d400 | 30<<16 | 15<<5 | 15) // FSUB V15.4S, V15.4S, V30.4S
+	WORD $(0x6e20dc00 | 9<<16 | 21<<5 | 21) // FMUL V21.4S, V21.4S, V9.4S
+	WORD $(0x6e20dc00 | 16<<16 | 20<<5 | 30) // FMUL V30.4S, V20.4S, V16.4S
+	WORD $(0x4ea0d400 | 30<<16 | 21<<5 | 21) // FSUB V21.4S, V21.4S, V30.4S
+	WORD $(0x6e20dc00 | 7<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 29<<5 | 29) // FMUL V29.4S, V29.4S, V9.4S
+	WORD $(0x4ea0d400 | 29<<16 | 20<<5 | 20) // FSUB V20.4S, V20.4S, V29.4S
+	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 29) // FMUL V29.4S, V6.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 30) // FMUL V30.4S, V14.4S, V10.4S
+	WORD $(0x4ea0d400 | 30<<16 | 29<<5 | 29) // FSUB V29.4S, V29.4S, V30.4S
+	WORD $(0x6e20dc00 | 12<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V12.4S
+	WORD $(0x6e20dc00 | 8<<16 | 11<<5 | 30) // FMUL V30.4S, V11.4S, V8.4S
+	WORD $(0x4ea0d400 | 30<<16 | 14<<5 | 14) // FSUB V14.4S, V14.4S, V30.4S
+	WORD $(0x6e20dc00 | 10<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V10.4S
+	WORD $(0x6e20dc00 | 12<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V12.4S
+	WORD $(0x4ea0d400 | 6<<16 | 11<<5 | 6) // FSUB V6.4S, V11.4S, V6.4S
+	WORD $(0x4e20d400 | 29<<16 | 15<<5 | 11) // FADD V11.4S, V15.4S, V29.4S
+	WORD $(0x4e20d400 | 14<<16 | 21<<5 | 14) // FADD V14.4S, V21.4S, V14.4S
+	WORD $(0x4e20d400 | 6<<16 | 20<<5 | 6) // FADD V6.4S, V20.4S, V6.4S
+	FMOVQ F11, WideJoint_coupling+96(R0)
+	FMOVQ F14, WideJoint_coupling+128(R0)
+	FMOVQ F6, WideJoint_coupling+160(R0)
+	FMOVQ WideJoint_pointMass+96(R0), F15
+	WORD $(0x6e20dc00 | 11<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V11.4S
+	WORD $(0x4ea0d400 | 20<<16 | 14<<5 | 20) // FSUB V20.4S, V14.4S, V20.4S
+	FMOVQ WideJoint_pointMass+128(R0), F21
+	WORD $(0x6e20dc00 | 11<<16 | 21<<5 | 29) // FMUL V29.4S, V21.4S, V11.4S
+	WORD $(0x4ea0d400 | 29<<16 | 6<<5 | 29) // FSUB V29.4S, V6.4S, V29.4S
+	FMOVQ WideJoint_pointMass+160(R0), F30
+	WORD $(0x6e20dc00 | 20<<16 | 30<<5 | 6) // FMUL V6.4S, V30.4S, V20.4S
+	WORD $(0x4ea0d400 | 6<<16 | 29<<5 | 6) // FSUB V6.4S, V29.4S, V6.4S
+	FMOVQ WideJoint_pointMass+64(R0), F29
+	WORD $(0x6e20dc00 | 29<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V29.4S
+	FMOVQ WideJoint_pointMass+32(R0), F14
+	WORD $(0x6e20dc00 | 14<<16 | 20<<5 | 20) // FMUL V20.4S, V20.4S, V14.4S
+	WORD $(0x6e20dc00 | 6<<16 | 30<<5 | 14) // FMUL V14.4S, V30.4S, V6.4S
+	WORD $(0x4ea0d400 | 14<<16 | 20<<5 | 14) // FSUB V14.4S, V20.4S, V14.4S
+	FMOVQ WideJoint_pointMass+0(R0), F20
+	WORD $(0x6e20dc00 | 20<<16 | 11<<5 | 11) // FMUL V11.4S, V11.4S, V20.4S
+	WORD $(0x6e20dc00 | 14<<16 | 15<<5 | 20) // FMUL V20.4S, V15.4S, V14.4S
+	WORD $(0x4ea0d400 | 20<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V20.4S
+	WORD $(0x6e20dc00 | 6<<16 | 21<<5 | 20) // FMUL V20.4S, V21.4S, V6.4S
+	WORD $(0x4ea0d400 | 20<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V20.4S
 	FMOVQ F2, WideJoint_axes+192(R0)
 	FMOVQ F0, WideJoint_axes+224(R0)
-	FMOVQ F15, WideJoint_axes+256(R0)
-	FMOVQ WideJoint_invInertiaA+0(R0), F30
-	WORD $(0x6e20dc00 | 2<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V0.4S
-	WORD $(0x4e20d400 | 10<<16 | 30<<5 | 10) // FADD V10.4S, V30.4S, V10.4S
-	WORD $(0x6e20dc00 | 15<<16 | 16<<5 | 30) // FMUL V30.4S, V16.4S, V15.4S
-	WORD $(0x4e20d400 | 30<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V30.4S
-	WORD $(0x6e20dc00 | 2<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V2.4S
-	FMOVQ WideJoint_invInertiaA+32(R0), F30
-	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V0.4S
-	WORD $(0x4e20d400 | 30<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V30.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F30
-	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 24) // FMUL V24.4S, V30.4S, V15.4S
-	WORD $(0x4e20d400 | 24<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V24.4S
-	WORD $(0x6e20dc00 | 2<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 24) // FMUL V24.4S, V30.4S, V0.4S
-	WORD $(0x4e20d400 | 24<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V24.4S
-	WORD $(0x6e20dc00 | 15<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V15.4S
-	WORD $(0x4e20d400 | 23<<16 | 16<<5 | 16) // FADD V16.4S, V16.4S, V23.4S
-	FMOVQ WideJoint_invInertiaB+0(R0), F23
-	WORD $(0x6e20dc00 | 2<<16 | 23<<5 | 23) // FMUL V23.4S, V23.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 28<<5 | 24) // FMUL V24.4S, V28.4S, V0.4S
-	WORD $(0x4e20d400 | 24<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V24.4S
-	FMOVQ WideJoint_invInertiaB+128(R0), F24
-	WORD $(0x6e20dc00 | 15<<16 | 24<<5 | 30) // FMUL V30.4S, V24.4S, V15.4S
-	WORD $(0x4e20d400 | 30<<16 | 23<<5 | 23) // FADD V23.4S, V23.4S, V30.4S
-	WORD $(0x6e20dc00 | 2<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V2.4S
-	FMOVQ WideJoint_invInertiaB+32(R0), F30
-	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 30) // FMUL V30.4S, V30.4S, V0.4S
-	WORD $(0x4e20d400 | 30<<16 | 28<<5 | 28) // FADD V28.4S, V28.4S, V30.4S
-	FMOVQ WideJoint_invInertiaB+160(R0), F30
-	WORD $(0x6e20dc00 | 15<<16 | 30<<5 | 27) // FMUL V27.4S, V30.4S, V15.4S
-	WORD $(0x4e20d400 | 27<<16 | 28<<5 | 27) // FADD V27.4S, V28.4S, V27.4S
-	WORD $(0x6e20dc00 | 2<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V2.4S
-	WORD $(0x6e20dc00 | 0<<16 | 30<<5 | 28) // FMUL V28.4S, V30.4S, V0.4S
-	WORD $(0x4e20d400 | 28<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V28.4S
-	FMOVQ WideJoint_invInertiaB+64(R0), F28
-	WORD $(0x6e20dc00 | 15<<16 | 28<<5 | 28) // FMUL V28.4S, V28.4S, V15.4S
-	WORD $(0x4e20d400 | 28<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V28.4S
-	WORD $(0x4e20d400 | 23<<16 | 10<<5 | 28) // FADD V28.4S, V10.4S, V23.4S
-	WORD $(0x4e20d400 | 27<<16 | 13<<5 | 30) // FADD V30.4S, V13.4S, V27.4S
-	WORD $(0x4e20d400 | 24<<16 | 16<<5 | 15) // FADD V15.4S, V16.4S, V24.4S
-	FMOVQ WideJoint_leverA+64(R0), F0
-	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 2) // FMUL V2.4S, V13.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 16<<5 | 26) // FMUL V26.4S, V16.4S, V6.4S
-	WORD $(0x4ea0d400 | 26<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V26.4S
-	FMOVQ WideJoint_leverA+0(R0), F26
-	WORD $(0x6e20dc00 | 26<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V26.4S
-	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 0) // FMUL V0.4S, V10.4S, V0.4S
-	WORD $(0x4ea0d400 | 0<<16 | 16<<5 | 0) // FSUB V0.4S, V16.4S, V0.4S
-	WORD $(0x6e20dc00 | 6<<16 | 10<<5 | 6) // FMUL V6.4S, V10.4S, V6.4S
-	WORD $(0x6e20dc00 | 26<<16 | 13<<5 | 10) // FMUL V10.4S, V13.4S, V26.4S
-	WORD $(0x4ea0d400 | 10<<16 | 6<<5 | 6) // FSUB V6.4S, V6.4S, V10.4S
-	WORD $(0x6e20dc00 | 8<<16 | 27<<5 | 10) // FMUL V10.4S, V27.4S, V8.4S
-	WORD $(0x6e20dc00 | 22<<16 | 24<<5 | 13) // FMUL V13.4S, V24.4S, V22.4S
-	WORD $(0x4ea0d400 | 13<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V13.4S
-	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 13) // FMUL V13.4S, V24.4S, V17.4S
-	WORD $(0x6e20dc00 | 8<<16 | 23<<5 | 8) // FMUL V8.4S, V23.4S, V8.4S
-	WORD $(0x4ea0d400 | 8<<16 | 13<<5 | 8) // FSUB V8.4S, V13.4S, V8.4S
-	WORD $(0x6e20dc00 | 22<<16 | 23<<5 | 13) // FMUL V13.4S, V23.4S, V22.4S
-	WORD $(0x6e20dc00 | 17<<16 | 27<<5 | 16) // FMUL V16.4S, V27.4S, V17.4S
-	WORD $(0x4ea0d400 | 16<<16 | 13<<5 | 13) // FSUB V13.4S, V13.4S, V16.4S
-	WORD $(0x4e20d400 | 10<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V10.4S
-	WORD $(0x4e20d400 | 8<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V8.4S
-	WORD $(0x4e20d400 | 13<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V13.4S
-	FMOVQ F2, WideJoint_coupling+192(R0)
-	FMOVQ F0, WideJoint_coupling+224(R0)
-	FMOVQ F6, WideJoint_coupling+256(R0)
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V2.4S
-	WORD $(0x4ea0d400 | 8<<16 | 0<<5 | 8) // FSUB V8.4S, V0.4S, V8.4S
-	WORD $(0x6e20dc00 | 2<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V2.4S
-	WORD $(0x4ea0d400 | 10<<16 | 6<<5 | 10) // FSUB V10.4S, V6.4S, V10.4S
-	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V8.4S
-	WORD $(0x4ea0d400 | 13<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V13.4S
-	WORD $(0x6e20dc00 | 20<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V20.4S
-	FMOVQ WideJoint_pointMass+32(R0), F13
-	WORD $(0x6e20dc00 | 13<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V13.4S
-	WORD $(0x6e20dc00 | 10<<16 | 25<<5 | 13) // FMUL V13.4S, V25.4S, V10.4S
-	WORD $(0x4ea0d400 | 13<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V13.4S
-	FMOVQ WideJoint_pointMass+0(R0), F13
-	WORD $(0x6e20dc00 | 13<<16 | 2<<5 | 13) // FMUL V13.4S, V2.4S, V13.4S
-	WORD $(0x6e20dc00 | 8<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V8.4S
-	WORD $(0x4ea0d400 | 7<<16 | 13<<5 | 7) // FSUB V7.4S, V13.4S, V7.4S
-	WORD $(0x6e20dc00 | 10<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V10.4S
+	FMOVQ F17, WideJoint_axes+256(R0)
+	WORD $(0x6e20dc00 | 2<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 19<<5 | 20) // FMUL V20.4S, V19.4S, V0.4S
+	WORD $(0x4e20d400 | 20<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V20.4S
+	WORD $(0x6e20dc00 | 17<<16 | 22<<5 | 20) // FMUL V20.4S, V22.4S, V17.4S
+	WORD $(0x4e20d400 | 20<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V20.4S
+	WORD $(0x6e20dc00 | 2<<16 | 19<<5 | 19) // FMUL V19.4S, V19.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 13<<5 | 13) // FMUL V13.4S, V13.4S, V0.4S
+	WORD $(0x4e20d400 | 13<<16 | 19<<5 | 13) // FADD V13.4S, V19.4S, V13.4S
+	WORD $(0x6e20dc00 | 17<<16 | 3<<5 | 19) // FMUL V19.4S, V3.4S, V17.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V19.4S
+	WORD $(0x6e20dc00 | 2<<16 | 22<<5 | 19) // FMUL V19.4S, V22.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 3<<16 | 19<<5 | 3) // FADD V3.4S, V19.4S, V3.4S
+	WORD $(0x6e20dc00 | 17<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V17.4S
+	WORD $(0x4e20d400 | 18<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V18.4S
+	WORD $(0x6e20dc00 | 2<<16 | 23<<5 | 18) // FMUL V18.4S, V23.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 27<<5 | 19) // FMUL V19.4S, V27.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
+	WORD $(0x6e20dc00 | 17<<16 | 28<<5 | 19) // FMUL V19.4S, V28.4S, V17.4S
+	WORD $(0x4e20d400 | 19<<16 | 18<<5 | 18) // FADD V18.4S, V18.4S, V19.4S
+	WORD $(0x6e20dc00 | 2<<16 | 27<<5 | 19) // FMUL V19.4S, V27.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 25<<5 | 20) // FMUL V20.4S, V25.4S, V0.4S
+	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	WORD $(0x6e20dc00 | 17<<16 | 24<<5 | 20) // FMUL V20.4S, V24.4S, V17.4S
+	WORD $(0x4e20d400 | 20<<16 | 19<<5 | 19) // FADD V19.4S, V19.4S, V20.4S
+	WORD $(0x6e20dc00 | 2<<16 | 28<<5 | 20) // FMUL V20.4S, V28.4S, V2.4S
+	WORD $(0x6e20dc00 | 0<<16 | 24<<5 | 22) // FMUL V22.4S, V24.4S, V0.4S
+	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x6e20dc00 | 17<<16 | 26<<5 | 22) // FMUL V22.4S, V26.4S, V17.4S
+	WORD $(0x4e20d400 | 22<<16 | 20<<5 | 20) // FADD V20.4S, V20.4S, V22.4S
+	WORD $(0x4e20d400 | 18<<16 | 1<<5 | 22) // FADD V22.4S, V1.4S, V18.4S
+	WORD $(0x4e20d400 | 19<<16 | 13<<5 | 23) // FADD V23.4S, V13.4S, V19.4S
+	WORD $(0x4e20d400 | 20<<16 | 3<<5 | 24) // FADD V24.4S, V3.4S, V20.4S
+	WORD $(0x6e20dc00 | 16<<16 | 13<<5 | 25) // FMUL V25.4S, V13.4S, V16.4S
+	WORD $(0x6e20dc00 | 7<<16 | 3<<5 | 26) // FMUL V26.4S, V3.4S, V7.4S
+	WORD $(0x4ea0d400 | 26<<16 | 25<<5 | 25) // FSUB V25.4S, V25.4S, V26.4S
+	WORD $(0x6e20dc00 | 9<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V9.4S
+	WORD $(0x6e20dc00 | 16<<16 | 1<<5 | 16) // FMUL V16.4S, V1.4S, V16.4S
+	WORD $(0x4ea0d400 | 16<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V16.4S
+	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 9<<16 | 13<<5 | 7) // FMUL V7.4S, V13.4S, V9.4S
+	WORD $(0x4ea0d400 | 7<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V7.4S
+	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 7) // FMUL V7.4S, V19.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V10.4S
 	WORD $(0x4ea0d400 | 9<<16 | 7<<5 | 7) // FSUB V7.4S, V7.4S, V9.4S
-	FMOVQ WideJoint_axes+0(R0), F9
-	WORD $(0x6e20dc00 | 21<<16 | 9<<5 | 13) // FMUL V13.4S, V9.4S, V21.4S
-	FMOVQ WideJoint_axes+32(R0), F16
-	WORD $(0x6e20dc00 | 31<<16 | 16<<5 | 17) // FMUL V17.4S, V16.4S, V31.4S
-	WORD $(0x4e20d400 | 17<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V17.4S
-	FMOVQ WideJoint_axes+64(R0), F17
-	WORD $(0x6e20dc00 | 11<<16 | 17<<5 | 11) // FMUL V11.4S, V17.4S, V11.4S
-	WORD $(0x4e20d400 | 11<<16 | 13<<5 | 11) // FADD V11.4S, V13.4S, V11.4S
-	FMOVQ WideJoint_coupling+0(R0), F13
-	WORD $(0x6e20dc00 | 5<<16 | 13<<5 | 5) // FMUL V5.4S, V13.4S, V5.4S
-	FMOVQ WideJoint_coupling+32(R0), F20
-	WORD $(0x6e20dc00 | 4<<16 | 20<<5 | 4) // FMUL V4.4S, V20.4S, V4.4S
+	WORD $(0x6e20dc00 | 12<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V12.4S
+	WORD $(0x6e20dc00 | 8<<16 | 18<<5 | 8) // FMUL V8.4S, V18.4S, V8.4S
+	WORD $(0x4ea0d400 | 8<<16 | 9<<5 | 8) // FSUB V8.4S, V9.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 9) // FMUL V9.4S, V18.4S, V10.4S
+	WORD $(0x6e20dc00 | 12<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V12.4S
+	WORD $(0x4ea0d400 | 10<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V10.4S
+	WORD $(0x4e20d400 | 7<<16 | 25<<5 | 7) // FADD V7.4S, V25.4S, V7.4S
+	WORD $(0x4e20d400 | 8<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V8.4S
+	WORD $(0x4e20d400 | 9<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V9.4S
+	FMOVQ F7, WideJoint_coupling+192(R0)
+	FMOVQ F3, WideJoint_coupling+224(R0)
+	FMOVQ F1, WideJoint_coupling+256(R0)
+	WORD $(0x6e20dc00 | 7<<16 | 15<<5 | 8) // FMUL V8.4S, V15.4S, V7.4S
+	WORD $(0x4ea0d400 | 8<<16 | 3<<5 | 8) // FSUB V8.4S, V3.4S, V8.4S
+	WORD $(0x6e20dc00 | 7<<16 | 21<<5 | 9) // FMUL V9.4S, V21.4S, V7.4S
+	WORD $(0x4ea0d400 | 9<<16 | 1<<5 | 9) // FSUB V9.4S, V1.4S, V9.4S
+	WORD $(0x6e20dc00 | 8<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V8.4S
+	WORD $(0x4ea0d400 | 10<<16 | 9<<5 | 9) // FSUB V9.4S, V9.4S, V10.4S
+	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V29.4S
+	FMOVQ WideJoint_pointMass+32(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V10.4S
+	WORD $(0x6e20dc00 | 9<<16 | 30<<5 | 10) // FMUL V10.4S, V30.4S, V9.4S
+	WORD $(0x4ea0d400 | 10<<16 | 8<<5 | 8) // FSUB V8.4S, V8.4S, V10.4S
+	FMOVQ WideJoint_pointMass+0(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 10) // FMUL V10.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 8<<16 | 15<<5 | 12) // FMUL V12.4S, V15.4S, V8.4S
+	WORD $(0x4ea0d400 | 12<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V12.4S
+	WORD $(0x6e20dc00 | 9<<16 | 21<<5 | 12) // FMUL V12.4S, V21.4S, V9.4S
+	WORD $(0x4ea0d400 | 12<<16 | 10<<5 | 10) // FSUB V10.4S, V10.4S, V12.4S
+	FMOVQ WideJoint_axes+0(R0), F12
+	WORD $(0x6e20dc00 | 31<<16 | 12<<5 | 13) // FMUL V13.4S, V12.4S, V31.4S
+	FMOVQ WideJoint_axes+32(R0), F15
+	FMOVQ 32(RSP), F16
+	WORD $(0x6e20dc00 | 16<<16 | 15<<5 | 16) // FMUL V16.4S, V15.4S, V16.4S
+	WORD $(0x4e20d400 | 16<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V16.4S
+	FMOVQ WideJoint_axes+64(R0), F16
+	FMOVQ 16(RSP), F18
+	WORD $(0x6e20dc00 | 18<<16 | 16<<5 | 18) // FMUL V18.4S, V16.4S, V18.4S
+	WORD $(0x4e20d400 | 18<<16 | 13<<5 | 13) // FADD V13.4S, V13.4S, V18.4S
+	FMOVQ WideJoint_coupling+0(R0), F18
+	WORD $(0x6e20dc00 | 5<<16 | 18<<5 | 5) // FMUL V5.4S, V18.4S, V5.4S
+	FMOVQ WideJoint_coupling+32(R0), F19
+	WORD $(0x6e20dc00 | 4<<16 | 19<<5 | 4) // FMUL V4.4S, V19.4S, V4.4S
 	WORD $(0x4e20d400 | 4<<16 | 5<<5 | 4) // FADD V4.4S, V5.4S, V4.4S
 	FMOVQ WideJoint_coupling+64(R0), F5
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V3.4S
-	WORD $(0x4e20d400 | 3<<16 | 4<<5 | 3) // FADD V3.4S, V4.4S, V3.4S
-	WORD $(0x4ea0d400 | 3<<16 | 11<<5 | 3) // FSUB V3.4S, V11.4S, V3.4S
-	FMOVQ WideJoint_axes+96(R0), F4
-	WORD $(0x6e20dc00 | 29<<16 | 4<<5 | 11) // FMUL V11.4S, V4.4S, V29.4S
-	FMOVQ WideJoint_axes+128(R0), F21
-	WORD $(0x6e20dc00 | 12<<16 | 21<<5 | 22) // FMUL V22.4S, V21.4S, V12.4S
-	WORD $(0x4e20d400 | 22<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V22.4S
-	FMOVQ WideJoint_axes+160(R0), F22
-	WORD $(0x6e20dc00 | 14<<16 | 22<<5 | 23) // FMUL V23.4S, V22.4S, V14.4S
-	WORD $(0x4e20d400 | 23<<16 | 11<<5 | 11) // FADD V11.4S, V11.4S, V23.4S
-	FMOVQ WideJoint_coupling+96(R0), F23
-	WORD $(0x6e20dc00 | 1<<16 | 23<<5 | 24) // FMUL V24.4S, V23.4S, V1.4S
-	FMOVQ WideJoint_coupling+128(R0), F25
-	WORD $(0x6e20dc00 | 18<<16 | 25<<5 | 26) // FMUL V26.4S, V25.4S, V18.4S
-	WORD $(0x4e20d400 | 26<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V26.4S
-	FMOVQ WideJoint_coupling+160(R0), F26
-	WORD $(0x6e20dc00 | 19<<16 | 26<<5 | 27) // FMUL V27.4S, V26.4S, V19.4S
-	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
-	WORD $(0x4ea0d400 | 24<<16 | 11<<5 | 11) // FSUB V11.4S, V11.4S, V24.4S
-	FMOVQ WideJoint_axes+192(R0), F24
-	WORD $(0x6e20dc00 | 28<<16 | 24<<5 | 24) // FMUL V24.4S, V24.4S, V28.4S
-	FMOVQ WideJoint_axes+224(R0), F27
-	WORD $(0x6e20dc00 | 30<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V30.4S
-	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
-	FMOVQ WideJoint_axes+256(R0), F27
-	WORD $(0x6e20dc00 | 15<<16 | 27<<5 | 27) // FMUL V27.4S, V27.4S, V15.4S
-	WORD $(0x4e20d400 | 27<<16 | 24<<5 | 24) // FADD V24.4S, V24.4S, V27.4S
-	WORD $(0x6e20dc00 | 7<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V8.4S
+	FMOVQ 48(RSP), F20
+	WORD $(0x6e20dc00 | 20<<16 | 5<<5 | 20) // FMUL V20.4S, V5.4S, V20.4S
+	WORD $(0x4e20d400 | 20<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V20.4S
+	WORD $(0x4ea0d400 | 4<<16 | 13<<5 | 4) // FSUB V4.4S, V13.4S, V4.4S
+	FMOVQ WideJoint_axes+96(R0), F13
+	FMOVQ 96(RSP), F20
+	WORD $(0x6e20dc00 | 20<<16 | 13<<5 | 21) // FMUL V21.4S, V13.4S, V20.4S
+	FMOVQ WideJoint_axes+128(R0), F25
+	FMOVQ 80(RSP), F26
+	WORD $(0x6e20dc00 | 26<<16 | 25<<5 | 27) // FMUL V27.4S, V25.4S, V26.4S
+	WORD $(0x4e20d400 | 27<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V27.4S
+	FMOVQ WideJoint_axes+160(R0), F27
+	FMOVQ 64(RSP), F28
+	WORD $(0x6e20dc00 | 28<<16 | 27<<5 | 29) // FMUL V29.4S, V27.4S, V28.4S
+	WORD $(0x4e20d400 | 29<<16 | 21<<5 | 21) // FADD V21.4S, V21.4S, V29.4S
+	FMOVQ WideJoint_coupling+96(R0), F29
+	WORD $(0x6e20dc00 | 11<<16 | 29<<5 | 30) // FMUL V30.4S, V29.4S, V11.4S
+	FMOVQ WideJoint_coupling+128(R0), F31
+	WORD $(0x6e20dc00 | 14<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V14.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	FMOVQ WideJoint_coupling+160(R0), F31
+	WORD $(0x6e20dc00 | 6<<16 | 31<<5 | 31) // FMUL V31.4S, V31.4S, V6.4S
+	WORD $(0x4e20d400 | 31<<16 | 30<<5 | 30) // FADD V30.4S, V30.4S, V31.4S
+	WORD $(0x4ea0d400 | 30<<16 | 21<<5 | 21) // FSUB V21.4S, V21.4S, V30.4S
+	WORD $(0x6e20dc00 | 22<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V22.4S
+	WORD $(0x6e20dc00 | 23<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V23.4S
 	WORD $(0x4e20d400 | 0<<16 | 2<<5 | 0) // FADD V0.4S, V2.4S, V0.4S
-	WORD $(0x6e20dc00 | 10<<16 | 6<<5 | 2) // FMUL V2.4S, V6.4S, V10.4S
+	WORD $(0x6e20dc00 | 24<<16 | 17<<5 | 2) // FMUL V2.4S, V17.4S, V24.4S
 	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
-	WORD $(0x4ea0d400 | 0<<16 | 24<<5 | 0) // FSUB V0.4S, V24.4S, V0.4S
-	WORD $(0x6e20dc00 | 29<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V29.4S
-	WORD $(0x6e20dc00 | 12<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V12.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 14<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V14.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 1<<16 | 13<<5 | 1) // FMUL V1.4S, V13.4S, V1.4S
-	WORD $(0x6e20dc00 | 18<<16 | 20<<5 | 6) // FMUL V6.4S, V20.4S, V18.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x6e20dc00 | 19<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V19.4S
-	WORD $(0x4e20d400 | 6<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V6.4S
-	WORD $(0x4ea0d400 | 1<<16 | 2<<5 | 1) // FSUB V1.4S, V2.4S, V1.4S
-	WORD $(0x6e20dc00 | 28<<16 | 9<<5 | 2) // FMUL V2.4S, V9.4S, V28.4S
-	WORD $(0x6e20dc00 | 30<<16 | 16<<5 | 6) // FMUL V6.4S, V16.4S, V30.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 15<<16 | 17<<5 | 6) // FMUL V6.4S, V17.4S, V15.4S
-	WORD $(0x4e20d400 | 6<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V6.4S
-	WORD $(0x6e20dc00 | 7<<16 | 13<<5 | 6) // FMUL V6.4S, V13.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 20<<5 | 9) // FMUL V9.4S, V20.4S, V8.4S
-	WORD $(0x4e20d400 | 9<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V9.4S
-	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V10.4S
-	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
-	WORD $(0x4ea0d400 | 5<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V5.4S
-	WORD $(0x6e20dc00 | 28<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V28.4S
-	WORD $(0x6e20dc00 | 30<<16 | 21<<5 | 5) // FMUL V5.4S, V21.4S, V30.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x6e20dc00 | 15<<16 | 22<<5 | 5) // FMUL V5.4S, V22.4S, V15.4S
-	WORD $(0x4e20d400 | 5<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V5.4S
-	WORD $(0x6e20dc00 | 7<<16 | 23<<5 | 5) // FMUL V5.4S, V23.4S, V7.4S
-	WORD $(0x6e20dc00 | 8<<16 | 25<<5 | 6) // FMUL V6.4S, V25.4S, V8.4S
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 2) // FMUL V2.4S, V7.4S, V10.4S
+	WORD $(0x6e20dc00 | 8<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V8.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V9.4S
+	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
+	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V1.4S
+	WORD $(0x6e20dc00 | 20<<16 | 12<<5 | 1) // FMUL V1.4S, V12.4S, V20.4S
+	WORD $(0x6e20dc00 | 26<<16 | 15<<5 | 2) // FMUL V2.4S, V15.4S, V26.4S
+	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 28<<16 | 16<<5 | 2) // FMUL V2.4S, V16.4S, V28.4S
+	WORD $(0x4e20d400 | 2<<16 | 1<<5 | 1) // FADD V1.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 11<<16 | 18<<5 | 2) // FMUL V2.4S, V18.4S, V11.4S
+	WORD $(0x6e20dc00 | 14<<16 | 19<<5 | 3) // FMUL V3.4S, V19.4S, V14.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 3) // FMUL V3.4S, V5.4S, V6.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x4ea0d400 | 2<<16 | 1<<5 | 1) // FSUB V1.4S, V1.4S, V2.4S
+	WORD $(0x6e20dc00 | 22<<16 | 12<<5 | 2) // FMUL V2.4S, V12.4S, V22.4S
+	WORD $(0x6e20dc00 | 23<<16 | 15<<5 | 3) // FMUL V3.4S, V15.4S, V23.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 24<<16 | 16<<5 | 3) // FMUL V3.4S, V16.4S, V24.4S
+	WORD $(0x4e20d400 | 3<<16 | 2<<5 | 2) // FADD V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 3) // FMUL V3.4S, V18.4S, V10.4S
+	WORD $(0x6e20dc00 | 8<<16 | 19<<5 | 6) // FMUL V6.4S, V19.4S, V8.4S
+	WORD $(0x4e20d400 | 6<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V6.4S
+	WORD $(0x6e20dc00 | 9<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V9.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	WORD $(0x4ea0d400 | 3<<16 | 2<<5 | 2) // FSUB V2.4S, V2.4S, V3.4S
+	WORD $(0x6e20dc00 | 22<<16 | 13<<5 | 3) // FMUL V3.4S, V13.4S, V22.4S
+	WORD $(0x6e20dc00 | 23<<16 | 25<<5 | 5) // FMUL V5.4S, V25.4S, V23.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	WORD $(0x6e20dc00 | 24<<16 | 27<<5 | 5) // FMUL V5.4S, V27.4S, V24.4S
+	WORD $(0x4e20d400 | 5<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V5.4S
+	WORD $(0x6e20dc00 | 10<<16 | 29<<5 | 5) // FMUL V5.4S, V29.4S, V10.4S
+	FMOVQ WideJoint_coupling+128(R0), F6
+	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V8.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 10<<16 | 26<<5 | 6) // FMUL V6.4S, V26.4S, V10.4S
+	FMOVQ WideJoint_coupling+160(R0), F6
+	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
 	WORD $(0x4e20d400 | 6<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V6.4S
-	WORD $(0x4ea0d400 | 5<<16 | 4<<5 | 4) // FSUB V4.4S, V4.4S, V5.4S
-	FMOVQ F3, WideJoint_response+0(R0)
-	FMOVQ F11, WideJoint_response+32(R0)
+	WORD $(0x4ea0d400 | 5<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V5.4S
+	FMOVQ F4, WideJoint_response+0(R0)
+	FMOVQ F21, WideJoint_response+32(R0)
 	FMOVQ F0, WideJoint_response+64(R0)
 	FMOVQ F1, WideJoint_response+96(R0)
 	FMOVQ F2, WideJoint_response+128(R0)
-	FMOVQ F4, WideJoint_response+160(R0)
+	FMOVQ F3, WideJoint_response+160(R0)
 	FMOVQ WideJoint_Stiffness(R0), F5
 	FMOVQ Stage_step(R1), F6
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 3<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V4.4S
 	FMOVQ WideJoint_Damping(R0), F8
-	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 4<<16 | 8<<5 | 9) // FMUL V9.4S, V8.4S, V4.4S
 	FMOVQ 432(R4), F10
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 12) // FMUL V12.4S, V7.4S, V10.4S
-	FMOVQ 64(R4), F13
-	WORD $(0x6ea0e400 | 12<<16 | 13<<5 | 14) // FCMGT V14.4S, V13.4S, V12.4S
-	VBSL V13.B16, V12.B16, V14.B16
-	WORD $(0x6e20dc00 | 14<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V14.4S
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 11) // FMUL V11.4S, V7.4S, V10.4S
+	FMOVQ 64(R4), F12
+	WORD $(0x6ea0e400 | 11<<16 | 12<<5 | 13) // FCMGT V13.4S, V12.4S, V11.4S
+	VBSL V12.B16, V11.B16, V13.B16
+	WORD $(0x6e20dc00 | 13<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V13.4S
 	WORD $(0x4e20d400 | 7<<16 | 9<<5 | 7) // FADD V7.4S, V9.4S, V7.4S
 	FMOVQ 512(R4), F9
-	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 12) // FCMGT V12.4S, V7.4S, V9.4S
-	VBSL V9.B16, V7.B16, V12.B16
-	WORD $(0x6e20fc00 | 12<<16 | 13<<5 | 7) // FDIV V7.4S, V13.4S, V12.4S
-	FMOVQ WideJoint_SwingLocked(R0), F12
-	FMOVQ 0(R4), F14
-	FMOVQ WideJoint_Compliance(R0), F15
-	WORD $(0x6ea0e400 | 14<<16 | 12<<5 | 16) // FCMGT V16.4S, V12.4S, V14.4S
-	VBSL V7.B16, V15.B16, V16.B16
-	WORD $(0x6e20dc00 | 3<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V3.4S
+	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 11) // FCMGT V11.4S, V7.4S, V9.4S
+	VBSL V9.B16, V7.B16, V11.B16
+	WORD $(0x6e20fc00 | 11<<16 | 12<<5 | 7) // FDIV V7.4S, V12.4S, V11.4S
+	FMOVQ WideJoint_SwingLocked(R0), F11
+	FMOVQ 0(R4), F13
+	FMOVQ WideJoint_Compliance(R0), F14
+	WORD $(0x6ea0e400 | 13<<16 | 11<<5 | 15) // FCMGT V15.4S, V11.4S, V13.4S
+	VBSL V7.B16, V14.B16, V15.B16
+	WORD $(0x6e20dc00 | 4<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V4.4S
 	FMOVQ F7, WideJoint_springCompliance+0(R0)
-	WORD $(0x4e20d400 | 7<<16 | 3<<5 | 3) // FADD V3.4S, V3.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 7) // FMUL V7.4S, V5.4S, V6.4S
-	WORD $(0x6e20dc00 | 11<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V11.4S
-	WORD $(0x6e20dc00 | 11<<16 | 8<<5 | 16) // FMUL V16.4S, V8.4S, V11.4S
-	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 17) // FMUL V17.4S, V7.4S, V10.4S
-	WORD $(0x6ea0e400 | 17<<16 | 13<<5 | 18) // FCMGT V18.4S, V13.4S, V17.4S
-	VBSL V13.B16, V17.B16, V18.B16
-	WORD $(0x6e20dc00 | 18<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V18.4S
-	WORD $(0x4e20d400 | 7<<16 | 16<<5 | 7) // FADD V7.4S, V16.4S, V7.4S
-	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 16) // FCMGT V16.4S, V7.4S, V9.4S
-	VBSL V9.B16, V7.B16, V16.B16
-	WORD $(0x6e20fc00 | 16<<16 | 13<<5 | 7) // FDIV V7.4S, V13.4S, V16.4S
-	WORD $(0x6ea0e400 | 14<<16 | 12<<5 | 16) // FCMGT V16.4S, V12.4S, V14.4S
-	VBSL V7.B16, V15.B16, V16.B16
-	WORD $(0x6e20dc00 | 11<<16 | 16<<5 | 7) // FMUL V7.4S, V16.4S, V11.4S
+	WORD $(0x6e20dc00 | 21<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V21.4S
+	WORD $(0x6e20dc00 | 21<<16 | 8<<5 | 15) // FMUL V15.4S, V8.4S, V21.4S
+	WORD $(0x6e20dc00 | 10<<16 | 7<<5 | 16) // FMUL V16.4S, V7.4S, V10.4S
+	WORD $(0x6ea0e400 | 16<<16 | 12<<5 | 17) // FCMGT V17.4S, V12.4S, V16.4S
+	VBSL V12.B16, V16.B16, V17.B16
+	WORD $(0x6e20dc00 | 17<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V17.4S
+	WORD $(0x4e20d400 | 7<<16 | 15<<5 | 7) // FADD V7.4S, V15.4S, V7.4S
+	WORD $(0x6ea0e400 | 9<<16 | 7<<5 | 15) // FCMGT V15.4S, V7.4S, V9.4S
+	VBSL V9.B16, V7.B16, V15.B16
+	WORD $(0x6e20fc00 | 15<<16 | 12<<5 | 7) // FDIV V7.4S, V12.4S, V15.4S
+	WORD $(0x6ea0e400 | 13<<16 | 11<<5 | 15) // FCMGT V15.4S, V11.4S, V13.4S
+	VBSL V7.B16, V14.B16, V15.B16
+	WORD $(0x6e20dc00 | 21<<16 | 15<<5 | 7) // FMUL V7.4S, V15.4S, V21.4S
 	FMOVQ F7, WideJoint_springCompliance+32(R0)
-	WORD $(0x4e20d400 | 7<<16 | 11<<5 | 7) // FADD V7.4S, V11.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 21<<5 | 7) // FADD V7.4S, V21.4S, V7.4S
 	WORD $(0x6e20dc00 | 6<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V6.4S
 	WORD $(0x6e20dc00 | 0<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V0.4S
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 6) // FMUL V6.4S, V8.4S, V0.4S
 	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V10.4S
-	WORD $(0x6ea0e400 | 8<<16 | 13<<5 | 10) // FCMGT V10.4S, V13.4S, V8.4S
-	VBSL V13.B16, V8.B16, V10.B16
+	WORD $(0x6ea0e400 | 8<<16 | 12<<5 | 10) // FCMGT V10.4S, V12.4S, V8.4S
+	VBSL V12.B16, V8.B16, V10.B16
 	WORD $(0x6e20dc00 | 10<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V10.4S
 	WORD $(0x4e20d400 | 5<<16 | 6<<5 | 5) // FADD V5.4S, V6.4S, V5.4S
 	WORD $(0x6ea0e400 | 9<<16 | 5<<5 | 6) // FCMGT V6.4S, V5.4S, V9.4S
 	VBSL V9.B16, V5.B16, V6.B16
-	WORD $(0x6e20fc00 | 6<<16 | 13<<5 | 5) // FDIV V5.4S, V13.4S, V6.4S
+	WORD $(0x6e20fc00 | 6<<16 | 12<<5 | 5) // FDIV V5.4S, V12.4S, V6.4S
 	FMOVQ WideJoint_AxisLocked(R0), F6
-	WORD $(0x6ea0e400 | 14<<16 | 6<<5 | 8) // FCMGT V8.4S, V6.4S, V14.4S
-	VBSL V5.B16, V15.B16, V8.B16
+	WORD $(0x6ea0e400 | 13<<16 | 6<<5 | 8) // FCMGT V8.4S, V6.4S, V13.4S
+	VBSL V5.B16, V14.B16, V8.B16
 	WORD $(0x6e20dc00 | 0<<16 | 8<<5 | 5) // FMUL V5.4S, V8.4S, V0.4S
 	FMOVQ F5, WideJoint_springCompliance+64(R0)
 	WORD $(0x4e20d400 | 5<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V5.4S
-	WORD $(0x6e20fc00 | 3<<16 | 13<<5 | 5) // FDIV V5.4S, V13.4S, V3.4S
+	WORD $(0x6e20fc00 | 4<<16 | 12<<5 | 5) // FDIV V5.4S, V12.4S, V4.4S
 	FMOVQ 80(R4), F6
-	WORD $(0x6ea0e400 | 6<<16 | 3<<5 | 8) // FCMGT V8.4S, V3.4S, V6.4S
-	VBSL V14.B16, V5.B16, V8.B16
-	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V8.4S
+	WORD $(0x6ea0e400 | 6<<16 | 4<<5 | 8) // FCMGT V8.4S, V4.4S, V6.4S
+	VBSL V13.B16, V5.B16, V8.B16
+	WORD $(0x6e20dc00 | 8<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V8.4S
 	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 5) // FMUL V5.4S, V2.4S, V8.4S
-	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
 	WORD $(0x4ea0d400 | 1<<16 | 7<<5 | 1) // FSUB V1.4S, V7.4S, V1.4S
-	WORD $(0x6e20fc00 | 1<<16 | 13<<5 | 7) // FDIV V7.4S, V13.4S, V1.4S
+	WORD $(0x6e20fc00 | 1<<16 | 12<<5 | 7) // FDIV V7.4S, V12.4S, V1.4S
 	WORD $(0x6ea0e400 | 6<<16 | 1<<5 | 9) // FCMGT V9.4S, V1.4S, V6.4S
-	VBSL V14.B16, V7.B16, V9.B16
-	WORD $(0x6e20dc00 | 2<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V2.4S
-	WORD $(0x4ea0d400 | 1<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V1.4S
-	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 4) // FMUL V4.4S, V1.4S, V9.4S
+	VBSL V13.B16, V7.B16, V9.B16
+	WORD $(0x6e20dc00 | 2<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V2.4S
+	WORD $(0x4ea0d400 | 1<<16 | 3<<5 | 1) // FSUB V1.4S, V3.4S, V1.4S
+	WORD $(0x6e20dc00 | 9<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V9.4S
 	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 2) // FMUL V2.4S, V5.4S, V2.4S
 	WORD $(0x4ea0d400 | 2<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V2.4S
-	WORD $(0x6e20dc00 | 1<<16 | 4<<5 | 1) // FMUL V1.4S, V4.4S, V1.4S
+	WORD $(0x6e20dc00 | 1<<16 | 3<<5 | 1) // FMUL V1.4S, V3.4S, V1.4S
 	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 0) // FSUB V0.4S, V0.4S, V1.4S
-	WORD $(0x6e20fc00 | 0<<16 | 13<<5 | 1) // FDIV V1.4S, V13.4S, V0.4S
+	WORD $(0x6e20fc00 | 0<<16 | 12<<5 | 1) // FDIV V1.4S, V12.4S, V0.4S
 	WORD $(0x6ea0e400 | 6<<16 | 0<<5 | 2) // FCMGT V2.4S, V0.4S, V6.4S
-	VBSL V14.B16, V1.B16, V2.B16
+	VBSL V13.B16, V1.B16, V2.B16
 	FMOVQ F8, WideJoint_springMass+0(R0)
 	FMOVQ F9, WideJoint_springMass+32(R0)
 	FMOVQ F2, WideJoint_springMass+64(R0)
-	FMOVQ F3, WideJoint_springMass+96(R0)
+	FMOVQ F4, WideJoint_springMass+96(R0)
 	FMOVQ F5, WideJoint_springMass+128(R0)
-	FMOVQ F4, WideJoint_springMass+160(R0)
+	FMOVQ F3, WideJoint_springMass+160(R0)
 
 step:
 	ADD $16, R0
@@ -17172,34 +17221,42 @@ next:
 	WORD $(0x6e20dc00 | 8<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V8.4S
 	WORD $(0x6e20dc00 | 7<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V7.4S
 	WORD $(0x4ea0d400 | 0<<16 | 6<<5 | 0) // FSUB V0.4S, V6.4S, V0.4S
-	FMOVQ WideJoint_invInertiaA+0(R0), F6
-	WORD $(0x6e20dc00 | 9<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V9.4S
-	FMOVQ WideJoint_invInertiaA+96(R0), F10
-	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 14) // FMUL V14.4S, V10.4S, V3.4S
-	WORD $(0x4e20d400 | 14<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V14.4S
-	FMOVQ WideJoint_invInertiaA+128(R0), F14
-	WORD $(0x6e20dc00 | 0<<16 | 14<<5 | 15) // FMUL V15.4S, V14.4S, V0.4S
-	WORD $(0x4e20d400 | 15<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V15.4S
-	WORD $(0x6e20dc00 | 9<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V9.4S
+	FMOVQ WideJoint_invMassA(R0), F6
+	FMOVQ WideJoint_SplitA(R0), F10
+	WORD $(0x6e20dc00 | 10<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V10.4S
+	FMOVQ WideJoint_invInertiaA+0(R0), F14
+	WORD $(0x6e20dc00 | 10<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V10.4S
 	FMOVQ WideJoint_invInertiaA+32(R0), F15
-	WORD $(0x6e20dc00 | 3<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V3.4S
-	WORD $(0x4e20d400 | 15<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V15.4S
-	FMOVQ WideJoint_invInertiaA+160(R0), F15
-	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 16) // FMUL V16.4S, V15.4S, V0.4S
-	WORD $(0x4e20d400 | 16<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V16.4S
+	WORD $(0x6e20dc00 | 10<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V10.4S
+	FMOVQ WideJoint_invInertiaA+64(R0), F16
+	WORD $(0x6e20dc00 | 10<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V10.4S
+	FMOVQ WideJoint_invInertiaA+96(R0), F17
+	WORD $(0x6e20dc00 | 10<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V10.4S
+	FMOVQ WideJoint_invInertiaA+128(R0), F18
+	WORD $(0x6e20dc00 | 10<<16 | 18<<5 | 18) // FMUL V18.4S, V18.4S, V10.4S
+	FMOVQ WideJoint_invInertiaA+160(R0), F19
+	WORD $(0x6e20dc00 | 10<<16 | 19<<5 | 10) // FMUL V10.4S, V19.4S, V10.4S
 	WORD $(0x6e20dc00 | 9<<16 | 14<<5 | 14) // FMUL V14.4S, V14.4S, V9.4S
+	WORD $(0x6e20dc00 | 3<<16 | 17<<5 | 19) // FMUL V19.4S, V17.4S, V3.4S
+	WORD $(0x4e20d400 | 19<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 0<<16 | 18<<5 | 19) // FMUL V19.4S, V18.4S, V0.4S
+	WORD $(0x4e20d400 | 19<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V19.4S
+	WORD $(0x6e20dc00 | 9<<16 | 17<<5 | 17) // FMUL V17.4S, V17.4S, V9.4S
 	WORD $(0x6e20dc00 | 3<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V3.4S
-	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	FMOVQ WideJoint_invInertiaA+64(R0), F15
-	WORD $(0x6e20dc00 | 0<<16 | 15<<5 | 15) // FMUL V15.4S, V15.4S, V0.4S
-	WORD $(0x4e20d400 | 15<<16 | 14<<5 | 14) // FADD V14.4S, V14.4S, V15.4S
-	WORD $(0x6e20dc00 | 6<<16 | 9<<5 | 6) // FMUL V6.4S, V9.4S, V6.4S
-	WORD $(0x6e20dc00 | 10<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V10.4S
-	WORD $(0x4e20d400 | 3<<16 | 6<<5 | 3) // FADD V3.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 14<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V14.4S
+	WORD $(0x4e20d400 | 15<<16 | 17<<5 | 15) // FADD V15.4S, V17.4S, V15.4S
+	WORD $(0x6e20dc00 | 0<<16 | 10<<5 | 17) // FMUL V17.4S, V10.4S, V0.4S
+	WORD $(0x4e20d400 | 17<<16 | 15<<5 | 15) // FADD V15.4S, V15.4S, V17.4S
+	WORD $(0x6e20dc00 | 9<<16 | 18<<5 | 17) // FMUL V17.4S, V18.4S, V9.4S
+	WORD $(0x6e20dc00 | 3<<16 | 10<<5 | 10) // FMUL V10.4S, V10.4S, V3.4S
+	WORD $(0x4e20d400 | 10<<16 | 17<<5 | 10) // FADD V10.4S, V17.4S, V10.4S
+	WORD $(0x6e20dc00 | 0<<16 | 16<<5 | 16) // FMUL V16.4S, V16.4S, V0.4S
+	WORD $(0x4e20d400 | 16<<16 | 10<<5 | 10) // FADD V10.4S, V10.4S, V16.4S
+	WORD $(0x6e20dc00 | 14<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V14.4S
+	WORD $(0x6e20dc00 | 15<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V15.4S
+	WORD $(0x4e20d400 | 3<<16 | 9<<5 | 3) // FADD V3.4S, V9.4S, V3.4S
+	WORD $(0x6e20dc00 | 10<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V10.4S
 	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
-	FMOVQ WideJoint_invMassA(R0), F3
-	WORD $(0x4e20d400 | 0<<16 | 3<<5 | 0) // FADD V0.4S, V3.4S, V0.4S
+	WORD $(0x4e20d400 | 0<<16 | 6<<5 | 0) // FADD V0.4S, V6.4S, V0.4S
 	WORD $(0x6e20dc00 | 4<<16 | 1<<5 | 3) // FMUL V3.4S, V1.4S, V4.4S
 	WORD $(0x6e20dc00 | 8<<16 | 2<<5 | 6) // FMUL V6.4S, V2.4S, V8.4S
 	WORD $(0x4ea0d400 | 6<<16 | 3<<5 | 3) // FSUB V3.4S, V3.4S, V6.4S
@@ -17210,32 +17267,40 @@ next:
 	WORD $(0x6e20dc00 | 7<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V7.4S
 	WORD $(0x4ea0d400 | 1<<16 | 4<<5 | 1) // FSUB V1.4S, V4.4S, V1.4S
 	FMOVQ WideJoint_invMassB(R0), F4
+	FMOVQ WideJoint_SplitB(R0), F5
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
 	WORD $(0x4e20d400 | 4<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V4.4S
 	FMOVQ WideJoint_invInertiaB+0(R0), F4
-	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
-	FMOVQ WideJoint_invInertiaB+96(R0), F5
-	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 6) // FMUL V6.4S, V5.4S, V2.4S
-	WORD $(0x4e20d400 | 6<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V6.4S
-	FMOVQ WideJoint_invInertiaB+128(R0), F6
-	WORD $(0x6e20dc00 | 1<<16 | 6<<5 | 7) // FMUL V7.4S, V6.4S, V1.4S
-	WORD $(0x4e20d400 | 7<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V7.4S
-	WORD $(0x6e20dc00 | 3<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V3.4S
-	FMOVQ WideJoint_invInertiaB+32(R0), F7
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
-	FMOVQ WideJoint_invInertiaB+160(R0), F7
-	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 8) // FMUL V8.4S, V7.4S, V1.4S
-	WORD $(0x4e20d400 | 8<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V8.4S
-	WORD $(0x6e20dc00 | 3<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V3.4S
-	WORD $(0x6e20dc00 | 2<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V2.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
+	WORD $(0x6e20dc00 | 5<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V5.4S
+	FMOVQ WideJoint_invInertiaB+32(R0), F6
+	WORD $(0x6e20dc00 | 5<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V5.4S
 	FMOVQ WideJoint_invInertiaB+64(R0), F7
+	WORD $(0x6e20dc00 | 5<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V5.4S
+	FMOVQ WideJoint_invInertiaB+96(R0), F8
+	WORD $(0x6e20dc00 | 5<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V5.4S
+	FMOVQ WideJoint_invInertiaB+128(R0), F9
+	WORD $(0x6e20dc00 | 5<<16 | 9<<5 | 9) // FMUL V9.4S, V9.4S, V5.4S
+	FMOVQ WideJoint_invInertiaB+160(R0), F10
+	WORD $(0x6e20dc00 | 5<<16 | 10<<5 | 5) // FMUL V5.4S, V10.4S, V5.4S
+	WORD $(0x6e20dc00 | 3<<16 | 4<<5 | 4) // FMUL V4.4S, V4.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 8<<5 | 10) // FMUL V10.4S, V8.4S, V2.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 1<<16 | 9<<5 | 10) // FMUL V10.4S, V9.4S, V1.4S
+	WORD $(0x4e20d400 | 10<<16 | 4<<5 | 4) // FADD V4.4S, V4.4S, V10.4S
+	WORD $(0x6e20dc00 | 3<<16 | 8<<5 | 8) // FMUL V8.4S, V8.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 6<<5 | 6) // FMUL V6.4S, V6.4S, V2.4S
+	WORD $(0x4e20d400 | 6<<16 | 8<<5 | 6) // FADD V6.4S, V8.4S, V6.4S
+	WORD $(0x6e20dc00 | 1<<16 | 5<<5 | 8) // FMUL V8.4S, V5.4S, V1.4S
+	WORD $(0x4e20d400 | 8<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V8.4S
+	WORD $(0x6e20dc00 | 3<<16 | 9<<5 | 8) // FMUL V8.4S, V9.4S, V3.4S
+	WORD $(0x6e20dc00 | 2<<16 | 5<<5 | 5) // FMUL V5.4S, V5.4S, V2.4S
+	WORD $(0x4e20d400 | 5<<16 | 8<<5 | 5) // FADD V5.4S, V8.4S, V5.4S
 	WORD $(0x6e20dc00 | 1<<16 | 7<<5 | 7) // FMUL V7.4S, V7.4S, V1.4S
-	WORD $(0x4e20d400 | 7<<16 | 6<<5 | 6) // FADD V6.4S, V6.4S, V7.4S
+	WORD $(0x4e20d400 | 7<<16 | 5<<5 | 5) // FADD V5.4S, V5.4S, V7.4S
 	WORD $(0x6e20dc00 | 4<<16 | 3<<5 | 3) // FMUL V3.4S, V3.4S, V4.4S
-	WORD $(0x6e20dc00 | 5<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V5.4S
+	WORD $(0x6e20dc00 | 6<<16 | 2<<5 | 2) // FMUL V2.4S, V2.4S, V6.4S
 	WORD $(0x4e20d400 | 2<<16 | 3<<5 | 2) // FADD V2.4S, V3.4S, V2.4S
-	WORD $(0x6e20dc00 | 6<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V6.4S
+	WORD $(0x6e20dc00 | 5<<16 | 1<<5 | 1) // FMUL V1.4S, V1.4S, V5.4S
 	WORD $(0x4e20d400 | 1<<16 | 2<<5 | 1) // FADD V1.4S, V2.4S, V1.4S
 	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
 	FMOVQ F0, WideJoint_response+64(R0)

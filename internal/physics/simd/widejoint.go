@@ -41,6 +41,7 @@ type WideJoint struct {
 	// The caller sets these once.
 	AnchorA, AnchorB [3]Vector // from the centre of mass, in the body's axes
 	FrameA, FrameB   [4]Vector // in the body's axes
+	SplitA, SplitB   Vector    // 1 or more: the joint is solved as if the body were so many times lighter
 	Compliance       Vector    // of a locked axis or a limit, relative to its inverse effective mass
 	BiasRate         Vector    // the speed that corrects a unit error of such an axis, in 1/s
 

@@ -116,3 +116,20 @@ func prism(sides int, radius, bottom, top float64) (corners []geom.Vec3) {
 	}
 	return corners
 }
+
+// Chain returns a chain of hinges with limits, which starts level and falls. Each has a bounded motor, and
+// they turn either way, so motors saturate and limits are reached all along it.
+func Chain(links int) Scene {
+	b := newBuilder()
+	previous := ""
+	for i := range links {
+		x := float64(0.2 * float64(i))
+		link := b.dynamic("box", at(x+0.1, 0, 0).with(row{"scale": "[0.2,0.05,0.05]"}), noSelfCollision().with(row{"mass": "1"}))
+		b.joints = append(b.joints, row{
+			"joint": "hinge", "a": link, "b": previous, "anchor": vector(geom.Vec3{X: x}), "axis": "[0,0,1]",
+			"min": "-0.3", "max": "0.3", "motor": "speed", "target": fmt.Sprint(1 - i*i/7%2*2), "max_force": "20",
+		})
+		previous = link
+	}
+	return b.finish(60, false)
+}

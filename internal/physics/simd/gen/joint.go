@@ -161,6 +161,19 @@ func (j jointKernel) prepare() {
 	}
 }
 
+// splitInvMass and splitInvInertia are those of the part of a body that a joint's effective masses count on.
+func (j jointKernel) splitInvMass(side string) *op {
+	return j.get("invMass" + side).mul(j.get("Split" + side))
+}
+
+func (j jointKernel) splitInvInertia(side string) tensor {
+	inertia := j.invInertia(side)
+	for i, x := range inertia {
+		inertia[i] = x.mul(j.get("Split" + side))
+	}
+	return inertia
+}
+
 // update computes the errors, the Jacobians and the effective masses at the bodies' current poses.
 func (j jointKernel) update() {
 	var turns [2]quat
@@ -187,10 +200,10 @@ func (j jointKernel) update() {
 
 // updatePoint factorises (1 + compliance)·K, where K is the point's inverse effective mass.
 func (j jointKernel) updatePoint(levers [2]vec) factorisation {
-	mass := j.get("invMassA").add(j.get("invMassB"))
+	mass := j.splitInvMass("A").add(j.splitInvMass("B"))
 	k := tensor{mass, mass, mass}
 	for i, side := range sides() {
-		for e, x := range turning(j.invInertia(side), levers[i]) {
+		for e, x := range turning(j.splitInvInertia(side), levers[i]) {
 			k[e] = k[e].add(x)
 		}
 	}
@@ -249,10 +262,11 @@ func (j jointKernel) updateAngles(relative quat) {
 // for a unit angular impulse) and the response (the change of relative spin while the point holds).
 func (j jointKernel) updateAngularMasses(frameB quat, levers [2]vec, pointMass factorisation) {
 	axes := frameB.axes()
+	inertiaA, inertiaB := j.splitInvInertia("A"), j.splitInvInertia("B")
 	var spins, coupling, reactions [3]vec
 	for i, axis := range axes {
 		j.setVec("axes", 3*i, axis)
-		a, b := j.invInertia("A").apply(axis), j.invInertia("B").apply(axis)
+		a, b := inertiaA.apply(axis), inertiaB.apply(axis)
 		spins[i], coupling[i] = a.add(b), a.cross(levers[0]).add(b.cross(levers[1]))
 		j.setVec("coupling", 3*i, coupling[i])
 		reactions[i] = pointMass.solve(coupling[i])
@@ -295,7 +309,7 @@ func (j jointKernel) updateDistance(separation vec, levers [2]vec) {
 	var response *op
 	for i, side := range sides() {
 		arm := levers[i].cross(direction)
-		response = response.add(j.get("invMass" + side)).add(arm.dot(j.invInertia(side).apply(arm)))
+		response = response.add(j.splitInvMass(side)).add(arm.dot(j.splitInvInertia(side).apply(arm)))
 	}
 	j.setAll("response", 2, response)
 	j.setAll("springMass", 2, response.add(j.updateCompliance(2, response)).inverse())
