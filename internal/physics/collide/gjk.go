@@ -52,7 +52,12 @@ func (p *pair) gjk(guess vec, limit float64) (n vec, distance float64, apart boo
 	s := &p.simplex
 	s.count, s.vertices[0], s.weights[0] = 1, p.minSupport(guess), 1
 	v := s.vertices[0].point
-	n, distance = guess, v.Dot(guess)
+	return p.continueGJK(v, guess, v.Dot(guess), limit)
+}
+
+// continueGJK runs gjk from the pair's simplex, whose closest point is v. The distance along n is the best lower bound so far.
+func (p *pair) continueGJK(v, n vec, distance, limit float64) (vec, float64, bool) {
+	s := &p.simplex
 	for step := 0; step < maxSteps && distance <= limit; step++ {
 		upper := v.Len()
 		if upper <= touchDistance {

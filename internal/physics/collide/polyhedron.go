@@ -10,8 +10,9 @@ const maxCullingFaces = 32
 
 // hullEdge is an edge of a hull, as seen from one of its ends.
 type hullEdge struct {
-	to    uint8
-	faces [2]uint8
+	to        uint8
+	faces     [2]uint8
+	perLength float32
 }
 
 // connect lists the edges at each vertex, and lays the vertices out for the SIMD kernels.
@@ -28,7 +29,7 @@ func (h *hull) connect() {
 			h.edges[from][at].faces[1] = face
 			return
 		}
-		h.edges[from] = append(h.edges[from], hullEdge{to, [2]uint8{face, face}})
+		h.edges[from] = append(h.edges[from], hullEdge{to, [2]uint8{face, face}, float32(1 / h.vertices[to].Sub(h.vertices[from]).Len())})
 		h.neighbours[from] |= 1 << to
 	}
 	for i, f := range h.faces {

@@ -21,8 +21,15 @@ func (p *pair) findAxis(guess vec) separatingAxis {
 			return found
 		}
 	}
-	n, distance, apart := p.gjk(guess, p.margin+p.a.radius+p.b.radius)
-	if !apart {
+	var n vec
+	var distance float64
+	var known bool
+	if p.warm {
+		n, distance, known = p.warmGJK(guess, p.margin)
+	} else {
+		n, distance, known = p.gjk(guess, p.margin+p.a.radius+p.b.radius)
+	}
+	if !known {
 		n, distance = p.epa(guess)
 	}
 	return p.addRadii(n, distance, p.simplex.witnessOnB())

@@ -62,10 +62,11 @@ func (s *Shape) SpinMargin(turn geom.Vec3) float64 {
 	case KindCylinder:
 		margin = turn.Cross(s.axis).Len() * s.outerRadius
 	default:
-		// Each component of turn × p is greatest at a corner of the AABB.
+		// Each component of turn × p is greatest at a corner of the AABB. And a support point is at
+		// least the inner radius along its direction, which leaves only so much of it as a lever.
 		t, h := abs(turn), s.half
 		mixed := vec{X: t.Y, Y: t.Z, Z: t.X}.Mul(vec{X: h.Z, Y: h.X, Z: h.Y}).Add(vec{X: t.Z, Y: t.X, Z: t.Y}.Mul(vec{X: h.Y, Y: h.Z, Z: h.X}))
-		margin = math.Sqrt(minOrFirst(mixed.LenSq(), turn.LenSq()*square(s.outerRadius)))
+		margin = math.Sqrt(minOrFirst(mixed.LenSq(), turn.LenSq()*(square(s.outerRadius)-square(s.innerRadius))))
 	}
 	return minOrFirst(float64(margin), s.outerRadius)
 }
