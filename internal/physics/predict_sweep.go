@@ -10,7 +10,8 @@ type sweeper func(s *bodySet, c *collider, b *body)
 
 // sweepWithBody moves the collider with its body's centre of mass, and pads it on every side for the body's rotation.
 func sweepWithBody(_ *bodySet, c *collider, b *body) {
-	c.setSweptAABB(c.shape.Bounds(c.pose), b.displacement, c.angularMargin)
+	bounds := c.shape.Bounds(c.pose)
+	c.setSweptAABB(&bounds, b.displacement, c.angularMargin)
 }
 
 // sweepAlongOwnPath moves the collider along the path of its own centroid, and pads it only for its
@@ -31,10 +32,12 @@ func sweepAlongOwnPath(s *bodySet, c *collider, b *body) {
 		}
 		c.spinMargin = float64(stray) + c.shape.SpinMargin(c.pose.Rotation.Conj().Rotate(b.turn))
 	}
-	c.setSweptAABB(c.shape.BoundsSIMD(&c.pose, s.simd), c.path, c.spinMargin)
+	var bounds collide.AABB
+	bounds.SetBounds(c.shape, &c.pose, s.simd)
+	c.setSweptAABB(&bounds, c.path, c.spinMargin)
 }
 
-func (c *collider) setSweptAABB(bounds collide.AABB, path geom.Vec3, margin float64) {
+func (c *collider) setSweptAABB(bounds *collide.AABB, path geom.Vec3, margin float64) {
 	pad := speculativeMargin/2 + margin
 	back := geom.Vec3{X: min(path.X, 0) - pad, Y: min(path.Y, 0) - pad, Z: min(path.Z, 0) - pad}
 	c.aabb.Set(bounds.Min.Add(back), bounds.Max.Add(path.Sub(back)))

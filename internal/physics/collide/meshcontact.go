@@ -171,15 +171,14 @@ func mixID(where int32, id uint32) uint32 {
 // shape a.
 type meshContact struct {
 	*pair
-	mesh      *mesh
-	local     geom.Pose      // of b, in the mesh's space
-	wanted    Sweep          // the caller's, in the mesh's axes
-	backoff   vec            // how far b has been displaced
-	sweep     Sweep          // wanted, widened by the backoff
-	origin    vec            // of the pair's space, in the mesh's
-	center    vec            // of b
-	clearance float64        // a lower bound on the gap to the triangles so far; only collectCached keeps it
-	blocked   separatingAxis // the deepest overlap whose normal was rejected as inactive
+	mesh    *mesh
+	local   geom.Pose      // of b, in the mesh's space
+	wanted  Sweep          // the caller's, in the mesh's axes
+	backoff vec            // how far b has been displaced
+	sweep   Sweep          // wanted, widened by the backoff
+	origin  vec            // of the pair's space, in the mesh's
+	center  vec            // of b
+	blocked separatingAxis // the deepest overlap whose normal was rejected as inactive
 
 	// Consecutive triangles of a floor often have the same normal. While they do, b's support
 	// feature and its lowest level along that normal are reused.

@@ -19,24 +19,12 @@ func SweepMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep,
 	}
 	c := s.readyMeshContact(mesh, pa, b, pb, sweep)
 	s.clusters.dropHidden = true
-	isShallow := c.collectCached(cache, s, 0)
+	isShallow := c.collectCached(cache, s)
 	set := c.unoccluded(&s.clusters)
 	if !isShallow || c.isBlocked(&s.clusters, set) {
 		set = c.collectWithBackoff(&s.clusters)
 	}
 	return c.writeManifolds(&s.clusters, set, pa, pb, m)
-}
-
-// MeshClearance returns a lower bound on the distance between a mesh and a convex shape, or 0 if
-// [SweepMesh] may find a manifold. It looks no further than a limit. Where the mesh is not smooth or
-// the shape is round, it may know no better bound than the sweep's margin.
-func MeshClearance(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep, limit float64, cache *TriangleCache, s *Scratch) float64 {
-	c := s.readyMeshContact(mesh, pa, b, pb, sweep)
-	c.collectCached(cache, s, limit)
-	if s.clusters.count > 0 || c.blocked.separation < 0 {
-		return 0
-	}
-	return maxOrFirst(c.clearance, sweep.Margin)
 }
 
 // nearTriangle is a triangle whose AABB overlaps that of the shape b, in the space of the query.
@@ -47,24 +35,22 @@ type nearTriangle struct {
 }
 
 // collectCached is collectPoints for the triangles of a cache. It reports false if b overlaps a
-// smooth triangle too deeply for its points to be trusted. It also finds the clearance, up to a limit.
-func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch, limit float64) bool {
+// smooth triangle too deeply for its points to be trusted.
+func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch) bool {
 	if cache == nil {
 		cache = &s.triangles
 	}
-	c.clearance = limit
-	margin := maxOrFirst(c.margin, limit)
 	b, p, cs := c.b.shape, &s.polyhedron, &s.clusters
 	cs.count, cs.sourceCount = 0, 0
 	isPolyhedron := b.kind == KindBox || b.kind == KindHull
 	var bounds AABB
 	if isPolyhedron {
-		bounds = p.place(&c.b)
+		p.place(&c.b, &bounds)
 	} else {
 		bounds = b.Bounds(geom.Pose{Rotation: c.local.Rotation})
 	}
 	var box broadphase.AABB
-	box.Set(c.origin.Add(bounds.Min).Sub(splat(margin)), c.origin.Add(bounds.Max).Add(splat(margin)))
+	box.Set(c.origin.Add(bounds.Min).Sub(splat(c.margin)), c.origin.Add(bounds.Max).Add(splat(c.margin)))
 	cache.cover(c.mesh, &box, float32(fatFraction*b.outerRadius))
 	s.nearby = cache.overlapping(&box, s.nearby)
 	if len(s.nearby) == 0 {
@@ -73,7 +59,7 @@ func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch, limit floa
 	isHeightField := c.loadNearby(s.nearby)
 
 	if isPolyhedron {
-		p.placePlanes(&c.b, margin)
+		p.placePlanes(&c.b, c.margin)
 	}
 	smooth := smoothContact{meshContact: c, polyhedron: p, clusters: cs}
 	for i := range s.nearby {
@@ -83,7 +69,6 @@ func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch, limit floa
 		case isPolyhedron && t.smooth:
 			smooth.collide(near)
 		default:
-			c.clearance = 0
 			c.a.normal, c.a.corners = t.normal, near.corners
 			c.addTriangle(near.index, cs)
 		}

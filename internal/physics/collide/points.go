@@ -1,6 +1,9 @@
 package collide
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // pointLanes is how many points the SIMD kernels take at a time.
 const pointLanes = 4
@@ -28,37 +31,44 @@ func newPointSet(points []vec) pointSet {
 	return set
 }
 
-func (s pointSet) stride() int { return len(s) / 3 }
+func (s pointSet) stride() int { return int(uint(len(s)) / 3) }
 
 func (s pointSet) at(i int) vec {
 	stride := s.stride()
 	return vec{X: s[i], Y: s[stride+i], Z: s[2*stride+i]}
 }
 
-// projectPlain writes each point's dot product with d to out. It returns the least and the greatest,
-// and a bit for each point whose product is at most the limit. The padding has bits too.
-func (s pointSet) projectPlain(d vec, limit float64, out []float64) (within uint64, least, most float64) {
+// project writes each point's dot product with d to out. It returns a bit for each point whose
+// product is at most the limit. The padding has bits too.
+func (s pointSet) project(d *vec, limit float64, out *projections, avx2 bool) (within uint64) {
 	stride := s.stride()
-	xs, ys, zs := s[:stride], s[stride:][:stride], s[2*stride:][:stride]
-	least, most = math.MaxFloat64, -math.MaxFloat64
-	for i := range xs {
-		along := vec{X: xs[i], Y: ys[i], Z: zs[i]}.Dot(d)
-		out[i], least, most = along, minOrFirst(least, along), maxOrFirst(most, along)
-		if along <= limit {
-			within |= 1 << i
-		}
+	if hasKernels && avx2 {
+		return projectAVX(&s[0], stride, d, limit, out)
 	}
-	return within, least, most
+	for i := range stride {
+		out[i] = s.at(i).Dot(*d)
+		within |= bitIf(out[i] <= limit) << i
+	}
+	return within
 }
 
-// transformed writes the points to out, after the linear map whose matrix has the columns of f. It
-// returns their AABB. out must be as long as the set.
-func (s pointSet) transformed(f *transform, out pointSet, avx2 bool) (box AABB) {
+// rotate applies the matrix of f to the points, and sets box to their AABB. It writes them to out,
+// which must be as long as the set, or nil.
+func (s pointSet) rotate(f *transform, out pointSet, box *AABB, avx2 bool) {
 	stride := s.stride()
-	_, box.Min.X, box.Max.X = s.project(vec{X: f.x.X, Y: f.y.X, Z: f.z.X}, 0, out, avx2)
-	_, box.Min.Y, box.Max.Y = s.project(vec{X: f.x.Y, Y: f.y.Y, Z: f.z.Y}, 0, out[stride:], avx2)
-	_, box.Min.Z, box.Max.Z = s.project(vec{X: f.x.Z, Y: f.y.Z, Z: f.z.Z}, 0, out[2*stride:], avx2)
-	return box
+	if hasKernels && avx2 {
+		rotateAVX(&s[0], stride, f, unsafe.SliceData(out), box)
+		return
+	}
+	low, high := splat(math.MaxFloat64), splat(-math.MaxFloat64)
+	for i := range stride {
+		p := f.rotate(s.at(i))
+		low, high = minOfEach(low, p), maxOfEach(high, p)
+		if out != nil {
+			out[i], out[stride+i], out[2*stride+i] = p.X, p.Y, p.Z
+		}
+	}
+	box.Min, box.Max = low, high
 }
 
 // separates takes the set as the outward normals of some planes, whose offsets are given. It reports
@@ -82,13 +92,4 @@ func (h *hull) supportIndex(d vec, avx2 bool) int {
 		return supportAVX(&h.points[0], h.points.stride(), d.X, d.Y, d.Z)
 	}
 	return supportIndex(h.vertices, d)
-}
-
-// project is projectPlain, in AVX2 if that is allowed.
-func (s pointSet) project(d vec, limit float64, out []float64, avx2 bool) (within uint64, least, most float64) {
-	if hasKernels && avx2 {
-		stride := s.stride()
-		return projectAVX(&s[0], stride, d.X, d.Y, d.Z, limit, &out[:stride][0])
-	}
-	return s.projectPlain(d, limit, out)
 }

@@ -6,7 +6,10 @@ package collide
 const hasKernels = true
 
 //go:noescape
-func projectAVX(points *float64, stride int, x, y, z, limit float64, out *float64) (within uint64, least, most float64)
+func projectAVX(points *float64, stride int, d *vec, limit float64, out *projections) uint64
+
+//go:noescape
+func rotateAVX(points *float64, stride int, f *transform, out *float64, box *AABB)
 
 //go:noescape
 func supportAVX(points *float64, stride int, x, y, z float64) int

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // The kernels take the points four at a time, from the last to the first, so that
@@ -31,21 +32,18 @@ GLOBL highest<>(SB), RODATA|NOPTR, $8
 	VADDPD Y4, Y3, Y3            \
 	VADDPD Y5, Y3, Y3
 
-// func projectAVX(points *float64, stride int, x, y, z, limit float64, out *float64) (within uint64, least, most float64)
-TEXT ·projectAVX(SB), NOSPLIT, $0-80
+// func projectAVX(points *float64, stride int, d *vec, limit float64, out *projections) uint64
+TEXT ·projectAVX(SB), NOSPLIT, $0-48
 	SET_UP
-	BROADCAST(x+16(FP), y+24(FP), z+32(FP))
-	VBROADCASTSD limit+40(FP), Y6
-	MOVQ         out+48(FP), DI
-	VBROADCASTSD highest<>(SB), Y7
-	VBROADCASTSD lowest<>(SB), Y8
+	MOVQ         d+16(FP), AX
+	BROADCAST(0(AX), 8(AX), 16(AX))
+	VBROADCASTSD limit+24(FP), Y6
+	MOVQ         out+32(FP), DI
 	XORL         DX, DX
 
 next:
 	DOT
 	VMOVUPD   Y3, -32(DI)(CX*8)
-	VMINPD    Y7, Y3, Y7        // a NaN in Y3 is ignored
-	VMAXPD    Y8, Y3, Y8
 	VCMPPD    $0x12, Y6, Y3, Y3 // less or equal
 	VMOVMSKPD Y3, AX
 	SHLQ      $4, DX
@@ -53,7 +51,37 @@ next:
 	SUBQ      $4, CX
 	JNZ       next
 
-	MOVQ         DX, within+56(FP)
+	MOVQ DX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func rotateAVX(points *float64, stride int, f *transform, out *float64, box *AABB)
+TEXT ·rotateAVX(SB), NOSPLIT, $0-40
+	SET_UP
+	MOVQ CX, R10
+	MOVQ f+16(FP), AX
+	MOVQ out+24(FP), DI
+	MOVQ box+32(FP), BX
+	XORL DX, DX // the axis
+
+nextAxis:
+	BROADCAST(transform_x(AX)(DX*8), transform_y(AX)(DX*8), transform_z(AX)(DX*8))
+	VBROADCASTSD highest<>(SB), Y7
+	VBROADCASTSD lowest<>(SB), Y8
+	MOVQ         R10, CX
+
+next:
+	DOT
+	VMINPD  Y7, Y3, Y7        // a NaN in Y3 is ignored
+	VMAXPD  Y8, Y3, Y8
+	TESTQ   DI, DI
+	JZ      stored
+	VMOVUPD Y3, -32(DI)(CX*8)
+
+stored:
+	SUBQ $4, CX
+	JNZ  next
+
 	VEXTRACTF128 $1, Y7, X3
 	VEXTRACTF128 $1, Y8, X4
 	VMINPD       X3, X7, X7
@@ -62,8 +90,15 @@ next:
 	VPERMILPD    $1, X8, X4
 	VMINSD       X3, X7, X7
 	VMAXSD       X4, X8, X8
-	VMOVSD       X7, least+64(FP)
-	VMOVSD       X8, most+72(FP)
+	VMOVSD       X7, AABB_Min(BX)(DX*8)
+	VMOVSD       X8, AABB_Max(BX)(DX*8)
+
+	LEAQ    (DI)(R10*8), CX
+	TESTQ   DI, DI
+	CMOVQNE CX, DI
+	INCL    DX
+	CMPL    DX, $3
+	JNE     nextAxis
 	VZEROUPPER
 	RET
 

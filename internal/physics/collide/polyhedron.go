@@ -78,8 +78,8 @@ type polyhedron struct {
 	across  [3]projections // and along the outward normals of its edges
 }
 
-// place sets p to a shape whose origin is that of the query, and returns its AABB.
-func (p *polyhedron) place(c *convex) AABB {
+// place sets p to a shape whose origin is that of the query, and box to its AABB.
+func (p *polyhedron) place(c *convex, box *AABB) {
 	f := &c.transform
 	p.hull, p.shape = c.shape.hull, c.shape
 	if c.kind == KindBox {
@@ -87,13 +87,13 @@ func (p *polyhedron) place(c *convex) AABB {
 		p.hull, f = unitBox(), &transform{x: f.x.Scale(half.X), y: f.y.Scale(half.Y), z: f.z.Scale(half.Z)}
 	}
 	p.placed, p.everyBit = p.storage[:len(p.points)], 1<<len(p.vertices)-1
-	return p.points.transformed(f, p.placed, c.simd)
+	p.points.rotate(f, p.placed, box, c.simd)
 }
 
 // placePlanes follows place, and sets the planes of the culling faces.
 func (p *polyhedron) placePlanes(c *convex, margin float64) {
 	p.placedNormals = p.normalStorage[:len(p.normals)]
-	p.normals.transformed(&c.transform, p.placedNormals, c.simd)
+	p.normals.rotate(&c.transform, p.placedNormals, new(AABB), c.simd)
 	for i := range p.normals.stride() {
 		face := &p.faces[0] // as the padding has it
 		if i < len(p.faces) {

@@ -39,8 +39,7 @@ type smoothContact struct {
 	triangle *triangle
 	up       vec     // its normal on the polyhedron's side
 	level    float64 // of its plane along up
-	reach    float64 // the greatest gap at which a point is a contact
-	maxGap   float64 // and that at which it is a contact or lowers the clearance
+	maxGap   float64 // at which a point is still a contact
 	low      uint64  // the vertices that are no more than maxGap above it
 	walls    [3]wall
 }
@@ -56,9 +55,8 @@ type wall struct {
 // collide adds the contact points of a triangle.
 func (c *smoothContact) collide(near *nearTriangle) {
 	t, p, corners := &c.mesh.triangles[near.index], c.polyhedron, &near.corners
-	c.level, c.reach = near.up.Dot(corners[0]), c.sweep.reach(near.up)
-	c.maxGap = maxOrFirst(c.reach, c.clearance)
-	low, _, _ := p.placed.project(near.up, c.level+c.maxGap, p.heights[:], c.b.simd)
+	c.level, c.maxGap = near.up.Dot(corners[0]), c.sweep.reach(near.up)
+	low := p.placed.project(&near.up, c.level+c.maxGap, &p.heights, c.b.simd)
 	if low == 0 {
 		return
 	}
@@ -70,7 +68,7 @@ func (c *smoothContact) collide(near *nearTriangle) {
 	c.walls[2].set(corners[2], corners[0], t.normal, side*t.slope(2))
 	for k := range c.walls {
 		w := &c.walls[k]
-		w.inside, _, _ = p.placed.project(w.out, w.offset, p.across[k][:], c.b.simd)
+		w.inside = p.placed.project(&w.out, w.offset, &p.across[k], c.b.simd)
 	}
 	for over := c.verticesOver(); over != 0; over &= over - 1 {
 		c.addVertex(bits.TrailingZeros64(over))
@@ -119,10 +117,6 @@ func (c *smoothContact) overhang(slope, height float64) float64 {
 
 // add adds a contact at a point of the polyhedron.
 func (c *smoothContact) add(point, normal vec, separation float64, isFace bool, id uint32) {
-	c.clearance = minOrFirst(c.clearance, separation)
-	if separation > c.reach {
-		return
-	}
 	c.deepest = minOrFirst(c.deepest, separation)
 	c.count, c.minSeparation = 1, separation
 	found := &c.points[0]

@@ -71,18 +71,17 @@ func (s *Shape) SpinMargin(turn geom.Vec3) float64 {
 	return minOrFirst(float64(margin), s.outerRadius)
 }
 
-// BoundsSIMD is [Shape.Bounds] with a flag that allows AVX2, as [Scratch.SIMD] does.
-func (s *Shape) BoundsSIMD(p *geom.Pose, avx2 bool) AABB {
-	if s.kind != KindHull {
-		return s.Bounds(*p)
+// SetBounds is [Shape.Bounds] in place, with a flag that allows AVX2, as [Scratch.SIMD] does.
+func (b *AABB) SetBounds(s *Shape, p *geom.Pose, avx2 bool) {
+	switch s.kind {
+	case KindSphere:
+		b.Min, b.Max = p.Position.Sub(splat(s.radius)), p.Position.Add(splat(s.radius))
+	case KindHull:
+		var f transform
+		f.setRotation(p.Rotation)
+		s.hull.points.rotate(&f, nil, b, avx2)
+		b.Min, b.Max = p.Position.Add(b.Min), p.Position.Add(b.Max)
+	default:
+		*b = s.Bounds(*p)
 	}
-	var f transform
-	var unused projections
-	var box AABB
-	f.setRotation(p.Rotation)
-	points := s.hull.points
-	_, box.Min.X, box.Max.X = points.project(vec{X: f.x.X, Y: f.y.X, Z: f.z.X}, 0, unused[:], avx2)
-	_, box.Min.Y, box.Max.Y = points.project(vec{X: f.x.Y, Y: f.y.Y, Z: f.z.Y}, 0, unused[:], avx2)
-	_, box.Min.Z, box.Max.Z = points.project(vec{X: f.x.Z, Y: f.y.Z, Z: f.z.Z}, 0, unused[:], avx2)
-	return AABB{p.Position.Add(box.Min), p.Position.Add(box.Max)}
 }

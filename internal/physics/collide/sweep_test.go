@@ -135,7 +135,10 @@ func TestNeitherTheTriangleCacheNorSIMDChangesABit(t *testing.T) {
 			touching += len(got)
 			got = append(got, collideBodies(other, b, 1, new(collide.Cache), &fast))
 			want = append(want, collideBodies(other, b, 1, new(collide.Cache), &plain))
-			if !slices.Equal(got, want) || b.BoundsSIMD(&b.pose, fast.SIMD) != b.Bounds(b.pose) {
+			var bounds [2]collide.AABB
+			bounds[0].SetBounds(b.Shape, &b.pose, fast.SIMD)
+			bounds[1].SetBounds(b.Shape, &b.pose, false)
+			if !slices.Equal(got, want) || bounds[0] != b.Bounds(b.pose) || bounds[1] != bounds[0] {
 				t.Fatalf("case %d: got %v, want %v", i, got, want)
 			}
 		}
@@ -186,27 +189,5 @@ func TestSpinMarginBoundsTheSurface(t *testing.T) {
 				t.Fatalf("%v %d grows by %v, and its margin is %v", m.Kind(), i, grown, m.SpinMargin(turn))
 			}
 		}
-	}
-}
-
-func TestMeshClearanceIsALowerBoundAndAGoodOne(t *testing.T) {
-	const limit = 0.25
-	var s collide.Scratch
-	terrain, _ := newGenerator(1).floor(t, 12, 0.5, swell)
-	origin, loose := at(0, 0, 0), 0
-	for i := range 3 * *cases {
-		d := newGenerator(uint64(i))
-		b := lowered(body{d.polyhedron(t), geom.Pose{Position: d.within(1), Rotation: d.rotation()}}, d.between(0, 0.4))
-		want := min(deepest(collideWithMesh(terrain, origin, b, limit, &s)...), limit)
-		got := collide.MeshClearance(terrain, &origin, b.Shape, &b.pose, collide.Sweep{Margin: margin}, limit, nil, &s)
-		if got > max(want, 0)*1.02+0.001 {
-			t.Errorf("case %d: got %v, want %v", i, got, want)
-		}
-		if want > margin+0.001 && got < 0.95*want {
-			loose++
-		}
-	}
-	if loose > *cases/30 {
-		t.Errorf("%d bounds were loose", loose)
 	}
 }

@@ -25,7 +25,7 @@ type cachedTriangle struct {
 // cover makes the cache list every triangle of a mesh that overlaps an AABB. If it has to search,
 // it adds a margin to the AABB. It also searches if the AABB has become much smaller.
 func (c *TriangleCache) cover(m *mesh, box *broadphase.AABB, margin float32) {
-	if c.mesh == m && c.fat.Fits(box, 4*margin) {
+	if c.mesh == m && c.fat.Fits(box, 3*margin) {
 		return
 	}
 	c.mesh, c.triangles = m, c.triangles[:0]
