@@ -73,21 +73,20 @@ func (p *bodyProps) inverseInertiaAt(rotation geom.Quat) inertia.Tensor {
 
 // collider is a shape that is fixed to a body.
 type collider struct {
-	// These are set as the tick begins.
-	pose          geom.Pose
-	centroid      geom.Vec3       // of the shape, in the world
-	angularMargin float64         // the furthest that the body's rotation moves the surface in this tick
-	aabb          broadphase.AABB // swept along the motion of this tick
-
-	// Only [sweepAlongOwnPath] sets these.
-	path       geom.Vec3 // of the centroid, over the tick
-	spinMargin float64   // the furthest that the surface strays from that path
-	tracked    bool      // it turns so fast that its contacts are found again in each substep
-
+	// The broad phase reads only the fields down to aabb, so those are together.
+	*colliderProps
 	body    int32
 	row     scene.Row
 	present bool
-	*colliderProps
+
+	// These are set as the tick begins. Only [sweepAlongOwnPath] sets tracked, path and spinMargin.
+	tracked       bool            // it turns so fast that its contacts are found again in each substep
+	aabb          broadphase.AABB // swept along the motion of this tick
+	centroid      geom.Vec3       // of the shape, in the world
+	path          geom.Vec3       // of the centroid, over the tick
+	spinMargin    float64         // the furthest that the surface strays from that path
+	angularMargin float64         // the furthest that the body's rotation moves the surface in this tick
+	pose          geom.Pose
 }
 
 // colliderProps are the properties of a collider that no step changes. Colliders with equal properties share one copy.

@@ -21,14 +21,23 @@ func (s *Solver) resistRolling(b *batch) {
 	if s.pass != simd.Warm && s.pass != simd.Push && s.pass != simd.Relax {
 		return
 	}
+	// Most speculative contacts have neither a load nor an impulse. Resisting those would change only
+	// the signs of zeros, which the solver must keep as they were unless it is revised.
+	skipsIdle := s.recollider != nil
+	resist := func(h *simd.Head, lane int, load float32) {
+		r := &s.Rolling[h.Manifold[lane]]
+		if r.Arm != 0 && (load != 0 || !skipsIdle || r.Impulse != geom.Vec3{}) {
+			s.resist(r, h.A[lane], h.B[lane], load, b.oneWay == 1)
+		}
+	}
 	for i := b.ones.lo; i < b.ones.hi; i++ {
 		for lane := range simd.Width {
-			s.resist(&s.ones[i].Head, lane, s.ones[i].NormalImpulse(lane), b.oneWay == 1)
+			resist(&s.ones[i].Head, lane, s.ones[i].NormalImpulse(lane))
 		}
 	}
 	for i := b.fours.lo; i < b.fours.hi; i++ {
 		for lane := range simd.Width {
-			s.resist(&s.fours[i].Head, lane, s.fours[i].NormalImpulse(lane), b.oneWay == 1)
+			resist(&s.fours[i].Head, lane, s.fours[i].NormalImpulse(lane))
 		}
 	}
 }
@@ -36,27 +45,32 @@ func (s *Solver) resistRolling(b *batch) {
 // resist takes a step against the relative spin, and cuts the impulse to its bound.
 // The step is the same on every axis, so that a bounded impulse ends up right
 // against the spin, and is short enough for the axis of least inertia.
-func (s *Solver) resist(h *simd.Head, lane int, load float32, oneWay bool) {
-	r := &s.Rolling[h.Manifold[lane]]
-	if r.Arm == 0 {
-		return
-	}
-	a, b := &s.Bodies[h.A[lane]], &s.Bodies[h.B[lane]]
-	inverseA, inverseB := inverseOf(&s.Masses[h.A[lane]]), inverseOf(&s.Masses[h.B[lane]])
+func (s *Solver) resist(r *RollingResistance, bodyA, bodyB int32, load float32, oneWay bool) {
+	a, b, massA, massB := &s.Bodies[bodyA], &s.Bodies[bodyB], &s.Masses[bodyA], &s.Masses[bodyB]
 	change := r.Impulse
 	if s.pass != simd.Warm {
-		k := inverseA.AddScaled(inverseB, 1)
-		xy, xz, yz := math.Abs(k.XY), math.Abs(k.XZ), math.Abs(k.YZ)
-		invMass := max(k.XX+xy+xz, k.YY+xy+yz, k.ZZ+xz+yz) // no eigenvalue is greater
+		diagonal, products := massA.Diagonal.Vec().Add(massB.Diagonal.Vec()), massA.Products.Vec().Add(massB.Products.Vec())
+		xy, xz, yz := math.Abs(products.X), math.Abs(products.Y), math.Abs(products.Z)
+		invMass := -min(-(diagonal.X + xy + xz), -(diagonal.Y + xy + yz), -(diagonal.Z + xz + yz)) // no eigenvalue is greater
 		if invMass == 0 {
 			return
 		}
 		after := r.Impulse.AddScaled(b.Spin.Vec().Sub(a.Spin.Vec()), -1/invMass).ClampLen(r.Arm * float64(load))
 		change, r.Impulse = after.Sub(r.Impulse), after
 	}
-	a.Spin = simd.Narrow(a.Spin.Vec().Sub(inverseA.Apply(change)), 0)
+	a.Spin = simd.Narrow(a.Spin.Vec().Sub(spinFrom(massA, change)), 0)
 	if !oneWay {
-		b.Spin = simd.Narrow(b.Spin.Vec().Add(inverseB.Apply(change)), 0)
+		b.Spin = simd.Narrow(b.Spin.Vec().Add(spinFrom(massB, change)), 0)
+	}
+}
+
+// spinFrom returns the change of spin that an angular impulse gives a body.
+func spinFrom(m *simd.Mass, impulse geom.Vec3) geom.Vec3 {
+	d, p := m.Diagonal.Vec(), m.Products.Vec()
+	return geom.Vec3{
+		X: geom.Vec3{X: d.X, Y: p.X, Z: p.Y}.Dot(impulse),
+		Y: geom.Vec3{X: p.X, Y: d.Y, Z: p.Z}.Dot(impulse),
+		Z: geom.Vec3{X: p.Y, Y: p.Z, Z: d.Z}.Dot(impulse),
 	}
 }
 
