@@ -14,8 +14,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// sweepBlocks is how many blocks one worker checks or hashes at a time.
-const sweepBlocks = 512
+// sweepBytes is about how much of a field one worker checks or hashes at a time.
+const sweepBytes = 128 << 10
 
 // blockCache caches the NaN check and the hash of each block of a field. An entry is valid while
 // the block's change stamp equals the stamp stored with it. That works because every pass over a
@@ -47,6 +47,7 @@ type hasher struct {
 	eager, requested bool
 
 	sweeping          *field
+	sweepBlocks       int // for each job
 	checkJob, hashJob func(int)
 	nonFinite         atomic.Bool
 }
@@ -73,11 +74,11 @@ func (h *hasher) init(fields []*field, pool *workers.Pool, mustBeFinite bool) {
 		f.resizeCache()
 	}
 	h.checkJob = func(job int) {
-		if !h.sweeping.checkBlocks(job*sweepBlocks, (job+1)*sweepBlocks) {
+		if !h.sweeping.checkBlocks(job*h.sweepBlocks, (job+1)*h.sweepBlocks) {
 			h.nonFinite.Store(true)
 		}
 	}
-	h.hashJob = func(job int) { h.sweeping.hashBlocks(job*sweepBlocks, (job+1)*sweepBlocks) }
+	h.hashJob = func(job int) { h.sweeping.hashBlocks(job*h.sweepBlocks, (job+1)*h.sweepBlocks) }
 }
 
 // resizeCache gives the cache one entry for each block. A block that is added to a table has a new
@@ -151,11 +152,11 @@ func (f *field) partialMark(rows state.Runs, block int) (sum uint64) {
 	return sum
 }
 
-// sweep runs job over all blocks of a field on the worker pool, sweepBlocks at a time.
+// sweep runs job over all blocks of a field on the worker pool, sweepBytes at a time.
 func (h *hasher) sweep(f *field, job func(int)) {
 	f.resizeCache()
-	h.sweeping = f
-	h.pool.Run((len(f.checkedAt)+sweepBlocks-1)/sweepBlocks, job)
+	h.sweeping, h.sweepBlocks = f, 1+sweepBytes/max(ecs.BlockRows*f.column.RowSize(), 1)
+	h.pool.Run((len(f.checkedAt)+h.sweepBlocks-1)/h.sweepBlocks, job)
 }
 
 // oneBlock reports whether the field is a single block without per-claim marks. Reading such a
