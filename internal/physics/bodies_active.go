@@ -78,6 +78,11 @@ func (a *activeSet) refresh() {
 	}
 }
 
+// bodiesPerJob returns how many awake bodies one worker takes at a time. It is fewer where they are compounds.
+func (a *activeSet) bodiesPerJob() int {
+	return max(collidersPerJob*len(a.awake)/max(len(a.awakeColliders), len(a.awake), 1), 1)
+}
+
 // solverEnd returns the solver's index after the last awake body. The moving kinematic bodies start there.
 func (a *activeSet) solverEnd() int32 { return int32(simd.FirstBody + len(a.awake)) }
 

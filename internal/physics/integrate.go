@@ -42,7 +42,7 @@ func (in *integrator) integrate(t *runtime.Tick, manifolds *manifoldSet, joints 
 	if bodies.anyCanSleep {
 		in.out.sleep = bodies.sleep.Scatter(t, rows)
 	}
-	in.scratch = resized(in.scratch, jobCount(len(in.active.awake), bodiesPerJob))
+	in.scratch = resized(in.scratch, jobCount(len(in.active.awake), in.active.bodiesPerJob()))
 	t.Parallel(len(in.scratch), in.job)
 	in.out = writableBodies{}
 }
@@ -69,7 +69,7 @@ func (in *integrator) findConstrained(manifolds *manifoldSet, joints []jointGrou
 func (in *integrator) integrateJob(job int) {
 	var zero geom.Vec3
 	out := &in.out
-	for _, i := range jobSlice(in.active.awake, job, bodiesPerJob) {
+	for _, i := range jobSlice(in.active.awake, job, in.active.bodiesPerJob()) {
 		b := &in.bodies.all[i]
 		before, velocity, spin := out.rotations[b.row], out.velocities[b.row], out.spins[b.row]
 		var rotation geom.Quat

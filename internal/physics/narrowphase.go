@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // manifoldSet is the result of the narrow phase. The manifolds themselves are in the solver's arrays.
@@ -95,7 +96,7 @@ func (n *narrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
 	n.pairs = pairs
 	n.results = resized(n.results, len(pairs.batches))
 	if n.cache != nil {
-		n.cache.open(pairs)
+		n.cache.batches = resized(n.cache.batches, pairs.awakeBatches)
 	}
 	t.Parallel(len(n.results), n.job)
 
@@ -136,7 +137,12 @@ func (n *narrowPhase) collideJob(job int) {
 // tick's contacts are sorted alike, so one pass through both matches them up.
 func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowResult) {
 	bodies, colliders := n.bodies.all, n.bodies.colliders
-	old := n.contacts.awake.Read()[n.firstContact(job):n.firstContact(job+1)]
+	contacts := n.contacts.awake.Read()
+	start, end := batchShare(n.pairs, job, len(contacts), func(i int) scene.Row { return contacts[i].A })
+	old := contacts[start:end]
+	if n.cache != nil {
+		n.cache.open(job, n.pairs)
+	}
 	next := n.manifolds.ranges[job].Lo
 	for _, p := range n.pairs.batches[job].solid {
 		a, b := &colliders[p.a], &colliders[p.b]
@@ -176,17 +182,15 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 	}
 }
 
-// firstContact returns the index at which an awake batch's share of the last tick's contacts starts.
-func (n *narrowPhase) firstContact(job int) int {
-	contacts := n.contacts.awake.Read()
-	switch {
-	case job == 0:
-		return 0
-	case job >= n.pairs.awakeBatches:
-		return len(contacts)
+// batchShare returns the part of a table that belongs to an awake batch. The table is sorted by the collider that rowAt gives.
+func batchShare(pairs *pairSet, job, length int, rowAt func(i int) scene.Row) (start, end int) {
+	if job > 0 {
+		start = sort.Search(length, func(i int) bool { return rowAt(i) >= pairs.batches[job].firstRow })
 	}
-	from := n.pairs.batches[job].firstRow
-	return sort.Search(len(contacts), func(i int) bool { return contacts[i].A >= from })
+	if job+1 == pairs.awakeBatches {
+		return start, length
+	}
+	return start, start + sort.Search(length-start, func(i int) bool { return rowAt(start+i) >= pairs.batches[job+1].firstRow })
 }
 
 // lose notes that a contact of the last tick has no manifold in this one.

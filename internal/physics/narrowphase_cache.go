@@ -1,10 +1,9 @@
 package physics
 
 import (
-	"sort"
-
 	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // narrowCache is what the narrow phase keeps from tick to tick.
@@ -45,20 +44,13 @@ func newNarrowCache(l *runtime.Loader, bodies *bodySet) *narrowCache {
 	return c
 }
 
-// open gives each awake batch its share of the rows.
-func (c *narrowCache) open(pairs *pairSet) {
-	c.batches = resized(c.batches, pairs.awakeBatches)
-	rows, start := c.manifolds.Read(), 0
-	for job := range c.batches {
-		count := len(rows) - start
-		if job+1 < len(c.batches) {
-			count = sort.Search(count, func(i int) bool { return rows[start+i].A >= pairs.batches[job+1].firstRow })
-		}
-		b := &c.batches[job]
-		b.start, b.count, b.unread = start, count, rows[start:start+count]
-		b.rows, b.anyBuilt, b.collider = b.rows[:0], false, none
-		start += count
-	}
+// open readies an awake batch's view of the cache.
+func (c *narrowCache) open(job int, pairs *pairSet) {
+	rows := c.manifolds.Read()
+	start, end := batchShare(pairs, job, len(rows), func(i int) scene.Row { return rows[i].A })
+	b := &c.batches[job]
+	b.start, b.count, b.unread = start, end-start, rows[start:end]
+	b.rows, b.anyBuilt, b.collider = b.rows[:0], false, none
 }
 
 // collideCached returns the manifolds of an awake batch's next pair. It recycles them if it can.

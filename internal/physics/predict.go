@@ -7,8 +7,8 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// bodiesPerJob is how many bodies one worker predicts or integrates at a time.
-const bodiesPerJob = 128
+// collidersPerJob is about how many colliders' bodies one worker predicts or integrates at a time.
+const collidersPerJob = 128
 
 // predictor is the [predictStage].
 type predictor struct {
@@ -33,7 +33,7 @@ func (p *predictor) predict(t *runtime.Tick) {
 	bodies, active, s := p.bodies, p.active, p.solver
 	p.view = t.View
 	s.ResizeBodies(len(active.awake), len(active.movingKinematics))
-	t.Parallel(jobCount(len(active.awake), bodiesPerJob), p.job)
+	t.Parallel(jobCount(len(active.awake), active.bodiesPerJob()), p.job)
 	for _, c := range active.awakeColliders {
 		if p.needsRefit[c] {
 			p.trees.refitAABB(c)
@@ -55,9 +55,10 @@ func (p *predictor) predictJob(job int) {
 	positions, rotations, velocities, spins := p.view.Positions(), p.view.Rotations(), bodies.velocity.All(), bodies.spin.All()
 	// The pose and the solver's records are set field by field: to copy a struct that was just written stalls the processor.
 	var pose geom.Pose
-	for k, i := range jobSlice(p.active.awake, job, bodiesPerJob) {
+	size := p.active.bodiesPerJob()
+	for k, i := range jobSlice(p.active.awake, job, size) {
 		b := &bodies.all[i]
-		b.solverIndex = int32(simd.FirstBody + job*bodiesPerJob + k)
+		b.solverIndex = int32(simd.FirstBody + job*size + k)
 		pose.Position, pose.Rotation = positions[b.row], rotations[b.row]
 		velocity, spin := velocities[b.row], spins[b.row]
 		b.displacement = velocity.Scale(b.linearDamping.time).AddScaled(b.gravity, b.linearDamping.halfTimeSq)

@@ -77,15 +77,29 @@ func (s *Solver) findIslands(used []Range, maxDegree int, maxSize int32) bool {
 	return true
 }
 
+// groupSize returns how many bodies make a group. A few compound bodies have as many contacts as a crowd of simple ones.
+func (s *Solver) groupSize(used []Range) int32 {
+	const compoundContacts = 3 // for each body, at least
+	var edges int32
+	for _, r := range used {
+		edges += r.Hi - r.Lo
+	}
+	if s.recollider != nil && s.dynamic < 2*groupBodies && edges >= compoundContacts*s.dynamic {
+		return max(s.dynamic/4, simd.Width)
+	}
+	return groupBodies
+}
+
 // groupIslands sorts the bodies and the coloured edges into groups, by the islands that have been found.
 func (s *Solver) groupIslands(used []Range) {
+	size := s.groupSize(used)
 	s.groupOf, s.indexInGroup, s.groups = sized(s.groupOf, int(s.dynamic)), sized(s.indexInGroup, int(s.dynamic)), s.groups[:0]
-	load := int32(groupBodies)
+	load := size
 	for i := int32(simd.FirstBody); i < s.dynamic; i++ {
 		if first := s.islands.Find(i); first != i {
 			s.groupOf[i] = s.groupOf[first]
 		} else {
-			if load >= groupBodies {
+			if load >= size {
 				s.addGroup()
 				load = 0
 			}

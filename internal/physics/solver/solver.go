@@ -210,7 +210,7 @@ func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // Solve runs all substeps of the tick with the manifolds in some ranges, and gives each edge its colour. joints may be nil.
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	counts := s.colour(used)
-	grouped := joints == nil && s.dynamic >= 2*groupBodies
+	grouped := joints == nil && s.dynamic >= 2*s.groupSize(used)
 	if grouped {
 		grouped = s.findIslands(used, anyDegree, s.dynamic/minIslands)
 	}
