@@ -32,7 +32,8 @@ type cluster struct {
 
 // clusters reduces the contact points of many triangles to a few manifolds.
 type clusters struct {
-	dropHidden  bool // whether finish drops the points that lie behind others
+	bias        float64 // see [Manifold.reduceFavouring]
+	dropHidden  bool    // whether finish drops the points that lie behind others
 	count       int
 	all         [maxClusters]cluster
 	sourceCount int // may exceed len(sources), in which case sources is incomplete
@@ -70,7 +71,7 @@ func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 	}
 	c.minSeparation = minOrFirst(c.minSeparation, p.minSeparation)
 	for i := range p.points[:p.count] {
-		c.addPoint(&p.points[i], p.tolerance)
+		c.addPoint(&p.points[i], p.tolerance, cs.bias)
 	}
 	if i := cs.sourceCount; i < len(cs.sources) {
 		cs.sources[i].triangle, cs.sources[i].cluster = triangle, int32(best)
@@ -80,7 +81,7 @@ func (cs *clusters) add(p *pair, triangle int32, n vec, face bool) {
 
 // addPoint adds a point. If an adjacent triangle found the same point, only one is kept: the one
 // that is a vertex of the convex shape, or else the deeper one.
-func (c *cluster) addPoint(p *Point, tolerance float64) {
+func (c *cluster) addPoint(p *Point, tolerance, bias float64) {
 	var old *Point
 	sameSq := square(3 * tolerance)
 	for i := range c.points[:c.count] {
@@ -96,7 +97,7 @@ func (c *cluster) addPoint(p *Point, tolerance float64) {
 	switch {
 	case old == nil:
 		if c.count == clusterPoints {
-			c.prune()
+			c.prune(bias)
 		}
 		c.points[c.count] = *p
 		c.count++
@@ -108,9 +109,9 @@ func (c *cluster) addPoint(p *Point, tolerance float64) {
 // prune frees space in a full cluster. It keeps the points that manifold reduction would keep. It
 // also keeps the extreme points in eight directions, because any of those may become a corner of
 // the manifold once more triangles are added.
-func (c *cluster) prune() {
+func (c *cluster) prune(bias float64) {
 	m := Manifold{Normal: c.normal}
-	m.reduce(c.points[:])
+	m.reduceFavouring(c.points[:], bias)
 	u := perpendicular(c.normal)
 	v := c.normal.Cross(u)
 	u, v = u.AddScaled(v, 0.3), v.AddScaled(u, -0.3)
@@ -189,7 +190,7 @@ func (cs *clusters) finish(chosen uint32, m *[MaxMeshManifolds]Manifold, toleran
 				c.dropHidden(tolerance)
 			}
 			m[count].Normal = c.normal
-			m[count].reduce(c.points[:c.count])
+			m[count].reduceFavouring(c.points[:c.count], cs.bias)
 			count++
 		}
 	}
@@ -221,7 +222,7 @@ func (cs *clusters) choose(from uint32, tolerance float64) (chosen uint32) {
 		c := &cs.all[i]
 		if (from&^chosen)>>i&1 != 0 && similarity[i] >= nearNormalCos {
 			for k := range c.points[:c.count] {
-				cs.all[mostSimilar[i]].addPoint(&c.points[k], tolerance)
+				cs.all[mostSimilar[i]].addPoint(&c.points[k], tolerance, cs.bias)
 			}
 		}
 	}

@@ -37,7 +37,12 @@ func (m *Manifold) toWorld(rotation geom.Quat) {
 // The choice must not flicker from tick to tick. Resting points differ in depth only by noise, and
 // regular polygons have many ties. So depth is measured against a slightly tilted plane, which
 // always picks the same corner, and a later point must beat an earlier one by winFactor.
-func (m *Manifold) reduce(points []Point) {
+func (m *Manifold) reduce(points []Point) { m.reduceFavouring(points, 0) }
+
+// reduceFavouring is reduce for points that do not lie in a plane. It discounts the spread of a point
+// by its gap, beyond that of the deepest: to a quarter at about 1/bias metres. Without that, a distant point with
+// a gap would displace a nearer one that bears a load, and the body would rock for ever.
+func (m *Manifold) reduceFavouring(points []Point, bias float64) {
 	if len(points) <= len(m.Points) {
 		m.Count = copy(m.Points[:], points)
 		return
@@ -52,11 +57,19 @@ func (m *Manifold) reduce(points []Point) {
 		}
 	}
 	m.Points[0], m.Count = points[first], 1
-	a := points[first].Offset
+	a, touching := points[first].Offset, maxOrFirst(points[first].Separation, 0)
+	weight := func(i int) float64 {
+		const negligible = 0.25 // of 1/bias, so that noise does not decide among the points of a flat face
+		excess := float64(bias*(points[i].Separation-touching)) - negligible
+		if !(excess > 0) {
+			return 1
+		}
+		return 1 / square(1+excess)
+	}
 
 	second, most := -1, 0.0
 	for i := range points {
-		if sq := tangential(points[i].Offset.Sub(a), n).LenSq(); sq > most*winFactor {
+		if sq := tangential(points[i].Offset.Sub(a), n).LenSq() * square(weight(i)); sq > most*winFactor {
 			second, most = i, sq
 		}
 	}
@@ -71,7 +84,7 @@ func (m *Manifold) reduce(points []Point) {
 	left := n.Cross(b.Sub(a))
 	third, most := -1, noArea
 	for i := range points {
-		if area := math.Abs(points[i].Offset.Sub(a).Dot(left)); area > most*winFactor {
+		if area := math.Abs(points[i].Offset.Sub(a).Dot(left)) * weight(i); area > most*winFactor {
 			third, most = i, area
 		}
 	}
@@ -88,7 +101,7 @@ func (m *Manifold) reduce(points []Point) {
 	fourth, most := -1, noArea
 	for i := range points {
 		fromA, fromC := points[i].Offset.Sub(a), points[i].Offset.Sub(c)
-		if area := maxOrFirst(fromA.Dot(outAB), maxOrFirst(fromC.Dot(outBC), fromC.Dot(outCA))); area > most*winFactor {
+		if area := maxOrFirst(fromA.Dot(outAB), maxOrFirst(fromC.Dot(outBC), fromC.Dot(outCA))) * weight(i); area > most*winFactor {
 			fourth, most = i, area
 		}
 	}

@@ -23,7 +23,7 @@ func CollideMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin flo
 		return 0
 	}
 	c := s.readyMeshContact(mesh, pa, b, pb, Sweep{Margin: margin})
-	s.clusters.dropHidden = false
+	s.clusters.dropHidden, s.clusters.bias = false, 0
 	set := c.collectWithBackoff(&s.clusters)
 	return c.writeManifolds(&s.clusters, set, pa, pb, m)
 }

@@ -8,6 +8,10 @@ import (
 // fatFraction is the margin of a [TriangleCache], as a fraction of the shape's outer radius.
 const fatFraction = 0.15
 
+// depthBias is the bias of manifold reduction, in units of the query's whole margin. So the faster
+// a shape moves, the less its points' gaps count.
+const depthBias = 10
+
 // SweepMesh is [CollideMesh] for a moving shape, and is many times quicker. It skips the triangles
 // that the sweep cannot reach, and collides a box or a hull with the smooth parts of the mesh
 // feature by feature (smooth.go). A deep overlap is left to the general method.
@@ -18,7 +22,7 @@ func SweepMesh(mesh *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, sweep Sweep,
 		return 0
 	}
 	c := s.readyMeshContact(mesh, pa, b, pb, sweep)
-	s.clusters.dropHidden = true
+	s.clusters.dropHidden, s.clusters.bias = true, depthBias/(c.margin+c.tolerance)
 	isShallow := c.collectCached(cache, s)
 	set := c.unoccluded(&s.clusters)
 	if !isShallow || c.isBlocked(&s.clusters, set) {
