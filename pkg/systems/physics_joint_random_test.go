@@ -17,10 +17,10 @@ func TestPhysicsNoJointColumnAddsEnergyOrMomentum(t *testing.T) {
 		"slider, friction: 3, min: -0.1, max: 0, stiffness: 30", "slider, mimic: j1, multiplier: 0.1, friction: 1", "distance, friction: 5, max: 3",
 		"fixed, break_force: 60", "ball, break_force: 30", "hinge, enabled: false",
 	}
-	for seed := range uint64(24) {
+	for seed := range uint64(32) {
 		random, l := runtime.NewRandom(seed), edition2()
 		l.params = "gravity: 0, sleep: false"
-		links := []int{6, 12, 12, 100}[seed%4]
+		links := []int{6, 12, 30, 100}[seed%4]
 		for i := range links {
 			l.dynamic(fmt.Sprint("l", i), "mass: %d, scale: 0.4, mask: 0, position: %v, velocity: %v, angular_velocity: %v",
 				1+i%5, randomDirection(&random).Scale(0.5), randomDirection(&random), randomDirection(&random).Scale(3))
@@ -45,7 +45,7 @@ func TestPhysicsNoJointColumnAddsEnergyOrMomentum(t *testing.T) {
 		}
 		momentum, energy := totals()
 		s.ExpectRestorable(t, w, 3, 3)
-		for tick := range int64(45) {
+		for tick := range int64(30) {
 			w.To(3 + tick)
 			if p, e := totals(); !(p.Sub(momentum).Len() < 1e-3 && e <= energy) {
 				t.Errorf("seed %d, tick %d: the momentum %v and the energy %v have become %v and %v", seed, tick, momentum, energy, p, e)

@@ -14,7 +14,7 @@ const (
 // segment at once.
 func (k *block) solve(bodies []Body, compliance float64) {
 	k.listBounded(bodies, compliance)
-	if k.reweighted {
+	if k.reweighting == reweightAlways {
 		k.solveReweighted(bodies, compliance)
 		return
 	}
@@ -33,6 +33,8 @@ type boundedRow struct {
 	owner *constraint
 	row   *constraintRow
 	curve *impulseCurve
+
+	startSpeed float64 // as the pass began; 0 if the block is never reweighted
 }
 
 func (k *block) listBounded(bodies []Body, compliance float64) {
@@ -41,10 +43,14 @@ func (k *block) listBounded(bodies []Body, compliance float64) {
 		if c.isUnboundedMotor() || r.invEffectiveMass <= 0 {
 			return
 		}
-		k.bounded = append(k.bounded, boundedRow{j, r, c})
+		speed := 0.0
+		if k.reweighting != reweightNever {
+			speed = r.speed(j.bodies(bodies))
+		}
+		k.bounded = append(k.bounded, boundedRow{j, r, c, speed})
 		c.feasible = r.impulse
 		if j.ball != nil || j.Friction > 0 { // the segments of the last pass are other ones now
-			c.guessSegment(r, r.speed(j.bodies(bodies)))
+			c.guessSegment(r, speed)
 			c.setEquation(r, compliance)
 		}
 	}
@@ -115,6 +121,10 @@ func (k *block) descend(bodies []Body, compliance float64) {
 		if !switched {
 			return
 		}
+	}
+	if k.reweighting == reweightIfStuck {
+		k.solveReweighted(bodies, compliance)
+		return
 	}
 	for _, j := range k.bounded {
 		j.row.setDamper(j.curve.feasible, 0)

@@ -18,7 +18,7 @@ type block struct {
 	stale   bool   // the bodies have moved since the last factorisation
 	bounded []boundedRow
 
-	reweighted bool // see reweighting.go
+	reweighting reweighting
 }
 
 type (

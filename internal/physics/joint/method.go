@@ -42,7 +42,7 @@ func (g *Group) chooseSolver() {
 func (g *Group) useLinearTimeSolver() {
 	g.welds = g.splitHubs()
 	g.useDirectSolver()
-	g.useReweightingIfLarge()
+	g.allowReweighting()
 	g.solvesInOnePass = len(g.blocks) == 1
 }
 

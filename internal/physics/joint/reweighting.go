@@ -3,76 +3,111 @@ package joint
 import "math"
 
 // An active-set search takes more linear solves the more rows have bounds, so its cost grows faster
-// than the group. A large group takes one or two solves a pass instead.
+// than the group. A large group takes a few solves a pass instead.
 //
 // Each pass replaces a bounded motor, or friction, by the damper that gives the same impulse at the
 // row's present speed. This is iteratively reweighted least squares. A damper can only pull towards
 // the target speed, so no pass gives a wild result, and each pass continues from the last. The force
 // is exact at a steady speed, and lags while the speed changes. Only the limits are left to pivot on.
 
-// maxActiveSet is the most joints with limits or bounds that a group may have for the exact search.
+// maxActiveSet is the most rows with limits or bounds that a group may have for the exact search.
 const maxActiveSet = 64
 
-// narrowLimits is the range of speeds, in m/s or rad/s, within which two limits count as a lock. Letting
-// go of one takes up the other at once.
-const narrowLimits = 0.1
+// nearLimit is the speed, in m/s or rad/s, below which the way to a limit in one substep counts as no gap.
+const nearLimit = 0.1
+
+// maxReweightedSolves bounds the linear solves of a pass. Nearly every pass takes one or two.
+const maxReweightedSolves = 4
 
 // hasBounds reports whether a joint's impulse curve has several segments.
 func (j *joint) hasBounds() bool {
 	return j.Min.Set || j.Max.Set || j.MaxForce.Set && j.Motor.Set || j.Friction > 0 || j.hasTwistLimit()
 }
 
-// useReweightingIfLarge chooses how a direct group's bounds are met.
-func (g *Group) useReweightingIfLarge() {
+// reweighting says when a block is solved this way.
+type reweighting uint8
+
+const (
+	reweightNever   reweighting = iota
+	reweightIfStuck             // in a pass whose active-set search is cut short
+	reweightAlways
+)
+
+// allowReweighting chooses how a direct group's bounds are met.
+func (g *Group) allowReweighting() {
 	bounded := 0
 	for _, j := range g.joints {
-		if j.hasBounds() {
+		switch {
+		case j.isDrivenBall():
+			bounded += 3
+		case j.hasBounds():
 			bounded++
 		}
 	}
 	for _, k := range g.blocks {
-		k.reweighted = bounded > maxActiveSet
+		k.reweighting = reweightIfStuck
+		if bounded > maxActiveSet {
+			k.reweighting = reweightAlways
+		}
 	}
 }
 
 // solveReweighted is [block.solve] for a large group.
+//
+// A limit that holds where it should let go merely takes energy away, so that can wait for the next
+// pass. One that pulls its joint across a gap would add energy, and one that was passed gets one
+// more solve.
 func (k *block) solveReweighted(bodies []Body, compliance float64) {
 	for _, j := range k.bounded {
-		j.curve.reweight(j.row.speed(j.owner.bodies(bodies)))
-		j.curve.setReweightedEquation(j.row, compliance)
+		c, v := j.curve, j.startSpeed
+		if c.isAtLimitAcrossGap() && c.minSpeed < v && v < c.maxSpeed {
+			c.segment = tracking
+		}
+		c.reweight(v)
+		c.setReweightedEquation(j.row, compliance)
 	}
-	k.solveLinear(bodies)
-	// A limit that was passed needs another solve. One that is held for a pass too long merely takes energy away.
-	anyPassed := k.pivotOnLimits(bodies, compliance)
-	if anyPassed {
+	for solve := range maxReweightedSolves {
 		k.solveLinear(bodies)
-		k.pivotOnLimits(bodies, compliance)
+		again := false
+		for _, j := range k.bounded {
+			c, v := j.curve, j.row.speed(j.owner.bodies(bodies))
+			acrossGap := c.isAtLimitAcrossGap()
+			next := c.segmentAfter(j.row, v)
+			passed := next != c.segment && (next == lowerLimitActive || next == c.lastSegment())
+			if next == c.segment || passed && solve > 0 {
+				continue
+			}
+			again = again || passed || acrossGap
+			c.segment = next
+			c.setReweightedEquation(j.row, compliance)
+		}
+		if !again {
+			return
+		}
 	}
 }
 
-// pivotOnLimits lets go of the limits that pull, and takes up those that the solved rows have passed. It reports whether there were any of those.
-func (k *block) pivotOnLimits(bodies []Body, compliance float64) (anyPassed bool) {
-	for _, j := range k.bounded {
-		r, c := j.row, j.curve
-		v := r.speed(j.owner.bodies(bodies))
-		atLower, atUpper := c.segment == lowerLimitActive, c.segment == c.lastSegment()
-		pushesUp := r.impulse > dampedImpulse(c.secant.base, c.secant.damping, v)
-		switch {
-		case atLower && pushesUp, atUpper && !pushesUp:
-		case (atLower || atUpper) && c.maxSpeed-c.minSpeed > narrowLimits:
-			c.segment = tracking
-		case atLower:
-			c.segment = c.lastSegment()
-		case atUpper:
-			c.segment = lowerLimitActive
-		case v < c.minSpeed:
-			c.segment, anyPassed = lowerLimitActive, true
-		case v > c.maxSpeed:
-			c.segment, anyPassed = c.lastSegment(), true
-		}
-		c.setReweightedEquation(r, compliance)
+// isAtLimitAcrossGap reports whether the curve is on the segment of a limit that the joint has yet to reach.
+func (c *impulseCurve) isAtLimitAcrossGap() bool {
+	return c.segment == lowerLimitActive && c.minSpeed < -nearLimit || c.segment == c.lastSegment() && c.maxSpeed > nearLimit
+}
+
+// segmentAfter returns the segment that a row which was solved to the speed v should be on. Where the
+// two limits leave no room between them, letting go of one takes up the other.
+func (c *impulseCurve) segmentAfter(r *constraintRow, v float64) segment {
+	atLower, atUpper := c.segment == lowerLimitActive, c.segment == c.lastSegment()
+	pushesUp := r.impulse > dampedImpulse(c.secant.base, c.secant.damping, v)
+	switch {
+	case atLower && pushesUp, atUpper && !pushesUp:
+		return c.segment
+	case (atLower || atUpper) && c.maxSpeed-c.minSpeed > nearLimit:
+		return tracking
+	case atUpper, !atLower && v < c.minSpeed:
+		return lowerLimitActive
+	case atLower, v > c.maxSpeed:
+		return c.lastSegment()
 	}
-	return anyPassed
+	return c.segment
 }
 
 // damper is the straight line λ = base − damping·v.
