@@ -10,6 +10,9 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
+// leastCrush is the overlap, in metres, below which no body is held back. It is what any soft contact may have.
+const leastCrush = 0.001
+
 // holdBack is the [correctionStage] that shortens the moves which the contacts could not stop.
 // It changes no velocity, so the next tick's contacts go on from there.
 type holdBack struct {
@@ -59,7 +62,7 @@ func (h *holdBack) correct(_ *runtime.Tick, manifolds *manifoldSet) {
 func (h *holdBack) keepAllOutside(manifolds *manifoldSet, first, last int32) {
 	for _, r := range manifolds.ranges {
 		for at := r.Lo; at < r.Hi; at++ {
-			if edge := &h.solver.Edges[at]; edge.B >= first && edge.B <= last {
+			if edge := &h.solver.Edges[at]; edge.B >= first && edge.B <= last && (h.solver.Manifolds[at].Outcome.Y < -leastCrush || len(h.shifted) > 0) {
 				h.keepOutside(at, &manifolds.contacts[at])
 			}
 		}

@@ -154,24 +154,30 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 		for count < len(old) && old[count].pair().key() == key {
 			count++
 		}
-		var manifolds []collide.Manifold
-		if n.cache != nil {
-			manifolds = n.collideCached(job, tester, p, old[:count])
-		} else {
-			manifolds = n.test(tester, a, b, old[:count])
+		var written int32
+		switch {
+		case n.cache == nil:
+			written = n.writeConstraints(next, tester, a, b, n.test(tester, a, b, old[:count]), old[:count])
+		case a.isBall() && b.isBall():
+			written = n.writeBalls(next, a, b, old[:count])
+		default:
+			manifolds := n.collideCached(job, tester, p, old[:count])
+			written = n.writeConstraints(next, tester, a, b, manifolds, old[:count])
+			if tester.anchored != 0 {
+				tester.writeAnchors(n.solver.Manifolds[next:], manifolds)
+			}
 		}
-		if len(manifolds) == 0 {
+		if written == 0 {
 			continue
 		}
 		if other := &bodies[b.body]; other.kind == dynamic && other.solverIndex == simd.FixedBody {
 			result.touchedSleepers = append(result.touchedSleepers, b.body)
 		}
-		n.writeConstraints(next, tester, a, b, manifolds, old[:count])
-		if n.flags {
-			result.flags |= n.flagConstraints(next, tester, a, b, manifolds)
+		if n.flags && !n.isOrdinary(a, b, &n.solver.Edges[next]) {
+			result.flags |= n.flagConstraints(next, written, a, b)
 		}
 		old = old[count:]
-		next += int32(len(manifolds))
+		next += written
 	}
 	for i := range old {
 		result.lose(&old[i])

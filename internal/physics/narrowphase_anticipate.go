@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -23,6 +24,26 @@ const (
 type anchors struct {
 	arms  [4]geom.Vec3 // from A's centre of mass to each point
 	apart geom.Vec3    // from A's centre of mass to B's
+}
+
+// write puts the anchors and the separations of a manifold into the solver's.
+func (a *anchors) write(to *simd.Manifold, from *collide.Manifold) {
+	to.Normal, to.Offset = simd.Narrow(from.Normal, float64(to.Normal.W)), simd.Narrow(a.apart, float64(to.Offset.W))
+	for k := range to.Points {
+		to.Points[k] = simd.Quad{W: simd.NoPoint}
+		if k < from.Count {
+			to.Points[k] = simd.Narrow(a.arms[k], from.Points[k].Separation)
+		}
+	}
+}
+
+// writeAnchors replaces what writeConstraints has written for the manifolds that were found at a later time.
+func (p *pairTester) writeAnchors(to []simd.Manifold, manifolds []collide.Manifold) {
+	for part := range manifolds {
+		if p.anchored>>part&1 != 0 {
+			p.anchors[part].write(&to[part], &manifolds[part])
+		}
+	}
 }
 
 // seamTest has what it takes to tell a seam in a floor from an edge that a body really hits.

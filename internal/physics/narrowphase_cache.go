@@ -57,9 +57,6 @@ func (c *narrowCache) open(job int, pairs *pairSet) {
 func (n *narrowPhase) collideCached(job int, p *pairTester, pair colliderPair, old []contact) []collide.Manifold {
 	a, b, batch := &n.bodies.colliders[pair.a], &n.bodies.colliders[pair.b], &n.cache.batches[job]
 	p.anchored = 0
-	if a.isBall() && b.isBall() {
-		return n.collideBalls(p, a, b)
-	}
 	if b.kind == collide.KindMesh {
 		p.triangles = n.cache.nextTriangles(batch, pair.a)
 	}

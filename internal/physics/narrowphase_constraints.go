@@ -14,15 +14,15 @@ const sameFace = 0.9
 
 // writeConstraints writes a pair's manifolds into the solver from the index first
 // on, and starts their contacts. It warm starts them from old, the pair's contacts of the last tick.
-func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collider, manifolds []collide.Manifold, old []contact) {
+// It returns their number.
+func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collider, manifolds []collide.Manifold, old []contact) int32 {
+	if len(manifolds) == 0 {
+		return 0
+	}
 	s := n.solver
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	origin := a.pose.Position.Sub(bodyA.centre)
-	// A pair has the geometric mean of the frictions, and the greater restitution.
-	friction, restitution := a.friction, -fastMin(-a.restitution, -b.restitution)
-	if friction != b.friction {
-		friction = math.Sqrt(a.friction * b.friction)
-	}
+	friction, restitution := mixMaterials(a.colliderProps, b.colliderProps)
 	var matched uint // has a bit for each old contact that a manifold has been warm started from
 	for part := range manifolds {
 		found, at := &manifolds[part], first+int32(part)
@@ -70,6 +70,16 @@ func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collide
 			s.Rolling[at] = n.contacts.warmStartRolling(c, a, b)
 		}
 	}
+	return int32(len(manifolds))
+}
+
+// mixMaterials returns a pair's friction, which is the geometric mean, and its restitution, which is the greater.
+func mixMaterials(a, b *colliderProps) (friction, restitution float64) {
+	friction = a.friction
+	if friction != b.friction {
+		friction = math.Sqrt(a.friction * b.friction)
+	}
+	return friction, -fastMin(-a.restitution, -b.restitution)
 }
 
 // warmStartImpulses returns the normal impulses that a contact's points start with:

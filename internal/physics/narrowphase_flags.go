@@ -3,7 +3,6 @@ package physics
 import (
 	"math"
 
-	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
@@ -29,9 +28,16 @@ func (b *body) turnsFast() bool {
 // isSpinner reports whether a body's rotation must be integrated in each substep. See [solver.Spinner].
 func (b *body) isSpinner() bool { return b.anisotropic && b.turnsFast() }
 
-// flagConstraints finishes what writeConstraints began, for a revised solver. It writes the anchors
-// of the manifolds that were found at a later time, and flags the contacts that need more than the kernels do.
-func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider, manifolds []collide.Manifold) solver.Flags {
+// isOrdinary is a quick test for a pair that needs no flag: two like bodies that close slowly, as in a pile.
+func (n *narrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
+	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
+	return a.colliderProps == b.colliderProps && bodyA.bodyProps == bodyB.bodyProps && edge.Flags == 0 &&
+		!a.tracked && !b.tracked && !a.isConveyor && !a.isPart && !n.joints.jointed[a.body] && !n.joints.jointed[b.body] &&
+		(edge.Points == 1 || b.path.Sub(a.path).LenSq() <= 4*a.innerRadius*a.innerRadius)
+}
+
+// flagConstraints flags those of a pair's contacts that need more than the kernels do, and returns all their flags.
+func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver.Flags {
 	s, bodyA, bodyB := n.solver, &n.bodies.all[a.body], &n.bodies.all[b.body]
 	var ofPair, all solver.Flags
 	if a.tracked || b.tracked {
@@ -44,13 +50,9 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 	if isJointed && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
 		ofPair |= solver.Jointed
 	}
-	for part := range manifolds {
-		at := first + int32(part)
+	for at := first; at < first+count; at++ {
 		m, edge := &s.Manifolds[at], &s.Edges[at]
-		flags := edge.Flags | ofPair | ridingFlag(a, bodyA, b, bodyB, &manifolds[part])
-		if p.anchored>>part&1 != 0 {
-			p.anchors[part].write(m, &manifolds[part])
-		}
+		flags := edge.Flags | ofPair | ridingFlag(a, bodyA, b, bodyB, m)
 		if isOverloaded(bodyA, bodyB, m) {
 			flags |= solver.Overloaded
 		}
@@ -65,7 +67,7 @@ func (n *narrowPhase) flagConstraints(first int32, p *pairTester, a, b *collider
 		}
 		if flags&solver.Tracked != 0 {
 			edge.Colour, edge.Points = solver.NoColour, uint8(len(m.Points))
-			n.manifolds.parts[at] = uint8(len(manifolds))
+			n.manifolds.parts[at] = uint8(count)
 		}
 		pull := max(math.Abs(bodyA.gravity.Dot(m.Normal.Vec())), math.Abs(bodyB.gravity.Dot(m.Normal.Vec())))
 		s.Extras[at] = solver.Extra{
@@ -109,19 +111,8 @@ func isOverloaded(bodyA, bodyB *body, m *simd.Manifold) bool {
 	return heavy.gravity.Dot(normal) > heavy.gravity.Len()/2
 }
 
-// write puts the anchors and the separations of a manifold into the solver's.
-func (a *anchors) write(to *simd.Manifold, from *collide.Manifold) {
-	to.Normal, to.Offset = simd.Narrow(from.Normal, float64(to.Normal.W)), simd.Narrow(a.apart, float64(to.Offset.W))
-	for k := range to.Points {
-		to.Points[k] = simd.Quad{W: simd.NoPoint}
-		if k < from.Count {
-			to.Points[k] = simd.Narrow(a.arms[k], from.Points[k].Separation)
-		}
-	}
-}
-
 // ridingFlag says whether one of two colliders rides on the other, which is kinematic or much larger, and turns.
-func ridingFlag(a *collider, bodyA *body, b *collider, bodyB *body, m *collide.Manifold) solver.Flags {
+func ridingFlag(a *collider, bodyA *body, b *collider, bodyB *body, m *simd.Manifold) solver.Flags {
 	var floor *body
 	var flag solver.Flags
 	switch {
@@ -134,7 +125,7 @@ func ridingFlag(a *collider, bodyA *body, b *collider, bodyB *body, m *collide.M
 	default:
 		return 0
 	}
-	if gapOf(m) > solver.Slop || floor.turn.Cross(bodyA.displacement.Sub(bodyB.displacement)).LenSq() < leastDrift*leastDrift {
+	if m.LeastSeparation() > solver.Slop || floor.turn.Cross(bodyA.displacement.Sub(bodyB.displacement)).LenSq() < leastDrift*leastDrift {
 		return 0
 	}
 	return flag

@@ -64,7 +64,7 @@ func (n *narrowPhase) dropHidden(fixed []int32) {
 func (n *narrowPhase) hides(by, at int32) bool {
 	plane, m, c := &n.solver.Manifolds[by], &n.solver.Manifolds[at], &n.manifolds.contacts[at]
 	normal := plane.Normal.Vec().Unit()
-	gap := float64(min(plane.Points[0].W, plane.Points[1].W, plane.Points[2].W, plane.Points[3].W))
+	gap := float64(plane.LeastSeparation())
 	if cosine := normal.Dot(m.Normal.Vec()); cosine > parallelNormals || cosine < -levelSlope || gap > simd.NoPoint/2 {
 		return false
 	}

@@ -4,37 +4,57 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/internal/physics/collide"
-	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/solver"
 )
 
-// isBall reports whether a collider is a sphere that its body's rotation leaves in place.
+// isBall reports whether a collider is a sphere about its body's centre of mass, and needs no more than [narrowPhase.writeBalls] does.
 func (c *collider) isBall() bool {
-	return c.kind == collide.KindSphere && c.leverArm == 0 && !c.tracked
+	return c.kind == collide.KindSphere && c.leverArm == 0 && !c.tracked && c.rollingResistance == 0
 }
 
-// collideBalls is collideSwept for two balls, in closed form. Their manifold is that of their time of
-// impact. If they miss, it is that of their closest approach, whose plane they never reach.
-func (n *narrowPhase) collideBalls(p *pairTester, a, b *collider) []collide.Manifold {
+// writeBalls is collideSwept and writeConstraints for two balls, in closed form. It returns 1 if they have a manifold,
+// which is that of their time of impact. If they miss, it is that of their closest approach, whose plane they never reach.
+func (n *narrowPhase) writeBalls(at int32, a, b *collider, old []contact) int32 {
 	offset, path, touching := b.centroid.Sub(a.centroid), b.path.Sub(a.path), a.outerRadius+b.outerRadius
-	closing, distanceSq := -offset.Dot(path), offset.LenSq()
-	var time float64
+	closing, distanceSq, then := -offset.Dot(path), offset.LenSq(), offset
 	if apart := distanceSq - float64(touching*touching); closing > 0 && apart > 0 {
-		time = timeOfApproach(closing, path.LenSq(), apart)
-		offset = offset.AddScaled(path, time)
-		distanceSq = offset.LenSq()
+		then = offset.AddScaled(path, timeOfApproach(closing, path.LenSq(), apart))
+		distanceSq = then.LenSq()
 	}
-	if reach := touching + speculativeMargin; distanceSq > reach*reach {
-		return nil
+	// A pair that is apart and parting is judged by where it ends, as one that closes is.
+	reach, near := touching+speculativeMargin, touching+contactEndGap
+	if distanceSq > reach*reach || closing < 0 && distanceSq > near*near && distanceSq-float64(2*closing) > reach*reach {
+		return 0
 	}
-	distance, m := math.Sqrt(distanceSq), &p.manifolds[0]
-	m.Normal, m.Count = geom.Vec3{Y: 1}, 1
+	distance := math.Sqrt(distanceSq)
+	normal := n.bodies.up
 	if distance > 1e-12 {
-		m.Normal = offset.Scale(1 / distance)
+		normal = then.Scale(1 / distance)
 	}
-	p.axis, p.shift = 0, path.Scale(time)
-	point, gap := &m.Points[0], distance-touching
-	point.Offset, point.Separation, point.ID = m.Normal.Scale(a.outerRadius+float64(gap/2)), gap-m.Normal.Dot(p.shift), 0
-	return p.manifolds[:1]
+	overlap := -fastMin(distance-touching, 0)
+	friction, restitution := mixMaterials(a.colliderProps, b.colliderProps)
+
+	// The records are set field by field: to copy a struct that was just written stalls the processor.
+	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
+	c, m, edge := &n.manifolds.contacts[at], &n.solver.Manifolds[at], &n.solver.Edges[at]
+	c.A, c.B, c.Part, c.Points, c.Axis, c.Features = a.row, b.row, 0, 1, 0, [4]uint32{}
+	c.Touching = len(old) > 0 && old[0].Touching
+	m.Normal, m.Offset = simd.Narrow(normal, friction), simd.Narrow(normal.Scale(touching-overlap), restitution)
+	m.Friction, m.Impulses, m.Outcome = simd.Quad{}, simd.Quad{}, simd.Quad{}
+	m.Points[0] = simd.Narrow(normal.Scale(a.outerRadius-float64(overlap/2)), offset.Dot(normal)-touching)
+	m.Points[1], m.Points[2], m.Points[3] = simd.Quad{W: simd.NoPoint}, simd.Quad{W: simd.NoPoint}, simd.Quad{W: simd.NoPoint}
+	edge.A, edge.B, edge.Colour, edge.Points, edge.Flags = bodyA.solverIndex, bodyB.solverIndex, solver.NoColour, 1, 0
+	if restitution > 0 {
+		edge.Flags, m.Outcome.W = solver.Bouncy, float32(bodyA.gravity.Sub(bodyB.gravity).Dot(normal))
+	}
+	if len(old) > 0 && old[0].Normal.Vec().Dot(normal) > sameFace {
+		edge.Colour, m.Friction, m.Impulses.X = old[0].Colour, old[0].Grip, old[0].Impulses[0]
+	}
+	if n.bodies.anyRollingResistance {
+		n.solver.Rolling[at] = solver.RollingResistance{}
+	}
+	return 1
 }
 
 // timeOfApproach returns when two spheres touch, or else come nearest, but no later than 1. For the offset d

@@ -33,7 +33,12 @@ func sweepAlongOwnPath(s *bodySet, c *collider, b *body) {
 		c.spinMargin = float64(stray) + c.shape.SpinMargin(c.pose.Rotation.Conj().Rotate(b.turn))
 	}
 	var bounds collide.AABB
-	bounds.SetBounds(c.shape, &c.pose, s.simd)
+	if c.kind == collide.KindSphere || c.kind == collide.KindBox {
+		reach := c.shape.Reach(&c.pose.Rotation)
+		bounds.Min, bounds.Max = c.centroid.Sub(reach), c.centroid.Add(reach)
+	} else {
+		bounds.SetBounds(c.shape, &c.pose, s.simd)
+	}
 	c.setSweptAABB(&bounds, c.path, c.spinMargin)
 }
 

@@ -138,6 +138,21 @@ func (s *Shape) Bounds(p geom.Pose) AABB {
 	return AABB{p.Position.Sub(extent), p.Position.Add(extent)}
 }
 
+// Reach returns the half extents of the AABB of a sphere or a box with a rotation. It is quicker than [Shape.Bounds].
+func (s *Shape) Reach(q *geom.Quat) geom.Vec3 {
+	if s.kind == KindSphere {
+		return splat(s.radius)
+	}
+	x, y, z := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float64(x*q.X), float64(y*q.Y), float64(z*q.Z)
+	xy, xz, yz, wx, wy, wz := float64(x*q.Y), float64(x*q.Z), float64(y*q.Z), float64(x*q.W), float64(y*q.W), float64(z*q.W)
+	return vec{
+		X: abs(vec{X: 1 - yy - zz, Y: xy - wz, Z: xz + wy}).Dot(s.half),
+		Y: abs(vec{X: xy + wz, Y: 1 - xx - zz, Z: yz - wx}).Dot(s.half),
+		Z: abs(vec{X: xz - wy, Y: yz + wx, Z: 1 - xx - yy}).Dot(s.half),
+	}
+}
+
 func emptyBounds() AABB { return AABB{splat(math.MaxFloat64), splat(-math.MaxFloat64)} }
 
 func (b *AABB) addPoint(v vec) { b.Min, b.Max = minOfEach(b.Min, v), maxOfEach(b.Max, v) }

@@ -41,7 +41,7 @@ func comparerOfTwo[T, U any](vector, plain func(*Stage, []T, []U)) comparer {
 		for i := range run {
 			lanes[i] = r.setIndices(reflect.ValueOf(&run[i]).Elem())
 		}
-		want, wantRun := *s, slices.Clone(run)
+		want, wantRun, wantSecond := *s, slices.Clone(run), slices.Clone(second)
 		want.Bodies, want.Masses, want.Manifolds = slices.Clone(s.Bodies), slices.Clone(s.Masses), slices.Clone(s.Manifolds)
 
 		n := elements - 1
@@ -49,7 +49,8 @@ func comparerOfTwo[T, U any](vector, plain func(*Stage, []T, []U)) comparer {
 			n = r.IntN(n)
 		}
 		vector(s, run[:n], second[:n])
-		plain(&want, wantRun[:n], second[:n])
+		plain(&want, wantRun[:n], wantSecond[:n])
+		expectBits(t, seed, second, wantSecond, Width)
 
 		// An unused lane holds rubbish here, so neither it nor the idle records that it writes are compared.
 		expectBits(t, seed, s.Bodies[FirstBody:], want.Bodies[FirstBody:], Width)

@@ -32,6 +32,36 @@ test:
 	VZEROUPPER
 	RET
 
+// func carrySIMD(s *Stage, run []motion, second []Carry)
+TEXT ·carrySIMD(SB), 0, $40-56
+	MOVQ s+0(FP), SI
+	MOVQ run_base+8(FP), AX
+	MOVQ run_len+16(FP), BX
+	IMUL3Q $motion__size, BX, BX
+	ADDQ AX, BX
+	MOVQ BX, 0(SP) // the end of the run
+	LEAQ 39(SP), BX
+	ANDQ $-32, BX
+	MOVQ second_base+32(FP), DI
+	JMP test
+
+next:
+	VMOVUPS motion_velocity(AX), Y0
+	VSUBPS Carry_unsolved(DI), Y0, Y1
+	VMULPS Carry_decay(DI), Y0, Y0
+	VADDPS Carry_gain(DI), Y0, Y0
+	VMOVUPS Y0, Carry_unsolved(DI)
+	VADDPS Y1, Y0, Y0
+	VMOVUPS Y0, motion_velocity(AX)
+	ADDQ $motion__size, AX
+	ADDQ $Carry__size, DI
+
+test:
+	CMPQ AX, 0(SP)
+	JNE next
+	VZEROUPPER
+	RET
+
 // func advanceSIMD(s *Stage, run []motion)
 TEXT ·advanceSIMD(SB), 0, $40-32
 	MOVQ s+0(FP), SI

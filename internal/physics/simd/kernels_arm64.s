@@ -33,6 +33,38 @@ test:
 	CBNZ R3, next
 	RET
 
+// func carrySIMD(s *Stage, run []motion, second []Carry)
+TEXT ·carrySIMD(SB), 0, $0-56
+	MOVD s+0(FP), R1
+	MOVD run_base+8(FP), R0
+	MOVD run_len+16(FP), R3
+	LSL $1, R3
+	MOVD $constants<>(SB), R4
+	MOVD second_base+32(FP), R2
+	JMP test
+
+next:
+	FMOVQ motion_velocity(R0), F0
+	FMOVQ Carry_unsolved(R2), F1
+	WORD $(0x4ea0d400 | 1<<16 | 0<<5 | 1) // FSUB V1.4S, V0.4S, V1.4S
+	FMOVQ Carry_decay(R2), F2
+	WORD $(0x6e20dc00 | 2<<16 | 0<<5 | 0) // FMUL V0.4S, V0.4S, V2.4S
+	FMOVQ Carry_gain(R2), F2
+	WORD $(0x4e20d400 | 2<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V2.4S
+	FMOVQ F0, Carry_unsolved(R2)
+	WORD $(0x4e20d400 | 1<<16 | 0<<5 | 0) // FADD V0.4S, V0.4S, V1.4S
+	FMOVQ F0, motion_velocity(R0)
+	ADD $16, R0
+	ADD $16, R2
+	SUB $1, R3
+	TBNZ $0, R3, next // the second half
+	ADD $(motion__size-32), R0
+	ADD $(Carry__size-32), R2
+
+test:
+	CBNZ R3, next
+	RET
+
 // func advanceSIMD(s *Stage, run []motion)
 TEXT ·advanceSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1

@@ -6,6 +6,8 @@ package simd
 
 func accelerateSIMD(s *Stage, run []motion, second []Forcing) { acceleratePlain(s, run, second) }
 
+func carrySIMD(s *Stage, run []motion, second []Carry) { carryPlain(s, run, second) }
+
 func advanceSIMD(s *Stage, run []motion) { advancePlain(s, run) }
 
 func warmOneSIMD(s *Stage, run []One) { warmOnePlain(s, run) }

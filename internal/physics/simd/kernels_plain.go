@@ -17,6 +17,25 @@ func acceleratePlain(s *Stage, run []motion, second []Forcing) {
 	}
 }
 
+func carryPlain(s *Stage, run []motion, second []Carry) {
+	for at := range run {
+		c := &run[at]
+		f := &second[at]
+		for i := range Width {
+			x0 := f.gain[i]
+			x1 := f.decay[i]
+			x2 := c.velocity[i]
+			x3 := f.unsolved[i]
+			x4 := x2 - x3
+			x5 := float32(x2 * x1)
+			x6 := x5 + x0
+			f.unsolved[i] = x6
+			x7 := x6 + x4
+			c.velocity[i] = x7
+		}
+	}
+}
+
 func advancePlain(s *Stage, run []motion) {
 	for at := range run {
 		c := &run[at]

@@ -8,6 +8,9 @@ package simd
 func accelerateSIMD(s *Stage, run []motion, second []Forcing)
 
 //go:noescape
+func carrySIMD(s *Stage, run []motion, second []Carry)
+
+//go:noescape
 func advanceSIMD(s *Stage, run []motion)
 
 //go:noescape

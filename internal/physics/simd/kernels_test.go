@@ -4,6 +4,7 @@ package simd
 
 var comparers = map[string]comparer{
 	"accelerate":         comparerOfTwo(accelerateSIMD, acceleratePlain),
+	"carry":              comparerOfTwo(carrySIMD, carryPlain),
 	"advance":            comparerOf(advanceSIMD, advancePlain),
 	"warmOne":            comparerOf(warmOneSIMD, warmOnePlain),
 	"bounceOne":          comparerOf(bounceOneSIMD, bounceOnePlain),

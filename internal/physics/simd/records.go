@@ -65,6 +65,9 @@ func (f *Forcing) Halve() {
 	}
 }
 
+// Carry is a body's [Forcing], and its velocities before the contacts of the last substep changed them.
+type Carry struct{ gain, decay, unsolved Vector }
+
 // Mass is a body's inverse inertia in the world's axes, and its inverse mass.
 type Mass struct {
 	Diagonal Quad // xx, yy, zz; W is the inverse mass
@@ -88,4 +91,9 @@ type Manifold struct {
 	// end of the tick, and Z the least separating speed at its start.
 	Outcome Quad
 	Points  [4]Quad // from A's centre of mass; W is the separation
+}
+
+// LeastSeparation returns the least separation of the manifold's points.
+func (m *Manifold) LeastSeparation() float32 {
+	return min(m.Points[0].W, m.Points[1].W, m.Points[2].W, m.Points[3].W)
 }

@@ -100,6 +100,27 @@ func (s *Stage) Accelerate(bodies []Body, forcings []Forcing) {
 	}
 }
 
+// StartCarries readies bodies for [Stage.AccelerateAndWarm], whose first call is then just [Stage.Accelerate].
+func StartCarries(carries []Carry, bodies []Body, forcings []Forcing) {
+	all := motions(bodies)
+	for i := range all {
+		c, f := &carries[i], &forcings[i]
+		c.gain, c.decay, c.unsolved = f.gain, f.decay, all[i].velocity
+	}
+}
+
+// AccelerateAndWarm is [Stage.Accelerate] and [Warm] in one, at a cost for each body and none for each
+// contact. All that has changed a body's velocity since the last call is the sum of its contacts'
+// impulses, so it repeats that change. That holds only while nothing else acts on the bodies.
+func (s *Stage) AccelerateAndWarm(bodies []Body, carries []Carry) {
+	carries = carries[:len(bodies)]
+	if s.useSIMD {
+		carrySIMD(s, motions(bodies), carries)
+	} else {
+		carryPlain(s, motions(bodies), carries)
+	}
+}
+
 // Advance integrates positions and rotations over one substep.
 func (s *Stage) Advance(bodies []Body) { dispatch(s, motions(bodies), advanceSIMD, advancePlain) }
 

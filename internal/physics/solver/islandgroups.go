@@ -12,8 +12,6 @@ const (
 	groupBodies = 256
 	// minIslands is how finely the islands must divide the bodies for workers to get even shares.
 	minIslands = 8
-
-	anyDegree = colours
 )
 
 // islandGroups is the dynamic bodies in groups of whole islands. No impulse passes
@@ -51,9 +49,9 @@ func (serial) Parallel(jobs int, job func(int)) {
 	}
 }
 
-// findIslands connects the bodies of the coloured edges, but for those that touch more than maxDegree
-// dynamic bodies. It gives up and reports false as soon as an island has more than maxSize bodies.
-func (s *Solver) findIslands(used []Range, maxDegree int, maxSize int32) bool {
+// findIslands connects the bodies of the coloured edges, or only of those that may be part of a column.
+// It gives up and reports false as soon as an island has more than maxSize bodies.
+func (s *Solver) findIslands(used []Range, columnsOnly bool, maxSize int32) bool {
 	s.islands.Reset(int(s.dynamic))
 	s.sizes = sized(s.sizes, int(s.dynamic))
 	for i := range s.sizes {
@@ -61,7 +59,7 @@ func (s *Solver) findIslands(used []Range, maxDegree int, maxSize int32) bool {
 	}
 	for _, r := range used {
 		for _, e := range s.Edges[r.Lo:r.Hi] {
-			if e.Colour >= firstOneWay || maxDegree < anyDegree && max(s.degree(e.A), s.degree(e.B)) > maxDegree {
+			if e.Colour >= firstOneWay || columnsOnly && (e.Points == 1 || max(s.degree(e.A), s.degree(e.B)) > 2) {
 				continue
 			}
 			if a, b := s.islands.Find(e.A), s.islands.Find(e.B); a != b {

@@ -58,7 +58,7 @@ func (s *Solver) hasTallColumns(used []Range, found bool) bool {
 		return false
 	}
 	if !found {
-		s.findIslands(used, 2, s.dynamic)
+		s.findIslands(used, true, s.dynamic)
 	}
 	var bodies int32
 	for i := int32(simd.FirstBody); i < s.dynamic; i++ {

@@ -88,7 +88,8 @@ type Solver struct {
 	stages   [2][2]*simd.Stage // by whether it is the end of the tick, and whether one way
 	constraintGraph
 	islandGroups
-	recollider Recollide // nil unless the solver is revised
+	recollider Recollide    // nil unless the solver is revised
+	carries    []simd.Carry // for each dynamic body, or empty if every substep needs the Warm pass
 	impacts    impactSolver
 
 	pass                                                        simd.Pass
@@ -116,7 +117,11 @@ func New(dt float64, substeps int, plain bool) *Solver {
 	}
 	s.integrateVelocities = func(job int) {
 		lo, hi := bodyRange(job, int(s.dynamic))
-		s.stages[0][0].Accelerate(s.Bodies[lo:hi], s.Forcings[lo:hi])
+		if len(s.carries) > 0 {
+			s.stages[0][0].AccelerateAndWarm(s.Bodies[lo:hi], s.carries[lo:hi])
+		} else {
+			s.stages[0][0].Accelerate(s.Bodies[lo:hi], s.Forcings[lo:hi])
+		}
 	}
 	s.integratePositions = func(job int) {
 		lo, hi := bodyRange(job, len(s.Bodies))
@@ -212,7 +217,7 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	counts := s.colour(used)
 	grouped := joints == nil && s.dynamic >= 2*s.groupSize(used)
 	if grouped {
-		grouped = s.findIslands(used, anyDegree, s.dynamic/minIslands)
+		grouped = s.findIslands(used, false, s.dynamic/minIslands)
 	}
 	s.solved = s.solved[:0]
 	columns := s.recollider != nil && s.hasTallColumns(used, grouped)
@@ -220,7 +225,7 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 		used = s.solveOverloaded(w, used, joints, columns)
 		counts = s.colour(used)
 		if grouped {
-			s.findIslands(used, anyDegree, s.dynamic)
+			s.findIslands(used, false, s.dynamic)
 		}
 	}
 	s.solveColoured(w, used, &counts, joints, grouped)
@@ -258,11 +263,18 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 	for i := range s.Spinners {
 		s.Spinners[i].now = s.Spinners[i].Rotation
 	}
+	s.carries = s.carries[:0]
+	if s.recollider != nil && joints == nil && s.flags&(Impacts|Tracked) == 0 {
+		s.carries = sized(s.carries, int(s.dynamic))
+		simd.StartCarries(s.carries, s.Bodies[:s.dynamic], s.Forcings)
+	}
 	s.runUnordered(w, simd.Prepare)
 	for substep := range s.substeps {
 		s.beforeSubstep(substep)
 		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
-		s.runByColour(w, simd.Warm, joints)
+		if substep == 0 || len(s.carries) == 0 {
+			s.runByColour(w, simd.Warm, joints)
+		}
 		s.runByColour(w, simd.Push, joints)
 		if joints != nil && s.flags&Jointed != 0 {
 			s.stopJointed(joints)

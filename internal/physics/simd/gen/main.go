@@ -46,7 +46,7 @@ type file struct {
 }
 
 func generate() ([]file, error) {
-	kernels := []*kernel{accelerate(), advance()}
+	kernels := []*kernel{accelerate(), carry(), advance()}
 	for _, points := range []int{1, 4} {
 		kernels = append(kernels, warm(points), bounce(points), store(points))
 		for _, model := range []contactModel{{}, revised()} {

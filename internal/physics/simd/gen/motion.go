@@ -1,6 +1,6 @@
 package main
 
-// These two kernels integrate velocities and positions. Their lanes are not eight bodies, but the
+// These kernels integrate velocities and positions. Their lanes are not eight bodies, but the
 // components of one body's linear and angular velocity.
 
 func accelerate() *kernel {
@@ -8,6 +8,18 @@ func accelerate() *kernel {
 	velocity := field(inElement, "motion", "velocity", -1)
 	gain, decay := k.load(field(inSecond, "Forcing", "gain", -1)), k.load(field(inSecond, "Forcing", "decay", -1))
 	k.store(velocity, k.load(velocity).mul(decay).add(gain))
+	return k
+}
+
+// carry is accelerate, and also repeats the change of velocity that has followed the last call.
+func carry() *kernel {
+	k := &kernel{name: "carry", element: "motion", second: "Carry"}
+	velocity, unsolved := field(inElement, "motion", "velocity", -1), field(inSecond, "Carry", "unsolved", -1)
+	gain, decay := k.load(field(inSecond, "Carry", "gain", -1)), k.load(field(inSecond, "Carry", "decay", -1))
+	solved := k.load(velocity)
+	change, free := solved.sub(k.load(unsolved)), solved.mul(decay).add(gain)
+	k.store(unsolved, free)
+	k.store(velocity, free.add(change))
 	return k
 }
 
