@@ -11,9 +11,10 @@
 //	predict         predicts each awake body's motion, and sweeps its AABBs along it
 //	broadphase_*    finds the pairs of colliders whose AABBs overlap
 //	narrowphase*    turns those pairs into contact manifolds, speculative ones included
+//	substeps        runs the solver, and finds fast bodies' contacts again in each substep
 //	joints*         runs the joints inside the solver's substeps
 //	contacts*       keeps the contacts from tick to tick, for warm starting
-//	restitution     keeps bounces from adding energy
+//	restitution     keeps version 1's bounces from adding energy
 //	integrate*      writes the new poses and velocities, and prevents tunnelling
 //	events_*        emits the contact and sensor events
 //	sleep*          puts islands to sleep, and wakes them
