@@ -201,6 +201,7 @@ func (b *builder) buildParams(o *memberDecl) (*Data, error) {
 	}
 	b.applyOverrides(o.Member, dr, nil)
 	d, err := dr.finish(paramsKey, b.objects)
+	b.hintAtVectorParams(o, err)
 	if s == nil {
 		d = nil
 	}

@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -148,6 +150,21 @@ func (b *builder) otherVersionsColumn(t *openTable, column string) string {
 // otherVersionsParam is otherVersion for a parameter.
 func (b *builder) otherVersionsParam(o *memberDecl, name string) string {
 	return b.otherVersion(o, func(r *Role) bool { return r.Params != nil && r.Params.parameters().schema.reads(name) })
+}
+
+// hintAtVectorParams gives otherVersion's hint to the faults of a list given for a number, where another version takes a vector.
+func (b *builder) hintAtVectorParams(o *memberDecl, err error) {
+	var faults fault.List
+	faults.Add(err)
+	for _, e := range faults.Faults {
+		name, found, _ := strings.Cut(e.Message, ": expected a number, found ")
+		takesVector := func(r *Role) bool {
+			return r.Params != nil && slices.ContainsFunc(r.Params.parameters().schema, func(c *columnSpec) bool { return c.Name == name && c.isNumberOrVector() })
+		}
+		if strings.Contains(found, "[") || strings.Contains(found, "list") {
+			e.Hint = cmp.Or(b.otherVersion(o, takesVector), e.Hint)
+		}
+	}
 }
 
 // otherVersionsOverride is otherVersion for an override that names nothing in its member's version.

@@ -3,9 +3,11 @@ package systems_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/lsd/lsd/internal/testing/testscene"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/systems"
@@ -149,11 +151,19 @@ func TestPhysicsGravityMayBeAVector(t *testing.T) {
 	}
 }
 
+func TestPhysicsVersion1PointsToTheEditionThatTakesAVectorOfGravity(t *testing.T) {
+	err := testscene.Refusal(t, systems.Builtin(), (&physicsScene{params: "gravity: [0, 0, -3]"}).dynamic("b", "").manifest())
+	if problem := fault.From(err, fault.Scene); !strings.Contains(problem.Hint, "edition: 2") {
+		t.Errorf("got %v, with the hint %q", err, problem.Hint)
+	}
+}
+
 func TestPhysicsABallSinksIntoTheContactSpring(t *testing.T) {
 	for _, hertz := range []float64{5, 12, 100} {
 		l := withFloor("").v2().dynamic("ball", "mesh: sphere, position: [0, 0, 0.5], sleep_speed: 0")
 		l.params = fmt.Sprintf("contact_hertz: %v", hertz)
-		want := gravity / math.Pow(2*math.Pi*hertz, 2)
+		omega := 2 * math.Pi * hertz
+		want := gravity / (omega * omega)
 		near(t, "the depth", 0.5-l.load(t).To(300).Position("ball").Z, want, 0.01*want)
 	}
 }

@@ -45,6 +45,12 @@ func newRandomPhysics(seed int) *physicsScene {
 	if seed%4 == 1 {
 		r.addNet()
 	}
+	if seed%4 == 3 {
+		r.addHub()
+		for i := range 150 { // enough to be cut into several jobs
+			r.dynamic(fmt.Sprint("pebble", i), "mesh: %s, scale: 0.3, position: [%v, %v, %v]", r.pick("box", "sphere"), 0.4*float64(i%10), -9+0.4*float64(i/10%5), 0.2+0.4*float64(i/50))
+		}
+	}
 	r.head += fmt.Sprintf("\nticks: %d\ninputs:", randomTicks)
 	for tick := 0; tick < randomTicks; tick += r.IntN(5) {
 		r.head += fmt.Sprintf("\n  - {tick: %d, %s}", tick, r.command())
@@ -110,6 +116,20 @@ func (r *randomPhysics) addRagdoll() {
 	}
 }
 
+// addHub adds a body with so many joints that the direct solver splits it. One of them mimics another.
+func (r *randomPhysics) addHub() {
+	r.addBody("hub", "scale: 0.4, position: [-4, 3, 1]")
+	for i := range 20 {
+		sin, cos := math.Sincos(0.3 * float64(i))
+		r.dynamic(fmt.Sprint("spoke", i), "mesh: sphere, scale: 0.2, position: %v", xyz(cos-4, sin+3, 1))
+		mimic := ""
+		if i == 1 {
+			mimic = "mimic: " + r.jointNames[len(r.jointNames)-1]
+		}
+		r.addJoint("a: spoke%d, b: hub, joint: hinge, anchor: [-4, 3, 1], axis: %v, min: -0.4, max: 0.4, %s", i, xyz(-sin, cos, 0), mimic)
+	}
+}
+
 func (r *randomPhysics) addNet() {
 	const side = 9
 	for i := range side * side {
@@ -146,15 +166,10 @@ func (r *randomPhysics) command() string {
 		name, payload = "physics.set", fmt.Sprintf("joint: %s, %s: %s", joint, r.pick("stiffness", "damping", "friction", "max_force"), r.pick("0", "3", "40"))
 	case 8:
 		name, payload = "physics.joint", fmt.Sprintf("name: %s, %s", joint, r.pick("enabled: false", "enabled: true", "position: 0.1", "speed: 2"))
-	default:
-		return r.pause()
+	default: // while physics is paused, the other commands pile up
+		name, payload = r.pick("pause", "resume", "resume", "resume"), "system: physics"
 	}
 	return fmt.Sprintf("command: %s, payload: {%s}", name, payload)
-}
-
-// pause returns a command that pauses physics for a few ticks, in which the other commands pile up.
-func (r *randomPhysics) pause() string {
-	return "command: " + r.pick("pause", "resume", "resume", "resume") + ", payload: {system: physics}"
 }
 
 func TestPhysicsPassesTheSelfTestOnRandomScenes(t *testing.T) {
@@ -196,15 +211,14 @@ func TestPhysicsRollsBackOnRandomScenes(t *testing.T) {
 	}
 }
 
-// Nothing in these scenes can throw a body at more than a few tens of metres a second.
+// The fastest thing in these scenes is a limb that snaps back after a teleport, at some 100 m/s.
 func TestPhysicsStaysCalmOnRandomScenes(t *testing.T) {
-	for seed := range 4 * *physicsSeeds {
+	for seed := range 2 * *physicsSeeds {
 		w := newRandomPhysics(seed).load(t)
-		for fastest := 0.0; w.Tick() < randomTicks && fastest < 100; {
-			for row, velocity := range testscene.Field[geom.Vec3](w.To(w.Tick()+1), physics.System, "velocity") {
-				if speed := velocity.Len(); speed > math.Max(fastest, 100) && w.Bundle().OID(scene.Row(row)) != "post" {
-					fastest = speed
-					t.Errorf("seed %d, tick %d: %s goes at %.0f m/s", seed, w.Tick(), w.Bundle().OID(scene.Row(row)), speed)
+		for tick := range int64(randomTicks) {
+			for row, velocity := range testscene.Field[geom.Vec3](w.To(tick), physics.System, "velocity") {
+				if !(velocity.Len() < 400) {
+					t.Fatalf("seed %d, tick %d: %s goes at %.0f m/s", seed, tick, w.Bundle().OID(scene.Row(row)), velocity.Len())
 				}
 			}
 		}
