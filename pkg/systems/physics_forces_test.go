@@ -60,6 +60,9 @@ func TestPhysicsAFloorBearsSleepersAndOthersAlike(t *testing.T) {
 	nearPoint(t, "the force on the floor", contactForceOn(w, "floor"), xyz(0, 0, -60*gravity), 0.5)
 	near(t, "the force on a leg", contactForceOn(w, "leg0").Z, 15*gravity, 0.5)
 	nearPoint(t, "the force on the top", contactForceOn(w, "table"), geom.Vec3{}, 0)
+	w.Send(120, "teleport", `{"object": "sleeper", "position": [-5, 0, 9]}`)
+	nearPoint(t, "the force on the floor once the sleeper has left", contactForceOn(w.To(121), "floor"), xyz(0, 0, -30*gravity), 0.5)
+	nearPoint(t, "the force on the sleeper in the air", contactForceOn(w, "sleeper"), geom.Vec3{}, 0)
 }
 
 // The pile is large enough for its islands to be solved in groups.
