@@ -634,7 +634,8 @@ static int lsdi_os_adopt(lsdi_link *link, int from, int to) {
 #ifdef F_SETNOSIGPIPE
     fcntl(to, F_SETNOSIGPIPE, 1);
 #endif
-    return fcntl(from, F_SETFD, FD_CLOEXEC) == 0 && fcntl(to, F_SETFD, FD_CLOEXEC) == 0;
+    return fcntl(from, F_SETFD, FD_CLOEXEC) == 0 && fcntl(to, F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(from, F_SETFL, O_NONBLOCK) == 0;
 }
 
 static int lsdi_os_inherit(lsdi_link *link, unsigned long long from, unsigned long long to) {
@@ -697,30 +698,32 @@ static uint64_t lsdi_microseconds(void) {
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec;
 }
 
-/* Waits a moment for lsd without sleeping, because being woken takes several times as long as a small
- * tick. On a busy machine a yield loses a whole time slice, so after a slow one we do not spin for 16
- * times as long as it took. */
-static void lsdi_spin(lsdi_link *link) {
-    const uint64_t spin = 100, rest_factor = 16, longest_loss = 50000;
-    uint64_t began = lsdi_microseconds(), now = began;
-    struct pollfd from = {link->from, POLLIN, 0};
-    while (now - began < spin && now - link->rest_from >= link->rest && poll(&from, 1, 0) == 0) {
-        uint64_t before = now;
-        sched_yield();
-        now = lsdi_microseconds();
-        if (now - before > spin) {
-            link->rest_from = now;
-            link->rest = rest_factor * (now - before < longest_loss ? now - before : longest_loss);
-        }
-    }
-}
-
+/* Reads from the pipe, which does not block. It keeps trying for a moment before it sleeps, because
+ * being woken takes several times as long as a small tick. After every few tries it yields, in case
+ * lsd needs this processor. On a busy machine a yield loses a whole time slice, so after a slow one
+ * it does not spin for 16 times as long as that took. */
 static size_t lsdi_os_read(lsdi_link *link, char *into, size_t size) {
-    lsdi_spin(link);
+    const uint64_t spin = 100, rest_factor = 16, longest_loss = 50000, tries_per_yield = 12;
+    uint64_t began = 0, tries = 0;
     for (;;) {
+        struct pollfd from = {link->from, POLLIN, 0};
         ssize_t got = read(link->from, into, size);
+        uint64_t now, lost;
         if (got >= 0) return (size_t)got;
-        if (errno != EINTR) return 0;
+        if (errno != EAGAIN && errno != EINTR) return 0;
+        now = lsdi_microseconds();
+        if (tries == 0) began = now;
+        tries++;
+        if (now - began >= spin || now - link->rest_from < link->rest) {
+            poll(&from, 1, -1);
+        } else if (tries % tries_per_yield == 0) {
+            sched_yield();
+            lost = lsdi_microseconds() - now;
+            if (lost > spin) {
+                link->rest_from = now + lost;
+                link->rest = rest_factor * (lost < longest_loss ? lost : longest_loss);
+            }
+        }
     }
 }
 

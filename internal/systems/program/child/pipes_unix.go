@@ -68,7 +68,7 @@ const smallPipeBytes = 1 << 16
 // error if that takes too long.
 func (p *polledPipes) transfer(call func(int, []byte) (int, syscall.Errno), fd int, event int16, data []byte) (int, error) {
 	var began time.Time
-	for {
+	for tries := 1; ; tries++ {
 		n, errno := call(fd, data)
 		switch errno {
 		case 0:
@@ -85,8 +85,10 @@ func (p *polledPipes) transfer(call func(int, []byte) (int, syscall.Errno), fd i
 			return -1, nil
 		}
 		if p.spinner.shouldSpin(began, now) {
-			yield()
-			p.spinner.yielded(now, time.Now())
+			if tries%triesPerYield == 0 {
+				yield()
+				p.spinner.yielded(now, time.Now())
+			}
 			continue
 		}
 		p.poll[0] = unix.PollFd{Fd: int32(fd), Events: event}

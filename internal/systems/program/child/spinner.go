@@ -8,6 +8,10 @@ import "time"
 // microseconds, which is many times the step of a small program.
 const spinTime = 200 * time.Microsecond
 
+// triesPerYield is how often a spinning wait tries before it offers its processor to the other side.
+// A yield takes as long as a small program's step, so the answer would often come during one.
+const triesPerYield = 12
+
 // restFactor bounds what spinning can lose on a busy machine, at about one part in this many.
 const restFactor = 16
 
