@@ -83,6 +83,9 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 		c.Divergence = unmet
 	case c.Ticks[0] != c.Ticks[1]:
 		c.Divergence = lengthDivergence(c.Ticks[0], c.Ticks[1], c.Changes)
+		if x.Settings.Imported || y.Settings.Imported {
+			c.Divergence.Cause = LogChanged
+		}
 		return c, nil
 	default:
 		lacking := a

@@ -63,6 +63,8 @@ type Verdict struct {
 	Changes
 	FieldsAdded   []string `json:"fields_added,omitempty"`
 	FieldsRemoved []string `json:"fields_removed,omitempty"`
+	// Unchanged lists the fields of programs that never changed, as member.field.
+	Unchanged []string `json:"unchanged,omitempty"`
 	// Offers lists the inputs for which a program was offered other values than the recorded ones.
 	Offers []runtime.DifferingOffer `json:"offers_differed,omitempty"`
 

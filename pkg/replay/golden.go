@@ -160,6 +160,9 @@ func (g *golden) compare(isGolden bool) error {
 	}
 	for _, p := range result.programs {
 		g.Offers = append(g.Offers, p.Offers...)
+		for _, name := range p.Unchanged {
+			g.Unchanged = append(g.Unchanged, p.Name+"."+name)
+		}
 	}
 	if result.OK() {
 		err = g.checkProgramsChange(result.programs)

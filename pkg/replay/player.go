@@ -42,6 +42,18 @@ func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 // can return only the ticks that the trace stores.
 func (p *Player) Lacks() []string { return slices.Clone(p.missingSystems) }
 
+// Lacking says why the player cannot play, as a clause for messages, and what the user can do about
+// it. Both are empty if it can.
+func (p *Player) Lacking() (why, hint string) {
+	switch {
+	case p.missingSystems == nil:
+		return "", ""
+	case isProgram(p.reader.Header().Bundle, p.missingSystems[0]):
+		return "only a manifest on disk starts the program " + p.missingSystems[0], "record with --detail frames"
+	}
+	return fmt.Sprintf("this program lacks the system %q", p.missingSystems[0]), "use the program that recorded it, or record with --detail frames"
+}
+
 // Stores reports whether the trace holds state at a tick.
 func (p *Player) Stores(tick int64) bool {
 	at, ok := p.reader.Checkpoint(tick)
@@ -99,13 +111,9 @@ func (p *Player) World(tick int64) (*runtime.World, error) {
 	if err := p.checkTick(tick); err != nil {
 		return nil, err
 	}
-	if p.missingSystems != nil {
-		if m := p.reader.Header().Bundle.Member(p.missingSystems[0]); m != nil && m.Program != nil {
-			return nil, fault.New(fault.Trace, "the trace does not store tick %d, and only a manifest on disk starts its program %s", tick, m.ID).
-				Hintf("it stores %s; record it with --detail frames for the others", p.StoredTicks())
-		}
-		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and this program lacks the system %q to play it", tick, p.missingSystems[0]).
-			Hintf("it stores %s; for other ticks use the program that recorded it", p.StoredTicks())
+	if why, hint := p.Lacking(); why != "" {
+		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and %s to play it", tick, why).
+			Hintf("it stores %s; for other ticks %s", p.StoredTicks(), hint)
 	}
 	if p.checker == nil {
 		config := recordedConfig(p.reader)

@@ -38,7 +38,7 @@ func newRandomInputs(seed uint64, w *runtime.World) (*randomInputs, error) {
 		}
 	}
 	if p.actions == nil {
-		return nil, fault.New(fault.Usage, "the scene has no action to play at random").Hintf("give it a seat, as with {actors: [{oid: …}]}")
+		return nil, fault.New(fault.Usage, "the scene has no action to play at random").Hintf("give it a seat, as with {actors: [{oid: …}]}, or a program with an axis or a button; packets are not made up")
 	}
 	return p, nil
 }

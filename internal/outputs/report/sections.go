@@ -48,7 +48,7 @@ func Explain(d *replay.Divergence, labels RunLabels) []Section {
 		facts.Rows = append(facts.Rows, []string{"values", note})
 	}
 	if d.Unmet != nil {
-		facts.Rows = append(facts.Rows, []string{"on one side", d.Unmet.Error()})
+		facts.Rows = append(facts.Rows, []string{"on one side", failureLine(d.Unmet)})
 	}
 	if c := d.Closing; c != nil && c.Actual != nil {
 		facts.Rows = append(facts.Rows, []string{"ending", fmt.Sprintf("the program closes at tick %d, and the trace goes on to tick %d", *c.Actual, c.Expected)})

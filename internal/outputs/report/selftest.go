@@ -15,7 +15,7 @@ func SelfTestHeadline(p *replay.Proof) string {
 		text += " (" + strings.Join(d.Fields, ", ") + ")"
 	}
 	if d.Unmet != nil {
-		text += "; on one side only, " + d.Unmet.Error()
+		text += "; on one side only, " + failureLine(d.Unmet)
 	}
 	if d.Closing != nil {
 		text += "; on one side only, the program closes"
@@ -25,6 +25,9 @@ func SelfTestHeadline(p *replay.Proof) string {
 
 // SelfTestHint says what to look for after a self-test has failed.
 func SelfTestHint(p *replay.Proof) string {
+	if d := p.Divergence; d.Closing != nil && d.Cause == replay.UnsavedState {
+		return firstSystem(d) + " counts its steps outside its state; end its loop by the tick that its SDK gives, or give the manifest a length"
+	}
 	return "look in " + firstSystem(p.Divergence) + " for " + p.Trials[len(p.Trials)-1].Advice
 }
 

@@ -3,9 +3,12 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/state"
 )
 
 // UpdateAdvice tells a user of the command line how to accept a golden's new run.
@@ -48,15 +51,35 @@ func Headline(v *replay.Verdict) string {
 	case v.Updated:
 		return "recorded"
 	case d != nil && v.Failure != nil:
-		return "diverges " + describeDivergence(d) + ", and fails at " + v.Failure.Error()
+		return "diverges " + describeDivergence(d) + ", and fails at " + failureLine(v.Failure)
 	case d != nil:
 		return "diverges " + describeDivergence(d)
 	case v.Failure != nil:
-		return "fails at " + v.Failure.Error()
+		return "fails at " + failureLine(v.Failure)
 	case !v.Exact && v.Compared > 0:
 		return formatTicks(v.Checked) + " checked: " + WithinTolerance(v.Closeness)
 	}
 	return formatTicks(v.Checked) + " checked"
+}
+
+// failureLine describes a failure, and leaves out what a program printed.
+func failureLine(f *state.Failure) string {
+	line, _, _ := strings.Cut(f.Error(), program.StderrHeading)
+	return line
+}
+
+// stderrRows returns a row for each of the last lines that a failed program printed. f may be nil.
+func stderrRows(f *state.Failure) (rows [][]string) {
+	if f == nil {
+		return nil
+	}
+	_, stderr, _ := strings.Cut(f.Message, program.StderrHeading)
+	label := "stderr"
+	for line := range strings.Lines(stderr) {
+		rows = append(rows, []string{label, strings.ReplaceAll(strings.TrimRight(line, "\n"), "\t", "    ")})
+		label = ""
+	}
+	return rows
 }
 
 func describeDivergence(d *replay.Divergence) string {
@@ -96,8 +119,9 @@ func Details(v *replay.Verdict, accept string) []Section {
 		addRow("drift", Drift(v.Drift))
 	}
 	if v.Failure != nil && (v.Err != nil || d != nil) {
-		addRow("failure", v.Failure.Error())
+		addRow("failure", failureLine(v.Failure))
 	}
+	sections[0].Rows = append(sections[0].Rows, stderrRows(v.Failure)...)
 	faults := faultsOf(v)
 	for i, e := range faults.Faults {
 		if i > 0 { // the headline has the first
@@ -114,6 +138,9 @@ func Details(v *replay.Verdict, accept string) []Section {
 		addRow("hint", "mend the failure; a run that fails can be no golden")
 	case d != nil:
 		addRow("hint", Advice(d, accept))
+	}
+	if v.OK {
+		addRow("never changed", strings.Join(v.Unchanged, ", "))
 	}
 	for _, offer := range v.Offers {
 		addRow("offered", fmt.Sprintf("seat %d %s was offered other values than the recorded ones, from tick %d on", offer.Seat, offer.Name, offer.Tick))

@@ -68,15 +68,15 @@ func (t Ticks) Each(ctx context.Context, player *replay.Player, fn func(tick int
 		}
 		seen = true
 	}
+	why, hint := player.Lacking()
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case !seen:
-		return nil, fault.New(fault.Trace, "the trace stores none of the ticks asked for, and this program lacks the system %q to play them", lacks[0]).
-			Hintf("it stores %s; for other ticks use the program that recorded it", player.StoredTicks())
+		return nil, fault.New(fault.Trace, "the trace stores none of the ticks asked for, and %s to play them", why).
+			Hintf("it stores %s; for other ticks %s", player.StoredTicks(), hint)
 	case missed:
-		return fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is used: %s", lacks[0], player.StoredTicks()).
-			Hintf("for every tick, use the program that recorded it, or record with --detail frames"), nil
+		return fault.New(fault.Trace, "%s, so only what the trace stores is used: %s", why, player.StoredTicks()).Hintf("for every tick, %s", hint), nil
 	}
 	return nil, nil
 }

@@ -64,12 +64,11 @@ func (r *recording) frame(record *trace.Record, wanted bool) (*state.Frame, erro
 func (r *recording) failedToPlay() bool { return r.stopped != nil }
 
 func (r *recording) gaps() *fault.Error {
-	switch lacks := r.player.Lacks(); {
+	switch why, hint := r.player.Lacking(); {
 	case !r.missed:
 		return nil
-	case lacks != nil:
-		return fault.New(fault.Trace, "this program lacks the system %q, so only what the trace stores is shown: %s", lacks[0], r.player.StoredTicks()).
-			Hintf("for every tick, use the program that recorded it, or record with --detail frames")
+	case why != "":
+		return fault.New(fault.Trace, "%s, so only what the trace stores is shown: %s", why, r.player.StoredTicks()).Hintf("for every tick, %s", hint)
 	}
 	return fault.New(fault.Trace, "%s; from there on the recording is shown only where the trace stores it: %s", r.stopped.Error(), r.player.StoredTicks()).
 		Hintf("for every tick, record with --detail frames")
