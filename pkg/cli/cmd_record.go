@@ -134,6 +134,8 @@ func recordLive(ctx context.Context, live *program.Live, w *runtime.World, recor
 		switch {
 		case errors.Is(err, io.EOF) || errors.Is(err, runtime.ErrEnded):
 			return nil
+		case errors.Is(err, program.ErrGone) && w.Failure() == nil:
+			return cmp.Or(recorder.InterruptStep(in), err)
 		case err != nil && w.Failure() == nil:
 			return err
 		}

@@ -46,7 +46,12 @@ func closedByProgram(r *trace.Reader) bool {
 	if !r.Header().Bundle.HasProgram() || ending.Outcome != trace.Complete && (ending.Failure == nil || !ending.Failure.AtEnd) {
 		return false
 	}
-	cursor, err := cursorAt(r, ending.Tick)
+	return endsWithInput(r)
+}
+
+// endsWithInput reports whether a trace has the input of the step from its last tick.
+func endsWithInput(r *trace.Reader) bool {
+	cursor, err := cursorAt(r, r.Ending().Tick)
 	return err == nil && cursor.Record().Stepped // whoever plays the trace that far reports the damage
 }
 

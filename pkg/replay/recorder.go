@@ -194,6 +194,18 @@ func (r *Recorder) Close() error { return r.end(trace.Complete) }
 // name.
 func (r *Recorder) Interrupt() error { return r.end(trace.Interrupted) }
 
+// InterruptStep is like [Recorder.Interrupt], for a live program that has gone in the middle of a step.
+// The trace ends with that step's input and the outcome recovered, so a replay takes the step.
+func (r *Recorder) InterruptStep(in state.Input) error {
+	if r.ended {
+		return nil
+	}
+	if err := r.writer.Input(in); err != nil {
+		return cmp.Or(r.Interrupt(), err)
+	}
+	return r.end(trace.Recovered)
+}
+
 // Path returns where the file is now, or "" for a recorder of a plain writer.
 func (r *Recorder) Path() string {
 	if r.file != nil && !r.committed {
@@ -241,7 +253,7 @@ func (r *Recorder) finish(outcome trace.Outcome, last *state.Frame) error {
 	switch {
 	case r.file == nil:
 		return err
-	case err != nil || outcome == trace.Interrupted:
+	case err != nil || outcome == trace.Interrupted || outcome == trace.Recovered:
 		return r.withRecoveryHint(cmp.Or(err, r.file.ClosePartial()))
 	}
 	err = r.file.Commit()

@@ -72,7 +72,7 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, reb
 			} else {
 				_, err = rewrite(ctx, r, out, rebase, opts)
 			}
-			return &Recovery{Tick: r.Ending().Tick, Whole: true}, err
+			return &Recovery{Tick: r.Ending().Tick, Whole: true, Journalled: r.Ending().Outcome == trace.Recovered && endsWithInput(r)}, err
 		}
 		recovery.LostTo = new(r.Ending().Tick)
 	}

@@ -18,6 +18,7 @@ func TestFaults(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *folder){
 		"misuse": testMisuse, "endings": testEndings, "finding lsd": testFindingLSD, "a broken lsd": testBrokenLSD,
 		"a long check": testLongCheck, "ctrl-c": testCtrlC, "a killed recorder": testKilledRecorder,
+		"a crash": testCrash,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newFolder(t, program)) })
 	}
@@ -99,6 +100,20 @@ func testEndings(_ *testing.T, f *folder) {
 	f.run(0, "faults", "exit", "cut.lsdt")
 	f.run(0, "lsd", "recover", "cut.lsdt.partial", "-o", "cut.lsdt")
 	f.run(0, "lsd", "describe", "cut.lsdt").says("2 ticks")
+}
+
+// The trace must have the inputs of the step that crashed, or the crash would not happen again.
+func testCrash(_ *testing.T, f *folder) {
+	for _, way := range []string{"crash_on_axis", "crash_on_packet"} {
+		f.scene("", "faults", way)
+		f.run(-1, "faults", way, way+".lsdt", "scene.yaml")
+		f.run(0, "lsd", "recover", way+".lsdt.partial", "-o", "saved.lsdt").says("the step from tick 2 was saved")
+		f.run(2, "lsd", "replay", "saved.lsdt", "--scene", ".").says("tick 3: system sim failed: the program was ended by a signal")
+		f.run(0, "lsd", "shrink", "saved.lsdt", "--scene", ".", "-o", "short.lsdt")
+	}
+	f.scene("", "faults", "abort_on_axis")
+	f.run(2, "faults", "abort_on_axis", "own.lsdt", "scene.yaml")
+	f.run(2, "lsd", "replay", "own.lsdt", "--scene", ".", "--json").says(`"reproduced":true`)
 }
 
 func testLongCheck(_ *testing.T, f *folder) {

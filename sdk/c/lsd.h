@@ -1749,8 +1749,13 @@ LSD_API lsd_id lsd_command(lsd_sim *sim, const char *name, int seat) {
     return lsdi_enlist(sim, &sim->commands, &command->item);
 }
 
+/* Sends a live input before the program acts on it, so that the trace has it even if this step crashes. */
+static void lsdi_send_live_input(lsd_sim *sim) {
+    if (!sim->replaying && lsdi_speaking(sim)) lsdi_flush(sim);
+}
+
 static void lsdi_settle_action(lsd_sim *sim, lsdi_action *action) {
-    int counts = !action->settled && action->has_offer;
+    int counts = !action->settled && action->has_offer, changed = 0;
     action->settled = 1;
     if (!counts) return;
     action->has_offer = 0;
@@ -1761,11 +1766,12 @@ static void lsdi_settle_action(lsd_sim *sim, lsdi_action *action) {
             lsdi_put_u32(&sim->out, action->item.index + i);
             lsdi_put(&sim->out, &channel->offer, sizeof channel->offer);
         }
-        if (sim->replaying) continue;
-        if (action->item.kind == LSDI_BUTTON && channel->offer != channel->value)
-            channel->edges = channel->offer != 0 ? 1 : 2;
+        if (sim->replaying || channel->offer == channel->value) continue;
+        if (action->item.kind == LSDI_BUTTON) channel->edges = channel->offer != 0 ? 1 : 2;
         channel->value = channel->offer;
+        changed = 1;
     }
+    if (changed) lsdi_send_live_input(sim);
 }
 
 /* Returns an action's channels for this step. If offer is not NULL, it is made first. */
@@ -1861,6 +1867,7 @@ static void lsdi_settle_command(lsd_sim *sim, lsdi_command *command) {
         lsdi_put_u32(&sim->out, command->item.index);
         lsdi_put(&sim->out, bytes, size);
     }
+    if (command->offers.spans.size) lsdi_send_live_input(sim);
     lsdi_clear_packets(&command->offers);
 }
 

@@ -46,7 +46,8 @@ func (l *Live) connect(ctx context.Context, m *scene.Member, s settings) (*sessi
 
 // Next lets the program take its next step, and returns the input with which the world must then
 // take that step. The input is valid until the next call. The error is io.EOF if the program has
-// closed its run, and any other error means that it has gone without doing so.
+// closed its run. It is [ErrGone] if the program has gone without doing so, and the input is then
+// what it had offered in the step that it did not finish.
 //
 // A fault in what the program sent is not reported here. It fails the world's step, so that the trace
 // records it.
@@ -58,9 +59,12 @@ func (l *Live) Next(ctx context.Context, w *runtime.World) (state.Input, error) 
 		c.out = append(beginMessage(c.out, kindInputs), make([]byte, channelBytes*len(c.decl.channels)+countBytes)...)
 		p.err = c.step(ctx, finishMessage(c.out))
 		p.answered = p.err == nil
+		if !p.answered { // these offers may be why the step failed, so a replay needs them
+			l.gatherOffers(c.reply)
+		}
 	}
 	switch {
-	case errors.Is(p.err, errGone) || ctx.Err() != nil && p.err != nil:
+	case errors.Is(p.err, ErrGone) || ctx.Err() != nil && p.err != nil:
 		return l.input, p.err
 	case !p.answered:
 		return l.input, nil

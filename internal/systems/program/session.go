@@ -17,8 +17,8 @@ import (
 // that it can print a traceback or flush its output.
 const graceTime = 2 * time.Second
 
-// errGone says that a program which started lsd has closed its pipe without ending its run.
-var errGone = errors.New("the program has gone without closing its run")
+// ErrGone says that a program which started lsd has closed its pipe without ending its run.
+var ErrGone = errors.New("the program has gone without closing its run")
 
 // session is the conversation with one process. After any error the process is gone, and only Close
 // may be called.

@@ -54,14 +54,14 @@ func (c *session) explain(err error) error {
 		err = c.explainEnd()
 	}
 	if c.process == nil { // in live mode, the program is told by Close
-		c.over = errors.Is(err, errGone)
+		c.over = errors.Is(err, ErrGone)
 	} else {
 		c.kill()
 	}
 	switch {
 	case c.ctx.Err() != nil:
 		return c.ctx.Err()
-	case errors.Is(err, errGone):
+	case errors.Is(err, ErrGone):
 		return err
 	case c.process == nil || c.process.Stderr() == "":
 		return fmt.Errorf("the program %w", err)
@@ -72,7 +72,7 @@ func (c *session) explain(err error) error {
 // explainEnd says why the program's pipe has ended.
 func (c *session) explainEnd() error {
 	if c.process == nil {
-		return errGone
+		return ErrGone
 	}
 	if !c.awaitExit(c.timeLeft()) {
 		return c.errTimeout()

@@ -94,6 +94,16 @@ static void kill_lsd(const lsd_sim *sim) {
     waitpid(sim->link.child, NULL, 0);
 }
 
+/* Dies of an input that only the live run offers. */
+static void crash_on_input(const Program *p) {
+    int live = !lsd_replaying(p->sim);
+    if (is(p, "crash_on_axis") && lsd_offer(p->sim, p->axis, live) > 0) raise(SIGKILL);
+    if (is(p, "abort_on_axis") && lsd_offer(p->sim, p->axis, live) > 0) lsd_abort(p->sim, "it was pushed");
+    if (!is(p, "crash_on_packet")) return;
+    if (live) lsd_offer_packet(p->sim, p->command, "x", 1);
+    if (lsd_packet(p->sim, p->command, 0, NULL)) raise(SIGKILL);
+}
+
 static void misplay(Program *p) {
     static const char packet[1 << 20] = {0};
     lsd_sim *sim = p->sim;
@@ -121,6 +131,7 @@ static void misplay(Program *p) {
         lsd_offer_packet(sim, p->command, packet, sizeof packet - 4);
         lsd_offer_packet(sim, p->command, packet, sizeof packet - 4);
     }
+    crash_on_input(p);
     if (is(p, "fork")) fork_and_step(p);
     if (is(p, "exit")) _exit(0);
     if (is(p, "environment") && getenv("LSD_PIPES")) lsd_abort(sim, "LSD_PIPES is still set");
