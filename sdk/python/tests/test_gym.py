@@ -46,6 +46,22 @@ def test_an_unseeded_episode_stores_the_seed_that_it_drew(project: Project) -> N
     assert project.lsd("run", "--ticks", "2")["ticks"] == 2
 
 
+def test_a_seed_that_the_trace_overrides_is_noted(project: Project) -> None:
+    project.write("""
+        import gymnasium as gym
+        with lsdsim.gym.Record(gym.make("CartPole-v1"), "golden/run.lsdt", scene="scene.yaml") as env:
+            env.reset(seed=1)
+            env.reset(seed=3)
+            for _ in range(2): env.step(0)
+    """)
+    project.python()
+    assert "seed" not in project.printed("gate")
+    project.edit("sim.py", "seed=3", "seed=4")
+    note = "gives the seed 4, and the episode is played with its recorded seed 3"
+    assert note in project.printed("gate")
+    assert project.printed("replay", "golden/run.lsdt", "--scene", ".").count(note) == 1
+
+
 def test_the_parts_of_a_space_are_fields(project: Project) -> None:
     project.write("""
         import gymnasium as gym

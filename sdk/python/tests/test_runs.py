@@ -39,6 +39,17 @@ def test_a_pushed_ball_moves_as_the_closed_form_says_and_is_gated(project: Proje
         lsdsim.testing.gate("absent")
 
 
+def test_the_gate_may_work_in_another_folder(project: Project, monkeypatch: pytest.MonkeyPatch) -> None:
+    project.write(BALLS, "rate: 10\nticks: 2\ninputs: [{tick: 0, push: 0.5}]")
+    project.lsd("run", "-o", "golden/run.lsdt")
+    folder = Path.cwd()
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    with pytest.raises(AssertionError, match="working folder"):
+        lsdsim.testing.gate(folder / "golden")
+    lsdsim.testing.gate("golden", cwd=folder)
+
+
 def test_a_parameter_takes_the_type_of_its_default(project: Project) -> None:
     project.write(
         """
@@ -158,7 +169,7 @@ def test_a_failed_check_ends_the_run(project: Project, ending: str, tick: int) -
     project.write(COUNTER + f"    play(); {ending}", "rate: 10")
     check = project.lsd("run", status=1)["check"]
     assert (check["name"], check["tick"]) == ("low", tick)
-    assert "it sank" in project.python().stderr
+    assert "it sank" in project.python(status=1).stderr
     assert project.lsd("replay", "run.lsdt", "--scene", "scene.yaml", status=1)["reproduced"]
 
 

@@ -45,7 +45,7 @@ class Declarations:
         self._session = session
         self._outbox: list[bytes] = []  # the messages that go out with the next tick
         self._state = State()
-        self._inputs = Inputs(self._outbox, self._session.replaying)
+        self._inputs = Inputs(self._outbox, self._session.replaying, self._session.send)
         self._objects: list[JSON] = []
         self._object_indices: dict[str, int] = {}
         self._events: dict[str, int] = {}

@@ -9,7 +9,7 @@ Packets that are offered one at a time are the exception. Each such offer sees j
 
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
@@ -29,8 +29,9 @@ _Value = TypeVar("_Value", float, NDArray[np.float64])
 class Inputs:
     """The values of all inputs in the present tick."""
 
-    def __init__(self, outbox: list[bytes], replaying: bool) -> None:
-        self.outbox = outbox  # the messages that go out with the next tick
+    def __init__(self, outbox: list[bytes], replaying: bool, send: Callable[[bytes], None]) -> None:
+        self._outbox = outbox  # the messages that go out with the next tick
+        self._send = send
         self.replaying = replaying  # lsd is the source of the values, and offers are only reported to it
         self.values: list[float] = []  # by channel
         self.edges = bytearray()  # by channel: a button's _PRESSED and _RELEASED
@@ -52,6 +53,13 @@ class Inputs:
 
     def declarations(self) -> JSON:
         return self._declarations
+
+    def report(self, messages: Iterable[bytes], changed: bool) -> None:
+        """Tell lsd of offers. A live input that has changed goes at once, so that the trace has it even if this step crashes."""
+        if changed and not self.replaying:
+            self._send(b"".join(messages))
+        else:
+            self._outbox.extend(messages)
 
     def begin_tick(self, body: bytes) -> None:
         """Start a tick. When replaying, its inputs are in the body of lsd's message."""
@@ -183,9 +191,11 @@ class Axis(_Input[list[float]], Generic[_Value]):
 
     def _apply(self, offer: list[float]) -> None:
         inputs = self._inputs
-        inputs.outbox.extend(message(b"O", _OFFER.pack(channel, value)) for channel, value in enumerate(offer, self._first))
+        channels = slice(self._first, self._first + len(offer))
+        messages = (message(b"O", _OFFER.pack(channel, value)) for channel, value in enumerate(offer, self._first))
+        inputs.report(messages, changed=offer != inputs.values[channels])
         if not inputs.replaying:
-            inputs.values[self._first : self._first + len(offer)] = offer
+            inputs.values[channels] = offer
 
 
 class Button(_Input[bool]):
@@ -221,8 +231,9 @@ class Button(_Input[bool]):
 
     def _apply(self, offer: bool) -> None:
         inputs = self._inputs
-        inputs.outbox.append(message(b"O", _OFFER.pack(self._channel, offer)))
-        if not inputs.replaying and offer != inputs.values[self._channel]:
+        changed = offer != inputs.values[self._channel]
+        inputs.report([message(b"O", _OFFER.pack(self._channel, offer))], changed)
+        if changed and not inputs.replaying:
             inputs.values[self._channel] = float(offer)
             inputs.edges[self._channel] = _PRESSED if offer else _RELEASED
 
@@ -309,6 +320,6 @@ class Command(_Input[list[bytes]]):
 
     def _apply(self, offer: list[bytes]) -> None:
         inputs = self._inputs
-        inputs.outbox.extend(message(b"P", U32.pack(self._index) + packet) for packet in offer)
+        inputs.report((message(b"P", U32.pack(self._index) + packet) for packet in offer), changed=bool(offer))
         if not inputs.replaying:
             inputs.packets[self._index] += offer

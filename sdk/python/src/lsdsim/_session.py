@@ -131,6 +131,11 @@ class Session:
         if self._process != os.getpid() and self.uses_lsd:
             raise Error("this Sim belongs to the process that made it, and a forked child cannot step it")
 
+    def send(self, messages: bytes) -> None:
+        """Send messages in the middle of a step, if there is an lsd to take them."""
+        if self.pipes and self.is_open:
+            self.pipes.write(messages)
+
     def finish(self, last_messages: bytes = b"") -> None:
         """End a run that is complete. In live mode this returns once the trace is whole."""
         status = self._close(last_messages)

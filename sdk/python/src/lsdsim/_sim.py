@@ -6,6 +6,7 @@ import struct
 import sys
 from collections.abc import Iterator
 from types import TracebackType
+from typing import NoReturn
 
 from lsdsim._declarations import Declarations
 from lsdsim._errors import Error
@@ -171,11 +172,23 @@ class Sim(Declarations):
             self._state.write_back(body, _TICK.size)
 
     def close(self) -> None:
-        """End the run as complete, at the last tick that was sent. In live mode this returns once the trace is whole."""
+        """End the run as complete, at the last tick that was sent. In live mode this returns once the trace is whole.
+
+        A program that calls this chooses its own exit status, and can go by `failed`.
+        """
         atexit.unregister(self._close_at_exit)
         if self._session.is_open and not self._started:
             self.start()
         self._session.finish(self._take_failures() + message(b"C"))
+
+    def _close_for_program(self) -> bool:
+        """Close a run that the program has left open. Return whether it must exit with 1, because a check has failed.
+
+        If lsd started the program, that is lsd's to report.
+        """
+        was_open = self._session.is_open
+        self.close()
+        return was_open and self.failed and not self.replaying
 
     def _abort(self, error: BaseException) -> None:
         atexit.unregister(self._close_at_exit)
@@ -188,10 +201,10 @@ class Sim(Declarations):
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if error is None or (isinstance(error, SystemExit) and error.code in (None, 0)):
-            self.close()
-        else:
+        if error is not None and not (isinstance(error, SystemExit) and error.code in (None, 0)):
             self._abort(error)
+        elif self._close_for_program():
+            sys.exit(1)
 
     def _close_at_exit(self) -> None:
         error = _uncaught_exception()
@@ -199,14 +212,25 @@ class Sim(Declarations):
             self._abort(error)
         elif not self._started:  # the program may have found its arguments wrong, and must not replace a trace with an empty one
             self._session.abort("the program ended before its first tick. Loop over sim.steps(), or call sim.start()")
+        elif self.replaying and not self._failures:
+            # Only lsd can see the exit status. With no C, it takes 0 for a complete run and any other for an error of this step.
+            self._session.finish()
         else:
             try:
-                self.close()
+                if self._close_for_program():
+                    _exit_as_failed()
             except Error as failure:
-                # An exception no longer changes the exit status, and a recording that failed must not look like a success.
-                sys.stdout.flush()
-                print(f"lsdsim: {failure}", file=sys.stderr, flush=True)
-                os._exit(1)
+                print(f"lsdsim: {failure}", file=sys.stderr)
+                _exit_as_failed()
+
+
+def _exit_as_failed() -> NoReturn:
+    """Exit with status 1 from an exit handler, where neither an exception nor sys.exit changes the status."""
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        os._exit(1)
 
 
 def _uncaught_exception() -> BaseException | None:

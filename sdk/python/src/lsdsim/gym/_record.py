@@ -46,6 +46,7 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
         self._episodes = 0  # that have taken a step
         self._stepped = False  # since the last reset
         self._episode: _Episode | None = None  # the one that is being recorded
+        self._script_seed: int | None = None  # what the script gave its last reset
         self._replay: Sim | None = None
         if started_by_lsd():
             self._replay = Sim()
@@ -59,6 +60,7 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
         self._stepped = False
         if self._replay and self._episodes > self._replay_episode:
             sys.exit()
+        self._script_seed = seed
         if seed is None:  # drawn from the environment's generator, so that one seed at the start still fixes all episodes
             seed = int(self.env.np_random.integers(_SEED_LIMIT))
         replayed = self._replay is not None and self._episodes == self._replay_episode
@@ -71,6 +73,12 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
 
     def step(self, action: _Act) -> tuple[_Obs, SupportsFloat, bool, bool, dict[str, Any]]:
         episode = self._episode
+        # This waits for the first step, because a reset with no step after it was not the recorded one.
+        if episode and not self._stepped and self._script_seed not in (None, episode.seed):
+            note = (
+                f"the script gives the seed {self._script_seed}, and the episode is played with its recorded seed {episode.seed}"
+            )
+            print(f"lsdsim: {note}", file=sys.stderr)
         # The action is copied first, since an environment may clip it in place.
         values = _flatten("action", self._as_recorded(action)) if episode else {}
         observation, reward, terminated, truncated, info = self.env.step(action)
@@ -133,7 +141,7 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
 
     def __exit__(self, *args: Any) -> bool:
         sim = self._episode.sim if self._episode else None
-        if sim:
+        if sim and args[0] is not None:
             sim.__exit__(*args)  # an exception leaves the episode incomplete
         return bool(super().__exit__(*args))
 
