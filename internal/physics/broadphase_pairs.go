@@ -13,9 +13,9 @@ const (
 	// collidersPerBatch is how many colliders one worker finds the pairs of at a time.
 	collidersPerBatch = 32
 
-	// When more than one in collidersPerRefit of the awake colliders is refitted, it
-	// is quicker to drop every cache than to find the ones that are out of date.
-	collidersPerRefit = 16
+	// rebuildShare is the share of the awake colliders, in percent, above which it is quicker to
+	// rebuild every cache than to find the new pairs of those that were refitted.
+	rebuildShare = 50
 
 	// maxSharedResults is the most colliders that it is quicker to test one by one than to query a tree for.
 	maxSharedResults = 32
@@ -44,9 +44,9 @@ type colliderPair struct{ a, b int32 }
 
 // pairFinder is the [broadPhaseStage].
 //
-// Each batch caches the pairs whose fat AABBs overlap. The cache is rebuilt when
-// a fat AABB in the batch, or one that overlaps it, is refitted. So it always
-// includes every pair whose exact AABBs overlap.
+// Each awake batch caches the pairs whose fat AABBs overlap, which include all whose exact
+// AABBs do. Only a refitted collider can make a new one. The caches are rebuilt when bodies wake or
+// fall asleep, because that changes the batches.
 type pairFinder struct {
 	bodies *bodySet
 	active *activeSet
@@ -58,14 +58,17 @@ type pairFinder struct {
 	activeRevision   uint64      // the activeSet.revision that the caches were built for
 	changedColliders []int32     // those of the static and kinematic bodies that were changed in this tick
 
-	query  broadphase.Query
-	nearby []int32
-	job    func(int) // findJob, bound once so that a step allocates nothing
+	newPairs []newPairs // for each job of addNewPairs
+
+	job, newPairsJob func(int) // findJob and findNewPairs, bound once so that a step allocates nothing
 }
 
 // pairCache is what one batch keeps from tick to tick.
 type pairCache struct {
-	pairs                    []colliderPair // whose fat AABBs overlap, sorted
+	pairs                    []colliderPair // whose fat AABBs overlap or lately did, sorted
+	pruned                   int            // the length of pairs when it last had none that had parted
+	overlapping              []colliderPair // scratch for findJob
+	added                    []colliderPair // that have yet to be inserted
 	stale                    bool
 	staticQuery, movingQuery broadphase.Query
 	found                    []int32
@@ -74,7 +77,7 @@ type pairCache struct {
 
 func newPairFinder(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet) *pairFinder {
 	f := &pairFinder{bodies: bodies, active: active, trees: trees, joints: joints}
-	f.job = f.findJob
+	f.job, f.newPairsJob = f.findJob, f.findNewPairs
 	return f
 }
 
@@ -88,7 +91,7 @@ func (f *pairFinder) findPairs(t *runtime.Tick) *pairSet {
 	f.pairs.awakeBatches = max(jobCount(len(f.active.awakeColliders), collidersPerBatch), 1)
 	jobs := f.pairs.awakeBatches + jobCount(len(f.changedColliders), collidersPerBatch)
 	f.pairs.batches, f.caches = resized(f.pairs.batches, jobs), resized(f.caches, jobs)
-	f.markStaleCaches()
+	f.updateCaches(t)
 	t.Parallel(jobs, f.job)
 	for job := range f.caches {
 		f.trees.static.AddVisits(f.caches[job].staticQuery.Visits)
@@ -97,26 +100,17 @@ func (f *pairFinder) findPairs(t *runtime.Tick) *pairSet {
 	return &f.pairs
 }
 
-// markStaleCaches marks the caches that may lack a pair. Only awake batches keep theirs from one tick to the next.
-func (f *pairFinder) markStaleCaches() {
-	refitted := f.trees.refitted
-	f.trees.refitted = refitted[:0]
-	allStale := f.activeRevision != f.active.revision || len(refitted) > 1+len(f.active.awakeColliders)/collidersPerRefit
+// updateCaches gives the caches their new pairs, or marks them as stale. Only awake batches keep theirs from one tick to the next.
+func (f *pairFinder) updateCaches(t *runtime.Tick) {
+	allStale := f.activeRevision != f.active.revision || len(f.trees.refitted) > 1+len(f.active.awakeColliders)*rebuildShare/100
 	f.activeRevision = f.active.revision
 	for job := range f.caches {
 		f.caches[job].stale = allStale || job >= f.pairs.awakeBatches
 	}
-	if allStale {
-		return
+	if !allStale {
+		f.addNewPairs(t)
 	}
-	for _, c := range refitted {
-		f.nearby = append(f.query.Overlapping(f.trees.moving, &f.trees.fat[c], f.nearby[:0]), c)
-		for _, i := range f.nearby {
-			if index := f.active.colliderIndex[i]; index != none {
-				f.caches[index/collidersPerBatch].stale = true
-			}
-		}
-	}
+	f.trees.markPaired()
 }
 
 // findJob filters one batch's cached pairs, down to those that overlap and are allowed to collide.
@@ -136,10 +130,18 @@ func (f *pairFinder) findJob(job int) {
 	if cache.stale {
 		f.rebuildCache(cache, own, isAwake)
 	}
+	cache.update(f.trees.fat)
+	// Whether a pair overlaps is unpredictable, so that is found for all of them first, with no branch.
+	overlapping, count := resized(cache.overlapping, len(cache.pairs)), 0
 	for _, p := range cache.pairs {
+		overlapping[count] = p
+		count += colliders[p.a].aabb.OverlapCount(&colliders[p.b].aabb)
+	}
+	cache.overlapping = overlapping
+	for _, p := range overlapping[:count] {
 		a, b := &colliders[p.a], &colliders[p.b]
 		switch {
-		case !a.aabb.Overlaps(&b.aabb) || a.body == b.body || !a.present || !b.present:
+		case a.body == b.body || !a.present || !b.present:
 		case !a.layersMatch(b.colliderProps) || a.sensor && b.sensor:
 		case a.sensor:
 			batch.sensed = append(batch.sensed, p)

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/broadphase"
@@ -8,8 +9,12 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// aabbMargin is how far a fat AABB extends beyond its collider's AABB when it is refitted, in metres.
-const aabbMargin = 0.025
+const (
+	// aabbMargin is how far a fat AABB extends beyond its collider's AABB when it is refitted, in metres.
+	aabbMargin = 0.025
+	// ticksAhead is for how many more ticks it extends along the collider's path, if the version predicts one.
+	ticksAhead = 5
+)
 
 // aabbTrees is the spatial index of the colliders.
 //
@@ -22,7 +27,8 @@ type aabbTrees struct {
 
 	static, moving *broadphase.Tree  // the colliders of static bodies, and all others
 	fat            []broadphase.AABB // for each collider
-	refitted       []int32           // the colliders whose fat AABBs have changed; the broad phase empties it
+	refitted       []int32           // the colliders whose fat AABBs have changed since markPaired
+	paired         []broadphase.AABB // fat, as it was then
 }
 
 func newAABBTrees(bodies *bodySet, plain bool) *aabbTrees {
@@ -39,6 +45,7 @@ func newAABBTrees(bodies *bodySet, plain bool) *aabbTrees {
 		static:   broadphase.NewTree(statics, plain),
 		moving:   broadphase.NewTree(others, plain),
 		fat:      slices.Repeat([]broadphase.AABB{broadphase.Empty()}, len(bodies.colliders)),
+		paired:   make([]broadphase.AABB, len(bodies.colliders)),
 		refitted: make([]int32, 0, len(bodies.colliders)),
 	}
 }
@@ -48,6 +55,15 @@ func newAABBTrees(bodies *bodySet, plain bool) *aabbTrees {
 func (a *aabbTrees) rebuild() {
 	a.static.Build()
 	a.moving.Build()
+	a.refitted = a.refitted[:0]
+	copy(a.paired, a.fat)
+}
+
+// markPaired notes that the broad phase has found the pairs of the present fat AABBs.
+func (a *aabbTrees) markPaired() {
+	for _, i := range a.refitted {
+		a.paired[i] = a.fat[i]
+	}
 	a.refitted = a.refitted[:0]
 }
 
@@ -68,7 +84,9 @@ func (a *aabbTrees) placeAtRest(b *body, pose *geom.Pose) {
 
 // needsRefit reports whether a collider has left its fat AABB, or has become much smaller than it.
 func (a *aabbTrees) needsRefit(i int32) bool {
-	return !a.fat[i].Fits(&a.bodies.colliders[i].aabb, 3*aabbMargin)
+	c := &a.bodies.colliders[i]
+	travel := math.Abs(c.path.X) + math.Abs(c.path.Y) + math.Abs(c.path.Z)
+	return !a.fat[i].Fits(&c.aabb, float32(3*aabbMargin+float64(2*ticksAhead*travel)))
 }
 
 // update refits a collider's fat AABB if it needs that.
@@ -85,6 +103,9 @@ func (a *aabbTrees) refitAABB(i int32) {
 		tree = a.static
 	}
 	a.fat[i].SetInflated(&c.aabb, aabbMargin)
+	if c.present && c.path != (geom.Vec3{}) {
+		a.fat[i].Extend(c.path.Scale(ticksAhead).ClampLen(ticksAhead * c.outerRadius))
+	}
 	tree.Set(i, &a.fat[i])
 	a.refitted = append(a.refitted, i)
 }

@@ -48,10 +48,33 @@ func (b *AABB) Overlaps(c *AABB) bool {
 		b.Min[2] <= c.Max[2] && b.Max[2] >= c.Min[2]
 }
 
+// OverlapCount returns 1 if two AABBs overlap, and otherwise 0. It has no branch, so it is quicker
+// than [AABB.Overlaps] where the answer is hard to predict.
+func (b *AABB) OverlapCount(c *AABB) int {
+	return atMost(b.Min[0], c.Max[0]) & atMost(c.Min[0], b.Max[0]) &
+		atMost(b.Min[1], c.Max[1]) & atMost(c.Min[1], b.Max[1]) &
+		atMost(b.Min[2], c.Max[2]) & atMost(c.Min[2], b.Max[2])
+}
+
+func atMost(x, y float32) int {
+	if x <= y {
+		return 1
+	}
+	return 0
+}
+
 // SetInflated sets b to c with a margin on every side. An empty AABB stays empty.
 func (b *AABB) SetInflated(c *AABB, margin float32) {
 	for axis := range 3 {
 		b.Min[axis], b.Max[axis] = c.Min[axis]-margin, c.Max[axis]+margin
+	}
+}
+
+// Extend sweeps b along a path.
+func (b *AABB) Extend(path geom.Vec3) {
+	for axis, step := range [3]float32{float32(path.X), float32(path.Y), float32(path.Z)} {
+		b.Min[axis] += min(step, 0)
+		b.Max[axis] += max(step, 0)
 	}
 }
 

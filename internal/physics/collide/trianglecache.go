@@ -50,13 +50,11 @@ func (c *TriangleCache) cover(m *mesh, box *broadphase.AABB, margin float32) {
 // overlapping returns the listed triangles that overlap an AABB, with only their indices set. It reuses the memory of found.
 func (c *TriangleCache) overlapping(box *broadphase.AABB, found []nearTriangle) []nearTriangle {
 	found = slices.Grow(found[:0], len(c.triangles))[:len(c.triangles)]
-	count := uint64(0)
+	count := 0
 	for i := range c.triangles {
 		t := &c.triangles[i]
-		low, high := &t.bounds.Min, &t.bounds.Max
 		found[count].index = t.index
-		count += bitIf(low[0] <= box.Max[0]) & bitIf(low[1] <= box.Max[1]) & bitIf(low[2] <= box.Max[2]) &
-			bitIf(high[0] >= box.Min[0]) & bitIf(high[1] >= box.Min[1]) & bitIf(high[2] >= box.Min[2])
+		count += t.bounds.OverlapCount(box)
 	}
 	return found[:count]
 }
