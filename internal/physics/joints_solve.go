@@ -193,7 +193,8 @@ func (j *jointSolver) directGroupOf(body int32) *groupState {
 }
 
 func (j *jointSolver) runDirect(workers solver.Workers, pass simd.Pass) {
-	j.pass, j.repeated = pass, pass == j.pass && pass == simd.Push
+	j.repeated = j.pass == simd.Push && pass == simd.Push
+	j.pass = pass
 	workers.Parallel(len(j.jobStarts)-1, j.job)
 }
 

@@ -119,7 +119,7 @@ func (n seamTest) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
 	}
 	beyond := direction.Scale(fastMin((gap+depth)/closing, float64(lookAhead*length)+float64(2*depth)))
 	pose, trial, axis := geom.Pose{Position: b.pose.Position.Add(beyond), Rotation: b.pose.Rotation}, &p.trials[0], p.axis
-	collide.CollideWarm(a.shape, &a.pose, b.shape, &pose, s.sweep.Margin+length, &axis, &p.scratch, trial)
+	collide.WarmStarted(a.shape, &a.pose, b.shape, &pose, s.sweep.Margin+length, &axis, &p.scratch, trial)
 	if trial.Count == 0 || gapOf(trial) <= float64(-depth/2) || trial.Normal.Dot(m.Normal) > sameNormal {
 		return geom.Vec3{}
 	}

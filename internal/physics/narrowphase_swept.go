@@ -22,7 +22,7 @@ func (n *narrowPhase) collideSwept(p *pairTester, a, b *collider, old []contact)
 		if len(old) > 0 {
 			p.axis = old[0].Axis
 		}
-		collide.CollideWarm(a.shape, &a.pose, b.shape, &b.pose, sweep.Margin+sweep.Path.Len(), &p.axis, &p.scratch, &p.manifolds[0])
+		collide.WarmStarted(a.shape, &a.pose, b.shape, &b.pose, sweep.Margin+sweep.Path.Len(), &p.axis, &p.scratch, &p.manifolds[0])
 		found = p.manifolds[:min(p.manifolds[0].Count, 1)]
 	}
 	kept := 0

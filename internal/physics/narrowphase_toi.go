@@ -112,7 +112,7 @@ func (s *pairMotion) collideAt(time float64, like geom.Vec3, m *collide.Manifold
 	s.moveTo(time)
 	p := s.tester
 	if s.b.kind != collide.KindMesh {
-		collide.CollideWarm(s.a.shape, &s.a.pose, s.b.shape, &s.b.pose, s.sweep.Margin+s.sweep.Path.Len(), &p.axis, &p.scratch, m)
+		collide.WarmStarted(s.a.shape, &s.a.pose, s.b.shape, &s.b.pose, s.sweep.Margin+s.sweep.Path.Len(), &p.axis, &p.scratch, m)
 		return
 	}
 	rest, best := collide.Sweep{Path: s.sweep.Path.Scale(1 - time), Margin: s.sweep.Margin}, 0.0

@@ -136,9 +136,9 @@ func TestPhysicsAnImpactTravelsThroughARow(t *testing.T) {
 	trials(t, 60, func(t *testing.T, d *draws) {
 		size, speed, count, strikers, frame := d.scale(0.03, 0.5), d.scale(0.3, 20), 3+d.IntN(8), 1+d.IntN(2), d.rotation()
 		mesh, gap := d.pick("sphere", "sphere", "box"), []float64{0, d.scale(1e-4, 0.1)}[d.IntN(2)]
-if mesh == "box" { // faster ones would magnify any tilt at each hit
-speed = min(speed, 20*size+0.3)
-}
+		if mesh == "box" { // faster ones would magnify any tilt at each hit
+			speed = min(speed, 20*size+0.3)
+		}
 		l, runUp := revised("gravity: 0"), speed*d.Between(0.02, 0.1)
 		for i := range count {
 			x, v := float64(i)*(size+gap), 0.0

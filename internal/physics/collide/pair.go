@@ -10,7 +10,7 @@ import (
 type pair struct {
 	a, b               convex
 	margin, tolerance  float64
-	warm               bool    // during [CollideWarm] of two hulls
+	warm               bool    // during [WarmStarted] of two hulls
 	count              int     // of points
 	minSeparation      float64 // of all points passed to addPoint, even those that it dropped
 	simplex            simplex

@@ -6,9 +6,9 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// CollideWarm is [Collide] with a warm start for two hulls, which halves the work of GJK where the
+// WarmStarted is [Collide] with a warm start for two hulls, which halves the work of GJK where the
 // cache is good. It finds the same contact, but not with the same bits.
-func CollideWarm(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, cache *Cache, s *Scratch, m *Manifold) {
+func WarmStarted(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, cache *Cache, s *Scratch, m *Manifold) {
 	s.pair.warm = a.kind == KindHull && b.kind == KindHull
 	Collide(a, pa, b, pb, margin, cache, s, m)
 	s.pair.warm = false

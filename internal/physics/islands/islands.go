@@ -3,7 +3,7 @@ package islands
 
 import "slices"
 
-// Forest is a set of islands of the numbers from 0. An island goes by its
+// UnionFind is a set of islands of the numbers from 0. An island goes by its
 // least member, whatever the order in which it was joined up.
 type UnionFind struct{ parents []int32 }
 
@@ -23,7 +23,7 @@ func (f *UnionFind) Find(i int32) int32 {
 	return i
 }
 
-// Join makes one island of those of two numbers.
+// Union makes one island of those of two numbers.
 func (f *UnionFind) Union(a, b int32) {
 	a, b = f.Find(a), f.Find(b)
 	f.parents[max(a, b)] = min(a, b)

@@ -89,7 +89,7 @@ func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[
 		return nil, fault.New(fault.Run, "an end of %q is switched off or outside its window", name).Hintf("enable it first")
 	}
 	settings := []setting{{joint: j, position: position, speed: speed}}
-	for i := 0; i < len(settings); i++ { //nolint:intrange // the loop appends to the settings
+	for i := 0; i < len(settings); i++ { // the loop appends to the settings
 		one := &settings[i]
 		one.side, one.bodies = s.freeSide(v, one.joint)
 		if one.bodies == nil {

@@ -83,7 +83,7 @@ func splitIntoGroups(s *Set) []*Group {
 			}
 		}
 		anchored := 0
-		for i := 0; i < len(g.joints); i++ {
+		for i := 0; i < len(g.joints); i++ { //nolint:intrange // add appends to the joints
 			g.joints[i].group = g
 			if leader := g.joints[i].leader; leader != nil {
 				add(leader)

@@ -56,7 +56,7 @@ func (j *joint) isPassive() bool {
 // between heavy ones. A tree that hangs from something bears a steady load, and would sag.
 func (g *Group) isRagdoll() bool {
 	isBall := func(j *joint) bool { return j.Kind == ball }
-	isWheel := func(j *joint) bool { return j.Kind == hinge && !(j.Min.Set && j.Max.Set) }
+	isWheel := func(j *joint) bool { return j.Kind == hinge && (!j.Min.Set || !j.Max.Set) }
 	return g.loops == 0 && !g.anchored && len(g.joints) >= minRagdollJoints &&
 		slices.ContainsFunc(g.joints, isBall) && !slices.ContainsFunc(g.joints, isWheel) && g.greatestLoad() <= maxRagdollLoad
 }
