@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -15,7 +16,11 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-var physicsSeeds = flag.Int("physics.seeds", 4, "how many random scenes the self-test of physics plays") //nolint:gochecknoglobals // a flag
+//nolint:gochecknoglobals // flags
+var (
+	physicsSeeds  = flag.Int("physics.seeds", 4, "how many random scenes the self-test of physics plays")
+	physicsTraces = flag.String("physics.traces", "", "record the random scenes into this `folder`")
+)
 
 const randomTicks = 120
 
@@ -192,6 +197,23 @@ func TestPhysicsPassesTheSelfTestOnRandomScenes(t *testing.T) {
 		})
 	}
 	running.Wait()
+}
+
+// CI replays these traces on other processors.
+func TestPhysicsRecordsRandomScenes(t *testing.T) {
+	if *physicsTraces == "" {
+		t.Skip("give -physics.traces FOLDER to record the random scenes")
+	}
+	for seed := range *physicsSeeds {
+		s := newRandomPhysics(seed).build(t)
+		run, err := replay.Plan{Project: s.Project}.Load(t.Context(), replay.Options{Registry: s.Registry})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := run.RecordFile(filepath.Join(*physicsTraces, fmt.Sprint(seed, replay.Extension))); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // The self-test restores into fresh worlds. A rollback restores into one whose caches are of another tick.
