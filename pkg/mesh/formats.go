@@ -6,10 +6,11 @@ import (
 	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/meshformat"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
 )
 
 // parse hands a file to the parser of its format. A new format is one more case here.
-func parse(name string, data []byte) (*Mesh, error) {
+func parse(name string, data []byte, up geom.Axis) (*Mesh, error) {
 	switch detectFormat(name, data) {
 	case meshformat.OBJ:
 		return readOBJ(name, data, maxTriangles)
@@ -17,8 +18,10 @@ func parse(name string, data []byte) (*Mesh, error) {
 		return readSTL(name, data)
 	case meshformat.GLTF:
 		return readGLTF(name, data)
+	case meshformat.COLLADA:
+		return readCOLLADA(name, data, up)
 	default:
-		return nil, fault.New(fault.Scene, "the file is not OBJ, STL or glTF").At(name).Hintf("export the mesh in one of those formats")
+		return nil, fault.New(fault.Scene, "the file is not OBJ, STL, glTF or COLLADA").At(name).Hintf("export the mesh in one of those formats")
 	}
 }
 
@@ -34,6 +37,8 @@ func detectFormat(name string, data []byte) meshformat.Format {
 	switch {
 	case isBinarySTL(data) || startsWithSolid(text):
 		return meshformat.STL
+	case bytes.HasPrefix(text, []byte("<")) && bytes.Contains(text, []byte("<COLLADA")):
+		return meshformat.COLLADA
 	case bytes.Contains(text, []byte("v ")):
 		return meshformat.OBJ
 	}

@@ -20,6 +20,12 @@ func FuzzSTL(f *testing.F) {
 	fuzzFormat(f, "a.stl", squareSTL, twoSolids, binarySTL("solid", square()), utf16LE(squareSTL), "solid facet normal 0 0 1 outer loop vertex")
 }
 
+func FuzzCOLLADA(f *testing.F) {
+	fuzzFormat(f, "a.dae", squareDAE(triangles), squareDAE(polylist), squareDAE(strip), squareDAE(fan), squareDAE(polygons),
+		instancedDAE(`<node><matrix>1 0 0 1 0 -1 0 2 0 0 1 3 0 0 0 1</matrix><rotate>0 0 1 90</rotate><instance_node url="#part"/></node>`),
+		doublingDAE(4, squareInstance))
+}
+
 // fuzzFormat checks a parser against the package's invariants, and that its mesh survives
 // a round trip through OBJ.
 func fuzzFormat(f *testing.F, name string, seeds ...string) {

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/lsd/lsd/internal/formats/gltf"
@@ -28,7 +29,8 @@ func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
 }
 
 // Mesh returns a mesh, which the caller must not change. The name is a built-in mesh, an
-// OBJ, STL or glTF file, or one node of a glTF file as file#Node. [None] has no triangles.
+// OBJ, STL, glTF or COLLADA file, or one node of a glTF file as file#Node. [None] has no
+// triangles. A COLLADA file is turned so that its up axis is the scene's.
 //
 // A whole glTF file gives all the meshes of its default scene, each transformed by its
 // node. A single node gives its own mesh in its local coordinates, without its children.
@@ -78,7 +80,7 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 	case !isGLTF(file, data) && node != "":
 		return nil, fault.New(fault.Scene, "only a glTF file has nodes").At(file).Hintf("leave out #%s, or export that part as a file of its own", node)
 	case !isGLTF(file, data):
-		return Read(file, data)
+		return readUpright(file, data, cmp.Or(l.up, geom.UpZ))
 	}
 	model := l.models[file]
 	if model == nil {

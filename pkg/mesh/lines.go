@@ -53,14 +53,16 @@ func (t *lineReader) endLine(at int) {
 	t.rest = t.rest[at+1:]
 }
 
+func (t *lineReader) place() string { return fmt.Sprintf("%s:%d", t.name, t.line) }
+
 // fault returns a fault at the line last read.
 func (t *lineReader) fault(format string, args ...any) *fault.Error {
-	return fault.New(fault.Scene, format, args...).At(fmt.Sprintf("%s:%d", t.name, t.line))
+	return fault.New(fault.Scene, format, args...).At(t.place())
 }
 
 // exceeded returns a limit fault at the line last read.
 func (t *lineReader) exceeded(what string, limit int) *fault.Error {
-	return exceeded(what, limit).At(fmt.Sprintf("%s:%d", t.name, t.line))
+	return exceeded(what, limit).At(t.place())
 }
 
 // number parses a finite decimal number.

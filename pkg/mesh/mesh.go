@@ -1,9 +1,9 @@
-// Package mesh reads triangle meshes from OBJ, STL and glTF files, and makes the
-// built-in ones.
+// Package mesh reads triangle meshes from OBJ, STL, glTF and COLLADA files, and makes
+// the built-in ones.
 //
-// A mesh keeps its file's units, origin, axes and winding. Every mesh that is read has at
-// least one triangle, finite vertices and indices in range. It has the same bits on every
-// platform.
+// A mesh keeps its file's units, origin, axes and winding, but COLLADA's declared unit
+// is converted to metres. Every mesh that is read has at least one triangle, finite
+// vertices and indices in range. It has the same bits on every platform.
 //
 // To add a file format, write its parser in a file of its own, as obj.go is, and
 // call it from the switch in formats.go. That switch is over the constants of
@@ -23,17 +23,20 @@ type Mesh struct {
 	Triangles [][3]int32 // indices into Vertices
 }
 
-// Read parses the content of an OBJ, STL or glTF file. The format is chosen by the name's
-// extension, or by the content if the extension is unknown. An error is a [fault.Error]
-// with the code [fault.Scene] or [fault.Limit]. Its place is the name, with a line or a
-// byte offset.
-func Read(name string, data []byte) (*Mesh, error) {
+// Read parses the content of an OBJ, STL, glTF or COLLADA file, and keeps its axes. The
+// format is chosen by the name's extension, or by the content if the extension is unknown.
+// An error is a [fault.Error] with the code [fault.Scene] or [fault.Limit]. Its place is
+// the name, with a line or a byte offset.
+func Read(name string, data []byte) (*Mesh, error) { return readUpright(name, data, "") }
+
+// readUpright is [Read], but turns a COLLADA file's up axis to up, unless that is empty.
+func readUpright(name string, data []byte, up geom.Axis) (*Mesh, error) {
 	if !isGLTF(name, data) { // the glTF parser makes these checks itself
 		if err := checkFile(data); err != nil {
 			return nil, err.At(name)
 		}
 	}
-	m, err := parse(name, data)
+	m, err := parse(name, data, up)
 	if err == nil && len(m.Triangles) == 0 {
 		return nil, fault.New(fault.Scene, "the file has no faces").At(name).
 			Hintf("export the mesh with its faces; points and lines make no surface")
@@ -49,7 +52,7 @@ func checkFile(data []byte) *fault.Error {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		return fault.New(fault.Scene, "the file is a Git LFS pointer, not the mesh itself").Hintf("run git lfs pull")
 	case bytes.HasPrefix(data, []byte("\x1f\x8b\x08")) || bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return fault.New(fault.Scene, "the file is compressed; expected plain OBJ or STL").Hintf("unpack it first")
+		return fault.New(fault.Scene, "the file is compressed; expected plain OBJ, STL or COLLADA").Hintf("unpack it first")
 	case len(bytes.TrimSpace(data)) == 0:
 		return fault.New(fault.Scene, "the file is empty").Hintf("export the mesh again")
 	}

@@ -106,7 +106,7 @@ func TestFaultsSayWhereAndWhat(t *testing.T) {
 		{"a.obj", utf16LE("# ") + "\x00\xd8" + utf16LE("\n" + squareOBJ)[2:], "a.obj: the UTF-16 text is damaged"},
 		{"a.stl", utf16LE(squareSTL) + "\n", "a.stl: the UTF-16 text is damaged"},
 		{"a.glb", "glTF", "a.glb: the file ends after 4 bytes"},
-		{"a.ply", "ply\nformat ascii 1.0\n", "a.ply: the file is not OBJ, STL or glTF"},
+		{"a.ply", "ply\nformat ascii 1.0\n", "a.ply: the file is not OBJ, STL, glTF or COLLADA"},
 		{"a.stl", "version https://git-lfs.github.com/spec/v1\n", "a.stl: the file is a Git LFS pointer"},
 	} {
 		_, err := mesh.Read(c.name, []byte(c.content))

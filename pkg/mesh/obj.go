@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -193,7 +192,7 @@ func vertexNumber(word []byte) (int64, bool) {
 
 func (r *objReader) triangulate() (*Mesh, error) {
 	r.mesh.Triangles = make([][3]int32, 0, len(r.corners)-2*len(r.faces))
-	triangulator := triangulator{mesh: &r.mesh, budget: cuttingBudget + 64*int64(len(r.corners))}
+	triangulator := triangulator{mesh: &r.mesh, budget: cuttingBudget + cuttingPerCorner*int64(len(r.corners))}
 	start := 0
 	for _, f := range r.faces {
 		polygon := r.corners[start:f.end]
@@ -204,9 +203,7 @@ func (r *objReader) triangulate() (*Mesh, error) {
 		}
 		withinBudget := triangulator.triangulate(polygon)
 		if !withinBudget {
-			e := r.fault("the face of %d corners is too intricate to cut into triangles", len(polygon)).Hintf("export the mesh as triangles")
-			e.Code = fault.Limit
-			return nil, e
+			return nil, tooIntricate(polygon).At(r.place())
 		}
 	}
 	return &r.mesh, nil

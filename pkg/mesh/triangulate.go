@@ -4,12 +4,21 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
 // cuttingBudget is how many point-in-ear tests the faces of one file may take. That is
 // about a second's work, and enough for a concave face of some 10,000 corners.
 const cuttingBudget = 1 << 27
+
+// cuttingPerCorner is what each corner adds to that budget, so that it grows with the file.
+const cuttingPerCorner = 64
+
+// tooIntricate is the fault of a polygon that has used up the budget.
+func tooIntricate(polygon []int32) *fault.Error {
+	return fault.New(fault.Limit, "the face of %d corners is too intricate to cut into triangles", len(polygon)).Hintf("export the mesh as triangles")
+}
 
 // triangulator splits a mesh's polygons into triangles by ear clipping.
 type triangulator struct {

@@ -67,7 +67,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	}
 	file, node, ok := splitMesh(authored)
 	if !ok {
-		return "", fault.New(fault.Scene, "mesh: expected a built-in mesh or an OBJ, STL or glTF file, found %q", authored).Suggest(authored, builtinMeshes())
+		return "", fault.New(fault.Scene, "mesh: expected a built-in mesh or an OBJ, STL, glTF or COLLADA file, found %q", authored).Suggest(authored, builtinMeshes())
 	}
 	file = resolvePath(".", file)
 	name, known := folder.names[file]

@@ -60,7 +60,7 @@ func TestAMeshThatCannotBeReadIsRefusedAtItsRow(t *testing.T) {
 		"car.gltf": kitWith("car.bin"), "art/bad.obj": rock + "f 1 2 9\n", "art/kit.gltf": kitWith(cornersURI), "rock.obj": rock,
 		"art/far.gltf": kitWith("../far.bin"), "far.bin": corners,
 	}.try("a.csv")
-	wantFaults(t, err, `a.csv:2: mesh: expected a built-in mesh or an OBJ, STL or glTF file, found "spere" | "sphere"`,
+	wantFaults(t, err, `a.csv:2: mesh: expected a built-in mesh or an OBJ, STL, glTF or COLLADA file, found "spere" | "sphere"`,
 		"a.csv:3: mesh: gone.stl: cannot read", "a.csv:4: mesh: car.gltf: buffers[0].uri: car.bin: cannot read", "a.csv:5: mesh: art/bad.obj:5: ",
 		`a.csv:6: mesh: art/kit.gltf: there is no node "Lit" | "Lid"`, "a.csv:7: mesh: rock.obj: only a glTF file has nodes",
 		"a.csv:8: mesh: art/far.gltf: buffers[0].uri: expected a file in the model's own folder")

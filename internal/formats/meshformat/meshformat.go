@@ -16,6 +16,7 @@ const (
 	OBJ
 	STL
 	GLTF
+	COLLADA
 )
 
 // Of returns the format that a file's extension names, in upper or lower case.
@@ -27,6 +28,8 @@ func Of(name string) Format {
 		return STL
 	case ".gltf", ".glb":
 		return GLTF
+	case ".dae":
+		return COLLADA
 	}
 	return Unknown
 }
