@@ -129,6 +129,9 @@ func TestEveryBeginHasItsEnd(t *testing.T) {
 		open, count := map[string]bool{}, 0
 		w.Subscribe(func(m runtime.Message) {
 			kind, edge, _ := strings.Cut(m.Name, "_")
+			if edge != "begin" && edge != "end" {
+				return
+			}
 			key := fmt.Sprint(kind, m.A, m.B)
 			if open[key] == (edge == "begin") {
 				t.Errorf("tick %d: %s of %d and %d comes out of turn", m.Tick, m.Name, m.A, m.B)

@@ -24,17 +24,18 @@ type Recorder struct {
 	path         string
 	journal      bool // flush each input before its step is taken
 	hasProgram   bool
-	flushTicks   bool           // flush each tick instead, for a program, which has stepped before its input is known
-	saveEvery    int64          // the ticks between checkpoints if programs must save for them, and otherwise 0
-	lastTick     int64          // the last tick in the trace
-	inputPending bool           // an input is in the trace, and its step was not taken
-	restores     int64          // those of the world when the recording started
-	parity       []state.Parity // which the world keeps up to date; nil at the detail hashes
+	flushTicks   bool  // flush each tick instead, for a program, which has stepped before its input is known
+	saveEvery    int64 // the ticks between checkpoints if programs must save for them, and otherwise 0
+	lastTick     int64 // the last tick in the trace
+	inputPending bool  // an input is in the trace, and its step was not taken
+	restores     int64 // those of the world when the recording started
 	ended        bool
 	committed    bool // the file has its final name
 
+	// These are pointers so that a Recorder stays comparable, as programs may rely on.
+	parity *[]state.Parity // which the world keeps up to date; nil at the detail hashes
 	// idleSteps returns how many steps from a tick on are sure to follow, with an empty input.
-	idleSteps func(tick int64) int64
+	idleSteps *func(tick int64) int64
 }
 
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
@@ -62,14 +63,14 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	}
 	r := &Recorder{world: w, writer: writer, journal: h.Settings.Live, restores: w.Restores(), hasProgram: h.Bundle.HasProgram()}
 	if r.hasProgram {
-		r.idleSteps = func(int64) int64 { return 0 }
+		r.idleSteps = new(func(int64) int64 { return 0 })
 		r.journal, r.flushTicks = false, h.Settings.Live
 		if h.Detail != trace.Hashes {
 			r.saveEvery = cmp.Or(h.CheckpointEvery, trace.DefaultCheckpointEvery)
 		}
 	}
 	if h.Detail != trace.Hashes {
-		r.parity = w.KeepParity(func(f *state.Field) bool { return hasParity(f, h.Detail) })
+		r.parity = new(w.KeepParity(func(f *state.Field) bool { return hasParity(f, h.Detail) }))
 	}
 	if err := r.writeTick(); err != nil {
 		return nil, err
@@ -142,7 +143,7 @@ func (r *Recorder) Step(in state.Input) error {
 		r.lastTick++
 		r.inputPending = false
 		if r.hasProgram {
-			w.Anticipate(r.idleSteps(r.lastTick))
+			w.Anticipate((*r.idleSteps)(r.lastTick))
 		}
 		if err := r.writeTick(); err != nil {
 			return r.withRecoveryHint(err)
@@ -157,7 +158,7 @@ func (r *Recorder) writeTick() error {
 	}
 	err := r.writer.Tick(r.world.Frame(), r.world.Marks())
 	if err == nil && r.parity != nil {
-		err = r.writer.Parity(r.parity)
+		err = r.writer.Parity(*r.parity)
 	}
 	if err == nil && r.flushTicks {
 		err = r.writer.Flush()

@@ -159,7 +159,7 @@ func (r *Run) RecordFile(path string) (written string, err error) {
 
 func (r *Run) record(recorder *Recorder) error {
 	if s, ok := r.inputs.(script); ok {
-		recorder.idleSteps = func(tick int64) int64 { return min(s.nextFrom(tick), r.Ticks) - tick }
+		recorder.idleSteps = new(func(tick int64) int64 { return min(s.nextFrom(tick), r.Ticks) - tick })
 	}
 	err := ignoreClosing(r.play(r.Ticks, recorder.Step))
 	if err == nil || r.World.Failure() != nil {
