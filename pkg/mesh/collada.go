@@ -28,9 +28,14 @@ type colladaReader struct {
 	budget     int64 // what is left of the file's cuttingBudget
 }
 
-// readCOLLADA reads the scene of a COLLADA file as one mesh, in metres. It turns the
-// file's up axis to up, or keeps the file's axes if up is empty.
-func readCOLLADA(name string, data []byte, up geom.Axis) (*Mesh, error) {
+// upright says how to turn a COLLADA file. Its zero value keeps the file's axes.
+type upright struct {
+	from string    // X_UP, Y_UP or Z_UP, in place of what the file declares; or empty
+	to   geom.Axis // the scene's up axis
+}
+
+// readCOLLADA reads the scene of a COLLADA file as one mesh, in metres.
+func readCOLLADA(name string, data []byte, up upright) (*Mesh, error) {
 	root, err := xmltree.Parse(name, data)
 	if err != nil {
 		return nil, err
@@ -128,29 +133,35 @@ func (r *colladaReader) checkUnit(part *xmltree.Element) error {
 	return err
 }
 
-// readUpAxis returns the rotation that takes the file's up axis to up.
-func (r *colladaReader) readUpAxis(e *xmltree.Element, up geom.Axis) (affine, error) {
-	if up == "" {
+// readUpAxis returns the rotation that stands the file upright.
+func (r *colladaReader) readUpAxis(e *xmltree.Element, up upright) (affine, error) {
+	if up.to == "" {
 		return identity(), nil
 	}
-	declared := ""
-	if e != nil {
-		declared = string(bytes.TrimSpace(e.Text))
+	if up.from == "" && e != nil {
+		up.from = string(bytes.TrimSpace(e.Text))
 	}
-	toYUp := identity()
-	switch strings.ToUpper(declared) {
+	turn, known := toYUp(up.from)
+	if !known {
+		return affine{}, r.fault(e, "expected X_UP, Y_UP or Z_UP, found %s", quote([]byte(up.from))).Hintf("write the axis that points up in the model")
+	}
+	if up.to == geom.UpY {
+		return turn, nil
+	}
+	return affine{axes: [3]geom.Vec3{{X: 1}, {Z: 1}, {Y: -1}}}.mul(turn), nil
+}
+
+// toYUp returns the rotation from one of COLLADA's up axes to y, which is its default.
+func toYUp(axis string) (turn affine, known bool) {
+	switch strings.ToUpper(axis) {
 	case "Y_UP", "":
+		return identity(), true
 	case "X_UP":
-		toYUp.axes = [3]geom.Vec3{{Y: 1}, {X: -1}, {Z: 1}}
+		return affine{axes: [3]geom.Vec3{{Y: 1}, {X: -1}, {Z: 1}}}, true
 	case "Z_UP":
-		toYUp.axes = [3]geom.Vec3{{X: 1}, {Z: -1}, {Y: 1}}
-	default:
-		return affine{}, r.fault(e, "expected X_UP, Y_UP or Z_UP, found %s", quote([]byte(declared))).Hintf("write the axis that points up in the model")
+		return affine{axes: [3]geom.Vec3{{X: 1}, {Z: -1}, {Y: 1}}}, true
 	}
-	if up == geom.UpY {
-		return toYUp, nil
-	}
-	return affine{axes: [3]geom.Vec3{{X: 1}, {Z: 1}, {Y: -1}}}.mul(toYUp), nil
+	return affine{}, false
 }
 
 // readList parses the words of an element's text. A missing element has none.

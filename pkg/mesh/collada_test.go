@@ -164,6 +164,17 @@ func TestALibraryStandsCOLLADAUpright(t *testing.T) {
 	}
 }
 
+func TestANameOverridesTheUpAxis(t *testing.T) {
+	file := dae(`<up_axis>Y_UP</up_axis>`, triangles, "", squareInstance)
+	library := mesh.NewLibrary(geom.UpZ, func(string) ([]byte, bool) { return []byte(file), true })
+	if got, err := library.Mesh("a.dae#Z_UP"); err != nil || !reflect.DeepEqual(got, square()) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := library.Mesh("a.dae#Door"); err == nil || !strings.Contains(err.Error(), `found "Door"`) {
+		t.Errorf("got %v for a node", err)
+	}
+}
+
 func TestCOLLADAFaultsSayWhereAndWhat(t *testing.T) {
 	plain := squareDAE(triangles)
 	inNode := func(parts string) string { return instancedDAE("<node>" + parts + squareInstance + "</node>") }

@@ -6,11 +6,10 @@ import (
 	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/formats/meshformat"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/geom"
 )
 
 // parse hands a file to the parser of its format. A new format is one more case here.
-func parse(name string, data []byte, up geom.Axis) (*Mesh, error) {
+func parse(name string, data []byte, up upright) (*Mesh, error) {
 	switch detectFormat(name, data) {
 	case meshformat.OBJ:
 		return readOBJ(name, data, maxTriangles)

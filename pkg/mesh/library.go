@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lsd/lsd/internal/formats/gltf"
+	"github.com/lsd/lsd/internal/formats/meshformat"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -30,7 +31,8 @@ func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
 
 // Mesh returns a mesh, which the caller must not change. The name is a built-in mesh, an
 // OBJ, STL, glTF or COLLADA file, or one node of a glTF file as file#Node. [None] has no
-// triangles. A COLLADA file is turned so that its up axis is the scene's.
+// triangles. A COLLADA file is turned so that its up axis is the scene's; file#Z_UP and
+// the like say which axis that is, in place of the file.
 //
 // A whole glTF file gives all the meshes of its default scene, each transformed by its
 // node. A single node gives its own mesh in its local coordinates, without its children.
@@ -49,7 +51,7 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if !strings.Contains(name, "#") { // a node shares its model's memory
+		if file, node, _ := strings.Cut(name, "#"); node == "" || l.models[file] == nil { // a glTF node shares its model's memory
 			if err := l.charge(name, 3*(len(m.Vertices)+len(m.Triangles))); err != nil {
 				return nil, err
 			}
@@ -77,10 +79,15 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 	switch {
 	case !found:
 		return nil, fault.New(fault.Scene, "the scene has no such mesh").At(file).Hintf("build the scene again")
+	case meshformat.Of(file) == meshformat.COLLADA && !isGLTF(file, data):
+		if _, known := toYUp(node); !known {
+			return nil, fault.New(fault.Scene, "expected X_UP, Y_UP or Z_UP after the #, found %q", node).At(file).Hintf("a COLLADA file is read whole; export a part as a file of its own")
+		}
+		return readUpright(file, data, upright{from: node, to: cmp.Or(l.up, geom.UpZ)})
 	case !isGLTF(file, data) && node != "":
 		return nil, fault.New(fault.Scene, "only a glTF file has nodes").At(file).Hintf("leave out #%s, or export that part as a file of its own", node)
 	case !isGLTF(file, data):
-		return readUpright(file, data, cmp.Or(l.up, geom.UpZ))
+		return Read(file, data)
 	}
 	model := l.models[file]
 	if model == nil {

@@ -27,10 +27,10 @@ type Mesh struct {
 // format is chosen by the name's extension, or by the content if the extension is unknown.
 // An error is a [fault.Error] with the code [fault.Scene] or [fault.Limit]. Its place is
 // the name, with a line or a byte offset.
-func Read(name string, data []byte) (*Mesh, error) { return readUpright(name, data, "") }
+func Read(name string, data []byte) (*Mesh, error) { return readUpright(name, data, upright{}) }
 
-// readUpright is [Read], but turns a COLLADA file's up axis to up, unless that is empty.
-func readUpright(name string, data []byte, up geom.Axis) (*Mesh, error) {
+// readUpright is [Read], but may turn a COLLADA file.
+func readUpright(name string, data []byte, up upright) (*Mesh, error) {
 	if !isGLTF(name, data) { // the glTF parser makes these checks itself
 		if err := checkFile(data); err != nil {
 			return nil, err.At(name)
