@@ -14,12 +14,13 @@ type driveControl struct {
 	joints   *jointSet
 	sleepers *sleeperSet
 
-	surfaces surfaceCache
+	followsArcs bool // see arcCorrection
+	surfaces    surfaceCache
 }
 
 // offerDrive offers the capability physics.drive.
-func offerDrive(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, sleepers *sleeperSet) {
-	runtime.Offer[api.Drive](l, "drive", &driveControl{bodies: bodies, contacts: contacts, joints: joints, sleepers: sleepers})
+func offerDrive(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, sleepers *sleeperSet, followsArcs bool) {
+	runtime.Offer[api.Drive](l, "drive", &driveControl{bodies: bodies, contacts: contacts, joints: joints, sleepers: sleepers, followsArcs: followsArcs})
 }
 
 func (d *driveControl) Dynamic(object scene.Row) bool { return d.bodies.isDynamic(object) }
@@ -47,6 +48,9 @@ func (d *driveControl) Steer(t *runtime.Tick, object scene.Row, s api.Steering) 
 		if floor := &bodies.colliders[bodies.colliderAt[support.ground]]; grounded && floor.isConveyor {
 			groundVelocity = groundVelocity.Add(horizontal(t.Rotations()[floor.row].Rotate(floor.surfaceVelocity)))
 		}
+		if grounded && d.followsArcs {
+			groundVelocity = groundVelocity.Add(horizontal(d.arcCorrection(t, support.ground, b)))
+		}
 	}
 	wanted := d.slideAlongWalls(t, b, horizontal(s.Velocity.Add(groundVelocity)), grounded && !s.Jump)
 	velocity := bodies.velocity.At(t, b.row)
@@ -56,6 +60,19 @@ func (d *driveControl) Steer(t *runtime.Tick, object scene.Row, s api.Steering) 
 	if s.Jump && grounded {
 		d.jump(t, b, bodies.bodyAt[support.ground], rise)
 	}
+}
+
+// arcCorrection returns what a body must add to the velocity of a turning floor, to follow the
+// chord of its arc and not the tangent. It is zero if friction is ample to carry the body round.
+func (d *driveControl) arcCorrection(t *runtime.Tick, ground scene.Row, b *body) geom.Vec3 {
+	floor := d.bodies.of(ground)
+	own, other, spin := poseOf(t.View, b.row), poseOf(t.View, floor.row), d.bodies.motionOf(floor).spin
+	inward := spin.Cross(spin.Cross(b.centreAt(&own).Sub(floor.centreAt(&other))))
+	friction, _ := mixMaterials(d.bodies.colliders[b.colliders[0]].colliderProps, d.bodies.colliders[d.bodies.colliderAt[ground]].colliderProps)
+	if friction*b.gravity.Len() > inward.Len() {
+		return geom.Vec3{}
+	}
+	return inward.Scale(d.bodies.dt / 2)
 }
 
 // jump makes a body and the floor that it stands on move apart at a speed.

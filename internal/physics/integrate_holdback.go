@@ -11,7 +11,7 @@ import (
 )
 
 // leastCrush is the overlap, in metres, below which no body is held back. It is what any soft contact may have.
-const leastCrush = 0.001
+const leastCrush = 0.0003
 
 // holdBack is the [correctionStage] that shortens the moves which the contacts could not stop.
 // It changes no velocity, so the next tick's contacts go on from there.

@@ -91,11 +91,16 @@ func version1() version {
 			offerTouches(l, m.bodies, m.contacts, m.joints)
 			offerRays(l, m.bodies)
 		},
-		controls: func(l *runtime.Loader, m *model) {
-			offerDrive(l, m.bodies, m.contacts, m.joints, m.sleepers)
-			offerImpulses(l, m.bodies, m.sleepers)
-			offerVelocities(l, m.bodies, m.sleepers)
-		},
+		controls: offerControls(false),
+	}
+}
+
+// offerControls offers what moves bodies. followsArcs is for [driveControl].
+func offerControls(followsArcs bool) func(*runtime.Loader, *model) {
+	return func(l *runtime.Loader, m *model) {
+		offerDrive(l, m.bodies, m.contacts, m.joints, m.sleepers, followsArcs)
+		offerImpulses(l, m.bodies, m.sleepers)
+		offerVelocities(l, m.bodies, m.sleepers)
 	}
 }
 
@@ -121,6 +126,7 @@ func version2() version {
 	v.integrator = func(_ *runtime.Loader, m *model) integrateStage {
 		return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserving{m.bodies, m.joints})
 	}
+	v.controls = offerControls(true)
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
 	}

@@ -24,7 +24,7 @@ func TestPhysicsFrictionOpposesTheSlip(t *testing.T) {
 
 func TestPhysicsATurningFloorCarriesItsRiders(t *testing.T) {
 	trials(t, 16, func(t *testing.T, d *draws) {
-		spin, size := d.scale(0.3, 3)*float64(1-2*d.IntN(2)), d.Between(0.1, 0.4)
+		spin, size := d.scale(0.3, 15)*float64(1-2*d.IntN(2)), d.Between(0.1, 0.4)
 		radius := min(d.Between(0.2, 0.8)*0.6*gravity/(spin*spin), 4) // at most 80% of the friction is needed
 		start := d.heading().Rotate(xyz(radius, 0, size/2))
 		l := revised().dynamic("rider", "mesh: %s, scale: %v, position: %v, rotation: %v, velocity: %v, angular_velocity: [0, 0, %v]",
@@ -78,4 +78,16 @@ func TestPhysicsWhatAConveyorDoes(t *testing.T) {
 
 	l := revised().add("oid: gate, body: static, sensor: true, surface_velocity: [1, 0, 0]")
 	testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), l.manifest()), "scene.yaml:", "no solid surface")
+}
+
+func TestPhysicsATurningFloorCarriesAnActor(t *testing.T) {
+	trials(t, 12, func(t *testing.T, d *draws) {
+		spin := d.scale(0.3, 1.5)
+		start := d.heading().Rotate(xyz(d.Between(0.5, 2.2), 0, 0.5))
+		l := revised().add("oid: floor, body: kinematic, mesh: cylinder, scale: [10, 10, 0.2], position: [0, 0, -0.1], angular_velocity: [0, 0, %v]", spin).
+			dynamic("hero", "mesh: capsule, scale: [0.5, 0.5, 1], position: %v, velocity: %v, lock_rotation: true, friction: %s",
+				start, xyz(0, 0, spin).Cross(start), d.pick("0", "0.05", "0.6")).member("id: seat, actors: [{oid: hero}]")
+		w := l.load(t).To(1200)
+		within(t, l, "the drift in 20 s", w.Rotation("floor").Conj().Rotate(w.Position("hero")).Sub(start).Len(), 0, 0.03)
+	})
 }

@@ -199,3 +199,42 @@ func TestPhysicsABallBouncesOffAPlateAsOffTheFloor(t *testing.T) {
 	}
 	within(t, l, "the height", peak, 0.64*2, 0.02)
 }
+
+func TestPhysicsATumblingBounceKeepsItsEnergy(t *testing.T) {
+	trials(t, 20, func(t *testing.T, d *draws) {
+		body := d.solid(d.scale(0.1, 1), d.scale(0.2, 1.5))
+		l := revised().add("oid: floor, body: static, mesh: plane, friction: 0").
+			dynamic("it", "%v, position: [0, 0, 3], rotation: %v, angular_velocity: %v, restitution: 1", body, d.rotation(), d.vector(5))
+		w := l.load(t)
+		start := energyOf(w, "it", body.moments)
+		within(t, l, "the share of the energy after 10 s", energyOf(w.To(600), "it", body.moments)/start, 0.985, 0.025)
+	})
+}
+
+// Two thin bodies that spin into each other keep their angular momentum, and gain no energy.
+func TestPhysicsSpinningRodsCollide(t *testing.T) {
+	trials(t, 30, func(t *testing.T, d *draws) {
+		rods := []solid{d.solid(d.scale(0.02, 0.2), d.scale(1, 2)), d.solid(d.scale(0.02, 0.2), d.scale(1, 2))}
+		l, e := revised("gravity: 0"), d.pick("0", "0.5", "1")
+		for i, rod := range rods {
+			side := float64(2*i - 1)
+			l.dynamic(fmt.Sprint("rod", i), "%v, mass: 1, position: %v, rotation: %v, velocity: [%v, 0, 0], angular_velocity: %v, restitution: %s",
+				rod, xyz(1.1*side, 0, 0).Add(d.vector(0.05)), d.rotation(), -side*d.scale(2, 10), d.direction().Scale(d.scale(2, 60)), e)
+		}
+		w := l.load(t)
+		totals := func() (energy, size float64, momentum geom.Vec3) {
+			for i, rod := range rods {
+				oid := fmt.Sprint("rod", i)
+				own, v := rod.momentum(w, oid), velocityOf(w, oid)
+				energy, size = energy+(v.LenSq()+own.Dot(spinOf(w, oid)))/2, size+own.Len()+v.Len()*rod.size.Z/2
+				momentum = momentum.Add(own).Add(w.Position(oid).Cross(v))
+			}
+			return energy, size, momentum
+		}
+		energy, size, momentum := totals()
+		w.To(60)
+		energyAfter, _, momentumAfter := totals()
+		within(t, l, "the gain of energy", max(energyAfter/energy-1, 0), 0, 0.005)
+		within(t, l, "the change of angular momentum", momentumAfter.Sub(momentum).Len()/size, 0, 0.05)
+	})
+}

@@ -3737,7 +3737,7 @@ next:
 	VMOVUPS constants<>+0(SB), Y1
 	VCMPPS $0x1e, Head_restitution(AX), Y1, Y2
 	VMOVUPS Stage_idleSeparation(SI), Y3
-	VBLENDVPS Y2, Y1, Y3, Y2
+	VBLENDVPS Y2, constants<>+256(SB), Y3, Y2
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -5556,7 +5556,7 @@ next:
 	VMINPS Y4, Y3, Y14
 	VMINPS Y14, Y6, Y6
 	VSUBPS Y6, Y0, Y14
-	VMULPS constants<>+256(SB), Y14, Y14
+	VMULPS constants<>+288(SB), Y14, Y14
 	VMOVUPS constants<>+128(SB), Y15
 	VSUBPS Y14, Y15, Y14
 	VMAXPS constants<>+0(SB), Y14, Y14
@@ -5565,7 +5565,7 @@ next:
 	VMOVUPS Y13, 480(BX)
 	VMULPS Y14, Y13, Y13
 	VSUBPS Y6, Y1, Y1
-	VMULPS constants<>+256(SB), Y1, Y1
+	VMULPS constants<>+288(SB), Y1, Y1
 	VMOVUPS Y12, 512(BX)
 	VMOVUPS constants<>+128(SB), Y12
 	VSUBPS Y1, Y12, Y1
@@ -5580,7 +5580,7 @@ next:
 	VADDPS Y9, Y13, Y7
 	VADDPS Y1, Y14, Y1
 	VSUBPS Y6, Y3, Y9
-	VMULPS constants<>+256(SB), Y9, Y9
+	VMULPS constants<>+288(SB), Y9, Y9
 	VMOVUPS constants<>+128(SB), Y13
 	VSUBPS Y9, Y13, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
@@ -5592,7 +5592,7 @@ next:
 	VADDPS Y15, Y7, Y7
 	VADDPS Y9, Y1, Y1
 	VSUBPS Y6, Y4, Y6
-	VMULPS constants<>+256(SB), Y6, Y6
+	VMULPS constants<>+288(SB), Y6, Y6
 	VMOVUPS constants<>+128(SB), Y9
 	VSUBPS Y6, Y9, Y6
 	VMAXPS constants<>+0(SB), Y6, Y6
@@ -8370,7 +8370,7 @@ next:
 	VMINPS Y4, Y3, Y14
 	VMINPS Y14, Y6, Y6
 	VSUBPS Y6, Y0, Y14
-	VMULPS constants<>+256(SB), Y14, Y14
+	VMULPS constants<>+288(SB), Y14, Y14
 	VMOVUPS constants<>+128(SB), Y15
 	VSUBPS Y14, Y15, Y14
 	VMAXPS constants<>+0(SB), Y14, Y14
@@ -8379,7 +8379,7 @@ next:
 	VMOVUPS Y13, 480(BX)
 	VMULPS Y14, Y13, Y13
 	VSUBPS Y6, Y1, Y1
-	VMULPS constants<>+256(SB), Y1, Y1
+	VMULPS constants<>+288(SB), Y1, Y1
 	VMOVUPS Y12, 512(BX)
 	VMOVUPS constants<>+128(SB), Y12
 	VSUBPS Y1, Y12, Y1
@@ -8394,7 +8394,7 @@ next:
 	VADDPS Y9, Y13, Y7
 	VADDPS Y1, Y14, Y1
 	VSUBPS Y6, Y3, Y9
-	VMULPS constants<>+256(SB), Y9, Y9
+	VMULPS constants<>+288(SB), Y9, Y9
 	VMOVUPS constants<>+128(SB), Y13
 	VSUBPS Y9, Y13, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
@@ -8406,7 +8406,7 @@ next:
 	VADDPS Y15, Y7, Y7
 	VADDPS Y9, Y1, Y1
 	VSUBPS Y6, Y4, Y6
-	VMULPS constants<>+256(SB), Y6, Y6
+	VMULPS constants<>+288(SB), Y6, Y6
 	VMOVUPS constants<>+128(SB), Y9
 	VSUBPS Y6, Y9, Y6
 	VMAXPS constants<>+0(SB), Y6, Y6
@@ -10466,7 +10466,7 @@ next:
 	VMOVUPS constants<>+0(SB), Y4
 	VCMPPS $0x1e, Head_restitution(AX), Y4, Y5
 	VMOVUPS Stage_idleSeparation(SI), Y6
-	VBLENDVPS Y5, Y4, Y6, Y5
+	VBLENDVPS Y5, constants<>+256(SB), Y6, Y5
 	MOVL Head_A+0(AX), R8
 	IMUL3Q $Body__size, R8, R8
 	MOVL Head_A+4(AX), R9
@@ -11247,8 +11247,8 @@ next:
 	VMOVUPS constants<>+0(SB), Y4
 	VBLENDVPS Y1, Y3, Y4, Y1
 	VMULPS Y1, Y2, Y1
-	VMAXPS constants<>+288(SB), Y1, Y1
-	VMOVUPS constants<>+288(SB), Y2
+	VMAXPS constants<>+320(SB), Y1, Y1
+	VMOVUPS constants<>+320(SB), Y2
 	VDIVPS Y1, Y2, Y1
 	VMULPS Y1, Y10, Y2
 	VMULPS Y1, Y8, Y3
@@ -11426,8 +11426,8 @@ next:
 	VMOVUPS constants<>+0(SB), Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
 	VMULPS Y1, Y0, Y0
-	VMAXPS constants<>+288(SB), Y0, Y0
-	VMOVUPS constants<>+288(SB), Y1
+	VMAXPS constants<>+320(SB), Y0, Y0
+	VMOVUPS constants<>+320(SB), Y1
 	VDIVPS Y0, Y1, Y0
 	VMULPS Y0, Y10, Y1
 	VMULPS Y0, Y8, Y2
@@ -11737,16 +11737,16 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMULPS Y0, Y0, Y2
 	VADDPS Y2, Y1, Y1
-	VMINPS constants<>+320(SB), Y1, Y1
-	VMULPS constants<>+352(SB), Y1, Y1
-	VMULPS constants<>+384(SB), Y1, Y2
-	VADDPS constants<>+416(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMINPS constants<>+352(SB), Y1, Y1
+	VMULPS constants<>+384(SB), Y1, Y1
+	VMULPS constants<>+416(SB), Y1, Y2
 	VADDPS constants<>+448(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+480(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+512(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+512(SB), Y1, Y1
+	VADDPS constants<>+544(SB), Y1, Y1
 	VMULPS Y1, Y6, Y2
 	VMULPS Y1, Y4, Y3
 	VMULPS Y1, Y0, Y0
@@ -11756,7 +11756,7 @@ next:
 	VMULPS Y0, Y0, Y4
 	VADDPS Y4, Y1, Y1
 	VADDPS constants<>+128(SB), Y1, Y1
-	VMOVUPS constants<>+544(SB), Y4
+	VMOVUPS constants<>+576(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y3, Y3
@@ -11849,16 +11849,16 @@ next:
 	VADDPS Y8, Y7, Y7
 	VMULPS Y6, Y6, Y8
 	VADDPS Y8, Y7, Y7
-	VMINPS constants<>+320(SB), Y7, Y7
-	VMULPS constants<>+352(SB), Y7, Y7
-	VMULPS constants<>+384(SB), Y7, Y8
-	VADDPS constants<>+416(SB), Y8, Y8
-	VMULPS Y7, Y8, Y8
+	VMINPS constants<>+352(SB), Y7, Y7
+	VMULPS constants<>+384(SB), Y7, Y7
+	VMULPS constants<>+416(SB), Y7, Y8
 	VADDPS constants<>+448(SB), Y8, Y8
 	VMULPS Y7, Y8, Y8
 	VADDPS constants<>+480(SB), Y8, Y8
+	VMULPS Y7, Y8, Y8
+	VADDPS constants<>+512(SB), Y8, Y8
 	VMULPS Y7, Y8, Y7
-	VADDPS constants<>+512(SB), Y7, Y7
+	VADDPS constants<>+544(SB), Y7, Y7
 	VMULPS Y7, Y12, Y8
 	VMULPS Y7, Y10, Y9
 	VMULPS Y7, Y6, Y6
@@ -11868,7 +11868,7 @@ next:
 	VMULPS Y6, Y6, Y10
 	VADDPS Y10, Y7, Y7
 	VADDPS constants<>+128(SB), Y7, Y7
-	VMOVUPS constants<>+544(SB), Y10
+	VMOVUPS constants<>+576(SB), Y10
 	VDIVPS Y7, Y10, Y7
 	VMULPS Y7, Y8, Y8
 	VMULPS Y7, Y9, Y9
@@ -12529,18 +12529,18 @@ next:
 	VSUBPS Y9, Y11, Y7
 	VMOVUPS WideJoint_BiasRate(AX), Y8
 	VMULPS WideJoint_separation+0(AX), Y8, Y8
-	VMINPS constants<>+576(SB), Y8, Y8
-	VMAXPS constants<>+608(SB), Y8, Y8
+	VMINPS constants<>+608(SB), Y8, Y8
+	VMAXPS constants<>+640(SB), Y8, Y8
 	VADDPS Y8, Y1, Y1
 	VMOVUPS WideJoint_BiasRate(AX), Y8
 	VMULPS WideJoint_separation+32(AX), Y8, Y8
-	VMINPS constants<>+576(SB), Y8, Y8
-	VMAXPS constants<>+608(SB), Y8, Y8
+	VMINPS constants<>+608(SB), Y8, Y8
+	VMAXPS constants<>+640(SB), Y8, Y8
 	VADDPS Y8, Y5, Y5
 	VMOVUPS WideJoint_BiasRate(AX), Y8
 	VMULPS WideJoint_separation+64(AX), Y8, Y8
-	VMINPS constants<>+576(SB), Y8, Y8
-	VMAXPS constants<>+608(SB), Y8, Y8
+	VMINPS constants<>+608(SB), Y8, Y8
+	VMAXPS constants<>+640(SB), Y8, Y8
 	VADDPS Y8, Y7, Y7
 	VMOVUPS WideJoint_Compliance(AX), Y8
 	VADDPS constants<>+128(SB), Y8, Y8
@@ -13167,16 +13167,16 @@ next:
 	VADDPS Y5, Y3, Y3
 	VMULPS Y2, Y2, Y5
 	VADDPS Y5, Y3, Y3
-	VMINPS constants<>+320(SB), Y3, Y3
-	VMULPS constants<>+352(SB), Y3, Y3
-	VMULPS constants<>+384(SB), Y3, Y5
-	VADDPS constants<>+416(SB), Y5, Y5
-	VMULPS Y3, Y5, Y5
+	VMINPS constants<>+352(SB), Y3, Y3
+	VMULPS constants<>+384(SB), Y3, Y3
+	VMULPS constants<>+416(SB), Y3, Y5
 	VADDPS constants<>+448(SB), Y5, Y5
 	VMULPS Y3, Y5, Y5
 	VADDPS constants<>+480(SB), Y5, Y5
+	VMULPS Y3, Y5, Y5
+	VADDPS constants<>+512(SB), Y5, Y5
 	VMULPS Y3, Y5, Y3
-	VADDPS constants<>+512(SB), Y3, Y3
+	VADDPS constants<>+544(SB), Y3, Y3
 	VMULPS Y3, Y12, Y5
 	VMULPS Y3, Y10, Y8
 	VMULPS Y3, Y2, Y2
@@ -13186,7 +13186,7 @@ next:
 	VMULPS Y2, Y2, Y10
 	VADDPS Y10, Y3, Y3
 	VADDPS constants<>+128(SB), Y3, Y3
-	VMOVUPS constants<>+544(SB), Y10
+	VMOVUPS constants<>+576(SB), Y10
 	VDIVPS Y3, Y10, Y3
 	VMULPS Y3, Y5, Y5
 	VMULPS Y3, Y8, Y8
@@ -13229,16 +13229,16 @@ next:
 	VADDPS Y12, Y11, Y11
 	VMULPS Y10, Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMINPS constants<>+320(SB), Y11, Y11
-	VMULPS constants<>+352(SB), Y11, Y11
-	VMULPS constants<>+384(SB), Y11, Y12
-	VADDPS constants<>+416(SB), Y12, Y12
-	VMULPS Y11, Y12, Y12
+	VMINPS constants<>+352(SB), Y11, Y11
+	VMULPS constants<>+384(SB), Y11, Y11
+	VMULPS constants<>+416(SB), Y11, Y12
 	VADDPS constants<>+448(SB), Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VADDPS constants<>+480(SB), Y12, Y12
+	VMULPS Y11, Y12, Y12
+	VADDPS constants<>+512(SB), Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VADDPS constants<>+512(SB), Y11, Y11
+	VADDPS constants<>+544(SB), Y11, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y14, Y12
 	VMULPS Y11, Y10, Y10
@@ -13248,7 +13248,7 @@ next:
 	VMULPS Y10, Y10, Y13
 	VADDPS Y13, Y11, Y11
 	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+544(SB), Y13
+	VMOVUPS constants<>+576(SB), Y13
 	VDIVPS Y11, Y13, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y12, Y12
@@ -13426,9 +13426,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y1, Y1
 	VMULPS Y1, Y1, Y8
-	VMULPS constants<>+640(SB), Y8, Y9
-	VADDPS constants<>+672(SB), Y9, Y9
-	VMULPS Y8, Y9, Y9
+	VMULPS constants<>+672(SB), Y8, Y9
 	VADDPS constants<>+704(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+736(SB), Y9, Y9
@@ -13438,8 +13436,10 @@ next:
 	VADDPS constants<>+800(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+832(SB), Y9, Y9
+	VMULPS Y8, Y9, Y9
+	VADDPS constants<>+864(SB), Y9, Y9
 	VMULPS Y8, Y9, Y8
-	VADDPS constants<>+864(SB), Y8, Y8
+	VADDPS constants<>+896(SB), Y8, Y8
 	VMULPS Y8, Y1, Y1
 	VADDPS Y3, Y3, Y8
 	VADDPS Y5, Y5, Y9
@@ -13486,9 +13486,7 @@ next:
 	VBLENDVPS Y0, Y1, Y2, Y0
 	VMULPS Y0, Y6, Y0
 	VMULPS Y0, Y0, Y1
-	VMULPS constants<>+640(SB), Y1, Y2
-	VADDPS constants<>+672(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMULPS constants<>+672(SB), Y1, Y2
 	VADDPS constants<>+704(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+736(SB), Y2, Y2
@@ -13498,8 +13496,10 @@ next:
 	VADDPS constants<>+800(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+832(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+864(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+864(SB), Y1, Y1
+	VADDPS constants<>+896(SB), Y1, Y1
 	VMULPS Y1, Y0, Y0
 	VMOVUPS Y0, WideJoint_Twist(AX)
 	ADDQ $WideJoint__size, AX
@@ -13674,8 +13674,8 @@ next:
 	VMOVUPS constants<>+0(SB), Y4
 	VBLENDVPS Y1, Y3, Y4, Y1
 	VMULPS Y1, Y2, Y1
-	VMAXPS constants<>+288(SB), Y1, Y1
-	VMOVUPS constants<>+288(SB), Y2
+	VMAXPS constants<>+320(SB), Y1, Y1
+	VMOVUPS constants<>+320(SB), Y2
 	VDIVPS Y1, Y2, Y1
 	VMULPS Y1, Y10, Y2
 	VMULPS Y1, Y8, Y3
@@ -13853,8 +13853,8 @@ next:
 	VMOVUPS constants<>+0(SB), Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
 	VMULPS Y1, Y0, Y0
-	VMAXPS constants<>+288(SB), Y0, Y0
-	VMOVUPS constants<>+288(SB), Y1
+	VMAXPS constants<>+320(SB), Y0, Y0
+	VMOVUPS constants<>+320(SB), Y1
 	VDIVPS Y0, Y1, Y0
 	VMULPS Y0, Y10, Y1
 	VMULPS Y0, Y8, Y2
@@ -14168,16 +14168,16 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMULPS Y0, Y0, Y2
 	VADDPS Y2, Y1, Y1
-	VMINPS constants<>+320(SB), Y1, Y1
-	VMULPS constants<>+352(SB), Y1, Y1
-	VMULPS constants<>+384(SB), Y1, Y2
-	VADDPS constants<>+416(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMINPS constants<>+352(SB), Y1, Y1
+	VMULPS constants<>+384(SB), Y1, Y1
+	VMULPS constants<>+416(SB), Y1, Y2
 	VADDPS constants<>+448(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+480(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+512(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+512(SB), Y1, Y1
+	VADDPS constants<>+544(SB), Y1, Y1
 	VMULPS Y1, Y6, Y2
 	VMULPS Y1, Y4, Y3
 	VMULPS Y1, Y0, Y0
@@ -14187,7 +14187,7 @@ next:
 	VMULPS Y0, Y0, Y4
 	VADDPS Y4, Y1, Y1
 	VADDPS constants<>+128(SB), Y1, Y1
-	VMOVUPS constants<>+544(SB), Y4
+	VMOVUPS constants<>+576(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y3, Y3
@@ -14281,16 +14281,16 @@ next:
 	VADDPS Y12, Y11, Y11
 	VMULPS Y10, Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMINPS constants<>+320(SB), Y11, Y11
-	VMULPS constants<>+352(SB), Y11, Y11
-	VMULPS constants<>+384(SB), Y11, Y12
-	VADDPS constants<>+416(SB), Y12, Y12
-	VMULPS Y11, Y12, Y12
+	VMINPS constants<>+352(SB), Y11, Y11
+	VMULPS constants<>+384(SB), Y11, Y11
+	VMULPS constants<>+416(SB), Y11, Y12
 	VADDPS constants<>+448(SB), Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VADDPS constants<>+480(SB), Y12, Y12
+	VMULPS Y11, Y12, Y12
+	VADDPS constants<>+512(SB), Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VADDPS constants<>+512(SB), Y11, Y11
+	VADDPS constants<>+544(SB), Y11, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y14, Y12
 	VMULPS Y11, Y10, Y10
@@ -14300,7 +14300,7 @@ next:
 	VMULPS Y10, Y10, Y13
 	VADDPS Y13, Y11, Y11
 	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+544(SB), Y13
+	VMOVUPS constants<>+576(SB), Y13
 	VDIVPS Y11, Y13, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y12, Y12
@@ -14688,9 +14688,7 @@ next:
 	VBLENDVPS Y6, Y7, Y8, Y6
 	VMULPS Y6, Y1, Y1
 	VMULPS Y1, Y1, Y6
-	VMULPS constants<>+640(SB), Y6, Y7
-	VADDPS constants<>+672(SB), Y7, Y7
-	VMULPS Y6, Y7, Y7
+	VMULPS constants<>+672(SB), Y6, Y7
 	VADDPS constants<>+704(SB), Y7, Y7
 	VMULPS Y6, Y7, Y7
 	VADDPS constants<>+736(SB), Y7, Y7
@@ -14700,8 +14698,10 @@ next:
 	VADDPS constants<>+800(SB), Y7, Y7
 	VMULPS Y6, Y7, Y7
 	VADDPS constants<>+832(SB), Y7, Y7
+	VMULPS Y6, Y7, Y7
+	VADDPS constants<>+864(SB), Y7, Y7
 	VMULPS Y6, Y7, Y6
-	VADDPS constants<>+864(SB), Y6, Y6
+	VADDPS constants<>+896(SB), Y6, Y6
 	VMULPS Y6, Y1, Y1
 	VADDPS Y2, Y2, Y6
 	VADDPS Y4, Y4, Y7
@@ -14745,9 +14745,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y5, Y8
 	VMULPS Y8, Y8, Y9
-	VMULPS constants<>+640(SB), Y9, Y10
-	VADDPS constants<>+672(SB), Y10, Y10
-	VMULPS Y9, Y10, Y10
+	VMULPS constants<>+672(SB), Y9, Y10
 	VADDPS constants<>+704(SB), Y10, Y10
 	VMULPS Y9, Y10, Y10
 	VADDPS constants<>+736(SB), Y10, Y10
@@ -14757,16 +14755,18 @@ next:
 	VADDPS constants<>+800(SB), Y10, Y10
 	VMULPS Y9, Y10, Y10
 	VADDPS constants<>+832(SB), Y10, Y10
+	VMULPS Y9, Y10, Y10
+	VADDPS constants<>+864(SB), Y10, Y10
 	VMULPS Y9, Y10, Y9
-	VADDPS constants<>+864(SB), Y9, Y9
+	VADDPS constants<>+896(SB), Y9, Y9
 	VMULPS Y9, Y8, Y8
 	VMOVUPS WideJoint_Twist(AX), Y9
 	VSUBPS Y8, Y9, Y9
-	VMULPS constants<>+896(SB), Y9, Y9
-	VADDPS constants<>+928(SB), Y9, Y9
-	VSUBPS constants<>+928(SB), Y9, Y9
+	VMULPS constants<>+928(SB), Y9, Y9
+	VADDPS constants<>+960(SB), Y9, Y9
+	VSUBPS constants<>+960(SB), Y9, Y9
 	VMULPS WideJoint_SwingLocked(AX), Y9, Y9
-	VMULPS constants<>+960(SB), Y9, Y9
+	VMULPS constants<>+992(SB), Y9, Y9
 	VADDPS Y9, Y8, Y8
 	VMOVUPS Y8, WideJoint_Twist(AX)
 	VADDPS Y2, Y2, Y9
@@ -14784,7 +14784,7 @@ next:
 	VMULPS Y0, Y9, Y9
 	VSUBPS Y9, Y11, Y9
 	VADDPS constants<>+128(SB), Y12, Y11
-	VMAXPS constants<>+992(SB), Y11, Y11
+	VMAXPS constants<>+1024(SB), Y11, Y11
 	VMOVUPS constants<>+128(SB), Y12
 	VDIVPS Y11, Y12, Y11
 	VMULPS Y11, Y10, Y10
@@ -14814,9 +14814,7 @@ next:
 	VBLENDVPS Y0, Y10, Y11, Y0
 	VMULPS Y0, Y9, Y0
 	VMULPS Y0, Y0, Y10
-	VMULPS constants<>+640(SB), Y10, Y11
-	VADDPS constants<>+672(SB), Y11, Y11
-	VMULPS Y10, Y11, Y11
+	VMULPS constants<>+672(SB), Y10, Y11
 	VADDPS constants<>+704(SB), Y11, Y11
 	VMULPS Y10, Y11, Y11
 	VADDPS constants<>+736(SB), Y11, Y11
@@ -14826,8 +14824,10 @@ next:
 	VADDPS constants<>+800(SB), Y11, Y11
 	VMULPS Y10, Y11, Y11
 	VADDPS constants<>+832(SB), Y11, Y11
+	VMULPS Y10, Y11, Y11
+	VADDPS constants<>+864(SB), Y11, Y11
 	VMULPS Y10, Y11, Y10
-	VADDPS constants<>+864(SB), Y10, Y10
+	VADDPS constants<>+896(SB), Y10, Y10
 	VMULPS Y10, Y0, Y0
 	VMOVUPS constants<>+128(SB), Y10
 	VDIVPS Y9, Y10, Y10
@@ -15257,11 +15257,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y5, Y5
 	VMULPS Y4, Y5, Y5
 	VMULPS WideJoint_Damping(AX), Y4, Y7
-	VMULPS constants<>+864(SB), Y5, Y8
+	VMULPS constants<>+896(SB), Y5, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
 	VMULPS Y8, Y5, Y5
 	VADDPS Y5, Y7, Y5
-	VMAXPS constants<>+1024(SB), Y5, Y5
+	VMAXPS constants<>+1056(SB), Y5, Y5
 	VMOVUPS constants<>+128(SB), Y7
 	VDIVPS Y5, Y7, Y5
 	VMOVUPS WideJoint_SwingLocked(AX), Y7
@@ -15274,11 +15274,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y5, Y5
 	VMULPS Y0, Y5, Y5
 	VMULPS WideJoint_Damping(AX), Y0, Y7
-	VMULPS constants<>+864(SB), Y5, Y8
+	VMULPS constants<>+896(SB), Y5, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
 	VMULPS Y8, Y5, Y5
 	VADDPS Y5, Y7, Y5
-	VMAXPS constants<>+1024(SB), Y5, Y5
+	VMAXPS constants<>+1056(SB), Y5, Y5
 	VMOVUPS constants<>+128(SB), Y7
 	VDIVPS Y5, Y7, Y5
 	VMOVUPS WideJoint_SwingLocked(AX), Y7
@@ -15291,11 +15291,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y5, Y5
 	VMULPS Y1, Y5, Y5
 	VMULPS WideJoint_Damping(AX), Y1, Y7
-	VMULPS constants<>+864(SB), Y5, Y8
+	VMULPS constants<>+896(SB), Y5, Y8
 	VMINPS constants<>+128(SB), Y8, Y8
 	VMULPS Y8, Y5, Y5
 	VADDPS Y5, Y7, Y5
-	VMAXPS constants<>+1024(SB), Y5, Y5
+	VMAXPS constants<>+1056(SB), Y5, Y5
 	VMOVUPS constants<>+128(SB), Y7
 	VDIVPS Y5, Y7, Y5
 	VMOVUPS WideJoint_AxisLocked(AX), Y7
@@ -15793,18 +15793,18 @@ next:
 	VSUBPS Y6, Y11, Y5
 	VMOVUPS WideJoint_BiasRate(AX), Y6
 	VMULPS WideJoint_separation+0(AX), Y6, Y6
-	VMINPS constants<>+576(SB), Y6, Y6
-	VMAXPS constants<>+608(SB), Y6, Y6
+	VMINPS constants<>+608(SB), Y6, Y6
+	VMAXPS constants<>+640(SB), Y6, Y6
 	VADDPS Y6, Y0, Y0
 	VMOVUPS WideJoint_BiasRate(AX), Y6
 	VMULPS WideJoint_separation+32(AX), Y6, Y6
-	VMINPS constants<>+576(SB), Y6, Y6
-	VMAXPS constants<>+608(SB), Y6, Y6
+	VMINPS constants<>+608(SB), Y6, Y6
+	VMAXPS constants<>+640(SB), Y6, Y6
 	VADDPS Y6, Y4, Y4
 	VMOVUPS WideJoint_BiasRate(AX), Y6
 	VMULPS WideJoint_separation+64(AX), Y6, Y6
-	VMINPS constants<>+576(SB), Y6, Y6
-	VMAXPS constants<>+608(SB), Y6, Y6
+	VMINPS constants<>+608(SB), Y6, Y6
+	VMAXPS constants<>+640(SB), Y6, Y6
 	VADDPS Y6, Y5, Y5
 	VMOVUPS WideJoint_Compliance(AX), Y6
 	VADDPS constants<>+128(SB), Y6, Y6
@@ -15948,8 +15948,8 @@ next:
 	VMOVUPS WideJoint_springError+0(AX), Y3
 	VMULPS WideJoint_Stiffness(AX), Y3, Y6
 	VMULPS WideJoint_BiasRate(AX), Y3, Y3
-	VMINPS constants<>+576(SB), Y3, Y3
-	VMAXPS constants<>+608(SB), Y3, Y3
+	VMINPS constants<>+608(SB), Y3, Y3
+	VMAXPS constants<>+640(SB), Y3, Y3
 	VMOVUPS WideJoint_Impulses+96(AX), Y7
 	VMULPS WideJoint_springCompliance+0(AX), Y7, Y8
 	VADDPS Y8, Y3, Y3
@@ -15963,8 +15963,8 @@ next:
 	VMOVUPS WideJoint_springError+32(AX), Y6
 	VMULPS WideJoint_Stiffness(AX), Y6, Y8
 	VMULPS WideJoint_BiasRate(AX), Y6, Y6
-	VMINPS constants<>+576(SB), Y6, Y6
-	VMAXPS constants<>+608(SB), Y6, Y6
+	VMINPS constants<>+608(SB), Y6, Y6
+	VMAXPS constants<>+640(SB), Y6, Y6
 	VMOVUPS WideJoint_Impulses+128(AX), Y12
 	VMULPS WideJoint_springCompliance+32(AX), Y12, Y14
 	VADDPS Y14, Y6, Y6
@@ -15978,8 +15978,8 @@ next:
 	VMOVUPS WideJoint_springError+64(AX), Y8
 	VMULPS WideJoint_Stiffness(AX), Y8, Y14
 	VMULPS WideJoint_BiasRate(AX), Y8, Y8
-	VMINPS constants<>+576(SB), Y8, Y8
-	VMAXPS constants<>+608(SB), Y8, Y8
+	VMINPS constants<>+608(SB), Y8, Y8
+	VMAXPS constants<>+640(SB), Y8, Y8
 	VMOVUPS WideJoint_Impulses+160(AX), Y15
 	VMOVUPS Y0, 448(BX)
 	VMULPS WideJoint_springCompliance+64(AX), Y15, Y0
@@ -16083,8 +16083,8 @@ next:
 	VMULPS Stage_invStep(SI), Y10, Y10
 	VMINPS constants<>+0(SB), Y9, Y11
 	VMULPS WideJoint_BiasRate(AX), Y11, Y11
-	VMINPS constants<>+576(SB), Y11, Y11
-	VMAXPS constants<>+608(SB), Y11, Y11
+	VMINPS constants<>+608(SB), Y11, Y11
+	VMAXPS constants<>+640(SB), Y11, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS Y10, Y3, Y10
 	VSUBPS Y10, Y4, Y10
@@ -16104,8 +16104,8 @@ next:
 	VMULPS Stage_invStep(SI), Y10, Y10
 	VMINPS constants<>+0(SB), Y8, Y11
 	VMULPS WideJoint_BiasRate(AX), Y11, Y11
-	VMINPS constants<>+576(SB), Y11, Y11
-	VMAXPS constants<>+608(SB), Y11, Y11
+	VMINPS constants<>+608(SB), Y11, Y11
+	VMAXPS constants<>+640(SB), Y11, Y11
 	VADDPS Y11, Y10, Y10
 	VMULPS Y10, Y3, Y3
 	VSUBPS Y3, Y4, Y3
@@ -16164,8 +16164,8 @@ next:
 	VMULPS Stage_invStep(SI), Y8, Y8
 	VMINPS constants<>+0(SB), Y1, Y9
 	VMULPS WideJoint_BiasRate(AX), Y9, Y9
-	VMINPS constants<>+576(SB), Y9, Y9
-	VMAXPS constants<>+608(SB), Y9, Y9
+	VMINPS constants<>+608(SB), Y9, Y9
+	VMAXPS constants<>+640(SB), Y9, Y9
 	VADDPS Y9, Y8, Y8
 	VMULPS Y8, Y4, Y4
 	VSUBPS Y4, Y0, Y0
@@ -17217,16 +17217,16 @@ next:
 	VADDPS Y5, Y3, Y3
 	VMULPS Y2, Y2, Y5
 	VADDPS Y5, Y3, Y3
-	VMINPS constants<>+320(SB), Y3, Y3
-	VMULPS constants<>+352(SB), Y3, Y3
-	VMULPS constants<>+384(SB), Y3, Y5
-	VADDPS constants<>+416(SB), Y5, Y5
-	VMULPS Y3, Y5, Y5
+	VMINPS constants<>+352(SB), Y3, Y3
+	VMULPS constants<>+384(SB), Y3, Y3
+	VMULPS constants<>+416(SB), Y3, Y5
 	VADDPS constants<>+448(SB), Y5, Y5
 	VMULPS Y3, Y5, Y5
 	VADDPS constants<>+480(SB), Y5, Y5
+	VMULPS Y3, Y5, Y5
+	VADDPS constants<>+512(SB), Y5, Y5
 	VMULPS Y3, Y5, Y3
-	VADDPS constants<>+512(SB), Y3, Y3
+	VADDPS constants<>+544(SB), Y3, Y3
 	VMULPS Y3, Y12, Y5
 	VMULPS Y3, Y10, Y8
 	VMULPS Y3, Y2, Y2
@@ -17236,7 +17236,7 @@ next:
 	VMULPS Y2, Y2, Y10
 	VADDPS Y10, Y3, Y3
 	VADDPS constants<>+128(SB), Y3, Y3
-	VMOVUPS constants<>+544(SB), Y10
+	VMOVUPS constants<>+576(SB), Y10
 	VDIVPS Y3, Y10, Y3
 	VMULPS Y3, Y5, Y5
 	VMULPS Y3, Y8, Y8
@@ -17279,16 +17279,16 @@ next:
 	VADDPS Y12, Y11, Y11
 	VMULPS Y10, Y10, Y12
 	VADDPS Y12, Y11, Y11
-	VMINPS constants<>+320(SB), Y11, Y11
-	VMULPS constants<>+352(SB), Y11, Y11
-	VMULPS constants<>+384(SB), Y11, Y12
-	VADDPS constants<>+416(SB), Y12, Y12
-	VMULPS Y11, Y12, Y12
+	VMINPS constants<>+352(SB), Y11, Y11
+	VMULPS constants<>+384(SB), Y11, Y11
+	VMULPS constants<>+416(SB), Y11, Y12
 	VADDPS constants<>+448(SB), Y12, Y12
 	VMULPS Y11, Y12, Y12
 	VADDPS constants<>+480(SB), Y12, Y12
+	VMULPS Y11, Y12, Y12
+	VADDPS constants<>+512(SB), Y12, Y12
 	VMULPS Y11, Y12, Y11
-	VADDPS constants<>+512(SB), Y11, Y11
+	VADDPS constants<>+544(SB), Y11, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y14, Y12
 	VMULPS Y11, Y10, Y10
@@ -17298,7 +17298,7 @@ next:
 	VMULPS Y10, Y10, Y13
 	VADDPS Y13, Y11, Y11
 	VADDPS constants<>+128(SB), Y11, Y11
-	VMOVUPS constants<>+544(SB), Y13
+	VMOVUPS constants<>+576(SB), Y13
 	VDIVPS Y11, Y13, Y11
 	VMULPS Y11, Y0, Y0
 	VMULPS Y11, Y12, Y12
@@ -17476,9 +17476,7 @@ next:
 	VBLENDVPS Y8, Y9, Y10, Y8
 	VMULPS Y8, Y1, Y1
 	VMULPS Y1, Y1, Y8
-	VMULPS constants<>+640(SB), Y8, Y9
-	VADDPS constants<>+672(SB), Y9, Y9
-	VMULPS Y8, Y9, Y9
+	VMULPS constants<>+672(SB), Y8, Y9
 	VADDPS constants<>+704(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+736(SB), Y9, Y9
@@ -17488,8 +17486,10 @@ next:
 	VADDPS constants<>+800(SB), Y9, Y9
 	VMULPS Y8, Y9, Y9
 	VADDPS constants<>+832(SB), Y9, Y9
+	VMULPS Y8, Y9, Y9
+	VADDPS constants<>+864(SB), Y9, Y9
 	VMULPS Y8, Y9, Y8
-	VADDPS constants<>+864(SB), Y8, Y8
+	VADDPS constants<>+896(SB), Y8, Y8
 	VMULPS Y8, Y1, Y1
 	VADDPS Y3, Y3, Y8
 	VADDPS Y5, Y5, Y9
@@ -17687,8 +17687,8 @@ next:
 	VMOVUPS constants<>+0(SB), Y4
 	VBLENDVPS Y1, Y3, Y4, Y1
 	VMULPS Y1, Y2, Y1
-	VMAXPS constants<>+288(SB), Y1, Y1
-	VMOVUPS constants<>+288(SB), Y2
+	VMAXPS constants<>+320(SB), Y1, Y1
+	VMOVUPS constants<>+320(SB), Y2
 	VDIVPS Y1, Y2, Y1
 	VMULPS Y1, Y10, Y2
 	VMULPS Y1, Y8, Y3
@@ -17866,8 +17866,8 @@ next:
 	VMOVUPS constants<>+0(SB), Y3
 	VBLENDVPS Y1, Y2, Y3, Y1
 	VMULPS Y1, Y0, Y0
-	VMAXPS constants<>+288(SB), Y0, Y0
-	VMOVUPS constants<>+288(SB), Y1
+	VMAXPS constants<>+320(SB), Y0, Y0
+	VMOVUPS constants<>+320(SB), Y1
 	VDIVPS Y0, Y1, Y0
 	VMULPS Y0, Y10, Y1
 	VMULPS Y0, Y8, Y2
@@ -18107,16 +18107,16 @@ next:
 	VADDPS Y2, Y1, Y1
 	VMULPS Y0, Y0, Y2
 	VADDPS Y2, Y1, Y1
-	VMINPS constants<>+320(SB), Y1, Y1
-	VMULPS constants<>+352(SB), Y1, Y1
-	VMULPS constants<>+384(SB), Y1, Y2
-	VADDPS constants<>+416(SB), Y2, Y2
-	VMULPS Y1, Y2, Y2
+	VMINPS constants<>+352(SB), Y1, Y1
+	VMULPS constants<>+384(SB), Y1, Y1
+	VMULPS constants<>+416(SB), Y1, Y2
 	VADDPS constants<>+448(SB), Y2, Y2
 	VMULPS Y1, Y2, Y2
 	VADDPS constants<>+480(SB), Y2, Y2
+	VMULPS Y1, Y2, Y2
+	VADDPS constants<>+512(SB), Y2, Y2
 	VMULPS Y1, Y2, Y1
-	VADDPS constants<>+512(SB), Y1, Y1
+	VADDPS constants<>+544(SB), Y1, Y1
 	VMULPS Y1, Y6, Y2
 	VMULPS Y1, Y4, Y3
 	VMULPS Y1, Y0, Y0
@@ -18126,7 +18126,7 @@ next:
 	VMULPS Y0, Y0, Y4
 	VADDPS Y4, Y1, Y1
 	VADDPS constants<>+128(SB), Y1, Y1
-	VMOVUPS constants<>+544(SB), Y4
+	VMOVUPS constants<>+576(SB), Y4
 	VDIVPS Y1, Y4, Y1
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y3, Y3
@@ -18219,16 +18219,16 @@ next:
 	VADDPS Y8, Y7, Y7
 	VMULPS Y6, Y6, Y8
 	VADDPS Y8, Y7, Y7
-	VMINPS constants<>+320(SB), Y7, Y7
-	VMULPS constants<>+352(SB), Y7, Y7
-	VMULPS constants<>+384(SB), Y7, Y8
-	VADDPS constants<>+416(SB), Y8, Y8
-	VMULPS Y7, Y8, Y8
+	VMINPS constants<>+352(SB), Y7, Y7
+	VMULPS constants<>+384(SB), Y7, Y7
+	VMULPS constants<>+416(SB), Y7, Y8
 	VADDPS constants<>+448(SB), Y8, Y8
 	VMULPS Y7, Y8, Y8
 	VADDPS constants<>+480(SB), Y8, Y8
+	VMULPS Y7, Y8, Y8
+	VADDPS constants<>+512(SB), Y8, Y8
 	VMULPS Y7, Y8, Y7
-	VADDPS constants<>+512(SB), Y7, Y7
+	VADDPS constants<>+544(SB), Y7, Y7
 	VMULPS Y7, Y12, Y8
 	VMULPS Y7, Y10, Y9
 	VMULPS Y7, Y6, Y6
@@ -18238,7 +18238,7 @@ next:
 	VMULPS Y6, Y6, Y10
 	VADDPS Y10, Y7, Y7
 	VADDPS constants<>+128(SB), Y7, Y7
-	VMOVUPS constants<>+544(SB), Y10
+	VMOVUPS constants<>+576(SB), Y10
 	VDIVPS Y7, Y10, Y7
 	VMULPS Y7, Y8, Y8
 	VMULPS Y7, Y9, Y9
@@ -18415,11 +18415,11 @@ next:
 	VMULPS WideJoint_Stiffness(AX), Y1, Y1
 	VMULPS Y0, Y1, Y1
 	VMULPS WideJoint_Damping(AX), Y0, Y2
-	VMULPS constants<>+864(SB), Y1, Y3
+	VMULPS constants<>+896(SB), Y1, Y3
 	VMINPS constants<>+128(SB), Y3, Y3
 	VMULPS Y3, Y1, Y1
 	VADDPS Y1, Y2, Y1
-	VMAXPS constants<>+1024(SB), Y1, Y1
+	VMAXPS constants<>+1056(SB), Y1, Y1
 	VMOVUPS constants<>+128(SB), Y2
 	VDIVPS Y1, Y2, Y1
 	VMOVUPS WideJoint_AxisLocked(AX), Y2
@@ -18878,8 +18878,8 @@ next:
 	VMOVUPS WideJoint_springError+64(AX), Y5
 	VMULPS WideJoint_Stiffness(AX), Y5, Y9
 	VMULPS WideJoint_BiasRate(AX), Y5, Y5
-	VMINPS constants<>+576(SB), Y5, Y5
-	VMAXPS constants<>+608(SB), Y5, Y5
+	VMINPS constants<>+608(SB), Y5, Y5
+	VMAXPS constants<>+640(SB), Y5, Y5
 	VMOVUPS WideJoint_Impulses+160(AX), Y11
 	VMULPS WideJoint_springCompliance+64(AX), Y11, Y14
 	VADDPS Y14, Y5, Y5
@@ -18913,8 +18913,8 @@ next:
 	VMOVUPS Y0, 96(BX)
 	VMINPS constants<>+0(SB), Y11, Y0
 	VMULPS WideJoint_BiasRate(AX), Y0, Y0
-	VMINPS constants<>+576(SB), Y0, Y0
-	VMAXPS constants<>+608(SB), Y0, Y0
+	VMINPS constants<>+608(SB), Y0, Y0
+	VMAXPS constants<>+640(SB), Y0, Y0
 	VADDPS Y0, Y14, Y0
 	VMULPS Y0, Y5, Y0
 	VSUBPS Y0, Y1, Y0
@@ -18935,8 +18935,8 @@ next:
 	VMULPS Stage_invStep(SI), Y9, Y9
 	VMINPS constants<>+0(SB), Y4, Y11
 	VMULPS WideJoint_BiasRate(AX), Y11, Y11
-	VMINPS constants<>+576(SB), Y11, Y11
-	VMAXPS constants<>+608(SB), Y11, Y11
+	VMINPS constants<>+608(SB), Y11, Y11
+	VMAXPS constants<>+640(SB), Y11, Y11
 	VADDPS Y11, Y9, Y9
 	VMULPS Y9, Y5, Y5
 	VSUBPS Y5, Y1, Y1
@@ -19662,104 +19662,108 @@ DATA constants<>+224(SB)/8, $0x3f0000003f000000 // 0.5
 DATA constants<>+232(SB)/8, $0x3f0000003f000000 // 0.5
 DATA constants<>+240(SB)/8, $0x3f0000003f000000 // 0.5
 DATA constants<>+248(SB)/8, $0x3f0000003f000000 // 0.5
-DATA constants<>+256(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+264(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+272(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+280(SB)/8, $0x42c8000042c80000 // 100
-DATA constants<>+288(SB)/8, $0x3ecccccd3ecccccd // 0.4
-DATA constants<>+296(SB)/8, $0x3ecccccd3ecccccd // 0.4
-DATA constants<>+304(SB)/8, $0x3ecccccd3ecccccd // 0.4
-DATA constants<>+312(SB)/8, $0x3ecccccd3ecccccd // 0.4
-DATA constants<>+320(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+328(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+336(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+344(SB)/8, $0x447a0000447a0000 // 1000
-DATA constants<>+352(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+360(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+368(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+376(SB)/8, $0x3d8000003d800000 // 0.0625
-DATA constants<>+384(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+392(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+400(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+408(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
-DATA constants<>+416(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+424(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+432(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+440(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
-DATA constants<>+448(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+456(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+464(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+472(SB)/8, $0x3d0888893d088889 // 0.033333335
-DATA constants<>+480(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+488(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+496(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+504(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
-DATA constants<>+512(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+520(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+528(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+536(SB)/8, $0x3e8000003e800000 // 0.25
-DATA constants<>+544(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+552(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+560(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+568(SB)/8, $0x4000000040000000 // 2
-DATA constants<>+576(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+584(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+592(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+600(SB)/8, $0x4120000041200000 // 10
-DATA constants<>+608(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+616(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+624(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+632(SB)/8, $0xc1200000c1200000 // -10
-DATA constants<>+640(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+648(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+656(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+664(SB)/8, $0xbf088889bf088889 // -0.53333336
-DATA constants<>+672(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+680(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+688(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+696(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
-DATA constants<>+704(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+712(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+720(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+728(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
-DATA constants<>+736(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+744(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+752(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+760(SB)/8, $0x3f638e393f638e39 // 0.8888889
-DATA constants<>+768(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+776(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+784(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+792(SB)/8, $0xbf924925bf924925 // -1.1428572
-DATA constants<>+800(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+808(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+816(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+824(SB)/8, $0x3fcccccd3fcccccd // 1.6
-DATA constants<>+832(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+840(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+848(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+856(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
-DATA constants<>+864(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+872(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+880(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+888(SB)/8, $0x4100000041000000 // 8
-DATA constants<>+896(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+904(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+912(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+920(SB)/8, $0x3e22f9833e22f983 // 0.15915494
-DATA constants<>+928(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+936(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+944(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+952(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
-DATA constants<>+960(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+968(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+976(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+984(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
-DATA constants<>+992(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+1000(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+1008(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+1016(SB)/8, $0x3c23d70a3c23d70a // 0.01
-DATA constants<>+1024(SB)/8, $0x3089705f3089705f // 1e-09
-DATA constants<>+1032(SB)/8, $0x3089705f3089705f // 1e-09
-DATA constants<>+1040(SB)/8, $0x3089705f3089705f // 1e-09
-DATA constants<>+1048(SB)/8, $0x3089705f3089705f // 1e-09
-GLOBL constants<>(SB), RODATA|NOPTR, $1056
+DATA constants<>+256(SB)/8, $0xd8635fa9d8635fa9 // -1e+15
+DATA constants<>+264(SB)/8, $0xd8635fa9d8635fa9 // -1e+15
+DATA constants<>+272(SB)/8, $0xd8635fa9d8635fa9 // -1e+15
+DATA constants<>+280(SB)/8, $0xd8635fa9d8635fa9 // -1e+15
+DATA constants<>+288(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+296(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+304(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+312(SB)/8, $0x42c8000042c80000 // 100
+DATA constants<>+320(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+328(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+336(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+344(SB)/8, $0x3ecccccd3ecccccd // 0.4
+DATA constants<>+352(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+360(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+368(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+376(SB)/8, $0x447a0000447a0000 // 1000
+DATA constants<>+384(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+392(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+400(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+408(SB)/8, $0x3d8000003d800000 // 0.0625
+DATA constants<>+416(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+424(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+432(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+440(SB)/8, $0x3bb327a43bb327a4 // 0.005467372
+DATA constants<>+448(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+456(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+464(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+472(SB)/8, $0x3c5d0dd13c5d0dd1 // 0.013492064
+DATA constants<>+480(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+488(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+496(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+504(SB)/8, $0x3d0888893d088889 // 0.033333335
+DATA constants<>+512(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+520(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+528(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+536(SB)/8, $0x3daaaaab3daaaaab // 0.083333336
+DATA constants<>+544(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+552(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+560(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+568(SB)/8, $0x3e8000003e800000 // 0.25
+DATA constants<>+576(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+584(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+592(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+600(SB)/8, $0x4000000040000000 // 2
+DATA constants<>+608(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+616(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+624(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+632(SB)/8, $0x4120000041200000 // 10
+DATA constants<>+640(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+648(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+656(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+664(SB)/8, $0xc1200000c1200000 // -10
+DATA constants<>+672(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+680(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+688(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+696(SB)/8, $0xbf088889bf088889 // -0.53333336
+DATA constants<>+704(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+712(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+720(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+728(SB)/8, $0x3f1d89d93f1d89d9 // 0.61538464
+DATA constants<>+736(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+744(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+752(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+760(SB)/8, $0xbf3a2e8cbf3a2e8c // -0.72727275
+DATA constants<>+768(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+776(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+784(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+792(SB)/8, $0x3f638e393f638e39 // 0.8888889
+DATA constants<>+800(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+808(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+816(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+824(SB)/8, $0xbf924925bf924925 // -1.1428572
+DATA constants<>+832(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+840(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+848(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+856(SB)/8, $0x3fcccccd3fcccccd // 1.6
+DATA constants<>+864(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+872(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+880(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+888(SB)/8, $0xc02aaaabc02aaaab // -2.6666667
+DATA constants<>+896(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+904(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+912(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+920(SB)/8, $0x4100000041000000 // 8
+DATA constants<>+928(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+936(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+944(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+952(SB)/8, $0x3e22f9833e22f983 // 0.15915494
+DATA constants<>+960(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+968(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+976(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+984(SB)/8, $0x4b4000004b400000 // 1.2582912e+07
+DATA constants<>+992(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+1000(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+1008(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+1016(SB)/8, $0x40c90fdb40c90fdb // 6.2831855
+DATA constants<>+1024(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1032(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1040(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1048(SB)/8, $0x3c23d70a3c23d70a // 0.01
+DATA constants<>+1056(SB)/8, $0x3089705f3089705f // 1e-09
+DATA constants<>+1064(SB)/8, $0x3089705f3089705f // 1e-09
+DATA constants<>+1072(SB)/8, $0x3089705f3089705f // 1e-09
+DATA constants<>+1080(SB)/8, $0x3089705f3089705f // 1e-09
+GLOBL constants<>(SB), RODATA|NOPTR, $1088

@@ -18,7 +18,7 @@ type Settings struct {
 	Plain                             bool    // use the plain Go kernels even if SIMD is available
 	// Revised chooses the kernels in which sliding friction points exactly against the slip, and
 	// surfaces can have a velocity. Their [Relax] also ignores a point that has no impulse, if it is
-	// beyond IdleSeparation, or has any gap in a manifold whose restitution is [Elsewhere].
+	// beyond IdleSeparation, or is in a manifold whose restitution is [Elsewhere].
 	Revised        bool
 	IdleSeparation float64
 }

@@ -42,7 +42,7 @@ type contactModel struct {
 	opposeSlip   bool // sliding friction points against the slip, whatever the effective mass
 	surfaceSpeed bool // the surfaces have a speed of their own
 	keepTotal    bool // relax adds each substep's impulse to a total for the tick
-	skipIdle     bool // relax may leave alone the points that have a gap and no impulse
+	skipIdle     bool // relax may leave alone the points that have no impulse
 }
 
 // revised is the variant that simd.Settings.Revised chooses.

@@ -71,11 +71,11 @@ func relax(points int, model contactModel) *kernel {
 		separations[p] = separations[p].add(b.load(b.point("baseSeparation", p)))
 		b.store(b.point("separation", p), separations[p])
 	}
-	// A point with a gap and no impulse is idle. To leave it so lets the body keep its speed until it hits.
+	// A point with no impulse is idle. To leave it so lets the body keep its speed until it hits.
 	zero := b.number(0)
 	var idleRelease *op
 	if b.skipIdle {
-		idleRelease = zero.ifGreater(b.load(headField("restitution", -1)), zero, b.setting("idleSeparation"))
+		idleRelease = zero.ifGreater(b.load(headField("restitution", -1)), b.number(-releaseBias), b.setting("idleSeparation"))
 	}
 	f, impulse := b.solve(func(p int) pointConstraint {
 		release := b.setting("releaseSeparation")
