@@ -133,6 +133,12 @@ func TestEveryBeginHasItsEnd(t *testing.T) {
 				return
 			}
 			key := fmt.Sprint(kind, m.A, m.B)
+			if edge == "impulse" {
+				if !open[key] {
+					t.Errorf("tick %d: %d and %d hit, and do not touch", m.Tick, m.A, m.B)
+				}
+				return
+			}
 			if open[key] == (edge == "begin") {
 				t.Errorf("tick %d: %s of %d and %d comes out of turn", m.Tick, m.Name, m.A, m.B)
 			}

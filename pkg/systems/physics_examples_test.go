@@ -2,10 +2,12 @@ package systems_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/lsd/lsd/internal/testing/testscene"
+	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/systems"
 )
 
@@ -50,4 +52,25 @@ func TestPhysicsThePlayerReachesTheGoal(t *testing.T) {
 		}
 		nearPoint(t, "the player", w.Position("player"), w.Position("goal"), 0.5)
 	})
+}
+
+// Each scene's first line gives the right value, and its checks require that. Version 1 fails them all.
+func TestPhysicsPassesTheScenesThatVersion1GetsWrong(t *testing.T) {
+	paths, err := filepath.Glob("testdata/physics/*.yaml")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found no scenes (%v)", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			s := testscene.Open(t, systems.Builtin(), path)
+			run, err := replay.Plan{Project: s.Project}.Load(t.Context(), replay.Options{Registry: s.Registry})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer run.World.Close()
+			if err := run.Play(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
 }
