@@ -24,6 +24,7 @@ type bodySetting struct {
 type bodySettings struct {
 	bodies   *bodySet
 	contacts *contactSet
+	joints   *jointSet
 	sleepers *sleeperSet
 
 	table    runtime.Table[bodySetting] // sorted
@@ -31,8 +32,8 @@ type bodySettings struct {
 	authored map[scene.Row]*bodyProps   // of the bodies that have ever been set
 }
 
-func newBodySettings(l *runtime.Loader, bodies *bodySet, contacts *contactSet, sleepers *sleeperSet) *bodySettings {
-	s := &bodySettings{bodies: bodies, contacts: contacts, sleepers: sleepers, authored: map[scene.Row]*bodyProps{}}
+func newBodySettings(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, sleepers *sleeperSet) *bodySettings {
+	s := &bodySettings{bodies: bodies, contacts: contacts, joints: joints, sleepers: sleepers, authored: map[scene.Row]*bodyProps{}}
 	s.table = runtime.NewTable[bodySetting](l, "set_bodies")
 	l.On(runtime.Reconstruct, s.reconstruct)
 	return s
@@ -112,7 +113,7 @@ func (s *bodySettings) apply(setting bodySetting) {
 	if s.authored[object] == nil {
 		s.authored[object] = b.bodyProps
 	}
-	authored := s.authored[object]
+	authored, inverseMassBefore := s.authored[object], b.inverseMass
 	b.bodyProps = new(*authored)
 	b.setDamping(setting.LinearDamping, setting.AngularDamping, bodies.dt, bodies.substeps)
 	if setting.Mass > 0 {
@@ -120,6 +121,9 @@ func (s *bodySettings) apply(setting bodySetting) {
 		if !b.rotationLocked {
 			b.setInertia(inertia.Tensor{}.AddScaled(authored.inertia, setting.Mass*authored.inverseMass))
 		}
+	}
+	if b.inverseMass != inverseMassBefore {
+		s.joints.set.MassChanged(int(bodies.bodyAt[object]))
 	}
 }
 

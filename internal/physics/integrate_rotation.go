@@ -59,7 +59,7 @@ const slightTurn = 1e-4
 
 func (r conserving) solverSpin(i int32, start attitude) geom.Vec3 {
 	b := &r.bodies.all[i]
-	if !r.joints.jointed[i] || b.isSpinner() {
+	if !r.joints.held[i] || b.isSpinner() {
 		return start.spin
 	}
 	// Euler's equations in the body's axes, by the midpoint rule, which is accurate for so slow a turn.
@@ -78,7 +78,7 @@ func (r conserving) constrained(i int32, before geom.Quat, turned, spin geom.Vec
 	if b.isSpinner() || turned.LenSq() < slightTurn*slightTurn {
 		return attitude{before.Integrate(turned, 1), spin}
 	}
-	if r.joints.jointed[i] && turned.LenSq() < fastTurn*fastTurn {
+	if r.joints.held[i] && turned.LenSq() < fastTurn*fastTurn {
 		return attitude{before.Integrate(turned, 1), spin}
 	}
 	// The body turns freely at its mean spin. What it has gained beyond that swings round with its axis.

@@ -10,11 +10,12 @@ import (
 // jointSet holds the joints of a world, and tells the other stages which bodies they connect.
 type jointSet struct {
 	set     *joint.Set
-	jointed []bool // for each body, whether it has a joint
+	jointed []bool // for each body, whether it has a joint, active or not
+	held    []bool // for each body, whether it is dynamic and its group counts it in this tick; see [jointSolver.members]
 }
 
 func loadJoints(l *runtime.Loader, port joint.Port, bodies *bodySet) *jointSet {
-	j := &jointSet{set: joint.Load(l, port, jointBodies{bodies}), jointed: make([]bool, len(bodies.all))}
+	j := &jointSet{set: joint.Load(l, port, jointBodies{bodies}), jointed: make([]bool, len(bodies.all)), held: make([]bool, len(bodies.all))}
 	for _, g := range j.set.Groups() {
 		for _, i := range g.Bodies() {
 			j.jointed[i] = true
@@ -27,6 +28,9 @@ func loadJoints(l *runtime.Loader, port joint.Port, bodies *bodySet) *jointSet {
 func (j *jointSet) preventsCollision(a, b int32) bool {
 	return j.jointed[a] && j.jointed[b] && j.set.Jointed(int(a), int(b))
 }
+
+// holdEither reports whether a joint acts on either of two bodies in this tick.
+func (j *jointSet) holdEither(a, b int32) bool { return j.held[a] || j.held[b] }
 
 // jointBodies implements [joint.Bodies].
 type jointBodies struct{ bodies *bodySet }

@@ -31,9 +31,13 @@ type jointGroup struct {
 type jointSolver struct {
 	bodies   *bodySet
 	set      *joint.Set
+	held     []bool // that of the jointSet
 	sleepers *sleeperSet
 	solver   *solver.Solver
 	substep  float64 // in seconds
+
+	// members appends to a list the bodies that count as a group's in this tick. Any other is solved, sleeps and wakes as a free body.
+	members func(g *joint.Group, list []int) []int
 
 	groups      []groupState
 	groupOf     []*groupState // for each body; meaningless unless it is dynamic
@@ -55,24 +59,25 @@ type jointSolver struct {
 // groupState is a group of joints, with float64 copies of its bodies.
 type groupState struct {
 	joints    *joint.Group
-	bodies    []joint.Body
+	bodies    []joint.Body // is empty until the group is solved directly
+	members   []int        // see [jointSolver.members]
 	keepAwake bool
 }
 
-func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver) *jointSolver {
-	j := &jointSolver{bodies: bodies, set: joints.set, sleepers: sleepers, solver: s, substep: bodies.dt / float64(l.Bundle().Substeps)}
+func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver, members func(*joint.Group, []int) []int) *jointSolver {
+	j := &jointSolver{
+		bodies: bodies, set: joints.set, held: joints.held, sleepers: sleepers, solver: s, members: members,
+		substep: bodies.dt / float64(l.Bundle().Substeps),
+	}
 	for _, g := range j.set.Groups() {
-		state := groupState{joints: g}
-		if !g.IsIterative() {
-			state.bodies = make([]joint.Body, len(g.Bodies()))
-		}
-		j.groups = append(j.groups, state)
+		j.groups = append(j.groups, groupState{joints: g})
 	}
 	j.groupOf = make([]*groupState, len(bodies.all))
 	for k := range j.groups {
 		for _, i := range j.groups[k].joints.Bodies() {
 			j.groupOf[i] = &j.groups[k]
 		}
+		j.listMembers(&j.groups[k])
 	}
 	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
 	j.job = j.runJob
@@ -84,25 +89,50 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 	bodies := j.bodies
 	for k := range j.groups {
 		g := &j.groups[k]
-		anyAwake, anyAsleep, anyChanged := false, false, false
-		for _, i := range g.joints.Bodies() {
-			b := &bodies.all[i]
-			anyAwake = anyAwake || bodies.isAwake(b)
-			anyAsleep = anyAsleep || bodies.isAsleep(b)
-			anyChanged = anyChanged || b.changed
+		anyAwake, anyAsleep, anyChanged := j.survey(g.joints.Bodies())
+		switched := g.joints.Begin(t, anyChanged)
+		if switched {
+			j.listMembers(g)
 		}
-		g.joints.Begin(t, anyChanged)
+		if len(g.members) < len(g.joints.Bodies()) {
+			anyAwake, anyAsleep, anyChanged = j.survey(g.members)
+		}
 		g.keepAwake = g.joints.MustWake() || anyChanged
 		mustWakeSome := g.keepAwake || anyAwake && anyAsleep
 		if !mustWakeSome {
 			continue
 		}
-		for _, i := range g.joints.Bodies() {
+		toWake := g.members
+		if g.joints.HasReleased() { // a body that has lost its last joint is no member, and may have to fall
+			toWake = g.joints.Bodies()
+		}
+		for _, i := range toWake {
 			b := &bodies.all[i]
 			if g.keepAwake && b.kind == dynamic || anyAwake && bodies.isAsleep(b) {
 				j.sleepers.wake(t, b)
 			}
 		}
+	}
+}
+
+// survey reports whether any of some bodies is awake, is asleep, and was changed since the last step.
+func (j *jointSolver) survey(list []int) (anyAwake, anyAsleep, anyChanged bool) {
+	for _, i := range list {
+		b := &j.bodies.all[i]
+		anyAwake = anyAwake || j.bodies.isAwake(b)
+		anyAsleep = anyAsleep || j.bodies.isAsleep(b)
+		anyChanged = anyChanged || b.changed
+	}
+	return anyAwake, anyAsleep, anyChanged
+}
+
+func (j *jointSolver) listMembers(g *groupState) {
+	for _, i := range g.members {
+		j.held[i] = false
+	}
+	g.members = j.members(g.joints, g.members[:0])
+	for _, i := range g.members {
+		j.held[i] = j.bodies.all[i].kind == dynamic
 	}
 }
 
@@ -114,11 +144,11 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 	bodiesInJob := jointedBodiesPerJob // as if a job were full, so that the first group starts one
 	for k := range j.groups {
 		g := &j.groups[k]
-		if !slices.ContainsFunc(g.joints.Bodies(), isAwake) {
+		if !slices.ContainsFunc(g.members, isAwake) {
 			continue
 		}
 		j.awake = append(j.awake, g)
-		j.awakeGroups = append(j.awakeGroups, jointGroup{bodies: g.joints.Bodies(), keepAwake: g.keepAwake})
+		j.awakeGroups = append(j.awakeGroups, jointGroup{bodies: g.members, keepAwake: g.keepAwake})
 		if g.joints.IsIterative() {
 			j.iterative = append(j.iterative, g.joints)
 			continue
@@ -128,6 +158,7 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 			bodiesInJob = 0
 		}
 		j.direct = append(j.direct, g)
+		g.bodies = resized(g.bodies, len(g.joints.Bodies()))
 		bodiesInJob += len(g.bodies)
 	}
 	j.jobStarts = append(j.jobStarts, len(j.direct))
@@ -148,7 +179,7 @@ func (j *jointSolver) finish(t *runtime.Tick) {
 func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {
 	isAsleep := func(i int) bool { return j.bodies.isAsleep(&j.bodies.all[i]) }
 	for _, g := range j.awake {
-		if slices.ContainsFunc(g.joints.Bodies(), isAsleep) {
+		if slices.ContainsFunc(g.members, isAsleep) {
 			g.joints.ZeroSpeeds(t)
 		}
 	}
@@ -182,7 +213,10 @@ func (j *jointSolver) groupAt(body int32) *groupState {
 	if body < simd.FirstBody || int(body-simd.FirstBody) >= len(awake) {
 		return nil
 	}
-	return j.groupOf[awake[body-simd.FirstBody]]
+	if i := awake[body-simd.FirstBody]; j.held[i] {
+		return j.groupOf[i]
+	}
+	return nil
 }
 
 func (j *jointSolver) directGroupOf(body int32) *groupState {

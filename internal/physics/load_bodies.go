@@ -11,6 +11,12 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// Within these bounds, the impulses and torques that follow from them fit a float32.
+const (
+	maxSurfaceSpeed = 1e6 // m/s
+	maxCentreOffset = 1e6 // m
+)
+
 // bodyLoader turns the rows of the bodies port into bodies and colliders.
 type bodyLoader struct {
 	l      *runtime.Loader
@@ -127,6 +133,10 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 		ld.refuse(i, "give it `body: kinematic` to have it move", "is static and has a velocity or an angular_velocity")
 	case r.SurfaceVelocity != zero && (r.Sensor || r.Collider.Value == "none"):
 		ld.refuse(i, "give it to the solid collider that things rest on", "has a surface_velocity and no solid surface")
+	case r.SurfaceVelocity.Len() > maxSurfaceSpeed:
+		ld.refuse(i, "check the value; its unit is m/s", "has a surface_velocity of %v; expected a speed of at most %g", r.SurfaceVelocity, maxSurfaceSpeed)
+	case r.CentreOfMass.Value.Len() > maxCentreOffset:
+		ld.refuse(i, "check the value; it is in metres from the object's origin", "has its center_of_mass at %v; expected it within %g m", r.CentreOfMass.Value, maxCentreOffset)
 	case r.LockRotation && r.Spin != zero:
 		ld.refuse(i, "leave one of them out", "has both lock_rotation and an angular_velocity")
 	}

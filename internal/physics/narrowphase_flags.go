@@ -29,11 +29,15 @@ func (b *body) turnsFast() bool {
 func (b *body) isSpinner() bool { return b.anisotropic && b.turnsFast() }
 
 // isOrdinary is a quick test for a pair that needs no flag: two like bodies that close slowly, as in a pile.
+//
+// It must be true only where flagConstraints would set no flag. It compares pointers, and whether two
+// like bodies share their properties depends on the world's past, as after a restore to before a physics.set.
 func (n *narrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
+	const slowClosing = 1.99 // inner radii in a tick; a little below the 2 of isHardHit, to allow for rounding
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	return a.colliderProps == b.colliderProps && bodyA.bodyProps == bodyB.bodyProps && edge.Flags == 0 &&
-		!a.tracked && !b.tracked && !a.isConveyor && !a.isPart && !n.joints.jointed[a.body] && !n.joints.jointed[b.body] &&
-		(edge.Points == 1 || b.path.Sub(a.path).LenSq() <= 4*a.innerRadius*a.innerRadius)
+		!a.tracked && !b.tracked && !a.isConveyor && !a.isPart && !n.joints.holdEither(a.body, b.body) &&
+		(edge.Points == 1 || bodyB.displacement.Sub(bodyA.displacement).LenSq() <= slowClosing*slowClosing*a.innerRadius*a.innerRadius)
 }
 
 // flagConstraints flags those of a pair's contacts that need more than the kernels do, and returns all their flags.
@@ -46,7 +50,7 @@ func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver
 	if a.isConveyor || b.isConveyor {
 		ofPair |= solver.Conveyor
 	}
-	isJointed := n.joints.jointed[a.body] || n.joints.jointed[b.body] && bodyB.kind == dynamic
+	isJointed := n.joints.holdEither(a.body, b.body)
 	if isJointed && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
 		ofPair |= solver.Jointed
 	}

@@ -92,10 +92,7 @@ func (s *revisedSolver) chooseRestitution(anyJoints bool) {
 			}
 		}
 	}
-	isJointed := func(c *contact) bool {
-		a, b := s.bodies.bodyAt[c.A], s.bodies.bodyAt[c.B]
-		return s.joints.jointed[a] || s.joints.jointed[b] && s.bodies.all[b].kind == dynamic
-	}
+	isJointed := func(c *contact) bool { return s.joints.holdEither(s.bodies.bodyAt[c.A], s.bodies.bodyAt[c.B]) }
 	for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
 		e := &edges[at]
 		if anyJoints && e.Flags&solver.Tracked == 0 && s.bouncyPairs[e.A] < 2 && s.bouncyPairs[e.B] < 2 && isJointed(&s.manifolds.contacts[at]) {

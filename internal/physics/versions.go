@@ -55,7 +55,7 @@ func version1() version {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
 		},
 		joints: func(l *runtime.Loader, m *model) jointStage {
-			return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver)
+			return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendBodies)
 		},
 		predictor: func(_ *runtime.Loader, m *model) predictStage {
 			return newPredictor(m.bodies, m.active, m.trees, m.solver, tumbleFirst{m.bodies})
@@ -114,6 +114,9 @@ func version2() version {
 		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.joints, m.solver, m.testers)
 	}
 	v.jointPort = joint.PortV2()
+	v.joints = func(l *runtime.Loader, m *model) jointStage {
+		return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendHeldBodies)
+	}
 	v.predictor = func(_ *runtime.Loader, m *model) predictStage {
 		return newPredictor(m.bodies, m.active, m.trees, m.solver, conserving{m.bodies, m.joints})
 	}
@@ -138,7 +141,7 @@ func version2() version {
 	}
 	v.commands = func(l *runtime.Loader, m *model) {
 		offerJointCommand(l, m.bodies, m.joints, m.sleepers)
-		offerSet(l, newBodySettings(l, m.bodies, m.contacts, m.sleepers), m.joints)
+		offerSet(l, newBodySettings(l, m.bodies, m.contacts, m.joints, m.sleepers), m.joints)
 	}
 	return v
 }

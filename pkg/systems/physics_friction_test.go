@@ -91,3 +91,12 @@ func TestPhysicsATurningFloorCarriesAnActor(t *testing.T) {
 		within(t, l, "the drift in 20 s", w.Rotation("floor").Conj().Rotate(w.Position("hero")).Sub(start).Len(), 0, 0.03)
 	})
 }
+
+func TestPhysicsRefusesHugeBodyColumns(t *testing.T) {
+	for _, column := range []string{"center_of_mass", "surface_velocity"} {
+		for _, value := range []string{"[0, -1e300, 0]", "[2e6, 0, 0]"} {
+			l := revised().dynamic("it", "%s: %s", column, value)
+			testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), l.manifest()), "scene.yaml:", column, "1e+06")
+		}
+	}
+}

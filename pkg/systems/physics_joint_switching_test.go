@@ -104,16 +104,52 @@ func TestPhysicsACommandSetsAJoint(t *testing.T) {
 
 func TestPhysicsTheJointCommandRefusesWhatItCannotDo(t *testing.T) {
 	l := jointedCube("", "hinge, min: -1, max: 1").dynamic("a", "position: [3, 0, 0]").dynamic("b", "position: [6, 0, 0]").
-		joint("name: free, a: a, joint: ball").joint("name: tied, a: a, joint: hinge").joint("name: copy, a: b, joint: hinge, mimic: j")
+		joint("name: free, a: a, joint: ball").joint("name: tied, a: a, joint: hinge").joint("name: copy, a: b, joint: hinge, mimic: j, multiplier: 10").
+		dynamic("c", "position: [9, 0, 0]").joint("name: rail, a: c, joint: slider")
 	w := l.load(t)
 	for payload, want := range map[string]string{
 		`{"name": "fre", "enabled": true}`: "no joint", `{"name": "j"}`: "nothing to set", `{"name": "j", "position": 2}`: "beyond the limits",
 		`{"name": "free", "speed": 2}`: "no one position", `{"name": "tied", "position": 2}`: "closed loop", `{"name": "copy", "position": 0}`: `mimics "j"`,
+		`{"name": "j", "speed": -2000}`: `"j" to turn by less than half a turn`, `{"name": "j", "speed": 100}`: `"copy" to turn by less than half a turn`,
+		`{"name": "rail", "speed": 1e300}`: "expected a speed within", `{"name": "rail", "position": -1e300}`: "expected a position within",
 	} {
 		err := w.Step(state.Input{Commands: []state.Command{{Name: "physics.joint", Payload: []byte(payload)}}})
 		if err != nil || len(w.Refusals()) != 1 {
 			t.Fatalf("%s was not refused (%v)", payload, err)
 		}
 		testscene.ExpectMention(t, w.Refusals()[0].Err, want)
+	}
+}
+
+func TestPhysicsADisabledJointChangesNothing(t *testing.T) {
+	for name, build := range map[string]func() *physicsScene{
+		"a heavy load": func() *physicsScene {
+			return withFloor("").v2().dynamic("light", "position: [0, 0, 0.5], mass: 1").dynamic("it", "position: [0, 0, 1.5], mass: 1000")
+		},
+		"a bouncing bar": func() *physicsScene {
+			return withFloor("").v2().dynamic("it", "scale: [1, 0.2, 0.1], position: [0, 0, 2], angular_velocity: [1, 2, 3], restitution: 0.8")
+		},
+	} {
+		free, tied := build().load(t).To(200), build().joint("a: it, joint: fixed, enabled: false").load(t).To(200)
+		nearPoint(t, name, tied.Position("it"), free.Position("it"), 0)
+	}
+}
+
+func TestPhysicsAPieceThatHasBrokenOffIsAFreeBody(t *testing.T) {
+	// The rotor keeps the rest of the group awake. The load breaks off, and lands on a far lighter box.
+	l := withFloor("").v2().dynamic("light", "position: [0, 0, 0.5], mass: 1").dynamic("load", "position: [0, 0, 1.55], mass: 1000").
+		dynamic("rotor", "position: [5, 0, 2]").joint("a: rotor, joint: hinge, motor: speed, target: 1").
+		joint("a: load, b: rotor, joint: distance, max: 5, break_force: 1")
+	w := l.load(t).To(200)
+	near(t, "the load's height", w.Position("load").Z, 1.5, 0.015)
+	nearPoint(t, "the velocity of the load, which sleeps", velocityOf(w, "load"), geom.Vec3{}, 0)
+	near(t, "the rotor's speed", spinOf(w, "rotor").Z, 1, 1e-4)
+
+	// A piece that rolls on does not keep awake what it came from.
+	l = withFloor("").v2().dynamic("post", "position: [0, 0, 0.5]").dynamic("cap", "position: [0, 0, 1.5]").joint("a: cap, b: post, joint: fixed").
+		dynamic("ball", "mesh: sphere, position: [2, 0, 0.5], velocity: [3, 0, 0]").joint("a: ball, b: post, joint: fixed, break_force: 1")
+	w = l.load(t).To(200)
+	if velocityOf(w, "ball").X < 1 || w.Frame().Column("physics", "resting_contacts").Len() != 1 {
+		t.Errorf("the ball goes at %v, and the post is awake or at %v", velocityOf(w, "ball"), w.Position("post"))
 	}
 }

@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -89,5 +90,46 @@ func TestPhysicsSetRefusesBadValues(t *testing.T) {
 		`{"joint": "rod", "stiffness": 2}`:    "a rod",
 	} {
 		testscene.ExpectMention(t, w.TryCommand(state.Command{Name: "physics.set", Payload: []byte(payload)}), want)
+	}
+}
+
+// Like bodies share their properties until one is set. That must change no result, because a restore does not undo it.
+func TestPhysicsARestoreToBeforeASetLeavesNoTrace(t *testing.T) {
+	trials(t, 40, func(t *testing.T, d *draws) {
+		const box = "scale: 0.1, center_of_mass: [0.04, 0, 0]"
+		s := revised("gravity: 0").dynamic("a", box).
+			dynamic("b", box+", position: [0, 0, 0.12], velocity: [0, 0, %v], angular_velocity: [0, %v, 0]", -d.Between(6, 6.5), d.Between(-10, 10)).build(t)
+		captures, used := s.Load(t, 1).Captures(5), s.Load(t, 1)
+		used.Send(6, "physics.set", `{"object": "a", "friction": 0.1}`)
+		if err := used.To(8).Restore(captures[0]); err != nil {
+			t.Fatal(err)
+		}
+		used.To(5).ExpectState(captures[5])
+	})
+}
+
+// The iterative solver would let this chain stretch to 3 m.
+func TestPhysicsARagdollThatIsSetToUnevenMassesHoldsTogether(t *testing.T) {
+	l := revised("gravity: 0")
+	for i := range 7 {
+		l.dynamic(link(i), "mesh: sphere, scale: 0.2, mass: 1, position: [%v, 0, 0], velocity: [0, %v, 0]", 0.3*float64(i), i-3)
+		if i > 0 {
+			l.joint("a: %s, b: %s, joint: ball, anchor: [%v, 0, 0]", link(i), link(i-1), 0.3*float64(i)-0.15)
+		}
+	}
+	w := l.load(t)
+	expectIterative(t, w, true)
+	for _, end := range []string{link(0), link(6)} {
+		w.Send(5, "physics.set", `{"object": "`+end+`", "mass": 2000}`)
+		w.Send(70, "physics.set", `{"object": "`+end+`", "mass": 1}`)
+	}
+	captures := w.Captures(80)
+	for i := range 75 {
+		tick := int64(i * 31 % 75)
+		if err := w.Restore(captures[tick]); err != nil {
+			t.Fatal(err)
+		}
+		w.To(tick + 5).ExpectState(captures[tick+5])
+		within(t, l, fmt.Sprint("the length at tick ", tick+5), w.Position(link(6)).Sub(w.Position(link(0))).Len(), 1.8, 0.01)
 	}
 }

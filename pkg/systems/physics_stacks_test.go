@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/lsd/lsd/pkg/geom"
 )
 
 // tiles returns a scene with a row of separate static tiles along x, whose tops are at z = 0.
@@ -59,4 +61,23 @@ func TestPhysicsATallColumnStands(t *testing.T) {
 		top := l.load(t).To(900).Position(fmt.Sprint("b", count-1))
 		within(t, l, "the lean", math.Hypot(top.X, top.Y), 0, 0.2*size)
 	})
+}
+
+// With so many bodies the solver takes the islands in groups.
+func TestPhysicsDistantPilesLeaveAColumnAlone(t *testing.T) {
+	top := func(pyramids int) geom.Vec3 {
+		l := revised().add("oid: floor, body: static, mesh: plane")
+		for i := range 30 {
+			l.dynamic(fmt.Sprint("b", i), "position: [0, 0, %v]", float64(i)+0.5)
+		}
+		for p := range pyramids {
+			for level := range 6 {
+				for k := range 6 - level {
+					l.dynamic(fmt.Sprintf("p%d_%d_%d", p, level, k), "position: %v", xyz(100+float64(2*k+level)/2, 3*float64(p), float64(level)+0.5))
+				}
+			}
+		}
+		return l.load(t).To(60).Position("b29")
+	}
+	nearPoint(t, "the top", top(26), top(0), 0)
 }

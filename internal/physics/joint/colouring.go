@@ -10,13 +10,14 @@ import (
 // patchSize is how many joints one worker takes at a time. Their data fit in a core's own cache.
 const patchSize = 512
 
-// iterativeState is what a group has for the iterative solver. It is empty if the group is direct.
+// iterativeState is what a group has for the iterative solver. It is empty if the group is authored as a direct one.
 //
 // The joints are graph-coloured on two levels. Within a patch, the joints of one colour share no
 // dynamic body, so they can share a wide joint. The patches of one round share none either, so
 // they can run on different workers. Both depend on the group alone, and so does the result.
 type iterativeState struct {
-	patches []patch
+	patches      []patch
+	unevenMasses bool // its bodies have been given masses that this solver does not suit, so it is solved directly for now
 }
 
 // patch is a run of neighbouring joints.

@@ -10,6 +10,13 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// maxPosition and maxSpeed bound what the command can set, in metres or radians and in m/s.
+// Within them a position still resolves a micrometre, and impulses fit a float32.
+const (
+	maxPosition = 1e9
+	maxSpeed    = 1e6
+)
+
 // Mover reads and sets the bodies' Center, Rotation, Velocity and Spin between steps.
 type Mover interface {
 	State(v *runtime.View, body int) Body
@@ -91,6 +98,9 @@ func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[
 	settings := []setting{{joint: j, position: position, speed: speed}}
 	for i := 0; i < len(settings); i++ { // the loop appends to the settings
 		one := &settings[i]
+		if err := one.checkRange(v.Bundle()); err != nil {
+			return nil, err
+		}
 		one.side, one.bodies = s.freeSide(v, one.joint)
 		if one.bodies == nil {
 			return nil, fault.New(fault.Run, "%q is in a closed loop, so it cannot be set alone", one.joint.name(one.joint.index)).
@@ -106,6 +116,21 @@ func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[
 		}
 	}
 	return settings, nil
+}
+
+// checkRange refuses a position or a speed that the solver cannot follow.
+func (s *setting) checkRange(bundle *scene.Bundle) error {
+	name, speed := s.joint.name(s.joint.index), math.Abs(s.speed.Value)
+	switch fastest := fastestTurn(bundle); {
+	case s.position.Set && math.Abs(s.position.Value) > maxPosition:
+		return fault.New(fault.Usage, "expected a position within ±%g for %q, found %v", maxPosition, name, s.position.Value).Hintf("it is in metres or radians")
+	case s.joint.Kind == hinge && speed >= fastest:
+		return fault.New(fault.Usage, "expected %q to turn by less than half a turn in a substep, %.0f rad/s, found %v", name, math.Floor(fastest), s.speed.Value).
+			Hintf("raise substeps or rate")
+	case speed > maxSpeed:
+		return fault.New(fault.Usage, "expected a speed within ±%g for %q, found %v", maxSpeed, name, s.speed.Value).Hintf("it is in m/s")
+	}
+	return nil
 }
 
 // freeSide returns the end of a joint that nothing but that joint holds, a if both are free, and all

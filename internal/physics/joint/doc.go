@@ -61,8 +61,8 @@
 // Begin and End must not run in parallel with anything. Groups share nothing, so each
 // other call may run for all groups in parallel. bodies[i] is the body g.Bodies()[i]:
 // fill it before each call, and after WarmStart and Solve copy the velocities
-// of the dynamic ones back. A group's dynamic bodies sleep and wake together,
-// and must also wake when one of its other bodies moves.
+// of the dynamic ones back. The dynamic bodies that a group holds sleep and wake
+// together, and must also wake when one of its other bodies moves.
 //
 // All state that outlasts a tick is in the fields whose names start with joint.
 package joint

@@ -17,8 +17,11 @@ type Group struct {
 
 	windows     []window
 	upToDate    bool // each joint's active is what the fields say; false after a restore
-	rowsChanged bool // a joint has been given new values since the group was laid out
+	rowsChanged bool // a joint or a body has been given new values since the group was laid out
+	switched    bool // a joint has become active or inactive since Begin last said so
 	mustWake    bool
+	released    bool
+	holds       []bool // scratch for AppendHeldBodies
 
 	directState
 	iterativeState
@@ -34,12 +37,39 @@ type window struct {
 // in ascending order. Other groups may share those that are not dynamic.
 func (g *Group) Bodies() []int { return g.bodies }
 
+// AppendBodies appends [Group.Bodies] to a list.
+func (g *Group) AppendBodies(list []int) []int { return append(list, g.bodies...) }
+
+// AppendHeldBodies appends those of [Group.Bodies] that have an active joint. Call it after [Group.Begin].
+func (g *Group) AppendHeldBodies(list []int) []int {
+	g.holds = append(g.holds[:0], make([]bool, len(g.bodies))...)
+	for _, j := range g.joints {
+		for _, e := range j.ends() {
+			if j.active && e.body != world {
+				g.holds[e.localIndex] = true
+			}
+		}
+	}
+	for k, body := range g.bodies {
+		if g.holds[k] {
+			list = append(list, body)
+		}
+	}
+	return list
+}
+
+// HasReleased reports whether a joint that acted in the last tick is inactive in this one. Call it after [Group.Begin].
+func (g *Group) HasReleased() bool { return g.released }
+
 // MustWake reports whether the group must be awake in this tick, because a motor has work to do or
 // a new target, or a joint has become active or inactive. Call it after [Group.Begin].
 func (g *Group) MustWake() bool { return g.mustWake }
 
 // IsIterative reports whether [IterativeSolver] solves the group. If not, its own methods do.
-func (g *Group) IsIterative() bool { return g.patches != nil }
+func (g *Group) IsIterative() bool { return g.patches != nil && !g.unevenMasses }
+
+// mayBeIterative reports whether the group is iterative with the masses that it was authored with.
+func (g *Group) mayBeIterative() bool { return g.patches != nil }
 
 func windowsOf(joints []*joint) (windows []window) {
 	for _, j := range joints {

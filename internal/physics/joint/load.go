@@ -97,7 +97,7 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf rowErrorf) *fau
 		return errorf("neither end of the joint is dynamic, so it can move nothing").Hintf("make %q a dynamic body", bundle.Ref(j.A))
 	}
 
-	fastest := math.Pi * bundle.Rate.Hz() * float64(bundle.Substeps)
+	fastest := fastestTurn(bundle)
 	if (j.Kind == hinge || j.Kind == ball) && j.Motor.Value == speedMotor && math.Abs(j.Target.Value) >= fastest {
 		return errorf("target: expected less than half a turn in a substep, %.0f rad/s, found %v", math.Floor(fastest), j.Target.Value).
 			Hintf("raise substeps or rate")
@@ -125,6 +125,11 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf rowErrorf) *fau
 	j.b.attach(poseB.Rotation, onB.Sub(centerB), axes)
 	j.ground = Body{Center: centerB, Rotation: geom.Identity(), Turned: geom.Identity()}
 	return nil
+}
+
+// fastestTurn returns the speed, in rad/s, at which a joint turns by half a turn in a substep. Its angle would then be ambiguous.
+func fastestTurn(bundle *scene.Bundle) float64 {
+	return math.Pi * bundle.Rate.Hz() * float64(bundle.Substeps)
 }
 
 func (e *end) attach(rotation geom.Quat, lever geom.Vec3, axes geom.Quat) {

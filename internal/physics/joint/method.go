@@ -1,6 +1,9 @@
 package joint
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // These constants decide which groups are solved iteratively. docs/physics.md states the rule.
 const (
@@ -58,7 +61,21 @@ func (g *Group) isRagdoll() bool {
 	isBall := func(j *joint) bool { return j.Kind == ball }
 	isWheel := func(j *joint) bool { return j.Kind == hinge && (!j.Min.Set || !j.Max.Set) }
 	return g.loops == 0 && !g.anchored && len(g.joints) >= minRagdollJoints &&
-		slices.ContainsFunc(g.joints, isBall) && !slices.ContainsFunc(g.joints, isWheel) && g.greatestLoad() <= maxRagdollLoad
+		slices.ContainsFunc(g.joints, isBall) && !slices.ContainsFunc(g.joints, isWheel) && g.hasEvenMasses()
+}
+
+// hasEvenMasses reports whether the masses of a ragdoll or a net are alike enough for the iterative solver.
+func (g *Group) hasEvenMasses() bool {
+	if g.loops == 0 {
+		return g.greatestLoad() <= maxRagdollLoad
+	}
+	least, greatest := math.Inf(1), 0.0
+	for _, body := range g.bodies {
+		if g.set.bodies.Dynamic(body) {
+			least, greatest = min(least, g.set.bodies.Mass(body)), max(greatest, g.set.bodies.Mass(body))
+		}
+	}
+	return greatest <= maxNetMassRatio*least
 }
 
 // greatestLoad returns the most that a body of a free tree may have to pull along, in multiples
@@ -87,13 +104,7 @@ func (g *Group) isNet() bool {
 	if g.loops < minNetLoops || slices.ContainsFunc(g.joints, resistsBending) {
 		return false
 	}
-	var masses []float64
-	for _, body := range g.bodies {
-		if g.set.bodies.Dynamic(body) {
-			masses = append(masses, g.set.bodies.Mass(body))
-		}
-	}
-	return slices.Max(masses) <= maxNetMassRatio*slices.Min(masses) && orderForElimination(constraintsOf(g.joints), narrowFront) == nil
+	return g.hasEvenMasses() && orderForElimination(constraintsOf(g.joints), narrowFront) == nil
 }
 
 // netSoftness returns the softness at which a net's slowest vibration dies away.

@@ -49,7 +49,7 @@ type Set struct {
 	groups   []*Group
 	names    []string // these two are filled when a command first needs them
 	byName   map[string]*joint
-	atBody   map[int][]*joint // is filled when a teleport first needs it
+	atBody   map[int][]*joint // is filled when a command first needs it
 	settings settings
 	bodies   Bodies
 	filters  collisionFilters
@@ -63,7 +63,7 @@ type Set struct {
 // Groups returns the joints, split into groups that share no dynamic body.
 func (s *Set) Groups() []*Group { return s.groups }
 
-func (s *Set) hasIterative() bool { return slices.ContainsFunc(s.groups, (*Group).IsIterative) }
+func (s *Set) hasIterative() bool { return slices.ContainsFunc(s.groups, (*Group).mayBeIterative) }
 
 func (s *Set) start(t *runtime.Tick) error {
 	s.readings.Resize(t, len(s.joints))
@@ -92,14 +92,15 @@ func (s *Set) reconstruct(*runtime.Tick) error {
 
 // Begin reads the motors' targets, and finds the joints that are active in this tick.
 // bodiesChanged must be true if one of the group's bodies has become present or absent.
-func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
-	g.mustWake, g.finished = false, false
+// It reports whether other joints are active than after its last call.
+func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) (switched bool) {
+	g.mustWake, g.released, g.finished = false, false, false
 	if g.rowsChanged {
 		g.layOutAgain()
 	}
 	windowsChanged := g.updateWindows(t.View)
 	if g.IsIterative() && g.upToDate && !bodiesChanged && !windowsChanged {
-		return // it has no targets to read
+		return false // it has no targets to read
 	}
 	g.upToDate = true
 	s := g.set
@@ -124,9 +125,13 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) {
 		}
 		g.mustWake = g.mustWake || j.active && j.Motor.Set && s.motorHasWork(j, now.Target)
 	}
+	switched, g.switched = g.switched, false
+	return switched
 }
 
-func (s *Set) setActive(j *joint, active bool) { j.active, s.filters.active[j.index] = active, active }
+func (s *Set) setActive(j *joint, active bool) {
+	j.active, s.filters.active[j.index], j.group.switched = active, active, true
+}
 
 // isActive reports whether the fields let a joint act.
 func (s *Set) isActive(v *runtime.View, j *joint) bool {
@@ -139,12 +144,13 @@ func (s *Set) hasBothEnds(v *runtime.View, j *joint) bool {
 
 // release clears the speed, the forces and the impulses of a joint that has become inactive.
 func (g *Group) release(t *runtime.Tick, j *joint) {
+	g.released = true
 	r := &g.set.readings.Write(t, j.index, j.index+1)[0]
 	r.Speed, r.Force = 0, 0
 	if extras := g.set.extras; extras != nil {
 		extras.release(t, j)
 	}
-	if g.IsIterative() {
+	if g.mayBeIterative() {
 		clear(g.set.impulses.Write(t, j.index, j.index+1))
 	}
 }

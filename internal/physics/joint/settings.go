@@ -121,11 +121,19 @@ func (s *Set) applyGains(g gains) {
 	j.group.upToDate, j.group.rowsChanged = false, true
 }
 
-// layOutAgain lays the group out for its joints' present rows. It keeps the solver that it was given at load.
+// MassChanged tells the set that a dynamic body has a new mass, which may call for the other solver.
+func (s *Set) MassChanged(body int) {
+	if joints := s.jointsAt(body); len(joints) > 0 && joints[0].group.mayBeIterative() {
+		joints[0].group.upToDate, joints[0].group.rowsChanged = false, true
+	}
+}
+
+// layOutAgain lays the group out for its joints' present rows. A net or a ragdoll is solved directly
+// while its masses are too uneven. Any other group keeps the solver that it was given at load.
 func (g *Group) layOutAgain() {
-	g.rowsChanged = false
+	g.rowsChanged, g.directState = false, directState{}
+	g.unevenMasses = g.mayBeIterative() && !g.hasEvenMasses()
 	if !g.IsIterative() {
-		g.directState = directState{}
 		g.useLinearTimeSolver()
 		return
 	}

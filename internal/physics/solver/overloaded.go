@@ -52,14 +52,12 @@ func (s *Solver) isTall(body, count int32) bool {
 }
 
 // hasTallColumns is a quick test for islands that may be tall columns. It is false if there are too many to
-// afford. found says whether the islands have been found.
-func (s *Solver) hasTallColumns(used []Range, found bool) bool {
+// afford. It leaves s.islands with only the columns connected.
+func (s *Solver) hasTallColumns(used []Range) bool {
 	if s.dynamic < simd.FirstBody+minColumn {
 		return false
 	}
-	if !found {
-		s.findIslands(used, true, s.dynamic)
-	}
+	s.findIslands(used, true, s.dynamic)
 	var bodies int32
 	for i := int32(simd.FirstBody); i < s.dynamic; i++ {
 		if s.isTall(i, s.sizes[i]) && s.islands.Find(i) == i {

@@ -216,17 +216,14 @@ func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	counts := s.colour(used)
 	grouped := joints == nil && s.dynamic >= 2*s.groupSize(used)
-	if grouped {
-		grouped = s.findIslands(used, false, s.dynamic/minIslands)
-	}
 	s.solved = s.solved[:0]
-	columns := s.recollider != nil && s.hasTallColumns(used, grouped)
+	columns := s.recollider != nil && s.hasTallColumns(used)
 	if columns || s.flags&Overloaded != 0 {
 		used = s.solveOverloaded(w, used, joints, columns)
 		counts = s.colour(used)
-		if grouped {
-			s.findIslands(used, false, s.dynamic)
-		}
+	}
+	if grouped {
+		grouped = s.findIslands(used, false, s.dynamic/minIslands)
 	}
 	s.solveColoured(w, used, &counts, joints, grouped)
 	for _, solved := range s.solved {
