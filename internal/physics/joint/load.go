@@ -6,7 +6,6 @@ import (
 	"github.com/lsd/lsd/internal/base/uniquenames"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
-	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -151,23 +150,4 @@ func valueOr[T any](cell scene.Opt[T], otherwise T) T {
 		return cell.Value
 	}
 	return otherwise
-}
-
-// Names returns the name of each row of [Field] in a scene. A joint that has none is joint_<row>.
-func Names(bundle *scene.Bundle) ([]string, error) {
-	var names []string
-	port := scene.Table[RowV1](portName)
-	for _, m := range bundle.Members {
-		if m.Role != physics.System {
-			continue
-		}
-		rows, err := port.Rows(m)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range rows {
-			names = append(names, r.name(len(names)))
-		}
-	}
-	return names, nil
 }
