@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/serve"
 	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -17,9 +18,9 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve [SCENE]",
 		Short: "Let another program step the world, over JSON Lines",
 		Long: `Read one request a line on stdin and write one reply a line on stdout. The ops
-are step, command, observe, render, reset, capture, restore, release and
-describe. An array of requests steps several worlds side by side. The end of the
-input closes the traces.`,
+are step, command, observe, render, reset, capture, restore, release, describe
+and layout. An array of requests steps several worlds side by side, and so does
+one binary request after layout. The end of the input closes the traces.`,
 		Example: `  echo '{"op": "step", "seats": {"0": {"move_x": 1}}, "observe": {"objects": "ball"}}' |
     lsd serve --example yard -o played.lsdt`,
 		Args: argCount(0, 1, "one scene"),
@@ -36,7 +37,16 @@ input closes the traces.`,
 			if err := cmp.Or(a.warn(project.Warnings...), outfile.CheckTraceOutput(f.output, project.Reads...)); err != nil {
 				return err
 			}
-			config.Bundle = project.Bundle
+			config.Bundle, config.Length = project.Bundle, project.Length
+			config.Build = func(sets []string) (*scene.Bundle, error) {
+				flags := f.sceneFlags
+				flags.sets = sets
+				rebuilt, err := a.build(cmd, flags, args)
+				if err != nil {
+					return nil, err
+				}
+				return rebuilt.Bundle, nil
+			}
 			if f.example == "" {
 				config.Header.Settings.Scene = replay.ScenePath(f.output, project.Path)
 			}

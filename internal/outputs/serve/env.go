@@ -3,6 +3,7 @@ package serve
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,18 +11,24 @@ import (
 
 	"github.com/lsd/lsd/internal/outputs/describe"
 	"github.com/lsd/lsd/internal/pictures/channels"
+	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 // env is one world of a session.
 type env struct {
 	session   *Session
 	number    int
+	variant   *variant
+	seed      string // of the last reset that gave one
 	world     *runtime.World
+	columns   []*ecs.Column    // the world's own, to read without hashing
+	initial   *state.Frame     // tick 0, where a new run can start from it instead of loading a world
 	recorder  *replay.Recorder // nil where nothing is recorded
 	traces    []string
 	queued    []state.Command // for the next step
@@ -29,6 +36,12 @@ type env struct {
 	calls     []*call
 	closed    bool  // a program has ended the run
 	fatal     error // an error that ends the session
+	restarted bool  // a reset has given overrides or a seed, so more are likely to
+
+	// For binary requests.
+	layout  *layout
+	samples []state.Sample
+	note    []byte
 }
 
 // TracePath returns the file in which world number env, out of envs, records a run. Runs are counted from 1.
@@ -44,24 +57,59 @@ func TracePath(path string, env, envs, run int) string {
 	return path + ext
 }
 
-// load starts a run, with a trace of its own.
+func (e *env) tracePath(run int) string {
+	return TracePath(e.session.config.Trace, e.number, e.session.config.Envs, run)
+}
+
+// workers returns the world's share of the session's workers.
+func (e *env) workers() int { return max(e.session.pool.Size()/e.session.config.Envs, 1) }
+
+func (e *env) loadWorld(v *variant) (*runtime.World, error) {
+	return runtime.Load(e.session.ctx, v.bundle, e.session.config.Registry, runtime.Options{Workers: e.workers()})
+}
+
+// load starts a run of the world's variant.
 func (e *env) load() error {
-	s, config := e.session, e.session.config
-	w, err := runtime.Load(s.ctx, config.Bundle, config.Registry, runtime.Options{Workers: max(s.pool.Size()/config.Envs, 1)})
+	w, err := e.loadWorld(e.variant)
 	if err != nil {
 		return err
 	}
-	if config.Trace != "" {
-		path, h := TracePath(config.Trace, e.number, config.Envs, len(e.traces)+1), config.Header
-		h.Settings.Live, h.Settings.OwnInputs = true, true
-		e.recorder, err = replay.Create(w, path, h)
+	return e.start(w)
+}
+
+// start starts a run in a world that has just been loaded, with a trace of its own.
+func (e *env) start(w *runtime.World) error {
+	e.initial = nil
+	if config := e.session.config; config.Trace != "" {
+		path, h := e.tracePath(len(e.traces)+1), config.Header
+		h.Settings.Live, h.Settings.OwnInputs, h.Settings.Sets = true, true, e.variant.sets
+		if e.seed != "" {
+			h.Labels = slices.DeleteFunc(slices.Clone(h.Labels), func(l trace.Label) bool { return l.Key == seedName })
+			h.Labels = append(h.Labels, trace.Label{Key: seedName, Value: e.seed})
+		}
+		recorder, err := replay.Create(w, path, h)
 		if err != nil {
+			e.recorder = nil
 			return errors.Join(err, w.Close())
 		}
-		e.traces = append(e.traces, path)
+		e.recorder, e.traces = recorder, append(e.traces, path)
+	} else if e.restarted && w.Failure() == nil && w.Restorable() {
+		e.initial = w.Capture()
 	}
-	e.world, e.closed = w, false
+	e.world, e.columns, e.closed = w, w.Frame().Columns, false
 	return nil
+}
+
+// removeUnusedTrace removes the closed trace of a run that a reset with overrides or a seed began, if it
+// took no step. It would only make a gate of its folder fail.
+func (e *env) removeUnusedTrace() {
+	last := len(e.traces) - 1
+	if last < 1 || e.recorder == nil || e.world.Tick() > 0 || e.world.Failure() != nil {
+		return
+	}
+	if err := os.Remove(e.traces[last]); err == nil {
+		e.traces = e.traces[:last]
+	}
 }
 
 func (e *env) close(complete bool) (err error) {
@@ -89,7 +137,7 @@ func (e *env) serve(r *request) []byte {
 	if err != nil {
 		return errorReply(err)
 	}
-	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe" || r.Op == "render") {
+	if !e.world.Whole() && (r.Op == "observe" || r.Op == "describe" || r.Op == "render" || r.Op == "layout") {
 		return errorReply(e.checkRunning())
 	}
 	rep := &reply{observer: v}
@@ -99,7 +147,9 @@ func (e *env) serve(r *request) []byte {
 	case "command":
 		err = e.queue(state.Command{Name: r.Name, Payload: r.Payload})
 	case "reset":
-		err = e.restore(runtime.RestoreCommand(nil), rep)
+		err = e.reset(r, rep)
+	case "layout":
+		err = e.session.setLayout(e, r, rep)
 	case "capture":
 		rep.Capture, err = e.capture()
 	case "restore", "release":

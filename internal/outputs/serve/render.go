@@ -82,7 +82,7 @@ type image struct {
 
 // render draws the world. The renderer is updated only here, so the steps between two renders cost it nothing.
 func (e *env) render(p *renderKeys, rep *reply) error {
-	renderer, err := e.session.renderer()
+	renderer, err := e.variant.renderer()
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,11 @@ func (e *env) render(p *renderKeys, rep *reply) error {
 		outputs[i], _ = channels.Named(name) // applyDefaults has validated it
 		shot.Outputs |= outputs[i].Output
 	}
-	renderEnv := renderer.Env(e.number)
+	slot := e.number
+	if e.variant != e.session.base { // the renderer is this world's alone
+		slot = 0
+	}
+	renderEnv := renderer.Env(slot)
 	if err := cmp.Or(renderEnv.Update(frame), renderEnv.Commit(shot)); err != nil {
 		return err
 	}

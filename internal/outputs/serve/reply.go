@@ -25,6 +25,8 @@ type reply struct {
 	Error       *report.Problem        `json:"error,omitempty"`
 	Failure     *state.Failure         `json:"failure,omitempty"`
 	Traces      []string               `json:"traces,omitempty"`
+	Trace       string                 `json:"trace,omitempty"`
+	Layout      *layout                `json:"layout,omitempty"`
 	Objects     []string               `json:"objects,omitempty"`
 	Description *describe.Report       `json:"description,omitempty"`
 	Camera      channels.Camera        `json:"camera,omitzero"`

@@ -23,6 +23,9 @@ type request struct {
 	Name    string                            `json:"name"`
 	Payload json.RawMessage                   `json:"payload"`
 	Capture *int64                            `json:"capture"`
+	Set     overrides                         `json:"set"`
+	Seed    *int64                            `json:"seed"`
+	layoutKeys
 	renderKeys
 	observeKeys // an observe request may give these keys at the top level, instead of under "observe"
 }
@@ -76,10 +79,10 @@ type call struct {
 }
 
 // exclusive reports whether the call changes state that all worlds share, so that it must run alone.
-func (c *call) exclusive() bool { return c.Op == "capture" || c.Op == "release" }
+func (c *call) exclusive() bool { return c.Op == "capture" || c.Op == "release" || c.Op == "layout" }
 
 func ops() []string {
-	return []string{"step", "command", "observe", "reset", "capture", "restore", "release", "describe", "render"}
+	return []string{"step", "command", "observe", "reset", "capture", "restore", "release", "describe", "render", "layout"}
 }
 
 func (s *Session) parse(text []byte) (c call) {
@@ -89,7 +92,7 @@ func (s *Session) parse(text []byte) (c call) {
 	var mistyped *json.UnmarshalTypeError
 	switch {
 	case errors.As(err, &mistyped):
-		key := strings.TrimPrefix(strings.TrimPrefix(mistyped.Field, "renderKeys."), "observeKeys.") // embedded, so no part of the JSON
+		key := strings.NewReplacer("renderKeys.", "", "observeKeys.", "", "layoutKeys.", "").Replace(mistyped.Field) // embedded, so no part of the JSON
 		err = fault.New(fault.Usage, "%s cannot be a JSON %s", cmp.Or(key, "a request"), mistyped.Value).Hintf(example)
 	case errors.As(err, new(*fault.Error)): // from a key's own UnmarshalJSON
 	case err != nil:
@@ -128,10 +131,12 @@ func (r *request) check(envs int) error {
 		name                 string
 		given, takes, needed bool
 	}{
-		{"ticks", r.Ticks != nil, r.Op == "step", false}, {"seats", r.Seats != nil, r.Op == "step", false},
+		{"ticks", r.Ticks != nil, r.Op == "step" || r.Op == "layout", false}, {"seats", r.Seats != nil, r.Op == "step", false},
 		{"name", r.Name != "", r.Op == "command", true}, {"payload", r.Payload != nil, r.Op == "command", false},
 		{"capture", r.Capture != nil, takesCapture, true},
 		{"key of observe", r.ofObjects() || r.ofOthers(), r.Op == "observe" && r.Observe == nil, false},
+		{"set", r.Set != nil, r.Op == "reset", false}, {"seed", r.Seed != nil, r.Op == "reset", false},
+		{"key of layout", r.ofLayout(), r.Op == "layout", false},
 		{"key of render", r.given(), r.Op == "render", false},
 	} {
 		if key.given && !key.takes {
@@ -140,6 +145,9 @@ func (r *request) check(envs int) error {
 		if key.takes && key.needed && !key.given {
 			return fault.New(fault.Usage, "the op %s needs a %s", r.Op, key.name).Hintf("add the key")
 		}
+	}
+	if r.Seed != nil && *r.Seed < 0 {
+		return fault.New(fault.Usage, "seed: expected a whole number from 0, found %d", *r.Seed).Hintf("leave out the sign")
 	}
 	if r.Op == "observe" && r.Observe == nil {
 		r.Observe = &r.observeKeys

@@ -1,6 +1,9 @@
 // Package serve lets another program step worlds over JSON Lines. Each input line is a
 // request or an array of them, and gets one line in reply. A bad request gets an
 // error reply and changes nothing.
+//
+// For training, one binary request steps all worlds. The op layout says what its numbers are (layout.go,
+// catalog.go), and arrays.go serves it.
 package serve
 
 import (
@@ -11,7 +14,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"sync"
 
 	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/internal/base/workers"
@@ -27,13 +29,18 @@ import (
 const (
 	MaxEnvs         = 4096                            // each holds a world, and with a trace an open file
 	MaxRequestBytes = 16 << 20                        // a line with a step for each of MaxEnvs takes under a megabyte
+	MaxObservation  = 1 << 16                         // numbers for each world in a binary reply, which is in memory whole
 	MaxCaptureBytes = 4 << 30                         // of all the captures that have not been released
 	MaxReplyPixels  = render.MaxSide * render.MaxSide // of all the images in the reply to one line, which is in memory whole
 )
 
 // Config says what to serve.
 type Config struct {
-	Bundle   *scene.Bundle
+	Bundle *scene.Bundle
+	// Build builds the scene again, with these overrides in place of Header.Settings.Sets. Several
+	// goroutines may call it at once.
+	Build    func(sets []string) (*scene.Bundle, error)
+	Length   scene.Moment // the manifest's
 	Registry runtime.Registry
 	Envs     int
 	Workers  int
@@ -48,8 +55,9 @@ type Session struct {
 	config Config
 	pool   *workers.Pool
 	envs   []*env
-	// renderer is shared by all worlds, and is created by the first render request.
-	renderer func() (*render.Renderer, error)
+	base   *variant // the scene that all worlds start with
+	seeded []string // the members that take a seed
+	rows   []byte   // of the last binary reply
 
 	captures     map[int64]state.Command
 	lastCapture  int64
@@ -62,11 +70,9 @@ func Open(ctx context.Context, config Config) (*Session, error) {
 		return nil, fault.New(fault.Usage, "--envs: expected a number from 1 to %d, found %d", MaxEnvs, config.Envs).Hintf("start several servers for more")
 	}
 	s := &Session{ctx: ctx, config: config, pool: workers.New(config.Workers), captures: map[int64]state.Command{}}
-	s.renderer = sync.OnceValues(func() (*render.Renderer, error) {
-		return render.New(config.Bundle, render.Options{Workers: config.Workers, Envs: config.Envs})
-	})
+	s.base, s.seeded = newVariant(config.Bundle, config.Header.Settings.Sets, config.Envs, config.Workers), seededMembers(config.Bundle)
 	for i := range config.Envs {
-		e := &env{session: s, number: i, observers: map[string]*observer{}}
+		e := &env{session: s, number: i, variant: s.base, observers: map[string]*observer{}}
 		if err := e.load(); err != nil {
 			return nil, errors.Join(err, s.Close(false))
 		}
@@ -88,6 +94,10 @@ func (s *Session) Serve(in io.Reader, out io.Writer) error {
 		if text := bytes.TrimSpace(charset.TrimBOM(l.text)); l.tooLong {
 			_, _ = writer.Write(errorReply(fault.New(fault.Limit, "the request is longer than %d bytes", MaxRequestBytes).Hintf("send fewer requests in one array")))
 			_ = writer.WriteByte('\n') // Flush has any error
+		} else if l.arrays != nil {
+			head, rows := s.answerArrays(l.arrays)
+			_, _ = writer.Write(append(head, '\n'))
+			_, _ = writer.Write(rows)
 		} else if len(text) > 0 {
 			s.answer(text, writer)
 		}
@@ -106,40 +116,6 @@ func (s *Session) Serve(in io.Reader, out io.Writer) error {
 			return fault.File("read", "standard input", l.err)
 		}
 	}
-}
-
-type line struct {
-	text    []byte
-	tooLong bool
-	err     error
-}
-
-// readLines reads on a goroutine of its own, so that an interrupt need not wait for a line.
-func readLines(ctx context.Context, in io.Reader) <-chan line {
-	lines, reader := make(chan line, 1), bufio.NewReaderSize(in, 64<<10)
-	go func() {
-		for l := (line{}); ; {
-			part, err := reader.ReadSlice('\n')
-			l.tooLong = l.tooLong || len(l.text)+len(part) > MaxRequestBytes
-			if !l.tooLong {
-				l.text = append(l.text, part...)
-			}
-			l.err = err
-			if errors.Is(err, bufio.ErrBufferFull) {
-				continue
-			}
-			select {
-			case lines <- l:
-			case <-ctx.Done():
-				return
-			}
-			if err != nil {
-				return
-			}
-			l = line{}
-		}
-	}()
-	return lines
 }
 
 // answer writes the reply to one line: a request, or an array of them.
@@ -217,6 +193,7 @@ func (s *Session) Close(complete bool) error {
 	var first error
 	for _, e := range s.envs {
 		first = cmp.Or(first, e.close(complete))
+		e.removeUnusedTrace()
 	}
 	return first
 }
