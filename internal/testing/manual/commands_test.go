@@ -33,6 +33,9 @@ func TestEveryCommandRuns(t *testing.T) {
 			if page == "docs/programs.md" && exec.CommandContext(t.Context(), "python3", "-c", "import numpy").Run() != nil {
 				t.Skip("it needs python3 with NumPy; .ci/python runs it")
 			}
+			if page == "docs/gym.md" && exec.CommandContext(t.Context(), "python3", "-c", "import gymnasium").Run() != nil {
+				t.Skip("it needs python3 with Gymnasium; .ci/python runs it")
+			}
 			commands, logs := commandsOf(read(t, page)), t.TempDir()
 			if len(blocksOf(read(t, page), "c")) > 0 {
 				cprogram.Need(t, "cc")

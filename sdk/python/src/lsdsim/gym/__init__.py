@@ -3,12 +3,14 @@
 import importlib
 from typing import TYPE_CHECKING
 
-__all__ = ["Record"]
+__all__ = ["Env", "Record", "VectorEnv"]
 
-_MODULES = {"Record": "lsdsim.gym._record"}
+_MODULES = {"Env": "lsdsim.gym._env", "Record": "lsdsim.gym._record", "VectorEnv": "lsdsim.gym._vector"}
 
 if TYPE_CHECKING:
+    from lsdsim.gym._env import Env
     from lsdsim.gym._record import Record
+    from lsdsim.gym._vector import VectorEnv
 else:
 
     def __getattr__(name: str) -> object:
