@@ -92,7 +92,7 @@ func (s *bodySet) start(t *runtime.Tick) {
 	}
 	for i := range s.colliders {
 		c := &s.colliders[i]
-		if !c.isPart {
+		if c.row == s.all[c.body].row {
 			continue
 		}
 		*s.settled.At(t, c.row) = c.local
@@ -105,7 +105,7 @@ func (s *bodySet) start(t *runtime.Tick) {
 // reconstruct takes the parts' poses and everything's presence from the fields.
 func (s *bodySet) reconstruct() {
 	for i := range s.colliders {
-		if c := &s.colliders[i]; c.isPart {
+		if c := &s.colliders[i]; c.row != s.all[c.body].row {
 			c.setLocalPose(&s.all[c.body], s.settled.All()[c.row])
 		}
 	}

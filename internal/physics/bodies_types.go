@@ -93,7 +93,7 @@ type collider struct {
 type colliderProps struct {
 	shape                    *collide.Shape
 	kind                     collide.Kind
-	isPart                   bool      // its object is a descendant of the body's, and not the body's own
+	isPart                   bool      // it has a pose of its own on the body, usually as its object is a descendant of the body's
 	local                    geom.Pose // in the body's frame
 	localCentroid            geom.Vec3 // in the shape's frame
 	innerRadius, outerRadius float64   // of the inscribed and the bounding sphere about the centroid
@@ -104,6 +104,7 @@ type colliderProps struct {
 	surfaceVelocity          geom.Vec3 // in the collider's own axes
 	isConveyor               bool      // surfaceVelocity is not zero
 	layer, mask              uint32
+	group                    int32 // unless it is 0, colliders that share it never touch
 	sensor                   bool
 }
 
@@ -115,9 +116,9 @@ func (p *colliderProps) poseOn(body *geom.Pose) geom.Pose {
 	return body.Mul(p.local)
 }
 
-// layersMatch reports whether each collider's mask has a bit of the other's layer.
+// layersMatch reports whether each collider's mask has a bit of the other's layer, and they are not of one group.
 func (p *colliderProps) layersMatch(other *colliderProps) bool {
-	return p.layer&other.mask != 0 && other.layer&p.mask != 0
+	return p.layer&other.mask != 0 && other.layer&p.mask != 0 && (p.group == 0 || p.group != other.group)
 }
 
 func (p *colliderProps) leverArmOn(b *body) float64 {

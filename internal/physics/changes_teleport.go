@@ -81,6 +81,8 @@ func (c *changeTracker) movePart(t *runtime.Tick, part *collider) {
 	for at := h.parentAt[part.row]; at != b.row; at = h.parentAt[at] {
 		local = h.localPose(at).Mul(local)
 	}
+	index, _ := bodies.rows.Index(part.row)
+	local = bodies.rows.Rows()[index].colliderPose(local)
 	c.wakeAround(t, part.body)
 	*bodies.settled.At(t, part.row) = local
 	part.setLocalPose(b, local)

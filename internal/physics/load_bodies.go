@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -24,6 +25,8 @@ type bodyLoader struct {
 	bodies *bodySet // being built
 	shapes shapeCache
 	failed bool
+
+	linksOf map[int][]int // see listLinks; both are indices of rows
 }
 
 // placedShape is one row's shape, and its pose on its body.
@@ -47,8 +50,11 @@ func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], paramsOf memberPa
 		hierarchy:  hierarchy{bundle: bundle, parentAt: readParents(bundle)},
 	}
 
-	ld := bodyLoader{l: l, rows: rows, bodies: s, shapes: newShapeCache(bundle)}
+	ld := bodyLoader{l: l, rows: rows, bodies: s, shapes: newShapeCache(bundle), linksOf: map[int][]int{}}
 	ld.numberBodies()
+	if slices.ContainsFunc(rows.Rows(), func(r bodyRow) bool { return r.Link.Set }) {
+		ld.listLinks()
+	}
 	shapesOf := make([][]placedShape, len(s.all))
 	for i, r := range rows.Rows() {
 		if shape, ok := ld.loadShape(i); ok {
@@ -144,6 +150,9 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 	if r.Collider.Value == "none" && (b.row != r.Object || b.kind != dynamic || object.Mesh == mesh.None) {
 		return placedShape{}, false
 	}
+	if r.ColliderScale.Set {
+		object.Mesh, object.Scale = cmp.Or(r.ColliderMesh, mesh.None), r.ColliderScale.Value
+	}
 	shape, problem := ld.shapes.of(object, r.Collider.Value, b.kind == dynamic)
 	if problem != nil {
 		ld.refuse(i, problem.hint, "%s", problem.reason)
@@ -153,6 +162,7 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 	if b.row != r.Object {
 		placed.local = ld.bodies.hierarchy.authoredPose(b.row, r.Object)
 	}
+	placed.local = r.colliderPose(placed.local)
 	return placed, true
 }
 
@@ -187,7 +197,7 @@ func (ld *bodyLoader) setProps(shapesOf [][]placedShape, paramsOf memberParams) 
 func (ld *bodyLoader) colliderPropsOf(b *body, s placedShape) colliderProps {
 	r := &ld.rows.Rows()[s.index]
 	p := colliderProps{
-		shape: s.shape, kind: s.shape.Kind(), isPart: r.Object != b.row, local: s.local,
+		shape: s.shape, kind: s.shape.Kind(), isPart: r.Object != b.row || r.ColliderScale.Set, group: r.group(), local: s.local,
 		localCentroid: s.shape.Mass().Center, innerRadius: s.shape.InnerRadius(), outerRadius: s.shape.OuterRadius(),
 		friction: r.Friction, restitution: r.Restitution, rollingResistance: r.Rolling, layer: r.Layer, mask: r.Mask, sensor: r.Sensor,
 	}

@@ -36,15 +36,21 @@ func (ld *bodyLoader) checkInertia(i int) {
 	m := tensor.Principal().Moments
 	least, greatest := min(m.X, m.Y, m.Z), max(m.X, m.Y, m.Z)
 	const found = "has an inertia with the principal moments %.4g, %.4g and %.4g kg·m²; "
+	hint := func(forTable string) string {
+		if r.Link.Set {
+			return "correct the link's <inertia>, or take each link's from its collision shapes with the parameter inertia: shapes"
+		}
+		return forTable
+	}
 	switch {
 	case !(least > 0):
-		ld.refuse(i, "write [xx, yy, zz] or [xx, yy, zz, xy, xz, yz]; for a body that must not turn, use lock_rotation",
+		ld.refuse(i, hint("write [xx, yy, zz] or [xx, yy, zz, xy, xz, yz]; for a body that must not turn, use lock_rotation"),
 			found+"expected each to be above 0", m.X, m.Y, m.Z)
 	case greatest > (m.X+m.Y+m.Z-greatest)*(1+momentRounding):
-		ld.refuse(i, "check the order, [xx, yy, zz, xy, xz, yz], or leave inertia empty to take it from the collider",
+		ld.refuse(i, hint("check the order, [xx, yy, zz, xy, xz, yz], or leave inertia empty to take it from the collider"),
 			found+"no body has one that is greater than the sum of the other two", m.X, m.Y, m.Z)
 	case least < minMoment || greatest > maxMoment || greatest > least*maxMomentRatio:
-		ld.refuse(i, "check the unit, or give the body some thickness",
+		ld.refuse(i, hint("check the unit, or give the body some thickness"),
 			found+"expected them from %g to %g, and within a factor of %g of each other", m.X, m.Y, m.Z, minMoment, maxMoment, maxMomentRatio)
 	}
 }

@@ -21,6 +21,9 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, sett
 		return bodyProps{}
 	}
 	r := &ld.rows.Rows()[index]
+	if r.Link.Set {
+		return ld.linkedBodyProps(b, index, shapes, settings)
+	}
 	if len(shapes) == 0 && (!r.Mass.Set || !r.Moments.Set) {
 		ld.refuse(index, "name a collider such as box, or give it children that are its parts",
 			"is dynamic, and has no mesh to take a shape from and no parts")
@@ -39,9 +42,7 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, sett
 	if r.Mass.Set && (total > 0 || len(shapes) == 0) {
 		mass = r.Mass.Value
 	}
-	if !(mass >= minMass && mass <= maxMass) {
-		ld.refuse(index, "give it another mass, density or scale, or make it static",
-			"is dynamic and has a mass of %g kg; expected from %g to %g", mass, minMass, maxMass)
+	if !ld.checkMass(index, mass) {
 		return bodyProps{}
 	}
 
@@ -68,6 +69,22 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, sett
 		arm := s.local.Apply(s.shape.Mass().Center).Sub(p.localCentre)
 		p.radius = max(p.radius, arm.Len()+s.shape.OuterRadius())
 	}
+	ld.finishProps(&p, r, tensor, settings)
+	return p
+}
+
+// checkMass reports whether a dynamic body can have a mass, and refuses the index-th row if not.
+func (ld *bodyLoader) checkMass(index int, mass float64) bool {
+	valid := mass >= minMass && mass <= maxMass
+	if !valid {
+		ld.refuse(index, "give it another mass, density or scale, or make it static",
+			"is dynamic and has a mass of %g kg; expected from %g to %g", mass, minMass, maxMass)
+	}
+	return valid
+}
+
+// finishProps sets a body's inertia, and all that follows from its row but its mass.
+func (ld *bodyLoader) finishProps(p *bodyProps, r *bodyRow, tensor inertia.Tensor, settings params) {
 	if !p.rotationLocked {
 		p.setInertia(tensor)
 	}
@@ -75,7 +92,6 @@ func (ld *bodyLoader) bodyPropsOf(b *body, index int, shapes []placedShape, sett
 	p.gravity = settings.gravityOn(ld.bodies.up, r.GravityScale)
 	p.setDamping(r.LinearDamping, r.AngularDamping, ld.bodies.dt, ld.l.Bundle().Substeps)
 	p.setSleepSpeed(r.SleepSpeed)
-	return p
 }
 
 // setInertia sets the inertia tensor, in the body's axes, and all that follows from it.

@@ -55,7 +55,7 @@ type ports struct {
 func (v version) system() runtime.System {
 	p := ports{v.bodyPorts, v.jointPort}
 	return runtime.System{
-		Name: api.System, Version: v.number, Rank: 100, Ports: []scene.Port{p.bodies.table, p.joints.Port}, Params: p.bodies.params,
+		Name: api.System, Version: v.number, Rank: 100, Ports: append([]scene.Port{p.bodies.table, p.joints.Port}, p.bodies.others...), Params: p.bodies.params,
 		Description: "moves rigid bodies under gravity, contacts and joints",
 		Load: func(l *runtime.Loader) error {
 			m := loadModel(l, p)

@@ -18,6 +18,8 @@ type bodyRow struct {
 	SurfaceVelocity geom.Vec3 `lsd:"surface_velocity" unit:"m/s"` // of a conveyor belt, in the object's axes
 
 	SleepSpeed scene.Opt[float64] `lsd:"sleep_speed" min:"0" unit:"m/s"`
+
+	linkColumns
 }
 
 // bodyRowV1 has the columns of version 1.
@@ -61,6 +63,7 @@ type paramsV1 struct {
 // bodyPorts are one version's bodies port and parameters. It reads both in the form of the newest version.
 type bodyPorts struct {
 	table    scene.Port
+	others   []scene.Port
 	params   scene.ParamSet
 	rows     func(*runtime.Loader) *runtime.Set[bodyRow]
 	paramsOf func(*scene.Member) (params, error)
@@ -85,6 +88,7 @@ func bodyPortsV2() bodyPorts {
 	table, settings := scene.Table[bodyRow]("bodies"), scene.Params[params]()
 	return bodyPorts{
 		table: table, params: settings,
+		others:   []scene.Port{scene.Path("robot", nil)}, // the scene builder turns its URDF file into rows
 		rows:     func(l *runtime.Loader) *runtime.Set[bodyRow] { return runtime.Objects(l, table) },
 		paramsOf: settings.Of,
 	}

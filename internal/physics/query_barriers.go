@@ -10,10 +10,11 @@ type collisionFilter struct {
 	kind        bodyKind
 	sensor      bool
 	layer, mask uint32
+	group       int32
 }
 
 func (q *touchQuery) filterOf(c *collider) collisionFilter {
-	return collisionFilter{q.bodies.all[c.body].kind, c.sensor, c.layer, c.mask}
+	return collisionFilter{q.bodies.all[c.body].kind, c.sensor, c.layer, c.mask, c.group}
 }
 
 // barrier returns why colliders with two filters can never touch. With solid, a sensor's overlap is no touch.
@@ -24,7 +25,7 @@ func (a collisionFilter) barrier(b collisionFilter, solid bool) api.Barrier {
 		return api.Sensors
 	case a.kind == static && b.kind == static || !anySensor && a.kind != dynamic && b.kind != dynamic:
 		return api.NotDynamic
-	case a.layer&b.mask == 0 || b.layer&a.mask == 0:
+	case a.layer&b.mask == 0 || b.layer&a.mask == 0 || a.group != 0 && a.group == b.group:
 		return api.Layers
 	}
 	return api.NoBarrier

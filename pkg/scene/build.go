@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -114,6 +113,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	bundle := m.bundle
 	b.project.Bundle, b.project.Path, b.project.Length = &bundle, m.file, m.length
 	b.library = b.newLibrary()
+	b.expandRobots()
 	b.buildObjects()
 	b.buildTables()
 	if b.faults.Err() == nil {
@@ -152,6 +152,11 @@ func (b *builder) buildTables() {
 				b.faults.Add(b.addLineNumber(err, source))
 			}
 		}
+		if o.robot != nil && o.ports[shapesTable] != nil {
+			d, err := b.buildShapes(o)
+			o.Tables = append(o.Tables, d)
+			b.faults.Add(err)
+		}
 	}
 	if b.faults.Err() == nil {
 		b.checkEIDs()
@@ -188,14 +193,8 @@ func (b *builder) buildParams(o *memberDecl) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	dr, err := readParams(s, t, func(key string) string {
-		for pair := range slices.Chunk(node.Content, 2) {
-			if strings.EqualFold(strings.TrimSpace(pair[0].Value), key) {
-				return b.manifest.place(pair[0])
-			}
-		}
-		return b.manifest.place(node)
-	}, func(key string) string { return b.otherVersionsParam(o, key) })
+	dr, err := readParams(s, t, func(key string) string { return b.manifest.placeOfKey(node, key) },
+		func(key string) string { return b.otherVersionsParam(o, key) })
 	if err != nil {
 		return nil, err
 	}
@@ -234,9 +233,12 @@ func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, e
 	}
 	dr.fillFromParams(o.Member, paramsKnown)
 	row, droppedWarning := dr.firstDroppedRow()
-	b.applyOverrides(o.Member, dr, dr.globMatcher(b.objects))
+	b.applyOverrides(o.Member, dr, o.robotMatcher(dr, dr.globMatcher(b.objects)))
 	if droppedWarning != nil && dr.dropFilter()(row) {
 		t.droppedRowWarning = droppedWarning
+	}
+	if o.Role == physicsRole && p.name == bodiesPort {
+		return b.finishRobotTable(o, dr, p.name, colliderMeshColumn)
 	}
 	d, err := dr.finish(p.name, b.objects)
 	if err == nil && b.objects != nil && o.role.Trajectories {

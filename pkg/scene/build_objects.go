@@ -27,6 +27,8 @@ func (b *builder) buildObjects() {
 		case o.Role == sceneRole:
 			o.Objects, err = b.listObjects(o)
 			err = b.addLineNumber(err, o.ports[objectsPort])
+		case o.robot != nil:
+			o.Objects, err = b.robotObjects(o)
 		case o.role.programPort() != nil:
 			o.Objects, err = b.buildProgram(o)
 		default:
@@ -71,9 +73,9 @@ func (b *builder) countObjects() (count int) {
 	return count
 }
 
-// listObjects builds the objects table of a member with the scene role.
+// listObjects builds the objects table of a member with the scene role, or of a robot.
 func (b *builder) listObjects(o *memberDecl) (*Data, error) {
-	p := o.role.Ports[0].declared()
+	p := ObjectsPort().port
 	t, err := b.openPort(o, p)
 	if err != nil {
 		return nil, err

@@ -49,7 +49,10 @@ func (m *Member) manifestNode() *yaml.Node {
 	if m.Version != 0 {
 		putPlain(n, "version", strconv.Itoa(m.Version))
 	}
+	robot := mappingNode(objectsPort, objectsFile)
 	switch {
+	case m.isRobot():
+		putNode(n, robotPort, robot)
 	case m.Role != sceneRole || m.Objects == nil:
 	case m.Objects.Rows == 0:
 		putNode(n, objectsPort, &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle})
@@ -60,7 +63,11 @@ func (m *Member) manifestNode() *yaml.Node {
 		putNode(n, m.Role, m.Program.manifestNode())
 	}
 	for _, d := range m.authoredTables() {
-		putNode(n, d.Port, textNode(tableFile(m, d)))
+		holder := n
+		if m.isRobot() && d.Port == shapesTable {
+			holder = robot
+		}
+		putNode(holder, d.Port, textNode(tableFile(m, d)))
 	}
 	for _, ref := range m.Paths {
 		putNode(n, ref.Port, textNode(ref.File))

@@ -206,13 +206,13 @@ func (b *Bundle) sceneTable() *flatTable {
 	return f
 }
 
-// objectsTable returns the objects of all the members with the scene role. It leaves out
+// objectsTable returns the objects of all the members with the scene role, and of robots. It leaves out
 // the objects of path ports, since a rebuild adds those again.
 func (b *Bundle) objectsTable() *flatTable {
 	f := &flatTable{}
 	f.add(&Data{Columns: append([]Column{integerColumn("eid"), textColumn("entity_id", "")}, objectColumns()...)}, b)
 	for _, m := range b.Members {
-		if m.Role != sceneRole || m.Objects == nil {
+		if m.Role != sceneRole && !m.isRobot() || m.Objects == nil {
 			continue
 		}
 		id, eids := m.SceneID(), make([]int64, m.Objects.Rows)

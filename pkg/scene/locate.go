@@ -50,6 +50,8 @@ func (b *builder) locate(name string, sets []string) (*manifest, error) {
 			b.project.Reads = append(b.project.Reads, name)
 			return m, m.parse(text, b.roles)
 		}
+	case ".urdf", ".xacro":
+		return m, b.synthesizeRobot(m)
 	case ".py":
 		return nil, fault.New(fault.Usage, "expected a scene, found a Python script").At(name).
 			Hintf("name it in a manifest, as in members: [{id: sim, program: [python3, %s]}]", path.Base(name))

@@ -47,6 +47,8 @@ type memberDecl struct {
 	ports  map[string]*yaml.Node // a path, or a table written inline
 
 	shapes, entities []Object // as a [Source] was given them
+
+	robot *robotDecl // nil unless the member is a robot
 }
 
 func newManifest(file, name string) *manifest {
@@ -183,6 +185,16 @@ func (m *manifest) place(n *yaml.Node) string {
 		return m.file
 	}
 	return fmt.Sprintf("%s:%d", m.file, n.Line)
+}
+
+// placeOfKey returns the place of a mapping's key, or of the mapping if it lacks that key.
+func (m *manifest) placeOfKey(mapping *yaml.Node, key string) string {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if strings.EqualFold(strings.TrimSpace(pair[0].Value), key) {
+			return m.place(pair[0])
+		}
+	}
+	return m.place(mapping)
 }
 
 func (m *manifest) fail(n *yaml.Node, e *fault.Error) { m.faults.Add(e.At(m.place(n))) }

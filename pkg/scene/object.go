@@ -71,12 +71,17 @@ func (b *Bundle) Object(row Row) Object {
 func (b *Bundle) meshes() []string {
 	used := map[string]bool{}
 	for _, m := range b.Members {
-		if c := m.Objects.Column("mesh"); c != nil {
+		columns := []*Column{m.Objects.Column("mesh")}
+		if m.isRobot() {
+			columns = append(columns, m.Table(shapesTable).Column("mesh"), m.Table(bodiesPort).Column(colliderMeshColumn))
+		}
+		for _, c := range slices.DeleteFunc(columns, func(c *Column) bool { return c == nil }) {
 			for _, mesh := range c.Texts {
 				used[mesh] = true
 			}
 		}
 	}
+	delete(used, "")
 	return slices.Sorted(maps.Keys(used))
 }
 

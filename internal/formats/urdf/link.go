@@ -1,0 +1,160 @@
+package urdf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+func (r *reader) readLink(e *element) *Link {
+	link := &Link{Name: r.text(e, "name"), Line: e.line, Inertial: geom.Pose{Rotation: geom.Identity()}}
+	r.subject = fmt.Sprintf("link %q: ", link.Name)
+	r.warnOfOtherChildren(e, "inertial", "visual", "collision", "contact", "material")
+	if inertial := r.child(e, "inertial"); inertial != nil {
+		r.readInertial(link, inertial)
+	}
+	for _, visual := range e.all("visual") {
+		shape := r.readShape(visual)
+		shape.Color = r.colorOf(visual)
+		link.Visuals = append(link.Visuals, shape)
+	}
+	concave, _ := e.attr("concave")
+	for _, collision := range e.all("collision") {
+		r.warnOfOtherAttributes(collision, "name", "concave")
+		r.warnOfOtherChildren(collision, "origin", "geometry", "material")
+		shape := r.readShape(collision)
+		own, _ := collision.attr("concave")
+		shape.Concave = concave == "yes" || own == "yes"
+		link.Collisions = append(link.Collisions, shape)
+	}
+	if contact := r.child(e, "contact"); contact != nil {
+		r.readContact(link, contact)
+	}
+	return link
+}
+
+func (r *reader) readInertial(link *Link, e *element) {
+	r.warnOfOtherChildren(e, "origin", "mass", "inertia")
+	link.Inertial = r.origin(e)
+	link.Mass = r.requiredAmount(r.requiredChild(e, "mass"), "value")
+	inertia, entries := r.child(e, "inertia"), []string{"ixx", "iyy", "izz", "ixy", "ixz", "iyz"}
+	r.warnOfOtherAttributes(inertia, entries...)
+	for i, entry := range entries {
+		link.Inertia[i] = r.number(inertia, entry, 0)
+	}
+}
+
+// readContact reads PyBullet's contact element, and warns of its other settings unless they are 0.
+func (r *reader) readContact(link *Link, e *element) {
+	link.Friction = r.amount(r.child(e, "lateral_friction"), "value")
+	link.Restitution = r.amount(r.child(e, "restitution"), "value")
+	for _, setting := range e.children {
+		if setting.name != "lateral_friction" && setting.name != "restitution" && r.number(setting, "value", 1) != 0 {
+			r.warnOnce(e.name, r.problem(setting, "PyBullet's contact settings, such as this <%s>, are ignored", setting.name).
+				Hintf("only lateral_friction and restitution are read; contacts follow the params contact_hertz and contact_damping"))
+		}
+	}
+}
+
+// readShape reads the origin and the geometry of a visual or a collision element.
+func (r *reader) readShape(e *element) Shape {
+	r.shapes++
+	shape := Shape{Line: e.line, Origin: r.origin(e)}
+	geometry := r.requiredChild(e, "geometry")
+	if geometry == nil {
+		return shape
+	}
+	kinds := []string{Box, Sphere, Cylinder, Capsule, Plane, Mesh}
+	forms := slices.DeleteFunc(slices.Clone(geometry.children), func(c *element) bool { return c.name == "material" })
+	if len(forms) != 1 {
+		r.fail(geometry, "give each shape a <"+e.name+"> of its own", "expected one shape in <geometry>, found %d", len(forms))
+		return shape
+	}
+	form := forms[0]
+	shape.Kind, shape.Line = form.name, form.line
+	switch form.name {
+	case Box:
+		r.text(form, "size")
+		shape.Size = r.vector(form, "size", geom.Vec3{})
+		if min(shape.Size.X, shape.Size.Y, shape.Size.Z) < 0 {
+			r.fail(form, "check their signs", "<box> size: expected lengths of 0 or more")
+		}
+	case Sphere:
+		shape.Size = geom.Vec3{X: 2, Y: 2, Z: 2}.Scale(r.requiredAmount(form, "radius"))
+	case Cylinder, Capsule:
+		radius := r.requiredAmount(form, "radius")
+		shape.Size = geom.Vec3{X: radius + radius, Y: radius + radius, Z: r.requiredAmount(form, "length")}
+		if form.name == Capsule { // its length leaves out its ends
+			shape.Size.Z += shape.Size.X
+		}
+	case Plane:
+		shape.Size = geom.Vec3{X: 1, Y: 1, Z: 1}
+		shape.Origin.Rotation = shape.Origin.Rotation.Mul(TurnZTo(r.direction(form, "normal", geom.Vec3{Z: 1})))
+	case Mesh:
+		r.warnOfOtherAttributes(form, "filename", "scale")
+		shape.File, shape.Size = r.text(form, "filename"), r.vector(form, "scale", geom.Vec3{X: 1, Y: 1, Z: 1})
+	default:
+		r.faults.Add(r.problem(form, "unknown geometry <%s>", form.name).Suggest(form.name, kinds))
+	}
+	return shape
+}
+
+// direction reads a vector, and scales it to length 1.
+func (r *reader) direction(e *element, attr string, otherwise geom.Vec3) geom.Vec3 {
+	unit := r.vector(e, attr, otherwise).Unit()
+	if unit == (geom.Vec3{}) {
+		r.fail(e, `write a direction, as in "0 0 1"`, "<%s> %s has no length", e.name, attr)
+		return otherwise
+	}
+	return unit
+}
+
+// TurnZTo returns the least rotation that takes the z axis to a unit vector.
+func TurnZTo(v geom.Vec3) geom.Quat {
+	if v.X == 0 && v.Y == 0 && v.Z < 0 {
+		return geom.Quat{X: 1}
+	}
+	return geom.AxisAngle(geom.Vec3{X: -v.Y, Y: v.X}.Unit(), geom.Atan2(geom.Vec3{X: v.X, Y: v.Y}.Len(), v.Z))
+}
+
+// readMaterials notes the colour of each named material. One that a visual defines holds for other
+// links too, unless the robot has one of that name.
+func (r *reader) readMaterials(robot *element) {
+	materials := robot.all("material")
+	for _, link := range robot.all("link") {
+		for _, visual := range link.all("visual") {
+			materials = append(materials, visual.all("material")...)
+		}
+	}
+	for _, material := range materials {
+		if name, _ := material.attr("name"); name != "" && r.materials[name] == nil {
+			r.materials[name] = r.ownColor(material)
+		}
+	}
+}
+
+func (r *reader) ownColor(material *element) *[4]float64 {
+	colors := material.all("color")
+	if len(colors) == 0 {
+		return nil
+	}
+	var color [4]float64
+	for i, channel := range r.numbers(colors[0], "rgba", 1, 1, 1, 1) {
+		color[i] = min(max(channel, 0), 1)
+	}
+	return &color
+}
+
+// colorOf returns the colour that a visual gives or names, or nil.
+func (r *reader) colorOf(visual *element) *[4]float64 {
+	for _, material := range visual.all("material") {
+		if own := r.ownColor(material); own != nil {
+			return own
+		}
+		if name, _ := material.attr("name"); r.materials[name] != nil {
+			return r.materials[name]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,262 @@
+package scene
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/formats/table"
+	"github.com/lsd/lsd/internal/formats/urdf"
+	"github.com/lsd/lsd/internal/formats/urdf/expand"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// A robot is a physics member with the port robot. The build replaces its URDF file by rows: the
+// member gets objects, shapes, bodies and joints, and a new member after it gets the parents. A built
+// scene names those tables, with robot: {objects: …, shapes: …}, so neither it nor a trace needs the file.
+const (
+	physicsRole = "physics"
+	robotPort   = "robot"
+	bodiesPort  = "bodies"
+	jointsPort  = "joints"
+	parentsPort = "parents"
+
+	colliderMeshColumn = "collider_mesh"
+)
+
+// robotDecl is what a member that is a robot has beyond other members.
+type robotDecl struct {
+	source *yaml.Node  // the value of its key robot
+	model  *urdf.Robot // nil in a built scene
+}
+
+// shapeRow is a row of a robot's table of shapes, which are what its links are drawn as.
+type shapeRow struct {
+	Object   Row        `lsd:"oid,order"`
+	Mesh     string     `lsd:"mesh" default:"box"`
+	Position geom.Vec3  `lsd:"position"`
+	Rotation geom.Quat  `lsd:"rotation"`
+	Scale    geom.Vec3  `lsd:"scale,uniform" default:"1"`
+	Color    Opt[Color] `lsd:"color"`
+}
+
+// isRobot reports whether a member of a built scene came from a robot.
+func (m *Member) isRobot() bool { return m.Role == physicsRole && m.Objects != nil && m.Paths == nil }
+
+// expandRobots gives each robot its tables. It must run before any objects are built.
+func (b *builder) expandRobots() {
+	var robots []*memberDecl
+	seen, shared := map[string]bool{}, map[string]bool{}
+	for _, o := range b.manifest.members {
+		if o.Role != physicsRole || o.ports[robotPort] == nil {
+			continue
+		}
+		o.robot = &robotDecl{source: o.ports[robotPort]}
+		delete(o.ports, robotPort)
+		if o.robot.source.Kind == yaml.MappingNode {
+			b.faults.Add(b.readBuiltRobot(o))
+			continue
+		}
+		if err := b.readRobot(o); err != nil {
+			b.faults.Add(err)
+			o.params = nil // its keys would be reported as unknown
+			continue
+		}
+		robots = append(robots, o)
+		for _, name := range expand.JointNames(o.robot.model) {
+			shared[name] = seen[name]
+			seen[name] = true
+		}
+	}
+	for _, o := range robots {
+		b.faults.Add(b.expandRobot(o, shared))
+	}
+}
+
+// readBuiltRobot reads the mapping that stands for the URDF file in a built scene.
+func (b *builder) readBuiltRobot(o *memberDecl) error {
+	keys := &manifest{file: b.manifest.file}
+	for _, e := range keys.entries(o.robot.source, "a built robot", []string{objectsPort, shapesTable}) {
+		o.ports[e.key] = e.value
+	}
+	if o.ports[objectsPort] == nil {
+		return b.notARobotFile(o.robot.source)
+	}
+	return keys.faults.Err()
+}
+
+func (b *builder) notARobotFile(source *yaml.Node) error {
+	return fault.New(fault.Scene, "robot: expected the path of a URDF file, found %s", describeNode(source)).
+		At(b.manifest.place(source)).Hintf("write it as in robot: arm.urdf, and its settings under params")
+}
+
+func (b *builder) readRobot(o *memberDecl) error {
+	source := o.robot.source
+	if source.Kind != yaml.ScalarNode || strings.TrimSpace(source.Value) == "" {
+		return b.notARobotFile(source)
+	}
+	if o.ports[bodiesPort] != nil || o.ports[jointsPort] != nil {
+		return fault.New(fault.Scene, "the member %s has a robot, which gives it its bodies and joints", o.ID).At(o.place).
+			Hintf("move the other table to a member of its own; its rows may refer to the robot's links")
+	}
+	file := resolvePath(b.manifest.file, source.Value)
+	data, fits, err := readAtMost(b.fs, file, urdf.MaxBytes)
+	if err != nil {
+		return b.hintWhereNamed(source, fault.File("read", file, err))
+	}
+	if !fits {
+		return exceeded("bytes in a URDF file", urdf.MaxBytes).At(file).Hintf("check that it is the robot's description, and not a mesh")
+	}
+	b.project.Reads = append(b.project.Reads, file)
+	o.robot.model, err = urdf.Read(file, data)
+	return err
+}
+
+// expandRobot gives a member the tables of its URDF file. shared marks the joint names that two robots have.
+func (b *builder) expandRobot(o *memberDecl, shared map[string]bool) error {
+	model := o.robot.model
+	opts, err := b.robotOptions(o)
+	if err != nil {
+		return err
+	}
+	opts.SharedNames = shared
+	tables, err := expand.Rows(model, opts)
+	if err != nil {
+		return err
+	}
+	if err := b.refuseMovedLinks(o); err != nil {
+		return err
+	}
+	b.project.Warnings = slices.Concat(b.project.Warnings, model.Warnings, tables.Warnings)
+	o.ports = map[string]*yaml.Node{objectsPort: tables.Objects, shapesTable: tables.Shapes, bodiesPort: tables.Bodies, jointsPort: tables.Joints}
+	for _, rows := range []*yaml.Node{tables.Objects, tables.Shapes, tables.Bodies, tables.Joints, tables.Parents} {
+		t, err := table.FromYAML(model.File, rows)
+		if err != nil {
+			clear(o.ports)
+			return err
+		}
+		b.tables[tableKey{node: rows}] = &openTable{Table: t, path: model.File}
+	}
+	if len(tables.Parents.Content) == 0 {
+		return nil
+	}
+	return b.addParentsMember(o, tables.Parents)
+}
+
+// addParentsMember adds the member that carries a robot's fixed links along, right after the robot.
+func (b *builder) addParentsMember(robot *memberDecl, rows *yaml.Node) error {
+	m := b.manifest
+	i := slices.IndexFunc(b.activeRoles, func(r *Role) bool { return r.port(parentsPort) != nil })
+	if i < 0 {
+		return fault.New(fault.Scene, "a robot needs the system scenegraph, and this program has none").At(robot.place).Hintf("register it")
+	}
+	role := b.activeRoles[i]
+	o := &memberDecl{Member: &Member{ID: robot.ID + "-" + parentsPort}, role: role, place: robot.place, line: robot.line, ports: map[string]*yaml.Node{parentsPort: rows}}
+	if m.ids[strings.ToLower(o.ID)] || !validMemberID(o.ID) {
+		return fault.New(fault.Scene, "the robot %s needs the id %s for the parents of its links, and that is taken or too long", robot.ID, o.ID).At(robot.place).Hintf("rename a member")
+	}
+	o.Role = role.Name
+	if role != b.roles[i].versions()[0] {
+		o.Version = role.Version
+	}
+	m.members = slices.Insert(m.members, slices.Index(m.members, robot)+1, o)
+	return nil
+}
+
+// refuseMovedLinks refuses an override of a link's pose or scale, which would leave its joints and shapes behind.
+func (b *builder) refuseMovedLinks(o *memberDecl) error {
+	for _, set := range b.overrides {
+		for _, name := range []string{"position", "rotation", "scale"} {
+			if set.member != o.ID || !set.column {
+				continue
+			}
+			glob, _, _, ok := set.addresses(ObjectsPort().schema.find(name))
+			if ok && slices.ContainsFunc(o.robot.model.Links, func(l *urdf.Link) bool { return matchGlob(glob, l.Name) }) {
+				return fault.New(fault.Usage, "the %s of a link follows from the URDF file and the joints", name).At(set.place()).
+					Hintf("place the robot with %s.position and %[1]s.rotation, and pose it with %[1]s.start.JOINT", o.ID)
+			}
+		}
+	}
+	return nil
+}
+
+// robotObjects builds the objects of a robot. If it has none, a fault is listed already.
+func (b *builder) robotObjects(o *memberDecl) (*Data, error) {
+	if o.ports[objectsPort] == nil {
+		return nil, errNotStarted
+	}
+	return b.listObjects(o)
+}
+
+// buildShapes builds a robot's table of shapes. No override reaches it, as its columns have the names of its objects'.
+func (b *builder) buildShapes(o *memberDecl) (*Data, error) {
+	p := Table[shapeRow](shapesTable).port
+	t, err := b.openPort(o, p)
+	if err != nil {
+		return nil, err
+	}
+	dr, err := readDraft(p.schema, t.Table, "")
+	if err != nil {
+		return nil, err
+	}
+	return b.finishRobotTable(o, dr, shapesTable, "mesh")
+}
+
+// finishRobotTable finishes a table, and embeds the meshes that one of its columns names.
+func (b *builder) finishRobotTable(o *memberDecl, dr *tableBuilder, port, column string) (*Data, error) {
+	d, err := dr.finish(port, b.objects)
+	if err != nil || b.objects == nil || d.Column(column) == nil {
+		return d, err
+	}
+	from := b.manifest.file
+	if o.robot != nil && o.robot.model != nil {
+		from = "." // the expansion has resolved the paths
+	}
+	folder := &meshFolder{from, func(name string) ([]byte, error) { return b.readFile(resolvePath(from, name)) }, map[string]string{}}
+	meshes, failed := d.Column(column).Texts, map[string]bool{}
+	var faults fault.List
+	for row, authored := range meshes {
+		if authored == "" || failed[authored] {
+			continue
+		}
+		var problem *fault.Error
+		meshes[row], problem = b.embedMesh(folder, authored)
+		if problem != nil {
+			failed[authored] = true
+			problem.Message = "link \"" + b.objects.OID(Row(d.Column("oid").Int(row))) + "\": " + problem.Message
+			faults.Add(problem.At(d.origin.places.At(int(d.origin.rows[row]))))
+		}
+	}
+	return d, faults.Err()
+}
+
+// robotMatcher widens a glob matcher for a robot's tables. A link's name selects all its collision
+// shapes, and a joint's name selects it even where it has the member's id in front.
+func (o *memberDecl) robotMatcher(dr *tableBuilder, matches func(glob string, row int32) bool) func(glob string, row int32) bool {
+	column := "link"
+	if dr.schema.find(column) == nil {
+		column = "name"
+	}
+	if o.robot == nil || dr.schema.find(column) == nil {
+		return matches
+	}
+	names := dr.column(column).Texts
+	return func(glob string, row int32) bool {
+		return matches(glob, row) || names != nil && matchGlob(glob, strings.TrimPrefix(names[row], o.ID+"/"))
+	}
+}
+
+// synthesizeRobot makes the manifest for a URDF file that is given as a scene.
+func (b *builder) synthesizeRobot(m *manifest) error {
+	b.loneTable = true
+	i := slices.IndexFunc(b.roles, func(r Role) bool { return r.Name == physicsRole && r.port(robotPort) != nil })
+	if i < 0 {
+		return fault.New(fault.Scene, "this program has no physics that reads a robot").At(m.file).Hintf("play it with lsd itself")
+	}
+	m.bundle.Edition = b.roles[i].Edition
+	m.add(&memberDecl{Member: &Member{ID: robotPort}, role: &b.roles[i], place: m.file, ports: map[string]*yaml.Node{robotPort: textNode(path.Base(m.file))}})
+	return m.faults.Err()
+}

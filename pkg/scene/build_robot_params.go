@@ -1,0 +1,159 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/lsd/lsd/internal/formats/table"
+	"github.com/lsd/lsd/internal/formats/urdf"
+	"github.com/lsd/lsd/internal/formats/urdf/expand"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// robotParams are the parameters that say how a robot becomes rows. The bundle keeps only those rows.
+type robotParams struct {
+	Base          string    `lsd:"base" default:"fixed" choices:"fixed free"`
+	Position      geom.Vec3 `lsd:"position" unit:"m"`
+	Rotation      geom.Quat `lsd:"rotation"`
+	Motor         string    `lsd:"motor" default:"none" choices:"none position speed force"`
+	Stiffness     float64   `lsd:"stiffness" min:"0"`
+	Damping       float64   `lsd:"damping" min:"0"`
+	Seat          int       `lsd:"seat" min:"0"`
+	SelfCollision bool      `lsd:"self_collision"`
+	Inertia       string    `lsd:"inertia" default:"file" choices:"file shapes"`
+}
+
+// These two parameters of a robot are mappings, which a table's cell cannot be.
+const (
+	startParam    = "start"
+	packagesParam = "packages"
+)
+
+// robotOptions reads a robot's own parameters, and leaves the member with those of physics.
+func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
+	given := cmp.Or(o.params, &yaml.Node{Kind: yaml.MappingNode, Line: o.line})
+	if given.Kind != yaml.MappingNode {
+		return expand.Options{}, nil // buildParams reports it
+	}
+	declared, ofPhysics := Params[robotParams](), o.role.Params.parameters().schema
+	own, rest := &yaml.Node{Kind: yaml.MappingNode, Line: given.Line}, &yaml.Node{Kind: yaml.MappingNode, Line: given.Line}
+	mappings := &yaml.Node{Kind: yaml.MappingNode}
+	for pair := range slices.Chunk(mergedPairs(given, map[*yaml.Node]bool{}), 2) {
+		switch key := strings.ToLower(unalias(pair[0]).Value); {
+		case key == startParam || key == packagesParam:
+			mappings.Content = append(mappings.Content, pair...)
+		case ofPhysics.reads(key):
+			rest.Content = append(rest.Content, pair...)
+		default:
+			own.Content = append(own.Content, pair...)
+		}
+	}
+	o.params = rest
+	p, err := b.readRobotParams(o, own, declared)
+	if err != nil {
+		return expand.Options{}, err
+	}
+	if p.Stiffness > 0 && (p.Motor == "speed" || p.Motor == "force") {
+		return expand.Options{}, fault.New(fault.Scene, "stiffness: a %s motor has none", p.Motor).At(b.manifest.place(own)).Hintf("leave it out, or write motor: position")
+	}
+	opts := expand.Options{
+		Member: o.ID, Up: b.project.Bundle.Up, Pose: geom.Pose{Position: p.Position, Rotation: p.Rotation}, Free: p.Base == "free",
+		Stiffness: p.Stiffness, Damping: p.Damping, Seat: p.Seat, SelfCollision: p.SelfCollision, InertiaFromShapes: p.Inertia == "shapes",
+		FS: b.fs, Start: map[string]float64{}, Packages: map[string]string{},
+	}
+	if p.Motor != "none" {
+		opts.Motor = p.Motor
+	}
+	keys := &manifest{file: b.manifest.file}
+	for _, s := range b.mappedSettings(o, keys, mappings) {
+		if s.param == packagesParam {
+			opts.Packages[s.key] = resolvePath(b.manifest.file, s.value)
+			continue
+		}
+		position, problem := parseStart(o.robot.model, s)
+		if problem != nil {
+			problem.Code = s.code
+			keys.faults.Add(problem.At(s.place))
+		}
+		opts.Start[s.key] = position
+	}
+	return opts, keys.faults.Err()
+}
+
+func (b *builder) readRobotParams(o *memberDecl, node *yaml.Node, declared Parameters[robotParams]) (robotParams, error) {
+	t, err := table.FromYAML(b.manifest.file, node)
+	if err != nil {
+		return robotParams{}, err
+	}
+	known := slices.Concat(declared.port.schema.columnNames(), o.role.Params.parameters().schema.columnNames(), []string{startParam, packagesParam})
+	hint := func(key string) string { return fault.New(fault.Scene, "unknown").Suggest(key, known).Hint }
+	dr, err := readParams(declared.port.schema, t, func(key string) string { return b.manifest.placeOfKey(node, key) }, hint)
+	if err != nil {
+		return robotParams{}, err
+	}
+	b.applyOverrides(o.Member, dr, nil)
+	p, err := declared.first(dr.finish(paramsKey, nil))
+	return p, b.addLineNumber(err, node)
+}
+
+// mappedSetting is one key of the parameter start or packages, from the manifest or an override.
+type mappedSetting struct {
+	param, key, value string
+	place             string
+	code              fault.Code
+}
+
+// mappedSettings returns the keys of start and packages, and then their overrides. It reports faults to keys.
+func (b *builder) mappedSettings(o *memberDecl, keys *manifest, mappings *yaml.Node) (settings []mappedSetting) {
+	for _, param := range keys.entries(mappings, "params", []string{startParam, packagesParam}) {
+		if param.value.Kind != yaml.MappingNode {
+			keys.fail(param.value, fault.New(fault.Scene, "%s: expected names with values, found %s", param.key, describeNode(param.value)).
+				Hintf("write start: {JOINT: POSITION} and packages: {PACKAGE: FOLDER}"))
+			continue
+		}
+		var names []string
+		for pair := range slices.Chunk(mergedPairs(param.value, map[*yaml.Node]bool{}), 2) {
+			names = append(names, unalias(pair[0]).Value)
+		}
+		for _, e := range keys.entries(param.value, param.key, names) {
+			if value, ok := keys.scalar(e); ok {
+				settings = append(settings, mappedSetting{param.key, e.key, value, keys.place(e.value), fault.Scene})
+			}
+		}
+	}
+	for _, set := range b.overrides {
+		param, key, _ := strings.Cut(set.target, ".")
+		if set.member != o.ID || set.column || param != startParam && param != packagesParam {
+			continue
+		}
+		set.applied = true
+		if key == "" {
+			keys.faults.Add(fault.New(fault.Usage, "%s is set one name at a time", param).At(set.place()).Hintf("write --set %s.%s.NAME=VALUE", o.ID, param))
+			continue
+		}
+		settings = append(settings, mappedSetting{param, key, set.value, set.place(), fault.Usage})
+	}
+	return settings
+}
+
+// parseStart reads the start position of one joint.
+func parseStart(robot *urdf.Robot, s mappedSetting) (float64, *fault.Error) {
+	i := slices.IndexFunc(robot.Links[1:], func(l *urdf.Link) bool { return l.Joint.Name == s.key })
+	position, err := strconv.ParseFloat(s.value, 64)
+	switch names := expand.JointNames(robot); {
+	case i >= 0 && !robot.Links[i+1].Joint.HasOneAxis():
+		return 0, fault.New(fault.Scene, "start: %q is a %s joint, which has no one position", s.key, robot.Links[i+1].Joint.Type).
+			Hintf("give it for revolute, continuous and prismatic joints, and for the _x, _y and _angle of a planar one")
+	case !slices.Contains(names, s.key):
+		return 0, fault.New(fault.Scene, "start: %s has no joint %q", robot.File, s.key).Suggest(s.key, names)
+	case err != nil || math.IsNaN(position) || math.IsInf(position, 0):
+		return 0, fault.New(fault.Scene, "start: expected a number for %s, found %q", s.key, s.value).Hintf("it is in radians or metres")
+	}
+	return position, nil
+}
