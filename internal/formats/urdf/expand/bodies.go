@@ -82,7 +82,7 @@ func (x *expander) addLinkRow(l *link, oid string, line int) row {
 func (x *expander) putCollider(r row, l *link, shape urdf.Shape) {
 	collider := shape.Kind
 	if shape.Kind == urdf.Mesh {
-		r.text("collider_mesh", x.findMesh(l, shape))
+		r.text("collider_mesh", x.meshOf(l, shape))
 		if !l.static {
 			collider = "hull"
 		}

@@ -1,7 +1,9 @@
 package expand
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/internal/formats/meshformat"
 	"github.com/lsd/lsd/internal/formats/urdf"
@@ -60,7 +62,11 @@ func (x *expander) meshOf(l *link, shape urdf.Shape) string {
 	if shape.Kind != urdf.Mesh {
 		return shape.Kind
 	}
-	return x.findMesh(l, shape)
+	file := x.findMesh(l, shape)
+	if strings.EqualFold(path.Ext(file), ".dae") {
+		return file + "#Z_UP" // RViz and Gazebo keep the file's axes, so robots are made that way, whatever up axis they declare
+	}
+	return file
 }
 
 // putPlacement fills the columns position, rotation and scale, whose names start with prefix.
