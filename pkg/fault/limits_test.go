@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // tuningConstants are named like limits, but only tune an algorithm: they never refuse or
@@ -22,7 +23,12 @@ func tuningConstants() []string {
 		collide.maxCorners collide.maxClusters collide.maxSources collide.maxPolytope collide.maxFacets collide.maxSteps
 		collide.maxWeld inertia.maxSteps physics.maxAdvances solver.maxPush surface.maxConvexChecks
 		serve.maxViews replay.maxPlaces replay.maxParts trace.maxReadAhead trace.maxHeadBytes fault.maxChoices geom.expLimit
-		parity.resizeBudget playhead.timeLimit`)
+		parity.resizeBudget playhead.timeLimit
+		collide.maxCullingFaces joint.maxActiveSet joint.maxFrontSize joint.maxNetMassRatio joint.maxRagdollLoad
+		joint.maxReweightedSolves joint.maxUnsplitJoints joint.maxWideningGears joint.nearLimit joint.noLimit
+		main.maxGeometricStiffness main.maxJointBias physics.maxDrift physics.maxHiding physics.maxImpactSteps
+		physics.maxSharedResults physics.maxStepTurn simd.NoLimit solver.maxBounces solver.maxColumnBodies solver.maxHertz
+		solver.maxImpulseSweeps solver.maxPushSpeed solver.maxSplitIsland solver.maxSplits`)
 }
 
 // constants holds the expression of each constant at the top level of the product, by package.name.
@@ -68,8 +74,8 @@ func (all constants) add(file *ast.File) {
 }
 
 func (all constants) value(name string) constant.Value {
-	if name == "math.MaxInt32" {
-		return constant.MakeInt64(math.MaxInt32)
+	if value, ok := map[string]int64{"math.MaxInt32": math.MaxInt32, "math.MaxInt": math.MaxInt, "time.Hour": int64(time.Hour)}[name]; ok {
+		return constant.MakeInt64(value)
 	}
 	home, _, _ := strings.Cut(name, ".")
 	return all.evaluate(home, all[name])
@@ -85,6 +91,14 @@ func (all constants) evaluate(home string, e ast.Expr) constant.Value {
 		return all.value(home + "." + e.Name)
 	case *ast.SelectorExpr:
 		return all.value(e.X.(*ast.Ident).Name + "." + e.Sel.Name)
+	case *ast.CallExpr:
+		if name, ok := e.Fun.(*ast.Ident); ok && name.Name == "min" && len(e.Args) == 2 {
+			x, y := all.evaluate(home, e.Args[0]), all.evaluate(home, e.Args[1])
+			if constant.Compare(x, token.LSS, y) {
+				return x
+			}
+			return y
+		}
 	case *ast.BinaryExpr:
 		x, y := all.evaluate(home, e.X), all.evaluate(home, e.Y)
 		if e.Op == token.SHL {
@@ -105,9 +119,9 @@ func TestThePageOfLimitsHasEveryLimit(t *testing.T) {
 		t.Fatal(err)
 	}
 	listed := tuningConstants()
-	rows := regexp.MustCompile("(?m)^\\| .+ \\| ([0-9.,e]+)( [MG]iB)?[^|]* \\| .+ \\| `(\\w+\\.\\w+)` \\|$")
+	rows := regexp.MustCompile("(?m)^\\| .+ \\| ([0-9.,e]+)( [MG]iB| h\\b)?[^|]* \\| .+ \\| `(\\w+\\.\\w+)` \\|$")
 	for _, row := range rows.FindAllStringSubmatch(string(page), -1) {
-		unit := constant.MakeInt64(map[string]int64{"": 1, " MiB": 1 << 20, " GiB": 1 << 30}[row[2]])
+		unit := constant.MakeInt64(map[string]int64{"": 1, " MiB": 1 << 20, " GiB": 1 << 30, " h": int64(time.Hour)}[row[2]])
 		said := constant.BinaryOp(constant.MakeFromLiteral(strings.ReplaceAll(row[1], ",", ""), token.FLOAT, 0), token.MUL, unit)
 		listed = append(listed, row[3])
 		if !constant.Compare(said, token.EQL, all.value(row[3])) {

@@ -22,6 +22,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 		checkRoundTrip(t, rec, seeded(1))
 		r, err := openBytes(rec.data)
 		must(t, err)
+		rec.header.Settings.Imported = false // these files are older than that setting
 		checkHeader(t, rec.header, r.Header())
 	})
 }
