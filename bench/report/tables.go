@@ -108,6 +108,10 @@ func tables() []table {
 			{"Python/5_timesteps", "five timesteps a tick, as in Gymnasium", ratio, atMost(1.25), pythonDetails},
 			{"Python/1_timesteps", "one timestep a tick", ratio, atMost(1.25), pythonDetails},
 		}},
+		{name: "training", rounds: 5, figures: []figure{
+			{"Training/1_substeps", "64 A1s against MuJoCo, one step of the solver a timestep", ratio, atLeast(1), trainingDetails},
+			{"Training/4_substeps", "with lsd's default of four substeps in each", ratio, none, trainingDetails},
+		}},
 		{name: "ecs", pkg: "./pkg/ecs", rounds: 101, figures: []figure{
 			{"Query/1000", "1,000 entities", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
 			{"Query/100000", "100,000", "{query/slice}×", atMost(1.2), "{ns/entity} ns an entity"},
@@ -122,6 +126,7 @@ const (
 	seekDetails       = "{ms} ms; {cold-ratio}× with opening the file and loading the scene"
 	renderDetails     = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
 	pythonDetails     = "{µs/recorded-tick} µs a tick against {µs/plain-tick}"
+	trainingDetails   = "{steps/s} control steps a second against {mujoco-steps/s}"
 	expressionDetails = "{ns/kernel-row} ns a row against {ns/go-row}"
 )
 

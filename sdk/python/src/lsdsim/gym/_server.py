@@ -18,7 +18,8 @@ Json = dict[str, Any]
 Floats = npt.NDArray[np.float64]
 
 _EXIT_SECONDS = 60  # for lsd to finish its traces and end its programs
-_USAGE_STATUS = 2  # and above: lsd itself failed. With 1 only a run did, which its episode has reported
+# With these, lsd has finished its traces: all went well, a run failed, which its episode has shown, or Ctrl-C was pressed.
+_ORDERLY_STATUSES = (0, 1, 130)
 
 _servers: "weakref.WeakSet[Server]" = weakref.WeakSet()
 
@@ -73,7 +74,7 @@ class Server:
     def close(self) -> None:
         """End the runs and their traces, and wait for lsd to exit. A second call does nothing."""
         status = self._finalizer()
-        if status is not None and status >= _USAGE_STATUS:
+        if status is not None and status not in _ORDERLY_STATUSES:
             raise Error(f"lsd serve ended with status {status}; see its messages on stderr")
 
     def abandon(self) -> None:
@@ -96,16 +97,12 @@ def problem_of(reply: Mapping[str, Any]) -> str:
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> int:
-    for pipe in (process.stdin, process.stdout):
-        assert pipe
-        with contextlib.suppress(OSError):
-            pipe.close()
     try:
-        return process.wait(_EXIT_SECONDS)
+        process.communicate(timeout=_EXIT_SECONDS)  # which closes its input
     except subprocess.TimeoutExpired:
         process.kill()
-        process.wait()
-        return _USAGE_STATUS
+        process.communicate()
+    return process.returncode
 
 
 def _let_go_after_fork() -> None:
