@@ -48,7 +48,7 @@ func (g *Group) breakOverloaded(bodies []Body) {
 		g.set.setActive(worst.joint, false)
 		worst.breakingForce = borne / g.set.extras.dt
 		for _, k := range g.blocks {
-			k.stale = true
+			k.invalidate()
 		}
 		g.solveBlocks(bodies, false)
 	}

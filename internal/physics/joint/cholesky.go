@@ -18,7 +18,16 @@ type block struct {
 	stale   bool   // the bodies have moved since the last factorisation
 	bounded []boundedRow
 
-	reweighting reweighting
+	reweighting  reweighting
+	articulation *articulation // if it is set and usable, it takes the factorisation's place
+}
+
+// invalidate notes that the bodies have moved, or that a joint has broken.
+func (k *block) invalidate() {
+	k.stale = true
+	if k.articulation != nil {
+		k.articulation.stale = true
+	}
 }
 
 type (
@@ -182,6 +191,13 @@ func (k *block) factorise() {
 // holds. It applies the known impulses first. It then computes the residuals, and solves for the
 // rest by forward and back substitution.
 func (k *block) solveLinear(bodies []Body) {
+	if k.articulation != nil {
+		usable := k.articulation.update(bodies)
+		if usable {
+			k.articulation.solve(bodies)
+			return
+		}
+	}
 	if k.needsFactorising() {
 		k.assemble(bodies)
 		k.factorise()

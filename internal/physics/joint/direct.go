@@ -128,7 +128,7 @@ func (g *Group) updateRegularisation() {
 		}
 	}
 	for _, k := range g.blocks {
-		k.stale = true
+		k.invalidate()
 	}
 }
 

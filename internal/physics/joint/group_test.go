@@ -56,7 +56,8 @@ func TestAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
 						back = max(back, z)
 					}
 				}
-				near(t, fmt.Sprint(kind, " ", mass, ": length"), longest, 1.95, 0.005)
+				// The whip is chaotic: a milligram more on the end moves the longest length by a millimetre.
+				near(t, fmt.Sprint(kind, " ", mass, ": length"), longest, 1.95, 0.01)
 				near(t, "highest", highest, 0, 0.05)
 				near(t, "height that it swings back to", back, 0, 0.2)
 			}

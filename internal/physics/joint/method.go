@@ -47,6 +47,9 @@ func (g *Group) useLinearTimeSolver() {
 	g.useDirectSolver()
 	g.allowReweighting()
 	g.solvesInOnePass = len(g.blocks) == 1
+	if g.solvesInOnePass {
+		g.blocks[0].articulation = newArticulation(g)
+	}
 }
 
 // isPassive reports whether nothing drives a joint, and it is of a kind that the iterative solver has.
